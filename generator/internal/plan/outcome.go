@@ -1,0 +1,136 @@
+package plan
+
+// Status says why a plan did not run to an end. It is empty for one that did.
+type Status string
+
+// The statuses. A worker reports the first four, and its supervisor the rest.
+const (
+	// Invalid: an argument could not be built, or a step before the focus
+	// threw or returned a Go error.
+	Invalid Status = "invalid"
+	// Looped: the loop-step limit was passed, or a promise can never settle.
+	Looped Status = "looped"
+	// Exited: the code asked to end the process.
+	Exited Status = "exited"
+	// Flooded: the code printed more than a worker accepts.
+	Flooded Status = "flooded"
+	// OutOfMemory: the code passed the memory limit.
+	OutOfMemory Status = "memory"
+	// TimedOut: the worker gave no answer in time.
+	TimedOut Status = "timeout"
+	// Crashed: the worker died.
+	Crashed Status = "crashed"
+)
+
+// Outcome is what running a plan showed.
+//
+// A worker encodes exactly what the language's printer asserts. The search
+// counts a mutant as killed when an encoded value differs, so a detail that is
+// encoded and not asserted would make that count a lie.
+type Outcome struct {
+	Status Status `json:"status,omitempty"`
+	// Detail explains a Status to the user.
+	Detail string `json:"detail,omitempty"`
+	// Steps has an entry for each step that began. The entries before the
+	// focus may be empty.
+	Steps []StepResult `json:"steps,omitempty"`
+
+	// Hits are the probes that fired in the focus call, each once; building
+	// its arguments is not part of it. Around are those that fired elsewhere.
+	Hits   []int `json:"hits,omitempty"`
+	Around []int `json:"around,omitempty"`
+	// Infected are the mutants that any step reached and that would, or for
+	// all the worker knows might, have changed a value there. A run with a
+	// mutant on may leave out this and the probes.
+	Infected []int `json:"infected,omitempty"`
+	// Compares are in order of first occurrence: at most four distinct ones a
+	// site, and 256 in all.
+	Compares []Compare `json:"compares,omitempty"`
+
+	// Calls are those made to fakes and mocks, in order.
+	Calls []Call `json:"calls,omitempty"`
+	// Used are the IDs of the dependencies that the plan touched, whether or
+	// not it mocked them. An unmocked one must have no real effect.
+	Used []string `json:"used,omitempty"`
+	// Effects are those that the code tried and that no dependency stands for,
+	// even if it swallowed the error. Such a plan is never printed.
+	Effects []Effect `json:"effects,omitempty"`
+	// Files are those under the temporary folder that the plan wrote (a String
+	// or Bytes), made as a folder (a Record) or removed (Null), by relative path.
+	Files []Field `json:"files,omitempty"`
+	// Printed is what the focus call wrote to standard output, if it is short
+	// and the printer can assert it.
+	Printed string `json:"printed,omitempty"`
+}
+
+// StepResult is what one step returned or threw.
+type StepResult struct {
+	// Value is nil if the step threw, or if its language lets it return nothing.
+	Value  *Value  `json:"value,omitempty"`
+	Thrown *Thrown `json:"thrown,omitempty"`
+	// Changed holds the arguments that the focus call changed in place, under
+	// their parameters' names.
+	Changed []Field `json:"changed,omitempty"`
+}
+
+// Cause says how an error came about, which decides whether a test pins it.
+type Cause string
+
+// The causes.
+const (
+	// Explicit: the project's own throw, raise or panic, or a fake's reply.
+	// A test asserts the type and the message.
+	Explicit Cause = "explicit"
+	// Library: the runtime or a library refused a value, as int("x") does, or
+	// I/O failed. A test asserts the type alone, as such messages vary.
+	Library Cause = "library"
+	// Fault: a bad index or key, a nil pointer, division by zero, a stack
+	// overflow. It is a finding.
+	Fault Cause = "fault"
+	// TypeFault: an operation on a value of the wrong type. It is a finding
+	// only if no input's type was guessed.
+	TypeFault Cause = "type"
+)
+
+// Thrown is an exception or a panic.
+type Thrown struct {
+	// Value is an Error, or whatever else was thrown.
+	Value Value `json:"value"`
+	Cause Cause `json:"cause"`
+	// Line is the last line of the unit's file on the stack, or 0.
+	Line int `json:"line,omitempty"`
+	// Site identifies the throwing statement among all files, as "file:line".
+	Site string `json:"site,omitempty"`
+}
+
+// Compare is a comparison as it was evaluated. The search steers by it.
+// Operands are scalars or short collections, and Opaque otherwise.
+type Compare struct {
+	// Site is any number that is unique to the place in the source.
+	Site int `json:"site"`
+	// Op is "==", "!=", "<", "<=", ">" or ">="; "in" (Left is a member, key or
+	// substring of Right, look-ups included); "prefix" or "suffix" (Left starts
+	// or ends with Right); or "match" (Right is a Regex).
+	Op    string `json:"op"`
+	Left  Value  `json:"l"`
+	Right Value  `json:"r"`
+}
+
+// Call is a call to a Func value.
+type Call struct {
+	Label string  `json:"label"`
+	Args  []Value `json:"args,omitempty"`
+	// Keywords are Python's keyword arguments.
+	Keywords []Field `json:"keywords,omitempty"`
+}
+
+// Effect is an attempt to touch the world outside the worker.
+type Effect struct {
+	// Kind is "read", "write", "network", "process" or "environment".
+	Kind string `json:"kind"`
+	// Via is the API that was called, such as "os.makedirs".
+	Via string `json:"via"`
+	// On is the path, address, command or name, as the code gave it. When a
+	// path stems from a String input, the search retries with a Path there.
+	On string `json:"on,omitempty"`
+}

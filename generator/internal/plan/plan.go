@@ -1,0 +1,47 @@
+package plan
+
+// Plan is one test's worth of calls.
+type Plan struct {
+	// Steps run in order, and the first that throws ends the plan. Those
+	// before Focus set things up, and those after it read the state.
+	Steps []Step `json:"steps"`
+	// Focus is the index of the step that calls the target.
+	Focus int `json:"focus"`
+	// Mocks replace dependencies, by ID, for the length of the plan.
+	Mocks []Field `json:"mocks,omitempty"`
+}
+
+// Step is one call. A result that is a promise or coroutine is awaited.
+type Step struct {
+	// Call is the ID of a Callable. If it is empty, the step only binds
+	// Args[0], so that later steps can refer to it.
+	Call string `json:"call"`
+	// Receiver is a Var, for a Method, Getter or Setter.
+	Receiver *Value `json:"recv,omitempty"`
+	// Args has one value for each of the callable's Params.
+	Args []Value `json:"args"`
+}
+
+// Run asks a worker to run a plan.
+type Run struct {
+	Plan
+	// Mutant is the ID of the mutant to switch on, or 0.
+	Mutant int `json:"mutant,omitempty"`
+	// Trace asks for Outcome.Compares.
+	Trace bool `json:"trace,omitempty"`
+}
+
+// Walk visits every value in the plan, and everything in those.
+func (p Plan) Walk(visit func(Value)) {
+	for _, m := range p.Mocks {
+		m.Value.Walk(visit)
+	}
+	for _, s := range p.Steps {
+		if s.Receiver != nil {
+			visit(*s.Receiver)
+		}
+		for _, a := range s.Args {
+			a.Walk(visit)
+		}
+	}
+}

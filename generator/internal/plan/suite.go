@@ -1,0 +1,68 @@
+package plan
+
+// Suite is the tests to add to one file.
+type Suite struct {
+	// Groups are in the source's order.
+	Groups   []Group
+	Fixtures []FixtureDef
+}
+
+// Group is one target's tests: the ordinary cases first, the errors last.
+type Group struct {
+	Target *Target
+	Cases  []*Case
+}
+
+// Case is one test.
+type Case struct {
+	Plan Plan
+	// Checks are its assertions, in order. There is at least one, and a
+	// printer prints them all. An Opaque part of a value matches anything.
+	Checks []Check
+	// Outcome and Condition name it, as `returns 31` and `when text starts
+	// with "0x"`. A Condition begins with "when" or "for", is unique in its
+	// group, and is one line that may hold any other character.
+	Outcome, Condition string
+}
+
+// Title returns the case's name as a sentence.
+func (c *Case) Title() string { return c.Outcome + " " + c.Condition }
+
+// CheckKind says what a Check asserts.
+type CheckKind string
+
+// The kinds of check.
+const (
+	// Returns: step Step returns Want.
+	Returns CheckKind = "returns"
+	// Throws: step Step throws Want. An Error with no Text matches any message.
+	Throws CheckKind = "throws"
+	// Changes: after step Step, its argument for the parameter Name equals Want.
+	Changes CheckKind = "changes"
+	// Called: the Func labelled Name got exactly Calls, which may be none.
+	Called CheckKind = "called"
+	// Leaves: the entry Name of the temporary folder is Want, as in Outcome.Files.
+	Leaves CheckKind = "leaves"
+	// Prints: the focus call writes Want to standard output.
+	Prints CheckKind = "prints"
+)
+
+// Check is one assertion.
+type Check struct {
+	Kind  CheckKind
+	Step  int
+	Name  string
+	Want  Value
+	Calls []Call
+}
+
+// FixtureDef is a value that several tests need. Each gets a fresh one. It
+// holds no Var, Path or Func, and no other fixture.
+type FixtureDef struct {
+	// Name is a parameter's name, unique in the suite. A printer adapts it to
+	// the language, and to the names that the file already has.
+	Name  string
+	Value Value
+	// Purpose is a sentence for its comment.
+	Purpose string
+}

@@ -1,0 +1,110 @@
+package plan
+
+// Unit is one source file, as the search sees it.
+type Unit struct {
+	// Targets are the file's public API, in source order.
+	Targets []*Target
+	// Callables holds every callable that a plan may name, by ID.
+	Callables map[string]*Callable
+	// Scopes are the rewritten functions. Probes and mutants refer to them by index.
+	Scopes []Scope
+	// Probes is indexed by the numbers in Outcome.Hits.
+	Probes []Probe
+	// Mutants is indexed by ID less one.
+	Mutants []Mutant
+
+	// Constants are the file's top-level literals, Regex values among them.
+	Constants []Value
+	// Examples are calls that the project already makes, in docs or in source.
+	Examples []Example
+	// Dependency describes an ID from Outcome.Used. It returns nil for one that
+	// cannot be mocked, and must return one pointer for one ID. It may be nil.
+	Dependency func(id string) *Dependency
+
+	// AnyTypes are the types to try for Any, plainest first.
+	AnyTypes []*Type
+	// Dynamic says that a caller can pass what a declared type forbids.
+	Dynamic bool
+	// PathType is the type of a Path that replaces a String which the code
+	// used as a path. It is nil if the language cannot print one.
+	PathType *Type
+}
+
+// Target is a public function, method or property.
+type Target struct {
+	// Symbol is "name", "Class.method" or "object.method". A constructor's is "Class".
+	Symbol   string
+	Callable *Callable
+	// Scope is the index of its body in Unit.Scopes, or -1. Targets that a
+	// factory builds may share one.
+	Scope int
+	// Skip, if set, says why the target cannot be tested and what to do about it.
+	Skip string
+}
+
+// Scope is a function body. Closures belong to the function around them,
+// unless they are targets' bodies.
+type Scope struct {
+	Name          string
+	Line, EndLine int
+	// Foreign marks a scope in another file of the project, which is rewritten
+	// only to guide the search. It has no mutants and counts for no figure.
+	Foreign bool
+	// Doc is its doc comment, from which the search takes sample values.
+	Doc string
+	// Constants are the literals in its body, and those of the top-level
+	// constants that it names, Regex values among them.
+	Constants []Value
+}
+
+// Probe marks a place that a plan can reach.
+type Probe struct {
+	Scope int
+	Line  int
+	// Lines are the lines that count as run once the probe fires, by the
+	// reckoning of the runner's own coverage tool. A condition has none.
+	Lines []int
+	// Branch marks an outcome of a decision, which counts for branch coverage.
+	Branch bool
+	// Condition is the source text of a decision, or of one operand of its
+	// "and" or "or"; Holds is the outcome that fires the probe. A case of a
+	// switch is written as "subject == value". Both serve test names and reports.
+	Condition string
+	Holds     bool
+}
+
+// Mutant is a small fault that a worker can switch on.
+type Mutant struct {
+	Scope int
+	Line  int
+	// Change describes it, as "< becomes <=".
+	Change string
+}
+
+// Dependency is something outside the target that a test can replace: an
+// imported client, fetch, an environment variable, the clock, module state.
+type Dependency struct {
+	ID string
+	// Name is how a test's title refers to it, such as "fetch" or "API_KEY".
+	Name string
+	// Type is that of the replacement: a Func or Stub for a client, a String
+	// or Null for a variable, a Time for the clock, a Float for randomness.
+	Type *Type
+	// Quiet says that calls to it are not worth asserting, as for a logger.
+	Quiet bool
+
+	// Detail belongs to the language.
+	Detail any
+}
+
+// Example is a call that was found in the project's text.
+type Example struct {
+	// Plan may leave out trailing optional arguments.
+	Plan Plan
+	// Want is the result that the text claims, if it states one as a literal.
+	// In a doc example, a result that differs from it is a finding.
+	Want *Value
+	// Doc marks an example from a doc comment.
+	Doc  bool
+	Line int
+}

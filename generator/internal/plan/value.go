@@ -1,0 +1,186 @@
+// Package plan is the vocabulary that the search, the workers and the printers
+// share: types, values, plans of calls, and what running a plan showed.
+// It holds data only. The JSON form of each struct is the workers' wire format.
+package plan
+
+import (
+	"math"
+	"strconv"
+)
+
+// Kind tags a Value or a Type.
+type Kind string
+
+// Kinds of data, which serve as inputs and as results.
+const (
+	Null      Kind = "null"      // None, null or nil
+	Undefined Kind = "undefined" // JavaScript's
+	Bool      Kind = "bool"      // Text is "true" or "false"
+	Int       Kind = "int"       // Text is decimal, of any size; Name "bigint" marks JavaScript's
+	Float     Kind = "float"     // Text is decimal, "-0", "NaN", "Infinity" or "-Infinity"
+	String    Kind = "str"
+	Bytes     Kind = "bytes"  // each code point of Text is one byte
+	List      Kind = "list"   // Items
+	Tuple     Kind = "tuple"  // Items; also the results of a Go function that has several
+	Set       Kind = "set"    // Items, which a worker sorts
+	Map       Kind = "map"    // Items alternate key and value; a worker sorts them where order is not asserted
+	Record    Kind = "record" // Fields: an object literal, TypedDict, dataclass or struct, compared whole
+	Ref       Kind = "ref"    // Name is a named constant: an enum member, a class, a sentinel error
+	Make      Kind = "make"   // Name is a Callable's ID and Items are its arguments: Decimal("1.5")
+	Time      Kind = "time"   // Text is RFC 3339 in UTC
+	Regex     Kind = "regex"  // Text is the pattern and Name its flags, of "imsx"
+	Error     Kind = "error"  // an error as a value: Name is its type and Text its message
+)
+
+// Kinds that only inputs have.
+const (
+	// Omit is an optional argument or field that is left out.
+	Omit Kind = "omit"
+	// Var is the result of the step whose index is Text; in Go, its first result.
+	Var Kind = "var"
+	// Func is a fake function. Text is its label, unique in the plan, under
+	// which its calls are recorded. Items are its replies, call by call, and
+	// the last repeats; with none it returns nothing. Name is "async" if it
+	// returns a promise or coroutine.
+	Func Kind = "func"
+	// Throw is a reply that raises or rejects with Items[0].
+	Throw Kind = "throw"
+	// Echo is a reply that returns the fake's argument whose index is Text.
+	Echo Kind = "echo"
+	// Stub is a fake object. Its Fields are Func methods and plain attributes.
+	Stub Kind = "stub"
+	// Path is the path of an entry named Text in the plan's own temporary
+	// folder. Items[0] is what is there before the call: a String is a file, a
+	// Record is a folder whose Fields are more of the same, and with no Items
+	// nothing is there.
+	Path Kind = "path"
+	// Fixture stands for the Suite's fixture called Name. Only printers see it.
+	Fixture Kind = "fixture"
+)
+
+// Kinds that only results have.
+const (
+	// Object is an instance that a test cannot write as a literal. Name is its
+	// class. A test asserts the class, and Text (its own string form) if that
+	// is set, and each of Fields.
+	Object Kind = "object"
+	// Yields is a generator or iterator, drained into Items. Text is "more" if
+	// it was cut short, and Name is "async" if it must be awaited.
+	Yields Kind = "yields"
+	// Opaque is a value, or a part of one, that no test may assert: a
+	// function, a handle, or something that differs from run to run.
+	Opaque Kind = "opaque"
+)
+
+// Kinds that only types have.
+const (
+	Any      Kind = "any"
+	Union    Kind = "union"    // one of Options
+	Literal  Kind = "literal"  // exactly Value
+	Instance Kind = "instance" // built by one of Makers
+)
+
+// TempFolder stands for the plan's temporary folder in the text of a result.
+const TempFolder = "\uE000tmp\uE000"
+
+// Value is a tree of data. Values are immutable: copy a slice before changing it.
+type Value struct {
+	Kind Kind   `json:"k"`
+	Text string `json:"t,omitempty"`
+	// Name is the language's own name for the value's type, where the kind
+	// leaves a choice, such as "frozenset". An input takes it from its Type.
+	Name   string  `json:"n,omitempty"`
+	Items  []Value `json:"i,omitempty"`
+	Fields []Field `json:"f,omitempty"`
+
+	// Type is the type that an input was made as. It is never a Union or Any,
+	// and it is nil in results and in values that a language parsed.
+	Type *Type `json:"-"`
+	// OffType marks an input that the declared type forbids, which is there to
+	// reach a guard. A printer must cast it.
+	OffType bool `json:"-"`
+}
+
+// Field is a named value.
+type Field struct {
+	Name  string `json:"n"`
+	Value Value  `json:"v"`
+}
+
+// Str returns a String value.
+func Str(s string) Value { return Value{Kind: String, Text: s} }
+
+// Integer returns an Int value.
+func Integer(n int64) Value { return Value{Kind: Int, Text: strconv.FormatInt(n, 10)} }
+
+// Boolean returns a Bool value.
+func Boolean(b bool) Value { return Value{Kind: Bool, Text: strconv.FormatBool(b)} }
+
+// Number returns a Float value.
+func Number(f float64) Value {
+	text := strconv.FormatFloat(f, 'g', -1, 64)
+	switch size := math.Abs(f); {
+	case math.IsInf(f, 1):
+		text = "Infinity"
+	case math.IsInf(f, -1):
+		text = "-Infinity"
+	case size >= 1e-4 && size < 1e16:
+		text = strconv.FormatFloat(f, 'f', -1, 64)
+	}
+	return Value{Kind: Float, Text: text}
+}
+
+// Binary returns a Bytes value.
+func Binary(data []byte) Value {
+	runes := make([]rune, len(data))
+	for i, b := range data {
+		runes[i] = rune(b)
+	}
+	return Value{Kind: Bytes, Text: string(runes)}
+}
+
+// Data returns the content of a Bytes value.
+func (v Value) Data() []byte {
+	data := make([]byte, 0, len(v.Text))
+	for _, r := range v.Text {
+		data = append(data, byte(r))
+	}
+	return data
+}
+
+// Numeric returns the value of an Int or a Float.
+func (v Value) Numeric() (float64, bool) {
+	if v.Kind != Int && v.Kind != Float {
+		return 0, false
+	}
+	f, err := strconv.ParseFloat(v.Text, 64)
+	return f, err == nil || math.IsInf(f, 0)
+}
+
+// Index returns the index that a Var or an Echo holds.
+func (v Value) Index() int {
+	i, _ := strconv.Atoi(v.Text)
+	return i
+}
+
+// Walk visits the value and everything in it, parents first.
+func (v Value) Walk(visit func(Value)) {
+	visit(v)
+	for _, item := range v.Items {
+		item.Walk(visit)
+	}
+	for _, f := range v.Fields {
+		f.Value.Walk(visit)
+	}
+}
+
+// Has reports whether the value is, or holds, one of the given kinds.
+func (v Value) Has(kinds ...Kind) bool {
+	found := false
+	v.Walk(func(part Value) {
+		for _, k := range kinds {
+			found = found || part.Kind == k
+		}
+	})
+	return found
+}

@@ -1,0 +1,32 @@
+// Package worker starts and supervises the processes that run plans.
+//
+// A worker reads requests from descriptor 3 and answers on descriptor 4, so
+// that the code under test keeps its own standard streams. Each message is one
+// line of JSON, written unbuffered. First the worker loads the module and sends
+// a Hello. Then it answers each plan.Run with one plan.Outcome, in order, and
+// exits at the end of its input. Requests are pipelined. The supervisor owns the
+// process: one that dies or falls silent is replaced, at the cost of one plan.
+//
+// A worker starts in an empty scratch folder, which is also its HOME and TMPDIR.
+// ASSAY_CLOCK_SHIFT, if set, is a number of seconds to add to any clock that a
+// plan does not mock, where the runtime allows that.
+package worker
+
+import "encoding/json"
+
+// Spec says how to start a worker.
+type Spec struct {
+	Argv []string
+	// Env is added to a scrubbed environment, as "NAME=value".
+	Env []string
+	// Dir, if set, replaces the scratch folder as the working folder.
+	Dir string
+}
+
+// Hello is a worker's first message.
+type Hello struct {
+	// Error says why the module did not load, in words for the user.
+	Error string `json:"error,omitempty"`
+	// Report is whatever the language wants to know about the loaded module.
+	Report json.RawMessage `json:"report,omitempty"`
+}

@@ -1,0 +1,101 @@
+package syntax
+
+// Node is a syntax node that owns no C memory, so it is safe to keep and share.
+// Its methods accept a nil receiver, so that look-ups can be chained.
+type Node struct {
+	// Type is the grammar's name for the node, or the token's text.
+	Type string
+	// Role is the name of the field that the node fills in its parent.
+	Role string
+	// Start and End are byte offsets; Line and EndLine count from 1.
+	Start, End    int
+	Line, EndLine int
+	// Named is false for punctuation and keywords.
+	Named bool
+	// Broken marks an error node, or a token that the parser had to invent.
+	Broken   bool
+	Parent   *Node
+	Children []*Node
+
+	source string
+}
+
+// Is reports whether the node has one of the given types.
+func (n *Node) Is(types ...string) bool {
+	if n == nil {
+		return false
+	}
+	for _, t := range types {
+		if n.Type == t {
+			return true
+		}
+	}
+	return false
+}
+
+// Text returns the node's source text.
+func (n *Node) Text() string {
+	if n == nil {
+		return ""
+	}
+	return n.source[n.Start:n.End]
+}
+
+// Field returns the first child with the given role, or nil.
+func (n *Node) Field(role string) *Node {
+	return n.find(func(c *Node) bool { return c.Role == role })
+}
+
+// Child returns the first child of one of the given types, or nil.
+func (n *Node) Child(types ...string) *Node {
+	return n.find(func(c *Node) bool { return c.Is(types...) })
+}
+
+func (n *Node) find(match func(*Node) bool) *Node {
+	if n == nil {
+		return nil
+	}
+	for _, c := range n.Children {
+		if match(c) {
+			return c
+		}
+	}
+	return nil
+}
+
+// Parts returns the named children, without comments.
+func (n *Node) Parts() []*Node {
+	if n == nil {
+		return nil
+	}
+	var parts []*Node
+	for _, c := range n.Children {
+		if c.Named && c.Type != "comment" {
+			parts = append(parts, c)
+		}
+	}
+	return parts
+}
+
+// Walk visits the node and its descendants in source order. It skips the
+// children of a node for which visit returns false.
+func (n *Node) Walk(visit func(*Node) bool) {
+	if n == nil || !visit(n) {
+		return
+	}
+	for _, c := range n.Children {
+		c.Walk(visit)
+	}
+}
+
+// FirstError returns the first broken node, or nil.
+func (n *Node) FirstError() *Node {
+	var first *Node
+	n.Walk(func(c *Node) bool {
+		if first == nil && c.Broken {
+			first = c
+		}
+		return first == nil
+	})
+	return first
+}
