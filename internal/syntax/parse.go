@@ -7,6 +7,7 @@ import (
 	"fmt"
 	"path/filepath"
 	"strings"
+	"sync"
 
 	sitter "github.com/smacker/go-tree-sitter"
 	"github.com/smacker/go-tree-sitter/javascript"
@@ -15,60 +16,91 @@ import (
 	"github.com/smacker/go-tree-sitter/typescript/typescript"
 )
 
+// dialect is a grammar and the repairs for the valid syntax that it lacks.
+type dialect struct {
+	grammar func() *grammar
+	repairs []repair
+}
+
+func newDialect(language func() *sitter.Language, repairs ...repair) *dialect {
+	return &dialect{sync.OnceValue(func() *grammar { return newGrammar(language()) }), repairs}
+}
+
+var (
+	typescriptRepairs = []repair{variance, exportTypeStar, importTypes, callSignatures, exportAttributes, deferredImports}
+
+	typescriptDialect = newDialect(typescript.GetLanguage, typescriptRepairs...)
+	tsxDialect        = newDialect(tsx.GetLanguage, append([]repair{bareAmpersands}, typescriptRepairs...)...)
+	javascriptDialect = newDialect(javascript.GetLanguage, usingDeclarations, bareAmpersands, exportAttributes, deferredImports)
+	pythonDialect     = newDialect(python.GetLanguage, templateStrings, typeParameterDefaults)
+)
+
+func dialectFor(path string) (*dialect, error) {
+	switch strings.ToLower(filepath.Ext(path)) {
+	case ".ts", ".mts", ".cts":
+		return typescriptDialect, nil
+	case ".tsx":
+		return tsxDialect, nil
+	case ".js", ".jsx", ".mjs", ".cjs":
+		return javascriptDialect, nil
+	case ".py", ".pyi":
+		return pythonDialect, nil
+	}
+	return nil, fmt.Errorf("%s: not a TypeScript, JavaScript or Python file", path)
+}
+
 // Parse returns the tree of text, in the grammar that path's extension names.
 // Bad syntax is no error: it yields Broken nodes.
+//
+// Valid syntax that the grammar lacks is parsed as a stand-in of the same
+// length, so offsets hold and Text still returns the original: `using` is a
+// lexical_declaration, and the type `import("x")` is an identifier.
 func Parse(ctx context.Context, path string, text []byte) (*Node, error) {
-	grammar := grammarFor(path)
-	if grammar == nil {
-		return nil, fmt.Errorf("%s: not a TypeScript, JavaScript or Python file", path)
+	d, err := dialectFor(path)
+	if err != nil {
+		return nil, err
+	}
+	source := string(text)
+	root, broken, err := d.parse(ctx, text, source)
+	if broken {
+		root, err = d.repaired(ctx, root, text, source)
+	}
+	if err != nil {
+		return nil, fmt.Errorf("parse %s: %w", path, err)
+	}
+	return root, nil
+}
+
+// Scan runs the bare parser over text and keeps nothing. It is the floor that
+// the cost of anything built on Parse is measured against.
+func Scan(ctx context.Context, path string, text []byte) error {
+	d, err := dialectFor(path)
+	if err != nil {
+		return err
+	}
+	return d.withTree(ctx, text, func(*sitter.Node) {})
+}
+
+func (d *dialect) parse(ctx context.Context, text []byte, source string) (root *Node, broken bool, err error) {
+	err = d.withTree(ctx, text, func(top *sitter.Node) {
+		root, broken = d.grammar().copyTree(top, source), top.HasError()
+	})
+	return root, broken, err
+}
+
+func (d *dialect) withTree(ctx context.Context, text []byte, use func(*sitter.Node)) error {
+	if err := ctx.Err(); err != nil {
+		return err
 	}
 	// A cancelled context poisons a parser, so none is reused.
 	parser := sitter.NewParser()
 	defer parser.Close()
-	parser.SetLanguage(grammar)
+	parser.SetLanguage(d.grammar().language)
 	tree, err := parser.ParseCtx(ctx, nil, text)
 	if err != nil {
-		return nil, fmt.Errorf("parse %s: %w", path, err)
+		return err
 	}
 	defer tree.Close()
-	cursor := sitter.NewTreeCursor(tree.RootNode())
-	defer cursor.Close()
-	return copyNode(cursor, nil, string(text)), nil
-}
-
-func grammarFor(path string) *sitter.Language {
-	switch strings.ToLower(filepath.Ext(path)) {
-	case ".ts", ".mts", ".cts":
-		return typescript.GetLanguage()
-	case ".tsx":
-		return tsx.GetLanguage()
-	case ".js", ".jsx", ".mjs", ".cjs":
-		return javascript.GetLanguage()
-	case ".py", ".pyi":
-		return python.GetLanguage()
-	}
+	use(tree.RootNode())
 	return nil
-}
-
-func copyNode(cursor *sitter.TreeCursor, parent *Node, source string) *Node {
-	from := cursor.CurrentNode()
-	n := &Node{
-		Type:    from.Type(),
-		Role:    cursor.CurrentFieldName(),
-		Start:   int(from.StartByte()),
-		End:     int(from.EndByte()),
-		Line:    int(from.StartPoint().Row) + 1,
-		EndLine: int(from.EndPoint().Row) + 1,
-		Named:   from.IsNamed(),
-		Broken:  from.IsError() || from.IsMissing(),
-		Parent:  parent,
-		source:  source,
-	}
-	for more := cursor.GoToFirstChild(); more; more = cursor.GoToNextSibling() {
-		n.Children = append(n.Children, copyNode(cursor, n, source))
-	}
-	if len(n.Children) > 0 {
-		cursor.GoToParent()
-	}
-	return n
 }

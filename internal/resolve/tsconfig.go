@@ -1,0 +1,159 @@
+package resolve
+
+import (
+	"cmp"
+	"path/filepath"
+	"slices"
+	"strings"
+)
+
+// tsconfig is a tsconfig.json or jsconfig.json with what it extends folded in.
+type tsconfig struct {
+	baseURL, outDir, rootDir string
+	paths                    map[string][]string
+	// pathsDir holds the file that declared paths.
+	pathsDir   string
+	references []string
+}
+
+// aliased lists the paths that the nearest configuration gives to specifier.
+func (r *Resolver) aliased(dir, specifier string) []string {
+	nearest := r.nearestConfig(dir)
+	if nearest == nil {
+		return nil
+	}
+	candidates := nearest.candidates(specifier)
+	// A solution file holds no options itself: its references do.
+	for _, reference := range nearest.references {
+		if config := r.configAt(reference); config != nil {
+			candidates = append(candidates, config.candidates(specifier)...)
+		}
+	}
+	return candidates
+}
+
+func (c *tsconfig) candidates(specifier string) []string {
+	var paths []string
+	if key, star, ok := match(c.paths, specifier); ok {
+		for _, target := range c.paths[key] {
+			paths = append(paths, inside(cmp.Or(c.baseURL, c.pathsDir), strings.Replace(target, "*", star, 1)))
+		}
+	}
+	if c.baseURL != "" {
+		paths = append(paths, filepath.Join(c.baseURL, specifier))
+	}
+	return paths
+}
+
+func inside(dir, path string) string {
+	if filepath.IsAbs(path) {
+		return filepath.Clean(path)
+	}
+	return filepath.Join(dir, strings.ReplaceAll(path, `\`, "/"))
+}
+
+func (r *Resolver) nearestConfig(dir string) *tsconfig {
+	for at := range upward(dir) {
+		for _, name := range []string{"tsconfig.json", "jsconfig.json"} {
+			if path := filepath.Join(at, name); r.isFile(path) {
+				return r.configAt(path)
+			}
+		}
+	}
+	return nil
+}
+
+func (r *Resolver) configAt(path string) *tsconfig {
+	return r.configs.get(path, func() *tsconfig { return r.config(path, nil) })
+}
+
+// config reads one file. heirs are the files that extend it, outermost first.
+func (r *Resolver) config(path string, heirs []string) *tsconfig {
+	var file struct {
+		Extends         any
+		References      []struct{ Path string }
+		CompilerOptions struct {
+			BaseURL, OutDir, RootDir string
+			Paths                    map[string][]string
+		}
+	}
+	if slices.Contains(heirs, path) || !readJSON(path, &file) {
+		return nil
+	}
+	heirs = append(slices.Clone(heirs), path)
+	dir, config := filepath.Dir(path), &tsconfig{}
+	for _, name := range stringsIn(file.Extends) {
+		if base := r.config(r.configPath(dir, name), heirs); base != nil {
+			config.override(base)
+		}
+	}
+	expand := func(value string) string {
+		return strings.Replace(value, "${configDir}", filepath.Dir(heirs[0]), 1)
+	}
+	folder := func(value string) string {
+		if value == "" {
+			return ""
+		}
+		return inside(dir, expand(value))
+	}
+	options := file.CompilerOptions
+	for _, targets := range options.Paths {
+		for i := range targets {
+			targets[i] = expand(targets[i])
+		}
+	}
+	config.override(&tsconfig{
+		baseURL: folder(options.BaseURL), outDir: folder(options.OutDir), rootDir: folder(options.RootDir),
+		paths: options.Paths, pathsDir: dir,
+	})
+	for _, reference := range file.References {
+		config.references = append(config.references, r.configFile(inside(dir, reference.Path)))
+	}
+	return config
+}
+
+func (c *tsconfig) override(with *tsconfig) {
+	c.baseURL, c.outDir, c.rootDir = cmp.Or(with.baseURL, c.baseURL), cmp.Or(with.outDir, c.outDir), cmp.Or(with.rootDir, c.rootDir)
+	if with.paths != nil {
+		c.paths, c.pathsDir = with.paths, with.pathsDir
+	}
+}
+
+func (r *Resolver) configPath(dir, name string) string {
+	if isRelative(name) || filepath.IsAbs(name) {
+		return r.configFile(inside(dir, name))
+	}
+	if pkg, subpath := splitPackage(name); r.localPackage(dir, pkg) != nil {
+		return r.configFile(filepath.Join(r.localPackage(dir, pkg).dir, subpath))
+	}
+	for at := range upward(dir) {
+		if path := r.configFile(filepath.Join(at, "node_modules", name)); r.isFile(path) {
+			return path
+		}
+	}
+	return ""
+}
+
+func (r *Resolver) configFile(path string) string {
+	switch {
+	case r.isFile(path):
+		return path
+	case r.isFile(path + ".json"):
+		return path + ".json"
+	}
+	return filepath.Join(path, "tsconfig.json")
+}
+
+// stringsIn reads a JSON value that is a string or a list of them.
+func stringsIn(value any) []string {
+	var all []string
+	switch v := value.(type) {
+	case string:
+		all = append(all, v)
+	case []any:
+		for _, item := range v {
+			all = append(all, stringsIn(item)...)
+		}
+	}
+	return all
+}
