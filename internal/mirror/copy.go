@@ -1,0 +1,126 @@
+package mirror
+
+import (
+	"context"
+	"errors"
+	"io"
+	"io/fs"
+	"os"
+	"path/filepath"
+	"runtime"
+	"sync"
+)
+
+// copier walks the original. Each folder is a task, since a file system
+// serialises the creation of files within one folder.
+type copier struct {
+	*Mirror
+	dest  string // never entered, in case it lies inside the project
+	rules rules
+	slots chan struct{}
+	tasks sync.WaitGroup
+	fail  context.CancelCauseFunc
+}
+
+func (m *Mirror) copyTree(ctx context.Context, dest string) error {
+	if _, err := os.ReadDir(m.real); err != nil {
+		return err
+	}
+	ctx, fail := context.WithCancelCause(ctx)
+	defer fail(nil)
+	c := &copier{
+		Mirror: m, dest: dest, rules: newRules(ctx, m.real),
+		slots: make(chan struct{}, min(runtime.NumCPU(), 8)), fail: fail,
+	}
+	c.spawn(ctx, m.real, m.root)
+	c.tasks.Wait()
+	return context.Cause(ctx)
+}
+
+func (c *copier) spawn(ctx context.Context, from, to string) {
+	c.tasks.Go(func() {
+		c.slots <- struct{}{}
+		defer func() { <-c.slots }()
+		if err := c.folder(ctx, from, to); err != nil {
+			c.fail(err)
+		}
+	})
+}
+
+func (c *copier) folder(ctx context.Context, from, to string) error {
+	if err := os.MkdirAll(to, 0o750); err != nil {
+		return err
+	}
+	entries, err := os.ReadDir(from)
+	if err != nil {
+		return unlessUnreadable(err)
+	}
+	for _, entry := range entries {
+		if ctx.Err() != nil {
+			return context.Cause(ctx)
+		}
+		if err := c.entry(ctx, entry, filepath.Join(from, entry.Name()), filepath.Join(to, entry.Name())); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+func (c *copier) entry(ctx context.Context, entry fs.DirEntry, from, to string) error {
+	switch {
+	case leftOut[entry.Name()] || from == c.dest || from == c.root:
+	case entry.Name() == nodeModules && isFolder(from):
+		return c.linkPackages(from, to)
+	case entry.Type()&fs.ModeSymlink != 0:
+		return c.relink(from, to)
+	case entry.IsDir() && c.rules.linksFolder(from):
+		return os.Symlink(from, to)
+	case entry.IsDir():
+		c.spawn(ctx, from, to)
+	case entry.Type().IsRegular():
+		return c.file(from, to)
+	}
+	return nil
+}
+
+func (c *copier) file(from, to string) error {
+	src, err := os.Open(from) //nolint:gosec // Reading the project is the point.
+	if err != nil {
+		return unlessUnreadable(err)
+	}
+	defer func() { _ = src.Close() }()
+	info, err := src.Stat()
+	if err != nil {
+		return err
+	}
+	if info.Size() > c.rules.largestFile {
+		return os.Symlink(from, to)
+	}
+	dst, err := os.OpenFile(to, os.O_WRONLY|os.O_CREATE|os.O_EXCL, info.Mode().Perm()|0o600) //nolint:gosec // Inside the copy.
+	if err != nil {
+		return err
+	}
+	_, err = io.CopyN(dst, src, info.Size())
+	if errors.Is(err, io.EOF) { // It shrank meanwhile.
+		err = nil
+	}
+	return errors.Join(err, dst.Close())
+}
+
+// unlessUnreadable drops errors for files that the user's tests could not read either.
+func unlessUnreadable(err error) error {
+	if errors.Is(err, fs.ErrPermission) || errors.Is(err, fs.ErrNotExist) {
+		return nil
+	}
+	return err
+}
+
+func isFolder(path string) bool {
+	info, err := os.Stat(path)
+	return err == nil && info.IsDir()
+}
+
+func exists(path string) bool {
+	_, err := os.Lstat(path)
+	return err == nil
+}

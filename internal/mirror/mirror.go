@@ -1,0 +1,186 @@
+// Package mirror makes a writable scratch copy of a project, in which its test
+// runner can work without touching the original.
+//
+// Sources and configuration are copied. Dependencies and bulky data are
+// symbolic links to the original, which only confinement protects from writes.
+package mirror
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"io/fs"
+	"os"
+	"path/filepath"
+	"strings"
+)
+
+// Mirror is a copy of a project. Its owner removes it by removing the folder given to New.
+type Mirror struct {
+	given string // the original root as the caller spelled it
+	real  string // the same with links resolved
+	root  string // its counterpart in the copy
+}
+
+// New copies root to a folder beneath dest, and then writes the overlay, whose
+// keys are original paths. Overlay files outside root are ignored.
+//
+// The copy keeps root's name and lies as deep as the node_modules folders above
+// root require, so find it with Root or Path.
+func New(ctx context.Context, root, dest string, overlay map[string][]byte) (*Mirror, error) {
+	m, err := build(ctx, root, dest)
+	if err != nil {
+		return nil, fmt.Errorf("cannot copy %s to scratch space: %w", root, err)
+	}
+	for path, text := range overlay {
+		if _, ok := m.relative(path); !ok {
+			continue
+		}
+		if err := m.Write(path, text); err != nil {
+			return nil, err
+		}
+	}
+	return m, nil
+}
+
+func build(ctx context.Context, root, dest string) (m *Mirror, err error) {
+	m = &Mirror{}
+	if m.given, err = filepath.Abs(root); err != nil {
+		return nil, err
+	}
+	if m.real, err = filepath.EvalSymlinks(m.given); err != nil {
+		return nil, err
+	}
+	if dest, err = filepath.Abs(dest); err != nil {
+		return nil, err
+	}
+	if err = os.MkdirAll(dest, 0o700); err != nil {
+		return nil, err
+	}
+	if dest, err = filepath.EvalSymlinks(dest); err != nil {
+		return nil, err
+	}
+	top := outermost(m.real)
+	depth, _ := within(top, m.real)
+	m.root = filepath.Join(dest, depth)
+	if _, err := os.Lstat(m.root); err == nil && m.root != dest {
+		return nil, fmt.Errorf("%s already exists", m.root)
+	}
+	if err = m.copyTree(ctx, dest); err != nil {
+		return nil, err
+	}
+	return m, m.linkAncestors(top)
+}
+
+// Root is the copy of the project's root.
+func (m *Mirror) Root() string { return m.root }
+
+// Path returns the copy's counterpart of an original path, which is absolute or
+// relative to the root. A path outside the root is returned as it is.
+func (m *Mirror) Path(original string) string {
+	if rel, ok := m.relative(original); ok {
+		return filepath.Join(m.root, rel)
+	}
+	return original
+}
+
+// Original undoes Path, spelling the root as it was given to New.
+func (m *Mirror) Original(path string) string {
+	if rel, ok := within(m.root, path); ok {
+		return filepath.Join(m.given, rel)
+	}
+	return path
+}
+
+// Write creates or replaces a file in the copy. It never writes through a link.
+func (m *Mirror) Write(original string, text []byte) error {
+	path, err := m.own(original)
+	if err != nil {
+		return err
+	}
+	mode := fs.FileMode(0o644)
+	if info, err := os.Stat(path); err == nil {
+		mode = info.Mode().Perm() | 0o600
+	}
+	if err := os.Remove(path); err != nil && !errors.Is(err, fs.ErrNotExist) {
+		return err
+	}
+	return os.WriteFile(path, text, mode)
+}
+
+// Remove takes a file or folder out of the copy. It need not exist.
+func (m *Mirror) Remove(original string) error {
+	if _, inside := m.relative(original); inside {
+		if _, err := os.Lstat(m.Path(original)); errors.Is(err, fs.ErrNotExist) {
+			return nil
+		}
+	}
+	path, err := m.own(original)
+	if err != nil {
+		return err
+	}
+	return removeAll(path)
+}
+
+// own returns Path(original) after making each folder above it a real one.
+func (m *Mirror) own(original string) (string, error) {
+	rel, ok := m.relative(original)
+	if !ok || rel == "." {
+		return "", fmt.Errorf("%s is not inside the project %s", original, m.given)
+	}
+	dir := m.root
+	for name := range strings.SplitSeq(filepath.Dir(rel), string(filepath.Separator)) {
+		dir = filepath.Join(dir, name)
+		if err := makeReal(dir); err != nil {
+			return "", fmt.Errorf("cannot change the scratch copy of %s: %w", original, err)
+		}
+	}
+	return filepath.Join(m.root, rel), nil
+}
+
+// makeReal creates dir, or turns a link to a folder into a folder of links.
+func makeReal(dir string) error {
+	info, err := os.Lstat(dir)
+	if err != nil {
+		return os.Mkdir(dir, 0o750)
+	}
+	if info.Mode()&fs.ModeSymlink == 0 {
+		return nil
+	}
+	// A dangling link has no entries, and becomes an empty folder.
+	target, _ := filepath.EvalSymlinks(dir)
+	entries, _ := os.ReadDir(target)
+	if err := errors.Join(os.Remove(dir), os.Mkdir(dir, 0o750)); err != nil {
+		return err
+	}
+	for _, entry := range entries {
+		if err := os.Symlink(filepath.Join(target, entry.Name()), filepath.Join(dir, entry.Name())); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+func (m *Mirror) relative(original string) (string, bool) {
+	if !filepath.IsAbs(original) {
+		return filepath.Clean(original), filepath.IsLocal(original)
+	}
+	if rel, ok := within(m.given, original); ok {
+		return rel, true
+	}
+	if rel, ok := within(m.real, original); ok {
+		return rel, true
+	}
+	// The path may reach the root through a link of its own.
+	for dir := filepath.Clean(original); dir != filepath.Dir(dir); dir = filepath.Dir(dir) {
+		if resolved, err := filepath.EvalSymlinks(dir); err == nil && resolved == m.real {
+			return within(dir, original)
+		}
+	}
+	return "", false
+}
+
+func within(dir, path string) (rel string, ok bool) {
+	rel, err := filepath.Rel(dir, path)
+	return rel, err == nil && filepath.IsLocal(rel)
+}
