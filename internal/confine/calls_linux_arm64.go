@@ -1,0 +1,10 @@
+package confine
+
+import "golang.org/x/sys/unix"
+
+const auditArch = unix.AUDIT_ARCH_AARCH64
+
+// openCalls gives the position of each call's flags.
+var openCalls = map[uint32]uint32{unix.SYS_OPENAT: 2}
+
+var legacyFileCalls []fileCall

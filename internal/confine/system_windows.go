@@ -1,0 +1,21 @@
+package confine
+
+import (
+	"context"
+	"time"
+
+	"assay/internal/proc"
+)
+
+const sampleEvery = time.Hour
+
+func probe() Support {
+	return unavailable("assay can neither confine programs nor limit their memory on Windows", "run it under WSL 2")
+}
+
+func launch(ctx context.Context, _ Policy, c proc.Cmd) (*proc.Process, error) {
+	return proc.Start(ctx, c)
+}
+
+// measure sees nothing on Windows, as probe says.
+func measure(int) usage { return usage{} }
