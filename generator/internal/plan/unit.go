@@ -12,6 +12,9 @@ type Unit struct {
 	Probes []Probe
 	// Mutants is indexed by ID less one.
 	Mutants []Mutant
+	// Loaded are the lines that ran as the file loaded, such as imports and
+	// definitions, where the runner's coverage tool counts those.
+	Loaded []int
 
 	// Constants are the file's top-level literals, Regex values among them.
 	Constants []Value
