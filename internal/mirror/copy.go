@@ -84,7 +84,7 @@ func (c *copier) entry(ctx context.Context, entry fs.DirEntry, from, to string) 
 }
 
 func (c *copier) file(from, to string) error {
-	src, err := os.Open(from) //nolint:gosec // Reading the project is the point.
+	src, err := os.Open(from)
 	if err != nil {
 		return unlessUnreadable(err)
 	}
@@ -96,7 +96,7 @@ func (c *copier) file(from, to string) error {
 	if info.Size() > c.rules.largestFile {
 		return os.Symlink(from, to)
 	}
-	dst, err := os.OpenFile(to, os.O_WRONLY|os.O_CREATE|os.O_EXCL, info.Mode().Perm()|0o600) //nolint:gosec // Inside the copy.
+	dst, err := os.OpenFile(to, os.O_WRONLY|os.O_CREATE|os.O_EXCL, info.Mode().Perm()|0o600)
 	if err != nil {
 		return err
 	}

@@ -63,22 +63,25 @@ func (m *Mirror) linkPackages(from, to string) error {
 	return nil
 }
 
-// outermost is the folder that dest stands for: the highest one above root
-// that has a node_modules, or else root's parent.
+// outermost is the folder that dest stands for: the highest of root's parent,
+// its repository, and any folder above it with a node_modules or a go.work.
 func outermost(root string) string {
-	top := filepath.Dir(root)
-	for dir := top; dir != filepath.Dir(dir); {
-		dir = filepath.Dir(dir)
-		if isFolder(filepath.Join(dir, nodeModules)) {
+	top, inRepository := filepath.Dir(root), false
+	for dir := root; ; dir = filepath.Dir(dir) {
+		repository := !inRepository && exists(filepath.Join(dir, ".git"))
+		inRepository = inRepository || repository
+		if dir != root && (repository || isFolder(filepath.Join(dir, nodeModules)) || exists(filepath.Join(dir, "go.work"))) {
 			top = dir
 		}
+		if dir == filepath.Dir(dir) {
+			return top
+		}
 	}
-	return top
 }
 
 // linkAncestors rebuilds the folders from top down to the root, so that hoisted
-// packages resolve. Inside a workspace their other entries are linked too, for
-// paths such as ../../tsconfig.base.json.
+// packages resolve. Inside a workspace or repository their other entries are
+// linked too, for paths such as ../../tsconfig.base.json and Go's replace.
 func (m *Mirror) linkAncestors(top string) error {
 	for from, to := m.real, m.root; from != top; {
 		from, to = filepath.Dir(from), filepath.Dir(to)
@@ -97,7 +100,12 @@ func (m *Mirror) linkAncestors(top string) error {
 }
 
 func inWorkspace(dir, top string) bool {
-	return exists(filepath.Join(dir, "package.json")) || dir != top && inWorkspace(filepath.Dir(dir), top)
+	for _, marker := range []string{"package.json", "go.work", ".git"} {
+		if exists(filepath.Join(dir, marker)) {
+			return true
+		}
+	}
+	return dir != top && inWorkspace(filepath.Dir(dir), top)
 }
 
 func linkMissing(from, to string) error {

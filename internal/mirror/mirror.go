@@ -25,8 +25,8 @@ type Mirror struct {
 // New copies root to a folder beneath dest, and then writes the overlay, whose
 // keys are original paths. Overlay files outside root are ignored.
 //
-// The copy keeps root's name and lies as deep as the node_modules folders above
-// root require, so find it with Root or Path.
+// The copy keeps root's name and lies as deep as the workspace around root
+// requires, so find it with Root or Path.
 func New(ctx context.Context, root, dest string, overlay map[string][]byte) (*Mirror, error) {
 	m, err := build(ctx, root, dest)
 	if err != nil {

@@ -60,7 +60,7 @@ func removeAll(path string) error {
 	}
 	_ = filepath.WalkDir(path, func(dir string, entry fs.DirEntry, err error) error {
 		if err == nil && entry.IsDir() {
-			_ = os.Chmod(dir, 0o700) //nolint:gosec // A folder needs its search bit.
+			_ = os.Chmod(dir, 0o700)
 		}
 		return nil
 	})
