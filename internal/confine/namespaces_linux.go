@@ -3,8 +3,10 @@
 package confine
 
 import (
+	"fmt"
 	"os"
 	"slices"
+	"strings"
 	"syscall"
 
 	"golang.org/x/sys/unix"
@@ -20,14 +22,32 @@ const (
 func namespaceAttributes(loopback bool) *syscall.SysProcAttr {
 	attr := &syscall.SysProcAttr{
 		Cloneflags:  unix.CLONE_NEWUSER | unix.CLONE_NEWNS | unix.CLONE_NEWIPC,
-		UidMappings: []syscall.SysProcIDMap{{ContainerID: os.Geteuid(), HostID: os.Geteuid(), Size: 1}},
-		GidMappings: []syscall.SysProcIDMap{{ContainerID: os.Getegid(), HostID: os.Getegid(), Size: 1}},
+		UidMappings: sameIDs(os.Geteuid(), "/proc/self/uid_map"),
+		GidMappings: sameIDs(os.Getegid(), "/proc/self/gid_map"),
 		AmbientCaps: []uintptr{unix.CAP_SYS_ADMIN, unix.CAP_NET_ADMIN},
 	}
 	if loopback {
 		attr.Cloneflags |= unix.CLONE_NEWNET
 	}
 	return attr
+}
+
+// sameIDs maps the user's own id to itself. Root keeps every id, or it could
+// not read a project that belongs to someone else.
+func sameIDs(own int, table string) (ids []syscall.SysProcIDMap) {
+	if os.Geteuid() == 0 {
+		text, _ := os.ReadFile(table)
+		for line := range strings.Lines(string(text)) {
+			var first, outside, size int
+			if _, err := fmt.Sscan(line, &first, &outside, &size); err == nil {
+				ids = append(ids, syscall.SysProcIDMap{ContainerID: first, HostID: first, Size: size})
+			}
+		}
+	}
+	if ids == nil {
+		ids = []syscall.SysProcIDMap{{ContainerID: own, HostID: own, Size: 1}}
+	}
+	return ids
 }
 
 // enterNamespaces furnishes the trampoline's namespaces, and returns the

@@ -64,7 +64,7 @@ func (k kernel) support() Support {
 	if k.namespaces {
 		s.Mechanism += ", namespaces"
 	} else {
-		notes = append(notes, noNamespaces+" or /dev/shm")
+		notes = append(notes, noNamespaces, "/dev/shm, which Python's multiprocessing needs, is read-only")
 		checked = append(checked, "file modes, owners and times")
 		if k.landlock < abiTruncate {
 			checked = append(checked, "truncation")

@@ -60,7 +60,7 @@ func become(o orders, argv []string) error {
 	if len(argv) == 0 {
 		return nil
 	}
-	return syscall.Exec(argv[0], argv, os.Environ()) //nolint:gosec // Running it is the point.
+	return syscall.Exec(argv[0], argv, os.Environ())
 }
 
 func lowerLimit(resource int, value uint64) error {
@@ -92,7 +92,7 @@ func bounce(ctx context.Context, o orders, c proc.Cmd) (process *proc.Process, p
 	}
 	defer func() { _ = ours.Close() }()
 	o.Control = 3 + len(c.ExtraFiles)
-	encoded, _ := json.Marshal(o) //nolint:errchkjson // Plain fields cannot fail.
+	encoded, _ := json.Marshal(o) // Plain fields cannot fail.
 	c.Argv = append([]string{self, trampolineFlag, string(encoded)}, c.Argv...)
 	c.ExtraFiles = append(slices.Clone(c.ExtraFiles), theirs)
 	process, err = proc.Start(ctx, c)

@@ -24,7 +24,7 @@ type group struct {
 }
 
 func startInGroup(cmd *exec.Cmd) (*group, error) {
-	guard := exec.Command("/bin/sh", "-c", guardScript, "assay-guard") //nolint:noctx // It must outlast any context.
+	guard := exec.Command("/bin/sh", "-c", guardScript, "assay-guard") // It must outlast any context.
 	guard.Dir, guard.Env = "/", []string{}
 	guard.SysProcAttr = &syscall.SysProcAttr{Setpgid: true}
 	lifeline, err := guard.StdinPipe()

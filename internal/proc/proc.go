@@ -54,7 +54,7 @@ func Start(ctx context.Context, c Cmd) (*Process, error) {
 	if ctx.Err() != nil {
 		return nil, context.Cause(ctx)
 	}
-	cmd := exec.Command(c.Argv[0], c.Argv[1:]...) //nolint:gosec,noctx // Cancelling must end the group, so supervise does it.
+	cmd := exec.Command(c.Argv[0], c.Argv[1:]...) // Cancelling must end the group, so supervise does it.
 	cmd.Dir, cmd.Env, cmd.ExtraFiles = c.Dir, c.Env, c.ExtraFiles
 	cmd.SysProcAttr = &syscall.SysProcAttr{}
 	if c.Sys != nil {
