@@ -31,7 +31,7 @@ var nodeSetups = map[string]nodeSetup{
 		packages: []string{"jest"}, tsPackages: []string{"ts-jest", "@types/jest"}, types: []string{"node", "jest"},
 	},
 	"mocha": {
-		script: "mocha", tsScript: `mocha --import tsx "test/**/*.{ts,tsx}"`,
+		script: "mocha", tsScript: `mocha --require tsx "test/**/*.{ts,tsx}"`,
 		packages: []string{"mocha", "c8"}, tsPackages: []string{"tsx", "@types/mocha"}, types: []string{"node", "mocha"},
 	},
 	"node": {

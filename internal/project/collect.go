@@ -1,0 +1,212 @@
+package project
+
+import (
+	"path"
+	"path/filepath"
+	"regexp"
+	"slices"
+	"strings"
+	"sync"
+)
+
+// collection says which files the project's test command picks up. It has one
+// selector for each of Project.Commands.
+type collection []*selector
+
+// selector matches paths from the project's root, with slashes. A file must
+// match an include, lie in one of the folders, hold one of the filters, and
+// match no exclude. Empty folders or filters allow all.
+type selector struct {
+	include, exclude []string
+	// Expressions see the path with a leading slash.
+	includeExprs, excludeExprs []string
+	folders, filters           []string
+
+	once    sync.Once
+	yes, no []*regexp.Regexp
+}
+
+func (s *selector) matches(rel string) bool {
+	s.once.Do(func() {
+		compile := func(globs, exprs []string) []*regexp.Regexp {
+			exprs = slices.Clone(exprs)
+			for _, glob := range globs {
+				exprs = append(exprs, globExpr("/"+glob))
+			}
+			return compileAll(exprs)
+		}
+		s.yes, s.no = compile(s.include, s.includeExprs), compile(s.exclude, s.excludeExprs)
+	})
+	hit := func(re *regexp.Regexp) bool { return re.MatchString("/" + rel) }
+	holds := func(folder string) bool { return folder == "." || rel == folder || strings.HasPrefix(rel, folder+"/") }
+	passes := func(filter string) bool { return strings.Contains(rel, filter) }
+	return slices.ContainsFunc(s.yes, hit) && !slices.ContainsFunc(s.no, hit) &&
+		(len(s.folders) == 0 || slices.ContainsFunc(s.folders, holds)) &&
+		(len(s.filters) == 0 || slices.ContainsFunc(s.filters, passes))
+}
+
+// add takes patterns that start from base. Those with a leading ! exclude.
+func (s *selector) add(base string, globs ...string) {
+	for _, glob := range globs {
+		glob, negated := strings.CutPrefix(glob, "!")
+		glob = path.Join(base, strings.TrimPrefix(glob, "<rootDir>"))
+		if negated {
+			s.exclude = append(s.exclude, glob, glob+"/**")
+		} else {
+			s.include = append(s.include, glob)
+		}
+	}
+}
+
+func (s *selector) addExcludes(base string, globs []string) {
+	for _, glob := range globs {
+		s.add(base, "!"+glob)
+	}
+}
+
+// addFilters takes command-line arguments that are parts of a path.
+func (s *selector) addFilters(args []string) {
+	for _, arg := range args {
+		if cut := strings.IndexAny(arg, `*{([^$\`); cut >= 0 {
+			arg = arg[:cut]
+		}
+		s.filters = append(s.filters, strings.TrimSuffix(strings.TrimPrefix(arg, "./"), "."))
+	}
+}
+
+// Collects reports whether the project's test command would pick up a file at
+// this path, as far as its settings can be read without running them.
+func (p *Project) Collects(path string) bool { return p.collector(path) >= 0 }
+
+// CommandFor returns the command that picks up a test file, or else the first.
+func (p *Project) CommandFor(path string) Command { return p.Commands[max(0, p.collector(path))] }
+
+func (p *Project) collector(path string) int {
+	rel, ok := relative(p.Root, path)
+	if !ok {
+		return -1
+	}
+	return slices.IndexFunc(p.collection, func(s *selector) bool { return s.matches(rel) })
+}
+
+const anyScript = "?([cm])[jt]s?(x)"
+
+// orDefaults returns globs, with the defaults when there are none or they are asked for.
+func orDefaults(globs []string, defaults ...string) []string {
+	if len(globs) == 0 || slices.Contains(globs, frameworkDefaults) {
+		return append(slices.DeleteFunc(slices.Clone(globs), func(g string) bool { return g == frameworkDefaults }), defaults...)
+	}
+	return globs
+}
+
+func (p *Project) nodeSelector(c Command, file string, settings Settings) *selector {
+	s := &selector{}
+	// folder returns the first of the named folders, from the root.
+	folder := func(from string, names ...[]string) string {
+		rel, _ := relative(p.Root, resolve(from, append(slices.Concat(names...), ".")[0]))
+		return rel
+	}
+	switch p.Framework {
+	case Vitest:
+		base := folder(p.Root, c.Values("--dir", "--root", "-r"), settings["test.dir"], settings["test.root"], settings["root"])
+		s.add(base, orDefaults(slices.Concat(settings["test.include"], settings["test.projects.test.include"]), "**/*.{test,spec}."+anyScript)...)
+		s.addExcludes(base, slices.Concat(settings["test.exclude"], c.Values("--exclude")))
+		s.addFilters(c.Paths)
+	case Jest:
+		from := p.Root
+		if file != "" {
+			from = filepath.Dir(file)
+		}
+		p.selectJest(s, c, settings, folder(from, c.Values("--rootDir"), settings["rootDir"]))
+	case Mocha:
+		p.selectMocha(s, c, settings)
+	case Bun:
+		s.add(folder(p.Root, settings["test.root"]), "**/*{.,_}{test,spec}."+anyScript)
+		s.addExcludes(".", settings["test.pathIgnorePatterns"])
+		s.addFilters(c.Paths)
+	case Node:
+		for _, arg := range orDefaults(c.Paths, ".") {
+			if strings.ContainsAny(arg, "*{") || LanguageOf(arg) != "" {
+				s.add(".", arg)
+				continue
+			}
+			s.add(arg, "**/{*.test,*-test,*_test,test-*,test}.?([cm])[jt]s", "**/test/**/*.?([cm])[jt]s")
+			if path.Base(arg) == "test" {
+				s.add(arg, "**/*.?([cm])[jt]s")
+			}
+		}
+	}
+	return s
+}
+
+func (p *Project) selectJest(s *selector, c Command, settings Settings, base string) {
+	values := func(key string) []string {
+		return slices.Concat(c.Values("--"+key), settings[key], settings["projects."+key])
+	}
+	exprs := func(key string) []string {
+		list := values(key)
+		for i := range list {
+			list[i] = strings.ReplaceAll(list[i], "<rootDir>", "^"+regexp.QuoteMeta(strings.TrimSuffix(path.Join("/", base), "/")))
+		}
+		return list
+	}
+	if s.includeExprs = exprs("testRegex"); len(compileAll(s.includeExprs)) == 0 {
+		s.add(base, orDefaults(values("testMatch"), "**/__tests__/**/*."+anyScript, "**/?(*.)+(spec|test)."+anyScript)...)
+	}
+	s.excludeExprs = exprs("testPathIgnorePatterns")
+	for _, root := range orDefaults(values("roots"), ".") {
+		s.folders = append(s.folders, path.Join(base, strings.TrimPrefix(root, "<rootDir>")))
+	}
+	if c.Launcher != "" {
+		s.folders = []string{"src"}
+	}
+	s.addFilters(slices.Concat(c.Paths, c.Values("--testPathPattern", "--testPathPatterns")))
+}
+
+func (p *Project) selectMocha(s *selector, c Command, settings Settings) {
+	extensions := strings.Join(orDefaults(slices.Concat(c.Values("--extension"), settings["extension"]), "js,cjs,mjs"), ",")
+	names := "*.{" + strings.ReplaceAll(strings.TrimPrefix(extensions, "."), ",.", ",") + "}"
+	if len(c.Values("--recursive")) > 0 || settings.Get("recursive") == "true" {
+		names = "**/" + names
+	}
+	for _, spec := range orDefaults(slices.Concat(c.Paths, c.Values("--spec"), settings["spec"]), "test") {
+		if strings.ContainsAny(spec, "*{") || LanguageOf(spec) != "" {
+			s.add(".", spec)
+		} else if isFile(resolve(p.Root, spec+".js")) && !isDir(resolve(p.Root, spec)) {
+			s.add(".", spec+".js")
+		} else {
+			s.add(spec, names)
+		}
+	}
+	s.addExcludes(".", slices.Concat(c.Values("--ignore", "--exclude"), settings["ignore"], settings["exclude"]))
+}
+
+// pytestSelector reads testpaths and python_files from the settings in dir.
+func (p *Project) pytestSelector(c Command, dir string) *selector {
+	s := &selector{}
+	folders := c.Paths
+	if len(folders) == 0 && dir == p.Root {
+		folders = p.settingWords("testpaths")
+	}
+	for _, folder := range orDefaults(folders, ".") {
+		if LanguageOf(folder) == Python {
+			s.add(".", folder)
+			continue
+		}
+		for _, name := range orDefaults(p.settingWords("python_files"), "test_*.py", "*_test.py") {
+			s.add(folder, "**/"+name)
+		}
+	}
+	for _, name := range p.settingWords("norecursedirs") {
+		s.add("**", "!"+name)
+	}
+	for _, options := range readCommands(p.Root, "pytest "+strings.Join(p.Settings["addopts"], " "), nil) {
+		s.addExcludes(".", slices.Concat(options.Values("--ignore", "--ignore-glob"), c.Values("--ignore", "--ignore-glob")))
+	}
+	return s
+}
+
+// settingWords returns a pytest setting that is a list or words in a string.
+func (p *Project) settingWords(key string) []string {
+	return strings.Fields(strings.Join(p.Settings[key], " "))
+}

@@ -1,0 +1,151 @@
+package project
+
+import (
+	"crypto/sha256"
+	"encoding/base64"
+	"fmt"
+	"os"
+	"path/filepath"
+	"regexp"
+	"slices"
+	"strings"
+)
+
+// findEnvironment looks for the project's Python. One that belongs to the
+// project outranks one that is merely active.
+func (p *Project) findEnvironment() bool {
+	try := func(why string, prefixes ...string) bool {
+		for _, prefix := range prefixes {
+			if name := firstPresent(prefix, "bin/python", "bin/python3", "Scripts/python.exe", "python.exe"); prefix != "" && name != "" {
+				p.useRuntime(filepath.Join(prefix, name), why)
+				return true
+			}
+		}
+		return false
+	}
+	for _, dir := range ancestors(p.Root) {
+		for _, name := range []string{".venv", "venv", "env", ".env", ".conda", ".pixi/envs/default"} {
+			if try("it is the project's "+name, filepath.Join(dir, name)) {
+				return true
+			}
+		}
+	}
+	return try("it is Poetry's environment for the project", p.poetryEnvironments()...) ||
+		try("it is Pipenv's environment for the project", p.pipenvEnvironments()...) ||
+		try("environment.yml names this conda environment", p.condaEnvironments()...) ||
+		try("it is the active virtual environment", os.Getenv("VIRTUAL_ENV")) ||
+		try("it is the active conda environment", os.Getenv("CONDA_PREFIX"))
+}
+
+var nameSeparators = regexp.MustCompile(`[-_.]+`)
+
+func canonicalName(name string) string {
+	return strings.ToLower(nameSeparators.ReplaceAllString(name, "-"))
+}
+
+func (p *Project) distributionName() string {
+	build := readSettings(filepath.Join(p.Root, "pyproject.toml"))
+	names := slices.Concat(build["project.name"], build["tool.poetry.name"], readSettings(filepath.Join(p.Root, "setup.cfg"))["metadata.name"])
+	return canonicalName(append(names, filepath.Base(p.Root))[0])
+}
+
+// poetryEnvironments are named for a hash of the project's path, then the Python version.
+func (p *Project) poetryEnvironments() []string {
+	sum := sha256.Sum256([]byte(p.Root))
+	pattern := "*-" + base64.URLEncoding.EncodeToString(sum[:])[:8] + "-py*"
+	cache, _ := os.UserCacheDir()
+	config, _ := os.UserConfigDir()
+	stores := slices.Concat(
+		[]string{os.Getenv("POETRY_VIRTUALENVS_PATH")},
+		readSettings(filepath.Join(p.Root, "poetry.toml"))["virtualenvs.path"],
+		readSettings(filepath.Join(config, "pypoetry", "config.toml"))["virtualenvs.path"],
+	)
+	for _, dir := range []string{os.Getenv("POETRY_CACHE_DIR"), filepath.Join(cache, "pypoetry"), filepath.Join(cache, "pypoetry", "Cache")} {
+		if dir != "" {
+			stores = append(stores, filepath.Join(dir, "virtualenvs"))
+		}
+	}
+	var found []string
+	for _, store := range stores {
+		versions := entriesLike(store, pattern)
+		// Newest first, so that 3.12 comes before 3.9.
+		slices.SortFunc(versions, func(a, b string) int {
+			if len(a) != len(b) {
+				return len(b) - len(a)
+			}
+			return strings.Compare(b, a)
+		})
+		found = append(found, versions...)
+	}
+	return found
+}
+
+// pipenvEnvironments record their project in a .project file.
+func (p *Project) pipenvEnvironments() []string {
+	if firstPresent(p.Root, "Pipfile") == "" {
+		return nil
+	}
+	home, _ := os.UserHomeDir()
+	found := slices.Concat(entriesLike(os.Getenv("WORKON_HOME"), "*"), entriesLike(filepath.Join(home, ".local", "share", "virtualenvs"), "*"))
+	return slices.DeleteFunc(found, func(dir string) bool { return strings.TrimSpace(readText(filepath.Join(dir, ".project"))) != p.Root })
+}
+
+func (p *Project) condaEnvironments() []string {
+	file := firstPresent(p.Root, "environment.yml", "environment.yaml")
+	name := readSettings(filepath.Join(p.Root, file)).Get("name")
+	if file == "" || name == "" {
+		return nil
+	}
+	home, _ := os.UserHomeDir()
+	known := append(strings.Split(readText(filepath.Join(home, ".conda", "environments.txt")), "\n"), os.Getenv("CONDA_PREFIX"))
+	for _, base := range []string{".conda", "miniforge3", "miniconda3", "anaconda3", "micromamba"} {
+		known = append(known, filepath.Join(home, base, "envs", name))
+	}
+	return slices.DeleteFunc(known, func(dir string) bool { return filepath.Base(dir) != name })
+}
+
+// prefix returns the folder that the project's Python is installed in.
+func (p *Project) prefix() string {
+	dir := filepath.Dir(p.Runtime)
+	if name := filepath.Base(dir); name == "bin" || name == "Scripts" {
+		return filepath.Dir(dir)
+	}
+	return dir
+}
+
+func (p *Project) isIsolated() bool {
+	return firstPresent(p.prefix(), "pyvenv.cfg", "conda-meta") != ""
+}
+
+func sitePackagesOf(prefix string) []string {
+	var dirs []string
+	for _, lib := range append(entriesLike(filepath.Join(prefix, "lib"), "p*y*"), filepath.Join(prefix, "Lib")) {
+		dirs = append(dirs, entriesLike(lib, "*-packages")...)
+	}
+	return dirs
+}
+
+func (p *Project) checkPytest() error {
+	p.sitePackages = sitePackagesOf(p.prefix())
+	venv := readSettings(filepath.Join(p.prefix(), "pyvenv.cfg"))
+	if venv.Get("include-system-site-packages") == "true" {
+		p.sitePackages = append(p.sitePackages, sitePackagesOf(filepath.Dir(venv.Get("home")))...)
+	}
+	if !p.isIsolated() && !within(p.Workspace, p.Runtime) {
+		// -I keeps the project's folder off the import path.
+		answer := p.ask(p.Runtime, "-I", "-c", "import site; print(site.getuserbase(), site.getusersitepackages(), *site.getsitepackages(), sep='\\n')")
+		if lines := strings.Split(strings.ReplaceAll(answer, "\r", ""), "\n"); len(lines) > 2 {
+			p.sitePackages = lines[1:]
+			// The user's own packages must be found under another HOME too.
+			p.env = append(p.env, "PYTHONUSERBASE="+lines[0])
+		}
+	}
+	// Where the packages cannot be listed, the run itself will tell.
+	if len(p.sitePackages) == 0 || p.HasPackage("pytest") {
+		return nil
+	}
+	return &MissingError{
+		TopicFramework, fmt.Sprintf("pytest is not installed for %s (it was chosen because %s)", p.Runtime, p.Reasons[TopicRuntime]),
+		"run `" + p.InstallCommand("pytest") + "`, or name another Python as runtime in assay.toml",
+	}
+}

@@ -1,0 +1,263 @@
+package project
+
+import (
+	"encoding/json"
+	"errors"
+	"fmt"
+	"path/filepath"
+	"regexp"
+	"slices"
+	"strings"
+)
+
+// manifest is a package.json. Values of an unexpected type are left out.
+type manifest struct {
+	Scripts         map[string]string
+	Dependencies    map[string]string
+	DevDependencies map[string]string
+	Workspaces      json.RawMessage
+	Jest, Mocha     json.RawMessage
+	Version         string
+	Bin             any
+	present         bool
+}
+
+func readManifest(dir string) (manifest, error) {
+	path := filepath.Join(dir, "package.json")
+	m := manifest{present: isFile(path)}
+	if !m.present {
+		return m, nil
+	}
+	text := readText(path)
+	var syntax *json.SyntaxError
+	if err := json.Unmarshal([]byte(text), &m); errors.As(err, &syntax) {
+		line := 1 + strings.Count(text[:syntax.Offset], "\n")
+		return m, fmt.Errorf("%s:%d: is not valid JSON: %w", path, line, err)
+	}
+	return m, nil
+}
+
+func (m manifest) declares(name string) bool {
+	_, plain := m.Dependencies[name]
+	_, dev := m.DevDependencies[name]
+	return plain || dev
+}
+
+func withExtensions(stem, extensions string) []string {
+	var names []string
+	for extension := range strings.FieldsSeq(extensions) {
+		names = append(names, stem+"."+extension)
+	}
+	return names
+}
+
+var (
+	vitestConfigs = withExtensions("vitest.config", "ts mts cts js mjs cjs")
+	viteConfigs   = withExtensions("vite.config", "ts mts cts js mjs cjs")
+	jestConfigs   = withExtensions("jest.config", "js ts mjs mts cjs cts json")
+	mochaConfigs  = withExtensions(".mocharc", "cjs js mjs yaml yml jsonc json")
+	nodeRunners   = []Framework{Vitest, Jest, Mocha, Bun}
+)
+
+// folder is one level of a JavaScript project.
+type folder struct {
+	dir string
+	manifest
+	commands []Command
+}
+
+// config returns the folder's settings file for a framework, or "".
+func (f folder) config(framework Framework) string {
+	name := ""
+	switch framework {
+	case Vitest:
+		name = firstPresent(f.dir, slices.Concat(vitestConfigs, viteConfigs)...)
+	case Jest:
+		if name = firstPresent(f.dir, jestConfigs...); name == "" && f.Jest != nil {
+			name = "package.json"
+		}
+	case Mocha:
+		if name = firstPresent(f.dir, mochaConfigs...); name == "" && f.Mocha != nil {
+			name = "package.json"
+		}
+	case Bun:
+		name = firstPresent(f.dir, "bunfig.toml")
+	}
+	return name
+}
+
+// configures is like config, but leaves out Vite and Bun files that say nothing of tests.
+func (f folder) configures(framework Framework) string {
+	name := f.config(framework)
+	if name == "bunfig.toml" || slices.Contains(viteConfigs, name) {
+		if _, ok := readSettings(filepath.Join(f.dir, name)).under("test"); !ok {
+			return ""
+		}
+	}
+	return name
+}
+
+func (f folder) commandsFor(framework Framework) []Command {
+	return slices.DeleteFunc(slices.Clone(f.commands), func(c Command) bool { return c.Framework != framework })
+}
+
+func (f folder) isWorkspace() bool {
+	return f.Workspaces != nil || firstPresent(f.dir, "pnpm-workspace.yaml", "lerna.json", "nx.json") != ""
+}
+
+// nodeFolders returns the levels that bear on a file: all up to its package, and
+// those above when the package is a member of a workspace or borrows its packages.
+func (p *Project) nodeFolders(dirs []string) ([]folder, error) {
+	var folders []folder
+	last, inPackage, selfContained := len(dirs)-1, false, false
+	for i, dir := range dirs {
+		m, err := readManifest(dir)
+		if err != nil && !inPackage {
+			return nil, err
+		}
+		f := folder{dir: dir, manifest: m}
+		for _, name := range []string{"test", "test:unit", "unit", "tests"} {
+			if len(f.commands) == 0 {
+				f.commands = readCommands(dir, m.Scripts[name], m.Scripts)
+			}
+		}
+		f.commands = slices.DeleteFunc(f.commands, func(c Command) bool { return c.Framework.Language() != JavaScript })
+		folders = append(folders, f)
+		installed := isDir(filepath.Join(dir, "node_modules"))
+		if m.present && (!inPackage || installed && !selfContained) || inPackage && f.isWorkspace() {
+			last, inPackage, selfContained = i, true, selfContained || installed
+		}
+	}
+	return folders[:last+1], nil
+}
+
+func (p *Project) locateNode(dirs []string) error {
+	folders, err := p.nodeFolders(dirs)
+	if err != nil {
+		return err
+	}
+	home := slices.IndexFunc(folders, func(f folder) bool { return f.present })
+	var configured []Command
+	if home < 0 {
+		p.setLooseRoot(dirs)
+		configured = readCommands(p.Root, p.Config.Test.Command, nil)
+	} else {
+		p.setRoot(folders[home].dir, "it holds the nearest package.json")
+		configured = readCommands(p.Root, p.Config.Test.Command, folders[home].Scripts)
+	}
+	if len(configured) > 0 && configured[0].Framework.Language() == JavaScript {
+		p.choose(configured[0].Framework, "test.command in assay.toml runs it")
+	}
+	p.chooseNodeFramework(folders)
+
+	for i, f := range folders {
+		name, commands := f.config(p.Framework), f.commandsFor(p.Framework)
+		if name == "" && len(commands) == 0 {
+			continue
+		}
+		if f.dir != p.Root {
+			p.Root, p.Reasons[TopicRoot] = f.dir, "its test script runs the package's tests"
+			if name != "" {
+				p.Reasons[TopicRoot] = "it holds the nearest " + name
+			}
+		}
+		if home < 0 || i < home {
+			p.home = f.dir
+		}
+		if name != "" {
+			p.FrameworkConfig = filepath.Join(f.dir, name)
+		}
+		p.Commands = commands
+		break
+	}
+	if own := (folder{commands: configured}).commandsFor(p.Framework); len(own) > 0 {
+		p.Commands = own
+	}
+	if home >= 0 {
+		p.Workspace = folders[len(folders)-1].dir
+	} else if within(p.Root, p.Workspace) {
+		p.Workspace = p.Root
+	}
+	p.readNodeSettings()
+	return nil
+}
+
+// chooseNodeFramework takes the nearest level that has a signal, and there the
+// strongest one. Lock files and stray installs count only when no level has any.
+func (p *Project) chooseNodeFramework(folders []folder) {
+	for _, f := range folders {
+		if p.Framework != "" {
+			return
+		}
+		if len(f.commands) > 0 {
+			p.choose(f.commands[0].Framework, "the test script in package.json runs it")
+		}
+		for _, framework := range nodeRunners {
+			if name := f.configures(framework); name != "" {
+				p.choose(framework, name+" configures it")
+			}
+		}
+		declared := slices.DeleteFunc([]Framework{Vitest, Jest, Mocha}, func(name Framework) bool { return !f.declares(string(name)) })
+		if p.Framework == "" && len(declared) > 1 {
+			p.chooseByImports()
+		}
+		if len(declared) > 0 {
+			p.choose(declared[0], "package.json depends on it")
+		}
+	}
+	if p.Framework == "" {
+		p.chooseByImports()
+	}
+	for _, f := range folders {
+		if name := firstPresent(f.dir, "bun.lock", "bun.lockb", "bunfig.toml"); name != "" {
+			p.choose(Bun, "the project has "+name)
+		}
+		if f.declares("@types/bun") || f.declares("bun-types") || f.declares("bun") {
+			p.choose(Bun, "package.json depends on it")
+		}
+	}
+	for _, framework := range []Framework{Vitest, Jest, Mocha} {
+		if p.Framework == "" && p.PackageDir(string(framework)) != "" {
+			p.choose(framework, "it is in node_modules")
+		}
+	}
+	p.choose(Node, "no other framework was found")
+}
+
+var frameworkImport = regexp.MustCompile(`(?:from|require\()\s*["'](?:@|)(vitest|jest|mocha|bun|node)(?:/globals|:test|)["']`)
+
+// chooseByImports asks a few of the existing tests.
+func (p *Project) chooseByImports() {
+	files, _ := codeFiles(p.Root)
+	files = slices.DeleteFunc(files, func(file string) bool { return LanguageOf(file) != JavaScript || !hasTestName(file) })
+	for _, file := range files[:min(len(files), 20)] {
+		if match := frameworkImport.FindStringSubmatch(readHead(file, 4096)); match != nil {
+			p.choose(Framework(match[1]), filepath.Base(file)+" imports it")
+			return
+		}
+	}
+}
+
+func (p *Project) readNodeSettings() {
+	if len(p.Commands) == 0 {
+		p.Commands = []Command{{Framework: p.Framework}}
+	}
+	usual := p.FrameworkConfig
+	for i, c := range p.Commands {
+		file := usual
+		if named := c.Values("--config", "-c"); len(named) > 0 && isFile(resolve(p.Root, named[0])) {
+			file = resolve(p.Root, named[0])
+		}
+		settings := Settings{}
+		if file != "" {
+			settings = readSettings(file)
+		}
+		if filepath.Base(file) == "package.json" {
+			settings, _ = settings.under(string(p.Framework))
+		}
+		if i == 0 {
+			p.FrameworkConfig, p.Settings = file, settings
+		}
+		p.collection = append(p.collection, p.nodeSelector(c, file, settings))
+	}
+}

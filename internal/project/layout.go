@@ -1,0 +1,196 @@
+package project
+
+import (
+	"cmp"
+	"path"
+	"regexp"
+	"slices"
+	"strings"
+)
+
+// testFile is an existing test, taken apart. Paths are from the project's root.
+type testFile struct {
+	path, dir                 string
+	prefix, stem, suffix, ext string
+	integration               bool
+	// subject is the source that it is named for, or "".
+	subject string
+}
+
+var (
+	testNameParts   = regexp.MustCompile(`^(test[_-])?(.+?)([._-](?:integration|int|e2e))?((?:[._-]unit)?[._-](?:test|spec)s?)?(\.\w+)$`)
+	integrationDir  = regexp.MustCompile(`(^|/)(integration|e2e|functional|acceptance)(/|$)`)
+	stemSeparators  = strings.NewReplacer("-", "", "_", "", ".", "")
+	camelBoundaries = regexp.MustCompile(`([a-z0-9])([A-Z])|([A-Z])([A-Z][a-z])`)
+)
+
+// stemOf is what a source's tests are named for. A Python package goes by its folder.
+func stemOf(source string) string {
+	stem := strings.TrimSuffix(path.Base(source), path.Ext(source))
+	if path.Ext(source) != ".py" {
+		return stem
+	}
+	if stem == "__init__" && path.Dir(source) != "." {
+		stem = path.Base(path.Dir(source))
+	}
+	return strings.NewReplacer("-", "_", ".", "_").Replace(cmp.Or(strings.Trim(stem, "_"), "module"))
+}
+
+func stemKey(stem string) string { return strings.ToLower(stemSeparators.Replace(stem)) }
+
+func kebab(stem string) string {
+	return strings.ToLower(camelBoundaries.ReplaceAllString(stem, "$1$3-$2$4"))
+}
+
+// layout is what the existing tests show of the project's habits.
+type layout struct {
+	tests []testFile
+	// namesakes has the sources by stemKey.
+	namesakes map[string][]string
+}
+
+// readLayout takes source into account even if it is not on disk yet.
+func (p *Project) readLayout(source string) layout {
+	l := layout{namesakes: map[string][]string{stemKey(stemOf(source)): {source}}}
+	var tests []string
+	for _, file := range p.files() {
+		rel, _ := relative(p.Root, file)
+		if key := stemKey(stemOf(rel)); !p.IsTest(file) && rel != source {
+			l.namesakes[key] = append(l.namesakes[key], rel)
+		} else if rel != source && p.Collects(file) {
+			tests = append(tests, rel)
+		}
+	}
+	for _, rel := range tests {
+		parts := testNameParts.FindStringSubmatch(path.Base(rel))
+		if parts == nil {
+			continue
+		}
+		t := testFile{path: rel, dir: path.Dir(rel), prefix: parts[1], stem: parts[2], suffix: parts[4], ext: parts[5]}
+		t.integration = parts[3] != "" || integrationDir.MatchString(t.dir)
+		t.subject = p.subjectOf(t, l.namesakes[stemKey(t.stem)])
+		l.tests = append(l.tests, t)
+	}
+	return l
+}
+
+// subjectOf picks among sources of one name: by folder, then by what the test imports.
+func (p *Project) subjectOf(t testFile, sources []string) string {
+	if len(sources) < 2 {
+		return append(sources, "")[0]
+	}
+	text := readHead(resolve(p.Root, t.path), 8<<10)
+	score := func(source string) int {
+		dir, own := plainFolders(path.Dir(source)), plainFolders(t.dir)
+		score := 4*commonSuffix(dir, own) + 4*commonPrefix(dir, own) - len(dir)
+		if path.Dir(source) == t.dir || path.Dir(source) == path.Dir(t.dir) && path.Dir(source) != "." {
+			score += 1000
+		}
+		parent, stem := path.Base(path.Dir(source)), strings.TrimSuffix(path.Base(source), path.Ext(source))
+		for _, separator := range []string{"/", ".", " import "} {
+			if strings.Contains(text, parent+separator+stem) {
+				return score + 100
+			}
+		}
+		return score
+	}
+	return slices.MaxFunc(sources, func(a, b string) int { return cmp.Or(score(a)-score(b), strings.Compare(b, a)) })
+}
+
+// plainFolders drops the folders that only say whether code is source or test.
+func plainFolders(dir string) []string {
+	return slices.DeleteFunc(segments(dir), func(name string) bool {
+		return isTestFolder(name) || slices.Contains([]string{"src", "lib", "spec", "unit", "integration"}, name)
+	})
+}
+
+func commonPrefix(a, b []string) int {
+	n := 0
+	for n < len(a) && n < len(b) && a[n] == b[n] {
+		n++
+	}
+	return n
+}
+
+func commonSuffix(a, b []string) int {
+	n := 0
+	for n < len(a) && n < len(b) && a[len(a)-1-n] == b[len(b)-1-n] {
+		n++
+	}
+	return n
+}
+
+// folderLike returns the folder that stands to source as t's stands to its subject.
+func (l layout) folderLike(t testFile, source string) string {
+	dir, from, to := path.Dir(source), segments(path.Dir(t.subject)), segments(t.dir)
+	switch {
+	case t.subject == "" && !slices.ContainsFunc(to, func(name string) bool { return isTestFolder(name) || name == "spec" }):
+		return dir
+	case t.subject == "":
+		return path.Join(to[:1+slices.IndexFunc(to, func(name string) bool { return isTestFolder(name) || name == "spec" })]...)
+	case t.dir == path.Dir(t.subject):
+		return dir
+	case path.Dir(t.dir) == path.Dir(t.subject) && path.Base(t.dir) == "__tests__" && !l.hasTestsBelow(t.dir) && !l.isFlat(t.dir):
+		return path.Join(dir, "__tests__")
+	}
+	shared := commonSuffix(from, to)
+	from, to = from[:len(from)-shared], to[:len(to)-shared]
+	base, own := path.Join(to...), segments(dir)
+	if commonPrefix(from, own) < len(from) || shared == 0 && (!l.hasTestsBelow(base) || l.isFlat(base)) {
+		return base
+	}
+	return path.Join(base, path.Join(own[len(from):]...))
+}
+
+func (l layout) hasTestsBelow(dir string) bool {
+	return slices.ContainsFunc(l.tests, func(t testFile) bool { return t.subject != "" && !t.integration && strings.HasPrefix(t.dir, dir+"/") })
+}
+
+// isFlat reports whether one folder holds the tests of several source folders.
+func (l layout) isFlat(dir string) bool {
+	first := ""
+	return slices.ContainsFunc(l.tests, func(t testFile) bool {
+		if t.dir != dir || t.subject == "" {
+			return false
+		}
+		first = cmp.Or(first, path.Dir(t.subject))
+		return path.Dir(t.subject) != first
+	})
+}
+
+// neighbours returns the tests of one kind whose subjects lie nearest to source.
+func (l layout) neighbours(source string, integration bool) []testFile {
+	var nearest []testFile
+	best := -1
+	for _, t := range l.tests {
+		closeness := 0
+		if t.subject != "" {
+			closeness = 1 + 2*commonPrefix(segments(path.Dir(source)), segments(path.Dir(t.subject)))
+			if path.Dir(source) == path.Dir(t.subject) {
+				closeness++
+			}
+		}
+		if t.integration != integration || closeness < best {
+			continue
+		}
+		if closeness > best {
+			best, nearest = closeness, nil
+		}
+		nearest = append(nearest, t)
+	}
+	return nearest[:min(len(nearest), 50)]
+}
+
+// byVotes returns the distinct answers of the tests, commonest first.
+func byVotes(tests []testFile, answer func(testFile) string) []string {
+	votes := map[string]int{}
+	var answers []string
+	for _, t := range tests {
+		a := answer(t)
+		if votes[a]++; votes[a] == 1 {
+			answers = append(answers, a)
+		}
+	}
+	slices.SortStableFunc(answers, func(a, b string) int { return votes[b] - votes[a] })
+	return answers
+}

@@ -1,0 +1,88 @@
+package project
+
+import (
+	"io"
+	"os"
+	"path/filepath"
+	"strings"
+)
+
+// maxManifest bounds what is read of a manifest or a settings file.
+const maxManifest = 4 << 20
+
+func isDir(path string) bool {
+	info, err := os.Stat(path)
+	return err == nil && info.IsDir()
+}
+
+func isFile(path string) bool {
+	info, err := os.Stat(path)
+	return err == nil && info.Mode().IsRegular()
+}
+
+// firstPresent returns the first of the names that dir holds, or "".
+func firstPresent(dir string, names ...string) string {
+	for _, name := range names {
+		if _, err := os.Stat(filepath.Join(dir, name)); err == nil {
+			return name
+		}
+	}
+	return ""
+}
+
+// readHead returns the start of a file with LF line ends and no byte-order
+// mark, or "" if it cannot be read.
+func readHead(path string, limit int64) string {
+	if !isFile(path) {
+		return ""
+	}
+	file, err := os.Open(path)
+	if err != nil {
+		return ""
+	}
+	defer file.Close()
+	data, _ := io.ReadAll(io.LimitReader(file, limit))
+	return strings.ReplaceAll(strings.TrimPrefix(string(data), "\ufeff"), "\r\n", "\n")
+}
+
+func readText(path string) string { return readHead(path, maxManifest) }
+
+// relative returns path from dir with slashes, and whether dir holds it.
+func relative(dir, path string) (string, bool) {
+	rel, err := filepath.Rel(dir, path)
+	return filepath.ToSlash(rel), err == nil && filepath.IsLocal(rel)
+}
+
+func within(dir, path string) bool {
+	_, ok := relative(dir, path)
+	return ok
+}
+
+// resolve returns a path that a settings file in dir names.
+func resolve(dir, path string) string {
+	if path = filepath.FromSlash(path); filepath.IsAbs(path) {
+		return filepath.Clean(path)
+	}
+	return filepath.Join(dir, path)
+}
+
+// segments splits a relative path with slashes. "." has none.
+func segments(rel string) []string {
+	if rel == "." || rel == "" {
+		return nil
+	}
+	return strings.Split(rel, "/")
+}
+
+// entriesLike lists the paths in dir whose names match a pattern. Unlike
+// filepath.Glob, it takes dir literally.
+func entriesLike(dir, pattern string) []string {
+	entries, _ := os.ReadDir(dir)
+	var paths []string
+	for _, entry := range entries {
+		if ok, _ := filepath.Match(pattern, entry.Name()); ok {
+			paths = append(paths, filepath.Join(dir, entry.Name()))
+		}
+	}
+	return paths
+}

@@ -1,0 +1,185 @@
+package project
+
+import (
+	"path"
+	"path/filepath"
+	"regexp"
+	"slices"
+	"strings"
+)
+
+var (
+	pythonManifests = []string{"pyproject.toml", "setup.py", "setup.cfg", "pytest.ini", "pytest.toml", "tox.ini"}
+	// pythonMarkers also turn up in folders that are not a project's root.
+	pythonMarkers = []string{"requirements.txt", "Pipfile", "environment.yml", "environment.yaml", "manage.py", ".venv"}
+)
+
+// pytestConfigs are in pytest's own order. A file that is named for pytest
+// counts even without its table.
+var pytestConfigs = [][2]string{
+	{"pytest.toml", "pytest"}, {".pytest.toml", "pytest"}, {"pytest.ini", "pytest"}, {".pytest.ini", "pytest"},
+	{"pyproject.toml", "tool.pytest.ini_options"}, {"pyproject.toml", "tool.pytest"}, {"tox.ini", "pytest"}, {"setup.cfg", "tool:pytest"},
+}
+
+func (p *Project) locatePython(dirs []string) error {
+	for _, dir := range dirs {
+		name := firstPresent(dir, pythonManifests...)
+		inner := isPackage(dir) || isTestFolder(filepath.Base(dir))
+		if name == "setup.py" && inner {
+			name = ""
+		}
+		if name == "" && !inner {
+			name = firstPresent(dir, pythonMarkers...)
+		}
+		if name != "" {
+			p.setRoot(dir, "it holds the nearest "+name)
+			break
+		}
+	}
+	if p.Root == "" {
+		p.setLooseRoot(dirs)
+	}
+
+	above := ancestors(p.Root)
+	configDir := p.readPytestConfig(above)
+	p.widenWorkspace(configDir)
+	for _, dir := range above[1:] {
+		if _, ok := readSettings(filepath.Join(dir, "pyproject.toml")).under("tool.uv.workspace"); ok {
+			p.widenWorkspace(dir)
+		}
+	}
+	if p.FrameworkConfig != "" {
+		p.choose(Pytest, filepath.Base(p.FrameworkConfig)+" configures it")
+	}
+	p.choose(Pytest, "it is the framework that assay writes for in Python")
+
+	p.Commands = folder{commands: readCommands(p.Root, p.Config.Test.Command, nil)}.commandsFor(Pytest)
+	if len(p.Commands) == 0 {
+		p.Commands = []Command{{Framework: Pytest}}
+	}
+	for _, c := range p.Commands {
+		p.collection = append(p.collection, p.pytestSelector(c, configDir))
+	}
+
+	p.ImportRoots = p.declaredImportRoots(configDir)
+	if LanguageOf(p.origin) == Python {
+		if root := p.importRootOf(p.origin); !slices.Contains(p.ImportRoots, root) && !p.IsTest(p.origin) {
+			p.ImportRoots = slices.Insert(p.ImportRoots, 0, root)
+		}
+	}
+	return nil
+}
+
+func (p *Project) readPytestConfig(dirs []string) (dir string) {
+	for _, dir := range dirs {
+		for _, candidate := range pytestConfigs {
+			file := filepath.Join(dir, candidate[0])
+			if !isFile(file) {
+				continue
+			}
+			if settings, ok := readSettings(file).under(candidate[1]); ok || strings.Contains(candidate[0], "pytest") {
+				p.FrameworkConfig, p.Settings = file, settings
+				return dir
+			}
+		}
+	}
+	return p.Root
+}
+
+// declaredImportRoots lists what pytest and the build system are told, then the
+// conventional src, then the root.
+func (p *Project) declaredImportRoots(configDir string) []string {
+	var roots []string
+	add := func(from string, names ...string) {
+		for _, name := range names {
+			dir := resolve(from, strings.TrimSpace(strings.TrimPrefix(name, "=")))
+			if isDir(dir) && !slices.Contains(roots, dir) {
+				roots = append(roots, dir)
+			}
+		}
+	}
+	add(configDir, p.settingWords("pythonpath")...)
+	build := readSettings(filepath.Join(p.Root, "pyproject.toml"))
+	for _, key := range []string{
+		"tool.setuptools.package-dir.", "tool.setuptools.packages.find.where", "tool.poetry.packages.from",
+		"tool.pdm.build.package-dir", "tool.maturin.python-source", "tool.uv.build-backend.module-root",
+	} {
+		add(p.Root, build[key]...)
+	}
+	for _, pkg := range build["tool.hatch.build.targets.wheel.packages"] {
+		add(p.Root, path.Dir(pkg))
+	}
+	setup := readSettings(filepath.Join(p.Root, "setup.cfg"))
+	add(p.Root, slices.Concat(setup["options.package_dir"], setup["options.packages.find.where"])...)
+	if match := setupPackageDir.FindStringSubmatch(readText(filepath.Join(p.Root, "setup.py"))); match != nil {
+		add(p.Root, match[1])
+	}
+	// With pythonpath = ["."] and nothing else, src is itself the package.
+	if !isPackage(filepath.Join(p.Root, "src")) && (!slices.Equal(roots, []string{p.Root}) || len(build["build-system.requires"]) > 0) {
+		add(p.Root, "src")
+	}
+	add(p.Root, ".")
+	return roots
+}
+
+var (
+	setupPackageDir = regexp.MustCompile(`package_dir\s*=\s*\{\s*(?:""|'')\s*:\s*["']([^"']+)`)
+	identifier      = regexp.MustCompile(`^[\pL_][\pL\pN_]*$`)
+	absoluteImport  = regexp.MustCompile(`(?m)^\s*(?:from|import)\s+(\w+)`)
+)
+
+func isPackage(dir string) bool { return isFile(filepath.Join(dir, "__init__.py")) }
+
+// packageParent returns the first folder, from dir up, that is not a regular package.
+func packageParent(dir string) string {
+	for isPackage(dir) && dir != filepath.Dir(dir) {
+		dir = filepath.Dir(dir)
+	}
+	return dir
+}
+
+// importRootOf picks the deepest import root that holds a file. Folders without
+// __init__.py below it are namespace packages, unless they cannot be, or the
+// file's own imports show that it is imported from further down.
+func (p *Project) importRootOf(file string) string {
+	root := ""
+	for _, candidate := range p.ImportRoots {
+		if within(candidate, file) && len(candidate) > len(root) {
+			root = candidate
+		}
+	}
+	inner := packageParent(filepath.Dir(file))
+	rel, ok := relative(root, inner)
+	if root == "" {
+		return inner
+	}
+	if !ok || rel == "." {
+		return root
+	}
+	parts := segments(rel)
+	if slices.ContainsFunc(parts, func(part string) bool { return !identifier.MatchString(part) }) {
+		return inner
+	}
+	fromInner := inner != filepath.Dir(file) && root == p.Root && slices.Contains([]string{"src", "lib", "python"}, filepath.Base(inner))
+	for _, match := range absoluteImport.FindAllStringSubmatch(readHead(file, 16<<10), -1) {
+		name := match[1]
+		if name == parts[0] {
+			return root
+		}
+		if own := filepath.Join(inner, name+".py"); own != file && (isFile(own) || isPackage(filepath.Join(inner, name))) {
+			fromInner = fromInner || firstPresent(root, name, name+".py") == ""
+		}
+	}
+	if fromInner {
+		return inner
+	}
+	return root
+}
+
+// ModuleName returns the folder that a Python file is imported from, and its
+// dotted name from there.
+func (p *Project) ModuleName(file string) (importRoot, name string) {
+	importRoot = p.importRootOf(file)
+	rel, _ := relative(importRoot, strings.TrimSuffix(file, filepath.Ext(file)))
+	return importRoot, strings.ReplaceAll(strings.TrimSuffix(rel, "/__init__"), "/", ".")
+}
