@@ -13,7 +13,9 @@ type Node struct {
 	// Named is false for punctuation and keywords.
 	Named bool
 	// Broken marks an error node, or a token that the parser had to invent.
-	Broken   bool
+	Broken bool
+	// faulty is set on a root that has a broken node under it.
+	faulty   bool
 	Parent   *Node
 	Children []*Node
 
@@ -99,3 +101,6 @@ func (n *Node) FirstError() *Node {
 	})
 	return first
 }
+
+// HasError reports, without a walk, whether the root of a tree has bad syntax.
+func (n *Node) HasError() bool { return n.faulty }

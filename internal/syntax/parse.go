@@ -61,8 +61,8 @@ func Parse(ctx context.Context, path string, text []byte) (*Node, error) {
 		return nil, err
 	}
 	source := string(text)
-	root, broken, err := d.parse(ctx, text, source)
-	if broken {
+	root, err := d.parse(ctx, text, source)
+	if err == nil && root.faulty {
 		root, err = d.repaired(ctx, root, text, source)
 	}
 	if err != nil {
@@ -81,11 +81,12 @@ func Scan(ctx context.Context, path string, text []byte) error {
 	return d.withTree(ctx, text, func(*sitter.Node) {})
 }
 
-func (d *dialect) parse(ctx context.Context, text []byte, source string) (root *Node, broken bool, err error) {
+func (d *dialect) parse(ctx context.Context, text []byte, source string) (root *Node, err error) {
 	err = d.withTree(ctx, text, func(top *sitter.Node) {
-		root, broken = d.grammar().copyTree(top, source), top.HasError()
+		root = d.grammar().copyTree(top, source)
+		root.faulty = top.HasError()
 	})
-	return root, broken, err
+	return root, err
 }
 
 func (d *dialect) withTree(ctx context.Context, text []byte, use func(*sitter.Node)) error {

@@ -23,7 +23,7 @@ func (d *dialect) repaired(ctx context.Context, root *Node, text []byte, source 
 		if bytes.Equal(patched, text) {
 			return nil
 		}
-		tree, _, err := d.parse(ctx, patched, source)
+		tree, err := d.parse(ctx, patched, source)
 		if err != nil {
 			return err
 		}

@@ -1,0 +1,58 @@
+package outline
+
+import (
+	"regexp"
+	"slices"
+	"strings"
+
+	"assay/internal/syntax"
+)
+
+var (
+	suiteFunctions = setOf("describe suite context fdescribe")
+	testFunctions  = setOf("test it specify fit")
+	skipFunctions  = setOf("xdescribe xcontext xit xtest")
+	testModifiers  = setOf("only skip todo each for concurrent sequential serial if skipIf runIf todoIf failing fails")
+	escapedQuote   = regexp.MustCompile("\\\\([\"'`\\\\$])")
+)
+
+// testCall reads a call of describe or test, and reports whether n is one.
+func (j *javascript) testCall(n *syntax.Node) bool {
+	root, modifiers := n.Field("function"), []string{}
+	for root.Is("call_expression", "member_expression") {
+		if root.Is("call_expression") {
+			root = root.Field("function")
+			continue
+		}
+		modifiers = append(modifiers, root.Field("property").Text())
+		root = root.Field("object")
+	}
+	name, arguments := root.Text(), n.Field("arguments").Parts()
+	if !suiteFunctions[name] && !testFunctions[name] && !skipFunctions[name] || len(arguments) < 2 ||
+		slices.ContainsFunc(modifiers, func(m string) bool { return !testModifiers[m] }) {
+		return false
+	}
+	if skipFunctions[name] || slices.Contains(modifiers, "skip") || slices.Contains(modifiers, "todo") {
+		return true
+	}
+	title := arguments[0].Text()
+	if arguments[0].Is("string", "template_string") && len(title) >= 2 {
+		title = escapedQuote.ReplaceAllString(title[1:len(title)-1], "$1")
+	}
+	j.suites = append(j.suites, title)
+	read := func() Path {
+		// The table of test.each belongs to the test.
+		j.visit(n.Field("function").Field("arguments"))
+		for _, argument := range arguments[1:] {
+			j.visit(argument)
+		}
+		return Unknown
+	}
+	if testFunctions[name] {
+		j.declare(Decl{Symbol: strings.Join(j.suites, " > "), Kind: Test, Span: j.span(n), Name: j.span(arguments[0])}, read)
+	} else {
+		read()
+	}
+	j.suites = j.suites[:len(j.suites)-1]
+	return true
+}
