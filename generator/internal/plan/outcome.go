@@ -68,6 +68,8 @@ type StepResult struct {
 	// Value is nil if the step threw, or if its language lets it return nothing.
 	Value  *Value  `json:"value,omitempty"`
 	Thrown *Thrown `json:"thrown,omitempty"`
+	// Awaited says that the call returned a promise or coroutine, which gave the result.
+	Awaited bool `json:"awaited,omitempty"`
 	// Changed holds the arguments that the focus call changed in place, under
 	// their parameters' names.
 	Changed []Field `json:"changed,omitempty"`

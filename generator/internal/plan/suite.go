@@ -19,6 +19,8 @@ type Case struct {
 	// Checks are its assertions, in order. There is at least one, and a
 	// printer prints them all. An Opaque part of a value matches anything.
 	Checks []Check
+	// Awaited tells, for each step, whether its result must be awaited.
+	Awaited []bool
 	// Outcome and Condition name it, as `returns 31` and `when text starts
 	// with "0x"`. A Condition begins with "when" or "for", is unique in its
 	// group, and is one line that may hold any other character.

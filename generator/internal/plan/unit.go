@@ -41,6 +41,9 @@ type Target struct {
 	// Scope is the index of its body in Unit.Scopes, or -1. Targets that a
 	// factory builds may share one.
 	Scope int
+	// Home, if set, is the other file that defines a re-exported target, and to
+	// which its lines refer.
+	Home string
 	// Skip, if set, says why the target cannot be tested and what to do about it.
 	Skip string
 }

@@ -1,0 +1,169 @@
+package inputs
+
+import (
+	"slices"
+	"strings"
+	"unicode"
+)
+
+// hint holds realistic values for the parameters whose names have one of its words.
+type hint struct {
+	words   string
+	strings []string
+	numbers []float64
+}
+
+// Hosts and addresses are reserved ones, so that no test can name a real machine.
+var hints = []hint{
+	{"email mail recipient sender", []string{"ada@example.test", "grace@example.test", "Ada.Lovelace+news@Example.test", "not-an-email"}, nil},
+	{"url uri href endpoint link origin", []string{"https://example.test/docs", "https://api.example.test", "http://example.test:8080/a/b?q=1#top", "/docs/intro"}, nil},
+	{"host hostname domain server", []string{"example.test", "api.example.test", "example.test:8080"}, nil},
+	{"ip addr", []string{"192.0.2.1", "192.0.2.10:8080", "2001:db8::1", "192.0.2.0/24"}, nil},
+	{"address street", []string{"12 Main Street", "ada@example.test", "192.0.2.1"}, nil},
+	{"port", []string{"8080"}, []float64{8080, 443}},
+	{"path file filename filepath src dst dest", []string{"notes.txt", "docs/readme.md", "src/app/main.ts", "/srv/app/config.json"}, nil},
+	{"dir directory folder root cwd", []string{"docs", "src/app", "/srv/app"}, nil},
+	{"ext extension", []string{".txt", ".json", "md"}, nil},
+	{"name author owner customer person", []string{"Ada", "Grace", "Ada Lovelace", "user_name"}, nil},
+	{"user username login account", []string{"ada", "grace"}, nil},
+	{"password secret", []string{"correct-horse-9", "Tr1cky!Pass", "short"}, nil},
+	{"token auth", []string{"test-token", "Bearer test-token"}, nil},
+	{"id", []string{"id-1", "id-2", "42"}, []float64{1, 2, 42}},
+	{"uuid guid", []string{"123e4567-e89b-42d3-a456-426614174000"}, nil},
+	{"key field attr property prop", []string{"color", "size", "user.name"}, nil},
+	{"title subject label heading", []string{"Weekly report", "Release notes"}, nil},
+	{"message msg reason error description comment note", []string{"something went wrong", "all done"}, nil},
+	{"text sentence content body line input source", []string{"hello world", "The quick brown fox.", "one\ntwo\n", "a,b,c\n1,2,3\n"}, nil},
+	{"word term noun", []string{"apple", "box", "category", "person", "UserProfile", "user_profile"}, nil},
+	{"slug tag category topic", []string{"news", "sports", "release-notes"}, nil},
+	{"json payload raw", []string{`{"name":"Ada"}`, `[1,2,3]`, `{}`}, nil},
+	{"html xml markup", []string{"<p>Hello <b>world</b></p>", `<a href="/docs">Docs &amp; more</a>`}, nil},
+	{"query search", []string{"shoes", "a=1&b=2"}, nil},
+	{"version ver v semver release", []string{"1.2.3", "2.0.0", "v1.2.3", "1.0.0-beta.1", "1.2.3+build.5", "1.2"}, nil},
+	{"range constraint spec specifier", []string{">=1.2.0", "^1.2.3", "~1.2", "1-5", ">=1.0,<2.0"}, nil},
+	{"date day birthday deadline due", []string{"2024-03-15", "2024-12-31", "2024-02-29"}, []float64{15, 1, 28}},
+	{"time timestamp datetime at when now", []string{"2024-03-15T10:30:00Z", "10:30", "2024-12-31T23:59:59Z"}, []float64{1710498600, 60}},
+	{"duration interval timeout delay ttl seconds secs", []string{"30s", "5m", "1h30m", "2 days"}, []float64{30, 90, 3600}},
+	{"ms millis milliseconds", nil, []float64{1000, 250, 60000}},
+	{"year", nil, []float64{2024, 2023, 2000, 1900}},
+	{"month", []string{"March"}, []float64{3, 12, 2}},
+	{"hour", nil, []float64{10, 23}},
+	{"minute", nil, []float64{30, 59}},
+	{"age", nil, []float64{30, 17, 65}},
+	{"color colour", []string{"#ff8800", "red", "#fff"}, nil},
+	{"hex", []string{"ff", "0x1f", "c0ffee"}, nil},
+	{"phone tel", []string{"+1 202 555 0100", "202-555-0199"}, nil},
+	{"currency", []string{"USD", "EUR"}, nil},
+	{"country region", []string{"US", "DE"}, nil},
+	{"locale lang language", []string{"en", "en-US", "de"}, nil},
+	{"city", []string{"Paris", "Oslo"}, nil},
+	{"zip postcode", []string{"10001", "94105"}, nil},
+	{"sku code", []string{"A-100", "B-200"}, []float64{200, 404}},
+	{"status", []string{"active", "pending"}, []float64{200, 404, 500}},
+	{"method verb", []string{"GET", "POST"}, nil},
+	{"role", []string{"admin", "member"}, nil},
+	{"sep separator delimiter delim", []string{",", "-", " "}, nil},
+	{"prefix", []string{"pre", "hello"}, nil},
+	{"suffix", []string{"...", "world"}, nil},
+	{"char ch letter", []string{"a", "Z", "7", " "}, nil},
+	{"pattern regex glob", []string{"a.c", "*.txt", "^hello"}, nil},
+	{"encoding charset", []string{"utf-8", "ascii"}, nil},
+	{"price amount total cost balance subtotal cents salary", []string{"19.99"}, []float64{100, 250, 19.99, 5000}},
+	{"rate ratio factor probability discount fraction", nil, []float64{0.25, 0.5, 10, 20}},
+	{"percent percentage pct", nil, []float64{20, 50, 100}},
+	{"count quantity qty n times attempts retries", nil, []float64{2, 3, 1}},
+	{"size length len width limit capacity", nil, []float64{10, 4, 2, 80}},
+	{"bytes", nil, []float64{2048, 500, 3000000}},
+	{"index idx i offset pos position page", nil, []float64{1, 2}},
+	{"min low lo lower start from begin first", nil, []float64{1, 2}},
+	{"max high hi upper end stop to last", nil, []float64{10, 20}},
+	{"precision digits ndigits places decimals", nil, []float64{2, 1, 3}},
+}
+
+// General samples serve every parameter, after those that its name suggests.
+var (
+	generalStrings = []string{
+		"hello", "world", "hello world", "Hello World", "abc", "a", "42", "3.14", "-7", "1.2.3", "user_name", "userName",
+		"HTTPServer", "kebab-case", "a,b,c", "key=value", "  padded  ", " ", "one\ntwo", "a\tb", "café", "日本語", `say "hi"`,
+	}
+	generalNumbers = []float64{5, 3, 2, 1, 10, 42, 100, 1.5, 0.5, 1000, 1234567, 12.345}
+	stockTimes     = []string{"2024-03-15T10:30:00Z", "2024-06-01T08:00:00Z", "2023-12-31T23:59:59Z", "2024-02-29T00:00:00Z"}
+	stockPatterns  = []string{"[a-z]+", `\d+`, "^hello"}
+)
+
+var hintByWord = func() map[string]int {
+	index := map[string]int{}
+	for i, h := range hints {
+		for word := range strings.FieldsSeq(h.words) {
+			index[word] = i
+		}
+	}
+	return index
+}()
+
+func stockStrings() []string {
+	all := slices.Clone(generalStrings)
+	for _, h := range hints {
+		all = append(all, h.strings...)
+	}
+	return all
+}
+
+// hintKey returns the index of the hint for a name, or -1. The last word of a
+// name says most: a userEmail is an email.
+func hintKey(name string) int {
+	for _, word := range slices.Backward(Words(name)) {
+		for _, form := range []string{word, singular(word)} {
+			if i, ok := hintByWord[form]; ok {
+				return i
+			}
+		}
+	}
+	return -1
+}
+
+// Words splits an identifier into its lower-case words, without digits.
+func Words(name string) []string {
+	var words []string
+	var word []rune
+	flush := func() {
+		if len(word) > 0 {
+			words, word = append(words, strings.ToLower(string(word))), nil
+		}
+	}
+	for _, r := range name {
+		if !unicode.IsLetter(r) {
+			flush()
+			continue
+		}
+		if unicode.IsUpper(r) && len(word) > 0 && unicode.IsLower(word[len(word)-1]) {
+			flush()
+		}
+		word = append(word, r)
+	}
+	flush()
+	return words
+}
+
+func singular(name string) string {
+	if len(name) > 2 && !strings.HasSuffix(name, "ss") && !strings.HasSuffix(name, "us") {
+		return strings.TrimSuffix(name, "s")
+	}
+	return name
+}
+
+// lastWord returns a type's name without its package and its type arguments.
+func lastWord(name string) string {
+	name, _, _ = strings.Cut(name, "[")
+	name, _, _ = strings.Cut(name, "<")
+	return name[strings.LastIndexAny(name, ".:/#*")+1:]
+}
+
+func lowerFirst(name string) string {
+	if name == "" {
+		return "value"
+	}
+	runes := []rune(name)
+	runes[0] = unicode.ToLower(runes[0])
+	return string(runes)
+}
