@@ -259,6 +259,17 @@ func (s *Source) Knobs(slots []Slot) []Knob {
 	return knobs
 }
 
+// Steps returns a small and a large amount by which to try the knob.
+func (k Knob) Steps() []float64 {
+	if k.slot.Value.Kind == plan.Time {
+		return []float64{60, 400 * 86400}
+	}
+	if n, ok := k.slot.Value.Numeric(); ok {
+		return []float64{1, 1000 + 9*math.Round(math.Abs(n))}
+	}
+	return []float64{1, 6}
+}
+
 // Turned returns the plan with the knob moved by delta, which it rounds unless
 // the knob is a Float.
 func (k Knob) Turned(delta float64) (plan.Plan, bool) {

@@ -140,12 +140,12 @@ func (l *Library) LearnSuccess(p plan.Plan, result *plan.Value, typical bool) {
 	}
 }
 
-// UseAsPath makes every String slot with this name a Path from now on. It
-// reports whether the language can print one.
-func (s *Source) UseAsPath(name string) bool {
+// AsPath returns the slot's plan with a Path in the slot, and makes every String
+// slot of that name a Path from now on. It fails if the language has no paths.
+func (s *Source) AsPath(slot Slot) (plan.Plan, bool) {
 	if s.unit.PathType == nil {
-		return false
+		return plan.Plan{}, false
 	}
-	s.paths[name] = true
-	return true
+	s.paths[slot.Name] = true
+	return slot.set(s.path(s.unit.PathType, slot.place())), true
 }

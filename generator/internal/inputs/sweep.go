@@ -112,6 +112,17 @@ func (s *Source) edges(slot Slot) []plan.Value {
 	return values
 }
 
+// FedBack returns plans that put what other targets returned into the focus.
+func (s *Source) FedBack(p plan.Plan) []plan.Plan {
+	var plans []plan.Plan
+	for _, slot := range s.Slots(p) {
+		if slot.Step == p.Focus && slot.Depth == 0 {
+			plans = s.appendWith(plans, slot, slices.Concat(s.results.strings, s.results.others)...)
+		}
+	}
+	return plans
+}
+
 // EdgePlans returns, for each argument of the focus, the plans that put it at
 // one of its type's edges.
 func (s *Source) EdgePlans(p plan.Plan) []plan.Plan {

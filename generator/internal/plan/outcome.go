@@ -31,6 +31,8 @@ type Outcome struct {
 	Status Status `json:"status,omitempty"`
 	// Detail explains a Status to the user.
 	Detail string `json:"detail,omitempty"`
+	// Restarted says that the plan cost the worker its process.
+	Restarted bool `json:"-"`
 	// Steps has an entry for each step that began. The entries before the
 	// focus may be empty.
 	Steps []StepResult `json:"steps,omitempty"`

@@ -1,5 +1,7 @@
 package plan
 
+import "strings"
+
 // Type describes the values that a parameter accepts. Types may form cycles.
 //
 // A language describes its library types with the kinds that are here: a date
@@ -107,3 +109,7 @@ type Callable struct {
 	// Detail belongs to the language.
 	Detail any
 }
+
+// ShortName returns a type's or a constant's name without the module that a
+// language put before it, up to a colon or a hash sign.
+func ShortName(name string) string { return name[strings.LastIndexAny(name, ":#")+1:] }

@@ -25,7 +25,7 @@ const (
 	Set       Kind = "set"    // Items, which a worker sorts
 	Map       Kind = "map"    // Items alternate key and value; a worker sorts them where order is not asserted
 	Record    Kind = "record" // Fields: an object literal, TypedDict, dataclass or struct, compared whole
-	Ref       Kind = "ref"    // Name is a named constant: an enum member, a class, a sentinel error
+	Ref       Kind = "ref"    // Name is a named constant: an enum member, a class, or with Text "error" a sentinel error
 	Make      Kind = "make"   // Name is a Callable's ID and Items are its arguments: Decimal("1.5")
 	Time      Kind = "time"   // Text is RFC 3339 in UTC
 	Regex     Kind = "regex"  // Text is the pattern and Name its flags, of "imsx"
@@ -183,4 +183,13 @@ func (v Value) Has(kinds ...Kind) bool {
 		}
 	})
 	return found
+}
+
+// ReturnedError returns the error in a result: the result itself or, as in Go,
+// the last of several.
+func ReturnedError(result Value) (Value, bool) {
+	if result.Kind == Tuple && len(result.Items) > 0 {
+		result = result.Items[len(result.Items)-1]
+	}
+	return result, result.Kind == Error || result.Kind == Ref && result.Text == "error"
 }

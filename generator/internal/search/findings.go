@@ -1,0 +1,239 @@
+package search
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+
+	"assay/generator/internal/oracle"
+	"assay/generator/internal/plan"
+)
+
+const (
+	maxTroubles = 24
+	maxFindings = 3
+)
+
+// Finding is a suspected bug, with the smallest plan that shows it.
+type Finding struct {
+	Plan plan.Plan
+	Line int
+	// Message is set unless the code disagrees with a doc example.
+	Message string
+	// Documented and Actual are the two sides of such a disagreement.
+	Documented, Actual plan.Value
+}
+
+// trouble identifies the way in which an unusable entry went wrong.
+func (e *entry) trouble() string {
+	switch {
+	case e.unstable:
+		return "unstable"
+	case len(e.outcome.Effects) > 0:
+		return "effect " + e.outcome.Effects[0].Via
+	case e.outcome.Status != "":
+		return string(e.outcome.Status)
+	case len(unmocked(e.plan, e.outcome)) > 0:
+		return "unmocked"
+	}
+	return e.failure
+}
+
+func (x *explorer) noteTrouble(e *entry) {
+	key := e.trouble()
+	i := slices.IndexFunc(x.troubles, func(old *entry) bool { return old.trouble() == key })
+	switch {
+	case i < 0 && len(x.troubles) < maxTroubles:
+		x.troubles = append(x.troubles, e)
+	case i >= 0 && !x.suspicious(x.troubles[i]) && x.suspicious(e):
+		x.troubles[i] = e
+	}
+}
+
+// guessed reports whether any input of an entry has a type that is not declared.
+func (x *explorer) guessed(e *entry) bool {
+	for _, slot := range x.source.Slots(e.plan) {
+		if slot.Guessed && slot.Step <= e.plan.Focus && slot.Value.Kind != plan.Omit {
+			return true
+		}
+	}
+	return false
+}
+
+// suspicious reports whether an entry shows a bug, and not just a bad input.
+func (x *explorer) suspicious(e *entry) bool {
+	if e.offType || e.unstable || len(e.outcome.Effects) > 0 || len(unmocked(e.plan, e.outcome)) > 0 {
+		return false
+	}
+	switch e.outcome.Status {
+	case plan.Looped, plan.TimedOut, plan.Flooded, plan.OutOfMemory, plan.Crashed:
+		// Much work on a large number is no hang.
+		return largestNumber(e.plan) <= smallNumber && (!x.guessed(e) || x.shapeWorks(e) || len(x.pool) == 0)
+	case plan.Invalid, plan.Exited:
+		return false
+	}
+	thrown := e.focus().Thrown
+	if thrown == nil || thrown.Cause != plan.Fault && thrown.Cause != plan.TypeFault || largestNumber(e.plan) > 1e9 {
+		return false
+	}
+	return !x.guessed(e) || thrown.Cause == plan.Fault && x.shapeWorks(e)
+}
+
+// shapeWorks reports whether e's guessed inputs are plain data, of the same kinds
+// as those of the typical call.
+func (x *explorer) shapeWorks(e *entry) bool {
+	if x.typical == nil {
+		return false
+	}
+	args, usual := e.plan.Steps[e.plan.Focus].Args, x.typical.plan.Steps[x.typical.plan.Focus].Args
+	return !plan.Value{Items: args}.Has(plan.Map, plan.Record, plan.Stub, plan.Null, plan.Undefined) &&
+		slices.EqualFunc(args, usual, func(a, b plan.Value) bool { return a.Kind == b.Kind || a.Kind == plan.Omit })
+}
+
+func (x *explorer) checkAgainstDoc(e *entry, example plan.Example) {
+	got := e.focus().Value
+	if example.Want == nil || got == nil || !e.usable() || len(e.plan.Mocks) > 0 || !likeForLike(*example.Want, *got) {
+		return
+	}
+	if !oracle.Matches(anonymous(*example.Want), anonymous(*got)) && x.settle(e) != nil {
+		x.disputed = append(x.disputed, Finding{Plan: e.plan, Line: example.Line, Documented: *example.Want, Actual: *got})
+	}
+}
+
+// likeForLike reports whether a doc's literal and a result are plain data of one kind.
+func likeForLike(want, got plan.Value) bool {
+	_, wantsNumber := want.Numeric()
+	_, gotNumber := got.Numeric()
+	return (want.Kind == got.Kind || wantsNumber && gotNumber) && want.Kind != plan.Float &&
+		!got.Has(plan.Object, plan.Opaque, plan.Yields, plan.Make, plan.Set, plan.Map, plan.Ref)
+}
+
+// anonymous strips the type names, which a doc's literal does not state.
+func anonymous(v plan.Value) plan.Value {
+	v.Name, v.Items, v.Fields = "", slices.Clone(v.Items), slices.Clone(v.Fields)
+	for i := range v.Items {
+		v.Items[i] = anonymous(v.Items[i])
+	}
+	for i := range v.Fields {
+		v.Fields[i].Value = anonymous(v.Fields[i].Value)
+	}
+	return v
+}
+
+// findings returns the target's suspected bugs, each with its smallest call.
+func (x *explorer) findings() []Finding {
+	x.allow(0.05)
+	found := slices.Clone(x.disputed)
+	x.hazards = hazards{}
+	for _, e := range slices.Clone(x.troubles) {
+		if len(found) >= maxFindings || !x.suspicious(e) || x.reported[e.trouble()] {
+			continue
+		}
+		if key := e.trouble(); !fatal(e.outcome) {
+			e = x.shrink(e, func(c *entry) bool { return c.trouble() == key && x.suspicious(c) })
+		} else if !fatal(x.execute(x.Worker, []plan.Run{{Plan: e.plan}})[0]) {
+			// A busy machine can make any call late once.
+			continue
+		}
+		f := Finding{Plan: e.plan, Message: x.explain(e)}
+		if x.local(x.target.Scope) {
+			f.Line = x.unit.Scopes[x.target.Scope].Line
+		}
+		if thrown := e.focus().Thrown; thrown != nil && thrown.Line > 0 {
+			// A helper's fault is reported once, not for each caller.
+			f.Line, x.reported[e.trouble()] = thrown.Line, true
+		}
+		found = append(found, f)
+	}
+	return found
+}
+
+// explain says what went wrong with an unusable entry, as a verb phrase.
+func (x *explorer) explain(e *entry) string {
+	o := e.outcome
+	detail := ""
+	if o.Detail != "" {
+		detail = " (" + firstLine(o.Detail) + ")"
+	}
+	switch {
+	case e.unstable:
+		return "gives a different result from run to run"
+	case len(o.Effects) > 0:
+		return describeEffect(o.Effects[0])
+	case o.Status != "":
+		return statusPhrases[o.Status] + detail
+	case len(unmocked(e.plan, o)) > 0:
+		return fmt.Sprintf("uses %s, which assay cannot replace", unmocked(e.plan, o)[0])
+	case e.focus().Thrown != nil:
+		thrown := e.focus().Thrown.Value
+		return strings.TrimSuffix("crashes with "+strings.TrimPrefix(plan.ShortName(thrown.Name)+": "+firstLine(thrown.Text), ": "), ": ")
+	}
+	return "has no result or effect that a test could assert"
+}
+
+var statusPhrases = map[plan.Status]string{
+	plan.Invalid:     "needs an argument that could not be built",
+	plan.Looped:      "hangs: it never ends",
+	plan.TimedOut:    "hangs: it did not return in time",
+	plan.Exited:      "exits the process",
+	plan.Flooded:     "prints without end",
+	plan.OutOfMemory: "runs out of memory",
+	plan.Crashed:     "crashes the process",
+}
+
+func describeEffect(effect plan.Effect) string {
+	verb, ok := map[string]string{
+		"read": "reads files", "write": "writes or deletes files", "network": "opens a network connection",
+		"process": "starts a process", "environment": "uses the environment",
+	}[effect.Kind]
+	if !ok {
+		verb = "has an effect"
+	}
+	return fmt.Sprintf("%s (%s)", verb, effect.Via)
+}
+
+func firstLine(text string) string {
+	line, _, _ := strings.Cut(strings.TrimSpace(text), "\n")
+	if chars := []rune(line); len(chars) > 160 {
+		return string(chars[:160]) + "..."
+	}
+	return line
+}
+
+// obstacle gives the cause and the remedy for a target that got no case.
+func (x *explorer) obstacle() string {
+	if b := x.blocker; b != nil && len(x.parents) == 0 {
+		name := ""
+		if b.Type != nil && b.Type.Name != "" {
+			name = " (" + plan.ShortName(b.Type.Name) + ")"
+		}
+		return fmt.Sprintf("no value can be made for %s%s; give that type a public constructor or factory, or accept an interface", b.Name, name)
+	}
+	if len(x.troubles) == 0 {
+		return "the time ran out before a call finished; raise --budget"
+	}
+	// The plan that got furthest says most.
+	weight := func(e *entry) int {
+		return len(e.outcome.Hits) + 3000*boolInt(e.unstable) + 2000*boolInt(len(e.outcome.Effects) > 0) + 1000*boolInt(x.suspicious(e))
+	}
+	e := slices.MaxFunc(x.troubles, func(a, b *entry) int { return weight(a) - weight(b) })
+	return "it " + x.explain(e) + "; " + x.remedy(e)
+}
+
+func (x *explorer) remedy(e *entry) string {
+	switch {
+	case e.unstable:
+		return "pass the clock, the random source or the shared state in as a parameter"
+	case len(e.outcome.Effects) > 0, len(unmocked(e.plan, e.outcome)) > 0:
+		return "pass the path, client or runner in as a parameter, so that a test can replace it"
+	case e.outcome.Status == plan.Exited:
+		return "return or throw instead, and exit in the caller"
+	case e.outcome.Status == plan.Invalid:
+		return "add a doc example or a test that shows how to build it"
+	case e.outcome.Status != "":
+		return "bound the work that it does, or test its parts"
+	case e.focus().Thrown != nil:
+		return "no input that was tried works, so annotate its parameters or add a doc example"
+	}
+	return "return what it computes, or pass in what it writes to"
+}

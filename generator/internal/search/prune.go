@@ -1,0 +1,130 @@
+package search
+
+import (
+	"slices"
+
+	"assay/generator/internal/inputs"
+	"assay/generator/internal/oracle"
+	"assay/generator/internal/plan"
+)
+
+// finish trims each chosen case to the assertions that matter, and orders the
+// cases as a reader expects: the happy path first and the errors last.
+func (x *explorer) finish() []*Case {
+	for _, c := range x.chosen {
+		x.prune(c)
+		c.publish()
+	}
+	cases := slices.Clone(x.chosen)
+	rank := func(c *Case) int { return 10*boolInt(c.Fails()) + min(int(c.Role), 1) + boolInt(c.Role == Edge) }
+	slices.SortStableFunc(cases, func(a, b *Case) int { return rank(a) - rank(b) })
+	return cases
+}
+
+// publish copies the entry's evidence to the part of the case that is printed.
+func (c *Case) publish() {
+	c.Plan, c.Checks = c.entry.plan, c.entry.checks
+	c.Awaited = make([]bool, len(c.Plan.Steps))
+	for i, step := range c.entry.outcome.Steps[:min(len(c.entry.outcome.Steps), len(c.Awaited))] {
+		c.Awaited[i] = step.Awaited
+	}
+}
+
+func (x *explorer) prune(c *Case) {
+	e := c.entry
+	optional := func(check plan.Check) bool { return check.Step > e.plan.Focus || check.Kind == plan.Called }
+	if len(e.plan.Steps) == e.plan.Focus+1 && !slices.ContainsFunc(e.checks, optional) {
+		return
+	}
+	duels := make([]duel, len(c.mutants))
+	for i, m := range c.mutants {
+		duels[i] = duel{e, m}
+	}
+	mutated := x.fight(duels)
+
+	// The least informative checks are offered for removal first.
+	order := slices.DeleteFunc(slices.Clone(e.checks), func(check plan.Check) bool { return !optional(check) })
+	slices.Reverse(order)
+	slices.SortStableFunc(order, func(a, b plan.Check) int { return x.interest(e, a) - x.interest(e, b) })
+	checks := e.checks
+	for _, check := range order {
+		rest := slices.DeleteFunc(slices.Clone(checks), func(other plan.Check) bool {
+			return other.Kind == check.Kind && other.Step == check.Step && other.Name == check.Name
+		})
+		if !x.worthKeeping(c, check, rest) && oracle.Assertable(rest) &&
+			!slices.ContainsFunc(mutated, func(o plan.Outcome) bool { return oracle.Pass(rest, o) }) {
+			checks = rest
+		}
+	}
+	if trimmed := x.withoutIdleSteps(e, checks); trimmed != nil && len(x.victims(trimmed, c.mutants)) == len(c.mutants) {
+		c.entry = trimmed
+	}
+}
+
+// interest ranks a check: one that differs among the target's cases shows the
+// effect of the call, and an empty value shows little.
+func (x *explorer) interest(e *entry, check plan.Check) int {
+	if check.Kind == plan.Called {
+		return 3 * boolInt(len(check.Calls) > 0)
+	}
+	varies := slices.ContainsFunc(x.chosen, func(other *Case) bool {
+		return slices.ContainsFunc(other.entry.checks, func(o plan.Check) bool {
+			return o.Kind == plan.Returns && other.entry.plan.Steps[o.Step].Call == e.plan.Steps[check.Step].Call && !inputs.Same(o.Want, check.Want)
+		})
+	})
+	return 2*boolInt(varies) + boolInt(oracle.Telling(check) && inputs.Edge(check.Want) == "" && check.Want.Text != "false")
+}
+
+// worthKeeping reports whether a reader would miss a check that kills no mutant.
+func (x *explorer) worthKeeping(c *Case, check plan.Check, rest []plan.Check) bool {
+	telling := 0
+	for _, other := range rest {
+		telling += boolInt(oracle.Telling(other))
+	}
+	if check.Kind == plan.Called {
+		// The call to a fake that returns nothing is the outcome itself.
+		command := false
+		c.entry.plan.Walk(func(v plan.Value) {
+			command = command || v.Kind == plan.Func && v.Text == check.Name && len(v.Items) == 0
+		})
+		return len(check.Calls) > 0 && (c.Role == Typical || command || telling == 0)
+	}
+	if callable := x.unit.Callables[c.entry.plan.Steps[check.Step].Call]; !oracle.Telling(check) {
+		// An error that a needed step returns must not go unchecked.
+		return callable != nil && !callable.Reads && callable.Form != plan.Getter && x.feedsLaterCheck(check.Step, rest)
+	}
+	return telling == 0 || c.Role == Typical && telling < 2 && !slices.ContainsFunc(rest, func(other plan.Check) bool {
+		return other.Step == c.entry.plan.Focus && other.Kind == plan.Returns && oracle.Telling(other)
+	})
+}
+
+func (x *explorer) feedsLaterCheck(step int, checks []plan.Check) bool {
+	return slices.ContainsFunc(checks, func(c plan.Check) bool { return c.Step > step })
+}
+
+// withoutIdleSteps removes the steps after the focus that no check needs.
+func (x *explorer) withoutIdleSteps(e *entry, checks []plan.Check) *entry {
+	trimmed := *e
+	trimmed.checks = checks
+	for i := len(e.plan.Steps) - 1; i > e.plan.Focus; i-- {
+		if slices.ContainsFunc(trimmed.checks, func(c plan.Check) bool { return c.Step == i }) {
+			continue
+		}
+		p, ok := inputs.WithoutStep(trimmed.plan, i)
+		if !ok || len(p.Steps) != len(trimmed.plan.Steps)-1 {
+			continue
+		}
+		shifted := slices.Clone(trimmed.checks)
+		for n := range shifted {
+			shifted[n].Step -= boolInt(shifted[n].Step > i)
+		}
+		if next := x.newEntry(x.source, p, x.execute(x.Worker, []plan.Run{{Plan: p}})[0]); next.usable() && oracle.Pass(shifted, next.outcome) {
+			trimmed = *next
+			trimmed.checks = shifted
+		}
+	}
+	if !oracle.Pass(trimmed.checks, trimmed.outcome) {
+		return nil
+	}
+	return &trimmed
+}

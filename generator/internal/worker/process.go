@@ -1,0 +1,95 @@
+package worker
+
+import (
+	"bufio"
+	"context"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"os"
+	"strings"
+	"time"
+
+	"assay/generator/internal/plan"
+	"assay/internal/confine"
+	"assay/internal/proc"
+)
+
+const (
+	maxAnswer = 16 << 20
+	// floodBytes of output during a call that never returns make it a flood.
+	floodBytes = 1 << 20
+)
+
+// process is one life of a worker. Only the goroutine that calls Run uses it.
+type process struct {
+	*proc.Process
+	requests, answers *os.File
+	lines             *bufio.Scanner
+	output            *proc.Tail
+}
+
+func launch(ctx context.Context, start proc.Starter, cmd proc.Cmd) (*process, error) {
+	theirRequests, requests, err := os.Pipe()
+	if err != nil {
+		return nil, err
+	}
+	defer func() { _ = theirRequests.Close() }()
+	answers, theirAnswers, err := os.Pipe()
+	if err != nil {
+		return nil, errors.Join(err, requests.Close())
+	}
+	defer func() { _ = theirAnswers.Close() }()
+
+	p := &process{requests: requests, answers: answers, lines: bufio.NewScanner(answers), output: proc.NewTail(2000)}
+	p.lines.Buffer(make([]byte, 64<<10), maxAnswer)
+	cmd.Stdout, cmd.Stderr, cmd.ExtraFiles = p.output, p.output, []*os.File{theirRequests, theirAnswers}
+	if p.Process, err = start(ctx, cmd); err != nil {
+		return nil, errors.Join(err, requests.Close(), answers.Close())
+	}
+	return p, nil
+}
+
+// receive decodes the next answer. If none comes, it ends the process and says why.
+func (p *process) receive(into any, limit time.Duration) (status plan.Status, detail string) {
+	printed := p.output.Total()
+	_ = p.answers.SetReadDeadline(time.Now().Add(limit))
+	// A scanner hands over a last, unfinished line together with its error.
+	if p.lines.Scan() && p.lines.Err() == nil {
+		err := json.Unmarshal(p.lines.Bytes(), into)
+		if err == nil {
+			return "", ""
+		}
+		p.stop()
+		return plan.Crashed, "the worker's answer could not be read: " + err.Error()
+	}
+	late := errors.Is(p.lines.Err(), os.ErrDeadlineExceeded)
+	if p.lines.Err() == nil {
+		// The pipe closed, so the process is on its way out. Let it say how.
+		select {
+		case <-p.Done():
+		case <-time.After(time.Second):
+		}
+	}
+	p.stop()
+	err, output := p.Wait(), strings.TrimSpace(p.output.String())
+	switch {
+	case errors.Is(err, confine.ErrMemory), strings.Contains(output, "out of memory"), errors.Is(p.lines.Err(), bufio.ErrTooLong):
+		return plan.OutOfMemory, ""
+	case late && p.output.Total()-printed > floodBytes:
+		return plan.Flooded, ""
+	case late:
+		return plan.TimedOut, fmt.Sprintf("stopped after %s", limit)
+	case err == nil:
+		return plan.Exited, output
+	}
+	return plan.Crashed, strings.TrimSpace(err.Error() + "\n" + output)
+}
+
+// stop ends the process and waits for it. It may be called again.
+func (p *process) stop() {
+	p.Kill()
+	_ = p.Wait()
+	_ = p.requests.Close()
+	_ = p.answers.Close()
+}
