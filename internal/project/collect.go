@@ -78,8 +78,8 @@ func (s *selector) addFilters(args []string) {
 // this path, as far as its settings can be read without running them.
 func (p *Project) Collects(path string) bool { return p.collector(path) >= 0 }
 
-// CommandFor returns the command that picks up a test file, or else the first.
-func (p *Project) CommandFor(path string) Command { return p.Commands[max(0, p.collector(path))] }
+// CommandFor returns the index in Commands of the one that picks up a test file, or else 0.
+func (p *Project) CommandFor(path string) int { return max(0, p.collector(path)) }
 
 func (p *Project) collector(path string) int {
 	rel, ok := relative(p.Root, path)

@@ -14,6 +14,8 @@ import (
 // Command is one call of a test framework, taken apart.
 type Command struct {
 	Framework Framework
+	// Configured is set if the call comes from test.command in assay.toml.
+	Configured bool
 	// Launcher is a package whose program wraps the framework, such as
 	// react-scripts or tsx. It is "" when the framework is called directly.
 	Launcher string
@@ -83,6 +85,27 @@ func readCommands(dir, line string, scripts map[string]string) []Command {
 	r := commandReader{dir: dir, scripts: scripts}
 	r.line(line, nil, nil)
 	return r.commands
+}
+
+// configuredCommands returns the calls that test.command makes.
+func (p *Project) configuredCommands(scripts map[string]string) []Command {
+	commands := readCommands(p.Root, p.Config.Test.Command, scripts)
+	for i := range commands {
+		commands[i].Configured = true
+	}
+	return commands
+}
+
+// SuiteCommand returns test.command from assay.toml, or "" if there is none for
+// this project. One that plainly runs another language's tests is passed over,
+// and one that cannot be seen into serves only the project beside its file.
+func (p *Project) SuiteCommand() string {
+	calls := p.configuredCommands(nil)
+	own := slices.ContainsFunc(calls, func(c Command) bool { return c.Framework.Language() == p.Language })
+	if own || p.Commands[0].Configured || len(calls) == 0 && p.Config.Dir == p.Root {
+		return p.Config.Test.Command
+	}
+	return ""
 }
 
 func (r *commandReader) line(line string, env []string, extra []word) {

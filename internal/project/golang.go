@@ -18,7 +18,7 @@ func (p *Project) locateGo(dirs []string) error {
 	}
 	p.setRoot(dirs[at], "it holds the nearest go.mod")
 	p.choose(GoTest, "it is Go's own")
-	p.Commands = folder{commands: readCommands(p.Root, p.Config.Test.Command, nil)}.commandsFor(GoTest)
+	p.Commands = folder{commands: p.configuredCommands(nil)}.commandsFor(GoTest)
 	p.collection = collection{{include: []string{"**/*_test.go"}}}
 
 	// Mistakes in these files are for the go command to report.

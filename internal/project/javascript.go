@@ -140,10 +140,10 @@ func (p *Project) locateNode(dirs []string) error {
 	var configured []Command
 	if home < 0 {
 		p.setLooseRoot(dirs)
-		configured = readCommands(p.Root, p.Config.Test.Command, nil)
+		configured = p.configuredCommands(nil)
 	} else {
 		p.setRoot(folders[home].dir, "it holds the nearest package.json")
-		configured = readCommands(p.Root, p.Config.Test.Command, folders[home].Scripts)
+		configured = p.configuredCommands(folders[home].Scripts)
 	}
 	if len(configured) > 0 && configured[0].Framework.Language() == JavaScript {
 		p.choose(configured[0].Framework, "test.command in assay.toml runs it")

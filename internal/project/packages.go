@@ -73,7 +73,7 @@ func (p *Project) Script(name string) string {
 	}
 	m, _ := readManifest(dir)
 	if programs, ok := m.Bin.(map[string]any); ok {
-		m.Bin = programs[name]
+		m.Bin = programs[filepath.Base(name)]
 	}
 	if file, ok := m.Bin.(string); ok {
 		return resolve(dir, file)

@@ -53,7 +53,7 @@ func (p *Project) locatePython(dirs []string) error {
 	}
 	p.choose(Pytest, "it is the framework that assay writes for in Python")
 
-	p.Commands = folder{commands: readCommands(p.Root, p.Config.Test.Command, nil)}.commandsFor(Pytest)
+	p.Commands = folder{commands: p.configuredCommands(nil)}.commandsFor(Pytest)
 	if len(p.Commands) == 0 {
 		p.Commands = []Command{{Framework: Pytest}}
 	}

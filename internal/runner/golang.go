@@ -1,0 +1,126 @@
+package runner
+
+import (
+	"context"
+	"fmt"
+	"io"
+	"maps"
+	"os"
+	"path/filepath"
+	"regexp"
+	"slices"
+	"strings"
+
+	"assay/internal/proc"
+)
+
+func (r *run) golang(ctx context.Context) error {
+	if r.configuredCommand() != "" || r.wholeSuite() && r.Start == nil {
+		return r.goSuite(ctx)
+	}
+	files := r.files
+	if r.wholeSuite() {
+		copied := *r.Project
+		copied.Root = r.root
+		files = copied.TestFiles()
+	}
+	packages := map[string][]string{}
+	for _, file := range files {
+		packages[filepath.Dir(file)] = append(packages[filepath.Dir(file)], file)
+	}
+	for i, dir := range slices.Sorted(maps.Keys(packages)) {
+		if err := r.goPackage(ctx, dir, packages[dir], filepath.Join(r.work, fmt.Sprintf("p%d", i))); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+// goSuite leaves the building to the go command, which does it in parallel.
+func (r *run) goSuite(ctx context.Context) error {
+	flags := []string{"-json", "-count=1"}
+	profile := filepath.Join(r.work, "cover.out")
+	if r.Coverage {
+		flags = append(flags, "-coverpkg=./...", "-coverprofile="+profile)
+	}
+	if len(r.Names) > 0 && r.configuredCommand() == "" {
+		flags = append(flags, "-run="+goFilter(r.Names))
+	}
+	c := proc.Cmd{Argv: slices.Concat([]string{r.Project.Runtime, "test"}, flags, []string{"./..."})}
+	if line := r.configuredCommand(); line != "" {
+		c.Argv, c.Env = shell(line), []string{"GOFLAGS=" + os.Getenv("GOFLAGS") + " '" + strings.Join(flags, "' '") + "'"}
+	}
+	events := &goEvents{run: r, packages: map[string]*goResults{}, builds: map[string]string{}}
+	stdout := &lineWriter{handle: events.line}
+	c.Stdout = stdout
+	code, err := r.exec(ctx, c)
+	stdout.flush()
+	events.finish()
+	if err == nil && code != 0 && len(r.report.Tests)+len(r.report.LoadErrors) == 0 {
+		r.unexplained("ended before it had reported", code)
+	}
+	r.checkExit(code)
+	r.addProfile(profile)
+	return err
+}
+
+// goPackage builds a test binary unconfined, which runs none of the project's
+// code and can use the user's build cache, and then runs it through Start.
+func (r *run) goPackage(ctx context.Context, dir string, files []string, stem string) error {
+	declared := declaredTests(dir)
+	var names []string
+	for _, name := range slices.Sorted(maps.Keys(declared)) {
+		if !slices.Contains(files, declared[name].File) {
+			continue
+		}
+		if len(r.Names) == 0 {
+			names = append(names, name)
+		}
+		for _, asked := range r.Names {
+			if top, _, _ := strings.Cut(asked, "/"); top == name {
+				names = append(names, asked)
+			}
+		}
+	}
+	binary := stem + ".test.exe"
+	if built, err := r.buildGoTests(ctx, dir, binary); !built {
+		return err
+	}
+
+	argv := []string{binary, "-test.v=test2json", "-test.paniconexit0", "-test.run=" + goFilter(names)}
+	if len(r.Project.Commands[0].Values("-short")) > 0 {
+		argv = append(argv, "-test.short")
+	}
+	if r.Coverage {
+		argv = append(argv, "-test.coverprofile="+stem+".out")
+	}
+	results := &goResults{}
+	lines := &lineWriter{handle: func(line string) {
+		_, _ = io.WriteString(r.output, strings.ReplaceAll(line, frameMark, ""))
+		results.framedLine(line)
+	}}
+	code, err := r.exec(ctx, proc.Cmd{Argv: argv, Dir: dir, Stdout: lines, Stderr: lines})
+	lines.flush()
+	results.addTo(r, dir, code != 0)
+	r.addProfile(stem + ".out")
+	_ = os.Remove(binary)
+	return err
+}
+
+func (r *run) addProfile(path string) {
+	if len(readReport(path)) > 0 {
+		r.report.CoverageFiles = append(r.report.CoverageFiles, path)
+	}
+}
+
+// goFilter matches exactly the named tests, each level of a name by itself.
+func goFilter(names []string) string {
+	choices := []string{"^$"}
+	for _, name := range names {
+		choices = append(choices, "^"+strings.ReplaceAll(regexp.QuoteMeta(name), "/", "$/^")+"$")
+	}
+	if filter := strings.Join(choices, "|"); len(filter) <= maxFilter {
+		return filter
+	}
+	return "."
+}

@@ -1,0 +1,100 @@
+package runner
+
+import (
+	"context"
+	"encoding/json"
+	"fmt"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"assay/internal/proc"
+)
+
+// pytestNoTests is pytest's exit status when it collects nothing.
+const pytestNoTests = 5
+
+func (r *run) pytest(ctx context.Context) error {
+	reportFile := filepath.Join(r.work, "report")
+	env, err := r.installPlugin(reportFile)
+	if err != nil {
+		return err
+	}
+	flags := []string{"-p", "assay_pytest", "--tb=short", "--maxfail=0", "--continue-on-collection-errors", "-o", "cache_dir=" + filepath.Join(r.work, "cache")}
+	if r.Project.HasPackage("pytest-cov") {
+		flags = append(flags, "--no-cov")
+	}
+	if r.Project.HasPackage("pytest-xdist") && (r.Coverage || r.Mirror != nil || !r.wholeSuite()) {
+		flags = append(flags, "-n0")
+	}
+
+	var argv []string
+	if line := r.configuredCommand(); line != "" {
+		argv = shell(line)
+		for i, flag := range flags {
+			flags[i] = "'" + strings.ReplaceAll(flag, "'", `'\''`) + "'"
+		}
+		env = append(env, "PYTEST_ADDOPTS="+os.Getenv("PYTEST_ADDOPTS")+" "+strings.Join(flags, " "))
+	} else {
+		own := keptFlags(r.Project.Commands[0], "-k -m --deselect --lf --last-failed --junitxml")
+		argv = slices.Concat([]string{r.Project.Runtime, "-m", "pytest"}, own, flags, r.files)
+	}
+	code, err := r.exec(ctx, proc.Cmd{Argv: argv, Env: env})
+	if err != nil {
+		return err
+	}
+	if len(readReport(reportFile)) == 0 {
+		return fmt.Errorf("pytest did not start, or the test command does not pass PYTEST_ADDOPTS, PYTHONPATH and ASSAY_PYTEST on to it: %s", tidy(r.output.String()))
+	}
+	if !r.readRecords(reportFile) || code != 0 && code != pytestNoTests && len(r.report.Tests)+len(r.report.LoadErrors) == 0 && r.configuredCommand() == "" {
+		r.unexplained("ended before it had reported", code)
+	}
+	r.checkExit(code)
+
+	entries, err := os.ReadDir(r.work)
+	for _, entry := range entries {
+		if err == nil && filepath.Ext(entry.Name()) == ".lcov" {
+			err = r.addLcov(filepath.Join(r.work, entry.Name()))
+		}
+	}
+	return err
+}
+
+// installPlugin writes the plugin and its request, and returns the environment
+// that makes pytest find both.
+func (r *run) installPlugin(reportFile string) ([]string, error) {
+	if _, err := r.reporter("assay_pytest.py"); err != nil {
+		return nil, err
+	}
+	request := map[string]any{"report": reportFile, "root": r.root, "names": r.Names, "coverage": "", "copy": ""}
+	if r.Coverage {
+		request["coverage"] = r.work
+	}
+	if r.Mirror != nil {
+		request["copy"], request["original"] = r.Mirror.Root(), r.Mirror.Original(r.Mirror.Root())
+	}
+	text, err := json.Marshal(request)
+	if err != nil {
+		return nil, err
+	}
+	requestFile := filepath.Join(r.work, "request.json")
+
+	// The project's own roots go first, ahead of any installed copy of it.
+	path := slices.Clone(r.Project.ImportRoots)
+	inherited := os.Getenv("PYTHONPATH")
+	for _, setting := range r.Project.Env() {
+		if value, ok := strings.CutPrefix(setting, "PYTHONPATH="); ok {
+			inherited = value
+		}
+	}
+	path = append(path, filepath.SplitList(inherited)...)
+	for i := range path {
+		path[i] = r.inMirror(path[i])
+	}
+	return []string{
+		"PYTHONPATH=" + strings.Join(append(path, r.work), string(os.PathListSeparator)),
+		"ASSAY_PYTEST=" + requestFile,
+		"PYTHONDONTWRITEBYTECODE=1",
+	}, os.WriteFile(requestFile, text, 0o600)
+}

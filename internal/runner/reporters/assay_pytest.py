@@ -1,0 +1,126 @@
+"""A pytest plugin that selects tests by exact name and writes one JSON record a line.
+
+It is a plugin, and not flags, so that it also works through a test command that
+assay cannot see into, such as a Makefile.
+"""
+
+from __future__ import annotations
+
+import json
+import os
+import sys
+from typing import Any
+
+import pytest
+
+
+def _load_request() -> dict[str, Any]:
+    # Taken out of the environment, so that a pytest that a test starts is left alone.
+    path = os.environ.pop("ASSAY_PYTEST", None)
+    if path is None:
+        return {}
+    if "assay_pytest" in os.environ.get("PYTEST_ADDOPTS", ""):
+        del os.environ["PYTEST_ADDOPTS"]
+    with open(path, encoding="utf-8") as file:
+        request: dict[str, Any] = json.load(file)
+    return request
+
+
+def _point_installs_at_copy(original: str, copy: str) -> None:
+    """Editable installs name the original, in a .pth file or in a finder's table."""
+
+    def moved(path: str) -> str:
+        real = os.path.realpath(path)
+        inside = (real + os.sep).startswith(original + os.sep)
+        return copy + real[len(original) :] if inside and "-packages" not in real and not in_runtime(real) else path
+
+    def in_runtime(path: str) -> bool:
+        return path.startswith((os.path.realpath(sys.prefix) + os.sep, os.path.realpath(sys.base_prefix) + os.sep))
+
+    sys.path[:] = [moved(path) for path in sys.path]
+    for name, module in list(sys.modules.items()):
+        if name.startswith("__editable__"):
+            mapping = getattr(module, "MAPPING", {})
+            mapping.update({package: moved(path) for package, path in mapping.items()})
+            for paths in getattr(module, "NAMESPACES", {}).values():
+                paths[:] = [moved(path) for path in paths]
+
+
+def _start_coverage(root: str) -> Any:
+    import coverage
+
+    measure = coverage.Coverage(data_file=None, branch=True)
+    measure.set_option("run:parallel", False)
+    if not any(measure.get_option(f"run:{key}") for key in ("source", "source_pkgs", "include")):
+        measure.set_option("run:source", [root])
+    measure.start()
+    return measure
+
+
+class Reporter:
+    def __init__(self, request: dict[str, Any]) -> None:
+        self.request = request
+        self.root = ""
+        self.results: dict[str, dict[str, Any]] = {}
+        # Opened now, because tests replace open.
+        self.file = open(request["report"], "a", encoding="utf-8", buffering=1)
+        self.write(kind="start")
+        if request["copy"]:
+            _point_installs_at_copy(request["original"], request["copy"])
+        self.coverage = _start_coverage(request["root"]) if request["coverage"] else None
+
+    def write(self, **record: Any) -> None:
+        self.file.write(json.dumps(record) + "\n")
+
+    def path(self, nodeid: str) -> str:
+        return os.path.normpath(os.path.join(self.root, nodeid.partition("::")[0]))
+
+    @pytest.hookimpl(trylast=True)
+    def pytest_collection_modifyitems(self, items: list[pytest.Item]) -> None:
+        names = set(self.request["names"] or ())
+        groups = tuple(name + separator for name in names for separator in ("::", "["))
+        if names:
+            items[:] = [i for i in items if (own := i.nodeid.partition("::")[2]) in names or own.startswith(groups)]
+
+    def pytest_collectreport(self, report: pytest.CollectReport) -> None:
+        if report.failed:
+            text = report.longreprtext
+            causes = [line[1:].strip() for line in text.splitlines() if line.startswith("E ")]
+            self.write(kind="error", file=self.path(report.nodeid), message="\n".join(causes) or text, trace=text)
+
+    def pytest_runtest_logreport(self, report: pytest.TestReport) -> None:
+        line = report.location[1]
+        result = self.results.setdefault(report.nodeid, {"status": "passed", "line": 0 if line is None else line + 1})
+        if result["status"] != "failed":
+            if report.failed:
+                crash = getattr(report.longrepr, "reprcrash", None)
+                text = report.longreprtext
+                result.update(status="failed", message=crash.message if crash else text, trace=text)
+            elif report.skipped and not hasattr(report, "context"):  # a skipped subtest has a context
+                result["status"] = "skipped"
+        if report.when == "teardown":
+            name = report.nodeid.partition("::")[2]
+            self.write(kind="test", file=self.path(report.nodeid), name=name, **self.results.pop(report.nodeid))
+
+    def pytest_unconfigure(self) -> None:
+        if self.coverage is not None:
+            self.coverage.stop()
+            try:
+                outfile = os.path.join(self.request["coverage"], f"{os.getpid()}.lcov")
+                self.coverage.lcov_report(outfile=outfile, ignore_errors=True)
+            except Exception as error:
+                self.write(kind="no-coverage", message=f"coverage.py wrote no report: {error}")
+        if not self.results:
+            self.write(kind="end")
+        self.file.close()
+
+
+# This runs at import, ahead of any conftest.py that imports the project.
+_request = _load_request()
+_reporter = Reporter(_request) if _request else None
+
+
+def pytest_configure(config: pytest.Config) -> None:
+    if _reporter is not None and not _reporter.root:
+        _reporter.root = str(config.rootpath)
+        config.pluginmanager.register(_reporter, "assay-reporter")

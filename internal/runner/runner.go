@@ -1,0 +1,293 @@
+// Package runner runs a project's tests with its own framework, flags and
+// loaders, and reads the result of each test. An exit code alone never makes a
+// run green.
+package runner
+
+import (
+	"context"
+	"embed"
+	"errors"
+	"fmt"
+	"io"
+	"os"
+	"path/filepath"
+	"runtime"
+	"slices"
+	"strings"
+
+	"assay/internal/mirror"
+	"assay/internal/proc"
+	"assay/internal/project"
+)
+
+// ErrNoSuchTest is wrapped when a name in the request matched no test.
+var ErrNoSuchTest = errors.New("no such test")
+
+// Request says what to run. Only Project is required.
+type Request struct {
+	// Project must be resolved, as project.Find returns it.
+	Project *project.Project
+	// Files are test files, by their paths in the project. With none, the whole
+	// suite runs, by the configured test command if there is one.
+	Files []string
+	// Names narrows the run to these tests, spelled as in Test.Name. The name of
+	// a group selects all that it holds.
+	Names []string
+	// Mirror, if set, is run in place of the project. It should be a copy of
+	// the project's Workspace.
+	Mirror *mirror.Mirror
+	// Start confines whatever runs the project's code, and must add Cmd.Env to
+	// an environment of its own. Nil runs unconfined, in assay's environment.
+	Start proc.Starter
+	// Scratch is a folder that Start lets programs write to. Without it a
+	// temporary one is used and removed, which rules out Coverage.
+	Scratch  string
+	Coverage bool
+}
+
+// Run runs tests. Failing tests and files that do not load are in the report.
+// The error means that the tests could not run, were stopped, or that a name
+// matched nothing; the report then holds what is known.
+func Run(ctx context.Context, req Request) (*Report, error) {
+	r := &run{Request: req, report: &Report{}, output: proc.NewTail(maxOutput)}
+	if req.Scratch == "" {
+		if req.Coverage {
+			return r.report, errors.New("measuring coverage needs a scratch folder to leave the report in")
+		}
+		dir, remove, err := mirror.Scratch("run")
+		if err != nil {
+			return r.report, err
+		}
+		defer remove()
+		r.Scratch = dir
+	}
+	err := r.prepare()
+	if err == nil {
+		switch req.Project.Language {
+		case project.JavaScript:
+			err = r.javascript(ctx)
+		case project.Python:
+			err = r.pytest(ctx)
+		case project.Go:
+			err = r.golang(ctx)
+		}
+	}
+	r.finish()
+	if err != nil {
+		return r.report, fmt.Errorf("could not run the tests of %s: %w", req.Project.Root, err)
+	}
+	return r.report, r.checkNames()
+}
+
+const maxOutput = 64 << 10
+
+//go:embed reporters/*.py reporters/*.cjs reporters/*.mjs
+var reporters embed.FS
+
+// run is one call of Run. Until finish, the paths in its report are the mirror's.
+type run struct {
+	Request
+	// root is where the runner starts, and files are the test files there.
+	root  string
+	files []string
+	// work is this run's own folder in Scratch.
+	work         string
+	coverageTool string
+	report       *Report
+	output       *proc.Tail
+}
+
+func (r *run) prepare() error {
+	if r.Project.Runtime == "" {
+		if err := r.Project.Resolve(); err != nil {
+			return err
+		}
+	}
+	r.root = r.inMirror(r.Project.Root)
+	for _, file := range r.Files {
+		if !filepath.IsAbs(file) {
+			file = filepath.Join(r.Project.Root, file)
+		}
+		if _, err := os.Stat(r.inMirror(file)); err != nil {
+			return fmt.Errorf("the test file %s cannot be read: %w", file, errors.Unwrap(err))
+		}
+		r.files = append(r.files, project.RealPath(r.inMirror(file)))
+	}
+	if r.Coverage {
+		var err error
+		if r.coverageTool, err = r.Project.CoverageTool(); err != nil {
+			r.Coverage, r.report.NoCoverage = false, err.Error()
+		}
+	}
+	err := os.MkdirAll(r.Scratch, 0o700)
+	if err == nil {
+		r.work, err = os.MkdirTemp(project.RealPath(r.Scratch), "run")
+	}
+	return err
+}
+
+func (r *run) wholeSuite() bool { return len(r.files) == 0 }
+
+// configuredCommand returns the shell command that this run must use, or "".
+func (r *run) configuredCommand() string {
+	if !r.wholeSuite() {
+		return ""
+	}
+	return r.Project.SuiteCommand()
+}
+
+func (r *run) inMirror(path string) string {
+	if r.Mirror == nil {
+		return path
+	}
+	return r.Mirror.Path(path)
+}
+
+func (r *run) inProject(path string) string {
+	if r.Mirror == nil || path == "" {
+		return path
+	}
+	return r.Mirror.Original(path)
+}
+
+// absolute resolves a path that a runner reported.
+func (r *run) absolute(path string) string {
+	if path == "" || filepath.IsAbs(path) {
+		return path
+	}
+	return filepath.Join(r.root, path)
+}
+
+// reporter writes out one of the embedded reporters and returns its path.
+func (r *run) reporter(name string) (string, error) {
+	text, err := reporters.ReadFile("reporters/" + name)
+	if err != nil {
+		return "", err
+	}
+	path := filepath.Join(r.work, name)
+	return path, os.WriteFile(path, text, 0o600)
+}
+
+// exec runs the project's code. Its output goes to the report unless c says otherwise.
+func (r *run) exec(ctx context.Context, c proc.Cmd) (exitCode int, err error) {
+	c.Env = slices.Concat([]string{"NO_COLOR=1"}, r.Project.Env(), c.Env)
+	if r.Start == nil {
+		c.Env = append(os.Environ(), c.Env...)
+	}
+	if c.Dir == "" {
+		c.Dir = r.root
+	}
+	c.Env = append(c.Env, "PWD="+c.Dir)
+	for _, stream := range []*io.Writer{&c.Stdout, &c.Stderr} {
+		if *stream == nil {
+			*stream = r.output
+		}
+	}
+	code, err := r.Start.Run(ctx, c)
+	if err == nil && code == 127 && len(c.Argv) == 3 && slices.Equal(c.Argv, shell(c.Argv[2])) {
+		err = fmt.Errorf("`%s` names a program that is not installed: %s", c.Argv[2], tidy(r.output.String()))
+	}
+	return code, err
+}
+
+func shell(line string) []string {
+	if runtime.GOOS == "windows" {
+		return []string{"cmd", "/c", line}
+	}
+	return []string{"sh", "-c", line}
+}
+
+// unexplained records an end that the runner's report does not account for.
+func (r *run) unexplained(what string, code int) {
+	output := colour.ReplaceAllString(r.output.String(), "")
+	problem := LoadError{Message: fmt.Sprintf("%s %s (exit status %d):\n%s", r.Project.Framework, what, code, output)}
+	for _, file := range r.files {
+		if line := lineIn(output, file); problem.Line == 0 && (line > 0 || len(r.files) == 1) {
+			problem.File, problem.Line = file, line
+		}
+	}
+	r.report.LoadErrors = append(r.report.LoadErrors, problem)
+}
+
+// checkExit makes sure that a failing exit leaves the report red.
+func (r *run) checkExit(code int) {
+	if code != 0 && len(r.report.Tests) > 0 && r.report.Count(Failed) == 0 && len(r.report.LoadErrors) == 0 {
+		r.unexplained("failed outside any test", code)
+	}
+}
+
+// finish drops what was not asked for, and maps paths back to the project.
+func (r *run) finish() {
+	unmirror := func(text string) string {
+		if r.Mirror != nil {
+			text = strings.ReplaceAll(text, r.Mirror.Root(), r.Mirror.Original(r.Mirror.Root()))
+		}
+		return text
+	}
+	report := r.report
+	report.Tests = slices.DeleteFunc(report.Tests, func(test Test) bool {
+		// A Go test can fail on its own account after its named subtest has passed.
+		named := func(name string) bool {
+			return selects(r.Project.Language, name, test.Name) || test.Status == Failed && test.Message != "" && selects(r.Project.Language, test.Name, name)
+		}
+		return len(r.Names) > 0 && !slices.ContainsFunc(r.Names, named)
+	})
+	for i := range report.Tests {
+		test := &report.Tests[i]
+		test.File, test.Message = r.inProject(test.File), tidy(unmirror(test.Message))
+	}
+	for i := range report.LoadErrors {
+		problem := &report.LoadErrors[i]
+		problem.File, problem.Message = r.inProject(problem.File), tidy(unmirror(problem.Message))
+	}
+	report.Output = unmirror(colour.ReplaceAllString(r.output.String(), ""))
+	if r.Coverage && len(report.CoverageFiles) == 0 && report.NoCoverage == "" {
+		report.NoCoverage = r.coverageTool + " wrote no report: run the tests with it to see why"
+	}
+}
+
+func (r *run) checkNames() error {
+	if len(r.report.LoadErrors) > 0 {
+		return nil
+	}
+	if missing := r.missingNames(); len(missing) > 0 {
+		return fmt.Errorf("%w: %s ran nothing named \"%s\"", ErrNoSuchTest, r.Project.Framework, strings.Join(missing, `" or "`))
+	}
+	return nil
+}
+
+func (r *run) missingNames() []string {
+	return slices.DeleteFunc(slices.Clone(r.Names), func(name string) bool {
+		return slices.ContainsFunc(r.report.Tests, func(test Test) bool { return selects(r.Project.Language, name, test.Name) })
+	})
+}
+
+// addLcov rewrites a report's paths as absolute ones in the project, and lists it.
+func (r *run) addLcov(path string) error {
+	text := readReport(path)
+	if len(text) == 0 {
+		return nil // finish says that there is no report.
+	}
+	var out strings.Builder
+	for line := range strings.Lines(string(text)) {
+		if file, ok := strings.CutPrefix(line, "SF:"); ok {
+			line = "SF:" + r.inProject(r.absolute(strings.TrimRight(file, "\r\n"))) + "\n"
+		}
+		out.WriteString(line)
+	}
+	r.report.CoverageFiles = append(r.report.CoverageFiles, path)
+	return os.WriteFile(path, []byte(out.String()), 0o600)
+}
+
+// keptFlags returns the words of a command's flags, without the named ones. A
+// name also covers its dotted forms, such as --coverage.enabled.
+func keptFlags(c project.Command, dropped string) []string {
+	var words []string
+	for _, flag := range c.Flags {
+		name, _, _ := strings.Cut(flag.Name, ".")
+		if !slices.Contains(strings.Fields(dropped), name) {
+			words = append(words, flag.Words...)
+		}
+	}
+	return words
+}
