@@ -24,6 +24,7 @@ func newRootCommand() *cobra.Command {
 		return fmt.Errorf("%w; see '%s --help'", err, cmd.CommandPath())
 	})
 	root.AddCommand(
+		newDoctorCommand(),
 		newVersionCommand(),
 	)
 	return root

@@ -145,7 +145,7 @@ func (p *Project) checkPytest() error {
 		return nil
 	}
 	return &MissingError{
-		TopicFramework, fmt.Sprintf("pytest is not installed for %s (it was chosen because %s)", p.Runtime, p.Reasons[TopicRuntime]),
+		TopicFramework, fmt.Sprintf("pytest is not installed for %s, which was chosen because %s", p.Runtime, p.Reasons[TopicRuntime]),
 		"run `" + p.InstallCommand("pytest") + "`, or name another Python as runtime in assay.toml",
 	}
 }

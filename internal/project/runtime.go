@@ -40,7 +40,7 @@ func (p *Project) Resolve() error {
 		return p.checkNodeLoads()
 	case p.Language == JavaScript && p.Framework != Bun && p.Commands[0].Launcher == "" && p.PackageDir(string(p.Framework)) == "":
 		return &MissingError{
-			TopicFramework, fmt.Sprintf("%s is not installed in %s (it was chosen because %s)", p.Framework, p.Root, p.Reasons[TopicFramework]),
+			TopicFramework, fmt.Sprintf("%s is not installed in %s, but %s", p.Framework, p.Root, p.Reasons[TopicFramework]),
 			"run `" + p.InstallCommand(string(p.Framework)) + "`",
 		}
 	case p.Framework == Mocha:
