@@ -57,30 +57,22 @@ const headSize = 2048
 // IsSource reports whether SourceFiles, called on the project's root, would list
 // a file. The file need not exist.
 func (p *Project) IsSource(path string) bool {
-	dir := filepath.Dir(path)
-	for above := dir; above != p.Root && within(p.Root, above); above = filepath.Dir(above) {
-		if isForeignFolder(above) {
-			return false
-		}
-	}
 	// A dependency has a manifest of its own, and so is its own root.
-	if slices.ContainsFunc(strings.Split(filepath.ToSlash(p.Root), "/"), func(name string) bool { return name == "node_modules" || name == "site-packages" }) {
-		return false
-	}
-	rules, ignored := rulesAbove(dir)
-	return !ignored && !rules.with(dir, ".gitignore").ignore(path, false) && p.isOwnSource(path)
+	installed := slices.ContainsFunc(segments(filepath.ToSlash(p.Root)), func(name string) bool { return name == "node_modules" || name == "site-packages" })
+	return !installed && IsListed(p.Root, path, false) && p.IsOwnSource(path, []byte(readHead(path, headSize)))
 }
 
-func (p *Project) isOwnSource(path string) bool {
-	return LanguageOf(path) == p.Language && !isToolingFile(path) && !p.IsTest(path) && !p.Config.IsIgnored(path) &&
-		!IsGenerated(path, []byte(readHead(path, headSize)))
+// IsOwnSource is IsSource for a file that CodeFiles listed, given the start of
+// its text. It reads nothing.
+func (p *Project) IsOwnSource(path string, text []byte) bool {
+	return LanguageOf(path) == p.Language && !isToolingFile(path) && !p.IsTest(path) && !p.Config.IsIgnored(path) && !IsGenerated(path, text)
 }
 
 // SourceFiles lists the files under dir that deserve tests, as real paths in
 // order. It leaves out tests, tool settings, generated and vendored code, and what
 // git or assay.toml ignores. Only a mistake in assay.toml or an unreadable dir is an error.
 func SourceFiles(dir string) ([]string, error) {
-	files, err := codeFiles(RealPath(dir))
+	files, _, err := CodeFiles(RealPath(dir))
 	if err != nil {
 		return nil, err
 	}
@@ -93,7 +85,7 @@ func SourceFiles(dir string) ([]string, error) {
 			return nil, err
 		}
 		// A file whose project is broken is listed, so that its user hears why.
-		if err != nil && !hasTestName(file) && !isToolingFile(file) || err == nil && p.isOwnSource(file) {
+		if err != nil && !hasTestName(file) && !isToolingFile(file) || err == nil && p.IsOwnSource(file, []byte(readHead(file, headSize))) {
 			sources = append(sources, file)
 		}
 	}
@@ -107,7 +99,7 @@ func (p *Project) TestFiles() []string {
 
 // files lists the project's own files in its language.
 func (p *Project) files() []string {
-	files, _ := codeFiles(p.Root)
+	files, _, _ := CodeFiles(p.Root)
 	cache := Cache{Options: Options{Config: p.Config}}
 	return slices.DeleteFunc(files, func(file string) bool {
 		if LanguageOf(file) != p.Language {

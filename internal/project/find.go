@@ -95,7 +95,7 @@ func Locate(path string, opts Options) (*Project, error) {
 func Discover(dir string, opts Options) ([]*Project, error) {
 	var projects []*Project
 	seen := map[[2]string]bool{}
-	files, err := codeFiles(RealPath(dir))
+	files, _, err := CodeFiles(RealPath(dir))
 	if err != nil {
 		return nil, err
 	}

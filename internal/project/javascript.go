@@ -228,7 +228,7 @@ var frameworkImport = regexp.MustCompile(`(?:from|require\()\s*["'](?:@|)(vitest
 
 // chooseByImports asks a few of the existing tests.
 func (p *Project) chooseByImports() {
-	files, _ := codeFiles(p.Root)
+	files, _, _ := CodeFiles(p.Root)
 	files = slices.DeleteFunc(files, func(file string) bool { return LanguageOf(file) != JavaScript || !hasTestName(file) })
 	for _, file := range files[:min(len(files), 20)] {
 		if match := frameworkImport.FindStringSubmatch(readHead(file, 4096)); match != nil {

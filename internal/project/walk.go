@@ -55,17 +55,17 @@ func (rules ignoreRules) ignore(path string, isFolder bool) bool {
 	return false
 }
 
-// rulesAbove returns the rules that reach dir from the folders above it, and
-// whether one of those folders, or dir, is itself ignored.
-func rulesAbove(dir string) (rules ignoreRules, ignored bool) {
+// rulesAbove returns the rules that reach dir from the folders above it. If they
+// hide dir itself there are none, since it was asked for by name.
+func rulesAbove(dir string) ignoreRules {
 	dirs := ancestors(dir)
-	top := dirs[len(dirs)-1]
-	rules = rules.with(top, filepath.Join(".git", "info", "exclude"))
+	rules := ignoreRules{}.with(dirs[len(dirs)-1], filepath.Join(".git", "info", "exclude"))
 	for i := len(dirs) - 1; i > 0; i-- {
-		rules = rules.with(dirs[i], ".gitignore")
-		ignored = ignored || rules.ignore(dirs[i-1], true)
+		if rules = rules.with(dirs[i], ".gitignore"); rules.ignore(dirs[i-1], true) {
+			return nil
+		}
 	}
-	return rules, ignored
+	return rules
 }
 
 // isForeignFolder reports whether a folder holds other people's code, build
@@ -83,14 +83,13 @@ func isForeignFolder(dir string) bool {
 	}
 }
 
-// codeFiles lists the files of the three languages under dir, leaving out
-// foreign folders, links, and what git ignores.
-func codeFiles(dir string) ([]string, error) {
-	var files []string
+// CodeFiles lists the files of the three languages under dir, and every folder
+// that it looked in. It leaves out foreign folders, links, and what git ignores.
+func CodeFiles(dir string) (files, folders []string, err error) {
 	var walk func(dir string, rules ignoreRules) error
 	walk = func(dir string, rules ignoreRules) error {
 		entries, err := os.ReadDir(dir)
-		rules = rules.with(dir, ".gitignore")
+		folders, rules = append(folders, dir), rules.with(dir, ".gitignore")
 		for _, entry := range entries {
 			path := filepath.Join(dir, entry.Name())
 			if entry.IsDir() && !rules.ignore(path, true) && !isForeignFolder(path) {
@@ -102,13 +101,27 @@ func codeFiles(dir string) ([]string, error) {
 		}
 		return err
 	}
-	rules, ignored := rulesAbove(dir)
-	if ignored {
-		// The folder was asked for by name, so the rules that hide it do not apply.
-		rules = nil
+	if err := walk(dir, rulesAbove(dir)); err != nil {
+		return nil, nil, fmt.Errorf("cannot list the files: %w", err)
 	}
-	if err := walk(dir, rules); err != nil {
-		return nil, fmt.Errorf("cannot list the files: %w", err)
+	return files, folders, nil
+}
+
+// IsListed reports whether CodeFiles, called on root, would reach a path. The
+// path need not exist.
+func IsListed(root, path string, isFolder bool) bool {
+	rel, ok := relative(root, path)
+	if !ok || !isFolder && LanguageOf(path) == "" {
+		return false
 	}
-	return files, nil
+	rules, dir, names := rulesAbove(root), root, segments(rel)
+	for i, name := range names {
+		rules, dir = rules.with(dir, ".gitignore"), filepath.Join(dir, name)
+		folder := isFolder || i < len(names)-1
+		if rules.ignore(dir, folder) || folder && isForeignFolder(dir) {
+			return false
+		}
+	}
+	info, err := os.Lstat(path)
+	return err != nil || info.IsDir() || info.Mode().IsRegular()
 }
