@@ -37,7 +37,7 @@ const frameMark = "\x16"
 
 var (
 	goFrame    = regexp.MustCompile(`^\s*(?:=== (RUN|NAME|CONT|PAUSE)|--- (PASS|FAIL|SKIP):) *(\S*)`)
-	goStatuses = map[string]Status{"pass": Passed, "fail": Failed, "skip": Skipped}
+	goStatuses = map[string]Status{"PASS": Passed, "FAIL": Failed, "SKIP": Skipped}
 )
 
 func (g *goResults) framedLine(line string) {
@@ -51,7 +51,7 @@ func (g *goResults) framedLine(line string) {
 		g.current, g.ended = "", g.ended || frame == "PASS\n" || frame == "FAIL\n"
 	case match[1] == "RUN" || match[2] != "":
 		g.current = match[3]
-		g.set(g.current, goStatuses[strings.ToLower(match[2])])
+		g.set(g.current, goStatuses[match[2]])
 	default:
 		g.current = match[3]
 	}
@@ -174,14 +174,17 @@ func (e *goEvents) line(line string) {
 		e.packages[event.Package] = &goResults{}
 	}
 	results := e.packages[event.Package]
-	switch status, isStatus := goStatuses[event.Action]; {
+	switch frame := goFrame.FindStringSubmatch(event.Output); {
 	case event.Action == "output" && event.Test == "" && (event.Output == "PASS\n" || event.Output == "FAIL\n"):
 		results.ended = true
-	case event.Action == "output" && !goFrame.MatchString(event.Output):
+	case event.Action == "output" && frame == nil:
 		results.print(event.Test, event.Output)
-	case event.Test != "" && (isStatus || event.Action == "run"):
-		results.set(event.Test, status)
-	case status == Failed && event.FailedBuild == "":
+	case event.Action == "run":
+		results.set(event.Test, "")
+	case frame != nil && frame[2] != "" && frame[3] == event.Test:
+		// Not the "pass" event, which a test that exits with status 0 gets too.
+		results.set(event.Test, goStatuses[frame[2]])
+	case event.Action == "fail" && event.Test == "" && event.FailedBuild == "":
 		e.failed = append(e.failed, event.Package)
 	}
 }

@@ -38,7 +38,10 @@ func (r *run) javascript(ctx context.Context) error {
 		return fmt.Errorf("test.command in %s is `%s`, whose results cannot be read: make it call %s, directly or through a package script", r.Project.Config.Path, line, r.Project.Framework)
 	}
 	err := r.callEach(ctx, nameFilter(r.Names, "$"))
-	if err != nil || len(r.report.LoadErrors) > 0 || len(r.missingNames()) == 0 {
+	noTestHas := func(name string) bool {
+		return !slices.ContainsFunc(r.report.Tests, func(test Test) bool { return test.Name == name })
+	}
+	if err != nil || len(r.report.LoadErrors) > 0 || !slices.ContainsFunc(r.Names, noTestHas) {
 		return err
 	}
 	// The name may be a group's. That is tried second, because runners cannot tell

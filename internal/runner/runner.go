@@ -250,16 +250,13 @@ func (r *run) checkNames() error {
 	if len(r.report.LoadErrors) > 0 {
 		return nil
 	}
-	if missing := r.missingNames(); len(missing) > 0 {
+	missing := slices.DeleteFunc(slices.Clone(r.Names), func(name string) bool {
+		return slices.ContainsFunc(r.report.Tests, func(test Test) bool { return selects(r.Project.Language, name, test.Name) })
+	})
+	if len(missing) > 0 {
 		return fmt.Errorf("%w: %s ran nothing named \"%s\"", ErrNoSuchTest, r.Project.Framework, strings.Join(missing, `" or "`))
 	}
 	return nil
-}
-
-func (r *run) missingNames() []string {
-	return slices.DeleteFunc(slices.Clone(r.Names), func(name string) bool {
-		return slices.ContainsFunc(r.report.Tests, func(test Test) bool { return selects(r.Project.Language, name, test.Name) })
-	})
 }
 
 // addLcov rewrites a report's paths as absolute ones in the project, and lists it.

@@ -27,14 +27,19 @@ export default async function* report(events) {
   const titles = [];
   /** @type {Map<string, string>} */
   const stderr = new Map();
+  /** @type {Map<string, {file: string, name: string}>} */
+  const running = new Map();
   for await (const { type, data } of events) {
     const file = data?.file?.startsWith("file:") ? fileURLToPath(data.file) : resolve(data?.file ?? "");
     if (type === "test:stdout" || type === "test:stderr") {
       if (type === "test:stderr") stderr.set(file, `${stderr.get(file) ?? ""}${data.message}`.slice(-8000));
       yield data.message;
+    } else if (type === "test:dequeue" && resolve(data.name) !== file) {
+      running.set(`${file}:${data.line}:${data.name}`, { file, name: data.name });
     } else if (type === "test:start") {
       titles.splice(data.nesting, titles.length, data.name);
     } else if (type === "test:pass" || type === "test:fail") {
+      running.delete(`${file}:${data.line}:${data.name}`);
       const name = [...titles.slice(0, data.nesting), data.name].join(" > ");
       const error = data.details?.error;
       const ownFailure = error !== undefined && error.failureType !== "subtestsFailed";
@@ -52,6 +57,9 @@ export default async function* report(events) {
         yield `${status} ${name}\n${message && `${trace || message}\n`}`;
       }
     }
+  }
+  for (const { file, name } of running.values()) {
+    write({ kind: "error", file, message: `the process ended during "${name}"` });
   }
   write({ kind: "end" });
 }
