@@ -141,3 +141,25 @@ func (s *Search) indexesOf(probe plan.Probe) []int {
 	}
 	return indexes
 }
+
+// AnswersFor reports whether a line is in a report's target, or in a private
+// helper that it enters.
+func (s *Search) AnswersFor(r *Report, line int) bool {
+	for i, scope := range s.unit.Scopes {
+		if r.answersFor(i) && line >= scope.Line && line <= scope.EndLine {
+			return true
+		}
+	}
+	return false
+}
+
+// WhyNot says what kept a report's cases from a line.
+func (s *Search) WhyNot(r *Report, line int) string {
+	reason := "no input led there"
+	for _, gap := range s.Measure(r.Cases).Gaps(r) {
+		if gap.Line <= line {
+			reason = gap.Reason
+		}
+	}
+	return reason
+}

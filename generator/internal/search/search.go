@@ -33,6 +33,8 @@ type Options struct {
 	Tested []plan.Example
 	// Progress, if set, is told as work on a target begins.
 	Progress func(symbol string, fraction float64)
+	// Log, if set, receives a line on each phase of the work.
+	Log func(format string, args ...any)
 }
 
 // targetAllowance keeps a whole run for one function under 30 s.
@@ -110,7 +112,7 @@ func (s *Search) Run(targets []*plan.Target) []*Report {
 		s.allowance = min(targetAllowance, s.Budget/time.Duration(len(targets)))
 	}
 	reports := make([]*Report, len(targets))
-	each := func(from, to float64, work func(*Report)) {
+	each := func(phase string, from, to float64, work func(*Report)) {
 		for i, r := range reports {
 			if s.err != nil || r.explorer == nil {
 				continue
@@ -118,7 +120,10 @@ func (s *Search) Run(targets []*plan.Target) []*Report {
 			if s.Progress != nil && to > from {
 				s.Progress(r.Target.Symbol, from+(to-from)*float64(i)/float64(len(reports)))
 			}
-			work(r)
+			before := r.explorer.spent
+			if work(r); s.Log != nil && r.explorer.spent > before {
+				s.Log("%s %s: %d executions, %d cases", phase, r.Target.Symbol, r.explorer.spent-before, len(r.explorer.chosen))
+			}
 		}
 	}
 	for i, t := range targets {
@@ -127,12 +132,12 @@ func (s *Search) Run(targets []*plan.Target) []*Report {
 			reports[i].explorer = s.explorerFor(t)
 		}
 	}
-	each(0, 0.5, func(r *Report) { r.explorer.explore() })
-	each(0.5, 0.6, func(r *Report) { r.explorer.exploreWithSiblings() })
-	each(0.6, 1, func(r *Report) { r.explorer.choose() })
+	each("explored", 0, 0.5, func(r *Report) { r.explorer.explore() })
+	each("revisited", 0.5, 0.6, func(r *Report) { r.explorer.exploreWithSiblings() })
+	each("chose for", 0.6, 1, func(r *Report) { r.explorer.choose() })
 	// Some code is within reach only of another target, or of a call in a test.
-	each(1, 1, func(r *Report) { r.explorer.chooseLeftovers(targets) })
-	each(1, 1, func(r *Report) {
+	each("swept", 1, 1, func(r *Report) { r.explorer.chooseLeftovers(targets) })
+	each("finished", 1, 1, func(r *Report) {
 		r.Cases, r.Findings = r.explorer.finish(), r.explorer.findings()
 		if len(r.Cases) == 0 {
 			r.Obstacle = r.explorer.obstacle()

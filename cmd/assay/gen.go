@@ -1,0 +1,106 @@
+package main
+
+import (
+	"fmt"
+	"os"
+	"slices"
+	"strconv"
+	"strings"
+
+	"github.com/spf13/cobra"
+
+	"assay/generator"
+)
+
+type genOptions struct {
+	request      generator.Request
+	shard        string
+	dryRun, json bool
+}
+
+func newGenCommand() *cobra.Command {
+	var o genOptions
+	cmd := &cobra.Command{
+		Use:   "gen [PATH[:SYMBOL]]...",
+		Short: "Write tests for functions, files or folders",
+		Long: `Write tests by running the code, and verify them with the project's own runner.
+
+PATH is a file or a folder, and defaults to the working folder. SYMBOL is name,
+Class, Class.method or object.method.`,
+		Example: "  assay gen src/hex.ts:parseHex\n  assay gen --dry-run shop/pricing.py\n  assay gen --shard 2/4 .",
+		RunE:    func(cmd *cobra.Command, args []string) error { return o.run(cmd, args) },
+	}
+	flags := cmd.Flags()
+	flags.Float64Var(&o.request.CoverageTarget, "coverage-target", 0.8, "share of lines below which a function gets a recommendation")
+	flags.DurationVar(&o.request.Budget, "budget", 0, "upper bound on the search for one file (default: by its size)")
+	flags.Int64Var(&o.request.Seed, "seed", 0, "seed of the search; one seed and one source give the same tests")
+	flags.StringVar(&o.request.Framework, "framework", "", "bun, vitest, jest, mocha, node, pytest or go (default: detected)")
+	flags.BoolVar(&o.request.NoFixtures, "no-fixtures", false, "keep every value inline")
+	flags.BoolVar(&o.request.Unconfined, "unconfined", false, "run the code without the system's confinement; only for code that you trust")
+	flags.IntVar(&o.request.Jobs, "jobs", 0, "files to work on at once (default: one a core)")
+	flags.StringVar(&o.shard, "shard", "", "do only part I of N of the files, written `I/N`")
+	flags.BoolVar(&o.dryRun, "dry-run", false, "print the tests and write nothing")
+	flags.BoolVar(&o.json, "json", false, "print the result as JSON")
+	return cmd
+}
+
+func (o *genOptions) run(cmd *cobra.Command, args []string) error {
+	if err := o.complete(args); err != nil {
+		return err
+	}
+	display := newProgressDisplay(os.Stderr)
+	o.request.Progress = display.show
+	result, err := generator.Generate(cmd.Context(), o.request)
+	display.clear()
+	if err != nil {
+		return err
+	}
+	if !o.dryRun {
+		if err := saveResult(result); err != nil {
+			return err
+		}
+	}
+	if o.json {
+		err = printJSON(cmd.OutOrStdout(), result)
+	} else {
+		_, err = fmt.Fprint(cmd.OutOrStdout(), genReport(result, o.dryRun))
+	}
+	if err == nil && !o.succeeded(result) {
+		return exitCode(exitNo)
+	}
+	return err
+}
+
+// succeeded reports whether some target got a test or needed none. A shard may
+// rightly have nothing to do.
+func (o *genOptions) succeeded(result *generator.Result) bool {
+	return slices.ContainsFunc(result.Targets, func(t generator.TargetResult) bool { return t.Skipped == nil }) ||
+		len(result.Targets) == 0 && o.request.Shards > 1
+}
+
+func (o *genOptions) complete(args []string) error {
+	if o.shard != "" {
+		index, count, _ := strings.Cut(o.shard, "/")
+		o.request.Shard, _ = strconv.Atoi(index)
+		o.request.Shards, _ = strconv.Atoi(count)
+		if o.request.Shards < 1 {
+			return fmt.Errorf("--shard takes I/N, such as 2/4, not %q", o.shard)
+		}
+	}
+	if len(args) == 0 {
+		args = []string{"."}
+	}
+	for _, arg := range args {
+		o.request.Targets = append(o.request.Targets, parseTarget(arg))
+	}
+	return nil
+}
+
+// parseTarget splits PATH:SYMBOL, unless the colon belongs to the path.
+func parseTarget(arg string) generator.Target {
+	colon := strings.LastIndex(arg, ":")
+	if _, err := os.Stat(arg); err == nil || colon < 0 || strings.ContainsAny(arg[colon:], `/\`) {
+		return generator.Target{Path: arg}
+	}
+	return generator.Target{Path: arg[:colon], Symbol: arg[colon+1:]}
+}

@@ -1,0 +1,9 @@
+package generator
+
+import (
+	"assay/generator/internal/lang"
+	"assay/internal/project"
+)
+
+// languages is the one place that joins the engine to the languages.
+var languages = map[project.Language]lang.Open{}

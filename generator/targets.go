@@ -1,0 +1,86 @@
+package generator
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+
+	"assay/generator/internal/plan"
+)
+
+// requestError is a mistake in what was asked for, which fails the whole request.
+type requestError struct{ error }
+
+// pick returns the unit's targets that the job asks for, in source order.
+func (j *job) pick(unit *plan.Unit) ([]*plan.Target, error) {
+	picked := map[*plan.Target]bool{}
+	for _, want := range j.wanted {
+		matches := slices.DeleteFunc(slices.Clone(unit.Targets), func(t *plan.Target) bool {
+			if want.Symbol == "" {
+				// In a folder, a re-export is tested where it is defined.
+				return t.Home != "" && !j.named
+			}
+			return t.Symbol != want.Symbol && !strings.HasPrefix(t.Symbol, want.Symbol+".")
+		})
+		if want.Line > 0 {
+			matches = aroundLine(unit, want.Line)
+		} else if want.Symbol != "" && len(matches) == 0 {
+			return nil, requestError{unknownSymbol(unit, want.Symbol)}
+		}
+		for _, t := range matches {
+			picked[t] = true
+		}
+	}
+	return slices.DeleteFunc(slices.Clone(unit.Targets), func(t *plan.Target) bool { return !picked[t] }), nil
+}
+
+// aroundLine returns the targets whose bodies hold a line. A line in a private
+// helper may be reached through any target.
+func aroundLine(unit *plan.Unit, line int) []*plan.Target {
+	holders := slices.DeleteFunc(slices.Clone(unit.Targets), func(t *plan.Target) bool {
+		return t.Scope < 0 || t.Home != "" || line < unit.Scopes[t.Scope].Line || line > unit.Scopes[t.Scope].EndLine
+	})
+	if len(holders) == 0 {
+		return unit.Targets
+	}
+	return holders
+}
+
+// lines returns the lines to cover, if those are all that the job asks for.
+func (j *job) lines() []int {
+	var lines []int
+	for _, want := range j.wanted {
+		if want.Line == 0 {
+			return nil
+		}
+		lines = append(lines, want.Line)
+	}
+	return lines
+}
+
+func (j *job) wholeFile() bool {
+	return slices.ContainsFunc(j.wanted, func(t Target) bool { return t.Symbol == "" && t.Line == 0 })
+}
+
+func unknownSymbol(unit *plan.Unit, symbol string) error {
+	var all, similar []string
+	for _, t := range unit.Targets {
+		all = append(all, t.Symbol)
+		if strings.Contains(strings.ToLower(t.Symbol), strings.ToLower(symbol)) {
+			similar = append(similar, t.Symbol)
+		}
+	}
+	problem := fmt.Sprintf("no public function is named %s", symbol)
+	if slices.ContainsFunc(unit.Scopes, func(s plan.Scope) bool { return s.Name == symbol && !s.Foreign }) {
+		problem = symbol + " is private, and is tested through the public functions that call it"
+	} else if len(similar) > 0 {
+		all = similar
+	}
+	if len(all) == 0 {
+		return fmt.Errorf("%s; the file has none", problem)
+	}
+	if len(all) > 12 {
+		all = append(all[:12], "...")
+	}
+	return fmt.Errorf("%s; choose from %s", problem, strings.Join(all, ", "))
+}
