@@ -25,6 +25,7 @@ func newRootCommand() *cobra.Command {
 	})
 	root.AddCommand(
 		newDoctorCommand(),
+		newGenCommand(),
 		newVersionCommand(),
 	)
 	return root
