@@ -78,6 +78,9 @@ func (s *Source) simplerValues(slot Slot) []plan.Value {
 		for _, n := range simplerNumbers(v) {
 			values = append(values, tidyNumber(n))
 		}
+		for _, constant := range s.dict.numbers[:min(len(s.dict.numbers), 8)] {
+			values = append(values, constant, Shifted(constant, 1))
+		}
 	case plan.List, plan.Set, plan.Map, plan.Func:
 		groups := slices.Collect(slices.Chunk(v.Items, strideOf(v)))
 		for _, rest := range deletions(groups) {

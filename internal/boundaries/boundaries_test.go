@@ -1,0 +1,102 @@
+package boundaries
+
+import (
+	"go/parser"
+	"go/token"
+	"io/fs"
+	"path"
+	"path/filepath"
+	"slices"
+	"strconv"
+	"strings"
+	"testing"
+)
+
+// layers ranks the top folders. A package imports only its own or a lower one.
+var layers = map[string]int{"cmd": 5, "bench": 5, "lsp": 4, "codeactions": 3, "generator": 2, "tdd": 2, "editors": 1, "internal": 0}
+
+// pure packages make the search. They do no I/O and know no language.
+var pure = []string{"plan", "oracle", "inputs", "search", "naming", "fixtures"}
+
+var languages = []string{"python", "js", "golang"}
+
+func under(pkg, dir string) bool { return pkg == dir || strings.HasPrefix(pkg, dir+"/") }
+
+func enginePart(pkg string) string {
+	rest, ok := strings.CutPrefix(pkg, "generator/internal/")
+	if !ok {
+		return ""
+	}
+	part, _, _ := strings.Cut(rest, "/")
+	return part
+}
+
+// violation says why pkg, a folder of this module, may not import a path.
+func violation(pkg, imported string) string {
+	own, isOwn := strings.CutPrefix(imported, "assay/")
+	from, _, _ := strings.Cut(pkg, "/")
+	to, _, _ := strings.Cut(own, "/")
+	switch {
+	case under(imported, "go.lsp.dev") && from != "lsp":
+		return "only lsp knows LSP types"
+	case under(imported, "github.com/smacker/go-tree-sitter") && pkg != "internal/syntax":
+		return "only internal/syntax imports tree-sitter"
+	case isOwn && from != to && layers[to] >= layers[from]:
+		return "imports run from cmd to lsp to codeactions to generator and tdd to internal"
+	case slices.Contains(pure, enginePart(pkg)) && isOwn && !slices.Contains(pure, enginePart(own)):
+		return "the search knows only plans and outcomes"
+	case slices.Contains(pure, enginePart(pkg)) && slices.ContainsFunc([]string{"os", "io", "net", "syscall", "log"}, func(dir string) bool { return under(imported, dir) }):
+		return "the search does no I/O"
+	case isOwn && slices.Contains(languages, enginePart(own)) && enginePart(own) != enginePart(pkg) && pkg != "generator":
+		return "only package generator joins a language to the engine"
+	}
+	return ""
+}
+
+func TestViolationsAreRecognised(t *testing.T) {
+	for pkg, imported := range map[string]string{
+		"codeactions":               "go.lsp.dev/protocol",
+		"internal/outline":          "github.com/smacker/go-tree-sitter/python",
+		"internal/runner":           "assay/generator",
+		"tdd":                       "assay/generator",
+		"generator/internal/search": "os/exec",
+		"generator/internal/inputs": "assay/generator/internal/worker",
+		"generator/internal/verify": "assay/generator/internal/python",
+	} {
+		if violation(pkg, imported) == "" {
+			t.Errorf("%s may import %s", pkg, imported)
+		}
+	}
+}
+
+func TestImportsRunOneWay(t *testing.T) {
+	root, files := filepath.Join("..", ".."), 0
+	err := filepath.WalkDir(root, func(file string, entry fs.DirEntry, err error) error {
+		if err != nil {
+			return err
+		}
+		name := entry.Name()
+		if entry.IsDir() && file != root && (name[0] == '.' || name == "testdata" || name == "node_modules" || name == "examples") {
+			return fs.SkipDir
+		}
+		if !strings.HasSuffix(name, ".go") || strings.HasSuffix(name, "_test.go") {
+			return nil
+		}
+		parsed, err := parser.ParseFile(token.NewFileSet(), file, nil, parser.ImportsOnly)
+		if err != nil {
+			return err
+		}
+		files++
+		rel := strings.TrimPrefix(filepath.ToSlash(file), "../../")
+		for _, spec := range parsed.Imports {
+			imported, _ := strconv.Unquote(spec.Path.Value)
+			if why := violation(path.Dir(rel), imported); why != "" {
+				t.Errorf("%s imports %s, but %s", rel, imported, why)
+			}
+		}
+		return nil
+	})
+	if err != nil || files == 0 {
+		t.Fatalf("read %d files: %v", files, err)
+	}
+}
