@@ -1,0 +1,137 @@
+// Package git reads a repository through the git program. It changes nothing
+// there: not the working tree, the index, or the object store.
+package git
+
+import (
+	"bytes"
+	"context"
+	"errors"
+	"fmt"
+	"io/fs"
+	"os"
+	"os/exec"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"assay/internal/proc"
+	"assay/internal/project"
+)
+
+// ErrNoRepository is the cause when a folder is in no working tree.
+var ErrNoRepository = errors.New("not in a git repository")
+
+// Repo is one working tree. Paths given to it and returned by it are real and
+// absolute.
+type Repo struct {
+	// Root is the top of the working tree.
+	Root string
+	// Dir is this working tree's own git folder.
+	Dir string
+
+	env []string
+}
+
+// Revision is the id of a commit, or of the empty tree before the first commit.
+type Revision string
+
+// Open finds the repository that holds dir.
+func Open(ctx context.Context, dir string) (*Repo, error) {
+	if _, err := exec.LookPath("git"); err != nil {
+		return nil, errors.New("git is not installed, or is not on PATH")
+	}
+	// Inside a hook these describe the commit under way, and from another folder.
+	env := slices.DeleteFunc(os.Environ(), func(setting string) bool {
+		name, _, _ := strings.Cut(setting, "=")
+		return slices.Contains([]string{"GIT_DIR", "GIT_WORK_TREE", "GIT_INDEX_FILE", "GIT_PREFIX", "GIT_COMMON_DIR", "GIT_DIFF_OPTS"}, name)
+	})
+	r := &Repo{Root: dir, env: append(env, "GIT_OPTIONAL_LOCKS=0", "GIT_LITERAL_PATHSPECS=1", "LC_ALL=C")}
+	top, err := r.line(ctx, "rev-parse", "--show-toplevel")
+	if err != nil && strings.Contains(err.Error(), "not a git repository") {
+		return nil, fmt.Errorf("%s is %w; run 'git init' there first", dir, ErrNoRepository)
+	} else if err != nil {
+		return nil, err
+	}
+	r.Root = project.RealPath(top)
+	r.Dir, err = r.line(ctx, "rev-parse", "--absolute-git-dir")
+	return r, err
+}
+
+// Resolve returns the commit that ref names. An empty ref is HEAD, and before
+// the first commit HEAD is the empty tree, so that every file is new.
+func (r *Repo) Resolve(ctx context.Context, ref string) (Revision, error) {
+	if ref == "" {
+		ref = "HEAD"
+	}
+	id, err := r.line(ctx, "rev-parse", "--quiet", "--verify", "--end-of-options", ref+"^{commit}")
+	if exitedWith(err, 1) {
+		empty, emptyErr := r.line(ctx, "hash-object", "-t", "tree", "--stdin")
+		if ref == "HEAD" || ref == empty {
+			return Revision(empty), emptyErr
+		}
+		return "", fmt.Errorf("the base %q is no commit in %s; name a branch, tag or commit, and in a shallow clone fetch it first", ref, r.Root)
+	}
+	return Revision(id), err
+}
+
+// Read returns a file as checking out the revision would write it. If it is not
+// there, the error Is fs.ErrNotExist.
+func (r *Repo) Read(ctx context.Context, at Revision, path string) ([]byte, error) {
+	name, err := filepath.Rel(r.Root, path)
+	if err != nil || !filepath.IsLocal(name) {
+		return nil, fmt.Errorf("%s is outside the repository %s", path, r.Root)
+	}
+	name = filepath.ToSlash(name)
+	listed, err := r.run(ctx, nil, "ls-tree", "-z", string(at), "--", name)
+	if err != nil {
+		return nil, err
+	}
+	if entry := strings.Fields(string(listed)); len(entry) > 2 && entry[1] == "blob" {
+		return r.run(ctx, nil, "cat-file", "--filters", "--path="+name, entry[2])
+	}
+	return nil, fmt.Errorf("%s at %.12s: %w", name, at, fs.ErrNotExist)
+}
+
+// Files lists the files of a revision.
+func (r *Repo) Files(ctx context.Context, at Revision) ([]string, error) {
+	out, err := r.run(ctx, nil, "ls-tree", "-r", "-z", "--name-only", string(at))
+	names := splitNames(out)
+	for i, name := range names {
+		names[i] = filepath.Join(r.Root, name)
+	}
+	return names, err
+}
+
+func splitNames(out []byte) []string {
+	return strings.FieldsFunc(string(out), func(c rune) bool { return c == 0 })
+}
+
+type exitError struct {
+	code            int
+	command, stderr string
+}
+
+func (e *exitError) Error() string { return fmt.Sprintf("git %s failed: %s", e.command, e.stderr) }
+
+func exitedWith(err error, code int) bool {
+	var exit *exitError
+	return errors.As(err, &exit) && exit.code == code
+}
+
+func (r *Repo) line(ctx context.Context, args ...string) (string, error) {
+	out, err := r.run(ctx, nil, args...)
+	return strings.TrimSuffix(string(out), "\n"), err
+}
+
+func (r *Repo) run(ctx context.Context, input []byte, args ...string) ([]byte, error) {
+	var out bytes.Buffer
+	stderr := proc.NewTail(2000)
+	argv := []string{"git", "-c", "core.fsmonitor=false", "-c", "core.splitIndex=false", "-c", "core.hooksPath=" + os.DevNull}
+	code, err := proc.Run(ctx, proc.Cmd{
+		Argv: append(argv, args...), Dir: r.Root, Env: r.env, Stdin: bytes.NewReader(input), Stdout: &out, Stderr: stderr,
+	})
+	if err == nil && code != 0 {
+		err = &exitError{code, args[0], strings.TrimSpace(stderr.String())}
+	}
+	return out.Bytes(), err
+}
