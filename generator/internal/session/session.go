@@ -15,6 +15,7 @@ import (
 
 	"assay/generator/internal/lang"
 	"assay/generator/internal/plan"
+	"assay/generator/internal/purity"
 	"assay/generator/internal/worker"
 	"assay/internal/confine"
 	"assay/internal/mirror"
@@ -71,6 +72,12 @@ type Session struct {
 // Open prepares src, whose Scratch and Tool it fills in, and loads it in a
 // worker. The context bounds the session's processes.
 func Open(ctx context.Context, open lang.Open, src lang.Source, unconfined bool) (_ *Session, err error) {
+	if support := confine.Probe(); !support.Available && !unconfined {
+		if err := purity.Check(ctx, src); err != nil {
+			return nil, fmt.Errorf("the code may have effects (%w), and they cannot be confined here: %s", err, support.Detail)
+		}
+		unconfined = true
+	}
 	s := &Session{Source: src, unconfined: unconfined}
 	if s.scratch, s.remove, err = mirror.Scratch("gen"); err != nil {
 		return nil, err
