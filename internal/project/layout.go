@@ -2,6 +2,7 @@ package project
 
 import (
 	"cmp"
+	"math"
 	"path"
 	"regexp"
 	"slices"
@@ -74,27 +75,46 @@ func (p *Project) readLayout(source string) layout {
 	return l
 }
 
-// subjectOf picks among sources of one name: by folder, then by what the test imports.
+// subjectOf picks among the sources that share a test's name: the one beside it,
+// or else by what it imports and by folder. A name alone is not enough.
 func (p *Project) subjectOf(t testFile, sources []string) string {
-	if len(sources) < 2 {
-		return append(sources, "")[0]
+	for _, dir := range []string{t.dir, path.Dir(t.dir)} {
+		at := slices.IndexFunc(sources, func(source string) bool { return path.Dir(source) == dir })
+		if at >= 0 && (dir == t.dir || dir != "." && isTestFolder(path.Base(t.dir))) {
+			return sources[at]
+		}
+	}
+	if len(sources) == 0 {
+		return ""
 	}
 	text := readHead(resolve(p.Root, t.path), 8<<10)
-	score := func(source string) int {
-		dir, own := plainFolders(path.Dir(source)), plainFolders(t.dir)
+	own := plainFolders(t.dir)
+	subject, best := "", math.MinInt
+	for _, source := range sources {
+		dir := plainFolders(path.Dir(source))
 		score := 4*commonSuffix(dir, own) + 4*commonPrefix(dir, own) - len(dir)
-		if path.Dir(source) == t.dir || path.Dir(source) == path.Dir(t.dir) && path.Dir(source) != "." {
-			score += 1000
+		// The top folder of a tree of tests can have any name.
+		_, below, _ := strings.Cut(t.dir, "/")
+		if mentions(text, source) {
+			score += 100
+		} else if slices.ContainsFunc(plainFolders(below), func(name string) bool { return !slices.Contains(dir, name) }) {
+			continue
 		}
-		parent, stem := path.Base(path.Dir(source)), strings.TrimSuffix(path.Base(source), path.Ext(source))
-		for _, separator := range []string{"/", ".", " import "} {
-			if strings.Contains(text, parent+separator+stem) {
-				return score + 100
-			}
+		if score > best || score == best && source < subject {
+			subject, best = source, score
 		}
-		return score
 	}
-	return slices.MaxFunc(sources, func(a, b string) int { return cmp.Or(score(a)-score(b), strings.Compare(b, a)) })
+	return subject
+}
+
+// mentions reports whether text names a source along with its folder, as an import does.
+func mentions(text, source string) bool {
+	module := strings.TrimSuffix(strings.TrimSuffix(source, path.Ext(source)), "/__init__")
+	parent, name := path.Base(path.Dir(module)), path.Base(module)
+	if parent == "." {
+		return strings.Contains(text, "./"+name) || strings.Contains(text, "from "+name+" ") || strings.Contains(text, "import "+name)
+	}
+	return strings.Contains(text, parent+"/"+name) || strings.Contains(text, parent+"."+name) || strings.Contains(text, parent+" import "+name)
 }
 
 // plainFolders drops the folders that only say whether code is source or test.

@@ -219,7 +219,13 @@ func (p *Project) scriptExtensions(ext string, neighbours []testFile) []string {
 	if strings.HasSuffix(ext, "x") {
 		extensions = []string{ext}
 	}
-	habits := byVotes(neighbours, func(t testFile) string { return strings.TrimSuffix(t.ext, "x") })
+	habits := byVotes(neighbours, func(t testFile) string {
+		// A test is in TSX either by habit or because its subject is.
+		if strings.HasSuffix(t.subject, "x") {
+			return strings.TrimSuffix(t.ext, "x")
+		}
+		return t.ext
+	})
 	if len(habits) > 0 && typed(habits[0]) == typed(ext) {
 		extensions = append(extensions, habits[0])
 	}

@@ -38,7 +38,7 @@ func checkPlacements(t *testing.T, kind project.TestKind, cases map[string]place
 			if got := rel(t, dir, path); got != c.want || !p.Collects(path) {
 				t.Fatalf("TestPath = %s (collected: %v), want %s", got, p.Collects(path), c.want)
 			}
-			testkit.Write(t, dir, files{c.want: ""})
+			testkit.Write(t, dir, files{c.want: c.files[c.want]})
 			if again := locate(t, dir, c.source).TestPath(source, kind); again != path {
 				t.Errorf("once the file exists, TestPath = %s", rel(t, dir, again))
 			}
@@ -57,7 +57,10 @@ func TestPathFollowsTheProjectsHabits(t *testing.T) {
 		"kebab-case":             {vitest("src/fooBar.ts src/foo-bar.test.ts"), "src/parseURLPath.ts", "src/parse-url-path.test.ts"},
 		"the nearest habit":      {vitest("a/x.ts a/x.test.ts a/y.ts a/y.test.ts b/z.ts b/__tests__/z.spec.ts"), "b/w.ts", "b/__tests__/w.spec.ts"},
 		"the tests' extension":   {vitest("a.js a.test.mjs"), "b.js", "b.test.mjs"},
-		"the existing file":      {vitest("src/a.ts src/a.test.ts test/odd/hex.spec.js"), "src/hex.ts", "test/odd/hex.spec.js"},
+		"the existing file":      {files{"package.json": script("vitest"), "test/odd/hex.spec.js": `import "../../src/hex"`}, "src/hex.ts", "test/odd/hex.spec.js"},
+		"a stranger of one name": {vitest("src/hub/hub.ts src/hub/hub.test.ts src/hub/store.test.ts"), "src/notes/store.ts", "src/notes/store.test.ts"},
+		"TSX by habit":           {vitest("a.ts a.test.tsx"), "b.ts", "b.test.tsx"},
+		"TSX for components":     {vitest("A.tsx A.test.tsx"), "b.ts", "b.test.ts"},
 		"a namesake's file":      {vitest("src/a/index.ts src/a/index.test.ts"), "src/b/index.ts", "src/b/index.test.ts"},
 		"a namesake, flat":       {vitest("src/a/util.ts src/c.ts test/util.test.ts test/c.test.ts"), "src/b/util.ts", "test/b-util.test.ts"},
 		"a route's brackets":     {vitest(""), "app/[id]/(x)/page.ts", "app/[id]/(x)/page.test.ts"},
