@@ -154,17 +154,18 @@ func TestModuleName(t *testing.T) {
 		files      files
 		path, want string
 	}{
-		"src layout":            {files{"src/shop/__init__.py": ""}, "src/shop/core.py", "src shop.core"},
-		"a package itself":      {files{"src/shop/__init__.py": ""}, "src/shop/__init__.py", "src shop"},
-		"namespace under src":   {files{"src/acme/shop/core.py": ""}, "src/acme/shop/core.py", "src acme.shop.core"},
-		"namespace at the root": {files{}, "acme/shop/core.py", ". acme.shop.core"},
-		"src as a package":      {files{"src/__init__.py": ""}, "src/core.py", ". src.core"},
-		"pythonpath":            {files{"pytest.ini": "[pytest]\r\npythonpath =\r\n  app/code\r\n", "app/code/m.py": ""}, "app/code/m.py", "app/code m"},
-		"setup.cfg":             {files{"setup.cfg": "[options]\npackage_dir =\n    =code\n", "code/m.py": ""}, "code/m.py", "code m"},
-		"setuptools":            {files{"pyproject.toml": "[tool.setuptools.package-dir]\n'' = 'code'\n", "code/m.py": ""}, "code/m.py", "code m"},
-		"a folder with a dash":  {files{"my-app/shop/__init__.py": ""}, "my-app/shop/core.py", "my-app shop.core"},
-		"a script's neighbour":  {files{"tools/a.py": "import b\n", "tools/b.py": ""}, "tools/a.py", "tools a"},
-		"a package's own name":  {files{"backend/app/__init__.py": "", "backend/app/a.py": "from app.b import c\n"}, "backend/app/a.py", "backend app.a"},
+		"src layout":                  {files{"src/shop/__init__.py": ""}, "src/shop/core.py", "src shop.core"},
+		"a package itself":            {files{"src/shop/__init__.py": ""}, "src/shop/__init__.py", "src shop"},
+		"namespace under src":         {files{"src/acme/shop/core.py": ""}, "src/acme/shop/core.py", "src acme.shop.core"},
+		"namespace at the root":       {files{}, "acme/shop/core.py", ". acme.shop.core"},
+		"src as a package":            {files{"src/__init__.py": ""}, "src/core.py", ". src.core"},
+		"src, as the tests import it": {files{"src/core.py": "", "tests/test_a.py": "from src.a import b\n"}, "src/core.py", ". src.core"},
+		"pythonpath":                  {files{"pytest.ini": "[pytest]\r\npythonpath =\r\n  app/code\r\n", "app/code/m.py": ""}, "app/code/m.py", "app/code m"},
+		"setup.cfg":                   {files{"setup.cfg": "[options]\npackage_dir =\n    =code\n", "code/m.py": ""}, "code/m.py", "code m"},
+		"setuptools":                  {files{"pyproject.toml": "[tool.setuptools.package-dir]\n'' = 'code'\n", "code/m.py": ""}, "code/m.py", "code m"},
+		"a folder with a dash":        {files{"my-app/shop/__init__.py": ""}, "my-app/shop/core.py", "my-app shop.core"},
+		"a script's neighbour":        {files{"tools/a.py": "import b\n", "tools/b.py": ""}, "tools/a.py", "tools a"},
+		"a package's own name":        {files{"backend/app/__init__.py": "", "backend/app/a.py": "from app.b import c\n"}, "backend/app/a.py", "backend app.a"},
 	} {
 		t.Run(name, func(t *testing.T) {
 			dir := testkit.Dir(t, files{"pyproject.toml": ""})

@@ -115,14 +115,26 @@ func (p *Project) declaredImportRoots(configDir string) []string {
 		add(p.Root, match[1])
 	}
 	// With pythonpath = ["."] and nothing else, src is itself the package.
-	if !isPackage(filepath.Join(p.Root, "src")) && (!slices.Equal(roots, []string{p.Root}) || len(build["build-system.requires"]) > 0) {
+	if !isPackage(filepath.Join(p.Root, "src")) && (!slices.Equal(roots, []string{p.Root}) || len(build["build-system.requires"]) > 0) && !p.importsSrc() {
 		add(p.Root, "src")
 	}
 	add(p.Root, ".")
 	return roots
 }
 
+// importsSrc reports whether the first few tests or sources treat src as a package.
+func (p *Project) importsSrc() bool {
+	for _, name := range []string{"tests", "test", "src"} {
+		files := entriesLike(filepath.Join(p.Root, name), "*.py")
+		if slices.ContainsFunc(files[:min(len(files), 10)], func(file string) bool { return srcImport.MatchString(readHead(file, 4096)) }) {
+			return true
+		}
+	}
+	return false
+}
+
 var (
+	srcImport       = regexp.MustCompile(`(?m)^(from|import) src\b`)
 	setupPackageDir = regexp.MustCompile(`package_dir\s*=\s*\{\s*(?:""|'')\s*:\s*["']([^"']+)`)
 	identifier      = regexp.MustCompile(`^[\pL_][\pL\pN_]*$`)
 	absoluteImport  = regexp.MustCompile(`(?m)^\s*(?:from|import)\s+(\w+)`)

@@ -109,7 +109,7 @@ func stemsFor(source string, neighbours []testFile) []string {
 		stem = kebab(stem)
 	}
 	stems := []string{stem}
-	for _, folder := range slices.Backward(segments(path.Dir(source))) {
+	for _, folder := range slices.Backward(segments(path.Dir(strings.TrimSuffix(source, "/__init__.py")))) {
 		stem = strings.NewReplacer("-", separator, ".", separator).Replace(folder) + separator + stem
 		stems = append(stems, stem)
 	}
@@ -145,11 +145,19 @@ func (p *Project) testFolders(l layout, source, home string, kind TestKind) []st
 	}
 	folders = append(folders, byVotes(l.neighbours(source, false), func(t testFile) string { return l.folderLike(t, source) })...)
 	folders = slices.DeleteFunc(folders, func(folder string) bool { return !inPackage(folder) })
+	importable := true
+	if p.Language == Python {
+		var root string
+		// `python -m pytest` can always import from the root, but not from src.
+		if root, importable = p.importsAnywhere(resolve(p.Root, source)); !importable && root != p.Root {
+			folders = append(folders, dir)
+		}
+	}
 	if existing := firstPresent(p.home, "tests/unit", "test/unit", "tests", "test", "__tests__"); existing != "" && isDir(resolve(p.home, existing)) {
 		tree(path.Join(home, existing))
 	}
 	switch {
-	case p.Language == Python && p.importsAnywhere(resolve(p.Root, source)):
+	case p.Language == Python && importable:
 		tree("tests")
 	case p.Framework == Mocha || p.Framework == Node:
 		tree(path.Join(home, "test"))
@@ -173,12 +181,13 @@ func (p *Project) testFolders(l layout, source, home string, kind TestKind) []st
 	return folders
 }
 
-// importsAnywhere reports whether a plain `pytest` can import source from a test
-// in any folder. If not, a test beside it works, as pytest puts that folder on the path.
-func (p *Project) importsAnywhere(source string) bool {
-	root, _ := p.ModuleName(source)
+// importsAnywhere returns a source's import root, and whether a plain `pytest` can
+// import from there in a test in any folder. If not, a test beside the source
+// works, as pytest puts that folder on the path.
+func (p *Project) importsAnywhere(source string) (root string, ok bool) {
+	root, _ = p.ModuleName(source)
 	onPath := slices.ContainsFunc(p.settingWords("pythonpath"), func(dir string) bool { return resolve(filepath.Dir(p.FrameworkConfig), dir) == root })
-	return onPath || root != packageParent(filepath.Dir(source)) || isFile(filepath.Join(root, "conftest.py")) || p.HasPackage(p.distributionName())
+	return root, onPath || root != packageParent(filepath.Dir(source)) || isFile(filepath.Join(root, "conftest.py")) || p.HasPackage(p.distributionName())
 }
 
 // testNames lists the file names to try, best first.

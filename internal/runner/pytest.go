@@ -67,7 +67,11 @@ func (r *run) installPlugin(reportFile string) ([]string, error) {
 	if _, err := r.reporter("assay_pytest.py"); err != nil {
 		return nil, err
 	}
-	request := map[string]any{"report": reportFile, "root": r.root, "names": r.Names, "coverage": "", "copy": ""}
+	roots := []string{}
+	for _, root := range r.Project.ImportRoots {
+		roots = append(roots, r.inMirror(root))
+	}
+	request := map[string]any{"report": reportFile, "root": r.root, "import_roots": roots, "names": r.Names, "coverage": "", "copy": ""}
 	if r.Coverage {
 		request["coverage"] = r.work
 	}
@@ -80,15 +84,13 @@ func (r *run) installPlugin(reportFile string) ([]string, error) {
 	}
 	requestFile := filepath.Join(r.work, "request.json")
 
-	// The project's own roots go first, ahead of any installed copy of it.
-	path := slices.Clone(r.Project.ImportRoots)
 	inherited := os.Getenv("PYTHONPATH")
 	for _, setting := range r.Project.Env() {
 		if value, ok := strings.CutPrefix(setting, "PYTHONPATH="); ok {
 			inherited = value
 		}
 	}
-	path = append(path, filepath.SplitList(inherited)...)
+	path := filepath.SplitList(inherited)
 	for i := range path {
 		path[i] = r.inMirror(path[i])
 	}

@@ -60,7 +60,10 @@ func TestNodeUsesAnInstalledLoaderAndReachesSubtests(t *testing.T) {
 
 func TestEachModuleOfAGoWorkspaceRunsFromItsOwnFolder(t *testing.T) {
 	dir := setup(t, "go", "go-work")
-	runConfined(t, dir, "b/b_test.go", "TestB", map[string][]byte{filepath.Join(dir, "a/a.go"): []byte("package a\nconst N = 2\n")})
+	report := runConfined(t, dir, "b/b_test.go", "TestB", map[string][]byte{filepath.Join(dir, "a/a.go"): []byte("package a\nconst N = 2\n")})
+	if !strings.Contains(report.Output, "built in place: true") {
+		t.Errorf("the copy was compiled at its own path, where the build cache is cold:\n%s", report.Output)
+	}
 	runConfined(t, dir, "unlisted/c_test.go", "TestC", nil)
 }
 
@@ -97,6 +100,12 @@ func TestEditableInstallsResolveToTheCopy(t *testing.T) {
 		filepath.Join(dir, "libs/one/one.py"): []byte("PLACE = 'copy'\n"),
 		filepath.Join(dir, "libs/two.py"):     []byte("PLACE = 'copy'\n"),
 	})
+}
+
+func TestModuleNamedLikeTheStandardLibraryDoesNotStopPython(t *testing.T) {
+	t.Parallel()
+	dir := testkit.Project(t, "pytest", map[string]string{"src/types.py": "", "src/calc.py": "", "tests/test_a.py": "import calc\ndef test_a(): pass\n"})
+	runConfined(t, dir, "tests/test_a.py", "test_a", nil)
 }
 
 func TestConfiguredCommand(t *testing.T) {

@@ -65,7 +65,10 @@ class Reporter:
         # Opened now, because tests replace open.
         self.file = open(request["report"], "a", encoding="utf-8", buffering=1)
         self.write(kind="start")
+        # Not through PYTHONPATH, where a module such as types.py would keep Python from starting.
+        sys.path[:0] = request["import_roots"]
         if request["copy"]:
+            os.environ["PYTHONPATH"] = os.pathsep.join([*request["import_roots"], os.environ.get("PYTHONPATH", "")])
             _point_installs_at_copy(request["original"], request["copy"])
         self.coverage = _start_coverage(request["root"]) if request["coverage"] else None
 
