@@ -2,8 +2,11 @@ package generator
 
 import (
 	"assay/generator/internal/lang"
+	"assay/generator/internal/python"
 	"assay/internal/project"
 )
 
 // languages is the one place that joins the engine to the languages.
-var languages = map[project.Language]lang.Open{}
+var languages = map[project.Language]lang.Open{
+	project.Python: python.Open,
+}

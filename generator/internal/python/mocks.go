@@ -1,0 +1,165 @@
+package python
+
+import (
+	"slices"
+	"strings"
+
+	"assay/generator/internal/plan"
+)
+
+// mockOptions are the keywords that Mock takes for itself, so an attribute of such a name is assigned.
+var mockOptions = []string{"name", "parent", "spec", "spec_set", "wraps", "unsafe", "side_effect", "return_value"}
+
+// patch replaces a dependency for the length of the test. The worker's dependencies.py describes the IDs.
+func (w *writer) patch(mock plan.Field) {
+	kind, place, _ := strings.Cut(mock.Name, ":")
+	monkeypatch, target, v := w.need("monkeypatch"), w.quotes.text("", place), mock.Value
+	state, _ := w.m.unit.Dependency(mock.Name).Detail.(string)
+	set := func(args ...expr) { w.emit(call(monkeypatch+".setattr", args...)) }
+	switch {
+	case kind == "env" && v.Kind == plan.Null:
+		w.emit(call(monkeypatch+".delenv", target, atom("raising=False")))
+	case kind == "env":
+		w.emit(call(monkeypatch+".setenv", target, w.input(v, place)))
+	case kind == "seed":
+		set(target, atom(call(w.ref("random:Random"), w.input(v, "seed")).String()+"."+lastPart(place)))
+	case kind == "clock":
+		base := "datetime:datetime"
+		if lastPart(place) == "date" {
+			base = "datetime:date"
+		}
+		now := w.bind("now", w.input(v, "now"))
+		set(target, call(w.helper(frozenHelper), atom(w.ref(base)), now))
+	case kind == "copy":
+		set(atom(w.ref(state)), w.quotes.text("", "__dict__"), call(w.ref("copy:deepcopy"), call("vars", atom(w.ref(state)))))
+	case v.Kind == plan.Opaque:
+		set(target, call(w.ref("copy:deepcopy"), atom(w.ref(state))))
+	case v.Kind == plan.Func && w.calls(v.Text) == nil:
+		set(target, w.mockFor(v, lastPart(place)))
+	default:
+		set(target, w.input(v, lastPart(place)))
+	}
+}
+
+// calls returns the check on a fake's calls, or nil.
+func (w *writer) calls(label string) *plan.Check {
+	for i, check := range w.c.Checks {
+		if check.Kind == plan.Called && check.Name == label {
+			return &w.c.Checks[i]
+		}
+	}
+	return nil
+}
+
+// fake defines a fake function and returns its variable.
+func (w *writer) fake(v plan.Value, name string) string {
+	w.fakes[v.Text] = w.bind(name, w.mockFor(v, name)).head
+	return w.fakes[v.Text]
+}
+
+func (w *writer) mockFor(v plan.Value, name string) expr {
+	class := "unittest.mock:Mock"
+	if v.Name == "async" {
+		class = "unittest.mock:AsyncMock"
+	}
+	if option, reply := w.replies(v, name); option != "" {
+		return call(w.ref(class), after(option+"=", reply))
+	}
+	return call(w.ref(class))
+}
+
+// replies returns the attribute of a mock that gives it a fake's replies, and its value.
+func (w *writer) replies(v plan.Value, name string) (string, expr) {
+	if len(v.Items) == 0 {
+		if v.Type != nil && v.Type.Elem != nil {
+			return "return_value", atom("None")
+		}
+		return "", expr{}
+	}
+	var replies []expr
+	for _, reply := range v.Items {
+		if reply.Kind == plan.Echo {
+			return "side_effect", atom("lambda *args, **_: args[" + reply.Text + "]")
+		}
+		if reply.Kind == plan.Throw {
+			replies = append(replies, w.input(reply.Items[0], "failure"))
+		} else {
+			replies = append(replies, w.input(reply, replyName(reply, name)))
+		}
+	}
+	last := replies[len(replies)-1]
+	switch check := w.calls(v.Text); {
+	case len(replies) == 1 && v.Items[0].Kind != plan.Throw:
+		return "return_value", last
+	case len(replies) == 1:
+		return "side_effect", last
+	case check != nil && len(check.Calls) <= len(replies):
+		return "side_effect", display("[", "]", replies)
+	}
+	return "side_effect", call(w.ref("itertools:chain"), display("[", "]", replies[:len(replies)-1]), call(w.ref("itertools:repeat"), last))
+}
+
+// replyName returns a name for what a fake of this name replies with.
+func replyName(reply plan.Value, fake string) string {
+	for _, f := range reply.Fields {
+		if reply.Kind == plan.Stub && slices.Contains([]string{"status_code", "json", "raise_for_status", "status", "ok"}, f.Name) {
+			return "response"
+		}
+	}
+	if reply.Kind == plan.Stub && fake != strings.ToLower(fake) {
+		return fake + "_instance"
+	}
+	return fake + "_result"
+}
+
+// stub defines a fake object and returns its variable.
+func (w *writer) stub(v plan.Value, name string) string {
+	var attributes, later []plan.Field
+	class, entered := "types:SimpleNamespace", ""
+	for _, f := range v.Fields {
+		switch {
+		case f.Value.Kind == plan.Omit:
+		case f.Name == "__enter__" || f.Name == "__aenter__":
+			entered = f.Name
+		case f.Value.Kind == plan.Func:
+			class, later = "unittest.mock:Mock", append(later, f)
+		default:
+			attributes = append(attributes, f)
+		}
+	}
+	var args []expr
+	if v.Name != "" {
+		class, args = "unittest.mock:Mock", []expr{atom("spec=" + w.ref(v.Name))}
+	}
+	if entered != "" {
+		class = "unittest.mock:MagicMock"
+	}
+	attributes = slices.DeleteFunc(attributes, func(f plan.Field) bool {
+		isOption := class != "types:SimpleNamespace" && slices.Contains(mockOptions, f.Name)
+		if isOption {
+			later = append(later, f)
+		}
+		return isOption
+	})
+	variable := w.bind(name, call(w.ref(class), append(args, w.keywords(attributes, w.input)...)...)).head
+	if entered != "" {
+		w.emit(atom(variable + "." + entered + ".return_value = " + variable))
+	}
+	for _, f := range later {
+		w.member(variable+"."+f.Name, f)
+	}
+	return variable
+}
+
+func (w *writer) member(path string, f plan.Field) {
+	if f.Value.Kind != plan.Func {
+		w.emit(after(path+" = ", w.input(f.Value, f.Name)))
+		return
+	}
+	w.fakes[f.Value.Text] = path
+	if f.Value.Name == "async" {
+		w.emit(after(path+" = ", w.mockFor(f.Value, f.Name)))
+	} else if option, reply := w.replies(f.Value, f.Name); option != "" {
+		w.emit(after(path+"."+option+" = ", reply))
+	}
+}

@@ -1,0 +1,101 @@
+package python
+
+import (
+	"fmt"
+	"regexp"
+	"slices"
+	"strconv"
+	"strings"
+	"unicode"
+)
+
+const (
+	longestName = 76
+	longestID   = 60
+)
+
+var keywords = strings.Fields(`False None True and as assert async await break class continue def del elif else
+	except finally for from global if import in is lambda nonlocal not or pass raise return try while with yield`)
+
+func isIdentifier(name string) bool {
+	for i, r := range name {
+		if r != '_' && !unicode.IsLetter(r) && (i == 0 || !unicode.IsDigit(r)) {
+			return false
+		}
+	}
+	return name != "" && !slices.Contains(keywords, name)
+}
+
+var (
+	wordStart = regexp.MustCompile(`([a-z0-9])([A-Z])|([A-Z])([A-Z][a-z])`)
+	negative  = regexp.MustCompile(`(^|[ (\[])-(\d)`)
+	nonWord   = regexp.MustCompile(`[^a-z0-9]+`)
+	spelled   = strings.NewReplacer(
+		` "" `, " empty ", ` [] `, " empty ", ` {} `, " empty ", ` () `, " empty ", ` " " `, " a space ",
+		" <= ", " at most ", " >= ", " at least ", " == ", " is ", " != ", " is not ", " < ", " under ", " > ", " over ",
+		`\n`, " ", `\t`, " ", "'s ", " ",
+	)
+)
+
+// snake turns any text into the words of a lower-case identifier.
+func snake(text string) string {
+	text = negative.ReplaceAllString(spelled.Replace(" "+text+" "), "${1}minus $2")
+	text = strings.ToLower(wordStart.ReplaceAllString(text, "$1$3 $2$4"))
+	return strings.Trim(nonWord.ReplaceAllString(text, "_"), "_")
+}
+
+// testName joins a prefix and a title, cut at a word if it is too long.
+func testName(prefix, outcome, condition string) string {
+	name := prefix + "_" + snake(outcome+" "+condition)
+	if verb, _, _ := strings.Cut(outcome, " "); len(name) > longestName {
+		// The body shows the outcome, and the condition tells the tests apart.
+		if verb == "returns" {
+			verb = ""
+		}
+		name = prefix + "_" + snake(verb+" "+condition)
+	}
+	for len(name) > longestName && strings.LastIndex(name, "_") > len(prefix) {
+		name = name[:strings.LastIndex(name, "_")]
+	}
+	for _, dangling := range []string{"_is", "_and", "_when", "_for", "_"} {
+		name = strings.TrimSuffix(name, dangling)
+	}
+	return name
+}
+
+// rowID returns a table row's id. It keeps to the characters that pytest reports unchanged.
+func rowID(condition string) string {
+	condition = strings.TrimPrefix(strings.TrimPrefix(condition, "when "), "for ")
+	condition = strings.NewReplacer(`\n`, "<newline>", `\t`, "<tab>", `\r`, "<return>", `\"`, "'", `\\`, "<backslash>", `\`, "", `"`, "'").Replace(condition)
+	var id strings.Builder
+	for _, r := range condition {
+		if id.Len() >= longestID {
+			return strings.TrimSpace(id.String()) + "..."
+		}
+		if r >= ' ' && r <= '~' {
+			id.WriteRune(r)
+		} else {
+			fmt.Fprintf(&id, "U+%04X", r)
+		}
+	}
+	return id.String()
+}
+
+// numbered returns the first of name, name_2, name_3 and so on that is free.
+func numbered(name, separator string, taken func(string) bool) string {
+	candidate := name
+	for n := 2; taken(candidate); n++ {
+		candidate = name + separator + strconv.Itoa(n)
+	}
+	return candidate
+}
+
+// splitName splits "module:Qualified.name". The module is empty for the unit's own names and for builtins.
+func splitName(name string) (module, dotted string) {
+	if module, dotted, ok := strings.Cut(name, ":"); ok {
+		return module, dotted
+	}
+	return "", name
+}
+
+func lastPart(dotted string) string { return dotted[strings.LastIndexAny(dotted, ".:")+1:] }

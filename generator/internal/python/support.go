@@ -1,0 +1,99 @@
+package python
+
+import (
+	"regexp"
+	"slices"
+	"strings"
+
+	"assay/generator/internal/plan"
+)
+
+// helper is a function that a test file defines once for its tests.
+type helper struct {
+	name string
+	// text has NAME for its name, and {module:name} for what it imports.
+	text string
+}
+
+var collectHelper = helper{"collect", `async def NAME(stream):
+    """Returns everything that an asynchronous iterator yields."""
+    return [item async for item in stream]
+`}
+
+var frozenHelper = helper{"frozen", `def NAME(base, moment):
+    """Returns a stand-in for datetime or date whose clock has stopped."""
+
+    class Transparent(type):
+        def __instancecheck__(cls, value):
+            return isinstance(value, base)
+
+    class Frozen(base, metaclass=Transparent):
+        @classmethod
+        def now(cls, tz=None):
+            return moment.astimezone(tz) if tz else moment.replace(tzinfo=None)
+
+        @classmethod
+        def today(cls):
+            return moment.date() if base is {datetime:date} else cls.now()
+
+        utcnow = now
+
+    return Frozen
+`}
+
+var helperImport = regexp.MustCompile(`\{\w+:\w+\}`)
+
+// helper returns the name of a helper, which is defined unless the file has it.
+func (p *printer) helper(h helper) string {
+	if p.file == nil {
+		return h.name
+	}
+	if name := p.shared[h.text]; name != "" {
+		return name
+	}
+	docstring := strings.TrimSpace(strings.Split(h.text, "\n")[1])
+	name := numbered(h.name, "_", func(name string) bool {
+		return !p.free(name) && !strings.Contains(p.file.functions[name].Text(), docstring)
+	})
+	if p.file.functions[name] == nil {
+		text := helperImport.ReplaceAllStringFunc(h.text, func(ref string) string { return p.ref(strings.Trim(ref, "{}")) })
+		p.support = append(p.support, strings.NewReplacer("NAME", name, "    ", p.form.indent).Replace(text))
+	}
+	p.shared[h.text], p.file.defined[name] = name, true
+	return name
+}
+
+// fixture returns the argument for one of the suite's fixtures. A test that
+// needs two such values gets the second as a literal, as pytest would share one.
+func (w *writer) fixture(key string) expr {
+	def := w.fixtures[slices.IndexFunc(w.fixtures, func(f plan.FixtureDef) bool { return f.Name == key })]
+	if w.shared[key] == "" {
+		w.shared[key] = w.defineFixture(def)
+	}
+	if slices.Contains(w.needs, w.shared[key]) {
+		return w.value(def.Value, key)
+	}
+	return atom(w.need(w.shared[key]))
+}
+
+func (p *printer) defineFixture(def plan.FixtureDef) string {
+	value := p.newWriter(&plan.Case{}).value(def.Value, def.Name)
+	body := strings.Join(p.form.lines(1, after("return ", value), ""), "\n")
+	base := snake(def.Name)
+	if !p.free(base) || !isIdentifier(base) {
+		base = "sample_" + base
+	}
+	name := numbered(base, "_", func(name string) bool {
+		if existing := p.file.functions[name].Text(); strings.HasSuffix(existing, body) && strings.Contains(existing, "fixture") {
+			return false
+		}
+		// Any word of the file may be a fixture from a conftest, which this one would hide.
+		return !p.free(name) || p.file.words[name] || p.m.unit.Callables["fixture:"+name] != nil
+	})
+	if p.file.functions[name] == nil {
+		purpose := strings.NewReplacer(`\`, `\\`, `"`, "'").Replace(def.Purpose)
+		p.support = append(p.support, "@"+p.module("pytest")+".fixture\ndef "+name+"():\n"+p.form.indent+`"""`+purpose+`"""`+"\n"+body+"\n")
+	}
+	p.file.defined[name] = true
+	return name
+}

@@ -1,0 +1,119 @@
+"""The tables that a rewrite fills: scopes, probes and mutants, in the engine's wire format."""
+
+from __future__ import annotations
+
+import ast
+from typing import Any
+
+Json = dict[str, Any]
+
+
+class Catalog:
+    def __init__(self) -> None:
+        self.scopes: list[Json] = []
+        self.probes: list[Json] = []
+        self.mutants: list[Json] = []
+        # The mutants that count as infected as soon as a probe fires.
+        self.reached: dict[int, list[int]] = {}
+        # Each scope's file and first line, decorators included, and its first probe.
+        self.places: list[tuple[str, int, int]] = []
+
+    def scope_at(self, path: str, line: int) -> int:
+        for index, (file, first, _) in enumerate(self.places):
+            if file == path and first <= line <= self.scopes[index]["endLine"]:
+                return index
+        return -1
+
+
+class Marker:
+    """Numbers the probes and mutants of one file, and builds the nodes that fire them."""
+
+    def __init__(self, catalog: Catalog, path: str, module: str, text: str, foreign: bool) -> None:
+        self.catalog = catalog
+        self.path = path
+        self.module = module
+        self.foreign = foreign
+        self.lines = text.encode("utf-8", "replace").splitlines()
+        self.scope = -1
+        # The probe that last fired on every path to the code in hand.
+        self.governor = -1
+        # Set inside code whose changes no test should notice, such as a log message.
+        self.quiet = False
+        # Set inside code that coverage.py leaves out.
+        self.excluded = False
+
+    @property
+    def mutable(self) -> bool:
+        return not (self.foreign or self.quiet or self.excluded)
+
+    def open_scope(self, name: str, node: ast.stmt | ast.expr, first: int, doc: str) -> None:
+        self.scope = len(self.catalog.scopes)
+        self.catalog.scopes.append(
+            {"name": name, "line": node.lineno, "endLine": node.end_lineno, "foreign": self.foreign, "doc": doc}
+        )
+        self.catalog.places.append((self.path, first, len(self.catalog.probes)))
+
+    def probe(self, line: int, lines: list[int], condition: str = "", holds: bool = True, branch: bool = False) -> int:
+        probe: Json = {"scope": self.scope, "line": line, "condition": condition, "holds": holds}
+        if not self.excluded:
+            probe.update(lines=lines, branch=branch)
+        self.catalog.probes.append(probe)
+        return len(self.catalog.probes) - 1
+
+    def outcomes(self, node: ast.expr, branch: bool = False) -> int:
+        """Adds a probe for each outcome of a condition, and returns the first, which is for truth."""
+        text = self.text(node)
+        self.probe(node.lineno, [], text, True, branch)
+        return self.probe(node.lineno, [], text, False, branch) - 1
+
+    def mutant(self, node: ast.stmt | ast.expr, change: str, on_reach: bool = True) -> int:
+        self.catalog.mutants.append({"scope": self.scope, "line": node.lineno, "change": change})
+        number = len(self.catalog.mutants)
+        if on_reach:
+            self.catalog.reached.setdefault(self.governor, []).append(number)
+        return number
+
+    def text(self, node: Any) -> str:
+        lines = self.lines[node.lineno - 1 : node.end_lineno]
+        if len(lines) > 1:
+            return " ".join(ast.unparse(node).split())
+        return lines[0][node.col_offset : node.end_col_offset].decode("utf-8", "replace")
+
+    def brief(self, node: ast.AST) -> str:
+        text = self.text(node)
+        return text if len(text) <= 40 else text[:37] + "..."
+
+
+def at(new: Any, old: Any) -> Any:
+    """Gives a new node the position of an old one, which tracebacks then report."""
+    new.lineno = old.lineno
+    new.col_offset = old.col_offset
+    new.end_lineno = old.end_lineno
+    new.end_col_offset = old.end_col_offset
+    return new
+
+
+LOAD = ast.Load()
+
+
+def constant(value: Any, where: ast.AST) -> ast.expr:
+    node: ast.expr = at(ast.Constant(value), where)
+    return node
+
+
+def hook(name: str, where: ast.AST, *args: ast.expr | int | str) -> ast.expr:
+    """Returns a call to one of the runtime's hooks, which live among the builtins."""
+    nodes = [arg if isinstance(arg, ast.expr) else constant(arg, where) for arg in args]
+    node: ast.expr = at(ast.Call(at(ast.Name(f"__assay_{name}__", LOAD), where), nodes, []), where)
+    return node
+
+
+def is_on(mutant: int, where: ast.AST) -> ast.expr:
+    current = at(ast.Name("__assay_mutant__", LOAD), where)
+    node: ast.expr = at(ast.Compare(current, [ast.Eq()], [constant(mutant, where)]), where)
+    return node
+
+
+def switch(mutant: int, changed: ast.expr, original: ast.expr) -> ast.expr:
+    node: ast.expr = at(ast.IfExp(is_on(mutant, original), changed, original), original)
+    return node

@@ -1,0 +1,262 @@
+"""Describes classes: how to build an instance, what can be called on it, and when a fake should stand in."""
+
+from __future__ import annotations
+
+import ast
+import enum
+import functools
+import inspect
+import operator
+import sys
+from typing import TYPE_CHECKING, Any
+
+from .callables import OPERATORS, Callee
+from .declared import Declared, Lazy
+from .records import record_fields
+from .shapes import Param, Type, union
+from .sources import MISSING, Body, unwrap
+from .usage import Usage
+
+if TYPE_CHECKING:
+    from .typer import Typer
+
+# Once this many callables are known, classes of other modules get makers alone.
+_MOST_CALLEES = 250
+_READING_OPERATORS = frozenset(["__len__", "__str__", "__iter__", "__bool__"])
+_SAME_KIND = frozenset(f"__{name}__" for name in "eq ne lt le gt ge add sub and or xor hash".split())
+
+
+def is_property(member: Any) -> bool:
+    return isinstance(member, (property, functools.cached_property))
+
+
+def is_abstract(kind: type) -> bool:
+    return inspect.isabstract(kind) or bool(vars(kind).get("_is_protocol"))
+
+
+class Classes:
+    def __init__(self, typer: Typer) -> None:
+        self.typer = typer
+        self.sources = typer.sources
+        self.known: dict[type, Type] = {}
+        self._faking: list[type] = []
+
+    def argument(self, kind: type, usage: Lazy) -> Type:
+        """Describes an argument of a class: a real instance where that is harmless, and else a fake."""
+        outside = self.typer.outside
+        if not is_abstract(kind) and not outside.reaches(kind):
+            instance = self.instance(kind)
+            if instance.kind == "record" or instance.makers:
+                return instance
+        is_protocol = vars(kind).get("_is_protocol")
+        concrete = [] if is_protocol else [c for c in self._descendants(kind) if not outside.reaches(c)]
+        if concrete:
+            return union([self.instance(other) for other in concrete[:4]])
+        if usage().result is not None:
+            return self.typer.guesser.function("", usage())
+        if self._faking.count(kind) > 1:
+            return Type("stub")
+        self._faking.append(kind)
+        try:
+            stub = self.typer.guesser.stub(usage(), kind)
+        finally:
+            self._faking.pop()
+        # A spec lacks the attributes that __init__ sets and accepts any that a test sets, but not special methods.
+        return stub.but(name="" if usage().entered else self.typer.names.of(kind) or "")
+
+    def _descendants(self, kind: type) -> list[type]:
+        found: list[type] = []
+        children: list[type] = type.__subclasses__(kind)
+        for other in children:
+            if self.sources.is_ours(other):
+                found += [other] if self.typer.names.of(other) and not is_abstract(other) else []
+                found += self._descendants(other)
+        return list(dict.fromkeys(found))
+
+    def member(self, kind: type, name: str, usage: Usage) -> Type | None:
+        """Describes a member of a fake by what the real class declares, if it declares anything."""
+        member = inspect.getattr_static(kind, name, MISSING)
+        function = unwrap(member)
+        if function is None:
+            for base in kind.__mro__:
+                if name in vars(base).get("__annotations__", ()):
+                    declared = Declared(self.typer, vars(sys.modules[base.__module__]), name, kind)
+                    return declared.read(base.__annotations__[name], lambda: usage)
+            return None
+        declared = Declared(self.typer, function.__globals__, name, kind)
+        result = function.__annotations__.get("return", Any)
+        if is_property(member):
+            return declared.read(result, lambda: usage)
+        fake = self.typer.guesser.function(name, usage)
+        fake = fake.but(name="async") if inspect.iscoroutinefunction(function) else fake
+        return declared.returning(fake, result, usage) if fake.elem and self.sources.is_ours(kind) else fake
+
+    def having(self, attrs: set[str], name: str) -> Type | None:
+        """Returns a class that the module knows and that has all these attributes."""
+        found = []
+        for kind in list(vars(self.typer.names.module).values()):
+            if issubclass(type(kind), type) and self.sources.is_ours(kind) and self.typer.names.of(kind):
+                if attrs <= {*dir(kind), *self._attributes(kind)} and not is_abstract(kind):
+                    found.append(kind)
+        found.sort(key=lambda kind: kind.__name__.lower() not in name.replace("_", ""))
+        found = [kind for kind in found if not self.typer.outside.reaches(kind)]
+        return self.instance(found[0]) if found else None
+
+    def _attributes(self, kind: type) -> list[str]:
+        stored = [use for body in self.sources.methods(kind) for use in body.own_attributes()]
+        return list(
+            dict.fromkeys([*(record_fields(kind) or ()), *(u.attr for u in stored if type(u.ctx) is ast.Store)])
+        )
+
+    def error(self, kind: type) -> Type:
+        kind = RuntimeError if kind in (Exception, BaseException) else kind
+        try:
+            needed = [
+                p for p in inspect.signature(kind).parameters.values() if p.default is p.empty and p.kind in (1, 3)
+            ]
+        except (ValueError, TypeError):
+            needed = []
+        if len(needed) > 1 or (needed and self.sources.is_ours(kind)):
+            return self.instance(kind)
+        return Type("error", self.typer.names.nearest(kind))
+
+    def instance(self, kind: type) -> Type:
+        """Describes a real instance. It has no makers if none can be built."""
+        if kind in self.known:
+            return self.known[kind]
+        name = self.typer.names.of(kind)
+        is_record = name and record_fields(kind) is not None and not is_abstract(kind)
+        is_record = is_record and self.sources.body(inspect.getattr_static(kind, "__init__")) is None
+        described = self.known[kind] = Type("record" if is_record else "instance", name or kind.__qualname__)
+        if name and issubclass(kind, enum.Enum):
+            described.makers += [self._constant(f"{name}.{member.name}", member, described) for member in kind]
+        elif name and not is_abstract(kind):
+            self._construct(kind, described)
+        elif self.sources.is_ours(kind):
+            described.makers += [maker for other in self._descendants(kind) for maker in self.instance(other).makers]
+        is_own = kind.__module__ == self.typer.names.module.__name__
+        if is_own or (self.sources.is_ours(kind) and len(self.typer.callees) < _MOST_CALLEES):
+            self._add_members(kind, described)
+        return described
+
+    def _constant(self, name: str, value: object, kind: Type) -> Callee:
+        maker = self.typer.callees[name] = Callee(name, name.rpartition(".")[2], "function", lambda: value)
+        maker.constant, maker.result = True, kind
+        return maker
+
+    def _construct(self, kind: type, described: Type) -> None:
+        constructor = Callee(described.name, kind.__name__, "constructor", kind)
+        constructor.result = described
+        self.typer.callees[constructor.id] = constructor
+        described.makers.append(constructor)
+        try:
+            self.typer.fill(constructor, kind, kind, skip=0)
+        except (ValueError, TypeError):
+            base = next((base for base in kind.__mro__ if base in (str, int, float, list, dict, Exception)), None)
+            if base is None:
+                described.makers.clear()
+                return
+            value = Declared(self.typer, {}, "").read(str if base is Exception else base)
+            constructor.params, constructor.positional = [Param("value", value)], 1
+        if described.kind == "record":
+            described.makers.clear()
+            described.fields += [param for param in constructor.params if not param.variadic]
+            constructor.positional = 0
+
+    def members(self, kind: type) -> dict[str, Any]:
+        """Returns the public members and the operators that the project defines for a class."""
+        found: dict[str, Any] = {}
+        for base in reversed(kind.__mro__):
+            for name, member in vars(base).items() if self.sources.is_ours(base) else ():
+                is_public = not name.startswith("_") or name in OPERATORS or name == "__call__"
+                if is_public and self.sources.body(member):
+                    found[name] = member
+                else:
+                    found.pop(name, None)
+        hooks = getattr(kind, "__pydantic_decorators__", None)
+        for group in ("field_validators", "model_validators", "field_serializers", "validators"):
+            found = {name: member for name, member in found.items() if name not in getattr(hooks, group, ())}
+        return found
+
+    def _add_members(self, kind: type, described: Type) -> None:
+        for name, member in self.members(kind).items():
+            id_ = f"{described.name}.{name}"
+            try:
+                if isinstance(member, (staticmethod, classmethod)):
+                    self._add_factory(id_, kind, name, described)
+                elif is_property(member):
+                    self._add_property(id_, kind, member, described)
+                else:
+                    described.methods.append(self._method(id_, kind, name, member, described))
+            except (ValueError, TypeError):
+                self.typer.callees.pop(id_, None)
+        for name in self._attributes(kind):
+            if not name.startswith("_") and f"{described.name}.{name}" not in self.typer.callees:
+                described.methods.append(self._getter(f"{described.name}.{name}", described))
+
+    def _add_factory(self, id_: str, kind: type, name: str, described: Type) -> None:
+        if not self.typer.names.of(kind):
+            return
+        callee = self.typer.function(id_, getattr(kind, name), kind)
+        body = self.sources.body(getattr(kind, name))
+        builds = body and any(
+            isinstance(value, ast.Call) and body.resolve(value.func) is kind for value in body.returns()
+        )
+        if builds or callee.result is described:
+            callee.result = described
+            described.makers += [] if callee.is_async else [callee]
+
+    def _getter(self, id_: str, receiver: Type) -> Callee:
+        name = id_.rpartition(".")[2]
+        getter = self.typer.callees[id_] = Callee(id_, name, "getter", operator.attrgetter(name))
+        getter.receiver, getter.reads = receiver, True
+        return getter
+
+    def _add_property(self, id_: str, kind: type, member: Any, described: Type) -> None:
+        getter = self._getter(id_, described)
+        self.typer.fill(getter, unwrap(member), kind, skip=1)
+        described.methods.append(getter)
+        if self.sources.body(getattr(member, "fset", None)):
+            setter = Callee(id_ + "=", getter.name, "setter", lambda target, value: setattr(target, getter.name, value))
+            self.typer.callees[setter.id], setter.receiver = setter, described
+            self.typer.fill(setter, member.fset, kind, skip=1)
+            described.methods.append(setter)
+
+    def _method(self, id_: str, kind: type, name: str, member: Any, described: Type) -> Callee:
+        method = Callee(id_, name, "method", lambda target, /, *args, **named: getattr(target, name)(*args, **named))
+        self.typer.callees[id_], method.receiver = method, described
+        method.context = name == "__enter__"
+        self.typer.fill(method, member if callable(member) else unwrap(member), kind, skip=1)
+        if name in OPERATORS:
+            self._as_operator(method, described)
+        body = self.sources.body(member)
+        is_plain_read = not name.startswith("_") or name in _READING_OPERATORS
+        if body and is_plain_read and not method.void and method.result is not described and not method.context:
+            method.reads = not self.mutates(body)
+        return method
+
+    def _as_operator(self, method: Callee, described: Type) -> None:
+        method.operator, method.invoke = OPERATORS[method.name]
+        count = sum(f"{{{index}}}" in method.operator for index in (1, 2))
+        method.params = [Param(param.name, param.type) for param in method.params[:count]]
+        if method.name == "__hash__":
+            method.params, method.result = [Param("other", described)], Type("bool")
+        elif method.name in _SAME_KIND and method.params and method.params[0].type.guessed:
+            method.params[0].type = union([described, method.params[0].type])
+        method.void = method.void and "copy" not in method.operator
+        method.positional = count
+
+    def mutates(self, body: Body, seen: tuple[Body, ...] = ()) -> bool:
+        """Reports whether a method may change its receiver, or call on one of its collaborators."""
+        for use in body.own_attributes():
+            parent = body.parents[use]
+            is_delegated = isinstance(parent, ast.Attribute) and isinstance(body.parents[parent], ast.Call)
+            if body.changes(use) or (is_delegated and parent.attr not in _HARMLESS):
+                return True
+            called = self.sources.body(body.resolve(use)) if isinstance(parent, ast.Call) else None
+            if called and called not in seen and self.mutates(called, (*seen, body)):
+                return True
+        return False
+
+
+_HARMLESS = frozenset([*dir(str), "get", "items", "keys", "values", "copy", "index", "count", "match", "search"])

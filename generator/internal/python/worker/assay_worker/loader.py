@@ -1,0 +1,89 @@
+"""The import hook, which gives the project's modules their rewritten or overlaid source."""
+
+from __future__ import annotations
+
+import ast
+import os
+import re
+import sys
+from collections.abc import Sequence
+from importlib.machinery import ModuleSpec, PathFinder, SourceFileLoader
+from importlib.util import decode_source, resolve_name
+from types import CodeType, ModuleType
+
+from .catalog import Catalog, Marker
+from .statements import rewrite
+
+# Rewriting costs about a millisecond a kilobyte at each start, so other files get only this much of it.
+_FOREIGN_BYTES = 80_000
+_READS_CLOCK = re.compile(r"\.(?:now|utcnow|today)\(")
+
+
+class Loader:
+    def __init__(self, catalog: Catalog, root: str, overlay: dict[str, str]) -> None:
+        self.catalog = catalog
+        self.root = root + os.sep
+        self.overlay = overlay
+        # The files that get mutants, and the modules that get them because a package exports their functions.
+        self.own: set[str] = set()
+        self.exported: set[str] = set()
+        # The modules that the file under test imports, which get probes alone.
+        self.wanted: set[str] = set()
+        self.rewritten: dict[str, str] = {}
+        # Cleared once the tables have been reported, as they must not grow after that.
+        self.rewrites = True
+        self._allowance = _FOREIGN_BYTES
+
+    def in_project(self, path: str) -> bool:
+        return path in self.own or (path.startswith(self.root) and "site-packages" not in path[len(self.root) :])
+
+    def text(self, path: str) -> str:
+        with open(self.overlay.get(path, path), "rb") as file:
+            return decode_source(file.read())
+
+    def focus(self, path: str, module: str) -> None:
+        """Names the file under test. It raises SyntaxError if that does not parse."""
+        self.own.add(path)
+        is_package = os.path.basename(path) == "__init__.py"
+        package = module if is_package else module.rpartition(".")[0]
+        for node in ast.walk(ast.parse(self.text(path), path)):
+            if isinstance(node, ast.Import):
+                self.wanted.update(alias.name for alias in node.names)
+            elif isinstance(node, ast.ImportFrom) and (package or not node.level):
+                base = resolve_name("." * node.level + (node.module or ""), package)
+                self.wanted.update([base, *(f"{base}.{alias.name}" for alias in node.names)])
+                if is_package and base.startswith(module + "."):
+                    self.exported.add(base)
+
+    def find_spec(self, name: str, path: Sequence[str] | None, target: ModuleType | None = None) -> ModuleSpec | None:
+        if name in sys.builtin_module_names:
+            return None
+        spec = PathFinder.find_spec(name, path)
+        if spec is None or spec.origin is None or not isinstance(spec.loader, SourceFileLoader):
+            return None
+        origin = os.path.realpath(spec.origin)
+        if not self.in_project(origin):
+            return None
+        spec.loader = _SourceLoader(name, origin, self)
+        return spec
+
+    def compile(self, name: str, path: str) -> CodeType | None:
+        """Returns a module's code, or None if its ordinary, cached code will do."""
+        text = self.text(path)
+        own = path in self.own or name in self.exported
+        guides = name in self.wanted and len(text) <= self._allowance
+        if self.rewrites and (own or guides or _READS_CLOCK.search(text)):
+            self._allowance -= 0 if own else len(text)
+            self.rewritten[path] = name
+            tree = rewrite(ast.parse(text, path), Marker(self.catalog, path, name, text, foreign=not own))
+            return compile(tree, path, "exec", dont_inherit=True)
+        return compile(text, path, "exec", dont_inherit=True) if path in self.overlay else None
+
+
+class _SourceLoader(SourceFileLoader):
+    def __init__(self, name: str, path: str, owner: Loader) -> None:
+        super().__init__(name, path)
+        self.owner = owner
+
+    def get_code(self, fullname: str) -> CodeType | None:
+        return self.owner.compile(fullname, self.path) or super().get_code(fullname)

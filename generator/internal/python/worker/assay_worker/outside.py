@@ -1,0 +1,132 @@
+"""Knows which library calls reach the outside world or differ from run to run."""
+
+from __future__ import annotations
+
+import ast
+import inspect
+import re
+from collections.abc import Iterator
+from types import ModuleType
+from typing import Any
+
+from .sources import MISSING, Body, Sources
+
+_HTTP_VERBS = "get post put patch delete head options request stream"
+_CALLS = {
+    name: frozenset(functions.split())
+    for name, functions in {
+        "requests": _HTTP_VERBS + " session",
+        "httpx": _HTTP_VERBS,
+        "aiohttp": "request",
+        "urllib3": "request PoolManager",
+        "urllib": "urlopen urlretrieve",
+        "subprocess": "run call check_call check_output getoutput getstatusoutput Popen",
+        "asyncio": "create_subprocess_exec create_subprocess_shell open_connection",
+        "socket": "socket create_connection gethostbyname getaddrinfo gethostname getfqdn",
+        "_socket": "gethostbyname gethostname",
+        "posix": "system getcwd getlogin getpid cpu_count kill",
+        "os": "popen",
+        "shutil": "which disk_usage",
+        "platform": "system node machine release platform python_version",
+        "getpass": "getpass unix_getpass getuser",
+        "webbrowser": "open",
+        "builtins": "input",
+        "smtplib": "SMTP SMTP_SSL",
+        "ftplib": "FTP FTP_TLS",
+        "imaplib": "IMAP4 IMAP4_SSL",
+        "sqlalchemy": "create_engine create_async_engine sessionmaker",
+        "django": "send_mail",
+    }.items()
+}
+# Packages in which every call talks to a service.
+_SERVICES = frozenset(
+    "boto3 stripe openai anthropic twilio sendgrid redis psycopg psycopg2 pymysql MySQLdb asyncpg pymongo pika kafka "
+    "elasticsearch paramiko docker kubernetes slack_sdk".split()
+)
+_CLIENT_CLASS = re.compile(r"(Client|Session|Connection|Engine|Cursor|Producer|Consumer|Redis|sessionmaker)$")
+_VARYING = {
+    "time": "clock",
+    "_time": "clock",
+    "random": "random",
+    "secrets": "secret",
+    "uuid": "uuid",
+}
+_CLOCKS = frozenset("time time_ns monotonic monotonic_ns perf_counter perf_counter_ns process_time".split())
+
+
+def _home(thing: Any) -> tuple[str, str]:
+    module = getattr(thing, "__module__", None) or type(getattr(thing, "__self__", None)).__module__
+    return str(module).partition(".")[0], str(getattr(thing, "__name__", ""))
+
+
+def varying(thing: Any) -> str:
+    """Classifies a function that a test must replace although it is harmless: clock, sleep, random, secret or uuid."""
+    if isinstance(thing, type) or not callable(thing):
+        return ""
+    module, name = _home(thing)
+    if name == "sleep" and module in ("time", "asyncio"):
+        return "sleep"
+    if (module, name) == ("posix", "urandom"):
+        return "secret"
+    if module == "random":
+        return "random" if hasattr(thing, "__self__") and name != "seed" else ""
+    is_known = {"time": name in _CLOCKS, "secrets": name != "compare_digest", "uuid": name in ("uuid1", "uuid4")}
+    return _VARYING[module] if is_known.get(module) else ""
+
+
+def references(body: Body) -> Iterator[tuple[ast.AST, Any, str, Any]]:
+    """Yields each use of something from a module: its node, that module, its name there, and the thing itself."""
+    for name, uses in body.names.items():
+        first = body.resolve(uses[0])
+        if first is MISSING or name == body.receiver:
+            continue
+        for use in uses:
+            node: Any = use
+            holder: Any = inspect.getmodule(body.function)
+            attr, thing = name, first
+            if name in body.imports and body.imports[name][1]:
+                holder, attr = inspect.getmodule(first), body.imports[name][1]
+            elif name not in body.function.__globals__:
+                holder = inspect.getmodule(print)
+            while isinstance(thing, ModuleType) and isinstance(body.parents[node], ast.Attribute):
+                node = body.parents[node]
+                holder, attr, thing = thing, node.attr, body.resolve(node)
+            if holder is not None and thing is not MISSING and not isinstance(thing, ModuleType):
+                yield node, holder, attr, thing
+
+
+class Outside:
+    def __init__(self, sources: Sources) -> None:
+        self.sources = sources
+        self._known: dict[Any, bool] = {}
+
+    def reaches(self, thing: Any) -> bool:
+        """Reports whether a function, class or object talks to the network, a database or another process."""
+        if not (isinstance(thing, type) or inspect.isroutine(thing) or self.sources.body(thing)):
+            thing = type(thing)
+        if isinstance(thing, type) and issubclass(thing, BaseException):
+            return False
+        key = self.sources.body(thing) or (thing if isinstance(thing, type) else _home(thing))
+        if key not in self._known:
+            self._known[key] = False
+            self._known[key] = self._decide(thing, key)
+        return self._known[key]
+
+    def _decide(self, thing: Any, key: Any) -> bool:
+        if isinstance(key, Body):
+            return self._body_reaches(key)
+        if isinstance(thing, type) and self.sources.is_ours(thing):
+            bases = [base for base in thing.__mro__[1:] if not self.sources.is_ours(base)]
+            return any(map(self.reaches, bases)) or any(self.reaches(m.function) for m in self.sources.methods(thing))
+        module, name = _home(thing)
+        is_client = isinstance(thing, type) and bool(_CLIENT_CLASS.search(name))
+        return is_client or module in _SERVICES or name in _CALLS.get(module, ()) or name == "connect"
+
+    def _body_reaches(self, body: Body) -> bool:
+        if len(self._known) > 600:
+            return False
+        if any(self.reaches(thing) for _, _, _, thing in references(body)):
+            return True
+        # A class that is handed a client talks through it.
+        hints = body.function.__annotations__.values() if body.function.__name__ == "__init__" else ()
+        return any(_CLIENT_CLASS.search(getattr(hint, "__name__", None) or str(hint)) for hint in hints)

@@ -1,0 +1,55 @@
+"""Says how an exception came about, which decides whether a test may pin it."""
+
+from __future__ import annotations
+
+import opcode
+import os
+from types import TracebackType
+
+from .catalog import Json
+from .encode import Encoder
+
+_RAISE = opcode.opmap["RAISE_VARARGS"]
+_FAULTS = (IndexError, KeyError, ZeroDivisionError, RecursionError, NameError, StopIteration, StopAsyncIteration)
+_OWN_FOLDER = os.path.dirname(__file__)
+
+
+def describe(error: BaseException, encoder: Encoder, path: str, planted: bool, by_operator: bool) -> Json:
+    """by_operator says that the step was an operator, for which Python turns NotImplemented into a TypeError."""
+    line, site, last = 0, "", None
+    trace = error.__traceback__
+    while trace is not None:
+        file = trace.tb_frame.f_code.co_filename
+        if not file.startswith(_OWN_FOLDER):
+            last = trace
+        if encoder.in_project(file):
+            site = f"{file}:{trace.tb_lineno}"
+            line = trace.tb_lineno if file == path else line
+        trace = trace.tb_next
+    if planted or (last is not None and _is_own_raise(last, encoder)):
+        cause = "explicit"
+    elif by_operator and last is None and isinstance(error, TypeError):
+        cause = "library"
+    elif isinstance(error, (TypeError, AttributeError)):
+        cause = "type"
+    elif isinstance(error, _FAULTS) and not _is_missing_variable(last):
+        cause = "fault"
+    else:
+        cause = "library"
+    value = encoder.error(error, with_message=cause != "library")
+    return {"value": value, "cause": cause, "line": line or 0, "site": site}
+
+
+def _is_own_raise(trace: TracebackType, encoder: Encoder) -> bool:
+    code = trace.tb_frame.f_code
+    return encoder.in_project(code.co_filename) and code.co_code[trace.tb_lasti] == _RAISE
+
+
+def _is_missing_variable(trace: TracebackType | None) -> bool:
+    while trace is not None:
+        if trace.tb_frame.f_code.co_filename == os.path.join(_OWN_FOLDER, "ambient.py"):
+            return True
+        if trace.tb_frame.f_globals.get("__name__") == "os":
+            return True
+        trace = trace.tb_next
+    return False

@@ -1,0 +1,10 @@
+"""Starts the worker, then hides it from the imports of the code under test."""
+
+import sys
+
+from assay_worker.serve import main
+
+del sys.path[0]
+for name in [name for name in sys.modules if name.partition(".")[0] == "assay_worker"]:
+    del sys.modules[name]
+main(sys.argv[1])

@@ -1,0 +1,277 @@
+package python
+
+import (
+	"slices"
+	"strconv"
+	"strings"
+
+	"assay/generator/internal/plan"
+)
+
+// longestInline bounds an expression that is written inside another one and cannot be wrapped there.
+const longestInline = 34
+
+// writer writes the body of one test.
+type writer struct {
+	*printer
+	c     *plan.Case
+	lines []string
+	depth int
+	// needs are the fixtures that the test asks for.
+	needs []string
+	async bool
+	// locals are the names that the test has taken.
+	locals map[string]bool
+	// results are the expressions for the steps' results, and fakes those for the fakes, by label.
+	results []expr
+	fakes   map[string]string
+	// paths are the variables for entries of the temporary folder, by name.
+	paths map[string]string
+	// expecting is set while an expected value is written.
+	expecting bool
+
+	// slots are the test's plain values, in order, and fill gives what is written for each.
+	slots []slot
+	fill  func(index int, s slot) expr
+}
+
+// slot is a value in a test that may differ between the rows of a table.
+type slot struct {
+	name  string
+	value expr
+}
+
+func (p *printer) newWriter(c *plan.Case) *writer {
+	return &writer{
+		printer: p, c: c, depth: 1, locals: map[string]bool{}, fakes: map[string]string{}, paths: map[string]string{},
+		results: make([]expr, len(c.Plan.Steps)), fill: func(_ int, s slot) expr { return s.value },
+	}
+}
+
+func (w *writer) slot(name string, value expr) expr {
+	w.slots = append(w.slots, slot{name, value})
+	return w.fill(len(w.slots)-1, slot{name, value})
+}
+
+func (w *writer) emit(e expr) { w.lines = append(w.lines, w.form.lines(w.depth, e, "")...) }
+
+// within writes a with statement, and what body writes inside it.
+func (w *writer) within(manager expr, suffix string, body func()) {
+	w.lines = append(w.lines, w.form.lines(w.depth, after("with ", manager), suffix+":")...)
+	w.depth++
+	count := len(w.lines)
+	if body(); len(w.lines) == count {
+		w.emit(atom("pass"))
+	}
+	w.depth--
+}
+
+func (w *writer) need(fixture string) string {
+	if !slices.Contains(w.needs, fixture) {
+		w.needs = append(w.needs, fixture)
+	}
+	return fixture
+}
+
+// local returns a new variable's name, which hides nothing.
+func (w *writer) local(hint string) string {
+	name := snake(hint)
+	if name == "" || name[0] <= '9' || name == "l" {
+		name = "value"
+	}
+	taken := func(name string) bool {
+		return w.locals[name] || !w.free(name) || !isIdentifier(name) || w.m.unit.Callables["fixture:"+name] != nil
+	}
+	if taken(name) && !w.locals[name] {
+		name += "_"
+		if !w.locals[name+"value"] && len(name) > 3 {
+			name += "value"
+		}
+	}
+	name = numbered(name, "_", taken)
+	w.locals[name] = true
+	return name
+}
+
+// bind puts an expression in a variable, unless it is one.
+func (w *writer) bind(hint string, e expr) expr {
+	if isIdentifier(e.String()) && !slices.Contains([]string{"None", "True", "False"}, e.head) {
+		return e
+	}
+	name := w.local(hint)
+	w.emit(after(name+" = ", e))
+	return atom(name)
+}
+
+// short returns the text of an expression, by way of a variable if it is long.
+func (w *writer) short(hint string, e expr) string {
+	if text := e.String(); columns(text) <= longestInline && !isOperation(e) {
+		return text
+	}
+	return w.bind(hint, e).head
+}
+
+// isOperation reports whether an expression needs parentheses to be an operand.
+func isOperation(e expr) bool {
+	return e.loose || strings.HasPrefix(e.head, "await ")
+}
+
+func (w *writer) checks(step int, kinds ...plan.CheckKind) []plan.Check {
+	return slices.DeleteFunc(slices.Clone(w.c.Checks), func(c plan.Check) bool {
+		return c.Step != step || !slices.Contains(kinds, c.Kind)
+	})
+}
+
+// body writes the whole test.
+func (w *writer) body() {
+	p := w.c.Plan
+	for _, mock := range p.Mocks {
+		w.patch(mock)
+	}
+	for i := range p.Steps {
+		if throws := w.checks(i, plan.Throws); len(throws) > 0 {
+			w.raises(i, throws[0].Want)
+			break
+		}
+		w.step(i)
+	}
+	for _, check := range w.c.Checks {
+		w.assertEffect(check)
+	}
+}
+
+func (w *writer) step(i int) {
+	step, c := w.c.Plan.Steps[i], w.m.unit.Callables[w.c.Plan.Steps[i].Call]
+	if c == nil {
+		w.keep(i, lastPart(step.Args[0].Name), w.input(step.Args[0], snake(lastPart(step.Args[0].Name))))
+		return
+	}
+	e, changed := w.invocation(i)
+	returns := w.checks(i, plan.Returns)
+	hint := "result"
+	if c.Result != nil && c.Result.Name != "" && (i != w.c.Plan.Focus || c.Form == plan.Constructor) {
+		hint = lastPart(c.Result.Name)
+	}
+	if len(returns) == 0 && i > w.c.Plan.Focus && w.uses(i) == 0 && c.Reads {
+		return
+	}
+	switch {
+	case spellingOf(c).Context && i >= w.c.Plan.Focus:
+		w.enter(i, e, returns)
+	case len(returns) > 0 && !isStatement(c):
+		if w.uses(i) > 0 {
+			e = w.bind(hint, e)
+			w.results[i] = e
+		}
+		w.assertResult(e, hint, returns[0].Want)
+	case w.uses(i) > 0:
+		w.keep(i, hint, e)
+	default:
+		w.emit(discarded(c, e))
+	}
+	for _, check := range w.checks(i, plan.Changes) {
+		w.assert(changed[check.Name], check.Name, check.Want)
+	}
+}
+
+func (w *writer) enter(i int, manager expr, returns []plan.Check) {
+	suffix := ""
+	if len(returns) > 0 || w.uses(i) > 0 {
+		w.results[i] = atom(w.local("entered"))
+		suffix = " as " + w.results[i].head
+	}
+	w.within(manager, suffix, func() {
+		for _, check := range returns {
+			w.assert(w.results[i], "entered", check.Want)
+		}
+	})
+}
+
+// keep makes a step's result available to later steps. One that only the next
+// step needs is written there, unless that step is meant to fail.
+func (w *writer) keep(i int, hint string, e expr) {
+	steps := w.c.Plan.Steps
+	soleUse := w.uses(i) == 1 && i+1 == w.c.Plan.Focus && steps[i+1].Receiver != nil && steps[i+1].Receiver.Index() == i
+	if soleUse && len(w.checks(i+1, plan.Returns)) > 0 && len(w.checks(i+1, plan.Changes)) == 0 &&
+		columns(e.String()) <= longestInline && !isOperation(e) {
+		w.results[i] = e
+		return
+	}
+	w.results[i] = w.bind(hint, e)
+}
+
+func (w *writer) uses(step int) int {
+	count := 0
+	w.c.Plan.Walk(func(v plan.Value) {
+		if v.Kind == plan.Var && v.Index() == step {
+			count++
+		}
+	})
+	return count
+}
+
+func isStatement(c *plan.Callable) bool {
+	return c.Form == plan.Setter || c.Name == "__setitem__" || c.Name == "__delitem__"
+}
+
+// discarded returns an expression as a statement that linters accept.
+func discarded(c *plan.Callable, e expr) expr {
+	if isStatement(c) || e.close == ")" || strings.HasSuffix(e.head, ")") && !e.loose {
+		return e
+	}
+	return after("_ = ", e)
+}
+
+// invocation returns a step's call, and the variables of the arguments whose change is asserted.
+func (w *writer) invocation(i int) (expr, map[string]expr) {
+	step := w.c.Plan.Steps[i]
+	c, changed := w.m.unit.Callables[step.Call], map[string]expr{}
+	write := func(v plan.Value, name string) expr {
+		e := w.input(v, name)
+		if slices.ContainsFunc(w.checks(i, plan.Changes), func(c plan.Check) bool { return c.Name == name }) {
+			e = w.bind(name, e)
+			changed[name] = e
+		}
+		return e
+	}
+	var e expr
+	switch {
+	case step.Receiver == nil:
+		e = w.function(c, step.Args, write)
+	case spellingOf(c).Operator != "":
+		e = w.operation(c, step, write)
+	case c.Form == plan.Getter:
+		e = atom(w.results[step.Receiver.Index()].String() + "." + c.Name)
+	case c.Form == plan.Setter:
+		e = after(w.results[step.Receiver.Index()].String()+"."+c.Name+" = ", write(step.Args[0], c.Name))
+	default:
+		method := strings.TrimSuffix(w.results[step.Receiver.Index()].String()+"."+c.Name, ".__call__")
+		e = call(method, w.arguments(c, step.Args, write)...)
+	}
+	if i < len(w.c.Awaited) && w.c.Awaited[i] {
+		e = w.awaited(e)
+	}
+	return e, changed
+}
+
+func (w *writer) operation(c *plan.Callable, step plan.Step, write func(plan.Value, string) expr) expr {
+	template := spellingOf(c).Operator
+	replacements := []string{"{0}", w.results[step.Receiver.Index()].String()}
+	if strings.HasPrefix(template, "copy(") {
+		replacements = append(replacements, "copy(", w.ref("copy:copy")+"(")
+	}
+	for i, arg := range step.Args {
+		replacements = append(replacements, "{"+strconv.Itoa(i+1)+"}", w.short(c.Params[i].Name, write(arg, c.Params[i].Name)))
+	}
+	e := atom(strings.NewReplacer(replacements...).Replace(template))
+	e.loose = strings.Contains(template, " ") && !strings.HasPrefix(template, "format") || strings.ContainsAny(template[:1], "-~")
+	return e
+}
+
+func (w *writer) awaited(e expr) expr {
+	if w.m.facts.AsyncPlugin {
+		w.async = true
+		return after("await ", e)
+	}
+	return call(w.module("asyncio")+".run", e)
+}
