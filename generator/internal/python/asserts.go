@@ -1,12 +1,15 @@
 package python
 
 import (
+	"regexp"
 	"slices"
 	"strconv"
 	"strings"
 
 	"assay/generator/internal/plan"
 )
+
+var comparison = regexp.MustCompile(` ([<>=!]=|[<>]|in) `)
 
 // isLiteral reports whether one comparison can assert a whole value.
 func isLiteral(v plan.Value) bool {
@@ -44,10 +47,13 @@ func (w *writer) assert(subject expr, hint string, want plan.Value) {
 		w.assert(w.drained(subject, want.Name == "async"), hint, plan.Value{Kind: plan.List, Items: want.Items})
 	case want.Kind == plan.Float && want.Text == "NaN":
 		w.emit(after("assert ", call(w.module("math")+".isnan", subject)))
-	case want.Kind == plan.Null || want.Kind == plan.Bool:
-		w.compare(subject, hint, "is", w.expected(want, hint))
 	case isLiteral(want):
-		w.compare(subject, hint, "==", w.expected(want, hint))
+		e, operator := w.expected(want, hint), "=="
+		// In a table, None may share a column with other values.
+		if want.Kind == plan.Bool || e.head == "None" {
+			operator = "is"
+		}
+		w.compare(subject, hint, operator, e)
 	case want.Kind == plan.List || want.Kind == plan.Tuple || want.Kind == plan.Map:
 		w.assertItems(subject, hint, want)
 	default:
@@ -66,7 +72,7 @@ func (w *writer) expected(want plan.Value, hint string) expr {
 
 func (w *writer) compare(subject expr, hint, operator string, want expr) {
 	head := func() string {
-		if subject.loose {
+		if subject.loose && comparison.MatchString(subject.head) {
 			return "assert (" + subject.String() + ") " + operator + " "
 		}
 		return "assert " + subject.String() + " " + operator + " "
@@ -93,17 +99,20 @@ func (w *writer) part(subject expr, hint string) string {
 }
 
 func (w *writer) assertObject(subject expr, hint string, want plan.Value) {
-	// A constructor's call already says what class its result has.
-	isNamed := want.Name == "" || strings.HasPrefix(subject.head, w.ref(want.Name)+"(") && (want.Text != "" || len(want.Fields) > 0)
+	isNamed := want.Name == "" || w.classes[subject.String()] && (want.Text != "" || len(want.Fields) > 0 || len(w.c.Checks) > 1)
 	name := subject.String()
-	if !isNamed || len(want.Fields) > 0 || columns(name) > 2*longestInline {
+	if !isNamed || len(want.Fields) > 0 || !w.form.fits(w.depth, "assert str("+name+") == expected") {
 		name = w.part(subject, hint)
 	}
 	if !isNamed {
 		w.emit(after("assert ", call("isinstance", atom(name), atom(w.ref(want.Name)))))
 	}
 	if want.Text != "" {
-		w.compare(call("str", atom(name)), "text", "==", w.expected(plan.Str(want.Text), hint))
+		text := w.expected(plan.Str(want.Text), hint)
+		if !w.form.fits(w.depth, "assert str("+name+") == "+text.String()) && name == subject.String() {
+			name = w.part(subject, hint)
+		}
+		w.compare(call("str", atom(name)), "text", "==", text)
 	}
 	for _, f := range want.Fields {
 		w.assert(atom(name+"."+f.Name), f.Name, f.Value)

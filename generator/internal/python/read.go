@@ -195,6 +195,31 @@ func (r *reader) made(n *syntax.Node) (plan.Value, bool) {
 	return plan.Value{}, false
 }
 
+// given reads a call's arguments. Those passed by position have no name.
+func (r *reader) given(nodes []*syntax.Node) ([]plan.Field, bool) {
+	var fields []plan.Field
+	for _, n := range nodes {
+		inner, name := n, ""
+		if n.Is("keyword_argument") {
+			inner, name = n.Field("value"), n.Field("name").Text()
+		} else if n.Is("dictionary_splat") {
+			inner = n.Parts()[0]
+		}
+		v, ok := r.value(inner)
+		if !ok || n.Is("dictionary_splat") && v.Kind != plan.Map {
+			return nil, false
+		}
+		if !n.Is("dictionary_splat") {
+			fields = append(fields, plan.Field{Name: name, Value: v})
+			continue
+		}
+		for pair := range slices.Chunk(v.Items, 2) {
+			fields = append(fields, plan.Field{Name: pair[0].Text, Value: pair[1]})
+		}
+	}
+	return fields, true
+}
+
 // arguments gives each parameter its value from a call's arguments.
 func (r *reader) arguments(c *plan.Callable, nodes []*syntax.Node) ([]plan.Value, bool) {
 	args := make([]plan.Value, len(c.Params))
@@ -203,17 +228,19 @@ func (r *reader) arguments(c *plan.Callable, nodes []*syntax.Node) ([]plan.Value
 			args[i].Kind = param.Type.Kind
 		}
 	}
+	given, ok := r.given(nodes)
+	if !ok {
+		return nil, false
+	}
 	next := 0
-	for _, n := range nodes {
-		at, keyword := next, n.Field("name").Text()
-		if n.Is("keyword_argument") {
+	for _, f := range given {
+		at, keyword, v := next, f.Name, f.Value
+		if keyword != "" {
 			at = slices.IndexFunc(c.Params, func(p plan.Param) bool {
 				return p.Name == keyword && !p.Variadic || p.Variadic && p.Type.Kind != plan.List
 			})
-			n = n.Field("value")
 		}
-		v, ok := r.value(n)
-		if !ok || at < 0 || at >= len(args) {
+		if at < 0 || at >= len(args) {
 			return nil, false
 		}
 		switch arg := &args[at]; {

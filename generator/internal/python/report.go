@@ -79,6 +79,8 @@ type spelling struct {
 	// Context marks a result that the test enters, Fixture one of the project's
 	// pytest fixtures, and Constant a name that is not called.
 	Context, Fixture, Constant bool
+	// Pure marks a method that leaves its receiver as it was.
+	Pure bool
 }
 
 func spellingOf(c *plan.Callable) spelling {

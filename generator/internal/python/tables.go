@@ -1,81 +1,13 @@
 package python
 
 import (
+	"regexp"
 	"slices"
+	"strconv"
 	"strings"
 
 	"assay/generator/internal/plan"
 )
-
-// fewestRows is the number of like tests at which a table gets shorter than functions.
-const fewestRows = 3
-
-// draft is a test that has been written once, with its plain values left open.
-type draft struct {
-	c *plan.Case
-	// name is its name as a function, and id its name as a row.
-	name, id string
-	slots    []slot
-}
-
-// batch is the tests of one target that differ only in their plain values.
-type batch struct {
-	prefix, shape string
-	drafts        []draft
-}
-
-// draft sorts a target's cases into batches, leaving out those that the file has.
-func (p *printer) draft(group plan.Group) []batch {
-	prefix := "test_" + snake(group.Target.Symbol)
-	if prefix == "test_" {
-		prefix = "test_function"
-	}
-	var batches []batch
-	ids := map[string]bool{}
-	for _, c := range group.Cases {
-		d := draft{c: c, id: numbered(rowID(c.Condition), " #", func(id string) bool { return ids[id] })}
-		d.name = numbered(testName(prefix, c.Outcome, c.Condition), "_", func(name string) bool {
-			return p.tests[name] || p.file.defined[name] && !p.isTestOf(name, group.Target)
-		})
-		ids[d.id], p.tests[d.name] = true, true
-		if p.file.defined[d.name] || p.hasRow(prefix, d.id, group.Target) {
-			p.out.Present = append(p.out.Present, c)
-			continue
-		}
-		w := p.newWriter(c)
-		w.fill = func(int, slot) expr { return atom("?") }
-		w.body()
-		d.slots = w.slots
-		shape := strings.Join(append(w.lines, w.needs...), "\n")
-		i := slices.IndexFunc(batches, func(b batch) bool { return b.shape == shape })
-		if i < 0 {
-			i, batches = len(batches), append(batches, batch{prefix: prefix, shape: shape})
-		}
-		batches[i].drafts = append(batches[i].drafts, d)
-	}
-	return batches
-}
-
-// isTestOf reports whether a function of the file mentions a target.
-func (p *printer) isTestOf(name string, target *plan.Target) bool {
-	body := undecorated(p.file.functions[name]).Field("body").Text()
-	member := lastPart(strings.TrimSuffix(target.Symbol, ".setter"))
-	return strings.HasPrefix(member, "__") || strings.Contains(body, member)
-}
-
-func (p *printer) hasRow(prefix, id string, target *plan.Target) bool {
-	for name, function := range p.file.functions {
-		if name != prefix && !strings.HasPrefix(name, prefix+"_") || !p.isTestOf(name, target) {
-			continue
-		}
-		for _, row := range rowsOf(function) {
-			if row.id == id {
-				return true
-			}
-		}
-	}
-	return false
-}
 
 // write returns the text of a batch: one table, or a function for each test.
 func (p *printer) write(b batch) []string {
@@ -100,6 +32,7 @@ func (p *printer) write(b batch) []string {
 func (p *printer) table(b batch, varying []int) string {
 	first := b.drafts[0]
 	w := p.newWriter(first.c)
+	w.looseness = b.looseness
 	// Slots that agree in every row share a column.
 	var columns []int
 	var params []string
@@ -123,15 +56,11 @@ func (p *printer) table(b batch, varying []int) string {
 
 	name := numbered(p.tableName(b), "_", func(name string) bool { return p.tests[name] || p.file.defined[name] })
 	p.tests[name] = true
-	var rows, header []expr
-	for _, d := range b.drafts {
-		var cells []expr
-		for _, i := range columns {
-			cells = append(cells, d.slots[i].value)
-		}
-		rows = append(rows, call(p.module("pytest")+".param", append(cells, atom("id="+p.quotes.quote("", d.id)))...))
-		p.out.Names[d.c] = name + "[" + d.id + "]"
+	rows, ids := p.rows(b, columns, params)
+	for i, d := range b.drafts {
+		p.out.Names[d.c] = name + "[" + ids[i] + "]"
 	}
+	var header []expr
 	for _, param := range params {
 		header = append(header, p.quotes.text("", param))
 	}
@@ -145,6 +74,67 @@ func (p *printer) table(b batch, varying []int) string {
 		lines = append(lines, p.form.lines(2, row, ",")...)
 	}
 	return strings.Join(append(lines, p.form.indent+"],", ")", p.definition(name, params, w)), "\n")
+}
+
+// rows returns a table's rows and their ids. A row is a bare tuple if its name
+// would only repeat its values or make it wrap, and the reader can tell that it is there.
+func (p *printer) rows(b batch, columns []int, params []string) ([]expr, []string) {
+	var rows []expr
+	var ids []string
+	for n, d := range b.drafts {
+		var cells []expr
+		for _, i := range columns {
+			cells = append(cells, d.slots[i].value)
+		}
+		row, id := call(p.module("pytest")+".param", append(cells, atom("id="+p.quotes.quote("", d.id)))...), d.id
+		if own, ok := automaticID(cells, params, n); ok && (strings.HasPrefix(d.c.Condition, "for ") || !p.form.fits(2, row.String()+",")) {
+			isTaken := slices.Contains(ids, own) || slices.ContainsFunc(b.drafts, func(d draft) bool { return d.id == own })
+			if (!isTaken || own == d.id && !slices.Contains(ids, own)) && p.isReadable(d.c) {
+				if row, id = cells[0], own; len(cells) > 1 {
+					row = tuple(cells)
+				}
+			}
+		}
+		rows, ids = append(rows, row), append(ids, id)
+	}
+	return rows, ids
+}
+
+var (
+	plainWord   = regexp.MustCompile(`^(-?[1-9][\d_]*|0|-?\d+\.\d+|None|True|False|-?math\.inf|math\.nan)$`)
+	plainString = regexp.MustCompile(`^[ -\[\]-~]{0,40}$`)
+)
+
+// automaticID returns the id that pytest gives a row, where every version agrees on it.
+func automaticID(cells []expr, params []string, index int) (string, bool) {
+	var parts []string
+	for i, cell := range cells {
+		text, isString := unquote(cell.head)
+		switch {
+		case cell.close == "" && plainWord.MatchString(cell.head):
+			parts = append(parts, strings.NewReplacer("_", "", "math.", "").Replace(cell.head))
+		case cell.close == "" && isString && strings.ContainsAny(cell.head[:1], `"'r`) && plainString.MatchString(text.Text):
+			parts = append(parts, text.Text)
+		case cell.close != "" && !strings.HasSuffix(cell.head, "compile("):
+			parts = append(parts, params[i]+strconv.Itoa(index))
+		default:
+			return "", false
+		}
+	}
+	id := strings.Join(parts, "-")
+	return id, id != "" && id == strings.TrimSpace(id)
+}
+
+// isReadable reports whether Tested will find a case once it is printed, so that it needs no name to be known by.
+func (p *printer) isReadable(c *plan.Case) bool {
+	isPlain := !slices.ContainsFunc(c.Checks, func(check plan.Check) bool {
+		return check.Kind != plan.Returns && check.Kind != plan.Throws || check.Want.Has(plan.Opaque, plan.Error) && check.Kind == plan.Returns
+	})
+	if !isPlain || len(c.Plan.Mocks) > 0 || spellingOf(p.m.unit.Callables[c.Plan.Steps[c.Plan.Focus].Call]).Context {
+		return false
+	}
+	read, err := p.m.ParseCall(p.m.CallText(c.Plan))
+	return err == nil && len(read.Steps) == len(c.Plan.Steps) && read.Steps[read.Focus].Call == c.Plan.Steps[c.Plan.Focus].Call
 }
 
 // canShare reports whether two slots can be one variable. A mutable value must
@@ -163,6 +153,12 @@ func (p *printer) tableName(b batch) string {
 	for i, param := range p.m.unit.Callables[step.Call].Params {
 		if param.Optional && i < len(step.Args) && step.Args[i].Kind != plan.Omit {
 			options = append(options, param.Name)
+		}
+	}
+	if b.options {
+		options = nil
+		if p.tests[name] || p.file.defined[name] {
+			options = []string{"options"}
 		}
 	}
 	if len(options) > 0 {

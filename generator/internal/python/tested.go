@@ -2,6 +2,7 @@ package python
 
 import (
 	"maps"
+	"slices"
 	"strings"
 
 	"assay/generator/internal/lang"
@@ -127,7 +128,7 @@ func (t *testReader) assertion(n *syntax.Node) {
 	switch {
 	case n.Is("comparison_operator") && len(n.Children) == 3 && n.Children[1].Is("==", "is"):
 		t.record(parts[0], parts[1])
-	case n.Is("call") && n.Field("function").Text() == "math.isnan" && len(n.Field("arguments").Parts()) == 1:
+	case slices.Contains([]string{"math.isnan", "isinstance"}, n.Field("function").Text()) && len(n.Field("arguments").Parts()) > 0:
 		t.record(n.Field("arguments").Parts()[0], nil)
 	}
 }
@@ -136,6 +137,9 @@ func (t *testReader) assertion(n *syntax.Node) {
 func (t *testReader) record(subject, want *syntax.Node) {
 	i, ok := t.step(subject)
 	if !ok {
+		if inner := t.whole(subject); inner != nil {
+			t.record(inner, nil)
+		}
 		return
 	}
 	t.add(i, i, want)
@@ -150,6 +154,21 @@ func (t *testReader) record(subject, want *syntax.Node) {
 			return
 		}
 	}
+}
+
+// whole returns the expression that another one shows a part or a view of, or nil.
+func (t *testReader) whole(part *syntax.Node) *syntax.Node {
+	switch part = t.resolve(part); {
+	case part.Is("attribute", "subscript"):
+		return part.Parts()[0]
+	case part.Is("list_comprehension"):
+		return part.Child("for_in_clause").Field("right")
+	case slices.Contains([]string{"str", "len", "islice", "collect"}, part.Field("function").Text()):
+		if args := part.Field("arguments").Parts(); len(args) > 0 {
+			return args[0]
+		}
+	}
+	return nil
 }
 
 func (t *testReader) add(focus, last int, want *syntax.Node) {

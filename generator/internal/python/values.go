@@ -22,10 +22,15 @@ func (w *writer) input(v plan.Value, name string) expr {
 func (w *writer) isData(v plan.Value) bool {
 	data := true
 	v.Walk(func(part plan.Value) {
-		maker := w.m.unit.Callables[part.Name]
-		data = data && !strings.Contains(part.Text, plan.TempFolder) && (part.Kind != plan.Make || maker == nil || !spellingOf(maker).Fixture)
+		data = data && !strings.Contains(part.Text, plan.TempFolder) && (part.Kind != plan.Make || w.buildsEarly(part.Name))
 	})
-	return data && !v.Has(plan.Var, plan.Func, plan.Stub, plan.Path, plan.Fixture)
+	return data && v.Name != "iter" && !v.Has(plan.Var, plan.Func, plan.Stub, plan.Path, plan.Fixture)
+}
+
+// buildsEarly reports whether a maker can run as the file loads, before any mock or fixture is in place.
+func (w *writer) buildsEarly(id string) bool {
+	from, _ := splitName(id)
+	return from != "fixture" && from != "io" && (len(w.c.Plan.Mocks) == 0 || slices.Contains(w.m.facts.Standard, from))
 }
 
 // value writes any value. name suits a variable for it, if it needs one.
@@ -232,6 +237,10 @@ func (w *writer) arguments(c *plan.Callable, args []plan.Value, write func(plan.
 		default:
 			named = append(named, plan.Field{Name: param.Name, Value: arg})
 		}
+	}
+	if options := (plan.Value{Kind: plan.Record, Fields: named}); w.spreading == c && w.isData(options) {
+		w.spreading = nil
+		return append(positional, after("**", w.input(options, "options")))
 	}
 	return append(positional, w.keywords(named, write)...)
 }

@@ -30,10 +30,19 @@ type writer struct {
 	// expecting is set while an expected value is written.
 	expecting bool
 
+	looseness
+	// spreading is the callable whose keyword arguments are about to become one slot.
+	spreading *plan.Callable
+	// classes are the variables whose class is plain to see.
+	classes map[string]bool
+
 	// slots are the test's plain values, in order, and fill gives what is written for each.
 	slots []slot
 	fill  func(index int, s slot) expr
 }
+
+// looseness says which parts of a call become slots whole, so that more tests can share a table.
+type looseness struct{ receiver, options bool }
 
 // slot is a value in a test that may differ between the rows of a table.
 type slot struct {
@@ -44,6 +53,7 @@ type slot struct {
 func (p *printer) newWriter(c *plan.Case) *writer {
 	return &writer{
 		printer: p, c: c, depth: 1, locals: map[string]bool{}, fakes: map[string]string{}, paths: map[string]string{},
+		classes: map[string]bool{},
 		results: make([]expr, len(c.Plan.Steps)), fill: func(_ int, s slot) expr { return s.value },
 	}
 }
@@ -95,7 +105,7 @@ func (w *writer) local(hint string) string {
 
 // bind puts an expression in a variable, unless it is one.
 func (w *writer) bind(hint string, e expr) expr {
-	if isIdentifier(e.String()) && !slices.Contains([]string{"None", "True", "False"}, e.head) {
+	if isIdentifier(e.String()) || e.head == openSlot {
 		return e
 	}
 	name := w.local(hint)
@@ -143,10 +153,13 @@ func (w *writer) body() {
 func (w *writer) step(i int) {
 	step, c := w.c.Plan.Steps[i], w.m.unit.Callables[w.c.Plan.Steps[i].Call]
 	if c == nil {
-		w.keep(i, lastPart(step.Args[0].Name), w.input(step.Args[0], snake(lastPart(step.Args[0].Name))))
+		name, write := lastPart(step.Args[0].Name), w.value
+		if w.isSoleReceiver(i) {
+			write = w.input
+		}
+		w.keep(i, name, write(step.Args[0], name))
 		return
 	}
-	e, changed := w.invocation(i)
 	returns := w.checks(i, plan.Returns)
 	hint := "result"
 	if c.Result != nil && c.Result.Name != "" && (i != w.c.Plan.Focus || c.Form == plan.Constructor) {
@@ -155,6 +168,11 @@ func (w *writer) step(i int) {
 	if len(returns) == 0 && i > w.c.Plan.Focus && w.uses(i) == 0 && c.Reads {
 		return
 	}
+	if made := (plan.Value{Kind: plan.Make, Name: c.ID, Items: step.Args}); w.receiver && w.isSoleReceiver(i) && w.isData(made) {
+		w.keep(i, hint, w.input(made, hint))
+		return
+	}
+	e, changed := w.invocation(i)
 	switch {
 	case spellingOf(c).Context && i >= w.c.Plan.Focus:
 		w.enter(i, e, returns)
@@ -163,7 +181,12 @@ func (w *writer) step(i int) {
 			e = w.bind(hint, e)
 			w.results[i] = e
 		}
-		w.assertResult(e, hint, returns[0].Want)
+		want := returns[0].Want
+		if want.Kind == plan.Object && c.Result != nil && c.Result.Name == want.Name {
+			// The call's own signature says what class its result has.
+			w.classes[e.String()] = true
+		}
+		w.assertResult(e, hint, want)
 	case w.uses(i) > 0:
 		w.keep(i, hint, e)
 	default:
@@ -172,6 +195,13 @@ func (w *writer) step(i int) {
 	for _, check := range w.checks(i, plan.Changes) {
 		w.assert(changed[check.Name], check.Name, check.Want)
 	}
+}
+
+// isSoleReceiver reports whether a first step only builds the receiver of a focus that leaves it unchanged.
+func (w *writer) isSoleReceiver(i int) bool {
+	p := w.c.Plan
+	return i == 0 && p.Focus == 1 && p.Steps[1].Receiver != nil && spellingOf(w.m.unit.Callables[p.Steps[1].Call]).Pure &&
+		!(len(w.c.Awaited) > 0 && w.c.Awaited[0])
 }
 
 func (w *writer) enter(i int, manager expr, returns []plan.Check) {
@@ -191,6 +221,9 @@ func (w *writer) enter(i int, manager expr, returns []plan.Check) {
 // step needs is written there, unless that step is meant to fail.
 func (w *writer) keep(i int, hint string, e expr) {
 	steps := w.c.Plan.Steps
+	if w.uses(i) == 0 {
+		return
+	}
 	soleUse := w.uses(i) == 1 && i+1 == w.c.Plan.Focus && steps[i+1].Receiver != nil && steps[i+1].Receiver.Index() == i
 	if soleUse && len(w.checks(i+1, plan.Returns)) > 0 && len(w.checks(i+1, plan.Changes)) == 0 &&
 		columns(e.String()) <= longestInline && !isOperation(e) {
@@ -227,12 +260,15 @@ func (w *writer) invocation(i int) (expr, map[string]expr) {
 	step := w.c.Plan.Steps[i]
 	c, changed := w.m.unit.Callables[step.Call], map[string]expr{}
 	write := func(v plan.Value, name string) expr {
-		e := w.input(v, name)
-		if slices.ContainsFunc(w.checks(i, plan.Changes), func(c plan.Check) bool { return c.Name == name }) {
-			e = w.bind(name, e)
-			changed[name] = e
+		if !slices.ContainsFunc(w.checks(i, plan.Changes), func(c plan.Check) bool { return c.Name == name }) {
+			return w.input(v, name)
 		}
-		return e
+		// A table's value would stay changed for a rerun.
+		changed[name] = w.bind(name, w.value(v, name))
+		return changed[name]
+	}
+	if w.options && i == w.c.Plan.Focus && len(w.checks(i, plan.Changes)) == 0 {
+		w.spreading = c
 	}
 	var e expr
 	switch {
@@ -248,7 +284,7 @@ func (w *writer) invocation(i int) (expr, map[string]expr) {
 		method := strings.TrimSuffix(w.results[step.Receiver.Index()].String()+"."+c.Name, ".__call__")
 		e = call(method, w.arguments(c, step.Args, write)...)
 	}
-	if i < len(w.c.Awaited) && w.c.Awaited[i] {
+	if w.spreading = nil; i < len(w.c.Awaited) && w.c.Awaited[i] {
 		e = w.awaited(e)
 	}
 	return e, changed

@@ -53,6 +53,8 @@ class Callee:
         self.void = False
         self.is_async = False
         self.reads = False
+        # The method leaves its receiver as it was.
+        self.pure = False
         # The number of leading parameters that are passed by position. The rest are passed by name.
         self.positional = 0
         self.operator = ""
@@ -88,6 +90,7 @@ class Callee:
         return {
             **{key: getattr(self, key) for key in plain},
             "async": self.is_async,
+            "pure": self.pure,
             "receiver": table.number(self.receiver),
             "params": table.params(self.params),
             "result": table.number(self.result),

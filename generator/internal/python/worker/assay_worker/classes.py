@@ -118,7 +118,8 @@ class Classes:
             needed = []
         if len(needed) > 1 or (needed and self.sources.is_ours(kind)):
             return self.instance(kind)
-        return Type("error", self.typer.names.nearest(kind))
+        name = self.typer.names.nearest(kind)
+        return Type("error", name).but(closed=True, samples=[{"k": "error", "n": name, "t": "unavailable"}])
 
     def instance(self, kind: type) -> Type:
         """Describes a real instance. It has no makers if none can be built."""
@@ -209,7 +210,7 @@ class Classes:
     def _getter(self, id_: str, receiver: Type) -> Callee:
         name = id_.rpartition(".")[2]
         getter = self.typer.callees[id_] = Callee(id_, name, "getter", operator.attrgetter(name))
-        getter.receiver, getter.reads = receiver, True
+        getter.receiver, getter.reads, getter.pure = receiver, True, True
         return getter
 
     def _add_property(self, id_: str, kind: type, member: Any, described: Type) -> None:
@@ -231,8 +232,9 @@ class Classes:
             self._as_operator(method, described)
         body = self.sources.body(member)
         is_plain_read = not name.startswith("_") or name in _READING_OPERATORS
-        if body and is_plain_read and not method.void and method.result is not described and not method.context:
-            method.reads = not self.mutates(body)
+        method.pure = body is not None and not self.mutates(body)
+        is_query = not method.void and method.result is not described and not method.context
+        method.reads = method.pure and is_plain_read and is_query
         return method
 
     def _as_operator(self, method: Callee, described: Type) -> None:
@@ -259,4 +261,6 @@ class Classes:
         return False
 
 
-_HARMLESS = frozenset([*dir(str), "get", "items", "keys", "values", "copy", "index", "count", "match", "search"])
+_HARMLESS = frozenset(
+    "get items keys values copy match search lower upper strip split startswith endswith join".split()
+)

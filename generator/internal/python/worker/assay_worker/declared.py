@@ -133,6 +133,10 @@ class Declared:
 
     def _class(self, kind: type, args: tuple[Any, ...], usage: Lazy) -> Type:
         typer = self.typer
+        if kind is float:
+            return union([Type("float"), Type("int")])
+        if kind in (str, bytes) and self.typer.parses_json and (parsed := usage().parsed):
+            return self.typer.guesser.json_text(parsed, kind.__name__).but(closed=False)
         if kind in _SCALARS:
             return Type(_SCALARS[kind])
         if kind is bytearray:
@@ -173,6 +177,8 @@ class Declared:
 
 def _constrained(kind: Type, metadata: tuple[Any, ...]) -> Type:
     """Applies the bounds that annotated-types and pydantic put in Annotated."""
+    if kind.kind == "union":
+        return kind.but(options=[_constrained(option, metadata) for option in kind.options])
     rules = [rule for entry in metadata for rule in (entry, *getattr(entry, "metadata", ()))]
     is_number = kind.kind in ("int", "float")
     low, high = (-1e6, 1e6) if is_number else (0, 60)
@@ -184,4 +190,4 @@ def _constrained(kind: Type, metadata: tuple[Any, ...]) -> Type:
         for name, shift in (("le", 0), ("lt", 1), ("max_length", 0)):
             if isinstance(bound := getattr(rule, name, None), (int, float)):
                 high = bound - shift * (1 if kind.kind == "int" else 0.01)
-    return kind if (low, high) == start or kind.kind == "union" else kind.but(range=(low, max(low, high)))
+    return kind if (low, high) == start else kind.but(range=(low, max(low, high)))

@@ -237,11 +237,11 @@ class Encoder:
 
 
 def _public_state(value: Any) -> list[str]:
-    """Returns an object's public attributes or, if it has none, its public properties."""
+    """Returns an object's public attributes and properties."""
     members = [(name, member) for base in type(value).__mro__ for name, member in vars(base).items() if name[0] != "_"]
     slots = [name for name, member in members if type(member).__name__ == "member_descriptor"]
     attributes = [name for name in getattr(value, "__dict__", ()) if name.isidentifier() and name[0] != "_"] + slots
-    return attributes or list(dict.fromkeys(name for name, member in members if isinstance(member, property)))
+    return list(dict.fromkeys(attributes + [name for name, member in members if isinstance(member, property)]))
 
 
 def operand(value: Any, nested: bool = False) -> Json:

@@ -23,7 +23,7 @@ from .runtime import Stop, hits, infected, state
 
 _LOOP_STEPS = 50_000
 # Bounds the work that has no loop probes, such as a regular expression's, in processor time.
-_SECONDS = 1.5
+_SECONDS = 0.5
 _MOST_YIELDS = 25
 _YIELDS_SHOWN = 5
 _MUTABLE = frozenset(["list", "map", "set", "record", "make", "stub"])

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import contextlib
 import os
 import shutil
 
@@ -19,7 +20,8 @@ class Folder:
     def entry(self, name: str, content: list[Json]) -> str:
         """Returns the path of an entry, after creating whatever content it starts with."""
         if not self.made:
-            os.makedirs(self.path, exist_ok=True)
+            with contextlib.suppress(FileExistsError):
+                os.mkdir(self.path)
             self.made = True
         path = os.path.normpath(os.path.join(self.path, name))
         if os.path.commonpath([path, self.path]) != self.path:

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import datetime
 import io
+import json
 import pathlib
 import re
 from typing import TYPE_CHECKING, Any
@@ -109,6 +110,8 @@ class Guesser:
 
     def _shape(self, name: str, usage: Usage) -> Type | None:
         votes = usage.votes
+        if usage.parsed:
+            return self.json_text(usage.parsed, "bytes" if votes["bytes"] else "str")
         if usage.result is not None or votes["func"]:
             return self.function(name, usage)
         attrs = set(usage.attrs)
@@ -192,6 +195,12 @@ class Guesser:
                     return self.typer.library.type_of(kind) or Type("any")
         return self.stub(usage)
 
+    def json_text(self, parsed: Usage, kind: str) -> Type:
+        """Describes JSON text by samples: documents with the keys that the code reads, and a malformed one."""
+        shape = self.guess("data", parsed)
+        texts = [json.dumps(_example(shape, variant)) for variant in range(4)]
+        return one_of(*dict.fromkeys([*texts, "not json"]), kind=kind)
+
     def record(self, usage: Usage, value: Type | None) -> Type:
         record = Type("record").but(guessed=True)
         for key in dict.fromkeys([*usage.keys, *sorted(usage.optional)]):
@@ -220,6 +229,21 @@ class Guesser:
         if usage.entered:
             stub.fields.append(Param(usage.entered, literal({"k": "bool", "t": "true"})))
         return stub
+
+
+def _example(kind: Type, variant: int) -> object:
+    """Returns plain data of a type. Later variants take other options, and leave out what is optional."""
+    if kind.kind == "union":
+        return _example(kind.options[variant % len(kind.options)], variant)
+    if kind.kind == "record":
+        return {f.name: _example(f.type, variant) for f in kind.fields if not (f.optional and variant == 3)}
+    if kind.kind in ("list", "map") and kind.elem:
+        items = [_example(kind.elem, index) for index in range([1, 2, 0, 1][variant])]
+        return items if kind.kind == "list" else dict(zip(["alpha", "beta"], items))
+    texts = [sample.get("t", "") for sample in kind.samples if sample["k"] == "str"] + ["alpha", "beta"]
+    choices: dict[str, list[Any]] = {"int": [3, 40, 0], "float": [2.5, 40, 0], "bool": [True, False], "null": [None]}
+    options = choices.get(kind.kind, texts)
+    return options[variant % len(options)]
 
 
 def _kind_by_name(name: str) -> str:

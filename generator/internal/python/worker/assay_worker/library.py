@@ -19,7 +19,8 @@ def _parameters(decimals: list[str]) -> dict[str, tuple[int, list[Param]]]:
     day.append(Param("day", bounded(1, 28, 15, 1)))
     hour, minute, second = bounded(0, 23, 9, 0, 23), bounded(0, 59, 30, 0), bounded(0, 59)
     clock = [_optional("hour", hour), _optional("minute", minute), _optional("second", second)]
-    zone = _optional("tzinfo", literal({"k": "ref", "n": "datetime:timezone.utc"}))
+    # An annotation does not say whether a datetime may be aware, so the zone is a guess.
+    zone = _optional("tzinfo", literal({"k": "ref", "n": "datetime:timezone.utc"}).as_guess())
     units = {"days": (-800, 40_000), "hours": (-48, 48), "minutes": (-90, 90), "seconds": (-90, 100_000)}
     span = [_optional(unit, bounded(*limits)) for unit, limits in {**units, "microseconds": (0, 999_999)}.items()]
     amounts = one_of(*dict.fromkeys(["19.99", "0", "100", "0.01", "-5", "2.675", "1250.50", *decimals]))

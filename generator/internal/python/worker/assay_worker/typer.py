@@ -17,7 +17,7 @@ from .guess import Guesser
 from .hints import Hints, documented_type
 from .library import Library
 from .outside import Outside
-from .shapes import Param, Type, union
+from .shapes import Param, Type, one_of, union
 from .sources import Body, Sources, unwrap
 from .usage import Tracer, Usage
 
@@ -33,6 +33,7 @@ class Typer:
         self.callees: dict[str, Callee] = {}
         self.hints = Hints(sources)
         self.library = Library(self.names, self.callees, _DECIMAL.findall(sources.loader.text(path)))
+        self.parses_json = "json" in sources.loader.text(path)
         self.outside = Outside(sources)
         self.guesser = Guesser(self)
         self.classes = Classes(self)
@@ -110,8 +111,8 @@ class Typer:
             for field in kind.fields:
                 field.optional = True
             kind.fields = [field for field in kind.fields if field.name.isidentifier()]
-            if not kind.fields and (usage().item or usage().attrs):
-                kind = Type("map", elem=value or self.guess("", usage().each())).but(key=_KEYWORDS)
+            if not kind.fields and usage().needed:
+                kind = Type("map", elem=value or self.guess("", usage().each())).but(key=self._keywords(body))
         elif is_rest:
             declared.name = param.name.removesuffix("s")
             kind = Type("list", elem=declared.read(Any if annotation is _EMPTY else annotation, lambda: usage().each()))
@@ -128,6 +129,18 @@ class Typer:
             encoded = self.encoder.encode(default, exact=True)
             result.default = None if has_opaque(encoded) else encoded
         return result
+
+    def _keywords(self, body: Body | None) -> Type:
+        """Returns the names to try for **kwargs: those of whatever it is passed on to, and some unknown ones."""
+        names: list[str] = []
+        if body:
+            forwards = [n for n in body.nodes if isinstance(n, ast.Call) and any(k.arg is None for k in n.keywords)]
+            for target in (*(body.resolve(call.func) for call in forwards), body.owner):
+                callee = self.sources.body(_initializer(target) if isinstance(target, type) else target)
+                if callee:
+                    names += [*callee.params[bool(callee.receiver) :], *(a.arg for a in callee.node.args.kwonlyargs)]
+            names = [name for name in names if name not in body.params]
+        return one_of(*dict.fromkeys([*names, "color", "size"]))
 
     def _usage(
         self, callee: Callee, body: Body | None, owner: type | None, param: inspect.Parameter, index: int
@@ -170,7 +183,6 @@ class Typer:
 
 
 _COMMON_METHODS = frozenset([*dir(str), *dir(list), *dir(dict), *dir(set), *dir(re.Pattern)])
-_KEYWORDS = Type("str").but(closed=True, samples=[{"k": "str", "t": name} for name in ("name", "size", "color")])
 
 
 def _initializer(kind: type) -> Any:

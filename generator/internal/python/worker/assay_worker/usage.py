@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import ast
 import inspect
+import json
 import re
 from collections import Counter
 from typing import Any
@@ -18,7 +19,7 @@ _SCALAR_NAMES = {bool: "bool", int: "int", float: "float", str: "str", bytes: "b
 _ARGUMENTS = {
     **dict.fromkeys(["range", "chr", "divmod", "hex", "bin", "oct"], "int"),
     **dict.fromkeys(["abs", "round", "math", "float", "int"], "number"),
-    **dict.fromkeys(["ord", "re", "unicodedata", "textwrap", "shlex", "urllib.parse", "html", "loads"], "str"),
+    **dict.fromkeys(["ord", "re", "unicodedata", "textwrap", "shlex", "urllib.parse", "html"], "str"),
     **dict.fromkeys(["open", "posixpath", "genericpath", "listdir", "walk", "makedirs", "Path", "shutil"], "str"),
     **dict.fromkeys(["base64", "binascii", "zlib", "gzip", "_hashlib", "_io.BytesIO"], "bytes"),
     "len": "sized",
@@ -34,6 +35,8 @@ class Usage:
         self.item: Usage | None = None
         self.parts: list[Usage] = []
         self.result: Usage | None = None
+        # For JSON text, the usage of what it parses to.
+        self.parsed: Usage | None = None
         self.arity = 0
         self.awaited = False
         self.nullable = False
@@ -134,6 +137,10 @@ class Tracer:
             entry = self.follow(call, usage.keys.setdefault(key, Usage()))
             if len(call.args) > 1 and (default := self._value(call.args[1])) is not None:
                 entry.like(default)
+        elif parent.attr == "decode":
+            decoded = usage.attrs["decode"].returned()
+            usage.parsed = usage.parsed or decoded.parsed
+            usage.votes["bytes"] += 3
         elif parent.attr == "items":
             self.follow(call, pairs := Usage())
             if pairs.item and len(pairs.item.parts) == 2:
@@ -196,6 +203,9 @@ class Tracer:
             options = getattr(call.args[1], "elts", call.args[1:])
             for found in map(self.body.resolve, options):
                 usage.classes += [c for c in (found if type(found) is tuple else [found]) if isinstance(c, type)]
+        elif function is json.loads or function is json.load:
+            text = usage if function is json.loads else usage.attrs.setdefault("read", Usage()).returned()
+            text.needed, text.parsed = True, self.follow(call, text.parsed or Usage())
         elif function is callable:
             usage.votes["func"] += 1
         elif any(function is other for other in _KEEP_ITEMS):
