@@ -58,7 +58,7 @@ func newRun(req Request) (*run, error) {
 		return nil, errors.New("nothing to test: name a file or a folder")
 	case req.Framework != "" && project.Framework(req.Framework).Language() == "":
 		return nil, fmt.Errorf("unknown framework %q; use bun, vitest, jest, mocha, node, pytest or go", req.Framework)
-	case !(req.CoverageTarget >= 0 && req.CoverageTarget <= 1): //nolint:staticcheck // NaN must fail.
+	case !(req.CoverageTarget >= 0 && req.CoverageTarget <= 1): // NaN fails too.
 		return nil, fmt.Errorf("the coverage target must be from 0 to 1, not %v", req.CoverageTarget)
 	case req.Budget < 0:
 		return nil, fmt.Errorf("the budget must be positive, not %s", req.Budget)

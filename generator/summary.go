@@ -8,6 +8,7 @@ import (
 	"strings"
 
 	"assay/generator/internal/search"
+	"assay/generator/internal/trace"
 	"assay/generator/internal/verify"
 )
 
@@ -32,6 +33,7 @@ func (f *fileRun) summarize(verified verify.Verified) {
 	if f.figures = tally.Of(f.reports...); f.wholeFile() {
 		f.figures = tally.File()
 	}
+	trace.Printf("figures: %s", f.figures)
 	if verified.Content == nil {
 		return
 	}

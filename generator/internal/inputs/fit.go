@@ -200,7 +200,7 @@ func (s *Source) fitAny(v plan.Value, trusted bool) (plan.Value, bool) {
 
 func fitNumber(v plan.Value, t *plan.Type) (plan.Value, bool) {
 	n, ok := v.Numeric()
-	if !ok || t.Range != nil && !(n >= t.Range.Min && n <= t.Range.Max) { //nolint:staticcheck // NaN must fail
+	if !ok || t.Range != nil && !(n >= t.Range.Min && n <= t.Range.Max) { // NaN fails too.
 		return v, false
 	}
 	switch {

@@ -45,6 +45,10 @@ type Figures struct {
 	Mutants, MutantsKilled    int
 }
 
+func (f Figures) String() string {
+	return fmt.Sprintf("lines %d/%d, branches %d/%d, mutants %d/%d", f.LinesCovered, f.Lines, f.BranchesCovered, f.Branches, f.MutantsKilled, f.Mutants)
+}
+
 // Gap is a branch that no case takes.
 type Gap struct {
 	Line   int

@@ -129,7 +129,7 @@ func (w *Writer) attempt(ctx context.Context, groups []plan.Group) (attempt, err
 	w.runs++
 	d, err := w.draft(groups)
 	if err != nil {
-		return attempt{broken: "they could not be printed: " + err.Error()}, nil //nolint:nilerr // One group may be to blame.
+		return attempt{broken: "they could not be printed: " + err.Error()}, nil // One group may be to blame.
 	}
 	for _, g := range groups {
 		for _, c := range g.Cases {
