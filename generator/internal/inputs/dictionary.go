@@ -78,3 +78,15 @@ func docSamples(doc string) []plan.Value {
 	}
 	return samples
 }
+
+var enumMember = regexp.MustCompile(`\.([A-Z][A-Z_]{2,})\b`)
+
+// memberNames returns the names of the enum members in a condition, as code
+// often finds a member by its name.
+func memberNames(condition string) []plan.Value {
+	var names []plan.Value
+	for _, m := range enumMember.FindAllStringSubmatch(condition, -1) {
+		names = append(names, plan.Str(strings.ToLower(m[1])))
+	}
+	return names
+}

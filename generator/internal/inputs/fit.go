@@ -117,7 +117,12 @@ func (s *Source) fitExactly(v plan.Value, t *plan.Type, trusted bool) (plan.Valu
 		b, bOK := literal.Numeric()
 		return literal, Same(v, literal) || aOK && bOK && a == b
 	case plan.Int, plan.Float:
-		return fitNumber(v, t)
+		fitted, ok := fitNumber(v, t)
+		if ok && trusted && s.unit.Dynamic && v.Kind == plan.Int && t.Kind == plan.Float {
+			// Where the project passes 1 for a float, 1.0 may give another result.
+			fitted.Kind, fitted.Text = plan.Int, v.Text
+		}
+		return fitted, ok
 	case plan.Instance:
 		return s.fitMake(v, t, trusted)
 	case plan.Record, plan.Stub:

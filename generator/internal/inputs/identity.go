@@ -1,6 +1,7 @@
 package inputs
 
 import (
+	"slices"
 	"strconv"
 
 	"assay/generator/internal/plan"
@@ -70,6 +71,11 @@ const (
 	Absent   = "absent"
 	Missing  = "missing" // a path with nothing there
 )
+
+// Bare reports whether an instance is made with all of its arguments left out.
+func Bare(v plan.Value) bool {
+	return v.Kind == plan.Make && len(v.Items) > 0 && !slices.ContainsFunc(v.Items, func(arg plan.Value) bool { return arg.Kind != plan.Omit })
+}
 
 // Edge names the edge of its type at which a value lies, or returns "".
 func Edge(v plan.Value) string {

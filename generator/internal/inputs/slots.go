@@ -173,6 +173,9 @@ func ordinal(params []plan.Param, i int) int {
 // With returns the slot's plan with v in the slot, if the slot's type allows v.
 func (s *Source) With(slot Slot, v plan.Value) (plan.Plan, bool) {
 	fitted, ok := s.fitParam(v, slot.Param, false)
+	if !ok && slot.Type.Guessed && slot.Depth == 0 && !slot.Variadic && v.Type != nil {
+		fitted, ok = s.fitAny(v, false)
+	}
 	if !ok {
 		return plan.Plan{}, false
 	}

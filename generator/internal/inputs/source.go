@@ -27,7 +27,9 @@ type Library struct {
 	results dictionary
 	// familiar holds the strings and words that a reader of the project knows.
 	familiar map[string]bool
-	patterns map[string]*pattern
+	// vocabulary holds, for each scope, the values that its text suggests.
+	vocabulary [][]plan.Value
+	patterns   map[string]*pattern
 }
 
 // NewLibrary returns a library that knows the unit's constants and docs.
@@ -47,9 +49,15 @@ func NewLibrary(unit *plan.Unit) *Library {
 		c.Walk(l.know)
 	}
 	for _, scope := range unit.Scopes {
-		for _, c := range slices.Concat(scope.Constants, docSamples(scope.Doc)) {
-			c.Walk(l.know)
+		l.vocabulary = append(l.vocabulary, slices.Concat(scope.Constants, docSamples(scope.Doc)))
+	}
+	for _, probe := range unit.Probes {
+		if probe.Holds && probe.Scope >= 0 && probe.Scope < len(unit.Scopes) {
+			l.vocabulary[probe.Scope] = append(l.vocabulary[probe.Scope], memberNames(probe.Condition)...)
 		}
+	}
+	for _, values := range l.vocabulary {
+		plan.Value{Items: values}.Walk(l.know)
 	}
 	return l
 }
@@ -102,9 +110,17 @@ func (s *Source) Reach(scope int) {
 		return
 	}
 	s.scopes[scope] = true
-	for _, v := range slices.Concat(s.unit.Scopes[scope].Constants, docSamples(s.unit.Scopes[scope].Doc)) {
+	for _, v := range s.vocabulary[scope] {
 		s.dict.add(v)
 	}
+}
+
+// Setups returns the number of known ways to prepare a method's receiver.
+func (l *Library) Setups(c *plan.Callable) int {
+	if c.Receiver == nil {
+		return 0
+	}
+	return len(l.setups[c.Receiver.Name])
 }
 
 // LearnExample notes the arguments of a call that the project itself makes.

@@ -41,6 +41,17 @@ func (s *Source) worthTrying(slot Slot) []plan.Value {
 	if slot.Type.Kind == plan.Any {
 		options = s.unit.AnyTypes
 	}
+	if slot.Default != nil {
+		s.dict.add(*slot.Default)
+	}
+	// A guess may be wrong, or only one of several kinds that the code takes.
+	if slot.Type.Guessed && slot.Depth == 0 && !slot.Variadic {
+		for _, t := range s.unit.AnyTypes {
+			if v, ok := s.value(t, slot.place()); ok {
+				values = append(values, v)
+			}
+		}
+	}
 	var later []plan.Value
 	for _, t := range options {
 		if v, ok := s.value(t, slot.place()); ok && t != folderType {

@@ -38,8 +38,10 @@ func (s *Source) varyOnce(p, donor plan.Plan) (plan.Plan, bool) {
 		return s.copyNeighbour(slots, slot)
 	case roll < 18:
 		return s.borrow(slot, donor)
-	case roll < 22 && len(s.results.others)+len(s.dict.others) > 0:
-		return s.With(slot, pick(s, slices.Concat(s.results.others, s.dict.others)))
+	case roll < 21 && len(s.dict.others) > 0:
+		return s.With(slot, pick(s, s.dict.others))
+	case roll < 24 && len(s.results.others) > 0:
+		return s.With(slot, pick(s, s.results.others))
 	case roll < 75:
 		if v, ok := s.varyValue(slot); ok {
 			return s.With(slot, v)

@@ -68,7 +68,7 @@ func (n *Namer) conditions(target *plan.Target, c *search.Case, cases []*search.
 	if decisive, ok := n.decisiveClause(target, c, cases); ok {
 		when(decisive)
 	}
-	if len(differences) > 1 || given(c.Plan.Steps[c.Plan.Focus].Args) == 1 && !hasEdge(c.Plan) {
+	if len(differences) > 2 || len(c.Plan.Steps) == 1 && given(c.Plan.Steps[0].Args) == 1 && !hasEdge(c.Plan) && len(c.Plan.Mocks) == 0 {
 		arguments(44)
 	}
 	for clauses := min(len(differences), 2); clauses <= min(len(differences), 3); clauses++ {
@@ -114,7 +114,7 @@ func (n *Namer) arguments(p plan.Plan, limit int) (string, bool) {
 		parts = append(parts, texts...)
 	}
 	text := strings.Join(parts, ", ")
-	return text, text != "" && len([]rune(text)) <= limit && len(p.Mocks) == 0
+	return text, text != "" && len([]rune(text)) <= limit
 }
 
 // unwrapped returns the one argument from which an instance is made, if it has just one.
@@ -171,5 +171,7 @@ func (n *Namer) meaningful(target *plan.Target, probe plan.Probe, words clause) 
 		// The value of an argument says more than its truthiness.
 		return nested && len(words.subject) > 6
 	}
-	return isArgument || len(words.subject) > 3 && probe.Scope >= 0 && !n.unit.Scopes[probe.Scope].Foreign
+	// That a local variable is not some value explains little.
+	denies := strings.Contains(words.text, " is not ") && !strings.HasSuffix(words.text, " empty")
+	return isArgument || len(words.subject) > 3 && !denies && probe.Scope == target.Scope && !strings.HasSuffix(words.text, " "+words.subject)
 }

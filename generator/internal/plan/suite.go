@@ -21,6 +21,9 @@ type Case struct {
 	Checks []Check
 	// Awaited tells, for each step, whether its result must be awaited.
 	Awaited []bool
+	// Idle lists the labels of the fakes that the plan never calls, whose replies
+	// a printer may leave out.
+	Idle []string
 	// Outcome and Condition name it, as `returns 31` and `when text starts
 	// with "0x"`. A Condition begins with "when" or "for", is unique in its
 	// group, and is one line that may hold any other character.

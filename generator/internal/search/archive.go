@@ -31,6 +31,8 @@ type archive struct {
 	onPath map[uint64][]int
 	// spare holds usable entries with distinct calls, whatever their results.
 	spare []*entry
+	// succeeded says that some usable plan ended without an error.
+	succeeded bool
 	// troubles holds one entry for each way in which a plan went wrong.
 	troubles []*entry
 }
@@ -51,14 +53,19 @@ func (x *explorer) learn(e *entry) {
 		return
 	}
 	novel := x.noteComparisons(e)
-	progress := x.noteProbes(e)
+	fresh, progress := x.noteProbes(e)
 	for _, m := range e.outcome.Infected {
-		if !x.infected[m] && e.usable() {
-			x.infected[m], novel = true, true
+		if m >= 1 && m <= len(x.unit.Mutants) && !x.infected[m] && e.usable() {
+			x.infected[m], fresh = true, true
+			novel = novel || x.unit.Mutants[m-1].Scope == x.target.Scope
 		}
 	}
 	if e.usable() {
-		progress = x.noteFailure(e) || progress
+		isNew := x.noteFailure(e)
+		fresh, novel = fresh || isNew, novel || isNew
+		// The first call that works is progress, wherever it leads.
+		progress = progress || !x.succeeded && e.failure == ""
+		x.succeeded = x.succeeded || e.failure == ""
 		x.addToPool(e)
 	} else {
 		x.noteTrouble(e)
@@ -66,31 +73,37 @@ func (x *explorer) learn(e *entry) {
 	if progress {
 		x.progressAt = x.spent
 	}
-	if e.offType || e.outcome.Status != "" || !novel && !progress {
+	if e.offType || e.outcome.Status != "" || !fresh && !novel && !progress {
 		return
 	}
 	if len(x.parents) < maxParents || progress {
 		x.parents = append(x.parents, e)
-		x.untraced = append(x.untraced, e)
+		if novel || progress || len(x.parents) < 4 {
+			x.untraced = append(x.untraced, e)
+		}
 	}
-	if e.usable() && e.failure == "" && progress {
+	if e.usable() && e.failure == "" && (progress || fresh) {
 		x.library.LearnSuccess(e.plan, e.focus().Value, false)
 	}
 }
 
-func (x *explorer) noteProbes(e *entry) (progress bool) {
+// noteProbes reports whether an entry is fresh, in that it fires a probe that is
+// new to this target, and whether it makes progress: the probe is the target's
+// own, or new to every target.
+func (x *explorer) noteProbes(e *entry) (fresh, progress bool) {
 	for _, probe := range e.outcome.Hits {
-		if !x.seen[probe] {
-			x.seen[probe], progress = true, true
-			x.scopes[x.unit.Probes[probe].Scope] = true
-			x.source.Reach(x.unit.Probes[probe].Scope)
+		scope := x.unit.Probes[probe].Scope
+		first := !x.seen[probe] || e.usable() && x.best[probe] == nil
+		if first {
+			fresh, progress = true, progress || scope == x.target.Scope || !x.reached[probe] && (e.usable() || !x.touched[probe])
+			x.seen[probe], x.touched[probe], x.scopes[scope] = true, true, true
+			x.source.Reach(scope)
 		}
 		if !e.usable() {
 			if x.blocked[probe] == nil {
 				x.blocked[probe] = e
 			}
 		} else if old := x.best[probe]; old == nil || e.cost < old.cost {
-			progress = progress || old == nil
 			x.best[probe], x.reached[probe] = e, true
 		}
 	}
@@ -104,7 +117,7 @@ func (x *explorer) noteProbes(e *entry) (progress bool) {
 			}
 		}
 	}
-	return progress
+	return fresh, progress
 }
 
 func (x *explorer) noteFailure(e *entry) (isNew bool) {

@@ -84,7 +84,7 @@ func (x *explorer) findTypical() {
 func dullness(e *entry) int {
 	args, dull := e.plan.Steps[e.plan.Focus].Args, 0
 	for _, arg := range args {
-		dull += boolInt(inputs.Edge(arg) != "")
+		dull += boolInt(inputs.Edge(arg) != "" || inputs.Bare(arg))
 	}
 	result := e.focus().Value
 	if result == nil {
@@ -328,17 +328,28 @@ func (s *Search) heirs(c *Case, others []*Case) (handOver []func(), ok bool) {
 	return handOver, len(left) == 0
 }
 
-// makeUpNumbers adds plain cases, with new results if it can, up to the minimum.
+func (x *explorer) usualCost() float64 {
+	if x.typical == nil {
+		return 0
+	}
+	return x.typical.cost
+}
+
+// makeUpNumbers adds plain cases, with new paths or results if it can, up to the minimum.
 func (x *explorer) makeUpNumbers() {
 	setbacks := 0
-	for _, needsNewResult := range []bool{true, false} {
+	const anything, newResult, newPath = 0, 1, 2
+	for demand := newPath; demand >= anything; demand-- {
 		for _, e := range x.candidates() {
 			if len(x.chosen) >= MinCases || setbacks >= maxSetbacks {
 				return
 			}
 			repeats := slices.ContainsFunc(x.chosen, func(c *Case) bool { return c.entry.resultKey() == e.resultKey() })
 			poor := e.failure != "" || !slices.ContainsFunc(e.checks, oracle.Telling)
-			if e.offType || x.taken(e) || needsNewResult && (repeats || poor) {
+			alike := slices.ContainsFunc(x.chosen, func(c *Case) bool {
+				return slices.Equal(c.Hits(), e.outcome.Hits) && slices.Equal(c.entry.outcome.Around, e.outcome.Around)
+			})
+			if e.offType || x.taken(e) || demand >= newResult && (repeats || poor) || demand == newPath && (alike || e.cost > x.usualCost()+2.5) {
 				continue
 			}
 			setbacks += boolInt(x.accept(e, e, Extra, x.owns) == nil)

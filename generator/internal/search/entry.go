@@ -84,6 +84,7 @@ func (s *Search) newEntry(source *inputs.Source, p plan.Plan, o plan.Outcome) *e
 	o.Hits = slices.DeleteFunc(o.Hits, func(probe int) bool { return probe < 0 || probe >= len(s.unit.Probes) })
 	o.Around = slices.DeleteFunc(o.Around, func(probe int) bool { return probe < 0 || probe >= len(s.unit.Probes) })
 	slices.Sort(o.Hits)
+	slices.Sort(o.Around)
 	slices.Sort(o.Infected)
 	e := &entry{plan: p, outcome: o}
 	if o.Status != "" || len(o.Steps) <= p.Focus || len(o.Effects) > 0 || len(unmocked(p, o)) > 0 {

@@ -12,11 +12,11 @@ import (
 
 // Budgets, in executions.
 const (
-	leastPatience = 200
+	leastPatience = 100
 	// The search for a target ends after a stretch without progress that grows
 	// with the root of the number of goals left.
-	patiencePerGoal = 1100
-	mostPatience    = 7000
+	patiencePerGoal = 900
+	mostPatience    = 4500
 	exploreBudget   = 40000
 )
 
@@ -28,13 +28,14 @@ type explorer struct {
 	source *inputs.Source
 
 	explored bool
+	// setupsKnown is how many ways to prepare the receiver there were at the time.
+	setupsKnown int
 	// blocker is the parameter for which no value can be made, if there is one.
 	blocker *plan.Param
 	// scopes holds those that the focus has entered.
 	scopes   map[int]bool
 	tried    map[uint64]bool
 	untraced []*entry
-	sites    map[int]*site
 	hazards  hazards
 
 	spent, progressAt int
@@ -51,7 +52,7 @@ type explorer struct {
 func newExplorer(s *Search, t *plan.Target) *explorer {
 	return &explorer{
 		Search: s, archive: newArchive(len(s.unit.Probes)), target: t, source: s.library.Source(s.Seed, t.Symbol),
-		scopes: map[int]bool{t.Scope: true}, tried: map[uint64]bool{}, sites: map[int]*site{}, pace: 20 * time.Millisecond,
+		scopes: map[int]bool{t.Scope: true}, tried: map[uint64]bool{}, pace: 20 * time.Millisecond,
 	}
 }
 
@@ -74,6 +75,7 @@ func (x *explorer) exploreFor(share float64) {
 		x.seed()
 	}
 	x.pursue(1)
+	x.setupsKnown = x.source.Setups(x.target.Callable)
 	x.allow(0.05)
 	x.probeGuards()
 	x.findTypical()
@@ -144,7 +146,13 @@ func (x *explorer) deepest() *entry {
 	return slices.MaxFunc(x.parents, func(a, b *entry) int { return depth(a) - depth(b) })
 }
 
-func (x *explorer) sweep(e *entry) { x.try(x.source.Sweep(e.plan), false) }
+func (x *explorer) sweep(e *entry) {
+	for batch := range slices.Chunk(x.source.Sweep(e.plan), 2*batchSize) {
+		if x.try(batch, false); x.openGoals() == 0 {
+			return
+		}
+	}
+}
 
 // pursue alternates steering by comparisons with random variation.
 func (x *explorer) pursue(effort float64) {
@@ -157,7 +165,7 @@ func (x *explorer) pursue(effort float64) {
 		case idle > patience:
 			x.giveUp()
 			return
-		case len(x.untraced) > 0 && round%3 != 2:
+		case len(x.untraced) > 0 && round%3 != 2 && (round == 0 || patience > leastPatience):
 			// The newest first, as it lies deepest.
 			last := len(x.untraced) - 1
 			e := x.untraced[last]
@@ -213,10 +221,11 @@ func (x *explorer) openGoals() float64 {
 	}
 	for i, mutant := range x.unit.Mutants {
 		if mutant.Scope == x.target.Scope && !x.infected[i+1] {
-			open += 0.05
+			open += 0.02
 		}
 	}
-	if !slices.ContainsFunc(x.pool, func(e *entry) bool { return e.failure == "" }) {
+	// A function that only throws is done once its one path is covered.
+	if !x.succeeded && (open > 0 || len(x.scopes) > 1 || !x.local(x.target.Scope)) {
 		open += 4
 	}
 	return open
@@ -242,8 +251,8 @@ func (x *explorer) exploreWithSiblings() {
 	}
 	before := x.progressAt
 	x.try(x.source.FedBack(x.deepest().plan), false)
-	if x.progressAt != before || x.target.Callable.Receiver != nil {
-		x.pursue(0.4)
+	if x.progressAt != before || x.source.Setups(x.target.Callable) > x.setupsKnown+2 {
+		x.pursue(0.3)
 		x.findTypical()
 	}
 }

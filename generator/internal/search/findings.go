@@ -5,6 +5,7 @@ import (
 	"slices"
 	"strings"
 
+	"assay/generator/internal/inputs"
 	"assay/generator/internal/oracle"
 	"assay/generator/internal/plan"
 )
@@ -76,7 +77,19 @@ func (x *explorer) suspicious(e *entry) bool {
 	if thrown == nil || thrown.Cause != plan.Fault && thrown.Cause != plan.TypeFault || largestNumber(e.plan) > 1e9 {
 		return false
 	}
-	return !x.guessed(e) || thrown.Cause == plan.Fault && x.shapeWorks(e)
+	return (!x.guessed(e) || thrown.Cause == plan.Fault && x.shapeWorks(e)) && !x.misconfigured(e)
+}
+
+// misconfigured reports whether an entry gives made-up text to an optional
+// parameter, such as a format or the name of a unit. That a wrong setting fails
+// surprises no one.
+func (x *explorer) misconfigured(e *entry) bool {
+	return slices.ContainsFunc(x.source.Slots(e.plan), func(slot inputs.Slot) bool {
+		if slot.Step != e.plan.Focus || slot.Depth > 0 || !slot.Optional {
+			return false
+		}
+		return slot.Value.Has(plan.String) && inputs.Edge(slot.Value) == ""
+	})
 }
 
 // shapeWorks reports whether e's guessed inputs are plain data, of the same kinds

@@ -2,6 +2,7 @@ package search
 
 import (
 	"math"
+	"regexp"
 
 	"assay/generator/internal/inputs"
 	"assay/generator/internal/plan"
@@ -20,6 +21,8 @@ type hazards struct {
 }
 
 const maxStrikes = 6
+
+var longNumber = regexp.MustCompile(`\d{5}`)
 
 func (h *hazards) note(source *inputs.Source, e *entry) {
 	if size := largestNumber(e.plan); size > smallNumber {
@@ -69,6 +72,9 @@ func largestNumber(p plan.Plan) float64 {
 			largest = math.Inf(1)
 		} else if ok {
 			largest = max(largest, math.Abs(n))
+		}
+		if v.Kind == plan.String && longNumber.MatchString(v.Text) {
+			largest = max(largest, 1e4)
 		}
 		if v.Kind == plan.Make {
 			return

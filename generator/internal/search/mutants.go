@@ -12,7 +12,7 @@ const (
 	huntBudget = 12000
 	huntRounds = 12
 	// The hunt ends after this many rounds of new plans without a kill.
-	huntPatience = 3
+	huntPatience = 2
 )
 
 // trial names a run of one plan against one mutant.
@@ -153,16 +153,19 @@ func (x *explorer) hunt(live []int, freshRounds int) (killers []*entry) {
 	for _, count := range []int{6, 18} {
 		round(func(m int) []*entry { return x.spread(carriers[m], count/(1+x.hunted[m])) })
 	}
-	live = slices.DeleteFunc(live, func(m int) bool { x.hunted[m]++; return x.hunted[m] > 2 || len(carriers[m]) == 0 })
+	live = slices.DeleteFunc(live, func(m int) bool {
+		x.hunted[m]++
+		return x.hunted[m] > 1 && x.unit.Mutants[m-1].Scope != x.target.Scope || len(carriers[m]) == 0
+	})
 	for n, idle := 0, 0; n < freshRounds && idle < huntPatience && len(live) > 0 && x.spent < limit && !x.outOfTime(); n++ {
 		var plans []plan.Plan
 		for _, m := range live {
-			plans = append(plans, x.variations(carriers[m], max(4, 96/len(live)))...)
+			plans = append(plans, x.variations(carriers[m], max(4, 64/len(live)))...)
 		}
 		fresh := slices.DeleteFunc(x.try(plans, false), func(e *entry) bool { return !e.usable() })
 		kills := round(func(m int) []*entry {
 			infecting := slices.DeleteFunc(slices.Clone(fresh), func(e *entry) bool { return !e.infects(m) })
-			infecting = x.spread(infecting, max(10, 96/len(live)))
+			infecting = x.spread(infecting, max(8, 48/len(live)))
 			carriers[m] = append(carriers[m], infecting[:min(len(infecting), 2)]...)
 			return infecting
 		})

@@ -28,6 +28,12 @@ func (c *Case) publish() {
 	for i, step := range c.entry.outcome.Steps[:min(len(c.entry.outcome.Steps), len(c.Awaited))] {
 		c.Awaited[i] = step.Awaited
 	}
+	c.Idle = nil
+	c.Plan.Walk(func(v plan.Value) {
+		if v.Kind == plan.Func && !slices.ContainsFunc(c.entry.outcome.Calls, func(call plan.Call) bool { return call.Label == v.Text }) {
+			c.Idle = append(c.Idle, v.Text)
+		}
+	})
 }
 
 func (x *explorer) prune(c *Case) {

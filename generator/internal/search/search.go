@@ -54,10 +54,12 @@ type Search struct {
 	// public marks the scopes that are some target's body.
 	public map[int]bool
 
-	// reached marks the probes that any usable plan fired; failures counts the
-	// targets that have since given up on each of the others.
-	reached  []bool
-	failures []int
+	// touched marks the probes that any plan fired, and reached those that a
+	// usable one did. failures counts the targets that have given up on each.
+	touched, reached []bool
+	failures         []int
+	// sites holds what has been seen of each comparison.
+	sites map[int]*site
 	// covered, killed and thrown are the goals that the chosen cases meet.
 	covered []bool
 	killed  map[int]bool
@@ -82,6 +84,7 @@ func New(ctx context.Context, unit *plan.Unit, options Options) *Search {
 	s := &Search{
 		Options: options, ctx: ctx, unit: unit, library: inputs.NewLibrary(unit), allowance: targetAllowance,
 		explorers: map[*plan.Callable]*explorer{}, public: map[int]bool{},
+		touched: make([]bool, len(unit.Probes)), sites: map[int]*site{},
 		reached: make([]bool, len(unit.Probes)), failures: make([]int, len(unit.Probes)), covered: make([]bool, len(unit.Probes)),
 		killed: map[int]bool{}, thrown: map[string]bool{}, hunted: map[int]int{}, verdicts: map[trial]plan.Outcome{}, costly: map[int]bool{},
 		reported: map[string]bool{}, replayed: map[uint64]*entry{},

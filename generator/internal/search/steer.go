@@ -11,9 +11,9 @@ import (
 )
 
 const (
-	maxSubstitutions = 160
-	maxKnobs         = 10
-	maxSolutions     = 48
+	maxSubstitutions = 120
+	maxKnobs         = 8
+	maxSolutions     = 32
 	// Following every candidate's comparisons pays only while there are few.
 	maxTracedCompares = 48
 )
@@ -111,23 +111,31 @@ func (x *explorer) steer(e *entry) {
 	slices.SortStableFunc(compares, func(a, b plan.Compare) int { return urgency(a) - urgency(b) })
 
 	slots := slices.DeleteFunc(x.source.Slots(e.plan), func(slot inputs.Slot) bool { return slot.Step > e.plan.Focus })
-	var plans []plan.Plan
+	var plans, followed []plan.Plan
 	var aims []plan.Compare
 	for _, c := range compares {
-		if len(plans) >= maxSubstitutions || urgency(c) > 12 && len(plans) >= maxSubstitutions/6 {
+		if count := len(plans) + len(followed); count >= maxSubstitutions || urgency(c) > 10 && count >= maxSubstitutions/6 {
 			break
 		}
 		found := x.source.Substitutions(slots, c)
-		plans = append(plans, found[:min(len(found), maxSubstitutions/4)]...)
+		found = found[:min(len(found), maxSubstitutions/4)]
+		// A probe shows most turns of a comparison. Tracing shows the rest, as in a
+		// loop that compares letter by letter, but costs several times as much.
+		if s := x.sites[c.Site]; len(compares) <= maxTracedCompares && c.Op != "match" && c.Op != "in" && s.attempts < 8 && len(followed) < 32 {
+			followed = append(followed, found...)
+		} else {
+			plans = append(plans, found...)
+		}
 		aims = append(aims, c)
 	}
 	for _, c := range aims {
 		x.sites[c.Site].attempts++
 	}
-	x.try(plans, len(compares) <= maxTracedCompares)
+	x.try(followed, true)
+	x.try(plans, false)
 	x.solve(slots, slices.DeleteFunc(aims, func(c plan.Compare) bool {
 		_, numeric := distance(c)
-		return !numeric || x.sites[c.Site].settled(c) || x.sites[c.Site].attempts > 16
+		return !numeric || x.sites[c.Site].settled(c) || x.sites[c.Site].attempts > 10
 	}))
 }
 
