@@ -170,6 +170,7 @@ func (b *builder) finish() *File {
 		for i, a := range aliases {
 			aliases[i] = Alias{strings.Clone(a.Name), Path(strings.Clone(string(a.Path)))}
 		}
+		slices.SortStableFunc(aliases, func(a, b Alias) int { return strings.Compare(a.Name, b.Name) })
 	}
 	slices.Sort(f.Loads)
 	f.Loads = slices.Compact(f.Loads)

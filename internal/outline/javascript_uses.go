@@ -128,7 +128,15 @@ func (j *javascript) callValue(n *syntax.Node) Path {
 		return Unknown
 	}
 	p := j.expression(callee)
-	j.visit(n.Field("arguments"))
+	if j.Tests && patchers[callee.Field("property").Text()] {
+		for i, argument := range n.Field("arguments").Parts() {
+			if i > 0 || dotted(argument) == "" {
+				j.visit(argument)
+			}
+		}
+	} else {
+		j.visit(n.Field("arguments"))
+	}
 	if plainInJavaScript[string(p)] {
 		j.use(p)
 		return Plain

@@ -5,6 +5,7 @@ package outline
 import (
 	"context"
 	"fmt"
+	"slices"
 	"strings"
 
 	"assay/internal/project"
@@ -46,9 +47,9 @@ type File struct {
 	// its setter do.
 	Decls []Decl
 	// Aliases are the top-level names that stand for something else, imports above all.
-	Aliases []Alias
+	Aliases Aliases
 	// Exports are what a JavaScript module offers, by the name importers use.
-	Exports []Alias
+	Exports Aliases
 	// Stars are the modules whose every name this one takes or passes on.
 	Stars []string
 	// Loads are the modules that loading this one also loads.
@@ -64,6 +65,19 @@ const WholeExport = "="
 type Alias struct {
 	Name string
 	Path Path
+}
+
+// Aliases are sorted by name.
+type Aliases []Alias
+
+// Named returns those with one name.
+func (a Aliases) Named(name string) Aliases {
+	from, _ := slices.BinarySearchFunc(a, name, func(a Alias, name string) int { return strings.Compare(a.Name, name) })
+	to := from
+	for to < len(a) && a[to].Name == name {
+		to++
+	}
+	return a[from:to]
 }
 
 // Span is a stretch of text. Start and End are byte offsets; lines count from 1.

@@ -24,7 +24,7 @@ var (
 	wrappers = setOf(`staticmethod classmethod property setter getter deleter cached_property lru_cache cache wraps
 		contextmanager asynccontextmanager abstractmethod dataclass total_ordering final override deprecated singledispatch`)
 	registers    = regexp.MustCompile(`(?i)regist|route|handle|hook|command|task|receive|listen|subscribe|callback|tool`)
-	calledByName = regexp.MustCompile(`^(?:__\w+__|_missing_|_generate_next_value_|model_post_init)$`)
+	calledByName = regexp.MustCompile(`^(?:__\w+__|_missing_|_generate_next_value_|model_post_init|read|readline|write|flush|close|keys)$`)
 	testSupport  = regexp.MustCompile(`^(?i:(?:async)?(?:set_?up|tear_?down)|pytest_|load_tests)`)
 	properties   = setOf("property cached_property")
 )

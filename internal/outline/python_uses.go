@@ -8,6 +8,9 @@ import (
 
 var plainInPython = setOf("str bytes int float bool list dict set frozenset tuple bytearray List Dict Set Tuple sorted len repr")
 
+// patchers change or inspect their first argument, and call nothing in it.
+var patchers = setOf("setattr delattr hasattr object reload spy spyOn stub")
+
 // visit records everything that n uses.
 func (p *python) visit(n *syntax.Node) { p.use(p.expression(n)) }
 
@@ -109,6 +112,11 @@ func (p *python) callValue(n *syntax.Node) Path {
 		case name == "isinstance" || name == "issubclass":
 			p.visit(arguments[0])
 			return Plain
+		case patchers[name] && dotted(arguments[0]) != "":
+			for _, argument := range arguments[1:] {
+				p.visit(argument)
+			}
+			return p.call(p.expression(callee))
 		case name == "getattr" && len(arguments) > 1:
 			for _, argument := range arguments[1:] {
 				p.visit(argument)
