@@ -26,6 +26,7 @@ func newRootCommand() *cobra.Command {
 	root.AddCommand(
 		newDoctorCommand(),
 		newGenCommand(),
+		newServeCommand(),
 		newVersionCommand(),
 	)
 	return root
