@@ -1,6 +1,7 @@
 package generator
 
 import (
+	"assay/generator/internal/js"
 	"assay/generator/internal/lang"
 	"assay/generator/internal/python"
 	"assay/internal/project"
@@ -8,5 +9,6 @@ import (
 
 // languages is the one place that joins the engine to the languages.
 var languages = map[project.Language]lang.Open{
-	project.Python: python.Open,
+	project.JavaScript: js.Open,
+	project.Python:     python.Open,
 }

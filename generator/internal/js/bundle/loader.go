@@ -1,0 +1,129 @@
+package bundle
+
+import (
+	"context"
+	"fmt"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"github.com/evanw/esbuild/pkg/api"
+)
+
+var codeLoaders = map[string]api.Loader{
+	".ts": api.LoaderTS, ".mts": api.LoaderTS, ".cts": api.LoaderTS, ".tsx": api.LoaderTSX,
+	".js": api.LoaderJSX, ".jsx": api.LoaderJSX, ".mjs": api.LoaderJS, ".cjs": api.LoaderJS,
+}
+
+var builtins = strings.Fields(`assert async_hooks buffer bun child_process cluster console constants crypto dgram
+	diagnostics_channel dns domain events fs http http2 https inspector module net os path perf_hooks process punycode
+	querystring readline repl stream string_decoder timers tls tty url util v8 vm worker_threads zlib`)
+
+// IsBuiltin reports whether a specifier names a module of the runtime.
+func IsBuiltin(specifier string) bool {
+	head, _, _ := strings.Cut(specifier, "/")
+	return strings.HasPrefix(head, "node:") || strings.HasPrefix(head, "bun:") || slices.Contains(builtins, head)
+}
+
+// The namespaces of the modules that the loader makes up.
+const (
+	requiredPackage = "required"
+	importedPackage = "imported"
+	asset           = "asset"
+)
+
+type loader struct {
+	Options
+	ctx context.Context
+}
+
+// nested marks the loader's own question to esbuild's resolver.
+type nested struct{}
+
+func (l *loader) plugin() api.Plugin {
+	return api.Plugin{Name: "assay", Setup: func(build api.PluginBuild) {
+		build.OnResolve(api.OnResolveOptions{Filter: "."}, func(args api.OnResolveArgs) (api.OnResolveResult, error) {
+			return l.resolve(build, args), l.ctx.Err()
+		})
+		build.OnLoad(api.OnLoadOptions{Filter: "."}, l.load)
+	}}
+}
+
+// resolve leaves to esbuild what it can find, as only then does it apply the
+// file's tsconfig.json.
+func (l *loader) resolve(build api.PluginBuild, args api.OnResolveArgs) api.OnResolveResult {
+	switch {
+	case args.PluginData == nested{}:
+		return api.OnResolveResult{}
+	case args.Namespace == importedPackage:
+		return api.OnResolveResult{Path: args.Path, Namespace: requiredPackage}
+	case strings.HasSuffix(args.Path, "?raw") || strings.HasSuffix(args.Path, "?url"):
+		return api.OnResolveResult{Path: filepath.Join(args.ResolveDir, args.Path), Namespace: asset}
+	}
+	external := api.OnResolveResult{Path: args.Path, Namespace: importedPackage}
+	if args.Kind == api.ResolveJSRequireCall {
+		external.Namespace = requiredPackage
+	}
+	own, isOwn := l.Resolve(args.Importer, args.Path)
+	isOwn = isOwn && !strings.HasSuffix(own, ".d.ts")
+	if !isOwn && IsBuiltin(args.Path) {
+		return external
+	}
+	found := build.Resolve(args.Path, api.ResolveOptions{
+		Importer: args.Importer, ResolveDir: args.ResolveDir, Kind: args.Kind, PluginData: nested{},
+	})
+	relative := strings.HasPrefix(args.Path, ".") || filepath.IsAbs(args.Path)
+	switch {
+	case isOwn && own != found.Path:
+		return api.OnResolveResult{Path: own}
+	case found.Path == "" && filepath.IsAbs(args.Path):
+		return api.OnResolveResult{Path: args.Path} // An editor's buffer that has no file yet.
+	case found.Path == "" && (!relative || args.Kind != api.ResolveJSImportStatement):
+		return external // It fails only if it is reached, with the runtime's own message.
+	case !relative && !isOwn && isInstalledScript(found.Path):
+		external.Path = found.Path
+		return external
+	}
+	return api.OnResolveResult{}
+}
+
+func isInstalledScript(path string) bool {
+	return strings.Contains(filepath.ToSlash(path), "/node_modules/") &&
+		slices.Contains([]string{".js", ".mjs", ".cjs", ".node"}, filepath.Ext(path))
+}
+
+func (l *loader) load(args api.OnLoadArgs) (api.OnLoadResult, error) {
+	script := func(format string, values ...any) (api.OnLoadResult, error) {
+		text := fmt.Sprintf(format, values...)
+		return api.OnLoadResult{Contents: &text, Loader: api.LoaderJS, ResolveDir: l.Root}, nil
+	}
+	external := fmt.Sprintf("$modules.external(%s, %s)", quote(args.Path), quote(l.Modules[0].Path))
+	extension := filepath.Ext(args.Path)
+	switch {
+	case args.Namespace == requiredPackage || extension == ".node":
+		return script("module.exports = %s;", external)
+	case args.Namespace == importedPackage:
+		return script("export * from %s; export default $modules.defaultOf(%s);", quote(args.Path), external)
+	case codeLoaders[extension] != api.LoaderNone:
+		data, err := l.Read(args.Path)
+		text := withOwnPlace(l.ctx, args.Path, string(data))
+		return api.OnLoadResult{Contents: &text, Loader: codeLoaders[extension], ResolveDir: filepath.Dir(args.Path)}, err
+	case extension == ".json":
+		data, err := l.Read(args.Path)
+		text := string(data)
+		return api.OnLoadResult{Contents: &text, Loader: api.LoaderJSON}, err
+	case strings.HasSuffix(args.Path, "?raw") || args.With["type"] == "text" || slices.Contains([]string{".txt", ".md", ".mdx"}, extension):
+		data, err := os.ReadFile(strings.TrimSuffix(args.Path, "?raw"))
+		if err != nil {
+			return api.OnLoadResult{}, err
+		}
+		return script("export default %s;", quote(string(data)))
+	}
+	// Each runner has its own stand-in for a style or an image. A path of this
+	// machine is never asserted, so neither is whatever is made from this one.
+	if strings.Contains(args.Path, ".module.") {
+		return script("export default new Proxy({}, { get: () => %s });", quote(args.Path))
+	}
+	return script("export default %s;", quote(args.Path))
+}

@@ -1,0 +1,181 @@
+package js
+
+import (
+	"encoding/json"
+	"fmt"
+	"maps"
+	"regexp"
+	"slices"
+	"strings"
+
+	"assay/generator/internal/js/catalog"
+	"assay/generator/internal/js/runtime"
+	"assay/generator/internal/js/source"
+	"assay/generator/internal/js/typing"
+	"assay/generator/internal/plan"
+	"assay/internal/syntax"
+)
+
+// target is a plan.Target whose scope is not yet known.
+type target struct {
+	symbol   string
+	callable *plan.Callable
+	body     source.Decl
+	// position orders the targets as the source does.
+	position int
+}
+
+// Describe joins what the worker saw exported to what the source declares.
+func (m *module) Describe(data json.RawMessage) (*plan.Unit, error) {
+	var report runtime.Report
+	if err := json.Unmarshal(data, &report); err != nil {
+		return nil, fmt.Errorf("read the worker's report: %w", err)
+	}
+	unit := &plan.Unit{
+		Callables: m.catalog.Callables, Dependency: m.dependency,
+		AnyTypes: typing.AnyTypes(), Dynamic: true, PathType: &plan.Type{Kind: plan.Path},
+	}
+	m.addScopes(unit, m.targets(report.Exports))
+	m.addErrorClasses()
+	unit.Constants, unit.Loaded = m.constants(m.file, m.file.Root), m.loadedLines(report.Loaded)
+	unit.Examples = m.reader.Examples(m.ctx)
+	return unit, runtime.WriteCatalog(m.scratch("catalog.json"), m.catalog)
+}
+
+// body returns the function whose entry probe a worker found, or the zero Decl.
+func (m *module) body(entry int) source.Decl {
+	if entry < 0 || entry >= len(m.table.Probes) {
+		return source.Decl{}
+	}
+	function := m.table.Functions[m.table.Probes[entry].Scope]
+	return source.Decl{File: function.File, Node: function.Node}
+}
+
+// bindingOf names an export by its path from the module.
+func (m *module) bindingOf(path []string) catalog.Binding {
+	b := catalog.Binding{File: m.file.Path, Export: source.Whole, CommonJS: !m.file.ESM}
+	whole, replaced := m.file.Exports[source.Whole]
+	// After module.exports = thing, the thing's members are not exports of their own.
+	if len(path) > 0 && (!replaced || whole.Node.Is("object")) {
+		b.Export, path = path[0], path[1:]
+	}
+	b.Local, b.Path = b.Export, path
+	if b.Export == source.Whole || b.Export == source.Default || !source.IsIdentifier(b.Export) {
+		export := m.file.Exports[b.Export]
+		if b.Local = export.Local + export.Node.Field("name").Text(); !source.IsIdentifier(b.Local) || b.Local == source.Default {
+			b.Local = source.NameFor(m.file.Path)
+		}
+	}
+	return b
+}
+
+func (m *module) targets(exports []runtime.Exported) []target {
+	var own, borrowed []target
+	for _, export := range exports {
+		b := m.bindingOf(export.Path)
+		symbol := strings.Join(append([]string{b.Local}, b.Path...), ".")
+		declared := m.program.Export(m.file, b.Export, source.Values)
+		body, held := m.body(export.Entry), source.Held(declared.Node)
+		isOwn := declared.File == m.file || declared.File == nil && body.File == m.file
+		switch {
+		case source.IsClass(held) && (len(b.Path) > 0 || !isOwn):
+		case export.Form == "class":
+			if isOwn {
+				own = append(own, m.classTargets(export, symbol, b, held, body)...)
+			}
+		case isOwn && (body.Node != nil || len(b.Path) == 0 && wrapsFunction(held)):
+			position := body.Node
+			if declared.Node != nil {
+				position = declared.Node
+			}
+			t := target{symbol, m.types.Function(symbol, b, body), body, position.Start}
+			if body.Node != nil && body.Node.Start > position.Start && body.Node.End <= position.End {
+				t.position = body.Node.Start
+			}
+			own = append(own, t)
+		case body.Node != nil && len(b.Path) == 0:
+			borrowed = append(borrowed, target{symbol, m.types.Function(symbol, b, body), body, 0})
+		}
+	}
+	// What a file only passes on is tested there if that is all the file does.
+	if len(own) == 0 {
+		return borrowed
+	}
+	slices.SortStableFunc(own, func(a, b target) int { return a.position - b.position })
+	return own
+}
+
+// wrapsFunction reports whether a value is like memoize(function), from a package.
+func wrapsFunction(value *syntax.Node) bool {
+	return value.Is("call_expression") && slices.ContainsFunc(value.Field("arguments").Parts(), source.IsFunction)
+}
+
+func (m *module) classTargets(export runtime.Exported, symbol string, b catalog.Binding, held *syntax.Node, first source.Decl) []target {
+	var members []typing.Member
+	if !source.IsClass(held) && first.Node.Is("method_definition") {
+		held = source.Enclosing(first.Node, source.IsClass)
+	}
+	if source.IsClass(held) {
+		members = m.types.Class(held, symbol, b)
+	} else if first.File == m.file {
+		var methods []typing.PrototypeMethod
+		for _, member := range export.Members {
+			if body := m.body(member.Entry); body.File == m.file {
+				methods = append(methods, typing.PrototypeMethod{Name: member.Name, Getter: member.Form == "getter", Body: body})
+			}
+		}
+		members = m.types.Prototype(symbol, b, first, methods)
+	}
+	var targets []target
+	for _, member := range members {
+		name := symbol + "." + member.Callable.Name
+		if member.Callable.Form == plan.Constructor {
+			name = symbol
+		}
+		if slices.ContainsFunc(targets, func(t target) bool { return t.symbol == name }) {
+			name += " (" + string(member.Callable.Form) + ")"
+		}
+		targets = append(targets, target{name, member.Callable, source.Decl{File: m.file, Node: member.Body}, member.Body.Start})
+	}
+	return targets
+}
+
+// addErrorClasses lets tests name the classes that the file may throw or return.
+func (m *module) addErrorClasses() {
+	for _, file := range append([]*source.File{m.file}, m.foreign...) {
+		for _, name := range slices.Sorted(maps.Keys(file.Values)) {
+			_, known := m.catalog.Refs[name]
+			if export := file.ExportedAs(name); !known && export != "" && source.IsClass(file.Values[name]) {
+				m.catalog.Refs[name] = catalog.Ref{Binding: catalog.Binding{File: file.Path, Export: export, Local: name, CommonJS: !file.ESM}}
+			}
+		}
+	}
+}
+
+var hookCall = regexp.MustCompile(`\buse(State|Effect|Ref|Memo|Callback|Context|Reducer|LayoutEffect|Id)\s*[(<]`)
+
+// obstacle says why a target cannot be tested, or returns "".
+func (m *module) obstacle(t target) string {
+	switch c := t.callable; {
+	case hookCall.MatchString(t.body.Node.Text()):
+		return "it calls React hooks, which need a renderer. Move its logic into a plain function"
+	case c.Receiver != nil && len(c.Receiver.Makers) == 0:
+		return "its class cannot be constructed from outside. Export a concrete subclass or a factory"
+	}
+	return ""
+}
+
+// dependency describes an ID that a worker reported, if the framework can replace it.
+func (m *module) dependency(id string) *plan.Dependency {
+	d, known := m.catalog.Dependencies[id]
+	if known {
+		return d
+	}
+	d = m.types.Dependency(id, m.table.ImportedCalls)
+	// Its type may have brought new makers, which running workers must learn.
+	if d != nil && (!m.printer.CanReplace(d) || runtime.WriteCatalog(m.scratch("catalog.json"), m.catalog) != nil) {
+		d = nil
+	}
+	m.catalog.Dependencies[id] = d
+	return d
+}

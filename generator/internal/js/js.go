@@ -1,0 +1,196 @@
+// Package js is the TypeScript and JavaScript side of the generator. It ties
+// together its sub-packages:
+//
+//	source   what a file declares, imports and exports
+//	rewrite  probes and mutants
+//	bundle   loading, through esbuild
+//	runtime  the worker
+//	typing   the types of parameters
+//	catalog  how to reach what a plan names
+//	calls    calls that text already makes
+//	printer  tests, in lines that layout breaks
+package js
+
+import (
+	"context"
+	"encoding/json"
+	"maps"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"assay/generator/internal/js/bundle"
+	"assay/generator/internal/js/calls"
+	"assay/generator/internal/js/catalog"
+	"assay/generator/internal/js/printer"
+	"assay/generator/internal/js/rewrite"
+	"assay/generator/internal/js/runtime"
+	"assay/generator/internal/js/source"
+	"assay/generator/internal/js/typing"
+	"assay/generator/internal/lang"
+	"assay/generator/internal/worker"
+	"assay/internal/project"
+	"assay/internal/resolve"
+)
+
+// The most of the project's other files to rewrite for the search's sake.
+const (
+	maxForeignFiles = 40
+	maxForeignBytes = 400 << 10
+)
+
+type module struct {
+	ctx     context.Context
+	src     lang.Source
+	program *source.Program
+	file    *source.File
+	// foreign are the files that it imports, nearest first.
+	foreign []*source.File
+	table   rewrite.Table
+	catalog *catalog.Catalog
+	types   *typing.Resolver
+	reader  *calls.Reader
+	printer *printer.Printer
+	// blank is an empty test file.
+	blank *source.File
+}
+
+// Open prepares a TypeScript or JavaScript file. It is a lang.Open.
+func Open(ctx context.Context, src lang.Source) (lang.Module, error) {
+	resolver := bundle.WithAliases(ctx, src.Project.Root, resolve.New(slices.Collect(maps.Keys(src.Overlay))...).JavaScript)
+	m := &module{ctx: ctx, src: src, program: source.NewProgram(ctx, src.Read, resolver), catalog: catalog.New()}
+	var err error
+	if m.file, err = m.program.Load(src.Path); err != nil {
+		return nil, err
+	}
+	if err := bundle.CheckSyntax(src.Path, m.file.Text); err != nil {
+		return nil, err
+	}
+	if m.blank, err = source.Parse(ctx, src.Path, ""); err != nil {
+		return nil, err
+	}
+	m.foreign = m.imports()
+	m.types = typing.NewResolver(ctx, m.program, m.file, m.foreign, m.catalog)
+	m.reader = &calls.Reader{Catalog: m.catalog, Source: m.file, Resolve: resolver}
+	m.printer = &printer.Printer{Project: src.Project, Catalog: m.catalog, Source: m.file, Resolve: resolver}
+
+	texts := map[string]string{src.Path: m.table.Own(m.file)}
+	if err := bundle.CheckSyntax(src.Path, texts[src.Path]); err != nil {
+		return nil, unreadable(m.file)
+	}
+	config := m.config()
+	for _, file := range m.foreign {
+		if file.Root.FirstError() == nil {
+			texts[file.Path] = m.table.Foreign(file)
+		}
+	}
+	config.Probes = len(m.table.Probes)
+	script, err := m.bundle(texts, resolver)
+	if err != nil {
+		return nil, err
+	}
+	return m, m.writeScratch(config, script)
+}
+
+// imports lists the project files that the file imports or re-exports, breadth first.
+func (m *module) imports() []*source.File {
+	files, size := []*source.File{m.file}, 0
+	for i := 0; i < len(files); i++ {
+		specifiers := slices.Clone(files[i].Stars)
+		for _, imported := range files[i].Imports {
+			if !imported.TypeOnly || i == 0 {
+				specifiers = append(specifiers, imported.Specifier)
+			}
+		}
+		for _, export := range files[i].Exports {
+			specifiers = append(specifiers, export.From)
+		}
+		slices.Sort(specifiers)
+		for _, specifier := range slices.Compact(specifiers) {
+			if specifier == "" || len(files) > maxForeignFiles {
+				continue
+			}
+			file := m.program.Imported(files[i], specifier)
+			if file != nil && !slices.Contains(files, file) && size+len(file.Text) <= maxForeignBytes && !strings.HasSuffix(file.Path, ".d.ts") {
+				files, size = append(files, file), size+len(file.Text)
+			}
+		}
+	}
+	return files[1:]
+}
+
+func (m *module) bundle(texts map[string]string, resolver source.Resolver) (string, error) {
+	options := bundle.Options{
+		Modules: []bundle.Module{{Path: m.file.Path, ESM: m.file.ESM}}, Root: m.src.Project.Root, Resolve: resolver, Bun: m.isBun(),
+		Read: func(path string) ([]byte, error) {
+			if text, ok := texts[path]; ok {
+				return []byte(text), nil
+			}
+			return m.src.Read(path)
+		},
+	}
+	// A plan may build a class, or name an enum member, from a file that is imported only for its types.
+	for _, file := range m.foreign {
+		for _, declaration := range file.Values {
+			if source.IsClass(declaration) || declaration.Is("enum_declaration") || declaration.Field("value").Field("function").Text() == "Symbol" {
+				options.Modules = append(options.Modules, bundle.Module{Path: file.Path, ESM: file.ESM})
+				break
+			}
+		}
+	}
+	if script, err := bundle.Build(m.ctx, options); err == nil || len(m.foreign) == 0 {
+		return script, err
+	}
+	// Those files, and the rewriting of others, only help: neither may keep this one from loading.
+	maps.DeleteFunc(texts, func(path, _ string) bool { return path != m.file.Path })
+	options.Modules = options.Modules[:1]
+	return bundle.Build(m.ctx, options)
+}
+
+func (m *module) scratch(name string) string { return filepath.Join(m.src.Scratch, name) }
+
+// config must be called before any foreign file is rewritten.
+func (m *module) config() runtime.Config {
+	config := runtime.Config{
+		File: m.file.Path, Root: m.src.Project.Root, Workspace: m.src.Project.Workspace,
+		Bundle: m.scratch("bundle.cjs"), Catalog: m.scratch("catalog.json"),
+		Lines: []int{}, Mutants: len(m.table.Mutants), Strict: !m.printer.UsesExpect(),
+		Hidden: typing.Hidden(append([]*source.File{m.file}, m.foreign...)...),
+	}
+	for _, probe := range m.table.Probes {
+		config.Lines = append(config.Lines, probe.Line)
+	}
+	return config
+}
+
+func (m *module) writeScratch(config runtime.Config, script string) error {
+	main, err := runtime.Worker()
+	if err != nil {
+		return err
+	}
+	settings, err := json.Marshal(config)
+	if err != nil {
+		return err
+	}
+	for name, text := range map[string]string{"worker.cjs": main, "bundle.cjs": script, "config.json": string(settings)} {
+		if err := os.WriteFile(m.scratch(name), []byte(text), 0o600); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+func (m *module) isBun() bool {
+	return m.src.Project.Framework == project.Bun || strings.HasPrefix(filepath.Base(m.src.Project.Runtime), "bun")
+}
+
+// Worker returns the command that starts a worker.
+func (m *module) Worker() worker.Spec {
+	flags := []string{"--max-old-space-size=512", "--no-warnings"}
+	if m.isBun() {
+		flags = []string{"--no-install"}
+	}
+	argv := slices.Concat([]string{m.src.Project.Runtime}, flags, []string{m.scratch("worker.cjs"), m.scratch("config.json")})
+	return worker.Spec{Argv: argv}
+}

@@ -1,0 +1,176 @@
+package layout
+
+import (
+	"slices"
+	"strings"
+)
+
+// shape is what prettier's rules need to know about an expression.
+type shape int
+
+const (
+	other shape = iota
+	numberShape
+	stringShape
+	arrayShape
+	objectShape
+	functionShape
+	callShape
+)
+
+// Number returns a numeric literal. An array of them fills its lines.
+func Number(s string) Doc { return Doc{kind: text, text: s, shape: numberShape} }
+
+// String returns a string literal, already quoted.
+func String(s string) Doc { return Doc{kind: text, text: s, shape: stringShape} }
+
+func bracketed(open, closing string, padding kind, content Doc) Doc {
+	return wrap(group, Text(open), wrap(indent, Doc{kind: padding}, content, Doc{kind: ifBroken, text: ","}), Doc{kind: padding}, Text(closing))
+}
+
+func commas(items []Doc) Doc { return separated(items, Text(","), Doc{kind: line}) }
+
+// collection finishes an array or an object. Its text counts its items, up to two.
+func collection(d Doc, s shape, items int) Doc {
+	d.shape, d.text = s, strings.Repeat(".", min(items, 2))
+	hugged := d
+	hugged.broken = true
+	d.hugged = &hugged
+	return d
+}
+
+// Array returns an array literal.
+func Array(items ...Doc) Doc {
+	if len(items) == 0 {
+		return Text("[]")
+	}
+	all := func(accepts func(Doc) bool) bool {
+		return len(items) > 1 && !slices.ContainsFunc(items, func(d Doc) bool { return !accepts(d) })
+	}
+	content := commas(items)
+	if all(func(d Doc) bool { return d.shape == numberShape }) {
+		content = Doc{kind: fill, parts: slices.Clone(items)}
+		for i := range len(items) - 1 {
+			content.parts[i] = Join(items[i], Text(","))
+		}
+	}
+	array := bracketed("[", "]", softLine, content)
+	isRow := func(d Doc) bool {
+		return (d.shape == arrayShape || d.shape == objectShape) && d.shape == items[0].shape && d.text == ".."
+	}
+	array.broken = array.broken || all(isRow)
+	return collection(array, arrayShape, len(items))
+}
+
+// Object returns an object literal, or anything else that is laid out like one.
+func Object(members ...Doc) Doc {
+	if len(members) == 0 {
+		return Text("{}")
+	}
+	return collection(bracketed("{", "}", line, commas(members)), objectShape, len(members))
+}
+
+// Property returns a member of an object literal.
+func Property(key string, value Doc) Doc {
+	const shortKey = 4
+	if value.shape == stringShape && len(key) > shortKey {
+		return wrap(group, Text(key+":"), wrap(indent, Doc{kind: line}, value))
+	}
+	return Join(Text(key+": "), value)
+}
+
+// Block returns statements in braces.
+func Block(statements ...Doc) Doc {
+	if len(statements) == 0 {
+		return Text("{}")
+	}
+	newLine := Doc{kind: hardLine, broken: true}
+	block := Join(Text("{"), wrap(indent, newLine, Lines(statements...)), newLine, Text("}"))
+	block.shape = functionShape
+	return block
+}
+
+// Arrow returns an arrow function. Its head is like "async (a, b)", and its body
+// is a Block or an expression.
+func Arrow(head string, body Doc) Doc {
+	opened := func(body Doc, before, after string) Doc { return Join(Text(head+" => "+before), body, Text(after)) }
+	var arrow, hugged Doc
+	switch {
+	case body.shape == objectShape:
+		arrow, hugged = opened(body, "(", ")"), opened(*body.hugged, "(", ")")
+	case body.shape == arrayShape:
+		arrow, hugged = opened(body, "", ""), opened(*body.hugged, "", "")
+	case body.shape == functionShape && body.hugged == nil || body.text == "{}":
+		arrow = opened(body, "", "")
+		hugged = arrow
+	default:
+		if strings.HasPrefix(Flat(body), "{") {
+			body = Join(Text("("), body, Text(")"))
+		}
+		arrow = wrap(group, Text(head+" =>"), wrap(indent, Doc{kind: line}, body))
+		hugged = wrap(group, Text(head+" =>"), wrap(indent, Doc{kind: line}, body), Doc{kind: ifBroken, text: ","}, Doc{kind: softLine})
+		hugged.broken = true
+		if body.shape != callShape {
+			hugged = arrow
+		}
+	}
+	arrow.shape, arrow.hugged = functionShape, &hugged
+	return arrow
+}
+
+// EmptyObject is an object literal with no members, where a block could stand too.
+func EmptyObject() Doc { return Join(Text("{}")) }
+
+// Call returns a call. The last argument keeps its place on the line if it can.
+func Call(callee Doc, args ...Doc) Doc {
+	call := Join(callee, arguments(args))
+	if !strings.HasPrefix(callee.text, "new ") {
+		call.shape = callShape
+	}
+	return call
+}
+
+func arguments(args []Doc) Doc {
+	if len(args) == 0 {
+		return Text("()")
+	}
+	spread := bracketed("(", ")", softLine, commas(args))
+	last, before := args[len(args)-1], args[:len(args)-1]
+	if last.hugged == nil || anyBroken(before) || len(before) > 0 && before[len(before)-1].shape == last.shape {
+		return spread
+	}
+	inline := func(last Doc) Doc {
+		return Join(Text("("), separated(append(slices.Clone(before), last), Text(", ")), Text(")"))
+	}
+	spread.broken = true
+	return Doc{kind: choice, parts: []Doc{inline(last), inline(*last.hugged), spread}, broken: last.broken}
+}
+
+// Link is a call in a Chain.
+type Link struct {
+	Method string
+	Args   []Doc
+}
+
+// Chain returns a call with more calls made on its result.
+func Chain(head Doc, links ...Link) Doc {
+	flat, stacked := []Doc{head}, []Doc{}
+	for _, link := range links {
+		call := Call(Text("."+link.Method), link.Args...)
+		flat, stacked = append(flat, call), append(stacked, Doc{kind: line}, call)
+	}
+	if len(links) < 2 {
+		return Join(flat...)
+	}
+	return Doc{kind: choice, parts: []Doc{Join(flat...), Join(head, wrap(indent, stacked...))}, broken: anyBroken(flat)}
+}
+
+// Suffixed returns an expression with text after it, such as a cast.
+func Suffixed(d Doc, suffix string) Doc {
+	suffixed := Join(d, Text(suffix))
+	if d.hugged != nil {
+		hugged := Join(*d.hugged, Text(suffix))
+		suffixed.hugged = &hugged
+	}
+	return suffixed
+}

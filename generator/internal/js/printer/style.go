@@ -1,0 +1,145 @@
+package printer
+
+import (
+	"encoding/json"
+	"os"
+	"path/filepath"
+	"regexp"
+	"slices"
+	"strings"
+
+	"assay/generator/internal/js/layout"
+	"assay/generator/internal/js/source"
+	"assay/internal/project"
+	"assay/internal/syntax"
+)
+
+// style is how the project writes its tests.
+type style struct {
+	page      layout.Page
+	quote     string
+	semicolon string
+	typed     bool
+	esm       bool
+	// test is "test" or "it". With globals, the framework's names need no import.
+	test    string
+	globals bool
+	chai    bool
+}
+
+var (
+	firstIndent = regexp.MustCompile(`(?m)[{(\[]\n([ \t]+)\S`)
+	callsIt     = regexp.MustCompile(`(?m)^\s*it[(.]`)
+	callsTest   = regexp.MustCompile(`(?m)^\s*test[(.]`)
+)
+
+// testModule returns the module that exports a framework's API.
+func testModule(framework project.Framework) string {
+	return map[project.Framework]string{
+		project.Vitest: "vitest", project.Jest: "@jest/globals", project.Bun: "bun:test", project.Node: "node:test", project.Mocha: "mocha",
+	}[framework]
+}
+
+// readStyle follows the file itself, then the project's other tests, then the source.
+func (p *Printer) readStyle(file *source.File) style {
+	tests := p.Neighbours
+	if len(file.Root.Parts()) > 0 {
+		tests = append([]*source.File{file}, tests...)
+	}
+	framework := p.Project.Framework
+	s := style{page: layout.Page{Width: 80, Indent: "  "}, quote: `"`, semicolon: ";", test: "test", typed: source.IsTypeScript(file.Path)}
+	for _, sample := range slices.Backward(append(slices.Clone(tests), p.Source)) {
+		s.follow(sample)
+	}
+
+	s.esm = p.isESM(file, tests)
+	s.globals = framework == project.Mocha ||
+		framework == project.Jest && (!s.typed || p.Project.HasPackage("@types/jest")) && !p.isNativeESM() && p.Project.Settings.Get("injectGlobals") != "false"
+	s.chai = framework == project.Mocha && p.Project.HasPackage("chai")
+	if framework == project.Mocha && p.Project.Settings.Get("ui") != "tdd" && !slices.Contains(p.Project.Commands[0].Values("--ui", "-u"), "tdd") {
+		s.test = "it"
+	}
+	for _, sample := range tests {
+		its, plain := len(callsIt.FindAllString(sample.Text, -1)), len(callsTest.FindAllString(sample.Text, -1))
+		if its+plain == 0 {
+			continue
+		}
+		if framework != project.Mocha && its > plain {
+			s.test = "it"
+		}
+		s.globals = framework != project.Node && !importsFrom(sample, testModule(framework))
+		s.chai = s.chai && (importsFrom(sample, "chai") || !importsFrom(sample, "node:assert", "node:assert/strict", "assert"))
+		break
+	}
+	return s
+}
+
+func importsFrom(file *source.File, specifiers ...string) bool {
+	for _, imported := range file.Imports {
+		if slices.Contains(specifiers, imported.Specifier) && !imported.TypeOnly {
+			return true
+		}
+	}
+	return false
+}
+
+// follow adopts whatever habits a file shows.
+func (s *style) follow(file *source.File) {
+	singles, ended := 0, 0
+	count := func(tally *int, yes bool) {
+		if *tally--; yes {
+			*tally += 2
+		}
+	}
+	file.Root.Walk(func(n *syntax.Node) bool {
+		switch text := n.Text(); {
+		case n.Is("string") && n.Named && len(text) > 1 && !n.Parent.Is("jsx_attribute") && !strings.ContainsAny(text[1:len(text)-1], `"'`):
+			count(&singles, text[0] == '\'')
+		case n.Is("expression_statement", "import_statement", "return_statement", "lexical_declaration") && !n.Parent.Is("for_statement"):
+			count(&ended, strings.HasSuffix(text, ";"))
+		}
+		return true
+	})
+	if singles != 0 {
+		s.quote = map[bool]string{true: "'", false: `"`}[singles > 0]
+	}
+	if ended != 0 {
+		s.semicolon = map[bool]string{true: ";", false: ""}[ended > 0]
+	}
+	if match := firstIndent.FindStringSubmatch(file.Text); match != nil && len(match[1]) <= 4 {
+		s.page.Indent = match[1]
+	}
+}
+
+func (p *Printer) isESM(file *source.File, tests []*source.File) bool {
+	switch extension := filepath.Ext(file.Path); {
+	case extension == ".cjs":
+		return false
+	case len(file.Imports) > 0 && !source.IsTypeScript(file.Path):
+		return file.ESM
+	case extension != ".js" && extension != ".jsx" || p.Project.Framework == project.Vitest || isModulePackage(file.Path):
+		return true
+	case p.Project.Framework == project.Node || p.Project.Framework == project.Mocha:
+		return p.Source.ESM && (len(tests) == 0 || tests[0].ESM)
+	}
+	return p.Source.ESM
+}
+
+// isNativeESM reports whether jest runs modules as they are, which leaves it no globals.
+func (p *Printer) isNativeESM() bool {
+	command := p.Project.Commands[0]
+	return strings.Contains(strings.Join(slices.Concat(command.Env, command.NodeFlags), " "), "experimental-vm-modules")
+}
+
+// isModulePackage reports whether the package.json nearest to a file has "type": "module".
+func isModulePackage(path string) bool {
+	for dir := filepath.Dir(path); ; dir = filepath.Dir(dir) {
+		if data, err := os.ReadFile(filepath.Join(dir, "package.json")); err == nil {
+			var manifest struct{ Type string }
+			return json.Unmarshal(data, &manifest) == nil && manifest.Type == "module"
+		}
+		if dir == filepath.Dir(dir) {
+			return false
+		}
+	}
+}

@@ -1,0 +1,108 @@
+package rewrite
+
+import (
+	"regexp"
+	"slices"
+
+	"assay/generator/internal/js/source"
+	"assay/internal/syntax"
+)
+
+type stateKind int
+
+const (
+	// A cache must be emptied between plans, or it would hide probes and keep a
+	// mutant's results. Tests can share it.
+	cacheState stateKind = iota + 1
+	// Other state shows in results, so each test needs a fresh module.
+	visibleState
+)
+
+var (
+	cacheName       = regexp.MustCompile(`(?i)cache|memo|interned`)
+	changingMethods = []string{"push", "pop", "shift", "unshift", "splice", "set", "add", "delete", "clear"}
+)
+
+// Changed returns the reference that a node assigns to or changes in place, or nil.
+func Changed(n *syntax.Node) *syntax.Node {
+	switch {
+	case n.Is("assignment_expression", "augmented_assignment_expression"):
+		return source.Bare(n.Field("left"))
+	case n.Is("update_expression") || operator(n) == "delete":
+		return source.Bare(n.Field("argument"))
+	}
+	if receiver, name, _ := source.MethodCall(n); slices.Contains(changingMethods, name) {
+		return source.Bare(receiver)
+	}
+	return nil
+}
+
+// Root returns the name, or the `this`, from which a path of properties starts.
+func Root(n *syntax.Node) *syntax.Node {
+	for n.Is("member_expression", "subscript_expression") {
+		n = source.Bare(n.Field("object"))
+	}
+	return n
+}
+
+// moduleState finds the top-level variables that a file's functions change.
+func moduleState(file *source.File) map[string]stateKind {
+	state := map[string]stateKind{}
+	file.Root.Walk(func(n *syntax.Node) bool {
+		changed := Changed(n)
+		root := Root(changed)
+		name := root.Text()
+		declaration := file.Values[name]
+		if !root.Is("identifier") || declaration == nil || source.Binder(root, name) != nil {
+			return true
+		}
+		function := source.Enclosing(n, source.IsFunction)
+		// A client's delete or set changes the outside world, not the module.
+		isClient := n.Is("call_expression") && source.Held(declaration).Is("call_expression") && !cacheName.MatchString(name)
+		switch {
+		case function == nil || isClient || source.IsFunction(declaration) && changed == root:
+		case cacheName.MatchString(changed.Text()) || isLazy(n, name):
+			state[name] = max(state[name], cacheState)
+		default:
+			state[name] = visibleState
+		}
+		return true
+	})
+	return state
+}
+
+// isLazy reports whether an assignment only fills a variable that is still empty,
+// with a value that does not stem from an argument.
+func isLazy(n *syntax.Node, name string) bool {
+	lazy := operator(n) == "??=" || operator(n) == "||="
+	if guard := source.Enclosing(n, func(a *syntax.Node) bool { return a.Is("if_statement") }); guard != nil {
+		test := source.Bare(guard.Field("condition")).Text()
+		lazy = lazy || n.Is("assignment_expression") && (test == "!"+name || test == name+" === undefined" || test == name+" === null")
+	}
+	n.Field("right").Walk(func(part *syntax.Node) bool {
+		lazy = lazy && (!part.Is("identifier") || source.Binder(part, part.Text()) == nil)
+		return lazy
+	})
+	return lazy && !n.Field("right").Is("true")
+}
+
+// stateMark returns the call by which a function reports that it uses state.
+func (r *rewriter) stateMark(function *syntax.Node) string {
+	if len(r.state) == 0 {
+		return ""
+	}
+	var kind stateKind
+	function.Walk(func(n *syntax.Node) bool {
+		if n.Is("identifier", "shorthand_property_identifier") && r.state[n.Text()] > kind && source.Binder(n, n.Text()) == nil {
+			kind = r.state[n.Text()]
+		}
+		return n == function || !source.IsFunction(n)
+	})
+	switch {
+	case kind == 0:
+		return ""
+	case kind == visibleState && r.own:
+		return ", $assay.state(true)"
+	}
+	return ", $assay.state(false)"
+}

@@ -1,0 +1,184 @@
+// Runs one plan, step by step, in the order in which its printed test would.
+import { Builder } from "./build.ts";
+import { encode } from "./encode.ts";
+import { describeThrown } from "./errors.ts";
+import { changedFiles, removeFolder } from "./folder.ts";
+import type { Host } from "./host.ts";
+import type { Program } from "./program.ts";
+import { beginSession, session } from "./session.ts";
+import { nextTurn, resetTimers, runPendingTimers, settle } from "./timers.ts";
+import { Trace } from "./trace.ts";
+import {
+  type Callable,
+  type Config,
+  isObject,
+  isThenable,
+  type Outcome,
+  type Run,
+  type StepResult,
+  type Value,
+} from "./wire.ts";
+
+const maxSteps = 200_000;
+const maxYields = 12;
+const changeable = new Set(["list", "tuple", "record", "stub", "map", "set", "bytes", "time", "make"]);
+
+function isIterator(value: unknown): value is Iterator<unknown> | AsyncIterator<unknown> {
+  return isObject(value) && /Generator|Iterator/.test(String(Reflect.get(value, Symbol.toStringTag) ?? ""));
+}
+
+async function drain(iterator: Iterator<unknown> | AsyncIterator<unknown>): Promise<Value> {
+  const items: unknown[] = [];
+  const async = Symbol.asyncIterator in iterator;
+  while (items.length < maxYields) {
+    const next = iterator.next();
+    const { done, value } = (isThenable(next) ? await settle(next) : next) as IteratorResult<unknown>;
+    if (done) break;
+    items.push(value);
+  }
+  const list = encode(items);
+  if (list.k !== "list") return list;
+  return { k: "yields", i: list.i, n: async ? "async" : undefined, t: items.length === maxYields ? "more" : undefined };
+}
+
+/** Sums up the state of an exported object or class, so that a change to it shows. */
+function fingerprint(holder: unknown): string {
+  try {
+    // Private fields cannot be seen, so they are taken to change.
+    if (isObject(holder) && /\bthis\.#/.test(String(holder.constructor))) return String(performance.now());
+    return JSON.stringify({ ...(holder as object) }, (_, part) =>
+      part instanceof Map || part instanceof Set ? [...part] : part,
+    );
+  } catch {
+    return "";
+  }
+}
+
+export class Execution {
+  private readonly builder: Builder;
+  private readonly steps: StepResult[] = [];
+  private readonly around = new Set<number>();
+  private hits: number[] = [];
+
+  constructor(
+    private readonly run: Run,
+    private readonly program: Program,
+    private readonly host: Host,
+    private readonly config: Config,
+  ) {
+    this.builder = new Builder(program);
+  }
+
+  async outcome(): Promise<Outcome> {
+    const { host, run } = this;
+    const trace = run.trace ? new Trace() : undefined;
+    beginSession(false);
+    resetTimers();
+    host.hits.take();
+    host.infected.take();
+    host.mutant = run.mutant || -1;
+    host.steps = maxSteps;
+    host.trace = trace?.compare;
+    host.traceCall = trace?.call;
+
+    const outcome: Outcome = { steps: this.steps, compares: trace?.compares };
+    try {
+      for (const mock of run.mocks ?? []) session.mocks.set(mock.n, this.builder.value(mock.v));
+      for (let i = 0; i < run.steps.length && !this.steps.at(-1)?.thrown && session.status === ""; i++)
+        await this.step(i);
+      if (session.calls.length > 0)
+        outcome.calls = session.calls.map(({ label, args }) => ({ label, args: args.map((arg) => encode(arg)) }));
+      if (session.folder !== "") outcome.files = changedFiles();
+    } catch (error) {
+      session.fail("invalid", error instanceof Error ? error.message : "an argument could not be built");
+    }
+    // Work that the plan left running may still try an effect, or reject with no handler.
+    await nextTurn();
+    this.noteAround();
+    removeFolder();
+    host.mutant = -1;
+    host.trace = host.traceCall = undefined;
+
+    if (!run.mutant)
+      Object.assign(outcome, { hits: this.hits, around: [...this.around], infected: host.infected.take() });
+    if (session.status !== "") Object.assign(outcome, { status: session.status, detail: session.detail });
+    if (session.used.size > 0) outcome.used = [...session.used];
+    if (session.effects.length > 0) outcome.effects = session.effects;
+    return outcome;
+  }
+
+  private noteAround(): void {
+    for (const probe of this.host.hits.take()) this.around.add(probe);
+  }
+
+  private async step(index: number): Promise<void> {
+    const step = this.run.steps[index];
+    const inputs = step.args ?? [];
+    const result: StepResult = {};
+    this.steps.push(result);
+    if (step.call === "") {
+      this.builder.results.push(this.builder.value(inputs[0]));
+      return;
+    }
+    const callable = this.program.callable(step.call);
+    const receiver = step.recv && this.builder.value(step.recv);
+    const args = this.builder.args(inputs, callable.variadic);
+    const isFocus = index === this.run.focus;
+    const watched = (i: number) =>
+      isFocus && changeable.has(inputs[i].k) && !(callable.variadic && i === inputs.length - 1);
+    const before = inputs.map((_, i) => (watched(i) ? JSON.stringify(encode(args[i])) : ""));
+    const holder = this.program.holder(callable);
+    const holderBefore = holder && fingerprint(holder);
+
+    this.noteAround();
+    this.host.last = -1;
+    const value = await this.call(callable, receiver, args, result, index);
+    if (isFocus) this.hits = this.host.hits.take();
+    if (holder && fingerprint(holder) !== holderBefore) this.host.state(true);
+    this.builder.results.push(value.result);
+    if (result.thrown) {
+      if (index < this.run.focus) session.fail("invalid", `${callable.name} threw`);
+      return;
+    }
+    if (index >= this.run.focus) result.value ??= encode(value.result, callable.form === "constructor");
+    before.forEach((old, i) => {
+      const now = old === "" ? undefined : encode(args[i]);
+      if (now && JSON.stringify(now) !== old)
+        result.changed = [...(result.changed ?? []), { n: callable.params[i], v: now }];
+    });
+    if (
+      index >= this.run.focus &&
+      !result.awaited &&
+      session.mocks.has("timers") &&
+      index === this.run.steps.length - 1
+    ) {
+      runPendingTimers();
+      this.hits = [...new Set([...this.hits, ...this.host.hits.take()])];
+    }
+  }
+
+  /** The result is boxed, so that returning it cannot await it. */
+  private async call(
+    callable: Callable,
+    receiver: unknown,
+    args: unknown[],
+    into: StepResult,
+    index: number,
+  ): Promise<{ result: unknown }> {
+    let result: unknown;
+    let draining = false;
+    try {
+      result = this.program.call(callable, receiver, args);
+      if (isThenable(result) && callable.form !== "constructor") {
+        into.awaited = true;
+        result = await settle(result);
+      }
+      draining = index >= this.run.focus && isIterator(result);
+      if (draining && isIterator(result)) into.value = await drain(result);
+    } catch (error) {
+      if (draining && !callable.generator) session.fail("invalid", "the iterator that it returns throws");
+      into.thrown = describeThrown(error, this.host, this.config);
+    }
+    return { result };
+  }
+}

@@ -1,0 +1,50 @@
+import type { Effect } from "./wire.ts";
+
+/** What the running plan has asked for and done. Loading the module counts as a plan. */
+export class Session {
+  status = "";
+  detail = "";
+  readonly used = new Set<string>();
+  readonly effects: Effect[] = [];
+  readonly mocks = new Map<string, unknown>();
+  readonly calls: { label: string; args: unknown[] }[] = [];
+  /** The plan's strings, to tell whether a path stems from an input. */
+  readonly strings: string[] = [];
+  /** The calls into imported modules that have not ended, outermost first. */
+  readonly importedCalls: string[] = [];
+  /** The plan's temporary folder, once a Path has needed it. */
+  folder = "";
+  printed = 0;
+
+  constructor(readonly loading: boolean) {}
+
+  /** Ends the plan. The status stands even if the code catches what this throws. */
+  stop(status: string, detail: string): never {
+    this.fail(status, detail);
+    throw new Error(detail);
+  }
+
+  fail(status: string, detail: string): void {
+    if (this.status === "") {
+      this.status = status;
+      this.detail = detail;
+    }
+  }
+
+  stemsFromInput(text: string): boolean {
+    return this.strings.some((input) => (input.length > 1 ? text.includes(input) : text === input));
+  }
+}
+
+export let session = new Session(true);
+
+export function beginSession(loading: boolean): Session {
+  session = new Session(loading);
+  return session;
+}
+
+/** Notes that the plan touched a dependency, and returns its replacement if it has one. */
+export function consult(id: string): unknown {
+  session.used.add(id);
+  return session.mocks.get(id);
+}

@@ -1,0 +1,137 @@
+// Timers run on virtual time, so that waiting costs nothing. They fire only while a plan waits for a promise.
+import { createRequire } from "node:module";
+import { consult, session } from "./session.ts";
+import { type AnyFunction, isObject } from "./wire.ts";
+
+const maxFirings = 200;
+const realImmediate = setImmediate;
+let pending: Timer[] = [];
+let now = 0;
+let count = 0;
+
+class Timer {
+  readonly id = ++count;
+  due = 0;
+
+  constructor(
+    readonly run: () => void,
+    readonly delay: number,
+    readonly repeats: boolean,
+  ) {
+    this.refresh();
+  }
+
+  refresh(): this {
+    cancel(this);
+    this.due = now + this.delay;
+    pending.push(this);
+    return this;
+  }
+
+  ref(): this {
+    return this;
+  }
+
+  unref(): this {
+    return this;
+  }
+
+  [Symbol.toPrimitive](): number {
+    return this.id;
+  }
+}
+
+function cancel(timer: unknown): void {
+  pending = pending.filter((other) => other !== timer && other.id !== timer);
+}
+
+function scheduler(repeats: boolean): (callback: AnyFunction, delay?: unknown, ...args: unknown[]) => Timer {
+  return (callback, delay, ...args) => {
+    consult("timers");
+    const wait = Number(delay);
+    // Runtimes and fake timers disagree on delays that are out of range.
+    if (wait > 2 ** 31 - 1) session.fail("invalid", "it sets a timer that is too long");
+    return new Timer(() => callback(...args), wait >= 0 ? Math.trunc(wait) : 0, repeats);
+  };
+}
+
+export function replaceTimers(): void {
+  const virtual = {
+    setTimeout: scheduler(false),
+    setInterval: scheduler(true),
+    clearTimeout: cancel,
+    clearInterval: cancel,
+  };
+  const sleep = (delay: unknown, value: unknown) => new Promise((wake) => virtual.setTimeout(wake, delay, value));
+  Reflect.set(virtual.setTimeout, Symbol.for("nodejs.util.promisify.custom"), sleep);
+  Object.assign(globalThis, virtual);
+  // No framework's fake timers reach this module by default, so a test would really wait.
+  const promised = createRequire(process.execPath)("node:timers/promises");
+  Reflect.set(promised, "setTimeout", async (delay: unknown, value: unknown) => {
+    if (Number(delay) > 50) session.effects.push({ kind: "environment", via: "timers/promises", on: `${delay} ms` });
+    return value;
+  });
+  const bun: unknown = Reflect.get(globalThis, "Bun");
+  if (isObject(bun)) Reflect.set(bun, "sleep", promised.setTimeout);
+}
+
+export function elapsed(): number {
+  return now;
+}
+
+export function resetTimers(): void {
+  pending = [];
+  now = 0;
+}
+
+function fireNext(until = Number.POSITIVE_INFINITY): boolean {
+  const timer = pending.reduce<Timer | undefined>((first, t) => (first && first.due <= t.due ? first : t), undefined);
+  if (!timer || timer.due > until) return false;
+  now = timer.due;
+  if (timer.repeats) timer.refresh();
+  else cancel(timer);
+  try {
+    timer.run();
+  } catch (error) {
+    session.fail("invalid", `a timer threw ${error}`);
+  }
+  return true;
+}
+
+/** Advances to the last timer that is now set, as runOnlyPendingTimers does. */
+export function runPendingTimers(): void {
+  const until = Math.max(...pending.map((timer) => timer.due));
+  for (let fired = 0; fireNext(until); fired++) {
+    if (fired > maxFirings) session.stop("looped", "its timers never end");
+  }
+}
+
+/** Resolves once the promise jobs that are now queued have run. */
+export function nextTurn(): Promise<void> {
+  return new Promise((resolve) => realImmediate(resolve));
+}
+
+let onIdle: (() => void) | undefined;
+// With no real timers, an empty event loop means that nothing but a virtual one can make progress.
+process.on("beforeExit", () => onIdle && realImmediate(onIdle));
+
+/** Waits for a promise, and fires timers whenever nothing else is left to do. */
+export async function settle(promise: PromiseLike<unknown>): Promise<unknown> {
+  const watched = Promise.resolve(promise);
+  let settled = false;
+  let wake = () => {};
+  const finish = () => {
+    settled = true;
+    wake();
+  };
+  watched.then(finish, finish);
+  for (let fired = 0; ; fired++) {
+    await new Promise<void>((resolve) => {
+      wake = onIdle = resolve;
+      if (settled) resolve();
+    });
+    onIdle = undefined;
+    if (settled) return watched;
+    if (fired > maxFirings || !fireNext()) session.stop("looped", "its promise never settles");
+  }
+}

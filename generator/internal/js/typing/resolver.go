@@ -1,0 +1,167 @@
+// Package typing works out what a function accepts: from annotations, followed
+// across imports, and else from JSDoc, defaults and the use that it makes of
+// its parameters. It reads syntax only, so a type that takes a compiler to
+// work out is inferred from use and marked Loose.
+package typing
+
+import (
+	"context"
+	"path/filepath"
+	"slices"
+
+	"assay/generator/internal/js/catalog"
+	"assay/generator/internal/js/source"
+	"assay/generator/internal/plan"
+	"assay/internal/syntax"
+)
+
+// Limits that keep a library's whole type graph from being unfolded.
+const (
+	maxDepth = 14
+	maxTypes = 20000
+)
+
+// Resolver describes the callables of one file, and enters them in a catalog.
+type Resolver struct {
+	ctx     context.Context
+	program *source.Program
+	file    *source.File
+	catalog *catalog.Catalog
+
+	// own and reached hold the words of the file, and of those that it imports too.
+	own, reached map[string]bool
+	named        map[string]*plan.Type
+	classes      map[*syntax.Node]*class
+	handles      map[*syntax.Node]*plan.Type
+	typedefs     map[*source.File]*source.File
+	depth, made  int
+}
+
+// NewResolver returns a Resolver for file, whose code can reach that of others.
+func NewResolver(ctx context.Context, program *source.Program, file *source.File, others []*source.File, c *catalog.Catalog) *Resolver {
+	return &Resolver{
+		ctx: ctx, program: program, file: file, catalog: c,
+		own: propertyNames(file), reached: propertyNames(append(slices.Clone(others), file)...),
+		named: map[string]*plan.Type{}, classes: map[*syntax.Node]*class{},
+		handles: map[*syntax.Node]*plan.Type{}, typedefs: map[*source.File]*source.File{},
+	}
+}
+
+// propertyNames returns the names that code, as against types, reads from objects.
+func propertyNames(files ...*source.File) map[string]bool {
+	names := map[string]bool{}
+	for _, file := range files {
+		file.Root.Walk(func(n *syntax.Node) bool {
+			if n.Role == "property" || n.Is("shorthand_property_identifier_pattern", "string_fragment") || n.Parent.Is("pair_pattern") {
+				names[n.Text()] = true
+			}
+			return true
+		})
+	}
+	return names
+}
+
+// scope is the place in which the names in a type are looked up.
+type scope struct {
+	file     *source.File
+	generics map[string]ref
+}
+
+// ref is a type as it was written. With fixed set, it is that type.
+type ref struct {
+	node  *syntax.Node
+	scope scope
+	fixed *plan.Type
+}
+
+func (s scope) at(n *syntax.Node) ref {
+	for n.Is("type_annotation", "opting_type_annotation", "omitting_type_annotation", "constraint", "default_type") {
+		n = source.First(n)
+	}
+	return ref{node: n, scope: s}
+}
+
+func (r ref) missing() bool { return r.node == nil && r.fixed == nil }
+
+// binding returns the way to import a declaration, or nil if it is not exported.
+func binding(file *source.File, local string) *catalog.Binding {
+	export := file.ExportedAs(local)
+	if export == "" {
+		return nil
+	}
+	return &catalog.Binding{File: file.Path, Export: export, Local: local, CommonJS: !file.ESM}
+}
+
+// qualified returns a name that is unique in the unit, and the same in a copy of the project.
+func (r *Resolver) qualified(file *source.File, name string) string {
+	if file == r.file {
+		return name
+	}
+	relative, _ := filepath.Rel(filepath.Dir(r.file.Path), file.Path) // Both are absolute.
+	return filepath.ToSlash(relative) + "#" + name
+}
+
+func kind(k plan.Kind) *plan.Type { return &plan.Type{Kind: k} }
+
+func listOf(elem *plan.Type) *plan.Type { return &plan.Type{Kind: plan.List, Elem: elem} }
+
+func number() *plan.Type { return union(kind(plan.Int), kind(plan.Float)) }
+
+func literal(v plan.Value) *plan.Type {
+	if v.Kind == plan.Null || v.Kind == plan.Undefined {
+		return kind(v.Kind)
+	}
+	return &plan.Type{Kind: plan.Literal, Value: &v}
+}
+
+// unknown is a type that was declared but cannot be read.
+func unknown() *plan.Type {
+	return &plan.Type{Kind: plan.Any, Guessed: true, Detail: catalog.TypeDetail{Loose: true}}
+}
+
+func isUnknown(t *plan.Type) bool { return t.Kind == plan.Any && catalog.DetailOf(t).Loose }
+
+func isNothing(t *plan.Type) bool { return t.Kind == plan.Null || t.Kind == plan.Undefined }
+
+func loosened(t *plan.Type) *plan.Type {
+	copied, detail := *t, catalog.DetailOf(t)
+	detail.Loose = true
+	copied.Detail = detail
+	return &copied
+}
+
+// union flattens its members, and drops those that cannot be read if others can.
+func union(members ...*plan.Type) *plan.Type {
+	var options []*plan.Type
+	for _, member := range members {
+		if member.Kind == plan.Union && !catalog.DetailOf(member).Loose {
+			options = append(options, member.Options...)
+		} else {
+			options = append(options, member)
+		}
+	}
+	if slices.ContainsFunc(options, func(t *plan.Type) bool { return !isUnknown(t) && !isNothing(t) }) {
+		options = slices.DeleteFunc(options, isUnknown)
+	}
+	if len(options) == 1 {
+		return options[0]
+	}
+	return &plan.Type{Kind: plan.Union, Options: options}
+}
+
+func alternatives(t *plan.Type) []*plan.Type {
+	if t.Kind == plan.Union {
+		return t.Options
+	}
+	return []*plan.Type{t}
+}
+
+// AnyTypes returns the types to try where anything goes, plainest first.
+func AnyTypes() []*plan.Type {
+	scalar := union(kind(plan.Int), kind(plan.String))
+	nested := union(scalar, listOf(kind(plan.Int)), &plan.Type{Kind: plan.Map, Key: kind(plan.String), Elem: scalar})
+	return []*plan.Type{
+		kind(plan.String), kind(plan.Int), kind(plan.Bool), listOf(nested),
+		{Kind: plan.Map, Key: kind(plan.String), Elem: nested}, kind(plan.Null), kind(plan.Undefined), kind(plan.Float),
+	}
+}
