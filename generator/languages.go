@@ -1,6 +1,7 @@
 package generator
 
 import (
+	"assay/generator/internal/golang"
 	"assay/generator/internal/js"
 	"assay/generator/internal/lang"
 	"assay/generator/internal/python"
@@ -11,4 +12,5 @@ import (
 var languages = map[project.Language]lang.Open{
 	project.JavaScript: js.Open,
 	project.Python:     python.Open,
+	project.Go:         golang.Open,
 }

@@ -1,0 +1,111 @@
+package code
+
+import (
+	"go/token"
+	"go/types"
+	"maps"
+	"slices"
+	"strconv"
+	"strings"
+)
+
+// File resolves the marks in the text of one file.
+type File struct {
+	// Own is the import path of the file's package, or "" for an external test.
+	Own string
+	// PackageName returns the name that a package declares.
+	PackageName func(path string) string
+	// Declaration returns the text of a support declaration, with marks.
+	Declaration func(name string) string
+	// Existing, if set, reports whether the package already has exactly this
+	// declaration.
+	Existing func(declaration string) bool
+	// Taken holds the names that the package and the file already use.
+	Taken map[string]bool
+	// Imported holds the local names of the file's imports, by path.
+	Imported map[string]string
+
+	// Added holds the import specs that the text needs and the file lacks, by path.
+	Added map[string]string
+	// Declarations are the support declarations that the text needs.
+	Declarations []string
+	supports     map[string]string
+}
+
+// Fresh returns a name like the one given that is not taken, and takes it.
+func Fresh(name string, taken map[string]bool) string {
+	found := name
+	for n := 2; taken[found] || token.IsKeyword(found) || types.Universe.Lookup(found) != nil; n++ {
+		found = name + strconv.Itoa(n)
+	}
+	taken[found] = true
+	return found
+}
+
+// Resolve replaces the marks in a text, and notes what the file then needs.
+func (f *File) Resolve(text string) string {
+	text = supportMark.ReplaceAllStringFunc(text, func(mark string) string { return f.support(mark[1 : len(mark)-1]) })
+	return packageMark.ReplaceAllStringFunc(text, func(mark string) string { return f.qualifier(mark[1 : len(mark)-2]) })
+}
+
+func (f *File) support(key string) string {
+	if name, known := f.supports[key]; known {
+		return name
+	}
+	if f.supports == nil {
+		f.supports = map[string]string{}
+	}
+	template := f.Declaration(key)
+	for n, name := 2, key; f.Taken[name] && f.Existing != nil; n, name = n+1, key+strconv.Itoa(n) {
+		if f.Existing(Plain(strings.ReplaceAll(template, Support(key), name), f.Own, f.PackageName)) {
+			f.supports[key] = name
+			return name
+		}
+	}
+	f.supports[key] = Fresh(key, f.Taken)
+	declaration := f.Resolve(template)
+	f.Declarations = append(f.Declarations, declaration)
+	return f.supports[key]
+}
+
+func (f *File) qualifier(path string) string {
+	name, known := f.Imported[path]
+	if path == f.Own || name == "." {
+		return ""
+	}
+	if known {
+		return name + "."
+	}
+	name = f.PackageName(path)
+	spec := strconv.Quote(path)
+	if f.Taken[name] || types.Universe.Lookup(name) != nil {
+		name = Fresh(name+"pkg", f.Taken)
+		spec = name + " " + spec
+	}
+	if f.Added == nil {
+		f.Added = map[string]string{}
+	}
+	f.Taken[name], f.Imported[path], f.Added[path] = true, name, spec
+	return name + "."
+}
+
+// ImportBlock returns a declaration of the added imports, with those that
+// isStandard accepts in a group of their own.
+func (f *File) ImportBlock(isStandard func(path string) bool) string {
+	paths := slices.Sorted(maps.Keys(f.Added))
+	if len(paths) == 1 {
+		return "import " + f.Added[paths[0]] + "\n"
+	}
+	var standard, others string
+	for _, path := range paths {
+		if isStandard(path) {
+			standard += "\t" + f.Added[path] + "\n"
+		} else {
+			others += "\t" + f.Added[path] + "\n"
+		}
+	}
+	if standard != "" && others != "" {
+		standard += "\n"
+	}
+	return "import (\n" + standard + others + ")\n"
+}

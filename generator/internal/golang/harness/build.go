@@ -1,0 +1,166 @@
+package harness
+
+import (
+	"errors"
+	"reflect"
+	"strconv"
+	"strings"
+	"time"
+)
+
+var (
+	anyType    = reflect.TypeFor[any]()
+	errorType  = reflect.TypeFor[error]()
+	stringType = reflect.TypeFor[string]()
+	timeType   = reflect.TypeFor[time.Time]()
+)
+
+// plainTypes are the types of values that name none.
+var plainTypes = map[string]reflect.Type{
+	kindBool: reflect.TypeFor[bool](), kindInt: reflect.TypeFor[int](), kindFloat: reflect.TypeFor[float64](),
+	kindString: stringType, kindPath: stringType, kindBytes: reflect.TypeFor[[]byte](), kindTime: timeType,
+	kindList: reflect.TypeFor[[]any](), kindMap: reflect.TypeFor[map[string]any](),
+}
+
+func addressable(v reflect.Value) reflect.Value {
+	held := reflect.New(v.Type()).Elem()
+	held.Set(v)
+	return held
+}
+
+// build makes a value that can be assigned to t.
+func (x *execution) build(v value, t reflect.Type) reflect.Value {
+	switch v.Kind {
+	case kindNull, kindOmit:
+		return reflect.Zero(t)
+	case kindVar:
+		i, _ := strconv.Atoi(v.Text)
+		return adapt(x.vars[i], t)
+	case kindMake:
+		function, args := x.prepare(v.Name, v.Items)
+		return adapt(x.setUp(v.Name, function, args), t)
+	case kindError:
+		return adapt(reflect.ValueOf(errors.New(v.Text)), t)
+	case kindRef:
+		for _, e := range x.Errors {
+			if e.Name == v.Name {
+				return adapt(reflect.ValueOf(e.Pointer).Elem(), t)
+			}
+		}
+		invalid("there is no error %s", v.Name)
+	case kindStub:
+		return adapt(x.stub(v), t)
+	}
+	switch t.Kind() {
+	case reflect.Interface:
+		concrete := x.types[v.Name]
+		if concrete == nil || concrete.Kind() == reflect.Interface {
+			concrete = plainTypes[v.Kind]
+		}
+		return adapt(addressable(x.build(v, concrete)), t)
+	case reflect.Pointer:
+		return addressable(x.build(v, t.Elem())).Addr().Convert(t)
+	case reflect.Func:
+		return x.fake(v, t)
+	}
+	built := reflect.New(t).Elem()
+	x.fill(built, v)
+	return built
+}
+
+func isAbsent(v reflect.Value) bool {
+	return !v.IsValid() || (v.Kind() == reflect.Pointer || v.Kind() == reflect.Interface || v.Kind() == reflect.Func) && v.IsNil()
+}
+
+// adapt takes a value's address, or follows it, as a test would.
+func adapt(v reflect.Value, t reflect.Type) reflect.Value {
+	switch {
+	case isAbsent(v):
+		invalid("an earlier call gave nothing to work with")
+	case v.Type().AssignableTo(t):
+		return v
+	case v.CanAddr() && v.Addr().Type().AssignableTo(t):
+		return v.Addr()
+	case v.Kind() == reflect.Pointer && v.Type().Elem().AssignableTo(t):
+		return v.Elem()
+	}
+	invalid("%s is not %s", v.Type(), t)
+	return v
+}
+
+func (x *execution) fill(target reflect.Value, v value) {
+	t := target.Type()
+	var err error
+	switch {
+	case v.Kind == kindBool:
+		target.SetBool(v.Text == "true")
+	case v.Kind == kindInt, v.Kind == kindFloat:
+		err = fillNumber(target, v.Text)
+	case v.Kind == kindPath:
+		target.SetString(x.makePath(v))
+	case v.Kind == kindString, v.Kind == kindBytes:
+		if t.Kind() == reflect.String {
+			target.SetString(v.data())
+		} else {
+			target.SetBytes([]byte(v.data()))
+		}
+	case v.Kind == kindTime:
+		target.Set(reflect.ValueOf(parseTime(v.Text)))
+	case v.Kind == kindList:
+		if t.Kind() == reflect.Slice && (len(v.Items) > 0 || !strings.HasPrefix(v.Name, variadicPrefix)) {
+			target.Set(reflect.MakeSlice(t, len(v.Items), len(v.Items)))
+		}
+		for i, item := range v.Items {
+			target.Index(i).Set(x.build(item, t.Elem()))
+		}
+	case v.Kind == kindMap:
+		target.Set(reflect.MakeMap(t))
+		for i := 0; i+1 < len(v.Items); i += 2 {
+			target.SetMapIndex(x.build(v.Items[i], t.Key()), x.build(v.Items[i+1], t.Elem()))
+		}
+		if target.Len()*2 != len(v.Items) {
+			invalid("a map literal cannot repeat a key")
+		}
+	case v.Kind == kindRecord:
+		for _, f := range v.Fields {
+			member := target.FieldByName(f.Name)
+			// An open struct has unexported fields, which only its address gives access to.
+			member = reflect.NewAt(member.Type(), member.Addr().UnsafePointer()).Elem()
+			member.Set(x.build(f.Value, member.Type()))
+		}
+	default:
+		invalid("a %s cannot be a %s", v.Kind, t)
+	}
+	if err != nil {
+		invalid("%s does not fit %s", v.Text, t)
+	}
+}
+
+func fillNumber(target reflect.Value, text string) error {
+	bits := target.Type().Bits()
+	switch {
+	case target.CanInt():
+		n, err := strconv.ParseInt(text, 10, bits)
+		target.SetInt(n)
+		return err
+	case target.CanUint():
+		n, err := strconv.ParseUint(text, 10, bits)
+		target.SetUint(n)
+		return err
+	case target.CanComplex():
+		f, err := strconv.ParseFloat(text, bits/2)
+		target.SetComplex(complex(f, 0))
+		return err
+	}
+	f, err := strconv.ParseFloat(strings.TrimSuffix(text, "inity"), bits)
+	target.SetFloat(f)
+	return err
+}
+
+func parseTime(text string) time.Time {
+	t, err := time.Parse(time.RFC3339Nano, text)
+	if err != nil {
+		invalid("%s is not a time", text)
+	}
+	return t.UTC()
+}

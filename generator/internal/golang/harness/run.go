@@ -1,0 +1,300 @@
+package harness
+
+import (
+	"fmt"
+	"os"
+	"reflect"
+	"runtime"
+	"slices"
+	"strconv"
+	"strings"
+	"time"
+
+	"assay/generator/internal/golang/probe"
+)
+
+// longestSleep is how long a test may really sleep.
+const longestSleep = 50 * time.Millisecond
+
+// execution is the state of one plan.
+type execution struct {
+	*server
+	req   request
+	probe probe.Run
+	out   outcome
+	// vars holds each step's first result, addressable.
+	vars    []reflect.Value
+	calls   []madeCall
+	before  map[string]value
+	inFocus bool
+	// room is how many more parts the value being encoded may have.
+	room int
+}
+
+func (s *server) run(req request) *outcome {
+	x := &execution{server: s, req: req}
+	x.probe = probe.Run{Mutant: req.Mutant, Trace: req.Trace, Clock: probe.Clock{Start: time.Now().Add(s.shift)}}
+	if s.stdout != nil {
+		x.probe.Watch = s.limitOutput
+	}
+	s.resetVars()
+	done := make(chan struct{})
+	probe.Begin(&x.probe)
+	go func() {
+		defer close(done)
+		x.steps()
+	}()
+	s.await(done, &x.probe)
+	x.takeHits()
+	x.out.Infected = probe.End()
+	x.finish()
+	return &x.out
+}
+
+// resetVars gives each plan the package's variables as they were after loading.
+func (s *server) resetVars() {
+	for i, v := range s.Vars {
+		fresh := s.saved[i]
+		switch {
+		case fresh.Kind() == reflect.Map && !fresh.IsNil():
+			fresh = reflect.MakeMap(fresh.Type())
+			for entry := s.saved[i].MapRange(); entry.Next(); {
+				fresh.SetMapIndex(entry.Key(), entry.Value())
+			}
+		case fresh.Kind() == reflect.Slice && !fresh.IsNil():
+			fresh = reflect.AppendSlice(reflect.MakeSlice(fresh.Type(), 0, fresh.Len()), fresh)
+		}
+		reflect.ValueOf(v.Pointer).Elem().Set(fresh)
+	}
+}
+
+func (x *execution) takeHits() {
+	hits := probe.TakeHits()
+	switch {
+	case x.req.Mutant != 0:
+	case x.inFocus:
+		x.out.Hits = hits
+	default:
+		x.out.Around = append(x.out.Around, hits...)
+	}
+	x.inFocus = false
+}
+
+func (x *execution) finish() {
+	run := &x.probe
+	if run.Status != "effect" {
+		x.out.Status, x.out.Detail = run.Status, run.Detail
+	}
+	x.out.Used, x.out.Effects = run.Used, run.Effects
+	for _, id := range run.Used {
+		if what, isMissing := strings.CutPrefix(id, missingPrefix); isMissing {
+			x.out.Status, x.out.Detail = "invalid", "it needs "+what+", for which there is no stand-in; make that an interface"
+		}
+	}
+	if !x.Bubble {
+		x.out.Used = slices.DeleteFunc(x.out.Used, func(id string) bool { return id == probe.ClockID })
+		if run.Clock.Slept > longestSleep {
+			x.out.Effects = append(x.out.Effects, probe.Effect{Kind: "environment", Via: "time.Sleep", On: run.Clock.Slept.String()})
+		}
+	}
+	slices.Sort(x.out.Around)
+	x.out.Around = slices.Compact(x.out.Around)
+	for _, c := range run.Compares {
+		x.out.Compares = append(x.out.Compares, comparison{c.Site, c.Op, x.operand(c.Left), x.operand(c.Right)})
+	}
+	x.collectFiles()
+	os.Clearenv()
+}
+
+// invalid ends a plan that cannot be run as it is written.
+func invalid(format string, args ...any) {
+	probe.Stop("invalid", fmt.Sprintf(format, args...))
+}
+
+func (x *execution) steps() {
+	defer func() {
+		if r := recover(); r != nil && x.probe.Status == "" {
+			x.probe.Status, x.probe.Detail = "invalid", fmt.Sprint("a value could not be built or read: ", r)
+		}
+	}()
+	for _, m := range x.req.Mocks {
+		x.mock(m.Name, m.Value)
+	}
+	for i, st := range x.req.Steps {
+		x.out.Steps = append(x.out.Steps, stepResult{})
+		x.vars = append(x.vars, reflect.Value{})
+		if st.Call == "" {
+			x.vars[i] = addressable(x.build(st.Args[0], anyType))
+		} else if !x.step(i, st) {
+			break
+		}
+	}
+	x.encodeCalls()
+}
+
+func (x *execution) mock(id string, v value) {
+	if name, isEnv := strings.CutPrefix(id, envPrefix); isEnv {
+		if v.Kind != kindNull && os.Setenv(name, x.build(v, stringType).String()) != nil {
+			invalid("%s cannot hold that value", name)
+		}
+		return
+	}
+	if id == probe.ClockID {
+		x.probe.Clock.Start, x.probe.Clock.Fixed = parseTime(v.Text).Local(), true
+		return
+	}
+	for _, named := range x.Vars {
+		if named.Name == id {
+			target := reflect.ValueOf(named.Pointer).Elem()
+			target.Set(x.build(v, target.Type()))
+			return
+		}
+	}
+	invalid("there is no dependency %s", id)
+}
+
+// step runs one call, and reports whether the plan goes on.
+func (x *execution) step(i int, st step) bool {
+	given := st.Args
+	if st.Receiver != nil {
+		given = append([]value{*st.Receiver}, given...)
+		if from, _ := strconv.Atoi(st.Receiver.Text); from >= x.req.Focus && isAbsent(x.vars[from]) {
+			return true // the focus gave an error or nil, so there is nothing to read
+		}
+	}
+	function, args := x.prepare(st.Call, given)
+	if i < x.req.Focus || x.Calls[st.Call].Prop {
+		x.vars[i] = x.setUp(st.Call, function, args)
+		return true
+	}
+	result := &x.out.Steps[i]
+	var before []value
+	if i == x.req.Focus {
+		before = x.snapshot(given, args)
+		x.readOutput()
+		x.takeHits()
+		x.inFocus = true
+	}
+	results, panicked := x.call(function, args)
+	if panicked == nil {
+		result.Value = x.encodeResults(results)
+	}
+	if i == x.req.Focus {
+		x.takeHits()
+		x.out.Printed = x.readOutput()
+		for j, after := range x.snapshot(given, args) {
+			if !reflect.DeepEqual(before[j], after) {
+				result.Changed = append(result.Changed, field{x.Calls[st.Call].Params[j], after})
+			}
+		}
+	}
+	if result.Thrown = panicked; panicked != nil {
+		return false
+	}
+	if len(results) > 0 && failure(results) == nil {
+		x.vars[i] = addressable(results[0])
+	}
+	return true
+}
+
+func (x *execution) prepare(id string, given []value) (reflect.Value, []reflect.Value) {
+	function := reflect.ValueOf(x.Calls[id].Func)
+	if !function.IsValid() || len(given) > function.Type().NumIn() {
+		invalid("there is no callable %s with %d parameters", id, len(given))
+	}
+	args := make([]reflect.Value, function.Type().NumIn())
+	for i := range args {
+		if t := function.Type().In(i); i < len(given) {
+			args[i] = x.build(given[i], t)
+		} else {
+			args[i] = reflect.Zero(t)
+		}
+	}
+	return function, args
+}
+
+// setUp makes a call that has to succeed, and returns its first result.
+func (x *execution) setUp(id string, function reflect.Value, args []reflect.Value) reflect.Value {
+	results, panicked := x.call(function, args)
+	if panicked != nil {
+		invalid("%s panicked: %s", id, panicked.Value.Text)
+	}
+	if err := failure(results); err != nil {
+		invalid("%s failed: %v", id, err)
+	}
+	if len(results) == 0 {
+		return reflect.Value{}
+	}
+	return addressable(results[0])
+}
+
+// snapshot encodes the literal arguments that a call could change in place.
+func (x *execution) snapshot(given []value, args []reflect.Value) []value {
+	values := make([]value, len(given))
+	for i, v := range given {
+		switch k := args[i].Kind(); {
+		case v.Kind == kindVar, v.Kind == kindMake, v.Kind == kindOmit, strings.HasPrefix(v.Name, variadicPrefix):
+		case k == reflect.Slice, k == reflect.Map, k == reflect.Pointer:
+			values[i] = x.encodeWhole(args[i])
+		}
+	}
+	return values
+}
+
+func (x *execution) call(function reflect.Value, args []reflect.Value) (results []reflect.Value, panicked *thrown) {
+	defer func() {
+		if r := recover(); r != nil {
+			panicked = x.explain(r)
+		}
+	}()
+	pointers, _ := function.Call(args)[0].Interface().([]any)
+	for _, p := range pointers {
+		results = append(results, reflect.ValueOf(p).Elem())
+	}
+	return results, nil
+}
+
+// explain tells the module's own panics from faults. It runs while the
+// panicking frames are still on the stack.
+func (x *execution) explain(r any) *thrown {
+	t := &thrown{Value: x.encodeString(fmt.Sprint(r)), Cause: "fault"}
+	var stack [64]uintptr
+	frames := runtime.CallersFrames(stack[:runtime.Callers(3, stack[:])])
+	var origin runtime.Frame
+	must := false
+	for more := true; more && t.Line == 0; {
+		var frame runtime.Frame
+		frame, more = frames.Next()
+		if origin.File == "" && !strings.HasPrefix(frame.Function, "runtime.") {
+			origin = frame
+		}
+		if t.Site == "" && x.inModule(frame.File) {
+			t.Site = fmt.Sprintf("%s:%d", frame.File, frame.Line)
+		}
+		must = must || t.Site == "" && strings.Contains(frame.Function, ".Must")
+		if frame.File == x.File {
+			t.Line = frame.Line
+		}
+	}
+	switch _, isFault := r.(runtime.Error); {
+	case !isFault && (must || x.inModule(origin.File)):
+		t.Cause = "explicit"
+	default:
+		t.Value = value{Kind: kindError, Name: "panic", Text: t.Value.Text}
+	}
+	return t
+}
+
+func (x *execution) inModule(file string) bool {
+	rest, found := strings.CutPrefix(file, x.Root+"/")
+	return found && !strings.HasPrefix(rest, "vendor/") && !strings.Contains(rest, "assayworker")
+}
+
+// failure returns the error that ends a list of results, if there is one.
+func failure(results []reflect.Value) error {
+	if n := len(results); n > 0 && results[n-1].Type() == errorType {
+		err, _ := results[n-1].Interface().(error)
+		return err
+	}
+	return nil
+}

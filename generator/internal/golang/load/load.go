@@ -1,0 +1,259 @@
+// Package load finds and type-checks a Go package and the packages of its
+// module that it imports. Everything else comes from export data. It runs none
+// of the user's code.
+package load
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"go/ast"
+	"go/importer"
+	"go/parser"
+	"go/token"
+	"go/types"
+	"go/version"
+	"io"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"golang.org/x/tools/go/packages"
+)
+
+// Program is a package with its dependencies.
+type Program struct {
+	Fset *token.FileSet
+	// Main is the package that was asked for, and File the file in it.
+	Main *Package
+	File *File
+	// All holds the metadata of every package in the build, by import path.
+	All map[string]*packages.Package
+
+	overlay  map[string][]byte
+	importer types.Importer
+}
+
+// Package is a type-checked package.
+type Package struct {
+	Meta  *packages.Package
+	Types *types.Package
+	Info  *types.Info
+	Files []*File
+}
+
+// File is a parsed file.
+type File struct {
+	Path   string
+	Text   []byte
+	Syntax *ast.File
+}
+
+// Config says where to find the code.
+type Config struct {
+	// Env is the go command's environment.
+	Env     []string
+	Overlay map[string][]byte
+}
+
+// Load loads the package that holds a file.
+func Load(ctx context.Context, path string, config Config) (*Program, error) {
+	p := &Program{Fset: token.NewFileSet(), All: map[string]*packages.Package{}, overlay: config.Overlay}
+	// The parser words a syntax error better, and sooner, than the go command.
+	if _, err := p.Parse(path); err != nil {
+		return nil, fmt.Errorf("%w; mend the syntax error and try again", err)
+	}
+	roots, err := packages.Load(&packages.Config{
+		Context: ctx,
+		Dir:     filepath.Dir(path),
+		Env:     config.Env,
+		Overlay: goFiles(config.Overlay),
+		Mode: packages.NeedName | packages.NeedFiles | packages.NeedImports | packages.NeedDeps |
+			packages.NeedExportFile | packages.NeedModule,
+	}, ".")
+	if err != nil || len(roots) != 1 {
+		return nil, cmp.Or(ctx.Err(), fmt.Errorf("go list failed in %s: %w; check that go build works there", filepath.Dir(path), cmp.Or(err, errors.New("no package"))))
+	}
+	root := roots[0]
+	if slices.Contains(root.IgnoredFiles, path) {
+		return nil, fmt.Errorf("build constraints exclude %s here; set GOFLAGS=-tags=... to include it", filepath.Base(path))
+	}
+	var problem error
+	packages.Visit(roots, nil, func(meta *packages.Package) {
+		p.All[meta.PkgPath] = meta
+		if problem == nil && len(meta.Errors) > 0 {
+			problem = fmt.Errorf("package %s does not build: %s; mend that and try again", meta.PkgPath, firstLines(meta.Errors[0].Msg))
+		}
+	})
+	if problem != nil {
+		return nil, problem
+	}
+	if root.Module == nil {
+		return nil, fmt.Errorf("%s is in no module; run go mod init in the project's root", filepath.Base(path))
+	}
+	p.importer = importer.ForCompiler(p.Fset, "gc", p.exportData)
+	if p.Main, err = p.Check(root); err != nil {
+		return nil, err
+	}
+	for _, f := range p.Main.Files {
+		if f.Path == path {
+			p.File = f
+			return p, nil
+		}
+	}
+	return nil, fmt.Errorf("%s is not part of package %s; name a source file that go build compiles", filepath.Base(path), root.PkgPath)
+}
+
+func goFiles(overlay map[string][]byte) map[string][]byte {
+	kept := map[string][]byte{}
+	for path, text := range overlay {
+		if strings.HasSuffix(path, ".go") && !strings.HasSuffix(path, "_test.go") {
+			kept[path] = text
+		}
+	}
+	return kept
+}
+
+func firstLines(message string) string {
+	lines := slices.DeleteFunc(strings.Split(strings.TrimSpace(message), "\n"), func(line string) bool {
+		return strings.HasPrefix(line, "# ")
+	})
+	return strings.Join(lines[:min(len(lines), 3)], "; ")
+}
+
+func (p *Program) exportData(path string) (io.ReadCloser, error) {
+	if meta := p.All[path]; meta != nil && meta.ExportFile != "" {
+		return os.Open(meta.ExportFile)
+	}
+	return nil, fmt.Errorf("no export data for %s", path)
+}
+
+// Import returns a package of the build, or nil if the build lacks it.
+func (p *Program) Import(path string) *types.Package {
+	pkg, _ := p.importer.Import(path)
+	return pkg
+}
+
+func (p *Program) read(path string) ([]byte, error) {
+	if text, ok := p.overlay[path]; ok {
+		return text, nil
+	}
+	return os.ReadFile(path)
+}
+
+// Parse parses a file, from the overlay or else from disk.
+func (p *Program) Parse(path string) (*File, error) {
+	text, err := p.read(path)
+	if err != nil {
+		return nil, err
+	}
+	syntax, err := parser.ParseFile(p.Fset, path, text, parser.ParseComments|parser.SkipObjectResolution)
+	return &File{path, text, syntax}, err
+}
+
+// Check type-checks a package of the build from its source.
+func (p *Program) Check(meta *packages.Package) (*Package, error) {
+	pkg := &Package{Meta: meta, Info: &types.Info{
+		Types:      map[ast.Expr]types.TypeAndValue{},
+		Defs:       map[*ast.Ident]types.Object{},
+		Uses:       map[*ast.Ident]types.Object{},
+		Selections: map[*ast.SelectorExpr]*types.Selection{},
+	}}
+	var syntax []*ast.File
+	cgo := false
+	for _, path := range meta.GoFiles {
+		f, err := p.Parse(path)
+		if err != nil {
+			return nil, err
+		}
+		cgo = cgo || slices.ContainsFunc(f.Syntax.Imports, func(spec *ast.ImportSpec) bool { return spec.Path.Value == `"C"` })
+		pkg.Files, syntax = append(pkg.Files, f), append(syntax, f.Syntax)
+	}
+	config := types.Config{Importer: p.importer, FakeImportC: true, Error: func(error) {}}
+	var err error
+	if pkg.Types, err = config.Check(meta.PkgPath, p.Fset, syntax, pkg.Info); err != nil && !cgo {
+		return nil, fmt.Errorf("%w; if go build accepts it, build assay with the project's version of Go", err)
+	}
+	return pkg, nil
+}
+
+// Local reports whether a package belongs to the user: to a module of the
+// workspace, and not to the standard library or a dependency.
+func Local(meta *packages.Package) bool { return meta.Module != nil && meta.Module.Main }
+
+// Before reports whether a package is written in a version of Go older than one such as "go1.18".
+func Before(meta *packages.Package, release string) bool {
+	return version.Compare(version.Lang("go"+cmp.Or(meta.Module.GoVersion, "1.16")), release) < 0
+}
+
+// Allows reports whether the main package may use what a version of Go introduced.
+func (p *Program) Allows(release string) bool { return !Before(p.Main.Meta, release) }
+
+// Line returns the line of a position, ignoring //line directives.
+func (p *Program) Line(pos token.Pos) int { return p.Fset.PositionFor(pos, false).Line }
+
+// Functions calls visit for each function of the package that has a body.
+func (p *Package) Functions(visit func(*File, *ast.FuncDecl, *types.Func)) {
+	for _, f := range p.Files {
+		for _, decl := range f.Syntax.Decls {
+			if decl, ok := decl.(*ast.FuncDecl); ok && decl.Body != nil {
+				if function, ok := p.Info.Defs[decl.Name].(*types.Func); ok {
+					visit(f, decl, function)
+				}
+			}
+		}
+	}
+}
+
+// Receiver returns the named type that a method belongs to, or nil.
+func Receiver(function *types.Func) *types.Named {
+	receiver := function.Signature().Recv()
+	if receiver == nil {
+		return nil
+	}
+	named, _ := Deref(receiver.Type()).(*types.Named)
+	return named
+}
+
+// Deref returns the type that a pointer type points to, or else the type itself.
+func Deref(t types.Type) types.Type {
+	if pointer, ok := types.Unalias(t).(*types.Pointer); ok {
+		t = pointer.Elem()
+	}
+	return types.Unalias(t)
+}
+
+// Symbol returns "Name" for a function and "Type.Name" for a method.
+func Symbol(function *types.Func) string {
+	if named := Receiver(function); named != nil {
+		return named.Obj().Name() + "." + function.Name()
+	}
+	return function.Name()
+}
+
+// Qualified returns a function's Symbol after its import path and a dot.
+func Qualified(function *types.Func) string {
+	if function.Pkg() == nil {
+		return function.Name()
+	}
+	return function.Pkg().Path() + "." + Symbol(function)
+}
+
+// Callee returns the function or method that an expression names, or nil.
+func (p *Package) Callee(e ast.Expr) *types.Func {
+	function, _ := p.Object(e).(*types.Func)
+	return function
+}
+
+// Object returns what a name or a selector refers to, or nil.
+func (p *Package) Object(e ast.Expr) types.Object {
+	switch e := ast.Unparen(e).(type) {
+	case *ast.Ident:
+		return p.Info.Uses[e]
+	case *ast.SelectorExpr:
+		return p.Info.Uses[e.Sel]
+	}
+	return nil
+}

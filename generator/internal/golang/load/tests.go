@@ -1,0 +1,135 @@
+package load
+
+import (
+	"go/ast"
+	"maps"
+	"os"
+	"path/filepath"
+	"slices"
+	"strconv"
+	"strings"
+)
+
+// Tests is what the package's test files already hold.
+type Tests struct {
+	// Files are those that could be parsed, at least in part.
+	Files []*File
+	// External says that new tests belong in the package's _test package.
+	External bool
+	// Imports holds the import paths that the tests use, or else those that
+	// the tests of nearby packages use.
+	Imports map[string]bool
+}
+
+// Tests reads the test files beside the main package. A broken one counts for
+// as much of it as can be parsed. New tests will go to the file at testPath.
+func (p *Program) Tests(testPath string) Tests {
+	tests := Tests{Imports: map[string]bool{}}
+	dir := filepath.Dir(p.File.Path)
+	tests.Files = p.parseTests(dir)
+	models := tests.Files
+	if len(models) == 0 {
+		models = p.nearbyTests(dir)
+	}
+	votes, decided := 0, false
+	for _, f := range models {
+		for _, spec := range f.Syntax.Imports {
+			if path, err := strconv.Unquote(spec.Path.Value); err == nil && p.requires(path) {
+				tests.Imports[path] = true
+			}
+		}
+		external := strings.HasSuffix(f.Syntax.Name.Name, "_test")
+		switch {
+		case f.Path == testPath:
+			tests.External, decided = external, true
+		case strings.HasPrefix(filepath.Base(f.Path), "example"):
+		case external:
+			votes++
+		default:
+			votes--
+		}
+	}
+	if !decided {
+		tests.External = votes > 0 && p.Main.Types.Name() != "main" && exportsFunction(p.File)
+	}
+	return tests
+}
+
+// requires reports whether the module can build an import without a download.
+func (p *Program) requires(path string) bool {
+	manifest, _ := p.read(p.Main.Meta.Module.GoMod)
+	parts := strings.Split(path, "/")
+	return len(parts) < 3 || strings.Contains(string(manifest), strings.Join(parts[:3], "/"))
+}
+
+func exportsFunction(f *File) bool {
+	for _, decl := range f.Syntax.Decls {
+		if decl, ok := decl.(*ast.FuncDecl); ok && decl.Name.IsExported() {
+			return true
+		}
+	}
+	return false
+}
+
+func (p *Program) parseTests(dir string) []*File {
+	entries, _ := os.ReadDir(dir)
+	paths := slices.Collect(maps.Keys(p.overlay))
+	for _, entry := range entries {
+		paths = append(paths, filepath.Join(dir, entry.Name()))
+	}
+	slices.Sort(paths)
+	var files []*File
+	for _, path := range slices.Compact(paths) {
+		if filepath.Dir(path) != dir || !strings.HasSuffix(path, "_test.go") {
+			continue
+		}
+		if f, _ := p.Parse(path); f != nil && f.Syntax != nil && f.Syntax.Name.Name != "" {
+			files = append(files, f)
+		}
+	}
+	return files
+}
+
+// nearbyTests returns the test files of the closest folders that have some.
+func (p *Program) nearbyTests(dir string) []*File {
+	const enough = 8
+	var files []*File
+	for root := p.Main.Meta.Module.Dir; len(files) == 0 && strings.HasPrefix(dir, root); dir = filepath.Dir(dir) {
+		files = p.parseTests(dir)
+		entries, _ := os.ReadDir(dir)
+		for _, entry := range entries {
+			if name := entry.Name(); entry.IsDir() && len(files) < enough && name != "testdata" && name != "vendor" {
+				files = append(files, p.parseTests(filepath.Join(dir, name))...)
+			}
+		}
+		if dir == filepath.Dir(dir) {
+			break
+		}
+	}
+	return files
+}
+
+// Declared returns the names that a file declares at package level.
+func Declared(f *ast.File) []string {
+	var names []string
+	for _, decl := range f.Decls {
+		switch decl := decl.(type) {
+		case *ast.FuncDecl:
+			if decl.Recv == nil {
+				names = append(names, decl.Name.Name)
+			}
+		case *ast.GenDecl:
+			for _, spec := range decl.Specs {
+				switch spec := spec.(type) {
+				case *ast.TypeSpec:
+					names = append(names, spec.Name.Name)
+				case *ast.ValueSpec:
+					for _, name := range spec.Names {
+						names = append(names, name.Name)
+					}
+				}
+			}
+		}
+	}
+	return names
+}

@@ -1,0 +1,83 @@
+// Package golang is the Go side of the generator. Open type-checks a file's
+// package, rewrites it, and builds it into a worker through an overlay, so that
+// nothing in the user's tree changes.
+package golang
+
+import (
+	"context"
+	"encoding/json"
+	"path/filepath"
+	"slices"
+
+	"assay/generator/internal/golang/effects"
+	"assay/generator/internal/golang/load"
+	"assay/generator/internal/golang/model"
+	"assay/generator/internal/golang/printer"
+	"assay/generator/internal/golang/reader"
+	"assay/generator/internal/golang/rewrite"
+	"assay/generator/internal/lang"
+	"assay/generator/internal/plan"
+	"assay/generator/internal/worker"
+)
+
+type module struct {
+	*printer.Printer
+	*reader.Reader
+	unit *plan.Unit
+	spec worker.Spec
+}
+
+// Open is a lang.Open for Go.
+func Open(ctx context.Context, src lang.Source) (lang.Module, error) {
+	tools, err := findToolchain(src.Project.Runtime)
+	if err != nil {
+		return nil, err
+	}
+	program, err := load.Load(ctx, src.Path, load.Config{Env: tools.env, Overlay: src.Overlay})
+	if err != nil {
+		return nil, err
+	}
+	tests := program.Tests(src.TestPath)
+	analysis := effects.New(program)
+	described := model.New(program, analysis, tests.External)
+	b, err := newBuild(tools, program, analysis, src.Overlay, src.Scratch)
+	if err != nil {
+		return nil, err
+	}
+	binary, rewritten, err := b.worker(ctx, described)
+	if err != nil {
+		return nil, err
+	}
+	m := &module{Printer: printer.New(described, tests), Reader: reader.New(described), unit: unitOf(described, rewritten)}
+	m.unit.Examples = m.Examples(tests.Files, src.TestPath)
+	m.spec = worker.Spec{
+		Argv: []string{binary},
+		Env:  []string{"ASSAY_PACKAGE_DIR=" + filepath.Dir(src.Path), "ASSAY_PROJECT_DIR=" + src.Project.Workspace, "GOMAXPROCS=1"},
+	}
+	return m, nil
+}
+
+func unitOf(m *model.Model, rewritten *rewrite.Result) *plan.Unit {
+	unit := &plan.Unit{
+		Targets: m.Targets, Callables: m.Callables, Dependency: m.Dependencies(), AnyTypes: m.AnyTypes(),
+		Scopes: slices.Clone(rewritten.Scopes), Probes: rewritten.Probes, Mutants: rewritten.Mutants,
+		PathType: &plan.Type{Kind: plan.Path, Name: "string"},
+	}
+	for function, scope := range rewritten.ScopeOf {
+		unit.Scopes[scope].Constants = m.ConstantsIn(function)
+	}
+	for _, target := range unit.Targets {
+		target.Scope = rewritten.ScopeOf[m.Functions[target]]
+	}
+	return unit
+}
+
+func (m *module) Worker() worker.Spec { return m.spec }
+
+// Describe needs no report: the type checker has said all that there is.
+func (m *module) Describe(json.RawMessage) (*plan.Unit, error) { return m.unit, nil }
+
+func (m *module) Words() lang.Words { return lang.Words{Throws: "panics with"} }
+
+// Format has nothing to do, as Print formats what it adds.
+func (m *module) Format(_ context.Context, file lang.TestFile) (string, error) { return file.Text, nil }

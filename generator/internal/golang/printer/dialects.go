@@ -1,0 +1,193 @@
+package printer
+
+import (
+	"go/types"
+	"slices"
+	"strings"
+
+	"assay/generator/internal/golang/code"
+	"assay/generator/internal/golang/model"
+)
+
+// dialect is a way to write assertions.
+type dialect int
+
+const (
+	// plain uses if statements.
+	plain dialect = iota
+	// compact uses small functions of the test file, to keep it short.
+	compact
+	testify
+)
+
+const (
+	assertPath  = "github.com/stretchr/testify/assert"
+	requirePath = "github.com/stretchr/testify/require"
+	cmpPath     = "github.com/google/go-cmp/cmp"
+)
+
+var (
+	compactFunctions = map[method]string{
+		equal: "wantEqual", deepEqual: "wantEqual", noError: "wantNoError", errorIs: "wantErrorIs", errorText: "wantErrorText",
+	}
+	testifyFunctions = map[method]string{
+		equal: "Equal", deepEqual: "Equal", isNil: "Nil", notNil: "NotNil", length: "Len",
+		noError: "NoError", anyError: "Error", errorIs: "ErrorIs", errorText: "EqualError",
+	}
+)
+
+// oneLine writes an assertion as a call, if the dialect has one for it.
+func (r *rendering) oneLine(a assertion) bool {
+	var function string
+	switch name := testifyFunctions[a.how]; {
+	case r.dialect == compact && compactFunctions[a.how] != "":
+		function = code.Support(compactFunctions[a.how])
+	case r.dialect == compact || name == "":
+		return false
+	case a.how == equal || a.how == deepEqual || a.how == isNil:
+		function = code.Qualify(assertPath, name)
+	default:
+		function = code.Qualify(requirePath, name)
+	}
+	args := []string{a.got}
+	switch {
+	case a.call == "":
+	case len(a.names) == 1 && !a.keep:
+		args[0] = r.fill(a.call)
+	case !a.keep && slices.ContainsFunc(a.names, func(name string) bool { return name != "_" && name != "err" && r.declared[name] }):
+		return false
+	default:
+		r.bind(a)
+	}
+	if h, ok := r.sole(a.want); ok && a.how == equal {
+		args = append(args, h.typed)
+	} else if a.want != "" && a.how != isNil {
+		args = append(args, r.fill(a.want))
+	}
+	if r.dialect == testify && (a.how == equal || a.how == deepEqual) {
+		slices.Reverse(args)
+	}
+	r.add(function + "(" + r.t + ", " + strings.Join(args, ", ") + ")")
+	return true
+}
+
+// isExported reports whether go-cmp can compare values of a type without options.
+func (p *Printer) isExported(t types.Type, depth int) bool {
+	if depth > 6 || model.Is(t, "time.Time") {
+		return true
+	}
+	switch u := t.Underlying().(type) {
+	case *types.Struct:
+		return !slices.ContainsFunc(slices.Collect(u.Fields()), func(f *types.Var) bool { return !f.Exported() || !p.isExported(f.Type(), depth+1) })
+	case interface{ Elem() types.Type }:
+		return p.isExported(u.Elem(), depth+1)
+	}
+	return !types.IsInterface(t)
+}
+
+// supports are the declarations that printed tests may need. ANY and the file
+// modes are written as the module's version of Go allows.
+var supports = map[string]string{
+	"wantEqual": `// #(wantEqual) fails the test if got is not want.
+func #(wantEqual)(t *@(testing).T, got, want ANY) {
+	t.Helper()
+	if !@(reflect).DeepEqual(got, want) {
+		t.Errorf("got %#v, want %#v", got, want)
+	}
+}`,
+	"wantNoError": `// #(wantNoError) ends the test if there is an error.
+func #(wantNoError)(t *@(testing).T, err error) {
+	t.Helper()
+	if err != nil {
+		t.Fatalf("unexpected error: %v", err)
+	}
+}`,
+	"wantErrorIs": `// #(wantErrorIs) fails the test unless err is, or wraps, want.
+func #(wantErrorIs)(t *@(testing).T, err, want error) {
+	t.Helper()
+	if !@(errors).Is(err, want) {
+		t.Errorf("error = %v, want %v", err, want)
+	}
+}`,
+	"wantErrorText": `// #(wantErrorText) fails the test unless err has the message want.
+func #(wantErrorText)(t *@(testing).T, err error, want string) {
+	t.Helper()
+	if err == nil || err.Error() != want {
+		t.Errorf("error = %v, want %q", err, want)
+	}
+}`,
+	"pointerTo": `// #(pointerTo) returns a pointer to a copy of v.
+func #(pointerTo)[T any](v T) *T { return &v }`,
+	"panicOf": `// #(panicOf) returns the message with which f panics, or "" if it does not.
+func #(panicOf)(f func()) (message string) {
+	defer func() {
+		if r := recover(); r != nil {
+			message = @(fmt).Sprint(r)
+		}
+	}()
+	f()
+	return ""
+}`,
+	"writeFile": `// #(writeFile) creates a file, and the folders above it.
+func #(writeFile)(t *@(testing).T, name, content string) {
+	t.Helper()
+	if err := @(os).MkdirAll(@(path/filepath).Dir(name), 0o700); err != nil {
+		t.Fatal(err)
+	}
+	if err := @(os).WriteFile(name, []byte(content), 0o600); err != nil {
+		t.Fatal(err)
+	}
+}`,
+	"readFile": `// #(readFile) returns the content of a file.
+func #(readFile)(t *@(testing).T, name string) string {
+	t.Helper()
+	content, err := @(os).ReadFile(name)
+	if err != nil {
+		t.Fatal(err)
+	}
+	return string(content)
+}`,
+	"captureStdout": `// #(captureStdout) diverts standard output until its result is called, which returns the text.
+func #(captureStdout)(t *@(testing).T) func() string {
+	t.Helper()
+	file, err := @(os).CreateTemp(t.TempDir(), "stdout")
+	if err != nil {
+		t.Fatal(err)
+	}
+	stdout := @(os).Stdout
+	@(os).Stdout = file
+	t.Cleanup(func() { @(os).Stdout = stdout })
+	return func() string {
+		@(os).Stdout = stdout
+		if err := file.Close(); err != nil {
+			t.Fatal(err)
+		}
+		return #(readFile)(t, file.Name())
+	}
+}`,
+}
+
+func (p *Printer) octal(digits string) string {
+	if p.model.Program.Allows("go1.13") {
+		return "0o" + digits
+	}
+	return "0" + digits
+}
+
+const fixturePrefix = "sample"
+
+// declaration returns the text of a support declaration, with marks.
+func (p *Printer) declaration(name string) string {
+	if text := supports[name]; text != "" {
+		return code.Mark(strings.NewReplacer("ANY", code.Type(p.model.Any()), "0o", p.octal("")).Replace(text))
+	}
+	for _, fixture := range p.fixtures {
+		if fixturePrefix+code.Upper(fixture.Name) == name {
+			w := p.detached()
+			t := w.typeOf(fixture.Value)
+			return "// " + code.Support(name) + " returns a fresh value. " + strings.Join(strings.Fields(fixture.Purpose), " ") +
+				"\nfunc " + code.Support(name) + "() " + code.Type(t) + " {\nreturn " + w.literal(fixture.Value, t, "", bare) + "\n}"
+		}
+	}
+	return p.model.Declaration(name)
+}

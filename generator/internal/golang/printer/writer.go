@@ -1,0 +1,259 @@
+package printer
+
+import (
+	"fmt"
+	"go/types"
+	"maps"
+	"path"
+	"slices"
+	"strconv"
+	"strings"
+
+	"assay/generator/internal/golang/code"
+	"assay/generator/internal/golang/model"
+	"assay/generator/internal/plan"
+)
+
+// writer turns one case into a body: statements and assertions, with a hole for
+// each literal. Cases whose bodies differ only in their holes share a table.
+type writer struct {
+	*Printer
+	c *plan.Case
+	body
+
+	taken map[string]bool
+	vars  []variable
+	// sealed says that no holes are being made.
+	sealed bool
+	// logs holds the variable that records each fake's calls, by label.
+	logs map[string]callLog
+	// asserted holds what was checked since the state last changed.
+	asserted     map[string]bool
+	dir, errName string
+}
+
+type body struct {
+	items []item
+	holes []hole
+	// bubble says that it runs under synctest.
+	bubble bool
+}
+
+type variable struct {
+	name string
+	t    types.Type
+}
+
+// hole is a literal that may become a column.
+type hole struct {
+	name string
+	t    types.Type
+	// bare is its text in a row, and typed its text with a type of its own.
+	bare, typed string
+	// inline is its text when it is no column, if that is not bare.
+	inline string
+	// spread marks the slice for a variadic parameter, whose inline text may be empty.
+	spread bool
+}
+
+func (w *writer) hole(h hole) string {
+	if h.inline == "" && !h.spread {
+		h.inline = h.bare
+	}
+	w.holes = append(w.holes, h)
+	return "\x03" + strconv.Itoa(len(w.holes)-1) + "\x03"
+}
+
+func (p *Printer) newWriter(c *plan.Case) *writer {
+	return &writer{Printer: p, c: c, taken: maps.Clone(p.reserved), logs: map[string]callLog{}, asserted: map[string]bool{}}
+}
+
+// write goes through a case twice: the first time shows which packages it
+// uses, whose names its variables must not hide.
+func (p *Printer) write(c *plan.Case) body {
+	draft := p.newWriter(c)
+	draft.plan()
+	w := p.newWriter(c)
+	text := draft.shape() + fmt.Sprint(draft.holes)
+	for _, importPath := range append(code.Packages(text), "bytes", "cmp", "errors", "math", "reflect") {
+		if importPath != p.model.Program.Main.Types.Path() || p.model.External {
+			w.taken[p.model.PackageName(importPath)] = true
+		}
+	}
+	w.plan()
+	return w.body
+}
+
+func (w *writer) line(format string, args ...any) {
+	w.items = append(w.items, item{statement: fmt.Sprintf(format, args...)})
+}
+
+// name returns a new variable name like the one given.
+func (w *writer) name(like string) string {
+	short := like[:1]
+	if w.taken[like] && !slices.ContainsFunc(w.vars, func(v variable) bool { return v.name == like }) &&
+		!w.taken[short] && short < "\x80" && !slices.Contains([]string{"got", "want", "err", "ok"}, like) {
+		like = short
+	}
+	return code.Fresh(like, w.taken)
+}
+
+func (w *writer) err() string {
+	if w.errName == "" {
+		w.errName = w.name("err")
+	}
+	return w.errName
+}
+
+func (w *writer) checks(kind plan.CheckKind) []plan.Check {
+	return slices.DeleteFunc(slices.Clone(w.c.Checks), func(c plan.Check) bool { return c.Kind != kind })
+}
+
+func (w *writer) check(kind plan.CheckKind, step int) (plan.Value, bool) {
+	for _, c := range w.checks(kind) {
+		if c.Step == step {
+			return c.Want, true
+		}
+	}
+	return plan.Value{}, false
+}
+
+func (w *writer) plan() {
+	for _, m := range w.c.Plan.Mocks {
+		w.mock(m.Name, m.Value)
+	}
+	needed, referenced := w.neededSteps()
+	w.vars = make([]variable, len(w.c.Plan.Steps))
+	for i := range w.c.Plan.Steps {
+		if needed[i] {
+			w.step(i, referenced[i])
+		}
+	}
+	for _, c := range w.checks(plan.Called) {
+		w.called(c)
+	}
+	for _, c := range w.checks(plan.Leaves) {
+		w.leaves(c)
+	}
+}
+
+// neededSteps says which steps to print, and whose results later ones use.
+func (w *writer) neededSteps() (needed, referenced []bool) {
+	p := w.c.Plan
+	needed, referenced = make([]bool, len(p.Steps)), make([]bool, len(p.Steps))
+	_, panics := w.check(plan.Throws, p.Focus)
+	for i, step := range slices.Backward(p.Steps) {
+		_, checked := w.check(plan.Returns, i)
+		callable := w.model.Callables[step.Call]
+		needed[i] = i == p.Focus || checked || referenced[i] || callable != nil && !callable.Reads && callable.Form != plan.Constructor
+		if i > p.Focus && (panics || step.Receiver != nil && w.gaveNothing(step.Receiver.Index())) {
+			needed[i] = false
+		}
+		if needed[i] {
+			plan.Plan{Steps: []plan.Step{step}}.Walk(func(v plan.Value) {
+				if v.Kind == plan.Var {
+					referenced[v.Index()] = true
+				}
+			})
+		}
+	}
+	return needed, referenced
+}
+
+// gaveNothing reports whether a step is known to return an error or nil.
+func (w *writer) gaveNothing(step int) bool {
+	want, _ := w.check(plan.Returns, step)
+	if _, failed := plan.ReturnedError(want); failed {
+		return true
+	}
+	return want.Kind == plan.Null || want.Kind == plan.Tuple && want.Items[0].Kind == plan.Null
+}
+
+func (w *writer) mock(id string, v plan.Value) {
+	name, isEnv := strings.CutPrefix(id, model.EnvPrefix)
+	switch variable := w.model.Variable(id); {
+	case id == model.ClockID:
+		w.bubble = true
+	case isEnv && v.Kind == plan.Null:
+		w.line(`%s.Setenv(%s, "")`, w.t, quote(name))
+		w.mustSucceed(code.Qualify("os", "Unsetenv(") + quote(name) + ")")
+	case isEnv:
+		w.line("%s.Setenv(%s, %s)", w.t, quote(name), w.value(v, types.Typ[types.String], camel(name), bare))
+	case variable != nil:
+		short := variable.Expression[strings.LastIndex(variable.Expression, ".")+1:]
+		saved := w.name("old" + code.Upper(short))
+		w.line("%s := %s", saved, variable.Expression)
+		w.line("%s.Cleanup(func() { %s = %s })", w.t, variable.Expression, saved)
+		w.line("%s = %s", variable.Expression, w.value(v, variable.Type, code.Lower(short), bare))
+	}
+}
+
+// camel makes an identifier of a name such as API_KEY.
+func camel(name string) string {
+	words := strings.FieldsFunc(strings.ToLower(name), func(r rune) bool { return r < 'a' || r > 'z' })
+	for i := 1; i < len(words); i++ {
+		words[i] = code.Upper(words[i])
+	}
+	if len(words) == 0 {
+		return "value"
+	}
+	return strings.Join(words, "")
+}
+
+// folder returns the variable that holds the test's temporary folder.
+func (w *writer) folder() string {
+	if w.dir == "" {
+		w.dir = w.name("dir")
+		w.line("%s := %s.TempDir()", w.dir, w.t)
+	}
+	return w.dir
+}
+
+func (w *writer) inFolder(name string) string {
+	return code.Qualify("path/filepath", "Join(") + w.folder() + ", " + quote(name) + ")"
+}
+
+// path creates what a Path describes, and returns the expression for it.
+func (w *writer) path(v plan.Value) string {
+	if len(v.Items) == 0 {
+		return w.inFolder(v.Text)
+	}
+	if v.Items[0].Kind == plan.Record {
+		w.create(v.Text, v.Items[0])
+		return w.inFolder(v.Text)
+	}
+	held := w.name("path")
+	w.line("%s := %s", held, w.inFolder(v.Text))
+	w.writeFile(held, v.Items[0])
+	return held
+}
+
+func (w *writer) writeFile(where string, text plan.Value) {
+	w.line("%s(%s, %s, %s)", code.Support("writeFile"), w.t, where, w.value(text, types.Typ[types.String], "content", bare))
+}
+
+func (w *writer) create(name string, entry plan.Value) {
+	switch {
+	case entry.Kind != plan.Record:
+		w.writeFile(w.inFolder(name), entry)
+	case len(entry.Fields) == 0:
+		w.mustSucceed(code.Qualify("os", "MkdirAll(") + w.inFolder(name) + ", " + w.octal("700") + ")")
+	}
+	for _, f := range entry.Fields {
+		w.create(path.Join(name, f.Name), f.Value)
+	}
+}
+
+func (w *writer) leaves(c plan.Check) {
+	where := w.inFolder(c.Name)
+	switch c.Want.Kind {
+	case plan.Null:
+		w.assert(assertion{how: errorIs, names: []string{"_", w.err()}, call: code.Qualify("os", "Stat(") + where + ")",
+			got: w.err(), label: "os.Stat(" + quote(c.Name) + ")", want: code.Qualify("os", "ErrNotExist")})
+	case plan.Record:
+		w.assert(assertion{how: noError, names: []string{"_", w.err()}, call: code.Qualify("os", "ReadDir(") + where + ")",
+			got: w.err(), label: "os.ReadDir(" + quote(c.Name) + ")"})
+	default:
+		w.result(code.Support("readFile")+"("+w.t+", "+where+")", c.Name, types.Typ[types.String], c.Want, "wantContent")
+	}
+}

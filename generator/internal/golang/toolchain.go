@@ -1,0 +1,51 @@
+package golang
+
+import (
+	"bytes"
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"os"
+	"os/exec"
+	"path/filepath"
+
+	"assay/internal/proc"
+)
+
+// toolchain is the project's go command.
+type toolchain struct {
+	program string
+	env     []string
+}
+
+func findToolchain(runtime string) (toolchain, error) {
+	program, err := exec.LookPath(cmp.Or(runtime, "go"))
+	if err != nil {
+		return toolchain{}, errors.New("the go command was not found; install Go, or put it on PATH")
+	}
+	// Package go/packages runs whichever go command is on assay's own PATH.
+	if _, err := exec.LookPath("go"); err != nil {
+		if err := os.Setenv("PATH", os.Getenv("PATH")+string(os.PathListSeparator)+filepath.Dir(program)); err != nil {
+			return toolchain{}, err
+		}
+	}
+	return toolchain{program, append(os.Environ(), "GOPACKAGESDRIVER=off")}, nil
+}
+
+// failedError is a go command's own account of why it failed.
+type failedError string
+
+func (e failedError) Error() string { return string(e) }
+
+func (t toolchain) run(ctx context.Context, dir string, args ...string) error {
+	var output bytes.Buffer
+	status, err := proc.Run(ctx, proc.Cmd{Argv: append([]string{t.program}, args...), Dir: dir, Env: t.env, Stdout: &output, Stderr: &output})
+	if err != nil {
+		return fmt.Errorf("go %s: %w", args[0], err)
+	}
+	if status != 0 {
+		return failedError(output.String())
+	}
+	return nil
+}
