@@ -3,7 +3,15 @@ package generator
 
 import "time"
 
-// Request says what to write tests for. Only Targets is required.
+// The kinds of test.
+const (
+	Unit        = "unit"
+	Integration = "integration"
+	Regression  = "regression"
+	Behavioral  = "behavioral"
+)
+
+// Request says what to write tests for. It needs Targets, or Changed.
 type Request struct {
 	// Dir is the working folder: relative paths in the request and in the
 	// result start from it. The default is the process's own.
@@ -12,6 +20,25 @@ type Request struct {
 	// Overlay holds text that replaces files on disk, by absolute path, such
 	// as an editor's unsaved buffers.
 	Overlay map[string][]byte
+
+	// Kinds lists the kinds of test to write. Empty means those that fit each target.
+	Kinds []string
+	// Description says what the change is for. It feeds behavioural tests.
+	Description string
+
+	// Changed narrows the targets, or with none the whole of Dir, to the public
+	// functions that have changed since Base, and their public callers.
+	Changed bool
+	// Base is the git revision that behaviour is compared with. Empty means HEAD.
+	Base string
+	// Accept says that results which differ from the base's are meant, so that
+	// tests pin them. A target with a Symbol or a Line implies it for itself.
+	Accept bool
+	// Update rewrites the expected values of the targets' failing tests, and adds none.
+	Update bool
+	// Call, with Expect or Raises, asks for just this one test, though it may
+	// fail today. Call and Expect are source text; Raises is an error's name.
+	Call, Expect, Raises string
 
 	// Framework overrides detection: bun, vitest, jest, mocha, node, pytest or go.
 	Framework string

@@ -9,6 +9,9 @@ type Result struct {
 	Targets     []TargetResult `json:"targets"`
 	Findings    []Finding      `json:"findings"`
 	Differences []Difference   `json:"differences"`
+	// Failing lists the new tests that are red, as they are meant to be.
+	Failing []FailingTest `json:"failing,omitempty"`
+	Updates []Update      `json:"updates,omitempty"`
 }
 
 // TestFile is a test file as it stands with the new tests in it.
@@ -73,6 +76,24 @@ type Difference struct {
 	File   string `json:"file"`
 	Symbol string `json:"symbol"`
 	Call   string `json:"call"`
+	Before string `json:"before"`
+	After  string `json:"after"`
+	// Accepted says that the change is meant. If not, no test pins the new result.
+	Accepted bool `json:"accepted"`
+}
+
+// FailingTest is a new test that fails today, and why.
+type FailingTest struct {
+	Path   string `json:"path"`
+	Name   string `json:"name"`
+	Reason string `json:"reason"`
+}
+
+// Update is an expected value that was rewritten.
+type Update struct {
+	Path   string `json:"path"`
+	Line   int    `json:"line"`
+	Test   string `json:"test"`
 	Before string `json:"before"`
 	After  string `json:"after"`
 }

@@ -26,6 +26,9 @@ type Source struct {
 	Overlay map[string][]byte
 	// TestPath is the file that the tests will go to.
 	TestPath string
+	// Integration says that they are integration tests: no module of the project
+	// is a dependency to mock, and the printer must handle Served cases.
+	Integration bool
 	// Scratch is an empty folder for the language's own files, which workers
 	// can read. The engine removes it.
 	Scratch string

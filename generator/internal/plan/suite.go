@@ -24,6 +24,11 @@ type Case struct {
 	// Idle lists the labels of the fakes that the plan never calls, whose replies
 	// a printer may leave out.
 	Idle []string
+	// Served says that the test starts a real server on loopback in place of the
+	// mocks of its HTTP dependencies. The server gives their replies in order, and
+	// their Called checks become checks on the method and path of each request
+	// that it received. Every such request goes to ServerURL, and no reply is a Throw.
+	Served bool
 	// Outcome and Condition name it, as `returns 31` and `when text starts
 	// with "0x"`. A Condition begins with "when" or "for", is unique in its
 	// group, and is one line that may hold any other character.

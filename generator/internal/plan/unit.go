@@ -98,6 +98,9 @@ type Dependency struct {
 	Type *Type
 	// Quiet says that calls to it are not worth asserting, as for a logger.
 	Quiet bool
+	// HTTP marks the standard means of making requests, such as fetch. A real
+	// server can give the replies of its mock.
+	HTTP bool
 
 	// Detail belongs to the language.
 	Detail any

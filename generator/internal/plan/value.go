@@ -83,6 +83,12 @@ const (
 // TempFolder stands for the plan's temporary folder in the text of a result.
 const TempFolder = "\uE000tmp\uE000"
 
+// ServerURL is the address of an integration test's own HTTP server. To a worker
+// it is one more reserved host, answered by the mock of an HTTP dependency. In a
+// case that is Served, a printer writes the live server's address in its place,
+// in inputs, mocks and expected values alike.
+const ServerURL = "http://server.example.test"
+
 // Value is a tree of data. Values are immutable: copy a slice before changing it.
 type Value struct {
 	Kind Kind   `json:"k"`
