@@ -32,8 +32,10 @@ type Offer struct {
 
 // actions are in the order that a menu shows them.
 var actions = []func(Cursor) (Offer, bool){
+	offerCoverGap,
 	offerGenerateForSymbol,
 	offerGenerateForFile,
+	offerRunTests,
 }
 
 // List returns the offers at a place.

@@ -8,8 +8,9 @@ import (
 	"go.lsp.dev/protocol"
 
 	"assay/codeactions"
+	"assay/internal/diagnostics"
+	"assay/internal/index"
 	"assay/internal/outline"
-	"assay/internal/project"
 )
 
 // testActionKind is for the offers that fix no mark. VS Code leaves "source"
@@ -24,30 +25,54 @@ type codeActionParams struct {
 
 func (s *server) codeAction(ctx context.Context, at *snapshot, params codeActionParams) (any, error) {
 	offers := []protocol.CommandOrCodeAction{}
-	path := pathOf(params.TextDocument.URI)
-	text, err := at.text(path)
-	if err != nil {
-		return offers, nil
+	v, err := s.view(ctx, at, pathOf(params.TextDocument.URI))
+	if v == nil || v.Source == nil {
+		return offers, err
 	}
-	file, err := outline.Parse(ctx, path, text, outline.Options{})
-	if p, mistake := project.Locate(path, project.Options{}); err != nil || mistake == nil && p.IsTest(path) {
-		return offers, nil
-	}
-	cursor := codeactions.Cursor{FileHasAPI: len(file.API()) > 0}
-	if d := file.At(newMapper(text, s.can.encoding()).line(params.Range.Start)); d != nil && d.Public {
-		cursor.Symbol = d.Symbol
-	}
+	line := v.line(params.Range.Start)
+	cursor, marks := s.cursorAt(v, line, max(line, v.line(params.Range.End)))
 	for _, offer := range codeactions.List(cursor) {
-		command := commandFor(params.TextDocument.URI, offer)
-		switch kind := testActionKind; {
-		case !wanted(kind, params.Context.Only):
+		action := protocol.CodeAction{Command: commandFor(params.TextDocument.URI, offer), Kind: new(testActionKind)}
+		if mark, fixes := marks[diagnostics.Code(offer.Fixes)]; fixes {
+			action.Kind, action.Diagnostics = new(protocol.CodeActionKindQuickFix), []protocol.Diagnostic{v.diagnostic(mark)}
+		}
+		switch action.Title = action.Command.Title; {
+		case !wanted(*action.Kind, params.Context.Only):
 		case present(s.can.TextDocument.CodeAction.CodeActionLiteralSupport):
-			offers = append(offers, &protocol.CodeAction{Title: command.Title, Kind: &kind, Command: command})
+			offers = append(offers, &action)
 		default:
-			offers = append(offers, &command)
+			offers = append(offers, &action.Command)
 		}
 	}
 	return offers, nil
+}
+
+// cursorAt describes some lines, and returns the marks there that can be fixed.
+func (s *server) cursorAt(v *view, first, last int) (codeactions.Cursor, map[diagnostics.Code]diagnostics.Diagnostic) {
+	var cursor codeactions.Cursor
+	d := v.Source.At(first)
+	if v.Source.Role == index.TestCode {
+		if d != nil && d.Kind == outline.Test {
+			cursor.Symbol, cursor.Tested = d.Symbol, true
+		}
+		return cursor, nil
+	}
+	api := v.Source.API()
+	cursor.FileHasAPI = len(api) > 0
+	// A class is offered only if it has a method to test.
+	if d != nil && slices.ContainsFunc(api, func(f *outline.Decl) bool { return strings.HasPrefix(f.Symbol+".", d.Symbol+".") }) {
+		cursor.Symbol, cursor.Tested = d.Symbol, len(s.workspace.Tests(v.Source.Path, d.Symbol)) > 0
+	}
+	marks := map[diagnostics.Code]diagnostics.Diagnostic{}
+	for _, mark := range v.shown() {
+		switch {
+		case mark.Code == diagnostics.UntestedAPI && mark.Symbol == cursor.Symbol:
+			cursor.Untested, marks[mark.Code] = true, mark
+		case mark.Code == diagnostics.CoverageGap && mark.Line <= last && first <= mark.EndLine && cursor.GapLine == 0:
+			cursor.GapLine, marks[mark.Code] = mark.Line, mark
+		}
+	}
+	return cursor, marks
 }
 
 func commandFor(uri string, offer codeactions.Offer) protocol.Command {

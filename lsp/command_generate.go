@@ -2,11 +2,14 @@ package lsp
 
 import (
 	"context"
+	"path/filepath"
+	"slices"
 
 	"go.lsp.dev/protocol"
 
 	"assay/codeactions"
 	"assay/generator"
+	"assay/internal/diagnostics"
 )
 
 var _ = declare(command{
@@ -43,6 +46,7 @@ func (c *call) generate(ctx context.Context, request generator.Request) (*genera
 	if err := c.apply(ctx, "Generate tests", outcome.Edits); err != nil {
 		return nil, err
 	}
+	c.markFindings(ctx, request, outcome)
 	if len(outcome.Edits) > 0 {
 		c.show(ctx, outcome.Edits[0])
 	}
@@ -55,4 +59,17 @@ func (c *call) generate(ctx context.Context, request generator.Request) (*genera
 		c.log("%s", advice)
 	}
 	return outcome.Result, nil
+}
+
+// markFindings replaces the suspected-bug marks of the functions that were searched.
+func (c *call) markFindings(ctx context.Context, request generator.Request, outcome *codeactions.Outcome) {
+	var marks []diagnostics.Mark
+	for _, f := range outcome.Result.Findings {
+		marks = append(marks, diagnostics.Mark{Path: filepath.Join(request.Dir, f.File), Line: f.Line, Symbol: f.Symbol, Message: f.Call + ": " + f.Message})
+	}
+	c.workspace.SetMarks(ctx, diagnostics.SuspectedBug, marks, func(old diagnostics.Mark) bool {
+		return slices.ContainsFunc(outcome.Result.Targets, func(t generator.TargetResult) bool {
+			return t.Symbol == old.Symbol && filepath.Join(request.Dir, t.File) == old.Path
+		})
+	})
 }

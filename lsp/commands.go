@@ -10,6 +10,7 @@ import (
 
 	"go.lsp.dev/protocol"
 
+	"assay/internal/diagnostics"
 	"assay/internal/project"
 )
 
@@ -68,6 +69,11 @@ type call struct {
 
 // decode reads the fields that a command takes besides those of target.
 func (c *call) decode(into any) error { return decodeParams(c.argument, into) }
+
+// mark replaces all the lasting marks of one code, in open files and others.
+func (c *call) mark(code diagnostics.Code, marks []diagnostics.Mark) {
+	c.workspace.SetMarks(c.life, code, marks, nil)
+}
 
 // failure is the result of a command that could not run or finish.
 type failure struct {

@@ -26,12 +26,18 @@ var notifications = map[string]notification{
 	"textDocument/didOpen":                onNotification((*server).didOpen),
 	"textDocument/didChange":              onNotification((*server).didChange),
 	"textDocument/didClose":               onNotification((*server).didClose),
+	"textDocument/didSave":                onNotification((*server).didSave),
+	"workspace/didChangeWatchedFiles":     onNotification((*server).didChangeFiles),
 	"workspace/didChangeConfiguration":    onNotification((*server).didChangeConfiguration),
 	"workspace/didChangeWorkspaceFolders": onNotification((*server).didChangeFolders),
 }
 
 var requests = map[string]request{
 	"textDocument/codeAction":  onRequest((*server).codeAction),
+	"textDocument/codeLens":    onRequest((*server).codeLens),
+	"textDocument/hover":       onRequest((*server).hover),
+	"textDocument/diagnostic":  onRequest((*server).pullDiagnostics),
+	"assay/coverage":           onRequest((*server).lineCoverage),
 	"workspace/executeCommand": onRequest((*server).executeCommand),
 }
 

@@ -70,15 +70,43 @@ func (c contentChange) apply(text []byte, e encoding) ([]byte, error) {
 }
 
 func (s *server) didClose(params documentParams) error {
-	s.setDocument(pathOf(params.TextDocument.URI), nil)
+	if path := pathOf(params.TextDocument.URI); path != "" {
+		s.setDocument(path, nil)
+	}
 	return nil
 }
 
 // setDocument stores an open file's new state, or nil once it is closed.
 func (s *server) setDocument(path string, d *document) {
+	typed := d != nil && s.state.Load().documents[path] != nil
 	s.update(func(next *snapshot) {
 		if next.documents[path] = d; d == nil {
 			delete(next.documents, path)
 		}
 	})
+	if d == nil {
+		s.workspace.CloseText(path)
+	} else {
+		s.workspace.SetText(path, d.text)
+	}
+	s.publisher.edited(path, typed)
+}
+
+func (s *server) didSave(params documentParams) error {
+	s.touch(params.TextDocument.URI)
+	return nil
+}
+
+func (s *server) didChangeFiles(params struct{ Changes []struct{ URI string } }) error {
+	for _, change := range params.Changes {
+		s.touch(change.URI)
+	}
+	return nil
+}
+
+func (s *server) touch(uri string) {
+	if path := pathOf(uri); path != "" {
+		s.workspace.Touch(path)
+		s.publisher.wake(true)
+	}
 }

@@ -14,7 +14,10 @@ import (
 	"go.lsp.dev/uri"
 
 	"assay/codeactions"
+	"assay/internal/diagnostics"
 )
+
+var byteOrderMark = []byte("\ufeff")
 
 // apply makes the edits through the editor, so that one undo takes them back.
 // What the editor cannot do is written to disk instead.
@@ -26,7 +29,7 @@ func (s *server) apply(ctx context.Context, label string, edits []codeactions.Ed
 		if err != nil && !errors.Is(err, os.ErrNotExist) {
 			return err
 		}
-		if !sameText(current, edit.Before) {
+		if !diagnostics.SameText(current, edit.Before) {
 			return fmt.Errorf("%s changed while assay was working, so it was left alone; run the action again", edit.Path)
 		}
 		saved, err := os.ReadFile(edit.Path)
@@ -34,7 +37,7 @@ func (s *server) apply(ctx context.Context, label string, edits []codeactions.Ed
 		switch {
 		case s.can.Workspace.ApplyEdit && utf8.Valid(edit.After) && (isOpen || err == nil || s.can.createsFiles()):
 			sent = append(sent, edit)
-		case isOpen && !sameText(saved, current):
+		case isOpen && !diagnostics.SameText(saved, current):
 			return fmt.Errorf("%s has unsaved changes and this editor takes no edits; save it and run the action again", edit.Path)
 		default:
 			written = append(written, edit)
@@ -54,6 +57,10 @@ func (s *server) apply(ctx context.Context, label string, edits []codeactions.Ed
 			return err
 		}
 	}
+	for _, edit := range edits {
+		s.workspace.Touch(edit.Path)
+	}
+	s.publisher.wake(true)
 	return nil
 }
 

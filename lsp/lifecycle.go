@@ -1,8 +1,11 @@
 package lsp
 
 import (
+	"context"
 	"encoding/json"
+	"path/filepath"
 	"slices"
+	"strings"
 
 	"go.lsp.dev/protocol"
 )
@@ -33,6 +36,7 @@ type capabilities struct {
 		Hover      struct{ ContentFormat []string }
 		Diagnostic json.RawMessage
 	}
+	Experimental struct{ AssayCoverage bool }
 	Window struct {
 		WorkDoneProgress bool
 		ShowDocument     struct{ Support bool }
@@ -62,6 +66,7 @@ type folderParam struct{ URI string }
 func (s *server) initialize(data []byte) (any, error) {
 	var params struct {
 		RootURI, RootPath     string
+		ClientInfo            struct{ Name string }
 		WorkspaceFolders      []folderParam
 		Capabilities          capabilities
 		InitializationOptions json.RawMessage
@@ -78,8 +83,15 @@ func (s *server) initialize(data []byte) (any, error) {
 	}
 	s.update(func(next *snapshot) { next.changeFolders(folders, nil) })
 	s.startupSettings = params.InitializationOptions
+	_ = decodeLeniently(s.startupSettings, &s.can.Experimental)
 	s.configure(nil)
 
+	// Neovim pulls only after an edit, so until it can be asked to pull again it
+	// would keep a mark that a new test has cleared.
+	var pull protocol.DiagnosticProvider
+	if present(s.can.TextDocument.Diagnostic) && (s.can.Workspace.Diagnostics.RefreshSupport || params.ClientInfo.Name != "Neovim") {
+		pull = &protocol.DiagnosticOptions{Identifier: new("assay"), InterFileDependencies: true}
+	}
 	return &protocol.InitializeResult{
 		ServerInfo: protocol.ServerInfo{Name: "assay", Version: protocol.NewOptional(s.options.Version)},
 		Capabilities: protocol.ServerCapabilities{
@@ -92,6 +104,9 @@ func (s *server) initialize(data []byte) (any, error) {
 			CodeActionProvider: &protocol.CodeActionOptions{
 				CodeActionKinds: []protocol.CodeActionKind{protocol.CodeActionKindQuickFix, testActionKind},
 			},
+			CodeLensProvider:   &protocol.CodeLensOptions{ResolveProvider: new(false)},
+			HoverProvider:      protocol.Boolean(true),
+			DiagnosticProvider: pull,
 			ExecuteCommandProvider: protocol.ExecuteCommandOptions{
 				WorkDoneProgressOptions: protocol.WorkDoneProgressOptions{WorkDoneProgress: new(true)},
 				Commands:                commandNames(),
@@ -105,7 +120,23 @@ func (s *server) initialize(data []byte) (any, error) {
 
 func (s *server) initialized(struct{}) error {
 	s.fetchSettings()
+	s.background("diagnostics", s.publisher.run)
+	if s.can.Workspace.DidChangeWatchedFiles.DynamicRegistration {
+		s.background("client/registerCapability", s.askToWatch)
+	}
 	return nil
+}
+
+// askToWatch backs up the server's own watching, which a system limit can cut short.
+func (s *server) askToWatch(ctx context.Context) {
+	const watchers = `{"watchers": [{"globPattern": "**/*.{ts,tsx,mts,cts,js,jsx,mjs,cjs,py,go}"},
+		{"globPattern": "**/{assay.toml,package.json,tsconfig.json,pyproject.toml,go.mod,go.work,.gitignore}"}]}`
+	err := s.client.RegisterCapability(ctx, &protocol.RegistrationParams{Registrations: []protocol.Registration{
+		{ID: "assay.files", Method: "workspace/didChangeWatchedFiles", RegisterOptions: protocol.LSPAny(watchers)},
+	}})
+	if err != nil {
+		s.log("the editor will not watch files: %v", err)
+	}
 }
 
 func (s *server) shutdown() (any, error) {
@@ -122,5 +153,26 @@ func (s *server) didChangeFolders(params struct {
 },
 ) error {
 	s.update(func(next *snapshot) { next.changeFolders(params.Event.Added, params.Event.Removed) })
+	s.syncWorkspace()
 	return nil
+}
+
+// syncWorkspace passes on the folders and the settings that bear on marks.
+func (s *server) syncWorkspace() {
+	s.stateMu.Lock()
+	defer s.stateMu.Unlock()
+	at := s.state.Load()
+	var folders, reports []string
+	for _, f := range at.folders {
+		folders = append(folders, f.path)
+		for _, report := range at.settings.coverageFiles {
+			if !filepath.IsAbs(report) {
+				report = filepath.Join(f.path, strings.ReplaceAll(report, `\`, "/"))
+			}
+			reports = append(reports, report)
+		}
+	}
+	s.workspace.SetFolders(folders)
+	s.workspace.SetExtraReports(reports)
+	s.publisher.wake(true)
 }

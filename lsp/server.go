@@ -12,6 +12,8 @@ import (
 
 	"go.lsp.dev/jsonrpc2"
 	"go.lsp.dev/protocol"
+
+	"assay/internal/diagnostics"
 )
 
 // Options configure Serve.
@@ -43,6 +45,9 @@ type server struct {
 	settingsAsked atomic.Int64
 	warned        sync.Map
 
+	workspace *diagnostics.Workspace
+	publisher *publisher
+
 	// cancels holds a context.CancelFunc by request id or progress token.
 	cancels sync.Map
 	tokens  atomic.Int64
@@ -62,6 +67,13 @@ func Serve(ctx context.Context, in io.Reader, out io.Writer, options Options) er
 	s.state.Store(&snapshot{settings: defaultSettings()})
 	s.conn = jsonrpc2.NewConn(newStream(in, out, s.end), jsonrpc2.WithCodec(codec{}))
 	s.client = protocol.ClientDispatcher(s.conn)
+	s.publisher = newPublisher(s)
+	s.workspace = diagnostics.New(s.life, diagnostics.Options{
+		Watch:   true,
+		Changed: func() { s.publisher.wake(true) },
+		Problem: func(err error) { s.say(protocol.MessageTypeWarning, err.Error()) },
+	})
+	defer s.workspace.Close()
 	s.conn.Go(s.life, s.handle)
 
 	<-s.life.Done()

@@ -132,6 +132,7 @@ func flatten(name string, raw json.RawMessage, into map[string]json.RawMessage) 
 func (s *server) configure(current json.RawMessage) {
 	read, mistakes := readSettings(s.startupSettings, current)
 	s.update(func(next *snapshot) { next.settings = read })
+	s.syncWorkspace()
 	for _, mistake := range mistakes {
 		s.warnOnce(mistake)
 	}

@@ -1,7 +1,6 @@
 package lsp
 
 import (
-	"bytes"
 	"maps"
 	"os"
 	"path/filepath"
@@ -10,6 +9,7 @@ import (
 
 	"go.lsp.dev/uri"
 
+	"assay/internal/diagnostics"
 	"assay/internal/project"
 )
 
@@ -121,16 +121,9 @@ func (at *snapshot) text(path string) ([]byte, error) {
 func (at *snapshot) unsaved() map[string][]byte {
 	overlay := map[string][]byte{}
 	for path, d := range at.documents {
-		if saved, err := os.ReadFile(path); err != nil || !sameText(saved, d.text) {
+		if saved, err := os.ReadFile(path); err != nil || !diagnostics.SameText(saved, d.text) {
 			overlay[path] = d.text
 		}
 	}
 	return overlay
-}
-
-var byteOrderMark = []byte("\ufeff")
-
-// sameText ignores a byte-order mark, which most editors keep out of a buffer.
-func sameText(a, b []byte) bool {
-	return bytes.Equal(bytes.TrimPrefix(a, byteOrderMark), bytes.TrimPrefix(b, byteOrderMark))
 }

@@ -26,6 +26,7 @@ func newRootCommand() *cobra.Command {
 	root.AddCommand(
 		newDoctorCommand(),
 		newGenCommand(),
+		newCheckCommand(),
 		newServeCommand(),
 		newVersionCommand(),
 	)

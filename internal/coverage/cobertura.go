@@ -3,7 +3,6 @@ package coverage
 import (
 	"bytes"
 	"encoding/xml"
-	"errors"
 	"fmt"
 	"io"
 	"strings"
@@ -62,7 +61,7 @@ func parseCobertura(data []byte) (*parsed, error) {
 		p.records = append(p.records, record{class.Filename, f})
 	}
 	if len(p.records) == 0 {
-		return nil, errors.New("the coverage report lists no file")
+		return nil, ErrEmpty
 	}
 	return p, nil
 }

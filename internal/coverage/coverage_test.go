@@ -55,7 +55,7 @@ func TestEveryFormatReadsTheSameHoweverItIsSaved(t *testing.T) {
 
 func TestBadReportsNameTheFileAndTheCause(t *testing.T) {
 	cases := map[string]string{
-		"": "is empty", "hello": "not lcov", `{"total": {"lines": 1}}`: "not lcov", "{}": "lists no file",
+		"": "is empty", "hello": "not lcov", `{"total": {"lines": 1}}`: "not lcov", "{}": "is empty",
 		"<html></html>": "not lcov", "<coverage><project/></coverage>": "not lcov", "SQLite format 3": "coverage json",
 		"SF:a\nDA:x,1\nend_of_record\n": "line 2", "mode: set\na.go:1.1,9999999.1 1 1\n": "impossible",
 	}

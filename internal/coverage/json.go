@@ -2,7 +2,6 @@ package coverage
 
 import (
 	"encoding/json"
-	"errors"
 	"fmt"
 	"maps"
 	"math"
@@ -16,7 +15,7 @@ func parseJSON(data []byte) (*parsed, error) {
 	}
 	switch {
 	case len(top) == 0:
-		return nil, errors.New("the coverage report lists no file")
+		return nil, ErrEmpty
 	case top["files"] != nil:
 		return parseCoveragePy(top["files"])
 	case top["coverageMap"] != nil:

@@ -2,7 +2,6 @@ package coverage
 
 import (
 	"bytes"
-	"errors"
 	"fmt"
 	"strconv"
 	"strings"
@@ -38,7 +37,7 @@ func parseLcov(data []byte) (*parsed, error) {
 		return nil, fmt.Errorf("the report is cut short: %s has no end_of_record", open.name)
 	}
 	if len(p.records) == 0 {
-		return nil, errors.New("the coverage report lists no file")
+		return nil, ErrEmpty
 	}
 	return p, nil
 }

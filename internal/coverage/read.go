@@ -76,7 +76,7 @@ func parse(data []byte) (*parsed, error) {
 	}
 	switch head := bytes.TrimSpace(data); {
 	case len(head) == 0:
-		return nil, errors.New("the coverage report is empty")
+		return nil, ErrEmpty
 	case head[0] == '{':
 		return parseJSON(data)
 	case head[0] == '<':
@@ -90,6 +90,9 @@ func parse(data []byte) (*parsed, error) {
 	}
 	return nil, errUnknownFormat
 }
+
+// ErrEmpty is the cause when a report lists no file.
+var ErrEmpty = errors.New("the coverage report is empty")
 
 var errUnknownFormat = errors.New("not lcov, Istanbul JSON, Cobertura XML, coverage.py JSON or a Go profile")
 

@@ -71,9 +71,10 @@ func (r *Reader) problem(err error) {
 	}
 }
 
-// Parse makes a Source of text. bodies asks for each function's statements.
-func (r *Reader) Parse(ctx context.Context, path string, text []byte, bodies bool) (*Source, error) {
+// Project returns the project of a file, or nil.
+func (r *Reader) Project(path string) *project.Project {
 	r.mu.Lock()
+	defer r.mu.Unlock()
 	p, err := r.projects.Locate(path)
 	if err != nil {
 		r.problem(err)
@@ -83,7 +84,12 @@ func (r *Reader) Parse(ctx context.Context, path string, text []byte, bodies boo
 		}
 		p, _ = r.fallback.Locate(path)
 	}
-	r.mu.Unlock()
+	return p
+}
+
+// Parse makes a Source of text. bodies asks for each function's statements.
+func (r *Reader) Parse(ctx context.Context, path string, text []byte, bodies bool) (*Source, error) {
+	p := r.Project(path)
 	source := &Source{Role: OtherCode, Project: p, Hash: Hash(text)}
 	switch {
 	case p == nil:
@@ -92,6 +98,7 @@ func (r *Reader) Parse(ctx context.Context, path string, text []byte, bodies boo
 	case p.IsOwnSource(path, text):
 		source.Role = OwnCode
 	}
+	var err error
 	source.File, err = outline.Parse(ctx, path, text, outline.Options{Tests: source.Role == TestCode, Bodies: bodies})
 	return source, err
 }
@@ -147,10 +154,8 @@ func (r *Reader) readOne(ctx context.Context, path string, use func(*Source)) {
 		use(source)
 		return
 	}
-	r.mu.Lock()
-	defer r.mu.Unlock()
 	// Bundles and ignored files are often huge, and nobody wants them read.
-	if p, _ := r.projects.Locate(path); ctx.Err() == nil && !os.IsNotExist(err) && (p == nil || p.IsSource(path) || p.IsTest(path)) {
+	if p := r.Project(path); ctx.Err() == nil && !os.IsNotExist(err) && (p == nil || p.IsSource(path) || p.IsTest(path)) {
 		r.problem(err)
 	}
 }

@@ -154,9 +154,8 @@ func (g *golang) typeSpec(s *ast.TypeSpec) {
 func (g *golang) funcDecl(f *ast.FuncDecl) {
 	name := f.Name.Name
 	d := Decl{Symbol: name, Span: g.span(f), Name: g.span(f.Name), Public: f.Name.IsExported(), Abstract: f.Body == nil}
-	receiver := Unknown
 	if f.Recv != nil && len(f.Recv.List) > 0 {
-		receiver = g.typeName(f.Recv.List[0].Type)
+		receiver := g.typeName(f.Recv.List[0].Type)
 		d.Kind, d.Symbol = Method, string(receiver)+"."+name
 		d.Implicit = d.Public && (g.Tests || implicitInGo.MatchString(name))
 		d.Public = d.Public && ast.IsExported(string(receiver))

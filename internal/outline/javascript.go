@@ -12,6 +12,8 @@ type javascript struct {
 	*builder
 	// suites are the titles of the describe blocks around the current node.
 	suites []string
+	// computed says that one of those is not a plain string.
+	computed bool
 	// hidden holds the members that are declared private or protected.
 	hidden map[string]bool
 }
@@ -117,6 +119,7 @@ func (j *javascript) define(symbol string, name, whole, value *syntax.Node) {
 		if owner != "" {
 			d.Kind = Field
 		}
+		d.Body = j.body(value)
 		j.declare(d, func() Path {
 			p := j.expression(value)
 			j.use(p)
@@ -127,6 +130,11 @@ func (j *javascript) define(symbol string, name, whole, value *syntax.Node) {
 
 func (j *javascript) class(d Decl, n *syntax.Node) {
 	d.Kind = Class
+	for _, m := range n.Field("body").Parts() {
+		if m.Is("method_definition") && m.Field("name").Text() == "constructor" {
+			d.Body = j.body(m.Field("body"))
+		}
+	}
 	var bases []Path
 	j.declare(d, func() Path {
 		for _, c := range n.Children {

@@ -39,7 +39,10 @@ func (j *javascript) testCall(n *syntax.Node) bool {
 	if arguments[0].Is("string", "template_string") && len(title) >= 2 {
 		title = escapedQuote.ReplaceAllString(title[1:len(title)-1], "$1")
 	}
+	_, isLiteral := stringValue(arguments[0])
+	computed := j.computed
 	j.suites = append(j.suites, title)
+	j.computed = computed || !isLiteral || strings.Contains(title, `\`) || slices.Contains(modifiers, "each") || slices.Contains(modifiers, "for")
 	read := func() Path {
 		// The table of test.each belongs to the test.
 		j.visit(n.Field("function").Field("arguments"))
@@ -49,10 +52,11 @@ func (j *javascript) testCall(n *syntax.Node) bool {
 		return Unknown
 	}
 	if testFunctions[name] {
-		j.declare(Decl{Symbol: strings.Join(j.suites, " > "), Kind: Test, Span: j.span(n), Name: j.span(arguments[0])}, read)
+		symbol := strings.Join(j.suites, " > ")
+		j.declare(Decl{Symbol: symbol, Kind: Test, Computed: j.computed, Span: j.span(n), Name: j.span(arguments[0])}, read)
 	} else {
 		read()
 	}
-	j.suites = j.suites[:len(j.suites)-1]
+	j.suites, j.computed = j.suites[:len(j.suites)-1], computed
 	return true
 }

@@ -101,6 +101,8 @@ type Decl struct {
 	Ignored bool
 	// Abstract marks a declaration that only stands for its implementations.
 	Abstract bool
+	// Computed marks a test whose full name is only known when it runs.
+	Computed bool
 	// Implicit marks a member that the runtime calls without naming it.
 	Implicit bool
 	// Uses is everything that it calls or mentions.
@@ -109,7 +111,8 @@ type Decl struct {
 	Type Path
 	// Bases are the classes that it extends or embeds.
 	Bases Paths
-	// Body is set only under Options.Bodies.
+	// Body is set only under Options.Bodies. A JavaScript class has its
+	// constructor's, and a variable has its value as one statement.
 	Body []Statement
 }
 

@@ -238,6 +238,8 @@ func (p *python) functionDefinition(d Decl, n *syntax.Node, marks decoration, re
 	isTest := p.Tests && strings.HasPrefix(name, "test") && marks.fixture == ""
 	if isTest {
 		d.Kind, d.Symbol = Test, strings.ReplaceAll(d.Symbol, ".", "::")
+		// Such a class may only lend its tests to others.
+		d.Computed = p.owner != "" && !strings.HasPrefix(p.owner, "Test")
 	}
 	p.declare(d, func() Path {
 		readDecorators()

@@ -28,7 +28,9 @@ func TestImportsResolve(t *testing.T) {
 	_, cases, _ := strings.Cut(string(archive.Comment), "\n\n")
 	for line := range strings.Lines(cases) {
 		words := strings.Fields(line)
-		from, got, ok := filepath.Join(root, words[0]), "", false
+		from := filepath.Join(root, words[0])
+		var got string
+		var ok bool
 		switch filepath.Ext(from) {
 		case ".py":
 			got, ok = r.Python(from, words[1])

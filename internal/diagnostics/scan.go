@@ -1,0 +1,172 @@
+package diagnostics
+
+import (
+	"context"
+	"fmt"
+	"maps"
+	"os"
+	"path/filepath"
+	"slices"
+
+	"assay/internal/index"
+	"assay/internal/project"
+)
+
+// batchSize is how many files are read between looks at what is open.
+const batchSize = 256
+
+// chooseRoots starts and stops scans to match the folders and the open files.
+// A project may reach above its folder, and its tests may be up there.
+func (w *Workspace) chooseRoots() {
+	wanted := slices.Clone(w.folders)
+	home, _ := os.UserHomeDir()
+	for path := range w.buffers {
+		inFolder := slices.ContainsFunc(w.folders, func(dir string) bool { return holds(dir, path) })
+		if project.LanguageOf(path) == "" || !inFolder && len(w.folders) > 0 {
+			continue
+		}
+		p := w.reader.Project(path)
+		if p != nil && p.Workspace != home && p.Workspace != filepath.Dir(p.Workspace) &&
+			!slices.ContainsFunc(wanted, func(dir string) bool { return holds(dir, p.Workspace) }) {
+			wanted = append(wanted, p.Workspace)
+		}
+	}
+	for _, root := range wanted {
+		if w.roots[root] == nil {
+			w.scanRoot(root, false)
+		}
+	}
+	for root, stop := range w.roots {
+		// A root above a folder stays when its last file closes.
+		if !slices.Contains(wanted, root) && !slices.ContainsFunc(w.folders, func(dir string) bool { return holds(root, dir) }) {
+			stop()
+			delete(w.roots, root)
+			w.dropRoot(root)
+		}
+	}
+}
+
+func (w *Workspace) dropRoot(root string) {
+	others := slices.Collect(maps.Keys(w.roots))
+	for _, path := range w.index.Paths() {
+		if holds(root, path) && !slices.ContainsFunc(others, func(dir string) bool { return holds(dir, path) }) {
+			w.index.Remove(path)
+		}
+	}
+}
+
+func (w *Workspace) scanRoot(root string, again bool) {
+	if stop := w.roots[root]; stop != nil {
+		stop()
+	}
+	ctx, stop := context.WithCancel(w.life)
+	w.roots[root] = stop
+	w.scan(ctx, root, again)
+}
+
+// rescan reads everything again, since settings decide what each file is.
+func (w *Workspace) rescan() {
+	w.reader = &index.Reader{Problem: w.problem}
+	w.index.Relink()
+	for root := range w.roots {
+		w.scanRoot(root, true)
+	}
+}
+
+// scan indexes dir in the background. With again it replaces what is there.
+func (w *Workspace) scan(ctx context.Context, dir string, again bool) {
+	w.scans++
+	clear(w.early)
+	reader := w.reader
+	w.work.Go(func() {
+		defer w.progress(func() {
+			if w.scans--; w.scans == 0 && ctx.Err() == nil {
+				w.index.Link()
+			}
+		})
+		paths, err := w.list(dir)
+		if err != nil {
+			w.problem(fmt.Errorf("%s: %w", dir, err))
+		}
+		unread := map[string]bool{}
+		w.mu.Lock()
+		for _, path := range paths {
+			unread[path] = again || w.index.Source(path) == nil
+		}
+		if again {
+			w.drop(func(path string) bool { return holds(dir, path) && !unread[path] && !w.isListed(path, false) })
+		}
+		for path := range w.buffers {
+			if holds(dir, path) && (again || w.index.Source(path) == nil) {
+				w.refresh(path)
+			}
+		}
+		w.mu.Unlock()
+		w.readAll(ctx, reader, paths, unread)
+	})
+}
+
+// list walks twice when watching, to catch what came before the watches did.
+func (w *Workspace) list(dir string) ([]string, error) {
+	for {
+		paths, folders, err := project.CodeFiles(dir)
+		if !w.watcher.add(folders...) {
+			return paths, err
+		}
+	}
+}
+
+func (w *Workspace) readAll(ctx context.Context, reader *index.Reader, paths []string, unread map[string]bool) {
+	read := func(batch []string) {
+		batch = slices.DeleteFunc(slices.Clone(batch), func(path string) bool { return !unread[path] })
+		for _, path := range batch {
+			unread[path] = false
+		}
+		_ = reader.ReadAll(ctx, batch, func(source *index.Source) {
+			w.mu.Lock()
+			defer w.mu.Unlock()
+			old := w.index.Source(source.Path)
+			if ctx.Err() == nil && w.buffers[source.Path] == nil && (old == nil || !old.Modified.After(source.Modified)) {
+				w.set(source)
+			}
+		})
+	}
+	var importers *importers
+	for batch := range slices.Chunk(paths, batchSize) {
+		if open := w.waiting(unread); len(open) > 0 && len(paths) > 2*batchSize && ctx.Err() == nil {
+			if importers == nil {
+				importers = findImporters(ctx, paths)
+			}
+			read(importers.of(open))
+			w.progress(func() {
+				for _, path := range open {
+					w.early[path] = true
+				}
+			})
+		}
+		read(batch)
+	}
+}
+
+// waiting lists the open files of a scan that have had no early answer.
+func (w *Workspace) waiting(listed map[string]bool) []string {
+	w.mu.Lock()
+	defer w.mu.Unlock()
+	var open []string
+	for path := range w.buffers {
+		if _, ok := listed[path]; ok && !w.early[path] {
+			open = append(open, path)
+		}
+	}
+	return open
+}
+
+// progress records a scan's news and wakes whoever waits for it.
+func (w *Workspace) progress(record func()) {
+	w.mu.Lock()
+	record()
+	close(w.progressed)
+	w.progressed = make(chan struct{})
+	w.mu.Unlock()
+	w.changed()
+}

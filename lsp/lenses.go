@@ -1,0 +1,102 @@
+package lsp
+
+import (
+	"context"
+	"fmt"
+	"path/filepath"
+	"regexp"
+	"slices"
+	"strings"
+
+	"go.lsp.dev/protocol"
+
+	"assay/codeactions"
+	"assay/internal/diagnostics"
+)
+
+// summary says in a few words how well a function is tested.
+func summary(f diagnostics.Function, tests int) string {
+	var text string
+	switch {
+	case f.Untested:
+		return "No tests"
+	case tests == 0:
+		text = "Reached indirectly"
+	case tests == 1:
+		text = "1 test"
+	default:
+		text = fmt.Sprintf("%d tests", tests)
+	}
+	if f.Lines > 0 {
+		text += fmt.Sprintf(" · %d%% of lines", 100*f.LinesRun/f.Lines)
+	}
+	return text
+}
+
+func (s *server) codeLens(ctx context.Context, at *snapshot, params documentParams) (any, error) {
+	lenses := []protocol.CodeLens{}
+	if !at.settings.codeLens {
+		return lenses, nil
+	}
+	v, err := s.settledView(ctx, at, params.TextDocument.URI, false)
+	if v == nil {
+		return lenses, err
+	}
+	for _, f := range v.Functions {
+		if f.Ignored {
+			continue
+		}
+		tests := len(s.workspace.Tests(v.Source.Path, f.Symbol))
+		offer := codeactions.Offer{Title: summary(f, tests), Command: codeactions.RunTests, Symbol: f.Symbol}
+		if f.Untested || tests == 0 {
+			offer.Title, offer.Command = offer.Title+" · generate", codeactions.GenerateTests
+		}
+		lenses = append(lenses, protocol.CodeLens{Range: v.between(f.Name.Start, f.Name.End), Command: commandFor(params.TextDocument.URI, offer)})
+	}
+	return lenses, ctx.Err()
+}
+
+type hoverParams struct {
+	documentParams
+	Position position
+}
+
+var markdownSyntax = regexp.MustCompile("[\\\\`*_\\[\\]<>&~|$]")
+
+// hover answers only on a public function's name, and leaves the rest to the
+// language's own server. It does not wait for the index, as editors show all
+// servers' hovers together.
+func (s *server) hover(ctx context.Context, at *snapshot, params hoverParams) (any, error) {
+	patient, cancel := context.WithTimeout(ctx, 4*patience)
+	defer cancel()
+	_ = s.workspace.Wait(patient, "")
+	v, err := s.view(ctx, at, pathOf(params.TextDocument.URI))
+	if v == nil || v.Partial {
+		return nil, err
+	}
+	offset := v.offset(params.Position)
+	i := slices.IndexFunc(v.Functions, func(f diagnostics.Function) bool { return f.Name.Start <= offset && offset <= f.Name.End })
+	if i < 0 {
+		return nil, nil
+	}
+	const mostTests = 10
+	f := v.Functions[i]
+	tests := s.workspace.Tests(v.Source.Path, f.Symbol)
+	content := &protocol.MarkupContent{Kind: protocol.MarkupKindMarkdown, Value: "assay: " + summary(f, len(tests)) + "\n"}
+	if formats := s.can.TextDocument.Hover.ContentFormat; len(formats) > 0 && !slices.Contains(formats, "markdown") {
+		content.Kind = protocol.MarkupKindPlainText
+	}
+	for _, test := range tests[:min(len(tests), mostTests)] {
+		name, place := strings.Join(strings.Fields(test.Symbol), " "), fmt.Sprintf("%s:%d", filepath.Base(test.Path), test.Line)
+		if content.Kind == protocol.MarkupKindMarkdown {
+			link := strings.NewReplacer("(", "%28", ")", "%29").Replace(at.uriOf(test.Path))
+			name = fmt.Sprintf("[%s](%s#L%d)", markdownSyntax.ReplaceAllString(name, `\$0`), link, test.Line)
+			place = markdownSyntax.ReplaceAllString(place, `\$0`)
+		}
+		content.Value += printable(fmt.Sprintf("\n- %s (%s)", name, place))
+	}
+	if len(tests) > mostTests {
+		content.Value += fmt.Sprintf("\n- and %d more", len(tests)-mostTests)
+	}
+	return &protocol.Hover{Contents: content, Range: new(v.between(f.Name.Start, f.Name.End))}, nil
+}
