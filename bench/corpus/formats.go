@@ -1,0 +1,122 @@
+package main
+
+import (
+	"bytes"
+	"encoding/xml"
+	"errors"
+	"fmt"
+	"io"
+	"regexp"
+	"slices"
+	"strconv"
+	"strings"
+
+	"golang.org/x/tools/cover"
+)
+
+// countJUnit counts passing test cases. A skip or an expected failure is no pass.
+func countJUnit(report []byte) (ratio, error) {
+	var passed ratio
+	decoder := xml.NewDecoder(bytes.NewReader(report))
+	for {
+		token, err := decoder.Token()
+		if errors.Is(err, io.EOF) {
+			break
+		}
+		if err != nil {
+			return passed, fmt.Errorf("the runner's report: %w", err)
+		}
+		if start, ok := token.(xml.StartElement); ok && start.Name.Local == "testcase" {
+			var test struct {
+				Failure *struct{} `xml:"failure"`
+				Error   *struct{} `xml:"error"`
+				Skipped *struct{} `xml:"skipped"`
+			}
+			if err := decoder.DecodeElement(&test, &start); err != nil {
+				return passed, fmt.Errorf("the runner's report: %w", err)
+			}
+			passed.add(test.Failure == nil && test.Error == nil && test.Skipped == nil)
+		}
+	}
+	if passed.Total == 0 {
+		return passed, errors.New("the runner reported no test")
+	}
+	return passed, nil
+}
+
+var goResult = regexp.MustCompile(`(?m)^ *--- (PASS|FAIL|SKIP): (\S+)`)
+
+// countGoTests counts the results in `go test -v` output that have no subtests.
+func countGoTests(output []byte) (ratio, error) {
+	var passed ratio
+	results := goResult.FindAllStringSubmatch(string(output), -1)
+	for i, result := range results {
+		if i+1 == len(results) || !strings.HasPrefix(results[i+1][2], result[2]+"/") {
+			passed.add(result[1] == "PASS")
+		}
+	}
+	if passed.Total == 0 {
+		return passed, errors.New("the runner reported no test")
+	}
+	return passed, nil
+}
+
+func isFile(path, file string) bool { return path == file || strings.HasSuffix(path, "/"+file) }
+
+func (c *coverage) readLCOV(report, file string) error {
+	inFile := false
+	for entry := range strings.Lines(report) {
+		key, value, _ := strings.Cut(strings.TrimSpace(entry), ":")
+		if key == "SF" {
+			inFile = isFile(value, file)
+		}
+		fields := strings.Split(value, ",")
+		line, err := strconv.Atoi(fields[0])
+		if !inFile || err != nil || len(fields) < 2 {
+			continue
+		}
+		switch key {
+		case "DA":
+			c.count(&c.Lines, fields[1], remark{line, "line"})
+		case "BRDA":
+			c.count(&c.Branches, fields[len(fields)-1], remark{line, "branch " + fields[len(fields)-2]})
+		}
+	}
+	if c.Lines.Total == 0 {
+		return fmt.Errorf("the coverage report has no lines of %s", file)
+	}
+	slices.SortStableFunc(c.Missed, byLine)
+	return nil
+}
+
+func (c *coverage) count(in *ratio, hits string, where remark) {
+	hit := hits != "0" && hits != "-"
+	in.add(hit)
+	if !hit {
+		c.Missed = append(c.Missed, where)
+	}
+}
+
+// readGoProfile takes statements, Go's only measure, for both lines and branches.
+func (c *coverage) readGoProfile(report, file string) error {
+	profiles, err := cover.ParseProfilesFromReader(strings.NewReader(report))
+	if err != nil {
+		return err
+	}
+	i := slices.IndexFunc(profiles, func(p *cover.Profile) bool { return isFile(p.FileName, file) })
+	if i < 0 {
+		return fmt.Errorf("the coverage profile has no lines of %s", file)
+	}
+	for _, block := range profiles[i].Blocks {
+		c.Lines.Total += block.NumStmt
+		if block.Count > 0 {
+			c.Lines.Hit += block.NumStmt
+		} else if block.NumStmt > 0 {
+			c.Missed = append(c.Missed, remark{block.StartLine, fmt.Sprintf("block to line %d", block.EndLine)})
+		}
+	}
+	c.Branches = c.Lines
+	return nil
+}
+
+func byLine(a, b remark) int { return a.Line - b.Line }

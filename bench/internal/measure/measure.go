@@ -1,0 +1,62 @@
+// Package measure holds what the benchmarks share: timing, medians, tables and
+// a build of the program under test.
+package measure
+
+import (
+	"context"
+	"fmt"
+	"math"
+	"os/exec"
+	"path/filepath"
+	"slices"
+	"strings"
+	"time"
+)
+
+// Cost is the time that a piece of work took, in seconds.
+type Cost struct {
+	Wall float64
+	// CPU is that of the child processes which ended during the work. It leaves
+	// out a process that was killed together with its parent.
+	CPU float64
+}
+
+// Time runs work and returns its cost. Nothing else may run children meanwhile.
+func Time(work func() error) (Cost, error) {
+	start, before := time.Now(), childrenCPU()
+	err := work()
+	return Cost{Wall: time.Since(start).Seconds(), CPU: (childrenCPU() - before).Seconds()}, err
+}
+
+// Median is NaN for no values, so that no comparison with a target holds.
+func Median(values []float64) float64 {
+	if len(values) == 0 {
+		return math.NaN()
+	}
+	sorted := slices.Sorted(slices.Values(values))
+	return (sorted[(len(sorted)-1)/2] + sorted[len(sorted)/2]) / 2
+}
+
+// Repository finds assay's own source from the working folder.
+func Repository(ctx context.Context) (string, error) {
+	out, err := exec.CommandContext(ctx, "go", "list", "-m", "-f", "{{.Dir}}", "assay").Output()
+	if err != nil {
+		return "", fmt.Errorf("cannot find assay's source; run the benchmark from its repository: %w", err)
+	}
+	return strings.TrimSpace(string(out)), nil
+}
+
+// Assay returns the absolute path of the program to measure: given, or if that
+// is empty, a fresh build of the repository in dir.
+func Assay(ctx context.Context, given, repository, dir string) (string, error) {
+	if given != "" {
+		return filepath.Abs(given)
+	}
+	program := filepath.Join(dir, "assay")
+	build := exec.CommandContext(ctx, "go", "build", "-o", program, "./cmd/assay")
+	build.Dir = repository
+	if out, err := build.CombinedOutput(); err != nil {
+		return "", fmt.Errorf("cannot build assay: %w\n%s", err, out)
+	}
+	return program, nil
+}
