@@ -34,6 +34,8 @@ type figures struct {
 	mutants, killed, killedOfCovered            float64
 }
 
+func (r record) crowded() bool { return r.Generation != nil && r.Generation.Crowded() }
+
 func (r record) figures() figures {
 	n := math.NaN()
 	f := figures{n, n, n, n, n, n, n, n, n, n, n, n, n, n}

@@ -21,6 +21,14 @@ func seconds(value float64) string { return number("%.1f", value) }
 
 func whole(value float64) string { return number("%.0f", value) }
 
+// wallTime is starred if the tests were written on a crowded machine.
+func wallTime(r record) string {
+	if r.crowded() {
+		return seconds(r.figures().wall) + "*"
+	}
+	return seconds(r.figures().wall)
+}
+
 // report returns assay's table, one for each peer, and the verdicts.
 func report(rows []row) []measure.Table {
 	own := measure.Table{{
@@ -36,13 +44,13 @@ func report(rows []row) []measure.Table {
 	for _, r := range rows {
 		f, p := r.own.figures(), r.peer.figures()
 		own = append(own, []string{
-			r.id(), seconds(f.wall), seconds(f.cpu), whole(f.tests), whole(f.testLines), whole(f.sourceLines), seconds(f.runTime),
+			r.id(), wallTime(r.own), seconds(f.cpu), whole(f.tests), whole(f.testLines), whole(f.sourceLines), seconds(f.runTime),
 			number("%.0f/10", f.stable*stabilityRuns), percent(f.lines), percent(f.estimate), percent(f.branches), whole(f.mutants), percent(f.killed),
 		})
 		switch r.peerName {
 		case pynguin:
 			python = append(python, []string{
-				r.id(), seconds(f.wall), seconds(p.wall), seconds(p.cpu), percent(f.branches), percent(p.branches),
+				r.id(), wallTime(r.own), wallTime(r.peer), seconds(p.cpu), percent(f.branches), percent(p.branches),
 				percent(f.killed), percent(p.killed), whole(f.testLines), whole(p.testLines),
 			})
 		case goAuthors:

@@ -54,8 +54,9 @@ func (s suite) run(ctx context.Context, stages []string) error {
 	return failures
 }
 
-// runPeer measures whatever is still unmeasured of the suite's peer. A peer does
-// not change with assay, and takes minutes.
+// runPeer measures whatever is still unmeasured of the suite's peer, since a peer
+// takes minutes and does not change with assay. A search by Pynguin that had to
+// share the machine is not kept.
 func (s suite) runPeer(ctx context.Context) error {
 	peer, ok := s.peer(ctx)
 	if !ok {
@@ -64,6 +65,9 @@ func (s suite) runPeer(ctx context.Context) error {
 	r, err := peer.load()
 	if err != nil {
 		return err
+	}
+	if peer.author == pynguin && r.crowded() {
+		r = record{}
 	}
 	var stages []string
 	for name, missing := range map[string]bool{"generate": r.Generation == nil, "coverage": r.Coverage == nil, "mutation": r.Mutation == nil} {

@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"math"
 	"slices"
+	"strings"
 
 	"assay/bench/internal/measure"
 )
@@ -88,6 +89,10 @@ func verdicts(rows []row) measure.Table {
 			}
 			figure := t.figure(chosen)
 			verdict := measure.Verdict(t.met(figure))
+			againstPeer := strings.Contains(t.name, "Pynguin")
+			if slices.ContainsFunc(chosen, func(r row) bool { return r.own.crowded() || againstPeer && r.peer.crowded() }) {
+				verdict += ", on a crowded machine"
+			}
 			if math.IsNaN(figure) {
 				verdict = "not measured"
 			}

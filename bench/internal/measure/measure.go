@@ -6,8 +6,10 @@ import (
 	"context"
 	"fmt"
 	"math"
+	"os"
 	"os/exec"
 	"path/filepath"
+	"runtime"
 	"slices"
 	"strings"
 	"time"
@@ -19,13 +21,26 @@ type Cost struct {
 	// CPU is that of the child processes which ended during the work. It leaves
 	// out a process that was killed together with its parent.
 	CPU float64
+	// Load is the one-minute load average at the end, or 0 where that is unknown.
+	Load float64
 }
 
 // Time runs work and returns its cost. Nothing else may run children meanwhile.
 func Time(work func() error) (Cost, error) {
 	start, before := time.Now(), childrenCPU()
 	err := work()
-	return Cost{Wall: time.Since(start).Seconds(), CPU: (childrenCPU() - before).Seconds()}, err
+	return Cost{Wall: time.Since(start).Seconds(), CPU: (childrenCPU() - before).Seconds(), Load: load()}, err
+}
+
+// Crowded reports whether other work kept every core busy, which stretches wall
+// time and starves a search that is bounded by the clock.
+func (c Cost) Crowded() bool { return c.Load > float64(runtime.NumCPU())+0.5 }
+
+func load() (average float64) {
+	if text, err := os.ReadFile("/proc/loadavg"); err == nil {
+		_, _ = fmt.Sscan(string(text), &average)
+	}
+	return average
 }
 
 // Median is NaN for no values, so that no comparison with a target holds.
