@@ -3,6 +3,8 @@ package harness
 import (
 	"reflect"
 	"strconv"
+
+	"assay/generator/internal/golang/probe"
 )
 
 const mostCalls = 200
@@ -18,8 +20,11 @@ func (x *execution) fake(v value, t reflect.Type) reflect.Value {
 	if v.Kind != kindFunc {
 		invalid("a %s cannot be a function", v.Kind)
 	}
-	count := 0
+	count, dependency := 0, x.mocking
 	return reflect.MakeFunc(t, func(args []reflect.Value) []reflect.Value {
+		if dependency != "" {
+			probe.Use(dependency)
+		}
 		if x.calls = append(x.calls, madeCall{v.Text, args}); len(x.calls) > mostCalls {
 			invalid("it calls a fake more often than a test can list")
 		}
@@ -36,6 +41,11 @@ func (x *execution) fake(v value, t reflect.Type) reflect.Value {
 }
 
 func (x *execution) reply(v value, args, results []reflect.Value) {
+	defer func() {
+		if r := recover(); r != nil {
+			invalid("a reply could not be built: %v", r)
+		}
+	}()
 	last := results[len(results)-1]
 	switch v.Kind {
 	case kindThrow:

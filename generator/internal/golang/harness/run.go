@@ -27,6 +27,8 @@ type execution struct {
 	calls   []madeCall
 	before  map[string]value
 	inFocus bool
+	// mocking is the dependency whose replacement is being built.
+	mocking string
 	// room is how many more parts the value being encoded may have.
 	room int
 }
@@ -118,8 +120,10 @@ func (x *execution) steps() {
 		}
 	}()
 	for _, m := range x.req.Mocks {
+		x.mocking = m.Name
 		x.mock(m.Name, m.Value)
 	}
+	x.mocking = ""
 	for i, st := range x.req.Steps {
 		x.out.Steps = append(x.out.Steps, stepResult{})
 		x.vars = append(x.vars, reflect.Value{})

@@ -1,6 +1,7 @@
 package model
 
 import (
+	"fmt"
 	"go/token"
 	"go/types"
 	"slices"
@@ -89,7 +90,7 @@ func (m *Model) request(t types.Type, into *plan.Type) {
 	if len(all) > 1 {
 		targets = append(targets, "/?"+strings.Join(all, "&"))
 	}
-	parts := []part{method, m.text("target", targets...), m.body()}
+	parts := []part{method, m.text("target", targets...)}
 	after := map[int]string{}
 	for _, name := range hints.pathValues {
 		after[len(parts)] = `$0.SetPathValue("` + name + `", $1)`
@@ -99,11 +100,15 @@ func (m *Model) request(t types.Type, into *plan.Type) {
 		after[len(parts)] = `$0.Header.Set("` + name + `", $1)`
 		parts = append(parts, m.text(identifier(name)))
 	}
-	c := m.recipe(into, types.NewPointer(t), "NewRequest", code.Mark("@(net/http/httptest).NewRequest($0, $1, @(strings).NewReader($2))"), parts...)
-	CallOf(c).After = after
-	for i := range after {
-		c.Params[i].Optional = true
+	add := func(name, body string, parts ...part) {
+		c := m.recipe(into, types.NewPointer(t), name, code.Mark("@(net/http/httptest).NewRequest($0, $1, "+body+")"), parts...)
+		CallOf(c).After = after
+		for i := range after {
+			c.Params[i].Optional = true
+		}
 	}
+	add("NewRequest", "nil", parts...)
+	add("NewRequest with a body", fmt.Sprintf("@(strings).NewReader($%d)", len(parts)), append(parts, m.body())...)
 }
 
 func identifier(name string) string { return code.Lower(strings.ReplaceAll(name, "-", "")) }

@@ -58,7 +58,7 @@ func (m *Model) text(name string, samples ...string) part {
 	return part{name, stringType, t}
 }
 
-func (m *Model) failure() part { return part{"err", errorType, union(m.errors()...)} }
+func (m *Model) failure() part { return part{"err", errorType, m.errors()[0]} }
 
 // library describes the types of the standard library that have customary
 // stand-ins, and the interfaces that those implement. For others it returns nil.

@@ -75,9 +75,10 @@ func (m *Model) own() *types.Package { return m.Program.Main.Types }
 // of them leads to, if a test can name them.
 func (m *Model) findTargets() {
 	var functions, public []*types.Func
-	m.Program.Main.Functions(func(f *load.File, _ *ast.FuncDecl, function *types.Func) {
+	m.Program.Main.Functions(func(f *load.File, decl *ast.FuncDecl, function *types.Func) {
 		isEntry := function.Signature().Recv() == nil && (function.Name() == "init" || function.Name() == "main")
-		if f != m.Program.File || function.Name() == "_" || isEntry {
+		isIdle := len(decl.Body.List) == 0 || function.Signature().Recv() != nil && !m.facts.isUsed[function]
+		if f != m.Program.File || function.Name() == "_" || isEntry || isIdle && !function.Exported() {
 			return
 		}
 		functions = append(functions, function)

@@ -76,6 +76,9 @@ func (m *Model) fields(u *types.Struct, unexported, guarded bool) (params []plan
 		case m.buildable(t):
 			// A field of the struct's own type has to end somewhere.
 			recursive := types.Identical(load.Deref(f.Type()).Underlying(), u)
+			// The few numbers and strings of a small struct are what it is about.
+			basic, _ := f.Type().Underlying().(*types.Basic)
+			needed = needed || !guarded && u.NumFields() <= 4 && basic != nil && basic.Info()&types.IsBoolean == 0
 			params, goTypes = append(params, plan.Param{Name: f.Name(), Type: t, Optional: !needed || recursive}), append(goTypes, f.Type())
 		case needed || isPointer(f.Type()) && !m.facts.nilFields[f.Origin()]:
 			m.Tracked[f.Origin()] = "missing:the " + m.Plain(code.Type(f.Type())) + " in the field " + f.Name()

@@ -23,14 +23,18 @@ func (w *writer) result(call, label string, t types.Type, want plan.Value, colum
 	w.asserted[call] = true
 	name := w.err()
 	if !model.IsError(t) {
-		name = w.name("got")
+		if name = "got"; w.taken[name] {
+			name += strings.TrimPrefix(column, "want")
+		}
+		name = w.name(name)
 	}
 	start := len(w.items)
 	w.compare(name, label, t, want, column)
 	switch added := w.items[start:]; {
 	case len(added) == 0:
 		w.line("_ = %s", call)
-	case len(added) == 1 && added[0].assertion != nil && added[0].got == name && added[0].call == "":
+	case len(added) == 1 && added[0].assertion != nil && added[0].got == name && added[0].call == "" &&
+(model.IsError(t) || !strings.Contains(call, "\n")):
 		added[0].names, added[0].call = []string{name}, call
 		if name != w.errName {
 			// The variable lives only as long as its if statement.
@@ -165,6 +169,8 @@ func (w *writer) compareParts(a assertion, want plan.Value, column string) {
 	if pointer, ok := a.t.Underlying().(*types.Pointer); ok {
 		a.how = notNil
 		w.assert(a)
+		guard, start := w.items[len(w.items)-1].assertion, len(w.items)
+		defer func() { guard.guards = len(w.items) > start }()
 		if a.t = pointer.Elem(); want.Kind != plan.Record && want.Kind != plan.Object {
 			w.compare("(*"+a.got+")", a.label, a.t, want, column)
 			return

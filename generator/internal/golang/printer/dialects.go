@@ -40,6 +40,8 @@ var (
 func (r *rendering) oneLine(a assertion) bool {
 	var function string
 	switch name := testifyFunctions[a.how]; {
+	case r.dialect == compact && a.guards:
+		return true
 	case r.dialect == compact && compactFunctions[a.how] != "":
 		function = code.Support(compactFunctions[a.how])
 	case r.dialect == compact || name == "":
@@ -52,10 +54,8 @@ func (r *rendering) oneLine(a assertion) bool {
 	args := []string{a.got}
 	switch {
 	case a.call == "":
-	case len(a.names) == 1 && !a.keep:
+	case len(a.names) == 1 && !a.keep && (!strings.Contains(a.call, "\n") || !a.onlyBindsError()):
 		args[0] = r.fill(a.call)
-	case !a.keep && slices.ContainsFunc(a.names, func(name string) bool { return name != "_" && name != "err" && r.declared[name] }):
-		return false
 	default:
 		r.bind(a)
 	}

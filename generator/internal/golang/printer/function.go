@@ -42,29 +42,26 @@ func (p *Printer) function(name string, subtests []subtest, singles dialect) str
 		text := strings.Join(separate, "\n")
 		if len(alike) > 1 {
 			names := p.reservedWith(tables)
-			table := p.table(alike, code.Fresh(tableName(alike, len(tables) > len(p.reserved)), names))
+			table := p.table(alike, code.Fresh(tableName(alike, tables), names))
 			if lineCount(table) <= lineCount(text)+2 || len(alike) > 2 {
-				text, tables = table, names
+				text, tables = "\n"+table+"\n", names
 			}
 		}
 		parts = append(parts, text)
 	}
-	separator := "\n\n"
-	if singles == compact {
-		separator = "\n"
-	}
-	return fmt.Sprintf("func %s(%s *%s) {\n%s\n}\n", name, p.t, code.Qualify("testing", "T"), strings.Join(parts, separator))
+	return fmt.Sprintf("func %s(%s *%s) {\n%s\n}\n", name, p.t, code.Qualify("testing", "T"), strings.TrimSpace(strings.Join(parts, "\n")))
 }
 
 func lineCount(text string) int { return strings.Count(text, "\n") + 1 }
 
-func tableName(alike []subtest, isLater bool) string {
+func tableName(alike []subtest, taken map[string]bool) string {
+	names := []string{"tests", "moreTests", "otherTests"}
 	for _, c := range alike[0].c.Checks {
-		if _, fails := plan.ReturnedError(c.Want); isLater && c.Step == alike[0].c.Plan.Focus && (fails || c.Kind == plan.Throws) {
-			return "failures"
+		if _, fails := plan.ReturnedError(c.Want); taken["tests"] && c.Step == alike[0].c.Plan.Focus && (fails || c.Kind == plan.Throws) {
+			names = []string{"failures", "moreFailures", "otherFailures"}
 		}
 	}
-	return "tests"
+	return names[max(0, slices.IndexFunc(names, func(name string) bool { return !taken[name] }))]
 }
 
 func (p *Printer) run(title, body string) string {

@@ -134,8 +134,8 @@ func (p *Printer) Print(file lang.TestFile, suite plan.Suite) (lang.Printed, err
 		return strings.Join(functions, "\n")
 	}
 	text := write(p.dialect)
-	// The compact form has to pay for its own declarations.
-	if limit := bytes.Count(p.model.Program.File.Text, []byte("\n")) * 3 / 2; p.dialect == plain && lineCount(text) > limit {
+	// A file that would dwarf its source takes the compact form, if that pays for its own declarations.
+	if limit := bytes.Count(p.model.Program.File.Text, []byte("\n")) * 5 / 4; p.dialect == plain && lineCount(text) > limit {
 		if shorter := write(compact); lineCount(shorter)+40 < lineCount(text) {
 			text = shorter
 		}

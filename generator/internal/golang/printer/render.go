@@ -45,6 +45,8 @@ type assertion struct {
 	names []string
 	call  string
 	keep  bool
+	// guards says that it only keeps the assertions after it from a nil pointer.
+	guards bool
 	// plain says that only an if statement can express it.
 	plain bool
 }
@@ -131,6 +133,11 @@ func (r *rendering) sole(text string) (hole, bool) {
 	return r.holes[i], true
 }
 
+// onlyBindsError reports whether an assertion's variables may outlive its if statement.
+func (a assertion) onlyBindsError() bool {
+	return a.how >= noError && !slices.ContainsFunc(a.names, func(name string) bool { return name != "_" && name != a.got })
+}
+
 func (r *rendering) bind(a assertion) {
 	operator := " = "
 	for _, name := range a.names {
@@ -172,7 +179,7 @@ func isShown(t types.Type) bool {
 }
 
 func (r *rendering) assertion(a assertion) {
-	if h, ok := r.sole(a.want); ok && a.how == deepEqual && h.bare == "nil" {
+	if h, ok := r.sole(a.want); ok && a.how == deepEqual && h.bare == "nil" && r.dialect != compact {
 		a.how = isNil
 	}
 	if r.dialect != plain && !a.plain && r.oneLine(a) {
@@ -181,14 +188,14 @@ func (r *rendering) assertion(a assertion) {
 	opening := "if "
 	switch {
 	case a.call == "":
-	case a.keep:
+	case a.keep, strings.Contains(a.call, "\n") && a.onlyBindsError():
 		r.bind(a)
 	default:
 		opening += strings.Join(a.names, ", ") + " := " + guardLiterals(r.fill(a.call)) + "; "
 	}
 	want := r.fill(a.want)
 	wanted, wantArgs := r.message(a.want)
-	if _, inline := r.sole(a.want); (a.how == deepEqual || a.how == sameTime) && inline || len(want) > 60 && a.how != hasType {
+	if _, inline := r.sole(a.want); (a.how == deepEqual || a.how == sameTime) && inline || len(r.model.Plain(want)) > 40 && a.how != hasType {
 		// A long literal is written once.
 		held := code.Fresh("want", r.reservedWith(r.declared))
 		if h, ok := r.sole(a.want); ok {

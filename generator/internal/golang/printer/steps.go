@@ -231,6 +231,10 @@ func (w *writer) returns(i int, callable *plan.Callable, text, label string, ref
 	default:
 		copy(wants, want.Items)
 	}
+	if first := wants[:min(1, len(wants))]; referenced && first[0].Kind == plan.Object && first[0].Text == "" && len(first[0].Fields) == 0 &&
+		(first[0].Name == "" || !types.IsInterface(results[0])) {
+		first[0].Kind = plan.Opaque // the later steps show that it is not nil
+	}
 	column := "want"
 	if i != w.c.Plan.Focus {
 		column += code.Upper(camelKey(callable.Name))

@@ -28,7 +28,9 @@ type writer struct {
 	// logs holds the variable that records each fake's calls, by label.
 	logs map[string]callLog
 	// asserted holds what was checked since the state last changed.
-	asserted     map[string]bool
+	asserted map[string]bool
+	// paths holds the variable for an entry of the temporary folder, if it has one.
+	paths        map[string]string
 	dir, errName string
 }
 
@@ -65,7 +67,7 @@ func (w *writer) hole(h hole) string {
 }
 
 func (p *Printer) newWriter(c *plan.Case) *writer {
-	return &writer{Printer: p, c: c, taken: maps.Clone(p.reserved), logs: map[string]callLog{}, asserted: map[string]bool{}}
+	return &writer{Printer: p, c: c, taken: maps.Clone(p.reserved), logs: map[string]callLog{}, asserted: map[string]bool{}, paths: map[string]string{}}
 }
 
 // write goes through a case twice: the first time shows which packages it
@@ -92,7 +94,7 @@ func (w *writer) line(format string, args ...any) {
 func (w *writer) name(like string) string {
 	short := like[:1]
 	if w.taken[like] && !slices.ContainsFunc(w.vars, func(v variable) bool { return v.name == like }) &&
-		!w.taken[short] && short < "\x80" && !slices.Contains([]string{"got", "want", "err", "ok"}, like) {
+		!w.taken[short] && short < "\x80" && !strings.HasPrefix(like, "got") && like != "err" && like != "ok" {
 		like = short
 	}
 	return code.Fresh(like, w.taken)
@@ -210,6 +212,9 @@ func (w *writer) folder() string {
 }
 
 func (w *writer) inFolder(name string) string {
+	if held := w.paths[name]; held != "" {
+		return held
+	}
 	return code.Qualify("path/filepath", "Join(") + w.folder() + ", " + quote(name) + ")"
 }
 
@@ -224,6 +229,7 @@ func (w *writer) path(v plan.Value) string {
 	}
 	held := w.name("path")
 	w.line("%s := %s", held, w.inFolder(v.Text))
+	w.paths[v.Text] = held
 	w.writeFile(held, v.Items[0])
 	return held
 }

@@ -5,6 +5,7 @@ import (
 	"go/constant"
 	"go/token"
 	"go/types"
+	"slices"
 	"strings"
 	"time"
 
@@ -250,6 +251,13 @@ func (s *session) composite(e *ast.CompositeLit, t types.Type) (plan.Value, bool
 	case *types.Struct:
 		if v.Kind = plan.Record; model.Is(t, "time.Time") {
 			return plan.Value{Kind: plan.Time, Text: time.Time{}.Format(time.RFC3339)}, true
+		}
+		for f := range u.Fields() {
+			_, isBasic := f.Type().Underlying().(*types.Basic)
+			if isBasic && s.model.Visible(f) && !slices.ContainsFunc(v.Fields, func(given plan.Field) bool { return given.Name == f.Name() }) {
+				left, _ := zero(f.Type())
+				v.Fields = append(v.Fields, plan.Field{Name: f.Name(), Value: left})
+			}
 		}
 	case *types.Map:
 		v.Kind = plan.Map
