@@ -53,7 +53,11 @@ func (w *writer) calls(label string) *plan.Check {
 
 // fake defines a fake function and returns its variable.
 func (w *writer) fake(v plan.Value, name string) string {
-	w.fakes[v.Text] = w.bind(name, w.mockFor(v, name)).head
+	mock := w.mockFor(v, name)
+	if name != strings.ToLower(name) {
+		name += "_class"
+	}
+	w.fakes[v.Text] = w.bind(name, mock).head
 	return w.fakes[v.Text]
 }
 
@@ -70,10 +74,7 @@ func (w *writer) mockFor(v plan.Value, name string) expr {
 
 // replies returns the attribute of a mock that gives it a fake's replies, and its value.
 func (w *writer) replies(v plan.Value, name string) (string, expr) {
-	if len(v.Items) == 0 {
-		if v.Type != nil && v.Type.Elem != nil {
-			return "return_value", atom("None")
-		}
+	if len(v.Items) == 0 || slices.Contains(w.c.Idle, v.Text) {
 		return "", expr{}
 	}
 	var replies []expr
@@ -107,7 +108,7 @@ func replyName(reply plan.Value, fake string) string {
 		}
 	}
 	if reply.Kind == plan.Stub && fake != strings.ToLower(fake) {
-		return fake + "_instance"
+		return fake
 	}
 	return fake + "_result"
 }
@@ -157,7 +158,7 @@ func (w *writer) member(path string, f plan.Field) {
 		return
 	}
 	w.fakes[f.Value.Text] = path
-	if f.Value.Name == "async" {
+	if f.Value.Name == "async" && !slices.Contains(w.c.Idle, f.Value.Text) {
 		w.emit(after(path+" = ", w.mockFor(f.Value, f.Name)))
 	} else if option, reply := w.replies(f.Value, f.Name); option != "" {
 		w.emit(after(path+"."+option+" = ", reply))

@@ -1,7 +1,6 @@
 package python
 
 import (
-	"fmt"
 	"regexp"
 	"slices"
 	"strconv"
@@ -74,8 +73,8 @@ func rowID(condition string) string {
 		}
 		if r >= ' ' && r <= '~' {
 			id.WriteRune(r)
-		} else {
-			fmt.Fprintf(&id, "U+%04X", r)
+		} else if !strings.HasSuffix(id.String(), "<non-ASCII>") {
+			id.WriteString("<non-ASCII>")
 		}
 	}
 	return id.String()

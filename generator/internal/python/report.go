@@ -198,6 +198,6 @@ func anyTypes() []*plan.Type {
 	return []*plan.Type{
 		text, number, {Kind: plan.Float, Guessed: true}, {Kind: plan.Bool, Guessed: true},
 		{Kind: plan.List, Elem: number, Guessed: true}, {Kind: plan.Map, Key: text, Elem: number, Guessed: true},
-		{Kind: plan.Null, Guessed: true},
+		{Kind: plan.List, Name: "tuple", Elem: number, Guessed: true}, {Kind: plan.Null, Guessed: true},
 	}
 }

@@ -2,7 +2,6 @@ package python
 
 import (
 	"slices"
-	"strconv"
 	"strings"
 
 	"assay/generator/internal/plan"
@@ -168,8 +167,14 @@ func (w *writer) step(i int) {
 	if len(returns) == 0 && i > w.c.Plan.Focus && w.uses(i) == 0 && c.Reads {
 		return
 	}
-	if made := (plan.Value{Kind: plan.Make, Name: c.ID, Items: step.Args}); w.receiver && w.isSoleReceiver(i) && w.isData(made) {
+	made := plan.Value{Kind: plan.Make, Name: c.ID, Items: step.Args}
+	if w.receiver && w.isSoleReceiver(i) && w.isData(made) {
 		w.keep(i, hint, w.input(made, hint))
+		return
+	}
+	if from, _ := splitName(c.ID); i < w.c.Plan.Focus && w.uses(i) == 1 && c.Form == plan.Constructor &&
+		slices.Contains(w.m.facts.Standard, from) && w.isData(made) && !w.isReceiver(i) {
+		w.results[i] = w.input(made, "value")
 		return
 	}
 	e, changed := w.invocation(i)
@@ -195,6 +200,10 @@ func (w *writer) step(i int) {
 	for _, check := range w.checks(i, plan.Changes) {
 		w.assert(changed[check.Name], check.Name, check.Want)
 	}
+}
+
+func (w *writer) isReceiver(i int) bool {
+	return slices.ContainsFunc(w.c.Plan.Steps, func(s plan.Step) bool { return s.Receiver != nil && s.Receiver.Index() == i })
 }
 
 // isSoleReceiver reports whether a first step only builds the receiver of a focus that leaves it unchanged.
@@ -241,73 +250,4 @@ func (w *writer) uses(step int) int {
 		}
 	})
 	return count
-}
-
-func isStatement(c *plan.Callable) bool {
-	return c.Form == plan.Setter || c.Name == "__setitem__" || c.Name == "__delitem__"
-}
-
-// discarded returns an expression as a statement that linters accept.
-func discarded(c *plan.Callable, e expr) expr {
-	if isStatement(c) || e.close == ")" || strings.HasSuffix(e.head, ")") && !e.loose {
-		return e
-	}
-	return after("_ = ", e)
-}
-
-// invocation returns a step's call, and the variables of the arguments whose change is asserted.
-func (w *writer) invocation(i int) (expr, map[string]expr) {
-	step := w.c.Plan.Steps[i]
-	c, changed := w.m.unit.Callables[step.Call], map[string]expr{}
-	write := func(v plan.Value, name string) expr {
-		if !slices.ContainsFunc(w.checks(i, plan.Changes), func(c plan.Check) bool { return c.Name == name }) {
-			return w.input(v, name)
-		}
-		// A table's value would stay changed for a rerun.
-		changed[name] = w.bind(name, w.value(v, name))
-		return changed[name]
-	}
-	if w.options && i == w.c.Plan.Focus && len(w.checks(i, plan.Changes)) == 0 {
-		w.spreading = c
-	}
-	var e expr
-	switch {
-	case step.Receiver == nil:
-		e = w.function(c, step.Args, write)
-	case spellingOf(c).Operator != "":
-		e = w.operation(c, step, write)
-	case c.Form == plan.Getter:
-		e = atom(w.results[step.Receiver.Index()].String() + "." + c.Name)
-	case c.Form == plan.Setter:
-		e = after(w.results[step.Receiver.Index()].String()+"."+c.Name+" = ", write(step.Args[0], c.Name))
-	default:
-		method := strings.TrimSuffix(w.results[step.Receiver.Index()].String()+"."+c.Name, ".__call__")
-		e = call(method, w.arguments(c, step.Args, write)...)
-	}
-	if w.spreading = nil; i < len(w.c.Awaited) && w.c.Awaited[i] {
-		e = w.awaited(e)
-	}
-	return e, changed
-}
-
-func (w *writer) operation(c *plan.Callable, step plan.Step, write func(plan.Value, string) expr) expr {
-	template := spellingOf(c).Operator
-	replacements := []string{"{0}", w.results[step.Receiver.Index()].String()}
-	if strings.HasPrefix(template, "copy(") {
-		replacements = append(replacements, "copy(", w.ref("copy:copy")+"(")
-	}
-	for i, arg := range step.Args {
-		replacements = append(replacements, "{"+strconv.Itoa(i+1)+"}", w.short(c.Params[i].Name, write(arg, c.Params[i].Name)))
-	}
-	e := atom(strings.NewReplacer(replacements...).Replace(template))
-	e.loose = strings.Contains(template, " ") && !strings.HasPrefix(template, "format") || strings.ContainsAny(template[:1], "-~")
-	return e
-}
-
-func (w *writer) awaited(e expr) expr {
-	if w.m.facts.AsyncPlugin {
-		w.async = true
-		return after("await ", e)
-	}
-	return call(w.module("asyncio")+".run", e)
 }

@@ -33,12 +33,17 @@ OPERATORS: dict[str, tuple[str, Callable[..., Any]]] = {
     "__getitem__": ("{0}[{1}]", operator.getitem),
     "__setitem__": ("{0}[{1}] = {2}", operator.setitem),
     "__delitem__": ("del {0}[{1}]", operator.delitem),
+    "__deepcopy__": ("deepcopy({0})", copy.deepcopy),
+    "__getattr__": ("getattr({0}, {1})", getattr),
+    "__round__": ("round({0})", round),
     "__format__": ("format({0}, {1})", format),
     # A hash is no fit value to assert, but equal objects must agree on it.
     "__hash__": ("hash({0}) == hash({1})", lambda a, b: hash(a) == hash(b)),
     "__enter__": ("{0}", lambda a: a),
-    **dict.fromkeys(["__copy__", "__getstate__", "__setstate__", "__reduce__"], ("copy({0})", copy.copy)),
+    **dict.fromkeys(["__copy__", "__getstate__", "__reduce__"], ("copy({0})", copy.copy)),
 }
+# Special methods that have no operator, and are called by name.
+CALLED_BY_NAME = frozenset(["__call__", "__replace__", "__setstate__", "__missing__"])
 
 
 class Callee:

@@ -10,7 +10,7 @@ import operator
 import sys
 from typing import TYPE_CHECKING, Any
 
-from .callables import OPERATORS, Callee
+from .callables import CALLED_BY_NAME, OPERATORS, Callee
 from .declared import Declared, Lazy
 from .records import record_fields
 from .shapes import Param, Type, union
@@ -23,6 +23,8 @@ if TYPE_CHECKING:
 # Once this many callables are known, classes of other modules get makers alone.
 _MOST_CALLEES = 250
 _READING_OPERATORS = frozenset(["__len__", "__str__", "__iter__", "__bool__"])
+# A test calls these only to test them.
+_NOT_FOR_SETUP = frozenset(["__setstate__", "__getstate__", "__reduce__", "__missing__", "__getattr__", "__enter__"])
 _SAME_KIND = frozenset(f"__{name}__" for name in "eq ne lt le gt ge add sub and or xor hash".split())
 
 
@@ -169,7 +171,7 @@ class Classes:
         found: dict[str, Any] = {}
         for base in reversed(kind.__mro__):
             for name, member in vars(base).items() if self.sources.is_ours(base) else ():
-                is_public = not name.startswith("_") or name in OPERATORS or name == "__call__"
+                is_public = not name.startswith("_") or name in OPERATORS or name in CALLED_BY_NAME
                 if is_public and self.sources.body(member):
                     found[name] = member
                 else:
@@ -188,7 +190,8 @@ class Classes:
                 elif is_property(member):
                     self._add_property(id_, kind, member, described)
                 else:
-                    described.methods.append(self._method(id_, kind, name, member, described))
+                    method = self._method(id_, kind, name, member, described)
+                    described.methods += [] if name in _NOT_FOR_SETUP else [method]
             except (ValueError, TypeError):
                 self.typer.callees.pop(id_, None)
         for name in self._attributes(kind):
@@ -228,16 +231,16 @@ class Classes:
         self.typer.callees[id_], method.receiver = method, described
         method.context = name == "__enter__"
         self.typer.fill(method, member if callable(member) else unwrap(member), kind, skip=1)
-        if name in OPERATORS:
-            self._as_operator(method, described)
         body = self.sources.body(member)
+        if name in OPERATORS:
+            self._as_operator(method, described, body)
         is_plain_read = not name.startswith("_") or name in _READING_OPERATORS
         method.pure = body is not None and not self.mutates(body)
         is_query = not method.void and method.result is not described and not method.context
         method.reads = method.pure and is_plain_read and is_query
         return method
 
-    def _as_operator(self, method: Callee, described: Type) -> None:
+    def _as_operator(self, method: Callee, described: Type, body: Body | None) -> None:
         method.operator, method.invoke = OPERATORS[method.name]
         count = sum(f"{{{index}}}" in method.operator for index in (1, 2))
         method.params = [Param(param.name, param.type) for param in method.params[:count]]
@@ -245,6 +248,8 @@ class Classes:
             method.params, method.result = [Param("other", described)], Type("bool")
         elif method.name in _SAME_KIND and method.params and method.params[0].type.guessed:
             method.params[0].type = union([described, method.params[0].type])
+        if method.params and body and "NotImplemented" in body.names:
+            method.params[0].type = union([method.params[0].type, Type("int").as_guess()])
         method.void = method.void and "copy" not in method.operator
         method.positional = count
 

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import ast
+import enum
 import re
 from collections.abc import Iterator
 from typing import Any
@@ -18,6 +19,9 @@ _MOST = 120
 def _leaves(value: Any, depth: int = 0) -> Iterator[Any]:
     if type(value) in (str, bytes, int, float, re.Pattern):
         yield value
+    elif isinstance(value, enum.EnumMeta):
+        members: list[Any] = list(value)
+        yield from _leaves([part for member in members for part in (member.name.lower(), member.value)], depth + 1)
     elif depth < 3 and type(value) in (list, tuple, set, frozenset, dict):
         items = sorted(value, key=repr) if type(value) in (set, frozenset) else list(value)
         for item in items[:_MOST] + (list(value.values())[:_MOST] if type(value) is dict else []):

@@ -10,7 +10,7 @@ from collections import abc
 from typing import TYPE_CHECKING, Any, Callable
 
 from .encode import has_opaque
-from .shapes import Param, Type, literal, union
+from .shapes import Param, Type, literal, one_of, union
 from .usage import Usage
 
 if TYPE_CHECKING:
@@ -33,7 +33,7 @@ _MAPS: dict[Any, str] = {
     collections.OrderedDict: "collections:OrderedDict",
     collections.Counter: "collections:Counter",
 }
-_WRAPPERS = frozenset(["Final", "ClassVar", "Required", "NotRequired", "ReadOnly", "TypeGuard", "TypeIs"])
+_WRAPPERS = frozenset(["Final", "ClassVar", "Required", "NotRequired", "ReadOnly", "Unpack"])
 _DEEPEST = 8
 
 
@@ -69,6 +69,8 @@ class Declared:
             return self._constants(args) or self._unknown(usage)
         if label in _WRAPPERS and args:
             return self.read(args[0], usage)
+        if label in ("TypeGuard", "TypeIs"):
+            return Type("bool")
         if label == "Self" and self.owner:
             return self.typer.classes.instance(self.owner)
         if label in ("AnyStr", "LiteralString"):
@@ -137,6 +139,9 @@ class Declared:
             return union([Type("float"), Type("int")])
         if kind in (str, bytes) and self.typer.parses_json and (parsed := usage().parsed):
             return self.typer.guesser.json_text(parsed, kind.__name__).but(closed=False)
+        if kind is str and self.depth <= 3:
+            words = dict.fromkeys(word for word in usage().compared if isinstance(word, str) and word)
+            return one_of(*words, closed=False)
         if kind in _SCALARS:
             return Type(_SCALARS[kind])
         if kind is bytearray:

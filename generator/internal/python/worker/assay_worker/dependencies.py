@@ -10,6 +10,7 @@ import ast
 import copy
 import inspect
 import sys
+import time
 from collections import deque
 from typing import Any
 
@@ -20,10 +21,12 @@ from .outside import references, varying
 from .runtime import state
 from .shapes import Table, Type, bounded, literal, one_of, union
 from .sources import MISSING, Body, unwrap
+from .tracer import Tracer
 from .typer import Typer
-from .usage import Tracer, Usage
+from .usage import Usage
 
 _MOST_BODIES = 300
+_HARMLESS_CLOCK_READERS = ("assay_worker", "logging", "asyncio", "threading", "uuid", "structlog", "loguru")
 _CONTAINERS = (dict, list, set, deque)
 _SECRETS = {"token_hex": "9f86d081884c7d65", "token_urlsafe": "n4bQgYhMfWWaL-qg"}
 
@@ -35,8 +38,11 @@ class _Tripwire:
         vars(self).update(_id=id_, _real=real, _sort=sort, _in_project=in_project)
 
     def _target(self) -> Any:
-        if not self._in_project(sys._getframe(2).f_code.co_filename):
-            return self._real
+        caller = sys._getframe(2)
+        if not self._in_project(caller.f_code.co_filename):
+            package = str(caller.f_globals.get("__name__")).partition(".")[0]
+            if self._id != "patch:time.time" or package in _HARMLESS_CLOCK_READERS:
+                return self._real
         state.used[self._id] = None
         if self._id in state.mocks:
             return state.mocks[self._id]
@@ -86,7 +92,10 @@ class Dependencies:
     def discover(self, bodies: list[Body]) -> None:
         """Looks through these functions, and through the harmless ones of the project that they use."""
         own = {id(body.function.__globals__) for body in bodies}
-        pending = deque(bodies)
+        # A private function that no other one names runs only on import.
+        pending = deque(body for body in bodies if body.owner or not body.function.__name__.startswith("_"))
+        # Libraries read this clock too, as gzip does for its header.
+        self.found["patch:time.time"] = _Found(time, "time", time.time, "clock")
         for kind in list(self.typer.classes.known):
             pending += self.sources.methods(kind)
         while pending and len(self._bodies) < _MOST_BODIES:
@@ -191,7 +200,7 @@ class Dependencies:
             (i, p["line"]) for i, p in enumerate(self.catalog.probes) if p["scope"] == scope and p.get("lines")
         ]
         before = [index for index, at in statements if at <= line]
-        for probe in before[:1] if whole else before[-1:]:
+        for probe in before[:1] if whole or self.catalog.scopes[scope]["foreign"] else before[-1:]:
             self._state_at.setdefault(probe, []).append(id_)
 
     def describe(self, table: Table) -> list[Json]:

@@ -12,9 +12,10 @@ from typing import Any
 
 from . import thrown
 from .ambient import EventLoop, Output
-from .build import Builder
+from .build import OMITTED, Builder
 from .callables import Callee
 from .catalog import Catalog, Json
+from .defaults import Defaults
 from .dependencies import Dependencies
 from .encode import OPAQUE, Encoder, operand
 from .folder import Folder
@@ -26,7 +27,6 @@ _LOOP_STEPS = 50_000
 _SECONDS = 0.5
 _MOST_YIELDS = 25
 _YIELDS_SHOWN = 5
-_MUTABLE = frozenset(["list", "map", "set", "record", "make", "stub"])
 _SCALARS = frozenset([str, int, float, bool, type(None), list, tuple, dict])
 
 
@@ -40,6 +40,7 @@ class Executor:
         encoder: Encoder,
         guard: Guard,
         folder: Folder,
+        defaults: Defaults,
     ) -> None:
         self.path = path
         self.catalog = catalog
@@ -48,6 +49,7 @@ class Executor:
         self.encoder = encoder
         self.guard = guard
         self.folder = folder
+        self.defaults = defaults
         self.loop = EventLoop()
         self.stdout, self.stderr = sys.stdout, sys.stderr
         self._focus_hits: set[int] = set()
@@ -81,6 +83,7 @@ class Executor:
         sys.stdout, sys.stderr = self.stdout, self.stderr
         self._take_output()
         state.begin(run.get("mutant", 0), run.get("trace", False), _LOOP_STEPS)
+        self.defaults.switch(state.mutant)
         self.guard.effects = []
         self.guard.active = True
         _set_timer(_SECONDS)
@@ -104,11 +107,12 @@ class Executor:
                 continue
             callee = self.callees[step["call"]]
             receiver = builder.build(step["recv"]) if step.get("recv") else None
-            callee.arrange(args, builder.build({"k": "omit"}))
+            # Arguments that cannot be passed make the plan invalid, and are no error of the callee's.
+            callee.arrange(args, OMITTED)
             if index < focus:
                 builder.results.append(self._settle(builder.call(callee, receiver, args), result))
                 continue
-            watched = [i for i, arg in enumerate(given) if index == focus and arg["k"] in _MUTABLE]
+            watched = [i for i, arg in enumerate(given) if index == focus and _is_mutable(arg)]
             before = [self.encoder.encode(args[i]) for i in watched]
             self._observe(builder, callee, receiver, args, result, outcome if index == focus else None)
             for i, old in zip(watched, before):
@@ -220,6 +224,12 @@ class Executor:
             return self.encoder.encode(value)
         encoded = operand(value)
         return self.encoder.string(value) if encoded["k"] == "str" else encoded
+
+
+def _is_mutable(value: Json) -> bool:
+    if value["k"] == "make":
+        return not value["n"].startswith(("datetime:", "decimal:", "uuid:"))
+    return value["k"] in ("list", "map", "set", "record")
 
 
 def _as_literal(value: Json) -> Json:

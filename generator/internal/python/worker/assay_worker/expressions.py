@@ -3,6 +3,9 @@
 from __future__ import annotations
 
 import ast
+import builtins
+import math
+import re
 from typing import Any
 
 from . import runtime
@@ -60,6 +63,7 @@ REPLACEMENTS = {
 _PAIRS = [("lower", "upper"), ("lstrip", "rstrip"), ("ljust", "rjust"), ("find", "rfind"), ("partition", "rpartition")]
 _OPPOSITE_METHODS = {**dict(_PAIRS), **{b: a for a, b in _PAIRS}, "strip": "lstrip"}
 _OPPOSITE_FUNCTIONS = {"min": "max", "max": "min", "any": "all", "all": "any"}
+_STRICT = frozenset([*dir(builtins), *dir(str), *dir(re), *dir(math)])
 _LOG_METHODS = frozenset(["debug", "info", "warning", "warn", "error", "exception", "critical", "log"])
 
 
@@ -71,7 +75,7 @@ def is_logging(node: ast.AST) -> bool:
     return "log" in name.lower() or name == "warnings"
 
 
-def _changed(value: object) -> object:
+def mutated(value: object) -> object:
     """Returns what a constant's mutant makes of it, or None if it has none."""
     if isinstance(value, bool):
         return not value
@@ -149,7 +153,7 @@ class Expressions(ast.NodeTransformer):
         return switch(self.mark.mutant(node, "the sign is dropped"), node.operand, node)
 
     def visit_Constant(self, node: ast.Constant) -> ast.expr:
-        changed = _changed(node.value)
+        changed = mutated(node.value)
         if changed is None or not self.mark.mutable:
             return node
         return switch(self._constant_mutant(node, changed, True), constant(changed, node), node)
@@ -178,7 +182,7 @@ class Expressions(ast.NodeTransformer):
                 if not (is_size and symbol + other in (">!=", "<===") and getattr(right, "value", None) == 0):
                     variants[self.mark.mutant(node, f"{symbol} becomes {other}", False)] = OPERATORS[other]
             for operand in (left, right):
-                if isinstance(operand, ast.Constant) and (changed := _changed(operand.value)) is not None:
+                if isinstance(operand, ast.Constant) and (changed := mutated(operand.value)) is not None:
                     variant = _with_operand(OPERATORS[symbol], changed, operand is left)
                     variants[self._constant_mutant(operand, changed, False)] = variant
         return new_site(symbol, variants)
@@ -240,16 +244,27 @@ class Expressions(ast.NodeTransformer):
             return node
         was_quiet = mark.quiet
         mark.quiet = was_quiet or is_logging(node)
+        # A builtin refuses None, so such a mutant would teach nothing.
+        passed = [mark.brief(arg) if isinstance(arg, (ast.Name, ast.Attribute)) else "" for arg in node.args]
         self.generic_visit(node)
         if mark.mutable:
             self._drop_keywords(node)
+            for i, text in enumerate(passed if name not in _STRICT else ()):
+                node.args[i] = self.or_none(node.args[i], f"the argument {text}") if text else node.args[i]
         if isinstance(node.func, ast.Attribute):
             node.func = self._method(node.func)
+        elif name == "isinstance":
+            node.func = hook("spy", node, new_site(), node.func)
         elif name in _OPPOSITE_FUNCTIONS and mark.mutable:
             other = _OPPOSITE_FUNCTIONS[name]
             node.func = switch(mark.mutant(node, f"{name} becomes {other}"), at(ast.Name(other, LOAD), node), node.func)
         mark.quiet = was_quiet
         return node
+
+    def or_none(self, node: ast.expr, what: str) -> ast.expr:
+        if not self.mark.mutable:
+            return node
+        return switch(self.mark.mutant(node, f"{what} becomes None"), constant(None, node), node)
 
     def _drop_keywords(self, node: ast.Call) -> None:
         for keyword in node.keywords:

@@ -77,6 +77,8 @@ class Guesser:
         bare = Usage()
         bare.item, bare.keys, bare.attrs = usage.item, usage.keys, usage.attrs
         for kind in dict.fromkeys(usage.classes):
+            if kind is tuple and usage.tuples:
+                options.append(self._tuples(usage))
             _merge(options, Declared(self.typer, {}, name).read(kind, lambda: bare))
         if usage.classes and not any(option.kind in ("int", "str") for option in options):
             options.append(Type("str"))
@@ -120,8 +122,8 @@ class Guesser:
             return self.record(usage, None)
         if attrs or usage.entered:
             return self._with_attributes(name, usage)
-        if len(usage.parts) > 1:
-            return Type("tuple", options=[self.guess("", part) for part in usage.parts])
+        if usage.tuples:
+            return self._tuples(usage)
         if votes["map"] or (votes["keyed"] and _kind_by_name(name) != "list"):
             return self._builtin(dict, name, usage)
         scalar = self._scalar(name, usage)
@@ -129,6 +131,10 @@ class Guesser:
             is_text = votes["str"] or (_kind_by_name(name) == "str" and not (usage.item and usage.item.keys))
             return scalar if votes["bytes"] else Type("str") if is_text else self._builtin(list, name, usage)
         return scalar
+
+    def _tuples(self, usage: Usage) -> Type:
+        shapes = usage.tuples.values()
+        return union([Type("tuple", options=[self.guess("", part) for part in parts]) for parts in shapes])
 
     def _scalar(self, name: str, usage: Usage) -> Type | None:
         for value in usage.compared:

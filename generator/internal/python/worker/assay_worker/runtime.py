@@ -4,6 +4,8 @@ from __future__ import annotations
 
 import builtins
 import datetime
+import enum
+import functools
 import itertools
 import operator
 import re
@@ -38,6 +40,7 @@ OPERATORS: dict[str, Binary] = {
 _TRACED_AS = {"is": "==", "is not": "!=", "not in": "in"}
 # Operations on these run no code of the project, so a mutant's result can be worked out on the side.
 _PLAIN = frozenset([int, float, bool, str, bytes, type(None)])
+_SPECIMENS = {str: "text", bytes: b"text", int: 1, float: 1.5, bool: True, list: [1], tuple: (1,)}
 _REGEX_SUBJECT = {"match": 0, "fullmatch": 0, "search": 0, "findall": 0, "finditer": 0, "split": 0, "sub": 1, "subn": 1}
 SPIED = frozenset(_REGEX_SUBJECT) | frozenset(
     "startswith endswith removeprefix removesuffix get pop index find rfind count replace rsplit partition "
@@ -124,7 +127,7 @@ def record(site: int, op: str, left: Any, right: Any) -> None:
 
 
 def _evaluate(site: Site, a: Any, b: Any) -> Any:
-    if state.mutant:
+    if state.mutant or not site.variants:
         return site.variants.get(state.mutant, site.apply)(a, b)
     plain = type(a) in _PLAIN and type(b) in _PLAIN
     if not plain:
@@ -193,22 +196,24 @@ def _subject(site: int, options: tuple[Any, ...], value: Any) -> Any:
 class _Lookup:
     __slots__ = ("site", "table")
 
-    def __init__(self, site: int, table: dict[Any, Any]) -> None:
+    def __init__(self, site: int, table: Any) -> None:
         self.site = site
         self.table = table
 
     def __getitem__(self, key: Any) -> Any:
-        record(self.site, "in", key, self.table)
+        record(self.site, "in", key, self.table if type(self.table) is dict else list(self.table.__members__))
         return self.table[key]
 
 
 def _look(site: int, table: Any) -> Any:
-    return _Lookup(site, table) if state.trace and type(table) is dict else table
+    return _Lookup(site, table) if state.trace and type(table) in (dict, enum.EnumMeta) else table
 
 
 def _spy(site: int, method: Any) -> Any:
     if not state.trace:
         return method
+    if method is isinstance:
+        return functools.partial(_is_instance, site)
     owner = getattr(method, "__self__", None) if type(method) is type(len) else None
     from_re = type(method) is type(_spy) and method.__module__ == "re"
     if not from_re and type(owner) not in (str, bytes, dict, list, tuple, re.Pattern):
@@ -226,6 +231,15 @@ def _spy(site: int, method: Any) -> Any:
         return result
 
     return spied
+
+
+def _is_instance(site: int, value: Any, kinds: Any) -> bool:
+    """Traces a failed check as a comparison with a value that would pass it."""
+    result = isinstance(value, kinds)
+    for kind in () if result else kinds if type(kinds) is tuple else (kinds,):
+        if type(kind) is type and kind in _SPECIMENS:
+            record(site, "==", value, _SPECIMENS[kind])
+    return result
 
 
 def _trace_call(site: int, owner: Any, name: str, args: tuple[Any, ...]) -> None:

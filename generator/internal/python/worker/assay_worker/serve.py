@@ -12,11 +12,12 @@ import sys
 import traceback
 import warnings
 from types import ModuleType
-from typing import Any, BinaryIO
+from typing import BinaryIO
 
 from . import ambient, constants, fixtures, runtime
 from .api import Api
 from .catalog import Catalog, Json
+from .defaults import Defaults
 from .dependencies import Dependencies
 from .encode import Encoder
 from .execute import Executor
@@ -25,7 +26,7 @@ from .guard import Guard
 from .loader import Loader
 from .names import Names
 from .shapes import Table
-from .sources import Sources
+from .sources import Body, Sources
 from .typer import Typer
 
 _REQUESTS, _ANSWERS = 3, 4
@@ -80,17 +81,20 @@ def _start(config: Json) -> tuple[Executor, Json]:
     guard.install()
     guard.active = True
     module = _load(config["module"], path, loader, guard)
+    loaded = _lines_loaded(path, catalog)
 
     encoder = Encoder(Names(module), folder.path, config["root"], loader.in_project)
     typer = Typer(Sources(loader), encoder, path)
     needs = Dependencies(typer, catalog)
     targets = Api(module, path, typer, catalog, needs).collect()
     fixtures.offer(typer, config["fixtureFiles"], guard.effects)
-    report = _report(module, typer, catalog, needs)
-    report.update(targets=targets, loaded=sorted(runtime.loaded.get(path, ())))
+    bodies = _own_bodies(typer.sources)
+    needs.discover(bodies)
+    defaults = Defaults(catalog, bodies)
+    report = {**_report(module, typer, catalog, needs, bodies), "targets": targets, "loaded": loaded}
     needs.install()
     guard.active = guard.loading = loader.rewrites = False
-    return Executor(path, catalog, typer.callees, needs, encoder, guard, folder), report
+    return Executor(path, catalog, typer.callees, needs, encoder, guard, folder, defaults), report
 
 
 def _load(name: str, path: str, loader: Loader, guard: Guard) -> ModuleType:
@@ -143,13 +147,23 @@ def _standard_modules() -> list[str]:
     return [*(file.partition(".")[0] for file in files), *sys.builtin_module_names, "math"]
 
 
-def _report(module: ModuleType, typer: Typer, catalog: Catalog, needs: Dependencies) -> Json:
-    sources = typer.sources
-    own: list[Any] = []
+def _lines_loaded(path: str, catalog: Catalog) -> list[int]:
+    lines = runtime.loaded.get(path, set())
+    for probe in map(catalog.probes.__getitem__, runtime.hits):
+        lines.update(probe.get("lines", ()) if catalog.places[probe["scope"]][0] == path else ())
+    return sorted(lines)
+
+
+def _own_bodies(sources: Sources) -> list[Body]:
+    own: list[Body] = []
     for path, name in list(sources.loader.rewritten.items()):
         if path in sources.loader.own or name in sources.loader.exported:
             own += sources.everything(vars(sys.modules[name])) if name in sys.modules else []
-    needs.discover(own)
+    return own
+
+
+def _report(module: ModuleType, typer: Typer, catalog: Catalog, needs: Dependencies, own: list[Body]) -> Json:
+    sources = typer.sources
     for body in own:
         scope = catalog.scope_at(body.function.__code__.co_filename, body.node.lineno)
         if scope >= 0:

@@ -117,8 +117,10 @@ class _Statements:
             was_excluded = mark.excluded
             mark.excluded = was_excluded or self._is_excluded(node)
             lines = [decorator.lineno for decorator in getattr(node, "decorator_list", [])]
-            mark.governor = mark.probe(node.lineno, [*lines, node.lineno])
-            result.append(self._do(hook("hit", node, mark.governor)))
+            # Another file's lines count for no figure, so one probe a block is enough to guide the search.
+            if not (mark.foreign and result):
+                mark.governor = mark.probe(node.lineno, [*lines, node.lineno])
+                result.append(self._do(hook("hit", node, mark.governor)))
             result.append(getattr(self, "_on_" + type(node).__name__, self._plain)(node))
             mark.excluded = was_excluded
         return result
@@ -159,8 +161,12 @@ class _Statements:
         droppable = isinstance(target, (ast.Attribute, ast.Subscript)) or getattr(target, "id", "") in self.assigned
         change = f"the assignment to {self.mark.brief(target)} is dropped"
         self.assigned.add(getattr(target, "id", "."))
+        is_computed = not isinstance(node.value, ast.Constant) and isinstance(target, ast.Name)
         self._plain(node)
-        return self._either(change, ast.Pass(), node) if droppable else node
+        if droppable:
+            return self._either(change, ast.Pass(), node)
+        node.value = self.expr.or_none(node.value, self.mark.brief(target)) if is_computed else node.value
+        return node
 
     def _on_AnnAssign(self, node: ast.AnnAssign) -> ast.stmt:
         node.value = node.value and self.expr.visit(node.value)

@@ -29,7 +29,7 @@ def describe(error: BaseException, encoder: Encoder, path: str, planted: bool, b
     if planted or (last is not None and _is_own_raise(last, encoder)):
         cause = "explicit"
     elif by_operator and last is None and isinstance(error, TypeError):
-        cause = "library"
+        return {"value": encoder.error(error, with_message=False), "cause": "explicit"}
     elif isinstance(error, (TypeError, AttributeError)):
         cause = "type"
     elif isinstance(error, _FAULTS) and not _is_missing_variable(last):

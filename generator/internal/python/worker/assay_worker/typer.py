@@ -19,7 +19,8 @@ from .library import Library
 from .outside import Outside
 from .shapes import Param, Type, one_of, union
 from .sources import Body, Sources, unwrap
-from .usage import Tracer, Usage
+from .tracer import Tracer
+from .usage import Usage
 
 _EMPTY = inspect.Parameter.empty
 _DECIMAL = re.compile(r"""Decimal\(["'](-?[\d.]+)["']\)""")
@@ -108,6 +109,8 @@ class Typer:
         if is_named_rest:
             value = None if annotation is _EMPTY else declared.read(annotation)
             kind = self.guesser.record(usage(), None if value is None or value.guessed else value)
+            if value and "Unpack[" in str(annotation):
+                kind = value.but(fields=[Param(field.name, field.type) for field in value.fields])
             for field in kind.fields:
                 field.optional = True
             kind.fields = [field for field in kind.fields if field.name.isidentifier()]
@@ -123,6 +126,8 @@ class Typer:
         else:
             kind = declared.read(annotation, usage)
             kind = union([kind, Type("null")]) if default is None else kind
+            if body and any(type(node) is ast.Try for node in body.nodes) and usage().forgiven:
+                kind = union([kind, Type("str").as_guess(), Type("null").as_guess()])
         result = Param(param.name, kind, default is not _EMPTY, param.kind is param.KEYWORD_ONLY)
         result.variadic = is_rest or is_named_rest
         if type(default) in (type(None), bool, int, float, str, bytes, tuple):
