@@ -226,7 +226,8 @@ func (t *test) assertThrows(c *plan.Callable, expression layout.Doc, rejects boo
 		return
 	}
 	matcher := t.expected(want, nil)
-	if len(want.Fields) == 0 && !isRebuilt(want) {
+	// Under jest, the runtime's own errors come from classes outside the test's sandbox.
+	if len(want.Fields) == 0 && !isRebuilt(want) && !t.is(project.Jest) {
 		matcher = layout.Text(want.Name)
 	}
 	switch {

@@ -119,7 +119,7 @@ func (t *test) replaceFunction(b catalog.Binding, fake plan.Value) {
 			t.preamble = slices.Insert(t.preamble, 0, t.statement(layout.Text(wrap)))
 		}
 		t.cleanUp(t.mocker() + ".resetAllMocks()")
-		t.keep(name, fake, layout.Chain(call(t.mocker()+".mocked", layout.Text(t.reach(b))), t.replies(fake, true)...))
+		t.keep(name, fake, t.spyChain(layout.Link{Method: "mocked", Args: []layout.Doc{layout.Text(t.reach(b))}}, fake))
 	case t.is(project.Jest) && b.Package != "" && !builtin && t.esm:
 		t.spyOn(t.mocker()+".requireActual("+t.quoted(b.Package)+")", name, fake)
 	default:
@@ -148,7 +148,7 @@ func (t *test) spyOn(holder, key string, fake plan.Value) {
 		spy = layout.Chain(call(t.api("spyOn"), args...), t.replies(fake, true)...)
 	case t.UsesExpect():
 		t.cleanUp(t.mocker() + ".restoreAllMocks()")
-		spy = layout.Chain(call(t.mocker()+".spyOn", args...), t.replies(fake, true)...)
+		spy = t.spyChain(layout.Link{Method: "spyOn", Args: args}, fake)
 	default:
 		t.casting++
 		function := t.implementation(fake)
@@ -163,6 +163,15 @@ func (t *test) spyOn(holder, key string, fake plan.Value) {
 		key = "console" + strings.ToUpper(key[:1]) + key[1:]
 	}
 	t.keep(key, fake, spy)
+}
+
+// spyChain returns a call on vi or jest, with a fake's replies. Prettier leaves the
+// first call beside so short a name only at the start of a statement.
+func (t *test) spyChain(first layout.Link, fake plan.Value) layout.Doc {
+	if t.callsTo(fake.Text) == nil && len(t.mocker()) <= len(t.page.Indent) {
+		return layout.Chain(call(t.mocker()+"."+first.Method, first.Args...), t.replies(fake, true)...)
+	}
+	return layout.Chain(layout.Text(t.mocker()), append([]layout.Link{first}, t.replies(fake, true)...)...)
 }
 
 // keep writes the statement that makes a spy, and names the spy if its calls are asserted.

@@ -69,7 +69,7 @@ func (r *Resolver) fetch() *plan.Type {
 	}
 	return &plan.Type{
 		Kind: plan.Func, Name: "async", Elem: r.response(body, len(parsed) == 0),
-		Throws: []*plan.Type{{Kind: plan.Error, Name: "TypeError", Samples: []plan.Value{{Kind: plan.Error, Name: "TypeError", Text: "fetch failed"}}}},
+		Throws: []*plan.Type{{Kind: plan.Error, Name: "TypeError", Closed: true, Samples: []plan.Value{{Kind: plan.Error, Name: "TypeError", Text: "fetch failed"}}}},
 	}
 }
 

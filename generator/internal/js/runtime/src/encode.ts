@@ -179,7 +179,7 @@ class Encoder {
     const fields = keys
       .filter((key) => !key.startsWith("_") && !encoding.hidden.has(key))
       .map((n) => ({ n, v: own[n] === undefined ? opaque : (scalar(own[n]) ?? opaque) }));
-    const shown = known(fields);
+    const shown = known(fields).sort((a, b) => Number(b.n === "name") - Number(a.n === "name"));
     // With a name among its fields, the printer matches an error part by part and does not rebuild it.
     const rebuilt = shown.length === 0 && keys.length === 0 && error.cause === undefined && name in globalThis;
     if (!rebuilt && !fromSystem && !keys.includes("name")) shown.unshift({ n: "name", v: text(String(error.name)) });
