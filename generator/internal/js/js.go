@@ -75,6 +75,9 @@ func Open(ctx context.Context, src lang.Source) (lang.Module, error) {
 	m.reader = &calls.Reader{Catalog: m.catalog, Source: m.file, Resolve: resolver}
 	m.printer = &printer.Printer{Project: src.Project, Catalog: m.catalog, Source: m.file, Resolve: resolver}
 
+	if src.Integration {
+		m.table.IsReal = func(specifier string) bool { return m.program.Imported(m.file, specifier) != nil }
+	}
 	texts := map[string]string{src.Path: m.table.Own(m.file)}
 	if err := bundle.CheckSyntax(src.Path, texts[src.Path]); err != nil {
 		return nil, unreadable(m.file)

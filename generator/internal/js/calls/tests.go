@@ -40,13 +40,20 @@ func Tests(file *source.File) []Test { return testsIn(file.Root, nil) }
 func testsIn(block *syntax.Node, suites []Suite) []Test {
 	var tests []Test
 	for _, statement := range block.Parts() {
+		if statement.Is("for_in_statement") {
+			tests = append(tests, looped(statement, suites)...)
+			continue
+		}
 		call := source.First(statement)
 		args := call.Field("arguments").Parts()
 		at := slices.IndexFunc(args, source.IsFunction)
 		if !call.Is("call_expression") || at < 1 {
 			continue
 		}
-		title, _ := source.Literal(args[0])
+		title, ok := source.Literal(args[0])
+		if !ok {
+			title.Text = args[0].Text()
+		}
 		callee, body := call.Field("function"), args[at].Field("body")
 		switch each := callee.Field("function").Text(); {
 		case slices.Contains([]string{"describe", "suite", "context"}, callee.Text()):
@@ -55,7 +62,7 @@ func testsIn(block *syntax.Node, suites []Suite) []Test {
 			tests = append(tests, Test{Suites: suites, Title: title.Text, Body: body})
 		case each == "test.each" || each == "it.each":
 			for _, row := range source.Bare(source.First(callee.Field("arguments"))).Parts() {
-				test := Test{Suites: suites, Title: title.Text, Body: body, Row: cellsOf(row, args[at])}
+				test := Test{Suites: suites, Title: title.Text, Body: body, Row: cellsOf(row, patterns(args[at]))}
 				if first, ok := source.Literal(source.First(row)); ok {
 					test.Title = strings.Replace(test.Title, "%s", first.Text, 1)
 				}
@@ -66,18 +73,46 @@ func testsIn(block *syntax.Node, suites []Suite) []Test {
 	return tests
 }
 
-func cellsOf(row, function *syntax.Node) map[string]*syntax.Node {
+// looped returns the tests that a loop over a literal table makes.
+func looped(loop *syntax.Node, suites []Suite) []Test {
+	names := []*syntax.Node{loop.Field("left")}
+	if names[0].Is("array_pattern") {
+		names = names[0].Parts()
+	}
+	var tests []Test
+	for _, row := range source.Bare(loop.Field("right")).Parts() {
+		for _, test := range testsIn(loop.Field("body"), suites) {
+			test.Row = cellsOf(row, names)
+			if title, ok := source.Literal(test.Row[test.Title]); ok {
+				test.Title = title.Text
+			}
+			tests = append(tests, test)
+		}
+	}
+	return tests
+}
+
+func patterns(function *syntax.Node) []*syntax.Node {
+	var nodes []*syntax.Node
+	for _, p := range source.Parameters(function) {
+		nodes = append(nodes, p.Pattern)
+	}
+	return nodes
+}
+
+// cellsOf gives each cell of a row the name that a pattern binds it to.
+func cellsOf(row *syntax.Node, names []*syntax.Node) map[string]*syntax.Node {
 	cells, values := map[string]*syntax.Node{}, []*syntax.Node{row}
 	if row.Is("array") {
 		values = row.Parts()
 	}
-	for i, p := range source.Parameters(function) {
-		if i < len(values) && p.Pattern.Is("identifier") {
-			cells[p.Pattern.Text()] = values[i]
-		} else if p.Pattern.Is("object_pattern") {
+	for i, name := range names {
+		if i < len(values) && name.Is("identifier") {
+			cells[name.Text()] = values[i]
+		} else if name.Is("object_pattern") {
 			for _, member := range row.Parts() {
-				name, value := source.ObjectMember(member)
-				cells[name] = value
+				key, value := source.ObjectMember(member)
+				cells[key] = value
 			}
 		}
 	}

@@ -180,13 +180,17 @@ func (t *test) assertValue(actual layout.Doc, want plan.Value, c *plan.Callable)
 	}
 }
 
+func hasFields(v plan.Value) bool {
+	return slices.ContainsFunc(v.Fields, func(f plan.Field) bool { return f.Value.Kind != plan.Opaque })
+}
+
 func (t *test) assertInstance(actual layout.Doc, want plan.Value, constructed bool) {
 	shown := plan.Str(want.Text)
 	if len(want.Items) > 0 {
 		shown = want.Items[0]
 	}
 	hasText := shown.Text != ""
-	hasFields := slices.ContainsFunc(want.Fields, func(f plan.Field) bool { return f.Value.Kind != plan.Opaque })
+	hasFields := hasFields(want)
 	class, known := t.Catalog.Refs[want.Name]
 	checksClass := !hasText && (!hasFields || known && !constructed)
 	if hasFields && (hasText || checksClass) && !source.IsIdentifier(layout.Flat(actual)) {
@@ -195,8 +199,6 @@ func (t *test) assertInstance(actual layout.Doc, want plan.Value, constructed bo
 		actual = layout.Text(name)
 	}
 	switch {
-	case hasText:
-		t.equal(call("String", actual), shown, nil)
 	case checksClass && !known:
 		t.equal(layout.Join(call("Object", actual), layout.Text(".constructor.name")), plan.Str(orElse(want.Name, "Object")), nil)
 	case checksClass && t.UsesExpect():
@@ -208,6 +210,9 @@ func (t *test) assertInstance(actual layout.Doc, want plan.Value, constructed bo
 		t.do(t.expect(actual, "toMatchObject", t.fieldsOf(want, nil)))
 	} else if hasFields {
 		t.equal(actual, want, nil)
+	}
+	if hasText {
+		t.equal(call("String", actual), shown, nil)
 	}
 }
 
@@ -238,7 +243,7 @@ func (t *test) assertThrows(c *plan.Callable, expression layout.Doc, rejects boo
 	case rejects:
 		t.do(t.await(call(t.assertion("rejects"), expression, matcher)))
 	case t.chai && isRebuilt(want):
-		t.do(t.expect(subject, "to.throw", layout.Text(want.Name), t.text(want.Text)))
+		t.do(t.expect(subject, "to.throw", layout.Text(want.Name), t.expected(append(slices.Clone(want.Items), plan.Str(want.Text))[0], nil)))
 	default:
 		t.do(call(t.assertion("throws"), subject, matcher))
 	}

@@ -22,6 +22,9 @@ type test struct {
 	// fakes holds the variable of each fake whose calls are asserted, by label.
 	fakes  map[string]string
 	folder string
+	// address is the expression for a served case's URL, and served the label of
+	// the fake that its server stands for.
+	address, served string
 	// casting counts the casts around the value in hand, which need no more inside.
 	casting int
 	async   bool
@@ -95,6 +98,7 @@ func (t *test) write() {
 	late := t.needsLateLoad()
 	t.fresh = late || t.mock(catalog.ModuleState) != nil
 	t.makeFolder()
+	t.startServer()
 	t.replaceDependencies()
 	mocked := len(t.body)
 	for i := range t.Plan.Steps {
@@ -105,10 +109,12 @@ func (t *test) write() {
 		t.runPendingTimers()
 	}
 	for _, check := range t.Checks {
-		switch check.Kind {
-		case plan.Called:
+		switch {
+		case check.Kind == plan.Called && t.address != "" && check.Name == t.served:
+			t.assertRequests(check.Calls)
+		case check.Kind == plan.Called:
 			t.assertCalls(t.fakes[check.Name], check.Calls)
-		case plan.Leaves:
+		case check.Kind == plan.Leaves:
 			t.assertFile(check.Name, check.Want)
 		}
 	}

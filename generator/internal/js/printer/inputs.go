@@ -162,8 +162,8 @@ type fixture struct {
 }
 
 func (t *test) fixture(fx *fixture, declared *plan.Type) layout.Doc {
-	// A fixture would hold the classes of the file as first loaded.
-	if t.fresh && fx.Value.Has(plan.Make, plan.Ref) {
+	// A fixture knows neither a fresh copy of the module nor a test's server.
+	if t.fresh && fx.Value.Has(plan.Make, plan.Ref) || t.Served && mentionsServer(fx.Value) {
 		return t.input(fx.Value, declared)
 	}
 	if fx.function != "" {

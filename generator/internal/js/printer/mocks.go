@@ -84,6 +84,7 @@ func (t *test) replaceDependencies() {
 	for _, m := range t.Plan.Mocks {
 		d := t.Catalog.Dependencies[m.Name]
 		switch replaced, isFunction := d.Detail.(catalog.Replaced); {
+		case d.HTTP && t.Served:
 		case isFunction:
 			t.replaceFunction(replaced.Binding, m.Value)
 		case m.Name == catalog.Random:

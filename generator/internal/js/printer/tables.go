@@ -20,7 +20,7 @@ const leastRows = 3
 func (f *file) group(cases []*plan.Case) []layout.Doc {
 	shapes, rows := map[*plan.Case]string{}, map[string][]*plan.Case{}
 	for _, c := range cases {
-		if shape := f.shapeOf(c); shape != "" {
+		if shape := f.shapeOf(c); shape != "" && f.height(f.row(c), 2) <= f.height(f.single(c), 1) {
 			shapes[c], rows[shape] = shape, append(rows[shape], c)
 		}
 	}
@@ -54,7 +54,7 @@ func cells(c *plan.Case) []plan.Value {
 // shapeOf returns a key that cases share if one body serves them, or "".
 func (f *file) shapeOf(c *plan.Case) string {
 	// The runners read % and $ in a row's name as placeholders.
-	if !f.UsesExpect() || len(c.Plan.Mocks) > 0 || len(c.Checks) != 1 || len(c.Plan.Steps) > 2 || strings.ContainsAny(c.Title(), "%$") {
+	if len(c.Plan.Mocks) > 0 || len(c.Checks) != 1 || len(c.Plan.Steps) > 2 || strings.ContainsAny(c.Title(), "%$") {
 		return ""
 	}
 	check, t := c.Checks[0], f.newTest(c)
@@ -62,9 +62,11 @@ func (f *file) shapeOf(c *plan.Case) string {
 	switch want := check.Want; {
 	case check.Kind != plan.Returns && check.Kind != plan.Throws, check.Kind == plan.Throws && want.Kind != plan.Error:
 		return ""
-	case want.Kind == plan.Error && isRebuilt(want), want.Kind == plan.Object && len(want.Fields) == 0 && want.Text != "":
+	case want.Kind == plan.Error && isRebuilt(want), want.Kind == plan.Object && !hasFields(want) && want.Text != "":
 		shape += want.Name
 	case isPartial(want) || want.Has(plan.Yields, plan.Error):
+		return ""
+	case f.chai && (want.Text == "NaN" || want.Text == "-0"):
 		return ""
 	case check.Kind == plan.Returns && f.typed && !f.takesAnyExpectation(f.Catalog.Callables[c.Plan.Steps[check.Step].Call]):
 		return ""
@@ -88,6 +90,9 @@ func (f *file) shapeOf(c *plan.Case) string {
 	values := cells(c)
 	shape += fmt.Sprint(isPrimitive(values[len(values)-1]))
 	for _, v := range values {
+		if f.typed && !f.UsesExpect() && v.Has(plan.List) {
+			return "" // A loop's rows are constant, which would make the array read-only.
+		}
 		if f.typed {
 			// The compiler must infer one type for each column.
 			shape += " " + inferredType(v)
@@ -160,12 +165,27 @@ func (f *file) table(cases []*plan.Case) layout.Doc {
 
 	var rows []layout.Doc
 	for _, c := range cases {
-		row, writer := []layout.Doc{layout.String(f.quoted(c.Title()))}, f.newTest(c)
-		for _, cell := range cells(c) {
-			row = append(row, writer.input(cell, nil))
-		}
-		rows = append(rows, layout.Array(row...))
+		rows = append(rows, f.row(c))
 	}
-	each := call(f.api(f.test)+".each", layout.Array(rows...))
-	return f.statement(layout.Call(each, layout.String(f.quoted("%s")), layout.Arrow(t.head(names...), layout.Block(t.body...))))
+	if f.UsesExpect() {
+		each := call(f.api(f.test)+".each", layout.Array(rows...))
+		return f.statement(layout.Call(each, layout.String(f.quoted("%s")), layout.Arrow(t.head(names...), layout.Block(t.body...))))
+	}
+	names[0] = t.variable("name")
+	one := f.statement(call(f.api(f.test), layout.Text(names[0]), layout.Arrow(t.head(), layout.Block(t.body...))))
+	end := map[bool]string{true: " as const) ", false: ") "}[f.typed]
+	return layout.Join(layout.Text("for (const ["+strings.Join(names, ", ")+"] of "), layout.Array(rows...), layout.Text(end), layout.Block(one))
+}
+
+func (f *file) row(c *plan.Case) layout.Doc {
+	row, t := []layout.Doc{layout.String(f.quoted(c.Title()))}, f.newTest(c)
+	for _, cell := range cells(c) {
+		row = append(row, t.input(cell, nil))
+	}
+	return layout.Array(row...)
+}
+
+// height returns the number of lines that a list's item takes at a level of indentation.
+func (f *file) height(item layout.Doc, level int) int {
+	return strings.Count(f.page.Render(layout.Join(item, layout.Text(",")), level), "\n") + 1
 }

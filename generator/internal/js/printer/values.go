@@ -61,13 +61,20 @@ func (t *test) text(text string) layout.Doc {
 	if length == len(text) && length > 0 {
 		return layout.Text(fmt.Sprintf("%s.repeat(%d)", t.quoted(text[:1]), length))
 	}
-	if length == 0 && !strings.Contains(text, plan.TempFolder) {
+	served := t.address != "" && strings.Contains(text, plan.ServerURL)
+	if served && text == plan.ServerURL {
+		return layout.Text(t.address)
+	}
+	if length == 0 && !served && !strings.Contains(text, plan.TempFolder) {
 		return layout.String(t.quoted(text))
 	}
 	raw := func(part string) string {
 		pieces := strings.Split(part, plan.TempFolder)
 		for i := range pieces {
 			pieces[i] = strings.ReplaceAll(escaped(pieces[i], "`"), "${", `\${`)
+			if served {
+				pieces[i] = strings.ReplaceAll(pieces[i], plan.ServerURL, "${"+t.address+"}")
+			}
 		}
 		return strings.Join(pieces, "${"+t.folder+"}")
 	}

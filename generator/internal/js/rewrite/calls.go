@@ -83,6 +83,6 @@ func (r *rewriter) isImported(n *syntax.Node) bool {
 	for n.Is("member_expression") && n.Field("property").Is("property_identifier") {
 		n = n.Field("object")
 	}
-	_, imported := r.file.Imports[n.Text()]
-	return imported && n.Is("identifier") && source.Binder(n, n.Text()) == nil
+	from, imported := r.file.Imports[n.Text()]
+	return imported && (r.IsReal == nil || !r.IsReal(from.Specifier)) && n.Is("identifier") && source.Binder(n, n.Text()) == nil
 }

@@ -34,6 +34,8 @@ type Table struct {
 	Mutants   []plan.Mutant
 	// ImportedCalls holds the calls that a mock could replace, by callee.
 	ImportedCalls map[string][]*syntax.Node
+	// IsReal, if set, picks the modules that no mock may replace.
+	IsReal func(specifier string) bool
 
 	sites int
 }
@@ -92,6 +94,9 @@ func verbatim(n *syntax.Node) string { return n.Text() }
 func (r *rewriter) topLevel(n *syntax.Node) string {
 	if n.Is("expression_statement") && strings.ContainsAny(n.Text()[:min(1, n.End-n.Start)], "([`+-/") {
 		return ";" + r.node(n)
+	}
+	if text, ok := r.resettable(n); ok {
+		return text
 	}
 	return r.node(n)
 }

@@ -1,6 +1,7 @@
 package rewrite
 
 import (
+	"cmp"
 	"regexp"
 	"slices"
 
@@ -12,8 +13,10 @@ type stateKind int
 
 const (
 	// A cache must be emptied between plans, or it would hide probes and keep a
-	// mutant's results. Tests can share it.
-	cacheState stateKind = iota + 1
+	// mutant's results. Tests can share it. For a plain one, it is enough to run
+	// its initialiser again.
+	plainCache stateKind = iota + 1
+	cacheState
 	// Other state shows in results, so each test needs a fresh module.
 	visibleState
 )
@@ -68,7 +71,43 @@ func moduleState(file *source.File) map[string]stateKind {
 		}
 		return true
 	})
+	for name, kind := range state {
+		if kind == cacheState && isSelfContained(file, name) {
+			state[name] = plainCache
+		}
+	}
 	return state
+}
+
+// isSelfContained reports whether only its own declaration, which has no function
+// in it, sets a variable up.
+func isSelfContained(file *source.File, name string) bool {
+	declarator := file.Values[name]
+	contained := declarator.Is("variable_declarator") && len(declarator.Parent.Parts()) == 1 && declarator.Parent.Parent == file.Root
+	file.Root.Walk(func(n *syntax.Node) bool {
+		isInside := n.Start >= declarator.Start && n.End <= declarator.End
+		if source.IsFunction(n) {
+			contained = contained && !isInside
+			return false
+		}
+		contained = contained && (isInside || !n.Is("identifier", "shorthand_property_identifier") || n.Text() != name)
+		return contained
+	})
+	return contained
+}
+
+// resettable rewrites the declaration of a plain cache, so that the worker can empty it.
+func (r *rewriter) resettable(n *syntax.Node) (string, bool) {
+	declarator := source.First(n)
+	name := declarator.Field("name").Text()
+	if r.state[name] != plainCache || r.file.Values[name] != declarator {
+		return "", false
+	}
+	keyword, initial := "let ", cmp.Or(declarator.Field("value").Text(), "undefined")
+	if n.Is("variable_declaration") {
+		keyword = "var "
+	}
+	return keyword + declarator.Text() + ";$assay.resets.push(() => { " + name + " = " + initial + "; });", true
 }
 
 // isLazy reports whether an assignment only fills a variable that is still empty,
@@ -99,7 +138,7 @@ func (r *rewriter) stateMark(function *syntax.Node) string {
 		return n == function || !source.IsFunction(n)
 	})
 	switch {
-	case kind == 0:
+	case kind <= plainCache:
 		return ""
 	case kind == visibleState && r.own:
 		return ", $assay.state(true)"

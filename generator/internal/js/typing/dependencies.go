@@ -29,7 +29,7 @@ func (r *Resolver) Dependency(id string, calls map[string][]*syntax.Node) *plan.
 		d.Detail = catalog.Replaced{Binding: catalog.Binding{Local: path[0], Path: path[1:]}}
 		d.Type, d.Quiet = kind(plan.Func), d.Name == "console.debug"
 		if d.Name == "fetch" {
-			d.Type = r.fetch()
+			d.Type, d.HTTP = r.fetch(), true
 		}
 	case len(calls[d.Name]) > 0:
 		d.Type, d.Detail = r.importedFunction(d.Name, calls[d.Name])

@@ -27,6 +27,9 @@ type evidence struct {
 	elem, result *evidence
 	// optional: the code copes with its absence. isMap: it has Map's methods.
 	optional, awaited, used, isMap bool
+	// fallback is what a record of defaults holds for a field.
+	fallback *plan.Value
+	depth    int
 }
 
 func (e *evidence) add(weight int, kinds ...plan.Kind) {
@@ -43,20 +46,20 @@ func (e *evidence) field(name string) *evidence {
 		if e.fields == nil {
 			e.fields = map[string]*evidence{}
 		}
-		e.fields[name], e.names = &evidence{}, append(e.names, name)
+		e.fields[name], e.names = &evidence{depth: e.depth + 1}, append(e.names, name)
 	}
 	e.add(checked, plan.Record)
 	return e.fields[name]
 }
 
 func (e *evidence) element() *evidence {
-	e.elem = cmp.Or(e.elem, &evidence{})
+	e.elem = cmp.Or(e.elem, &evidence{depth: e.depth + 1})
 	return e.elem
 }
 
 func (e *evidence) returned() *evidence {
 	e.add(strong, plan.Func)
-	e.result = cmp.Or(e.result, &evidence{})
+	e.result = cmp.Or(e.result, &evidence{depth: e.depth + 1})
 	return e.result
 }
 
@@ -69,7 +72,7 @@ func (e *evidence) like(v plan.Value) {
 		e.add(weak, plan.Map)
 		for _, f := range v.Fields {
 			e.field(f.Name).like(f.Value)
-			e.fields[f.Name].optional = true
+			e.fields[f.Name].optional, e.fields[f.Name].fallback = true, &f.Value
 		}
 	case plan.Int, plan.Float:
 		e.add(checked, plan.Int)
@@ -172,7 +175,7 @@ func (e *evidence) typeOfKind(k plan.Kind, name string, depth int) *plan.Type {
 				t.Kind = plan.Stub
 			}
 			optional := field.optional || optionsName.MatchString(name)
-			t.Fields = append(t.Fields, plan.Param{Name: key, Type: field.guess(key, depth+1), Optional: optional})
+			t.Fields = append(t.Fields, plan.Param{Name: key, Type: field.guess(key, depth+1), Optional: optional, Default: field.fallback})
 		}
 	}
 	return t

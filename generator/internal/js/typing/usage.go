@@ -5,6 +5,7 @@ import (
 	"slices"
 	"strings"
 
+	"assay/generator/internal/js/rewrite"
 	"assay/generator/internal/js/source"
 	"assay/generator/internal/plan"
 	"assay/internal/syntax"
@@ -24,8 +25,9 @@ type visit struct {
 }
 
 const (
-	maxHops   = 4
-	maxVisits = 3000
+	maxHops    = 4
+	maxVisits  = 3000
+	maxNesting = 5
 )
 
 func (r *Resolver) follow(file *source.File) follower {
@@ -129,7 +131,7 @@ func (f follower) property(n *syntax.Node, spelled string, e *evidence) {
 // use notes what the place of an expression says about its value.
 func (f follower) use(n *syntax.Node, e *evidence) {
 	parent := n.Parent
-	if parent == nil || f.seen[visit{n, e}] || len(f.seen) > maxVisits {
+	if parent == nil || f.seen[visit{n, e}] || len(f.seen) > maxVisits || e.depth > maxNesting {
 		return
 	}
 	f.seen[visit{n, e}] = true
@@ -217,7 +219,8 @@ func (e *evidence) declare(t *plan.Type) {
 func (f follower) assigned(n *syntax.Node, e *evidence) {
 	left := n.Parent.Field("left")
 	switch {
-	case n == left:
+	// In node = node.next, what follows describes the old value too.
+	case n == left || left.Text() == rewrite.Root(n).Text():
 	case left.Is("identifier"):
 		f.pattern(left, source.Enclosing(n, source.IsFunction), e)
 	case left.Field("object").Is("this"):

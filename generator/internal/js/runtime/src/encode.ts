@@ -70,7 +70,7 @@ function publicKeys(value: object): string[] {
 
 function ownText(value: object): string | undefined {
   if (value.toString === Object.prototype.toString || typeof value.toString !== "function") return undefined;
-  return text(String(value)).t || undefined;
+  return text(String(value)).t ?? "";
 }
 
 class Encoder {
@@ -154,12 +154,18 @@ class Encoder {
     if (this.instances > 1 || name === "AbortSignal" || name === "Timer") return opaque;
     if (value instanceof URL)
       return top ? { k: "object", n: name, t: ownText(value) } : this.some(value, name, ["href"]);
-    if (value instanceof Response) return this.some(value, name, ["status"]);
-    const shown = top ? ownText(value) : undefined;
-    if (shown !== undefined && !this.everyField) return { k: "object", n: name, t: shown };
+    // These are known by name, since naming their classes makes Node load its HTTP client.
+    if (name === "Response" && "ok" in value) return this.some(value, name, ["status"]);
+    if (name === "Request" && "bodyUsed" in value) return this.some(value, name, ["method", "url"]);
+    const shown = top && !this.everyField ? ownText(value) : undefined;
+    if (shown === "") return { k: "object", n: name };
+    if (shown !== undefined) return { k: "object", n: name, t: shown };
     const encoded = this.some(value, name, publicKeys(value));
-    if (shown !== undefined) encoded.f = encoded.f?.filter((field) => !holdsInstance(field.v));
-    return top ? { ...encoded, t: shown } : encoded.f?.length ? encoded : opaque;
+    if (!top) return encoded.f?.length ? encoded : opaque;
+    // The fields are read first, as a test reads them, since toString may fill a cache among them.
+    encoded.t = this.everyField ? ownText(value) : undefined;
+    if (encoded.t !== undefined) encoded.f = encoded.f?.filter((field) => !holdsInstance(field.v));
+    return encoded;
   }
 
   private some(value: Members, name: string, keys: string[]): Value {

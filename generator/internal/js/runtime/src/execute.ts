@@ -72,12 +72,13 @@ export class Execution {
   async outcome(): Promise<Outcome> {
     const { host, run } = this;
     const trace = run.trace ? new Trace() : undefined;
+    host.steps = maxSteps;
+    for (const reset of host.resets) reset();
     beginSession(false);
     resetTimers();
     host.hits.take();
     host.infected.take();
     host.mutant = run.mutant || -1;
-    host.steps = maxSteps;
     host.trace = trace?.compare;
     host.traceCall = trace?.call;
 
@@ -142,7 +143,9 @@ export class Execution {
     }
     if (index >= this.run.focus) result.value ??= encode(value.result, callable.form === "constructor");
     before.forEach((old, i) => {
-      const now = old === "" ? undefined : encode(args[i]);
+      // Options that a function fills with its defaults are its own business, if it has a result to show.
+      const incidental = value.result !== undefined && /^opts?$|options/i.test(callable.params[i]);
+      const now = old === "" || incidental ? undefined : encode(args[i]);
       if (now && JSON.stringify(now) !== old)
         result.changed = [...(result.changed ?? []), { n: callable.params[i], v: now }];
     });

@@ -87,6 +87,8 @@ export class Probes {
   readonly hits: Marks;
   readonly infected: Marks;
   readonly origins = new WeakMap<object, Origin>();
+  /** Each of these empties one of the project's caches. */
+  resets: (() => void)[] = [];
   /** The mutant that is on. A site that has no mutant passes 0, so "none" is -1. */
   mutant = -1;
   steps = Number.POSITIVE_INFINITY;

@@ -75,6 +75,7 @@ export class Program {
   async load(): Promise<unknown> {
     for (;;) {
       this.modules = new Map();
+      this.host.resets = [];
       try {
         await settle(this.bundle(this.host, this.linker, createRequire(this.config.file)));
         await this.loadModule(this.config.file);
