@@ -39,7 +39,7 @@ func Open(ctx context.Context, src lang.Source) (lang.Module, error) {
 	}
 	tests := program.Tests(src.TestPath)
 	analysis := effects.New(program)
-	described := model.New(program, analysis, tests.External)
+	described := model.New(program, analysis, model.Options{External: tests.External, Integration: src.Integration})
 	b, err := newBuild(tools, program, analysis, src.Overlay, src.Scratch)
 	if err != nil {
 		return nil, err

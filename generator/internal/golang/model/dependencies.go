@@ -15,8 +15,9 @@ const (
 	// EnvPrefix begins the ID of an environment variable.
 	EnvPrefix = "env:"
 	// ClockID is the ID of the clock.
-	ClockID     = "clock"
-	transportID = "http.DefaultTransport"
+	ClockID = "clock"
+	// TransportID is the ID of the network, as net/http reaches it.
+	TransportID = "http.DefaultTransport"
 )
 
 // bubbleStart is the time at which every synctest bubble begins.
@@ -70,8 +71,8 @@ func (m *Model) findVariables() {
 	if m.Program.All["net/http"] != nil {
 		t := m.LibraryType("net/http", "RoundTripper")
 		m.variables = append(m.variables, &Variable{
-			ID: transportID, Expression: code.Qualify("net/http", "DefaultTransport"), Type: t,
-			dependency: &plan.Dependency{ID: transportID, Name: "the server", Type: m.describe(t)},
+			ID: TransportID, Expression: code.Qualify("net/http", "DefaultTransport"), Type: t,
+			dependency: &plan.Dependency{ID: TransportID, Name: "HTTP", Type: m.describe(t), HTTP: true},
 		})
 	}
 }
@@ -100,7 +101,7 @@ func (m *Model) isSeam(v *types.Var) bool {
 	switch v.Type().Underlying().(type) {
 	case *types.Signature, *types.Interface:
 	default:
-		return Is(load.Deref(v.Type()), "net/http.Client")
+		return Is(load.Deref(v.Type()), "net/http.Client") && !m.Integration
 	}
 	if m.facts.values[v] == nil {
 		return !IsError(v.Type()) && m.facts.isUsed[v]

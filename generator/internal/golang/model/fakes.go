@@ -49,7 +49,7 @@ func (m *Model) implementations(t types.Type, u *types.Interface, into *plan.Typ
 	if !IsError(t) {
 		fake = m.stub(t, u)
 	}
-	if collaborator && fake != nil {
+	if collaborator && fake != nil && !m.Integration {
 		genuine = nil
 	} else if genuine = append(genuine, m.implementers(u)...); len(genuine) > 1 {
 		fake = nil

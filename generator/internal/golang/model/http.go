@@ -32,6 +32,10 @@ func (m *Model) http(t types.Type, into *plan.Type) *plan.Type {
 	case name == "net/http.RoundTripper":
 		m.recipe(into, t, "fakeTransport", code.Mark("#(fakeTransport)($0)"), m.server())
 	case name == "net/http.Client", isInterface && !contract.Empty() && types.Implements(client, contract):
+		if m.Integration {
+			m.recipe(into, client, "Client", code.Mark("&@(net/http).Client{}"))
+			break
+		}
 		m.recipe(into, client, "Client", code.Mark("&@(net/http).Client{Transport: #(fakeTransport)($0)}"), m.server())
 	default:
 		return nil

@@ -19,8 +19,7 @@ import (
 // Model is what is known about one file.
 type Model struct {
 	Program *load.Program
-	// External says that the tests are outside the package.
-	External bool
+	Options
 
 	Targets   []*plan.Target
 	Callables map[string]*plan.Callable
@@ -49,10 +48,18 @@ type Model struct {
 	anyTypes  []*plan.Type
 }
 
+// Options say what the tests are like.
+type Options struct {
+	// External says that they are outside the package.
+	External bool
+	// Integration says that they use real clients and real implementations.
+	Integration bool
+}
+
 // New describes the file that a program was loaded for.
-func New(program *load.Program, analysis *effects.Analysis, external bool) *Model {
+func New(program *load.Program, analysis *effects.Analysis, options Options) *Model {
 	m := &Model{
-		Program: program, External: external, effects: analysis,
+		Program: program, Options: options, effects: analysis,
 		Callables: map[string]*plan.Callable{}, Functions: map[*plan.Target]*types.Func{}, Tracked: map[types.Object]string{},
 		named: map[string]types.Type{}, described: map[string]*plan.Type{}, building: map[*plan.Type]bool{},
 		refused: map[string]string{}, expected: map[types.Type]bool{}, fakes: map[string]*Fake{},

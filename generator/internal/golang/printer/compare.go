@@ -34,7 +34,7 @@ func (w *writer) result(call, label string, t types.Type, want plan.Value, colum
 	case len(added) == 0:
 		w.line("_ = %s", call)
 	case len(added) == 1 && added[0].assertion != nil && added[0].got == name && added[0].call == "" &&
-(model.IsError(t) || !strings.Contains(call, "\n")):
+		(model.IsError(t) || !strings.Contains(call, "\n")):
 		added[0].names, added[0].call = []string{name}, call
 		if name != w.errName {
 			// The variable lives only as long as its if statement.

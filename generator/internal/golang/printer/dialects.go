@@ -147,6 +147,22 @@ func #(readFile)(t *@(testing).T, name string) string {
 	}
 	return string(content)
 }`,
+	"serve": `// #(serve) starts a server that answers with a status and a body, and returns its URL.
+func #(serve)(t *@(testing).T, answer func(method, target, body string) (int, string, error)) string {
+	t.Helper()
+	server := @(net/http/httptest).NewServer(@(net/http).HandlerFunc(func(w @(net/http).ResponseWriter, req *@(net/http).Request) {
+		sent, readErr := @(io).ReadAll(req.Body)
+		status, body, err := answer(req.Method, req.URL.RequestURI(), string(sent))
+		if readErr != nil || err != nil {
+			t.Errorf("the server could not answer: %v, %v", readErr, err)
+			return
+		}
+		w.WriteHeader(status)
+		_, _ = @(io).WriteString(w, body) // a client that hangs up is the test's to notice
+	}))
+	t.Cleanup(server.Close)
+	return server.URL
+}`,
 	"captureStdout": `// #(captureStdout) diverts standard output until its result is called, which returns the text.
 func #(captureStdout)(t *@(testing).T) func() string {
 	t.Helper()

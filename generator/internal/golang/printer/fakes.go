@@ -17,6 +17,8 @@ import (
 type callLog struct {
 	variable
 	subject string
+	// served says that a real server makes the calls.
+	served bool
 	// kept holds the indexes of the recorded parameters, and types their types.
 	kept  []int
 	types []types.Type
@@ -154,6 +156,9 @@ func (w *writer) called(c plan.Check) {
 	if len(log.kept) > 0 {
 		var rows [][]plan.Value
 		for _, call := range c.Calls {
+			if log.served {
+				call.Args = asReceived(call.Args)
+			}
 			var row []plan.Value
 			for _, i := range log.kept {
 				row = append(row, call.Args[i])

@@ -42,7 +42,7 @@ func (w *writer) scalar(v plan.Value, t types.Type) (text string, has types.Type
 	case v.Kind == plan.Bool:
 		return v.Text, types.Typ[types.Bool], true
 	case v.Kind == plan.String, v.Kind == plan.Bytes:
-		return w.text(content(v)), types.Typ[types.String], !strings.Contains(v.Text, plan.TempFolder)
+		return w.text(content(v)), types.Typ[types.String], !w.isLive(v.Text)
 	case v.Kind == plan.Float:
 		if special := specialFloats[v.Text]; special != "" {
 			return code.Qualify("math", special), types.Typ[types.Float64], false
@@ -91,18 +91,27 @@ func duration(nanoseconds string) string {
 	return ""
 }
 
-// text writes a string that may mention the plan's temporary folder.
+// isLive reports whether a text mentions what only a running test knows: its
+// temporary folder, or its server's address.
+func (w *writer) isLive(s string) bool {
+	return strings.Contains(s, plan.TempFolder) || w.c.Served && strings.Contains(s, plan.ServerURL)
+}
+
 func (w *writer) text(s string) string {
-	if !strings.Contains(s, plan.TempFolder) {
+	if !w.isLive(s) {
 		return quote(s)
 	}
+	mark, variable := plan.TempFolder, w.folder
+	if !strings.Contains(s, mark) {
+		mark, variable = plan.ServerURL, w.serverURL
+	}
 	var terms []string
-	for i, piece := range strings.Split(s, plan.TempFolder) {
+	for i, piece := range strings.Split(s, mark) {
 		if i > 0 {
-			terms = append(terms, w.folder())
+			terms = append(terms, variable())
 		}
 		if piece != "" {
-			terms = append(terms, quote(piece))
+			terms = append(terms, w.text(piece))
 		}
 	}
 	return strings.Join(terms, " + ")

@@ -79,7 +79,7 @@ func (w *writer) isStatic(v plan.Value) bool {
 		case plan.Make:
 			static = static && !w.needsStatements(part)
 		}
-		static = static && !strings.Contains(part.Text, plan.TempFolder)
+		static = static && !w.isLive(part.Text)
 	})
 	return static
 }
@@ -178,7 +178,7 @@ func (w *writer) data(v plan.Value, t types.Type, name string, f form) string {
 		}
 	case interface{ Elem() types.Type }:
 		if v.Kind == plan.Bytes || v.Kind == plan.String {
-			return bytesLiteral(content(v), t)
+			return w.bytes(content(v), t)
 		}
 		for _, item := range v.Items {
 			items = append(items, w.value(item, u.Elem(), name, elided))
@@ -199,9 +199,9 @@ func braces(items []string) string {
 	return "{" + strings.Join(items, ", ") + "}"
 }
 
-func bytesLiteral(data string, t types.Type) string {
+func (w *writer) bytes(data string, t types.Type) string {
 	if data != "" && strings.Count(strconv.Quote(data), `\x`)*2 <= len(data) {
-		return convert(t, quote(data))
+		return convert(t, w.text(data))
 	}
 	var items []string
 	for _, b := range []byte(data) {

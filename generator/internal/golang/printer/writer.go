@@ -4,7 +4,6 @@ import (
 	"fmt"
 	"go/types"
 	"maps"
-	"path"
 	"slices"
 	"strconv"
 	"strings"
@@ -30,8 +29,8 @@ type writer struct {
 	// asserted holds what was checked since the state last changed.
 	asserted map[string]bool
 	// paths holds the variable for an entry of the temporary folder, if it has one.
-	paths        map[string]string
-	dir, errName string
+	paths                map[string]string
+	dir, server, errName string
 }
 
 type body struct {
@@ -181,6 +180,8 @@ func (w *writer) mock(id string, v plan.Value) {
 		w.mustSucceed(code.Qualify("os", "Unsetenv(") + quote(name) + ")")
 	case isEnv:
 		w.line("%s.Setenv(%s, %s)", w.t, quote(name), w.value(v, types.Typ[types.String], camel(name), bare))
+	case w.c.Served && id == model.TransportID:
+		w.serve(v)
 	case variable != nil:
 		short := variable.Expression[strings.LastIndex(variable.Expression, ".")+1:]
 		saved := w.name("old" + code.Upper(short))
@@ -200,66 +201,4 @@ func camel(name string) string {
 		return "value"
 	}
 	return strings.Join(words, "")
-}
-
-// folder returns the variable that holds the test's temporary folder.
-func (w *writer) folder() string {
-	if w.dir == "" {
-		w.dir = w.name("dir")
-		w.line("%s := %s.TempDir()", w.dir, w.t)
-	}
-	return w.dir
-}
-
-func (w *writer) inFolder(name string) string {
-	if held := w.paths[name]; held != "" {
-		return held
-	}
-	return code.Qualify("path/filepath", "Join(") + w.folder() + ", " + quote(name) + ")"
-}
-
-// path creates what a Path describes, and returns the expression for it.
-func (w *writer) path(v plan.Value) string {
-	if len(v.Items) == 0 {
-		return w.inFolder(v.Text)
-	}
-	if v.Items[0].Kind == plan.Record {
-		w.create(v.Text, v.Items[0])
-		return w.inFolder(v.Text)
-	}
-	held := w.name("path")
-	w.line("%s := %s", held, w.inFolder(v.Text))
-	w.paths[v.Text] = held
-	w.writeFile(held, v.Items[0])
-	return held
-}
-
-func (w *writer) writeFile(where string, text plan.Value) {
-	w.line("%s(%s, %s, %s)", code.Support("writeFile"), w.t, where, w.value(text, types.Typ[types.String], "content", bare))
-}
-
-func (w *writer) create(name string, entry plan.Value) {
-	switch {
-	case entry.Kind != plan.Record:
-		w.writeFile(w.inFolder(name), entry)
-	case len(entry.Fields) == 0:
-		w.mustSucceed(code.Qualify("os", "MkdirAll(") + w.inFolder(name) + ", " + w.octal("700") + ")")
-	}
-	for _, f := range entry.Fields {
-		w.create(path.Join(name, f.Name), f.Value)
-	}
-}
-
-func (w *writer) leaves(c plan.Check) {
-	where := w.inFolder(c.Name)
-	switch c.Want.Kind {
-	case plan.Null:
-		w.assert(assertion{how: errorIs, names: []string{"_", w.err()}, call: code.Qualify("os", "Stat(") + where + ")",
-			got: w.err(), label: "os.Stat(" + quote(c.Name) + ")", want: code.Qualify("os", "ErrNotExist")})
-	case plan.Record:
-		w.assert(assertion{how: noError, names: []string{"_", w.err()}, call: code.Qualify("os", "ReadDir(") + where + ")",
-			got: w.err(), label: "os.ReadDir(" + quote(c.Name) + ")"})
-	default:
-		w.result(code.Support("readFile")+"("+w.t+", "+where+")", c.Name, types.Typ[types.String], c.Want, "wantContent")
-	}
 }
