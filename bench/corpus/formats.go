@@ -61,6 +61,20 @@ func countGoTests(output []byte) (ratio, error) {
 	return passed, nil
 }
 
+var tapResult = regexp.MustCompile(`(?m)^(not )?ok \d+`)
+
+// countTAP counts passing assertions, which is what TAP numbers.
+func countTAP(output []byte) (ratio, error) {
+	var passed ratio
+	for _, result := range tapResult.FindAllSubmatch(output, -1) {
+		passed.add(len(result[1]) == 0)
+	}
+	if passed.Total == 0 {
+		return passed, errors.New("the runner reported no test")
+	}
+	return passed, nil
+}
+
 func isFile(path, file string) bool { return path == file || strings.HasSuffix(path, "/"+file) }
 
 func (c *coverage) readLCOV(report, file string) error {

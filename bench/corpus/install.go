@@ -108,18 +108,23 @@ func fetchNPM(ctx context.Context, lib library, staging, dir string) error {
 	if err := trusted(ctx, staging, "npm", "pack", "--silent", "--ignore-scripts", lib.NPM); err != nil {
 		return err
 	}
-	archives, _ := filepath.Glob(filepath.Join(staging, "*.tgz"))
+	var members []string
+	for _, name := range lib.Keep {
+		members = append(members, "package/"+name)
+	}
+	return unpack(ctx, staging, dir, members...)
+}
+
+// unpack extracts the one archive in staging, less its top folder. No members means all.
+func unpack(ctx context.Context, staging, dir string, members ...string) error {
+	archives, _ := filepath.Glob(filepath.Join(staging, "*gz"))
 	if len(archives) != 1 {
-		return fmt.Errorf("npm pack left %d archives", len(archives))
+		return fmt.Errorf("the download left %d archives in %s", len(archives), staging)
 	}
 	if err := os.Mkdir(dir, 0o755); err != nil {
 		return err
 	}
-	argv := []string{"tar", "-xzf", archives[0], "--strip-components=1"}
-	for _, name := range lib.Keep {
-		argv = append(argv, "package/"+name)
-	}
-	return trusted(ctx, dir, argv...)
+	return trusted(ctx, dir, append([]string{"tar", "-xzf", archives[0], "--strip-components=1"}, members...)...)
 }
 
 func goModule(lib library) string { return "example.test/" + lib.Name }

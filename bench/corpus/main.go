@@ -140,13 +140,14 @@ func run(ctx context.Context) error {
 			s.show(os.Stdout, r.own)
 		}
 	}
+	rewrites, rewriteErr := w.compareRewrites(ctx, list(*languagesFlag), *labelFlag, slices.Contains(stages, "rewrite"))
 	if slices.Contains(stages, "report") {
-		for _, table := range report(rows) {
+		for _, table := range report(rows, rewrites) {
 			table.Print(os.Stdout, *markdownFlag)
 		}
 	}
 	if failed > 0 {
-		return fmt.Errorf("%d of %d files could not be measured in full; the causes are above", failed, len(subjects))
+		return errors.Join(rewriteErr, fmt.Errorf("%d of %d files could not be measured in full; the causes are above", failed, len(subjects)))
 	}
-	return nil
+	return rewriteErr
 }

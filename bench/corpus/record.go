@@ -30,6 +30,8 @@ func (r ratio) fraction() float64 {
 	return float64(r.Hit) / float64(r.Total)
 }
 
+func (r ratio) String() string { return fmt.Sprintf("%d of %d", r.Hit, r.Total) }
+
 func (r *ratio) add(hit bool) {
 	r.Total++
 	if hit {

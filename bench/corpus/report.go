@@ -30,7 +30,7 @@ func wallTime(r record) string {
 }
 
 // report returns assay's table, one for each peer, and the verdicts.
-func report(rows []row) []measure.Table {
+func report(rows []row, rewrites map[string]comparison) []measure.Table {
 	own := measure.Table{{
 		"file", "wall s", "CPU s", "tests", "test lines", "source lines", "run s", "stable",
 		"lines", "assay says", "branches", "mutants", "killed",
@@ -60,5 +60,15 @@ func report(rows []row) []measure.Table {
 			})
 		}
 	}
-	return []measure.Table{own, python, golang, verdicts(rows)}
+	return []measure.Table{own, python, golang, verdicts(rows), rewriteTable(rewrites)}
+}
+
+func rewriteTable(rewrites map[string]comparison) measure.Table {
+	table := measure.Table{{"own suite", "pass on the original", "pass when rewritten", "probes", "verdict"}}
+	for _, language := range languages {
+		if c, ok := rewrites[language]; ok {
+			table = append(table, []string{language + "/" + c.Name, c.Original.String(), c.Rewritten.String(), fmt.Sprint(c.Probes), measure.Verdict(c.holds())})
+		}
+	}
+	return table
 }

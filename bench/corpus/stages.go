@@ -10,7 +10,7 @@ import (
 	"assay/bench/internal/measure"
 )
 
-var allStages = []string{"install", "generate", "coverage", "stability", "mutation", "peers", "report"}
+var allStages = []string{"install", "generate", "coverage", "stability", "mutation", "peers", "rewrite", "report"}
 
 // run takes the suite through those of the stages that apply to one suite, and
 // saves after each. A stage that fails leaves no figure, not even an older one.

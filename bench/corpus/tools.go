@@ -17,7 +17,7 @@ var (
 	pynguinTools = []string{"python=3.10", "pynguin==0.48.0"}
 	// Stryker's runner does not accept mocha 12.
 	nodeTools = []string{
-		"vitest@4.1.12", "@vitest/coverage-v8@4.1.12", "mocha@11.8.0", "nyc@17.1.0", "typescript@6.0.3", "@types/node@20.19.43",
+		"vitest@4.1.12", "@vitest/coverage-v8@4.1.12", "mocha@11.8.0", "nyc@17.1.0", "tape@5.11.0", "typescript@6.0.3", "@types/node@20.19.43",
 		"@stryker-mutator/core@9.6.1", "@stryker-mutator/vitest-runner@9.6.1", "@stryker-mutator/mocha-runner@9.6.1",
 	}
 	goTools = []string{"github.com/go-gremlins/gremlins/cmd/gremlins@v0.6.0"}

@@ -57,3 +57,20 @@ func TestEveryFileHasItsOwnFolder(t *testing.T) {
 		seen[s.slug()] = true
 	}
 }
+
+func TestARewriteHoldsOnlyIfItRanAndChangedNoResult(t *testing.T) {
+	tap, err := countTAP([]byte("# ok 9\nok 1 a\nnot ok 2 b\nok 3 c\n"))
+	if err != nil {
+		t.Fatal(err)
+	}
+	for c, want := range map[comparison]bool{
+		{Original: tap, Rewritten: ratio{2, 3}, Probes: 5}: true,
+		{Original: tap, Rewritten: ratio{2, 3}}:            false,
+		{Original: ratio{3, 3}, Rewritten: tap, Probes: 5}: false,
+		{Probes: 5}: false,
+	} {
+		if c.holds() != want {
+			t.Errorf("%+v holds: %v, want %v", c, !want, want)
+		}
+	}
+}
