@@ -2,10 +2,7 @@ package generator
 
 import (
 	"context"
-	"fmt"
-	"path/filepath"
 	"slices"
-	"strings"
 
 	"assay/generator/internal/lang"
 	"assay/generator/internal/naming"
@@ -15,16 +12,15 @@ import (
 	"assay/generator/internal/testfile"
 	"assay/generator/internal/trace"
 	"assay/generator/internal/verify"
+	"assay/internal/project"
 )
 
-// maxTestFiles bounds the files that are read for the tests a source already has.
-const maxTestFiles = 40
-
-// fileRun is a job whose source is loaded.
+// fileRun is a job whose source is loaded, on its way to one test file.
 type fileRun struct {
 	*run
 	*job
 	session *session.Session
+	picked  []*plan.Target
 	search  *search.Search
 	writer  *verify.Writer
 	reports []*search.Report
@@ -32,13 +28,16 @@ type fileRun struct {
 	have map[*search.Report][]*search.Case
 }
 
-// generate takes one file from its source to verified tests.
-func (r *run) generate(ctx context.Context, j *job, overlay map[string][]byte) error {
+// withFile loads a job's source, does some work with it, and cleans up.
+func (r *run) withFile(ctx context.Context, j *job, overlay map[string][]byte, integration bool, work func(*fileRun, context.Context) error) error {
 	ctx, cancel := context.WithCancel(ctx)
 	defer cancel()
 	r.report(j, 0.02, "loading")
-	source := lang.Source{Path: j.path, Project: j.project, Overlay: overlay, TestPath: j.testPath}
-	file, err := testfile.Load(j.testPath, source.Read)
+	source := lang.Source{Path: j.path, Project: j.project, Overlay: overlay, TestPath: j.testPath, Integration: integration}
+	if integration {
+		source.TestPath = j.project.TestPath(j.path, project.Integration)
+	}
+	file, err := testfile.Load(source.TestPath, source.Read)
 	if err != nil {
 		return err
 	}
@@ -48,133 +47,82 @@ func (r *run) generate(ctx context.Context, j *job, overlay map[string][]byte) e
 	}
 	defer s.Close()
 	trace.Printf("loaded %s: %d targets, %d probes, %d mutants", j.path, len(s.Unit.Targets), len(s.Unit.Probes), len(s.Unit.Mutants))
-	targets, err := j.pick(s.Unit)
-	if err != nil || len(targets) == 0 {
+	f := &fileRun{run: r, job: j, session: s}
+	f.writer = &verify.Writer{Session: s, File: file, NoFixtures: r.NoFixtures, Expect: map[*plan.Case]verify.Expectation{}}
+	if f.picked, err = r.pick(j, s.Unit); err != nil || len(f.picked) == 0 && r.Call == "" {
 		return err
 	}
 	s.PrepareRuns(ctx)
-
-	f := &fileRun{run: r, job: j, session: s, writer: &verify.Writer{Session: s, File: file, NoFixtures: r.NoFixtures}}
-	if err := f.findCases(ctx, targets); err != nil {
-		return err
-	}
-	if err := f.dropWhatIsTested(); err != nil {
-		return err
-	}
-	f.keepWantedLines()
-	r.report(j, 0.8, "running the tests with "+string(j.project.Framework))
-	verified, err := f.writer.Write(ctx, f.groups())
-	if err != nil {
-		return err
-	}
-	trace.Printf("verified %d tests, rejected %d", len(verified.Passed), len(verified.Rejected))
-	f.summarize(verified)
-	return f.search.Err()
+	return work(f, ctx)
 }
 
-func (f *fileRun) findCases(ctx context.Context, targets []*plan.Target) error {
-	others, err := f.session.StartWitnesses(ctx)
+// writeUnitTests writes the targets' own cases, and those that show a change.
+func (f *fileRun) writeUnitTests(ctx context.Context) error {
+	if err := f.findCases(ctx); err != nil {
+		return err
+	}
+	f.noteServable()
+	kind := Unit
+	for _, report := range f.reports {
+		isPin := func(c *search.Case) bool { return c.Role == search.Regression }
+		if !f.wantsCases(report.Target) {
+			report.Cases = slices.DeleteFunc(report.Cases, func(c *search.Case) bool { return !isPin(c) })
+		}
+		if !f.allows(Unit) || slices.ContainsFunc(report.Cases, isPin) {
+			kind = Regression
+		}
+	}
+	return f.write(ctx, kind)
+}
+
+// findCases searches the picked targets, and sets changed ones against the base.
+func (f *fileRun) findCases(ctx context.Context) error {
+	s, fresh, err := f.newSearch(ctx, f.session, f.testedCalls())
 	if err != nil {
 		return err
 	}
-	options := search.Options{
-		Worker: f.session.Worker, Seed: f.Seed, Budget: f.Budget, Tested: f.testedCalls(targets), Log: trace.Printf,
-		Progress: func(symbol string, fraction float64) { f.report(f.job, 0.1+0.7*fraction, "searching "+symbol) },
+	f.search, f.reports = s, s.Run(f.picked)
+	if s.Replay(fresh, f.reports); s.Err() != nil {
+		return s.Err()
 	}
-	// The last stays fresh for the replay.
-	for _, witness := range others[:len(others)-1] {
+	return f.compareWithBase(ctx)
+}
+
+// newSearch prepares a search in a session, and a fresh worker for its replay.
+func (f *fileRun) newSearch(ctx context.Context, in *session.Session, tested []plan.Example) (*search.Search, search.Executor, error) {
+	others, err := in.StartWitnesses(ctx)
+	if err != nil {
+		return nil, nil, err
+	}
+	options := search.Options{
+		Worker: in.Worker, Seed: f.Seed, Budget: f.Budget, Tested: tested, Log: trace.Printf,
+		Progress: func(symbol string, fraction float64) { f.report(f.job, 0.1+0.6*fraction, "searching "+symbol) },
+	}
+	for _, witness := range others[1:] {
 		options.Witnesses = append(options.Witnesses, witness)
 	}
-	f.search = search.New(ctx, f.session.Unit, options)
-	f.reports = f.search.Run(targets)
-	f.search.Replay(others[len(others)-1], f.reports)
+	return search.New(ctx, in.Unit, options), others[0], nil
+}
 
+// write names the cases, prints and verifies those that are new, and sums up.
+func (f *fileRun) write(ctx context.Context, kind string) error {
 	module := f.session.Module
 	namer := naming.New(f.session.Unit, module.Literal, module.Words().Throws)
 	for _, report := range f.reports {
 		namer.Name(report.Target, report.Cases)
 	}
-	return f.search.Err()
-}
-
-// testedCalls reads the calls that the project's tests make to the targets.
-func (f *fileRun) testedCalls(targets []*plan.Target) []plan.Example {
-	files := []lang.TestFile{f.writer.File.TestFile}
-	for _, path := range f.project.TestFiles() {
-		if path == f.testPath || len(files) >= maxTestFiles {
-			continue
-		}
-		if file, err := testfile.Load(path, f.session.Source.Read); err == nil && f.mayTest(file.TestFile, targets) {
-			files = append(files, file.TestFile)
-		}
+	if err := f.dropWhatIsTested(); err != nil {
+		return err
 	}
-	var calls []plan.Example
-	for _, file := range files {
-		if file.Text == "" {
-			continue
-		}
-		for _, call := range f.session.Module.Tested(file) {
-			calls = append(calls, call.Example)
-		}
-	}
-	return calls
-}
-
-// mayTest reports whether a test file names both a target and its file or folder.
-func (f *fileRun) mayTest(file lang.TestFile, targets []*plan.Target) bool {
-	mentions := func(text string) bool { return strings.Contains(file.Text, text) }
-	dir, stem := filepath.Dir(f.path), strings.TrimSuffix(filepath.Base(f.path), filepath.Ext(f.path))
-	return (filepath.Dir(file.Path) == dir || mentions(stem) || mentions(filepath.Base(dir))) &&
-		slices.ContainsFunc(targets, func(t *plan.Target) bool { return t.Callable != nil && mentions(t.Callable.Name) })
-}
-
-// dropWhatIsTested leaves each report with the cases that add something.
-func (f *fileRun) dropWhatIsTested() error {
-	present, err := f.writer.Present(f.groups())
+	f.keepWantedLines()
+	f.report(f.job, 0.8, "running the tests with "+string(f.project.Framework))
+	verified, err := f.writer.Write(ctx, f.groups())
 	if err != nil {
 		return err
 	}
-	f.have = map[*search.Report][]*search.Case{}
-	for _, report := range f.reports {
-		have := f.search.Existing(report)
-		for _, c := range report.Cases {
-			if slices.Contains(present, &c.Case) {
-				have = append(have, c)
-			}
-		}
-		f.have[report] = have
-		if f.lines() == nil {
-			report.Cases = f.search.Needed(report, have)
-		}
-	}
-	return nil
-}
-
-// keepWantedLines keeps just one case for each line, if only lines were asked for.
-func (f *fileRun) keepWantedLines() {
-	if f.lines() == nil {
-		return
-	}
-	kept := map[*search.Case]bool{}
-	var reports []*search.Report
-	for _, line := range f.lines() {
-		i := slices.IndexFunc(f.reports, func(report *search.Report) bool { return f.search.Covering(report, line) != nil })
-		if i >= 0 {
-			kept[f.search.Covering(f.reports[i], line)] = true
-		} else {
-			i = max(slices.IndexFunc(f.reports, func(report *search.Report) bool { return f.search.AnswersFor(report, line) }), 0)
-			if report := f.reports[i]; report.Obstacle == "" {
-				report.Obstacle = fmt.Sprintf("line %d was not reached: %s; add a doc example that reaches it", line, f.search.WhyNot(report, line))
-			}
-		}
-		if !slices.Contains(reports, f.reports[i]) {
-			reports = append(reports, f.reports[i])
-		}
-	}
-	f.reports = reports
-	for _, report := range reports {
-		report.Cases = slices.DeleteFunc(report.Cases, func(c *search.Case) bool { return !kept[c] || slices.Contains(f.have[report], c) })
-	}
+	trace.Printf("verified %d tests, rejected %d", len(verified.Kept), len(verified.Rejected))
+	f.summarize(verified, kind)
+	return f.search.Err()
 }
 
 func (f *fileRun) groups() []plan.Group {

@@ -9,6 +9,7 @@ import (
 	"runtime"
 	"sync"
 
+	"assay/generator/internal/changes"
 	"assay/internal/project"
 )
 
@@ -24,7 +25,7 @@ func Generate(ctx context.Context, req Request) (*Result, error) {
 	if err != nil {
 		return nil, err
 	}
-	batches, err := r.batches()
+	batches, err := r.batches(ctx)
 	if err != nil {
 		return nil, err
 	}
@@ -48,13 +49,15 @@ func Generate(ctx context.Context, req Request) (*Result, error) {
 type run struct {
 	Request
 	jobs []*job
+	// changes is nil outside a git repository.
+	changes *changes.Set
 
 	mu sync.Mutex // guards the jobs' progress, and orders calls to Progress
 }
 
 func newRun(req Request) (*run, error) {
 	switch {
-	case len(req.Targets) == 0:
+	case len(req.Targets) == 0 && !req.Changed:
 		return nil, errors.New("nothing to test: name a file or a folder")
 	case req.Framework != "" && project.Framework(req.Framework).Language() == "":
 		return nil, fmt.Errorf("unknown framework %q; use bun, vitest, jest, mocha, node, pytest or go", req.Framework)
@@ -66,6 +69,12 @@ func newRun(req Request) (*run, error) {
 		return nil, fmt.Errorf("the number of jobs must be positive, not %d", req.Jobs)
 	case req.Shards < 0 || req.Shards > 0 && (req.Shard < 1 || req.Shard > req.Shards):
 		return nil, fmt.Errorf("there is no shard %d of %d; shards count from 1", req.Shard, req.Shards)
+	}
+	if err := checkKinds(req); err != nil {
+		return nil, err
+	}
+	if len(req.Targets) == 0 {
+		req.Targets = []Target{{Path: "."}}
 	}
 	req.Dir = project.RealPath(req.Dir)
 	if req.CoverageTarget == 0 {
@@ -84,17 +93,23 @@ func newRun(req Request) (*run, error) {
 
 // runBatch works through files in turn, each seeing the tests of those before it.
 func (r *run) runBatch(ctx context.Context, batch []*job) {
-	overlay := maps.Clone(r.Overlay)
+	overlay := r.Overlay
 	for _, j := range batch {
 		if j.err == nil && ctx.Err() == nil {
 			j.err = r.generateSafely(ctx, j, overlay)
 		}
-		for _, file := range j.files {
-			overlay = maps.Clone(overlay)
-			overlay[r.absolute(file.Path)] = []byte(file.Content)
-		}
+		overlay = j.withOwnFiles(r, overlay)
 		r.report(j, 1, "done")
 	}
+}
+
+// withOwnFiles returns an overlay that also holds the files written so far.
+func (j *job) withOwnFiles(r *run, overlay map[string][]byte) map[string][]byte {
+	overlay = maps.Clone(overlay)
+	for _, file := range j.files {
+		overlay[r.absolute(file.Path)] = []byte(file.Content)
+	}
+	return overlay
 }
 
 // generateSafely keeps a fault in assay itself from sinking the other files, or

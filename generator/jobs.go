@@ -1,6 +1,8 @@
 package generator
 
 import (
+	"cmp"
+	"context"
 	"errors"
 	"fmt"
 	"io/fs"
@@ -9,6 +11,7 @@ import (
 	"slices"
 	"strings"
 
+	"assay/generator/internal/changes"
 	"assay/generator/internal/search"
 	"assay/internal/project"
 )
@@ -22,24 +25,36 @@ type job struct {
 	// wanted lists the declarations asked for. One with no Symbol and no Line
 	// stands for the whole file.
 	wanted []Target
-	// named says that the user named the file, and not just a folder above it.
-	named    bool
+	// direct says that the user named the file, and not just a folder above it.
+	direct   bool
 	project  *project.Project
 	testPath string
 	progress float64
+
+	impact changes.Impact
+	// callers holds the functions that lead to a changed target, and whether
+	// that change is meant. They are searched for differences only.
+	callers map[string]bool
+	// onlyCallers says that the file is here for those alone.
+	onlyCallers bool
+	// servable lists the targets that get integration tests without being asked.
+	servable []string
 
 	// err says why the file as a whole got no tests.
 	err             error
 	files           []TestFile
 	targets         []TargetResult
 	findings        []Finding
+	differences     []Difference
+	failing         []FailingTest
+	updates         []Update
 	recommendations []string
 	figures         search.Figures
 }
 
 // batches turns the targets into this shard's jobs. Jobs whose tests could
 // clash share a batch, and so never run at once.
-func (r *run) batches() ([][]*job, error) {
+func (r *run) batches(ctx context.Context) ([][]*job, error) {
 	byPath := map[string]*job{}
 	var jobs []*job
 	for _, target := range r.Targets {
@@ -53,8 +68,15 @@ func (r *run) batches() ([][]*job, error) {
 				jobs = append(jobs, byPath[path])
 			}
 			j := byPath[path]
-			j.wanted, j.named = append(j.wanted, target), j.named || named
+			j.wanted, j.direct = append(j.wanted, target), j.direct || named
 		}
+	}
+	if err := r.findChanges(ctx); err != nil {
+		return nil, err
+	}
+	jobs, err := r.markChanges(ctx, jobs)
+	if err != nil {
+		return nil, err
 	}
 	slices.SortFunc(jobs, func(a, b *job) int { return strings.Compare(a.path, b.path) })
 
@@ -79,7 +101,7 @@ func (r *run) batches() ([][]*job, error) {
 // locate finds a job's project and test file, and returns the key of its batch.
 func (r *run) locate(j *job) string {
 	var options project.Options
-	if framework := project.Framework(r.Framework); framework.Language() == project.LanguageOf(j.path) || j.named {
+	if framework := project.Framework(r.Framework); framework.Language() == project.LanguageOf(j.path) || j.direct {
 		options.Framework = framework
 	}
 	if j.project, j.err = project.Find(j.path, options); j.err != nil {
@@ -108,8 +130,8 @@ func (r *run) expand(target Target) (paths []string, named bool, err error) {
 	case err != nil && !unsaved:
 		return nil, false, err
 	case err == nil && info.IsDir():
-		if target.Symbol != "" || target.Line != 0 {
-			return nil, false, fmt.Errorf("%s is a folder; name the file that holds %s", target.Path, target.Symbol)
+		if target.Symbol != "" || target.Line != 0 || r.Call != "" {
+			return nil, false, fmt.Errorf("%s is a folder; name the file that holds %s", target.Path, cmp.Or(target.Symbol, "the function"))
 		}
 		if paths, err = project.SourceFiles(path); err == nil && len(paths) == 0 {
 			err = fmt.Errorf("%s has no TypeScript, JavaScript, Python or Go source", target.Path)

@@ -2,10 +2,8 @@ package generator
 
 import (
 	"cmp"
-	"errors"
 	"fmt"
 	"slices"
-	"strings"
 
 	"assay/generator/internal/search"
 	"assay/generator/internal/trace"
@@ -13,41 +11,65 @@ import (
 )
 
 // summarize measures the tests that passed, and fills in the job's result.
-func (f *fileRun) summarize(verified verify.Verified) {
+func (f *fileRun) summarize(verified verify.Verified, kind string) {
 	var all []*search.Case
 	for _, report := range f.reports {
 		offered := report.Cases
-		report.Cases = slices.DeleteFunc(slices.Clone(offered), func(c *search.Case) bool { return !verified.Passed[&c.Case] })
+		report.Cases = slices.DeleteFunc(slices.Clone(offered), func(c *search.Case) bool { return !verified.Kept[&c.Case] })
 		if len(offered) > 0 && len(report.Cases) == 0 {
 			report.Obstacle = "tests were found, but " + verified.Rejected[&offered[0].Case] + "; check that the project's own tests run, with `assay doctor`"
 		}
 		all = slices.Concat(all, report.Cases, f.have[report])
 	}
+	// A red test fails with or without a mutant, so it kills none.
+	all = slices.DeleteFunc(all, func(c *search.Case) bool { return f.writer.Expect[&c.Case] != verify.Green })
 	tally := f.search.Measure(all)
+	figures := tally.Of(f.reports...)
+	if f.wholeFile() && len(f.reports) == len(f.session.Unit.Targets) {
+		figures = tally.File()
+	}
+	trace.Printf("figures: %s", figures)
+	if f.targets == nil {
+		f.figures = figures
+	}
 	for _, report := range f.reports {
-		f.targets = append(f.targets, f.targetResult(report, tally))
-		for _, finding := range report.Findings {
-			f.findings = append(f.findings, f.finding(report, finding))
-		}
+		f.listTarget(report, tally, kind)
 	}
-	if f.figures = tally.Of(f.reports...); f.wholeFile() {
-		f.figures = tally.File()
-	}
-	trace.Printf("figures: %s", f.figures)
 	if verified.Content == nil {
 		return
 	}
+	path := f.relative(f.writer.File.Path)
 	f.files = append(f.files, TestFile{
-		Path: f.relative(f.testPath), Content: string(verified.Content), Type: "unit",
-		Coverage: share(f.figures.LinesCovered, f.figures.Lines), Previous: f.writer.File.Original,
+		Path: path, Content: string(verified.Content), Type: kind, Coverage: share(figures.LinesCovered, figures.Lines), Previous: f.writer.File.Original,
 	})
-	if !f.project.Collects(f.testPath) {
-		f.recommendations = append(f.recommendations, fmt.Sprintf(
-			"%s: the project's test command may not collect this file; add it there, or set test.location in assay.toml", f.relative(f.testPath)))
+	for _, failure := range verified.Failing {
+		f.failing = append(f.failing, FailingTest{path, failure.Name, f.shorten(failure.Message)})
+	}
+	if !f.project.Collects(f.writer.File.Path) {
+		f.recommendations = append(f.recommendations,
+			path+": the project's test command may not collect this file; add it there, or set test.location in assay.toml")
 	}
 }
 
-func (f *fileRun) targetResult(report *search.Report, tally *search.Tally) TargetResult {
+// listTarget adds a report to the job's result. A target that an earlier kind of
+// test has listed only gains the new tests.
+func (f *fileRun) listTarget(report *search.Report, tally *search.Tally, kind string) {
+	if i := slices.IndexFunc(f.targets, func(t TargetResult) bool { return t.Symbol == report.Target.Symbol }); i >= 0 && kind == Integration {
+		if f.targets[i].Tests += len(report.Cases); len(report.Cases) > 0 {
+			f.targets[i].Skipped = nil
+		}
+		return
+	}
+	if !f.wantsCases(report.Target) && len(report.Cases) == 0 {
+		return
+	}
+	f.targets = append(f.targets, f.targetResult(report, tally, kind))
+	for _, finding := range report.Findings {
+		f.findings = append(f.findings, f.finding(report, finding))
+	}
+}
+
+func (f *fileRun) targetResult(report *search.Report, tally *search.Tally, kind string) TargetResult {
 	figures := tally.Of(report)
 	result := TargetResult{
 		File: f.relative(f.path), Symbol: report.Target.Symbol, Tests: len(report.Cases),
@@ -61,7 +83,8 @@ func (f *fileRun) targetResult(report *search.Report, tally *search.Tally) Targe
 		}
 		return result
 	}
-	if f.lines() != nil {
+	// Coverage is not the aim of a test for one line, one change or one seam.
+	if f.lines() != nil || kind == Integration || slices.ContainsFunc(report.Cases, func(c *search.Case) bool { return c.Role == search.Regression }) {
 		return result
 	}
 	for _, gap := range tally.Gaps(report) {
@@ -105,78 +128,4 @@ func share(part, whole int) float64 {
 		return 1
 	}
 	return float64(part) / float64(whole)
-}
-
-// result joins the jobs' results.
-func (r *run) result() (*Result, error) {
-	result := &Result{
-		Tests: []TestFile{}, Fixtures: []FixtureFile{}, Summary: Summary{Recommendations: []string{}},
-		Targets: []TargetResult{}, Findings: []Finding{}, Differences: []Difference{},
-	}
-	var failures []error
-	lines, covered := 0, 0
-	for _, j := range r.jobs {
-		if j.err != nil {
-			failure := r.blame(j)
-			if errors.As(j.err, new(requestError)) {
-				return nil, failure
-			}
-			failures = append(failures, failure)
-			reason := r.shorten(j.err.Error())
-			result.Targets = append(result.Targets, TargetResult{File: r.relative(j.path), Symbol: j.wanted[0].Symbol, Skipped: &reason})
-			continue
-		}
-		for _, file := range j.files {
-			result.add(file)
-		}
-		for _, target := range j.targets {
-			result.Summary.TestsGenerated += target.Tests
-		}
-		result.Targets = append(result.Targets, j.targets...)
-		result.Findings = append(result.Findings, j.findings...)
-		result.Summary.Recommendations = append(result.Summary.Recommendations, j.recommendations...)
-		lines, covered = lines+j.figures.Lines, covered+j.figures.LinesCovered
-	}
-	if len(failures) > 0 && len(failures) == len(r.jobs) {
-		return nil, errors.Join(failures[:min(len(failures), 5)]...)
-	}
-	if lines > 0 {
-		result.Summary.EstimatedCoverage = share(covered, lines)
-	}
-	return result, nil
-}
-
-// add lists a test file, or the later state of one that is listed.
-func (result *Result) add(file TestFile) {
-	i := slices.IndexFunc(result.Tests, func(other TestFile) bool { return other.Path == file.Path })
-	if i < 0 {
-		result.Tests = append(result.Tests, file)
-		return
-	}
-	result.Tests[i].Content = file.Content
-}
-
-// fileError is a job's error, worded for the working folder.
-type fileError struct {
-	message string
-	cause   error
-}
-
-func (e fileError) Error() string { return e.message }
-func (e fileError) Unwrap() error { return e.cause }
-
-func (r *run) blame(j *job) error {
-	message, path := r.shorten(j.err.Error()), r.relative(j.path)
-	if !strings.HasPrefix(message, path) {
-		message = path + ": " + message
-	}
-	return fileError{message, j.err}
-}
-
-// shorten makes the paths in a message relative to the working folder.
-func (r *run) shorten(message string) string {
-	if len(r.Dir) < 2 {
-		return message
-	}
-	return strings.ReplaceAll(message, r.Dir+"/", "")
 }

@@ -12,15 +12,15 @@ import (
 type requestError struct{ error }
 
 // pick returns the unit's targets that the job asks for, in source order.
-func (j *job) pick(unit *plan.Unit) ([]*plan.Target, error) {
+func (r *run) pick(j *job, unit *plan.Unit) ([]*plan.Target, error) {
 	picked := map[*plan.Target]bool{}
 	for _, want := range j.wanted {
 		matches := slices.DeleteFunc(slices.Clone(unit.Targets), func(t *plan.Target) bool {
 			if want.Symbol == "" {
 				// In a folder, a re-export is tested where it is defined.
-				return t.Home != "" && !j.named
+				return t.Home != "" && !j.direct
 			}
-			return t.Symbol != want.Symbol && !strings.HasPrefix(t.Symbol, want.Symbol+".")
+			return !covers(want.Symbol, t.Symbol)
 		})
 		if want.Line > 0 {
 			matches = aroundLine(unit, want.Line)
@@ -28,11 +28,19 @@ func (j *job) pick(unit *plan.Unit) ([]*plan.Target, error) {
 			return nil, requestError{unknownSymbol(unit, want.Symbol)}
 		}
 		for _, t := range matches {
-			picked[t] = true
+			// Regression tests hold the rest of a changed file's API in place too.
+			picked[t] = !r.Changed || j.affected(t) || r.named(Regression) && len(j.impact.Edited) > 0
 		}
 	}
-	return slices.DeleteFunc(slices.Clone(unit.Targets), func(t *plan.Target) bool { return !picked[t] }), nil
+	return slices.DeleteFunc(slices.Clone(unit.Targets), func(t *plan.Target) bool {
+		_, isCaller := lookUp(j.callers, t)
+		return !picked[t] && !isCaller
+	}), nil
 }
+
+// wantsCases reports whether a target gets tests of its own. One that is there as
+// a caller gets only those that show a difference.
+func (j *job) wantsCases(t *plan.Target) bool { return j.asksFor(t.Symbol) }
 
 // aroundLine returns the targets whose bodies hold a line. A line in a private
 // helper may be reached through any target.

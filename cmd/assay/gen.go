@@ -31,6 +31,15 @@ Class, Class.method or object.method.`,
 		RunE:    func(cmd *cobra.Command, args []string) error { return o.run(cmd, args) },
 	}
 	flags := cmd.Flags()
+	flags.StringSliceVar(&o.request.Kinds, "kind", nil, "`LIST` of unit, integration, regression, behavioral (default: those that fit each target)")
+	flags.BoolVar(&o.request.Changed, "changed", false, "test the public functions that changed since the base")
+	flags.StringVar(&o.request.Base, "base", "", "the git revision to compare with (default HEAD)")
+	flags.BoolVar(&o.request.Accept, "accept", false, "results that differ from the base's are meant; a named SYMBOL implies this")
+	flags.BoolVar(&o.request.Update, "update", false, "rewrite the expected values of the targets' failing tests")
+	flags.StringVar(&o.request.Call, "call", "", "write a regression test of this one call, though it may fail today")
+	flags.StringVar(&o.request.Expect, "expect", "", "the result that --call should give")
+	flags.StringVar(&o.request.Raises, "raises", "", "the error that --call should raise")
+	flags.StringVar(&o.request.Description, "description", "", "what the change is for; feeds behavioural tests")
 	flags.Float64Var(&o.request.CoverageTarget, "coverage-target", 0.8, "share of lines below which a function gets a recommendation")
 	flags.DurationVar(&o.request.Budget, "budget", 0, "upper bound on the search for one file (default: by its size)")
 	flags.Int64Var(&o.request.Seed, "seed", 0, "seed of the search; one seed and one source give the same tests")
@@ -63,7 +72,7 @@ func (o *genOptions) run(cmd *cobra.Command, args []string) error {
 	if o.json {
 		err = printJSON(cmd.OutOrStdout(), result)
 	} else {
-		_, err = fmt.Fprint(cmd.OutOrStdout(), genReport(result, o.dryRun))
+		_, err = fmt.Fprint(cmd.OutOrStdout(), genReport(result, o.dryRun, o.request.Update))
 	}
 	if err == nil && !o.succeeded(result) {
 		return exitCode(exitNo)
@@ -71,11 +80,14 @@ func (o *genOptions) run(cmd *cobra.Command, args []string) error {
 	return err
 }
 
-// succeeded reports whether some target got a test or needed none. A shard may
-// rightly have nothing to do.
+// succeeded reports whether some target got a test or needed none, and no result
+// changed that was not meant to. A shard or a change may rightly have nothing to test.
 func (o *genOptions) succeeded(result *generator.Result) bool {
+	if slices.ContainsFunc(result.Differences, func(d generator.Difference) bool { return !d.Accepted }) {
+		return false
+	}
 	return slices.ContainsFunc(result.Targets, func(t generator.TargetResult) bool { return t.Skipped == nil }) ||
-		len(result.Targets) == 0 && o.request.Shards > 1
+		len(result.Targets) == 0 && (o.request.Shards > 1 || o.request.Changed)
 }
 
 func (o *genOptions) complete(args []string) error {

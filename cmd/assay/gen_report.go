@@ -13,7 +13,7 @@ import (
 const maxGapsShown = 5
 
 // genReport returns the summary of a result, after the files themselves in a dry run.
-func genReport(result *generator.Result, dryRun bool) string {
+func genReport(result *generator.Result, dryRun, updating bool) string {
 	var out strings.Builder
 	line := func(format string, args ...any) { out.WriteString(printable(fmt.Sprintf(format, args...)) + "\n") }
 	if dryRun {
@@ -22,7 +22,10 @@ func genReport(result *generator.Result, dryRun bool) string {
 			out.WriteString(file.Content + "\n")
 		}
 	}
-	reportTargets(line, result.Targets)
+	if !updating {
+		reportTargets(line, result.Targets)
+	}
+	reportChanges(line, result)
 	if len(result.Findings) > 0 {
 		line("\nSuspected bugs, which no test pins:")
 	}
@@ -35,7 +38,7 @@ func genReport(result *generator.Result, dryRun bool) string {
 	for _, text := range result.Summary.Recommendations {
 		line("  %s", text)
 	}
-	line("\n%s", conclusion(result, dryRun))
+	line("\n%s", conclusion(result, dryRun, updating))
 	return strings.TrimLeft(out.String(), "\n")
 }
 
@@ -78,10 +81,35 @@ func reportTargets(line func(string, ...any), targets []generator.TargetResult) 
 	}
 }
 
-func conclusion(result *generator.Result, dryRun bool) string {
+func reportChanges(line func(string, ...any), result *generator.Result) {
+	if len(result.Differences) > 0 {
+		line("\nResults that differ from the base's:")
+	}
+	unmeant := false
+	for _, d := range result.Differences {
+		line("  %s: %s\n      before: %s\n      now:    %s", d.File, d.Call, d.Before, d.After)
+		unmeant = unmeant || !d.Accepted
+	}
+	if unmeant {
+		line("  No test pins the new results. If they are meant, pass --accept or name the function.")
+	}
+	if len(result.Failing) > 0 {
+		line("\nNew tests that are red, until the code does what they expect:")
+	}
+	for _, test := range result.Failing {
+		line("  %s: %s\n      %s", test.Path, test.Name, test.Reason)
+	}
+	for _, u := range result.Updates {
+		line("%s:%d: %s\n  - %s\n  + %s", u.Path, u.Line, u.Test, u.Before, u.After)
+	}
+}
+
+func conclusion(result *generator.Result, dryRun, updating bool) string {
 	switch {
 	case len(result.Targets) == 0:
 		return "There is no public function to test."
+	case len(result.Tests) == 0 && updating:
+		return "No expected value was rewritten."
 	case len(result.Tests) == 0:
 		return "No tests were added."
 	}
@@ -92,7 +120,14 @@ func conclusion(result *generator.Result, dryRun bool) string {
 	if len(result.Tests) > 1 {
 		place = plural(len(result.Tests), "file")
 	}
-	return fmt.Sprintf("%s %s to %s. Line coverage: %d%%.", verb, plural(result.Summary.TestsGenerated, "passing test"), place, percent(result.Summary.EstimatedCoverage))
+	total := result.Summary.TestsGenerated
+	switch {
+	case updating:
+		return fmt.Sprintf("%s %s to %s.", verb, plural(len(result.Updates), "new expected value"), place)
+	case len(result.Failing) > 0:
+		return fmt.Sprintf("%s %s to %s, %d of them red.", verb, plural(total, "test"), place, len(result.Failing))
+	}
+	return fmt.Sprintf("%s %s to %s. Line coverage: %d%%.", verb, plural(total, "passing test"), place, percent(result.Summary.EstimatedCoverage))
 }
 
 // percent rounds down, so that only everything is 100.

@@ -29,7 +29,16 @@ func (s *Source) Adopt(p plan.Plan) (plan.Plan, bool) {
 		}
 		p.Steps[i].Args = args
 	}
+	mocks := p.Mocks
 	p.Mocks = nil
+	for _, mock := range mocks {
+		// The search adds a plain mock for any that is needed and does not fit.
+		if d := s.unit.Dependency(mock.Name); d != nil {
+			if v, ok := s.fit(mock.Value, d.Type, true); ok {
+				p.Mocks = append(p.Mocks, plan.Field{Name: mock.Name, Value: v})
+			}
+		}
+	}
 	return p, true
 }
 

@@ -54,6 +54,16 @@ func Rewrite(v plan.Value, change func(plan.Value) plan.Value) plan.Value {
 	return v
 }
 
+// RewritePlan applies Rewrite to every argument and mock of a plan.
+func RewritePlan(p plan.Plan, change func(plan.Value) plan.Value) plan.Plan {
+	p.Steps = slices.Clone(p.Steps)
+	for i, step := range p.Steps {
+		p.Steps[i].Args = Rewrite(plan.Value{Items: step.Args}, change).Items
+	}
+	p.Mocks = Rewrite(plan.Value{Fields: p.Mocks}, change).Fields
+	return p
+}
+
 // varySteps inserts, repeats or removes a call around the focus.
 func (s *Source) varySteps(p plan.Plan) (plan.Plan, bool) {
 	if i := s.Intn(len(p.Steps)); s.chance(25) || len(p.Steps) >= maxSteps {

@@ -33,6 +33,15 @@ func (n *Namer) Name(target *plan.Target, cases []*search.Case) {
 	for _, c := range cases {
 		c.Outcome = n.outcome(&c.Case)
 		options := n.conditions(target, c, cases)
+		if c.Role == search.Regression {
+			// The exact call is the point, and its name must not be an older test's.
+			if text, ok := n.arguments(c.Plan, 60); ok {
+				options = slices.Insert(options, 0, "for "+text)
+			}
+			for i := range options {
+				options[i] += " (regression)"
+			}
+		}
 		c.Condition = options[0]
 		if i := slices.IndexFunc(options, func(option string) bool { return !taken[option] }); i >= 0 {
 			c.Condition = options[i]

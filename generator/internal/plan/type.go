@@ -103,6 +103,8 @@ type Callable struct {
 	// Void says that the callable is known to return nothing.
 	Void  bool
 	Async bool
+	// Fallible is the number of results, if the last of them is an error.
+	Fallible int
 	// Reads marks a method that reports the receiver's state and changes nothing.
 	Reads bool
 

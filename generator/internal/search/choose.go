@@ -25,11 +25,12 @@ type Role int
 
 // The roles.
 const (
-	Typical Role = iota // the happy path
-	Edge                // an argument is empty, zero, negative or absent
-	Branch              // it reaches new code, or a new error
-	Killer              // it kills a mutant that the others miss
-	Extra               // it makes up the minimum number
+	Typical    Role = iota // the happy path
+	Edge                   // an argument is empty, zero, negative or absent
+	Branch                 // it reaches new code, or a new error
+	Killer                 // it kills a mutant that the others miss
+	Extra                  // it makes up the minimum number
+	Regression             // it shows a change, or the user asked for it
 )
 
 // Case is a chosen test, with the evidence for it.

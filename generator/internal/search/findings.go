@@ -95,12 +95,24 @@ func (x *explorer) misconfigured(e *entry) bool {
 // shapeWorks reports whether e's guessed inputs are plain data, of the same kinds
 // as those of the typical call.
 func (x *explorer) shapeWorks(e *entry) bool {
+	args := plan.Value{Items: e.plan.Steps[e.plan.Focus].Args}
+	return !args.Has(plan.Map, plan.Record, plan.Stub, plan.Null, plan.Undefined) && x.sameKinds(e)
+}
+
+// sameKinds reports whether e's inputs are of the kinds that the typical call
+// has in the same places.
+func (x *explorer) sameKinds(e *entry) bool {
 	if x.typical == nil {
 		return false
 	}
-	args, usual := e.plan.Steps[e.plan.Focus].Args, x.typical.plan.Steps[x.typical.plan.Focus].Args
-	return !plan.Value{Items: args}.Has(plan.Map, plan.Record, plan.Stub, plan.Null, plan.Undefined) &&
-		slices.EqualFunc(args, usual, func(a, b plan.Value) bool { return a.Kind == b.Kind || a.Kind == plan.Omit })
+	usual := map[string]plan.Kind{}
+	for _, slot := range x.source.Slots(x.typical.plan) {
+		usual[slot.Path] = slot.Value.Kind
+	}
+	return !slices.ContainsFunc(x.source.Slots(e.plan), func(slot inputs.Slot) bool {
+		kind, known := usual[slot.Path]
+		return slot.Guessed && known && kind != slot.Value.Kind && kind != plan.Omit && slot.Value.Kind != plan.Omit
+	})
 }
 
 func (x *explorer) checkAgainstDoc(e *entry, example plan.Example) {

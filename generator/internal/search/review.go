@@ -97,9 +97,10 @@ func (s *Search) Needed(r *Report, have []*Case) []*Case {
 	}
 	needed := map[*Case]bool{}
 	for _, c := range r.Cases {
-		if !distinct[c.entry.callKey()] {
+		// A test of today's result does not stand in for one of another result.
+		if !distinct[c.entry.callKey()] || c.Role == Regression && !slices.ContainsFunc(have, c.repeats) {
 			_, redundant := s.heirs(c, have)
-			needed[c] = !redundant
+			needed[c] = !redundant || c.Role == Regression
 		}
 	}
 	count := len(distinct)
@@ -113,6 +114,10 @@ func (s *Search) Needed(r *Report, have []*Case) []*Case {
 		}
 		return !needed[c]
 	})
+}
+
+func (c *Case) repeats(other *Case) bool {
+	return c == other || c.entry.callKey() == other.entry.callKey() && oracle.Pass(c.Checks, other.entry.outcome)
 }
 
 // Covering returns the plainest case of a report that runs a line, or nil.

@@ -8,6 +8,7 @@ package search
 
 import (
 	"context"
+	"slices"
 	"time"
 
 	"assay/generator/internal/inputs"
@@ -107,6 +108,14 @@ type Report struct {
 	Obstacle string
 
 	explorer *explorer
+}
+
+// Pin adds regression cases, in place of any others that make the same calls.
+func (r *Report) Pin(cases []*Case) {
+	r.Cases = slices.DeleteFunc(r.Cases, func(c *Case) bool {
+		return slices.ContainsFunc(cases, func(pin *Case) bool { return pin.entry.callKey() == c.entry.callKey() })
+	})
+	r.Cases = append(r.Cases, cases...)
 }
 
 // Run searches for the cases of some of the unit's targets.

@@ -43,7 +43,7 @@ func (s *Session) RunTests(ctx context.Context, path string, content []byte, nam
 	}
 	ctx, cancel := context.WithTimeoutCause(ctx, runLimit, fmt.Errorf("the test runner did not finish in %s", runLimit))
 	defer cancel()
-	policy := confine.Policy{Home: home, Writable: []string{filepath.Join(s.scratch, "m")}, Unconfined: s.unconfined}
+	policy := confine.Policy{Home: home, Writable: []string{filepath.Join(s.scratch, "m")}, Loopback: s.Loopback && !s.unconfined, Unconfined: s.unconfined}
 	report, err := runner.Run(ctx, runner.Request{
 		Project: s.Source.Project, Files: []string{path}, Names: names, Mirror: copied, Start: policy.Start, Scratch: home,
 	})

@@ -39,9 +39,9 @@ type environment struct {
 var (
 	searchEnvironment = environment{"UTC", 0, 0}
 	otherEnvironments = []environment{
+		{"Asia/Kathmandu", 3, 0},
 		{"Pacific/Kiritimati", 1, 400*24*time.Hour + 7*time.Hour + 1403*time.Second},
 		{"America/St_Johns", 2, 171*24*time.Hour + 13*time.Hour + 611*time.Second},
-		{"Asia/Kathmandu", 3, 0},
 	}
 )
 
@@ -60,6 +60,8 @@ type Session struct {
 	Unit   *plan.Unit
 	// Worker runs the search.
 	Worker *worker.Worker
+	// Loopback gives the tests that are run a private network, for their servers.
+	Loopback bool
 
 	unconfined bool
 	scratch    string

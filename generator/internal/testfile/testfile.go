@@ -7,6 +7,7 @@ import (
 	"errors"
 	"fmt"
 	"io/fs"
+	"slices"
 	"strings"
 	"unicode/utf8"
 
@@ -81,4 +82,31 @@ func (f File) Encode(grown string) ([]byte, bool) {
 		}
 	}
 	return out.Bytes(), old == ""
+}
+
+// Replacement puts Text in place of a byte range of the plain text.
+type Replacement struct {
+	Start, End int
+	Text       string
+}
+
+// Replace returns the file with some ranges replaced, and all else as it was.
+// Of ranges that overlap, the first is taken.
+func (f File) Replace(replacements []Replacement) []byte {
+	// offsets maps each position in the plain text to its place in the file.
+	var offsets []int
+	for i := len(f.Original) - len(bytes.TrimPrefix(f.Original, []byte(byteOrderMark))); i <= len(f.Original); i++ {
+		if offsets = append(offsets, i); bytes.HasPrefix(f.Original[i:], []byte("\r\n")) {
+			i++
+		}
+	}
+	var out []byte
+	at := 0
+	for _, r := range slices.SortedStableFunc(slices.Values(replacements), func(a, b Replacement) int { return a.Start - b.Start }) {
+		if offsets[r.Start] >= at {
+			out = append(append(out, f.Original[at:offsets[r.Start]]...), r.Text...)
+			at = offsets[r.End]
+		}
+	}
+	return append(out, f.Original[at:]...)
 }

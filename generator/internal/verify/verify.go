@@ -4,36 +4,49 @@ package verify
 
 import (
 	"context"
-	"fmt"
 	"maps"
 	"slices"
-	"strings"
 
 	"assay/generator/internal/plan"
 	"assay/generator/internal/session"
 	"assay/generator/internal/testfile"
 	"assay/generator/internal/trace"
-	"assay/internal/runner"
 )
 
 // maxRuns bounds the runs that are spent on finding what spoils a file.
 const maxRuns = 14
+
+// Expectation is how a test must end to be offered.
+type Expectation int
+
+// The expectations.
+const (
+	Green  Expectation = iota
+	Red                // it shows a change that was not meant
+	Either             // the user spelled it out
+)
+
+// Failure is a test that is offered though it fails.
+type Failure struct{ Name, Message string }
 
 // Writer adds verified tests to one file.
 type Writer struct {
 	Session    *session.Session
 	File       testfile.File
 	NoFixtures bool
+	// Expect holds the cases that need not be green.
+	Expect map[*plan.Case]Expectation
 
 	runs     int
 	rejected map[*plan.Case]string
 }
 
-// Verified is a test file whose new tests have all passed, just as it stands.
+// Verified is a test file whose new tests have all ended as expected, just as it stands.
 type Verified struct {
-	// Content is nil if no test passed.
+	// Content is nil if no test did.
 	Content []byte
-	Passed  map[*plan.Case]bool
+	Kept    map[*plan.Case]bool
+	Failing []Failure
 	// Rejected says why each of the other cases was left out.
 	Rejected map[*plan.Case]string
 }
@@ -41,8 +54,18 @@ type Verified struct {
 // Write prints and runs the groups, and again without any case that fails.
 func (w *Writer) Write(ctx context.Context, groups []plan.Group) (Verified, error) {
 	w.runs, w.rejected = 0, map[*plan.Case]string{}
+	if len(w.Expect) > 0 {
+		// A red test may crash the runner and hide the others, so those go first.
+		if _, err := w.settle(ctx, without(groups, func(c *plan.Case) bool { return w.Expect[c] != Green })); err != nil {
+			return Verified{}, err
+		}
+	}
+	return w.settle(ctx, groups)
+}
+
+func (w *Writer) settle(ctx context.Context, groups []plan.Group) (Verified, error) {
 	for {
-		groups = w.remaining(groups)
+		groups = without(groups, func(c *plan.Case) bool { return w.rejected[c] != "" })
 		if len(groups) == 0 {
 			return Verified{Rejected: w.rejected}, nil
 		}
@@ -51,7 +74,7 @@ func (w *Writer) Write(ctx context.Context, groups []plan.Group) (Verified, erro
 		case err != nil:
 			return Verified{}, err
 		case result.clean:
-			return Verified{Content: result.content, Passed: result.passed, Rejected: w.rejected}, nil
+			return Verified{Content: result.content, Kept: result.kept, Failing: result.failing, Rejected: w.rejected}, nil
 		case w.runs >= maxRuns:
 			w.reject(groups, "the file did not settle after repeated runs")
 		case result.broken != "":
@@ -62,10 +85,10 @@ func (w *Writer) Write(ctx context.Context, groups []plan.Group) (Verified, erro
 	}
 }
 
-func (w *Writer) remaining(groups []plan.Group) []plan.Group {
+func without(groups []plan.Group, drop func(*plan.Case) bool) []plan.Group {
 	var kept []plan.Group
 	for _, g := range groups {
-		g.Cases = slices.DeleteFunc(slices.Clone(g.Cases), func(c *plan.Case) bool { return w.rejected[c] != "" })
+		g.Cases = slices.DeleteFunc(slices.Clone(g.Cases), drop)
 		if len(g.Cases) > 0 {
 			kept = append(kept, g)
 		}
@@ -118,7 +141,8 @@ func (w *Writer) isolate(ctx context.Context, groups []plan.Group, reason string
 
 type attempt struct {
 	content []byte
-	passed  map[*plan.Case]bool
+	kept    map[*plan.Case]bool
+	failing []Failure
 	clean   bool
 	// broken says why the file as a whole did not run.
 	broken string
@@ -159,51 +183,4 @@ func (w *Writer) attempt(ctx context.Context, groups []plan.Group) (attempt, err
 		trace.Printf("this file did not pass:\n%s\n%s", content, report.Output)
 	}
 	return result, nil
-}
-
-func (w *Writer) judge(d draft, report *runner.Report) attempt {
-	framework := w.Session.Source.Project.Framework
-	if len(report.LoadErrors) > 0 {
-		return attempt{broken: fmt.Sprintf("the test file does not load under %s: %s", framework, summary(report.LoadErrors[0].Message))}
-	}
-	tests := map[string]runner.Test{}
-	for _, test := range report.Tests {
-		if old, repeated := tests[test.Name]; !repeated || old.Status == runner.Passed {
-			tests[test.Name] = test
-		}
-	}
-	result := attempt{passed: map[*plan.Case]bool{}}
-	var missing []*plan.Case
-	for c, name := range d.names {
-		switch test, ran := tests[name]; {
-		case !ran:
-			trace.Printf("the runner did not report %q", name)
-			missing = append(missing, c)
-		case test.Status == runner.Passed:
-			result.passed[c] = true
-		default:
-			trace.Printf("%q did not pass: %s", name, test.Message)
-			w.rejected[c] = fmt.Sprintf("they fail under %s: %s", framework, summary(test.Message))
-		}
-	}
-	if len(missing) == len(d.names) {
-		return attempt{broken: fmt.Sprintf("%s did not run the new tests: %s", framework, summary(report.Output))}
-	}
-	// A test that crashes the runner hides those after it, which get another chance.
-	if len(result.passed)+len(missing) == len(d.names) {
-		for _, c := range missing {
-			w.rejected[c] = fmt.Sprintf("%s did not report them", framework)
-		}
-	}
-	result.clean = len(result.passed) == len(d.names)
-	return result
-}
-
-// summary returns the start of a message, on one line.
-func summary(message string) string {
-	chars := []rune(strings.Join(strings.Fields(message), " "))
-	if len(chars) > 300 {
-		return string(chars[:300]) + "..."
-	}
-	return string(chars)
 }
