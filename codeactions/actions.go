@@ -35,6 +35,7 @@ var actions = []func(Cursor) (Offer, bool){
 	offerCoverGap,
 	offerGenerateForSymbol,
 	offerGenerateForFile,
+	offerAddRegression,
 	offerRunTests,
 }
 

@@ -56,6 +56,12 @@ func outcomeOf(request generator.Request, result *generator.Result) *Outcome {
 		details = append(details, fmt.Sprintf("Suspected bug in %s: %s", finding.Call, finding.Message))
 	}
 	o.Incomplete = len(details) > 0
+	for _, test := range result.Failing {
+		details = append(details, fmt.Sprintf("%s is red until the code is fixed: %s", test.Name, test.Reason))
+	}
+	for _, d := range result.Differences {
+		details = append(details, fmt.Sprintf("%s gave %s, and now gives %s", d.Call, d.Before, d.After))
+	}
 
 	var headline string
 	switch {

@@ -22,7 +22,7 @@ func (f *fileRun) writeGivenCall(ctx context.Context) error {
 	}
 	check, err := f.demandedCheck(observed.Report.Target.Callable)
 	if err != nil {
-		return requestError{fmt.Errorf("cannot read the expected result: %w", err)}
+		return requestError{fmt.Errorf("cannot read the expected value: %w", err)}
 	}
 	c := observed.Demand(check)
 	observed.Report.Pin([]*search.Case{c})

@@ -25,7 +25,7 @@ func (f *fileRun) summarize(verified verify.Verified, kind string) {
 	all = slices.DeleteFunc(all, func(c *search.Case) bool { return f.writer.Expect[&c.Case] != verify.Green })
 	tally := f.search.Measure(all)
 	figures := tally.Of(f.reports...)
-	if f.wholeFile() && len(f.reports) == len(f.session.Unit.Targets) {
+	if f.wholeFile() && len(f.reports) == len(publicTargets(f.session.Unit)) {
 		figures = tally.File()
 	}
 	trace.Printf("figures: %s", figures)

@@ -18,9 +18,9 @@ func (r *run) pick(j *job, unit *plan.Unit) ([]*plan.Target, error) {
 		matches := slices.DeleteFunc(slices.Clone(unit.Targets), func(t *plan.Target) bool {
 			if want.Symbol == "" {
 				// In a folder, a re-export is tested where it is defined.
-				return t.Home != "" && !j.direct
+				return t.Private || t.Home != "" && !j.direct
 			}
-			return !covers(want.Symbol, t.Symbol)
+			return !covers(want.Symbol, t.Symbol) || t.Private && t.Symbol != want.Symbol
 		})
 		if want.Line > 0 {
 			matches = aroundLine(unit, want.Line)
@@ -46,12 +46,16 @@ func (j *job) wantsCases(t *plan.Target) bool { return j.asksFor(t.Symbol) }
 // helper may be reached through any target.
 func aroundLine(unit *plan.Unit, line int) []*plan.Target {
 	holders := slices.DeleteFunc(slices.Clone(unit.Targets), func(t *plan.Target) bool {
-		return t.Scope < 0 || t.Home != "" || line < unit.Scopes[t.Scope].Line || line > unit.Scopes[t.Scope].EndLine
+		return t.Scope < 0 || t.Private || t.Home != "" || line < unit.Scopes[t.Scope].Line || line > unit.Scopes[t.Scope].EndLine
 	})
 	if len(holders) == 0 {
-		return unit.Targets
+		return publicTargets(unit)
 	}
 	return holders
+}
+
+func publicTargets(unit *plan.Unit) []*plan.Target {
+	return slices.DeleteFunc(slices.Clone(unit.Targets), func(t *plan.Target) bool { return t.Private })
 }
 
 // lines returns the lines to cover, if those are all that the job asks for.
@@ -72,7 +76,7 @@ func (j *job) wholeFile() bool {
 
 func unknownSymbol(unit *plan.Unit, symbol string) error {
 	var all, similar []string
-	for _, t := range unit.Targets {
+	for _, t := range publicTargets(unit) {
 		all = append(all, t.Symbol)
 		if strings.Contains(strings.ToLower(t.Symbol), strings.ToLower(symbol)) {
 			similar = append(similar, t.Symbol)

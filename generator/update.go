@@ -111,6 +111,7 @@ func (f *fileRun) rewriteFor(file testfile.File, call lang.TestedCall) (rewrite,
 		renamed: call.Test,
 	}
 	r.rename(file.Text[:call.WantStart])
+	r.reword(file.Text, call.WantEnd)
 	return r, old != text
 }
 
@@ -146,4 +147,13 @@ func (r *rewrite) rename(textBefore string) {
 	}
 	r.edits = append(r.edits, testfile.Replacement{Start: last[2], End: last[3], Text: word})
 	r.renamed = r.Test[:inName[2]] + word + r.Test[inName[3]:]
+}
+
+// reword keeps true a failure message, such as Go's "want 5", on the next line.
+func (r *rewrite) reword(text string, from int) {
+	lines := strings.SplitAfterN(text[from:], "\n", 3)
+	claim := regexp.MustCompile(`want (` + regexp.QuoteMeta(r.Before) + `)["` + "`" + `]`)
+	if at := claim.FindStringSubmatchIndex(strings.Join(lines[:min(len(lines), 2)], "")); at != nil && !strings.ContainsAny(r.After, "\"`%\\") {
+		r.edits = append(r.edits, testfile.Replacement{Start: from + at[2], End: from + at[3], Text: r.After})
+	}
 }

@@ -29,6 +29,7 @@ func (c *call) request(target generator.Target) generator.Request {
 	return generator.Request{
 		Dir:        c.dir,
 		Targets:    []generator.Target{target},
+		Accept:     true, // Whoever asks from the editor is looking at the change.
 		Overlay:    c.at.unsaved(),
 		Framework:  c.at.settings.framework,
 		Budget:     c.at.settings.budget,

@@ -44,6 +44,9 @@ type Target struct {
 	// Home, if set, is the other file that defines a re-exported target, and to
 	// which its lines refer.
 	Home string
+	// Private marks a function that a test can call though it is no API, as in
+	// Go. It is a target only when it is named.
+	Private bool
 	// Skip, if set, says why the target cannot be tested and what to do about it.
 	Skip string
 }

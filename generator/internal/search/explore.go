@@ -245,7 +245,7 @@ func (x *explorer) exploreWithSiblings() {
 	}
 	x.allow(0.1)
 	for _, sibling := range x.unit.Targets {
-		if other := x.explorers[sibling.Callable]; sibling.Skip == "" && (other == nil || !other.explored) && !x.outOfTime() {
+		if other := x.explorers[sibling.Callable]; sibling.Skip == "" && !sibling.Private && (other == nil || !other.explored) && !x.outOfTime() {
 			x.sample(sibling)
 		}
 	}

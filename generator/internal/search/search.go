@@ -91,7 +91,7 @@ func New(ctx context.Context, unit *plan.Unit, options Options) *Search {
 		reported: map[string]bool{}, replayed: map[uint64]*entry{},
 	}
 	for _, t := range unit.Targets {
-		s.public[t.Scope] = true
+		s.public[t.Scope] = s.public[t.Scope] || !t.Private
 	}
 	return s
 }

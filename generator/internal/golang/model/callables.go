@@ -99,6 +99,9 @@ func (m *Model) callable(c *plan.Callable, call *Call, signature *types.Signatur
 		call.ResultNames = append(call.ResultNames, v.Name())
 		m.expect(v.Type())
 	}
+	if n := signature.Results().Len(); n > 0 && IsError(signature.Results().At(n-1).Type()) {
+		c.Fallible = n
+	}
 	if c.Void = len(call.Results) == 0; !c.Void {
 		m.later = append(m.later, func() { c.Result = m.returned(call.Results[0]) })
 	}
