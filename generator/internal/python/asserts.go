@@ -1,6 +1,7 @@
 package python
 
 import (
+	"maps"
 	"regexp"
 	"slices"
 	"strconv"
@@ -157,7 +158,7 @@ func (w *writer) raises(i int, want plan.Value) {
 		e = w.drained(e, f.Value.Text == "async")
 	}
 	args := []expr{w.slot("error", atom(w.ref(want.Name)))}
-	if want.Text != "" {
+	if want.Text != "" && !w.varies(want.Text) {
 		args = append(args, after("match=", w.slot("message", w.quotes.pattern(want.Text))))
 	}
 	w.within(call(w.module("pytest")+".raises", args...), "", func() {
@@ -173,11 +174,37 @@ func (w *writer) raises(i int, want plan.Value) {
 func (w *writer) assertEffect(check plan.Check) {
 	switch check.Kind {
 	case plan.Called:
-		w.assertCalls(w.fakes[check.Name], check.Calls)
+		// A fake that a server stands in for has no variable.
+		if fake := w.fakes[check.Name]; fake != "" {
+			w.assertCalls(fake, check.Calls)
+			w.assertObjectsSent(fake, check.Calls)
+		}
 	case plan.Prints:
 		w.compare(atom(w.need("capsys")+".readouterr().out"), "output", "==", w.expected(check.Want, "output"))
 	case plan.Leaves:
 		w.assertFile(check.Name, check.Want)
+	}
+}
+
+// assertObjectsSent asserts the arguments for which assertCalls wrote a wildcard.
+func (w *writer) assertObjectsSent(fake string, calls []plan.Call) {
+	for i, c := range calls {
+		record := fake + ".call_args"
+		if len(calls) > 1 {
+			record += "_list[" + strconv.Itoa(i) + "]"
+		}
+		sent := map[string]plan.Value{}
+		for j, arg := range c.Args {
+			sent[".args["+strconv.Itoa(j)+"]"] = arg
+		}
+		for _, f := range c.Keywords {
+			sent[".kwargs["+w.quotes.quote("", f.Name)+"]"] = f.Value
+		}
+		for _, path := range slices.Sorted(maps.Keys(sent)) {
+			if v := sent[path]; v.Kind == plan.Object {
+				w.assertObject(w.bind("sent", atom(record+path)), "sent", v)
+			}
+		}
 	}
 }
 

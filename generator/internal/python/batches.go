@@ -39,14 +39,14 @@ func (p *printer) draft(group plan.Group) []batch {
 		prefix = "test_function"
 	}
 	var drafts []draft
-	ids := map[string]bool{}
+	ids, rows := map[string]bool{}, p.unnamedRows(prefix)
 	for _, c := range group.Cases {
 		d := draft{c: c, id: numbered(rowID(c.Condition), " #", func(id string) bool { return ids[id] })}
 		d.name = numbered(testName(prefix, c.Outcome, c.Condition), "_", func(name string) bool {
 			return p.tests[name] || p.file.defined[name] && !p.isTestOf(name, group.Target)
 		})
 		ids[d.id], p.tests[d.name] = true, true
-		if p.file.defined[d.name] || p.hasRow(prefix, d.id, group.Target) {
+		if p.file.defined[d.name] || p.hasRow(prefix, d.id, group.Target) || len(rows) > 0 && rows[p.callRead(c)] {
 			p.out.Present = append(p.out.Present, c)
 		} else {
 			drafts = append(drafts, d)
@@ -103,6 +103,17 @@ func (p *printer) isTestOf(name string, target *plan.Target) bool {
 	body := undecorated(p.file.functions[name]).Field("body").Text()
 	member := lastPart(strings.TrimSuffix(target.Symbol, ".setter"))
 	return strings.HasPrefix(member, "__") || strings.Contains(body, member)
+}
+
+// unnamedRows returns the calls that a target's tables make in rows with no id.
+func (p *printer) unnamedRows(prefix string) map[string]bool {
+	calls := map[string]bool{}
+	for _, tested := range p.tested {
+		if function := p.file.functions[tested.Test]; strings.HasPrefix(tested.Test, prefix) && strings.Contains(function.Text(), "parametrize") {
+			calls[p.m.CallText(tested.Plan)] = true
+		}
+	}
+	return calls
 }
 
 func (p *printer) hasRow(prefix, id string, target *plan.Target) bool {

@@ -47,6 +47,7 @@ type workerConfig struct {
 	// Overlay maps a file to the scratch file that holds its text.
 	Overlay      map[string]string `json:"overlay"`
 	FixtureFiles []string          `json:"fixtureFiles"`
+	Integration  bool              `json:"integration"`
 }
 
 // Open prepares a Python file. Its syntax errors are found by the worker, as
@@ -80,7 +81,7 @@ func (m *module) unpackWorker() error {
 	}
 	config := workerConfig{
 		Path: m.src.Path, Module: m.name, Root: m.src.Project.Workspace, ImportRoots: m.roots,
-		Overlay: map[string]string{}, FixtureFiles: m.fixtureFiles(),
+		Overlay: map[string]string{}, FixtureFiles: m.fixtureFiles(), Integration: m.src.Integration,
 	}
 	for path, text := range m.src.Overlay {
 		if filepath.Ext(path) != ".py" {

@@ -21,7 +21,9 @@ type printer struct {
 	shared  map[string]string
 	// tests are the names of the new test functions.
 	tests map[string]bool
-	out   lang.Printed
+	// tested are the calls that the file already asserts.
+	tested []lang.TestedCall
+	out    lang.Printed
 }
 
 func (m *module) Print(file lang.TestFile, suite plan.Suite) (lang.Printed, error) {
@@ -31,7 +33,7 @@ func (m *module) Print(file lang.TestFile, suite plan.Suite) (lang.Printed, erro
 	}
 	p := &printer{
 		importer: &importer{m: m, file: existing, neighbours: m.neighbours(file.Path), added: map[string]binding{}},
-		fixtures: suite.Fixtures, shared: map[string]string{}, tests: map[string]bool{},
+		fixtures: suite.Fixtures, shared: map[string]string{}, tests: map[string]bool{}, tested: m.Tested(file),
 		out: lang.Printed{Names: map[*plan.Case]string{}},
 	}
 	texts := []string{file.Text}

@@ -11,6 +11,11 @@ import (
 	"assay/generator/internal/plan"
 )
 
+// These noncharacters enclose an expression in a text.
+const fieldStart, fieldEnd = "\uFDD0", "\uFDD1"
+
+func hasFields(text string) bool { return strings.Contains(text, fieldStart) }
+
 // quoter writes string literals with a preferred quote.
 type quoter byte
 
@@ -26,8 +31,7 @@ func (q quoter) pick(text string) string {
 	return preferred
 }
 
-// quote writes text with a prefix of "", "b" or "r". The temporary folder in
-// it makes an f-string.
+// quote writes text with a prefix of "", "b" or "r". Fields in it make an f-string.
 func (q quoter) quote(prefix, text string) string {
 	mark := q.pick(text)
 	if prefix == "r" {
@@ -38,8 +42,8 @@ func (q quoter) quote(prefix, text string) string {
 		}
 		prefix = ""
 	}
-	if strings.Contains(text, plan.TempFolder) {
-		prefix, text = "f", strings.NewReplacer("{", "{{", "}", "}}", plan.TempFolder, "{tmp_path}").Replace(text)
+	if hasFields(text) {
+		prefix, text = "f", strings.NewReplacer("{", "{{", "}", "}}", fieldStart, "{", fieldEnd, "}").Replace(text)
 	}
 	var b strings.Builder
 	for _, r := range text {
@@ -66,7 +70,7 @@ func isVisible(r rune) bool { return unicode.IsPrint(r) && !unicode.IsMark(r) }
 // text returns a string literal that is split into several if it is too long.
 func (q quoter) text(prefix, text string) expr {
 	e := atom(q.quote(prefix, text))
-	if !strings.Contains(text, plan.TempFolder) && len(text) > 8 {
+	if !hasFields(text) && len(text) > 8 {
 		e.split = func(width int) []string { return q.pieces(prefix, text, max(width, 20)) }
 	}
 	return e

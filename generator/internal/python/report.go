@@ -21,7 +21,7 @@ type report struct {
 	Dependencies []struct {
 		ID, Name, Ref string
 		Type          int
-		Quiet         bool
+		Quiet, HTTP   bool
 	}
 	Scopes    []plan.Scope
 	Probes    []plan.Probe
@@ -173,7 +173,7 @@ func dependencies(r report, l linker) func(string) *plan.Dependency {
 	var mu sync.Mutex
 	known := map[string]*plan.Dependency{}
 	for _, d := range r.Dependencies {
-		known[d.ID] = &plan.Dependency{ID: d.ID, Name: d.Name, Type: l.types[d.Type], Quiet: d.Quiet, Detail: d.Ref}
+		known[d.ID] = &plan.Dependency{ID: d.ID, Name: d.Name, Type: l.types[d.Type], Quiet: d.Quiet, HTTP: d.HTTP, Detail: d.Ref}
 	}
 	return func(id string) *plan.Dependency {
 		mu.Lock()

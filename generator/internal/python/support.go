@@ -11,7 +11,7 @@ import (
 // helper is a function that a test file defines once for its tests.
 type helper struct {
 	name string
-	// text has NAME for its name, and {module:name} for what it imports.
+	// text has NAME for its name, and {module:name} or {module:} for what it imports.
 	text string
 }
 
@@ -41,7 +41,7 @@ var frozenHelper = helper{"frozen", `def NAME(base, moment):
     return Frozen
 `}
 
-var helperImport = regexp.MustCompile(`\{\w+:\w+\}`)
+var helperImport = regexp.MustCompile(`\{[\w.]+:\w*\}`)
 
 // helper returns the name of a helper, which is defined unless the file has it.
 func (p *printer) helper(h helper) string {
@@ -51,12 +51,17 @@ func (p *printer) helper(h helper) string {
 	if name := p.shared[h.text]; name != "" {
 		return name
 	}
-	docstring := strings.TrimSpace(strings.Split(h.text, "\n")[1])
+	docstring := strings.Split(h.text, `"""`)[1]
 	name := numbered(h.name, "_", func(name string) bool {
-		return !p.free(name) && !strings.Contains(p.file.functions[name].Text(), docstring)
+		return (!p.free(name) || p.file.words[name]) && !strings.Contains(p.file.functions[name].Text(), docstring)
 	})
 	if p.file.functions[name] == nil {
-		text := helperImport.ReplaceAllStringFunc(h.text, func(ref string) string { return p.ref(strings.Trim(ref, "{}")) })
+		text := helperImport.ReplaceAllStringFunc(h.text, func(ref string) string {
+			if module, whole := strings.CutSuffix(strings.Trim(ref, "{}"), ":"); whole {
+				return p.module(module)
+			}
+			return p.ref(strings.Trim(ref, "{}"))
+		})
 		p.support = append(p.support, strings.NewReplacer("NAME", name, "    ", p.form.indent).Replace(text))
 	}
 	p.shared[h.text], p.file.defined[name] = name, true
@@ -67,6 +72,9 @@ func (p *printer) helper(h helper) string {
 // needs two such values gets the second as a literal, as pytest would share one.
 func (w *writer) fixture(key string) expr {
 	def := w.fixtures[slices.IndexFunc(w.fixtures, func(f plan.FixtureDef) bool { return f.Name == key })]
+	if !w.isData(def.Value) {
+		return w.value(def.Value, key)
+	}
 	if w.shared[key] == "" {
 		w.shared[key] = w.defineFixture(def)
 	}

@@ -89,7 +89,7 @@ func (p *printer) rows(b batch, columns []int, params []string) ([]expr, []strin
 		row, id := call(p.module("pytest")+".param", append(cells, atom("id="+p.quotes.quote("", d.id)))...), d.id
 		if own, ok := automaticID(cells, params, n); ok && (strings.HasPrefix(d.c.Condition, "for ") || !p.form.fits(2, row.String()+",")) {
 			isTaken := slices.Contains(ids, own) || slices.ContainsFunc(b.drafts, func(d draft) bool { return d.id == own })
-			if (!isTaken || own == d.id && !slices.Contains(ids, own)) && p.isReadable(d.c) {
+			if (!isTaken || own == d.id && !slices.Contains(ids, own)) && p.callRead(d.c) != "" {
 				if row, id = cells[0], own; len(cells) > 1 {
 					row = tuple(cells)
 				}
@@ -125,16 +125,20 @@ func automaticID(cells []expr, params []string, index int) (string, bool) {
 	return id, id != "" && id == strings.TrimSpace(id)
 }
 
-// isReadable reports whether Tested will find a case once it is printed, so that it needs no name to be known by.
-func (p *printer) isReadable(c *plan.Case) bool {
+// callRead returns the call that Tested will find once a case is printed, by
+// which it can be known without a name. It returns "" if Tested will find none.
+func (p *printer) callRead(c *plan.Case) string {
 	isPlain := !slices.ContainsFunc(c.Checks, func(check plan.Check) bool {
 		return check.Kind != plan.Returns && check.Kind != plan.Throws || check.Want.Has(plan.Opaque, plan.Error) && check.Kind == plan.Returns
 	})
 	if !isPlain || len(c.Plan.Mocks) > 0 || spellingOf(p.m.unit.Callables[c.Plan.Steps[c.Plan.Focus].Call]).Context {
-		return false
+		return ""
 	}
 	read, err := p.m.ParseCall(p.m.CallText(c.Plan))
-	return err == nil && len(read.Steps) == len(c.Plan.Steps) && read.Steps[read.Focus].Call == c.Plan.Steps[c.Plan.Focus].Call
+	if err != nil || len(read.Steps) != len(c.Plan.Steps) || read.Steps[read.Focus].Call != c.Plan.Steps[c.Plan.Focus].Call {
+		return ""
+	}
+	return p.m.CallText(read)
 }
 
 // canShare reports whether two slots can be one variable. A mutable value must

@@ -22,7 +22,7 @@ func (w *writer) input(v plan.Value, name string) expr {
 func (w *writer) isData(v plan.Value) bool {
 	data := true
 	v.Walk(func(part plan.Value) {
-		data = data && !strings.Contains(part.Text, plan.TempFolder) && (part.Kind != plan.Make || w.buildsEarly(part.Name))
+		data = data && !w.varies(part.Text) && (part.Kind != plan.Make || w.buildsEarly(part.Name))
 	})
 	return data && v.Name != "iter" && !v.Has(plan.Var, plan.Func, plan.Stub, plan.Path, plan.Fixture)
 }
@@ -43,10 +43,7 @@ func (w *writer) value(v plan.Value, name string) expr {
 	case plan.Float:
 		return w.float(v)
 	case plan.String:
-		if strings.Contains(v.Text, plan.TempFolder) {
-			w.need("tmp_path")
-		}
-		return w.quotes.text("", v.Text)
+		return w.text(v.Text)
 	case plan.Bytes:
 		return w.converted(v, w.quotes.text("b", v.Text))
 	case plan.List, plan.Tuple, plan.Set, plan.Yields:
@@ -70,11 +67,32 @@ func (w *writer) value(v plan.Value, name string) expr {
 		}
 		return call(w.ref(cmp.Or(v.Name, "Exception")), w.quotes.text("", v.Text))
 	case plan.Object:
+		if w.expecting {
+			return atom(w.ref("unittest.mock:ANY"))
+		}
 		return atom("<" + strings.TrimSpace(lastPart(v.Name)+" "+v.Text) + ">")
 	case plan.Opaque:
 		return atom(w.ref("unittest.mock:ANY"))
 	}
 	return w.reference(v, name)
+}
+
+// varies reports whether a text holds a place that is only known when the test runs.
+func (w *writer) varies(text string) bool {
+	return strings.Contains(text, plan.TempFolder) || w.c.Served && strings.Contains(text, plan.ServerURL)
+}
+
+func (w *writer) text(text string) expr {
+	if w.c.Served && text == plan.ServerURL {
+		return atom(w.server() + ".url")
+	}
+	if w.c.Served && strings.Contains(text, plan.ServerURL) {
+		text = strings.ReplaceAll(text, plan.ServerURL, fieldStart+w.server()+".url"+fieldEnd)
+	}
+	if strings.Contains(text, plan.TempFolder) {
+		text = strings.ReplaceAll(text, plan.TempFolder, fieldStart+w.need("tmp_path")+fieldEnd)
+	}
+	return w.quotes.text("", text)
 }
 
 // reference writes a value that lives in a variable.

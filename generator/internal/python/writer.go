@@ -134,9 +134,15 @@ func (w *writer) checks(step int, kinds ...plan.CheckKind) []plan.Check {
 // body writes the whole test.
 func (w *writer) body() {
 	p := w.c.Plan
+	var requests []endpoint
 	for _, mock := range p.Mocks {
-		w.patch(mock)
+		if w.c.Served && w.m.unit.Dependency(mock.Name).HTTP {
+			requests = append(requests, endpoints(lastPart(mock.Name), mock.Value)...)
+		} else {
+			w.patch(mock)
+		}
 	}
+	w.serve(requests)
 	for i := range p.Steps {
 		if throws := w.checks(i, plan.Throws); len(throws) > 0 {
 			w.raises(i, throws[0].Want)
@@ -147,6 +153,7 @@ func (w *writer) body() {
 	for _, check := range w.c.Checks {
 		w.assertEffect(check)
 	}
+	w.assertRequests(requests)
 }
 
 func (w *writer) step(i int) {

@@ -17,7 +17,7 @@ from typing import Any
 from .catalog import Catalog, Json
 from .declared import Declared
 from .encode import has_opaque
-from .outside import references, varying
+from .outside import is_http, references, varying
 from .runtime import state
 from .shapes import Table, Type, bounded, literal, one_of, union
 from .sources import MISSING, Body, unwrap
@@ -214,7 +214,7 @@ class Dependencies:
             kind = self._type(id_, found)
             quiet = found.sort not in ("", "sleep")
             row = {"id": id_, "name": name.removeprefix("builtins."), "type": table.number(kind), "quiet": quiet}
-            rows.append({**row, "ref": self._ref(found)})
+            rows.append({**row, "ref": self._ref(found), "http": is_http(found.real)})
         return rows
 
     def _ref(self, found: _Found) -> str:
@@ -245,7 +245,7 @@ class Dependencies:
             fake = fake.but(name="async") if inspect.iscoroutinefunction(function) else fake
             declared = Declared(self.typer, function.__globals__, "")
             return declared.returning(fake, function.__annotations__.get("return", Any), usage) if fake.elem else fake
-        if usage.result.attrs and found.holder.__name__.partition(".")[0] in ("requests", "httpx", "urllib"):
+        if usage.result.attrs and is_http(real):
             return fake.but(elem=guesser.stub(usage.result))
         return fake
 

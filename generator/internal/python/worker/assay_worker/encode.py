@@ -29,6 +29,14 @@ _LONGEST_TEXT = 1500
 _MOST_ITEMS = 60
 _DEEPEST = 6
 _UNSTABLE_TEXT = re.compile(r" at 0x[0-9a-f]{6}|[\ud800-\udfff]|assay_worker|assay stopped")
+# What a test reads from the library objects that have neither equality nor a telling string form.
+_VIEWS = {
+    "io:StringIO": ["getvalue()"],
+    "io:BytesIO": ["getvalue()"],
+    "re:Match": ["group()"],
+    "re:Pattern": ["pattern"],
+    "urllib.request:Request": ["full_url", "get_method()", "headers", "data"],
+}
 _REGEX_FLAGS = {"i": re.IGNORECASE, "m": re.MULTILINE, "s": re.DOTALL}
 
 
@@ -203,18 +211,8 @@ class Encoder:
         kind: Any = type(value)
         name = self.names.nearest(kind)
         is_ours = self.in_project(getattr(sys.modules.get(kind.__module__), "__file__", None) or "")
-        if name in ("io:StringIO", "io:BytesIO") or kind.__name__ in ("StringIO", "BytesIO"):
-            return {
-                "k": "object",
-                "n": f"io:{kind.__name__}",
-                "f": [{"n": "getvalue()", "v": self.encode(value.getvalue())}],
-            }
-        if not is_ours and hasattr(value, "tolist"):
-            return {"k": "object", "n": name, "f": [{"n": "tolist()", "v": self.encode(value.tolist(), depth)}]}
-        if isinstance(value, re.Match):
-            return {"k": "object", "n": "re:Match", "f": [{"n": "group()", "v": self.encode(value.group())}]}
-        if isinstance(value, re.Pattern):
-            return {"k": "object", "n": "re:Pattern", "f": [{"n": "pattern", "v": self.encode(value.pattern)}]}
+        if views := _VIEWS.get(name) or (not is_ours and hasattr(value, "tolist") and ["tolist()"]):
+            return {"k": "object", "n": name, "f": [{"n": v, "v": self._attribute(value, v, depth)} for v in views]}
         if callable(value) and not is_ours:
             return OPAQUE
         encoded: Json = {"k": "object", "n": "" if name == "object" else name}
@@ -231,7 +229,8 @@ class Encoder:
 
     def _attribute(self, value: Any, name: str, depth: int) -> Json:
         try:
-            return self.encode(getattr(value, name), depth)
+            member = getattr(value, name.removesuffix("()"))
+            return self.encode(member() if name.endswith("()") else member, depth)
         except Exception:
             return OPAQUE
 

@@ -195,7 +195,8 @@ class Executor:
         return {"label": label, "args": [self._argument(arg) for arg in args], "keywords": named}
 
     def _argument(self, value: Any) -> Json:
-        return _as_literal(self.encoder.encode(value, 1))
+        encoded = self.encoder.encode(value, 1)
+        return encoded if encoded["k"] == "object" else _as_literal(encoded)
 
     def _finish(self, run: Json, outcome: Json) -> Json:
         around = self._other_hits | hits
@@ -233,7 +234,7 @@ def _is_mutable(value: Json) -> bool:
 
 
 def _as_literal(value: Json) -> Json:
-    """Makes opaque whatever cannot be written inside one expression, as the arguments of a mock must be."""
+    """Makes opaque whatever cannot be written inside one expression, as a mock's arguments must be."""
     if value["k"] in ("object", "yields", "error"):
         return OPAQUE
     if "i" in value:

@@ -33,9 +33,11 @@ _PROCESSES = frozenset(
     "signal.pthread_kill webbrowser.open pty.spawn".split()
 )
 _ENVIRONMENT = frozenset("os.putenv os.unsetenv os.chdir socket.gethostname resource.setrlimit".split())
-_WATCHED = frozenset(["open", *_WRITES, *_LISTINGS, *_NETWORK, *_PROCESSES, *_ENVIRONMENT])
+_WATCHED = frozenset(["open", "socket.__new__", *_WRITES, *_LISTINGS, *_NETWORK, *_PROCESSES, *_ENVIRONMENT])
 # Data that is the same on every machine.
 _SHARED = ("/usr/share/zoneinfo", "/dev/null", "/dev/urandom")
+# An event loop wakes itself through a pair of sockets of this family.
+_UNIX_FAMILY = 1
 _IMPORT_SYSTEM = "<frozen importlib"
 _OWN_FOLDER = os.path.dirname(__file__)
 
@@ -114,6 +116,9 @@ class Guard:
                     self._touch("write", event, args[position])
         elif event in _LISTINGS:
             self._touch("read", event, "." if args[0] is None else args[0])
+        elif event == "socket.__new__":
+            if args[1] != _UNIX_FAMILY:
+                self.refuse("network", "socket.socket", "")
         elif event in _NETWORK:
             self.refuse("network", event, str(args[_NETWORK[event]]))
         elif event in _PROCESSES:

@@ -37,7 +37,7 @@ _SCALARS = ("bool", "int", "float", "str", "bytes")
 _BUILTINS: list[type] = [str, list, dict, set, bytes, float, int]
 _LIBRARY: list[type] = [datetime.date, datetime.datetime, datetime.timedelta, pathlib.Path, re.Pattern]
 _KNOWN_MEMBERS = {
-    "status_code": bounded(100, 599, 200, 404, 500),
+    "status_code": bounded(200, 599, 200, 404, 500),
     "returncode": bounded(0, 255, 0, 1),
     "rowcount": bounded(0, 1000, 1, 0),
     "encoding": one_of("utf-8", "ascii", "latin-1"),

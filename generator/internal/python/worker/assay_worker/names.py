@@ -12,6 +12,8 @@ import sys
 from types import ModuleType
 from typing import Any
 
+_PUBLIC_MODULES = {"_io": "io", "_csv": "csv", "_queue": "queue"}
+
 
 def is_private(dotted: str) -> bool:
     return any(part.startswith("_") for part in dotted.split("."))
@@ -46,7 +48,7 @@ class Names:
             return "builtins:" + name if name in vars(self.module) else name
         if home == self.module.__name__:
             return name if self._holds(home, name, thing) else None
-        parts = home.split(".")
+        parts = _PUBLIC_MODULES.get(home, home).split(".")
         parents = [".".join(parts[:count]) for count in range(1, len(parts) + 1)]
         if parts[0] == self.module.__name__.partition(".")[0] and not is_private(home):
             parents.reverse()

@@ -9,6 +9,7 @@ from collections.abc import Iterator
 from types import ModuleType
 from typing import Any
 
+from .records import record_fields
 from .sources import MISSING, Body, Sources
 
 _HTTP_VERBS = "get post put patch delete head options request stream"
@@ -44,6 +45,8 @@ _SERVICES = frozenset(
     "elasticsearch paramiko docker kubernetes slack_sdk".split()
 )
 _CLIENT_CLASS = re.compile(r"(Client|Session|Connection|Engine|Cursor|Producer|Consumer|Redis|sessionmaker)$")
+_FILE_METHODS = frozenset("read_text read_bytes write_text write_bytes unlink mkdir makedirs glob listdir".split())
+_PATH_NAME = re.compile("path|file|dir|folder|root")
 _VARYING = {
     "time": "clock",
     "_time": "clock",
@@ -95,13 +98,24 @@ def references(body: Body) -> Iterator[tuple[ast.AST, Any, str, Any]]:
                 yield node, holder, attr, thing
 
 
+def _uses_files(body: Body) -> bool:
+    return "open" in body.names or any(getattr(node, "attr", "") in _FILE_METHODS for node in body.nodes)
+
+
+def is_http(thing: Any) -> bool:
+    module, name = _home(thing if isinstance(thing, type) or inspect.isroutine(thing) else type(thing))
+    return module in ("requests", "httpx") or name == "urlopen"
+
+
 class Outside:
-    def __init__(self, sources: Sources) -> None:
+    def __init__(self, sources: Sources, integration: bool) -> None:
+        """In an integration test the project's own code is real, whatever it talks to."""
         self.sources = sources
+        self.integration = integration
         self._known: dict[Any, bool] = {}
 
     def reaches(self, thing: Any) -> bool:
-        """Reports whether a function, class or object talks to the network, a database or another process."""
+        """Reports whether using a thing reaches the network, a database, a store of files or a process."""
         if not (isinstance(thing, type) or inspect.isroutine(thing) or self.sources.body(thing)):
             thing = type(thing)
         if isinstance(thing, type) and issubclass(thing, BaseException):
@@ -114,10 +128,13 @@ class Outside:
 
     def _decide(self, thing: Any, key: Any) -> bool:
         if isinstance(key, Body):
-            return self._body_reaches(key)
+            reads_own_files = _uses_files(key) and not key.owner and not any(map(_PATH_NAME.search, key.params))
+            return not self.integration and (reads_own_files or self._body_reaches(key))
         if isinstance(thing, type) and self.sources.is_ours(thing):
             bases = [base for base in thing.__mro__[1:] if not self.sources.is_ours(base)]
-            return any(map(self.reaches, bases)) or any(self.reaches(m.function) for m in self.sources.methods(thing))
+            methods = self.sources.methods(thing)
+            is_store = not self.integration and record_fields(thing) is None and sum(map(_uses_files, methods)) >= 2
+            return is_store or any(map(self.reaches, bases)) or any(self.reaches(m.function) for m in methods)
         module, name = _home(thing)
         is_client = isinstance(thing, type) and bool(_CLIENT_CLASS.search(name))
         return is_client or module in _SERVICES or name in _CALLS.get(module, ()) or name == "connect"

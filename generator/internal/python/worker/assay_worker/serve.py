@@ -84,7 +84,7 @@ def _start(config: Json) -> tuple[Executor, Json]:
     loaded = _lines_loaded(path, catalog)
 
     encoder = Encoder(Names(module), folder.path, config["root"], loader.in_project)
-    typer = Typer(Sources(loader), encoder, path)
+    typer = Typer(Sources(loader), encoder, path, config["integration"])
     needs = Dependencies(typer, catalog)
     targets = Api(module, path, typer, catalog, needs).collect()
     fixtures.offer(typer, config["fixtureFiles"], guard.effects)

@@ -27,7 +27,7 @@ _DECIMAL = re.compile(r"""Decimal\(["'](-?[\d.]+)["']\)""")
 
 
 class Typer:
-    def __init__(self, sources: Sources, encoder: Encoder, path: str) -> None:
+    def __init__(self, sources: Sources, encoder: Encoder, path: str, integration: bool) -> None:
         self.sources = sources
         self.encoder = encoder
         self.names = encoder.names
@@ -35,7 +35,7 @@ class Typer:
         self.hints = Hints(sources)
         self.library = Library(self.names, self.callees, _DECIMAL.findall(sources.loader.text(path)))
         self.parses_json = "json" in sources.loader.text(path)
-        self.outside = Outside(sources)
+        self.outside = Outside(sources, integration)
         self.guesser = Guesser(self)
         self.classes = Classes(self)
         self.guess = self.guesser.guess

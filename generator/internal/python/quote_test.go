@@ -1,0 +1,48 @@
+package python
+
+import (
+	"math/rand/v2"
+	"strings"
+	"testing"
+)
+
+func awkwardTexts() []string {
+	alphabet := []rune("ab \n\t\\\"'{}.$^(é\u0301\u200b\x00😀")
+	random := rand.New(rand.NewPCG(1, 2))
+	texts := make([]string, 500)
+	for i := range texts {
+		runes := make([]rune, random.IntN(90))
+		for j := range runes {
+			runes[j] = alphabet[random.IntN(len(alphabet))]
+		}
+		texts[i] = string(runes)
+	}
+	return texts
+}
+
+func TestAQuotedTextReadsBackHoweverItIsSplit(t *testing.T) {
+	for i, text := range awkwardTexts() {
+		var read strings.Builder
+		for _, piece := range quoter("\"'"[i%2]).pieces([]string{"", "", "r"}[i%3], text, 30) {
+			v, ok := unquote(piece)
+			if !ok || columns(piece) > 30 || strings.ContainsAny(piece, "\n\x00") {
+				t.Fatalf("%q has the bad piece %s", text, piece)
+			}
+			read.WriteString(v.Text)
+		}
+		if read.String() != text {
+			t.Fatalf("%q read back as %q", text, read.String())
+		}
+	}
+}
+
+func TestAnyTitleGivesAValidNameAndID(t *testing.T) {
+	for _, text := range awkwardTexts() {
+		if name := testName("test_f", "returns "+text, "when "+text); !isIdentifier(name) || len(name) > longestName {
+			t.Fatalf("%q gave the name %q", text, name)
+		}
+		if id := rowID("when " + text); strings.ContainsFunc(id, func(r rune) bool { return r < ' ' || r > '~' || r == '\\' }) {
+			t.Fatalf("%q gave the id %q", text, id)
+		}
+	}
+}
