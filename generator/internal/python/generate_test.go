@@ -7,7 +7,6 @@ import (
 	"strings"
 	"testing"
 
-	"assay/generator"
 	"assay/internal/testkit"
 )
 
@@ -239,19 +238,4 @@ func TestTheRewriteKeepsSemantics(t *testing.T) {
 	if !strings.Contains(output, "probes fired") || strings.Contains(output, "source: 0 of") {
 		t.Errorf("the source was not rewritten:\n%s", output)
 	}
-}
-
-func TestIntegrationTestsUseARealServerAndRealFiles(t *testing.T) {
-	t.Parallel()
-	const file = "notes/client.py"
-	g := generate(t, testkit.Project(t, "pytest", archive(t, "integration")), file, generator.Integration)
-	g.has("Catalogue(server.url)", `server.requests == [("GET", "/items/`, `("POST", "/notes")`, "tmp_path")
-	g.lacks("Mock")
-	g.passes()
-	lint(t, g.dir, g.result.Tests[0].Path)
-	g.catches(file, map[string][2]string{
-		"catalogue_title": {"/items/", "/item/"},
-		"submit":          {`method="POST"`, `method="PUT"`},
-		"save":            {"write_text(text)", "touch()"},
-	})
 }

@@ -217,7 +217,7 @@ func (w *writer) isReceiver(i int) bool {
 func (w *writer) isSoleReceiver(i int) bool {
 	p := w.c.Plan
 	return i == 0 && p.Focus == 1 && p.Steps[1].Receiver != nil && spellingOf(w.m.unit.Callables[p.Steps[1].Call]).Pure &&
-		!(len(w.c.Awaited) > 0 && w.c.Awaited[0])
+		!slices.Contains(w.c.Awaited, true)
 }
 
 func (w *writer) enter(i int, manager expr, returns []plan.Check) {
