@@ -1,0 +1,93 @@
+--- The :Assay command.
+local M = {}
+
+local actions = require("assay.actions")
+local commands = require("assay.protocol").commands
+local server = require("assay.server")
+
+---@param work fun(client: vim.lsp.Client, argument: string)
+---@return fun(argument: string)
+local function with_client(work)
+  return function(argument)
+    local client = server.client()
+    if client then
+      work(client, argument)
+    end
+  end
+end
+
+---@param command string
+---@return fun(argument: string)
+local function in_buffer(command)
+  return with_client(function(client, symbol)
+    actions.perform_in_buffer(client, command, symbol)
+  end)
+end
+
+---@class assay.Subcommand
+---@field run fun(argument: string)
+---@field words? string[] What completion offers after the name.
+---@field free? boolean Whether any other argument is allowed.
+
+---@type table<string, assay.Subcommand>
+local subcommands = {
+  generate = { run = in_buffer(commands.generate), words = { "%" }, free = true },
+  regression = { run = in_buffer(commands.regression), free = true },
+  run = { run = in_buffer(commands.run), words = { "%" }, free = true },
+  coverage = {
+    words = { "hide", "show" },
+    run = with_client(function(client, word)
+      if word == "" then
+        actions.perform(client, commands.coverage)
+      else
+        require("assay.coverage").show(word == "show")
+      end
+    end),
+  },
+  gate = {
+    run = with_client(function(client)
+      actions.perform(client, commands.gate)
+    end),
+  },
+  loop = {
+    free = true,
+    run = with_client(function(client, goal)
+      actions.perform(client, commands.loop, { goal = goal ~= "" and goal or nil })
+    end),
+  },
+  doctor = {
+    run = function()
+      vim.cmd.checkhealth("assay")
+    end,
+  },
+  cancel = { run = require("assay.running").cancel },
+}
+
+local names = vim.tbl_keys(subcommands)
+table.sort(names)
+
+---@param line string Everything after ":Assay".
+function M.run(line)
+  local name, argument = vim.trim(line):match("^(%S*)%s*(.*)$")
+  local subcommand = subcommands[name]
+  if not subcommand then
+    server.say(("there is no :Assay %s. Use one of %s."):format(name, table.concat(names, ", ")), vim.log.levels.ERROR)
+  elseif argument ~= "" and not subcommand.free and not vim.list_contains(subcommand.words or {}, argument) then
+    server.say((":Assay %s does not take %q. See :help :Assay-%s"):format(name, argument, name), vim.log.levels.ERROR)
+  else
+    subcommand.run(argument)
+  end
+end
+
+---@param lead string The word being completed.
+---@param line string
+---@return string[]
+function M.complete(lead, line)
+  local name = line:match("A%a*%s+(%S+)%s")
+  local words = not name and names or subcommands[name] and subcommands[name].words or {}
+  return vim.tbl_filter(function(word)
+    return vim.startswith(word, lead)
+  end, words)
+end
+
+return M

@@ -1,0 +1,69 @@
+import * as vscode from "vscode";
+import type { LineCoverage } from "./protocol";
+
+/** Runs a folder's tests and returns its coverage, or undefined if they could not run. */
+export type Measure = (folder: vscode.Uri, token: vscode.CancellationToken) => Promise<LineCoverage[] | undefined>;
+
+/**
+ * Shows coverage in the gutter and the explorer through the Testing API. It has
+ * one item for each workspace folder: listing single tests is left to each
+ * framework's own extension.
+ */
+export class CoverageView implements vscode.Disposable {
+  private readonly controller = vscode.tests.createTestController("assay", "Assay");
+  private readonly details = new WeakMap<vscode.FileCoverage, vscode.StatementCoverage[]>();
+  private readonly profile: vscode.TestRunProfile;
+  private readonly watcher = vscode.workspace.onDidChangeWorkspaceFolders(() => this.listFolders());
+
+  constructor(private readonly measure: Measure) {
+    this.profile = this.controller.createRunProfile("Assay", vscode.TestRunProfileKind.Coverage, (request) =>
+      this.run(request),
+    );
+    this.profile.loadDetailedCoverage = async (_run, file) => this.details.get(file) ?? [];
+    this.listFolders();
+  }
+
+  async refresh(folder: vscode.Uri): Promise<void> {
+    const item = this.controller.items.get(folder.toString());
+    await this.run(new vscode.TestRunRequest(item && [item], undefined, this.profile));
+  }
+
+  dispose(): void {
+    this.watcher.dispose();
+    this.controller.dispose();
+  }
+
+  private listFolders(): void {
+    const folders = vscode.workspace.workspaceFolders ?? [];
+    this.controller.items.replace(folders.map(({ uri, name }) => this.controller.createTestItem(uri.toString(), name)));
+  }
+
+  private async run(request: vscode.TestRunRequest): Promise<void> {
+    const run = this.controller.createTestRun(request, "Assay coverage", false);
+    const items = request.include ?? [...this.controller.items].map(([, item]) => item);
+    const files = new Map<string, LineCoverage>();
+    try {
+      for (const item of items.filter((candidate) => !request.exclude?.includes(candidate))) {
+        if (!run.token.isCancellationRequested) {
+          for (const file of (await this.measure(vscode.Uri.parse(item.id), run.token)) ?? []) {
+            files.set(file.uri, file);
+          }
+        }
+      }
+      for (const file of files.values()) {
+        run.addCoverage(this.fileCoverage(file));
+      }
+    } finally {
+      run.end();
+    }
+  }
+
+  private fileCoverage({ uri, covered, uncovered }: LineCoverage): vscode.FileCoverage {
+    const statement = (ran: boolean) => (line: number) =>
+      new vscode.StatementCoverage(ran, new vscode.Position(line - 1, 0));
+    const statements = [...covered.map(statement(true)), ...uncovered.map(statement(false))];
+    const file = vscode.FileCoverage.fromDetails(vscode.Uri.parse(uri), statements);
+    this.details.set(file, statements);
+    return file;
+  }
+}
