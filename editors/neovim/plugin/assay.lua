@@ -18,13 +18,21 @@ end, {
   end,
 })
 
+local group = vim.api.nvim_create_augroup("assay", {})
+
 if vim.g.assay_enable ~= false and vim.g.assay_enable ~= 0 then
   vim.lsp.enable("assay")
+  vim.api.nvim_create_autocmd("FileType", {
+    group = group,
+    callback = function(event)
+      require("assay.server").warn_if_missing(event.match)
+    end,
+  })
 end
 
 -- An autocommand, so that the user's own on_attach does not replace it.
 vim.api.nvim_create_autocmd("LspAttach", {
-  group = vim.api.nvim_create_augroup("assay", {}),
+  group = group,
   callback = function(event)
     local client = vim.lsp.get_client_by_id(event.data.client_id)
     if client and client.name == "assay" then

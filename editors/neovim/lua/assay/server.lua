@@ -43,15 +43,24 @@ function M.root(buf)
   return vim.fs.root(buf, ".git") or vim.fs.root(buf, manifests) or (file ~= "" and vim.fs.dirname(file)) or "."
 end
 
---- Starts the server only if it exists. Neovim would only log that it does not.
 ---@param buf integer
 ---@param start fun(root: string)
 function M.root_dir(buf, start)
-  local _, remedy = M.program()
-  if remedy and type(vim.lsp.config.assay.cmd) == "table" then
-    vim.notify_once("assay: " .. remedy, vim.log.levels.WARN)
-  elseif vim.startswith(vim.uri_from_bufnr(buf), "file://") and vim.api.nvim_buf_get_name(buf) ~= "" then
+  -- Other plugins' buffers, such as a file's old version, have a URL for a name.
+  if vim.api.nvim_buf_get_name(buf) ~= "" and vim.startswith(vim.uri_from_bufnr(buf), "file://") then
     start(M.root(buf))
+  end
+end
+
+--- Says once that the program is missing, which Neovim would only log.
+---@param filetype string
+function M.warn_if_missing(filetype)
+  local config = vim.lsp.config.assay
+  if type(config.cmd) == "table" and vim.list_contains(config.filetypes or {}, filetype) then
+    local _, remedy = M.program()
+    if remedy then
+      vim.notify_once("assay: " .. remedy, vim.log.levels.WARN)
+    end
   end
 end
 
@@ -69,7 +78,8 @@ function M.client()
     or nil
   if not client then
     local _, remedy = M.program()
-    M.say(remedy or "no server is running here. Open a Go, Python, TypeScript or JavaScript file.", vim.log.levels.ERROR)
+    remedy = remedy or "no server is running here. Open a Go, Python, TypeScript or JavaScript file."
+    M.say(remedy, vim.log.levels.ERROR)
   end
   return client
 end
