@@ -1,10 +1,12 @@
 package generator
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 	"slices"
 	"strings"
+	"time"
 
 	"assay/generator/internal/lang"
 	"assay/generator/internal/plan"
@@ -14,6 +16,10 @@ import (
 	"assay/internal/mirror"
 	"assay/internal/project"
 )
+
+// baseAllowance is the time for each function's old version, of which only the
+// branches matter.
+const baseAllowance = 5 * time.Second
 
 // needsComparing reports whether a target's results must be set against the base's.
 func (f *fileRun) needsComparing(t *plan.Target) bool {
@@ -46,6 +52,7 @@ func (f *fileRun) compareWithBase(ctx context.Context) error {
 	if err != nil {
 		return err
 	}
+	oldSearch.Budget = cmp.Or(f.Budget, baseAllowance*time.Duration(len(reports)))
 	targets := slices.DeleteFunc(slices.Clone(base.Unit.Targets), func(old *plan.Target) bool {
 		return !slices.ContainsFunc(reports, func(r *search.Report) bool { return r.Target.Symbol == old.Symbol })
 	})

@@ -117,9 +117,9 @@ func (b *builder) readers(t *plan.Type) []*plan.Callable {
 		return nil
 	}
 	readers := slices.DeleteFunc(slices.Clone(t.Methods), func(m *plan.Callable) bool { return !m.Reads && m.Form != plan.Getter })
-	if len(readers) == 0 && len(t.Methods) > 0 {
-		// A returned closure shows its state only by being called.
-		return slices.DeleteFunc(slices.Clone(t.Methods[:1]), func(m *plan.Callable) bool { return m.Void || len(t.Methods) > 1 })
+	if len(readers) == 0 {
+		// A returned function shows what it is only by being called.
+		return slices.DeleteFunc(slices.Clone(t.Methods), func(m *plan.Callable) bool { return m.Name != plan.Invoke })
 	}
 	if b.wild && len(readers) > maxReaders {
 		b.rng.Shuffle(len(readers), func(i, j int) { readers[i], readers[j] = readers[j], readers[i] })

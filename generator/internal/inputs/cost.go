@@ -36,7 +36,7 @@ func (s *Source) slotCost(slot Slot) float64 {
 		return 0
 	case v.Kind == plan.Var:
 		return 0.5
-	case v.Type != nil && (isScalar(v) || v.Kind == plan.Time):
+	case v.Type != nil && (isScalar(v) || v.Kind == plan.Time || v.Kind == plan.Error):
 		samples := s.samplesFor(slot.Name, v.Type)
 		if i := slices.IndexFunc(samples, func(sample plan.Value) bool { return sample.Text == v.Text }); i >= 0 && Edge(v) == "" && (i < 4 || isText(v) || len(v.Text) <= 3) {
 			rank := (i - slot.nth%len(samples) + len(samples)) % len(samples)
@@ -73,6 +73,10 @@ func (s *Source) valueCost(v plan.Value) float64 {
 		}
 		return 0.3 * float64(len(v.Items))
 	case plan.Make:
+		if Bare(v) && v.Type != nil && len(v.Type.Methods) == 0 {
+			// A value with no parts, such as a duration of nothing, is an edge.
+			return 3
+		}
 		if v.Type != nil {
 			return 0.5 + 0.5*float64(max(slices.IndexFunc(v.Type.Makers, func(m *plan.Callable) bool { return m.ID == v.Name }), 0))
 		}

@@ -30,6 +30,31 @@ func (s *Source) fake(t *plan.Type, at place) (plan.Value, bool) {
 	return v, true
 }
 
+func (s *Source) fitFake(v plan.Value, t *plan.Type, trusted bool) (plan.Value, bool) {
+	ok := v.Kind == plan.Func && (len(v.Items) > 0 || t.Elem == nil)
+	v.Type, v.Name, v.Items = t, t.Name, slices.Clone(v.Items)
+	for i := 0; ok && i < len(v.Items); i++ {
+		switch reply := v.Items[i]; reply.Kind {
+		case plan.Echo:
+			ok = reply.Index() < len(t.Options) && echoes(t, reply.Index())
+		case plan.Throw:
+			var err plan.Value
+			err, ok = s.fitOneOf(reply.Items[0], t.Throws, trusted)
+			v.Items[i] = plan.Value{Kind: plan.Throw, Items: []plan.Value{err}, Type: t}
+		default:
+			v.Items[i], ok = s.fit(reply, t.Elem, trusted)
+			ok = ok && t.Elem != nil
+		}
+	}
+	return v, ok
+}
+
+// echoes reports whether a Func may return its i-th argument.
+func echoes(t *plan.Type, i int) bool {
+	param := t.Options[i]
+	return param != nil && t.Elem != nil && (param == t.Elem || isLeaf(param) && param.Kind == t.Elem.Kind && param.Name == t.Elem.Name)
+}
+
 func (s *Source) reply(t *plan.Type, at place) (plan.Value, bool) {
 	if at.wild && s.chance(25) {
 		if special := s.specialReplies(t, at); len(special) > 0 {
@@ -52,8 +77,8 @@ func (s *Source) specialReplies(t *plan.Type, at place) []plan.Value {
 			replies = append(replies, plan.Value{Kind: plan.Throw, Items: []plan.Value{err}, Type: t})
 		}
 	}
-	for i, param := range t.Options {
-		if param != nil && t.Elem != nil && (param == t.Elem || isLeaf(param) && param.Kind == t.Elem.Kind && param.Name == t.Elem.Name) {
+	for i := range t.Options {
+		if echoes(t, i) {
 			replies = append(replies, plan.Value{Kind: plan.Echo, Text: strconv.Itoa(i)})
 		}
 	}

@@ -96,7 +96,7 @@ func (s *Source) fit(v plan.Value, t *plan.Type, trusted bool) (plan.Value, bool
 	if t == nil {
 		t = anyType
 	}
-	if v.OffType || v.Kind == plan.Var || v.Kind == plan.Echo || v.Kind == plan.Throw && v.Type != nil {
+	if v.OffType || v.Kind == plan.Var {
 		return v, true
 	}
 	fitted, ok := s.fitExactly(v, t, trusted)
@@ -136,6 +136,8 @@ func (s *Source) fitExactly(v plan.Value, t *plan.Type, trusted bool) (plan.Valu
 		return s.fitMake(v, t, trusted)
 	case plan.Record, plan.Stub:
 		return s.fitFields(v, t, trusted)
+	case plan.Func:
+		return s.fitFake(v, t, trusted)
 	case plan.Bytes:
 		if v.Kind == plan.String {
 			v = plan.Binary([]byte(v.Text))
@@ -206,7 +208,7 @@ func (s *Source) fitAny(v plan.Value, trusted bool) (plan.Value, bool) {
 		for _, f := range v.Fields {
 			t.Fields = append(t.Fields, plan.Param{Name: f.Name, Type: anyType, Optional: v.Name == ""})
 		}
-	case plan.Object, plan.Yields, plan.Opaque, plan.Omit, plan.Stub:
+	case plan.Object, plan.Yields, plan.Opaque, plan.Omit, plan.Stub, plan.Func, plan.Throw, plan.Echo:
 		return v, false
 	}
 	return s.fitExactly(v, t, trusted)

@@ -1,6 +1,7 @@
 package inputs
 
 import (
+	"fmt"
 	"regexp"
 	"regexp/syntax"
 	"strings"
@@ -92,6 +93,8 @@ func goEscape(text string, inClass bool) (piece string, size int) {
 		return `\z`, 2
 	case c >= '1' && c <= '9' && !inClass:
 		return "(?:)", 2
+	case c == 'c' && len(text) > 2:
+		return fmt.Sprintf(`\x%02x`, text[2]%32), 3
 	case c == 'b' && inClass:
 		return "", 2
 	case c >= 0x80:

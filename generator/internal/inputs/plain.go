@@ -60,7 +60,12 @@ func (s *Source) rawSamples(name string, t *plan.Type) []plan.Value {
 	case plan.Bool:
 		texts(plan.Bool, "true", "false")
 	case plan.String, plan.Bytes:
-		texts(plan.String, slices.Concat(h.strings, generalStrings)...)
+		own, suggested := h.strings, []string(nil)
+		// For isEmail(s), the function's name says what the parameter's does not.
+		if i := hintKey(lastWord(s.symbol)); i >= 0 && (own == nil || hintKey(name) == hintKey("text")) {
+			suggested = hints[i].strings
+		}
+		texts(plan.String, slices.Concat(suggested, own, generalStrings)...)
 		if t.Range != nil {
 			texts(plan.String, resizeText("abc", int(min(t.Range.Min, maxLength))))
 		}
@@ -282,11 +287,11 @@ func (s *Source) record(t *plan.Type, at place) (plan.Value, bool) {
 // instance returns a Make, for which only makers without a receiver will do.
 func (s *Source) instance(t *plan.Type, at place) (plan.Value, bool) {
 	for _, maker := range s.makersInOrder(t, at.wild) {
-		if maker.Receiver != nil || at.depth > maxDepth+1 {
+		nests := slices.ContainsFunc(maker.Params, func(p plan.Param) bool { return p.Type == t && !p.Optional })
+		if maker.Receiver != nil || at.depth > maxDepth+1 || nests && (!at.wild || at.depth > 2) {
 			continue
 		}
-		at.depth++
-		if args, ok := s.argsFor(maker, at, s.valueFor); ok {
+		if args, ok := s.argsFor(maker, at.inside(at.name, 0), s.valueFor); ok {
 			return plan.Value{Kind: plan.Make, Name: maker.ID, Items: args, Type: t}, true
 		}
 	}

@@ -28,6 +28,10 @@ func (s *Source) Simpler(p, model plan.Plan) []plan.Plan {
 		if v, ok := s.value(slot.Type, slot.place()); ok && slot.Type != folderType {
 			values = append(values, v)
 		}
+		if slot.Value.Kind == plan.Make || slot.Value.Kind == plan.Record {
+			// A part of a tree may do for the whole.
+			values = append(values, slices.DeleteFunc(parts(slot.Value), func(part plan.Value) bool { return part.Kind != slot.Value.Kind })...)
+		}
 		for _, other := range typical {
 			if other.Path == slot.Path && !other.Value.Has(plan.Var) {
 				values = append(values, other.Value)
@@ -45,6 +49,14 @@ func (s *Source) Simpler(p, model plan.Plan) []plan.Plan {
 		}
 	}
 	return append(plans, s.simplerTogether(slots)...)
+}
+
+func parts(v plan.Value) []plan.Value {
+	all := slices.Clone(v.Items)
+	for _, f := range v.Fields {
+		all = append(all, f.Value)
+	}
+	return all
 }
 
 // simplerTogether changes equal scalars in step, as the equality may be the point.

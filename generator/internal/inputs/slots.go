@@ -28,6 +28,8 @@ type Slot struct {
 var (
 	anyType    = &plan.Type{Kind: plan.Any}
 	stringType = &plan.Type{Kind: plan.String}
+	// noType has no values.
+	noType = &plan.Type{Kind: plan.Union}
 )
 
 // Slots lists every slot of a plan, parents before their parts.
@@ -132,8 +134,11 @@ func (s *Source) itemParam(slot Slot, i int) (param plan.Param, path string, nth
 		}
 	case plan.Func:
 		param.Name, path = slot.Name, slot.Path+"()"
+		if t.Elem == nil {
+			param.Type = noType
+		}
 	case plan.Throw:
-		param, path = plan.Param{Name: "error", Type: v.Items[i].Type}, slot.Path
+		param, path = plan.Param{Name: "error", Type: &plan.Type{Kind: plan.Union, Options: t.Throws}}, slot.Path
 	case plan.Path:
 		param, path = plan.Param{Name: "content", Type: v.Items[i].Type}, slot.Path+".content"
 	}

@@ -75,7 +75,8 @@ func (l *Library) know(v plan.Value) {
 // Source makes the inputs for one target.
 type Source struct {
 	*Library
-	rng *rand.Rand
+	symbol string
+	rng    *rand.Rand
 	// dict holds the constants in the target's reach and the operands seen.
 	dict    dictionary
 	scopes  map[int]bool
@@ -90,6 +91,7 @@ func (l *Library) Source(seed int64, name string) *Source {
 	_, _ = h.Write([]byte(name))
 	return &Source{
 		Library: l,
+		symbol:  name,
 		rng:     rand.New(rand.NewPCG(uint64(seed), h.Sum64())),
 		scopes:  map[int]bool{},
 		samples: map[sampleKey][]plan.Value{},

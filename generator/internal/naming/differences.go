@@ -25,7 +25,8 @@ func (n *Namer) differences(p, base plan.Plan) []string {
 			continue
 		}
 		phrase, isStriking := n.state(slot, old)
-		if phrase == "" {
+		// A mock that the base did not need matters only if it is out of the ordinary.
+		if phrase == "" || slot.Type.Kind == plan.Literal || slot.Step < 0 && !known && !isStriking {
 			continue
 		}
 		told = append(told, slot.Path)
@@ -64,7 +65,7 @@ func (n *Namer) inputsOf(p plan.Plan) []inputs.Slot {
 func (n *Namer) setupCalls(p plan.Plan) []string {
 	var names []string
 	for _, step := range p.Steps[:p.Focus] {
-		if c := n.unit.Callables[step.Call]; c != nil && c.Form == plan.Method {
+		if c := n.unit.Callables[step.Call]; c != nil && c.Form == plan.Method && !c.Reads && !slices.Contains(names, c.Name) {
 			names = append(names, c.Name)
 		}
 	}

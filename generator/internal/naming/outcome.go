@@ -15,6 +15,13 @@ const maxLiteral = 32
 // outcome describes the check that says most about a case.
 func (n *Namer) outcome(c *plan.Case) string {
 	i := max(slices.IndexFunc(c.Checks, oracle.Telling), 0)
+	// What went to a writer says more than the count that the call returned.
+	if last := c.Checks[len(c.Checks)-1]; last.Step > c.Plan.Focus && last.Want.Kind == plan.String && last.Want.Text != "" &&
+		n.unit.Callables[c.Plan.Steps[last.Step].Call].Receiver.Sink {
+		if _, failed := plan.ReturnedError(c.Checks[i].Want); !failed {
+			i = len(c.Checks) - 1
+		}
+	}
 	check := c.Checks[i]
 	switch check.Kind {
 	case plan.Throws:
@@ -35,25 +42,46 @@ func (n *Namer) outcome(c *plan.Case) string {
 		return "prints " + n.describe(plan.Str(strings.TrimSpace(check.Want.Text)))
 	}
 	if check.Step != c.Plan.Focus {
-		return fmt.Sprintf("makes %s give %s", n.unit.Callables[c.Plan.Steps[check.Step].Call].Name, n.describe(check.Want))
+		return n.aftermath(c.Plan, check)
 	}
 	if err, ok := plan.ReturnedError(check.Want); ok {
 		return "returns " + errorName(err)
 	}
 	want := check.Want
-	if last := len(want.Items) - 1; want.Kind == plan.Tuple && last == 1 && want.Items[last].Kind == plan.Null && !n.unit.Dynamic {
+	callable := n.unit.Callables[c.Plan.Steps[check.Step].Call]
+	if want.Kind == plan.Tuple && callable.Fallible == 2 && len(want.Items) == 2 {
 		want = want.Items[0]
 	}
 	switch {
 	case want.Kind == plan.Yields:
 		return "yields " + count(len(want.Items), "item")
-	case oracle.Nothing(want) && n.unit.Callables[c.Plan.Steps[check.Step].Call].Void:
+	case oracle.Nothing(want) && (callable.Void || callable.Fallible == 1):
 		return "succeeds"
 	}
 	return "returns " + n.describe(want)
 }
 
+// aftermath describes a check on a step that reads the state after the focus.
+func (n *Namer) aftermath(p plan.Plan, check plan.Check) string {
+	step, want := p.Steps[check.Step], n.describe(check.Want)
+	reader := n.unit.Callables[step.Call]
+	switch {
+	case reader.Name == plan.Invoke:
+		return "returns a function that gives " + want
+	case reader.Receiver != nil && reader.Receiver.Sink && check.Want.Kind != plan.Int:
+		return "writes " + want
+	case step.Receiver != nil && step.Receiver.Index() == p.Focus:
+		return fmt.Sprintf("gives %s %s", strings.Trim(reader.Name, "_"), want)
+	}
+	return fmt.Sprintf("leaves %s at %s", strings.Trim(reader.Name, "_"), want)
+}
+
 func errorName(err plan.Value) string {
+	for _, f := range err.Fields {
+		if f.Name == "code" && f.Value.Kind == plan.String && len(f.Value.Text) <= maxLiteral && !strings.ContainsAny(f.Value.Text, " \n\r") {
+			return f.Value.Text
+		}
+	}
 	name := typeName(err.Name)
 	if name == "" || name[0] >= 'a' && name[0] <= 'z' {
 		return "an error"
@@ -96,6 +124,8 @@ func (n *Namer) describe(v plan.Value) string {
 			return text
 		}
 		return "text"
+	case plan.Time:
+		return strings.TrimSuffix(v.Text, "T00:00:00Z")
 	case plan.Bytes:
 		return count(len(v.Data()), "byte")
 	case plan.List, plan.Set, plan.Yields, plan.Tuple:

@@ -86,12 +86,16 @@ const (
 	Setter      Form = "setter" // assigns its one argument to a property or field
 )
 
+// Invoke is the Name of the method that calls its receiver, which is a function.
+const Invoke = "()"
+
 // Callable is anything that a step can call.
 type Callable struct {
 	// ID names it to the worker. It is unique in the Unit, and the same in
 	// every version of the source that has the callable.
 	ID string
-	// Name is its own short name, such as "parse".
+	// Name is its own short name, such as "parse". The method that calls a
+	// returned function is named Invoke.
 	Name string
 	Form Form
 	// Receiver is the Instance or Record type of a Method, Getter or Setter.

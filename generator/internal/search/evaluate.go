@@ -91,9 +91,14 @@ func (x *explorer) batchLimit() int { return int(min(batchSize, 1+batchTime/(x.p
 
 func (x *explorer) outOfTime() bool { return x.err != nil || time.Now().After(x.deadline) }
 
-// allow gives the next phase a share of the target's time.
+// allow gives the next phase a share of the target's time, and whatever the
+// earlier ones left. So a busy machine changes a result as late as possible.
 func (x *explorer) allow(share float64) {
-	x.deadline = time.Now().Add(time.Duration(share * float64(x.allowance)))
+	now := time.Now()
+	if x.working != nil {
+		x.working.saved = max(x.working.deadline.Sub(now), 0)
+	}
+	x.working, x.deadline = x, now.Add(x.saved+time.Duration(share*float64(x.allowance)))
 }
 
 // fatal reports whether an outcome was as costly as a restart.

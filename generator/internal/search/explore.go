@@ -40,6 +40,8 @@ type explorer struct {
 
 	spent, progressAt int
 	deadline          time.Time
+	// saved is the time that earlier phases did not use.
+	saved time.Duration
 	// pace is the recent time for one execution.
 	pace time.Duration
 

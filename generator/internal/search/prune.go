@@ -13,6 +13,7 @@ import (
 func (x *explorer) finish() []*Case {
 	for _, c := range x.chosen {
 		x.prune(c)
+		x.pruneFields(c)
 		c.publish()
 	}
 	cases := slices.Clone(x.chosen)
@@ -42,11 +43,7 @@ func (x *explorer) prune(c *Case) {
 	if len(e.plan.Steps) == e.plan.Focus+1 && !slices.ContainsFunc(e.checks, optional) {
 		return
 	}
-	duels := make([]duel, len(c.mutants))
-	for i, m := range c.mutants {
-		duels[i] = duel{e, m}
-	}
-	mutated := x.fight(duels)
+	mutated := x.mutatedOutcomes(c)
 
 	// The least informative checks are offered for removal first.
 	order := slices.DeleteFunc(slices.Clone(e.checks), func(check plan.Check) bool { return !optional(check) })
@@ -65,6 +62,40 @@ func (x *explorer) prune(c *Case) {
 	if trimmed := x.withoutIdleSteps(e, checks); trimmed != nil && len(x.victims(trimmed, c.mutants)) == len(c.mutants) {
 		c.entry = trimmed
 	}
+}
+
+// maxFields is the number of an object's fields that any test may assert.
+const maxFields = 3
+
+// pruneFields spares the reader those fields of a large object that are as in the
+// typical case, unless a mutant shows in them.
+func (x *explorer) pruneFields(c *Case) {
+	e, usual := c.entry, x.chosen[0].entry.focus().Value
+	if c == x.chosen[0] || usual == nil || e.checks[0].Kind != plan.Returns || e.checks[0].Want.Kind != plan.Object || len(e.checks[0].Want.Fields) <= maxFields {
+		return
+	}
+	mutated := x.mutatedOutcomes(c)
+	trimmed := *e
+	for _, field := range slices.Backward(e.checks[0].Want.Fields) {
+		checks := slices.Clone(trimmed.checks)
+		want := &checks[0].Want
+		want.Fields = slices.DeleteFunc(slices.Clone(want.Fields), func(f plan.Field) bool { return f.Name == field.Name })
+		asUsual := slices.ContainsFunc(usual.Fields, func(f plan.Field) bool { return f.Name == field.Name && inputs.Same(f.Value, field.Value) })
+		if (asUsual || len(want.Fields) >= maxFields && want.Text != "") && oracle.Telling(checks[0]) &&
+			!slices.ContainsFunc(mutated, func(o plan.Outcome) bool { return oracle.Pass(checks, o) }) {
+			trimmed.checks = checks
+		}
+	}
+	c.entry = &trimmed
+}
+
+// mutatedOutcomes returns what the case's plan does under each mutant that it answers for.
+func (x *explorer) mutatedOutcomes(c *Case) []plan.Outcome {
+	duels := make([]duel, len(c.mutants))
+	for i, m := range c.mutants {
+		duels[i] = duel{c.entry, m}
+	}
+	return x.fight(duels)
 }
 
 // interest ranks a check: one that differs among the target's cases shows the

@@ -39,7 +39,7 @@ type Options struct {
 }
 
 // targetAllowance keeps a whole run for one function under 30 s.
-const targetAllowance = 16 * time.Second
+const targetAllowance = 15 * time.Second
 
 // Search holds what is known about one unit.
 type Search struct {
@@ -51,6 +51,8 @@ type Search struct {
 	err error
 
 	allowance time.Duration
+	// working is the explorer that the passing time is charged to.
+	working   *explorer
 	explorers map[*plan.Callable]*explorer
 	// public marks the scopes that are some target's body.
 	public map[int]bool
