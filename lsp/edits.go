@@ -75,8 +75,8 @@ func (s *server) send(at *snapshot, label string, edits []codeactions.Edit) erro
 		target, open := uri.URI(at.uriOf(edit.Path)), at.documents[edit.Path]
 		if _, err := os.Stat(edit.Path); err != nil && open == nil {
 			created = append(created, edit)
-			change.DocumentChanges = append(change.DocumentChanges,
-				&protocol.CreateFile{Kind: "create", URI: target, Options: &protocol.CreateFileOptions{IgnoreIfExists: new(true)}})
+			// With ignoreIfExists, Neovim would make neither the file nor its folder.
+			change.DocumentChanges = append(change.DocumentChanges, &protocol.CreateFile{Kind: "create", URI: target})
 		}
 		replacement := s.textEdit(at, edit)
 		if !s.can.Workspace.WorkspaceEdit.DocumentChanges && !s.can.createsFiles() {

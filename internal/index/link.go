@@ -15,6 +15,12 @@ import (
 var inertBase = regexp.MustCompile(`(?:^|\t)(?:\w*(?:Error|Exception|Warning|Enum|Flag|Mutex)|object|ABC|Generic|Protocol|NamedTuple|` +
 	`namedtuple|TypedDict|BaseModel|dict|list|set|frozenset|tuple|str|int|OrderedDict|EventEmitter|EventTarget|Map|Set|Array)(?:\t\(\))?$`)
 
+// Python's abstract containers build their other methods from a known few.
+var (
+	containerBase  = regexp.MustCompile(`(?:^|\t)(?:(?:Mutable)?(?:Mapping|Sequence)|MutableSet|Hashable|Iterable|Iterator|Sized|Container|Collection)$`)
+	containerHooks = strings.Fields("add discard insert append extend pop popitem clear update keys items values")
+)
+
 // linker turns the paths in one file into edges between slots.
 type linker struct {
 	*Index
@@ -37,6 +43,8 @@ type ancestry struct {
 	classes []*slot
 	// open says that one is from outside, and so may call any method.
 	open bool
+	// container says that one is an abstract container of Python's.
+	container bool
 }
 
 // Link brings the edges up to date. Every query does so first.
@@ -123,7 +131,8 @@ func (l *linker) dispatch(e *entry) {
 	}
 	e.owner = l.read(e.file.module, owner)
 	family := l.ancestors(e.owner)
-	e.implicit = e.decl.Implicit || family.open && (e.file.Language != project.Go || e.decl.Public)
+	e.implicit = e.decl.Implicit || family.open && (e.file.Language != project.Go || e.decl.Public) ||
+		family.container && slices.Contains(containerHooks, name)
 	e.dispatchers = []*slot{l.read(l.members(), name)}
 	if e.file.Language == project.Go {
 		return
@@ -151,10 +160,16 @@ func (l *linker) ancestors(class *slot) ancestry {
 			var found []*slot
 			l.classes, l.active, l.steps = &found, nil, 0
 			l.follow(e.file, base)
-			family.open = family.open || len(found) == 0 && !inertBase.MatchString(string(base))
+			switch {
+			case len(found) > 0 || inertBase.MatchString(string(base)):
+			case containerBase.MatchString(string(base)):
+				family.container = true
+			default:
+				family.open = true
+			}
 			for _, parent := range found {
 				above := l.ancestors(parent)
-				family.open = family.open || above.open
+				family.open, family.container = family.open || above.open, family.container || above.container
 				for _, c := range above.classes {
 					if !slices.Contains(family.classes, c) {
 						family.classes = append(family.classes, c)
