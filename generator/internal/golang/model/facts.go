@@ -5,6 +5,7 @@ import (
 	"go/token"
 	"go/types"
 	"slices"
+	"strings"
 
 	"assay/generator/internal/golang/load"
 )
@@ -19,6 +20,8 @@ type facts struct {
 	// nilTypes and nilFields are those that the code compares with nil.
 	nilTypes  []types.Type
 	nilFields map[types.Object]bool
+	// followed holds the fields that the code selects from or stores in, which faults on nil.
+	followed map[types.Object]bool
 	// written holds the variables and fields that functions change after loading.
 	written map[types.Object]bool
 	// values holds the initialisers of package-level variables, and docs the comments on types.
@@ -34,7 +37,7 @@ func gather(pkg *load.Package) *facts {
 	f := &facts{
 		pkg: pkg, bodies: map[*types.Func]*ast.FuncDecl{}, isUsed: map[types.Object]bool{}, nilFields: map[types.Object]bool{},
 		written: map[types.Object]bool{}, values: map[types.Object]ast.Expr{}, docs: map[types.Object]string{}, reads: map[*types.Func]bool{},
-		compared: map[string]bool{},
+		compared: map[string]bool{}, followed: map[types.Object]bool{},
 	}
 	pkg.Functions(func(_ *load.File, decl *ast.FuncDecl, function *types.Func) { f.bodies[function] = decl })
 	for _, file := range pkg.Files {
@@ -44,7 +47,7 @@ func gather(pkg *load.Package) *facts {
 	}
 	pkg.Functions(func(_ *load.File, decl *ast.FuncDecl, function *types.Func) {
 		if load.Symbol(function) != "init" {
-			f.changes(decl.Body, func(e ast.Expr) { f.markWritten(e) })
+			f.changes(decl.Body, f.markWritten)
 		}
 	})
 	return f
@@ -55,6 +58,12 @@ func (f *facts) note(n ast.Node) {
 	case *ast.Ident:
 		if object := origin(f.pkg.Info.Uses[n]); object != nil && !f.isUsed[object] {
 			f.used, f.isUsed[object] = append(f.used, object), true
+		}
+	case *ast.SelectorExpr:
+		f.followed[origin(f.pkg.Object(n.X))] = true
+	case *ast.AssignStmt:
+		if entry, ok := n.Lhs[0].(*ast.IndexExpr); ok {
+			f.followed[origin(f.pkg.Object(entry.X))] = true
 		}
 	case *ast.CaseClause:
 		f.noteCompared(n.List...)
@@ -160,7 +169,15 @@ func (f *facts) changesReceiver(method *types.Func) bool {
 	return byPointer && !slices.Contains(readingMethods, method.Name())
 }
 
+// markWritten marks what an expression is a part of. A variable that is set
+// once, and whose methods belong to a library, is that library's affair.
 func (f *facts) markWritten(e ast.Expr) {
+	if star, ok := e.(*ast.StarExpr); ok && f.values[f.pkg.Object(star.X)] != nil {
+		if t, ok := load.Deref(f.pkg.Info.TypeOf(star.X)).(*types.Named); ok && t.Obj().Pkg() != f.pkg.Types && !types.IsInterface(t) &&
+			t.Obj().Pkg() != nil && strings.Contains(t.Obj().Pkg().Path(), ".") {
+			return
+		}
+	}
 	for ; e != nil; e = holder(e) {
 		if object := f.pkg.Object(e); object != nil {
 			f.written[origin(object)] = true

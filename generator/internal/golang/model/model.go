@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"go/ast"
 	"go/types"
+	"maps"
 	"path"
 	"slices"
 	"strings"
@@ -78,8 +79,8 @@ func New(program *load.Program, analysis *effects.Analysis, options Options) *Mo
 
 func (m *Model) own() *types.Package { return m.Program.Main.Types }
 
-// findTargets takes the file's exported functions, and those others that none
-// of them leads to, if a test can name them.
+// findTargets takes the file's exported functions, and those others that no
+// target leads to, if a test can name them.
 func (m *Model) findTargets() {
 	var functions, public []*types.Func
 	m.Program.Main.Functions(func(f *load.File, decl *ast.FuncDecl, function *types.Func) {
@@ -94,6 +95,13 @@ func (m *Model) findTargets() {
 		}
 	})
 	reached := m.facts.reachedFrom(public)
+	for _, function := range functions {
+		if !reached[function] {
+			inner := m.facts.reachedFrom([]*types.Func{function})
+			delete(inner, function)
+			maps.Copy(reached, inner)
+		}
+	}
 	for _, function := range functions {
 		// A command has no API, so any of its functions may be what matters.
 		hidden := m.External || m.own().Name() != "main" && reached[function]

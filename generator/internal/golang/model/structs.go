@@ -15,14 +15,16 @@ import (
 func (m *Model) structure(t types.Type, u *types.Struct, into *plan.Type) *plan.Type {
 	named, _ := t.(*types.Named)
 	hidden := slices.ContainsFunc(slices.Collect(u.Fields()), func(f *types.Var) bool { return !f.Exported() || holdsLock(f.Type()) })
-	if named == nil || !hidden || m.isOpen(t) {
+	if named == nil || !hidden && !m.isObject(named) || m.isOpen(t) {
 		into.Kind = plan.Record
 		into.Fields, _ = m.fields(u, true, false)
 		return m.withMethods(t, into)
 	}
 	into.Kind = plan.Instance
 	m.building[into] = true
-	m.constructors(named, into)
+	if m.constructors(named, into); len(into.Makers) == 0 {
+		m.initializer(named, into)
+	}
 	pkg := named.Obj().Pkg()
 	local := m.Program.All[pkg.Path()] != nil && load.Local(m.Program.All[pkg.Path()])
 	switch {
@@ -36,6 +38,14 @@ func (m *Model) structure(t types.Type, u *types.Struct, into *plan.Type) *plan.
 }
 
 var usableWhenZero = []string{"sync", "sync/atomic", "strings", "bytes", "math/big", "container/list"}
+
+// isObject reports whether a struct has invariants although its fields are
+// exported: it has a constructor, and methods that change it.
+func (m *Model) isObject(t *types.Named) bool {
+	changes := func(method *types.Func) bool { return method.Exported() && !m.facts.onlyReads(method) }
+	return t.Obj().Pkg() == m.own() && slices.ContainsFunc(slices.Collect(t.Methods()), changes) &&
+		slices.ContainsFunc(m.returning(t), func(maker *types.Func) bool { return m.makerRank(maker) == 0 })
+}
 
 // isOpen reports whether a struct is data although its fields are unexported:
 // it is the package's own, and has no methods to guard an invariant.
@@ -63,11 +73,11 @@ func (m *Model) fields(u *types.Struct, unexported, guarded bool) (params []plan
 		needed := false
 		switch inner := f.Type().Underlying().(type) {
 		case *types.Interface:
-			needed = !inner.Empty() && !IsError(f.Type())
+			needed = !inner.Empty() && (!IsError(f.Type()) || m.facts.followed[f.Origin()])
 		case *types.Signature:
 			needed = true
 		case *types.Pointer, *types.Map:
-			needed = !f.Exported()
+			needed = !f.Exported() || m.facts.followed[f.Origin()]
 		}
 		needed = needed && f.Pkg() == m.own() && !m.facts.nilFields[f.Origin()]
 		t := m.describe(f.Type())
@@ -93,70 +103,6 @@ func (m *Model) literalMaker(t *types.Named, u *types.Struct, into *plan.Type, u
 	c.Detail = &Call{Template: "&" + code.Type(t) + "{$*}", Params: goTypes, Results: []types.Type{types.NewPointer(t)}, Keyed: true}
 	m.Callables[c.ID] = c
 	into.Makers = append(into.Makers, c)
-}
-
-// returning lists the functions and methods of a type's package whose first
-// result is that type, constructors first. Those that need one first are left out.
-func (m *Model) returning(t *types.Named) []*types.Func {
-	var found []*types.Func
-	consider := func(function *types.Func) {
-		if results := function.Signature().Results(); results.Len() > 0 && m.Visible(function) && !takes(function, t) {
-			if made, ok := load.Deref(results.At(0).Type()).(*types.Named); ok && made.Origin() == t.Origin() {
-				found = append(found, function)
-			}
-		}
-	}
-	for _, object := range declared(t.Obj().Pkg()) {
-		if function, ok := object.(*types.Func); ok {
-			consider(function)
-		} else if owner, ok := object.Type().(*types.Named); ok && owner.Obj() == object && owner != t.Origin() &&
-			object.Pkg() == m.own() && m.Visible(object) && owner.TypeParams() == nil {
-			for method := range owner.Methods() {
-				consider(method)
-			}
-		}
-	}
-	if slices.ContainsFunc(found, (*types.Func).Exported) {
-		found = slices.DeleteFunc(found, func(f *types.Func) bool { return !f.Exported() })
-	}
-	slices.SortStableFunc(found, func(a, b *types.Func) int { return m.makerRank(a) - m.makerRank(b) })
-	return found
-}
-
-func takes(function *types.Func, t *types.Named) bool {
-	return slices.ContainsFunc(typesOf(function.Signature().Params()), func(param types.Type) bool {
-		if list, ok := param.(*types.Slice); ok {
-			param = list.Elem()
-		}
-		named, ok := load.Deref(param).(*types.Named)
-		return ok && named.Origin() == t.Origin()
-	})
-}
-
-func (m *Model) makerRank(function *types.Func) int {
-	switch name := strings.ToLower(function.Name()); {
-	case function.Signature().Recv() != nil && m.facts.onlyReads(function):
-		return 4
-	case function.Signature().Recv() != nil:
-		return 3
-	case strings.HasPrefix(name, "new"):
-		return 0
-	case strings.HasPrefix(name, "parse"), strings.HasPrefix(name, "must"):
-		return 1
-	}
-	return 2
-}
-
-func (m *Model) constructors(t *types.Named, into *plan.Type) {
-	foreign := t.Obj().Pkg() != m.own()
-	for _, function := range m.returning(t) {
-		if _, hasEffect := m.effects.Of(function); hasEffect || foreign && (len(into.Makers) >= 3 || m.makerRank(function) > 1) {
-			continue
-		}
-		if c := m.makerOf(function, t); c != nil && m.refused[c.ID] == "" && (c.Form != plan.Method || m.buildable(c.Receiver)) {
-			into.Makers = append(into.Makers, c)
-		}
-	}
 }
 
 // withMethods gives a named type its methods, once the types in hand are done.

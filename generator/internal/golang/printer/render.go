@@ -197,10 +197,13 @@ func (r *rendering) assertion(a assertion) {
 	wanted, wantArgs := r.message(a.want)
 	if _, inline := r.sole(a.want); (a.how == deepEqual || a.how == sameTime) && inline || len(r.model.Plain(want)) > 40 && a.how != hasType {
 		// A long literal is written once.
-		held := code.Fresh("want", r.reservedWith(r.declared))
+		held := "want"
 		if h, ok := r.sole(a.want); ok {
-			want = h.typed
+			if want = h.typed; r.declared[held] {
+				held = h.name
+			}
 		}
+		held = code.Fresh(held, r.reservedWith(r.declared))
 		r.add(held + " := " + want)
 		r.declared[held], want = true, held
 	}

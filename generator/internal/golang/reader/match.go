@@ -55,10 +55,12 @@ type binding struct {
 // match finds the callable that an expression calls, and reads its arguments.
 // A method's receiver comes first among them.
 func (s *session) match(e ast.Expr) (*plan.Callable, []plan.Value, bool) {
+	ok, ascend := s.descend()
+	defer ascend()
+	if !ok || e == nil {
+		return nil, nil, false
+	}
 	for _, p := range s.patterns {
-		if e == nil {
-			break
-		}
 		b := &binding{args: map[int]ast.Expr{}}
 		if !s.unify(p.syntax, e, b) {
 			continue

@@ -33,6 +33,8 @@ type session struct {
 	// statement whose effect on later calls is unknown.
 	asserts, lost bool
 	report        func(*session)
+	// depth counts the expressions being read, since a name may lead back to itself.
+	depth int
 }
 
 // call is a step that calls a target.
@@ -48,6 +50,12 @@ func (s *session) fork() *session {
 	f.names, f.rows, f.steps = maps.Clone(s.names), maps.Clone(s.rows), maps.Clone(s.steps)
 	f.plan.Steps, f.calls, f.checked, f.asserts = slices.Clone(s.plan.Steps), nil, nil, false
 	return &f
+}
+
+// descend reports whether one more expression may be read, and returns the way back.
+func (s *session) descend() (ok bool, ascend func()) {
+	s.depth++
+	return s.depth < 24, func() { s.depth-- }
 }
 
 func (s *session) finish() {
@@ -134,6 +142,11 @@ func (s *session) assign(statement *ast.AssignStmt) {
 	if s.text(right) == first.Name {
 		return
 	}
+	if statement.Tok != token.DEFINE && statement.Tok != token.ASSIGN || mentions(right, first.Name) && s.names[first.Name] != nil {
+		s.steps[first.Name] = -1
+		delete(s.names, first.Name)
+		return
+	}
 	step := -1
 	callable, args, isCall := s.match(s.resolve(right))
 	if isCall {
@@ -151,6 +164,15 @@ func (s *session) assign(statement *ast.AssignStmt) {
 		s.names[first.Name] = s.resolve(right)
 		delete(s.steps, first.Name)
 	}
+}
+
+func mentions(e ast.Expr, name string) bool {
+	for n := range ast.Preorder(e) {
+		if identifier, ok := n.(*ast.Ident); ok && identifier.Name == name {
+			return true
+		}
+	}
+	return false
 }
 
 // evaluate returns the step that gives an expression's value, adding it if need be, or -1.
@@ -205,8 +227,15 @@ func (s *session) expression(e ast.Expr) {
 			return
 		}
 	}
+	if step := s.evaluate(e, nil); step >= 0 {
+		// All that a function without results shows is what it did to its arguments.
+		if c := s.model.Callables[s.plan.Steps[step].Call]; c != nil && c.Void && c.Receiver == nil {
+			s.check(step, nil)
+		}
+		return
+	}
 	switch isAssertion := len(invoked.Args) > 1 && s.steps[s.text(invoked.Args[0])] == -1; {
-	case s.evaluate(e, nil) >= 0, strings.HasSuffix(function, ".Parallel"), strings.HasSuffix(function, ".Helper"):
+	case strings.HasSuffix(function, ".Parallel"), strings.HasSuffix(function, ".Helper"):
 	case strings.HasPrefix(function, "want"), strings.HasPrefix(function, "assert"), strings.HasPrefix(function, "require"):
 		s.asserts = s.asserts || isAssertion
 		s.observe(e)
@@ -273,59 +302,4 @@ func (s *session) check(step int, want ast.Expr) {
 			s.calls[i].want = want
 		}
 	}
-}
-
-// table follows a loop once for each row of the literal that it ranges over.
-func (s *session) table(loop *ast.RangeStmt) {
-	literal, ok := s.resolve(loop.X).(*ast.CompositeLit)
-	row, isNamed := loop.Value.(*ast.Ident)
-	if !ok || !isNamed {
-		s.observe(loop.X)
-		return
-	}
-	columns := columnsOf(literal.Type)
-	for _, element := range literal.Elts {
-		turn := s.fork()
-		if pair, ok := element.(*ast.KeyValueExpr); ok {
-			if key, ok := loop.Key.(*ast.Ident); ok {
-				turn.names[key.Name] = pair.Key
-			}
-			element = pair.Value
-		}
-		turn.names[row.Name] = element
-		if cells, ok := element.(*ast.CompositeLit); ok {
-			fields := map[string]ast.Expr{}
-			for i, cell := range cells.Elts {
-				if pair, ok := cell.(*ast.KeyValueExpr); ok {
-					fields[s.text(pair.Key)] = pair.Value
-				} else if i < len(columns) {
-					fields[columns[i]] = cell
-				}
-			}
-			if len(fields) > 0 {
-				turn.rows[row.Name] = fields
-			}
-		}
-		turn.run(loop.Body.List)
-		turn.finish()
-	}
-}
-
-// columnsOf returns the fields of the struct that a table's type spells out.
-func columnsOf(table ast.Expr) []string {
-	var columns []string
-	if table == nil {
-		return nil
-	}
-	for n := range ast.Preorder(table) {
-		if row, ok := n.(*ast.StructType); ok {
-			for _, field := range row.Fields.List {
-				for _, name := range field.Names {
-					columns = append(columns, name.Name)
-				}
-			}
-			break
-		}
-	}
-	return columns
 }

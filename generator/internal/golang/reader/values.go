@@ -82,6 +82,11 @@ func (s *session) text(e ast.Expr) string {
 }
 
 func (s *session) constant(e ast.Expr) (value constant.Value) {
+	ok, ascend := s.descend()
+	defer ascend()
+	if !ok {
+		return nil
+	}
 	defer func() {
 		if recover() != nil { // package constant panics on operands that do not match
 			value = nil
@@ -113,6 +118,11 @@ var specialFloats = map[string]string{"math.NaN()": "NaN", "math.Inf(1)": "Infin
 
 // value reads an expression of type t, which is nil if it is not known.
 func (s *session) value(e ast.Expr, t types.Type) (plan.Value, bool) {
+	ok, ascend := s.descend()
+	defer ascend()
+	if !ok {
+		return plan.Value{}, false
+	}
 	if e = s.resolve(e); e == nil {
 		return zero(t)
 	}

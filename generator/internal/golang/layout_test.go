@@ -1,0 +1,148 @@
+package golang_test
+
+import (
+	"path/filepath"
+	"strings"
+	"testing"
+
+	"assay/generator"
+	"assay/internal/testkit"
+)
+
+const double = `
+func Double(n int) int {
+	if n > 100 {
+		return 200
+	}
+	return 2 * n
+}
+`
+
+func TestOldVendoredCommand(t *testing.T) {
+	t.Parallel()
+	dir := testkit.Dir(t, map[string]string{
+		"go.mod":                                 "module example.test/sample\n\ngo 1.16\n\nrequire example.test/library v1.0.0\n",
+		"vendor/modules.txt":                     "# example.test/library v1.0.0\n## explicit\nexample.test/library\n",
+		"vendor/example.test/library/library.go": "package library\n\ntype Point struct{ X, Y int }\n",
+		"main.go": `package main
+
+import "example.test/library"
+
+func main() { panic("main must not run") }
+
+func shift(p library.Point, by *int) interface{} {
+	if p.X > 3 {
+		return p.Y + *by
+	}
+	return p
+}
+`})
+	mustCover(t, generate(t, dir, "main.go"), nil)
+	mustPass(t, dir)
+}
+
+func TestWorkspaceWithInternalPackage(t *testing.T) {
+	t.Parallel()
+	dir := testkit.Dir(t, map[string]string{
+		"go.work":        "go 1.24\n\nuse (\n\t./app\n\t./units\n)\n",
+		"units/go.mod":   "module example.test/units\n\ngo 1.20\n",
+		"units/units.go": "package units\n\nimport \"time\"\n\nconst Day = 24 * time.Hour\n" + double,
+		"app/go.mod":     "module example.test/app\n\ngo 1.24\n",
+		"app/internal/size/size.go": `package size
+
+import "example.test/units"
+
+func Quadruple(n int) int { return units.Double(units.Double(n)) }
+`})
+	mustCover(t, generate(t, dir, "app/internal/size/size.go"), nil)
+	mustPass(t, filepath.Join(dir, "app/internal/size"))
+}
+
+func TestNamesStayApart(t *testing.T) {
+	t.Parallel()
+	dir := module(t, "1.24", map[string]string{
+		"names.go": `package sample
+
+type A struct{ N int }
+type B struct{ N int }
+
+var got, want, tests, tt, t, err, reflect, testing int
+
+func Parse(n int) []int { return []int{n} }
+func parse(n int) int { return -n }
+func (a A) Parse(name int) int { return a.N + name }
+func (b B) Parse(want int) (int, error) { return b.N - want, nil }
+`,
+		"other_test.go": "package sample\n\nimport gotest \"testing\"\n\nfunc TestParse(*gotest.T) {}\n",
+	})
+	result := generate(t, dir, "names.go")
+	mustCover(t, result, nil)
+	mustContain(t, result.Tests[0].Content, "func TestParseMore(", "func Test_parse(", "func TestA_Parse(", "func TestB_Parse(")
+	for _, name := range []string{"got", "want", "tests", "tt", "err"} {
+		if strings.Contains(result.Tests[0].Content, "\t"+name+" :=") || strings.Contains(result.Tests[0].Content, " "+name+" :=") {
+			t.Errorf("a variable hides the package's %s:\n%s", name, result.Tests[0].Content)
+		}
+	}
+	mustPass(t, dir)
+}
+
+func TestFilesOfOnePackageShareDeclarations(t *testing.T) {
+	t.Parallel()
+	body := "(n int) int {\n\tif n < 0 {\n\t\tpanic(\"negative\")\n\t}\n\treturn n\n}\n"
+	dir := module(t, "1.24", map[string]string{"a.go": "package sample\n\nfunc A" + body, "b.go": "package sample\n\nfunc B" + body})
+	mustCover(t, generate(t, dir, "."), nil)
+	mustPass(t, dir)
+}
+
+func TestExistingFileOnlyGainsText(t *testing.T) {
+	t.Parallel()
+	const head = "// Copyright notice.\n\n//go:build !plan9\n\npackage sample_test\n\nimport (\n\t\"os\"\n"
+	const tail = "\n// TestMain is the project's own.\nfunc TestMain(m *check.M) { os.Exit(m.Run()) }\n"
+	dir := module(t, "1.24", map[string]string{
+		"sample.go":      "package sample\n" + double + "\nfunc Pair(n int) []int { return []int{n, n} }\n\nfunc hidden() int { return 1 }\n",
+		"sample_test.go": head + "\tcheck \"testing\"\n)\n" + tail,
+	})
+	result := generate(t, dir, "sample.go")
+	mustCover(t, result, nil)
+	mustContain(t, result.Tests[0].Content, head+"\t\"reflect\"\n\tcheck \"testing\"\n\n\t\"example.test/sample\"\n)\n"+tail, "sample.Double(", "*check.T")
+	mustPass(t, dir)
+	mustAddNothing(t, dir, "sample.go")
+}
+
+func TestUnsavedTextIsWhatRuns(t *testing.T) {
+	t.Parallel()
+	dir := module(t, "1.24", map[string]string{"sample.go": "package sample\n\nfunc Saved("})
+	result, err := generator.Generate(t.Context(), generator.Request{
+		Dir: dir, Targets: []generator.Target{{Path: "sample.go"}},
+		Overlay: map[string][]byte{filepath.Join(dir, "sample.go"): []byte("package sample\n" + double)},
+	})
+	if err != nil {
+		t.Fatal(err)
+	}
+	mustCover(t, result, nil)
+}
+
+func TestBadInputNamesItsCause(t *testing.T) {
+	t.Parallel()
+	tests := map[string]struct {
+		source string
+		want   []string
+	}{
+		"syntax error":   {"package sample\n\nfunc F( {\n", []string{"sample.go:3", "syntax error"}},
+		"type error":     {"package sample\n\nfunc F() int { return \"\" }\n", []string{"sample.go:3", "does not build"}},
+		"missing import": {"package sample\n\nimport _ \"example.test/sample/gone\"\n" + double, []string{"example.test/sample/gone"}},
+		"excluded":       {"//go:build special\n\npackage sample\n" + double, []string{"build constraints", "-tags"}},
+		"panic on load":  {"package sample\n\nfunc init() { panic(\"no config\") }\n" + double, []string{"while it loads", "no config"}},
+		"effect on load": {"package sample\n\nimport \"os\"\n\nvar _ = os.Mkdir(\"cache\", 0o700)\n" + double, []string{"os.Mkdir", "while it loads"}},
+	}
+	for name, tt := range tests {
+		t.Run(name, func(t *testing.T) {
+			dir := module(t, "1.24", map[string]string{"sample.go": tt.source})
+			_, err := generator.Generate(t.Context(), generator.Request{Dir: dir, Targets: []generator.Target{{Path: "sample.go"}}})
+			if err == nil {
+				t.Fatal("there was no error")
+			}
+			mustContain(t, err.Error(), tt.want...)
+		})
+	}
+}
