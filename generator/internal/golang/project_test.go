@@ -59,7 +59,7 @@ func mustCatch(t *testing.T, dir, name, right, wrong string) {
 	}
 	testkit.Write(t, dir, map[string]string{name: strings.Replace(source, right, wrong, 1)})
 	defer testkit.Write(t, dir, map[string]string{name: source})
-	if output, _ := goCommand(filepath.Join(dir, filepath.Dir(name)), "test"); !strings.Contains(output, "--- FAIL") {
+	if output, _ := goCommand(filepath.Join(dir, filepath.Dir(name)), "test"); !strings.Contains(output, "--- FAIL") && !strings.Contains(output, "panic: ") {
 		t.Errorf("no test failed when %q became %q:\n%s", right, wrong, output)
 	}
 }

@@ -91,29 +91,29 @@ func adapt(v reflect.Value, t reflect.Type) reflect.Value {
 func (x *execution) fill(target reflect.Value, v value) {
 	t := target.Type()
 	var err error
-	switch {
-	case v.Kind == kindBool:
+	switch v.Kind {
+	case kindBool:
 		target.SetBool(v.Text == "true")
-	case v.Kind == kindInt, v.Kind == kindFloat:
+	case kindInt, kindFloat:
 		err = fillNumber(target, v.Text)
-	case v.Kind == kindPath:
+	case kindPath:
 		target.SetString(x.makePath(v))
-	case v.Kind == kindString, v.Kind == kindBytes:
+	case kindString, kindBytes:
 		if t.Kind() == reflect.String {
 			target.SetString(v.data())
 		} else {
 			target.SetBytes([]byte(v.data()))
 		}
-	case v.Kind == kindTime:
+	case kindTime:
 		target.Set(reflect.ValueOf(parseTime(v.Text)))
-	case v.Kind == kindList:
+	case kindList:
 		if t.Kind() == reflect.Slice && (len(v.Items) > 0 || !strings.HasPrefix(v.Name, variadicPrefix)) {
 			target.Set(reflect.MakeSlice(t, len(v.Items), len(v.Items)))
 		}
 		for i, item := range v.Items {
 			target.Index(i).Set(x.build(item, t.Elem()))
 		}
-	case v.Kind == kindMap:
+	case kindMap:
 		target.Set(reflect.MakeMap(t))
 		for i := 0; i+1 < len(v.Items); i += 2 {
 			target.SetMapIndex(x.build(v.Items[i], t.Key()), x.build(v.Items[i+1], t.Elem()))
@@ -121,7 +121,7 @@ func (x *execution) fill(target reflect.Value, v value) {
 		if target.Len()*2 != len(v.Items) {
 			invalid("a map literal cannot repeat a key")
 		}
-	case v.Kind == kindRecord:
+	case kindRecord:
 		for _, f := range v.Fields {
 			member := target.FieldByName(f.Name)
 			// An open struct has unexported fields, which only its address gives access to.

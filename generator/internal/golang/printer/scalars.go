@@ -33,12 +33,14 @@ func content(v plan.Value) string {
 // text has when it stands alone, and whether that is only a constant's default.
 func (w *writer) scalar(v plan.Value, t types.Type) (text string, has types.Type, untyped bool) {
 	for _, c := range w.model.Constants(t) {
-		if known, ok := model.ConstantValue(c.Val()); ok && known.Text == v.Text {
+		if known, ok := model.ConstantValue(c.Val()); ok && known.Text == v.Text && v.Kind != plan.Path {
 			return code.Name(c), t, false
 		}
 	}
 	basic, _ := t.Underlying().(*types.Basic)
 	switch {
+	case v.Kind == plan.Path:
+		return w.path(v), types.Typ[types.String], false
 	case v.Kind == plan.Bool:
 		return v.Text, types.Typ[types.Bool], true
 	case v.Kind == plan.String, v.Kind == plan.Bytes:

@@ -153,12 +153,7 @@ func (w *writer) data(v plan.Value, t types.Type, name string, f form) string {
 	var items []string
 	switch u := t.Underlying().(type) {
 	case *types.Basic:
-		text, has, untyped := "", plainTypes[plan.Path], false
-		if v.Kind == plan.Path {
-			text = w.path(v)
-		} else {
-			text, has, untyped = w.scalar(v, t)
-		}
+		text, has, untyped := w.scalar(v, t)
 		if !types.Identical(has, t) && (f == typed || !untyped) {
 			return convert(t, text)
 		}

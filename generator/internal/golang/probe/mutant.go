@@ -31,7 +31,8 @@ func Flip(mutant int, b bool) bool { return b != on(mutant, true) }
 
 // Negate changes the sign of n under the mutant.
 func Negate[T Number](mutant int, n T) T {
-	if on(mutant, n != 0) {
+	hasSignedZero := T(1)/2 != 0
+	if on(mutant, n != 0 || hasSignedZero) {
 		return -n
 	}
 	return n

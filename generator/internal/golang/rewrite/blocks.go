@@ -30,14 +30,14 @@ func (r *rewriter) statements(start token.Pos, list []ast.Stmt, first plan.Probe
 		for n < len(list) && !endsBlock(list[n-1]) && !isGotoTarget(list[n]) {
 			n++
 		}
-		for _, s := range list[:n] {
-			first.Lines = append(first.Lines, r.lines(s)...)
-		}
-		first.Lines = slices.Compact(first.Lines)
 		rest := list[:n]
 		if labeled, ok := list[0].(*ast.LabeledStmt); ok && isGotoTarget(labeled) {
 			start, rest = labeled.Stmt.Pos(), append([]ast.Stmt{labeled.Stmt}, list[1:n]...)
 		}
+		for _, s := range rest {
+			first.Lines = append(first.Lines, r.lines(s)...)
+		}
+		first.Lines = slices.Compact(first.Lines)
 		r.hit(start, first)
 		for _, s := range rest {
 			r.listed(s)
