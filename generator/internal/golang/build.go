@@ -11,9 +11,7 @@ import (
 	"maps"
 	"os"
 	"path/filepath"
-	"regexp"
 	"slices"
-	"strconv"
 	"strings"
 
 	"assay/generator/internal/golang/effects"
@@ -40,6 +38,8 @@ type build struct {
 	// others are the user's packages that the main one imports and that need guards.
 	others  []*load.Package
 	options rewrite.Options
+	// model is nil in a build of the package's own tests.
+	model   *model.Model
 	scratch string
 	// files is the overlay, less what is rewritten.
 	files map[string][]byte
@@ -117,10 +117,15 @@ func (b *build) worker(ctx context.Context, m *model.Model) (string, *rewrite.Re
 		target, entry = "./assayworkermain", ""
 		b.files[filepath.Join(dir, target, "main.go")] = fmt.Appendf(nil, "package main\n\nimport p %q\n\nfunc main() { p.%s() }\n", pkg.Path(), model.ServeFunction)
 	}
+	b.model = m
 	rewritten, err := b.compile(ctx, func(r *rewrite.Result) {
-		b.files[filepath.Join(dir, "zz_assay_registry.go")] = append(m.Registry(b.prefix, r.Prints), entry...)
+		b.files[b.registryPath()] = append(m.Registry(b.prefix, r.Prints), entry...)
 	}, "build", "-buildvcs=false", "-o", binary, "-ldflags=-s -w -checklinkname=0", target)
 	return binary, rewritten, err
+}
+
+func (b *build) registryPath() string {
+	return filepath.Join(filepath.Dir(b.program.File.Path), "zz_assay_registry.go")
 }
 
 // compile runs the go command on the rewritten source. A declaration that the
@@ -176,29 +181,4 @@ func (b *build) writeOverlay(rewritten *rewrite.Result) (string, error) {
 	}
 	path := filepath.Join(b.scratch, "overlay.json")
 	return path, os.WriteFile(path, text, 0o600)
-}
-
-var compilerError = regexp.MustCompile(`(?m)^(?:.*[/\\])?(?:\d+-)?([^/\\\n]+\.go):(\d+)`)
-
-// simplify lowers the level of each declaration that the compiler complained
-// about, and reports whether there was one to lower.
-func (b *build) simplify(output string) bool {
-	blamed := map[token.Pos]bool{}
-	for _, match := range compilerError.FindAllStringSubmatch(output, -1) {
-		line, _ := strconv.Atoi(match[2])
-		for _, pkg := range append([]*load.Package{b.program.Main}, b.others...) {
-			for _, f := range pkg.Files {
-				for _, decl := range f.Syntax.Decls {
-					if filepath.Base(f.Path) == match[1] && b.program.Line(decl.Pos()) <= line && line <= b.program.Line(decl.End()) &&
-						b.options.Levels[decl.Pos()] < rewrite.Guards {
-						blamed[decl.Pos()] = true
-					}
-				}
-			}
-		}
-	}
-	for pos := range blamed {
-		b.options.Levels[pos]++
-	}
-	return len(blamed) > 0
 }

@@ -86,6 +86,17 @@ func (b B) Parse(want int) (int, error) { return b.N - want, nil }
 	mustPass(t, dir)
 }
 
+func TestUnexportedFunctionIsTestedWhenNamed(t *testing.T) {
+	t.Parallel()
+	dir := module(t, "1.24", map[string]string{"sample.go": "package sample\n\nfunc Half(n int) int { return half(n) }\n\nfunc half(n int) int { return n / 2 }\n"})
+	for symbol, want := range map[string]string{"": "Half", "half": "half"} {
+		result, err := generator.Generate(t.Context(), generator.Request{Dir: dir, Targets: []generator.Target{{Path: "sample.go", Symbol: symbol}}})
+		if err != nil || len(result.Targets) != 1 || result.Targets[0].Symbol != want || result.Targets[0].Tests == 0 {
+			t.Errorf("for the symbol %q got %+v, %v, want tests of %s alone", symbol, result, err, want)
+		}
+	}
+}
+
 func TestFilesOfOnePackageShareDeclarations(t *testing.T) {
 	t.Parallel()
 	body := "(n int) int {\n\tif n < 0 {\n\t\tpanic(\"negative\")\n\t}\n\treturn n\n}\n"

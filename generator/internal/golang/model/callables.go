@@ -102,6 +102,9 @@ func (m *Model) callable(c *plan.Callable, call *Call, signature *types.Signatur
 	if n := signature.Results().Len(); n > 0 && IsError(signature.Results().At(n-1).Type()) {
 		c.Fallible = n
 	}
+	if failable(signature) {
+		c.Fallible = len(call.Results)
+	}
 	if c.Void = len(call.Results) == 0; !c.Void {
 		m.later = append(m.later, func() { c.Result = m.returned(call.Results[0]) })
 	}
@@ -179,7 +182,7 @@ func (m *Model) returned(t types.Type) *plan.Type {
 	case m.libraryReaders(t, into):
 	case isFunction:
 		m.later = append(m.later, func() {
-			c := &plan.Callable{ID: into.Name + "()", Name: "call", Form: plan.Method, Receiver: into}
+			c := &plan.Callable{ID: into.Name + "()", Name: plan.Invoke, Form: plan.Method, Receiver: into}
 			into.Methods = append(into.Methods, m.callable(c, &Call{Template: "$0($*)", Params: []types.Type{t}}, signature))
 		})
 	case named != nil:

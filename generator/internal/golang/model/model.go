@@ -79,8 +79,8 @@ func New(program *load.Program, analysis *effects.Analysis, options Options) *Mo
 
 func (m *Model) own() *types.Package { return m.Program.Main.Types }
 
-// findTargets takes the file's exported functions, and those others that no
-// target leads to, if a test can name them.
+// findTargets takes the file's functions that a test can name. An unexported
+// one is private if another leads to it.
 func (m *Model) findTargets() {
 	var functions, public []*types.Func
 	m.Program.Main.Functions(func(f *load.File, decl *ast.FuncDecl, function *types.Func) {
@@ -103,12 +103,13 @@ func (m *Model) findTargets() {
 		}
 	}
 	for _, function := range functions {
-		// A command has no API, so any of its functions may be what matters.
-		hidden := m.External || m.own().Name() != "main" && reached[function]
-		if hidden && !slices.Contains(public, function) {
+		isPublic := slices.Contains(public, function)
+		if m.External && !isPublic {
 			continue
 		}
 		target := &plan.Target{Symbol: load.Symbol(function), Scope: -1}
+		// A command has no API, so any of its functions may be what matters.
+		target.Private = !isPublic && m.own().Name() != "main" && reached[function]
 		target.Callable, target.Skip = m.target(function)
 		m.Targets, m.Functions[target] = append(m.Targets, target), function
 	}
@@ -126,6 +127,21 @@ func (m *Model) target(function *types.Func) (*plan.Callable, string) {
 		return unusable, fmt.Sprintf("there is no way to make a %s; add a constructor whose parameters are data or interfaces", load.Receiver(function).Obj().Name())
 	}
 	return c, ""
+}
+
+// Refuse withdraws a callable, and reports whether there was one with the ID.
+func (m *Model) Refuse(id, reason string) bool {
+	if m.Callables[id] == nil {
+		return false
+	}
+	m.refused[id] = reason
+	for _, target := range m.Targets {
+		if target.Callable.ID == id {
+			target.Skip = reason
+		}
+	}
+	m.dropRefused()
+	return true
 }
 
 func (m *Model) dropRefused() {

@@ -103,6 +103,13 @@ func (w *writer) call(callable *plan.Callable, receiver *plan.Value, args []plan
 		default:
 			text = w.value(arg, t, code.Lower(param.Name), bare)
 		}
+		// A fake with behaviour reads better on lines of its own.
+		if arg.Kind != plan.Func && arg.Has(plan.Func) && strings.Contains(text, "func(") && w.t != "" && !param.Variadic &&
+			(callable.Form != plan.Constructor || call.Keyed) {
+			held := w.name(code.Lower(param.Name))
+			w.line("%s := %s", held, text)
+			text = held
+		}
 		short := text
 		if strings.Contains(text, "\n") || len(w.model.Plain(text)) > 40 {
 			short = param.Name
@@ -283,7 +290,9 @@ func (w *writer) returns(i int, callable *plan.Callable, text, label string, ref
 	}
 }
 
-func camelKey(name string) string { return strings.ReplaceAll(name, "-", "") }
+func camelKey(name string) string {
+	return strings.NewReplacer("-", "", plan.Invoke, "Result").Replace(name)
+}
 
 // resultName returns the variable for a call's j-th result, and what to add to its column's name.
 func resultName(callable *plan.Callable, j int, isFocus bool) (name, suffix string) {
