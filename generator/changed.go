@@ -45,7 +45,7 @@ func (r *run) markChanges(ctx context.Context, jobs []*job) ([]*job, error) {
 			return nil, fmt.Errorf("%s: %w", r.relative(j.path), err)
 		}
 	}
-	if r.Changed || r.named(Regression) {
+	if r.Changed || r.named(Regression) || r.fromInput && r.allows(Regression) {
 		var err error
 		if jobs, err = r.addCallers(ctx, jobs); err != nil {
 			return nil, err

@@ -62,6 +62,7 @@ func (f *fileRun) writeUnitTests(ctx context.Context) error {
 		return err
 	}
 	f.noteServable()
+	f.noteCalls()
 	kind := Unit
 	for _, report := range f.reports {
 		isPin := func(c *search.Case) bool { return c.Role == search.Regression }

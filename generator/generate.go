@@ -42,13 +42,15 @@ func Generate(ctx context.Context, req Request) (*Result, error) {
 	if ctx.Err() != nil {
 		return nil, context.Cause(ctx)
 	}
+	r.writePapers()
 	return r.result()
 }
 
 // run is a request under way.
 type run struct {
 	Request
-	jobs []*job
+	jobs   []*job
+	papers []*paper
 	// changes is nil outside a git repository.
 	changes *changes.Set
 

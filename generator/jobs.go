@@ -11,6 +11,7 @@ import (
 	"slices"
 	"strings"
 
+	"assay/generator/internal/behavior"
 	"assay/generator/internal/changes"
 	"assay/generator/internal/search"
 	"assay/internal/project"
@@ -39,6 +40,13 @@ type job struct {
 	onlyCallers bool
 	// servable lists the targets that get integration tests without being asked.
 	servable []string
+	// lenient lets a wanted symbol be something other than a public function.
+	lenient bool
+	// observe asks for observed, the calls that behavioural tests may quote, by symbol.
+	observe  bool
+	observed map[string][]behavior.Call
+	// located says that some shard runs the job.
+	located bool
 
 	// err says why the file as a whole got no tests.
 	err             error
@@ -74,8 +82,11 @@ func (r *run) batches(ctx context.Context) ([][]*job, error) {
 	if err := r.findChanges(ctx); err != nil {
 		return nil, err
 	}
-	jobs, err := r.markChanges(ctx, jobs)
+	jobs, err := r.planPapers(ctx, jobs)
 	if err != nil {
+		return nil, err
+	}
+	if jobs, err = r.markChanges(ctx, jobs); err != nil {
 		return nil, err
 	}
 	slices.SortFunc(jobs, func(a, b *job) int { return strings.Compare(a.path, b.path) })
@@ -100,6 +111,7 @@ func (r *run) batches(ctx context.Context) ([][]*job, error) {
 
 // locate finds a job's project and test file, and returns the key of its batch.
 func (r *run) locate(j *job) string {
+	j.located = true
 	var options project.Options
 	if framework := project.Framework(r.Framework); framework.Language() == project.LanguageOf(j.path) || j.direct {
 		options.Framework = framework
@@ -133,11 +145,12 @@ func (r *run) expand(target Target) (paths []string, named bool, err error) {
 		if target.Symbol != "" || target.Line != 0 || r.Call != "" {
 			return nil, false, fmt.Errorf("%s is a folder; name the file that holds %s", target.Path, cmp.Or(target.Symbol, "the function"))
 		}
-		if paths, err = project.SourceFiles(path); err == nil && len(paths) == 0 {
+		paths, err = project.SourceFiles(path)
+		if paths = append(paths, r.promptsIn(path)...); err == nil && len(paths) == 0 {
 			err = fmt.Errorf("%s has no TypeScript, JavaScript, Python or Go source", target.Path)
 		}
 		return paths, false, err
-	case project.LanguageOf(path) == "":
+	case project.LanguageOf(path) == "" && (!behavior.IsDocument(path) || !r.allowsBehavioral() && !r.fromInput):
 		return nil, false, fmt.Errorf("%s is not TypeScript, JavaScript, Python or Go, the languages that assay serves", target.Path)
 	case err == nil && info.Size() > maxSourceBytes:
 		return nil, false, fmt.Errorf("%s is over the limit of %d MiB for a source file", target.Path, maxSourceBytes>>20)

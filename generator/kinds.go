@@ -46,6 +46,11 @@ func (r *run) generate(ctx context.Context, j *job, overlay map[string][]byte) e
 			return err
 		}
 	}
+	if j.observe && !r.allows(Unit) && !r.allows(Regression) {
+		if err := r.withFile(ctx, j, overlay, false, (*fileRun).observeCalls); err != nil {
+			return err
+		}
+	}
 	if r.named(Integration) && !j.onlyCallers || len(j.servable) > 0 {
 		return r.withFile(ctx, j, j.withOwnFiles(r, overlay), true, (*fileRun).writeIntegrationTests)
 	}

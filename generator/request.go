@@ -61,6 +61,9 @@ type Request struct {
 
 	// Progress, if set, is told of each stage. Calls never overlap.
 	Progress func(Progress)
+
+	// fromInput says that the targets are those of a TestGeneratorInput.
+	fromInput bool
 }
 
 // Target is a file or folder, or one declaration in a file.

@@ -24,6 +24,11 @@ func (r *run) pick(j *job, unit *plan.Unit) ([]*plan.Target, error) {
 		})
 		if want.Line > 0 {
 			matches = aroundLine(unit, want.Line)
+		} else if want.Symbol != "" && len(matches) == 0 && j.lenient {
+			note := fmt.Sprintf("%s: %s has no test of its own, as it is no public function; those that use it cover it", r.relative(j.path), want.Symbol)
+			if !slices.Contains(j.recommendations, note) && !r.hasPaper(j, want.Symbol) {
+				j.recommendations = append(j.recommendations, note)
+			}
 		} else if want.Symbol != "" && len(matches) == 0 {
 			return nil, requestError{unknownSymbol(unit, want.Symbol)}
 		}

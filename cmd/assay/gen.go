@@ -15,6 +15,7 @@ import (
 type genOptions struct {
 	request      generator.Request
 	shard        string
+	requestFile  string
 	dryRun, json bool
 }
 
@@ -48,13 +49,14 @@ Class, Class.method or object.method.`,
 	flags.BoolVar(&o.request.Unconfined, "unconfined", false, "run the code without the system's confinement; only for code that you trust")
 	flags.IntVar(&o.request.Jobs, "jobs", 0, "files to work on at once (default: one a core)")
 	flags.StringVar(&o.shard, "shard", "", "do only part I of N of the files, written `I/N`")
+	flags.StringVar(&o.requestFile, "request", "", "read the targets and options as JSON from `FILE`; - is stdin")
 	flags.BoolVar(&o.dryRun, "dry-run", false, "print the tests and write nothing")
 	flags.BoolVar(&o.json, "json", false, "print the result as JSON")
 	return cmd
 }
 
 func (o *genOptions) run(cmd *cobra.Command, args []string) error {
-	if err := o.complete(args); err != nil {
+	if err := o.complete(cmd, args); err != nil {
 		return err
 	}
 	display := newProgressDisplay(os.Stderr)
@@ -90,7 +92,7 @@ func (o *genOptions) succeeded(result *generator.Result) bool {
 		len(result.Targets) == 0 && (o.request.Shards > 1 || o.request.Changed)
 }
 
-func (o *genOptions) complete(args []string) error {
+func (o *genOptions) complete(cmd *cobra.Command, args []string) error {
 	if o.shard != "" {
 		index, count, _ := strings.Cut(o.shard, "/")
 		o.request.Shard, _ = strconv.Atoi(index)
@@ -98,6 +100,9 @@ func (o *genOptions) complete(args []string) error {
 		if o.request.Shards < 1 {
 			return fmt.Errorf("--shard takes I/N, such as 2/4, not %q", o.shard)
 		}
+	}
+	if cmd.Flags().Changed("request") {
+		return o.readRequest(cmd, args)
 	}
 	if len(args) == 0 {
 		args = []string{"."}

@@ -63,6 +63,10 @@ func reportTargets(line func(string, ...any), targets []generator.TargetResult) 
 		if t.Tests == 0 {
 			tests = "tested"
 		}
+		if t.Behavioral {
+			line("  %s  %8s  behavioural", name, tests)
+			continue
+		}
 		line("  %s  %8s  lines %3d%%  branches %3d%%  mutants killed %d/%d",
 			name, tests, percent(t.LineCoverage), percent(t.BranchCoverage), t.MutantsKilled, t.Mutants)
 		count := 0
@@ -120,12 +124,22 @@ func conclusion(result *generator.Result, dryRun, updating bool) string {
 	if len(result.Tests) > 1 {
 		place = plural(len(result.Tests), "file")
 	}
-	total := result.Summary.TestsGenerated
+	total, unrun := result.Summary.TestsGenerated, 0
+	for _, t := range result.Targets {
+		if t.Behavioral {
+			unrun += t.Tests
+		}
+	}
 	switch {
 	case updating:
 		return fmt.Sprintf("%s %s to %s.", verb, plural(len(result.Updates), "new expected value"), place)
 	case len(result.Failing) > 0:
 		return fmt.Sprintf("%s %s to %s, %d of them red.", verb, plural(total, "test"), place, len(result.Failing))
+	case unrun == total && unrun > 0:
+		return fmt.Sprintf("%s %s to %s. Run them with `assay behave`.", verb, plural(unrun, "behavioural test"), place)
+	case unrun > 0:
+		return fmt.Sprintf("%s %s, and %s for `assay behave`, to %s. Line coverage: %d%%.",
+			verb, plural(total-unrun, "passing test"), plural(unrun, "behavioural test"), place, percent(result.Summary.EstimatedCoverage))
 	}
 	return fmt.Sprintf("%s %s to %s. Line coverage: %d%%.", verb, plural(total, "passing test"), place, percent(result.Summary.EstimatedCoverage))
 }

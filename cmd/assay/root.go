@@ -27,6 +27,8 @@ func newRootCommand() *cobra.Command {
 		newDoctorCommand(),
 		newGenCommand(),
 		newCheckCommand(),
+		newBehaveCommand(),
+		newSkillCommand(),
 		newServeCommand(),
 		newVersionCommand(),
 	)

@@ -115,3 +115,9 @@ func (s *Set) Checkout(ctx context.Context, workspace, dest string) (*mirror.Mir
 }
 
 func within(dir, path string) bool { return strings.HasPrefix(path, dir+string(filepath.Separator)) }
+
+// Touches reports whether a file is new or changed.
+func (s *Set) Touches(path string) bool {
+	_, listed := s.change(path)
+	return listed
+}

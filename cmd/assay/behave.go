@@ -1,0 +1,86 @@
+package main
+
+import (
+	"errors"
+	"fmt"
+	"io"
+	"os"
+	"strings"
+	"time"
+
+	"github.com/spf13/cobra"
+
+	"assay/internal/agent"
+	"assay/internal/behave"
+)
+
+func newBehaveCommand() *cobra.Command {
+	var o behave.Options
+	var asJSON bool
+	var seconds int
+	cmd := &cobra.Command{
+		Use:   "behave FILE...",
+		Short: "Have an agent carry out behavioural tests",
+		Long: `Have an agent carry out the behavioural tests in markdown files, one call for each test.
+
+Exit 0 means that all passed, 1 that one failed, and 2 that one got no verdict.`,
+		Example: "  assay behave --agent claude tests/*-behavioral.md\n  assay behave --worker ./my-agent --json tests/triage-behavioral.md",
+		RunE: func(cmd *cobra.Command, files []string) (err error) {
+			switch {
+			case len(files) == 0:
+				return errors.New("name the markdown files to run, such as tests/*-behavioral.md")
+			case (o.Agent.Preset == "") == (o.Agent.Command == ""):
+				return errors.New("give either --agent NAME or --worker CMD")
+			case seconds < 0 || !(o.MaxCostUSD >= 0):
+				return errors.New("--timeout and --max-cost cannot be negative; 0 is no limit")
+			}
+			if o.Dir, err = os.Getwd(); err != nil {
+				return err
+			}
+			o.Files, o.Timeout = files, time.Duration(seconds)*time.Second
+			return runBehave(cmd, o, asJSON)
+		},
+	}
+	flags := cmd.Flags()
+	flags.StringVar(&o.Agent.Preset, "agent", "", "the agent to call: "+strings.Join(agent.Presets, ", "))
+	flags.StringVar(&o.Agent.Command, "worker", "", "a shell command that gets each test on stdin and prints a verdict")
+	flags.StringArrayVar(&o.Agent.Args, "agent-arg", nil, "an argument to add to the agent's command line (repeatable)")
+	flags.IntVar(&seconds, "timeout", 600, "`SECONDS` that one test may take")
+	flags.Float64Var(&o.MaxCostUSD, "max-cost", 5, "start no further test once the agent has reported this many `USD`")
+	flags.BoolVar(&asJSON, "json", false, "print the results as JSON")
+	return cmd
+}
+
+func runBehave(cmd *cobra.Command, o behave.Options, asJSON bool) error {
+	out := cmd.OutOrStdout()
+	if asJSON {
+		out = cmd.ErrOrStderr()
+	}
+	o.Finished = func(result behave.Result) { printBehaveResult(out, result) }
+	report, err := behave.Run(cmd.Context(), o)
+	if err != nil {
+		return err
+	}
+	if asJSON {
+		err = printJSON(cmd.OutOrStdout(), report)
+	} else {
+		_, err = fmt.Fprintf(out, "\n%d passed, %d failed, %d without a verdict.\n", report.Passed, report.Failed, report.Errors)
+	}
+	switch {
+	case err != nil:
+		return err
+	case report.Errors > 0:
+		return fmt.Errorf("%s got no verdict", plural(report.Errors, "test"))
+	case report.Failed > 0:
+		return exitCode(exitNo)
+	}
+	return nil
+}
+
+func printBehaveResult(out io.Writer, result behave.Result) {
+	text := fmt.Sprintf("%-6s  %s:%d  %s", result.Status, result.File, result.Line, strings.TrimSuffix(result.ID+": "+result.Title, ": "))
+	if result.Status != behave.Passed && result.Reason != "" {
+		text += "\n        " + strings.ReplaceAll(result.Reason, "\n", "\n        ")
+	}
+	fmt.Fprintln(out, printable(text))
+}
