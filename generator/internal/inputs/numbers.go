@@ -79,12 +79,27 @@ func (s *Source) randomNumber(t *plan.Type, at place) plan.Value {
 	case roll < 75:
 		return tidyNumber(float64(s.Intn(2400)-400) / pick(s, []float64{1, 1, 10, 100}))
 	case roll < 80:
-		return tidyNumber(float64(1+s.Intn(9)) * math.Pow10(s.Intn(13)-3))
-	case roll < 82 && t.Kind == plan.Float:
+		return tidyNumber(float64(1+s.Intn(9)) * math.Pow10(s.Intn(22)-3))
+	case roll < 86:
+		return s.almostRound()
+	case roll < 88 && t.Kind == plan.Float:
 		return plan.Number(pick(s, []float64{math.NaN(), math.Inf(1), math.Inf(-1)}))
 	}
 	v, _ := s.sample(t, at)
 	return v
+}
+
+// almostRound returns a number just short of a round one, where rounding carries.
+func (s *Source) almostRound() plan.Value {
+	round := math.Pow10(s.Intn(10))
+	if len(s.dict.numbers) > 0 && s.chance(60) {
+		round = 1
+		for range 1 + s.Intn(3) {
+			n, _ := pick(s, s.dict.numbers).Numeric()
+			round *= n
+		}
+	}
+	return tidyNumber(round - pick(s, []float64{1, 0.1, 0.001, 0.000001}))
 }
 
 func (s *Source) varyNumber(v plan.Value) plan.Value {

@@ -54,6 +54,10 @@ func (t tidier) tidy(s *Source, v plan.Value, label string) plan.Value {
 	switch v.Kind {
 	case plan.Func:
 		v.Text = t.unique(label, "")
+		// The last reply repeats anyway.
+		for n := len(v.Items); n > 1 && Same(v.Items[n-1], v.Items[n-2]); n-- {
+			v.Items = v.Items[:n-1]
+		}
 	case plan.Path:
 		v.Text = t.unique(strings.TrimSuffix(v.Text, path.Ext(v.Text)), path.Ext(v.Text))
 		return v

@@ -56,6 +56,9 @@ func (n *Namer) inputsOf(p plan.Plan) []inputs.Slot {
 		}
 		if c := n.unit.Callables[p.Steps[slot.Step].Call]; c != nil && c.Form == plan.Setter && slot.Depth == 0 {
 			slots[i].Path = c.Name
+		} else if _, field, nested := strings.Cut(slot.Path, "."); c == nil && nested {
+			// The fields of a receiver need no owner before them.
+			slots[i].Path = field
 		}
 	}
 	slices.SortStableFunc(slots, func(a, b inputs.Slot) int { return points(b.Step == p.Focus, 1) - points(a.Step == p.Focus, 1) })

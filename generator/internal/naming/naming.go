@@ -12,6 +12,9 @@ import (
 	"assay/generator/internal/search"
 )
 
+// maxCondition is the length past which a condition says less, to stay readable.
+const maxCondition = 64
+
 // Namer names the cases of one unit.
 type Namer struct {
 	unit    *plan.Unit
@@ -81,9 +84,14 @@ func (n *Namer) conditions(target *plan.Target, c *search.Case, cases []*search.
 		arguments(44)
 	}
 	for clauses := min(len(differences), 2); clauses <= min(len(differences), 3); clauses++ {
-		when(differences[:clauses]...)
+		if len(strings.Join(differences[:clauses], " and ")) <= maxCondition {
+			when(differences[:clauses]...)
+		}
 	}
-	arguments(72)
+	arguments(maxCondition)
+	for _, difference := range differences {
+		when(difference)
+	}
 	if c.Fails() {
 		return append(options, "for bad input")
 	}

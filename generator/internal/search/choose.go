@@ -338,6 +338,11 @@ func (x *explorer) usualCost() float64 {
 
 // makeUpNumbers adds plain cases, with new paths or results if it can, up to the minimum.
 func (x *explorer) makeUpNumbers() {
+	if len(x.chosen) < MinCases && x.typical != nil {
+		// One change to the typical call makes the most readable neighbour.
+		plans := x.source.Sweep(x.typical.plan)
+		x.try(plans[:min(len(plans), batchSize/2)], false)
+	}
 	setbacks := 0
 	const anything, newResult, newPath = 0, 1, 2
 	for demand := newPath; demand >= anything; demand-- {
@@ -353,7 +358,10 @@ func (x *explorer) makeUpNumbers() {
 			if e.offType || x.taken(e) || demand >= newResult && (repeats || poor) || demand == newPath && (alike || e.cost > x.usualCost()+2.5) {
 				continue
 			}
-			setbacks += boolInt(x.accept(e, e, Extra, x.owns) == nil)
+			plainer := x.shrink(e, func(c *entry) bool {
+				return c.usable() && !x.taken(c) && c.resultKey() == e.resultKey() && c.cost < e.cost && demand >= newResult
+			})
+			setbacks += boolInt(x.accept(plainer, e, Extra, x.owns) == nil)
 		}
 	}
 }

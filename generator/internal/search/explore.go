@@ -124,7 +124,11 @@ func (x *explorer) seed() bool {
 	if len(x.parents) == 0 {
 		return false
 	}
-	x.sweep(x.deepest())
+	for batch := range slices.Chunk(x.source.Sweep(x.deepest().plan), 2*batchSize) {
+		if x.try(batch, false); x.openGoals() == 0 {
+			break
+		}
+	}
 	return true
 }
 
@@ -148,14 +152,6 @@ func (x *explorer) deepest() *entry {
 	return slices.MaxFunc(x.parents, func(a, b *entry) int { return depth(a) - depth(b) })
 }
 
-func (x *explorer) sweep(e *entry) {
-	for batch := range slices.Chunk(x.source.Sweep(e.plan), 2*batchSize) {
-		if x.try(batch, false); x.openGoals() == 0 {
-			return
-		}
-	}
-}
-
 // pursue alternates steering by comparisons with random variation.
 func (x *explorer) pursue(effort float64) {
 	x.progressAt = x.spent
@@ -173,11 +169,17 @@ func (x *explorer) pursue(effort float64) {
 			e := x.untraced[last]
 			x.untraced = x.untraced[:last]
 			x.steer(e)
-		case idle > patience/3 && len(swept) < 4 && !swept[x.deepest()]:
-			swept[x.deepest()] = true
-			x.sweep(x.deepest())
 		default:
-			x.try(x.variations(x.parents, batchSize), false)
+			near := x.frontier()
+			if round%4 == 3 || len(near) == 0 {
+				near = x.parents
+			}
+			if e := near[x.source.Intn(len(near))]; round%4 == 1 && !swept[e] && patience > leastPatience {
+				swept[e] = true
+				plans := x.source.Sweep(e.plan)
+				x.try(plans[:min(len(plans), 2*batchSize)], false)
+			}
+			x.try(x.variations(near, batchSize), false)
 			x.spent++
 		}
 	}
@@ -275,13 +277,13 @@ func (x *explorer) probeGuards() {
 	}
 }
 
-var typeTest = regexp.MustCompile(`typeof|instanceof|isinstance|[iI]sArray|\btype\(|is (not )?None|null|undefined|callable\(`)
+var typeTest = regexp.MustCompile(`typeof|instanceof|isinstance|[iI]sArray|\btype\(|is (not )?None|null|undefined|callable\(|__class__`)
 
 // reachesGuard reports whether an entry with a wrong type is the first to reach
 // code that expects one.
 func (x *explorer) reachesGuard(e *entry) bool {
 	return e.usable() && slices.ContainsFunc(e.outcome.Hits, func(i int) bool {
 		probe := x.unit.Probes[i]
-		return x.best[i] == nil && x.owns(probe.Scope) && (e.focus().Thrown != nil || typeTest.MatchString(probe.Condition))
+		return x.best[i] == nil && x.owns(probe.Scope) && (e.focus().Thrown != nil || typeTest.MatchString(probe.Condition) || x.opposite(i) < 0)
 	})
 }

@@ -88,7 +88,7 @@ func (x *explorer) misconfigured(e *entry) bool {
 		if slot.Step != e.plan.Focus || slot.Depth > 0 || !slot.Optional {
 			return false
 		}
-		return slot.Value.Has(plan.String) && inputs.Edge(slot.Value) == ""
+		return slot.Value.Has(plan.String)
 	})
 }
 

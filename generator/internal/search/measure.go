@@ -128,7 +128,7 @@ func (t *Tally) reason(x *explorer, i int) string {
 	decided := slices.ContainsFunc(x.indexesOf(probe), func(other int) bool { return x.seen[other] })
 	switch {
 	case condition == "":
-		return "no input led here"
+		return "no input took this way out of the statement"
 	case !decided:
 		return fmt.Sprintf("no input got as far as `%s`", condition)
 	}

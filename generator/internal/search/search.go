@@ -61,6 +61,8 @@ type Search struct {
 	// usable one did. failures counts the targets that have given up on each.
 	touched, reached []bool
 	failures         []int
+	// opposites caches the result of opposite.
+	opposites []int
 	// sites holds what has been seen of each comparison.
 	sites map[int]*site
 	// covered, killed and thrown are the goals that the chosen cases meet.
