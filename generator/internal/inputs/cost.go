@@ -51,6 +51,9 @@ func (s *Source) unlikeliness(slot Slot) float64 {
 	options := slot.Type.Options
 	if slot.Type.Kind == plan.Any {
 		options = s.unit.AnyTypes
+	} else if t := slot.Value.Type; slot.Type.Guessed && t != nil && t != slot.Type && !slices.Contains(options, t) && t.Kind != slot.Type.Kind {
+		// To go against the guess needs a reason, even where that reads shorter.
+		return 25
 	} else if slot.Type.Kind != plan.Union {
 		return 0
 	}

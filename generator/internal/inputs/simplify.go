@@ -10,13 +10,20 @@ import (
 )
 
 // Simpler returns plans that are one edit plainer than p, the boldest first.
-// Values from model, a typical plan, count as plain. It leaves the steps after
-// the focus alone, since only mutants can show which of them matter.
+// Values from model, a typical plan, count as plain.
 func (s *Source) Simpler(p, model plan.Plan) []plan.Plan {
 	var plans []plan.Plan
 	for i := p.Focus - 1; i >= 0; i-- {
 		if q, ok := WithoutStep(p, i); ok {
 			plans = append(plans, q)
+		}
+	}
+	for i := len(p.Steps) - 1; i > p.Focus; i-- {
+		// Readers stay, since only mutants can show which of them matter.
+		if c := s.unit.Callables[p.Steps[i].Call]; c != nil && !c.Reads && c.Form != plan.Getter && !finisher.MatchString(c.Name) {
+			if q, ok := WithoutStep(p, i); ok {
+				plans = append(plans, q)
+			}
 		}
 	}
 	slots, typical := s.Slots(p), s.Slots(model)

@@ -32,7 +32,7 @@ var (
 	noType = &plan.Type{Kind: plan.Union}
 )
 
-// Slots lists every slot of a plan, parents before their parts.
+// Slots lists the slots of a plan, parents before their parts. It leaves out idle fakes.
 func (s *Source) Slots(p plan.Plan) []Slot {
 	var slots []Slot
 	for i, step := range p.Steps {
@@ -78,11 +78,14 @@ func (s *Source) paramsOf(step plan.Step) []plan.Param {
 }
 
 func (s *Source) appendSlots(slots []Slot, slot Slot) []Slot {
-	slot.Type = s.typeOf(slot.Param)
 	v := slot.Value
+	if v.Idle && !slot.Optional {
+		return slots
+	}
+	slot.Type = s.typeOf(slot.Param)
 	slot.Guessed = slot.Guessed || slot.Type.Guessed || slot.Type.Kind == plan.Any || v.Type != nil && v.Type.Guessed
 	slots = append(slots, slot)
-	if v.Type == nil || v.OffType || v.Type.Kind == plan.Literal || v.Type.Closed {
+	if v.Type == nil || v.Idle || v.OffType || v.Type.Kind == plan.Literal || v.Type.Closed {
 		return slots
 	}
 	child := func(param plan.Param, path string, value plan.Value, nth int, with func(plan.Value) plan.Value) {

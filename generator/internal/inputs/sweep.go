@@ -85,12 +85,7 @@ func (s *Source) variantsOf(t *plan.Type, slot Slot) []plan.Value {
 	case plan.Path:
 		values = s.pathVariants(t, slot.place())
 	case plan.Func:
-		for _, reply := range s.specialReplies(t, slot.place()) {
-			values = append(values, plan.Value{Kind: plan.Func, Items: []plan.Value{reply}})
-			if slot.Value.Kind == plan.Func && len(slot.Value.Items) > 0 {
-				values = append(values, plan.Value{Kind: plan.Func, Items: append([]plan.Value{reply}, slot.Value.Items...)})
-			}
-		}
+		values = s.otherFakes(t, slot)
 	case plan.Instance:
 		for _, maker := range t.Makers {
 			if args, ok := s.argsFor(maker, place{depth: slot.Depth + 1}, s.valueFor); ok {
@@ -121,6 +116,36 @@ func (s *Source) edges(slot Slot) []plan.Value {
 		})
 	}
 	return values
+}
+
+// otherFakes returns the fakes that throw or echo, always or just the first time.
+func (s *Source) otherFakes(t *plan.Type, slot Slot) []plan.Value {
+	var fakes []plan.Value
+	for _, reply := range s.specialReplies(t, slot.place()) {
+		fakes = append(fakes, plan.Value{Kind: plan.Func, Items: []plan.Value{reply}})
+		if slot.Value.Kind == plan.Func && len(slot.Value.Items) > 0 {
+			fakes = append(fakes, plan.Value{Kind: plan.Func, Items: append([]plan.Value{reply}, slot.Value.Items...)})
+		}
+	}
+	return fakes
+}
+
+// Failures returns plans in which each fake that was called fails, or returns
+// another member of its union, such as null.
+func (s *Source) Failures(slots []Slot) []plan.Plan {
+	var plans []plan.Plan
+	for _, slot := range slots {
+		if v := slot.Value; v.Kind == plan.Func && v.Type != nil && !v.Idle {
+			plans = s.appendWith(plans, slot, s.otherFakes(v.Type, slot)...)
+		} else if strings.HasSuffix(slot.Path, "()") && slot.Type.Kind == plan.Union {
+			for _, option := range alternatives(slot.Type) {
+				if other, ok := s.value(option, slot.place()); ok && option != v.Type {
+					plans = s.appendWith(plans, slot, other)
+				}
+			}
+		}
+	}
+	return plans
 }
 
 // FedBack returns plans that put what other targets returned into the focus.

@@ -79,6 +79,9 @@ func (n *Namer) setupCalls(p plan.Plan) []string {
 func (n *Namer) state(slot inputs.Slot, old plan.Value) (phrase string, striking bool) {
 	v := slot.Value
 	subject, verb := strings.NewReplacer("[]", "", "()", "").Replace(slot.Path), "is"
+	if names := strings.Split(subject, "."); len(names) > 2 {
+		subject = strings.Join(names[len(names)-2:], ".")
+	}
 	if strings.HasSuffix(slot.Path, "()") {
 		verb = "returns"
 	} else if strings.HasSuffix(slot.Path, "[]") {

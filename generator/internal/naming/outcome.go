@@ -32,10 +32,12 @@ func (n *Namer) outcome(c *plan.Case) string {
 	case plan.Changes:
 		return "changes " + check.Name
 	case plan.Called:
+		names := strings.Split(check.Name, ".")
+		fake := strings.Join(names[max(len(names)-2, 0):], ".")
 		if len(check.Calls) == 0 {
-			return "does not call " + check.Name
+			return "does not call " + fake
 		}
-		return "calls " + check.Name + []string{"", "", " twice", " repeatedly"}[min(len(check.Calls), 3)]
+		return "calls " + fake + []string{"", "", " twice", " repeatedly"}[min(len(check.Calls), 3)]
 	case plan.Leaves:
 		return map[bool]string{true: "removes ", false: "writes "}[check.Want.Kind == plan.Null] + check.Name
 	case plan.Prints:

@@ -86,6 +86,7 @@ func (s *Search) newEntry(source *inputs.Source, p plan.Plan, o plan.Outcome) *e
 	slices.Sort(o.Hits)
 	slices.Sort(o.Around)
 	slices.Sort(o.Infected)
+	p = markIdle(p, o)
 	e := &entry{plan: p, outcome: o}
 	if o.Status != "" || len(o.Steps) <= p.Focus || len(o.Effects) > 0 || len(unmocked(p, o)) > 0 {
 		return e
@@ -107,6 +108,19 @@ func (s *Search) newEntry(source *inputs.Source, p plan.Plan, o plan.Outcome) *e
 		e.cost = source.Cost(e.plan) + float64(size)/80 + e.awkwardness()
 	}
 	return e
+}
+
+// markIdle notes which fakes were not called, so that no effort goes into their replies.
+func markIdle(p plan.Plan, o plan.Outcome) plan.Plan {
+	hasFakes := false
+	p.Walk(func(v plan.Value) { hasFakes = hasFakes || v.Kind == plan.Func })
+	if !hasFakes {
+		return p
+	}
+	return inputs.RewritePlan(p, func(v plan.Value) plan.Value {
+		v.Idle = v.Kind == plan.Func && !slices.ContainsFunc(o.Calls, func(call plan.Call) bool { return call.Label == v.Text })
+		return v
+	})
 }
 
 // awkwardness is the price of a result that makes a poor test.

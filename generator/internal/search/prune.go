@@ -31,7 +31,7 @@ func (c *Case) publish() {
 	}
 	c.Idle = nil
 	c.Plan.Walk(func(v plan.Value) {
-		if v.Kind == plan.Func && !slices.ContainsFunc(c.entry.outcome.Calls, func(call plan.Call) bool { return call.Label == v.Text }) {
+		if v.Idle {
 			c.Idle = append(c.Idle, v.Text)
 		}
 	})

@@ -132,7 +132,7 @@ func (x *explorer) steer(e *entry) {
 		x.sites[c.Site].attempts++
 	}
 	x.try(followed, true)
-	x.try(plans, false)
+	x.try(append(plans, x.source.Failures(slots)...), false)
 	x.solve(slots, slices.DeleteFunc(aims, func(c plan.Compare) bool {
 		_, numeric := distance(c)
 		return !numeric || x.sites[c.Site].settled(c) || x.sites[c.Site].attempts > 10
