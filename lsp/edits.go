@@ -131,10 +131,16 @@ func (s *server) textEdit(at *snapshot, edit codeactions.Edit) protocol.TextEdit
 		before, after = open.text, append(bytes.Clone(byteOrderMark), after...)
 	}
 	head, tail := sharedLines(before, after)
-	return protocol.TextEdit{
-		Range:   newMapper(before, s.can.encoding()).between(head, len(before)-tail),
-		NewText: string(after[head : len(after)-tail]),
+	// Neovim adds a blank line after text that ends a file, unless the edit
+	// starts inside its buffer and ends past it.
+	if s.can.isNeovim && head == len(before) && head > 0 {
+		head = bytes.LastIndexByte(before[:head-1], '\n') + 1
 	}
+	replaced := newMapper(before, s.can.encoding()).between(head, len(before)-tail)
+	if s.can.isNeovim && len(before) == 0 {
+		replaced.End.Line = 1
+	}
+	return protocol.TextEdit{Range: replaced, NewText: string(after[head : len(after)-tail])}
 }
 
 // sharedLines measures, in bytes, the whole lines that start and end both texts.

@@ -21,6 +21,8 @@ const (
 // capabilities is the part of the client's that assay asks about. Each has a
 // fallback.
 type capabilities struct {
+	isNeovim bool
+
 	General   struct{ PositionEncodings []string }
 	Workspace struct {
 		ApplyEdit, Configuration bool
@@ -37,7 +39,7 @@ type capabilities struct {
 		Diagnostic json.RawMessage
 	}
 	Experimental struct{ AssayCoverage bool }
-	Window struct {
+	Window       struct {
 		WorkDoneProgress bool
 		ShowDocument     struct{ Support bool }
 	}
@@ -75,6 +77,7 @@ func (s *server) initialize(data []byte) (any, error) {
 		return nil, invalidParams("%v", err)
 	}
 	s.can, s.phase = params.Capabilities, serving
+	s.can.isNeovim = params.ClientInfo.Name == "Neovim"
 	folders := params.WorkspaceFolders
 	if len(folders) == 0 && params.RootURI != "" {
 		folders = []folderParam{{params.RootURI}}
@@ -89,7 +92,7 @@ func (s *server) initialize(data []byte) (any, error) {
 	// Neovim pulls only after an edit, so until it can be asked to pull again it
 	// would keep a mark that a new test has cleared.
 	var pull protocol.DiagnosticProvider
-	if present(s.can.TextDocument.Diagnostic) && (s.can.Workspace.Diagnostics.RefreshSupport || params.ClientInfo.Name != "Neovim") {
+	if present(s.can.TextDocument.Diagnostic) && (s.can.Workspace.Diagnostics.RefreshSupport || !s.can.isNeovim) {
 		pull = &protocol.DiagnosticOptions{Identifier: new("assay"), InterFileDependencies: true}
 	}
 	return &protocol.InitializeResult{

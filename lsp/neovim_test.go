@@ -24,6 +24,13 @@ func TestNeovimMarksFixesAndClears(t *testing.T) {
 		t.Run(c.framework, func(t *testing.T) {
 			dir, home := testkit.Project(t, c.framework, map[string]string{c.file: c.text}), t.TempDir()
 			nvim := exec.CommandContext(t.Context(), testkit.Tool(t, c.editor), "--clean", "--headless", "-n", "-l", script, assay, c.file, c.symbol)
+			if c.framework == "pytest" {
+				commit := exec.Command("sh", "-ec", "git init -q; git add clamp.py; git -c user.name=t -c user.email=t@example.test commit -qm base")
+				commit.Dir, nvim.Args = dir, append(nvim.Args, "regression")
+				if output, err := commit.CombinedOutput(); err != nil {
+					t.Fatalf("%v\n%s", err, output)
+				}
+			}
 			nvim.Dir, nvim.Env = dir, append(os.Environ(), "XDG_STATE_HOME="+home, "XDG_DATA_HOME="+home)
 			if output, err := nvim.CombinedOutput(); err != nil {
 				t.Fatalf("%v\n%s", err, output)

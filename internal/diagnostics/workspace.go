@@ -78,7 +78,8 @@ type inbox struct {
 type buffer struct {
 	text   []byte
 	edited time.Time
-	// source is the outline of text, with bodies.
+	memo   *outline.Memo
+	// source is the outline of text.
 	source *index.Source
 }
 
@@ -126,7 +127,7 @@ func (w *Workspace) post(add func(*inbox)) {
 
 // SetText gives the text of an open file. Like the other setters, it never waits.
 func (w *Workspace) SetText(path string, text []byte) {
-	w.post(func(in *inbox) { in.texts[path] = &buffer{text: text, edited: time.Now()} })
+	w.post(func(in *inbox) { in.texts[path] = &buffer{text: text, edited: time.Now(), memo: &outline.Memo{}} })
 }
 
 // CloseText says that a file is as on disk again.
@@ -177,6 +178,9 @@ func (w *Workspace) catchUp(ctx context.Context) error {
 	opened := false
 	for path, b := range in.texts {
 		opened = opened || (w.buffers[path] == nil) != (b == nil)
+		if old := w.buffers[path]; old != nil && b != nil {
+			b.memo = old.memo
+		}
 		if w.buffers[path] = b; b == nil {
 			delete(w.buffers, path)
 			w.forgetMeasures(path)
@@ -247,7 +251,7 @@ func (w *Workspace) refresh(path string) {
 }
 
 func (w *Workspace) parseBuffer(path string, b *buffer) (*index.Source, error) {
-	source, err := w.reader.Parse(w.life, path, b.text, true)
+	source, err := w.reader.Parse(w.life, path, b.text, b.memo)
 	if err != nil {
 		return nil, err
 	}
@@ -298,7 +302,7 @@ func (w *Workspace) sourceOf(ctx context.Context, path string, text []byte) (*in
 	if indexed := w.index.Source(path); indexed != nil && indexed.Hash == hash {
 		return indexed, nil
 	}
-	return w.reader.Parse(ctx, path, text, false)
+	return w.reader.Parse(ctx, path, text, nil)
 }
 
 // text returns a file as the user sees it, or nil.

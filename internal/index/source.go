@@ -87,8 +87,8 @@ func (r *Reader) Project(path string) *project.Project {
 	return p
 }
 
-// Parse makes a Source of text. bodies asks for each function's statements.
-func (r *Reader) Parse(ctx context.Context, path string, text []byte, bodies bool) (*Source, error) {
+// Parse makes a Source of text. An open file has a memo, and others nil.
+func (r *Reader) Parse(ctx context.Context, path string, text []byte, memo *outline.Memo) (*Source, error) {
 	p := r.Project(path)
 	source := &Source{Role: OtherCode, Project: p, Hash: Hash(text)}
 	switch {
@@ -99,7 +99,7 @@ func (r *Reader) Parse(ctx context.Context, path string, text []byte, bodies boo
 		source.Role = OwnCode
 	}
 	var err error
-	source.File, err = outline.Parse(ctx, path, text, outline.Options{Tests: source.Role == TestCode, Bodies: bodies})
+	source.File, err = outline.Parse(ctx, path, text, outline.Options{Tests: source.Role == TestCode, Memo: memo})
 	return source, err
 }
 
@@ -122,7 +122,7 @@ func (r *Reader) Read(ctx context.Context, path string) (*Source, error) {
 	if err != nil {
 		return nil, err
 	}
-	source, err := r.Parse(ctx, path, text, false)
+	source, err := r.Parse(ctx, path, text, nil)
 	source.Modified = modified
 	return source, err
 }
@@ -175,7 +175,7 @@ func Load(ctx context.Context, dir string, overlay map[string][]byte) (*Index, e
 		x.Set(source)
 	})
 	for path, text := range overlay {
-		if source, err := reader.Parse(ctx, path, text, false); err == nil {
+		if source, err := reader.Parse(ctx, path, text, nil); err == nil {
 			source.Unsaved = true
 			x.Set(source)
 		}

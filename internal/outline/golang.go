@@ -35,21 +35,21 @@ func parseGo(b *builder, text []byte) {
 		g.read(file)
 		return
 	}
-	_ = b.inPieces(text, func(piece []byte) error {
-		if b.origin.Start > 0 {
-			const clause = "package _;"
-			piece, g.lead = append([]byte(clause), piece...), len(clause)
-		}
-		file, _ := g.parse(piece)
+	b.file.Broken = true
+	clause := ""
+	for _, piece := range pieces(text) {
+		g.lead = len(clause)
+		file, _ := g.parse(append([]byte(clause), piece...))
 		g.read(file)
-		return nil
-	})
+		clause = "package _;"
+		b.origin.Start, b.origin.Line = b.origin.Start+len(piece), b.origin.Line+bytes.Count(piece, []byte("\n"))
+	}
 }
 
 func (g *golang) parse(text []byte) (*ast.File, bool) {
 	files := token.NewFileSet()
-	// Given text, the parser always returns a file, however broken.
-	file, err := parser.ParseFile(files, "", append([]byte{}, text...), parser.SkipObjectResolution)
+	// Given a []byte, even a nil one, the parser returns a file however broken.
+	file, err := parser.ParseFile(files, "", text, parser.SkipObjectResolution)
 	files.Iterate(func(f *token.File) bool { g.tokens = f; return false })
 	g.text = text
 	return file, err == nil

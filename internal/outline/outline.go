@@ -135,6 +135,8 @@ type Options struct {
 	Tests bool
 	// Bodies asks for each function's statements.
 	Bodies bool
+	// Memo, if set, must be the same one for each text of one file.
+	Memo *Memo
 }
 
 // Parse outlines text, in the language that path's extension names. A syntax

@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"reflect"
 	"slices"
 	"strings"
 	"testing"
@@ -147,6 +148,29 @@ func TestHalfTypedTextGivesSpansInsideIt(t *testing.T) {
 		to := rapid.IntRange(from, len(sample.Data)).Draw(t, "to")
 		if err := checkSpans(sample.Name, slices.Concat(sample.Data[:from], sample.Data[to:])); err != nil {
 			t.Fatal(err)
+		}
+	})
+}
+
+func TestAMemoGivesWhatAFreshParseDoes(t *testing.T) {
+	all := samples(t)
+	rapid.Check(t, func(t *rapid.T) {
+		sample, memo := rapid.SampledFrom(all).Draw(t, "sample"), &outline.Memo{}
+		lines := strings.SplitAfter(string(sample.Data), "\n")
+		for range 6 {
+			edited := slices.Clone(lines)
+			at := rapid.IntRange(0, len(lines)-1).Draw(t, "line")
+			edited[at] = rapid.SampledFrom([]string{"", "\n", "f(\n", "x"}).Draw(t, "before") + edited[at][:rapid.SampledFrom([]int{0, len(edited[at])}).Draw(t, "kept")]
+			text := []byte(strings.Join(edited, ""))
+			got, _ := outline.Parse(context.Background(), sample.Name, text, outline.Options{Bodies: true, Memo: memo})
+			want, _ := outline.Parse(context.Background(), sample.Name, text, outline.Options{Bodies: true})
+			if !want.Broken && !got.Broken && !reflect.DeepEqual(got, want) {
+				t.Fatalf("got  %+v\nwant %+v", got, want)
+			}
+		}
+		got, _ := outline.Parse(context.Background(), sample.Name, sample.Data, outline.Options{Memo: memo})
+		if want := strings.HasPrefix(sample.Name, "broken"); got.Broken != want {
+			t.Fatalf("with the edits undone, Broken = %v", got.Broken)
 		}
 	})
 }

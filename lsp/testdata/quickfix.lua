@@ -1,5 +1,6 @@
--- Usage: nvim --clean --headless -n -l quickfix.lua ASSAY FILE SYMBOL
--- Waits for SYMBOL's mark, takes its quick fix, and waits for the mark to clear.
+-- Usage: nvim --clean --headless -n -l quickfix.lua ASSAY FILE SYMBOL [regression]
+-- Waits for SYMBOL's mark, takes its quick fix, and waits for the mark to clear. With
+-- "regression" it then changes the function, which is Python, and adds a regression test.
 local assay, file, symbol = arg[1], arg[2], arg[3]
 
 local function await(what, condition)
@@ -54,6 +55,25 @@ assert(vim.deep_equal(vim.fn.readfile(shown), lines), "the file on disk differs 
 -- With a conflict this would wait for an answer, and write nothing.
 vim.cmd("checktime | write")
 assert(not vim.bo.modified, "the buffer could not be saved")
+
+if arg[4] == "regression" then
+  vim.api.nvim_set_current_buf(source)
+  vim.api.nvim_buf_set_lines(source, 1, 1, true, { "    if n == 7777:", "        return 0" })
+  vim.cmd.write()
+  vim.api.nvim_win_set_cursor(0, { mark.lnum + 1, mark.col })
+  vim.lsp.buf.code_action({
+    apply = true,
+    filter = function(action)
+      return action.title == "Add regression test for " .. symbol
+    end,
+  })
+  await("the regression test", function()
+    return #messages > 1
+  end)
+  assert(messages[2]:match("^Wrote"), messages[2])
+  assert(vim.fn.line("$") > #lines and vim.fn.getline("$") ~= "", "the test file did not grow cleanly")
+  vim.cmd.write()
+end
 
 local client = vim.lsp.get_clients()[1]
 client:stop()
