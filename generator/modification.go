@@ -59,6 +59,10 @@ func (in TestGeneratorInput) Request(ctx context.Context, base Request) (Request
 			req.Targets = append(req.Targets, Target{Path: file})
 		}
 	}
+	if len(req.Targets) == 0 && len(files) == 1 && behavior.IsDocument(files[0]) && slices.Contains(req.Kinds, Behavioral) {
+		// A document is all that the tests can be meant for.
+		req.Targets = []Target{{Path: files[0]}}
+	}
 	if len(req.Targets) == 0 {
 		return base, errors.New("modification.files: none is a prompt, or TypeScript, JavaScript, Python or Go source other than a test")
 	}

@@ -113,7 +113,7 @@ func (c *Capability) observedCases() (happy, failing []testCase) {
 	setup := c.importable()
 	for _, call := range c.Calls {
 		t := testCase{
-			title: "handles " + code(clip(call.Text, 100)), setup: setup,
+			title: "gives the known result for " + code(clip(call.Text, 100)), setup: setup,
 			actions: []string{"Run " + code(call.Text) + "."}, expected: []string{"It " + call.Outcome},
 			validation: fmt.Sprintf("Run the call; any other outcome from %s fails.", code(c.Name)),
 		}

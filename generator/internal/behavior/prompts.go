@@ -14,7 +14,7 @@ import (
 
 var (
 	persona     = regexp.MustCompile(`(?i)^\W*(you(?: are|'re) (?:an?|the) [^.\n]{0,60}\b(?:assistant|agent|expert|bot|model|ai|\w+(?:er|or|ist|yst|ant|ian))\b|act as (?:an?|the) |your (?:task|job|role) is to )`)
-	promptPlace = regexp.MustCompile(`(?i)(^|[/._-])prompts?[/._-]|\.prompty?$|(^|/)SKILL\.md$`)
+	promptPlace = regexp.MustCompile(`(?i)(^|[/._-])prompts?[/._-]|\.prompt$|(^|/)SKILL\.md$`)
 	modelPlace  = regexp.MustCompile(`(?i)mental.?models?`)
 	modelShape  = regexp.MustCompile(`(?ims)^#+ when to use.*^#+ (the )?(process|steps)`)
 	// terminalPrompt matches the end of a question to a person at a terminal.
@@ -26,10 +26,11 @@ var (
 // say that a model is the reader.
 func classify(name, place, text string) Kind {
 	size, words := len(strings.Fields(text)), inputs.Words(name)
-	if size < 8 || !strings.Contains(text, "\n") && terminalPrompt.MatchString(text) {
+	if size < 4 || size < 8 && !placeholder.MatchString(text) || !strings.Contains(text, "\n") && terminalPrompt.MatchString(text) {
 		return ""
 	}
-	named := slices.Contains(words, "prompt") || slices.Contains(words, "system") && (slices.Contains(words, "message") || slices.Contains(words, "instructions"))
+	named := slices.Contains(words, "prompt") || slices.Contains(words, "prompts") ||
+		slices.Contains(words, "system") && (slices.Contains(words, "message") || slices.Contains(words, "instructions"))
 	placed := size >= 25 && promptPlace.MatchString(place)
 	model := size >= 25 && (modelPlace.MatchString(place+" "+name) || modelShape.MatchString(text))
 	if !named && !placed && !model && !persona.MatchString(text) {
@@ -128,7 +129,7 @@ func (c *Capability) setText(text *sketch.Expr) {
 }
 
 var (
-	documentName = regexp.MustCompile(`(?i)\.(md|mdx|markdown|txt|prompt|prompty|j2|jinja2?|tmpl|hbs|mustache)$`)
+	documentName = regexp.MustCompile(`(?i)\.(md|mdx|markdown|txt|prompt|j2|jinja2?|tmpl|hbs|mustache)$`)
 	notPrompt    = regexp.MustCompile(`(?i)(^|/)(readme|changelog|license|contributing)[^/]*$|-behavioral\.md$`)
 	frontMatter  = regexp.MustCompile(`(?s)^---\n(.*?\n)---\n`)
 	frontAbout   = regexp.MustCompile(`(?m)^description:[ \t]*["']?(\pL.*?)["']?$`)
