@@ -5,6 +5,8 @@ type Suite struct {
 	// Groups are in the source's order.
 	Groups   []Group
 	Fixtures []FixtureDef
+	// NoFixtures forbids the fixtures that a printer would make of its own accord.
+	NoFixtures bool
 }
 
 // Group is one target's tests: the ordinary cases first, the errors last.

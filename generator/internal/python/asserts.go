@@ -51,7 +51,7 @@ func (w *writer) assert(subject expr, hint string, want plan.Value) {
 	case isLiteral(want):
 		e, operator := w.expected(want, hint), "=="
 		// In a table, None may share a column with other values.
-		if want.Kind == plan.Bool || e.head == "None" {
+		if want.Kind == plan.Bool || e.head == "None" || isFakeRef(want) && w.stubs[want.Text] != "" {
 			operator = "is"
 		}
 		w.compare(subject, hint, operator, e)

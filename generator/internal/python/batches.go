@@ -41,7 +41,15 @@ func (p *printer) draft(group plan.Group) []batch {
 	}
 	var drafts []draft
 	ids, rows := map[string]bool{}, p.unnamedRows(prefix)
+	bodies := map[string]bool{}
 	for _, c := range group.Cases {
+		// Two plans can differ only in what is not printed, such as the reply of an idle fake.
+		body := p.plainBody(c)
+		if bodies[body] {
+			p.out.Present = append(p.out.Present, c)
+			continue
+		}
+		bodies[body] = true
 		d := draft{c: c, id: numbered(rowID(c.Condition), " #", func(id string) bool { return ids[id] })}
 		d.name = numbered(testName(prefix, c.Outcome, c.Condition), "_", func(name string) bool {
 			return p.tests[name] || p.file.defined[name] && !p.isTestOf(name, group.Target)
@@ -58,6 +66,14 @@ func (p *printer) draft(group plan.Group) []batch {
 		batches = append(batches, p.tighten(alike)...)
 	}
 	return batches
+}
+
+// plainBody writes a case with no effect on the file's imports and fixtures.
+func (p *printer) plainBody(c *plan.Case) string {
+	w := p.m.oneLine(c)
+	w.fixtures = p.fixtures
+	w.body()
+	return strings.Join(w.lines, "\n")
 }
 
 // batches groups drafts by the shape that they have at some looseness.

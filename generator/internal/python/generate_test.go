@@ -7,6 +7,7 @@ import (
 	"strings"
 	"testing"
 
+	"assay/generator"
 	"assay/internal/testkit"
 )
 
@@ -74,6 +75,33 @@ func TestServices(t *testing.T) {
 	// The same tests, twice in one process and in reverse, show that none leans on state.
 	testkit.Write(t, dir, map[string]string{"conftest.py": "def pytest_collection_modifyitems(items):\n    items.reverse()\n"})
 	python(t, dir, "-c", "import pytest; raise SystemExit(pytest.main(['-q']) or pytest.main(['-q']))")
+}
+
+func TestModelsAndDecoratedFunctions(t *testing.T) {
+	t.Parallel()
+	g := generate(t, testkit.Project(t, "pytest", archive(t, "models")), "models.py")
+	g.coversEverything()
+	g.has("from pydantic import ValidationError", "doubled(", "square(", "Cell(")
+	g.lacks("has_domain")
+	if shard := g.target("shard"); shard.MutantsKilled == 0 {
+		t.Errorf("the cache hides the mutants of shard: %+v", shard)
+	}
+}
+
+func TestRepeatedMocksBecomeFixtures(t *testing.T) {
+	t.Parallel()
+	dir := testkit.Project(t, "pytest", archive(t, "services"))
+	targets := []generator.Target{{Path: "app/service.py", Symbol: "Accounts.deactivate"}}
+	for _, inline := range []bool{false, true} {
+		result, err := generator.Generate(t.Context(), generator.Request{Dir: dir, Targets: targets, NoFixtures: inline})
+		if err != nil {
+			t.Fatal(err)
+		}
+		text := result.Tests[0].Content
+		if strings.Contains(text, "def accounts(users):") == inline || strings.Contains(text, "fixture") == inline {
+			t.Errorf("with NoFixtures %v:\n%s", inline, text)
+		}
+	}
 }
 
 func TestAsyncWithoutAPlugin(t *testing.T) {
@@ -238,4 +266,19 @@ func TestTheRewriteKeepsSemantics(t *testing.T) {
 	if !strings.Contains(output, "probes fired") || strings.Contains(output, "source: 0 of") {
 		t.Errorf("the source was not rewritten:\n%s", output)
 	}
+}
+
+func TestIntegrationTestsUseARealServerAndRealFiles(t *testing.T) {
+	t.Parallel()
+	const file = "notes/client.py"
+	g := generate(t, testkit.Project(t, "pytest", archive(t, "integration")), file, generator.Integration)
+	g.has("Catalogue(server.url)", `server.requests == [("GET", "/items/`, `("POST", "/notes")`, "tmp_path")
+	g.lacks("Mock")
+	g.passes()
+	lint(t, g.dir, g.result.Tests[0].Path)
+	g.catches(file, map[string][2]string{
+		"catalogue_title": {"/items/", "/item/"},
+		"submit":          {`method="POST"`, `method="PUT"`},
+		"save":            {"write_text(text)", "touch()"},
+	})
 }

@@ -142,11 +142,17 @@ func (w *writer) stub(v plan.Value, name string) string {
 		}
 		return isOption
 	})
-	variable := w.bind(name, call(w.ref(class), append(args, w.keywords(attributes, w.input)...)...)).head
+	variable := w.sharedMock(v, name)
+	if variable == "" {
+		variable = w.bind(name, call(w.ref(class), append(args, w.keywords(attributes, w.input)...)...)).head
+	}
 	if entered != "" {
 		w.emit(atom(variable + "." + entered + ".return_value = " + variable))
 	}
 	for _, f := range later {
+		if f.Value.Kind == plan.Func {
+			w.stubs[f.Value.Text] = variable
+		}
 		w.member(variable+"."+f.Name, f)
 	}
 	return variable

@@ -19,6 +19,8 @@ type printer struct {
 	// support is the text of the new fixtures and helpers, and shared has the names of those in use.
 	support []string
 	shared  map[string]string
+	// repeated counts the cases that need each mock and each receiver.
+	repeated map[string]int
 	// tests are the names of the new test functions.
 	tests map[string]bool
 	// tested are the calls that the file already asserts.
@@ -35,6 +37,9 @@ func (m *module) Print(file lang.TestFile, suite plan.Suite) (lang.Printed, erro
 		importer: &importer{m: m, file: existing, neighbours: m.neighbours(file.Path), added: map[string]binding{}},
 		fixtures: suite.Fixtures, shared: map[string]string{}, tests: map[string]bool{}, tested: m.Tested(file),
 		out: lang.Printed{Names: map[*plan.Case]string{}},
+	}
+	if !suite.NoFixtures {
+		p.repeated = countRepeats(m, suite)
 	}
 	texts := []string{file.Text}
 	for _, other := range p.neighbours {

@@ -79,7 +79,7 @@ type spelling struct {
 	// Context marks a result that the test enters, Fixture one of the project's
 	// pytest fixtures, and Constant a name that is not called.
 	Context, Fixture, Constant bool
-	// Pure marks a method that leaves its receiver as it was.
+	// Pure marks a method that leaves its receiver as it was, or a constructor that only stores its arguments.
 	Pure bool
 }
 

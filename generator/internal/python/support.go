@@ -2,10 +2,7 @@ package python
 
 import (
 	"regexp"
-	"slices"
 	"strings"
-
-	"assay/generator/internal/plan"
 )
 
 // helper is a function that a test file defines once for its tests.
@@ -65,43 +62,5 @@ func (p *printer) helper(h helper) string {
 		p.support = append(p.support, strings.NewReplacer("NAME", name, "    ", p.form.indent).Replace(text))
 	}
 	p.shared[h.text], p.file.defined[name] = name, true
-	return name
-}
-
-// fixture returns the argument for one of the suite's fixtures. A test that
-// needs two such values gets the second as a literal, as pytest would share one.
-func (w *writer) fixture(key string) expr {
-	def := w.fixtures[slices.IndexFunc(w.fixtures, func(f plan.FixtureDef) bool { return f.Name == key })]
-	if !w.isData(def.Value) {
-		return w.value(def.Value, key)
-	}
-	if w.shared[key] == "" {
-		w.shared[key] = w.defineFixture(def)
-	}
-	if slices.Contains(w.needs, w.shared[key]) {
-		return w.value(def.Value, key)
-	}
-	return atom(w.need(w.shared[key]))
-}
-
-func (p *printer) defineFixture(def plan.FixtureDef) string {
-	value := p.newWriter(&plan.Case{}).value(def.Value, def.Name)
-	body := strings.Join(p.form.lines(1, after("return ", value), ""), "\n")
-	base := snake(def.Name)
-	if !p.free(base) || !isIdentifier(base) {
-		base = "sample_" + base
-	}
-	name := numbered(base, "_", func(name string) bool {
-		if existing := p.file.functions[name].Text(); strings.HasSuffix(existing, body) && strings.Contains(existing, "fixture") {
-			return false
-		}
-		// Any word of the file may be a fixture from a conftest, which this one would hide.
-		return !p.free(name) || p.file.words[name] || p.m.unit.Callables["fixture:"+name] != nil
-	})
-	if p.file.functions[name] == nil {
-		purpose := strings.NewReplacer(`\`, `\\`, `"`, "'").Replace(def.Purpose)
-		p.support = append(p.support, "@"+p.module("pytest")+".fixture\ndef "+name+"():\n"+p.form.indent+`"""`+purpose+`"""`+"\n"+body+"\n")
-	}
-	p.file.defined[name] = true
 	return name
 }

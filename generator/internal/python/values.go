@@ -22,10 +22,13 @@ func (w *writer) input(v plan.Value, name string) expr {
 func (w *writer) isData(v plan.Value) bool {
 	data := true
 	v.Walk(func(part plan.Value) {
-		data = data && !w.varies(part.Text) && (part.Kind != plan.Make || w.buildsEarly(part.Name))
+		data = data && !isFakeRef(part) && !w.varies(part.Text) && (part.Kind != plan.Make || w.buildsEarly(part.Name))
 	})
 	return data && v.Name != "iter" && !v.Has(plan.Var, plan.Func, plan.Stub, plan.Path, plan.Fixture)
 }
+
+// isFakeRef reports whether a result is one of the plan's own stubs. Its Text is the label of a method of that stub.
+func isFakeRef(v plan.Value) bool { return v.Kind == plan.Ref && strings.HasPrefix(v.Name, "fake:") }
 
 // buildsEarly reports whether a maker can run as the file loads, before any mock or fixture is in place.
 func (w *writer) buildsEarly(id string) bool {
@@ -51,7 +54,13 @@ func (w *writer) value(v plan.Value, name string) expr {
 	case plan.Map, plan.Record:
 		return w.mapping(v, name)
 	case plan.Ref:
-		return atom(w.ref(v.Name))
+		if !isFakeRef(v) {
+			return atom(w.ref(v.Name))
+		}
+		if stub := w.stubs[v.Text]; stub != "" {
+			return atom(stub)
+		}
+		return atom(w.ref("unittest.mock:ANY"))
 	case plan.Make:
 		return w.made(v, name)
 	case plan.Time:

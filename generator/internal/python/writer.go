@@ -24,6 +24,8 @@ type writer struct {
 	// results are the expressions for the steps' results, and fakes those for the fakes, by label.
 	results []expr
 	fakes   map[string]string
+	// stubs are the variables of the fake objects, by the labels of their methods.
+	stubs map[string]string
 	// paths are the variables for entries of the temporary folder, by name.
 	paths map[string]string
 	// expecting is set while an expected value is written.
@@ -52,7 +54,7 @@ type slot struct {
 func (p *printer) newWriter(c *plan.Case) *writer {
 	return &writer{
 		printer: p, c: c, depth: 1, locals: map[string]bool{}, fakes: map[string]string{}, paths: map[string]string{},
-		classes: map[string]bool{},
+		classes: map[string]bool{}, stubs: map[string]string{},
 		results: make([]expr, len(c.Plan.Steps)), fill: func(_ int, s slot) expr { return s.value },
 	}
 }
@@ -154,6 +156,7 @@ func (w *writer) body() {
 		w.assertEffect(check)
 	}
 	w.assertRequests(requests)
+	w.dropUnusedMocks()
 }
 
 func (w *writer) step(i int) {
@@ -172,6 +175,10 @@ func (w *writer) step(i int) {
 		hint = lastPart(c.Result.Name)
 	}
 	if len(returns) == 0 && i > w.c.Plan.Focus && w.uses(i) == 0 && c.Reads {
+		return
+	}
+	if key := receiverKey(w.m, w.c, i); w.repeated[key] >= fewestSharing {
+		w.results[i] = w.sharedReceiver(key, c, step.Args)
 		return
 	}
 	made := plan.Value{Kind: plan.Make, Name: c.ID, Items: step.Args}
@@ -198,7 +205,11 @@ func (w *writer) step(i int) {
 			// The call's own signature says what class its result has.
 			w.classes[e.String()] = true
 		}
+		count := len(w.lines)
 		w.assertResult(e, hint, want)
+		if c.Form == plan.Getter && len(w.lines) == count+1 && w.repeatsAssertion() {
+			w.lines = w.lines[:count]
+		}
 	case w.uses(i) > 0:
 		w.keep(i, hint, e)
 	default:
@@ -207,6 +218,17 @@ func (w *writer) step(i int) {
 	for _, check := range w.checks(i, plan.Changes) {
 		w.assert(changed[check.Name], check.Name, check.Want)
 	}
+}
+
+// repeatsAssertion reports whether the last line is among the assertions of attributes just before it.
+func (w *writer) repeatsAssertion() bool {
+	last := len(w.lines) - 1
+	for i := last - 1; i >= 0 && strings.HasPrefix(strings.TrimSpace(w.lines[i]), "assert "); i-- {
+		if w.lines[i] == w.lines[last] && !strings.Contains(w.lines[i], openSlot) {
+			return true
+		}
+	}
+	return false
 }
 
 func (w *writer) isReceiver(i int) bool {

@@ -28,6 +28,7 @@ func (w *Writer) draft(groups []plan.Group) (draft, error) {
 	if !w.NoFixtures {
 		suite, copies = fixtures.Extract(w.Session.Unit, suite, w.Session.Module.Literal)
 	}
+	suite.NoFixtures = w.NoFixtures
 	original := func(c *plan.Case) *plan.Case {
 		if source, ok := copies[c]; ok {
 			return source

@@ -58,7 +58,7 @@ class Callee:
         self.void = False
         self.is_async = False
         self.reads = False
-        # The method leaves its receiver as it was.
+        # A method leaves its receiver as it was; a constructor only stores its arguments.
         self.pure = False
         # The number of leading parameters that are passed by position. The rest are passed by name.
         self.positional = 0

@@ -36,6 +36,16 @@ def is_abstract(kind: type) -> bool:
     return inspect.isabstract(kind) or bool(vars(kind).get("_is_protocol"))
 
 
+def _only_stores(initializer: Body | None) -> bool:
+    """Reports whether a constructor consults nothing, so that it may run before a test's mocks are ready."""
+    if initializer is None:
+        return False
+    reads = [node for node in initializer.nodes if isinstance(node, ast.Attribute) and type(node.ctx) is ast.Load]
+    calls = [node.func for node in initializer.nodes if isinstance(node, ast.Call)]
+    is_plain = all(getattr(func, "id", "list") in ("list", "dict", "set", "len", "isinstance") for func in calls)
+    return is_plain and all(node.attr in _HARMLESS - {"get"} for node in reads)
+
+
 class Classes:
     def __init__(self, typer: Typer) -> None:
         self.typer = typer
@@ -64,7 +74,7 @@ class Classes:
         finally:
             self._faking.pop()
         # A spec lacks the attributes that __init__ sets and accepts any that a test sets, but not special methods.
-        return stub.but(name="" if usage().entered else self.typer.names.of(kind) or "")
+        return stub.but(guessed=False, name="" if usage().entered else self.typer.names.of(kind) or "")
 
     def _descendants(self, kind: type) -> list[type]:
         found: list[type] = []
@@ -150,6 +160,7 @@ class Classes:
     def _construct(self, kind: type, described: Type) -> None:
         constructor = Callee(described.name, kind.__name__, "constructor", kind)
         constructor.result = described
+        constructor.pure = _only_stores(self.sources.body(inspect.getattr_static(kind, "__init__")))
         self.typer.callees[constructor.id] = constructor
         described.makers.append(constructor)
         try:

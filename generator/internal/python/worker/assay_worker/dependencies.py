@@ -105,14 +105,17 @@ class Dependencies:
                 pending += self._scan(body, own)
         for body in self._bodies:
             self._find_state(body)
+            # A cached result would hide both probes and mutants.
+            holder = vars(body.owner) if body.owner else body.function.__globals__
+            named = holder.get(body.function.__name__)
+            if hasattr(cached := getattr(named, "__func__", named), "cache_clear"):
+                self._caches.append(cached)
         for body in self._bodies:
             self._map_state(body)
 
     def _scan(self, body: Body, own: set[int]) -> list[Body]:
         further: list[Body] = []
         for node, holder, attr, thing in references(body):
-            if type(thing).__name__ == "_lru_cache_wrapper" and self.sources.body(thing):
-                self._caches.append(thing)
             if holder.__name__ == "os" and attr in ("environ", "getenv"):
                 self._variable(body, node)
                 continue
@@ -206,13 +209,17 @@ class Dependencies:
     def describe(self, table: Table) -> list[Json]:
         rows = []
         for name, usage in self.variables.items():
-            kind = one_of("8080", "3", "0", closed=False) if usage.votes["number"] else Type("str")
+            kind = (
+                one_of("8080" if "PORT" in name else "14", "3", "0", closed=False)
+                if usage.votes["number"]
+                else Type("str")
+            )
             rows.append({"id": f"env:{name}", "name": name, "type": table.number(union([kind, Type("null")]))})
         for id_, found in self.found.items():
             is_ours = self.sources.loader.in_project(getattr(found.holder, "__file__", None) or "")
             name = found.attr if is_ours or isinstance(found.holder, type) else id_.partition(":")[2]
             kind = self._type(id_, found)
-            quiet = found.sort not in ("", "sleep")
+            quiet = bool(found.sort) and (found.sort != "sleep" or self.typer.outside.integration)
             row = {"id": id_, "name": name.removeprefix("builtins."), "type": table.number(kind), "quiet": quiet}
             rows.append({**row, "ref": self._ref(found), "http": is_http(found.real)})
         return rows

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import enum
 import itertools
+import re
 import signal
 import sys
 from collections.abc import AsyncIterator, Awaitable, Iterator
@@ -27,6 +28,7 @@ _LOOP_STEPS = 50_000
 _SECONDS = 0.5
 _MOST_YIELDS = 25
 _YIELDS_SHOWN = 5
+_ABOUT_A_FAKE = re.compile(r"\b(Stub|ContextStub|Fake)\b")
 _SCALARS = frozenset([str, int, float, bool, type(None), list, tuple, dict])
 
 
@@ -145,6 +147,8 @@ class Executor:
         except (Stop, SystemExit, MemoryError):
             raise
         except BaseException as error:
+            if isinstance(error, (AttributeError, TypeError)) and _ABOUT_A_FAKE.search(_message(error)):
+                state.stop("invalid", f"a fake is not enough like the real thing: {_message(error)}")
             planted = any(error is other for other in builder.planted)
             result["thrown"] = thrown.describe(error, self.encoder, self.path, planted, bool(callee.operator))
             if draining:

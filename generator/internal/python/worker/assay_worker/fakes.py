@@ -32,7 +32,9 @@ class Stub:
     """A plain holder of attributes. With a spec it passes for an instance of that class."""
 
     def __init__(self, members: dict[str, Any], spec: type | None) -> None:
-        vars(self).update(members, _spec=spec)
+        labels = [member._label for member in members.values() if type(member) is Fake]
+        # It is known by the label of its first method.
+        vars(self).update(members, _spec=spec, _label=labels[0] if labels else "")
 
     def __getattribute__(self, name: str) -> Any:
         if name == "__class__":

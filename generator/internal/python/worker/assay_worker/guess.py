@@ -124,7 +124,7 @@ class Guesser:
             return self._with_attributes(name, usage)
         if usage.tuples:
             return self._tuples(usage)
-        if votes["map"] or (votes["keyed"] and _kind_by_name(name) != "list"):
+        if votes["map"] or (votes["keyed"] and not votes["sized"]):
             return self._builtin(dict, name, usage)
         scalar = self._scalar(name, usage)
         if usage.item or votes["sized"] or votes["container"] or votes["list"]:

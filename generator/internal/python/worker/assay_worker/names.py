@@ -12,7 +12,7 @@ import sys
 from types import ModuleType
 from typing import Any
 
-_PUBLIC_MODULES = {"_io": "io", "_csv": "csv", "_queue": "queue"}
+_PUBLIC_MODULES = {"_io": "io", "_csv": "csv", "_queue": "queue", "pydantic_core._pydantic_core": "pydantic"}
 
 
 def is_private(dotted: str) -> bool:

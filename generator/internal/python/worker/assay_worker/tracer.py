@@ -14,6 +14,7 @@ from .usage import Usage
 
 _DEEPEST_CALL = 4
 _TYPE_ERRORS = frozenset([TypeError, AttributeError])
+_INDEX_NAME = re.compile(r"[ijkn]|\w*(idx|index|pos|position|offset)|mid|lo|hi|low|high|left|right|start|end|row|col")
 _KEEP_ITEMS = (sorted, reversed, list, tuple, set, frozenset, iter)
 _SAME_TYPE_METHODS = frozenset("strip lstrip rstrip lower upper replace copy".split())
 # What a call says of its arguments, by the function's name or else by its module.
@@ -224,8 +225,10 @@ class Tracer:
             usage.votes["sized"] += 1
         elif isinstance(key, str) and key:
             self.follow(parent, usage.keys.setdefault(key, Usage()))
+            if KeyError in self._handled(parent):
+                usage.optional.add(key)
         else:
-            is_index = isinstance(key, int) or getattr(parent.slice, "id", "") in ("i", "j", "idx", "index", "mid")
+            is_index = isinstance(key, int) or _INDEX_NAME.fullmatch(getattr(parent.slice, "id", ""))
             usage.votes["sized" if is_index else "keyed"] += 1
             self.follow(parent, usage.each())
 
