@@ -43,7 +43,7 @@ func (w *writer) drained(subject expr, async bool) expr {
 // assert writes the assertions that pin an expression to a value.
 func (w *writer) assert(subject expr, hint string, want plan.Value) {
 	switch {
-	case want.Kind == plan.Opaque:
+	case want.Kind == plan.Opaque, isFakeRef(want) && w.stubs[want.Text] == "":
 	case want.Kind == plan.Yields:
 		w.assert(w.drained(subject, want.Name == "async"), hint, plan.Value{Kind: plan.List, Items: want.Items})
 	case want.Kind == plan.Float && want.Text == "NaN":

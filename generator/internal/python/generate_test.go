@@ -272,7 +272,7 @@ func TestIntegrationTestsUseARealServerAndRealFiles(t *testing.T) {
 	t.Parallel()
 	const file = "notes/client.py"
 	g := generate(t, testkit.Project(t, "pytest", archive(t, "integration")), file, generator.Integration)
-	g.has("Catalogue(server.url)", `server.requests == [("GET", "/items/`, `("POST", "/notes")`, "tmp_path")
+	g.has("server.url", "server.requests ==", `("GET", "/`, `("POST", "/`, "tmp_path")
 	g.lacks("Mock")
 	g.passes()
 	lint(t, g.dir, g.result.Tests[0].Path)

@@ -12,6 +12,9 @@ func isStatement(c *plan.Callable) bool {
 	return c.Form == plan.Setter || c.Name == "__setitem__" || c.Name == "__delitem__"
 }
 
+// isInvocation reports whether a method stands for calling its receiver.
+func isInvocation(c *plan.Callable) bool { return c.Name == plan.Invoke || c.Name == "__call__" }
+
 // discarded returns an expression as a statement that linters accept.
 func discarded(c *plan.Callable, e expr) expr {
 	if isStatement(c) || e.close == ")" || strings.HasSuffix(e.head, ")") && !e.loose {
@@ -46,7 +49,10 @@ func (w *writer) invocation(i int) (expr, map[string]expr) {
 	case c.Form == plan.Setter:
 		e = after(w.results[step.Receiver.Index()].String()+"."+c.Name+" = ", write(step.Args[0], c.Name))
 	default:
-		method := strings.TrimSuffix(w.results[step.Receiver.Index()].String()+"."+c.Name, ".__call__")
+		method := w.results[step.Receiver.Index()].String()
+		if !isInvocation(c) {
+			method += "." + c.Name
+		}
 		e = call(method, w.arguments(c, step.Args, write)...)
 	}
 	if w.spreading = nil; i < len(w.c.Awaited) && w.c.Awaited[i] {

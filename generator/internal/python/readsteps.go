@@ -58,7 +58,7 @@ func (r *reader) call(function *syntax.Node, args []*syntax.Node) (int, bool) {
 		})
 	}
 	if _, isVar := r.vars[function.Text()]; isVar || function.Is("call") {
-		return r.method(function, args, func(c *plan.Callable) bool { return c.Name == "__call__" })
+		return r.method(function, args, isInvocation)
 	}
 	if len(args) != 1 {
 		return 0, false

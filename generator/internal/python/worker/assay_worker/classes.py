@@ -206,8 +206,19 @@ class Classes:
             except (ValueError, TypeError):
                 self.typer.callees.pop(id_, None)
         for name in self._attributes(kind):
+            if self._is_fixed(kind, name):
+                continue
             if not name.startswith("_") and f"{described.name}.{name}" not in self.typer.callees:
                 described.methods.append(self._getter(f"{described.name}.{name}", described))
+
+    def _is_fixed(self, kind: type, name: str) -> bool:
+        """Reports whether an attribute only holds an argument of the constructor, so that no call shows in it."""
+        uses = [(body, use) for body in self.sources.methods(kind) for use in body.own_attributes() if use.attr == name]
+        writes = [(body, body.parents[use]) for body, use in uses if body.changes(use)]
+        return bool(writes) and all(
+            body.function.__name__ == "__init__" and getattr(getattr(write, "value", None), "id", "") in body.params
+            for body, write in writes
+        )
 
     def _add_factory(self, id_: str, kind: type, name: str, described: Type) -> None:
         if not self.typer.names.of(kind):

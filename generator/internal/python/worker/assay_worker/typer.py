@@ -91,7 +91,7 @@ class Typer:
         if len(returned) != 1 or not isinstance(node := returned[0], (ast.FunctionDef, ast.Lambda)):
             return None
         kind = Type("instance", callee.id + "()")
-        call = self.callees[kind.name] = Callee(kind.name, "__call__", "method", lambda f, *args: f(*args))
+        call = self.callees[kind.name] = Callee(kind.name, "()", "method", lambda f, *args: f(*args))
         call.receiver, call.reads = kind, True
         for arg in node.args.args[: len(node.args.args) - len(node.args.defaults)]:
             usage = Tracer(self.sources, body).name(arg.arg, Usage())
