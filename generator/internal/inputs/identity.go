@@ -39,6 +39,10 @@ func hashValue(h uint64, v plan.Value) uint64 {
 		// A scalar's name only repeats its slot's type.
 		h = hashText(h, v.Name)
 	}
+	if v.Idle {
+		// What a fake would have replied makes no other test.
+		v.Items = nil
+	}
 	for _, item := range v.Items {
 		h = hashValue(h, item)
 	}

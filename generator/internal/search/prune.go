@@ -126,9 +126,14 @@ func (x *explorer) worthKeeping(c *Case, check plan.Check, rest []plan.Check) bo
 		})
 		return len(check.Calls) > 0 && (c.Role == Typical || command || telling == 0)
 	}
-	if callable := x.unit.Callables[c.entry.plan.Steps[check.Step].Call]; !oracle.Telling(check) {
+	callable := x.unit.Callables[c.entry.plan.Steps[check.Step].Call]
+	if callable.Receiver != nil && callable.Receiver.Sink && oracle.Telling(check) && inputs.Edge(check.Want) == "" && telling < 4 {
+		// What went to a writer is the outcome itself.
+		return true
+	}
+	if !oracle.Telling(check) {
 		// An error that a needed step returns must not go unchecked.
-		return callable != nil && !callable.Reads && callable.Form != plan.Getter && x.feedsLaterCheck(check.Step, rest)
+		return !callable.Reads && callable.Form != plan.Getter && x.feedsLaterCheck(check.Step, rest)
 	}
 	return telling == 0 || c.Role == Typical && telling < 2 && !slices.ContainsFunc(rest, func(other plan.Check) bool {
 		return other.Step == c.entry.plan.Focus && other.Kind == plan.Returns && oracle.Telling(other)
