@@ -4,6 +4,7 @@ import (
 	"os"
 	"strconv"
 	"strings"
+	"sync"
 	"time"
 
 	"golang.org/x/sys/unix"
@@ -11,15 +12,42 @@ import (
 
 const sampleEvery = 50 * time.Millisecond
 
-func measure(group int) (used usage) {
+// census lists the processes by group. Taking it costs far more than reading a
+// few of them, so all watchers share one, and it is taken less often.
+var census struct {
+	sync.Mutex
+	taken   time.Time
+	members map[int][]int
+}
+
+const censusEvery = 4 * sampleEvery
+
+func membersOf(group int) []int {
+	census.Lock()
+	defer census.Unlock()
+	if time.Since(census.taken) < censusEvery {
+		return census.members[group]
+	}
 	dir, err := os.Open("/proc")
 	if err != nil {
-		return used
+		return nil
 	}
 	names, _ := dir.Readdirnames(-1)
 	_ = dir.Close()
+	census.taken, census.members = time.Now(), map[int][]int{}
 	for _, name := range names {
-		if pid, err := strconv.Atoi(name); err == nil && inGroup(pid, group) {
+		if pid, err := strconv.Atoi(name); err == nil {
+			if pgid, err := unix.Getpgid(pid); err == nil {
+				census.members[pgid] = append(census.members[pgid], pid)
+			}
+		}
+	}
+	return census.members[group]
+}
+
+func measure(group int) (used usage) {
+	for _, pid := range membersOf(group) {
+		if inGroup(pid, group) {
 			used.add(pid)
 		}
 	}
