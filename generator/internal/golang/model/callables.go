@@ -30,6 +30,8 @@ type Call struct {
 	Infers bool
 	// Sleeps says that it needs the clock to be a fake one.
 	Sleeps bool
+	// format is that of a document, for Fold.
+	format string
 }
 
 // CallOf returns the Detail of a callable of the model.

@@ -4,7 +4,6 @@ import (
 	"fmt"
 	"go/token"
 	"go/types"
-	"slices"
 	"strings"
 
 	"assay/generator/internal/golang/code"
@@ -25,7 +24,7 @@ func (m *Model) http(t types.Type, into *plan.Type) *plan.Type {
 		m.request(t, into)
 	case name == "net/http.Response":
 		m.recipe(into, types.NewPointer(t), "Response",
-			code.Mark("&@(net/http).Response{StatusCode: $0, Body: @(io).NopCloser(@(strings).NewReader($1))}"), status(), m.body())
+			code.Mark("&@(net/http).Response{StatusCode: $0, Body: @(io).NopCloser(@(strings).NewReader($1))}"), status(), m.content("body", "net/http.Response"))
 	case name == "net/http.Handler", name == "net/http.HandlerFunc":
 		m.recipe(into, t, "HandlerFunc", code.Mark(
 			"@(net/http).HandlerFunc(func(w @(net/http).ResponseWriter, _ *@(net/http).Request) { w.WriteHeader(@(net/http).StatusAccepted) })"))
@@ -49,10 +48,6 @@ func status() part {
 	return part{"status", intType, t}
 }
 
-func (m *Model) body() part {
-	return m.text("body", append(slices.Clone(m.facts.hints.documents), "", "{}")...)
-}
-
 // server is the function behind a fakeTransport.
 func (m *Model) server() part {
 	tuple := func(names string, list ...types.Type) *types.Tuple {
@@ -62,10 +57,30 @@ func (m *Model) server() part {
 		}
 		return types.NewTuple(vars...)
 	}
-	signature := types.NewSignatureType(nil, nil, nil,
-		tuple("method,target,body", stringType, stringType, stringType), tuple("status,reply,err", intType, stringType, errorType), false)
-	replies := &plan.Type{Kind: plan.Tuple, Options: []*plan.Type{status().described, m.body().described}}
+	params := tuple("method,target,body", stringType, stringType, stringType)
+	if m.recordsHeaders() {
+		header := m.LibraryType("net/http", "Header")
+		m.expect(header)
+		params = tuple("method,target,body,header", stringType, stringType, stringType, header)
+	}
+	signature := types.NewSignatureType(nil, nil, nil, params, tuple("status,reply,err", intType, stringType, errorType), false)
+	replies := &plan.Type{Kind: plan.Tuple, Options: []*plan.Type{status().described, m.content("body", "net/http.Response").described}}
 	return part{"server", signature, &plan.Type{Kind: plan.Func, Elem: replies, Throws: m.errors()[:1]}}
+}
+
+// recordsHeaders reports whether a fakeTransport passes on a request's headers.
+// A real server would also see those that the client adds.
+func (m *Model) recordsHeaders() bool { return m.facts.hints.sendsHeaders && !m.Integration }
+
+// bodyFirst makes a request with a body the ordinary one for a function that decodes.
+func (m *Model) bodyFirst(c *plan.Callable, function *types.Func) {
+	for i, param := range c.Params {
+		if t := param.Type; t != nil && t.Name == "http.Request" && len(t.Makers) == 2 && m.decodes(function) {
+			reordered := *t
+			reordered.Makers = []*plan.Callable{t.Makers[1], t.Makers[0]}
+			c.Params[i].Type = &reordered
+		}
+	}
 }
 
 func (m *Model) recorder() *plan.Type {
@@ -112,7 +127,7 @@ func (m *Model) request(t types.Type, into *plan.Type) {
 		}
 	}
 	add("NewRequest", "nil", parts...)
-	add("NewRequest with a body", fmt.Sprintf("@(strings).NewReader($%d)", len(parts)), append(parts, m.body())...)
+	add("NewRequest with a body", fmt.Sprintf("@(strings).NewReader($%d)", len(parts)), append(parts, m.content("body", "net/http.Request"))...)
 }
 
 func identifier(name string) string { return code.Lower(strings.ReplaceAll(name, "-", "")) }

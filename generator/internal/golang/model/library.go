@@ -92,7 +92,7 @@ func (m *Model) library(t types.Type, into *plan.Type) *plan.Type {
 		m.accessor(into, t, "String", plan.Getter, "$0.String()", stringType)
 		return add(pointer, "Builder", "&@(strings).Builder{}")
 	case "io.ReadCloser":
-		return add(t, "NopCloser", "@(io).NopCloser(@(strings).NewReader($0))", m.text("input", m.facts.hints.documents...))
+		return add(t, "NopCloser", "@(io).NopCloser(@(strings).NewReader($0))", m.content("input", ""))
 	case "io/fs.FS":
 		return add(t, "MapFS", "@(testing/fstest).MapFS{$0: {Data: []byte($1)}}", m.text("name", "notes.txt"), m.text("content"))
 	case "log.Logger":
@@ -113,7 +113,7 @@ func (m *Model) library(t types.Type, into *plan.Type) *plan.Type {
 	case within(methods, "Read"):
 		return m.reader(t, into)
 	case within(methods, "Read ReadAt ReadByte ReadRune Seek UnreadByte UnreadRune WriteTo"):
-		return add(t, "NewReader", "@(strings).NewReader($0)", m.text("input", m.facts.hints.documents...))
+		return add(t, "NewReader", "@(strings).NewReader($0)", m.content("input", ""))
 	case within(methods, "Write"):
 		return union(m.buffer(), add(t, "failingWriter", "#(failingWriter){$0}", m.failure()))
 	case within(methods, "Write WriteByte WriteRune WriteString Read"):
@@ -143,7 +143,7 @@ func within(names []string, allowed string) bool {
 }
 
 func (m *Model) reader(t types.Type, into *plan.Type) *plan.Type {
-	input := m.text("input", m.facts.hints.documents...)
+	input := m.content("input", "")
 	m.recipe(into, t, "NewReader", code.Mark("@(strings).NewReader($0)"), input)
 	m.recipe(into, t, "ErrReader", code.Mark("@(testing/iotest).ErrReader($0)"), m.failure())
 	m.recipe(into, t, "MultiReader", code.Mark("@(io).MultiReader(@(strings).NewReader($0), @(testing/iotest).ErrReader($1))"), input, m.failure())

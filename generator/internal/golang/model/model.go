@@ -126,6 +126,7 @@ func (m *Model) target(function *types.Func) (*plan.Callable, string) {
 	case c.Form == plan.Method && !m.buildable(c.Receiver):
 		return unusable, fmt.Sprintf("there is no way to make a %s; add a constructor whose parameters are data or interfaces", load.Receiver(function).Obj().Name())
 	}
+	m.bodyFirst(c, function)
 	return c, ""
 }
 

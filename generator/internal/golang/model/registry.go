@@ -22,8 +22,9 @@ func (m *Model) Registry(prefix string, prints bool) []byte {
 	harness := code.Qualify(prefix+"/harness", "")
 	fmt.Fprintf(&body, "func %s() {\n", ServeFunction)
 	if v := m.Variable(TransportID); v != nil {
-		fmt.Fprintf(&body, "%s = %s(func(_, _, _ string) (int, string, error) { %s(%q); return 0, \"\", %s })\n", v.Expression,
-			code.Support("fakeTransport"), code.Qualify(prefix+"/probe", "Use"), TransportID, code.Qualify("io", "ErrClosedPipe"))
+		fmt.Fprintf(&body, "%s = %s(func%s { %s(%q); return 0, \"\", %s })\n", v.Expression,
+			code.Support("fakeTransport"), strings.TrimPrefix(code.Type(m.server().goType), "func"),
+			code.Qualify(prefix+"/probe", "Use"), TransportID, code.Qualify("io", "ErrClosedPipe"))
 	}
 	fmt.Fprintf(&body, "%sServe(%[1]sRegistry{\nFile: %q, Root: %q, Bubble: %t, Prints: %t, Sequences: %t,\n", harness,
 		filepath.ToSlash(m.Program.File.Path), filepath.ToSlash(m.Program.Main.Meta.Module.Dir), m.Bubble(), prints, m.Program.Allows("go1.23"))

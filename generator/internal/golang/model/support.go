@@ -31,7 +31,7 @@ type #(failingWriter) struct{ err error }
 
 func (w #(failingWriter)) Write([]byte) (int, error) { return 0, w.err }`,
 	"fakeTransport": `// #(fakeTransport) answers HTTP requests with a status and a body, without a network.
-type #(fakeTransport) func(method, target, body string) (int, string, error)
+type #(fakeTransport) func(method, target, body stringHEADER_PARAM) (int, string, error)
 
 func (f #(fakeTransport)) RoundTrip(req *@(net/http).Request) (*@(net/http).Response, error) {
 	var sent @(strings).Builder
@@ -40,7 +40,7 @@ func (f #(fakeTransport)) RoundTrip(req *@(net/http).Request) (*@(net/http).Resp
 			return nil, err
 		}
 	}
-	status, body, err := f(req.Method, req.URL.String(), sent.String())
+	status, body, err := f(req.Method, req.URL.String(), sent.String()HEADER_ARG)
 	if err != nil {
 		return nil, err
 	}
@@ -64,7 +64,11 @@ func (m *Model) Declaration(name string) string {
 			return m.fakeDeclaration(fake)
 		}
 	}
-	return code.Mark(supports[name])
+	param, arg := "", ""
+	if m.recordsHeaders() {
+		param, arg = ", header @(net/http).Header", ", req.Header"
+	}
+	return code.Mark(strings.NewReplacer("HEADER_PARAM", param, "HEADER_ARG", arg).Replace(supports[name]))
 }
 
 func (m *Model) fakeDeclaration(fake *Fake) string {

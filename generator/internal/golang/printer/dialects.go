@@ -38,6 +38,12 @@ var (
 
 // oneLine writes an assertion as a call, if the dialect has one for it.
 func (r *rendering) oneLine(a assertion) bool {
+	if a.how == sameTime {
+		// Equal times are identical once they are in UTC, as the wanted one is.
+		if a.how, a.got = deepEqual, a.got+".UTC()"; len(a.names) == 1 && !a.keep {
+			a.call += ".UTC()"
+		}
+	}
 	var function string
 	switch name := testifyFunctions[a.how]; {
 	case r.dialect == compact && a.guards:
@@ -190,7 +196,18 @@ func (p *Printer) octal(digits string) string {
 	return "0" + digits
 }
 
-const fixturePrefix = "sample"
+// fixtureName names a fixture after its type if its own name is as short as Go's often are.
+func (p *Printer) fixtureName(name string) string {
+	t := p.detached().typeOf(p.fixtures[name].Value)
+	short := len(name) <= 2
+	for other, fixture := range p.fixtures {
+		short = short && (other == name || other != model.NameFor(t) && model.NameFor(p.detached().typeOf(fixture.Value)) != model.NameFor(t))
+	}
+	if short {
+		name = model.NameFor(t)
+	}
+	return "sample" + code.Upper(name)
+}
 
 // declaration returns the text of a support declaration, with marks.
 func (p *Printer) declaration(name string) string {
@@ -198,7 +215,7 @@ func (p *Printer) declaration(name string) string {
 		return code.Mark(strings.NewReplacer("ANY", code.Type(p.model.Any()), "0o", p.octal("")).Replace(text))
 	}
 	for _, fixture := range p.fixtures {
-		if fixturePrefix+code.Upper(fixture.Name) == name {
+		if p.fixtureName(fixture.Name) == name {
 			w := p.detached()
 			t := w.typeOf(fixture.Value)
 			return "// " + code.Support(name) + " returns a fresh value. " + strings.Join(strings.Fields(fixture.Purpose), " ") +

@@ -16,7 +16,6 @@ import (
 // its one argument that matters, or a list of lists.
 type callLog struct {
 	variable
-	subject string
 	// served says that a real server makes the calls.
 	served bool
 	// kept holds the indexes of the recorded parameters, and types their types.
@@ -125,7 +124,7 @@ func (w *writer) reply(reply plan.Value, results *types.Tuple, name, echoed stri
 }
 
 func (w *writer) declareLog(label string, signature *types.Signature, name string) callLog {
-	log := callLog{variable: variable{w.name(name + "Calls"), types.Typ[types.Int]}, subject: name}
+	log := callLog{variable: variable{w.name(name + "Calls"), types.Typ[types.Int]}}
 	for i, param := range slices.Collect(signature.Params().Variables()) {
 		switch u := param.Type().Underlying().(type) {
 		case *types.Signature, *types.Chan:
@@ -167,7 +166,7 @@ func (w *writer) called(c plan.Check) {
 		}
 		want = w.collected(rows, log.types)
 	}
-	w.compare(log.name, "the calls of "+log.subject, log.t, want, "want"+code.Upper(log.name))
+	w.compare(log.name, log.name, log.t, want, "want"+code.Upper(log.name))
 }
 
 // collected returns the value of a slice to which a test appended each row: its

@@ -162,17 +162,21 @@ func (p *Printer) reservedWith(more map[string]bool) map[string]bool {
 // subtests writes the cases of a group that the file does not have yet.
 func (p *Printer) subtests(group plan.Group, present map[string]bool, printed *lang.Printed) []subtest {
 	var subtests []subtest
-	spelled := map[string]bool{}
+	spelled, written := map[string]bool{}, map[string]bool{}
 	for _, c := range group.Cases {
 		title := c.Title()
 		for n := 2; spelled[code.RunName(title)]; n++ {
 			title = fmt.Sprintf("%s (%d)", c.Title(), n)
 		}
-		if spelled[code.RunName(title)] = true; present[title] {
+		// Plans that differ only in what is not printed make the same test.
+		b := p.write(c)
+		text := p.render(b, nil, plain)
+		if present[title] || written[text] {
 			printed.Present = append(printed.Present, c)
 		} else {
-			subtests = append(subtests, subtest{c, title, p.write(c)})
+			subtests = append(subtests, subtest{c, title, b})
 		}
+		spelled[code.RunName(title)], written[text] = true, true
 	}
 	return subtests
 }

@@ -87,6 +87,7 @@ func (w *writer) isStatic(v plan.Value) bool {
 // value writes a value of type t. A static one becomes a hole with the given
 // name, unless it is a call whose own arguments make better holes.
 func (w *writer) value(v plan.Value, t types.Type, name string, f form) string {
+	v = w.folded(v)
 	opens := v.Kind == plan.Make && len(v.Items) > 0 && !model.CallOf(w.model.Callables[v.Name]).Keyed
 	if w.sealed || opens || !w.isStatic(v) || !w.model.Spellable(t) {
 		return w.literal(v, t, name, f)
@@ -100,8 +101,18 @@ func (w *writer) value(v plan.Value, t types.Type, name string, f form) string {
 	return w.hole(h)
 }
 
+// folded turns a document whose parts are all known into its text.
+func (w *writer) folded(v plan.Value) plan.Value {
+	if v.Kind == plan.Make && w.isStatic(v) {
+		if text, ok := model.CallOf(w.model.Callables[v.Name]).Fold(v.Items); ok {
+			return plan.Str(text)
+		}
+	}
+	return v
+}
+
 func (w *writer) literal(v plan.Value, t types.Type, name string, f form) string {
-	switch v.Kind {
+	switch v = w.folded(v); v.Kind {
 	case plan.Null, plan.Omit:
 		if types.IsInterface(t) && w.model.Named(v.Name) != nil {
 			t, f = w.typeOf(v), typed
@@ -118,7 +129,7 @@ func (w *writer) literal(v plan.Value, t types.Type, name string, f form) string
 		if !w.isStatic(v) {
 			return w.literal(w.fixtures[v.Name].Value, t, name, f)
 		}
-		return w.adapt(code.Support(fixturePrefix+code.Upper(v.Name))+"()", w.typeOf(v), t)
+		return w.adapt(code.Support(w.fixtureName(v.Name))+"()", w.typeOf(v), t)
 	case plan.Ref:
 		return w.model.Sentinel(v.Name)
 	case plan.Error:
