@@ -235,7 +235,7 @@ func (x *execution) encodeStruct(v, holder reflect.Value, depth int) value {
 			return opaque
 		}
 		if stringer, ok := holder.Interface().(fmt.Stringer); ok {
-			if text := x.encodeString(stringer.String()); text.Kind == kindString && text.Text != "" {
+			if text := x.encodeString(x.peek(stringer)); text.Kind == kindString && text.Text != "" {
 				encoded.Text = text.Text
 				return encoded
 			}

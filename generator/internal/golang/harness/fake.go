@@ -1,6 +1,7 @@
 package harness
 
 import (
+	"fmt"
 	"reflect"
 	"strconv"
 
@@ -25,12 +26,16 @@ func (x *execution) fake(v value, t reflect.Type) reflect.Value {
 		if dependency != "" {
 			probe.Use(dependency)
 		}
-		if x.calls = append(x.calls, madeCall{v.Text, args}); len(x.calls) > mostCalls {
-			invalid("it calls a fake more often than a test can list")
-		}
 		results := make([]reflect.Value, t.NumOut())
 		for i := range results {
 			results[i] = reflect.New(t.Out(i)).Elem()
+		}
+		if x.peeking {
+			x.peeked = true
+			return results
+		}
+		if x.calls = append(x.calls, madeCall{v.Text, args}); len(x.calls) > mostCalls {
+			invalid("it calls a fake more often than a test can list")
 		}
 		if len(v.Items) > 0 && len(results) > 0 {
 			x.reply(v.Items[min(count, len(v.Items)-1)], args, results)
@@ -38,6 +43,20 @@ func (x *execution) fake(v value, t reflect.Type) reflect.Value {
 		count++
 		return results
 	})
+}
+
+// peek returns an object's own string form, unless that calls a fake: a test
+// would then count calls that the plan did not make.
+func (x *execution) peek(stringer fmt.Stringer) string {
+	x.peeking, x.peeked = true, false
+	defer func() {
+		x.peeking = false
+		_ = recover() // a String method that panics gives nothing to assert
+	}()
+	if text := stringer.String(); !x.peeked {
+		return text
+	}
+	return ""
 }
 
 func (x *execution) reply(v value, args, results []reflect.Value) {

@@ -27,6 +27,8 @@ type execution struct {
 	calls   []madeCall
 	before  map[string]value
 	inFocus bool
+	// peeking says that the worker itself is calling the code, and peeked that a fake was reached.
+	peeking, peeked bool
 	// mocking is the dependency whose replacement is being built.
 	mocking string
 	// room is how many more parts the value being encoded may have.

@@ -87,7 +87,7 @@ func (m *Model) callable(c *plan.Callable, call *Call, signature *types.Signatur
 	for i, v := range slices.Collect(signature.Params().Variables()) {
 		param := plan.Param{Name: ParamName(v, taken), Variadic: signature.Variadic() && i == signature.Params().Len()-1}
 		if !param.Variadic {
-			param.Type = m.input(v.Type())
+			param.Type = asIndex(param.Name, m.input(v.Type()))
 		} else if param.Type = m.variadic(v.Type()); param.Type == nil {
 			param.Type = &plan.Type{Kind: plan.List, Name: "...", Elem: nullType, Range: &plan.Range{}}
 		}
@@ -111,6 +111,16 @@ func (m *Model) callable(c *plan.Callable, call *Call, signature *types.Signatur
 		m.later = append(m.later, func() { c.Result = m.returned(call.Results[0]) })
 	}
 	return c
+}
+
+// asIndex gives small samples to an integer that has one of Go's names for an index.
+func asIndex(name string, t *plan.Type) *plan.Type {
+	if t == nil || t.Kind != plan.Int || t.Char || !slices.Contains([]string{"i", "j", "idx"}, name) {
+		return t
+	}
+	index := *t
+	index.Samples = []plan.Value{plan.Integer(0), plan.Integer(1), plan.Integer(2)}
+	return &index
 }
 
 // ParamName returns a name for a parameter that may have none, and takes it.

@@ -156,7 +156,7 @@ func (m *Model) function(t types.Type, u *types.Signature, into *plan.Type) *pla
 	}
 	var shape []string
 	for _, t := range append(typesOf(u.Params()), typesOf(u.Results())...) {
-		shape = append(shape, t.String())
+		shape = append(shape, strings.Replace(t.String(), "interface{}", "any", 1))
 	}
 	if text := customaryFunctions[fmt.Sprint(u.Params().Len(), shape)]; text != "" && !u.Variadic() {
 		m.recipe(genuine, t, "func", code.Mark(text))
@@ -177,6 +177,7 @@ var customaryFunctions = map[string]string{
 	"2 [int int bool]":       "func(a, b int) bool { return a < b }",
 	"2 [int int int]":        "func(a, b int) int { return a - b }",
 	"2 [string string bool]": "func(a, b string) bool { return a < b }",
+	"2 [any any int]":        "func(a, b interface{}) int { return @(strings).Compare(@(fmt).Sprint(a), @(fmt).Sprint(b)) }",
 	"2 [string string int]":  "@(strings).Compare",
 }
 

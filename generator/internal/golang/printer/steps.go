@@ -194,7 +194,7 @@ func (w *writer) setUp(callable *plan.Callable, receiver *plan.Value, args []pla
 	case keep:
 		w.line("%s := %s", strings.Join(names, ", "), text)
 	default:
-		w.line("%s", text)
+		w.line("%s", discard(callable, text))
 	}
 	for _, j := range slices.Sorted(maps.Keys(call.After)) {
 		if j < len(args) && args[j].Text != "" {

@@ -143,10 +143,14 @@ func (w *writer) neededSteps() (needed, referenced []bool) {
 	p := w.c.Plan
 	needed, referenced = make([]bool, len(p.Steps)), make([]bool, len(p.Steps))
 	_, panics := w.check(plan.Throws, p.Focus)
+	// Even a call that only reads uses up a fake's replies.
+	hasFakes := false
+	p.Walk(func(v plan.Value) { hasFakes = hasFakes || v.Kind == plan.Func })
 	for i, step := range slices.Backward(p.Steps) {
 		_, checked := w.check(plan.Returns, i)
 		callable := w.model.Callables[step.Call]
-		needed[i] = i == p.Focus || checked || referenced[i] || callable != nil && !callable.Reads && callable.Form != plan.Constructor
+		matters := callable != nil && callable.Form != plan.Constructor && callable.Form != plan.Getter && (!callable.Reads || hasFakes)
+		needed[i] = i == p.Focus || checked || referenced[i] || matters
 		if i > p.Focus && (panics || step.Receiver != nil && w.gaveNothing(step.Receiver.Index())) {
 			needed[i] = false
 		}
