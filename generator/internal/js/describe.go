@@ -23,6 +23,8 @@ type target struct {
 	body     source.Decl
 	// position orders the targets as the source does.
 	position int
+	// borrowed marks a function that the file only re-exports.
+	borrowed bool
 }
 
 // Describe joins what the worker saw exported to what the source declares.
@@ -35,7 +37,7 @@ func (m *module) Describe(data json.RawMessage) (*plan.Unit, error) {
 		Callables: m.catalog.Callables, Dependency: m.dependency,
 		AnyTypes: typing.AnyTypes(), Dynamic: true, PathType: &plan.Type{Kind: plan.Path},
 	}
-	m.addScopes(unit, m.targets(report.Exports))
+	m.addScopes(unit, m.targets(report.Exports), report.Loaded)
 	m.addErrorClasses()
 	unit.Constants, unit.Loaded = m.constants(m.file, m.file.Root), m.loadedLines(report.Loaded)
 	unit.Examples = m.reader.Examples(m.ctx)
@@ -88,13 +90,17 @@ func (m *module) targets(exports []runtime.Exported) []target {
 			if declared.Node != nil {
 				position = declared.Node
 			}
-			t := target{symbol, m.types.Function(symbol, b, body), body, position.Start}
+			t := target{symbol: symbol, callable: m.types.Function(symbol, b, body), body: body, position: position.Start}
 			if body.Node != nil && body.Node.Start > position.Start && body.Node.End <= position.End {
 				t.position = body.Node.Start
 			}
 			own = append(own, t)
+			for _, method := range m.types.Built(t.callable) {
+				built := source.Decl{File: m.file, Node: method.Body}
+				own = append(own, target{symbol: symbol + "." + method.Callable.Name, callable: method.Callable, body: built, position: t.position})
+			}
 		case body.Node != nil && len(b.Path) == 0:
-			borrowed = append(borrowed, target{symbol, m.types.Function(symbol, b, body), body, 0})
+			borrowed = append(borrowed, target{symbol: symbol, callable: m.types.Function(symbol, b, body), body: body, borrowed: true})
 		}
 	}
 	// What a file only passes on is tested there if that is all the file does.
@@ -135,7 +141,9 @@ func (m *module) classTargets(export runtime.Exported, symbol string, b catalog.
 		if slices.ContainsFunc(targets, func(t target) bool { return t.symbol == name }) {
 			name += " (" + string(member.Callable.Form) + ")"
 		}
-		targets = append(targets, target{name, member.Callable, source.Decl{File: m.file, Node: member.Body}, member.Body.Start})
+		targets = append(targets, target{
+			symbol: name, callable: member.Callable, body: source.Decl{File: m.file, Node: member.Body}, position: member.Body.Start,
+		})
 	}
 	return targets
 }

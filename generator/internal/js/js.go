@@ -71,7 +71,7 @@ func Open(ctx context.Context, src lang.Source) (lang.Module, error) {
 		return nil, err
 	}
 	m.foreign = m.imports()
-	m.types = typing.NewResolver(ctx, m.program, m.file, m.foreign, m.catalog)
+	m.types = typing.NewResolver(ctx, m.program, m.file, m.catalog)
 	m.reader = &calls.Reader{Catalog: m.catalog, Source: m.file, Resolve: resolver}
 	m.printer = &printer.Printer{Project: src.Project, Catalog: m.catalog, Source: m.file, Resolve: resolver}
 

@@ -4,22 +4,27 @@ import (
 	"cmp"
 	"slices"
 
+	"assay/generator/internal/js/rewrite"
 	"assay/generator/internal/js/source"
 	"assay/generator/internal/plan"
 	"assay/internal/syntax"
 )
 
 // addScopes fills in a unit's scopes, probes, mutants and targets. A closure
-// joins the scope of the function around it, unless it is a target's body.
-func (m *module) addScopes(unit *plan.Unit, targets []target) {
+// joins the scope of the function around it, unless it is a target's body, or
+// that function is a private factory which ran as the file loaded.
+func (m *module) addScopes(unit *plan.Unit, targets []target, loaded []int) {
 	bodies := map[*syntax.Node]int{}
 	for _, t := range targets {
 		bodies[t.body.Node] = -1
 	}
+	isFactory := func(f rewrite.Function) bool {
+		return slices.Contains(loaded, f.Entry) && !slices.ContainsFunc(targets, func(t target) bool { return t.body.Node == f.Node })
+	}
 	scopeOf := make([]int, len(m.table.Functions))
 	for i, function := range m.table.Functions {
 		_, isBody := bodies[function.Node]
-		if function.Parent >= 0 && !isBody {
+		if function.Parent >= 0 && !isBody && !isFactory(m.table.Functions[function.Parent]) {
 			scopeOf[i] = scopeOf[function.Parent]
 			continue
 		}
@@ -41,7 +46,7 @@ func (m *module) addScopes(unit *plan.Unit, targets []target) {
 	}
 	for _, t := range targets {
 		entry := &plan.Target{Symbol: t.symbol, Callable: t.callable, Scope: bodies[t.body.Node], Skip: m.obstacle(t)}
-		if t.body.File != nil && t.body.File != m.file && t.position == 0 {
+		if t.borrowed {
 			entry.Home = t.body.File.Path
 			unit.Scopes[entry.Scope].Foreign = false
 		}

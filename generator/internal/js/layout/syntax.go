@@ -135,6 +135,9 @@ func arguments(args []Doc) Doc {
 		return Text("()")
 	}
 	spread := bracketed("(", ")", softLine, commas(args))
+	if first := args[0]; len(args) == 2 && first.shape == functionShape && first.broken && args[1].kind == text {
+		return Join(Text("("), first, Text(", "), args[1], Text(")"))
+	}
 	last, before := args[len(args)-1], args[:len(args)-1]
 	if last.hugged == nil || anyBroken(before) || len(before) > 0 && before[len(before)-1].shape == last.shape {
 		return spread

@@ -96,11 +96,22 @@ func (r *rewriter) literal(n *syntax.Node) string {
 			return r.either(n, "the object is emptied", "{}", text)
 		}
 	case "regex":
-		pattern := n.Field("pattern").Text()
-		for _, mutated := range regexMutants(pattern) {
-			literal := fmt.Sprintf("new RegExp(%s, %q)", quote(mutated), n.Field("flags").Text())
-			text = r.either(n, "/"+pattern+"/ becomes /"+mutated+"/", literal, text)
+		return r.regex(n, n)
+	case "identifier":
+		// A top-level pattern is mutated where it is used, unless it keeps a position.
+		held := source.Held(r.file.Values[text])
+		if held.Is("regex") && !strings.ContainsAny(held.Field("flags").Text(), "gy") && source.Binder(n, text) == nil {
+			return r.regex(n, held)
 		}
+	}
+	return text
+}
+
+func (r *rewriter) regex(use, literal *syntax.Node) string {
+	text, pattern := use.Text(), literal.Field("pattern").Text()
+	for _, mutated := range regexMutants(pattern) {
+		made := fmt.Sprintf("new RegExp(%s, %q)", quote(mutated), literal.Field("flags").Text())
+		text = r.either(use, "/"+pattern+"/ becomes /"+mutated+"/", made, text)
 	}
 	return text
 }

@@ -280,6 +280,9 @@ func (r *Resolver) template(t ref) *plan.Type {
 // fake returns the type of a function that a test supplies.
 func (r *Resolver) fake(function *syntax.Node, s scope) *plan.Type {
 	t := &plan.Type{Kind: plan.Func, Throws: []*plan.Type{{Kind: plan.Error, Name: "Error"}}}
+	// What a fake returns may be passed on whole.
+	defer func(faked int) { r.faked = faked }(r.faked)
+	r.faked = 0
 	if function.Field("type_parameters") != nil {
 		// No fake returns whatever type its caller asks for.
 		s, t.Detail = r.bindGenerics(function, s), catalog.TypeDetail{Loose: true}
@@ -333,7 +336,7 @@ func (r *Resolver) bindGenerics(owner *syntax.Node, outer scope) scope {
 		case !bound.missing():
 		case strings.Contains(name, "Err"):
 			bound.fixed = &plan.Type{Kind: plan.Error, Name: "Error"}
-		case uses == 1 && strings.Contains(owner.Field("body").Text(), "typeof"):
+		case uses == 1 && (owner.Field("body") == nil || strings.Contains(owner.Field("body").Text(), "typeof")):
 			bound.fixed = kind(plan.Any)
 		default:
 			bound.fixed = kind([]plan.Kind{plan.String, plan.Int}[i%2])

@@ -173,7 +173,7 @@ func (r *Resolver) response(body *plan.Type, textFirst bool) *plan.Type {
 	status := sampled(plan.Int, false, "500", "404", "401", "429", "400", "201", "403", "503")
 	status.Range = &plan.Range{Min: 200, Max: 599}
 	init := plan.Param{Name: "init", Optional: true, Type: &plan.Type{Kind: plan.Record, Fields: []plan.Param{{Name: "status", Type: status}}}}
-	if r.own["headers"] && r.own["get"] {
+	if strings.Contains(r.file.Text, "headers.get(") {
 		init.Type.Fields = append(init.Type.Fields,
 			plan.Param{Name: "headers", Optional: true, Type: dictionary(kind(plan.String), kind(plan.String), false)})
 	}

@@ -18,6 +18,7 @@ import (
 func (r *Resolver) Function(symbol string, b catalog.Binding, body source.Decl) *plan.Callable {
 	c := &plan.Callable{ID: symbol, Name: symbol[strings.LastIndex(symbol, ".")+1:], Form: plan.Function, Detail: catalog.Call{Binding: b}}
 	exported := r.program.Export(r.file, b.Export, source.Values)
+	defer r.focusOn(exported, body)()
 	declared, ok := r.declaredSignature(exported, b.Path)
 	if !ok && len(b.Path) == 0 {
 		// A wrapper, such as memoize(function), takes what the wrapped function takes.

@@ -96,6 +96,7 @@ func (r *Resolver) newClass(decl source.Decl, name string, exported *catalog.Bin
 	defer func(depth int) { r.depth = depth }(r.depth)
 	if decl.File == r.file {
 		r.depth = 0
+		defer r.focusOn(decl)()
 	}
 	if exported != nil {
 		r.catalog.Refs[name] = catalog.Ref{Binding: *exported}

@@ -229,10 +229,15 @@ func (r *Resolver) object(t ref) *plan.Type {
 	if isStub {
 		object.Kind = plan.Stub
 	}
-	const few = 6
+	// A small type is given whole, which needs no cast.
+	const small, few = 3, 6
+	partial := isStub && len(members) > small || r.faked > 0 && len(members) > few
+	if partial {
+		r.faked++
+		defer func() { r.faked-- }()
+	}
 	for _, m := range members {
-		_, callable := r.signature(m)
-		unused := !r.own[m.name] && (isStub && (len(members) > few || callable && !r.reached[m.name]) || m.optional && len(members) > few && !r.reached[m.name])
+		unused := !r.used[m.name] && (partial || m.optional && len(members) > few)
 		if m.name == privateMember || m.name == indexMember || unused {
 			loose = loose || !m.optional && m.name != indexMember
 			continue

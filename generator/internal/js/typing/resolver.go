@@ -28,37 +28,49 @@ type Resolver struct {
 	file    *source.File
 	catalog *catalog.Catalog
 
-	// own and reached hold the words of the file, and of those that it imports too.
-	own, reached map[string]bool
-	named        map[string]*plan.Type
-	classes      map[*syntax.Node]*class
-	handles      map[*syntax.Node]*plan.Type
-	typedefs     map[*source.File]*source.File
-	depth, made  int
+	// used holds the names of the properties that the code in hand reads. The
+	// types in named leave out others, so they last only as long as it does.
+	used        map[string]bool
+	named       map[string]*plan.Type
+	classes     map[*syntax.Node]*class
+	handles     map[*syntax.Node]*class
+	typedefs    map[*source.File]*source.File
+	depth, made int
+	// faked counts the partial stubs around the type in hand.
+	faked int
 }
 
-// NewResolver returns a Resolver for file, whose code can reach that of others.
-func NewResolver(ctx context.Context, program *source.Program, file *source.File, others []*source.File, c *catalog.Catalog) *Resolver {
-	return &Resolver{
+// NewResolver returns a Resolver for a file.
+func NewResolver(ctx context.Context, program *source.Program, file *source.File, c *catalog.Catalog) *Resolver {
+	r := &Resolver{
 		ctx: ctx, program: program, file: file, catalog: c,
-		own: propertyNames(file), reached: propertyNames(append(slices.Clone(others), file)...),
-		named: map[string]*plan.Type{}, classes: map[*syntax.Node]*class{},
-		handles: map[*syntax.Node]*plan.Type{}, typedefs: map[*source.File]*source.File{},
+		classes: map[*syntax.Node]*class{}, handles: map[*syntax.Node]*class{}, typedefs: map[*source.File]*source.File{},
 	}
+	r.focusOn(source.Decl{File: file, Node: file.Root})
+	return r
 }
 
-// propertyNames returns the names that code, as against types, reads from objects.
-func propertyNames(files ...*source.File) map[string]bool {
-	names := map[string]bool{}
-	for _, file := range files {
-		file.Root.Walk(func(n *syntax.Node) bool {
-			if n.Role == "property" || n.Is("shorthand_property_identifier_pattern", "string_fragment") || n.Parent.Is("pair_pattern") {
-				names[n.Text()] = true
+// focusOn fits the types that follow to some code and to all that it names, until
+// the function that it returns is called.
+func (r *Resolver) focusOn(code ...source.Decl) (restore func()) {
+	const maxDeclarations = 80
+	used, named, made := r.used, r.named, r.made
+	r.used, r.named, r.made = map[string]bool{}, map[string]*plan.Type{}, 0
+	for i := 0; i < len(code); i++ {
+		code[i].Node.Walk(func(n *syntax.Node) bool {
+			switch {
+			case n.Role == "property" || n.Is("shorthand_property_identifier_pattern", "string_fragment") || n.Parent.Is("pair_pattern"):
+				r.used[n.Text()] = true
+			case n.Is("identifier") && len(code) < maxDeclarations && !n.Parent.Is("import_specifier"):
+				decl := r.program.Lookup(code[i].File, n.Text(), source.Values)
+				if decl.Node != nil && !slices.Contains(code, decl) {
+					code = append(code, decl)
+				}
 			}
 			return true
 		})
 	}
-	return names
+	return func() { r.used, r.named, r.made = used, named, made }
 }
 
 // scope is the place in which the names in a type are looked up.
@@ -162,6 +174,6 @@ func AnyTypes() []*plan.Type {
 	nested := union(scalar, listOf(kind(plan.Int)), &plan.Type{Kind: plan.Map, Key: kind(plan.String), Elem: scalar})
 	return []*plan.Type{
 		kind(plan.String), kind(plan.Int), kind(plan.Bool), listOf(nested),
-		{Kind: plan.Map, Key: kind(plan.String), Elem: nested}, kind(plan.Null), kind(plan.Undefined), kind(plan.Float),
+		{Kind: plan.Map, Key: kind(plan.String), Elem: nested}, kind(plan.Null), kind(plan.Undefined), kind(plan.Float), kind(plan.Time),
 	}
 }

@@ -59,11 +59,12 @@ func (r *Resolver) returnedHandle(c *plan.Callable, body source.Decl, returned [
 	if body.File != r.file {
 		return nil
 	}
-	if known, ok := r.handles[body.Node]; ok {
-		return known
+	if known := r.handles[body.Node]; known != nil {
+		return known.instance
 	}
 	handle := &plan.Type{Kind: plan.Instance, Name: c.ID + "()"}
-	r.handles[body.Node] = nil
+	built := &class{}
+	r.handles[body.Node] = built
 	for _, m := range r.handleMethods(body, value, declared) {
 		method := &plan.Callable{ID: handle.Name + "." + m.name, Name: m.name, Form: plan.Method, Receiver: handle}
 		s := r.bindGenerics(body.Node, scope{file: body.File})
@@ -72,13 +73,25 @@ func (r *Resolver) returnedHandle(c *plan.Callable, body source.Decl, returned [
 		if m.body.Child("get") != nil {
 			method.Form = plan.Getter
 		}
-		handle.Methods = append(handle.Methods, method)
+		handle.Methods, built.instance = append(handle.Methods, method), handle
+		if m.name != catalog.Invoke {
+			built.members = append(built.members, Member{method, m.body})
+		}
 	}
-	if len(handle.Methods) == 0 {
-		return nil
+	if c.Form == plan.Function {
+		handle.Makers = []*plan.Callable{c}
 	}
-	r.handles[body.Node] = handle
-	return handle
+	return built.instance
+}
+
+// Built returns the methods of the object that a factory function returns.
+func (r *Resolver) Built(factory *plan.Callable) []Member {
+	for _, built := range r.handles {
+		if built.instance != nil && slices.Contains(built.instance.Makers, factory) {
+			return built.members
+		}
+	}
+	return nil
 }
 
 type handleMethod struct {

@@ -139,10 +139,13 @@ class Encoder {
   }
 
   private record(value: Members, name: string): Value {
-    const keys = Object.keys(value).filter((key) => encoding.strict || value[key] !== undefined);
+    // Reading an accessor could have an effect that the test, which need not read it, would not have.
+    const all = Object.keys(value);
+    const data = all.filter((key) => !Object.getOwnPropertyDescriptor(value, key)?.get);
+    const keys = data.filter((key) => encoding.strict || value[key] !== undefined);
     if (keys.some((key) => key === "__proto__" || text(key).t !== key)) return opaque;
     const fields = this.fields(value, keys);
-    const exotic = Object.getOwnPropertySymbols(value).length > 0 || (encoding.strict && name === "");
+    const exotic = data.length < all.length || Object.getOwnPropertySymbols(value).length > 0 || (encoding.strict && name === "");
     if (!exotic && !stubs.has(value) && !fields.some((field) => field.v.n === "function"))
       return { k: "record", f: fields };
     // An object of methods shows itself by its data, if it has any.

@@ -108,6 +108,11 @@ export class Execution {
     return outcome;
   }
 
+  private noteHits(): void {
+    const taken = this.host.hits.take();
+    this.hits = this.hits.length === 0 ? taken : [...new Set([...this.hits, ...taken])];
+  }
+
   private noteAround(): void {
     for (const probe of this.host.hits.take()) this.around.add(probe);
   }
@@ -134,7 +139,9 @@ export class Execution {
     this.noteAround();
     this.host.last = -1;
     const value = await this.call(callable, receiver, args, result, index);
-    if (isFocus) this.hits = this.host.hits.take();
+    // Calling the closure that the focus returned is the point of testing its maker.
+    const continuesFocus = callable.name === "()" && Number(step.recv?.t ?? 0) === this.run.focus;
+    if (isFocus || continuesFocus) this.noteHits();
     if (holder && fingerprint(holder) !== holderBefore) this.host.state(true);
     this.builder.results.push(value.result);
     if (result.thrown) {
@@ -156,7 +163,7 @@ export class Execution {
       index === this.run.steps.length - 1
     ) {
       runPendingTimers();
-      this.hits = [...new Set([...this.hits, ...this.host.hits.take()])];
+      this.noteHits();
     }
   }
 

@@ -51,6 +51,15 @@ function keysOf(value: object, classes: Set<unknown>): string[] {
   return [...Object.keys(value), ...inherited.map((member) => member.name)];
 }
 
+/** Puts a function's own name before its aliases. */
+function aliasRank(holder: Members, key: string): number {
+  try {
+    return key === "default" ? 2 : Number(Object(holder[key]).name !== key);
+  } catch {
+    return 1;
+  }
+}
+
 export function listExports(exports: unknown): Exported[] {
   const found: Exported[] = [];
   const seen = new Set<unknown>();
@@ -70,7 +79,7 @@ export function listExports(exports: unknown): Exported[] {
     }
     if (path.length >= maxDepth) continue;
     const keys = keysOf(value as object, classes).filter((key) => !key.startsWith("_"));
-    for (const key of keys.sort((a, b) => Number(a === "default") - Number(b === "default"))) {
+    for (const key of keys.sort((a, b) => aliasRank(value as Members, a) - aliasRank(value as Members, b))) {
       try {
         const member = (value as Members)[key];
         // What an instance or a class holds, such as its client, is not the module's API.
