@@ -94,8 +94,11 @@ func (m *module) targets(exports []runtime.Exported) []target {
 			if body.Node != nil && body.Node.Start > position.Start && body.Node.End <= position.End {
 				t.position = body.Node.Start
 			}
-			own = append(own, t)
-			for _, method := range m.types.Built(t.callable) {
+			methods := m.types.Built(t.callable)
+			if len(methods) == 0 || decides(body.Node) {
+				own = append(own, t)
+			}
+			for _, method := range methods {
 				built := source.Decl{File: m.file, Node: method.Body}
 				own = append(own, target{symbol: symbol + "." + method.Callable.Name, callable: method.Callable, body: built, position: t.position})
 			}
@@ -109,6 +112,16 @@ func (m *module) targets(exports []runtime.Exported) []target {
 	}
 	slices.SortStableFunc(own, func(a, b target) int { return a.position - b.position })
 	return own
+}
+
+// decides reports whether a factory has logic of its own, outside what it builds.
+func decides(factory *syntax.Node) bool {
+	found := false
+	factory.Field("body").Walk(func(n *syntax.Node) bool {
+		found = found || n.Is("if_statement", "throw_statement", "switch_statement", "ternary_expression")
+		return !found && !source.IsFunction(n)
+	})
+	return found
 }
 
 // wrapsFunction reports whether a value is like memoize(function), from a package.

@@ -129,6 +129,8 @@ func (t *test) equal(actual layout.Doc, want plan.Value, declared *plan.Type) {
 			t.do(t.expect(actual, "toBeNaN"))
 		case isPrimitive(want):
 			t.do(t.expect(actual, "toBe", value))
+		case want.Kind == plan.Error && !isRebuilt(want):
+			t.do(t.expect(actual, "toMatchObject", t.errorShape(want)))
 		case want.Name == "partial":
 			t.do(t.expect(actual, "toMatchObject", value))
 		default:

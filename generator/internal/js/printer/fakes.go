@@ -21,7 +21,8 @@ func (t *test) callsTo(label string) *plan.Check {
 // isSpy reports whether a fake needs more than an arrow function.
 func (t *test) isSpy(v plan.Value) bool {
 	rejects := t.UsesExpect() && v.Name == "async" && len(v.Items) == 1 && v.Items[0].Kind == plan.Throw
-	return !t.outline && (t.callsTo(v.Text) != nil || len(v.Items) > 1 || rejects)
+	loose := t.UsesExpect() && t.typed && catalog.DetailOf(v.Type).Loose
+	return !t.outline && (t.callsTo(v.Text) != nil || len(v.Items) > 1 || rejects || loose)
 }
 
 // hasTypedMocks reports whether the framework's mock function is typed by what it

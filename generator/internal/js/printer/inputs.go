@@ -21,7 +21,11 @@ func (t *test) input(v plan.Value, declared *plan.Type) layout.Doc {
 	if v.OffType {
 		return cast(value, "never")
 	}
-	return cast(value, t.castTarget(v, declared))
+	target := t.castTarget(v, declared)
+	if layout.Flat(value) == "{}" {
+		target = strings.TrimPrefix(target, "unknown as ")
+	}
+	return cast(value, target)
 }
 
 func cast(value layout.Doc, to string) layout.Doc {
@@ -38,6 +42,9 @@ func (t *test) needsCast(v plan.Value, declared *plan.Type) bool {
 		return false
 	}
 	isLoose := func(candidate *plan.Type) bool { return catalog.DetailOf(candidate).Loose }
+	if v.Kind == plan.Func && t.UsesExpect() && !t.hasTypedMocks() {
+		return false // One that could need a cast is made by the framework, and fits anywhere.
+	}
 	if v.OffType || isLoose(declared) || isLoose(v.Type) || v.Kind == plan.Func && t.fakeNeedsCast(v) {
 		return true
 	}
@@ -74,6 +81,13 @@ func (t *test) uncast(v plan.Value, declared *plan.Type) layout.Doc {
 		return t.inFolder(v.Text)
 	case plan.Fixture:
 		return t.fixture(t.fixtures[v.Name], declared)
+	case plan.Stub:
+		// Where no compiler asks for them, methods that play no part are left out.
+		if !t.typed || t.casting > 0 {
+			v.Fields = slices.DeleteFunc(slices.Clone(v.Fields), func(f plan.Field) bool {
+				return f.Value.Kind == plan.Func && slices.Contains(t.Idle, f.Value.Text) && t.callsTo(f.Value.Text) == nil
+			})
+		}
 	}
 	return t.data(v, declared, t.input)
 }

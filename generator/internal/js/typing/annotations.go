@@ -286,6 +286,11 @@ func (r *Resolver) fake(function *syntax.Node, s scope) *plan.Type {
 	if function.Field("type_parameters") != nil {
 		// No fake returns whatever type its caller asks for.
 		s, t.Detail = r.bindGenerics(function, s), catalog.TypeDetail{Loose: true}
+		for i, parameter := range function.Field("type_parameters").Parts() {
+			if name := source.MemberName(function); name != "" && parameter.Field("constraint") == nil {
+				s.generics[parameter.Field("name").Text()] = ref{fixed: r.askedFor(name, i)}
+			}
+		}
 	}
 	for _, p := range source.Parameters(function) {
 		t.Options = append(t.Options, r.resolve(s.at(p.Type)))

@@ -1,6 +1,7 @@
 package typing
 
 import (
+	"regexp"
 	"slices"
 	"strings"
 
@@ -112,16 +113,17 @@ func sampled(k plan.Kind, closed bool, texts ...string) *plan.Type {
 // libraryInstance describes the runtime's classes that a test can construct.
 func (r *Resolver) libraryInstance(name string, arg *plan.Type) *plan.Type {
 	url := plan.Param{Name: "url", Type: sampled(plan.String, false, "https://example.test/items?page=2", "http://example.test/")}
-	headers := dictionary(kind(plan.String), kind(plan.String), false)
 	switch {
 	case name == "URL":
 		return r.constructed(name, "new URL", url)
-	case name == "URLSearchParams" || name == "Headers":
-		return r.constructed(name, "new "+name, plan.Param{Name: "init", Type: headers})
+	case name == "URLSearchParams":
+		return r.constructed(name, "new "+name, plan.Param{Name: "query", Type: dictionary(kind(plan.String), kind(plan.String), false)})
+	case name == "Headers":
+		return r.constructed(name, "new "+name, plan.Param{Name: "headers", Type: r.headers()})
 	case name == "Request":
 		return r.constructed(name, "new Request", url, plan.Param{Name: "init", Optional: true, Type: &plan.Type{Kind: plan.Record, Fields: []plan.Param{
 			{Name: "method", Type: sampled(plan.String, true, "POST", "GET", "PUT", "DELETE"), Optional: true},
-			{Name: "headers", Type: headers, Optional: true},
+			{Name: "headers", Type: r.headers(), Optional: true},
 			{Name: "body", Type: sampled(plan.String, false, `{"name":"Ada"}`), Optional: true},
 		}}})
 	case name == "Response":
@@ -168,14 +170,30 @@ func (r *Resolver) globalMaker(result *plan.Type, spelled string, params ...plan
 	return maker
 }
 
+var headerRead = regexp.MustCompile(`(?i)headers\.(?:get|has)\(["']([\w-]+)["']`)
+
+// headers returns a record of the HTTP headers that the file reads.
+func (r *Resolver) headers() *plan.Type {
+	record := kind(plan.Record)
+	for _, read := range headerRead.FindAllStringSubmatch(r.file.Text, -1) {
+		if !slices.ContainsFunc(record.Fields, func(f plan.Param) bool { return f.Name == read[1] }) {
+			value := sampled(plan.String, false, "2")
+			if strings.EqualFold(read[1], "content-type") {
+				value = sampled(plan.String, false, "application/json", "text/plain")
+			}
+			record.Fields = append(record.Fields, plan.Param{Name: read[1], Type: value, Optional: true})
+		}
+	}
+	return record
+}
+
 // response describes what fetch resolves to, with a JSON body of a type.
 func (r *Resolver) response(body *plan.Type, textFirst bool) *plan.Type {
 	status := sampled(plan.Int, false, "500", "404", "401", "429", "400", "201", "403", "503")
 	status.Range = &plan.Range{Min: 200, Max: 599}
 	init := plan.Param{Name: "init", Optional: true, Type: &plan.Type{Kind: plan.Record, Fields: []plan.Param{{Name: "status", Type: status}}}}
-	if strings.Contains(r.file.Text, "headers.get(") {
-		init.Type.Fields = append(init.Type.Fields,
-			plan.Param{Name: "headers", Optional: true, Type: dictionary(kind(plan.String), kind(plan.String), false)})
+	if headers := r.headers(); len(headers.Fields) > 0 {
+		init.Type.Fields = append(init.Type.Fields, plan.Param{Name: "headers", Optional: true, Type: headers})
 	}
 	t := &plan.Type{Kind: plan.Instance, Name: "Response"}
 	t.Makers = []*plan.Callable{

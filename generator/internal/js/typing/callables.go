@@ -162,14 +162,14 @@ func (r *Resolver) parameter(p source.Parameter, s scope, body source.Decl, own 
 	}
 
 	var e evidence
-	if own != nil && (isVague(t) || !typed) {
+	if own != nil && (hasGap(t, 0) || !typed) {
 		r.follow(body.File).parameter(body.Node, *own, &e)
 		r.callSites(body, index, &e)
 	}
 	if !typed && declared.missing() {
 		param.Optional = param.Optional || optionsName.MatchString(param.Name) || e.optional && index > 0
 	}
-	param.Type = refined(t, &e, param.Name)
+	param.Type = filled(t, &e, param.Name, 0)
 	if p.Rest && param.Type.Kind != plan.List && param.Type.Kind != plan.Tuple {
 		param.Type = listOf(loosened(e.elem.guess("", 0)))
 	}
@@ -187,42 +187,6 @@ func patternName(p source.Parameter) string {
 		return "options"
 	}
 	return "input"
-}
-
-// isVague reports whether the use of a value may say more than its declared type.
-func isVague(t *plan.Type) bool {
-	return slices.ContainsFunc(alternatives(t), func(o *plan.Type) bool {
-		return o.Kind == plan.Any || o.Guessed || (o.Kind == plan.List || o.Kind == plan.Map) && o.Elem.Kind == plan.Any
-	})
-}
-
-// refined narrows a vague type by what the body does with the value.
-func refined(t *plan.Type, e *evidence, name string) *plan.Type {
-	if !isVague(t) || len(e.scores) == 0 && len(e.declared) == 0 {
-		return t
-	}
-	var options []*plan.Type
-	for _, option := range alternatives(t) {
-		switch {
-		case isUnknown(option):
-			option = loosened(e.guess(name, 0))
-		case option.Kind == plan.Any && !option.Guessed:
-			option = union(e.guess(name, 0), option)
-		case option.Kind == plan.Any:
-			option = e.guess(name, 0)
-		case option.Kind == plan.Func && option.Guessed:
-			option = e.typeOfKind(plan.Func, name, 0)
-		case option.Kind == plan.Map && option.Name == "" && len(e.names) > 0 && option.Elem.Kind == plan.Any:
-			option = e.typeOfKind(plan.Record, name, 0)
-		case option.Kind == plan.List && option.Elem.Kind == plan.Any && e.elem != nil:
-			option = listOf(refined(option.Elem, e.elem, ""))
-		}
-		options = append(options, option)
-	}
-	if len(options) == 1 {
-		return options[0]
-	}
-	return union(options...)
 }
 
 // callSites notes the literals that a function's own file passes for a parameter.

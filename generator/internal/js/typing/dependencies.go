@@ -110,10 +110,7 @@ func (r *Resolver) importedFunction(callee string, calls []*syntax.Node) (*plan.
 	t := e.typeOfKind(plan.Func, "", 0)
 	if signature, ok := r.importedSignature(path); ok {
 		declared := r.fake(signature.node, signature.scope)
-		if declared.Elem == nil || !isVague(declared.Elem) {
-			return declared, catalog.Replaced{Binding: b, Specifier: imported.Specifier}
-		}
-		t.Name = declared.Name
+		return filled(declared, &e, "", 0), catalog.Replaced{Binding: b, Specifier: imported.Specifier}
 	}
 	if t.Elem != nil {
 		t.Elem = loosened(t.Elem)

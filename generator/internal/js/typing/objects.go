@@ -192,21 +192,22 @@ func (r *Resolver) functionType(t ref) (ref, bool) {
 }
 
 func (r *Resolver) memberType(m member) *plan.Type {
-	if function, ok := r.signature(m); ok {
-		fake := r.fake(function.node, function.scope)
-		if fake.Elem != nil && isUnknown(fake.Elem) {
-			fake.Elem = loosened(r.usedAs(r.callsOf(m.name)...))
-		}
-		return fake
-	}
 	declared := m.scope.at(m.node.Field("type"))
 	if m.node.Child("get") != nil {
 		declared = m.scope.at(m.node.Field("return_type"))
 	}
-	if declared.missing() {
-		return r.typeOfValue(m.node.Field("value"), m.scope, false)
+	var t *plan.Type
+	if function, ok := r.signature(m); ok {
+		t = r.fake(function.node, function.scope)
+	} else if declared.missing() {
+		t = r.typeOfValue(m.node.Field("value"), m.scope, false)
+	} else {
+		t = r.resolve(declared)
 	}
-	return r.resolve(declared)
+	if !r.used[m.name] || !hasGap(t, 0) {
+		return t
+	}
+	return filled(t, r.usesOfProperty(m.name), m.name, 0)
 }
 
 // object resolves an object type to a Record, or to a Stub if it has methods.
