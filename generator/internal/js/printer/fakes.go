@@ -35,7 +35,7 @@ func (t *test) fakeNeedsCast(v plan.Value) bool {
 	if t.UsesExpect() {
 		return t.hasTypedMocks() && (t.isSpy(v) || len(v.Items) == 0 || slices.Contains(t.Idle, v.Text))
 	}
-	return t.isSpy(v) && (len(v.Items) > 1 || t.widens(v))
+	return len(v.Items) == 0 && resultType(v) != nil || t.isSpy(v) && (len(v.Items) > 1 || t.widens(v))
 }
 
 // fake writes a function that a test passes in. One whose calls are asserted gets a variable.
