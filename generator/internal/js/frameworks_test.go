@@ -11,7 +11,7 @@ import (
 const (
 	shopSymbols    = "parseHex discount amountDue tierFor pad last weight label tally nextDay reversed twice countdown close"
 	serviceSymbols = `Accounts.promote Tally.add Tally.of Tally.total Tally.undo fetchEmail isBusy branch port isExpired
-		roll retry append greet nextId createCounter csv.encode csv.decode`
+		roll retry append greet nextId createCounter csv.encode csv.decode createDesk.open createDesk.shut`
 )
 
 func TestEachFrameworkGetsTestsThatPassAndCatchAFault(t *testing.T) {
@@ -37,7 +37,7 @@ func TestEachFrameworkGetsTestsThatPassAndCatchAFault(t *testing.T) {
 
 			got := s.generate("src/shop.ts")
 			got.wantCovered(shopSymbols + " " + serviceSymbols)
-			got.wantText(append(own, `"SAVE20"`, `new RangeError("empty hex string")`, "new Map([", "1n", "new Uint8Array([")...)
+			got.wantText(append(own, `"SAVE20"`, `new RangeError("empty hex string")`, "new Map([", "1n", "new Uint8Array([", "function createServices(")...)
 			got.wantNoText(": any", "as any", "mock.module", s.dir)
 			for other, theirs := range idioms {
 				if other != framework && strings.HasPrefix(theirs[0], "from") {
@@ -95,8 +95,8 @@ func TestIntegrationTestsUseARealServerAndFolder(t *testing.T) {
 			req := s.request("src/client.ts")
 			req.Kinds = []string{generator.Integration}
 			got := s.run(req)
-			got.wantText("await serve(", "server.url", "server.requests", `"GET /users/`, "temporaryFolder(")
-			got.wantNoText("server.example.test", `"fetch"`)
+			got.wantText("await serve(", "server.url", "server.requests", `["GET /`, "temporaryFolder(")
+			got.wantNoText(`Client("http`, `"fetch"`)
 			if got.target("Client.name").Tests == 0 || got.target("remember").Tests == 0 {
 				t.Errorf("a target has no test: %+v", got.Targets)
 			}

@@ -110,7 +110,7 @@ func (s *script) call(n *syntax.Node) (int, bool) {
 func (s *script) method(callee *syntax.Node, isGetter bool) (*plan.Value, *plan.Callable) {
 	holder, name := callee.Field("object"), callee.Field("property").Text()
 	if !callee.Is("member_expression") {
-		holder, name = callee, catalog.Invoke
+		holder, name = callee, plan.Invoke
 	}
 	index, ok := s.call(holder)
 	if !ok || s.Catalog.Callables[s.steps[index].Call].Result == nil {

@@ -70,9 +70,6 @@ func CallOf(c *plan.Callable) Call {
 	return call
 }
 
-// Invoke is the Name of the Method that calls its receiver, a function.
-const Invoke = "()"
-
 // The IDs and prefixes of dependencies, which the worker shares.
 const (
 	Clock        = "clock"

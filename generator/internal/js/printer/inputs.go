@@ -100,6 +100,8 @@ func (t *test) arguments(c *plan.Callable, values []plan.Value, named map[string
 		param := c.Params[i]
 		if variable, ok := named[param.Name]; ok {
 			args = append(args, variable)
+		} else if b := t.bundles[param.Type]; b != nil && isBundle(v) && hasAll(v, b.usual) {
+			args = append(args, t.overriding(b, v))
 		} else if param.Variadic {
 			if v.Kind == plan.Fixture {
 				v = t.fixtures[v.Name].Value
@@ -128,7 +130,7 @@ func (t *test) invocation(c *plan.Callable, receiver layout.Doc, args []layout.D
 		return property
 	case c.Form == plan.Setter:
 		return layout.Join(property, layout.Text(" = "), append(args, layout.Text("undefined"))[0])
-	case c.Name == catalog.Invoke:
+	case c.Name == plan.Invoke:
 		return layout.Call(receiver, args...)
 	}
 	return layout.Call(property, args...)
@@ -163,7 +165,7 @@ func (t *test) annotation(c *plan.Callable, index int, v plan.Value, receiver st
 	case plan.Constructor:
 		return ": ConstructorParameters<typeof " + t.reach(catalog.CallOf(c).Binding) + position
 	}
-	if c.Name != catalog.Invoke {
+	if c.Name != plan.Invoke {
 		receiver = t.member(receiver, c.Name)
 	}
 	return ": Parameters<typeof " + receiver + position

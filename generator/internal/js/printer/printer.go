@@ -39,6 +39,7 @@ type file struct {
 	names    map[string]bool
 	wanted   []wanted
 	fixtures map[string]*fixture
+	bundles  map[*plan.Type]*bundled
 	helpers  map[string]string
 	// preamble holds what goes between the imports and the tests.
 	preamble []layout.Doc
@@ -49,7 +50,7 @@ type file struct {
 func (p *Printer) open(existing *source.File) *file {
 	f := &file{
 		Printer: p, style: p.readStyle(existing), existing: existing,
-		names: map[string]bool{}, fixtures: map[string]*fixture{}, helpers: map[string]string{},
+		names: map[string]bool{}, fixtures: map[string]*fixture{}, bundles: map[*plan.Type]*bundled{}, helpers: map[string]string{},
 	}
 	for name := range existing.Values {
 		f.names[name] = true
@@ -108,6 +109,9 @@ func (p *Printer) Print(existing *source.File, suite plan.Suite) lang.Printed {
 	f := p.open(existing)
 	for _, def := range suite.Fixtures {
 		f.fixtures[def.Name] = &fixture{FixtureDef: def}
+	}
+	if !suite.NoFixtures {
+		f.findBundles(suite)
 	}
 	printed := lang.Printed{Names: map[*plan.Case]string{}}
 	tests := calls.Tests(existing)

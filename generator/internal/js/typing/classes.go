@@ -239,6 +239,9 @@ func onlyReads(function *syntax.Node, hops int) bool {
 		binder := source.Binder(root, root.Text())
 		return root.Is("identifier") && binder != nil && binder.Start >= function.Start && binder.End <= function.End
 	}
+	isCaptured := func(root *syntax.Node) bool {
+		return root.Is("identifier") && !isLocal(root) && source.Binder(root, root.Text()) != nil
+	}
 	function.Field("body").Walk(func(n *syntax.Node) bool {
 		receiver, name, _ := source.MethodCall(n)
 		switch changed := rewrite.Changed(n); {
@@ -247,7 +250,7 @@ func onlyReads(function *syntax.Node, hops int) bool {
 		case receiver.Is("this"):
 			method := classMember(source.Enclosing(n, source.IsClass), name)
 			reads = reads && method != nil && (method == function || onlyReads(method, hops+1))
-		case rewrite.Root(receiver).Is("this"):
+		case rewrite.Root(receiver).Is("this") || isCaptured(rewrite.Root(receiver)):
 			reads = reads && (slices.Contains(readingMethods, name) || methodKinds[name] != nil || name == "toString")
 		case n.Is("call_expression") && n.Field("function").Is("identifier"):
 			callee := source.Held(source.Binder(n, n.Field("function").Text()))

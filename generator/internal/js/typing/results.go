@@ -69,12 +69,12 @@ func (r *Resolver) returnedHandle(c *plan.Callable, body source.Decl, returned [
 		method := &plan.Callable{ID: handle.Name + "." + m.name, Name: m.name, Form: plan.Method, Receiver: handle}
 		s := r.bindGenerics(body.Node, scope{file: body.File})
 		r.describe(method, source.Decl{File: body.File, Node: m.body}, s, m.signature)
-		method.Reads = m.name != catalog.Invoke && !method.Void && !method.Async && m.body != nil && onlyReads(m.body, 0)
+		method.Reads = m.name != plan.Invoke && !method.Void && !method.Async && m.body != nil && onlyReads(m.body, 0)
 		if m.body.Child("get") != nil {
 			method.Form = plan.Getter
 		}
 		handle.Methods, built.instance = append(handle.Methods, method), handle
-		if m.name != catalog.Invoke {
+		if m.name != plan.Invoke {
 			built.members = append(built.members, Member{method, m.body})
 		}
 	}
@@ -105,7 +105,7 @@ func (r *Resolver) handleMethods(factory source.Decl, value *syntax.Node, declar
 		if !source.IsFunction(value) {
 			value = nil
 		}
-		return []handleMethod{{catalog.Invoke, value, signature}}
+		return []handleMethod{{plan.Invoke, value, signature}}
 	}
 	var methods []handleMethod
 	for _, part := range value.Parts() {

@@ -145,7 +145,8 @@ class Encoder {
     const keys = data.filter((key) => encoding.strict || value[key] !== undefined);
     if (keys.some((key) => key === "__proto__" || text(key).t !== key)) return opaque;
     const fields = this.fields(value, keys);
-    const exotic = data.length < all.length || Object.getOwnPropertySymbols(value).length > 0 || (encoding.strict && name === "");
+    const exotic =
+      data.length < all.length || Object.getOwnPropertySymbols(value).length > 0 || (encoding.strict && name === "");
     if (!exotic && !stubs.has(value) && !fields.some((field) => field.v.n === "function"))
       return { k: "record", f: fields };
     // An object of methods shows itself by its data, if it has any.
