@@ -46,8 +46,8 @@ func TestCapabilitiesAreFoundAndTestedInTheirOwnTerms(t *testing.T) {
 			}
 			text, _ := Addition{Source: name, Capabilities: found}.Write()
 			for phrase := range strings.Lines(phrases) {
-				if !strings.Contains(text, strings.TrimSpace(phrase)) {
-					t.Errorf("no test says: %s", phrase)
+				if phrase, unwanted := strings.CutPrefix(strings.TrimSpace(phrase), "not: "); strings.Contains(text, phrase) == unwanted {
+					t.Errorf("a test says %s: %t, want %t", phrase, unwanted, !unwanted)
 				}
 			}
 			for _, test := range behave.Parse(text).Tests {

@@ -39,6 +39,8 @@ var (
 	imperative  = regexp.MustCompile(`(?i)^(?:(?:please|then|first|next|finally|also),? )?(?:` + verbs + `) |\b(?:must|should)\b|^your (?:task|job|role) is`)
 	prohibition = regexp.MustCompile(`(?i)^(?:you )?(?:never|do not|don't|avoid|(?:must|should|may) (?:not|never))\b`)
 	conditional = regexp.MustCompile(`(?i)^(?:if|when|whenever) (.+?)(?:, then|,| then|:) (.+)$`)
+	remark      = regexp.MustCompile(`(?i)^(you|it|they|that|this|there|we|the)\b`)
+	listOfRules = regexp.MustCompile(`(?i)rules|guidelines|instructions|steps|constraints|requirements|following|follows|order`)
 	useSection  = regexp.MustCompile(`(?i)^(when to use|use (it |this )?when|use cases)`)
 	badSection  = regexp.MustCompile(`(?i)mistake|pitfall|anti-?pattern|avoid|don'ts|too far|far enough|red flag|failure mode`)
 	ruleSection = regexp.MustCompile(`(?i)^(rules|guidelines|constraints|requirements|instructions|output|format|response format)`)
@@ -87,11 +89,32 @@ func sentences(text string) (out []string) {
 	}
 }
 
+// foldLists joins a list to the instruction that it completes, as in "Check for:".
+func foldLists(blocks []string) (out []string) {
+	inStep := false
+	for i := 0; i < len(blocks); i++ {
+		block := blocks[i]
+		if head := heading.FindStringSubmatch(block); head != nil && head[1] != "" {
+			inStep = stepTitle.MatchString(head[2])
+		}
+		all := sentences(block)
+		last := all[len(all)-1]
+		leads := strings.HasSuffix(last, ":") && !inStep && !listItem.MatchString(block) && !listOfRules.MatchString(last) &&
+			(imperative.MatchString(last) || prohibition.MatchString(last)) && !useSection.MatchString(last)
+		for separator := " "; leads && i+1 < len(blocks) && listItem.MatchString(blocks[i+1]); separator = "; " {
+			i++
+			block += separator + strings.TrimRight(listItem.FindStringSubmatch(blocks[i])[2], ".?")
+		}
+		out = append(out, block)
+	}
+	return out
+}
+
 func readBrief(text string) brief {
 	var b brief
 	var numbered []string
 	section, exampleLevel := "", 0
-	for _, block := range blocks(text) {
+	for _, block := range foldLists(blocks(text)) {
 		if match := heading.FindStringSubmatch(block); match != nil && !imperative.MatchString(match[3]) {
 			level := len(match[1])
 			if exampleLevel > 0 && (level == 0 || level > exampleLevel) {
@@ -109,7 +132,8 @@ func readBrief(text string) brief {
 			block = item[2]
 		}
 		switch {
-		case block == "":
+		case block == "" || exampleLevel == 0 && strings.ContainsAny(block[:1], `">`):
+			// A quotation illustrates.
 		case exampleLevel > 0:
 			if match := exampleCase.FindStringSubmatch(block); match != nil && b.example == "" {
 				b.example = strings.Trim(match[1], `"`)
@@ -118,7 +142,9 @@ func readBrief(text string) brief {
 			if !strings.HasSuffix(block, ":") {
 				b.uses = append(b.uses, block)
 			}
-		case item != nil && badSection.MatchString(section) && !stepTitle.MatchString(section):
+		case item != nil && stepTitle.MatchString(section):
+			// The list under a step is as often an illustration as an order.
+		case item != nil && badSection.MatchString(section):
 			b.mistakes = append(b.mistakes, block)
 		case item != nil && item[1] != "" && !prohibition.MatchString(block) && !conditional.MatchString(block):
 			numbered = append(numbered, block)
@@ -143,6 +169,9 @@ func (b *brief) read(paragraph string, isRule bool) {
 		switch {
 		case prohibition.MatchString(sentence):
 			b.bans = append(b.bans, sentence)
+		case match != nil && (!strings.Contains(match[1], " ") || strings.Contains(match[1], " = ")):
+			// "If no" and "If x = 5" mean nothing away from the lines around them.
+		case match != nil && remark.MatchString(match[2]) && !imperative.MatchString(match[2]):
 		case match != nil && !strings.HasSuffix(sentence, "?") && !strings.HasSuffix(sentence, ":"):
 			b.conditions = append(b.conditions, condition{match[1], match[2]})
 		case isRule || imperative.MatchString(sentence) && !strings.HasSuffix(sentence, "?") && (!strings.HasSuffix(sentence, ":") || len(b.rules) == 0):

@@ -55,7 +55,7 @@ func (c *Capability) apply(changes map[string]string) string {
 	if len(c.params) == 0 {
 		return c.applyTo("that request")
 	}
-	return c.invoke(false, changes) + ", and give the text to a model."
+	return c.invoke(true, changes) + ", and give the text to a model."
 }
 
 func (c *Capability) applyTo(what string) string {
@@ -114,7 +114,7 @@ func (c *Capability) inputCases(b brief) (cases []testCase) {
 		return append(cases, testCase{
 			title:      "asks for more when the request is too vague",
 			setup:      fmt.Sprintf("The user says only “Help me with this”, which is too little for %s.", task),
-			actions:    []string{c.apply(nil)},
+			actions:    []string{c.applyTo("that request")},
 			expected:   []string{fmt.Sprintf("The answer asks for what %s needs", task)},
 			validation: fmt.Sprintf("Fail if the answer applies %s to facts that the user never gave.", code(c.Name)),
 		})
