@@ -12,10 +12,15 @@ import (
 
 	"assay/codeactions"
 	"assay/internal/diagnostics"
+	"assay/internal/index"
 )
 
 // summary says in a few words how well a function is tested.
-func summary(f diagnostics.Function, tests int) string {
+func summary(f diagnostics.Function, reaching []index.Ref) string {
+	tests := 0
+	for _, test := range reaching {
+		tests += max(test.Rows, 1)
+	}
 	var text string
 	switch {
 	case f.Untested:
@@ -46,9 +51,9 @@ func (s *server) codeLens(ctx context.Context, at *snapshot, params documentPara
 		if f.Ignored {
 			continue
 		}
-		tests := len(s.workspace.Tests(v.Source.Path, f.Symbol))
+		tests := s.workspace.Tests(v.Source.Path, f.Symbol)
 		offer := codeactions.Offer{Title: summary(f, tests), Command: codeactions.RunTests, Symbol: f.Symbol}
-		if f.Untested || tests == 0 {
+		if f.Untested || len(tests) == 0 {
 			offer.Title, offer.Command = offer.Title+" · generate", codeactions.GenerateTests
 		}
 		lenses = append(lenses, protocol.CodeLens{Range: v.between(f.Name.Start, f.Name.End), Command: commandFor(params.TextDocument.URI, offer)})
@@ -82,7 +87,7 @@ func (s *server) hover(ctx context.Context, at *snapshot, params hoverParams) (a
 	const mostTests = 10
 	f := v.Functions[i]
 	tests := s.workspace.Tests(v.Source.Path, f.Symbol)
-	content := &protocol.MarkupContent{Kind: protocol.MarkupKindMarkdown, Value: "assay: " + summary(f, len(tests)) + "\n"}
+	content := &protocol.MarkupContent{Kind: protocol.MarkupKindMarkdown, Value: "assay: " + summary(f, tests) + "\n"}
 	if formats := s.can.TextDocument.Hover.ContentFormat; len(formats) > 0 && !slices.Contains(formats, "markdown") {
 		content.Kind = protocol.MarkupKindPlainText
 	}

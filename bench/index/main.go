@@ -73,6 +73,8 @@ func measure(ctx context.Context, count int, projects []string) error {
 	before := cpuTime(os.Getpid())
 	parseAll(ctx, paths)
 	parse := cpuTime(os.Getpid()) - before
+	// An editor is not opened on folders that were made a moment ago.
+	time.Sleep(2 * time.Second)
 	f, err := drive(ctx, dir)
 	if err != nil {
 		return err

@@ -2,7 +2,6 @@ package config
 
 import (
 	"bytes"
-	"encoding/binary"
 	"errors"
 	"fmt"
 	"maps"
@@ -10,10 +9,11 @@ import (
 	"regexp"
 	"slices"
 	"strings"
-	"unicode/utf16"
 
 	"github.com/pelletier/go-toml/v2"
 	"github.com/pelletier/go-toml/v2/unstable"
+
+	"assay/internal/charset"
 )
 
 // Parse reads settings from text. The path names the file in errors, and its
@@ -22,7 +22,7 @@ func Parse(path string, data []byte) (*Config, error) {
 	if len(data) > maxSize {
 		return nil, &Error{Path: path, Cause: "is larger than 1 MB, so it cannot be a settings file"}
 	}
-	data = toUTF8(data)
+	data = []byte(strings.NewReplacer("\r\n", "\n", "\r", "\n").Replace(string(charset.ToUTF8(data))))
 	var document map[string]any
 	if err := toml.Unmarshal(data, &document); err != nil {
 		return nil, syntaxError(path, data, err)
@@ -62,26 +62,6 @@ func Parse(path string, data []byte) (*Config, error) {
 		}
 	}
 	return c, nil
-}
-
-// toUTF8 undoes what Windows editors and shells do to a text file.
-func toUTF8(data []byte) []byte {
-	var order binary.ByteOrder
-	switch {
-	case bytes.HasPrefix(data, []byte{0xff, 0xfe}):
-		order = binary.LittleEndian
-	case bytes.HasPrefix(data, []byte{0xfe, 0xff}):
-		order = binary.BigEndian
-	}
-	if order != nil {
-		units := make([]uint16, len(data)/2)
-		for i := range units {
-			units[i] = order.Uint16(data[2*i:])
-		}
-		data = []byte(string(utf16.Decode(units)))
-	}
-	data = bytes.TrimPrefix(data, []byte("\ufeff"))
-	return []byte(strings.NewReplacer("\r\n", "\n", "\r", "\n").Replace(string(data)))
 }
 
 var backslashInQuotes = regexp.MustCompile(`"[^"]*\\`)

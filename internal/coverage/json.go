@@ -25,8 +25,10 @@ func parseJSON(data []byte) (*parsed, error) {
 	p := &parsed{}
 	for _, name := range slices.Sorted(maps.Keys(top)) {
 		var file istanbulFile
-		if err := json.Unmarshal(top[name], &file); err != nil || file.StatementMap == nil {
+		if err := json.Unmarshal(top[name], &file); file.StatementMap == nil {
 			return nil, errUnknownFormat
+		} else if err != nil {
+			return nil, fmt.Errorf("the record for %s is damaged: %w", name, err)
 		}
 		p.records = append(p.records, record{name, file.convert()})
 	}
@@ -41,8 +43,10 @@ func parseCoveragePy(data []byte) (*parsed, error) {
 		Taken    [][2]int `json:"executed_branches"`
 		Untaken  [][2]int `json:"missing_branches"`
 	}
-	if err := json.Unmarshal(data, &files); err != nil {
+	if err := json.Unmarshal(data, &files); files == nil {
 		return nil, errUnknownFormat
+	} else if err != nil {
+		return nil, fmt.Errorf("a record is damaged: %w", err)
 	}
 	p := &parsed{}
 	for _, name := range slices.Sorted(maps.Keys(files)) {

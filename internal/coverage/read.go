@@ -2,13 +2,13 @@ package coverage
 
 import (
 	"bytes"
-	"encoding/binary"
 	"errors"
 	"fmt"
 	"os"
 	"path/filepath"
 	"regexp"
-	"unicode/utf16"
+
+	"assay/internal/charset"
 )
 
 // MaxSize is the largest report, in bytes, that Read accepts.
@@ -70,7 +70,7 @@ func Read(path string, options Options) (*Report, error) {
 var lcovStart = regexp.MustCompile(`^(?:#.*\s+)*(?:TN|SF):`)
 
 func parse(data []byte) (*parsed, error) {
-	data = bytes.TrimRight(toUTF8(data), "\x1a")
+	data = bytes.TrimRight(charset.ToUTF8(data), "\x1a")
 	if bytes.IndexByte(data, '\n') < 0 {
 		data = bytes.ReplaceAll(data, []byte("\r"), []byte("\n"))
 	}
@@ -95,24 +95,6 @@ func parse(data []byte) (*parsed, error) {
 var ErrEmpty = errors.New("the coverage report is empty")
 
 var errUnknownFormat = errors.New("not lcov, Istanbul JSON, Cobertura XML, coverage.py JSON or a Go profile")
-
-// toUTF8 drops a byte-order mark, and decodes the UTF-16 that PowerShell writes.
-func toUTF8(data []byte) []byte {
-	var order binary.ByteOrder
-	switch {
-	case bytes.HasPrefix(data, []byte{0xff, 0xfe}):
-		order = binary.LittleEndian
-	case bytes.HasPrefix(data, []byte{0xfe, 0xff}):
-		order = binary.BigEndian
-	default:
-		return bytes.TrimPrefix(data, []byte("\ufeff"))
-	}
-	units := make([]uint16, len(data)/2-1)
-	for i := range units {
-		units[i] = order.Uint16(data[2*i+2:])
-	}
-	return []byte(string(utf16.Decode(units)))
-}
 
 // usualPlaces are where runners leave reports, the most detailed formats first.
 var usualPlaces = []string{

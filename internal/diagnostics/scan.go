@@ -7,6 +7,7 @@ import (
 	"os"
 	"path/filepath"
 	"slices"
+	"time"
 
 	"assay/internal/index"
 	"assay/internal/project"
@@ -106,11 +107,16 @@ func (w *Workspace) scan(ctx context.Context, dir string, again bool) {
 	})
 }
 
-// list walks twice when watching, to catch what came before the watches did.
+// list walks again if a folder changed before its watch began.
 func (w *Workspace) list(dir string) ([]string, error) {
 	for {
+		// The margin is for file systems with coarse clocks.
+		started := time.Now().Add(-2 * time.Second)
 		paths, folders, err := project.CodeFiles(dir)
-		if !w.watcher.add(folders...) {
+		if !w.watcher.add(folders...) || !slices.ContainsFunc(folders, func(folder string) bool {
+			info, err := os.Stat(folder)
+			return err != nil || info.ModTime().After(started)
+		}) {
 			return paths, err
 		}
 	}

@@ -196,7 +196,11 @@ func (w *Workspace) catchUp(ctx context.Context) error {
 			break
 		}
 	}
-	for path := range in.touched {
+	for path, onDisk := range in.touched {
+		if b := w.buffers[path]; b != nil && onDisk {
+			// A saved file is parsed whole, which has the last word on what is broken.
+			b.memo = &outline.Memo{}
+		}
 		w.refresh(path)
 	}
 	return nil
@@ -290,7 +294,7 @@ func (w *Workspace) drop(match func(string) bool) {
 	}
 }
 
-// sourceOf outlines a text, or returns nil if it is in no language of assay's.
+// sourceOf outlines a text, or returns nil if that cannot be done.
 func (w *Workspace) sourceOf(ctx context.Context, path string, text []byte) (*index.Source, error) {
 	if project.LanguageOf(path) == "" || len(text) > outline.MaxSize {
 		return nil, nil
@@ -302,7 +306,12 @@ func (w *Workspace) sourceOf(ctx context.Context, path string, text []byte) (*in
 	if indexed := w.index.Source(path); indexed != nil && indexed.Hash == hash {
 		return indexed, nil
 	}
-	return w.reader.Parse(ctx, path, text, nil)
+	source, err := w.reader.Parse(ctx, path, text, nil)
+	if err != nil && ctx.Err() == nil {
+		w.problem(err)
+		return nil, nil
+	}
+	return source, err
 }
 
 // text returns a file as the user sees it, or nil.

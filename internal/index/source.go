@@ -109,6 +109,9 @@ func ReadFile(path string) ([]byte, time.Time, error) {
 	if err != nil {
 		return nil, time.Time{}, err
 	}
+	if !info.Mode().IsRegular() {
+		return nil, time.Time{}, fmt.Errorf("%s: not a file", path)
+	}
 	if info.Size() > outline.MaxSize {
 		return nil, time.Time{}, fmt.Errorf("%s: %w", path, outline.ErrTooLarge)
 	}

@@ -167,13 +167,27 @@ func (g *golang) funcDecl(f *ast.FuncDecl) {
 	case g.Tests && f.Recv == nil && goTestName.MatchString(name):
 		// An example runs only if it states its output.
 		if source := g.source(f); !bytes.HasPrefix(source, []byte("func Example")) || exampleOutput.Match(source) {
-			d.Kind = Test
+			d.Kind, d.Rows = Test, tableRows(f)
 		}
 	}
 	if g.Bodies && f.Body != nil {
 		d.Body = g.statements(f.Body.List)
 	}
 	g.declare(d, func() Path { return g.funcValue(f.Recv, f.Type, f.Body) })
+}
+
+// tableRows counts the cases in a test's first slice of unnamed structs.
+func tableRows(f *ast.FuncDecl) int {
+	for n := range ast.Preorder(f) {
+		if literal, ok := n.(*ast.CompositeLit); ok {
+			if slice, ok := literal.Type.(*ast.ArrayType); ok {
+				if _, ok := slice.Elt.(*ast.StructType); ok {
+					return len(literal.Elts)
+				}
+			}
+		}
+	}
+	return 0
 }
 
 // statements lists a block for coverage to be laid over.

@@ -53,7 +53,8 @@ func (j *javascript) testCall(n *syntax.Node) bool {
 	}
 	if testFunctions[name] {
 		symbol := strings.Join(j.suites, " > ")
-		j.declare(Decl{Symbol: symbol, Kind: Test, Computed: j.computed, Span: j.span(n), Name: j.span(arguments[0])}, read)
+		rows := len(n.Field("function").Field("arguments").Child("array").Parts())
+		j.declare(Decl{Symbol: symbol, Kind: Test, Computed: j.computed, Rows: rows, Span: j.span(n), Name: j.span(arguments[0])}, read)
 	} else {
 		read()
 	}

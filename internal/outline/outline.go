@@ -105,6 +105,8 @@ type Decl struct {
 	Computed bool
 	// Implicit marks a member that the runtime calls without naming it.
 	Implicit bool
+	// Rows is the size of a test's table of cases, or 0 if it has none in sight.
+	Rows int
 	// Uses is everything that it calls or mentions.
 	Uses Paths
 	// Type is where a function's result, or a variable's value, comes from.
@@ -141,12 +143,17 @@ type Options struct {
 
 // Parse outlines text, in the language that path's extension names. A syntax
 // error is no error: the declarations around it are still listed.
-func Parse(ctx context.Context, path string, text []byte, options Options) (*File, error) {
+func Parse(ctx context.Context, path string, text []byte, options Options) (_ *File, err error) {
+	// Broken text yields trees of any shape, and one file must not end a server.
+	defer func() {
+		if cause := recover(); cause != nil {
+			err = fmt.Errorf("%s: assay cannot outline it: %v", path, cause)
+		}
+	}()
 	if len(text) > MaxSize {
 		return nil, fmt.Errorf("%s: %w", path, ErrTooLarge)
 	}
 	b := &builder{Options: options, file: &File{Path: path, Language: project.LanguageOf(path)}}
-	var err error
 	switch b.file.Language {
 	case project.JavaScript:
 		err = parseJavaScript(ctx, b, text)

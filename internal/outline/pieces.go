@@ -5,18 +5,19 @@ import (
 	"context"
 	"regexp"
 	"slices"
+	"strings"
 
 	"assay/internal/syntax"
 )
 
 const (
-	declaration     = `(?:@.*\n)*(?:export|function|async|class|const|let|def|func|type|var|import|from|module\.exports|exports|describe|test|it)\b`
-	shortestSegment = 32
+	declarationWords = "export function async class const let def func type var import from module exports describe test it"
+	shortestSegment  = 32
 )
 
 var (
-	declarationStart   = regexp.MustCompile(`(?m)^` + declaration)
-	leadingDeclaration = regexp.MustCompile(`^(?:@|` + declaration + `)`)
+	isDeclarationWord = setOf(declarationWords)
+	declarationStart  = regexp.MustCompile(`(?m)^(?:@.*\n)*(?:` + strings.ReplaceAll(declarationWords, " ", "|") + `)\b`)
 )
 
 // pieces cuts a broken file before each line that starts a declaration. An open
@@ -35,6 +36,9 @@ func pieces(text []byte) [][]byte {
 // Memo keeps the syntax of a file that is being edited, so that each Parse
 // reads only the top-level declarations that changed. The zero value is ready.
 // It is not safe for concurrent use.
+//
+// An edit that only parses together with later declarations, such as opening a
+// comment that closes among them, counts as broken until the Memo is replaced.
 type Memo struct {
 	text     []byte
 	segments []segment
@@ -54,6 +58,7 @@ func (b *builder) eachStatement(ctx context.Context, text []byte, read func(*syn
 	memo := b.Memo
 	if memo == nil {
 		memo = &Memo{}
+		defer memo.release()
 	}
 	if err := memo.update(ctx, b.file.Path, text); err != nil {
 		return err
@@ -69,6 +74,19 @@ func (b *builder) eachStatement(ctx context.Context, text []byte, read func(*syn
 		at.Start, at.Line = at.Start+s.size, at.Line+s.lines
 	}
 	return nil
+}
+
+func (m *Memo) release() {
+	// Segments share roots, so all are found before any is given up.
+	var roots []*syntax.Node
+	for _, s := range m.segments {
+		if len(s.nodes) > 0 {
+			roots = append(roots, s.nodes[0].Parent)
+		}
+	}
+	for _, root := range slices.Compact(roots) {
+		root.Release()
+	}
 }
 
 func (m *Memo) update(ctx context.Context, path string, text []byte) error {
@@ -93,6 +111,11 @@ func (m *Memo) update(ctx context.Context, path string, text []byte) error {
 	for tail > head+1 && !m.segments[tail-1].broken && kept+m.segments[tail-1].size < sameEnd {
 		tail, kept = tail-1, kept+m.segments[tail-1].size
 	}
+	// A decorator belongs with the declaration after it.
+	changed := text[start : len(text)-kept]
+	if tail < len(m.segments) && (bytes.HasPrefix(changed, []byte("@")) || bytes.Contains(changed, []byte("\n@"))) {
+		tail, kept = tail+1, kept-m.segments[tail].size
+	}
 	middle, err := parseSegments(ctx, path, text[start:len(text)-kept], same-start)
 	if err != nil {
 		return err
@@ -102,7 +125,8 @@ func (m *Memo) update(ctx context.Context, path string, text []byte) error {
 }
 
 func startsDeclaration(text []byte) bool {
-	return len(text) > 0 && text[0] > ' ' && leadingDeclaration.Match(text[:min(len(text), 1024)])
+	word := text[:max(0, bytes.IndexAny(text, " \t\r\n(.{*"))]
+	return len(text) > 0 && text[0] == '@' || isDeclarationWord[string(word)]
 }
 
 // parseSegments parses text whole, or if that fails, piece by piece. edited is

@@ -128,6 +128,7 @@ type decoration struct {
 	names      map[string]bool
 	registered bool
 	fixture    string
+	rows       int
 }
 
 func (p *python) decorators(whole *syntax.Node, name string) decoration {
@@ -144,6 +145,10 @@ func (p *python) decorators(whole *syntax.Node, name string) decoration {
 		last := full[strings.LastIndexByte(full, '.')+1:]
 		d.names[last] = true
 		switch {
+		case last == "parametrize":
+			if arguments := c.Children[1].Field("arguments").Parts(); len(arguments) > 1 && arguments[1].Is("list", "tuple") {
+				d.rows = max(d.rows, 1) * len(arguments[1].Parts())
+			}
 		case last == "fixture":
 			d.fixture = name
 			if renamed := keyword(c.Children[1], "name").Child("string_content"); renamed != nil {
@@ -238,6 +243,7 @@ func (p *python) functionDefinition(d Decl, n *syntax.Node, marks decoration, re
 	isTest := p.Tests && strings.HasPrefix(name, "test") && marks.fixture == ""
 	if isTest {
 		d.Kind, d.Symbol = Test, strings.ReplaceAll(d.Symbol, ".", "::")
+		d.Rows = marks.rows
 		// Such a class may only lend its tests to others.
 		d.Computed = p.owner != "" && !strings.HasPrefix(p.owner, "Test")
 	}

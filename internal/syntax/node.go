@@ -20,6 +20,8 @@ type Node struct {
 	Children []*Node
 
 	source string
+	// store is set on a root.
+	store *storage
 }
 
 // Is reports whether the node has one of the given types.

@@ -78,18 +78,20 @@ func Scan(ctx context.Context, path string, text []byte) error {
 	if err != nil {
 		return err
 	}
-	return d.withTree(ctx, text, func(*sitter.Node) {})
+	return d.withTree(ctx, text, func(*sitter.Node) error { return nil })
 }
 
 func (d *dialect) parse(ctx context.Context, text []byte, source string) (root *Node, err error) {
-	err = d.withTree(ctx, text, func(top *sitter.Node) {
-		root = d.grammar().copyTree(top, source)
-		root.faulty = top.HasError()
+	err = d.withTree(ctx, text, func(top *sitter.Node) (err error) {
+		if root, err = d.grammar().copyTree(top, source); err == nil {
+			root.faulty = top.HasError()
+		}
+		return err
 	})
 	return root, err
 }
 
-func (d *dialect) withTree(ctx context.Context, text []byte, use func(*sitter.Node)) error {
+func (d *dialect) withTree(ctx context.Context, text []byte, use func(*sitter.Node) error) error {
 	if err := ctx.Err(); err != nil {
 		return err
 	}
@@ -102,6 +104,5 @@ func (d *dialect) withTree(ctx context.Context, text []byte, use func(*sitter.No
 		return err
 	}
 	defer tree.Close()
-	use(tree.RootNode())
-	return nil
+	return use(tree.RootNode())
 }

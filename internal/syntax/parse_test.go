@@ -49,6 +49,13 @@ func TestRealMistakesStayBroken(t *testing.T) {
 	}
 }
 
+func TestEndlessNestingIsRefused(t *testing.T) {
+	_, err := Parse(t.Context(), "a.js", []byte(strings.Repeat("[", deepest)+strings.Repeat("]", deepest)))
+	if err == nil || !strings.Contains(err.Error(), "a.js: line 1 nests") {
+		t.Errorf("got %v, want the file and the limit", err)
+	}
+}
+
 func TestParseRefusesOtherLanguagesAndCancelledWork(t *testing.T) {
 	if _, err := Parse(t.Context(), "a.rb", nil); err == nil || !strings.Contains(err.Error(), "a.rb") {
 		t.Errorf("Parse(a.rb) = %v, want an error that names the file", err)
@@ -68,10 +75,15 @@ func TestCopyAgreesWithTheBinding(t *testing.T) {
 	rapid.Check(t, func(t *rapid.T) {
 		d := rapid.SampledFrom([]*dialect{typescriptDialect, tsxDialect, javascriptDialect, pythonDialect}).Draw(t, "dialect")
 		text := strings.Join(rapid.SliceOfN(rapid.SampledFrom(pieces), 0, 40).Draw(t, "text"), " ")
-		err := d.withTree(context.Background(), []byte(text), func(top *sitter.Node) {
+		err := d.withTree(context.Background(), []byte(text), func(top *sitter.Node) error {
 			cursor := sitter.NewTreeCursor(top)
 			defer cursor.Close()
-			compare(t, cursor, d.grammar().copyTree(top, text))
+			root, err := d.grammar().copyTree(top, text)
+			if err == nil {
+				compare(t, cursor, root)
+				root.Release()
+			}
+			return err
 		})
 		if err != nil {
 			t.Fatal(err)
