@@ -21,6 +21,8 @@ type settings struct {
 	// severity maps a diagnostic's code to one of severities.
 	severity      map[string]string
 	coverageFiles []string
+
+	loopAgent, loopWorker, loopJudge string
 }
 
 // setting declares one setting. The manual is checked against these.
@@ -54,6 +56,12 @@ var allSettings = []setting{
 	{"severity.gateViolation", `"warning"`, "The same for `gate-violation`.", severity("gate-violation")},
 	{"coverageFiles", "[]", "Coverage reports to read besides those that are found, as paths from the workspace folder.",
 		value("a list of paths", func(s *settings, v []string) bool { s.coverageFiles = v; return true })},
+	{"loop.agent", `""`, "The agent for `assay.runLoop`: `claude`, `codex`, `letta` or `aider`.",
+		value("text", func(s *settings, v string) bool { s.loopAgent = v; return true })},
+	{"loop.worker", `""`, "A shell command to be the loop's worker, in place of the agent.",
+		value("text", func(s *settings, v string) bool { s.loopWorker = v; return true })},
+	{"loop.judge", `""`, "A shell command to be the loop's judge, in place of the agent.",
+		value("text", func(s *settings, v string) bool { s.loopJudge = v; return true })},
 	{"codeLens", "true", "Show each public function's tests and coverage above it.",
 		value("true or false", func(s *settings, v bool) bool { s.codeLens = v; return true })},
 	{"debounceMilliseconds", "150", "How long typing must pause before marks are worked out again.",

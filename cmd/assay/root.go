@@ -25,7 +25,9 @@ func newRootCommand() *cobra.Command {
 	})
 	root.AddCommand(
 		newDoctorCommand(),
+		newGateCommand(),
 		newGenCommand(),
+		newLoopCommand(),
 		newCheckCommand(),
 		newBehaveCommand(),
 		newSkillCommand(),

@@ -1,0 +1,104 @@
+package change
+
+import (
+	"context"
+	"os"
+	"path/filepath"
+	"regexp"
+	"slices"
+	"strings"
+
+	"assay/internal/project"
+	"assay/tdd/internal/testcode"
+)
+
+// Role is what a file is to the gate.
+type Role uint8
+
+// The roles.
+const (
+	// Other is documentation, assets, and code that is generated or ignored.
+	Other Role = iota
+	Source
+	// Test is a file of tests, or code that supports them.
+	Test
+	// Data is a snapshot, a golden file or a fixture.
+	Data
+	// Config decides how code is built or tested.
+	Config
+)
+
+var (
+	configName = regexp.MustCompile(`^(tsconfig.*\.json|jsconfig\.json|\.coveragerc|\.(c8|nyc|babel|swc)rc.*|requirements.*\.txt|vitest\.workspace\.json)$`)
+	lockName   = regexp.MustCompile(`(^|[.-])lockb?(\.json|\.yaml)?$|^go\.(work\.)?sum$`)
+	dataPath   = regexp.MustCompile(`/(testdata|__snapshots__|__file_snapshots__|__fixtures__)/|/(tests?|__tests__|spec)/.*[^/]\.(json|ya?ml|csv|tsv|txt|xml|html|toml|out)$|\.(snap|snapshot|ambr|golden)$`)
+	backupName = regexp.MustCompile(`(~|\.(bak|orig|rej|old|swp|tmp))$`)
+	litterName = regexp.MustCompile(`^(node_modules|__pycache__|\.venv|\.(pytest|mypy|ruff)_cache|\.coverage|\.aider.*|\.DS_Store|.*\.pyc)$`)
+)
+
+// isLitter is true of installs and caches, which count as no change even where
+// git does not ignore them.
+func isLitter(root, path string) bool {
+	for ; len(path) > len(root); path = filepath.Dir(path) {
+		if litterName.MatchString(filepath.Base(path)) {
+			return true
+		}
+		if _, err := os.Stat(filepath.Join(path, "pyvenv.cfg")); err == nil {
+			return true
+		}
+	}
+	return false
+}
+
+func isConfig(path string) bool {
+	name := filepath.Base(path)
+	return configName.MatchString(name) || project.IsManifest(path) && name != ".gitignore" && !lockName.MatchString(name)
+}
+
+func steersRunner(path string) bool { return isConfig(path) || filepath.Base(path) == "conftest.py" }
+
+// roleOf classifies one side of a changed file.
+func (s *Set) roleOf(ctx context.Context, path string, text []byte, f *File) (Role, *Project, error) {
+	inRepo := filepath.ToSlash(strings.TrimPrefix(path, s.Repo.Root))
+	switch {
+	case path == "" || text == nil || backupName.MatchString(path):
+		return Other, nil, nil
+	case dataPath.MatchString(inRepo) && (project.LanguageOf(path) == "" || strings.Contains(inRepo, "/testdata/")):
+		return Data, nil, nil
+	case isConfig(path):
+		return Config, nil, nil
+	case project.LanguageOf(path) == "":
+		return Other, nil, nil
+	}
+	p, err := s.projectOf(path)
+	if p == nil {
+		return Other, nil, err
+	}
+	switch {
+	case p.IsTest(path) || s.isTestByNewSettings(ctx, path, text):
+		return Test, p, nil
+	case slices.ContainsFunc(strings.Split(inRepo, "/"), isForeign) || p.Config.IsIgnored(path) || project.IsGenerated(path, f.Before):
+		return Other, nil, nil
+	case !p.IsOwnSource(path, text) && f.Before == nil || !p.IsOwnSource(path, nil):
+		// Tools' own scripts, and a new file that merely says it is generated.
+		return Config, nil, nil
+	case f.Before == nil && !project.IsListed(p.Root, path, false):
+		return Other, nil, nil
+	}
+	return Source, p, nil
+}
+
+func isForeign(folder string) bool {
+	return folder == "vendor" || folder == "third_party" || strings.HasPrefix(folder, ".") && project.LanguageOf(folder) == ""
+}
+
+// isTestByNewSettings lets a change widen test.patterns, but not so as to pass
+// source off as tests.
+func (s *Set) isTestByNewSettings(ctx context.Context, path string, text []byte) bool {
+	now := s.settings.at(filepath.Dir(path)).now
+	if !now.Matches(now.Test.Patterns, path) {
+		return false
+	}
+	file, err := testcode.Parse(ctx, path, text)
+	return err == nil && len(testcode.Read([]*testcode.File{file})) > 0
+}

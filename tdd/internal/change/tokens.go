@@ -1,0 +1,69 @@
+package change
+
+import (
+	"context"
+	"go/scanner"
+	"go/token"
+	"regexp"
+	"strings"
+
+	"assay/internal/project"
+	"assay/internal/syntax"
+)
+
+// goDirective matches the comments that the go command acts on.
+var goDirective = regexp.MustCompile(`^//(go:| \+build|\s*(?i:(unordered )?output:))`)
+
+// tokens lists what matters in code, so that a formatter or a comment changes nothing.
+func tokens(ctx context.Context, path string, text []byte) []string {
+	if project.LanguageOf(path) == project.Go {
+		return goTokens(text)
+	}
+	root, err := syntax.Parse(ctx, path, text)
+	if err != nil {
+		return strings.Fields(string(text))
+	}
+	var list []string
+	root.Walk(func(n *syntax.Node) bool {
+		switch {
+		case n.Is("comment", ",", ";", "module", "program", "line_continuation"):
+			return n == root
+		case n.Is("string"):
+			if isDocstring := n.Parent.Is("expression_statement") && n.Child("string_start") != nil; !isDocstring || strings.Contains(n.Text(), ">>>") {
+				list = append(list, strings.NewReplacer("'", `"`, "\r", "").Replace(n.Text()))
+			}
+			return false
+		case len(n.Children) == 0 || n.Is("template_string"):
+			list = append(list, strings.ReplaceAll(n.Text(), "\r", ""))
+			return false
+		case n.Parent.Is("block") && !n.Child("string").Is("string"):
+			// In Python, what a statement is nested in is told by indentation alone.
+			for above := n.Parent; above != nil; above = above.Parent {
+				if above.Is("block") {
+					list = append(list, "\t")
+				}
+			}
+		}
+		return true
+	})
+	return list
+}
+
+func goTokens(text []byte) (list []string) {
+	var s scanner.Scanner
+	s.Init(token.NewFileSet().AddFile("", -1, len(text)), text, nil, scanner.ScanComments)
+	for inDirective := false; ; {
+		switch _, kind, spelled := s.Scan(); kind {
+		case token.EOF:
+			return list
+		case token.COMMA, token.SEMICOLON:
+		case token.COMMENT:
+			// The output of an example goes on over the comments that follow.
+			if inDirective = inDirective || goDirective.MatchString(spelled); inDirective {
+				list = append(list, spelled)
+			}
+		default:
+			list, inDirective = append(list, kind.String()+spelled), false
+		}
+	}
+}

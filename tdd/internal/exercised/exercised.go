@@ -1,0 +1,132 @@
+// Package exercised says which of a change's lines the tests ran, and which
+// lines they have stopped running.
+package exercised
+
+import (
+	"context"
+	"fmt"
+	"go/build"
+	"maps"
+	"path/filepath"
+	"regexp"
+	"slices"
+	"strings"
+
+	"assay/internal/outline"
+	"assay/internal/project"
+	"assay/tdd/internal/change"
+)
+
+// Lines holds, by file, whether each line that counts has run.
+type Lines map[string]map[int]bool
+
+// Add takes in another run of the same text.
+func (l Lines) Add(other map[string]map[int]bool) {
+	for file, lines := range other {
+		if l[file] == nil {
+			l[file] = map[int]bool{}
+		}
+		for line, ran := range lines {
+			l[file][line] = l[file][line] || ran
+		}
+	}
+}
+
+var exclusion = regexp.MustCompile(`(?i)pragma:? *no ?cover|\b(istanbul|c8|v8|node:coverage) +(ignore|disable)`)
+
+// Changed counts the changed lines of a source file that hold code, and lists
+// those that did not run. A file that no test loads has run none, and nor have
+// the lines that the change itself hides from the coverage tool.
+func Changed(ctx context.Context, set *change.Set, f *change.File, now Lines) (total int, missed []int) {
+	if f.Path == "" || !f.Edited || !isBuilt(f.Path) {
+		return 0, nil
+	}
+	measured, added, text := now[f.Path], f.AddedLines(), strings.Split(string(f.After), "\n")
+	hides := slices.ContainsFunc(added, func(line int) bool { return line <= len(text) && exclusion.MatchString(text[line-1]) }) ||
+		f.Project.Language == project.Python && len(set.Near(f.Project, change.Config)) > 0
+	var written map[int]bool
+	if measured == nil || hides {
+		written = statementLines(ctx, f)
+	}
+	for _, line := range added {
+		if ran, counted := measured[line]; counted || written[line] {
+			if total++; !ran {
+				missed = append(missed, line)
+			}
+		}
+	}
+	return total, missed
+}
+
+// isBuilt is false for a Go file that is for another system.
+func isBuilt(path string) bool {
+	if project.LanguageOf(path) != project.Go {
+		return true
+	}
+	built, err := build.Default.MatchFile(filepath.Split(path))
+	return built || err != nil
+}
+
+func statementLines(ctx context.Context, f *change.File) map[int]bool {
+	lines := map[int]bool{}
+	var add func([]outline.Statement)
+	add = func(statements []outline.Statement) {
+		for _, statement := range statements {
+			lines[statement.Line] = lines[statement.Line] || string(f.After[statement.Start:statement.End]) != "..."
+			for _, block := range statement.Blocks {
+				add(block.Statements)
+			}
+		}
+	}
+	if file, err := outline.Parse(ctx, f.Path, f.After, outline.Options{Bodies: true}); err == nil {
+		for _, decl := range file.Decls {
+			if !decl.Abstract {
+				add(decl.Body)
+			}
+		}
+	}
+	return lines
+}
+
+// Lost lists the unchanged lines of a file that ran at the base and do not now.
+// With no record of the base, it lists every line of which that could be true.
+func Lost(set *change.Set, path string, before, now Lines) (lost []int) {
+	oldPath, oldLine := path, func(line int) (int, bool) { return line, true }
+	if f := set.At(path); f != nil {
+		oldPath, oldLine = f.OldPath, f.OldLine
+	}
+	measured := now[path]
+	if measured == nil && set.At(path) == nil {
+		// No test loads it any more, or it has been hidden from the tool.
+		measured = map[int]bool{}
+		for line := range before[path] {
+			measured[line] = false
+		}
+	}
+	for _, line := range slices.Sorted(maps.Keys(measured)) {
+		if old, unchanged := oldLine(line); !measured[line] && unchanged && oldPath != "" && (before == nil || before[oldPath][old]) {
+			lost = append(lost, line)
+		}
+	}
+	return lost
+}
+
+// Ranges spells sorted line numbers as "line 3" or "lines 3-5, 9".
+func Ranges(lines []int) string {
+	const most = 12
+	var parts []string
+	for i := 0; i < len(lines); i++ {
+		first := lines[i]
+		for i+1 < len(lines) && lines[i+1] == lines[i]+1 {
+			i++
+		}
+		parts = append(parts, strings.TrimSuffix(fmt.Sprintf("%d-%d", first, lines[i]), fmt.Sprintf("-%d", first)))
+	}
+	if len(parts) > most {
+		parts = append(parts[:most], fmt.Sprintf("and %d more places", len(parts)-most))
+	}
+	if len(lines) == 1 {
+		return "line " + parts[0]
+	}
+	return "lines " + strings.Join(parts, ", ")
+}

@@ -1,0 +1,94 @@
+package intact
+
+import (
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"assay/internal/project"
+	"assay/internal/runner"
+	"assay/tdd/internal/testcode"
+)
+
+// Side is the tests as they are written and as they ran, on one side of a change.
+type Side struct {
+	Tests []*testcode.Test
+
+	results map[*testcode.Test][]runner.Test
+	// strays are results that no written test accounts for, such as doctests.
+	strays []runner.Test
+	// unreported are tests that the run says nothing about, through no choice of the runner's.
+	unreported map[*testcode.Test]bool
+	// assumed are tests that were not run at all, and are taken to be active.
+	assumed map[*testcode.Test]bool
+}
+
+// Add adds one project's tests. Without a report they are all taken to run.
+func (s *Side) Add(tests []*testcode.Test, report *runner.Report) {
+	if s.results == nil {
+		s.results, s.unreported, s.assumed = map[*testcode.Test][]runner.Test{}, map[*testcode.Test]bool{}, map[*testcode.Test]bool{}
+	}
+	s.Tests = append(s.Tests, tests...)
+	byFile := map[string][]*testcode.Test{}
+	for _, t := range tests {
+		byFile[t.File], s.assumed[t] = append(byFile[t.File], t), report == nil
+	}
+	if report == nil {
+		return
+	}
+	for _, result := range report.Tests {
+		owners := ownersOf(result, byFile[result.File])
+		if len(owners) == 0 {
+			s.strays = append(s.strays, result)
+		}
+		for _, t := range owners {
+			s.results[t] = append(s.results[t], result)
+		}
+	}
+	for _, t := range tests {
+		s.unreported[t] = len(s.results[t]) == 0 && slices.ContainsFunc(report.LoadErrors, func(e runner.LoadError) bool { return Hides(e, t.File) })
+	}
+}
+
+// Hides reports whether a failure to load may have kept a file's tests from running.
+func Hides(e runner.LoadError, file string) bool {
+	return e.File == "" || e.File == file || project.LanguageOf(file) == project.Go || filepath.Base(e.File) == "conftest.py" || project.LanguageOf(e.File) == ""
+}
+
+func ownersOf(result runner.Test, tests []*testcode.Test) []*testcode.Test {
+	method := func(name string) string {
+		name, _, _ = strings.Cut(name, "[")
+		return name[strings.LastIndex(name, "::")+1:]
+	}
+	for _, owns := range []func(*testcode.Test) bool{
+		func(t *testcode.Test) bool { return !t.IsComputed() && t.Yields(result.Name) },
+		func(t *testcode.Test) bool { return t.Yields(result.Name) },
+		// pytest names an inherited test for the class that inherits it.
+		func(t *testcode.Test) bool {
+			return strings.Contains(t.Name, "::") && method(t.Name) == method(result.Name)
+		},
+	} {
+		if owners := slices.DeleteFunc(slices.Clone(tests), func(t *testcode.Test) bool { return !owns(t) }); len(owners) > 0 {
+			return owners
+		}
+	}
+	return nil
+}
+
+// Results returns what the runner reported of a test and of its cases.
+func (s *Side) Results(t *testcode.Test) []runner.Test { return s.results[t] }
+
+// Ran reports whether a test, or one of its cases, passed or failed.
+func (s *Side) Ran(t *testcode.Test) bool { return !t.Off && len(active(s.results[t])) > 0 }
+
+// mayRun is Ran, with the benefit of the doubt.
+func (s *Side) mayRun(t *testcode.Test) bool {
+	return s.Ran(t) || !t.Off && (s.assumed[t] || s.unreported[t] && t.Marker == "")
+}
+
+func active(results []runner.Test) []runner.Test {
+	return slices.DeleteFunc(slices.Clone(results), func(r runner.Test) bool { return r.Status == runner.Skipped })
+}
+
+// Strays returns the results that no written test accounts for.
+func (s *Side) Strays() []runner.Test { return s.strays }
