@@ -1,15 +1,24 @@
 // From an untested function to a passing gate, in editors/testdata/vitest.txtar.
 
 import assert from "node:assert/strict";
-import { existsSync, readFileSync } from "node:fs";
+import { existsSync, readFileSync, writeFileSync } from "node:fs";
 import * as path from "node:path";
-import { folder, play, until } from "./workbench";
+import { folder, play, until, type Workbench } from "./workbench";
 
 const source = "src/hex.ts";
 const tests = "src/hex.test.ts";
 
 const onDisk = (file: string) => path.join(folder, file);
 const read = (file: string) => (existsSync(onDisk(file)) ? readFileSync(onDisk(file), "utf8") : "");
+const gate = (code: Workbench, text: string) => code.page.locator(".statusbar-item", { hasText: text });
+
+function isRunning(pid: number): boolean {
+  try {
+    return process.kill(pid, 0);
+  } catch {
+    return false;
+  }
+}
 
 void play({
   async "an untested function is marked"(code) {
@@ -38,6 +47,12 @@ void play({
     await code.screenshot("vscode-tests");
   },
 
+  async "the hover links to the tests"(code) {
+    await code.editor(source).locator(".view-line").getByText("parseHex").hover();
+    await code.page.locator(".monaco-hover a", { hasText: "throws RangeError" }).click();
+    await code.editor(tests).locator(".active-line-number").filter({ hasNotText: /^1$/ }).waitFor();
+  },
+
   async "one undo removes the tests, and the mark is back"(code) {
     await code.page.keyboard.press("ControlOrMeta+z");
     await until("the test file is gone", () => !existsSync(onDisk(tests)));
@@ -52,5 +67,56 @@ void play({
     await code.page.keyboard.press("Enter");
     await code.editor(tests).waitFor();
     assert.match(read(tests), /expect\(parseHex\(/);
+  },
+
+  async "a regression test is added from a call and its result"(code) {
+    await code.clickOn(source, "parseHex");
+    await code.command("Assay: Add Regression Test...");
+    await code.answer("The call that shows the bug", 'parseHex("0X1f")');
+    await code.answer("should return", "31");
+    await until("the test is saved", () => read(tests).includes('expect(parseHex("0X1f")).toBe(31)'));
+  },
+
+  async "the gate fails, and its violation leads to the failing test"(code) {
+    await gate(code, "Gate").click();
+    await gate(code, "Gate: tests not green").waitFor();
+    await code.clickOn(source, "parseHex");
+    await gate(code, "Gate: tests not green").click();
+    await code.row(/failed/).waitFor();
+    await code.screenshot("vscode-gate");
+    await code.row(tests).click();
+    await code.editor(tests).and(code.page.locator(".focused")).waitFor();
+    await code.editor(tests).locator(".view-line", { hasText: "0X1f" }).first().waitFor();
+  },
+
+  async "with the bug mended, the gate passes"(code) {
+    writeFileSync(onDisk(source), read(source).replace('text.startsWith("0x")', "/^0x/i.test(text)"));
+    await code.editor(source).getByText("startsWith").waitFor({ state: "detached" });
+    await code.command("Assay: Run Gate");
+    await gate(code, "Gate: passed").waitFor();
+  },
+
+  async "coverage is shown in the gutter and the explorer"(code) {
+    await code.clickOn(source, "parseHex");
+    await code.command("Assay: Refresh Coverage");
+    await code.editor(source).locator(".coverage-deco-hit").first().waitFor();
+    assert.equal(await code.editor(source).locator(".coverage-deco-miss").count(), 0);
+    await code.command("View: Show Explorer");
+    const row = code.page.locator(".explorer-folders-view .monaco-list-row", { hasText: "hex.ts" });
+    await row.locator(".test-coverage-bars").waitFor();
+    await code.screenshot("vscode-coverage");
+  },
+
+  async "the Cancel button ends the loop's agent"(code) {
+    await code.command("Assay: Run Agent Loop...");
+    await code.answer("What should the agent build", "Wait");
+    await until("the agent runs", () => read("../agent").endsWith("\n"));
+    await code.notification("Assay").getByRole("button", { name: "Cancel" }).click();
+    await until("the agent is gone", () => !isRunning(Number(read("../agent"))));
+  },
+
+  async "the doctor reports in the output channel"(code) {
+    await code.command("Assay: Doctor");
+    await code.page.locator(".panel .view-line", { hasText: "confinement" }).waitFor();
   },
 });

@@ -1,11 +1,12 @@
 // The folder's own programs each add their name to ../ran when they are run.
 
 import assert from "node:assert/strict";
-import { existsSync, readFileSync } from "node:fs";
+import { existsSync, readFileSync, writeFileSync } from "node:fs";
 import * as path from "node:path";
 import { folder, play } from "./workbench";
 
 const source = "pricing.py";
+const problem = ".codicon-error, .codicon-warning";
 const record = path.join(folder, "..", "ran");
 const ran = () => (existsSync(record) ? readFileSync(record, "utf8") : "");
 
@@ -35,5 +36,22 @@ void play({
     await code.notification(/cannot start .*tools\/assay: it is some other program. Correct the setting/).waitFor();
     assert.match(ran(), /^tools\/assay$/m);
     assert.equal(await code.page.locator(".notification-list-item .codicon-error").count(), 1);
+  },
+
+  async "without the setting the bundled server starts, and one message names a missing runtime"(code) {
+    await code.command("Notifications: Clear All Notifications");
+    writeFileSync(path.join(folder, "assay.toml"), 'runtime = "no-such-python"\n');
+    writeFileSync(path.join(folder, ".vscode", "settings.json"), "{}");
+    await code.page.locator(".statusbar-item", { hasText: "Gate" }).waitFor();
+    await code.open(source);
+    await code.command("Assay: Generate Tests for This File");
+    await code.notification("no-such-python").waitFor();
+    assert.equal(
+      await code
+        .notification(/assay|python/i)
+        .filter({ has: code.page.locator(problem) })
+        .count(),
+      1,
+    );
   },
 });

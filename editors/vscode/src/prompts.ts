@@ -10,7 +10,7 @@ export async function askForRegression(target: Target): Promise<Target | undefin
   const title = `Add regression test for ${target.symbol}`;
   const call = await vscode.window.showInputBox({
     title,
-    prompt: "The call that shows the bug. Leave it empty to pin what changed since the last commit.",
+    prompt: "The call that shows the bug. Leave it empty to pin what the function does now.",
     placeHolder: `${target.symbol}(...)`,
     ignoreFocusOut: true,
   });

@@ -22,12 +22,16 @@ export interface Target {
   goal?: string;
 }
 
-export interface Violation {
+export interface Place {
+  /** From the workspace folder, or "" for no file. */
+  file: string;
+  /** 0 for no line. */
+  line: number;
+}
+
+export interface Violation extends Place {
   reason: string;
   message: string;
-  /** From the workspace folder. Absent when the violation has no one place. */
-  file?: string;
-  line?: number;
 }
 
 export interface Verdict {
@@ -35,6 +39,7 @@ export interface Verdict {
   reason: string;
   checks: { name: string; status: string; detail: string }[];
   violations: Violation[];
+  expectations_changed: (Place & { before: string; after: string })[];
 }
 
 export interface LineCoverage {

@@ -1,5 +1,5 @@
 import * as vscode from "vscode";
-import type { Verdict, Violation } from "./protocol";
+import type { Place, Verdict } from "./protocol";
 
 interface Row extends vscode.QuickPickItem {
   open?: () => Thenable<unknown>;
@@ -40,7 +40,13 @@ export class VerdictItem implements vscode.Disposable {
     const { verdict, folder } = this.last;
     const rows: Row[] = [
       { label: "violations", kind: vscode.QuickPickItemKind.Separator },
-      ...verdict.violations.map((violation) => violationRow(violation, folder)),
+      ...verdict.violations.map((found) =>
+        placeRow(`$(warning) ${inWords(found.reason)}`, found.message, found, folder),
+      ),
+      { label: "to review", kind: vscode.QuickPickItemKind.Separator },
+      ...verdict.expectations_changed.map((change) =>
+        placeRow("$(diff) changed expectation", `${change.before} → ${change.after || "nothing"}`, change, folder),
+      ),
       { label: "checks", kind: vscode.QuickPickItemKind.Separator },
       ...verdict.checks.map(({ name, status, detail }) => ({
         label: `${icons[status] ?? "$(circle-slash)"} ${name}`,
@@ -60,13 +66,13 @@ export class VerdictItem implements vscode.Disposable {
   }
 }
 
-function violationRow({ reason, message, file, line }: Violation, folder: vscode.Uri): Row {
-  const row = { label: `$(warning) ${inWords(reason)}`, detail: message };
-  const tell = () => vscode.window.showWarningMessage(message);
+function placeRow(label: string, detail: string, { file, line }: Place, folder: vscode.Uri): Row {
+  const row = { label, detail };
+  const tell = () => vscode.window.showWarningMessage(detail);
   if (!file) {
     return { ...row, open: tell };
   }
-  const at = new vscode.Position(Math.max(line ?? 1, 1) - 1, 0);
+  const at = new vscode.Position(Math.max(line, 1) - 1, 0);
   const uri = vscode.Uri.joinPath(folder, file);
   return {
     ...row,

@@ -8,7 +8,7 @@ local server = require("assay.server")
 ---@param target assay.Target
 ---@param go fun(target: assay.Target)
 local function ask_for_regression(target, go)
-  local prompt = ("Call of %s that shows the bug (empty pins what changed): "):format(target.symbol)
+  local prompt = ("Call of %s that shows the bug (empty pins what it does now): "):format(target.symbol)
   vim.ui.input({ prompt = prompt }, function(call)
     if call == nil then
       return

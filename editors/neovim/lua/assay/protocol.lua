@@ -12,13 +12,14 @@
 ---@class assay.Violation
 ---@field reason string
 ---@field message string
----@field file? string From the workspace folder.
----@field line? integer
+---@field file string From the workspace folder, or "" for no file.
+---@field line integer 0 for no line.
 
 ---@class assay.Verdict
 ---@field done boolean
 ---@field reason string
 ---@field violations assay.Violation[]
+---@field expectations_changed { file: string, line: integer, before: string, after: string }[]
 
 ---@class assay.LineCoverage
 ---@field uri string

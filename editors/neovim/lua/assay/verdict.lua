@@ -17,14 +17,16 @@ end
 function M.record(root, verdict)
   last[root] = verdict
   local items = {}
+  local function add(place, kind, text)
+    local file = place.file ~= "" and vim.fs.joinpath(root, place.file) or nil
+    table.insert(items, { filename = file, lnum = file and math.max(place.line, 1), type = kind, text = text })
+  end
   for _, violation in ipairs(verdict.violations) do
-    local placed = violation.file ~= nil and violation.file ~= ""
-    table.insert(items, {
-      filename = placed and vim.fs.joinpath(root, violation.file) or nil,
-      lnum = placed and math.max(violation.line or 1, 1) or nil,
-      text = in_words(violation.reason) .. ": " .. violation.message,
-      type = "E",
-    })
+    add(violation, "E", in_words(violation.reason) .. ": " .. violation.message)
+  end
+  for _, change in ipairs(verdict.expectations_changed) do
+    local after = change.after ~= "" and change.after or "nothing"
+    add(change, "W", ("changed expectation: %s -> %s"):format(change.before, after))
   end
   -- A pass clears the gate's own list and leaves any other alone.
   local ours = vim.fn.getqflist({ title = true }).title == title
