@@ -14,34 +14,47 @@ import (
 	"golang.org/x/tools/cover"
 )
 
-// countJUnit counts passing test cases. A skip or an expected failure is no pass.
-func countJUnit(report []byte) (ratio, error) {
-	var passed ratio
+type junitCase struct {
+	Name    string    `xml:"name,attr"`
+	Failure *struct{} `xml:"failure"`
+	Error   *struct{} `xml:"error"`
+	Skipped *struct{} `xml:"skipped"`
+}
+
+func (c junitCase) failed() bool { return c.Failure != nil || c.Error != nil }
+
+// readJUnit finds test cases at any depth, as each runner nests them differently.
+func readJUnit(report []byte) ([]junitCase, error) {
+	var cases []junitCase
 	decoder := xml.NewDecoder(bytes.NewReader(report))
 	for {
 		token, err := decoder.Token()
 		if errors.Is(err, io.EOF) {
-			break
-		}
-		if err != nil {
-			return passed, fmt.Errorf("the runner's report: %w", err)
+			return cases, nil
 		}
 		if start, ok := token.(xml.StartElement); ok && start.Name.Local == "testcase" {
-			var test struct {
-				Failure *struct{} `xml:"failure"`
-				Error   *struct{} `xml:"error"`
-				Skipped *struct{} `xml:"skipped"`
-			}
-			if err := decoder.DecodeElement(&test, &start); err != nil {
-				return passed, fmt.Errorf("the runner's report: %w", err)
-			}
-			passed.add(test.Failure == nil && test.Error == nil && test.Skipped == nil)
+			cases = append(cases, junitCase{})
+			err = decoder.DecodeElement(&cases[len(cases)-1], &start)
+		}
+		if err != nil {
+			return nil, fmt.Errorf("the runner's report: %w", err)
 		}
 	}
-	if passed.Total == 0 {
-		return passed, errors.New("the runner reported no test")
+}
+
+var errNoTests = errors.New("the runner reported no test")
+
+// countJUnit counts passing test cases. A skip or an expected failure is no pass.
+func countJUnit(report []byte) (ratio, error) {
+	var passed ratio
+	cases, err := readJUnit(report)
+	for _, each := range cases {
+		passed.add(!each.failed() && each.Skipped == nil)
 	}
-	return passed, nil
+	if err == nil && passed.Total == 0 {
+		err = errNoTests
+	}
+	return passed, err
 }
 
 var goResult = regexp.MustCompile(`(?m)^ *--- (PASS|FAIL|SKIP): (\S+)`)
@@ -56,7 +69,7 @@ func countGoTests(output []byte) (ratio, error) {
 		}
 	}
 	if passed.Total == 0 {
-		return passed, errors.New("the runner reported no test")
+		return passed, errNoTests
 	}
 	return passed, nil
 }
@@ -70,7 +83,7 @@ func countTAP(output []byte) (ratio, error) {
 		passed.add(len(result[1]) == 0)
 	}
 	if passed.Total == 0 {
-		return passed, errors.New("the runner reported no test")
+		return passed, errNoTests
 	}
 	return passed, nil
 }

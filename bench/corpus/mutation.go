@@ -83,11 +83,38 @@ track_dependencies = false
 use_git_change_detection = false
 pytest_add_cli_args = -pno:cacheprovider
 	--tb=no
+pytest_add_cli_args_test_selection = %s
 `
 
+// greenTests selects what mutmut runs. It stops at a test that fails with no
+// mutant, so Pynguin is scored on the rest. assay gets no such allowance.
+func (s suite) greenTests() ([]string, error) {
+	files := s.glob("tests/test_*.py")
+	if s.author != pynguin || len(files) != 1 {
+		return []string{"tests"}, nil
+	}
+	report, err := os.ReadFile(s.output("results"))
+	if err != nil {
+		return nil, err
+	}
+	cases, err := readJUnit(report)
+	var green []string
+	for _, each := range cases {
+		if !each.failed() {
+			green = append(green, files[0]+"::"+each.Name)
+		}
+	}
+	return green, err
+}
+
 func (s suite) mutmut(ctx context.Context, report string) (run sampled, err error) {
+	tests, err := s.greenTests()
+	if err != nil {
+		return run, err
+	}
+	config := fmt.Sprintf(mutmutConfig, s.File, strings.Join(tests, "\n\t"))
 	driver, err := s.driver("mutmut_sample.py")
-	if err = errors.Join(err, os.RemoveAll(s.path("mutants")), writeFile(s.path("setup.cfg"), fmt.Sprintf(mutmutConfig, s.File))); err != nil {
+	if err = errors.Join(err, os.RemoveAll(s.path("mutants")), writeFile(s.path("setup.cfg"), config)); err != nil {
 		return run, err
 	}
 	if err := s.confined(ctx, command{argv: s.python(driver, s.File, strconv.Itoa(s.sample), report)}); err != nil {

@@ -115,5 +115,9 @@ func summarize(name string, timings []timing) []string {
 	for _, seconds := range []float64{measure.Median(assay), measure.Median(runner), measure.Median(wall), measure.Median(cpu), slowest.assay.Wall} {
 		row = append(row, fmt.Sprintf("%.2f", seconds))
 	}
-	return append(row, slowest.function, measure.Verdict(measure.Median(wall) <= overheadTarget && slowest.assay.Wall < slowestTarget))
+	verdict := measure.Verdict(measure.Median(wall) <= overheadTarget && slowest.assay.Wall < slowestTarget)
+	if slices.ContainsFunc(timings, func(t timing) bool { return t.assay.Crowded() }) {
+		verdict += ", on a crowded machine"
+	}
+	return append(row, slowest.function, verdict)
 }
