@@ -108,6 +108,14 @@ def hook(name: str, where: ast.AST, *args: ast.expr | int | str) -> ast.expr:
     return node
 
 
+def tested(probe: int, node: ast.expr) -> ast.expr:
+    """Returns a condition as a bool that fires its probe, or the next one if it fails. It runs no Python hook."""
+    holds = at(ast.UnaryOp(ast.Not(), hook("hit", node, probe)), node)
+    fails = at(ast.BoolOp(ast.Or(), [hook("hit", node, probe + 1), constant(False, node)]), node)
+    choice: ast.expr = at(ast.IfExp(node, holds, fails), node)
+    return choice
+
+
 def is_on(mutant: int, where: ast.AST) -> ast.expr:
     current = at(ast.Name("__assay_mutant__", LOAD), where)
     node: ast.expr = at(ast.Compare(current, [ast.Eq()], [constant(mutant, where)]), where)

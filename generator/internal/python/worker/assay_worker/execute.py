@@ -208,8 +208,8 @@ class Executor:
         if state.status:
             outcome.update(status=state.status, detail=state.detail)
         if not state.mutant:
-            for probe in fired:
-                infected.update(self.catalog.reached.get(probe, ()))
+            reached = self.catalog.reached
+            infected.update(*map(reached.__getitem__, fired & reached.keys()))
             outcome.update(hits=sorted(self._focus_hits), around=sorted(around), infected=sorted(infected))
         if state.compares:
             outcome["compares"] = [

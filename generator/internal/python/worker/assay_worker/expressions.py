@@ -9,7 +9,7 @@ import re
 from typing import Any
 
 from . import runtime
-from .catalog import LOAD, Marker, at, constant, hook, switch
+from .catalog import LOAD, Marker, at, constant, hook, switch, tested
 from .runtime import OPERATORS, Binary
 
 SYMBOLS: dict[type, str] = {
@@ -84,6 +84,11 @@ def mutated(value: object) -> object:
     return f"XX{value}XX" if isinstance(value, str) else None
 
 
+def _as_bool(node: ast.expr) -> ast.expr:
+    twice: ast.expr = at(ast.UnaryOp(ast.Not(), at(ast.UnaryOp(ast.Not(), node), node)), node)
+    return twice
+
+
 def _with_operand(apply: Binary, value: object, left: bool) -> Binary:
     return (lambda _, b: apply(value, b)) if left else (lambda a, _: apply(a, value))
 
@@ -101,7 +106,7 @@ class Expressions(ast.NodeTransformer):
     def decision(self, node: ast.expr, branch: bool = False) -> tuple[ast.expr, int]:
         """Rewrites an expression of which only the truth is used. It also returns the probe for truth."""
         probe = self.mark.outcomes(node, branch)
-        return hook("test", node, probe, self._truth(node)), probe
+        return tested(probe, self._truth(node)), probe
 
     def _truth(self, node: ast.expr) -> ast.expr:
         if isinstance(node, ast.BoolOp):
@@ -121,12 +126,15 @@ class Expressions(ast.NodeTransformer):
     def _junction(self, node: ast.BoolOp, as_truth: bool) -> ast.expr:
         mark, is_or = self.mark, isinstance(node.op, ast.Or)
         swap = mark.mutant(node, "or becomes and" if is_or else "and becomes or") if mark.mutable else 0
+        if as_truth and not swap:
+            node.values = [self.decision(value)[0] for value in node.values]
+            return node
         outer = mark.governor
         boxes = []
         for value in node.values[:-1]:
             probe = mark.outcomes(value)
             # Where only truth is wanted the box holds a bool, as the caller takes its truth again.
-            operand = hook("test", value, probe, self._truth(value)) if as_truth else self.visit(value)
+            operand = _as_bool(self._truth(value)) if as_truth else self.visit(value)
             boxes.append(hook("short", value, probe, is_or, swap, operand))
             mark.governor = probe + is_or
         last = self.decision(node.values[-1])[0] if as_truth else self.visit(node.values[-1])
@@ -193,13 +201,30 @@ class Expressions(ast.NodeTransformer):
 
     def visit_Compare(self, node: ast.Compare) -> ast.expr:
         operands = [node.left, *node.comparators]
+        if isinstance(node.ops[0], (ast.Is, ast.IsNot)) and [type(other) for other in operands[1:]] == [ast.Constant]:
+            return self._identity(node)
         sites = [self._site(node, op, operands[i], operands[i + 1]) for i, op in enumerate(node.ops)]
         values = [self._operand(operand) for operand in operands]
         if len(sites) == 1:
-            return hook("compare", node, sites[0], *values)
+            traced = hook("compare", node, sites[0], *values)
+            if self.mark.mutable or not all(isinstance(v, (ast.Name, ast.Attribute, ast.Constant)) for v in values):
+                return traced
+            # With no mutant here, the hook is only needed while tracing.
+            plain = at(ast.Compare(values[0], node.ops, values[1:]), node)
+            choice: ast.expr = at(ast.IfExp(at(ast.Name("__assay_trace__", LOAD), node), traced, plain), node)
+            return choice
         links = [hook("link", node, site, value) for site, value in zip([*sites, -1], values)]
         chain: ast.expr = at(ast.Compare(links[0], [ast.Lt() for _ in sites], links[1:]), node)
         return chain
+
+    def _identity(self, node: ast.Compare) -> ast.expr:
+        """Rewrites a check such as "x is None", which is too common and too plain to trace."""
+        node.left = self.visit(node.left)
+        if not self.mark.mutable:
+            return node
+        symbol = SYMBOLS[type(node.ops[0])]
+        mutant = self.mark.mutant(node, f"{symbol} becomes {REPLACEMENTS[symbol][0]}")
+        return switch(mutant, at(ast.UnaryOp(ast.Not(), node), node), node)
 
     def visit_BinOp(self, node: ast.BinOp) -> ast.AST:
         if not self.mark.mutable or type(node.op) not in SYMBOLS:

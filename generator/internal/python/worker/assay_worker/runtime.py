@@ -89,7 +89,7 @@ class State:
         self.mocks = {}
         infected.clear()
         steps = itertools.repeat(True) if limit is None else itertools.repeat(True, limit)
-        _hooks["__assay_mutant__"] = mutant
+        _hooks["__assay_mutant__"], _hooks["__assay_trace__"] = mutant, trace
         _hooks["__assay_tick__"] = itertools.chain(steps, _Exhausted()).__next__
 
     def stop(self, status: str, detail: str) -> NoReturn:
@@ -126,11 +126,9 @@ def record(site: int, op: str, left: Any, right: Any) -> None:
         state.compares.append((site, op, left, right))
 
 
-def _evaluate(site: Site, a: Any, b: Any) -> Any:
-    if state.mutant or not site.variants:
-        return site.variants.get(state.mutant, site.apply)(a, b)
-    plain = type(a) in _PLAIN and type(b) in _PLAIN
-    if not plain:
+def _infect(site: Site, a: Any, b: Any) -> Any:
+    """Applies an operator, and notes the mutants that would give another result."""
+    if type(a) not in _PLAIN or type(b) not in _PLAIN:
         infected.update(site.variants)
         return site.apply(a, b)
     result = site.apply(a, b)
@@ -148,7 +146,9 @@ def _compare(number: int, a: Any, b: Any) -> Any:
     site = sites[number]
     if state.trace:
         record(number, _TRACED_AS.get(site.symbol, site.symbol), a, b)
-    return _evaluate(site, a, b)
+    if state.mutant:
+        return site.variants.get(state.mutant, site.apply)(a, b)
+    return site.apply(a, b) if infected.issuperset(site.variants) else _infect(site, a, b)
 
 
 def _arithmetic(number: int, a: Any, b: Any) -> Any:
@@ -156,7 +156,9 @@ def _arithmetic(number: int, a: Any, b: Any) -> Any:
     if type(b) is int and state.limited and b > 100_000:
         if type(a) is int and site.symbol in ("**", "<<") or site.symbol == "*" and type(a) in (str, list, bytes):
             state.stop("looped", "it builds a huge value")
-    return _evaluate(site, a, b)
+    if state.mutant:
+        return site.variants.get(state.mutant, site.apply)(a, b)
+    return site.apply(a, b) if infected.issuperset(site.variants) else _infect(site, a, b)
 
 
 class _Link:
@@ -172,19 +174,13 @@ class _Link:
         return _compare(self.site, self.value, other.value)
 
 
-def _test(probe: int, value: Any) -> bool:
-    if value:
-        hits.add(probe)
-        return True
-    hits.add(probe + 1)
-    return False
-
-
 def _short(probe: int, stops_on: bool, swap: int, value: Any) -> tuple[Any, ...]:
     """Boxes an operand of "and" or "or" if evaluation ends with it, so that its truth is taken once."""
+    fails = not value
+    hits.add(probe + fails)
     if swap and state.mutant == swap:
         stops_on = not stops_on
-    return (value,) if _test(probe, value) is stops_on else ()
+    return () if fails is stops_on else (value,)
 
 
 def _subject(site: int, options: tuple[Any, ...], value: Any) -> Any:
@@ -288,7 +284,7 @@ def _load(path: str, *lines: int) -> None:
 
 def install() -> None:
     """Puts the hooks among the builtins, where they leave a module's own namespace as it was."""
-    hooks = {"hit": hits.add, "compare": _compare, "arithmetic": _arithmetic, "link": _Link, "test": _test}
+    hooks = {"hit": hits.add, "compare": _compare, "arithmetic": _arithmetic, "link": _Link}
     hooks.update(short=_short, subject=_subject, look=_look, spy=_spy, clock=_clock, load=_load)
     _hooks.update({f"__assay_{name}__": function for name, function in hooks.items()})
     state.begin(mutant=0, trace=False, limit=None)
