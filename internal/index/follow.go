@@ -39,7 +39,8 @@ func (l *linker) follow(in *file, path outline.Path) {
 
 // unknown follows the steps from a value that could be anything.
 func (l *linker) unknown(rest outline.Path) {
-	for step := ""; rest != ""; {
+	for rest != "" {
+		var step string
 		if step, rest = rest.Cut(); step != outline.Call && step != outline.Any {
 			l.edge(l.members().slot(step))
 		}

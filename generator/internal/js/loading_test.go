@@ -72,7 +72,7 @@ func TestAFileThatCannotLoadIsExplained(t *testing.T) {
 	for text, cause := range causes {
 		testkit.Write(t, s.dir, map[string]string{"bad.js": text + "\nexport const one = () => 1;\n"})
 		result, err := generator.Generate(t.Context(), s.request("bad.js"))
-		said := ""
+		var said string
 		if err != nil {
 			said = err.Error()
 		} else {

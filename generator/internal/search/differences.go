@@ -135,7 +135,7 @@ func (c *Comparison) disagrees(p pair) bool {
 	return after.usable() && c.old.suspicious(before)
 }
 
-var nonFinite = regexp.MustCompile(`(?i)nan|inf\b|infinit|finite`)
+var nonFinite = regexp.MustCompile(`(?i)nan|inf\b|finit`)
 
 // fair reports whether a plan is one that the function is meant for. A refactor
 // may well treat NaN, or a type that was only guessed, in another way.

@@ -71,11 +71,11 @@ func (y *toy) Run(_ context.Context, runs []plan.Run) ([]plan.Outcome, error) {
 		func() {
 			defer func() {
 				if thrown := recover(); thrown != nil {
-					c.Outcome.Steps = []plan.StepResult{{Thrown: thrown.(*plan.Thrown)}}
+					c.Steps = []plan.StepResult{{Thrown: thrown.(*plan.Thrown)}}
 				}
 			}()
 			result := y.body(c, run.Steps[0].Args)
-			c.Outcome.Steps = []plan.StepResult{{Value: &result}}
+			c.Steps = []plan.StepResult{{Value: &result}}
 		}()
 		outcomes[i] = c.Outcome
 	}

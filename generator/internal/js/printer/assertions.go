@@ -12,7 +12,7 @@ import (
 )
 
 func (t *test) expect(actual layout.Doc, matcher string, args ...layout.Doc) layout.Doc {
-	expect := ""
+	var expect string
 	if t.UsesExpect() {
 		expect = t.api("expect")
 	} else {

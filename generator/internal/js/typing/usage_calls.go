@@ -150,7 +150,7 @@ func (f follower) argument(call *syntax.Node, index int, e *evidence) {
 		e.add(strong, plan.Int)
 	case name == "_typeof":
 		e.add(weak, plan.Map)
-	case name == "setTimeout" || name == "setInterval" || methodKinds[method] != nil && len(methodKinds[method]) == 1 && takesCallback(method) && index == 0:
+	case name == "setTimeout" || name == "setInterval" || len(methodKinds[method]) == 1 && takesCallback(method) && index == 0:
 		e.returned().used = method != "forEach" && method != ""
 	case name == "Date":
 		e.add(weak+1, plan.Time)
