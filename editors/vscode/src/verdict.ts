@@ -78,8 +78,14 @@ function placeRow(label: string, detail: string, { file, line }: Place, folder: 
     ...row,
     description: line ? `${file}:${line}` : file,
     // A deleted test file cannot be opened.
-    open: () => vscode.window.showTextDocument(uri, { selection: new vscode.Range(at, at) }).then(undefined, tell),
+    open: () => reveal(uri, at).then(undefined, tell),
   };
+}
+
+/** Goes to a place, in the editor that already shows its file if there is one. */
+function reveal(uri: vscode.Uri, at: vscode.Position): Thenable<unknown> {
+  const shown = vscode.window.visibleTextEditors.find((editor) => editor.document.uri.toString() === uri.toString());
+  return vscode.window.showTextDocument(uri, { selection: new vscode.Range(at, at), viewColumn: shown?.viewColumn });
 }
 
 function inWords(reason: string): string {

@@ -54,7 +54,8 @@ func (s *Search) Integrate(r *Report, serve bool) (mocked []string) {
 func (s *Search) services(c *Case) []string {
 	var names []string
 	for _, mock := range c.Plan.Mocks {
-		if d := s.unit.Dependency(mock.Name); !d.Quiet && (!d.HTTP || !c.Served) && mock.Value.Has(plan.Func) {
+		// Making an HTTP client is not yet a request.
+		if d := s.unit.Dependency(mock.Name); !d.Quiet && (!d.HTTP || !c.Served && slices.ContainsFunc(c.entry.outcome.Calls, namesAddress)) && mock.Value.Has(plan.Func) {
 			names = append(names, d.Name)
 		}
 	}
@@ -104,8 +105,10 @@ func goesToServer(call plan.Call) bool {
 	return mentions(call, func(text string) bool { return strings.Contains(text, plan.ServerURL) })
 }
 
-func goesElsewhere(call plan.Call) bool {
-	return !goesToServer(call) && mentions(call, func(text string) bool { return strings.Contains(text, "/") })
+func goesElsewhere(call plan.Call) bool { return !goesToServer(call) && namesAddress(call) }
+
+func namesAddress(call plan.Call) bool {
+	return mentions(call, func(text string) bool { return strings.Contains(text, "/") })
 }
 
 func mentions(call plan.Call, match func(string) bool) (found bool) {
