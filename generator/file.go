@@ -96,7 +96,7 @@ func (f *fileRun) newSearch(ctx context.Context, in *session.Session, tested []p
 		return nil, nil, err
 	}
 	options := search.Options{
-		Worker: in.Worker, Seed: f.Seed, Budget: f.Budget, Tested: tested, Log: trace.Printf,
+		Worker: in.Worker, Seed: f.Seed, Budget: f.Budget, Shared: len(f.wanted) == 1 && f.wanted[0].Symbol != "", Tested: tested, Log: trace.Printf,
 		Progress: func(symbol string, fraction float64) { f.report(f.job, 0.1+0.6*fraction, "searching "+symbol) },
 	}
 	for _, witness := range others[1:] {

@@ -48,6 +48,11 @@ func TestEveryProjectInAFolderIsExamined(t *testing.T) {
 	examine(t, dir, confined, false, "api (go)", "ok tests api/a_test.go", "web (javascript)", "missing framework jest", "to mend: run `pnpm add -D jest`")
 }
 
+func TestHealthyProjectsWithTheSameToolsAreOnlyNamed(t *testing.T) {
+	dir := testkit.Dir(t, map[string]string{"a/go.mod": "module a\n", "a/a.go": "", "b/go.mod": "module b\n", "b/b.go": ""})
+	examine(t, dir, confined, true, "a (go)", "go there) all is well, as above, in b this machine")
+}
+
 func TestMissingCoverageToolIsOnlyAWarning(t *testing.T) {
 	dir := testkit.Project(t, "pytest", map[string]string{"src/shop/core.py": "", "uv.lock": ""})
 	testkit.Venv(t, dir, "coverage")

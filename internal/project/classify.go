@@ -14,12 +14,17 @@ var (
 	testName      = regexp.MustCompile(`_test\.go$|^(test_.*|.*_test|tests|conftest)\.py$|(^|[._-])test\.[cm]?[jt]sx?$|[._](spec|e2e-spec|test-d|cy)\.[cm]?[jt]sx?$`)
 	generatedName = regexp.MustCompile(`\.d\.[cm]?ts$|[.-](min|bundle)\.[cm]?js$|_pb2(_grpc)?\.py$|\.pb(\.gw)?\.go$|[._]generated\.\w+$|\.gen\.\w+$`)
 	generatedMark = regexp.MustCompile(`(?im)^\s*(//|#|/?\*+|""").*(@generated|generated.*do not (edit|modify)|do not (edit|modify).*generated|file (is|was) (auto-?|automatically )generated)`)
-	toolingName   = regexp.MustCompile(`^\.|\.(config|stories|bench)\.[cm]?[jt]sx?$|^(jest|vitest)\.\w+\.[cm]?[jt]s$|^(?i:gulpfile|gruntfile)\.|^(setup|noxfile|manage)\.py$|^_.*\.go$`)
+	// Django and Alembic write these, and no module can import one by its name.
+	migration   = regexp.MustCompile(`/(migrations|versions)/\d\w*\.py$`)
+	toolingName = regexp.MustCompile(`^\.|\.(config|stories|bench)\.[cm]?[jt]sx?$|^(jest|vitest)\.\w+\.[cm]?[jt]s$|^(?i:gulpfile|gruntfile)\.|^(setup|noxfile|manage)\.py$|^_.*\.go$`)
 )
 
 func hasTestName(path string) bool { return testName.MatchString(filepath.Base(path)) }
 
 func isToolingFile(path string) bool { return toolingName.MatchString(filepath.Base(path)) }
+
+// holdsTestCode is wider than isTestFolder: it takes in folders that no new test should go to.
+var holdsTestCode = regexp.MustCompile(`^(tests?|__tests?__|__mocks__|__fixtures__|e2e|tests[_-]\w+|\w+[_-]tests)$`).MatchString
 
 func isTestFolder(name string) bool {
 	return name == "test" || name == "tests" || name == "__tests__"
@@ -38,7 +43,7 @@ func (p *Project) IsTest(path string) bool {
 		return hasTestName(path)
 	}
 	rel, ok := relative(p.Root, filepath.Dir(path))
-	if ok && slices.ContainsFunc(segments(rel), func(name string) bool { return isTestFolder(name) || name == "__mocks__" }) {
+	if ok && slices.ContainsFunc(segments(rel), holdsTestCode) {
 		return true
 	}
 	// A project that collects every module, for its doctests, still has sources.
@@ -48,7 +53,8 @@ func (p *Project) IsTest(path string) bool {
 // IsGenerated reports whether a file's name or first lines say that a program wrote it.
 func IsGenerated(path string, text []byte) bool {
 	head := strings.ToLower(string(text[:min(len(text), headSize)]))
-	return generatedName.MatchString(filepath.Base(path)) || strings.Contains(head, "generated") && generatedMark.MatchString(head)
+	return generatedName.MatchString(filepath.Base(path)) || migration.MatchString(filepath.ToSlash(path)) ||
+		strings.Contains(head, "generated") && generatedMark.MatchString(head)
 }
 
 // headSize leaves room for a licence above the mark of a generated file.

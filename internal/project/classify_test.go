@@ -14,7 +14,7 @@ func mixedRepository(t *testing.T) (dir string, all files) {
 	all = tree(`.git/HEAD go.mod pyproject.toml setup.py
 		a.go a_test.go build/b.go vendor/v/v.go testdata/t.go test/fake.go
 		shop/core.py shop/api_pb2.py shop/local.py shop/keep_local.py conftest.py tests/data.py tests/test_core.py old/x.py env/pyvenv.cfg env/x.py
-		svc/setup.cfg svc/svc.py svc/test_svc.py
+		tests_e2e/pages.py shop/migrations/0001_initial.py svc/setup.cfg svc/svc.py svc/test_svc.py
 		web/src/a.ts web/src/a.d.ts web/src/a.test.ts web/src/latest.ts web/src/build/b.ts web/src/__tests__/fixture.ts web/checks/c.ts
 		web/dist/a.js web/vite.config.ts web/tmp/t.ts web/node_modules/m/package.json web/node_modules/m/m.js`, files{
 		".gitignore":           "*local.py\r\n!keep_*\r\n",

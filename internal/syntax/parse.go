@@ -23,7 +23,7 @@ type dialect struct {
 }
 
 func newDialect(language func() *sitter.Language, repairs ...repair) *dialect {
-	return &dialect{sync.OnceValue(func() *grammar { return newGrammar(language()) }), repairs}
+	return &dialect{sync.OnceValue(func() *grammar { return newGrammar(language()) }), append([]repair{nulBytes}, repairs...)}
 }
 
 var (

@@ -15,6 +15,7 @@ func TestValidSyntaxThatTheGrammarsLackParses(t *testing.T) {
 		"variance.ts":   "export interface Box<in out T, out U = T> { a: T }\n",
 		"signatures.ts": "interface F {\n  <T>(a: T): T\n  /** Two. */\n  <T, U>(a: T, b: U): U\n}\nconst id =\n  <T>(a: T) => a\n",
 		"import.ts":     "let a: import(\"x\").Box<number>[] = [];\nimport('y').then(f);\n",
+		"nul.ts":        "const key = `${a}\x00${b}`;\n",
 		"star.ts":       "export type * from './a';\nexport type * as b from './b';\n",
 		"attributes.ts": "export { default } from './a.json' with { type: 'json' };\n",
 		"several.ts":    "export type * from './a';\nclass A<out T> { a?: import('x').B<T> }\n",

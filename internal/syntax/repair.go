@@ -87,6 +87,11 @@ var (
 	typeParameters = regexp.MustCompile(`\b(?:def|class|type)[ \t]+\w+[ \t]*\[`)
 )
 
+// nulBytes hides the NUL that a string may hold, which ends the input for the parser.
+func nulBytes(text []byte, _ []*Node) {
+	copy(text, bytes.ReplaceAll(text, []byte{0}, []byte{' '}))
+}
+
 // importTypes turns the type import("x") into a name, and spares import calls.
 func importTypes(text []byte, _ []*Node) {
 	for _, m := range importType.FindAllSubmatchIndex(text, -1) {

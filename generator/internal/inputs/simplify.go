@@ -26,6 +26,10 @@ func (s *Source) Simpler(p, model plan.Plan) []plan.Plan {
 			}
 		}
 	}
+	for i := range p.Mocks {
+		// The search puts back a mock that is needed.
+		plans = append(plans, plan.Plan{Steps: p.Steps, Focus: p.Focus, Mocks: without(p.Mocks, i, i+1)})
+	}
 	slots, typical := s.Slots(p), s.Slots(model)
 	for _, slot := range slots {
 		if slot.Value.Kind == plan.Var || slot.Value.Kind == plan.Omit {

@@ -54,6 +54,9 @@ type Outcome struct {
 	// Used are the IDs of the dependencies that the plan touched, whether or
 	// not it mocked them. An unmocked one must have no real effect.
 	Used []string `json:"used,omitempty"`
+	// Offered are the IDs of harmless dependencies that ran for real, and whose
+	// answers come from state that no argument controls. A plan may mock them.
+	Offered []string `json:"offered,omitempty"`
 	// Effects are those that the code tried and that no dependency stands for,
 	// even if it swallowed the error. Such a plan is never printed.
 	Effects []Effect `json:"effects,omitempty"`

@@ -83,7 +83,7 @@ func (p *printer) batches(prefix string, drafts []draft, loose looseness) []batc
 		w := p.newWriter(d.c)
 		w.looseness, w.fill = loose, func(int, slot) expr { return atom(openSlot) }
 		w.body()
-		d.slots, d.shape = w.slots, fmt.Sprint(w.lines, w.needs, len(w.slots))
+		d.slots, d.shape = w.slots, fmt.Sprint(w.lines, w.needs, w.marks, len(w.slots))
 		i := slices.IndexFunc(batches, func(b batch) bool { return b.drafts[0].shape == d.shape })
 		if i < 0 {
 			i, batches = len(batches), append(batches, batch{prefix: prefix, looseness: loose})

@@ -13,6 +13,10 @@ var mockOptions = []string{"name", "parent", "spec", "spec_set", "wraps", "unsaf
 // patch replaces a dependency for the length of the test. The worker's dependencies.py describes the IDs.
 func (w *writer) patch(mock plan.Field) {
 	kind, place, _ := strings.Cut(mock.Name, ":")
+	if kind == "mark" {
+		w.marks = append(w.marks, place)
+		return
+	}
 	monkeypatch, target, v := w.need("monkeypatch"), w.quotes.text("", place), mock.Value
 	state, _ := w.m.unit.Dependency(mock.Name).Detail.(string)
 	set := func(args ...expr) { w.emit(call(monkeypatch+".setattr", args...)) }

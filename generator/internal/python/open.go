@@ -48,6 +48,8 @@ type workerConfig struct {
 	Overlay      map[string]string `json:"overlay"`
 	FixtureFiles []string          `json:"fixtureFiles"`
 	Integration  bool              `json:"integration"`
+	// Django is the settings module of a Django project.
+	Django string `json:"django"`
 }
 
 // Open prepares a Python file. Its syntax errors are found by the worker, as
@@ -62,6 +64,9 @@ func Open(_ context.Context, src lang.Source) (lang.Module, error) {
 		if !isIdentifier(part) {
 			return nil, fmt.Errorf("no test can import it, as %q is not a valid module name; rename it with letters, digits and underscores", part)
 		}
+	}
+	if err := checkDjango(src.Project, string(text)); err != nil {
+		return nil, err
 	}
 	m := &module{src: src, name: name, text: string(text), roots: append([]string{root}, src.Project.ImportRoots...)}
 	if err := m.unpackWorker(); err != nil {
@@ -82,6 +87,7 @@ func (m *module) unpackWorker() error {
 	config := workerConfig{
 		Path: m.src.Path, Module: m.name, Root: m.src.Project.Workspace, ImportRoots: m.roots,
 		Overlay: map[string]string{}, FixtureFiles: m.fixtureFiles(), Integration: m.src.Integration,
+		Django: djangoSettings(m.src.Project),
 	}
 	for path, text := range m.src.Overlay {
 		if filepath.Ext(path) != ".py" {

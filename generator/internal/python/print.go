@@ -85,6 +85,9 @@ func (p *printer) place(blocks []string) {
 // definition writes a test function around a body.
 func (p *printer) definition(name string, params []string, w *writer) string {
 	head, lines := "def "+name, []string{}
+	for _, mark := range w.marks {
+		lines = append(lines, "@"+p.module("pytest")+".mark."+mark)
+	}
 	if w.async {
 		head = "async " + head
 		if p.m.src.Project.Settings.Get("asyncio_mode") != "auto" {

@@ -185,6 +185,9 @@ func dependencies(r report, l linker) func(string) *plan.Dependency {
 		case "env":
 			text := &plan.Type{Kind: plan.Union, Options: []*plan.Type{{Kind: plan.String}, {Kind: plan.Null}}}
 			known[id] = &plan.Dependency{ID: id, Name: place, Type: text}
+		case "mark":
+			yes := plan.Boolean(true)
+			known[id] = &plan.Dependency{ID: id, Name: "the database", Type: &plan.Type{Kind: plan.Literal, Value: &yes}, Quiet: true}
 		case "clock":
 			noon := plan.Value{Kind: plan.Time, Text: "2024-01-15T12:00:00Z"}
 			known[id] = &plan.Dependency{ID: id, Name: "the clock", Type: &plan.Type{Kind: plan.Time, Samples: []plan.Value{noon}}}

@@ -33,7 +33,7 @@ func isFakeRef(v plan.Value) bool { return v.Kind == plan.Ref && strings.HasPref
 // buildsEarly reports whether a maker can run as the file loads, before any mock or fixture is in place.
 func (w *writer) buildsEarly(id string) bool {
 	from, _ := splitName(id)
-	return from != "fixture" && from != "io" && (len(w.c.Plan.Mocks) == 0 || slices.Contains(w.m.facts.Standard, from))
+	return from != "fixture" && from != "helper" && from != "io" && (len(w.c.Plan.Mocks) == 0 || slices.Contains(w.m.facts.Standard, from))
 }
 
 // value writes any value. name suits a variable for it, if it needs one.
@@ -232,8 +232,14 @@ func (w *writer) function(c *plan.Callable, args []plan.Value, write func(plan.V
 		return atom(w.need(c.Name))
 	case s.Constant:
 		return atom(w.ref(c.ID))
+	case strings.HasPrefix(c.ID, "helper:"):
+		return call(w.helper(requestHelper), w.arguments(c, args, write)...)
 	}
-	return call(w.ref(c.ID), w.arguments(c, args, write)...)
+	// An ID such as "Order.objects.create().pk" goes on to an attribute of the result.
+	function, attribute, _ := strings.Cut(c.ID, "()")
+	e := call(w.ref(function), w.arguments(c, args, write)...)
+	e.close += attribute
+	return e
 }
 
 // arguments spreads one value for each parameter into a call's arguments, just as the worker does.

@@ -16,9 +16,9 @@ type writer struct {
 	c     *plan.Case
 	lines []string
 	depth int
-	// needs are the fixtures that the test asks for.
-	needs []string
-	async bool
+	// needs are the fixtures that the test asks for, and marks its pytest marks.
+	needs, marks []string
+	async        bool
 	// locals are the names that the test has taken.
 	locals map[string]bool
 	// results are the expressions for the steps' results, and fakes those for the fakes, by label.

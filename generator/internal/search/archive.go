@@ -35,6 +35,7 @@ type archive struct {
 	succeeded bool
 	// troubles holds one entry for each way in which a plan went wrong.
 	troubles []*entry
+	offers   []offer
 }
 
 func newArchive(probes int) archive {
@@ -52,6 +53,7 @@ func (x *explorer) learn(e *entry) {
 	if e.offType && !x.reachesGuard(e) {
 		return
 	}
+	x.noteOffers(e)
 	novel := x.noteComparisons(e)
 	fresh, progress := x.noteProbes(e)
 	for _, m := range e.outcome.Infected {

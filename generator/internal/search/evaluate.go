@@ -2,6 +2,8 @@ package search
 
 import (
 	"math"
+	"path"
+	"regexp"
 	"slices"
 	"strings"
 	"time"
@@ -111,10 +113,8 @@ func (x *explorer) repair(p plan.Plan, o plan.Outcome) (plan.Plan, bool) {
 	}
 	repaired := false
 	for _, id := range unmocked(p, o) {
-		if d := x.unit.Dependency(id); d != nil {
-			if mock, ok := x.source.Mock(d); ok {
-				p.Mocks, repaired = append(slices.Clone(p.Mocks), mock), true
-			}
+		if mocked, ok := x.withMock(p, id); ok {
+			p, repaired = mocked, true
 		}
 	}
 	if repaired {
@@ -131,6 +131,9 @@ func (x *explorer) repair(p plan.Plan, o plan.Outcome) (plan.Plan, bool) {
 	return p, false
 }
 
+// pathName matches the parameters whose folder the code may make first.
+var pathName = regexp.MustCompile(`(?i)path|file|dest|target|out`)
+
 // aimAtTempFolder turns the string that an effect used as a path into a Path.
 func (x *explorer) aimAtTempFolder(p plan.Plan, effect plan.Effect) (plan.Plan, bool) {
 	if effect.Kind != "read" && effect.Kind != "write" {
@@ -146,6 +149,8 @@ func (x *explorer) aimAtTempFolder(p plan.Plan, effect plan.Effect) (plan.Plan, 
 		}
 		if at := strings.Index(effect.On, text); at >= 0 && at < position && (at == 0 || effect.On[at-1] == '/') {
 			best, position = &slot, at
+		} else if best == nil && path.Dir(text) == effect.On && pathName.MatchString(slot.Name) {
+			best = &slot
 		}
 	}
 	if best == nil {

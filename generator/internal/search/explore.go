@@ -59,7 +59,7 @@ func newExplorer(s *Search, t *plan.Target) *explorer {
 }
 
 // explore searches until every goal is met or progress stalls.
-func (x *explorer) explore() { x.exploreFor(0.4) }
+func (x *explorer) explore() { x.exploreFor(0.3) }
 
 func (x *explorer) exploreFor(share float64) {
 	if x.explored {
@@ -78,6 +78,8 @@ func (x *explorer) exploreFor(share float64) {
 	}
 	x.pursue(1)
 	x.setupsKnown = x.source.Setups(x.target.Callable)
+	x.allow(share / 3)
+	x.takeOffers()
 	x.allow(0.05)
 	x.probeGuards()
 	x.findTypical()

@@ -30,6 +30,8 @@ type Options struct {
 	Seed      int64
 	// Budget bounds the whole search. Zero leaves only the bound for each target.
 	Budget time.Duration
+	// Shared says that the user asked for the targets as one, so they divide one target's time.
+	Shared bool
 	// Tested holds the calls that the project's tests already make.
 	Tested []plan.Example
 	// Progress, if set, is told as work on a target begins.
@@ -39,7 +41,7 @@ type Options struct {
 }
 
 // targetAllowance keeps a whole run for one function under 30 s.
-const targetAllowance = 15 * time.Second
+const targetAllowance = 12 * time.Second
 
 // Search holds what is known about one unit.
 type Search struct {
@@ -124,8 +126,10 @@ func (r *Report) Pin(cases []*Case) {
 
 // Run searches for the cases of some of the unit's targets.
 func (s *Search) Run(targets []*plan.Target) []*Report {
-	if s.Budget > 0 && len(targets) > 0 {
-		s.allowance = min(targetAllowance, s.Budget/time.Duration(len(targets)))
+	if count := time.Duration(max(len(targets), 1)); s.Budget > 0 {
+		s.allowance = min(targetAllowance, s.Budget/count)
+	} else if s.Shared {
+		s.allowance = max(targetAllowance/count, targetAllowance/5)
 	}
 	reports := make([]*Report, len(targets))
 	each := func(phase string, from, to float64, work func(*Report)) {

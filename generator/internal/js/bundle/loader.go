@@ -33,6 +33,10 @@ const (
 	asset           = "asset"
 )
 
+// standIn ends the path of a package's stand-in. Without it esbuild would go by
+// the package's own extension, and take the stand-in of an .mjs file for a module.
+const standIn = ".js"
+
 type loader struct {
 	Options
 	ctx context.Context
@@ -61,7 +65,7 @@ func (l *loader) resolve(build api.PluginBuild, args api.OnResolveArgs) api.OnRe
 	case strings.HasSuffix(args.Path, "?raw") || strings.HasSuffix(args.Path, "?url"):
 		return api.OnResolveResult{Path: filepath.Join(args.ResolveDir, args.Path), Namespace: asset}
 	}
-	external := api.OnResolveResult{Path: args.Path, Namespace: importedPackage}
+	external := api.OnResolveResult{Path: args.Path + standIn, Namespace: importedPackage}
 	if args.Kind == api.ResolveJSRequireCall {
 		external.Namespace = requiredPackage
 	}
@@ -82,7 +86,7 @@ func (l *loader) resolve(build api.PluginBuild, args api.OnResolveArgs) api.OnRe
 	case found.Path == "" && (!relative || args.Kind != api.ResolveJSImportStatement):
 		return external // It fails only if it is reached, with the runtime's own message.
 	case !relative && !isOwn && isInstalledScript(found.Path):
-		external.Path = found.Path
+		external.Path = found.Path + standIn
 		return external
 	}
 	return api.OnResolveResult{}
@@ -98,8 +102,11 @@ func (l *loader) load(args api.OnLoadArgs) (api.OnLoadResult, error) {
 		text := fmt.Sprintf(format, values...)
 		return api.OnLoadResult{Contents: &text, Loader: api.LoaderJS, ResolveDir: l.Root}, nil
 	}
-	external := fmt.Sprintf("$modules.external(%s, %s)", quote(args.Path), quote(l.Modules[0].Path))
-	extension := filepath.Ext(args.Path)
+	extension, name := filepath.Ext(args.Path), args.Path
+	if args.Namespace == requiredPackage || args.Namespace == importedPackage {
+		name = strings.TrimSuffix(name, standIn)
+	}
+	external := fmt.Sprintf("$modules.external(%s, %s)", quote(name), quote(l.Modules[0].Path))
 	switch {
 	case args.Namespace == requiredPackage || extension == ".node":
 		return script("module.exports = %s;", external)

@@ -41,11 +41,14 @@ func isPrimitive(v plan.Value) bool {
 	return slices.Contains([]plan.Kind{plan.String, plan.Int, plan.Float, plan.Bool, plan.Null, plan.Undefined}, sample(v).Kind)
 }
 
+// isOpening reports whether a value is only the start of a long text.
+func isOpening(v plan.Value) bool { return v.Kind == plan.String && v.Name == "opening" }
+
 // isPartial reports whether only parts of a value can be asserted.
 func isPartial(v plan.Value) bool {
 	partial := false
 	v.Walk(func(part plan.Value) {
-		partial = partial || part.Kind == plan.Opaque || part.Kind == plan.Object || part.Name == "partial" ||
+		partial = partial || part.Kind == plan.Opaque || part.Kind == plan.Object || part.Name == "partial" || isOpening(part) ||
 			part.Kind == plan.Error && !isRebuilt(part)
 	})
 	return partial
@@ -76,6 +79,8 @@ func (t *test) expected(v plan.Value, declared *plan.Type) layout.Doc {
 		return call(t.api("expect")+".any", layout.Text("Function"))
 	case v.Kind == plan.Opaque && t.UsesExpect():
 		return call(t.api("expect") + ".anything")
+	case isOpening(v):
+		return call(t.api("expect")+".stringContaining", t.text(v.Text))
 	case v.Kind == plan.Object:
 		return containing(t.fieldsOf(v, declared))
 	case v.Kind == plan.Error && !isRebuilt(v):
@@ -127,6 +132,8 @@ func (t *test) equal(actual layout.Doc, want plan.Value, declared *plan.Type) {
 			t.do(t.expect(actual, "toBeUndefined"))
 		case want.Text == "NaN" && want.Kind == plan.Float:
 			t.do(t.expect(actual, "toBeNaN"))
+		case isOpening(want):
+			t.do(t.expect(actual, "toContain", t.text(want.Text)))
 		case isPrimitive(want):
 			t.do(t.expect(actual, "toBe", value))
 		case want.Kind == plan.Error && !isRebuilt(want):

@@ -31,9 +31,11 @@ func (t *test) reloaded(specifier string, b catalog.Binding) string {
 func (t *test) insertLoads(mocked int, late bool) {
 	own := t.specifier(t.Source.Path)
 	var first, last []layout.Doc
-	if t.is(project.Vitest, project.Jest) {
+	switch {
+	case late && t.mocksModules():
+	case t.is(project.Vitest, project.Jest):
 		first = append(first, t.statement(call(t.mocker()+".resetModules")))
-	} else if !t.esm {
+	case !t.esm:
 		first = append(first, t.statement(layout.Text("delete require.cache[require.resolve("+t.quoted(own)+")]")))
 	}
 	for len(t.loads) > 0 {
@@ -54,8 +56,8 @@ func (t *test) insertLoads(mocked int, late bool) {
 		if len(names) > 0 {
 			statements = append(statements, t.statement(layout.Text("const "+layout.Flat(layout.Object(names...))+" = "), load))
 		}
-		if late && specifier == own {
-			last = statements
+		if late && (specifier == own || t.mocksModules()) {
+			last = append(last, statements...)
 		} else {
 			first = append(first, statements...)
 		}

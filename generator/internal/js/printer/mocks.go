@@ -64,16 +64,21 @@ func (p *Printer) CanReplace(d *plan.Dependency) bool {
 		return false
 	case !p.Source.ESM:
 		return !p.is(project.Vitest)
-	case p.is(project.Node, project.Mocha) || p.is(project.Jest) && p.isNativeESM():
-		return bundle.IsBuiltin(b.Package) && !p.is(project.Jest)
+	case p.mocksModules():
+		return p.majorVersion("jest") >= 30 // Earlier ones cannot put the real module back.
+	case p.is(project.Node, project.Mocha):
+		return bundle.IsBuiltin(b.Package)
 	}
 	return true
 }
 
+// mocksModules reports whether an export can be replaced only with its whole module.
+func (p *Printer) mocksModules() bool { return p.Source.ESM && p.is(project.Jest) && p.isNativeESM() }
+
 // needsLateLoad reports whether the source takes a function out of its module as
 // it loads, so that it must be loaded after the function is replaced.
 func (t *test) needsLateLoad() bool {
-	return !t.Source.ESM && slices.ContainsFunc(t.Plan.Mocks, func(m plan.Field) bool {
+	return (!t.Source.ESM || t.mocksModules()) && slices.ContainsFunc(t.Plan.Mocks, func(m plan.Field) bool {
 		replaced, ok := t.Catalog.Dependencies[m.Name].Detail.(catalog.Replaced)
 		return ok && replaced.Specifier != "" && isExport(replaced.Binding)
 	})
@@ -112,6 +117,12 @@ func (t *test) replaceFunction(b catalog.Binding, fake plan.Value) {
 	module := catalog.Binding{File: b.File, Package: b.Package, Export: source.Whole, Local: source.NameFor(b.File + b.Package), CommonJS: b.CommonJS}
 	builtin := bundle.IsBuiltin(b.Package)
 	switch {
+	case t.mocksModules():
+		specifier, _ := t.moduleOf(b)
+		t.casting++
+		replacement := t.fake(fake)
+		t.casting--
+		t.do(t.await(call(t.helper("mockExport"), t.text(specifier), t.text(name), replacement)))
 	case t.is(project.Vitest) && b.Package != "":
 		// A package's namespace is sealed, so vitest must wrap the package.
 		wrap := t.mocker() + ".mock(" + t.quoted(b.Package) + ", { spy: true })"
@@ -191,7 +202,7 @@ func (t *test) keep(name string, fake plan.Value, spy layout.Doc) {
 func (t *test) setVariables(variables []plan.Field) {
 	members := []layout.Doc{layout.Text("...process.env")}
 	for _, variable := range variables {
-		name, value := t.text(variable.Name), t.data(variable.Value, nil, nil)
+		name, value := t.text(variable.Name), t.uncast(variable.Value, nil)
 		switch {
 		case t.is(project.Vitest):
 			t.cleanUp(t.mocker() + ".unstubAllEnvs()")

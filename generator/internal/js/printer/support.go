@@ -67,6 +67,8 @@ func (f *file) fill(name string) string {
 		return f.assertion(export)
 	case dotted:
 		return f.builtin(module, export)
+	case name == "mocker":
+		return f.mocker()
 	case name == "afterEach":
 		return f.afterEach()
 	case name == "specifier":

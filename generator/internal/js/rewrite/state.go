@@ -142,6 +142,8 @@ func (r *rewriter) stateMark(function *syntax.Node) string {
 		return ""
 	case kind == visibleState && r.own:
 		return ", $assay.state(true)"
+	case kind == visibleState:
+		return ", $assay.state(false, true)"
 	}
 	return ", $assay.state(false)"
 }

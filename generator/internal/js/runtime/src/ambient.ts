@@ -21,7 +21,10 @@ function replaceEnvironment(config: Config): void {
   };
   const read = (name: string | symbol): unknown => {
     if (typeof name === "symbol" || name in Object.prototype) return Reflect.get(Object.prototype, name);
-    if (session.loading || !isProjectRead(name)) return atLoad[name] ?? fixedVariables[name] ?? forRuntime[name];
+    if (session.loading || !isProjectRead(name)) {
+      session.offer();
+      return atLoad[name] ?? fixedVariables[name] ?? forRuntime[name];
+    }
     const value = consult(`env:${name}`);
     return session.mocks.has(`env:${name}`) ? (value ?? undefined) : (atLoad[name] ?? fixedVariables[name]);
   };

@@ -3,6 +3,7 @@ import { session } from "./session.ts";
 import { type Field, isObject, isThenable, type Members, opaque, tempFolder, type Value } from "./wire.ts";
 
 const maxText = 2000;
+const maxOutlinedText = 120;
 const maxParts = 300;
 const maxDepth = 8;
 const loneSurrogate = /\p{Surrogate}/u;
@@ -21,6 +22,12 @@ function text(value: string): Value {
   const portable = session.folder === "" ? value : value.replaceAll(session.folder, tempFolder);
   if (portable.length > maxText || loneSurrogate.test(portable)) return opaque;
   return encoding.folders.some((folder) => portable.includes(folder)) ? opaque : { k: "str", t: portable };
+}
+
+/** Encodes the opening of a text that is too long for a test to spell out. */
+function opening(value: string): Value {
+  const start = text(/^[\s\S]{20,80}?(?=\n)|^[\s\S]{0,60}/.exec(value)?.[0] ?? "");
+  return encoding.strict || start === opaque ? opaque : { ...start, n: "opening" };
 }
 
 /** Encodes a primitive or a date, and returns undefined for anything else. */
@@ -78,17 +85,24 @@ class Encoder {
   private readonly open: object[] = [];
   private instances = 0;
 
-  constructor(private readonly everyField: boolean) {}
+  private characters = 0;
+
+  constructor(
+    private readonly everyField: boolean,
+    private readonly depth: number,
+  ) {}
 
   get overflowed(): boolean {
-    return this.parts > maxParts;
+    return this.parts > maxParts || this.characters > maxText;
   }
 
   value(value: unknown): Value {
     if (++this.parts > maxParts) return opaque;
-    const simple = scalar(value);
+    const isLong = typeof value === "string" && value.length > (this.depth < maxDepth ? maxOutlinedText : maxText);
+    const simple = isLong ? opening(value) : scalar(value);
+    this.characters += simple?.t?.length ?? 0;
     if (simple || !isObject(value)) return simple ?? opaque;
-    if (this.open.includes(value) || this.open.length > maxDepth) return opaque;
+    if (this.open.includes(value) || this.open.length > this.depth) return opaque;
     this.open.push(value);
     try {
       return this.object(value);
@@ -216,9 +230,15 @@ function whole(value: Value): Value {
     : value;
 }
 
-/** Encodes a value. An instance that has its own string form shows its fields too only with everyField. */
+/**
+ * Encodes a value, or the outer levels of a large one. An instance that has its own string form shows its fields too
+ * only with everyField.
+ */
 export function encode(value: unknown, everyField = false): Value {
-  const encoder = new Encoder(everyField);
-  const encoded = encoder.value(value);
-  return encoder.overflowed ? opaque : encoded;
+  for (const depth of [maxDepth, 1, 0]) {
+    const encoder = new Encoder(everyField, depth);
+    const encoded = encoder.value(value);
+    if (!encoder.overflowed) return encoded;
+  }
+  return opaque;
 }

@@ -104,6 +104,7 @@ export class Execution {
       Object.assign(outcome, { hits: this.hits, around: [...this.around], infected: host.infected.take() });
     if (session.status !== "") Object.assign(outcome, { status: session.status, detail: session.detail });
     if (session.used.size > 0) outcome.used = [...session.used];
+    if (session.offered.size > 0 && !run.mutant) outcome.offered = [...session.offered];
     if (session.effects.length > 0) outcome.effects = session.effects;
     return outcome;
   }

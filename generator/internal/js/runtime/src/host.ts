@@ -1,7 +1,7 @@
 import { effectful } from "./effects.ts";
 import { Probes } from "./probes.ts";
 import { consult, session } from "./session.ts";
-import { isThenable } from "./wire.ts";
+import { isObject, isThenable } from "./wire.ts";
 
 /** The probes of a worker, which also tie rewritten code to the running plan. */
 export class Host extends Probes {
@@ -12,10 +12,11 @@ export class Host extends Probes {
     session.stop("looped", "it did not end within the limit on loop steps");
   }
 
-  override state(visible: boolean): void {
+  override state(visible: boolean, foreign = false): void {
     if (session.loading) return;
     this.dirty = true;
     if (visible) consult("module");
+    if (foreign) session.offer();
   }
 
   /** An imported function becomes a dependency once an effect has been seen during a call to it. */
@@ -28,17 +29,31 @@ export class Host extends Probes {
         consult(id);
         throw new Error(`${id} is not mocked`);
       }
-      const open = session.importedCalls;
+      const { importedCalls: open, offered, used } = session;
       const close = () => void open.splice(open.lastIndexOf(id), 1);
+      // A collaborator that fails has not been set up, which says nothing about the code under test.
+      const fail = (error: unknown): never => {
+        if (offered.has(id)) used.add(id);
+        throw error;
+      };
       let result: unknown;
       open.push(id);
+      if (args.length === 0 || (member !== undefined && isInstance(holder))) session.offer();
       try {
         result = real(...args);
+      } catch (error) {
+        fail(error);
       } finally {
         if (!isThenable(result)) close();
       }
       // A query builder runs when its then is called, so only a true promise is watched. Others stay open.
-      return result instanceof Promise ? result.finally(close) : result;
+      return result instanceof Promise ? result.catch(fail).finally(close) : result;
     };
   }
+}
+
+/** Reports whether a value is an object of a class that can hold state. A schema or a pattern only checks its input. */
+function isInstance(value: unknown): boolean {
+  if (!isObject(value) || value instanceof RegExp || Array.isArray(value) || "~standard" in value) return false;
+  return ![Object, Map, Set, undefined].includes(Object.getPrototypeOf(value)?.constructor);
 }

@@ -110,7 +110,7 @@ export class Probes {
 
   protected overrun(): void {}
 
-  state(_visible: boolean): void {}
+  state(_visible: boolean, _foreign?: boolean): void {}
 
   imported(_id: string, holder: unknown, member: string | undefined): unknown {
     if (member === undefined) return holder;

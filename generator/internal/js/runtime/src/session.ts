@@ -1,3 +1,4 @@
+import { dirname } from "node:path";
 import type { Effect } from "./wire.ts";
 
 /** What the running plan has asked for and done. Loading the module counts as a plan. */
@@ -5,6 +6,8 @@ export class Session {
   status = "";
   detail = "";
   readonly used = new Set<string>();
+  /** The imported functions whose answers came from something other than their arguments. */
+  readonly offered = new Set<string>();
   readonly effects: Effect[] = [];
   readonly mocks = new Map<string, unknown>();
   readonly calls: { label: string; args: unknown[] }[] = [];
@@ -31,8 +34,14 @@ export class Session {
     }
   }
 
+  /** Notes that the imported function under way, if there is one, consults the program's state. */
+  offer(): void {
+    if (this.importedCalls.length > 0) this.offered.add(this.importedCalls[0]);
+  }
+
   stemsFromInput(text: string): boolean {
-    return this.strings.some((input) => (input.length > 1 ? text.includes(input) : text === input));
+    const stems = (input: string) => (input.length > 1 ? text.includes(input) || text === dirname(input) : text === input);
+    return this.strings.some(stems);
   }
 }
 

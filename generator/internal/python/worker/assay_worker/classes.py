@@ -56,6 +56,8 @@ class Classes:
     def argument(self, kind: type, usage: Lazy) -> Type:
         """Describes an argument of a class: a real instance where that is harmless, and else a fake."""
         outside = self.typer.outside
+        if stored := self.typer.django and self.typer.django.of_class(kind, usage()):
+            return stored
         if not is_abstract(kind) and not outside.reaches(kind):
             instance = self.instance(kind)
             if instance.kind == "record" or instance.makers:
@@ -143,6 +145,8 @@ class Classes:
         described = self.known[kind] = Type("record" if is_record else "instance", name or kind.__qualname__)
         if name and issubclass(kind, enum.Enum):
             described.makers += [self._constant(f"{name}.{member.name}", member, described) for member in kind]
+        elif self.typer.django and self.typer.django.add_makers(kind, described):
+            pass
         elif name and not is_abstract(kind):
             self._construct(kind, described)
         elif self.sources.is_ours(kind):

@@ -263,6 +263,8 @@ class Dependencies:
             start = 1_700_000_000 if name.startswith("time") else 100
             moments = [str((start + later) * scale) for later in (0, 1, 60, 3600, 86_400 * 40)]
             return one_of(*moments, kind="float" if scale == 1 else "int", closed=False)
+        if found.sort == "moment":
+            return Type("time")
         if found.sort == "uuid":
             return self.typer.library.types["uuid:UUID"]
         if found.sort == "random":

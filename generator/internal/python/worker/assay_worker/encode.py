@@ -35,6 +35,14 @@ _VIEWS = {
     "io:BytesIO": ["getvalue()"],
     "re:Match": ["group()"],
     "re:Pattern": ["pattern"],
+    "django.http:HttpResponseRedirect": ["status_code", "url"],
+    "django.http:HttpResponsePermanentRedirect": ["status_code", "url"],
+    "django.http:JsonResponse": ["status_code", "content"],
+    "django.http:HttpResponse": ["status_code", "content"],
+    "django.template.response:TemplateResponse": ["status_code", "template_name"],
+    "rest_framework.response:Response": ["status_code", "data"],
+    "starlette.responses:RedirectResponse": ["status_code"],
+    "starlette.responses:Response": ["status_code", "body"],
     "urllib.request:Request": ["full_url", "get_method()", "headers", "data"],
 }
 _REGEX_FLAGS = {"i": re.IGNORECASE, "m": re.MULTILINE, "s": re.DOTALL}
@@ -147,7 +155,7 @@ class Encoder:
         return [self.encode(item, depth, exact) for item in values]
 
     def _collection(self, value: Any, depth: int, exact: bool) -> Json | None:
-        is_view = isinstance(value, (range, deque, KeysView, ValuesView))
+        is_view = isinstance(value, (range, deque, KeysView, ValuesView)) or hasattr(type(value), "_fetch_all")
         if not is_view and not isinstance(value, (list, tuple, set, frozenset, dict, MappingProxyType)):
             return None
         if len(value) > _MOST_ITEMS:

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import contextlib
 import enum
 import itertools
 import re
@@ -9,7 +10,7 @@ import signal
 import sys
 from collections.abc import AsyncIterator, Awaitable, Iterator
 from io import IOBase
-from typing import Any
+from typing import Any, Callable
 
 from . import thrown
 from .ambient import EventLoop, Output
@@ -53,6 +54,8 @@ class Executor:
         self.folder = folder
         self.defaults = defaults
         self.loop = EventLoop()
+        # Holds each plan, where a framework has something to undo after it.
+        self.transaction: Callable[[], contextlib.AbstractContextManager[None]] = contextlib.nullcontext
         self.stdout, self.stderr = sys.stdout, sys.stderr
         self._focus_hits: set[int] = set()
         self._other_hits: set[int] = set()
@@ -64,7 +67,8 @@ class Executor:
         builder = Builder(self.encoder.names, self.callees, self.folder)
         self._begin(run)
         try:
-            self._attempt(run, builder, outcome)
+            with self.transaction():
+                self._attempt(run, builder, outcome)
         except Stop:
             pass
         except SystemExit as error:

@@ -166,7 +166,8 @@ class Guard:
 
     def refuse(self, kind: str, via: str, on: str) -> None:
         self.note(kind, via, on)
-        raise PermissionError(errno.EACCES, f"assay stopped {via}", on)
+        # Code that looks for an optional file goes on without it.
+        raise OSError(errno.ENOENT if kind == "read" else errno.EACCES, f"assay stopped {via}", on)
 
 
 def _is_under(path: str, folder: str) -> bool:

@@ -63,12 +63,14 @@ def _home(thing: Any) -> tuple[str, str]:
 
 
 def varying(thing: Any) -> str:
-    """Classifies a function that a test must replace although it is harmless: clock, sleep, random, secret or uuid."""
+    """Classifies a function that a test must replace although it is harmless, such as a clock or a random source."""
     if isinstance(thing, type) or not callable(thing):
         return ""
     module, name = _home(thing)
     if name == "sleep" and module in ("time", "asyncio"):
         return "sleep"
+    if (module, name) == ("django", "now"):
+        return "moment"
     if (module, name) == ("posix", "urandom"):
         return "secret"
     if module == "random":

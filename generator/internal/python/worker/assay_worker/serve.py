@@ -19,6 +19,8 @@ from .api import Api
 from .catalog import Catalog, Json
 from .defaults import Defaults
 from .dependencies import Dependencies
+from .django_site import Site
+from .django_types import DjangoTypes
 from .encode import Encoder
 from .execute import Executor
 from .folder import Folder
@@ -80,11 +82,12 @@ def _start(config: Json) -> tuple[Executor, Json]:
     runtime.install()
     guard.install()
     guard.active = True
-    module = _load(config["module"], path, loader, guard)
+    module, site = _load(config, loader, guard)
     loaded = _lines_loaded(path, catalog)
 
     encoder = Encoder(Names(module), folder.path, config["root"], loader.in_project)
     typer = Typer(Sources(loader), encoder, path, config["integration"])
+    typer.django = site and DjangoTypes(typer)
     needs = Dependencies(typer, catalog)
     targets = Api(module, path, typer, catalog, needs).collect()
     fixtures.offer(typer, config["fixtureFiles"], guard.effects)
@@ -94,10 +97,13 @@ def _start(config: Json) -> tuple[Executor, Json]:
     report = {**_report(module, typer, catalog, needs, bodies), "targets": targets, "loaded": loaded}
     needs.install()
     guard.active = guard.loading = loader.rewrites = False
-    return Executor(path, catalog, typer.callees, needs, encoder, guard, folder, defaults), report
+    executor = Executor(path, catalog, typer.callees, needs, encoder, guard, folder, defaults)
+    executor.transaction = site.transaction if site else executor.transaction
+    return executor, report
 
 
-def _load(name: str, path: str, loader: Loader, guard: Guard) -> ModuleType:
+def _load(config: Json, loader: Loader, guard: Guard) -> tuple[ModuleType, Site | None]:
+    name, path, site = config["module"], config["path"], None
     top = name.partition(".")[0]
     if top in sys.modules and not loader.in_project(getattr(sys.modules[top], "__file__", None) or ""):
         raise LoadError(f"its name hides the standard library's {top}, so no test can import it; rename it")
@@ -105,6 +111,8 @@ def _load(name: str, path: str, loader: Loader, guard: Guard) -> ModuleType:
     runtime.state.begin(mutant=0, trace=False, limit=_LOADING_STEPS)
     try:
         loader.focus(path, name)
+        if config["django"]:
+            site = Site(config["django"], guard)
         module = importlib.import_module(name)
     except BaseException as error:
         raise LoadError(_effect_on_import(guard) or _explain(error, loader)) from None
@@ -112,7 +120,7 @@ def _load(name: str, path: str, loader: Loader, guard: Guard) -> ModuleType:
         raise LoadError(f"importing {name} gives {getattr(module, '__file__', None)} instead; check the import roots")
     if effect := _effect_on_import(guard, harmful_only=True):
         raise LoadError(effect)
-    return module
+    return module, site
 
 
 def _effect_on_import(guard: Guard, harmful_only: bool = False) -> str:

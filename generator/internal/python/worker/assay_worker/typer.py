@@ -12,6 +12,7 @@ from typing import Any
 from .callables import Callee
 from .classes import Classes
 from .declared import Declared, Lazy
+from .django_types import DjangoTypes
 from .encode import Encoder, has_opaque
 from .guess import Guesser
 from .hints import Hints, documented_type
@@ -39,6 +40,7 @@ class Typer:
         self.guesser = Guesser(self)
         self.classes = Classes(self)
         self.guess = self.guesser.guess
+        self.django: DjangoTypes | None = None
         self._calls: dict[str, list[ast.Call]] | None = None
         self._path = path
 
@@ -119,6 +121,8 @@ class Typer:
         elif is_rest:
             declared.name = param.name.removesuffix("s")
             kind = Type("list", elem=declared.read(Any if annotation is _EMPTY else annotation, lambda: usage().each()))
+        elif named := self.django and self.django.by_name(param.name, usage(), annotation is not _EMPTY):
+            kind = named
         elif annotation is _EMPTY:
             if body and (documented := documented_type(body.function.__doc__ or "", param.name)):
                 usage().annotations.insert(0, (documented, declared.module))
