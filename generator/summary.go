@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"fmt"
 	"slices"
+	"strings"
 
 	"assay/generator/internal/search"
 	"assay/generator/internal/trace"
@@ -44,6 +45,11 @@ func (f *fileRun) summarize(verified verify.Verified, kind string) {
 	})
 	for _, failure := range verified.Failing {
 		f.failing = append(f.failing, FailingTest{path, failure.Name, f.shorten(failure.Message)})
+	}
+	if len(verified.Bypassed) > 0 {
+		f.recommendations = append(f.recommendations, fmt.Sprintf(
+			"%s: the tests passed without %s of conftest.py, which failed or stalled under confinement; run them once yourself",
+			path, strings.Join(verified.Bypassed, " and ")))
 	}
 	if !f.project.Collects(f.writer.File.Path) {
 		f.recommendations = append(f.recommendations,

@@ -52,6 +52,8 @@ func (r *run) readRecords(path string) (complete bool) {
 			r.addTest(record.Test, record.Trace)
 		case "error":
 			r.addLoadError(record.File, record.Message, record.Trace)
+		case "bypassed":
+			r.report.Bypassed = append(r.report.Bypassed, record.Name)
 		case "no-coverage":
 			r.report.NoCoverage = record.Message
 		}

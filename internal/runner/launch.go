@@ -16,6 +16,10 @@ func (r *run) vitest(c call) (launch, error) {
 	argv = append(argv, "--reporter=json", "--reporter=dot", "--outputFile.json="+c.reportFile, "--no-cache", "--bail=0", "--allowOnly")
 	if c.filter != "" {
 		argv = append(argv, "--testNamePattern="+c.filter)
+		// Names that are read from the text, before it runs, miss the rows of a table.
+		if r.Project.Settings.Get("test.experimental.preParse") != "" {
+			argv = append(argv, "--experimental.preParse=false")
+		}
 	}
 	if r.Coverage {
 		argv = append(argv, "--coverage.enabled", "--coverage.reportOnFailure", "--coverage.reporter=lcovonly", "--coverage.reportsDirectory="+c.coverageDir,

@@ -71,7 +71,7 @@ func (r *run) installPlugin(reportFile string) ([]string, error) {
 	for _, root := range r.Project.ImportRoots {
 		roots = append(roots, r.inMirror(root))
 	}
-	request := map[string]any{"report": reportFile, "root": r.root, "import_roots": roots, "names": r.Names, "coverage": "", "copy": ""}
+	request := map[string]any{"report": reportFile, "root": r.root, "import_roots": roots, "names": r.Names, "coverage": "", "copy": "", "bypass": r.BypassSetUp}
 	if r.Coverage {
 		request["coverage"] = r.work
 	}

@@ -56,6 +56,8 @@ func (e LoadError) String() string {
 type Report struct {
 	Tests      []Test
 	LoadErrors []LoadError
+	// Bypassed names the fixtures that the tests ran without, under Request.BypassSetUp.
+	Bypassed []string
 	// Output is the end of what the runner printed.
 	Output string
 	// CoverageFiles lie in the request's Scratch. They are lcov with absolute

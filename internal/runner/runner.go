@@ -43,6 +43,8 @@ type Request struct {
 	// temporary one is used and removed, which rules out Coverage.
 	Scratch  string
 	Coverage bool
+	// BypassSetUp lets pytest go on without a shared fixture that fails or stalls.
+	BypassSetUp bool
 }
 
 // Run runs tests. Failing tests and files that do not load are in the report.

@@ -64,6 +64,9 @@ func (w *writer) invocation(i int) (expr, map[string]expr) {
 func (w *writer) operation(c *plan.Callable, step plan.Step, write func(plan.Value, string) expr) expr {
 	template := spellingOf(c).Operator
 	replacements := []string{"{0}", w.results[step.Receiver.Index()].String()}
+	if strings.Contains(template, "{class}") {
+		replacements = append(replacements, "{class}", w.ref(c.Receiver.Name))
+	}
 	if function, _, _ := strings.Cut(template, "("); strings.HasSuffix(function, "copy") {
 		replacements = append(replacements, function, w.ref("copy:"+function))
 	}

@@ -74,7 +74,7 @@ type wireCallable struct {
 type spelling struct {
 	// Positional is the number of leading parameters that are passed by position.
 	Positional int
-	// Operator is a template in which {0} is the receiver and {1} the first argument.
+	// Operator is a template in which {0} is the receiver, {class} its class and {1} the first argument.
 	Operator string
 	// Context marks a result that the test enters, Fixture one of the project's
 	// pytest fixtures, and Constant a name that is not called.

@@ -235,11 +235,7 @@ func (w *writer) function(c *plan.Callable, args []plan.Value, write func(plan.V
 	case strings.HasPrefix(c.ID, "helper:"):
 		return call(w.helper(requestHelper), w.arguments(c, args, write)...)
 	}
-	// An ID such as "Order.objects.create().pk" goes on to an attribute of the result.
-	function, attribute, _ := strings.Cut(c.ID, "()")
-	e := call(w.ref(function), w.arguments(c, args, write)...)
-	e.close += attribute
-	return e
+	return call(w.ref(c.ID), w.arguments(c, args, write)...)
 }
 
 // arguments spreads one value for each parameter into a call's arguments, just as the worker does.

@@ -174,7 +174,7 @@ func (w *writer) step(i int) {
 	if c.Result != nil && c.Result.Name != "" && (i != w.c.Plan.Focus || c.Form == plan.Constructor) {
 		hint = lastPart(c.Result.Name)
 	}
-	if len(returns) == 0 && i > w.c.Plan.Focus && w.uses(i) == 0 && c.Reads {
+	if len(returns) == 0 && w.uses(i) == 0 && (i > w.c.Plan.Focus && c.Reads || i < w.c.Plan.Focus && c.Form == plan.Getter) {
 		return
 	}
 	if key := receiverKey(w.m, w.c, i); w.repeated[key] >= fewestSharing {
@@ -210,6 +210,8 @@ func (w *writer) step(i int) {
 		if c.Form == plan.Getter && len(w.lines) == count+1 && w.repeatsAssertion() {
 			w.lines = w.lines[:count]
 		}
+	case w.uses(i) == 1 && c.Form == plan.Getter && i+1 == w.c.Plan.Focus:
+		w.results[i] = e
 	case w.uses(i) > 0:
 		w.keep(i, hint, e)
 	default:

@@ -2,6 +2,7 @@ package search
 
 import (
 	"slices"
+	"time"
 
 	"assay/generator/internal/inputs"
 	"assay/generator/internal/oracle"
@@ -43,8 +44,15 @@ func (s *Search) fight(duels []duel) []plan.Outcome {
 		}
 	}
 	for len(queue) > 0 {
-		runs := make([]plan.Run, len(queue))
-		for n, i := range queue {
+		if s.overdue() {
+			// A mutant that is not run counts as alive.
+			for _, i := range queue {
+				outcomes[i] = duels[i].entry.outcome
+			}
+			break
+		}
+		runs := make([]plan.Run, min(len(queue), 4*batchSize))
+		for n, i := range queue[:len(runs)] {
 			runs[n] = plan.Run{Plan: duels[i].entry.plan, Mutant: duels[i].mutant}
 		}
 		done := s.executeSome(s.Worker, runs)
@@ -67,6 +75,11 @@ func (s *Search) fight(duels []duel) []plan.Outcome {
 		}
 	}
 	return outcomes
+}
+
+// overdue reports whether the phase under way is well past its time.
+func (s *Search) overdue() bool {
+	return s.hurried && s.working != nil && time.Since(s.working.deadline) > s.allowance/10
 }
 
 // victims returns those of the mutants on which a test of e would fail.

@@ -11,6 +11,7 @@ import (
 // finish trims each chosen case to the assertions that matter, and orders the
 // cases as a reader expects: the happy path first and the errors last.
 func (x *explorer) finish() []*Case {
+	x.allow(0.05)
 	for _, c := range x.chosen {
 		x.prune(c)
 		x.pruneFields(c)

@@ -41,7 +41,7 @@ type Options struct {
 }
 
 // targetAllowance keeps a whole run for one function under 30 s.
-const targetAllowance = 12 * time.Second
+const targetAllowance = 10 * time.Second
 
 // Search holds what is known about one unit.
 type Search struct {
@@ -54,7 +54,9 @@ type Search struct {
 
 	allowance time.Duration
 	// working is the explorer that the passing time is charged to.
-	working   *explorer
+	working *explorer
+	// hurried is set while the clock also bounds the runs of mutants.
+	hurried   bool
 	explorers map[*plan.Callable]*explorer
 	// public marks the scopes that are some target's body.
 	public map[int]bool
@@ -131,6 +133,8 @@ func (s *Search) Run(targets []*plan.Target) []*Report {
 	} else if s.Shared {
 		s.allowance = max(targetAllowance/count, targetAllowance/5)
 	}
+	s.hurried = true
+	defer func() { s.hurried = false }()
 	reports := make([]*Report, len(targets))
 	each := func(phase string, from, to float64, work func(*Report)) {
 		for i, r := range reports {

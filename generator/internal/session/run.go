@@ -13,7 +13,7 @@ import (
 	"assay/internal/runner"
 )
 
-const runLimit = 90 * time.Second
+const runLimit = 60 * time.Second
 
 // PrepareRuns starts to copy the project, so that the first run need not wait.
 func (s *Session) PrepareRuns(ctx context.Context) {
@@ -45,7 +45,7 @@ func (s *Session) RunTests(ctx context.Context, path string, content []byte, nam
 	defer cancel()
 	policy := confine.Policy{Home: home, Writable: []string{filepath.Join(s.scratch, "m")}, Loopback: s.Loopback && !s.unconfined, Unconfined: s.unconfined}
 	report, err := runner.Run(ctx, runner.Request{
-		Project: s.Source.Project, Files: []string{path}, Names: names, Mirror: copied, Start: policy.Start, Scratch: home,
+		Project: s.Source.Project, Files: []string{path}, Names: names, Mirror: copied, Start: policy.Start, Scratch: home, BypassSetUp: true,
 	})
 	if errors.Is(err, runner.ErrNoSuchTest) && report != nil {
 		// The caller sees which tests are missing.

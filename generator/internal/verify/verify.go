@@ -49,6 +49,8 @@ type Verified struct {
 	Failing []Failure
 	// Rejected says why each of the other cases was left out.
 	Rejected map[*plan.Case]string
+	// Bypassed names the project's fixtures that could not run, and that the tests passed without.
+	Bypassed []string
 }
 
 // Write prints and runs the groups, and again without any case that fails.
@@ -74,7 +76,7 @@ func (w *Writer) settle(ctx context.Context, groups []plan.Group) (Verified, err
 		case err != nil:
 			return Verified{}, err
 		case result.clean:
-			return Verified{Content: result.content, Kept: result.kept, Failing: result.failing, Rejected: w.rejected}, nil
+			return Verified{Content: result.content, Kept: result.kept, Failing: result.failing, Rejected: w.rejected, Bypassed: result.bypassed}, nil
 		case w.runs >= maxRuns:
 			w.reject(groups, "the file did not settle after repeated runs")
 		case result.broken != "":
@@ -144,6 +146,8 @@ type attempt struct {
 	kept    map[*plan.Case]bool
 	failing []Failure
 	clean   bool
+	// bypassed is the runner's Report.Bypassed.
+	bypassed []string
 	// broken says why the file as a whole did not run.
 	broken string
 }
@@ -179,6 +183,7 @@ func (w *Writer) attempt(ctx context.Context, groups []plan.Group) (attempt, err
 		return attempt{}, err
 	}
 	result := w.judge(d, report)
+	result.bypassed = slices.Compact(slices.Sorted(slices.Values(report.Bypassed)))
 	if result.content = content; !result.clean {
 		trace.Printf("this file did not pass:\n%s\n%s", content, report.Output)
 	}

@@ -6,12 +6,17 @@ assay cannot see into, such as a Makefile.
 
 from __future__ import annotations
 
+import contextlib
 import json
 import os
+import signal
 import sys
+from collections.abc import Generator, Iterator
 from typing import Any
 
 import pytest
+
+_FIXTURE_SECONDS = 8
 
 
 def _load_request() -> dict[str, Any]:
@@ -55,6 +60,37 @@ def _start_coverage(root: str) -> Any:
         measure.set_option("run:source", [root])
     measure.start()
     return measure
+
+
+class Bypass:
+    """Goes on without a fixture of a conftest.py that fails or stalls, as one that needs a service does."""
+
+    def __init__(self, reporter: Reporter) -> None:
+        self.reporter = reporter
+
+    @pytest.hookimpl(hookwrapper=True)
+    def pytest_fixture_setup(self, fixturedef: Any, request: Any) -> Generator[None, Any, None]:
+        is_shared = str(getattr(fixturedef.func, "__module__", "")).endswith("conftest")
+        with _time_limit() if is_shared else contextlib.nullcontext():
+            outcome = yield
+        if is_shared and outcome.excinfo and issubclass(outcome.excinfo[0], Exception):
+            self.reporter.write(kind="bypassed", name=fixturedef.argname)
+            fixturedef.cached_result = (None, fixturedef.cache_key(request), None)
+            outcome.force_result(None)
+
+
+@contextlib.contextmanager
+def _time_limit() -> Iterator[None]:
+    def stop(*_: object) -> None:
+        raise RuntimeError(f"the fixture took over {_FIXTURE_SECONDS} s")
+
+    previous = signal.signal(signal.SIGALRM, stop)
+    signal.alarm(_FIXTURE_SECONDS)
+    try:
+        yield
+    finally:
+        signal.alarm(0)
+        signal.signal(signal.SIGALRM, previous)
 
 
 class Reporter:
@@ -127,3 +163,5 @@ def pytest_configure(config: pytest.Config) -> None:
     if _reporter is not None and not _reporter.root:
         _reporter.root = str(config.rootpath)
         config.pluginmanager.register(_reporter, "assay-reporter")
+        if _request["bypass"] and hasattr(signal, "alarm"):
+            config.pluginmanager.register(Bypass(_reporter), "assay-bypass")

@@ -206,6 +206,11 @@ func (f follower) annotated(annotation *syntax.Node, e *evidence) bool {
 	if t.Kind == plan.Any || isNothing(t) {
 		return false
 	}
+	// Record<string, unknown> says less than the fields that the code goes on to read.
+	if t.Kind == plan.Map && t.Name == "" && t.Elem.Kind == plan.Any {
+		e.add(weak, plan.Map)
+		return false
+	}
 	e.declare(t)
 	return true
 }

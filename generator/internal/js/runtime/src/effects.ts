@@ -144,8 +144,12 @@ const guardsByModule: Record<string, (module: Members) => void> = {
     forbid("network", "http.", (module.Server as AnyFunction).prototype, "listen");
   },
   https: (module) => forbid("network", "https.", module, "request get"),
-  os: (module) =>
-    forbid("environment", "os.", module, "hostname userInfo networkInterfaces cpus totalmem freemem uptime loadavg"),
+  os: (module) => {
+    // Libraries size up the machine as they load, which harms nothing.
+    for (const name of "hostname userInfo networkInterfaces cpus totalmem freemem uptime loadavg".split(" ")) {
+      guard(module, name, () => session.loading || refuse("environment", `os.${name}`, ""));
+    }
+  },
 };
 
 function silence(stream: NodeJS.WriteStream): void {

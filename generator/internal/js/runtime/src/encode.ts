@@ -11,7 +11,7 @@ const loneSurrogate = /\p{Surrogate}/u;
 export const encoding = {
   strict: false,
   hidden: new Set<string>(),
-  /** Folders of this machine, which no test may spell out. */
+  /** The folders and the name of this machine, which no test may spell out. */
   folders: [] as string[],
 };
 

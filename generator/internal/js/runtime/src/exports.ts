@@ -61,6 +61,8 @@ function aliasRank(holder: Members, key: string): number {
 }
 
 export function listExports(exports: unknown): Exported[] {
+  // Whatever a module exports by name is public, but a function or class that is the whole export has its own secrets.
+  const isModule = typeof exports !== "function";
   const found: Exported[] = [];
   const seen = new Set<unknown>();
   const classes = new Set<unknown>();
@@ -78,7 +80,7 @@ export function listExports(exports: unknown): Exported[] {
       continue;
     }
     if (path.length >= maxDepth) continue;
-    const keys = keysOf(value as object, classes).filter((key) => !key.startsWith("_"));
+    const keys = keysOf(value as object, classes).filter((key) => (path.length === 0 && isModule) || !key.startsWith("_"));
     for (const key of keys.sort((a, b) => aliasRank(value as Members, a) - aliasRank(value as Members, b))) {
       try {
         const member = (value as Members)[key];

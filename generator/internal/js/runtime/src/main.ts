@@ -1,6 +1,6 @@
 // The worker's entry point. See generator/internal/worker for the protocol.
 import fs from "node:fs";
-import { homedir, tmpdir } from "node:os";
+import { homedir, hostname, tmpdir } from "node:os";
 import { dirname } from "node:path";
 import { replaceAmbient } from "./ambient.ts";
 import { confine } from "./effects.ts";
@@ -88,9 +88,8 @@ async function main(): Promise<void> {
   const config: Config = parse(fs.readFileSync(process.argv[2], "utf8"));
   encoding.strict = config.strict;
   encoding.hidden = new Set(config.hidden);
-  encoding.folders = [config.workspace, dirname(config.bundle), homedir(), tmpdir(), process.execPath].filter(
-    (path) => path.length > 5,
-  );
+  const local = [config.workspace, dirname(config.bundle), homedir(), tmpdir(), process.execPath, hostname()];
+  encoding.folders = local.filter((text) => text.length > 5 && text !== "localhost");
   Error.stackTraceLimit = 5;
   process.chdir(config.root);
   process.argv.length = 2;

@@ -42,6 +42,7 @@ export class Program {
     meta: (path) => ({
       url: pathToFileURL(path).href,
       env: process.env,
+      resolve: (specifier: string) => pathToFileURL(createRequire(path).resolve(specifier)).href,
       main: false,
       path,
       filename: path,

@@ -152,7 +152,7 @@ class Classes:
         elif self.sources.is_ours(kind):
             described.makers += [maker for other in self._descendants(kind) for maker in self.instance(other).makers]
         is_own = kind.__module__ == self.typer.names.module.__name__
-        if is_own or (self.sources.is_ours(kind) and len(self.typer.callees) < _MOST_CALLEES):
+        if is_own or (self.sources.is_ours(kind) and not described.sink and len(self.typer.callees) < _MOST_CALLEES):
             self._add_members(kind, described)
         return described
 

@@ -26,7 +26,7 @@ from .typer import Typer
 from .usage import Usage
 
 _MOST_BODIES = 300
-_HARMLESS_CLOCK_READERS = ("assay_worker", "logging", "asyncio", "threading", "uuid", "structlog", "loguru")
+_HARMLESS_CLOCK_READERS = frozenset("assay_worker logging asyncio threading uuid structlog loguru django http".split())
 _CONTAINERS = (dict, list, set, deque)
 _SECRETS = {"token_hex": "9f86d081884c7d65", "token_urlsafe": "n4bQgYhMfWWaL-qg"}
 

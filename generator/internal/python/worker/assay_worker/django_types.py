@@ -85,7 +85,17 @@ class DjangoTypes:
             self._maker("fixture:admin_user", _admin_user, described).fixture = True
         if model in self._models.values() and self.typer.names.of(model) and hasattr(model, "objects"):
             self._maker(f"{described.name}.objects.create", model.objects.create, described).params = self._fields(model)
+            # A test ends by reading the row again, which shows whether it was saved or deleted.
+            reread = self._member(described, "stored", "method", lambda row: model.objects.filter(pk=row.pk).first())
+            reread.operator, reread.reads = "{class}.objects.filter(pk={0}.pk).first()", True
+            described.methods.append(reread)
+            described.sink = model is not self._user
         return model in self._models.values()
+
+    def _member(self, receiver: Type, name: str, form: str, invoke: Any) -> Callee:
+        member = self.typer.callees[f"{receiver.name}#{name}"] = Callee(f"{receiver.name}#{name}", name, form, invoke)
+        member.receiver = receiver
+        return member
 
     def _maker(self, id_: str, invoke: Any, result: Type) -> Callee:
         maker = self.typer.callees[id_] = Callee(id_, re.split("[:.]", id_)[-1], "function", invoke)
@@ -94,12 +104,12 @@ class DjangoTypes:
         return maker
 
     def _key(self, model: Any) -> Type:
-        name = self.stored(model).name
-        key = Type("instance", name + ".pk")
-        if self.typer.names.of(model) and hasattr(model, "objects"):
-            create = self._maker(f"{name}.objects.create().pk", lambda **fields: model.objects.create(**fields).pk, key)
-            create.params = self._fields(model)
-        return key
+        stored = self.stored(model)
+        if (getter := self.typer.callees.get(stored.name + "#pk")) is None:
+            getter = self._member(stored, "pk", "getter", lambda row: row.pk)
+            getter.result = Type("instance", stored.name + "_id").but(makers=[getter])
+        assert getter.result is not None
+        return getter.result
 
     def _fields(self, model: Any) -> list[Param]:
         params = []
@@ -139,9 +149,9 @@ class DjangoTypes:
         record = self.typer.guesser.record(usage or Usage(), None)
         for field in record.fields[:_MOST_KEYS]:
             words = (usage.keys.get(field.name) or Usage()).compared if usage else []
-            text = one_of(*(word for word in words if isinstance(word, str)), closed=False)
-            model = self._models.get(re.sub("_ids?$", "", field.name))
-            field.type, field.optional = union([self._key(model), text]) if model else text, True
+            # The first row of each table has the key 1.
+            field.type = one_of(*(word for word in words if isinstance(word, str)), "1", closed=False)
+            field.optional = True
         return record.but(fields=record.fields[:_MOST_KEYS])
 
 

@@ -226,7 +226,7 @@ class Encoder:
         if callable(value) and not is_ours:
             return OPAQUE
         encoded: Json = {"k": "object", "n": "" if name == "object" else name}
-        fields = record_fields(kind)
+        fields = record_fields(kind) or _set_columns(value)
         if fields is None and (kind.__str__ is not object.__str__ or kind.__repr__ is not object.__repr__):
             shown = self.string(str(value)).get("t", "")
             if shown and TEMP_FOLDER not in shown and len(shown) < 200:
@@ -243,6 +243,15 @@ class Encoder:
             return self.encode(member() if name.endswith("()") else member, depth)
         except Exception:
             return OPAQUE
+
+
+def _set_columns(value: Any) -> tuple[str, ...] | None:
+    """Returns the fields of a Django model that are neither automatic nor at their defaults, or None for another value."""
+    columns = getattr(getattr(type(value), "_meta", None), "concrete_fields", None)
+    if columns is None:
+        return None
+    chosen = [column for column in columns if not column.auto_created and column.name != "password"]
+    return tuple(column.attname for column in chosen if vars(value).get(column.attname) != column.get_default())
 
 
 def _public_state(value: Any) -> list[str]:
