@@ -19,13 +19,14 @@ import (
 )
 
 var (
-	under   = flag.String("under", ".", "the folders to draw from, separated by commas")
-	count   = flag.Int("n", 50, "the size of the sample")
-	seed    = flag.Uint64("seed", 1, "chooses the sample")
-	only    = flag.String("only", "", "run only the sampled functions whose FILE:SYMBOL holds this text")
-	write   = flag.Bool("write", false, "write the tests into the repository")
-	show    = flag.Bool("show", false, "print a line for each function")
-	program = flag.String("assay", "", "measure this program and not a fresh build")
+	under    = flag.String("under", ".", "the folders to draw from, separated by commas")
+	language = flag.String("language", "", "draw only from this language: javascript, python or go")
+	count    = flag.Int("n", 50, "the size of the sample")
+	seed     = flag.Uint64("seed", 1, "chooses the sample")
+	only     = flag.String("only", "", "run only the sampled functions whose FILE:SYMBOL holds this text")
+	write    = flag.Bool("write", false, "write the tests into the repository")
+	show     = flag.Bool("show", false, "print a line for each function")
+	program  = flag.String("assay", "", "measure this program and not a fresh build")
 )
 
 func main() {

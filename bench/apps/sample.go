@@ -24,6 +24,9 @@ func sample(ctx context.Context, root string, folders []string, count int, seed 
 			return nil, err
 		}
 		for _, path := range paths {
+			if *language != "" && project.LanguageOf(path) != project.Language(*language) {
+				continue
+			}
 			text, err := os.ReadFile(path)
 			if err != nil {
 				return nil, err

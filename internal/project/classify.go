@@ -71,8 +71,12 @@ func (p *Project) IsSource(path string) bool {
 // IsOwnSource is IsSource for a file that CodeFiles listed, given the start of
 // its text. It reads nothing.
 func (p *Project) IsOwnSource(path string, text []byte) bool {
-	return LanguageOf(path) == p.Language && !isToolingFile(path) && !p.IsTest(path) && !p.Config.IsIgnored(path) && !IsGenerated(path, text)
+	return LanguageOf(path) == p.Language && !isToolingFile(path) && !p.IsTest(path) && !p.Config.IsIgnored(path) && !IsGenerated(path, text) &&
+		(p.Language != Go || !importsTesting.Match(text[:min(len(text), headSize)]))
 }
+
+// importsTesting marks a Go file that exists to help tests, though its name does not say so.
+var importsTesting = regexp.MustCompile(`(?m)^(import |\t)"testing"\r?$`)
 
 // SourceFiles lists the files under dir that deserve tests, as real paths in
 // order. It leaves out tests, tool settings, generated and vendored code, and what

@@ -17,7 +17,8 @@ func (s *Source) Mock(d *plan.Dependency) (plan.Field, bool) {
 
 func (s *Source) fake(t *plan.Type, at place) (plan.Value, bool) {
 	v := plan.Value{Kind: plan.Func, Name: t.Name, Type: t}
-	if t.Elem == nil && !at.wild {
+	// A type that leads back to itself ends in a fake with no reply.
+	if t.Elem == nil && !at.wild || at.depth > maxDepth {
 		return v, true
 	}
 	for range 1 + boolInt(at.wild && s.chance(25)) {
@@ -65,8 +66,19 @@ func (s *Source) reply(t *plan.Type, at place) (plan.Value, bool) {
 		return plan.Value{}, false
 	}
 	// A fake adds no depth, so that what it returns is as full as an argument.
-	at.depth = max(at.depth-1, 0) + boolInt(t.Elem.Kind == plan.Func || t.Elem.Kind == plan.Stub)*3
+	// A guessed chain of calls is as long as the code's own, but a declared one may never end.
+	at.depth = max(at.depth-1, 0) + 3*boolInt(isFake(t.Elem) && !t.Guessed)
+	if at.calls++; at.calls > maxChain {
+		at.depth = maxDepth + 1
+	}
 	return s.value(t.Elem, at)
+}
+
+// maxChain bounds the fakes that are reached through the replies of others.
+const maxChain = 8
+
+func isFake(t *plan.Type) bool {
+	return t != nil && (t.Kind == plan.Func || t.Kind == plan.Stub || t.Kind == plan.Union && slices.ContainsFunc(t.Options, isFake))
 }
 
 // specialReplies returns the ways for a fake to throw, or to return an argument.

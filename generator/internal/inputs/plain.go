@@ -12,15 +12,20 @@ type place struct {
 	name  string
 	nth   int
 	depth int
+	// calls counts the fakes whose replies the value lies in.
+	calls int
 	// wild asks for a random value in place of the plainest.
 	wild bool
 }
 
 func (at place) inside(name string, nth int) place {
-	return place{name: name, nth: at.nth + nth, depth: at.depth + 1, wild: at.wild}
+	return place{name: name, nth: at.nth + nth, depth: at.depth + 1, calls: at.calls, wild: at.wild}
 }
 
-func (slot Slot) place() place { return place{name: slot.Name, nth: slot.nth, depth: slot.Depth} }
+func (slot Slot) place() place {
+	// As in reply, neither a method nor its answer adds depth.
+	return place{name: slot.Name, nth: slot.nth, depth: max(slot.Depth-2*slot.calls, min(slot.Depth, 1)), calls: slot.calls}
+}
 
 type sampleKey struct {
 	name string
@@ -326,7 +331,7 @@ func (s *Source) argsFor(c *plan.Callable, at place, valueFor func(plan.Param, p
 			continue
 		}
 		var ok bool
-		here := place{name: param.Name, nth: at.nth + ordinal(c.Params, i), depth: at.depth, wild: at.wild}
+		here := place{name: param.Name, nth: at.nth + ordinal(c.Params, i), depth: at.depth, calls: at.calls, wild: at.wild}
 		if args[i], ok = valueFor(param, here); !ok {
 			return nil, false
 		}

@@ -22,7 +22,9 @@ type Slot struct {
 
 	// nth tells apart neighbours of one type, so that their plain values differ.
 	nth int
-	set func(plan.Value) plan.Plan
+	// calls counts the fakes whose replies it lies in.
+	calls int
+	set   func(plan.Value) plan.Plan
 }
 
 var (
@@ -91,7 +93,8 @@ func (s *Source) appendSlots(slots []Slot, slot Slot) []Slot {
 	child := func(param plan.Param, path string, value plan.Value, nth int, with func(plan.Value) plan.Value) {
 		slots = s.appendSlots(slots, Slot{
 			Param: param, Path: path, Value: value, Step: slot.Step, Depth: slot.Depth + 1, Guessed: slot.Guessed, nth: nth,
-			set: func(part plan.Value) plan.Plan { return slot.set(with(part)) },
+			calls: slot.calls + boolInt(v.Kind == plan.Func),
+			set:   func(part plan.Value) plan.Plan { return slot.set(with(part)) },
 		})
 	}
 	for i, item := range v.Items {

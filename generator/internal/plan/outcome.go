@@ -140,4 +140,6 @@ type Effect struct {
 	// On is the path, address, command or name, as the code gave it. When a
 	// path stems from a String input, the search retries with a Path there.
 	On string `json:"on,omitempty"`
+	// Through, if set, is the ID of a dependency whose mock would avoid the effect.
+	Through string `json:"through,omitempty"`
 }

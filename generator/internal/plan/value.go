@@ -47,6 +47,8 @@ const (
 	Throw Kind = "throw"
 	// Echo is a reply that returns the fake's argument whose index is Text.
 	Echo Kind = "echo"
+	// Self is a reply that returns the Stub whose method the fake is.
+	Self Kind = "self"
 	// Stub is a fake object. Its Fields are Func methods and plain attributes.
 	Stub Kind = "stub"
 	// Path is the path of an entry named Text in the plan's own temporary

@@ -110,11 +110,14 @@ func (s *Search) newEntry(source *inputs.Source, p plan.Plan, o plan.Outcome) *e
 	return e
 }
 
+func hasFake(p plan.Plan) (found bool) {
+	p.Walk(func(v plan.Value) { found = found || v.Kind == plan.Func })
+	return found
+}
+
 // markIdle notes which fakes were not called, so that no effort goes into their replies.
 func markIdle(p plan.Plan, o plan.Outcome) plan.Plan {
-	hasFakes := false
-	p.Walk(func(v plan.Value) { hasFakes = hasFakes || v.Kind == plan.Func })
-	if !hasFakes {
+	if !hasFake(p) {
 		return p
 	}
 	return inputs.RewritePlan(p, func(v plan.Value) plan.Value {

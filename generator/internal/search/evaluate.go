@@ -124,6 +124,11 @@ func (x *explorer) repair(p plan.Plan, o plan.Outcome) (plan.Plan, bool) {
 		if q, ok := x.aimAtTempFolder(p, effect); ok {
 			return q, true
 		}
+		if effect.Through != "" {
+			if q, ok := x.withMock(p, effect.Through); ok {
+				return q, true
+			}
+		}
 	}
 	if last := len(o.Steps) - 1; last > p.Focus && last < len(p.Steps) && (o.Steps[last].Thrown != nil || o.Status != "") {
 		return inputs.WithoutStep(p, last)

@@ -68,8 +68,8 @@ func (x *explorer) suspicious(e *entry) bool {
 	}
 	switch e.outcome.Status {
 	case plan.Looped, plan.TimedOut, plan.Flooded, plan.OutOfMemory, plan.Crashed:
-		// Much work on a large number is no hang.
-		return largestNumber(e.plan) <= smallNumber && (!x.guessed(e) || x.shapeWorks(e) || len(x.pool) == 0)
+		// Much work on a large number is no hang, nor is waiting for a fake to change its answer.
+		return !hasFake(e.plan) && largestNumber(e.plan) <= smallNumber && (!x.guessed(e) || x.shapeWorks(e) || len(x.pool) == 0)
 	case plan.Invalid, plan.Exited:
 		return false
 	}
@@ -258,7 +258,7 @@ func (x *explorer) remedy(e *entry) string {
 	case e.outcome.Status != "":
 		return "bound the work that it does, or test its parts"
 	case e.focus().Thrown != nil:
-		return "no input that was tried works, so annotate its parameters or add a doc example"
+		return "no input that was tried works, so add a doc example or a test that calls it"
 	}
 	return "return what it computes, or pass in what it writes to"
 }

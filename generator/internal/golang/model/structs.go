@@ -32,12 +32,21 @@ func (m *Model) structure(t types.Type, u *types.Struct, into *plan.Type) *plan.
 		m.literalMaker(named, u, into, false)
 	case len(into.Makers) == 0 && local:
 		m.literalMaker(named, u, into, true)
+	case m.isDeclaredByLiteral(named, u):
+		m.literalMaker(named, u, into, false)
 	}
 	delete(m.building, into)
 	return m.withMethods(t, into)
 }
 
 var usableWhenZero = []string{"sync", "sync/atomic", "strings", "bytes", "math/big", "container/list"}
+
+// isDeclaredByLiteral reports whether a dependency means its users to write a
+// struct out, as a command or an option set: it has fields for them, and no constructor.
+func (m *Model) isDeclaredByLiteral(t *types.Named, u *types.Struct) bool {
+	meta := m.Program.All[t.Obj().Pkg().Path()]
+	return meta != nil && meta.Module != nil && len(m.returning(t)) == 0 && slices.ContainsFunc(slices.Collect(u.Fields()), (*types.Var).Exported)
+}
 
 // isObject reports whether a struct has invariants although its fields are
 // exported: it has a constructor, and methods that change it.
@@ -79,7 +88,8 @@ func (m *Model) fields(u *types.Struct, unexported, guarded bool) (params []plan
 		case *types.Pointer, *types.Map:
 			needed = !f.Exported() || m.facts.followed[f.Origin()]
 		}
-		needed = needed && f.Pkg() == m.own() && !m.facts.nilFields[f.Origin()]
+		// Only the package's own code shows which of its fields may be nil. Elsewhere, a stream may not.
+		needed = needed && (f.Pkg() == m.own() || Is(f.Type(), "io.Writer") && load.Local(m.Program.All[f.Pkg().Path()])) && !m.facts.nilFields[f.Origin()]
 		t := m.describe(f.Type())
 		switch {
 		case guarded && !needed && !f.Exported() && m.facts.written[f.Origin()]:

@@ -142,7 +142,8 @@ func (r *rewriter) reference(e ast.Expr) {
 			break
 		}
 		r.Prints = r.Prints || object.Name() == "Stdout"
-		if object.Name() == "Args" || object.Name() == "Stdin" {
+		// Standard input is empty under go test, as it is here.
+		if object.Name() == "Args" {
 			r.insert(e.Pos(), "(*"+alias+`.Outside("os.`+object.Name()+`", &`)
 			r.insert(e.End(), "))")
 			return

@@ -22,7 +22,8 @@ func (t *test) callsTo(label string) *plan.Check {
 func (t *test) isSpy(v plan.Value) bool {
 	rejects := t.UsesExpect() && v.Name == "async" && len(v.Items) == 1 && v.Items[0].Kind == plan.Throw
 	loose := t.UsesExpect() && t.typed && catalog.DetailOf(v.Type).Loose
-	return !t.outline && (t.callsTo(v.Text) != nil || len(v.Items) > 1 || rejects || loose)
+	chains := t.UsesExpect() && len(v.Items) > 0 && v.Items[0].Kind == plan.Self
+	return !t.outline && (t.callsTo(v.Text) != nil || len(v.Items) > 1 || rejects || loose || chains)
 }
 
 // hasTypedMocks reports whether the framework's mock function is typed by what it
@@ -98,6 +99,9 @@ func (t *test) reply(v plan.Value, i int, annotated bool) layout.Doc {
 	switch reply := v.Items[i]; reply.Kind {
 	case plan.Throw:
 		return layout.Arrow(head(), layout.Block(t.statement(layout.Text("throw "), t.input(reply.Items[0], nil))))
+	case plan.Self:
+		self := map[bool]string{true: "this: unknown"}[t.typed]
+		return layout.Join(layout.Text("function ("+self+") "), layout.Block(t.statement(layout.Text("return this"))))
 	case plan.Echo:
 		var parameters []string
 		for j := range reply.Index() {
@@ -143,6 +147,8 @@ func (t *test) replies(v plan.Value, onReal bool) []layout.Link {
 		repeats := once == "" && reply.Has(plan.Make) && (calls == nil || len(calls.Calls) > len(v.Items))
 		var link layout.Link
 		switch {
+		case reply.Kind == plan.Self:
+			return []layout.Link{{Method: "mockReturnThis"}}
 		case reply.Kind == plan.Throw && async && !loose:
 			link = layout.Link{Method: "mockRejectedValue", Args: []layout.Doc{t.input(reply.Items[0], nil)}}
 		case reply.Kind == plan.Throw || reply.Kind == plan.Echo || repeats:

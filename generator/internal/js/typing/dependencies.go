@@ -57,6 +57,10 @@ func (r *Resolver) fetch() *plan.Type {
 			}
 		}
 	}
+	if data := r.usesOfProperty("data"); len(bodies) == 0 && len(data.scores)+len(data.declared) > 0 {
+		// A client library parses the body, and hands it over under this name.
+		bodies = alternatives(data.guess("data", 0))
+	}
 	if len(bodies) == 0 {
 		bodies = append(bodies, &plan.Type{Kind: plan.Map, Key: kind(plan.String), Elem: kind(plan.Any)})
 	}

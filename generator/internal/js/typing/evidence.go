@@ -27,6 +27,8 @@ type evidence struct {
 	elem, result *evidence
 	// optional: the code copes with its absence. isMap: it has Map's methods.
 	optional, awaited, used, isMap bool
+	// rebound: it replaces the value that it was got from. returnsSelf: it is a builder's method.
+	rebound, returnsSelf bool
 	// fallback is what a record of defaults holds for a field.
 	fallback *plan.Value
 	depth    int
@@ -59,7 +61,8 @@ func (e *evidence) element() *evidence {
 
 func (e *evidence) returned() *evidence {
 	e.add(strong, plan.Func)
-	e.result = cmp.Or(e.result, &evidence{depth: e.depth + 1})
+	// A method's call adds no depth, so that a query builder's chain is followed to its end.
+	e.result = cmp.Or(e.result, &evidence{depth: max(e.depth-1, 0)})
 	return e.result
 }
 
@@ -101,7 +104,7 @@ var pluralName = regexp.MustCompile(`(?i)([^su]s|list|arr|array)$`)
 
 // guess returns the type that the evidence points to.
 func (e *evidence) guess(name string, depth int) *plan.Type {
-	if e == nil || depth > maxDepth/2 {
+	if e == nil || depth > maxNesting+1 {
 		return &plan.Type{Kind: plan.Any, Guessed: true}
 	}
 	best := 0
@@ -161,14 +164,20 @@ func (e *evidence) typeOfKind(k plan.Kind, name string, depth int) *plan.Type {
 	case plan.Error:
 		t.Name = "Error"
 	case plan.Func:
+		if e.returnsSelf {
+			return returnsSelf()
+		}
 		t.Throws = []*plan.Type{{Kind: plan.Error, Name: "Error"}}
 		if e.result != nil && e.result.awaited {
 			t.Name = "async"
 		}
 		if e.result != nil && e.result.used {
-			t.Elem = e.result.nullable(name, depth+1)
+			t.Elem = e.result.nullable(name, depth)
 		}
 	case plan.Record:
+		if e.chain() >= leastChain {
+			e = e.flattened()
+		}
 		for _, key := range e.names {
 			field := e.fields[key]
 			if field.scores[plan.Func] == strong && !field.optional {

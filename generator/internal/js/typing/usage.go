@@ -27,7 +27,7 @@ type visit struct {
 const (
 	maxHops    = 4
 	maxVisits  = 3000
-	maxNesting = 5
+	maxNesting = 7
 )
 
 func (r *Resolver) follow(file *source.File) follower {
@@ -224,6 +224,8 @@ func (e *evidence) declare(t *plan.Type) {
 func (f follower) assigned(n *syntax.Node, e *evidence) {
 	left := n.Parent.Field("left")
 	switch {
+	case n.Is("call_expression") && strings.HasPrefix(n.Text(), left.Text()+"."):
+		e.rebound = true
 	// In node = node.next, what follows describes the old value too.
 	case n == left || left.Text() == rewrite.Root(n).Text():
 	case left.Is("identifier"):

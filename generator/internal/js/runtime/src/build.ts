@@ -106,17 +106,18 @@ export class Builder {
     const owner = session;
     const replies = value.i ?? [];
     let count = 0;
-    const answer = (args: unknown[]): unknown => {
+    const answer = (self: unknown, args: unknown[]): unknown => {
       const reply = replies[Math.min(count++, replies.length - 1)];
       if (reply?.k === "throw") throw this.all(reply.i)[0];
+      if (reply?.k === "self") return self;
       if (reply?.k === "echo") return args[Number(reply.t ?? 0)];
       return reply && this.value(reply);
     };
-    const answerLater = async (args: unknown[]) => answer(args);
-    return (...args) => {
+    const answerLater = async (self: unknown, args: unknown[]) => answer(self, args);
+    return function (this: unknown, ...args) {
       if (owner.calls.push({ label: value.t ?? "", args }) > maxCalls)
         owner.stop("looped", "it calls a fake without end");
-      return value.n === "async" ? answerLater(args) : answer(args);
+      return value.n === "async" ? answerLater(this, args) : answer(this, args);
     };
   }
 }

@@ -18,6 +18,12 @@ class Catalog:
         # Each scope's file and first line, decorators included, and its first probe.
         self.places: list[tuple[str, int, int]] = []
 
+    def statement_at(self, path: str, line: int, whole: bool = False) -> list[int]:
+        """Returns the probe of the statement on a line, or with whole the first of its function, if there is one."""
+        scope = self.scope_at(path, line)
+        before = [i for i, p in enumerate(self.probes) if p["scope"] == scope and p.get("lines") and p["line"] <= line]
+        return before[:1] if whole or (before and self.scopes[scope]["foreign"]) else before[-1:]
+
     def scope_at(self, path: str, line: int) -> int:
         for index, (file, first, _) in enumerate(self.places):
             if file == path and first <= line <= self.scopes[index]["endLine"]:

@@ -19,6 +19,7 @@ from .declared import Declared
 from .encode import has_opaque
 from .outside import is_http, references, varying
 from .runtime import state
+from .seams import Found, Seams
 from .shapes import Table, Type, bounded, literal, one_of, union
 from .sources import MISSING, Body, unwrap
 from .tracer import Tracer
@@ -68,26 +69,18 @@ class _Tripwire:
         return isinstance(value, self._real)
 
 
-class _Found:
-    def __init__(self, holder: Any, attr: str, real: Any, sort: str) -> None:
-        self.holder = holder
-        self.attr = attr
-        self.real = real
-        self.sort = sort
-        self.usage = Usage()
-
-
 class Dependencies:
     def __init__(self, typer: Typer, catalog: Catalog) -> None:
         self.typer = typer
         self.sources = typer.sources
         self.catalog = catalog
-        self.found: dict[str, _Found] = {}
+        self.found: dict[str, Found] = {}
         self.variables: dict[str, Usage] = {}
         # The state that each probe's statement reads or writes.
         self._state_at: dict[int, list[str]] = {}
         self._caches: list[Any] = []
         self._bodies: dict[Body, None] = {}
+        self.seams = Seams(typer, catalog)
 
     def discover(self, bodies: list[Body]) -> None:
         """Looks through these functions, and through the harmless ones of the project that they use."""
@@ -95,7 +88,7 @@ class Dependencies:
         # A private function that no other one names runs only on import.
         pending = deque(body for body in bodies if body.owner or not body.function.__name__.startswith("_"))
         # Libraries read this clock too, as gzip does for its header.
-        self.found["patch:time.time"] = _Found(time, "time", time.time, "clock")
+        self.found["patch:time.time"] = Found(time, "time", time.time, "clock")
         for kind in list(self.typer.classes.known):
             pending += self.sources.methods(kind)
         while pending and len(self._bodies) < _MOST_BODIES:
@@ -128,10 +121,12 @@ class Dependencies:
             is_used = isinstance(parent, (ast.Attribute, ast.withitem)) or getattr(parent, "func", None) is node
             if is_used and (sort or (not is_own and self.typer.outside.reaches(thing))):
                 prefix = "seed" if sort == "random" and attr != "random" or attr == "choice" else "patch"
-                found = self.found.setdefault(f"{prefix}:{holder.__name__}.{attr}", _Found(holder, attr, thing, sort))
+                found = self.found.setdefault(f"{prefix}:{holder.__name__}.{attr}", Found(holder, attr, thing, sort))
                 Tracer(self.sources, body).follow(node, found.usage)
             else:
                 further += inners
+                if id(body.function.__globals__) in own and not is_own:
+                    self.seams.add(body, node, holder, attr, thing)
         return further
 
     def _variable(self, body: Body, node: Any) -> None:
@@ -185,7 +180,7 @@ class Dependencies:
             copy.deepcopy(value)
         except Exception:
             return ""
-        self.found.setdefault(f"{prefix}:{place}.{attr}", _Found(holder, attr, value, prefix))
+        self.found.setdefault(f"{prefix}:{place}.{attr}", Found(holder, attr, value, prefix))
         return f"{prefix}:{place}.{attr}"
 
     def _map_state(self, body: Body) -> None:
@@ -196,14 +191,7 @@ class Dependencies:
                 self._touches(body, node.lineno, id_)  # type: ignore[attr-defined]
 
     def _touches(self, body: Body, line: int, id_: str, whole: bool = False) -> None:
-        scope = self.catalog.scope_at(body.function.__code__.co_filename, line)
-        if scope < 0:
-            return
-        statements = [
-            (i, p["line"]) for i, p in enumerate(self.catalog.probes) if p["scope"] == scope and p.get("lines")
-        ]
-        before = [index for index, at in statements if at <= line]
-        for probe in before[:1] if whole or self.catalog.scopes[scope]["foreign"] else before[-1:]:
+        for probe in self.catalog.statement_at(body.function.__code__.co_filename, line, whole):
             self._state_at.setdefault(probe, []).append(id_)
 
     def describe(self, table: Table) -> list[Json]:
@@ -215,7 +203,7 @@ class Dependencies:
                 else Type("str")
             )
             rows.append({"id": f"env:{name}", "name": name, "type": table.number(union([kind, Type("null")]))})
-        for id_, found in self.found.items():
+        for id_, found in {**self.seams.found, **self.found}.items():
             is_ours = self.sources.loader.in_project(getattr(found.holder, "__file__", None) or "")
             name = found.attr if is_ours or isinstance(found.holder, type) else id_.partition(":")[2]
             kind = self._type(id_, found)
@@ -224,13 +212,13 @@ class Dependencies:
             rows.append({**row, "ref": self._ref(found), "http": is_http(found.real)})
         return rows
 
-    def _ref(self, found: _Found) -> str:
+    def _ref(self, found: Found) -> str:
         """Returns the name by which a test imports a variable."""
         if isinstance(found.holder, type):
             return f"{self.typer.names.of(found.holder)}.{found.attr}"
         return found.attr if found.holder is self.typer.names.module else f"{found.holder.__name__}:{found.attr}"
 
-    def _type(self, id_: str, found: _Found) -> Type:
+    def _type(self, id_: str, found: Found) -> Type:
         guesser, real, usage = self.typer.guesser, found.real, found.usage
         if id_.startswith("seed:"):
             return bounded(0, 50, 0, 1, 2)
@@ -256,7 +244,7 @@ class Dependencies:
             return fake.but(elem=guesser.stub(usage.result))
         return fake
 
-    def _varying_result(self, found: _Found) -> Type | None:
+    def _varying_result(self, found: Found) -> Type | None:
         name = found.real.__name__
         if found.sort == "clock":
             scale = 10**9 if name.endswith("_ns") else 1
@@ -275,7 +263,7 @@ class Dependencies:
             return one_of(_SECRETS[name]) if name in _SECRETS else one_of("0123456789abcdef", kind="bytes")
         return None
 
-    def _state_type(self, found: _Found) -> Type:
+    def _state_type(self, found: Found) -> Type:
         start = self.typer.encoder.encode(found.real, exact=True)
         if has_opaque(start) or type(found.real).__module__ != "builtins" or len(str(start)) > 600:
             # The printer copies whatever the variable holds.
@@ -300,6 +288,7 @@ class Dependencies:
         for cache in self._caches:
             cache.cache_clear()
         state.mocks = mocks
+        self.seams.apply(mocks)
         for id_, found in self.found.items():
             if found.sort == "copy":
                 getattr(found.holder, found.attr).__dict__ = copy.deepcopy(found.real)

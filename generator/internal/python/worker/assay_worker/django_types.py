@@ -84,7 +84,9 @@ class DjangoTypes:
         if model is self._user:
             self._maker("fixture:admin_user", _admin_user, described).fixture = True
         if model in self._models.values() and self.typer.names.of(model) and hasattr(model, "objects"):
-            self._maker(f"{described.name}.objects.create", model.objects.create, described).params = self._fields(model)
+            self._maker(f"{described.name}.objects.create", model.objects.create, described).params = self._fields(
+                model
+            )
             # A test ends by reading the row again, which shows whether it was saved or deleted.
             reread = self._member(described, "stored", "method", lambda row: model.objects.filter(pk=row.pk).first())
             reread.operator, reread.reads = "{class}.objects.filter(pk={0}.pk).first()", True
@@ -142,7 +144,11 @@ class DjangoTypes:
         if id_ not in self.typer.callees:
             maker = self._maker(id_, _make_request, Type("instance", "request"))
             maker.name, maker.positional = "make_request", 1
-            maker.params = [Param("user", self.stored(self._user)), Param("query", query, True), Param("form", form, True)]
+            maker.params = [
+                Param("user", self.stored(self._user)),
+                Param("query", query, True),
+                Param("form", form, True),
+            ]
         return self.typer.callees[id_].result
 
     def _keys(self, usage: Usage | None) -> Type:

@@ -246,7 +246,7 @@ class Encoder:
 
 
 def _set_columns(value: Any) -> tuple[str, ...] | None:
-    """Returns the fields of a Django model that are neither automatic nor at their defaults, or None for another value."""
+    """Returns the fields of a Django model that are neither automatic nor at their defaults, or else None."""
     columns = getattr(getattr(type(value), "_meta", None), "concrete_fields", None)
     if columns is None:
         return None

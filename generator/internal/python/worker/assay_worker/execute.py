@@ -222,6 +222,8 @@ class Executor:
             ]
         if used := self.dependencies.used(fired):
             outcome["used"] = used
+        if not state.mutant and (offered := self.dependencies.seams.offered(fired)):
+            outcome["offered"] = offered
         if self.guard.effects:
             outcome["effects"] = self.guard.effects
         if files := self.folder.finish():

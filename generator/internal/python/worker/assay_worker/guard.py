@@ -9,6 +9,7 @@ import errno
 import functools
 import os
 import sys
+from collections.abc import Iterator
 from types import FrameType
 from typing import Any, Callable
 
@@ -50,6 +51,8 @@ class Guard:
         self.effects: list[Json] = []
         # The plan's temporary folder, if it has one.
         self.folder = ""
+        # Names the dependency, if any, that a frame of the project is calling another frame through.
+        self.through: Callable[[FrameType, FrameType], str] = lambda _, __: ""
         self._getcwd = os.getcwd
         self._readable = tuple(
             {root, sys.prefix, sys.base_prefix, *filter(os.path.isabs, sys.path), *overlays, *_SHARED}
@@ -96,14 +99,15 @@ class Guard:
         return any(known.startswith(path + os.sep) for known in (self.folder, *self._readable))
 
     def _called_from(self) -> str:
-        frame: FrameType | None = sys._getframe(1)
-        while frame is not None and frame.f_code.co_filename.startswith(_OWN_FOLDER):
-            frame = frame.f_back
+        frame = next((frame for frame in _stack() if not frame.f_code.co_filename.startswith(_OWN_FOLDER)), None)
         return str(frame.f_globals.get("__name__", "")).partition(".")[0] if frame else ""
 
     def _on_machine(self, via: str, _: tuple[Any, ...]) -> None:
-        if not self.loading and self._called_from() not in ("logging", "asyncio", "tempfile", "concurrent"):
-            self.note("environment", via, "")
+        if self.loading or self._called_from() in ("logging", "asyncio", "tempfile", "concurrent"):
+            return
+        # Making a path absolute consults the working folder only if the path is relative.
+        given = [frame.f_locals.get("path", frame.f_locals.get("self")) for frame in _stack() if _makes_absolute(frame)]
+        self.note("read" if given else "environment", via, str(given[0]) if given else "")
 
     def _audit(self, event: str, args: tuple[Any, ...]) -> None:
         if event not in _WATCHED or not self.active:
@@ -161,6 +165,8 @@ class Guard:
         """Records an effect. Libraries probe their surroundings as they load, which is no doing of the project."""
         by_import, entry = self._origin()
         effect = {"kind": kind, "via": entry or via, "on": on}
+        frames = [frame for frame in _stack() if not frame.f_code.co_filename.startswith(_OWN_FOLDER)]
+        effect["through"] = next(filter(None, map(self.through, frames[::-1], frames[-2::-1])), "")
         if not by_import and effect not in self.effects and len(self.effects) < 8:
             self.effects.append(effect)
 
@@ -168,6 +174,18 @@ class Guard:
         self.note(kind, via, on)
         # Code that looks for an optional file goes on without it.
         raise OSError(errno.ENOENT if kind == "read" else errno.EACCES, f"assay stopped {via}", on)
+
+
+def _stack() -> Iterator[FrameType]:
+    frame: FrameType | None = sys._getframe(1)
+    while frame is not None:
+        yield frame
+        frame = frame.f_back
+
+
+def _makes_absolute(frame: FrameType) -> bool:
+    module = str(frame.f_globals.get("__name__")).partition(".")[0]
+    return module in ("posixpath", "pathlib") and frame.f_code.co_name in ("abspath", "absolute")
 
 
 def _is_under(path: str, folder: str) -> bool:

@@ -25,7 +25,7 @@ _CALLS = {
         "asyncio": "create_subprocess_exec create_subprocess_shell open_connection",
         "socket": "socket create_connection gethostbyname getaddrinfo gethostname getfqdn",
         "_socket": "gethostbyname gethostname",
-        "posix": "system getcwd getlogin getpid cpu_count kill",
+        "posix": "system getcwd chdir getlogin getpid cpu_count kill",
         "os": "popen",
         "shutil": "which disk_usage",
         "platform": "system node machine release platform python_version",

@@ -87,7 +87,7 @@ def _start(config: Json) -> tuple[Executor, Json]:
 
     encoder = Encoder(Names(module), folder.path, config["root"], loader.in_project)
     typer = Typer(Sources(loader), encoder, path, config["integration"])
-    typer.django = site and DjangoTypes(typer)
+    typer.django = DjangoTypes(typer) if site else None
     needs = Dependencies(typer, catalog)
     targets = Api(module, path, typer, catalog, needs).collect()
     fixtures.offer(typer, config["fixtureFiles"], guard.effects)
@@ -96,6 +96,7 @@ def _start(config: Json) -> tuple[Executor, Json]:
     defaults = Defaults(catalog, bodies)
     report = {**_report(module, typer, catalog, needs, bodies), "targets": targets, "loaded": loaded}
     needs.install()
+    guard.through = needs.seams.through
     guard.active = guard.loading = loader.rewrites = False
     executor = Executor(path, catalog, typer.callees, needs, encoder, guard, folder, defaults)
     executor.transaction = site.transaction if site else executor.transaction

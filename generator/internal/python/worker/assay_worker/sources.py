@@ -24,9 +24,8 @@ MUTATORS = frozenset(
 def unwrap(thing: Any) -> FunctionType | None:
     """Returns the function that was written, beneath its descriptors and decorators."""
     for _ in range(10):
-        inner = next(
-            (vars(thing)[key] for key in ("__wrapped__", "func") if key in getattr(thing, "__dict__", ())), None
-        )
+        holds = getattr(thing, "__dict__", {})
+        inner = next((holds[key] for key in ("__wrapped__", "func", "callback") if key in holds), None)
         if isinstance(thing, (property, functools.partial)):
             inner = thing.fget if isinstance(thing, property) else thing.func
         elif isinstance(thing, (staticmethod, classmethod)) or inspect.ismethod(thing):
