@@ -3,6 +3,7 @@ package main
 import (
 	"fmt"
 	"os"
+	"runtime/debug"
 	"slices"
 	"strconv"
 	"strings"
@@ -59,6 +60,8 @@ func (o *genOptions) run(cmd *cobra.Command, args []string) error {
 	if err := o.complete(cmd, args); err != nil {
 		return err
 	}
+	// The search makes garbage fast and keeps little, and the collector would take a core from its worker.
+	debug.SetGCPercent(400)
 	display := newProgressDisplay(os.Stderr)
 	o.request.Progress = display.show
 	result, err := generator.Generate(cmd.Context(), o.request)

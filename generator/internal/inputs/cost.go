@@ -39,7 +39,7 @@ func (s *Source) slotCost(slot Slot) float64 {
 	case v.Type != nil && (isScalar(v) || v.Kind == plan.Time || v.Kind == plan.Error):
 		samples := s.samplesFor(slot.Name, v.Type)
 		if i := slices.IndexFunc(samples, func(sample plan.Value) bool { return sample.Text == v.Text }); i >= 0 && Edge(v) == "" && (i < 4 || isText(v) || len(v.Text) <= 3) {
-			rank := (i - slot.nth%len(samples) + len(samples)) % len(samples)
+			rank := (i - plainIndex(slot.Name, v.Type, slot.nth)%len(samples) + len(samples)) % len(samples)
 			return base + 0.5 + min(0.12*float64(rank), 1) + s.unlikeliness(slot)
 		}
 	}

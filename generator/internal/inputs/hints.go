@@ -3,6 +3,7 @@ package inputs
 import (
 	"slices"
 	"strings"
+	"sync"
 	"unicode"
 )
 
@@ -25,7 +26,7 @@ var hints = []hint{
 	{"dir directory folder root cwd", []string{"docs", "src/app", "/srv/app"}, nil},
 	{"ext extension", []string{".txt", ".json", "md"}, nil},
 	{"name author owner customer person", []string{"Ada", "Grace", "Ada Lovelace", "user_name"}, nil},
-	{"user username login account", []string{"ada", "grace"}, nil},
+	{"user username login account by", []string{"ada", "grace"}, nil},
 	{"password secret", []string{"correct-horse-9", "Tr1cky!Pass", "short"}, nil},
 	{"token auth", []string{"test-token", "Bearer test-token"}, nil},
 	{"id", []string{"id-1", "id-2", "42"}, []float64{1, 2, 42}},
@@ -42,7 +43,7 @@ var hints = []hint{
 	{"version ver v release", []string{"1.2.3", "2.0.0", "v1.2.3", "1.0.0-beta.1", "1.2.3+build.5", "1.2"}, nil},
 	{"range", []string{"1-5", ">=1.2.0", "1..10"}, nil},
 	{"date day birthday deadline due", []string{"2024-03-15", "2024-12-31", "2024-02-29"}, []float64{15, 1, 28}},
-	{"time timestamp datetime at when now", []string{"2024-03-15T10:30:00Z", "10:30", "2024-12-31T23:59:59Z"}, []float64{1710498600, 60}},
+	{"time timestamp datetime at when now", []string{"2024-03-15T10:30:00Z", "2024-06-01T08:00:00Z", "2024-12-31T23:59:59Z", "10:30"}, []float64{1710498600, 60}},
 	{"duration interval timeout delay ttl seconds secs", []string{"30s", "5m", "1h30m", "2 days"}, []float64{30, 90, 3600}},
 	{"ms millis milliseconds", nil, []float64{1000, 250, 60000}},
 	{"year", nil, []float64{2024, 2023, 2000, 1900}},
@@ -112,6 +113,17 @@ func stockStrings() []string {
 // hintKey returns the index of the hint for a name, or -1. The last word of a
 // name says most: a userEmail is an email.
 func hintKey(name string) int {
+	key, known := hintKeys.Load(name)
+	if !known {
+		key, _ = hintKeys.LoadOrStore(name, findHint(name))
+	}
+	return key.(int)
+}
+
+// hintKeys remembers hintKey, which pricing a plan asks for each value in it.
+var hintKeys sync.Map
+
+func findHint(name string) int {
 	for _, word := range slices.Backward(Words(name)) {
 		for _, form := range []string{word, singular(word)} {
 			if i, ok := hintByWord[form]; ok {

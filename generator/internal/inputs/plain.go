@@ -157,7 +157,16 @@ func (s *Source) sample(t *plan.Type, at place) (plan.Value, bool) {
 	case at.wild:
 		return pick(s, samples), true
 	}
-	return samples[at.nth%len(samples)], true
+	return samples[plainIndex(at.name, t, at.nth)%len(samples)], true
+}
+
+// plainIndex says which sample is the plain one for the nth of some neighbours.
+// Text repeats what its name suggests, rather than going on to what suits no name.
+func plainIndex(name string, t *plan.Type, nth int) int {
+	if i := hintKey(name); i >= 0 && t.Kind == plan.String && len(hints[i].strings) > 0 {
+		return nth % (len(t.Samples) + len(hints[i].strings))
+	}
+	return nth
 }
 
 func (s *Source) anyValue(at place) (plan.Value, bool) {

@@ -31,6 +31,7 @@ func (s *Source) Simpler(p, model plan.Plan) []plan.Plan {
 		plans = append(plans, plan.Plan{Steps: p.Steps, Focus: p.Focus, Mocks: without(p.Mocks, i, i+1)})
 	}
 	slots, typical := s.Slots(p), s.Slots(model)
+	plans = append(plans, s.resets(p, slots)...)
 	for _, slot := range slots {
 		if slot.Value.Kind == plan.Var || slot.Value.Kind == plan.Omit {
 			continue

@@ -24,7 +24,9 @@ type Slot struct {
 	nth int
 	// calls counts the fakes whose replies it lies in.
 	calls int
-	set   func(plan.Value) plan.Plan
+	// at is where the plan holds Value. Only the owner of a private copy may write there.
+	at  *plan.Value
+	set func(plan.Value) plan.Plan
 }
 
 var (
@@ -36,7 +38,9 @@ var (
 
 // Slots lists the slots of a plan, parents before their parts. It leaves out idle fakes.
 func (s *Source) Slots(p plan.Plan) []Slot {
-	var slots []Slot
+	values := 0
+	p.Walk(func(plan.Value) { values++ })
+	slots := make([]Slot, 0, values)
 	for i, step := range p.Steps {
 		params := s.paramsOf(step)
 		for j, arg := range step.Args {
@@ -44,7 +48,7 @@ func (s *Source) Slots(p plan.Plan) []Slot {
 				break
 			}
 			slots = s.appendSlots(slots, Slot{
-				Param: params[j], Path: params[j].Name, Value: arg, Step: i, nth: ordinal(params, j),
+				Param: params[j], Path: params[j].Name, Value: arg, Step: i, nth: ordinal(params, j), at: &step.Args[j],
 				set: func(v plan.Value) plan.Plan {
 					q := p
 					q.Steps = slices.Clone(p.Steps)
@@ -57,7 +61,7 @@ func (s *Source) Slots(p plan.Plan) []Slot {
 	for i, mock := range p.Mocks {
 		d := s.unit.Dependency(mock.Name)
 		slots = s.appendSlots(slots, Slot{
-			Param: plan.Param{Name: d.Name, Type: d.Type}, Path: d.Name, Value: mock.Value, Step: -1,
+			Param: plan.Param{Name: d.Name, Type: d.Type}, Path: d.Name, Value: mock.Value, Step: -1, at: &p.Mocks[i].Value,
 			set: func(v plan.Value) plan.Plan {
 				q := p
 				q.Mocks = replaced(p.Mocks, i, plan.Field{Name: mock.Name, Value: v})
@@ -90,16 +94,16 @@ func (s *Source) appendSlots(slots []Slot, slot Slot) []Slot {
 	if v.Type == nil || v.Idle || v.OffType || v.Type.Kind == plan.Literal || v.Type.Closed {
 		return slots
 	}
-	child := func(param plan.Param, path string, value plan.Value, nth int, with func(plan.Value) plan.Value) {
+	child := func(param plan.Param, path string, value *plan.Value, nth int, with func(plan.Value) plan.Value) {
 		slots = s.appendSlots(slots, Slot{
-			Param: param, Path: path, Value: value, Step: slot.Step, Depth: slot.Depth + 1, Guessed: slot.Guessed, nth: nth,
+			Param: param, Path: path, Value: *value, at: value, Step: slot.Step, Depth: slot.Depth + 1, Guessed: slot.Guessed, nth: nth,
 			calls: slot.calls + boolInt(v.Kind == plan.Func),
 			set:   func(part plan.Value) plan.Plan { return slot.set(with(part)) },
 		})
 	}
-	for i, item := range v.Items {
+	for i := range v.Items {
 		param, path, nth := s.itemParam(slot, i)
-		child(param, path, item, nth, func(part plan.Value) plan.Value {
+		child(param, path, &v.Items[i], nth, func(part plan.Value) plan.Value {
 			whole := v
 			whole.Items = replaced(v.Items, i, part)
 			return whole
@@ -110,7 +114,7 @@ func (s *Source) appendSlots(slots []Slot, slot Slot) []Slot {
 		if i < len(v.Type.Fields) {
 			param, nth = v.Type.Fields[i], nth+ordinal(v.Type.Fields, i)
 		}
-		child(param, slot.Path+"."+f.Name, f.Value, nth, func(part plan.Value) plan.Value {
+		child(param, slot.Path+"."+f.Name, &v.Fields[i].Value, nth, func(part plan.Value) plan.Value {
 			whole := v
 			whole.Fields = replaced(v.Fields, i, plan.Field{Name: f.Name, Value: part})
 			return whole
@@ -173,7 +177,7 @@ func (s *Source) typeOf(p plan.Param) *plan.Type {
 func ordinal(params []plan.Param, i int) int {
 	n := 0
 	for _, earlier := range params[:i] {
-		if earlier.Type != nil && params[i].Type != nil && earlier.Type.Kind == params[i].Type.Kind &&
+		if earlier.Type != nil && params[i].Type != nil && earlier.Type.Kind == params[i].Type.Kind && earlier.Type.Kind != plan.Func &&
 			!earlier.Optional && hintKey(earlier.Name) == hintKey(params[i].Name) {
 			n++
 		}

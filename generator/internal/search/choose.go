@@ -114,6 +114,7 @@ func (x *explorer) choose() {
 	killers := x.hunt(x.live(x.owns), huntRounds)
 	x.allow(0.1)
 	x.cover(x.owns)
+	x.allow(0.1)
 	x.chooseKillers(killers, x.owns)
 	x.dropRedundant()
 	x.makeUpNumbers()
@@ -191,10 +192,24 @@ func (x *explorer) newFailure(e *entry) bool {
 		library += boolInt(c.Fails() && c.entry.focus().Thrown != nil && c.entry.focus().Thrown.Cause == plan.Library)
 	}
 	thrown := e.focus().Thrown
+	if e.passesOn() {
+		// One test shows that a collaborator's error gets through.
+		return !slices.ContainsFunc(x.chosen, func(c *Case) bool { return c.entry.passesOn() })
+	}
 	if thrown != nil && thrown.Cause == plan.Library {
 		return !x.thrown[e.failure] && library < maxLibraryErrors && (!x.guessed(e) || e.usesPath())
 	}
 	return failing == 0 && !e.offType || thrown != nil && !x.thrown[e.failure]
+}
+
+// passesOn reports whether the focus throws just what one of its fakes did.
+func (e *entry) passesOn() (same bool) {
+	if thrown := e.focus().Thrown; thrown != nil && thrown.Cause == plan.Explicit {
+		e.plan.Walk(func(v plan.Value) {
+			same = same || v.Kind == plan.Throw && v.Items[0].Kind == plan.Error && v.Items[0].Text == thrown.Value.Text
+		})
+	}
+	return same
 }
 
 func (e *entry) usesPath() (found bool) {
@@ -263,7 +278,7 @@ func (x *explorer) chooseKillers(killers []*entry, mine func(int) bool) {
 		victims[e] = x.victims(e, live)
 		return false
 	})
-	for len(x.chosen) < maxCases && len(killers) > 0 && x.err == nil {
+	for len(x.chosen) < maxCases && len(killers) > 0 && !x.outOfTime() {
 		for _, e := range killers {
 			victims[e] = slices.DeleteFunc(victims[e], func(m int) bool { return x.killed[m] })
 		}
@@ -355,7 +370,9 @@ func (x *explorer) makeUpNumbers() {
 			alike := slices.ContainsFunc(x.chosen, func(c *Case) bool {
 				return slices.Equal(c.Hits(), e.outcome.Hits) && slices.Equal(c.entry.outcome.Around, e.outcome.Around)
 			})
-			if e.offType || x.taken(e) || demand >= newResult && (repeats || poor) || demand == newPath && (alike || e.cost > x.usualCost()+2.5) {
+			// A call after a constructor is its method's test, not a third way to construct.
+			strays := x.target.Callable.Form == plan.Constructor && slices.ContainsFunc(e.plan.Steps[e.plan.Focus+1:], func(s plan.Step) bool { return len(s.Args) > 0 })
+			if e.offType || strays || x.taken(e) || demand >= newResult && (repeats || poor) || demand == newPath && (alike || e.cost > x.usualCost()+2.5) {
 				continue
 			}
 			plainer := x.shrink(e, func(c *entry) bool {

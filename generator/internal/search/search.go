@@ -131,7 +131,7 @@ func (s *Search) Run(targets []*plan.Target) []*Report {
 	if count := time.Duration(max(len(targets), 1)); s.Budget > 0 {
 		s.allowance = min(targetAllowance, s.Budget/count)
 	} else if s.Shared {
-		s.allowance = max(targetAllowance/count, targetAllowance/5)
+		s.allowance = max(targetAllowance/count, targetAllowance*2/5)
 	}
 	s.hurried = true
 	defer func() { s.hurried = false }()

@@ -181,7 +181,7 @@ func (p *Program) Check(meta *packages.Package) (*Package, error) {
 
 // Local reports whether a package belongs to the user: to a module of the
 // workspace, and not to the standard library or a dependency.
-func Local(meta *packages.Package) bool { return meta.Module != nil && meta.Module.Main }
+func Local(meta *packages.Package) bool { return meta != nil && meta.Module != nil && meta.Module.Main }
 
 // Before reports whether a package is written in a version of Go older than one such as "go1.18".
 func Before(meta *packages.Package, release string) bool {

@@ -40,6 +40,7 @@ type file struct {
 	wanted   []wanted
 	fixtures map[string]*fixture
 	bundles  map[*plan.Type]*bundled
+	records  []*usualRecord
 	helpers  map[string]string
 	// preamble holds what goes between the imports and the tests.
 	preamble []layout.Doc
@@ -112,6 +113,7 @@ func (p *Printer) Print(existing *source.File, suite plan.Suite) lang.Printed {
 	}
 	if !suite.NoFixtures {
 		f.findBundles(suite)
+		f.findUsualRecords(suite)
 	}
 	printed := lang.Printed{Names: map[*plan.Case]string{}}
 	tests := calls.Tests(existing)

@@ -133,6 +133,9 @@ func (t *test) data(v plan.Value, declared *plan.Type, inner part) layout.Doc {
 	if shape == nil {
 		shape = optionFor(v, declared)
 	}
+	if variation, ok := t.varied(v, shape, inner); ok {
+		return variation
+	}
 	items := make([]layout.Doc, len(v.Items))
 	for i, item := range v.Items {
 		items[i] = inner(item, itemType(shape, i))

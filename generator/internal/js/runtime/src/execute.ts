@@ -146,7 +146,8 @@ export class Execution {
     if (holder && fingerprint(holder) !== holderBefore) this.host.state(true);
     this.builder.results.push(value.result);
     if (result.thrown) {
-      if (index < this.run.focus) session.fail("invalid", `${callable.name} threw`);
+      const { n: name = "", t: message = "" } = result.thrown.value;
+      if (index < this.run.focus) session.fail("invalid", `${callable.name} threw ${name} ${message}`.trim());
       return;
     }
     if (index >= this.run.focus) result.value ??= encode(value.result, callable.form === "constructor");

@@ -176,6 +176,8 @@ class Classes:
                 return
             value = Declared(self.typer, {}, "").read(str if base is Exception else base)
             constructor.params, constructor.positional = [Param("value", value)], 1
+        if self.typer.django:
+            self.typer.django.add_request(kind, constructor)
         if described.kind == "record":
             described.makers.clear()
             described.fields += [param for param in constructor.params if not param.variadic]

@@ -214,6 +214,8 @@ class Dependencies:
 
     def _ref(self, found: Found) -> str:
         """Returns the name by which a test imports a variable."""
+        if found.sort not in ("state", "copy"):
+            return ""
         if isinstance(found.holder, type):
             return f"{self.typer.names.of(found.holder)}.{found.attr}"
         return found.attr if found.holder is self.typer.names.module else f"{found.holder.__name__}:{found.attr}"

@@ -2,12 +2,14 @@
 
 from __future__ import annotations
 
+import operator
 import re
 from typing import TYPE_CHECKING, Any
 
 from .callables import Callee
 from .django_site import part
 from .shapes import Param, Type, bounded, literal, one_of, union
+from .tracer import Tracer
 from .usage import Usage
 
 if TYPE_CHECKING:
@@ -83,6 +85,12 @@ class DjangoTypes:
         """Says how rows of a class come about, and reports whether it is a model."""
         if model is self._user:
             self._maker("fixture:admin_user", _admin_user, described).fixture = True
+        for field in model._meta.concrete_fields if model in self._models.values() else ():
+            # A profile is often made with its user, and then no second one can be.
+            if field.one_to_one and field.related_model is self._user and (name := field.remote_field.get_accessor_name()):
+                getter = self._member(self.stored(self._user), name, "getter", operator.attrgetter(name))
+                getter.result = described
+                described.makers.append(getter)
         if model in self._models.values() and self.typer.names.of(model) and hasattr(model, "objects"):
             self._maker(f"{described.name}.objects.create", model.objects.create, described).params = self._fields(
                 model
@@ -93,6 +101,14 @@ class DjangoTypes:
             described.methods.append(reread)
             described.sink = model is not self._user
         return model in self._models.values()
+
+    def add_request(self, kind: type, constructor: Callee) -> None:
+        """Gives a class-based view the request that dispatching would."""
+        usage = Usage()
+        if issubclass(kind, part("django.views:View")) and (methods := self.typer.sources.methods(kind)):
+            Tracer(self.typer.sources, methods[0]).attribute(kind, "request", usage)
+            if request := self._request(usage):
+                constructor.params = [Param("request", request, keyword=True)]
 
     def _member(self, receiver: Type, name: str, form: str, invoke: Any) -> Callee:
         member = self.typer.callees[f"{receiver.name}#{name}"] = Callee(f"{receiver.name}#{name}", name, form, invoke)

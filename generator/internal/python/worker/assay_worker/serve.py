@@ -51,6 +51,9 @@ def main(config_path: str) -> None:
     except LoadError as error:
         _send(answers, {"error": str(error)})
         leave(0)
+    except Exception:
+        _send(answers, {"error": "internal error, which is a bug in assay:\n" + traceback.format_exc(-4)})
+        leave(0)
     gc.freeze()
     gc.enable()
     _send(answers, {"report": report})
