@@ -167,10 +167,14 @@ func (s *Source) typeOf(p plan.Param) *plan.Type {
 	switch {
 	case p.Type == nil:
 		return anyType
-	case s.paths[p.Name] && !p.Variadic && p.Type.Kind != plan.List:
+	case s.paths[p.Name] && !p.Variadic && (p.Type.Kind == plan.Any || slices.ContainsFunc(alternatives(p.Type), takesText)):
 		return s.unit.PathType
 	}
 	return p.Type
+}
+
+func takesText(t *plan.Type) bool {
+	return t.Kind == plan.String || t.Kind == plan.Any || t.Kind == plan.Path
 }
 
 // ordinal counts the earlier parameters that would get the same plain value.

@@ -109,12 +109,14 @@ func (m *module) neighbours(path string) []*source.File {
 	return files
 }
 
-// Format runs the project's biome or prettier.
+// Format runs the project's biome, which also sorts the imports, or its oxfmt or prettier.
 func (m *module) Format(ctx context.Context, file lang.TestFile) (string, error) {
 	p := m.src.Project
 	var argv []string
 	if biome := p.Bin("biome"); biome != "" && (m.hasSettings("biome.json") || m.hasSettings("biome.jsonc")) {
-		argv = []string{biome, "format", "--stdin-file-path", file.Path}
+		argv = []string{biome, "check", "--write", "--linter-enabled=false", "--stdin-file-path", file.Path}
+	} else if oxfmt := p.Bin("oxfmt"); oxfmt != "" {
+		argv = []string{oxfmt, "--stdin-filepath", file.Path}
 	} else if prettier := p.Bin("prettier"); prettier != "" {
 		argv = []string{prettier, "--stdin-filepath", file.Path}
 	} else {

@@ -126,22 +126,26 @@ func (m *module) Worker() worker.Spec { return m.spec }
 
 func (m *module) Words() lang.Words { return lang.Words{Throws: "raises"} }
 
-// Format runs ruff or black, if the project both configures and installs it.
+// Format applies ruff's safe fixes and then ruff's or black's format, for each
+// tool that the project both configures and installs.
 func (m *module) Format(ctx context.Context, file lang.TestFile) (string, error) {
 	settings := m.toolSettings()
-	var argv []string
+	var commands [][]string
+	if ruff := m.src.Project.Bin("ruff"); ruff != "" && strings.Contains(settings, "[tool.ruff") {
+		commands = [][]string{{ruff, "check", "--fix-only", "--quiet", "--no-cache"}, {ruff, "format", "--no-cache"}}
+	}
 	if black := m.src.Project.Bin("black"); black != "" && strings.Contains(settings, "[tool.black") {
-		argv = []string{black, "--quiet", "--stdin-filename", file.Path, "-"}
-	} else if ruff := m.src.Project.Bin("ruff"); ruff != "" && strings.Contains(settings, "[tool.ruff") {
-		argv = []string{ruff, "format", "--no-cache", "--stdin-filename", file.Path, "-"}
-	} else {
-		return file.Text, nil
+		commands = append(commands[:min(len(commands), 1)], []string{black, "--quiet"})
 	}
-	formatted, err := m.src.Tool(ctx, m.src.Project.Root, argv, []byte(file.Text))
-	if err != nil || len(bytes.TrimSpace(formatted)) == 0 {
-		return file.Text, err
+	text := []byte(file.Text)
+	for _, argv := range commands {
+		formatted, err := m.src.Tool(ctx, m.src.Project.Root, append(argv, "--stdin-filename", file.Path, "-"), text)
+		if err != nil || len(bytes.TrimSpace(formatted)) == 0 {
+			return file.Text, err
+		}
+		text = formatted
 	}
-	return string(formatted), nil
+	return string(text), nil
 }
 
 // toolSettings returns the text of the files that configure formatters.

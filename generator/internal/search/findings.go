@@ -188,7 +188,7 @@ func (x *explorer) explain(e *entry) string {
 	case o.Status != "":
 		return statusPhrases[o.Status] + detail
 	case len(unmocked(e.plan, o)) > 0:
-		return fmt.Sprintf("uses %s, which assay cannot replace", unmocked(e.plan, o)[0])
+		return fmt.Sprintf("uses %s, which assay cannot replace", plan.ShortName(unmocked(e.plan, o)[0]))
 	case e.focus().Thrown != nil:
 		thrown := e.focus().Thrown.Value
 		return strings.TrimSuffix("crashes with "+strings.TrimPrefix(plan.ShortName(thrown.Name)+": "+firstLine(thrown.Text), ": "), ": ")

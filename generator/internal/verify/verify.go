@@ -6,6 +6,7 @@ import (
 	"context"
 	"maps"
 	"slices"
+	"time"
 
 	"assay/generator/internal/plan"
 	"assay/generator/internal/session"
@@ -13,8 +14,11 @@ import (
 	"assay/generator/internal/trace"
 )
 
-// maxRuns bounds the runs that are spent on finding what spoils a file.
-const maxRuns = 14
+// These bound the runs that are spent on finding what spoils a file.
+const (
+	maxRuns          = 14
+	timeForEachGroup = 4 * time.Second
+)
 
 // Expectation is how a test must end to be offered.
 type Expectation int
@@ -37,7 +41,9 @@ type Writer struct {
 	// Expect holds the cases that need not be green.
 	Expect map[*plan.Case]Expectation
 
-	runs     int
+	runs int
+	// patience is when the search for what spoils a file ends, however few runs a slow runner has made.
+	patience time.Time
 	rejected map[*plan.Case]string
 }
 
@@ -56,6 +62,7 @@ type Verified struct {
 // Write prints and runs the groups, and again without any case that fails.
 func (w *Writer) Write(ctx context.Context, groups []plan.Group) (Verified, error) {
 	w.runs, w.rejected = 0, map[*plan.Case]string{}
+	w.patience = time.Now().Add(time.Duration(len(groups)) * timeForEachGroup)
 	if len(w.Expect) > 0 {
 		// A red test may crash the runner and hide the others, so those go first.
 		if _, err := w.settle(ctx, without(groups, func(c *plan.Case) bool { return w.Expect[c] != Green })); err != nil {
@@ -109,7 +116,7 @@ func (w *Writer) reject(groups []plan.Group, reason string) {
 // isolate finds the groups that keep a file from loading, by halves, so that one
 // bad function does not sink the others.
 func (w *Writer) isolate(ctx context.Context, groups []plan.Group, reason string) error {
-	if len(groups) == 1 || w.runs >= maxRuns-2 {
+	if len(groups) == 1 || w.runs >= maxRuns-2 || time.Now().After(w.patience) {
 		w.reject(groups, reason)
 		return nil
 	}

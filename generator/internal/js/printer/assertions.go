@@ -15,6 +15,9 @@ func (t *test) expect(actual layout.Doc, matcher string, args ...layout.Doc) lay
 	var expect string
 	if t.UsesExpect() {
 		expect = t.api("expect")
+		if t.untypedSubject && t.typed && t.is(project.Bun) {
+			expect += "<unknown>"
+		}
 	} else {
 		expect = t.imported("chai", "expect", "expect", false)
 	}
@@ -171,8 +174,10 @@ func (t *test) drained(iterator layout.Doc, async, limited bool) layout.Doc {
 	return layout.Array(layout.Join(layout.Text("..."), iterator))
 }
 
-// assertValue asserts the result of c, or with c nil an argument that has changed.
+// assertValue asserts the result of c, or with c nil a value whose declared type may not fit.
 func (t *test) assertValue(actual layout.Doc, want plan.Value, c *plan.Callable) {
+	t.untypedSubject = c == nil || c.Void && want.Kind != plan.Undefined
+	defer func() { t.untypedSubject = false }()
 	var declared *plan.Type
 	if c != nil {
 		declared = c.Result
@@ -274,7 +279,7 @@ func (t *test) assertCalls(fake string, calls []plan.Call) {
 	case len(calls) == 0:
 		t.do(t.expect(spy, "not.toHaveBeenCalled"))
 	case len(calls) > 1 && slices.ContainsFunc(calls, func(c plan.Call) bool { return len(c.Args) > 0 }):
-		t.equal(layout.Text(fake+".mock.calls"), all, nil)
+		t.assertValue(layout.Text(fake+".mock.calls"), all, nil)
 	default:
 		var args []layout.Doc
 		for _, arg := range calls[0].Args {

@@ -33,6 +33,8 @@ type test struct {
 	// fresh says that the test loads its own copy of the module, as loads lists.
 	fresh bool
 	loads []wanted
+	// untypedSubject keeps Bun's matchers from demanding the type of the value in hand.
+	untypedSubject bool
 	// outline asks for one expression, for a report.
 	outline bool
 }

@@ -153,7 +153,7 @@ func (t *test) replies(v plan.Value, onReal bool) []layout.Link {
 			link = layout.Link{Method: "mockRejectedValue", Args: []layout.Doc{t.input(reply.Items[0], nil)}}
 		case reply.Kind == plan.Throw || reply.Kind == plan.Echo || repeats:
 			function := t.reply(v, i, loose)
-			if onReal && t.typed && (loose && reply.Kind != plan.Throw || t.is(project.Bun) && repeats) {
+			if onReal && t.typed && (loose && (reply.Kind != plan.Throw || async) || reply.Kind == plan.Echo || t.is(project.Bun) && repeats) {
 				function = cast(function, "never")
 			}
 			link = layout.Link{Method: "mockImplementation", Args: []layout.Doc{function}}

@@ -13,6 +13,7 @@ import (
 	"assay/generator/internal/js/source"
 	"assay/generator/internal/lang"
 	"assay/internal/project"
+	"assay/internal/syntax"
 )
 
 // wanted is a name that the file must import.
@@ -41,6 +42,24 @@ func (f *file) declare(name string) string {
 	return name
 }
 
+// readDestructuring notes the names that the file's top-level patterns bind.
+func (f *file) readDestructuring() {
+	for _, statement := range f.existing.Root.Parts() {
+		for _, declarator := range statement.Parts() {
+			loaded := source.First(declarator.Field("value"))
+			for _, part := range declarator.Child("object_pattern").Parts() {
+				export, local := part.Text(), part.Text()
+				if part.Is("pair_pattern") {
+					export, local = source.Key(part.Field("key")), part.Field("value").Text()
+				}
+				if f.names[local] = true; loaded.Field("function").Is("import") {
+					f.awaited = append(f.awaited, wanted{specifier: source.Key(source.First(loaded.Field("arguments"))), export: export, local: local})
+				}
+			}
+		}
+	}
+}
+
 // imported returns the local name of a module's export, importing it if need be.
 func (f *file) imported(specifier, export, local string, typeOnly bool) string {
 	same := func(other string) bool {
@@ -52,6 +71,9 @@ func (f *file) imported(specifier, export, local string, typeOnly bool) string {
 		if same(have.Specifier) && (have.Name == export || whole) && (typeOnly || !have.TypeOnly) {
 			return name
 		}
+	}
+	if at := slices.IndexFunc(f.awaited, func(w wanted) bool { return same(w.specifier) && w.export == export }); at >= 0 && !typeOnly {
+		return f.awaited[at].local
 	}
 	for i, w := range f.wanted {
 		if same(w.specifier) && w.export == export {
@@ -65,6 +87,12 @@ func (f *file) imported(specifier, export, local string, typeOnly bool) string {
 }
 
 func (f *file) builtin(module, name string) string {
+	for _, local := range slices.Sorted(maps.Keys(f.existing.Imports)) {
+		have := f.existing.Imports[local]
+		if strings.TrimPrefix(have.Specifier, "node:") == module && !have.TypeOnly && (have.Name == source.Default || have.Name == source.Whole) {
+			return local + "." + name
+		}
+	}
 	return f.imported("node:"+module, name, name, false)
 }
 
@@ -111,19 +139,8 @@ func (f *file) member(holder, name string) string {
 // importInserts adds the wanted names to the file's imports. It returns the
 // statements that are needed for modules that the file does not yet import.
 func (f *file) importInserts() (inserts []lang.Insert, statements []layout.Doc) {
-	rank := func(w wanted) int {
-		switch {
-		case bundle.IsBuiltin(w.specifier):
-			return 0
-		case strings.HasPrefix(w.specifier, "."):
-			return 3
-		case strings.ContainsAny(w.specifier[:1], "~#") || strings.HasPrefix(w.specifier, "@/"):
-			return 2
-		}
-		return 1
-	}
 	all := slices.SortedStableFunc(slices.Values(f.wanted), func(a, b wanted) int {
-		return cmp.Or(rank(a)-rank(b), cmp.Compare(a.specifier, b.specifier), cmp.Compare(strings.ToLower(a.export), strings.ToLower(b.export)))
+		return cmp.Or(compareSpecifiers(a.specifier, b.specifier), cmp.Compare(strings.ToLower(a.export), strings.ToLower(b.export)))
 	})
 	for len(all) > 0 {
 		end := slices.IndexFunc(all, func(w wanted) bool { return w.specifier != all[0].specifier })
@@ -132,36 +149,88 @@ func (f *file) importInserts() (inserts []lang.Insert, statements []layout.Doc) 
 		}
 		module := all[:end]
 		all = all[end:]
-		if at := f.endOfNames(module[0].specifier); at > 0 {
+		specifier := module[0].specifier
+		for _, typesOnly := range []bool{true, false} {
+			names := f.importedNames(specifier, typesOnly)
 			module = slices.DeleteFunc(module, func(w wanted) bool {
-				if f.isNamed(w) {
-					inserts = append(inserts, lang.Insert{Offset: at, Text: ", " + f.importItem(w, false)})
+				joins := len(names) > 0 && f.isNamed(w) && (w.typeOnly || !typesOnly)
+				if joins {
+					inserts = append(inserts, amongNames(names, f.importItem(w, typesOnly)))
 				}
-				return f.isNamed(w)
+				return joins
 			})
 		}
-		statements = append(statements, f.importStatements(module)...)
+		if next := f.importAfter(specifier); next != nil && len(module) > 0 {
+			inserts = append(inserts, lang.Insert{Offset: next.Start, Text: f.page.Render(layout.Lines(f.importStatements(module)...), 0) + "\n"})
+		} else {
+			statements = append(statements, f.importStatements(module)...)
+		}
 	}
 	return inserts, statements
+}
+
+// compareSpecifiers orders modules as import sorters do: the runtime's, packages, aliases, files.
+func compareSpecifiers(a, b string) int {
+	rank := func(specifier string) int {
+		switch {
+		case bundle.IsBuiltin(specifier):
+			return 0
+		case strings.HasPrefix(specifier, "."):
+			return 3
+		case strings.ContainsAny(specifier[:1], "~#") || strings.HasPrefix(specifier, "@/"):
+			return 2
+		}
+		return 1
+	}
+	return cmp.Or(rank(a)-rank(b), cmp.Compare(a, b))
+}
+
+// importAfter returns the statement that an import belongs in front of, if the
+// file keeps its imports sorted and it does not belong at their end.
+func (f *file) importAfter(specifier string) *syntax.Node {
+	statements := slices.DeleteFunc(slices.Clone(f.existing.Root.Parts()), func(n *syntax.Node) bool { return !n.Is("import_statement") })
+	from := func(n *syntax.Node) string { return orElse(source.Key(n.Field("source")), ".") }
+	if !slices.IsSortedFunc(statements, func(a, b *syntax.Node) int { return compareSpecifiers(from(a), from(b)) }) {
+		return nil
+	}
+	if at := slices.IndexFunc(statements, func(n *syntax.Node) bool { return compareSpecifiers(from(n), specifier) > 0 }); at >= 0 {
+		return statements[at]
+	}
+	return nil
+}
+
+// amongNames adds an item to an import's names, in order if they are sorted.
+func amongNames(names []*syntax.Node, item string) lang.Insert {
+	key := func(text string) string { return strings.ToLower(strings.TrimPrefix(text, "type ")) }
+	separator := ", "
+	if first, list := names[0], names[0].Parent; first.Line > list.Line {
+		before := list.Text()[:first.Start-list.Start]
+		separator = "," + before[strings.LastIndexByte(before, '\n'):]
+	}
+	at := slices.IndexFunc(names, func(n *syntax.Node) bool { return key(n.Text()) > key(item) })
+	if at >= 0 && slices.IsSortedFunc(names, func(a, b *syntax.Node) int { return cmp.Compare(key(a.Text()), key(b.Text())) }) {
+		return lang.Insert{Offset: names[at].Start, Text: item + separator}
+	}
+	return lang.Insert{Offset: names[len(names)-1].End, Text: separator + item}
 }
 
 func (f *file) isNamed(w wanted) bool {
 	return w.export != source.Whole && (w.export != source.Default || !f.esm)
 }
 
-// endOfNames returns the offset after the last name that the file imports from a module, or 0.
-func (f *file) endOfNames(specifier string) int {
-	end := 0
+// importedNames returns the last list of names that the file imports from a module.
+func (f *file) importedNames(specifier string, typesOnly bool) (last []*syntax.Node) {
 	for _, have := range f.existing.Imports {
 		names := have.Statement.Child("import_clause").Child("named_imports").Parts()
 		if have.Required {
 			names = source.First(have.Statement).Child("object_pattern").Parts()
 		}
-		if have.Specifier == specifier && have.Statement.Child("type") == nil && len(names) > 0 && !names[len(names)-1].Is("rest_pattern") {
-			end = max(end, names[len(names)-1].End)
+		if have.Specifier == specifier && (have.Statement.Child("type") != nil) == typesOnly && len(names) > 0 && !names[len(names)-1].Is("rest_pattern") &&
+			(last == nil || names[0].Start > last[0].Start) {
+			last = names
 		}
 	}
-	return end
+	return last
 }
 
 func (f *file) importItem(w wanted, allTypes bool) string {

@@ -52,7 +52,7 @@ func (t *test) needsCast(v plan.Value, declared *plan.Type) bool {
 }
 
 func (t *test) castTarget(v plan.Value, declared *plan.Type) string {
-	if name := t.typeName(v.Type, declared); name != "" && v.Kind != plan.Func {
+	if name := t.typeName(v.Type, declared); name != "" && v.Kind != plan.Func && (declared == nil || declared.Kind != plan.Func) {
 		return "unknown as " + name
 	}
 	return "never"

@@ -36,8 +36,10 @@ type file struct {
 	style
 	existing *source.File
 	// names holds the top-level names that are in use.
-	names    map[string]bool
-	wanted   []wanted
+	names  map[string]bool
+	wanted []wanted
+	// awaited holds what the file takes from a module with await import, as it does after mocking others.
+	awaited  []wanted
 	fixtures map[string]*fixture
 	bundles  map[*plan.Type]*bundled
 	records  []*usualRecord
@@ -62,6 +64,7 @@ func (p *Printer) open(existing *source.File) *file {
 	for name := range existing.Imports {
 		f.names[name] = true
 	}
+	f.readDestructuring()
 	// An export of one of these names is imported under another.
 	for _, name := range strings.Fields("Array Buffer Date Error Map Math Number Object Promise Set String console fetch process") {
 		f.names[name] = true

@@ -16,6 +16,13 @@ var compiledExtensions = map[string]string{".ts": ".js", ".tsx": ".js", ".mts": 
 // ownImport is an import of one of the project's files.
 type ownImport struct{ specifier, file string }
 
+// namesPackage reports whether an import is neither a path nor an alias for a folder.
+func (h ownImport) namesPackage() bool {
+	scope, rest, nested := strings.Cut(h.specifier, "/")
+	return !strings.HasPrefix(scope, ".") && (!nested || len(scope) > 1 && scope[0] == '@' && !strings.Contains(rest, "/") &&
+		!strings.HasPrefix(filepath.Base(h.file), rest+"."))
+}
+
 func (p *Printer) ownImports(files ...*source.File) []ownImport {
 	var found []ownImport
 	for _, file := range files {
@@ -35,8 +42,14 @@ func (f *file) specifier(target string) string {
 	if i := slices.IndexFunc(habits, func(h ownImport) bool { return h.file == target }); i >= 0 {
 		return habits[i].specifier
 	}
-	if habits = append(habits, f.ownImports(f.Neighbours...)...); len(habits) == 0 {
-		habits = f.ownImports(f.Source)
+	// Another package of the workspace goes by its name, which may lead to its build and not its source.
+	for _, h := range f.ownImports(append([]*source.File{f.Source}, f.Neighbours...)...) {
+		if found, _ := f.Resolve(f.existing.Path, h.specifier); h.namesPackage() && found == target {
+			return h.specifier
+		}
+	}
+	if habits = slices.DeleteFunc(append(habits, f.ownImports(f.Neighbours...)...), ownImport.namesPackage); len(habits) == 0 {
+		habits = slices.DeleteFunc(f.ownImports(f.Source), ownImport.namesPackage)
 	}
 	stem := strings.TrimSuffix(target, filepath.Ext(target))
 	suffix := f.suffix(target, habits)

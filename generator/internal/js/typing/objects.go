@@ -231,8 +231,8 @@ func (r *Resolver) object(t ref) *plan.Type {
 		object.Kind = plan.Stub
 	}
 	// A small type is given whole, which needs no cast.
-	const small, few = 3, 6
-	partial := isStub && len(members) > small || r.faked > 0 && len(members) > few
+	const small, few, many = 3, 6, 16
+	partial := isStub && len(members) > small || r.faked > 0 && len(members) > few || len(members) > many
 	if partial {
 		r.faked++
 		defer func() { r.faked-- }()

@@ -125,7 +125,7 @@ class Dependencies:
                 Tracer(self.sources, body).follow(node, found.usage)
             else:
                 further += inners
-                if id(body.function.__globals__) in own and not is_own:
+                if id(body.function.__globals__) in own:
                     self.seams.add(body, node, holder, attr, thing)
         return further
 
@@ -236,7 +236,7 @@ class Dependencies:
             return guesser.stub(usage, kind)
         fake = guesser.function(found.attr, usage)
         function = unwrap(real)
-        if kind:
+        if kind or usage.result.entered:
             return fake.but(elem=guesser.stub(usage.result, kind))
         if function and self.sources.body(function):
             fake = fake.but(name="async") if inspect.iscoroutinefunction(function) else fake

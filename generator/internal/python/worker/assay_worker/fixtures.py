@@ -1,11 +1,15 @@
-"""Offers the project's own simple pytest fixtures as ways to build its classes."""
+"""Takes from the project's conftest files its simple fixtures, as ways to build its classes, and its environment."""
 
 from __future__ import annotations
 
 import ast
+import contextlib
+import os
+import re
 from typing import Any
 
 from .callables import Callee
+from .loader import Loader
 from .shapes import Type, union
 from .typer import Typer
 
@@ -31,6 +35,20 @@ def _load(tree: ast.Module, node: ast.FunctionDef, path: str) -> Any:
     namespace: dict[str, Any] = {"__name__": "conftest"}
     exec(compile(ast.Module([*imports, node], []), path, "exec"), namespace)
     return namespace[node.name]
+
+
+def set_environment(loader: Loader, paths: list[str]) -> None:
+    """Sets the variables that the project's conftest files set to constants as they load."""
+    for path in reversed(paths):
+        try:
+            statements = ast.parse(loader.text(path), path).body
+        except (OSError, SyntaxError, ValueError):
+            continue
+        for node in statements:
+            names = {part.id for part in ast.walk(node) if isinstance(part, ast.Name)}
+            if names == {"os"} and re.match(r"os\.environ(\[|\.setdefault\(|\.update\()", ast.unparse(node)):
+                with contextlib.suppress(KeyError):
+                    exec(compile(ast.Module([node], []), path, "exec"), {"os": os})
 
 
 def offer(typer: Typer, paths: list[str], effects: list[Any]) -> None:

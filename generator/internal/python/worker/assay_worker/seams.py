@@ -50,7 +50,9 @@ class Seams:
             thing, parent = inspect.getattr_static(holder, attr, None), body.parents[parent]
         function = unwrap(thing)
         is_called = isinstance(parent, ast.Call) and parent.func is node
-        if function is None or not is_called or not self._may_replace(function, place):
+        if function is None or function.__globals__ is body.function.__globals__:
+            return
+        if not is_called or not self._may_replace(function, place):
             return
         found = self.found.setdefault("patch:" + place, Found(holder, attr, function, ""))
         Tracer(self.typer.sources, body).follow(node, found.usage)

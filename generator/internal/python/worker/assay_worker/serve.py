@@ -85,6 +85,7 @@ def _start(config: Json) -> tuple[Executor, Json]:
     runtime.install()
     guard.install()
     guard.active = True
+    fixtures.set_environment(loader, config["fixtureFiles"])
     module, site = _load(config, loader, guard)
     loaded = _lines_loaded(path, catalog)
 
