@@ -29,6 +29,7 @@ func Generate(ctx context.Context, req Request) (*Result, error) {
 	if err != nil {
 		return nil, err
 	}
+	r.spareCores = 2*min(len(batches), r.Jobs) <= runtime.NumCPU()
 	slots := make(chan struct{}, r.Jobs)
 	var running sync.WaitGroup
 	for _, batch := range batches {
@@ -53,6 +54,8 @@ type run struct {
 	papers []*paper
 	// changes is nil outside a git repository.
 	changes *changes.Set
+	// spareCores says that each file under way can have two.
+	spareCores bool
 
 	mu sync.Mutex // guards the jobs' progress, and orders calls to Progress
 }

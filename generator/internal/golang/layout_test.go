@@ -157,3 +157,26 @@ func TestBadInputNamesItsCause(t *testing.T) {
 		})
 	}
 }
+
+func TestAStructOfAnotherModuleIsWrittenOut(t *testing.T) {
+	t.Parallel()
+	dir := testkit.Dir(t, map[string]string{
+		"go.mod":     "module example.test/app\n\ngo 1.24\n\nrequire example.test/cli v0.0.0\n\nreplace example.test/cli => ./cli\n",
+		"cli/go.mod": "module example.test/cli\n\ngo 1.24\n",
+		"cli/cli.go": "package cli\n\ntype Command struct {\n\tUse    string\n\tparent *Command\n}\n",
+		"app.go": `package app
+
+import (
+	"io"
+	"os"
+
+	"example.test/cli"
+)
+
+func Title(c *cli.Command) string { return "usage: " + c.Use }
+
+func Reads(r io.Reader) bool { return r != os.Stdin }
+`})
+	mustCover(t, generate(t, dir, "app.go"), nil)
+	mustPass(t, dir)
+}

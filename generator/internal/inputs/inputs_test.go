@@ -112,3 +112,31 @@ func TestRealisticValuesAreTheCheapest(t *testing.T) {
 		last = cost
 	}
 }
+
+func TestAFakeThatReturnsItsOwnTypeEnds(t *testing.T) {
+	for _, guessed := range []bool{false, true} {
+		node := &plan.Type{Kind: plan.Stub}
+		result := &plan.Type{Kind: plan.Union, Options: []*plan.Type{node}}
+		node.Fields = []plan.Param{{Name: "parent", Type: &plan.Type{Kind: plan.Func, Elem: result, Guessed: guessed}}}
+		if v, ok := NewLibrary(&plan.Unit{}).Source(1, "").value(node, place{}); !ok || !v.Fields[0].Value.Has(plan.Stub) {
+			t.Errorf("guessed %t: got %v, want a fake whose reply is another", guessed, v)
+		}
+	}
+}
+
+func TestManyOddValuesAreResetAtOnce(t *testing.T) {
+	record, odd := &plan.Type{Kind: plan.Record}, plan.Value{Kind: plan.Record}
+	for _, name := range []string{"id", "title", "owner", "email", "city"} {
+		record.Fields = append(record.Fields, plan.Param{Name: name, Type: stringType})
+		odd.Fields = append(odd.Fields, plan.Field{Name: name, Value: plan.Value{Kind: plan.String, Text: "q#z", Type: stringType}})
+	}
+	odd.Type = record
+	call := &plan.Callable{ID: "f", Params: []plan.Param{{Name: "row", Type: record}}}
+	s := NewLibrary(&plan.Unit{Callables: map[string]*plan.Callable{"f": call}}).Source(1, "f")
+	p := plan.Plan{Steps: []plan.Step{{Call: "f", Args: []plan.Value{odd}}}}
+	before := Key(p)
+	plain, _ := s.Plain(call)
+	if plans := s.resets(p, s.Slots(p)); len(plans) == 0 || Key(plans[0]) != Key(plain) || Key(p) != before {
+		t.Errorf("got %v, want the plain call first and the plan itself untouched", plans)
+	}
+}

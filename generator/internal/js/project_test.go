@@ -1,6 +1,7 @@
 package js_test
 
 import (
+	"errors"
 	"maps"
 	"os"
 	"os/exec"
@@ -158,5 +159,14 @@ func (o outcome) wantNoText(parts ...string) {
 		if strings.Contains(o.text, part) {
 			o.Errorf("the tests have %q:\n%s", part, o.text)
 		}
+	}
+}
+
+// link makes a symbolic link in the project, as a package manager does for a workspace's package.
+func (s sample) link(target, name string) {
+	s.Helper()
+	path := filepath.Join(s.dir, name)
+	if err := errors.Join(os.MkdirAll(filepath.Dir(path), 0o700), os.Symlink(target, path)); err != nil {
+		s.Fatal(err)
 	}
 }

@@ -11,6 +11,7 @@ import (
 	"slices"
 	"strconv"
 	"strings"
+	"sync"
 	"time"
 
 	"assay/generator/internal/lang"
@@ -67,6 +68,9 @@ type Session struct {
 	scratch    string
 	remove     func()
 	workers    []*worker.Worker
+	// loading waits for a worker that loads in the background, and abandon stops it.
+	loading sync.WaitGroup
+	abandon func()
 	// mirror returns the project's copy, once that is made.
 	mirror func() (*mirror.Mirror, error)
 }
@@ -80,7 +84,7 @@ func Open(ctx context.Context, open lang.Open, src lang.Source, unconfined bool)
 		}
 		unconfined = true
 	}
-	s := &Session{Source: src, unconfined: unconfined}
+	s := &Session{Source: src, unconfined: unconfined, abandon: func() {}}
 	if s.scratch, s.remove, err = mirror.Scratch("gen"); err != nil {
 		return nil, err
 	}
@@ -157,6 +161,8 @@ func (s *Session) tool(ctx context.Context, dir string, argv []string, stdin []b
 
 // Close ends every process and removes the scratch space.
 func (s *Session) Close() {
+	s.abandon()
+	s.loading.Wait()
 	for _, w := range s.workers {
 		w.Close()
 	}

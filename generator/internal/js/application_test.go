@@ -1,0 +1,56 @@
+package js_test
+
+import (
+	"strings"
+	"testing"
+
+	"assay/internal/testkit"
+)
+
+func TestApplicationCode(t *testing.T) {
+	s := newSample(t, "vitest", archive(t, "application"))
+	got := s.generate("src/app.ts")
+	got.wantCovered("quadruple banner ink nameOf kindOf manual countPlugins save __reset describeTicket")
+	got.wantText(`"isBeta"`, `"currentTheme"`, "mockReturnThis()", `toContain("How to use this program")`, "...createTicket(), status:")
+	got.wantNoText("not loaded")
+	s.wantTypesChecked()
+	s.wantSuite(true)
+}
+
+func TestNativeESMJestMocksAModuleAndKeepsTheFilesOwnImports(t *testing.T) {
+	s := newSample(t, "jest", map[string]string{
+		"store.js": "import { readFileSync } from 'node:fs';\nexport const readLimit = () => readFileSync('/etc/limit').length;\n",
+		"quota.js": "import { readLimit } from './store.js';\nexport const fits = (n) => n < readLimit();\nexport const half = (n) => n / 2;\n",
+		"quota.test.js": "import { expect, test } from '@jest/globals';\n\nconst { half } = await import('./quota.js');\n\n" +
+			"test('is a function', () => {\n  expect(typeof half).toBe('function');\n});\n",
+		"jest.config.js": "export default { transform: {} };\n",
+	})
+	testkit.AddPackages(t, s.dir, "@jest/globals")
+	testkit.Write(t, s.dir, map[string]string{
+		"package.json": `{"type": "module", "scripts": {"test": "node --experimental-vm-modules node_modules/jest/bin/jest.js"}}`,
+	})
+	got := s.generate("quota.js")
+	got.wantCovered("fits half")
+	got.wantText("await mockExport('./store.js', 'readLimit'")
+	got.wantNoText("import { half")
+	s.wantSuite(true)
+}
+
+func TestImportsJoinSortedOnesAndNameWorkspacePackages(t *testing.T) {
+	s := newSample(t, "vitest", map[string]string{
+		"pnpm-workspace.yaml":         "packages: [packages/*]\n",
+		"packages/units/package.json": `{"name": "@acme/units", "type": "module", "exports": "./src/index.ts"}`,
+		"packages/units/src/index.ts": "export enum Unit { Metre = \"m\", Foot = \"ft\" }\n",
+		"src/length.ts": "import { Unit } from \"@acme/units\";\n\nexport const zero = () => 0;\n\n" +
+			"export const inMetres = (n: number, unit: Unit) => (unit === Unit.Foot ? n * 0.3 : n);\n",
+		"src/length.test.ts": "import { expect, it } from \"vitest\";\nimport { zero } from \"./length.js\";\n\n" +
+			"it(\"is zero\", () => {\n  expect(zero()).toBe(0);\n});\n",
+		"vitest.config.ts": "export default { test: { experimental: { preParse: true } } };\n",
+	})
+	s.link("../../packages/units", "node_modules/@acme/units")
+	got := s.generate("src/length.ts:inMetres")
+	want := "import { Unit } from \"@acme/units\";\nimport { describe, expect, it } from \"vitest\";\nimport { inMetres, zero } from \"./length.js\";\n"
+	if !strings.HasPrefix(got.text, want) {
+		t.Errorf("the file does not start with\n%s\n%s", want, got.text)
+	}
+}

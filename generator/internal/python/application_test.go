@@ -1,0 +1,37 @@
+package python_test
+
+import (
+	"strings"
+	"testing"
+
+	"assay/internal/testkit"
+)
+
+func TestApplicationCode(t *testing.T) {
+	t.Parallel()
+	g := generate(t, testkit.Project(t, "pytest", archive(t, "application")), "shop/app.py")
+	g.coversEverything()
+	g.has(`"shop.app.on_sale"`, `"tempfile.mkdtemp"`, "/eu", "tmp_path")
+	if said := strings.Join(g.result.Summary.Recommendations, "\n"); !strings.Contains(said, "passed without database of conftest.py") {
+		t.Errorf("the fixture that could not run is not named in %q", said)
+	}
+}
+
+func TestADjangoViewIsTestedWithStoredRows(t *testing.T) {
+	t.Parallel()
+	g := generate(t, testkit.Project(t, "pytest", archive(t, "django")), "notes/views.py")
+	g.coversEverything()
+	g.has("@pytest.mark.django_db", "make_request(admin_user", "Note.objects.create(")
+	g.passes()
+	g.catches("notes/views.py", map[string][2]string{"archive": {"note.save()", "pass"}})
+}
+
+func TestADjangoSiteThatPytestCannotSetUpIsExplained(t *testing.T) {
+	t.Parallel()
+	files := archive(t, "django")
+	files["pytest.ini"] = "[pytest]\n"
+	_, err := attempt(t, testkit.Project(t, "pytest", files), "notes/views.py")
+	if err == nil || !strings.Contains(err.Error(), "DJANGO_SETTINGS_MODULE = notes.settings") {
+		t.Errorf("got %v, want the setting to add", err)
+	}
+}
