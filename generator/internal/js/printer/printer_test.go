@@ -23,7 +23,7 @@ import (
 
 var update = flag.Bool("update", false, "rewrite the golden files")
 
-const sample = `export function scale(n: number) {}
+const sample = `export function scale(n: number) { return n; }
 export async function load(path: string, done: (text: string) => void) {}
 `
 

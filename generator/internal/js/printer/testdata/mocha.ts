@@ -31,10 +31,10 @@ function replace<T>(holder: object, key: string, value: T): T {
 /** Wraps a function so that it records the arguments of each call. */
 function spy<T>(reply: (...args: unknown[]) => T) {
   const calls: unknown[][] = [];
-  const record = (...args: unknown[]) => {
+  function record(this: unknown, ...args: unknown[]) {
     calls.push(args);
-    return reply(...args);
-  };
+    return reply.apply(this, args);
+  }
   return Object.assign(record, { calls });
 }
 
