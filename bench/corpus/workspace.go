@@ -100,7 +100,8 @@ func (s suite) confined(ctx context.Context, c command) error {
 	}
 	ctx, cancel := context.WithTimeout(ctx, c.limit)
 	defer cancel()
-	policy := confine.Policy{Home: s.home(), MemoryBytes: 6 << 30}
+	// Integration tests start their own servers.
+	policy := confine.Policy{Home: s.home(), MemoryBytes: 6 << 30, Loopback: true}
 	if !c.sealed {
 		policy.Writable, policy.Loopback = append(c.writable, s.root()), confine.Probe().Loopback
 	}

@@ -289,3 +289,21 @@ func (k Knob) Turned(delta float64) (plan.Plan, bool) {
 	}
 	return k.source.With(k.slot, Shifted(v, delta))
 }
+
+// Decades returns the powers of ten by which turning a number by delta makes it grow.
+func (k Knob) Decades(delta float64) float64 {
+	if n, ok := k.slot.Value.Numeric(); ok && n != 0 && n+delta != 0 {
+		return math.Log10(math.Abs((n + delta) / n))
+	}
+	return 0
+}
+
+// Scaled returns the plan with a number multiplied by a power of ten.
+func (k Knob) Scaled(decades float64) (plan.Plan, bool) {
+	n, _ := k.slot.Value.Numeric()
+	scaled, err := strconv.ParseFloat(strconv.FormatFloat(n, 'f', -1, 64)+"e"+strconv.Itoa(int(decades)), 64)
+	if err != nil {
+		return plan.Plan{}, false
+	}
+	return k.source.With(k.slot, plan.Number(scaled))
+}

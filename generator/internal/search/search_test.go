@@ -1,8 +1,10 @@
 package search_test
 
 import (
+	"math"
 	"regexp"
 	"slices"
+	"strconv"
 	"strings"
 	"testing"
 
@@ -29,6 +31,14 @@ func TestFindsEveryBranchAndKillsEveryMutant(t *testing.T) {
 			params: []plan.Param{{Name: "a", Type: intType}, {Name: "b", Type: intType}}, decisions: 1,
 			body: func(c *call, args []plan.Value) plan.Value {
 				return plan.Boolean(c.equal(0, plan.Integer(int64(7*number(args[0])+number(args[1]))), plan.Integer(918273)))
+			},
+		},
+		"an exponent": {
+			params: []plan.Param{{Name: "x", Type: &plan.Type{Kind: plan.Float}}}, decisions: 1,
+			body: func(c *call, args []plan.Value) plan.Value {
+				x, _ := args[0].Numeric()
+				digits := len(strconv.FormatFloat(math.Trunc(math.Abs(x)), 'f', 0, 64))
+				return plan.Boolean(c.equal(0, plan.Integer(int64(digits)), plan.Integer(41)))
 			},
 		},
 		"a length": {

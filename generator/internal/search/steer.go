@@ -176,6 +176,12 @@ func (x *explorer) solve(slots []inputs.Slot, open []plan.Compare) {
 			if !ok || after == before {
 				continue
 			}
+			// A distance that moves with the number of digits is an exponent's, and no straight line.
+			if decades := turns[i].knob.Decades(turns[i].delta); decades >= 1 && math.Abs(math.Abs(after-before)-decades) < 1 && math.Abs(before) >= 4 {
+				if p, ok := turns[i].knob.Scaled(-before * math.Copysign(1, after-before)); ok {
+					solutions = append(solutions, p)
+				}
+			}
 			root := turns[i].delta * before / (before - after)
 			for _, delta := range []float64{root, root + 1, root - 1, root * 1.1} {
 				if p, ok := turns[i].knob.Turned(delta); ok {
