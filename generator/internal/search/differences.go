@@ -35,6 +35,9 @@ type Side struct {
 type Comparison struct {
 	now, old *explorer
 	report   *Report
+	// astray holds plans that took another way through each version, to the same
+	// result. A difference is likeliest among their neighbours.
+	astray []*entry
 }
 
 // Compare pairs a report with the base's report for the same target. It
@@ -43,7 +46,7 @@ func Compare(now, old *Report) *Comparison {
 	if now.explorer == nil || old.explorer == nil || len(now.explorer.parents) == 0 {
 		return nil
 	}
-	return &Comparison{now.explorer, old.explorer, now}
+	return &Comparison{now: now.explorer, old: old.explorer, report: now}
 }
 
 // pair is one plan, run on both versions.
@@ -70,8 +73,12 @@ func (c *Comparison) Differences() []Difference {
 		}
 	}
 	found := c.disagreements(plans)
-	for round := 0; round < differenceRounds && len(found) == 0; round++ {
-		found = c.disagreements(x.variations(x.parents, batchSize))
+	for round := 0; round < differenceRounds*(1+6*boolInt(len(c.astray) > 0)) && len(found) == 0 && !x.outOfTime(); round++ {
+		near := x.parents
+		if len(c.astray) > 0 && round%6 != 0 {
+			near = c.astray
+		}
+		found = c.disagreements(x.variations(near, batchSize))
 	}
 	slices.SortStableFunc(found, func(a, b pair) int { return byCost(&entry{cost: c.cost(a)}, &entry{cost: c.cost(b)}) })
 
@@ -119,7 +126,20 @@ func (c *Comparison) both(plans []plan.Plan) []pair {
 }
 
 func (c *Comparison) disagreements(plans []plan.Plan) []pair {
-	return slices.DeleteFunc(c.both(plans), func(p pair) bool { return !c.disagrees(p) })
+	return slices.DeleteFunc(c.both(plans), func(p pair) bool {
+		if p.after.usable() && len(c.astray) < maxParents && c.now.linesRun(p.after) != c.old.linesRun(p.before) {
+			c.astray = append(c.astray, p.after)
+		}
+		return !c.disagrees(p)
+	})
+}
+
+// linesRun counts the lines that an entry ran, as the probes of two versions have different numbers.
+func (s *Search) linesRun(e *entry) (lines int) {
+	for _, probe := range e.outcome.Hits {
+		lines += len(s.unit.Probes[probe].Lines)
+	}
+	return lines
 }
 
 func (c *Comparison) disagrees(p pair) bool {
