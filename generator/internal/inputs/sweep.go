@@ -199,3 +199,15 @@ func (s *Source) OffTypePlans(p plan.Plan) []plan.Plan {
 }
 
 func join(runs []string) string { return strings.Join(runs, "") }
+
+// Untidy returns plans in which one text gains a capital or a space at one end,
+// which code that normalises its input would remove.
+func (s *Source) Untidy(p plan.Plan) []plan.Plan {
+	var plans []plan.Plan
+	for _, slot := range s.Slots(p) {
+		if v := slot.Value; v.Kind == plan.String {
+			plans = s.appendWith(plans, slot, withText(v, "A"+v.Text), withText(v, v.Text+"A"), withText(v, " "+v.Text), withText(v, v.Text+" "))
+		}
+	}
+	return plans
+}

@@ -73,6 +73,9 @@ func (c *Comparison) Differences() []Difference {
 		}
 	}
 	found := c.disagreements(plans)
+	for i := 0; i < min(len(c.astray), batchSize) && len(found) == 0; i++ {
+		found = c.disagreements(x.source.Untidy(c.astray[i].plan))
+	}
 	for round := 0; round < differenceRounds*(1+6*boolInt(len(c.astray) > 0)) && len(found) == 0 && !x.outOfTime(); round++ {
 		near := x.parents
 		if len(c.astray) > 0 && round%6 != 0 {

@@ -80,7 +80,9 @@ export function listExports(exports: unknown): Exported[] {
       continue;
     }
     if (path.length >= maxDepth) continue;
-    const keys = keysOf(value as object, classes).filter((key) => (path.length === 0 && isModule) || !key.startsWith("_"));
+    const keys = keysOf(value as object, classes).filter(
+      (key) => (path.length === 0 && isModule) || !key.startsWith("_"),
+    );
     for (const key of keys.sort((a, b) => aliasRank(value as Members, a) - aliasRank(value as Members, b))) {
       try {
         const member = (value as Members)[key];

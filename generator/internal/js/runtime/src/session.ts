@@ -40,7 +40,8 @@ export class Session {
   }
 
   stemsFromInput(text: string): boolean {
-    const stems = (input: string) => (input.length > 1 ? text.includes(input) || text === dirname(input) : text === input);
+    const stems = (input: string) =>
+      input.length > 1 ? text.includes(input) || text === dirname(input) : text === input;
     return this.strings.some(stems);
   }
 }

@@ -87,7 +87,11 @@ class DjangoTypes:
             self._maker("fixture:admin_user", _admin_user, described).fixture = True
         for field in model._meta.concrete_fields if model in self._models.values() else ():
             # A profile is often made with its user, and then no second one can be.
-            if field.one_to_one and field.related_model is self._user and (name := field.remote_field.get_accessor_name()):
+            if (
+                field.one_to_one
+                and field.related_model is self._user
+                and (name := field.remote_field.get_accessor_name())
+            ):
                 getter = self._member(self.stored(self._user), name, "getter", operator.attrgetter(name))
                 getter.result = described
                 described.makers.append(getter)
