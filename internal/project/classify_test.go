@@ -56,7 +56,7 @@ func TestTestFilesLeaveOutNestedProjects(t *testing.T) {
 	dir, _ := mixedRepository(t)
 	for source, want := range map[string]string{
 		"a.go":         "a_test.go",
-		"shop/core.py": "conftest.py tests/data.py tests/test_core.py",
+		"shop/core.py": "conftest.py tests/data.py tests/test_core.py tests_e2e/pages.py",
 		"web/src/a.ts": "web/checks/c.ts web/src/__tests__/fixture.ts web/src/a.test.ts",
 	} {
 		if got := rel(t, dir, locate(t, dir, source).TestFiles()...); got != want {

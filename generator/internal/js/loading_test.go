@@ -54,7 +54,7 @@ func TestAnExistingFileOnlyGainsText(t *testing.T) {
 		t.Errorf("the header moved, or a describe block was repeated:\n%s", got.text)
 	}
 	// The source exports a name that the test needs for the framework's.
-	got.wantText("import { slug, expect as expect2 } from './text'", "\n\tit(")
+	got.wantText("import { expect as expect2, slug } from './text'", "\n\tit(")
 	s.wantSuite(true)
 }
 
