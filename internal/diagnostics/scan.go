@@ -137,13 +137,9 @@ func (w *Workspace) readAll(ctx context.Context, reader *index.Reader, paths []s
 			}
 		})
 	}
-	var importers *importers
 	for batch := range slices.Chunk(paths, batchSize) {
 		if open := w.waiting(unread); len(open) > 0 && len(paths) > 2*batchSize && ctx.Err() == nil {
-			if importers == nil {
-				importers = findImporters(ctx, paths)
-			}
-			read(importers.of(open))
+			read(findImporters(ctx, besideAny(reader, paths, open)).of(open))
 			w.progress(func() {
 				for _, path := range open {
 					w.early[path] = true
@@ -152,6 +148,21 @@ func (w *Workspace) readAll(ctx context.Context, reader *index.Reader, paths []s
 		}
 		read(batch)
 	}
+}
+
+// besideAny returns the paths that share a language and a workspace with an open file.
+func besideAny(reader *index.Reader, paths, open []string) []string {
+	var beside []string
+	for _, file := range open {
+		p := reader.Project(file)
+		for _, path := range paths {
+			if project.LanguageOf(path) == project.LanguageOf(file) && (p == nil || holds(p.Workspace, path)) {
+				beside = append(beside, path)
+			}
+		}
+	}
+	slices.Sort(beside)
+	return slices.Compact(beside)
 }
 
 // waiting lists the open files of a scan that have had no early answer.
