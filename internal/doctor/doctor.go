@@ -78,18 +78,30 @@ func Examine(path, workDir string, opts project.Options, support confine.Support
 	e := examiner{workDir: project.RealPath(workDir)}
 	cache := project.Cache{Options: opts}
 	for _, p := range projects {
-		sample := ""
-		if at := slices.IndexFunc(sources, func(source string) bool {
+		own := slices.DeleteFunc(slices.Clone(sources), func(source string) bool {
 			owner, err := cache.Locate(source)
-			return err == nil && owner.Root == p.Root && owner.Language == p.Language && !p.IsTest(source) && filepath.Base(source) != "__init__.py"
-		}); at >= 0 {
-			sample = sources[at]
-		}
-		checks := e.checks(p, sample)
+			return err != nil || owner.Root != p.Root || owner.Language != p.Language || p.IsTest(source) || filepath.Base(source) == "__init__.py"
+		})
+		checks := e.checks(p, typical(own))
 		report.Projects = append(report.Projects, Project{e.show(p.Root), p.Language, p.Framework, checks})
 		report.OK = report.OK && !slices.ContainsFunc(checks, func(c Check) bool { return c.Status == Missing })
 	}
 	return report, nil
+}
+
+// typical returns the first source of the folder that has most, or "" for none.
+func typical(sources []string) string {
+	count := map[string]int{}
+	for _, source := range sources {
+		count[filepath.Dir(source)]++
+	}
+	best := ""
+	for _, source := range sources {
+		if best == "" || count[filepath.Dir(source)] > count[filepath.Dir(best)] {
+			best = source
+		}
+	}
+	return best
 }
 
 func confinement(support confine.Support) Check {

@@ -40,6 +40,11 @@ func TestHealthyProjectGivesItsReasons(t *testing.T) {
 		"ok confinement Landlock")
 }
 
+func TestTheExampleComesFromTheMainFolder(t *testing.T) {
+	dir := testkit.Project(t, "vitest", map[string]string{"docs/conf.ts": "", "src/a.ts": "", "src/b.ts": ""})
+	examine(t, dir, confined, true, "the tests of src/a.ts go there")
+}
+
 func TestEveryProjectInAFolderIsExamined(t *testing.T) {
 	dir := testkit.Dir(t, map[string]string{
 		"api/go.mod": "module api\n", "api/a.go": "",

@@ -176,3 +176,13 @@ func TestMissingCoverageToolLeavesTheResults(t *testing.T) {
 		t.Errorf("report = %+v, want green with the remedy", report)
 	}
 }
+
+func TestCoverageIsMeasuredUnderPathSettingsAndFatalWarnings(t *testing.T) {
+	t.Parallel()
+	dir := testkit.Project(t, "pytest", map[string]string{
+		"pyproject.toml":  "[tool.pytest.ini_options]\nfilterwarnings = ['error::coverage.exceptions.CoverageWarning']\n[tool.coverage.paths]\nsource = ['.', '*/site-packages']\n",
+		"a.py":            "def one():\n    return 1\n",
+		"tests/test_a.py": "from a import one\n\ndef test_one():\n    assert one() == 1\n",
+	})
+	wantCoverageOf(t, run(t, runner.Request{Project: find(t, dir), Coverage: true, Scratch: t.TempDir()}), dir, "a.py")
+}

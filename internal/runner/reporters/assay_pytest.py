@@ -11,6 +11,7 @@ import json
 import os
 import signal
 import sys
+import warnings
 from collections.abc import Generator, Iterator
 from typing import Any
 
@@ -146,7 +147,12 @@ class Reporter:
             self.coverage.stop()
             try:
                 outfile = os.path.join(self.request["coverage"], f"{os.getpid()}.lcov")
-                self.coverage.lcov_report(outfile=outfile, ignore_errors=True)
+                # The project may have made warnings errors.
+                with warnings.catch_warnings():
+                    warnings.simplefilter("ignore")
+                    # Under a [paths] setting, a report sees only what was saved.
+                    self.coverage.save()
+                    self.coverage.lcov_report(outfile=outfile, ignore_errors=True)
             except Exception as error:
                 self.write(kind="no-coverage", message=f"coverage.py wrote no report: {error}")
         if not self.results:
