@@ -12,7 +12,12 @@ import (
 func (r *run) vitest(c call) (launch, error) {
 	argv, err := r.program(c, "vitest")
 	argv = append(argv, "run")
-	argv = append(argv, c.flags("--run -w --watch --ui --open --coverage --reporter --outputFile --bail -u --update --cache --no-cache --allowOnly", "-t --testNamePattern --changed --shard")...)
+	dropped := "--run -w --watch --ui --open --coverage --reporter --outputFile --bail -u --update --cache --no-cache --allowOnly"
+	// Tests of types write into node_modules, which confinement forbids.
+	if r.Start != nil {
+		dropped, argv = dropped+" --typecheck", append(argv, "--typecheck.enabled=false")
+	}
+	argv = append(argv, c.flags(dropped, "-t --testNamePattern --changed --shard")...)
 	argv = append(argv, "--reporter=json", "--reporter=dot", "--outputFile.json="+c.reportFile, "--no-cache", "--bail=0", "--allowOnly")
 	if c.filter != "" {
 		argv = append(argv, "--testNamePattern="+c.filter)

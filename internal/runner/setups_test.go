@@ -186,3 +186,13 @@ func TestCoverageIsMeasuredUnderPathSettingsAndFatalWarnings(t *testing.T) {
 	})
 	wantCoverageOf(t, run(t, runner.Request{Project: find(t, dir), Coverage: true, Scratch: t.TempDir()}), dir, "a.py")
 }
+
+func TestAConfinedRunLeavesOutVitestsTypeTests(t *testing.T) {
+	t.Parallel()
+	dir := testkit.Project(t, "vitest", map[string]string{
+		"package.json": `{"type": "module", "scripts": {"test": "vitest run --typecheck --typecheck.checker=no-such-program"}}`,
+		"a.test-d.ts":  "import { test } from 'vitest';\ntest('types', () => {});\n",
+		"a.test.ts":    "import { expect, test } from 'vitest';\ntest('sum', () => { expect(1 + 1).toBe(2); });\n",
+	})
+	wantStatuses(t, run(t, confined(t, find(t, dir), nil)), statuses{"sum": runner.Passed})
+}
