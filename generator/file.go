@@ -29,10 +29,9 @@ type fileRun struct {
 }
 
 // withFile loads a job's source, does some work with it, and cleans up.
-func (r *run) withFile(ctx context.Context, j *job, overlay map[string][]byte, integration bool, work func(*fileRun, context.Context) error) error {
+func (r *run) withFile(ctx context.Context, j *job, overlay map[string][]byte, integration bool, work func(*fileRun, context.Context) error) (err error) {
 	ctx, cancel := context.WithCancel(ctx)
 	defer cancel()
-	r.report(j, 0.02, "loading")
 	source := lang.Source{Path: j.path, Project: j.project, Overlay: overlay, TestPath: j.testPath, Integration: integration}
 	if integration {
 		source.TestPath = j.project.TestPath(j.path, project.Integration)
@@ -41,19 +40,42 @@ func (r *run) withFile(ctx context.Context, j *job, overlay map[string][]byte, i
 	if err != nil {
 		return err
 	}
-	s, err := session.Open(ctx, languages[j.project.Language], source, r.Unconfined)
+	open := func(ctx context.Context, source lang.Source) (lang.Module, error) {
+		r.report(j, 0.02, "loading")
+		return languages[j.project.Language](ctx, source)
+	}
+	s, err := session.Resume(ctx, open, source, r.Unconfined)
 	if err != nil {
 		return err
 	}
-	defer s.Close()
+	finished := false
+	defer func() {
+		if finished && err == nil {
+			s.Suspend(j.contentOf(r.relative(source.TestPath)))
+		} else {
+			s.Close()
+		}
+	}()
 	trace.Printf("loaded %s: %d targets, %d probes, %d mutants", j.path, len(s.Unit.Targets), len(s.Unit.Probes), len(s.Unit.Mutants))
 	f := &fileRun{run: r, job: j, session: s}
 	f.writer = &verify.Writer{Session: s, File: file, NoFixtures: r.NoFixtures, Expect: map[*plan.Case]verify.Expectation{}}
 	if f.picked, err = r.pick(j, s.Unit); err != nil || len(f.picked) == 0 && r.Call == "" {
 		return err
 	}
-	s.PrepareRuns(ctx)
-	return work(f, ctx)
+	s.PrepareRuns()
+	err = work(f, ctx)
+	finished = true
+	return err
+}
+
+// contentOf returns the test file that the job has made at a path, or "".
+func (j *job) contentOf(path string) string {
+	for _, file := range slices.Backward(j.files) {
+		if file.Path == path {
+			return file.Content
+		}
+	}
+	return ""
 }
 
 // writeUnitTests writes the targets' own cases, and those that show a change.
@@ -91,7 +113,7 @@ func (f *fileRun) findCases(ctx context.Context) error {
 
 // newSearch prepares a search in a session, and a fresh worker for its replay.
 func (f *fileRun) newSearch(ctx context.Context, in *session.Session, tested []plan.Example) (*search.Search, search.Executor, error) {
-	others, err := in.StartWitnesses(ctx)
+	witnesses, replayer, err := in.Witnesses()
 	if err != nil {
 		return nil, nil, err
 	}
@@ -102,10 +124,10 @@ func (f *fileRun) newSearch(ctx context.Context, in *session.Session, tested []p
 	if f.spareCores {
 		options.Worker = in.Pair()
 	}
-	for _, witness := range others[1:] {
+	for _, witness := range witnesses {
 		options.Witnesses = append(options.Witnesses, witness)
 	}
-	return search.New(ctx, in.Unit, options), others[0], nil
+	return search.New(ctx, in.Unit, options), replayer, nil
 }
 
 // write names the cases, prints and verifies those that are new, and sums up.

@@ -9,11 +9,19 @@ import (
 	"io"
 	"sync"
 	"sync/atomic"
+	"time"
 
 	"go.lsp.dev/jsonrpc2"
 	"go.lsp.dev/protocol"
 
 	"assay/internal/diagnostics"
+	"assay/internal/warm"
+)
+
+// The workers of the last files that got tests stay loaded for the next request.
+const (
+	warmFiles = 2
+	warmFor   = 3 * time.Minute
 )
 
 // Options configure Serve.
@@ -63,7 +71,9 @@ type server struct {
 // in, or ctx ends. When it returns, every process that it started has ended.
 func Serve(ctx context.Context, in io.Reader, out io.Writer, options Options) error {
 	s := &server{options: options, turn: make(chan struct{}, 1)}
-	s.life, s.end = context.WithCancelCause(ctx)
+	shelf := warm.NewShelf(warmFiles, warmFor)
+	defer shelf.Close()
+	s.life, s.end = context.WithCancelCause(warm.With(ctx, shelf))
 	s.state.Store(&snapshot{settings: defaultSettings()})
 	s.conn = jsonrpc2.NewConn(newStream(in, out, s.end), jsonrpc2.WithCodec(codec{}))
 	s.client = protocol.ClientDispatcher(s.conn)

@@ -1,7 +1,7 @@
 // Command apps runs assay gen on a seeded sample of an application's public
 // functions, one command for each, as a user would.
 //
-//	go run ./bench/apps [-under src,lib] [-write] [-show] REPOSITORY
+//	go run ./bench/apps [-under src,lib] [-write | -server] [-show] REPOSITORY
 package main
 
 import (
@@ -25,6 +25,7 @@ var (
 	seed     = flag.Uint64("seed", 1, "chooses the sample")
 	only     = flag.String("only", "", "run only the sampled functions whose FILE:SYMBOL holds this text")
 	write    = flag.Bool("write", false, "write the tests into the repository")
+	server   = flag.Bool("server", false, "time the second request in a file, in a running language server")
 	show     = flag.Bool("show", false, "print a line for each function")
 	program  = flag.String("assay", "", "measure this program and not a fresh build")
 )
@@ -54,9 +55,13 @@ func run(ctx context.Context, root string) error {
 	if err != nil {
 		return err
 	}
+	functions = slices.DeleteFunc(functions, func(f string) bool { return !strings.Contains(f, *only) })
+	if *server {
+		return timeServer(ctx, assay, root, functions)
+	}
 	var times, coverage []float64
 	tested := 0
-	for _, function := range slices.DeleteFunc(functions, func(f string) bool { return !strings.Contains(f, *only) }) {
+	for _, function := range functions {
 		t := try(ctx, assay, root, function, *write)
 		if ctx.Err() != nil {
 			return ctx.Err()

@@ -2,6 +2,7 @@ package outline
 
 import (
 	"context"
+	"regexp"
 	"strings"
 
 	"assay/internal/syntax"
@@ -16,7 +17,11 @@ type javascript struct {
 	computed bool
 	// hidden holds the members that are declared private or protected.
 	hidden map[string]bool
+	// readsGetters says that it is a test file with a matcher of partial objects.
+	readsGetters bool
 }
+
+var partialMatcher = regexp.MustCompile(`toMatchObject|objectContaining|partialDeepStrictEqual`)
 
 var (
 	functionTypes = []string{
@@ -32,7 +37,7 @@ func isFunction(n *syntax.Node) bool { return n.Is(functionTypes...) && n.Named 
 func isClass(n *syntax.Node) bool    { return n.Is(classTypes...) && n.Named }
 
 func parseJavaScript(ctx context.Context, b *builder, text []byte) error {
-	j := &javascript{builder: b, hidden: map[string]bool{}}
+	j := &javascript{builder: b, hidden: map[string]bool{}, readsGetters: b.Tests && partialMatcher.Match(text)}
 	if err := b.eachStatement(ctx, text, j.statement); err != nil {
 		return err
 	}

@@ -54,6 +54,11 @@ func (j *javascript) expression(n *syntax.Node) Path {
 			j.use(j.results[len(j.results)-1])
 		}
 		return Unknown
+	case "pair":
+		// A matcher reads the getters that an expected object names.
+		if j.readsGetters && n.Field("value").Is("string", "number", "true", "false", "null", "array", "object") {
+			j.member(Unknown, propertyName(n.Field("key")))
+		}
 	case "binary_expression":
 		// Testing for a class makes no instance of it.
 		if n.Children[1].Type == "instanceof" {

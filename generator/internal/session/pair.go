@@ -27,11 +27,14 @@ type Pair struct {
 }
 
 // Pair returns an executor for a search that may use a second core.
-func (s *Session) Pair() *Pair { return &Pair{session: s} }
+func (s *Session) Pair() *Pair {
+	s.pair.session = s
+	return &s.pair
+}
 
 // Run is as worker.Worker.Run.
 func (p *Pair) Run(ctx context.Context, runs []plan.Run) ([]plan.Outcome, error) {
-	p.recruit(ctx)
+	p.recruit()
 	start, half := time.Now(), len(runs)/2
 	defer func() { p.busy += time.Since(start) }()
 	if p.second == nil || half < leastHalf {
@@ -53,14 +56,12 @@ func (p *Pair) Run(ctx context.Context, runs []plan.Run) ([]plan.Outcome, error)
 }
 
 // recruit starts the second worker when it is time, and never waits for it.
-func (p *Pair) recruit(ctx context.Context) {
+func (p *Pair) recruit() {
 	if p.loaded == nil && p.busy > pairAfter {
 		p.loaded = make(chan *worker.Worker, 1)
-		ctx, cancel := context.WithCancel(ctx)
-		p.session.abandon = cancel
-		if w, err := p.session.startWorker(ctx, searchEnvironment); err == nil {
+		if w, err := p.session.startWorker(searchEnvironment); err == nil {
 			p.session.loading.Go(func() {
-				if _, err := w.Ready(ctx); err == nil {
+				if _, err := w.Ready(p.session.life); err == nil {
 					p.loaded <- w
 				}
 			})

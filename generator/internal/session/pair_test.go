@@ -30,7 +30,7 @@ func TestAPairGivesWhatOneWorkerDoes(t *testing.T) {
 	}
 	pair := s.Pair()
 	pair.busy = 2 * pairAfter
-	pair.recruit(t.Context())
+	pair.recruit()
 	s.loading.Wait()
 
 	got, err := pair.Run(t.Context(), runs)

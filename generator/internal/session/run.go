@@ -16,12 +16,12 @@ import (
 const runLimit = 60 * time.Second
 
 // PrepareRuns starts to copy the project, so that the first run need not wait.
-func (s *Session) PrepareRuns(ctx context.Context) {
+func (s *Session) PrepareRuns() {
 	if s.mirror != nil {
 		return
 	}
 	s.mirror = sync.OnceValues(func() (*mirror.Mirror, error) {
-		return mirror.New(ctx, s.Source.Project.Workspace, filepath.Join(s.scratch, "m"), s.Source.Overlay)
+		return mirror.New(s.life, s.Source.Project.Workspace, filepath.Join(s.scratch, "m"), s.Source.Overlay)
 	})
 	go func() { _, _ = s.mirror() }() // RunTests reports the error.
 }
@@ -29,7 +29,7 @@ func (s *Session) PrepareRuns(ctx context.Context) {
 // RunTests runs a test file's content with the project's own runner, confined,
 // in a copy of the project. With names, it runs only those tests.
 func (s *Session) RunTests(ctx context.Context, path string, content []byte, names []string) (*runner.Report, error) {
-	s.PrepareRuns(ctx)
+	s.PrepareRuns()
 	copied, err := s.mirror()
 	if err != nil {
 		return nil, err

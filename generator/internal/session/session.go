@@ -38,9 +38,9 @@ type environment struct {
 // The zones lie on both sides of the date line and off the whole hour. The
 // shifts change every field of a date, the weekday included.
 var (
-	searchEnvironment = environment{"UTC", 0, 0}
-	otherEnvironments = []environment{
-		{"Asia/Kathmandu", 3, 0},
+	searchEnvironment   = environment{"UTC", 0, 0}
+	replayEnvironment   = environment{"Asia/Kathmandu", 3, 0}
+	witnessEnvironments = []environment{
 		{"Pacific/Kiritimati", 1, 400*24*time.Hour + 7*time.Hour + 1403*time.Second},
 		{"America/St_Johns", 2, 171*24*time.Hour + 13*time.Hour + 611*time.Second},
 	}
@@ -67,10 +67,19 @@ type Session struct {
 	unconfined bool
 	scratch    string
 	remove     func()
-	workers    []*worker.Worker
-	// loading waits for a worker that loads in the background, and abandon stops it.
-	loading sync.WaitGroup
-	abandon func()
+	// life bounds every process. It ends with the request being served, until detach is called.
+	life   context.Context
+	end    context.CancelCauseFunc
+	detach func() bool
+	// workers are all that are open, and started counts the closed ones too.
+	workers   []*worker.Worker
+	started   int
+	witnesses []*worker.Worker
+	replayer  *worker.Worker
+	pair      Pair
+	// loading waits for a worker that loads in the background.
+	loading  sync.WaitGroup
+	shelving shelving
 	// mirror returns the project's copy, once that is made.
 	mirror func() (*mirror.Mirror, error)
 }
@@ -84,10 +93,12 @@ func Open(ctx context.Context, open lang.Open, src lang.Source, unconfined bool)
 		}
 		unconfined = true
 	}
-	s := &Session{Source: src, unconfined: unconfined, abandon: func() {}}
+	s := &Session{Source: src, unconfined: unconfined}
 	if s.scratch, s.remove, err = mirror.Scratch("gen"); err != nil {
 		return nil, err
 	}
+	s.life, s.end = context.WithCancelCause(context.WithoutCancel(ctx))
+	s.serve(ctx)
 	defer func() {
 		if err != nil {
 			s.Close()
@@ -97,10 +108,10 @@ func Open(ctx context.Context, open lang.Open, src lang.Source, unconfined bool)
 	if s.Source.Scratch, err = s.folder("lang"); err != nil {
 		return nil, err
 	}
-	if s.Module, err = open(ctx, s.Source); err != nil {
+	if s.Module, err = open(s.life, s.Source); err != nil {
 		return nil, err
 	}
-	if s.Worker, err = s.startWorker(ctx, searchEnvironment); err != nil {
+	if s.Worker, err = s.startWorker(searchEnvironment); err != nil {
 		return nil, err
 	}
 	report, err := s.Worker.Ready(ctx)
@@ -111,28 +122,44 @@ func Open(ctx context.Context, open lang.Open, src lang.Source, unconfined bool)
 	return s, err
 }
 
-// StartWitnesses starts fresh workers, each under another clock, time zone and
-// hash seed. They load while the search begins.
-func (s *Session) StartWitnesses(ctx context.Context) ([]*worker.Worker, error) {
-	witnesses := make([]*worker.Worker, len(otherEnvironments))
-	for i, env := range otherEnvironments {
-		var err error
-		if witnesses[i], err = s.startWorker(ctx, env); err != nil {
-			return nil, err
-		}
-	}
-	return witnesses, nil
+// serve ties the session's life to a request's.
+func (s *Session) serve(ctx context.Context) {
+	s.detach = context.AfterFunc(ctx, func() { s.end(context.Cause(ctx)) })
 }
 
-func (s *Session) startWorker(ctx context.Context, env environment) (*worker.Worker, error) {
-	home, err := s.folder("w" + strconv.Itoa(len(s.workers)))
+// Witnesses returns more workers, each under another clock, time zone and hash
+// seed. The replayer has run nothing yet. They load while the search begins.
+func (s *Session) Witnesses() (witnesses []*worker.Worker, replayer *worker.Worker, err error) {
+	if s.replayer, err = s.startWorker(replayEnvironment); err != nil {
+		return nil, nil, err
+	}
+	for _, env := range witnessEnvironments[len(s.witnesses):] {
+		w, err := s.startWorker(env)
+		if err != nil {
+			return nil, nil, err
+		}
+		s.witnesses = append(s.witnesses, w)
+	}
+	return s.witnesses, s.replayer, nil
+}
+
+func (s *Session) dismissReplayer() {
+	if s.replayer != nil {
+		s.replayer.Close()
+		s.workers = slices.DeleteFunc(s.workers, func(w *worker.Worker) bool { return w == s.replayer })
+	}
+}
+
+func (s *Session) startWorker(env environment) (*worker.Worker, error) {
+	s.started++
+	home, err := s.folder("w" + strconv.Itoa(s.started))
 	if err != nil {
 		return nil, err
 	}
 	spec := s.Module.Worker()
 	spec.Env = slices.Concat(s.Source.Project.Env(), spec.Env)
 	policy := confine.Policy{Home: home, MemoryBytes: workerMemory, Unconfined: s.unconfined}
-	w, err := worker.Start(ctx, policy.Start, spec, home, env.variables()...)
+	w, err := worker.Start(s.life, policy.Start, spec, home, env.variables()...)
 	if err == nil {
 		s.workers = append(s.workers, w)
 	}
@@ -161,7 +188,8 @@ func (s *Session) tool(ctx context.Context, dir string, argv []string, stdin []b
 
 // Close ends every process and removes the scratch space.
 func (s *Session) Close() {
-	s.abandon()
+	s.detach()
+	s.end(context.Canceled)
 	s.loading.Wait()
 	for _, w := range s.workers {
 		w.Close()

@@ -21,6 +21,8 @@ const (
 // Worker runs plans in a process, which it replaces whenever that dies.
 // It is for one goroutine at a time.
 type Worker struct {
+	// life bounds each of its processes.
+	life  context.Context
 	start proc.Starter
 	cmd   proc.Cmd
 	// current is nil between a death and the next request.
@@ -32,7 +34,7 @@ type Worker struct {
 // Start starts a worker in home, and does not wait for it to load. The
 // variables in env come after the spec's own. The context bounds its life.
 func Start(ctx context.Context, start proc.Starter, spec Spec, home string, env ...string) (*Worker, error) {
-	w := &Worker{start: start, cmd: proc.Cmd{Argv: spec.Argv, Dir: home, Env: slices.Concat(spec.Env, env)}}
+	w := &Worker{life: ctx, start: start, cmd: proc.Cmd{Argv: spec.Argv, Dir: home, Env: slices.Concat(spec.Env, env)}}
 	if spec.Dir != "" {
 		w.cmd.Dir = spec.Dir
 	}
@@ -43,9 +45,16 @@ func Start(ctx context.Context, start proc.Starter, spec Spec, home string, env 
 
 // Ready waits until the module has loaded, and returns the worker's report.
 func (w *Worker) Ready(ctx context.Context) (json.RawMessage, error) {
+	if w.greeted && w.current != nil {
+		select {
+		case <-w.current.Done(): // It died between requests, and no plan is to blame.
+			w.Close()
+		default:
+		}
+	}
 	if w.current == nil {
 		var err error
-		if w.current, err = launch(ctx, w.start, w.cmd); err != nil {
+		if w.current, err = launch(w.life, w.start, w.cmd); err != nil {
 			return nil, err
 		}
 		w.greeted = false
