@@ -26,6 +26,16 @@ func TestADjangoViewIsTestedWithStoredRows(t *testing.T) {
 	g.catches("notes/views.py", map[string][2]string{"archive": {"note.save()", "pass"}})
 }
 
+func TestAdminClassesAndFormsGetWhatDjangoWouldGiveThem(t *testing.T) {
+	t.Parallel()
+	g := generate(t, testkit.Project(t, "pytest", archive(t, "django")), "notes/admin.py")
+	g.coversEverything()
+	g.has("NoteAdmin(Note, AdminSite())", "Note.objects.filter(pk=note.pk)", "note_form.cleaned_data = ")
+	if len(g.result.Findings) > 0 {
+		t.Errorf("findings = %v, want none", g.result.Findings)
+	}
+}
+
 func TestADjangoSiteThatPytestCannotSetUpIsExplained(t *testing.T) {
 	t.Parallel()
 	files := archive(t, "django")

@@ -48,7 +48,7 @@ func testName(prefix, outcome, condition string) string {
 	name := prefix + "_" + snake(outcome+" "+condition)
 	if verb, _, _ := strings.Cut(outcome, " "); len(name) > longestName {
 		// The body shows the outcome, and the condition tells the tests apart.
-		if verb == "returns" {
+		if verb != "raises" {
 			verb = ""
 		}
 		name = prefix + "_" + snake(verb+" "+condition)

@@ -77,7 +77,17 @@ func (x *explorer) suspicious(e *entry) bool {
 	if thrown == nil || thrown.Cause != plan.Fault && thrown.Cause != plan.TypeFault || largestNumber(e.plan) > 1e9 {
 		return false
 	}
-	return (!x.guessed(e) || thrown.Cause == plan.Fault && x.shapeWorks(e)) && !x.misconfigured(e)
+	return (!x.guessed(e) || thrown.Cause == plan.Fault && x.shapeWorks(e)) && !x.misconfigured(e) && !x.unprepared(e)
+}
+
+// unprepared reports whether an entry failed for want of a member that the
+// receiver's owner is meant to set first.
+func (x *explorer) unprepared(e *entry) bool {
+	receiver := x.target.Callable.Receiver
+	return receiver != nil && slices.ContainsFunc(receiver.Methods, func(c *plan.Callable) bool {
+		return c.Form == plan.Setter && strings.HasSuffix(e.focus().Thrown.Value.Text, "'"+c.Name+"'") &&
+			!slices.ContainsFunc(e.plan.Steps, func(step plan.Step) bool { return step.Call == c.ID })
+	})
 }
 
 // misconfigured reports whether an entry gives made-up text to an optional
@@ -239,7 +249,8 @@ func (x *explorer) obstacle() string {
 	}
 	// The plan that got furthest says most.
 	weight := func(e *entry) int {
-		return len(e.outcome.Hits) + 3000*boolInt(e.unstable) + 2000*boolInt(len(e.outcome.Effects) > 0) + 1000*boolInt(x.suspicious(e))
+		returned := e.outcome.Status == "" && e.focus().Thrown == nil
+		return len(e.outcome.Hits) + 1500*boolInt(returned) + 3000*boolInt(e.unstable) + 2000*boolInt(len(e.outcome.Effects) > 0) + 1000*boolInt(x.suspicious(e))
 	}
 	e := slices.MaxFunc(x.troubles, func(a, b *entry) int { return weight(a) - weight(b) })
 	return "it " + x.explain(e) + "; " + x.remedy(e)

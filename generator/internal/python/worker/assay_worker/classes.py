@@ -15,6 +15,7 @@ from .declared import Declared, Lazy
 from .records import record_fields
 from .shapes import Param, Type, union
 from .sources import MISSING, Body, unwrap
+from .tracer import Tracer
 from .usage import Usage
 
 if TYPE_CHECKING:
@@ -177,7 +178,7 @@ class Classes:
             value = Declared(self.typer, {}, "").read(str if base is Exception else base)
             constructor.params, constructor.positional = [Param("value", value)], 1
         if self.typer.django:
-            self.typer.django.add_request(kind, constructor)
+            self.typer.django.adapt(kind, constructor)
         if described.kind == "record":
             described.makers.clear()
             described.fields += [param for param in constructor.params if not param.variadic]
@@ -216,6 +217,21 @@ class Classes:
                 continue
             if not name.startswith("_") and f"{described.name}.{name}" not in self.typer.callees:
                 described.methods.append(self._getter(f"{described.name}.{name}", described))
+        for name in self._supplied(kind):
+            usage = Usage()
+            Tracer(self.sources, self.sources.methods(kind)[0]).attribute(kind, name, usage)
+            setter = self._setter(f"{described.name}.{name}", described)
+            setter.params, setter.positional = [Param(name, self.typer.guess(name, usage))], 1
+
+    def _supplied(self, kind: type) -> list[str]:
+        """Returns the attributes that methods read and that no constructor sets, so a framework must."""
+        known = {*dir(kind), *self._attributes(kind)}
+        for base in kind.__mro__:
+            known.update(getattr(getattr(unwrap(vars(base).get("__init__")), "__code__", None), "co_names", ()))
+        if "__getattr__" in known or "__slots__" in vars(kind) or hasattr(kind, "_meta") and "objects" in known:
+            return []
+        read = [use.attr for body in self.sources.methods(kind) for use in body.own_attributes()]
+        return [name for name in dict.fromkeys(read) if name not in known and name != "request" and name[0] != "_"]
 
     def _is_fixed(self, kind: type, name: str) -> bool:
         """Reports whether an attribute only holds an argument of the constructor, so that no call shows in it."""
@@ -249,10 +265,14 @@ class Classes:
         self.typer.fill(getter, unwrap(member), kind, skip=1)
         described.methods.append(getter)
         if self.sources.body(getattr(member, "fset", None)):
-            setter = Callee(id_ + "=", getter.name, "setter", lambda target, value: setattr(target, getter.name, value))
-            self.typer.callees[setter.id], setter.receiver = setter, described
-            self.typer.fill(setter, member.fset, kind, skip=1)
-            described.methods.append(setter)
+            self.typer.fill(self._setter(id_, described), member.fset, kind, skip=1)
+
+    def _setter(self, id_: str, receiver: Type) -> Callee:
+        name = id_.rpartition(".")[2]
+        setter = Callee(id_ + "=", name, "setter", lambda target, value: setattr(target, name, value))
+        self.typer.callees[setter.id], setter.receiver = setter, receiver
+        receiver.methods.append(setter)
+        return setter
 
     def _method(self, id_: str, kind: type, name: str, member: Any, described: Type) -> Callee:
         method = Callee(id_, name, "method", lambda target, /, *args, **named: getattr(target, name)(*args, **named))

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import operator
 import re
+import sys
 from typing import TYPE_CHECKING, Any
 
 from .callables import Callee
@@ -68,8 +69,10 @@ class DjangoTypes:
             return self._request(usage)
         return self.stored(kind) if kind in self._models.values() else None
 
-    def by_name(self, name: str, usage: Usage, declared: bool) -> Type | None:
-        """Describes a parameter that Django's conventions name: request, a model, or a model's key."""
+    def by_name(self, name: str, usage: Usage, declared: bool, owner: type | None) -> Type | None:
+        """Describes a parameter that Django's conventions name: request, a model, its key, or an admin's rows."""
+        if name in ("obj", "queryset") and (model := self._administered(owner)):
+            return self.stored(model) if name == "obj" else self._rows(model)
         if model := self._models.get(re.sub("_(id|pk)$", "", name)) if name.endswith(("_id", "_pk")) else None:
             return union([self._key(model), Type("int")])
         if declared:
@@ -106,13 +109,33 @@ class DjangoTypes:
             described.sink = model is not self._user
         return model in self._models.values()
 
-    def add_request(self, kind: type, constructor: Callee) -> None:
-        """Gives a class-based view the request that dispatching would."""
+    def adapt(self, kind: type, constructor: Callee) -> None:
+        """Gives a class-based view the request that dispatching would, and an admin class its model and site."""
+        if model := self._administered(kind):
+            site = Type("instance", "django.contrib.admin:AdminSite")
+            self._maker(site.name, part(site.name), site).form = "constructor"
+            constructor.params = [Param("model", literal(self.typer.encoder.encode(model))), Param("admin_site", site)]
         usage = Usage()
         if issubclass(kind, part("django.views:View")) and (methods := self.typer.sources.methods(kind)):
             Tracer(self.typer.sources, methods[0]).attribute(kind, "request", usage)
             if request := self._request(usage):
                 constructor.params = [Param("request", request, keyword=True)]
+
+    def _administered(self, kind: type | None) -> Any:
+        """Returns the model that an admin class is registered for, if it is one."""
+        sites = getattr(sys.modules.get("django.contrib.admin.sites"), "all_sites", ())
+        pairs = (pair for site in sorted(sites, key=lambda site: site.name) for pair in site._registry.items())
+        return next((model for model, admin in pairs if type(admin) is kind), None)
+
+    def _rows(self, model: Any) -> Type:
+        """Describes a query set that holds one stored row."""
+        stored = self.stored(model)
+        if (query := self.typer.callees.get(stored.name + "#rows")) is None:
+            query = self._member(stored, "rows", "method", lambda row: model.objects.filter(pk=row.pk))
+            query.operator = "{class}.objects.filter(pk={0}.pk)"
+            query.result = Type("instance", "queryset").but(makers=[query])
+        assert query.result is not None
+        return query.result
 
     def _member(self, receiver: Type, name: str, form: str, invoke: Any) -> Callee:
         member = self.typer.callees[f"{receiver.name}#{name}"] = Callee(f"{receiver.name}#{name}", name, form, invoke)
