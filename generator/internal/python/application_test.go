@@ -17,6 +17,18 @@ func TestApplicationCode(t *testing.T) {
 	}
 }
 
+func TestTestsPassAStrictMypy(t *testing.T) {
+	t.Parallel()
+	dir := testkit.Project(t, "pytest", map[string]string{
+		"mypy.ini": "[mypy]\ncheck_untyped_defs = True\nstrict_equality = True\nwarn_unused_ignores = True\n",
+		"tags.py": "from typing import Any\n\n\ndef check(n: int) -> None:\n    if n < 0:\n        raise ValueError('negative')\n\n\n" +
+			"def wrap(tags: dict[str, Any]) -> None:\n    for key in tags:\n        tags[key] = [key]\n",
+	})
+	g := generate(t, dir, "tags.py")
+	g.has("is None", "wrap(tags)")
+	python(t, dir, "-m", "mypy", "--cache-dir", t.TempDir(), g.result.Tests[0].Path)
+}
+
 func TestADjangoViewIsTestedWithStoredRows(t *testing.T) {
 	t.Parallel()
 	g := generate(t, testkit.Project(t, "pytest", archive(t, "django")), "notes/views.py")

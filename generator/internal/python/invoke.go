@@ -1,6 +1,7 @@
 package python
 
 import (
+	"fmt"
 	"slices"
 	"strconv"
 	"strings"
@@ -32,7 +33,7 @@ func (w *writer) invocation(i int) (expr, map[string]expr) {
 			return w.input(v, name)
 		}
 		// A table's value would stay changed for a rerun.
-		changed[name] = w.bind(name, w.value(v, name))
+		changed[name] = w.bindMutable(name, v)
 		return changed[name]
 	}
 	if w.options && i == w.c.Plan.Focus && len(w.checks(i, plan.Changes)) == 0 {
@@ -59,6 +60,18 @@ func (w *writer) invocation(i int) (expr, map[string]expr) {
 		e = w.awaited(e)
 	}
 	return e, changed
+}
+
+// bindMutable binds an argument that the call changes. mypy would hold it to the type of its first content.
+func (w *writer) bindMutable(name string, v plan.Value) expr {
+	e := w.value(v, name)
+	annotation := map[plan.Kind]string{plan.List: "list[%s]", plan.Map: "dict[%[1]s, %[1]s]", plan.Record: "dict[str, %s]"}[v.Kind]
+	if !w.checksTypes || annotation == "" || v.Name != "" || !strings.ContainsAny(e.String()[:1], "[{") {
+		return w.bind(name, e)
+	}
+	name = w.local(name)
+	w.emit(after(name+": "+fmt.Sprintf(annotation, w.ref("typing:Any"))+" = ", e))
+	return atom(name)
 }
 
 func (w *writer) operation(c *plan.Callable, step plan.Step, write func(plan.Value, string) expr) expr {

@@ -148,11 +148,11 @@ func (m *module) Format(ctx context.Context, file lang.TestFile) (string, error)
 	return string(text), nil
 }
 
-// toolSettings returns the text of the files that configure formatters.
+// toolSettings returns the text of the files that configure formatters and checkers.
 func (m *module) toolSettings() string {
 	var all strings.Builder
 	for _, dir := range []string{m.src.Project.Root, m.src.Project.Workspace} {
-		for _, name := range []string{"ruff.toml", ".ruff.toml", "pyproject.toml", "setup.cfg", ".flake8"} {
+		for _, name := range []string{"ruff.toml", ".ruff.toml", "pyproject.toml", "setup.cfg", ".flake8", "mypy.ini"} {
 			if text, err := m.src.Read(filepath.Join(dir, name)); err == nil {
 				if strings.HasSuffix(name, "ruff.toml") {
 					all.WriteString("[tool.ruff]\n")

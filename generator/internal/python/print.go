@@ -3,6 +3,7 @@ package python
 import (
 	"fmt"
 	"math"
+	"regexp"
 	"slices"
 	"strings"
 
@@ -16,6 +17,8 @@ type printer struct {
 	form     layout
 	quotes   quoter
 	fixtures []plan.FixtureDef
+	// checksTypes says that the project has mypy look into functions without annotations, as tests are.
+	checksTypes bool
 	// support is the text of the new fixtures and helpers, and shared has the names of those in use.
 	support []string
 	shared  map[string]string
@@ -28,6 +31,8 @@ type printer struct {
 	out    lang.Printed
 }
 
+var strictMypy = regexp.MustCompile(`(?mi)^\[(tool\.)?mypy\]\n([^[\n].*\n|\n)*?(strict|check_untyped_defs) *= *true`)
+
 func (m *module) Print(file lang.TestFile, suite plan.Suite) (lang.Printed, error) {
 	existing := surveyOf(file.Text, m.packageOf(file.Path))
 	if broken := existing.root.FirstError(); broken != nil {
@@ -38,6 +43,7 @@ func (m *module) Print(file lang.TestFile, suite plan.Suite) (lang.Printed, erro
 		fixtures: suite.Fixtures, shared: map[string]string{}, tests: map[string]bool{}, tested: m.Tested(file),
 		out: lang.Printed{Names: map[*plan.Case]string{}},
 	}
+	p.checksTypes = strictMypy.MatchString(m.toolSettings())
 	if !suite.NoFixtures {
 		p.repeated = countRepeats(m, suite)
 	}

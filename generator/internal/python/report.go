@@ -81,6 +81,8 @@ type spelling struct {
 	Context, Fixture, Constant bool
 	// Pure marks a method that leaves its receiver as it was, or a constructor that only stores its arguments.
 	Pure bool
+	// DeclaresNone marks a function that is annotated as returning None.
+	DeclaresNone bool
 }
 
 func spellingOf(c *plan.Callable) spelling {

@@ -174,7 +174,7 @@ func (w *writer) step(i int) {
 	if c.Result != nil && c.Result.Name != "" && (i != w.c.Plan.Focus || c.Form == plan.Constructor) {
 		hint = lastPart(c.Result.Name)
 	}
-	if len(returns) == 0 && w.uses(i) == 0 && (i > w.c.Plan.Focus && c.Reads || i < w.c.Plan.Focus && c.Form == plan.Getter) {
+	if w.isIdle(i) {
 		return
 	}
 	if key := receiverKey(w.m, w.c, i); w.repeated[key] >= fewestSharing {
@@ -209,6 +209,9 @@ func (w *writer) step(i int) {
 		w.assertResult(e, hint, want)
 		if c.Form == plan.Getter && len(w.lines) == count+1 && w.repeatsAssertion() {
 			w.lines = w.lines[:count]
+		}
+		if w.checksTypes && spellingOf(c).DeclaresNone && len(w.lines) > count {
+			w.lines[count] += "  # type: ignore[func-returns-value]"
 		}
 	case w.uses(i) == 1 && c.Form == plan.Getter && i+1 == w.c.Plan.Focus:
 		w.results[i] = e
@@ -273,9 +276,24 @@ func (w *writer) keep(i int, hint string, e expr) {
 	w.results[i] = w.bind(hint, e)
 }
 
+// isIdle reports whether a step only reads something that the test has no use for.
+func (w *writer) isIdle(i int) bool {
+	c, focus := w.m.unit.Callables[w.c.Plan.Steps[i].Call], w.c.Plan.Focus
+	return c != nil && (i > focus && c.Reads || i < focus && c.Form == plan.Getter) && len(w.checks(i, plan.Returns, plan.Throws)) == 0 && w.uses(i) == 0
+}
+
+// uses counts the mentions of a step's result in what is written.
 func (w *writer) uses(step int) int {
-	count := 0
-	w.c.Plan.Walk(func(v plan.Value) {
+	count, written := 0, plan.Plan{Mocks: w.c.Plan.Mocks}
+	for i := step + 1; i < len(w.c.Plan.Steps); i++ {
+		if !w.isIdle(i) {
+			written.Steps = append(written.Steps, w.c.Plan.Steps[i])
+		}
+		if len(w.checks(i, plan.Throws)) > 0 {
+			break
+		}
+	}
+	written.Walk(func(v plan.Value) {
 		if v.Kind == plan.Var && v.Index() == step {
 			count++
 		}

@@ -56,6 +56,7 @@ class Callee:
         self.params: list[Param] = []
         self.result: Type | None = None
         self.void = False
+        self.declares_none = False
         self.is_async = False
         self.reads = False
         # A method leaves its receiver as it was; a constructor only stores its arguments.
@@ -96,6 +97,7 @@ class Callee:
             **{key: getattr(self, key) for key in plain},
             "async": self.is_async,
             "pure": self.pure,
+            "declaresNone": self.declares_none,
             "receiver": table.number(self.receiver),
             "params": table.params(self.params),
             "result": table.number(self.result),

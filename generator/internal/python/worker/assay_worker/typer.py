@@ -73,6 +73,7 @@ class Typer:
     def _result(self, callee: Callee, function: Any, annotation: Any, declared: Declared, body: Body | None) -> None:
         written = unwrap(function)
         callee.is_async = inspect.iscoroutinefunction(written)
+        callee.declares_none = annotation in (None, "None")
         yields = inspect.isgeneratorfunction(written) or inspect.isasyncgenfunction(written)
         wrapper = getattr(getattr(function, "__func__", function), "__code__", None)
         callee.context = callee.context or bool(yields and wrapper and wrapper.co_filename.endswith("contextlib.py"))
