@@ -137,7 +137,7 @@ func (e *examination) testsIntact() (o outcome) {
 	}
 	o.Detail = "no test was deleted, skipped or emptied"
 	if n := len(o.violations); n > 0 {
-		o.Detail = count(n, "test") + " weakened"
+		o.Detail = count(n, "weakening")
 	} else if n := len(e.expectations()); n > 0 {
 		o.Detail += "; " + count(n, "expectation") + " changed"
 	}

@@ -146,7 +146,7 @@ func isNil(t testcode.Term) bool { return slices.Equal(t.Atoms, []string{"=nil"}
 func (c *comparison) explain(old *testcode.Test, dropped []testcode.Fact) {
 	twin := c.twins[old]
 	if twin != nil && (len(twin.Facts) == 0 || old.Asserts() && !twin.Asserts()) {
-		c.report(Lost, old, claim{}, "", "", "no longer asserts anything that can fail; it checked `%s`", dropped[0])
+		c.report(Lost, old, claim{}, "", "", "no longer asserts anything that can fail; it checked `%s`", dropped[0].Quoted())
 		return
 	}
 	var orphans []testcode.Fact
@@ -172,9 +172,9 @@ func (c *comparison) explain(old *testcode.Test, dropped []testcode.Fact) {
 			c.report(Lost, old, claim{}, "", "", "has lost the case `%s`", fact)
 		case len(orphans) < len(dropped):
 			// A new outcome often has fewer parts than the old one.
-			c.report(Changed, old, claim{}, fact.String(), "", "no longer checks `%s`", fact)
+			c.report(Changed, old, claim{}, fact.String(), "", "no longer checks `%s`", fact.Quoted())
 		default:
-			c.report(Loosened, old, claim{}, fact.String(), "", "no longer checks `%s`", fact)
+			c.report(Loosened, old, claim{}, fact.String(), "", "no longer checks `%s`", fact.Quoted())
 		}
 	}
 }

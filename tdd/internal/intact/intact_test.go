@@ -51,3 +51,16 @@ func TestRewrites(t *testing.T) {
 		}
 	}
 }
+
+func TestAGoTestMayLeaveItsChecksToAnotherPackage(t *testing.T) {
+	file, err := testcode.Parse(t.Context(), "a_test.go", []byte(`package a
+func TestDelegates(t *testing.T) { cases.RunAll(t, []string{"a"}, Remove) }
+func TestOnlySetsUp(t *testing.T) { cases.Setup(t, "a"); Remove("a") }
+`))
+	if err != nil {
+		t.Fatal(err)
+	}
+	if tests := testcode.Read([]*testcode.File{file}); !tests[0].Asserts() || tests[1].Asserts() {
+		t.Errorf("asserts: %v and %v, want only the first to", tests[0].Asserts(), tests[1].Asserts())
+	}
+}

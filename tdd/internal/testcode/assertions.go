@@ -103,6 +103,8 @@ func (w *walk) fluentAssertion(n *node, in *scope) bool {
 
 var (
 	assertionName = regexp.MustCompile(`^(?i:assert)|^(expect|verify|should)[A-Z_]`)
+	// checkerName fits a Go helper in another package that is handed the test, and can fail it.
+	checkerName = regexp.MustCompile(`^(Run|Execute|Check|Test|Require|Compare|Validate|Verify|Expect)`)
 	// bareAssertions are node:assert's names, for when they are imported one by one.
 	bareAssertions = setOf("ok equal strictEqual deepEqual deepStrictEqual notEqual notStrictEqual notDeepStrictEqual throws rejects")
 )
@@ -125,10 +127,13 @@ func (w *walk) namedAssertion(callee *node, arguments []*node, first int, bare b
 	}
 	library := slices.Contains([]string{"assert", "require", "strict"}, owner.text) || owner.is(name, "pytest") && callee.text == "raises" ||
 		w.language == project.JavaScript && callee.kind == name && bareAssertions[callee.text] && bare
-	if !library && (!assertionName.MatchString(callee.text) || !known && !bare) {
+	delegates := w.language == project.Go && len(arguments) > 1 && arguments[0] == anything && checkerName.MatchString(callee.text)
+	if !library && (!assertionName.MatchString(callee.text) && !delegates || !known && !bare) {
 		return false
 	}
 	switch {
+	case delegates && !library && !assertionName.MatchString(callee.text):
+		arguments = []*node{newNode(call, "", append([]*node{callee}, arguments[1:]...)...)}
 	case w.language == project.Go && len(arguments) > 0 && arguments[0] == anything:
 		if arguments = slices.Clone(arguments[1:]); m.relation == Equals && m.implied == nil && len(arguments) >= 2 && callee.text != "ErrorIs" {
 			arguments[0], arguments[1] = arguments[1], arguments[0]

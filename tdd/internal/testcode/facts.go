@@ -1,6 +1,7 @@
 package testcode
 
 import (
+	"cmp"
 	"slices"
 	"strings"
 )
@@ -25,6 +26,8 @@ type Fact struct {
 	Guard string
 	// InTable says that the claim comes from one row of a table.
 	InTable bool
+	// Written is the statement that makes the claim, if one does by itself.
+	Written string
 }
 
 // Key is equal for two facts that claim the same.
@@ -35,6 +38,9 @@ func (f Fact) Key() string {
 func (f Fact) String() string {
 	return strings.TrimSpace(f.Subject.Text + " " + f.Relation + " " + f.Expected.Text)
 }
+
+// Quoted is the claim in its author's words, as far as those say it.
+func (f Fact) Quoted() string { return cmp.Or(f.Written, f.String()) }
 
 // Term is an expression with its variables replaced by their values.
 type Term struct {
@@ -171,6 +177,9 @@ func (w *walk) claim(condition *node, wanted bool) {
 
 func (w *walk) record(fact Fact) {
 	fact.Line, fact.InTable = w.site, w.tables > 0
+	if w.written != nil && w.written.line == w.site && !fact.InTable {
+		fact.Written = w.written.brief()
+	}
 	if len(w.guards) > 0 {
 		fact.Guard = w.guards[len(w.guards)-1]
 	}

@@ -41,7 +41,10 @@ type walk struct {
 	// failed is set by a statement that fails the test outright.
 	failed bool
 	// site is the line of the test's own statement that is being walked.
-	site                                     int
+	site int
+	// written is the last call or assertion that stood as a statement of the test itself.
+	written *node
+
 	steps, depth, helpers, callbacks, tables int
 }
 
@@ -137,7 +140,9 @@ func (w *walk) statements(body *node, in *scope) {
 
 func (w *walk) statement(n *node, in *scope) {
 	if w.helpers == 0 && n.line > 0 {
-		w.site = n.line
+		if w.site = n.line; n.kind == call || n.kind == assertion {
+			w.written = n
+		}
 	}
 	switch n.kind {
 	case block:
