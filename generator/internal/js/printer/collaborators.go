@@ -134,7 +134,7 @@ func (f *file) defineBundle(b *bundled) {
 	}
 	value, head := layout.Object(append(members, layout.Text("...overrides"))...), "(overrides)"
 	if f.typed {
-		value, head = cast(value, t.castTarget(b.usual, b.declared)), "(overrides?: object)"
+		value, head = f.cast(value, t.castTarget(b.usual, b.declared)), "(overrides?: object)"
 	}
 	f.preamble = append(f.preamble, layout.Lines(
 		layout.Text("/** The usual "+name+". Each test overrides the parts that it is about. */"),

@@ -129,14 +129,16 @@ func (t *test) implementation(v plan.Value) layout.Doc {
 // be told to do nothing, and is typed like that function.
 func (t *test) replies(v plan.Value, onReal bool) []layout.Link {
 	async := v.Name == "async"
-	loose := onReal && t.typed && catalog.DetailOf(v.Type).Loose
+	// A spy that is never called has no reply, though its function has a result.
+	loose := onReal && t.typed && (catalog.DetailOf(v.Type).Loose || len(v.Items) == 0 && resultType(v) != nil)
 	if len(v.Items) == 0 && !async && !loose {
 		if onReal {
 			return []layout.Link{{Method: "mockImplementation", Args: []layout.Doc{t.reply(v, 0, false)}}}
 		}
 		return nil
 	}
-	if len(v.Items) == 0 {
+	idle := len(v.Items) == 0
+	if idle {
 		v.Items = []plan.Value{{Kind: plan.Undefined}}
 	}
 	calls := t.callsTo(v.Text)
@@ -152,9 +154,10 @@ func (t *test) replies(v plan.Value, onReal bool) []layout.Link {
 		case reply.Kind == plan.Throw && async && !loose:
 			link = layout.Link{Method: "mockRejectedValue", Args: []layout.Doc{t.input(reply.Items[0], nil)}}
 		case reply.Kind == plan.Throw || reply.Kind == plan.Echo || repeats:
-			function := t.reply(v, i, loose)
-			if onReal && t.typed && (loose && (reply.Kind != plan.Throw || async) || reply.Kind == plan.Echo || t.is(project.Bun) && repeats) {
-				function = cast(function, "never")
+			casts := onReal && t.typed && (loose && (reply.Kind != plan.Throw || async) || reply.Kind == plan.Echo || t.is(project.Bun) && repeats)
+			function := t.reply(v, i, loose || casts)
+			if casts {
+				function = t.cast(function, "never")
 			}
 			link = layout.Link{Method: "mockImplementation", Args: []layout.Doc{function}}
 		default:
@@ -163,6 +166,7 @@ func (t *test) replies(v plan.Value, onReal bool) []layout.Link {
 			if loose {
 				declared = v.Type
 			}
+			reply.OffType = reply.OffType || idle && loose
 			link.Args = []layout.Doc{t.input(reply, declared)}
 		}
 		link.Method += once

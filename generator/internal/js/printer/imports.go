@@ -3,6 +3,7 @@ package printer
 import (
 	"cmp"
 	"maps"
+	"regexp"
 	"slices"
 	"strconv"
 	"strings"
@@ -134,6 +135,16 @@ func (f *file) member(holder, name string) string {
 		return holder + "." + name
 	}
 	return holder + "[" + f.quoted(name) + "]"
+}
+
+// dropUnusedTypes forgets the types that only a discarded draft asked for.
+func (f *file) dropUnusedTypes(written string, inserts []lang.Insert) {
+	for _, insert := range inserts {
+		written += insert.Text
+	}
+	f.wanted = slices.DeleteFunc(f.wanted, func(w wanted) bool {
+		return w.typeOnly && !regexp.MustCompile(`[^\w$]`+regexp.QuoteMeta(w.local)+`[^\w$]`).MatchString(written)
+	})
 }
 
 // importInserts adds the wanted names to the file's imports. It returns the

@@ -19,16 +19,20 @@ func (t *test) input(v plan.Value, declared *plan.Type) layout.Doc {
 	value := t.uncast(v, declared)
 	t.casting--
 	if v.OffType {
-		return cast(value, "never")
+		return t.cast(value, "never")
 	}
 	target := t.castTarget(v, declared)
 	if layout.Flat(value) == "{}" {
 		target = strings.TrimPrefix(target, "unknown as ")
 	}
-	return cast(value, target)
+	return t.cast(value, target)
 }
 
-func cast(value layout.Doc, to string) layout.Doc {
+func (f *file) cast(value layout.Doc, to string) layout.Doc {
+	// Only the compiler knows which of these are needed, and such a linter refuses the others.
+	if to == "never" && f.lintsCasts {
+		return call(f.helper("unchecked"), value)
+	}
 	if flat := layout.Flat(value); strings.HasPrefix(flat, "(") || strings.HasPrefix(flat, "async (") {
 		value = layout.Join(layout.Text("("), value, layout.Text(")"))
 	}

@@ -205,9 +205,10 @@ func (f *file) cleanupHook(home *syntax.Node) (layout.Doc, bool) {
 
 // assemble adds the imports, the preamble and the new describe blocks to inserts.
 func (f *file) assemble(inserts []lang.Insert, describes []layout.Doc) []lang.Insert {
+	render := func(blocks []layout.Doc) string { return f.page.Render(layout.Lines(spaced(blocks)...), 0) }
+	f.dropUnusedTypes(render(slices.Concat(f.preamble, describes)), inserts)
 	names, imports := f.importInserts()
 	inserts = append(inserts, names...)
-	render := func(blocks []layout.Doc) string { return f.page.Render(layout.Lines(spaced(blocks)...), 0) }
 	text, at := f.existing.Text, f.endOfImports()
 
 	header := ""

@@ -48,6 +48,11 @@ func (f *file) specifier(target string) string {
 			return h.specifier
 		}
 	}
+	if name := manifestOf(target).Name; name != "" && name != manifestOf(f.existing.Path).Name {
+		if found, _ := f.Resolve(f.existing.Path, name); found == target {
+			return name
+		}
+	}
 	if habits = slices.DeleteFunc(append(habits, f.ownImports(f.Neighbours...)...), ownImport.namesPackage); len(habits) == 0 {
 		habits = slices.DeleteFunc(f.ownImports(f.Source), ownImport.namesPackage)
 	}

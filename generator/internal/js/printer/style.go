@@ -25,6 +25,8 @@ type style struct {
 	test    string
 	globals bool
 	chai    bool
+	// lintsCasts says that the project's ESLint reads types, and so reports a needless cast.
+	lintsCasts bool
 }
 
 var (
@@ -32,6 +34,19 @@ var (
 	callsIt     = regexp.MustCompile(`(?m)^\s*it[(.]`)
 	callsTest   = regexp.MustCompile(`(?m)^\s*test[(.]`)
 )
+
+var typedRules = regexp.MustCompile(`(?i)(recommended|strict|all)-?type-?checked|requiring-type-checking|no-unnecessary-type-assertion`)
+
+func (p *Printer) lintsWithTypes() bool {
+	for _, dir := range []string{p.Project.Root, p.Project.Workspace} {
+		for _, name := range strings.Fields("eslint.config.js eslint.config.mjs eslint.config.cjs eslint.config.ts eslint.config.mts .eslintrc.js .eslintrc.cjs .eslintrc.json") {
+			if text, _ := os.ReadFile(filepath.Join(dir, name)); typedRules.Match(text) {
+				return true
+			}
+		}
+	}
+	return false
+}
 
 // testModule returns the module that exports a framework's API.
 func testModule(framework project.Framework) string {
@@ -52,7 +67,7 @@ func (p *Printer) readStyle(file *source.File) style {
 		s.follow(sample)
 	}
 
-	s.esm = p.isESM(file, tests)
+	s.esm, s.lintsCasts = p.isESM(file, tests), s.typed && p.lintsWithTypes()
 	s.globals = framework == project.Mocha ||
 		framework == project.Jest && (!s.typed || p.Project.HasPackage("@types/jest")) && !p.isNativeESM() && p.Project.Settings.Get("injectGlobals") != "false"
 	s.chai = framework == project.Mocha && p.Project.HasPackage("chai")
@@ -132,14 +147,16 @@ func (p *Printer) isNativeESM() bool {
 }
 
 // isModulePackage reports whether the package.json nearest to a file has "type": "module".
-func isModulePackage(path string) bool {
+func isModulePackage(path string) bool { return manifestOf(path).Type == "module" }
+
+type manifest struct{ Name, Type string }
+
+// manifestOf reads the package.json that is nearest to a file.
+func manifestOf(path string) (m manifest) {
 	for dir := filepath.Dir(path); ; dir = filepath.Dir(dir) {
-		if data, err := os.ReadFile(filepath.Join(dir, "package.json")); err == nil {
-			var manifest struct{ Type string }
-			return json.Unmarshal(data, &manifest) == nil && manifest.Type == "module"
-		}
-		if dir == filepath.Dir(dir) {
-			return false
+		if data, err := os.ReadFile(filepath.Join(dir, "package.json")); err == nil || dir == filepath.Dir(dir) {
+			_ = json.Unmarshal(data, &m) // The runner will report a broken one.
+			return m
 		}
 	}
 }
