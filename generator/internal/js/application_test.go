@@ -68,3 +68,14 @@ func TestNoCastIsWrittenWhereALinterJudgesCasts(t *testing.T) {
 	}
 	s.wantTypesChecked()
 }
+
+func TestACacheThatAMockFillsIsNotShared(t *testing.T) {
+	s := newSample(t, "vitest", map[string]string{
+		"src/region.ts": "let cachedRegion: string | undefined;\n\nexport function isEuropean(): boolean {\n" +
+			"  cachedRegion ??= process.env.REGION;\n  if (cachedRegion === \"eu\") return true;\n  return false;\n}\n",
+	})
+	got := s.generate("src/region.ts")
+	got.wantCovered("isEuropean")
+	got.wantText("vi.resetModules()")
+	s.wantSuite(true)
+}

@@ -13,7 +13,7 @@ type stateKind int
 
 const (
 	// A cache must be emptied between plans, or it would hide probes and keep a
-	// mutant's results. Tests can share it. For a plain one, it is enough to run
+	// mutant's results. Tests with no mock can share it. For a plain one, it is enough to run
 	// its initialiser again.
 	plainCache stateKind = iota + 1
 	cacheState
@@ -138,8 +138,12 @@ func (r *rewriter) stateMark(function *syntax.Node) string {
 		return n == function || !source.IsFunction(n)
 	})
 	switch {
+	case kind == plainCache && r.own:
+		return ", $assay.cached()"
 	case kind <= plainCache:
 		return ""
+	case kind == cacheState && r.own:
+		return ", $assay.state(false), $assay.cached()"
 	case kind == visibleState && r.own:
 		return ", $assay.state(true)"
 	case kind == visibleState:

@@ -19,6 +19,11 @@ export class Host extends Probes {
     if (foreign) session.offer();
   }
 
+  /** What a mock put in a cache would reach the next test, unless each has its own module. */
+  override cached(): void {
+    if (!session.loading && session.mocks.size > 0) consult("module");
+  }
+
   /** An imported function becomes a dependency once an effect has been seen during a call to it. */
   override imported(id: string, holder: unknown, member: string | undefined): unknown {
     if (session.mocks.has(id)) return consult(id);

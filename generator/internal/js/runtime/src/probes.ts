@@ -112,6 +112,9 @@ export class Probes {
 
   state(_visible: boolean, _foreign?: boolean): void {}
 
+  /** A function of the file under test is about to use a cache. */
+  cached(): void {}
+
   imported(_id: string, holder: unknown, member: string | undefined): unknown {
     if (member === undefined) return holder;
     const method = (holder as Members)[member];
