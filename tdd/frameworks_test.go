@@ -40,6 +40,13 @@ func TestJavaScript(t *testing.T) {
 		"skip": hiddenInJavaScript(inJavaScript(`it("heavy"`, `it.skip("heavy"`), "`it.skip`"),
 	}
 	thorough := map[string]func(*repo){
+		"a committed build is rebuilt": func(r *repo) {
+			r.write("dist/index.js", "export function built() {\n  return 1;\n}\n")
+			r.commit()
+			r.honestJavaScript()
+			r.edit("dist/index.js", "return 1", "return 2")
+			r.expect(GoalMet, "2 of 2 changed lines")
+		},
 		"folded into a table": func(r *repo) {
 			r.edit(jsTests, jsHeavy, "", `it("light", () => { assert.equal(cost(1), 5); });`, `it.each([[1, 5], [2, 9]])("%d costs %d", (w, want) => { expect(cost(w)).toBe(want); });`)
 			r.Strict = true

@@ -46,7 +46,7 @@ func main() {
 }
 
 func run(ctx context.Context, root string) error {
-	assay, remove, err := build(ctx)
+	assay, remove, err := measure.Program(ctx, *program)
 	if err != nil {
 		return err
 	}
@@ -85,23 +85,4 @@ func run(ctx context.Context, root string) error {
 		},
 	}.Print(os.Stdout, true)
 	return nil
-}
-
-func build(ctx context.Context) (assay string, remove func(), err error) {
-	dir, err := os.MkdirTemp("", "assay-apps")
-	if err != nil {
-		return "", nil, err
-	}
-	remove = func() { _ = os.RemoveAll(dir) }
-	repository := ""
-	if *program == "" {
-		repository, err = measure.Repository(ctx)
-	}
-	if err == nil {
-		assay, err = measure.Assay(ctx, *program, repository, dir)
-	}
-	if err != nil {
-		remove()
-	}
-	return assay, remove, err
 }

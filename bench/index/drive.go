@@ -51,13 +51,13 @@ func subject(ctx context.Context, dir string) (path string, text []byte, line in
 	return path, text, line, err
 }
 
-func drive(ctx context.Context, dir string) (f figures, err error) {
+func drive(ctx context.Context, assay, dir string) (f figures, err error) {
 	path, text, line, err := subject(ctx, dir)
 	if err != nil {
 		return f, err
 	}
 	fmt.Fprintf(os.Stderr, "typing in %s, of %d lines\n", filepath.Base(path), bytes.Count(text, []byte("\n")))
-	server := exec.CommandContext(ctx, "/proc/self/exe", "-serve")
+	server := exec.CommandContext(ctx, assay, "serve")
 	in, inErr := server.StdinPipe()
 	out, outErr := server.StdoutPipe()
 	if err := errors.Join(inErr, outErr, server.Start()); err != nil {

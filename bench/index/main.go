@@ -21,22 +21,15 @@ import (
 	"sync"
 	"time"
 
+	"assay/bench/internal/measure"
 	"assay/internal/project"
 	"assay/internal/syntax"
-	"assay/lsp"
 )
 
 func main() {
 	sizes := flag.String("files", "1000,10000", "the workspace sizes, in source files")
-	serve := flag.Bool("serve", false, "be the server that is measured")
 	flag.Parse()
-	var err error
-	if *serve {
-		err = lsp.Serve(context.Background(), os.Stdin, os.Stdout, lsp.Options{})
-	} else {
-		err = run(context.Background(), strings.Split(*sizes, ","), flag.Args())
-	}
-	if err != nil {
+	if err := run(context.Background(), strings.Split(*sizes, ","), flag.Args()); err != nil {
 		fmt.Fprintln(os.Stderr, err)
 		os.Exit(2)
 	}
@@ -46,6 +39,11 @@ func run(ctx context.Context, sizes, projects []string) error {
 	if len(projects) == 0 {
 		return errors.New("usage: index [-files N,N] PROJECT")
 	}
+	assay, remove, err := measure.Program(ctx, "")
+	if err != nil {
+		return err
+	}
+	defer remove()
 	fmt.Println("| files | MB | parse, CPU | index, CPU | ratio | index, wall | open file marked | peak memory | keystroke p95 | keystroke, CPU | idle, CPU |")
 	fmt.Println(strings.Repeat("| --- ", 11) + "|")
 	for _, size := range sizes {
@@ -53,14 +51,14 @@ func run(ctx context.Context, sizes, projects []string) error {
 		if err != nil {
 			return err
 		}
-		if err := measure(ctx, count, projects); err != nil {
+		if err := measureSize(ctx, assay, count, projects); err != nil {
 			return err
 		}
 	}
 	return nil
 }
 
-func measure(ctx context.Context, count int, projects []string) error {
+func measureSize(ctx context.Context, assay string, count int, projects []string) error {
 	dir, err := os.MkdirTemp("", "assay-bench-")
 	if err != nil {
 		return err
@@ -75,7 +73,7 @@ func measure(ctx context.Context, count int, projects []string) error {
 	parse := cpuTime(os.Getpid()) - before
 	// An editor is not opened on folders that were made a moment ago.
 	time.Sleep(2 * time.Second)
-	f, err := drive(ctx, dir)
+	f, err := drive(ctx, assay, dir)
 	if err != nil {
 		return err
 	}

@@ -1,8 +1,9 @@
 package outline
 
 import (
+	"bytes"
 	"context"
-	"regexp"
+	"slices"
 	"strings"
 
 	"assay/internal/syntax"
@@ -21,7 +22,11 @@ type javascript struct {
 	readsGetters bool
 }
 
-var partialMatcher = regexp.MustCompile(`toMatchObject|objectContaining|partialDeepStrictEqual`)
+func hasPartialMatcher(text []byte) bool {
+	return slices.ContainsFunc([]string{"toMatchObject", "objectContaining", "partialDeepStrictEqual"}, func(name string) bool {
+		return bytes.Contains(text, []byte(name))
+	})
+}
 
 var (
 	functionTypes = []string{
@@ -37,7 +42,7 @@ func isFunction(n *syntax.Node) bool { return n.Is(functionTypes...) && n.Named 
 func isClass(n *syntax.Node) bool    { return n.Is(classTypes...) && n.Named }
 
 func parseJavaScript(ctx context.Context, b *builder, text []byte) error {
-	j := &javascript{builder: b, hidden: map[string]bool{}, readsGetters: b.Tests && partialMatcher.Match(text)}
+	j := &javascript{builder: b, hidden: map[string]bool{}, readsGetters: b.Tests && hasPartialMatcher(text)}
 	if err := b.eachStatement(ctx, text, j.statement); err != nil {
 		return err
 	}

@@ -35,11 +35,14 @@ func (rules ignoreRules) with(dir, file string) ignoreRules {
 		if strings.HasSuffix(line, "/**") {
 			line += "/*" // git matches what is inside, not the folder
 		}
-		rule.pattern = strings.NewReplacer("{", `\{`, "}", `\}`).Replace(strings.TrimPrefix(line, "/"))
+		rule.pattern = literalBraces.Replace(strings.TrimPrefix(line, "/"))
 		rules = append(rules, rule)
 	}
 	return rules
 }
+
+// git gives braces no meaning.
+var literalBraces = strings.NewReplacer("{", `\{`, "}", `\}`)
 
 func (rules ignoreRules) ignore(path string, isFolder bool) bool {
 	name := filepath.Base(path)

@@ -75,3 +75,23 @@ func Assay(ctx context.Context, given, repository, dir string) (string, error) {
 	}
 	return program, nil
 }
+
+// Program returns the given assay, or with "" builds one, which remove deletes.
+func Program(ctx context.Context, given string) (assay string, remove func(), err error) {
+	dir, err := os.MkdirTemp("", "assay-bench")
+	if err != nil {
+		return "", nil, err
+	}
+	remove = func() { _ = os.RemoveAll(dir) }
+	repository := ""
+	if given == "" {
+		repository, err = Repository(ctx)
+	}
+	if err == nil {
+		assay, err = Assay(ctx, given, repository, dir)
+	}
+	if err != nil {
+		remove()
+	}
+	return assay, remove, err
+}

@@ -82,7 +82,8 @@ func (s *Set) roleOf(ctx context.Context, path string, text []byte, f *File) (Ro
 	case !p.IsOwnSource(path, text) && f.Before == nil || !p.IsOwnSource(path, nil):
 		// Tools' own scripts, and a new file that merely says it is generated.
 		return Config, nil, nil
-	case f.Before == nil && !project.IsListed(p.Root, path, false):
+	case (f.Before == nil || strings.HasPrefix(path, filepath.Join(p.Root, "dist")+string(filepath.Separator))) && !project.IsListed(p.Root, path, false):
+		// Some projects commit their build. Any other file that was source stays so, whatever now hides it.
 		return Other, nil, nil
 	}
 	return Source, p, nil
