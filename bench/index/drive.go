@@ -14,6 +14,7 @@ import (
 	"time"
 
 	"assay/internal/fakeeditor"
+	"assay/internal/index"
 	"assay/internal/outline"
 	"assay/internal/project"
 )
@@ -29,14 +30,28 @@ type figures struct {
 	peakMB                           int
 }
 
-// subject picks the file to type in: the largest of the first project. The
-// line returned starts a statement of one of its functions.
+// probes are a function that no test names, to add to a file.
+var probes = map[project.Language]string{
+	project.Go: "\nfunc Unreached() {}\n", project.Python: "\ndef Unreached(): pass\n", project.JavaScript: "\nexport function Unreached() {}\n",
+}
+
+// subject picks the file to type in: the largest of the first project in which
+// the probe earns a mark. The line returned starts a statement of one of its functions.
 func subject(ctx context.Context, dir string) (path string, text []byte, line int, err error) {
 	sources, err := project.SourceFiles(filepath.Join(dir, "p000"))
+	probed := map[string][]byte{}
 	for _, source := range sources {
-		candidate, _ := os.ReadFile(source)
+		saved, _ := os.ReadFile(source)
+		probed[source] = append(saved, probes[project.LanguageOf(source)]...)
+	}
+	x, loadErr := index.Load(ctx, filepath.Join(dir, "p000"), probed)
+	if err = errors.Join(err, loadErr); err != nil {
+		return "", nil, 0, err
+	}
+	for _, source := range sources {
+		candidate := probed[source]
 		file, err := outline.Parse(ctx, source, candidate, outline.Options{Bodies: true})
-		if err != nil || len(candidate) <= len(text) {
+		if err != nil || len(candidate) <= len(text) || x.Reached(source, "Unreached") {
 			continue
 		}
 		for _, d := range file.API() {
@@ -46,7 +61,7 @@ func subject(ctx context.Context, dir string) (path string, text []byte, line in
 		}
 	}
 	if path == "" {
-		err = errors.Join(errors.New("the first project has no public function to type in"), err)
+		err = errors.New("the first project has no public function to type in")
 	}
 	return path, text, line, err
 }
@@ -58,6 +73,7 @@ func drive(ctx context.Context, assay, dir string) (f figures, err error) {
 	}
 	fmt.Fprintf(os.Stderr, "typing in %s, of %d lines\n", filepath.Base(path), bytes.Count(text, []byte("\n")))
 	server := exec.CommandContext(ctx, assay, "serve")
+	server.Stderr = os.Stderr
 	in, inErr := server.StdinPipe()
 	out, outErr := server.StdoutPipe()
 	if err := errors.Join(inErr, outErr, server.Start()); err != nil {
@@ -78,11 +94,8 @@ func drive(ctx context.Context, assay, dir string) (f figures, err error) {
 		return f, err
 	}
 	e.Notify("initialized", fakeeditor.Object{})
-	untested := map[project.Language]string{
-		project.Go: "\nfunc Unreached() {}\n", project.Python: "\ndef unreached(): pass\n", project.JavaScript: "\nexport function unreached() {}\n",
-	}
-	e.Open(uri, string(text)+untested[project.LanguageOf(path)])
-	if err := published(""); err != nil {
+	e.Open(uri, string(text))
+	if err := published("Unreached"); err != nil {
 		return f, err
 	}
 	f.firstMark = time.Since(start)
