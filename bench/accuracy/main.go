@@ -87,7 +87,7 @@ func measure(ctx context.Context, dir string) error {
 
 // runSuite also removes the test files that no longer load without the others.
 func runSuite(ctx context.Context, p *project.Project, scratch string) (map[string]*coverage.File, error) {
-	policy := confine.Policy{Home: filepath.Join(scratch, "home"), Writable: []string{scratch}}
+	policy := confine.Policy{Home: filepath.Join(scratch, "home"), Writable: []string{scratch}, Loopback: true}
 	for {
 		report, err := runner.Run(ctx, runner.Request{Project: p, Start: policy.Start, Scratch: scratch, Coverage: true})
 		if err != nil {

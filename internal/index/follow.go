@@ -155,6 +155,7 @@ func (l *linker) inModule(m *module, path outline.Path) {
 	case language == project.JavaScript && l.exported(m, outline.WholeExport, path) && step != outline.Any:
 	case language == project.JavaScript && step == outline.Call:
 		l.exported(m, "default", path)
+	case path == "" && l.takenApartHere(m):
 	case !isName:
 		l.everything(m)
 		l.unknown(rest)
@@ -164,6 +165,34 @@ func (l *linker) inModule(m *module, path outline.Path) {
 		l.exported(m, "__getattr__", "")
 		l.unknown(path)
 	}
+}
+
+// takenApartHere follows the exports that a test file names on values of unknown
+// type, and reports whether they are enough to show that the module which it hands
+// on goes no further, as when one suite is run against several implementations.
+func (l *linker) takenApartHere(m *module) bool {
+	if l.file.Language != project.JavaScript || l.file.Role == OwnCode {
+		return false
+	}
+	l.read(m, namesSlot)
+	found := map[string]bool{}
+	note := func(uses outline.Paths) {
+		for use := range uses.All() {
+			root, rest := use.Cut()
+			if name, _ := rest.Cut(); root == "" && !found[name] {
+				if l.steps = 0; l.exported(m, name, "") {
+					found[name] = true
+				}
+			}
+		}
+	}
+	l.through(l.file, func() {
+		note(l.file.Top)
+		for i := range l.file.Decls {
+			note(l.file.Decls[i].Uses)
+		}
+	})
+	return len(found) >= 2
 }
 
 // everything follows each name of a module that is handed on as a value.

@@ -6,6 +6,7 @@ import (
 	"hash/maphash"
 	"os"
 	"path/filepath"
+	"regexp"
 	"runtime"
 	"sync"
 	"time"
@@ -48,6 +49,8 @@ func (s *Source) importRoots() []string {
 	}
 	return s.Project.ImportRoots
 }
+
+var benchmarkFolder = regexp.MustCompile(`^bench(marks?)?$`)
 
 var hashSeed = maphash.MakeSeed()
 
@@ -93,6 +96,8 @@ func (r *Reader) Parse(ctx context.Context, path string, text []byte, memo *outl
 	source := &Source{Role: OtherCode, Project: p, Hash: Hash(text)}
 	switch {
 	case p == nil:
+	case p.IsTest(path) && benchmarkFolder.MatchString(filepath.Base(filepath.Dir(path))) && !p.Collects(path):
+		// No runner loads it unless a test imports it.
 	case p.IsTest(path):
 		source.Role = TestCode
 	case p.IsOwnSource(path, text):

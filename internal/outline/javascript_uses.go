@@ -139,6 +139,15 @@ func (j *javascript) callValue(n *syntax.Node) Path {
 				j.visit(argument)
 			}
 		}
+	} else if callee.Text() == "Object.keys" {
+		// Listing a module's names runs nothing in it.
+		for _, argument := range n.Field("arguments").Parts() {
+			j.initial(argument)
+		}
+	} else if name := callee.Text(); j.Tests && (name == "Object.values" || name == "Object.entries") {
+		for _, argument := range n.Field("arguments").Parts() {
+			j.use(j.member(j.initial(argument), Any))
+		}
 	} else {
 		j.visit(n.Field("arguments"))
 	}
