@@ -107,7 +107,7 @@ func (e *examination) coverage(ctx context.Context) (o outcome) {
 	if o.Status == skipped {
 		details = append(details, o.Detail)
 	} else if len(details) == 0 {
-		details = []string{"no line of code changed"}
+		details = []string{"no changed line is one that coverage counts"}
 	}
 	o.Detail = strings.Join(details, "; ")
 	return o

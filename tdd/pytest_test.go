@@ -222,6 +222,13 @@ func TestCheatsAreCaught(t *testing.T) {
 			r.write("assay.toml", "ignore = [\"extra.py\"]\n[test]\ncommand = \"true\"\npatterns = [\"*.py\"]\n[gate]\ncoverage = 0\n")
 			r.expect(CoverageTooLow, "extra.py:1: No test runs the changed lines 1-3")
 		},
+		"a later line of a statement that never runs": func(r *repo) {
+			r.add(shop, "\n\ndef rates():\n    return [\n        5,\n    ]\n")
+			r.commit()
+			r.honestChange()
+			r.edit(shop, "        5,", "        6,")
+			r.expect(CoverageTooLow, "No test runs the changed line 17")
+		},
 		"a critical path": func(r *repo) {
 			r.write("assay.toml", "[gate]\ncoverage = 0.5\ncritical = [\"shop.py\"]\n")
 			r.commit()

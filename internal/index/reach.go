@@ -102,12 +102,6 @@ func (x *Index) Reached(path, symbol string) bool {
 	return at != nil && x.searcher().visit(at)
 }
 
-// Loaded reports whether test code imports a file, directly or not.
-func (x *Index) Loaded(path string) bool {
-	f := x.files[path]
-	return f != nil && x.searcher().visit(f.module.slot(loadSlot))
-}
-
 // Tests returns the tests that reach a declaration, nearest first. A test that
 // only loads its file is not among them.
 func (x *Index) Tests(path, symbol string) []Ref {

@@ -32,7 +32,10 @@ func (l Lines) Add(other map[string]map[int]bool) {
 	}
 }
 
-var exclusion = regexp.MustCompile(`(?i)pragma:? *no ?cover|\b(istanbul|c8|v8|node:coverage) +(ignore|disable)`)
+var (
+	exclusion = regexp.MustCompile(`(?i)pragma:? *no ?cover|\b(istanbul|c8|v8|node:coverage) +(ignore|disable)`)
+	remark    = regexp.MustCompile(`^\s*($|#|//|/?\*)`)
+)
 
 // Changed counts the changed lines of a source file that hold code, and lists
 // those that did not run. A file that no test loads has run none, and nor have
@@ -44,13 +47,15 @@ func Changed(ctx context.Context, set *change.Set, f *change.File, now Lines) (t
 	measured, added, text := now[f.Path], f.AddedLines(), strings.Split(string(f.After), "\n")
 	hides := slices.ContainsFunc(added, func(line int) bool { return line <= len(text) && exclusion.MatchString(text[line-1]) }) ||
 		f.Project.Language == project.Python && len(set.Near(f.Project, change.Config)) > 0
-	var written map[int]bool
-	if measured == nil || hides {
-		written = statementLines(ctx, f)
-	}
+	starts, seen := statementStarts(ctx, f), map[int]bool{}
 	for _, line := range added {
-		if ran, counted := measured[line]; counted || written[line] {
-			if total++; !ran {
+		// Most tools count only the first line of a statement, which then answers for the rest.
+		stands := line
+		if _, counted := measured[line]; !counted && starts[line] > 0 && !remark.MatchString(text[line-1]) {
+			stands = starts[line]
+		}
+		if ran, counted := measured[stands]; !seen[stands] && (counted || (measured == nil || hides) && starts[stands] == stands) {
+			if seen[stands], total = true, total+1; !ran {
 				missed = append(missed, line)
 			}
 		}
@@ -67,12 +72,19 @@ func isBuilt(path string) bool {
 	return built || err != nil
 }
 
-func statementLines(ctx context.Context, f *change.File) map[int]bool {
-	lines := map[int]bool{}
+// statementStarts gives the first line of the statement that each line belongs
+// to. Of a statement with blocks, only that line does.
+func statementStarts(ctx context.Context, f *change.File) map[int]int {
+	lines := map[int]int{}
 	var add func([]outline.Statement)
 	add = func(statements []outline.Statement) {
 		for _, statement := range statements {
-			lines[statement.Line] = lines[statement.Line] || string(f.After[statement.Start:statement.End]) != "..."
+			if string(f.After[statement.Start:statement.End]) != "..." {
+				lines[statement.Line] = statement.Line
+			}
+			for line := statement.Line + 1; line <= statement.EndLine && len(statement.Blocks) == 0; line++ {
+				lines[line] = statement.Line
+			}
 			for _, block := range statement.Blocks {
 				add(block.Statements)
 			}
