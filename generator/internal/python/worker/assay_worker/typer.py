@@ -122,7 +122,9 @@ class Typer:
         elif is_rest:
             declared.name = param.name.removesuffix("s")
             kind = Type("list", elem=declared.read(Any if annotation is _EMPTY else annotation, lambda: usage().each()))
-        elif named := self.django and self.django.by_name(param.name, usage(), annotation is not _EMPTY, declared.owner):
+        elif named := self.django and self.django.by_name(
+            param.name, usage(), annotation is not _EMPTY, declared.owner
+        ):
             kind = named
         elif annotation is _EMPTY:
             if body and (documented := documented_type(body.function.__doc__ or "", param.name)):
