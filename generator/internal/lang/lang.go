@@ -103,6 +103,9 @@ type Printed struct {
 	// Present lists the cases that were left out because the file already has
 	// a test of that target under the name that they would get.
 	Present []*plan.Case
+	// Intrudes says that the inserts could change how the file's own tests end:
+	// they load a module earlier than the file did, or run among its tests.
+	Intrudes bool
 }
 
 // Insert is text to put at a byte offset.

@@ -57,3 +57,16 @@ func TestADjangoSiteThatPytestCannotSetUpIsExplained(t *testing.T) {
 		t.Errorf("got %v, want the setting to add", err)
 	}
 }
+
+func TestNothingIsAddedThatBreaksTheFilesOwnTests(t *testing.T) {
+	t.Parallel()
+	dir := testkit.Project(t, "pytest", map[string]string{
+		"app.py": "import os\n\nMODE = os.environ.get(\"APP_MODE\")\n\n\ndef half(n: int) -> float:\n    return n / 2\n",
+		"test_app.py": "def test_mode(monkeypatch):\n    monkeypatch.setenv(\"APP_MODE\", \"test\")\n" +
+			"    import app\n\n    assert app.MODE == \"test\"\n",
+	})
+	got := generate(t, dir, "app.py")
+	if skipped := got.target("half").Skipped; skipped == nil || !strings.Contains(*skipped, `they would break "test_mode"`) {
+		t.Errorf("the old test was not protected: %v\n%s", skipped, got.text)
+	}
+}

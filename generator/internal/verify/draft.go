@@ -16,6 +16,8 @@ type draft struct {
 	text    string
 	names   map[*plan.Case]string
 	present []*plan.Case
+	// intrudes is lang.Printed's Intrudes.
+	intrudes bool
 }
 
 func (w *Writer) draft(groups []plan.Group) (draft, error) {
@@ -45,6 +47,7 @@ func (w *Writer) draft(groups []plan.Group) (draft, error) {
 	for _, c := range printed.Present {
 		d.present = append(d.present, original(c))
 	}
+	d.intrudes = printed.Intrudes
 	d.text, err = w.File.Insert(printed.Inserts)
 	return d, err
 }

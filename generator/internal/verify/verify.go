@@ -4,7 +4,6 @@ package verify
 
 import (
 	"context"
-	"maps"
 	"slices"
 	"time"
 
@@ -12,6 +11,7 @@ import (
 	"assay/generator/internal/session"
 	"assay/generator/internal/testfile"
 	"assay/generator/internal/trace"
+	"assay/internal/runner"
 )
 
 // These bound the runs that are spent on finding what spoils a file.
@@ -45,6 +45,9 @@ type Writer struct {
 	// patience is when the search for what spoils a file ends, however few runs a slow runner has made.
 	patience time.Time
 	rejected map[*plan.Case]string
+	// before is a run of the file as it was, and slow says that its own tests take too long to run.
+	before *runner.Report
+	slow   bool
 }
 
 // Verified is a test file whose new tests have all ended as expected, just as it stands.
@@ -180,16 +183,14 @@ func (w *Writer) attempt(ctx context.Context, groups []plan.Group) (attempt, err
 	if err != nil {
 		return attempt{}, err
 	}
-	var only []string
-	if w.File.Text != "" {
-		// The file's own tests may be slow, or need what confinement denies.
-		only = slices.Sorted(maps.Values(d.names))
-	}
-	report, err := w.Session.RunTests(ctx, w.File.Path, content, slices.Compact(only))
+	report, harm, err := w.run(ctx, d, content)
 	if err != nil {
 		return attempt{}, err
 	}
 	result := w.judge(d, report)
+	if result.clean && harm != "" {
+		result = attempt{broken: harm}
+	}
 	result.bypassed = slices.Compact(slices.Sorted(slices.Values(report.Bypassed)))
 	if result.content = content; !result.clean {
 		trace.Printf("this file did not pass:\n%s\n%s", content, report.Output)

@@ -77,7 +77,8 @@ func (f *file) imported(specifier, export, local string, typeOnly bool) string {
 		return f.awaited[at].local
 	}
 	for i, w := range f.wanted {
-		if same(w.specifier) && w.export == export {
+		// What is loaded late is a value only, so its type needs an import of its own.
+		if same(w.specifier) && w.export == export && (f.setUp == nil || w.typeOnly == typeOnly) {
 			f.wanted[i].typeOnly = w.typeOnly && typeOnly
 			return w.local
 		}

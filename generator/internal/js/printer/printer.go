@@ -39,7 +39,9 @@ type file struct {
 	names  map[string]bool
 	wanted []wanted
 	// awaited holds what the file takes from a module with await import, as it does after mocking others.
-	awaited  []wanted
+	awaited []wanted
+	// setUp is the result of lastSetUp.
+	setUp    *syntax.Node
 	fixtures map[string]*fixture
 	bundles  map[*plan.Type]*bundled
 	records  []*usualRecord
@@ -65,6 +67,7 @@ func (p *Printer) open(existing *source.File) *file {
 		f.names[name] = true
 	}
 	f.readDestructuring()
+	f.setUp = f.lastSetUp()
 	// An export of one of these names is imported under another.
 	for _, name := range strings.Fields("Array Buffer Date Error Map Math Number Object Promise Set String console fetch process") {
 		f.names[name] = true
@@ -153,6 +156,7 @@ func (p *Printer) Print(existing *source.File, suite plan.Suite) lang.Printed {
 	if hook, ok := f.cleanupHook(nil); ok && isNew {
 		f.preamble = append(f.preamble, hook)
 	}
+	printed.Intrudes = len(printed.Inserts) > 0 || slices.ContainsFunc(f.wanted, f.isFirstLoad) && dynamicLoad.MatchString(existing.Text)
 	printed.Inserts = f.assemble(printed.Inserts, describes)
 	return printed
 }
@@ -207,6 +211,13 @@ func (f *file) cleanupHook(home *syntax.Node) (layout.Doc, bool) {
 func (f *file) assemble(inserts []lang.Insert, describes []layout.Doc) []lang.Insert {
 	render := func(blocks []layout.Doc) string { return f.page.Render(layout.Lines(spaced(blocks)...), 0) }
 	f.dropUnusedTypes(render(slices.Concat(f.preamble, describes)), inserts)
+	if f.setUp != nil {
+		if loads := f.takeLateLoads(); len(loads) > 0 {
+			// The preamble may use what they load.
+			late := "\n" + render(slices.Insert(f.preamble, 0, layout.Lines(loads...)))
+			inserts, f.preamble = append(inserts, lang.Insert{Offset: f.endOfLine(f.setUp.End), Text: late}), nil
+		}
+	}
 	names, imports := f.importInserts()
 	inserts = append(inserts, names...)
 	text, at := f.existing.Text, f.endOfImports()
@@ -237,6 +248,12 @@ func (f *file) assemble(inserts []lang.Insert, describes []layout.Doc) []lang.In
 	}
 	slices.SortStableFunc(inserts, func(a, b lang.Insert) int { return cmp.Compare(a.Offset, b.Offset) })
 	return inserts
+}
+
+// endOfLine returns the end of the line that an offset is on.
+func (f *file) endOfLine(offset int) int {
+	line, _, _ := strings.Cut(f.existing.Text[offset:], "\n")
+	return offset + len(line)
 }
 
 // endOfImports returns the start of the line after the imports that open the
