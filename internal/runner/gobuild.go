@@ -13,6 +13,7 @@ import (
 	"strconv"
 	"strings"
 
+	"assay/internal/mirror"
 	"assay/internal/proc"
 )
 
@@ -38,11 +39,11 @@ func (r *run) buildGoTests(ctx context.Context, dir, binary string) (built bool,
 		return false, err
 	}
 	output := proc.NewTail(maxOutput)
-	build := func(root string, flags ...string) (int, error) {
+	build := func(root string, env []string, flags ...string) (int, error) {
 		output = proc.NewTail(maxOutput)
 		return proc.Run(ctx, proc.Cmd{
 			Argv: slices.Concat(argv, flags, []string{"./" + filepath.ToSlash(pkg)}), Dir: root,
-			Env: slices.Concat(os.Environ(), r.Project.Env(), []string{"PWD=" + root}), Stdout: output, Stderr: output,
+			Env: slices.Concat(os.Environ(), env, r.Project.Env(), []string{"PWD=" + root}), Stdout: output, Stderr: output,
 		})
 	}
 
@@ -55,10 +56,14 @@ func (r *run) buildGoTests(ctx context.Context, dir, binary string) (built bool,
 		if err != nil {
 			return false, err
 		}
-		code, _ = build(r.Project.Root, "-overlay="+overlay)
+		workspace, err := mirror.GoWork(r.Project.Workspace, r.work)
+		if err != nil {
+			return false, err
+		}
+		code, _ = build(r.Project.Root, workspace, "-overlay="+overlay)
 	}
 	if code != 0 {
-		if code, err = build(r.root); err != nil {
+		if code, err = build(r.root, nil); err != nil {
 			return false, err
 		}
 	}

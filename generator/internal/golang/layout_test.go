@@ -1,6 +1,7 @@
 package golang_test
 
 import (
+	"os"
 	"path/filepath"
 	"strings"
 	"testing"
@@ -56,6 +57,36 @@ func Quadruple(n int) int { return units.Double(units.Double(n)) }
 `})
 	mustCover(t, generate(t, dir, "app/internal/size/size.go"), nil)
 	mustPass(t, filepath.Join(dir, "app/internal/size"))
+}
+
+func TestAModuleThatTheWorkspaceAboveItLeavesOut(t *testing.T) {
+	t.Parallel()
+	dir := testkit.Dir(t, map[string]string{
+		"go.work":        "go 1.24\n\nuse ./app\n",
+		"app/go.mod":     "module example.test/app\n\ngo 1.24\n",
+		"units/go.mod":   "module example.test/units\n\ngo 1.20\n",
+		"units/units.go": "package units\n" + double,
+	})
+	mustCover(t, generate(t, dir, "units/units.go"), nil)
+}
+
+func TestAWorkspacesChecksumsAreLeftAsTheyAre(t *testing.T) {
+	const dep = "module example.test/dep\n\ngo 1.20\n"
+	proxy := testkit.Dir(t, map[string]string{"example.test/dep/@v/v1.0.0.mod": dep, "example.test/dep/@v/v1.0.0.info": `{"Version": "v1.0.0"}`})
+	for name, value := range map[string]string{"GOPROXY": "file://" + proxy, "GOSUMDB": "off", "GOFLAGS": "-modcacherw", "GOMODCACHE": t.TempDir()} {
+		t.Setenv(name, value)
+	}
+	dir := testkit.Dir(t, map[string]string{
+		"go.work":        "go 1.24\n\nuse ./app\n\nreplace example.test/units => ./units\n",
+		"units/go.mod":   "module example.test/units\n\ngo 1.20\n",
+		"units/units.go": "package units\n" + double,
+		"app/go.mod":     "module example.test/app\n\ngo 1.24\n\nrequire (\n\texample.test/dep v1.0.0\n\texample.test/units v1.0.0\n)\n",
+		"app/size.go":    "package app\n\nimport \"example.test/units\"\n\nfunc Quadruple(n int) int { return units.Double(units.Double(n)) }\n",
+	})
+	mustCover(t, generate(t, dir, "app/size.go"), nil)
+	if _, err := os.Stat(filepath.Join(dir, "go.work.sum")); err == nil {
+		t.Error("go.work.sum was written")
+	}
 }
 
 func TestNamesStayApart(t *testing.T) {

@@ -18,6 +18,7 @@ import (
 	"assay/generator/internal/lang"
 	"assay/generator/internal/plan"
 	"assay/generator/internal/worker"
+	"assay/internal/mirror"
 )
 
 type module struct {
@@ -33,6 +34,11 @@ func Open(ctx context.Context, src lang.Source) (lang.Module, error) {
 	if err != nil {
 		return nil, err
 	}
+	workspace, err := mirror.GoWork(src.Project.Workspace, src.Scratch)
+	if err != nil {
+		return nil, err
+	}
+	tools.env = slices.Concat(tools.env, workspace, src.Project.Env())
 	program, err := load.Load(ctx, src.Path, load.Config{Env: tools.env, Overlay: src.Overlay})
 	if err != nil {
 		return nil, err

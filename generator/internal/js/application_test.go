@@ -79,3 +79,16 @@ func TestACacheThatAMockFillsIsNotShared(t *testing.T) {
 	got.wantText("vi.resetModules()")
 	s.wantSuite(true)
 }
+
+func TestTheItemsOfARestParameterOfUnreadableTypeAreCast(t *testing.T) {
+	s := newSample(t, "vitest", map[string]string{
+		"src/relay.ts": "type Send = { send(body?: { tag: { id: number } }, ...more: unknown[]): void };\n\n" +
+			"export function relay(...args: Parameters<Send[\"send\"]>) {\n  const [body] = args;\n" +
+			"  return Array.isArray(body?.tag) ? \"many\" : \"one\";\n}\n",
+		"src/other.test.ts": "import { expect, it } from \"vitest\";\n\nconst make = () =>\n  ({\n    id: 1,\n  }) as never;\n\n" +
+			"it(\"makes\", () => {\n  expect(make()).toEqual({ id: 1 });\n});\n",
+	})
+	got := s.generate("src/relay.ts")
+	got.wantText("describe(\"relay\", () => {\n  it")
+	s.wantTypesChecked()
+}

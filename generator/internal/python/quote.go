@@ -70,7 +70,7 @@ func isVisible(r rune) bool { return unicode.IsPrint(r) && !unicode.IsMark(r) }
 // text returns a string literal that is split into several if it is too long.
 func (q quoter) text(prefix, text string) expr {
 	e := atom(q.quote(prefix, text))
-	if !hasFields(text) && len(text) > 8 {
+	if len(text) > 8 {
 		e.split = func(width int) []string { return q.pieces(prefix, text, max(width, 20)) }
 	}
 	return e
@@ -82,6 +82,9 @@ func (q quoter) pieces(prefix, text string, width int) []string {
 	for columns(q.quote(prefix, text)) > width {
 		cut, space := 0, 0
 		for i := range text {
+			if strings.LastIndex(text[:i], fieldStart) > strings.LastIndex(text[:i], fieldEnd) {
+				continue
+			}
 			if columns(q.quote(prefix, text[:i])) > width {
 				break
 			}
@@ -94,6 +97,9 @@ func (q quoter) pieces(prefix, text string, width int) []string {
 			if i > 0 && text[i-1] == '\n' {
 				break
 			}
+		}
+		if cut == 0 {
+			break // One field is wider than the line.
 		}
 		if space > 0 && (space == cut || space > cut/2) {
 			cut = space

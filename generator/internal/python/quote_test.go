@@ -36,6 +36,14 @@ func TestAQuotedTextReadsBackHoweverItIsSplit(t *testing.T) {
 	}
 }
 
+func TestAnFStringIsSplitBetweenItsFields(t *testing.T) {
+	field := fieldStart + "tmp_path" + fieldEnd
+	got := quoter('"').pieces("", "You have "+field+"/a and "+field+"/{b} in that folder already", 24)
+	if want := `f"You have {tmp_path}/a"|f" and {tmp_path}/{{b}}"|" in that folder "|"already"`; strings.Join(got, "|") != want {
+		t.Errorf("got  %s\nwant %s", strings.Join(got, "|"), want)
+	}
+}
+
 func TestAnyTitleGivesAValidNameAndID(t *testing.T) {
 	for _, text := range awkwardTexts() {
 		if name := testName("test_f", "returns "+text, "when "+text); !isIdentifier(name) || len(name) > longestName {

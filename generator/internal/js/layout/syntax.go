@@ -105,7 +105,7 @@ func Arrow(head string, body Doc) Doc {
 		hugged = arrow
 	default:
 		if strings.HasPrefix(Flat(body), "{") {
-			body = Join(Text("("), body, Text(")"))
+			body = openingInParentheses(body)
 		}
 		arrow = wrap(group, Text(head+" =>"), wrap(indent, Doc{kind: line}, body))
 		hugged = wrap(group, Text(head+" =>"), wrap(indent, Doc{kind: line}, body), Doc{kind: ifBroken, text: ","}, Doc{kind: softLine})
@@ -116,6 +116,14 @@ func Arrow(head string, body Doc) Doc {
 	}
 	arrow.shape, arrow.hugged = functionShape, &hugged
 	return arrow
+}
+
+// openingInParentheses encloses the object literal that an expression starts with.
+func openingInParentheses(d Doc) Doc {
+	if d.kind == concat && len(d.parts) > 1 && strings.HasPrefix(Flat(d.parts[0]), "{") {
+		return Join(openingInParentheses(d.parts[0]), Join(d.parts[1:]...))
+	}
+	return Join(Text("("), d, Text(")"))
 }
 
 // EmptyObject is an object literal with no members, where a block could stand too.
@@ -139,7 +147,7 @@ func arguments(args []Doc) Doc {
 		return Join(Text("("), first, Text(", "), args[1], Text(")"))
 	}
 	last, before := args[len(args)-1], args[:len(args)-1]
-	if last.hugged == nil || anyBroken(before) || len(before) > 0 && before[len(before)-1].shape == last.shape {
+	if last.hugged == nil || anyBroken(before) || len(before) > 0 && shapeOf(before[len(before)-1]) == last.shape {
 		return spread
 	}
 	inline := func(last Doc) Doc {
@@ -147,6 +155,17 @@ func arguments(args []Doc) Doc {
 	}
 	spread.broken = true
 	return Doc{kind: choice, parts: []Doc{inline(last), inline(*last.hugged), spread}, broken: last.broken}
+}
+
+// shapeOf also knows the empty collections, which are plain text.
+func shapeOf(d Doc) shape {
+	switch Flat(d) {
+	case "{}":
+		return objectShape
+	case "[]":
+		return arrayShape
+	}
+	return d.shape
 }
 
 // Link is a call in a Chain.

@@ -156,7 +156,7 @@ func (p *Printer) Print(existing *source.File, suite plan.Suite) lang.Printed {
 	if hook, ok := f.cleanupHook(nil); ok && isNew {
 		f.preamble = append(f.preamble, hook)
 	}
-	printed.Intrudes = len(printed.Inserts) > 0 || slices.ContainsFunc(f.wanted, f.isFirstLoad) && dynamicLoad.MatchString(existing.Text)
+	printed.Intrudes = len(printed.Inserts) > 0 || f.changesLoading()
 	printed.Inserts = f.assemble(printed.Inserts, describes)
 	return printed
 }

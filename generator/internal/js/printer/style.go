@@ -30,7 +30,7 @@ type style struct {
 }
 
 var (
-	firstIndent = regexp.MustCompile(`(?m)[{(\[]\n([ \t]+)\S`)
+	firstIndent = regexp.MustCompile(`(?m)^(?:\S.*)?[{(\[]\n([ \t]+)\S`)
 	callsIt     = regexp.MustCompile(`(?m)^\s*it[(.]`)
 	callsTest   = regexp.MustCompile(`(?m)^\s*test[(.]`)
 )

@@ -172,6 +172,9 @@ func (r *Resolver) parameter(p source.Parameter, s scope, body source.Decl, own 
 	param.Type = filled(t, &e, param.Name, 0)
 	if p.Rest && param.Type.Kind != plan.List && param.Type.Kind != plan.Tuple {
 		param.Type = listOf(loosened(e.elem.guess("", 0)))
+	} else if p.Rest && isUnknown(t) && param.Type.Elem != nil {
+		// The items are passed one by one, so each needs the cast that the list would have.
+		param.Type = listOf(loosened(param.Type.Elem))
 	}
 	return param
 }

@@ -1,0 +1,43 @@
+package mirror
+
+import (
+	"errors"
+	"os"
+	"path/filepath"
+
+	"golang.org/x/mod/modfile"
+)
+
+// GoWork copies a folder's go.work, if it has one, and returns the environment
+// that makes the go command use the copy. A build in the folder would otherwise
+// add whatever checksums it misses to the user's go.work.sum.
+func GoWork(dir, scratch string) (env []string, err error) {
+	path := filepath.Join(dir, "go.work")
+	text, missing := os.ReadFile(path)
+	work, malformed := modfile.ParseWork(path, text, nil)
+	if missing != nil || malformed != nil || os.Getenv("GOWORK") != "" || isFolder(filepath.Join(dir, "vendor")) {
+		return nil, nil //nolint:nilerr // The go command reports a bad file, and a vendored workspace needs no checksums.
+	}
+	absolute := func(local string) string {
+		if filepath.IsAbs(local) {
+			return local
+		}
+		return filepath.Join(dir, local)
+	}
+	uses := make([]*modfile.Use, len(work.Use))
+	for i, use := range work.Use {
+		uses[i] = &modfile.Use{Path: absolute(use.Path)}
+	}
+	work.SetUse(uses)
+	for _, replace := range work.Replace {
+		if replace.New.Version == "" {
+			if err := work.AddReplace(replace.Old.Path, replace.Old.Version, absolute(replace.New.Path), ""); err != nil {
+				return nil, err
+			}
+		}
+	}
+	work.Cleanup()
+	copied := filepath.Join(scratch, "go.work")
+	sums, _ := os.ReadFile(path + ".sum") // A missing file is an empty one.
+	return []string{"GOWORK=" + copied}, errors.Join(os.WriteFile(copied, modfile.Format(work.Syntax), 0o600), os.WriteFile(copied+".sum", sums, 0o600))
+}
