@@ -58,7 +58,7 @@ func (b *builder) eachStatement(ctx context.Context, text []byte, read func(*syn
 	memo := b.Memo
 	if memo == nil {
 		memo = &Memo{}
-		defer memo.release()
+		defer memo.keep(nil)
 	}
 	if err := memo.update(ctx, b.file.Path, text); err != nil {
 		return err
@@ -76,17 +76,22 @@ func (b *builder) eachStatement(ctx context.Context, text []byte, read func(*syn
 	return nil
 }
 
-func (m *Memo) release() {
+// keep replaces the segments, and releases the trees that only the old ones used.
+// Without that, typing would keep the collector busy with a large workspace's heap.
+func (m *Memo) keep(segments []segment) {
 	// Segments share roots, so all are found before any is given up.
-	var roots []*syntax.Node
-	for _, s := range m.segments {
+	unused := map[*syntax.Node]bool{}
+	for i, s := range slices.Concat(m.segments, segments) {
 		if len(s.nodes) > 0 {
-			roots = append(roots, s.nodes[0].Parent)
+			unused[s.nodes[0].Parent] = i < len(m.segments)
 		}
 	}
-	for _, root := range slices.Compact(roots) {
-		root.Release()
+	for root, isUnused := range unused {
+		if isUnused {
+			root.Release()
+		}
 	}
+	m.segments = segments
 }
 
 func (m *Memo) update(ctx context.Context, path string, text []byte) error {
@@ -120,7 +125,8 @@ func (m *Memo) update(ctx context.Context, path string, text []byte) error {
 	if err != nil {
 		return err
 	}
-	m.text, m.segments = text, slices.Concat(m.segments[:head], middle, m.segments[tail:])
+	m.text = text
+	m.keep(slices.Concat(m.segments[:head], middle, m.segments[tail:]))
 	return nil
 }
 
@@ -140,7 +146,11 @@ func parseSegments(ctx context.Context, path string, text []byte, edited int) ([
 		return split(root, text), nil
 	}
 	var segments []segment
-	for _, piece := range pieces(text) {
+	all := pieces(text)
+	if len(all) > 1 {
+		root.Release()
+	}
+	for _, piece := range all {
 		tree := root
 		if len(piece) < len(text) {
 			if tree, err = syntax.Parse(ctx, path, piece); err != nil {
@@ -202,9 +212,12 @@ func withoutBrokenLine(ctx context.Context, path string, root *syntax.Node, piec
 	}
 	for _, at := range suspects[:min(len(suspects), 1+budget/len(piece))] {
 		patched := slices.Concat(piece[:at.Start], bytes.Repeat([]byte(" "), at.End-at.Start), piece[at.End:])
-		if tree, err := syntax.Parse(ctx, path, patched); err != nil || !tree.HasError() {
+		tree, err := syntax.Parse(ctx, path, patched)
+		if err != nil || !tree.HasError() {
+			root.Release()
 			return tree, err
 		}
+		tree.Release()
 	}
 	return root, nil
 }

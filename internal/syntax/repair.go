@@ -5,6 +5,7 @@ import (
 	"context"
 	"regexp"
 	"slices"
+	"strings"
 )
 
 // A repair overwrites, in place, syntax that a grammar lacks with syntax that
@@ -15,6 +16,7 @@ type repair func(text []byte, broken []*Node)
 // by text and may guess wrong, so a result is kept only if it is less broken.
 func (d *dialect) repaired(ctx context.Context, root *Node, text []byte, source string) (*Node, error) {
 	broken, harm := damage(root)
+	applies := false
 	attempt := func(repairs ...repair) error {
 		patched := slices.Clone(text)
 		for _, r := range repairs {
@@ -23,19 +25,21 @@ func (d *dialect) repaired(ctx context.Context, root *Node, text []byte, source 
 		if bytes.Equal(patched, text) {
 			return nil
 		}
+		applies = true
 		tree, err := d.parse(ctx, patched, source)
 		if err != nil {
 			return err
 		}
 		if nodes, less := damage(tree); less < harm {
-			root, text, broken, harm = tree, patched, nodes, less
+			root, tree, text, broken, harm = tree, root, patched, nodes, less
 		}
+		tree.Release()
 		return nil
 	}
 	// One fault can hide another, so all are tried together before each alone.
 	err := attempt(d.repairs...)
 	for _, r := range d.repairs {
-		if err == nil && harm > 0 {
+		if err == nil && harm > 0 && applies {
 			err = attempt(r)
 		}
 	}
@@ -61,10 +65,14 @@ func fill(span []byte, with byte) {
 }
 
 // overwrite makes a repair that replaces the pattern's first group with the
-// given text, padded with spaces.
-func overwrite(pattern, with string) repair {
+// given text, padded with spaces. Every match holds one of the words in signs,
+// which are far quicker to look for.
+func overwrite(signs, pattern, with string) repair {
 	re := regexp.MustCompile(pattern)
 	return func(text []byte, _ []*Node) {
+		if !slices.ContainsFunc(strings.Split(signs, "|"), func(sign string) bool { return bytes.Contains(text, []byte(sign)) }) {
+			return
+		}
 		for _, m := range re.FindAllSubmatchIndex(text, -1) {
 			fill(text[m[2]:m[3]], ' ')
 			copy(text[m[2]:m[3]], with)
@@ -73,12 +81,12 @@ func overwrite(pattern, with string) repair {
 }
 
 var (
-	variance          = overwrite(`(?:[<,]|\*/|//.*\n)\s*(?:const\s+)?(in\s+out|in|out)\s+[A-Z_$][\w$]*`, "")
-	exportTypeStar    = overwrite(`\bexport\s+(type)\s*\*`, "")
-	deferredImports   = overwrite(`\bimport\s+(defer)\s*\*`, "")
-	exportAttributes  = overwrite(`\bfrom\s*["'][^"'\n]*["'][ \t]*((?:with|assert)\s*\{[^{}]*\})`, "")
-	usingDeclarations = overwrite(`\b((?:await[ \t]+)?using)[ \t]+[\w$]+\s*(?:=|of\b)`, "const")
-	templateStrings   = overwrite(`(?:^|[^\w"'\\%])[rR]?([tT])[rR]?["']`, "f")
+	variance          = overwrite("in |out ", `(?:[<,]|\*/|//.*\n)\s*(?:const\s+)?(in\s+out|in|out)\s+[A-Z_$][\w$]*`, "")
+	exportTypeStar    = overwrite("type *|type*", `\bexport\s+(type)\s*\*`, "")
+	deferredImports   = overwrite("defer", `\bimport\s+(defer)\s*\*`, "")
+	exportAttributes  = overwrite("from", `\bfrom\s*["'][^"'\n]*["'][ \t]*((?:with|assert)\s*\{[^{}]*\})`, "")
+	usingDeclarations = overwrite("using", `\b((?:await[ \t]+)?using)[ \t]+[\w$]+\s*(?:=|of\b)`, "const")
+	templateStrings   = overwrite(`"|'`, `(?:^|[^\w"'\\%])[rR]?([tT])[rR]?["']`, "f")
 
 	importType     = regexp.MustCompile(`(typeof\s+)?\b(import\(\s*["'][^"'\n]*["']\s*\))(\.\w+)?`)
 	callSignature  = regexp.MustCompile(`\n[ \t]+<\s*(?:const\s+)?[A-Z_$]`)
@@ -94,6 +102,9 @@ func nulBytes(text []byte, _ []*Node) {
 
 // importTypes turns the type import("x") into a name, and spares import calls.
 func importTypes(text []byte, _ []*Node) {
+	if !bytes.Contains(text, []byte("import(")) {
+		return
+	}
 	for _, m := range importType.FindAllSubmatchIndex(text, -1) {
 		member := ""
 		if m[6] >= 0 {
