@@ -110,7 +110,7 @@ func isVendored(dir string) bool {
 // worker builds the worker, and returns its path.
 func (b *build) worker(ctx context.Context, m *model.Model) (string, *rewrite.Result, error) {
 	pkg, dir := b.program.Main.Types, filepath.Dir(b.program.File.Path)
-	b.options.Tracked, b.options.Main = m.Tracked, "assayMain_"
+	b.options.Tracked, b.options.TrackedAt, b.options.Main = m.Tracked, m.TrackedAt, "assayMain_"
 	binary, target := filepath.Join(b.scratch, "worker.exe"), "."
 	entry := "\nfunc main() { " + model.ServeFunction + "() }\n"
 	if pkg.Name() != "main" {

@@ -89,6 +89,56 @@ func TestAWorkspacesChecksumsAreLeftAsTheyAre(t *testing.T) {
 	}
 }
 
+func TestATableThatTheCodeAddsToIsRestored(t *testing.T) {
+	for _, version := range []string{"1.16", "1.24"} {
+		t.Run(version, func(t *testing.T) {
+			t.Parallel()
+			dir := module(t, version, map[string]string{
+				"units.go": `package sample
+
+var (
+	factors = map[string]int{"mm": 1, "cm": 10, "dm": 100, "m": 1000}
+	names   = []string{"mm", "cm", "dm", "m"}
+)
+
+func Define(name string, factor int) int {
+	factors[name] = factor
+	names = append(names, name)
+	return len(factors) + len(names)
+}
+
+func Factor(name string) int { return factors[name] }
+`,
+				"z_test.go": "package sample\n\nimport \"testing\"\n\nfunc TestTables(t *testing.T) {\n" +
+					"\tif len(factors) != 4 || len(names) != 4 {\n\t\tt.Error(factors, names)\n\t}\n}\n",
+			})
+			result := generate(t, dir, "units.go")
+			mustCover(t, result, nil)
+			if _, reads, _ := strings.Cut(result.Tests[0].Content, "func TestFactor"); reads == "" || strings.Contains(reads, "Cleanup") {
+				t.Errorf("a test that only reads the table saves it:\n%s", result.Tests[0].Content)
+			}
+			mustPass(t, dir)
+		})
+	}
+}
+
+func TestAFakeThatNoInputCallsIsNoAssertion(t *testing.T) {
+	t.Parallel()
+	dir := module(t, "1.24", map[string]string{"hooks.go": `package sample
+
+var hooks []func()
+
+func OnExit(hook func()) { hooks = append(hooks, hook) }
+
+func RunIf(ready bool, hook func()) {
+	if ready {
+		hook()
+	}
+}
+`})
+	mustCover(t, generate(t, dir, "hooks.go"), map[string]string{"OnExit": "no result or effect"})
+}
+
 func TestNamesStayApart(t *testing.T) {
 	t.Parallel()
 	dir := module(t, "1.24", map[string]string{

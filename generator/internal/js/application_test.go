@@ -92,3 +92,19 @@ func TestTheItemsOfARestParameterOfUnreadableTypeAreCast(t *testing.T) {
 	got.wantText("describe(\"relay\", () => {\n  it")
 	s.wantTypesChecked()
 }
+
+func TestAStaticGetterIsReadAndGlobalsAreNotTakenFromAHelper(t *testing.T) {
+	s := newSample(t, "vitest", map[string]string{
+		"src/limits.ts": "export class Limits {\n  static get largest(): number {\n    return 2 ** 10;\n  }\n}\n",
+		"src/matrix.ts": "import { expect, it } from \"vitest\";\n\nexport const matrix = (body: (api: { it: typeof it; expect: typeof expect }) => void) => body({ it, expect });\n",
+		"src/other.test.ts": "import { matrix } from \"./matrix.js\";\n\nmatrix(({ it, expect }) => {\n" +
+			"  it(\"adds\", () => {\n    expect(1 + 1).toBe(2);\n  });\n});\n",
+	})
+	got := s.generate("src/limits.ts:Limits.largest")
+	got.wantCovered("Limits.largest")
+	got.wantText("expect(Limits.largest).toBe(1024)")
+	s.wantTypesChecked()
+	if again := s.generate("src/limits.ts:Limits.largest"); again.text != "" {
+		t.Errorf("a second run added to the file:\n%s", again.text)
+	}
+}

@@ -36,12 +36,14 @@ type archive struct {
 	// troubles holds one entry for each way in which a plan went wrong.
 	troubles []*entry
 	offers   []offer
+	// called marks the fakes that some plan called.
+	called map[string]bool
 }
 
 func newArchive(probes int) archive {
 	return archive{
 		seen: make([]bool, probes), near: make([]bool, probes), infected: map[int]bool{},
-		best: map[int]*entry{}, blocked: map[int]*entry{}, onPath: map[uint64][]int{},
+		best: map[int]*entry{}, blocked: map[int]*entry{}, onPath: map[uint64][]int{}, called: map[string]bool{},
 	}
 }
 
@@ -52,6 +54,9 @@ func (x *explorer) learn(e *entry) {
 	}
 	if e.offType && !x.reachesGuard(e) {
 		return
+	}
+	for _, call := range e.outcome.Calls {
+		x.called[call.Label] = true
 	}
 	x.noteOffers(e)
 	novel := x.noteComparisons(e)

@@ -12,6 +12,7 @@ import (
 // cases as a reader expects: the happy path first and the errors last.
 func (x *explorer) finish() []*Case {
 	x.allow(0.05)
+	x.chosen = slices.DeleteFunc(x.chosen, func(c *Case) bool { return !x.claimSomething(c) })
 	for _, c := range x.chosen {
 		x.prune(c)
 		x.pruneFields(c)
@@ -21,6 +22,25 @@ func (x *explorer) finish() []*Case {
 	rank := func(c *Case) int { return 10*boolInt(c.Fails()) + min(int(c.Role), 1) + boolInt(c.Role == Edge) }
 	slices.SortStableFunc(cases, func(a, b *Case) int { return rank(a) - rank(b) })
 	return cases
+}
+
+// claimSomething mends a case that asserts only that fakes are not called, when no
+// input has them called. It reports false if the case has nothing else to show.
+func (x *explorer) claimSomething(c *Case) bool {
+	e := *c.entry
+	if len(c.mutants) > 0 && slices.ContainsFunc(x.mutatedOutcomes(c), func(o plan.Outcome) bool { return len(o.Calls) > len(e.outcome.Calls) }) ||
+		slices.ContainsFunc(e.checks, func(check plan.Check) bool { return check.Kind != plan.Called || x.called[check.Name] }) {
+		return true
+	}
+	result := e.focus().Value
+	if result == nil || !oracle.Nothing(*result) {
+		e.checks = nil
+		x.noteTrouble(&e)
+		return false
+	}
+	e.checks = []plan.Check{{Kind: plan.Returns, Step: e.plan.Focus, Want: *result}}
+	c.entry = &e
+	return true
 }
 
 // publish copies the entry's evidence to the part of the case that is printed.
@@ -103,7 +123,7 @@ func (x *explorer) mutatedOutcomes(c *Case) []plan.Outcome {
 // effect of the call, and an empty value shows little.
 func (x *explorer) interest(e *entry, check plan.Check) int {
 	if check.Kind == plan.Called {
-		return 3 * boolInt(len(check.Calls) > 0)
+		return 3*boolInt(len(check.Calls) > 0) - boolInt(!x.called[check.Name])
 	}
 	varies := slices.ContainsFunc(x.chosen, func(other *Case) bool {
 		return slices.ContainsFunc(other.entry.checks, func(o plan.Check) bool {

@@ -145,6 +145,9 @@ func (x *execution) mock(id string, v value) {
 		}
 		return
 	}
+	if strings.HasPrefix(id, keptPrefix) {
+		return // resetVars has done it.
+	}
 	if id == probe.ClockID {
 		x.probe.Clock.Start, x.probe.Clock.Fixed = parseTime(v.Text).Local(), true
 		return

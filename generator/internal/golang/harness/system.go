@@ -14,6 +14,7 @@ import (
 
 const (
 	envPrefix     = "env:"
+	keptPrefix    = "kept:"
 	longestOutput = 1 << 16
 )
 

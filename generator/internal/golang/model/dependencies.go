@@ -14,6 +14,8 @@ import (
 const (
 	// EnvPrefix begins the ID of an environment variable.
 	EnvPrefix = "env:"
+	// KeptPrefix begins the ID of a variable that a test only saves and restores.
+	KeptPrefix = "kept:"
 	// ClockID is the ID of the clock.
 	ClockID = "clock"
 	// TransportID is the ID of the network, as net/http reaches it.
@@ -65,6 +67,13 @@ func (m *Model) findVariables() {
 			m.Tracked[v] = variable.ID
 		} else if m.facts.values[v] == nil && isPointer(v.Type()) && !m.isTable(v) {
 			m.Tracked[v] = "missing:the " + m.Plain(code.Type(v.Type())) + " in the variable " + v.Name()
+		} else if m.Visible(v) && !isPointer(v.Type()) {
+			// No test chooses its value, but one that changes it must leave it as it was.
+			variable.ID = KeptPrefix + v.Name()
+			variable.dependency = &plan.Dependency{ID: variable.ID, Name: v.Name(), Type: &plan.Type{Kind: plan.Literal, Value: &plan.Value{Kind: plan.Null}}}
+			for _, at := range m.facts.writes[v] {
+				m.TrackedAt[at] = variable.ID
+			}
 		}
 		m.variables = append(m.variables, variable)
 	}

@@ -28,6 +28,8 @@ type Model struct {
 	Functions map[*plan.Target]*types.Func
 	// Tracked gives the ID under which the use of a variable or field is reported.
 	Tracked map[types.Object]string
+	// TrackedAt does so for variables of which only some uses matter.
+	TrackedAt map[*ast.Ident]string
 
 	effects *effects.Analysis
 	facts   *facts
@@ -62,7 +64,8 @@ func New(program *load.Program, analysis *effects.Analysis, options Options) *Mo
 	m := &Model{
 		Program: program, Options: options, effects: analysis,
 		Callables: map[string]*plan.Callable{}, Functions: map[*plan.Target]*types.Func{}, Tracked: map[types.Object]string{},
-		named: map[string]types.Type{}, described: map[string]*plan.Type{}, building: map[*plan.Type]bool{},
+		TrackedAt: map[*ast.Ident]string{},
+		named:     map[string]types.Type{}, described: map[string]*plan.Type{}, building: map[*plan.Type]bool{},
 		refused: map[string]string{}, expected: map[types.Type]bool{}, fakes: map[string]*Fake{},
 	}
 	m.facts = gather(program.Main)

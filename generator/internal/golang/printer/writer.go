@@ -191,7 +191,31 @@ func (w *writer) mock(id string, v plan.Value) {
 		saved := w.name("old" + code.Upper(short))
 		w.line("%s := %s", saved, variable.Expression)
 		w.line("%s.Cleanup(func() { %s = %s })", w.t, variable.Expression, saved)
-		w.line("%s = %s", variable.Expression, w.value(v, variable.Type, code.Lower(short), bare))
+		if strings.HasPrefix(id, model.KeptPrefix) {
+			w.copyInto(variable, saved)
+		} else {
+			w.line("%s = %s", variable.Expression, w.value(v, variable.Type, code.Lower(short), bare))
+		}
+	}
+}
+
+// copyInto gives a variable a copy of its saved map or slice, which the code may change in place.
+func (w *writer) copyInto(v *model.Variable, saved string) {
+	hasClone := w.model.Program.Allows("go1.21")
+	switch v.Type.Underlying().(type) {
+	case *types.Map:
+		if hasClone {
+			w.line("%s = %s(%s)", v.Expression, code.Qualify("maps", "Clone"), saved)
+		} else {
+			w.line("%s = %s{}", v.Expression, code.Type(v.Type))
+			w.line("for key, value := range %s {\n%s[key] = value\n}", saved, v.Expression)
+		}
+	case *types.Slice:
+		if hasClone {
+			w.line("%s = %s(%s)", v.Expression, code.Qualify("slices", "Clone"), saved)
+		} else {
+			w.line("%s = append(%s[:0:0], %[2]s...)", v.Expression, saved)
+		}
 	}
 }
 

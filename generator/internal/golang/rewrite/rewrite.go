@@ -39,6 +39,8 @@ type Options struct {
 	Effects *effects.Analysis
 	// Tracked gives the dependency ID of each variable whose use is reported.
 	Tracked map[types.Object]string
+	// TrackedAt does so for single uses.
+	TrackedAt map[*ast.Ident]string
 	// Levels lowers the level of the declarations that begin at these positions.
 	Levels map[token.Pos]Level
 	// Main, if set, is the new name of func main.

@@ -1,6 +1,7 @@
 package rewrite
 
 import (
+	"cmp"
 	"fmt"
 	"go/ast"
 	"go/token"
@@ -28,7 +29,7 @@ func (r *rewriter) listed(s ast.Stmt) {
 
 // reportUses notes the tracked variables that a statement names outside its blocks.
 func (r *rewriter) reportUses(s ast.Stmt) {
-	if len(r.Tracked) == 0 {
+	if len(r.Tracked)+len(r.TrackedAt) == 0 {
 		return
 	}
 	ast.Inspect(s, func(n ast.Node) bool {
@@ -36,7 +37,7 @@ func (r *rewriter) reportUses(s ast.Stmt) {
 		case *ast.BlockStmt:
 			return len(n.List) > 0 && isClause(n.List[0])
 		case *ast.Ident:
-			if id := r.Tracked[r.pkg.Info.Uses[n]]; id != "" {
+			if id := cmp.Or(r.Tracked[r.pkg.Info.Uses[n]], r.TrackedAt[n]); id != "" {
 				r.insert(s.Pos(), fmt.Sprintf("%s.Use(%q);", alias, id))
 			}
 		}

@@ -93,7 +93,7 @@ func (s *script) call(n *syntax.Node) (int, bool) {
 	}
 	var step plan.Step
 	c := s.function(callee, form)
-	if c == nil || callee == n {
+	if c == nil || (callee == n) != catalog.CallOf(c).Property {
 		if step.Receiver, c = s.method(callee, callee == n); c == nil {
 			return 0, false
 		}

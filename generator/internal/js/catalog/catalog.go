@@ -59,6 +59,8 @@ func DetailOf(t *plan.Type) TypeDetail {
 type Call struct {
 	// Binding reaches a Function or a Constructor.
 	Binding Binding
+	// Property says that the Function is a static getter, which is read and not called.
+	Property bool
 	// Generator says that nothing runs until the result is iterated, and
 	// AsyncGenerator that the items must be awaited too.
 	Generator, AsyncGenerator bool

@@ -126,6 +126,8 @@ func (t *test) arguments(c *plan.Callable, values []plan.Value, named map[string
 func (t *test) invocation(c *plan.Callable, receiver layout.Doc, args []layout.Doc) layout.Doc {
 	property := layout.Join(receiver, layout.Text(t.member("", c.Name)))
 	switch {
+	case catalog.CallOf(c).Property:
+		return layout.Text(t.reach(catalog.CallOf(c).Binding))
 	case c.Form == plan.Function:
 		return call(t.reach(catalog.CallOf(c).Binding), args...)
 	case c.Form == plan.Constructor:

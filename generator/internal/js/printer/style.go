@@ -82,11 +82,16 @@ func (p *Printer) readStyle(file *source.File) style {
 		if framework != project.Mocha && its > plain {
 			s.test = "it"
 		}
-		s.globals = framework != project.Node && !importsFrom(sample, testModule(framework))
+		// A file may get it and test from a helper, so under vitest the settings must agree.
+		s.globals = framework != project.Node && !importsFrom(sample, testModule(framework)) && (framework != project.Vitest || p.hasVitestGlobals())
 		s.chai = s.chai && (importsFrom(sample, "chai") || !importsFrom(sample, "node:assert", "node:assert/strict", "assert"))
 		break
 	}
 	return s
+}
+
+func (p *Printer) hasVitestGlobals() bool {
+	return p.Project.Settings.Get("test.globals") == "true" || slices.ContainsFunc(p.Project.Commands[0].Flags, func(f project.Flag) bool { return f.Name == "--globals" })
 }
 
 func importsFrom(file *source.File, specifiers ...string) bool {

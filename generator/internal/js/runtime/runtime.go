@@ -109,6 +109,9 @@ func WriteCatalog(file string, c *catalog.Catalog) error {
 	for id, from := range c.Callables {
 		call := catalog.CallOf(from)
 		entry := callable{place: placeOf(call.Binding), Form: from.Form, Name: from.Name, Generator: call.Generator}
+		if call.Property {
+			entry.Form = "property"
+		}
 		for _, param := range from.Params {
 			entry.Params, entry.Variadic = append(entry.Params, param.Name), param.Variadic
 		}

@@ -147,10 +147,12 @@ func (r *Resolver) addMember(c *class, member source.Decl, s scope, exported *ca
 	callable := &plan.Callable{ID: c.instance.Name + "#" + name, Name: name, Form: plan.Method, Receiver: c.instance}
 	isStatic := n.Child("static") != nil
 	switch {
-	case isStatic && (exported == nil || !own || n.Child("get", "set") != nil), !isStatic && c.foreign:
+	case isStatic && (exported == nil || !own || n.Child("set") != nil), !isStatic && c.foreign:
 		return
 	case isStatic:
-		callable = &plan.Callable{ID: c.instance.Name + "." + name, Name: name, Form: plan.Function, Detail: catalog.Call{Binding: exported.Member(name)}}
+		callable = &plan.Callable{ID: c.instance.Name + "." + name, Name: name, Form: plan.Function, Detail: catalog.Call{
+			Binding: exported.Member(name), Property: n.Child("get") != nil,
+		}}
 	case n.Child("get") != nil:
 		callable.Form = plan.Getter
 	case n.Child("set") != nil:

@@ -148,6 +148,8 @@ export class Program {
           callable.path.length > 0 ? this.reach(callable, 1) : undefined,
           args,
         );
+      case "property":
+        return this.reach(callable);
       case "constructor":
         return Reflect.construct(this.reach(callable) as AnyFunction, args);
       case "method":

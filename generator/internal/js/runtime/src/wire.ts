@@ -94,7 +94,7 @@ export interface Place {
 }
 
 export interface Callable extends Place {
-  form: "function" | "constructor" | "method" | "getter" | "setter";
+  form: "function" | "property" | "constructor" | "method" | "getter" | "setter";
   name: string;
   params: string[];
   variadic: boolean;
