@@ -70,3 +70,14 @@ func TestNothingIsAddedThatBreaksTheFilesOwnTests(t *testing.T) {
 		t.Errorf("the old test was not protected: %v\n%s", skipped, got.text)
 	}
 }
+
+func TestAFakeHasTheFunctionsThatItsClassSetsInInit(t *testing.T) {
+	t.Parallel()
+	g := generate(t, testkit.Project(t, "pytest", map[string]string{
+		"app.py": "import socket\n\n\nclass Link:\n    def __init__(self, encode):\n        self.encode = encode\n" +
+			"        self.socket = socket.create_connection((\"localhost\", 9))\n\n\n" +
+			"def shout(link: Link, text: str) -> str:\n    return link.encode(text).upper()\n",
+	}), "app.py:shout")
+	g.coversEverything()
+	g.passes()
+}

@@ -77,7 +77,9 @@ class Classes:
         finally:
             self._faking.pop()
         # A spec lacks the attributes that __init__ sets and accepts any that a test sets, but not special methods.
-        return stub.but(guessed=False, name="" if usage().entered else self.typer.names.of(kind) or "")
+        # A test sets what a function returns by reading it first, so the class itself must have it.
+        lacking = any(use.result is not None and not hasattr(kind, name) for name, use in usage().attrs.items())
+        return stub.but(guessed=False, name="" if usage().entered or lacking else self.typer.names.of(kind) or "")
 
     def _descendants(self, kind: type) -> list[type]:
         found: list[type] = []
