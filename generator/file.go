@@ -59,6 +59,7 @@ func (r *run) withFile(ctx context.Context, j *job, overlay map[string][]byte, i
 	trace.Printf("loaded %s: %d targets, %d probes, %d mutants", j.path, len(s.Unit.Targets), len(s.Unit.Probes), len(s.Unit.Mutants))
 	f := &fileRun{run: r, job: j, session: s}
 	f.writer = &verify.Writer{Session: s, File: file, NoFixtures: r.NoFixtures, Expect: map[*plan.Case]verify.Expectation{}}
+	f.renameWanted(ctx)
 	if f.picked, err = r.pick(j, s.Unit); err != nil || len(f.picked) == 0 && r.Call == "" {
 		return err
 	}

@@ -1,15 +1,43 @@
 package generator
 
 import (
+	"context"
 	"fmt"
 	"slices"
 	"strings"
 
 	"assay/generator/internal/plan"
+	"assay/internal/outline"
 )
 
 // requestError is a mistake in what was asked for, which fails the whole request.
 type requestError struct{ error }
+
+// renameWanted finds the targets that go by one name in the source, and so in its
+// marks, and by another when it is loaded, as a function with two names does.
+func (f *fileRun) renameWanted(ctx context.Context) {
+	unit := f.session.Unit
+	for i, want := range f.wanted {
+		if want.Symbol == "" || slices.ContainsFunc(unit.Targets, func(t *plan.Target) bool { return covers(want.Symbol, t.Symbol) }) {
+			continue
+		}
+		text, _ := f.session.Source.Read(f.path) // It has just been loaded.
+		file, err := outline.Parse(ctx, f.path, text, outline.Options{})
+		if err != nil {
+			return
+		}
+		d := file.Find(want.Symbol)
+		if d == nil || !d.Public || !d.IsCallable() {
+			continue
+		}
+		same := slices.DeleteFunc(publicTargets(unit), func(t *plan.Target) bool {
+			return t.Scope < 0 || t.Home != "" || unit.Scopes[t.Scope].Line < d.Line || unit.Scopes[t.Scope].EndLine != d.EndLine
+		})
+		if len(same) == 1 {
+			f.wanted[i].Symbol = same[0].Symbol
+		}
+	}
+}
 
 // pick returns the unit's targets that the job asks for, in source order.
 func (r *run) pick(j *job, unit *plan.Unit) ([]*plan.Target, error) {

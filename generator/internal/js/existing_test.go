@@ -55,3 +55,14 @@ func TestNothingIsAddedThatBreaksTheFilesOwnTests(t *testing.T) {
 	s.generate("src/early.ts").wantSkipped("half", `they would break "reads the mode"`)
 	s.generate("src/any.ts").wantCovered("half")
 }
+
+func TestAnExportedObjectIsFoundByItsOwnNameAndLeftUnchanged(t *testing.T) {
+	s := newSample(t, "mocha", map[string]string{
+		"reply.js": "var reply = exports = module.exports = {};\n\nreply.status =\nreply.code = function (code) {\n" +
+			"  this.statusCode = code;\n  return code >= 400;\n};\n",
+		"test/z.test.js": "const assert = require('node:assert');\nconst reply = require('../reply.js');\n\n" +
+			"describe('at last', () => {\n  it('has no status', () => {\n    assert.equal(reply.statusCode, undefined);\n  });\n});\n",
+	})
+	s.generate("reply.js:reply.status").wantCovered("code")
+	s.wantSuite(true)
+}

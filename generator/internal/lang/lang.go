@@ -103,8 +103,8 @@ type Printed struct {
 	// Present lists the cases that were left out because the file already has
 	// a test of that target under the name that they would get.
 	Present []*plan.Case
-	// Intrudes says that the inserts could change how the file's own tests end:
-	// they load a module earlier than the file did, or run among its tests.
+	// Intrudes says that the new tests and the file's own could disturb each other,
+	// as when they load a module earlier than it did, or share its state.
 	Intrudes bool
 }
 

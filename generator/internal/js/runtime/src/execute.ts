@@ -46,7 +46,8 @@ function fingerprint(holder: unknown): string {
   try {
     // Private fields cannot be seen, so they are taken to change.
     if (isObject(holder) && /\bthis\.#/.test(String(holder.constructor))) return String(performance.now());
-    return JSON.stringify({ ...(holder as object) }, (_, part) =>
+    const own: Record<symbol, unknown> = { ...(holder as object) };
+    return JSON.stringify([own, Object.getOwnPropertySymbols(own).map((key) => own[key])], (_, part) =>
       part instanceof Map || part instanceof Set ? [...part] : part,
     );
   } catch {

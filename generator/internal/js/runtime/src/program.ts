@@ -136,7 +136,10 @@ export class Program {
 
   /** Returns the exported object or class whose method a callable is, if it is one. */
   holder(callable: Callable): unknown {
-    return callable.form === "function" && callable.path.length > 1 ? this.reach(callable, 1) : undefined;
+    if (callable.form !== "function" || callable.path.length === 0) return undefined;
+    // What a CommonJS module exports can be such an object itself.
+    const isMethod = callable.path.length > 1 || /\bthis\b/.test(String(this.reach(callable)));
+    return isMethod ? this.reach(callable, 1) : undefined;
   }
 
   call(callable: Callable, receiver: unknown, args: unknown[]): unknown {
