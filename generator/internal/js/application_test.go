@@ -108,3 +108,11 @@ func TestAStaticGetterIsReadAndGlobalsAreNotTakenFromAHelper(t *testing.T) {
 		t.Errorf("a second run added to the file:\n%s", again.text)
 	}
 }
+
+func TestALoopThatCatchesErrorsWithoutEndIsStoppedEarly(t *testing.T) {
+	s := newSample(t, "vitest", map[string]string{
+		"src/retry.ts": "export function retry(text: string): number {\n  for (let turns = 0; turns < 50_000; turns++) {\n" +
+			"    try {\n      JSON.parse(`?${text}`);\n    } catch {}\n  }\n  throw new Error(\"gave up\");\n}\n",
+	})
+	s.generate("src/retry.ts").wantSkipped("retry", "limit on loop steps")
+}

@@ -34,7 +34,7 @@ func (r *rewriter) statementNode(n *syntax.Node) (string, bool) {
 	case "catch_clause":
 		caught := r.probe(plan.Probe{Line: n.Line, Branch: true})
 		return r.replacing(n, rules{"body": func(block *syntax.Node) string {
-			return fmt.Sprintf("{$assay.hit(%d);%s}", caught, r.body(block))
+			return fmt.Sprintf("{$assay.hit(%d);$assay.tick(%d);%s}", caught, catchSteps, r.body(block))
 		}}), true
 	}
 	return "", false
@@ -84,6 +84,9 @@ func (r *rewriter) body(n *syntax.Node) string {
 	}
 	return "{" + r.statement(n) + "}"
 }
+
+// catchSteps is what a caught error counts for against the limit on loop turns, as throwing one is slow.
+const catchSteps = 100
 
 func (r *rewriter) loopBody(n *syntax.Node) string { return "{$assay.tick();" + r.body(n) + "}" }
 

@@ -131,8 +131,9 @@ export class Probes {
     this.tick();
   }
 
-  tick(): void {
-    if (--this.steps < 0) this.overrun();
+  tick(cost = 1): void {
+    this.steps -= cost;
+    if (this.steps < 0) this.overrun();
   }
 
   on(mutant: number): boolean {
