@@ -233,7 +233,7 @@ func TestSettingsApplyAtOnce(t *testing.T) {
 	if got := s.awaitMarks(s.uri("sign.py"), "untested-api@7")[0].Severity; got != 4 {
 		t.Errorf("the severity is %d, want a hint", got)
 	}
-	wantText(t, s.said(), "assay.codeLens is 3, but must be true or false")
+	s.await("window/showMessage", "assay.codeLens is 3, but must be true or false")
 	s.Configure(object{"severity.untestedApi": "off"})
 	s.Notify("workspace/didChangeConfiguration", object{"settings": nil})
 	s.awaitMarks(s.uri("sign.py"), "")
