@@ -139,6 +139,37 @@ func RunIf(ready bool, hook func()) {
 	mustCover(t, generate(t, dir, "hooks.go"), map[string]string{"OnExit": "no result or effect"})
 }
 
+func TestNoTestIsAddedThatFailsAfterTheFilesOwn(t *testing.T) {
+	t.Parallel()
+	dir := module(t, "1.24", map[string]string{
+		"units.go": `package sample
+
+var (
+	factors = map[string]int{"mm": 1, "cm": 10, "dm": 100, "m": 1000}
+	extra   int
+)
+
+func Define(name string) { factors[name], extra = 1, extra+1 }
+
+func Count(spare bool) int {
+	if spare {
+		return extra
+	}
+	return len(factors) + extra
+}
+`,
+		"units_test.go": "package sample\n\nimport (\n\t\"net/http/httptest\"\n\t\"testing\"\n)\n\nfunc TestDefine(t *testing.T) {\n" +
+			"\thttptest.NewServer(nil).Close()\n" +
+			"\tif Define(\"km\"); factors[\"km\"] != 1 {\n\t\tt.Error(factors)\n\t}\n}\n",
+	})
+	if result := generate(t, dir, "units.go"); len(result.Tests) == 0 {
+		t.Fatalf("no test was added: %+v", result.Targets)
+	}
+	if output, ok := goCommand(dir, "test"); !ok {
+		t.Errorf("go test did not pass:\n%s", output)
+	}
+}
+
 func TestNamesStayApart(t *testing.T) {
 	t.Parallel()
 	dir := module(t, "1.24", map[string]string{

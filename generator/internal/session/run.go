@@ -26,6 +26,14 @@ func (s *Session) PrepareRuns() {
 	go func() { _, _ = s.mirror() }() // RunTests reports the error.
 }
 
+// RunOwnTests runs all of a test file. The project's own tests may start servers,
+// so they get a private network where the machine can give one.
+func (s *Session) RunOwnTests(ctx context.Context, path string, content []byte) (*runner.Report, error) {
+	defer func(loopback bool) { s.Loopback = loopback }(s.Loopback)
+	s.Loopback = s.Loopback || confine.Probe().Loopback
+	return s.RunTests(ctx, path, content, nil)
+}
+
 // RunTests runs a test file's content with the project's own runner, confined,
 // in a copy of the project. With names, it runs only those tests.
 func (s *Session) RunTests(ctx context.Context, path string, content []byte, names []string) (*runner.Report, error) {

@@ -50,7 +50,7 @@ func (w *Writer) runWhole(ctx context.Context, content []byte) (*runner.Report, 
 	}
 	bounded, cancel := context.WithTimeout(ctx, wholeFileLimit)
 	defer cancel()
-	report, err := w.Session.RunTests(bounded, w.File.Path, content, nil)
+	report, err := w.Session.RunOwnTests(bounded, w.File.Path, content)
 	if err != nil && ctx.Err() == nil && errors.Is(bounded.Err(), context.DeadlineExceeded) {
 		trace.Printf("the tests that %s has take over %s, so they are left out", w.File.Path, wholeFileLimit)
 		w.slow = true
