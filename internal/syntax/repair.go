@@ -81,8 +81,8 @@ func overwrite(signs, pattern, with string) repair {
 }
 
 var (
-	variance          = overwrite("in |out ", `(?:[<,]|\*/|//.*\n)\s*(?:const\s+)?(in\s+out|in|out)\s+[A-Z_$][\w$]*`, "")
-	exportTypeStar    = overwrite("type *|type*", `\bexport\s+(type)\s*\*`, "")
+	variance          = overwrite("in|out", `(?:[<,]|\*/|//.*\n)\s*(?:const\s+)?(in\s+out|in|out)\s+[A-Z_$][\w$]*`, "")
+	exportTypeStar    = overwrite("type", `\bexport\s+(type)\s*\*`, "")
 	deferredImports   = overwrite("defer", `\bimport\s+(defer)\s*\*`, "")
 	exportAttributes  = overwrite("from", `\bfrom\s*["'][^"'\n]*["'][ \t]*((?:with|assert)\s*\{[^{}]*\})`, "")
 	usingDeclarations = overwrite("using", `\b((?:await[ \t]+)?using)[ \t]+[\w$]+\s*(?:=|of\b)`, "const")
