@@ -3,8 +3,6 @@ package js_test
 import (
 	"strings"
 	"testing"
-
-	"assay/internal/testkit"
 )
 
 func TestApplicationCode(t *testing.T) {
@@ -23,12 +21,8 @@ func TestNativeESMJestMocksAModuleAndKeepsTheFilesOwnImports(t *testing.T) {
 		"quota.js": "import { readLimit } from './store.js';\nexport const fits = (n) => n < readLimit();\nexport const half = (n) => n / 2;\n",
 		"quota.test.js": "import { expect, test } from '@jest/globals';\n\nconst { half } = await import('./quota.js');\n\n" +
 			"test('is a function', () => {\n  expect(typeof half).toBe('function');\n});\n",
-		"jest.config.js": "export default { transform: {} };\n",
 	})
-	testkit.AddPackages(t, s.dir, "@jest/globals")
-	testkit.Write(t, s.dir, map[string]string{
-		"package.json": `{"type": "module", "scripts": {"test": "node --experimental-vm-modules node_modules/jest/bin/jest.js"}}`,
-	})
+	s.useNativeESM()
 	got := s.generate("quota.js")
 	got.wantCovered("fits half")
 	got.wantText("await mockExport('./store.js', 'readLimit'")

@@ -2,8 +2,6 @@ package js_test
 
 import (
 	"testing"
-
-	"assay/internal/testkit"
 )
 
 func TestAModuleIsLoadedAfterTheMocksThatTheFileSetsUp(t *testing.T) {
@@ -14,12 +12,8 @@ func TestAModuleIsLoadedAfterTheMocksThatTheFileSetsUp(t *testing.T) {
 		"quota.test.js": "import { expect, jest, test } from '@jest/globals';\n\n" +
 			"jest.unstable_mockModule('./log.js', () => ({ log: () => 'fake' }));\n\nconst quota = await import('./quota.js'); // after the mock\n\n" +
 			"test('announces', () => {\n  expect(quota.announce()).toBe('fake');\n});\n",
-		"jest.config.js": "export default { transform: {} };\n",
 	})
-	testkit.AddPackages(t, s.dir, "@jest/globals")
-	testkit.Write(t, s.dir, map[string]string{
-		"package.json": `{"type": "module", "scripts": {"test": "node --experimental-vm-modules node_modules/jest/bin/jest.js"}}`,
-	})
+	s.useNativeESM()
 	got := s.generate("quota.js:Quota.half")
 	got.wantCovered("Quota.half")
 	got.wantText("// after the mock\nconst { Quota } = await import('./quota.js');\n")

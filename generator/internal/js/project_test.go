@@ -170,3 +170,13 @@ func (s sample) link(target, name string) {
 		s.Fatal(err)
 	}
 }
+
+// useNativeESM makes a jest project run its files as ES modules.
+func (s sample) useNativeESM() {
+	s.Helper()
+	testkit.AddPackages(s.T, s.dir, "@jest/globals")
+	testkit.Write(s, s.dir, map[string]string{
+		"jest.config.js": "export default { transform: {} };\n",
+		"package.json":   `{"type": "module", "scripts": {"test": "node --experimental-vm-modules node_modules/jest/bin/jest.js"}}`,
+	})
+}

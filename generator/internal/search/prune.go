@@ -28,8 +28,8 @@ func (x *explorer) finish() []*Case {
 // input has them called. It reports false if the case has nothing else to show.
 func (x *explorer) claimSomething(c *Case) bool {
 	e := *c.entry
-	if len(c.mutants) > 0 && slices.ContainsFunc(x.mutatedOutcomes(c), func(o plan.Outcome) bool { return len(o.Calls) > len(e.outcome.Calls) }) ||
-		slices.ContainsFunc(e.checks, func(check plan.Check) bool { return check.Kind != plan.Called || x.called[check.Name] }) {
+	if slices.ContainsFunc(e.checks, func(check plan.Check) bool { return check.Kind != plan.Called || x.called[check.Name] }) ||
+		slices.ContainsFunc(x.mutatedOutcomes(c), func(o plan.Outcome) bool { return len(o.Calls) > len(e.outcome.Calls) }) {
 		return true
 	}
 	result := e.focus().Value

@@ -23,10 +23,12 @@ var (
 // mocks a module or loads one. A module that was loaded any earlier would miss
 // what the file has set up by then. It is nil if the order does not matter.
 func (f *file) lastSetUp() (last *syntax.Node) {
+	if f.esm && f.is(project.Jest) && !f.isNativeESM() {
+		return nil // Such a file is compiled to CommonJS, and cannot await an import.
+	}
 	opening := f.endOfImports()
-	canWait := !f.esm || !f.is(project.Jest) || f.isNativeESM()
 	for _, statement := range f.existing.Root.Parts() {
-		if statement.Start < opening || !canWait {
+		if statement.Start < opening {
 			continue
 		}
 		// Bun's mocks also replace what is already loaded.
