@@ -45,6 +45,8 @@ type Request struct {
 	Coverage bool
 	// BypassSetUp lets pytest go on without a shared fixture that fails or stalls.
 	BypassSetUp bool
+	// Race turns on Go's race detector.
+	Race bool
 }
 
 // Run runs tests. Failing tests and files that do not load are in the report.

@@ -22,7 +22,9 @@ type Source struct {
 	// Path is absolute and free of symbolic links.
 	Path    string
 	Project *project.Project
-	// Overlay replaces files on disk, by absolute path.
+	// Overlay replaces files on disk, by absolute path, however the code comes by
+	// them: imported, embedded, or read as it runs. It holds unsaved buffers, and
+	// a decoy for each file of secrets, whose real text no worker may see.
 	Overlay map[string][]byte
 	// TestPath is the file that the tests will go to.
 	TestPath string
@@ -106,6 +108,9 @@ type Printed struct {
 	// Intrudes says that the new tests and the file's own could disturb each other,
 	// as when they load a module earlier than it did, or share its state.
 	Intrudes bool
+	// Concurrent says that the tests may run code on several threads, so they must
+	// also pass under the runner's race detector.
+	Concurrent bool
 }
 
 // Insert is text to put at a byte offset.

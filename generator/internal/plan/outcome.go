@@ -133,7 +133,8 @@ type Call struct {
 
 // Effect is an attempt to touch the world outside the worker.
 type Effect struct {
-	// Kind is "read", "write", "network", "process" or "environment".
+	// Kind is "read", "write", "network", "process" or "environment"; or "state"
+	// for a change to a module or to the runtime that the test would not undo.
 	Kind string `json:"kind"`
 	// Via is the API that was called, such as "os.makedirs".
 	Via string `json:"via"`

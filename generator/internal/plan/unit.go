@@ -23,6 +23,8 @@ type Unit struct {
 	// Dependency describes an ID from Outcome.Used. It returns nil for one that
 	// cannot be mocked, and must return one pointer for one ID. It may be nil.
 	Dependency func(id string) *Dependency
+	// Routines describe what the targets could do on another machine.
+	Routines []Routine
 
 	// AnyTypes are the types to try for Any, plainest first.
 	AnyTypes []*Type

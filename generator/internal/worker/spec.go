@@ -8,8 +8,13 @@
 // process: one that dies or falls silent is replaced, at the cost of one plan.
 //
 // A worker starts in an empty scratch folder, which is also its HOME and TMPDIR.
-// ASSAY_CLOCK_SHIFT, if set, is a number of seconds to add to any clock that a
-// plan does not mock, where the runtime allows that.
+// Beside TZ and LC_ALL, two variables tell it which machine to imitate:
+//
+//   - ASSAY_CLOCK_SHIFT is a number of seconds to add to every clock that a plan
+//     does not mock, whoever reads it, and while the module loads too.
+//   - ASSAY_CONFIGURED stands for a machine on which the application is in use.
+//     Its value is that of each variable which the project's code asks for and
+//     which nothing has set. A fixed path that the code asks about exists.
 package worker
 
 import "encoding/json"
