@@ -120,6 +120,7 @@ func (f *fileRun) newSearch(ctx context.Context, in *session.Session, tested []p
 	}
 	options := search.Options{
 		Worker: in.Worker, Seed: f.Seed, Budget: f.Budget, Shared: len(f.wanted) == 1 && f.wanted[0].Symbol != "", Tested: tested, Log: trace.Printf,
+		Clock:    in.Spent,
 		Progress: func(symbol string, fraction float64) { f.report(f.job, 0.1+0.6*fraction, "searching "+symbol) },
 	}
 	if f.spareCores {

@@ -15,7 +15,7 @@ func (f *fileRun) writeGivenCall(ctx context.Context) error {
 	if err != nil {
 		return requestError{fmt.Errorf("cannot read the call: %w", err)}
 	}
-	f.search = search.New(ctx, f.session.Unit, search.Options{Worker: f.session.Worker})
+	f.search = search.New(ctx, f.session.Unit, search.Options{Worker: f.session.Worker, Clock: f.session.Spent})
 	observed, err := f.search.Observe(call)
 	if err != nil {
 		return requestError{fmt.Errorf("cannot test %s: %w", f.Call, err)}

@@ -16,7 +16,7 @@ import (
 var layers = map[string]int{"cmd": 5, "bench": 5, "lsp": 4, "codeactions": 3, "generator": 2, "tdd": 2, "editors": 1, "internal": 0}
 
 // pure packages make the search. They do no I/O and know no language.
-var pure = []string{"plan", "oracle", "inputs", "search", "naming", "fixtures"}
+var pure = []string{"plan", "oracle", "inputs", "search", "naming", "fixtures", "untried", "fault"}
 
 var languages = []string{"python", "js", "golang"}
 

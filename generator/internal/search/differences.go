@@ -222,6 +222,7 @@ func (c *Comparison) side(x *explorer, p pair, own, other *entry) Side {
 	// The test is printed for today's code, so it takes today's plan and probes.
 	pinned := *own
 	pinned.plan.Steps = p.plan.Steps[:min(len(own.plan.Steps), telling.Step+1)]
+	pinned.plan.Mocks = slices.Concat(p.after.plan.Mocks, mocksAmong(p.plan, lacking(p.after.plan, p.before.outcome.Used)))
 	pinned.plan = markIdle(pinned.plan, plan.Outcome{Calls: slices.Concat(p.before.outcome.Calls, p.after.outcome.Calls)})
 	pinned.outcome.Hits, pinned.outcome.Around, pinned.outcome.Infected = p.after.outcome.Hits, nil, nil
 	pinned.checks = slices.DeleteFunc(slices.Clone(own.checks), func(check plan.Check) bool {

@@ -8,6 +8,7 @@ import (
 	"assay/generator/internal/inputs"
 	"assay/generator/internal/oracle"
 	"assay/generator/internal/plan"
+	"assay/generator/internal/untried"
 )
 
 // maxExpected bounds the text of a test's expected values.
@@ -27,6 +28,19 @@ type entry struct {
 	documented bool
 	// unstable marks a plan on which the witnesses disagreed.
 	unstable bool
+	// hazard, if set, is an effect that the plan could have on another machine.
+	hazard *untried.Hazard
+	// unguarded lists the dependencies that it must mock, and does not.
+	unguarded []string
+	// pins are the dependencies whose mocks would fix what it reads.
+	pins []string
+	// secretive marks a plan whose inputs were copied from a secret's decoy.
+	secretive bool
+}
+
+// forbidden reports whether no test may make the entry's call, whatever its result.
+func (e *entry) forbidden() bool {
+	return len(e.outcome.Effects) > 0 || len(e.unguarded) > 0 || e.hazard != nil || e.secretive
 }
 
 func (e *entry) usable() bool { return len(e.checks) > 0 && !e.unstable }
@@ -87,11 +101,15 @@ func (s *Search) newEntry(source *inputs.Source, p plan.Plan, o plan.Outcome) *e
 	slices.Sort(o.Around)
 	slices.Sort(o.Infected)
 	p = markIdle(p, o)
-	e := &entry{plan: p, outcome: o}
-	if o.Status != "" || len(o.Steps) <= p.Focus || len(o.Effects) > 0 || len(unmocked(p, o)) > 0 {
+	verdict := s.untried.Judge(p, o)
+	e := &entry{plan: p, outcome: o, hazard: verdict.Hazard, pins: verdict.Pins, unguarded: lacking(p, slices.Concat(o.Used, verdict.Guards))}
+	if s.HasDecoy != nil {
+		p.Walk(func(v plan.Value) { e.secretive = e.secretive || s.HasDecoy(v.Text) })
+	}
+	if o.Status != "" || len(o.Steps) <= p.Focus || e.forbidden() {
 		return e
 	}
-	e.plan.Mocks = slices.DeleteFunc(slices.Clone(p.Mocks), func(m plan.Field) bool { return !slices.Contains(o.Used, m.Name) })
+	e.plan.Mocks = mocksAmong(p, slices.Concat(o.Used, verdict.Guards, verdict.Pins))
 	e.plan.Walk(func(v plan.Value) { e.offType = e.offType || v.OffType })
 	e.failure = failureOf(e.focus())
 	if thrown := e.focus().Thrown; thrown != nil {
@@ -102,7 +120,9 @@ func (s *Search) newEntry(source *inputs.Source, p plan.Plan, o plan.Outcome) *e
 	} else if last := len(o.Steps) - 1; o.Steps[last].Thrown != nil {
 		return e
 	}
-	checks := oracle.Checks(s.unit, e.plan, o)
+	// A mock that only stands guard may well be called on another machine.
+	touched := plan.Plan{Steps: e.plan.Steps, Focus: p.Focus, Mocks: mocksAmong(p, o.Used)}
+	checks := oracle.Checks(s.unit, touched, o)
 	if size := expectedSize(checks); oracle.Assertable(checks) && size <= maxExpected {
 		e.checks = checks
 		e.cost = source.Cost(e.plan) + float64(size)/80 + e.awkwardness()
@@ -173,14 +193,17 @@ func failureOf(r plan.StepResult) string {
 	return ""
 }
 
-func unmocked(p plan.Plan, o plan.Outcome) []string {
-	var ids []string
-	for _, id := range o.Used {
-		if !slices.ContainsFunc(p.Mocks, func(m plan.Field) bool { return m.Name == id }) {
-			ids = append(ids, id)
-		}
-	}
-	return ids
+func unmocked(p plan.Plan, o plan.Outcome) []string { return lacking(p, o.Used) }
+
+// lacking returns those of the dependencies that a plan does not mock.
+func lacking(p plan.Plan, ids []string) []string {
+	return slices.DeleteFunc(slices.Clone(ids), func(id string) bool {
+		return slices.ContainsFunc(p.Mocks, func(m plan.Field) bool { return m.Name == id })
+	})
+}
+
+func mocksAmong(p plan.Plan, ids []string) []plan.Field {
+	return slices.DeleteFunc(slices.Clone(p.Mocks), func(m plan.Field) bool { return !slices.Contains(ids, m.Name) })
 }
 
 func boolInt(b bool) int {

@@ -18,7 +18,7 @@ const (
 	batchTime = 200 * time.Millisecond
 	// maxRepairs bounds the reruns of one plan, each of which adds a mock, turns
 	// a string into a path, or drops a step that threw after the focus.
-	maxRepairs = 8
+	maxRepairs = 10
 )
 
 // evaluate runs plans and learns from them. The result has nil for a plan
@@ -75,9 +75,9 @@ func (x *explorer) try(plans []plan.Plan, trace bool) []*entry {
 
 // timed runs a batch, or the start of one, and charges for it.
 func (x *explorer) timed(runs []plan.Run) []plan.Outcome {
-	start := time.Now()
+	start := x.now()
 	outcomes := x.executeSome(x.Worker, runs)
-	x.pace = (x.pace + time.Since(start)/time.Duration(len(outcomes))) / 2
+	x.pace = (x.pace + (x.now()-start)/time.Duration(len(outcomes))) / 2
 	for _, o := range outcomes {
 		x.spent += 1 + len(o.Compares)/16 + len(o.Hits)/128
 		if fatal(o) {
@@ -91,18 +91,6 @@ func (x *explorer) timed(runs []plan.Run) []plan.Outcome {
 
 func (x *explorer) batchLimit() int { return int(min(batchSize, 1+batchTime/(x.pace+1))) }
 
-func (x *explorer) outOfTime() bool { return x.err != nil || time.Now().After(x.deadline) }
-
-// allow gives the next phase a share of the target's time, and whatever the
-// earlier ones left. So a busy machine changes a result as late as possible.
-func (x *explorer) allow(share float64) {
-	now := time.Now()
-	if x.working != nil {
-		x.working.saved = max(x.working.deadline.Sub(now), 0)
-	}
-	x.working, x.deadline = x, now.Add(x.saved+time.Duration(share*float64(x.allowance)))
-}
-
 // fatal reports whether an outcome was as costly as a restart.
 func fatal(o plan.Outcome) bool { return o.Restarted || o.Status == plan.OutOfMemory }
 
@@ -111,14 +99,8 @@ func (x *explorer) repair(p plan.Plan, o plan.Outcome) (plan.Plan, bool) {
 	if fatal(o) {
 		return p, false
 	}
-	repaired := false
-	for _, id := range unmocked(p, o) {
-		if mocked, ok := x.withMock(p, id); ok {
-			p, repaired = mocked, true
-		}
-	}
-	if repaired {
-		return p, true
+	if mocked, ok := x.withMocks(p, unmocked(p, o)); ok {
+		return mocked, true
 	}
 	for _, effect := range o.Effects {
 		if q, ok := x.aimAtTempFolder(p, effect); ok {
@@ -133,7 +115,7 @@ func (x *explorer) repair(p plan.Plan, o plan.Outcome) (plan.Plan, bool) {
 	if last := len(o.Steps) - 1; last > p.Focus && last < len(p.Steps) && (o.Steps[last].Thrown != nil || o.Status != "") {
 		return inputs.WithoutStep(p, last)
 	}
-	return p, false
+	return x.withMocks(p, x.untried.Judge(p, o).Guards)
 }
 
 // pathName matches the parameters whose folder the code may make first.

@@ -39,7 +39,8 @@ type explorer struct {
 	hazards  hazards
 
 	spent, progressAt int
-	deadline          time.Time
+	// deadline is by the search's own clock.
+	deadline time.Duration
 	// saved is the time that earlier phases did not use.
 	saved time.Duration
 	// pace is the recent time for one execution.

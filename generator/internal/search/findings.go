@@ -34,7 +34,9 @@ func (e *entry) trouble() string {
 		return "effect " + e.outcome.Effects[0].Via
 	case e.outcome.Status != "":
 		return string(e.outcome.Status)
-	case len(unmocked(e.plan, e.outcome)) > 0:
+	case e.secretive:
+		return "secret"
+	case e.forbidden():
 		return "unmocked"
 	}
 	return e.failure
@@ -63,7 +65,7 @@ func (x *explorer) guessed(e *entry) bool {
 
 // suspicious reports whether an entry shows a bug, and not just a bad input.
 func (x *explorer) suspicious(e *entry) bool {
-	if e.offType || e.unstable || len(e.outcome.Effects) > 0 || len(unmocked(e.plan, e.outcome)) > 0 {
+	if e.offType || e.unstable || e.forbidden() {
 		return false
 	}
 	switch e.outcome.Status {
@@ -167,7 +169,7 @@ func (x *explorer) findings() []Finding {
 		if key := e.trouble(); !fatal(e.outcome) {
 			e = x.shrink(e, func(c *entry) bool { return c.trouble() == key && x.suspicious(c) })
 		} else if !fatal(x.execute(x.Worker, []plan.Run{{Plan: e.plan}})[0]) {
-			// A busy machine can make any call late once.
+			// An earlier plan may have left the worker about to die.
 			continue
 		}
 		f := Finding{Plan: e.plan, Message: x.explain(e)}
@@ -192,13 +194,18 @@ func (x *explorer) explain(e *entry) string {
 	}
 	switch {
 	case e.unstable:
-		return "gives a different result from run to run"
+		return "gives a different result from run to run, or with another date, zone, locale or configuration"
 	case len(o.Effects) > 0:
 		return describeEffect(o.Effects[0])
 	case o.Status != "":
 		return statusPhrases[o.Status] + detail
-	case len(unmocked(e.plan, o)) > 0:
-		return fmt.Sprintf("uses %s, which assay cannot replace", plan.ShortName(unmocked(e.plan, o)[0]))
+	case e.secretive:
+		return "takes a value from a file that git ignores, which no test may hold"
+	case e.hazard != nil:
+		return fmt.Sprintf("reads %s, so on another machine it may get to code that %s, and assay can neither fix the one nor mock the other",
+			e.hazard.Read, describeEffect(e.hazard.Effect))
+	case len(e.unguarded) > 0:
+		return fmt.Sprintf("uses %s, which assay cannot replace", plan.ShortName(e.unguarded[0]))
 	case e.focus().Thrown != nil:
 		thrown := e.focus().Thrown.Value
 		return strings.TrimSuffix("crashes with "+strings.TrimPrefix(plan.ShortName(thrown.Name)+": "+firstLine(thrown.Text), ": "), ": ")
@@ -220,6 +227,7 @@ func describeEffect(effect plan.Effect) string {
 	verb, ok := map[string]string{
 		"read": "reads files", "write": "writes or deletes files", "network": "opens a network connection",
 		"process": "starts a process", "environment": "uses the environment",
+		"state": "changes shared state that assay cannot restore",
 	}[effect.Kind]
 	if !ok {
 		verb = "has an effect"
@@ -250,7 +258,7 @@ func (x *explorer) obstacle() string {
 	// The plan that got furthest says most.
 	weight := func(e *entry) int {
 		returned := e.outcome.Status == "" && e.focus().Thrown == nil
-		return len(e.outcome.Hits) + 1500*boolInt(returned) + 3000*boolInt(e.unstable) + 2000*boolInt(len(e.outcome.Effects) > 0) + 1000*boolInt(x.suspicious(e))
+		return len(e.outcome.Hits) + 1500*boolInt(returned) + 3000*boolInt(e.unstable) + 2000*boolInt(e.forbidden()) + 1000*boolInt(x.suspicious(e))
 	}
 	e := slices.MaxFunc(x.troubles, func(a, b *entry) int { return weight(a) - weight(b) })
 	return "it " + x.explain(e) + "; " + x.remedy(e)
@@ -260,7 +268,9 @@ func (x *explorer) remedy(e *entry) string {
 	switch {
 	case e.unstable:
 		return "pass the clock, the random source or the shared state in as a parameter"
-	case len(e.outcome.Effects) > 0, len(unmocked(e.plan, e.outcome)) > 0:
+	case e.secretive, len(e.outcome.Effects) > 0 && e.outcome.Effects[0].Kind == "state":
+		return "pass the setting or the state in as a parameter"
+	case e.forbidden():
 		return "pass the path, client or runner in as a parameter, so that a test can replace it"
 	case e.outcome.Status == plan.Exited:
 		return "return or throw instead, and exit in the caller"

@@ -38,7 +38,7 @@ func (s *Search) Observe(call plan.Plan) (*Observation, error) {
 	switch {
 	case e == nil:
 		return nil, errors.Join(s.err, errors.New("it could not be run"))
-	case e.outcome.Status != "" || len(e.outcome.Effects) > 0 || len(unmocked(e.plan, e.outcome)) > 0:
+	case e.outcome.Status != "" || e.forbidden():
 		return nil, fmt.Errorf("it %s, which a test must not do", x.explain(e))
 	}
 	return &Observation{&Report{Target: x.target, explorer: x}, e.focus().Value, e}, nil
@@ -50,7 +50,7 @@ func (o *Observation) Stable() bool {
 		return false
 	}
 	settled := o.Report.explorer.settle(o.entry)
-	return settled != nil && !slices.ContainsFunc(settled.checks, func(c plan.Check) bool { return c.Want.Has(plan.Opaque) })
+	return settled != nil && len(settled.plan.Mocks) == 0 && !slices.ContainsFunc(settled.checks, func(c plan.Check) bool { return c.Want.Has(plan.Opaque) })
 }
 
 // Gives reports whether the call's result is what a literal from a test says.

@@ -2,7 +2,6 @@ package search
 
 import (
 	"slices"
-	"time"
 
 	"assay/generator/internal/inputs"
 	"assay/generator/internal/oracle"
@@ -75,11 +74,6 @@ func (s *Search) fight(duels []duel) []plan.Outcome {
 		}
 	}
 	return outcomes
-}
-
-// overdue reports whether the phase under way is well past its time.
-func (s *Search) overdue() bool {
-	return s.hurried && s.working != nil && time.Since(s.working.deadline) > s.allowance/10
 }
 
 // victims returns those of the mutants on which a test of e would fail.

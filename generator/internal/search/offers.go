@@ -16,7 +16,7 @@ type offer struct {
 }
 
 func (x *explorer) noteOffers(e *entry) {
-	for _, id := range e.outcome.Offered {
+	for _, id := range slices.Concat(e.outcome.Offered, lacking(e.plan, e.pins)) {
 		if !e.offType && !slices.ContainsFunc(x.offers, func(o offer) bool { return o.id == id }) {
 			x.offers = append(x.offers, offer{id, e})
 		}
@@ -48,6 +48,16 @@ func (x *explorer) takeOffers() {
 		}
 		x.pursue(0.3)
 	}
+}
+
+// withMocks is withMock for several dependencies, and reports whether any was new.
+func (x *explorer) withMocks(p plan.Plan, ids []string) (_ plan.Plan, added bool) {
+	for _, id := range ids {
+		if mocked, ok := x.withMock(p, id); ok {
+			p, added = mocked, true
+		}
+	}
+	return p, added
 }
 
 // withMock returns a plan with the plain mock of a dependency, if that is new to it.

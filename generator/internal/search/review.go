@@ -25,14 +25,14 @@ func (s *Search) Replay(fresh Executor, reports []*Report) {
 			cases, runs = append(cases, c), append(runs, plan.Run{Plan: c.Plan})
 		}
 	}
-	var start time.Time
-	for round := 0; len(runs) > 0 && (round < 2 || round < replayRounds && time.Since(start) < replayTime); round++ {
+	var start time.Duration
+	for round := 0; len(runs) > 0 && (round < 2 || round < replayRounds && s.now()-start < replayTime); round++ {
 		for i, o := range s.execute(fresh, runs) {
 			cases[i].entry.checks = stableChecks(cases[i].entry, o)
 			cases[i].publish()
 		}
 		if round == 0 {
-			start = time.Now()
+			start = s.now()
 		}
 	}
 	for _, r := range reports {

@@ -3,7 +3,7 @@
 // plan.Unit, and an Executor that runs plans.
 //
 // Work is counted in executions, so that one seed gives one result. The clock
-// is only a backstop for slow code.
+// is only a backstop for slow code, and it stands still while the code waits for a core.
 package search
 
 import (
@@ -11,8 +11,10 @@ import (
 	"slices"
 	"time"
 
+	"assay/generator/internal/fault"
 	"assay/generator/internal/inputs"
 	"assay/generator/internal/plan"
+	"assay/generator/internal/untried"
 )
 
 // Executor runs plans in order. It may return early, after the outcome of a
@@ -24,10 +26,13 @@ type Executor interface {
 // Options configure a Search.
 type Options struct {
 	Worker Executor
-	// Witnesses run under other clocks, time zones and hash seeds. A test
-	// asserts only what they all agree on.
+	// Witnesses imitate other machines. A test asserts only what they all agree on.
 	Witnesses []Executor
-	Seed      int64
+	// Clock returns the time that the executors have spent. Nil counts none.
+	Clock func() time.Duration
+	// HasDecoy, if set, reports whether a text shows what stands in for a secret.
+	HasDecoy func(text string) bool
+	Seed     int64
 	// Budget bounds the whole search. Zero leaves only the bound for each target.
 	Budget time.Duration
 	// Shared says that the user asked for the targets as one, so they divide one target's time.
@@ -49,6 +54,9 @@ type Search struct {
 	ctx     context.Context
 	unit    *plan.Unit
 	library *inputs.Library
+	untried *untried.Analysis
+	// executions counts the plans that have run.
+	executions int
 	// err is the first failure of an executor. It ends every loop.
 	err error
 
@@ -91,7 +99,7 @@ func New(ctx context.Context, unit *plan.Unit, options Options) *Search {
 		unit.Dependency = func(string) *plan.Dependency { return nil }
 	}
 	s := &Search{
-		Options: options, ctx: ctx, unit: unit, library: inputs.NewLibrary(unit), allowance: targetAllowance,
+		Options: options, ctx: ctx, unit: unit, library: inputs.NewLibrary(unit), untried: untried.New(unit), allowance: targetAllowance,
 		explorers: map[*plan.Callable]*explorer{}, public: map[int]bool{},
 		touched: make([]bool, len(unit.Probes)), sites: map[int]*site{},
 		reached: make([]bool, len(unit.Probes)), failures: make([]int, len(unit.Probes)), covered: make([]bool, len(unit.Probes)),
@@ -116,6 +124,14 @@ type Report struct {
 	Obstacle string
 
 	explorer *explorer
+}
+
+// Protect does some work on the target. A fault of assay's own in it costs the
+// target its tests, and leaves the others theirs.
+func (r *Report) Protect(work func()) {
+	if err := fault.Catch(work); err != nil {
+		*r = Report{Target: r.Target, Obstacle: err.Error()}
+	}
 }
 
 // Pin adds regression cases, in place of any others that make the same calls.
@@ -144,16 +160,17 @@ func (s *Search) Run(targets []*plan.Target) []*Report {
 			if s.Progress != nil && to > from {
 				s.Progress(r.Target.Symbol, from+(to-from)*float64(i)/float64(len(reports)))
 			}
-			before := r.explorer.spent
-			if work(r); s.Log != nil && r.explorer.spent > before {
-				s.Log("%s %s: %d executions, %d cases", phase, r.Target.Symbol, r.explorer.spent-before, len(r.explorer.chosen))
+			x, before := r.explorer, r.explorer.spent
+			r.Protect(func() { work(r) })
+			if s.Log != nil && x.spent > before {
+				s.Log("%s %s: %d executions, %d cases", phase, r.Target.Symbol, x.spent-before, len(x.chosen))
 			}
 		}
 	}
 	for i, t := range targets {
 		reports[i] = &Report{Target: t, Obstacle: t.Skip}
 		if t.Skip == "" {
-			reports[i].explorer = s.explorerFor(t)
+			reports[i].Protect(func() { reports[i].explorer = s.explorerFor(t) })
 		}
 	}
 	each("explored", 0, 0.5, func(r *Report) { r.explorer.explore() })
@@ -197,6 +214,7 @@ func (s *Search) execute(on Executor, runs []plan.Run) []plan.Outcome {
 func (s *Search) executeSome(on Executor, runs []plan.Run) []plan.Outcome {
 	if s.err == nil {
 		outcomes, err := on.Run(s.ctx, runs)
+		s.executions += len(outcomes)
 		if s.err = err; err == nil {
 			return outcomes
 		}

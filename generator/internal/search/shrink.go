@@ -4,7 +4,6 @@ import (
 	"slices"
 
 	"assay/generator/internal/inputs"
-	"assay/generator/internal/oracle"
 	"assay/generator/internal/plan"
 )
 
@@ -82,37 +81,4 @@ func (x *explorer) simplest(e *entry, probes, mutants []int) *entry {
 		}
 		return ok
 	})
-}
-
-// settle returns e with only the checks that hold every time and under every
-// witness, or nil if too little is left.
-func (x *explorer) settle(e *entry) *entry {
-	// Go's maps change their order from run to run, but seldom when they are small.
-	repeats := max(min(8, x.batchLimit()/4), 1)
-	outcomes := x.execute(x.Worker, slices.Repeat([]plan.Run{{Plan: e.plan}}, repeats))
-	for _, witness := range x.Witnesses {
-		outcomes = append(outcomes, x.execute(witness, []plan.Run{{Plan: e.plan}})...)
-	}
-	settled := *e
-	for _, o := range outcomes {
-		settled.checks = stableChecks(&settled, o)
-	}
-	if settled.checks == nil {
-		e.unstable = true
-		x.noteTrouble(e)
-		return nil
-	}
-	return &settled
-}
-
-// stableChecks returns the checks of e that survive another run, or nil.
-func stableChecks(e *entry, o plan.Outcome) []plan.Check {
-	if len(o.Effects) > 0 || len(unmocked(e.plan, o)) > 0 {
-		return nil
-	}
-	checks := oracle.Stable(e.checks, o)
-	if !oracle.Assertable(checks) || e.telling() && !slices.ContainsFunc(checks, oracle.Telling) {
-		return nil
-	}
-	return checks
 }

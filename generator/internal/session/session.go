@@ -143,6 +143,14 @@ func (s *Session) Witnesses() (witnesses []*worker.Worker, replayer *worker.Work
 	return s.witnesses, s.replayer, nil
 }
 
+// Spent returns the time that the workers' runs would take on an idle machine.
+func (s *Session) Spent() (total time.Duration) {
+	for _, w := range s.workers {
+		total += w.Spent()
+	}
+	return total
+}
+
 func (s *Session) dismissReplayer() {
 	if s.replayer != nil {
 		s.replayer.Close()
@@ -172,12 +180,10 @@ func (s *Session) folder(name string) (string, error) {
 }
 
 func (s *Session) tool(ctx context.Context, dir string, argv []string, stdin []byte) ([]byte, error) {
-	ctx, cancel := context.WithTimeout(ctx, toolLimit)
-	defer cancel()
 	policy := confine.Policy{Home: filepath.Join(s.scratch, "tool"), Unconfined: s.unconfined}
 	var stdout bytes.Buffer
 	stderr := proc.NewTail(2000)
-	code, err := proc.Starter(policy.Start).Run(ctx, proc.Cmd{
+	code, err := proc.Starter(policy.Start).Within(toolLimit).Run(ctx, proc.Cmd{
 		Argv: argv, Dir: dir, Env: s.Source.Project.Env(), Stdin: bytes.NewReader(stdin), Stdout: &stdout, Stderr: stderr,
 	})
 	if err == nil && code != 0 {

@@ -24,9 +24,10 @@ const (
 // process is one life of a worker. Only the goroutine that calls Run uses it.
 type process struct {
 	*proc.Process
-	requests, answers *os.File
-	lines             *bufio.Scanner
-	output            *proc.Tail
+	requests *os.File
+	answers  *answers
+	lines    *bufio.Scanner
+	output   *proc.Tail
 }
 
 func launch(ctx context.Context, start proc.Starter, cmd proc.Cmd) (*process, error) {
@@ -35,25 +36,27 @@ func launch(ctx context.Context, start proc.Starter, cmd proc.Cmd) (*process, er
 		return nil, err
 	}
 	defer func() { _ = theirRequests.Close() }()
-	answers, theirAnswers, err := os.Pipe()
+	pipe, theirAnswers, err := os.Pipe()
 	if err != nil {
 		return nil, errors.Join(err, requests.Close())
 	}
 	defer func() { _ = theirAnswers.Close() }()
 
-	p := &process{requests: requests, answers: answers, lines: bufio.NewScanner(answers), output: proc.NewTail(2000)}
+	p := &process{requests: requests, answers: &answers{pipe: pipe}, output: proc.NewTail(2000)}
+	p.lines = bufio.NewScanner(p.answers)
 	p.lines.Buffer(make([]byte, 64<<10), maxAnswer)
 	cmd.Stdout, cmd.Stderr, cmd.ExtraFiles = p.output, p.output, []*os.File{theirRequests, theirAnswers}
 	if p.Process, err = start(ctx, cmd); err != nil {
-		return nil, errors.Join(err, requests.Close(), answers.Close())
+		return nil, errors.Join(err, requests.Close(), pipe.Close())
 	}
+	p.answers.watch = p.Stopwatch()
 	return p, nil
 }
 
 // receive decodes the next answer. If none comes, it ends the process and says why.
 func (p *process) receive(into any, limit time.Duration) (status plan.Status, detail string) {
 	printed := p.output.Total()
-	_ = p.answers.SetReadDeadline(time.Now().Add(limit))
+	p.answers.await(limit)
 	// A scanner hands over a last, unfinished line together with its error.
 	if p.lines.Scan() && p.lines.Err() == nil {
 		err := json.Unmarshal(p.lines.Bytes(), into)
@@ -66,10 +69,7 @@ func (p *process) receive(into any, limit time.Duration) (status plan.Status, de
 	late := errors.Is(p.lines.Err(), os.ErrDeadlineExceeded)
 	if p.lines.Err() == nil {
 		// The pipe closed, so the process is on its way out. Let it say how.
-		select {
-		case <-p.Done():
-		case <-time.After(time.Second):
-		}
+		p.linger()
 	}
 	p.stop()
 	err, output := p.Wait(), strings.TrimSpace(p.output.String())
@@ -86,10 +86,22 @@ func (p *process) receive(into any, limit time.Duration) (status plan.Status, de
 	return plan.Crashed, strings.TrimSpace(err.Error() + "\n" + output)
 }
 
+// linger waits for the process to end by itself, unless it only closed its pipe.
+func (p *process) linger() {
+	watch := p.answers.watch
+	for due := watch.Elapsed() + time.Second; watch.Elapsed() < due; watch.Waited(rarestLook) {
+		select {
+		case <-p.Done():
+			return
+		case <-time.After(rarestLook):
+		}
+	}
+}
+
 // stop ends the process and waits for it. It may be called again.
 func (p *process) stop() {
 	p.Kill()
 	_ = p.Wait()
 	_ = p.requests.Close()
-	_ = p.answers.Close()
+	_ = p.answers.pipe.Close()
 }

@@ -13,6 +13,7 @@ import (
 	"assay/internal/proc"
 )
 
+// These are by the worker's proc.Stopwatch, so a busy machine does not shorten them.
 const (
 	loadLimit = 20 * time.Second
 	callLimit = 2 * time.Second
@@ -29,7 +30,11 @@ type Worker struct {
 	current *process
 	greeted bool
 	report  json.RawMessage
+	spent   time.Duration
 }
+
+// Spent returns the time that its runs and restarts would take on an idle machine.
+func (w *Worker) Spent() time.Duration { return w.spent }
 
 // Start starts a worker in home, and does not wait for it to load. The
 // variables in env come after the spec's own. The context bounds its life.
@@ -72,6 +77,9 @@ func (w *Worker) Ready(ctx context.Context) (json.RawMessage, error) {
 	case hello.Error != "":
 		return nil, errors.New(hello.Error)
 	}
+	if w.report != nil {
+		w.spent += w.current.answers.watch.Elapsed()
+	}
 	w.greeted, w.report = true, hello.Report
 	return w.report, nil
 }
@@ -102,6 +110,8 @@ func (w *Worker) Run(ctx context.Context, runs []plan.Run) ([]plan.Outcome, erro
 		}
 	}
 	p, sent := w.current, make(chan struct{})
+	start := p.answers.watch.Elapsed()
+	defer func() { w.spent += p.answers.watch.Elapsed() - start }()
 	go func() {
 		defer close(sent)
 		// A failure to write shows as a missing answer.
