@@ -50,8 +50,8 @@ type GateRequest struct {
 }
 
 // Gate judges a change. It runs the project's tests, unconfined, in copies of the
-// repository, and leaves the working tree and the index as they are. An error
-// means that there is no verdict.
+// repository, and leaves the working tree, the index and the installed packages
+// as they are. An error means that there is no verdict.
 func Gate(ctx context.Context, request GateRequest) (*GateResult, error) {
 	dir, repo, err := openWorkspace(ctx, request.Workspace)
 	if err != nil {

@@ -1,5 +1,6 @@
 // Package confine runs a project's code so that it can change nothing outside
 // scratch space: no file, no other process, and nothing over the network.
+// A Shield, for a project's own tests, protects only the paths that it is given.
 //
 // On Unix a program starts through a second copy of the running binary, which
 // restricts itself in this package's init and then becomes the program. So any
@@ -11,7 +12,6 @@ import (
 	"errors"
 	"fmt"
 	"os"
-	"os/exec"
 	"path/filepath"
 	"slices"
 	"strings"
@@ -85,11 +85,8 @@ func (p Policy) startWith(ctx context.Context, c proc.Cmd, start launcher) (*pro
 	if err != nil {
 		return nil, fmt.Errorf("cannot confine %s: %w", c.Argv[0], err)
 	}
-	c.Argv = slices.Clone(c.Argv)
-	if name := c.Argv[0]; filepath.Base(name) == name {
-		if c.Argv[0], err = exec.LookPath(name); err != nil {
-			return nil, fmt.Errorf("cannot start %s: %w", name, err)
-		}
+	if c.Argv, err = located(c.Argv); err != nil {
+		return nil, err
 	}
 	c.Env = append(scrubbed(os.Environ(), p.Home), c.Env...)
 	process, err := start(ctx, p, c)
@@ -119,14 +116,8 @@ func (p Policy) resolved() (_ Policy, err error) {
 			return p, err
 		}
 	}
-	p.Home, p.Writable = paths[0], nil
 	// Nested paths are dropped: each would be a mount, and a rename cannot cross mounts.
-	slices.Sort(paths)
-	for _, path := range paths {
-		if !beneath(p.Writable, path) {
-			p.Writable = append(p.Writable, path)
-		}
-	}
+	p.Home, p.Writable = paths[0], outermost(paths)
 	return p, nil
 }
 

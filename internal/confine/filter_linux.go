@@ -53,8 +53,9 @@ func each(answer uint32, calls ...uint32) []rule {
 	return rules
 }
 
-// assemble turns rules into classic BPF.
-func assemble(rules []rule) []unix.SockFilter {
+// assemble turns rules into classic BPF. Another calling convention numbers its
+// calls differently, so all of those get the answer foreign.
+func assemble(rules []rule, foreign uint32) []unix.SockFilter {
 	const (
 		load   = unix.BPF_LD | unix.BPF_W | unix.BPF_ABS
 		and    = unix.BPF_ALU | unix.BPF_AND | unix.BPF_K
@@ -63,13 +64,12 @@ func assemble(rules []rule) []unix.SockFilter {
 		answer = unix.BPF_RET | unix.BPF_K
 		x32Bit = 1 << 30
 	)
-	// Another calling convention numbers its calls differently, so it gets none.
 	program := []unix.SockFilter{
 		{Code: load, K: offsetArch},
 		{Code: equal, K: auditArch, Jf: 2},
 		{Code: load, K: offsetCall},
 		{Code: above, K: x32Bit, Jf: 1},
-		{Code: answer, K: lack},
+		{Code: answer, K: foreign},
 	}
 	for _, r := range rules {
 		block := []unix.SockFilter{{Code: answer, K: r.answer}}
@@ -86,13 +86,12 @@ func assemble(rules []rule) []unix.SockFilter {
 
 // applySeccomp filters the calling thread. If any rule needs the referee, it
 // sends assay the descriptor on which the kernel will ask.
-func applySeccomp(o orders) error {
-	rules := filterRules(o)
+func applySeccomp(o orders, rules []rule, foreign uint32) error {
 	var flags uintptr
 	if slices.ContainsFunc(rules, func(r rule) bool { return r.answer == refer }) {
 		flags = unix.SECCOMP_FILTER_FLAG_NEW_LISTENER
 	}
-	code := assemble(rules)
+	code := assemble(rules, foreign)
 	program := unix.SockFprog{Len: uint16(len(code)), Filter: &code[0]}
 	listener, _, errno := unix.Syscall(unix.SYS_SECCOMP, unix.SECCOMP_SET_MODE_FILTER, flags, uintptr(unsafe.Pointer(&program)))
 	runtime.KeepAlive(code)

@@ -22,8 +22,7 @@ import (
 // covers what neither Landlock nor a namespace holds on this kernel.
 type referee struct {
 	orders
-	group    int
-	listener int
+	group int
 }
 
 // request is the kernel's seccomp_notif.
@@ -46,10 +45,10 @@ type response struct {
 }
 
 // serve answers until the group has ended. Without it every referred call fails.
-func (r referee) serve(done <-chan struct{}) {
-	defer func() { _ = unix.Close(r.listener) }()
+func serve(listener int, done <-chan struct{}, judge func(request) error) {
+	defer func() { _ = unix.Close(listener) }()
 	for {
-		ready := []unix.PollFd{{Fd: int32(r.listener), Events: unix.POLLIN}}
+		ready := []unix.PollFd{{Fd: int32(listener), Events: unix.POLLIN}}
 		_, _ = unix.Poll(ready, 1000)
 		select {
 		case <-done:
@@ -57,25 +56,25 @@ func (r referee) serve(done <-chan struct{}) {
 		default:
 		}
 		if ready[0].Revents&unix.POLLIN != 0 {
-			r.answer()
+			answer(listener, judge)
 		} else if ready[0].Revents != 0 {
 			return
 		}
 	}
 }
 
-func (r referee) answer() {
+func answer(listener int, judge func(request) error) {
 	var req request
-	if _, _, errno := unix.Syscall(unix.SYS_IOCTL, uintptr(r.listener), unix.SECCOMP_IOCTL_NOTIF_RECV, uintptr(unsafe.Pointer(&req))); errno != 0 {
+	if _, _, errno := unix.Syscall(unix.SYS_IOCTL, uintptr(listener), unix.SECCOMP_IOCTL_NOTIF_RECV, uintptr(unsafe.Pointer(&req))); errno != 0 {
 		return // The caller was interrupted or killed.
 	}
 	resp := response{id: req.id, flags: unix.SECCOMP_USER_NOTIF_FLAG_CONTINUE}
-	if err := r.judge(req); err != nil {
+	if err := judge(req); err != nil {
 		errno := unix.EPERM
 		errors.As(err, &errno)
 		resp.errno, resp.flags = -int32(errno), 0
 	}
-	_, _, _ = unix.Syscall(unix.SYS_IOCTL, uintptr(r.listener), unix.SECCOMP_IOCTL_NOTIF_SEND, uintptr(unsafe.Pointer(&resp)))
+	_, _, _ = unix.Syscall(unix.SYS_IOCTL, uintptr(listener), unix.SECCOMP_IOCTL_NOTIF_SEND, uintptr(unsafe.Pointer(&resp)))
 }
 
 // judge returns nil to let the call proceed, or the error with which it fails.
@@ -114,7 +113,7 @@ func (r referee) judgeConnect(req request) error {
 		return nil
 	}
 	if path := cString(address[2:]); path != "" {
-		return r.judgePath(req, unix.AT_FDCWD, path, 0)
+		return r.judgePath(req, namedFile{dirFd: unix.AT_FDCWD, path: path})
 	}
 	if r.Landlock >= abiScopes { // Landlock holds abstract addresses.
 		return nil
@@ -123,47 +122,69 @@ func (r referee) judgeConnect(req request) error {
 }
 
 func (r referee) judgeFile(req request, call fileCall) error {
-	fd, path, flags := unix.AT_FDCWD, "", 0
+	named, err := req.file(call)
+	if err != nil {
+		return err
+	}
+	return r.judgePath(req, named)
+}
+
+// judgePath accepts a file in scratch space.
+func (r referee) judgePath(req request, named namedFile) error {
+	path, err := req.resolve(named)
+	if err == nil && !beneath(r.Writable, path) {
+		return unix.EPERM
+	}
+	return err
+}
+
+// namedFile is a file as a system call names it.
+type namedFile struct {
+	dirFd int
+	path  string
+	flags int // O_NOFOLLOW, if the call acts on a link itself
+}
+
+func (req request) file(call fileCall) (namedFile, error) {
+	named := namedFile{dirFd: unix.AT_FDCWD}
 	if call.fd != none {
-		fd = int(int32(req.args[call.fd]))
+		named.dirFd = int(int32(req.args[call.fd]))
 	}
 	if call.path != none && req.args[call.path] != 0 {
 		text, err := req.read(req.args[call.path], unix.PathMax)
 		if err != nil {
-			return err
+			return named, err
 		}
-		path = cString(text)
+		named.path = cString(text)
 	}
-	if path != "" && (call.onLink || call.flags != none && req.args[call.flags]&unix.AT_SYMLINK_NOFOLLOW != 0) {
-		flags = unix.O_NOFOLLOW
+	onLink := call.onLink || call.flags != none && req.args[call.flags]&unix.AT_SYMLINK_NOFOLLOW != 0
+	if named.path != "" && onLink {
+		named.flags = unix.O_NOFOLLOW
 	}
-	return r.judgePath(req, fd, path, flags)
+	return named, nil
 }
 
-// judgePath lets the kernel resolve path as the caller would, and accepts a file in scratch space.
-func (r referee) judgePath(req request, dirFd int, path string, flags int) error {
-	caller := fmt.Sprintf("/proc/%d/", req.thread)
+// resolve lets the kernel find a file as the caller would, and returns its real path.
+func (req request) resolve(named namedFile) (string, error) {
+	caller, path := fmt.Sprintf("/proc/%d/", req.thread), named.path
 	switch {
 	case strings.HasPrefix(path, "/proc/self/"): // glibc's way to change a file without following a link
 		path = caller + strings.TrimPrefix(path, "/proc/self/")
 	case strings.HasPrefix(path, "/"):
 		path = caller + "root" + path
-	case dirFd == unix.AT_FDCWD:
+	case named.dirFd == unix.AT_FDCWD:
 		path = caller + "cwd/" + path
 	case path == "":
-		path = fmt.Sprintf("%sfd/%d", caller, dirFd)
+		path = fmt.Sprintf("%sfd/%d", caller, named.dirFd)
 	default:
-		path = fmt.Sprintf("%sfd/%d/%s", caller, dirFd, path)
+		path = fmt.Sprintf("%sfd/%d/%s", caller, named.dirFd, path)
 	}
-	fd, err := unix.Open(path, unix.O_PATH|unix.O_CLOEXEC|flags, 0)
+	fd, err := unix.Open(path, unix.O_PATH|unix.O_CLOEXEC|named.flags, 0)
 	if err != nil {
-		return err
+		return "", err
 	}
 	defer func() { _ = unix.Close(fd) }()
-	if resolved, err := os.Readlink(fmt.Sprintf("/proc/self/fd/%d", fd)); err != nil || !beneath(r.Writable, resolved) {
-		return unix.EPERM
-	}
-	return nil
+	return os.Readlink(fmt.Sprintf("/proc/self/fd/%d", fd))
 }
 
 // read returns up to size bytes of the caller's memory.

@@ -105,13 +105,16 @@ func (k kernel) launch(ctx context.Context, p Policy, c proc.Cmd) (*proc.Process
 	}
 	process, listener, err := bounce(ctx, o, c)
 	if err == nil && listener >= 0 {
-		go referee{orders: o, group: process.Group(), listener: listener}.serve(process.Done())
+		go serve(listener, process.Done(), referee{orders: o, group: process.Group()}.judge)
 	}
 	return process, err
 }
 
 // restrict runs in the trampoline. Each step removes a right that the one before needs.
 func restrict(o orders) error {
+	if o.Free {
+		return shield(o)
+	}
 	// If the machine runs out of memory between two samples, this group goes first.
 	_ = os.WriteFile("/proc/self/oom_score_adj", []byte("1000"), 0)
 	if o.Landlock == 0 {
@@ -130,7 +133,7 @@ func restrict(o orders) error {
 	if err := applyLandlock(o); err != nil {
 		return fmt.Errorf("applying Landlock: %w", err)
 	}
-	if err := applySeccomp(o); err != nil {
+	if err := applySeccomp(o, filterRules(o), lack); err != nil {
 		return fmt.Errorf("applying seccomp: %w", err)
 	}
 	return nil

@@ -32,6 +32,12 @@ type orders struct {
 	Namespaces bool
 	Loopback   bool
 	Writable   []string
+
+	// Free is set for a Shield, which imposes no limits. Either Layers is its
+	// folder for overlays, or it is Refereed.
+	Free     bool
+	Layers   string
+	Refereed bool
 }
 
 func init() {
@@ -54,7 +60,12 @@ func init() {
 // become replaces this process with argv. With no argv it only tries the restrictions.
 func become(o orders, argv []string) error {
 	unix.CloseOnExec(o.Control)
-	if err := errors.Join(lowerLimit(unix.RLIMIT_FSIZE, maxFileBytes), lowerLimit(unix.RLIMIT_CORE, 0), restrict(o)); err != nil {
+	if !o.Free {
+		if err := errors.Join(lowerLimit(unix.RLIMIT_FSIZE, maxFileBytes), lowerLimit(unix.RLIMIT_CORE, 0)); err != nil {
+			return err
+		}
+	}
+	if err := restrict(o); err != nil {
 		return err
 	}
 	if len(argv) == 0 {

@@ -74,7 +74,7 @@ func (c *copier) entry(ctx context.Context, entry fs.DirEntry, from, to string) 
 	case entry.Type()&fs.ModeSymlink != 0:
 		return c.relink(from, to)
 	case entry.IsDir() && c.rules.linksFolder(from):
-		return os.Symlink(from, to)
+		return c.link(from, to)
 	case entry.IsDir():
 		c.spawn(ctx, from, to)
 	case entry.Type().IsRegular():
@@ -94,7 +94,7 @@ func (c *copier) file(from, to string) error {
 		return err
 	}
 	if info.Size() > c.rules.largestFile {
-		return os.Symlink(from, to)
+		return c.link(from, to)
 	}
 	dst, err := os.OpenFile(to, os.O_WRONLY|os.O_CREATE|os.O_EXCL, info.Mode().Perm()|0o600)
 	if err != nil {

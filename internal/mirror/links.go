@@ -25,7 +25,7 @@ func (m *Mirror) relink(from, to string) error {
 	if rel, ok := within(m.real, target); ok && isCopied(rel) {
 		target = filepath.Join(m.root, rel)
 	}
-	return os.Symlink(target, to)
+	return m.link(target, to)
 }
 
 func isCopied(rel string) bool {
@@ -54,7 +54,7 @@ func (m *Mirror) linkPackages(from, to string) error {
 		case entry.Type()&fs.ModeSymlink != 0:
 			err = m.relink(src, dst)
 		default:
-			err = os.Symlink(src, dst)
+			err = m.link(src, dst)
 		}
 		if err != nil {
 			return err

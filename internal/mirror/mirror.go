@@ -2,7 +2,7 @@
 // runner can work without touching the original.
 //
 // Sources and configuration are copied. Dependencies and bulky data are
-// symbolic links to the original, which only confinement protects from writes.
+// symbolic links to the original, which only package confine protects from writes.
 package mirror
 
 import (
@@ -13,6 +13,7 @@ import (
 	"os"
 	"path/filepath"
 	"strings"
+	"sync"
 )
 
 // Mirror is a copy of a project. Its owner removes it by removing the folder given to New.
@@ -20,6 +21,9 @@ type Mirror struct {
 	given string // the original root as the caller spelled it
 	real  string // the same with links resolved
 	root  string // its counterpart in the copy
+
+	mu     sync.Mutex
+	linked []string
 }
 
 // New copies root to a folder beneath dest, and then writes the overlay, whose

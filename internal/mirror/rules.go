@@ -25,8 +25,13 @@ var leftOut = map[string]bool{
 	".cache": true, ".vite": true, ".vite-temp": true, ".turbo": true, ".parcel-cache": true, ".nyc_output": true,
 }
 
-// installMarkers are found in Python and conda environments and in tagged build caches.
-var installMarkers = []string{"pyvenv.cfg", "conda-meta", "CACHEDIR.TAG"}
+// holdsPackages recognises a Python or conda environment, and Go's vendor.
+func holdsPackages(dir string) bool {
+	if filepath.Base(dir) == "vendor" && exists(filepath.Join(dir, "modules.txt")) {
+		return true
+	}
+	return exists(filepath.Join(dir, "pyvenv.cfg")) || exists(filepath.Join(dir, "conda-meta"))
+}
 
 // rules decide what is linked instead of copied.
 type rules struct {
@@ -53,15 +58,11 @@ func newRules(ctx context.Context, root string) rules {
 }
 
 func (r rules) linksFolder(dir string) bool {
-	for _, marker := range installMarkers {
-		if exists(filepath.Join(dir, marker)) {
-			return true
-		}
+	isBuildCache := exists(filepath.Join(dir, "CACHEDIR.TAG"))
+	if isBuildCache || holdsPackages(dir) {
+		return true
 	}
-	if filepath.Base(dir) == "vendor" {
-		return exists(filepath.Join(dir, "modules.txt")) || r.bulky(dir)
-	}
-	return r.ignored[dir] && r.bulky(dir)
+	return (r.ignored[dir] || filepath.Base(dir) == "vendor") && r.bulky(dir)
 }
 
 // bulky stops counting at the bound, so its cost does not grow with the folder.

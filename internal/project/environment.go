@@ -149,3 +149,15 @@ func (p *Project) checkPytest() error {
 		"run `" + p.InstallCommand("pytest") + "`, or name another Python as runtime in assay.toml",
 	}
 }
+
+// Environment returns the virtual or conda environment that a resolved Python
+// project runs in, or "".
+func (p *Project) Environment() string {
+	if p.Language != Python || !p.isIsolated() {
+		return ""
+	}
+	return p.prefix()
+}
+
+// SitePackages lists the folders that a resolved Python project imports packages from.
+func (p *Project) SitePackages() []string { return p.sitePackages }

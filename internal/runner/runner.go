@@ -37,7 +37,8 @@ type Request struct {
 	// the project's Workspace.
 	Mirror *mirror.Mirror
 	// Start confines whatever runs the project's code, and must add Cmd.Env to
-	// an environment of its own. Nil runs unconfined, in assay's environment.
+	// an environment of its own. Nil runs in assay's environment, free to change
+	// anything but the installed packages and what Mirror links to.
 	Start proc.Starter
 	// Scratch is a folder that Start lets programs write to. Without it a
 	// temporary one is used and removed, which rules out Coverage.
@@ -65,7 +66,7 @@ func Run(ctx context.Context, req Request) (*Report, error) {
 		defer remove()
 		r.Scratch = dir
 	}
-	err := r.prepare()
+	err := r.prepare(ctx)
 	if err == nil {
 		switch req.Project.Language {
 		case project.JavaScript:
@@ -99,9 +100,11 @@ type run struct {
 	coverageTool string
 	report       *Report
 	output       *proc.Tail
+	// start is Start, or else a shield.
+	start proc.Starter
 }
 
-func (r *run) prepare() error {
+func (r *run) prepare(ctx context.Context) error {
 	if r.Project.Runtime == "" {
 		if err := r.Project.Resolve(); err != nil {
 			return err
@@ -126,6 +129,10 @@ func (r *run) prepare() error {
 	err := os.MkdirAll(r.Scratch, 0o700)
 	if err == nil {
 		r.work, err = os.MkdirTemp(project.RealPath(r.Scratch), "run")
+	}
+	r.start = r.Start
+	if r.start == nil {
+		r.start = r.shield(ctx).Start
 	}
 	return err
 }
@@ -176,7 +183,7 @@ func (r *run) reporter(name string) (string, error) {
 func (r *run) exec(ctx context.Context, c proc.Cmd) (exitCode int, err error) {
 	c.Env = slices.Concat([]string{"NO_COLOR=1"}, r.Project.Env(), c.Env)
 	if r.Start == nil {
-		c.Env = append(os.Environ(), c.Env...)
+		c.Env = slices.Concat(os.Environ(), r.installerSettings(), c.Env)
 	}
 	if c.Dir == "" {
 		c.Dir = r.root
@@ -187,7 +194,7 @@ func (r *run) exec(ctx context.Context, c proc.Cmd) (exitCode int, err error) {
 			*stream = r.output
 		}
 	}
-	code, err := r.Start.Run(ctx, c)
+	code, err := r.start.Run(ctx, c)
 	if err == nil && code == 127 && len(c.Argv) == 3 && slices.Equal(c.Argv, shell(c.Argv[2])) {
 		err = fmt.Errorf("`%s` names a program that is not installed: %s", c.Argv[2], tidy(r.output.String()))
 	}
