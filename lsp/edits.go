@@ -6,7 +6,6 @@ import (
 	"errors"
 	"fmt"
 	"os"
-	"path/filepath"
 	"time"
 	"unicode/utf8"
 
@@ -15,6 +14,7 @@ import (
 
 	"assay/codeactions"
 	"assay/internal/diagnostics"
+	"assay/internal/save"
 )
 
 var byteOrderMark = []byte("\ufeff")
@@ -40,6 +40,7 @@ func (s *server) apply(ctx context.Context, label string, edits []codeactions.Ed
 		case isOpen && !diagnostics.SameText(saved, current):
 			return fmt.Errorf("%s has unsaved changes and this editor takes no edits; save it and run the action again", edit.Path)
 		default:
+			edit.Before = saved // The editor's text may lack the file's byte-order mark.
 			written = append(written, edit)
 		}
 	}
@@ -50,10 +51,7 @@ func (s *server) apply(ctx context.Context, label string, edits []codeactions.Ed
 		return err
 	}
 	for _, edit := range written {
-		if err := os.MkdirAll(filepath.Dir(edit.Path), 0o777); err != nil {
-			return err
-		}
-		if err := os.WriteFile(edit.Path, edit.After, 0o666); err != nil {
+		if err := save.File(edit.Path, edit.After, edit.Before); err != nil {
 			return err
 		}
 	}
@@ -118,7 +116,7 @@ func settle(edit codeactions.Edit, applied bool) {
 	case err != nil || info.Size() > 0:
 	case !applied:
 		_ = os.Remove(edit.Path)
-	case os.WriteFile(edit.Path, edit.After, 0o666) == nil:
+	case save.File(edit.Path, edit.After, nil) == nil:
 		// With its time unchanged, saving the buffer raises no conflict.
 		_ = os.Chtimes(edit.Path, time.Time{}, info.ModTime())
 	}

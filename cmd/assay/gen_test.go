@@ -141,10 +141,14 @@ func TestGenHoldsACriticalPathToEveryBranch(t *testing.T) {
 	}
 }
 
-func TestSaveLeavesAFileThatChangedMeanwhile(t *testing.T) {
-	dir := testkit.Dir(t, map[string]string{"a_test.py": "the user's new text"})
-	err := saveFile(filepath.Join(dir, "a_test.py"), "generated", []byte("old text"))
-	if err == nil || testkit.Read(t, dir, "a_test.py") != "the user's new text" {
-		t.Errorf("err = %v", err)
+func TestGenRefusesAReadOnlyTestFile(t *testing.T) {
+	const own = "def test_mine():\n    assert 1 + 1 == 2\n"
+	dir := testkit.Project(t, "pytest", map[string]string{"a.py": "def double(n: int) -> int:\n    return 2 * n\n", "test_a.py": own})
+	if err := os.Chmod(filepath.Join(dir, "test_a.py"), 0o444); err != nil {
+		t.Fatal(err)
+	}
+	_, stderr, code := runGen(t, dir, "a.py")
+	if code != exitFailed || !strings.Contains(stderr, "test_a.py: it is read-only") || testkit.Read(t, dir, "test_a.py") != own {
+		t.Errorf("exit %d: %s", code, stderr)
 	}
 }

@@ -10,6 +10,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"assay/editors/skills"
+	"assay/internal/save"
 )
 
 func newSkillCommand() *cobra.Command {
@@ -52,7 +53,7 @@ func installSkills(cmd *cobra.Command, dir string, force bool) error {
 		}
 	}
 	for i, skill := range all {
-		if err := saveFile(paths[i], skill.Text, previous[i]); err != nil {
+		if err := save.File(paths[i], []byte(skill.Text), previous[i]); err != nil {
 			return err
 		}
 		fmt.Fprintln(cmd.OutOrStdout(), "Installed", paths[i])
