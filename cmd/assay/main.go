@@ -9,6 +9,9 @@ import (
 	"os"
 	"os/signal"
 	"syscall"
+
+	"assay/internal/fault"
+	"assay/internal/save"
 )
 
 // Every command exits with one of these.
@@ -26,10 +29,20 @@ func (c exitCode) Error() string { return fmt.Sprintf("exit status %d", int(c)) 
 func main() { os.Exit(run()) }
 
 func run() int {
-	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM, syscall.SIGHUP)
-	defer stop()
+	signals := make(chan os.Signal, 2)
+	signal.Notify(signals, os.Interrupt, syscall.SIGTERM, syscall.SIGHUP)
+	status, finished := untilInterrupted(signals, grace, execute)
+	if !finished {
+		// Child processes end with assay, and the next run removes its scratch space.
+		save.Halt()
+		fmt.Fprintln(os.Stderr, "assay: interrupted")
+	}
+	return status
+}
 
-	err := newRootCommand().ExecuteContext(ctx)
+func execute(ctx context.Context) int {
+	err := fault.Guard(func() error { return newRootCommand().ExecuteContext(ctx) })
+	var bug *fault.Error
 	var code exitCode
 	switch {
 	case err == nil:
@@ -38,6 +51,8 @@ func run() int {
 		return int(code)
 	case ctx.Err() != nil:
 		fmt.Fprintln(os.Stderr, "assay: interrupted")
+	case errors.As(err, &bug):
+		fmt.Fprintf(os.Stderr, "assay: %v\n%s", err, bug.Stack)
 	default:
 		fmt.Fprintln(os.Stderr, "assay:", err)
 	}
