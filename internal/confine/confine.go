@@ -26,6 +26,8 @@ var (
 	ErrMemory = errors.New("out of memory")
 	// ErrProcesses is wrapped by Wait when the program was ended for runaway forking.
 	ErrProcesses = errors.New("too many processes")
+	// ErrScratch is wrapped by Wait when the program was ended for what it wrote.
+	ErrScratch = errors.New("out of scratch space")
 )
 
 // Policy says what a program may do. It may always read and execute.
@@ -89,11 +91,13 @@ func (p Policy) startWith(ctx context.Context, c proc.Cmd, start launcher) (*pro
 		return nil, err
 	}
 	c.Env = append(scrubbed(os.Environ(), p.Home), c.Env...)
+	before := footprintOf(p.Writable)
 	process, err := start(ctx, p, c)
 	if err != nil {
 		return nil, err
 	}
 	go enforceLimits(process, p.MemoryBytes)
+	go boundScratch(process, p.Writable, before)
 	return process, nil
 }
 

@@ -109,6 +109,27 @@ func TestFileSizeIsBounded(t *testing.T) {
 	}
 }
 
+func TestScratchSpaceIsBounded(t *testing.T) {
+	// Reserving space is quicker than filling it. Each script waits to be stopped.
+	const reserve = "os.posix_fallocate(f.fileno(), 0, 200 << 20)"
+	for name, c := range map[string]struct{ script, want string }{
+		"large files":    {"for i in range(3): f = open(str(i), 'w'); " + reserve, "more than 512 MiB"},
+		"nameless files": {"for f in (held := [tempfile.TemporaryFile() for _ in range(3)]): " + reserve, "more than 512 MiB"},
+		"empty files":    {fmt.Sprintf("for i in range(%d): open(str(i), 'w')", maxScratchEntries+1), "more than 20000 files"},
+	} {
+		t.Run(name, func(t *testing.T) {
+			p := Policy{Home: scratch(t)}
+			argv := []string{testkit.Tool(t, "python"), "-c", "import os, tempfile, time\n" + c.script + "\ntime.sleep(120)"}
+			_, err := proc.Starter(p.Start).Run(t.Context(), proc.Cmd{Argv: argv, Dir: p.Home})
+			if !errors.Is(err, ErrScratch) || !strings.Contains(err.Error(), c.want) {
+				t.Errorf("got %v, want ErrScratch for %s", err, c.want)
+			}
+			// What was there before a program started is not held against it.
+			succeed(t, p.Start, proc.Cmd{Argv: []string{"sleep", "0.2"}})
+		})
+	}
+}
+
 func TestWritablePathsMayBeFilesLinksOrNested(t *testing.T) {
 	dir := testkit.Dir(t, map[string]string{"one file": "", "neighbour": "", "real/inner/a": ""})
 	must(t, os.Symlink("real", filepath.Join(dir, "link")))

@@ -2,6 +2,7 @@ package confine
 
 import (
 	"context"
+	"io/fs"
 	"time"
 
 	"assay/internal/proc"
@@ -19,3 +20,7 @@ func launch(ctx context.Context, _ Policy, c proc.Cmd) (*proc.Process, error) {
 
 // measure sees nothing on Windows, as probe says.
 func measure(int) usage { return usage{} }
+
+func namelessBytes(int) int64 { return 0 }
+
+func allocated(info fs.FileInfo) int64 { return info.Size() }

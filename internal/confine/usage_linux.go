@@ -74,3 +74,21 @@ func (u *usage) add(pid int) {
 		}
 	}
 }
+
+// namelessBytes sums the files that the group holds open and has removed, as
+// temporary files often are.
+func namelessBytes(group int) (total int64) {
+	seen := map[uint64]bool{}
+	for _, pid := range membersOf(group) {
+		dir := "/proc/" + strconv.Itoa(pid) + "/fd/"
+		descriptors, _ := os.ReadDir(dir)
+		for _, fd := range descriptors {
+			var stat unix.Stat_t
+			if unix.Stat(dir+fd.Name(), &stat) == nil && stat.Nlink == 0 && !seen[stat.Ino] {
+				seen[stat.Ino] = true
+				total += stat.Blocks * blockSize
+			}
+		}
+	}
+	return total
+}

@@ -26,3 +26,6 @@ func measure(group int) (used usage) {
 	}
 	return used
 }
+
+// namelessBytes cannot see the files that another process holds open here.
+func namelessBytes(int) int64 { return 0 }
