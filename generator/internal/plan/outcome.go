@@ -16,6 +16,8 @@ const (
 	Flooded Status = "flooded"
 	// OutOfMemory: the code passed the memory limit.
 	OutOfMemory Status = "memory"
+	// OutOfSpace: the code wrote more than scratch space takes.
+	OutOfSpace Status = "space"
 	// TimedOut: the worker gave no answer in time.
 	TimedOut Status = "timeout"
 	// Crashed: the worker died.

@@ -69,7 +69,7 @@ func (x *explorer) suspicious(e *entry) bool {
 		return false
 	}
 	switch e.outcome.Status {
-	case plan.Looped, plan.TimedOut, plan.Flooded, plan.OutOfMemory, plan.Crashed:
+	case plan.Looped, plan.TimedOut, plan.Flooded, plan.OutOfMemory, plan.OutOfSpace, plan.Crashed:
 		// Much work on a large number is no hang, nor is waiting for a fake to change its answer.
 		return !hasFake(e.plan) && largestNumber(e.plan) <= smallNumber && (!x.guessed(e) || x.shapeWorks(e) || len(x.pool) == 0)
 	case plan.Invalid, plan.Exited:
@@ -220,6 +220,7 @@ var statusPhrases = map[plan.Status]string{
 	plan.Exited:      "exits the process",
 	plan.Flooded:     "prints without end",
 	plan.OutOfMemory: "runs out of memory",
+	plan.OutOfSpace:  "writes too much",
 	plan.Crashed:     "crashes the process",
 }
 

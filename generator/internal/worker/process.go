@@ -28,6 +28,8 @@ type process struct {
 	answers  *answers
 	lines    *bufio.Scanner
 	output   *proc.Tail
+	// used says that it has answered a plan.
+	used bool
 }
 
 func launch(ctx context.Context, start proc.Starter, cmd proc.Cmd) (*process, error) {
@@ -76,6 +78,8 @@ func (p *process) receive(into any, limit time.Duration) (status plan.Status, de
 	switch {
 	case errors.Is(err, confine.ErrMemory), strings.Contains(output, "out of memory"), errors.Is(p.lines.Err(), bufio.ErrTooLong):
 		return plan.OutOfMemory, ""
+	case errors.Is(err, confine.ErrScratch):
+		return plan.OutOfSpace, err.Error()
 	case late && p.output.Total()-printed > floodBytes:
 		return plan.Flooded, ""
 	case late:

@@ -6,6 +6,7 @@ import (
 	"encoding/json"
 	"errors"
 	"fmt"
+	"os"
 	"slices"
 	"time"
 
@@ -26,6 +27,7 @@ type Worker struct {
 	life  context.Context
 	start proc.Starter
 	cmd   proc.Cmd
+	home  string
 	// current is nil between a death and the next request.
 	current *process
 	greeted bool
@@ -39,7 +41,7 @@ func (w *Worker) Spent() time.Duration { return w.spent }
 // Start starts a worker in home, and does not wait for it to load. The
 // variables in env come after the spec's own. The context bounds its life.
 func Start(ctx context.Context, start proc.Starter, spec Spec, home string, env ...string) (*Worker, error) {
-	w := &Worker{life: ctx, start: start, cmd: proc.Cmd{Argv: spec.Argv, Dir: home, Env: slices.Concat(spec.Env, env)}}
+	w := &Worker{life: ctx, start: start, home: home, cmd: proc.Cmd{Argv: spec.Argv, Dir: home, Env: slices.Concat(spec.Env, env)}}
 	if spec.Dir != "" {
 		w.cmd.Dir = spec.Dir
 	}
@@ -58,7 +60,12 @@ func (w *Worker) Ready(ctx context.Context) (json.RawMessage, error) {
 		}
 	}
 	if w.current == nil {
-		var err error
+		// What each dead process left would otherwise add up without bound.
+		_ = os.RemoveAll(w.home)
+		err := os.MkdirAll(w.home, 0o700)
+		if err != nil {
+			return nil, err
+		}
 		if w.current, err = launch(w.life, w.start, w.cmd); err != nil {
 			return nil, err
 		}
@@ -87,7 +94,7 @@ func (w *Worker) Ready(ctx context.Context) (json.RawMessage, error) {
 func loadError(status plan.Status, detail string) error {
 	cause := map[plan.Status]string{
 		plan.TimedOut: "hangs", plan.Flooded: "prints without end", plan.OutOfMemory: "runs out of memory",
-		plan.Exited: "exits", plan.Crashed: "crashes",
+		plan.OutOfSpace: "writes too much", plan.Exited: "exits", plan.Crashed: "crashes",
 	}[status]
 	if detail != "" {
 		detail = "\n" + detail
@@ -123,11 +130,17 @@ func (w *Worker) Run(ctx context.Context, runs []plan.Run) ([]plan.Outcome, erro
 	for range runs {
 		var o plan.Outcome
 		status, detail := p.receive(&o, callLimit)
+		if status == plan.OutOfSpace && p.used {
+			// Earlier plans may have filled it, so this one is tried in a new process.
+			w.current = nil
+			rest, err := w.Run(ctx, runs[len(outcomes):])
+			return append(outcomes, rest...), err
+		}
 		if status != "" {
 			w.current = nil
 			return append(outcomes, plan.Outcome{Status: status, Detail: detail, Restarted: true}), context.Cause(ctx)
 		}
-		outcomes = append(outcomes, o)
+		outcomes, p.used = append(outcomes, o), true
 	}
 	return outcomes, nil
 }

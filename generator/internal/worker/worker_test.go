@@ -2,6 +2,7 @@ package worker
 
 import (
 	"bufio"
+	"context"
 	"encoding/json"
 	"fmt"
 	"os"
@@ -10,6 +11,7 @@ import (
 	"time"
 
 	"assay/generator/internal/plan"
+	"assay/internal/confine"
 	"assay/internal/proc"
 )
 
@@ -36,6 +38,14 @@ func TestMain(m *testing.M) {
 			os.Exit(0)
 		case "crash":
 			panic("broken")
+		case "litter":
+			_ = os.WriteFile("litter", nil, 0o600)
+		case "write", "fill":
+			// It stands for a write that passes the bound, by itself or on top of the litter.
+			if _, err := os.Stat("litter"); err == nil || run.Steps[0].Call == "fill" {
+				_, _ = os.NewFile(5, "full").WriteString("x")
+				time.Sleep(time.Hour)
+			}
 		case "flood":
 			fmt.Print(strings.Repeat("x", 2*floodBytes))
 			fallthrough
@@ -46,13 +56,31 @@ func TestMain(m *testing.M) {
 	}
 }
 
+// stoppedWhenFull ends a stand-in as confinement would, once it writes to descriptor 5.
+func stoppedWhenFull(ctx context.Context, c proc.Cmd) (*proc.Process, error) {
+	ours, theirs, err := os.Pipe()
+	if err != nil {
+		return nil, err
+	}
+	defer theirs.Close()
+	c.ExtraFiles = append(c.ExtraFiles, theirs)
+	p, err := proc.Start(ctx, c)
+	go func() {
+		defer ours.Close()
+		if n, _ := ours.Read(make([]byte, 1)); n > 0 {
+			p.Stop(confine.ErrScratch)
+		}
+	}()
+	return p, err
+}
+
 func standIn(t *testing.T, mode string) *Worker {
 	t.Helper()
 	self, err := os.Executable()
 	if err != nil {
 		t.Fatal(err)
 	}
-	w, err := Start(t.Context(), proc.Start, Spec{Argv: []string{self}}, t.TempDir(), "STAND_IN="+mode)
+	w, err := Start(t.Context(), stoppedWhenFull, Spec{Argv: []string{self}}, t.TempDir(), "STAND_IN="+mode)
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -69,7 +97,7 @@ func calls(names ...string) []plan.Run {
 }
 
 func TestADeathNamesItsPlanAndCostsOneRestart(t *testing.T) {
-	for call, want := range map[string]plan.Status{"exit": plan.Exited, "crash": plan.Crashed, "hang": plan.TimedOut, "flood": plan.Flooded} {
+	for call, want := range map[string]plan.Status{"exit": plan.Exited, "crash": plan.Crashed, "hang": plan.TimedOut, "flood": plan.Flooded, "fill": plan.OutOfSpace} {
 		t.Run(call, func(t *testing.T) {
 			t.Parallel()
 			w := standIn(t, "serve")
@@ -81,6 +109,13 @@ func TestADeathNamesItsPlanAndCostsOneRestart(t *testing.T) {
 				t.Errorf("after the restart: %+v, %v", outcomes, err)
 			}
 		})
+	}
+}
+
+func TestAPlanIsNotBlamedForWhatOthersWrote(t *testing.T) {
+	outcomes, err := standIn(t, "serve").Run(t.Context(), calls("litter", "write", "last"))
+	if err != nil || len(outcomes) != 3 || outcomes[1].Detail != "write" || outcomes[2].Detail != "last" {
+		t.Errorf("got %+v, %v", outcomes, err)
 	}
 }
 
