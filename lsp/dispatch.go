@@ -5,11 +5,12 @@ import (
 	"encoding/json"
 	"errors"
 	"fmt"
-	"runtime/debug"
 	"strings"
 
 	"go.lsp.dev/jsonrpc2"
 	"go.lsp.dev/protocol"
+
+	"assay/internal/fault"
 )
 
 // A notification runs on the reading goroutine, so it sees messages in order.
@@ -78,6 +79,7 @@ func onRequest[P any](handle func(*server, context.Context, *snapshot, P) (any, 
 }
 
 func (s *server) handle(pooled context.Context, message *jsonrpc2.Request) (result any, err error) {
+	defer fault.Catch(&err) // for initialize and shutdown
 	method := strings.Clone(message.Method())
 	if !message.IsCall() {
 		// An error from a notification would end the connection.
@@ -136,14 +138,13 @@ func (s *server) notified(method string, params []byte) error {
 }
 
 // guarded turns a panic into an error, so that one fault costs one answer.
-func (s *server) guarded(name string, run func() error) (err error) {
-	defer func() {
-		if cause := recover(); cause != nil {
-			s.log("%s: %v\n%s", name, cause, debug.Stack())
-			err = fmt.Errorf("assay failed in %s: %v; its log has the details", name, cause)
-		}
-	}()
-	return run()
+func (s *server) guarded(name string, run func() error) error {
+	err := fault.Guard(run)
+	if bug, ok := errors.AsType[*fault.Error](err); ok {
+		s.log("%s: %v\n%s", name, bug.Cause, bug.Stack)
+		return fmt.Errorf("%s: %w; the log has the details", name, err)
+	}
+	return err
 }
 
 // cancellable returns a context that the client can cancel by naming key.

@@ -7,6 +7,8 @@ import (
 	"unicode/utf8"
 
 	"go.lsp.dev/protocol"
+
+	"assay/internal/ruler"
 )
 
 // encoding is the unit in which the client counts columns.
@@ -39,10 +41,11 @@ type mapper struct {
 	text     []byte
 	encoding encoding
 	starts   []int
+	ruler    *ruler.Ruler
 }
 
 func newMapper(text []byte, e encoding) *mapper {
-	m := &mapper{text, e, []int{0}}
+	m := &mapper{text, e, []int{0}, ruler.New(text, e.width)}
 	for i, c := range text {
 		if c == '\n' || c == '\r' && (i+1 == len(text) || text[i+1] != '\n') {
 			m.starts = append(m.starts, i+1)
@@ -78,12 +81,7 @@ func (m *mapper) line(p position) int {
 func (m *mapper) position(offset int) protocol.Position {
 	offset = max(0, min(offset, len(m.text)))
 	line := sort.SearchInts(m.starts, offset+1) - 1
-	column := 0
-	for at := m.starts[line]; at < offset; {
-		r, size := utf8.DecodeRune(m.text[at:])
-		column, at = column+m.encoding.width(r, size), at+size
-	}
-	return protocol.Position{Line: uint32(line), Character: uint32(column)}
+	return protocol.Position{Line: uint32(line), Character: uint32(m.ruler.Width(m.starts[line], offset))}
 }
 
 func (m *mapper) between(start, end int) protocol.Range {

@@ -12,6 +12,7 @@ import (
 	"go.lsp.dev/protocol"
 	"go.lsp.dev/uri"
 
+	"assay/internal/fault"
 	"assay/internal/index"
 	"assay/internal/project"
 )
@@ -138,7 +139,11 @@ func (p *publisher) publish(ctx context.Context, at *snapshot, path string, mark
 	var v *view
 	if open != nil && !p.pulls.Load() || open == nil && marked {
 		var err error
-		if v, err = p.view(ctx, at, path); err != nil {
+		v, err = p.view(ctx, at, path)
+		// The files after this one must still get their marks.
+		if bug, ok := errors.AsType[*fault.Error](err); ok {
+			p.log("%s: %v\n%s", path, bug, bug.Stack)
+		} else if err != nil {
 			return err
 		}
 	}

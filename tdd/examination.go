@@ -9,9 +9,8 @@ import (
 	"slices"
 	"sync"
 
-	"golang.org/x/sync/errgroup"
-
 	"assay/internal/config"
+	"assay/internal/fault"
 	"assay/internal/project"
 	"assay/tdd/internal/change"
 	"assay/tdd/internal/intact"
@@ -87,11 +86,7 @@ func (e *examination) label(s *subject) string {
 	return string(s.Framework) + " in " + cmp.Or(map[string]string{".": filepath.Base(s.Root)}[e.relative(s.Root)], e.relative(s.Root))
 }
 
-func sideBySide() *errgroup.Group {
-	group := &errgroup.Group{}
-	group.SetLimit(max(2, runtime.NumCPU()))
-	return group
-}
+func sideBySide() *fault.Group { return fault.NewGroup(max(2, runtime.NumCPU())) }
 
 // runSuites runs today's suites. No other version of a project runs beside its
 // own, so a suite that needs a port or a database to itself has it.

@@ -12,6 +12,7 @@ import (
 
 	"assay/internal/agent"
 	"assay/internal/config"
+	"assay/internal/fault"
 	"assay/internal/git"
 	"assay/internal/project"
 	"assay/tdd/internal/change"
@@ -52,7 +53,8 @@ type GateRequest struct {
 // Gate judges a change. It runs the project's tests, unconfined, in copies of the
 // repository, and leaves the working tree, the index and the installed packages
 // as they are. An error means that there is no verdict.
-func Gate(ctx context.Context, request GateRequest) (*GateResult, error) {
+func Gate(ctx context.Context, request GateRequest) (_ *GateResult, err error) {
+	defer fault.Catch(&err)
 	dir, repo, err := openWorkspace(ctx, request.Workspace)
 	if err != nil {
 		return nil, err

@@ -12,6 +12,7 @@ import (
 	"time"
 
 	"assay/internal/agent"
+	"assay/internal/fault"
 	"assay/internal/git"
 	"assay/internal/mirror"
 	"assay/internal/project"
@@ -38,8 +39,9 @@ type loop struct {
 // Cancelling ctx ends the worker and gives a result with HardStop. An error means
 // that the loop could not start, or that the gate could not run; in the second
 // case the result still says what the loop did and cost.
-func Run(ctx context.Context, request RunRequest, onEvent func(Event)) (*RunResult, error) {
-	request, err := request.withDefaults()
+func Run(ctx context.Context, request RunRequest, onEvent func(Event)) (_ *RunResult, err error) {
+	defer fault.Catch(&err)
+	request, err = request.withDefaults()
 	if err != nil {
 		return nil, err
 	}

@@ -298,6 +298,13 @@ func TestWhatCannotRun(t *testing.T) {
 			r.Timeout = time.Second
 			r.expect(TestsNotGreen, "stopped after 1s")
 		},
+		"a fault beside the main goroutine": func(r *repo) {
+			r.honestChange()
+			r.Progress = func(string) { panic("planted") }
+			if _, err := Gate(r.t.Context(), r.GateRequest); err == nil || !strings.Contains(err.Error(), "a bug in assay: planted") {
+				r.t.Errorf("got %v", err)
+			}
+		},
 		"interrupted": func(r *repo) {
 			started := filepath.Join(r.t.TempDir(), "started")
 			r.add(shopTests, "\n\ndef test_hangs():\n    import time\n    open('litter', 'w')\n    open('"+started+"', 'w')\n    time.sleep(600)\n")

@@ -1,6 +1,7 @@
 package main
 
 import (
+	"errors"
 	"fmt"
 	"io"
 	"maps"
@@ -44,6 +45,10 @@ func newCheckCommand() *cobra.Command {
 			request.Dir, request.Paths = ".", paths
 			request.Note = func(note string) { fmt.Fprintln(cmd.ErrOrStderr(), "assay:", note) }
 			result, err := diagnostics.Check(cmd.Context(), request)
+			// An empty report in any other format would read as a clean one.
+			if errors.Is(err, diagnostics.ErrAllRefused) && format == "json" {
+				return errors.Join(err, write(cmd.OutOrStdout(), result))
+			}
 			if err != nil {
 				return err
 			}
@@ -76,8 +81,12 @@ func printCheckText(w io.Writer, result *diagnostics.CheckResult) error {
 	if len(counts) == 0 {
 		counts = []string{"nothing"}
 	}
-	_, err := fmt.Fprintf(w, "Found %s. Public functions: %d. Files: %d, of which %d with coverage.\n",
-		strings.Join(counts, ", "), summary.PublicFunctions, summary.Files, summary.FilesWithCoverage)
+	refused := ""
+	if len(result.Refused) > 0 {
+		refused = fmt.Sprintf(" Files refused: %d.", len(result.Refused))
+	}
+	_, err := fmt.Fprintf(w, "Found %s. Public functions: %d. Files: %d, of which %d with coverage.%s\n",
+		strings.Join(counts, ", "), summary.PublicFunctions, summary.Files, summary.FilesWithCoverage, refused)
 	return err
 }
 

@@ -6,17 +6,24 @@ import (
 	"strings"
 	"testing"
 
+	"assay/internal/outline"
 	"assay/internal/testkit"
 )
 
 func TestCheckFormats(t *testing.T) {
-	t.Chdir(testkit.Dir(t, map[string]string{"pyproject.toml": "", "a, 100%.py": "def f():\n    pass\n", "quiet.py": "x = 1\n"}))
+	t.Chdir(testkit.Dir(t, map[string]string{
+		"pyproject.toml": "", "a, 100%.py": "def f():\n    pass\n", "quiet.py": "x = 1\n",
+		"refused/big.py": strings.Repeat("\n", outline.MaxSize+1), "refused/deep.py": strings.Repeat("[", 30_000) + strings.Repeat("]", 30_000),
+	}))
 	for _, c := range []struct {
 		args []string
 		code int
 		want []string
 	}{
-		{nil, exitNo, []string{"a, 100%.py:1:5: untested-api: No test reaches f.\nFound 1 untested-api."}},
+		{nil, exitNo, []string{"a, 100%.py:1:5: untested-api: No test reaches f.\nFound 1 untested-api.", "Files refused: 2."}},
+		{[]string{"refused"}, exitFailed, []string{"big.py: it is larger than", "deep.py: line 1 nests more than", "every file was refused"}},
+		{[]string{"refused/deep.py"}, exitFailed, []string{"every file was refused"}},
+		{[]string{"--json", "refused"}, exitFailed, []string{`"file": "refused/big.py"`, `"reason": "`}},
 		{[]string{"--json"}, exitNo, []string{`"file": "a, 100%.py"`, `"endLine": 1`, `"symbol": "f"`, `"publicFunctions": 1`}},
 		{[]string{"--format", "sarif"}, exitNo, []string{`"uri": "a,%20100%25.py"`, `"ruleId": "untested-api"`, `"startColumn": 5`}},
 		{[]string{"--format", "github"}, exitNo, []string{"::warning file=a%2C 100%25.py,line=1,endLine=1,col=5,endColumn=6,title=untested-api::No test"}},

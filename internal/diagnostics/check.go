@@ -1,7 +1,6 @@
 package diagnostics
 
 import (
-	"bytes"
 	"context"
 	"errors"
 	"fmt"
@@ -10,12 +9,11 @@ import (
 	"path/filepath"
 	"slices"
 	"sync"
-	"unicode/utf16"
 
 	"assay/internal/config"
+	"assay/internal/fault"
 	"assay/internal/git"
 	"assay/internal/index"
-	"assay/internal/outline"
 	"assay/internal/project"
 )
 
@@ -37,6 +35,7 @@ type CheckRequest struct {
 // CheckResult is what `assay check --json` prints.
 type CheckResult struct {
 	Diagnostics []Located    `json:"diagnostics"`
+	Refused     []Refused    `json:"refused"`
 	Summary     CheckSummary `json:"summary"`
 }
 
@@ -54,6 +53,15 @@ type Located struct {
 	Message   string `json:"message"`
 }
 
+// Refused is a file that could not be checked.
+type Refused struct {
+	File   string `json:"file"`
+	Reason string `json:"reason"`
+}
+
+// ErrAllRefused comes with a result in which no file was checked, though there were some.
+var ErrAllRefused = errors.New("nothing was checked, because every file was refused")
+
 // CheckSummary counts what was checked and found.
 type CheckSummary struct {
 	Files             int          `json:"files"`
@@ -64,7 +72,7 @@ type CheckSummary struct {
 
 // Check returns the editor's diagnostics for files on disk.
 func Check(ctx context.Context, request CheckRequest) (*CheckResult, error) {
-	c := &check{CheckRequest: request, stale: map[string][]string{}}
+	c := &check{CheckRequest: request, stale: map[string][]string{}, refused: map[string]error{}}
 	c.Dir = project.RealPath(c.Dir)
 	if len(c.Paths) == 0 {
 		c.Paths = []string{"."}
@@ -105,6 +113,8 @@ type check struct {
 
 	mu    sync.Mutex
 	fatal error
+	// refused holds, by path, why a file could not be read.
+	refused map[string]error
 }
 
 func (c *check) existing(names []string) (paths []string, err error) {
@@ -125,8 +135,11 @@ func (c *check) existing(names []string) (paths []string, err error) {
 func (c *check) problem(err error) {
 	c.mu.Lock()
 	defer c.mu.Unlock()
+	if refusal, ok := errors.AsType[*index.Refusal](err); ok {
+		c.refused[refusal.Path] = refusal.Cause
+	}
 	var mistake *config.Error
-	if errors.As(err, &mistake) || errors.As(err, &ReportError{}) && c.Reports != nil {
+	if errors.As(err, &mistake) || isBug(err) || errors.As(err, &ReportError{}) && c.Reports != nil {
 		c.fatal = errors.Join(c.fatal, err)
 	} else {
 		c.Note(err.Error())
@@ -181,9 +194,7 @@ func (c *check) collect(ctx context.Context, w *Workspace) (*CheckResult, error)
 	var files []string
 	for _, path := range c.Paths {
 		found := w.Files(path)
-		if _, _, err := index.ReadFile(path); len(found) == 0 && errors.Is(err, outline.ErrTooLarge) {
-			return nil, err
-		} else if len(found) == 0 {
+		if len(found) == 0 && len(c.refusedUnder(path)) == 0 {
 			c.Note(c.relative(path) + " has no source to check: tests and generated, vendored or ignored files are left out")
 		}
 		files = append(files, found...)
@@ -203,7 +214,32 @@ func (c *check) collect(ctx context.Context, w *Workspace) (*CheckResult, error)
 		c.Note(fmt.Sprintf("%s is out of date for %d of the files, such as %s, and was not used for those; pass --run for fresh coverage",
 			name, len(c.stale[name]), c.stale[name][0]))
 	}
+	result.Refused = c.refusedUnder(c.Paths...)
+	if c.fatal == nil && result.Summary.Files == 0 && len(result.Diagnostics) == 0 && len(result.Refused) > 0 {
+		return result, ErrAllRefused
+	}
 	return result, c.fatal
+}
+
+// refusedUnder lists the files that were to be checked under the paths, and could not be.
+func (c *check) refusedUnder(paths ...string) []Refused {
+	c.mu.Lock()
+	defer c.mu.Unlock()
+	refused := []Refused{}
+	for _, file := range slices.Sorted(maps.Keys(c.refused)) {
+		if _, changed := c.changes[file]; c.changes != nil && !changed {
+			continue
+		}
+		if slices.ContainsFunc(paths, func(path string) bool { return holds(path, file) }) {
+			refused = append(refused, Refused{c.relative(file), c.refused[file].Error()})
+		}
+	}
+	return refused
+}
+
+// isBug reports a fault that is not confined to one file, so that any mark may be wrong.
+func isBug(err error) bool {
+	return errors.As(err, new(*fault.Error)) && !errors.As(err, new(*index.Refusal))
 }
 
 func (c *check) add(ctx context.Context, w *Workspace, path string, result *CheckResult) error {
@@ -213,6 +249,10 @@ func (c *check) add(ctx context.Context, w *Workspace, path string, result *Chec
 	}
 	text, _, _ := index.ReadFile(path)
 	report, err := w.Analyze(ctx, path, text)
+	if errors.As(err, new(*fault.Error)) {
+		c.problem(&index.Refusal{Path: path, Cause: err})
+		return nil
+	}
 	if err != nil {
 		return err
 	}
@@ -230,11 +270,12 @@ func (c *check) add(ctx context.Context, w *Workspace, path string, result *Chec
 	if report.Stale != "" {
 		c.stale[report.Stale] = append(c.stale[report.Stale], name)
 	}
+	column := columnsOf(text)
 	for _, d := range report.Diagnostics {
 		if c.changes == nil || d.Code == FailingTest || change.Touches(d.Within.Line, d.Within.EndLine) {
 			result.Summary.Counts[d.Code]++
 			result.Diagnostics = append(result.Diagnostics,
-				Located{name, d.Line, d.EndLine, column(text, d.Start), column(text, d.End), d.Code, d.Symbol, d.Message})
+				Located{name, d.Line, d.EndLine, column(d.Start), column(d.End), d.Code, d.Symbol, d.Message})
 		}
 	}
 	return nil
@@ -245,9 +286,4 @@ func (c *check) relative(path string) string {
 		path = rel
 	}
 	return filepath.ToSlash(path)
-}
-
-func column(text []byte, offset int) int {
-	prefix := text[bytes.LastIndexByte(text[:offset], '\n')+1 : offset]
-	return len(utf16.Encode(bytes.Runes(bytes.TrimPrefix(prefix, []byte("\ufeff"))))) + 1
 }

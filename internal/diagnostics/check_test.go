@@ -5,12 +5,12 @@ import (
 	"os"
 	"os/exec"
 	"path/filepath"
+	"runtime"
 	"slices"
 	"strings"
 	"testing"
 	"time"
 
-	"assay/internal/outline"
 	"assay/internal/testkit"
 )
 
@@ -145,16 +145,57 @@ func TestBadInputStopsTheCheckAndNamesItself(t *testing.T) {
 		files   map[string]string
 		request CheckRequest
 	}{
-		"nowhere: no such file":               {nil, CheckRequest{Paths: []string{"nowhere"}}},
-		"cut.info: the report is cut short":   {map[string]string{"cut.info": "SF:src/a.js\nDA:1,1\n"}, CheckRequest{Reports: []string{"cut.info"}}},
-		"other.info: it lists no file":        {map[string]string{"other.info": "SF:x.js\nend_of_record\n"}, CheckRequest{Reports: []string{"other.info"}}},
-		"assay.toml:1":                        {map[string]string{"assay.toml": "ignore = 3\n"}, CheckRequest{}},
-		"big.js: it is larger than the limit": {map[string]string{"big.js": strings.Repeat("\n", outline.MaxSize+1)}, CheckRequest{Paths: []string{"big.js"}}},
+		"nowhere: no such file":             {nil, CheckRequest{Paths: []string{"nowhere"}}},
+		"cut.info: the report is cut short": {map[string]string{"cut.info": "SF:src/a.js\nDA:1,1\n"}, CheckRequest{Reports: []string{"cut.info"}}},
+		"other.info: it lists no file":      {map[string]string{"other.info": "SF:x.js\nend_of_record\n"}, CheckRequest{Reports: []string{"other.info"}}},
+		"assay.toml:1":                      {map[string]string{"assay.toml": "ignore = 3\n"}, CheckRequest{}},
 	} {
 		c.request.Dir, c.request.Note = sample(t, c.files), func(string) {}
 		if _, err := Check(t.Context(), c.request); err == nil || strings.Count(err.Error(), cause) != 1 {
 			t.Errorf("got %v, want %q once", err, cause)
 		}
+	}
+}
+
+func TestOneLongLineCostsWhatManyShortOnesDo(t *testing.T) {
+	// Memory stands in for time, as it does not depend on the machine's load.
+	allocated := func(separator string) uint64 {
+		var text strings.Builder
+		for i := range 2000 {
+			fmt.Fprintf(&text, "export function f%d(a) { return a + 'é' };%s", i, separator)
+		}
+		dir := testkit.Dir(t, map[string]string{"package.json": "{}", "a.js": text.String()})
+		var before, after runtime.MemStats
+		runtime.ReadMemStats(&before)
+		found, _ := checked(t, CheckRequest{Dir: dir})
+		runtime.ReadMemStats(&after)
+		if len(found) != 2000 {
+			t.Fatalf("found %d functions", len(found))
+		}
+		return after.TotalAlloc - before.TotalAlloc
+	}
+	if short, long := allocated("\n"), allocated(""); long > 3*short {
+		t.Errorf("one line took %d bytes, and many took %d", long, short)
+	}
+}
+
+func TestAFaultInTheBackgroundIsReportedAndEndsNothing(t *testing.T) {
+	dir := testkit.Dir(t, map[string]string{"package.json": "{}", "a.js": "export function f() {}\n"})
+	var problems []error
+	w := New(t.Context(), Options{Problem: func(err error) { problems = append(problems, err) }})
+	defer w.Close()
+	// Without an index, whatever touches it faults.
+	sound := w.index
+	w.index = nil
+	w.SetFolders([]string{dir})
+	if err := w.Wait(t.Context(), ""); err != nil || len(problems) == 0 || !isBug(problems[0]) {
+		t.Fatalf("got %v and the problems %v", err, problems)
+	}
+	w.index = sound
+	w.Touch(filepath.Join(dir, "a.js"))
+	report, err := w.Analyze(t.Context(), filepath.Join(dir, "a.js"), []byte(testkit.Read(t, dir, "a.js")))
+	if err != nil || len(report.Diagnostics) != 1 {
+		t.Errorf("afterwards: %+v, %v", report, err)
 	}
 }
 

@@ -10,6 +10,7 @@ import (
 	"slices"
 	"time"
 
+	"assay/internal/fault"
 	"assay/internal/index"
 	"assay/internal/outline"
 )
@@ -72,7 +73,8 @@ type Report struct {
 
 // Analyze returns the report for a text of the file at path. It does not wait
 // for the index: see Wait.
-func (w *Workspace) Analyze(ctx context.Context, path string, text []byte) (*Report, error) {
+func (w *Workspace) Analyze(ctx context.Context, path string, text []byte) (_ *Report, err error) {
+	defer fault.Catch(&err)
 	w.mu.Lock()
 	defer w.mu.Unlock()
 	if err := w.catchUp(ctx); err != nil {

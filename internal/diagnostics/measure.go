@@ -153,12 +153,21 @@ func (o overlay) function(d *outline.Decl) state {
 	return best
 }
 
+// farthestColumn is how far into a line, in bytes, statements are told apart.
+// Each costs a pass over the report, and a minified line has thousands.
+const farthestColumn = 2000
+
 func (o overlay) statement(s outline.Statement) state {
-	prefix := o.text[bytes.LastIndexByte(o.text[:s.Start], '\n')+1 : s.Start]
-	startsLine := len(bytes.TrimSpace(prefix)) == 0
+	prefix := o.text[max(0, s.Start-farthestColumn):s.Start]
+	prefix = prefix[bytes.LastIndexByte(prefix, '\n')+1:]
+	isFar := len(prefix) == farthestColumn
+	startsLine := !isFar && len(bytes.TrimSpace(prefix)) == 0
 	hit, counted := o.Lines[s.Line]
 	if counted && (startsLine || !hit) {
 		return stateOf(hit)
+	}
+	if isFar {
+		return unknown
 	}
 	// The line is shared, as with a condition and its body.
 	within, known := o.RanAt(s.Line, prefix)

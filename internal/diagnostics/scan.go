@@ -85,26 +85,34 @@ func (w *Workspace) scan(ctx context.Context, dir string, again bool) {
 				w.index.Link()
 			}
 		})
-		paths, err := w.list(dir)
-		if err != nil {
-			w.problem(fmt.Errorf("%s: %w", dir, err))
-		}
-		unread := map[string]bool{}
-		w.mu.Lock()
-		for _, path := range paths {
-			unread[path] = again || w.index.Source(path) == nil
-		}
-		if again {
-			w.drop(func(path string) bool { return holds(dir, path) && !unread[path] && !w.isListed(path, false) })
-		}
-		for path := range w.buffers {
-			if holds(dir, path) && (again || w.index.Source(path) == nil) {
-				w.refresh(path)
+		w.guarded(func() {
+			paths, err := w.list(dir)
+			if err != nil {
+				w.problem(fmt.Errorf("%s: %w", dir, err))
 			}
-		}
-		w.mu.Unlock()
-		w.readAll(ctx, reader, paths, unread)
+			w.readAll(ctx, reader, paths, w.takeStock(dir, paths, again))
+		})
 	})
+}
+
+// takeStock brings the index into line with the listing of dir, and says for
+// each listed path whether it must be read.
+func (w *Workspace) takeStock(dir string, paths []string, again bool) (unread map[string]bool) {
+	w.mu.Lock()
+	defer w.mu.Unlock()
+	unread = map[string]bool{}
+	for _, path := range paths {
+		unread[path] = again || w.index.Source(path) == nil
+	}
+	if again {
+		w.drop(func(path string) bool { return holds(dir, path) && !unread[path] && !w.isListed(path, false) })
+	}
+	for path := range w.buffers {
+		if holds(dir, path) && (again || w.index.Source(path) == nil) {
+			w.refresh(path)
+		}
+	}
+	return unread
 }
 
 // list walks again if a folder changed before its watch began.
@@ -181,7 +189,7 @@ func (w *Workspace) waiting(listed map[string]bool) []string {
 // progress records a scan's news and wakes whoever waits for it.
 func (w *Workspace) progress(record func()) {
 	w.mu.Lock()
-	record()
+	w.guarded(record)
 	close(w.progressed)
 	w.progressed = make(chan struct{})
 	w.mu.Unlock()

@@ -55,9 +55,11 @@ func (w *Workspace) watch() *watcher {
 			case <-w.life.Done():
 				return
 			case event := <-events.Events:
-				if self.matters(event) {
-					pending[event.Name], settled = true, time.After(settleTime)
-				}
+				w.guarded(func() {
+					if self.matters(event) {
+						pending[event.Name], settled = true, time.After(settleTime)
+					}
+				})
 			case <-events.Errors:
 				// Events were lost. A manifest's name asks for everything again.
 				pending["go.mod"], settled = true, time.After(settleTime)

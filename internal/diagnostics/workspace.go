@@ -11,6 +11,7 @@ import (
 	"sync"
 	"time"
 
+	"assay/internal/fault"
 	"assay/internal/index"
 	"assay/internal/outline"
 	"assay/internal/project"
@@ -91,7 +92,7 @@ func New(ctx context.Context, options Options) *Workspace {
 		runs: map[string]*loadedReport{}, gapTests: map[string]uint64{}, marks: map[string][]anchoredMark{},
 	}
 	w.life, w.end = context.WithCancel(ctx)
-	w.reader = &index.Reader{Problem: w.problem}
+	w.reader, w.index.Problem = &index.Reader{Problem: w.problem}, w.problem
 	if options.Watch {
 		w.watcher = w.watch()
 	}
@@ -113,6 +114,14 @@ func (w *Workspace) changed() {
 func (w *Workspace) problem(err error) {
 	if _, told := w.told.LoadOrStore(err.Error(), true); !told && w.options.Problem != nil {
 		w.options.Problem(err)
+	}
+}
+
+// guarded runs a piece of background work, whose fault must not end the process.
+func (w *Workspace) guarded(work func()) {
+	err := fault.Guard(func() error { work(); return nil })
+	if err != nil {
+		w.problem(err)
 	}
 }
 
@@ -146,10 +155,7 @@ func (w *Workspace) SetExtraReports(paths []string) { w.post(func(in *inbox) { i
 // to mark that open file's functions.
 func (w *Workspace) Wait(ctx context.Context, path string) error {
 	for {
-		w.mu.Lock()
-		err := w.catchUp(ctx)
-		ready, progressed := w.scans == 0 || w.early[path], w.progressed
-		w.mu.Unlock()
+		ready, progressed, err := w.readiness(ctx, path)
 		if ready || err != nil {
 			return err
 		}
@@ -159,6 +165,13 @@ func (w *Workspace) Wait(ctx context.Context, path string) error {
 			return ctx.Err()
 		}
 	}
+}
+
+func (w *Workspace) readiness(ctx context.Context, path string) (ready bool, progressed <-chan struct{}, err error) {
+	w.mu.Lock()
+	defer w.mu.Unlock()
+	err = w.catchUp(ctx)
+	return w.scans == 0 || w.early[path], w.progressed, err
 }
 
 // catchUp applies the inbox. What it has taken must not be lost, so only the
@@ -228,9 +241,17 @@ func (w *Workspace) isListed(path string, isFolder bool) bool {
 
 // refresh brings one path up to date, from its buffer or else the disk.
 func (w *Workspace) refresh(path string) {
+	err := fault.Guard(func() error { return w.reread(path) })
+	if err != nil {
+		w.problem(&index.Refusal{Path: path, Cause: err})
+	}
+}
+
+// reread returns only an error that the user should hear of.
+func (w *Workspace) reread(path string) error {
 	if project.LanguageOf(path) == "" {
 		w.refreshFolder(path)
-		return
+		return nil
 	}
 	listed := w.isListed(path, false)
 	b := w.buffers[path]
@@ -241,9 +262,6 @@ func (w *Workspace) refresh(path string) {
 	} else if listed {
 		source, err = w.reader.Read(w.life, path)
 	}
-	if errors.Is(err, outline.ErrTooLarge) && listed {
-		w.problem(err)
-	}
 	switch old := w.index.Source(path); {
 	case err != nil || !listed:
 		w.index.Remove(path)
@@ -252,6 +270,10 @@ func (w *Workspace) refresh(path string) {
 	default:
 		w.set(source)
 	}
+	if listed && errors.Is(err, outline.ErrTooLarge) {
+		return err
+	}
+	return nil
 }
 
 func (w *Workspace) parseBuffer(path string, b *buffer) (*index.Source, error) {
@@ -308,7 +330,7 @@ func (w *Workspace) sourceOf(ctx context.Context, path string, text []byte) (*in
 	}
 	source, err := w.reader.Parse(ctx, path, text, nil)
 	if err != nil && ctx.Err() == nil {
-		w.problem(err)
+		w.problem(&index.Refusal{Path: path, Cause: err})
 		return nil, nil
 	}
 	return source, err

@@ -20,6 +20,9 @@ import (
 // Index is not safe for concurrent use. A change to one file costs work in
 // proportion to that file and to the users of the names that it changed.
 type Index struct {
+	// Problem, if set, is told of each file that could not be linked.
+	Problem func(error)
+
 	files   map[string]*file
 	modules map[string]*module
 	// byStem finds the files that an unresolved import may mean.

@@ -6,6 +6,7 @@ import (
 	"slices"
 	"strings"
 
+	"assay/internal/fault"
 	"assay/internal/outline"
 	"assay/internal/project"
 )
@@ -58,7 +59,11 @@ func (x *Index) Link() {
 	}
 	l := &linker{Index: x, imports: map[importKey]*module{}, ancestry: map[*slot]ancestry{}}
 	for f := range x.unlinked {
-		l.link(f)
+		// A file that faults keeps the edges found so far, and must not fault every query.
+		err := fault.Guard(func() error { l.link(f); return nil })
+		if err != nil && x.Problem != nil {
+			x.Problem(&Refusal{f.Path, err})
+		}
 	}
 	x.unlinked, x.search = map[*file]bool{}, nil
 }
@@ -68,7 +73,7 @@ func (l *linker) link(f *file) {
 	clear(l.imports)
 	clear(l.ancestry)
 	l.links++
-	l.file = f
+	l.file, l.active, l.classes = f, nil, nil
 	for i := range f.entries {
 		l.from = &f.entries[i]
 		uses := f.Top

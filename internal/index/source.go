@@ -8,10 +8,12 @@ import (
 	"path/filepath"
 	"regexp"
 	"runtime"
+	"strings"
 	"sync"
 	"time"
 
 	"assay/internal/config"
+	"assay/internal/fault"
 	"assay/internal/outline"
 	"assay/internal/project"
 )
@@ -60,8 +62,8 @@ func Hash(text []byte) uint64 { return maphash.Bytes(hashSeed, text) }
 // Reader makes Sources. The zero value is ready, and is safe for concurrent
 // use. It remembers projects, so it must be replaced when a manifest changes.
 type Reader struct {
-	// Problem, if set, is told of each project that cannot be located and each
-	// file that ReadAll passes over.
+	// Problem, if set, is told of each project that cannot be located, and by a
+	// *Refusal of each file that ReadAll passes over.
 	Problem func(error)
 
 	mu                 sync.Mutex
@@ -157,16 +159,40 @@ func (r *Reader) ReadAll(ctx context.Context, paths []string, use func(*Source))
 }
 
 func (r *Reader) readOne(ctx context.Context, path string, use func(*Source)) {
-	source, err := r.Read(ctx, path)
-	if err == nil {
-		use(source)
-		return
-	}
-	// Bundles and ignored files are often huge, and nobody wants them read.
-	if p := r.Project(path); ctx.Err() == nil && !os.IsNotExist(err) && (p == nil || p.IsSource(path) || p.IsTest(path)) {
-		r.problem(err)
+	err := fault.Guard(func() error {
+		source, err := r.Read(ctx, path)
+		if err == nil {
+			use(source)
+			return nil
+		}
+		if ctx.Err() != nil || os.IsNotExist(err) {
+			return nil
+		}
+		// Bundles and ignored files are often huge, and nobody wants them read.
+		if p := r.Project(path); p != nil && !p.IsSource(path) && !p.IsTest(path) {
+			return nil
+		}
+		return err
+	})
+	if err != nil {
+		r.problem(&Refusal{path, err})
 	}
 }
+
+// Refusal says why a file is not in the index.
+type Refusal struct {
+	Path  string
+	Cause error
+}
+
+func (r *Refusal) Error() string {
+	if text := r.Cause.Error(); strings.Contains(text, r.Path) {
+		return text
+	}
+	return r.Path + ": " + r.Cause.Error()
+}
+
+func (r *Refusal) Unwrap() error { return r.Cause }
 
 // Load indexes the files under dir. overlay holds text, by path, that replaces
 // or adds to the disk's. Files that cannot be read are passed over.

@@ -9,6 +9,8 @@ import (
 	"path/filepath"
 	"runtime"
 	"sync"
+
+	"assay/internal/fault"
 )
 
 // copier walks the original. Each folder is a task, since a file system
@@ -41,7 +43,8 @@ func (c *copier) spawn(ctx context.Context, from, to string) {
 	c.tasks.Go(func() {
 		c.slots <- struct{}{}
 		defer func() { <-c.slots }()
-		if err := c.folder(ctx, from, to); err != nil {
+		err := fault.Guard(func() error { return c.folder(ctx, from, to) })
+		if err != nil {
 			c.fail(err)
 		}
 	})

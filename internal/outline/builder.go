@@ -25,6 +25,8 @@ type builder struct {
 	results []Path
 	// owner is the class or object whose member is being read.
 	owner string
+	// fields holds each symbol with each Type that it is declared with.
+	fields map[Alias]bool
 }
 
 // use records that the current declaration calls or mentions p.
@@ -122,17 +124,19 @@ func (b *builder) declare(d Decl, read func() Path) *Decl {
 	added := &b.file.Decls[at]
 	added.Type, added.Uses = typ, pack(b.uses[outer+1:])
 	b.uses = b.uses[:outer]
+	if b.owner != "" {
+		b.fields[Alias{added.Symbol, typ}] = true
+	}
 	return added
 }
 
 // assignField notes that a method stores p in a field of its own object.
 func (b *builder) assignField(name string, p Path, at Span) {
 	symbol := b.owner + "." + name
-	for i := len(b.file.Decls) - 1; i >= 0 && strings.HasPrefix(b.file.Decls[i].Symbol, b.owner); i-- {
-		if d := &b.file.Decls[i]; d.Symbol == symbol && d.Type == p {
-			return
-		}
+	if b.fields[Alias{symbol, p}] {
+		return
 	}
+	b.fields[Alias{symbol, p}] = true
 	b.file.Decls = append(b.file.Decls, Decl{Symbol: symbol, Kind: Field, Span: at, Name: at, Type: p})
 }
 

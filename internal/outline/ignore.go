@@ -3,6 +3,7 @@ package outline
 import (
 	"bytes"
 	"regexp"
+	"slices"
 )
 
 var (
@@ -17,16 +18,18 @@ func markIgnored(f *File, text []byte) {
 		return
 	}
 	lines := bytes.Split(bytes.TrimPrefix(text, []byte("\ufeff")), []byte("\n"))
+	// Each line is read once, since a minified one holds thousands of declarations.
+	says, saidAbove := make([]bool, len(lines)), make([]bool, len(lines))
+	for i, line := range lines {
+		says[i] = bytes.Contains(line, []byte("assay:ignore")) && ignoreComment.Match(line)
+		saidAbove[i] = i > 0 && (says[i-1] || saidAbove[i-1]) && commentLine.Match(lines[i-1])
+	}
 	ignored := map[string]bool{}
 	for i := range f.Decls {
 		d := &f.Decls[i]
 		first := min(d.Line, len(lines))
-		for first > 1 && commentLine.Match(lines[first-2]) {
-			first--
-		}
-		for _, line := range lines[first-1 : max(first, min(d.Name.Line, len(lines)))] {
-			ignored[d.Symbol] = ignored[d.Symbol] || ignoreComment.Match(line)
-		}
+		last := max(first, min(d.Name.Line, len(lines)))
+		ignored[d.Symbol] = ignored[d.Symbol] || saidAbove[first-1] || slices.Contains(says[first-1:last], true)
 	}
 	for i := range f.Decls {
 		d := &f.Decls[i]

@@ -8,6 +8,7 @@ import (
 	"slices"
 	"strings"
 
+	"assay/internal/fault"
 	"assay/internal/project"
 )
 
@@ -145,15 +146,11 @@ type Options struct {
 // error is no error: the declarations around it are still listed.
 func Parse(ctx context.Context, path string, text []byte, options Options) (_ *File, err error) {
 	// Broken text yields trees of any shape, and one file must not end a server.
-	defer func() {
-		if cause := recover(); cause != nil {
-			err = fmt.Errorf("%s: assay cannot outline it: %v", path, cause)
-		}
-	}()
+	defer fault.Catch(&err)
 	if len(text) > MaxSize {
 		return nil, fmt.Errorf("%s: %w", path, ErrTooLarge)
 	}
-	b := &builder{Options: options, file: &File{Path: path, Language: project.LanguageOf(path)}}
+	b := &builder{Options: options, fields: map[Alias]bool{}, file: &File{Path: path, Language: project.LanguageOf(path)}}
 	switch b.file.Language {
 	case project.JavaScript:
 		err = parseJavaScript(ctx, b, text)

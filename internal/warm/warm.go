@@ -8,6 +8,8 @@ import (
 	"slices"
 	"sync"
 	"time"
+
+	"assay/internal/fault"
 )
 
 // Thing holds processes or files until it is closed.
@@ -71,7 +73,8 @@ func (s *Shelf) Put(key string, thing Thing) {
 		s.mu.Lock()
 		defer s.mu.Unlock()
 		if at := slices.Index(s.items, added); at >= 0 {
-			s.remove(at).Close()
+			// No request is there to hear of a fault, which must not end the server.
+			_ = fault.Guard(func() error { s.remove(at).Close(); return nil })
 		}
 	})
 	if s.items = append(s.items, added); len(s.items) > s.most {

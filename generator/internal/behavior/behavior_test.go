@@ -5,6 +5,7 @@ import (
 	"os"
 	"path/filepath"
 	"regexp"
+	"slices"
 	"strings"
 	"testing"
 
@@ -122,6 +123,42 @@ func TestTheProjectsTextCannotAddOrHideATest(t *testing.T) {
 		addition.Text = document
 		if again, _ := addition.Write(); again != document {
 			t.Fatalf("a second run added %s", again[len(document):])
+		}
+	})
+}
+
+// describe finds and writes all that it can for one file that is not on disk.
+func describe(t *testing.T, name string, text []byte) (found []*Capability, document string) {
+	path := filepath.Join(string(filepath.Separator)+"nowhere", name)
+	finder := NewFinder(t.Context(), func(asked string) ([]byte, error) {
+		if asked != path {
+			return nil, os.ErrNotExist
+		}
+		return text, nil
+	})
+	found, _ = finder.Find(filepath.Dir(path), path, true)
+	if file, err := finder.program.Open(path); err == nil {
+		for _, d := range file.Decls[:min(len(file.Decls), 5)] {
+			if c := finder.Declared(path, d.Symbol()); c != nil {
+				found = append(found, c)
+			}
+		}
+	}
+	document, _ = Addition{Source: name, Capabilities: found}.Write()
+	return found, document
+}
+
+func FuzzFind(f *testing.F) {
+	extensions := []string{".ts", ".js", ".py", ".go", ".md", ".tsx"}
+	for name, text := range testkit.Txtar(f, testkit.Read(f, "testdata", "found.txtar")) {
+		if which := slices.Index(extensions, filepath.Ext(name)); which >= 0 {
+			f.Add(uint8(which), []byte(text))
+		}
+	}
+	f.Fuzz(func(t *testing.T, which uint8, text []byte) {
+		found, document := describe(t, "prompts"+extensions[int(which)%len(extensions)], text)
+		if len(found) > 0 && len(behave.Parse(document).Tests) == 0 {
+			t.Errorf("%d capabilities have no test in:\n%s", len(found), document)
 		}
 	})
 }

@@ -103,10 +103,17 @@ func declarationsOf(ctx context.Context, path string, text []byte) ([]Declaratio
 	return list, file
 }
 
+func symbolsOf(list []Declaration) map[string]bool {
+	symbols := map[string]bool{}
+	for _, d := range list {
+		symbols[d.Symbol] = true
+	}
+	return symbols
+}
+
 func without(list, others []Declaration) []Declaration {
-	return slices.DeleteFunc(slices.Clone(list), func(d Declaration) bool {
-		return slices.ContainsFunc(others, func(other Declaration) bool { return other.Symbol == d.Symbol })
-	})
+	taken := symbolsOf(others)
+	return slices.DeleteFunc(slices.Clone(list), func(d Declaration) bool { return taken[d.Symbol] })
 }
 
 func similarity(a, b map[[2]string]bool) float64 {
@@ -126,12 +133,12 @@ func onlyAdds(f *File, now *outline.File, before []Declaration) bool {
 	if now == nil || !IsSubsequence(strings.Split(string(f.Before), "\n"), strings.Split(string(f.After), "\n")) {
 		return false
 	}
-	lines := strings.Split(string(f.After), "\n")
+	lines, old := strings.Split(string(f.After), "\n"), symbolsOf(before)
 	return !slices.ContainsFunc(f.AddedLines(), func(line int) bool {
 		if line > len(lines) || strings.TrimSpace(lines[line-1]) == "" {
 			return false
 		}
 		d := now.At(line)
-		return d == nil || d.Kind != outline.Function || slices.ContainsFunc(before, func(old Declaration) bool { return old.Symbol == d.Symbol })
+		return d == nil || d.Kind != outline.Function || old[d.Symbol]
 	})
 }

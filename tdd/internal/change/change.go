@@ -12,8 +12,7 @@ import (
 	"path/filepath"
 	"slices"
 
-	"golang.org/x/sync/errgroup"
-
+	"assay/internal/fault"
 	"assay/internal/git"
 	"assay/internal/project"
 )
@@ -70,8 +69,7 @@ func Read(ctx context.Context, repo *git.Repo, base git.Revision, newSettings bo
 		return nil, err
 	}
 	s := &Set{Repo: repo, Base: base}
-	reads := errgroup.Group{}
-	reads.SetLimit(4)
+	reads := fault.NewGroup(4)
 	for _, c := range changes {
 		if f := (&File{Change: c}); !isLitter(repo.Root, f.Name()) {
 			s.Files = append(s.Files, f)

@@ -29,15 +29,21 @@ func (s *Side) Add(tests []*testcode.Test, report *runner.Report) {
 		s.results, s.unreported, s.assumed = map[*testcode.Test][]runner.Test{}, map[*testcode.Test]bool{}, map[*testcode.Test]bool{}
 	}
 	s.Tests = append(s.Tests, tests...)
-	byFile := map[string][]*testcode.Test{}
+	byFile, byName := map[string][]*testcode.Test{}, map[testName][]*testcode.Test{}
 	for _, t := range tests {
 		byFile[t.File], s.assumed[t] = append(byFile[t.File], t), report == nil
+		if name := (testName{t.File, t.Name}); !t.IsComputed() {
+			byName[name] = append(byName[name], t)
+		}
 	}
 	if report == nil {
 		return
 	}
 	for _, result := range report.Tests {
-		owners := ownersOf(result, byFile[result.File])
+		owners := namedOwners(result, byName)
+		if len(owners) == 0 {
+			owners = likelyOwners(result, byFile[result.File])
+		}
 		if len(owners) == 0 {
 			s.strays = append(s.strays, result)
 		}
@@ -55,14 +61,29 @@ func Hides(e runner.LoadError, file string) bool {
 	return e.File == "" || e.File == file || project.LanguageOf(file) == project.Go || filepath.Base(e.File) == "conftest.py" || project.LanguageOf(e.File) == ""
 }
 
-func ownersOf(result runner.Test, tests []*testcode.Test) []*testcode.Test {
+type testName struct{ file, name string }
+
+// namedOwners finds the tests that a result is, or is a case of. It looks each
+// start of the name up, since a file may hold thousands of tests.
+func namedOwners(result runner.Test, byName map[testName][]*testcode.Test) (owners []*testcode.Test) {
+	for end := range len(result.Name) + 1 {
+		for _, t := range byName[testName{result.File, result.Name[:end]}] {
+			if t.Yields(result.Name) {
+				owners = append(owners, t)
+			}
+		}
+	}
+	return owners
+}
+
+// likelyOwners is for a result whose name is written nowhere.
+func likelyOwners(result runner.Test, tests []*testcode.Test) []*testcode.Test {
 	method := func(name string) string {
 		name, _, _ = strings.Cut(name, "[")
 		return name[strings.LastIndex(name, "::")+1:]
 	}
 	for _, owns := range []func(*testcode.Test) bool{
-		func(t *testcode.Test) bool { return !t.IsComputed() && t.Yields(result.Name) },
-		func(t *testcode.Test) bool { return t.Yields(result.Name) },
+		func(t *testcode.Test) bool { return t.IsComputed() && t.Yields(result.Name) },
 		// pytest names an inherited test for the class that inherits it.
 		func(t *testcode.Test) bool {
 			return strings.Contains(t.Name, "::") && method(t.Name) == method(result.Name)

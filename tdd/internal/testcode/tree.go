@@ -46,6 +46,8 @@ type node struct {
 	source string
 	// scope is where a function value was made.
 	scope *scope
+	// bulk counts the parts of an evaluated list or operation, a shared one each time.
+	bulk int
 }
 
 func newNode(k kind, text string, kids ...*node) *node { return &node{kind: k, text: text, kids: kids} }
@@ -115,20 +117,21 @@ func positional(arguments []*node) []*node {
 // chain returns the names along a.b(x).c, root first, and the call that follows each.
 func (n *node) chain() (names []string, calls []*node) {
 	var pending *node
-	for {
-		switch n.kind {
-		case call:
+	for ; n.kind == call || n.kind == member; n = n.kids[0] {
+		if n.kind == call {
 			pending = n
-		case member, name:
-			names, calls, pending = slices.Insert(names, 0, n.text), slices.Insert(calls, 0, pending), nil
-			if n.kind == name {
-				return names, calls
-			}
-		default:
-			return slices.Insert(names, 0, ""), slices.Insert(calls, 0, pending)
+		} else {
+			names, calls, pending = append(names, n.text), append(calls, pending), nil
 		}
-		n = n.kids[0]
 	}
+	root := ""
+	if n.kind == name {
+		root = n.text
+	}
+	names, calls = append(names, root), append(calls, pending)
+	slices.Reverse(names)
+	slices.Reverse(calls)
+	return names, calls
 }
 
 // brief is the start of the node's source, for a message.

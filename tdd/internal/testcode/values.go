@@ -10,9 +10,12 @@ import (
 
 // value evaluates an expression as far as the test's own code allows.
 func (w *walk) value(n *node, in *scope) *node {
-	if w.steps++; w.steps > maxSteps {
+	w.steps++
+	if w.steps > maxSteps || w.nesting >= maxNesting {
 		return anything
 	}
+	w.nesting++
+	defer func() { w.nesting-- }()
 	switch n.kind {
 	case literal:
 		return n
@@ -51,6 +54,12 @@ func (w *walk) value(n *node, in *scope) *node {
 		return w.call(n, in)
 	case list, record, pair, operation, unknown:
 		value := &node{kind: n.kind, text: n.text, kids: w.values(n.kids, in), line: n.line, source: n.source}
+		for _, kid := range value.kids {
+			value.bulk += 1 + kid.bulk
+		}
+		if value.bulk > maxBulk {
+			return newNode(unknown, "", value.kids...)
+		}
 		if value.is(operation, "[]") && len(value.kids) == 2 {
 			return element(value.kids[0], value.kids[1])
 		}

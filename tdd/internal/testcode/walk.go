@@ -11,6 +11,10 @@ import (
 const (
 	maxSteps = 500_000
 	maxDepth = 12
+	// maxNesting keeps the stack small, however deep the syntax of each helper goes.
+	maxNesting = 2000
+	// maxBulk stops a value that doubles, as in `x = x && x`, from being unfolded.
+	maxBulk = 100_000
 )
 
 // walk is one pass over a file's top level, or over one row of a test.
@@ -45,7 +49,7 @@ type walk struct {
 	// written is the last call or assertion that stood as a statement of the test itself.
 	written *node
 
-	steps, depth, helpers, callbacks, tables int
+	steps, depth, nesting, helpers, callbacks, tables int
 }
 
 func (s *suite) newWalk(file string) *walk {
@@ -139,6 +143,11 @@ func (w *walk) statements(body *node, in *scope) {
 }
 
 func (w *walk) statement(n *node, in *scope) {
+	if w.nesting >= maxNesting {
+		return
+	}
+	w.nesting++
+	defer func() { w.nesting-- }()
 	if w.helpers == 0 && n.line > 0 {
 		if w.site = n.line; n.kind == call || n.kind == assertion {
 			w.written = n
