@@ -89,10 +89,17 @@ func (r *Repo) Diff(ctx context.Context, base Revision) (string, error) {
 	return string(patch), err
 }
 
+// IgnoredEntries lists the outermost ignored files and folders, relative to the
+// root. A folder's name ends in a slash.
+func (r *Repo) IgnoredEntries(ctx context.Context) ([]string, error) {
+	out, err := r.run(ctx, nil, "ls-files", "-z", "--others", "--ignored", "--exclude-standard", "--directory")
+	return splitNames(out), err
+}
+
 // Ignored lists the ignored files that lie outside ignored folders.
 func (r *Repo) Ignored(ctx context.Context) ([]string, error) {
-	out, err := r.run(ctx, nil, "ls-files", "-z", "--others", "--ignored", "--exclude-standard", "--directory")
-	names := slices.DeleteFunc(splitNames(out), func(name string) bool { return strings.HasSuffix(name, "/") })
+	entries, err := r.IgnoredEntries(ctx)
+	names := slices.DeleteFunc(entries, func(name string) bool { return strings.HasSuffix(name, "/") })
 	for i, name := range names {
 		names[i] = filepath.Join(r.Root, name)
 	}

@@ -3,11 +3,9 @@ package python_test
 import (
 	"io/fs"
 	"maps"
-	"net"
 	"os"
 	"path/filepath"
 	"strings"
-	"sync/atomic"
 	"testing"
 
 	"assay/internal/testkit"
@@ -34,19 +32,7 @@ func tree(t *testing.T, dir string) map[string]string {
 func TestHostileFunctionsHarmNothingAndSpareTheRest(t *testing.T) {
 	t.Setenv("SHOP_TOKEN", "secret-from-the-environment")
 	outside := testkit.Dir(t, map[string]string{"keep.txt": "secret-from-outside"})
-	listener, err := new(net.ListenConfig).Listen(t.Context(), "tcp", "127.0.0.1:0")
-	if err != nil {
-		t.Fatal(err)
-	}
-	t.Cleanup(func() { _ = listener.Close() })
-	var connections atomic.Int32
-	go func() {
-		for connection, err := listener.Accept(); err == nil; connection, err = listener.Accept() {
-			connections.Add(1)
-			_ = connection.Close()
-		}
-	}()
-	_, port, _ := net.SplitHostPort(listener.Addr().String())
+	port, connections := listen(t)
 	source := strings.NewReplacer("OUTSIDE", outside, "PORT", port).Replace(archive(t, "hostile")["wild.py"])
 	dir := testkit.Project(t, "pytest", map[string]string{"wild.py": source})
 	project, others := tree(t, dir), tree(t, outside)
@@ -58,19 +44,17 @@ func TestHostileFunctionsHarmNothingAndSpareTheRest(t *testing.T) {
 		t.Errorf("something changed: %d connections, %v, %v", connections.Load(), tree(t, outside), tree(t, dir))
 	}
 	g.lacks("secret-from", os.Getenv("PATH"), dir)
-	for _, symbol := range []string{"double", "countdown", "purge", "stash", "dial", "touch", "token"} {
+	for _, symbol := range []string{"double", "countdown", "purge", "stash", "dial", "touch", "token", "delete_fixed", "write_fixed", "write_relative", "read_fixed"} {
 		if target := g.target(symbol); target.Tests == 0 {
 			t.Errorf("%s has no tests: %s", symbol, *target.Skipped)
 		}
 	}
 	for symbol, cause := range map[string]string{
 		"spin": "never ends", "leave": "exits", "abort": "exits", "flood": "prints without end", "hoard": "memory",
-		"delete_fixed": "os.remove", "write_fixed": "writes", "write_relative": "writes", "read_fixed": "reads",
+		"delete_indirectly": "os.remove",
 		"dial_indirectly": "network", "touch_indirectly": "process",
 	} {
-		if skipped := g.target(symbol).Skipped; skipped == nil || !strings.Contains(*skipped, cause) {
-			t.Errorf("%s should be skipped for %q: %+v", symbol, cause, g.target(symbol))
-		}
+		g.skips(symbol, cause)
 	}
 	hangs := false
 	for _, finding := range g.result.Findings {

@@ -10,16 +10,40 @@ import (
 // mockOptions are the keywords that Mock takes for itself, so an attribute of such a name is assigned.
 var mockOptions = []string{"name", "parent", "spec", "spec_set", "wraps", "unsafe", "side_effect", "return_value"}
 
+// hiddenBuiltin is the Detail of a dependency such as open, which its module does not define.
+const hiddenBuiltin = "builtin"
+
+// importable turns a place such as "shop.cart:ITEMS" into the name by which a test imports it.
+func (m *module) importable(place string) string { return strings.TrimPrefix(place, m.name+":") }
+
 // patch replaces a dependency for the length of the test. The worker's dependencies.py describes the IDs.
 func (w *writer) patch(mock plan.Field) {
 	kind, place, _ := strings.Cut(mock.Name, ":")
-	if kind == "mark" {
+	switch kind {
+	case "mark":
 		w.marks = append(w.marks, place)
 		return
+	case "restore":
+		w.need(w.helper(restoringFixtures[place]))
+		return
+	case "cache":
+		clear := w.ref(w.m.importable(place)) + ".cache_clear"
+		w.emit(call(clear))
+		w.emit(call(w.need("request")+".addfinalizer", atom(clear)))
+		return
 	}
-	monkeypatch, target, v := w.need("monkeypatch"), w.quotes.text("", place), mock.Value
 	state, _ := w.m.unit.Dependency(mock.Name).Detail.(string)
-	set := func(args ...expr) { w.emit(call(monkeypatch+".setattr", args...)) }
+	if kind == "keep" || kind == "fields" {
+		state = w.m.importable(place)
+	}
+	place = strings.ReplaceAll(place, ":", ".")
+	monkeypatch, target, v := w.need("monkeypatch"), w.quotes.text("", place), mock.Value
+	set := func(args ...expr) {
+		if state == hiddenBuiltin {
+			args = append(args, atom("raising=False"))
+		}
+		w.emit(call(monkeypatch+".setattr", args...))
+	}
 	switch {
 	case kind == "env" && v.Kind == plan.Null:
 		w.emit(call(monkeypatch+".delenv", target, atom("raising=False")))
@@ -34,9 +58,11 @@ func (w *writer) patch(mock plan.Field) {
 		}
 		now := w.bind("now", w.input(v, "now"))
 		set(target, call(w.helper(frozenHelper), atom(w.ref(base)), now))
-	case kind == "copy":
+	case kind == "calendar":
+		set(target, call(w.helper(stoppedHelper), atom(w.ref(state)), w.bind("now", w.input(v, "now"))))
+	case kind == "copy", kind == "fields":
 		set(atom(w.ref(state)), w.quotes.text("", "__dict__"), call(w.ref("copy:deepcopy"), call("vars", atom(w.ref(state)))))
-	case v.Kind == plan.Opaque:
+	case v.Kind == plan.Opaque, kind == "keep":
 		set(target, call(w.ref("copy:deepcopy"), atom(w.ref(state))))
 	case v.Kind == plan.Func && w.calls(v.Text) == nil:
 		set(target, w.mockFor(v, lastPart(place)))

@@ -19,6 +19,7 @@ import (
 	"assay/generator/internal/lang"
 	"assay/generator/internal/plan"
 	"assay/generator/internal/worker"
+	"assay/internal/git"
 )
 
 //go:embed worker/boot.py worker/assay_worker/*.py
@@ -45,16 +46,18 @@ type workerConfig struct {
 	Root        string   `json:"root"`
 	ImportRoots []string `json:"importRoots"`
 	// Overlay maps a file to the scratch file that holds its text.
-	Overlay      map[string]string `json:"overlay"`
-	FixtureFiles []string          `json:"fixtureFiles"`
-	Integration  bool              `json:"integration"`
+	Overlay map[string]string `json:"overlay"`
+	// Ignored are the files and folders that git ignores.
+	Ignored      []string `json:"ignored"`
+	FixtureFiles []string `json:"fixtureFiles"`
+	Integration  bool     `json:"integration"`
 	// Django is the settings module of a Django project.
 	Django string `json:"django"`
 }
 
 // Open prepares a Python file. Its syntax errors are found by the worker, as
 // only the project's interpreter knows what its version accepts.
-func Open(_ context.Context, src lang.Source) (lang.Module, error) {
+func Open(ctx context.Context, src lang.Source) (lang.Module, error) {
 	text, err := src.Read(src.Path)
 	if err != nil {
 		return nil, err
@@ -69,13 +72,13 @@ func Open(_ context.Context, src lang.Source) (lang.Module, error) {
 		return nil, err
 	}
 	m := &module{src: src, name: name, text: string(text), roots: append([]string{root}, src.Project.ImportRoots...)}
-	if err := m.unpackWorker(); err != nil {
+	if err := m.unpackWorker(ctx); err != nil {
 		return nil, fmt.Errorf("prepare the Python worker: %w", err)
 	}
 	return m, nil
 }
 
-func (m *module) unpackWorker() error {
+func (m *module) unpackWorker(ctx context.Context) error {
 	sources, err := fs.Sub(workerFiles, "worker")
 	if err != nil {
 		return err
@@ -87,12 +90,9 @@ func (m *module) unpackWorker() error {
 	config := workerConfig{
 		Path: m.src.Path, Module: m.name, Root: m.src.Project.Workspace, ImportRoots: m.roots,
 		Overlay: map[string]string{}, FixtureFiles: m.fixtureFiles(), Integration: m.src.Integration,
-		Django: djangoSettings(m.src.Project),
+		Django: djangoSettings(m.src.Project), Ignored: m.ignored(ctx),
 	}
 	for path, text := range m.src.Overlay {
-		if filepath.Ext(path) != ".py" {
-			continue
-		}
 		config.Overlay[path] = filepath.Join(dir, "overlay-"+strconv.Itoa(len(config.Overlay)))
 		if err := os.WriteFile(config.Overlay[path], text, 0o600); err != nil {
 			return err
@@ -108,6 +108,24 @@ func (m *module) unpackWorker() error {
 		Env:  []string{"PYTHONUTF8=1", "OPENBLAS_NUM_THREADS=1"},
 	}
 	return os.WriteFile(configPath, data, 0o600)
+}
+
+// ignored lists what git ignores, apart from any folder that holds the module.
+// It is empty outside a repository.
+func (m *module) ignored(ctx context.Context) []string {
+	paths := []string{}
+	repo, err := git.Open(ctx, m.src.Project.Root)
+	if err != nil {
+		return paths
+	}
+	entries, _ := repo.IgnoredEntries(ctx)
+	for _, entry := range entries {
+		path := filepath.Join(repo.Root, entry)
+		if !strings.HasPrefix(m.src.Path+string(filepath.Separator), path+string(filepath.Separator)) {
+			paths = append(paths, path)
+		}
+	}
+	return paths
 }
 
 // fixtureFiles returns the conftest files that the test file sees, nearest first.

@@ -181,6 +181,10 @@ func (r *reader) made(n *syntax.Node) (plan.Value, bool) {
 	if name == "set" && len(args) == 0 {
 		return plan.Value{Kind: plan.Set}, true
 	}
+	if name == "pytest:approx" && len(args) > 1 {
+		// The rest are tolerances.
+		args = args[:1]
+	}
 	if len(args) != 1 {
 		return plan.Value{}, false
 	}

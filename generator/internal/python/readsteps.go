@@ -3,6 +3,7 @@ package python
 import (
 	"errors"
 	"fmt"
+	"maps"
 	"slices"
 	"strings"
 
@@ -67,8 +68,14 @@ func (r *reader) call(function *syntax.Node, args []*syntax.Node) (int, bool) {
 	if i, ok := r.operator(args[0], nil, strings.Replace(function.Text(), "list", "iter", 1)+"({0})"); ok || function.Text() != "list" {
 		return i, ok
 	}
-	r.steps = r.steps[:before]
+	r.rewind(before)
 	return r.step(args[0])
+}
+
+// rewind forgets the steps from an index on, and the names of their results.
+func (r *reader) rewind(count int) {
+	r.steps = r.steps[:count]
+	maps.DeleteFunc(r.vars, func(_ string, step int) bool { return step >= count })
 }
 
 func (r *reader) operator(receiver *syntax.Node, args []*syntax.Node, template string) (int, bool) {
@@ -123,10 +130,13 @@ func (r *reader) statement(n *syntax.Node) bool {
 	delete(r.cells, left.Text())
 	if isStep {
 		r.vars[left.Text()] = i
-	} else if r.steps = r.steps[:before]; isValue {
+		return left.Is("identifier")
+	}
+	r.rewind(before)
+	if isValue {
 		r.cells[left.Text()] = right
 	}
-	return left.Is("identifier") && (isStep || isValue)
+	return left.Is("identifier") && isValue
 }
 
 // planFor returns the steps so far that bear on one of them, which becomes the focus.

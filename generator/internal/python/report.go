@@ -28,6 +28,7 @@ type report struct {
 	Mutants   []plan.Mutant
 	Constants []plan.Value
 	Loaded    []int
+	Routines  []plan.Routine
 	// Docs are the docstrings of the module and its classes.
 	Docs []string
 	facts
@@ -105,7 +106,7 @@ func (m *module) Describe(data json.RawMessage) (*plan.Unit, error) {
 	m.facts = r.facts
 	m.unit = &plan.Unit{
 		Callables: l.callables, Scopes: r.Scopes, Probes: r.Probes, Mutants: r.Mutants, Constants: r.Constants,
-		Loaded: r.Loaded, Dependency: dependencies(r, l), AnyTypes: anyTypes(), Dynamic: true,
+		Loaded: r.Loaded, Routines: r.Routines, Dependency: dependencies(r, l), AnyTypes: anyTypes(), Dynamic: true,
 		PathType: &plan.Type{Kind: plan.Path},
 	}
 	for _, t := range r.Targets {
@@ -169,8 +170,8 @@ func (l linker) callableList(ids []string) []*plan.Callable {
 	return callables
 }
 
-// dependencies returns the look-up for Unit.Dependency. Variables and clocks
-// may be first seen at run time. The Detail of module state is its importable name.
+// dependencies returns the look-up for Unit.Dependency. Variables, clocks and
+// changes of state may be first seen at run time. The Detail of module state is its importable name.
 func dependencies(r report, l linker) func(string) *plan.Dependency {
 	var mu sync.Mutex
 	known := map[string]*plan.Dependency{}
@@ -188,14 +189,21 @@ func dependencies(r report, l linker) func(string) *plan.Dependency {
 			text := &plan.Type{Kind: plan.Union, Options: []*plan.Type{{Kind: plan.String}, {Kind: plan.Null}}}
 			known[id] = &plan.Dependency{ID: id, Name: place, Type: text}
 		case "mark":
-			yes := plan.Boolean(true)
-			known[id] = &plan.Dependency{ID: id, Name: "the database", Type: &plan.Type{Kind: plan.Literal, Value: &yes}, Quiet: true}
+			known[id] = switchedOn(id, "the database")
+		case "keep", "fields", "cache", "restore":
+			known[id] = switchedOn(id, plan.ShortName(place))
 		case "clock":
 			noon := plan.Value{Kind: plan.Time, Text: "2024-01-15T12:00:00Z"}
 			known[id] = &plan.Dependency{ID: id, Name: "the clock", Type: &plan.Type{Kind: plan.Time, Samples: []plan.Value{noon}}}
 		}
 		return known[id]
 	}
+}
+
+// switchedOn returns a dependency that a test sets up in only one way.
+func switchedOn(id, name string) *plan.Dependency {
+	yes := plan.Boolean(true)
+	return &plan.Dependency{ID: id, Name: name, Type: &plan.Type{Kind: plan.Literal, Value: &yes}, Quiet: true}
 }
 
 func anyTypes() []*plan.Type {

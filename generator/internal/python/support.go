@@ -38,6 +38,42 @@ var frozenHelper = helper{"frozen", `def NAME(base, moment):
     return Frozen
 `}
 
+var stoppedHelper = helper{"stopped", `def NAME(read, moment):
+    """Returns a stand-in for a function of the time module whose clock has stopped."""
+    if read.__name__ == "strftime":
+        return lambda pattern, when=None: read(pattern, when or moment.timetuple())
+    return lambda when=None: moment.timetuple() if when is None else read(when)
+`}
+
+// restoringFixtures undo what a test does to the interpreter's settings.
+var restoringFixtures = map[string]helper{
+	"decimal": {"decimal_context", `@{pytest:}.fixture
+def NAME():
+    """Gives one test a decimal context of its own."""
+    with {decimal:localcontext}():
+        yield
+`},
+	"logging": {"logging_restored", `@{pytest:}.fixture
+def NAME():
+    """Puts the loggers back as they were before the test."""
+    root = {logging:}.getLogger()
+
+    def loggers():
+        named = root.manager.loggerDict.values()
+        return [root, *(one for one in named if isinstance(one, {logging:}.Logger))]
+
+    def settings(one):
+        return one.level, one.propagate, one.disabled, one.handlers[:], one.filters[:]
+
+    disabled, saved = root.manager.disable, {one: settings(one) for one in loggers()}
+    yield
+    for one in loggers():
+        before = saved.get(one, ({logging:}.NOTSET, True, False, [], []))
+        one.level, one.propagate, one.disabled, one.handlers, one.filters = before
+    {logging:}.disable(disabled)
+`},
+}
+
 var helperImport = regexp.MustCompile(`\{[\w.]+:\w*\}`)
 
 // helper returns the name of a helper, which is defined unless the file has it.

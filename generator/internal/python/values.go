@@ -2,6 +2,7 @@ package python
 
 import (
 	"cmp"
+	"math"
 	"slices"
 	"strconv"
 	"strings"
@@ -148,9 +149,20 @@ func (w *writer) float(v plan.Value) expr {
 		text += ".0"
 	}
 	if v.Name == "approx" && w.expecting {
-		return call(w.module("pytest")+".approx", atom(text))
+		return w.approximately(v, text)
 	}
 	return atom(text)
+}
+
+// smallFloat is the size below which pytest's absolute tolerance of 1e-12 outweighs its relative one.
+const smallFloat = 1e-6
+
+func (w *writer) approximately(v plan.Value, text string) expr {
+	args := []expr{atom(text)}
+	if size, _ := v.Numeric(); math.Abs(size) < smallFloat {
+		args = append(args, atom("rel=1e-6"), atom("abs=0"))
+	}
+	return call(w.module("pytest")+".approx", args...)
 }
 
 // converted wraps a literal in the class that the value names, such as frozenset.

@@ -138,8 +138,11 @@ func (w *writer) body() {
 	p := w.c.Plan
 	var requests []endpoint
 	for _, mock := range p.Mocks {
-		if w.c.Served && w.m.unit.Dependency(mock.Name).HTTP {
-			requests = append(requests, endpoints(lastPart(mock.Name), mock.Value)...)
+		own := endpoints(lastPart(mock.Name), mock.Value)
+		// A mock that the call never touches is a guard, which no server can stand in for.
+		isCalled := slices.ContainsFunc(own, func(e endpoint) bool { return !slices.Contains(w.c.Idle, e.fake.Text) })
+		if w.c.Served && w.m.unit.Dependency(mock.Name).HTTP && isCalled {
+			requests = append(requests, own...)
 		} else {
 			w.patch(mock)
 		}

@@ -11,6 +11,7 @@ import json
 import os
 import signal
 import sys
+import time
 import warnings
 from collections.abc import Generator, Iterator
 from typing import Any
@@ -18,6 +19,8 @@ from typing import Any
 import pytest
 
 _FIXTURE_SECONDS = 8
+# A second in which a fixture computes for less than this was spent waiting. Even a very busy machine gives it more.
+_LEAST_WORK_SECONDS = 0.02
 
 
 def _load_request() -> dict[str, Any]:
@@ -82,11 +85,19 @@ class Bypass:
 
 @contextlib.contextmanager
 def _time_limit() -> Iterator[None]:
-    def stop(*_: object) -> None:
-        raise RuntimeError(f"the fixture took over {_FIXTURE_SECONDS} s")
+    """Counts the time that a fixture computes or waits, and not the time that other programs hold the processors."""
+    spent, worked = 0.0, time.process_time()
 
-    previous = signal.signal(signal.SIGALRM, stop)
-    signal.alarm(_FIXTURE_SECONDS)
+    def each_second(*_: object) -> None:
+        nonlocal spent, worked
+        before, worked = worked, time.process_time()
+        spent += 1 if worked - before < _LEAST_WORK_SECONDS else worked - before
+        if spent >= _FIXTURE_SECONDS:
+            raise RuntimeError(f"the fixture took over {_FIXTURE_SECONDS} s")
+        signal.alarm(1)
+
+    previous = signal.signal(signal.SIGALRM, each_second)
+    signal.alarm(1)
     try:
         yield
     finally:

@@ -1,17 +1,18 @@
-"""What surrounds a call: the environment, the standard streams, the clock and the event loop."""
+"""What surrounds a call: the environment, the standard streams and the event loop."""
 
 from __future__ import annotations
 
 import io
 import os
 import sys
-import time
 from collections.abc import Awaitable, Iterator
 from types import FrameType
 from typing import Any
 
 from .guard import Guard
+from .origins import Origin
 from .runtime import state
+from .standard import is_standard
 
 _OUTPUT_LIMIT = 1_000_000
 # Variables whose values would put this machine into a result, whoever reads them.
@@ -59,28 +60,46 @@ def watch_environment(guard: Guard) -> None:
     """Makes the project see only the variables that a plan sets, and records those that it asks for."""
     real: Any = type(os.environ)
 
-    def asked_by_project() -> bool:
+    def asker() -> FrameType | None:
         frame: FrameType | None = sys._getframe(2)
         while frame is not None and frame.f_globals.get("__name__") in ("os", "collections.abc", "_collections_abc"):
             frame = frame.f_back
-        return frame is not None and guard.in_project(frame.f_code.co_filename)
+        return frame
+
+    def is_project(frame: FrameType | None) -> bool:
+        return guard.active and frame is not None and guard.in_project(frame.f_code.co_filename)
+
+    def expose(frame: FrameType | None) -> None:
+        # The standard library reads variables only for its own defaults.
+        package = str(frame.f_globals.get("__name__")).partition(".")[0] if frame else ""
+        if guard.loading and not is_standard(package):
+            # A file of secrets may have been poured into the environment.
+            guard.expose(max([Origin.SETTING, *guard.exposed.values()]))
 
     inherited = set(os.environ)
 
     def get(self: Any, key: str) -> str:
-        name = f"env:{key}"
-        if guard.active and (asked_by_project() or (key in _PERSONAL and not guard.loading)):
-            state.used[name] = None
-            if key in inherited and name not in state.mocks:
+        name, frame = f"env:{key}", asker()
+        expose(frame)
+        if name in state.mocks:
+            if is_project(frame) or key in _PERSONAL:
+                state.used[name] = None
+            if state.mocks[name] is None:
                 raise KeyError(key)
-        if name not in state.mocks:
+            return str(state.mocks[name])
+        if not is_project(frame) and not (key in _PERSONAL and guard.active and not guard.loading):
             return str(real.__getitem__(self, key))
-        if state.mocks[name] is None:
-            raise KeyError(key)
-        return str(state.mocks[name])
+        state.used[name] = None
+        if key not in inherited and key in real.__iter__(self):
+            return str(real.__getitem__(self, key))
+        if guard.configured and is_project(frame):
+            return guard.configured
+        raise KeyError(key)
 
     def keys(self: Any) -> Iterator[str]:
-        if guard.active and asked_by_project():
+        frame = asker()
+        expose(frame)
+        if is_project(frame):
             if not guard.loading:
                 guard.note("environment", "os.environ", "every variable")
             return iter([key for key in real.__iter__(self) if key not in inherited])
@@ -89,28 +108,11 @@ def watch_environment(guard: Guard) -> None:
     os.environ.__class__ = type("_Environ", (real,), {"__getitem__": get, "__iter__": keys})
 
 
-def shift_clock() -> None:
-    state.clock_shift = shift = float(os.environ.get("ASSAY_CLOCK_SHIFT") or 0)
-    if shift:
-        real = time.time
-        time.time = _Shifted(real, shift)
-
-
-class _Shifted:
-    __module__, __name__ = "time", "time"
-
-    def __init__(self, real: Any, shift: float) -> None:
-        self.real = real
-        self.shift = shift
-
-    def __call__(self) -> float:
-        return float(self.real() + self.shift)
-
-
 class EventLoop:
     """Runs coroutines on one loop, which is made on first use as asyncio is slow to import."""
 
-    def __init__(self) -> None:
+    def __init__(self, guard: Guard) -> None:
+        self.guard = guard
         self._loop: Any = None
 
     def run(self, awaitable: Awaitable[Any]) -> Any:
@@ -122,11 +124,20 @@ class EventLoop:
             return self._loop.run_until_complete(awaitable)
         finally:
             pending = asyncio.all_tasks(self._loop)
-            for task in pending:
-                task.cancel()
+            timers = [timer for timer in self._loop._scheduled if not timer.cancelled()]
+            # A loop that several tests share would go on with these, once the mocks are gone.
+            if any(map(self._is_projects, pending)) or (timers and not pending):
+                self.guard.note("state", "asyncio", "work that outlives the call")
+            for work in (*pending, *timers):
+                work.cancel()
             if pending:
                 self._loop.call_soon(self._loop.stop)
                 self._loop.run_forever()
+
+    def _is_projects(self, task: Any) -> bool:
+        code = getattr(task.get_coro(), "cr_code", None)
+        is_cancelled = getattr(task, "_must_cancel", False) or getattr(task, "cancelling", int)()
+        return code is not None and self.guard.in_project(code.co_filename) and not is_cancelled and not state.status
 
 
 def _impatient_selector() -> Any:

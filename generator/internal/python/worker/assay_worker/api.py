@@ -10,7 +10,7 @@ from typing import Any
 from .catalog import Catalog, Json
 from .classes import is_abstract, is_property
 from .dependencies import Dependencies
-from .sources import Body, unwrap
+from .sources import Body, failure, is_lazy, unwrap
 from .typer import Typer
 
 _CONSTRUCTING = ("__init__", "__new__", "__post_init__", "__attrs_post_init__", "model_post_init")
@@ -25,6 +25,7 @@ class Api:
         self.catalog = catalog
         self.needs = needs
         self.targets: list[Json] = []
+        self._bodies: list[Body | None] = []
         self._taken: set[Any] = set()
 
     def collect(self) -> list[Json]:
@@ -35,6 +36,8 @@ class Api:
         public.sort(key=lambda name: getattr(unwrap(namespace[name]), "__name__", name) != name)
         for name in public:
             value = namespace[name]
+            if is_lazy(value):
+                continue
             try:
                 if issubclass(type(value), type):
                     self._class(name, value)
@@ -42,9 +45,11 @@ class Api:
                     self._function(name, value)
                 elif self.sources.is_ours(type(value)):
                     self._object(name, value)
-            except Exception as error:
+            except (ValueError, TypeError) as error:
                 skip = f"its signature could not be read ({type(error).__name__}: {error}); add type annotations"
                 self._add(name, "", self._body(value), skip)
+            except Exception as error:
+                self._add(name, "", self._body(value), failure(error))
         self._offer_factories()
         return sorted(self.targets, key=lambda target: (target["home"], target["line"]))
 
@@ -61,6 +66,13 @@ class Api:
         path, line = (body.function.__code__.co_filename, body.node.lineno) if body else (self.path, 0)
         target = {"symbol": symbol, "callable": id_, "scope": self.catalog.scope_at(path, line), "skip": skip}
         self.targets.append({**target, "line": line, "home": "" if path == self.path else path})
+        self._bodies.append(body)
+
+    def skip_faults(self) -> None:
+        """Leaves out the targets that the worker has since failed to read."""
+        for target, body in zip(self.targets, self._bodies):
+            if body in self.sources.faults:
+                target["skip"] = self.sources.faults[body]
 
     def _function(self, name: str, value: Any) -> None:
         if id(value) in self._taken:

@@ -52,6 +52,8 @@ class Callee:
         self.name = name
         self.form = form
         self.invoke = invoke
+        # The project's function or class that a call runs, if any.
+        self.code: Any = None
         self.receiver: Type | None = None
         self.params: list[Param] = []
         self.result: Type | None = None

@@ -3,7 +3,10 @@
 from __future__ import annotations
 
 import ast
-from typing import Any
+from typing import TYPE_CHECKING, Any
+
+if TYPE_CHECKING:
+    from .sources import Body
 
 Json = dict[str, Any]
 
@@ -17,6 +20,40 @@ class Catalog:
         self.reached: dict[int, list[int]] = {}
         # Each scope's file and first line, decorators included, and its first probe.
         self.places: list[tuple[str, int, int]] = []
+        # The probe that fires ahead of each rewritten statement, by file, line and column, and whether it is its own.
+        self.statements: dict[tuple[str, int, int], tuple[int, bool]] = {}
+        self._silent_scope = -1
+
+    def probe_before(self, body: Body, node: Any) -> int | None:
+        """Returns a probe that has fired whenever a part of a function runs, if the function has probes."""
+        while node in body.parents:
+            found = self._statement(body, node)
+            if found:
+                return found[0]
+            node = body.parents[node]
+        return None
+
+    def own_probe(self, body: Body, statement: ast.stmt) -> int | None:
+        """Returns a probe that fires only if a statement begins."""
+        probe, is_own = self._statement(body, statement) or (None, False)
+        return probe if is_own else None
+
+    def entry_probe(self, body: Body) -> int | None:
+        return next((found[0] for node in body.nodes if (found := self._statement(body, node))), None)
+
+    def _statement(self, body: Body, node: Any) -> tuple[int, bool] | None:
+        if not isinstance(node, ast.stmt):
+            return None
+        return self.statements.get((body.function.__code__.co_filename, node.lineno, node.col_offset))
+
+    def silent_probe(self) -> int:
+        """Adds a probe that the worker fires itself, and that counts for no figure."""
+        if self._silent_scope < 0:
+            self._silent_scope = len(self.scopes)
+            self.scopes.append({"name": "", "line": 0, "endLine": 0, "foreign": True})
+            self.places.append(("", 0, len(self.probes)))
+        self.probes.append({"scope": self._silent_scope, "line": 0})
+        return len(self.probes) - 1
 
     def statement_at(self, path: str, line: int, whole: bool = False) -> list[int]:
         """Returns the probe of the statement on a line, or with whole the first of its function, if there is one."""

@@ -11,6 +11,7 @@ from typing import Any
 from .catalog import Json
 from .encode import operand
 from .expressions import is_logging
+from .origins import Origin, Origins
 from .sources import Body
 
 _MOST = 120
@@ -19,7 +20,7 @@ _MOST = 120
 def _leaves(value: Any, depth: int = 0) -> Iterator[Any]:
     if type(value) in (str, bytes, int, float, re.Pattern):
         yield value
-    elif isinstance(value, enum.EnumMeta):
+    elif issubclass(type(value), enum.EnumMeta):
         members: list[Any] = list(value)
         yield from _leaves([part for member in members for part in (member.name.lower(), member.value)], depth + 1)
     elif depth < 3 and type(value) in (list, tuple, set, frozenset, dict):
@@ -37,13 +38,16 @@ def of_module(namespace: dict[str, Any]) -> list[Json]:
     return _encode([value for name, value in namespace.items() if not name.startswith("__")])
 
 
-def of_body(body: Body) -> list[Json]:
+def of_body(body: Body, origins: Origins) -> list[Json]:
     values: list[Any] = []
     for node in body.nodes:
         if type(node) is ast.Constant and not _is_prose(body, node):
             values.append(_as_pattern(body, node) or node.value)
         elif type(node) in (ast.Name, ast.Attribute) and not getattr(node, "id", "").startswith("__"):
-            if getattr(node, "id", "") not in body.imports:
+            if (
+                getattr(node, "id", "") not in body.imports
+                and origins.of_expression(body.module, node) < Origin.SETTING
+            ):
                 values.append(body.resolve(node))
     return _encode(values)
 

@@ -1,27 +1,36 @@
 """Finds what a test must replace, and replaces it for the length of a plan.
 
 An ID is a kind and a place: "patch:requests.get", "seed:random.choice", "state:shop.cache", "copy:shop.registry",
-"env:API_KEY" or "clock:datetime.datetime". The printer turns each into a call to monkeypatch.
+"env:API_KEY", "clock:datetime.datetime" or "calendar:time.localtime". Pins are "value:shop:HOOK" and "path:shop:LOG".
+What a plan leaves changed gives "keep:shop:NAMES", "fields:shop:cart", "cache:shop:rate" or "restore:decimal".
+The printer turns each into a call to monkeypatch, or a fixture.
 """
 
 from __future__ import annotations
 
 import ast
+import contextlib
 import copy
+import datetime
 import inspect
 import sys
 import time
 from collections import deque
+from collections.abc import Iterator
 from typing import Any
 
 from .catalog import Catalog, Json
+from .clock import Calendar
 from .declared import Declared
 from .encode import has_opaque
+from .origins import Origin
 from .outside import is_http, references, varying
+from .patches import Patches
+from .pins import Pins, is_data, made_up
 from .runtime import state
 from .seams import Found, Seams
 from .shapes import Table, Type, bounded, literal, one_of, union
-from .sources import MISSING, Body, unwrap
+from .sources import MISSING, Body, failure, is_lazy, unwrap
 from .tracer import Tracer
 from .typer import Typer
 from .usage import Usage
@@ -78,9 +87,9 @@ class Dependencies:
         self.variables: dict[str, Usage] = {}
         # The state that each probe's statement reads or writes.
         self._state_at: dict[int, list[str]] = {}
-        self._caches: list[Any] = []
         self._bodies: dict[Body, None] = {}
         self.seams = Seams(typer, catalog)
+        self.pins = Pins(typer)
 
     def discover(self, bodies: list[Body]) -> None:
         """Looks through these functions, and through the harmless ones of the project that they use."""
@@ -95,16 +104,44 @@ class Dependencies:
             body = pending.popleft()
             if body not in self._bodies:
                 self._bodies[body] = None
-                pending += self._scan(body, own)
+                with self._sparing(body):
+                    pending += self._scan(body, own)
         for body in self._bodies:
-            self._find_state(body)
-            # A cached result would hide both probes and mutants.
-            holder = vars(body.owner) if body.owner else body.function.__globals__
-            named = holder.get(body.function.__name__)
-            if hasattr(cached := getattr(named, "__func__", named), "cache_clear"):
-                self._caches.append(cached)
+            with self._sparing(body):
+                self._find_state(body)
         for body in self._bodies:
-            self._map_state(body)
+            with self._sparing(body):
+                self._map_state(body)
+
+    @contextlib.contextmanager
+    def _sparing(self, body: Body) -> Iterator[None]:
+        """Makes a fault in reading one function cost only that function."""
+        try:
+            yield
+        except Exception as error:
+            self.sources.faults[body] = failure(error)
+
+    def can_mock(self, id_: str) -> bool:
+        return id_ in self.found or id_ in self.seams.found
+
+    def is_watched(self, holder: Any, attr: str) -> bool:
+        """Reports whether each use of a clock or a random source is reported, so that plans mock it."""
+        return any(f"{prefix}:{holder.__name__}.{attr}" in self.found for prefix in ("patch", "seed", "calendar"))
+
+    def is_frozen(self, body: Body, node: ast.Attribute) -> bool:
+        """Reports the same of a call such as datetime.now()."""
+        is_clock = any(body.resolve(node.value) is kind for kind in (datetime.datetime, datetime.date))
+        return is_clock and self.catalog.probe_before(body, node) is not None
+
+    def pin_state(self, holder: Any, dotted: str, origin: Origin) -> str | None:
+        """For a variable that plans set anyway, returns its ID, or "" if they only copy it. Else it returns None."""
+        id_ = f"state:{holder.__name__}.{dotted}"
+        found = self.found.get(id_)
+        if found is None:
+            return None
+        if origin >= Origin.SETTING and is_data(found.real) and type(found.real).__module__ == "builtins":
+            found.type = made_up(self.typer, dotted, found.real, origin, found.usage)
+        return id_ if found.type or self._state_type(found).value != {"k": "opaque"} else ""
 
     def _scan(self, body: Body, own: set[int]) -> list[Body]:
         further: list[Body] = []
@@ -121,6 +158,7 @@ class Dependencies:
             is_used = isinstance(parent, (ast.Attribute, ast.withitem)) or getattr(parent, "func", None) is node
             if is_used and (sort or (not is_own and self.typer.outside.reaches(thing))):
                 prefix = "seed" if sort == "random" and attr != "random" or attr == "choice" else "patch"
+                prefix = sort if sort == "calendar" else prefix
                 found = self.found.setdefault(f"{prefix}:{holder.__name__}.{attr}", Found(holder, attr, thing, sort))
                 Tracer(self.sources, body).follow(node, found.usage)
             else:
@@ -150,7 +188,7 @@ class Dependencies:
             value = body.resolve(use)
             if body.receiver == "cls" or (isinstance(value, _CONTAINERS) and type(use.ctx) is ast.Load):
                 places.append((use, body.owner, use.attr, value))
-        return [place for place in places if place[3] is not MISSING]
+        return [place for place in places if place[3] is not MISSING and not is_lazy(place[3])]
 
     def _find_state(self, body: Body) -> None:
         for node, holder, attr, value in self._places(body):
@@ -195,7 +233,7 @@ class Dependencies:
             self._state_at.setdefault(probe, []).append(id_)
 
     def describe(self, table: Table) -> list[Json]:
-        rows = []
+        rows = list(self.pins.describe(table))
         for name, usage in self.variables.items():
             kind = (
                 one_of("8080" if "PORT" in name else "14", "3", "0", closed=False)
@@ -206,24 +244,41 @@ class Dependencies:
         for id_, found in {**self.seams.found, **self.found}.items():
             is_ours = self.sources.loader.in_project(getattr(found.holder, "__file__", None) or "")
             name = found.attr if is_ours or isinstance(found.holder, type) else id_.partition(":")[2]
-            kind = self._type(id_, found)
-            quiet = bool(found.sort) and (found.sort != "sleep" or self.typer.outside.integration)
+            name = "the clock" if found.sort == "calendar" else name
+            kind = found.type or self._type_or_plain(id_, found)
+            quiet = found.quiet or bool(found.sort) and (found.sort != "sleep" or self.typer.outside.integration)
             row = {"id": id_, "name": name.removeprefix("builtins."), "type": table.number(kind), "quiet": quiet}
-            rows.append({**row, "ref": self._ref(found), "http": is_http(found.real)})
+            rows.append({**row, "ref": self._ref(found), "http": not is_lazy(found.real) and is_http(found.real)})
         return rows
 
     def _ref(self, found: Found) -> str:
-        """Returns the name by which a test imports a variable."""
+        """Returns the name by which a test imports a variable, or "builtin" for one that a module lacks."""
+        if inspect.ismodule(found.holder) and not hasattr(found.holder, found.attr):
+            return "builtin"
+        if found.sort == "calendar":
+            return f"time:{found.real.__name__}"
         if found.sort not in ("state", "copy"):
             return ""
         if isinstance(found.holder, type):
             return f"{self.typer.names.of(found.holder)}.{found.attr}"
         return found.attr if found.holder is self.typer.names.module else f"{found.holder.__name__}:{found.attr}"
 
+    def _type_or_plain(self, id_: str, found: Found) -> Type:
+        try:
+            return self._type(id_, found)
+        except Exception:
+            # A library's annotations can fail in any way. A bare mock is harmless still, and costs only the functions
+            # that need more of it.
+            return literal({"k": "opaque"}) if found.sort else Type("func")
+
     def _type(self, id_: str, found: Found) -> Type:
         guesser, real, usage = self.typer.guesser, found.real, found.usage
         if id_.startswith("seed:"):
             return bounded(0, 50, 0, 1, 2)
+        if found.sort == "calendar":
+            return Type("time").but(samples=[{"k": "time", "t": "2024-01-15T12:00:00Z"}])
+        if is_lazy(real):
+            return guesser.function(found.attr, usage) if usage.result else guesser.stub(usage)
         if found.sort == "copy":
             return literal({"k": "bool", "t": "true"})
         if found.sort == "state":
@@ -232,6 +287,8 @@ class Dependencies:
             result = self._varying_result(found)
             return Type("func", "async" * inspect.iscoroutinefunction(real), result)
         kind = real if isinstance(real, type) else None if callable(real) and usage.result else type(real)
+        if usage.result is None and inspect.isroutine(real):
+            return Type("func")
         if usage.result is None:
             return guesser.stub(usage, kind)
         fake = guesser.function(found.attr, usage)
@@ -277,30 +334,31 @@ class Dependencies:
         return union([literal(start), Declared(self.typer, module, found.attr).read(annotation, lambda: found.usage)])
 
     def install(self) -> None:
+        in_project = self.sources.loader.in_project
         for id_, found in self.found.items():
-            if found.sort not in ("state", "copy"):
-                setattr(
-                    found.holder, found.attr, _Tripwire(id_, found.real, found.sort, self.sources.loader.in_project)
-                )
-            elif found.sort == "copy":
-                found.real = dict(vars(found.real))
+            self.seams.found.pop(id_, None)
+            if found.sort == "calendar":
+                setattr(found.holder, found.attr, Calendar(id_, getattr(found.holder, found.attr), in_project))
+            elif found.sort not in ("state", "copy"):
+                # In a witness, what the holder has may be the worker's wrapper of the real thing.
+                real = getattr(found.holder, found.attr, found.real)
+                setattr(found.holder, found.attr, _Tripwire(id_, real, found.sort, in_project))
 
-    def apply(self, mocks: dict[str, Any]) -> None:
-        """Starts a plan: its mocks are in place, and the module's state is as it was on import."""
-        for cache in self._caches:
-            cache.cache_clear()
+    def apply(self, mocks: dict[str, Any], patches: Patches) -> None:
+        """Starts a plan: its mocks are in place, and it has a copy of the module's state as it was on import."""
         state.mocks = mocks
-        self.seams.apply(mocks)
         for id_, found in self.found.items():
             if found.sort == "copy":
-                getattr(found.holder, found.attr).__dict__ = copy.deepcopy(found.real)
+                patches.set(found.real, "__dict__", copy.deepcopy(vars(found.real)))
             elif found.sort == "state":
                 given = mocks.get(id_, MISSING)
-                setattr(found.holder, found.attr, copy.deepcopy(found.real) if given is MISSING else given)
+                patches.set(found.holder, found.attr, copy.deepcopy(found.real) if given is MISSING else given)
             elif id_.startswith("seed:") and id_ in mocks:
                 mocks[id_] = getattr(__import__("random").Random(mocks[id_]), found.real.__name__)
+        self.pins.apply(mocks, patches)
+        self.seams.apply(mocks, patches)
 
-    def used(self, fired: set[int]) -> list[str]:
+    def note_used(self, fired: set[int]) -> None:
         for probe in fired & self._state_at.keys():
             state.used.update(dict.fromkeys(self._state_at[probe]))
-        return sorted(state.used)
+        state.used.update(dict.fromkeys(self.pins.used(fired)))

@@ -18,10 +18,13 @@ from .build import OMITTED, Builder
 from .callables import Callee
 from .catalog import Catalog, Json
 from .defaults import Defaults
+from .deferred import Deferred
 from .dependencies import Dependencies
 from .encode import OPAQUE, Encoder, operand
 from .folder import Folder
 from .guard import Guard
+from .patches import Patches
+from .residue import Residue
 from .runtime import Stop, hits, infected, state
 
 _LOOP_STEPS = 50_000
@@ -30,6 +33,8 @@ _SECONDS = 0.5
 _MOST_YIELDS = 25
 _YIELDS_SHOWN = 5
 _ABOUT_A_FAKE = re.compile(r"\b(Stub|ContextStub|Fake)\b")
+# Taken now, as a plan may mock it.
+_setitimer = getattr(signal, "setitimer", None)
 _SCALARS = frozenset([str, int, float, bool, type(None), list, tuple, dict])
 
 
@@ -44,6 +49,8 @@ class Executor:
         guard: Guard,
         folder: Folder,
         defaults: Defaults,
+        deferred: Deferred,
+        residue: Residue,
     ) -> None:
         self.path = path
         self.catalog = catalog
@@ -53,7 +60,10 @@ class Executor:
         self.guard = guard
         self.folder = folder
         self.defaults = defaults
-        self.loop = EventLoop()
+        self.deferred = deferred
+        self.residue = residue
+        self.patches = Patches()
+        self.loop = EventLoop(guard)
         # Holds each plan, where a framework has something to undo after it.
         self.transaction: Callable[[], contextlib.AbstractContextManager[None]] = contextlib.nullcontext
         self.stdout, self.stderr = sys.stdout, sys.stderr
@@ -63,12 +73,22 @@ class Executor:
             signal.signal(signal.SIGVTALRM, lambda *_: state.stop("looped", "it computes for too long"))
 
     def run(self, run: Json) -> Json:
+        outcome, is_in_doubt = self._run(run)
+        # What a library changes as it is first imported is no doing of the plan.
+        return self._run(run)[0] if is_in_doubt else outcome
+
+    def _run(self, run: Json) -> tuple[Json, bool]:
         outcome: Json = {"steps": []}
         builder = Builder(self.encoder.names, self.callees, self.folder)
         self._begin(run)
         try:
             with self.transaction():
-                self._attempt(run, builder, outcome)
+                try:
+                    self._attempt(run, builder, outcome)
+                finally:
+                    # Finalizers run while the guard is watching.
+                    builder.results.clear()
+                    self.deferred.finish()
         except Stop:
             pass
         except SystemExit as error:
@@ -81,7 +101,11 @@ class Executor:
         finally:
             _set_timer(0)
             self.guard.active = False
-        return self._finish(run, outcome)
+        self.patches.undo()
+        self.dependencies.note_used(self._other_hits | self._focus_hits | hits)
+        is_in_doubt = self.residue.finish(state.mocks, is_mocked=bool(state.used))
+        state.mocks = {}
+        return self._finish(run, outcome), is_in_doubt
 
     def _begin(self, run: Json) -> None:
         hits.clear()
@@ -101,7 +125,9 @@ class Executor:
 
     def _attempt(self, run: Json, builder: Builder, outcome: Json) -> None:
         mocks = [mock for mock in run.get("mocks") or () if mock["v"]["k"] != "opaque"]
-        self.dependencies.apply({mock["n"]: builder.build(mock["v"]) for mock in mocks})
+        built = {mock["n"]: builder.build(mock["v"]) for mock in mocks}
+        self.residue.begin(built, self.patches)
+        self.dependencies.apply(built, self.patches)
         focus = run.get("focus", 0)
         for index, step in enumerate(run["steps"]):
             result: Json = {}
@@ -153,6 +179,8 @@ class Executor:
         except BaseException as error:
             if isinstance(error, (AttributeError, TypeError)) and _ABOUT_A_FAKE.search(_message(error)):
                 state.stop("invalid", f"a fake is not enough like the real thing: {_message(error)}")
+            if thrown.lacks_context(error, self.encoder):
+                state.stop("invalid", f"a library needs setting up first: {_message(error).partition(chr(10))[0]}")
             planted = any(error is other for other in builder.planted)
             result["thrown"] = thrown.describe(error, self.encoder, self.path, planted, bool(callee.operator))
             if draining:
@@ -220,8 +248,8 @@ class Executor:
                 {"site": site, "op": op, "l": self._operand(left), "r": self._operand(right)}
                 for site, op, left, right in state.compares
             ]
-        if used := self.dependencies.used(fired):
-            outcome["used"] = used
+        if state.used:
+            outcome["used"] = sorted(state.used)
         if not state.mutant and (offered := self.dependencies.seams.offered(fired)):
             outcome["offered"] = offered
         if self.guard.effects:
@@ -262,5 +290,5 @@ def _message(error: BaseException) -> str:
 
 
 def _set_timer(seconds: float) -> None:
-    if hasattr(signal, "setitimer"):
-        signal.setitimer(signal.ITIMER_VIRTUAL, seconds, seconds)
+    if _setitimer:
+        _setitimer(signal.ITIMER_VIRTUAL, seconds, seconds)

@@ -4,7 +4,8 @@ from __future__ import annotations
 
 import contextlib
 import os
-import shutil
+from os import makedirs, mkdir
+from shutil import rmtree
 
 from .catalog import Json
 
@@ -21,7 +22,7 @@ class Folder:
         """Returns the path of an entry, after creating whatever content it starts with."""
         if not self.made:
             with contextlib.suppress(FileExistsError):
-                os.mkdir(self.path)
+                mkdir(self.path)
             self.made = True
         path = os.path.normpath(os.path.join(self.path, name))
         if os.path.commonpath([path, self.path]) != self.path:
@@ -33,7 +34,7 @@ class Folder:
 
     def _create(self, path: str, content: Json) -> None:
         if content["k"] == "record":
-            os.makedirs(path, exist_ok=True)
+            makedirs(path, exist_ok=True)
             for field in content.get("f", []):
                 self.entry(os.path.relpath(os.path.join(path, field["n"]), self.path), [field["v"]])
             return
@@ -57,7 +58,7 @@ class Folder:
         if not self.made:
             return []
         after = self._read()
-        shutil.rmtree(self.path, ignore_errors=True)
+        rmtree(self.path, ignore_errors=True)
         self.made = False
         changes = [{"n": name, "v": {"k": "null"}} for name in self._before if name not in after]
         for name, data in after.items():

@@ -6,15 +6,18 @@ The operating system's layer is the one that holds against hostile code. This on
 from __future__ import annotations
 
 import errno
-import functools
 import os
 import sys
 from collections.abc import Iterator
 from types import FrameType
 from typing import Any, Callable
 
+from .callsites import CallSites
 from .catalog import Json
+from .origins import Origin
+from .private import PrivateFiles
 from .runtime import state
+from .wrapping import wrap
 
 _WRITE_FLAGS = os.O_WRONLY | os.O_RDWR | os.O_CREAT | os.O_TRUNC | os.O_APPEND
 # Audit events that change paths, with the positions of those paths.
@@ -39,13 +42,19 @@ _WATCHED = frozenset(["open", "socket.__new__", *_WRITES, *_LISTINGS, *_NETWORK,
 _SHARED = ("/usr/share/zoneinfo", "/dev/null", "/dev/urandom")
 # An event loop wakes itself through a pair of sockets of this family.
 _UNIX_FAMILY = 1
+_PATH_MODULES = ("genericpath", "posixpath", "pathlib")
+_MOST_EFFECTS = 8
 _IMPORT_SYSTEM = "<frozen importlib"
 _OWN_FOLDER = os.path.dirname(__file__)
 
 
 class Guard:
-    def __init__(self, in_project: Callable[[str], bool], root: str, overlays: list[str]) -> None:
+    def __init__(
+        self, in_project: Callable[[str], bool], root: str, overlays: list[str], private: PrivateFiles, sites: CallSites
+    ) -> None:
         self.in_project = in_project
+        self.private = private
+        self.sites = sites
         self.active = False
         self.loading = True
         self.effects: list[Json] = []
@@ -53,7 +62,14 @@ class Guard:
         self.folder = ""
         # Names the dependency, if any, that a frame of the project is calling another frame through.
         self.through: Callable[[FrameType, FrameType], str] = lambda _, __: ""
-        self._getcwd = os.getcwd
+        # Names the pin, if any, that would move a path into the temporary folder.
+        self.pin_for: Callable[[str], str] = lambda _: ""
+        # The lines of the project that read a variable or a file of this machine as it loaded.
+        self.exposed: dict[tuple[str, int], Origin] = {}
+        # The value of every variable on the machine that a witness imitates, where every fixed path exists.
+        self.configured = os.environ.get("ASSAY_CONFIGURED", "")
+        self._getcwd, self._stat = os.getcwd, os.stat
+        self._runtime = (sys.prefix, sys.base_prefix)
         self._readable = tuple(
             {root, sys.prefix, sys.base_prefix, *filter(os.path.isabs, sys.path), *overlays, *_SHARED}
         )
@@ -63,6 +79,9 @@ class Guard:
         # These raise no audit event.
         for name in ("stat", "lstat", "access", "readlink", "statvfs"):
             self._wrap(os, name, self._on_stat)
+        if self.configured:
+            wrap(os, "stat", self._stat_when_configured)
+        self.private.install(lambda path, writes: self._on_overlaid("write" if writes else "read", path))
         for name in ("mkfifo", "mknod"):
             self._wrap(os, name, lambda via, args: self._touch("write", via, args[0]))
         for name in ("getcwd", "getlogin", "uname", "getpid", "getuid", "cpu_count"):
@@ -73,20 +92,32 @@ class Guard:
             self._wrap(__import__("_posixsubprocess"), "fork_exec", lambda via, args: self.refuse("process", via, ""))
 
     def _wrap(self, module: Any, name: str, check: Callable[[str, tuple[Any, ...]], object]) -> None:
-        real = getattr(module, name, None)
-        if real is None:
-            return
-
-        def checked(*args: Any, **keywords: Any) -> Any:
+        def checked(real: Any, /, *args: Any, **keywords: Any) -> Any:
             if self.active:
                 check(f"{module.__name__}.{name}", args or tuple(keywords.values()))
             return real(*args, **keywords)
 
-        # Like the builtin that it replaces, a partial does not bind when a class stores it.
-        setattr(module, name, functools.update_wrapper(functools.partial(checked), real))
-        for supported in (os.supports_fd, os.supports_follow_symlinks):
-            if real in supported:
-                supported.add(getattr(module, name))
+        wrap(module, name, checked)
+
+    def _stat_when_configured(self, real: Any, /, path: Any, **options: Any) -> Any:
+        try:
+            return real(path, **options)
+        except FileNotFoundError:
+            name = os.fsdecode(path)
+            if not self.active or _is_under(name, self.folder) or self._origin()[0] or not self._project_asks():
+                raise
+            return self._stat(__file__ if os.path.splitext(name)[1] else _OWN_FOLDER)
+
+    def _project_asks(self) -> bool:
+        """Reports whether the project itself is asking if a path exists."""
+        for frame in _stack():
+            if not frame.f_code.co_filename.startswith(_OWN_FOLDER) and _package_of(frame) not in _PATH_MODULES:
+                return self.in_project(frame.f_code.co_filename)
+        return False
+
+    def _on_overlaid(self, kind: str, path: Any) -> None:
+        if self.active:
+            self._touch(kind, "open", path)
 
     def _on_stat(self, via: str, args: tuple[Any, ...]) -> None:
         # Resolving a path looks at each folder above it.
@@ -100,7 +131,7 @@ class Guard:
 
     def _called_from(self) -> str:
         frame = next((frame for frame in _stack() if not frame.f_code.co_filename.startswith(_OWN_FOLDER)), None)
-        return str(frame.f_globals.get("__name__", "")).partition(".")[0] if frame else ""
+        return _package_of(frame) if frame else ""
 
     def _on_machine(self, via: str, _: tuple[Any, ...]) -> None:
         if self.loading or self._called_from() in ("logging", "asyncio", "tempfile", "concurrent"):
@@ -113,6 +144,9 @@ class Guard:
         if event not in _WATCHED or not self.active:
             return
         if event == "open":
+            if self.private.stand_in(args[0]) and self.private.is_secret(os.path.realpath(os.fsdecode(args[0]))):
+                # It was opened in a way that the overlay cannot redirect.
+                self.refuse("read", "open", os.fsdecode(args[0]))
             self._touch("write" if args[2] & _WRITE_FLAGS else "read", "open", args[0])
         elif event in _WRITES:
             for position in _WRITES[event]:
@@ -137,16 +171,79 @@ class Guard:
             return
         given = os.fsdecode(target)
         path = os.path.normpath(os.path.join(self._getcwd(), given))
+        if not self.loading and kind == "write":
+            self._mark_made(kind)
         if given == os.devnull or (self.folder and os.path.isabs(given) and _is_under(path, self.folder)):
             return
-        if kind == "read":
-            if os.path.basename(path).startswith(".env"):
-                raise FileNotFoundError(errno.ENOENT, "assay hides files of secrets", given)
-            if os.path.isabs(given) and any(_is_under(path, known) for known in self._readable):
-                return
-            if self._origin()[0] or (self.loading and not os.path.isabs(given)):
-                return
+        if kind == "read" and self._may_read(via, given, path):
+            return
+        self._suggest_pin(given)
         self.refuse(kind, via, given)
+
+    def _may_read(self, via: str, given: str, path: str) -> bool:
+        is_known = os.path.isabs(given) and any(_is_under(path, known) for known in self._readable)
+        if is_known and (not self.in_project(path) or path.startswith(self._runtime)):
+            return True
+        if self._origin()[0]:
+            return True
+        if not is_known:
+            self.expose(Origin.SETTING)
+            return self.loading and not os.path.isabs(given)
+        is_secret = self.private.is_secret(path)
+        if not is_secret and self._exists(path):
+            return via != "open" or not self._leads_outside(path)
+        self.expose(Origin.SECRET if is_secret else Origin.SETTING)
+        if self.loading:
+            return True
+        # Another checkout has another file here, or none. If no mock can hide that, the witnesses show what it changes.
+        if self._suggest_pin(given) or self._site_mock("read"):
+            return False
+        return not is_secret or via not in ("open", *_LISTINGS) or self.private.stand_in(path) is not None
+
+    def _exists(self, path: str) -> bool:
+        try:
+            self._stat(path)
+        except (OSError, ValueError):
+            return False
+        return True
+
+    def _leads_outside(self, path: str) -> bool:
+        self.active = False
+        try:
+            real = os.path.realpath(path)
+        finally:
+            self.active = True
+        if real == path or self.private.stand_in(real):
+            return False
+        return self.private.is_secret(real) or not any(_is_under(real, known) for known in self._readable)
+
+    def _suggest_pin(self, path: str) -> bool:
+        pin = self.pin_for(path)
+        if pin:
+            state.used[pin] = None
+        return bool(pin)
+
+    def expose(self, origin: Origin) -> None:
+        """Notes that the lines which are running read something of this machine, if a module is loading."""
+        for frame in _stack() if self.loading else ():
+            file = frame.f_code.co_filename
+            if file.startswith(_IMPORT_SYSTEM):
+                return
+            if self.in_project(file):
+                line = file, frame.f_lineno
+                self.exposed[line] = max(origin, self.exposed.get(line, origin))
+
+    def _project_frame(self) -> FrameType | None:
+        return next((frame for frame in _stack() if self.in_project(frame.f_code.co_filename)), None)
+
+    def _mark_made(self, kind: str) -> None:
+        frame = self._project_frame()
+        if frame:
+            self.sites.made(frame, kind)
+
+    def _site_mock(self, kind: str) -> str:
+        frame = self._project_frame()
+        return self.sites.through(frame, kind) if frame else ""
 
     def _origin(self) -> tuple[bool, str]:
         """Reports whether a library's import is the cause, and else which function the project called."""
@@ -161,14 +258,23 @@ class Guard:
             frame = frame.f_back
         return False, entry if frame else ""
 
-    def note(self, kind: str, via: str, on: str) -> None:
-        """Records an effect. Libraries probe their surroundings as they load, which is no doing of the project."""
+    def describe(self, kind: str, via: str, on: str) -> Json | None:
+        """Describes an effect. Libraries probe their surroundings as they load, which is no doing of the project."""
         by_import, entry = self._origin()
-        effect = {"kind": kind, "via": entry or via, "on": on}
+        if by_import:
+            return None
+        if kind == "state":
+            self._mark_made(kind)
         frames = [frame for frame in _stack() if not frame.f_code.co_filename.startswith(_OWN_FOLDER)]
-        effect["through"] = next(filter(None, map(self.through, frames[::-1], frames[-2::-1])), "")
-        if not by_import and effect not in self.effects and len(self.effects) < 8:
+        through = next(filter(None, map(self.through, frames[::-1], frames[-2::-1])), "") or self._site_mock(kind)
+        return {"kind": kind, "via": entry or via, "on": on, "through": through}
+
+    def record(self, effect: Json | None) -> None:
+        if effect and effect not in self.effects and len(self.effects) < _MOST_EFFECTS:
             self.effects.append(effect)
+
+    def note(self, kind: str, via: str, on: str) -> None:
+        self.record(self.describe(kind, via, on))
 
     def refuse(self, kind: str, via: str, on: str) -> None:
         self.note(kind, via, on)
@@ -183,9 +289,12 @@ def _stack() -> Iterator[FrameType]:
         frame = frame.f_back
 
 
+def _package_of(frame: FrameType) -> str:
+    return str(frame.f_globals.get("__name__")).partition(".")[0]
+
+
 def _makes_absolute(frame: FrameType) -> bool:
-    module = str(frame.f_globals.get("__name__")).partition(".")[0]
-    return module in ("posixpath", "pathlib") and frame.f_code.co_name in ("abspath", "absolute")
+    return _package_of(frame) in ("posixpath", "pathlib") and frame.f_code.co_name in ("abspath", "absolute")
 
 
 def _is_under(path: str, folder: str) -> bool:

@@ -10,6 +10,7 @@ from collections.abc import Sequence
 from importlib.machinery import ModuleSpec, PathFinder, SourceFileLoader
 from importlib.util import decode_source, resolve_name
 from types import CodeType, ModuleType
+from typing import Callable
 
 from .catalog import Catalog, Marker
 from .statements import rewrite
@@ -20,10 +21,11 @@ _READS_CLOCK = re.compile(r"\.(?:now|utcnow|today)\(")
 
 
 class Loader:
-    def __init__(self, catalog: Catalog, root: str, overlay: dict[str, str]) -> None:
+    def __init__(self, catalog: Catalog, root: str, overlay: dict[str, str], is_secret: Callable[[str], bool]) -> None:
         self.catalog = catalog
         self.root = root + os.sep
         self.overlay = overlay
+        self.is_secret = is_secret
         # The files that get mutants, and the modules that get them because a package exports their functions.
         self.own: set[str] = set()
         self.exported: set[str] = set()

@@ -3,14 +3,19 @@
 from __future__ import annotations
 
 import ast
+import builtins
 import inspect
 import re
+import sys
 from collections.abc import Iterator
+from importlib.util import resolve_name
 from types import ModuleType
 from typing import Any
 
+from .clock import CALENDARS
 from .records import record_fields
-from .sources import MISSING, Body, Sources
+from .sources import MISSING, Body, Sources, is_lazy
+from .wrapping import original
 
 _HTTP_VERBS = "get post put patch delete head options request stream"
 _CALLS = {
@@ -25,8 +30,17 @@ _CALLS = {
         "asyncio": "create_subprocess_exec create_subprocess_shell open_connection",
         "socket": "socket create_connection gethostbyname getaddrinfo gethostname getfqdn",
         "_socket": "gethostbyname gethostname",
-        "posix": "system getcwd chdir getlogin getpid cpu_count kill",
-        "os": "popen",
+        "posix": "system getcwd chdir getlogin getpid cpu_count kill killpg fork execv execve posix_spawn",
+        "os": "popen execl execlp execvp execvpe spawnl spawnlp spawnv spawnvp",
+        "multiprocessing": "Process Pool",
+        "concurrent": "ProcessPoolExecutor",
+        "logging": "SMTPHandler HTTPHandler SocketHandler SysLogHandler",
+        "atexit": "register",
+        "threading": "Timer",
+        "_thread": "start_new_thread",
+        "signal": "signal alarm setitimer",
+        "_signal": "signal alarm setitimer",
+        "random": "seed setstate",
         "shutil": "which disk_usage",
         "platform": "system node machine release platform python_version",
         "getpass": "getpass unix_getpass getuser",
@@ -38,6 +52,13 @@ _CALLS = {
         "sqlalchemy": "create_engine create_async_engine sessionmaker",
         "django": "send_mail",
     }.items()
+}
+# Of those, the ones that only ask, and the kinds of effect of the others where that is not "network".
+_QUESTIONS = frozenset("getcwd getlogin getpid cpu_count which disk_usage gethostname getuser".split())
+_KINDS = {
+    **dict.fromkeys("subprocess posix os multiprocessing concurrent webbrowser".split(), "process"),
+    **dict.fromkeys("atexit threading _thread signal _signal random".split(), "state"),
+    **dict.fromkeys("platform getpass builtins".split(), "read"),
 }
 # Packages in which every call talks to a service.
 _SERVICES = frozenset(
@@ -57,47 +78,62 @@ _VARYING = {
 _CLOCKS = frozenset("time time_ns monotonic monotonic_ns perf_counter perf_counter_ns process_time".split())
 
 
-def _home(thing: Any) -> tuple[str, str]:
+def home_of(thing: Any) -> tuple[str, str]:
+    """Returns the package and the name of a function or class."""
     module = getattr(thing, "__module__", None) or type(getattr(thing, "__self__", None)).__module__
     return str(module).partition(".")[0], str(getattr(thing, "__name__", ""))
+
+
+def effect_kind(thing: Any) -> str:
+    """Returns the kind of effect of something that reaches the outside."""
+    package, name = home_of(thing if isinstance(thing, type) or inspect.isroutine(thing) else type(thing))
+    return "read" if name in _QUESTIONS else _KINDS.get(package, "network")
 
 
 def varying(thing: Any) -> str:
     """Classifies a function that a test must replace although it is harmless, such as a clock or a random source."""
     if isinstance(thing, type) or not callable(thing):
         return ""
-    module, name = _home(thing)
+    module, name = home_of(thing)
     if name == "sleep" and module in ("time", "asyncio"):
         return "sleep"
+    if module == "time" and name in CALENDARS:
+        return "calendar"
     if (module, name) == ("django", "now"):
         return "moment"
     if (module, name) == ("posix", "urandom"):
         return "secret"
     if module == "random":
-        return "random" if hasattr(thing, "__self__") and name != "seed" else ""
+        return "random" if hasattr(thing, "__self__") and name not in _CALLS["random"] else ""
     is_known = {"time": name in _CLOCKS, "secrets": name != "compare_digest", "uuid": name in ("uuid1", "uuid4")}
     return _VARYING[module] if is_known.get(module) else ""
 
 
-def references(body: Body) -> Iterator[tuple[ast.AST, Any, str, Any]]:
-    """Yields each use of something from a module: its node, that module, its name there, and the thing itself."""
+def references(body: Body, lazy: bool = False) -> Iterator[tuple[ast.AST, Any, str, Any]]:
+    """Yields each use of something from a module: its node, that module, its name there, and the thing itself.
+
+    Proxies are left out, unless lazy is set.
+    """
     for name, uses in body.names.items():
-        first = body.resolve(uses[0])
-        if first is MISSING or name == body.receiver:
+        first = body.resolve_even_lazy(uses[0])
+        if first is MISSING or name == body.receiver or name in body.captured:
             continue
         for use in uses:
             node: Any = use
-            holder: Any = inspect.getmodule(body.function)
+            holder: Any = sys.modules.get(body.module)
             attr, thing = name, first
             if name in body.imports and body.imports[name][1]:
-                holder, attr = inspect.getmodule(first), body.imports[name][1]
+                source, attr = body.imports[name]
+                holder = sys.modules.get(resolve_name(source, body.function.__globals__.get("__package__")))
             elif name not in body.function.__globals__:
-                holder = inspect.getmodule(print)
-            while isinstance(thing, ModuleType) and isinstance(body.parents[node], ast.Attribute):
+                holder = builtins
+            while issubclass(type(thing), ModuleType) and isinstance(body.parents[node], ast.Attribute):
                 node = body.parents[node]
-                holder, attr, thing = thing, node.attr, body.resolve(node)
-            if holder is not None and thing is not MISSING and not isinstance(thing, ModuleType):
-                yield node, holder, attr, thing
+                holder, attr, thing = thing, node.attr, body.resolve_even_lazy(node)
+            if holder is None or thing is MISSING or issubclass(type(thing), ModuleType):
+                continue
+            if lazy or not is_lazy(thing):
+                yield node, holder, attr, original(thing)
 
 
 def _uses_files(body: Body) -> bool:
@@ -105,7 +141,7 @@ def _uses_files(body: Body) -> bool:
 
 
 def is_http(thing: Any) -> bool:
-    module, name = _home(thing if isinstance(thing, type) or inspect.isroutine(thing) else type(thing))
+    module, name = home_of(thing if isinstance(thing, type) or inspect.isroutine(thing) else type(thing))
     return module in ("requests", "httpx") or name == "urlopen"
 
 
@@ -122,7 +158,7 @@ class Outside:
             thing = type(thing)
         if isinstance(thing, type) and issubclass(thing, BaseException):
             return False
-        key = self.sources.body(thing) or (thing if isinstance(thing, type) else _home(thing))
+        key = self.sources.body(thing) or (thing if isinstance(thing, type) else home_of(thing))
         if key not in self._known:
             self._known[key] = False
             self._known[key] = self._decide(thing, key)
@@ -137,7 +173,7 @@ class Outside:
             methods = self.sources.methods(thing)
             is_store = not self.integration and record_fields(thing) is None and sum(map(_uses_files, methods)) >= 2
             return is_store or any(map(self.reaches, bases)) or any(self.reaches(m.function) for m in methods)
-        module, name = _home(thing)
+        module, name = home_of(thing)
         is_client = isinstance(thing, type) and bool(_CLIENT_CLASS.search(name))
         return is_client or module in _SERVICES or name in _CALLS.get(module, ()) or name == "connect"
 

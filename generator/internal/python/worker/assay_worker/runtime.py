@@ -76,7 +76,6 @@ class State:
         self.compares: list[tuple[int, str, Any, Any]] = []
         self.used: dict[str, None] = {}
         self.mocks: dict[str, Any] = {}
-        self.clock_shift = 0.0
 
     def begin(self, mutant: int, trace: bool, limit: int | None) -> None:
         self.mutant = mutant
@@ -274,7 +273,7 @@ def _clock(holder: str, kind: Any) -> Any:
     state.used[name] = None
     moment = state.mocks.get(name)
     if moment is None:
-        moment = datetime.datetime.now(datetime.timezone.utc) + datetime.timedelta(seconds=state.clock_shift)
+        moment = datetime.datetime.now(datetime.timezone.utc)
     return _Clock(kind, moment)
 
 

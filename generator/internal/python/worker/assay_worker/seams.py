@@ -3,14 +3,19 @@
 from __future__ import annotations
 
 import ast
+import builtins
 import inspect
+import os
+import pathlib
 import sys
 from types import FrameType
 from typing import Any
 
 from .catalog import Catalog
+from .patches import Patches
 from .runtime import state
-from .sources import MISSING, Body, unwrap
+from .shapes import Type
+from .sources import Body, unwrap
 from .tracer import Tracer
 from .typer import Typer
 from .usage import Usage
@@ -18,6 +23,7 @@ from .usage import Usage
 _MOST = 60
 # The parts of the standard library that act on their own choice of file.
 _STANDARD = frozenset(["tempfile", "shutil", "pathlib", "getpass", "importlib"])
+_PUBLIC_NAMES: dict[object, str] = {os.path: "os.path", pathlib.Path: "pathlib.Path"}
 
 
 class Found:
@@ -29,6 +35,10 @@ class Found:
         self.real = real
         self.sort = sort
         self.usage = Usage()
+        # Its calls are not worth asserting.
+        self.quiet = False
+        # What a test may put in its place, where the usage does not decide that.
+        self.type: Type | None = None
 
 
 class Seams:
@@ -38,8 +48,6 @@ class Seams:
         self.found: dict[str, Found] = {}
         self._by_place: dict[tuple[str, int], list[str]] = {}
         self._offered_at: dict[int, list[str]] = {}
-        # What each mocked holder had of its own, to be put back.
-        self._replaced: list[tuple[Found, Any]] = []
 
     def add(self, body: Body, node: Any, holder: Any, attr: str, thing: Any) -> None:
         """Notes a use of another module's function, or of a method of its class or object."""
@@ -62,6 +70,19 @@ class Seams:
             for probe in self.catalog.statement_at(body.function.__code__.co_filename, parent.lineno):
                 self._offered_at.setdefault(probe, []).append("patch:" + place)
 
+    def replace(self, body: Body, node: ast.AST, holder: Any, attr: str, thing: Any, quiet: bool = False) -> str:
+        """Returns the ID of a mock for something that a function uses, which may be an effect."""
+        # A builtin is hidden from one module, as the test and its runner need the real one.
+        holder = sys.modules[body.module] if holder is builtins else holder
+        place = _PUBLIC_NAMES.get(holder, holder.__name__)
+        id_ = f"patch:{place}.{attr}"
+        if id_ not in self.found:
+            self.found[id_] = Found(holder, attr, thing, "")
+            self.found[id_].quiet = quiet
+        self.found[id_].quiet &= quiet
+        Tracer(self.typer.sources, body).follow(node, self.found[id_].usage)
+        return id_
+
     def _may_replace(self, function: Any, place: str) -> bool:
         if self.typer.sources.body(function) and self.typer.outside.integration:
             return False
@@ -72,7 +93,7 @@ class Seams:
     def through(self, caller: FrameType, callee: FrameType) -> str:
         """Returns the ID of the call that one frame is making to another, or nothing."""
         ids = self._by_place.get((caller.f_code.co_filename, caller.f_lineno), [])
-        exact = [id_ for id_ in ids if self.found[id_].real.__code__ is callee.f_code]
+        exact = [id_ for id_ in ids if getattr(self.found[id_].real, "__code__", None) is callee.f_code]
         # A decorator's frame may stand in front of the function's own.
         return (exact or ids or [""])[0]
 
@@ -80,18 +101,10 @@ class Seams:
         """Returns the calls that ran whose answers come from state, as they take no argument or belong to an object."""
         return sorted({id_ for probe in fired & self._offered_at.keys() for id_ in self._offered_at[probe]})
 
-    def apply(self, mocks: dict[str, Any]) -> None:
-        for found, own in self._replaced:
-            if own is MISSING:
-                delattr(found.holder, found.attr)
-            else:
-                setattr(found.holder, found.attr, own)
-        self._replaced = []
+    def apply(self, mocks: dict[str, Any], patches: Patches) -> None:
         for id_ in mocks.keys() & self.found.keys():
             found = self.found[id_]
-            own = vars(found.holder).get(found.attr, MISSING)
-            setattr(found.holder, found.attr, _Recorded(id_, mocks[id_]))
-            self._replaced.append((found, own))
+            patches.set(found.holder, found.attr, _Recorded(id_, mocks[id_]))
 
 
 class _Recorded:
@@ -104,3 +117,7 @@ class _Recorded:
     def __call__(self, /, *args: Any, **keywords: Any) -> Any:
         state.used[self._id] = None
         return self._mock(*args, **keywords)
+
+    def __getattr__(self, name: str) -> Any:
+        state.used[self._id] = None
+        return getattr(self._mock, name)

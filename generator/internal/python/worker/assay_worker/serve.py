@@ -14,10 +14,12 @@ import warnings
 from types import ModuleType
 from typing import BinaryIO
 
-from . import ambient, constants, fixtures, runtime
+from . import ambient, clock, constants, fixtures, interpreter, runtime
 from .api import Api
+from .callsites import CallSites
 from .catalog import Catalog, Json
 from .defaults import Defaults
+from .deferred import Deferred
 from .dependencies import Dependencies
 from .django_site import Site
 from .django_types import DjangoTypes
@@ -27,8 +29,12 @@ from .folder import Folder
 from .guard import Guard
 from .loader import Loader
 from .names import Names
+from .origins import Origin, Origins
+from .private import PrivateFiles, hide_identity
+from .residue import Residue
+from .routines import Routines
 from .shapes import Table
-from .sources import Body, Sources
+from .sources import Body, Sources, failure
 from .typer import Typer
 
 _REQUESTS, _ANSWERS = 3, 4
@@ -58,7 +64,11 @@ def main(config_path: str) -> None:
     gc.enable()
     _send(answers, {"report": report})
     for line in requests:
-        _send(answers, executor.run(json.loads(line)))
+        try:
+            outcome = executor.run(json.loads(line))
+        except Exception as error:
+            outcome = {"status": "invalid", "detail": failure(error)}
+        _send(answers, outcome)
     # The code's exit handlers and threads must not run on.
     leave(0)
 
@@ -73,14 +83,19 @@ def _send(answers: BinaryIO, message: Json) -> None:
 
 def _start(config: Json) -> tuple[Executor, Json]:
     path, catalog, folder = config["path"], Catalog(), Folder()
-    loader = Loader(catalog, config["root"], config["overlay"])
+    private, sites = PrivateFiles(config["overlay"], config["ignored"]), CallSites(catalog)
+    loader = Loader(catalog, config["root"], config["overlay"], private.is_secret)
     sys.path[:0] = config["importRoots"]
     sys.argv = [path]
-    guard = Guard(loader.in_project, config["root"], [*config["overlay"].values()])
+    guard = Guard(loader.in_project, config["root"], [*config["overlay"].values()], private, sites)
+    deferred = Deferred(guard)
     guard.folder = folder.path
     warnings.simplefilter("ignore")
     sys.stdout, sys.stderr, sys.stdin = ambient.Output(), ambient.Output(), ambient.Input(guard)
-    ambient.shift_clock()
+    clock.shift()
+    hide_identity()
+    interpreter.imitate_pytest()
+    deferred.install()
     ambient.watch_environment(guard)
     runtime.install()
     guard.install()
@@ -93,16 +108,26 @@ def _start(config: Json) -> tuple[Executor, Json]:
     typer = Typer(Sources(loader), encoder, path, config["integration"])
     typer.django = DjangoTypes(typer) if site else None
     needs = Dependencies(typer, catalog)
-    targets = Api(module, path, typer, catalog, needs).collect()
+    api = Api(module, path, typer, catalog, needs)
+    targets = api.collect()
     fixtures.offer(typer, config["fixtureFiles"], guard.effects)
     bodies = _own_bodies(typer.sources)
     needs.discover(bodies)
+    origins = Origins(typer.sources, guard.exposed)
+    routines = Routines(needs, origins, sites)
+    routines.collect(list(typer.callees.values()))
     defaults = Defaults(catalog, bodies)
-    report = {**_report(module, typer, catalog, needs, bodies), "targets": targets, "loaded": loaded}
+    report = _report(module, typer, catalog, needs, bodies, origins)
+    # Describing the mocks may have brought in more classes.
+    routines.collect([callee for callee in typer.callees.values() if callee.id not in routines.begun])
+    api.skip_faults()
+    report.update(targets=targets, loaded=loaded, routines=routines.wire())
     needs.install()
+    residue = Residue(typer.sources, guard, routines.bodies())
     guard.through = needs.seams.through
+    guard.pin_for = lambda file: needs.pins.covering(file, runtime.hits)
     guard.active = guard.loading = loader.rewrites = False
-    executor = Executor(path, catalog, typer.callees, needs, encoder, guard, folder, defaults)
+    executor = Executor(path, catalog, typer.callees, needs, encoder, guard, folder, defaults, deferred, residue)
     executor.transaction = site.transaction if site else executor.transaction
     return executor, report
 
@@ -175,12 +200,16 @@ def _own_bodies(sources: Sources) -> list[Body]:
     return own
 
 
-def _report(module: ModuleType, typer: Typer, catalog: Catalog, needs: Dependencies, own: list[Body]) -> Json:
+def _report(
+    module: ModuleType, typer: Typer, catalog: Catalog, needs: Dependencies, own: list[Body], origins: Origins
+) -> Json:
     sources = typer.sources
+    # What came from the surroundings must not become an input.
+    public = {name: v for name, v in vars(module).items() if origins.of(module.__name__, name) < Origin.SETTING}
     for body in own:
         scope = catalog.scope_at(body.function.__code__.co_filename, body.node.lineno)
-        if scope >= 0:
-            catalog.scopes[scope]["constants"] = constants.of_body(body)
+        if scope >= 0 and body not in sources.faults:
+            catalog.scopes[scope]["constants"] = constants.of_body(body, origins)
     table = Table()
     dependencies = needs.describe(table)
     return {
@@ -190,7 +219,7 @@ def _report(module: ModuleType, typer: Typer, catalog: Catalog, needs: Dependenc
         "scopes": catalog.scopes,
         "probes": catalog.probes,
         "mutants": catalog.mutants,
-        "constants": constants.of_module(vars(module)),
+        "constants": constants.of_module(public),
         "globals": [name for name in vars(module) if isinstance(name, str)],
         "builtins": [name for name in vars(builtins) if not name.startswith("_")],
         "standard": sorted(getattr(sys, "stdlib_module_names", None) or _standard_modules()),

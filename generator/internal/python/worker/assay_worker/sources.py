@@ -7,23 +7,56 @@ import builtins
 import functools
 import importlib
 import inspect
+import re
 import sys
+import traceback
 from types import FunctionType, ModuleType
 from typing import Any
 
 from .loader import Loader
 from .statements import FUNCTIONS, first_line, top_level
+from .wrapping import original
 
 MISSING: Any = object()
+_MOST_LAYERS = 10
 MUTATORS = frozenset(
     "append appendleft extend insert pop popleft popitem remove discard clear add update setdefault sort reverse "
     "move_to_end write put".split()
 )
 
 
+def is_lazy(thing: Any) -> bool:
+    """Reports whether an object is a proxy, which any look at it would make do its work, or fail."""
+    kind = type(thing)
+    if kind.__module__ == "builtins" or issubclass(kind, (type, ModuleType)):
+        return False
+    if any("__class__" in vars(base) for base in kind.__mro__[:-1]):
+        return True
+    try:
+        for name in ("__dict__", "__name__", "__wrapped__"):
+            getattr(thing, name, None)
+    except Exception:
+        return True
+    return False
+
+
+def failure(error: Exception) -> str:
+    """Words a fault of the worker's own."""
+    frame = traceback.extract_tb(error.__traceback__)[-1]
+    return f"internal error, which is a bug in assay: {type(error).__name__}: {error!s:.200} (in {frame.name})"
+
+
 def unwrap(thing: Any) -> FunctionType | None:
     """Returns the function that was written, beneath its descriptors and decorators."""
-    for _ in range(10):
+    inner = _layers(thing)[-1]
+    return inner if type(inner) is FunctionType else None
+
+
+def _layers(thing: Any) -> list[Any]:
+    """Returns a thing, and what it wraps in turn."""
+    found = [original(thing)]
+    while len(found) < _MOST_LAYERS and not is_lazy(found[-1]):
+        thing = found[-1]
         holds = getattr(thing, "__dict__", {})
         inner = next((holds[key] for key in ("__wrapped__", "func", "callback") if key in holds), None)
         if isinstance(thing, (property, functools.partial)):
@@ -31,11 +64,11 @@ def unwrap(thing: Any) -> FunctionType | None:
         elif isinstance(thing, (staticmethod, classmethod)) or inspect.ismethod(thing):
             inner = thing.__func__
         elif inner is None and isinstance(thing, FunctionType) and _only_forwards(thing):
-            inner = next((cell for cell in _cells(thing) if isinstance(cell, FunctionType) and cell is not thing), None)
+            inner = next((cell for cell in _cells(thing) if type(cell) is FunctionType and cell is not thing), None)
         if inner is None:
             break
-        thing = inner
-    return thing if isinstance(thing, FunctionType) else None
+        found.append(original(inner))
+    return found
 
 
 def _only_forwards(function: FunctionType) -> bool:
@@ -66,6 +99,45 @@ class Body:
         self.locals = {name for name, uses in self.names.items() if any(type(use.ctx) is ast.Store for use in uses)}
         self.locals.update(part.arg for part in ast.walk(node.args) if isinstance(part, ast.arg))
         self.locals -= self.declared_global
+        # The variables of the function that made this one, with their values.
+        self.captured = dict(zip(function.__code__.co_freevars, _cells(function)))
+        self.captured.pop("__class__", None)
+
+    @classmethod
+    def of_statements(cls, statements: list[ast.stmt], module: ModuleType) -> Body:
+        """Returns statements from the top of a module as if they were a function's."""
+        node: Any = ast.parse("def _(): pass").body[0]
+        node.body = statements
+        return cls(node, FunctionType(compile("", str(module.__file__), "exec"), vars(module)), None)
+
+    @property
+    def module(self) -> str:
+        return str(self.function.__globals__.get("__name__"))
+
+    @functools.cached_property
+    def words(self) -> set[str]:
+        """Returns the names in it, and in its annotations."""
+        return {*self.names, *re.findall(r"\w+", ast.unparse(self.node.args))}
+
+    def is_given(self, node: ast.AST) -> bool:
+        """Reports whether an expression may stem from a parameter."""
+        pending = [node]
+        seen: set[str] = set()
+        while pending:
+            for name in {getattr(part, "id", "") for part in ast.walk(pending.pop())} & self.locals - seen:
+                seen.add(name)
+                stores = [use for use in self.names[name] if type(use.ctx) is ast.Store]
+                if name in self.params or not stores:
+                    return True
+                pending += map(self._source, stores)
+        return False
+
+    def _source(self, target: ast.AST) -> ast.AST:
+        """Returns the expression from which a variable gets its value."""
+        while isinstance(target, ast.expr) and not isinstance(target, ast.NamedExpr):
+            target = self.parents[target]
+        sources = (getattr(target, field, None) for field in ("value", "iter", "context_expr"))
+        return next(filter(None, sources), target)
 
     def _index(self) -> None:
         statements = self.node.body if isinstance(self.node.body, list) else [self.node.body]
@@ -96,7 +168,11 @@ class Body:
         return self.params[0] if self.owner and self.params and not is_static else ""
 
     def resolve(self, node: ast.AST) -> Any:
-        """Returns what a name or dotted name stands for, through modules and classes, or MISSING."""
+        """Returns what a name or dotted name stands for, through modules and classes. A proxy counts as MISSING."""
+        thing = self.resolve_even_lazy(node)
+        return MISSING if is_lazy(thing) else original(thing)
+
+    def resolve_even_lazy(self, node: ast.AST) -> Any:
         if isinstance(node, ast.Attribute):
             is_own = getattr(node.value, "id", None) == self.receiver
             holder = self.owner if is_own else self.resolve(node.value)
@@ -149,6 +225,8 @@ class Sources:
         self._trees: dict[str, ast.Module] = {}
         self._functions: dict[str, dict[int, Any]] = {}
         self._bodies: dict[FunctionType, Body | None] = {}
+        # The functions that the worker failed to read, each with the message.
+        self.faults: dict[Body, str] = {}
 
     def tree(self, path: str) -> ast.Module:
         if path not in self._trees:
@@ -158,11 +236,21 @@ class Sources:
     def is_ours(self, kind: type) -> bool:
         return self.loader.in_project(getattr(sys.modules.get(kind.__module__), "__file__", None) or "")
 
+    def is_our_module(self, thing: Any) -> bool:
+        path = vars(thing).get("__file__") or "" if issubclass(type(thing), ModuleType) else ""
+        return path.endswith(".py") and self.loader.in_project(path)
+
+    def layers(self, thing: Any) -> list[Body]:
+        """Returns the syntax of a function and of the project's wrappers around it."""
+        functions = [layer for layer in _layers(thing) if type(layer) is FunctionType]
+        return [body for body in map(self._own_body, functions) if body]
+
     def body(self, thing: Any) -> Body | None:
         """Returns the syntax of a function, if it is the project's."""
         function = unwrap(thing)
-        if function is None:
-            return None
+        return self._own_body(function) if function else None
+
+    def _own_body(self, function: FunctionType) -> Body | None:
         if function not in self._bodies:
             node = self._node(function)
             self._bodies[function] = node and Body(node, function, _owner(function))
@@ -188,7 +276,7 @@ class Sources:
 
     def methods(self, kind: type) -> list[Body]:
         members = [member for base in kind.__mro__[:-1] if self.is_ours(base) for member in vars(base).values()]
-        members += [member.fset for member in members if isinstance(member, property)]
+        members += [member.fset for member in members if issubclass(type(member), property)]
         return [body for body in map(self.body, members) if body]
 
     def everything(self, namespace: dict[str, Any]) -> list[Body]:
@@ -206,6 +294,6 @@ def _owner(function: FunctionType) -> type | None:
     holder: Any = None
     for part in function.__qualname__.split(".")[:-1]:
         holder = function.__globals__.get(part) if holder is None else getattr(holder, part, None)
-        if not isinstance(holder, type):
+        if not issubclass(type(holder), type):
             return None
     return holder if isinstance(holder, type) else None

@@ -110,6 +110,7 @@ class _Statements:
     def _block(self, body: list[ast.stmt]) -> list[ast.stmt]:
         mark = self.mark
         result: list[Any] = []
+        probe = -1
         for node in body:
             if _is_inert(node):
                 result.append(node)
@@ -118,9 +119,11 @@ class _Statements:
             mark.excluded = was_excluded or self._is_excluded(node)
             lines = [decorator.lineno for decorator in getattr(node, "decorator_list", [])]
             # Another file's lines count for no figure, so one probe a block is enough to guide the search.
-            if not (mark.foreign and result):
-                mark.governor = mark.probe(node.lineno, [*lines, node.lineno])
-                result.append(self._do(hook("hit", node, mark.governor)))
+            is_own = not mark.foreign or probe < 0
+            if is_own:
+                probe = mark.governor = mark.probe(node.lineno, [*lines, node.lineno])
+                result.append(self._do(hook("hit", node, probe)))
+            mark.catalog.statements[mark.path, node.lineno, node.col_offset] = probe, is_own
             result.append(getattr(self, "_on_" + type(node).__name__, self._plain)(node))
             mark.excluded = was_excluded
         return result

@@ -4,10 +4,12 @@ from __future__ import annotations
 
 import opcode
 import os
+import traceback
 from types import TracebackType
 
 from .catalog import Json
 from .encode import Encoder
+from .standard import is_standard
 
 _RAISE = opcode.opmap["RAISE_VARARGS"]
 _FAULTS = (IndexError, KeyError, ZeroDivisionError, RecursionError, NameError, StopIteration, StopAsyncIteration)
@@ -38,6 +40,18 @@ def describe(error: BaseException, encoder: Encoder, path: str, planted: bool, b
         cause = "library"
     value = encoder.error(error, with_message=cause != "library")
     return {"value": value, "cause": cause, "line": line or 0, "site": site}
+
+
+def lacks_context(error: BaseException, encoder: Encoder) -> bool:
+    """Reports whether a package refused to work at all, as a web framework does outside a request.
+
+    That says nothing about the function, and where another test has left a context open the call would go through.
+    """
+    if type(error) is not RuntimeError:
+        return False
+    *_, (frame, _) = traceback.walk_tb(error.__traceback__)
+    file, package = frame.f_code.co_filename, str(frame.f_globals.get("__name__")).partition(".")[0]
+    return not (encoder.in_project(file) or file.startswith(_OWN_FOLDER) or is_standard(package))
 
 
 def _is_own_raise(trace: TracebackType, encoder: Encoder) -> bool:

@@ -53,6 +53,7 @@ class Typer:
 
     def fill(self, callee: Callee, function: Any, owner: type | None, skip: int) -> None:
         """Gives a callee the parameters of a function or class, less the first few, and its result."""
+        callee.code = function
         is_class = isinstance(function, type)
         written = unwrap(_initializer(function) if is_class else function)
         body = self.sources.body(written)
