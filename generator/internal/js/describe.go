@@ -41,6 +41,7 @@ func (m *module) Describe(data json.RawMessage) (*plan.Unit, error) {
 	m.addErrorClasses()
 	unit.Constants, unit.Loaded = m.constants(m.file, m.file.Root), m.loadedLines(report.Loaded)
 	unit.Examples = m.reader.Examples(m.ctx)
+	unit.Routines = m.routines(report.Loaded)
 	return unit, runtime.WriteCatalog(m.scratch("catalog.json"), m.catalog)
 }
 
@@ -184,19 +185,4 @@ func (m *module) obstacle(t target) string {
 		return "its class cannot be constructed from outside. Export a concrete subclass or a factory"
 	}
 	return ""
-}
-
-// dependency describes an ID that a worker reported, if the framework can replace it.
-func (m *module) dependency(id string) *plan.Dependency {
-	d, known := m.catalog.Dependencies[id]
-	if known {
-		return d
-	}
-	d = m.types.Dependency(id, m.table.ImportedCalls)
-	// Its type may have brought new makers, which running workers must learn.
-	if d != nil && (!m.printer.CanReplace(d) || runtime.WriteCatalog(m.scratch("catalog.json"), m.catalog) != nil) {
-		d = nil
-	}
-	m.catalog.Dependencies[id] = d
-	return d
 }

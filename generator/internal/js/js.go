@@ -5,6 +5,8 @@
 //	rewrite  probes and mutants
 //	bundle   loading, through esbuild
 //	runtime  the worker
+//	effects  what the runtimes and well-known packages do to the world
+//	routines what the project's functions could read and do
 //	typing   the types of parameters
 //	catalog  how to reach what a plan names
 //	calls    calls that text already makes
@@ -78,17 +80,20 @@ func Open(ctx context.Context, src lang.Source) (lang.Module, error) {
 	if src.Integration {
 		m.table.IsReal = func(specifier string) bool { return m.program.Imported(m.file, specifier) != nil }
 	}
-	texts := map[string]string{src.Path: m.table.Own(m.file)}
+	texts := map[string]string{src.Path: m.table.Own(m.file) + rewrite.Watch(m.file, m.nameOf(m.file))}
 	if err := bundle.CheckSyntax(src.Path, texts[src.Path]); err != nil {
 		return nil, unreadable(m.file)
 	}
 	config := m.config()
 	for _, file := range m.foreign {
 		if file.Root.FirstError() == nil {
-			texts[file.Path] = m.table.Foreign(file)
+			texts[file.Path] = m.table.Foreign(file) + rewrite.Watch(file, m.nameOf(file))
 		}
 	}
-	config.Probes = len(m.table.Probes)
+	config.Probes, config.Irreplaceable = len(m.table.Probes), m.irreplaceable()
+	if err := m.addFiles(&config); err != nil {
+		return nil, err
+	}
 	script, err := m.bundle(texts, resolver)
 	if err != nil {
 		return nil, err
@@ -157,6 +162,7 @@ func (m *module) scratch(name string) string { return filepath.Join(m.src.Scratc
 func (m *module) config() runtime.Config {
 	config := runtime.Config{
 		File: m.file.Path, Root: m.src.Project.Root, Workspace: m.src.Project.Workspace,
+		OwnName: m.nameOf(m.file), ReloadsAll: m.printer.ReloadsAll(),
 		Bundle: m.scratch("bundle.cjs"), Catalog: m.scratch("catalog.json"),
 		Lines: []int{}, Mutants: len(m.table.Mutants), Strict: !m.printer.UsesExpect(),
 		Hidden: typing.Hidden(append([]*source.File{m.file}, m.foreign...)...),

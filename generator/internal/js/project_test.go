@@ -135,6 +135,18 @@ func (o outcome) wantCovered(symbols string) {
 	}
 }
 
+// wantTested checks that each symbol has tests.
+func (o outcome) wantTested(symbols string) {
+	o.Helper()
+	for symbol := range strings.FieldsSeq(symbols) {
+		if got := o.target(symbol); got.Skipped != nil {
+			o.Errorf("%s was skipped: %s", symbol, *got.Skipped)
+		} else if got.Tests == 0 {
+			o.Errorf("%s has no tests", symbol)
+		}
+	}
+}
+
 func (o outcome) wantSkipped(symbol, cause string) {
 	o.Helper()
 	if got := o.target(symbol); got.Skipped == nil {

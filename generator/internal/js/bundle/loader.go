@@ -3,7 +3,6 @@ package bundle
 import (
 	"context"
 	"fmt"
-	"os"
 	"path/filepath"
 	"slices"
 	"strings"
@@ -121,7 +120,7 @@ func (l *loader) load(args api.OnLoadArgs) (api.OnLoadResult, error) {
 		text := string(data)
 		return api.OnLoadResult{Contents: &text, Loader: api.LoaderJSON}, err
 	case strings.HasSuffix(args.Path, "?raw") || args.With["type"] == "text" || slices.Contains([]string{".txt", ".md", ".mdx"}, extension):
-		data, err := os.ReadFile(strings.TrimSuffix(args.Path, "?raw"))
+		data, err := l.Read(strings.TrimSuffix(args.Path, "?raw"))
 		if err != nil {
 			return api.OnLoadResult{}, err
 		}

@@ -81,6 +81,15 @@ const (
 	EnvPrefix    = "env:"
 	GlobalPrefix = "global:"
 	ImportPrefix = "import:"
+	// Pending has the test wait a turn for the promises that the code does not await.
+	Pending = "pending"
+	// LoadPrefix begins a variable that is set before a fresh copy of the module loads.
+	LoadPrefix = "load:"
+	// SettingPrefix begins a property that the test sets, and KeptPrefix an object
+	// that it restores. The rest is a list in JSON: a file, its variable, and
+	// properties. A kept property of the runtime has "" for its file.
+	SettingPrefix = "setting:"
+	KeptPrefix    = "kept:"
 )
 
 // Replaced is the Detail of a dependency that is a function.
@@ -89,7 +98,16 @@ type Replaced struct {
 	Binding Binding
 	// Specifier is the module's name as the source spells it.
 	Specifier string
+	// Elsewhere says that the caller is not the file under test, but one that it imports.
+	Elsewhere bool
 }
+
+// Setting is the Detail of a dependency that is a property of a module's object.
+type Setting struct{ Binding Binding }
+
+// Kept is the Detail of a dependency that is an object which the call changes, or
+// one property of a global object.
+type Kept struct{ Binding Binding }
 
 // Catalog holds everything that plans may name.
 type Catalog struct {

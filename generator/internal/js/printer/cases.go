@@ -98,11 +98,19 @@ func (f *file) single(c *plan.Case) layout.Doc {
 // write fills the body: the set-up, then each step with its assertions.
 func (t *test) write() {
 	late := t.needsLateLoad()
-	t.fresh = late || t.mock(catalog.ModuleState) != nil
+	pins := t.variables(catalog.LoadPrefix)
+	t.fresh = late || len(pins) > 0 || t.mock(catalog.ModuleState) != nil
 	t.makeFolder()
 	t.startServer()
+	t.setVariables(pins)
+	pinned := 0
+	if len(pins) > 0 {
+		pinned = len(t.body)
+	}
+	t.preserveState()
 	t.replaceDependencies()
 	mocked := len(t.body)
+	t.applySettings()
 	for i := range t.Plan.Steps {
 		t.step(i)
 	}
@@ -110,6 +118,7 @@ func (t *test) write() {
 	if t.mock(catalog.Timers) != nil && !t.awaited(last) && t.check(plan.Throws, last) == nil && t.hasLateChecks() {
 		t.runPendingTimers()
 	}
+	t.awaitPending()
 	for _, check := range t.Checks {
 		switch {
 		case check.Kind == plan.Called && t.address != "" && check.Name == t.served:
@@ -121,7 +130,7 @@ func (t *test) write() {
 		}
 	}
 	if t.fresh {
-		t.insertLoads(mocked, late)
+		t.insertLoads(pinned, mocked, late)
 	}
 }
 

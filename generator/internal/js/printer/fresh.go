@@ -9,6 +9,12 @@ import (
 	"assay/internal/project"
 )
 
+// ReloadsAll reports whether a fresh copy of the file comes with fresh copies of the project's other modules.
+func (p *Printer) ReloadsAll() bool {
+	// Under vitest, a CommonJS file's require is Node's own.
+	return p.is(project.Jest) || p.is(project.Vitest) && p.Source.ESM
+}
+
 // reloads reports whether a test takes a binding from a copy of its module that
 // it loads itself. Vitest and jest can only forget all of the project's modules.
 func (t *test) reloads(b catalog.Binding) bool {
@@ -26,9 +32,10 @@ func (t *test) reloaded(specifier string, b catalog.Binding) string {
 	return local
 }
 
-// insertLoads puts the loading of fresh modules at the start of the body. With
-// late, the file under test is loaded after the mocks, which end at that index.
-func (t *test) insertLoads(mocked int, late bool) {
+// insertLoads puts the loading of fresh modules after the variables that they read,
+// which end at the index pinned. With late, the file under test is loaded after the
+// mocks, which end at the index mocked.
+func (t *test) insertLoads(pinned, mocked int, late bool) {
 	own := t.specifier(t.Source.Path)
 	var first, last []layout.Doc
 	switch {
@@ -36,7 +43,7 @@ func (t *test) insertLoads(mocked int, late bool) {
 	case t.is(project.Vitest, project.Jest):
 		first = append(first, t.statement(call(t.mocker()+".resetModules")))
 	case !t.esm:
-		first = append(first, t.statement(layout.Text("delete require.cache[require.resolve("+t.quoted(own)+")]")))
+		first = append(first, t.statement(call(t.helper("forgetModule"), call("require.resolve", t.text(own)))))
 	}
 	for len(t.loads) > 0 {
 		specifier := t.loads[0].specifier
@@ -62,7 +69,7 @@ func (t *test) insertLoads(mocked int, late bool) {
 			first = append(first, statements...)
 		}
 	}
-	t.body = slices.Concat(first, t.body[:mocked], last, t.body[mocked:])
+	t.body = slices.Concat(t.body[:pinned], first, t.body[pinned:mocked], last, t.body[mocked:])
 }
 
 func (t *test) load(specifier string) layout.Doc {

@@ -62,6 +62,8 @@ func (p *Printer) CanReplace(d *plan.Dependency) bool {
 		return true
 	case b.Export == source.Whole && len(b.Path) == 0:
 		return false
+	case !p.Source.ESM && replaced.Elsewhere:
+		return p.ReloadsAll() // The caller keeps the function that it took as it loaded.
 	case !p.Source.ESM:
 		return !p.is(project.Vitest)
 	case p.mocksModules():
@@ -78,14 +80,28 @@ func (p *Printer) mocksModules() bool { return p.Source.ESM && p.is(project.Jest
 // needsLateLoad reports whether the source takes a function out of its module as
 // it loads, so that it must be loaded after the function is replaced.
 func (t *test) needsLateLoad() bool {
-	return (!t.Source.ESM || t.mocksModules()) && slices.ContainsFunc(t.Plan.Mocks, func(m plan.Field) bool {
-		replaced, ok := t.Catalog.Dependencies[m.Name].Detail.(catalog.Replaced)
-		return ok && replaced.Specifier != "" && isExport(replaced.Binding)
+	return slices.ContainsFunc(t.Plan.Mocks, func(m plan.Field) bool {
+		replaced, _ := t.Catalog.Dependencies[m.Name].Detail.(catalog.Replaced)
+		if replaced.Specifier == "" || !isExport(replaced.Binding) {
+			return false
+		}
+		// Babel gives a namespace import its own copy of a CommonJS module.
+		isCopied := t.is(project.Jest) && replaced.Binding.Export == source.Whole && replaced.Binding.Package != ""
+		return !t.Source.ESM || t.mocksModules() || isCopied
 	})
 }
 
+// variables returns the environment variables that the plan sets under a prefix.
+func (t *test) variables(prefix string) (variables []plan.Field) {
+	for _, m := range t.Plan.Mocks {
+		if name, ok := strings.CutPrefix(m.Name, prefix); ok {
+			variables = append(variables, plan.Field{Name: name, Value: m.Value})
+		}
+	}
+	return variables
+}
+
 func (t *test) replaceDependencies() {
-	var variables []plan.Field
 	for _, m := range t.Plan.Mocks {
 		d := t.Catalog.Dependencies[m.Name]
 		switch replaced, isFunction := d.Detail.(catalog.Replaced); {
@@ -94,11 +110,9 @@ func (t *test) replaceDependencies() {
 			t.replaceFunction(replaced.Binding, m.Value)
 		case m.Name == catalog.Random:
 			t.spyOn("Math", "random", plan.Value{Kind: plan.Func, Items: []plan.Value{m.Value}})
-		case strings.HasPrefix(m.Name, catalog.EnvPrefix):
-			variables = append(variables, plan.Field{Name: d.Name, Value: m.Value})
 		}
 	}
-	t.setVariables(variables)
+	t.setVariables(t.variables(catalog.EnvPrefix))
 	t.fakeTime(t.mock(catalog.Clock), t.mock(catalog.Timers) != nil)
 }
 

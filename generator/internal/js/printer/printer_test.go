@@ -56,7 +56,7 @@ func newBench(t *testing.T, framework string) bench {
 		return &plan.Target{Symbol: name, Callable: types.Function(name, b, source.Decl{File: file, Node: file.Values[name]})}
 	}
 	for _, id := range []string{"global:fetch", "env:API_KEY", catalog.Clock} {
-		c.Dependencies[id] = types.Dependency(id, nil)
+		c.Dependencies[id] = types.Dependency(id)
 	}
 	return bench{
 		Printer: &printer.Printer{Project: p, Catalog: c, Source: file, Resolve: resolver},

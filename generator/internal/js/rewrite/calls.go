@@ -4,9 +4,7 @@ import (
 	"encoding/json"
 	"fmt"
 	"slices"
-	"strings"
 
-	"assay/generator/internal/js/catalog"
 	"assay/generator/internal/js/source"
 	"assay/internal/syntax"
 )
@@ -39,17 +37,16 @@ func (r *rewriter) call(n *syntax.Node) string {
 	case inOptionalChain(n):
 		return r.children(n, r.node)
 	}
+	path := r.importedPath(callee)
+	// In another file only effects are mocked, and only if a test can import as that file does.
+	if r.touchesWorld(path) && r.file.ESM == r.esm {
+		return r.importedCall(n, path)
+	}
 	if text, ok := r.method(n); ok {
 		return text
 	}
-	if r.own && r.isImported(callee) {
-		name := strings.Join(strings.Fields(callee.Text()), "")
-		r.ImportedCalls[name] = append(r.ImportedCalls[name], n)
-		holder, member := callee.Text(), "undefined"
-		if callee.Is("member_expression") {
-			holder, member = callee.Field("object").Text(), quote(callee.Field("property").Text())
-		}
-		return fmt.Sprintf("$assay.imported(%s, %s, %s)%s", quote(catalog.ImportPrefix+name), holder, member, r.node(arguments))
+	if r.own && path != nil {
+		return r.importedCall(n, path)
 	}
 	if callee.Is("identifier") {
 		return r.markError(n, callee, r.children(n, r.node))
@@ -63,7 +60,7 @@ func (r *rewriter) method(n *syntax.Node) (string, bool) {
 	swapped = swapped && r.own
 	traced := slices.Contains(tracedMethods, name)
 	// An imported client's get is a request, and no look-up.
-	if !swapped && !traced || receiver.Is("super") || name == "get" && r.own && r.isImported(receiver) {
+	if !swapped && !traced || receiver.Is("super") || name == "get" && r.own && r.importedPath(receiver) != nil {
 		return "", false
 	}
 	site, mutant := 0, 0
@@ -76,13 +73,4 @@ func (r *rewriter) method(n *syntax.Node) (string, bool) {
 		mutant = r.mutant(n, name+" becomes "+other)
 	}
 	return fmt.Sprintf("$assay.method(%d, %d, %s, %q, %q)%s", site, mutant, r.node(receiver), name, other, r.node(n.Field("arguments"))), true
-}
-
-// isImported reports whether an expression is an imported name or a path into one.
-func (r *rewriter) isImported(n *syntax.Node) bool {
-	for n.Is("member_expression") && n.Field("property").Is("property_identifier") {
-		n = n.Field("object")
-	}
-	from, imported := r.file.Imports[n.Text()]
-	return imported && (r.IsReal == nil || !r.IsReal(from.Specifier)) && n.Is("identifier") && source.Binder(n, n.Text()) == nil
 }

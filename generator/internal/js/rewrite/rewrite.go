@@ -32,17 +32,25 @@ type Table struct {
 	Functions []Function
 	Probes    []plan.Probe
 	Mutants   []plan.Mutant
-	// ImportedCalls holds the calls that a mock could replace, by callee.
-	ImportedCalls map[string][]*syntax.Node
+	// Places holds the probe that fires as each statement or function begins.
+	Places map[*syntax.Node]int
+	// Callees holds the functions that a mock could replace, by the ID of that
+	// dependency, and Mocks holds that ID for each call to one.
+	Callees map[string]*Callee
+	Mocks   map[*syntax.Node]string
 	// IsReal, if set, picks the modules that no mock may replace.
 	IsReal func(specifier string) bool
 
 	sites int
+	// ways holds the ID for each way of importing a function.
+	ways map[string]string
+	// esm is the module system of the file under test.
+	esm bool
 }
 
 // Own rewrites the file under test.
 func (t *Table) Own(file *source.File) string {
-	t.ImportedCalls = map[string][]*syntax.Node{}
+	t.esm = file.ESM
 	return t.rewrite(file, true)
 }
 
@@ -50,6 +58,10 @@ func (t *Table) Own(file *source.File) string {
 func (t *Table) Foreign(file *source.File) string { return t.rewrite(file, false) }
 
 func (t *Table) rewrite(file *source.File, own bool) string {
+	if t.Places == nil {
+		t.Places, t.Callees = map[*syntax.Node]int{}, map[string]*Callee{}
+		t.Mocks, t.ways = map[*syntax.Node]string{}, map[string]string{}
+	}
 	r := &rewriter{Table: t, file: file, own: own, function: -1, state: moduleState(file)}
 	return file.Text[:file.Root.Start] + r.children(file.Root, r.topLevel) + file.Text[file.Root.End:]
 }
@@ -103,7 +115,7 @@ func (r *rewriter) topLevel(n *syntax.Node) string {
 
 func (r *rewriter) node(n *syntax.Node) string {
 	switch {
-	case !n.Named || isType(n):
+	case !n.Named || IsType(n):
 		return n.Text()
 	case source.IsFunction(n):
 		return r.functionNode(n)
@@ -116,7 +128,8 @@ func (r *rewriter) node(n *syntax.Node) string {
 	return r.expression(n)
 }
 
-func isType(n *syntax.Node) bool {
+// IsType reports whether a node is a type, or other syntax that holds no code to rewrite.
+func IsType(n *syntax.Node) bool {
 	return strings.HasSuffix(n.Type, "_type") || strings.HasSuffix(n.Type, "_annotation") || strings.HasSuffix(n.Type, "_signature") ||
 		n.Is("type_arguments", "type_parameters", "type_query", "type_alias_declaration", "interface_declaration",
 			"enum_declaration", "ambient_declaration", "implements_clause", "import_statement", "decorator")
@@ -129,7 +142,8 @@ func (r *rewriter) functionNode(n *syntax.Node) string {
 	body := n.Field("body")
 	entry := r.probe(plan.Probe{Line: n.Line})
 	r.Functions = append(r.Functions, Function{File: r.file, Node: n, Parent: outer, Entry: entry})
-	enter := fmt.Sprintf("$assay.enter(%d)", entry) + r.stateMark(n)
+	enter := fmt.Sprintf("$assay.enter(%d)", entry) + r.stateMark(n) + alterationMark(n)
+	r.Places[n] = entry
 
 	return r.replacing(n, map[string]func(*syntax.Node) string{
 		"name": verbatim, "parameter": verbatim,

@@ -62,7 +62,7 @@ func (r *rewriter) block(n *syntax.Node, prefix string) string {
 // statement adds a line probe. As in istanbul, which jest and vitest use, a
 // statement counts for the line on which it starts.
 func (r *rewriter) statement(n *syntax.Node) string {
-	if isType(n) || source.IsFunction(n) || n.Is("empty_statement", "statement_block", "class_declaration") {
+	if IsType(n) || source.IsFunction(n) || n.Is("empty_statement", "statement_block", "class_declaration") {
 		return r.node(n)
 	}
 	lines := []int{n.Line}
@@ -74,7 +74,9 @@ func (r *rewriter) statement(n *syntax.Node) string {
 			}
 		}
 	}
-	return fmt.Sprintf(";$assay.hit(%d);", r.probe(plan.Probe{Line: n.Line, Lines: lines})) + r.node(n)
+	probe := r.probe(plan.Probe{Line: n.Line, Lines: lines})
+	r.Places[n] = probe
+	return fmt.Sprintf(";$assay.hit(%d);", probe) + r.node(n)
 }
 
 // body rewrites the body of an if, else, loop or catch. It always yields a block.

@@ -60,6 +60,12 @@ type Config struct {
 	Mutants   int      `json:"mutants"`
 	Strict    bool     `json:"strict"`
 	Hidden    []string `json:"hidden"`
+
+	OwnName       string            `json:"ownName"`
+	Overlay       map[string]string `json:"overlay"`
+	Ignored       []string          `json:"ignored"`
+	Irreplaceable []string          `json:"irreplaceable"`
+	ReloadsAll    bool              `json:"reloadsAll"`
 }
 
 // Report is what a worker says of the module that it loaded.

@@ -93,6 +93,17 @@ func (f *File) ExportedAs(local string) string {
 	return best
 }
 
+// ExportedNames returns the set of local names that are exported.
+func (f *File) ExportedNames() map[string]bool {
+	names := map[string]bool{}
+	for _, export := range f.Exports {
+		if export.From == "" {
+			names[export.Local] = true
+		}
+	}
+	return names
+}
+
 // declare records a declaration and returns the names that it binds.
 func (f *File) declare(n *syntax.Node) []string {
 	name := n.Field("name").Text()

@@ -156,6 +156,7 @@ func (r *Resolver) reference(t ref) *plan.Type {
 		*result = *r.enum(decl)
 	case decl.Node.Is("type_alias_declaration"):
 		*result = *r.resolve(enter(decl, args).at(decl.Node.Field("value")))
+		excludeItself(result)
 	default:
 		*result = *r.object(t)
 	}

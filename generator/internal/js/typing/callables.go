@@ -65,6 +65,7 @@ func (r *Resolver) declaredSignature(decl source.Decl, path []string) (ref, bool
 // describe fills in a callable from its body and from the signature that callers
 // see, either of which may be missing, and enters it in the catalog.
 func (r *Resolver) describe(c *plan.Callable, body source.Decl, s scope, declared ref) *plan.Callable {
+	r.Bodies[c.ID] = body
 	r.catalog.Callables[c.ID] = c
 	signatures := overloads(body.Node)
 	if declared.missing() {

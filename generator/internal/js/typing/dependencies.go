@@ -11,28 +11,29 @@ import (
 )
 
 // Dependency describes something that a worker saw the code use, or returns nil.
-// calls holds the file's calls to imported functions, by callee.
-func (r *Resolver) Dependency(id string, calls map[string][]*syntax.Node) *plan.Dependency {
+func (r *Resolver) Dependency(id string) *plan.Dependency {
 	d := &plan.Dependency{ID: id, Name: id[strings.Index(id, ":")+1:]}
 	switch {
 	case id == catalog.Clock:
 		d.Name, d.Type = "the time", kind(plan.Time)
-	case id == catalog.Timers || id == catalog.ModuleState:
+	case id == catalog.Timers || id == catalog.ModuleState || id == catalog.Pending:
 		d.Type = literal(plan.Boolean(true))
 	case id == catalog.Random:
 		d.Name, d.Type = "Math.random()", sampled(plan.Float, false, "0.5", "0", "0.99", "0.25")
 		d.Type.Range = &plan.Range{Max: 0.999}
-	case strings.HasPrefix(id, catalog.EnvPrefix):
+	case strings.HasPrefix(id, catalog.EnvPrefix) || strings.HasPrefix(id, catalog.LoadPrefix):
 		d.Type = union(kind(plan.String), kind(plan.Undefined))
 	case strings.HasPrefix(id, catalog.GlobalPrefix):
 		path := strings.Split(d.Name, ".")
 		d.Detail = catalog.Replaced{Binding: catalog.Binding{Local: path[0], Path: path[1:]}}
 		d.Type, d.Quiet = kind(plan.Func), d.Name == "console.debug"
+		if path[0] == "process" {
+			// The process's methods return it, so that calls can be chained.
+			d.Type = &plan.Type{Kind: plan.Func, Elem: returnsSelf().Elem, Detail: catalog.TypeDetail{Loose: true}}
+		}
 		if d.Name == "fetch" {
 			d.Type, d.HTTP = r.fetch(), true
 		}
-	case len(calls[d.Name]) > 0:
-		d.Type, d.Detail = r.importedFunction(d.Name, calls[d.Name])
 	default:
 		return nil
 	}
@@ -95,39 +96,48 @@ func (r *Resolver) bodiesWantedFrom(function string) []*plan.Type {
 	return bodies
 }
 
-// importedFunction describes the callee of some calls, such as "db.query".
-func (r *Resolver) importedFunction(callee string, calls []*syntax.Node) (*plan.Type, catalog.Replaced) {
-	path := strings.Split(callee, ".")
-	imported := r.file.Imports[path[0]]
+// Imported returns the way to reach what a file spells as an imported name and properties, such as db.query.
+func (r *Resolver) Imported(file *source.File, path []string) catalog.Replaced {
+	imported := file.Imports[path[0]]
 	b := catalog.Binding{Package: imported.Specifier, Export: imported.Name, Local: path[0], Path: path[1:], CommonJS: imported.Required}
-	if file := r.program.Imported(r.file, imported.Specifier); file != nil {
-		b.Package, b.File, b.CommonJS = "", file.Path, !file.ESM
+	if home := r.program.Imported(file, imported.Specifier); home != nil {
+		b.Package, b.File, b.CommonJS = "", home.Path, !home.ESM
 	}
+	return catalog.Replaced{Binding: b, Specifier: imported.Specifier, Elsewhere: file != r.file}
+}
 
+// ImportedFunction describes an imported function, from a file's calls to it.
+func (r *Resolver) ImportedFunction(id string, file *source.File, path []string, calls []*syntax.Node) *plan.Dependency {
+	replaced := r.Imported(file, path)
+	return &plan.Dependency{ID: id, Name: strings.Join(path, "."), Type: r.importedType(file, path, calls, replaced.Binding), Detail: replaced}
+}
+
+func (r *Resolver) importedType(file *source.File, path []string, calls []*syntax.Node, b catalog.Binding) *plan.Type {
+	callee := strings.Join(path, ".")
 	var e evidence
 	for _, call := range calls {
-		r.follow(r.file).use(call, e.returned())
+		r.follow(file).use(call, e.returned())
 	}
 	if strings.HasSuffix(callee, "readFileSync") || strings.HasSuffix(callee, "readFile") || strings.Contains(callee, "exec") && b.File == "" {
 		e.result.add(strong, plan.String)
 	}
 	t := e.typeOfKind(plan.Func, "", 0)
-	if signature, ok := r.importedSignature(path); ok {
+	if signature, ok := r.importedSignature(file, path); ok {
 		declared := r.fake(signature.node, signature.scope)
-		return filled(declared, &e, "", 0), catalog.Replaced{Binding: b, Specifier: imported.Specifier}
+		return filled(declared, &e, "", 0)
 	}
 	if t.Elem != nil {
 		t.Elem = loosened(t.Elem)
 	}
-	return loosened(t), catalog.Replaced{Binding: b, Specifier: imported.Specifier}
+	return loosened(t)
 }
 
 // importedSignature finds the declaration of an imported function or method.
-func (r *Resolver) importedSignature(path []string) (ref, bool) {
-	decl := r.program.Lookup(r.file, strings.Join(path, "."), source.Values)
+func (r *Resolver) importedSignature(file *source.File, path []string) (ref, bool) {
+	decl := r.program.Lookup(file, strings.Join(path, "."), source.Values)
 	rest := []string(nil)
 	if decl.Node == nil {
-		decl, rest = r.program.Lookup(r.file, path[0], source.Values), path[1:]
+		decl, rest = r.program.Lookup(file, path[0], source.Values), path[1:]
 	}
 	if decl.Node == nil {
 		return ref{}, false

@@ -27,6 +27,8 @@ type Resolver struct {
 	program *source.Program
 	file    *source.File
 	catalog *catalog.Catalog
+	// Bodies holds the function that each callable begins with, by ID. It is zero where that is not known.
+	Bodies map[string]source.Decl
 
 	// used holds the names of the properties that the code in hand reads. The
 	// types in named leave out others, so they last only as long as it does.
@@ -43,7 +45,7 @@ type Resolver struct {
 // NewResolver returns a Resolver for a file.
 func NewResolver(ctx context.Context, program *source.Program, file *source.File, c *catalog.Catalog) *Resolver {
 	r := &Resolver{
-		ctx: ctx, program: program, file: file, catalog: c,
+		ctx: ctx, program: program, file: file, catalog: c, Bodies: map[string]source.Decl{},
 		classes: map[*syntax.Node]*class{}, handles: map[*syntax.Node]*class{}, typedefs: map[*source.File]*source.File{},
 	}
 	r.focusOn(source.Decl{File: file, Node: file.Root})
@@ -159,6 +161,38 @@ func union(members ...*plan.Type) *plan.Type {
 		return options[0]
 	}
 	return &plan.Type{Kind: plan.Union, Options: options}
+}
+
+// excludeItself removes from a union the ways that lead straight back to it, as in
+// type Id = Id | string. They add no value, and whoever followed them would never stop.
+func excludeItself(t *plan.Type) {
+	if t.Kind != plan.Union {
+		return
+	}
+	var leaves []*plan.Type
+	isCircular := false
+	seen := map[*plan.Type]bool{t: true}
+	var visit func(options []*plan.Type)
+	visit = func(options []*plan.Type) {
+		for _, option := range options {
+			isCircular = isCircular || option == t
+			if seen[option] {
+				continue
+			}
+			seen[option] = true
+			if option.Kind == plan.Union {
+				visit(option.Options)
+			} else {
+				leaves = append(leaves, option)
+			}
+		}
+	}
+	visit(t.Options)
+	if isCircular && len(leaves) == 0 {
+		*t = *unknown()
+	} else if isCircular {
+		t.Options = leaves
+	}
 }
 
 func alternatives(t *plan.Type) []*plan.Type {

@@ -54,7 +54,8 @@ function setSystemTime(time: Date): void {
   replace(Date, "now", () => time.getTime());
   const construct = (real: DateConstructor, args: unknown[]) =>
     Reflect.construct(real, args.length > 0 ? args : [time]);
-  replace(globalThis, "Date", new Proxy(Date, { construct }));
+  const apply = () => time.toString();
+  replace(globalThis, "Date", new Proxy(Date, { construct, apply }));
 }
 
 describe("scale", () => {

@@ -1,9 +1,8 @@
 // The worker's layer of confinement. It stops what would touch the world outside, and records the attempt even if
 // the code swallows the error. The operating system's layer stands behind it.
 import { createRequire, syncBuiltinESMExports } from "node:module";
-import { basename, resolve } from "node:path";
 import { fileURLToPath } from "node:url";
-import { session } from "./session.ts";
+import { consult, session } from "./session.ts";
 import { type AnyFunction, type Config, type Effect, isObject, type Members } from "./wire.ts";
 
 const builtin = createRequire(process.execPath);
@@ -12,25 +11,28 @@ const maxOutput = 1 << 20;
 /** The imported functions that have been seen to cause an effect. */
 export const effectful = new Set<string>();
 
+/** The imported functions that the project's framework has no way to mock. */
+let irreplaceable = new Set<string>();
+
 function systemError(code: string, message: string): Error {
   return Object.assign(new Error(`${code}: ${message}`), { code, errno: -1 });
 }
 
-function refuse(kind: Effect["kind"], via: string, on: string): never {
-  const caller = session.importedCalls[0];
+export function refuse(kind: Effect["kind"], via: string, on: string): never {
+  const caller = session.importedCalls.find((id) => !irreplaceable.has(id)) ?? session.importedCalls[0];
   const isFile = kind === "read" || kind === "write";
   // A path that the plan chose is better aimed at a real temporary folder than mocked.
   if (caller !== undefined && !(isFile && session.stemsFromInput(on))) {
     if (!isFile) effectful.add(caller);
-    session.used.add(caller);
+    consult(caller);
   }
   const mockable = caller !== undefined && session.used.has(caller);
   if (!mockable && session.effects.length < 8) session.effects.push({ kind, via, on });
   throw systemError(kind === "read" ? "ENOENT" : "EACCES", `assay stopped ${via}`);
 }
 
-/** Makes a function run check first. With rejects, what check throws becomes a rejection. */
-function guard(holder: unknown, name: string, check: (args: unknown[]) => void, rejects = false): void {
+/** Makes a function run check first, which may change the arguments. With rejects, what check throws becomes a rejection. */
+export function guard(holder: unknown, name: string, check: (args: unknown[]) => void, rejects = false): void {
   const real = (holder as Members | undefined)?.[name];
   if (typeof real !== "function") return;
   const guarded = new Proxy(real as AnyFunction, {
@@ -52,69 +54,12 @@ function guard(holder: unknown, name: string, check: (args: unknown[]) => void, 
   Reflect.set(holder as Members, name, guarded);
 }
 
-function describe(value: unknown): string {
+export function describe(value: unknown): string {
   if (Array.isArray(value)) return describe(value[0]);
   if (value instanceof URL) return value.protocol === "file:" ? fileURLToPath(value) : value.href;
   if (isObject(value) && !Buffer.isBuffer(value))
     return describe(value.host ?? value.hostname ?? value.path ?? value.cmd ?? "");
   return typeof value === "function" ? "" : String(value ?? "");
-}
-
-function isBeneath(path: string, folder: string): boolean {
-  return folder !== "" && (path === folder || path.startsWith(`${folder}/`));
-}
-
-function checkPath(config: Config, kind: "read" | "write", via: string, given: unknown): void {
-  if (typeof given === "number" || (isObject(given) && typeof given.fd === "number")) {
-    if (typeof given === "number" && given <= 4 && given !== 1 && given !== 2) refuse(kind, via, `descriptor ${given}`);
-    return;
-  }
-  // The real function refuses what is no path, with the error that a test would see.
-  if (typeof given !== "string" && !(given instanceof URL) && !Buffer.isBuffer(given)) return;
-  const on = describe(given);
-  const path = resolve(on);
-  if (isBeneath(path, session.folder)) return;
-  if (kind === "read" && !basename(path).startsWith(".env")) {
-    if (path.includes("/node_modules/") || path === config.bundle) return;
-    const shipped =
-      session.loading || (on === path && path !== config.root && !session.stemsFromInput(on.slice(config.root.length)));
-    if (shipped && isBeneath(path, config.workspace)) return;
-  }
-  refuse(kind, via, on);
-}
-
-const reads =
-  "access exists lstat opendir readFile readdir readlink realpath stat statfs glob openAsBlob createReadStream";
-const writes =
-  "appendFile chmod chown lchmod lchown lutimes mkdir mkdtemp rm rmdir truncate unlink utimes writeFile createWriteStream";
-
-function opensForWriting(flags: unknown): boolean {
-  return typeof flags === "number" ? (flags & 0o3103) !== 0 : typeof flags === "string" && /[wa+]/.test(flags);
-}
-
-function guardFiles(config: Config): void {
-  const fs = builtin("node:fs");
-  const each = (names: string, check: (via: string, args: unknown[]) => void) => {
-    for (const name of names.split(" ")) {
-      guard(fs, name, (args) => check(`fs.${name}`, args));
-      guard(fs, `${name}Sync`, (args) => check(`fs.${name}Sync`, args));
-      guard(fs.promises, name, (args) => check(`fs.promises.${name}`, args), true);
-    }
-  };
-  each(reads, (via, [path]) => checkPath(config, "read", via, path));
-  each(writes, (via, [path]) => checkPath(config, "write", via, path));
-  each("open", (via, [path, flags]) => checkPath(config, opensForWriting(flags) ? "write" : "read", via, path));
-  each("read write close", (via, [fd]) => checkPath(config, "write", via, fd));
-  each("copyFile cp rename link symlink", (via, [from, to]) => {
-    checkPath(config, "write", via, to);
-    checkPath(config, /cp|copy/.test(via) ? "read" : "write", via, from);
-  });
-  each("watch watchFile", (via, [path]) => refuse("read", via, describe(path)));
-  guard(fs.realpathSync, "native", ([path]) => checkPath(config, "read", "fs.realpathSync", path));
-
-  const bun = (globalThis as Members).Bun;
-  guard(bun, "file", ([path]) => checkPath(config, "read", "Bun.file", path));
-  guard(bun, "write", ([to]) => checkPath(config, "write", "Bun.write", isObject(to) ? (to.name ?? to) : to), true);
 }
 
 function forbid(kind: Effect["kind"], label: string, holder: unknown, names: string, rejects = false): void {
@@ -144,10 +89,10 @@ const guardsByModule: Record<string, (module: Members) => void> = {
     forbid("network", "http.", (module.Server as AnyFunction).prototype, "listen");
   },
   https: (module) => forbid("network", "https.", module, "request get"),
-  os: (module) => {
-    // Libraries size up the machine as they load, which harms nothing.
-    for (const name of "hostname userInfo networkInterfaces cpus totalmem freemem uptime loadavg".split(" ")) {
-      guard(module, name, () => session.loading || refuse("environment", `os.${name}`, ""));
+  // No framework's fake timers reliably reach this module, so a test mocks the function.
+  timers: (module) => {
+    for (const name of ["setTimeout", "setInterval"]) {
+      guard(module, name, () => session.loading || refuse("environment", `timers.${name}`, ""));
     }
   },
 };
@@ -167,7 +112,7 @@ export function countOutput(size: number): void {
 }
 
 export function confine(config: Config): void {
-  guardFiles(config);
+  irreplaceable = new Set(config.irreplaceable);
   for (const [name, install] of Object.entries(guardsByModule)) install(builtin(`node:${name}`));
   forbid("network", "", globalThis, "WebSocket EventSource");
   forbid("process", "", globalThis, "Worker");

@@ -4,8 +4,10 @@ import { encode } from "./encode.ts";
 import { describeThrown } from "./errors.ts";
 import { changedFiles, removeFolder } from "./folder.ts";
 import type { Host } from "./host.ts";
+import { finishLeftovers } from "./leftovers.ts";
 import type { Program } from "./program.ts";
-import { beginSession, session } from "./session.ts";
+import { beginSession, consult, session } from "./session.ts";
+import type { State } from "./state.ts";
 import { nextTurn, resetTimers, runPendingTimers, settle } from "./timers.ts";
 import { Trace } from "./trace.ts";
 import {
@@ -65,6 +67,7 @@ export class Execution {
     private readonly run: Run,
     private readonly program: Program,
     private readonly host: Host,
+    private readonly state: State,
     private readonly config: Config,
   ) {
     this.builder = new Builder(program);
@@ -86,17 +89,19 @@ export class Execution {
     const outcome: Outcome = { steps: this.steps, compares: trace?.compares };
     try {
       for (const mock of run.mocks ?? []) session.mocks.set(mock.n, this.builder.value(mock.v));
+      this.state.begin();
       for (let i = 0; i < run.steps.length && !this.steps.at(-1)?.thrown && session.status === ""; i++)
         await this.step(i);
+      if (session.mocks.has("pending")) await this.finishTurn();
       if (session.calls.length > 0)
         outcome.calls = session.calls.map(({ label, args }) => ({ label, args: args.map((arg) => encode(arg)) }));
       if (session.folder !== "") outcome.files = changedFiles();
     } catch (error) {
       session.fail("invalid", error instanceof Error ? error.message : "an argument could not be built");
     }
-    // Work that the plan left running may still try an effect, or reject with no handler.
-    await nextTurn();
+    await finishLeftovers();
     this.noteAround();
+    this.state.end(!run.mutant);
     removeFolder();
     host.mutant = -1;
     host.trace = host.traceCall = undefined;
@@ -108,6 +113,14 @@ export class Execution {
     if (session.offered.size > 0 && !run.mutant) outcome.offered = [...session.offered];
     if (session.effects.length > 0) outcome.effects = session.effects;
     return outcome;
+  }
+
+  /** Lets the promises that the code did not await go on, as the printed test does. */
+  private async finishTurn(): Promise<void> {
+    const { uses } = session;
+    await nextTurn();
+    if (session.uses > uses) consult("pending");
+    this.noteHits();
   }
 
   private noteHits(): void {

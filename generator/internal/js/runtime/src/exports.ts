@@ -13,7 +13,8 @@ export interface Exported {
 }
 
 const maxDepth = 3;
-const maxExports = 2000;
+/** Bounds the search inside exported objects. What a module exports by name is always listed. */
+const maxMembers = 2000;
 const sourceOf = Function.prototype.toString;
 
 function entryOf(fn: unknown): number {
@@ -66,10 +67,12 @@ export function listExports(exports: unknown): Exported[] {
   const found: Exported[] = [];
   const seen = new Set<unknown>();
   const classes = new Set<unknown>();
+  let nested = 0;
   // Breadth first, so that each thing is known by its shortest path.
   const queue: [unknown, string[]][] = [[exports, []]];
   for (const [value, path] of queue) {
-    if (seen.has(value) || found.length > maxExports) continue;
+    if (seen.has(value)) continue;
+    if (path.length > 1 && typeof value === "function" && ++nested > maxMembers) break;
     seen.add(value);
     if (typeof value === "function") {
       const fn = value as AnyFunction;

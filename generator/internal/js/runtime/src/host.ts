@@ -1,5 +1,5 @@
 import { effectful } from "./effects.ts";
-import { Probes } from "./probes.ts";
+import { Probes, type Variable } from "./probes.ts";
 import { consult, session } from "./session.ts";
 import { isObject, isThenable } from "./wire.ts";
 
@@ -7,6 +7,18 @@ import { isObject, isThenable } from "./wire.ts";
 export class Host extends Probes {
   /** The module's state may differ from what loading it left. */
   dirty = false;
+  /** The variables of the modules that have loaded, with those of each module after those of its imports. */
+  variables: { file: string; variable: Variable }[] = [];
+  /** The objects whose private fields the running plan may have changed. */
+  readonly altered = new Set<unknown>();
+
+  override watch(file: string, variables: Variable[]): void {
+    for (const variable of variables) this.variables.push({ file, variable });
+  }
+
+  override alters(object: unknown): void {
+    if (!session.loading) this.altered.add(object);
+  }
 
   protected override overrun(): void {
     session.stop("looped", "it did not end within the limit on loop steps");

@@ -5,13 +5,15 @@ import { dirname } from "node:path";
 import { replaceAmbient } from "./ambient.ts";
 import { confine } from "./effects.ts";
 import { encoding } from "./encode.ts";
-import { Execution } from "./execute.ts";
 import { listExports } from "./exports.ts";
+import { guardFiles } from "./files.ts";
 import { Host } from "./host.ts";
+import { disguiseMachine } from "./machine.ts";
+import { Modules } from "./modules.ts";
 import { Program } from "./program.ts";
-import { beginSession, session } from "./session.ts";
-import { nextTurn, replaceTimers } from "./timers.ts";
-import type { Config, Run } from "./wire.ts";
+import { session } from "./session.ts";
+import { replaceTimers } from "./timers.ts";
+import type { Config, Effect, Run } from "./wire.ts";
 
 // These are taken before the guards are put on.
 const { readSync, writeSync } = fs;
@@ -62,26 +64,24 @@ function loadFailure(error: unknown): string | undefined {
   return `importing it throws ${cause}. ${/Cannot find/.test(cause) ? "Install the project's packages" : "Make it load on its own"}`;
 }
 
-async function greet(program: Program, host: Host): Promise<boolean> {
+async function greet(modules: Modules, host: Host): Promise<boolean> {
   let exports: unknown;
   let thrown: unknown;
-  host.steps = 200_000_000;
   try {
-    exports = await program.load();
-    await nextTurn();
+    exports = await modules.load({});
   } catch (error) {
     thrown = error ?? "nothing";
   }
-  const error = loadFailure(thrown);
-  send(error ? { error } : { report: { loaded: host.hits.take(), exports: listExports(exports) } });
+  const report = { loaded: host.hits.take(), exports: listExports(exports) };
+  const error = loadFailure(thrown) ?? deferredFailure(await modules.rehearseDeferred());
+  send(error ? { error } : { report });
   return error === undefined;
 }
 
-async function prepare(program: Program, host: Host): Promise<void> {
-  beginSession(true);
-  host.steps = Number.POSITIVE_INFINITY;
-  if (host.dirty) await program.load();
-  if (program.stale) await program.refresh();
+function deferredFailure(effect: Effect | undefined): string | undefined {
+  return (
+    effect && `importing it arranges to call ${effect.via}(${effect.on}) later, which assay does not allow. ${remedy}`
+  );
 }
 
 async function main(): Promise<void> {
@@ -100,17 +100,16 @@ async function main(): Promise<void> {
   process.on("uncaughtException", stray).on("unhandledRejection", stray);
   replaceTimers();
   replaceAmbient(config);
+  guardFiles(config);
+  disguiseMachine();
   confine(config);
 
-  if (!(await greet(program, host))) return;
+  const modules = new Modules(program, host, config);
+  if (!(await greet(modules, host))) return;
   for (const run of requests()) {
-    if (host.dirty || program.stale) await prepare(program, host);
-    let outcome = await new Execution(run, program, host, config).outcome();
-    if (program.stale) {
-      await prepare(program, host);
-      outcome = await new Execution(run, program, host, config).outcome();
-    }
-    send(outcome);
+    const outcome = await modules.run(run);
+    // The plan named something that the catalog has only just gained.
+    send(program.stale ? await modules.run(run) : outcome);
   }
 }
 

@@ -8,6 +8,9 @@ export interface Origin {
   line: number;
 }
 
+/** A top-level variable, or an imported object that its file assigns to. See rewrite/watch.go. */
+export type Variable = [name: string, read: () => unknown, kind: "public" | "private" | "cache" | "imported"];
+
 const comparisonMutants: Record<string, string[]> = {
   "<": ["<=", ">="],
   "<=": ["<", ">"],
@@ -114,6 +117,12 @@ export class Probes {
 
   /** A function of the file under test is about to use a cache. */
   cached(): void {}
+
+  /** A file has loaded, and lists its top-level variables. */
+  watch(_file: string, _variables: Variable[]): void {}
+
+  /** A method is about to change private fields, which nothing else can see. */
+  alters(_object: unknown): void {}
 
   imported(_id: string, holder: unknown, member: string | undefined): unknown {
     if (member === undefined) return holder;

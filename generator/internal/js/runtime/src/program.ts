@@ -77,6 +77,7 @@ export class Program {
     for (;;) {
       this.modules = new Map();
       this.host.resets = [];
+      this.host.variables = [];
       try {
         await settle(this.bundle(this.host, this.linker, createRequire(this.config.file)));
         await this.loadModule(this.config.file);

@@ -15,6 +15,10 @@ export class Session {
   readonly strings: string[] = [];
   /** The calls into imported modules that have not ended, outermost first. */
   readonly importedCalls: string[] = [];
+  /** The environment variables that the plan has set or removed. */
+  readonly variables = new Map<string, string | undefined>();
+  /** Counts the uses of dependencies that are safe only while a test's mocks are in place. */
+  uses = 0;
   /** The plan's temporary folder, once a Path has needed it. */
   folder = "";
   printed = 0;
@@ -53,8 +57,21 @@ export function beginSession(loading: boolean): Session {
   return session;
 }
 
+/** Runs some work in a session of its own, and returns that. */
+export async function aside(other: Session, work: () => Promise<void>): Promise<Session> {
+  const current = session;
+  session = other;
+  try {
+    await work();
+  } finally {
+    session = current;
+  }
+  return other;
+}
+
 /** Notes that the plan touched a dependency, and returns its replacement if it has one. */
 export function consult(id: string): unknown {
   session.used.add(id);
+  if (id !== "module" && !id.startsWith("global:console.")) session.uses++;
   return session.mocks.get(id);
 }

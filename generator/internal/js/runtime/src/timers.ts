@@ -4,7 +4,11 @@ import { consult, session } from "./session.ts";
 import { type AnyFunction, isObject } from "./wire.ts";
 
 const maxFirings = 200;
+/** How long to wait, in milliseconds, for an event loop that a package may be holding open. */
+const maxWait = 2000;
 const realImmediate = setImmediate;
+const realTimeout = setTimeout;
+const realClear = clearTimeout;
 let pending: Timer[] = [];
 let now = 0;
 let count = 0;
@@ -17,6 +21,8 @@ class Timer {
     readonly run: () => void,
     readonly delay: number,
     readonly repeats: boolean,
+    /** It was set with a function that a module kept as it loaded, which no fake timers replace. */
+    readonly real: boolean,
   ) {
     this.refresh();
   }
@@ -45,26 +51,27 @@ function cancel(timer: unknown): void {
   pending = pending.filter((other) => other !== timer && other.id !== timer);
 }
 
-function scheduler(repeats: boolean): (callback: AnyFunction, delay?: unknown, ...args: unknown[]) => Timer {
-  return (callback, delay, ...args) => {
+function scheduler(repeats: boolean, real: boolean): AnyFunction {
+  const schedule = (callback: unknown, delay?: unknown, ...args: unknown[]): Timer => {
     consult("timers");
     const wait = Number(delay);
     // Runtimes and fake timers disagree on delays that are out of range.
     if (wait > 2 ** 31 - 1) session.fail("invalid", "it sets a timer that is too long");
-    return new Timer(() => callback(...args), wait >= 0 ? Math.trunc(wait) : 0, repeats);
+    return new Timer(() => (callback as AnyFunction)(...args), wait >= 0 ? Math.trunc(wait) : 0, repeats, real);
   };
+  const sleep = (delay: unknown, value: unknown) => new Promise((wake) => schedule(wake, delay, value));
+  return Object.assign(schedule, { [Symbol.for("nodejs.util.promisify.custom")]: sleep });
+}
+
+const whileLoading = { setTimeout: scheduler(false, true), setInterval: scheduler(true, true) };
+const whileRunning = { setTimeout: scheduler(false, false), setInterval: scheduler(true, false) };
+
+export function setTimerPhase(loading: boolean): void {
+  Object.assign(globalThis, loading ? whileLoading : whileRunning);
 }
 
 export function replaceTimers(): void {
-  const virtual = {
-    setTimeout: scheduler(false),
-    setInterval: scheduler(true),
-    clearTimeout: cancel,
-    clearInterval: cancel,
-  };
-  const sleep = (delay: unknown, value: unknown) => new Promise((wake) => virtual.setTimeout(wake, delay, value));
-  Reflect.set(virtual.setTimeout, Symbol.for("nodejs.util.promisify.custom"), sleep);
-  Object.assign(globalThis, virtual);
+  Object.assign(globalThis, { clearTimeout: cancel, clearInterval: cancel });
   // No framework's fake timers reach this module by default, so a test would really wait.
   const promised = createRequire(process.execPath)("node:timers/promises");
   Reflect.set(promised, "setTimeout", async (delay: unknown, value: unknown) => {
@@ -84,8 +91,8 @@ export function resetTimers(): void {
   now = 0;
 }
 
-function fireNext(until = Number.POSITIVE_INFINITY): boolean {
-  const timer = pending.reduce<Timer | undefined>((first, t) => (first && first.due <= t.due ? first : t), undefined);
+function fireNext(among = pending, until = Number.POSITIVE_INFINITY): boolean {
+  const timer = among.reduce<Timer | undefined>((first, t) => (first && first.due <= t.due ? first : t), undefined);
   if (!timer || timer.due > until) return false;
   now = timer.due;
   if (timer.repeats) timer.refresh();
@@ -100,10 +107,18 @@ function fireNext(until = Number.POSITIVE_INFINITY): boolean {
 
 /** Advances to the last timer that is now set, as runOnlyPendingTimers does. */
 export function runPendingTimers(): void {
-  const until = Math.max(...pending.map((timer) => timer.due));
-  for (let fired = 0; fireNext(until); fired++) {
+  const fake = () => pending.filter((timer) => !timer.real);
+  const until = Math.max(...fake().map((timer) => timer.due));
+  for (let fired = 0; fireNext(fake(), until); fired++) {
     if (fired > maxFirings) session.stop("looped", "its timers never end");
   }
+}
+
+/** Removes the timers that are still set, either the real ones or the others, and returns their callbacks. */
+export function takeTimers(real: boolean): (() => void)[] {
+  const taken = pending.filter((timer) => timer.real === real);
+  pending = pending.filter((timer) => timer.real !== real);
+  return taken.map((timer) => timer.run);
 }
 
 /** Resolves once the promise jobs that are now queued have run. */
@@ -114,6 +129,24 @@ export function nextTurn(): Promise<void> {
 let onIdle: (() => void) | undefined;
 // With no real timers, an empty event loop means that nothing but a virtual one can make progress.
 process.on("beforeExit", () => onIdle && realImmediate(onIdle));
+
+let isHeldOpen = false;
+
+/** Resolves once all the work that is under way, apart from timers, has ended. */
+export async function untilIdle(): Promise<void> {
+  if (isHeldOpen) return nextTurn();
+  await new Promise<void>((resolve) => {
+    const limit = realTimeout(() => {
+      isHeldOpen = true;
+      resolve();
+    }, maxWait).unref();
+    onIdle = () => {
+      realClear(limit);
+      resolve();
+    };
+  });
+  onIdle = undefined;
+}
 
 /** Waits for a promise, and fires timers whenever nothing else is left to do. */
 export async function settle(promise: PromiseLike<unknown>): Promise<unknown> {

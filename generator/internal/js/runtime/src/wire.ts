@@ -49,7 +49,7 @@ export interface Compare {
 }
 
 export interface Effect {
-  kind: "read" | "write" | "network" | "process" | "environment";
+  kind: "read" | "write" | "network" | "process" | "environment" | "state";
   via: string;
   on: string;
 }
@@ -75,6 +75,8 @@ export interface Config {
   file: string;
   root: string;
   workspace: string;
+  /** The name under which the file under test lists its variables. */
+  ownName: string;
   bundle: string;
   catalog: string;
   /** The line of each probe in the file under test. Foreign probes have higher numbers. */
@@ -85,6 +87,14 @@ export interface Config {
   strict: boolean;
   /** Members that TypeScript calls private or protected. */
   hidden: string[];
+  /** The files that hold the text which the code must find in others, by the paths of those. */
+  overlay: Record<string, string>;
+  /** The files and folders that git ignores, or null outside a repository. */
+  ignored: string[] | null;
+  /** The imported functions that a printed test cannot mock. */
+  irreplaceable: string[];
+  /** A test that loads a fresh copy of the file gets fresh copies of the project's other files too. */
+  reloadsAll: boolean;
 }
 
 /** A path of properties from a module's exports, or from the global object if file is empty. */
@@ -106,6 +116,12 @@ export interface Catalog {
   callables: Record<string, Callable>;
   refs: Record<string, Place>;
 }
+
+// The prefixes of dependencies' IDs. See the package catalog.
+export const envPrefix = "env:";
+export const loadPrefix = "load:";
+export const settingPrefix = "setting:";
+export const keptPrefix = "kept:";
 
 export const opaque: Value = { k: "opaque" };
 

@@ -1,0 +1,86 @@
+// The variables that the code sees. None comes from the user's own environment.
+import { consult, session } from "./session.ts";
+import { type Config, envPrefix, loadPrefix } from "./wire.ts";
+
+type Variables = Record<string, string | undefined>;
+
+/** The value of every variable that the project asks for, on a machine where it is in use. */
+export const configured = process.env.ASSAY_CONFIGURED;
+
+/** What the first load left set, by way of dotenv for example. */
+const usual: Variables = Object.assign(Object.create(null), { NODE_ENV: "test" });
+/** What the latest load began with, and set. */
+let loaded = usual;
+
+/** Sets or unsets variables for the next load, and for the plans that use its modules. */
+export function pinVariables(pins: Variables): void {
+  loaded = Object.assign(Object.create(null), usual, pins);
+}
+
+function isCalledByProject(config: Config): boolean {
+  const frames = new Error().stack?.split("\n").slice(1) ?? [];
+  return !!frames.find((frame) => !frame.includes(process.argv[1]))?.includes(config.bundle);
+}
+
+export function replaceEnvironment(config: Config): void {
+  // The runtime itself reads these, and a result that holds one of their folders is never encoded.
+  const { HOME, TMPDIR, TZ } = process.env;
+  const forRuntime: Variables = { HOME, TMPDIR, TZ };
+  const readByProject = new Map<string, boolean>();
+
+  const isProjectRead = (name: string): boolean => {
+    if (!readByProject.has(name)) readByProject.set(name, isCalledByProject(config));
+    return readByProject.get(name) === true;
+  };
+
+  const readAtLoad = (name: string): string | undefined => {
+    if (name in loaded) return loaded[name];
+    if (name in forRuntime) return forRuntime[name];
+    return configured !== undefined && isCalledByProject(config) ? configured : undefined;
+  };
+
+  const read = (name: string | symbol): unknown => {
+    if (typeof name === "symbol" || name in Object.prototype) return Reflect.get(Object.prototype, name);
+    if (session.loading) return readAtLoad(name);
+    if (session.variables.has(name)) return session.variables.get(name);
+    if (!isProjectRead(name)) {
+      session.offer();
+      return loaded[name] ?? forRuntime[name];
+    }
+    const isPinned = session.mocks.has(loadPrefix + name) && !session.mocks.has(envPrefix + name);
+    const id = (isPinned ? loadPrefix : envPrefix) + name;
+    const value = consult(id);
+    return session.mocks.has(id) ? (value ?? undefined) : loaded[name];
+  };
+
+  const write = (name: string | symbol, value: string | undefined): boolean => {
+    if (session.loading) {
+      loaded[String(name)] = value;
+    } else {
+      // A test that sets the variable first also puts it back.
+      consult(envPrefix + String(name));
+      session.variables.set(String(name), value);
+    }
+    return true;
+  };
+
+  process.env = new Proxy<NodeJS.ProcessEnv>(
+    {},
+    {
+      get: (_, name) => read(name),
+      has: (_, name) => read(name) !== undefined,
+      getOwnPropertyDescriptor: (_, name) => {
+        const value = read(name);
+        return typeof value === "string" ? { value, configurable: true, enumerable: true, writable: true } : undefined;
+      },
+      set: (_, name, value) => write(name, String(value)),
+      deleteProperty: (_, name) => write(name, undefined),
+      ownKeys: () => {
+        if (session.loading) return Object.keys(loaded);
+        // A test would see the whole of its user's environment here.
+        session.effects.push({ kind: "environment", via: "process.env", on: "every variable" });
+        return [];
+      },
+    },
+  );
+}
