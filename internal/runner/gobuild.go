@@ -9,6 +9,7 @@ import (
 	"os"
 	"path/filepath"
 	"regexp"
+	"runtime"
 	"slices"
 	"strconv"
 	"strings"
@@ -28,6 +29,13 @@ func (r *run) buildGoTests(ctx context.Context, dir, binary string) (built bool,
 			argv = append(argv, flag.Words...)
 		}
 	}
+	var needs []string
+	if r.Race {
+		argv = append(argv, "-race")
+		if runtime.GOOS != "darwin" {
+			needs = []string{"CGO_ENABLED=1"}
+		}
+	}
 	if r.Coverage {
 		argv = append(argv, "-cover")
 	}
@@ -43,7 +51,7 @@ func (r *run) buildGoTests(ctx context.Context, dir, binary string) (built bool,
 		output = proc.NewTail(maxOutput)
 		return proc.Run(ctx, proc.Cmd{
 			Argv: slices.Concat(argv, flags, []string{"./" + filepath.ToSlash(pkg)}), Dir: root,
-			Env: slices.Concat(os.Environ(), env, r.Project.Env(), []string{"PWD=" + root}), Stdout: output, Stderr: output,
+			Env: slices.Concat(os.Environ(), env, r.Project.Env(), needs, []string{"PWD=" + root}), Stdout: output, Stderr: output,
 		})
 	}
 

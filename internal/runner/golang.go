@@ -43,6 +43,9 @@ func (r *run) goSuite(ctx context.Context) error {
 	if r.Coverage {
 		flags = append(flags, "-coverpkg=./...", "-coverprofile="+profile)
 	}
+	if r.Race {
+		flags = append(flags, "-race")
+	}
 	if len(r.Names) > 0 && r.configuredCommand() == "" {
 		flags = append(flags, "-run="+goFilter(r.Names))
 	}
@@ -99,7 +102,12 @@ func (r *run) goPackage(ctx context.Context, dir string, files []string, stem st
 		_, _ = io.WriteString(r.output, strings.ReplaceAll(line, frameMark, ""))
 		results.framedLine(line)
 	}}
-	code, err := r.exec(ctx, proc.Cmd{Argv: argv, Dir: dir, Stdout: lines, Stderr: lines})
+	c := proc.Cmd{Argv: argv, Dir: dir, Stdout: lines, Stderr: lines}
+	if r.Race {
+		// The detector reports a race between two places once, so other tests with it would pass.
+		c.Env = []string{"GORACE=suppress_equal_stacks=0 suppress_equal_addresses=0 atexit_sleep_ms=0"}
+	}
+	code, err := r.exec(ctx, c)
 	lines.flush()
 	results.addTo(r, dir, code != 0)
 	r.addProfile(stem + ".out")

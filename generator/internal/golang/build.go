@@ -35,30 +35,19 @@ const (
 type build struct {
 	tools   toolchain
 	program *load.Program
-	// others are the user's packages that the main one imports and that need guards.
-	others  []*load.Package
 	options rewrite.Options
 	// model is nil in a build of the package's own tests.
 	model   *model.Model
 	scratch string
 	// files is the overlay, less what is rewritten.
 	files map[string][]byte
-	// prefix is the import path of the worker's packages in this build.
-	prefix string
+	// prefix is the import path of the worker's packages in this build, and workerDir their folder.
+	prefix, workerDir string
 }
 
 func newBuild(tools toolchain, program *load.Program, analysis *effects.Analysis, overlay map[string][]byte, scratch string) (*build, error) {
 	b := &build{tools: tools, program: program, scratch: scratch, files: map[string][]byte{}}
 	maps.Copy(b.files, overlay)
-	for _, path := range slices.Sorted(maps.Keys(program.All)) {
-		if meta := program.All[path]; meta != program.Main.Meta && load.Local(meta) && analysis.Risky(meta) {
-			pkg, err := program.Check(meta)
-			if err != nil {
-				return nil, err
-			}
-			b.others = append(b.others, pkg)
-		}
-	}
 	if err := b.addWorker(); err != nil {
 		return nil, err
 	}
@@ -83,6 +72,7 @@ func (b *build) addWorker() error {
 		b.files[owner.GoMod] = fmt.Appendf(manifest, "\nrequire %s v0.0.0\nreplace %[1]s => %q\n", workerModule, dir)
 		b.files[filepath.Join(dir, "go.mod")] = []byte("module " + workerModule + "\n\ngo 1.11\n")
 	}
+	b.workerDir = dir
 	return fs.WalkDir(workerSource, ".", func(path string, entry fs.DirEntry, err error) error {
 		if err != nil || entry.IsDir() || strings.HasSuffix(path, "_test.go") {
 			return err
@@ -109,8 +99,15 @@ func isVendored(dir string) bool {
 
 // worker builds the worker, and returns its path.
 func (b *build) worker(ctx context.Context, m *model.Model) (string, *rewrite.Result, error) {
-	pkg, dir := b.program.Main.Types, filepath.Dir(b.program.File.Path)
-	b.options.Tracked, b.options.TrackedAt, b.options.Main = m.Tracked, m.TrackedAt, "assayMain_"
+	pkg, dir := b.program.Main.Types, b.packageDir()
+	b.options.Fields, b.options.Variables, b.options.Main = m.TrackedFields, m.TrackedVariables, "assayMain_"
+	b.options.Reads, b.options.Acts = m.Places()
+	maps.Copy(b.files, m.WatchFiles(b.prefix))
+	if m.LibraryReadsClock() {
+		if err := b.hookClock(ctx); err != nil {
+			return "", nil, err
+		}
+	}
 	binary, target := filepath.Join(b.scratch, "worker.exe"), "."
 	entry := "\nfunc main() { " + model.ServeFunction + "() }\n"
 	if pkg.Name() != "main" {
@@ -124,21 +121,23 @@ func (b *build) worker(ctx context.Context, m *model.Model) (string, *rewrite.Re
 	return binary, rewritten, err
 }
 
+func (b *build) packageDir() string { return filepath.Dir(b.program.File.Path) }
+
 func (b *build) registryPath() string {
-	return filepath.Join(filepath.Dir(b.program.File.Path), "zz_assay_registry.go")
+	return filepath.Join(b.packageDir(), "zz_assay_registry.go")
 }
 
 // compile runs the go command on the rewritten source. A declaration that the
 // compiler refuses is rewritten more plainly, and the command is run again.
 func (b *build) compile(ctx context.Context, prepare func(*rewrite.Result), verb string, args ...string) (*rewrite.Result, error) {
 	for {
-		rewritten := rewrite.Program(b.program, b.others, b.options)
+		rewritten := rewrite.Program(b.program, b.options)
 		prepare(rewritten)
 		overlay, err := b.writeOverlay(rewritten)
 		if err != nil {
 			return nil, err
 		}
-		err = b.tools.run(ctx, filepath.Dir(b.program.File.Path), slices.Concat([]string{verb, "-overlay", overlay}, b.compilerFlags(), args)...)
+		err = b.tools.run(ctx, b.packageDir(), slices.Concat([]string{verb, "-overlay", overlay}, b.compilerFlags(), args)...)
 		var failed failedError
 		if !errors.As(err, &failed) {
 			return rewritten, err
@@ -155,7 +154,7 @@ func (b *build) compile(ctx context.Context, prepare func(*rewrite.Result), verb
 // code the meaning that it had: only 1.22 changed the scope of loop variables.
 func (b *build) compilerFlags() []string {
 	flags := []string{"-gcflags=" + b.prefix + "/...=-lang=" + workerLanguage}
-	for _, pkg := range append([]*load.Package{b.program.Main}, b.others...) {
+	for _, pkg := range b.program.Local {
 		options := "-e"
 		if load.Before(pkg.Meta, "go1.21") {
 			options += " -lang=go1.21"

@@ -7,7 +7,6 @@ import (
 	"strconv"
 	"strings"
 
-	"assay/generator/internal/golang/load"
 	"assay/generator/internal/golang/rewrite"
 )
 
@@ -23,7 +22,7 @@ func (b *build) simplify(output string) bool {
 		if match[1] == filepath.Base(b.registryPath()) {
 			withdrawn = b.withdraw(line, match[3]) || withdrawn
 		}
-		for _, pkg := range append([]*load.Package{b.program.Main}, b.others...) {
+		for _, pkg := range b.program.Local {
 			for _, f := range pkg.Files {
 				for _, decl := range f.Syntax.Decls {
 					if filepath.Base(f.Path) == match[1] && b.program.Line(decl.Pos()) <= line && line <= b.program.Line(decl.End()) &&

@@ -6,9 +6,13 @@ package golang
 import (
 	"context"
 	"encoding/json"
+	"maps"
 	"path/filepath"
+	"runtime"
 	"slices"
+	"strings"
 
+	"assay/generator/internal/fault"
 	"assay/generator/internal/golang/effects"
 	"assay/generator/internal/golang/load"
 	"assay/generator/internal/golang/model"
@@ -17,8 +21,10 @@ import (
 	"assay/generator/internal/golang/rewrite"
 	"assay/generator/internal/lang"
 	"assay/generator/internal/plan"
+	"assay/generator/internal/trace"
 	"assay/generator/internal/worker"
 	"assay/internal/mirror"
+	"assay/internal/project"
 )
 
 type module struct {
@@ -45,7 +51,13 @@ func Open(ctx context.Context, src lang.Source) (lang.Module, error) {
 	}
 	tests := program.Tests(src.TestPath)
 	analysis := effects.New(program)
-	described := model.New(program, analysis, model.Options{External: tests.External, Integration: src.Integration})
+	described := model.New(program, analysis, model.Options{
+		External: tests.External, Integration: src.Integration, System: runtime.GOOS, Processor: runtime.GOARCH,
+	})
+	if described.Faults != nil {
+		trace.Printf("%s: %v", src.Path, described.Faults)
+	}
+	refuseUncheckedRaces(ctx, tools, described)
 	b, err := newBuild(tools, program, analysis, src.Overlay, src.Scratch)
 	if err != nil {
 		return nil, err
@@ -55,19 +67,38 @@ func Open(ctx context.Context, src lang.Source) (lang.Module, error) {
 		return nil, err
 	}
 	m := &module{Printer: printer.New(described, tests), Reader: reader.New(described), unit: unitOf(described, rewritten)}
-	m.unit.Examples = m.Examples(tests.Files, src.TestPath)
-	m.spec = worker.Spec{
-		Argv: []string{binary},
-		Env:  []string{"ASSAY_PACKAGE_DIR=" + filepath.Dir(src.Path), "ASSAY_PROJECT_DIR=" + src.Project.Workspace, "GOMAXPROCS=1"},
+	// Examples only give the search a start, so it can do without them.
+	if err := fault.Catch(func() { m.unit.Examples = m.Examples(tests.Files, src.TestPath) }); err != nil {
+		trace.Printf("%s: %v", src.Path, err)
 	}
+	shadow := filepath.Join(src.Scratch, "shadow")
+	dir, err := makeShadow(shadow, src.Project.Workspace, filepath.Dir(src.Path), src.Overlay)
+	if err != nil {
+		return nil, err
+	}
+	m.spec = worker.Spec{Argv: []string{binary}, Env: []string{
+		"ASSAY_PACKAGE_DIR=" + dir, "ASSAY_PROJECT_DIR=" + src.Project.Workspace, "ASSAY_SHADOW_DIR=" + project.RealPath(shadow),
+		"ASSAY_UNSET=" + strings.Join(described.Unset, " "), "GOMAXPROCS=1",
+	}}
 	return m, nil
+}
+
+// refuseUncheckedRaces withdraws what starts goroutines, if its tests could not be run under the race detector.
+func refuseUncheckedRaces(ctx context.Context, tools toolchain, m *model.Model) {
+	concurrent := slices.DeleteFunc(slices.Collect(maps.Keys(m.Callables)), func(id string) bool { return !m.IsConcurrent(id) })
+	if len(concurrent) == 0 || tools.hasRaceDetector(ctx, filepath.Dir(m.Program.File.Path)) {
+		return
+	}
+	for _, id := range concurrent {
+		m.Refuse(id, "it may start goroutines, and assay cannot check its tests for races without a C compiler; install gcc or clang")
+	}
 }
 
 func unitOf(m *model.Model, rewritten *rewrite.Result) *plan.Unit {
 	unit := &plan.Unit{
 		Targets: m.Targets, Callables: m.Callables, Dependency: m.Dependencies(), AnyTypes: m.AnyTypes(),
 		Scopes: slices.Clone(rewritten.Scopes), Probes: rewritten.Probes, Mutants: rewritten.Mutants,
-		PathType: &plan.Type{Kind: plan.Path, Name: "string"},
+		PathType: &plan.Type{Kind: plan.Path, Name: "string"}, Routines: m.Routines(rewritten.At, rewritten.Tried),
 	}
 	for function, scope := range rewritten.ScopeOf {
 		unit.Scopes[scope].Constants = m.ConstantsIn(function)

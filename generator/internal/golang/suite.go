@@ -35,7 +35,7 @@ func BuildSuite(ctx context.Context, path, scratch string) (Suite, error) {
 		return Suite{}, err
 	}
 	binary := filepath.Join(scratch, "suite.exe")
-	rewritten, err := b.compile(ctx, func(*rewrite.Result) {}, "test", "-c", "-vet=off", "-o", binary, ".")
+	rewritten, err := b.compile(ctx, func(*rewrite.Result) {}, "test", "-c", "-vet=off", "-ldflags=-checklinkname=0", "-o", binary, ".")
 	if err != nil {
 		return Suite{}, err
 	}

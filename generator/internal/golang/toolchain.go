@@ -9,6 +9,8 @@ import (
 	"os"
 	"os/exec"
 	"path/filepath"
+	"runtime"
+	"strings"
 
 	"assay/internal/proc"
 )
@@ -19,8 +21,8 @@ type toolchain struct {
 	env     []string
 }
 
-func findToolchain(runtime string) (toolchain, error) {
-	program, err := exec.LookPath(cmp.Or(runtime, "go"))
+func findToolchain(command string) (toolchain, error) {
+	program, err := exec.LookPath(cmp.Or(command, "go"))
 	if err != nil {
 		return toolchain{}, errors.New("the go command was not found; install Go, or put it on PATH")
 	}
@@ -37,6 +39,28 @@ func findToolchain(runtime string) (toolchain, error) {
 type failedError string
 
 func (e failedError) Error() string { return string(e) }
+
+// setting returns one of the go command's settings, such as GOROOT.
+func (t toolchain) setting(ctx context.Context, dir, name string) (string, error) {
+	var output bytes.Buffer
+	status, err := proc.Run(ctx, proc.Cmd{Argv: []string{t.program, "env", name}, Dir: dir, Env: t.env, Stdout: &output})
+	if err != nil || status != 0 {
+		return "", fmt.Errorf("go env %s failed: %w", name, cmp.Or(err, fmt.Errorf("exit status %d", status)))
+	}
+	return strings.TrimSpace(output.String()), nil
+}
+
+// hasRaceDetector reports whether the go command can build with -race, which takes
+// a C compiler everywhere but on macOS.
+func (t toolchain) hasRaceDetector(ctx context.Context, dir string) bool {
+	if runtime.GOOS == "darwin" {
+		return true
+	}
+	command, _ := t.setting(ctx, dir, "CC")
+	compiler, _, _ := strings.Cut(command, " ")
+	_, err := exec.LookPath(compiler)
+	return err == nil
+}
 
 func (t toolchain) run(ctx context.Context, dir string, args ...string) error {
 	var output bytes.Buffer

@@ -1,6 +1,7 @@
 package effects
 
 import (
+	"cmp"
 	"go/ast"
 	"go/types"
 	"path"
@@ -23,11 +24,17 @@ type Analysis struct {
 	// kinds holds, by import path and then by load.Symbol, the kind of effect.
 	kinds map[string]map[string]string
 	risky map[string]bool
+	// traits holds those of a dependency's functions and variables, keyed as kinds is.
+	traits map[string]map[string]Traits
+	parsed map[string][]*ast.File
 }
 
 // New returns an analysis, which reads a dependency when first asked about it.
 func New(program *load.Program) *Analysis {
-	return &Analysis{program, map[string]map[string]string{}, map[string]bool{}}
+	return &Analysis{
+		program: program, kinds: map[string]map[string]string{}, risky: map[string]bool{},
+		traits: map[string]map[string]Traits{}, parsed: map[string][]*ast.File{},
+	}
 }
 
 // Of returns the effect of a function of the standard library or a dependency.
@@ -83,18 +90,56 @@ var riskyImports = func() map[string]bool {
 	return paths
 }()
 
+// syntax returns those of a dependency's files that can be parsed.
+func (a *Analysis) syntax(meta *packages.Package) []*ast.File {
+	if files, known := a.parsed[meta.PkgPath]; known {
+		return files
+	}
+	var files []*ast.File
+	for _, name := range meta.GoFiles {
+		if f, err := a.program.Parse(name); err == nil {
+			files = append(files, f.Syntax)
+		}
+	}
+	a.parsed[meta.PkgPath] = files
+	return files
+}
+
+// Elsewhere reads the files of a package that this platform's build leaves out.
+// It returns the names that they declare, as load.Symbol gives them, each with
+// the kind of lasting effect that its file has, if any.
+func (a *Analysis) Elsewhere(meta *packages.Package) map[string]string {
+	kinds := map[string]string{}
+	for _, name := range meta.IgnoredFiles {
+		if !strings.HasSuffix(name, ".go") || strings.HasSuffix(name, "_test.go") {
+			continue
+		}
+		f, err := a.program.Parse(name)
+		if err != nil || f.Syntax.Name.Name != meta.Name {
+			continue
+		}
+		kind := a.scan(f.Syntax, importNames(f.Syntax, meta), func(string) {})
+		symbols := load.Declared(f.Syntax)
+		for _, decl := range f.Syntax.Decls {
+			if decl, ok := decl.(*ast.FuncDecl); ok {
+				symbols = append(symbols, symbolOf(decl))
+			}
+		}
+		for _, symbol := range symbols {
+			kinds[symbol] = cmp.Or(kinds[symbol], kind)
+		}
+	}
+	return kinds
+}
+
 // read works out which of a dependency's functions have a lasting effect.
 func (a *Analysis) read(meta *packages.Package) map[string]string {
 	kinds := map[string]string{}
 	callers := map[string][]string{} // by a function's name, or a dot and a method's
 	var found []string
-	for _, name := range meta.GoFiles {
-		f, err := a.program.Parse(name)
-		if err != nil {
-			continue
-		}
-		imports := importNames(f.Syntax, meta)
-		for _, decl := range f.Syntax.Decls {
+	for _, f := range a.syntax(meta) {
+		imports := importNames(f, meta)
+		for _, decl := range f.Decls {
 			decl, ok := decl.(*ast.FuncDecl)
 			if !ok || decl.Body == nil {
 				continue
@@ -119,7 +164,7 @@ func (a *Analysis) read(meta *packages.Package) map[string]string {
 
 // scan returns the kind of effect that a body has through other packages, and
 // reports what it calls in its own.
-func (a *Analysis) scan(body *ast.BlockStmt, imports map[string]string, calls func(string)) (kind string) {
+func (a *Analysis) scan(body ast.Node, imports map[string]string, calls func(string)) (kind string) {
 	ast.Inspect(body, func(n ast.Node) bool {
 		switch n := n.(type) {
 		case *ast.CallExpr:
@@ -156,7 +201,7 @@ func (a *Analysis) lasting(importPath, name string) string {
 		return "network"
 	case qualified == "os/exec.Cmd":
 		return "process"
-	case standard[qualified].Kind == "write", standard[qualified].Kind == "network", standard[qualified].Kind == "process":
+	case standard[qualified].Lasting():
 		return standard[qualified].Kind
 	}
 	return a.kindOf(importPath, name)
@@ -170,6 +215,8 @@ func importNames(f *ast.File, meta *packages.Package) map[string]string {
 			names[spec.Name.Name] = importPath
 		} else if imported := meta.Imports[importPath]; imported != nil {
 			names[imported.Name] = importPath
+		} else {
+			names[path.Base(importPath)] = importPath
 		}
 	}
 	return names

@@ -60,6 +60,18 @@ var standard = index(map[Effect]map[string]string{
 		"flag":          "Parse",
 		"fmt":           "Scan Scanf Scanln",
 	},
+	// These change the runtime for good. A package may call them as it loads.
+	{"state", 0}: {
+		"flag":          "Bool BoolFunc BoolVar Duration DurationVar Float64 Float64Var Func Int Int64 Int64Var IntVar Set String StringVar TextVar Uint Uint64 Uint64Var UintVar Var",
+		"net/http":      "Handle HandleFunc",
+		"math/rand":     "Seed",
+		"mime":          "AddExtensionType",
+		"expvar":        "NewFloat NewInt NewMap NewString Publish",
+		"database/sql":  "Register",
+		"image":         "RegisterFormat",
+		"runtime/debug": "SetGCPercent SetMaxStack SetMaxThreads SetMemoryLimit SetTraceback",
+		"log/slog":      "SetLogLoggerLevel",
+	},
 	{"exit", 0}: {
 		"os":      "Exit",
 		"syscall": "Exit",
@@ -67,12 +79,18 @@ var standard = index(map[Effect]map[string]string{
 	},
 })
 
-func index(table map[Effect]map[string]string) map[string]Effect {
-	byName := map[string]Effect{}
-	for effect, packages := range table {
+// Lasting reports whether the effect would outlive a test, or reach beyond its process.
+func (e Effect) Lasting() bool {
+	return e.Kind == "write" || e.Kind == "network" || e.Kind == "process"
+}
+
+// index turns lists of names by package into a table by qualified name.
+func index[T comparable](table map[T]map[string]string) map[string]T {
+	byName := map[string]T{}
+	for meaning, packages := range table {
 		for path, names := range packages {
 			for name := range strings.FieldsSeq(names) {
-				byName[path+"."+name] = effect
+				byName[path+"."+name] = meaning
 			}
 		}
 	}

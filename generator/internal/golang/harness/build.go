@@ -123,9 +123,7 @@ func (x *execution) fill(target reflect.Value, v value) {
 		}
 	case kindRecord:
 		for _, f := range v.Fields {
-			member := target.FieldByName(f.Name)
-			// An open struct has unexported fields, which only its address gives access to.
-			member = reflect.NewAt(member.Type(), member.Addr().UnsafePointer()).Elem()
+			member := unlocked(target.FieldByName(f.Name))
 			member.Set(x.build(f.Value, member.Type()))
 		}
 	default:

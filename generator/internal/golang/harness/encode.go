@@ -258,7 +258,7 @@ func (x *execution) encodeStruct(v, holder reflect.Value, depth int) value {
 // with the sentinel that it wraps as its one item.
 func (x *execution) encodeError(err error) value {
 	if errors.Is(err, syscall.EACCES) || errors.Is(err, syscall.EPERM) {
-		probe.Note("write", "a library", err.Error())
+		probe.Note(probe.Effect{Kind: "write", Via: "a library", On: err.Error()})
 	}
 	message := x.encodeString(err.Error())
 	encoded := value{Kind: kindError, Name: "error"}

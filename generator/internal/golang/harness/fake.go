@@ -34,6 +34,9 @@ func (x *execution) fake(v value, t reflect.Type) reflect.Value {
 			x.peeked = true
 			return results
 		}
+		if !x.calledAside && x.hasOthers() {
+			x.calledAside = goroutineName() != x.goroutine
+		}
 		if x.calls = append(x.calls, madeCall{v.Text, args}); len(x.calls) > mostCalls {
 			invalid("it calls a fake more often than a test can list")
 		}

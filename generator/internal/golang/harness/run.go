@@ -2,7 +2,6 @@ package harness
 
 import (
 	"fmt"
-	"os"
 	"reflect"
 	"runtime"
 	"slices"
@@ -33,43 +32,41 @@ type execution struct {
 	mocking string
 	// room is how many more parts the value being encoded may have.
 	room int
+	// undo holds what takes the mocks away, in the order of their making.
+	undo []func()
+	// goroutine names the plan's own, and goroutines counts it with those that were there before.
+	goroutine  string
+	goroutines int
+	// calledAside says that another goroutine has called a fake.
+	calledAside bool
 }
 
 func (s *server) run(req request) *outcome {
-	x := &execution{server: s, req: req}
-	x.probe = probe.Run{Mutant: req.Mutant, Trace: req.Trace, Clock: probe.Clock{Start: time.Now().Add(s.shift)}}
+	x := &execution{server: s, req: req, goroutines: runtime.NumGoroutine() + 1}
+	x.probe = probe.Run{Mutant: req.Mutant, Trace: req.Trace}
+	for _, m := range req.Mocks {
+		x.probe.Mocks = append(x.probe.Mocks, m.Name)
+	}
 	if s.stdout != nil {
 		x.probe.Watch = s.limitOutput
 	}
-	s.resetVars()
 	done := make(chan struct{})
 	probe.Begin(&x.probe)
 	go func() {
 		defer close(done)
+		x.goroutine = goroutineName()
 		x.steps()
 	}()
 	s.await(done, &x.probe)
 	x.takeHits()
 	x.out.Infected = probe.End()
+	loadedMore := x.restore()
 	x.finish()
-	return &x.out
-}
-
-// resetVars gives each plan the package's variables as they were after loading.
-func (s *server) resetVars() {
-	for i, v := range s.Vars {
-		fresh := s.saved[i]
-		switch {
-		case fresh.Kind() == reflect.Map && !fresh.IsNil():
-			fresh = reflect.MakeMap(fresh.Type())
-			for entry := s.saved[i].MapRange(); entry.Next(); {
-				fresh.SetMapIndex(entry.Key(), entry.Value())
-			}
-		case fresh.Kind() == reflect.Slice && !fresh.IsNil():
-			fresh = reflect.AppendSlice(reflect.MakeSlice(fresh.Type(), 0, fresh.Len()), fresh)
-		}
-		reflect.ValueOf(v.Pointer).Elem().Set(fresh)
+	if loadedMore && !req.repeated {
+		req.repeated = true
+		return s.run(req)
 	}
+	return &x.out
 }
 
 func (x *execution) takeHits() {
@@ -89,17 +86,14 @@ func (x *execution) finish() {
 	if run.Status != "effect" {
 		x.out.Status, x.out.Detail = run.Status, run.Detail
 	}
-	x.out.Used, x.out.Effects = run.Used, run.Effects
-	for _, id := range run.Used {
-		if what, isMissing := strings.CutPrefix(id, missingPrefix); isMissing {
-			x.out.Status, x.out.Detail = "invalid", "it needs "+what+", for which there is no stand-in; make that an interface"
-		}
+	x.out.Effects = run.Effects
+	x.out.Used = x.dependencies()
+	if !x.Bubble && run.Clock.Slept > longestSleep {
+		x.out.Effects = append(x.out.Effects, probe.Effect{Kind: "environment", Via: "time.Sleep", On: run.Clock.Slept.String()})
 	}
-	if !x.Bubble {
-		x.out.Used = slices.DeleteFunc(x.out.Used, func(id string) bool { return id == probe.ClockID })
-		if run.Clock.Slept > longestSleep {
-			x.out.Effects = append(x.out.Effects, probe.Effect{Kind: "environment", Via: "time.Sleep", On: run.Clock.Slept.String()})
-		}
+	if run.Overread || probe.Leak != "" && len(x.out.Effects) > 0 {
+		// The search would take what was compared with the file's content for inputs.
+		run.Compares = nil
 	}
 	slices.Sort(x.out.Around)
 	x.out.Around = slices.Compact(x.out.Around)
@@ -107,7 +101,6 @@ func (x *execution) finish() {
 		x.out.Compares = append(x.out.Compares, comparison{c.Site, c.Op, x.operand(c.Left), x.operand(c.Right)})
 	}
 	x.collectFiles()
-	os.Clearenv()
 }
 
 // invalid ends a plan that cannot be run as it is written.
@@ -135,31 +128,12 @@ func (x *execution) steps() {
 			break
 		}
 	}
+	x.wait()
 	x.encodeCalls()
-}
-
-func (x *execution) mock(id string, v value) {
-	if name, isEnv := strings.CutPrefix(id, envPrefix); isEnv {
-		if v.Kind != kindNull && os.Setenv(name, x.build(v, stringType).String()) != nil {
-			invalid("%s cannot hold that value", name)
-		}
-		return
+	x.judgeLateWork()
+	if x.probe.Entry != "" && !x.probe.AskedForEntry {
+		invalid("it has no use for %s", x.probe.Entry)
 	}
-	if strings.HasPrefix(id, keptPrefix) {
-		return // resetVars has done it.
-	}
-	if id == probe.ClockID {
-		x.probe.Clock.Start, x.probe.Clock.Fixed = parseTime(v.Text).Local(), true
-		return
-	}
-	for _, named := range x.Vars {
-		if named.Name == id {
-			target := reflect.ValueOf(named.Pointer).Elem()
-			target.Set(x.build(v, target.Type()))
-			return
-		}
-	}
-	invalid("there is no dependency %s", id)
 }
 
 // step runs one call, and reports whether the plan goes on.

@@ -15,7 +15,6 @@ import (
 	"reflect"
 	"runtime"
 	"runtime/debug"
-	"strconv"
 	"time"
 
 	"assay/generator/internal/golang/probe"
@@ -30,8 +29,11 @@ type Registry struct {
 	Types []Type
 	// Errors holds pointers to the errors that tests compare with errors.Is.
 	Errors []Named
-	// Vars holds pointers to the variables that a plan may replace or change.
-	Vars []Named
+	// Vars holds the variables that a plan may replace, and Kept what it may save and restore.
+	Vars []Variable
+	Kept []Kept
+	// Packages are the import paths of the project's own packages.
+	Packages []string
 	// Fakes holds, by the name of an interface, a pointer to a struct that
 	// implements it with a function field F<method> for each method.
 	Fakes map[string]any
@@ -66,15 +68,26 @@ type Named struct {
 	Pointer any
 }
 
+// Variable is a package-level variable that a test can set.
+type Variable struct {
+	ID      string
+	Pointer any
+	// OnlyAsPath marks a string that a test sets only if the code uses it as a path.
+	OnlyAsPath bool
+}
+
+// Kept is a variable of probe.Watched, or a field of it, that a test can leave as it was.
+type Kept struct{ ID, Variable, Field string }
+
 type server struct {
 	Registry
-	types  map[string]reflect.Type
-	names  map[reflect.Type]Type
-	saved  []reflect.Value
-	shift  time.Duration
-	stdout *os.File
-	ticker *time.Ticker
-	stacks []byte
+	types   map[string]reflect.Type
+	names   map[reflect.Type]Type
+	watched []watched
+	logging logging
+	stdout  *os.File
+	ticker  *time.Ticker
+	stacks  []byte
 }
 
 // Serve answers requests until they end.
@@ -125,11 +138,7 @@ func newServer(registry Registry) (*server, error) {
 			s.names[rt] = t
 		}
 	}
-	for _, v := range s.Vars {
-		s.saved = append(s.saved, addressable(reflect.ValueOf(v.Pointer).Elem()))
-	}
-	seconds, _ := strconv.ParseFloat(probe.Settings["ASSAY_CLOCK_SHIFT"], 64)
-	s.shift = time.Duration(seconds * float64(time.Second))
+	probe.Loaded()
 	if err := os.Chdir(probe.Settings["PWD"]); err != nil {
 		return nil, err
 	}
@@ -138,7 +147,7 @@ func newServer(registry Registry) (*server, error) {
 			return nil, err
 		}
 	}
-	watchSystem()
+	s.remember()
 	return s, nil
 }
 
@@ -164,7 +173,7 @@ func (s *server) await(done <-chan struct{}, run *probe.Run) {
 			idle = 0
 		case run.Status != "":
 			return
-		case run.Clock.Slept > 1000*time.Hour || !run.Clock.Fire():
+		case run.Clock.Slept > 1000*time.Hour || !run.Clock.Fire(forever):
 			idle++
 		}
 	}

@@ -12,43 +12,7 @@ import (
 	"assay/generator/internal/golang/probe"
 )
 
-const (
-	envPrefix     = "env:"
-	keptPrefix    = "kept:"
-	longestOutput = 1 << 16
-)
-
-// systemLog is internal/testlog.Interface, through which package os tells go
-// test what a program reads. It shows what libraries do, which no rewrite reaches.
-type systemLog interface {
-	Getenv(key string)
-	Stat(file string)
-	Open(file string)
-	Chdir(dir string)
-}
-
-// setSystemLog is set by a file that only a worker's build has, since the
-// linker must be told to allow it.
-var setSystemLog func(systemLog)
-
-func watchSystem() {
-	if setSystemLog != nil {
-		setSystemLog(watcher{})
-	}
-}
-
-type watcher struct{}
-
-func (watcher) Getenv(key string) { probe.Use(envPrefix + key) }
-func (watcher) Stat(file string)  { noteOutside("os.Stat", file) }
-func (watcher) Open(file string)  { noteOutside("os.Open", file) }
-func (watcher) Chdir(dir string)  { probe.Note("process", "os.Chdir", dir) }
-
-func noteOutside(via, file string) {
-	if !probe.Inside(file) {
-		probe.Note("read", via, file)
-	}
-}
+const longestOutput = 1 << 16
 
 // makePath creates what a path value describes, in the plan's own folder.
 func (x *execution) makePath(v value) string {

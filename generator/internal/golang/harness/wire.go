@@ -29,6 +29,9 @@ type request struct {
 	Mocks  []field `json:"mocks"`
 	Mutant int     `json:"mutant"`
 	Trace  bool    `json:"trace"`
+
+	// repeated says that the plan has run once already, and finished some loading.
+	repeated bool
 }
 
 type outcome struct {
@@ -103,8 +106,6 @@ const (
 const (
 	tempFolder     = "\uE000tmp\uE000"
 	variadicPrefix = "..."
-	// missingPrefix marks the use of a field for which no test has a value.
-	missingPrefix = "missing:"
 )
 
 var (

@@ -15,6 +15,7 @@ import (
 	"go/types"
 	"go/version"
 	"io"
+	"maps"
 	"os"
 	"path/filepath"
 	"slices"
@@ -29,6 +30,8 @@ type Program struct {
 	// Main is the package that was asked for, and File the file in it.
 	Main *Package
 	File *File
+	// Local holds Main, and then the user's other packages in the build.
+	Local []*Package
 	// All holds the metadata of every package in the build, by import path.
 	All map[string]*packages.Package
 
@@ -100,7 +103,7 @@ func Load(ctx context.Context, path string, config Config) (*Program, error) {
 	for _, f := range p.Main.Files {
 		if f.Path == path {
 			p.File = f
-			return p, nil
+			return p, p.checkLocal()
 		}
 	}
 	return nil, fmt.Errorf("%s is not part of package %s; name a source file that go build compiles", filepath.Base(path), root.PkgPath)
@@ -143,6 +146,18 @@ func (p *Program) read(path string) ([]byte, error) {
 	return os.ReadFile(path)
 }
 
+// Overlays reports whether the overlay has a file that a glob matches, or that lies in a folder which it matches.
+func (p *Program) Overlays(pattern string) bool {
+	for path := range p.overlay {
+		for ; path != filepath.Dir(path); path = filepath.Dir(path) {
+			if matches, _ := filepath.Match(pattern, path); matches {
+				return true
+			}
+		}
+	}
+	return false
+}
+
 // Parse parses a file, from the overlay or else from disk.
 func (p *Program) Parse(path string) (*File, error) {
 	text, err := p.read(path)
@@ -177,6 +192,23 @@ func (p *Program) Check(meta *packages.Package) (*Package, error) {
 		return nil, fmt.Errorf("%w; if go build accepts it, build assay with the project's version of Go", err)
 	}
 	return pkg, nil
+}
+
+// checkLocal type-checks the user's packages that the main one imports.
+func (p *Program) checkLocal() error {
+	p.Local = []*Package{p.Main}
+	for _, path := range slices.Sorted(maps.Keys(p.All)) {
+		meta := p.All[path]
+		if meta == p.Main.Meta || !Local(meta) {
+			continue
+		}
+		pkg, err := p.Check(meta)
+		if err != nil {
+			return err
+		}
+		p.Local = append(p.Local, pkg)
+	}
+	return nil
 }
 
 // Local reports whether a package belongs to the user: to a module of the

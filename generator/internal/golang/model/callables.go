@@ -32,6 +32,8 @@ type Call struct {
 	Sleeps bool
 	// format is that of a document, for Fold.
 	format string
+	// function is what it calls, if that is declared somewhere.
+	function *types.Func
 }
 
 // CallOf returns the Detail of a callable of the model.
@@ -51,7 +53,7 @@ func (m *Model) packageFunction(function *types.Func, signature *types.Signature
 		head += "[" + strings.Join(list, ", ") + "]"
 	}
 	c := &plan.Callable{ID: m.Plain(head), Name: function.Name(), Form: plan.Function}
-	call := &Call{Template: head + "($*)"}
+	call := &Call{Template: head + "($*)", function: function}
 	if len(args) > 0 && isInferable(function.Signature()) {
 		call.Template, call.Infers = code.Name(function)+"($*)", true
 	}
@@ -63,7 +65,7 @@ func (m *Model) method(owner *types.Named, method *types.Func) *plan.Callable {
 	if known := m.Callables[c.ID]; known != nil {
 		return known
 	}
-	call := &Call{Template: "$0." + method.Name() + "($*)", Params: []types.Type{types.NewPointer(owner)}}
+	call := &Call{Template: "$0." + method.Name() + "($*)", Params: []types.Type{types.NewPointer(owner)}, function: method}
 	c.Reads = method.Signature().Results().Len() > 0 && (isPlainReader(method) || m.facts.onlyReads(method))
 	if types.IsInterface(owner) {
 		call.Params[0], c.Receiver = owner, m.returned(owner)

@@ -1,26 +1,52 @@
 package model
 
 import (
-	"go/ast"
-	"go/types"
+	"os"
+	"path"
+	"path/filepath"
+	"slices"
 	"strings"
 	"time"
 
-	"assay/generator/internal/golang/code"
-	"assay/generator/internal/golang/load"
 	"assay/generator/internal/plan"
 )
 
+// These begin the IDs of dependencies. Package harness has them too.
 const (
-	// EnvPrefix begins the ID of an environment variable.
+	// EnvPrefix: an environment variable, which the test sets.
 	EnvPrefix = "env:"
-	// KeptPrefix begins the ID of a variable that a test only saves and restores.
+	// UnsetPrefix: one that was read before any test could set it. The test skips itself where it is set.
+	UnsetPrefix = "unset:"
+	// AbsentPrefix: a fixed path. The test skips itself where that exists.
+	AbsentPrefix = "absent:"
+	// KeptPrefix: a variable that the test only saves and restores.
 	KeptPrefix = "kept:"
-	// ClockID is the ID of the clock.
+	// loadedPrefix, before a variable's ID, reports the use of what loading made from settings.
+	loadedPrefix = "loaded:"
+)
+
+// These are the IDs of dependencies.
+const (
+	// ClockID is the clock, which a synctest bubble fixes.
 	ClockID = "clock"
-	// TransportID is the ID of the network, as net/http reaches it.
+	// WaitID is the goroutines that a call leaves, and SleepID those that sleep
+	// first. The test waits for them in its bubble.
+	WaitID  = "goroutines"
+	SleepID = "timers"
+	// ZoneID is time.Local.
+	ZoneID = "zone"
+	// PlatformID is the operating system and the processor. The test skips itself on others.
+	PlatformID = "platform"
+	// FolderID is the working folder. Its mock names the one entry in it, or is empty.
+	FolderID = "folder"
+	// LoggingID is the set-up of the default loggers, which the test restores.
+	LoggingID = "logging"
+	// TransportID is the network, as net/http reaches it.
 	TransportID = "http.DefaultTransport"
 )
+
+// mostEntries bounds the paths that are tried as the working folder's content.
+const mostEntries = 12
 
 // bubbleStart is the time at which every synctest bubble begins.
 var bubbleStart = time.Date(2000, time.January, 1, 0, 0, 0, 0, time.UTC)
@@ -36,100 +62,11 @@ func aroundBubbleStart() []plan.Value {
 	return samples
 }
 
-// Variable is a package-level variable that the worker restores after each plan.
-type Variable struct {
-	ID, Expression string
-	Type           types.Type
-	// dependency is nil if no test can set the variable.
-	dependency *plan.Dependency
-}
+func literal(v plan.Value) *plan.Type { return &plan.Type{Kind: plan.Literal, Value: &v} }
 
-// Variable returns the variable with a dependency's ID, or nil.
-func (m *Model) Variable(id string) *Variable {
-	for _, v := range m.variables {
-		if v.ID == id {
-			return v
-		}
-	}
-	return nil
-}
-
-// findVariables takes the variables that hold state, or a way out of the process.
-func (m *Model) findVariables() {
-	for _, object := range declared(m.own()) {
-		v, ok := object.(*types.Var)
-		if !ok || v.Name() == "_" || holdsLock(v.Type()) || !m.facts.written[v] && !m.isSeam(v) {
-			continue
-		}
-		variable := &Variable{ID: "var:" + v.Name(), Expression: code.Name(v), Type: v.Type()}
-		if t := m.describe(v.Type()); m.Visible(v) && m.buildable(t) && !m.isTable(v) {
-			variable.dependency = &plan.Dependency{ID: variable.ID, Name: v.Name(), Type: t, Quiet: strings.Contains(strings.ToLower(v.Name()), "log")}
-			m.Tracked[v] = variable.ID
-		} else if m.facts.values[v] == nil && isPointer(v.Type()) && !m.isTable(v) {
-			m.Tracked[v] = "missing:the " + m.Plain(code.Type(v.Type())) + " in the variable " + v.Name()
-		} else if m.Visible(v) && !isPointer(v.Type()) {
-			// No test chooses its value, but one that changes it must leave it as it was.
-			variable.ID = KeptPrefix + v.Name()
-			variable.dependency = &plan.Dependency{ID: variable.ID, Name: v.Name(), Type: &plan.Type{Kind: plan.Literal, Value: &plan.Value{Kind: plan.Null}}}
-			for _, at := range m.facts.writes[v] {
-				m.TrackedAt[at] = variable.ID
-			}
-		}
-		m.variables = append(m.variables, variable)
-	}
-	if m.Program.All["net/http"] != nil {
-		t := m.LibraryType("net/http", "RoundTripper")
-		m.variables = append(m.variables, &Variable{
-			ID: TransportID, Expression: code.Qualify("net/http", "DefaultTransport"), Type: t,
-			dependency: &plan.Dependency{ID: TransportID, Name: "HTTP", Type: m.describe(t), HTTP: true},
-		})
-	}
-}
-
-// isTable reports whether loading fills a variable, so that a test must leave it be.
-func (m *Model) isTable(v *types.Var) bool {
-	if literal, ok := m.facts.values[v].(*ast.CompositeLit); ok && len(literal.Elts) > 3 {
-		return true
-	}
-	filled := false
-	m.Program.Main.Functions(func(_ *load.File, decl *ast.FuncDecl, function *types.Func) {
-		if load.Symbol(function) == "init" {
-			m.facts.changes(decl.Body, func(e ast.Expr) {
-				for ; e != nil; e = holder(e) {
-					filled = filled || m.Program.Main.Object(e) == v
-				}
-			})
-		}
-	})
-	return filled
-}
-
-// isSeam reports whether a variable holds a function, an interface or a client
-// that is either unset or stands for an effect or the clock.
-func (m *Model) isSeam(v *types.Var) bool {
-	switch v.Type().Underlying().(type) {
-	case *types.Signature, *types.Interface:
-	default:
-		return Is(load.Deref(v.Type()), "net/http.Client") && !m.Integration
-	}
-	if m.facts.values[v] == nil {
-		return !IsError(v.Type()) && m.facts.isUsed[v]
-	}
-	for n := range ast.Preorder(m.facts.values[v]) {
-		name, _ := n.(*ast.Ident)
-		switch object := m.Program.Main.Info.Uses[name].(type) {
-		case *types.Func:
-			_, hasEffect := m.effects.Of(object)
-			if qualified := load.Qualified(object); hasEffect || qualified == "time.Now" || qualified == "time.Sleep" || strings.Contains(qualified, "/rand") {
-				return true
-			}
-		case *types.Var:
-			if object.Pkg() != nil && object.Pkg().Path() == "os" && strings.HasPrefix(object.Name(), "Std") {
-				return true
-			}
-		}
-	}
-	return false
+// condition returns a dependency whose mock has no value to choose.
+func condition(id, name string) *plan.Dependency {
+	return &plan.Dependency{ID: id, Name: name, Type: literal(plan.Value{Kind: plan.Null})}
 }
 
 // Dependencies returns the function for plan.Unit.Dependency.
@@ -138,8 +75,9 @@ func (m *Model) Dependencies() func(id string) *plan.Dependency {
 	for _, v := range m.variables {
 		known[v.ID] = v.dependency
 	}
-	start := plan.Value{Kind: plan.Time, Text: bubbleStart.Format(time.RFC3339)}
-	known[ClockID] = &plan.Dependency{ID: ClockID, Name: "the clock", Type: &plan.Type{Kind: plan.Literal, Value: &start}}
+	for _, d := range m.surroundings() {
+		known[d.ID] = d
+	}
 	return func(id string) *plan.Dependency {
 		if name, isEnv := strings.CutPrefix(id, EnvPrefix); isEnv && known[id] == nil && name != "" {
 			t := m.text(name).described
@@ -150,4 +88,44 @@ func (m *Model) Dependencies() func(id string) *plan.Dependency {
 		}
 		return known[id]
 	}
+}
+
+// surroundings lists the dependencies that are neither variables of a package nor of the environment.
+func (m *Model) surroundings() []*plan.Dependency {
+	list := []*plan.Dependency{
+		condition(ZoneID, "the time zone"), condition(PlatformID, "the platform"), condition(LoggingID, "the default logger"),
+		{ID: FolderID, Name: "the working folder's content", Type: m.folderEntries()},
+	}
+	if m.Bubble() {
+		start := plan.Value{Kind: plan.Time, Text: bubbleStart.Format(time.RFC3339)}
+		list = append(list, &plan.Dependency{ID: ClockID, Name: "the clock", Type: literal(start)},
+			condition(WaitID, "goroutines"), condition(SleepID, "timers"))
+	}
+	for _, name := range m.Unset {
+		list = append(list, condition(UnsetPrefix+name, name))
+	}
+	for _, fixed := range m.graph.Paths {
+		// Where the file exists, a test that skips itself could not be verified.
+		if _, err := os.Lstat(fixed); filepath.IsAbs(fixed) && os.IsNotExist(err) {
+			list = append(list, condition(AbsentPrefix+fixed, fixed))
+		}
+	}
+	return list
+}
+
+// folderEntries offers an empty folder, and one with each relative path that the code asks about.
+func (m *Model) folderEntries() *plan.Type {
+	entries := []string{""}
+	for _, fixed := range m.graph.Paths {
+		entry := path.Clean(fixed)
+		isName := filepath.IsLocal(entry) && entry != "." && !strings.ContainsAny(entry, "*?[")
+		if isName && len(entries) < mostEntries && !slices.Contains(entries, entry) {
+			entries = append(entries, entry)
+		}
+	}
+	var options []*plan.Type
+	for _, entry := range entries {
+		options = append(options, literal(plan.Str(entry)))
+	}
+	return union(options...)
 }

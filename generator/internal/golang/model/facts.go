@@ -24,8 +24,6 @@ type facts struct {
 	followed map[types.Object]bool
 	// written holds the variables and fields that functions change after loading.
 	written map[types.Object]bool
-	// writes holds the places at which they change each variable.
-	writes map[types.Object][]*ast.Ident
 	// values holds the initialisers of package-level variables, and docs the comments on types.
 	values map[types.Object]ast.Expr
 	docs   map[types.Object]string
@@ -39,7 +37,7 @@ func gather(pkg *load.Package) *facts {
 	f := &facts{
 		pkg: pkg, bodies: map[*types.Func]*ast.FuncDecl{}, isUsed: map[types.Object]bool{}, nilFields: map[types.Object]bool{},
 		written: map[types.Object]bool{}, values: map[types.Object]ast.Expr{}, docs: map[types.Object]string{}, reads: map[*types.Func]bool{},
-		compared: map[string]bool{}, followed: map[types.Object]bool{}, writes: map[types.Object][]*ast.Ident{},
+		compared: map[string]bool{}, followed: map[types.Object]bool{},
 	}
 	pkg.Functions(func(_ *load.File, decl *ast.FuncDecl, function *types.Func) { f.bodies[function] = decl })
 	for _, file := range pkg.Files {
@@ -183,9 +181,6 @@ func (f *facts) markWritten(e ast.Expr) {
 	for ; e != nil; e = holder(e) {
 		if object := f.pkg.Object(e); object != nil {
 			f.written[origin(object)] = true
-			if name, ok := e.(*ast.Ident); ok {
-				f.writes[object] = append(f.writes[object], name)
-			}
 		}
 	}
 }

@@ -3,6 +3,7 @@
 package model
 
 import (
+	"errors"
 	"fmt"
 	"go/ast"
 	"go/types"
@@ -11,9 +12,11 @@ import (
 	"slices"
 	"strings"
 
+	"assay/generator/internal/fault"
 	"assay/generator/internal/golang/code"
 	"assay/generator/internal/golang/effects"
 	"assay/generator/internal/golang/load"
+	"assay/generator/internal/golang/reach"
 	"assay/generator/internal/plan"
 )
 
@@ -26,11 +29,16 @@ type Model struct {
 	Callables map[string]*plan.Callable
 	// Functions gives the function that each target calls.
 	Functions map[*plan.Target]*types.Func
-	// Tracked gives the ID under which the use of a variable or field is reported.
-	Tracked map[types.Object]string
-	// TrackedAt does so for variables of which only some uses matter.
-	TrackedAt map[*ast.Ident]string
+	// TrackedFields gives the ID under which the use of a field is reported, and
+	// TrackedVariables the IDs for a package-level variable, by its reach.Key.
+	TrackedFields    map[types.Object]string
+	TrackedVariables map[string][]string
+	// Unset names the environment variables without which alone some tests run.
+	Unset []string
+	// Faults holds assay's own faults that no one target has paid for.
+	Faults error
 
+	graph   *reach.Graph
 	effects *effects.Analysis
 	facts   *facts
 	// named holds each type that was given a name, and names lists them in order.
@@ -48,6 +56,7 @@ type Model struct {
 	sentinels []sentinel
 	fakes     map[string]*Fake
 	variables []*Variable
+	watched   []*reach.Variable
 	anyTypes  []*plan.Type
 }
 
@@ -57,15 +66,17 @@ type Options struct {
 	External bool
 	// Integration says that they use real clients and real implementations.
 	Integration bool
+	// System and Processor are the GOOS and GOARCH that they are made on.
+	System, Processor string
 }
 
 // New describes the file that a program was loaded for.
 func New(program *load.Program, analysis *effects.Analysis, options Options) *Model {
 	m := &Model{
-		Program: program, Options: options, effects: analysis,
-		Callables: map[string]*plan.Callable{}, Functions: map[*plan.Target]*types.Func{}, Tracked: map[types.Object]string{},
-		TrackedAt: map[*ast.Ident]string{},
-		named:     map[string]types.Type{}, described: map[string]*plan.Type{}, building: map[*plan.Type]bool{},
+		Program: program, Options: options, effects: analysis, graph: reach.New(program, analysis),
+		Callables: map[string]*plan.Callable{}, Functions: map[*plan.Target]*types.Func{},
+		TrackedFields: map[types.Object]string{}, TrackedVariables: map[string][]string{},
+		named: map[string]types.Type{}, described: map[string]*plan.Type{}, building: map[*plan.Type]bool{},
 		refused: map[string]string{}, expected: map[types.Type]bool{}, fakes: map[string]*Fake{},
 	}
 	m.facts = gather(program.Main)
@@ -73,11 +84,18 @@ func New(program *load.Program, analysis *effects.Analysis, options Options) *Mo
 	m.findSentinels()
 	m.findTargets()
 	m.findVariables()
-	for i := 0; i < len(m.later); i++ {
-		m.later[i]()
+	m.finishTypes()
+	m.offerPins()
+	m.findState()
+	return m
+}
+
+// finishTypes does the work that was put off. A fault in a piece of it leaves a type with fewer methods.
+func (m *Model) finishTypes() {
+	for ; len(m.later) > 0; m.later = m.later[1:] {
+		m.Faults = errors.Join(m.Faults, fault.Catch(m.later[0]))
 	}
 	m.dropRefused()
-	return m
 }
 
 func (m *Model) own() *types.Package { return m.Program.Main.Types }
@@ -113,21 +131,27 @@ func (m *Model) findTargets() {
 		target := &plan.Target{Symbol: load.Symbol(function), Scope: -1}
 		// A command has no API, so any of its functions may be what matters.
 		target.Private = !isPublic && m.own().Name() != "main" && reached[function]
-		target.Callable, target.Skip = m.target(function)
+		if err := fault.Catch(func() { target.Callable, target.Skip = m.target(function) }); err != nil {
+			target.Callable, target.Skip = unusable(function), err.Error()
+		}
 		m.Targets, m.Functions[target] = append(m.Targets, target), function
 	}
 }
 
+// unusable stands for a function that no plan can call.
+func unusable(function *types.Func) *plan.Callable {
+	return &plan.Callable{ID: load.Symbol(function), Name: function.Name(), Form: plan.Function}
+}
+
 func (m *Model) target(function *types.Func) (*plan.Callable, string) {
-	unusable := &plan.Callable{ID: load.Symbol(function), Name: function.Name(), Form: plan.Function}
 	c := m.defaultInstance(function)
 	switch {
 	case c == nil:
-		return unusable, "no type in reach meets its type constraints; add a type that does, or call it from a function that is not generic"
+		return unusable(function), "no type in reach meets its type constraints; add a type that does, or call it from a function that is not generic"
 	case m.refused[c.ID] != "":
-		return unusable, m.refused[c.ID]
+		return unusable(function), m.refused[c.ID]
 	case c.Form == plan.Method && !m.buildable(c.Receiver):
-		return unusable, fmt.Sprintf("there is no way to make a %s; add a constructor whose parameters are data or interfaces", load.Receiver(function).Obj().Name())
+		return unusable(function), fmt.Sprintf("there is no way to make a %s; add a constructor whose parameters are data or interfaces", load.Receiver(function).Obj().Name())
 	}
 	m.bodyFirst(c, function)
 	return c, ""

@@ -42,10 +42,7 @@ func (m *Model) Registry(prefix string, prints bool) []byte {
 	for _, s := range m.sentinels {
 		fmt.Fprintf(&body, "{%q, &%s},\n", s.name, s.expression)
 	}
-	fmt.Fprintf(&body, "},\nVars: []%sNamed{\n", harness)
-	for _, v := range m.variables {
-		fmt.Fprintf(&body, "{%q, &%s},\n", v.ID, v.Expression)
-	}
+	m.writeVariables(&body, harness)
 	body.WriteString("},\nFakes: map[string]interface{}{\n")
 	var fakes strings.Builder
 	for i, name := range slices.Sorted(maps.Keys(m.fakes)) {
@@ -61,10 +58,29 @@ func (m *Model) Registry(prefix string, prints bool) []byte {
 	return fmt.Appendf(nil, "package %s\n\n%s\n%s\n%s\n", m.own().Name(), imports, text, strings.Join(file.Declarations, "\n\n"))
 }
 
+// writeVariables writes the fields of the registry that are about package-level variables. The last is left open.
+func (m *Model) writeVariables(body *strings.Builder, harness string) {
+	var set, kept, packages strings.Builder
+	for _, v := range m.variables {
+		if v.key == "" {
+			fmt.Fprintf(&set, "{%q, &%s, %t},\n", v.ID, v.Expression, v.onlyAsPath)
+		} else {
+			fmt.Fprintf(&kept, "{%q, %q, %q},\n", v.ID, v.key, v.field)
+		}
+	}
+	for _, pkg := range m.Program.Local {
+		fmt.Fprintf(&packages, "%q, ", pkg.Types.Path())
+	}
+	// Reflection knows a command's package only as "main".
+	fmt.Fprintf(body, "},\nVars: []%sVariable{\n%s},\nKept: []%[1]sKept{\n%[3]s},\nPackages: []string{%[4]s\"main\",\n", harness, &set, &kept, &packages)
+}
+
 // Taken returns the names that the package declares.
-func (m *Model) Taken() map[string]bool {
+func (m *Model) Taken() map[string]bool { return namesIn(m.own()) }
+
+func namesIn(pkg *types.Package) map[string]bool {
 	taken := map[string]bool{}
-	for _, name := range m.own().Scope().Names() {
+	for _, name := range pkg.Scope().Names() {
 		taken[name] = true
 	}
 	return taken

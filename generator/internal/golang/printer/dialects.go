@@ -91,8 +91,8 @@ func (p *Printer) isExported(t types.Type, depth int) bool {
 	return !types.IsInterface(t)
 }
 
-// supports are the declarations that printed tests may need. ANY and the file
-// modes are written as the module's version of Go allows.
+// supports are the declarations that printed tests may need. The words in
+// capitals and the file modes are written as the module allows.
 var supports = map[string]string{
 	"wantEqual": `// #(wantEqual) fails the test if got is not want.
 func #(wantEqual)(t *@(testing).T, got, want ANY) {
@@ -169,6 +169,42 @@ func #(serve)(t *@(testing).T, answer func(method, target, body string) (int, st
 	t.Cleanup(server.Close)
 	return server.URL
 }`,
+	"chdir": `// #(chdir) changes the working folder until the test ends.
+func #(chdir)(t *@(testing).T, dir string) {
+	t.Helper()
+	old, err := @(os).Getwd()
+	if err != nil {
+		t.Fatal(err)
+	}
+	if err := @(os).Chdir(dir); err != nil {
+		t.Fatal(err)
+	}
+	t.Cleanup(func() {
+		if err := @(os).Chdir(old); err != nil {
+			t.Fatal(err)
+		}
+	})
+}`,
+	"keepLogging": `// #(keepLogging) restores the default logger as the test ends.
+func #(keepLogging)(t *@(testing).T) {
+	flags, prefix, output := @(log).Flags(), @(log).Prefix(), @(log).Writer()SAVE_SLOG
+	t.Cleanup(func() {RESTORE_SLOG
+		@(log).SetFlags(flags)
+		@(log).SetPrefix(prefix)
+		@(log).SetOutput(output)
+	})
+}`,
+	"keepEntries": `// #(keepEntries) restores the entries of a map as the test ends.
+func #(keepEntries)(t *@(testing).T, m *@(sync).Map) {
+	old := map[ANY]ANY{}
+	m.Range(func(key, value ANY) bool { old[key] = value; return true })
+	t.Cleanup(func() {
+		m.Range(func(key, _ ANY) bool { m.Delete(key); return true })
+		for key, value := range old {
+			m.Store(key, value)
+		}
+	})
+}`,
 	"captureStdout": `// #(captureStdout) diverts standard output until its result is called, which returns the text.
 func #(captureStdout)(t *@(testing).T) func() string {
 	t.Helper()
@@ -212,7 +248,11 @@ func (p *Printer) fixtureName(name string) string {
 // declaration returns the text of a support declaration, with marks.
 func (p *Printer) declaration(name string) string {
 	if text := supports[name]; text != "" {
-		return code.Mark(strings.NewReplacer("ANY", code.Type(p.model.Any()), "0o", p.octal("")).Replace(text))
+		save, restore := "", ""
+		if p.model.Program.All["log/slog"] != nil {
+			save, restore = "\nstructured := @(log/slog).Default()", "\n@(log/slog).SetDefault(structured)"
+		}
+		return code.Mark(strings.NewReplacer("ANY", code.Type(p.model.Any()), "0o", p.octal(""), "SAVE_SLOG", save, "RESTORE_SLOG", restore).Replace(text))
 	}
 	for _, fixture := range p.fixtures {
 		if p.fixtureName(fixture.Name) == name {

@@ -125,6 +125,7 @@ func (p *Printer) Print(file lang.TestFile, suite plan.Suite) (lang.Printed, err
 			printed.Intrudes = printed.Intrudes || slices.ContainsFunc(s.c.Plan.Mocks, func(m plan.Field) bool {
 				return m.Name != model.TransportID && p.model.Variable(m.Name) != nil
 			})
+			printed.Concurrent = printed.Concurrent || p.isConcurrent(s.c.Plan)
 		}
 		names, groups = append(names, name), append(groups, subtests)
 	}
@@ -147,6 +148,13 @@ func (p *Printer) Print(file lang.TestFile, suite plan.Suite) (lang.Printed, err
 	}
 	printed.Inserts, err = target.add(text, &job)
 	return printed, err
+}
+
+// isConcurrent reports whether any call of a plan may start goroutines.
+func (p *Printer) isConcurrent(given plan.Plan) bool {
+	found := slices.ContainsFunc(given.Steps, func(step plan.Step) bool { return p.model.IsConcurrent(step.Call) })
+	given.Walk(func(v plan.Value) { found = found || v.Kind == plan.Make && p.model.IsConcurrent(v.Name) })
+	return found
 }
 
 func (p *Printer) prepare(target *testFile, suite plan.Suite) {

@@ -203,7 +203,15 @@ func verb(t types.Type) string {
 			return "%d"
 		}
 	case *types.Slice:
-		if inner := verb(u.Elem()); inner == "%q" || inner == "%+v" {
+		// A slice may be its own element, so only the first two levels are looked at.
+		elem := u.Elem()
+		if inner, ok := elem.Underlying().(*types.Slice); ok {
+			elem = inner.Elem()
+		}
+		if _, isDeeper := elem.Underlying().(*types.Slice); isDeeper {
+			return "%v"
+		}
+		if inner := verb(elem); inner == "%q" || inner == "%+v" {
 			return inner
 		}
 	case *types.Struct:

@@ -9,7 +9,6 @@ import (
 	"strings"
 
 	"assay/generator/internal/golang/code"
-	"assay/generator/internal/golang/model"
 	"assay/generator/internal/plan"
 )
 
@@ -120,9 +119,7 @@ func (w *writer) check(kind plan.CheckKind, step int) (plan.Value, bool) {
 }
 
 func (w *writer) plan() {
-	for _, m := range w.c.Plan.Mocks {
-		w.mock(m.Name, m.Value)
-	}
+	w.mocks()
 	needed, referenced := w.neededSteps()
 	w.vars = make([]variable, len(w.c.Plan.Steps))
 	for i := range w.c.Plan.Steps {
@@ -130,6 +127,7 @@ func (w *writer) plan() {
 			w.step(i, referenced[i])
 		}
 	}
+	w.wait()
 	for _, c := range w.checks(plan.Called) {
 		w.called(c)
 	}
@@ -172,61 +170,4 @@ func (w *writer) gaveNothing(step int) bool {
 		return true
 	}
 	return want.Kind == plan.Null || want.Kind == plan.Tuple && want.Items[0].Kind == plan.Null
-}
-
-func (w *writer) mock(id string, v plan.Value) {
-	name, isEnv := strings.CutPrefix(id, model.EnvPrefix)
-	switch variable := w.model.Variable(id); {
-	case id == model.ClockID:
-		w.bubble = true
-	case isEnv && v.Kind == plan.Null:
-		w.line(`%s.Setenv(%s, "")`, w.t, quote(name))
-		w.mustSucceed(code.Qualify("os", "Unsetenv(") + quote(name) + ")")
-	case isEnv:
-		w.line("%s.Setenv(%s, %s)", w.t, quote(name), w.value(v, types.Typ[types.String], camel(name), bare))
-	case w.c.Served && id == model.TransportID:
-		w.serve(v)
-	case variable != nil:
-		short := variable.Expression[strings.LastIndex(variable.Expression, ".")+1:]
-		saved := w.name("old" + code.Upper(short))
-		w.line("%s := %s", saved, variable.Expression)
-		w.line("%s.Cleanup(func() { %s = %s })", w.t, variable.Expression, saved)
-		if strings.HasPrefix(id, model.KeptPrefix) {
-			w.copyInto(variable, saved)
-		} else {
-			w.line("%s = %s", variable.Expression, w.value(v, variable.Type, code.Lower(short), bare))
-		}
-	}
-}
-
-// copyInto gives a variable a copy of its saved map or slice, which the code may change in place.
-func (w *writer) copyInto(v *model.Variable, saved string) {
-	hasClone := w.model.Program.Allows("go1.21")
-	switch v.Type.Underlying().(type) {
-	case *types.Map:
-		if hasClone {
-			w.line("%s = %s(%s)", v.Expression, code.Qualify("maps", "Clone"), saved)
-		} else {
-			w.line("%s = %s{}", v.Expression, code.Type(v.Type))
-			w.line("for key, value := range %s {\n%s[key] = value\n}", saved, v.Expression)
-		}
-	case *types.Slice:
-		if hasClone {
-			w.line("%s = %s(%s)", v.Expression, code.Qualify("slices", "Clone"), saved)
-		} else {
-			w.line("%s = append(%s[:0:0], %[2]s...)", v.Expression, saved)
-		}
-	}
-}
-
-// camel makes an identifier of a name such as API_KEY.
-func camel(name string) string {
-	words := strings.FieldsFunc(strings.ToLower(name), func(r rune) bool { return r < 'a' || r > 'z' })
-	for i := 1; i < len(words); i++ {
-		words[i] = code.Upper(words[i])
-	}
-	if len(words) == 0 {
-		return "value"
-	}
-	return strings.Join(words, "")
 }

@@ -2,80 +2,69 @@ package probe
 
 import (
 	"fmt"
-	"os"
+	"io/fs"
 	"path/filepath"
 	"reflect"
-	"strings"
-	"time"
+	"runtime"
 )
+
+// mostEffects is enough for the search to find one that it can avoid.
+const mostEffects = 8
 
 // Effect is an attempt to touch the world outside the worker.
 type Effect struct {
-	Kind string `json:"kind"`
-	Via  string `json:"via"`
-	On   string `json:"on,omitempty"`
-}
-
-// loading is true in a worker until its first plan.
-var loading bool
-
-// Settings holds the worker's own environment, which the user's code never sees.
-var Settings = map[string]string{}
-
-// This runs before the user's packages are initialised, as they import this one.
-// assay itself must not import it, as it starts workers with this environment.
-func init() {
-	dir := os.Getenv("ASSAY_PACKAGE_DIR")
-	if dir == "" {
-		return
-	}
-	loading = true
-	for _, entry := range os.Environ() {
-		name, value, _ := strings.Cut(entry, "=")
-		Settings[name] = value
-	}
-	Settings["TMPDIR"] = os.TempDir()
-	Settings["PWD"], _ = os.Getwd()
-	_ = time.Local.String() // reads TZ while it is still there
-	os.Clearenv()
-	// Under go test a package starts in its own folder. Only what it reads
-	// while loading depends on that, and such code reports its own failure.
-	_ = os.Chdir(dir)
+	Kind    string `json:"kind"`
+	Via     string `json:"via"`
+	On      string `json:"on,omitempty"`
+	Through string `json:"through,omitempty"`
 }
 
 // Note records an effect without stopping the code.
-func Note(kind, via, on string) {
-	if r := current; r != nil && len(r.Effects) < 8 {
-		r.Effects = append(r.Effects, Effect{kind, via, on})
+func Note(effect Effect) {
+	if r := current; r != nil && len(r.Effects) < mostEffects {
+		r.Effects = append(r.Effects, effect)
 	}
 }
 
-// Refuse records an effect and stops the code before it has it.
-func Refuse(kind, via, on string) {
+// refuse records an effect and stops the code before it has it.
+func refuse(effect Effect) {
 	switch {
-	case loading && !isReading(kind):
-		fail(fmt.Sprintf("the package calls %s(%q) while it loads, which a test must not do; move the call out of init and of package-level variables", via, on))
-	case loading, len(Settings) == 0:
-	case kind == "exit":
-		Stop("exited", "it calls "+via)
+	case loading:
+		fail(fmt.Sprintf("the package calls %s(%q) while it loads, which a test must not do; move the call out of init and of package-level variables",
+			effect.Via, effect.On))
+	case len(Settings) == 0:
+	case effect.Kind == "exit":
+		Stop("exited", "it calls "+effect.Via)
 	default:
-		Note(kind, via, on)
+		Note(effect)
 		Stop("effect", "")
 	}
 }
 
-func isReading(kind string) bool { return kind == "read" || kind == "environment" }
-
-// fail ends the worker with a first message that says why it cannot load.
-func fail(reason string) {
-	_, _ = fmt.Fprintf(os.NewFile(4, "answers"), "{\"error\":%q}\n", strings.ToValidUTF8(reason, "?"))
-	os.Exit(0)
+// pathEffect describes the use of a path outside the plan's folder, and how a test could make it harmless.
+func pathEffect(kind, via, path string) Effect {
+	effect := Effect{Kind: kind, Via: via, On: path}
+	switch {
+	case filepath.IsLocal(path):
+		effect.Through = FolderID
+	case kind == "read":
+		effect.Through = AbsentPrefix + path
+	}
+	return effect
 }
 
 // Inside reports whether a path lies in the plan's own folder.
 func Inside(path string) bool {
 	r := current
-	return r != nil && r.Folder != "" && strings.HasPrefix(filepath.Clean(path)+string(filepath.Separator), r.Folder+string(filepath.Separator))
+	if r == nil {
+		return false
+	}
+	if filepath.IsLocal(path) && Mocks(FolderID) {
+		Use(FolderID)
+		r.AskedForEntry = r.AskedForEntry || filepath.Clean(path) == r.Entry
+		return true
+	}
+	return within(r.Folder, filepath.Clean(path))
 }
 
 // Guard wraps a function that has an effect. A call is let through only if the
@@ -84,49 +73,85 @@ func Guard[F any](kind, via string, paths int, function F) F {
 	if len(Settings) == 0 {
 		return function
 	}
-	inner := reflect.ValueOf(function)
-	guarded, _ := reflect.MakeFunc(inner.Type(), func(args []reflect.Value) []reflect.Value {
-		if loading && isReading(kind) && (paths == 0 || !inProject(args[0].String())) {
-			return denied(inner.Type())
-		}
-		if paths == 0 {
-			Refuse(kind, via, subject(kind, args))
-		}
-		for _, arg := range args[:paths] {
-			if !Inside(arg.String()) {
-				Refuse(kind, via, arg.String())
-			}
-		}
-		if inner.Type().IsVariadic() {
-			return inner.CallSlice(args)
-		}
-		return inner.Call(args)
-	}).Interface().(F)
+	g := guard{kind, via, paths, reflect.ValueOf(function)}
+	guarded, _ := reflect.MakeFunc(g.inner.Type(), g.call).Interface().(F)
 	return guarded
 }
 
-func inProject(path string) bool {
-	path, err := filepath.Abs(path)
-	return err == nil && strings.HasPrefix(path, Settings["ASSAY_PROJECT_DIR"]+string(filepath.Separator))
+type guard struct {
+	kind, via string
+	paths     int
+	inner     reflect.Value
 }
 
-// denied returns the results of a call that found nothing, so that a package
-// can load without learning about this machine.
-func denied(function reflect.Type) []reflect.Value {
-	results := make([]reflect.Value, function.NumOut())
-	for i := range results {
-		results[i] = reflect.New(function.Out(i)).Elem()
-		if function.Out(i) == reflect.TypeFor[error]() {
-			results[i].Set(reflect.ValueOf(os.ErrNotExist))
+func (g guard) call(args []reflect.Value) []reflect.Value {
+	switch {
+	case loading && g.kind == "state":
+		return g.forward(args)
+	case loading && g.kind == "environment":
+		return denied(g.inner.Type())
+	case loading && g.kind == "read":
+		path := readable(g.via, args[0].String())
+		if path == "" {
+			return denied(g.inner.Type())
+		}
+		return g.redirect(args, path)
+	case g.paths == 0:
+		refuse(Effect{Kind: g.kind, Via: g.via, On: subject(g.kind, args)})
+	case g.kind == "read" && Mocks(AbsentPrefix+args[0].String()):
+		Use(AbsentPrefix + args[0].String())
+		return g.redirect(args, nowhere())
+	}
+	for _, arg := range args[:g.paths] {
+		if !Inside(arg.String()) {
+			refuse(pathEffect(g.kind, g.via, arg.String()))
+		}
+	}
+	if r := current; r != nil && r.Late {
+		// By now the test has removed its folder, and left it.
+		refuse(Effect{Kind: g.kind, Via: g.via, On: "after the call has returned"})
+	}
+	return g.forward(args)
+}
+
+// nowhere is a path at which nothing is.
+func nowhere() string { return filepath.Join(Settings["TMPDIR"], "nowhere") }
+
+func (g guard) forward(args []reflect.Value) []reflect.Value {
+	if g.inner.Type().IsVariadic() {
+		return g.inner.CallSlice(args)
+	}
+	return g.inner.Call(args)
+}
+
+// redirect makes the call with another path. An error still names the first.
+func (g guard) redirect(args []reflect.Value, path string) []reflect.Value {
+	results := g.forward(append([]reflect.Value{reflect.ValueOf(path)}, args[1:]...))
+	for _, result := range results {
+		if err, ok := result.Interface().(*fs.PathError); ok {
+			err.Path = args[0].String()
 		}
 	}
 	return results
 }
 
+// Tried fires a probe, and passes on a function that is about to be called.
+func Tried[F any](id int, function F) F {
+	Hit(id)
+	return function
+}
+
+// SetFinalizer stands for runtime.SetFinalizer. A worker sets none, as it would run in some later plan.
+func SetFinalizer(object, finalizer any) {
+	if len(Settings) == 0 {
+		runtime.SetFinalizer(object, finalizer)
+	}
+}
+
 // Outside passes on the address of a variable such as os.Args, outside plans.
 func Outside[T any](via string, variable *T) *T {
 	if current != nil {
-		Refuse("environment", via, "")
+		refuse(Effect{Kind: "environment", Via: via})
 	}
 	return variable
 }
@@ -147,7 +172,7 @@ func subject(kind string, args []reflect.Value) string {
 func Client[C any](client C) C {
 	if v := reflect.Indirect(reflect.ValueOf(client)); v.IsValid() {
 		if t := v.FieldByName("Transport"); !t.IsNil() && t.Elem().Type().String() == "*http.Transport" {
-			Refuse("network", "http.Transport", "")
+			refuse(Effect{Kind: "network", Via: "http.Transport"})
 		}
 	}
 	return client

@@ -7,7 +7,10 @@
 // is why the state needs no locks.
 package probe
 
-import "runtime"
+import (
+	"runtime"
+	"slices"
+)
 
 const (
 	stepLimit  = 300_000
@@ -23,6 +26,13 @@ type Run struct {
 	Trace  bool
 	// Folder is the one place where the code may use files, if it is set.
 	Folder string
+	// Entry is what the plan puts in that folder as it makes it the working one, and AskedForEntry says that the code named it.
+	Entry         string
+	AskedForEntry bool
+	// Mocks are the IDs of the dependencies that the plan mocks.
+	Mocks []string
+	// Ending says that the last step is over, and Late that the test would be over too.
+	Ending, Late bool
 	// Watch, if set, is called now and then while the code runs.
 	Watch func()
 
@@ -33,8 +43,29 @@ type Run struct {
 	Used           []string
 	Clock          Clock
 
-	steps, limit int
-	bySite       map[int][]int
+	// Spawned says that the project's code started a goroutine, and Polls that one would never end.
+	Spawned, Polls bool
+	// Overread says that a library read a file which no test may, before anything could stop it.
+	Overread bool
+
+	steps, limit, marks, naps int
+	bySite                    map[int][]int
+}
+
+// Events returns a number that grows whenever the project's code runs.
+func (r *Run) Events() int { return r.steps + r.marks }
+
+// Mocks reports whether the plan under way mocks a dependency.
+func Mocks(id string) bool {
+	r := current
+	return r != nil && slices.Contains(r.Mocks, id)
+}
+
+// Go notes that the code is about to start a goroutine.
+func Go() {
+	if r := current; r != nil {
+		r.Spawned = true
+	}
 }
 
 var (
@@ -72,12 +103,12 @@ func Begin(r *Run) {
 	r.limit = stepLimit
 	hits.take()
 	infected.take()
-	loading = false
 	current = r
 }
 
 // End stops recording, and returns the mutants that would have changed a value.
 func End() []int {
+	current.Clock.stop()
 	current = nil
 	return infected.take()
 }
@@ -87,7 +118,8 @@ func TakeHits() []int { return hits.take() }
 
 // Hit fires a probe.
 func Hit(id int) {
-	if current != nil {
+	if r := current; r != nil {
+		r.marks++
 		hits.add(id)
 	}
 }
@@ -108,12 +140,10 @@ func Use(id string) {
 	if r == nil {
 		return
 	}
-	for _, used := range r.Used {
-		if used == id {
-			return
-		}
+	r.marks++
+	if !slices.Contains(r.Used, id) {
+		r.Used = append(r.Used, id)
 	}
-	r.Used = append(r.Used, id)
 }
 
 // Tick counts one turn of a loop, or one call.

@@ -38,7 +38,7 @@ func (r *rewriter) statements(start token.Pos, list []ast.Stmt, first plan.Probe
 			first.Lines = append(first.Lines, r.lines(s)...)
 		}
 		first.Lines = slices.Compact(first.Lines)
-		r.hit(start, first)
+		r.cover(start, list[n-1].End(), first)
 		for _, s := range rest {
 			r.listed(s)
 		}

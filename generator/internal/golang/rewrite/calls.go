@@ -32,7 +32,7 @@ var parsers = map[string]string{
 }
 
 func (r *rewriter) call(e *ast.CallExpr) {
-	r.visit(e.Fun)
+	r.callee(e)
 	if r.unobservable(e) {
 		r.muted++
 		defer func() { r.muted-- }()
@@ -123,8 +123,9 @@ func (s span) Pos() token.Pos { return s.from }
 func (s span) End() token.Pos { return s.to }
 
 var (
-	clockFunctions = []string{"time.Now", "time.Since", "time.Until", "time.Sleep", "time.After"}
-	clientMethods  = []string{"Do", "Get", "Head", "Post", "PostForm"}
+	// replaced are the functions for which package probe has one of the same name.
+	replaced      = []string{"time.Now", "time.Since", "time.Until", "time.Sleep", "time.After", "time.AfterFunc", "runtime.SetFinalizer"}
+	clientMethods = []string{"Do", "Get", "Head", "Post", "PostForm"}
 )
 
 // reference guards a name that stands for an effect, whether it is called here
@@ -153,7 +154,7 @@ func (r *rewriter) reference(e ast.Expr) {
 		r.Prints = r.Prints || strings.HasPrefix(name, "fmt.Print")
 		effect, hasEffect := r.Effects.Of(object)
 		switch {
-		case slices.Contains(clockFunctions, name):
+		case slices.Contains(replaced, name):
 			r.wrap(e, func() { r.insert(e.End(), ", "+alias+"."+object.Name()) }, "Instead(")
 			return
 		case hasEffect && object.Signature().TypeParams() == nil:

@@ -37,10 +37,14 @@ type Options struct {
 	// Probe is the import path of package probe.
 	Probe   string
 	Effects *effects.Analysis
-	// Tracked gives the dependency ID of each variable whose use is reported.
-	Tracked map[types.Object]string
-	// TrackedAt does so for single uses.
-	TrackedAt map[*ast.Ident]string
+	// Fields gives the ID under which the use of a field is reported, and Variables
+	// the IDs for a package-level variable, by its reach.Key.
+	Fields    map[types.Object]string
+	Variables map[string][]string
+	// Reads are places, in ascending order, that need a probe in whichever package they lie.
+	Reads []token.Pos
+	// Acts are the calls that need a probe of their own.
+	Acts map[*ast.CallExpr]bool
 	// Levels lowers the level of the declarations that begin at these positions.
 	Levels map[token.Pos]Level
 	// Main, if set, is the new name of func main.
@@ -59,14 +63,22 @@ type Result struct {
 	// Prints says that the code may write to standard output.
 	Prints bool
 
+	// Tried gives the probe of each of Options.Acts that has one.
+	Tried map[*ast.CallExpr]int
+
 	sites int
+	fset  *token.FileSet
+	// stretches are in the order of their starts.
+	stretches []stretch
+	// aside is the index of the scope for probes that belong to no function of the main package.
+	aside int
 }
 
-// Program rewrites the main package, and adds guards and loop limits to the
-// others that are given.
-func Program(program *load.Program, others []*load.Package, options Options) *Result {
-	result := &Result{Files: map[string][]byte{}, ScopeOf: map[*types.Func]int{}}
-	for _, pkg := range append([]*load.Package{program.Main}, others...) {
+// Program rewrites the main package, and adds guards to the user's others,
+// with loop limits if they could have an effect.
+func Program(program *load.Program, options Options) *Result {
+	result := &Result{Files: map[string][]byte{}, ScopeOf: map[*types.Func]int{}, Tried: map[*ast.CallExpr]int{}, fset: program.Fset, aside: -1}
+	for _, pkg := range program.Local {
 		for _, f := range pkg.Files {
 			r := &rewriter{Result: result, Options: options, program: program, pkg: pkg, file: f}
 			r.declarations()
@@ -75,6 +87,7 @@ func Program(program *load.Program, others []*load.Package, options Options) *Re
 			}
 		}
 	}
+	slices.SortStableFunc(result.stretches, func(a, b stretch) int { return int(a.from - b.from) })
 	return result
 }
 
@@ -99,8 +112,12 @@ type edit struct {
 }
 
 func (r *rewriter) declarations() {
+	most := Blocks
+	if r.pkg != r.program.Main && !r.Effects.Risky(r.pkg.Meta) {
+		most = Guards
+	}
 	for _, decl := range r.file.Syntax.Decls {
-		r.scope, r.level = -1, max(r.Levels[decl.Pos()], Blocks)
+		r.scope, r.level = -1, max(r.Levels[decl.Pos()], most)
 		switch decl := decl.(type) {
 		case *ast.FuncDecl:
 			r.function(decl)

@@ -1,7 +1,6 @@
 package rewrite
 
 import (
-	"cmp"
 	"fmt"
 	"go/ast"
 	"go/token"
@@ -9,6 +8,7 @@ import (
 	"slices"
 	"strings"
 
+	"assay/generator/internal/golang/reach"
 	"assay/generator/internal/plan"
 )
 
@@ -17,6 +17,9 @@ func (r *rewriter) listed(s ast.Stmt) {
 	r.reportUses(s)
 	if jump, ok := s.(*ast.BranchStmt); ok && jump.Tok == token.GOTO && r.level < Guards {
 		r.insert(s.Pos(), alias+".Tick();")
+	}
+	if _, ok := s.(*ast.GoStmt); ok {
+		r.insert(s.Pos(), alias+".Go();")
 	}
 	if !r.mutating() || !r.droppable(s) {
 		r.visit(s)
@@ -29,7 +32,7 @@ func (r *rewriter) listed(s ast.Stmt) {
 
 // reportUses notes the tracked variables that a statement names outside its blocks.
 func (r *rewriter) reportUses(s ast.Stmt) {
-	if len(r.Tracked)+len(r.TrackedAt) == 0 {
+	if len(r.Fields)+len(r.Variables) == 0 {
 		return
 	}
 	ast.Inspect(s, func(n ast.Node) bool {
@@ -37,12 +40,23 @@ func (r *rewriter) reportUses(s ast.Stmt) {
 		case *ast.BlockStmt:
 			return len(n.List) > 0 && isClause(n.List[0])
 		case *ast.Ident:
-			if id := cmp.Or(r.Tracked[r.pkg.Info.Uses[n]], r.TrackedAt[n]); id != "" {
+			for _, id := range r.dependencies(n) {
 				r.insert(s.Pos(), fmt.Sprintf("%s.Use(%q);", alias, id))
 			}
 		}
 		return true
 	})
+}
+
+func (r *rewriter) dependencies(name *ast.Ident) []string {
+	v, ok := r.pkg.Info.Uses[name].(*types.Var)
+	if !ok {
+		return nil
+	}
+	if id := r.Fields[v]; id != "" {
+		return []string{id}
+	}
+	return r.Variables[reach.Key(v)]
 }
 
 func isClause(s ast.Stmt) bool {
