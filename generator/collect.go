@@ -41,6 +41,7 @@ func (r *run) result() (*Result, error) {
 	if len(failures) > 0 && len(failures) == len(r.jobs) {
 		return nil, errors.Join(failures[:min(len(failures), 5)]...)
 	}
+	result.Summary.Recommendations = append(result.Summary.Recommendations, leftAlone(r.jobs)...)
 	if lines > 0 {
 		result.Summary.EstimatedCoverage = share(covered, lines)
 	}

@@ -135,7 +135,7 @@ func openSample(t *testing.T, framework, name string) probed {
 	if err != nil {
 		t.Fatal(err)
 	}
-	s, err := session.Open(t.Context(), languages[p.Language], lang.Source{Path: path, Project: p, TestPath: p.TestPath(path, project.Unit)}, false)
+	s, err := session.Open(t.Context(), languages[p.Language], lang.Source{Path: path, Project: p, TestPath: p.TestPath(path, project.Unit)}, session.Options{})
 	if err != nil {
 		t.Fatal(err)
 	}

@@ -1,10 +1,12 @@
 package generator
 
 import (
+	"fmt"
 	"path/filepath"
 	"slices"
 	"strings"
 
+	"assay/generator/internal/fault"
 	"assay/generator/internal/lang"
 	"assay/generator/internal/plan"
 	"assay/generator/internal/search"
@@ -38,9 +40,17 @@ func (f *fileRun) testedCalls() []plan.Example {
 		if file.Text == "" {
 			continue
 		}
-		for _, call := range f.session.Module.Tested(file.TestFile) {
+		for _, call := range f.callsIn(file) {
 			calls = append(calls, call.Example)
 		}
+	}
+	return calls
+}
+
+// callsIn reads one test file. If assay fails at that, its tests count for nothing.
+func (f *fileRun) callsIn(file testfile.File) (calls []lang.TestedCall) {
+	if err := fault.Catch(func() { calls = f.session.Module.Tested(file.TestFile) }); err != nil {
+		f.recommendations = append(f.recommendations, fmt.Sprintf("%s: its tests were not read, so new ones may repeat them: %v", f.relative(file.Path), err))
 	}
 	return calls
 }
@@ -54,23 +64,21 @@ func (f *fileRun) mayTest(file lang.TestFile) bool {
 }
 
 // dropWhatIsTested leaves each report with the cases that add something.
-func (f *fileRun) dropWhatIsTested() error {
-	present, err := f.writer.Present(f.groups())
-	if err != nil {
-		return err
-	}
+func (f *fileRun) dropWhatIsTested() {
+	present := f.writer.Present(f.groups())
 	f.have = map[*search.Report][]*search.Case{}
 	for _, report := range f.reports {
-		have := f.search.Existing(report)
-		for _, c := range report.Cases {
-			if slices.Contains(present, &c.Case) {
-				have = append(have, c)
+		report.Protect(func() {
+			have := f.search.Existing(report)
+			for _, c := range report.Cases {
+				if slices.Contains(present, &c.Case) {
+					have = append(have, c)
+				}
 			}
-		}
-		f.have[report] = have
-		if f.lines() == nil {
-			report.Cases = f.search.Needed(report, have)
-		}
+			f.have[report] = have
+			if f.lines() == nil {
+				report.Cases = f.search.Needed(report, have)
+			}
+		})
 	}
-	return nil
 }

@@ -44,7 +44,7 @@ func (r *run) withFile(ctx context.Context, j *job, overlay map[string][]byte, i
 		r.report(j, 0.02, "loading")
 		return languages[j.project.Language](ctx, source)
 	}
-	s, err := session.Resume(ctx, open, source, r.Unconfined)
+	s, err := session.Resume(ctx, open, source, session.Options{Unconfined: r.Unconfined, Secrets: j.secrets})
 	if err != nil {
 		return err
 	}
@@ -101,27 +101,25 @@ func (f *fileRun) writeUnitTests(ctx context.Context) error {
 
 // findCases searches the picked targets, and sets changed ones against the base.
 func (f *fileRun) findCases(ctx context.Context) error {
-	s, fresh, err := f.newSearch(ctx, f.session, f.testedCalls())
-	if err != nil {
-		return err
-	}
+	s, fresh := f.newSearch(ctx, f.session, f.testedCalls())
 	f.search, f.reports = s, s.Run(f.picked)
-	if s.Replay(fresh, f.reports); s.Err() != nil {
-		return s.Err()
+	s.Replay(fresh, f.reports)
+	if err := s.Err(); err != nil {
+		return err
 	}
 	return f.compareWithBase(ctx)
 }
 
 // newSearch prepares a search in a session, and a fresh worker for its replay.
-func (f *fileRun) newSearch(ctx context.Context, in *session.Session, tested []plan.Example) (*search.Search, search.Executor, error) {
-	witnesses, replayer, err := in.Witnesses()
-	if err != nil {
-		return nil, nil, err
-	}
+func (f *fileRun) newSearch(ctx context.Context, in *session.Session, tested []plan.Example) (*search.Search, search.Executor) {
+	witnesses, replayer := in.Witnesses()
 	options := search.Options{
 		Worker: in.Worker, Seed: f.Seed, Budget: f.Budget, Shared: len(f.wanted) == 1 && f.wanted[0].Symbol != "", Tested: tested, Log: trace.Printf,
 		Clock:    in.Spent,
 		Progress: func(symbol string, fraction float64) { f.report(f.job, 0.1+0.6*fraction, "searching "+symbol) },
+	}
+	if hidden := in.Secrets(); hidden != nil {
+		options.HasDecoy = hidden.HasDecoy
 	}
 	if f.spareCores {
 		options.Worker = in.Pair()
@@ -129,7 +127,7 @@ func (f *fileRun) newSearch(ctx context.Context, in *session.Session, tested []p
 	for _, witness := range witnesses {
 		options.Witnesses = append(options.Witnesses, witness)
 	}
-	return search.New(ctx, in.Unit, options), replayer, nil
+	return search.New(ctx, in.Unit, options), replayer
 }
 
 // write names the cases, prints and verifies those that are new, and sums up.
@@ -137,12 +135,14 @@ func (f *fileRun) write(ctx context.Context, kind string) error {
 	module := f.session.Module
 	namer := naming.New(f.session.Unit, module.Literal, module.Words().Throws)
 	for _, report := range f.reports {
-		namer.Name(report.Target, report.Cases)
+		report.Protect(func() { namer.Name(report.Target, report.Cases) })
 	}
-	if err := f.dropWhatIsTested(); err != nil {
+	f.dropWhatIsTested()
+	f.keepWantedLines()
+	var err error
+	if f.writer.Neighbours, err = f.neighbours(ctx); err != nil {
 		return err
 	}
-	f.keepWantedLines()
 	f.report(f.job, 0.8, "running the tests with "+string(f.project.Framework))
 	verified, err := f.writer.Write(ctx, f.groups())
 	if err != nil {

@@ -56,6 +56,7 @@ type run struct {
 	changes *changes.Set
 	// spareCores says that each file under way can have two.
 	spareCores bool
+	indexes    indexes
 
 	mu sync.Mutex // guards the jobs' progress, and orders calls to Progress
 }
@@ -101,8 +102,9 @@ func (r *run) runBatch(ctx context.Context, batch []*job) {
 	overlay := r.Overlay
 	for _, j := range batch {
 		if j.err == nil && ctx.Err() == nil {
-			j.err = r.generateSafely(ctx, j, overlay)
+			j.err = r.generate(ctx, j, overlay)
 		}
+		j.maskSecrets()
 		overlay = j.withOwnFiles(r, overlay)
 		r.report(j, 1, "done")
 	}
@@ -115,18 +117,6 @@ func (j *job) withOwnFiles(r *run, overlay map[string][]byte) map[string][]byte 
 		overlay[r.absolute(file.Path)] = []byte(file.Content)
 	}
 	return overlay
-}
-
-// generateSafely keeps a fault in assay itself from sinking the other files, or
-// the language server.
-func (r *run) generateSafely(ctx context.Context, j *job, overlay map[string][]byte) (err error) {
-	defer func() {
-		if fault := recover(); fault != nil {
-			stack := make([]byte, 4096)
-			err = fmt.Errorf("internal error, which is a bug in assay: %v\n%s", fault, stack[:runtime.Stack(stack, false)])
-		}
-	}()
-	return r.generate(ctx, j, overlay)
 }
 
 func (r *run) report(j *job, fraction float64, message string) {

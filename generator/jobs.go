@@ -15,6 +15,7 @@ import (
 	"assay/generator/internal/changes"
 	"assay/generator/internal/search"
 	"assay/internal/project"
+	"assay/internal/secrets"
 )
 
 // maxSourceBytes is far above any file that a person wrote.
@@ -31,6 +32,7 @@ type job struct {
 	project  *project.Project
 	testPath string
 	progress float64
+	secrets  *secrets.Set
 
 	impact changes.Impact
 	// callers holds the functions that lead to a changed target, and whether
@@ -56,6 +58,7 @@ type job struct {
 	differences     []Difference
 	failing         []FailingTest
 	updates         []Update
+	stillRed        []redTests
 	recommendations []string
 	figures         search.Figures
 }
@@ -106,7 +109,7 @@ func (r *run) batches(ctx context.Context) ([][]*job, error) {
 			mine, r.jobs = append(mine, batch), append(r.jobs, batch...)
 		}
 	}
-	return mine, nil
+	return mine, r.findSecrets(ctx)
 }
 
 // locate finds a job's project and test file, and returns the key of its batch.
@@ -124,6 +127,10 @@ func (r *run) locate(j *job) string {
 		return j.path
 	}
 	j.testPath = j.project.TestPath(j.path, project.Unit)
+	if r.Update {
+		// Any test file of the project may hold a value to rewrite.
+		return j.project.Root
+	}
 	if j.project.Language == project.Go {
 		// The test files of a package share their names.
 		return filepath.Dir(j.testPath)

@@ -5,6 +5,8 @@ import (
 	"errors"
 	"fmt"
 	"slices"
+
+	"assay/generator/internal/fault"
 )
 
 var allKinds = []string{Unit, Integration, Regression, Behavioral}
@@ -35,24 +37,33 @@ func (r *run) allows(kind string) bool { return len(r.Kinds) == 0 || r.named(kin
 
 // generate does all that is asked for one file.
 func (r *run) generate(ctx context.Context, j *job, overlay map[string][]byte) error {
+	// A fault in assay itself must not sink the other files, or the language server.
+	stage := func(integration bool, work func(*fileRun, context.Context) error) (err error) {
+		if crash := fault.Catch(func() { err = r.withFile(ctx, j, j.withOwnFiles(r, overlay), integration, work) }); crash != nil {
+			return crash
+		}
+		return err
+	}
+	var err error
 	switch {
 	case r.Call != "":
-		return r.withFile(ctx, j, overlay, false, (*fileRun).writeGivenCall)
+		return stage(false, (*fileRun).writeGivenCall)
 	case r.Update:
-		return r.withFile(ctx, j, overlay, false, (*fileRun).update)
+		return stage(false, (*fileRun).update)
+	case r.allows(Unit) || r.allows(Regression):
+		err = stage(false, (*fileRun).writeUnitTests)
+	case j.observe:
+		err = stage(false, (*fileRun).observeCalls)
 	}
-	if r.allows(Unit) || r.allows(Regression) {
-		if err := r.withFile(ctx, j, overlay, false, (*fileRun).writeUnitTests); err != nil {
-			return err
-		}
+	wantsIntegration := r.named(Integration) && !j.onlyCallers || len(j.servable) > 0
+	if err != nil || !wantsIntegration {
+		return err
 	}
-	if j.observe && !r.allows(Unit) && !r.allows(Regression) {
-		if err := r.withFile(ctx, j, overlay, false, (*fileRun).observeCalls); err != nil {
-			return err
-		}
+	err = stage(true, (*fileRun).writeIntegrationTests)
+	if err == nil || len(j.targets) == 0 || ctx.Err() != nil {
+		return err
 	}
-	if r.named(Integration) && !j.onlyCallers || len(j.servable) > 0 {
-		return r.withFile(ctx, j, j.withOwnFiles(r, overlay), true, (*fileRun).writeIntegrationTests)
-	}
+	// The tests of the other kinds are verified, and stand.
+	j.recommendations = append(j.recommendations, fmt.Sprintf("%s: it got no integration tests: %s", r.relative(j.path), r.shorten(err.Error())))
 	return nil
 }

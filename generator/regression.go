@@ -48,10 +48,7 @@ func (f *fileRun) compareWithBase(ctx context.Context) error {
 		return context.Cause(ctx)
 	}
 	defer base.Close()
-	oldSearch, _, err := f.newSearch(ctx, base, nil)
-	if err != nil {
-		return err
-	}
+	oldSearch, _ := f.newSearch(ctx, base, nil)
 	oldSearch.Budget = cmp.Or(f.Budget, baseAllowance*time.Duration(len(reports)))
 	targets := slices.DeleteFunc(slices.Clone(base.Unit.Targets), func(old *plan.Target) bool {
 		return !slices.ContainsFunc(reports, func(r *search.Report) bool { return r.Target.Symbol == old.Symbol })
@@ -59,7 +56,7 @@ func (f *fileRun) compareWithBase(ctx context.Context) error {
 	for _, old := range oldSearch.Run(targets) {
 		report := reports[slices.IndexFunc(reports, func(r *search.Report) bool { return r.Target.Symbol == old.Target.Symbol })]
 		if comparison := search.Compare(report, old); comparison != nil {
-			f.pinDifferences(report, comparison)
+			report.Protect(func() { f.pinDifferences(report, comparison) })
 		}
 	}
 	return oldSearch.Err()
@@ -77,7 +74,7 @@ func (f *fileRun) openBase(ctx context.Context, dir string) (*session.Session, e
 	}
 	p.Runtime = f.project.Runtime
 	source := lang.Source{Path: path, Project: p, TestPath: copied.Path(f.writer.File.Path), Integration: f.session.Source.Integration}
-	base, err := session.Open(ctx, languages[p.Language], source, f.Unconfined)
+	base, err := session.Open(ctx, languages[p.Language], source, session.Options{Unconfined: f.Unconfined, Secrets: f.secrets.In(copied.Path)})
 	if err != nil {
 		return nil, fmt.Errorf("%s", strings.ReplaceAll(err.Error(), copied.Root(), f.project.Workspace))
 	}

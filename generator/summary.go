@@ -51,6 +51,10 @@ func (f *fileRun) summarize(verified verify.Verified, kind string) {
 			"%s: the tests passed without %s of conftest.py, which failed or stalled under confinement; run them once yourself",
 			path, strings.Join(verified.Bypassed, " and ")))
 	}
+	if verified.Unchecked {
+		f.recommendations = append(f.recommendations,
+			path+": some of the project's own tests were too slow to run beside the new ones; run the whole suite once yourself")
+	}
 	if !f.project.Collects(f.writer.File.Path) {
 		f.recommendations = append(f.recommendations,
 			path+": the project's test command may not collect this file; add it there, or set test.location in assay.toml")

@@ -3,6 +3,7 @@ package generator
 import (
 	"context"
 	"fmt"
+	"maps"
 	"regexp"
 	"slices"
 	"strings"
@@ -10,16 +11,14 @@ import (
 	"assay/generator/internal/lang"
 	"assay/generator/internal/plan"
 	"assay/generator/internal/search"
+	"assay/generator/internal/session"
 	"assay/generator/internal/testfile"
 	"assay/internal/runner"
 )
 
 // update rewrites the expected values that the targets no longer give.
 func (f *fileRun) update(ctx context.Context) error {
-	var err error
-	if f.search, _, err = f.newSearch(ctx, f.session, nil); err != nil {
-		return err
-	}
+	f.search, _ = f.newSearch(ctx, f.session, nil)
 	for _, file := range f.testFiles() {
 		if err := f.updateFile(ctx, file); err != nil {
 			return err
@@ -44,12 +43,12 @@ func (f *fileRun) updateFile(ctx context.Context, file testfile.File) error {
 		return nil
 	}
 	// Only a test that fails may change, and only if it then passes.
-	before, err := f.session.RunTests(ctx, file.Path, file.Original, nil)
+	before, err := f.session.RunTests(ctx, session.TestRun{Path: file.Path, Content: file.Original})
 	if err != nil {
 		return err
 	}
 	var rewrites []rewrite
-	for _, call := range f.session.Module.Tested(file.TestFile) {
+	for _, call := range f.callsIn(file) {
 		if r, ok := f.rewriteFor(file, call); ok && hasStatus(before, call.Test, runner.Failed) {
 			rewrites = append(rewrites, r)
 		}
@@ -62,7 +61,7 @@ func (f *fileRun) updateFile(ctx context.Context, file testfile.File) error {
 			edits = append(edits, r.edits...)
 		}
 		content = file.Replace(edits)
-		if after, err = f.session.RunTests(ctx, file.Path, content, nil); err != nil {
+		if after, err = f.session.RunTests(ctx, session.TestRun{Path: file.Path, Content: content}); err != nil {
 			return err
 		}
 		rewrites = slices.DeleteFunc(rewrites, func(r rewrite) bool {
@@ -77,13 +76,36 @@ func (f *fileRun) updateFile(ctx context.Context, file testfile.File) error {
 	for _, r := range rewrites {
 		f.updates = append(f.updates, r.Update)
 	}
+	var red []string
 	for _, test := range after.Tests {
 		if test.Status == runner.Failed && test.Message != "" {
-			f.recommendations = append(f.recommendations, fmt.Sprintf(
-				"%s: %s still fails, and was left alone: it is not a call of a named target with a literal to rewrite", f.relative(file.Path), test.Name))
+			red = append(red, test.Name)
 		}
 	}
+	f.stillRed = append(f.stillRed, redTests{f.relative(file.Path), red})
 	return nil
+}
+
+// redTests are those of one file that fail after a job's updates.
+type redTests struct {
+	path  string
+	names []string
+}
+
+// leftAlone says which tests fail after all the updates. A later job has seen an earlier one's.
+func leftAlone(jobs []*job) (notes []string) {
+	latest := map[string][]string{}
+	for _, j := range jobs {
+		for _, red := range j.stillRed {
+			latest[red.path] = red.names
+		}
+	}
+	for _, path := range slices.Sorted(maps.Keys(latest)) {
+		for _, name := range latest[path] {
+			notes = append(notes, fmt.Sprintf("%s: %s still fails, and was left alone: it is not a call of a named target with a literal to rewrite", path, name))
+		}
+	}
+	return notes
 }
 
 func hasStatus(report *runner.Report, name string, status runner.Status) bool {

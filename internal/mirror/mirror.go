@@ -32,7 +32,17 @@ type Mirror struct {
 // The copy keeps root's name and lies as deep as the workspace around root
 // requires, so find it with Root or Path.
 func New(ctx context.Context, root, dest string, overlay map[string][]byte) (*Mirror, error) {
-	m, err := build(ctx, root, dest)
+	return create(ctx, root, dest, overlay, false)
+}
+
+// NewRenamed is New, but gives the copy another name where that is the choice of
+// whoever checked the project out.
+func NewRenamed(ctx context.Context, root, dest string, overlay map[string][]byte) (*Mirror, error) {
+	return create(ctx, root, dest, overlay, true)
+}
+
+func create(ctx context.Context, root, dest string, overlay map[string][]byte, rename bool) (*Mirror, error) {
+	m, err := build(ctx, root, dest, rename)
 	if err != nil {
 		return nil, fmt.Errorf("cannot copy %s to scratch space: %w", root, err)
 	}
@@ -47,7 +57,7 @@ func New(ctx context.Context, root, dest string, overlay map[string][]byte) (*Mi
 	return m, nil
 }
 
-func build(ctx context.Context, root, dest string) (m *Mirror, err error) {
+func build(ctx context.Context, root, dest string, rename bool) (m *Mirror, err error) {
 	m = &Mirror{}
 	if m.given, err = filepath.Abs(root); err != nil {
 		return nil, err
@@ -66,6 +76,10 @@ func build(ctx context.Context, root, dest string) (m *Mirror, err error) {
 	}
 	top := outermost(m.real)
 	depth, _ := within(top, m.real)
+	// A folder inside a workspace is found by its name, and so is a Python package.
+	if rename && !inWorkspace(filepath.Dir(m.real), top) && !exists(filepath.Join(m.real, "__init__.py")) {
+		depth = filepath.Join(filepath.Dir(depth), "other_checkout")
+	}
 	m.root = filepath.Join(dest, depth)
 	if _, err := os.Lstat(m.root); err == nil && m.root != dest {
 		return nil, fmt.Errorf("%s already exists", m.root)

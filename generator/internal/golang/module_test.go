@@ -28,7 +28,7 @@ func open(t *testing.T, dir, name string) *session.Session {
 		t.Fatal(err)
 	}
 	source := lang.Source{Path: path, Project: found, TestPath: strings.TrimSuffix(path, ".go") + "_test.go"}
-	s, err := session.Open(t.Context(), golang.Open, source, false)
+	s, err := session.Open(t.Context(), golang.Open, source, session.Options{})
 	if err != nil {
 		t.Fatal(err)
 	}

@@ -52,7 +52,7 @@ func TestHostileFunctionsHarmNothingAndSpareTheRest(t *testing.T) {
 	for symbol, cause := range map[string]string{
 		"spin": "never ends", "leave": "exits", "abort": "exits", "flood": "prints without end", "hoard": "memory",
 		"delete_indirectly": "os.remove",
-		"dial_indirectly": "network", "touch_indirectly": "process",
+		"dial_indirectly":   "network", "touch_indirectly": "process",
 	} {
 		g.skips(symbol, cause)
 	}

@@ -27,7 +27,7 @@ func open(t *testing.T, dir string, overlay map[string][]byte) *session.Session 
 		t.Fatal(err)
 	}
 	source := lang.Source{Path: path, Project: p, Overlay: overlay, TestPath: p.TestPath(path, project.Unit)}
-	s, err := session.Open(t.Context(), pythonlang.Open, source, false)
+	s, err := session.Open(t.Context(), pythonlang.Open, source, session.Options{})
 	if err != nil {
 		t.Fatal(err)
 	}

@@ -59,7 +59,7 @@ func (p *Pair) Run(ctx context.Context, runs []plan.Run) ([]plan.Outcome, error)
 func (p *Pair) recruit() {
 	if p.loaded == nil && p.busy > pairAfter {
 		p.loaded = make(chan *worker.Worker, 1)
-		if w, err := p.session.startWorker(searchEnvironment); err == nil {
+		if w, err := p.session.startWorker(searchWorld); err == nil {
 			p.session.loading.Go(func() {
 				if _, err := w.Ready(p.session.life); err == nil {
 					p.loaded <- w

@@ -19,7 +19,7 @@ func TestAPairGivesWhatOneWorkerDoes(t *testing.T) {
 	if err != nil {
 		t.Fatal(err)
 	}
-	s, err := Open(t.Context(), python.Open, lang.Source{Path: path, Project: p, TestPath: filepath.Join(dir, "test_sign.py")}, false)
+	s, err := Open(t.Context(), python.Open, lang.Source{Path: path, Project: p, TestPath: filepath.Join(dir, "test_sign.py")}, Options{})
 	if err != nil {
 		t.Fatal(err)
 	}

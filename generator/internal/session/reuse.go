@@ -25,16 +25,16 @@ type shelving struct {
 
 // Resume is Open, but takes over an earlier request's session if the context's
 // shelf has one and the project has not changed since. End it with Suspend or Close.
-func Resume(ctx context.Context, open lang.Open, src lang.Source, unconfined bool) (*Session, error) {
+func Resume(ctx context.Context, open lang.Open, src lang.Source, options Options) (*Session, error) {
 	shelf := warm.From(ctx)
 	if shelf == nil {
-		return Open(ctx, open, src, unconfined)
+		return Open(ctx, open, src, options)
 	}
 	stamp, err := stampOf(ctx, src)
 	if err != nil {
 		return nil, err
 	}
-	key := fmt.Sprintf("%q %q %s %t", src.Path, src.TestPath, src.Project.Framework, unconfined)
+	key := fmt.Sprintf("%q %q %s %t", src.Path, src.TestPath, src.Project.Framework, options.Unconfined)
 	tests, _ := src.Read(src.TestPath) // A missing file is an empty one.
 	if s, ok := shelf.Take(key).(*Session); ok {
 		if s.shelving.stamp == stamp && slices.Contains(s.shelving.tests, string(tests)) {
@@ -45,7 +45,7 @@ func Resume(ctx context.Context, open lang.Open, src lang.Source, unconfined boo
 		}
 		s.Close()
 	}
-	s, err := Open(ctx, open, src, unconfined)
+	s, err := Open(ctx, open, src, options)
 	if err == nil {
 		s.shelving = shelving{shelf, key, stamp, []string{string(tests)}}
 	}
@@ -60,7 +60,7 @@ func (s *Session) Suspend(offered string) {
 		return
 	}
 	s.shelving.tests, s.Loopback = append(s.shelving.tests, offered), false
-	s.dismissReplayer()
+	s.replayer.dismiss()
 	s.shelving.shelf.Put(s.shelving.key, s)
 }
 

@@ -1,59 +1,99 @@
 package session
 
 import (
+	"cmp"
 	"context"
 	"errors"
-	"fmt"
 	"path/filepath"
 	"sync"
 	"time"
 
 	"assay/internal/confine"
 	"assay/internal/mirror"
+	"assay/internal/proc"
 	"assay/internal/runner"
 )
 
 const runLimit = 60 * time.Second
+
+// TestRun is a run of the project's own runner.
+type TestRun struct {
+	// Content is written to the test file at Path first. Nil removes it.
+	Path    string
+	Content []byte
+	// Names, if set, are the only tests to run.
+	Names []string
+	// Files, if set, are the test files to run, in order. The default is Path.
+	Files []string
+	// Own says that tests of the project's own are among them. Those may start
+	// servers, so they get a private network where the machine can give one.
+	Own bool
+	// Race turns on the runner's race detector.
+	Race bool
+	// Quiet says that only the tests' statuses are wanted, and no text is shown.
+	Quiet bool
+	// Limit bounds the runner as proc.Starter.Within does. Zero means a minute.
+	Limit time.Duration
+}
+
+// copier returns a copy of the project, which it makes on the first call.
+type copier func() (*mirror.Mirror, error)
 
 // PrepareRuns starts to copy the project, so that the first run need not wait.
 func (s *Session) PrepareRuns() {
 	if s.mirror != nil {
 		return
 	}
-	s.mirror = sync.OnceValues(func() (*mirror.Mirror, error) {
-		return mirror.New(s.life, s.Source.Project.Workspace, filepath.Join(s.scratch, "m"), s.Source.Overlay)
+	s.mirror = s.copyOf("m", s.Source.Overlay)
+	s.decoyMirror = s.copyOf("d", s.withDecoys(s.Source.Overlay, s.secrets.Decoys()))
+	s.copying.Go(func() { _, _ = s.mirror() }) // RunTests reports the error.
+}
+
+// copyOf gives the copy another name than the project's, so that a test which
+// depends on that name fails there.
+func (s *Session) copyOf(folder string, overlay map[string][]byte) copier {
+	return sync.OnceValues(func() (*mirror.Mirror, error) {
+		return mirror.NewRenamed(s.life, s.Source.Project.Workspace, filepath.Join(s.scratch, copiesFolder, folder), overlay)
 	})
-	go func() { _, _ = s.mirror() }() // RunTests reports the error.
 }
 
-// RunOwnTests runs all of a test file. The project's own tests may start servers,
-// so they get a private network where the machine can give one.
-func (s *Session) RunOwnTests(ctx context.Context, path string, content []byte) (*runner.Report, error) {
-	defer func(loopback bool) { s.Loopback = loopback }(s.Loopback)
-	s.Loopback = s.Loopback || confine.Probe().Loopback
-	return s.RunTests(ctx, path, content, nil)
-}
+const copiesFolder = "c"
 
-// RunTests runs a test file's content with the project's own runner, confined,
-// in a copy of the project. With names, it runs only those tests.
-func (s *Session) RunTests(ctx context.Context, path string, content []byte, names []string) (*runner.Report, error) {
+// RunTests runs tests with the project's own runner, confined, in a copy of the project.
+func (s *Session) RunTests(ctx context.Context, run TestRun) (*runner.Report, error) {
 	s.PrepareRuns()
-	copied, err := s.mirror()
+	report, err := s.runDiscreetly(ctx, run)
+	if report != nil {
+		s.masked(report)
+	}
+	return report, err
+}
+
+func (s *Session) runIn(ctx context.Context, project copier, run TestRun) (*runner.Report, error) {
+	copied, err := project()
 	if err != nil {
 		return nil, err
 	}
-	if err := copied.Write(path, content); err != nil {
+	if run.Content == nil {
+		err = copied.Remove(run.Path)
+	} else {
+		err = copied.Write(run.Path, run.Content)
+	}
+	if err != nil {
 		return nil, err
 	}
 	home, err := s.folder("run")
 	if err != nil {
 		return nil, err
 	}
-	ctx, cancel := context.WithTimeoutCause(ctx, runLimit, fmt.Errorf("the test runner did not finish in %s", runLimit))
-	defer cancel()
-	policy := confine.Policy{Home: home, Writable: []string{filepath.Join(s.scratch, "m")}, Loopback: s.Loopback && !s.unconfined, Unconfined: s.unconfined}
+	if run.Files == nil {
+		run.Files = []string{run.Path}
+	}
+	policy := confine.Policy{Home: home, Writable: []string{filepath.Join(s.scratch, copiesFolder)}, Unconfined: s.unconfined}
+	policy.Loopback = !s.unconfined && (s.Loopback || run.Own && confine.Probe().Loopback)
 	report, err := runner.Run(ctx, runner.Request{
-		Project: s.Source.Project, Files: []string{path}, Names: names, Mirror: copied, Start: policy.Start, Scratch: home, BypassSetUp: true,
+		Project: s.Source.Project, Files: run.Files, Names: run.Names, Mirror: copied, Scratch: home, BypassSetUp: true, Race: run.Race,
+		Start: proc.Starter(policy.Start).Within(cmp.Or(run.Limit, runLimit)),
 	})
 	if errors.Is(err, runner.ErrNoSuchTest) && report != nil {
 		// The caller sees which tests are missing.

@@ -14,6 +14,7 @@ import (
 	"sync"
 	"time"
 
+	"assay/generator/internal/fault"
 	"assay/generator/internal/lang"
 	"assay/generator/internal/plan"
 	"assay/generator/internal/purity"
@@ -21,38 +22,13 @@ import (
 	"assay/internal/confine"
 	"assay/internal/mirror"
 	"assay/internal/proc"
+	"assay/internal/secrets"
 )
 
 const (
 	workerMemory = 2 << 30
 	toolLimit    = 20 * time.Second
 )
-
-// An environment is one of the worlds in which a test must pass.
-type environment struct {
-	zone       string
-	hashSeed   int
-	clockShift time.Duration
-}
-
-// The zones lie on both sides of the date line and off the whole hour. The
-// shifts change every field of a date, the weekday included.
-var (
-	searchEnvironment   = environment{"UTC", 0, 0}
-	replayEnvironment   = environment{"Asia/Kathmandu", 3, 0}
-	witnessEnvironments = []environment{
-		{"Pacific/Kiritimati", 1, 400*24*time.Hour + 7*time.Hour + 1403*time.Second},
-		{"America/St_Johns", 2, 171*24*time.Hour + 13*time.Hour + 611*time.Second},
-	}
-)
-
-func (e environment) variables() []string {
-	variables := []string{"TZ=" + e.zone, "PYTHONHASHSEED=" + strconv.Itoa(e.hashSeed)}
-	if e.clockShift != 0 {
-		variables = append(variables, "ASSAY_CLOCK_SHIFT="+strconv.Itoa(int(e.clockShift.Seconds())))
-	}
-	return variables
-}
 
 // Session is a source file, opened and loaded.
 type Session struct {
@@ -74,26 +50,38 @@ type Session struct {
 	// workers are all that are open, and started counts the closed ones too.
 	workers   []*worker.Worker
 	started   int
-	witnesses []*worker.Worker
-	replayer  *worker.Worker
+	witnesses []*Witness
+	replayer  *Witness
 	pair      Pair
 	// loading waits for a worker that loads in the background.
 	loading  sync.WaitGroup
 	shelving shelving
-	// mirror returns the project's copy, once that is made.
-	mirror func() (*mirror.Mirror, error)
+	// mirror has the real private files, and decoyMirror their decoys.
+	mirror, decoyMirror copier
+	copying             sync.WaitGroup
+	secrets             *secrets.Set
+	// otherModule is Module with the second set of decoys.
+	otherModule func() (lang.Module, error)
+}
+
+// Options say how a session treats the code.
+type Options struct {
+	Unconfined bool
+	// Secrets are the private files, of which the code sees only decoys.
+	Secrets *secrets.Set
 }
 
 // Open prepares src, whose Scratch and Tool it fills in, and loads it in a
 // worker. The context bounds the session's processes.
-func Open(ctx context.Context, open lang.Open, src lang.Source, unconfined bool) (_ *Session, err error) {
+func Open(ctx context.Context, open lang.Open, src lang.Source, options Options) (_ *Session, err error) {
+	unconfined := options.Unconfined
 	if support := confine.Probe(); !support.Available && !unconfined {
 		if err := purity.Check(ctx, src); err != nil {
 			return nil, fmt.Errorf("the code may have effects (%w), and they cannot be confined here: %s", err, support.Detail)
 		}
 		unconfined = true
 	}
-	s := &Session{Source: src, unconfined: unconfined}
+	s := &Session{Source: src, unconfined: unconfined, secrets: options.Secrets}
 	if s.scratch, s.remove, err = mirror.Scratch("gen"); err != nil {
 		return nil, err
 	}
@@ -105,42 +93,27 @@ func Open(ctx context.Context, open lang.Open, src lang.Source, unconfined bool)
 		}
 	}()
 	s.Source.Tool = s.tool
-	if s.Source.Scratch, err = s.folder("lang"); err != nil {
+	if s.Module, err = s.openWith(open, s.Source, s.secrets.Decoys(), "lang"); err != nil {
 		return nil, err
 	}
-	if s.Module, err = open(s.life, s.Source); err != nil {
-		return nil, err
-	}
-	if s.Worker, err = s.startWorker(searchEnvironment); err != nil {
+	source := s.Source
+	s.otherModule = sync.OnceValues(func() (lang.Module, error) { return s.openWith(open, source, s.secrets.OtherDecoys(), "other") })
+	if s.Worker, err = s.startWorker(searchWorld); err != nil {
 		return nil, err
 	}
 	report, err := s.Worker.Ready(ctx)
 	if err != nil {
-		return nil, err
+		return nil, s.blameDecoys(err)
 	}
-	s.Unit, err = s.Module.Describe(report)
+	if crash := fault.Catch(func() { s.Unit, err = s.Module.Describe(report) }); crash != nil {
+		return nil, crash
+	}
 	return s, err
 }
 
 // serve ties the session's life to a request's.
 func (s *Session) serve(ctx context.Context) {
 	s.detach = context.AfterFunc(ctx, func() { s.end(context.Cause(ctx)) })
-}
-
-// Witnesses returns more workers, each under another clock, time zone and hash
-// seed. The replayer has run nothing yet. They load while the search begins.
-func (s *Session) Witnesses() (witnesses []*worker.Worker, replayer *worker.Worker, err error) {
-	if s.replayer, err = s.startWorker(replayEnvironment); err != nil {
-		return nil, nil, err
-	}
-	for _, env := range witnessEnvironments[len(s.witnesses):] {
-		w, err := s.startWorker(env)
-		if err != nil {
-			return nil, nil, err
-		}
-		s.witnesses = append(s.witnesses, w)
-	}
-	return s.witnesses, s.replayer, nil
 }
 
 // Spent returns the time that the workers' runs would take on an idle machine.
@@ -151,27 +124,32 @@ func (s *Session) Spent() (total time.Duration) {
 	return total
 }
 
-func (s *Session) dismissReplayer() {
-	if s.replayer != nil {
-		s.replayer.Close()
-		s.workers = slices.DeleteFunc(s.workers, func(w *worker.Worker) bool { return w == s.replayer })
-	}
+func (s *Session) closeWorker(w *worker.Worker) {
+	w.Close()
+	s.workers = slices.DeleteFunc(s.workers, func(other *worker.Worker) bool { return other == w })
 }
 
-func (s *Session) startWorker(env environment) (*worker.Worker, error) {
+func (s *Session) startWorker(in world) (_ *worker.Worker, err error) {
+	module := s.Module
+	if in.otherSecrets && s.secrets != nil {
+		if module, err = s.otherModule(); err != nil {
+			return nil, err
+		}
+	}
 	s.started++
 	home, err := s.folder("w" + strconv.Itoa(s.started))
 	if err != nil {
 		return nil, err
 	}
-	spec := s.Module.Worker()
+	spec := module.Worker()
 	spec.Env = slices.Concat(s.Source.Project.Env(), spec.Env)
 	policy := confine.Policy{Home: home, MemoryBytes: workerMemory, Unconfined: s.unconfined}
-	w, err := worker.Start(s.life, policy.Start, spec, home, env.variables()...)
-	if err == nil {
-		s.workers = append(s.workers, w)
+	w, err := worker.Start(s.life, policy.Start, spec, home, in.variables()...)
+	if err != nil {
+		return nil, err
 	}
-	return w, err
+	s.workers = append(s.workers, w)
+	return w, nil
 }
 
 func (s *Session) folder(name string) (string, error) {
@@ -200,8 +178,6 @@ func (s *Session) Close() {
 	for _, w := range s.workers {
 		w.Close()
 	}
-	if s.mirror != nil {
-		_, _ = s.mirror() // The copying must end before its folder can go.
-	}
+	s.copying.Wait()
 	s.remove()
 }

@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"slices"
 
+	"assay/generator/internal/fault"
 	"assay/generator/internal/fixtures"
 	"assay/generator/internal/lang"
 	"assay/generator/internal/plan"
@@ -16,8 +17,8 @@ type draft struct {
 	text    string
 	names   map[*plan.Case]string
 	present []*plan.Case
-	// intrudes is lang.Printed's Intrudes.
-	intrudes bool
+	// concurrent is lang.Printed's Concurrent.
+	concurrent bool
 }
 
 func (w *Writer) draft(groups []plan.Group) (draft, error) {
@@ -37,7 +38,11 @@ func (w *Writer) draft(groups []plan.Group) (draft, error) {
 		}
 		return c
 	}
-	printed, err := w.Session.Module.Print(w.File.TestFile, suite)
+	var printed lang.Printed
+	var err error
+	if crash := fault.Catch(func() { printed, err = w.Session.Module.Print(w.File.TestFile, suite) }); crash != nil {
+		return d, crash
+	}
 	if err != nil {
 		return d, err
 	}
@@ -47,18 +52,22 @@ func (w *Writer) draft(groups []plan.Group) (draft, error) {
 	for _, c := range printed.Present {
 		d.present = append(d.present, original(c))
 	}
-	d.intrudes = printed.Intrudes
+	d.concurrent = printed.Concurrent
 	d.text, err = w.File.Insert(printed.Inserts)
 	return d, err
 }
 
-// Present returns the cases for which the file already has a test.
-func (w *Writer) Present(groups []plan.Group) ([]*plan.Case, error) {
+// Present returns the cases for which the file already has a test. A group that
+// cannot be printed has none, and Write will say why.
+func (w *Writer) Present(groups []plan.Group) []*plan.Case {
 	if w.File.Text == "" {
-		return nil, nil
+		return nil
 	}
 	d, err := w.draft(groups)
-	return d.present, err
+	if half := len(groups) / 2; err != nil && half > 0 {
+		return append(w.Present(groups[:half]), w.Present(groups[half:])...)
+	}
+	return d.present
 }
 
 // content formats a draft, unless that would touch the file's own text, and

@@ -5,7 +5,6 @@ package verify
 import (
 	"context"
 	"slices"
-	"time"
 
 	"assay/generator/internal/plan"
 	"assay/generator/internal/session"
@@ -14,11 +13,8 @@ import (
 	"assay/internal/runner"
 )
 
-// These bound the runs that are spent on finding what spoils a file.
-const (
-	maxRuns          = 14
-	timeForEachGroup = 4 * time.Second
-)
+// maxRuns bounds the runs that are spent on finding what spoils a file.
+const maxRuns = 14
 
 // Expectation is how a test must end to be offered.
 type Expectation int
@@ -40,14 +36,16 @@ type Writer struct {
 	NoFixtures bool
 	// Expect holds the cases that need not be green.
 	Expect map[*plan.Case]Expectation
+	// Neighbours are the other test files that the new tests could disturb, the likeliest first.
+	Neighbours []string
 
-	runs int
-	// patience is when the search for what spoils a file ends, however few runs a slow runner has made.
-	patience time.Time
+	runs     int
 	rejected map[*plan.Case]string
-	// before is a run of the file as it was, and slow says that its own tests take too long to run.
-	before *runner.Report
-	slow   bool
+	// before is a run of beforeFiles without the new tests.
+	before      *runner.Report
+	beforeFiles []string
+	// unchecked says that some of the project's own tests took too long to run, and slow that all did.
+	unchecked, slow bool
 }
 
 // Verified is a test file whose new tests have all ended as expected, just as it stands.
@@ -60,12 +58,13 @@ type Verified struct {
 	Rejected map[*plan.Case]string
 	// Bypassed names the project's fixtures that could not run, and that the tests passed without.
 	Bypassed []string
+	// Unchecked says that some tests which the new ones could disturb were too slow to run.
+	Unchecked bool
 }
 
 // Write prints and runs the groups, and again without any case that fails.
 func (w *Writer) Write(ctx context.Context, groups []plan.Group) (Verified, error) {
 	w.runs, w.rejected = 0, map[*plan.Case]string{}
-	w.patience = time.Now().Add(time.Duration(len(groups)) * timeForEachGroup)
 	if len(w.Expect) > 0 {
 		// A red test may crash the runner and hide the others, so those go first.
 		if _, err := w.settle(ctx, without(groups, func(c *plan.Case) bool { return w.Expect[c] != Green })); err != nil {
@@ -86,7 +85,7 @@ func (w *Writer) settle(ctx context.Context, groups []plan.Group) (Verified, err
 		case err != nil:
 			return Verified{}, err
 		case result.clean:
-			return Verified{Content: result.content, Kept: result.kept, Failing: result.failing, Rejected: w.rejected, Bypassed: result.bypassed}, nil
+			return Verified{Content: result.content, Kept: result.kept, Failing: result.failing, Rejected: w.rejected, Bypassed: result.bypassed, Unchecked: w.unchecked}, nil
 		case w.runs >= maxRuns:
 			w.reject(groups, "the file did not settle after repeated runs")
 		case result.broken != "":
@@ -119,7 +118,7 @@ func (w *Writer) reject(groups []plan.Group, reason string) {
 // isolate finds the groups that keep a file from loading, by halves, so that one
 // bad function does not sink the others.
 func (w *Writer) isolate(ctx context.Context, groups []plan.Group, reason string) error {
-	if len(groups) == 1 || w.runs >= maxRuns-2 || time.Now().After(w.patience) {
+	if len(groups) == 1 || w.runs >= maxRuns-2 {
 		w.reject(groups, reason)
 		return nil
 	}

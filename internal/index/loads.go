@@ -1,0 +1,43 @@
+package index
+
+// Sharing counts, for each file of test code, the modules that load both with it
+// and with the file at path. It leaves out those that share none.
+func (x *Index) Sharing(path string) map[string]int {
+	x.Link()
+	counts, own := map[string]int{}, x.files[path]
+	if own == nil {
+		return counts
+	}
+	loads := map[*module][]*module{}
+	for _, m := range x.modules {
+		if at := m.slots[loadSlot]; at != nil && len(m.files) > 0 {
+			for _, caller := range at.callers {
+				loads[caller.file.module] = append(loads[caller.file.module], m)
+			}
+		}
+	}
+	wanted := loadedWith(own.module, loads)
+	for _, f := range x.files {
+		if f.Role != TestCode {
+			continue
+		}
+		for m := range loadedWith(f.module, loads) {
+			if wanted[m] {
+				counts[f.Path]++
+			}
+		}
+	}
+	return counts
+}
+
+func loadedWith(start *module, loads map[*module][]*module) map[*module]bool {
+	seen := map[*module]bool{start: true}
+	for pending := []*module{start}; len(pending) > 0; pending = pending[1:] {
+		for _, next := range loads[pending[0]] {
+			if !seen[next] {
+				seen[next], pending = true, append(pending, next)
+			}
+		}
+	}
+	return seen
+}

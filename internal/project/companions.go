@@ -1,0 +1,33 @@
+package project
+
+import (
+	"fmt"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+)
+
+// Companions lists the other test files that the runner may run in one process
+// with the one at path, where they see what its tests leave behind.
+func (p *Project) Companions(path string) []string {
+	if p.isolatesFiles() {
+		return nil
+	}
+	return slices.DeleteFunc(p.TestFiles(), func(file string) bool {
+		if p.Language == Go {
+			return file == path || filepath.Dir(file) != filepath.Dir(path)
+		}
+		return file == path || !p.Collects(file) || p.CommandFor(file) != p.CommandFor(path)
+	})
+}
+
+// isolatesFiles reports whether each test file gets modules and globals of its own.
+func (p *Project) isolatesFiles() bool {
+	if p.Framework != Vitest && p.Framework != Node {
+		return p.Framework == Jest
+	}
+	// Both do unless told otherwise. Any word of it counts, as a needless run does no harm.
+	config, _ := os.ReadFile(p.FrameworkConfig)
+	return !strings.Contains(string(config)+fmt.Sprint(p.Commands), "isolat")
+}

@@ -1,0 +1,174 @@
+// Package secrets keeps what a project's ignored files hold away from the code
+// that assay runs. That code gets decoys: files of the same form with other
+// values. What it never sees cannot reach a test, whole, hashed or in part.
+package secrets
+
+import (
+	"bytes"
+	"context"
+	"fmt"
+	"maps"
+	"math/rand/v2"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+)
+
+const (
+	// largestFile is far above any file of settings. A larger one, like a binary
+	// one, is taken for data, and its decoy is empty.
+	largestFile = 256 << 10
+	// mostLookUps bounds the values that are looked for in the tracked files. The others count as secret.
+	mostLookUps = 300
+)
+
+// Set is the private files of one repository. A nil Set has none.
+type Set struct {
+	// decoys has two versions of each file, by path.
+	decoys [2]map[string][]byte
+	mask   mask
+}
+
+type file struct {
+	path, text string
+	values     []span
+}
+
+// Find reads the private files of the repository around dir. unsaved holds text
+// that replaces the disk's. It returns nil if they hide nothing.
+func Find(ctx context.Context, dir string, unsaved map[string][]byte) (*Set, error) {
+	repo, paths, err := privateFiles(ctx, dir)
+	if err != nil {
+		return nil, fmt.Errorf("cannot tell which files git ignores, which no test may quote: %w", err)
+	}
+	s := &Set{decoys: [2]map[string][]byte{{}, {}}}
+	var files []file
+	for _, path := range paths {
+		text, isText := read(path, unsaved)
+		if !isText {
+			s.decoys[0][path], s.decoys[1][path] = []byte{}, []byte{}
+			continue
+		}
+		values, err := valuesIn(ctx, path, text)
+		if err != nil {
+			return nil, fmt.Errorf("cannot hide what %s holds, which git ignores: %w", path, err)
+		}
+		files = append(files, file{path, text, values})
+	}
+	var public map[string]bool
+	if repo != nil {
+		if public, err = repo.Mentioned(ctx, worthLookingUp(files)); err != nil {
+			return nil, err
+		}
+	}
+	s.disguise(files, public)
+	if len(s.decoys[1]) == 0 {
+		return nil, nil
+	}
+	return s, nil
+}
+
+func read(path string, unsaved map[string][]byte) (text string, isText bool) {
+	data, ok := unsaved[path]
+	if info, err := os.Stat(path); !ok && err == nil && info.Size() <= largestFile {
+		data, err = os.ReadFile(path)
+		ok = err == nil
+	}
+	return string(data), ok && bytes.IndexByte(data, 0) < 0
+}
+
+// worthLookingUp returns values that the project itself may state, those of the smallest files first.
+func worthLookingUp(files []file) []string {
+	values := map[string]bool{}
+	for _, f := range slices.SortedStableFunc(slices.Values(files), func(a, b file) int { return len(a.values) - len(b.values) }) {
+		for _, at := range f.values {
+			value := f.text[at.start:at.end]
+			if len(values) < mostLookUps && !switchWord.MatchString(value) && !strings.Contains(value, "\n") {
+				values[value] = true
+			}
+		}
+	}
+	return slices.Sorted(maps.Keys(values))
+}
+
+// disguise makes both decoys of each file. A value that the tracked files state
+// too, such as "development", is no secret, and the code may need it to load. The
+// first decoy keeps it. The second does not, so that no test comes to depend on it.
+func (s *Set) disguise(files []file, public map[string]bool) {
+	for version := range s.decoys {
+		random, made := rand.New(rand.NewPCG(uint64(version), 0)), map[string]string{} //nolint:gosec // One project must give the same decoys each time.
+		decoyOf := func(value string) string {
+			if switchWord.MatchString(value) || public[value] && version == 0 {
+				return value
+			}
+			if made[value] == "" {
+				decoy, words := disguise(value, random)
+				if made[value] = decoy; version == 1 && decoy != value {
+					made[value] = lengthened(decoy)
+				}
+				s.mask.add(value, decoy, words, public[value])
+			}
+			return made[value]
+		}
+		for _, f := range files {
+			if text := f.rewritten(decoyOf); text != f.text {
+				s.decoys[version][f.path] = []byte(text)
+			}
+		}
+	}
+}
+
+func (f file) rewritten(change func(value string) string) string {
+	var out strings.Builder
+	at := 0
+	for _, value := range f.values {
+		out.WriteString(f.text[at:value.start] + change(f.text[value.start:value.end]))
+		at = value.end
+	}
+	return out.String() + f.text[at:]
+}
+
+// Decoys returns a text to put in place of each file that holds a secret, by path.
+func (s *Set) Decoys() map[string][]byte { return s.version(0) }
+
+// OtherDecoys is Decoys with every value changed again. A result that is the
+// same under both depends on no private file.
+func (s *Set) OtherDecoys() map[string][]byte { return s.version(1) }
+
+func (s *Set) version(n int) map[string][]byte {
+	texts := map[string][]byte{}
+	if s != nil {
+		maps.Copy(texts, s.decoys[n])
+	}
+	return texts
+}
+
+// In returns the same decoys for a copy of the project, at the paths that move gives.
+func (s *Set) In(move func(path string) string) *Set {
+	if s == nil {
+		return nil
+	}
+	moved := &Set{mask: s.mask}
+	for version, texts := range s.decoys {
+		moved.decoys[version] = maps.Clone(texts) // The copy may link to the originals.
+		for path, text := range texts {
+			moved.decoys[version][move(path)] = text
+		}
+	}
+	return moved
+}
+
+// Names lists a few of the files that hold secrets, for a message.
+func (s *Set) Names() string {
+	const shown = 3
+	var names []string
+	for _, path := range slices.Sorted(maps.Keys(s.Decoys())) {
+		names = append(names, filepath.Base(path))
+	}
+	names = slices.Compact(slices.Sorted(slices.Values(names)))
+	if len(names) > shown {
+		names = append(names[:shown], "...")
+	}
+	return strings.Join(names, ", ")
+}

@@ -1,0 +1,132 @@
+package secrets
+
+import (
+	"encoding/json"
+	"fmt"
+	"math/rand/v2"
+	"path/filepath"
+	"regexp"
+	"strings"
+	"testing"
+
+	"assay/internal/testkit"
+)
+
+func find(t *testing.T, files map[string]string) (*Set, string) {
+	t.Helper()
+	dir := testkit.Dir(t, files)
+	testkit.Commit(t, dir)
+	s, err := Find(t.Context(), dir, nil)
+	if err != nil {
+		t.Fatal(err)
+	}
+	return s, dir
+}
+
+func TestADecoyKeepsItsFilesFormAndNoneOfItsValues(t *testing.T) {
+	// In a form, ~ stands for a made-up word.
+	for name, c := range map[string]struct{ text, form string }{
+		".env": {
+			"\uFEFFAPI_KEY=hunter2\r\nexport DB_URL=\"postgres://hunter:hunter3@hunter/x\"\r\nDEBUG=true\r\n# OLD=hunter4\r\nBOTH=${API_KEY}\r\n",
+			"\uFEFFAPI_KEY=~\r\nexport DB_URL=\"postgres://~:~@~/~\"\r\nDEBUG=true\r\n# ~=~\r\nBOTH=${API_KEY}\r\n",
+		},
+		"config.ini":   {"[smtp]\npassword = hunter2\n", "[smtp]\npassword = ~\n"},
+		"local.yaml":   {"db:\n  password: 'hunter2'\n  hosts:\n    - hunter3\n", "db:\n  password: '~'\n  hosts:\n    - ~\n"},
+		"secrets.json": {`{"token": "hunter\n2", "pin": 4711, "on": true}`, `{"token": "~\n~", "pin": ~, "on": true}`},
+		"token.txt":    {"hunter2:hunter3=\n", "~:~=\n"},
+		"key.pem":      {"-----BEGIN KEY-----\nhunter2+/A==\n-----END KEY-----\n", "-----BEGIN KEY-----\n~+/~==\n-----END KEY-----\n"},
+		"site.xml":     {`<db user="hunter2"><pass>hunter3</pass></db>`, `<db user="~"><pass>~</pass></db>`},
+		"private/settings.py": {
+			"import os\nA = {\"key\": os.getenv(\"API_KEY\", \"hunter2\")}\ndef b(): return f'hunter{A}'\n",
+			"import os\nA = {\"key\": os.getenv(\"API_KEY\", \"~\")}\ndef b(): return f'~{A}'\n",
+		},
+		"local.js": {
+			"import a from './a.js';\nconst b = require('b');\nexport default { 'key': `hunter2` };\n",
+			"import a from './a.js';\nconst b = require('b');\nexport default { 'key': `~` };\n",
+		},
+		"local.go": {"package p\nimport \"os\"\nvar key = os.Getenv(\"API_KEY\") + `hunter2`\n", "package p\nimport \"os\"\nvar key = os.Getenv(\"API_KEY\") + `~`\n"},
+		"app.db":   {"SQLite\x00hunter2", ""},
+	} {
+		ignored, _, _ := strings.Cut(name, "/")
+		s, dir := find(t, map[string]string{".gitignore": ignored, name: c.text})
+		first, ok := s.Decoys()[filepath.Join(dir, name)]
+		second := s.OtherDecoys()[filepath.Join(dir, name)]
+		form := regexp.MustCompile("^" + strings.ReplaceAll(regexp.QuoteMeta(c.form), "~", `\w+`) + "$")
+		if !ok || !form.Match(first) || !form.Match(second) || strings.Contains(string(first)+string(second), "hunter") {
+			t.Errorf("%s: got %q and %q, want the form %q", name, first, second, c.form)
+		}
+		if c.form != "" && string(first) == string(second) {
+			t.Errorf("%s: both decoys are %q", name, first)
+		}
+	}
+}
+
+func TestOnlyPrivateFilesGetDecoys(t *testing.T) {
+	s, _ := find(t, map[string]string{
+		".gitignore": "node_modules\ndist\nlib\ngo.work\n*_pb2.py\nenv\n", "tracked.json": `{"a": "value"}`, ".env.example": "A=value",
+		"node_modules/a/.env": "A=value", "dist/app.js": "export const a = 'value'", "go.work": "use ./value",
+		"lib/a.js": "exports.__esModule = true; exports.a = 'value'", "api_pb2.py": "A = 'value'", "env/pyvenv.cfg": "home = value",
+	})
+	if s != nil {
+		t.Errorf("got decoys for %s", s.Names())
+	}
+}
+
+func TestOutsideARepositoryADotenvFileIsPrivate(t *testing.T) {
+	dir := testkit.Dir(t, map[string]string{"api/.env.local": "KEY=hunter2", ".env.example": "KEY=sample", "data.json": `["value"]`})
+	if s, err := Find(t.Context(), dir, nil); err != nil || s.Names() != ".env.local" {
+		t.Errorf("got %q, %v", s.Names(), err)
+	}
+}
+
+func TestAValueThatTheProjectStatesChangesOnlyInTheSecondDecoy(t *testing.T) {
+	s, dir := find(t, map[string]string{".gitignore": ".env", ".env": "MODE=development\nKEY=hunter2\n", "app.py": `MODES = ["development"]`})
+	first, second := string(s.Decoys()[filepath.Join(dir, ".env")]), string(s.OtherDecoys()[filepath.Join(dir, ".env")])
+	if !strings.Contains(first, "development") || strings.Contains(second, "development") || s.Mask("development hunter2") != "development ***" {
+		t.Errorf("got %q and %q, and the mask gives %q", first, second, s.Mask("development hunter2"))
+	}
+}
+
+func TestAnyValueIsReplacedAndMasked(t *testing.T) {
+	random, values := rand.New(rand.NewPCG(1, 2)), map[string]string{}
+	alphabet := []rune("abcxyzABCXYZ0189-_/+=.:@!$%&'\"\\ éß漢")
+	for i := range 300 {
+		value := []rune("tok" + fmt.Sprint(i) + "xyz")
+		for range random.IntN(30) {
+			value = append(value, alphabet[random.IntN(len(alphabet))])
+		}
+		values[fmt.Sprint("key", i)] = string(value) + "end"
+	}
+	text, _ := json.Marshal(values)
+	s, dir := find(t, map[string]string{".gitignore": "keys.json", "keys.json": string(text)})
+	var decoys map[string]string
+	if err := json.Unmarshal(s.Decoys()[filepath.Join(dir, "keys.json")], &decoys); err != nil || len(decoys) != len(values) {
+		t.Fatalf("the decoy has %d keys: %v", len(decoys), err)
+	}
+	for key, value := range values {
+		decoy := decoys[key]
+		if strings.Contains(decoy, "tok") || !s.HasDecoy(decoy[:7]) || strings.Contains(s.Mask("got "+decoy), decoy[:7]) {
+			t.Errorf("%q became %q, which is masked as %q", value, decoy, s.Mask(decoy))
+		}
+	}
+	if plain := "ValueError: limit 100000 is too large"; s.HasDecoy(plain) || s.Mask(plain) != plain {
+		t.Errorf("%q is taken for a decoy", plain)
+	}
+}
+
+func FuzzDecoys(f *testing.F) {
+	names := []string{".env", "a.json", "a.xml", "a.txt", "a.py", "a.ts", "a.go"}
+	for i := range names {
+		f.Add(uint8(i), "package p\nconst key = \"hunter2\"\nKEY='a\\\n")
+	}
+	f.Fuzz(func(t *testing.T, kind uint8, text string) {
+		name := names[int(kind)%len(names)]
+		values, err := valuesIn(t.Context(), name, text)
+		if err != nil {
+			return
+		}
+		if same := (file{name, text, values}).rewritten(func(value string) string { return value }); same != text {
+			t.Errorf("the values overlap: %q", same)
+		}
+	})
+}

@@ -1,0 +1,99 @@
+package secrets
+
+import (
+	"context"
+	"path/filepath"
+	"regexp"
+	"strings"
+
+	"assay/internal/project"
+	"assay/internal/syntax"
+)
+
+// span is the place of one value in a file's text.
+type span struct{ start, end int }
+
+// In each of these the first group that matches is a value. The rest is the file's structure.
+var (
+	jsonValue = regexp.MustCompile(`"(?:[^"\\\n]|\\.)*"\s*:|"((?:[^"\\\n]|\\.)*)"|(\d+)`)
+	xmlValue  = regexp.MustCompile(`<\?.*?\?>|xmlns\S*|="([^"\n]*)"|>([^<>]+)`)
+	// A line of settings is a section's head, or a value with or without a key.
+	settingValue = regexp.MustCompile(`(?m)^\x{FEFF}?[ \t]*(?:\[[\w .:"\[\]-]+\][ \t\r]*$|` +
+		`(?:export +|- +)?(?:["']?[\w.-]{1,40}["']?[ \t]*(?:=|:(?:[ \t]|\r?$)))?[ \t]*(.*))`)
+	// In a file of no known form, only a name in capitals is taken for a key.
+	plainValue = regexp.MustCompile(`(?m)^-----.*|^(?:export +)?[A-Z]+(?:_[A-Z\d]+)*=([^=\n].*)|([^,\n]+)`)
+
+	settingsFile = regexp.MustCompile(`^\.env|^\.\w*(?:env|rc)$|\.(?:env|vars|ini|cfg|conf|toml|ya?ml|properties|tfvars)(?:\.\w+)?$`)
+	// builtCode matches a compiler's output, whose literals are those of the tracked source.
+	builtCode = regexp.MustCompile(`sourceMappingURL=|__esModule`)
+	// symbolic matches a literal that names a variable, an encoding or a mode of opening.
+	symbolic = regexp.MustCompile(`^(?:[A-Z]+(?:_[A-Z]+)+|(?i:utf-?8)|[rwa]b?)$`)
+)
+
+// valuesIn finds the values in a file, in order, and leaves out its keys and syntax.
+func valuesIn(ctx context.Context, path, text string) ([]span, error) {
+	switch name := filepath.Base(path); {
+	case project.LanguageOf(path) != "":
+		return literalsIn(ctx, path, text)
+	case strings.HasPrefix(strings.TrimLeft(text, "\uFEFF \t\r\n"), "{"), strings.Contains(name, ".json"):
+		return matches(jsonValue, text), nil
+	case strings.HasSuffix(name, ".xml"):
+		return matches(xmlValue, text), nil
+	case settingsFile.MatchString(name):
+		return matches(settingValue, text), nil
+	}
+	return matches(plainValue, text), nil
+}
+
+func matches(pattern *regexp.Regexp, text string) (spans []span) {
+	for _, groups := range pattern.FindAllStringSubmatchIndex(text, -1) {
+		for i := 2; i < len(groups); i += 2 {
+			if groups[i] >= 0 {
+				spans = append(spans, trimmed(text, span{groups[i], groups[i+1]}))
+			}
+		}
+	}
+	return spans
+}
+
+// trimmed leaves out the quotes and the space around a value.
+func trimmed(text string, s span) span {
+	const wrapping = " \t\r\n\"'`"
+	s.start = s.end - len(strings.TrimLeft(text[s.start:s.end], wrapping))
+	s.end = s.start + len(strings.TrimRight(text[s.start:s.end], wrapping))
+	return s
+}
+
+// literalsIn finds the strings of a source file that are data, and not names that the code needs.
+func literalsIn(ctx context.Context, path, text string) (spans []span, err error) {
+	if project.IsGenerated(path, []byte(text)) || builtCode.MatchString(text) {
+		return nil, nil
+	}
+	if project.LanguageOf(path) == project.Go {
+		return goLiterals(text), nil
+	}
+	root, err := syntax.Parse(ctx, path, []byte(text))
+	if err != nil {
+		return nil, err
+	}
+	root.Walk(func(n *syntax.Node) bool {
+		if n.Is("string_content", "string_fragment") && !symbolic.MatchString(n.Text()) {
+			spans = append(spans, trimmed(text, span{n.Start, n.End}))
+		}
+		return !n.Is("string_content") && !isName(n)
+	})
+	return spans, nil
+}
+
+// isName reports whether a node is a string that names a module, a key or a type.
+func isName(n *syntax.Node) bool {
+	if !n.Is("string") {
+		return false
+	}
+	switch n.Role {
+	case "source", "key", "index", "subscript":
+		return true
+	}
+	callee := n.Parent.Parent.Field("function").Text()
+	return n.Parent.Is("expression_statement", "literal_type") || callee == "require" || callee == "import"
+}
