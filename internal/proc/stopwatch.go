@@ -84,7 +84,9 @@ func (s Starter) Within(limit time.Duration) Starter {
 func (p *Process) stopAfter(limit time.Duration) {
 	watch, ticker := p.Stopwatch(), time.NewTicker(watchEvery)
 	defer ticker.Stop()
-	for watch.Elapsed() <= limit {
+	// A program on many cores uses up processor time faster than the clock runs.
+	earliest := time.Now().Add(limit)
+	for watch.Elapsed() <= limit || time.Now().Before(earliest) {
 		select {
 		case <-p.done:
 			return
