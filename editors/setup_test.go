@@ -17,7 +17,7 @@ import (
 const (
 	releaseVersion = "1.2.3"
 	// patience bounds one wait. It is only reached when something is broken.
-	patience = 2 * time.Minute
+	patience = 5 * time.Minute
 )
 
 // shelf outlives single tests, which share one release.

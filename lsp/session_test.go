@@ -30,7 +30,7 @@ type session struct {
 func connect(t *testing.T, dir string) *session {
 	t.Helper()
 	// The limit only turns a hang into a failure.
-	ctx, cancel := context.WithTimeout(context.Background(), 3*time.Minute)
+	ctx, cancel := context.WithTimeout(context.Background(), 15*time.Minute)
 	serverIn, editorOut := io.Pipe()
 	editorIn, serverOut := io.Pipe()
 	s := &session{fakeeditor.New(editorIn, editorOut), t, ctx, dir, func() { editorOut.Close() }, make(chan error, 1)}

@@ -73,7 +73,7 @@ func TestLoop(t *testing.T) {
 			r.loop(RunRequest{Worker: `echo '{"cost_usd": 0.1}'`, Judge: sayNo, MaxCostUSD: 0.3}, "MAX_COST MAX_COST 2 1")
 		},
 		"the time limit": func(r *repo) {
-			result := r.loop(RunRequest{Worker: "sleep 600", Judge: sayNo, MaxIters: 1, TimeoutPerIter: 100 * time.Millisecond}, "MAX_ITERS MAX_ITERS 1 1")
+			result := r.loop(RunRequest{Worker: "sleep 600", Judge: sayNo, MaxIters: 1, TimeoutPerIter: time.Second}, "MAX_ITERS MAX_ITERS 1 1")
 			if !strings.Contains(result.Notes[0], "stopped at the limit") {
 				r.t.Error(result.Notes)
 			}

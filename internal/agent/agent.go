@@ -66,8 +66,6 @@ const (
 	maxStderr = 1000
 )
 
-var errTimeout = errors.New("time limit")
-
 func (a Agent) String() string {
 	if a.Preset != "" {
 		return a.Preset
@@ -117,20 +115,19 @@ func (a Agent) Run(ctx context.Context, call Call) (Reply, error) {
 	if call.ReadOnly && a.Preset != "" {
 		call.Dir = scratch
 	}
+	start := proc.Starter(proc.Start)
 	if call.Timeout > 0 {
-		var cancel context.CancelFunc
-		ctx, cancel = context.WithTimeoutCause(ctx, call.Timeout, errTimeout)
-		defer cancel()
+		start = start.Within(call.Timeout)
 	}
 	stdout, stderr := proc.NewTail(maxReply), proc.NewTail(maxStderr)
-	code, err := proc.Run(ctx, proc.Cmd{
+	code, err := start.Run(ctx, proc.Cmd{
 		Argv: argv, Dir: call.Dir, Env: slices.Concat(os.Environ(), []string{"PWD=" + call.Dir}, call.Env),
 		Stdin: strings.NewReader(call.Prompt), Stdout: stdout, Stderr: stderr,
 	})
 	reply := read(stdout.String())
 	reply.ExitCode = code
 	switch {
-	case errors.Is(err, errTimeout):
+	case errors.Is(err, proc.ErrTime):
 		reply.TimedOut, reply.Failure, err = true, fmt.Sprintf("it was stopped at the limit of %s", call.Timeout), nil
 	case err != nil:
 		reply.Failure = err.Error()

@@ -54,7 +54,7 @@ func startFamily(ctx context.Context, t *testing.T, c proc.Cmd) (p *proc.Process
 		t.Fatal(err)
 	}
 	_ = held.Close()
-	_ = witness.SetReadDeadline(time.Now().Add(time.Minute))
+	_ = witness.SetReadDeadline(time.Now().Add(4 * time.Minute))
 	if _, err := bufio.NewReader(witness).ReadString('\n'); err != nil {
 		t.Fatal(err)
 	}

@@ -12,6 +12,8 @@ import (
 	"time"
 
 	"golang.org/x/mod/semver"
+
+	"assay/internal/proc"
 )
 
 // MissingError says that something the project needs is not installed.
@@ -136,15 +138,13 @@ func (p *Project) ask(argv ...string) string {
 	if answer, ok := answers.Load(key); ok {
 		return answer.(string)
 	}
-	ctx, cancel := context.WithTimeout(context.Background(), 20*time.Second)
-	defer cancel()
-	cmd := exec.CommandContext(ctx, argv[0], argv[1:]...)
-	cmd.Dir, cmd.WaitDelay = p.Root, time.Second
-	out, err := cmd.Output()
-	if err != nil {
+	const limit = 20 * time.Second
+	var out strings.Builder
+	code, _ := proc.Starter(proc.Start).Within(limit).Run(context.Background(), proc.Cmd{Argv: argv, Dir: p.Root, Stdout: &out})
+	if code != 0 {
 		return ""
 	}
-	answer := strings.TrimSpace(string(out))
+	answer := strings.TrimSpace(out.String())
 	answers.Store(key, answer)
 	return answer
 }

@@ -14,6 +14,7 @@ import (
 	"runtime"
 	"slices"
 	"strings"
+	"time"
 
 	"assay/internal/mirror"
 	"assay/internal/proc"
@@ -44,6 +45,8 @@ type Request struct {
 	// temporary one is used and removed, which rules out Coverage.
 	Scratch  string
 	Coverage bool
+	// Limit, if set, bounds each program that runs tests, as proc.Starter.Within does.
+	Limit time.Duration
 	// BypassSetUp lets pytest go on without a shared fixture that fails or stalls.
 	BypassSetUp bool
 	// Race turns on Go's race detector.
@@ -133,6 +136,9 @@ func (r *run) prepare(ctx context.Context) error {
 	r.start = r.Start
 	if r.start == nil {
 		r.start = r.shield(ctx).Start
+	}
+	if r.Limit > 0 {
+		r.start = r.start.Within(r.Limit)
 	}
 	return err
 }

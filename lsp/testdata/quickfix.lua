@@ -4,7 +4,7 @@
 local assay, file, symbol = arg[1], arg[2], arg[3]
 
 local function await(what, condition)
-  assert(vim.wait(60000, condition, 10), "gave up waiting for " .. what)
+  assert(vim.wait(300000, condition, 10), "gave up waiting for " .. what)
 end
 
 local messages = {}

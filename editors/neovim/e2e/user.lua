@@ -2,7 +2,7 @@
 local M = { messages = {} }
 
 --- Bounds one wait. It is only reached when something is broken.
-local patience = tonumber(vim.env.E2E_PATIENCE_MS) or 120000
+local patience = tonumber(vim.env.E2E_PATIENCE_MS) or 300000
 
 vim.notify = function(text)
   table.insert(M.messages, text)

@@ -7,7 +7,7 @@ import { setTimeout as sleep } from "node:timers/promises";
 import { chromium, type Locator, type Page } from "playwright-core";
 
 /** Bounds one wait. It is only reached when something is broken. */
-const patience = Number(process.env.E2E_PATIENCE_MS ?? 120_000);
+const patience = Number(process.env.E2E_PATIENCE_MS ?? 300_000);
 
 function given(name: string): string {
   return process.env[name] ?? assert.fail(`${name} is not set: run this with "go test ./editors"`);
@@ -15,9 +15,12 @@ function given(name: string): string {
 
 export const folder = given("E2E_FOLDER");
 
-export async function until(what: string, holds: () => boolean | Promise<boolean>): Promise<void> {
-  for (const deadline = Date.now() + patience; !(await holds()); await sleep(100)) {
+/** An attempt that waits for something should wait longer each time, or a slow machine would never get there. */
+export async function until(what: string, holds: (attempt: number) => boolean | Promise<boolean>): Promise<void> {
+  const deadline = Date.now() + patience;
+  for (let attempt = 1; !(await holds(attempt)); attempt++) {
     assert.ok(Date.now() < deadline, `waited in vain until ${what}`);
+    await sleep(100);
   }
 }
 
@@ -52,14 +55,14 @@ export class Workbench {
   /** Types into Quick Open until the row is offered: files and commands arrive while VS Code starts. */
   private async quickOpen(query: string, row: string): Promise<void> {
     const input = this.page.locator(".quick-input-box input");
-    await until(`"${row}" is offered`, async () => {
+    await until(`"${row}" is offered`, async (attempt) => {
       await this.page.keyboard.press("Escape");
       await this.page.keyboard.press("F1");
-      if (!(await appears(input, 3000))) {
+      if (!(await appears(input, 3000 * attempt))) {
         return false;
       }
       await input.fill(query);
-      return appears(this.row(row), 5000);
+      return appears(this.row(row), 5000 * attempt);
     });
     await this.row(row).click();
   }
@@ -80,10 +83,10 @@ export class Workbench {
   /** Opens the light bulb's menu at the cursor, and returns the action with a title. */
   async offered(title: string): Promise<Locator> {
     const action = this.page.locator(".action-widget .monaco-list-row", { hasText: title });
-    await until(`"${title}" is offered`, async () => {
+    await until(`"${title}" is offered`, async (attempt) => {
       await this.page.keyboard.press("Escape");
       await this.page.keyboard.press("ControlOrMeta+.");
-      return appears(action, 10_000);
+      return appears(action, 10_000 * attempt);
     });
     return action;
   }

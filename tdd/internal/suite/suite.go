@@ -17,6 +17,7 @@ import (
 	"assay/internal/config"
 	"assay/internal/coverage"
 	"assay/internal/mirror"
+	"assay/internal/proc"
 	"assay/internal/project"
 	"assay/internal/runner"
 	"assay/tdd/internal/change"
@@ -159,16 +160,18 @@ func (r *Runner) asAtBase(p *change.Project, m *mirror.Mirror) (*project.Project
 	return &old, old.Resolve()
 }
 
-var errLimit = errors.New("time limit")
+// backstop is how many times its limit a run may take on the clock. The limit
+// itself leaves out the wait for a core, and the building of Go tests.
+const backstop = 20
 
 func (r *Runner) run(ctx context.Context, request runner.Request, limit time.Duration) (*Run, error) {
-	limited, cancel := context.WithTimeoutCause(ctx, limit, errLimit)
+	limited, cancel := context.WithTimeoutCause(ctx, backstop*limit, proc.ErrTime)
 	defer cancel()
-	request.Scratch = filepath.Join(r.scratch, "out")
+	request.Scratch, request.Limit = filepath.Join(r.scratch, "out"), limit
 	started := time.Now()
 	report, err := runner.Run(limited, request)
 	run := &Run{Report: *report, Elapsed: time.Since(started)}
-	if errors.Is(err, errLimit) {
+	if errors.Is(err, proc.ErrTime) {
 		run.TimedOut = true
 		run.LoadErrors = append(run.LoadErrors, runner.LoadError{Message: fmt.Sprintf(
 			"the suite was stopped after %s; if it does not hang, raise gate.timeout in %s or pass --timeout", limit.Round(time.Millisecond), config.FileName)})
