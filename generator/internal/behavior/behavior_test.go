@@ -1,6 +1,7 @@
 package behavior
 
 import (
+	"errors"
 	"fmt"
 	"os"
 	"path/filepath"
@@ -12,6 +13,7 @@ import (
 	"pgregory.net/rapid"
 
 	"assay/internal/behave"
+	"assay/internal/fault"
 	"assay/internal/testkit"
 )
 
@@ -136,7 +138,10 @@ func describe(t *testing.T, name string, text []byte) (found []*Capability, docu
 		}
 		return text, nil
 	})
-	found, _ = finder.Find(filepath.Dir(path), path, true)
+	found, err := finder.Find(filepath.Dir(path), path, true)
+	if bug, ok := errors.AsType[*fault.Error](err); ok {
+		t.Errorf("%v\n%s", bug, bug.Stack)
+	}
 	if file, err := finder.program.Open(path); err == nil {
 		for _, d := range file.Decls[:min(len(file.Decls), 5)] {
 			if c := finder.Declared(path, d.Symbol()); c != nil {

@@ -12,6 +12,7 @@ import (
 	"strings"
 
 	"assay/generator/internal/behavior/sketch"
+	"assay/internal/fault"
 	"assay/internal/project"
 )
 
@@ -74,7 +75,8 @@ var clue = regexp.MustCompile(`(?i)prompt|tool|input_?schema|instruction|mental.
 
 // Find returns the tools, prompts and mental models of a source or text file
 // under root. With anything set, any text file counts as a prompt.
-func (f Finder) Find(root, path string, anything bool) ([]*Capability, error) {
+func (f Finder) Find(root, path string, anything bool) (_ []*Capability, err error) {
+	defer fault.Catch(&err)
 	if project.LanguageOf(path) == "" && !IsDocument(path) {
 		return nil, nil
 	}

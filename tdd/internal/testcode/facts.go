@@ -175,7 +175,15 @@ func (w *walk) claim(condition *node, wanted bool) {
 	}
 }
 
+// charge counts the work that went into facts as steps.
+func (w *walk) charge(facts ...Fact) {
+	for _, fact := range facts {
+		w.steps += (len(fact.Subject.Atoms) + len(fact.Expected.Atoms)) / atomsPerStep
+	}
+}
+
 func (w *walk) record(fact Fact) {
+	w.charge(fact)
 	fact.Line, fact.InTable = w.site, w.tables > 0
 	if w.written != nil && w.written.line == w.site && !fact.InTable {
 		fact.Written = w.written.brief()
@@ -192,7 +200,9 @@ func (w *walk) decide(condition *node) (holds, known bool) {
 		return holds, true
 	}
 	for _, outcome := range []bool{true, false} {
-		if facts := factsOf(condition, outcome); len(facts) == 1 {
+		facts := factsOf(condition, outcome)
+		w.charge(facts...)
+		if len(facts) == 1 {
 			same := func(f Fact) bool {
 				return f.Guard == "" && f.Relation == facts[0].Relation &&
 					slices.Equal(f.Subject.Atoms, facts[0].Subject.Atoms) && slices.Equal(f.Expected.Atoms, facts[0].Expected.Atoms)
@@ -268,8 +278,14 @@ func relate(subject *node, relation string, wanted bool, expected ...*node) []Fa
 
 func (w *walk) callsMade() []Fact {
 	var facts []Fact
+	w.steps = 0
 	for _, effect := range w.effects {
-		facts = append(facts, Fact{Line: effect.line, Relation: Runs, Subject: termOf(effect)})
+		if w.steps > maxSteps {
+			break
+		}
+		fact := Fact{Line: effect.line, Relation: Runs, Subject: termOf(effect)}
+		w.charge(fact)
+		facts = append(facts, fact)
 	}
 	return facts
 }

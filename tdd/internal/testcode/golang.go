@@ -110,7 +110,8 @@ func (g *goFile) statement(n ast.Node) *node {
 		}
 		return newNode(assign, "", target, value)
 	case *ast.IncDecStmt:
-		return newNode(assign, "", g.lower(n.X), newNode(operation, "after", g.lower(n.X), anything))
+		target := g.lower(n.X)
+		return newNode(assign, "", target, newNode(operation, "after", target, anything))
 	case *ast.IfStmt:
 		return newNode(block, "scoped", g.lower(n.Init), newNode(branch, "", g.lower(n.Cond), g.lower(n.Body), g.lower(n.Else)))
 	case *ast.SwitchStmt:
@@ -141,13 +142,14 @@ func (g *goFile) cases(n *ast.SwitchStmt) *node {
 			tested = append(tested, clause)
 		}
 	}
+	tag := g.lower(n.Tag)
 	for _, clause := range slices.Backward(tested) {
-		condition := no
-		for _, value := range lowerEach(g, clause.List) {
+		condition, values := no, lowerEach(g, clause.List)
+		for _, value := range values {
 			if n.Tag != nil {
-				value = newNode(operation, "==", g.lower(n.Tag), value)
+				value = newNode(operation, "==", tag, value)
 			}
-			condition = &node{kind: operation, text: "or", kids: []*node{condition, value}, source: g.lower(clause.List[0]).source}
+			condition = &node{kind: operation, text: "or", kids: []*node{condition, value}, source: values[0].source}
 		}
 		chain = newNode(branch, "", condition, newNode(block, "scoped", lowerEach(g, clause.Body)...), chain)
 	}

@@ -184,7 +184,9 @@ func (s *suite) examine(d declaration) *Test {
 		}
 		test.Facts, test.Digest = append(test.Facts, w.facts...), test.Digest*31+w.digest
 		maps.Copy(test.Mentions, w.mentions)
-		calls = append(calls, w.callsMade()...)
+		if len(test.Facts) == 0 {
+			calls = append(calls, w.callsMade()...)
+		}
 	}
 	if len(test.Facts) == 0 {
 		test.Facts = calls

@@ -11,6 +11,8 @@ import (
 const (
 	maxSteps = 500_000
 	maxDepth = 12
+	// atomsPerStep prices the spelling out of a term, which may be far longer than its code.
+	atomsPerStep = 8
 	// maxNesting keeps the stack small, however deep the syntax of each helper goes.
 	maxNesting = 2000
 	// maxBulk stops a value that doubles, as in `x = x && x`, from being unfolded.

@@ -32,6 +32,7 @@ type File struct {
 	Decls []Decl
 
 	program *Program
+	names   names
 	imports map[string]origin
 	// stars lists the files whose every name this one can see or passes on.
 	stars func() []string
@@ -73,6 +74,7 @@ func (p *Program) Open(path string) (*File, error) {
 		}
 		f.Root = (&script{File: f, python: language == project.Python}).lower(root)
 	}
+	f.names = newNames(f.Decls, strings.Count(text, "\n")+1)
 	p.files[path] = f
 	return f, nil
 }
@@ -80,12 +82,7 @@ func (p *Program) Open(path string) (*File, error) {
 // lookUp finds what a name means on a line: the nearest local above it within
 // the same function, a name of the file, or an import.
 func (f *File) lookUp(name string, line, hops int) *Expr {
-	var found *Expr
-	for _, d := range f.Decls {
-		if d.Name == name && d.Owner == "" && (!d.Local && found == nil || d.Local && d.Line <= line && f.together(d.Line, line)) {
-			found = d.Value
-		}
-	}
+	found := f.names.value(name, line)
 	if found != nil || hops == 0 {
 		return found
 	}
@@ -108,19 +105,8 @@ func (f *File) lookUp(name string, line, hops int) *Expr {
 	return found
 }
 
-// together reports whether two lines are in the same outermost declaration.
-func (f *File) together(a, b int) bool { return f.At(a).Line == f.At(b).Line }
-
 // At returns the declaration, other than a local one, that is closest around a line.
-func (f *File) At(line int) Decl {
-	var inner Decl
-	for _, d := range f.Decls {
-		if !d.Local && d.Line <= line && line <= d.EndLine && d.Line > inner.Line {
-			inner = d
-		}
-	}
-	return inner
-}
+func (f *File) At(line int) Decl { return f.names.at(line) }
 
 func (f *File) locate(module string) string {
 	if project.LanguageOf(f.Path) == project.Python {
