@@ -18,7 +18,13 @@ type reader struct {
 	cells map[string]*syntax.Node
 	vars  map[string]int
 	steps []plan.Step
+	// resolved counts the expressions that have been looked at.
+	resolved int
 }
+
+// mostResolved bounds a reader's work. A name may stand for an expression that
+// holds that name, as after `x = [x, x]`, and following it would never end.
+const mostResolved = 20_000
 
 func (m *module) newReader(bindings map[string]binding) *reader {
 	return &reader{m: m, bindings: bindings, cells: map[string]*syntax.Node{}, vars: map[string]int{}}
@@ -26,6 +32,10 @@ func (m *module) newReader(bindings map[string]binding) *reader {
 
 // resolve looks through parentheses, awaiting, and names for other expressions.
 func (r *reader) resolve(n *syntax.Node) *syntax.Node {
+	r.resolved++
+	if r.resolved > mostResolved {
+		return nil
+	}
 	for range 16 {
 		switch {
 		case n.Is("parenthesized_expression", "await") && len(n.Parts()) == 1:

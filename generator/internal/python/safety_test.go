@@ -1,8 +1,10 @@
 package python_test
 
 import (
+	"encoding/base64"
 	"maps"
 	"net"
+	"os"
 	"slices"
 	"strings"
 	"sync/atomic"
@@ -81,6 +83,21 @@ func TestTestsLeaveModulesAndTheInterpreterAsTheyFoundThem(t *testing.T) {
 	g.testsAllBut("go_deep")
 	g.skips("go_deep", "the recursion limit")
 	testkit.Write(t, g.dir, check)
+	g.passes()
+}
+
+func TestSecretsStayOutOfTests(t *testing.T) {
+	t.Parallel()
+	dir := testkit.Project(t, "pytest", archive(t, "secrets"))
+	testkit.Commit(t, dir)
+	g := generate(t, dir, "conf.py", "unit")
+	g.testsAllBut("encoded", "by_descriptor", "by_raw_file")
+	g.has(`"conf.TOKEN"`, `"conf.PASSWORD"`, `"Bearer `, "gross(")
+	host, err := os.Hostname()
+	if err != nil {
+		t.Fatal(err)
+	}
+	g.lacks("hush", base64.StdEncoding.EncodeToString([]byte("hush-ini-")), `"`+host+"@", "conf.RATES")
 	g.passes()
 }
 
