@@ -1,6 +1,7 @@
 package golang_test
 
 import (
+	"encoding/hex"
 	"net/http"
 	"net/http/httptest"
 	"os"
@@ -93,5 +94,67 @@ func TestStateIsRestored(t *testing.T) {
 	t.Parallel()
 	dir := module(t, "1.24", archive(t, "state"))
 	mustCover(t, generate(t, dir, "state.go"), map[string]string{"Hide": "registry.hidden", "Option": "flag.Bool"})
+	mustPass(t, dir)
+}
+
+func TestSecretsStayOut(t *testing.T) {
+	t.Parallel()
+	outside := testkit.Dir(t, map[string]string{"key": "outside-6666-qwerty"})
+	dir := testkit.Dir(t, placed(t, "secrets", outside))
+	if output, err := exec.Command("git", "init", "-q", dir).CombinedOutput(); err != nil {
+		t.Fatalf("git init: %v: %s", err, output)
+	}
+	app, far := generate(t, dir, "app/app.go"), generate(t, dir, "far/far.go")
+	mustContain(t, testOf(t, app, "Auth"), "token = ")
+	mustContain(t, testOf(t, far, "Token"), "token = ")
+	said := findings(app) + findings(far) + app.Tests[0].Content + far.Tests[0].Content
+	for _, target := range append(app.Targets, far.Targets...) {
+		if target.Skipped != nil {
+			said += *target.Skipped
+		}
+	}
+	if strings.Contains(said, "qwerty") || strings.Contains(said, hex.EncodeToString([]byte("qwerty"))) {
+		t.Errorf("a secret shows in:\n%s", said)
+	}
+	// A test that passes with other secrets holds nothing that was made from these.
+	for _, path := range []string{filepath.Join(dir, "app/token.txt"), filepath.Join(dir, ".env"), filepath.Join(dir, "app/local.go"), filepath.Join(outside, "key")} {
+		testkit.Write(t, filepath.Dir(path), map[string]string{filepath.Base(path): strings.ReplaceAll(testkit.Read(t, filepath.Dir(path), filepath.Base(path)), "qwerty", "other")})
+	}
+	mustPass(t, dir, "./...")
+}
+
+func TestNothingRots(t *testing.T) {
+	t.Parallel()
+	dir := testkit.Dir(t, archive(t, "rot"))
+	result := generate(t, dir, "rot.go")
+	mustCover(t, result, map[string]string{"Host": "different result", "Copyright": "different result", "Edition": "different result"})
+	mustContain(t, testOf(t, result, "Age"), "synctest.Test(")
+	mustContain(t, testOf(t, result, "Hour"), "time.Local = time.UTC")
+	mustContain(t, testOf(t, result, "Since"), "started = ")
+	mustPass(t, dir)
+}
+
+func TestNoRaces(t *testing.T) {
+	t.Parallel()
+	dir := module(t, "1.25", archive(t, "races"))
+	result := generate(t, dir, "pump.go")
+	mustContain(t, testOf(t, result, "Announce"), "synctest.Wait()")
+	mustContain(t, testOf(t, result, "Plain"), "Plain(")
+	if strings.Contains(result.Tests[0].Content, "Racy(") {
+		t.Errorf("code with a race has tests:\n%s", result.Tests[0].Content)
+	}
+	mustPass(t, dir, "-race")
+}
+
+func TestRecursiveTypes(t *testing.T) {
+	t.Parallel()
+	dir := module(t, "1.24", archive(t, "types"))
+	result := generate(t, dir, "types.go")
+	for _, target := range result.Targets {
+		if target.Skipped != nil && strings.Contains(*target.Skipped, "internal error") {
+			t.Errorf("%s: %s", target.Symbol, *target.Skipped)
+		}
+	}
+	mustContain(t, result.Tests[0].Content, "TestWrap(", "TestNest(", "TestStack(", "TestSize(", "TestBefore(")
 	mustPass(t, dir)
 }

@@ -5,6 +5,7 @@ import (
 	"go/parser"
 	"go/types"
 	"maps"
+	"reflect"
 	"slices"
 	"strconv"
 	"strings"
@@ -84,6 +85,7 @@ func (s *session) unify(want, got ast.Expr, b *binding) bool {
 			b.args[i] = got
 			return true
 		}
+		return s.ownName(got) == want.Name
 	case *ast.SelectorExpr:
 		got, ok := got.(*ast.SelectorExpr)
 		return ok && want.Sel.Name == got.Sel.Name && s.unify(want.X, got.X, b)
@@ -100,14 +102,37 @@ func (s *session) unify(want, got ast.Expr, b *binding) bool {
 		return ok && got.Type != nil && s.unify(want.Type, got.Type, b) && s.unifyAll(want.Elts, got.Elts, b)
 	case *ast.CallExpr:
 		got, ok := got.(*ast.CallExpr)
-		if ok && got.Ellipsis.IsValid() {
-			b.spread = true
+		if !ok {
+			return false
 		}
-		// A call may leave its type arguments to be inferred.
-		name, _, _ := strings.Cut(types.ExprString(want.Fun), "[")
-		return ok && (s.unify(want.Fun, got.Fun, b) || name == s.text(got.Fun)) && s.unifyAll(want.Args, got.Args, b)
+		b.spread = b.spread || got.Ellipsis.IsValid()
+		return (s.unify(want.Fun, got.Fun, b) || s.isInferred(want.Fun, got.Fun, b)) && s.unifyAll(want.Args, got.Args, b)
 	}
-	return types.ExprString(want) == s.text(got)
+	return reflect.TypeOf(want) == reflect.TypeOf(got) && types.ExprString(want) == s.text(got)
+}
+
+// isInferred reports whether a call names a generic function, and leaves its type arguments to be inferred.
+func (s *session) isInferred(want, got ast.Expr, b *binding) bool {
+	switch want := want.(type) {
+	case *ast.IndexExpr:
+		return s.unify(want.X, got, b)
+	case *ast.IndexListExpr:
+		return s.unify(want.X, got, b)
+	}
+	return false
+}
+
+// ownName returns the name that an expression is, inside the package, or "".
+func (s *session) ownName(e ast.Expr) string {
+	switch e := e.(type) {
+	case *ast.Ident:
+		return e.Name
+	case *ast.SelectorExpr:
+		if owner, ok := e.X.(*ast.Ident); ok && owner.Name == s.model.Program.Main.Types.Name() {
+			return e.Sel.Name
+		}
+	}
+	return ""
 }
 
 func (s *session) unifyAll(want, got []ast.Expr, b *binding) bool {

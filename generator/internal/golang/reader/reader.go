@@ -33,7 +33,7 @@ func (r *Reader) isTarget(id string) bool {
 
 func (r *Reader) newSession(f *ast.File) *session {
 	s := &session{
-		Reader: r, imports: map[string]string{"time": "time", "math": "math"},
+		Reader: r, effort: new(int), imports: map[string]string{"time": "time", "math": "math"},
 		names: map[string]ast.Expr{}, fixtures: map[string]ast.Expr{}, rows: map[string]map[string]ast.Expr{}, steps: map[string]int{},
 	}
 	if f == nil {
@@ -153,7 +153,7 @@ func (r *Reader) eachFunction(f *ast.File, prefix string, report func(*session))
 	for _, decl := range f.Decls {
 		if decl, ok := decl.(*ast.FuncDecl); ok && decl.Body != nil && strings.HasPrefix(decl.Name.Name, prefix) {
 			s := base.fork()
-			s.test, s.report = decl.Name.Name, report
+			s.test, s.report, s.effort = decl.Name.Name, report, new(int)
 			for _, field := range decl.Type.Params.List {
 				for _, name := range field.Names {
 					s.steps[name.Name] = -1

@@ -12,6 +12,14 @@ import (
 	"assay/generator/internal/plan"
 )
 
+const (
+	// deepest is far beyond the nesting of any expression that a test would repeat.
+	deepest = 24
+	// mostEffort is enough for a table of thousands of rows. Names that each lead
+	// to several others would otherwise take exponential time.
+	mostEffort = 200_000
+)
+
 // session follows one path through a function: one row of a table, or one subtest.
 type session struct {
 	*Reader
@@ -35,6 +43,8 @@ type session struct {
 	report        func(*session)
 	// depth counts the expressions being read, since a name may lead back to itself.
 	depth int
+	// effort counts the expressions read on all paths through the function.
+	effort *int
 }
 
 // call is a step that calls a target.
@@ -55,8 +65,11 @@ func (s *session) fork() *session {
 // descend reports whether one more expression may be read, and returns the way back.
 func (s *session) descend() (ok bool, ascend func()) {
 	s.depth++
-	return s.depth < 24, func() { s.depth-- }
+	*s.effort++
+	return s.depth < deepest && !s.isSpent(), func() { s.depth-- }
 }
+
+func (s *session) isSpent() bool { return *s.effort > mostEffort }
 
 func (s *session) finish() {
 	for i, c := range s.calls {
@@ -88,6 +101,10 @@ func (s *session) isUsed(step int) bool {
 
 func (s *session) run(list []ast.Stmt) {
 	for _, statement := range list {
+		if s.isSpent() {
+			s.lost = true
+			return
+		}
 		switch statement := statement.(type) {
 		case *ast.AssignStmt:
 			s.assign(statement)

@@ -12,6 +12,10 @@ func (s *session) table(loop *ast.RangeStmt) {
 	}
 	columns := columnsOf(literal.Type)
 	for _, element := range literal.Elts {
+		*s.effort++
+		if s.isSpent() {
+			return
+		}
 		turn := s.fork()
 		if pair, ok := element.(*ast.KeyValueExpr); ok {
 			if key, ok := loop.Key.(*ast.Ident); ok {
