@@ -19,6 +19,10 @@ func (f *fileRun) summarize(verified verify.Verified, kind string) {
 		report.Cases = slices.DeleteFunc(slices.Clone(offered), func(c *search.Case) bool { return !verified.Kept[&c.Case] })
 		if len(offered) > 0 && len(report.Cases) == 0 {
 			report.Obstacle = "tests were found, but " + verified.Rejected[&offered[0].Case] + "; check that the project's own tests run, with `assay doctor`"
+			if kind == Integration && f.listed(report) >= 0 {
+				f.recommendations = append(f.recommendations, fmt.Sprintf(
+					"%s: %s got none here, as %s", f.relative(f.writer.File.Path), report.Target.Symbol, verified.Rejected[&offered[0].Case]))
+			}
 		}
 		all = slices.Concat(all, report.Cases, f.have[report])
 	}
@@ -61,10 +65,15 @@ func (f *fileRun) summarize(verified verify.Verified, kind string) {
 	}
 }
 
+// listed returns the index of a report's target in the job's result, or -1.
+func (f *fileRun) listed(report *search.Report) int {
+	return slices.IndexFunc(f.targets, func(t TargetResult) bool { return t.Symbol == report.Target.Symbol })
+}
+
 // listTarget adds a report to the job's result. A target that an earlier kind of
 // test has listed only gains the new tests.
 func (f *fileRun) listTarget(report *search.Report, tally *search.Tally, kind string) {
-	if i := slices.IndexFunc(f.targets, func(t TargetResult) bool { return t.Symbol == report.Target.Symbol }); i >= 0 && kind == Integration {
+	if i := f.listed(report); i >= 0 && kind == Integration {
 		if f.targets[i].Tests += len(report.Cases); len(report.Cases) > 0 {
 			f.targets[i].Skipped = nil
 		}

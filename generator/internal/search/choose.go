@@ -197,6 +197,10 @@ func (x *explorer) newFailure(e *entry) bool {
 		return !slices.ContainsFunc(x.chosen, func(c *Case) bool { return c.entry.passesOn() })
 	}
 	if thrown != nil && thrown.Cause == plan.Library {
+		if (plan.Value{Fields: e.plan.Mocks}).Has(plan.Path) {
+			// The test has moved one of the project's own paths, and what is wrong there is its own doing.
+			return false
+		}
 		return !x.thrown[e.failure] && library < maxLibraryErrors && (!x.guessed(e) || e.usesPath())
 	}
 	return failing == 0 && !e.offType || thrown != nil && !x.thrown[e.failure]

@@ -62,14 +62,17 @@ func (w *Writer) judge(d draft, report *runner.Report) attempt {
 	return result
 }
 
-// summary returns the start of a message, on one line. A Python traceback ends with its point.
+const summaryStart, summaryEnd = 240, 120
+
+// summary returns a message on one line, without its middle if it is long. A
+// Python traceback ends with its point.
 func summary(message string) string {
 	if before, trace, found := strings.Cut(strings.TrimSpace(message), "Traceback (most recent call last):"); found {
 		message = before + trace[strings.LastIndexByte(trace, '\n')+1:]
 	}
 	chars := []rune(strings.Join(strings.Fields(message), " "))
-	if len(chars) > 300 {
-		return string(chars[:300]) + "..."
+	if len(chars) > summaryStart+summaryEnd {
+		return string(chars[:summaryStart]) + " ... " + string(chars[len(chars)-summaryEnd:])
 	}
 	return string(chars)
 }
