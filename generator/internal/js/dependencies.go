@@ -32,7 +32,7 @@ func (m *module) dependency(id string) *plan.Dependency {
 		d = nil
 	}
 	// Its type may have brought new makers, which running workers must learn.
-	if len(m.catalog.Callables)+len(m.catalog.Refs) > makers && runtime.WriteCatalog(m.scratch("catalog.json"), m.catalog) != nil {
+	if len(m.catalog.Callables)+len(m.catalog.Refs) > makers && runtime.WriteCatalog(m.catalogFile(), m.catalog) != nil {
 		d = nil
 	}
 	m.catalog.Dependencies[id] = d

@@ -1,6 +1,7 @@
 package js
 
 import (
+	"cmp"
 	"encoding/json"
 	"fmt"
 	"maps"
@@ -8,6 +9,7 @@ import (
 	"slices"
 	"strings"
 
+	"assay/generator/internal/fault"
 	"assay/generator/internal/js/catalog"
 	"assay/generator/internal/js/runtime"
 	"assay/generator/internal/js/source"
@@ -25,6 +27,8 @@ type target struct {
 	position int
 	// borrowed marks a function that the file only re-exports.
 	borrowed bool
+	// fault is a failure of assay's own in describing it.
+	fault error
 }
 
 // Describe joins what the worker saw exported to what the source declares.
@@ -42,7 +46,7 @@ func (m *module) Describe(data json.RawMessage) (*plan.Unit, error) {
 	unit.Constants, unit.Loaded = m.constants(m.file, m.file.Root), m.loadedLines(report.Loaded)
 	unit.Examples = m.reader.Examples(m.ctx)
 	unit.Routines = m.routines(report.Loaded)
-	return unit, runtime.WriteCatalog(m.scratch("catalog.json"), m.catalog)
+	return unit, runtime.WriteCatalog(m.catalogFile(), m.catalog)
 }
 
 // body returns the function whose entry probe a worker found, or the zero Decl.
@@ -77,34 +81,15 @@ func (m *module) targets(exports []runtime.Exported) []target {
 	for _, export := range exports {
 		b := m.bindingOf(export.Path)
 		symbol := strings.Join(append([]string{b.Local}, b.Path...), ".")
-		declared := m.program.Export(m.file, b.Export, source.Values)
-		body, held := m.body(export.Entry), source.Held(declared.Node)
-		isOwn := declared.File == m.file || declared.File == nil && body.File == m.file
-		switch {
-		case source.IsClass(held) && (len(b.Path) > 0 || !isOwn):
-		case export.Form == "class":
-			if isOwn {
-				own = append(own, m.classTargets(export, symbol, b, held, body)...)
-			}
-		case isOwn && (body.Node != nil || len(b.Path) == 0 && wrapsFunction(held)):
-			position := body.Node
-			if declared.Node != nil {
-				position = declared.Node
-			}
-			t := target{symbol: symbol, callable: m.types.Function(symbol, b, body), body: body, position: position.Start}
-			if body.Node != nil && body.Node.Start > position.Start && body.Node.End <= position.End {
-				t.position = body.Node.Start
-			}
-			methods := m.types.Built(t.callable)
-			if len(methods) == 0 || decides(body.Node) {
-				own = append(own, t)
-			}
-			for _, method := range methods {
-				built := source.Decl{File: m.file, Node: method.Body}
-				own = append(own, target{symbol: symbol + "." + method.Callable.Name, callable: method.Callable, body: built, position: t.position})
-			}
-		case body.Node != nil && len(b.Path) == 0:
-			borrowed = append(borrowed, target{symbol: symbol, callable: m.types.Function(symbol, b, body), body: body, borrowed: true})
+		var found []target
+		if err := fault.Catch(func() { found = m.targetsOf(export, symbol, b) }); err != nil {
+			callable := &plan.Callable{ID: symbol, Name: symbol, Form: plan.Function, Detail: catalog.Call{Binding: b}}
+			found = []target{{symbol: symbol, callable: callable, fault: err}}
+		}
+		if len(found) > 0 && found[0].borrowed {
+			borrowed = append(borrowed, found...)
+		} else {
+			own = append(own, found...)
 		}
 	}
 	// What a file only passes on is tested there if that is all the file does.
@@ -113,6 +98,42 @@ func (m *module) targets(exports []runtime.Exported) []target {
 	}
 	slices.SortStableFunc(own, func(a, b target) int { return a.position - b.position })
 	return own
+}
+
+// targetsOf describes one export, which may be a class or a factory with several targets.
+func (m *module) targetsOf(export runtime.Exported, symbol string, b catalog.Binding) []target {
+	declared := m.program.Export(m.file, b.Export, source.Values)
+	body, held := m.body(export.Entry), source.Held(declared.Node)
+	isOwn := declared.File == m.file || declared.File == nil && body.File == m.file
+	switch {
+	case source.IsClass(held) && (len(b.Path) > 0 || !isOwn):
+	case export.Form == "class":
+		if isOwn {
+			return m.classTargets(export, symbol, b, held, body)
+		}
+	case isOwn && (body.Node != nil || len(b.Path) == 0 && wrapsFunction(held)):
+		return m.functionTargets(symbol, b, cmp.Or(declared.Node, body.Node), body)
+	case body.Node != nil && len(b.Path) == 0:
+		return []target{{symbol: symbol, callable: m.types.Function(symbol, b, body), body: body, borrowed: true}}
+	}
+	return nil
+}
+
+// functionTargets describes a function, and the methods of the object that it builds.
+func (m *module) functionTargets(symbol string, b catalog.Binding, declaration *syntax.Node, body source.Decl) (targets []target) {
+	t := target{symbol: symbol, callable: m.types.Function(symbol, b, body), body: body, position: declaration.Start}
+	if body.Node != nil && body.Node.Start > declaration.Start && body.Node.End <= declaration.End {
+		t.position = body.Node.Start
+	}
+	methods := m.types.Built(t.callable)
+	if len(methods) == 0 || decides(body.Node) {
+		targets = append(targets, t)
+	}
+	for _, method := range methods {
+		built := source.Decl{File: m.file, Node: method.Body}
+		targets = append(targets, target{symbol: symbol + "." + method.Callable.Name, callable: method.Callable, body: built, position: t.position})
+	}
+	return targets
 }
 
 // decides reports whether a factory has logic of its own, outside what it builds.
@@ -166,8 +187,10 @@ func (m *module) classTargets(export runtime.Exported, symbol string, b catalog.
 func (m *module) addErrorClasses() {
 	for _, file := range append([]*source.File{m.file}, m.foreign...) {
 		for _, name := range slices.Sorted(maps.Keys(file.Values)) {
-			_, known := m.catalog.Refs[name]
-			if export := file.ExportedAs(name); !known && export != "" && source.IsClass(file.Values[name]) {
+			if _, known := m.catalog.Refs[name]; known || !source.IsClass(file.Values[name]) {
+				continue
+			}
+			if export := file.ExportedAs(name); export != "" {
 				m.catalog.Refs[name] = catalog.Ref{Binding: catalog.Binding{File: file.Path, Export: export, Local: name, CommonJS: !file.ESM}}
 			}
 		}
@@ -179,6 +202,8 @@ var hookCall = regexp.MustCompile(`\buse(State|Effect|Ref|Memo|Callback|Context|
 // obstacle says why a target cannot be tested, or returns "".
 func (m *module) obstacle(t target) string {
 	switch c := t.callable; {
+	case t.fault != nil:
+		return t.fault.Error()
 	case hookCall.MatchString(t.body.Node.Text()):
 		return "it calls React hooks, which need a renderer. Move its logic into a plain function"
 	case c.Receiver != nil && len(c.Receiver.Makers) == 0:

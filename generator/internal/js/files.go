@@ -22,11 +22,34 @@ func (m *module) addFiles(config *runtime.Config) error {
 			return err
 		}
 	}
+	m.top = m.src.Project.Workspace
 	repo, err := git.Open(m.ctx, m.src.Project.Root)
 	if err != nil {
 		return m.ctx.Err() // A project needs no repository.
 	}
+	m.top = repo.Root
 	ignored, err := repo.Ignored(m.ctx)
 	config.Ignored = append([]string{}, ignored...)
 	return err
+}
+
+// readImported returns the text of a file for the bundle. One that is in neither
+// the project nor a package may be the user's own, and must not reach a test.
+func (m *module) readImported(path string) ([]byte, error) {
+	relative, err := filepath.Rel(m.top, path)
+	if err != nil || !filepath.IsLocal(relative) && !isInPackage(path) {
+		return nil, fmt.Errorf("%s lies outside the project, so no test may depend on it", filepath.Base(path))
+	}
+	return m.src.Read(path)
+}
+
+// isInPackage reports whether a file belongs to an installed or a linked package.
+func isInPackage(path string) bool {
+	home, _ := os.UserHomeDir() // With none, the search ends at the root.
+	for dir := filepath.Dir(path); dir != home && dir != filepath.Dir(dir); dir = filepath.Dir(dir) {
+		if _, err := os.Stat(filepath.Join(dir, "package.json")); err == nil {
+			return true
+		}
+	}
+	return false
 }

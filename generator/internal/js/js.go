@@ -54,12 +54,23 @@ type module struct {
 	types   *typing.Resolver
 	reader  *calls.Reader
 	printer *printer.Printer
+	// top is the outermost folder whose files are the project's.
+	top string
 	// blank is an empty test file.
 	blank *source.File
 }
 
 // Open prepares a TypeScript or JavaScript file. It is a lang.Open.
 func Open(ctx context.Context, src lang.Source) (lang.Module, error) {
+	m, err := read(ctx, src)
+	if err != nil {
+		return nil, err
+	}
+	return m, m.prepareWorker()
+}
+
+// read parses a file, and those that it imports.
+func read(ctx context.Context, src lang.Source) (*module, error) {
 	resolver := bundle.WithAliases(ctx, src.Project.Root, resolve.New(slices.Collect(maps.Keys(src.Overlay))...).JavaScript)
 	m := &module{ctx: ctx, src: src, program: source.NewProgram(ctx, src.Read, resolver), catalog: catalog.New()}
 	var err error
@@ -80,25 +91,28 @@ func Open(ctx context.Context, src lang.Source) (lang.Module, error) {
 	if src.Integration {
 		m.table.IsReal = func(specifier string) bool { return m.program.Imported(m.file, specifier) != nil }
 	}
-	texts := map[string]string{src.Path: m.table.Own(m.file) + rewrite.Watch(m.file, m.nameOf(m.file))}
-	if err := bundle.CheckSyntax(src.Path, texts[src.Path]); err != nil {
-		return nil, unreadable(m.file)
+	return m, nil
+}
+
+// prepareWorker rewrites and bundles the files, and puts all that a worker needs in scratch space.
+func (m *module) prepareWorker() error {
+	texts := map[string]string{m.src.Path: m.table.Own(m.file) + rewrite.Watch(m.file, m.nameOf(m.file))}
+	if err := bundle.CheckSyntax(m.src.Path, texts[m.src.Path]); err != nil {
+		return unreadable(m.file)
 	}
 	config := m.config()
-	for _, file := range m.foreign {
-		if file.Root.FirstError() == nil {
-			texts[file.Path] = m.table.Foreign(file) + rewrite.Watch(file, m.nameOf(file))
-		}
+	for _, file := range m.rewritten()[1:] {
+		texts[file.Path] = m.table.Foreign(file) + rewrite.Watch(file, m.nameOf(file))
 	}
 	config.Probes, config.Irreplaceable = len(m.table.Probes), m.irreplaceable()
 	if err := m.addFiles(&config); err != nil {
-		return nil, err
+		return err
 	}
-	script, err := m.bundle(texts, resolver)
+	script, err := m.bundle(texts)
 	if err != nil {
-		return nil, err
+		return err
 	}
-	return m, m.writeScratch(config, script)
+	return m.writeScratch(config, script)
 }
 
 // imports lists the project files that the file imports or re-exports, breadth first.
@@ -128,14 +142,14 @@ func (m *module) imports() []*source.File {
 	return files[1:]
 }
 
-func (m *module) bundle(texts map[string]string, resolver source.Resolver) (string, error) {
+func (m *module) bundle(texts map[string]string) (string, error) {
 	options := bundle.Options{
-		Modules: []bundle.Module{{Path: m.file.Path, ESM: m.file.ESM}}, Root: m.src.Project.Root, Resolve: resolver, Bun: m.isBun(),
+		Modules: []bundle.Module{{Path: m.file.Path, ESM: m.file.ESM}}, Root: m.src.Project.Root, Resolve: m.reader.Resolve, Bun: m.isBun(),
 		Read: func(path string) ([]byte, error) {
 			if text, ok := texts[path]; ok {
 				return []byte(text), nil
 			}
-			return m.src.Read(path)
+			return m.readImported(path)
 		},
 	}
 	// A plan may build a class, or name an enum member, from a file that is imported only for its types.
@@ -158,12 +172,14 @@ func (m *module) bundle(texts map[string]string, resolver source.Resolver) (stri
 
 func (m *module) scratch(name string) string { return filepath.Join(m.src.Scratch, name) }
 
+func (m *module) catalogFile() string { return filepath.Join(m.src.Shared, "catalog.json") }
+
 // config must be called before any foreign file is rewritten.
 func (m *module) config() runtime.Config {
 	config := runtime.Config{
 		File: m.file.Path, Root: m.src.Project.Root, Workspace: m.src.Project.Workspace,
 		OwnName: m.nameOf(m.file), ReloadsAll: m.printer.ReloadsAll(),
-		Bundle: m.scratch("bundle.cjs"), Catalog: m.scratch("catalog.json"),
+		Bundle: m.scratch("bundle.cjs"), Catalog: m.catalogFile(),
 		Lines: []int{}, Mutants: len(m.table.Mutants), Strict: !m.printer.UsesExpect(),
 		Hidden: typing.Hidden(append([]*source.File{m.file}, m.foreign...)...),
 	}

@@ -14,13 +14,15 @@ import (
 // joins the scope of the function around it, unless it is a target's body, or
 // that function is a private factory which ran as the file loaded.
 func (m *module) addScopes(unit *plan.Unit, targets []target, loaded []int) {
-	bodies := map[*syntax.Node]int{}
+	bodies, isTarget := map[*syntax.Node]int{}, map[*syntax.Node]bool{}
 	for _, t := range targets {
-		bodies[t.body.Node] = -1
+		bodies[t.body.Node], isTarget[t.body.Node] = -1, true
 	}
-	isFactory := func(f rewrite.Function) bool {
-		return slices.Contains(loaded, f.Entry) && !slices.ContainsFunc(targets, func(t target) bool { return t.body.Node == f.Node })
+	ran := map[int]bool{}
+	for _, probe := range loaded {
+		ran[probe] = true
 	}
+	isFactory := func(f rewrite.Function) bool { return ran[f.Entry] && !isTarget[f.Node] }
 	scopeOf := make([]int, len(m.table.Functions))
 	for i, function := range m.table.Functions {
 		_, isBody := bodies[function.Node]

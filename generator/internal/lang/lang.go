@@ -34,6 +34,9 @@ type Source struct {
 	// Scratch is an empty folder for the language's own files, which workers
 	// can read. The engine removes it.
 	Scratch string
+	// Shared is a second such folder, which every opening of the file has in common.
+	// Only the first is described, so what all workers must learn later goes here.
+	Shared string
 	// Tool runs a program of the project, such as its formatter, confined. It
 	// gives the program stdin and returns what it printed.
 	Tool func(ctx context.Context, dir string, argv []string, stdin []byte) ([]byte, error)

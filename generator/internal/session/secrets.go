@@ -34,6 +34,9 @@ func (s *Session) openWith(open lang.Open, src lang.Source, decoys map[string][]
 	if src.Scratch, err = s.folder(folder); err != nil {
 		return nil, err
 	}
+	if src.Shared, err = s.folder("shared"); err != nil {
+		return nil, err
+	}
 	if crash := fault.Catch(func() { module, err = open(s.life, src) }); crash != nil {
 		return nil, crash
 	}

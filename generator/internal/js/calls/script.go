@@ -17,6 +17,35 @@ type Reader struct {
 	Catalog *catalog.Catalog
 	Source  *source.File
 	Resolve source.Resolver
+
+	// byName holds the IDs of the callables by the last name in each way of spelling
+	// them, and indexed is the size of the catalog when it was made.
+	byName  map[string][]string
+	indexed int
+}
+
+// candidates returns, in order, the IDs of the callables whose spelling may end in one of some names.
+func (r *Reader) candidates(names ...string) []string {
+	if r.indexed != len(r.Catalog.Callables) {
+		r.byName, r.indexed = map[string][]string{}, len(r.Catalog.Callables)
+		for id, c := range r.Catalog.Callables {
+			b := catalog.CallOf(c).Binding
+			names := []string{b.Export, b.Local}
+			if len(b.Path) > 0 {
+				names = b.Path[len(b.Path)-1:]
+			}
+			for _, name := range names {
+				r.byName[name] = append(r.byName[name], id)
+			}
+		}
+	}
+	// A module that is itself a function goes by any name.
+	ids := slices.Clone(r.byName[source.Whole])
+	for _, name := range names {
+		ids = append(ids, r.byName[name]...)
+	}
+	slices.Sort(ids)
+	return slices.Compact(ids)
 }
 
 // script turns statements into the steps of a plan.
@@ -27,7 +56,8 @@ type script struct {
 	// names holds the expressions that variables stand for, and results the steps.
 	names   map[string]*syntax.Node
 	results map[string]int
-	depth   int
+	// depth and followed count the names behind the value in hand: those that are open, and all.
+	depth, followed int
 }
 
 func (r *Reader) newScript(file *source.File, row map[string]*syntax.Node) *script {
@@ -44,13 +74,16 @@ func (s *script) plan() plan.Plan {
 func (s *script) function(n *syntax.Node, form plan.Form) *plan.Callable {
 	path := strings.Split(n.Text(), ".")
 	imported, isImported := s.file.Imports[path[0]]
-	target, _ := s.Resolve(s.file.Path, imported.Specifier)
+	candidates, target := s.candidates(path[len(path)-1], imported.Name), ""
+	if isImported && len(candidates) > 0 {
+		target, _ = s.Resolve(s.file.Path, imported.Specifier)
+	}
 	if isImported && imported.Name == source.Whole {
 		path = path[1:]
 	} else if isImported {
 		path[0] = imported.Name
 	}
-	for _, id := range slices.Sorted(maps.Keys(s.Catalog.Callables)) {
+	for _, id := range candidates {
 		c := s.Catalog.Callables[id]
 		b := catalog.CallOf(c).Binding
 		exported, local := append([]string{b.Export}, b.Path...), append([]string{b.Local}, b.Path...)
@@ -144,14 +177,19 @@ func (s *script) reader() source.Reader { return source.Reader{Other: s.named} }
 
 // named gives the value of a variable, an enum member, a fixture or a constructor call.
 func (s *script) named(n *syntax.Node) (plan.Value, bool) {
-	const maxDepth = 20
+	// Each constant may name the one before it many times, so depth alone is no bound.
+	const maxDepth, maxNames = 20, 1000
+	if s.depth == 0 {
+		s.followed = 0
+	}
 	s.depth++
+	s.followed++
 	defer func() { s.depth-- }()
 	name := n.Text()
 	index, isResult := s.results[name]
 	fixture := source.Held(s.file.Values[n.Field("function").Text()])
 	switch {
-	case s.depth > maxDepth:
+	case s.depth > maxDepth || s.followed > maxNames:
 	case isResult:
 		return plan.Value{Kind: plan.Var, Text: strconv.Itoa(index)}, true
 	case s.names[name] != nil:

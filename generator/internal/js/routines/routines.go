@@ -10,6 +10,7 @@ import (
 	"maps"
 	"slices"
 
+	"assay/generator/internal/fault"
 	"assay/generator/internal/js/rewrite"
 	"assay/generator/internal/js/source"
 	"assay/generator/internal/plan"
@@ -92,10 +93,20 @@ func List(p Project) []plan.Routine {
 	}
 	for i := 0; i < len(a.keys); i++ {
 		if a.keys[i].Node != nil {
-			(&scanner{analysis: a, key: a.keys[i], index: i}).scan()
+			a.scan(i)
 		}
 	}
 	return pruned(a.routines)
+}
+
+// scan finds a routine's facts. One that assay fails to read may do anything, which costs only the plans that reach it.
+func (a *analysis) scan(index int) {
+	err := fault.Catch((&scanner{analysis: a, key: a.keys[index], index: index}).scan)
+	if err != nil {
+		routine := &a.routines[index]
+		routine.Reads = append(routine.Reads, plan.Read{Name: "code that assay could not read"})
+		routine.Acts = append(routine.Acts, plan.Act{Effect: plan.Effect{Kind: "write", Via: err.Error()}})
+	}
 }
 
 // routine returns the index of a routine, which is scanned in its turn.

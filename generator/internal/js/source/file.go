@@ -31,6 +31,9 @@ type File struct {
 	Exports map[string]Export
 	// Stars are the specifiers of `export * from`.
 	Stars []string
+
+	// calls holds the calls to each plain name, once CallsTo has been asked.
+	calls map[string][]*syntax.Node
 }
 
 // Import is a name that an import statement or a require call binds.
@@ -91,6 +94,24 @@ func (f *File) ExportedAs(local string) string {
 		}
 	}
 	return best
+}
+
+// CallsTo lists the file's calls to a name, or to a method of that name on this.
+func (f *File) CallsTo(name string) []*syntax.Node {
+	if f.calls == nil {
+		f.calls = map[string][]*syntax.Node{}
+		f.Root.Walk(func(n *syntax.Node) bool {
+			callee := n.Field("function")
+			if callee.Field("object").Is("this") {
+				callee = callee.Field("property")
+			}
+			if n.Is("call_expression") && callee.Is("identifier", "property_identifier", "private_property_identifier") {
+				f.calls[callee.Text()] = append(f.calls[callee.Text()], n)
+			}
+			return true
+		})
+	}
+	return f.calls[name]
 }
 
 // ExportedNames returns the set of local names that are exported.

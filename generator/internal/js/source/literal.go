@@ -246,15 +246,26 @@ func unescape(sequence string) string {
 	return strings.Trim(sequence[1:], "\r\n")
 }
 
-// Constants reads expressions in which top-level constants may be named.
-func (p *Program) Constants(file *File) Reader { return p.constants(file, 0) }
+// maxNames bounds the names that are followed for one value. Each constant may
+// name the one before it many times, so their depth alone is no bound.
+const maxNames = 1000
 
-func (p *Program) constants(file *File, hops int) Reader {
+// Constants reads expressions in which top-level constants may be named.
+func (p *Program) Constants(file *File) Reader { return p.constants(file, 0, new(int)) }
+
+func (p *Program) constants(file *File, hops int, names *int) Reader {
 	return Reader{Other: func(n *syntax.Node) (plan.Value, bool) {
-		if !n.Is("identifier", "shorthand_property_identifier") || hops > maxHops || Binder(n, n.Text()) != nil {
+		if !n.Is("identifier", "shorthand_property_identifier") || Binder(n, n.Text()) != nil {
+			return plan.Value{}, false
+		}
+		if hops == 0 {
+			*names = 0
+		}
+		*names++
+		if hops > maxHops || *names > maxNames {
 			return plan.Value{}, false
 		}
 		decl := p.Lookup(file, n.Text(), Values)
-		return p.constants(decl.File, hops+1).Read(Held(decl.Node))
+		return p.constants(decl.File, hops+1, names).Read(Held(decl.Node))
 	}}
 }

@@ -18,11 +18,17 @@ type Program struct {
 	read    func(path string) ([]byte, error)
 	resolve Resolver
 	files   map[string]*File
+	stars   map[*File][]*File
+	// imported holds the answers of resolve, which goes to the disk.
+	imported map[[2]string]*File
 }
 
 // NewProgram returns a Program that has read nothing yet.
 func NewProgram(ctx context.Context, read func(string) ([]byte, error), resolve Resolver) *Program {
-	return &Program{ctx: ctx, read: read, resolve: resolve, files: map[string]*File{}}
+	return &Program{
+		ctx: ctx, read: read, resolve: resolve,
+		files: map[string]*File{}, stars: map[*File][]*File{}, imported: map[[2]string]*File{},
+	}
 }
 
 // Load returns the file at an absolute path.
@@ -44,11 +50,15 @@ func (p *Program) Load(path string) (*File, error) {
 
 // Imported returns the project file that from means by specifier, or nil.
 func (p *Program) Imported(from *File, specifier string) *File {
-	path, ok := p.resolve(from.Path, specifier)
-	if !ok {
-		return nil
+	key := [2]string{from.Path, specifier}
+	file, known := p.imported[key]
+	if known {
+		return file
 	}
-	file, _ := p.Load(path) // An unreadable file only leaves its types unknown.
+	if path, ok := p.resolve(from.Path, specifier); ok {
+		file, _ = p.Load(path) // An unreadable file only leaves its types unknown.
+	}
+	p.imported[key] = file
 	return file
 }
 
@@ -122,10 +132,28 @@ func (p *Program) export(file *File, name string, space Space, hops int) Decl {
 	case name == Whole:
 		return Decl{file, file.Root}
 	}
-	for _, star := range file.Stars {
-		if decl := p.export(p.Imported(file, star), name, space, hops+1); decl.Node != nil {
-			return decl
+	for _, other := range p.starsOf(file) {
+		if _, has := other.Exports[name]; has {
+			return p.export(other, name, space, hops+1)
 		}
 	}
 	return Decl{}
+}
+
+// starsOf lists the files whose exports a file passes on with `export *`, nearest first.
+func (p *Program) starsOf(file *File) []*File {
+	files, known := p.stars[file]
+	if !known {
+		files = []*File{file}
+		seen := map[*File]bool{file: true, nil: true}
+		for i := 0; i < len(files); i++ {
+			for _, star := range files[i].Stars {
+				if other := p.Imported(files[i], star); !seen[other] {
+					seen[other], files = true, append(files, other)
+				}
+			}
+		}
+		p.stars[file] = files
+	}
+	return files[1:]
 }

@@ -2,6 +2,7 @@ package source
 
 import (
 	"regexp"
+	"slices"
 	"strings"
 
 	"assay/internal/syntax"
@@ -9,8 +10,13 @@ import (
 
 // First returns a node's first named child, or nil.
 func First(n *syntax.Node) *syntax.Node {
-	if parts := n.Parts(); len(parts) > 0 {
-		return parts[0]
+	if n == nil {
+		return nil
+	}
+	for _, child := range n.Children {
+		if child.Named && !child.Is("comment") {
+			return child
+		}
 	}
 	return nil
 }
@@ -212,20 +218,29 @@ func Doc(n *syntax.Node) (string, int) {
 		return "", 0
 	}
 	var comment *syntax.Node
-	for _, sibling := range n.Parent.Children {
-		switch {
-		case sibling == n:
-			if comment == nil {
-				return "", 0
-			}
-			return commentMargin.ReplaceAllString(comment.Text(), ""), comment.Line
-		case sibling.Is("comment"):
-			if strings.HasPrefix(sibling.Text(), "/**") || !strings.HasPrefix(comment.Text(), "/**") {
-				comment = sibling
-			}
-		case !sibling.Is("decorator") && !sibling.Is("function_signature") && !First(sibling).Is("function_signature"):
-			comment = nil
+	for _, sibling := range Preamble(n) {
+		if sibling.Is("comment") && (strings.HasPrefix(sibling.Text(), "/**") || !strings.HasPrefix(comment.Text(), "/**")) {
+			comment = sibling
 		}
 	}
-	return "", 0
+	if comment == nil {
+		return "", 0
+	}
+	return commentMargin.ReplaceAllString(comment.Text(), ""), comment.Line
+}
+
+// Preamble returns the comments, decorators and overload signatures that stand just before a declaration.
+func Preamble(n *syntax.Node) []*syntax.Node {
+	siblings := n.Parent.Children
+	end, _ := slices.BinarySearchFunc(siblings, n.Start, func(sibling *syntax.Node, start int) int { return sibling.Start - start })
+	start := end
+	for start > 0 && isPreamble(siblings[start-1]) {
+		start--
+	}
+	return siblings[start:end]
+}
+
+func isPreamble(n *syntax.Node) bool {
+	// A method's signature is followed by its semicolon.
+	return n.Is("comment", "decorator", "function_signature", "method_signature", ";") || n.Field("declaration").Is("function_signature")
 }

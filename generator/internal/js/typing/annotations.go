@@ -17,10 +17,9 @@ func (r *Resolver) resolve(t ref) *plan.Type {
 	if t.fixed != nil {
 		return t.fixed
 	}
-	r.depth++
 	r.made++
-	defer func() { r.depth-- }()
-	if t.node == nil || r.depth > maxDepth*2 || r.made > maxTypes {
+	defer r.descend()()
+	if t.node == nil || r.isTooDeep() || r.made > maxTypes {
 		return unknown()
 	}
 	n, s := t.node, t.scope

@@ -104,12 +104,12 @@ func overloads(function *syntax.Node) []*syntax.Node {
 	if !function.Is("function_declaration", "method_definition") {
 		return nil
 	}
-	holder := function.Parent
-	if holder.Is("export_statement") {
-		holder = holder.Parent
+	declaration := function
+	if function.Parent.Is("export_statement") {
+		declaration = function.Parent
 	}
 	var signatures []*syntax.Node
-	for _, n := range holder.Parts() {
+	for _, n := range source.Preamble(declaration) {
 		if n.Is("export_statement") {
 			n = n.Field("declaration")
 		}
@@ -196,17 +196,13 @@ func patternName(p source.Parameter) string {
 // callSites notes the literals that a function's own file passes for a parameter.
 func (r *Resolver) callSites(body source.Decl, index int, e *evidence) {
 	name := cmp.Or(body.Node.Field("name").Text(), body.Node.Parent.Field("name").Text())
-	body.File.Root.Walk(func(n *syntax.Node) bool {
-		if !n.Is("call_expression") || name == "" || strings.TrimPrefix(n.Field("function").Text(), "this.") != name {
-			return true
-		}
-		if args := n.Field("arguments").Parts(); index >= len(args) {
+	for _, call := range body.File.CallsTo(name) {
+		if args := call.Field("arguments").Parts(); index >= len(args) {
 			e.optional = true
 		} else if v, ok := source.Literal(args[index]); ok {
 			e.like(v)
 		}
-		return true
-	})
+	}
 }
 
 var compiledDefault = regexp.MustCompile(`^arguments\.length > (\d+) `)

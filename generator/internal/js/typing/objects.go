@@ -55,9 +55,8 @@ func (r *Resolver) expand(t ref) ref {
 
 // members lists those of an object type. It fails for any other type.
 func (r *Resolver) members(t ref) ([]member, bool) {
-	r.depth++
-	defer func() { r.depth-- }()
-	if t = r.expand(t); t.node == nil || r.depth > maxDepth*2 {
+	defer r.descend()()
+	if t = r.expand(t); t.node == nil || r.isTooDeep() {
 		return nil, false
 	}
 	switch t.node.Type {

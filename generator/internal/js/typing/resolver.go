@@ -19,6 +19,9 @@ import (
 const (
 	maxDepth = 14
 	maxTypes = 20000
+	// maxSteps bounds the work on one written type. Depth alone does not: a type
+	// that extends itself twice doubles the work at each level.
+	maxSteps = 50000
 )
 
 // Resolver describes the callables of one file, and enters them in a catalog.
@@ -32,12 +35,12 @@ type Resolver struct {
 
 	// used holds the names of the properties that the code in hand reads. The
 	// types in named leave out others, so they last only as long as it does.
-	used        map[string]bool
-	named       map[string]*plan.Type
-	classes     map[*syntax.Node]*class
-	handles     map[*syntax.Node]*class
-	typedefs    map[*source.File]*source.File
-	depth, made int
+	used               map[string]bool
+	named              map[string]*plan.Type
+	classes            map[*syntax.Node]*class
+	handles            map[*syntax.Node]*class
+	typedefs           map[*source.File]*source.File
+	depth, made, steps int
 	// faked counts the partial stubs around the type in hand.
 	faked int
 }
@@ -74,6 +77,18 @@ func (r *Resolver) focusOn(code ...source.Decl) (restore func()) {
 	}
 	return func() { r.used, r.named, r.made = used, named, made }
 }
+
+// descend counts a step into a type, until the function that it returns is called.
+func (r *Resolver) descend() (ascend func()) {
+	if r.depth == 0 {
+		r.steps = 0
+	}
+	r.depth++
+	r.steps++
+	return func() { r.depth-- }
+}
+
+func (r *Resolver) isTooDeep() bool { return r.depth > maxDepth*2 || r.steps > maxSteps }
 
 // scope is the place in which the names in a type are looked up.
 type scope struct {
@@ -154,6 +169,13 @@ func union(members ...*plan.Type) *plan.Type {
 			options = append(options, member)
 		}
 	}
+	// Unions of unions would otherwise grow with the power of their depth.
+	seen := map[*plan.Type]bool{}
+	options = slices.DeleteFunc(options, func(t *plan.Type) bool {
+		isRepeated := seen[t]
+		seen[t] = true
+		return isRepeated
+	})
 	if slices.ContainsFunc(options, func(t *plan.Type) bool { return !isUnknown(t) && !isNothing(t) }) {
 		options = slices.DeleteFunc(options, isUnknown)
 	}

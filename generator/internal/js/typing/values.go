@@ -12,9 +12,8 @@ import (
 // typeOfValue returns the type of an expression. With exact, as under `as const`,
 // a literal has a type of its own.
 func (r *Resolver) typeOfValue(n *syntax.Node, s scope, exact bool) *plan.Type {
-	r.depth++
-	defer func() { r.depth-- }()
-	if n == nil || r.depth > maxDepth*2 {
+	defer r.descend()()
+	if n == nil || r.isTooDeep() {
 		return unknown()
 	}
 	switch n.Type {
@@ -122,9 +121,8 @@ func typeLike(v plan.Value) *plan.Type {
 // schema reads the type that a zod schema describes. With input, a field that
 // has a default may be left out.
 func (r *Resolver) schema(n *syntax.Node, file *source.File, input bool) *plan.Type {
-	r.depth++
-	defer func() { r.depth-- }()
-	if n = source.Bare(n); r.depth > maxDepth*2 {
+	defer r.descend()()
+	if n = source.Bare(n); r.isTooDeep() {
 		return unknown()
 	}
 	if n.Is("identifier", "shorthand_property_identifier") {

@@ -16,7 +16,7 @@ interface Remembered {
   contents: Contents[];
 }
 
-function valueOf([, read]: Variable): unknown {
+function currentValue([, read]: Variable): unknown {
   try {
     return read();
   } catch {
@@ -45,7 +45,7 @@ export class State {
     const skips = (key: string) => !caches && cacheName.test(key);
     const chosen = this.host.variables.filter(({ variable }) => (variable[2] === "cache") === caches);
     return chosen.map(({ file, variable }) => {
-      const value = valueOf(variable);
+      const value = currentValue(variable);
       return { file, variable, value, contents: contentsOf(value, seen, skips) };
     });
   }
@@ -84,7 +84,7 @@ export class State {
     for (const remembered of [...this.variables, ...this.caches]) {
       const { variable, value, contents } = remembered;
       const changed = contents.filter((part) => part.hasChanged() || this.host.altered.has(part.object));
-      const isAssigned = !Object.is(valueOf(variable), value);
+      const isAssigned = !Object.is(currentValue(variable), value);
       if (changed.length === 0 && !isAssigned) continue;
       this.host.dirty = true;
       if (report) this.report(remembered, isAssigned ? undefined : changed);
