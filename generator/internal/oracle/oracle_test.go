@@ -1,6 +1,7 @@
 package oracle
 
 import (
+	"math"
 	"testing"
 
 	"pgregory.net/rapid"
@@ -35,6 +36,15 @@ func TestTheStablePartPassesOnBothRuns(t *testing.T) {
 		}
 		if Matches(a, b) && len(stable) == 0 {
 			t.Fatal("a check that held was dropped")
+		}
+	})
+}
+
+func TestAToleranceIsRelativeToTheValue(t *testing.T) {
+	rapid.Check(t, func(t *rapid.T) {
+		want := math.Pow(10, rapid.Float64Range(-200, 200).Draw(t, "exponent"))
+		if !Matches(plan.Number(want), plan.Number(want*(1+1e-9))) || Matches(plan.Number(want), plan.Number(want*1.001)) {
+			t.Fatalf("the tolerance at %g is not in proportion", want)
 		}
 	})
 }
