@@ -101,12 +101,20 @@ func TestSecretsStayOutOfTests(t *testing.T) {
 	g.passes()
 }
 
+func TestAFunctionThatCannotBeReadCostsOnlyItself(t *testing.T) {
+	t.Parallel()
+	source := "def huge(n: int) -> int:\n    return n" + strings.Repeat(" + n", 400) + "\n\n\ndef double(n: int) -> int:\n    return 2 * n\n"
+	g := generate(t, testkit.Project(t, "pytest", map[string]string{"sums.py": source}), "sums.py", "unit")
+	g.skips("huge", "nested more deeply")
+	g.testsAllBut("huge")
+}
+
 func TestTestsDoNotRot(t *testing.T) {
 	t.Parallel()
 	g := generate(t, testkit.Project(t, "pytest", archive(t, "rot")), "card.py", "unit")
 	g.testsAllBut("page")
 	g.skips("page", "working outside of a request")
-	g.lacks("-01-20", "RuntimeError")
+	g.lacks("-01-20", "unconfigured", "RuntimeError")
 	python(t, g.dir, "-c", `import os, time, pytest
 from assay_worker import clock
 year = time.gmtime().tm_year

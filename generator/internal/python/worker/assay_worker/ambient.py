@@ -9,6 +9,7 @@ from collections.abc import Awaitable, Iterator
 from types import FrameType
 from typing import Any
 
+from .frames import package_of
 from .guard import Guard
 from .origins import Origin
 from .runtime import state
@@ -71,8 +72,7 @@ def watch_environment(guard: Guard) -> None:
 
     def expose(frame: FrameType | None) -> None:
         # The standard library reads variables only for its own defaults.
-        package = str(frame.f_globals.get("__name__")).partition(".")[0] if frame else ""
-        if guard.loading and not is_standard(package):
+        if guard.loading and frame and not is_standard(package_of(frame)):
             # A file of secrets may have been poured into the environment.
             guard.expose(max([Origin.SETTING, *guard.exposed.values()]))
 

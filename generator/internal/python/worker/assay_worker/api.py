@@ -10,7 +10,8 @@ from typing import Any
 from .catalog import Catalog, Json
 from .classes import is_abstract, is_property
 from .dependencies import Dependencies
-from .sources import Body, failure, is_lazy, unwrap
+from .fault import failure
+from .sources import Body, is_lazy, unwrap
 from .typer import Typer
 
 _CONSTRUCTING = ("__init__", "__new__", "__post_init__", "__attrs_post_init__", "model_post_init")
@@ -71,8 +72,8 @@ class Api:
     def skip_faults(self) -> None:
         """Leaves out the targets that the worker has since failed to read."""
         for target, body in zip(self.targets, self._bodies):
-            if body in self.sources.faults:
-                target["skip"] = self.sources.faults[body]
+            fault = self.catalog.faults.get(target["scope"]) or (body and self.sources.faults.get(body))
+            target["skip"] = fault or target["skip"]
 
     def _function(self, name: str, value: Any) -> None:
         if id(value) in self._taken:

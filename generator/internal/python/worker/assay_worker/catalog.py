@@ -22,6 +22,8 @@ class Catalog:
         self.places: list[tuple[str, int, int]] = []
         # The probe that fires ahead of each rewritten statement, by file, line and column, and whether it is its own.
         self.statements: dict[tuple[str, int, int], tuple[int, bool]] = {}
+        # The scopes that could not be rewritten, each with the reason.
+        self.faults: dict[int, str] = {}
         self._silent_scope = -1
 
     def probe_before(self, body: Body, node: Any) -> int | None:
@@ -76,6 +78,7 @@ class Marker:
         self.path = path
         self.module = module
         self.foreign = foreign
+        self.source = text
         self.lines = text.encode("utf-8", "replace").splitlines()
         self.scope = -1
         # The probe that last fired on every path to the code in hand.

@@ -27,6 +27,7 @@ class Deferred:
     def install(self) -> None:
         wrap(atexit, "register", self._on_register)
         _after(threading.Thread, "__init__", self._on_thread)
+        _after(ThreadPoolExecutor, "__init__", lambda *_: self.guard.mark_made("state"))
         _after(ThreadPoolExecutor, "submit", self._on_submit)
         _after(ThreadPoolExecutor, "shutdown", self._on_shutdown)
         for kind, name in ((threading.Thread, "join"), (Future, "result"), (Future, "exception")):
@@ -45,6 +46,7 @@ class Deferred:
         # A pool's threads do nothing but its futures.
         is_pooled = getattr(vars(thread).get("_target"), "__module__", "") == ThreadPoolExecutor.__module__
         if self._in_plan() and not is_pooled:
+            self.guard.mark_made("state")
             self._track(thread, "threading.Thread")
 
     def _on_submit(self, pool: ThreadPoolExecutor, future: Future[Any]) -> None:

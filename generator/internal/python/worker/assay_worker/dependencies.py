@@ -23,6 +23,7 @@ from .catalog import Catalog, Json
 from .clock import Calendar
 from .declared import Declared
 from .encode import has_opaque
+from .fault import failure
 from .origins import Origin
 from .outside import is_http, references, varying
 from .patches import Patches
@@ -30,7 +31,7 @@ from .pins import Pins, is_data, made_up
 from .runtime import state
 from .seams import Found, Seams
 from .shapes import Table, Type, bounded, literal, one_of, union
-from .sources import MISSING, Body, failure, is_lazy, unwrap
+from .sources import MISSING, Body, is_lazy, unwrap
 from .tracer import Tracer
 from .typer import Typer
 from .usage import Usage

@@ -8,12 +8,12 @@ from __future__ import annotations
 import errno
 import os
 import sys
-from collections.abc import Iterator
 from types import FrameType
 from typing import Any, Callable
 
 from .callsites import CallSites
 from .catalog import Json
+from .frames import package_of, stack
 from .origins import Origin
 from .private import PrivateFiles
 from .runtime import state
@@ -110,8 +110,8 @@ class Guard:
 
     def _project_asks(self) -> bool:
         """Reports whether the project itself is asking if a path exists."""
-        for frame in _stack():
-            if not frame.f_code.co_filename.startswith(_OWN_FOLDER) and _package_of(frame) not in _PATH_MODULES:
+        for frame in stack():
+            if not frame.f_code.co_filename.startswith(_OWN_FOLDER) and package_of(frame) not in _PATH_MODULES:
                 return self.in_project(frame.f_code.co_filename)
         return False
 
@@ -130,14 +130,14 @@ class Guard:
         return any(known.startswith(path + os.sep) for known in (self.folder, *self._readable))
 
     def _called_from(self) -> str:
-        frame = next((frame for frame in _stack() if not frame.f_code.co_filename.startswith(_OWN_FOLDER)), None)
-        return _package_of(frame) if frame else ""
+        frame = next((frame for frame in stack() if not frame.f_code.co_filename.startswith(_OWN_FOLDER)), None)
+        return package_of(frame) if frame else ""
 
     def _on_machine(self, via: str, _: tuple[Any, ...]) -> None:
         if self.loading or self._called_from() in ("logging", "asyncio", "tempfile", "concurrent"):
             return
         # Making a path absolute consults the working folder only if the path is relative.
-        given = [frame.f_locals.get("path", frame.f_locals.get("self")) for frame in _stack() if _makes_absolute(frame)]
+        given = [frame.f_locals.get("path", frame.f_locals.get("self")) for frame in stack() if _makes_absolute(frame)]
         self.note("read" if given else "environment", via, str(given[0]) if given else "")
 
     def _audit(self, event: str, args: tuple[Any, ...]) -> None:
@@ -172,7 +172,7 @@ class Guard:
         given = os.fsdecode(target)
         path = os.path.normpath(os.path.join(self._getcwd(), given))
         if not self.loading and kind == "write":
-            self._mark_made(kind)
+            self.mark_made(kind)
         if given == os.devnull or (self.folder and os.path.isabs(given) and _is_under(path, self.folder)):
             return
         if kind == "read" and self._may_read(via, given, path):
@@ -225,7 +225,7 @@ class Guard:
 
     def expose(self, origin: Origin) -> None:
         """Notes that the lines which are running read something of this machine, if a module is loading."""
-        for frame in _stack() if self.loading else ():
+        for frame in stack() if self.loading else ():
             file = frame.f_code.co_filename
             if file.startswith(_IMPORT_SYSTEM):
                 return
@@ -234,9 +234,10 @@ class Guard:
                 self.exposed[line] = max(origin, self.exposed.get(line, origin))
 
     def _project_frame(self) -> FrameType | None:
-        return next((frame for frame in _stack() if self.in_project(frame.f_code.co_filename)), None)
+        return next((frame for frame in stack() if self.in_project(frame.f_code.co_filename)), None)
 
-    def _mark_made(self, kind: str) -> None:
+    def mark_made(self, kind: str) -> None:
+        """Fires the probe of the project's call that is under way, as the guard now judges it by its operands."""
         frame = self._project_frame()
         if frame:
             self.sites.made(frame, kind)
@@ -263,9 +264,7 @@ class Guard:
         by_import, entry = self._origin()
         if by_import:
             return None
-        if kind == "state":
-            self._mark_made(kind)
-        frames = [frame for frame in _stack() if not frame.f_code.co_filename.startswith(_OWN_FOLDER)]
+        frames = [frame for frame in stack() if not frame.f_code.co_filename.startswith(_OWN_FOLDER)]
         through = next(filter(None, map(self.through, frames[::-1], frames[-2::-1])), "") or self._site_mock(kind)
         return {"kind": kind, "via": entry or via, "on": on, "through": through}
 
@@ -282,19 +281,8 @@ class Guard:
         raise OSError(errno.ENOENT if kind == "read" else errno.EACCES, f"assay stopped {via}", on)
 
 
-def _stack() -> Iterator[FrameType]:
-    frame: FrameType | None = sys._getframe(1)
-    while frame is not None:
-        yield frame
-        frame = frame.f_back
-
-
-def _package_of(frame: FrameType) -> str:
-    return str(frame.f_globals.get("__name__")).partition(".")[0]
-
-
 def _makes_absolute(frame: FrameType) -> bool:
-    return _package_of(frame) in ("posixpath", "pathlib") and frame.f_code.co_name in ("abspath", "absolute")
+    return package_of(frame) in ("posixpath", "pathlib") and frame.f_code.co_name in ("abspath", "absolute")
 
 
 def _is_under(path: str, folder: str) -> bool:

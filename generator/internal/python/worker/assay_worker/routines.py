@@ -1,4 +1,4 @@
-"""Says what each function could read, do and call on any machine. The engine's plan.Routine describes the form."""
+"""Finds every function that the targets may lead to, on any machine, and gives each its routine."""
 
 from __future__ import annotations
 
@@ -13,9 +13,11 @@ from .callables import Callee
 from .callsites import CallSites
 from .catalog import Json
 from .dependencies import Dependencies
-from .facts import Facts, Routine
+from .facts import Facts
+from .fault import failure
 from .origins import Origins
-from .sources import Body, failure
+from .routine import Routine
+from .sources import Body
 
 # Past this many functions, the rest count as code that could do anything.
 _MOST_ROUTINES = 1500

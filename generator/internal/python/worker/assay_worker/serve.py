@@ -25,6 +25,7 @@ from .django_site import Site
 from .django_types import DjangoTypes
 from .encode import Encoder
 from .execute import Executor
+from .fault import failure
 from .folder import Folder
 from .guard import Guard
 from .loader import Loader
@@ -34,7 +35,7 @@ from .private import PrivateFiles, hide_identity
 from .residue import Residue
 from .routines import Routines
 from .shapes import Table
-from .sources import Body, Sources, failure
+from .sources import Body, Sources
 from .typer import Typer
 
 _REQUESTS, _ANSWERS = 3, 4

@@ -9,7 +9,6 @@ import importlib
 import inspect
 import re
 import sys
-import traceback
 from types import FunctionType, ModuleType
 from typing import Any
 
@@ -38,12 +37,6 @@ def is_lazy(thing: Any) -> bool:
     except Exception:
         return True
     return False
-
-
-def failure(error: Exception) -> str:
-    """Words a fault of the worker's own."""
-    frame = traceback.extract_tb(error.__traceback__)[-1]
-    return f"internal error, which is a bug in assay: {type(error).__name__}: {error!s:.200} (in {frame.name})"
 
 
 def unwrap(thing: Any) -> FunctionType | None:

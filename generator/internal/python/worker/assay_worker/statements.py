@@ -8,6 +8,7 @@ from typing import Any, Union
 
 from .catalog import Marker, at, constant, hook, is_on
 from .expressions import REPLACEMENTS, SYMBOLS, Expressions, is_logging, new_site
+from .fault import failure
 
 FunctionNode = Union[ast.FunctionDef, ast.AsyncFunctionDef]
 FUNCTIONS = (ast.FunctionDef, ast.AsyncFunctionDef)
@@ -80,7 +81,7 @@ class _Statements:
             elif isinstance(node, FUNCTIONS):
                 self.mark.open_scope(prefix + node.name, node, first_line(node), ast.get_docstring(node) or "")
                 self.mark.excluded = self._is_excluded(node)
-                self._function(node)
+                self._function_or_original(node)
                 self.mark.excluded = False
             elif isinstance(node, (ast.Assign, ast.AnnAssign)) and isinstance(node.value, ast.Lambda):
                 target = node.targets[0] if isinstance(node, ast.Assign) else node.target
@@ -88,6 +89,20 @@ class _Statements:
                 first = len(self.mark.catalog.probes)
                 self.expr.visit(node.value)
                 self.mark.catalog.probes[first]["lines"] = [node.lineno]
+
+    def _function_or_original(self, node: FunctionNode) -> None:
+        """Leaves a function as it was written if rewriting it fails, so that the rest of its module can be tested."""
+        mark = self.mark
+        statements = len(mark.catalog.statements)
+        try:
+            self._function(node)
+        except Exception as error:
+            mark.catalog.faults[mark.scope] = failure(error)
+            mark.quiet = False
+            for place in list(mark.catalog.statements)[statements:]:
+                del mark.catalog.statements[place]
+            written = (other for other in ast.walk(ast.parse(mark.source)) if isinstance(other, FUNCTIONS))
+            node.body = next(other.body for other in written if other.lineno == node.lineno)
 
     def _is_excluded(self, node: Any) -> bool:
         body = getattr(node, "body", None)

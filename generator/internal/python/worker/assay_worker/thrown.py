@@ -9,6 +9,7 @@ from types import TracebackType
 
 from .catalog import Json
 from .encode import Encoder
+from .frames import package_of
 from .standard import is_standard
 
 _RAISE = opcode.opmap["RAISE_VARARGS"]
@@ -50,8 +51,8 @@ def lacks_context(error: BaseException, encoder: Encoder) -> bool:
     if type(error) is not RuntimeError:
         return False
     *_, (frame, _) = traceback.walk_tb(error.__traceback__)
-    file, package = frame.f_code.co_filename, str(frame.f_globals.get("__name__")).partition(".")[0]
-    return not (encoder.in_project(file) or file.startswith(_OWN_FOLDER) or is_standard(package))
+    file = frame.f_code.co_filename
+    return not (encoder.in_project(file) or file.startswith(_OWN_FOLDER) or is_standard(package_of(frame)))
 
 
 def _is_own_raise(trace: TracebackType, encoder: Encoder) -> bool:
