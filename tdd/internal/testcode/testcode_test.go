@@ -50,13 +50,14 @@ func FuzzRead(f *testing.F) {
 	})
 }
 
-// Each of these once took a stack or a time without bound.
+// Each of these once crashed, or took a stack or a time without bound.
 func TestWhatUnfoldsWithoutEndIsCutOff(t *testing.T) {
 	const depth = 90_000
 	for name, text := range map[string]string{
 		"test_doubles.py": "def test_a():\n    x = f()\n" + strings.Repeat("    x = x and x\n", 60) + "    assert x\n",
 		"spreads.test.js": "test('a', () => { let x = [f()];" + strings.Repeat("x = [...x, ...x];", 60) + "for (const y of x) {} expect(f()).toBe(1) })",
 		"test_history.py": "def test_a():\n    x, rows = f(), [" + strings.Repeat("0, ", 300) + "]\n    for a in rows:\n        for b in rows:\n            x.add(a, b)\n            assert x.ok\n",
+		"late_test.go":    "package p\nfunc h() {" + strings.Repeat("h();", 10) + "}\nvar x = h()\nfunc TestA(t *testing.T) { if F() { t.Fail() } }\n",
 		"blocks_test.go":  "package p\nfunc TestA(t *testing.T) { if F() { t.Fail() }; h() }\nfunc h() {" + strings.Repeat("{", depth) + "h()" + strings.Repeat("}", depth+1),
 	} {
 		if tests := read(t, name, text); len(tests) != 1 || !tests[0].Asserts() {

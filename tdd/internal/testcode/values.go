@@ -10,6 +10,12 @@ import (
 
 // value evaluates an expression as far as the test's own code allows.
 func (w *walk) value(n *node, in *scope) *node {
+	// A function stays one past the limits, since it may be a test that is still to be walked.
+	if n.kind == function {
+		closure := *n
+		closure.scope = in
+		return &closure
+	}
 	w.steps++
 	if w.steps > maxSteps || w.nesting >= maxNesting {
 		return anything
@@ -46,10 +52,6 @@ func (w *walk) value(n *node, in *scope) *node {
 			}
 		}
 		return w.member(w.value(n.kids[0], in), n.text)
-	case function:
-		closure := *n
-		closure.scope = in
-		return &closure
 	case call:
 		return w.call(n, in)
 	case list, record, pair, operation, unknown:
