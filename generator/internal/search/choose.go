@@ -160,6 +160,11 @@ func (x *explorer) accept(shrunk, original *entry, role Role, mine func(int) boo
 	if e == nil {
 		return nil
 	}
+	// Pinning its reads may have turned it into a case that is already chosen.
+	wasPinned := e.callKey() != shrunk.callKey() && e.callKey() != original.callKey()
+	if wasPinned && x.taken(e) {
+		return nil
+	}
 	c := &Case{Role: role, entry: e, probes: x.newProbes(e, mine), firstToThrow: x.newFailure(e)}
 	c.mutants = x.victims(e, x.live(func(int) bool { return true }))
 	for _, probe := range c.probes {
