@@ -144,6 +144,7 @@ func TestNoSecretReachesATest(t *testing.T) {
 			got := s.generate("src/conf.js")
 			got.wantTested("everything authorization isPassword readKey")
 			got.wantText("Bearer ", `setEnv("API_KEY"`)
+			got.wantNoText("variant")
 			got.text += fmt.Sprintf("%+v", got.Findings) + strings.Join(got.Summary.Recommendations, "\n")
 			got.wantNoText("fake-", "FAKE-")
 			for field := range strings.FieldsSeq("json PASSWORD REQUIRED IMPORTED READ OPENED digest host") {
@@ -197,7 +198,7 @@ func TestCommonJSGuardsAndStateUnderMocha(t *testing.T) {
 func TestEveryExportOfALongLineIsKnown(t *testing.T) {
 	var line strings.Builder
 	for i := range 2400 {
-		fmt.Fprintf(&line, "export function f%d(a){return a+%d};", i, i)
+		fmt.Fprintf(&line, "export function f%d(a){return-a+%d};", i, i)
 	}
 	// Exports are listed in the order of their names, in which this one is the last.
 	newSample(t, "node", map[string]string{"bundle.js": line.String()}).generate("bundle.js:f999").wantCovered("f999")

@@ -83,7 +83,12 @@ func (r *rewriter) children(n *syntax.Node, each func(*syntax.Node) string) stri
 	at := n.Start
 	for _, child := range n.Children {
 		out.WriteString(r.file.Text[at:child.Start])
-		out.WriteString(each(child))
+		text := each(child)
+		// Minified code leaves no space after a keyword, as in return!x.
+		if strings.HasPrefix(text, "$assay") && child.Start == at && out.Len() > 0 {
+			out.WriteByte(' ')
+		}
+		out.WriteString(text)
 		at = child.End
 	}
 	out.WriteString(r.file.Text[at:n.End])
