@@ -62,7 +62,7 @@ func (b *build) addWorker() error {
 	owner := b.program.Main.Meta.Module
 	dir := filepath.Join(filepath.VolumeName(owner.Dir)+string(filepath.Separator), workerModule)
 	b.prefix = workerModule
-	if isVendored(owner.Dir) {
+	if b.program.Vendor() != "" {
 		dir, b.prefix = filepath.Join(owner.Dir, "assayworker"), owner.Path+"/assayworker"
 	} else {
 		manifest, err := os.ReadFile(owner.GoMod)
@@ -81,20 +81,6 @@ func (b *build) addWorker() error {
 		b.files[filepath.Join(dir, path)] = []byte(strings.NewReplacer(sourcePrefix, b.prefix, "//go:build assayworker", "").Replace(string(text)))
 		return err
 	})
-}
-
-// isVendored reports whether a module, or a workspace above it, has a vendor folder.
-func isVendored(dir string) bool {
-	for start := dir; ; dir = filepath.Dir(dir) {
-		_, noVendor := os.Stat(filepath.Join(dir, "vendor"))
-		_, noWorkspace := os.Stat(filepath.Join(dir, "go.work"))
-		if noVendor == nil && (dir == start || noWorkspace == nil) {
-			return true
-		}
-		if dir == filepath.Dir(dir) {
-			return false
-		}
-	}
 }
 
 // worker builds the worker, and returns its path.

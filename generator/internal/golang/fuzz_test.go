@@ -73,7 +73,7 @@ func readAll(t *testing.T, program *load.Program, tests load.Tests) *module {
 	texts["registry.go"], texts["source.go"] = m.Registry("worker", true), rewritten.Files[program.File.Path]
 	for name, text := range texts {
 		if _, err := parser.ParseFile(token.NewFileSet(), name, text, 0); err != nil && text != nil {
-			t.Fatalf("%v in:\n%s", err, text)
+			t.Fatal(err)
 		}
 	}
 	read := &module{Printer: printer.New(m, tests), Reader: reader.New(m), unit: unitOf(m, rewritten)}
@@ -123,6 +123,7 @@ func FuzzSource(f *testing.F) {
 	for _, source := range sourcesIn(f, "functions", "objects", "semantics", "service", "types", "races", "world") {
 		f.Add(source)
 	}
+	f.Add("package sample\ntype Type int\ntype Setter interface{ Set(Type) }\nfunc Apply(s Setter) { s.Set(1) }")
 	reload := reloader(f)
 	f.Fuzz(func(t *testing.T, source string) {
 		if program := reload(source); program != nil {

@@ -105,6 +105,24 @@ func TestPrinting(t *testing.T) {
 	}
 }
 
+func TestOnlyVendoredPackagesAreImported(t *testing.T) {
+	t.Parallel()
+	const assert = "github.com/stretchr/testify/assert"
+	files := archive(t, "printing")
+	files["go.mod"] = "module example.test/sample\n\ngo 1.24\n\nrequire github.com/stretchr/testify v1.0.0\n"
+	files["vendor/modules.txt"] = "# github.com/stretchr/testify v1.0.0\n## explicit\n" + assert + "\n"
+	files["vendor/"+assert+"/assert.go"] = "package assert\n"
+	files["other_test.go"] = fmt.Sprintf("package sample\n\nimport _ %q\n", assert)
+	s := open(t, testkit.Dir(t, files), "text.go")
+	printed, err := s.Module.Print(lang.TestFile{Path: s.Source.TestPath}, suiteOf(t, s, files["calls"]))
+	if err != nil {
+		t.Fatal(err)
+	}
+	if text := printed.Inserts[0].Text; strings.Contains(text, "require.") || !strings.Contains(text, "assert.Equal(") {
+		t.Errorf("the tests should use assert and not require:\n%s", text)
+	}
+}
+
 func TestReading(t *testing.T) {
 	t.Parallel()
 	s := open(t, module(t, "1.24", archive(t, "printing")), "text.go")

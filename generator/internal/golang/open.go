@@ -79,6 +79,8 @@ func Open(ctx context.Context, src lang.Source) (lang.Module, error) {
 	m.spec = worker.Spec{Argv: []string{binary}, Env: []string{
 		"ASSAY_PACKAGE_DIR=" + dir, "ASSAY_PROJECT_DIR=" + src.Project.Workspace, "ASSAY_SHADOW_DIR=" + project.RealPath(shadow),
 		"ASSAY_UNSET=" + strings.Join(described.Unset, " "), "GOMAXPROCS=1",
+		// A library may load before the worker has cleared its environment.
+		"PATH=",
 	}}
 	return m, nil
 }

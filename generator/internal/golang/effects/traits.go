@@ -2,6 +2,7 @@ package effects
 
 import (
 	"go/ast"
+	"go/token"
 	"go/types"
 	"strings"
 
@@ -125,6 +126,11 @@ func (a *Analysis) readTraits(meta *packages.Package) map[string]Traits {
 	for _, f := range a.syntax(meta) {
 		imports := importNames(f, meta)
 		eachDeclaration(f, func(d declaration, body ast.Node) {
+			if body == nil {
+				// It is declared with no value, so init may give it one.
+				users["init"] = append(users["init"], d)
+				return
+			}
 			grant(d, a.scanTraits(body, imports, func(name string) { users[name] = append(users[name], d) }))
 		})
 	}
@@ -147,10 +153,14 @@ func eachDeclaration(f *ast.File, visit func(d declaration, body ast.Node)) {
 		case *ast.GenDecl:
 			for _, spec := range decl.Specs {
 				spec, ok := spec.(*ast.ValueSpec)
-				if !ok || len(spec.Values) == 0 {
+				if !ok || len(spec.Values) == 0 && decl.Tok == token.CONST {
 					continue
 				}
 				for i, name := range spec.Names {
+					if len(spec.Values) == 0 {
+						visit(declaration{name.Name, true}, nil)
+						continue
+					}
 					value := spec.Values[min(i, len(spec.Values)-1)]
 					visit(declaration{name.Name, !isFunctionValue(value)}, value)
 				}

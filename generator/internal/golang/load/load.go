@@ -223,6 +223,21 @@ func Before(meta *packages.Package, release string) bool {
 // Allows reports whether the main package may use what a version of Go introduced.
 func (p *Program) Allows(release string) bool { return !Before(p.Main.Meta, release) }
 
+// Vendor returns the vendor folder of the main package's module, or of a workspace above it, or "".
+func (p *Program) Vendor() string {
+	start := p.Main.Meta.Module.Dir
+	for dir := start; ; dir = filepath.Dir(dir) {
+		_, noVendor := os.Stat(filepath.Join(dir, "vendor"))
+		_, noWorkspace := os.Stat(filepath.Join(dir, "go.work"))
+		if noVendor == nil && (dir == start || noWorkspace == nil) {
+			return filepath.Join(dir, "vendor")
+		}
+		if dir == filepath.Dir(dir) {
+			return ""
+		}
+	}
+}
+
 // Line returns the line of a position, ignoring //line directives.
 func (p *Program) Line(pos token.Pos) int { return p.Fset.PositionFor(pos, false).Line }
 

@@ -34,7 +34,7 @@ func (p *Program) Tests(testPath string) Tests {
 	votes, decided := 0, false
 	for _, f := range models {
 		for _, spec := range f.Syntax.Imports {
-			if path, err := strconv.Unquote(spec.Path.Value); err == nil && p.requires(path) {
+			if path, err := strconv.Unquote(spec.Path.Value); err == nil && p.CanImport(path) {
 				tests.Imports[path] = true
 			}
 		}
@@ -55,8 +55,13 @@ func (p *Program) Tests(testPath string) Tests {
 	return tests
 }
 
-// requires reports whether the module can build an import without a download.
-func (p *Program) requires(path string) bool {
+// CanImport reports whether the module can build a dependency's package without a download.
+func (p *Program) CanImport(path string) bool {
+	// A vendor folder holds only those of a module's packages that are imported already.
+	if vendor := p.Vendor(); vendor != "" {
+		_, err := os.Stat(filepath.Join(vendor, path))
+		return err == nil
+	}
 	manifest, _ := p.read(p.Main.Meta.Module.GoMod)
 	parts := strings.Split(path, "/")
 	return len(parts) < 3 || strings.Contains(string(manifest), strings.Join(parts[:3], "/"))

@@ -2,6 +2,7 @@ package model
 
 import (
 	"fmt"
+	"go/token"
 	"go/types"
 	"slices"
 	"strconv"
@@ -130,6 +131,9 @@ func ParamName(v *types.Var, taken map[string]bool) string {
 	name := v.Name()
 	if name == "" || name == "_" {
 		name = NameFor(v.Type())
+	}
+	if token.IsKeyword(name) {
+		name = name[:1] // A type may be called Type or Map.
 	}
 	for n, base := 2, name; taken[name]; n++ {
 		name = base + strconv.Itoa(n)

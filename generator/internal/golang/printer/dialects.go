@@ -54,6 +54,8 @@ func (r *rendering) oneLine(a assertion) bool {
 		return false
 	case a.how == equal || a.how == deepEqual || a.how == isNil:
 		function = code.Qualify(assertPath, name)
+	case !r.canRequire:
+		return false
 	default:
 		function = code.Qualify(requirePath, name)
 	}
@@ -167,6 +169,12 @@ func #(serve)(t *@(testing).T, answer func(method, target, body string) (int, st
 		_, _ = @(io).WriteString(w, body) // a client that hangs up is the test's to notice
 	}))
 	t.Cleanup(server.Close)
+	// Whatever address a request has, it goes no further than this server.
+	transport := @(net/http).DefaultTransport
+	t.Cleanup(func() { @(net/http).DefaultTransport = transport })
+	@(net/http).DefaultTransport = &@(net/http).Transport{DialContext: func(@(context).Context, string, string) (@(net).Conn, error) {
+		return @(net).Dial("tcp", server.Listener.Addr().String())
+	}}
 	return server.URL
 }`,
 	"chdir": `// #(chdir) changes the working folder until the test ends.

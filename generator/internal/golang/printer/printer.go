@@ -24,6 +24,8 @@ type Printer struct {
 	// dialect is that of the project, and comparer says that it uses go-cmp.
 	dialect  dialect
 	comparer bool
+	// canRequire says that testify's package require is there to be imported.
+	canRequire bool
 
 	fixtures map[string]plan.FixtureDef
 	// reserved holds the names that no variable of a test may have.
@@ -36,7 +38,7 @@ type Printer struct {
 func New(m *model.Model, tests load.Tests) *Printer {
 	p := &Printer{model: m, tests: tests, reserved: map[string]bool{}, comparer: tests.Imports[cmpPath]}
 	if tests.Imports[assertPath] || tests.Imports[requirePath] {
-		p.dialect = testify
+		p.dialect, p.canRequire = testify, m.Program.CanImport(requirePath)
 	}
 	return p
 }
