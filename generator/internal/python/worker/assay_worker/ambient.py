@@ -9,6 +9,7 @@ from collections.abc import Awaitable, Iterator
 from types import FrameType
 from typing import Any
 
+from . import runtime
 from .frames import package_of
 from .guard import Guard
 from .origins import Origin
@@ -18,6 +19,8 @@ from .standard import is_standard
 _OUTPUT_LIMIT = 1_000_000
 # Variables whose values would put this machine into a result, whoever reads them.
 _PERSONAL = frozenset(["HOME", "USER", "LOGNAME", "USERNAME", "USERPROFILE"])
+# The modules that ask for a variable on behalf of their callers. A rewritten `in` is evaluated by a hook.
+_GO_BETWEENS = frozenset(["os", "collections.abc", "_collections_abc", runtime.__name__])
 
 
 class Output(io.StringIO):
@@ -63,7 +66,7 @@ def watch_environment(guard: Guard) -> None:
 
     def asker() -> FrameType | None:
         frame: FrameType | None = sys._getframe(2)
-        while frame is not None and frame.f_globals.get("__name__") in ("os", "collections.abc", "_collections_abc"):
+        while frame is not None and frame.f_globals.get("__name__") in _GO_BETWEENS:
             frame = frame.f_back
         return frame
 

@@ -27,6 +27,7 @@ if TYPE_CHECKING:
 _DECISIONS = (ast.If, ast.While, ast.IfExp)
 # What a test of any machine sees of these is up to the plan: each use is reported as it happens.
 _VARIABLES = ("environ", "getenv")
+_LOOK_UPS = (ast.Attribute, ast.Subscript, ast.Compare)
 
 
 class Facts:
@@ -81,6 +82,9 @@ class Facts:
         if isinstance(getattr(node, "ctx", None), (ast.Store, ast.Del)):
             return
         if attr in _VARIABLES and holder.__name__ == "os":
+            # What a library reads from it, once it is handed over, is not reported.
+            if not isinstance(self.body.parents[node], _LOOK_UPS) and not self._call_of(node):
+                self._read(node, "os." + attr)
             return
         if attr == "__file__":
             self._read(node, "the module's own path")
