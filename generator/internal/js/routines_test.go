@@ -43,6 +43,8 @@ export class Store { wipe() { return fetch("/all", { method: "DELETE" }); } }`,
 	cases := []struct{ name, code, want string }{
 		{"only arguments decide", `export function f(n) { if (n > LIMIT && rules.strict) rmSync("a"); }`, ""},
 		{"no effect is in reach", `const D = process.env.NODE_DEBUG; export function f() { if (D) console.log(mac); }`, ""},
+		{"a variable guards only logging", `const D = process.env.D; export function f() { if (D) console.log(1); rmSync("a"); }`, ""},
+		{"a log's argument acts", `const D = process.env.D; export function f() { if (D) console.log(rmSync("a")); }`, "load:D"},
 		{"a logger's answer is dropped", `export function f(n) { flags.log(n); if (n) rmSync("a"); }`, ""},
 		{"a standard method shares a name", `const seen = new Map(); export function f() { if (mac) seen.wipe(); }`, ""},
 		{"a variable at load", `const A = process.env.A; export function f() { if (A) rmSync("a"); }`, "load:A"},

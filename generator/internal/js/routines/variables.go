@@ -75,7 +75,7 @@ func (s *scanner) namespace(file *source.File, n *syntax.Node) {
 
 // linkLoad links the code that made a value as a module loaded.
 func (s *scanner) linkLoad(code source.Decl, n *syntax.Node) {
-	if s.key.phase != held {
+	if s.key.phase != held && !guardsOnlyLogging(n) {
 		s.link(code, max(s.loadPhase(code.File), s.key.phase), n)
 	}
 }

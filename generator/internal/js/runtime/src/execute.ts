@@ -1,6 +1,7 @@
 // Runs one plan, step by step, in the order in which its printed test would.
 import { Builder } from "./build.ts";
 import { encode } from "./encode.ts";
+import { configured } from "./environment.ts";
 import { describeThrown } from "./errors.ts";
 import { changedFiles, removeFolder } from "./folder.ts";
 import type { Host } from "./host.ts";
@@ -22,6 +23,7 @@ import {
 } from "./wire.ts";
 
 const maxSteps = 200_000;
+const harmless = /^(global:console\.|clock$|random$)/;
 const maxYields = 12;
 const changeable = new Set(["list", "tuple", "record", "stub", "map", "set", "bytes", "time", "make"]);
 
@@ -109,6 +111,8 @@ export class Execution {
     if (!run.mutant)
       Object.assign(outcome, { hits: this.hits, around: [...this.around], infected: host.infected.take() });
     if (session.status !== "") Object.assign(outcome, { status: session.status, detail: session.detail });
+    // Where every variable is set, code logs and times itself. That needs no mock unless it changes a result.
+    if (configured !== undefined) for (const id of session.used) if (harmless.test(id)) session.used.delete(id);
     if (session.used.size > 0) outcome.used = [...session.used];
     if (session.offered.size > 0 && !run.mutant) outcome.offered = [...session.offered];
     if (session.effects.length > 0) outcome.effects = session.effects;

@@ -42,7 +42,8 @@ class Watched {
     if (all.length === this.count) return;
     for (const key of all) {
       if (key in this.properties || this.isRuntimes(key)) continue;
-      changed.push([...this.name.split("."), key]);
+      // Code that puts back what it found, as is done with Error.prepareStackTrace, leaves undefined.
+      if (object[key] !== undefined) changed.push([...this.name.split("."), key]);
       Reflect.deleteProperty(object, key);
     }
   }
