@@ -112,8 +112,9 @@ func TestAFunctionThatCannotBeReadCostsOnlyItself(t *testing.T) {
 func TestTestsDoNotRot(t *testing.T) {
 	t.Parallel()
 	g := generate(t, testkit.Project(t, "pytest", archive(t, "rot")), "card.py", "unit")
-	g.testsAllBut("page")
-	g.skips("page", "working outside of a request")
+	g.testsAllBut("page", "greeting")
+	g.skips("page", "only the running application has")
+	g.skips("greeting", "only the running application has")
 	g.lacks("-01-20", "unconfigured", "RuntimeError")
 	python(t, g.dir, "-c", `import os, time, pytest
 from assay_worker import clock

@@ -180,7 +180,7 @@ class Executor:
             if isinstance(error, (AttributeError, TypeError)) and _ABOUT_A_FAKE.search(_message(error)):
                 state.stop("invalid", f"a fake is not enough like the real thing: {_message(error)}")
             if thrown.lacks_context(error, self.encoder):
-                state.stop("invalid", f"a library needs setting up first: {_message(error).partition(chr(10))[0]}")
+                self.guard.record({"kind": "environment", "via": "a context that only the running application has"})
             planted = any(error is other for other in builder.planted)
             result["thrown"] = thrown.describe(error, self.encoder, self.path, planted, bool(callee.operator))
             if draining:

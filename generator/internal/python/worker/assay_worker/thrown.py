@@ -48,11 +48,22 @@ def lacks_context(error: BaseException, encoder: Encoder) -> bool:
 
     That says nothing about the function, and where another test has left a context open the call would go through.
     """
+    frames = [frame for frame, _ in traceback.walk_tb(error.__traceback__)]
+    if type(error) is AttributeError and str(error).startswith("'NoneType'"):
+        own = [frame for frame in frames if encoder.in_project(frame.f_code.co_filename)]
+        return any(_stands_for_none(frame.f_globals.get(name)) for frame in own[-1:] for name in frame.f_code.co_names)
     if type(error) is not RuntimeError:
         return False
-    *_, (frame, _) = traceback.walk_tb(error.__traceback__)
-    file = frame.f_code.co_filename
-    return not (encoder.in_project(file) or file.startswith(_OWN_FOLDER) or is_standard(package_of(frame)))
+    file = frames[-1].f_code.co_filename
+    return not (encoder.in_project(file) or file.startswith(_OWN_FOLDER) or is_standard(package_of(frames[-1])))
+
+
+def _stands_for_none(thing: object) -> bool:
+    """Reports whether a proxy has nothing behind it yet, as that of the current user outside a request."""
+    try:
+        return thing is not None and thing.__class__ is type(None)
+    except Exception:
+        return False
 
 
 def _is_own_raise(trace: TracebackType, encoder: Encoder) -> bool:
