@@ -73,10 +73,12 @@ func (x *execution) judgeLateWork() {
 	hasMocks := slices.ContainsFunc(run.Mocks, isTemporary) || slices.ContainsFunc(run.Used[used:], isTemporary)
 	usesFakes := len(x.calls) > calls || lingers && x.calledAside
 	matters := usesFakes || len(run.Effects) > effects || hasMocks && (lingers || run.Events() > events)
+	// A bubble does not let a test end while a goroutine sleeps.
+	matters = matters || sleeps && inBubble
 	switch {
 	case lingers && inBubble:
 		x.refuseLateWork("it leaves a goroutine running, which a test with a fake clock must not; give it a way to stop")
-	case !matters && !(sleeps && inBubble):
+	case !matters:
 	case lingers:
 		x.refuseLateWork("it leaves a goroutine running, which would outlive the test's fakes; give it a way to stop")
 	case !x.Bubble:

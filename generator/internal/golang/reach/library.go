@@ -37,9 +37,10 @@ func (w *walker) library(object types.Object, e ast.Expr, around *ast.CallExpr) 
 		read.Senses, read.Library = effects.Clock|effects.Zone, true
 	}
 	operand := w.firstText(call)
-	if name == "os.Getenv" || name == "os.LookupEnv" {
+	switch name {
+	case "os.Getenv", "os.LookupEnv":
 		read.Env = operand
-	} else if name == "os.UserHomeDir" {
+	case "os.UserHomeDir":
 		read.Env = "HOME"
 	}
 	if effect.Kind == "read" {
