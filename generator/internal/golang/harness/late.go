@@ -77,22 +77,16 @@ func (x *execution) judgeLateWork() {
 	matters = matters || sleeps && inBubble
 	switch {
 	case lingers && inBubble:
-		x.refuseLateWork("it leaves a goroutine running, which a test with a fake clock must not; give it a way to stop")
+		x.noteState("a goroutine that never ends, which a test with a fake clock must not leave")
 	case !matters:
 	case lingers:
-		x.refuseLateWork("it leaves a goroutine running, which would outlive the test's fakes; give it a way to stop")
+		x.noteState("a goroutine that would outlive the test's fakes")
 	case !x.Bubble:
-		x.refuseLateWork("it leaves work to a goroutine or a timer, which would outlive the test's fakes; with go 1.25 in go.mod a test can wait for it")
+		x.noteState("a goroutine or a timer, for which a test can wait only with go 1.25 in go.mod")
 	case sleeps:
 		probe.Use(sleepID)
 	default:
 		probe.Use(waitID)
-	}
-}
-
-func (x *execution) refuseLateWork(why string) {
-	if x.probe.Status == "" {
-		x.probe.Status, x.probe.Detail = "invalid", why
 	}
 }
 

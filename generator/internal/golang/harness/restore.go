@@ -152,7 +152,7 @@ func (x *execution) restoreRuntime() {
 		name, text, _ := strings.Cut(entry, "=")
 		isOurs := slices.Contains(x.probe.Mocks, probe.EnvPrefix+name) || configured != "" && text == configured
 		if !isOurs {
-			x.probe.Effects = append(x.probe.Effects, probe.Effect{Kind: "state", Via: "os.Setenv"})
+			x.noteState("os.Setenv")
 			break
 		}
 	}
