@@ -18,9 +18,10 @@ func In(specifier, export string) API {
 	module := strings.TrimPrefix(specifier, "node:")
 	api := API{Module: module}
 	// These modules are the global objects of the same names.
-	if module == "process" || module == "console" {
+	switch module {
+	case "process", "console":
 		api = API{Path: []string{module}}
-	} else if module == "bun" {
+	case "bun":
 		api = API{Path: []string{"Bun"}}
 	}
 	if export == "*" || export == "default" {

@@ -21,7 +21,7 @@ const (
 	maxTypes = 20000
 	// maxSteps bounds the work on one written type. Depth alone does not: a type
 	// that extends itself twice doubles the work at each level.
-	maxSteps = 50000
+	maxSteps = 20000
 )
 
 // Resolver describes the callables of one file, and enters them in a catalog.

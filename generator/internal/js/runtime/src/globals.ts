@@ -1,6 +1,8 @@
 // Notices and undoes changes to the runtime's own objects.
 import type { Members } from "./wire.ts";
 
+const isWitness = process.env.ASSAY_CLOCK_SHIFT !== undefined;
+
 const classes = "Array Date Error Function Map Number Object Promise RegExp Set String";
 
 /** Node adds and replaces these itself, as it loads its own modules. */
@@ -30,6 +32,18 @@ class Watched {
     return this.name === "process" && ownAffairs.test(key);
   }
 
+  renewed(): Watched {
+    return new Watched(this.name, this.object);
+  }
+
+  hasChanged(): boolean {
+    const { keys, object, values } = this;
+    return (
+      keys.some((key, i) => !Object.is(object[key], values[i])) ||
+      Object.getOwnPropertyNames(object).length !== this.count
+    );
+  }
+
   /** Undoes the changes, and adds the path of each property that had changed to a list. */
   undo(changed: string[][]): void {
     const { keys, object, values } = this;
@@ -49,28 +63,47 @@ class Watched {
   }
 }
 
-export class Globals {
-  private readonly watched: Watched[] = [];
+function watchAll(): Watched[] {
+  const global = globalThis as unknown as Record<string, Members>;
+  const objects = ["globalThis", "console", "process", "JSON", "Math"].map((name) => new Watched(name, global[name]));
+  return objects.concat(
+    classes
+      .split(" ")
+      .flatMap((name) => [
+        new Watched(name, global[name]),
+        new Watched(`${name}.prototype`, global[name].prototype as Members),
+      ]),
+  );
+}
 
-  constructor() {
-    const global = globalThis as unknown as Record<string, Members>;
-    for (const name of ["globalThis", "console", "process", "JSON", "Math"]) {
-      this.watched.push(new Watched(name, global[name]));
-    }
-    for (const name of classes.split(" ")) {
-      this.watched.push(new Watched(name, global[name]));
-      this.watched.push(new Watched(`${name}.prototype`, global[name].prototype as Members));
-    }
+/**
+ * A look at the runtime costs as much as a small plan, and little code changes it. So the search's worker looks after
+ * one plan in this many, until it finds a change. A witness, which runs each plan that is printed, always looks.
+ */
+const plansPerLook = 16;
+
+export class Globals {
+  private watched: Watched[] = [];
+  private plans = 0;
+  private alwaysLooks = isWitness;
+
+  /** Takes the present state for the one that every plan must leave. */
+  remember(): void {
+    this.watched =
+      this.watched.length === 0 ? watchAll() : this.watched.map((old) => (old.hasChanged() ? old.renewed() : old));
   }
 
-  /** Undoes every change, and returns the paths of the properties that had changed. */
-  undo(): string[][] {
+  /** Undoes the changes, and returns the paths of the properties that had changed. Unless it must, it may not look. */
+  undo(must: boolean): string[][] {
     const changed: string[][] = [];
-    for (const watched of this.watched) watched.undo(changed);
+    if (must || this.alwaysLooks || this.plans++ % plansPerLook === 0) {
+      for (const watched of this.watched) watched.undo(changed);
+    }
     if (process.exitCode !== undefined) {
       changed.push(["process", "exitCode"]);
       process.exitCode = undefined;
     }
+    this.alwaysLooks ||= changed.length > 0;
     return changed;
   }
 }

@@ -30,7 +30,7 @@ function givesAnswers(id: string): boolean {
 }
 
 export class State {
-  private globals: Globals | undefined;
+  private readonly globals = new Globals();
   private variables: Remembered[] = [];
   private caches: Remembered[] = [];
   private restorers: (() => void)[] = [];
@@ -52,7 +52,7 @@ export class State {
 
   /** Takes the present state for the one that every plan must leave. */
   remember(): void {
-    this.globals = new Globals();
+    this.globals.remember();
     this.variables = this.snapshot(false);
   }
 
@@ -78,9 +78,6 @@ export class State {
   /** Undoes the running plan's changes, or arranges for that. With report, it notes what the plan's test must do. */
   end(report: boolean): void {
     for (const restore of this.restorers.splice(0).reverse()) restore();
-    for (const path of this.globals?.undo() ?? []) {
-      if (report) consult(keptPrefix + JSON.stringify(["", ...path]));
-    }
     for (const remembered of [...this.variables, ...this.caches]) {
       const { variable, value, contents } = remembered;
       const changed = contents.filter((part) => part.hasChanged() || this.host.altered.has(part.object));
@@ -90,6 +87,10 @@ export class State {
       if (report) this.report(remembered, isAssigned ? undefined : changed);
       // A package is not loaded again with the project's modules.
       if (variable[2] === "imported") for (const part of changed) part.restoreProperties();
+    }
+    // The next load would take a change to the runtime for its own.
+    for (const path of this.globals.undo(this.host.dirty)) {
+      if (report) consult(keptPrefix + JSON.stringify(["", ...path]));
     }
   }
 

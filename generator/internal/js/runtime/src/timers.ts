@@ -7,8 +7,6 @@ const maxFirings = 200;
 /** How long to wait, in milliseconds, for an event loop that a package may be holding open. */
 const maxWait = 2000;
 const realImmediate = setImmediate;
-const realTimeout = setTimeout;
-const realClear = clearTimeout;
 let pending: Timer[] = [];
 let now = 0;
 let count = 0;
@@ -131,21 +129,22 @@ let onIdle: (() => void) | undefined;
 process.on("beforeExit", () => onIdle && realImmediate(onIdle));
 
 let isHeldOpen = false;
+let waiting: { resolve: () => void; ticks: number } | undefined;
+// One timer watches every wait, as setting one for each would cost more than most plans do.
+setInterval(() => {
+  if (waiting === undefined || ++waiting.ticks < 2) return;
+  isHeldOpen = true;
+  waiting.resolve();
+}, maxWait).unref();
 
 /** Resolves once all the work that is under way, apart from timers, has ended. */
 export async function untilIdle(): Promise<void> {
   if (isHeldOpen) return nextTurn();
   await new Promise<void>((resolve) => {
-    const limit = realTimeout(() => {
-      isHeldOpen = true;
-      resolve();
-    }, maxWait).unref();
-    onIdle = () => {
-      realClear(limit);
-      resolve();
-    };
+    onIdle = resolve;
+    waiting = { resolve, ticks: 0 };
   });
-  onIdle = undefined;
+  onIdle = waiting = undefined;
 }
 
 /** Waits for a promise, and fires timers whenever nothing else is left to do. */
