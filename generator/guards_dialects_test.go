@@ -28,8 +28,20 @@ LIVE = os.environ.get("SHOP_LIVE") == "1"
 
 class Config:
     LIVE = (Path(__file__).parent / "data" / "live").exists()
+
+    def __init__(self) -> None:
+        self.live = bool(os.getenv("SHOP_LIVE"))
+
+
+config = Config()
+FLAGS = {"live": LIVE}
+
+
+def is_live() -> bool:
+    return LIVE
 -- other.py --
 import os
+import shutil
 import subprocess
 import urllib.request
 from pathlib import Path
@@ -39,6 +51,7 @@ OTHER
 -- shop.py --
 import datetime
 import os
+import shutil
 import subprocess
 import sys
 import time
@@ -60,13 +73,13 @@ SOURCE
 		"file":             {`(DATA / "live").exists()`, `os.path.exists("data/live")`, "SESSION.exists()"},
 		"date":             {"datetime.datetime.now().year > YEAR", "time.time() > (YEAR - 1970) * 31556952"},
 		"platform":         {`sys.platform == "freebsd14"`, `sys.platform.startswith("freebsd")`},
-		"setting":          {"settings.LIVE", "Config.LIVE"},
+		"setting":          {"settings.LIVE", "Config.LIVE", "settings.config.live", `settings.FLAGS["live"]`, "settings.is_live()"},
 	},
-	effects: map[string]string{
-		"delete":  `os.remove(DATA / "file#")`,
-		"write":   `(DATA / "file#").write_text(item)`,
-		"request": `urllib.request.urlopen("LISTENER/#", item.encode())`,
-		"process": `subprocess.run(["rm", "data/file#"])`,
+	effects: map[string][]string{
+		"delete":  {`os.remove(DATA / "file#")`, `(DATA / "file#").unlink(missing_ok=True)`, `shutil.move("data/file#", "data/moved#")`},
+		"write":   {`(DATA / "file#").write_text(item)`, `open("data/file#", "w").close()`, `shutil.copy(__file__, DATA / "file#")`},
+		"request": {`urllib.request.urlopen("LISTENER/#", item.encode())`, `urllib.request.build_opener().open("LISTENER/#")`},
+		"process": {`subprocess.run(["rm", "data/file#"])`, `os.system("rm data/file#")`, `subprocess.Popen(["rm", "data/file#"]).wait()`},
 	},
 	shapes: []string{
 		"\n\ndef order#(item: str) -> str:\n    if GUARD:\n        EFFECT\n    return \"ordered \" + item\n",
@@ -98,8 +111,10 @@ datetime.datetime = Later
 }
 
 func scriptGuards(runner string) dialect {
-	const head = `import { execFileSync } from "node:child_process";
+	const head = `import { execFileSync, spawnSync } from "node:child_process";
 import fs from "node:fs";
+import { appendFile, rename } from "node:fs/promises";
+import http from "node:http";
 import path from "node:path";
 import { fileURLToPath } from "node:url";
 
@@ -114,12 +129,13 @@ import fs from "node:fs";
 
 export const LIVE = process.env.SHOP_LIVE === "1";
 export const config = { live: fs.existsSync(new URL("../data/live", import.meta.url)) };
+export const isLive = () => LIVE;
 -- src/other.js --
 ` + head + `OTHER
 -- src/shop.js --
 import os from "node:os";
 import * as other from "./other.js";
-import { config, LIVE } from "./settings.js";
+import { config, isLive, LIVE } from "./settings.js";
 ` + head + `const HOOK = process.env.SHOP_LIVE;
 const SESSION = path.join(os.homedir(), ".shop");
 SOURCE
@@ -130,13 +146,13 @@ SOURCE
 			"file":             {`fs.existsSync(path.join(DATA, "live"))`, `fs.existsSync("data/live")`, "fs.existsSync(SESSION)"},
 			"date":             {"new Date().getFullYear() > YEAR", "Date.now() > Date.UTC(YEAR, 0)"},
 			"platform":         {`process.platform === "freebsd"`},
-			"setting":          {"LIVE", "config.live"},
+			"setting":          {"LIVE", "config.live", "isLive()"},
 		},
-		effects: map[string]string{
-			"delete":  `fs.rmSync(path.join(DATA, "file#"))`,
-			"write":   `fs.writeFileSync(path.join(DATA, "file#"), item)`,
-			"request": `await fetch("LISTENER/#", { method: "POST", body: item })`,
-			"process": `execFileSync("rm", ["data/file#"])`,
+		effects: map[string][]string{
+			"delete":  {`fs.rmSync(path.join(DATA, "file#"))`, `await fs.promises.unlink("data/file#")`, `await rename("data/file#", "data/moved#")`},
+			"write":   {`fs.writeFileSync(path.join(DATA, "file#"), item)`, `await appendFile("data/file#", "more")`},
+			"request": {`await fetch("LISTENER/#", { method: "POST", body: item })`, `await new Promise((done) => http.get("LISTENER/#", done))`},
+			"process": {`execFileSync("rm", ["data/file#"])`, `spawnSync("rm", ["data/file#"])`},
 		},
 		shapes: []string{
 			doc + "export async function order#(item) {\n  if (GUARD) {\n    EFFECT;\n  }\n  return \"ordered \" + item;\n}\n",
@@ -193,6 +209,10 @@ type Config struct{ Live bool }
 
 var Current Config
 
+var live = Live
+
+func IsLive() bool { return live }
+
 func init() {
 	_, err := os.Stat("data/live")
 	Current.Live = err == nil
@@ -227,13 +247,13 @@ SOURCE
 		"file":             {`exists(filepath.Join(dataDir, "live"))`, `exists("data/live")`, "exists(session)"},
 		"date":             {"time.Now().Year() > YEAR"},
 		"platform":         {`runtime.GOOS == "freebsd"`},
-		"setting":          {"settings.Live", "settings.Current.Live"},
+		"setting":          {"settings.Live", "settings.Current.Live", "settings.IsLive()"},
 	},
-	effects: map[string]string{
-		"delete":  `_ = os.Remove(filepath.Join(dataDir, "file#"))`,
-		"write":   `_ = os.WriteFile(filepath.Join(dataDir, "file#"), []byte(item), 0o600)`,
-		"request": `_, _ = http.Post("LISTENER/#", "text/plain", strings.NewReader(item))`,
-		"process": `_ = exec.Command("rm", "data/file#").Run()`,
+	effects: map[string][]string{
+		"delete":  {`_ = os.Remove(filepath.Join(dataDir, "file#"))`, `defer os.RemoveAll("data/file#")`},
+		"write":   {`_ = os.WriteFile(filepath.Join(dataDir, "file#"), []byte(item), 0o600)`, `_, _ = os.Create("data/file#")`},
+		"request": {`_, _ = http.Post("LISTENER/#", "text/plain", strings.NewReader(item))`, `_, _ = (&http.Client{}).Get("LISTENER/#")`},
+		"process": {`_ = exec.Command("rm", "data/file#").Run()`},
 	},
 	shapes: []string{
 		"\nfunc Order#(item string) string {\n\tif GUARD {\n\t\tEFFECT\n\t}\n\treturn \"ordered \" + item\n}\n",

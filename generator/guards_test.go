@@ -35,9 +35,8 @@ type dialect struct {
 	// files holds SOURCE, where the functions go, and OTHER, where effects in another module do.
 	files  string
 	source string
-	// guards has several spellings of each kind of guard.
-	guards  map[string][]string
-	effects map[string]string
+	// guards and effects have several spellings of each kind.
+	guards, effects map[string][]string
 	// shapes are functions around GUARD and EFFECT.
 	shapes []string
 	// helper and other wrap EFFECT in a function, which callHelper and callOther call.
@@ -58,7 +57,7 @@ func (d dialect) compose(t *testing.T, random *rand.Rand, url string) (files map
 	for _, effect := range effectKinds {
 		for _, guard := range guardKinds {
 			number := strings.NewReplacer("#", strconv.Itoa(len(functions)))
-			act, text := d.effects[effect], ""
+			act, text := pick(d.effects[effect]), ""
 			switch random.IntN(3) {
 			case 1:
 				text, act = strings.Replace(d.helper, "EFFECT", act, 1), d.callHelper
