@@ -6,11 +6,11 @@ import (
 	"slices"
 	"strings"
 
-	"assay/generator/internal/fault"
 	"assay/generator/internal/lang"
 	"assay/generator/internal/plan"
 	"assay/generator/internal/search"
 	"assay/generator/internal/testfile"
+	"assay/internal/fault"
 )
 
 // maxTestFiles bounds the files that are read for the tests a source already has.
@@ -49,7 +49,7 @@ func (f *fileRun) testedCalls() []plan.Example {
 
 // callsIn reads one test file. If assay fails at that, its tests count for nothing.
 func (f *fileRun) callsIn(file testfile.File) (calls []lang.TestedCall) {
-	if err := fault.Catch(func() { calls = f.session.Module.Tested(file.TestFile) }); err != nil {
+	if err := fault.Try(func() { calls = f.session.Module.Tested(file.TestFile) }); err != nil {
 		f.recommendations = append(f.recommendations, fmt.Sprintf("%s: its tests were not read, so new ones may repeat them: %v", f.relative(file.Path), err))
 	}
 	return calls

@@ -6,7 +6,7 @@ import (
 	"fmt"
 	"slices"
 
-	"assay/generator/internal/fault"
+	"assay/internal/fault"
 )
 
 var allKinds = []string{Unit, Integration, Regression, Behavioral}
@@ -39,7 +39,7 @@ func (r *run) allows(kind string) bool { return len(r.Kinds) == 0 || r.named(kin
 func (r *run) generate(ctx context.Context, j *job, overlay map[string][]byte) error {
 	// A fault in assay itself must not sink the other files, or the language server.
 	stage := func(integration bool, work func(*fileRun, context.Context) error) (err error) {
-		if crash := fault.Catch(func() { err = r.withFile(ctx, j, j.withOwnFiles(r, overlay), integration, work) }); crash != nil {
+		if crash := fault.Try(func() { err = r.withFile(ctx, j, j.withOwnFiles(r, overlay), integration, work) }); crash != nil {
 			return crash
 		}
 		return err

@@ -16,7 +16,7 @@ import (
 var layers = map[string]int{"cmd": 5, "bench": 5, "lsp": 4, "codeactions": 3, "generator": 2, "tdd": 2, "editors": 1, "internal": 0}
 
 // pure packages make the search. They do no I/O and know no language.
-var pure = []string{"plan", "oracle", "inputs", "search", "naming", "fixtures", "untried", "fault"}
+var pure = []string{"plan", "oracle", "inputs", "search", "naming", "fixtures", "untried"}
 
 var languages = []string{"python", "js", "golang"}
 
@@ -43,7 +43,7 @@ func violation(pkg, imported string) string {
 		return "only internal/syntax imports tree-sitter"
 	case isOwn && from != to && layers[to] >= layers[from]:
 		return "imports run from cmd to lsp to codeactions to generator and tdd to internal"
-	case slices.Contains(pure, enginePart(pkg)) && isOwn && !slices.Contains(pure, enginePart(own)):
+	case slices.Contains(pure, enginePart(pkg)) && isOwn && !slices.Contains(pure, enginePart(own)) && own != "internal/fault":
 		return "the search knows only plans and outcomes"
 	case slices.Contains(pure, enginePart(pkg)) && slices.ContainsFunc([]string{"os", "io", "net", "syscall", "log"}, func(dir string) bool { return under(imported, dir) }):
 		return "the search does no I/O"

@@ -12,7 +12,6 @@ import (
 	"slices"
 	"strings"
 
-	"assay/generator/internal/fault"
 	"assay/generator/internal/golang/effects"
 	"assay/generator/internal/golang/load"
 	"assay/generator/internal/golang/model"
@@ -23,6 +22,7 @@ import (
 	"assay/generator/internal/plan"
 	"assay/generator/internal/trace"
 	"assay/generator/internal/worker"
+	"assay/internal/fault"
 	"assay/internal/mirror"
 	"assay/internal/project"
 )
@@ -68,7 +68,7 @@ func Open(ctx context.Context, src lang.Source) (lang.Module, error) {
 	}
 	m := &module{Printer: printer.New(described, tests), Reader: reader.New(described), unit: unitOf(described, rewritten)}
 	// Examples only give the search a start, so it can do without them.
-	if err := fault.Catch(func() { m.unit.Examples = m.Examples(tests.Files, src.TestPath) }); err != nil {
+	if err := fault.Try(func() { m.unit.Examples = m.Examples(tests.Files, src.TestPath) }); err != nil {
 		trace.Printf("%s: %v", src.Path, err)
 	}
 	shadow := filepath.Join(src.Scratch, "shadow")

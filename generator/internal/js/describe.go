@@ -9,12 +9,12 @@ import (
 	"slices"
 	"strings"
 
-	"assay/generator/internal/fault"
 	"assay/generator/internal/js/catalog"
 	"assay/generator/internal/js/runtime"
 	"assay/generator/internal/js/source"
 	"assay/generator/internal/js/typing"
 	"assay/generator/internal/plan"
+	"assay/internal/fault"
 	"assay/internal/syntax"
 )
 
@@ -82,7 +82,7 @@ func (m *module) targets(exports []runtime.Exported) []target {
 		b := m.bindingOf(export.Path)
 		symbol := strings.Join(append([]string{b.Local}, b.Path...), ".")
 		var found []target
-		if err := fault.Catch(func() { found = m.targetsOf(export, symbol, b) }); err != nil {
+		if err := fault.Try(func() { found = m.targetsOf(export, symbol, b) }); err != nil {
 			callable := &plan.Callable{ID: symbol, Name: symbol, Form: plan.Function, Detail: catalog.Call{Binding: b}}
 			found = []target{{symbol: symbol, callable: callable, fault: err}}
 		}

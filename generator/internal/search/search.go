@@ -11,10 +11,10 @@ import (
 	"slices"
 	"time"
 
-	"assay/generator/internal/fault"
 	"assay/generator/internal/inputs"
 	"assay/generator/internal/plan"
 	"assay/generator/internal/untried"
+	"assay/internal/fault"
 )
 
 // Executor runs plans in order. It may return early, after the outcome of a
@@ -129,7 +129,7 @@ type Report struct {
 // Protect does some work on the target. A fault of assay's own in it costs the
 // target its tests, and leaves the others theirs.
 func (r *Report) Protect(work func()) {
-	if err := fault.Catch(work); err != nil {
+	if err := fault.Try(work); err != nil {
 		*r = Report{Target: r.Target, Obstacle: err.Error()}
 	}
 }

@@ -7,8 +7,8 @@ import (
 	"maps"
 	"slices"
 
-	"assay/generator/internal/fault"
 	"assay/generator/internal/lang"
+	"assay/internal/fault"
 	"assay/internal/proc"
 	"assay/internal/runner"
 	"assay/internal/secrets"
@@ -37,7 +37,7 @@ func (s *Session) openWith(open lang.Open, src lang.Source, decoys map[string][]
 	if src.Shared, err = s.folder("shared"); err != nil {
 		return nil, err
 	}
-	if crash := fault.Catch(func() { module, err = open(s.life, src) }); crash != nil {
+	if crash := fault.Try(func() { module, err = open(s.life, src) }); crash != nil {
 		return nil, crash
 	}
 	return module, err

@@ -14,12 +14,12 @@ import (
 	"sync"
 	"time"
 
-	"assay/generator/internal/fault"
 	"assay/generator/internal/lang"
 	"assay/generator/internal/plan"
 	"assay/generator/internal/purity"
 	"assay/generator/internal/worker"
 	"assay/internal/confine"
+	"assay/internal/fault"
 	"assay/internal/mirror"
 	"assay/internal/proc"
 	"assay/internal/secrets"
@@ -105,7 +105,7 @@ func Open(ctx context.Context, open lang.Open, src lang.Source, options Options)
 	if err != nil {
 		return nil, s.blameDecoys(err)
 	}
-	if crash := fault.Catch(func() { s.Unit, err = s.Module.Describe(report) }); crash != nil {
+	if crash := fault.Try(func() { s.Unit, err = s.Module.Describe(report) }); crash != nil {
 		return nil, crash
 	}
 	return s, err

@@ -5,11 +5,11 @@ import (
 	"fmt"
 	"slices"
 
-	"assay/generator/internal/fault"
 	"assay/generator/internal/fixtures"
 	"assay/generator/internal/lang"
 	"assay/generator/internal/plan"
 	"assay/generator/internal/trace"
+	"assay/internal/fault"
 )
 
 // draft is a test file with some groups printed into it.
@@ -40,7 +40,7 @@ func (w *Writer) draft(groups []plan.Group) (draft, error) {
 	}
 	var printed lang.Printed
 	var err error
-	if crash := fault.Catch(func() { printed, err = w.Session.Module.Print(w.File.TestFile, suite) }); crash != nil {
+	if crash := fault.Try(func() { printed, err = w.Session.Module.Print(w.File.TestFile, suite) }); crash != nil {
 		return d, crash
 	}
 	if err != nil {

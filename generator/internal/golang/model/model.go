@@ -12,12 +12,12 @@ import (
 	"slices"
 	"strings"
 
-	"assay/generator/internal/fault"
 	"assay/generator/internal/golang/code"
 	"assay/generator/internal/golang/effects"
 	"assay/generator/internal/golang/load"
 	"assay/generator/internal/golang/reach"
 	"assay/generator/internal/plan"
+	"assay/internal/fault"
 )
 
 // Model is what is known about one file.
@@ -131,7 +131,7 @@ func (m *Model) findTargets() {
 		target := &plan.Target{Symbol: load.Symbol(function), Scope: -1}
 		// A command has no API, so any of its functions may be what matters.
 		target.Private = !isPublic && m.own().Name() != "main" && reached[function]
-		if err := fault.Catch(func() { target.Callable, target.Skip = m.target(function) }); err != nil {
+		if err := fault.Try(func() { target.Callable, target.Skip = m.target(function) }); err != nil {
 			target.Callable, target.Skip = unusable(function), err.Error()
 		}
 		m.Targets, m.Functions[target] = append(m.Targets, target), function

@@ -141,6 +141,15 @@ func Tried[F any](id int, function F) F {
 	return function
 }
 
+// Caller stands for runtime.Caller. The machines that a worker imitates have the project in another folder.
+func Caller(skip int) (pc uintptr, file string, line int, ok bool) {
+	pc, file, line, ok = runtime.Caller(skip + 1)
+	if project := Settings["ASSAY_PROJECT_DIR"]; shift != 0 && within(project, file) {
+		file = project + "_elsewhere" + file[len(project):]
+	}
+	return pc, file, line, ok
+}
+
 // SetFinalizer stands for runtime.SetFinalizer. A worker sets none, as it would run in some later plan.
 func SetFinalizer(object, finalizer any) {
 	if len(Settings) == 0 {

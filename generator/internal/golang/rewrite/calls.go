@@ -124,7 +124,7 @@ func (s span) End() token.Pos { return s.to }
 
 var (
 	// replaced are the functions for which package probe has one of the same name.
-	replaced      = []string{"time.Now", "time.Since", "time.Until", "time.Sleep", "time.After", "time.AfterFunc", "runtime.SetFinalizer"}
+	replaced      = []string{"time.Now", "time.Since", "time.Until", "time.Sleep", "time.After", "time.AfterFunc", "runtime.SetFinalizer", "runtime.Caller"}
 	clientMethods = []string{"Do", "Get", "Head", "Post", "PostForm"}
 )
 

@@ -10,10 +10,10 @@ import (
 	"maps"
 	"slices"
 
-	"assay/generator/internal/fault"
 	"assay/generator/internal/js/rewrite"
 	"assay/generator/internal/js/source"
 	"assay/generator/internal/plan"
+	"assay/internal/fault"
 	"assay/internal/syntax"
 )
 
