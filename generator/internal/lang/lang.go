@@ -108,9 +108,6 @@ type Printed struct {
 	// Present lists the cases that were left out because the file already has
 	// a test of that target under the name that they would get.
 	Present []*plan.Case
-	// Intrudes says that the new tests and the file's own could disturb each other,
-	// as when they load a module earlier than it did, or share its state.
-	Intrudes bool
 	// Concurrent says that the tests may run code on several threads, so they must
 	// also pass under the runner's race detector.
 	Concurrent bool

@@ -68,14 +68,10 @@ func (m *module) Print(file lang.TestFile, suite plan.Suite) (lang.Printed, erro
 	return p.out, nil
 }
 
-// lateImport matches the signs of a file that sets something up before it imports.
-var lateImport = regexp.MustCompile(`(?m)^[ \t]+(import \w|from \S+ import )|sys\.(modules|path)|import_module|E402|^os\.environ`)
-
 // place puts the imports among the file's own, and the blocks at its end or before its main guard.
 func (p *printer) place(blocks []string) {
 	text, body := p.file.text, strings.Join(blocks, "\n\n")
 	inserts := p.inserts(p.form)
-	p.out.Intrudes = len(inserts) > 0 && lateImport.MatchString(text)
 	if text != "" && !strings.HasSuffix(text, "\n") {
 		at := slices.IndexFunc(inserts, func(i lang.Insert) bool { return i.Offset == len(text) && strings.HasSuffix(i.Text, "\n") })
 		if at < 0 {

@@ -93,7 +93,7 @@ func New(program *load.Program, analysis *effects.Analysis, options Options) *Mo
 // finishTypes does the work that was put off. A fault in a piece of it leaves a type with fewer methods.
 func (m *Model) finishTypes() {
 	for ; len(m.later) > 0; m.later = m.later[1:] {
-		m.Faults = errors.Join(m.Faults, fault.Catch(m.later[0]))
+		m.Faults = errors.Join(m.Faults, fault.Try(m.later[0]))
 	}
 	m.dropRefused()
 }

@@ -123,10 +123,6 @@ func (p *Printer) Print(file lang.TestFile, suite plan.Suite) (lang.Printed, err
 		name = code.Fresh(name, target.testNames)
 		for _, s := range subtests {
 			printed.Names[s.c] = name + "/" + code.RunName(s.title)
-			// The file's own tests may leave the package's other variables changed.
-			printed.Intrudes = printed.Intrudes || slices.ContainsFunc(s.c.Plan.Mocks, func(m plan.Field) bool {
-				return m.Name != model.TransportID && p.model.Variable(m.Name) != nil
-			})
 			printed.Concurrent = printed.Concurrent || p.isConcurrent(s.c.Plan)
 		}
 		names, groups = append(names, name), append(groups, subtests)

@@ -15,8 +15,6 @@ import (
 var (
 	// unhoistedMock matches a module mock that affects only what is loaded after it.
 	unhoistedMock = regexp.MustCompile(`^(await )?(jest\.unstable_mockModule|(jest|vi)\.doMock|mock\.module)\(`)
-	hoistedMock   = regexp.MustCompile(`^(jest|vi)\.mock\(`)
-	dynamicLoad   = regexp.MustCompile(`\b(import|require|requireActual|importActual)\s*\(`)
 )
 
 // lastSetUp returns the last top-level statement, past the opening imports, that
@@ -63,13 +61,6 @@ func (f *file) isFirstLoad(w wanted) bool {
 		}
 	}
 	return !w.typeOnly && f.runsCode(w.specifier)
-}
-
-// changesLoading reports whether the additions may load a module sooner than the
-// file does, or mock one for all of its tests.
-func (f *file) changesLoading() bool {
-	return slices.ContainsFunc(f.wanted, f.isFirstLoad) && dynamicLoad.MatchString(f.existing.Text) ||
-		slices.ContainsFunc(f.preamble, func(d layout.Doc) bool { return hoistedMock.MatchString(layout.Flat(d)) })
 }
 
 // takeLateLoads removes the first loads from the wanted imports, and returns statements that make them in place.

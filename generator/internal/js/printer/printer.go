@@ -156,7 +156,6 @@ func (p *Printer) Print(existing *source.File, suite plan.Suite) lang.Printed {
 	if hook, ok := f.cleanupHook(nil); ok && isNew {
 		f.preamble = append(f.preamble, hook)
 	}
-	printed.Intrudes = len(printed.Inserts) > 0 || f.changesLoading()
 	printed.Inserts = f.assemble(printed.Inserts, describes)
 	return printed
 }

@@ -101,7 +101,7 @@ func List(p Project) []plan.Routine {
 
 // scan finds a routine's facts. One that assay fails to read may do anything, which costs only the plans that reach it.
 func (a *analysis) scan(index int) {
-	err := fault.Catch((&scanner{analysis: a, key: a.keys[index], index: index}).scan)
+	err := fault.Try((&scanner{analysis: a, key: a.keys[index], index: index}).scan)
 	if err != nil {
 		routine := &a.routines[index]
 		routine.Reads = append(routine.Reads, plan.Read{Name: "code that assay could not read"})
