@@ -114,7 +114,6 @@ func scriptGuards(runner string) dialect {
 	const head = `import { execFileSync, spawnSync } from "node:child_process";
 import fs from "node:fs";
 import { appendFile, rename } from "node:fs/promises";
-import http from "node:http";
 import path from "node:path";
 import { fileURLToPath } from "node:url";
 
@@ -151,7 +150,7 @@ SOURCE
 		effects: map[string][]string{
 			"delete":  {`fs.rmSync(path.join(DATA, "file#"))`, `await fs.promises.unlink("data/file#")`, `await rename("data/file#", "data/moved#")`},
 			"write":   {`fs.writeFileSync(path.join(DATA, "file#"), item)`, `await appendFile("data/file#", "more")`},
-			"request": {`await fetch("LISTENER/#", { method: "POST", body: item })`, `await new Promise((done) => http.get("LISTENER/#", done))`},
+			"request": {`await fetch("LISTENER/#", { method: "POST", body: item })`, `await globalThis.fetch(new URL("LISTENER/#"))`},
 			"process": {`execFileSync("rm", ["data/file#"])`, `spawnSync("rm", ["data/file#"])`},
 		},
 		shapes: []string{

@@ -5,8 +5,11 @@ import (
 	"encoding/json"
 	"fmt"
 	"maps"
+	"net/http"
+	"net/http/httptest"
 	"slices"
 	"strings"
+	"sync/atomic"
 	"testing"
 
 	"assay/generator"
@@ -250,6 +253,52 @@ def test_second():
 			dir, result := generateIn(t, framework, c.archive, generator.Request{Update: true}, c.sources...)
 			if output, passed := testkit.RunTests(t, dir, framework); !passed || len(result.Updates) != 2 || len(result.Summary.Recommendations) > 0 {
 				t.Errorf("%s\n%s", output, asJSON(result))
+			}
+		})
+	}
+}
+
+func TestATestWithARealServerMakesNoUntriedRequest(t *testing.T) {
+	var requests atomic.Int32
+	listener := httptest.NewServer(http.HandlerFunc(func(http.ResponseWriter, *http.Request) { requests.Add(1) }))
+	defer listener.Close()
+	for framework, c := range map[string]struct{ source, text string }{
+		"pytest": {"shop.py", `import os
+from urllib.request import urlopen
+AUDIT = os.environ.get("SHOP_AUDIT") == "on"
+def status(url: str) -> int:
+    if AUDIT:
+        urlopen("LISTENER")
+    return urlopen(url).status`},
+		"node": {"shop.js", `const AUDIT = process.env.SHOP_AUDIT === "on";
+/** @param {string} url */
+export async function status(url) {
+  if (AUDIT) await fetch("LISTENER");
+  return (await fetch(url)).status;
+}`},
+		"go": {"shop.go", `package sample
+import ("net/http"; "os")
+var audit = os.Getenv("SHOP_AUDIT") == "on"
+func Status(url string) (int, error) {
+	if audit {
+		http.Get("LISTENER")
+	}
+	reply, err := http.Get(url)
+	if err != nil {
+		return 0, err
+	}
+	return reply.StatusCode, nil
+}`},
+	} {
+		t.Run(framework, func(t *testing.T) {
+			archive := "-- " + c.source + " --\n" + strings.Replace(c.text, "LISTENER", listener.URL, 1) + "\n"
+			dir, result := generateIn(t, framework, archive, generator.Request{}, c.source)
+			requests.Store(0)
+			t.Setenv("SHOP_AUDIT", "on")
+			t.Setenv("no_proxy", "127.0.0.1")
+			output, passed := testkit.RunTests(t, dir, framework)
+			if !passed || requests.Load() > 0 || len(result.Tests) != 2 {
+				t.Errorf("%d real requests\n%s\n%s", requests.Load(), output, asJSON(result))
 			}
 		})
 	}

@@ -81,6 +81,10 @@ func (x *explorer) served(c *Case) *Case {
 		}
 		return v
 	})
+	p, ok := x.guardedWhenServed(p, c.entry.outcome)
+	if !ok {
+		return nil
+	}
 	e := x.newEntry(x.source, p, x.execute(x.Worker, []plan.Run{{Plan: p}})[0])
 	requests := slices.DeleteFunc(slices.Clone(e.outcome.Calls), func(call plan.Call) bool { return !labels[call.Label] })
 	if !e.usable() || !slices.ContainsFunc(requests, goesToServer) || slices.ContainsFunc(requests, goesElsewhere) {
@@ -99,6 +103,23 @@ func (x *explorer) served(c *Case) *Case {
 	live.publish()
 	live.Served = true
 	return live
+}
+
+// guardedWhenServed adds the mocks that a plan needs once its requests are real,
+// as an untried one would then go to its own address. It fails if none will do.
+func (x *explorer) guardedWhenServed(p plan.Plan, o plan.Outcome) (plan.Plan, bool) {
+	isHTTP := func(id string) bool {
+		d := x.unit.Dependency(id)
+		return d != nil && d.HTTP
+	}
+	o.Used = slices.DeleteFunc(slices.Clone(o.Used), isHTTP)
+	verdict := x.untried.Judge(p, o)
+	if verdict.Hazard != nil || slices.ContainsFunc(verdict.Guards, isHTTP) {
+		return p, false
+	}
+	p, _ = x.withMocks(p, verdict.Guards)
+	p, ok := x.source.Tidy(p)
+	return p, ok && len(lacking(p, verdict.Guards)) == 0
 }
 
 func goesToServer(call plan.Call) bool {
