@@ -126,9 +126,10 @@ func (r run) canPin(read plan.Read) bool {
 	return len(read.Pins) > 0 && !slices.ContainsFunc(read.Pins, func(id string) bool { return !r.canMock(id) })
 }
 
-// acts reports whether a routine has an effect that the run has not dealt with.
+// acts reports whether a routine has an effect that the run did not try. One that
+// a mock has replaced counts, as the mock's calls are asserted.
 func (r run) acts(routine int) bool {
-	return slices.ContainsFunc(r.unit.Routines[routine].Acts, r.isOpen)
+	return slices.ContainsFunc(r.unit.Routines[routine].Acts, func(act plan.Act) bool { return !slices.ContainsFunc(act.Tried, r.fired) })
 }
 
 // isOpen reports whether an act was neither seen to be harmless nor replaced.

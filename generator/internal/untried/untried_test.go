@@ -48,6 +48,9 @@ func TestVerdicts(t *testing.T) {
 		"the read was not reached":    {routines: routines{{Reads: []plan.Read{{At: []int{3}}}, Acts: remove}}},
 		"the read was reached":        {routines: routines{{Reads: []plan.Read{{At: []int{3}}}, Acts: remove}}, hits: []int{3}, hazard: "remove"},
 		"a callee reads":              {routines: routines{{Acts: post, Links: []plan.Link{{To: 1}}}, {Reads: loose}}, guards: []string{"post"}},
+		"a mock that is in use could get more calls": {
+			routines: routines{{Reads: pinnable, Acts: post}}, touched: []string{"post"}, guards: []string{"HOOK"},
+		},
 		"a callee that did not run reads": {
 			routines: routines{{Acts: post, Links: []plan.Link{{To: 1, At: []int{3}}}}, {Reads: loose}},
 		},
