@@ -195,6 +195,18 @@ func TestCommonJSGuardsAndStateUnderMocha(t *testing.T) {
 	}
 }
 
+func TestAHelperThatPicksItsImplementationIsNoState(t *testing.T) {
+	s := newSample(t, "mocha", map[string]string{
+		"kind.js":  "function kind(o) {\n  kind = (o) => typeof o;\n  return kind(o);\n}\nexports.isText = (o) => kind(o) === 'string';\n",
+		"shout.js": "const { isText } = require('./kind.js');\nexports.shout = (name) => (isText(name) ? name.toUpperCase() : '');\n",
+	})
+	result := s.generate("shout.js")
+	result.wantTested("shout")
+	if text := testkit.Read(t, s.dir, "test/shout.test.js"); strings.Contains(text, "isText") {
+		t.Errorf("the helper is mocked:\n%s", text)
+	}
+}
+
 func TestEveryExportOfALongLineIsKnown(t *testing.T) {
 	var line strings.Builder
 	for i := range 2400 {

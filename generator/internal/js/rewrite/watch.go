@@ -22,7 +22,7 @@ func Watch(file *source.File, name string) string {
 	}
 	for _, local := range slices.Sorted(maps.Keys(file.Values)) {
 		declaration := file.Values[local]
-		isCode := source.IsFunction(source.Held(declaration)) && changes[local] == nil
+		isCode := source.IsFunction(source.Held(declaration)) && onlyRedefinesItself(declaration, changes[local])
 		switch {
 		case isCode || declaration.Is("enum_declaration", "function_signature") || !source.IsIdentifier(local):
 		case state[local] == plainCache || state[local] == cacheState || cacheName.MatchString(local):
@@ -43,6 +43,15 @@ func Watch(file *source.File, name string) string {
 		}
 	}
 	return fmt.Sprintf("\n;$assay.watch(%s, [%s]);\n", quote(name), strings.Join(append(public, others...), ", "))
+}
+
+// onlyRedefinesItself reports whether a function has no changes but those in which
+// it picks its own implementation on the first call, as compilers' helpers do.
+func onlyRedefinesItself(declaration *syntax.Node, changes []*syntax.Node) bool {
+	return !slices.ContainsFunc(changes, func(change *syntax.Node) bool {
+		isInside := change.Start >= declaration.Start && change.End <= declaration.End
+		return !isInside || !Changed(change).Is("identifier")
+	})
 }
 
 func isAssignment(change *syntax.Node) bool {
