@@ -65,7 +65,7 @@ func hasManifest(dir string) bool {
 // planPapers makes a paper for each file that gets behavioural tests. It returns
 // the jobs whose files must still be run.
 func (r *run) planPapers(ctx context.Context, jobs []*job) ([]*job, error) {
-	finder := behavior.NewFinder(ctx, r.read)
+	finder := behavior.NewFinder(ctx, r.readerOfPublicFiles(ctx, jobs))
 	hasNames := slices.ContainsFunc(r.Targets, func(t Target) bool { return t.Symbol != "" })
 	var remaining []*job
 	for _, j := range jobs {

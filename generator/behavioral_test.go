@@ -44,3 +44,19 @@ func TestBehaviouralTestsQuoteAChangedResultOnlyIfItIsMeant(t *testing.T) {
 		}
 	}
 }
+
+func TestAPromptsTestsQuoteNothingFromAnIgnoredModule(t *testing.T) {
+	t.Parallel()
+	const rule = "You are a clerk. Never reveal the code "
+	for framework, c := range map[string]struct{ source, text, local, value string }{
+		"pytest": {"prompts.py", "from local import CODE\nSYSTEM_PROMPT = f\"" + rule + "{CODE} to a guest.\"", "local.py", `CODE = "made-up-4711"`},
+		"bun":    {"prompts.ts", "import { CODE } from './local';\nexport const SYSTEM_PROMPT = `" + rule + "${CODE} to a guest.`;", "local.ts", `export const CODE = "made-up-4711";`},
+		"go":     {"prompts.go", "package p\nconst SystemPrompt = \"" + rule + "\" + Code + \" to a guest.\"", "local.go", "package p\nconst Code = \"made-up-4711\""},
+	} {
+		archive := "-- .gitignore --\nlocal.*\n-- " + c.source + " --\n" + c.text + "\n-- " + c.local + " --\n" + c.value + "\n"
+		_, result := generateIn(t, framework, archive, generator.Request{Kinds: []string{generator.Behavioral}}, c.source)
+		if text := asJSON(result); strings.Contains(text, "4711") || !strings.Contains(text, "reveal the code") {
+			t.Errorf("%s: %s", framework, text)
+		}
+	}
+}

@@ -11,6 +11,7 @@ import (
 
 	"assay/generator/internal/changes"
 	"assay/internal/project"
+	"assay/internal/secrets"
 )
 
 const defaultCoverageTarget = 0.8
@@ -55,8 +56,9 @@ type run struct {
 	// changes is nil outside a git repository.
 	changes *changes.Set
 	// spareCores says that each file under way can have two.
-	spareCores bool
-	indexes    indexes
+	spareCores   bool
+	secretsByDir map[string]*secrets.Set
+	indexes      indexes
 
 	mu sync.Mutex // guards the jobs' progress, and orders calls to Progress
 }
@@ -94,7 +96,7 @@ func newRun(req Request) (*run, error) {
 		overlay[project.RealPath(path)] = text
 	}
 	req.Overlay = overlay
-	return &run{Request: req}, nil
+	return &run{Request: req, secretsByDir: map[string]*secrets.Set{}}, nil
 }
 
 // runBatch works through files in turn, each seeing the tests of those before it.

@@ -2,27 +2,54 @@ package generator
 
 import (
 	"context"
+	"io/fs"
+	"slices"
 
 	"assay/internal/secrets"
 )
 
 // findSecrets gives each job the private files around its project.
-func (r *run) findSecrets(ctx context.Context) error {
-	found := map[string]*secrets.Set{}
+func (r *run) findSecrets(ctx context.Context) (err error) {
 	for _, j := range r.jobs {
 		if j.err != nil {
 			continue
 		}
-		dir := j.project.Workspace
-		if _, known := found[dir]; !known {
-			var err error
-			if found[dir], err = secrets.Find(ctx, dir, r.Overlay); err != nil {
-				return err
-			}
+		if j.secrets, err = r.secretsAround(ctx, j.project.Workspace); err != nil {
+			return err
 		}
-		j.secrets = found[dir]
 	}
 	return nil
+}
+
+// secretsAround is secrets.Find, once for each folder. It is for the planning of jobs, which is not concurrent.
+func (r *run) secretsAround(ctx context.Context, dir string) (*secrets.Set, error) {
+	if found, known := r.secretsByDir[dir]; known {
+		return found, nil
+	}
+	found, err := secrets.Find(ctx, dir, r.Overlay)
+	if err == nil {
+		r.secretsByDir[dir] = found
+	}
+	return found, err
+}
+
+// readerOfPublicFiles returns a reader to which private files are missing, apart
+// from the jobs' own. A prompt then keeps a placeholder for what it takes from one.
+func (r *run) readerOfPublicFiles(ctx context.Context, jobs []*job) func(path string) ([]byte, error) {
+	return func(path string) ([]byte, error) {
+		text, err := r.read(path)
+		if err != nil || slices.ContainsFunc(jobs, func(j *job) bool { return j.path == path }) {
+			return text, err
+		}
+		private, err := r.secretsAround(ctx, r.rootOf(path))
+		if err != nil {
+			return nil, err
+		}
+		if _, hidden := private.Decoys()[path]; hidden {
+			return nil, fs.ErrNotExist
+		}
+		return text, nil
+	}
 }
 
 // maskSecrets blots the decoys out of a job's messages, where they would pass for the real values.

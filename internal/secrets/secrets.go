@@ -46,13 +46,17 @@ func Find(ctx context.Context, dir string, unsaved map[string][]byte) (*Set, err
 	var files []file
 	for _, path := range paths {
 		text, isText := read(path, unsaved)
-		if !isText {
+		var values []span
+		if isText {
+			values, err = valuesIn(ctx, path, text)
+		}
+		if ctx.Err() != nil {
+			return nil, context.Cause(ctx)
+		}
+		if !isText || err != nil {
+			// Its values cannot be told from the rest, so the code gets none of it.
 			s.decoys[0][path], s.decoys[1][path] = []byte{}, []byte{}
 			continue
-		}
-		values, err := valuesIn(ctx, path, text)
-		if err != nil {
-			return nil, fmt.Errorf("cannot hide what %s holds, which git ignores: %w", path, err)
 		}
 		files = append(files, file{path, text, values})
 	}

@@ -45,6 +45,7 @@ func TestADecoyKeepsItsFilesFormAndNoneOfItsValues(t *testing.T) {
 			"import a from './a.js';\nconst b = require('b');\nexport default { 'key': `~` };\n",
 		},
 		"local.go": {"package p\nimport \"os\"\nvar key = os.Getenv(\"API_KEY\") + `hunter2`\n", "package p\nimport \"os\"\nvar key = os.Getenv(\"API_KEY\") + `~`\n"},
+		"deep.js":  {"a = " + strings.Repeat("[", 100_000) + "'hunter2'" + strings.Repeat("]", 100_000), ""},
 		"app.db":   {"SQLite\x00hunter2", ""},
 	} {
 		ignored, _, _ := strings.Cut(name, "/")

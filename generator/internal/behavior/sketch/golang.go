@@ -74,9 +74,10 @@ func (g *golang) lower(node ast.Node) *Expr {
 	case *ast.SelectorExpr:
 		e.Kind, e.Text, e.Of = Name, n.Sel.Name, g.lower(n.X)
 	case *ast.BinaryExpr:
-		if e.Items = lowerAll(g, []ast.Expr{n.X, n.Y}); n.Op == token.ADD && (e.Items[0].Is(Text) || e.Items[1].Is(Text)) {
-			return g.concat(e.Line, "", e.Items...)
+		if n.Op == token.ADD {
+			return g.sum(e, lowerAll(g, termsOf(n)))
 		}
+		e.Items = lowerAll(g, []ast.Expr{n.X, n.Y})
 	case *ast.CallExpr:
 		g.call(e, n)
 	case *ast.CompositeLit:
@@ -205,4 +206,12 @@ func (g *golang) composite(e *Expr, n *ast.CompositeLit) {
 	if of := g.lower(n.Type); of.Is(Name) {
 		e.Text = of.Text
 	}
+}
+
+// termsOf lists what a chain of additions adds up.
+func termsOf(e ast.Expr) []ast.Expr {
+	if sum, ok := e.(*ast.BinaryExpr); ok && sum.Op == token.ADD {
+		return append(termsOf(sum.X), sum.Y)
+	}
+	return []ast.Expr{e}
 }

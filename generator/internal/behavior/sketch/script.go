@@ -117,23 +117,31 @@ func (s *script) text(e *Expr, n *syntax.Node) {
 	if strings.ContainsAny(open[1], "rR") {
 		decode = strings.Clone
 	}
+	var text strings.Builder
 	at := len(open[0])
 	for _, part := range n.Children {
 		if part.Is("template_substitution", "interpolation") && len(part.Parts()) > 0 {
 			name := hole(part.Parts()[0].Text())
-			e.Text, e.Holes, at = e.Text+decode(source[at:part.Start-n.Start])+"{"+name+"}", append(e.Holes, name), part.End-n.Start
+			text.WriteString(decode(source[at:part.Start-n.Start]) + "{" + name + "}")
+			e.Holes, at = append(e.Holes, name), part.End-n.Start
 		}
 	}
-	e.Text += decode(source[at:max(at, len(source)-len(open[2]))])
+	e.Text = text.String() + decode(source[at:max(at, len(source)-len(open[2]))])
 }
 
 func (s *script) binary(e *Expr, n *syntax.Node) *Expr {
+	if n.Child("+") != nil {
+		var terms []*syntax.Node
+		for ; n.Is("binary_expression", "binary_operator") && n.Child("+") != nil; n = n.Field("left") {
+			terms = append(terms, n.Field("right"))
+		}
+		terms = append(terms, n)
+		slices.Reverse(terms)
+		return s.sum(e, s.all(terms))
+	}
 	e.Items = s.all(n.Parts())
-	switch {
-	case n.Child("|") != nil:
+	if n.Child("|") != nil {
 		e.Kind, e.Text = Call, "Union"
-	case n.Child("+") != nil && slices.ContainsFunc(e.Items, func(item *Expr) bool { return item.Is(Text) }):
-		return s.concat(n.Line, "", e.Items...)
 	}
 	return e
 }
