@@ -23,7 +23,7 @@ var (
 	// toolFile matches the files that a toolchain or a loader needs as they are, and those that no program reads.
 	toolFile = regexp.MustCompile(`^(?:go\.(?:work|mod|sum|work\.sum)|package(?:-lock)?\.json|[jt]sconfig.*\.json|pyproject\.toml|assay\.toml|\.gitignore|` +
 		`.*[.-]lock(?:b|\.yaml)?|\.pnp\..*|\.(?:python|node)-version|\.coverage.*|lcov\.info|\.DS_Store|\..*cache|` +
-		`.*\.(?:tsbuildinfo|map|d\.[cm]?ts|py[cdoi]|so|dylib|dll|exe|node|wasm|[oa]|mo|test|vsix|sw[po]))$`)
+		`.*\.(?:tsbuildinfo|map|d\.[cm]?ts|py[cdoi]|so|dylib|dll|exe|node|wasm|[oa]|mo|vsix|sw[po]))$`)
 	dotenvFile = regexp.MustCompile(`^\.env(?:\..+)?$`)
 	sampleFile = regexp.MustCompile(`\.(?:example|sample|template|dist|defaults)$`)
 )
@@ -84,7 +84,7 @@ func walk(pending ...string) (files []string) {
 		info, err := os.Stat(path)
 		switch {
 		case err != nil:
-		case info.Mode().IsRegular() && !toolFile.MatchString(name):
+		case info.Mode().IsRegular() && (dotenvFile.MatchString(name) || !toolFile.MatchString(name)):
 			files = append(files, path)
 		case info.IsDir() && !isToolFolder(path):
 			pending = append(pending, entriesOf(path)...)
