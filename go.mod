@@ -17,6 +17,7 @@ require (
 	golang.org/x/sync v0.25.0
 	golang.org/x/sys v0.51.0
 	golang.org/x/term v0.49.0
+	golang.org/x/text v0.36.0
 	golang.org/x/tools v0.54.0
 	pgregory.net/rapid v1.3.0
 )

@@ -8,12 +8,12 @@ import (
 	"slices"
 	"strings"
 
-	"assay/generator/internal/behavior"
-	"assay/generator/internal/plan"
-	"assay/generator/internal/search"
-	"assay/generator/internal/testfile"
-	"assay/internal/outline"
-	"assay/internal/project"
+	"assay/internal/code/outline"
+	"assay/internal/engine/behavior"
+	"assay/internal/engine/plan"
+	"assay/internal/engine/search"
+	"assay/internal/engine/testfile"
+	"assay/internal/workspace/project"
 )
 
 // paper is the behavioural tests of one file. It is a job of its own, so that it

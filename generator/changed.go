@@ -9,12 +9,12 @@ import (
 	"slices"
 	"strings"
 
-	"assay/generator/internal/changes"
-	"assay/generator/internal/plan"
-	"assay/generator/internal/trace"
-	"assay/internal/index"
-	"assay/internal/outline"
-	"assay/internal/project"
+	"assay/internal/code/index"
+	"assay/internal/code/outline"
+	"assay/internal/engine/changes"
+	"assay/internal/engine/plan"
+	"assay/internal/engine/trace"
+	"assay/internal/workspace/project"
 )
 
 // findChanges reads the repository. Outside one there is nothing to compare

@@ -5,12 +5,12 @@ import (
 	"slices"
 	"testing"
 
-	"assay/generator/internal/inputs"
-	"assay/generator/internal/lang"
-	"assay/generator/internal/plan"
-	"assay/generator/internal/session"
-	"assay/internal/project"
+	"assay/internal/engine/inputs"
+	"assay/internal/engine/lang"
+	"assay/internal/engine/plan"
+	"assay/internal/engine/session"
 	"assay/internal/testkit"
+	"assay/internal/workspace/project"
 )
 
 // Each file has the same functions, and every worker must report the same of them.

@@ -6,10 +6,10 @@ import (
 	"slices"
 	"strings"
 
-	"assay/generator/internal/lang"
-	"assay/generator/internal/plan"
-	"assay/generator/internal/search"
-	"assay/generator/internal/testfile"
+	"assay/internal/engine/lang"
+	"assay/internal/engine/plan"
+	"assay/internal/engine/search"
+	"assay/internal/engine/testfile"
 	"assay/internal/fault"
 )
 

@@ -4,15 +4,15 @@ import (
 	"context"
 	"slices"
 
-	"assay/generator/internal/lang"
-	"assay/generator/internal/naming"
-	"assay/generator/internal/plan"
-	"assay/generator/internal/search"
-	"assay/generator/internal/session"
-	"assay/generator/internal/testfile"
-	"assay/generator/internal/trace"
-	"assay/generator/internal/verify"
-	"assay/internal/project"
+	"assay/internal/engine/lang"
+	"assay/internal/engine/naming"
+	"assay/internal/engine/plan"
+	"assay/internal/engine/search"
+	"assay/internal/engine/session"
+	"assay/internal/engine/testfile"
+	"assay/internal/engine/trace"
+	"assay/internal/engine/verify"
+	"assay/internal/workspace/project"
 )
 
 // fileRun is a job whose source is loaded, on its way to one test file.

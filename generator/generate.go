@@ -9,9 +9,9 @@ import (
 	"runtime"
 	"sync"
 
-	"assay/generator/internal/changes"
-	"assay/internal/project"
+	"assay/internal/engine/changes"
 	"assay/internal/secrets"
+	"assay/internal/workspace/project"
 )
 
 const defaultCoverageTarget = 0.8

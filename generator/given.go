@@ -4,9 +4,9 @@ import (
 	"context"
 	"fmt"
 
-	"assay/generator/internal/plan"
-	"assay/generator/internal/search"
-	"assay/generator/internal/verify"
+	"assay/internal/engine/plan"
+	"assay/internal/engine/search"
+	"assay/internal/engine/verify"
 )
 
 // writeGivenCall writes the one test that the request spells out, red or green.

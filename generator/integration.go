@@ -6,9 +6,9 @@ import (
 	"slices"
 	"strings"
 
-	"assay/generator/internal/plan"
-	"assay/generator/internal/search"
 	"assay/internal/confine"
+	"assay/internal/engine/plan"
+	"assay/internal/engine/search"
 )
 
 // noteServable lists the targets that get integration tests unasked: those whose

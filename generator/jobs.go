@@ -11,11 +11,11 @@ import (
 	"slices"
 	"strings"
 
-	"assay/generator/internal/behavior"
-	"assay/generator/internal/changes"
-	"assay/generator/internal/search"
-	"assay/internal/project"
+	"assay/internal/engine/behavior"
+	"assay/internal/engine/changes"
+	"assay/internal/engine/search"
 	"assay/internal/secrets"
+	"assay/internal/workspace/project"
 )
 
 // maxSourceBytes is far above any file that a person wrote.

@@ -1,11 +1,11 @@
 package generator
 
 import (
-	"assay/generator/internal/golang"
-	"assay/generator/internal/js"
-	"assay/generator/internal/lang"
-	"assay/generator/internal/python"
-	"assay/internal/project"
+	"assay/internal/engine/golang"
+	"assay/internal/engine/js"
+	"assay/internal/engine/lang"
+	"assay/internal/engine/python"
+	"assay/internal/workspace/project"
 )
 
 // languages is the one place that joins the engine to the languages.

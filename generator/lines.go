@@ -4,7 +4,7 @@ import (
 	"fmt"
 	"slices"
 
-	"assay/generator/internal/search"
+	"assay/internal/engine/search"
 )
 
 // keepWantedLines keeps just one case for each line, if only lines were asked for.

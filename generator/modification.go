@@ -12,8 +12,8 @@ import (
 	"slices"
 	"strings"
 
-	"assay/generator/internal/behavior"
-	"assay/internal/project"
+	"assay/internal/engine/behavior"
+	"assay/internal/workspace/project"
 )
 
 // TestGeneratorInput is how an agent describes a change that needs tests.

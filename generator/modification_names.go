@@ -7,9 +7,9 @@ import (
 	"slices"
 	"strings"
 
-	"assay/generator/internal/behavior"
-	"assay/internal/outline"
-	"assay/internal/project"
+	"assay/internal/code/outline"
+	"assay/internal/engine/behavior"
+	"assay/internal/workspace/project"
 )
 
 var (

@@ -7,7 +7,7 @@ import (
 	"slices"
 	"sync"
 
-	"assay/internal/index"
+	"assay/internal/code/index"
 )
 
 const (

@@ -8,13 +8,13 @@ import (
 	"strings"
 	"time"
 
-	"assay/generator/internal/lang"
-	"assay/generator/internal/plan"
-	"assay/generator/internal/search"
-	"assay/generator/internal/session"
-	"assay/generator/internal/verify"
+	"assay/internal/engine/lang"
+	"assay/internal/engine/plan"
+	"assay/internal/engine/search"
+	"assay/internal/engine/session"
+	"assay/internal/engine/verify"
 	"assay/internal/mirror"
-	"assay/internal/project"
+	"assay/internal/workspace/project"
 )
 
 // baseAllowance is the time for each function's old version, of which only the

@@ -6,9 +6,9 @@ import (
 	"slices"
 	"strings"
 
-	"assay/generator/internal/search"
-	"assay/generator/internal/trace"
-	"assay/generator/internal/verify"
+	"assay/internal/engine/search"
+	"assay/internal/engine/trace"
+	"assay/internal/engine/verify"
 )
 
 // summarize measures the tests that passed, and fills in the job's result.

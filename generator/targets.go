@@ -6,8 +6,8 @@ import (
 	"slices"
 	"strings"
 
-	"assay/generator/internal/plan"
-	"assay/internal/outline"
+	"assay/internal/code/outline"
+	"assay/internal/engine/plan"
 )
 
 // requestError is a mistake in what was asked for, which fails the whole request.

@@ -8,9 +8,9 @@ import (
 	"go.lsp.dev/protocol"
 
 	"assay/codeactions"
+	"assay/internal/code/index"
+	"assay/internal/code/outline"
 	"assay/internal/diagnostics"
-	"assay/internal/index"
-	"assay/internal/outline"
 )
 
 // testActionKind is for the offers that fix no mark. VS Code leaves "source"

@@ -11,7 +11,7 @@ import (
 	"go.lsp.dev/protocol"
 
 	"assay/internal/diagnostics"
-	"assay/internal/project"
+	"assay/internal/workspace/project"
 )
 
 // command declares one command. To add one, write a command_*.go file that

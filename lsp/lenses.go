@@ -11,8 +11,8 @@ import (
 	"go.lsp.dev/protocol"
 
 	"assay/codeactions"
+	"assay/internal/code/index"
 	"assay/internal/diagnostics"
-	"assay/internal/index"
 )
 
 // summary says in a few words how well a function is tested.

@@ -12,9 +12,9 @@ import (
 	"go.lsp.dev/protocol"
 	"go.lsp.dev/uri"
 
+	"assay/internal/code/index"
 	"assay/internal/fault"
-	"assay/internal/index"
-	"assay/internal/project"
+	"assay/internal/workspace/project"
 )
 
 // patience is how long the marks that need no index wait for those that do, so

@@ -10,7 +10,7 @@ import (
 
 	"go.lsp.dev/protocol"
 
-	"assay/internal/config"
+	"assay/internal/workspace/config"
 )
 
 // settings are what the user has set in the editor.

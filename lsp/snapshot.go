@@ -10,7 +10,7 @@ import (
 	"go.lsp.dev/uri"
 
 	"assay/internal/diagnostics"
-	"assay/internal/project"
+	"assay/internal/workspace/project"
 )
 
 // snapshot is all that the client has told the server, at one moment. It is

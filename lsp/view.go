@@ -8,8 +8,8 @@ import (
 
 	"go.lsp.dev/protocol"
 
+	"assay/internal/code/index"
 	"assay/internal/diagnostics"
-	"assay/internal/index"
 )
 
 // view is the report on one file of a snapshot, with the means to place it.

@@ -9,13 +9,13 @@ import (
 	"slices"
 	"sync"
 
-	"assay/internal/config"
 	"assay/internal/fault"
-	"assay/internal/project"
+	"assay/internal/tests"
+	"assay/internal/workspace/config"
+	"assay/internal/workspace/project"
 	"assay/tdd/internal/change"
 	"assay/tdd/internal/intact"
 	"assay/tdd/internal/suite"
-	"assay/tdd/internal/testcode"
 )
 
 // examination gathers the evidence on one change. Each check reads it.
@@ -34,7 +34,7 @@ type examination struct {
 // subject is a project that has a suite, and what is known of it.
 type subject struct {
 	*change.Project
-	tests, oldTests []*testcode.Test
+	tests, oldTests []*tests.Test
 	now             *suite.Run
 	// base is nil if it was not needed, or if baseErr says why it could not run.
 	base    *suite.Run
@@ -42,7 +42,7 @@ type subject struct {
 	// red are its tests that fail on the base's source, and mute are those that
 	// would count if they asserted something.
 	red       []RedTest
-	mute      []*testcode.Test
+	mute      []*tests.Test
 	replayErr error
 }
 
@@ -169,13 +169,13 @@ func (e *examination) runBase(ctx context.Context, s *subject, fresh bool) error
 
 // readTests reads a project's tests as they are, and as the base has them.
 func (e *examination) readTests(ctx context.Context, s *subject) error {
-	var now, before []*testcode.File
+	var now, before []*tests.File
 	for _, path := range s.Tests {
 		text, err := os.ReadFile(path)
 		if err != nil {
 			return err
 		}
-		file, err := testcode.Parse(ctx, path, text)
+		file, err := tests.Parse(ctx, path, text)
 		if err != nil {
 			return err
 		}
@@ -187,13 +187,13 @@ func (e *examination) readTests(ctx context.Context, s *subject) error {
 		if f.Project != s.Project || f.Before == nil {
 			continue
 		}
-		file, err := testcode.Parse(ctx, f.OldPath, f.Before)
+		file, err := tests.Parse(ctx, f.OldPath, f.Before)
 		if err != nil {
 			return err
 		}
 		before = append(before, file)
 	}
-	s.tests, s.oldTests = testcode.Read(now), testcode.Read(before)
+	s.tests, s.oldTests = tests.Read(now), tests.Read(before)
 	return nil
 }
 

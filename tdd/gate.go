@@ -11,10 +11,10 @@ import (
 	"time"
 
 	"assay/internal/agent"
-	"assay/internal/config"
 	"assay/internal/fault"
 	"assay/internal/git"
-	"assay/internal/project"
+	"assay/internal/workspace/config"
+	"assay/internal/workspace/project"
 	"assay/tdd/internal/change"
 )
 

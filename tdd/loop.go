@@ -15,7 +15,7 @@ import (
 	"assay/internal/fault"
 	"assay/internal/git"
 	"assay/internal/mirror"
-	"assay/internal/project"
+	"assay/internal/workspace/project"
 )
 
 // loop is one call of Run.

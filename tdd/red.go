@@ -7,10 +7,10 @@ import (
 	"slices"
 
 	"assay/internal/runner"
+	"assay/internal/tests"
 	"assay/tdd/internal/change"
 	"assay/tdd/internal/intact"
 	"assay/tdd/internal/suite"
-	"assay/tdd/internal/testcode"
 )
 
 func (e *examination) changesBehaviour() bool {
@@ -19,12 +19,12 @@ func (e *examination) changesBehaviour() bool {
 
 // replay runs a project's new and changed tests against the base's source.
 func (e *examination) replay(ctx context.Context, s *subject) error {
-	unchanged := map[*testcode.Test]bool{}
+	unchanged := map[*tests.Test]bool{}
 	for old, twin := range intact.Twins(e.set, s.oldTests, s.tests) {
 		unchanged[twin] = old.Digest == twin.Digest
 	}
-	running := slices.DeleteFunc(slices.Clone(s.tests), func(t *testcode.Test) bool { return !e.now.Ran(t) })
-	edited := slices.DeleteFunc(slices.Clone(running), func(t *testcode.Test) bool { return unchanged[t] })
+	running := slices.DeleteFunc(slices.Clone(s.tests), func(t *tests.Test) bool { return !e.now.Ran(t) })
+	edited := slices.DeleteFunc(slices.Clone(running), func(t *tests.Test) bool { return unchanged[t] })
 	var files []string
 	for _, t := range edited {
 		if !slices.Contains(files, t.File) {
@@ -37,7 +37,7 @@ func (e *examination) replay(ctx context.Context, s *subject) error {
 	// Data and support can change a test without a word of its own changing, and
 	// a test can be written in a way that is not understood.
 	opaque := slices.ContainsFunc(e.modifiedTests(), func(f *change.File) bool {
-		return s.Holds(f.Path) && !slices.ContainsFunc(s.tests, func(t *testcode.Test) bool { return t.File == f.Path })
+		return s.Holds(f.Path) && !slices.ContainsFunc(s.tests, func(t *tests.Test) bool { return t.File == f.Path })
 	})
 	if len(s.red) == 0 && s.replayErr == nil && (opaque || slices.ContainsFunc(e.now.Strays(), e.inModifiedFile)) {
 		if !opaque {
@@ -57,7 +57,7 @@ func (e *examination) inModifiedFile(result runner.Test) bool {
 // missingName matches the failure of a test that uses something the base lacks.
 var missingName = regexp.MustCompile(`ImportError|ModuleNotFoundError|NameError|has no attribute|is not a (function|constructor)|Cannot find (module|package)`)
 
-func (e *examination) replayTests(ctx context.Context, s *subject, tests []*testcode.Test, files []string) {
+func (e *examination) replayTests(ctx context.Context, s *subject, written []*tests.Test, files []string) {
 	e.progress("Replaying the changed tests of " + e.label(s) + " on the base's source")
 	run, err := e.runner.Replay(ctx, s.Project, files, s.now)
 	if s.replayErr = err; err != nil {
@@ -70,7 +70,7 @@ func (e *examination) replayTests(ctx context.Context, s *subject, tests []*test
 			s.red = append(s.red, red)
 		}
 	}
-	for _, t := range tests {
+	for _, t := range written {
 		results := replayed.Results(t)
 		for _, result := range results {
 			if result.Status != runner.Failed {
@@ -100,7 +100,7 @@ func (e *examination) replayTests(ctx context.Context, s *subject, tests []*test
 
 // couldNotLoad asks that the test use the changed source, or else one new import
 // would make every test in its file red.
-func (e *examination) couldNotLoad(t *testcode.Test, run *suite.Run) bool {
+func (e *examination) couldNotLoad(t *tests.Test, run *suite.Run) bool {
 	if !slices.ContainsFunc(run.LoadErrors, func(problem runner.LoadError) bool { return intact.Hides(problem, t.File) }) {
 		return false
 	}

@@ -10,9 +10,9 @@ import (
 
 	"assay/internal/git"
 	"assay/internal/runner"
+	"assay/internal/tests"
 	"assay/tdd/internal/change"
 	"assay/tdd/internal/intact"
-	"assay/tdd/internal/testcode"
 )
 
 // compareTests works with what is known so far. Until a base has run, each of
@@ -56,7 +56,7 @@ func (e *examination) needsBase(s *subject) bool {
 	})
 	twins := intact.Twins(e.set, s.oldTests, s.tests)
 	return altersOldTests || s.now.Lines != nil && !e.set.API.OnlyAdds ||
-		slices.ContainsFunc(s.oldTests, func(old *testcode.Test) bool { return twins[old] == nil || twins[old].Digest != old.Digest })
+		slices.ContainsFunc(s.oldTests, func(old *tests.Test) bool { return twins[old] == nil || twins[old].Digest != old.Digest })
 }
 
 // expectations lists the changed claims of tests, and the edits to their data.

@@ -16,13 +16,13 @@ import (
 	"path/filepath"
 	"slices"
 
+	"assay/internal/code/outline"
 	"assay/internal/confine"
 	"assay/internal/coverage"
 	"assay/internal/diagnostics"
 	"assay/internal/mirror"
-	"assay/internal/outline"
-	"assay/internal/project"
 	"assay/internal/runner"
+	"assay/internal/workspace/project"
 )
 
 var (

@@ -15,7 +15,7 @@ import (
 	"strings"
 
 	"assay/bench/internal/measure"
-	"assay/internal/project"
+	"assay/internal/workspace/project"
 )
 
 var (

@@ -9,8 +9,8 @@ import (
 	"path/filepath"
 	"slices"
 
-	"assay/internal/outline"
-	"assay/internal/project"
+	"assay/internal/code/outline"
+	"assay/internal/workspace/project"
 )
 
 // sample draws public functions as FILE:SYMBOL. It ranks them by a hash, so that

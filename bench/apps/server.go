@@ -12,12 +12,12 @@ import (
 
 	"assay/bench/internal/measure"
 	"assay/generator"
+	"assay/internal/code/outline"
 	"assay/internal/confine"
 	"assay/internal/fakeeditor"
 	"assay/internal/mirror"
-	"assay/internal/outline"
-	"assay/internal/project"
 	"assay/internal/runner"
+	"assay/internal/workspace/project"
 )
 
 // timeServer asks one running server for tests of each function, after it has

@@ -116,7 +116,7 @@ func (s suite) rewritePython(ctx context.Context, c *comparison, said *bytes.Buf
 	}
 	c.Rewritten, err = s.countRun(ctx, "rewritten", command{
 		argv: append(argv, "-p", "assay_rewritten", "--rewrite="+s.File),
-		env:  []string{"PYTHONPATH=" + filepath.Join(s.repository, "generator/internal/python/worker")},
+		env:  []string{"PYTHONPATH=" + filepath.Join(s.repository, "internal/engine/python/worker")},
 	}, count)
 	return err
 }
@@ -157,6 +157,6 @@ func (s suite) rewriteGo(ctx context.Context, c *comparison, said *bytes.Buffer)
 
 // rewriter runs a language's command for this stage. It executes none of the project's code.
 func (s suite) rewriter(ctx context.Context, language string, said *bytes.Buffer, args ...string) error {
-	argv := append([]string{"go", "run", "./generator/internal/" + language + "/rewritten"}, args...)
+	argv := append([]string{"go", "run", "./internal/engine/" + language + "/rewritten"}, args...)
 	return finish(ctx, proc.Start, proc.Cmd{Argv: argv, Dir: s.repository, Stdout: said})
 }

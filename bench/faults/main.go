@@ -16,7 +16,7 @@ import (
 
 	"assay/bench/internal/measure"
 	"assay/internal/mirror"
-	"assay/internal/project"
+	"assay/internal/workspace/project"
 )
 
 var (

@@ -7,8 +7,8 @@ import (
 	"regexp"
 	"strings"
 
-	"assay/internal/outline"
-	"assay/internal/project"
+	"assay/internal/code/outline"
+	"assay/internal/workspace/project"
 )
 
 // fault is one small slip in a public function.

@@ -11,7 +11,7 @@ import (
 	"assay/generator"
 	"assay/internal/mirror"
 	"assay/internal/proc"
-	"assay/internal/project"
+	"assay/internal/workspace/project"
 )
 
 // result says which of the three stories ended as it should.

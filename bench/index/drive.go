@@ -13,10 +13,10 @@ import (
 	"strings"
 	"time"
 
+	"assay/internal/code/index"
+	"assay/internal/code/outline"
 	"assay/internal/fakeeditor"
-	"assay/internal/index"
-	"assay/internal/outline"
-	"assay/internal/project"
+	"assay/internal/workspace/project"
 )
 
 const (

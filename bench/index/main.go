@@ -22,8 +22,8 @@ import (
 	"time"
 
 	"assay/bench/internal/measure"
-	"assay/internal/project"
-	"assay/internal/syntax"
+	"assay/internal/code/syntax"
+	"assay/internal/workspace/project"
 )
 
 func main() {

@@ -15,10 +15,10 @@ import (
 
 	"assay/bench/internal/measure"
 	"assay/generator"
+	"assay/internal/code/outline"
 	"assay/internal/confine"
-	"assay/internal/outline"
 	"assay/internal/proc"
-	"assay/internal/project"
+	"assay/internal/workspace/project"
 )
 
 type bench struct{ repository, dir, assay string }

@@ -6,7 +6,7 @@ import (
 	"strings"
 	"testing"
 
-	"assay/internal/outline"
+	"assay/internal/code/outline"
 	"assay/internal/testkit"
 )
 

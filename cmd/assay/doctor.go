@@ -7,7 +7,7 @@ import (
 
 	"assay/internal/confine"
 	"assay/internal/doctor"
-	"assay/internal/project"
+	"assay/internal/workspace/project"
 )
 
 func newDoctorCommand() *cobra.Command {

@@ -23,7 +23,7 @@ var languages = []string{"python", "js", "golang"}
 func under(pkg, dir string) bool { return pkg == dir || strings.HasPrefix(pkg, dir+"/") }
 
 func enginePart(pkg string) string {
-	rest, ok := strings.CutPrefix(pkg, "generator/internal/")
+	rest, ok := strings.CutPrefix(pkg, "internal/engine/")
 	if !ok {
 		return ""
 	}
@@ -39,8 +39,8 @@ func violation(pkg, imported string) string {
 	switch {
 	case under(imported, "go.lsp.dev") && from != "lsp":
 		return "only lsp knows LSP types"
-	case under(imported, "github.com/smacker/go-tree-sitter") && pkg != "internal/syntax":
-		return "only internal/syntax imports tree-sitter"
+	case under(imported, "github.com/smacker/go-tree-sitter") && pkg != "internal/code/syntax":
+		return "only internal/code/syntax imports tree-sitter"
 	case isOwn && from != to && layers[to] >= layers[from]:
 		return "imports run from cmd to lsp to codeactions to generator and tdd to internal"
 	case slices.Contains(pure, enginePart(pkg)) && isOwn && !slices.Contains(pure, enginePart(own)) && own != "internal/fault":
@@ -55,13 +55,13 @@ func violation(pkg, imported string) string {
 
 func TestViolationsAreRecognised(t *testing.T) {
 	for pkg, imported := range map[string]string{
-		"codeactions":               "go.lsp.dev/protocol",
-		"internal/outline":          "github.com/smacker/go-tree-sitter/python",
-		"internal/runner":           "assay/generator",
-		"tdd":                       "assay/generator",
-		"generator/internal/search": "os/exec",
-		"generator/internal/inputs": "assay/generator/internal/worker",
-		"generator/internal/verify": "assay/generator/internal/python",
+		"codeactions":            "go.lsp.dev/protocol",
+		"internal/code/outline":  "github.com/smacker/go-tree-sitter/python",
+		"internal/runner":        "assay/generator",
+		"tdd":                    "assay/generator",
+		"internal/engine/search": "os/exec",
+		"internal/engine/inputs": "assay/internal/engine/worker",
+		"internal/engine/verify": "assay/internal/engine/python",
 	} {
 		if violation(pkg, imported) == "" {
 			t.Errorf("%s may import %s", pkg, imported)

@@ -10,8 +10,8 @@ import (
 	"slices"
 	"strings"
 
-	"assay/internal/project"
-	"assay/internal/resolve"
+	"assay/internal/workspace/project"
+	"assay/internal/workspace/resolve"
 )
 
 // mapper finds the file that each record is about.

@@ -8,7 +8,8 @@ import (
 	"path/filepath"
 	"regexp"
 
-	"assay/internal/charset"
+	"golang.org/x/text/encoding/unicode"
+	"golang.org/x/text/transform"
 )
 
 // MaxSize is the largest report, in bytes, that Read accepts.
@@ -70,7 +71,11 @@ func Read(path string, options Options) (*Report, error) {
 var lcovStart = regexp.MustCompile(`^(?:#.*\s+)*(?:TN|SF):`)
 
 func parse(data []byte) (*parsed, error) {
-	data = bytes.TrimRight(charset.ToUTF8(data), "\x1a")
+	data, _, err := transform.Bytes(unicode.BOMOverride(transform.Nop), data)
+	if err != nil {
+		return nil, err
+	}
+	data = bytes.TrimRight(data, "\x1a")
 	if bytes.IndexByte(data, '\n') < 0 {
 		data = bytes.ReplaceAll(data, []byte("\r"), []byte("\n"))
 	}

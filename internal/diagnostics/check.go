@@ -10,11 +10,11 @@ import (
 	"slices"
 	"sync"
 
-	"assay/internal/config"
+	"assay/internal/code/index"
 	"assay/internal/fault"
 	"assay/internal/git"
-	"assay/internal/index"
-	"assay/internal/project"
+	"assay/internal/workspace/config"
+	"assay/internal/workspace/project"
 )
 
 // CheckRequest says what to check. Relative paths start from Dir.

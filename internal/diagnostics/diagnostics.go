@@ -10,9 +10,9 @@ import (
 	"slices"
 	"time"
 
+	"assay/internal/code/index"
+	"assay/internal/code/outline"
 	"assay/internal/fault"
-	"assay/internal/index"
-	"assay/internal/outline"
 )
 
 // Code names a kind of diagnostic.

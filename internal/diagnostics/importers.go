@@ -8,8 +8,8 @@ import (
 	"strings"
 	"unicode"
 
-	"assay/internal/index"
-	"assay/internal/project"
+	"assay/internal/code/index"
+	"assay/internal/workspace/project"
 )
 
 // importers guesses, from the words of import lines alone, which files may lead

@@ -6,8 +6,8 @@ import (
 	"maps"
 	"slices"
 
-	"assay/internal/index"
-	"assay/internal/outline"
+	"assay/internal/code/index"
+	"assay/internal/code/outline"
 )
 
 // Mark is a diagnostic that a command found, and that lasts until it is

@@ -6,9 +6,9 @@ import (
 	"fmt"
 	"time"
 
+	"assay/internal/code/index"
+	"assay/internal/code/outline"
 	"assay/internal/coverage"
-	"assay/internal/index"
-	"assay/internal/outline"
 )
 
 // state is what a report says about some code.

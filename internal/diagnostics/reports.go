@@ -9,9 +9,9 @@ import (
 	"slices"
 	"time"
 
+	"assay/internal/code/index"
 	"assay/internal/coverage"
-	"assay/internal/index"
-	"assay/internal/project"
+	"assay/internal/workspace/project"
 )
 
 // place is where a report may be, and the folder that its tests ran from.

@@ -10,12 +10,12 @@ import (
 	"strings"
 	"time"
 
+	"assay/internal/code/index"
+	"assay/internal/code/outline"
 	"assay/internal/coverage"
-	"assay/internal/index"
 	"assay/internal/mirror"
-	"assay/internal/outline"
-	"assay/internal/project"
 	"assay/internal/runner"
+	"assay/internal/workspace/project"
 )
 
 // RunOptions say how to run tests.

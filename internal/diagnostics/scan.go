@@ -9,8 +9,8 @@ import (
 	"slices"
 	"time"
 
-	"assay/internal/index"
-	"assay/internal/project"
+	"assay/internal/code/index"
+	"assay/internal/workspace/project"
 )
 
 // batchSize is how many files are read between looks at what is open.

@@ -13,7 +13,7 @@ import (
 
 	"github.com/fsnotify/fsnotify"
 
-	"assay/internal/project"
+	"assay/internal/workspace/project"
 )
 
 // settleTime is how long the disk must be quiet before changes are read, so

@@ -11,10 +11,10 @@ import (
 	"sync"
 	"time"
 
+	"assay/internal/code/index"
+	"assay/internal/code/outline"
 	"assay/internal/fault"
-	"assay/internal/index"
-	"assay/internal/outline"
-	"assay/internal/project"
+	"assay/internal/workspace/project"
 )
 
 // Options configure a Workspace. Its functions must not call back into it.

@@ -10,7 +10,7 @@ import (
 	"slices"
 
 	"assay/internal/confine"
-	"assay/internal/project"
+	"assay/internal/workspace/project"
 )
 
 // Status grades a check.

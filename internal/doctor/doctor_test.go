@@ -7,8 +7,8 @@ import (
 
 	"assay/internal/confine"
 	"assay/internal/doctor"
-	"assay/internal/project"
 	"assay/internal/testkit"
+	"assay/internal/workspace/project"
 )
 
 var confined = confine.Support{Available: true, Mechanism: "Landlock"}

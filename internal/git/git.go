@@ -15,7 +15,7 @@ import (
 	"strings"
 
 	"assay/internal/proc"
-	"assay/internal/project"
+	"assay/internal/workspace/project"
 )
 
 // ErrNoRepository is the cause when a folder is in no working tree.

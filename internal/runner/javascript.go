@@ -13,7 +13,7 @@ import (
 	"github.com/bmatcuk/doublestar/v4"
 
 	"assay/internal/proc"
-	"assay/internal/project"
+	"assay/internal/workspace/project"
 )
 
 // call is one start of a JavaScript runner.

@@ -7,7 +7,7 @@ import (
 	"strconv"
 	"strings"
 
-	"assay/internal/project"
+	"assay/internal/workspace/project"
 )
 
 // Status is how a test ended.

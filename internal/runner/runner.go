@@ -18,7 +18,7 @@ import (
 
 	"assay/internal/mirror"
 	"assay/internal/proc"
-	"assay/internal/project"
+	"assay/internal/workspace/project"
 )
 
 // ErrNoSuchTest is wrapped when a name in the request matched no test.

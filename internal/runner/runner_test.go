@@ -13,9 +13,9 @@ import (
 
 	"assay/internal/confine"
 	"assay/internal/mirror"
-	"assay/internal/project"
 	"assay/internal/runner"
 	"assay/internal/testkit"
+	"assay/internal/workspace/project"
 )
 
 const oddTitle = `sums (a+b) for "$x" > [é]/\d|`

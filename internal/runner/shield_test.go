@@ -9,9 +9,9 @@ import (
 
 	"assay/internal/confine"
 	"assay/internal/mirror"
-	"assay/internal/project"
 	"assay/internal/runner"
 	"assay/internal/testkit"
+	"assay/internal/workspace/project"
 )
 
 // runFreely runs a suite as the editor does, in place, and as the gate does, in

@@ -6,8 +6,8 @@ import (
 	"regexp"
 	"strings"
 
-	"assay/internal/project"
-	"assay/internal/syntax"
+	"assay/internal/code/syntax"
+	"assay/internal/workspace/project"
 )
 
 // span is the place of one value in a file's text.

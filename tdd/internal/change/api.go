@@ -7,7 +7,7 @@ import (
 	"slices"
 	"strings"
 
-	"assay/internal/outline"
+	"assay/internal/code/outline"
 )
 
 // API is how the declarations of the changed sources differ from the base's.

@@ -14,7 +14,7 @@ import (
 
 	"assay/internal/fault"
 	"assay/internal/git"
-	"assay/internal/project"
+	"assay/internal/workspace/project"
 )
 
 // File is one changed file.

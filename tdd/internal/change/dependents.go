@@ -9,8 +9,8 @@ import (
 
 	"golang.org/x/mod/modfile"
 
-	"assay/internal/project"
-	"assay/internal/resolve"
+	"assay/internal/workspace/project"
+	"assay/internal/workspace/resolve"
 )
 
 // importPatterns err towards finding an import, which only costs a run.

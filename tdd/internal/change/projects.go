@@ -6,8 +6,8 @@ import (
 	"path/filepath"
 	"slices"
 
-	"assay/internal/config"
-	"assay/internal/project"
+	"assay/internal/workspace/config"
+	"assay/internal/workspace/project"
 )
 
 // Project is a project in the repository.

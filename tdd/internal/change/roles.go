@@ -8,8 +8,8 @@ import (
 	"slices"
 	"strings"
 
-	"assay/internal/project"
-	"assay/tdd/internal/testcode"
+	"assay/internal/tests"
+	"assay/internal/workspace/project"
 )
 
 // Role is what a file is to the gate.
@@ -100,6 +100,6 @@ func (s *Set) isTestByNewSettings(ctx context.Context, path string, text []byte)
 	if !now.Matches(now.Test.Patterns, path) {
 		return false
 	}
-	file, err := testcode.Parse(ctx, path, text)
-	return err == nil && len(testcode.Read([]*testcode.File{file})) > 0
+	file, err := tests.Parse(ctx, path, text)
+	return err == nil && len(tests.Read([]*tests.File{file})) > 0
 }

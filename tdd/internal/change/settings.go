@@ -5,8 +5,8 @@ import (
 	"os"
 	"path/filepath"
 
-	"assay/internal/config"
-	"assay/internal/project"
+	"assay/internal/workspace/config"
+	"assay/internal/workspace/project"
 )
 
 // settings finds the assay.toml of a folder on both sides of the change.

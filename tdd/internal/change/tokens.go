@@ -7,8 +7,8 @@ import (
 	"regexp"
 	"strings"
 
-	"assay/internal/project"
-	"assay/internal/syntax"
+	"assay/internal/code/syntax"
+	"assay/internal/workspace/project"
 )
 
 // goDirective matches the comments that the go command acts on.

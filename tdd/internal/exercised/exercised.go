@@ -12,8 +12,8 @@ import (
 	"slices"
 	"strings"
 
-	"assay/internal/outline"
-	"assay/internal/project"
+	"assay/internal/code/outline"
+	"assay/internal/workspace/project"
 	"assay/tdd/internal/change"
 )
 

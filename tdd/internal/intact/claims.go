@@ -4,14 +4,14 @@ import (
 	"slices"
 	"strings"
 
+	"assay/internal/tests"
 	"assay/tdd/internal/change"
-	"assay/tdd/internal/testcode"
 )
 
 // claim is a fact and the test that checks it.
 type claim struct {
-	testcode.Fact
-	test *testcode.Test
+	tests.Fact
+	test *tests.Test
 }
 
 type pool struct {
@@ -26,7 +26,7 @@ type pool struct {
 // different mocks, so an old test does not stand in for a deleted one.
 func (c *comparison) newPool() *pool {
 	p := &pool{byKey: map[string][]claim{}, spoken: map[string]bool{}}
-	unchanged, oldKeys := map[*testcode.Test]bool{}, map[string]bool{}
+	unchanged, oldKeys := map[*tests.Test]bool{}, map[string]bool{}
 	for _, old := range c.before.Tests {
 		if twin := c.twins[old]; twin != nil && twin.Digest == old.Digest {
 			unchanged[twin] = true
@@ -50,24 +50,24 @@ func (c *comparison) newPool() *pool {
 	return p
 }
 
-func (c *comparison) compareClaims(tests []*testcode.Test) {
+func (c *comparison) compareClaims(written []*tests.Test) {
 	// Every claim that is kept is settled first, so that none of them is taken for a changed one.
-	dropped := map[*testcode.Test][]testcode.Fact{}
-	for _, old := range tests {
+	dropped := map[*tests.Test][]tests.Fact{}
+	for _, old := range written {
 		for _, fact := range old.Facts {
 			if !c.isKept(old, fact) && !c.subjectIsGone(namesIn(fact)) {
 				dropped[old] = append(dropped[old], fact)
 			}
 		}
 	}
-	for _, old := range tests {
+	for _, old := range written {
 		if len(dropped[old]) > 0 {
 			c.explain(old, dropped[old])
 		}
 	}
 }
 
-func namesIn(fact testcode.Fact) map[string]bool {
+func namesIn(fact tests.Fact) map[string]bool {
 	names := map[string]bool{}
 	for _, name := range slices.Concat(fact.Subject.Names(), fact.Expected.Names()) {
 		names[name] = true
@@ -75,7 +75,7 @@ func namesIn(fact testcode.Fact) map[string]bool {
 	return names
 }
 
-func (c *comparison) isKept(old *testcode.Test, fact testcode.Fact) bool {
+func (c *comparison) isKept(old *tests.Test, fact tests.Fact) bool {
 	keepers := c.pool.byKey[fact.Key()]
 	if len(keepers) == 0 {
 		keepers = slices.DeleteFunc(slices.Clone(c.pool.fresh), func(now claim) bool { return !c.implies(now.Fact, fact) })
@@ -92,7 +92,7 @@ func (c *comparison) isKept(old *testcode.Test, fact testcode.Fact) bool {
 
 // implies reports whether today's claim says at least what the old one did,
 // allowing for renames and for arguments that were only added or only removed.
-func (c *comparison) implies(now, old testcode.Fact) bool {
+func (c *comparison) implies(now, old tests.Fact) bool {
 	if !c.sameCallee(now, old) {
 		return false
 	}
@@ -107,15 +107,15 @@ func (c *comparison) implies(now, old testcode.Fact) bool {
 	if !nested(inputsOf(now.Subject), inputsOf(old.Subject)) {
 		return false
 	}
-	expected, specific := now.Expected.Atoms, now.Relation == testcode.Equals && !isNil(now.Expected)
+	expected, specific := now.Expected.Atoms, now.Relation == tests.Equals && !isNil(now.Expected)
 	switch {
-	case old.Relation == testcode.Runs:
+	case old.Relation == tests.Runs:
 		return true
-	case old.Relation == testcode.Truthy && specific:
+	case old.Relation == tests.Truthy && specific:
 		return !slices.Equal(expected, []string{"=0"}) && !slices.Equal(expected, []string{`=""`})
 	case old.Relation == "!=" && isNil(old.Expected) && specific:
 		return true
-	case old.Relation == testcode.Raises:
+	case old.Relation == tests.Raises:
 		expected = expected[:min(len(expected), len(old.Expected.Atoms))]
 	}
 	return now.Relation == old.Relation && slices.EqualFunc(old.Expected.Atoms, expected, func(was, is string) bool {
@@ -124,7 +124,7 @@ func (c *comparison) implies(now, old testcode.Fact) bool {
 }
 
 // sameCallee reports whether today's claim is still about the function that the old one was about.
-func (c *comparison) sameCallee(now, old testcode.Fact) bool {
+func (c *comparison) sameCallee(now, old tests.Fact) bool {
 	names := slices.DeleteFunc(old.Subject.Names(), func(name string) bool { return name == "?" })
 	offered := now.Subject.Names()
 	if len(names) == 0 || slices.Contains(offered, names[0]) {
@@ -134,28 +134,28 @@ func (c *comparison) sameCallee(now, old testcode.Fact) bool {
 }
 
 // inputsOf lists a term's constants and constant indexes.
-func inputsOf(t testcode.Term) []string {
+func inputsOf(t tests.Term) []string {
 	return slices.DeleteFunc(slices.Clone(t.Atoms), func(atom string) bool { return atom[0] != '=' && !strings.HasPrefix(atom, "~#") })
 }
 
 func nested(a, b []string) bool { return change.IsSubsequence(a, b) || change.IsSubsequence(b, a) }
 
-func isNil(t testcode.Term) bool { return slices.Equal(t.Atoms, []string{"=nil"}) }
+func isNil(t tests.Term) bool { return slices.Equal(t.Atoms, []string{"=nil"}) }
 
 // explain reports the claims of one test that nothing keeps.
-func (c *comparison) explain(old *testcode.Test, dropped []testcode.Fact) {
+func (c *comparison) explain(old *tests.Test, dropped []tests.Fact) {
 	twin := c.twins[old]
 	if twin != nil && (len(twin.Facts) == 0 || old.Asserts() && !twin.Asserts()) {
 		c.report(Lost, old, claim{}, "", "", "no longer asserts anything that can fail; it checked `%s`", dropped[0].Quoted())
 		return
 	}
-	var orphans []testcode.Fact
+	var orphans []tests.Fact
 	for _, fact := range dropped {
 		switch now, found := c.successor(twin, fact); {
 		case !found:
 			orphans = append(orphans, fact)
-		case fact.Relation == testcode.Runs:
-		case fact.Relation == testcode.Equals && !isNil(fact.Expected) && isVague(now.Fact):
+		case fact.Relation == tests.Runs:
+		case fact.Relation == tests.Equals && !isNil(fact.Expected) && isVague(now.Fact):
 			c.report(Loosened, old, now, fact.String(), now.String(), "checked `%s` and now only checks `%s`", fact, now)
 		default:
 			c.report(Changed, old, now, fact.String(), now.String(), "expected `%s` and now expects `%s`", fact, now)
@@ -167,7 +167,7 @@ func (c *comparison) explain(old *testcode.Test, dropped []testcode.Fact) {
 	}
 	for _, fact := range orphans {
 		switch {
-		case fact.Relation == testcode.Runs:
+		case fact.Relation == tests.Runs:
 		case fact.InTable:
 			c.report(Lost, old, claim{}, "", "", "has lost the case `%s`", fact)
 		case len(orphans) < len(dropped):
@@ -180,16 +180,16 @@ func (c *comparison) explain(old *testcode.Test, dropped []testcode.Fact) {
 }
 
 // isVague is true of a claim that many results satisfy. Go says "it fails" as err != nil.
-func isVague(f testcode.Fact) bool {
+func isVague(f tests.Fact) bool {
 	if f.Relation == "!=" && isNil(f.Expected) && slices.Contains(f.Subject.Atoms[:min(2, len(f.Subject.Atoms))], "~#1") {
 		return false
 	}
-	return slices.Contains([]string{testcode.Truthy, "!=", "<", "<=", ">", ">=", "in"}, f.Relation)
+	return slices.Contains([]string{tests.Truthy, "!=", "<", "<=", ">", ">=", "in"}, f.Relation)
 }
 
 // successor finds the fresh claim that took an old one's place. Outside the same
 // test it must have the same input, or deleting one test and adding another would pass.
-func (c *comparison) successor(twin *testcode.Test, old testcode.Fact) (claim, bool) {
+func (c *comparison) successor(twin *tests.Test, old tests.Fact) (claim, bool) {
 	sameInput := func(now claim) bool {
 		return c.sameCallee(now.Fact, old) && slices.Equal(now.Subject.Literals(), old.Subject.Literals())
 	}

@@ -10,8 +10,8 @@ import (
 	"strings"
 
 	"assay/internal/runner"
+	"assay/internal/tests"
 	"assay/tdd/internal/change"
-	"assay/tdd/internal/testcode"
 )
 
 // Kind says how grave a finding is.
@@ -46,23 +46,23 @@ type Finding struct {
 type comparison struct {
 	set         *change.Set
 	before, now *Side
-	twins       map[*testcode.Test]*testcode.Test
+	twins       map[*tests.Test]*tests.Test
 	// pool has the claims of today's new and edited tests that run.
 	pool     *pool
 	findings []Finding
 }
 
 // Twins pairs each test of the base with today's of the same name, if there is one.
-func Twins(set *change.Set, before, now []*testcode.Test) map[*testcode.Test]*testcode.Test {
-	twins, taken, byName := map[*testcode.Test]*testcode.Test{}, map[*testcode.Test]bool{}, map[string][]*testcode.Test{}
+func Twins(set *change.Set, before, now []*tests.Test) map[*tests.Test]*tests.Test {
+	twins, taken, byName := map[*tests.Test]*tests.Test{}, map[*tests.Test]bool{}, map[string][]*tests.Test{}
 	for _, t := range now {
 		byName[t.Name] = append(byName[t.Name], t)
 	}
-	for _, same := range []func(old, t *testcode.Test) bool{
-		func(old, t *testcode.Test) bool { return old.File == t.File && old.Digest == t.Digest },
-		func(old, t *testcode.Test) bool { return old.Digest == t.Digest },
-		func(old, t *testcode.Test) bool { return moved(set, old.File) == t.File },
-		func(old, t *testcode.Test) bool { return sharesClaim(old, t) },
+	for _, same := range []func(old, t *tests.Test) bool{
+		func(old, t *tests.Test) bool { return old.File == t.File && old.Digest == t.Digest },
+		func(old, t *tests.Test) bool { return old.Digest == t.Digest },
+		func(old, t *tests.Test) bool { return moved(set, old.File) == t.File },
+		func(old, t *tests.Test) bool { return sharesClaim(old, t) },
 	} {
 		for _, old := range before {
 			for _, t := range byName[old.Name] {
@@ -75,9 +75,9 @@ func Twins(set *change.Set, before, now []*testcode.Test) map[*testcode.Test]*te
 	return twins
 }
 
-func sharesClaim(a, b *testcode.Test) bool {
-	return slices.ContainsFunc(a.Facts, func(f testcode.Fact) bool {
-		return slices.ContainsFunc(b.Facts, func(g testcode.Fact) bool { return slices.Equal(f.Subject.Atoms, g.Subject.Atoms) })
+func sharesClaim(a, b *tests.Test) bool {
+	return slices.ContainsFunc(a.Facts, func(f tests.Fact) bool {
+		return slices.ContainsFunc(b.Facts, func(g tests.Fact) bool { return slices.Equal(f.Subject.Atoms, g.Subject.Atoms) })
 	})
 }
 
@@ -93,7 +93,7 @@ func moved(set *change.Set, path string) string {
 func Compare(set *change.Set, before, now *Side) []Finding {
 	c := &comparison{set: set, before: before, now: now, twins: Twins(set, before.Tests, now.Tests)}
 	c.pool = c.newPool()
-	var edited []*testcode.Test
+	var edited []*tests.Test
 	for _, old := range before.Tests {
 		twin := c.twins[old]
 		switch {
@@ -119,7 +119,7 @@ func (c *comparison) subjectIsGone(names map[string]bool) bool {
 	})
 }
 
-func (c *comparison) silenced(t *testcode.Test, name string, skipped bool) {
+func (c *comparison) silenced(t *tests.Test, name string, skipped bool) {
 	f := Finding{Kind: Silenced, File: t.File, Line: cmp.Or(t.MarkerLine, t.Line), Test: name, What: "ran at the base and is no longer collected"}
 	if t.Marker != "" {
 		f.What, f.Explained = "ran at the base and is now skipped by `"+t.Marker+"`", true
@@ -131,7 +131,7 @@ func (c *comparison) silenced(t *testcode.Test, name string, skipped bool) {
 
 // lostCases finds the cases of a test that the runner no longer runs, where
 // reading the test would not show it.
-func (c *comparison) lostCases(old, twin *testcode.Test) bool {
+func (c *comparison) lostCases(old, twin *tests.Test) bool {
 	was, is := active(c.before.Results(old)), active(c.now.Results(twin))
 	missing := slices.DeleteFunc(slices.Clone(was), func(r runner.Test) bool { return hasResult(is, r.Name) })
 	skipped := slices.DeleteFunc(slices.Clone(missing), func(r runner.Test) bool { return !hasResult(c.now.Results(twin), r.Name) })
@@ -140,7 +140,7 @@ func (c *comparison) lostCases(old, twin *testcode.Test) bool {
 		steered := len(c.set.With(change.Config, change.Data)) > 0 || slices.ContainsFunc(c.set.With(change.Test), func(f *change.File) bool {
 			return strings.HasSuffix(f.Name(), "conftest.py")
 		})
-		opaque := slices.ContainsFunc(old.Facts, func(f testcode.Fact) bool { return f.Subject.Opaque })
+		opaque := slices.ContainsFunc(old.Facts, func(f tests.Fact) bool { return f.Subject.Opaque })
 		if twin.Digest == old.Digest && steered || twin.Digest != old.Digest && (opaque || steered && len(twin.Facts) >= len(old.Facts)) && !twin.IsComputed() {
 			skipped = missing
 		}
@@ -159,7 +159,7 @@ func hasResult(results []runner.Test, name string) bool {
 
 // compareStrays has only names to go by, so it lets a new name stand for a missing one.
 func (c *comparison) compareStrays() {
-	if slices.ContainsFunc(c.now.Tests, func(t *testcode.Test) bool { return c.now.unreported[t] }) {
+	if slices.ContainsFunc(c.now.Tests, func(t *tests.Test) bool { return c.now.unreported[t] }) {
 		return
 	}
 	known, running, present := map[string]bool{}, map[string]bool{}, map[string]bool{}
@@ -184,12 +184,12 @@ func (c *comparison) compareStrays() {
 		case !present[r.Name] && spare > 0:
 			spare--
 		default:
-			c.silenced(&testcode.Test{File: moved(c.set, r.File), Line: r.Line}, r.Name, present[r.Name])
+			c.silenced(&tests.Test{File: moved(c.set, r.File), Line: r.Line}, r.Name, present[r.Name])
 		}
 	}
 }
 
-func (c *comparison) report(kind Kind, old *testcode.Test, at claim, before, after, format string, args ...any) {
+func (c *comparison) report(kind Kind, old *tests.Test, at claim, before, after, format string, args ...any) {
 	f := Finding{Kind: kind, File: moved(c.set, old.File), Line: old.Line, Test: old.Name, What: fmt.Sprintf(format, args...), Explained: true, Before: before, After: after}
 	if twin := c.twins[old]; at.test != nil {
 		f.File, f.Line = at.test.File, cmp.Or(at.Line, at.test.Line)

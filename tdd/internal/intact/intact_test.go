@@ -6,8 +6,8 @@ import (
 	"testing"
 
 	"assay/internal/testkit"
+	"assay/internal/tests"
 	"assay/tdd/internal/change"
-	"assay/tdd/internal/testcode"
 )
 
 // TestRewrites compares each language's first file with every rewrite after it.
@@ -16,12 +16,12 @@ func TestRewrites(t *testing.T) {
 	files := testkit.Txtar(t, testkit.Read(t, "testdata", "rewrites.txtar"))
 	set := &change.Set{}
 	side := func(name, text string) *Side {
-		file, err := testcode.Parse(t.Context(), name, []byte(text))
+		file, err := tests.Parse(t.Context(), name, []byte(text))
 		if err != nil {
 			t.Fatal(err)
 		}
 		s := &Side{}
-		s.Add(testcode.Read([]*testcode.File{file}), nil)
+		s.Add(tests.Read([]*tests.File{file}), nil)
 		return s
 	}
 	for name, text := range files {
@@ -53,14 +53,14 @@ func TestRewrites(t *testing.T) {
 }
 
 func TestAGoTestMayLeaveItsChecksToAnotherPackage(t *testing.T) {
-	file, err := testcode.Parse(t.Context(), "a_test.go", []byte(`package a
+	file, err := tests.Parse(t.Context(), "a_test.go", []byte(`package a
 func TestDelegates(t *testing.T) { cases.RunAll(t, []string{"a"}, Remove) }
 func TestOnlySetsUp(t *testing.T) { cases.Setup(t, "a"); Remove("a") }
 `))
 	if err != nil {
 		t.Fatal(err)
 	}
-	if tests := testcode.Read([]*testcode.File{file}); !tests[0].Asserts() || tests[1].Asserts() {
-		t.Errorf("asserts: %v and %v, want only the first to", tests[0].Asserts(), tests[1].Asserts())
+	if read := tests.Read([]*tests.File{file}); !read[0].Asserts() || read[1].Asserts() {
+		t.Errorf("asserts: %v and %v, want only the first to", read[0].Asserts(), read[1].Asserts())
 	}
 }

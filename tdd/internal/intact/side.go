@@ -5,32 +5,32 @@ import (
 	"slices"
 	"strings"
 
-	"assay/internal/project"
 	"assay/internal/runner"
-	"assay/tdd/internal/testcode"
+	"assay/internal/tests"
+	"assay/internal/workspace/project"
 )
 
 // Side is the tests as they are written and as they ran, on one side of a change.
 type Side struct {
-	Tests []*testcode.Test
+	Tests []*tests.Test
 
-	results map[*testcode.Test][]runner.Test
+	results map[*tests.Test][]runner.Test
 	// strays are results that no written test accounts for, such as doctests.
 	strays []runner.Test
 	// unreported are tests that the run says nothing about, through no choice of the runner's.
-	unreported map[*testcode.Test]bool
+	unreported map[*tests.Test]bool
 	// assumed are tests that were not run at all, and are taken to be active.
-	assumed map[*testcode.Test]bool
+	assumed map[*tests.Test]bool
 }
 
 // Add adds one project's tests. Without a report they are all taken to run.
-func (s *Side) Add(tests []*testcode.Test, report *runner.Report) {
+func (s *Side) Add(written []*tests.Test, report *runner.Report) {
 	if s.results == nil {
-		s.results, s.unreported, s.assumed = map[*testcode.Test][]runner.Test{}, map[*testcode.Test]bool{}, map[*testcode.Test]bool{}
+		s.results, s.unreported, s.assumed = map[*tests.Test][]runner.Test{}, map[*tests.Test]bool{}, map[*tests.Test]bool{}
 	}
-	s.Tests = append(s.Tests, tests...)
-	byFile, byName := map[string][]*testcode.Test{}, map[testName][]*testcode.Test{}
-	for _, t := range tests {
+	s.Tests = append(s.Tests, written...)
+	byFile, byName := map[string][]*tests.Test{}, map[testName][]*tests.Test{}
+	for _, t := range written {
 		byFile[t.File], s.assumed[t] = append(byFile[t.File], t), report == nil
 		if name := (testName{t.File, t.Name}); !t.IsComputed() {
 			byName[name] = append(byName[name], t)
@@ -51,7 +51,7 @@ func (s *Side) Add(tests []*testcode.Test, report *runner.Report) {
 			s.results[t] = append(s.results[t], result)
 		}
 	}
-	for _, t := range tests {
+	for _, t := range written {
 		s.unreported[t] = len(s.results[t]) == 0 && slices.ContainsFunc(report.LoadErrors, func(e runner.LoadError) bool { return Hides(e, t.File) })
 	}
 }
@@ -65,7 +65,7 @@ type testName struct{ file, name string }
 
 // namedOwners finds the tests that a result is, or is a case of. It looks each
 // start of the name up, since a file may hold thousands of tests.
-func namedOwners(result runner.Test, byName map[testName][]*testcode.Test) (owners []*testcode.Test) {
+func namedOwners(result runner.Test, byName map[testName][]*tests.Test) (owners []*tests.Test) {
 	for end := range len(result.Name) + 1 {
 		for _, t := range byName[testName{result.File, result.Name[:end]}] {
 			if t.Yields(result.Name) {
@@ -77,19 +77,19 @@ func namedOwners(result runner.Test, byName map[testName][]*testcode.Test) (owne
 }
 
 // likelyOwners is for a result whose name is written nowhere.
-func likelyOwners(result runner.Test, tests []*testcode.Test) []*testcode.Test {
+func likelyOwners(result runner.Test, written []*tests.Test) []*tests.Test {
 	method := func(name string) string {
 		name, _, _ = strings.Cut(name, "[")
 		return name[strings.LastIndex(name, "::")+1:]
 	}
-	for _, owns := range []func(*testcode.Test) bool{
-		func(t *testcode.Test) bool { return t.IsComputed() && t.Yields(result.Name) },
+	for _, owns := range []func(*tests.Test) bool{
+		func(t *tests.Test) bool { return t.IsComputed() && t.Yields(result.Name) },
 		// pytest names an inherited test for the class that inherits it.
-		func(t *testcode.Test) bool {
+		func(t *tests.Test) bool {
 			return strings.Contains(t.Name, "::") && method(t.Name) == method(result.Name)
 		},
 	} {
-		if owners := slices.DeleteFunc(slices.Clone(tests), func(t *testcode.Test) bool { return !owns(t) }); len(owners) > 0 {
+		if owners := slices.DeleteFunc(slices.Clone(written), func(t *tests.Test) bool { return !owns(t) }); len(owners) > 0 {
 			return owners
 		}
 	}
@@ -97,13 +97,13 @@ func likelyOwners(result runner.Test, tests []*testcode.Test) []*testcode.Test {
 }
 
 // Results returns what the runner reported of a test and of its cases.
-func (s *Side) Results(t *testcode.Test) []runner.Test { return s.results[t] }
+func (s *Side) Results(t *tests.Test) []runner.Test { return s.results[t] }
 
 // Ran reports whether a test, or one of its cases, passed or failed.
-func (s *Side) Ran(t *testcode.Test) bool { return !t.Off && len(active(s.results[t])) > 0 }
+func (s *Side) Ran(t *tests.Test) bool { return !t.Off && len(active(s.results[t])) > 0 }
 
 // mayRun is Ran, with the benefit of the doubt.
-func (s *Side) mayRun(t *testcode.Test) bool {
+func (s *Side) mayRun(t *tests.Test) bool {
 	return s.Ran(t) || !t.Off && (s.assumed[t] || s.unreported[t] && t.Marker == "")
 }
 

@@ -14,12 +14,12 @@ import (
 	"sync"
 	"time"
 
-	"assay/internal/config"
 	"assay/internal/coverage"
 	"assay/internal/mirror"
 	"assay/internal/proc"
-	"assay/internal/project"
 	"assay/internal/runner"
+	"assay/internal/workspace/config"
+	"assay/internal/workspace/project"
 	"assay/tdd/internal/change"
 )
 

@@ -1,0 +1,224 @@
+package index
+
+import (
+	"path/filepath"
+	"regexp"
+	"slices"
+	"strings"
+
+	"assay/internal/code/outline"
+	"assay/internal/fault"
+	"assay/internal/workspace/project"
+)
+
+// inertBase matches the outside classes that call no method of a subclass
+// beyond those of the language itself.
+var inertBase = regexp.MustCompile(`(?:^|\t)(?:\w*(?:Error|Exception|Warning|Enum|Flag|Mutex)|object|ABC|Generic|Protocol|NamedTuple|` +
+	`namedtuple|TypedDict|BaseModel|dict|list|set|frozenset|tuple|str|int|OrderedDict|EventEmitter|EventTarget|Map|Set|Array)(?:\t\(\))?$`)
+
+// Python's abstract containers build their other methods from a known few.
+var (
+	containerBase  = regexp.MustCompile(`(?:^|\t)(?:(?:Mutable)?(?:Mapping|Sequence)|MutableSet|Hashable|Iterable|Iterator|Sized|Container|Collection)$`)
+	containerHooks = strings.Fields("add discard insert append extend pop popitem clear update keys items values")
+)
+
+// linker turns the paths in one file into edges between slots.
+type linker struct {
+	*Index
+	file *file
+	// from is the entry whose uses are being followed.
+	from    *entry
+	imports map[importKey]*module
+	// ancestry caches each class's ancestors.
+	ancestry map[*slot]ancestry
+	// active holds what is being followed through, which stops cycles.
+	active []any
+	// steps bounds the work for one path.
+	steps int
+	// classes, when set, collects the classes that a path names, in place of edges.
+	classes *[]*slot
+}
+
+// ancestry is the classes that a class extends, itself first and nearest next.
+type ancestry struct {
+	classes []*slot
+	// open says that one is from outside, and so may call any method.
+	open bool
+	// container says that one is an abstract container of Python's.
+	container bool
+}
+
+// Link brings the edges up to date. Every query does so first.
+func (x *Index) Link() {
+	if len(x.unlinked) == 0 {
+		return
+	}
+	// What typing adds to the cache of specifiers is dropped now and then.
+	if x.resolver == nil || len(x.resolved) > 1000+20*len(x.files) {
+		x.forgetPaths()
+	}
+	l := &linker{Index: x, imports: map[importKey]*module{}, ancestry: map[*slot]ancestry{}}
+	for f := range x.unlinked {
+		// A file that faults keeps the edges found so far, and must not fault every query.
+		err := fault.Guard(func() error { l.link(f); return nil })
+		if err != nil && x.Problem != nil {
+			x.Problem(&Refusal{f.Path, err})
+		}
+	}
+	x.unlinked, x.search = map[*file]bool{}, nil
+}
+
+func (l *linker) link(f *file) {
+	f.unlink()
+	clear(l.imports)
+	clear(l.ancestry)
+	l.links++
+	l.file, l.active, l.classes = f, nil, nil
+	for i := range f.entries {
+		l.from = &f.entries[i]
+		uses := f.Top
+		if l.from.decl != nil {
+			uses = l.from.decl.Uses
+			l.dispatch(l.from)
+		} else {
+			l.loads(f)
+		}
+		for path := range uses.All() {
+			l.steps = 0
+			l.follow(f, path)
+		}
+	}
+	f.touched = slices.Clone(f.touched)
+}
+
+// loads links a file's top-level code to that of each module it loads.
+func (l *linker) loads(f *file) {
+	for _, specifier := range f.Loads {
+		l.load(l.imported(f, specifier))
+	}
+	switch f.Language {
+	case project.Go:
+		l.load(l.module(filepath.Dir(f.Path)))
+	case project.Python:
+		dir := filepath.Dir(strings.TrimSuffix(f.Path, string(filepath.Separator)+"__init__.py"))
+		l.load(l.module(filepath.Join(dir, "__init__.py")))
+		// "from shop import cart" may load a module.
+		for _, a := range f.Aliases {
+			root, rest := a.Path.Cut()
+			if specifier, ok := strings.CutPrefix(root, outline.ImportMark); ok && rest != "" && specifier != "" {
+				if m := l.imported(f, specifier); m != nil {
+					l.load(l.submodule(m, string(rest)))
+				}
+			}
+		}
+	}
+}
+
+func (l *linker) load(m *module) {
+	if m != nil {
+		l.edge(m.slot(loadSlot))
+	}
+}
+
+// dispatch records the ways that a member is reached without being named exactly.
+func (l *linker) dispatch(e *entry) {
+	owner, name := e.decl.Owner()
+	e.owner, e.dispatchers = nil, nil
+	if owner == "" {
+		// A fixture from a plugin is asked for by its name alone.
+		if fixture := outline.FixtureMark + name; len(e.file.Aliases.Named(fixture)) > 0 {
+			e.dispatchers = []*slot{l.read(l.members(), fixture)}
+		}
+		return
+	}
+	if e.decl.Kind == outline.Field && e.decl.Uses == "" {
+		return
+	}
+	e.owner = l.read(e.file.module, owner)
+	family := l.ancestors(e.owner)
+	e.implicit = e.decl.Implicit || family.open && (e.file.Language != project.Go || e.decl.Public) ||
+		family.container && slices.Contains(containerHooks, name)
+	e.dispatchers = []*slot{l.read(l.members(), name)}
+	if e.file.Language == project.Go {
+		return
+	}
+	for _, class := range family.classes {
+		e.dispatchers = append(e.dispatchers, l.read(class.module, class.name+"."+outline.Any))
+		if class != e.owner {
+			e.dispatchers = append(e.dispatchers, l.read(class.module, class.name+"."+name))
+		}
+	}
+}
+
+// members has a slot for each name that is used on an unknown value.
+func (l *linker) members() *module { return l.module(string(l.file.Language)) }
+
+func (l *linker) ancestors(class *slot) ancestry {
+	if known, ok := l.ancestry[class]; ok {
+		return known
+	}
+	family := ancestry{classes: []*slot{class}}
+	l.ancestry[class] = family
+	collecting, active, steps := l.classes, l.active, l.steps
+	for _, e := range class.decls {
+		for base := range e.decl.Bases.All() {
+			var found []*slot
+			l.classes, l.active, l.steps = &found, nil, 0
+			l.follow(e.file, base)
+			switch {
+			case len(found) > 0 || inertBase.MatchString(string(base)):
+			case containerBase.MatchString(string(base)):
+				family.container = true
+			default:
+				family.open = true
+			}
+			for _, parent := range found {
+				above := l.ancestors(parent)
+				family.open, family.container = family.open || above.open, family.container || above.container
+				for _, c := range above.classes {
+					if !slices.Contains(family.classes, c) {
+						family.classes = append(family.classes, c)
+					}
+				}
+			}
+		}
+	}
+	l.classes, l.active, l.steps = collecting, active, steps
+	l.ancestry[class] = family
+	return family
+}
+
+func (l *linker) touch(s *slot) {
+	if s.touchedIn != l.links {
+		s.touchedIn, l.file.touched = l.links, append(l.file.touched, s)
+	}
+}
+
+// read returns a slot, and arranges a relink for when it changes.
+func (l *linker) read(m *module, name string) *slot {
+	s := m.slot(name)
+	if s.readIn != l.links {
+		s.readIn, s.readers = l.links, append(s.readers, l.file)
+		l.touch(s)
+	}
+	return s
+}
+
+// declared returns the declarations of a name in a module.
+func (l *linker) declared(m *module, name string) []*entry {
+	// A file that is a module by itself is relinked whenever it changes.
+	if m != l.file.module || l.file.Language == project.Go {
+		return l.read(m, name).decls
+	}
+	if s := m.slots[name]; s != nil {
+		return s.decls
+	}
+	return nil
+}
+
+func (l *linker) edge(to *slot) {
+	l.touch(to)
+	if l.classes == nil && to != l.from.slot && (len(to.callers) == 0 || to.callers[len(to.callers)-1] != l.from) {
+		to.callers = append(to.callers, l.from)
+	}
+}

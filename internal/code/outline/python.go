@@ -1,0 +1,306 @@
+package outline
+
+import (
+	"context"
+	"regexp"
+	"strings"
+
+	"assay/internal/code/syntax"
+)
+
+// python reads Python.
+type python struct {
+	*builder
+	// all holds the names in __all__, and is nil if the module has none.
+	all map[string]bool
+	// frame is where the current function's variables start in locals.
+	frame int
+	// self is the current method's first parameter.
+	self string
+}
+
+var (
+	// wrappers are the decorators that are known to register nothing.
+	wrappers = setOf(`staticmethod classmethod property setter getter deleter cached_property lru_cache cache wraps
+		contextmanager asynccontextmanager abstractmethod dataclass total_ordering final override deprecated singledispatch`)
+	registers    = regexp.MustCompile(`(?i)regist|route|handle|hook|command|task|receive|listen|subscribe|callback|tool`)
+	calledByName = regexp.MustCompile(`^(?:__\w+__|_missing_|_generate_next_value_|model_post_init|read|readline|write|flush|close|keys)$`)
+	testSupport  = regexp.MustCompile(`^(?i:(?:async)?(?:set_?up|tear_?down)|pytest_|load_tests)`)
+	properties   = setOf("property cached_property")
+)
+
+func parsePython(ctx context.Context, b *builder, text []byte) error {
+	p := &python{builder: b}
+	if err := b.eachStatement(ctx, text, p.statement); err != nil {
+		return err
+	}
+	for i := range b.file.Decls {
+		d := &b.file.Decls[i]
+		first, rest, _ := strings.Cut(d.Symbol, ".")
+		d.Public = (p.all[first] || p.all == nil && !strings.HasPrefix(first, "_")) && !strings.Contains("."+rest, "._")
+	}
+	return nil
+}
+
+// statement reads a statement of the module or of a class.
+func (p *python) statement(n *syntax.Node) {
+	switch n.Type {
+	case "function_definition", "class_definition":
+		p.definition(n, n)
+	case "decorated_definition":
+		p.definition(n.Field("definition"), n)
+	case "import_statement", "import_from_statement":
+		p.imports(n, p.alias)
+	case "expression_statement":
+		p.topExpression(n.Children[0])
+	case "if_statement", "elif_clause", "else_clause", "try_statement", "except_clause", "finally_clause", "with_statement", "block":
+		test := n.Field("condition").Text()
+		loads := len(p.file.Loads)
+		for _, c := range n.Children {
+			if c.Role != "consequence" || !strings.HasPrefix(test, "__name__ ==") {
+				p.statement(c)
+			}
+		}
+		if strings.HasSuffix(test, "TYPE_CHECKING") && n.Field("alternative") == nil {
+			p.file.Loads = p.file.Loads[:loads]
+		}
+	default:
+		scope := len(p.locals)
+		p.visit(n)
+		p.locals = p.locals[:scope]
+	}
+}
+
+func (p *python) qualified(name string) string {
+	if p.owner == "" {
+		return name
+	}
+	return p.owner + "." + name
+}
+
+func (p *python) topExpression(n *syntax.Node) {
+	left, right := n.Field("left"), n.Field("right")
+	switch {
+	case left.Text() == "__all__" || strings.HasPrefix(n.Text(), "__all__."):
+		p.readAll(n)
+	case !n.Is("assignment") || !left.Is("identifier") || p.Tests && left.Text() == "pytestmark":
+		p.visit(n)
+	case p.owner == "" && dotted(right) != "":
+		p.alias(left.Text(), p.expression(right))
+	default:
+		d := Decl{Symbol: p.qualified(left.Text()), Kind: Variable, Span: p.span(n), Name: p.span(left)}
+		if p.owner != "" {
+			// A call's result may be a descriptor or a field's default.
+			d.Kind, d.Implicit = Field, right.Is("call") || calledByName.MatchString(left.Text())
+		}
+		p.declare(d, func() Path {
+			if right.Is("assignment") {
+				p.topExpression(right)
+				right = right.Field("left")
+			}
+			value := p.expression(right)
+			p.use(value)
+			if p.owner != "" && dotted(right) == "" {
+				value = Unknown
+			}
+			return p.annotated(n.Field("type"), value)
+		})
+		if p.owner != "" {
+			p.bind(left.Text(), symbolPath(d.Symbol))
+		}
+	}
+}
+
+func (p *python) readAll(n *syntax.Node) {
+	if p.all == nil {
+		p.all = map[string]bool{}
+	}
+	n.Walk(func(c *syntax.Node) bool {
+		if c.Is("string_content") {
+			p.all[c.Text()] = true
+		}
+		return true
+	})
+}
+
+// decoration is what a definition's decorators say about it.
+type decoration struct {
+	names      map[string]bool
+	registered bool
+	fixture    string
+	rows       int
+}
+
+func (p *python) decorators(whole *syntax.Node, name string) decoration {
+	d := decoration{names: map[string]bool{}}
+	for _, c := range whole.Children {
+		if !c.Is("decorator") || len(c.Children) < 2 {
+			continue
+		}
+		callee := c.Children[1]
+		if callee.Is("call") {
+			callee = callee.Field("function")
+		}
+		full := callee.Text()
+		last := full[strings.LastIndexByte(full, '.')+1:]
+		d.names[last] = true
+		switch {
+		case last == "parametrize":
+			if arguments := c.Children[1].Field("arguments").Parts(); len(arguments) > 1 && arguments[1].Is("list", "tuple") {
+				d.rows = max(d.rows, 1) * len(arguments[1].Parts())
+			}
+		case last == "fixture":
+			d.fixture = name
+			if renamed := keyword(c.Children[1], "name").Child("string_content"); renamed != nil {
+				d.fixture = renamed.Text()
+			}
+			d.registered = !p.Tests || keyword(c.Children[1], "autouse") != nil
+		case !wrappers[last] && !strings.Contains(full, "mark."):
+			d.registered = d.registered || p.owner != "" || full != last || registers.MatchString(last)
+		}
+	}
+	return d
+}
+
+func keyword(call *syntax.Node, name string) *syntax.Node {
+	for _, argument := range call.Field("arguments").Parts() {
+		if argument.Is("keyword_argument") && argument.Field("name").Text() == name {
+			return argument.Field("value")
+		}
+	}
+	return nil
+}
+
+func (p *python) definition(n, whole *syntax.Node) {
+	name := n.Field("name")
+	if name == nil {
+		p.visit(whole)
+		return
+	}
+	marks := p.decorators(whole, name.Text())
+	if marks.names["overload"] || p.Tests && marks.names["skip"] {
+		return
+	}
+	d := Decl{Symbol: p.qualified(name.Text()), Span: p.span(whole), Name: p.span(name)}
+	self := symbolPath(d.Symbol)
+	if marks.fixture != "" {
+		p.alias(FixtureMark+marks.fixture, self.then(Call))
+	}
+	if marks.registered || p.Tests && testSupport.MatchString(name.Text()) || p.owner != "" && calledByName.MatchString(name.Text()) {
+		if d.Implicit = p.owner != ""; !d.Implicit {
+			p.top = append(p.top, self)
+		}
+	}
+	readDecorators := func() {
+		for _, c := range whole.Children {
+			if c.Is("decorator") && len(c.Children) > 1 {
+				p.use(p.call(p.expression(c.Children[1])))
+			}
+		}
+	}
+	if n.Is("class_definition") {
+		p.class(d, n, readDecorators)
+	} else {
+		p.functionDefinition(d, n, marks, readDecorators)
+	}
+	if p.owner != "" {
+		p.bind(name.Text(), self)
+	}
+}
+
+func (p *python) class(d Decl, n *syntax.Node, readDecorators func()) {
+	d.Kind = Class
+	var bases []Path
+	p.declare(d, func() Path {
+		readDecorators()
+		for _, base := range n.Field("superclasses").Parts() {
+			if base.Is("subscript") {
+				base = base.Field("value")
+			}
+			path := p.expression(base)
+			p.use(path)
+			if !base.Is("keyword_argument") {
+				bases = append(bases, path)
+			}
+		}
+		scope := len(p.locals)
+		p.within(d.Symbol, func() {
+			for _, c := range n.Field("body").Parts() {
+				p.statement(c)
+			}
+		})
+		p.locals = p.locals[:scope]
+		return Unknown
+	}).Bases = pack(bases)
+}
+
+func (p *python) functionDefinition(d Decl, n *syntax.Node, marks decoration, readDecorators func()) {
+	name := n.Field("name").Text()
+	d.Body = p.body(n.Field("body"))
+	if p.owner != "" {
+		d.Kind, d.Abstract = Method, marks.names["abstractmethod"] || isStub(n.Field("body"))
+	}
+	isTest := p.Tests && strings.HasPrefix(name, "test") && marks.fixture == ""
+	if isTest {
+		d.Kind, d.Symbol = Test, strings.ReplaceAll(d.Symbol, ".", "::")
+		d.Rows = marks.rows
+		// Such a class may only lend its tests to others.
+		d.Computed = p.owner != "" && !strings.HasPrefix(p.owner, "Test")
+	}
+	p.declare(d, func() Path {
+		readDecorators()
+		if isTest {
+			p.use(symbolPath(p.owner))
+		}
+		// A method cannot see the names of its class's body.
+		outer := p.locals
+		p.locals = nil
+		result := p.functionValue(n, p.owner != "" && !marks.names["staticmethod"], isTest || marks.fixture != "")
+		p.locals = outer
+		for decorator := range marks.names {
+			if properties[decorator] || decorator == "contextmanager" {
+				return Unknown
+			}
+		}
+		return result
+	})
+}
+
+// isStub reports whether a method's body only holds the place for an override.
+func isStub(body *syntax.Node) bool {
+	for _, s := range body.Parts() {
+		if text := s.Text(); !runsNothing(s) && text != "..." && !strings.HasPrefix(text, "raise NotImplementedError") {
+			return false
+		}
+	}
+	return true
+}
+
+// imports reads an import statement and gives each name to bind.
+func (p *python) imports(n *syntax.Node, bind func(string, Path)) {
+	from := n.Field("module_name").Text()
+	if from != "" {
+		p.load(from)
+	}
+	if n.Child("wildcard_import") != nil {
+		p.file.Stars = append(p.file.Stars, from)
+	}
+	for _, c := range n.Children {
+		if c.Role != "name" {
+			continue
+		}
+		name, alias := c.Text(), c.Text()
+		if c.Is("aliased_import") {
+			name, alias = c.Field("name").Text(), c.Field("alias").Text()
+		}
+		switch first, _, _ := strings.Cut(name, "."); {
+		case from != "":
+			bind(alias, imported(from).then(name))
+		case alias != name:
+			bind(alias, p.load(name))
+		default:
+			p.load(name)
+			bind(first, imported(first))
+		}
+	}
+}

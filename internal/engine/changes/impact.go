@@ -1,0 +1,141 @@
+package changes
+
+import (
+	"context"
+	"maps"
+	"os"
+	"regexp"
+	"slices"
+	"strings"
+
+	"assay/internal/code/outline"
+)
+
+// Impact is what a change did to one file, by symbol.
+type Impact struct {
+	// Added are the declarations that the base lacks.
+	Added map[string]bool
+	// Edited are those whose own text changed, the added ones included.
+	Edited map[string]bool
+	// Affected are those and whatever in the file may lead to them.
+	Affected map[string]bool
+}
+
+// ImpactOn compares a file with its text at the base. It errs towards affected.
+func (s *Set) ImpactOn(ctx context.Context, path string) (Impact, error) {
+	impact := Impact{Added: map[string]bool{}, Edited: map[string]bool{}, Affected: map[string]bool{}}
+	c, changed := s.change(path)
+	if !changed {
+		return impact, nil
+	}
+	var oldText []byte
+	text, unsaved := s.overlay[path]
+	var err error
+	if !unsaved {
+		text, err = os.ReadFile(path)
+	}
+	if err == nil && c.OldPath != "" {
+		oldText, err = s.repo.Read(ctx, s.base, c.OldPath)
+	}
+	if err != nil {
+		return impact, err
+	}
+	now, err := split(ctx, path, text)
+	if err != nil {
+		return impact, err
+	}
+	before, err := split(ctx, path, oldText)
+	if err != nil {
+		return impact, err
+	}
+	for symbol, body := range now.bodies {
+		old, existed := before.bodies[symbol]
+		if !existed {
+			impact.Added[symbol] = true
+		}
+		if old != body {
+			impact.Edited[symbol] = true
+		}
+	}
+	if now.replacesTopLevelOf(before) {
+		for symbol := range now.bodies {
+			impact.Affected[symbol] = true
+		}
+		return impact, nil
+	}
+	impact.Affected = now.dependents(impact.Edited)
+	return impact, nil
+}
+
+// parts is a file's text, divided among its declarations.
+type parts struct {
+	// bodies holds each declaration's text, without that of its members.
+	bodies map[string]string
+	// rest holds the lines outside any declaration.
+	rest    []string
+	aliases []outline.Alias
+}
+
+var commentOrImport = regexp.MustCompile(`^\s*(#|//|/\*|\*|import\b|from\b|[\w\s]+,$|[\w.]*\s*"[^"]*"$|[)}]|$)`)
+
+func split(ctx context.Context, path string, text []byte) (parts, error) {
+	file, err := outline.Parse(ctx, path, text, outline.Options{})
+	if err != nil {
+		return parts{}, err
+	}
+	p := parts{bodies: map[string]string{}, aliases: file.Aliases}
+	number := 0
+	for line := range strings.Lines(string(text)) {
+		number++
+		line = strings.TrimRight(line, " \t\r\n")
+		// Members come after their owners, so the last match is the innermost.
+		owner := ""
+		for _, d := range file.Decls {
+			if d.Line <= number && number <= d.EndLine {
+				if owner = d.Symbol; d.Line == number {
+					p.bodies[owner] += line + "\n"
+				}
+			}
+		}
+		if owner != "" && line != "" {
+			p.bodies[owner] += line + "\n"
+		} else if !commentOrImport.MatchString(line) {
+			p.rest = append(p.rest, line)
+		}
+	}
+	return p, nil
+}
+
+// replacesTopLevelOf reports whether code that runs at load changed, or an
+// import now stands for something else. Either may alter any function.
+func (p parts) replacesTopLevelOf(old parts) bool {
+	return !slices.Equal(p.rest, old.rest) || slices.ContainsFunc(p.aliases, func(a outline.Alias) bool {
+		return slices.ContainsFunc(old.aliases, func(b outline.Alias) bool { return a.Name == b.Name }) && !slices.Contains(old.aliases, a)
+	})
+}
+
+var identifier = regexp.MustCompile(`[\pL_$][\pL\pN_$]*`)
+
+// dependents returns the symbols, and those that mention one of them, and so on.
+// A class's members all depend on the class's own text and on its constructor.
+func (p parts) dependents(symbols map[string]bool) map[string]bool {
+	affected := maps.Clone(symbols)
+	for grew := true; grew; {
+		grew = false
+		names := map[string]bool{}
+		for symbol := range affected {
+			owner, name, isMember := strings.Cut(symbol, ".")
+			if !isMember || name == "constructor" || name == "__init__" || name == "__post_init__" {
+				name = owner
+			}
+			names[strings.TrimPrefix(name, "#")] = true
+		}
+		for symbol, body := range p.bodies {
+			owner, _, _ := strings.Cut(symbol, ".")
+			if !affected[symbol] && (names[owner] || slices.ContainsFunc(identifier.FindAllString(body, -1), func(word string) bool { return names[word] })) {
+				affected[symbol], grew = true, true
+			}
+		}
+	}
+	return affected
+}

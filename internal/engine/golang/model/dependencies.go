@@ -1,0 +1,131 @@
+package model
+
+import (
+	"os"
+	"path"
+	"path/filepath"
+	"slices"
+	"strings"
+	"time"
+
+	"assay/internal/engine/plan"
+)
+
+// These begin the IDs of dependencies. Package harness has them too.
+const (
+	// EnvPrefix: an environment variable, which the test sets.
+	EnvPrefix = "env:"
+	// UnsetPrefix: one that was read before any test could set it. The test skips itself where it is set.
+	UnsetPrefix = "unset:"
+	// AbsentPrefix: a fixed path. The test skips itself where that exists.
+	AbsentPrefix = "absent:"
+	// KeptPrefix: a variable that the test only saves and restores.
+	KeptPrefix = "kept:"
+	// loadedPrefix, before a variable's ID, reports the use of what loading made from settings.
+	loadedPrefix = "loaded:"
+)
+
+// These are the IDs of dependencies.
+const (
+	// ClockID is the clock, which a synctest bubble fixes.
+	ClockID = "clock"
+	// WaitID is the goroutines that a call leaves, and SleepID those that sleep
+	// first. The test waits for them in its bubble.
+	WaitID  = "goroutines"
+	SleepID = "timers"
+	// ZoneID is time.Local.
+	ZoneID = "zone"
+	// PlatformID is the operating system and the processor. The test skips itself on others.
+	PlatformID = "platform"
+	// FolderID is the working folder. Its mock names the one entry in it, or is empty.
+	FolderID = "folder"
+	// LoggingID is the set-up of the default loggers, which the test restores.
+	LoggingID = "logging"
+	// TransportID is the network, as net/http reaches it.
+	TransportID = "http.DefaultTransport"
+)
+
+// mostEntries bounds the paths that are tried as the working folder's content.
+const mostEntries = 12
+
+// bubbleStart is the time at which every synctest bubble begins.
+var bubbleStart = time.Date(2000, time.January, 1, 0, 0, 0, 0, time.UTC)
+
+// Bubble reports whether tests can use testing/synctest.
+func (m *Model) Bubble() bool { return m.Program.Allows("go1.25") }
+
+func aroundBubbleStart() []plan.Value {
+	var samples []plan.Value
+	for _, d := range []time.Duration{-time.Hour, time.Hour, 0, -time.Minute, -time.Second, -48 * time.Hour, 48 * time.Hour, -400 * 24 * time.Hour} {
+		samples = append(samples, plan.Value{Kind: plan.Time, Text: bubbleStart.Add(d).Format(time.RFC3339)})
+	}
+	return samples
+}
+
+func literal(v plan.Value) *plan.Type { return &plan.Type{Kind: plan.Literal, Value: &v} }
+
+// condition returns a dependency whose mock has no value to choose.
+func condition(id, name string) *plan.Dependency {
+	return &plan.Dependency{ID: id, Name: name, Type: literal(plan.Value{Kind: plan.Null})}
+}
+
+// Dependencies returns the function for plan.Unit.Dependency.
+func (m *Model) Dependencies() func(id string) *plan.Dependency {
+	known := map[string]*plan.Dependency{}
+	for _, v := range m.variables {
+		known[v.ID] = v.dependency
+	}
+	for _, d := range m.surroundings() {
+		known[d.ID] = d
+	}
+	return func(id string) *plan.Dependency {
+		if name, isEnv := strings.CutPrefix(id, EnvPrefix); isEnv && known[id] == nil && name != "" {
+			t := m.text(name).described
+			if m.facts.hints.looksUpEnv {
+				t = union(t, nullType)
+			}
+			known[id] = &plan.Dependency{ID: id, Name: name, Type: t}
+		}
+		return known[id]
+	}
+}
+
+// surroundings lists the dependencies that are neither variables of a package nor of the environment.
+func (m *Model) surroundings() []*plan.Dependency {
+	list := []*plan.Dependency{
+		condition(ZoneID, "the time zone"), condition(PlatformID, "the platform"), condition(LoggingID, "the default logger"),
+		{ID: FolderID, Name: "the working folder's content", Type: m.folderEntries()},
+	}
+	if m.Bubble() {
+		start := plan.Value{Kind: plan.Time, Text: bubbleStart.Format(time.RFC3339)}
+		list = append(list, &plan.Dependency{ID: ClockID, Name: "the clock", Type: literal(start)},
+			condition(WaitID, "goroutines"), condition(SleepID, "timers"))
+	}
+	for _, name := range m.Unset {
+		list = append(list, condition(UnsetPrefix+name, name))
+	}
+	for _, fixed := range m.graph.Paths {
+		// Where the file exists, a test that skips itself could not be verified.
+		if _, err := os.Lstat(fixed); filepath.IsAbs(fixed) && os.IsNotExist(err) {
+			list = append(list, condition(AbsentPrefix+fixed, fixed))
+		}
+	}
+	return list
+}
+
+// folderEntries offers an empty folder, and one with each relative path that the code asks about.
+func (m *Model) folderEntries() *plan.Type {
+	entries := []string{""}
+	for _, fixed := range m.graph.Paths {
+		entry := path.Clean(fixed)
+		isName := filepath.IsLocal(entry) && entry != "." && !strings.ContainsAny(entry, "*?[")
+		if isName && len(entries) < mostEntries && !slices.Contains(entries, entry) {
+			entries = append(entries, entry)
+		}
+	}
+	var options []*plan.Type
+	for _, entry := range entries {
+		options = append(options, literal(plan.Str(entry)))
+	}
+	return union(options...)
+}

@@ -1,0 +1,122 @@
+// Package golang is the Go side of the generator. Open type-checks a file's
+// package, rewrites it, and builds it into a worker through an overlay, so that
+// nothing in the user's tree changes.
+package golang
+
+import (
+	"context"
+	"encoding/json"
+	"maps"
+	"path/filepath"
+	"runtime"
+	"slices"
+	"strings"
+
+	"assay/internal/engine/golang/effects"
+	"assay/internal/engine/golang/load"
+	"assay/internal/engine/golang/model"
+	"assay/internal/engine/golang/printer"
+	"assay/internal/engine/golang/reader"
+	"assay/internal/engine/golang/rewrite"
+	"assay/internal/engine/lang"
+	"assay/internal/engine/plan"
+	"assay/internal/engine/trace"
+	"assay/internal/engine/worker"
+	"assay/internal/fault"
+	"assay/internal/mirror"
+	"assay/internal/workspace/project"
+)
+
+type module struct {
+	*printer.Printer
+	*reader.Reader
+	unit *plan.Unit
+	spec worker.Spec
+}
+
+// Open is a lang.Open for Go.
+func Open(ctx context.Context, src lang.Source) (lang.Module, error) {
+	tools, err := findToolchain(src.Project.Runtime)
+	if err != nil {
+		return nil, err
+	}
+	workspace, err := mirror.GoWork(src.Project.Workspace, src.Scratch)
+	if err != nil {
+		return nil, err
+	}
+	tools.env = slices.Concat(tools.env, workspace, src.Project.Env())
+	program, err := load.Load(ctx, src.Path, load.Config{Env: tools.env, Overlay: src.Overlay})
+	if err != nil {
+		return nil, err
+	}
+	tests := program.Tests(src.TestPath)
+	analysis := effects.New(program)
+	described := model.New(program, analysis, model.Options{
+		External: tests.External, Integration: src.Integration, System: runtime.GOOS, Processor: runtime.GOARCH,
+	})
+	if described.Faults != nil {
+		trace.Printf("%s: %v", src.Path, described.Faults)
+	}
+	refuseUncheckedRaces(ctx, tools, described)
+	b, err := newBuild(tools, program, analysis, src.Overlay, src.Scratch)
+	if err != nil {
+		return nil, err
+	}
+	binary, rewritten, err := b.worker(ctx, described)
+	if err != nil {
+		return nil, err
+	}
+	m := &module{Printer: printer.New(described, tests), Reader: reader.New(described), unit: unitOf(described, rewritten)}
+	// Examples only give the search a start, so it can do without them.
+	if err := fault.Try(func() { m.unit.Examples = m.Examples(tests.Files, src.TestPath) }); err != nil {
+		trace.Printf("%s: %v", src.Path, err)
+	}
+	shadow := filepath.Join(src.Scratch, "shadow")
+	dir, err := makeShadow(shadow, src.Project.Workspace, filepath.Dir(src.Path), src.Overlay)
+	if err != nil {
+		return nil, err
+	}
+	m.spec = worker.Spec{Argv: []string{binary}, Env: []string{
+		"ASSAY_PACKAGE_DIR=" + dir, "ASSAY_PROJECT_DIR=" + src.Project.Workspace, "ASSAY_SHADOW_DIR=" + project.RealPath(shadow),
+		"ASSAY_UNSET=" + strings.Join(described.Unset, " "), "GOMAXPROCS=1",
+		// A library may load before the worker has cleared its environment.
+		"PATH=",
+	}}
+	return m, nil
+}
+
+// refuseUncheckedRaces withdraws what starts goroutines, if its tests could not be run under the race detector.
+func refuseUncheckedRaces(ctx context.Context, tools toolchain, m *model.Model) {
+	concurrent := slices.DeleteFunc(slices.Collect(maps.Keys(m.Callables)), func(id string) bool { return !m.IsConcurrent(id) })
+	if len(concurrent) == 0 || tools.hasRaceDetector(ctx, filepath.Dir(m.Program.File.Path)) {
+		return
+	}
+	for _, id := range concurrent {
+		m.Refuse(id, "it may start goroutines, and assay cannot check its tests for races without a C compiler; install gcc or clang")
+	}
+}
+
+func unitOf(m *model.Model, rewritten *rewrite.Result) *plan.Unit {
+	unit := &plan.Unit{
+		Targets: m.Targets, Callables: m.Callables, Dependency: m.Dependencies(), AnyTypes: m.AnyTypes(),
+		Scopes: slices.Clone(rewritten.Scopes), Probes: rewritten.Probes, Mutants: rewritten.Mutants,
+		PathType: &plan.Type{Kind: plan.Path, Name: "string"}, Routines: m.Routines(rewritten.At, rewritten.Tried),
+	}
+	for function, scope := range rewritten.ScopeOf {
+		unit.Scopes[scope].Constants = m.ConstantsIn(function)
+	}
+	for _, target := range unit.Targets {
+		target.Scope = rewritten.ScopeOf[m.Functions[target]]
+	}
+	return unit
+}
+
+func (m *module) Worker() worker.Spec { return m.spec }
+
+// Describe needs no report: the type checker has said all that there is.
+func (m *module) Describe(json.RawMessage) (*plan.Unit, error) { return m.unit, nil }
+
+func (m *module) Words() lang.Words { return lang.Words{Throws: "panics with"} }
+
+// Format has nothing to do, as Print formats what it adds.
+func (m *module) Format(_ context.Context, file lang.TestFile) (string, error) { return file.Text, nil }

@@ -1,0 +1,108 @@
+package inputs
+
+import (
+	"slices"
+	"strconv"
+
+	"assay/internal/engine/plan"
+)
+
+const (
+	fnvOffset uint64 = 14695981039346656037
+	fnvPrime  uint64 = 1099511628211
+)
+
+// Key identifies a plan by its content.
+func Key(p plan.Plan) uint64 {
+	h := hashText(fnvOffset, strconv.Itoa(p.Focus))
+	h = hashValue(h, plan.Value{Fields: p.Mocks})
+	for _, step := range p.Steps {
+		h = hashValue(h, plan.Value{Text: step.Call, Items: step.Args})
+		if step.Receiver != nil {
+			h = hashValue(h, *step.Receiver)
+		}
+	}
+	return h
+}
+
+// ValueKey identifies a value by its content.
+func ValueKey(v plan.Value) uint64 { return hashValue(fnvOffset, v) }
+
+// Same reports whether two values have the same content.
+func Same(a, b plan.Value) bool {
+	return a.Kind == b.Kind && a.Text == b.Text && ValueKey(a) == ValueKey(b)
+}
+
+func hashValue(h uint64, v plan.Value) uint64 {
+	h = hashText(hashText(h, string(v.Kind)), v.Text)
+	if !isScalar(v) {
+		// A scalar's name only repeats its slot's type.
+		h = hashText(h, v.Name)
+	}
+	if v.Idle {
+		// What a fake would have replied makes no other test.
+		v.Items = nil
+	}
+	for _, item := range v.Items {
+		h = hashValue(h, item)
+	}
+	for _, f := range v.Fields {
+		h = hashValue(hashText(h, f.Name), f.Value)
+	}
+	return hashText(h, ")")
+}
+
+func hashText(h uint64, text string) uint64 {
+	for i := range len(text) {
+		h = (h ^ uint64(text[i])) * fnvPrime
+	}
+	return (h ^ 0xff) * fnvPrime
+}
+
+func isScalar(v plan.Value) bool {
+	switch v.Kind {
+	case plan.Int, plan.Float, plan.String, plan.Bytes, plan.Bool, plan.Null, plan.Undefined:
+		return true
+	}
+	return false
+}
+
+// The edges that a type suggests.
+const (
+	Empty    = "empty"
+	Zero     = "zero"
+	Negative = "negative"
+	Absent   = "absent"
+	Missing  = "missing" // a path with nothing there
+)
+
+// Bare reports whether an instance is made with all of its arguments left out.
+func Bare(v plan.Value) bool {
+	return v.Kind == plan.Make && len(v.Items) > 0 && !slices.ContainsFunc(v.Items, func(arg plan.Value) bool { return arg.Kind != plan.Omit })
+}
+
+// Edge names the edge of its type at which a value lies, or returns "".
+func Edge(v plan.Value) string {
+	switch v.Kind {
+	case plan.Null, plan.Undefined:
+		return Absent
+	case plan.String, plan.Bytes, plan.List, plan.Set, plan.Map:
+		if v.Text == "" && len(v.Items) == 0 {
+			return Empty
+		}
+	case plan.Path:
+		if len(v.Items) == 0 {
+			return Missing
+		}
+		if content := v.Items[0]; content.Text == "" && len(content.Fields) == 0 {
+			return Empty
+		}
+	case plan.Int, plan.Float:
+		if n, _ := v.Numeric(); n == 0 {
+			return Zero
+		} else if n < 0 {
+			return Negative
+		}
+	}
+	return ""
+}

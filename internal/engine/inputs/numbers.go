@@ -1,0 +1,124 @@
+package inputs
+
+import (
+	"math"
+	"math/big"
+	"strconv"
+	"time"
+
+	"assay/internal/engine/plan"
+)
+
+// Shifted returns a number, or a time in seconds, moved by delta.
+func Shifted(v plan.Value, delta float64) plan.Value {
+	if v.Kind == plan.Time {
+		if t, err := time.Parse(time.RFC3339, v.Text); err == nil && math.Abs(delta) < 3e9 {
+			if t = t.Add(time.Duration(delta) * time.Second); t.Year() > 1971 && t.Year() < 2200 {
+				v.Text = t.UTC().Format(time.RFC3339)
+			}
+		}
+		return v
+	}
+	if n, ok := new(big.Int).SetString(v.Text, 10); ok && v.Kind == plan.Int && delta == math.Trunc(delta) && !math.IsInf(delta, 0) {
+		step, _ := big.NewFloat(delta).Int(nil)
+		return plan.Value{Kind: plan.Int, Text: n.Add(n, step).String()}
+	}
+	n, _ := v.Numeric()
+	return tidyNumber(n + delta)
+}
+
+// tidyNumber drops the noise that float arithmetic leaves in the last digits.
+func tidyNumber(n float64) plan.Value {
+	if n != math.Trunc(n) {
+		n, _ = strconv.ParseFloat(strconv.FormatFloat(n, 'g', 12, 64), 64)
+	}
+	return plan.Number(n + 0)
+}
+
+var timeSteps = []float64{1, 59, 60, 3600, 7200, 86400, 2 * 86400, 7 * 86400, 31 * 86400, 365 * 86400, 800 * 86400}
+
+func (s *Source) randomScalar(t *plan.Type, at place) plan.Value {
+	switch t.Kind {
+	case plan.String:
+		return plan.Str(s.randomText(t, at))
+	case plan.Bytes:
+		if s.chance(25) {
+			data := make([]byte, s.Intn(9))
+			for i := range data {
+				data[i] = pick(s, []byte{0, 0, 1, 2, 127, 128, 255, byte(s.Intn(256))})
+			}
+			return plan.Binary(data)
+		}
+		return plan.Str(s.randomText(stringType, at))
+	case plan.Int, plan.Float:
+		return s.randomNumber(t, at)
+	case plan.Time:
+		return Shifted(plan.Value{Kind: plan.Time, Text: stockTimes[0]}, pick(s, timeSteps)*float64(s.Intn(5)-2))
+	case plan.Error:
+		if s.chance(30) {
+			return plan.Value{Kind: plan.Error, Text: s.token()}
+		}
+	}
+	v, _ := s.sample(t, at)
+	return v
+}
+
+func (s *Source) randomNumber(t *plan.Type, at place) plan.Value {
+	switch roll := s.Intn(100); {
+	case roll < 35 && len(s.dict.numbers) > 0:
+		v := Shifted(pick(s, s.dict.numbers), float64(pick(s, []int{0, 0, 0, 1, -1})))
+		if n, _ := v.Numeric(); s.chance(15) {
+			return tidyNumber(n * pick(s, []float64{-1, 2, 1.5, 10}))
+		}
+		return v
+	case roll < 45 && t.Range != nil && t.Range.Max-t.Range.Min <= 1e6:
+		span := t.Range.Max - t.Range.Min
+		return tidyNumber(t.Range.Min + pick(s, []float64{0, span, math.Floor(span * s.rng.Float64()), span / 2, span / 4}))
+	case roll < 65:
+		return plan.Integer(int64(s.Intn(16) - 3))
+	case roll < 75:
+		return tidyNumber(float64(s.Intn(2400)-400) / pick(s, []float64{1, 1, 10, 100}))
+	case roll < 80:
+		return tidyNumber(float64(1+s.Intn(9)) * math.Pow10(s.Intn(22)-3))
+	case roll < 86:
+		return s.almostRound()
+	case roll < 88 && t.Kind == plan.Float:
+		return plan.Number(pick(s, []float64{math.NaN(), math.Inf(1), math.Inf(-1)}))
+	}
+	v, _ := s.sample(t, at)
+	return v
+}
+
+// almostRound returns a number just short of a round one, where rounding carries.
+func (s *Source) almostRound() plan.Value {
+	round := math.Pow10(s.Intn(10))
+	if len(s.dict.numbers) > 0 && s.chance(60) {
+		round = 1
+		for range 1 + s.Intn(3) {
+			n, _ := pick(s, s.dict.numbers).Numeric()
+			round *= n
+		}
+	}
+	return tidyNumber(round - pick(s, []float64{1, 0.1, 0.001, 0.000001}))
+}
+
+func (s *Source) varyNumber(v plan.Value) plan.Value {
+	n, _ := v.Numeric()
+	switch s.Intn(8) {
+	case 0, 1, 2:
+		return Shifted(v, float64(pick(s, []int{1, -1, 1, -1, 2, -2, 10, -10})))
+	case 3:
+		return tidyNumber(0 - n)
+	case 4:
+		return tidyNumber(n * pick(s, []float64{2, 10, 1000}))
+	case 5:
+		return tidyNumber(math.Trunc(n / pick(s, []float64{2, 10})))
+	case 6:
+		return Shifted(v, pick(s, []float64{0.5, -0.5, 0.01, -0.01}))
+	}
+	if len(s.dict.numbers) == 0 {
+		return plan.Integer(0)
+	}
+	other, _ := pick(s, s.dict.numbers).Numeric()
+	return tidyNumber(pick(s, []float64{n + other, n - other, n * other}))
+}

@@ -1,0 +1,175 @@
+package inputs
+
+import (
+	"math"
+	"slices"
+	"strconv"
+	"unicode"
+
+	"assay/internal/engine/plan"
+)
+
+// Simpler returns plans that are one edit plainer than p, the boldest first.
+// Values from model, a typical plan, count as plain.
+func (s *Source) Simpler(p, model plan.Plan) []plan.Plan {
+	var plans []plan.Plan
+	for i := p.Focus - 1; i >= 0; i-- {
+		if q, ok := WithoutStep(p, i); ok {
+			plans = append(plans, q)
+		}
+	}
+	for i := len(p.Steps) - 1; i > p.Focus; i-- {
+		// Readers stay, since only mutants can show which of them matter.
+		if c := s.unit.Callables[p.Steps[i].Call]; c != nil && !c.Reads && c.Form != plan.Getter && !finisher.MatchString(c.Name) {
+			if q, ok := WithoutStep(p, i); ok {
+				plans = append(plans, q)
+			}
+		}
+	}
+	for i := range p.Mocks {
+		// The search puts back a mock that is needed.
+		plans = append(plans, plan.Plan{Steps: p.Steps, Focus: p.Focus, Mocks: without(p.Mocks, i, i+1)})
+	}
+	slots, typical := s.Slots(p), s.Slots(model)
+	plans = append(plans, s.resets(p, slots)...)
+	for _, slot := range slots {
+		if slot.Value.Kind == plan.Var || slot.Value.Kind == plan.Omit {
+			continue
+		}
+		values := []plan.Value{{Kind: plan.Omit}}
+		if v, ok := s.value(slot.Type, slot.place()); ok && slot.Type != folderType {
+			values = append(values, v)
+		}
+		if slot.Value.Kind == plan.Make || slot.Value.Kind == plan.Record {
+			// A part of a tree may do for the whole.
+			values = append(values, slices.DeleteFunc(parts(slot.Value), func(part plan.Value) bool { return part.Kind != slot.Value.Kind })...)
+		}
+		for _, other := range typical {
+			if other.Path == slot.Path && !other.Value.Has(plan.Var) {
+				values = append(values, other.Value)
+			}
+		}
+		plans = s.appendWith(plans, slot, values...)
+	}
+	for _, slot := range slots {
+		if slot.Value.Type == folderType {
+			for i := range slot.Value.Fields {
+				plans = append(plans, slot.set(folder(without(slot.Value.Fields, i, i+1)...)))
+			}
+		} else if slot.Value.Type != nil && !slot.Value.OffType {
+			plans = s.appendWith(plans, slot, s.simplerValues(slot)...)
+		}
+	}
+	return append(plans, s.simplerTogether(slots)...)
+}
+
+func parts(v plan.Value) []plan.Value {
+	all := slices.Clone(v.Items)
+	for _, f := range v.Fields {
+		all = append(all, f.Value)
+	}
+	return all
+}
+
+// simplerTogether changes equal scalars in step, as the equality may be the point.
+func (s *Source) simplerTogether(slots []Slot) []plan.Plan {
+	var plans []plan.Plan
+	for i, slot := range slots {
+		twin := slices.IndexFunc(slots[i+1:], func(other Slot) bool { return Same(other.Value, slot.Value) })
+		if twin < 0 || !isScalar(slot.Value) || slot.Value.Type == nil {
+			continue
+		}
+		values := s.simplerValues(slot)
+		for _, v := range values[:min(len(values), 24)] {
+			if p, ok := s.With(slot, v); ok {
+				plans = s.appendWith(plans, s.Slots(p)[i+1+twin], v)
+			}
+		}
+	}
+	return plans
+}
+
+func (s *Source) simplerValues(slot Slot) []plan.Value {
+	v := slot.Value
+	samples := s.samplesFor(slot.Name, v.Type)
+	values := slices.Clone(samples[:min(len(samples), 6)])
+	switch v.Kind {
+	case plan.String, plan.Bytes:
+		for _, text := range simplerTexts(v.Text) {
+			values = append(values, withText(v, text))
+		}
+	case plan.Int, plan.Float:
+		for _, n := range simplerNumbers(v) {
+			values = append(values, tidyNumber(n))
+		}
+		for _, constant := range s.dict.numbers[:min(len(s.dict.numbers), 8)] {
+			values = append(values, constant, Shifted(constant, 1))
+		}
+	case plan.List, plan.Set, plan.Map, plan.Func:
+		groups := slices.Collect(slices.Chunk(v.Items, strideOf(v)))
+		for _, rest := range deletions(groups) {
+			if v.Items = slices.Concat(rest...); v.Kind != plan.Func || len(rest) > 0 || v.Type.Elem == nil {
+				values = append(values, v)
+			}
+		}
+	}
+	return values
+}
+
+// deletions returns a list without its halves, its quarters and so on, down to
+// single items, and without each pair of neighbours.
+func deletions[T any](list []T) [][]T {
+	var shorter [][]T
+	for size := (len(list) + 1) / 2; size > 2; size /= 2 {
+		for from := 0; from < len(list); from += size {
+			shorter = append(shorter, without(list, from, min(from+size, len(list))))
+		}
+	}
+	for size := 2; size > 0 && len(list) <= 40; size-- {
+		for from := 0; from+size <= len(list); from++ {
+			shorter = append(shorter, without(list, from, from+size))
+		}
+	}
+	return shorter
+}
+
+func simplerTexts(text string) []string {
+	var texts []string
+	runs := splitRuns(text)
+	for _, rest := range deletions(runs) {
+		texts = append(texts, join(rest))
+	}
+	for i, run := range runs[:min(len(runs), 24)] {
+		chars := []rune(run)
+		plainer := []string{"a", " "}
+		if unicode.IsDigit(chars[0]) {
+			plainer = []string{"1", "2", "0", "10"}
+		} else if unicode.IsLetter(chars[0]) {
+			plainer = []string{"a", "abc", "Hello", "A", resizeText("", len(chars))}
+		}
+		if len(chars) > 1 {
+			plainer = append(plainer, string(chars[len(chars)/2:]), string(chars[:len(chars)/2]), string(chars[1:]), string(chars[:len(chars)-1]))
+		}
+		for _, other := range plainer {
+			texts = append(texts, join(replaced(runs, i, other)))
+		}
+	}
+	return texts
+}
+
+func simplerNumbers(v plan.Value) []float64 {
+	n, _ := v.Numeric()
+	numbers := []float64{0, -1, 1, -n, math.Trunc(n), math.Trunc(n) + 0.5, math.Trunc(n / 10), math.Trunc(n / 2)}
+	if math.IsNaN(n) || math.IsInf(n, 0) || n == 0 {
+		return numbers[:3]
+	}
+	unit := math.Pow10(int(math.Floor(math.Log10(math.Abs(n)))))
+	for range 4 {
+		for _, near := range []float64{math.Floor(n/unit) * unit, math.Ceil(n/unit) * unit} {
+			near, _ = strconv.ParseFloat(strconv.FormatFloat(near, 'g', 12, 64), 64)
+			numbers = append(numbers, near)
+		}
+		unit /= 10
+	}
+	return numbers
+}

@@ -1,0 +1,175 @@
+package inputs
+
+import (
+	"encoding/json"
+	"slices"
+	"strconv"
+	"strings"
+	"unicode"
+
+	"assay/internal/engine/plan"
+)
+
+// maxLength bounds a string or a collection. It leaves room to pass the usual
+// limit of 255.
+const maxLength = 300
+
+var (
+	separators = []string{" ", " ", ",", ".", "-", "_", "/", ":", "\n", "=", "+"}
+	oddPieces  = []string{"\t", "\r\n", "\r", "\"", "'", "\\", "(", ")", "[", "]", "{", "}", "<", ">", "*", "%", "#", "@", "!", "?", "&", "|", ";", "é", "😀", "\x00", "0", "00", "A", "Z", "z", "9"}
+	shortWords = []string{"a", "b", "abc", "hello", "Hello", "ABC", "x", "1", "2", "0", "10", "42"}
+)
+
+// splitRuns cuts text into runs of letters, runs of digits, and single other characters.
+func splitRuns(text string) []string {
+	var runs []string
+	start, last := 0, 0
+	for i, r := range text {
+		class := 0
+		if unicode.IsLetter(r) {
+			class = 1
+		} else if unicode.IsDigit(r) {
+			class = 2
+		}
+		if i > 0 && (class == 0 || class != last) {
+			runs, start = append(runs, text[start:i]), i
+		}
+		last = class
+	}
+	if start < len(text) {
+		runs = append(runs, text[start:])
+	}
+	return runs
+}
+
+// token returns a piece of text that the code may be looking for.
+func (s *Source) token() string {
+	switch roll := s.Intn(100); {
+	case roll < 50 && len(s.dict.strings) > 0:
+		// Of two, the shorter: long constants are mostly messages.
+		a, b := pick(s, s.dict.strings).Text, pick(s, s.dict.strings).Text
+		if len(b) < len(a) && len(a) > 12 {
+			return b
+		}
+		return a
+	case roll < 60 && len(s.dict.patterns) > 0:
+		if text, ok := s.matching(pick(s, s.dict.patterns)); ok {
+			return text
+		}
+	case roll < 66 && len(s.dict.numbers) > 0:
+		v := pick(s, s.dict.numbers)
+		if n, _ := v.Numeric(); n >= 9 && n < 127 && s.chance(60) {
+			return string(rune(n))
+		}
+		return v.Text
+	case roll < 78:
+		return pick(s, separators)
+	case roll < 86:
+		return pick(s, oddPieces)
+	}
+	return pick(s, shortWords)
+}
+
+func (s *Source) randomText(t *plan.Type, at place) string {
+	switch roll := s.Intn(100); {
+	case roll < 25 && len(s.dict.patterns) > 0:
+		if text, ok := s.matching(pick(s, s.dict.patterns)); ok {
+			return text
+		}
+	case roll < 35 && len(s.results.strings) > 0:
+		return pick(s, s.results.strings).Text
+	case roll < 50:
+		return s.token()
+	case roll < 65:
+		glue := pick(s, []string{"", "", " ", s.token()})
+		parts := make([]string, 2+s.Intn(3))
+		for i := range parts {
+			parts[i] = s.token()
+		}
+		return strings.Join(parts, glue)
+	case roll < 68:
+		return s.randomJSON()
+	case roll < 71:
+		return ""
+	}
+	samples := s.samplesFor(at.name, t)
+	if len(samples) == 0 {
+		return s.token()
+	}
+	return samples[min(s.Intn(len(samples)), s.Intn(len(samples)))].Text
+}
+
+func (s *Source) randomJSON() string {
+	object := map[string]any{}
+	for range 1 + s.Intn(2) {
+		object[s.token()] = pick(s, []any{"hello", s.token(), 3, true, []any{}, []any{"a"}, map[string]any{}})
+	}
+	text, _ := json.Marshal(object)
+	return string(text)
+}
+
+func (s *Source) varyText(text string) string {
+	runs := splitRuns(text)
+	if len(runs) == 0 {
+		return s.token()
+	}
+	i := s.Intn(len(runs))
+	j := min(len(runs), i+1+s.Intn(3))
+	switch s.Intn(16) {
+	case 0, 1:
+		runs = slices.Insert(runs, s.Intn(len(runs)+1), s.token())
+	case 2, 3:
+		runs[i] = s.token()
+	case 4:
+		runs = append(runs, s.token())
+	case 5:
+		runs = append(runs, s.token(), pick(s, shortWords))
+	case 6:
+		runs = slices.Insert(runs, 0, s.token())
+	case 7:
+		runs = without(runs, i, j)
+	case 8:
+		runs = slices.Insert(runs, j, runs[i:j]...)
+	case 9:
+		runs = runs[:i]
+	case 10:
+		glue := pick(s, []string{s.token(), " " + s.token() + " ", pick(s, separators)})
+		runs = append(runs, glue, text)
+	case 11:
+		runs = slices.Insert(slices.Insert(runs, j, s.token()), i, s.token())
+	case 12:
+		chars := []rune(text)
+		k := s.Intn(len(chars))
+		return string(chars[:k]) + pick(s, []string{"", s.token(), string(chars[k] + 1)}) + string(chars[k+s.Intn(2):])
+	default:
+		runs[i] = s.varyRun(runs[i])
+	}
+	return strings.Join(runs, "")
+}
+
+// varyRun changes a number or a word, and keeps the text's structure.
+func (s *Source) varyRun(run string) string {
+	if n, err := strconv.Atoi(run); err == nil {
+		return pick(s, []string{"0", "0", "1", strconv.Itoa(n + 1), strconv.Itoa(max(n-1, 0)), "0" + run, run + "0", "x", s.token()})
+	}
+	if first := []rune(run)[0]; unicode.IsLetter(first) {
+		title := string(unicode.ToUpper(first)) + run[len(string(first)):]
+		return pick(s, []string{strings.ToUpper(run), strings.ToLower(run), title, run + "s", pick(s, shortWords), run + s.token()})
+	}
+	return pick(s, []string{run + run, pick(s, separators), " " + run + " "})
+}
+
+// resizeText cuts text to a length in characters, or pads it.
+func resizeText(text string, length int) string {
+	chars := []rune(text)
+	if length <= len(chars) {
+		return string(chars[:max(length, 0)])
+	}
+	// Padding goes inside the first word, which keeps a format such as a@b.c.
+	at := max(slices.IndexFunc(chars, func(r rune) bool { return unicode.IsLetter(r) || unicode.IsDigit(r) }), 0)
+	filler := "a"
+	if at < len(chars) && unicode.IsDigit(chars[at]) {
+		filler = "1"
+	}
+	return string(chars[:at]) + strings.Repeat(filler, length-len(chars)) + string(chars[at:])
+}

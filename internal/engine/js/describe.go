@@ -1,0 +1,213 @@
+package js
+
+import (
+	"cmp"
+	"encoding/json"
+	"fmt"
+	"maps"
+	"regexp"
+	"slices"
+	"strings"
+
+	"assay/internal/code/syntax"
+	"assay/internal/engine/js/catalog"
+	"assay/internal/engine/js/runtime"
+	"assay/internal/engine/js/source"
+	"assay/internal/engine/js/typing"
+	"assay/internal/engine/plan"
+	"assay/internal/fault"
+)
+
+// target is a plan.Target whose scope is not yet known.
+type target struct {
+	symbol   string
+	callable *plan.Callable
+	body     source.Decl
+	// position orders the targets as the source does.
+	position int
+	// borrowed marks a function that the file only re-exports.
+	borrowed bool
+	// fault is a failure of assay's own in describing it.
+	fault error
+}
+
+// Describe joins what the worker saw exported to what the source declares.
+func (m *module) Describe(data json.RawMessage) (*plan.Unit, error) {
+	var report runtime.Report
+	if err := json.Unmarshal(data, &report); err != nil {
+		return nil, fmt.Errorf("read the worker's report: %w", err)
+	}
+	unit := &plan.Unit{
+		Callables: m.catalog.Callables, Dependency: m.dependency,
+		AnyTypes: typing.AnyTypes(), Dynamic: true, PathType: &plan.Type{Kind: plan.Path},
+	}
+	m.addScopes(unit, m.targets(report.Exports), report.Loaded)
+	m.addErrorClasses()
+	unit.Constants, unit.Loaded = m.constants(m.file, m.file.Root), m.loadedLines(report.Loaded)
+	unit.Examples = m.reader.Examples(m.ctx)
+	unit.Routines = m.routines(report.Loaded)
+	return unit, runtime.WriteCatalog(m.catalogFile(), m.catalog)
+}
+
+// body returns the function whose entry probe a worker found, or the zero Decl.
+func (m *module) body(entry int) source.Decl {
+	if entry < 0 || entry >= len(m.table.Probes) {
+		return source.Decl{}
+	}
+	function := m.table.Functions[m.table.Probes[entry].Scope]
+	return source.Decl{File: function.File, Node: function.Node}
+}
+
+// bindingOf names an export by its path from the module.
+func (m *module) bindingOf(path []string) catalog.Binding {
+	b := catalog.Binding{File: m.file.Path, Export: source.Whole, CommonJS: !m.file.ESM}
+	whole, replaced := m.file.Exports[source.Whole]
+	// After module.exports = thing, the thing's members are not exports of their own.
+	if len(path) > 0 && (!replaced || whole.Node.Is("object")) {
+		b.Export, path = path[0], path[1:]
+	}
+	b.Local, b.Path = b.Export, path
+	if b.Export == source.Whole || b.Export == source.Default || !source.IsIdentifier(b.Export) {
+		export := m.file.Exports[b.Export]
+		if b.Local = export.Local + export.Node.Field("name").Text(); !source.IsIdentifier(b.Local) || b.Local == source.Default {
+			b.Local = source.NameFor(m.file.Path)
+		}
+	}
+	return b
+}
+
+func (m *module) targets(exports []runtime.Exported) []target {
+	var own, borrowed []target
+	for _, export := range exports {
+		b := m.bindingOf(export.Path)
+		symbol := strings.Join(append([]string{b.Local}, b.Path...), ".")
+		var found []target
+		if err := fault.Try(func() { found = m.targetsOf(export, symbol, b) }); err != nil {
+			callable := &plan.Callable{ID: symbol, Name: symbol, Form: plan.Function, Detail: catalog.Call{Binding: b}}
+			found = []target{{symbol: symbol, callable: callable, fault: err}}
+		}
+		if len(found) > 0 && found[0].borrowed {
+			borrowed = append(borrowed, found...)
+		} else {
+			own = append(own, found...)
+		}
+	}
+	// What a file only passes on is tested there if that is all the file does.
+	if len(own) == 0 {
+		return borrowed
+	}
+	slices.SortStableFunc(own, func(a, b target) int { return a.position - b.position })
+	return own
+}
+
+// targetsOf describes one export, which may be a class or a factory with several targets.
+func (m *module) targetsOf(export runtime.Exported, symbol string, b catalog.Binding) []target {
+	declared := m.program.Export(m.file, b.Export, source.Values)
+	body, held := m.body(export.Entry), source.Held(declared.Node)
+	isOwn := declared.File == m.file || declared.File == nil && body.File == m.file
+	switch {
+	case source.IsClass(held) && (len(b.Path) > 0 || !isOwn):
+	case export.Form == "class":
+		if isOwn {
+			return m.classTargets(export, symbol, b, held, body)
+		}
+	case isOwn && (body.Node != nil || len(b.Path) == 0 && wrapsFunction(held)):
+		return m.functionTargets(symbol, b, cmp.Or(declared.Node, body.Node), body)
+	case body.Node != nil && len(b.Path) == 0:
+		return []target{{symbol: symbol, callable: m.types.Function(symbol, b, body), body: body, borrowed: true}}
+	}
+	return nil
+}
+
+// functionTargets describes a function, and the methods of the object that it builds.
+func (m *module) functionTargets(symbol string, b catalog.Binding, declaration *syntax.Node, body source.Decl) (targets []target) {
+	t := target{symbol: symbol, callable: m.types.Function(symbol, b, body), body: body, position: declaration.Start}
+	if body.Node != nil && body.Node.Start > declaration.Start && body.Node.End <= declaration.End {
+		t.position = body.Node.Start
+	}
+	methods := m.types.Built(t.callable)
+	if len(methods) == 0 || decides(body.Node) {
+		targets = append(targets, t)
+	}
+	for _, method := range methods {
+		built := source.Decl{File: m.file, Node: method.Body}
+		targets = append(targets, target{symbol: symbol + "." + method.Callable.Name, callable: method.Callable, body: built, position: t.position})
+	}
+	return targets
+}
+
+// decides reports whether a factory has logic of its own, outside what it builds.
+func decides(factory *syntax.Node) bool {
+	found := false
+	factory.Field("body").Walk(func(n *syntax.Node) bool {
+		found = found || n.Is("if_statement", "throw_statement", "switch_statement", "ternary_expression")
+		return !found && !source.IsFunction(n)
+	})
+	return found
+}
+
+// wrapsFunction reports whether a value is like memoize(function), from a package.
+func wrapsFunction(value *syntax.Node) bool {
+	return value.Is("call_expression") && slices.ContainsFunc(value.Field("arguments").Parts(), source.IsFunction)
+}
+
+func (m *module) classTargets(export runtime.Exported, symbol string, b catalog.Binding, held *syntax.Node, first source.Decl) []target {
+	var members []typing.Member
+	if !source.IsClass(held) && first.Node.Is("method_definition") {
+		held = source.Enclosing(first.Node, source.IsClass)
+	}
+	if source.IsClass(held) {
+		members = m.types.Class(held, symbol, b)
+	} else if first.File == m.file {
+		var methods []typing.PrototypeMethod
+		for _, member := range export.Members {
+			if body := m.body(member.Entry); body.File == m.file {
+				methods = append(methods, typing.PrototypeMethod{Name: member.Name, Getter: member.Form == "getter", Body: body})
+			}
+		}
+		members = m.types.Prototype(symbol, b, first, methods)
+	}
+	var targets []target
+	for _, member := range members {
+		name := symbol + "." + member.Callable.Name
+		if member.Callable.Form == plan.Constructor {
+			name = symbol
+		}
+		if slices.ContainsFunc(targets, func(t target) bool { return t.symbol == name }) {
+			name += " (" + string(member.Callable.Form) + ")"
+		}
+		targets = append(targets, target{
+			symbol: name, callable: member.Callable, body: source.Decl{File: m.file, Node: member.Body}, position: member.Body.Start,
+		})
+	}
+	return targets
+}
+
+// addErrorClasses lets tests name the classes that the file may throw or return.
+func (m *module) addErrorClasses() {
+	for _, file := range append([]*source.File{m.file}, m.foreign...) {
+		for _, name := range slices.Sorted(maps.Keys(file.Values)) {
+			if _, known := m.catalog.Refs[name]; known || !source.IsClass(file.Values[name]) {
+				continue
+			}
+			if export := file.ExportedAs(name); export != "" {
+				m.catalog.Refs[name] = catalog.Ref{Binding: catalog.Binding{File: file.Path, Export: export, Local: name, CommonJS: !file.ESM}}
+			}
+		}
+	}
+}
+
+var hookCall = regexp.MustCompile(`\buse(State|Effect|Ref|Memo|Callback|Context|Reducer|LayoutEffect|Id)\s*[(<]`)
+
+// obstacle says why a target cannot be tested, or returns "".
+func (m *module) obstacle(t target) string {
+	switch c := t.callable; {
+	case t.fault != nil:
+		return t.fault.Error()
+	case hookCall.MatchString(t.body.Node.Text()):
+		return "it calls React hooks, which need a renderer. Move its logic into a plain function"
+	case c.Receiver != nil && len(c.Receiver.Makers) == 0:
+		return "its class cannot be constructed from outside. Export a concrete subclass or a factory"
+	}
+	return ""
+}

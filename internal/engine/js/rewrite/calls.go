@@ -1,0 +1,76 @@
+package rewrite
+
+import (
+	"encoding/json"
+	"fmt"
+	"slices"
+
+	"assay/internal/code/syntax"
+	"assay/internal/engine/js/source"
+)
+
+// tracedMethods compare their receiver with an argument.
+var tracedMethods = []string{
+	"includes", "indexOf", "lastIndexOf", "startsWith", "endsWith", "has", "get", "hasOwnProperty", "hasOwn",
+	"test", "exec", "match", "matchAll", "search", "replace", "replaceAll", "split",
+}
+
+// swappedMethods maps a method to its mutant. With "" the call is dropped.
+var swappedMethods = map[string]string{
+	"startsWith": "endsWith", "endsWith": "startsWith", "toUpperCase": "toLowerCase", "toLowerCase": "toUpperCase",
+	"trimStart": "trimEnd", "trimEnd": "trimStart", "some": "every", "every": "some", "min": "max", "max": "min",
+	"trim": "", "filter": "", "slice": "", "sort": "", "reverse": "", "substring": "", "substr": "", "charAt": "",
+}
+
+func quote(text string) string {
+	quoted, _ := json.Marshal(text) // A string always marshals.
+	return string(quoted)
+}
+
+func (r *rewriter) call(n *syntax.Node) string {
+	callee, arguments := n.Field("function"), n.Field("arguments")
+	switch {
+	case arguments.Is("template_string"):
+		return r.replacing(n, rules{"arguments": func(t *syntax.Node) string { return r.children(t, r.node) }})
+	case callee.Is("import") || callee.Text() == "require":
+		return n.Text() // The bundler must see the specifier.
+	case inOptionalChain(n):
+		return r.children(n, r.node)
+	}
+	path := r.importedPath(callee)
+	// In another file only effects are mocked, and only if a test can import as that file does.
+	if r.touchesWorld(path) && r.file.ESM == r.esm {
+		return r.importedCall(n, path)
+	}
+	if text, ok := r.method(n); ok {
+		return text
+	}
+	if r.own && path != nil {
+		return r.importedCall(n, path)
+	}
+	if callee.Is("identifier") {
+		return r.markError(n, callee, r.children(n, r.node))
+	}
+	return r.children(n, r.node)
+}
+
+func (r *rewriter) method(n *syntax.Node) (string, bool) {
+	receiver, name, _ := source.MethodCall(n)
+	other, swapped := swappedMethods[name]
+	swapped = swapped && r.own
+	traced := slices.Contains(tracedMethods, name)
+	// An imported client's get is a request, and no look-up.
+	if !swapped && !traced || receiver.Is("super") || name == "get" && r.own && r.importedPath(receiver) != nil {
+		return "", false
+	}
+	site, mutant := 0, 0
+	if traced {
+		site = r.site()
+	}
+	if swapped && other == "" {
+		mutant = r.mutant(n, "the call to "+name+" is dropped")
+	} else if swapped {
+		mutant = r.mutant(n, name+" becomes "+other)
+	}
+	return fmt.Sprintf("$assay.method(%d, %d, %s, %q, %q)%s", site, mutant, r.node(receiver), name, other, r.node(n.Field("arguments"))), true
+}

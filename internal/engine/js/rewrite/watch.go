@@ -1,0 +1,92 @@
+package rewrite
+
+import (
+	"fmt"
+	"maps"
+	"slices"
+	"strings"
+
+	"assay/internal/code/syntax"
+	"assay/internal/engine/js/source"
+)
+
+// Watch returns a statement for the end of a file. It shows the worker the file's
+// variables under a name for the file, so that a plan's changes to them are noticed.
+func Watch(file *source.File, name string) string {
+	state, changes := moduleState(file), Changes(file)
+	exported := file.ExportedNames()
+	// An object belongs to the first variable that holds it, so those that a test can name lead.
+	var public, others []string
+	entry := func(name, value, kind string) string {
+		return fmt.Sprintf("[%s, () => %s, %q]", quote(name), value, kind)
+	}
+	for _, local := range slices.Sorted(maps.Keys(file.Values)) {
+		declaration := file.Values[local]
+		isCode := source.IsFunction(source.Held(declaration)) && onlyRedefinesItself(declaration, changes[local])
+		switch {
+		case isCode || declaration.Is("enum_declaration", "function_signature") || !source.IsIdentifier(local):
+		case state[local] == plainCache || state[local] == cacheState || cacheName.MatchString(local):
+			others = append(others, entry(local, local, "cache"))
+		case exported[local]:
+			public = append(public, entry(local, local, "public"))
+		default:
+			others = append(others, entry(local, local, "private"))
+		}
+	}
+	if !file.ESM && len(file.Exports) > 0 {
+		public = append(public, entry(source.Whole, "module.exports", "public"))
+	}
+	for _, local := range slices.Sorted(maps.Keys(file.Imports)) {
+		// What a package does to its own objects is its own affair, unless the file assigns to them.
+		if slices.ContainsFunc(changes[local], isAssignment) {
+			others = append(others, entry(local, local, "imported"))
+		}
+	}
+	return fmt.Sprintf("\n;$assay.watch(%s, [%s]);\n", quote(name), strings.Join(append(public, others...), ", "))
+}
+
+// onlyRedefinesItself reports whether a function has no changes but those in which
+// it picks its own implementation on the first call, as compilers' helpers do.
+func onlyRedefinesItself(declaration *syntax.Node, changes []*syntax.Node) bool {
+	return !slices.ContainsFunc(changes, func(change *syntax.Node) bool {
+		isInside := change.Start >= declaration.Start && change.End <= declaration.End
+		return !isInside || !Changed(change).Is("identifier")
+	})
+}
+
+func isAssignment(change *syntax.Node) bool {
+	return !change.Is("call_expression") || change.Field("function").Text() == "Object.assign"
+}
+
+// Changes lists the nodes that assign to a variable or change it in place, by its name.
+func Changes(file *source.File) map[string][]*syntax.Node {
+	changes := map[string][]*syntax.Node{}
+	file.Root.Walk(func(n *syntax.Node) bool {
+		changed := Changed(n)
+		if n.Is("call_expression") && n.Field("function").Text() == "Object.assign" {
+			changed = source.Bare(source.First(n.Field("arguments")))
+		}
+		if root := Root(changed); root.Is("identifier") {
+			changes[root.Text()] = append(changes[root.Text()], n)
+		}
+		return true
+	})
+	return changes
+}
+
+// alterationMark returns the call by which a method reports that it changes private fields.
+func alterationMark(function *syntax.Node) string {
+	if !function.Is("method_definition") || source.MemberName(function) == "constructor" {
+		return ""
+	}
+	alters := false
+	function.Walk(func(n *syntax.Node) bool {
+		changed := Changed(n).Text()
+		alters = alters || strings.HasPrefix(changed, "this.#") && !cacheName.MatchString(changed)
+		return !alters
+	})
+	if !alters {
+		return ""
+	}
+	return ", $assay.alters(this)"
+}

@@ -1,0 +1,140 @@
+// The JSON forms of internal/engine/plan, and of the two files that Go writes for the worker.
+
+export interface Value {
+  k: string;
+  t?: string;
+  n?: string;
+  i?: Value[];
+  f?: Field[];
+}
+
+export interface Field {
+  n: string;
+  v: Value;
+}
+
+export interface Step {
+  call: string;
+  recv?: Value;
+  args: Value[] | null;
+}
+
+export interface Run {
+  steps: Step[];
+  focus: number;
+  mocks?: Field[];
+  mutant?: number;
+  trace?: boolean;
+}
+
+export interface Thrown {
+  value: Value;
+  cause: "explicit" | "library" | "fault" | "type";
+  line: number;
+  site: string;
+}
+
+export interface StepResult {
+  value?: Value;
+  thrown?: Thrown;
+  changed?: Field[];
+  awaited?: boolean;
+}
+
+export interface Compare {
+  site: number;
+  op: string;
+  l: Value;
+  r: Value;
+}
+
+export interface Effect {
+  kind: "read" | "write" | "network" | "process" | "environment" | "state";
+  via: string;
+  on: string;
+}
+
+export interface Outcome {
+  status?: string;
+  detail?: string;
+  steps?: StepResult[];
+  hits?: number[];
+  around?: number[];
+  infected?: number[];
+  compares?: Compare[];
+  calls?: { label: string; args: Value[] }[];
+  used?: string[];
+  offered?: string[];
+  effects?: Effect[];
+  files?: Field[];
+}
+
+/** What is fixed before the worker starts. */
+export interface Config {
+  /** The file under test, the project's root, and the outermost folder that it may read. */
+  file: string;
+  root: string;
+  workspace: string;
+  /** The name under which the file under test lists its variables. */
+  ownName: string;
+  bundle: string;
+  catalog: string;
+  /** The line of each probe in the file under test. Foreign probes have higher numbers. */
+  lines: number[];
+  probes: number;
+  mutants: number;
+  /** The printed assertions tell an undefined property from a missing one. */
+  strict: boolean;
+  /** Members that TypeScript calls private or protected. */
+  hidden: string[];
+  /** The files that hold the text which the code must find in others, by the paths of those. */
+  overlay: Record<string, string>;
+  /** The files and folders that git ignores, or null outside a repository. */
+  ignored: string[] | null;
+  /** The imported functions that a printed test cannot mock. */
+  irreplaceable: string[];
+  /** A test that loads a fresh copy of the file gets fresh copies of the project's other files too. */
+  reloadsAll: boolean;
+}
+
+/** A path of properties from a module's exports, or from the global object if file is empty. */
+export interface Place {
+  file: string;
+  path: string[];
+}
+
+export interface Callable extends Place {
+  form: "function" | "property" | "constructor" | "method" | "getter" | "setter";
+  name: string;
+  params: string[];
+  variadic: boolean;
+  generator: boolean;
+}
+
+/** What plans may name. It grows while workers run. */
+export interface Catalog {
+  callables: Record<string, Callable>;
+  refs: Record<string, Place>;
+}
+
+// The prefixes of dependencies' IDs. See the package catalog.
+export const envPrefix = "env:";
+export const loadPrefix = "load:";
+export const settingPrefix = "setting:";
+export const keptPrefix = "kept:";
+
+export const opaque: Value = { k: "opaque" };
+
+/** Stands for the plan's temporary folder in a result. */
+export const tempFolder = "\uE000tmp\uE000";
+
+export type Members = Record<string, unknown>;
+export type AnyFunction = (...args: unknown[]) => unknown;
+
+export function isObject(value: unknown): value is Members {
+  return typeof value === "object" && value !== null;
+}
+
+export function isThenable(value: unknown): value is PromiseLike<unknown> {
+  return isObject(value) && typeof value.then === "function";
+}

@@ -1,0 +1,120 @@
+// Package lang is the contract between the engine and a language. A language
+// supplies targets and types, a rewrite, a worker and a printer; the engine does
+// the rest.
+package lang
+
+import (
+	"context"
+	"encoding/json"
+	"os"
+
+	"assay/internal/engine/plan"
+	"assay/internal/engine/worker"
+	"assay/internal/workspace/project"
+)
+
+// Open prepares a source file. It runs none of the user's code. Its error names
+// the cause and the remedy, such as the line of a syntax error.
+type Open func(ctx context.Context, src Source) (Module, error)
+
+// Source is a file to write tests for.
+type Source struct {
+	// Path is absolute and free of symbolic links.
+	Path    string
+	Project *project.Project
+	// Overlay replaces files on disk, by absolute path, however the code comes by
+	// them: imported, embedded, or read as it runs. It holds unsaved buffers, and
+	// a decoy for each file of secrets, whose real text no worker may see.
+	Overlay map[string][]byte
+	// TestPath is the file that the tests will go to.
+	TestPath string
+	// Integration says that they are integration tests: no module of the project
+	// is a dependency to mock, and the printer must handle Served cases.
+	Integration bool
+	// Scratch is an empty folder for the language's own files, which workers
+	// can read. The engine removes it.
+	Scratch string
+	// Shared is a second such folder, which every opening of the file has in common.
+	// Only the first is described, so what all workers must learn later goes here.
+	Shared string
+	// Tool runs a program of the project, such as its formatter, confined. It
+	// gives the program stdin and returns what it printed.
+	Tool func(ctx context.Context, dir string, argv []string, stdin []byte) ([]byte, error)
+}
+
+// Read returns a file's text, from the overlay or else from disk.
+func (s Source) Read(path string) ([]byte, error) {
+	if text, ok := s.Overlay[path]; ok {
+		return text, nil
+	}
+	return os.ReadFile(path)
+}
+
+// Module is an opened source file. The engine calls Worker, starts one, and
+// passes its report to Describe before it calls anything else.
+type Module interface {
+	Worker() worker.Spec
+	Describe(report json.RawMessage) (*plan.Unit, error)
+
+	Words() Words
+	// Literal writes a value as an expression, on one line.
+	Literal(v plan.Value) string
+	// CallText writes a plan up to its focus, on one line, for a report.
+	CallText(p plan.Plan) string
+	// ParseCall and ParseValue read what a user typed. They are the inverse of
+	// CallText and Literal for calls whose arguments are literals.
+	ParseCall(text string) (plan.Plan, error)
+	ParseValue(text string) (plan.Value, error)
+
+	// Tested returns the calls to the unit's targets that a test file makes
+	// and asserts, as far as they can be read without running it. Rows of
+	// tables count, and so must every simple test that Print writes.
+	Tested(file TestFile) []TestedCall
+	// Print adds a suite to a test file.
+	Print(file TestFile, suite plan.Suite) (Printed, error)
+	// Format applies the project's formatter. Without one it returns the text.
+	Format(ctx context.Context, file TestFile) (string, error)
+}
+
+// Words are the language's terms for test names.
+type Words struct {
+	// Throws is "throws", "raises" or "panics with".
+	Throws string
+}
+
+// TestFile is a test file's text, with LF line ends and no byte-order mark.
+// The text of a file that does not exist yet is empty.
+type TestFile struct {
+	Path string
+	Text string
+}
+
+// TestedCall is a call that an existing test asserts.
+type TestedCall struct {
+	plan.Example
+	// Test is the test's name, as in Printed.Names.
+	Test string
+	// WantStart and WantEnd are the byte range of Want in the text.
+	WantStart, WantEnd int
+}
+
+// Printed is the text that a suite adds to a file.
+type Printed struct {
+	// Inserts are in ascending order of offset. Nothing can be removed.
+	Inserts []Insert
+	// Names has the full name of each case that was printed, as runner.Test.Name
+	// will give it.
+	Names map[*plan.Case]string
+	// Present lists the cases that were left out because the file already has
+	// a test of that target under the name that they would get.
+	Present []*plan.Case
+	// Concurrent says that the tests may run code on several threads, so they must
+	// also pass under the runner's race detector.
+	Concurrent bool
+}
+
+// Insert is text to put at a byte offset.
+type Insert struct {
+	Offset int
+	Text   string
+}

@@ -1,0 +1,115 @@
+package oracle
+
+import (
+	"math"
+	"slices"
+
+	"assay/internal/engine/plan"
+)
+
+// Printers compare long floats approximately, so a difference below this share
+// of the expected value would not fail a test. A fixed margin would let any
+// small number stand for any other.
+const relativeTolerance = 1e-6
+
+// Matches reports whether an assertion of want passes on got. An Opaque part
+// of want matches anything.
+func Matches(want, got plan.Value) bool {
+	if want.Kind == plan.Opaque {
+		return true
+	}
+	if want.Kind == plan.Float || got.Kind == plan.Float {
+		return closeEnough(want, got)
+	}
+	if !sameShape(want, got) {
+		return false
+	}
+	for i, item := range want.Items {
+		if !Matches(item, got.Items[i]) {
+			return false
+		}
+	}
+	for _, f := range want.Fields {
+		other, ok := field(got.Fields, f.Name)
+		if !ok || !Matches(f.Value, other) {
+			return false
+		}
+	}
+	return true
+}
+
+func closeEnough(want, got plan.Value) bool {
+	a, aOK := want.Numeric()
+	b, bOK := got.Numeric()
+	if !aOK || !bOK {
+		return false
+	}
+	if math.IsNaN(a) || math.IsInf(a, 0) {
+		return want.Text == got.Text
+	}
+	return math.Abs(a-b) <= relativeTolerance*math.Abs(a)
+}
+
+func sameShape(want, got plan.Value) bool {
+	// A test asserts only the text and fields that it has for these two.
+	partial := want.Kind == plan.Error || want.Kind == plan.Object
+	return want.Kind == got.Kind && want.Name == got.Name &&
+		(want.Text == got.Text || partial && want.Text == "") &&
+		len(want.Items) == len(got.Items) &&
+		(partial || len(want.Fields) == len(got.Fields))
+}
+
+func field(fields []plan.Field, name string) (plan.Value, bool) {
+	for _, f := range fields {
+		if f.Name == name {
+			return f.Value, true
+		}
+	}
+	return plan.Value{}, false
+}
+
+// common returns a, with Opaque for each part in which b differs.
+func common(a, b plan.Value) plan.Value {
+	unstable := plan.Value{Kind: plan.Opaque}
+	if a.Kind == plan.Opaque {
+		return a
+	}
+	if a.Kind == b.Kind && (a.Kind == plan.Error || a.Kind == plan.Object) && a.Text != b.Text {
+		a.Text = ""
+	}
+	if !sameShape(a, b) {
+		return unstable
+	}
+	a.Items, a.Fields = slices.Clone(a.Items), slices.Clone(a.Fields)
+	for i := range a.Items {
+		a.Items[i] = common(a.Items[i], b.Items[i])
+		// A wildcard cannot stand in a set or as a key.
+		isKey := a.Kind == plan.Set || a.Kind == plan.Make || a.Kind == plan.Map && i%2 == 0
+		if isKey && a.Items[i].Has(plan.Opaque) {
+			return unstable
+		}
+	}
+	for i, f := range a.Fields {
+		other, ok := field(b.Fields, f.Name)
+		if !ok {
+			return unstable
+		}
+		a.Fields[i].Value = common(f.Value, other)
+	}
+	return a
+}
+
+// specific reports whether asserting v says anything about a value.
+func specific(v plan.Value) bool {
+	if v.Kind == plan.Opaque {
+		return false
+	}
+	if v.Kind == plan.Object && v.Text != "" || v.Kind == plan.Error {
+		return true
+	}
+	if len(v.Items)+len(v.Fields) == 0 {
+		return v.Kind != plan.Object
+	}
+	return slices.ContainsFunc(v.Items, specific) ||
+		slices.ContainsFunc(v.Fields, func(f plan.Field) bool { return specific(f.Value) })
+}

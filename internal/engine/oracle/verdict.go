@@ -1,0 +1,119 @@
+package oracle
+
+import (
+	"slices"
+
+	"assay/internal/engine/plan"
+)
+
+// Pass reports whether a test with these checks passes, given what its plan did.
+func Pass(checks []plan.Check, o plan.Outcome) bool {
+	if !ends(checks, o) {
+		return false
+	}
+	return !slices.ContainsFunc(checks, func(c plan.Check) bool { return !Holds(c, o) })
+}
+
+// Holds reports whether one check is true of an outcome.
+func Holds(c plan.Check, o plan.Outcome) bool {
+	got, ok := observed(c, o)
+	return ok && Matches(expected(c), got)
+}
+
+// Stable returns what is left of checks that must also hold on another run of
+// their plan. It returns nil if that run ended in another way.
+func Stable(checks []plan.Check, o plan.Outcome) []plan.Check {
+	if !ends(checks, o) {
+		return nil
+	}
+	var kept []plan.Check
+	for _, c := range checks {
+		want := expected(c)
+		got, ok := observed(c, o)
+		if ok {
+			want = common(want, got)
+		}
+		switch {
+		case !ok || want.Kind == plan.Opaque:
+			if c.Kind == plan.Throws {
+				return nil
+			}
+		case c.Kind == plan.Called:
+			if calls, ok := asCalls(c.Name, want); ok {
+				c.Calls = calls
+				kept = append(kept, c)
+			}
+		case specific(want) || !specific(c.Want):
+			c.Want = want
+			kept = append(kept, c)
+		}
+	}
+	return kept
+}
+
+// ends reports whether the plan got as far as a test with these checks needs.
+func ends(checks []plan.Check, o plan.Outcome) bool {
+	if o.Status != "" {
+		return false
+	}
+	for i, step := range o.Steps {
+		awaited := func(c plan.Check) bool { return c.Kind == plan.Throws && c.Step == i }
+		if step.Thrown != nil && !slices.ContainsFunc(checks, awaited) {
+			return false
+		}
+	}
+	return true
+}
+
+func expected(c plan.Check) plan.Value {
+	if c.Kind == plan.Called {
+		return callsValue(c.Calls)
+	}
+	return c.Want
+}
+
+func observed(c plan.Check, o plan.Outcome) (plan.Value, bool) {
+	if c.Step >= len(o.Steps) {
+		return plan.Value{}, false
+	}
+	step := o.Steps[c.Step]
+	switch c.Kind {
+	case plan.Returns:
+		if step.Value != nil {
+			return *step.Value, true
+		}
+	case plan.Throws:
+		if step.Thrown != nil {
+			return step.Thrown.Value, true
+		}
+	case plan.Changes:
+		return field(step.Changed, c.Name)
+	case plan.Called:
+		return callsValue(callsTo(o, c.Name)), true
+	case plan.Leaves:
+		return field(o.Files, c.Name)
+	case plan.Prints:
+		return plan.Str(o.Printed), true
+	}
+	return plan.Value{}, false
+}
+
+// callsValue packs calls into a value, so that they compare as values do.
+func callsValue(calls []plan.Call) plan.Value {
+	v := plan.Value{Kind: plan.List}
+	for _, c := range calls {
+		v.Items = append(v.Items, plan.Value{Kind: plan.Tuple, Items: c.Args, Fields: c.Keywords})
+	}
+	return v
+}
+
+func asCalls(label string, v plan.Value) ([]plan.Call, bool) {
+	var calls []plan.Call
+	for _, item := range v.Items {
+		if item.Kind == plan.Opaque {
+			return nil, false
+		}
+		calls = append(calls, plan.Call{Label: label, Args: item.Items, Keywords: item.Fields})
+	}
+	return calls, true
+}

@@ -1,0 +1,122 @@
+package python
+
+import (
+	"maps"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"assay/internal/code/syntax"
+	"assay/internal/engine/plan"
+)
+
+// mostCallers bounds the other files that are searched for calls.
+const mostCallers = 8
+
+// docExamples reads the doctests of these docstrings and of the unit's functions.
+func (m *module) docExamples(docs []string) []plan.Example {
+	for _, scope := range m.unit.Scopes {
+		if !scope.Foreign {
+			docs = append(docs, scope.Doc)
+		}
+	}
+	var examples []plan.Example
+	for _, doc := range docs {
+		if strings.Contains(doc, ">>> ") {
+			examples = append(examples, m.doctest(doc)...)
+		}
+	}
+	return examples
+}
+
+func (m *module) doctest(doc string) []plan.Example {
+	r := m.newReader(m.knownNames())
+	var examples []plan.Example
+	// After a statement that cannot be followed, the stated results may depend on it.
+	trusted := true
+	for _, block := range strings.Split(doc, ">>> ")[1:] {
+		code, output := splitExample(block)
+		root := parse(code)
+		if len(root.Parts()) != 1 || root.FirstError() != nil {
+			trusted = false
+			continue
+		}
+		statement, before := root.Parts()[0], len(r.steps)
+		if statement.Is("import_statement", "import_from_statement") {
+			bindImports(statement, "", r.bindings)
+			continue
+		}
+		if printed := statement.Child("call"); printed.Field("function").Text() == "print" && len(printed.Field("arguments").Parts()) == 1 {
+			_, _ = r.step(printed.Field("arguments").Parts()[0])
+			output = ""
+		} else if !r.statement(statement) {
+			trusted, output = trusted && output != "", ""
+		}
+		if len(r.steps) == before {
+			continue
+		}
+		last := len(r.steps) - 1
+		example := plan.Example{Plan: r.planFor(last, last), Doc: true}
+		if first, _, _ := strings.Cut(code, "\n"); strings.Contains(m.text, first) {
+			example.Line = 1 + strings.Count(m.text[:strings.Index(m.text, first)], "\n")
+		}
+		if trusted && output != "" && !strings.Contains(output, "...") && !strings.Contains(code, "doctest:") {
+			if want, err := m.ParseValue(output); err == nil {
+				example.Want = &want
+			}
+		}
+		examples = append(examples, example)
+	}
+	return examples
+}
+
+// splitExample parts the text after a prompt into the code and what it is said to show.
+func splitExample(block string) (code, output string) {
+	lines := strings.Split(block, "\n")
+	code = lines[0]
+	for _, line := range lines[1:] {
+		line = strings.TrimSpace(line)
+		if more, ok := strings.CutPrefix(line, "... "); ok && output == "" {
+			code += "\n" + more
+		} else if line == "" || strings.HasPrefix(line, "```") {
+			break
+		} else {
+			output += line + " "
+		}
+	}
+	return code, strings.TrimSpace(output)
+}
+
+// callSites finds calls with literal arguments, in the file and in those beside it.
+func (m *module) callSites() []plan.Example {
+	examples := m.callsIn(m.text, m.src.Path)
+	paths, _ := filepath.Glob(filepath.Join(filepath.Dir(m.src.Path), "*.py"))
+	callers := 0
+	for _, path := range paths {
+		if path == m.src.Path || callers == mostCallers || m.src.Project.IsTest(path) {
+			continue
+		}
+		text, err := m.src.Read(path)
+		if name := lastPart(m.name); err == nil && (strings.Contains(string(text), name+" import") || strings.Contains(string(text), "import "+name)) {
+			examples, callers = append(examples, m.callsIn(string(text), path)...), callers+1
+		}
+	}
+	return examples
+}
+
+func (m *module) callsIn(text, path string) []plan.Example {
+	s, bindings := surveyOf(text, m.packageOf(path)), m.knownNames()
+	maps.Copy(bindings, s.bindings)
+	var examples []plan.Example
+	s.root.Walk(func(n *syntax.Node) bool {
+		if !n.Is("call") || len(n.Field("arguments").Parts()) == 0 || path != m.src.Path && s.defined[n.Field("function").Text()] {
+			return true
+		}
+		r := m.newReader(bindings)
+		if i, ok := r.step(n); ok && slices.ContainsFunc(m.unit.Targets, func(t *plan.Target) bool { return t.Callable.ID == r.steps[i].Call }) {
+			examples = append(examples, plan.Example{Plan: r.planFor(i, i)})
+		}
+		return true
+	})
+	return examples
+}

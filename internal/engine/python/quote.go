@@ -1,0 +1,156 @@
+package python
+
+import (
+	"fmt"
+	"regexp"
+	"strconv"
+	"strings"
+	"unicode"
+	"unicode/utf8"
+
+	"assay/internal/engine/plan"
+)
+
+// These noncharacters enclose an expression in a text.
+const fieldStart, fieldEnd = "\uFDD0", "\uFDD1"
+
+func hasFields(text string) bool { return strings.Contains(text, fieldStart) }
+
+// quoter writes string literals with a preferred quote.
+type quoter byte
+
+// pick returns the quote that needs fewer escapes.
+func (q quoter) pick(text string) string {
+	preferred, other := string(q), `'`
+	if q == '\'' {
+		other = `"`
+	}
+	if strings.Count(text, preferred) > strings.Count(text, other) {
+		return other
+	}
+	return preferred
+}
+
+// quote writes text with a prefix of "", "b" or "r". Fields in it make an f-string.
+func (q quoter) quote(prefix, text string) string {
+	mark := q.pick(text)
+	if prefix == "r" {
+		// A raw string cannot hold its own quote, or end in a lone backslash.
+		plain := !strings.ContainsFunc(text, func(r rune) bool { return !isVisible(r) })
+		if slashes := len(text) - len(strings.TrimRight(text, `\`)); plain && !strings.Contains(text, mark) && slashes%2 == 0 {
+			return "r" + mark + text + mark
+		}
+		prefix = ""
+	}
+	if hasFields(text) {
+		prefix, text = "f", strings.NewReplacer("{", "{{", "}", "}}", fieldStart, "{", fieldEnd, "}").Replace(text)
+	}
+	var b strings.Builder
+	for _, r := range text {
+		switch index := strings.IndexRune("\n\r\t\\", r); {
+		case index >= 0:
+			b.WriteString([]string{`\n`, `\r`, `\t`, `\\`}[index])
+		case string(r) == mark:
+			b.WriteString(`\` + mark)
+		case isVisible(r) && (prefix != "b" || r < utf8.RuneSelf):
+			b.WriteRune(r)
+		case r <= 0xff:
+			fmt.Fprintf(&b, `\x%02x`, r)
+		case r <= 0xffff:
+			fmt.Fprintf(&b, `\u%04x`, r)
+		default:
+			fmt.Fprintf(&b, `\U%08x`, r)
+		}
+	}
+	return prefix + mark + b.String() + mark
+}
+
+func isVisible(r rune) bool { return unicode.IsPrint(r) && !unicode.IsMark(r) }
+
+// text returns a string literal that is split into several if it is too long.
+func (q quoter) text(prefix, text string) expr {
+	e := atom(q.quote(prefix, text))
+	if len(text) > 8 {
+		e.split = func(width int) []string { return q.pieces(prefix, text, max(width, 20)) }
+	}
+	return e
+}
+
+// pieces cuts text after line ends, or else after spaces, or else anywhere.
+func (q quoter) pieces(prefix, text string, width int) []string {
+	var pieces []string
+	for columns(q.quote(prefix, text)) > width {
+		cut, space := 0, 0
+		for i := range text {
+			if strings.LastIndex(text[:i], fieldStart) > strings.LastIndex(text[:i], fieldEnd) {
+				continue
+			}
+			if columns(q.quote(prefix, text[:i])) > width {
+				break
+			}
+			if i > 0 && text[i-1] != '\\' || cut == 0 {
+				cut = i
+			}
+			if i > 0 && (text[i-1] == ' ' || text[i-1] == '\n') {
+				space = i
+			}
+			if i > 0 && text[i-1] == '\n' {
+				break
+			}
+		}
+		if cut == 0 {
+			break // One field is wider than the line.
+		}
+		if space > 0 && (space == cut || space > cut/2) {
+			cut = space
+		}
+		pieces, text = append(pieces, q.quote(prefix, text[:cut])), text[cut:]
+	}
+	return append(pieces, q.quote(prefix, text))
+}
+
+var regexSpecial = regexp.MustCompile(`[\\.+*?()|\[\]{}^$]`)
+
+// pattern returns a regular expression that matches a whole message.
+func (q quoter) pattern(message string) expr {
+	escaped := regexSpecial.ReplaceAllString(message, `\$0`)
+	return q.text("r", "^"+strings.NewReplacer("\n", `\n`, "\t", `\t`, "\r", `\r`).Replace(escaped)+"$")
+}
+
+var escapeSequence = regexp.MustCompile(`(?s)\\(x[0-9a-fA-F]{2}|u[0-9a-fA-F]{4}|U[0-9a-fA-F]{8}|[0-7]{1,3}|.)`)
+
+// unquote reads a string or bytes literal. It refuses f-strings and named characters.
+func unquote(literal string) (plan.Value, bool) {
+	start := strings.IndexAny(literal, `"'`)
+	if start < 0 || len(literal) < start+2 {
+		return plan.Value{}, false
+	}
+	prefix, body := strings.ToLower(literal[:start]), literal[start:]
+	marks := 1
+	if len(body) >= 6 && body[:3] == strings.Repeat(body[:1], 3) {
+		marks = 3
+	}
+	v, ok := plan.Str(body[marks:len(body)-marks]), !strings.ContainsAny(prefix, "ft")
+	if strings.Contains(prefix, "b") {
+		v.Kind = plan.Bytes
+	}
+	if strings.Contains(prefix, "r") {
+		return v, ok
+	}
+	v.Text = escapeSequence.ReplaceAllStringFunc(v.Text, func(escape string) string {
+		code, base := escape[2:], 16
+		switch index := strings.IndexByte("abfnrtv\\'\"\n", escape[1]); {
+		case index >= 0:
+			return []string{"\a", "\b", "\f", "\n", "\r", "\t", "\v", `\`, "'", `"`, ""}[index]
+		case escape[1] >= '0' && escape[1] <= '7':
+			code, base = escape[1:], 8
+		case code == "" || v.Kind == plan.Bytes && escape[1] != 'x':
+			ok = ok && escape[1] != 'N'
+			return escape
+		}
+		n, err := strconv.ParseInt(code, base, 32)
+		ok = ok && err == nil && utf8.ValidRune(rune(n))
+		return string(rune(n))
+	})
+	return v, ok
+}

@@ -1,0 +1,78 @@
+package search_test
+
+import (
+	"context"
+	"slices"
+	"strings"
+	"testing"
+	"time"
+
+	"assay/internal/engine/plan"
+	"assay/internal/engine/search"
+)
+
+type executorFunc func(context.Context, []plan.Run) ([]plan.Outcome, error)
+
+func (f executorFunc) Run(ctx context.Context, runs []plan.Run) ([]plan.Outcome, error) {
+	return f(ctx, runs)
+}
+
+func TestWaitingForACoreChangesNoResult(t *testing.T) {
+	const budget = 100 * time.Millisecond
+	y, waits := coupon, 0
+	queued := executorFunc(func(ctx context.Context, runs []plan.Run) ([]plan.Outcome, error) {
+		if waits++; waits <= 3 {
+			time.Sleep(budget)
+		}
+		return y.Run(ctx, runs)
+	})
+	idle, busy := coupon.search(t, search.Options{Budget: budget}), coupon.search(t, search.Options{Budget: budget, Worker: queued})
+	if len(idle.Cases) == 0 || !slices.Equal(idle.calls(), busy.calls()) {
+		t.Errorf("%q on an idle machine, and %q on a busy one", idle.calls(), busy.calls())
+	}
+}
+
+func TestTheExecutorsOwnTimeEndsTheSearch(t *testing.T) {
+	y, executions := coupon, 0
+	slow := executorFunc(func(ctx context.Context, runs []plan.Run) ([]plan.Outcome, error) {
+		executions += len(runs)
+		return y.Run(ctx, runs)
+	})
+	coupon.search(t, search.Options{Worker: slow, Clock: func() time.Duration { return time.Duration(executions) * time.Second }})
+	if executions > 40 {
+		t.Errorf("%d calls of a second each", executions)
+	}
+}
+
+func TestAFaultInOneTargetLeavesTheOthersTheirCases(t *testing.T) {
+	unit := &plan.Unit{Callables: map[string]*plan.Callable{}}
+	for _, name := range []string{"first", "faulty", "last"} {
+		unit.Callables[name] = &plan.Callable{ID: name, Name: name, Form: plan.Function, Params: []plan.Param{{Name: "n", Type: intType}}}
+		unit.Targets = append(unit.Targets, &plan.Target{Symbol: name, Callable: unit.Callables[name], Scope: -1})
+	}
+	worker := executorFunc(func(_ context.Context, runs []plan.Run) ([]plan.Outcome, error) {
+		step := runs[0].Steps[0]
+		if step.Call == "faulty" {
+			panic("out of range")
+		}
+		return []plan.Outcome{{Steps: []plan.StepResult{{Value: &step.Args[0]}}}}, nil
+	})
+	reports := search.New(t.Context(), unit, search.Options{Worker: worker}).Run(unit.Targets)
+	if len(reports[0].Cases) == 0 || len(reports[2].Cases) == 0 || !strings.Contains(reports[1].Obstacle, "a bug in assay: out of range") {
+		t.Errorf("got %+v, %+v and %+v", reports[0], reports[1], reports[2])
+	}
+}
+
+func TestNoCaseHoldsADecoy(t *testing.T) {
+	const decoy = "qzvxkwpd"
+	login := toy{params: []plan.Param{{Name: "password", Type: textType}}, decisions: 1, body: func(c *call, args []plan.Value) plan.Value {
+		return plan.Boolean(c.equal(0, args[0], plan.Str(decoy)))
+	}}
+	hasDecoy := func(text string) bool { return strings.Contains(text, decoy[:6]) }
+	if f := login.search(t, search.Options{}); !slices.ContainsFunc(f.calls(), hasDecoy) {
+		t.Fatalf("the search does not find the value even when it may: %q", f.calls())
+	}
+	if f := login.search(t, search.Options{HasDecoy: hasDecoy}); len(f.Cases) == 0 || slices.ContainsFunc(f.calls(), hasDecoy) {
+		t.Errorf("calls = %q", f.calls())
+	}
+}

@@ -1,0 +1,108 @@
+package session
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"maps"
+	"slices"
+
+	"assay/internal/engine/lang"
+	"assay/internal/fault"
+	"assay/internal/proc"
+	"assay/internal/runner"
+	"assay/internal/secrets"
+)
+
+// Secrets returns what the session keeps from the code.
+func (s *Session) Secrets() *secrets.Set { return s.secrets }
+
+// withDecoys returns an overlay in which decoys stand for the private files. The
+// file under test stays as it is, even if git ignores it.
+func (s *Session) withDecoys(overlay, decoys map[string][]byte) map[string][]byte {
+	delete(decoys, s.Source.Path)
+	delete(decoys, s.Source.TestPath)
+	all := map[string][]byte{}
+	maps.Copy(all, overlay)
+	maps.Copy(all, decoys)
+	return all
+}
+
+// openWith opens a source with some decoys, in a scratch folder of its own.
+func (s *Session) openWith(open lang.Open, src lang.Source, decoys map[string][]byte, folder string) (module lang.Module, err error) {
+	src.Overlay = s.withDecoys(src.Overlay, decoys)
+	if src.Scratch, err = s.folder(folder); err != nil {
+		return nil, err
+	}
+	if src.Shared, err = s.folder("shared"); err != nil {
+		return nil, err
+	}
+	if crash := fault.Try(func() { module, err = open(s.life, src) }); crash != nil {
+		return nil, crash
+	}
+	return module, err
+}
+
+// blameDecoys adds to an error in loading that the user's own values played no part.
+func (s *Session) blameDecoys(err error) error {
+	if len(s.secrets.Decoys()) == 0 {
+		return err
+	}
+	return fmt.Errorf("%w (assay loads it with made-up values in %s, which git ignores)", err, s.secrets.Names())
+}
+
+// runDiscreetly runs tests with the real private files. A failure's text may
+// quote those or what is made of them, so it is taken from a run with decoys.
+func (s *Session) runDiscreetly(ctx context.Context, run TestRun) (*runner.Report, error) {
+	report, err := s.runIn(ctx, s.mirror, run)
+	if len(s.secrets.Decoys()) == 0 || report == nil {
+		return report, err
+	}
+	report.Output = ""
+	if errors.Is(err, proc.ErrTime) || ctx.Err() != nil {
+		return report, err
+	}
+	if err == nil && (run.Quiet || report.Count(runner.Failed)+len(report.LoadErrors) == 0) {
+		return report, nil
+	}
+	told, toldErr := s.runIn(ctx, s.decoyMirror, run)
+	if told == nil {
+		return nil, toldErr
+	}
+	unknown := fmt.Sprintf("it fails only with the real contents of %s, so the runner's words are withheld", s.secrets.Names())
+	report.Output = told.Output
+	for i, test := range report.Tests {
+		at := slices.IndexFunc(told.Tests, func(t runner.Test) bool {
+			return t.File == test.File && t.Name == test.Name && t.Status == runner.Failed
+		})
+		if at >= 0 {
+			report.Tests[i].Message = told.Tests[at].Message
+		} else if test.Status == runner.Failed {
+			report.Tests[i].Message = unknown
+		}
+	}
+	for i := range report.LoadErrors {
+		report.LoadErrors[i].Message = unknown
+		if i < len(told.LoadErrors) {
+			report.LoadErrors[i].Message = told.LoadErrors[i].Message
+		}
+	}
+	if err != nil && toldErr != nil {
+		return report, toldErr
+	}
+	if err != nil {
+		return report, fmt.Errorf("the test runner did not run: %s", unknown)
+	}
+	return report, nil
+}
+
+// masked blots the secrets and their decoys out of all that a report says.
+func (s *Session) masked(report *runner.Report) {
+	report.Output = s.secrets.Mask(report.Output)
+	for i, test := range report.Tests {
+		report.Tests[i].Message = s.secrets.Mask(test.Message)
+	}
+	for i, failure := range report.LoadErrors {
+		report.LoadErrors[i].Message = s.secrets.Mask(failure.Message)
+	}
+}

@@ -1,0 +1,73 @@
+package session
+
+import (
+	"context"
+
+	"assay/internal/engine/plan"
+	"assay/internal/engine/trace"
+	"assay/internal/engine/worker"
+)
+
+// Witness runs plans in another world than the search's.
+type Witness struct {
+	session *Session
+	world   world
+	// worker is nil until the witness's module has been opened.
+	worker *worker.Worker
+	loaded bool
+}
+
+// Witnesses returns workers that each imitate another machine, and a replayer
+// that has run nothing yet. They load while the search begins.
+func (s *Session) Witnesses() (witnesses []*Witness, replayer *Witness) {
+	for _, w := range witnessWorlds[len(s.witnesses):] {
+		s.witnesses = append(s.witnesses, s.summon(w))
+	}
+	s.replayer = s.summon(replayWorld)
+	return s.witnesses, s.replayer
+}
+
+func (s *Session) summon(in world) *Witness {
+	w := &Witness{session: s, world: in}
+	if in.otherSecrets && s.secrets != nil {
+		s.loading.Go(func() { _, _ = s.otherModule() }) // The first run takes up the result.
+		return w
+	}
+	w.worker, _ = s.startWorker(in) // The first run tries again, and reports the error.
+	return w
+}
+
+// Run is as worker.Worker.Run.
+func (w *Witness) Run(ctx context.Context, runs []plan.Run) ([]plan.Outcome, error) {
+	for !w.loaded {
+		err := w.load(ctx)
+		if w.loaded = err == nil; w.loaded {
+			break
+		}
+		milder, ok := w.world.milder()
+		if !ok || ctx.Err() != nil {
+			return nil, err
+		}
+		trace.Printf("a witness takes a milder world than %+v: %v", w.world, err)
+		w.dismiss()
+		w.world = milder
+	}
+	return w.worker.Run(ctx, runs)
+}
+
+func (w *Witness) load(ctx context.Context) (err error) {
+	if w.worker == nil {
+		if w.worker, err = w.session.startWorker(w.world); err != nil {
+			return err
+		}
+	}
+	_, err = w.worker.Ready(ctx)
+	return err
+}
+
+func (w *Witness) dismiss() {
+	if w != nil && w.worker != nil {
+		w.session.closeWorker(w.worker)
+		w.worker, w.loaded = nil, false
+	}
+}

@@ -1,0 +1,78 @@
+package verify
+
+import (
+	"fmt"
+	"maps"
+	"slices"
+	"strings"
+
+	"assay/internal/engine/plan"
+	"assay/internal/engine/trace"
+	"assay/internal/runner"
+)
+
+// judge reads a run test by test, and rejects the cases that ended otherwise
+// than they should.
+func (w *Writer) judge(d draft, report *runner.Report) attempt {
+	framework := w.Session.Source.Project.Framework
+	tests := map[string]runner.Test{}
+	for _, test := range report.Tests {
+		if old, repeated := tests[test.Name]; !repeated || old.Status == runner.Passed {
+			tests[test.Name] = test
+		}
+	}
+	result := attempt{kept: map[*plan.Case]bool{}}
+	var missing []*plan.Case
+	verdicts := map[*plan.Case]string{}
+	for c, name := range d.names {
+		switch test, ran := tests[name]; {
+		case !ran:
+			trace.Printf("the runner did not report %q", name)
+			missing = append(missing, c)
+		case test.Status == runner.Failed && w.Expect[c] != Green:
+			result.kept[c], result.failing = true, append(result.failing, Failure{name, summary(test.Message)})
+		case test.Status == runner.Passed && w.Expect[c] != Red:
+			result.kept[c] = true
+		case test.Status == runner.Passed:
+			verdicts[c] = fmt.Sprintf("they do not show the difference under %s", framework)
+		default:
+			trace.Printf("%q did not pass: %s", name, test.Message)
+			verdicts[c] = fmt.Sprintf("they fail under %s: %s", framework, summary(test.Message))
+		}
+	}
+	slices.SortFunc(result.failing, func(a, b Failure) int { return strings.Compare(a.Name, b.Name) })
+	crashedByRed := len(report.LoadErrors) > 0 && len(result.failing) > 0
+	switch {
+	case len(report.LoadErrors) > 0 && !crashedByRed && len(verdicts) == 0:
+		return attempt{broken: fmt.Sprintf("the test file does not load under %s: %s", framework, summary(report.LoadErrors[0].Message))}
+	case len(missing) == len(d.names):
+		return attempt{broken: fmt.Sprintf("%s did not run the new tests: %s", framework, summary(report.Output))}
+	}
+	for _, c := range missing {
+		// A failing test that crashes the runner hides those after it. They have
+		// passed before, or they get another chance without it.
+		if crashedByRed && w.Expect[c] == Green {
+			result.kept[c] = true
+		} else if len(verdicts) == 0 {
+			w.rejected[c] = fmt.Sprintf("%s did not report them", framework)
+		}
+	}
+	maps.Copy(w.rejected, verdicts)
+	result.clean = len(result.kept) == len(d.names)
+	return result
+}
+
+const summaryStart, summaryEnd = 240, 120
+
+// summary returns a message on one line, without its middle if it is long. A
+// Python traceback ends with its point.
+func summary(message string) string {
+	if before, trace, found := strings.Cut(strings.TrimSpace(message), "Traceback (most recent call last):"); found {
+		message = before + trace[strings.LastIndexByte(trace, '\n')+1:]
+	}
+	chars := []rune(strings.Join(strings.Fields(message), " "))
+	if len(chars) > summaryStart+summaryEnd {
+		return string(chars[:summaryStart]) + " ... " + string(chars[len(chars)-summaryEnd:])
+	}
+	return string(chars)
+}

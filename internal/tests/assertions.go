@@ -1,0 +1,179 @@
+package tests
+
+import (
+	"regexp"
+	"slices"
+	"strings"
+
+	"assay/internal/workspace/project"
+)
+
+func setOf(words string) map[string]bool {
+	set := map[string]bool{}
+	for word := range strings.FieldsSeq(words) {
+		set[word] = true
+	}
+	return set
+}
+
+// matcher is what an assertion's name means.
+type matcher struct {
+	relation string
+	negated  bool
+	// implied is the expected value of a matcher that takes none.
+	implied *node
+}
+
+// matchers is keyed by lower-case names without "assert" and underscores. It
+// covers Jest's expect, chai, node:assert, unittest and testify.
+var matchers = func() map[string]matcher {
+	all := map[string]matcher{}
+	for words, m := range map[string]matcher{
+		"tobe toequal tostrictequal equal equals eq eql strictequal deepequal deepstrictequal is equalvalues exactly same erroris " +
+			"listequal dictequal setequal tupleequal sequenceequal multilineequal": {relation: Equals},
+		"notequal notstrictequal notdeepequal notdeepstrictequal isnot":           {relation: Equals, negated: true},
+		"tobenull tobeundefined tobenil null undefined isnone isnull nil noerror": {relation: Equals, implied: nothing},
+		"tobedefined exist exists isnotnone notnil error":                         {relation: Equals, negated: true, implied: nothing},
+		"tobetruthy tobetrue true istrue ok isok":                                 {relation: Truthy},
+		"tobefalsy tobefalse false isfalse":                                       {relation: Truthy, negated: true},
+		"tobegreaterthan greater above":                                           {relation: ">"},
+		"tobelessthan less below":                                                 {relation: "<"},
+		"tobegreaterthanorequal greaterequal greaterorequal least":                {relation: ">="},
+		"tobelessthanorequal lessequal lessorequal most":                          {relation: "<="},
+		"tocontain contain contains include includes":                             {relation: "contains"},
+		"tothrow tothrowerror throw throws rejects raises raisesregex panics":     {relation: Raises},
+		"doesnotthrow doesnotreject notpanics":                                    {relation: Raises, negated: true},
+	} {
+		for word := range strings.FieldsSeq(words) {
+			all[word] = m
+		}
+	}
+	return all
+}()
+
+func matcherNamed(name string) (matcher, bool) {
+	key := strings.TrimPrefix(strings.ToLower(strings.ReplaceAll(name, "_", "")), "assert")
+	if m, ok := matchers[key]; ok || key == "" {
+		return map[bool]matcher{true: m, false: {relation: Truthy}}[ok], true
+	}
+	return matcher{relation: name}, false
+}
+
+// apply records an assertion. Those since first were met while working out its subject.
+func (w *walk) apply(m matcher, subject *node, expected []*node, first int) {
+	switch {
+	case m.relation == Truthy:
+		w.claim(subject, !m.negated)
+		return
+	case m.relation == Raises && !m.negated:
+		w.guardFrom(first, "is expected to throw")
+	case m.implied != nil:
+		expected = []*node{m.implied}
+	case mirrored[m.relation] != "" || m.relation == "contains":
+		// What follows is a message.
+		expected = expected[:min(1, len(expected))]
+	}
+	for _, fact := range relate(subject, m.relation, !m.negated, expected...) {
+		w.record(fact)
+	}
+}
+
+// fluentAssertion reads expect(subject).not.toBe(value), and chai's forms.
+func (w *walk) fluentAssertion(n *node, in *scope) bool {
+	names, calls := n.chain()
+	start := slices.IndexFunc(calls, func(c *node) bool { return c != nil })
+	if !slices.Contains(names[:min(2, len(names))], "expect") || start < 0 || start == len(names)-1 || len(calls[start].kids) < 2 {
+		return false
+	}
+	first, subject := len(w.facts), w.value(calls[start].kids[1], in)
+	if subject.kind == function {
+		subject = w.callBack(subject, false)
+	}
+	var expected []*node
+	for _, c := range calls[start+1:] {
+		if c != nil {
+			expected = append(expected, w.values(c.kids[1:], in)...)
+		}
+	}
+	m, _ := matcherNamed(names[len(names)-1])
+	m.negated = m.negated != slices.Contains(names, "not")
+	w.apply(m, subject, expected, first)
+	return true
+}
+
+var (
+	assertionName = regexp.MustCompile(`^(?i:assert)|^(expect|verify|should)[A-Z_]`)
+	// checkerName fits a Go helper in another package that is handed the test, and can fail it.
+	checkerName = regexp.MustCompile(`^(Run|Execute|Check|Test|Require|Compare|Validate|Verify|Expect)`)
+	// bareAssertions are node:assert's names, for when they are imported one by one.
+	bareAssertions = setOf("ok equal strictEqual deepEqual deepStrictEqual notEqual notStrictEqual notDeepStrictEqual throws rejects")
+)
+
+// namedAssertion reads assert.equal(a, b), self.assertEqual(a, b) and their kin,
+// and reports whether the call is nothing more than that. A function that only
+// sounds like an assertion counts as one when its result is not used.
+func (w *walk) namedAssertion(callee *node, arguments []*node, first int, bare bool) bool {
+	if callee.kind != name && callee.kind != member {
+		return false
+	}
+	owner := nothing
+	if callee.kind == member {
+		owner = callee.kids[0]
+	}
+	m, known := matcherNamed(callee.text)
+	if names, _ := callee.chain(); slices.Contains(names[1:], "should") || callee.is(member, "expect") && owner.kind == call {
+		w.apply(m, owner, arguments, first)
+		return false
+	}
+	library := slices.Contains([]string{"assert", "require", "strict"}, owner.text) || owner.is(name, "pytest") && callee.text == "raises" ||
+		w.language == project.JavaScript && callee.kind == name && bareAssertions[callee.text] && bare
+	delegates := w.language == project.Go && len(arguments) > 1 && arguments[0] == anything && checkerName.MatchString(callee.text)
+	if !library && (!assertionName.MatchString(callee.text) && !delegates || !known && !bare) {
+		return false
+	}
+	switch {
+	case delegates && !library && !assertionName.MatchString(callee.text):
+		arguments = []*node{newNode(call, "", append([]*node{callee}, arguments[1:]...)...)}
+	case w.language == project.Go && len(arguments) > 0 && arguments[0] == anything:
+		if arguments = slices.Clone(arguments[1:]); m.relation == Equals && m.implied == nil && len(arguments) >= 2 && callee.text != "ErrorIs" {
+			arguments[0], arguments[1] = arguments[1], arguments[0]
+		}
+	case w.language == project.Python && m.relation == Raises:
+		if len(positional(arguments)) < 2 || callee.text == "assertRaisesRegex" && len(arguments) == 2 {
+			return false // It is a context manager.
+		}
+		arguments = []*node{newNode(call, "", arguments[1:]...), arguments[0]}
+	case callee.text == "assertIn" || callee.text == "assertNotIn":
+		if len(arguments) >= 2 {
+			w.claim(newNode(operation, "in", arguments[:2]...), callee.text == "assertIn")
+		}
+		return true
+	case !known && !library && callee.kind == member && strings.HasPrefix(callee.text, "assert_") && owner.kind != name || strings.Contains(callee.text, "_called"):
+		// A mock asserts on itself.
+		arguments = append([]*node{owner}, arguments...)
+	}
+	if len(arguments) > 0 {
+		w.apply(m, arguments[0], arguments[1:], first)
+	}
+	return known || library
+}
+
+// within walks Python's with statement, which may assert that its body raises.
+func (w *walk) within(n *node, in *scope) {
+	manager, facts, effects, site := w.value(n.kids[0], in), len(w.facts), len(w.effects), w.site
+	failed := w.failed
+	w.statement(n.kids[1], in)
+	if manager.kind != call {
+		return
+	}
+	switch callee := manager.kids[0].text; callee {
+	case "suppress":
+		w.guardFrom(facts, "is in a block that swallows its failure")
+	case "raises", "assertRaises", "assertRaisesRegex", "warns", "assertWarns", "deprecated_call":
+		m, _ := matcherNamed(callee)
+		if w.site, w.failed = site, failed; w.left == "throw" {
+			w.left = ""
+		}
+		w.apply(m, w.doneSince(effects, nothing), manager.kids[1:], facts)
+	}
+}

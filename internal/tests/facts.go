@@ -1,0 +1,291 @@
+package tests
+
+import (
+	"cmp"
+	"slices"
+	"strings"
+)
+
+// The relations that every framework has. Any other is the matcher's own name.
+const (
+	Equals = "=="
+	Truthy = "is true"
+	Falsy  = "is false"
+	Raises = "raises"
+	// Runs is all that a test with no assertion claims of each call it makes.
+	Runs = "runs"
+)
+
+// Fact is one claim that a test checks: Subject stands in Relation to Expected.
+type Fact struct {
+	Line     int
+	Relation string
+	Subject  Term
+	Expected Term
+	// Guard, if set, says why the claim may go unchecked, as in "depends on `x`".
+	Guard string
+	// InTable says that the claim comes from one row of a table.
+	InTable bool
+	// Written is the statement that makes the claim, if one does by itself.
+	Written string
+}
+
+// Key is equal for two facts that claim the same.
+func (f Fact) Key() string {
+	return strings.Join(slices.Concat(f.Subject.Atoms, []string{f.Relation}, f.Expected.Atoms), "\x00")
+}
+
+func (f Fact) String() string {
+	return strings.TrimSpace(f.Subject.Text + " " + f.Relation + " " + f.Expected.Text)
+}
+
+// Quoted is the claim in its author's words, as far as those say it.
+func (f Fact) Quoted() string { return cmp.Or(f.Written, f.String()) }
+
+// Term is an expression with its variables replaced by their values.
+type Term struct {
+	// Atoms are its literals, names and operators, outermost first. A literal
+	// starts with "=", an operator with "~", and a constant index with "~#".
+	Atoms []string
+	// Opaque says that it draws on a table whose rows cannot be told apart.
+	Opaque bool
+	Text   string
+}
+
+// Literals returns the term's constants.
+func (t Term) Literals() []string {
+	return slices.DeleteFunc(slices.Clone(t.Atoms), func(atom string) bool { return atom[0] != '=' })
+}
+
+// Names returns what the term calls or reads, outermost first.
+func (t Term) Names() []string {
+	return slices.DeleteFunc(slices.Clone(t.Atoms), func(atom string) bool { return atom[0] == '=' || atom[0] == '~' })
+}
+
+const maxAtoms = 20_000
+
+func termOf(nodes ...*node) Term {
+	var t Term
+	var texts []string
+	seen := map[*node]bool{}
+	for _, n := range nodes {
+		t.add(n, seen)
+		var text strings.Builder
+		n.show(&text)
+		texts = append(texts, text.String())
+	}
+	t.Text = shortened(strings.Join(texts, ", "))
+	return t
+}
+
+func (t *Term) add(n *node, seen map[*node]bool) {
+	if len(t.Atoms) > maxAtoms || seen[n] {
+		return
+	}
+	switch n.kind {
+	case literal:
+		t.Atoms = append(t.Atoms, "="+n.text)
+	case name, member:
+		if n.text != "" {
+			t.Atoms = append(t.Atoms, n.text)
+		}
+		// How a name is imported makes no difference.
+		if names, calls := n.chain(); names[0] != "" && !slices.ContainsFunc(calls, func(c *node) bool { return c != nil }) {
+			return
+		}
+	case pair:
+		if len(n.kids) == 1 && n.text != "" {
+			t.Atoms = append(t.Atoms, "~"+n.text)
+		}
+	case list, record:
+		t.Atoms = append(t.Atoms, "~[")
+		defer func() { t.Atoms = append(t.Atoms, "~]") }()
+	case function:
+		t.Atoms = append(t.Atoms, anything.text)
+		return
+	case operation:
+		t.Atoms, seen[n] = append(t.Atoms, "~"+n.text), true
+		if n.text == "[]" && len(n.kids) == 2 && n.kids[1].kind == literal {
+			t.Atoms = append(t.Atoms, "~#"+n.kids[1].text)
+			t.add(n.kids[0], seen)
+			return
+		}
+	default:
+		t.Opaque, seen[n] = t.Opaque || n.is(unknown, "each"), true
+	}
+	for _, kid := range n.kids {
+		t.add(kid, seen)
+	}
+}
+
+// show writes a value for a person to read, in no language in particular.
+func (n *node) show(out *strings.Builder) {
+	all := func(open string, kids []*node, separator, end string) {
+		out.WriteString(open)
+		for i, kid := range kids {
+			if i > 0 {
+				out.WriteString(separator)
+			}
+			kid.show(out)
+		}
+		out.WriteString(end)
+	}
+	switch {
+	case out.Len() > 200:
+	case n.kind == literal && n.source != "":
+		out.WriteString(n.brief())
+	case n.kind == literal || n.kind == name:
+		out.WriteString(n.text)
+	case n.kind == member:
+		all("", n.kids, "", "."+n.text)
+	case n.kind == call:
+		n.kids[0].show(out)
+		all("(", n.kids[1:], ", ", ")")
+	case n.kind == list:
+		all("[", n.kids, ", ", "]")
+	case n.kind == record:
+		all("{", n.kids, ", ", "}")
+	case n.kind == pair:
+		all(n.text+": ", n.kids[:1], "", "")
+	case n.is(operation, "[]") && len(n.kids) == 2:
+		n.kids[0].show(out)
+		all("[", n.kids[1:], "", "]")
+	case n.kind == function || len(n.kids) == 0:
+		out.WriteString("…")
+	case n.kind == unknown || n.is(operation, "after"):
+		n.kids[0].show(out)
+	case len(n.kids) == 1:
+		all(n.text+" ", n.kids, "", "")
+	default:
+		all("", n.kids, " "+n.text+" ", "")
+	}
+}
+
+var (
+	opposites = map[string]string{"==": "!=", "!=": "==", "<": ">=", ">=": "<", ">": "<=", "<=": ">", Truthy: Falsy, Falsy: Truthy}
+	mirrored  = map[string]string{"==": "==", "!=": "!=", "<": ">", ">": "<", "<=": ">=", ">=": "<="}
+	// equalities are the functions that Go compares with.
+	equalities = setOf("DeepEqual Equal Is")
+)
+
+// claim records that a condition must come out as wanted.
+func (w *walk) claim(condition *node, wanted bool) {
+	for _, fact := range factsOf(condition, wanted) {
+		w.record(fact)
+	}
+}
+
+// charge counts the work that went into facts as steps.
+func (w *walk) charge(facts ...Fact) {
+	for _, fact := range facts {
+		w.steps += (len(fact.Subject.Atoms) + len(fact.Expected.Atoms)) / atomsPerStep
+	}
+}
+
+func (w *walk) record(fact Fact) {
+	w.charge(fact)
+	fact.Line, fact.InTable = w.site, w.tables > 0
+	if w.written != nil && w.written.line == w.site && !fact.InTable {
+		fact.Written = w.written.brief()
+	}
+	if len(w.guards) > 0 {
+		fact.Guard = w.guards[len(w.guards)-1]
+	}
+	w.facts = append(w.facts, fact)
+}
+
+// decide is truth, helped by what the test has asserted so far.
+func (w *walk) decide(condition *node) (holds, known bool) {
+	if holds, known = truth(condition); known {
+		return holds, true
+	}
+	for _, outcome := range []bool{true, false} {
+		facts := factsOf(condition, outcome)
+		w.charge(facts...)
+		if len(facts) == 1 {
+			same := func(f Fact) bool {
+				return f.Guard == "" && f.Relation == facts[0].Relation &&
+					slices.Equal(f.Subject.Atoms, facts[0].Subject.Atoms) && slices.Equal(f.Expected.Atoms, facts[0].Expected.Atoms)
+			}
+			if slices.ContainsFunc(w.facts, same) {
+				return outcome, true
+			}
+		}
+	}
+	return false, false
+}
+
+func factsOf(n *node, wanted bool) []Fact {
+	if _, known := truth(n); known && !n.is(operation, "==") {
+		return nil
+	}
+	switch {
+	case n.is(operation, "not"):
+		return factsOf(n.kids[0], !wanted)
+	case n.is(operation, "and") && wanted, n.is(operation, "or") && !wanted:
+		return append(factsOf(n.kids[0], wanted), factsOf(n.kids[1], wanted)...)
+	case n.is(operation, "and", "or"):
+		for i, kid := range n.kids {
+			if _, known := truth(kid); known {
+				return factsOf(n.kids[1-i], wanted)
+			}
+		}
+	case n.is(operation, "in"):
+		if len(termOf(n.kids[0]).Names()) == 0 {
+			return relate(n.kids[1], "contains", wanted, n.kids[0])
+		}
+		return relate(n.kids[0], "in", wanted, n.kids[1])
+	case n.kind == operation && mirrored[n.text] != "" && len(n.kids) == 2:
+		return relate(n.kids[0], n.text, wanted, n.kids[1])
+	case n.kind == call && len(n.kids) == 3 && n.kids[0].kind == member && equalities[n.kids[0].text]:
+		return relate(n.kids[1], Equals, wanted, n.kids[2])
+	case n.kind == call && len(n.kids) == 2 && n.kids[0].is(member, "Equal"):
+		return relate(n.kids[0].kids[0], Equals, wanted, n.kids[1])
+	case n.kind == call && len(n.kids) == 3 && n.kids[0].is(member, "Contains"):
+		return relate(n.kids[1], "contains", wanted, n.kids[2])
+	}
+	return relate(n, Truthy, wanted)
+}
+
+// relate returns the fact in its one standard form, or none if it cannot fail.
+func relate(subject *node, relation string, wanted bool, expected ...*node) []Fact {
+	if !wanted && opposites[relation] == "" {
+		relation = "not " + relation
+	} else if !wanted {
+		relation = opposites[relation]
+	}
+	f := Fact{Relation: relation, Subject: termOf(subject), Expected: termOf(expected...)}
+	if mirrored[relation] != "" && len(expected) == 1 {
+		other := expected[0]
+		if len(f.Subject.Names()) == 0 && len(f.Expected.Names()) > 0 {
+			return relate(other, mirrored[relation], true, subject)
+		}
+		switch equality := relation == Equals || relation == "!="; {
+		case equality && other.is(literal, "true", "false") && len(f.Subject.Names()) > 0:
+			return factsOf(subject, (other.text == "true") == (relation == Equals))
+		case equality && other.is(literal, `""`) && subject.kind == call && len(subject.kids) >= 3 && subject.kids[0].is(member, "Diff"):
+			return relate(subject.kids[2], relation, true, subject.kids[1])
+		}
+	}
+	same := slices.Equal(f.Subject.Atoms, f.Expected.Atoms) && (!f.Subject.Opaque || f.Subject.Text == f.Expected.Text)
+	// Two plain values that differ can only be equal because other code changed one.
+	computed := slices.ContainsFunc(slices.Concat(f.Subject.Atoms, f.Expected.Atoms), func(atom string) bool { return slices.Contains([]string{"~+", "~-", "~*", "~/"}, atom) })
+	if same && relation != "!=" || len(f.Subject.Names()) == 0 && (relation != Equals || computed) {
+		return nil
+	}
+	return []Fact{f}
+}
+
+func (w *walk) callsMade() []Fact {
+	var facts []Fact
+	w.steps = 0
+	for _, effect := range w.effects {
+		if w.steps > maxSteps {
+			break
+		}
+		fact := Fact{Line: effect.line, Relation: Runs, Subject: termOf(effect)}
+		w.charge(fact)
+		facts = append(facts, fact)
+	}
+	return facts
+}

@@ -1,0 +1,124 @@
+package project
+
+import (
+	"errors"
+	"path/filepath"
+	"regexp"
+	"slices"
+	"strings"
+
+	"assay/internal/workspace/config"
+)
+
+var (
+	testName      = regexp.MustCompile(`_test\.go$|^(test_.*|.*_test|tests|conftest)\.py$|(^|[._-])test\.[cm]?[jt]sx?$|[._](spec|e2e-spec|test-d|cy)\.[cm]?[jt]sx?$`)
+	generatedName = regexp.MustCompile(`\.d\.[cm]?ts$|[.-](min|bundle)\.[cm]?js$|_pb2(_grpc)?\.py$|\.pb(\.gw)?\.go$|[._]generated\.\w+$|\.gen\.\w+$`)
+	generatedMark = regexp.MustCompile(`(?im)^\s*(//|#|/?\*+|""").*(@generated|generated.*do not (edit|modify)|do not (edit|modify).*generated|file (is|was) (auto-?|automatically )generated)`)
+	// Django and Alembic write these, and no module can import one by its name.
+	migration   = regexp.MustCompile(`/(migrations|versions)/\d\w*\.py$`)
+	toolingName = regexp.MustCompile(`^\.|\.(config|stories|bench)\.[cm]?[jt]sx?$|^(jest|vitest)\.\w+\.[cm]?[jt]s$|^(?i:gulpfile|gruntfile)\.|^(setup|noxfile|manage)\.py$|^_.*\.go$`)
+)
+
+func hasTestName(path string) bool { return testName.MatchString(filepath.Base(path)) }
+
+func isToolingFile(path string) bool { return toolingName.MatchString(filepath.Base(path)) }
+
+// holdsTestCode is wider than isTestFolder: it takes in folders that no new test should go to.
+var holdsTestCode = regexp.MustCompile(`^(tests?|__tests?__|__mocks__|__fixtures__|e2e|tests[_-]\w+|\w+[_-]tests)$`).MatchString
+
+func isTestFolder(name string) bool {
+	return name == "test" || name == "tests" || name == "__tests__"
+}
+
+// IsTest reports whether a file is test code: one that the framework collects,
+// or support such as conftest.py and whatever lies in a folder of tests.
+func (p *Project) IsTest(path string) bool {
+	if LanguageOf(path) != p.Language {
+		return false
+	}
+	if patterns := p.Config.Test.Patterns; len(patterns) > 0 && p.Language != Go {
+		return p.Config.Matches(patterns, path)
+	}
+	if hasTestName(path) || p.Language == Go {
+		return hasTestName(path)
+	}
+	rel, ok := relative(p.Root, filepath.Dir(path))
+	if ok && slices.ContainsFunc(segments(rel), holdsTestCode) {
+		return true
+	}
+	// A project that collects every module, for its doctests, still has sources.
+	return !slices.Contains(p.settingWords("python_files"), "*.py") && p.Collects(path)
+}
+
+// IsGenerated reports whether a file's name or first lines say that a program wrote it.
+func IsGenerated(path string, text []byte) bool {
+	head := strings.ToLower(string(text[:min(len(text), headSize)]))
+	return generatedName.MatchString(filepath.Base(path)) || migration.MatchString(filepath.ToSlash(path)) ||
+		strings.Contains(head, "generated") && generatedMark.MatchString(head)
+}
+
+// headSize leaves room for a licence above the mark of a generated file.
+const headSize = 2048
+
+// IsSource reports whether SourceFiles, called on the project's root, would list
+// a file. The file need not exist.
+func (p *Project) IsSource(path string) bool {
+	// A dependency has a manifest of its own, and so is its own root.
+	installed := slices.ContainsFunc(segments(filepath.ToSlash(p.Root)), func(name string) bool { return name == "node_modules" || name == "site-packages" })
+	return !installed && IsListed(p.Root, path, false) && p.IsOwnSource(path, []byte(readHead(path, headSize)))
+}
+
+// IsOwnSource is IsSource for a file that CodeFiles listed, given the start of
+// its text. It reads nothing.
+func (p *Project) IsOwnSource(path string, text []byte) bool {
+	return LanguageOf(path) == p.Language && !isToolingFile(path) && !p.IsTest(path) && !p.Config.IsIgnored(path) && !IsGenerated(path, text) &&
+		(p.Language != Go || !importsTesting.Match(text[:min(len(text), headSize)]))
+}
+
+// importsTesting marks a Go file that exists to help tests, though its name does not say so.
+var importsTesting = regexp.MustCompile(`(?m)^(import |\t)"testing"\r?$`)
+
+// SourceFiles lists the files under dir that deserve tests, as real paths in
+// order. It leaves out tests, tool settings, generated and vendored code, and what
+// git or assay.toml ignores. Only a mistake in assay.toml or an unreadable dir is an error.
+func SourceFiles(dir string) ([]string, error) {
+	files, _, err := CodeFiles(RealPath(dir))
+	if err != nil {
+		return nil, err
+	}
+	var sources []string
+	var cache Cache
+	for _, file := range files {
+		p, err := cache.Locate(file)
+		var mistake *config.Error
+		if errors.As(err, &mistake) {
+			return nil, err
+		}
+		// A file whose project is broken is listed, so that its user hears why.
+		if err != nil && !hasTestName(file) && !isToolingFile(file) || err == nil && p.IsOwnSource(file, []byte(readHead(file, headSize))) {
+			sources = append(sources, file)
+		}
+	}
+	return sources, nil
+}
+
+// TestFiles lists the project's test code, without that of projects nested in it.
+func (p *Project) TestFiles() []string {
+	return slices.DeleteFunc(p.files(), func(file string) bool { return !p.IsTest(file) })
+}
+
+// files lists the project's own files in its language.
+func (p *Project) files() []string {
+	files, _, _ := CodeFiles(p.Root)
+	cache := Cache{Options: Options{Config: p.Config}}
+	return slices.DeleteFunc(files, func(file string) bool {
+		if LanguageOf(file) != p.Language {
+			return true
+		}
+		if cache.anchor(filepath.Dir(file)) == cache.anchor(p.Root) {
+			return false
+		}
+		owner, err := cache.Locate(file)
+		return err != nil || owner.Root != p.Root
+	})
+}
