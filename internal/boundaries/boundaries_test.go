@@ -47,8 +47,8 @@ func violation(pkg, imported string) string {
 		return "the search knows only plans and outcomes"
 	case slices.Contains(pure, enginePart(pkg)) && slices.ContainsFunc([]string{"os", "io", "net", "syscall", "log"}, func(dir string) bool { return under(imported, dir) }):
 		return "the search does no I/O"
-	case isOwn && slices.Contains(languages, enginePart(own)) && enginePart(own) != enginePart(pkg) && pkg != "generator":
-		return "only package generator joins a language to the engine"
+	case isOwn && slices.Contains(languages, enginePart(own)) && enginePart(own) != enginePart(pkg) && pkg != "internal/engine/pipeline":
+		return "only the pipeline joins a language to the engine"
 	}
 	return ""
 }

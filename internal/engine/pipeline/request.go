@@ -1,5 +1,5 @@
-// Package generator writes tests by running the code under test.
-package generator
+// Package pipeline writes tests by running the code under test.
+package pipeline
 
 import "time"
 

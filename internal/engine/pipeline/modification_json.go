@@ -1,4 +1,4 @@
-package generator
+package pipeline
 
 import (
 	"bytes"
