@@ -67,8 +67,8 @@ func Gate(ctx context.Context, request GateRequest) (_ *GateResult, err error) {
 	base := git.Revision(request.Base)
 	if request.Objects != "" {
 		repo, err = repo.WithStore(ctx, request.Objects)
-	} else if base, err = repo.Resolve(ctx, request.Base); err == nil && request.Base != "" {
-		base = repo.ForkPoint(ctx, base)
+	} else {
+		base, err = repo.Base(ctx, request.Base)
 	}
 	if err != nil {
 		return nil, err

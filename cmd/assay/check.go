@@ -43,6 +43,8 @@ func newCheckCommand() *cobra.Command {
 				request.Base = base
 			}
 			request.Dir, request.Paths = ".", paths
+			// A code host looks for each path in the repository.
+			request.FromRepository = format == "sarif" || format == "github"
 			request.Note = func(note string) { fmt.Fprintln(cmd.ErrOrStderr(), "assay:", note) }
 			result, err := diagnostics.Check(cmd.Context(), request)
 			// An empty report in any other format would read as a clean one.

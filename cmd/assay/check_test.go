@@ -3,12 +3,30 @@ package main
 import (
 	"bytes"
 	"errors"
+	"path/filepath"
 	"strings"
 	"testing"
 
 	"assay/internal/code/outline"
 	"assay/internal/testkit"
 )
+
+func TestFormatsForACodeHostStartFromTheRepository(t *testing.T) {
+	dir := testkit.Dir(t, map[string]string{"api/pyproject.toml": "", "api/a.py": "def f():\n    pass\n"})
+	testkit.Commit(t, dir)
+	t.Chdir(filepath.Join(dir, "api"))
+	for format, want := range map[string]string{"sarif": `"uri": "api/a.py"`, "github": "file=api/a.py,", "json": `"file": "a.py"`} {
+		var out bytes.Buffer
+		cmd := newCheckCommand()
+		cmd.SetArgs([]string{"--format", format})
+		cmd.SetOut(&out)
+		cmd.SetErr(&out)
+		err := cmd.ExecuteContext(t.Context())
+		if !errors.Is(err, exitCode(exitNo)) || !strings.Contains(out.String(), want) {
+			t.Errorf("%s gives %v, and lacks %s:\n%s", format, err, want, &out)
+		}
+	}
+}
 
 func TestCheckFormats(t *testing.T) {
 	t.Chdir(testkit.Dir(t, map[string]string{

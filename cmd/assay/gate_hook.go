@@ -122,11 +122,10 @@ func (s *hookSession) stop(ctx context.Context, repo *git.Repo, input hookInput,
 	}
 	base := s.Base
 	if base == "" || request.Base != "" {
-		if base, err = repo.Resolve(ctx, request.Base); err != nil {
+		if base, err = repo.Base(ctx, request.Base); err != nil {
 			return hookOutput{}, err
 		}
 		// Kept, so that committing after the first block is no escape either.
-		base = repo.ForkPoint(ctx, base)
 		s.Base = base
 	}
 	if now == base || now == s.Released {

@@ -1,6 +1,7 @@
 package diagnostics
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -28,6 +29,9 @@ type CheckRequest struct {
 	Run bool
 	// Base, if set, keeps only what is in functions changed since that revision.
 	Base string
+	// FromRepository starts the result's paths from the repository's root, if
+	// there is one, and not from Dir.
+	FromRepository bool
 	// Note is told of progress, and of what was passed over.
 	Note func(string)
 }
@@ -40,8 +44,8 @@ type CheckResult struct {
 }
 
 // Located is a diagnostic as the command line shows it. File is relative to
-// the working folder. Lines and columns count from 1, columns in UTF-16 units,
-// and EndColumn is just past the end.
+// the working folder, unless the request says otherwise. Lines and columns count
+// from 1, columns in UTF-16 units, and EndColumn is just past the end.
 type Located struct {
 	File      string `json:"file"`
 	Line      int    `json:"line"`
@@ -74,6 +78,10 @@ type CheckSummary struct {
 func Check(ctx context.Context, request CheckRequest) (*CheckResult, error) {
 	c := &check{CheckRequest: request, stale: map[string][]string{}, refused: map[string]error{}}
 	c.Dir = project.RealPath(c.Dir)
+	c.origin = c.Dir
+	if c.FromRepository {
+		c.origin = cmp.Or(git.RootOf(c.Dir), c.Dir)
+	}
 	if len(c.Paths) == 0 {
 		c.Paths = []string{"."}
 	}
@@ -107,6 +115,8 @@ func Check(ctx context.Context, request CheckRequest) (*CheckResult, error) {
 
 type check struct {
 	CheckRequest
+	// origin is the folder that the result's paths start from.
+	origin  string
 	changes map[string]git.Change
 	// stale lists, by report, the files that are newer than it.
 	stale map[string][]string
@@ -178,7 +188,7 @@ func (c *check) findChanges(ctx context.Context) error {
 	if err != nil {
 		return err
 	}
-	base, err := repo.Resolve(ctx, c.Base)
+	base, err := repo.Base(ctx, c.Base)
 	if err != nil {
 		return err
 	}
@@ -282,7 +292,7 @@ func (c *check) add(ctx context.Context, w *Workspace, path string, result *Chec
 }
 
 func (c *check) relative(path string) string {
-	if rel, err := filepath.Rel(c.Dir, path); err == nil {
+	if rel, err := filepath.Rel(c.origin, path); err == nil {
 		path = rel
 	}
 	return filepath.ToSlash(path)

@@ -129,15 +129,70 @@ func TestAStaleReportIsNotShown(t *testing.T) {
 
 func TestChangedKeepsOnlyChangedFunctions(t *testing.T) {
 	dir := sample(t, map[string]string{"src/two.js": "export function old() {}\nexport function edited() {\n}\n"})
-	commit := exec.Command("sh", "-ec", "git init -q; git add .; git -c user.name=t -c user.email=t@example.test commit -qm one")
-	commit.Dir = dir
-	if out, err := commit.CombinedOutput(); err != nil {
-		t.Fatalf("%v: %s", err, out)
-	}
+	testkit.Commit(t, dir)
 	testkit.Write(t, dir, map[string]string{
 		"src/two.js": "export function old() {}\nexport function edited() {\n  return 1;\n}\n", "src/new.js": "export function fresh() {}\n",
 	})
 	want(t, CheckRequest{Dir: dir, Base: "HEAD"}, "src/new.js:1-1 No test reaches fresh.", "src/two.js:2-2 No test reaches edited.")
+}
+
+func TestChangedLeavesOutWhatOnlyTheBaseChanged(t *testing.T) {
+	dir := sample(t, nil)
+	testkit.Commit(t, dir)
+	testkit.Write(t, dir, map[string]string{"src/b.js": "export function b() { return 1; }\n"})
+	testkit.Commit(t, dir)
+	runIn(t, dir, "sh", "-ec", "git branch trunk; git checkout -q HEAD^")
+	testkit.Write(t, dir, map[string]string{"src/new.js": "export function fresh() {}\n"})
+	want(t, CheckRequest{Dir: dir, Base: "trunk"}, "src/new.js:1-1 No test reaches fresh.")
+}
+
+func TestARunThatCollectsNoTestsSaysSoAndMeasuresNothing(t *testing.T) {
+	const add = "exports.add = (a, b) => {\n  return a + b;\n};\n"
+	script := func(testFile string) map[string]string {
+		return map[string]string{"calc.js": add, testFile: "require('../calc.js').add(1, 2);\n"}
+	}
+	for framework, files := range map[string]map[string]string{
+		"pytest": {"calc.py": "def add(a, b):\n    return a + b\n", "tests.py": "from calc import add\n\n\ndef test_add():\n    assert add(1, 2) == 3\n"},
+		"go":     {"calc.go": "package sample\nfunc Add(a, b int) int { return a + b }\n", "calc_test.go": "package sample\nfunc three() int { return Add(1, 2) }\n"},
+		"bun":    script("tests/sums.js"), "vitest": script("tests/sums.js"), "jest": script("tests/sums.js"),
+		"mocha": script("test/sums.js"), "node": script("test/sums.js"),
+	} {
+		t.Run(framework, func(t *testing.T) {
+			t.Parallel()
+			found, notes := checked(t, CheckRequest{Dir: testkit.Project(t, framework, files), Run: true})
+			if !strings.Contains(notes, framework+" collected no tests") || strings.Contains(strings.Join(found, ""), "last run") {
+				t.Errorf("found %q, with the notes %q", found, notes)
+			}
+		})
+	}
+}
+
+func TestCoveragePysDatabaseIsReadOnlyByARun(t *testing.T) {
+	const hint, gap = "run 'coverage lcov'", "a.py:3-3 `n < 0` was never true."
+	dir := testkit.Project(t, "pytest", map[string]string{
+		"a.py": "def sign(n):\n    if n < 0:\n        return -1\n    return 1\n", "tests.py": "from a import sign\nassert sign(1) == 1\n",
+	})
+	python := filepath.Join(dir, ".venv", "bin", "python")
+	runIn(t, dir, python, "-m", "coverage", "run", "tests.py")
+	if notes := want(t, CheckRequest{Dir: dir}); strings.Count(notes, hint) != 1 {
+		t.Errorf("without a run, the notes are %q", notes)
+	}
+	if notes := want(t, CheckRequest{Dir: dir, Run: true}, gap); strings.Contains(notes, hint) {
+		t.Errorf("with a run, the notes are %q", notes)
+	}
+	runIn(t, dir, python, "-m", "coverage", "lcov")
+	if notes := want(t, CheckRequest{Dir: dir}, gap); notes != "" {
+		t.Errorf("once the hint is followed, the notes are %q", notes)
+	}
+}
+
+func runIn(t *testing.T, dir, program string, args ...string) {
+	t.Helper()
+	cmd := exec.CommandContext(t.Context(), program, args...)
+	cmd.Dir = dir
+	if out, err := cmd.CombinedOutput(); err != nil {
+		t.Fatalf("%v: %s", err, out)
+	}
 }
 
 func TestBadInputStopsTheCheckAndNamesItself(t *testing.T) {

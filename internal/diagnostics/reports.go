@@ -129,6 +129,7 @@ func (w *Workspace) reportsFor(source *index.Source) []*loadedReport {
 // because the file is newer than a report, it names that report.
 func (w *Workspace) measured(ctx context.Context, source *index.Source, text []byte) (m *measure, stale string) {
 	reports := w.reportsFor(source)
+	w.hintAtDatabase(source)
 	if len(reports) == 0 {
 		return nil, ""
 	}

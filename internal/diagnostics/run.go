@@ -191,10 +191,23 @@ func (w *Workspace) run(ctx context.Context, request runner.Request, options Run
 		return err
 	}
 	w.markFailures(ctx, request, report, result)
+	if len(report.Tests)+len(report.LoadErrors) == 0 {
+		result.Notes = append(result.Notes, fmt.Sprintf(
+			"%s collected no tests in %s; 'assay doctor' shows where tests are looked for.", p.Framework, p.Root))
+		return w.exportDatabase(ctx, request, result)
+	}
 	if report.NoCoverage != "" {
 		result.Notes = append(result.Notes, report.NoCoverage)
 	}
-	return w.keepCoverage(p, report.CoverageFiles, started, overlay)
+	if len(report.CoverageFiles) == 0 {
+		return nil
+	}
+	info, err := os.Stat(report.CoverageFiles[len(report.CoverageFiles)-1])
+	if err != nil {
+		return err
+	}
+	// What was saved after the start may not be what ran.
+	return w.keepCoverage(p, report.CoverageFiles, started, &loadedReport{info: info, name: "the last run of the tests", overlay: overlay})
 }
 
 func (w *Workspace) markFailures(ctx context.Context, request runner.Request, report *runner.Report, result *RunResult) {
@@ -243,16 +256,10 @@ func brief(message string) string {
 	return strings.ToValidUTF8(message[:min(len(message), mostBytes)], "")
 }
 
-func (w *Workspace) keepCoverage(p *project.Project, files []string, started time.Time, overlay map[string][]byte) error {
-	if len(files) == 0 {
-		return nil
-	}
-	// What was saved after the start may not be what ran.
-	all := &coverage.Report{Modified: started, Files: map[string]*coverage.File{}}
-	info, err := os.Stat(files[len(files)-1])
-	if err != nil {
-		return err
-	}
+// keepCoverage fills run from some reports, which speak of the source as it was
+// at a time, and makes it the project's last run.
+func (w *Workspace) keepCoverage(p *project.Project, files []string, asOf time.Time, run *loadedReport) error {
+	all := &coverage.Report{Modified: asOf, Files: map[string]*coverage.File{}}
 	for _, file := range files {
 		report, err := coverage.Read(file, coverage.Options{Root: p.Root})
 		if errors.Is(err, coverage.ErrEmpty) {
@@ -267,6 +274,7 @@ func (w *Workspace) keepCoverage(p *project.Project, files []string, started tim
 	w.mu.Lock()
 	defer w.changed()
 	defer w.mu.Unlock()
-	w.runs[runKey(p)] = &loadedReport{all, info, "the last run of the tests", overlay, map[string]*measure{}}
+	run.Report, run.measures = all, map[string]*measure{}
+	w.runs[runKey(p)] = run
 	return nil
 }

@@ -119,7 +119,7 @@ func (w *Workspace) problem(err error) {
 
 // guarded runs a piece of background work, whose fault must not end the process.
 func (w *Workspace) guarded(work func()) {
-	err := fault.Guard(func() error { work(); return nil })
+	err := fault.Try(work)
 	if err != nil {
 		w.problem(err)
 	}

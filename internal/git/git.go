@@ -57,9 +57,23 @@ func Open(ctx context.Context, dir string) (*Repo, error) {
 	return r, err
 }
 
-// Resolve returns the commit that ref names. An empty ref is HEAD, and before
-// the first commit HEAD is the empty tree, so that every file is new.
-func (r *Repo) Resolve(ctx context.Context, ref string) (Revision, error) {
+// RootOf returns the top of the working tree that holds dir, or "". It does not
+// ask git, which refuses another user's checkout, as in many a CI container.
+func RootOf(dir string) string {
+	for !exists(filepath.Join(dir, ".git")) {
+		if dir == filepath.Dir(dir) {
+			return ""
+		}
+		dir = filepath.Dir(dir)
+	}
+	return dir
+}
+
+// Base returns what "changed since ref" is measured from: the commit at which
+// HEAD left ref, so that what ref has gained since is no part of the change.
+// An empty ref is HEAD, and before the first commit HEAD is the empty tree, so
+// that every file is new.
+func (r *Repo) Base(ctx context.Context, ref string) (Revision, error) {
 	if ref == "" {
 		ref = "HEAD"
 	}
@@ -71,7 +85,15 @@ func (r *Repo) Resolve(ctx context.Context, ref string) (Revision, error) {
 		}
 		return "", fmt.Errorf("the base %q is no commit in %s; name a branch, tag or commit, and in a shallow clone fetch it first", ref, r.Root)
 	}
-	return Revision(id), err
+	if err != nil || ref == "HEAD" {
+		return Revision(id), err
+	}
+	forkPoint, err := r.line(ctx, "merge-base", id, "HEAD")
+	if err != nil {
+		// They share no history that is here, as in a shallow clone.
+		return Revision(id), ctx.Err()
+	}
+	return Revision(forkPoint), nil
 }
 
 // Read returns a file as checking out the revision would write it. If it is not

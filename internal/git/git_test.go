@@ -34,7 +34,7 @@ func open(t *testing.T, dir, ref string) (*git.Repo, git.Revision) {
 	if err != nil {
 		t.Fatal(err)
 	}
-	base, err := repo.Resolve(t.Context(), ref)
+	base, err := repo.Base(t.Context(), ref)
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -93,6 +93,16 @@ func TestChangesOfEveryKindCountAndNothingIsWritten(t *testing.T) {
 	}
 }
 
+func TestABaseThatMovedOnCountsFromTheForkPoint(t *testing.T) {
+	dir := testkit.Dir(t, map[string]string{"ours": "1\n", "theirs": "1\n"})
+	shell(t, dir, `git init -q -b main; git add .; git commit -qm one; git branch work
+		echo 2 >>theirs; git commit -qam two
+		git tag unrelated "$(git commit-tree -m alone 'HEAD^{tree}')"
+		git checkout -q work; echo 2 >>ours; git commit -qam three`)
+	wantChanges(t, dir, "main", "ours>ours [{{1 0} {2 1}}]")
+	wantChanges(t, dir, "unrelated", "ours>ours [{{1 0} {2 1}}]", "theirs>theirs [{{2 1} {1 0}}]")
+}
+
 func TestBeforeTheFirstCommitEveryFileIsNew(t *testing.T) {
 	dir := testkit.Dir(t, map[string]string{"a": "1\n"})
 	shell(t, dir, "git init -q")
@@ -127,8 +137,8 @@ func TestMistakesNameTheirCause(t *testing.T) {
 	shell(t, dir, "git init -q")
 	repo, _ := open(t, dir, "")
 	for _, ref := range []string{"nowhere", "--all"} {
-		if _, err := repo.Resolve(t.Context(), ref); err == nil || !strings.Contains(err.Error(), ref) {
-			t.Errorf("Resolve(%s) = %v, want an error that names it", ref, err)
+		if _, err := repo.Base(t.Context(), ref); err == nil || !strings.Contains(err.Error(), ref) {
+			t.Errorf("Base(%s) = %v, want an error that names it", ref, err)
 		}
 	}
 }

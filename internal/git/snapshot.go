@@ -63,15 +63,6 @@ func (r *Repo) Snapshot(ctx context.Context, store string) (Revision, error) {
 	return Revision(tree), err
 }
 
-// ForkPoint returns the newest commit that both a commit and HEAD descend from,
-// or the commit itself if there is none.
-func (r *Repo) ForkPoint(ctx context.Context, commit Revision) Revision {
-	if shared, err := r.line(ctx, "merge-base", string(commit), "HEAD"); err == nil {
-		return Revision(shared)
-	}
-	return commit
-}
-
 // Diff returns a patch from base to the files on disk, untracked ones included.
 func (r *Repo) Diff(ctx context.Context, base Revision) (string, error) {
 	scratch, err := os.MkdirTemp("", "assay-git-")

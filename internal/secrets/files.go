@@ -35,7 +35,7 @@ var installMarkers = []string{"pyvenv.cfg", "conda-meta", "CACHEDIR.TAG", ".git"
 // The repository is nil where git has no say, and only dotenv files count then.
 func privateFiles(ctx context.Context, dir string) (repo *git.Repo, files []string, err error) {
 	repo, err = git.Open(ctx, dir)
-	if errors.Is(err, git.ErrNoRepository) || err != nil && !hasRepository(dir) {
+	if errors.Is(err, git.ErrNoRepository) || err != nil && git.RootOf(dir) == "" {
 		return nil, dotenvFiles(walk(entriesOf(dir)...)), nil
 	}
 	if err != nil {
@@ -64,10 +64,6 @@ func under(dir string, names []string) (paths []string) {
 		paths = append(paths, filepath.Join(dir, name))
 	}
 	return paths
-}
-
-func hasRepository(dir string) bool {
-	return exists(filepath.Join(dir, ".git")) || dir != filepath.Dir(dir) && hasRepository(filepath.Dir(dir))
 }
 
 func dotenvFiles(paths []string) []string {

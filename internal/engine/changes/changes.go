@@ -33,7 +33,7 @@ func Find(ctx context.Context, dir, ref string, overlay map[string][]byte) (*Set
 	if s.repo, err = git.Open(ctx, dir); err != nil {
 		return nil, err
 	}
-	if s.base, err = s.repo.Resolve(ctx, ref); err != nil {
+	if s.base, err = s.repo.Base(ctx, ref); err != nil {
 		return nil, err
 	}
 	if s.changes, err = s.repo.Changes(ctx, s.base); err != nil {
