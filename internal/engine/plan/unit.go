@@ -121,4 +121,19 @@ type Example struct {
 	// Doc marks an example from a doc comment.
 	Doc  bool
 	Line int
+	// Pins says how much of the result a test's assertion holds in place.
+	Pins Pinning
 }
+
+// Pinning is how much of a call's result an assertion holds in place.
+type Pinning uint8
+
+// The degrees, from most to least.
+const (
+	// PinsAll fails on any other result.
+	PinsAll Pinning = iota
+	// PinsTruth is the whole of a boolean, and little of anything else.
+	PinsTruth
+	// PinsLittle passes on many results, as a test for "not null" does.
+	PinsLittle
+)

@@ -36,6 +36,9 @@ type entry struct {
 	pins []string
 	// secretive marks a plan whose inputs were copied from a secret's decoy.
 	secretive bool
+	// weak marks an existing test that would pass on many results. It gives
+	// coverage, and kills no mutant.
+	weak bool
 }
 
 // forbidden reports whether no test may make the entry's call, whatever its result.

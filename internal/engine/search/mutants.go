@@ -78,6 +78,9 @@ func (s *Search) fight(duels []duel) []plan.Outcome {
 
 // victims returns those of the mutants on which a test of e would fail.
 func (s *Search) victims(e *entry, mutants []int) []int {
+	if e.weak {
+		return nil
+	}
 	var duels []duel
 	for _, m := range mutants {
 		if !e.infects(m) {

@@ -79,11 +79,26 @@ func (s *Search) Existing(r *Report) []*Case {
 			!oracle.Matches(anonymous(*example.Want), anonymous(*got)) {
 			continue
 		}
+		if isWeak(example, e) {
+			// The entry is shared with any stronger test of the same call.
+			weakened := *e
+			weakened.weak = true
+			e = &weakened
+		}
 		c := &Case{entry: e}
 		c.publish()
 		cases = append(cases, c)
 	}
 	return cases
+}
+
+// isWeak reports whether a test would also pass on results other than the one that its call gave.
+func isWeak(example plan.Example, e *entry) bool {
+	if example.Pins == plan.PinsTruth {
+		got := e.focus().Value
+		return got == nil || got.Kind != plan.Bool
+	}
+	return example.Pins == plan.PinsLittle
 }
 
 // Needed returns the cases of a report that add something to those that it has.
@@ -93,7 +108,9 @@ func (s *Search) Needed(r *Report, have []*Case) []*Case {
 	}
 	distinct := map[uint64]bool{}
 	for _, c := range have {
-		distinct[c.entry.callKey()] = true
+		if !c.entry.weak {
+			distinct[c.entry.callKey()] = true
+		}
 	}
 	needed := map[*Case]bool{}
 	for _, c := range r.Cases {
@@ -117,7 +134,7 @@ func (s *Search) Needed(r *Report, have []*Case) []*Case {
 }
 
 func (c *Case) repeats(other *Case) bool {
-	return c == other || c.entry.callKey() == other.entry.callKey() && oracle.Pass(c.Checks, other.entry.outcome)
+	return c == other || !other.entry.weak && c.entry.callKey() == other.entry.callKey() && oracle.Pass(c.Checks, other.entry.outcome)
 }
 
 // Covering returns the plainest case of a report that runs a line, or nil.

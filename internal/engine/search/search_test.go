@@ -198,6 +198,25 @@ func TestWhatExistingTestsMeetNeedsNoNewTest(t *testing.T) {
 	}
 }
 
+func TestAWeakTestGivesCoverageAndKillsNoMutant(t *testing.T) {
+	var tested []plan.Example
+	for _, code := range []string{"other", "SAVE20"} {
+		for _, n := range []int64{12, 4999, 5000, 9000} {
+			call := plan.Step{Call: "f", Args: []plan.Value{plan.Str(code), plan.Integer(n)}}
+			tested = append(tested, plan.Example{Plan: plan.Plan{Steps: []plan.Step{call}}, Pins: plan.PinsLittle})
+		}
+	}
+	f := coupon.search(t, search.Options{Tested: tested})
+	have := f.search.Existing(f.Report)
+	got := f.search.Measure(have).Of(f.Report)
+	if got.BranchesCovered != got.Branches || got.MutantsKilled != 0 {
+		t.Errorf("the weak tests are credited with %s", got)
+	}
+	if len(f.search.Needed(f.Report, have)) < search.MinCases {
+		t.Error("the weak tests stood in for new ones")
+	}
+}
+
 func TestSaysWhyABranchIsNotReached(t *testing.T) {
 	f := toy{params: []plan.Param{{Name: "n", Type: intType}}, decisions: 1, body: func(c *call, args []plan.Value) plan.Value {
 		return plan.Boolean(c.greater(0, number(args[0])%2, 5))
