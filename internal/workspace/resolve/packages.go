@@ -12,8 +12,8 @@ import (
 	"github.com/bmatcuk/doublestar/v4"
 )
 
-// manifest is a package.json.
-type manifest struct {
+// npmPackage is a package.json.
+type npmPackage struct {
 	Name, Source, Module, Main, Types string
 	Exports, Workspaces               any
 	Imports                           map[string]any
@@ -30,17 +30,17 @@ var (
 	pnpmPackages = regexp.MustCompile(`(?m)^\s*-\s*["']?([^"'\s#]+)`)
 )
 
-func (r *Resolver) manifestIn(dir string) *manifest {
-	return r.manifests.get(dir, func() *manifest {
-		m := &manifest{dir: dir}
-		if !readJSON(filepath.Join(dir, "package.json"), m) {
+func (r *Resolver) manifestIn(dir string) *npmPackage {
+	return r.manifests.get(dir, func() *npmPackage {
+		m := &npmPackage{dir: dir}
+		if !r.readJSON(filepath.Join(dir, "package.json"), m) {
 			return nil
 		}
 		return m
 	})
 }
 
-func (r *Resolver) nearestManifest(dir string) *manifest {
+func (r *Resolver) nearestManifest(dir string) *npmPackage {
 	for at := range upward(dir) {
 		if m := r.manifestIn(at); m != nil {
 			return m
@@ -51,7 +51,7 @@ func (r *Resolver) nearestManifest(dir string) *manifest {
 
 // localPackage finds a package whose source is part of the project: the
 // importer's own, a member of its workspace, or one linked into node_modules.
-func (r *Resolver) localPackage(dir, name string) *manifest {
+func (r *Resolver) localPackage(dir, name string) *npmPackage {
 	for at := range upward(dir) {
 		if m := r.manifestIn(at); m != nil && m.Name == name {
 			return m
@@ -71,8 +71,8 @@ func (r *Resolver) localPackage(dir, name string) *manifest {
 }
 
 // members lists, by name, the packages of the workspace whose root is dir.
-func (r *Resolver) members(dir string) map[string]*manifest {
-	return r.workspaces.get(dir, func() map[string]*manifest {
+func (r *Resolver) members(dir string) map[string]*npmPackage {
+	return r.workspaces.get(dir, func() map[string]*npmPackage {
 		var patterns []string
 		if m := r.manifestIn(dir); m != nil {
 			patterns = stringsIn(m.Workspaces)
@@ -84,7 +84,7 @@ func (r *Resolver) members(dir string) map[string]*manifest {
 		for _, m := range pnpmPackages.FindAllSubmatch(text, -1) {
 			patterns = append(patterns, string(m[1]))
 		}
-		members := map[string]*manifest{}
+		members := map[string]*npmPackage{}
 		for _, pattern := range patterns {
 			_ = doublestar.GlobWalk(ownFiles{os.DirFS(dir)}, filepath.ToSlash(filepath.Join(pattern, "package.json")), func(path string, _ fs.DirEntry) error {
 				if m := r.manifestIn(filepath.Join(dir, filepath.Dir(path))); m != nil {
@@ -106,7 +106,7 @@ func (o ownFiles) ReadDir(name string) ([]fs.DirEntry, error) {
 }
 
 // entry resolves "." or "./sub" in a package.
-func (r *Resolver) entry(m *manifest, subpath string) string {
+func (r *Resolver) entry(m *npmPackage, subpath string) string {
 	exports, _ := m.Exports.(map[string]any)
 	if !slices.ContainsFunc(slices.Collect(maps.Keys(exports)), isRelative) {
 		exports = map[string]any{".": m.Exports}
@@ -121,7 +121,7 @@ func (r *Resolver) entry(m *manifest, subpath string) string {
 	return r.firstSource(m, targets)
 }
 
-func (r *Resolver) mapped(m *manifest, table map[string]any, name string) string {
+func (r *Resolver) mapped(m *npmPackage, table map[string]any, name string) string {
 	key, star, ok := match(table, name)
 	if !ok {
 		return ""
@@ -152,7 +152,7 @@ func targetsOf(value any) []string {
 
 // firstSource returns the first target that exists, or the source that it is
 // built from.
-func (r *Resolver) firstSource(m *manifest, targets []string) string {
+func (r *Resolver) firstSource(m *npmPackage, targets []string) string {
 	for _, target := range targets {
 		if target == "" {
 			continue
@@ -168,7 +168,7 @@ func (r *Resolver) firstSource(m *manifest, targets []string) string {
 	return ""
 }
 
-func (r *Resolver) builtFrom(m *manifest, target string) []string {
+func (r *Resolver) builtFrom(m *npmPackage, target string) []string {
 	stem := filepath.Join(m.dir, builtSuffix.ReplaceAllString(target, ""))
 	var sources []string
 	if config := r.nearestConfig(m.dir); config != nil && config.outDir != "" && config.rootDir != "" {

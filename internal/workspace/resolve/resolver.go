@@ -3,36 +3,56 @@
 package resolve
 
 import (
-	"bytes"
 	"encoding/json"
 	"os"
 	"path/filepath"
+	"strings"
 	"sync"
 
 	"github.com/tailscale/hujson"
+
+	"assay/internal/workspace/manifest"
 )
 
 // Resolver remembers what it has read, so make a new one once files or
 // manifests have come or gone. It is safe for concurrent use. All paths are
 // absolute.
 type Resolver struct {
-	unsaved    map[string]bool
+	view       manifest.View
 	listings   memo[map[string]bool]
 	configs    memo[*tsconfig]
-	manifests  memo[*manifest]
-	workspaces memo[map[string]*manifest]
+	manifests  memo[*npmPackage]
+	workspaces memo[map[string]*npmPackage]
 	modules    memo[[]goModule]
 	roots      memo[[]string]
 }
 
-// New returns a Resolver. The given files count as present even if they are
-// not on disk.
+// New returns a Resolver for the files on disk. The given files count as present
+// even if they are not there.
 func New(unsaved ...string) *Resolver {
-	r := &Resolver{unsaved: map[string]bool{}}
+	view := manifest.View{}
 	for _, path := range unsaved {
-		r.unsaved[path] = true
+		if _, onDisk := view.Head(path, 0); !onDisk {
+			view[path] = []byte{}
+		}
 	}
-	return r
+	return Over(view)
+}
+
+// Over returns a Resolver for a view of the files, which must not change afterwards.
+func Over(view manifest.View) *Resolver { return &Resolver{view: view} }
+
+// Import returns what the file from means by specifier, in its own language: a
+// file, or the folder of a Go package or a Python namespace package. It reports
+// false for whatever is not the project's own.
+func (r *Resolver) Import(from, specifier string) (string, bool) {
+	switch filepath.Ext(from) {
+	case ".go":
+		return r.Go(from, specifier)
+	case ".py":
+		return r.Python(from, specifier)
+	}
+	return r.JavaScript(from, specifier)
 }
 
 type memo[T any] struct{ values sync.Map }
@@ -46,11 +66,10 @@ func (m *memo[T]) get(key string, compute func() T) T {
 	return typed
 }
 
-// stat answers from one listing of the folder, since resolving an import asks
-// about a dozen names in it.
-func (r *Resolver) stat(path string) (isDir, exists bool) {
-	dir := filepath.Dir(path)
-	isDir, exists = r.listings.get(dir, func() map[string]bool {
+// list says of each name in a folder whether it is a folder itself. It is kept,
+// since resolving one import asks about a dozen names.
+func (r *Resolver) list(dir string) map[string]bool {
+	return r.listings.get(dir, func() map[string]bool {
 		entries, _ := os.ReadDir(dir)
 		listing := make(map[string]bool, len(entries))
 		for _, entry := range entries {
@@ -60,14 +79,29 @@ func (r *Resolver) stat(path string) (isDir, exists bool) {
 				listing[entry.Name()] = err == nil && info.IsDir()
 			}
 		}
+		const separator = string(filepath.Separator)
+		prefix := strings.TrimSuffix(dir, separator) + separator
+		for path, text := range r.view {
+			rest, isBelow := strings.CutPrefix(path, prefix)
+			name, _, isDeeper := strings.Cut(rest, separator)
+			if isBelow && text != nil {
+				listing[name] = isDeeper
+			} else if isBelow && !isDeeper {
+				delete(listing, name)
+			}
+		}
 		return listing
-	})[filepath.Base(path)]
+	})
+}
+
+func (r *Resolver) stat(path string) (isDir, exists bool) {
+	isDir, exists = r.list(filepath.Dir(path))[filepath.Base(path)]
 	return isDir, exists
 }
 
 func (r *Resolver) isFile(path string) bool {
 	isDir, exists := r.stat(path)
-	return exists && !isDir || r.unsaved[path]
+	return exists && !isDir
 }
 
 func (r *Resolver) isDir(path string) bool {
@@ -86,12 +120,9 @@ func upward(dir string) func(func(string) bool) {
 
 // readJSON reads JSON that may have comments, trailing commas and a byte-order
 // mark. A field of an unexpected type is left empty; the others are kept.
-func readJSON(path string, into any) bool {
-	text, err := os.ReadFile(path)
-	if err != nil {
-		return false
-	}
-	text, err = hujson.Standardize(append(bytes.TrimPrefix(text, []byte("\ufeff")), '\n'))
+func (r *Resolver) readJSON(path string, into any) bool {
+	source, _ := r.view.Text(path)
+	text, err := hujson.Standardize([]byte(source + "\n"))
 	if err != nil {
 		return false
 	}

@@ -77,7 +77,7 @@ func (r *Resolver) config(path string, heirs []string) *tsconfig {
 			Paths                    map[string][]string
 		}
 	}
-	if slices.Contains(heirs, path) || !readJSON(path, &file) {
+	if slices.Contains(heirs, path) || !r.readJSON(path, &file) {
 		return nil
 	}
 	heirs = append(slices.Clone(heirs), path)

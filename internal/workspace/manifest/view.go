@@ -1,0 +1,46 @@
+// Package manifest reads the files that configure a project: package.json, the
+// settings of its test runner, pyproject.toml, go.mod and their like. It runs
+// none of them, and leaves their mistakes for their own tools to report.
+package manifest
+
+import (
+	"io"
+	"os"
+	"strings"
+)
+
+// View is the disk with some files replaced, as by an editor's buffers or an
+// older revision. Keys are absolute paths, and nil text hides a file. The nil
+// View is the disk itself.
+type View map[string][]byte
+
+// maxText bounds what is read of one file.
+const maxText = 4 << 20
+
+// Text returns a file's text with LF line ends and no byte-order mark, and
+// whether there is such a file.
+func (v View) Text(path string) (string, bool) { return v.Head(path, maxText) }
+
+// Head is Text for the first bytes of a file.
+func (v View) Head(path string, limit int) (string, bool) {
+	data, replaced := v[path]
+	if !replaced {
+		data = readStart(path, limit)
+	}
+	text := string(data[:min(len(data), limit)])
+	return strings.ReplaceAll(strings.TrimPrefix(text, "\ufeff"), "\r\n", "\n"), data != nil
+}
+
+func readStart(path string, limit int) []byte {
+	// Opening a pipe would wait for its writer.
+	if info, err := os.Stat(path); err != nil || !info.Mode().IsRegular() {
+		return nil
+	}
+	file, err := os.Open(path)
+	if err != nil {
+		return nil
+	}
+	defer file.Close()
+	data, _ := io.ReadAll(io.LimitReader(file, int64(limit)))
+	return data
+}
