@@ -11,15 +11,19 @@ import (
 	"strings"
 
 	"assay/internal/git"
+	"assay/internal/workspace/project"
 )
 
-// mostEntries bounds the look into one ignored folder, which may hold a whole data set.
+// mostEntries bounds the files of one ignored folder that get decoys, as it may hold a whole data set.
 const mostEntries = 500
 
 var (
-	// toolFolder matches the folders that hold packages, builds, caches and editors' settings.
-	toolFolder = regexp.MustCompile(`^(?:node_modules|bower_components|vendor|site-packages|__pycache__|__pypackages__|dist|build|out|target|` +
-		`coverage|htmlcov|generated|.*\.egg-info|.*[._-]cache|\.(?:git|hg|idea|vscode|tox|nox|eggs|hypothesis|next|nuxt|svelte-kit|output|turbo|vite|yarn|nyc_output))$`)
+	// packageFolder matches the folders of installed packages, which the code gets as they are.
+	packageFolder = regexp.MustCompile(`^(?:node_modules|bower_components|vendor|site-packages|__pycache__|__pypackages__|.*\.egg-info|\.(?:tox|nox|eggs|yarn))$`)
+	// cacheFolder matches the folders of caches, reports and editors' settings, from which no code is imported.
+	cacheFolder = regexp.MustCompile(`^(?:coverage|htmlcov|.*[._-]cache|\.(?:git|hg|idea|vscode|hypothesis|next|output|turbo|vite|nyc_output))$`)
+	// outputFolder matches the folders of built and generated code.
+	outputFolder = regexp.MustCompile(`^(?:dist|build|out|target|generated|\.nuxt|\.svelte-kit)$`)
 	// toolFile matches the files that a toolchain or a loader needs as they are, and those that no program reads.
 	toolFile = regexp.MustCompile(`^(?:go\.(?:work|mod|sum|work\.sum)|package(?:-lock)?\.json|[jt]sconfig.*\.json|pyproject\.toml|assay\.toml|\.gitignore|` +
 		`.*[.-]lock(?:b|\.yaml)?|\.pnp\..*|\.(?:python|node)-version|\.coverage.*|lcov\.info|\.DS_Store|\..*cache|` +
@@ -28,35 +32,93 @@ var (
 	sampleFile = regexp.MustCompile(`\.(?:example|sample|template|dist|defaults)$`)
 )
 
-// installMarkers are found in Python and conda environments, tagged caches and other repositories.
-var installMarkers = []string{"pyvenv.cfg", "conda-meta", "CACHEDIR.TAG", ".git"}
+// survey sorts the files that belong to this machine and not to the project.
+type survey struct {
+	// private files get a decoy.
+	private []string
+	// withheld folders hold too much, or the wrong kind of thing, for a decoy of each file.
+	withheld []string
+	// made has the code in those folders, which the project may import.
+	made []string
+}
 
-// privateFiles lists the files that belong to this machine and not to the project.
-// The repository is nil where git has no say, and only dotenv files count then.
-func privateFiles(ctx context.Context, dir string) (repo *git.Repo, files []string, err error) {
-	repo, err = git.Open(ctx, dir)
+// surveyAround surveys the repository around a folder. The repository is nil
+// where git has no say, and only dotenv files count then.
+func surveyAround(ctx context.Context, dir string) (*git.Repo, survey, error) {
+	repo, err := git.Open(ctx, dir)
 	if errors.Is(err, git.ErrNoRepository) || err != nil && git.RootOf(dir) == "" {
-		return nil, dotenvFiles(walk(entriesOf(dir)...)), nil
+		return nil, dotenvFilesUnder(dir), nil
 	}
 	if err != nil {
-		return nil, nil, err
+		return nil, survey{}, err
 	}
 	ignored, err := repo.IgnoredEntries(ctx)
 	if err != nil {
-		return nil, nil, err
+		return nil, survey{}, err
 	}
 	ignored = under(repo.Root, ignored)
 	// A project may lie in an ignored folder of some other repository.
 	if slices.ContainsFunc(ignored, func(path string) bool { return holds(path, dir) }) {
-		return nil, dotenvFiles(walk(entriesOf(dir)...)), nil
+		return nil, dotenvFilesUnder(dir), nil
 	}
 	untracked, err := repo.Untracked(ctx)
-	files = dotenvFiles(under(repo.Root, untracked))
+	found := survey{private: dotenvFiles(under(repo.Root, untracked))}
 	for _, path := range ignored {
-		files = append(files, walk(path)...)
+		found.add(path)
 	}
-	slices.Sort(files)
-	return repo, slices.Compact(files), err
+	// Git lists both a folder and its files, if each of those is ignored by name.
+	for _, paths := range []*[]string{&found.private, &found.withheld, &found.made} {
+		slices.Sort(*paths)
+		*paths = slices.Compact(*paths)
+	}
+	return repo, found, err
+}
+
+// add sorts the files at or under one ignored path, the shallowest first.
+func (s *survey) add(top string) {
+	room := mostEntries
+	walk(top, func(dir string) bool {
+		isOutput := outputFolder.MatchString(filepath.Base(dir)) || exists(filepath.Join(dir, ".git"))
+		if !isOutput && !isCache(dir) {
+			return true
+		}
+		s.withheld = append(s.withheld, dir)
+		if isOutput {
+			walk(dir, func(inner string) bool { return !isCache(inner) }, s.addIfCode)
+		}
+		return false
+	}, func(path string) {
+		if room == 0 {
+			s.withheld = append(s.withheld, top)
+		}
+		room--
+		if room < 0 {
+			s.addIfCode(path)
+			return
+		}
+		s.private = append(s.private, path)
+	})
+}
+
+func (s *survey) addIfCode(path string) {
+	if isCode(path) {
+		s.made = append(s.made, path)
+	}
+}
+
+// isCode reports whether a file is one that can be imported.
+func isCode(path string) bool {
+	return project.LanguageOf(path) != "" || filepath.Ext(path) == ".json"
+}
+
+func dotenvFilesUnder(top string) survey {
+	var files []string
+	room := mostEntries
+	walk(top, func(dir string) bool {
+		room--
+		return room >= 0 && (dir == top || !isCache(dir) && !outputFolder.MatchString(filepath.Base(dir)))
+	}, func(path string) { files = append(files, path) })
+	return survey{private: dotenvFiles(files)}
 }
 
 func under(dir string, names []string) (paths []string) {
@@ -72,37 +134,46 @@ func dotenvFiles(paths []string) []string {
 	})
 }
 
-// walk lists the files at or under some paths that are no tool's, the shallowest first.
-func walk(pending ...string) (files []string) {
-	for i := 0; i < len(pending) && i < mostEntries; i++ {
-		path, name := pending[i], filepath.Base(pending[i])
-		// A link to a file counts, as a .env often is one. A link to a folder may lead anywhere.
-		info, err := os.Stat(path)
+// walk visits the files at or under a path, the shallowest first, apart from tools'
+// own files and installed packages. It looks into a folder only if enter agrees.
+func walk(top string, enter func(dir string) bool, visit func(path string)) {
+	info, err := os.Lstat(top)
+	if err != nil {
+		return
+	}
+	type entry struct {
+		path string
+		kind fs.FileMode
+	}
+	for pending := []entry{{top, info.Mode().Type()}}; len(pending) > 0; pending = pending[1:] {
+		path, kind := pending[0].path, pending[0].kind
+		name := filepath.Base(path)
 		switch {
-		case err != nil:
-		case info.Mode().IsRegular() && (dotenvFile.MatchString(name) || !toolFile.MatchString(name)):
-			files = append(files, path)
-		case info.IsDir() && !isToolFolder(path):
-			pending = append(pending, entriesOf(path)...)
+		case kind.IsDir() && !isInstalled(path) && enter(path):
+			inside, _ := os.ReadDir(path) // No worker can read what assay cannot.
+			for _, each := range inside {
+				pending = append(pending, entry{filepath.Join(path, each.Name()), each.Type()})
+			}
+		case toolFile.MatchString(name) && !dotenvFile.MatchString(name):
+		// A link to a file counts, as a .env often is one. A link to a folder may lead anywhere.
+		case kind.IsRegular() || kind == fs.ModeSymlink && isFile(path):
+			visit(path)
 		}
 	}
-	return files
 }
 
-func entriesOf(dir string) (paths []string) {
-	entries, _ := os.ReadDir(dir) // No worker can read what assay cannot.
-	for _, entry := range entries {
-		paths = append(paths, filepath.Join(dir, entry.Name()))
-	}
-	return paths
+// isInstalled reports whether a folder holds packages, or is a Python or conda environment.
+func isInstalled(dir string) bool {
+	return packageFolder.MatchString(filepath.Base(dir)) || exists(filepath.Join(dir, "pyvenv.cfg")) || exists(filepath.Join(dir, "conda-meta"))
 }
 
-func isToolFolder(dir string) bool {
-	if info, err := os.Lstat(dir); err != nil || info.Mode()&fs.ModeSymlink != 0 {
-		return true
-	}
-	return toolFolder.MatchString(filepath.Base(dir)) ||
-		slices.ContainsFunc(installMarkers, func(marker string) bool { return exists(filepath.Join(dir, marker)) })
+func isCache(dir string) bool {
+	return cacheFolder.MatchString(filepath.Base(dir)) || exists(filepath.Join(dir, "CACHEDIR.TAG"))
+}
+
+func isFile(path string) bool {
+	info, err := os.Stat(path)
+	return err == nil && info.Mode().IsRegular()
 }
 
 func exists(path string) bool {

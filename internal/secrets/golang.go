@@ -6,12 +6,12 @@ import (
 	"go/token"
 )
 
-// goLiterals finds the strings of a Go file, apart from imports, tags and keys.
+// goLiterals finds the strings and numbers of a Go file, apart from imports, tags and keys.
 func goLiterals(text string) (spans []span) {
 	files := token.NewFileSet()
 	// What does not parse does not build either, so the part that does is enough.
 	file, _ := parser.ParseFile(files, "", text, parser.SkipObjectResolution)
-	names := map[ast.Node]bool{}
+	names, named := map[ast.Node]bool{}, map[ast.Node]bool{}
 	ast.Inspect(file, func(node ast.Node) bool {
 		switch n := node.(type) {
 		case *ast.ImportSpec:
@@ -19,9 +19,13 @@ func goLiterals(text string) (spans []span) {
 		case *ast.Field:
 			names[n.Tag] = true
 		case *ast.KeyValueExpr:
-			names[n.Key] = true
+			names[n.Key], named[n.Value] = true, true
+		case *ast.ValueSpec:
+			for _, value := range n.Values {
+				named[value] = true
+			}
 		case *ast.BasicLit:
-			if n.Kind != token.STRING || names[n] {
+			if names[n] || n.Kind != token.STRING && !isDataNumber(n.Value, named[n]) {
 				break
 			}
 			value := trimmed(text, span{files.Position(n.Pos()).Offset, files.Position(n.End()).Offset})

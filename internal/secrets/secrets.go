@@ -13,6 +13,8 @@ import (
 	"path/filepath"
 	"slices"
 	"strings"
+
+	"assay/internal/workspace/project"
 )
 
 const (
@@ -28,25 +30,34 @@ type Set struct {
 	// decoys has two versions of each file, by path.
 	decoys [2]map[string][]byte
 	mask   mask
+	// withheld has the folders whose data the code must find missing.
+	withheld []string
 }
 
 type file struct {
 	path, text string
 	values     []span
+	// isMade says that a program wrote the file, so a value that the project states belongs to its code.
+	isMade bool
 }
 
 // Find reads the private files of the repository around dir. unsaved holds text
 // that replaces the disk's. It returns nil if they hide nothing.
 func Find(ctx context.Context, dir string, unsaved map[string][]byte) (*Set, error) {
-	repo, paths, err := privateFiles(ctx, dir)
+	repo, found, err := surveyAround(ctx, dir)
 	if err != nil {
 		return nil, fmt.Errorf("cannot tell which files git ignores, which no test may quote: %w", err)
 	}
-	s := &Set{decoys: [2]map[string][]byte{{}, {}}}
+	s := &Set{decoys: [2]map[string][]byte{{}, {}}, withheld: found.withheld}
 	var files []file
-	for _, path := range paths {
+	for _, path := range found.private {
 		text, isText := read(path, unsaved)
+		if isText && isMadeCode(path, text) {
+			found.made = append(found.made, path)
+			continue
+		}
 		var values []span
+		isText = isText && len(text) <= largestFile
 		if isText {
 			values, err = valuesIn(ctx, path, text)
 		}
@@ -58,7 +69,17 @@ func Find(ctx context.Context, dir string, unsaved map[string][]byte) (*Set, err
 			s.decoys[0][path], s.decoys[1][path] = []byte{}, []byte{}
 			continue
 		}
-		files = append(files, file{path, text, values})
+		files = append(files, file{path: path, text: text, values: values, isMade: project.IsGenerated(path, []byte(text))})
+	}
+	inlined := inlinable(files)
+	for _, path := range found.made {
+		if ctx.Err() != nil {
+			return nil, context.Cause(ctx)
+		}
+		text, _ := read(path, unsaved)
+		if values := credentialsIn(text, inlined); len(values) > 0 {
+			files = append(files, file{path: path, text: text, values: values, isMade: true})
+		}
 	}
 	var public map[string]bool
 	if repo != nil {
@@ -67,15 +88,16 @@ func Find(ctx context.Context, dir string, unsaved map[string][]byte) (*Set, err
 		}
 	}
 	s.disguise(files, public)
-	if len(s.decoys[1]) == 0 {
+	if len(s.decoys[1]) == 0 && len(s.withheld) == 0 {
 		return nil, nil
 	}
 	return s, nil
 }
 
+// read returns a file's text. Of data that is too large for a decoy, it reads nothing.
 func read(path string, unsaved map[string][]byte) (text string, isText bool) {
 	data, ok := unsaved[path]
-	if info, err := os.Stat(path); !ok && err == nil && info.Size() <= largestFile {
+	if info, err := os.Stat(path); !ok && err == nil && (info.Size() <= largestFile || isCode(path)) {
 		data, err = os.ReadFile(path)
 		ok = err == nil
 	}
@@ -108,7 +130,8 @@ func (s *Set) disguise(files []file, public map[string]bool) {
 			}
 			if made[value] == "" {
 				decoy, words := disguise(value, random)
-				if made[value] = decoy; version == 1 && decoy != value {
+				made[value] = decoy
+				if version == 1 && decoy != value {
 					made[value] = lengthened(decoy)
 				}
 				s.mask.add(value, decoy, words, public[value])
@@ -116,7 +139,13 @@ func (s *Set) disguise(files []file, public map[string]bool) {
 			return made[value]
 		}
 		for _, f := range files {
-			if text := f.rewritten(decoyOf); text != f.text {
+			text := f.rewritten(func(value string) string {
+				if f.isMade && public[value] {
+					return value
+				}
+				return decoyOf(value)
+			})
+			if text != f.text {
 				s.decoys[version][f.path] = []byte(text)
 			}
 		}
@@ -133,7 +162,7 @@ func (f file) rewritten(change func(value string) string) string {
 	return out.String() + f.text[at:]
 }
 
-// Decoys returns a text to put in place of each file that holds a secret, by path.
+// Decoys returns a text to put in place of each file that holds a secret, by path. The caller must not change the map.
 func (s *Set) Decoys() map[string][]byte { return s.version(0) }
 
 // OtherDecoys is Decoys with every value changed again. A result that is the
@@ -141,11 +170,19 @@ func (s *Set) Decoys() map[string][]byte { return s.version(0) }
 func (s *Set) OtherDecoys() map[string][]byte { return s.version(1) }
 
 func (s *Set) version(n int) map[string][]byte {
-	texts := map[string][]byte{}
-	if s != nil {
-		maps.Copy(texts, s.decoys[n])
+	if s == nil {
+		return nil
 	}
-	return texts
+	return s.decoys[n]
+}
+
+// Withheld returns the ignored folders, such as builds and caches, whose data has
+// no decoys. The code must find that data missing, as it would in a fresh clone.
+func (s *Set) Withheld() []string {
+	if s == nil {
+		return nil
+	}
+	return s.withheld
 }
 
 // In returns the same decoys for a copy of the project, at the paths that move gives.
@@ -153,7 +190,10 @@ func (s *Set) In(move func(path string) string) *Set {
 	if s == nil {
 		return nil
 	}
-	moved := &Set{mask: s.mask}
+	moved := &Set{mask: s.mask, withheld: slices.Clone(s.withheld)}
+	for _, dir := range s.withheld {
+		moved.withheld = append(moved.withheld, move(dir))
+	}
 	for version, texts := range s.decoys {
 		moved.decoys[version] = maps.Clone(texts) // The copy may link to the originals.
 		for path, text := range texts {

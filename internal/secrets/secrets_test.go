@@ -6,6 +6,7 @@ import (
 	"math/rand/v2"
 	"path/filepath"
 	"regexp"
+	"slices"
 	"strings"
 	"testing"
 
@@ -48,6 +49,8 @@ func TestADecoyKeepsItsFilesFormAndNoneOfItsValues(t *testing.T) {
 			"import a from './a.js';\nconst b = require('b');\nexport default { 'key': `~` };\n",
 		},
 		"local.go": {"package p\nimport \"os\"\nvar key = os.Getenv(\"API_KEY\") + `hunter2`\n", "package p\nimport \"os\"\nvar key = os.Getenv(\"API_KEY\") + `~`\n"},
+		"pins.py":  {"PIN = 4711\nUP = parents[2], int(x, 16), chat(48392071)\n", "PIN = ~\nUP = parents[2], int(x, 16), chat(~)\n"},
+		"env.ts":   {"// Generated (do not edit).\nexport const host = 'hunter2';\n", "// Generated (do not edit).\nexport const host = '~';\n"},
 		"deep.js":  {"a = " + strings.Repeat("[", 100_000) + "'hunter2'" + strings.Repeat("]", 100_000), ""},
 		"app.db":   {"SQLite\x00hunter2", ""},
 	} {
@@ -71,8 +74,26 @@ func TestOnlyPrivateFilesGetDecoys(t *testing.T) {
 		"node_modules/a/.env": "A=value", "dist/app.js": "export const a = 'value'", "go.work": "use ./value",
 		"lib/a.js": "exports.__esModule = true; exports.a = 'value'", "api_pb2.py": "A = 'value'", "env/pyvenv.cfg": "home = value",
 	})
-	if s != nil {
+	if len(s.Decoys()) > 0 {
 		t.Errorf("got decoys for %s", s.Names())
+	}
+}
+
+func TestMadeCodeLosesOnlyItsCredentials(t *testing.T) {
+	const code = `c([{key: "render"}]); f({baseUrl: "api/orders", primaryKey: "id"}); if (token === "keyword") g("token: "+longName+"");`
+	s, dir := find(t, map[string]string{
+		".gitignore": "dist\n.env\n.next\nnested\n", ".env": "MAPS=hunter2-inlined", "src/app.js": `f({baseUrl: "api/orders"})`,
+		"dist/app.js": code + `h("a hunter2-inlined"); const apiKey: string = 'hunter3';`, "dist/a.json": `{"password": "hunter4"}`,
+		".next/a.js": `token = "hunter5"`, "nested/.git/HEAD": "", "nested/keys.txt": "hunter6",
+	})
+	for _, decoys := range []map[string][]byte{s.Decoys(), s.OtherDecoys()} {
+		app, data := string(decoys[filepath.Join(dir, "dist/app.js")]), string(decoys[filepath.Join(dir, "dist/a.json")])
+		if !strings.HasPrefix(app, code) || !json.Valid([]byte(data)) || strings.Contains(app+data, "hunter") {
+			t.Errorf("got %q and %q", app, data)
+		}
+	}
+	if got, want := s.Withheld(), under(dir, []string{".next", "dist", "nested"}); !slices.Equal(got, want) {
+		t.Errorf("withheld %q, want %q", got, want)
 	}
 }
 
@@ -129,7 +150,7 @@ func FuzzDecoys(f *testing.F) {
 		if err != nil {
 			return
 		}
-		if same := (file{name, text, values}).rewritten(func(value string) string { return value }); same != text {
+		if same := (file{path: name, text: text, values: values}).rewritten(func(value string) string { return value }); same != text {
 			t.Errorf("the values overlap: %q", same)
 		}
 	})

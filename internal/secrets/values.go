@@ -24,8 +24,7 @@ var (
 	plainValue = regexp.MustCompile(`(?m)^-----.*|^(?:export +)?[A-Z]+(?:_[A-Z\d]+)*=([^=\n].*)|([^,\n]+)`)
 
 	settingsFile = regexp.MustCompile(`^\.env|^\.\w*(?:env|rc)$|\.(?:env|vars|ini|cfg|conf|toml|ya?ml|properties|tfvars)(?:\.\w+)?$`)
-	// builtCode matches a compiler's output, whose literals are those of the tracked source.
-	builtCode = regexp.MustCompile(`sourceMappingURL=|__esModule`)
+	wholeNumber  = regexp.MustCompile(`^\d+$`)
 	// symbolic matches a literal that names a variable, an encoding or a mode of opening.
 	symbolic = regexp.MustCompile(`^(?:[A-Z]+(?:_[A-Z]+)+|(?i:utf-?8)|[rwa]b?)$`)
 )
@@ -64,11 +63,8 @@ func trimmed(text string, s span) span {
 	return s
 }
 
-// literalsIn finds the strings of a source file that are data, and not names that the code needs.
+// literalsIn finds the strings and numbers of a source file that are data, and not what the code needs.
 func literalsIn(ctx context.Context, path, text string) (spans []span, err error) {
-	if project.IsGenerated(path, []byte(text)) || builtCode.MatchString(text) {
-		return nil, nil
-	}
 	if project.LanguageOf(path) == project.Go {
 		return goLiterals(text), nil
 	}
@@ -80,9 +76,18 @@ func literalsIn(ctx context.Context, path, text string) (spans []span, err error
 		if n.Is("string_content", "string_fragment") && !symbolic.MatchString(n.Text()) {
 			spans = append(spans, trimmed(text, span{n.Start, n.End}))
 		}
+		if n.Is("integer", "number") && isDataNumber(n.Text(), n.Parent.Is("assignment", "assignment_expression", "variable_declarator", "pair") && n.Role != "key") {
+			spans = append(spans, span{n.Start, n.End})
+		}
 		return !n.Is("string_content") && !isName(n)
 	})
 	return spans, nil
+}
+
+// isDataNumber reports whether a number is a setting or an id, and not an index, a base or the like.
+func isDataNumber(text string, isNamed bool) bool {
+	const shortestID = 5
+	return wholeNumber.MatchString(text) && text[0] != '0' && (isNamed || len(text) >= shortestID)
 }
 
 // isName reports whether a node is a string that names a module, a key or a type.

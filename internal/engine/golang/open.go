@@ -45,7 +45,7 @@ func Open(ctx context.Context, src lang.Source) (lang.Module, error) {
 		return nil, err
 	}
 	tools.env = slices.Concat(tools.env, workspace, src.Project.Env())
-	program, err := load.Load(ctx, src.Path, load.Config{Env: tools.env, Overlay: src.Overlay})
+	program, err := load.Load(ctx, src.Path, load.Config{Env: tools.env, Overlay: src.Overlay, Withholds: src.Withholds})
 	if err != nil {
 		return nil, err
 	}
@@ -58,7 +58,7 @@ func Open(ctx context.Context, src lang.Source) (lang.Module, error) {
 		trace.Printf("%s: %v", src.Path, described.Faults)
 	}
 	refuseUncheckedRaces(ctx, tools, described)
-	b, err := newBuild(tools, program, analysis, src.Overlay, src.Scratch)
+	b, err := newBuild(tools, program, analysis, program.Overlay(), src.Scratch)
 	if err != nil {
 		return nil, err
 	}
@@ -79,6 +79,7 @@ func Open(ctx context.Context, src lang.Source) (lang.Module, error) {
 	m.spec = worker.Spec{Argv: []string{binary}, Env: []string{
 		"ASSAY_PACKAGE_DIR=" + dir, "ASSAY_PROJECT_DIR=" + src.Project.Workspace, "ASSAY_SHADOW_DIR=" + project.RealPath(shadow),
 		"ASSAY_UNSET=" + strings.Join(described.Unset, " "), "GOMAXPROCS=1",
+		"ASSAY_WITHHELD=" + strings.Join(src.Withheld, "\n"),
 		// A library may load before the worker has cleared its environment.
 		"PATH=",
 	}}

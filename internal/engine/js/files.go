@@ -9,12 +9,13 @@ import (
 
 	"assay/internal/engine/js/runtime"
 	"assay/internal/git"
+	"assay/internal/workspace/project"
 )
 
 // addFiles tells a worker which files it must not read from disk: those that the
 // overlay replaces, whose text goes to scratch space, and those that git ignores.
 func (m *module) addFiles(config *runtime.Config) error {
-	config.Overlay = map[string]string{}
+	config.Overlay, config.Withheld = map[string]string{}, m.src.Withheld
 	for i, path := range slices.Sorted(maps.Keys(m.src.Overlay)) {
 		// The name stays, since a library may choose a parser by it.
 		config.Overlay[path] = m.scratch(fmt.Sprintf("overlay-%d-%s", i, filepath.Base(path)))
@@ -39,6 +40,9 @@ func (m *module) readImported(path string) ([]byte, error) {
 	relative, err := filepath.Rel(m.top, path)
 	if err != nil || !filepath.IsLocal(relative) && !isInPackage(path) {
 		return nil, fmt.Errorf("%s lies outside the project, so no test may depend on it", filepath.Base(path))
+	}
+	if m.src.Withholds(path) && project.LanguageOf(path) == "" && filepath.Ext(path) != ".json" {
+		return nil, fmt.Errorf("git ignores %s, so no test may depend on it", filepath.Base(path))
 	}
 	return m.src.Read(path)
 }

@@ -7,6 +7,8 @@ import (
 	"context"
 	"encoding/json"
 	"os"
+	"slices"
+	"strings"
 
 	"assay/internal/engine/plan"
 	"assay/internal/engine/worker"
@@ -26,6 +28,9 @@ type Source struct {
 	// them: imported, embedded, or read as it runs. It holds unsaved buffers, and
 	// a decoy for each file of secrets, whose real text no worker may see.
 	Overlay map[string][]byte
+	// Withheld are ignored folders with no decoys for their data. Apart from code
+	// and what the overlay has, a worker must find their files missing.
+	Withheld []string
 	// TestPath is the file that the tests will go to.
 	TestPath string
 	// Integration says that they are integration tests: no module of the project
@@ -48,6 +53,12 @@ func (s Source) Read(path string) ([]byte, error) {
 		return text, nil
 	}
 	return os.ReadFile(path)
+}
+
+// Withholds reports whether a file lies in a withheld folder, and the overlay has nothing for it.
+func (s Source) Withholds(path string) bool {
+	_, isReplaced := s.Overlay[path]
+	return !isReplaced && slices.ContainsFunc(s.Withheld, func(dir string) bool { return strings.HasPrefix(path, dir+string(os.PathSeparator)) })
 }
 
 // Module is an opened source file. The engine calls Worker, starts one, and

@@ -49,6 +49,7 @@ type workerConfig struct {
 	Overlay map[string]string `json:"overlay"`
 	// Ignored are the files and folders that git ignores.
 	Ignored      []string `json:"ignored"`
+	Withheld     []string `json:"withheld"`
 	FixtureFiles []string `json:"fixtureFiles"`
 	Integration  bool     `json:"integration"`
 	// Django is the settings module of a Django project.
@@ -90,7 +91,7 @@ func (m *module) unpackWorker(ctx context.Context) error {
 	config := workerConfig{
 		Path: m.src.Path, Module: m.name, Root: m.src.Project.Workspace, ImportRoots: m.roots,
 		Overlay: map[string]string{}, FixtureFiles: m.fixtureFiles(), Integration: m.src.Integration,
-		Django: djangoSettings(m.src.Project), Ignored: m.ignored(ctx),
+		Django: djangoSettings(m.src.Project), Withheld: append([]string{}, m.src.Withheld...), Ignored: m.ignored(ctx),
 	}
 	for path, text := range m.src.Overlay {
 		config.Overlay[path] = filepath.Join(dir, "overlay-"+strconv.Itoa(len(config.Overlay)))

@@ -20,17 +20,19 @@ func (s *Session) Secrets() *secrets.Set { return s.secrets }
 // withDecoys returns an overlay in which decoys stand for the private files. The
 // file under test stays as it is, even if git ignores it.
 func (s *Session) withDecoys(overlay, decoys map[string][]byte) map[string][]byte {
-	delete(decoys, s.Source.Path)
-	delete(decoys, s.Source.TestPath)
 	all := map[string][]byte{}
 	maps.Copy(all, overlay)
-	maps.Copy(all, decoys)
+	for path, text := range decoys {
+		if path != s.Source.Path && path != s.Source.TestPath {
+			all[path] = text
+		}
+	}
 	return all
 }
 
 // openWith opens a source with some decoys, in a scratch folder of its own.
 func (s *Session) openWith(open lang.Open, src lang.Source, decoys map[string][]byte, folder string) (module lang.Module, err error) {
-	src.Overlay = s.withDecoys(src.Overlay, decoys)
+	src.Overlay, src.Withheld = s.withDecoys(src.Overlay, decoys), s.secrets.Withheld()
 	if src.Scratch, err = s.folder(folder); err != nil {
 		return nil, err
 	}

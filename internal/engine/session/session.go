@@ -131,7 +131,7 @@ func (s *Session) closeWorker(w *worker.Worker) {
 
 func (s *Session) startWorker(in world) (_ *worker.Worker, err error) {
 	module := s.Module
-	if in.otherSecrets && s.secrets != nil {
+	if in.otherSecrets && len(s.secrets.OtherDecoys()) > 0 {
 		if module, err = s.otherModule(); err != nil {
 			return nil, err
 		}

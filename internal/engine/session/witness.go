@@ -29,7 +29,7 @@ func (s *Session) Witnesses() (witnesses []*Witness, replayer *Witness) {
 
 func (s *Session) summon(in world) *Witness {
 	w := &Witness{session: s, world: in}
-	if in.otherSecrets && s.secrets != nil {
+	if in.otherSecrets && len(s.secrets.OtherDecoys()) > 0 {
 		s.loading.Go(func() { _, _ = s.otherModule() }) // The first run takes up the result.
 		return w
 	}

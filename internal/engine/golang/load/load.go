@@ -59,11 +59,14 @@ type Config struct {
 	// Env is the go command's environment.
 	Env     []string
 	Overlay map[string][]byte
+	// Withholds says which files are to be empty, if a package embeds them.
+	Withholds func(path string) bool
 }
 
 // Load loads the package that holds a file.
 func Load(ctx context.Context, path string, config Config) (*Program, error) {
-	p := &Program{Fset: token.NewFileSet(), All: map[string]*packages.Package{}, overlay: config.Overlay}
+	p := &Program{Fset: token.NewFileSet(), All: map[string]*packages.Package{}, overlay: map[string][]byte{}}
+	maps.Copy(p.overlay, config.Overlay)
 	// The parser words a syntax error better, and sooner, than the go command.
 	if _, err := p.Parse(path); err != nil {
 		return nil, fmt.Errorf("%w; mend the syntax error and try again", err)
@@ -74,7 +77,7 @@ func Load(ctx context.Context, path string, config Config) (*Program, error) {
 		Env:     config.Env,
 		Overlay: goFiles(config.Overlay),
 		Mode: packages.NeedName | packages.NeedFiles | packages.NeedImports | packages.NeedDeps |
-			packages.NeedExportFile | packages.NeedModule,
+			packages.NeedExportFile | packages.NeedModule | packages.NeedEmbedFiles,
 	}, ".")
 	if err != nil || len(roots) != 1 {
 		return nil, cmp.Or(ctx.Err(), fmt.Errorf("go list failed in %s: %w; check that go build works there", filepath.Dir(path), cmp.Or(err, errors.New("no package"))))
@@ -86,6 +89,11 @@ func Load(ctx context.Context, path string, config Config) (*Program, error) {
 	var problem error
 	packages.Visit(roots, nil, func(meta *packages.Package) {
 		p.All[meta.PkgPath] = meta
+		for _, file := range meta.EmbedFiles {
+			if config.Withholds != nil && config.Withholds(file) {
+				p.overlay[file] = []byte{}
+			}
+		}
 		if problem == nil && len(meta.Errors) > 0 {
 			problem = fmt.Errorf("package %s does not build: %s; mend that and try again", meta.PkgPath, firstLines(meta.Errors[0].Msg))
 		}
@@ -145,6 +153,9 @@ func (p *Program) read(path string) ([]byte, error) {
 	}
 	return os.ReadFile(path)
 }
+
+// Overlay returns the files to build with in place of the disk's.
+func (p *Program) Overlay() map[string][]byte { return p.overlay }
 
 // Overlays reports whether the overlay has a file that a glob matches, or that lies in a folder which it matches.
 func (p *Program) Overlays(pattern string) bool {

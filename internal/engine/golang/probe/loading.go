@@ -77,6 +77,8 @@ func readable(via, path string) string {
 		return ""
 	case standIn(real) != "":
 		return standIn(real)
+	case isWithheld(real) && !onlyAsks:
+		return ""
 	}
 	return path
 }
@@ -107,6 +109,16 @@ func standIn(real string) string {
 	return copied
 }
 
+// isWithheld reports whether a file lies in an ignored folder whose data has no copies in the overlay.
+func isWithheld(real string) bool {
+	for _, folder := range strings.Split(Settings["ASSAY_WITHHELD"], "\n") {
+		if within(folder, real) && isFile(real) {
+			return true
+		}
+	}
+	return false
+}
+
 func isFile(path string) bool {
 	info, err := os.Stat(path)
 	return err == nil && info.Mode().IsRegular()
@@ -120,7 +132,7 @@ func noteLeak(path string) {
 		return
 	}
 	isOutside := !within(Settings["ASSAY_PROJECT_DIR"], real)
-	if standIn(real) != "" || isOutside && forProject() {
+	if standIn(real) != "" || isWithheld(real) || isOutside && forProject() {
 		Leak = path
 	}
 }

@@ -64,6 +64,7 @@ type Config struct {
 	OwnName       string            `json:"ownName"`
 	Overlay       map[string]string `json:"overlay"`
 	Ignored       []string          `json:"ignored"`
+	Withheld      []string          `json:"withheld"`
 	Irreplaceable []string          `json:"irreplaceable"`
 	ReloadsAll    bool              `json:"reloadsAll"`
 }

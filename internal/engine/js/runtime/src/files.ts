@@ -35,12 +35,18 @@ function withoutLinks(path: string): string {
   }
 }
 
+function isCodeOrFolder(path: string): boolean {
+  return /\.([cm]?[jt]sx?|json|node|wasm)$/.test(path) || existsSync(`${path}/.`);
+}
+
 /** Reports whether the code may really read a path, which it spelled as given. */
 function isReadable(config: Config, path: string, given: string): boolean {
   const real = withoutLinks(path);
   if (path.includes("/node_modules/") || path === config.bundle) return true;
   if (!isBeneath(real, config.workspace)) return false;
   const isReplaced = real in config.overlay;
+  const isWithheld = config.withheld?.some((folder) => isBeneath(real, folder)) && !isReplaced;
+  if (isWithheld && !(session.loading && isCodeOrFolder(real))) return false;
   const isIgnored = config.ignored?.some((entry) => isBeneath(real, entry));
   // Without git, only the name tells a file of secrets from one that everybody has.
   const isLocal = isIgnored ?? basename(real).startsWith(".env");

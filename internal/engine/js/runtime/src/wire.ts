@@ -91,6 +91,8 @@ export interface Config {
   overlay: Record<string, string>;
   /** The files and folders that git ignores, or null outside a repository. */
   ignored: string[] | null;
+  /** The ignored folders whose data has no stand-ins in the overlay. */
+  withheld: string[] | null;
   /** The imported functions that a printed test cannot mock. */
   irreplaceable: string[];
   /** A test that loads a fresh copy of the file gets fresh copies of the project's other files too. */

@@ -194,7 +194,7 @@ class Guard:
             return via != "open" or not self._leads_outside(path)
         self.expose(Origin.SECRET if is_secret else Origin.SETTING)
         if self.loading:
-            return True
+            return via != "open" or not self.private.is_withheld(path)
         # Another checkout has another file here, or none. If no mock can hide that, the witnesses show what it changes.
         if self._suggest_pin(given) or self._site_mock("read"):
             return False

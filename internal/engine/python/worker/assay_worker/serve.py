@@ -84,7 +84,7 @@ def _send(answers: BinaryIO, message: Json) -> None:
 
 def _start(config: Json) -> tuple[Executor, Json]:
     path, catalog, folder = config["path"], Catalog(), Folder()
-    private, sites = PrivateFiles(config["overlay"], config["ignored"]), CallSites(catalog)
+    private, sites = PrivateFiles(config["overlay"], config["ignored"], config["withheld"]), CallSites(catalog)
     loader = Loader(catalog, config["root"], config["overlay"], private.is_secret)
     sys.path[:0] = config["importRoots"]
     sys.argv = [path]
