@@ -4,20 +4,19 @@ import (
 	"context"
 	"encoding/json"
 	"errors"
+	"maps"
 	"path/filepath"
 	"slices"
 	"strings"
 
 	"go.lsp.dev/protocol"
 
-	"assay/internal/diagnostics"
+	"assay/codeactions"
 	"assay/internal/workspace/project"
 )
 
-// command declares one command. To add one, write a command_*.go file that
-// calls declare, and run the tests with -update to refresh the manual.
+// command declares one command.
 type command struct {
-	name string
 	// title heads the progress display.
 	title string
 	// arguments and doc are the manual's cells.
@@ -26,26 +25,12 @@ type command struct {
 	needsFile bool
 	// edits makes it wait for other commands that edit, and then see their edits.
 	edits bool
-	// run returns the command's result, which is sent as encoding/json writes
-	// it. An error is shown to the user as it is.
-	run func(context.Context, *call) (any, error)
+	// run decodes the argument and calls one operation. The result is sent as
+	// encoding/json writes it. An error is shown to the user as it is.
+	run func(context.Context, *call) (any, codeactions.Outcome, error)
 }
 
-var commands = map[string]command{}
-
-func declare(c command) command {
-	commands[c.name] = c
-	return c
-}
-
-func commandNames() []string {
-	var names []string
-	for name := range commands {
-		names = append(names, name)
-	}
-	slices.Sort(names)
-	return names
-}
+func commandNames() []string { return slices.Sorted(maps.Keys(commands)) }
 
 // target is the argument that every command takes. Line counts from 1.
 type target struct {
@@ -70,9 +55,22 @@ type call struct {
 // decode reads the fields that a command takes besides those of target.
 func (c *call) decode(into any) error { return decodeParams(c.argument, into) }
 
-// mark replaces all the lasting marks of one code, in open files and others.
-func (c *call) mark(code diagnostics.Code, marks []diagnostics.Mark) {
-	c.workspace.SetMarks(c.life, code, marks, nil)
+func (c *call) place() codeactions.Place {
+	return codeactions.Place{Path: c.path, Symbol: c.Symbol, Line: c.Line}
+}
+
+// session lends the editor's state to an operation.
+func (c *call) session() codeactions.Session {
+	return codeactions.Session{
+		Dir:       c.dir,
+		Overlay:   c.at.unsaved(),
+		Settings:  c.at.settings.Settings,
+		Workspace: c.workspace,
+		Apply: func(ctx context.Context, edits []codeactions.Edit) error {
+			return c.apply(ctx, "Generate tests", edits)
+		},
+		Progress: func(p codeactions.Progress) { c.report(p.Message, p.Fraction) },
+	}
 }
 
 // failure is the result of a command that could not run or finish.
@@ -91,7 +89,7 @@ func (s *server) executeCommand(ctx context.Context, at *snapshot, params execut
 	if !ok {
 		return nil, invalidParams("unknown command %q; assay has %s", params.Command, strings.Join(commandNames(), ", "))
 	}
-	c, err := s.newCall(at, declared, params.Arguments)
+	c, err := s.newCall(at, declared, params)
 	if err != nil {
 		return nil, err
 	}
@@ -100,7 +98,7 @@ func (s *server) executeCommand(ctx context.Context, at *snapshot, params execut
 	c.progress = display
 
 	var result any
-	err = s.guarded(declared.name, func() error {
+	err = s.guarded(params.Command, func() error {
 		result, err = c.perform(ctx, declared)
 		return err
 	})
@@ -115,8 +113,8 @@ func (s *server) executeCommand(ctx context.Context, at *snapshot, params execut
 	return plainJSON(result), nil
 }
 
-func (s *server) newCall(at *snapshot, declared command, arguments []json.RawMessage) (*call, error) {
-	c := &call{server: s, at: at}
+func (s *server) newCall(at *snapshot, declared command, params executeParams) (*call, error) {
+	c, arguments := &call{server: s, at: at}, params.Arguments
 	if len(arguments) > 0 && json.Unmarshal(arguments[0], &c.URI) != nil {
 		c.argument = arguments[0]
 		if err := c.decode(&c.target); err != nil {
@@ -132,7 +130,7 @@ func (s *server) newCall(at *snapshot, declared command, arguments []json.RawMes
 	case c.URI != "":
 		return nil, invalidParams("%s is not a file on this machine; save it first", c.URI)
 	case declared.needsFile:
-		return nil, invalidParams(`%s needs an argument such as {"uri": "file:///project/a.py"}`, declared.name)
+		return nil, invalidParams(`%s needs an argument such as {"uri": "file:///project/a.py"}`, params.Command)
 	case len(at.folders) > 0:
 		c.dir = at.folders[0].path
 	default:
@@ -159,5 +157,25 @@ func (c *call) perform(ctx context.Context, declared command) (any, error) {
 			return nil, ctx.Err()
 		}
 	}
-	return declared.run(ctx, c)
+	result, outcome, err := declared.run(ctx, c)
+	if err != nil {
+		return nil, err
+	}
+	c.tell(ctx, outcome)
+	return result, nil
+}
+
+// tell shows the first file that was edited, and says how an operation went.
+func (c *call) tell(ctx context.Context, outcome codeactions.Outcome) {
+	if len(outcome.Edits) > 0 {
+		c.show(ctx, outcome.Edits[0])
+	}
+	for _, detail := range outcome.Details {
+		c.log("%s", detail)
+	}
+	kind := protocol.MessageTypeInfo
+	if outcome.Warning {
+		kind = protocol.MessageTypeWarning
+	}
+	c.say(kind, outcome.Message)
 }

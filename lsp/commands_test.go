@@ -8,7 +8,6 @@ import (
 	"testing"
 
 	"assay/codeactions"
-	"assay/generator"
 	"assay/internal/diagnostics"
 	"assay/internal/fakeeditor"
 	"assay/internal/testkit"
@@ -16,14 +15,16 @@ import (
 
 // test.edit applies a given edit, so that each way of applying one is tested
 // without a search.
-var _ = declare(command{name: "test.edit", edits: true, run: func(ctx context.Context, c *call) (any, error) {
-	var edit codeactions.Edit
-	if err := c.decode(&edit); err != nil {
-		return nil, err
-	}
-	edit.Path = c.path
-	return nil, c.apply(ctx, "test", []codeactions.Edit{edit})
-}})
+func init() {
+	commands["test.edit"] = command{edits: true, run: func(ctx context.Context, c *call) (any, codeactions.Outcome, error) {
+		var edit codeactions.Edit
+		if err := c.decode(&edit); err != nil {
+			return nil, codeactions.Outcome{}, err
+		}
+		edit.Path = c.path
+		return nil, codeactions.Outcome{Message: "Edited."}, c.apply(ctx, "test", []codeactions.Edit{edit})
+	}}
+}
 
 func (s *session) edit(name string, before []byte, after string) {
 	s.execute("test.edit", object{"uri": s.uri(name), "before": before, "after": []byte(after)}, nil)
@@ -178,7 +179,7 @@ func TestCancellingEndsTheWorkAndWritesNothing(t *testing.T) {
 	id := s.Start("workspace/executeCommand", object{"command": "assay.generateTests", "arguments": []string{s.uri("slow.py")}, "workDoneToken": 7})
 	s.await("$/progress", `"report"`)
 	s.Notify("window/workDoneProgress/cancel", object{"token": 7})
-	wantCode(t, s.Finish(s.ctx, id, new(generator.Result)), -32800)
+	wantCode(t, s.Finish(s.ctx, id, new(object)), -32800)
 	if left, _ := os.ReadDir(scratch); len(left) > 0 || strings.Contains(s.said(), "Wrote") {
 		t.Errorf("the run left %v", left)
 	}

@@ -50,10 +50,8 @@ func (s *server) apply(ctx context.Context, label string, edits []codeactions.Ed
 	if err := s.send(at, label, sent); err != nil {
 		return err
 	}
-	for _, edit := range written {
-		if err := save.File(edit.Path, edit.After, edit.Before); err != nil {
-			return err
-		}
+	if err := codeactions.Save(ctx, written); err != nil {
+		return err
 	}
 	for _, edit := range edits {
 		s.workspace.Touch(edit.Path)
@@ -100,7 +98,7 @@ func (s *server) send(at *snapshot, label string, edits []codeactions.Edit) erro
 		err = errors.New("it declined the edit. " + answer.FailureReason)
 	}
 	for _, edit := range created {
-		settle(edit, err == nil)
+		fillOrRemove(edit, err == nil)
 	}
 	if err != nil {
 		return fmt.Errorf("the editor did not write %s: %w", edits[0].Path, err)
@@ -108,9 +106,9 @@ func (s *server) send(at *snapshot, label string, edits []codeactions.Edit) erro
 	return nil
 }
 
-// settle deals with the empty file that an editor leaves on disk until its
+// fillOrRemove deals with the empty file that an editor leaves on disk until its
 // buffer is saved, and that fails a test run meanwhile.
-func settle(edit codeactions.Edit, applied bool) {
+func fillOrRemove(edit codeactions.Edit, applied bool) {
 	info, err := os.Stat(edit.Path)
 	switch {
 	case err != nil || info.Size() > 0:

@@ -11,32 +11,8 @@ import (
 	"go.lsp.dev/protocol"
 
 	"assay/codeactions"
-	"assay/internal/code/index"
 	"assay/internal/diagnostics"
 )
-
-// summary says in a few words how well a function is tested.
-func summary(f diagnostics.Function, reaching []index.Ref) string {
-	tests := 0
-	for _, test := range reaching {
-		tests += max(test.Rows, 1)
-	}
-	var text string
-	switch {
-	case f.Untested:
-		return "No tests"
-	case tests == 0:
-		text = "Reached indirectly"
-	case tests == 1:
-		text = "1 test"
-	default:
-		text = fmt.Sprintf("%d tests", tests)
-	}
-	if f.Lines > 0 {
-		text += fmt.Sprintf(" · %d%% of lines", 100*f.LinesRun/f.Lines)
-	}
-	return text
-}
 
 func (s *server) codeLens(ctx context.Context, at *snapshot, params documentParams) (any, error) {
 	lenses := []protocol.CodeLens{}
@@ -51,11 +27,7 @@ func (s *server) codeLens(ctx context.Context, at *snapshot, params documentPara
 		if f.Ignored {
 			continue
 		}
-		tests := s.workspace.Tests(v.Source.Path, f.Symbol)
-		offer := codeactions.Offer{Title: summary(f, tests), Command: codeactions.RunTests, Symbol: f.Symbol}
-		if f.Untested || len(tests) == 0 {
-			offer.Title, offer.Command = offer.Title+" · generate", codeactions.GenerateTests
-		}
+		offer := codeactions.Lens(f, s.workspace.Tests(v.Source.Path, f.Symbol))
 		lenses = append(lenses, protocol.CodeLens{Range: v.between(f.Name.Start, f.Name.End), Command: commandFor(params.TextDocument.URI, offer)})
 	}
 	return lenses, ctx.Err()
@@ -87,7 +59,7 @@ func (s *server) hover(ctx context.Context, at *snapshot, params hoverParams) (a
 	const mostTests = 10
 	f := v.Functions[i]
 	tests := s.workspace.Tests(v.Source.Path, f.Symbol)
-	content := &protocol.MarkupContent{Kind: protocol.MarkupKindMarkdown, Value: "assay: " + summary(f, tests) + "\n"}
+	content := &protocol.MarkupContent{Kind: protocol.MarkupKindMarkdown, Value: "assay: " + codeactions.Summary(f, tests) + "\n"}
 	if formats := s.can.TextDocument.Hover.ContentFormat; len(formats) > 0 && !slices.Contains(formats, "markdown") {
 		content.Kind = protocol.MarkupKindPlainText
 	}

@@ -10,6 +10,7 @@ import (
 	"testing"
 	"time"
 
+	"assay/codeactions"
 	"assay/internal/diagnostics"
 	"assay/internal/fakeeditor"
 	"assay/internal/testkit"
@@ -305,7 +306,9 @@ func TestACommandsMarksReachClosedFilesAndFollowEdits(t *testing.T) {
 	s.awaitMarks(s.uri("test_sign.py"), "")
 }
 
-var _ = declare(command{name: "test.mark", run: func(_ context.Context, c *call) (any, error) {
-	c.mark(diagnostics.GateViolation, []diagnostics.Mark{{Path: c.path, Line: 5, Message: "weakened"}})
-	return nil, nil
-}})
+func init() {
+	commands["test.mark"] = command{run: func(ctx context.Context, c *call) (any, codeactions.Outcome, error) {
+		c.workspace.SetMarks(ctx, diagnostics.GateViolation, []diagnostics.Mark{{Path: c.path, Line: 5, Message: "weakened"}}, nil)
+		return nil, codeactions.Outcome{Message: "Marked."}, nil
+	}}
+}

@@ -10,14 +10,15 @@ import (
 
 	"go.lsp.dev/protocol"
 
+	"assay/codeactions"
 	"assay/internal/workspace/config"
 )
 
 // settings are what the user has set in the editor.
 type settings struct {
-	allowRun, unconfined, codeLens bool
-	framework                      string
-	budget, debounce               time.Duration
+	codeactions.Settings
+	allowRun, codeLens bool
+	debounce           time.Duration
 	// severity maps a diagnostic's code to one of severities.
 	severity      map[string]string
 	coverageFiles []string
@@ -42,13 +43,13 @@ var allSettings = []setting{
 		value("true or false", func(s *settings, v bool) bool { s.allowRun = v; return true })},
 	{"framework", `""`, "The test framework to use in place of the detected one.",
 		value(`"" or one of `+strings.Join(config.Frameworks, ", "), func(s *settings, v string) bool {
-			s.framework = v
+			s.Framework = v
 			return v == "" || slices.Contains(config.Frameworks, v)
 		})},
 	{"budgetSeconds", "0", "The longest search for one file. 0 scales it to the file.",
-		duration(time.Second, func(s *settings) *time.Duration { return &s.budget })},
+		duration(time.Second, func(s *settings) *time.Duration { return &s.Budget })},
 	{"unconfined", "false", "Generate tests without the operating system's confinement.",
-		value("true or false", func(s *settings, v bool) bool { s.unconfined = v; return true })},
+		value("true or false", func(s *settings, v bool) bool { s.Unconfined = v; return true })},
 	{"severity.untestedApi", `"information"`, "How `untested-api` is shown: `error`, `warning`, `information`, `hint` or `off`.", severity("untested-api")},
 	{"severity.coverageGap", `"information"`, "The same for `coverage-gap`.", severity("coverage-gap")},
 	{"severity.failingTest", `"error"`, "The same for `failing-test`.", severity("failing-test")},

@@ -12,6 +12,7 @@ import (
 
 	"assay/internal/agent"
 	"assay/internal/behave"
+	"assay/internal/english"
 )
 
 func newBehaveCommand() *cobra.Command {
@@ -70,7 +71,7 @@ func runBehave(cmd *cobra.Command, o behave.Options, asJSON bool) error {
 	case err != nil:
 		return err
 	case report.Errors > 0:
-		return fmt.Errorf("%s got no verdict", plural(report.Errors, "test"))
+		return fmt.Errorf("%s got no verdict", english.Count(report.Errors, "test"))
 	case report.Failed > 0:
 		return exitCode(exitNo)
 	}

@@ -1,6 +1,7 @@
 package main
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"io"
@@ -42,22 +43,22 @@ func newCheckCommand() *cobra.Command {
 			if changed || cmd.Flags().Changed("base") {
 				request.Base = base
 			}
-			request.Dir, request.Paths = ".", paths
+			request.Paths = paths
 			// A code host looks for each path in the repository.
 			request.FromRepository = format == "sarif" || format == "github"
-			request.Note = func(note string) { fmt.Fprintln(cmd.ErrOrStderr(), "assay:", note) }
-			result, err := diagnostics.Check(cmd.Context(), request)
+			result, outcome, err := newSession(cmd, ".").Check(cmd.Context(), request)
 			// An empty report in any other format would read as a clean one.
-			if errors.Is(err, diagnostics.ErrAllRefused) && format == "json" {
+			if err != nil && result != nil && format == "json" {
 				return errors.Join(err, write(cmd.OutOrStdout(), result))
 			}
 			if err != nil {
 				return err
 			}
-			if err := write(cmd.OutOrStdout(), result); err != nil || len(result.Diagnostics) == 0 {
-				return err
+			err = write(cmd.OutOrStdout(), result)
+			if err == nil && format == "text" {
+				_, err = fmt.Fprintln(cmd.OutOrStdout(), outcome.Message)
 			}
-			return exitCode(exitNo)
+			return cmp.Or(err, exitFor(outcome))
 		},
 	}
 	flags := cmd.Flags()
@@ -75,21 +76,7 @@ func printCheckText(w io.Writer, result *diagnostics.CheckResult) error {
 	for _, d := range result.Diagnostics {
 		fmt.Fprintf(w, "%s:%d:%d: %s: %s\n", d.File, d.Line, d.Column, d.Code, strings.ReplaceAll(d.Message, "\n", "\n    "))
 	}
-	summary := result.Summary
-	var counts []string
-	for _, code := range slices.Sorted(maps.Keys(summary.Counts)) {
-		counts = append(counts, fmt.Sprintf("%d %s", summary.Counts[code], code))
-	}
-	if len(counts) == 0 {
-		counts = []string{"nothing"}
-	}
-	refused := ""
-	if len(result.Refused) > 0 {
-		refused = fmt.Sprintf(" Files refused: %d.", len(result.Refused))
-	}
-	_, err := fmt.Fprintf(w, "Found %s. Public functions: %d. Files: %d, of which %d with coverage.%s\n",
-		strings.Join(counts, ", "), summary.PublicFunctions, summary.Files, summary.FilesWithCoverage, refused)
-	return err
+	return nil
 }
 
 func levelOf(code diagnostics.Code) string {

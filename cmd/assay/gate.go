@@ -1,6 +1,7 @@
 package main
 
 import (
+	"cmp"
 	"fmt"
 	"io"
 	"os"
@@ -12,13 +13,13 @@ import (
 	"github.com/spf13/cobra"
 	"golang.org/x/term"
 
-	"assay/tdd"
+	"assay/codeactions"
 )
 
 func newGateCommand() *cobra.Command {
-	var request tdd.GateRequest
+	var request codeactions.GateRequest
 	var asJSON bool
-	var hook string
+	var workspace, hook string
 	cmd := &cobra.Command{
 		Use:   "gate",
 		Short: "Judge a change: done only when the tests prove it",
@@ -27,32 +28,29 @@ func newGateCommand() *cobra.Command {
 			"It exits 0 if the change is done, 1 if it is not, and 2 if there is no verdict.",
 		Args: func(cmd *cobra.Command, args []string) error { return unlessHook(cmd, cobra.NoArgs(cmd, args)) },
 		RunE: func(cmd *cobra.Command, _ []string) error {
-			forgetGitHookState()
+			session := newSession(cmd, workspace)
 			switch hook {
 			case "claude":
-				return printJSON(cmd.OutOrStdout(), claudeHook(cmd.Context(), cmd.InOrStdin(), request))
+				return printJSON(cmd.OutOrStdout(), claudeHook(cmd.Context(), cmd.InOrStdin(), session, request))
 			case "":
 			default:
 				return fmt.Errorf("unknown hook %q: the only one is claude", hook)
 			}
 			if term.IsTerminal(int(os.Stderr.Fd())) {
-				request.Progress = func(step string) { fmt.Fprintln(cmd.ErrOrStderr(), step) }
+				session.Progress = func(p codeactions.Progress) { fmt.Fprintln(cmd.ErrOrStderr(), p.Message) }
 			}
-			result, err := tdd.Gate(cmd.Context(), request)
+			result, outcome, err := session.Gate(cmd.Context(), request)
 			if err != nil {
 				return err
 			}
-			if err := printVerdict(cmd.OutOrStdout(), result, asJSON); err != nil || result.Done {
-				return err
-			}
-			return exitCode(exitNo)
+			return cmp.Or(printVerdict(cmd.OutOrStdout(), result, asJSON), exitFor(outcome))
 		},
 	}
 	cmd.SetFlagErrorFunc(func(cmd *cobra.Command, err error) error {
 		return unlessHook(cmd, fmt.Errorf("%w; see '%s --help'", err, cmd.CommandPath()))
 	})
 	flags := cmd.Flags()
-	flags.StringVar(&request.Workspace, "workspace", ".", "a `folder` in the repository to judge")
+	flags.StringVar(&workspace, "workspace", ".", "a `folder` in the repository to judge")
 	flags.StringVar(&request.Base, "base", "", "the commit to compare with, as a `ref` (default HEAD)")
 	flags.BoolVar(&request.Refactor, "refactor", false, "behaviour is meant to stay the same, so no new test is needed")
 	flags.BoolVar(&request.Accept, "accept", false, "changed expected values are meant")
@@ -76,14 +74,6 @@ func unlessHook(cmd *cobra.Command, err error) error {
 		return err
 	}
 	return exitCode(exitOK)
-}
-
-// forgetGitHookState keeps a test that runs git, under a pre-commit hook, away
-// from the index of the commit under way.
-func forgetGitHookState() {
-	for _, name := range []string{"GIT_DIR", "GIT_WORK_TREE", "GIT_INDEX_FILE", "GIT_PREFIX", "GIT_COMMON_DIR"} {
-		_ = os.Unsetenv(name)
-	}
 }
 
 func printVerdict(w io.Writer, result fmt.Stringer, asJSON bool) error {

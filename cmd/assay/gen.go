@@ -1,15 +1,16 @@
 package main
 
 import (
+	"cmp"
 	"fmt"
 	"os"
 	"runtime/debug"
-	"slices"
 	"strconv"
 	"strings"
 
 	"github.com/spf13/cobra"
 
+	"assay/codeactions"
 	"assay/generator"
 )
 
@@ -63,36 +64,22 @@ func (o *genOptions) run(cmd *cobra.Command, args []string) error {
 	// The search makes garbage fast and keeps little, and the collector would take a core from its worker.
 	debug.SetGCPercent(400)
 	display := newProgressDisplay(os.Stderr)
-	o.request.Progress = display.show
-	result, err := generator.Generate(cmd.Context(), o.request)
+	session := newSession(cmd, ".")
+	session.Progress = display.show
+	if !o.dryRun {
+		session.Apply = codeactions.Save
+	}
+	result, outcome, err := session.Generate(cmd.Context(), o.request)
 	display.clear()
 	if err != nil {
 		return err
-	}
-	if !o.dryRun {
-		if err := saveResult(result); err != nil {
-			return err
-		}
 	}
 	if o.json {
 		err = printJSON(cmd.OutOrStdout(), result)
 	} else {
 		_, err = fmt.Fprint(cmd.OutOrStdout(), genReport(result, o.dryRun, o.request.Update))
 	}
-	if err == nil && !o.succeeded(result) {
-		return exitCode(exitNo)
-	}
-	return err
-}
-
-// succeeded reports whether some target got a test or needed none, and no result
-// changed that was not meant to. A shard or a change may rightly have nothing to test.
-func (o *genOptions) succeeded(result *generator.Result) bool {
-	if slices.ContainsFunc(result.Differences, func(d generator.Difference) bool { return !d.Accepted }) {
-		return false
-	}
-	return slices.ContainsFunc(result.Targets, func(t generator.TargetResult) bool { return t.Skipped == nil }) ||
-		len(result.Targets) == 0 && (o.request.Shards > 1 || o.request.Changed)
+	return cmp.Or(err, exitFor(outcome))
 }
 
 func (o *genOptions) complete(cmd *cobra.Command, args []string) error {

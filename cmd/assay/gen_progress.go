@@ -7,7 +7,7 @@ import (
 
 	"golang.org/x/term"
 
-	"assay/generator"
+	"assay/codeactions"
 )
 
 const barWidth = 20
@@ -27,7 +27,7 @@ func newProgressDisplay(out *os.File) progressDisplay {
 	return progressDisplay{out, width}
 }
 
-func (d progressDisplay) show(p generator.Progress) {
+func (d progressDisplay) show(p codeactions.Progress) {
 	if d.width == 0 {
 		return
 	}

@@ -7,6 +7,7 @@ import (
 	"unicode"
 
 	"assay/generator"
+	"assay/internal/english"
 )
 
 // maxGapsShown keeps the summary short; --json lists every gap.
@@ -59,7 +60,7 @@ func reportTargets(line func(string, ...any), targets []generator.TargetResult) 
 			line("  %s  skipped: %s", name, strings.ReplaceAll(*t.Skipped, "\n", "\n      "))
 			continue
 		}
-		tests := plural(t.Tests, "test")
+		tests := english.Count(t.Tests, "test")
 		if t.Tests == 0 {
 			tests = "tested"
 		}
@@ -122,7 +123,7 @@ func conclusion(result *generator.Result, dryRun, updating bool) string {
 		verb = "Would write"
 	}
 	if len(result.Tests) > 1 {
-		place = plural(len(result.Tests), "file")
+		place = english.Count(len(result.Tests), "file")
 	}
 	total, unrun := result.Summary.TestsGenerated, 0
 	for _, t := range result.Targets {
@@ -132,27 +133,20 @@ func conclusion(result *generator.Result, dryRun, updating bool) string {
 	}
 	switch {
 	case updating:
-		return fmt.Sprintf("%s %s to %s.", verb, plural(len(result.Updates), "new expected value"), place)
+		return fmt.Sprintf("%s %s to %s.", verb, english.Count(len(result.Updates), "new expected value"), place)
 	case len(result.Failing) > 0:
-		return fmt.Sprintf("%s %s to %s, %d of them red.", verb, plural(total, "test"), place, len(result.Failing))
+		return fmt.Sprintf("%s %s to %s, %d of them red.", verb, english.Count(total, "test"), place, len(result.Failing))
 	case unrun == total && unrun > 0:
-		return fmt.Sprintf("%s %s to %s. Run them with `assay behave`.", verb, plural(unrun, "behavioural test"), place)
+		return fmt.Sprintf("%s %s to %s. Run them with `assay behave`.", verb, english.Count(unrun, "behavioural test"), place)
 	case unrun > 0:
 		return fmt.Sprintf("%s %s, and %s for `assay behave`, to %s. Line coverage: %d%%.",
-			verb, plural(total-unrun, "passing test"), plural(unrun, "behavioural test"), place, percent(result.Summary.EstimatedCoverage))
+			verb, english.Count(total-unrun, "passing test"), english.Count(unrun, "behavioural test"), place, percent(result.Summary.EstimatedCoverage))
 	}
-	return fmt.Sprintf("%s %s to %s. Line coverage: %d%%.", verb, plural(total, "passing test"), place, percent(result.Summary.EstimatedCoverage))
+	return fmt.Sprintf("%s %s to %s. Line coverage: %d%%.", verb, english.Count(total, "passing test"), place, percent(result.Summary.EstimatedCoverage))
 }
 
 // percent rounds down, so that only everything is 100.
 func percent(share float64) int { return int(100*share + 1e-9) }
-
-func plural(n int, noun string) string {
-	if n == 1 {
-		return "1 " + noun
-	}
-	return fmt.Sprintf("%d %ss", n, noun)
-}
 
 // printable keeps text from the user's code from steering the terminal.
 func printable(text string) string {

@@ -1,6 +1,7 @@
 package main
 
 import (
+	"cmp"
 	"fmt"
 	"io"
 	"strconv"
@@ -8,12 +9,14 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"assay/codeactions"
 	"assay/tdd"
 )
 
 func newLoopCommand() *cobra.Command {
-	request := tdd.RunRequest{TimeoutPerIter: 10 * time.Minute}
+	request := codeactions.LoopRequest{TimeoutPerIter: 10 * time.Minute}
 	var asJSON bool
+	var workspace string
 	cmd := &cobra.Command{
 		Use:   "loop --goal TEXT (--agent NAME | --worker CMD --judge CMD)",
 		Short: "Drive a coding agent through red, green and refactor, then apply the gate",
@@ -28,26 +31,17 @@ func newLoopCommand() *cobra.Command {
 					return fmt.Errorf("--%s must be above zero", name)
 				}
 			}
-			forgetGitHookState()
-			result, err := tdd.Run(cmd.Context(), request, func(event tdd.Event) { printEvent(cmd.ErrOrStderr(), event) })
+			iterated := func(event tdd.Event) { printIteration(cmd.ErrOrStderr(), event) }
+			result, outcome, err := newSession(cmd, workspace).Loop(cmd.Context(), request, iterated)
 			if result == nil {
 				return err
 			}
-			if err := printVerdict(cmd.OutOrStdout(), result, asJSON); err != nil {
-				return err
-			}
-			switch {
-			case err != nil || result.Done:
-				return err
-			case result.LoopDone:
-				return exitCode(exitNo)
-			}
-			return exitCode(exitFailed)
+			return cmp.Or(printVerdict(cmd.OutOrStdout(), result, asJSON), err, exitFor(outcome))
 		},
 	}
 	flags := cmd.Flags()
 	flags.StringVar(&request.Goal, "goal", "", "what to build, with the scenarios to test")
-	flags.StringVar(&request.Workspace, "workspace", ".", "the `folder` to work in")
+	flags.StringVar(&workspace, "workspace", ".", "the `folder` to work in")
 	flags.StringVar(&request.Agent, "agent", "", "the worker and judge: claude, codex, letta or aider")
 	flags.StringVar(&request.Worker, "worker", "", "a shell `command` that works, given the prompt on stdin")
 	flags.StringVar(&request.Judge, "judge", "", "a shell `command` that judges, given the state as JSON on stdin")
@@ -66,18 +60,13 @@ func newLoopCommand() *cobra.Command {
 	return cmd
 }
 
-func printEvent(w io.Writer, event tdd.Event) {
-	switch event.Kind {
-	case tdd.EventNote:
-		fmt.Fprintln(w, "assay:", event.Message)
-	case tdd.EventIteration:
-		score, reason, session := "-", "-", ""
-		if event.Verdict != nil {
-			score, reason = fmt.Sprintf("%.2f", event.Verdict.Score), string(event.Verdict.Reason)
-		}
-		if event.SessionID != "" {
-			session = " session_id=" + strconv.Quote(event.SessionID)
-		}
-		fmt.Fprintf(w, "iters=%d score=%s reason_hint=%s rc=%d cost_usd=%.4f%s\n", event.Iters, score, reason, event.ExitCode, event.CostUSD, session)
+func printIteration(w io.Writer, event tdd.Event) {
+	score, reason, session := "-", "-", ""
+	if event.Verdict != nil {
+		score, reason = fmt.Sprintf("%.2f", event.Verdict.Score), string(event.Verdict.Reason)
 	}
+	if event.SessionID != "" {
+		session = " session_id=" + strconv.Quote(event.SessionID)
+	}
+	fmt.Fprintf(w, "iters=%d score=%s reason_hint=%s rc=%d cost_usd=%.4f%s\n", event.Iters, score, reason, event.ExitCode, event.CostUSD, session)
 }

@@ -10,6 +10,7 @@ import (
 	"os/signal"
 	"syscall"
 
+	"assay/codeactions"
 	"assay/internal/fault"
 	"assay/internal/save"
 )
@@ -25,6 +26,17 @@ const (
 type exitCode int
 
 func (c exitCode) Error() string { return fmt.Sprintf("exit status %d", int(c)) }
+
+// exitFor returns what ends a command with the status of an operation's answer.
+func exitFor(outcome codeactions.Outcome) error {
+	switch outcome.Answer {
+	case codeactions.Yes:
+		return nil
+	case codeactions.No:
+		return exitCode(exitNo)
+	}
+	return exitCode(exitFailed)
+}
 
 func main() { os.Exit(run()) }
 

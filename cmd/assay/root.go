@@ -6,6 +6,8 @@ import (
 	"io"
 
 	"github.com/spf13/cobra"
+
+	"assay/codeactions"
 )
 
 // version is stamped in by the release build.
@@ -47,6 +49,11 @@ func newVersionCommand() *cobra.Command {
 			return err
 		},
 	}
+}
+
+// newSession returns one for work in dir, whose notes go to standard error.
+func newSession(cmd *cobra.Command, dir string) codeactions.Session {
+	return codeactions.Session{Dir: dir, Note: func(note string) { fmt.Fprintln(cmd.ErrOrStderr(), "assay:", note) }}
 }
 
 // printJSON writes the one document that --json promises.

@@ -43,6 +43,8 @@ func violation(pkg, imported string) string {
 		return "only internal/code/syntax imports tree-sitter"
 	case isOwn && from != to && layers[to] >= layers[from]:
 		return "imports run from cmd to lsp to codeactions to generator and tdd to internal"
+	case isOwn && from == "lsp" && (to == "generator" || to == "tdd" || under(own, "internal/engine")):
+		return "lsp reaches the generator and the gate only through codeactions"
 	case slices.Contains(pure, enginePart(pkg)) && isOwn && !slices.Contains(pure, enginePart(own)) && own != "internal/fault":
 		return "the search knows only plans and outcomes"
 	case slices.Contains(pure, enginePart(pkg)) && slices.ContainsFunc([]string{"os", "io", "net", "syscall", "log"}, func(dir string) bool { return under(imported, dir) }):
@@ -65,6 +67,14 @@ func TestViolationsAreRecognised(t *testing.T) {
 	} {
 		if violation(pkg, imported) == "" {
 			t.Errorf("%s may import %s", pkg, imported)
+		}
+	}
+}
+
+func TestTheServerCallsOnlyOperations(t *testing.T) {
+	for _, imported := range []string{"assay/generator", "assay/tdd", "assay/internal/engine/plan"} {
+		if violation("lsp", imported) == "" {
+			t.Errorf("lsp may import %s", imported)
 		}
 	}
 }

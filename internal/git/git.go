@@ -35,15 +35,25 @@ type Repo struct {
 // Revision is the id of a commit, or of the empty tree before the first commit.
 type Revision string
 
+// hookVariables describe, inside a git hook, the commit under way, and from another folder.
+var hookVariables = []string{"GIT_DIR", "GIT_WORK_TREE", "GIT_INDEX_FILE", "GIT_PREFIX", "GIT_COMMON_DIR"}
+
+// ForgetHook keeps a test that runs git, under a pre-commit hook, away from the
+// index of the commit under way. It changes the environment of this process.
+func ForgetHook() {
+	for _, name := range hookVariables {
+		_ = os.Unsetenv(name)
+	}
+}
+
 // Open finds the repository that holds dir.
 func Open(ctx context.Context, dir string) (*Repo, error) {
 	if _, err := exec.LookPath("git"); err != nil {
 		return nil, errors.New("git is not installed, or is not on PATH")
 	}
-	// Inside a hook these describe the commit under way, and from another folder.
 	env := slices.DeleteFunc(os.Environ(), func(setting string) bool {
 		name, _, _ := strings.Cut(setting, "=")
-		return slices.Contains([]string{"GIT_DIR", "GIT_WORK_TREE", "GIT_INDEX_FILE", "GIT_PREFIX", "GIT_COMMON_DIR", "GIT_DIFF_OPTS"}, name)
+		return slices.Contains(hookVariables, name) || name == "GIT_DIFF_OPTS"
 	})
 	r := &Repo{Root: dir, env: append(env, "GIT_OPTIONAL_LOCKS=0", "GIT_LITERAL_PATHSPECS=1", "LC_ALL=C")}
 	top, err := r.line(ctx, "rev-parse", "--show-toplevel")

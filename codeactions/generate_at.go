@@ -1,0 +1,28 @@
+package codeactions
+
+import (
+	"context"
+
+	"assay/generator"
+)
+
+// GenerateTests is the command behind both offers to generate tests.
+const GenerateTests = "assay.generateTests"
+
+// offerGenerateForSymbol applies inside a public function, class or object. It
+// declines in a private one, which a test could not import.
+func offerGenerateForSymbol(at cursor) (Offer, bool) {
+	offer := Offer{Title: "Generate tests for " + at.symbol, Command: GenerateTests, Symbol: at.symbol, Fixes: at.untested}
+	return offer, at.symbol != "" && at.fileHasAPI
+}
+
+// offerGenerateForFile applies anywhere in a source file that has a public
+// function. It declines in a test file, and in one of types and constants.
+func offerGenerateForFile(at cursor) (Offer, bool) {
+	return Offer{Title: "Generate tests for this file", Command: GenerateTests}, at.fileHasAPI
+}
+
+// GenerateAt writes tests for one declaration, or for the whole file.
+func (s Session) GenerateAt(ctx context.Context, at Place) (*generator.Result, Outcome, error) {
+	return s.Generate(ctx, s.requestFor(generator.Target{Path: at.Path, Symbol: at.Symbol}))
+}

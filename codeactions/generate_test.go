@@ -1,0 +1,101 @@
+package codeactions
+
+import (
+	"context"
+	"errors"
+	"path/filepath"
+	"strings"
+	"testing"
+
+	"assay/generator"
+	"assay/internal/testkit"
+)
+
+func TestOutcomeSaysPlainlyWhatHappened(t *testing.T) {
+	skipped := generator.TargetResult{Symbol: "purge", Skipped: new("it deletes files; pass it a folder")}
+	file := generator.TestFile{Path: "a.test.ts", Content: "new", Previous: []byte("old")}
+	for _, c := range []struct {
+		result     generator.Result
+		message    string
+		edits      int
+		incomplete bool
+	}{
+		{
+			generator.Result{Tests: []generator.TestFile{file}, Summary: generator.Summary{TestsGenerated: 3}, Targets: []generator.TargetResult{{}, skipped}},
+			"Wrote 3 tests to a.test.ts. Skipped purge: it deletes files; pass it a folder.", 1, true,
+		},
+		{
+			generator.Result{Tests: []generator.TestFile{{Content: "old", Previous: []byte("old")}}, Targets: []generator.TargetResult{{}}},
+			"Nothing to add: the existing tests already check all that assay could reach.", 0, false,
+		},
+		{generator.Result{Targets: []generator.TargetResult{skipped}}, "No tests were written. Skipped purge: it deletes files; pass it a folder.", 0, true},
+		{generator.Result{}, "No tests were written: there is no public function to test.", 0, true},
+	} {
+		dir := t.TempDir()
+		got := Session{Dir: dir}.generated(generator.Request{}, &c.result)
+		if got.Message != c.message || len(got.Edits) != c.edits || got.Warning != c.incomplete {
+			t.Errorf("got %+v, want %q", got, c.message)
+		}
+		if c.edits > 0 && got.Edits[0].Path != filepath.Join(dir, "a.test.ts") {
+			t.Errorf("the edit is to %s", got.Edits[0].Path)
+		}
+	}
+}
+
+func TestGenerateAtWritesTestsAndMarksSuspectedBugs(t *testing.T) {
+	t.Parallel()
+	b := newBench(t, map[string]string{"first.py": "def first(items: list[int]) -> int:\n    return items[0]\n"})
+	b.declines("missing")(b.GenerateAt(t.Context(), b.at("first.py", "missing")))
+
+	b.says(Yes, "Suspected bug in first([])")(b.GenerateAt(t.Context(), b.at("first.py", "first")))
+	written, _ := filepath.Glob(b.path("*/test_first.py"))
+	if len(written) != 1 {
+		t.Fatalf("wrote %q", written)
+	}
+	b.Workspace.Touch(written[0])
+	b.wantMarks("first.py", "suspected-bug@2")
+}
+
+func TestGenerateForAChangeSaysNoToAResultThatWasNotMeant(t *testing.T) {
+	t.Parallel()
+	b := newBench(t, map[string]string{"sign.py": signSource, "test_sign.py": signTest})
+	testkit.Commit(t, b.Dir)
+	b.Apply = nil
+	b.says(Yes, "there is no public function to test")(b.Generate(t.Context(), generator.Request{Changed: true}))
+
+	testkit.Write(t, b.Dir, map[string]string{"sign.py": strings.Replace(signSource, "return 0", "return 7", 1)})
+	b.says(No, "sign(0) gave 0, and now gives 7")(b.Generate(t.Context(), generator.Request{Changed: true}))
+	if got := testkit.Read(t, b.Dir, "test_sign.py"); got != signTest {
+		t.Errorf("a dry run wrote:\n%s", got)
+	}
+}
+
+func TestCoverGapClearsItsMarkOnlyOnceTheEditIsMade(t *testing.T) {
+	t.Parallel()
+	b := newBench(t, map[string]string{"sign.py": signSource, "test_sign.py": signTest})
+	b.declines("needs the line")(b.CoverGap(t.Context(), b.at("sign.py", "")))
+	// Only an open file's gaps can be closed one by one.
+	b.Workspace.SetText(b.path("sign.py"), []byte(signSource))
+	b.says(Yes, "1 passed")(b.RefreshCoverage(t.Context(), []string{b.Dir}))
+
+	gap := Place{Path: b.path("sign.py"), Line: 5}
+	b.Apply = func(context.Context, []Edit) error { return errors.New("the edit was refused") }
+	b.declines("the edit was refused")(b.CoverGap(t.Context(), gap))
+	b.wantMarks("sign.py", "coverage-gap@3 coverage-gap@5")
+
+	b.Apply = Save
+	b.says(Yes, "Wrote 1 test to test_sign.py")(b.CoverGap(t.Context(), gap))
+	b.Workspace.Touch(b.path("test_sign.py"))
+	b.wantMarks("sign.py", "coverage-gap@3")
+}
+
+func TestAddRegressionTestWritesTheCallThatIsGiven(t *testing.T) {
+	t.Parallel()
+	b := newBench(t, map[string]string{"sign.py": signSource, "test_sign.py": signTest})
+	b.declines("needs either the result")(b.AddRegressionTest(t.Context(), b.at("sign.py", "sign"), Regression{Call: "sign(0)"}))
+
+	b.says(Yes, "is red until the code is fixed")(b.AddRegressionTest(t.Context(), b.at("sign.py", "sign"), Regression{Call: "sign(0)", Expect: "1"}))
+	if got := testkit.Read(t, b.Dir, "test_sign.py"); !strings.Contains(got, "sign(0) == 1") {
+		t.Errorf("the test file holds:\n%s", got)
+	}
+}
