@@ -62,11 +62,8 @@ func runBehave(cmd *cobra.Command, o behave.Options, asJSON bool) error {
 	if err != nil {
 		return err
 	}
-	if asJSON {
-		err = printJSON(cmd.OutOrStdout(), report)
-	} else {
-		_, err = fmt.Fprintf(out, "\n%d passed, %d failed, %d without a verdict.\n", report.Passed, report.Failed, report.Errors)
-	}
+	totals := fmt.Sprintf("\n%d passed, %d failed, %d without a verdict.\n", report.Passed, report.Failed, report.Errors)
+	err = printResult(cmd, report, totals, asJSON)
 	switch {
 	case err != nil:
 		return err

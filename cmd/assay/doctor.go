@@ -1,8 +1,6 @@
 package main
 
 import (
-	"io"
-
 	"github.com/spf13/cobra"
 
 	"assay/internal/confine"
@@ -25,11 +23,7 @@ func newDoctorCommand() *cobra.Command {
 			if err != nil {
 				return err
 			}
-			if asJSON {
-				err = printJSON(cmd.OutOrStdout(), report)
-			} else {
-				_, err = io.WriteString(cmd.OutOrStdout(), report.Text())
-			}
+			err = printResult(cmd, report, report.Text(), asJSON)
 			if err == nil && !report.OK {
 				return exitCode(exitNo)
 			}

@@ -3,7 +3,6 @@ package main
 import (
 	"cmp"
 	"fmt"
-	"io"
 	"os"
 	"slices"
 	"strconv"
@@ -43,7 +42,7 @@ func newGateCommand() *cobra.Command {
 			if err != nil {
 				return err
 			}
-			return cmp.Or(printVerdict(cmd.OutOrStdout(), result, asJSON), exitFor(outcome))
+			return cmp.Or(printResult(cmd, result, result.String(), asJSON), exitFor(outcome))
 		},
 	}
 	cmd.SetFlagErrorFunc(func(cmd *cobra.Command, err error) error {
@@ -74,14 +73,6 @@ func unlessHook(cmd *cobra.Command, err error) error {
 		return err
 	}
 	return exitCode(exitOK)
-}
-
-func printVerdict(w io.Writer, result fmt.Stringer, asJSON bool) error {
-	if asJSON {
-		return printJSON(w, result)
-	}
-	_, err := io.WriteString(w, result.String())
-	return err
 }
 
 // seconds is a flag that takes a number of seconds, or a duration such as 5m.

@@ -74,11 +74,7 @@ func (o *genOptions) run(cmd *cobra.Command, args []string) error {
 	if err != nil {
 		return err
 	}
-	if o.json {
-		err = printJSON(cmd.OutOrStdout(), result)
-	} else {
-		_, err = fmt.Fprint(cmd.OutOrStdout(), genReport(result, o.dryRun, o.request.Update))
-	}
+	err = printResult(cmd, result, genReport(result, o.dryRun, o.request.Update), o.json)
 	return cmp.Or(err, exitFor(outcome))
 }
 

@@ -36,7 +36,7 @@ func newLoopCommand() *cobra.Command {
 			if result == nil {
 				return err
 			}
-			return cmp.Or(printVerdict(cmd.OutOrStdout(), result, asJSON), err, exitFor(outcome))
+			return cmp.Or(printResult(cmd, result, result.String(), asJSON), err, exitFor(outcome))
 		},
 	}
 	flags := cmd.Flags()

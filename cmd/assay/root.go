@@ -56,6 +56,15 @@ func newSession(cmd *cobra.Command, dir string) codeactions.Session {
 	return codeactions.Session{Dir: dir, Note: func(note string) { fmt.Fprintln(cmd.ErrOrStderr(), "assay:", note) }}
 }
 
+// printResult writes a command's result as JSON, or else its text.
+func printResult(cmd *cobra.Command, result any, text string, asJSON bool) error {
+	if asJSON {
+		return printJSON(cmd.OutOrStdout(), result)
+	}
+	_, err := io.WriteString(cmd.OutOrStdout(), text)
+	return err
+}
+
 // printJSON writes the one document that --json promises.
 func printJSON(w io.Writer, document any) error {
 	encoder := json.NewEncoder(w)

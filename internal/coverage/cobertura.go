@@ -7,12 +7,13 @@ import (
 	"io"
 	"strings"
 	"unicode/utf8"
+
+	"golang.org/x/text/encoding/charmap"
 )
 
 type coberturaLine struct {
-	Number     int    `xml:"number,attr"`
-	Hits       string `xml:"hits,attr"`
-	Conditions string `xml:"condition-coverage,attr"`
+	Number int    `xml:"number,attr"`
+	Hits   string `xml:"hits,attr"`
 }
 
 type coberturaClass struct {
@@ -29,7 +30,7 @@ func parseCobertura(data []byte) (*parsed, error) {
 		} `xml:"packages"`
 	}
 	if !utf8.Valid(data) {
-		data = fromLatin1(data)
+		data, _ = charmap.ISO8859_1.NewDecoder().Bytes(data) // Every byte is a character.
 	}
 	decoder := xml.NewDecoder(bytes.NewReader(bytes.TrimSpace(data)))
 	// By now the text is UTF-8, whatever its declaration says.
@@ -52,11 +53,6 @@ func parseCobertura(data []byte) (*parsed, error) {
 				return nil, fmt.Errorf("line %d of %s has hits=%.20q, which is no number", line.Number, class.Filename, line.Hits)
 			}
 			f.addLine(line.Number, ran)
-			var b Branches
-			_, counts, _ := strings.Cut(line.Conditions, "(")
-			if _, err := fmt.Sscanf(counts, "%d/%d)", &b.Taken, &b.Total); err == nil {
-				f.Branches[line.Number] = b
-			}
 		}
 		p.records = append(p.records, record{class.Filename, f})
 	}
@@ -64,12 +60,4 @@ func parseCobertura(data []byte) (*parsed, error) {
 		return nil, ErrEmpty
 	}
 	return p, nil
-}
-
-func fromLatin1(data []byte) []byte {
-	text := make([]byte, 0, len(data))
-	for _, c := range data {
-		text = utf8.AppendRune(text, rune(c))
-	}
-	return text
 }

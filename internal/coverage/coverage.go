@@ -29,17 +29,12 @@ type File struct {
 	// Functions holds, by first line, whether the functions there were called.
 	// A line is absent if its functions disagree, or the format has none.
 	Functions map[int]bool
-	// Branches are by line.
-	Branches map[int]Branches
 
 	// spans tell apart the statements of one line, where the format can.
 	spans []span
 	// byteColumns is false when columns count UTF-16 units.
 	byteColumns bool
 }
-
-// Branches counts the ways out of one line.
-type Branches struct{ Taken, Total int }
 
 // point is a line from 1 and a column from 0.
 type point struct{ line, column int }
@@ -54,21 +49,13 @@ type span struct {
 }
 
 func newFile() *File {
-	return &File{Lines: map[int]bool{}, Functions: map[int]bool{}, Branches: map[int]Branches{}}
+	return &File{Lines: map[int]bool{}, Functions: map[int]bool{}}
 }
 
 func (f *File) addLine(line int, ran bool) {
 	if line > 0 {
 		f.Lines[line] = f.Lines[line] || ran
 	}
-}
-
-func (f *File) addBranch(line int, taken bool) {
-	b := f.Branches[line]
-	if b.Total++; taken {
-		b.Taken++
-	}
-	f.Branches[line] = b
 }
 
 type function struct {
@@ -106,11 +93,6 @@ func Merge(files ...*File) *File {
 		}
 		for line, ran := range f.Functions {
 			merged.Functions[line] = merged.Functions[line] || ran
-		}
-		for line, b := range f.Branches {
-			if b.Taken >= merged.Branches[line].Taken {
-				merged.Branches[line] = b
-			}
 		}
 		merged.spans = append(merged.spans, f.spans...)
 		// A report with lines alone may have run what another's spans say did not.

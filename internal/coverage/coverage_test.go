@@ -46,9 +46,6 @@ func TestEveryFormatReadsTheSameHoweverItIsSaved(t *testing.T) {
 			if f == nil || !maps.Equal(f.Lines, map[int]bool{1: true, 2: true, 3: false}) {
 				t.Fatalf("%s, %s: got %+v in %+v", format.Name, saved, f, report)
 			}
-			if got := f.Branches[2]; format.Name != "go" && got != (Branches{1, 2}) {
-				t.Errorf("%s, %s: line 2 has the branches %+v, want 1 of 2", format.Name, saved, got)
-			}
 		}
 	}
 }

@@ -37,11 +37,9 @@ func parseJSON(data []byte) (*parsed, error) {
 
 func parseCoveragePy(data []byte) (*parsed, error) {
 	var files map[string]struct {
-		Executed []int    `json:"executed_lines"`
-		Missing  []int    `json:"missing_lines"`
-		Excluded []int    `json:"excluded_lines"`
-		Taken    [][2]int `json:"executed_branches"`
-		Untaken  [][2]int `json:"missing_branches"`
+		Executed []int `json:"executed_lines"`
+		Missing  []int `json:"missing_lines"`
+		Excluded []int `json:"excluded_lines"`
 	}
 	if err := json.Unmarshal(data, &files); files == nil {
 		return nil, errUnknownFormat
@@ -62,9 +60,6 @@ func parseCoveragePy(data []byte) (*parsed, error) {
 		}
 		for _, line := range file.Excluded {
 			delete(f.Lines, line)
-		}
-		for i, arc := range slices.Concat(file.Taken, file.Untaken) {
-			f.addBranch(arc[0], i < len(file.Taken))
 		}
 		p.records = append(p.records, record{name, f})
 	}
@@ -93,7 +88,6 @@ type istanbulFile struct {
 	FnMap        map[string]struct{ Decl, Loc istanbulRange }
 	BranchMap    map[string]struct {
 		Type      string
-		Loc       istanbulRange
 		Locations []istanbulRange
 	}
 	S, F map[string]float64
@@ -117,7 +111,6 @@ func (file *istanbulFile) convert() *File {
 	f.addFunctions(functions)
 	for id, branch := range file.BranchMap {
 		for i, count := range file.B[id] {
-			f.addBranch(branch.Loc.Start.Line, count != 0)
 			// The other kinds' locations are not the code that the branch runs.
 			if i < len(branch.Locations) && (branch.Type == "cond-expr" || branch.Type == "branch") {
 				f.spans = append(f.spans, branch.Locations[i].span(count))

@@ -42,8 +42,8 @@ func parseLcov(data []byte) (*parsed, error) {
 	return p, nil
 }
 
-// add reads one line, and reports whether it is well formed. Totals and
-// unknown tags are passed over.
+// add reads one line, and reports whether it is well formed. Totals,
+// branches and unknown tags are passed over.
 func (r *lcovRecord) add(tag, value string) bool {
 	first, rest, paired := strings.Cut(value, ",")
 	line, err := strconv.Atoi(strings.TrimSpace(first))
@@ -53,12 +53,6 @@ func (r *lcovRecord) add(tag, value string) bool {
 		ran, ok := positive(count)
 		r.addLine(line, ran)
 		return ok && err == nil
-	case "BRDA":
-		// The fields between may be any text, commas included.
-		count := rest[strings.LastIndexByte(rest, ',')+1:]
-		taken, ok := positive(count)
-		r.addBranch(line, taken)
-		return (ok || count == "-") && err == nil
 	case "FN":
 		// Newer writers put the last line before the name.
 		if end, name, ok := strings.Cut(rest, ","); ok && strings.Trim(end, "0123456789") == "" {

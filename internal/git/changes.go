@@ -102,12 +102,9 @@ func (r *Repo) Changes(ctx context.Context, base Revision) ([]Change, error) {
 // withPrivateIndex returns a Repo that works on a copy of the index, in which
 // untracked files count and no file is assumed to be unchanged.
 func (r *Repo) withPrivateIndex(ctx context.Context, scratch string) (*Repo, error) {
-	objects, err := r.line(ctx, "rev-parse", "--git-path", "objects")
+	objects, err := r.path(ctx, "objects")
 	if err != nil {
 		return nil, err
-	}
-	if !filepath.IsAbs(objects) {
-		objects = filepath.Join(r.Root, objects)
 	}
 	index := filepath.Join(scratch, "index")
 	if err := copyIndex(filepath.Join(r.Dir, "index"), index); err != nil {

@@ -124,16 +124,6 @@ func (r *Repo) Read(ctx context.Context, at Revision, path string) ([]byte, erro
 	return nil, fmt.Errorf("%s at %.12s: %w", name, at, fs.ErrNotExist)
 }
 
-// Files lists the files of a revision.
-func (r *Repo) Files(ctx context.Context, at Revision) ([]string, error) {
-	out, err := r.run(ctx, nil, "ls-tree", "-r", "-z", "--name-only", string(at))
-	names := splitNames(out)
-	for i, name := range names {
-		names[i] = filepath.Join(r.Root, name)
-	}
-	return names, err
-}
-
 func splitNames(out []byte) []string {
 	return strings.FieldsFunc(string(out), func(c rune) bool { return c == 0 })
 }

@@ -119,11 +119,7 @@ func TestALinkedWorktreeHasItsOwnChanges(t *testing.T) {
 	wantChanges(t, filepath.Join(dir, "main"), "")
 	wantChanges(t, filepath.Join(dir, "linked"), "", "[a] é>[a] é [{{1 0} {2 1}}]")
 	repo, base := open(t, filepath.Join(dir, "linked"), "")
-	files, err := repo.Files(t.Context(), base)
-	if err != nil || len(files) != 1 {
-		t.Fatalf("Files() = %q, %v", files, err)
-	}
-	if text, err := repo.Read(t.Context(), base, files[0]); string(text) != "1\n" {
+	if text, err := repo.Read(t.Context(), base, filepath.Join(repo.Root, "[a] é")); string(text) != "1\n" {
 		t.Errorf("Read() = %q, %v", text, err)
 	}
 }
