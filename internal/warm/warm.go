@@ -74,7 +74,7 @@ func (s *Shelf) Put(key string, thing Thing) {
 		defer s.mu.Unlock()
 		if at := slices.Index(s.items, added); at >= 0 {
 			// No request is there to hear of a fault, which must not end the server.
-			_ = fault.Guard(func() error { s.remove(at).Close(); return nil })
+			_ = fault.Try(func() { s.remove(at).Close() })
 		}
 	})
 	if s.items = append(s.items, added); len(s.items) > s.most {

@@ -1,6 +1,7 @@
 package js
 
 import (
+	"cmp"
 	"fmt"
 	"maps"
 	"os"
@@ -8,7 +9,6 @@ import (
 	"slices"
 
 	"assay/internal/engine/js/runtime"
-	"assay/internal/git"
 	"assay/internal/workspace/project"
 )
 
@@ -23,21 +23,17 @@ func (m *module) addFiles(config *runtime.Config) error {
 			return err
 		}
 	}
-	m.top = m.src.Project.Workspace
-	repo, err := git.Open(m.ctx, m.src.Project.Root)
-	if err != nil {
-		return m.ctx.Err() // A project needs no repository.
+	// Outside a repository the list stays null, and the worker goes by a file's name.
+	if m.src.Repository.Root != "" {
+		config.Ignored = append([]string{}, m.src.Repository.IgnoredFiles...)
 	}
-	m.top = repo.Root
-	ignored, err := repo.Ignored(m.ctx)
-	config.Ignored = append([]string{}, ignored...)
-	return err
+	return nil
 }
 
 // readImported returns the text of a file for the bundle. One that is in neither
 // the project nor a package may be the user's own, and must not reach a test.
 func (m *module) readImported(path string) ([]byte, error) {
-	relative, err := filepath.Rel(m.top, path)
+	relative, err := filepath.Rel(cmp.Or(m.src.Repository.Root, m.src.Project.Workspace), path)
 	if err != nil || !filepath.IsLocal(relative) && !isInPackage(path) {
 		return nil, fmt.Errorf("%s lies outside the project, so no test may depend on it", filepath.Base(path))
 	}

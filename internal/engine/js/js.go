@@ -54,8 +54,6 @@ type module struct {
 	types   *typing.Resolver
 	reader  *calls.Reader
 	printer *printer.Printer
-	// top is the outermost folder whose files are the project's.
-	top string
 	// blank is an empty test file.
 	blank *source.File
 }

@@ -27,7 +27,9 @@ type Source struct {
 	// Overlay replaces files on disk, by absolute path, however the code comes by
 	// them: imported, embedded, or read as it runs. It holds unsaved buffers, and
 	// a decoy for each file of secrets, whose real text no worker may see.
-	Overlay map[string][]byte
+	Overlay Overlay
+	// Repository is the zero value if the project is in none.
+	Repository Repository
 	// Withheld are ignored folders with no decoys for their data. Apart from code
 	// and what the overlay has, a worker must find their files missing.
 	Withheld []string
@@ -47,12 +49,25 @@ type Source struct {
 	Tool func(ctx context.Context, dir string, argv []string, stdin []byte) ([]byte, error)
 }
 
+// Read is the overlay's Read.
+func (s Source) Read(path string) ([]byte, error) { return s.Overlay.Read(path) }
+
+// Overlay holds text that replaces files on disk, by absolute path.
+type Overlay map[string][]byte
+
 // Read returns a file's text, from the overlay or else from disk.
-func (s Source) Read(path string) ([]byte, error) {
-	if text, ok := s.Overlay[path]; ok {
+func (o Overlay) Read(path string) ([]byte, error) {
+	if text, ok := o[path]; ok {
 		return text, nil
 	}
 	return os.ReadFile(path)
+}
+
+// Repository is what git says of the place of a project. Its paths are absolute.
+type Repository struct {
+	Root string
+	// IgnoredFiles leaves out the files inside IgnoredFolders.
+	IgnoredFiles, IgnoredFolders []string
 }
 
 // Withholds reports whether a file lies in a withheld folder, and the overlay has nothing for it.

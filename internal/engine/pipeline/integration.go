@@ -2,52 +2,101 @@ package pipeline
 
 import (
 	"context"
-	"fmt"
 	"slices"
 	"strings"
 
 	"assay/internal/confine"
 	"assay/internal/engine/plan"
-	"assay/internal/engine/search"
+	"assay/internal/workspace/project"
 )
 
-// noteServable lists the targets that get integration tests unasked: those whose
+// servable lists the targets that get integration tests unasked: those whose
 // requests a real server can answer. A file is real in a unit test already.
-func (f *fileRun) noteServable() {
-	if len(f.Kinds) > 0 || f.lines() != nil || !f.canServe() {
-		return
+func (t task) servable(found Found) (symbols []string) {
+	if len(t.goal.Kinds) > 0 || t.wanted.lines() != nil || !t.canServe() {
+		return nil
 	}
-	for _, report := range f.reports {
-		if f.wantsCases(report.Target) && f.search.Servable(report) {
-			f.servable = append(f.servable, report.Target.Symbol)
+	for _, report := range found.Reports {
+		if t.wanted.includes(report.Target.Symbol) && found.Search.Servable(report) {
+			symbols = append(symbols, report.Target.Symbol)
 		}
 	}
+	return symbols
 }
 
-func (f *fileRun) canServe() bool { return f.Unconfined || confine.Probe().Loopback }
+func (t task) canServe() bool { return t.options.Unconfined || confine.Probe().Loopback }
 
-// writeIntegrationTests tests the targets with the project's other modules, real
-// files and a real server.
-func (f *fileRun) writeIntegrationTests(ctx context.Context) error {
-	f.picked = slices.DeleteFunc(f.picked, func(t *plan.Target) bool {
-		return !f.wantsCases(t) || !f.named(Integration) && !slices.Contains(f.servable, t.Symbol)
-	})
-	if err := f.findCases(ctx); err != nil {
-		return err
+// addIntegrationTests returns the outcome of the other kinds of test with these added, if they are due.
+func (t task) addIntegrationTests(ctx context.Context, earlier Outcome) (Outcome, error) {
+	named := t.goal.names(integration) && len(t.wanted) > 0
+	if !named && len(earlier.servable) == 0 {
+		return earlier, nil
 	}
-	for _, report := range f.reports {
+	t.overlay = applied(t.overlay, earlier.edits)
+	added, err := t.withFile(ctx, project.Integration, func(l loaded, ctx context.Context) (Outcome, error) {
+		l.targets = slices.DeleteFunc(l.targets, func(target *plan.Target) bool {
+			return !l.wanted.includes(target.Symbol) || !named && !slices.Contains(earlier.servable, target.Symbol)
+		})
+		return l.integrationTests(ctx)
+	})
+	if err != nil && len(earlier.Targets) == 0 {
+		return earlier, err
+	}
+	if err != nil {
+		// The tests of the other kinds are verified, and stand.
+		added = Outcome{notes: []Note{notef(t.path, "it got no integration tests: %v", err)}}
+	}
+	if t.goal.allowsUnitFile() || t.quotesCalls(t.goal) {
+		// The first search has listed them.
+		added.Differences = nil
+	}
+	return combine(earlier, added), nil
+}
+
+// integrationTests tests the targets with the project's other modules, real files and a real server.
+func (l loaded) integrationTests(ctx context.Context) (Outcome, error) {
+	found, err := l.findCases(ctx)
+	if err != nil {
+		return Outcome{}, err
+	}
+	for _, report := range found.Reports {
 		if len(report.Cases) == 0 {
 			continue
 		}
-		if mocked := f.search.Integrate(report, f.canServe()); len(mocked) > 0 {
-			f.recommendations = append(f.recommendations, fmt.Sprintf(
-				"%s: %s has %s mocked, since a test cannot start it. Take its address or client as a parameter, or test it against the real service by hand.",
-				f.relative(f.path), report.Target.Symbol, strings.Join(mocked, " and ")))
+		mocked := found.Search.Integrate(report, l.canServe())
+		if len(mocked) > 0 {
+			found.notes = append(found.notes, notef(l.path,
+				"%s has %s mocked, since a test cannot start it. Take its address or client as a parameter, or test it against the real service by hand.",
+				report.Target.Symbol, strings.Join(mocked, " and ")))
 		}
-		f.session.Loopback = f.session.Loopback || slices.ContainsFunc(report.Cases, func(c *search.Case) bool { return c.Served })
 		if len(report.Cases) == 0 {
 			report.Obstacle = "it uses no other module, file or service; unit tests suit it"
 		}
 	}
-	return f.write(ctx, Integration)
+	return l.write(ctx, found, integration)
+}
+
+// combine adds the outcome of a file's integration tests to that of its others. A
+// target that both list keeps its figures, and only gains the new tests.
+func combine(outcome, added Outcome) Outcome {
+	if len(outcome.Targets) == 0 {
+		outcome.figures = added.figures
+	}
+	outcome.Differences = slices.Concat(outcome.Differences, added.Differences)
+	outcome.edits = slices.Concat(outcome.edits, added.edits)
+	outcome.notes = slices.Concat(outcome.notes, added.notes)
+	outcome.Targets = slices.Clone(outcome.Targets)
+	for _, target := range added.Targets {
+		i := slices.IndexFunc(outcome.Targets, func(other TargetOutcome) bool { return other.Symbol == target.Symbol })
+		switch {
+		case i < 0:
+			outcome.Targets = append(outcome.Targets, target)
+		case target.Tests > 0:
+			outcome.Targets[i].Tests += target.Tests
+			outcome.Targets[i].Obstacle = ""
+		case target.rejected != nil:
+			outcome.notes = append(outcome.notes, *target.rejected)
+		}
+	}
+	return outcome
 }

@@ -8,6 +8,7 @@ import (
 	"sync"
 
 	"assay/internal/code/index"
+	"assay/internal/engine/lang"
 )
 
 const (
@@ -19,15 +20,17 @@ const (
 
 // indexes holds one index for each project of a request, made when first needed.
 type indexes struct {
+	overlay lang.Overlay
+
 	mu     sync.Mutex
 	byRoot map[string]*index.Index
 }
 
-func (all *indexes) sharing(ctx context.Context, root, path string, overlay map[string][]byte) (map[string]int, error) {
+func (all *indexes) sharing(ctx context.Context, root, path string) (map[string]int, error) {
 	all.mu.Lock()
 	defer all.mu.Unlock()
 	if all.byRoot[root] == nil {
-		links, err := index.Load(ctx, root, overlay)
+		links, err := index.Load(ctx, root, all.overlay)
 		if err != nil {
 			return nil, err
 		}
@@ -41,19 +44,19 @@ func (all *indexes) sharing(ctx context.Context, root, path string, overlay map[
 
 // neighbours returns the test files that new tests could disturb: those that run
 // in one process with them and load the same modules, the closest first.
-func (f *fileRun) neighbours(ctx context.Context) ([]string, error) {
-	files := f.project.Companions(f.writer.File.Path)
+func (all *indexes) neighbours(ctx context.Context, source lang.Source) ([]string, error) {
+	files := source.Project.Companions(source.TestPath)
 	if len(files) <= fewNeighbours {
 		return files, nil
 	}
-	shared, err := f.indexes.sharing(ctx, f.project.Root, f.path, f.Overlay)
+	shared, err := all.sharing(ctx, source.Project.Root, source.Path)
 	if err != nil {
 		return nil, err
 	}
 	// Support such as a conftest.py loads modules for the tests in and below its folder.
 	bySupport := map[string]int{}
 	for path, count := range shared {
-		if !f.project.Collects(path) {
+		if !source.Project.Collects(path) {
 			bySupport[filepath.Dir(path)] = max(bySupport[filepath.Dir(path)], count)
 		}
 	}

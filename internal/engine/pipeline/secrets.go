@@ -2,46 +2,91 @@ package pipeline
 
 import (
 	"context"
+	"fmt"
 	"io/fs"
+	"path/filepath"
 	"slices"
+	"strings"
 
+	"assay/internal/engine/lang"
+	"assay/internal/git"
 	"assay/internal/secrets"
+	"assay/internal/workspace/project"
 )
 
-// findSecrets gives each job the private files around its project.
-func (r *run) findSecrets(ctx context.Context) (err error) {
-	for _, j := range r.jobs {
-		if j.err != nil {
-			continue
-		}
-		if j.secrets, err = r.secretsAround(ctx, j.project.Workspace); err != nil {
-			return err
-		}
-	}
-	return nil
+// Private is what belongs to this machine and not to a project, so that no test may depend on it.
+type Private struct {
+	secrets    *secrets.Set
+	repository lang.Repository
 }
 
-// secretsAround is secrets.Find, once for each folder. It is for the planning of jobs, which is not concurrent.
-func (r *run) secretsAround(ctx context.Context, dir string) (*secrets.Set, error) {
-	if found, known := r.secretsByDir[dir]; known {
+// FindPrivate returns what Open must keep from a project's code.
+func FindPrivate(ctx context.Context, p *project.Project, overlay lang.Overlay) (Private, error) {
+	return newPrivateFinder(overlay).around(ctx, p)
+}
+
+// privateFinder asks once for each folder. It is for planning, which is not concurrent.
+type privateFinder struct {
+	overlay lang.Overlay
+	secrets map[string]*secrets.Set
+	byRoot  map[string]Private
+}
+
+func newPrivateFinder(overlay lang.Overlay) *privateFinder {
+	return &privateFinder{overlay, map[string]*secrets.Set{}, map[string]Private{}}
+}
+
+func (f *privateFinder) around(ctx context.Context, p *project.Project) (private Private, err error) {
+	if private, known := f.byRoot[p.Root]; known {
+		return private, nil
+	}
+	if private.secrets, err = f.secretsAround(ctx, p.Workspace); err != nil {
+		return Private{}, err
+	}
+	if private.repository, err = repositoryAround(ctx, p.Root); err != nil {
+		return Private{}, fmt.Errorf("cannot tell which files git ignores, which no test may read: %w", err)
+	}
+	f.byRoot[p.Root] = private
+	return private, nil
+}
+
+func (f *privateFinder) secretsAround(ctx context.Context, dir string) (*secrets.Set, error) {
+	if found, known := f.secrets[dir]; known {
 		return found, nil
 	}
-	found, err := secrets.Find(ctx, dir, r.Overlay)
+	found, err := secrets.Find(ctx, dir, f.overlay)
 	if err == nil {
-		r.secretsByDir[dir] = found
+		f.secrets[dir] = found
+	}
+	return found, err
+}
+
+func repositoryAround(ctx context.Context, dir string) (lang.Repository, error) {
+	repo, err := git.Open(ctx, dir)
+	if err != nil {
+		return lang.Repository{}, ctx.Err() // A project needs no repository.
+	}
+	entries, err := repo.IgnoredEntries(ctx)
+	found := lang.Repository{Root: repo.Root}
+	for _, entry := range entries {
+		if strings.HasSuffix(entry, "/") {
+			found.IgnoredFolders = append(found.IgnoredFolders, filepath.Join(repo.Root, entry))
+		} else {
+			found.IgnoredFiles = append(found.IgnoredFiles, filepath.Join(repo.Root, entry))
+		}
 	}
 	return found, err
 }
 
 // readerOfPublicFiles returns a reader to which private files are missing, apart
-// from the jobs' own. A prompt then keeps a placeholder for what it takes from one.
-func (r *run) readerOfPublicFiles(ctx context.Context, jobs []*job) func(path string) ([]byte, error) {
+// from the selected ones. A prompt then keeps a placeholder for what it takes from one.
+func (f *privateFinder) readerOfPublicFiles(ctx context.Context, dir Dir, selections []selection) func(path string) ([]byte, error) {
 	return func(path string) ([]byte, error) {
-		text, err := r.read(path)
-		if err != nil || slices.ContainsFunc(jobs, func(j *job) bool { return j.path == path }) {
+		text, err := f.overlay.Read(path)
+		if err != nil || slices.ContainsFunc(selections, func(s selection) bool { return s.path == path }) {
 			return text, err
 		}
-		private, err := r.secretsAround(ctx, r.rootOf(path))
+		private, err := f.secretsAround(ctx, rootOf(dir, path))
 		if err != nil {
 			return nil, err
 		}
@@ -52,33 +97,30 @@ func (r *run) readerOfPublicFiles(ctx context.Context, jobs []*job) func(path st
 	}
 }
 
-// maskSecrets blots the decoys out of a job's messages, where they would pass for the real values.
-func (j *job) maskSecrets() {
-	if j.secrets == nil {
-		return
+// mask blots the decoys out of an outcome's messages, where they would pass for the real values.
+func (p Private) mask(outcome Outcome) Outcome {
+	if p.secrets == nil {
+		return outcome
 	}
-	var texts []*string
-	for i := range j.targets {
-		texts = append(texts, j.targets[i].Skipped)
-		for n := range j.targets[i].Unreached {
-			texts = append(texts, &j.targets[i].Unreached[n].Reason)
+	mask := func(text *string) { *text = p.secrets.Mask(*text) }
+	for i, target := range outcome.Targets {
+		mask(&outcome.Targets[i].Obstacle)
+		for n := range target.Gaps {
+			mask(&target.Gaps[n].Reason)
+		}
+		for n := range target.Findings {
+			mask(&target.Findings[n].Message)
 		}
 	}
-	for i := range j.findings {
-		texts = append(texts, &j.findings[i].Message)
+	for i := range outcome.Differences {
+		mask(&outcome.Differences[i].Before)
+		mask(&outcome.Differences[i].After)
 	}
-	for i := range j.differences {
-		texts = append(texts, &j.differences[i].Before, &j.differences[i].After)
+	for i := range outcome.notes {
+		mask(&outcome.notes[i].Text)
 	}
-	for i := range j.recommendations {
-		texts = append(texts, &j.recommendations[i])
+	if outcome.Err != nil {
+		outcome.Err = Reword(outcome.Err, p.secrets.Mask(outcome.Err.Error()))
 	}
-	for _, text := range texts {
-		if text != nil {
-			*text = j.secrets.Mask(*text)
-		}
-	}
-	if j.err != nil {
-		j.err = fileError{j.secrets.Mask(j.err.Error()), j.err}
-	}
+	return outcome
 }

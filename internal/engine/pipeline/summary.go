@@ -11,134 +11,120 @@ import (
 	"assay/internal/engine/verify"
 )
 
-// summarize measures the tests that passed, and fills in the job's result.
-func (f *fileRun) summarize(verified verify.Verified, kind string) {
-	var all []*search.Case
-	for _, report := range f.reports {
-		offered := report.Cases
-		report.Cases = slices.DeleteFunc(slices.Clone(offered), func(c *search.Case) bool { return !verified.Kept[&c.Case] })
-		if len(offered) > 0 && len(report.Cases) == 0 {
-			report.Obstacle = "tests were found, but " + verified.Rejected[&offered[0].Case] + "; check that the project's own tests run, with `assay doctor`"
-			if kind == Integration && f.listed(report) >= 0 {
-				f.recommendations = append(f.recommendations, fmt.Sprintf(
-					"%s: %s got none here, as %s", f.relative(f.writer.File.Path), report.Target.Symbol, verified.Rejected[&offered[0].Case]))
-			}
-		}
-		all = slices.Concat(all, report.Cases, f.have[report])
+// shownGaps keeps a note on coverage to a few lines. The target lists them all.
+const shownGaps = 3
+
+// summarize measures the tests that passed, with those that the targets had.
+func (l loaded) summarize(found candidates, proposals []proposal, verified verify.Verified, kind string) Outcome {
+	var reports []*search.Report
+	var measured []*search.Case
+	for _, p := range proposals {
+		reports, measured = append(reports, p.report), slices.Concat(measured, p.kept(verified), p.existing)
 	}
 	// A red test fails with or without a mutant, so it kills none.
-	all = slices.DeleteFunc(all, func(c *search.Case) bool { return f.writer.Expect[&c.Case] != verify.Green })
-	tally := f.search.Measure(all)
-	figures := tally.Of(f.reports...)
-	if f.wholeFile() && len(f.reports) == len(publicTargets(f.session.Unit)) {
-		figures = tally.File()
+	tally := found.Search.Measure(slices.DeleteFunc(measured, func(c *search.Case) bool { return found.expect[&c.Case] != verify.Green }))
+	outcome := Outcome{Differences: found.differences, notes: found.notes, figures: tally.Of(reports...)}
+	if l.wanted.wholeFile() && len(reports) == len(publicTargets(l.file.Unit)) {
+		outcome.figures = tally.File()
 	}
-	trace.Printf("figures: %s", figures)
-	if f.targets == nil {
-		f.figures = figures
-	}
-	for _, report := range f.reports {
-		f.listTarget(report, tally, kind)
+	trace.Printf("figures: %s", outcome.figures)
+	for _, p := range proposals {
+		kept := p.kept(verified)
+		if len(kept) == 0 && !l.wanted.includes(p.report.Target.Symbol) {
+			continue
+		}
+		target := l.targetOutcome(p, verified, tally.Of(p.report))
+		// Coverage is not the aim of a test for one line, one change or one seam.
+		aimsToCover := l.wanted.lines() == nil && kind != integration && !slices.ContainsFunc(kept, isPin)
+		if aimsToCover && target.Obstacle == "" {
+			target.Gaps = tally.Gaps(p.report)
+			outcome.notes = append(outcome.notes, l.shortfall(target)...)
+		}
+		outcome.Targets = append(outcome.Targets, target)
 	}
 	if verified.Content == nil {
-		return
+		return outcome
 	}
-	path := f.relative(f.writer.File.Path)
-	f.files = append(f.files, TestFile{
-		Path: path, Content: string(verified.Content), Type: kind, Coverage: share(figures.LinesCovered, figures.Lines), Previous: f.writer.File.Original,
-	})
+	file, coverage := l.testFile, share(outcome.figures.LinesCovered, outcome.figures.Lines)
+	outcome.edits = []Edit{{Path: file.Path, Before: file.Original, After: verified.Content, Kind: kind, Coverage: coverage}}
 	for _, failure := range verified.Failing {
-		f.failing = append(f.failing, FailingTest{path, failure.Name, f.shorten(failure.Message)})
+		outcome.Failing = append(outcome.Failing, FailingTest{file.Path, failure.Name, failure.Message})
 	}
-	if len(verified.Bypassed) > 0 {
-		f.recommendations = append(f.recommendations, fmt.Sprintf(
-			"%s: the tests passed without %s of conftest.py, which failed or stalled under confinement; run them once yourself",
-			path, strings.Join(verified.Bypassed, " and ")))
-	}
-	if verified.Unchecked {
-		f.recommendations = append(f.recommendations,
-			path+": some of the project's own tests were too slow to run beside the new ones; run the whole suite once yourself")
-	}
-	if !f.project.Collects(f.writer.File.Path) {
-		f.recommendations = append(f.recommendations,
-			path+": the project's test command may not collect this file; add it there, or set test.location in assay.toml")
-	}
+	outcome.notes = append(outcome.notes, l.caveats(verified)...)
+	return outcome
 }
 
-// listed returns the index of a report's target in the job's result, or -1.
-func (f *fileRun) listed(report *search.Report) int {
-	return slices.IndexFunc(f.targets, func(t TargetResult) bool { return t.Symbol == report.Target.Symbol })
+func (p proposal) kept(verified verify.Verified) []*search.Case {
+	return slices.DeleteFunc(slices.Clone(p.cases), func(c *search.Case) bool { return !verified.Kept[&c.Case] })
 }
 
-// listTarget adds a report to the job's result. A target that an earlier kind of
-// test has listed only gains the new tests.
-func (f *fileRun) listTarget(report *search.Report, tally *search.Tally, kind string) {
-	if i := f.listed(report); i >= 0 && kind == Integration {
-		if f.targets[i].Tests += len(report.Cases); len(report.Cases) > 0 {
-			f.targets[i].Skipped = nil
-		}
-		return
-	}
-	if !f.wantsCases(report.Target) && len(report.Cases) == 0 {
-		return
-	}
-	f.targets = append(f.targets, f.targetResult(report, tally, kind))
-	for _, finding := range report.Findings {
-		f.findings = append(f.findings, f.finding(report, finding))
-	}
-}
-
-func (f *fileRun) targetResult(report *search.Report, tally *search.Tally, kind string) TargetResult {
-	figures := tally.Of(report)
-	result := TargetResult{
-		File: f.relative(f.path), Symbol: report.Target.Symbol, Tests: len(report.Cases),
+func (l loaded) targetOutcome(p proposal, verified verify.Verified, figures search.Figures) TargetOutcome {
+	target := TargetOutcome{
+		Symbol: p.report.Target.Symbol, Tests: len(p.kept(verified)),
 		LineCoverage: share(figures.LinesCovered, figures.Lines), BranchCoverage: share(figures.BranchesCovered, figures.Branches),
 		Mutants: figures.Mutants, MutantsKilled: figures.MutantsKilled,
 	}
-	if report.Obstacle != "" && len(report.Cases) == 0 && (len(f.have[report]) == 0 || f.lines() != nil) {
-		result.Skipped = &report.Obstacle
-		if figures.LinesCovered == 0 {
-			result.LineCoverage, result.BranchCoverage = 0, 0
-		}
-		return result
+	for _, found := range p.report.Findings {
+		target.Findings = append(target.Findings, l.file.finding(p.report, found))
 	}
-	// Coverage is not the aim of a test for one line, one change or one seam.
-	if f.lines() != nil || kind == Integration || slices.ContainsFunc(report.Cases, func(c *search.Case) bool { return c.Role == search.Regression }) {
-		return result
+	if target.Tests > 0 {
+		return target
 	}
-	for _, gap := range tally.Gaps(report) {
-		result.Unreached = append(result.Unreached, Unreached(gap))
+	obstacle := p.obstacle
+	if len(p.cases) > 0 {
+		reason := verified.Rejected[&p.cases[0].Case]
+		obstacle = "tests were found, but " + reason + "; check that the project's own tests run, with `assay doctor`"
+		target.rejected = new(notef(l.testFile.Path, "%s got none here, as %s", target.Symbol, reason))
 	}
-	f.recommend(result)
-	return result
+	// A target that has tests is not skipped, unless one for a certain line is wanted.
+	if len(p.existing) == 0 || l.wanted.lines() != nil {
+		target.Obstacle = obstacle
+	}
+	if target.Obstacle != "" && figures.LinesCovered == 0 {
+		target.LineCoverage, target.BranchCoverage = 0, 0
+	}
+	return target
 }
 
-// recommend says what keeps a function short of its coverage target.
-func (f *fileRun) recommend(result TargetResult) {
-	goal, kind, reached := f.CoverageTarget, "the target of", result.LineCoverage
-	if f.project.IsCritical(f.path) {
-		goal, kind, reached = 1, "a critical path's", min(result.LineCoverage, result.BranchCoverage)
+// shortfall says what keeps a function from its coverage target, if anything does.
+func (t task) shortfall(target TargetOutcome) []Note {
+	goal, kind, reached := t.goal.Coverage, "the target of", target.LineCoverage
+	if t.project.IsCritical(t.path) {
+		goal, kind, reached = 1, "a critical path's", min(target.LineCoverage, target.BranchCoverage)
 	}
 	if reached >= goal {
-		return
+		return nil
 	}
-	text := fmt.Sprintf("%s: %s reaches %d%%, short of %s %.0f%%", result.File, result.Symbol, int(100*reached), kind, 100*goal)
-	for _, gap := range result.Unreached[:min(len(result.Unreached), 3)] {
+	text := fmt.Sprintf("%s reaches %d%%, short of %s %.0f%%", target.Symbol, int(100*reached), kind, 100*goal)
+	for _, gap := range target.Gaps[:min(len(target.Gaps), shownGaps)] {
 		text += fmt.Sprintf("; line %d: %s", gap.Line, gap.Reason)
 	}
-	f.recommendations = append(f.recommendations, text+". A doc example or a test that gets there will guide the next run.")
+	return []Note{{t.path, text + ". A doc example or a test that gets there will guide the next run."}}
 }
 
-func (f *fileRun) finding(report *search.Report, found search.Finding) Finding {
-	module := f.session.Module
+// caveats says what the run of the new tests could not show.
+func (l loaded) caveats(verified verify.Verified) (notes []Note) {
+	path := l.testFile.Path
+	if len(verified.Bypassed) > 0 {
+		notes = append(notes, notef(path,
+			"the tests passed without %s of conftest.py, which failed or stalled under confinement; run them once yourself",
+			strings.Join(verified.Bypassed, " and ")))
+	}
+	if verified.Unchecked {
+		notes = append(notes, Note{path, "some of the project's own tests were too slow to run beside the new ones; run the whole suite once yourself"})
+	}
+	if !l.project.Collects(path) {
+		notes = append(notes, Note{path, "the project's test command may not collect this file; add it there, or set test.location in assay.toml"})
+	}
+	return notes
+}
+
+func (f *File) finding(report *search.Report, found search.Finding) Finding {
 	message := found.Message
 	if message == "" {
-		message = fmt.Sprintf("returns %s, but its doc example says %s", module.Literal(found.Actual), module.Literal(found.Documented))
+		message = fmt.Sprintf("returns %s, but its doc example says %s", f.Module.Literal(found.Actual), f.Module.Literal(found.Documented))
 	}
-	return Finding{
-		File: f.relative(cmp.Or(report.Target.Home, f.path)), Line: max(found.Line, 1), Symbol: report.Target.Symbol,
-		Call: module.CallText(found.Plan), Message: message,
-	}
+	return Finding{Path: cmp.Or(report.Target.Home, f.Source.Path), Line: max(found.Line, 1), Call: f.Module.CallText(found.Plan), Message: message}
 }
 
 // share is part over whole. Of nothing, all is covered.

@@ -6,27 +6,56 @@ import (
 	"slices"
 	"strings"
 
-	"assay/internal/code/outline"
 	"assay/internal/engine/plan"
 )
 
-// requestError is a mistake in what was asked for, which fails the whole request.
-type requestError struct{ error }
+// wanted lists the declarations and lines asked for in one file. A target with
+// neither stands for the whole file.
+type wanted []Target
 
-// renameWanted finds the targets that go by one name in the source, and so in its
+func (w wanted) wholeFile() bool {
+	return slices.ContainsFunc(w, func(t Target) bool { return t.Symbol == "" && t.Line == 0 })
+}
+
+// names reports whether a symbol is singled out, which accepts a change to it.
+func (w wanted) names(symbol string) bool {
+	return slices.ContainsFunc(w, func(t Target) bool { return t.Line > 0 || t.Symbol != "" && covers(t.Symbol, symbol) })
+}
+
+// includes reports whether a symbol gets tests of its own. One that is searched
+// only as a caller gets just those that show a difference.
+func (w wanted) includes(symbol string) bool { return w.wholeFile() || w.names(symbol) }
+
+// lines returns the lines to cover, if those are all that is asked for.
+func (w wanted) lines() []int {
+	var lines []int
+	for _, want := range w {
+		if want.Line == 0 {
+			return nil
+		}
+		lines = append(lines, want.Line)
+	}
+	return lines
+}
+
+// covers reports whether a symbol as the user wrote it takes in another.
+func covers(given, symbol string) bool {
+	return symbol == given || strings.HasPrefix(symbol, given+".")
+}
+
+// asLoaded renames the targets that go by one name in the source, and so in its
 // marks, and by another when it is loaded, as a function with two names does.
-func (f *fileRun) renameWanted(ctx context.Context) {
-	unit := f.session.Unit
-	for i, want := range f.wanted {
+func (w wanted) asLoaded(ctx context.Context, file *File) wanted {
+	renamed, unit := slices.Clone(w), file.Unit
+	for i, want := range w {
 		if want.Symbol == "" || slices.ContainsFunc(unit.Targets, func(t *plan.Target) bool { return covers(want.Symbol, t.Symbol) }) {
 			continue
 		}
-		text, _ := f.session.Source.Read(f.path) // It has just been loaded.
-		file, err := outline.Parse(ctx, f.path, text, outline.Options{})
+		parsed, err := outlineOf(ctx, file.Source.Path, file.Source.Overlay)
 		if err != nil {
-			return
+			break
 		}
-		d := file.Find(want.Symbol)
+		d := parsed.Find(want.Symbol)
 		if d == nil || !d.Public || !d.IsCallable() {
 			continue
 		}
@@ -34,46 +63,46 @@ func (f *fileRun) renameWanted(ctx context.Context) {
 			return t.Scope < 0 || t.Home != "" || unit.Scopes[t.Scope].Line < d.Line || unit.Scopes[t.Scope].EndLine != d.EndLine
 		})
 		if len(same) == 1 {
-			f.wanted[i].Symbol = same[0].Symbol
+			renamed[i].Symbol = same[0].Symbol
 		}
 	}
+	return renamed
 }
 
 // pick returns the unit's targets that the job asks for, in source order.
-func (r *run) pick(j *job, unit *plan.Unit) ([]*plan.Target, error) {
+func (j job) pick(unit *plan.Unit) (targets []*plan.Target, notes []Note, err error) {
 	picked := map[*plan.Target]bool{}
 	for _, want := range j.wanted {
-		matches := slices.DeleteFunc(slices.Clone(unit.Targets), func(t *plan.Target) bool {
-			if want.Symbol == "" {
-				// In a folder, a re-export is tested where it is defined.
-				return t.Private || t.Home != "" && !j.direct
-			}
-			return !covers(want.Symbol, t.Symbol) || t.Private && t.Symbol != want.Symbol
-		})
-		if want.Line > 0 {
-			matches = aroundLine(unit, want.Line)
-		} else if want.Symbol != "" && len(matches) == 0 && j.lenient {
-			note := fmt.Sprintf("%s: %s has no test of its own, as it is no public function; those that use it cover it", r.relative(j.path), want.Symbol)
-			if !slices.Contains(j.recommendations, note) && !r.hasPaper(j, want.Symbol) {
-				j.recommendations = append(j.recommendations, note)
-			}
-		} else if want.Symbol != "" && len(matches) == 0 {
-			return nil, requestError{unknownSymbol(unit, want.Symbol)}
+		matches := j.matches(unit, want)
+		missing := len(matches) == 0 && want.Symbol != "" && want.Line == 0
+		if missing && !j.lenient {
+			return nil, nil, RequestError{unknownSymbol(unit, want.Symbol)}
+		}
+		if missing && !hasCapability(j.documented, want.Symbol) {
+			notes = append(notes, notef(j.path, "%s has no test of its own, as it is no public function; those that use it cover it", want.Symbol))
 		}
 		for _, t := range matches {
-			// Regression tests hold the rest of a changed file's API in place too.
-			picked[t] = !r.Changed || j.affected(t) || r.named(Regression) && len(j.impact.Edited) > 0
+			picked[t] = !j.change.narrows || j.affects(t)
 		}
 	}
 	return slices.DeleteFunc(slices.Clone(unit.Targets), func(t *plan.Target) bool {
-		_, isCaller := lookUp(j.callers, t)
+		_, isCaller := lookUp(j.change.callers, t)
 		return !picked[t] && !isCaller
-	}), nil
+	}), notes, nil
 }
 
-// wantsCases reports whether a target gets tests of its own. One that is there as
-// a caller gets only those that show a difference.
-func (j *job) wantsCases(t *plan.Target) bool { return j.asksFor(t.Symbol) }
+func (s selection) matches(unit *plan.Unit, want Target) []*plan.Target {
+	if want.Line > 0 {
+		return aroundLine(unit, want.Line)
+	}
+	return slices.DeleteFunc(slices.Clone(unit.Targets), func(t *plan.Target) bool {
+		if want.Symbol == "" {
+			// In a folder, a re-export is tested where it is defined.
+			return t.Private || t.Home != "" && !s.direct
+		}
+		return !covers(want.Symbol, t.Symbol) || t.Private && t.Symbol != want.Symbol
+	})
+}
 
 // aroundLine returns the targets whose bodies hold a line. A line in a private
 // helper may be reached through any target.
@@ -91,21 +120,8 @@ func publicTargets(unit *plan.Unit) []*plan.Target {
 	return slices.DeleteFunc(slices.Clone(unit.Targets), func(t *plan.Target) bool { return t.Private })
 }
 
-// lines returns the lines to cover, if those are all that the job asks for.
-func (j *job) lines() []int {
-	var lines []int
-	for _, want := range j.wanted {
-		if want.Line == 0 {
-			return nil
-		}
-		lines = append(lines, want.Line)
-	}
-	return lines
-}
-
-func (j *job) wholeFile() bool {
-	return slices.ContainsFunc(j.wanted, func(t Target) bool { return t.Symbol == "" && t.Line == 0 })
-}
+// shownSymbols is as many as fit an error of a line or two.
+const shownSymbols = 12
 
 func unknownSymbol(unit *plan.Unit, symbol string) error {
 	var all, similar []string
@@ -124,8 +140,8 @@ func unknownSymbol(unit *plan.Unit, symbol string) error {
 	if len(all) == 0 {
 		return fmt.Errorf("%s; the file has none", problem)
 	}
-	if len(all) > 12 {
-		all = append(all[:12], "...")
+	if len(all) > shownSymbols {
+		all = append(all[:shownSymbols], "...")
 	}
 	return fmt.Errorf("%s; choose from %s", problem, strings.Join(all, ", "))
 }

@@ -2,7 +2,6 @@ package pipeline
 
 import (
 	"context"
-	"fmt"
 	"maps"
 	"regexp"
 	"slices"
@@ -17,17 +16,34 @@ import (
 )
 
 // update rewrites the expected values that the targets no longer give.
-func (f *fileRun) update(ctx context.Context) error {
-	f.search, _ = f.newSearch(ctx, f.session, nil)
-	for _, file := range f.testFiles() {
-		if err := f.updateFile(ctx, file); err != nil {
-			return err
+func (l loaded) update(ctx context.Context) (Outcome, error) {
+	observer, _ := l.file.newSearch(ctx, nil)
+	outcome := Outcome{stillRed: map[string][]string{}}
+	for _, file := range l.testFiles() {
+		calls, notes := l.file.callsIn(file)
+		outcome.notes = append(outcome.notes, notes...)
+		var rewrites []rewrite
+		for _, call := range calls {
+			if r, ok := l.rewriteFor(observer, file, call); ok {
+				rewrites = append(rewrites, r)
+			}
 		}
+		rewrites, report, err := l.file.verifyRewrites(ctx, file, rewrites)
+		if err != nil {
+			return Outcome{}, err
+		}
+		if len(rewrites) > 0 {
+			outcome.edits = append(outcome.edits, Edit{Path: file.Path, Before: file.Original, After: rewritten(file, rewrites), Kind: regression})
+		}
+		for _, r := range rewrites {
+			outcome.Updates = append(outcome.Updates, r.Update)
+		}
+		outcome.stillRed[file.Path] = redTests(report)
 	}
-	for _, t := range f.picked {
-		f.targets = append(f.targets, TargetResult{File: f.relative(f.path), Symbol: t.Symbol})
+	for _, t := range l.targets {
+		outcome.Targets = append(outcome.Targets, TargetOutcome{Symbol: t.Symbol})
 	}
-	return f.search.Err()
+	return outcome, observer.Err()
 }
 
 // rewrite is one expected value to change.
@@ -38,71 +54,56 @@ type rewrite struct {
 	renamed string
 }
 
-func (f *fileRun) updateFile(ctx context.Context, file testfile.File) error {
-	if file.Text == "" {
-		return nil
+func rewritten(file testfile.File, rewrites []rewrite) []byte {
+	var edits []testfile.Replacement
+	for _, r := range rewrites {
+		edits = append(edits, r.edits...)
 	}
-	// Only a test that fails may change, and only if it then passes.
-	before, err := f.session.RunTests(ctx, session.TestRun{Path: file.Path, Content: file.Original})
+	return file.Replace(edits)
+}
+
+// verifyRewrites keeps the rewrites that turn a failing test into a passing one. The
+// report is of the file with just those made.
+func (f *File) verifyRewrites(ctx context.Context, file testfile.File, rewrites []rewrite) ([]rewrite, *runner.Report, error) {
+	before, err := f.RunTests(ctx, session.TestRun{Path: file.Path, Content: file.Original})
 	if err != nil {
-		return err
+		return nil, nil, err
 	}
-	var rewrites []rewrite
-	for _, call := range f.callsIn(file) {
-		if r, ok := f.rewriteFor(file, call); ok && hasStatus(before, call.Test, runner.Failed) {
-			rewrites = append(rewrites, r)
+	rewrites = slices.DeleteFunc(rewrites, func(r rewrite) bool { return !hasStatus(before, r.Test, runner.Failed) })
+	for len(rewrites) > 0 {
+		after, err := f.RunTests(ctx, session.TestRun{Path: file.Path, Content: rewritten(file, rewrites)})
+		if err != nil {
+			return nil, nil, err
 		}
-	}
-	after, content := before, file.Original
-	for count := -1; len(rewrites) > 0 && count != len(rewrites); {
-		count = len(rewrites)
-		var edits []testfile.Replacement
-		for _, r := range rewrites {
-			edits = append(edits, r.edits...)
-		}
-		content = file.Replace(edits)
-		if after, err = f.session.RunTests(ctx, session.TestRun{Path: file.Path, Content: content}); err != nil {
-			return err
-		}
+		tried := len(rewrites)
 		rewrites = slices.DeleteFunc(rewrites, func(r rewrite) bool {
 			return !hasStatus(after, r.renamed, runner.Passed) && !hasStatus(after, r.Test, runner.Passed)
 		})
+		if len(rewrites) == tried {
+			return rewrites, after, nil
+		}
 	}
-	if len(rewrites) == 0 {
-		after = before
-	} else {
-		f.files = append(f.files, TestFile{Path: f.relative(file.Path), Content: string(content), Type: Regression, Previous: file.Original})
-	}
-	for _, r := range rewrites {
-		f.updates = append(f.updates, r.Update)
-	}
-	var red []string
-	for _, test := range after.Tests {
+	return nil, before, nil
+}
+
+func redTests(report *runner.Report) (names []string) {
+	for _, test := range report.Tests {
 		if test.Status == runner.Failed && test.Message != "" {
-			red = append(red, test.Name)
+			names = append(names, test.Name)
 		}
 	}
-	f.stillRed = append(f.stillRed, redTests{f.relative(file.Path), red})
-	return nil
+	return names
 }
 
-// redTests are those of one file that fail after a job's updates.
-type redTests struct {
-	path  string
-	names []string
-}
-
-// leftAlone says which tests fail after all the updates. A later job has seen an earlier one's.
-func leftAlone(jobs []*job) (notes []string) {
+// leftAlone says which tests fail after all the updates. A later file has seen an earlier one's.
+func leftAlone(outcomes []Outcome) (notes []Note) {
 	latest := map[string][]string{}
-	for _, j := range jobs {
-		for _, red := range j.stillRed {
-			latest[red.path] = red.names
-		}
+	for _, outcome := range outcomes {
+		maps.Copy(latest, outcome.stillRed)
 	}
 	for _, path := range slices.Sorted(maps.Keys(latest)) {
 		for _, name := range latest[path] {
-			notes = append(notes, fmt.Sprintf("%s: %s still fails, and was left alone: it is not a call of a named target with a literal to rewrite", path, name))
+			notes = append(notes, notef(path, "%s still fails, and was left alone: it is not a call of a named target with a literal to rewrite", name))
 		}
 	}
 	return notes
@@ -114,21 +115,22 @@ func hasStatus(report *runner.Report, name string, status runner.Status) bool {
 	})
 }
 
-func (f *fileRun) rewriteFor(file testfile.File, call lang.TestedCall) (rewrite, bool) {
+// rewriteFor returns the change that makes a test expect what its call gives today.
+func (l loaded) rewriteFor(observer *search.Search, file testfile.File, call lang.TestedCall) (rewrite, bool) {
 	if call.Want == nil || call.WantEnd <= call.WantStart {
 		return rewrite{}, false
 	}
-	observed, err := f.search.Observe(call.Plan)
-	if err != nil || !slices.Contains(f.picked, observed.Report.Target) || observed.Gives(*call.Want) || !observed.Stable() {
+	observed, err := observer.Observe(call.Plan)
+	if err != nil || !slices.Contains(l.targets, observed.Report.Target) || observed.Gives(*call.Want) || !observed.Stable() {
 		return rewrite{}, false
 	}
 	result, ok := lone(observed)
 	if !ok {
 		return rewrite{}, false
 	}
-	old, text := file.Text[call.WantStart:call.WantEnd], f.session.Module.Literal(result)
+	old, text := file.Text[call.WantStart:call.WantEnd], l.file.Module.Literal(result)
 	r := rewrite{
-		Update:  Update{Path: f.relative(file.Path), Line: 1 + strings.Count(file.Text[:call.WantStart], "\n"), Test: call.Test, Before: old, After: text},
+		Update:  Update{Path: file.Path, Line: 1 + strings.Count(file.Text[:call.WantStart], "\n"), Test: call.Test, Before: old, After: text},
 		edits:   []testfile.Replacement{{Start: call.WantStart, End: call.WantEnd, Text: text}},
 		renamed: call.Test,
 	}

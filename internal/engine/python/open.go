@@ -13,13 +13,13 @@ import (
 	"io/fs"
 	"os"
 	"path/filepath"
+	"slices"
 	"strconv"
 	"strings"
 
 	"assay/internal/engine/lang"
 	"assay/internal/engine/plan"
 	"assay/internal/engine/worker"
-	"assay/internal/git"
 )
 
 //go:embed worker/boot.py worker/assay_worker/*.py
@@ -58,7 +58,7 @@ type workerConfig struct {
 
 // Open prepares a Python file. Its syntax errors are found by the worker, as
 // only the project's interpreter knows what its version accepts.
-func Open(ctx context.Context, src lang.Source) (lang.Module, error) {
+func Open(_ context.Context, src lang.Source) (lang.Module, error) {
 	text, err := src.Read(src.Path)
 	if err != nil {
 		return nil, err
@@ -73,13 +73,13 @@ func Open(ctx context.Context, src lang.Source) (lang.Module, error) {
 		return nil, err
 	}
 	m := &module{src: src, name: name, text: string(text), roots: append([]string{root}, src.Project.ImportRoots...)}
-	if err := m.unpackWorker(ctx); err != nil {
+	if err := m.unpackWorker(); err != nil {
 		return nil, fmt.Errorf("prepare the Python worker: %w", err)
 	}
 	return m, nil
 }
 
-func (m *module) unpackWorker(ctx context.Context) error {
+func (m *module) unpackWorker() error {
 	sources, err := fs.Sub(workerFiles, "worker")
 	if err != nil {
 		return err
@@ -91,7 +91,7 @@ func (m *module) unpackWorker(ctx context.Context) error {
 	config := workerConfig{
 		Path: m.src.Path, Module: m.name, Root: m.src.Project.Workspace, ImportRoots: m.roots,
 		Overlay: map[string]string{}, FixtureFiles: m.fixtureFiles(), Integration: m.src.Integration,
-		Django: djangoSettings(m.src.Project), Withheld: append([]string{}, m.src.Withheld...), Ignored: m.ignored(ctx),
+		Django: djangoSettings(m.src.Project), Withheld: append([]string{}, m.src.Withheld...), Ignored: m.ignored(),
 	}
 	for path, text := range m.src.Overlay {
 		config.Overlay[path] = filepath.Join(dir, "overlay-"+strconv.Itoa(len(config.Overlay)))
@@ -111,17 +111,10 @@ func (m *module) unpackWorker(ctx context.Context) error {
 	return os.WriteFile(configPath, data, 0o600)
 }
 
-// ignored lists what git ignores, apart from any folder that holds the module.
-// It is empty outside a repository.
-func (m *module) ignored(ctx context.Context) []string {
+// ignored lists what git ignores, apart from the module and any folder that holds it.
+func (m *module) ignored() []string {
 	paths := []string{}
-	repo, err := git.Open(ctx, m.src.Project.Root)
-	if err != nil {
-		return paths
-	}
-	entries, _ := repo.IgnoredEntries(ctx)
-	for _, entry := range entries {
-		path := filepath.Join(repo.Root, entry)
+	for _, path := range slices.Concat(m.src.Repository.IgnoredFiles, m.src.Repository.IgnoredFolders) {
 		if !strings.HasPrefix(m.src.Path+string(filepath.Separator), path+string(filepath.Separator)) {
 			paths = append(paths, path)
 		}

@@ -59,7 +59,7 @@ func (s *Session) Suspend(offered string) {
 		s.Close()
 		return
 	}
-	s.shelving.tests, s.Loopback = append(s.shelving.tests, offered), false
+	s.shelving.tests = append(s.shelving.tests, offered)
 	s.replayer.dismiss()
 	s.shelving.shelf.Put(s.shelving.key, s)
 }

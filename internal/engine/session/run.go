@@ -1,7 +1,6 @@
 package session
 
 import (
-	"cmp"
 	"context"
 	"errors"
 	"path/filepath"
@@ -10,11 +9,16 @@ import (
 
 	"assay/internal/confine"
 	"assay/internal/mirror"
-	"assay/internal/proc"
 	"assay/internal/runner"
 )
 
-const runLimit = 60 * time.Second
+const (
+	// runLimit catches a runner that hangs. The slowest to start needs some 20 seconds.
+	runLimit = 60 * time.Second
+	// ownTestsLimit bounds a run that includes the project's own tests, which may be
+	// slow, or wait for what confinement denies.
+	ownTestsLimit = 15 * time.Second
+)
 
 // TestRun is a run of the project's own runner.
 type TestRun struct {
@@ -26,14 +30,13 @@ type TestRun struct {
 	// Files, if set, are the test files to run, in order. The default is Path.
 	Files []string
 	// Own says that tests of the project's own are among them. Those may start
-	// servers, so they get a private network where the machine can give one.
+	// servers, so they get a private network where the machine can give one. Such a
+	// run is for the tests' statuses alone: its messages must not be shown.
 	Own bool
+	// Served says that a new test starts a server, and so needs a private network.
+	Served bool
 	// Race turns on the runner's race detector.
 	Race bool
-	// Quiet says that only the tests' statuses are wanted, and no text is shown.
-	Quiet bool
-	// Limit bounds the runner as proc.Starter.Within does. Zero means a minute.
-	Limit time.Duration
 }
 
 // copier returns a copy of the project, which it makes on the first call.
@@ -90,10 +93,14 @@ func (s *Session) runIn(ctx context.Context, project copier, run TestRun) (*runn
 		run.Files = []string{run.Path}
 	}
 	policy := confine.Policy{Home: home, Writable: []string{filepath.Join(s.scratch, copiesFolder)}, Unconfined: s.unconfined}
-	policy.Loopback = !s.unconfined && (s.Loopback || run.Own && confine.Probe().Loopback)
+	policy.Loopback = !s.unconfined && (run.Served || run.Own && confine.Probe().Loopback)
+	limit := runLimit
+	if run.Own {
+		limit = ownTestsLimit
+	}
 	report, err := runner.Run(ctx, runner.Request{
 		Project: s.Source.Project, Files: run.Files, Names: run.Names, Mirror: copied, Scratch: home, BypassSetUp: true, Race: run.Race,
-		Start: proc.Starter(policy.Start).Within(cmp.Or(run.Limit, runLimit)),
+		Start: policy.Start, Limit: limit,
 	})
 	if errors.Is(err, runner.ErrNoSuchTest) && report != nil {
 		// The caller sees which tests are missing.

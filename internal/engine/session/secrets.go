@@ -31,7 +31,7 @@ func (s *Session) withDecoys(overlay, decoys map[string][]byte) map[string][]byt
 }
 
 // openWith opens a source with some decoys, in a scratch folder of its own.
-func (s *Session) openWith(open lang.Open, src lang.Source, decoys map[string][]byte, folder string) (module lang.Module, err error) {
+func (s *Session) openWith(open lang.Open, src lang.Source, decoys map[string][]byte, folder string) (_ lang.Module, err error) {
 	src.Overlay, src.Withheld = s.withDecoys(src.Overlay, decoys), s.secrets.Withheld()
 	if src.Scratch, err = s.folder(folder); err != nil {
 		return nil, err
@@ -39,10 +39,8 @@ func (s *Session) openWith(open lang.Open, src lang.Source, decoys map[string][]
 	if src.Shared, err = s.folder("shared"); err != nil {
 		return nil, err
 	}
-	if crash := fault.Try(func() { module, err = open(s.life, src) }); crash != nil {
-		return nil, crash
-	}
-	return module, err
+	defer fault.Catch(&err)
+	return open(s.life, src)
 }
 
 // blameDecoys adds to an error in loading that the user's own values played no part.
@@ -64,7 +62,7 @@ func (s *Session) runDiscreetly(ctx context.Context, run TestRun) (*runner.Repor
 	if errors.Is(err, proc.ErrTime) || ctx.Err() != nil {
 		return report, err
 	}
-	if err == nil && (run.Quiet || report.Count(runner.Failed)+len(report.LoadErrors) == 0) {
+	if err == nil && (run.Own || report.Count(runner.Failed)+len(report.LoadErrors) == 0) {
 		return report, nil
 	}
 	told, toldErr := s.runIn(ctx, s.decoyMirror, run)

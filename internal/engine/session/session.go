@@ -37,8 +37,6 @@ type Session struct {
 	Unit   *plan.Unit
 	// Worker runs the search.
 	Worker *worker.Worker
-	// Loopback gives the tests that are run a private network, for their servers.
-	Loopback bool
 
 	unconfined bool
 	scratch    string
@@ -105,10 +103,11 @@ func Open(ctx context.Context, open lang.Open, src lang.Source, options Options)
 	if err != nil {
 		return nil, s.blameDecoys(err)
 	}
-	if crash := fault.Try(func() { s.Unit, err = s.Module.Describe(report) }); crash != nil {
-		return nil, crash
+	defer fault.Catch(&err)
+	if s.Unit, err = s.Module.Describe(report); err != nil {
+		return nil, err
 	}
-	return s, err
+	return s, nil
 }
 
 // serve ties the session's life to a request's.

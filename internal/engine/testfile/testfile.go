@@ -96,7 +96,8 @@ func (f File) Replace(replacements []Replacement) []byte {
 	// offsets maps each position in the plain text to its place in the file.
 	var offsets []int
 	for i := len(f.Original) - len(bytes.TrimPrefix(f.Original, []byte(byteOrderMark))); i <= len(f.Original); i++ {
-		if offsets = append(offsets, i); bytes.HasPrefix(f.Original[i:], []byte("\r\n")) {
+		offsets = append(offsets, i)
+		if bytes.HasPrefix(f.Original[i:], []byte("\r\n")) {
 			i++
 		}
 	}

@@ -7,7 +7,6 @@ import (
 	"maps"
 	"path/filepath"
 	"slices"
-	"time"
 
 	"assay/internal/engine/session"
 	"assay/internal/engine/trace"
@@ -15,26 +14,25 @@ import (
 	"assay/internal/runner"
 )
 
-// togetherLimit bounds a run that includes the project's own tests, which may be
-// slow, or wait for what confinement denies.
-const togetherLimit = 15 * time.Second
-
 // run runs a draft's new tests, with those of the project's own that they could
 // disturb. harm names one of those that no longer passes. The report is of the
 // file's tests alone.
-func (w *Writer) run(ctx context.Context, d draft, content []byte) (report *runner.Report, harm string, err error) {
+func (v *verifier) run(ctx context.Context, d draft, content []byte) (report *runner.Report, harm string, err error) {
 	names := slices.Compact(slices.Sorted(maps.Values(d.names)))
-	run := session.TestRun{Path: w.File.Path, Content: content, Race: d.concurrent}
-	if len(w.Neighbours) > 0 || w.File.Text != "" {
-		report, harm, err = w.runBeside(ctx, run, names)
+	run := session.TestRun{Path: v.File.Path, Content: content, Race: d.concurrent}
+	for c := range d.names {
+		run.Served = run.Served || c.Served
+	}
+	if len(v.Neighbours) > 0 || v.File.Text != "" {
+		report, harm, err = v.runBeside(ctx, run, names)
 		if err != nil || report != nil && isComplete(report, names) && report.Count(runner.Failed) == 0 {
 			return report, harm, err
 		}
 	}
-	if w.File.Text != "" {
+	if v.File.Text != "" {
 		run.Names = names
 	}
-	alone, err := w.Session.RunTests(ctx, run)
+	alone, err := v.Session.RunTests(ctx, run)
 	if err == nil && report != nil {
 		failBeside(alone, report)
 	}
@@ -61,17 +59,17 @@ func isComplete(report *runner.Report, names []string) bool {
 // runBeside runs the file ahead of its neighbours, where they meet all that it
 // leaves behind, and then in the place that its name gives it. The report has
 // only the added tests, and is nil if the project's own are too slow to run.
-func (w *Writer) runBeside(ctx context.Context, run session.TestRun, added []string) (report *runner.Report, harm string, err error) {
+func (v *verifier) runBeside(ctx context.Context, run session.TestRun, added []string) (report *runner.Report, harm string, err error) {
 	for _, first := range []bool{true, false} {
-		if report, err = w.runTogether(ctx, run, first); report == nil {
+		if report, err = v.runTogether(ctx, run, first); report == nil {
 			return nil, "", err
 		}
-		if harm, err = w.harmIn(ctx, report, run, added); err != nil {
+		if harm, err = v.harmIn(ctx, report, run, added); err != nil {
 			return nil, "", err
 		}
-		orderHeld := len(report.Tests) > 0 && report.Tests[0].File == w.File.Path
-		othersPrecede := slices.ContainsFunc(w.Neighbours, func(path string) bool { return path < w.File.Path })
-		report.Tests = slices.DeleteFunc(report.Tests, func(t runner.Test) bool { return !w.isAdded(t, added) })
+		orderHeld := len(report.Tests) > 0 && report.Tests[0].File == v.File.Path
+		othersPrecede := slices.ContainsFunc(v.Neighbours, func(path string) bool { return path < v.File.Path })
+		report.Tests = slices.DeleteFunc(report.Tests, func(t runner.Test) bool { return !v.isAdded(t, added) })
 		if harm != "" || report.Count(runner.Passed) < len(added) || !orderHeld || !othersPrecede {
 			break
 		}
@@ -79,29 +77,29 @@ func (w *Writer) runBeside(ctx context.Context, run session.TestRun, added []str
 	return report, harm, nil
 }
 
-func (w *Writer) isAdded(test runner.Test, added []string) bool {
-	return slices.Contains(added, test.Name) && !slices.Contains(w.Neighbours, test.File)
+func (v *verifier) isAdded(test runner.Test, added []string) bool {
+	return slices.Contains(added, test.Name) && !slices.Contains(v.Neighbours, test.File)
 }
 
 // runTogether runs the whole file with its neighbours. It drops for good the
 // neighbours that do not load here, and the furthest ones while the run is too slow.
-func (w *Writer) runTogether(ctx context.Context, run session.TestRun, first bool) (*runner.Report, error) {
-	run.Own, run.Quiet, run.Limit = true, true, togetherLimit
-	for !w.slow {
-		run.Files = append([]string{w.File.Path}, slices.Sorted(slices.Values(w.Neighbours))...)
+func (v *verifier) runTogether(ctx context.Context, run session.TestRun, first bool) (*runner.Report, error) {
+	run.Own = true
+	for !v.slow {
+		run.Files = append([]string{v.File.Path}, slices.Sorted(slices.Values(v.Neighbours))...)
 		if !first {
 			slices.Sort(run.Files)
 		}
-		report, err := w.Session.RunTests(ctx, run)
+		report, err := v.Session.RunTests(ctx, run)
 		switch {
 		case errors.Is(err, proc.ErrTime):
-			trace.Printf("%s and %d neighbours take over %s", w.File.Path, len(w.Neighbours), togetherLimit)
-			w.slow, w.unchecked = len(w.Neighbours) == 0, true
-			w.Neighbours = w.Neighbours[:len(w.Neighbours)/4]
+			trace.Printf("%s and %d neighbours take too long", v.File.Path, len(v.Neighbours))
+			v.slow, v.unchecked = len(v.Neighbours) == 0, true
+			v.Neighbours = v.Neighbours[:len(v.Neighbours)/4]
 		case err != nil:
 			return nil, err
 		default:
-			dropped, err := w.dropUnloadable(ctx, report, run)
+			dropped, err := v.dropUnloadable(ctx, report, run)
 			if err != nil {
 				return nil, err
 			}
@@ -115,53 +113,53 @@ func (w *Writer) runTogether(ctx context.Context, run session.TestRun, first boo
 
 // dropUnloadable drops the neighbours that fail to load with the file as it was.
 // Some runners run nothing at all after such a failure.
-func (w *Writer) dropUnloadable(ctx context.Context, report *runner.Report, run session.TestRun) (dropped bool, err error) {
-	if len(report.LoadErrors) == 0 || len(w.Neighbours) == 0 {
+func (v *verifier) dropUnloadable(ctx context.Context, report *runner.Report, run session.TestRun) (dropped bool, err error) {
+	if len(report.LoadErrors) == 0 || len(v.Neighbours) == 0 {
 		return false, nil
 	}
-	before, err := w.asItWas(ctx, run)
+	before, err := v.asItWas(ctx, run)
 	if before == nil {
 		return false, err
 	}
-	count := len(w.Neighbours)
-	w.Neighbours = slices.DeleteFunc(slices.Clone(w.Neighbours), func(path string) bool {
+	count := len(v.Neighbours)
+	v.Neighbours = slices.DeleteFunc(slices.Clone(v.Neighbours), func(path string) bool {
 		return slices.ContainsFunc(before.LoadErrors, func(e runner.LoadError) bool { return e.File == path || len(before.Tests) == 0 })
 	})
-	return len(w.Neighbours) < count, nil
+	return len(v.Neighbours) < count, nil
 }
 
 // asItWas runs the same files without the new tests. It returns nil if that is too slow.
-func (w *Writer) asItWas(ctx context.Context, run session.TestRun) (*runner.Report, error) {
-	run.Content, run.Files = w.File.Original, slices.Sorted(slices.Values(w.Neighbours))
-	if w.File.Original != nil {
-		run.Files = append([]string{w.File.Path}, run.Files...)
+func (v *verifier) asItWas(ctx context.Context, run session.TestRun) (*runner.Report, error) {
+	run.Content, run.Files = v.File.Original, slices.Sorted(slices.Values(v.Neighbours))
+	if v.File.Original != nil {
+		run.Files = append([]string{v.File.Path}, run.Files...)
 	}
 	if len(run.Files) == 0 {
 		return nil, nil
 	}
-	if w.before != nil && slices.Equal(w.beforeFiles, run.Files) {
-		return w.before, nil
+	if v.before != nil && slices.Equal(v.beforeFiles, run.Files) {
+		return v.before, nil
 	}
-	run.Own, run.Quiet, run.Limit = true, true, togetherLimit
-	report, err := w.Session.RunTests(ctx, run)
+	run.Own = true
+	report, err := v.Session.RunTests(ctx, run)
 	if errors.Is(err, proc.ErrTime) {
-		w.unchecked = true
+		v.unchecked = true
 		return nil, nil
 	}
 	if err != nil {
 		return nil, err
 	}
-	w.before, w.beforeFiles = report, run.Files
+	v.before, v.beforeFiles = report, run.Files
 	return report, nil
 }
 
 // harmIn looks for an old test that failed in a run, and passes without the new ones.
-func (w *Writer) harmIn(ctx context.Context, report *runner.Report, run session.TestRun, added []string) (string, error) {
-	failed := slices.DeleteFunc(slices.Clone(report.Tests), func(t runner.Test) bool { return t.Status != runner.Failed || w.isAdded(t, added) })
+func (v *verifier) harmIn(ctx context.Context, report *runner.Report, run session.TestRun, added []string) (string, error) {
+	failed := slices.DeleteFunc(slices.Clone(report.Tests), func(t runner.Test) bool { return t.Status != runner.Failed || v.isAdded(t, added) })
 	if len(failed) == 0 && len(report.LoadErrors) == 0 {
 		return "", nil
 	}
-	before, err := w.asItWas(ctx, run)
+	before, err := v.asItWas(ctx, run)
 	if before == nil {
 		return "", err
 	}
@@ -172,15 +170,15 @@ func (w *Writer) harmIn(ctx context.Context, report *runner.Report, run session.
 		// Tests may share a name, and then all must have passed.
 		namesakes := slices.DeleteFunc(slices.Clone(before.Tests), func(t runner.Test) bool { return t.Name != test.Name || t.File != test.File })
 		if len(namesakes) > 0 && !slices.ContainsFunc(namesakes, func(t runner.Test) bool { return t.Status != runner.Passed }) {
-			return w.harmTo(test), nil
+			return v.harmTo(test), nil
 		}
 	}
 	return "", nil
 }
 
-func (w *Writer) harmTo(test runner.Test) string {
+func (v *verifier) harmTo(test runner.Test) string {
 	place := "the same file"
-	if test.File != w.File.Path {
+	if test.File != v.File.Path {
 		place = filepath.Base(test.File)
 	}
 	return fmt.Sprintf("they would break %q in %s, which depends on the order of imports or on state that they change; give it its own set-up", test.Name, place)

@@ -21,28 +21,25 @@ type draft struct {
 	concurrent bool
 }
 
-func (w *Writer) draft(groups []plan.Group) (draft, error) {
+func (r Request) draft(groups []plan.Group) (_ draft, err error) {
+	defer fault.Catch(&err)
 	suite := plan.Suite{Groups: slices.DeleteFunc(slices.Clone(groups), func(g plan.Group) bool { return len(g.Cases) == 0 })}
-	d := draft{text: w.File.Text, names: map[*plan.Case]string{}}
+	d := draft{text: r.File.Text, names: map[*plan.Case]string{}}
 	if len(suite.Groups) == 0 {
 		return d, nil
 	}
 	var copies map[*plan.Case]*plan.Case
-	if !w.NoFixtures {
-		suite, copies = fixtures.Extract(w.Session.Unit, suite, w.Session.Module.Literal)
+	if !r.NoFixtures {
+		suite, copies = fixtures.Extract(r.Session.Unit, suite, r.Session.Module.Literal)
 	}
-	suite.NoFixtures = w.NoFixtures
+	suite.NoFixtures = r.NoFixtures
 	original := func(c *plan.Case) *plan.Case {
 		if source, ok := copies[c]; ok {
 			return source
 		}
 		return c
 	}
-	var printed lang.Printed
-	var err error
-	if crash := fault.Try(func() { printed, err = w.Session.Module.Print(w.File.TestFile, suite) }); crash != nil {
-		return d, crash
-	}
+	printed, err := r.Session.Module.Print(r.File.TestFile, suite)
 	if err != nil {
 		return d, err
 	}
@@ -53,46 +50,46 @@ func (w *Writer) draft(groups []plan.Group) (draft, error) {
 		d.present = append(d.present, original(c))
 	}
 	d.concurrent = printed.Concurrent
-	d.text, err = w.File.Insert(printed.Inserts)
+	d.text, err = r.File.Insert(printed.Inserts)
 	return d, err
 }
 
 // Present returns the cases for which the file already has a test. A group that
-// cannot be printed has none, and Write will say why.
-func (w *Writer) Present(groups []plan.Group) []*plan.Case {
-	if w.File.Text == "" {
+// cannot be printed has none, and Run will say why.
+func (r Request) Present(groups []plan.Group) []*plan.Case {
+	if r.File.Text == "" {
 		return nil
 	}
-	d, err := w.draft(groups)
+	d, err := r.draft(groups)
 	if half := len(groups) / 2; err != nil && half > 0 {
-		return append(w.Present(groups[:half]), w.Present(groups[half:])...)
+		return append(r.Present(groups[:half]), r.Present(groups[half:])...)
 	}
 	return d.present
 }
 
 // content formats a draft, unless that would touch the file's own text, and
 // returns it in the file's encoding.
-func (w *Writer) content(ctx context.Context, d draft) ([]byte, error) {
+func (r Request) content(ctx context.Context, d draft) ([]byte, error) {
 	format := func(text string) (string, bool) {
-		formatted, err := w.Session.Module.Format(ctx, lang.TestFile{Path: w.File.Path, Text: text})
+		formatted, err := r.Session.Module.Format(ctx, lang.TestFile{Path: r.File.Path, Text: text})
 		if err != nil {
 			trace.Printf("the formatter failed, so the file stays as printed: %v", err)
 		}
 		return formatted, err == nil && formatted != ""
 	}
 	if formatted, ok := format(d.text); ok && formatted != d.text {
-		untouched := w.File.Text == ""
+		untouched := r.File.Text == ""
 		if !untouched {
-			old, ok := format(w.File.Text)
-			untouched = ok && old == w.File.Text
+			old, ok := format(r.File.Text)
+			untouched = ok && old == r.File.Text
 		}
-		if content, ok := w.File.Encode(formatted); ok && untouched {
+		if content, ok := r.File.Encode(formatted); ok && untouched {
 			return content, nil
 		}
 	}
-	content, ok := w.File.Encode(d.text)
+	content, ok := r.File.Encode(d.text)
 	if !ok {
-		return nil, fmt.Errorf("adding to %s would lose some of its text", w.File.Path)
+		return nil, fmt.Errorf("adding to %s would lose some of its text", r.File.Path)
 	}
 	return content, nil
 }

@@ -13,8 +13,8 @@ import (
 
 // judge reads a run test by test, and rejects the cases that ended otherwise
 // than they should.
-func (w *Writer) judge(d draft, report *runner.Report) attempt {
-	framework := w.Session.Source.Project.Framework
+func (v *verifier) judge(d draft, report *runner.Report) attempt {
+	framework := v.Session.Source.Project.Framework
 	tests := map[string]runner.Test{}
 	for _, test := range report.Tests {
 		if old, repeated := tests[test.Name]; !repeated || old.Status == runner.Passed {
@@ -29,9 +29,9 @@ func (w *Writer) judge(d draft, report *runner.Report) attempt {
 		case !ran:
 			trace.Printf("the runner did not report %q", name)
 			missing = append(missing, c)
-		case test.Status == runner.Failed && w.Expect[c] != Green:
+		case test.Status == runner.Failed && v.Expect[c] != Green:
 			result.kept[c], result.failing = true, append(result.failing, Failure{name, summary(test.Message)})
-		case test.Status == runner.Passed && w.Expect[c] != Red:
+		case test.Status == runner.Passed && v.Expect[c] != Red:
 			result.kept[c] = true
 		case test.Status == runner.Passed:
 			verdicts[c] = fmt.Sprintf("they do not show the difference under %s", framework)
@@ -51,13 +51,13 @@ func (w *Writer) judge(d draft, report *runner.Report) attempt {
 	for _, c := range missing {
 		// A failing test that crashes the runner hides those after it. They have
 		// passed before, or they get another chance without it.
-		if crashedByRed && w.Expect[c] == Green {
+		if crashedByRed && v.Expect[c] == Green {
 			result.kept[c] = true
 		} else if len(verdicts) == 0 {
-			w.rejected[c] = fmt.Sprintf("%s did not report them", framework)
+			v.rejected[c] = fmt.Sprintf("%s did not report them", framework)
 		}
 	}
-	maps.Copy(w.rejected, verdicts)
+	maps.Copy(v.rejected, verdicts)
 	result.clean = len(result.kept) == len(d.names)
 	return result
 }

@@ -29,8 +29,8 @@ const (
 // Failure is a test that is offered though it fails.
 type Failure struct{ Name, Message string }
 
-// Writer adds verified tests to one file.
-type Writer struct {
+// Request says which file to add tests to, and how they must end.
+type Request struct {
 	Session    *session.Session
 	File       testfile.File
 	NoFixtures bool
@@ -38,7 +38,11 @@ type Writer struct {
 	Expect map[*plan.Case]Expectation
 	// Neighbours are the other test files that the new tests could disturb, the likeliest first.
 	Neighbours []string
+}
 
+// verifier is one call of Run. It narrows its own copy of the request's neighbours.
+type verifier struct {
+	Request
 	runs     int
 	rejected map[*plan.Case]string
 	// before is a run of beforeFiles without the new tests.
@@ -62,34 +66,35 @@ type Verified struct {
 	Unchecked bool
 }
 
-// Write prints and runs the groups, and again without any case that fails.
-func (w *Writer) Write(ctx context.Context, groups []plan.Group) (Verified, error) {
-	w.runs, w.rejected = 0, map[*plan.Case]string{}
-	if len(w.Expect) > 0 {
+// Run prints and runs the groups, and again without any case that fails.
+func Run(ctx context.Context, req Request, groups []plan.Group) (Verified, error) {
+	v := &verifier{Request: req, rejected: map[*plan.Case]string{}}
+	if len(v.Expect) > 0 {
 		// A red test may crash the runner and hide the others, so those go first.
-		if _, err := w.settle(ctx, without(groups, func(c *plan.Case) bool { return w.Expect[c] != Green })); err != nil {
+		if _, err := v.untilClean(ctx, without(groups, func(c *plan.Case) bool { return v.Expect[c] != Green })); err != nil {
 			return Verified{}, err
 		}
 	}
-	return w.settle(ctx, groups)
+	return v.untilClean(ctx, groups)
 }
 
-func (w *Writer) settle(ctx context.Context, groups []plan.Group) (Verified, error) {
+// untilClean runs the groups without the rejected cases, until a run rejects no more.
+func (v *verifier) untilClean(ctx context.Context, groups []plan.Group) (Verified, error) {
 	for {
-		groups = without(groups, func(c *plan.Case) bool { return w.rejected[c] != "" })
+		groups = without(groups, func(c *plan.Case) bool { return v.rejected[c] != "" })
 		if len(groups) == 0 {
-			return Verified{Rejected: w.rejected}, nil
+			return Verified{Rejected: v.rejected}, nil
 		}
-		result, err := w.attempt(ctx, groups)
+		result, err := v.attempt(ctx, groups)
 		switch {
 		case err != nil:
 			return Verified{}, err
 		case result.clean:
-			return Verified{Content: result.content, Kept: result.kept, Failing: result.failing, Rejected: w.rejected, Bypassed: result.bypassed, Unchecked: w.unchecked}, nil
-		case w.runs >= maxRuns:
-			w.reject(groups, "the file did not settle after repeated runs")
+			return Verified{Content: result.content, Kept: result.kept, Failing: result.failing, Rejected: v.rejected, Bypassed: result.bypassed, Unchecked: v.unchecked}, nil
+		case v.runs >= maxRuns:
+			v.reject(groups, "each run of the file failed others of them")
 		case result.broken != "":
-			if err := w.isolate(ctx, groups, result.broken); err != nil {
+			if err := v.isolate(ctx, groups, result.broken); err != nil {
 				return Verified{}, err
 			}
 		}
@@ -107,26 +112,26 @@ func without(groups []plan.Group, drop func(*plan.Case) bool) []plan.Group {
 	return kept
 }
 
-func (w *Writer) reject(groups []plan.Group, reason string) {
+func (v *verifier) reject(groups []plan.Group, reason string) {
 	for _, g := range groups {
 		for _, c := range g.Cases {
-			w.rejected[c] = reason
+			v.rejected[c] = reason
 		}
 	}
 }
 
 // isolate finds the groups that keep a file from loading, by halves, so that one
 // bad function does not sink the others.
-func (w *Writer) isolate(ctx context.Context, groups []plan.Group, reason string) error {
-	if len(groups) == 1 || w.runs >= maxRuns-2 {
-		w.reject(groups, reason)
+func (v *verifier) isolate(ctx context.Context, groups []plan.Group, reason string) error {
+	if len(groups) == 1 || v.runs >= maxRuns-2 {
+		v.reject(groups, reason)
 		return nil
 	}
-	before := len(w.rejected)
+	before := len(v.rejected)
 	halves := [][]plan.Group{groups[:len(groups)/2], groups[len(groups)/2:]}
 	var broken [2]string
 	for i, half := range halves {
-		result, err := w.attempt(ctx, half)
+		result, err := v.attempt(ctx, half)
 		if err != nil {
 			return err
 		}
@@ -134,18 +139,18 @@ func (w *Writer) isolate(ctx context.Context, groups []plan.Group, reason string
 	}
 	if broken[0] != "" && broken[0] == broken[1] {
 		// The same fault in both halves lies with the file, not with a group.
-		w.reject(groups, reason)
+		v.reject(groups, reason)
 		return nil
 	}
 	for i, half := range halves {
 		if broken[i] != "" {
-			if err := w.isolate(ctx, half, broken[i]); err != nil {
+			if err := v.isolate(ctx, half, broken[i]); err != nil {
 				return err
 			}
 		}
 	}
-	if len(w.rejected) == before {
-		w.reject(halves[1], reason)
+	if len(v.rejected) == before {
+		v.reject(halves[1], reason)
 	}
 	return nil
 }
@@ -162,36 +167,37 @@ type attempt struct {
 }
 
 // attempt runs the groups once, and rejects the cases that fail by themselves.
-func (w *Writer) attempt(ctx context.Context, groups []plan.Group) (attempt, error) {
-	w.runs++
-	d, err := w.draft(groups)
+func (v *verifier) attempt(ctx context.Context, groups []plan.Group) (attempt, error) {
+	v.runs++
+	d, err := v.draft(groups)
 	if err != nil {
 		return attempt{broken: "they could not be printed: " + err.Error()}, nil // One group may be to blame.
 	}
 	for _, g := range groups {
 		for _, c := range g.Cases {
 			if d.names[c] == "" {
-				w.rejected[c] = "they could not be printed"
+				v.rejected[c] = "they could not be printed"
 			}
 		}
 	}
 	if len(d.names) == 0 {
 		return attempt{}, nil
 	}
-	content, err := w.content(ctx, d)
+	content, err := v.content(ctx, d)
 	if err != nil {
 		return attempt{}, err
 	}
-	report, harm, err := w.run(ctx, d, content)
+	report, harm, err := v.run(ctx, d, content)
 	if err != nil {
 		return attempt{}, err
 	}
-	result := w.judge(d, report)
+	result := v.judge(d, report)
 	if result.clean && harm != "" {
 		result = attempt{broken: harm}
 	}
 	result.bypassed = slices.Compact(slices.Sorted(slices.Values(report.Bypassed)))
-	if result.content = content; !result.clean {
+	result.content = content
+	if !result.clean {
 		trace.Printf("this file did not pass:\n%s\n%s", content, report.Output)
 	}
 	return result, nil

@@ -1,4 +1,4 @@
-package pipeline
+package generator
 
 import (
 	"cmp"
@@ -13,6 +13,7 @@ import (
 	"strings"
 
 	"assay/internal/engine/behavior"
+	"assay/internal/engine/pipeline"
 	"assay/internal/workspace/project"
 )
 
@@ -55,7 +56,7 @@ func (in TestGeneratorInput) Request(ctx context.Context, base Request) (Request
 		return base, err
 	}
 	for _, file := range files {
-		if testable(req.Dir, file) {
+		if pipeline.Testable(req.Dir, file) {
 			req.Targets = append(req.Targets, Target{Path: file})
 		}
 	}
@@ -121,7 +122,7 @@ func (m Modification) folders(workspace string) ([]string, error) {
 		return nil, nil
 	}
 	if dir := project.RealPath(from(workspace, m.Target)); isFolder(dir) {
-		if !within(workspace, dir) {
+		if !pipeline.Dir(workspace).Holds(dir) {
 			return nil, fmt.Errorf("modification.target: %q is outside the workspace; run assay in a folder that holds it", m.Target)
 		}
 		return []string{dir}, nil
@@ -150,7 +151,7 @@ func findFile(name, workspace string, starts []string) (string, error) {
 		for _, spelling := range []string{name, strings.ReplaceAll(name, `\`, "/")} {
 			path := project.RealPath(from(start, spelling))
 			switch info, err := os.Stat(path); {
-			case !within(workspace, path):
+			case !pipeline.Dir(workspace).Holds(path):
 				problem = fmt.Errorf("%q leads outside the workspace; run assay in a folder that holds it", name)
 			case err == nil && info.Mode().IsRegular():
 				return path, nil
@@ -167,26 +168,11 @@ func findFile(name, workspace string, starts []string) (string, error) {
 	return "", problem
 }
 
-// testable tells source and prompts from the tests, manifests and notes that change with them.
-func testable(workspace, path string) bool {
-	if project.LanguageOf(path) == "" {
-		found, _ := behavior.NewFinder(context.Background(), os.ReadFile).Find(workspace, path, false)
-		return len(found) > 0
-	}
-	p, err := project.Locate(path, project.Options{})
-	return err != nil || !p.IsTest(path)
-}
-
 func from(dir, path string) string {
 	if filepath.IsAbs(path) {
 		return path
 	}
 	return filepath.Join(dir, filepath.FromSlash(path))
-}
-
-func within(dir, path string) bool {
-	rel, err := filepath.Rel(dir, path)
-	return err == nil && (rel == "." || filepath.IsLocal(rel))
 }
 
 func isFolder(path string) bool {

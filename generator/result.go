@@ -1,4 +1,4 @@
-package pipeline
+package generator
 
 // Result is what Generate found and wrote. Paths are relative to the request's
 // folder, with forward slashes; lines count from 1; coverage is from 0 to 1.

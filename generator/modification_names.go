@@ -1,4 +1,4 @@
-package pipeline
+package generator
 
 import (
 	"context"
@@ -7,9 +7,7 @@ import (
 	"slices"
 	"strings"
 
-	"assay/internal/code/outline"
-	"assay/internal/engine/behavior"
-	"assay/internal/workspace/project"
+	"assay/internal/engine/pipeline"
 )
 
 var (
@@ -41,9 +39,15 @@ func (m Modification) declarations(ctx context.Context, req Request) ([]Target, 
 	if len(m.NewFunctions)+len(m.NewClasses) == 0 {
 		return nil, nil
 	}
-	declared, err := declaredIn(ctx, req)
-	if err != nil {
-		return nil, fmt.Errorf("modification.files: %w", err)
+	var declared []Target
+	for _, file := range req.Targets {
+		names, err := pipeline.Names(ctx, req.Dir, file.Path, req.Overlay)
+		if err != nil {
+			return nil, fmt.Errorf("modification.files: %w", err)
+		}
+		for _, name := range names {
+			declared = append(declared, Target{Path: file.Path, Symbol: name})
+		}
 	}
 	var targets []Target
 	for i, signature := range slices.Concat(m.NewFunctions, m.NewClasses) {
@@ -73,37 +77,4 @@ func (m Modification) declarations(ctx context.Context, req Request) ([]Target, 
 		}
 	}
 	return targets, nil
-}
-
-// declaredIn lists the declarations, tools and prompts of the request's files.
-func declaredIn(ctx context.Context, req Request) (declared []Target, err error) {
-	finder := behavior.NewFinder(ctx, req.read)
-	for _, target := range req.Targets {
-		found, err := finder.Find(req.Dir, target.Path, false)
-		if err != nil {
-			return nil, err
-		}
-		for _, c := range found {
-			declared = append(declared, Target{Path: target.Path, Symbol: c.Name})
-		}
-		if project.LanguageOf(target.Path) == "" {
-			continue
-		}
-		file, err := req.outline(ctx, target.Path)
-		if err != nil {
-			return nil, err
-		}
-		for _, d := range file.Decls {
-			declared = append(declared, Target{Path: target.Path, Symbol: d.Symbol})
-		}
-	}
-	return declared, nil
-}
-
-func (req Request) outline(ctx context.Context, path string) (*outline.File, error) {
-	text, err := req.read(path)
-	if err != nil {
-		return nil, err
-	}
-	return outline.Parse(ctx, path, text, outline.Options{})
 }
