@@ -253,21 +253,3 @@ func TestAFaultInTheBackgroundIsReportedAndEndsNothing(t *testing.T) {
 		t.Errorf("afterwards: %+v, %v", report, err)
 	}
 }
-
-func TestImportersAreFoundWithoutParsing(t *testing.T) {
-	dir := testkit.Dir(t, map[string]string{
-		"lib/money.ts": "", "lib/index.ts": "export * from './money';\n", "test/a.test.js": "const all = require('..');\n", "lib/far.ts": "import './else';\n",
-		"pkg/core.py": "", "test_core.py": "from pkg import (\n    core,\n)\n", "test_far.py": "import far\ncore = 1\n",
-		"pay/a.go": "", "pay/a_test.go": "", "app/b.go": "import (\n\t\"m/pay\"\n)\n", "far/c.go": "import \"fmt\"\n",
-	})
-	paths, _ := New(t.Context(), Options{}).list(dir)
-	found := findImporters(t.Context(), paths)
-	for file, expected := range map[string]string{
-		"lib/money.ts": "lib/index.ts lib/money.ts test/a.test.js", "pkg/core.py": "pkg/core.py test_core.py", "pay/a.go": "app/b.go pay/a.go pay/a_test.go",
-	} {
-		got := slices.Compact(slices.Sorted(slices.Values(found.of([]string{filepath.Join(dir, file)}))))
-		if names := strings.ReplaceAll(strings.Join(got, " "), dir+"/", ""); names != expected {
-			t.Errorf("%s: got %s, want %s", file, names, expected)
-		}
-	}
-}

@@ -11,6 +11,7 @@ import (
 
 	"assay/internal/code/index"
 	"assay/internal/workspace/project"
+	"assay/internal/workspace/resolve"
 )
 
 // batchSize is how many files are read between looks at what is open.
@@ -147,7 +148,7 @@ func (w *Workspace) readAll(ctx context.Context, reader *index.Reader, paths []s
 	}
 	for batch := range slices.Chunk(paths, batchSize) {
 		if open := w.waiting(unread); len(open) > 0 && len(paths) > 2*batchSize && ctx.Err() == nil {
-			read(findImporters(ctx, besideAny(reader, paths, open)).of(open))
+			read(resolve.FindImporters(ctx, besideAny(reader, paths, open)).Of(open))
 			w.progress(func() {
 				for _, path := range open {
 					w.early[path] = true

@@ -16,9 +16,8 @@ import (
 	"slices"
 	"strings"
 
-	"golang.org/x/mod/modfile"
-
 	"assay/internal/proc"
+	"assay/internal/workspace/manifest"
 )
 
 // goResults gathers the tests of one package.
@@ -190,7 +189,7 @@ func (e *goEvents) line(line string) {
 }
 
 func (e *goEvents) finish() {
-	module := modfile.ModulePath(readReport(filepath.Join(e.run.root, "go.mod")))
+	module := manifest.View{}.GoModule(e.run.root).Path
 	for _, name := range slices.Sorted(maps.Keys(e.packages)) {
 		dir := filepath.Join(e.run.root, filepath.FromSlash(strings.TrimPrefix(name, module)))
 		e.packages[name].addTo(e.run, dir, slices.Contains(e.failed, name))

@@ -32,7 +32,7 @@ var (
 // valuesIn finds the values in a file, in order, and leaves out its keys and syntax.
 func valuesIn(ctx context.Context, path, text string) ([]span, error) {
 	switch name := filepath.Base(path); {
-	case project.LanguageOf(path) != "":
+	case project.LanguageOf(path) != "" && !syntax.IsComponent(path):
 		return literalsIn(ctx, path, text)
 	case strings.HasPrefix(strings.TrimLeft(text, "\uFEFF \t\r\n"), "{"), strings.Contains(name, ".json"):
 		return matches(jsonValue, text), nil

@@ -25,13 +25,13 @@ type Index struct {
 
 	files   map[string]*file
 	modules map[string]*module
-	// byStem finds the files that an unresolved import may mean.
-	byStem map[string][]*file
+	// names finds the files that an unresolved import may mean.
+	names resolve.Names
 	// unlinked files have changed, or have read something that has.
 	unlinked map[*file]bool
 
 	resolver *resolve.Resolver
-	resolved map[[2]string]string
+	resolved map[[3]string]string
 	// unsaved files exist only in an editor.
 	unsaved map[string]bool
 	links   int
@@ -91,7 +91,7 @@ type file struct {
 // New returns an empty index.
 func New() *Index {
 	x := &Index{
-		files: map[string]*file{}, modules: map[string]*module{}, byStem: map[string][]*file{},
+		files: map[string]*file{}, modules: map[string]*module{}, names: resolve.Names{},
 		unlinked: map[*file]bool{}, unsaved: map[string]bool{},
 	}
 	x.forgetPaths()
@@ -99,7 +99,7 @@ func New() *Index {
 }
 
 func (x *Index) forgetPaths() {
-	x.resolver, x.resolved = resolve.New(slices.Collect(maps.Keys(x.unsaved))...), map[[2]string]string{}
+	x.resolver, x.resolved = resolve.New(slices.Collect(maps.Keys(x.unsaved))...), map[[3]string]string{}
 }
 
 // Source returns what the index holds for a path, or nil.
@@ -124,7 +124,7 @@ func (x *Index) Set(source *Source) {
 	if f == nil {
 		f = &file{Source: source, module: x.module(moduleKey(source.File))}
 		x.files[source.Path], f.module.files = f, append(f.module.files, f)
-		x.byStem[stem(source.Path)] = append(x.byStem[stem(source.Path)], f)
+		x.names.Add(source.Path)
 		if source.Unsaved {
 			x.unsaved[source.Path] = true
 		}
@@ -154,11 +154,8 @@ func (x *Index) Remove(path string) {
 		return
 	}
 	x.withdraw(f)
-	isThis := func(other *file) bool { return other == f }
-	f.module.files = slices.DeleteFunc(f.module.files, isThis)
-	if x.byStem[stem(path)] = slices.DeleteFunc(x.byStem[stem(path)], isThis); len(x.byStem[stem(path)]) == 0 {
-		delete(x.byStem, stem(path))
-	}
+	f.module.files = slices.DeleteFunc(f.module.files, func(other *file) bool { return other == f })
+	x.names.Remove(path)
 	delete(x.files, path)
 	delete(x.unlinked, f)
 	delete(x.unsaved, path)
@@ -177,7 +174,7 @@ func (x *Index) Relink() {
 // cameOrWent relinks the files whose imports may now mean something else.
 func (x *Index) cameOrWent(path string) {
 	x.resolver = nil
-	for _, name := range importNames(path) {
+	for _, name := range resolve.FileKeys(path) {
 		x.disturb(x.module(importsModule), name)
 	}
 }

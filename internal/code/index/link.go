@@ -7,8 +7,10 @@ import (
 	"strings"
 
 	"assay/internal/code/outline"
+	"assay/internal/code/syntax"
 	"assay/internal/fault"
 	"assay/internal/workspace/project"
+	"assay/internal/workspace/resolve"
 )
 
 // inertBase matches the outside classes that call no method of a subclass
@@ -82,6 +84,7 @@ func (l *linker) link(f *file) {
 			l.dispatch(l.from)
 		} else {
 			l.loads(f)
+			l.renders(f)
 		}
 		for path := range uses.All() {
 			l.steps = 0
@@ -100,8 +103,7 @@ func (l *linker) loads(f *file) {
 	case project.Go:
 		l.load(l.module(filepath.Dir(f.Path)))
 	case project.Python:
-		dir := filepath.Dir(strings.TrimSuffix(f.Path, string(filepath.Separator)+"__init__.py"))
-		l.load(l.module(filepath.Join(dir, "__init__.py")))
+		l.load(l.module(resolve.Parent(f.Path)))
 		// "from shop import cart" may load a module.
 		for _, a := range f.Aliases {
 			root, rest := a.Path.Cut()
@@ -111,6 +113,21 @@ func (l *linker) loads(f *file) {
 				}
 			}
 		}
+	}
+}
+
+// renders links a component's top-level code to all that its script declares or
+// imports, since its template and its framework may use any of that.
+func (l *linker) renders(f *file) {
+	if !syntax.IsComponent(f.Path) {
+		return
+	}
+	for i := range f.Decls {
+		l.edge(f.entries[i].slot)
+	}
+	for _, a := range f.Aliases {
+		l.steps = 0
+		l.follow(f, a.Path)
 	}
 }
 

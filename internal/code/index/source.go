@@ -45,13 +45,6 @@ type Source struct {
 	Unsaved bool
 }
 
-func (s *Source) importRoots() []string {
-	if s.Project == nil {
-		return nil
-	}
-	return s.Project.ImportRoots
-}
-
 var benchmarkFolder = regexp.MustCompile(`^bench(marks?)?$`)
 
 var hashSeed = maphash.MakeSeed()

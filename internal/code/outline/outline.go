@@ -8,6 +8,7 @@ import (
 	"slices"
 	"strings"
 
+	"assay/internal/code/syntax"
 	"assay/internal/fault"
 	"assay/internal/workspace/project"
 )
@@ -150,6 +151,7 @@ func Parse(ctx context.Context, path string, text []byte, options Options) (_ *F
 	if len(text) > MaxSize {
 		return nil, fmt.Errorf("%s: %w", path, ErrTooLarge)
 	}
+	text = syntax.Code(path, text)
 	b := &builder{Options: options, fields: map[Alias]bool{}, file: &File{Path: path, Language: project.LanguageOf(path)}}
 	switch b.file.Language {
 	case project.JavaScript:

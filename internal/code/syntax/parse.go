@@ -37,7 +37,7 @@ var (
 
 func dialectFor(path string) (*dialect, error) {
 	switch strings.ToLower(filepath.Ext(path)) {
-	case ".ts", ".mts", ".cts":
+	case ".ts", ".mts", ".cts", ".vue", ".svelte":
 		return typescriptDialect, nil
 	case ".tsx":
 		return tsxDialect, nil
@@ -50,7 +50,7 @@ func dialectFor(path string) (*dialect, error) {
 }
 
 // Parse returns the tree of text, in the grammar that path's extension names.
-// Bad syntax is no error: it yields Broken nodes.
+// Bad syntax is no error: it yields Broken nodes. Of a component, pass its Code.
 //
 // Valid syntax that the grammar lacks is parsed as a stand-in of the same
 // length, so offsets hold and Text still returns the original: `using` is a

@@ -12,6 +12,7 @@ import (
 	"slices"
 	"strings"
 
+	"assay/internal/code/syntax"
 	"assay/internal/git"
 	"assay/internal/mirror"
 	"assay/internal/workspace/project"
@@ -68,7 +69,7 @@ func (s *Set) Root() string { return s.repo.Root }
 func (s *Set) Sources() []string {
 	var paths []string
 	for _, c := range s.changes {
-		if project.LanguageOf(c.Path) != "" {
+		if project.LanguageOf(c.Path) != "" && !syntax.IsComponent(c.Path) {
 			paths = append(paths, c.Path)
 		}
 	}

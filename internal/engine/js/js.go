@@ -22,6 +22,7 @@ import (
 	"slices"
 	"strings"
 
+	"assay/internal/code/syntax"
 	"assay/internal/engine/js/bundle"
 	"assay/internal/engine/js/calls"
 	"assay/internal/engine/js/catalog"
@@ -69,7 +70,12 @@ func Open(ctx context.Context, src lang.Source) (lang.Module, error) {
 
 // read parses a file, and those that it imports.
 func read(ctx context.Context, src lang.Source) (*module, error) {
-	resolver := bundle.WithAliases(ctx, src.Project.Root, resolve.New(slices.Collect(maps.Keys(src.Overlay))...).JavaScript)
+	imports := resolve.Over(src.Overlay)
+	resolver := func(from, specifier string) (string, bool) {
+		// A component gets a stand-in, as a style sheet does, so it is no code to read.
+		path, ok := imports.JavaScriptFor(src.Path, from, specifier)
+		return path, ok && !syntax.IsComponent(path)
+	}
 	m := &module{ctx: ctx, src: src, program: source.NewProgram(ctx, src.Read, resolver), catalog: catalog.New()}
 	var err error
 	if m.file, err = m.program.Load(src.Path); err != nil {

@@ -11,6 +11,7 @@ import (
 	"slices"
 	"strings"
 
+	"assay/internal/code/syntax"
 	"assay/internal/engine/behavior"
 	"assay/internal/workspace/project"
 )
@@ -136,6 +137,8 @@ func expand(scope Scope, goal Goal, target Target) (paths []string, named bool, 
 		return paths, false, err
 	case project.LanguageOf(path) == "" && !mayBePrompt:
 		return nil, false, fmt.Errorf("%s is not TypeScript, JavaScript, Python or Go, the languages that assay serves", target.Path)
+	case syntax.IsComponent(path):
+		return nil, false, fmt.Errorf("%s is a component, which assay cannot load; move the logic to a module, and name that", target.Path)
 	case err == nil && info.Size() > maxSourceBytes:
 		return nil, false, fmt.Errorf("%s is over the limit of %d MiB for a source file", target.Path, maxSourceBytes>>20)
 	}

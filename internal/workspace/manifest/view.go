@@ -6,6 +6,7 @@ package manifest
 import (
 	"io"
 	"os"
+	"path/filepath"
 	"strings"
 )
 
@@ -43,4 +44,13 @@ func readStart(path string, limit int) []byte {
 	defer file.Close()
 	data, _ := io.ReadAll(io.LimitReader(file, int64(limit)))
 	return data
+}
+
+// Path returns the absolute path that a file in dir means by one that it names.
+func Path(dir, named string) string {
+	named = filepath.FromSlash(strings.ReplaceAll(named, `\`, "/"))
+	if filepath.IsAbs(named) {
+		return filepath.Clean(named)
+	}
+	return filepath.Join(dir, named)
 }

@@ -5,6 +5,8 @@ import (
 	"path/filepath"
 	"regexp"
 	"slices"
+
+	"assay/internal/workspace/manifest"
 )
 
 // Cache locates the projects of many files, reading each project's settings
@@ -28,7 +30,7 @@ var manifestName = regexp.MustCompile(`^(assay\.toml|\.git|\.gitignore|go\.(mod|
 // IsManifest reports whether a file bears on how projects are found.
 func IsManifest(path string) bool {
 	name := filepath.Base(path)
-	return manifestName.MatchString(name) || slices.Contains(pythonManifests, name) || slices.Contains(pythonMarkers, name)
+	return manifestName.MatchString(name) || slices.Contains(manifest.PythonManifests, name) || slices.Contains(pythonMarkers, name)
 }
 
 // Locate is the package's Locate for the real path of a file. The project is

@@ -2,11 +2,12 @@ package project
 
 import (
 	"path"
-	"path/filepath"
 	"regexp"
 	"slices"
 	"strings"
 	"sync"
+
+	"assay/internal/workspace/manifest"
 )
 
 // collection says which files the project's test command picks up. It has one
@@ -93,17 +94,17 @@ const anyScript = "?([cm])[jt]s?(x)"
 
 // orDefaults returns globs, with the defaults when there are none or they are asked for.
 func orDefaults(globs []string, defaults ...string) []string {
-	if len(globs) == 0 || slices.Contains(globs, frameworkDefaults) {
-		return append(slices.DeleteFunc(slices.Clone(globs), func(g string) bool { return g == frameworkDefaults }), defaults...)
+	if len(globs) == 0 || slices.Contains(globs, manifest.Defaults) {
+		return append(slices.DeleteFunc(slices.Clone(globs), func(g string) bool { return g == manifest.Defaults }), defaults...)
 	}
 	return globs
 }
 
-func (p *Project) nodeSelector(c Command, file string, settings Settings) *selector {
+func (p *Project) nodeSelector(c Command, file string, settings manifest.Settings) *selector {
 	s := &selector{}
 	// folder returns the first of the named folders, from the root.
 	folder := func(from string, names ...[]string) string {
-		rel, _ := relative(p.Root, resolve(from, append(slices.Concat(names...), ".")[0]))
+		rel, _ := relative(p.Root, manifest.Path(from, append(slices.Concat(names...), ".")[0]))
 		return rel
 	}
 	switch p.Framework {
@@ -113,11 +114,7 @@ func (p *Project) nodeSelector(c Command, file string, settings Settings) *selec
 		s.addExcludes(base, slices.Concat(settings["test.exclude"], c.Values("--exclude")))
 		s.addFilters(c.Paths)
 	case Jest:
-		from := p.Root
-		if file != "" {
-			from = filepath.Dir(file)
-		}
-		p.selectJest(s, c, settings, folder(from, c.Values("--rootDir"), settings["rootDir"]))
+		p.selectJest(s, c, settings, folder(p.runnerRoot(c, file, settings)))
 	case Mocha:
 		p.selectMocha(s, c, settings)
 	case Bun:
@@ -139,7 +136,7 @@ func (p *Project) nodeSelector(c Command, file string, settings Settings) *selec
 	return s
 }
 
-func (p *Project) selectJest(s *selector, c Command, settings Settings, base string) {
+func (p *Project) selectJest(s *selector, c Command, settings manifest.Settings, base string) {
 	values := func(key string) []string {
 		return slices.Concat(c.Values("--"+key), settings[key], settings["projects."+key])
 	}
@@ -163,7 +160,7 @@ func (p *Project) selectJest(s *selector, c Command, settings Settings, base str
 	s.addFilters(slices.Concat(c.Paths, c.Values("--testPathPattern", "--testPathPatterns")))
 }
 
-func (p *Project) selectMocha(s *selector, c Command, settings Settings) {
+func (p *Project) selectMocha(s *selector, c Command, settings manifest.Settings) {
 	extensions := strings.Join(orDefaults(slices.Concat(c.Values("--extension"), settings["extension"]), "js,cjs,mjs"), ",")
 	names := "*.{" + strings.ReplaceAll(strings.TrimPrefix(extensions, "."), ",.", ",") + "}"
 	if len(c.Values("--recursive")) > 0 || settings.Get("recursive") == "true" {
@@ -172,7 +169,7 @@ func (p *Project) selectMocha(s *selector, c Command, settings Settings) {
 	for _, spec := range orDefaults(slices.Concat(c.Paths, c.Values("--spec"), settings["spec"]), "test") {
 		if strings.ContainsAny(spec, "*{") || LanguageOf(spec) != "" {
 			s.add(".", spec)
-		} else if isFile(resolve(p.Root, spec+".js")) && !isDir(resolve(p.Root, spec)) {
+		} else if isFile(manifest.Path(p.Root, spec+".js")) && !isDir(manifest.Path(p.Root, spec)) {
 			s.add(".", spec+".js")
 		} else {
 			s.add(spec, names)
@@ -186,27 +183,22 @@ func (p *Project) pytestSelector(c Command, dir string) *selector {
 	s := &selector{}
 	folders := c.Paths
 	if len(folders) == 0 && dir == p.Root {
-		folders = p.settingWords("testpaths")
+		folders = p.Settings.Words("testpaths")
 	}
 	for _, folder := range orDefaults(folders, ".") {
 		if LanguageOf(folder) == Python {
 			s.add(".", folder)
 			continue
 		}
-		for _, name := range orDefaults(p.settingWords("python_files"), "test_*.py", "*_test.py") {
+		for _, name := range orDefaults(p.Settings.Words("python_files"), "test_*.py", "*_test.py") {
 			s.add(folder, "**/"+name)
 		}
 	}
-	for _, name := range p.settingWords("norecursedirs") {
+	for _, name := range p.Settings.Words("norecursedirs") {
 		s.add("**", "!"+name)
 	}
 	for _, options := range readCommands(p.Root, "pytest "+strings.Join(p.Settings["addopts"], " "), nil) {
 		s.addExcludes(".", slices.Concat(options.Values("--ignore", "--ignore-glob"), c.Values("--ignore", "--ignore-glob")))
 	}
 	return s
-}
-
-// settingWords returns a pytest setting that is a list or words in a string.
-func (p *Project) settingWords(key string) []string {
-	return strings.Fields(strings.Join(p.Settings[key], " "))
 }

@@ -10,6 +10,7 @@ import (
 	"strings"
 
 	"assay/internal/workspace/config"
+	"assay/internal/workspace/manifest"
 )
 
 // Options override detection.
@@ -56,7 +57,7 @@ func Locate(path string, opts Options) (*Project, error) {
 		return nil, fmt.Errorf("%s cannot test %s, which is %s: leave --framework out", opts.Framework, path, language)
 	}
 
-	p := &Project{Language: language, Config: opts.Config, Reasons: map[Topic]string{}, Settings: Settings{}, origin: path}
+	p := &Project{Language: language, Config: opts.Config, Reasons: map[Topic]string{}, Settings: manifest.Settings{}, origin: path}
 	dirs := ancestors(dir)
 	var err error
 	if p.Config == nil {
@@ -173,7 +174,7 @@ func folderLanguage(dir string, opts Options) Language {
 		switch {
 		case firstPresent(dir, "go.mod") != "":
 			return Go
-		case firstPresent(dir, pythonManifests...) != "":
+		case firstPresent(dir, manifest.PythonManifests...) != "":
 			return Python
 		case firstPresent(dir, "package.json") != "":
 			return JavaScript

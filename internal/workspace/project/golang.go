@@ -6,7 +6,7 @@ import (
 	"path/filepath"
 	"slices"
 
-	"golang.org/x/mod/modfile"
+	"assay/internal/workspace/manifest"
 )
 
 var errNoModule = errors.New("is in no Go module: run `go mod init NAME` in the project's folder")
@@ -21,20 +21,17 @@ func (p *Project) locateGo(dirs []string) error {
 	p.Commands = folder{commands: p.configuredCommands(nil)}.commandsFor(GoTest)
 	p.collection = collection{{include: []string{"**/*_test.go"}}}
 
-	// Mistakes in these files are for the go command to report.
-	if module, err := modfile.Parse("go.mod", []byte(readText(filepath.Join(p.Root, "go.mod"))), nil); err == nil {
-		for _, replace := range module.Replace {
-			if replace.New.Version == "" && !filepath.IsAbs(replace.New.Path) {
-				p.widenWorkspace(resolve(p.Root, replace.New.Path))
-			}
+	for _, folder := range disk.GoModule(p.Root).Replaced {
+		if !filepath.IsAbs(folder) {
+			p.widenWorkspace(manifest.Path(p.Root, folder))
 		}
 	}
 	for _, dir := range dirs[at:] {
 		if !isFile(filepath.Join(dir, "go.work")) {
 			continue
 		}
-		work, err := modfile.ParseWork("go.work", []byte(readText(filepath.Join(dir, "go.work"))), nil)
-		if err == nil && !slices.ContainsFunc(work.Use, func(use *modfile.Use) bool { return RealPath(resolve(dir, use.Path)) == p.Root }) {
+		work, ok := disk.GoWork(dir)
+		if ok && !slices.ContainsFunc(work.Uses, func(used string) bool { return RealPath(used) == p.Root }) {
 			// The go command refuses a module that the workspace above it leaves out.
 			p.env = append(p.env, "GOWORK=off")
 		} else {

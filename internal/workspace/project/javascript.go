@@ -1,68 +1,21 @@
 package project
 
 import (
-	"encoding/json"
-	"errors"
-	"fmt"
+	"maps"
 	"path/filepath"
 	"regexp"
 	"slices"
-	"strings"
+
+	"assay/internal/workspace/manifest"
+	"assay/internal/workspace/resolve"
 )
 
-// manifest is a package.json. Values of an unexpected type are left out.
-type manifest struct {
-	Scripts         map[string]string
-	Dependencies    map[string]string
-	DevDependencies map[string]string
-	Workspaces      json.RawMessage
-	Jest, Mocha     json.RawMessage
-	Version         string
-	Bin             any
-	present         bool
-}
-
-func readManifest(dir string) (manifest, error) {
-	path := filepath.Join(dir, "package.json")
-	m := manifest{present: isFile(path)}
-	if !m.present {
-		return m, nil
-	}
-	text := readText(path)
-	var syntax *json.SyntaxError
-	if err := json.Unmarshal([]byte(text), &m); errors.As(err, &syntax) {
-		line := 1 + strings.Count(text[:syntax.Offset], "\n")
-		return m, fmt.Errorf("%s:%d: is not valid JSON: %w", path, line, err)
-	}
-	return m, nil
-}
-
-func (m manifest) declares(name string) bool {
-	_, plain := m.Dependencies[name]
-	_, dev := m.DevDependencies[name]
-	return plain || dev
-}
-
-func withExtensions(stem, extensions string) []string {
-	var names []string
-	for extension := range strings.FieldsSeq(extensions) {
-		names = append(names, stem+"."+extension)
-	}
-	return names
-}
-
-var (
-	vitestConfigs = withExtensions("vitest.config", "ts mts cts js mjs cjs")
-	viteConfigs   = withExtensions("vite.config", "ts mts cts js mjs cjs")
-	jestConfigs   = withExtensions("jest.config", "js ts mjs mts cjs cts json")
-	mochaConfigs  = withExtensions(".mocharc", "cjs js mjs yaml yml jsonc json")
-	nodeRunners   = []Framework{Vitest, Jest, Mocha, Bun}
-)
+var nodeRunners = []Framework{Vitest, Jest, Mocha, Bun}
 
 // folder is one level of a JavaScript project.
 type folder struct {
 	dir string
-	manifest
+	manifest.Package
 	commands []Command
 }
 
@@ -71,13 +24,13 @@ func (f folder) config(framework Framework) string {
 	name := ""
 	switch framework {
 	case Vitest:
-		name = firstPresent(f.dir, slices.Concat(vitestConfigs, viteConfigs)...)
+		name = firstPresent(f.dir, manifest.VitestConfigs...)
 	case Jest:
-		if name = firstPresent(f.dir, jestConfigs...); name == "" && f.Jest != nil {
+		if name = firstPresent(f.dir, manifest.JestConfigs...); name == "" && f.Jest != nil {
 			name = "package.json"
 		}
 	case Mocha:
-		if name = firstPresent(f.dir, mochaConfigs...); name == "" && f.Mocha != nil {
+		if name = firstPresent(f.dir, manifest.MochaConfigs...); name == "" && f.Mocha != nil {
 			name = "package.json"
 		}
 	case Bun:
@@ -89,12 +42,20 @@ func (f folder) config(framework Framework) string {
 // configures is like config, but leaves out Vite and Bun files that say nothing of tests.
 func (f folder) configures(framework Framework) string {
 	name := f.config(framework)
-	if name == "bunfig.toml" || slices.Contains(viteConfigs, name) {
-		if _, ok := readSettings(filepath.Join(f.dir, name)).under("test"); !ok {
+	if name == "bunfig.toml" || slices.Contains(manifest.ViteConfigs, name) {
+		if _, ok := nodeSettings(filepath.Join(f.dir, name)).Under("test"); !ok {
 			return ""
 		}
 	}
 	return name
+}
+
+// nodeSettings reads a runner's config, with those that it imports.
+func nodeSettings(path string) manifest.Settings {
+	if LanguageOf(path) == JavaScript {
+		return resolve.New().Script(path).Settings()
+	}
+	return disk.Settings(path)
 }
 
 func (f folder) commandsFor(framework Framework) []Command {
@@ -111,11 +72,11 @@ func (p *Project) nodeFolders(dirs []string) ([]folder, error) {
 	var folders []folder
 	last, inPackage, selfContained := len(dirs)-1, false, false
 	for i, dir := range dirs {
-		m, err := readManifest(dir)
+		m, err := disk.Package(dir)
 		if err != nil && !inPackage {
 			return nil, err
 		}
-		f := folder{dir: dir, manifest: m}
+		f := folder{dir: dir, Package: m}
 		for _, name := range []string{"test", "test:unit", "unit", "tests"} {
 			if len(f.commands) == 0 {
 				f.commands = readCommands(dir, m.Scripts[name], m.Scripts)
@@ -124,7 +85,7 @@ func (p *Project) nodeFolders(dirs []string) ([]folder, error) {
 		f.commands = slices.DeleteFunc(f.commands, func(c Command) bool { return c.Framework.Language() != JavaScript })
 		folders = append(folders, f)
 		installed := isDir(filepath.Join(dir, "node_modules"))
-		if m.present && (!inPackage || installed && !selfContained) || inPackage && f.isWorkspace() {
+		if m.Dir != "" && (!inPackage || installed && !selfContained) || inPackage && f.isWorkspace() {
 			last, inPackage, selfContained = i, true, selfContained || installed
 		}
 	}
@@ -136,7 +97,7 @@ func (p *Project) locateNode(dirs []string) error {
 	if err != nil {
 		return err
 	}
-	home := slices.IndexFunc(folders, func(f folder) bool { return f.present })
+	home := slices.IndexFunc(folders, func(f folder) bool { return f.Dir != "" })
 	var configured []Command
 	if home < 0 {
 		p.setLooseRoot(dirs)
@@ -144,6 +105,7 @@ func (p *Project) locateNode(dirs []string) error {
 	} else {
 		p.setRoot(folders[home].dir, "it holds the nearest package.json")
 		configured = p.configuredCommands(folders[home].Scripts)
+		p.extendsTests = slices.ContainsFunc(slices.Collect(maps.Keys(folders[home].PeerDependencies)), testLibraries[JavaScript].MatchString)
 	}
 	if len(configured) > 0 && configured[0].Framework.Language() == JavaScript {
 		p.choose(configured[0].Framework, "test.command in assay.toml runs it")
@@ -197,7 +159,7 @@ func (p *Project) chooseNodeFramework(folders []folder) {
 				p.choose(framework, name+" configures it")
 			}
 		}
-		declared := slices.DeleteFunc([]Framework{Vitest, Jest, Mocha}, func(name Framework) bool { return !f.declares(string(name)) })
+		declared := slices.DeleteFunc([]Framework{Vitest, Jest, Mocha}, func(name Framework) bool { return !f.Declares(string(name)) })
 		if p.Framework == "" && len(declared) > 1 {
 			p.chooseByImports()
 		}
@@ -212,7 +174,7 @@ func (p *Project) chooseNodeFramework(folders []folder) {
 		if name := firstPresent(f.dir, "bun.lock", "bun.lockb", "bunfig.toml"); name != "" {
 			p.choose(Bun, "the project has "+name)
 		}
-		if f.declares("@types/bun") || f.declares("bun-types") || f.declares("bun") {
+		if f.Declares("@types/bun") || f.Declares("bun-types") || f.Declares("bun") {
 			p.choose(Bun, "package.json depends on it")
 		}
 	}
@@ -245,19 +207,20 @@ func (p *Project) readNodeSettings() {
 	usual := p.FrameworkConfig
 	for i, c := range p.Commands {
 		file := usual
-		if named := c.Values("--config", "-c"); len(named) > 0 && isFile(resolve(p.Root, named[0])) {
-			file = resolve(p.Root, named[0])
+		if named := c.Values("--config", "-c"); len(named) > 0 && isFile(manifest.Path(p.Root, named[0])) {
+			file = manifest.Path(p.Root, named[0])
 		}
-		settings := Settings{}
+		settings := manifest.Settings{}
 		if file != "" {
-			settings = readSettings(file)
+			settings = nodeSettings(file)
 		}
 		if filepath.Base(file) == "package.json" {
-			settings, _ = settings.under(string(p.Framework))
+			settings, _ = settings.Under(string(p.Framework))
 		}
 		if i == 0 {
 			p.FrameworkConfig, p.Settings = file, settings
 		}
+		p.addSetUp(c, file, settings)
 		p.collection = append(p.collection, p.nodeSelector(c, file, settings))
 	}
 }

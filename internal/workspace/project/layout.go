@@ -7,6 +7,9 @@ import (
 	"regexp"
 	"slices"
 	"strings"
+
+	"assay/internal/workspace/manifest"
+	"assay/internal/workspace/resolve"
 )
 
 // testFile is an existing test, taken apart. Paths are from the project's root.
@@ -62,6 +65,7 @@ func (p *Project) readLayout(source string) layout {
 			tests = append(tests, rel)
 		}
 	}
+	resolver := resolve.New(manifest.Path(p.Root, source))
 	for _, rel := range tests {
 		parts := testNameParts.FindStringSubmatch(path.Base(rel))
 		if parts == nil {
@@ -69,15 +73,18 @@ func (p *Project) readLayout(source string) layout {
 		}
 		t := testFile{path: rel, dir: path.Dir(rel), prefix: parts[1], stem: parts[2], suffix: parts[4], ext: parts[5]}
 		t.integration = parts[3] != "" || integrationDir.MatchString(t.dir)
-		t.subject = p.subjectOf(t, l.namesakes[stemKey(t.stem)])
+		t.subject = p.subjectOf(t, l.namesakes[stemKey(t.stem)], resolver)
 		l.tests = append(l.tests, t)
 	}
 	return l
 }
 
+// importsSize is enough of a file to hold its imports.
+const importsSize = 8 << 10
+
 // subjectOf picks among the sources that share a test's name: the one beside it,
 // or else by what it imports and by folder. A name alone is not enough.
-func (p *Project) subjectOf(t testFile, sources []string) string {
+func (p *Project) subjectOf(t testFile, sources []string, resolver *resolve.Resolver) string {
 	for _, dir := range []string{t.dir, path.Dir(t.dir)} {
 		at := slices.IndexFunc(sources, func(source string) bool { return path.Dir(source) == dir })
 		if at >= 0 && (dir == t.dir || dir != "." && isTestFolder(path.Base(t.dir))) {
@@ -87,7 +94,8 @@ func (p *Project) subjectOf(t testFile, sources []string) string {
 	if len(sources) == 0 {
 		return ""
 	}
-	text := readHead(resolve(p.Root, t.path), 8<<10)
+	file := manifest.Path(p.Root, t.path)
+	imported := resolver.Imports(file, readHead(file, importsSize), nil)
 	own := plainFolders(t.dir)
 	subject, best := "", math.MinInt
 	for _, source := range sources {
@@ -95,7 +103,7 @@ func (p *Project) subjectOf(t testFile, sources []string) string {
 		score := 4*commonSuffix(dir, own) + 4*commonPrefix(dir, own) - len(dir)
 		// The top folder of a tree of tests can have any name.
 		_, below, _ := strings.Cut(t.dir, "/")
-		if mentions(text, source) {
+		if slices.Contains(imported, manifest.Path(p.Root, source)) {
 			score += 100
 		} else if slices.ContainsFunc(plainFolders(below), func(name string) bool { return !slices.Contains(dir, name) }) {
 			continue
@@ -105,16 +113,6 @@ func (p *Project) subjectOf(t testFile, sources []string) string {
 		}
 	}
 	return subject
-}
-
-// mentions reports whether text names a source along with its folder, as an import does.
-func mentions(text, source string) bool {
-	module := strings.TrimSuffix(strings.TrimSuffix(source, path.Ext(source)), "/__init__")
-	parent, name := path.Base(path.Dir(module)), path.Base(module)
-	if parent == "." {
-		return strings.Contains(text, "./"+name) || strings.Contains(text, "from "+name+" ") || strings.Contains(text, "import "+name)
-	}
-	return strings.Contains(text, parent+"/"+name) || strings.Contains(text, parent+"."+name) || strings.Contains(text, parent+" import "+name)
 }
 
 // plainFolders drops the folders that only say whether code is source or test.

@@ -7,7 +7,7 @@ import (
 	"slices"
 	"strings"
 
-	"golang.org/x/mod/modfile"
+	"assay/internal/workspace/manifest"
 )
 
 // HasPackage reports whether the project can use a package: an npm package, a
@@ -28,8 +28,7 @@ func (p *Project) HasPackage(name string) bool {
 			}
 		}
 	case Go:
-		module, err := modfile.ParseLax("go.mod", []byte(readText(filepath.Join(p.Root, "go.mod"))), nil)
-		return err == nil && slices.ContainsFunc(module.Require, func(r *modfile.Require) bool { return strings.HasPrefix(name+"/", r.Mod.Path+"/") })
+		return slices.ContainsFunc(disk.GoModule(p.Root).Requires, func(module string) bool { return strings.HasPrefix(name+"/", module+"/") })
 	}
 	return false
 }
@@ -60,7 +59,7 @@ func (p *Project) PackageVersion(name string) string {
 	if dir == "" {
 		return ""
 	}
-	m, _ := readManifest(dir)
+	m, _ := disk.Package(dir)
 	return m.Version
 }
 
@@ -71,12 +70,12 @@ func (p *Project) Script(name string) string {
 	if dir == "" {
 		return ""
 	}
-	m, _ := readManifest(dir)
+	m, _ := disk.Package(dir)
 	if programs, ok := m.Bin.(map[string]any); ok {
 		m.Bin = programs[filepath.Base(name)]
 	}
 	if file, ok := m.Bin.(string); ok {
-		return resolve(dir, file)
+		return manifest.Path(dir, file)
 	}
 	return ""
 }

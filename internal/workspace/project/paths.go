@@ -1,14 +1,15 @@
 package project
 
 import (
-	"io"
 	"os"
 	"path/filepath"
 	"strings"
+
+	"assay/internal/workspace/manifest"
 )
 
-// maxManifest bounds what is read of a manifest or a settings file.
-const maxManifest = 4 << 20
+// disk reads files as they are saved.
+var disk manifest.View
 
 func isDir(path string) bool {
 	info, err := os.Stat(path)
@@ -30,22 +31,16 @@ func firstPresent(dir string, names ...string) string {
 	return ""
 }
 
-// readHead returns the start of a file with LF line ends and no byte-order
-// mark, or "" if it cannot be read.
-func readHead(path string, limit int64) string {
-	if !isFile(path) {
-		return ""
-	}
-	file, err := os.Open(path)
-	if err != nil {
-		return ""
-	}
-	defer file.Close()
-	data, _ := io.ReadAll(io.LimitReader(file, limit))
-	return strings.ReplaceAll(strings.TrimPrefix(string(data), "\ufeff"), "\r\n", "\n")
+// readHead returns the start of a file, or "" if it cannot be read.
+func readHead(path string, limit int) string {
+	text, _ := disk.Head(path, limit)
+	return text
 }
 
-func readText(path string) string { return readHead(path, maxManifest) }
+func readText(path string) string {
+	text, _ := disk.Text(path)
+	return text
+}
 
 // relative returns path from dir with slashes, and whether dir holds it.
 func relative(dir, path string) (string, bool) {
@@ -56,14 +51,6 @@ func relative(dir, path string) (string, bool) {
 func within(dir, path string) bool {
 	_, ok := relative(dir, path)
 	return ok
-}
-
-// resolve returns a path that a settings file in dir names.
-func resolve(dir, path string) string {
-	if path = filepath.FromSlash(path); filepath.IsAbs(path) {
-		return filepath.Clean(path)
-	}
-	return filepath.Join(dir, path)
 }
 
 // segments splits a relative path with slashes. "." has none.

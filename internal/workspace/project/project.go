@@ -7,12 +7,13 @@ import (
 	"strings"
 
 	"assay/internal/workspace/config"
+	"assay/internal/workspace/manifest"
 )
 
 // Language is one of the three language families that assay serves.
 type Language string
 
-// The languages. JavaScript includes TypeScript, JSX and TSX.
+// The languages. JavaScript includes TypeScript, JSX, TSX and the scripts of components.
 const (
 	JavaScript Language = "javascript"
 	Python     Language = "python"
@@ -69,7 +70,7 @@ type Project struct {
 	// FrameworkConfig is the framework's own settings file, or "".
 	FrameworkConfig string
 	// Settings are the literal values in FrameworkConfig.
-	Settings Settings
+	Settings manifest.Settings
 	// Reasons says why each Topic was decided as it was.
 	Reasons map[Topic]string
 
@@ -77,8 +78,12 @@ type Project struct {
 	origin string
 	// home is the folder of the nearest manifest. It lies below Root when a
 	// monorepo runs all of its tests from the top.
-	home         string
-	collection   collection
+	home       string
+	collection collection
+	// setUp has the files that the runner loads before the tests.
+	setUp []string
+	// extendsTests says that the project is a plugin or the like for a test library.
+	extendsTests bool
 	sitePackages []string
 	env          []string
 }
@@ -99,7 +104,7 @@ func (p *Project) IsCritical(path string) bool { return p.Config.IsCritical(path
 // LanguageOf returns the language of a source file, or "" if assay serves none.
 func LanguageOf(path string) Language {
 	switch strings.ToLower(filepath.Ext(path)) {
-	case ".ts", ".tsx", ".mts", ".cts", ".js", ".jsx", ".mjs", ".cjs":
+	case ".ts", ".tsx", ".mts", ".cts", ".js", ".jsx", ".mjs", ".cjs", ".vue", ".svelte":
 		return JavaScript
 	case ".py":
 		return Python

@@ -1,29 +1,20 @@
 package project
 
 import (
-	"path"
 	"path/filepath"
 	"regexp"
 	"slices"
 	"strings"
+
+	"assay/internal/workspace/manifest"
 )
 
-var (
-	pythonManifests = []string{"pyproject.toml", "setup.py", "setup.cfg", "pytest.ini", "pytest.toml", "tox.ini"}
-	// pythonMarkers also turn up in folders that are not a project's root.
-	pythonMarkers = []string{"requirements.txt", "Pipfile", "environment.yml", "environment.yaml", "manage.py", ".venv"}
-)
-
-// pytestConfigs are in pytest's own order. A file that is named for pytest
-// counts even without its table.
-var pytestConfigs = [][2]string{
-	{"pytest.toml", "pytest"}, {".pytest.toml", "pytest"}, {"pytest.ini", "pytest"}, {".pytest.ini", "pytest"},
-	{"pyproject.toml", "tool.pytest.ini_options"}, {"pyproject.toml", "tool.pytest"}, {"tox.ini", "pytest"}, {"setup.cfg", "tool:pytest"},
-}
+// pythonMarkers mark a project's root as its manifests do, but also turn up in other folders.
+var pythonMarkers = []string{"requirements.txt", "Pipfile", "environment.yml", "environment.yaml", "manage.py", ".venv"}
 
 func (p *Project) locatePython(dirs []string) error {
 	for _, dir := range dirs {
-		name := firstPresent(dir, pythonManifests...)
+		name := firstPresent(dir, manifest.PythonManifests...)
 		inner := isPackage(dir) || isTestFolder(filepath.Base(dir))
 		if name == "setup.py" && inner {
 			name = ""
@@ -44,7 +35,7 @@ func (p *Project) locatePython(dirs []string) error {
 	configDir := p.readPytestConfig(above)
 	p.widenWorkspace(configDir)
 	for _, dir := range above[1:] {
-		if _, ok := readSettings(filepath.Join(dir, "pyproject.toml")).under("tool.uv.workspace"); ok {
+		if _, ok := disk.Settings(filepath.Join(dir, "pyproject.toml")).Under("tool.uv.workspace"); ok {
 			p.widenWorkspace(dir)
 		}
 	}
@@ -61,6 +52,7 @@ func (p *Project) locatePython(dirs []string) error {
 		p.collection = append(p.collection, p.pytestSelector(c, configDir))
 	}
 
+	p.extendsTests = disk.IsPytestPlugin(p.Root)
 	p.ImportRoots = p.declaredImportRoots(configDir)
 	if LanguageOf(p.origin) == Python {
 		if root := p.importRootOf(p.origin); !slices.Contains(p.ImportRoots, root) && !p.IsTest(p.origin) {
@@ -72,15 +64,9 @@ func (p *Project) locatePython(dirs []string) error {
 
 func (p *Project) readPytestConfig(dirs []string) (dir string) {
 	for _, dir := range dirs {
-		for _, candidate := range pytestConfigs {
-			file := filepath.Join(dir, candidate[0])
-			if !isFile(file) {
-				continue
-			}
-			if settings, ok := readSettings(file).under(candidate[1]); ok || strings.Contains(candidate[0], "pytest") {
-				p.FrameworkConfig, p.Settings = file, settings
-				return dir
-			}
+		p.FrameworkConfig, p.Settings = disk.Pytest(dir)
+		if p.FrameworkConfig != "" {
+			return dir
 		}
 	}
 	return p.Root
@@ -92,28 +78,15 @@ func (p *Project) declaredImportRoots(configDir string) []string {
 	var roots []string
 	add := func(from string, names ...string) {
 		for _, name := range names {
-			dir := resolve(from, strings.TrimSpace(strings.TrimPrefix(name, "=")))
+			dir := manifest.Path(from, name)
 			if isDir(dir) && !slices.Contains(roots, dir) {
 				roots = append(roots, dir)
 			}
 		}
 	}
-	add(configDir, p.settingWords("pythonpath")...)
-	build := readSettings(filepath.Join(p.Root, "pyproject.toml"))
-	for _, key := range []string{
-		"tool.setuptools.package-dir.", "tool.setuptools.packages.find.where", "tool.poetry.packages.from",
-		"tool.pdm.build.package-dir", "tool.maturin.python-source", "tool.uv.build-backend.module-root",
-	} {
-		add(p.Root, build[key]...)
-	}
-	for _, pkg := range build["tool.hatch.build.targets.wheel.packages"] {
-		add(p.Root, path.Dir(pkg))
-	}
-	setup := readSettings(filepath.Join(p.Root, "setup.cfg"))
-	add(p.Root, slices.Concat(setup["options.package_dir"], setup["options.packages.find.where"])...)
-	if match := setupPackageDir.FindStringSubmatch(readText(filepath.Join(p.Root, "setup.py"))); match != nil {
-		add(p.Root, match[1])
-	}
+	add(configDir, p.Settings.Words("pythonpath")...)
+	build := disk.Settings(filepath.Join(p.Root, "pyproject.toml"))
+	add(p.Root, disk.PythonSources(p.Root)...)
 	// With pythonpath = ["."] and nothing else, src is itself the package.
 	if !isPackage(filepath.Join(p.Root, "src")) && (!slices.Equal(roots, []string{p.Root}) || len(build["build-system.requires"]) > 0) && !p.importsSrc() {
 		add(p.Root, "src")
@@ -134,10 +107,9 @@ func (p *Project) importsSrc() bool {
 }
 
 var (
-	srcImport       = regexp.MustCompile(`(?m)^(from|import) src\b`)
-	setupPackageDir = regexp.MustCompile(`package_dir\s*=\s*\{\s*(?:""|'')\s*:\s*["']([^"']+)`)
-	identifier      = regexp.MustCompile(`^[\pL_][\pL\pN_]*$`)
-	absoluteImport  = regexp.MustCompile(`(?m)^\s*(?:from|import)\s+(\w+)`)
+	srcImport      = regexp.MustCompile(`(?m)^(from|import) src\b`)
+	identifier     = regexp.MustCompile(`^[\pL_][\pL\pN_]*$`)
+	absoluteImport = regexp.MustCompile(`(?m)^\s*(?:from|import)\s+(\w+)`)
 )
 
 func isPackage(dir string) bool { return isFile(filepath.Join(dir, "__init__.py")) }

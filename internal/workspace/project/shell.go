@@ -64,9 +64,9 @@ func readWord(token string) word {
 	for _, part := range wordPart.FindAllString(token, -1) {
 		switch part[0] {
 		case '\'':
-			w.text, w.quoted = w.text+unquote(part), true
+			w.text, w.quoted = w.text+part[1:len(part)-1], true
 		case '"':
-			w.text, w.quoted = w.text+expand(unquote(part)), true
+			w.text, w.quoted = w.text+expand(part[1:len(part)-1]), true
 		case '\\':
 			w.text, w.quoted = w.text+part[1:], true
 		default:

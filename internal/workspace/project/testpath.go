@@ -8,6 +8,7 @@ import (
 	"strings"
 
 	"assay/internal/workspace/config"
+	"assay/internal/workspace/manifest"
 )
 
 // TestKind is the kind of test file that TestPath names.
@@ -34,7 +35,7 @@ func (p *Project) TestPath(source string, kind TestKind) string {
 	home, _ := relative(p.Root, p.home)
 	for _, t := range l.tests {
 		if t.subject == rel && t.integration == (kind == Integration) && (home == "." || strings.HasPrefix(t.path, home+"/") || len(l.namesakes[stemKey(t.stem)]) == 1) {
-			return resolve(p.Root, t.path)
+			return manifest.Path(p.Root, t.path)
 		}
 	}
 
@@ -47,7 +48,7 @@ func (p *Project) TestPath(source string, kind TestKind) string {
 				stem += map[Language]string{Python: "_", JavaScript: "."}[p.Language] + "integration"
 			}
 			for _, name := range p.testNames(stem, path.Ext(rel), neighbours) {
-				candidate := resolve(p.Root, path.Join(dir, name))
+				candidate := manifest.Path(p.Root, path.Join(dir, name))
 				if candidate == source || !p.Collects(candidate) || !p.IsTest(candidate) {
 					first = cmp.Or(first, candidate)
 					continue
@@ -62,10 +63,10 @@ func (p *Project) TestPath(source string, kind TestKind) string {
 	// A command that lists its test files one by one collects no new one.
 	for _, t := range l.tests {
 		if slices.ContainsFunc(p.collection, func(s *selector) bool { return slices.Contains(s.include, t.path) }) {
-			return resolve(p.Root, t.path)
+			return manifest.Path(p.Root, t.path)
 		}
 	}
-	return cmp.Or(first, resolve(p.Root, path.Join(folders[0], p.testNames(stemOf(rel), path.Ext(rel), neighbours)[0])))
+	return cmp.Or(first, manifest.Path(p.Root, path.Join(folders[0], p.testNames(stemOf(rel), path.Ext(rel), neighbours)[0])))
 }
 
 // isFree reports whether a path can hold the tests of source.
@@ -79,7 +80,7 @@ func (p *Project) isFree(l layout, candidate, source string) bool {
 		}
 	}
 	return !slices.ContainsFunc(l.tests, func(t testFile) bool {
-		return bare && path.Base(t.path) == path.Base(rel) && !isPackage(resolve(p.Root, t.dir))
+		return bare && path.Base(t.path) == path.Base(rel) && !isPackage(manifest.Path(p.Root, t.dir))
 	}) && (!bare && path.Dir(rel) == path.Dir(source) || !l.yieldsName(rel, source, bare))
 }
 
@@ -149,11 +150,11 @@ func (p *Project) testFolders(l layout, source, home string, kind TestKind) []st
 	if p.Language == Python {
 		var root string
 		// `python -m pytest` can always import from the root, but not from src.
-		if root, importable = p.importsAnywhere(resolve(p.Root, source)); !importable && root != p.Root {
+		if root, importable = p.importsAnywhere(manifest.Path(p.Root, source)); !importable && root != p.Root {
 			folders = append(folders, dir)
 		}
 	}
-	if existing := firstPresent(p.home, "tests/unit", "test/unit", "tests", "test", "__tests__"); existing != "" && isDir(resolve(p.home, existing)) {
+	if existing := firstPresent(p.home, "tests/unit", "test/unit", "tests", "test", "__tests__"); existing != "" && isDir(manifest.Path(p.home, existing)) {
 		tree(path.Join(home, existing))
 	}
 	switch {
@@ -186,7 +187,7 @@ func (p *Project) testFolders(l layout, source, home string, kind TestKind) []st
 // works, as pytest puts that folder on the path.
 func (p *Project) importsAnywhere(source string) (root string, ok bool) {
 	root, _ = p.ModuleName(source)
-	onPath := slices.ContainsFunc(p.settingWords("pythonpath"), func(dir string) bool { return resolve(filepath.Dir(p.FrameworkConfig), dir) == root })
+	onPath := slices.ContainsFunc(p.Settings.Words("pythonpath"), func(dir string) bool { return manifest.Path(filepath.Dir(p.FrameworkConfig), dir) == root })
 	return root, onPath || root != packageParent(filepath.Dir(source)) || isFile(filepath.Join(root, "conftest.py")) || p.HasPackage(p.distributionName())
 }
 

@@ -1,11 +1,11 @@
 package resolve
 
 import (
-	"os"
 	"path/filepath"
+	"slices"
 	"strings"
 
-	"golang.org/x/mod/modfile"
+	"assay/internal/workspace/manifest"
 )
 
 // goModule is a module whose source is on this machine as part of the project.
@@ -26,39 +26,36 @@ func (r *Resolver) Go(from, path string) (string, bool) {
 	return dir, true
 }
 
+// goModules lists the modules that code in dir can import, the strongest claim first.
 func (r *Resolver) goModules(dir string) []goModule {
 	return r.modules.get(dir, func() []goModule {
 		var modules []goModule
-		if parent := filepath.Dir(dir); parent != dir {
-			modules = append(modules, r.goModules(parent)...)
-		}
-		dirs := []string{dir}
-		if text, err := os.ReadFile(filepath.Join(dir, "go.work")); err == nil {
-			if work, err := modfile.ParseWork("go.work", text, nil); err == nil {
-				for _, use := range work.Use {
-					dirs = append(dirs, inside(dir, use.Path))
-				}
+		if work, ok := r.view.GoWork(dir); ok {
+			modules = replacements(dir, work.Replaced)
+			for _, used := range work.Uses {
+				modules = append(modules, r.declaredIn(used)...)
 			}
 		}
-		for _, at := range dirs {
-			modules = append(modules, declaredIn(at)...)
+		modules = append(modules, r.declaredIn(dir)...)
+		if parent := filepath.Dir(dir); parent != dir {
+			modules = slices.Concat(modules, r.goModules(parent))
 		}
 		return modules
 	})
 }
 
-func declaredIn(dir string) []goModule {
-	text, err := os.ReadFile(filepath.Join(dir, "go.mod"))
-	if err != nil {
+func (r *Resolver) declaredIn(dir string) []goModule {
+	module := r.view.GoModule(dir)
+	if module.Path == "" {
 		return nil
 	}
-	modules := []goModule{{modfile.ModulePath(text), dir}}
-	if file, err := modfile.Parse("go.mod", text, nil); err == nil {
-		for _, replace := range file.Replace {
-			if replace.New.Version == "" {
-				modules = append(modules, goModule{replace.Old.Path, inside(dir, replace.New.Path)})
-			}
-		}
+	return append(replacements(dir, module.Replaced), goModule{module.Path, dir})
+}
+
+func replacements(dir string, replaced map[string]string) []goModule {
+	var modules []goModule
+	for path, folder := range replaced {
+		modules = append(modules, goModule{path, manifest.Path(dir, folder)})
 	}
 	return modules
 }

@@ -7,7 +7,7 @@ import (
 )
 
 var (
-	extensions = []string{".ts", ".tsx", ".js", ".jsx", ".mts", ".cts", ".mjs", ".cjs", ".d.ts", ".json"}
+	extensions = []string{".ts", ".tsx", ".js", ".jsx", ".mts", ".cts", ".mjs", ".cjs", ".d.ts", ".json", ".vue", ".svelte"}
 	// sourcesOf maps the extension that an import spells to those of its source.
 	sourcesOf = map[string][]string{".js": {".ts", ".tsx"}, ".jsx": {".tsx"}, ".mjs": {".mts"}, ".cjs": {".cts"}}
 )
@@ -16,40 +16,80 @@ var (
 // specifier. It reports false for a built-in, a package installed from a
 // registry, and anything that it cannot find.
 func (r *Resolver) JavaScript(from, specifier string) (string, bool) {
-	path := r.javascript(filepath.Dir(from), specifier)
-	return path, path != ""
+	return r.JavaScriptFor(from, from, specifier)
 }
 
-func (r *Resolver) javascript(dir, specifier string) string {
+// JavaScriptFor is JavaScript for a file that is loaded on behalf of another,
+// whose runner applies its own aliases to the files of every package.
+func (r *Resolver) JavaScriptFor(entry, from, specifier string) (string, bool) {
 	specifier, _, _ = strings.Cut(specifier, "?")
+	dir, configs := filepath.Dir(from), r.runnerConfigs(filepath.Dir(entry))
+	if path := r.throughAliases(configs, dir, specifier); path != "" {
+		return path, true
+	}
+	if path := r.unaliased(dir, specifier); path != "" {
+		return path, true
+	}
+	if specifier == "" || isRelative(specifier) || IsBuiltin(specifier) {
+		return "", false
+	}
+	for _, c := range configs {
+		if path := r.inModuleFolders(c, dir, specifier); path != "" {
+			return path, true
+		}
+	}
+	return "", false
+}
+
+// unaliased resolves as TypeScript and Node do.
+func (r *Resolver) unaliased(dir, specifier string) string {
 	switch {
+	case isRelative(specifier):
+		return r.relative(dir, specifier)
+	case filepath.IsAbs(specifier):
+		return r.fileOrFolder(filepath.Clean(specifier))
 	case specifier == "" || strings.Contains(specifier, ":"):
 		return ""
-	case isRelative(specifier):
-		path := filepath.Join(dir, specifier)
-		if base := filepath.Base(specifier); strings.HasSuffix(specifier, "/") || base == "." || base == ".." {
-			return r.folder(path)
-		}
-		return r.fileOrFolder(path)
-	case filepath.IsAbs(specifier):
-		return r.fileOrFolder(specifier)
 	}
-	for _, candidate := range r.aliased(dir, specifier) {
-		if path := r.fileOrFolder(candidate); path != "" {
-			return path
-		}
+	if path := r.firstOf(r.mappedPaths(dir, specifier)); path != "" {
+		return path
 	}
 	if strings.HasPrefix(specifier, "#") {
-		if own := r.nearestManifest(dir); own != nil {
-			return r.mapped(own, own.Imports, specifier)
-		}
-		return ""
+		own := r.Package(filepath.Join(dir, "package.json"))
+		return r.mapped(&own, own.Imports, specifier)
 	}
 	name, subpath := splitPackage(specifier)
 	if m := r.localPackage(dir, name); m != nil {
 		return r.entry(m, subpath)
 	}
 	return ""
+}
+
+func (r *Resolver) relative(dir, specifier string) string {
+	path, base := filepath.Join(dir, specifier), filepath.Base(specifier)
+	if strings.HasSuffix(specifier, "/") || base == "." || base == ".." {
+		return r.folder(path)
+	}
+	return r.fileOrFolder(path)
+}
+
+func (r *Resolver) firstOf(candidates []string) string {
+	for _, candidate := range candidates {
+		if path := r.fileOrFolder(candidate); path != "" {
+			return path
+		}
+	}
+	return ""
+}
+
+var builtins = strings.Fields(`assert async_hooks buffer bun child_process cluster console constants crypto dgram
+	diagnostics_channel dns domain events fs http http2 https inspector module net os path perf_hooks process punycode
+	querystring readline repl stream string_decoder timers tls tty url util v8 vm worker_threads zlib`)
+
+// IsBuiltin reports whether a specifier names a module of the runtime.
+func IsBuiltin(specifier string) bool {
+	head, _, _ := strings.Cut(specifier, "/")
+	return strings.HasPrefix(head, "node:") || strings.HasPrefix(head, "bun:") || slices.Contains(builtins, head)
 }
 
 func isRelative(specifier string) bool {
@@ -97,7 +137,7 @@ func (r *Resolver) file(path string) string {
 }
 
 func (r *Resolver) folder(dir string) string {
-	if m := r.manifestIn(dir); m != nil {
+	if m := r.packageIn(dir); m != nil {
 		return r.entry(m, ".")
 	}
 	return r.file(filepath.Join(dir, "index"))

@@ -1,6 +1,7 @@
 package resolve
 
 import (
+	"cmp"
 	"io/fs"
 	"maps"
 	"os"
@@ -10,51 +11,64 @@ import (
 	"strings"
 
 	"github.com/bmatcuk/doublestar/v4"
+
+	"assay/internal/workspace/manifest"
 )
-
-// npmPackage is a package.json.
-type npmPackage struct {
-	Name, Source, Module, Main, Types string
-	Exports, Workspaces               any
-	Imports                           map[string]any
-
-	dir string
-}
 
 var (
 	// conditions are tried in this order, which puts source before builds.
 	conditions = []string{"source", "development", "bun", "import", "require", "node", "default"}
 	// buildFolder matches the folder that a package's compiled files go to.
-	buildFolder  = regexp.MustCompile(`^(?:dist|build|lib|out|esm|cjs)/(?:(?:esm|cjs|es|lib|src|types|commonjs)/)?`)
-	builtSuffix  = regexp.MustCompile(`(?:\.d)?\.[cm]?[jt]s$`)
-	pnpmPackages = regexp.MustCompile(`(?m)^\s*-\s*["']?([^"'\s#]+)`)
+	buildFolder = regexp.MustCompile(`^(?:dist|build|lib|out|esm|cjs)/(?:(?:esm|cjs|es|lib|src|types|commonjs)/)?`)
+	builtSuffix = regexp.MustCompile(`(?:\.d)?\.[cm]?[jt]s$`)
+	// localVersion matches a dependency on a folder.
+	localVersion = regexp.MustCompile(`^(?:file|link|portal):(.+)`)
 )
 
-func (r *Resolver) manifestIn(dir string) *npmPackage {
-	return r.manifests.get(dir, func() *npmPackage {
-		m := &npmPackage{dir: dir}
-		if !r.readJSON(filepath.Join(dir, "package.json"), m) {
+func (r *Resolver) packageIn(dir string) *manifest.Package {
+	return r.packages.get(dir, func() *manifest.Package {
+		m, err := r.view.Package(dir)
+		if m.Dir == "" || err != nil {
 			return nil
 		}
-		return m
+		return &m
 	})
 }
 
-func (r *Resolver) nearestManifest(dir string) *npmPackage {
-	for at := range upward(dir) {
-		if m := r.manifestIn(at); m != nil {
-			return m
+// Package returns the package.json that is nearest to a file, or an empty one.
+func (r *Resolver) Package(path string) manifest.Package {
+	for at := range upward(filepath.Dir(path)) {
+		if m := r.packageIn(at); m != nil {
+			return *m
 		}
 	}
-	return nil
+	return manifest.Package{}
+}
+
+// isInstalled reports whether code in dir finds the package of a specifier in node_modules.
+func (r *Resolver) isInstalled(dir, specifier string) bool {
+	name, _ := splitPackage(specifier)
+	for at := range upward(dir) {
+		if r.isDir(filepath.Join(at, "node_modules", name)) {
+			return true
+		}
+	}
+	return false
 }
 
 // localPackage finds a package whose source is part of the project: the
-// importer's own, a member of its workspace, or one linked into node_modules.
-func (r *Resolver) localPackage(dir, name string) *npmPackage {
+// importer's own, a folder that it depends on, a member of its workspace, or one
+// linked into node_modules.
+func (r *Resolver) localPackage(dir, name string) *manifest.Package {
 	for at := range upward(dir) {
-		if m := r.manifestIn(at); m != nil && m.Name == name {
-			return m
+		if m := r.packageIn(at); m != nil {
+			if m.Name == name {
+				return m
+			}
+			local := localVersion.FindStringSubmatch(cmp.Or(m.Dependencies[name], m.DevDependencies[name]))
+			if local != nil {
+				return r.packageIn(manifest.Path(at, local[1]))
+			}
 		}
 		if m := r.members(at)[name]; m != nil {
 			return m
@@ -64,30 +78,24 @@ func (r *Resolver) localPackage(dir, name string) *npmPackage {
 			if err != nil || slices.Contains(strings.Split(filepath.ToSlash(target), "/"), "node_modules") {
 				return nil
 			}
-			return r.manifestIn(target)
+			return r.packageIn(target)
 		}
 	}
 	return nil
 }
 
 // members lists, by name, the packages of the workspace whose root is dir.
-func (r *Resolver) members(dir string) map[string]*npmPackage {
-	return r.workspaces.get(dir, func() map[string]*npmPackage {
+func (r *Resolver) members(dir string) map[string]*manifest.Package {
+	return r.workspaces.get(dir, func() map[string]*manifest.Package {
 		var patterns []string
-		if m := r.manifestIn(dir); m != nil {
-			patterns = stringsIn(m.Workspaces)
-			if nested, ok := m.Workspaces.(map[string]any); ok {
-				patterns = stringsIn(nested["packages"])
-			}
+		if m := r.packageIn(dir); m != nil {
+			patterns = m.Members()
 		}
-		text, _ := os.ReadFile(filepath.Join(dir, "pnpm-workspace.yaml"))
-		for _, m := range pnpmPackages.FindAllSubmatch(text, -1) {
-			patterns = append(patterns, string(m[1]))
-		}
-		members := map[string]*npmPackage{}
+		patterns = append(patterns, r.view.Settings(filepath.Join(dir, "pnpm-workspace.yaml"))["packages"]...)
+		members := map[string]*manifest.Package{}
 		for _, pattern := range patterns {
 			_ = doublestar.GlobWalk(ownFiles{os.DirFS(dir)}, filepath.ToSlash(filepath.Join(pattern, "package.json")), func(path string, _ fs.DirEntry) error {
-				if m := r.manifestIn(filepath.Join(dir, filepath.Dir(path))); m != nil {
+				if m := r.packageIn(filepath.Join(dir, filepath.Dir(path))); m != nil {
 					members[m.Name] = m
 				}
 				return nil
@@ -106,7 +114,7 @@ func (o ownFiles) ReadDir(name string) ([]fs.DirEntry, error) {
 }
 
 // entry resolves "." or "./sub" in a package.
-func (r *Resolver) entry(m *npmPackage, subpath string) string {
+func (r *Resolver) entry(m *manifest.Package, subpath string) string {
 	exports, _ := m.Exports.(map[string]any)
 	if !slices.ContainsFunc(slices.Collect(maps.Keys(exports)), isRelative) {
 		exports = map[string]any{".": m.Exports}
@@ -121,7 +129,7 @@ func (r *Resolver) entry(m *npmPackage, subpath string) string {
 	return r.firstSource(m, targets)
 }
 
-func (r *Resolver) mapped(m *npmPackage, table map[string]any, name string) string {
+func (r *Resolver) mapped(m *manifest.Package, table map[string]any, name string) string {
 	key, star, ok := match(table, name)
 	if !ok {
 		return ""
@@ -152,12 +160,12 @@ func targetsOf(value any) []string {
 
 // firstSource returns the first target that exists, or the source that it is
 // built from.
-func (r *Resolver) firstSource(m *npmPackage, targets []string) string {
+func (r *Resolver) firstSource(m *manifest.Package, targets []string) string {
 	for _, target := range targets {
 		if target == "" {
 			continue
 		}
-		for _, candidate := range append(r.builtFrom(m, target), filepath.Join(m.dir, target)) {
+		for _, candidate := range append(r.builtFrom(m, target), filepath.Join(m.Dir, target)) {
 			for _, path := range []string{candidate, filepath.Join(candidate, "index")} {
 				if found := r.file(path); found != "" {
 					return found
@@ -168,16 +176,16 @@ func (r *Resolver) firstSource(m *npmPackage, targets []string) string {
 	return ""
 }
 
-func (r *Resolver) builtFrom(m *npmPackage, target string) []string {
-	stem := filepath.Join(m.dir, builtSuffix.ReplaceAllString(target, ""))
+func (r *Resolver) builtFrom(m *manifest.Package, target string) []string {
+	stem := filepath.Join(m.Dir, builtSuffix.ReplaceAllString(target, ""))
 	var sources []string
-	if config := r.nearestConfig(m.dir); config != nil && config.outDir != "" && config.rootDir != "" {
+	if config := r.nearestConfig(m.Dir); config != nil && config.outDir != "" && config.rootDir != "" {
 		if rest, ok := strings.CutPrefix(stem, config.outDir+string(filepath.Separator)); ok {
 			sources = append(sources, filepath.Join(config.rootDir, rest))
 		}
 	}
-	if relative, err := filepath.Rel(m.dir, stem); err == nil && buildFolder.MatchString(filepath.ToSlash(relative)) {
-		sources = append(sources, filepath.Join(m.dir, buildFolder.ReplaceAllString(filepath.ToSlash(relative), "src/")))
+	if relative, err := filepath.Rel(m.Dir, stem); err == nil && buildFolder.MatchString(filepath.ToSlash(relative)) {
+		sources = append(sources, filepath.Join(m.Dir, buildFolder.ReplaceAllString(filepath.ToSlash(relative), "src/")))
 	}
 	return sources
 }

@@ -1,37 +1,46 @@
 package resolve
 
 import (
-	"os"
 	"path/filepath"
 	"regexp"
 	"slices"
 	"strings"
+
+	"assay/internal/workspace/manifest"
 )
 
-var (
-	pythonManifests = []string{"pyproject.toml", "setup.cfg", "pytest.ini", "tox.ini", "setup.py"}
-	// pathSetting matches the settings that put folders on the import path.
-	pathSetting = regexp.MustCompile(`(?m)^\s*(?:pythonpath|where|package[-_]dir)\s*=\s*(\[[^\]]*\]|.*)`)
-	pathWord    = regexp.MustCompile(`[\w./-]+`)
-)
+const packageFile = "__init__.py"
 
 // Python returns the file of the module that the file from imports as module,
 // which is dotted and may start with dots. For a namespace package it returns
-// the folder. The roots, if any, are searched before those that it derives.
-func (r *Resolver) Python(from, module string, roots ...string) (string, bool) {
+// the folder. A caller that sets sys.path itself passes it, to be searched first.
+func (r *Resolver) Python(from, module string, sysPath ...string) (string, bool) {
 	name := strings.TrimLeft(module, ".")
 	dir := filepath.Dir(from)
 	if dots := len(module) - len(name); dots > 0 {
-		roots = []string{filepath.Join(dir, strings.Repeat("../", dots-1))}
-	} else {
-		roots = slices.Concat(roots, r.pythonRoots(dir))
+		return r.pythonModule(name, filepath.Join(dir, strings.Repeat("../", dots-1)))
 	}
+	return r.pythonModule(name, slices.Concat(sysPath, r.pythonRoots(dir))...)
+}
+
+// Submodule returns a module of the package that Python returned as parent.
+func (r *Resolver) Submodule(parent, name string) (string, bool) {
+	return r.pythonModule(name, strings.TrimSuffix(parent, string(filepath.Separator)+packageFile))
+}
+
+// Parent returns the file that Python loads just before the one at path, if it
+// is there: that of the package around it.
+func Parent(path string) string {
+	return filepath.Join(filepath.Dir(strings.TrimSuffix(path, string(filepath.Separator)+packageFile)), packageFile)
+}
+
+func (r *Resolver) pythonModule(name string, roots ...string) (string, bool) {
 	namespace := ""
 	for _, root := range roots {
 		path := filepath.Join(root, strings.ReplaceAll(name, ".", "/"))
 		isDir := r.isDir(path)
-		if init := filepath.Join(path, "__init__.py"); isDir && r.isFile(init) {
-			return init, true
+		if isDir && r.isPythonPackage(path) {
+			return filepath.Join(path, packageFile), true
 		}
 		if name != "" && r.isFile(path+".py") {
 			return path + ".py", true
@@ -43,43 +52,52 @@ func (r *Resolver) Python(from, module string, roots ...string) (string, bool) {
 	return namespace, namespace != ""
 }
 
-// pythonRoots lists the folders that absolute imports in dir may start from:
-// each one above it that is not a package, up to the repository's root, and
-// the source folders of the projects on the way.
+func (r *Resolver) isPythonPackage(dir string) bool { return r.isFile(filepath.Join(dir, packageFile)) }
+
+// pythonRoots lists the folders that absolute imports in dir may start from, up
+// to the repository's root. Those of projects come before those that only a
+// script or a change to sys.path would search.
 func (r *Resolver) pythonRoots(dir string) []string {
 	return r.roots.get(dir, func() []string {
-		var roots []string
+		var declared, loose []string
 		for at := range upward(dir) {
-			isProject := false
-			for _, name := range pythonManifests {
-				if path := filepath.Join(at, name); r.isFile(path) {
-					isProject = true
-					roots = append(roots, configuredRoots(path)...)
+			if !r.isPythonPackage(at) {
+				// pytest puts the folder above a test's packages first on the path.
+				if len(loose) == 0 && r.holdsPythonTests(dir) {
+					declared = slices.Insert(declared, 0, at)
 				}
+				loose = append(loose, at, filepath.Join(at, "src"))
 			}
-			if isProject || !r.isFile(filepath.Join(at, "__init__.py")) {
-				roots = append(roots, at)
-				for _, name := range []string{"src", "lib"} {
-					if path := filepath.Join(at, name); r.isDir(path) && (isProject || name == "src") {
-						roots = append(roots, path)
-					}
-				}
-			}
-			if _, isRepository := r.stat(filepath.Join(at, ".git")); isRepository {
+			declared = append(declared, r.projectRoots(at)...)
+			if r.isRepository(at) {
 				break
 			}
 		}
-		return roots
+		return slices.DeleteFunc(append(declared, loose...), func(root string) bool { return !r.isDir(root) })
 	})
 }
 
-func configuredRoots(manifest string) []string {
-	text, _ := os.ReadFile(manifest)
-	var roots []string
-	for _, setting := range pathSetting.FindAllSubmatch(text, -1) {
-		for _, word := range pathWord.FindAll(setting[1], -1) {
-			roots = append(roots, filepath.Join(filepath.Dir(manifest), string(word)))
+var pythonTest = regexp.MustCompile(`^(test_.*|.*_test|conftest)\.py$`)
+
+func (r *Resolver) holdsPythonTests(dir string) bool {
+	for name := range r.list(dir) {
+		if pythonTest.MatchString(name) {
+			return true
 		}
 	}
-	return roots
+	return false
+}
+
+// projectRoots lists the source folders of the project in dir, if there is one.
+func (r *Resolver) projectRoots(dir string) []string {
+	return r.sources.get(dir, func() (roots []string) {
+		if !slices.ContainsFunc(manifest.PythonManifests, func(name string) bool { return r.isFile(filepath.Join(dir, name)) }) {
+			return nil
+		}
+		_, pytest := r.view.Pytest(dir)
+		for _, folder := range slices.Concat(pytest.Words("pythonpath"), r.view.PythonSources(dir), []string{"src", ".", "lib"}) {
+			roots = append(roots, manifest.Path(dir, folder))
+		}
+		return roots
+	})
 }

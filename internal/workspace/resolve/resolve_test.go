@@ -3,11 +3,15 @@ package resolve_test
 import (
 	"os"
 	"path/filepath"
+	"slices"
 	"strings"
 	"testing"
 
 	"golang.org/x/tools/txtar"
 
+	"assay/internal/testkit"
+	"assay/internal/workspace/manifest"
+	"assay/internal/workspace/project"
 	"assay/internal/workspace/resolve"
 )
 
@@ -29,16 +33,7 @@ func TestImportsResolve(t *testing.T) {
 	for line := range strings.Lines(cases) {
 		words := strings.Fields(line)
 		from := filepath.Join(root, words[0])
-		var got string
-		var ok bool
-		switch filepath.Ext(from) {
-		case ".py":
-			got, ok = r.Python(from, words[1])
-		case ".go":
-			got, ok = r.Go(from, words[1])
-		default:
-			got, ok = r.JavaScript(from, words[1])
-		}
+		got, ok := r.Import(from, words[1])
 		if ok != (words[2] != "-") || ok && got != filepath.Join(root, words[2]) {
 			t.Errorf("%s imports %s: got %q, want %s", words[0], words[1], got, words[2])
 		}
@@ -50,5 +45,48 @@ func TestAnUnsavedFileResolves(t *testing.T) {
 	want := filepath.Join(root, "new.ts")
 	if got, _ := resolve.New(want).JavaScript(filepath.Join(root, "a.ts"), "./new.js"); got != want {
 		t.Errorf("got %q, want %q", got, want)
+	}
+}
+
+func TestImportersAreFoundWithoutParsing(t *testing.T) {
+	dir := testkit.Dir(t, map[string]string{
+		"lib/money.ts": "", "lib/index.ts": "export * from './money';\n", "test/a.test.js": "const all = require('..');\n", "lib/far.ts": "import './else';\n",
+		"pkg/core.py": "", "test_core.py": "from pkg import (\n    core,\n)\n", "test_far.py": "import far\ncore = 1\n",
+		"pay/a.go": "", "pay/a_test.go": "", "app/b.go": "import (\n\t\"m/pay\"\n)\n", "far/c.go": "import \"fmt\"\n",
+	})
+	paths, _, _ := project.CodeFiles(dir)
+	found := resolve.FindImporters(t.Context(), paths)
+	for file, expected := range map[string]string{
+		"lib/money.ts": "lib/index.ts lib/money.ts test/a.test.js", "pkg/core.py": "pkg/core.py test_core.py", "pay/a.go": "app/b.go pay/a.go pay/a_test.go",
+	} {
+		got := slices.Compact(slices.Sorted(slices.Values(found.Of([]string{filepath.Join(dir, file)}))))
+		if names := strings.ReplaceAll(strings.Join(got, " "), dir+"/", ""); names != expected {
+			t.Errorf("%s: got %s, want %s", file, names, expected)
+		}
+	}
+}
+
+func TestAViewReplacesAndHidesFiles(t *testing.T) {
+	dir := testkit.Dir(t, map[string]string{"tsconfig.json": `{"compilerOptions": {"baseUrl": "new"}}`, "new/a.ts": "", "added.ts": ""})
+	at := func(name string) string { return filepath.Join(dir, name) }
+	r := resolve.Over(manifest.View{
+		at("tsconfig.json"): []byte(`{"compilerOptions": {"baseUrl": "old"}}`), at("old/a/index.ts"): {}, at("added.ts"): nil,
+	})
+	for specifier, want := range map[string]string{"a": at("old/a/index.ts"), "./added": ""} {
+		if got, _ := r.Import(at("main.ts"), specifier); got != want {
+			t.Errorf("%s: got %q, want %q", specifier, got, want)
+		}
+	}
+}
+
+func TestSpecifiers(t *testing.T) {
+	for path, c := range map[string]struct{ text, want string }{
+		"a.ts": {"import {\n a } from 'a';\nimport \"b\";\nawait import(\n`c`); require('d'); const from = 1;", "a b c d"},
+		"a.py": {"from . import a\nfrom b.c import (  # why\n  d as x,\n  e,\n)\nfrom f import *\nif x:\n  import g.h as i, j\n", ". .a b.c b.c.d b.c.e f g.h j"},
+		"a.go": {"package a\nimport \"a\"\nimport (\n\t// (why)\n\tx \"b/c\"\n)\nvar d = \"d\"\n", "a b/c"},
+	} {
+		if got := strings.Join(resolve.Specifiers(path, c.text), " "); got != c.want {
+			t.Errorf("%s: got %s, want %s", path, got, c.want)
+		}
 	}
 }

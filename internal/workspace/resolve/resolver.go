@@ -1,15 +1,12 @@
 // Package resolve finds the file that an import names, by reading files and
-// manifests. It runs nothing.
+// manifests. It is the only package that decides this, and it runs nothing.
 package resolve
 
 import (
-	"encoding/json"
 	"os"
 	"path/filepath"
 	"strings"
 	"sync"
-
-	"github.com/tailscale/hujson"
 
 	"assay/internal/workspace/manifest"
 )
@@ -21,10 +18,12 @@ type Resolver struct {
 	view       manifest.View
 	listings   memo[map[string]bool]
 	configs    memo[*tsconfig]
-	manifests  memo[*npmPackage]
-	workspaces memo[map[string]*npmPackage]
+	runners    memo[[]runnerConfig]
+	packages   memo[*manifest.Package]
+	workspaces memo[map[string]*manifest.Package]
 	modules    memo[[]goModule]
 	roots      memo[[]string]
+	sources    memo[[]string]
 }
 
 // New returns a Resolver for the files on disk. The given files count as present
@@ -109,6 +108,11 @@ func (r *Resolver) isDir(path string) bool {
 	return isDir
 }
 
+func (r *Resolver) isRepository(dir string) bool {
+	_, exists := r.stat(filepath.Join(dir, ".git"))
+	return exists
+}
+
 // upward yields dir and each folder above it.
 func upward(dir string) func(func(string) bool) {
 	return func(yield func(string) bool) {
@@ -116,16 +120,4 @@ func upward(dir string) func(func(string) bool) {
 			at = filepath.Dir(at)
 		}
 	}
-}
-
-// readJSON reads JSON that may have comments, trailing commas and a byte-order
-// mark. A field of an unexpected type is left empty; the others are kept.
-func (r *Resolver) readJSON(path string, into any) bool {
-	source, _ := r.view.Text(path)
-	text, err := hujson.Standardize([]byte(source + "\n"))
-	if err != nil {
-		return false
-	}
-	_ = json.Unmarshal(text, into)
-	return true
 }

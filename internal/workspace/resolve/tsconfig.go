@@ -5,6 +5,8 @@ import (
 	"path/filepath"
 	"slices"
 	"strings"
+
+	"assay/internal/workspace/manifest"
 )
 
 // tsconfig is a tsconfig.json or jsconfig.json with what it extends folded in.
@@ -16,8 +18,8 @@ type tsconfig struct {
 	references []string
 }
 
-// aliased lists the paths that the nearest configuration gives to specifier.
-func (r *Resolver) aliased(dir, specifier string) []string {
+// mappedPaths lists the paths that the nearest configuration gives to specifier.
+func (r *Resolver) mappedPaths(dir, specifier string) []string {
 	nearest := r.nearestConfig(dir)
 	if nearest == nil {
 		return nil
@@ -36,20 +38,13 @@ func (c *tsconfig) candidates(specifier string) []string {
 	var paths []string
 	if key, star, ok := match(c.paths, specifier); ok {
 		for _, target := range c.paths[key] {
-			paths = append(paths, inside(cmp.Or(c.baseURL, c.pathsDir), strings.Replace(target, "*", star, 1)))
+			paths = append(paths, manifest.Path(cmp.Or(c.baseURL, c.pathsDir), strings.Replace(target, "*", star, 1)))
 		}
 	}
 	if c.baseURL != "" {
 		paths = append(paths, filepath.Join(c.baseURL, specifier))
 	}
 	return paths
-}
-
-func inside(dir, path string) string {
-	if filepath.IsAbs(path) {
-		return filepath.Clean(path)
-	}
-	return filepath.Join(dir, strings.ReplaceAll(path, `\`, "/"))
 }
 
 func (r *Resolver) nearestConfig(dir string) *tsconfig {
@@ -69,20 +64,13 @@ func (r *Resolver) configAt(path string) *tsconfig {
 
 // config reads one file. heirs are the files that extend it, outermost first.
 func (r *Resolver) config(path string, heirs []string) *tsconfig {
-	var file struct {
-		Extends         any
-		References      []struct{ Path string }
-		CompilerOptions struct {
-			BaseURL, OutDir, RootDir string
-			Paths                    map[string][]string
-		}
-	}
-	if slices.Contains(heirs, path) || !r.readJSON(path, &file) {
+	file, ok := r.view.TSConfig(path)
+	if !ok || slices.Contains(heirs, path) {
 		return nil
 	}
 	heirs = append(slices.Clone(heirs), path)
 	dir, config := filepath.Dir(path), &tsconfig{}
-	for _, name := range stringsIn(file.Extends) {
+	for _, name := range manifest.Strings(file.Extends) {
 		if base := r.config(r.configPath(dir, name), heirs); base != nil {
 			config.override(base)
 		}
@@ -94,7 +82,7 @@ func (r *Resolver) config(path string, heirs []string) *tsconfig {
 		if value == "" {
 			return ""
 		}
-		return inside(dir, expand(value))
+		return manifest.Path(dir, expand(value))
 	}
 	options := file.CompilerOptions
 	for _, targets := range options.Paths {
@@ -107,7 +95,7 @@ func (r *Resolver) config(path string, heirs []string) *tsconfig {
 		paths: options.Paths, pathsDir: dir,
 	})
 	for _, reference := range file.References {
-		config.references = append(config.references, r.configFile(inside(dir, reference.Path)))
+		config.references = append(config.references, r.configFile(manifest.Path(dir, reference.Path)))
 	}
 	return config
 }
@@ -121,10 +109,10 @@ func (c *tsconfig) override(with *tsconfig) {
 
 func (r *Resolver) configPath(dir, name string) string {
 	if isRelative(name) || filepath.IsAbs(name) {
-		return r.configFile(inside(dir, name))
+		return r.configFile(manifest.Path(dir, name))
 	}
 	if pkg, subpath := splitPackage(name); r.localPackage(dir, pkg) != nil {
-		return r.configFile(filepath.Join(r.localPackage(dir, pkg).dir, subpath))
+		return r.configFile(filepath.Join(r.localPackage(dir, pkg).Dir, subpath))
 	}
 	for at := range upward(dir) {
 		if path := r.configFile(filepath.Join(at, "node_modules", name)); r.isFile(path) {
@@ -142,18 +130,4 @@ func (r *Resolver) configFile(path string) string {
 		return path + ".json"
 	}
 	return filepath.Join(path, "tsconfig.json")
-}
-
-// stringsIn reads a JSON value that is a string or a list of them.
-func stringsIn(value any) []string {
-	var all []string
-	switch v := value.(type) {
-	case string:
-		all = append(all, v)
-	case []any:
-		for _, item := range v {
-			all = append(all, stringsIn(item)...)
-		}
-	}
-	return all
 }

@@ -13,8 +13,8 @@ import (
 // Project is a project in the repository.
 type Project struct {
 	*project.Project
-	// Code lists all its files in its language, and Tests those that are test code now.
-	Code, Tests []string
+	// Code lists all its files in its language, Tests those that are test code now, and Sources the rest.
+	Code, Tests, Sources []string
 	// Touched says that its own source or tests changed.
 	Touched bool
 	// HasSuite says that it has test files, or had them at the base.
@@ -64,6 +64,8 @@ func (s *Set) findProjects() error {
 		}
 		if p.Code = append(p.Code, file); p.IsTest(file) {
 			p.Tests, p.HasSuite = append(p.Tests, file), p.HasSuite || isSuiteFile(p, file)
+		} else {
+			p.Sources = append(p.Sources, file)
 		}
 	}
 	return err
@@ -71,7 +73,8 @@ func (s *Set) findProjects() error {
 
 func isSuiteFile(p *Project, path string) bool {
 	name := filepath.Base(path)
-	return p.Collects(path) || name != "conftest.py" && name != "__init__.py"
+	isSupport := name == "conftest.py" || name == "__init__.py" || p.IsSetUp(path) || p.IsHelper(path)
+	return p.Collects(path) || !isSupport
 }
 
 func (s *Set) chooseProjects() {

@@ -1,6 +1,7 @@
 package change
 
 import (
+	"bytes"
 	"context"
 	"os"
 	"path/filepath"
@@ -75,9 +76,13 @@ func (s *Set) roleOf(ctx context.Context, path string, text []byte, f *File) (Ro
 		return Other, nil, err
 	}
 	switch {
+	case s.isNewSetUp(p, path, f):
+		return Source, p, nil
 	case p.IsTest(path) || s.isTestByNewSettings(ctx, path, text):
 		return Test, p, nil
 	case slices.ContainsFunc(strings.Split(inRepo, "/"), isForeign) || p.Config.IsIgnored(path) || project.IsGenerated(path, f.Before):
+		return Other, nil, nil
+	case p.IsMigration(path, f.Before):
 		return Other, nil, nil
 	case !p.IsOwnSource(path, text) && f.Before == nil || !p.IsOwnSource(path, nil):
 		// Tools' own scripts, and a new file that merely says it is generated.
@@ -87,6 +92,18 @@ func (s *Set) roleOf(ctx context.Context, path string, text []byte, f *File) (Ro
 		return Other, nil, nil
 	}
 	return Source, p, nil
+}
+
+// isNewSetUp keeps a change from passing source off as a set-up file, by naming
+// it in the runner's settings.
+func (s *Set) isNewSetUp(p *Project, path string, f *File) bool {
+	if !p.IsSetUp(path) || !p.WithoutSetUp().IsOwnSource(path, f.Before) {
+		return false
+	}
+	name := []byte(strings.TrimSuffix(filepath.Base(path), filepath.Ext(path)))
+	return slices.ContainsFunc(s.Files, func(config *File) bool {
+		return isConfig(config.Name()) && bytes.Count(config.After, name) > bytes.Count(config.Before, name)
+	})
 }
 
 func isForeign(folder string) bool {

@@ -19,11 +19,14 @@ func tokens(ctx context.Context, path string, text []byte) []string {
 	if project.LanguageOf(path) == project.Go {
 		return goTokens(text)
 	}
-	root, err := syntax.Parse(ctx, path, text)
+	root, err := syntax.Parse(ctx, path, syntax.Code(path, text))
 	if err != nil {
 		return strings.Fields(string(text))
 	}
 	var list []string
+	if syntax.IsComponent(path) {
+		list = strings.Fields(string(syntax.Markup(text)))
+	}
 	root.Walk(func(n *syntax.Node) bool {
 		switch {
 		case n.Is("comment", ",", ";", "module", "program", "line_continuation"):

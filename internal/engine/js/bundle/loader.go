@@ -8,21 +8,13 @@ import (
 	"strings"
 
 	"github.com/evanw/esbuild/pkg/api"
+
+	"assay/internal/workspace/resolve"
 )
 
 var codeLoaders = map[string]api.Loader{
 	".ts": api.LoaderTS, ".mts": api.LoaderTS, ".cts": api.LoaderTS, ".tsx": api.LoaderTSX,
 	".js": api.LoaderJSX, ".jsx": api.LoaderJSX, ".mjs": api.LoaderJS, ".cjs": api.LoaderJS,
-}
-
-var builtins = strings.Fields(`assert async_hooks buffer bun child_process cluster console constants crypto dgram
-	diagnostics_channel dns domain events fs http http2 https inspector module net os path perf_hooks process punycode
-	querystring readline repl stream string_decoder timers tls tty url util v8 vm worker_threads zlib`)
-
-// IsBuiltin reports whether a specifier names a module of the runtime.
-func IsBuiltin(specifier string) bool {
-	head, _, _ := strings.Cut(specifier, "/")
-	return strings.HasPrefix(head, "node:") || strings.HasPrefix(head, "bun:") || slices.Contains(builtins, head)
 }
 
 // The namespaces of the modules that the loader makes up.
@@ -70,7 +62,7 @@ func (l *loader) resolve(build api.PluginBuild, args api.OnResolveArgs) api.OnRe
 	}
 	own, isOwn := l.Resolve(args.Importer, args.Path)
 	isOwn = isOwn && !strings.HasSuffix(own, ".d.ts")
-	if !isOwn && IsBuiltin(args.Path) {
+	if !isOwn && resolve.IsBuiltin(args.Path) {
 		return external
 	}
 	found := build.Resolve(args.Path, api.ResolveOptions{

@@ -9,12 +9,12 @@ import (
 	"strings"
 
 	"assay/internal/code/syntax"
-	"assay/internal/engine/js/bundle"
 	"assay/internal/engine/js/catalog"
 	"assay/internal/engine/js/layout"
 	"assay/internal/engine/js/source"
 	"assay/internal/engine/lang"
 	"assay/internal/workspace/project"
+	"assay/internal/workspace/resolve"
 )
 
 // wanted is a name that the file must import.
@@ -185,7 +185,7 @@ func (f *file) importInserts() (inserts []lang.Insert, statements []layout.Doc) 
 func compareSpecifiers(a, b string) int {
 	rank := func(specifier string) int {
 		switch {
-		case bundle.IsBuiltin(specifier):
+		case resolve.IsBuiltin(specifier):
 			return 0
 		case strings.HasPrefix(specifier, "."):
 			return 3

@@ -6,10 +6,10 @@ import (
 	"strings"
 
 	"assay/internal/code/syntax"
-	"assay/internal/engine/js/bundle"
 	"assay/internal/engine/js/layout"
 	"assay/internal/engine/js/source"
 	"assay/internal/workspace/project"
+	"assay/internal/workspace/resolve"
 )
 
 var (
@@ -50,7 +50,7 @@ func (f *file) loadsCode(declarator *syntax.Node) bool {
 
 // runsCode reports whether loading a module may run the project's code, or a package's.
 func (f *file) runsCode(specifier string) bool {
-	return specifier != "" && !bundle.IsBuiltin(specifier) && specifier != testModule(f.Project.Framework)
+	return specifier != "" && !resolve.IsBuiltin(specifier) && specifier != testModule(f.Project.Framework)
 }
 
 // isFirstLoad reports whether importing w would load a module that the file does not yet open with.

@@ -5,12 +5,12 @@ import (
 	"strconv"
 	"strings"
 
-	"assay/internal/engine/js/bundle"
 	"assay/internal/engine/js/catalog"
 	"assay/internal/engine/js/layout"
 	"assay/internal/engine/js/source"
 	"assay/internal/engine/plan"
 	"assay/internal/workspace/project"
+	"assay/internal/workspace/resolve"
 )
 
 // mocker returns the object that holds the framework's mocking functions.
@@ -69,7 +69,7 @@ func (p *Printer) CanReplace(d *plan.Dependency) bool {
 	case p.mocksModules():
 		return p.majorVersion("jest") >= 30 // Earlier ones cannot put the real module back.
 	case p.is(project.Node, project.Mocha):
-		return bundle.IsBuiltin(b.Package)
+		return resolve.IsBuiltin(b.Package)
 	}
 	return true
 }
@@ -129,7 +129,7 @@ func (t *test) replaceFunction(b catalog.Binding, fake plan.Value) {
 	}
 	name := append(slices.Clone(b.Path), b.Export)[0]
 	module := catalog.Binding{File: b.File, Package: b.Package, Export: source.Whole, Local: source.NameFor(b.File + b.Package), CommonJS: b.CommonJS}
-	builtin := bundle.IsBuiltin(b.Package)
+	builtin := resolve.IsBuiltin(b.Package)
 	switch {
 	case t.mocksModules():
 		specifier, _ := t.moduleOf(b)

@@ -1,7 +1,6 @@
 package printer
 
 import (
-	"encoding/json"
 	"os"
 	"path/filepath"
 	"regexp"
@@ -11,7 +10,9 @@ import (
 	"assay/internal/code/syntax"
 	"assay/internal/engine/js/layout"
 	"assay/internal/engine/js/source"
+	"assay/internal/workspace/manifest"
 	"assay/internal/workspace/project"
+	"assay/internal/workspace/resolve"
 )
 
 // style is how the project writes its tests.
@@ -154,14 +155,4 @@ func (p *Printer) isNativeESM() bool {
 // isModulePackage reports whether the package.json nearest to a file has "type": "module".
 func isModulePackage(path string) bool { return manifestOf(path).Type == "module" }
 
-type manifest struct{ Name, Type string }
-
-// manifestOf reads the package.json that is nearest to a file.
-func manifestOf(path string) (m manifest) {
-	for dir := filepath.Dir(path); ; dir = filepath.Dir(dir) {
-		if data, err := os.ReadFile(filepath.Join(dir, "package.json")); err == nil || dir == filepath.Dir(dir) {
-			_ = json.Unmarshal(data, &m) // The runner will report a broken one.
-			return m
-		}
-	}
-}
+func manifestOf(path string) manifest.Package { return resolve.New().Package(path) }

@@ -1,0 +1,117 @@
+package project
+
+import (
+	"bytes"
+	"path/filepath"
+	"regexp"
+	"slices"
+	"strings"
+
+	"assay/internal/workspace/manifest"
+	"assay/internal/workspace/resolve"
+)
+
+// setUpKeys are the settings that name files for a runner to load before the tests.
+var setUpKeys = map[Framework][]string{
+	Vitest: {"test.setupFiles", "test.globalSetup", "test.projects.test.setupFiles", "test.projects.test.globalSetup"},
+	Jest: {
+		"setupFiles", "setupFilesAfterEnv", "globalSetup", "globalTeardown", "testEnvironment",
+		"projects.setupFiles", "projects.setupFilesAfterEnv", "projects.globalSetup", "projects.globalTeardown",
+	},
+	Mocha: {"require", "file"},
+	Bun:   {"test.preload"},
+}
+
+// setUpFlags do the same on a command line.
+var setUpFlags = []string{"-r", "--require", "--import", "--preload", "--file", "--setupFiles", "--setupFilesAfterEnv", "--globalSetup"}
+
+// addSetUp notes the set-up files of one command, whose settings are in file.
+func (p *Project) addSetUp(c Command, file string, settings manifest.Settings) {
+	names := c.Values(setUpFlags...)
+	for _, key := range setUpKeys[p.Framework] {
+		names = append(names, settings[key]...)
+	}
+	root, resolver := p.runnerRoot(c, file, settings), resolve.New()
+	for _, name := range names {
+		// A name that is no file of the project is a package's.
+		path := manifest.Path(root, strings.Replace(name, "<rootDir>", "./", 1))
+		if found, ok := resolver.JavaScript(filepath.Join(root, "package.json"), path); ok {
+			p.setUp = append(p.setUp, found)
+		}
+	}
+}
+
+// runnerRoot returns the folder that the paths in a runner's settings start from.
+func (p *Project) runnerRoot(c Command, file string, settings manifest.Settings) string {
+	from, named := p.Root, slices.Concat(c.Values("--root", "-r"), settings["test.root"], settings["root"])
+	switch p.Framework {
+	case Vitest:
+	case Jest:
+		named = slices.Concat(c.Values("--rootDir"), settings["rootDir"])
+		if file != "" {
+			from = filepath.Dir(file)
+		}
+	default:
+		return from
+	}
+	return manifest.Path(from, append(named, ".")[0])
+}
+
+// IsSetUp reports whether the runner's settings have it load a file before the tests.
+func (p *Project) IsSetUp(path string) bool { return slices.Contains(p.setUp, path) }
+
+// WithoutSetUp returns the project as it would be if its settings named no set-up file.
+func (p *Project) WithoutSetUp() *Project {
+	plain := *p
+	plain.setUp = nil
+	return &plain
+}
+
+// helperName matches a folder, or a file less its extension, that is named for helping tests.
+var helperName = regexp.MustCompile(`(?i)(^|[._-])(test(ing)?[._-]?(utils?|helpers?|support|setup|fixtures?)|setup[._-]?tests?)$|\.(mock|fixture)s?$|^cypress$`)
+
+// IsHelper reports whether a file's name, or a folder's, says that it serves tests.
+func (p *Project) IsHelper(path string) bool {
+	rel, ok := relative(p.Root, strings.TrimSuffix(path, filepath.Ext(path)))
+	return ok && slices.ContainsFunc(segments(rel), func(name string) bool {
+		// The pattern is slow to fail, and this is asked of every file.
+		name = strings.ToLower(name)
+		isCandidate := strings.Contains(name, "test") || strings.Contains(name, ".") || name == "cypress"
+		return isCandidate && helperName.MatchString(name)
+	})
+}
+
+// testLibraries are those that only test code imports.
+var testLibraries = map[Language]*regexp.Regexp{
+	Go:         regexp.MustCompile(`^testing$`),
+	Python:     regexp.MustCompile(`^_?pytest(\.|$)`),
+	JavaScript: regexp.MustCompile(`^(vitest|@jest/globals|(bun|node):test|chai|sinon|@testing-library/.+|@vue/test-utils|@playwright/test)$`),
+}
+
+// importsTestLibrary reports whether a file exists to help tests, though its name
+// does not say so. It does not if the project is itself an extension of that library.
+func (p *Project) importsTestLibrary(path string, text []byte) bool {
+	imports := func(text string) bool {
+		return slices.ContainsFunc(resolve.Specifiers(path, text), testLibraries[p.Language].MatchString)
+	}
+	// Few files pass the first look, so few pay for the second.
+	head := string(text[:min(len(text), headSize)])
+	return !p.extendsTests && imports(head) && imports(remark.ReplaceAllString(head, ""))
+}
+
+// remark matches a line that is a comment, or indented and so may be an example or a rare need.
+var remark = regexp.MustCompile(`(?m)^(?://|#|/?\*| +(?:\*|import|from)|>>>).*`)
+
+// migration matches what Django, Alembic, Knex, TypeORM, goose and their like
+// run once, in the order of their names.
+var migration = regexp.MustCompile(`/(migrations?|migrate|seeds|seeders)/(Migration)?\d+[_.-][^/]*$|/\d{12,}[_-][^/]*$|` +
+	`/(migrations?|alembic)/(versions/.*|env)\.py$`)
+
+// IsMigration reports whether a file's path or first lines say that it is one
+// step in the history of a database.
+func (p *Project) IsMigration(path string, text []byte) bool {
+	rel, _ := relative(p.Workspace, path)
+	// Alembic's revisions may be in a folder of any name.
+	isRevision := p.Language == Python && bytes.Contains(text[:min(len(text), headSize)], []byte("\ndown_revision"))
+	return isRevision || migration.MatchString("/"+rel)
+}

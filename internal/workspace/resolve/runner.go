@@ -1,0 +1,184 @@
+package resolve
+
+import (
+	"cmp"
+	"maps"
+	"path/filepath"
+	"regexp"
+	"slices"
+	"strings"
+
+	"assay/internal/workspace/manifest"
+)
+
+// runnerConfig is what one config of vite, vitest or jest says of imports.
+type runnerConfig struct {
+	// root is the folder that its paths start from.
+	root    string
+	aliases []alias
+	// moduleFolders are jest's moduleDirectories, then its modulePaths.
+	moduleFolders []string
+}
+
+// alias replaces the part of a specifier that matches with a template, in which
+// $1 stands for the pattern's first group.
+type alias struct {
+	pattern  *regexp.Regexp
+	template string
+}
+
+// Script reads a JavaScript or JSON config, with the files beside it that it imports.
+func (r *Resolver) Script(path string) manifest.Value {
+	return r.view.Script(path, func(from, specifier string) (string, bool) {
+		// Any other import could need the very aliases that are being read.
+		if !isRelative(specifier) {
+			return "", false
+		}
+		found := r.relative(filepath.Dir(from), specifier)
+		return found, found != ""
+	})
+}
+
+// runnerConfigs lists the configs that may apply in dir, nearest first. A
+// monorepo's tests may run from the package or from the top, so all count.
+func (r *Resolver) runnerConfigs(dir string) []runnerConfig {
+	return r.runners.get(dir, func() []runnerConfig {
+		var configs []runnerConfig
+		for _, path := range r.configFiles(dir) {
+			configs = append(configs, readRunnerConfig(filepath.Dir(path), r.Script(path)))
+		}
+		if m := r.packageIn(dir); m != nil && m.Jest != nil {
+			configs = append(configs, readRunnerConfig(dir, r.Script(filepath.Join(dir, "package.json")).Get("jest")))
+		}
+		if parent := filepath.Dir(dir); parent != dir && !r.isRepository(dir) {
+			configs = append(configs, r.runnerConfigs(parent)...)
+		}
+		return configs
+	})
+}
+
+var configFlag = regexp.MustCompile(`\b(?:vitest|jest)\b[^&|;]*?\s(?:--config|-c)[= ]+["']?([^\s"']+)`)
+
+// configFiles lists the configs in dir that have the usual names, and those that
+// its package's scripts name.
+func (r *Resolver) configFiles(dir string) []string {
+	names := slices.Concat(manifest.VitestConfigs, manifest.JestConfigs)
+	if m := r.packageIn(dir); m != nil {
+		for _, script := range slices.Sorted(maps.Keys(m.Scripts)) {
+			for _, match := range configFlag.FindAllStringSubmatch(m.Scripts[script], -1) {
+				names = append(names, match[1])
+			}
+		}
+	}
+	var paths []string
+	for _, name := range names {
+		if path := manifest.Path(dir, name); r.isFile(path) && !slices.Contains(paths, path) {
+			paths = append(paths, path)
+		}
+	}
+	return paths
+}
+
+func readRunnerConfig(dir string, settings manifest.Value) runnerConfig {
+	c := runnerConfig{root: dir}
+	if roots := settings.Get("rootDir").Texts(); len(roots) > 0 {
+		c.root = manifest.Path(dir, roots[0])
+	}
+	for _, table := range settings.Find("alias").Items() {
+		c.addViteAliases(table)
+	}
+	for _, mapping := range settings.Find("moduleNameMapper").Members() {
+		// jest replaces the whole specifier, whatever part of it matches.
+		c.add("^.*?(?:"+mapping.Key+").*$", mapping)
+	}
+	for _, folder := range settings.Find("moduleDirectories").Texts() {
+		c.moduleFolders = append(c.moduleFolders, c.expandRoot(folder))
+	}
+	for _, folder := range settings.Find("modulePaths").Texts() {
+		c.moduleFolders = append(c.moduleFolders, manifest.Path(c.root, c.expandRoot(folder)))
+	}
+	return c
+}
+
+func (c *runnerConfig) expandRoot(path string) string {
+	return strings.Replace(path, "<rootDir>", c.root+"/", 1)
+}
+
+// addViteAliases takes { "@": "./src" }, or one { find, replacement } of a list.
+func (c *runnerConfig) addViteAliases(table manifest.Value) {
+	finds := table.Get("find").Items()
+	for _, find := range finds {
+		if find.Kind == manifest.Pattern {
+			c.add(find.Text, table.Get("replacement"))
+		} else {
+			c.addPrefix(find.Text, table.Get("replacement"))
+		}
+	}
+	if len(finds) == 0 {
+		for _, member := range table.Members() {
+			c.addPrefix(member.Key, member)
+		}
+	}
+}
+
+func (c *runnerConfig) addPrefix(prefix string, targets manifest.Value) {
+	pattern := regexp.MustCompile("^" + regexp.QuoteMeta(strings.ToValidUTF8(strings.TrimSuffix(prefix, "/"), "")) + "(/|$)")
+	for _, target := range targets.Texts() {
+		c.aliases = append(c.aliases, alias{pattern, strings.ReplaceAll(target, "$", "$$") + "${1}"})
+	}
+}
+
+var groupUse = regexp.MustCompile(`\$(\d)`)
+
+// add passes over a pattern that Go cannot compile, such as one with a look-ahead.
+func (c *runnerConfig) add(pattern string, targets manifest.Value) {
+	compiled, err := regexp.Compile(pattern)
+	if err != nil {
+		return
+	}
+	for _, target := range targets.Texts() {
+		c.aliases = append(c.aliases, alias{compiled, groupUse.ReplaceAllString(target, "$${$1}")})
+	}
+}
+
+// throughAliases returns the file that the first fitting alias leads to from dir, or "".
+func (r *Resolver) throughAliases(configs []runnerConfig, dir, specifier string) string {
+	for _, c := range configs {
+		for _, a := range c.aliases {
+			if !a.pattern.MatchString(specifier) {
+				continue
+			}
+			target := c.expandRoot(a.pattern.ReplaceAllString(specifier, a.template))
+			// vite takes "/src" from the root. A relative target is taken from
+			// there too, unless it is made from a relative import.
+			candidates := []string{manifest.Path(c.root, target), filepath.Join(c.root, target)}
+			if isRelative(specifier) && isRelative(target) {
+				candidates = nil
+			}
+			if path := cmp.Or(r.firstOf(candidates), r.unaliased(dir, target)); path != "" {
+				return path
+			}
+		}
+	}
+	return ""
+}
+
+// inModuleFolders searches as jest does: for each name in turn, in dir and in each folder above it.
+func (r *Resolver) inModuleFolders(c runnerConfig, dir, specifier string) string {
+	name, _ := splitPackage(specifier)
+	for at := range upward(dir) {
+		for _, folder := range c.moduleFolders {
+			path := manifest.Path(at, folder)
+			if filepath.Base(path) == "node_modules" && r.isDir(filepath.Join(path, name)) {
+				return ""
+			}
+			if found := r.fileOrFolder(filepath.Join(path, specifier)); found != "" {
+				return found
+			}
+		}
+		if r.isRepository(at) {
+			break
+		}
+	}
+	return ""
+}

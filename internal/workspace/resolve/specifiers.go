@@ -1,0 +1,97 @@
+package resolve
+
+import (
+	"path/filepath"
+	"regexp"
+	"strings"
+)
+
+// The patterns start at the keyword of an import.
+var (
+	scriptImport = regexp.MustCompile(`^\w+\s*\(?\s*["'` + "`" + `]([^"'` + "`" + `\n]+)`)
+	pythonFrom   = regexp.MustCompile(`^from\s+([\pL\pN_.]+)\s+import\b\s*(\([^)]*|(?:.*\\\n)*.*)`)
+	goImport     = regexp.MustCompile(`^import\s*(\((?:[^)/]|//.*|/)*|.*)`)
+
+	pythonComment = regexp.MustCompile(`#.*`)
+	goPath        = regexp.MustCompile(`"([^"\s]+)"`)
+)
+
+// Specifiers lists what the text of a file seems to import. It is far cheaper
+// than parsing, and errs towards finding an import, as in a comment. In Python
+// it takes each name that comes from a module for a module too.
+func Specifiers(path, text string) []string {
+	var found []string
+	switch filepath.Ext(path) {
+	case ".go":
+		for _, match := range matchesAt(text, "import", goImport) {
+			for _, quoted := range goPath.FindAllStringSubmatch(match[1], -1) {
+				found = append(found, quoted[1])
+			}
+		}
+	case ".py":
+		for _, match := range matchesAt(text, "from", pythonFrom) {
+			found = append(found, match[1])
+			for _, name := range pythonNames(match[2]) {
+				found = append(found, submodule(match[1], name))
+			}
+		}
+		for line := range strings.Lines(text) {
+			if line = strings.TrimLeft(line, " \t"); strings.HasPrefix(line, "import ") {
+				found = append(found, pythonNames(line[len("import "):])...)
+			}
+		}
+	default:
+		for _, keyword := range []string{"from", "import", "require"} {
+			for _, match := range matchesAt(text, keyword, scriptImport) {
+				found = append(found, match[1])
+			}
+		}
+	}
+	return found
+}
+
+// matchesAt tries a pattern only where its keyword is, which is many times faster than a search with it.
+func matchesAt(text, keyword string, pattern *regexp.Regexp) (matches [][]string) {
+	for {
+		at := strings.Index(text, keyword)
+		if at < 0 {
+			return matches
+		}
+		length := len(keyword)
+		if match := pattern.FindStringSubmatch(text[at:]); match != nil {
+			matches, length = append(matches, match), len(match[0])
+		}
+		text = text[at+length:]
+	}
+}
+
+// pythonNames returns a and b.c for "(a as x, b.c".
+func pythonNames(list string) (names []string) {
+	for item := range strings.SplitSeq(pythonComment.ReplaceAllString(list, ""), ",") {
+		if words := strings.Fields(strings.Trim(item, " \t\r\n(\\*;")); len(words) > 0 {
+			names = append(names, words[0])
+		}
+	}
+	return names
+}
+
+func submodule(module, name string) string {
+	if strings.HasSuffix(module, ".") {
+		return module + name
+	}
+	return module + "." + name
+}
+
+// Imports lists the project's files and folders that the Specifiers of a file
+// lead to, with every Guess among the known files for those that lead nowhere.
+func (r *Resolver) Imports(path, text string, known Names) []string {
+	var targets []string
+	for _, specifier := range Specifiers(path, text) {
+		if target, ok := r.Import(path, specifier); ok {
+			targets = append(targets, target)
+		} else {
+			targets = append(targets, r.Guess(path, specifier, known)...)
+		}
+	}
+	return targets
+}
