@@ -33,6 +33,7 @@ import (
 	"assay/internal/engine/js/typing"
 	"assay/internal/engine/lang"
 	"assay/internal/engine/worker"
+	"assay/internal/workspace/manifest"
 	"assay/internal/workspace/project"
 	"assay/internal/workspace/resolve"
 )
@@ -70,7 +71,7 @@ func Open(ctx context.Context, src lang.Source) (lang.Module, error) {
 
 // read parses a file, and those that it imports.
 func read(ctx context.Context, src lang.Source) (*module, error) {
-	imports := resolve.Over(src.Overlay)
+	imports := resolve.Over(manifest.View(src.Overlay))
 	resolver := func(from, specifier string) (string, bool) {
 		// A component gets a stand-in, as a style sheet does, so it is no code to read.
 		path, ok := imports.JavaScriptFor(src.Path, from, specifier)
