@@ -44,7 +44,8 @@ type Request struct {
 	Framework string
 	// Seed varies the search. One seed and one source give one result.
 	Seed int64
-	// Budget bounds the search for one file. Zero scales it to the file.
+	// Budget is the time for the search in one file, divided among its functions.
+	// Zero gives each 10 s. More than that searches deeper.
 	Budget time.Duration
 	// CoverageTarget is the share of lines below which a function gets a
 	// recommendation. Zero means 0.8. Critical paths always have 1.

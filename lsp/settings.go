@@ -46,7 +46,7 @@ var allSettings = []setting{
 			s.Framework = v
 			return v == "" || slices.Contains(config.Frameworks, v)
 		})},
-	{"budgetSeconds", "0", "The longest search for one file. 0 scales it to the file.",
+	{"budgetSeconds", "0", "The time for the search in one file. 0 gives each function 10 s, and more than that searches deeper.",
 		duration(time.Second, func(s *settings) *time.Duration { return &s.Budget })},
 	{"unconfined", "false", "Generate tests without the operating system's confinement.",
 		value("true or false", func(s *settings, v bool) bool { s.Unconfined = v; return true })},

@@ -44,7 +44,7 @@ Class, Class.method or object.method.`,
 	flags.StringVar(&o.request.Raises, "raises", "", "the error that --call should raise")
 	flags.StringVar(&o.request.Description, "description", "", "what the change is for; feeds behavioural tests")
 	flags.Float64Var(&o.request.CoverageTarget, "coverage-target", 0.8, "share of lines below which a function gets a recommendation")
-	flags.DurationVar(&o.request.Budget, "budget", 0, "upper bound on the search for one file (default: by its size)")
+	flags.DurationVar(&o.request.Budget, "budget", 0, "time for the search in one file; more than the default searches deeper (default: 10s a function)")
 	flags.Int64Var(&o.request.Seed, "seed", 0, "seed of the search; one seed and one source give the same tests")
 	flags.StringVar(&o.request.Framework, "framework", "", "bun, vitest, jest, mocha, node, pytest or go (default: detected)")
 	flags.BoolVar(&o.request.NoFixtures, "no-fixtures", false, "keep every value inline")

@@ -16,7 +16,10 @@ import (
 var layers = map[string]int{"cmd": 5, "bench": 5, "lsp": 4, "codeactions": 3, "generator": 2, "tdd": 2, "editors": 1, "internal": 0}
 
 // pure packages make the search. They do no I/O and know no language.
-var pure = []string{"plan", "oracle", "inputs", "search", "naming", "fixtures", "untried"}
+var pure = []string{
+	"plan", "limits", "oracle", "inputs", "untried", "execute", "evaluate", "shrink", "archive",
+	"explore", "choose", "mutation", "search", "naming", "fixtures",
+}
 
 var languages = []string{"python", "js", "golang"}
 

@@ -7,9 +7,9 @@ import (
 	"slices"
 	"strings"
 
+	"assay/internal/engine/choose"
 	"assay/internal/engine/inputs"
 	"assay/internal/engine/plan"
-	"assay/internal/engine/search"
 )
 
 // maxCondition is the length past which a condition says less, to stay readable.
@@ -31,12 +31,12 @@ func New(unit *plan.Unit, literal func(plan.Value) string, throws string) *Namer
 
 // Name sets the Outcome and the Condition of a target's cases. The first case
 // is the one that the others are told apart from.
-func (n *Namer) Name(target *plan.Target, cases []*search.Case) {
+func (n *Namer) Name(target *plan.Target, cases []*choose.Case) {
 	taken := map[string]bool{}
 	for _, c := range cases {
 		c.Outcome = n.outcome(&c.Case)
 		options := n.conditions(target, c, cases)
-		if c.Role == search.Regression {
+		if c.Role == choose.Regression {
 			// The exact call is the point, and its name must not be an older test's.
 			if text, ok := n.arguments(c.Plan, 60); ok {
 				options = slices.Insert(options, 0, "for "+text)
@@ -57,7 +57,7 @@ func (n *Namer) Name(target *plan.Target, cases []*search.Case) {
 }
 
 // conditions returns the ways to state a case's condition, best first.
-func (n *Namer) conditions(target *plan.Target, c *search.Case, cases []*search.Case) []string {
+func (n *Namer) conditions(target *plan.Target, c *choose.Case, cases []*choose.Case) []string {
 	var options []string
 	when := func(clauses ...string) {
 		if len(clauses) > 0 {
@@ -70,11 +70,11 @@ func (n *Namer) conditions(target *plan.Target, c *search.Case, cases []*search.
 		}
 	}
 	differences := n.differences(c.Plan, cases[0].Plan)
-	if c.Role == search.Typical {
+	if c.Role == choose.Typical {
 		arguments(44)
 		return append(options, "for typical input")
 	}
-	if c.Role == search.Edge && len(differences) == 1 {
+	if c.Role == choose.Edge && len(differences) == 1 {
 		when(differences...)
 	}
 	if decisive, ok := n.decisiveClause(target, c, cases); ok {
@@ -144,7 +144,7 @@ func unwrapped(v plan.Value) plan.Value {
 
 // decisiveClause returns, in words, the condition in the source that best sets
 // a case apart from the others.
-func (n *Namer) decisiveClause(target *plan.Target, c *search.Case, cases []*search.Case) (string, bool) {
+func (n *Namer) decisiveClause(target *plan.Target, c *choose.Case, cases []*choose.Case) (string, bool) {
 	best, bestScore := "", 0
 	for _, i := range c.Hits() {
 		probe := n.unit.Probes[i]

@@ -7,9 +7,9 @@ import (
 	"strings"
 
 	"assay/internal/engine/behavior"
+	"assay/internal/engine/choose"
 	"assay/internal/engine/lang"
 	"assay/internal/engine/plan"
-	"assay/internal/engine/search"
 	"assay/internal/engine/testfile"
 )
 
@@ -53,7 +53,7 @@ func quotableCalls(module lang.Module, found candidates) map[string][]behavior.C
 }
 
 // standsAlone reports whether a case can be told by its call and its result: it needs no mock or folder.
-func standsAlone(c *search.Case) bool {
+func standsAlone(c *choose.Case) bool {
 	plain := len(c.Plan.Mocks) == 0 && c.Checks[0].Step == c.Plan.Focus
 	c.Plan.Walk(func(v plan.Value) { plain = plain && v.Kind != plan.Func && v.Kind != plan.Stub && v.Kind != plan.Path })
 	c.Checks[0].Want.Walk(func(v plan.Value) { plain = plain && v.Kind != plan.Opaque })

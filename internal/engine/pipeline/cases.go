@@ -5,6 +5,7 @@ import (
 	"errors"
 	"slices"
 
+	"assay/internal/engine/choose"
 	"assay/internal/engine/plan"
 	"assay/internal/engine/search"
 	"assay/internal/engine/verify"
@@ -29,7 +30,7 @@ func (l loaded) unitTests(ctx context.Context) (Outcome, error) {
 	kind := unit
 	for _, report := range found.Reports {
 		if !l.wanted.includes(report.Target.Symbol) {
-			report.Cases = slices.DeleteFunc(report.Cases, func(c *search.Case) bool { return !isPin(c) })
+			report.Cases = slices.DeleteFunc(report.Cases, func(c *choose.Case) bool { return !isPin(c) })
 		}
 		if !l.goal.allows(unit) || slices.ContainsFunc(report.Cases, isPin) {
 			kind = regression
@@ -40,7 +41,7 @@ func (l loaded) unitTests(ctx context.Context) (Outcome, error) {
 	return outcome, err
 }
 
-func isPin(c *search.Case) bool { return c.Role == search.Regression }
+func isPin(c *choose.Case) bool { return c.Role == choose.Regression }
 
 // findCases searches the targets, and sets changed ones against the base.
 func (l loaded) findCases(ctx context.Context) (found candidates, err error) {
@@ -94,7 +95,7 @@ func (t task) needsComparing(target *plan.Target) bool {
 }
 
 // pin adds the regression tests of a comparison to its report, and returns those that must be red.
-func (l loaded) pin(comparison Comparison) (red []*search.Case) {
+func (l loaded) pin(comparison Comparison) (red []*choose.Case) {
 	report, pins := comparison.Report, comparison.Pins
 	if !l.goal.allows(regression) || l.file.Source.Integration {
 		pins = nil

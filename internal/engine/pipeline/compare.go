@@ -10,6 +10,7 @@ import (
 	"time"
 
 	"assay/internal/engine/changes"
+	"assay/internal/engine/choose"
 	"assay/internal/engine/lang"
 	"assay/internal/engine/plan"
 	"assay/internal/engine/search"
@@ -31,7 +32,7 @@ type Comparison struct {
 	Differences []Difference
 	// Pins are cases that hold the side of each difference which the user stands
 	// behind: today's if the change is meant, and else the base's.
-	Pins []*search.Case
+	Pins []*choose.Case
 }
 
 // Compare runs the base's version of some searched targets beside today's. The report

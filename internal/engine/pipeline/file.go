@@ -3,6 +3,7 @@ package pipeline
 import (
 	"context"
 
+	"assay/internal/engine/execute"
 	"assay/internal/engine/lang"
 	"assay/internal/engine/plan"
 	"assay/internal/engine/search"
@@ -47,7 +48,7 @@ func (f *File) Search(ctx context.Context, targets []*plan.Target, tested []plan
 }
 
 // newSearch prepares a search, and a fresh worker for its replay.
-func (f *File) newSearch(ctx context.Context, tested []plan.Example) (*search.Search, search.Executor) {
+func (f *File) newSearch(ctx context.Context, tested []plan.Example) (*search.Search, execute.Executor) {
 	witnesses, replayer := f.Witnesses()
 	options := search.Options{
 		Worker: f.Worker, Seed: f.options.Seed, Budget: f.options.Budget, Shared: f.options.oneTarget, Tested: tested, Log: trace.Printf,

@@ -4,6 +4,7 @@ import (
 	"context"
 	"fmt"
 
+	"assay/internal/engine/choose"
 	"assay/internal/engine/lang"
 	"assay/internal/engine/plan"
 	"assay/internal/engine/search"
@@ -27,7 +28,7 @@ func (l loaded) givenTest(ctx context.Context) (Outcome, error) {
 		return Outcome{}, RequestError{fmt.Errorf("cannot read the expected value: %w", err)}
 	}
 	c := observed.Demand(check)
-	observed.Report.Pin([]*search.Case{c})
+	observed.Report.Pin([]*choose.Case{c})
 	found := Found{observer, []*search.Report{observed.Report}}
 	outcome, err := l.write(ctx, candidates{Found: found, expect: map[*plan.Case]verify.Expectation{&c.Case: verify.Either}}, regression)
 	if len(outcome.edits) > 0 && len(outcome.Failing) == 0 {

@@ -6,6 +6,7 @@ import (
 	"slices"
 	"strings"
 
+	"assay/internal/engine/choose"
 	"assay/internal/engine/search"
 	"assay/internal/engine/trace"
 	"assay/internal/engine/verify"
@@ -17,12 +18,12 @@ const shownGaps = 3
 // summarize measures the tests that passed, with those that the targets had.
 func (l loaded) summarize(found candidates, proposals []proposal, verified verify.Verified, kind string) Outcome {
 	var reports []*search.Report
-	var measured []*search.Case
+	var measured []*choose.Case
 	for _, p := range proposals {
 		reports, measured = append(reports, p.report), slices.Concat(measured, p.kept(verified), p.existing)
 	}
 	// A red test fails with or without a mutant, so it kills none.
-	tally := found.Search.Measure(slices.DeleteFunc(measured, func(c *search.Case) bool { return found.expect[&c.Case] != verify.Green }))
+	tally := found.Search.Measure(slices.DeleteFunc(measured, func(c *choose.Case) bool { return found.expect[&c.Case] != verify.Green }))
 	outcome := Outcome{Differences: found.differences, notes: found.notes, figures: tally.Of(reports...)}
 	if l.wanted.wholeFile() && len(reports) == len(publicTargets(l.file.Unit)) {
 		outcome.figures = tally.File()
@@ -54,8 +55,8 @@ func (l loaded) summarize(found candidates, proposals []proposal, verified verif
 	return outcome
 }
 
-func (p proposal) kept(verified verify.Verified) []*search.Case {
-	return slices.DeleteFunc(slices.Clone(p.cases), func(c *search.Case) bool { return !verified.Kept[&c.Case] })
+func (p proposal) kept(verified verify.Verified) []*choose.Case {
+	return slices.DeleteFunc(slices.Clone(p.cases), func(c *choose.Case) bool { return !verified.Kept[&c.Case] })
 }
 
 func (l loaded) targetOutcome(p proposal, verified verify.Verified, figures search.Figures) TargetOutcome {

@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"slices"
 
+	"assay/internal/engine/choose"
 	"assay/internal/engine/naming"
 	"assay/internal/engine/plan"
 	"assay/internal/engine/search"
@@ -16,7 +17,7 @@ import (
 type proposal struct {
 	report *search.Report
 	// existing are the cases that the project's tests amount to.
-	cases, existing []*search.Case
+	cases, existing []*choose.Case
 	// obstacle gives the cause and the remedy, in case it gets no test.
 	obstacle string
 }
@@ -48,7 +49,7 @@ func (l loaded) write(ctx context.Context, found candidates, kind string) (Outco
 	return l.summarize(found, proposals, verified, kind), found.Search.Err()
 }
 
-func group(target *plan.Target, cases []*search.Case) plan.Group {
+func group(target *plan.Target, cases []*choose.Case) plan.Group {
 	g := plan.Group{Target: target}
 	for _, c := range cases {
 		g.Cases = append(g.Cases, &c.Case)
@@ -61,7 +62,7 @@ func group(target *plan.Target, cases []*search.Case) plan.Group {
 func propose(found Found, present []*plan.Case, lines []int) []proposal {
 	proposals := make([]proposal, len(found.Reports))
 	for i, report := range found.Reports {
-		var cases, existing []*search.Case
+		var cases, existing []*choose.Case
 		report.Protect(func() {
 			existing = found.Search.Existing(report)
 			for _, c := range report.Cases {
@@ -83,7 +84,7 @@ func propose(found Found, present []*plan.Case, lines []int) []proposal {
 
 // forLines proposes just one case for each line, and leaves out the targets that no line concerns.
 func forLines(s *search.Search, all []proposal, lines []int) (proposals []proposal) {
-	covering, obstacles := map[*search.Case]bool{}, map[int]string{}
+	covering, obstacles := map[*choose.Case]bool{}, map[int]string{}
 	var concerned []int
 	for _, line := range lines {
 		i := slices.IndexFunc(all, func(p proposal) bool { return s.Covering(p.report, line) != nil })
@@ -102,7 +103,7 @@ func forLines(s *search.Search, all []proposal, lines []int) (proposals []propos
 	for _, i := range concerned {
 		p := all[i]
 		p.obstacle += obstacles[i]
-		p.cases = slices.DeleteFunc(slices.Clone(p.report.Cases), func(c *search.Case) bool { return !covering[c] || slices.Contains(p.existing, c) })
+		p.cases = slices.DeleteFunc(slices.Clone(p.report.Cases), func(c *choose.Case) bool { return !covering[c] || slices.Contains(p.existing, c) })
 		proposals = append(proposals, p)
 	}
 	return proposals

@@ -70,6 +70,12 @@ type Outcome struct {
 	Printed string `json:"printed,omitempty"`
 }
 
+// Fatal reports whether the outcome was as costly as a restart.
+func (o Outcome) Fatal() bool { return o.Restarted || o.Status == OutOfMemory }
+
+// RanAway reports whether the worker had to stop a loop, or a flood of output.
+func (o Outcome) RanAway() bool { return o.Status == Looped || o.Status == Flooded }
+
 // StepResult is what one step returned or threw.
 type StepResult struct {
 	// Value is nil if the step threw, or if its language lets it return nothing.

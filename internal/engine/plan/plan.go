@@ -1,5 +1,7 @@
 package plan
 
+import "slices"
+
 // Plan is one test's worth of calls.
 type Plan struct {
 	// Steps run in order, and the first that throws ends the plan. Those
@@ -44,4 +46,22 @@ func (p Plan) Walk(visit func(Value)) {
 			a.Walk(visit)
 		}
 	}
+}
+
+// Has reports whether any value in the plan is of a kind.
+func (p Plan) Has(kind Kind) (found bool) {
+	p.Walk(func(v Value) { found = found || v.Kind == kind })
+	return found
+}
+
+// Unmocked returns those of the dependencies that the plan does not mock.
+func (p Plan) Unmocked(ids []string) []string {
+	return slices.DeleteFunc(slices.Clone(ids), func(id string) bool {
+		return slices.ContainsFunc(p.Mocks, func(m Field) bool { return m.Name == id })
+	})
+}
+
+// MocksAmong returns the plan's mocks of some dependencies.
+func (p Plan) MocksAmong(ids []string) []Field {
+	return slices.DeleteFunc(slices.Clone(p.Mocks), func(m Field) bool { return !slices.Contains(ids, m.Name) })
 }

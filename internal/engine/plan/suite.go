@@ -68,6 +68,11 @@ type Check struct {
 	Calls []Call
 }
 
+// SameSubject reports whether two checks are of the same thing, whatever they expect of it.
+func (c Check) SameSubject(other Check) bool {
+	return c.Kind == other.Kind && c.Step == other.Step && c.Name == other.Name
+}
+
 // FixtureDef is a value that several tests need. Each gets a fresh one. It
 // holds no Var, Path or Func, and no other fixture.
 type FixtureDef struct {

@@ -35,6 +35,11 @@ type Unit struct {
 	PathType *Type
 }
 
+// Local reports whether a scope is in the unit's own file.
+func (u *Unit) Local(scope int) bool {
+	return scope >= 0 && scope < len(u.Scopes) && !u.Scopes[scope].Foreign
+}
+
 // Target is a public function, method or property.
 type Target struct {
 	// Symbol is "name", "Class.method" or "object.method". A constructor's is "Class".

@@ -6,7 +6,6 @@ import (
 	"path/filepath"
 	"strings"
 	"testing"
-	"time"
 
 	"assay/generator"
 	"assay/internal/testkit"
@@ -28,7 +27,7 @@ type generated struct {
 func attempt(t *testing.T, dir, target string, kinds ...string) (*generator.Result, error) {
 	t.Helper()
 	path, symbol, _ := strings.Cut(target, ":")
-	return generator.Generate(t.Context(), generator.Request{Dir: dir, Kinds: kinds, Budget: time.Minute, Targets: []generator.Target{{Path: path, Symbol: symbol}}})
+	return generator.Generate(t.Context(), generator.Request{Dir: dir, Kinds: kinds, Targets: []generator.Target{{Path: path, Symbol: symbol}}})
 }
 
 func generate(t *testing.T, dir, target string, kinds ...string) generated {

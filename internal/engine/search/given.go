@@ -5,6 +5,9 @@ import (
 	"fmt"
 	"slices"
 
+	"assay/internal/engine/choose"
+	"assay/internal/engine/evaluate"
+	"assay/internal/engine/limits"
 	"assay/internal/engine/oracle"
 	"assay/internal/engine/plan"
 )
@@ -15,7 +18,7 @@ type Observation struct {
 	// Result is nil unless the call returned.
 	Result *plan.Value
 
-	entry *entry
+	entry *evaluate.Entry
 }
 
 // Observe runs a call to one of the unit's targets, with plain mocks for
@@ -27,45 +30,53 @@ func (s *Search) Observe(call plan.Plan) (*Observation, error) {
 	if i < 0 {
 		return nil, errors.New("it calls no public function of the file")
 	}
-	x := s.explorerFor(s.unit.Targets[i])
-	p, ok := x.source.Adopt(call)
+	x := s.explorers.Explorer(s.unit.Targets[i])
+	v := x.Evaluator
+	p, ok := v.Source.Adopt(call)
 	if !ok {
 		return nil, errors.New("its arguments do not fit the function's parameters")
 	}
-	x.allow(0.5)
-	x.hazards = hazards{}
-	e := x.evaluate([]plan.Plan{p}, false)[0]
+	v.Meter.Allow(limits.ObserveShare)
+	v.ForgetHangs()
+	e := v.One(p)
 	switch {
 	case e == nil:
-		return nil, errors.Join(s.err, errors.New("it could not be run"))
-	case e.outcome.Status != "" || e.forbidden():
-		return nil, fmt.Errorf("it %s, which a test must not do", x.explain(e))
+		return nil, errors.Join(s.Err(), errors.New("it could not be run"))
+	case e.Outcome.Status != "" || e.Forbidden():
+		return nil, fmt.Errorf("it %s, which a test must not do", explain(e))
 	}
-	return &Observation{&Report{Target: x.target, explorer: x}, e.focus().Value, e}, nil
+	return &Observation{&Report{Target: x.Archive.Target, explorer: x}, e.Focus().Value, e}, nil
 }
 
 // Stable reports whether the call returned a whole value, and does so every time.
 func (o *Observation) Stable() bool {
-	if o.Result == nil || o.Result.Has(plan.Opaque, plan.Object) || !o.entry.usable() || len(o.entry.plan.Mocks) > 0 {
+	if o.Result == nil || o.Result.Has(plan.Opaque, plan.Object) {
+		// No literal says all of it.
 		return false
 	}
-	settled := o.Report.explorer.settle(o.entry)
-	return settled != nil && len(settled.plan.Mocks) == 0 && !slices.ContainsFunc(settled.checks, func(c plan.Check) bool { return c.Want.Has(plan.Opaque) })
+	if !o.entry.Usable() || len(o.entry.Plan.Mocks) > 0 {
+		// The result may be that of assay's mocks, and not of the test's own.
+		return false
+	}
+	stable := o.Report.explorer.Evaluator.Stabilize(o.entry)
+	if stable == nil || len(stable.Plan.Mocks) > 0 {
+		return false
+	}
+	return !slices.ContainsFunc(stable.Checks, func(c plan.Check) bool { return c.Want.Has(plan.Opaque) })
 }
 
 // Gives reports whether the call's result is what a literal from a test says.
 func (o *Observation) Gives(want plan.Value) bool {
-	return o.Result != nil && oracle.Matches(anonymous(want), anonymous(*o.Result))
+	return o.Result != nil && oracle.Gives(want, *o.Result)
 }
 
 // Demand returns a case that makes the call and asserts check, true today or not.
-func (o *Observation) Demand(check plan.Check) *Case {
+func (o *Observation) Demand(check plan.Check) *choose.Case {
 	demanded := *o.entry
-	check.Step = demanded.plan.Focus
-	demanded.checks = []plan.Check{check}
-	c := &Case{Role: Regression, entry: &demanded}
-	c.publish()
-	if callable := o.Report.Target.Callable; callable.Async {
+	check.Step = demanded.Plan.Focus
+	demanded.Checks = []plan.Check{check}
+	c := choose.NewCase(choose.Regression, &demanded)
+	if o.Report.Target.Callable.Async {
 		c.Awaited[c.Plan.Focus] = true
 	}
 	return c

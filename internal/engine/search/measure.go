@@ -1,38 +1,29 @@
 package search
 
 import (
+	"cmp"
 	"fmt"
 	"slices"
 
+	"assay/internal/engine/archive"
+	"assay/internal/engine/choose"
 	"assay/internal/engine/plan"
 )
 
 // Tally is what a set of cases covers and kills.
 type Tally struct {
-	search *Search
+	unit   *plan.Unit
 	fired  []bool
 	killed map[int]bool
 }
 
 // Measure finds what the cases achieve as they stand, with the assertions that
 // are printed.
-func (s *Search) Measure(cases []*Case) *Tally {
-	t := &Tally{search: s, fired: make([]bool, len(s.unit.Probes)), killed: map[int]bool{}}
+func (s *Search) Measure(cases []*choose.Case) *Tally {
+	t := &Tally{unit: s.unit, fired: make([]bool, len(s.unit.Probes)), killed: s.ledger.Kills(cases)}
 	for _, c := range cases {
-		for _, probe := range slices.Concat(c.entry.outcome.Hits, c.entry.outcome.Around) {
+		for _, probe := range slices.Concat(c.Hits(), c.Entry.Outcome.Around) {
 			t.fired[probe] = true
-		}
-		for _, m := range s.victims(c.entry, c.mutants) {
-			t.killed[m] = true
-		}
-	}
-	for _, c := range cases {
-		// What outlived the search has outlived these cases too.
-		open := slices.DeleteFunc(slices.Clone(c.entry.outcome.Infected), func(m int) bool {
-			return t.killed[m] || !s.killed[m] && c.Role != Typical
-		})
-		for _, m := range s.victims(c.entry, open) {
-			t.killed[m] = true
 		}
 	}
 	return t
@@ -64,35 +55,42 @@ func (t *Tally) Of(reports ...*Report) Figures {
 }
 
 // File returns the figures for the whole file.
-func (t *Tally) File() Figures { return t.figures(t.search.local, t.search.unit.Loaded) }
+func (t *Tally) File() Figures { return t.figures(t.unit.Local, t.unit.Loaded) }
 
 func (r *Report) answersFor(scope int) bool {
-	return scope == r.Target.Scope && scope >= 0 || r.explorer != nil && r.explorer.owns(scope)
+	return scope == r.Target.Scope && scope >= 0 || r.explorer != nil && r.explorer.Archive.Owns(scope)
 }
 
 func (t *Tally) figures(counts func(scope int) bool, loaded []int) Figures {
 	var f Figures
+	count := func(all, met *int, isMet bool) {
+		*all++
+		if isMet {
+			*met++
+		}
+	}
 	lines := map[int]bool{}
 	for _, line := range loaded {
 		lines[line] = true
 	}
-	for i, probe := range t.search.unit.Probes {
+	for i, probe := range t.unit.Probes {
 		if !counts(probe.Scope) {
 			continue
 		}
 		for _, line := range probe.Lines {
 			lines[line] = lines[line] || t.fired[i]
 		}
-		f.Branches += boolInt(probe.Branch)
-		f.BranchesCovered += boolInt(probe.Branch && t.fired[i])
+		if probe.Branch {
+			count(&f.Branches, &f.BranchesCovered, t.fired[i])
+		}
 	}
 	for _, covered := range lines {
-		f.Lines++
-		f.LinesCovered += boolInt(covered)
+		count(&f.Lines, &f.LinesCovered, covered)
 	}
-	for i, m := range t.search.unit.Mutants {
-		f.Mutants += boolInt(counts(m.Scope))
-		f.MutantsKilled += boolInt(counts(m.Scope) && t.killed[i+1])
+	for i, m := range t.unit.Mutants {
+		if counts(m.Scope) {
+			count(&f.Mutants, &f.MutantsKilled, t.killed[i+1])
+		}
 	}
 	return f
 }
@@ -103,29 +101,29 @@ func (t *Tally) Gaps(r *Report) []Gap {
 		return nil
 	}
 	var gaps []Gap
-	for i, probe := range t.search.unit.Probes {
-		if probe.Branch && !t.fired[i] && r.answersFor(probe.Scope) {
-			if gap := (Gap{probe.Line, t.reason(r.explorer, i)}); !slices.Contains(gaps, gap) {
-				gaps = append(gaps, gap)
-			}
+	for i, probe := range t.unit.Probes {
+		if !probe.Branch || t.fired[i] || !r.answersFor(probe.Scope) {
+			continue
+		}
+		gap := Gap{probe.Line, t.reason(r.explorer.Archive, i)}
+		if !slices.Contains(gaps, gap) {
+			gaps = append(gaps, gap)
 		}
 	}
 	slices.SortStableFunc(gaps, func(a, b Gap) int { return a.Line - b.Line })
 	return gaps
 }
 
-func (t *Tally) reason(x *explorer, i int) string {
-	probe := x.unit.Probes[i]
-	condition := firstLine(probe.Condition)
-	if e := x.best[i]; e != nil && !e.unstable {
+func (t *Tally) reason(kept *archive.Archive, i int) string {
+	if e := kept.Best(i); e != nil && !e.Unstable {
 		return "a call reaches it, but no test of that call was kept"
-	} else if e != nil {
-		return "the call that reaches it " + x.explain(e)
 	}
-	if e := x.blocked[i]; e != nil {
-		return "the call that reaches it " + x.explain(e)
+	if e := cmp.Or(kept.Best(i), kept.Blocked(i)); e != nil {
+		return "the call that reaches it " + explain(e)
 	}
-	decided := slices.ContainsFunc(x.indexesOf(probe), func(other int) bool { return x.seen[other] })
+	probe := t.unit.Probes[i]
+	condition := firstLine(probe.Condition)
+	decided := slices.ContainsFunc(t.outcomesOf(probe), kept.Seen)
 	switch {
 	case condition == "":
 		return "no input took this way out of the statement"
@@ -135,35 +133,14 @@ func (t *Tally) reason(x *explorer, i int) string {
 	return fmt.Sprintf("no input made `%s` %t", condition, probe.Holds)
 }
 
-// indexesOf returns the probes for every outcome of a probe's decision.
-func (s *Search) indexesOf(probe plan.Probe) []int {
+// outcomesOf returns the probes for every outcome of a probe's decision.
+func (t *Tally) outcomesOf(probe plan.Probe) []int {
 	var indexes []int
-	for i, other := range s.unit.Probes {
-		if other.Scope == probe.Scope && other.Branch && (other.Condition == probe.Condition || other.Line == probe.Line) {
+	for i, other := range t.unit.Probes {
+		sameDecision := other.Condition == probe.Condition || other.Line == probe.Line
+		if other.Scope == probe.Scope && other.Branch && sameDecision {
 			indexes = append(indexes, i)
 		}
 	}
 	return indexes
-}
-
-// AnswersFor reports whether a line is in a report's target, or in a private
-// helper that it enters.
-func (s *Search) AnswersFor(r *Report, line int) bool {
-	for i, scope := range s.unit.Scopes {
-		if r.answersFor(i) && line >= scope.Line && line <= scope.EndLine {
-			return true
-		}
-	}
-	return false
-}
-
-// WhyNot says what kept a report's cases from a line.
-func (s *Search) WhyNot(r *Report, line int) string {
-	reason := "no input led there"
-	for _, gap := range s.Measure(r.Cases).Gaps(r) {
-		if gap.Line <= line {
-			reason = gap.Reason
-		}
-	}
-	return reason
 }

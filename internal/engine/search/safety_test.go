@@ -9,6 +9,7 @@ import (
 
 	"assay/internal/engine/plan"
 	"assay/internal/engine/search"
+	"assay/internal/testkit/toy"
 )
 
 type executorFunc func(context.Context, []plan.Run) ([]plan.Outcome, error)
@@ -19,26 +20,26 @@ func (f executorFunc) Run(ctx context.Context, runs []plan.Run) ([]plan.Outcome,
 
 func TestWaitingForACoreChangesNoResult(t *testing.T) {
 	const budget = 100 * time.Millisecond
-	y, waits := coupon, 0
+	y, waits := toy.Coupon, 0
 	queued := executorFunc(func(ctx context.Context, runs []plan.Run) ([]plan.Outcome, error) {
 		if waits++; waits <= 3 {
 			time.Sleep(budget)
 		}
 		return y.Run(ctx, runs)
 	})
-	idle, busy := coupon.search(t, search.Options{Budget: budget}), coupon.search(t, search.Options{Budget: budget, Worker: queued})
+	idle, busy := searchToy(t, toy.Coupon, search.Options{Budget: budget}), searchToy(t, toy.Coupon, search.Options{Budget: budget, Worker: queued})
 	if len(idle.Cases) == 0 || !slices.Equal(idle.calls(), busy.calls()) {
 		t.Errorf("%q on an idle machine, and %q on a busy one", idle.calls(), busy.calls())
 	}
 }
 
 func TestTheExecutorsOwnTimeEndsTheSearch(t *testing.T) {
-	y, executions := coupon, 0
+	y, executions := toy.Coupon, 0
 	slow := executorFunc(func(ctx context.Context, runs []plan.Run) ([]plan.Outcome, error) {
 		executions += len(runs)
 		return y.Run(ctx, runs)
 	})
-	coupon.search(t, search.Options{Worker: slow, Clock: func() time.Duration { return time.Duration(executions) * time.Second }})
+	searchToy(t, toy.Coupon, search.Options{Worker: slow, Clock: func() time.Duration { return time.Duration(executions) * time.Second }})
 	if executions > 40 {
 		t.Errorf("%d calls of a second each", executions)
 	}
@@ -47,7 +48,7 @@ func TestTheExecutorsOwnTimeEndsTheSearch(t *testing.T) {
 func TestAFaultInOneTargetLeavesTheOthersTheirCases(t *testing.T) {
 	unit := &plan.Unit{Callables: map[string]*plan.Callable{}}
 	for _, name := range []string{"first", "faulty", "last"} {
-		unit.Callables[name] = &plan.Callable{ID: name, Name: name, Form: plan.Function, Params: []plan.Param{{Name: "n", Type: intType}}}
+		unit.Callables[name] = &plan.Callable{ID: name, Name: name, Form: plan.Function, Params: []plan.Param{{Name: "n", Type: toy.Int}}}
 		unit.Targets = append(unit.Targets, &plan.Target{Symbol: name, Callable: unit.Callables[name], Scope: -1})
 	}
 	worker := executorFunc(func(_ context.Context, runs []plan.Run) ([]plan.Outcome, error) {
@@ -65,14 +66,14 @@ func TestAFaultInOneTargetLeavesTheOthersTheirCases(t *testing.T) {
 
 func TestNoCaseHoldsADecoy(t *testing.T) {
 	const decoy = "qzvxkwpd"
-	login := toy{params: []plan.Param{{Name: "password", Type: textType}}, decisions: 1, body: func(c *call, args []plan.Value) plan.Value {
-		return plan.Boolean(c.equal(0, args[0], plan.Str(decoy)))
+	login := toy.Func{Params: []plan.Param{{Name: "password", Type: toy.Text}}, Decisions: 1, Body: func(c *toy.Call, args []plan.Value) plan.Value {
+		return plan.Boolean(c.Equal(0, args[0], plan.Str(decoy)))
 	}}
 	hasDecoy := func(text string) bool { return strings.Contains(text, decoy[:6]) }
-	if f := login.search(t, search.Options{}); !slices.ContainsFunc(f.calls(), hasDecoy) {
+	if f := searchToy(t, login, search.Options{}); !slices.ContainsFunc(f.calls(), hasDecoy) {
 		t.Fatalf("the search does not find the value even when it may: %q", f.calls())
 	}
-	if f := login.search(t, search.Options{HasDecoy: hasDecoy}); len(f.Cases) == 0 || slices.ContainsFunc(f.calls(), hasDecoy) {
+	if f := searchToy(t, login, search.Options{HasDecoy: hasDecoy}); len(f.Cases) == 0 || slices.ContainsFunc(f.calls(), hasDecoy) {
 		t.Errorf("calls = %q", f.calls())
 	}
 }

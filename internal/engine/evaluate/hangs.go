@@ -1,55 +1,52 @@
-package search
+package evaluate
 
 import (
 	"math"
 	"regexp"
+	"slices"
 
 	"assay/internal/engine/inputs"
+	"assay/internal/engine/limits"
 	"assay/internal/engine/plan"
 )
 
-// smallNumber is the size of input for which no hang can be excused.
-const smallNumber = 20
-
-// hazards remembers what the plans that hung or crashed had in common, since
+// hangs remembers what the plans that hung or crashed had in common, since
 // each of those costs as much as thousands of others.
-type hazards struct {
+type hangs struct {
 	// ceiling, if set, bounds the size of numbers.
 	ceiling float64
 	// strikes counts failures by slot and edge.
 	strikes map[string]int
 }
 
-const maxStrikes = 6
-
-var longNumber = regexp.MustCompile(`\d{5}`)
-
-func (h *hazards) note(source *inputs.Source, e *entry) {
-	if size := largestNumber(e.plan); size > smallNumber {
-		h.ceiling = max(min(size, 1e9)/2, smallNumber)
+func (h *hangs) note(source *inputs.Source, e *Entry) {
+	if !e.Outcome.RanAway() && !e.Outcome.Fatal() {
+		return
+	}
+	size := LargestNumber(e.Plan)
+	if size > limits.SmallNumber {
+		h.ceiling = max(min(size, limits.HugeNumber)/2, limits.SmallNumber)
 		return
 	}
 	if h.strikes == nil {
 		h.strikes = map[string]int{}
 	}
-	for _, feature := range edgeFeatures(source, e.plan) {
-		h.strikes[feature] += 1 + boolInt(fatal(e.outcome))*maxStrikes
+	for _, feature := range edgeFeatures(source, e.Plan) {
+		h.strikes[feature]++
+		if e.Outcome.Fatal() {
+			// One restart is enough.
+			h.strikes[feature] = limits.HangStrikes
+		}
 	}
 }
 
-func (h *hazards) suspect(source *inputs.Source, p plan.Plan) bool {
-	if h.ceiling > 0 && largestNumber(p) > h.ceiling {
+func (h *hangs) likely(source *inputs.Source, p plan.Plan) bool {
+	if h.ceiling > 0 && LargestNumber(p) > h.ceiling {
 		return true
 	}
-	if len(h.strikes) == 0 {
-		return false
-	}
-	for _, feature := range edgeFeatures(source, p) {
-		if h.strikes[feature] >= maxStrikes {
-			return true
-		}
-	}
-	return false
+	return len(h.strikes) > 0 && slices.ContainsFunc(edgeFeatures(source, p), func(feature string) bool {
+		return h.strikes[feature] >= limits.HangStrikes
+	})
 }
 
 func edgeFeatures(source *inputs.Source, p plan.Plan) []string {
@@ -62,9 +59,11 @@ func edgeFeatures(source *inputs.Source, p plan.Plan) []string {
 	return features
 }
 
-// largestNumber returns the greatest size of a number that is an argument or
+var longDigits = regexp.MustCompile(`\d{5}`)
+
+// LargestNumber returns the greatest size of a number that is an argument or
 // is in a collection. The parts of an instance, such as a year, do not count.
-func largestNumber(p plan.Plan) float64 {
+func LargestNumber(p plan.Plan) float64 {
 	largest := 0.0
 	var visit func(v plan.Value)
 	visit = func(v plan.Value) {
@@ -73,8 +72,8 @@ func largestNumber(p plan.Plan) float64 {
 		} else if ok {
 			largest = max(largest, math.Abs(n))
 		}
-		if v.Kind == plan.String && longNumber.MatchString(v.Text) {
-			largest = max(largest, 1e4)
+		if v.Kind == plan.String && longDigits.MatchString(v.Text) {
+			largest = max(largest, limits.LongDigitsSize)
 		}
 		if v.Kind == plan.Make {
 			return

@@ -1,0 +1,71 @@
+package choose
+
+import (
+	"assay/internal/engine/evaluate"
+	"assay/internal/engine/plan"
+)
+
+// Role is the reason for which a case was chosen.
+type Role int
+
+// The roles.
+const (
+	Typical    Role = iota // the happy path
+	Edge                   // an argument is empty, zero, negative or absent
+	Branch                 // it reaches new code, or a new error
+	Killer                 // it kills a mutant that the others miss
+	Extra                  // it makes up the minimum number
+	Regression             // it shows a change, or the user asked for it
+)
+
+// Case is a chosen test, with the evidence for it.
+type Case struct {
+	plan.Case
+	Role  Role
+	Entry *evaluate.Entry
+	goals
+}
+
+// goals are those that a case answers for, as it was the first to meet them.
+type goals struct {
+	probes, mutants []int
+	// failure says that its error is one of them.
+	failure bool
+}
+
+// NewCase returns a case that prints an entry, and answers for no goal.
+func NewCase(role Role, e *evaluate.Entry) *Case {
+	c := &Case{Role: role, Entry: e}
+	c.Publish()
+	return c
+}
+
+// Publish copies the entry's evidence to the part of the case that is printed.
+func (c *Case) Publish() {
+	c.Plan, c.Checks = c.Entry.Plan, c.Entry.Checks
+	c.Awaited = make([]bool, len(c.Plan.Steps))
+	steps := c.Entry.Outcome.Steps
+	for i := range min(len(steps), len(c.Awaited)) {
+		c.Awaited[i] = steps[i].Awaited
+	}
+	c.Idle = nil
+	c.Plan.Walk(func(v plan.Value) {
+		if v.Idle {
+			c.Idle = append(c.Idle, v.Text)
+		}
+	})
+}
+
+// Hits returns the probes that the case's focus fires, in ascending order.
+func (c *Case) Hits() []int { return c.Entry.Outcome.Hits }
+
+// Fails reports whether the focus throws or returns an error.
+func (c *Case) Fails() bool { return c.Entry.Failure != "" }
+
+// ThrowLine returns the line from which the focus throws, or 0.
+func (c *Case) ThrowLine() int {
+	if thrown := c.Entry.Focus().Thrown; thrown != nil {
+		return thrown.Line
+	}
+	return 0
+}

@@ -1,0 +1,178 @@
+// Package choose picks, from an archive, the few cases that meet a target's goals,
+// makes each as plain as its goals allow, and trims its assertions. It does not
+// explore: all that it runs are neighbours of the cases.
+package choose
+
+import (
+	"slices"
+
+	"assay/internal/engine/archive"
+	"assay/internal/engine/evaluate"
+	"assay/internal/engine/limits"
+	"assay/internal/engine/plan"
+	"assay/internal/engine/shrink"
+)
+
+// Scopes says which scopes hold the goals that are wanted.
+type Scopes func(scope int) bool
+
+// Chooser picks the cases of one target.
+type Chooser struct {
+	ledger    *Ledger
+	evaluator *evaluate.Evaluator
+	archive   *archive.Archive
+	chosen    []*Case
+}
+
+// New returns a chooser that has no cases yet.
+func New(ledger *Ledger, evaluator *evaluate.Evaluator, kept *archive.Archive) *Chooser {
+	return &Chooser{ledger: ledger, evaluator: evaluator, archive: kept}
+}
+
+// Count returns the number of cases so far.
+func (ch *Chooser) Count() int { return len(ch.chosen) }
+
+// Live returns the mutants in some scopes that the archive infects and no case kills.
+func (ch *Chooser) Live(wanted Scopes) []int {
+	var live []int
+	for i, mutant := range ch.evaluator.Unit.Mutants {
+		id := i + 1
+		if !ch.ledger.killed[id] && ch.archive.Infected(id) && wanted(mutant.Scope) {
+			live = append(live, id)
+		}
+	}
+	return live
+}
+
+// accept makes a case of the first of two entries that is stable, or returns nil.
+func (ch *Chooser) accept(shrunk, original *evaluate.Entry, role Role, wanted Scopes) *Case {
+	e := ch.evaluator.Stabilize(shrunk)
+	if e == nil && original != shrunk {
+		e = ch.evaluator.Stabilize(original)
+	}
+	if e == nil {
+		return nil
+	}
+	// Pinning its reads may have turned it into a case that is already chosen.
+	wasPinned := e.CallKey() != shrunk.CallKey() && e.CallKey() != original.CallKey()
+	if wasPinned && ch.taken(e) {
+		return nil
+	}
+	c := &Case{Role: role, Entry: e, goals: goals{probes: ch.newProbes(e, wanted), failure: ch.newFailure(e)}}
+	c.mutants = ch.ledger.tester.Killed(&e.Test, ch.Live(func(int) bool { return true }))
+	ch.ledger.record(c)
+	ch.chosen = append(ch.chosen, c)
+	return c
+}
+
+// anyChosen reports whether the entry of some chosen case satisfies match.
+func (ch *Chooser) anyChosen(match func(*evaluate.Entry) bool) bool {
+	return slices.ContainsFunc(ch.chosen, func(c *Case) bool { return match(c.Entry) })
+}
+
+func (ch *Chooser) taken(e *evaluate.Entry) bool {
+	key := e.CallKey()
+	return ch.anyChosen(func(old *evaluate.Entry) bool { return old.CallKey() == key })
+}
+
+func (ch *Chooser) newProbes(e *evaluate.Entry, wanted Scopes) []int {
+	return slices.DeleteFunc(slices.Clone(e.Outcome.Hits), func(probe int) bool {
+		return ch.ledger.covered[probe] || !wanted(ch.evaluator.Unit.Probes[probe].Scope)
+	})
+}
+
+// newFailure reports whether e's error still needs a test. Each explicit error
+// gets one in the file, and each target that can fail gets one of its own.
+func (ch *Chooser) newFailure(e *evaluate.Entry) bool {
+	switch {
+	case e.Failure == "":
+		return false
+	case ch.anyChosen(func(old *evaluate.Entry) bool { return old.Failure == e.Failure }):
+		return false
+	case passesOn(e):
+		// One test shows that a collaborator's error gets through.
+		return !ch.anyChosen(passesOn)
+	case e.Throws(plan.Library):
+		return ch.newLibraryError(e)
+	case e.Focus().Thrown != nil && !ch.ledger.thrown[e.Failure]:
+		return true
+	}
+	return !e.OffType && !slices.ContainsFunc(ch.chosen, (*Case).Fails)
+}
+
+func (ch *Chooser) newLibraryError(e *evaluate.Entry) bool {
+	if ch.ledger.thrown[e.Failure] {
+		return false
+	}
+	if (plan.Value{Fields: e.Plan.Mocks}).Has(plan.Path) {
+		// The test has moved one of the project's own paths, and what is wrong there is its own doing.
+		return false
+	}
+	if ch.archive.Guessed(e) && !e.Plan.Has(plan.Path) {
+		// The library may only be refusing a wrong guess at a type.
+		return false
+	}
+	count := 0
+	for _, c := range ch.chosen {
+		if c.Fails() && c.Entry.Throws(plan.Library) {
+			count++
+		}
+	}
+	return count < limits.LibraryErrors
+}
+
+// passesOn reports whether the focus throws just what one of its fakes did.
+func passesOn(e *evaluate.Entry) (same bool) {
+	if !e.Throws(plan.Explicit) {
+		return false
+	}
+	e.Plan.Walk(func(v plan.Value) {
+		if v.Kind == plan.Throw && v.Items[0].Kind == plan.Error {
+			same = same || v.Items[0].Text == e.Focus().Thrown.Value.Text
+		}
+	})
+	return same
+}
+
+// simplest shrinks a usable entry for as long as it fires the probes, kills the
+// mutants and ends in the same way.
+func (ch *Chooser) simplest(e *evaluate.Entry, probes, mutants []int) *evaluate.Entry {
+	if e.Documented && e.Cost < limits.PlainDocCost {
+		return e
+	}
+	cost := e.Cost
+	return shrink.Entry(ch.evaluator, e, ch.archive.Typical, func(c *evaluate.Entry) bool {
+		if !c.Usable() || c.Failure != e.Failure || c.Cost >= cost {
+			return false
+		}
+		if e.Telling() && !c.Telling() {
+			// Plainer inputs are not worth a vaguer assertion.
+			return false
+		}
+		if slices.ContainsFunc(probes, func(probe int) bool { return !c.Hits(probe) }) {
+			return false
+		}
+		kills := ch.killsAll(c, mutants)
+		if kills {
+			cost = c.Cost
+		}
+		return kills
+	})
+}
+
+func (ch *Chooser) killsAll(e *evaluate.Entry, mutants []int) bool {
+	if slices.ContainsFunc(mutants, func(m int) bool { return !e.Infects(m) }) {
+		return false
+	}
+	tester, meter := ch.ledger.tester, ch.evaluator.Meter
+	split := min(len(mutants), limits.QuickKills)
+	quick, rest := mutants[:split], mutants[split:]
+	meter.Spent += len(quick)
+	killed := tester.Killed(&e.Test, quick)
+	if len(killed) < len(quick) {
+		return false
+	}
+	// At half price, so that a case with many mutants still gets some edits.
+	meter.Spent += len(rest) / 2
+	return len(tester.Killed(&e.Test, rest)) == len(rest)
+}

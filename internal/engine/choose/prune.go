@@ -1,0 +1,227 @@
+package choose
+
+import (
+	"slices"
+
+	"assay/internal/engine/evaluate"
+	"assay/internal/engine/inputs"
+	"assay/internal/engine/limits"
+	"assay/internal/engine/oracle"
+	"assay/internal/engine/plan"
+)
+
+// Finish trims each case to the assertions that matter, and orders the cases as
+// a reader expects: the happy path first and the errors last.
+func (ch *Chooser) Finish() []*Case {
+	ch.chosen = slices.DeleteFunc(ch.chosen, func(c *Case) bool { return !ch.claimSomething(c) })
+	for _, c := range ch.chosen {
+		ch.pruneChecks(c)
+		ch.pruneFields(c)
+		c.Publish()
+	}
+	cases := slices.Clone(ch.chosen)
+	slices.SortStableFunc(cases, func(a, b *Case) int { return a.place() - b.place() })
+	return cases
+}
+
+func (c *Case) place() int {
+	const typical, ordinary, edge, errors = 0, 1, 2, 3
+	place := ordinary
+	switch c.Role {
+	case Typical:
+		place = typical
+	case Edge:
+		place = edge
+	}
+	if c.Fails() {
+		place += errors
+	}
+	return place
+}
+
+// mutated returns what the case's plan does under each mutant that it answers for.
+func (ch *Chooser) mutated(c *Case) []plan.Outcome {
+	return ch.ledger.tester.Outcomes(&c.Entry.Test, c.mutants)
+}
+
+func failOnAll(checks []plan.Check, outcomes []plan.Outcome) bool {
+	return !slices.ContainsFunc(outcomes, func(o plan.Outcome) bool { return oracle.Pass(checks, o) })
+}
+
+// claimSomething mends a case that asserts only that fakes are not called, when no
+// input has them called. It reports false if the case has nothing else to show.
+func (ch *Chooser) claimSomething(c *Case) bool {
+	e := *c.Entry
+	if slices.ContainsFunc(e.Checks, func(check plan.Check) bool { return check.Kind != plan.Called || ch.archive.Called(check.Name) }) {
+		return true
+	}
+	mutated := ch.mutated(c)
+	if slices.ContainsFunc(mutated, func(o plan.Outcome) bool { return len(o.Calls) > len(e.Outcome.Calls) }) {
+		// A fault would have them called.
+		return true
+	}
+	result := e.Focus().Value
+	if result == nil || !oracle.Nothing(*result) {
+		e.Checks = nil
+		ch.archive.AddTrouble(&e)
+		return false
+	}
+	e.Checks = []plan.Check{{Kind: plan.Returns, Step: e.Plan.Focus, Want: *result}}
+	c.Entry = &e
+	return true
+}
+
+// pruneChecks removes the checks on calls and on later steps that neither a
+// mutant nor a reader needs.
+func (ch *Chooser) pruneChecks(c *Case) {
+	e := c.Entry
+	optional := slices.DeleteFunc(slices.Clone(e.Checks), func(check plan.Check) bool {
+		return check.Step <= e.Plan.Focus && check.Kind != plan.Called
+	})
+	if len(optional) == 0 && len(e.Plan.Steps) == e.Plan.Focus+1 {
+		return
+	}
+	mutated := ch.mutated(c)
+	// The least informative checks are offered for removal first.
+	slices.Reverse(optional)
+	slices.SortStableFunc(optional, func(a, b plan.Check) int { return ch.interest(e, a) - ch.interest(e, b) })
+	checks := e.Checks
+	for _, check := range optional {
+		rest := slices.DeleteFunc(slices.Clone(checks), check.SameSubject)
+		if !ch.readerWouldMiss(c, check, rest) && oracle.Assertable(rest) && failOnAll(rest, mutated) {
+			checks = rest
+		}
+	}
+	trimmed := ch.withoutIdleSteps(e, checks)
+	if !oracle.Pass(trimmed.Checks, trimmed.Outcome) {
+		return
+	}
+	killed := ch.ledger.tester.Killed(&trimmed.Test, c.mutants)
+	if len(killed) == len(c.mutants) {
+		c.Entry = trimmed
+	}
+}
+
+// pruneFields spares the reader those fields of a large object that are as in the
+// first case, unless a mutant shows in them.
+func (ch *Chooser) pruneFields(c *Case) {
+	usual, result := ch.chosen[0].Entry.Focus().Value, c.Entry.Checks[0]
+	if c == ch.chosen[0] || usual == nil {
+		return
+	}
+	if result.Kind != plan.Returns || result.Want.Kind != plan.Object || len(result.Want.Fields) <= limits.Fields {
+		return
+	}
+	mutated := ch.mutated(c)
+	trimmed := *c.Entry
+	for _, field := range slices.Backward(result.Want.Fields) {
+		checks := slices.Clone(trimmed.Checks)
+		want := &checks[0].Want
+		want.Fields = slices.DeleteFunc(slices.Clone(want.Fields), func(f plan.Field) bool { return f.Name == field.Name })
+		asUsual := slices.ContainsFunc(usual.Fields, func(f plan.Field) bool { return f.Name == field.Name && inputs.Same(f.Value, field.Value) })
+		shownAsText := want.Text != "" && len(want.Fields) >= limits.Fields
+		if !asUsual && !shownAsText {
+			continue
+		}
+		if oracle.Telling(checks[0]) && failOnAll(checks, mutated) {
+			trimmed.Checks = checks
+		}
+	}
+	c.Entry = &trimmed
+}
+
+// interest ranks a check by what it tells a reader.
+func (ch *Chooser) interest(e *evaluate.Entry, check plan.Check) int {
+	interest := 0
+	if check.Kind == plan.Called {
+		if len(check.Calls) > 0 {
+			interest += limits.CallInterest
+		}
+		if !ch.archive.Called(check.Name) {
+			// That it is never called says nothing of this input.
+			interest--
+		}
+		return interest
+	}
+	varies := ch.anyChosen(func(other *evaluate.Entry) bool {
+		return slices.ContainsFunc(other.Checks, func(o plan.Check) bool {
+			sameReader := o.Kind == plan.Returns && other.Plan.Steps[o.Step].Call == e.Plan.Steps[check.Step].Call
+			return sameReader && !inputs.Same(o.Want, check.Want)
+		})
+	})
+	if varies {
+		interest += limits.VaryingInterest
+	}
+	if hasContent(check) && check.Want.Text != "false" {
+		interest++
+	}
+	return interest
+}
+
+func hasContent(check plan.Check) bool { return oracle.Telling(check) && inputs.Edge(check.Want) == "" }
+
+// readerWouldMiss reports whether a check is worth keeping though it kills no mutant.
+func (ch *Chooser) readerWouldMiss(c *Case, check plan.Check, rest []plan.Check) bool {
+	p := c.Entry.Plan
+	telling := slices.DeleteFunc(slices.Clone(rest), func(other plan.Check) bool { return !oracle.Telling(other) })
+	if check.Kind == plan.Called {
+		if len(check.Calls) == 0 {
+			return false
+		}
+		// The call to a fake that returns nothing is the outcome itself.
+		return c.Role == Typical || len(telling) == 0 || returnsNothing(p, check.Name)
+	}
+	callable := ch.evaluator.Unit.Callables[p.Steps[check.Step].Call]
+	readsAWriter := callable.Receiver != nil && callable.Receiver.Sink
+	switch {
+	case readsAWriter && hasContent(check) && len(telling) < limits.SinkChecks:
+		// What went to a writer is the outcome itself.
+		return true
+	case !oracle.Telling(check):
+		// An error that a needed step returns must not go unchecked.
+		needed := slices.ContainsFunc(rest, func(other plan.Check) bool { return other.Step > check.Step })
+		return needed && !callable.Reads && callable.Form != plan.Getter
+	case len(telling) == 0:
+		return true
+	}
+	// The happy path shows a little more of the state, if its result shows nothing.
+	showsResult := slices.ContainsFunc(telling, func(other plan.Check) bool { return other.Step == p.Focus && other.Kind == plan.Returns })
+	return c.Role == Typical && len(telling) < limits.TypicalChecks && !showsResult
+}
+
+func returnsNothing(p plan.Plan, fake string) (found bool) {
+	p.Walk(func(v plan.Value) {
+		if v.Kind == plan.Func && v.Text == fake && len(v.Items) == 0 {
+			found = true
+		}
+	})
+	return found
+}
+
+// withoutIdleSteps returns e with other checks, less the steps after the focus that none needs.
+func (ch *Chooser) withoutIdleSteps(e *evaluate.Entry, checks []plan.Check) *evaluate.Entry {
+	trimmed := *e
+	trimmed.Checks = checks
+	for i := len(e.Plan.Steps) - 1; i > e.Plan.Focus; i-- {
+		if slices.ContainsFunc(trimmed.Checks, func(c plan.Check) bool { return c.Step == i }) {
+			continue
+		}
+		p, ok := inputs.WithoutStep(trimmed.Plan, i)
+		if !ok || len(p.Steps) != len(trimmed.Plan.Steps)-1 {
+			// A later step needs its result.
+			continue
+		}
+		shifted := slices.Clone(trimmed.Checks)
+		for n := range shifted {
+			if shifted[n].Step > i {
+				shifted[n].Step--
+			}
+		}
+		next := ch.evaluator.AsIs(p)
+		if next.Usable() && oracle.Pass(shifted, next.Outcome) {
+			trimmed = *next
+			trimmed.Checks = shifted
+		}
+	}
+	return &trimmed
+}

@@ -1,0 +1,112 @@
+package evaluate
+
+import (
+	"cmp"
+	"strings"
+
+	"assay/internal/engine/inputs"
+	"assay/internal/engine/limits"
+	"assay/internal/engine/oracle"
+	"assay/internal/engine/plan"
+	"assay/internal/engine/untried"
+)
+
+// Entry is a plan with what running it showed. Its Checks are empty unless a
+// test may be made of it.
+type Entry struct {
+	oracle.Test
+	// Cost says how hard that test would be to read.
+	Cost float64
+	// Failure identifies the error that the focus threw or returned.
+	Failure string
+	// OffType marks a plan with a value that its declared type forbids.
+	OffType bool
+	// Documented marks a call that the docs make.
+	Documented bool
+	// Unstable marks a plan on which the witnesses disagreed.
+	Unstable bool
+	// Verdict says what would make the plan harmless on another machine.
+	untried.Verdict
+	// Unguarded lists the dependencies that it must mock, and does not.
+	Unguarded []string
+	// Secretive marks a plan whose inputs were copied from a secret's decoy.
+	Secretive bool
+}
+
+// Forbidden reports whether no test may make the entry's call, whatever its result.
+func (e *Entry) Forbidden() bool {
+	return len(e.Outcome.Effects) > 0 || len(e.Unguarded) > 0 || e.Hazard != nil || e.Secretive
+}
+
+// Usable reports whether a test may be made of the entry.
+func (e *Entry) Usable() bool { return len(e.Checks) > 0 && !e.Unstable }
+
+// Succeeds reports whether the entry is usable and ends without an error.
+func (e *Entry) Succeeds() bool { return e.Usable() && e.Failure == "" }
+
+// CallKey identifies the plan without the steps that only read.
+func (e *Entry) CallKey() uint64 {
+	p := e.Plan
+	p.Steps = p.Steps[:p.Focus+1]
+	return inputs.Key(p)
+}
+
+// ResultKey identifies what the entry's test would assert.
+func (e *Entry) ResultKey() uint64 {
+	all := plan.Value{}
+	for _, c := range e.Checks {
+		all.Items = append(all.Items, c.Want)
+		for _, call := range c.Calls {
+			all.Items = append(all.Items, plan.Value{Text: call.Label, Items: call.Args})
+		}
+	}
+	return inputs.ValueKey(all)
+}
+
+// Trouble identifies the way in which an unusable entry went wrong.
+func (e *Entry) Trouble() string {
+	switch {
+	case e.Unstable:
+		return "unstable"
+	case len(e.Outcome.Effects) > 0:
+		return "effect " + e.Outcome.Effects[0].Via
+	case e.Outcome.Status != "":
+		return string(e.Outcome.Status)
+	case e.Secretive:
+		return "secret"
+	case e.Forbidden():
+		return "unmocked"
+	}
+	return e.Failure
+}
+
+// Awkwardness is the price of a result that makes a poor test.
+func (e *Entry) Awkwardness() float64 {
+	cost := 0.0
+	if !e.Telling() {
+		cost += limits.VagueCost
+	}
+	if e.Throws(plan.Library) {
+		cost += limits.LibraryErrorCost
+	}
+	for _, c := range e.Checks {
+		c.Want.Walk(func(v plan.Value) {
+			if isNonsense(v) {
+				cost += limits.NonsenseCost
+			} else if v.Kind == plan.Float && len(v.Text) > limits.LongFloat {
+				cost++
+			}
+		})
+	}
+	return cost
+}
+
+func isNonsense(v plan.Value) bool {
+	if v.Kind == plan.String {
+		return strings.Contains(v.Text, "NaN") || strings.Contains(v.Text, "undefined")
+	}
+	return v.Kind == plan.Float && v.Text == "NaN"
+}
+
+// ByCost orders entries with the plainest first.
+func ByCost(a, b *Entry) int { return cmp.Compare(a.Cost, b.Cost) }

@@ -1,0 +1,58 @@
+package evaluate_test
+
+import (
+	"testing"
+
+	"assay/internal/engine/plan"
+	"assay/internal/engine/untried"
+	"assay/internal/testkit/toy"
+)
+
+var takesNumber = []plan.Param{{Name: "n", Type: toy.Int}}
+
+func TestRerunsAPlanWithWhatItTouchedMocked(t *testing.T) {
+	f := toy.Func{Body: func(c *toy.Call, _ []plan.Value) plan.Value {
+		c.Used = []string{"env:MODE"}
+		return plan.Integer(1)
+	}}
+	e := f.Evaluator(t.Context()).One(toy.Plan())
+	if !e.Usable() || len(e.Plan.Mocks) != 1 || f.Executions != 2 {
+		t.Errorf("got %+v in %d executions", e, f.Executions)
+	}
+}
+
+func TestAvoidsNumbersAsLargeAsOneThatHung(t *testing.T) {
+	f := toy.Func{Params: takesNumber, Body: func(c *toy.Call, args []plan.Value) plan.Value {
+		if toy.Number(args[0]) > 500 {
+			c.Status = plan.Looped
+		}
+		return args[0]
+	}}
+	v := f.Evaluator(t.Context())
+	v.One(toy.Plan(1000))
+	entries := v.All([]plan.Plan{toy.Plan(900), toy.Plan(400)})
+	if entries[0] != nil || entries[1] == nil {
+		t.Errorf("got %v, want only the second to run", entries)
+	}
+}
+
+func TestPinsAReadToMakeAResultStableEvenWithNoTimeLeft(t *testing.T) {
+	f := toy.Func{Body: func(c *toy.Call, _ []plan.Value) plan.Value {
+		if len(c.Mocks) > 0 {
+			c.Used = []string{"env:MODE"}
+			return c.Mocks[0].Value
+		}
+		return plan.Integer(int64(c.World))
+	}}
+	v := f.Evaluator(t.Context())
+	e := v.One(toy.Plan())
+	unpinnable := *e
+	e.Verdict = untried.Verdict{Pins: []string{"env:MODE"}}
+	v.Meter = v.Schedule.NewMeter()
+	if stable := v.Stabilize(e); stable == nil || len(stable.Plan.Mocks) != 1 {
+		t.Errorf("with a read to pin, got %+v", stable)
+	}
+	if stable := v.Stabilize(&unpinnable); stable != nil || unpinnable.Usable() {
+		t.Errorf("with none, got %+v", stable)
+	}
+}

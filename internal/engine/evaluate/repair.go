@@ -1,0 +1,105 @@
+package evaluate
+
+import (
+	"math"
+	"path"
+	"regexp"
+	"slices"
+	"strings"
+
+	"assay/internal/engine/inputs"
+	"assay/internal/engine/plan"
+)
+
+// judgeOrRepair returns a plan's entry, or else nil and a better plan to run in its place.
+func (v *Evaluator) judgeOrRepair(p plan.Plan, o plan.Outcome, mayRepair bool) (*Entry, plan.Plan) {
+	if !mayRepair || o.Fatal() {
+		return v.Judge(p, o), p
+	}
+	if repaired, ok := v.repair(p, o); ok {
+		return nil, repaired
+	}
+	// What the plan did here is in order. That leaves what it could do elsewhere.
+	e := v.Judge(p, o)
+	if guarded, ok := v.WithMocks(p, e.Guards...); ok {
+		return nil, guarded
+	}
+	return e, p
+}
+
+// repair mends the first thing that an outcome shows to be wrong with its plan.
+func (v *Evaluator) repair(p plan.Plan, o plan.Outcome) (plan.Plan, bool) {
+	if mocked, ok := v.WithMocks(p, o.Used...); ok {
+		return mocked, true
+	}
+	for _, effect := range o.Effects {
+		if aimed, ok := v.aimAtTempFolder(p, effect); ok {
+			return aimed, true
+		}
+		if effect.Through == "" {
+			continue
+		}
+		if mocked, ok := v.WithMocks(p, effect.Through); ok {
+			return mocked, true
+		}
+	}
+	last := len(o.Steps) - 1
+	afterFocus := last > p.Focus && last < len(p.Steps)
+	if afterFocus && (o.Steps[last].Thrown != nil || o.Status != "") {
+		// A step that only reads the state has failed, and the test can do without it.
+		return inputs.WithoutStep(p, last)
+	}
+	return p, false
+}
+
+// WithMocks returns a plan with the plain mocks of some dependencies, and reports
+// whether any was new to it.
+func (v *Evaluator) WithMocks(p plan.Plan, ids ...string) (_ plan.Plan, added bool) {
+	for _, id := range ids {
+		if slices.ContainsFunc(p.Mocks, func(m plan.Field) bool { return m.Name == id }) {
+			continue
+		}
+		d := v.Unit.Dependency(id)
+		if d == nil {
+			continue
+		}
+		if mock, ok := v.Source.Mock(d); ok {
+			p.Mocks, added = append(slices.Clone(p.Mocks), mock), true
+		}
+	}
+	return p, added
+}
+
+// pathName matches the parameters whose folder the code may make first.
+var pathName = regexp.MustCompile(`(?i)path|file|dest|target|out`)
+
+// aimAtTempFolder turns the string that an effect used as a path into a Path.
+func (v *Evaluator) aimAtTempFolder(p plan.Plan, effect plan.Effect) (plan.Plan, bool) {
+	if effect.Kind != "read" && effect.Kind != "write" {
+		return p, false
+	}
+	// The earliest string in the path is the folder that holds the others.
+	var best *inputs.Slot
+	position := math.MaxInt
+	for _, slot := range v.Source.Slots(p) {
+		text := slot.Value.Text
+		if slot.Value.Kind != plan.String || strings.Contains(slot.Path, ".content") {
+			continue
+		}
+		if len(text) <= 1 {
+			// One character is in most paths by chance.
+			continue
+		}
+		at := strings.Index(effect.On, text)
+		startsPart := at == 0 || at > 0 && effect.On[at-1] == '/'
+		if startsPart && at < position {
+			best, position = &slot, at
+		} else if best == nil && path.Dir(text) == effect.On && pathName.MatchString(slot.Name) {
+			best = &slot
+		}
+	}
+	if best == nil {
+		return p, false
+	}
+	return v.Source.AsPath(*best)
+}

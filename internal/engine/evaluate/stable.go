@@ -1,0 +1,92 @@
+package evaluate
+
+import (
+	"slices"
+
+	"assay/internal/engine/limits"
+	"assay/internal/engine/oracle"
+	"assay/internal/engine/plan"
+)
+
+// Stabilize returns e with only the checks that hold every time and under every
+// witness, or nil if too little is left. Where fixing what the plan reads from
+// its surroundings saves a check, the entry that it returns does that.
+func (v *Evaluator) Stabilize(e *Entry) *Entry {
+	stable := v.agreed(e)
+	if stable == nil || assertedParts(stable) < assertedParts(e) {
+		pinned := v.pinned(e)
+		if assertedParts(pinned) > assertedParts(stable) {
+			stable = pinned
+		}
+	}
+	if stable == nil {
+		e.Unstable = true
+		v.OnUnstable(e)
+	}
+	return stable
+}
+
+// agreed returns e with the checks on which all runs agree, or nil.
+func (v *Evaluator) agreed(e *Entry) *Entry {
+	runner, once := v.Schedule.Runner, []plan.Run{{Plan: e.Plan}}
+	repeats := max(min(limits.Repeats, v.Meter.BatchSize()/limits.RepeatsDivisor), 1)
+	outcomes := runner.All(slices.Repeat(once, repeats))
+	for _, witness := range v.Witnesses {
+		outcomes = append(outcomes, runner.AllOn(witness, once)...)
+	}
+	stable := *e
+	for _, o := range outcomes {
+		stable.Checks = stable.ChecksThatSurvive(o)
+	}
+	showsDecoy := false
+	walkExpected(stable.Checks, func(part plan.Value) { showsDecoy = showsDecoy || v.isDecoy(part) })
+	if stable.Checks == nil || showsDecoy {
+		return nil
+	}
+	return &stable
+}
+
+// pinned returns the stable entry of e's plan with all its reads fixed, or nil.
+func (v *Evaluator) pinned(e *Entry) *Entry {
+	p, added := v.WithMocks(e.Plan, e.Pins...)
+	if !added {
+		return nil
+	}
+	pinned := v.evaluate([]plan.Plan{p}, confirming)[0]
+	if pinned == nil || !pinned.Usable() || pinned.Failure != e.Failure {
+		return nil
+	}
+	return v.agreed(pinned)
+}
+
+// assertedParts measures how much an entry's test would assert. It is 0 only for nil.
+func assertedParts(e *Entry) int {
+	if e == nil {
+		return 0
+	}
+	parts := 1
+	walkExpected(e.Checks, func(v plan.Value) {
+		if v.Kind != plan.Opaque {
+			parts++
+		}
+		if v.Text != "" {
+			parts++
+		}
+	})
+	return parts
+}
+
+// ChecksThatSurvive returns what is left of e's checks after another run of its
+// plan, or nil if that is not worth a test.
+func (e *Entry) ChecksThatSurvive(o plan.Outcome) []plan.Check {
+	if len(o.Effects) > 0 || len(e.Plan.Unmocked(o.Used)) > 0 {
+		// This time it was not harmless.
+		return nil
+	}
+	checks := oracle.Stable(e.Checks, o)
+	lostItsPoint := e.Telling() && !slices.ContainsFunc(checks, oracle.Telling)
+	if lostItsPoint || !oracle.Assertable(checks) {
+		return nil
+	}
+	return checks
+}

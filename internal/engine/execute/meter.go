@@ -1,0 +1,80 @@
+package execute
+
+import (
+	"time"
+
+	"assay/internal/engine/limits"
+	"assay/internal/engine/plan"
+)
+
+// Schedule divides a runner's time among targets that take turns.
+type Schedule struct {
+	Runner *Runner
+	Effort limits.Effort
+	// working is the meter that the passing time is charged to.
+	working *Meter
+}
+
+// Overdue reports whether the phase under way is well past its time.
+func (s *Schedule) Overdue() bool {
+	return s.working != nil && s.Runner.Now()-s.working.deadline > s.Effort.Time/limits.GraceDivisor
+}
+
+// Meter accounts for the work on one target.
+type Meter struct {
+	// Spent is the work so far, in executions.
+	Spent int
+
+	schedule *Schedule
+	// deadline is by the runner's clock, and saved is what earlier phases did not use.
+	deadline, saved time.Duration
+	// pace is the recent time for one execution.
+	pace time.Duration
+}
+
+// NewMeter returns a meter that has no time until Allow gives it some.
+func (s *Schedule) NewMeter() *Meter { return &Meter{schedule: s, pace: limits.FirstPace} }
+
+// Effort returns what the target may spend in all.
+func (m *Meter) Effort() limits.Effort { return m.schedule.Effort }
+
+// Allow gives the next phase a share of the target's time, and whatever the
+// earlier ones left. So the clock decides as late as possible.
+func (m *Meter) Allow(share float64) {
+	s := m.schedule
+	now := s.Runner.Now()
+	if s.working != nil {
+		s.working.saved = max(s.working.deadline-now, 0)
+	}
+	s.working = m
+	m.deadline = now + m.saved + time.Duration(share*float64(s.Effort.Time))
+}
+
+// Borrow lets the meter work in the time of another's current phase.
+func (m *Meter) Borrow(from *Meter) { m.deadline = from.deadline }
+
+// OutOfTime reports whether the phase must end, as it must once a worker has failed.
+func (m *Meter) OutOfTime() bool {
+	runner := m.schedule.Runner
+	return runner.Err() != nil || runner.Now() > m.deadline
+}
+
+// BatchSize returns the number of plans to run before the next look at the clock.
+func (m *Meter) BatchSize() int { return int(min(limits.Batch, 1+limits.BatchTime/(m.pace+1))) }
+
+// Run runs a batch, or the start of one, and charges for it.
+func (m *Meter) Run(runs []plan.Run) []plan.Outcome {
+	runner := m.schedule.Runner
+	start := runner.Now()
+	outcomes := runner.Some(runs)
+	m.pace = (m.pace + (runner.Now()-start)/time.Duration(len(outcomes))) / 2
+	for _, o := range outcomes {
+		m.Spent += 1 + len(o.Compares)/limits.ComparesPerCharge + len(o.Hits)/limits.HitsPerCharge
+		if o.Fatal() {
+			m.Spent += limits.RestartCharge
+		} else if o.RanAway() {
+			m.Spent += limits.RunawayCharge
+		}
+	}
+	return outcomes
+}

@@ -1,0 +1,229 @@
+package explore
+
+import (
+	"math"
+	"slices"
+
+	"assay/internal/engine/archive"
+	"assay/internal/engine/evaluate"
+	"assay/internal/engine/limits"
+	"assay/internal/engine/oracle"
+	"assay/internal/engine/plan"
+)
+
+// Stop is the cause for which exploring last ended.
+type Stop string
+
+// The causes. A larger budget can help only with the last three.
+const (
+	GoalsMet        Stop = "every goal is met"
+	NoStart         Stop = "no first call could be made"
+	WorkerFailed    Stop = "a worker failed"
+	Stalled         Stop = "progress has stalled"
+	OutOfExecutions Stop = "its executions are spent"
+	OutOfTime       Stop = "its time is spent"
+)
+
+// Explorer searches for the goals of one target. Whatever its evaluator runs, for
+// any caller, goes into its archive.
+type Explorer struct {
+	Evaluator *evaluate.Evaluator
+	Archive   *archive.Archive
+	Stop      Stop
+	// Blocker is the parameter for which no value can be made, if there is one.
+	Blocker *plan.Param
+	// Disputes holds the doc examples that the code disagrees with.
+	Disputes []Dispute
+
+	sites sites
+	begun bool
+	// setupsKnown is how many ways to prepare the receiver there were at the time.
+	setupsKnown int
+	// progressAt is the meter's count at the last progress.
+	progressAt int
+	// untraced holds the entries whose comparisons are yet to be steered by.
+	untraced []*evaluate.Entry
+	offers   []offer
+}
+
+// Dispute is a doc example, and what its call really does.
+type Dispute struct {
+	Example plan.Example
+	Entry   *evaluate.Entry
+}
+
+func (x *Explorer) learn(e *evaluate.Entry) {
+	if !x.Archive.Admits(e) {
+		return
+	}
+	x.noteOffers(e)
+	novel := x.sites.note(e.Outcome.Compares)
+	news := x.Archive.Add(e, novel)
+	if news.Progress {
+		x.progressAt = x.Evaluator.Meter.Spent
+	}
+	if news.Promising {
+		x.untraced = append(x.untraced, e)
+	}
+}
+
+// seed tries what the project knows, the plainest call, and its neighbours. It
+// reports whether there is anything to go on from.
+func (x *Explorer) seed() bool {
+	v, kept := x.Evaluator, x.Archive
+	v.Source.Reach(kept.Target.Scope)
+	x.tryExamples(v.Unit.Examples)
+	var plain plan.Plan
+	plain, x.Blocker = v.Source.Plain(kept.Target.Callable)
+	if x.Blocker != nil {
+		return len(kept.Parents) > 0
+	}
+	e := v.One(plain)
+	if e != nil && !slices.Contains(kept.Parents, e) {
+		kept.Parents = append(kept.Parents, e)
+	}
+	if len(kept.Parents) == 0 {
+		return false
+	}
+	sweep := v.Source.Sweep(kept.Deepest().Plan)
+	for batch := range slices.Chunk(sweep, limits.SweepPlans) {
+		v.Try(batch)
+		if kept.OpenGoals() == 0 {
+			break
+		}
+	}
+	return true
+}
+
+// Follow goes on exploring from some calls that the project makes.
+func (x *Explorer) Follow(examples []plan.Example) {
+	x.tryExamples(examples)
+	if len(x.Archive.Parents) > 0 {
+		x.pursue(limits.TestedEffort)
+	}
+}
+
+func (x *Explorer) tryExamples(examples []plan.Example) {
+	v := x.Evaluator
+	for _, example := range examples {
+		p, ok := v.Source.Adopt(example.Plan)
+		if !ok || p.Steps[p.Focus].Call != x.Archive.Target.Callable.ID {
+			continue
+		}
+		v.Source.LearnExample(p)
+		e := v.One(v.Source.Observed(p))
+		if e != nil && example.Doc {
+			e.Documented = true
+			x.checkAgainstDoc(e, example)
+		}
+	}
+}
+
+func (x *Explorer) checkAgainstDoc(e *evaluate.Entry, example plan.Example) {
+	if !e.Usable() || len(e.Plan.Mocks) > 0 {
+		// The doc speaks of the real dependencies.
+		return
+	}
+	if !oracle.Contradicts(example.Want, e.Focus().Value) {
+		return
+	}
+	stable := x.Evaluator.Stabilize(e)
+	if stable != nil {
+		x.Disputes = append(x.Disputes, Dispute{example, e})
+	}
+}
+
+// pursue alternates steering by comparisons with random variation, for a share
+// of the limits on executions.
+func (x *Explorer) pursue(share float64) {
+	meter := x.Evaluator.Meter
+	depth := meter.Effort().Depth
+	x.progressAt = meter.Spent
+	limit, swept := meter.Spent+int(share*depth*limits.ExploreExecutions), map[*evaluate.Entry]bool{}
+	for round := 0; ; round++ {
+		open := x.Archive.OpenGoals()
+		patience := limits.LeastPatience + min(share*depth*limits.PatiencePerGoal*math.Sqrt(open), depth*limits.MostPatience)
+		x.Stop = x.causeToStop(limit, patience, open)
+		if x.Stop == Stalled {
+			x.Archive.GiveUp()
+		}
+		if x.Stop != "" {
+			return
+		}
+		steering := round%limits.VaryEvery != limits.VaryEvery-1 && (round == 0 || open > 0)
+		if steering && len(x.untraced) > 0 {
+			// The newest first, as it lies deepest.
+			last := len(x.untraced) - 1
+			e := x.untraced[last]
+			x.untraced = x.untraced[:last]
+			steer(x.Evaluator, x.sites, e)
+		} else {
+			x.vary(round%limits.SweepEvery, open, swept)
+		}
+	}
+}
+
+// causeToStop returns "" while there is none.
+func (x *Explorer) causeToStop(limit int, patience, open float64) Stop {
+	meter := x.Evaluator.Meter
+	switch {
+	case x.Evaluator.Schedule.Runner.Err() != nil:
+		return WorkerFailed
+	case meter.OutOfTime():
+		return OutOfTime
+	case meter.Spent >= limit:
+		return OutOfExecutions
+	case float64(meter.Spent-x.progressAt) <= patience:
+		return ""
+	case open > 0:
+		return Stalled
+	}
+	return GoalsMet
+}
+
+// vary runs one batch of random neighbours, at some turn in the cycle of rounds.
+func (x *Explorer) vary(turn int, open float64, swept map[*evaluate.Entry]bool) {
+	const sweepTurn, wideTurn = 1, limits.SweepEvery - 1
+	v := x.Evaluator
+	near := x.Archive.Frontier()
+	if turn == wideTurn || len(near) == 0 {
+		near = x.Archive.Parents
+	}
+	e := near[v.Source.Intn(len(near))]
+	if turn == sweepTurn && open > 0 && !swept[e] {
+		swept[e] = true
+		v.Try(first(v.Source.Sweep(e.Plan), limits.SweepPlans))
+	}
+	v.Try(x.Variations(near, limits.Batch))
+	// Even a round with no plan to run brings the end nearer.
+	v.Meter.Spent++
+}
+
+// Variations returns random neighbours of some entries, and a few new plans.
+func (x *Explorer) Variations(of []*evaluate.Entry, count int) []plan.Plan {
+	source, donors := x.Evaluator.Source, x.Archive.Parents
+	var plans []plan.Plan
+	for range count {
+		// Later entries lie deeper, and those that work are the better parents.
+		parent := of[max(source.Intn(len(of)), source.Intn(len(of)))]
+		if !parent.Succeeds() {
+			parent = of[source.Intn(len(of))]
+		}
+		p, ok := source.Vary(parent.Plan, donors[source.Intn(len(donors))].Plan)
+		if source.Intn(limits.FreshOneIn) == 0 {
+			p, ok = source.Random(x.Archive.Target.Callable)
+		}
+		if ok {
+			plans = append(plans, p)
+		}
+	}
+	return plans
+}
+
+// probeGuards tries wrong types, for code that checks what its signature promises.
+func (x *Explorer) probeGuards() {
+	v := x.Evaluator
+	if v.Unit.Dynamic && x.Archive.OpenGoals() > 0 {
+		v.Try(v.Source.OffTypePlans(x.Archive.Deepest().Plan))
+	}
+}

@@ -1,0 +1,46 @@
+package limits
+
+// The weights of open goals, where a branch of the target's own weighs 1.
+const (
+	MutantGoal   = 0.02 // a mutant that nothing infects is most often equivalent
+	SuccessGoal  = 4    // until one call works, little else can be reached
+	FailureDecay = 3    // a helper's goal falls by this power of the targets that have failed at it
+)
+
+// What a result adds to the cost of reading a test, in the units of the prices of inputs.
+const (
+	CharactersPerCost = 80 // about a line of expected value
+	VagueCost         = 3  // no check pins a specific value
+	LibraryErrorCost  = 4  // it tests the library more than the target
+	NonsenseCost      = 3  // NaN or "undefined" in a result shows a silly input
+	LongFloat         = 12 // characters, past which a float shows rounding and costs 1
+	OneSidedCost      = 5  // a difference of which only one side makes a test
+)
+
+// Choosing among plans, in the same units.
+const (
+	DepthReward    = 5    // for a happy path that runs as much code as any plan
+	EnoughDepth    = 0.7  // of that: the deepest plans are unusual ones
+	DocReward      = 2.5  // the author chose a doc example as typical
+	DullCost       = 3    // for each sign that a call did nothing much
+	PlainDocCost   = 12   // a doc example that costs less is printed as the author wrote it
+	GoalsExponent  = 0.6  // under 1, so that two plain tests beat one that does everything
+	TestCost       = 5    // of any test, however plain its values
+	ExtraCostAbove = 2.5  // the happy path's, past which a new path is not worth an extra case
+	SuccessDepth   = 1000 // probes: a success makes a better base for sweeps than any failure
+)
+
+// How much a check tells a reader, where a value that is not empty tells 1.
+const (
+	CallInterest    = 3 // a call that was made is an effect of the target
+	VaryingInterest = 2 // a value that differs among the cases shows the effect of the input
+)
+
+// Which trouble best explains a target without tests, in probes reached. Each
+// kind outweighs any likely difference in depth.
+const (
+	UnstableTrouble   = 3000 // all but made a test
+	ForbiddenTrouble  = 2000 // has a remedy that the user can apply
+	ReturnedTrouble   = 1500 // ran to its end
+	SuspiciousTrouble = 1000 // shows a bug, and not a bad input
+)

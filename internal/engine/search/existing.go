@@ -1,0 +1,77 @@
+package search
+
+import (
+	"slices"
+
+	"assay/internal/engine/choose"
+	"assay/internal/engine/evaluate"
+	"assay/internal/engine/inputs"
+	"assay/internal/engine/oracle"
+	"assay/internal/engine/plan"
+)
+
+// runTested runs a call from the project's tests, if it is one to a report's target.
+func (s *Search) runTested(r *Report, example plan.Example) *evaluate.Entry {
+	v := r.explorer.Evaluator
+	p, ok := v.Source.Adopt(example.Plan)
+	if !ok || p.Steps[p.Focus].Call != r.Target.Callable.ID {
+		return nil
+	}
+	p, ok = v.Source.Tidy(p)
+	if !ok {
+		return nil
+	}
+	key := inputs.Key(p)
+	if s.testedRuns[key] == nil {
+		s.testedRuns[key] = v.AsIs(p)
+	}
+	return s.testedRuns[key]
+}
+
+func (s *Search) testsThatReachFurther(r *Report) []plan.Example {
+	unseen := func(probe int) bool { return !r.explorer.Archive.Seen(probe) }
+	return slices.DeleteFunc(slices.Clone(s.Tested), func(example plan.Example) bool {
+		e := s.runTested(r, example)
+		return e == nil || !slices.ContainsFunc(e.Outcome.Hits, unseen)
+	})
+}
+
+// Existing returns, as cases, the calls to a target that the project's tests
+// make and that give the result which those tests expect.
+func (s *Search) Existing(r *Report) []*choose.Case {
+	if r.explorer == nil {
+		return nil
+	}
+	var cases []*choose.Case
+	for _, example := range s.Tested {
+		e := s.runTested(r, example)
+		if e == nil || !e.Usable() || oracle.Contradicts(example.Want, e.Focus().Value) {
+			continue
+		}
+		if slices.ContainsFunc(cases, func(c *choose.Case) bool { return c.Entry == e }) {
+			continue
+		}
+		if isWeak(example, e) {
+			// The entry is shared with any stronger test of the same call.
+			weakened := *e
+			weakened.Weak = true
+			e = &weakened
+		}
+		cases = append(cases, choose.NewCase(choose.Typical, e))
+	}
+	return cases
+}
+
+// isWeak reports whether a test would also pass on results other than the one that its call gave.
+func isWeak(example plan.Example, e *evaluate.Entry) bool {
+	if example.Pins == plan.PinsTruth {
+		got := e.Focus().Value
+		return got == nil || got.Kind != plan.Bool
+	}
+	return example.Pins == plan.PinsLittle
+}
+
+// Needed returns the cases of a report that add something to those that it has.
+func (s *Search) Needed(r *Report, have []*choose.Case) []*choose.Case {
+	return s.ledger.Needed(r.Cases, have)
+}

@@ -1,0 +1,127 @@
+package search
+
+import (
+	"slices"
+
+	"assay/internal/engine/choose"
+	"assay/internal/engine/limits"
+	"assay/internal/engine/plan"
+)
+
+// phase is work that is done for every target before the next begins.
+type phase struct {
+	name string
+	// end is the fraction of the whole that is done after it.
+	end  float64
+	work func(*Report, *choose.Chooser)
+}
+
+// Run searches for the cases of some of the unit's targets.
+func (s *Search) Run(targets []*plan.Target) []*Report {
+	s.schedule.Effort = limits.EffortFor(s.Budget, len(targets), s.Shared)
+	// Only the search hurries its mutants. What is measured afterwards must be exact.
+	s.tester.Overdue = s.schedule.Overdue
+	defer func() { s.tester.Overdue = nil }()
+
+	reports, choosers := make([]*Report, len(targets)), make([]*choose.Chooser, len(targets))
+	for i, t := range targets {
+		r := &Report{Target: t, Obstacle: t.Skip}
+		reports[i] = r
+		if t.Skip == "" {
+			r.Protect(func() {
+				r.explorer = s.explorers.Explorer(t)
+				choosers[i] = choose.New(s.ledger, r.explorer.Evaluator, r.explorer.Archive)
+			})
+		}
+	}
+	phases := []phase{
+		{"explored", 0.5, func(r *Report, _ *choose.Chooser) { s.explorers.Explore(r.explorer) }},
+		{"revisited", 0.6, func(r *Report, _ *choose.Chooser) { s.explorers.Revisit(r.explorer) }},
+		{"chose for", 1, s.chooseOwn},
+		{"swept", 1, func(r *Report, chooser *choose.Chooser) { s.chooseLeftovers(r, chooser, targets) }},
+		{"finished", 1, s.finish},
+	}
+	start := 0.0
+	for _, p := range phases {
+		for i, r := range reports {
+			if s.Err() != nil || r.explorer == nil {
+				continue
+			}
+			if s.Progress != nil && p.end > start {
+				s.Progress(r.Target.Symbol, start+(p.end-start)*float64(i)/float64(len(reports)))
+			}
+			s.runPhase(p, r, choosers[i])
+		}
+		start = p.end
+	}
+	return reports
+}
+
+func (s *Search) runPhase(p phase, r *Report, chooser *choose.Chooser) {
+	x := r.explorer
+	before := x.Evaluator.Meter.Spent
+	r.Protect(func() { p.work(r, chooser) })
+	spent := x.Evaluator.Meter.Spent - before
+	if s.Log != nil && spent > 0 {
+		s.Log("%s %s: %d executions, %d cases; exploring stopped as %s", p.name, r.Target.Symbol, spent, chooser.Count(), x.Stop)
+	}
+}
+
+// chooseOwn picks the cases for the target's own goals.
+func (s *Search) chooseOwn(r *Report, chooser *choose.Chooser) {
+	x := r.explorer
+	if len(x.Archive.Parents) == 0 {
+		return
+	}
+	meter, own := x.Evaluator.Meter, x.Archive.Owns
+	meter.Allow(limits.CoverShare)
+	chooser.AddTypical()
+	chooser.Cover(own)
+	meter.Allow(limits.HuntShare)
+	killers := s.explorers.Hunt(x, s.tester, chooser.Live(own), limits.HuntRounds)
+	meter.Allow(limits.CoverAgainShare)
+	chooser.Cover(own)
+	meter.Allow(limits.KillersShare)
+	chooser.AddKillers(killers, own)
+	chooser.DropRedundant()
+	chooser.AddExtras()
+}
+
+// chooseLeftovers picks cases for whatever no target has met yet. Some code is
+// within reach only of another target, or of a call in a test.
+func (s *Search) chooseLeftovers(r *Report, chooser *choose.Chooser, targets []*plan.Target) {
+	x := r.explorer
+	meter, own := x.Evaluator.Meter, x.Archive.Owns
+	meter.Allow(limits.TestedShare)
+	// Calls in tests come last, and count only if they reach further. Otherwise
+	// the tests of one run would change the choices of the next.
+	further := s.testsThatReachFurther(r)
+	if len(further) > 0 {
+		x.Follow(further)
+		meter.Allow(limits.LeftoversShare)
+	}
+	if len(x.Archive.Parents) == 0 {
+		return
+	}
+	others := func(scope int) bool {
+		isTarget := slices.ContainsFunc(targets, func(t *plan.Target) bool { return t.Scope == scope })
+		return isTarget && s.unit.Local(scope) && !own(scope)
+	}
+	wanted := func(scope int) bool { return own(scope) || others(scope) }
+	chooser.Cover(wanted)
+	// Their own targets have tried new plans on these mutants, so no rounds follow.
+	killers := s.explorers.Hunt(x, s.tester, chooser.Live(others), 0)
+	chooser.AddKillers(killers, wanted)
+	chooser.AddExtras()
+}
+
+func (s *Search) finish(r *Report, chooser *choose.Chooser) {
+	meter := r.explorer.Evaluator.Meter
+	meter.Allow(limits.FinishShare)
+	r.Cases = chooser.Finish()
+	meter.Allow(limits.FindingsShare)
+	r.Findings = s.findings(r.explorer)
+	if len(r.Cases) == 0 {
+		r.Obstacle = obstacle(r.explorer)
+	}
+}
