@@ -132,7 +132,8 @@ type Printed struct {
 	// will give it.
 	Names map[*plan.Case]string
 	// Present lists the cases that were left out because the file already has
-	// a test of that target under the name that they would get.
+	// a test of that target under the name that they would get, or because they
+	// would read the same as an earlier case.
 	Present []*plan.Case
 	// Concurrent says that the tests may run code on several threads, so they must
 	// also pass under the runner's race detector.

@@ -8,7 +8,6 @@ import (
 	"assay/internal/engine/inputs"
 	"assay/internal/engine/lang"
 	"assay/internal/engine/plan"
-	"assay/internal/engine/session"
 	"assay/internal/testkit"
 	"assay/internal/workspace/project"
 )
@@ -122,25 +121,37 @@ func Swallow(name string) bool {
 }
 `
 
+// conformers gives the extension of the sample that each framework runs.
+var conformers = map[string]string{"pytest": ".py", "vitest": ".ts", "bun": ".ts", "go": ".go"}
+
 type probed struct {
-	*session.Session
+	*File
 	t *testing.T
 }
 
-func openSample(t *testing.T, framework, name string) probed {
+// openSample opens one file of an archive, in a project that has no other.
+func openSample(t *testing.T, framework, archive, name string) *File {
 	t.Helper()
-	dir := testkit.Project(t, framework, map[string]string{name: testkit.Txtar(t, conformanceSources)[name]})
+	return openFile(t, testkit.Project(t, framework, map[string]string{name: testkit.Txtar(t, archive)[name]}), name)
+}
+
+func openFile(t *testing.T, dir, name string) *File {
+	t.Helper()
 	path := filepath.Join(dir, name)
 	p, err := project.Find(path, project.Options{})
 	if err != nil {
 		t.Fatal(err)
 	}
-	s, err := session.Open(t.Context(), languages[p.Language], lang.Source{Path: path, Project: p, TestPath: p.TestPath(path, project.Unit)}, session.Options{})
+	private, err := FindPrivate(t.Context(), p, nil)
 	if err != nil {
 		t.Fatal(err)
 	}
-	t.Cleanup(s.Close)
-	return probed{s, t}
+	file, err := Open(t.Context(), lang.Source{Path: path, Project: p, TestPath: p.TestPath(path, project.Unit)}, private, Options{})
+	if err != nil {
+		t.Fatal(err)
+	}
+	t.Cleanup(file.Close)
+	return file
 }
 
 func (s probed) run(mutant int, symbol string, args ...plan.Value) plan.Outcome {
@@ -175,10 +186,10 @@ func thrownCause(o plan.Outcome) plan.Cause {
 }
 
 func TestWorkersConform(t *testing.T) {
-	for framework, name := range map[string]string{"pytest": "sample.py", "vitest": "sample.ts", "bun": "sample.ts", "go": "sample.go"} {
+	for framework, extension := range conformers {
 		t.Run(framework, func(t *testing.T) {
 			t.Parallel()
-			s := openSample(t, framework, name)
+			s := probed{openSample(t, framework, conformanceSources, "sample"+extension), t}
 			s.checkFeedback()
 			s.checkEndings()
 			for _, text := range []string{"", "a\x00\"\\\n\u2028é😀"} {

@@ -175,7 +175,9 @@ func (v *verifier) attempt(ctx context.Context, groups []plan.Group) (attempt, e
 	}
 	for _, g := range groups {
 		for _, c := range g.Cases {
-			if d.names[c] == "" {
+			if slices.Contains(d.present, c) {
+				v.rejected[c] = "they repeat other tests"
+			} else if d.names[c] == "" {
 				v.rejected[c] = "they could not be printed"
 			}
 		}

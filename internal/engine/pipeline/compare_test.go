@@ -1,0 +1,49 @@
+package pipeline
+
+import (
+	"errors"
+	"slices"
+	"strings"
+	"testing"
+
+	"assay/internal/engine/changes"
+	"assay/internal/engine/plan"
+	"assay/internal/testkit"
+)
+
+const feeSource = "export function fee(cents: number): number {\n  return cents >= 5000 ? 0 : 499;\n}\n"
+
+// compareFee commits one version of a file, and compares another with it.
+func compareFee(t *testing.T, old, now string) ([]Comparison, error) {
+	t.Helper()
+	dir := testkit.Project(t, "bun", map[string]string{"fee.ts": old})
+	testkit.Commit(t, dir)
+	testkit.Write(t, dir, map[string]string{"fee.ts": now})
+	set, err := changes.Find(t.Context(), dir, "", nil)
+	if err != nil {
+		t.Fatal(err)
+	}
+	file := openFile(t, dir, "fee.ts")
+	found, err := file.Search(t.Context(), file.Unit.Targets, nil)
+	if err != nil {
+		t.Fatal(err)
+	}
+	return file.Compare(t.Context(), set, found.Reports, func(*plan.Target) bool { return false })
+}
+
+func TestAFileIsComparedWithItsBaseByItself(t *testing.T) {
+	t.Parallel()
+	comparisons, err := compareFee(t, feeSource, strings.Replace(feeSource, ">=", ">", 1))
+	want := Difference{Symbol: "fee", Call: "fee(5000)", Before: "0", After: "499"}
+	if err != nil || len(comparisons) != 1 || !slices.Contains(comparisons[0].Differences, want) {
+		t.Errorf("got %+v, %v; want %+v", comparisons, err, want)
+	}
+}
+
+func TestABaseThatDoesNotLoadIsToldApart(t *testing.T) {
+	t.Parallel()
+	_, err := compareFee(t, feeSource+`throw new Error("not ready");`, feeSource)
+	if !errors.Is(err, ErrNoBase) || !strings.Contains(err.Error(), "not ready") {
+		t.Errorf("got %v", err)
+	}
+}
