@@ -62,7 +62,7 @@ func (x *Index) Link() {
 	l := &linker{Index: x, imports: map[importKey]*module{}, ancestry: map[*slot]ancestry{}}
 	for f := range x.unlinked {
 		// A file that faults keeps the edges found so far, and must not fault every query.
-		err := fault.Guard(func() error { l.link(f); return nil })
+		err := fault.Try(func() { l.link(f) })
 		if err != nil && x.Problem != nil {
 			x.Problem(&Refusal{f.Path, err})
 		}
