@@ -141,8 +141,9 @@ func (a *Archive) Admits(e *evaluate.Entry) bool {
 		if a.best[i] != nil || !a.Owns(probe.Scope) {
 			return false
 		}
-		isDefaultCase := a.reach.opposite[i] < 0
-		return isDefaultCase || e.Focus().Thrown != nil || typeTest.MatchString(probe.Condition)
+		// Code that is no outcome of a condition, such as a switch's default, may be a guard too.
+		unconditional := a.reach.opposite[i] < 0
+		return unconditional || e.Focus().Thrown != nil || typeTest.MatchString(probe.Condition)
 	})
 }
 

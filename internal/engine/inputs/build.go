@@ -5,12 +5,8 @@ import (
 	"slices"
 	"strconv"
 
+	"assay/internal/engine/limits"
 	"assay/internal/engine/plan"
-)
-
-const (
-	maxSteps   = 12
-	maxReaders = 5
 )
 
 // builder appends steps to a plan.
@@ -37,7 +33,7 @@ func (s *Source) Plain(c *plan.Callable) (plan.Plan, *plan.Param) {
 // Random returns a new plan that calls c.
 func (s *Source) Random(c *plan.Callable) (plan.Plan, bool) {
 	b := &builder{Source: s, wild: true}
-	if c.Receiver != nil && len(s.setups[c.Receiver.Name]) > 0 && s.chance(50) {
+	if c.Receiver != nil && len(s.setups[c.Receiver.Name]) > 0 && s.chance(limits.KnownSetupChance) {
 		b.Plan = pick(s, s.setups[c.Receiver.Name])
 		b.Steps = slices.Clone(b.Steps)
 	}
@@ -54,7 +50,7 @@ func (b *builder) focus(c *plan.Callable) bool {
 			return false
 		}
 		receiver = &v
-		for b.wild && len(b.Steps) < maxSteps/2 && b.chance(55) {
+		for b.wild && len(b.Steps) < limits.Steps/2 && b.chance(limits.MoreSetupChance) {
 			b.callAnyMethod(v.Index(), false)
 		}
 	}
@@ -121,12 +117,12 @@ func (b *builder) readers(t *plan.Type) []*plan.Callable {
 		// A returned function shows what it is only by being called.
 		return slices.DeleteFunc(slices.Clone(t.Methods), func(m *plan.Callable) bool { return m.Name != plan.Invoke })
 	}
-	if b.wild && len(readers) > maxReaders {
+	if b.wild && len(readers) > limits.Readers {
 		b.rng.Shuffle(len(readers), func(i, j int) { readers[i], readers[j] = readers[j], readers[i] })
 	} else {
 		slices.SortStableFunc(readers, func(x, y *plan.Callable) int { return len(x.Params) - len(y.Params) })
 	}
-	return readers[:min(len(readers), maxReaders)]
+	return readers[:min(len(readers), limits.Readers)]
 }
 
 func (b *builder) call(c *plan.Callable, receiver *plan.Value) bool {
@@ -152,21 +148,21 @@ func (b *builder) callAnyMethod(i int, afterFocus bool) bool {
 }
 
 func (b *builder) argument(param plan.Param, at place) (plan.Value, bool) {
-	if !param.Variadic && (!param.Optional || b.wild && b.chance(50)) {
+	if !param.Variadic && (!param.Optional || b.wild && b.chance(limits.OptionalInstanceChance)) {
 		for _, t := range alternatives(b.typeOf(param)) {
 			if t.Kind != plan.Instance {
 				continue
 			}
 			earlier := b.variables(b.Plan, len(b.Steps), t)
 			nestable := slices.ContainsFunc(t.Makers, func(m *plan.Callable) bool { return m.Receiver == nil }) || len(t.Samples) > 0
-			if t.Sink && (!b.wild || b.chance(85)) || !nestable || len(earlier) > 0 && b.wild && b.chance(40) {
+			if t.Sink && (!b.wild || b.chance(limits.SinkStepChance)) || !nestable || len(earlier) > 0 && b.wild && b.chance(limits.SharedInstanceChance) {
 				if v, ok := b.variable(t, at); ok {
 					return v, true
 				}
 			}
 		}
 	}
-	if b.wild && b.chance(40) {
+	if b.wild && b.chance(limits.EchoChance) {
 		if v, ok := b.echoed(b.Slots(b.Plan), param); ok {
 			return v, true
 		}
@@ -187,7 +183,7 @@ func (s *Source) echoed(slots []Slot, param plan.Param) (plan.Value, bool) {
 			continue
 		}
 		if v, ok := s.fitParam(slot.Value, param, false); ok {
-			fitting = append(fitting, slices.Repeat([]plan.Value{v}, 1+3*boolInt(slot.Name == param.Name))...)
+			fitting = append(fitting, slices.Repeat([]plan.Value{v}, 1+limits.SameNameVotes*boolInt(slot.Name == param.Name))...)
 		}
 	}
 	if len(fitting) == 0 {
@@ -202,11 +198,11 @@ func (b *builder) variable(t *plan.Type, at place) (plan.Value, bool) {
 		if !b.wild {
 			return earlier[len(earlier)-1], true
 		}
-		if b.chance(85) {
+		if b.chance(limits.ReuseChance) {
 			return pick(b.Source, earlier), true
 		}
 	}
-	if b.nesting > 3 {
+	if b.nesting > limits.Nesting {
 		return plan.Value{}, false
 	}
 	b.nesting++

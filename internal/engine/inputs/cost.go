@@ -6,17 +6,18 @@ import (
 	"strings"
 	"unicode"
 
+	"assay/internal/engine/limits"
 	"assay/internal/engine/plan"
 )
 
 // Cost says how hard a plan is to read. Realistic values are the cheapest,
 // not the shortest: "hello" costs less than "" or "a".
 func (s *Source) Cost(p plan.Plan) float64 {
-	cost := 2*float64(p.Focus) + 0.3*float64(len(p.Steps)-p.Focus) + float64(len(p.Mocks))
+	cost := limits.SetupPrice*float64(p.Focus) + limits.ReaderPrice*float64(len(p.Steps)-p.Focus) + float64(len(p.Mocks))
 	for _, slot := range s.Slots(p) {
 		weight := 1.0
 		if slot.Step > p.Focus {
-			weight = 0.2
+			weight = limits.ReaderWeight
 		}
 		cost += weight * s.slotCost(slot)
 	}
@@ -31,16 +32,18 @@ func (s *Source) slotCost(slot Slot) float64 {
 	}
 	switch {
 	case v.OffType:
-		return 40
+		return limits.OffTypePrice
 	case v.Kind == plan.Omit:
 		return 0
 	case v.Kind == plan.Var:
-		return 0.5
+		return limits.PlainPrice
 	case v.Type != nil && (isScalar(v) || v.Kind == plan.Time || v.Kind == plan.Error):
 		samples := s.samplesFor(slot.Name, v.Type)
-		if i := slices.IndexFunc(samples, func(sample plan.Value) bool { return sample.Text == v.Text }); i >= 0 && Edge(v) == "" && (i < 4 || isText(v) || len(v.Text) <= 3) {
+		i := slices.IndexFunc(samples, func(sample plan.Value) bool { return sample.Text == v.Text })
+		easyToRead := i < limits.PlainSamples || isText(v) || len(v.Text) <= limits.ShortNumber
+		if i >= 0 && Edge(v) == "" && easyToRead {
 			rank := (i - plainIndex(slot.Name, v.Type, slot.nth)%len(samples) + len(samples)) % len(samples)
-			return base + 0.5 + min(0.12*float64(rank), 1) + s.unlikeliness(slot)
+			return base + limits.PlainPrice + min(limits.RankPrice*float64(rank), 1) + s.unlikeliness(slot)
 		}
 	}
 	return base + s.valueCost(v) + s.unlikeliness(slot)
@@ -52,12 +55,11 @@ func (s *Source) unlikeliness(slot Slot) float64 {
 	if slot.Type.Kind == plan.Any {
 		options = s.unit.AnyTypes
 	} else if t := slot.Value.Type; slot.Type.Guessed && t != nil && t != slot.Type && !slices.Contains(options, t) && t.Kind != slot.Type.Kind {
-		// To go against the guess needs a reason, even where that reads shorter.
-		return 25
+		return limits.AgainstGuessPrice
 	} else if slot.Type.Kind != plan.Union {
 		return 0
 	}
-	return 0.3 * float64(min(max(slices.Index(options, slot.Value.Type), 0), 5))
+	return limits.OptionPrice * float64(min(max(slices.Index(options, slot.Value.Type), 0), limits.PricedOptions))
 }
 
 func (s *Source) valueCost(v plan.Value) float64 {
@@ -67,67 +69,68 @@ func (s *Source) valueCost(v plan.Value) float64 {
 	case plan.Int, plan.Float:
 		return s.numberCost(v)
 	case plan.Null, plan.Undefined, plan.Throw:
-		return 2
+		return limits.AbsentPrice
 	case plan.Time:
-		return 2 + 0.1*float64(len(strings.TrimRight(v.Text, "0:TZ")))
+		return limits.TimePrice + limits.TimeDigitPrice*float64(len(strings.TrimRight(v.Text, "0:TZ")))
 	case plan.List, plan.Set, plan.Map, plan.Path:
 		if len(v.Items) == 0 {
-			return 3.5
+			return limits.EmptyPrice
 		}
-		return 0.3 * float64(len(v.Items))
+		return limits.ItemPrice * float64(len(v.Items))
 	case plan.Make:
 		if Bare(v) && v.Type != nil && len(v.Type.Methods) == 0 {
-			// A value with no parts, such as a duration of nothing, is an edge.
-			return 3
+			return limits.BarePrice
 		}
 		if v.Type != nil {
-			return 0.5 + 0.5*float64(max(slices.IndexFunc(v.Type.Makers, func(m *plan.Callable) bool { return m.ID == v.Name }), 0))
+			return limits.PlainPrice + limits.MakerPrice*float64(max(slices.IndexFunc(v.Type.Makers, func(m *plan.Callable) bool { return m.ID == v.Name }), 0))
 		}
 	}
-	return 0.5
+	return limits.PlainPrice
 }
 
 func (s *Source) numberCost(v plan.Value) float64 {
 	n, _ := v.Numeric()
 	if math.IsNaN(n) || math.IsInf(n, 0) {
-		return 8
+		return limits.NonFinitePrice
 	}
 	mantissa, _, _ := strings.Cut(v.Text, "e")
 	digits := len(strings.Trim(strings.Replace(mantissa, ".", "", 1), "-0"))
-	cost := 1.6 + 0.35*float64(digits) + 0.08*float64(len(v.Text)) + 0.03*math.Log1p(math.Abs(n))
+	cost := limits.NumberPrice + limits.DigitPrice*float64(digits) +
+		limits.NumberLengthPrice*float64(len(v.Text)) + limits.MagnitudePrice*math.Log1p(math.Abs(n))
 	if s.familiar[v.Text] {
-		cost = min(cost, 2)
+		cost = min(cost, limits.FamiliarNumberPrice)
 	}
 	if n <= 0 {
-		cost += 0.6
+		cost += limits.NonPositivePrice
 	}
 	if n != math.Trunc(n) {
-		cost += 0.4
+		cost += limits.FractionPrice
 	}
 	return cost
 }
 
 func (s *Source) textCost(text string) float64 {
 	if text == "" {
-		return 2.6
+		return limits.EmptyTextPrice
 	}
-	if s.familiar[text] && len(text) < 40 {
-		// A sentence among the constants is a message, and makes an odd input.
-		return 1.7 + 0.02*float64(len(text)) + 0.8*float64(strings.Count(text, " ")) + oddness(text)
+	if s.familiar[text] && len(text) < limits.FamiliarLength {
+		return limits.FamiliarTextPrice + limits.FamiliarLetterPrice*float64(len(text)) +
+			limits.SpacePrice*float64(strings.Count(text, " ")) + oddness(text)
 	}
-	cost := 2.2 + oddness(text)
+	cost := limits.TextPrice + oddness(text)
 	for _, run := range splitRuns(text) {
 		chars := []rune(run)
 		variety := float64(len(slices.Compact(slices.Clone(chars))))
 		switch {
 		case unicode.IsDigit(chars[0]):
-			cost += 0.3 + 0.15*variety + 0.03*float64(len(chars)) + 0.002*float64((chars[0]-'1'+10)%10)
+			cost += limits.DigitsPrice + limits.DigitChangePrice*variety + limits.LetterPrice*float64(len(chars)) +
+				limits.LeadingDigitPrice*float64((chars[0]-'1'+10)%10)
 		case !unicode.IsLetter(chars[0]):
-			cost += 0.45
+			cost += limits.SymbolPrice
 		case s.familiar[run]:
-			cost += 0.4 + 0.02*float64(len(chars))
+			cost += limits.FamiliarWordPrice + limits.FamiliarLetterPrice*float64(len(chars))
 		default:
-			cost += 0.5 + 0.3*variety + 0.03*float64(len(chars))
+			cost += limits.WordPrice + limits.LetterChangePrice*variety + limits.LetterPrice*float64(len(chars))
 		}
 	}
 	return cost
@@ -139,9 +142,9 @@ func oddness(text string) float64 {
 	for _, r := range text {
 		switch {
 		case r == '\n' || r == '\t' || r == '"' || r == '\\':
-			cost += 0.3
+			cost += limits.EscapePrice
 		case !unicode.IsPrint(r):
-			cost += 2
+			cost += limits.UnprintablePrice
 		case r > unicode.MaxASCII:
 			cost++
 		}

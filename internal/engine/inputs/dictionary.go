@@ -5,12 +5,8 @@ import (
 	"strconv"
 	"strings"
 
+	"assay/internal/engine/limits"
 	"assay/internal/engine/plan"
-)
-
-const (
-	maxDictionary = 400
-	maxToken      = 120
 )
 
 // dictionary is a set of values worth trying, in order of arrival.
@@ -26,7 +22,7 @@ func (d *dictionary) add(root plan.Value) {
 		}
 		switch v.Kind {
 		case plan.String, plan.Bytes, plan.Object:
-			if v.Text != "" && len(v.Text) <= maxToken && !strings.Contains(v.Text, plan.TempFolder) {
+			if v.Text != "" && len(v.Text) <= limits.Token && !strings.Contains(v.Text, plan.TempFolder) {
 				d.put(&d.strings, plan.Str(v.Text))
 			}
 			if v.Kind == plan.Bytes {
@@ -37,7 +33,7 @@ func (d *dictionary) add(root plan.Value) {
 		case plan.Regex:
 			d.put(&d.patterns, v)
 		case plan.List, plan.Record, plan.Map, plan.Tuple, plan.Make, plan.Ref, plan.Time:
-			if len(v.Items) <= 8 && !v.Has(plan.Opaque, plan.Object, plan.Yields) {
+			if len(v.Items) <= limits.LearnedItems && !v.Has(plan.Opaque, plan.Object, plan.Yields) {
 				d.put(&d.others, v)
 			}
 		}
@@ -46,7 +42,7 @@ func (d *dictionary) add(root plan.Value) {
 
 func (d *dictionary) put(list *[]plan.Value, v plan.Value) {
 	key := hashValue(fnvOffset, v)
-	if len(*list) >= maxDictionary || d.seen[key] {
+	if len(*list) >= limits.Dictionary || d.seen[key] {
 		return
 	}
 	if d.seen == nil {
@@ -66,10 +62,10 @@ var (
 // docSamples returns the values that a doc comment mentions.
 func docSamples(doc string) []plan.Value {
 	var samples []plan.Value
-	for _, m := range quotedInDoc.FindAllStringSubmatch(doc, 40) {
+	for _, m := range quotedInDoc.FindAllStringSubmatch(doc, limits.QuotedInDoc) {
 		samples = append(samples, plan.Str(strings.Trim(m[1]+m[2]+m[3], `"'`)))
 	}
-	for _, word := range bareInDoc.FindAllString(doc, 30) {
+	for _, word := range bareInDoc.FindAllString(doc, limits.BareInDoc) {
 		if n, err := strconv.ParseInt(word, 10, 64); err == nil {
 			samples = append(samples, plan.Integer(n))
 		} else {

@@ -6,6 +6,7 @@ import (
 	"slices"
 	"strconv"
 
+	"assay/internal/engine/limits"
 	"assay/internal/engine/plan"
 )
 
@@ -18,10 +19,10 @@ func (s *Source) Mock(d *plan.Dependency) (plan.Field, bool) {
 func (s *Source) fake(t *plan.Type, at place) (plan.Value, bool) {
 	v := plan.Value{Kind: plan.Func, Name: t.Name, Type: t}
 	// A type that leads back to itself ends in a fake with no reply.
-	if t.Elem == nil && !at.wild || at.depth > maxDepth {
+	if t.Elem == nil && !at.wild || at.depth > limits.Depth {
 		return v, true
 	}
-	for range 1 + boolInt(at.wild && s.chance(25)) {
+	for range 1 + boolInt(at.wild && s.chance(limits.SecondReplyChance)) {
 		reply, ok := s.reply(t, at)
 		if !ok {
 			return v, t.Elem == nil || len(v.Items) > 0
@@ -57,7 +58,7 @@ func echoes(t *plan.Type, i int) bool {
 }
 
 func (s *Source) reply(t *plan.Type, at place) (plan.Value, bool) {
-	if at.wild && s.chance(25) {
+	if at.wild && s.chance(limits.SpecialReplyChance) {
 		if special := s.specialReplies(t, at); len(special) > 0 {
 			return pick(s, special), true
 		}
@@ -67,15 +68,13 @@ func (s *Source) reply(t *plan.Type, at place) (plan.Value, bool) {
 	}
 	// A fake adds no depth, so that what it returns is as full as an argument.
 	// A guessed chain of calls is as long as the code's own, but a declared one may never end.
-	at.depth = max(at.depth-1, 0) + 3*boolInt(isFake(t.Elem) && !t.Guessed)
-	if at.calls++; at.calls > maxChain {
-		at.depth = maxDepth + 1
+	at.depth = max(at.depth-1, 0) + limits.DeclaredFakeDepth*boolInt(isFake(t.Elem) && !t.Guessed)
+	at.calls++
+	if at.calls > limits.FakeChain {
+		at.depth = limits.Depth + 1
 	}
 	return s.value(t.Elem, at)
 }
-
-// maxChain bounds the fakes that are reached through the replies of others.
-const maxChain = 8
 
 func isFake(t *plan.Type) bool {
 	return t != nil && (t.Kind == plan.Func || t.Kind == plan.Stub || t.Kind == plan.Union && slices.ContainsFunc(t.Options, isFake))
@@ -108,9 +107,9 @@ var (
 func (s *Source) path(t *plan.Type, at place) plan.Value {
 	if at.wild {
 		v := pick(s, s.pathVariants(t, at))
-		if len(v.Items) > 0 && v.Items[0].Kind == plan.Record && s.chance(60) {
+		if len(v.Items) > 0 && v.Items[0].Kind == plan.Record && s.chance(limits.RandomFolderChance) {
 			v.Items = []plan.Value{s.randomFolder(0)}
-		} else if len(v.Items) > 0 && s.chance(30) {
+		} else if len(v.Items) > 0 && s.chance(limits.RandomNameChance) {
 			v.Text = s.randomFileName()
 		}
 		return v
@@ -130,7 +129,7 @@ func (s *Source) pathVariants(t *plan.Type, at place) []plan.Value {
 	}
 	tree := []plan.Field{{Name: "notes.txt", Value: file("hello world\n")}}
 	for _, name := range s.fileNames() {
-		if len(tree) < 4 {
+		if len(tree) < limits.FolderFiles {
 			tree = append(tree, plan.Field{Name: name, Value: file(contentFor(name))})
 		}
 	}
@@ -179,7 +178,7 @@ func (s *Source) randomFolder(depth int) plan.Value {
 	for range 1 + s.Intn(3) {
 		name := s.randomFileName()
 		entry := plan.Field{Name: name, Value: file(contentFor(name))}
-		if depth < 2 && s.chance(25) {
+		if depth < limits.FolderDepth && s.chance(limits.SubfolderChance) {
 			entry = plan.Field{Name: "src", Value: s.randomFolder(depth + 1)}
 			if token := s.token(); folderName.MatchString(token) {
 				entry.Name = token

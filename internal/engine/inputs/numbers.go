@@ -6,14 +6,17 @@ import (
 	"strconv"
 	"time"
 
+	"assay/internal/engine/limits"
 	"assay/internal/engine/plan"
 )
 
 // Shifted returns a number, or a time in seconds, moved by delta.
 func Shifted(v plan.Value, delta float64) plan.Value {
 	if v.Kind == plan.Time {
-		if t, err := time.Parse(time.RFC3339, v.Text); err == nil && math.Abs(delta) < 3e9 {
-			if t = t.Add(time.Duration(delta) * time.Second); t.Year() > 1971 && t.Year() < 2200 {
+		t, err := time.Parse(time.RFC3339, v.Text)
+		if err == nil && math.Abs(delta) < limits.LargestTimeShift {
+			t = t.Add(time.Duration(delta) * time.Second)
+			if t.Year() >= limits.FirstYear && t.Year() <= limits.LastYear {
 				v.Text = t.UTC().Format(time.RFC3339)
 			}
 		}
@@ -30,7 +33,7 @@ func Shifted(v plan.Value, delta float64) plan.Value {
 // tidyNumber drops the noise that float arithmetic leaves in the last digits.
 func tidyNumber(n float64) plan.Value {
 	if n != math.Trunc(n) {
-		n, _ = strconv.ParseFloat(strconv.FormatFloat(n, 'g', 12, 64), 64)
+		n, _ = strconv.ParseFloat(strconv.FormatFloat(n, 'g', limits.FloatDigits, 64), 64)
 	}
 	return plan.Number(n + 0)
 }
@@ -42,7 +45,7 @@ func (s *Source) randomScalar(t *plan.Type, at place) plan.Value {
 	case plan.String:
 		return plan.Str(s.randomText(t, at))
 	case plan.Bytes:
-		if s.chance(25) {
+		if s.chance(limits.BinaryChance) {
 			data := make([]byte, s.Intn(9))
 			for i := range data {
 				data[i] = pick(s, []byte{0, 0, 1, 2, 127, 128, 255, byte(s.Intn(256))})
@@ -55,7 +58,7 @@ func (s *Source) randomScalar(t *plan.Type, at place) plan.Value {
 	case plan.Time:
 		return Shifted(plan.Value{Kind: plan.Time, Text: stockTimes[0]}, pick(s, timeSteps)*float64(s.Intn(5)-2))
 	case plan.Error:
-		if s.chance(30) {
+		if s.chance(limits.ErrorTextChance) {
 			return plan.Value{Kind: plan.Error, Text: s.token()}
 		}
 	}
@@ -64,25 +67,27 @@ func (s *Source) randomScalar(t *plan.Type, at place) plan.Value {
 }
 
 func (s *Source) randomNumber(t *plan.Type, at place) plan.Value {
-	switch roll := s.Intn(100); {
-	case roll < 35 && len(s.dict.numbers) > 0:
+	roll := s.Intn(100)
+	switch {
+	case roll < limits.NumberConstant && len(s.dict.numbers) > 0:
 		v := Shifted(pick(s, s.dict.numbers), float64(pick(s, []int{0, 0, 0, 1, -1})))
-		if n, _ := v.Numeric(); s.chance(15) {
+		if s.chance(limits.MultipleChance) {
+			n, _ := v.Numeric()
 			return tidyNumber(n * pick(s, []float64{-1, 2, 1.5, 10}))
 		}
 		return v
-	case roll < 45 && t.Range != nil && t.Range.Max-t.Range.Min <= 1e6:
+	case roll < limits.NumberInRange && t.Range != nil && t.Range.Max-t.Range.Min <= limits.NarrowRange:
 		span := t.Range.Max - t.Range.Min
 		return tidyNumber(t.Range.Min + pick(s, []float64{0, span, math.Floor(span * s.rng.Float64()), span / 2, span / 4}))
-	case roll < 65:
+	case roll < limits.NumberSmall:
 		return plan.Integer(int64(s.Intn(16) - 3))
-	case roll < 75:
+	case roll < limits.NumberMedium:
 		return tidyNumber(float64(s.Intn(2400)-400) / pick(s, []float64{1, 1, 10, 100}))
-	case roll < 80:
+	case roll < limits.NumberMagnitude:
 		return tidyNumber(float64(1+s.Intn(9)) * math.Pow10(s.Intn(22)-3))
-	case roll < 86:
+	case roll < limits.NumberAlmostRound:
 		return s.almostRound()
-	case roll < 88 && t.Kind == plan.Float:
+	case roll < limits.NumberNonFinite && t.Kind == plan.Float:
 		return plan.Number(pick(s, []float64{math.NaN(), math.Inf(1), math.Inf(-1)}))
 	}
 	v, _ := s.sample(t, at)
@@ -92,7 +97,7 @@ func (s *Source) randomNumber(t *plan.Type, at place) plan.Value {
 // almostRound returns a number just short of a round one, where rounding carries.
 func (s *Source) almostRound() plan.Value {
 	round := math.Pow10(s.Intn(10))
-	if len(s.dict.numbers) > 0 && s.chance(60) {
+	if len(s.dict.numbers) > 0 && s.chance(limits.ProductChance) {
 		round = 1
 		for range 1 + s.Intn(3) {
 			n, _ := pick(s, s.dict.numbers).Numeric()

@@ -7,6 +7,7 @@ import (
 	"strings"
 	"unicode"
 
+	"assay/internal/engine/limits"
 	"assay/internal/engine/plan"
 )
 
@@ -64,7 +65,7 @@ func (s *Source) substitute(slots []Slot, from, to plan.Value, near bool) []plan
 		}
 		if n, ok := from.Numeric(); ok && float64(lengthOf(v)) == n && n >= 0 {
 			for _, value := range values {
-				if length, ok := value.Numeric(); ok && length <= maxLength {
+				if length, ok := value.Numeric(); ok && length <= limits.Length {
 					if longer, ok := s.resized(slot, int(length)); ok {
 						plans = s.appendWith(plans, slot, longer)
 					}
@@ -133,7 +134,7 @@ func replaceEnds(text, from, to string) []string {
 
 func (s *Source) matchPattern(slots []Slot, subject, re plan.Value) []plan.Plan {
 	var plans []plan.Plan
-	for try := range 8 {
+	for try := range limits.PatternMatches {
 		text, ok := s.matching(re)
 		if !ok {
 			continue
@@ -159,7 +160,7 @@ func (s *Source) matchPattern(slots []Slot, subject, re plan.Value) []plan.Plan 
 func (s *Source) anyText(slots []Slot, v plan.Value) []plan.Plan {
 	var plans []plan.Plan
 	for _, slot := range slots {
-		if isText(slot.Value) && len(plans) < 3 {
+		if isText(slot.Value) && len(plans) < limits.BlindSlots {
 			plans = s.appendWith(plans, slot, v)
 		}
 	}
@@ -188,7 +189,7 @@ func (s *Source) makeMember(slots []Slot, member, whole plan.Value) []plan.Plan 
 	members := membersOf(whole)
 	// A large table gets a new sample each time.
 	s.rng.Shuffle(len(members), func(i, j int) { members[i], members[j] = members[j], members[i] })
-	for _, other := range members[:min(len(members), 16)] {
+	for _, other := range members[:min(len(members), limits.TableMembers)] {
 		plans = append(plans, s.substitute(slots, member, other, false)...)
 	}
 	if isText(whole) {
@@ -277,11 +278,11 @@ func (k Knob) Turned(delta float64) (plan.Plan, bool) {
 	if v.Kind != plan.Float {
 		delta = math.Round(delta)
 	}
-	if delta == 0 || math.IsNaN(delta) || math.Abs(delta) > 1e30 {
+	if delta == 0 || math.IsNaN(delta) || math.Abs(delta) > limits.LargestTurn {
 		return plan.Plan{}, false
 	}
 	if length := lengthOf(v); length >= 0 {
-		v, ok := k.source.resized(k.slot, length+int(max(min(delta, 1e6), -1e6)))
+		v, ok := k.source.resized(k.slot, length+int(max(min(delta, limits.LargestResize), -limits.LargestResize)))
 		if !ok {
 			return plan.Plan{}, false
 		}

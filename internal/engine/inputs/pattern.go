@@ -6,6 +6,7 @@ import (
 	"regexp/syntax"
 	"strings"
 
+	"assay/internal/engine/limits"
 	"assay/internal/engine/plan"
 )
 
@@ -134,7 +135,7 @@ func (s *Source) matching(v plan.Value) (string, bool) {
 	var out strings.Builder
 	// One appetite for a whole string gives both bare and full forms.
 	s.writeMatch(&out, p.tree, pick(s, []int{10, 35, 35, 60, 90}))
-	return out.String(), out.Len() <= maxLength
+	return out.String(), out.Len() <= limits.Length
 }
 
 func (s *Source) writeMatch(out *strings.Builder, re *syntax.Regexp, appetite int) {
@@ -154,9 +155,9 @@ func (s *Source) writeMatch(out *strings.Builder, re *syntax.Regexp, appetite in
 		s.writeMatch(out, pick(s, re.Sub), appetite)
 		return
 	case syntax.OpStar:
-		least, most = 0, 3
+		least, most = 0, limits.PatternRepeats
 	case syntax.OpPlus:
-		most = 3
+		most = limits.PatternRepeats
 	case syntax.OpQuest:
 		least = 0
 	case syntax.OpRepeat:
@@ -169,7 +170,7 @@ func (s *Source) writeMatch(out *strings.Builder, re *syntax.Regexp, appetite in
 	}
 	for n := 0; n < least || n < most && s.chance(appetite>>(n-least)); n++ {
 		for _, sub := range re.Sub {
-			if out.Len() <= maxLength {
+			if out.Len() <= limits.Length {
 				s.writeMatch(out, sub, appetite)
 			}
 		}
@@ -186,7 +187,7 @@ func (s *Source) inClass(ranges []rune) string {
 		return ""
 	}
 	plainSets := []string{"abc123", "ABC0 -.", "abcxyz0123456789ABCXYZ -._+"}
-	if s.chance(25) {
+	if s.chance(limits.WideClassChance) {
 		plainSets = plainSets[2:]
 	}
 	for _, set := range plainSets {
@@ -198,7 +199,7 @@ func (s *Source) inClass(ranges []rune) string {
 				}
 			}
 		}
-		if len(members) > 0 && s.chance(92) {
+		if len(members) > 0 && s.chance(limits.PlainClassChance) {
 			return string(pick(s, members))
 		}
 	}

@@ -4,6 +4,7 @@ import (
 	"slices"
 	"strings"
 
+	"assay/internal/engine/limits"
 	"assay/internal/engine/plan"
 )
 
@@ -72,7 +73,7 @@ func (s *Source) rawSamples(name string, t *plan.Type) []plan.Value {
 		}
 		texts(plan.String, slices.Concat(suggested, own, generalStrings)...)
 		if t.Range != nil {
-			texts(plan.String, resizeText("abc", int(min(t.Range.Min, maxLength))))
+			texts(plan.String, resizeText("abc", int(min(t.Range.Min, limits.Length))))
 		}
 	case plan.Int, plan.Float:
 		numbers := slices.Concat(h.numbers, generalNumbers, []float64{0})
@@ -98,7 +99,7 @@ func (s *Source) rawSamples(name string, t *plan.Type) []plan.Value {
 // valueFor returns a value for a parameter, which is Omit for a plain optional one.
 func (s *Source) valueFor(param plan.Param, at place) (plan.Value, bool) {
 	omit := plan.Value{Kind: plan.Omit}
-	if param.Optional && !param.Variadic && (!at.wild || at.depth >= maxDepth || s.chance(55)) {
+	if param.Optional && !param.Variadic && (!at.wild || at.depth >= limits.Depth || s.chance(limits.OmitChance)) {
 		return omit, true
 	}
 	v, ok := s.value(s.typeOf(param), at)
@@ -113,10 +114,10 @@ func (s *Source) value(t *plan.Type, at place) (plan.Value, bool) {
 	if t == nil {
 		t = anyType
 	}
-	if at.depth > 2*maxDepth {
+	if at.depth > limits.HardDepth {
 		return plan.Value{}, false
 	}
-	if t.Closed || len(t.Samples) > 0 && (!at.wild || s.chance(40)) {
+	if t.Closed || len(t.Samples) > 0 && (!at.wild || s.chance(limits.TypeSampleChance)) {
 		if v, ok := s.sample(t, at); ok || t.Closed {
 			return v, ok
 		}
@@ -171,7 +172,7 @@ func plainIndex(name string, t *plan.Type, nth int) int {
 
 func (s *Source) anyValue(at place) (plan.Value, bool) {
 	options := s.unit.AnyTypes
-	if named := s.named[at.name]; len(named) > 0 && (!at.wild || s.chance(30)) {
+	if named := s.named[at.name]; len(named) > 0 && (!at.wild || s.chance(limits.ExampleChance)) {
 		return s.fit(named[at.nth%len(named)], anyType, false)
 	}
 	if i := hintKey(at.name); i >= 0 && !at.wild {
@@ -194,13 +195,13 @@ func (s *Source) oneOf(options []*plan.Type, at place) (plan.Value, bool) {
 	// Near the top, null is the last resort. Deep down, it ends a cycle.
 	slices.SortStableFunc(options, func(a, b *plan.Type) int {
 		order := boolInt(isNothing(a)) - boolInt(isNothing(b))
-		if at.depth >= maxDepth-2 {
+		if at.depth >= limits.LeafDepth {
 			return boolInt(!isLeaf(a)) - boolInt(!isLeaf(b))
 		}
 		return order
 	})
 	first := 0
-	if at.wild && at.depth < maxDepth && len(options) > 0 && s.chance(75) {
+	if at.wild && at.depth < limits.Depth && len(options) > 0 && s.chance(limits.OtherOptionChance) {
 		first = s.Intn(len(options))
 	}
 	for i := range options {
@@ -240,7 +241,7 @@ func (s *Source) collection(t *plan.Type, at place) (plan.Value, bool) {
 	}
 	least := 0
 	if t.Range != nil {
-		least = int(min(t.Range.Min, maxLength))
+		least = int(min(t.Range.Min, limits.Length))
 	}
 	for i := range s.sizeOf(t, at) {
 		items, ok := s.element(t, at, i)
@@ -255,7 +256,7 @@ func (s *Source) collection(t *plan.Type, at place) (plan.Value, bool) {
 func (s *Source) sizeOf(t *plan.Type, at place) int {
 	size := 2
 	switch {
-	case at.depth >= maxDepth-1:
+	case at.depth >= limits.Depth-1:
 		size = 0
 	case at.wild:
 		size = pick(s, []int{0, 1, 1, 2, 2, 3, 3, 4, 6}) >> (at.depth / 2)
@@ -265,7 +266,7 @@ func (s *Source) sizeOf(t *plan.Type, at place) int {
 		size = 3
 	}
 	if t.Range != nil {
-		size = int(min(max(float64(size), t.Range.Min), t.Range.Max, maxLength))
+		size = int(min(max(float64(size), t.Range.Min), t.Range.Max, limits.Length))
 	}
 	return size
 }
@@ -283,10 +284,10 @@ func (s *Source) element(t *plan.Type, at place, i int) ([]plan.Value, bool) {
 func (s *Source) record(t *plan.Type, at place) (plan.Value, bool) {
 	v := plan.Value{Kind: t.Kind, Name: t.Name, Type: t}
 	// With every field optional, as in a Go struct, the plain value still has some.
-	sparse := !at.wild && at.depth < 3 && !strings.Contains(strings.ToLower(at.name), "opt") &&
+	sparse := !at.wild && at.depth < limits.FilledDepth && !strings.Contains(strings.ToLower(at.name), "opt") &&
 		!slices.ContainsFunc(t.Fields, func(f plan.Param) bool { return !f.Optional })
 	for i, f := range t.Fields {
-		if sparse && i < 4 && f.Default == nil && f.Type != nil && f.Type.Kind != plan.Bool {
+		if sparse && i < limits.FilledFields && f.Default == nil && f.Type != nil && f.Type.Kind != plan.Bool {
 			f.Optional = !isLeaf(f.Type) && (f.Type.Kind != plan.List || at.depth > 0)
 		}
 		value, ok := s.valueFor(f, at.inside(f.Name, ordinal(t.Fields, i)))
@@ -302,7 +303,7 @@ func (s *Source) record(t *plan.Type, at place) (plan.Value, bool) {
 func (s *Source) instance(t *plan.Type, at place) (plan.Value, bool) {
 	for _, maker := range s.makersInOrder(t, at.wild) {
 		nests := slices.ContainsFunc(maker.Params, func(p plan.Param) bool { return p.Type == t && !p.Optional })
-		if maker.Receiver != nil || at.depth > maxDepth+1 || nests && (!at.wild || at.depth > 2) {
+		if maker.Receiver != nil || at.depth > limits.Depth+1 || nests && (!at.wild || at.depth > limits.SelfNesting) {
 			continue
 		}
 		if args, ok := s.argsFor(maker, at.inside(at.name, 0), s.valueFor); ok {
@@ -318,7 +319,7 @@ func (s *Source) makersInOrder(t *plan.Type, wild bool) []*plan.Callable {
 	slices.SortStableFunc(makers, func(a, b *plan.Callable) int {
 		return boolInt(len(s.accepted[a.ID]) == 0 && len(a.Params) > 0) - boolInt(len(s.accepted[b.ID]) == 0 && len(b.Params) > 0)
 	})
-	if wild && len(makers) > 1 && s.chance(35) {
+	if wild && len(makers) > 1 && s.chance(limits.OtherMakerChance) {
 		i := s.Intn(len(makers))
 		makers[0], makers[i] = makers[i], makers[0]
 	}
@@ -330,7 +331,7 @@ func (s *Source) argsFor(c *plan.Callable, at place, valueFor func(plan.Param, p
 	var known []plan.Value
 	if accepted := s.accepted[c.ID]; len(accepted) > 0 && !at.wild {
 		known = accepted[at.nth%len(accepted)]
-	} else if len(accepted) > 0 && s.chance(75) {
+	} else if len(accepted) > 0 && s.chance(limits.AcceptedArgsChance) {
 		known = pick(s, accepted)
 	}
 	args := make([]plan.Value, len(c.Params))

@@ -3,11 +3,9 @@ package inputs
 import (
 	"slices"
 
+	"assay/internal/engine/limits"
 	"assay/internal/engine/plan"
 )
-
-// leastResets is the number of odd scalars below which one edit at a time will do.
-const leastResets = 4
 
 // resets returns plans in which many scalars at once have their plain values: all
 // of them, each half, each quarter and so on. Few parts of a large input matter,
@@ -28,7 +26,7 @@ func (s *Source) resets(p plan.Plan, slots []Slot) []plan.Plan {
 		}
 	}
 	var plans []plan.Plan
-	for size := len(odd); size >= leastResets && len(plans) < 16; size = (size + 1) / 2 {
+	for size := len(odd); size >= limits.LeastResets && len(plans) < limits.Resets; size = (size + 1) / 2 {
 		for chunk := range slices.Chunk(odd, size) {
 			q := RewritePlan(p, func(v plan.Value) plan.Value { return v })
 			own := s.Slots(q)

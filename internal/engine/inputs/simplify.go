@@ -6,6 +6,7 @@ import (
 	"strconv"
 	"unicode"
 
+	"assay/internal/engine/limits"
 	"assay/internal/engine/plan"
 )
 
@@ -80,7 +81,7 @@ func (s *Source) simplerTogether(slots []Slot) []plan.Plan {
 			continue
 		}
 		values := s.simplerValues(slot)
-		for _, v := range values[:min(len(values), 24)] {
+		for _, v := range values[:min(len(values), limits.SimplerTogether)] {
 			if p, ok := s.With(slot, v); ok {
 				plans = s.appendWith(plans, s.Slots(p)[i+1+twin], v)
 			}
@@ -92,7 +93,7 @@ func (s *Source) simplerTogether(slots []Slot) []plan.Plan {
 func (s *Source) simplerValues(slot Slot) []plan.Value {
 	v := slot.Value
 	samples := s.samplesFor(slot.Name, v.Type)
-	values := slices.Clone(samples[:min(len(samples), 6)])
+	values := slices.Clone(samples[:min(len(samples), limits.SimplerSamples)])
 	switch v.Kind {
 	case plan.String, plan.Bytes:
 		for _, text := range simplerTexts(v.Text) {
@@ -102,7 +103,7 @@ func (s *Source) simplerValues(slot Slot) []plan.Value {
 		for _, n := range simplerNumbers(v) {
 			values = append(values, tidyNumber(n))
 		}
-		for _, constant := range s.dict.numbers[:min(len(s.dict.numbers), 8)] {
+		for _, constant := range s.dict.numbers[:min(len(s.dict.numbers), limits.SimplerConstants)] {
 			values = append(values, constant, Shifted(constant, 1))
 		}
 	case plan.List, plan.Set, plan.Map, plan.Func:
@@ -125,7 +126,7 @@ func deletions[T any](list []T) [][]T {
 			shorter = append(shorter, without(list, from, min(from+size, len(list))))
 		}
 	}
-	for size := 2; size > 0 && len(list) <= 40; size-- {
+	for size := 2; size > 0 && len(list) <= limits.SingleDeletions; size-- {
 		for from := 0; from+size <= len(list); from++ {
 			shorter = append(shorter, without(list, from, from+size))
 		}
@@ -139,7 +140,7 @@ func simplerTexts(text string) []string {
 	for _, rest := range deletions(runs) {
 		texts = append(texts, join(rest))
 	}
-	for i, run := range runs[:min(len(runs), 24)] {
+	for i, run := range runs[:min(len(runs), limits.SimplerWords)] {
 		chars := []rune(run)
 		plainer := []string{"a", " "}
 		if unicode.IsDigit(chars[0]) {
@@ -164,9 +165,9 @@ func simplerNumbers(v plan.Value) []float64 {
 		return numbers[:3]
 	}
 	unit := math.Pow10(int(math.Floor(math.Log10(math.Abs(n)))))
-	for range 4 {
+	for range limits.RoundedDigits {
 		for _, near := range []float64{math.Floor(n/unit) * unit, math.Ceil(n/unit) * unit} {
-			near, _ = strconv.ParseFloat(strconv.FormatFloat(near, 'g', 12, 64), 64)
+			near, _ = strconv.ParseFloat(strconv.FormatFloat(near, 'g', limits.FloatDigits, 64), 64)
 			numbers = append(numbers, near)
 		}
 		unit /= 10

@@ -7,11 +7,9 @@ import (
 	"math/rand/v2"
 	"slices"
 
+	"assay/internal/engine/limits"
 	"assay/internal/engine/plan"
 )
-
-// maxDepth bounds nesting, which ends recursion through cyclic types.
-const maxDepth = 5
 
 // Library is what has been learned about a unit, for all its targets to share.
 type Library struct {
@@ -130,7 +128,7 @@ func (s *Source) LearnExample(p plan.Plan) {
 	for _, slot := range s.Slots(p) {
 		v := slot.Value
 		s.know(v)
-		if !isScalar(v) || Edge(v) != "" || len(s.named[slot.Name]) >= 12 {
+		if !isScalar(v) || Edge(v) != "" || len(s.named[slot.Name]) >= limits.NamedValues {
 			continue
 		}
 		if !slices.ContainsFunc(s.named[slot.Name], func(old plan.Value) bool { return Same(old, v) }) {
@@ -149,7 +147,7 @@ func (l *Library) LearnSuccess(p plan.Plan, result *plan.Value, typical bool) {
 	} else {
 		l.accepted[step.Call] = append(l.accepted[step.Call], step.Args)
 	}
-	if c := l.unit.Callables[step.Call]; c != nil && c.Receiver != nil && !c.Reads && len(p.Steps) < maxSteps {
+	if c := l.unit.Callables[step.Call]; c != nil && c.Receiver != nil && !c.Reads && len(p.Steps) < limits.Steps {
 		p.Steps = p.Steps[:p.Focus+1]
 		l.setups[c.Receiver.Name] = append(l.setups[c.Receiver.Name], p)
 	}

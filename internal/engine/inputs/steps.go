@@ -3,6 +3,7 @@ package inputs
 import (
 	"slices"
 
+	"assay/internal/engine/limits"
 	"assay/internal/engine/plan"
 )
 
@@ -66,18 +67,20 @@ func RewritePlan(p plan.Plan, change func(plan.Value) plan.Value) plan.Plan {
 
 // varySteps inserts, repeats or removes a call around the focus.
 func (s *Source) varySteps(p plan.Plan) (plan.Plan, bool) {
-	if i := s.Intn(len(p.Steps)); s.chance(25) || len(p.Steps) >= maxSteps {
+	i := s.Intn(len(p.Steps))
+	if s.chance(limits.DropStepChance) || len(p.Steps) >= limits.Steps {
 		return WithoutStep(p, i)
 	}
 	at := 1 + s.Intn(len(p.Steps))
-	if s.chance(40) && p.Focus > 0 {
+	if s.chance(limits.BesideFocusChance) && p.Focus > 0 {
 		at = p.Focus + s.Intn(2)
 	}
 	b := &builder{Source: s, Plan: p, wild: true}
 	b.Steps = slices.Clone(p.Steps[:at])
-	if again := p.Steps[min(at-s.Intn(2), len(p.Steps)-1)]; s.chance(25) && again.Receiver != nil {
+	again := p.Steps[min(at-s.Intn(2), len(p.Steps)-1)]
+	if s.chance(limits.RepeatStepChance) && again.Receiver != nil {
 		b.Steps = append(b.Steps, again)
-	} else if subject := b.subject(p, at); !b.callAnyMethod(subject, at > p.Focus) {
+	} else if !b.callAnyMethod(b.subject(p, at), at > p.Focus) {
 		return p, false
 	}
 	added := len(b.Steps) - at
@@ -91,7 +94,7 @@ func (s *Source) varySteps(p plan.Plan) (plan.Plan, bool) {
 // subject picks a step before at whose result gets another call, mostly the
 // focus's own receiver.
 func (b *builder) subject(p plan.Plan, at int) int {
-	if r := p.Steps[p.Focus].Receiver; r != nil && r.Index() < at && b.chance(70) {
+	if r := p.Steps[p.Focus].Receiver; r != nil && r.Index() < at && b.chance(limits.SameReceiverChance) {
 		return r.Index()
 	}
 	return b.Intn(at)

@@ -5,12 +5,8 @@ import (
 	"slices"
 	"strings"
 
+	"assay/internal/engine/limits"
 	"assay/internal/engine/plan"
-)
-
-const (
-	maxSweepSlots  = 40
-	maxSweepValues = 60
 )
 
 // Sweep returns plans that each differ from p in one slot, and that between
@@ -19,13 +15,13 @@ const (
 func (s *Source) Sweep(p plan.Plan) []plan.Plan {
 	var columns [][]plan.Plan
 	for _, slot := range s.Slots(p) {
-		if slot.Step <= p.Focus && slot.Value.Kind != plan.Var && len(columns) < maxSweepSlots {
+		if slot.Step <= p.Focus && slot.Value.Kind != plan.Var && len(columns) < limits.SweepSlots {
 			column := s.appendWith(nil, slot, s.worthTrying(slot)...)
-			columns = append(columns, column[:min(len(column), maxSweepValues)])
+			columns = append(columns, column[:min(len(column), limits.SweepValues)])
 		}
 	}
 	var plans []plan.Plan
-	for row := range maxSweepValues {
+	for row := range limits.SweepValues {
 		for _, column := range columns {
 			if row < len(column) {
 				plans = append(plans, column[row])
@@ -64,17 +60,17 @@ func (s *Source) worthTrying(slot Slot) []plan.Value {
 
 func (s *Source) variantsOf(t *plan.Type, slot Slot) []plan.Value {
 	samples := s.samplesFor(slot.Name, t)
-	values := slices.Clone(samples[:min(len(samples), 4)])
+	values := slices.Clone(samples[:min(len(samples), limits.SweepSamples)])
 	switch t.Kind {
 	case plan.String, plan.Bytes:
-		for _, re := range s.dict.patterns[:min(len(s.dict.patterns), 12)] {
+		for _, re := range s.dict.patterns[:min(len(s.dict.patterns), limits.SweepPatterns)] {
 			if text, ok := s.matching(re); ok {
 				values = append(values, plan.Str(text))
 			}
 		}
-		values = append(values, s.dict.strings[:min(len(s.dict.strings), 20)]...)
+		values = append(values, s.dict.strings[:min(len(s.dict.strings), limits.SweepStrings)]...)
 	case plan.Int, plan.Float:
-		values = append(values, s.dict.numbers[:min(len(s.dict.numbers), 30)]...)
+		values = append(values, s.dict.numbers[:min(len(s.dict.numbers), limits.SweepNumbers)]...)
 		values = append(values, plan.Number(math.NaN()), plan.Number(math.Inf(1)), plan.Number(math.Inf(-1)))
 	case plan.List, plan.Set, plan.Map:
 		for _, length := range []int{1, 2, 4} {

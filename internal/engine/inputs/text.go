@@ -7,12 +7,9 @@ import (
 	"strings"
 	"unicode"
 
+	"assay/internal/engine/limits"
 	"assay/internal/engine/plan"
 )
-
-// maxLength bounds a string or a collection. It leaves room to pass the usual
-// limit of 255.
-const maxLength = 300
 
 var (
 	separators = []string{" ", " ", ",", ".", "-", "_", "/", ":", "\n", "=", "+"}
@@ -44,52 +41,54 @@ func splitRuns(text string) []string {
 
 // token returns a piece of text that the code may be looking for.
 func (s *Source) token() string {
-	switch roll := s.Intn(100); {
-	case roll < 50 && len(s.dict.strings) > 0:
+	roll := s.Intn(100)
+	switch {
+	case roll < limits.TokenConstant && len(s.dict.strings) > 0:
 		// Of two, the shorter: long constants are mostly messages.
 		a, b := pick(s, s.dict.strings).Text, pick(s, s.dict.strings).Text
-		if len(b) < len(a) && len(a) > 12 {
+		if len(b) < len(a) && len(a) > limits.ShortToken {
 			return b
 		}
 		return a
-	case roll < 60 && len(s.dict.patterns) > 0:
+	case roll < limits.TokenMatch && len(s.dict.patterns) > 0:
 		if text, ok := s.matching(pick(s, s.dict.patterns)); ok {
 			return text
 		}
-	case roll < 66 && len(s.dict.numbers) > 0:
+	case roll < limits.TokenNumber && len(s.dict.numbers) > 0:
 		v := pick(s, s.dict.numbers)
-		if n, _ := v.Numeric(); n >= 9 && n < 127 && s.chance(60) {
+		if n, _ := v.Numeric(); n >= 9 && n < 127 && s.chance(limits.CharacterChance) {
 			return string(rune(n))
 		}
 		return v.Text
-	case roll < 78:
+	case roll < limits.TokenSeparator:
 		return pick(s, separators)
-	case roll < 86:
+	case roll < limits.TokenOdd:
 		return pick(s, oddPieces)
 	}
 	return pick(s, shortWords)
 }
 
 func (s *Source) randomText(t *plan.Type, at place) string {
-	switch roll := s.Intn(100); {
-	case roll < 25 && len(s.dict.patterns) > 0:
+	roll := s.Intn(100)
+	switch {
+	case roll < limits.TextMatch && len(s.dict.patterns) > 0:
 		if text, ok := s.matching(pick(s, s.dict.patterns)); ok {
 			return text
 		}
-	case roll < 35 && len(s.results.strings) > 0:
+	case roll < limits.TextResult && len(s.results.strings) > 0:
 		return pick(s, s.results.strings).Text
-	case roll < 50:
+	case roll < limits.TextToken:
 		return s.token()
-	case roll < 65:
+	case roll < limits.TextJoined:
 		glue := pick(s, []string{"", "", " ", s.token()})
 		parts := make([]string, 2+s.Intn(3))
 		for i := range parts {
 			parts[i] = s.token()
 		}
 		return strings.Join(parts, glue)
-	case roll < 68:
+	case roll < limits.TextJSON:
 		return s.randomJSON()
-	case roll < 71:
+	case roll < limits.TextEmpty:
 		return ""
 	}
 	samples := s.samplesFor(at.name, t)

@@ -7,6 +7,7 @@ import (
 	"strings"
 	"unicode/utf8"
 
+	"assay/internal/engine/limits"
 	"assay/internal/engine/plan"
 )
 
@@ -16,8 +17,11 @@ import (
 func (s *Source) Tidy(p plan.Plan) (plan.Plan, bool) {
 	ok, untidy := true, false
 	p.Walk(func(v plan.Value) {
-		ok = ok && v.Kind != "" && len(v.Items) <= 2*maxLength && utf8.ValidString(v.Text) &&
-			(len(v.Text) <= maxLength || utf8.RuneCountInString(v.Text) <= maxLength) && !strings.ContainsRune(v.Text, utf8.RuneError)
+		// A map has two items for each entry.
+		short := len(v.Items) <= 2*limits.Length && utf8.RuneCountInString(v.Text) <= limits.Length
+		// This finds invalid UTF-8 too.
+		garbled := strings.ContainsRune(v.Text, utf8.RuneError)
+		ok = ok && v.Kind != "" && short && !garbled
 		untidy = untidy || v.Kind == plan.Func || v.Kind == plan.Path || v.Kind == plan.Set || v.Kind == plan.Map
 	})
 	if !ok || !untidy {

@@ -4,6 +4,7 @@ import (
 	"math"
 	"slices"
 
+	"assay/internal/engine/limits"
 	"assay/internal/engine/plan"
 )
 
@@ -20,29 +21,30 @@ func (s *Source) Vary(p, donor plan.Plan) (plan.Plan, bool) {
 
 func (s *Source) varyOnce(p, donor plan.Plan) (plan.Plan, bool) {
 	slots := s.Slots(p)
-	if len(slots) == 0 || (len(p.Steps) > 1 || s.hasMethods(p)) && s.chance(30) {
+	if len(slots) == 0 || (len(p.Steps) > 1 || s.hasMethods(p)) && s.chance(limits.VaryStepsChance) {
 		return s.varySteps(p)
 	}
 	slot := pick(s, slots)
 	// Steps that only read, and the outsides of values, matter less.
-	if slot.Step > p.Focus || len(slot.Value.Fields) > 0 || slot.Value.Kind == plan.Make && s.chance(50) {
+	if slot.Step > p.Focus || len(slot.Value.Fields) > 0 || slot.Value.Kind == plan.Make && s.chance(limits.InsideInstanceChance) {
 		slot = pick(s, slots)
 	}
 	if slot.Value.Kind == plan.Var {
-		if t := s.typeAt(p, slot.Value.Index()); t != nil && s.chance(80) {
+		if t := s.typeAt(p, slot.Value.Index()); t != nil && s.chance(limits.OtherVariableChance) {
 			return slot.set(pick(s, s.variables(p, slot.Step, t))), true
 		}
 	}
-	switch roll := s.Intn(100); {
-	case roll < 8:
+	roll := s.Intn(100)
+	switch {
+	case roll < limits.EditCopy:
 		return s.copyNeighbour(slots, slot)
-	case roll < 18:
+	case roll < limits.EditBorrow:
 		return s.borrow(slot, donor)
-	case roll < 21 && len(s.dict.others) > 0:
+	case roll < limits.EditConstant && len(s.dict.others) > 0:
 		return s.With(slot, pick(s, s.dict.others))
-	case roll < 24 && len(s.results.others) > 0:
+	case roll < limits.EditResult && len(s.results.others) > 0:
 		return s.With(slot, pick(s, s.results.others))
-	case roll < 75:
+	case roll < limits.EditValue:
 		if v, ok := s.varyValue(slot); ok {
 			return s.With(slot, v)
 		}
@@ -70,7 +72,7 @@ func (s *Source) copyNeighbour(slots []Slot, slot Slot) (plan.Plan, bool) {
 		return plan.Plan{}, false
 	}
 	v := pick(s, alike).Value
-	if v.Kind == plan.String && s.chance(50) {
+	if v.Kind == plan.String && s.chance(limits.NearCopyChance) {
 		v.Text = s.varyText(v.Text)
 	}
 	return s.With(slot, v)
@@ -84,9 +86,9 @@ func (s *Source) borrow(slot Slot, donor plan.Plan) (plan.Plan, bool) {
 		return plan.Plan{}, false
 	}
 	v := pick(s, alike).Value
-	if isText(v) && v.Kind == slot.Value.Kind && s.chance(60) {
+	if isText(v) && v.Kind == slot.Value.Kind && s.chance(limits.CombineTextChance) {
 		head, tail := splitRuns(slot.Value.Text), splitRuns(v.Text)
-		if s.chance(50) {
+		if s.chance(limits.SpliceChance) {
 			head, tail = head[:s.Intn(len(head)+1)], tail[s.Intn(len(tail)+1):]
 		} else {
 			head = append(head, s.token())
@@ -130,19 +132,20 @@ func (s *Source) varyValue(slot Slot) (plan.Value, bool) {
 
 func (s *Source) varyItems(slot Slot) (plan.Value, bool) {
 	v, at := slot.Value, slot.place()
-	at.wild = s.chance(75)
+	at.wild = s.chance(limits.RandomItemChance)
 	groups := slices.Collect(slices.Chunk(v.Items, strideOf(v)))
 	i, j := s.Intn(len(groups)+1), s.Intn(max(len(groups), 1))
-	switch roll := s.Intn(10); {
-	case roll < 2 && len(groups) > boolInt(v.Kind == plan.Func):
+	roll := s.Intn(10)
+	switch {
+	case roll < limits.ItemsDrop && len(groups) > boolInt(v.Kind == plan.Func):
 		groups = without(groups, j, j+1)
-	case roll < 4 && len(groups) > 0:
+	case roll < limits.ItemsRepeat && len(groups) > 0:
 		groups = slices.Insert(groups, i, groups[j])
-	case roll < 5 && i < len(groups):
+	case roll < limits.ItemsSwap && i < len(groups):
 		groups[i], groups[j] = groups[j], groups[i]
 	case v.Kind == plan.Func:
 		reply, ok := s.reply(v.Type, at)
-		if !ok || len(groups) > 3 {
+		if !ok || len(groups) > limits.FakeReplies {
 			return v, false
 		}
 		groups = slices.Insert(groups, i, []plan.Value{reply})
@@ -162,7 +165,7 @@ func strideOf(v plan.Value) int { return 1 + boolInt(v.Kind == plan.Map) }
 // resized returns the value in a slot with another length, if it has one.
 func (s *Source) resized(slot Slot, length int) (plan.Value, bool) {
 	v := slot.Value
-	if length < 0 || length > maxLength || v.Type == nil {
+	if length < 0 || length > limits.Length || v.Type == nil {
 		return v, false
 	}
 	switch v.Kind {
@@ -179,7 +182,7 @@ func (s *Source) resized(slot Slot, length int) (plan.Value, bool) {
 			}
 			v.Items = append(v.Items, group...)
 		}
-		return v, length <= 40 || isLeaf(v.Type.Elem)
+		return v, length <= limits.NestedLength || isLeaf(v.Type.Elem)
 	}
 	return v, false
 }

@@ -1,5 +1,6 @@
 // Package limits holds the limits and weights of the search, each with its reason.
-// Their values come from trials on the corpus benchmark, so rerun it after a change.
+// The reasons say why each exists. The values are judgements, so rerun the corpus
+// benchmark after a change.
 //
 // Work is counted in executions, so that one seed gives one result. The clock is
 // only a backstop for slow code, and it stands still while the code waits for a core.

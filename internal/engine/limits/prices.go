@@ -1,0 +1,58 @@
+package limits
+
+// The prices from which package inputs says how hard a plan is to read. Only their
+// order and ratios matter. A mock, or an optional argument that is given, costs 1.
+
+// The shape of a plan.
+const (
+	SetupPrice        = 2    // a call before the focus must be understood first
+	ReaderPrice       = 0.3  // one after it only reads
+	ReaderWeight      = 0.2  // of the price of its arguments, for the same reason
+	OffTypePrice      = 40   // a wrong type needs a cast, and is the last resort
+	AgainstGuessPrice = 25   // to go against a guessed type needs a reason, even where that reads shorter
+	OptionPrice       = 0.3  // for each place down a union, whose first member is the usual one
+	PricedOptions     = 5    // after which all are alike
+	PlainPrice        = 0.5  // a sample, a reference, or any value with nothing odd about it
+	MakerPrice        = 0.5  // for each place down a type's makers
+	RankPrice         = 0.12 // for each place down the samples that suit a name, up to 1
+	PlainSamples      = 4    // numbers past these are plain only if they are short
+	ShortNumber       = 3    // characters
+	AbsentPrice       = 2    // null or a failure is not the usual case
+	TimePrice         = 2    // a date is long
+	TimeDigitPrice    = 0.1  // and midnight reads best
+	EmptyPrice        = 3.5  // an empty collection shows less than one with an item
+	ItemPrice         = 0.3  // on top of the item's own
+	BarePrice         = 3    // an instance with no parts is an edge
+)
+
+// Numbers that are no sample.
+const (
+	NonFinitePrice      = 8    // NaN and infinity are rare in real use
+	NumberPrice         = 1.6  // more than any sample
+	DigitPrice          = 0.35 // for each significant digit, so that round numbers win
+	NumberLengthPrice   = 0.08 // for each character
+	MagnitudePrice      = 0.03 // breaks ties towards the smaller
+	FamiliarNumberPrice = 2    // at most, as the reader sees it in the code
+	NonPositivePrice    = 0.6  // zero and below are edges
+	FractionPrice       = 0.4  // whole numbers are easier to check by eye
+)
+
+// Texts that are no sample.
+const (
+	EmptyTextPrice      = 2.6   // more than a familiar word
+	FamiliarLength      = 40    // characters, from which a constant is priced like any text
+	FamiliarTextPrice   = 1.7   // the reader sees it in the code
+	FamiliarLetterPrice = 0.02  // breaks ties towards the shorter
+	SpacePrice          = 0.8   // a sentence among the constants is a message
+	TextPrice           = 2.2   // any other, before its parts
+	DigitsPrice         = 0.3   // a run of digits
+	DigitChangePrice    = 0.15  // for each change of digit in it
+	LeadingDigitPrice   = 0.002 // breaks ties towards 1
+	SymbolPrice         = 0.45  // a separator or other sign
+	FamiliarWordPrice   = 0.4   // a word that the project uses
+	WordPrice           = 0.5   // any other
+	LetterChangePrice   = 0.3   // for each change of letter, so that noise costs most
+	LetterPrice         = 0.03  // for each character of such a run
+	EscapePrice         = 0.3   // a character with a well-known escape
+	UnprintablePrice    = 2     // one that prints as a number
+)
