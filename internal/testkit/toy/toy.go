@@ -114,11 +114,11 @@ func (f *Func) call(c *Call) {
 	f.Executions++
 	defer func() {
 		if thrown := recover(); thrown != nil {
-			c.Outcome.Steps = []plan.StepResult{{Thrown: thrown.(*plan.Thrown)}}
+			c.Steps = []plan.StepResult{{Thrown: thrown.(*plan.Thrown)}}
 		}
 	}()
 	result := f.Body(c, c.Plan.Steps[0].Args)
-	c.Outcome.Steps = []plan.StepResult{{Value: &result}}
+	c.Steps = []plan.StepResult{{Value: &result}}
 }
 
 // Unit describes a file that holds just the function. Of its dependencies, only
