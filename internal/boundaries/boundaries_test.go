@@ -21,6 +21,13 @@ var pure = []string{
 	"explore", "choose", "mutation", "search", "naming", "fixtures",
 }
 
+// usedAlone lists, for the parts of the search that must work alone, those that they may not import.
+var usedAlone = map[string][]string{
+	"mutation": {"evaluate", "shrink", "archive", "explore", "choose", "search"},
+	"explore":  {"choose", "search"},
+	"choose":   {"explore", "search"},
+}
+
 var languages = []string{"python", "js", "golang"}
 
 func under(pkg, dir string) bool { return pkg == dir || strings.HasPrefix(pkg, dir+"/") }
@@ -52,6 +59,8 @@ func violation(pkg, imported string) string {
 		return "the search knows only plans and outcomes"
 	case slices.Contains(pure, enginePart(pkg)) && slices.ContainsFunc([]string{"os", "io", "net", "syscall", "log"}, func(dir string) bool { return under(imported, dir) }):
 		return "the search does no I/O"
+	case slices.Contains(usedAlone[enginePart(pkg)], enginePart(own)):
+		return "exploring, choosing and mutation each work alone"
 	case isOwn && slices.Contains(languages, enginePart(own)) && enginePart(own) != enginePart(pkg) && pkg != "internal/engine/pipeline":
 		return "only the pipeline joins a language to the engine"
 	}
@@ -65,6 +74,7 @@ func TestViolationsAreRecognised(t *testing.T) {
 		"internal/runner":        "assay/generator",
 		"tdd":                    "assay/generator",
 		"internal/engine/search": "os/exec",
+		"internal/engine/choose": "assay/internal/engine/explore",
 		"internal/engine/inputs": "assay/internal/engine/worker",
 		"internal/engine/verify": "assay/internal/engine/python",
 	} {
