@@ -3,7 +3,6 @@ package tdd
 import (
 	"cmp"
 	"context"
-	"os"
 	"path/filepath"
 	"runtime"
 	"slices"
@@ -165,36 +164,6 @@ func (e *examination) runBase(ctx context.Context, s *subject, fresh bool) error
 	e.progress("Comparing " + e.label(s) + " with the base")
 	s.base, s.baseErr = e.runner.Base(ctx, s.Project, s.now, fresh)
 	return context.Cause(ctx)
-}
-
-// readTests reads a project's tests as they are, and as the base has them.
-func (e *examination) readTests(ctx context.Context, s *subject) error {
-	var now, before []*tests.File
-	for _, path := range s.Tests {
-		text, err := os.ReadFile(path)
-		if err != nil {
-			return err
-		}
-		file, err := tests.Parse(ctx, path, text)
-		if err != nil {
-			return err
-		}
-		if now = append(now, file); e.set.At(path) == nil {
-			before = append(before, file)
-		}
-	}
-	for _, f := range e.set.With(change.Test) {
-		if f.Project != s.Project || f.Before == nil {
-			continue
-		}
-		file, err := tests.Parse(ctx, f.OldPath, f.Before)
-		if err != nil {
-			return err
-		}
-		before = append(before, file)
-	}
-	s.tests, s.oldTests = tests.Read(now), tests.Read(before)
-	return nil
 }
 
 // verdict applies the checks in the order of their reasons.

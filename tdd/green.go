@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"assay/internal/runner"
+	"assay/internal/tests"
 	"assay/tdd/internal/change"
 )
 
@@ -98,9 +99,21 @@ func gist(message string) string {
 
 // modifiedTests leaves out the files that only lost something, or whose comments or layout changed.
 func (e *examination) modifiedTests() []*change.File {
-	return slices.DeleteFunc(e.set.With(change.Test, change.Data), func(f *change.File) bool {
+	return slices.DeleteFunc(e.set.With(change.Test, change.Data, change.Source), func(f *change.File) bool {
+		if f.Role == change.Source {
+			return !f.EditsTests || !e.hasNewTest(f)
+		}
 		moved := f.OldPath != "" && f.OldPath != f.Path
 		return f.Path == "" || !moved && !f.Edited || f.Shrunk && !e.revivesATest(f)
+	})
+}
+
+// hasNewTest is true of a file that has a test which the base lacks, or has in another form.
+func (e *examination) hasNewTest(f *change.File) bool {
+	return slices.ContainsFunc(e.subjects, func(s *subject) bool {
+		return slices.ContainsFunc(s.tests, func(t *tests.Test) bool {
+			return t.File == f.Path && !slices.ContainsFunc(s.oldTests, func(old *tests.Test) bool { return old.Digest == t.Digest })
+		})
 	})
 }
 

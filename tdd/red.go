@@ -55,13 +55,16 @@ func (e *examination) inModifiedFile(result runner.Test) bool {
 }
 
 // missingName matches the failure of a test that uses something the base lacks.
-var missingName = regexp.MustCompile(`ImportError|ModuleNotFoundError|NameError|has no attribute|is not a (function|constructor)|Cannot find (module|package)`)
+var missingName = regexp.MustCompile(`ImportError|ModuleNotFoundError|NameError|has no attribute|is not (a function|a constructor|defined)|Cannot find (module|package)`)
 
 func (e *examination) replayTests(ctx context.Context, s *subject, written []*tests.Test, files []string) {
 	e.progress("Replaying the changed tests of " + e.label(s) + " on the base's source")
 	run, err := e.runner.Replay(ctx, s.Project, files, s.now)
 	if s.replayErr = err; err != nil {
 		return
+	}
+	for i, result := range run.Tests {
+		run.Tests[i].Name = tests.Ungrafted(result.Name)
 	}
 	replayed := &intact.Side{}
 	replayed.Add(s.tests, &run.Report)

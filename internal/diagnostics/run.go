@@ -155,7 +155,7 @@ func (w *Workspace) projectsWithTests(paths []string) []string {
 	}
 	return slices.DeleteFunc(all, func(file string) bool {
 		source := w.index.Source(file)
-		if source.Role != index.TestCode || !wanted[runKey(source.Project)] {
+		if source.Role != index.TestCode && !source.HasTests() || !wanted[runKey(source.Project)] {
 			return true
 		}
 		delete(wanted, runKey(source.Project))

@@ -1,6 +1,7 @@
 package tests
 
 import (
+	"go/token"
 	"regexp"
 	"slices"
 	"strings"
@@ -25,24 +26,24 @@ type matcher struct {
 }
 
 // matchers is keyed by lower-case names without "assert" and underscores. It
-// covers Jest's expect, chai, node:assert, unittest and testify.
+// covers Jest's expect, chai, node:assert, unittest, testify and Gomega.
 var matchers = func() map[string]matcher {
 	all := map[string]matcher{}
 	for words, m := range map[string]matcher{
-		"tobe toequal tostrictequal equal equals eq eql strictequal deepequal deepstrictequal is equalvalues exactly same erroris " +
+		"tobe toequal tostrictequal beidenticalto beequivalentto matcherror equal equals eq eql strictequal deepequal deepstrictequal is equalvalues exactly same erroris " +
 			"listequal dictequal setequal tupleequal sequenceequal multilineequal": {relation: Equals},
-		"notequal notstrictequal notdeepequal notdeepstrictequal isnot":           {relation: Equals, negated: true},
-		"tobenull tobeundefined tobenil null undefined isnone isnull nil noerror": {relation: Equals, implied: nothing},
-		"tobedefined exist exists isnotnone notnil error":                         {relation: Equals, negated: true, implied: nothing},
-		"tobetruthy tobetrue true istrue ok isok":                                 {relation: Truthy},
-		"tobefalsy tobefalse false isfalse":                                       {relation: Truthy, negated: true},
-		"tobegreaterthan greater above":                                           {relation: ">"},
-		"tobelessthan less below":                                                 {relation: "<"},
-		"tobegreaterthanorequal greaterequal greaterorequal least":                {relation: ">="},
-		"tobelessthanorequal lessequal lessorequal most":                          {relation: "<="},
-		"tocontain contain contains include includes":                             {relation: "contains"},
-		"tothrow tothrowerror throw throws rejects raises raisesregex panics":     {relation: Raises},
-		"doesnotthrow doesnotreject notpanics":                                    {relation: Raises, negated: true},
+		"notequal notstrictequal notdeepequal notdeepstrictequal isnot":                         {relation: Equals, negated: true},
+		"tobenull tobeundefined tobenil null undefined isnone isnull nil noerror benil succeed": {relation: Equals, implied: nothing},
+		"tobedefined exist exists isnotnone notnil error haveoccurred":                          {relation: Equals, negated: true, implied: nothing},
+		"tobetruthy tobetrue true istrue ok isok betrue":                                        {relation: Truthy},
+		"tobefalsy tobefalse false isfalse befalse":                                             {relation: Truthy, negated: true},
+		"tobegreaterthan greater above":                                                         {relation: ">"},
+		"tobelessthan less below":                                                               {relation: "<"},
+		"tobegreaterthanorequal greaterequal greaterorequal least":                              {relation: ">="},
+		"tobelessthanorequal lessequal lessorequal most":                                        {relation: "<="},
+		"tocontain contain contains include includes":                                           {relation: "contains"},
+		"tothrow tothrowerror throw throws rejects raises raisesregex panics panic":             {relation: Raises},
+		"doesnotthrow doesnotreject notpanics":                                                  {relation: Raises, negated: true},
 	} {
 		for word := range strings.FieldsSeq(words) {
 			all[word] = m
@@ -80,9 +81,15 @@ func (w *walk) apply(m matcher, subject *node, expected []*node, first int) {
 
 // fluentAssertion reads expect(subject).not.toBe(value), and chai's forms.
 func (w *walk) fluentAssertion(n *node, in *scope) bool {
+	if w.language == project.Python {
+		return false
+	}
 	names, calls := n.chain()
 	start := slices.IndexFunc(calls, func(c *node) bool { return c != nil })
-	if !slices.Contains(names[:min(2, len(names))], "expect") || start < 0 || start == len(names)-1 || len(calls[start].kids) < 2 {
+	isExpect := func(name string) bool {
+		return name == "expect" || w.language == project.Go && (name == "Expect" || name == "Ω")
+	}
+	if !slices.ContainsFunc(names[:min(2, len(names))], isExpect) || start < 0 || start == len(names)-1 || len(calls[start].kids) < 2 {
 		return false
 	}
 	first, subject := len(w.facts), w.value(calls[start].kids[1], in)
@@ -95,8 +102,16 @@ func (w *walk) fluentAssertion(n *node, in *scope) bool {
 			expected = append(expected, w.values(c.kids[1:], in)...)
 		}
 	}
-	m, _ := matcherNamed(names[len(names)-1])
-	m.negated = m.negated != slices.Contains(names, "not")
+	last, negated := names[len(names)-1], slices.Contains(names, "not")
+	if w.language == project.Go && len(expected) > 0 && expected[0].kind == call {
+		// Gomega's matcher is the argument, as in Expect(a).NotTo(Equal(b)).
+		last, negated, expected = expected[0].lastName(), strings.Contains(last, "Not"), expected[0].kids[1:]
+	}
+	m, _ := matcherNamed(last)
+	m.negated = m.negated != negated
+	if slices.Contains(names, "rejects") && m.relation == Equals && !m.negated {
+		m.relation = Raises
+	}
 	w.apply(m, subject, expected, first)
 	return true
 }
@@ -121,20 +136,25 @@ func (w *walk) namedAssertion(callee *node, arguments []*node, first int, bare b
 		owner = callee.kids[0]
 	}
 	m, known := matcherNamed(callee.text)
+	onSuite := w.isSuiteAssertion(callee) && bare
+	if onSuite {
+		// It is the library's function, with the handle left out.
+		arguments = append([]*node{anything}, arguments...)
+	}
 	if names, _ := callee.chain(); slices.Contains(names[1:], "should") || callee.is(member, "expect") && owner.kind == call {
 		w.apply(m, owner, arguments, first)
 		return false
 	}
-	library := slices.Contains([]string{"assert", "require", "strict"}, owner.text) || owner.is(name, "pytest") && callee.text == "raises" ||
+	library := onSuite || slices.Contains([]string{"assert", "require", "strict"}, owner.text) || owner.is(name, "pytest") && callee.text == "raises" ||
 		w.language == project.JavaScript && callee.kind == name && bareAssertions[callee.text] && bare
-	delegates := w.language == project.Go && len(arguments) > 1 && arguments[0] == anything && checkerName.MatchString(callee.text)
+	delegates := w.language == project.Go && len(arguments) > 1 && arguments[0].isOutside() && checkerName.MatchString(callee.text)
 	if !library && (!assertionName.MatchString(callee.text) && !delegates || !known && !bare) {
 		return false
 	}
 	switch {
 	case delegates && !library && !assertionName.MatchString(callee.text):
 		arguments = []*node{newNode(call, "", append([]*node{callee}, arguments[1:]...)...)}
-	case w.language == project.Go && len(arguments) > 0 && arguments[0] == anything:
+	case w.language == project.Go && len(arguments) > 0 && arguments[0].isOutside():
 		if arguments = slices.Clone(arguments[1:]); m.relation == Equals && m.implied == nil && len(arguments) >= 2 && callee.text != "ErrorIs" {
 			arguments[0], arguments[1] = arguments[1], arguments[0]
 		}
@@ -158,18 +178,32 @@ func (w *walk) namedAssertion(callee *node, arguments []*node, first int, bare b
 	return known || library
 }
 
+// isSuiteAssertion reports whether a callee is one of a testify suite's, as in s.Equal or s.Require().Equal.
+func (w *walk) isSuiteAssertion(callee *node) bool {
+	names, _ := callee.chain()
+	if w.language != project.Go || names[0] != suiteHandle || len(names) < 2 || strings.HasPrefix(callee.text, "Fail") {
+		return false
+	}
+	return len(names) == 2 && token.IsExported(names[1]) || len(names) == 3 && (names[1] == "Require" || names[1] == "Assert")
+}
+
+var expectsFailure = setOf("raises assertRaises assertRaisesRegex warns assertWarns deprecated_call")
+
 // within walks Python's with statement, which may assert that its body raises.
 func (w *walk) within(n *node, in *scope) {
 	manager, facts, effects, site := w.value(n.kids[0], in), len(w.facts), len(w.effects), w.site
-	failed := w.failed
+	failed, callee := w.failed, manager.lastName()
+	if !expectsFailure[callee] && callee != "subTest" {
+		w.trace.keep(manager, true)
+	}
 	w.statement(n.kids[1], in)
 	if manager.kind != call {
 		return
 	}
-	switch callee := manager.kids[0].text; callee {
-	case "suppress":
+	switch {
+	case callee == "suppress":
 		w.guardFrom(facts, "is in a block that swallows its failure")
-	case "raises", "assertRaises", "assertRaisesRegex", "warns", "assertWarns", "deprecated_call":
+	case expectsFailure[callee]:
 		m, _ := matcherNamed(callee)
 		if w.site, w.failed = site, failed; w.left == "throw" {
 			w.left = ""

@@ -3,75 +3,163 @@ package tests
 import (
 	"regexp"
 	"slices"
-	"strconv"
 	"strings"
 
 	"assay/internal/workspace/project"
 )
 
-// maxRows bounds the product of a test's tables.
-const maxRows = 2000
-
-// computed stands in a name for a part that is only known at run time.
-const computed = "…"
+// Computed stands in a name for a part that is only known at run time.
+const Computed = "…"
 
 // group is what a test takes from the describe blocks or classes around it.
 type group struct {
-	prefix string
-	marker *node
-	off    bool
-	rows   [][]*node
-	setup  []*node
+	// prefix starts the test's name as it is written, and evaluated starts it with
+	// the values of variables and rows put in.
+	prefix, evaluated string
+	marker            *node
+	// dormant says that the marker has no condition.
+	off, dormant bool
+	rows         []row
+	setup        []*node
+	// patches are the decorators that replace something while the test runs.
+	patches []*node
+	blocks  []Block
+	// described says that it is a block of pytest-describe.
+	described bool
 }
 
-func (w *walk) declare(g group, title string, f *node, line int) {
-	d := declaration{Test: Test{File: w.file, Name: g.prefix + title, Line: line, Off: g.off}, function: f, setup: g.setup, rows: g.rows, inTable: w.tables > 0}
+func (g group) under(written, evaluated string) group {
+	g.prefix, g.evaluated = g.prefix+written, g.evaluated+evaluated
+	return g
+}
+
+// declaration is a test that has been found and not yet walked.
+type declaration struct {
+	Test
+	group
+	function *node
+	// inTable says that the test is itself one row of a table.
+	inTable bool
+}
+
+// declare adds the test whose whole name is the group's prefix.
+func (w *walk) declare(g group, f *node, line int) {
+	d := declaration{Test: Test{File: w.file, Name: g.prefix, Line: line, Off: g.off, Blocks: g.blocks}, group: g, function: f, inTable: w.tables > 0}
 	if g.marker != nil {
 		d.Marker, d.MarkerLine = g.marker.brief(), g.marker.line
 	}
-	if w.language == project.JavaScript && strings.Contains(d.Name, computed) {
-		d.pattern = regexp.MustCompile("(?s)^" + strings.ReplaceAll(regexp.QuoteMeta(strings.ToValidUTF8(d.Name, computed)), computed, ".*") + "(?: > |$)")
+	if strings.Contains(d.Name, Computed) {
+		d.pattern = patternOf(d.Name, w.language)
 	}
 	w.suite.declared = append(w.suite.declared, d)
 }
-
-var (
-	goTest     = regexp.MustCompile(`^(Test|Example|Fuzz)($|\P{Ll})`)
-	setupNames = setOf("setUp setUpClass asyncSetUp setup_method setup_class")
-	markNames  = setOf("skip skipif xfail skipIf skipUnless expectedFailure")
-)
 
 // declareFunctions finds the tests of Python and Go, which are known by their names.
 func (w *walk) declareFunctions(body *node, in *scope, g group) {
 	if mark := in.names["pytestmark"]; mark != nil && w.language == project.Python {
 		g = w.decorated(g, append([]*node{mark}, mark.kids...), in)
 	}
-	for i, n := range body.kids {
-		// Of two with one name, Python keeps only the last.
-		replaced := func(later *node) bool { return later.kind == n.kind && later.text == n.text }
-		switch {
-		case n.kind != function && n.kind != class || w.language == project.JavaScript:
-		case w.language == project.Go:
-			if goTest.MatchString(n.text) && n.text != "TestMain" {
-				w.declare(g, n.text, w.value(n, in), n.line)
-			}
-		case slices.ContainsFunc(body.kids[i+1:], replaced):
-		case n.kind == class:
-			w.declareClass(n, in, g)
-		case strings.HasPrefix(n.text, "test"):
-			w.declare(w.decorated(g, n.kids[2].kids, in), n.text, w.value(n, in), n.line)
+	// Of two with one name, Python keeps only the last.
+	last := map[string]*node{}
+	for _, n := range body.kids {
+		if n.kind == function || n.kind == class {
+			last[n.text] = n
 		}
 	}
+	for _, n := range body.kids {
+		switch {
+		case last[n.text] != n:
+		case n.kind == class:
+			w.declareClass(n, in, g)
+		default:
+			w.declareFunction(n, in, g)
+		}
+	}
+}
+
+func (w *walk) roleOf(f *node, g group) Role {
+	owner, own := cutOwner(f.text)
+	isFixture := func(decorator *node) bool { return decorator.lastName() == "fixture" }
+	return Function{
+		Language: w.language, Name: own, Method: owner != "", Nested: g.described,
+		Fixture: slices.ContainsFunc(f.kids[2].kids, isFixture), Output: f.kids[2].is(name, statesOutput),
+	}.Role()
+}
+
+// cutOwner splits the name of a Go method.
+func cutOwner(symbol string) (owner, name string) {
+	owner, name, isMethod := strings.Cut(symbol, ".")
+	if !isMethod {
+		return "", symbol
+	}
+	return owner, name
+}
+
+func (w *walk) declareFunction(n *node, in *scope, g group) {
+	if strings.HasPrefix(n.text, Computed) {
+		w.declare(g.under(n.text, n.text), w.value(n, in), n.line) // It is a doctest.
+		return
+	}
+	role := w.roleOf(n, g)
+	if role != Single && role != Group {
+		return
+	}
+	g = w.decorated(g, n.kids[2].kids, in)
+	owner, name := cutOwner(n.text)
+	switch {
+	case role == Group:
+		inner := newScope(in)
+		w.statement(n.kids[1], inner)
+		w.left, g.described = "", true
+		w.declareFunctions(n.kids[1], inner, g.under(name+"::", name+"::"))
+		return
+	case owner != "":
+		name = w.runnerOf(in, owner, "Run(") + "/" + name
+		g.setup = suiteHooks(in, owner)
+	}
+	w.declare(g.under(name, name), w.value(n, in), n.line)
+}
+
+// runnerOf returns the name of the Go test that has each of some words in it.
+func (w *walk) runnerOf(in *scope, words ...string) string {
+	for in.parent != nil {
+		in = in.parent
+	}
+	var patterns []*regexp.Regexp
+	for _, word := range words {
+		patterns = append(patterns, regexp.MustCompile(`[^\w]`+regexp.QuoteMeta(word)+`(\W|\b)`))
+	}
+	found := Computed
+	for name, f := range in.names {
+		if f.kind != function || !goTest.MatchString(name) || strings.Contains(name, ".") {
+			continue
+		}
+		lacks := func(word *regexp.Regexp) bool { return !word.MatchString(f.kids[1].source) }
+		if !slices.ContainsFunc(patterns, lacks) && (found == Computed || name < found) {
+			found = name
+		}
+	}
+	return found
+}
+
+func suiteHooks(in *scope, owner string) (hooks []*node) {
+	for _, name := range []string{"SetupSuite", "SetupTest"} {
+		if hook := in.names[owner+"."+name]; hook != nil {
+			hooks = append(hooks, hook)
+		}
+	}
+	return hooks
 }
 
 func (w *walk) declareClass(n *node, outer *scope, g group) {
 	in, members := newScope(outer), newScope(outer)
 	w.hoist(n.kids[0], members)
 	w.statements(n.kids[0], members)
-	g, setup := w.decorated(g, n.kids[1].kids, outer), []*node{}
+	g = w.decorated(g, n.kids[1].kids, outer)
+	g.setup, g.described = nil, false
 	for _, statement := range n.kids[0].kids {
-		if statement.kind == function && setupNames[statement.text] {
-			setup = append(setup, w.value(statement, in))
+		if statement.kind == function && w.roleOf(statement, g) == Hook {
+			g.setup = append(g.setup, w.value(statement, in))
 		}
 	}
 	for name, value := range members.names {
@@ -79,152 +167,121 @@ func (w *walk) declareClass(n *node, outer *scope, g group) {
 			value = w.value(value, in)
 		}
 		// Decorators and fixtures see a member by its bare name, and methods through self.
-		if in.names["self."+name] = value; value.kind != function || len(value.kids[2].kids) > 0 {
+		in.names["self."+name] = value
+		if value.kind != function || len(value.kids[2].kids) > 0 {
 			in.names[name] = value
 		}
 	}
-	g.prefix, g.setup = g.prefix+n.text+"::", setup
-	w.declareFunctions(n.kids[0], in, g)
-}
-
-func isMark(n *node) bool {
-	names, _ := n.chain()
-	return markNames[names[len(names)-1]]
+	w.declareFunctions(n.kids[0], in, g.under(n.text+"::", n.text+"::"))
 }
 
 func (w *walk) decorated(g group, decorators []*node, in *scope) group {
 	for _, decorator := range decorators {
 		value := w.value(decorator, in)
-		if isMark(value) {
-			g.marker = decorator
-		}
-		if value.kind != call || !value.kids[0].is(member, "parametrize") || len(positional(value.kids)) < 3 {
-			continue
-		}
-		earlier := g.rows
-		if earlier == nil {
-			earlier = [][]*node{nil}
-		}
-		g.rows = [][]*node{}
-		for _, row := range parameterRows(value.kids[1], value.kids[2]) {
-			for _, before := range earlier {
-				if len(g.rows) < maxRows {
-					g.rows = append(g.rows, slices.Concat(before, row))
-				}
-			}
+		names, _ := value.chain()
+		switch last := value.lastName(); {
+		case offMarks[last] || conditionalMarks[last]:
+			g.marker, g.dormant = decorator, g.dormant || offMarks[last]
+		case slices.Contains(names, "patch"):
+			g.patches = append(slices.Clip(g.patches), value)
+		case last == "parametrize" && len(positional(value.kids)) >= 3:
+			g.rows = product(g.rows, parameterRows(value.kids[1], value.kids[2]))
 		}
 	}
 	return g
 }
 
-// parameterRows returns the keyword arguments of each case that is not marked to be skipped.
-func parameterRows(names, table *node) (rows [][]*node) {
-	var keys []string
-	for _, n := range append([]*node{names}, names.kids...) {
-		text, _ := n.asString()
-		keys = append(keys, strings.Fields(strings.ReplaceAll(text, ",", " "))...)
-	}
-	for _, item := range itemsOf(table, false) {
-		if item.kind == call && item.kids[0].text == "param" {
-			if marks := keyword(item.kids, "marks"); marks != nil && slices.ContainsFunc(append([]*node{marks}, marks.kids...), neverRuns) {
-				continue
-			}
-			item = newNode(list, "", positional(item.kids[1:])...)
-		} else if len(keys) == 1 && names.kind == literal {
-			item = newNode(list, "", item)
-		}
-		var row []*node
-		for i, key := range keys {
-			row = append(row, newNode(pair, key, element(item, numberNode(strconv.Itoa(i)))))
-		}
-		rows = append(rows, row)
-	}
-	return rows
-}
-
-func neverRuns(mark *node) bool {
-	names, _ := mark.chain()
-	return slices.Contains([]string{"skip", "xfail"}, names[len(names)-1])
-}
-
-var (
-	groupFunctions = setOf("describe suite context fdescribe xdescribe xcontext")
-	testFunctions  = setOf("test it specify fit xit xtest")
-	hookFunctions  = setOf("beforeEach beforeAll before")
-	modifiers      = setOf("only skip todo each for concurrent sequential serial if skipIf runIf todoIf failing failingIf fails")
-	offModifiers   = setOf("skip todo if skipIf runIf todoIf failing failingIf fails xit xtest xdescribe xcontext")
-	placeholder    = regexp.MustCompile(`%[a-zA-Z#$%]|\$[\w.#]+`)
-)
-
-// declareCall reads a JavaScript call of describe, test or a hook, and reports whether n is one.
+// declareCall reads a call of describe, test or a hook, and reports whether n is one.
 func (w *walk) declareCall(n *node, in *scope) bool {
-	names, calls := n.chain()
-	if len(names) > 1 && names[0] == "test" && groupFunctions[names[1]] {
-		names, calls = names[1:], calls[1:]
+	if w.overlay != nil || w.language == project.Python || len(n.kids) < 2 {
+		return false
 	}
-	root := names[0]
-	if w.overlay != nil || !groupFunctions[root] && !testFunctions[root] && !hookFunctions[root] ||
-		slices.ContainsFunc(names[1:], func(m string) bool { return !modifiers[m] }) {
+	names, calls := n.chain()
+	form := Call{Language: w.language, Names: names, Body: w.bodyOfUnknownCall(n, names[0], in)}.Form()
+	if form.Role == NoRole {
 		return false
 	}
 	arguments := w.values(n.kids[1:], in)
 	at := slices.IndexFunc(arguments, func(a *node) bool { return a.kind == function })
-	switch {
-	case at < 0:
+	if at < 0 {
 		return false
-	case hookFunctions[root]:
-		w.group.setup = append(slices.Clip(w.group.setup), arguments[at])
+	}
+	g, body := w.group, arguments[at]
+	if form.Role == Hook {
+		w.group.setup = append(slices.Clip(g.setup), body)
 		return true
 	}
-	g, title, body := w.group, titleOf(n.kids[1]), arguments[at]
-	var rows [][]*node
-	for i, modifier := range names {
-		if offModifiers[modifier] {
-			g.marker = &node{line: n.line, source: strings.Join(names[:i+1], ".")}
-			g.off = g.off || !strings.HasSuffix(strings.ToLower(modifier), "if")
-		}
-		if (modifier == "each" || modifier == "for") && calls[i] != n && len(calls[i].kids) > 1 {
-			title, rows = placeholder.ReplaceAllString(title, computed), [][]*node{}
-			for _, item := range itemsOf(w.value(calls[i].kids[1], in), false) {
-				rows = append(rows, argumentsOf(item, body, modifier == "each"))
-			}
-		}
+	if form.Marker != "" {
+		g.marker, g.off = &node{line: n.line, source: form.Marker}, g.off || form.Off
 	}
-	if testFunctions[root] {
-		g.rows = rows
-		w.declare(g, title, body, n.line)
+	// Ginkgo's Pending decorator stands among the arguments.
+	if w.language == project.Go && slices.ContainsFunc(arguments, func(a *node) bool { return a.is(name, "Pending") }) {
+		g.marker, g.off = &node{line: n.line, source: "Pending"}, true
+	}
+	written, evaluated := titleOf(n.kids[1]), titleOf(arguments[0])
+	var rows []row
+	switch table := slices.Index(names, form.Table); {
+	case form.Table == "":
+	case w.language == project.Go:
+		rows = entryRows(evaluated, arguments[at+1:])
+	case calls[table] != nil && calls[table] != n && len(calls[table].kids) > 1:
+		written = placeholder.ReplaceAllString(written, Computed)
+		rows = eachRows(evaluated, w.value(calls[table].kids[1], in), body, form.Table == "each")
+	}
+	if form.Role == Group {
+		w.declareGroup(g, written, evaluated, body, rows)
 		return true
 	}
-	outer, tables := w.group, w.tables
-	if g.prefix += title + " > "; rows == nil {
-		rows = [][]*node{nil}
-	} else {
-		w.tables++
+	if rows != nil {
+		evaluated = ""
 	}
-	for _, row := range rows {
-		w.group = g
-		w.invoke(body, row)
+	g.rows = rows
+	w.declare(g.under(written, evaluated), body, n.line)
+	if w.language == project.Go {
+		w.suite.declared[len(w.suite.declared)-1].reportedAs = w.runnerOf(in, "RunSpecs")
 	}
-	w.group, w.tables = outer, tables
 	return true
 }
 
-func argumentsOf(row, body *node, spread bool) []*node {
-	switch {
-	case spread && row.kind == list:
-		return row.kids
-	case spread && row.kind == unknown:
-		return slices.Repeat([]*node{row}, len(body.kids[0].kids))
+// bodyOfUnknownCall returns what Call.Body asks for.
+func (w *walk) bodyOfUnknownCall(n *node, root string, in *scope) string {
+	_, titled := n.kids[1].asString()
+	last := n.kids[len(n.kids)-1]
+	if w.language != project.JavaScript || !titled || last.kind != function || w.helpers+w.callbacks > 0 {
+		return ""
 	}
-	return []*node{row}
+	if callee := w.get(root, in); callee != nil && callee.kind == function {
+		return "" // The tests' own function is walked instead.
+	}
+	return last.source
+}
+
+func (w *walk) declareGroup(g group, written, evaluated string, body *node, rows []row) {
+	outer, tables := w.group, w.tables
+	if rows != nil {
+		w.tables++
+	} else {
+		rows = []row{{title: evaluated}}
+	}
+	if inside := body.kids[1]; w.tables+w.helpers == 0 && inside.kind == block {
+		g.blocks = append(slices.Clip(g.blocks), Block{Title: evaluated, Name: g.evaluated + evaluated, Start: inside.start})
+	}
+	for _, row := range rows {
+		w.group = g.under(written+" > ", row.title+" > ")
+		w.invoke(body, row.arguments)
+	}
+	w.group, w.tables = outer, tables
 }
 
 func titleOf(n *node) string {
 	if text, ok := n.asString(); ok {
 		return text
 	}
+	if n.kind == literal && n != nothing {
+		return n.text
+	}
 	if !n.is(operation, "+", "template") {
-		return computed
+		return Computed
 	}
 	title := ""
 	for _, part := range n.kids {

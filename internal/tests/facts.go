@@ -2,6 +2,7 @@ package tests
 
 import (
 	"cmp"
+	"regexp"
 	"slices"
 	"strings"
 )
@@ -16,18 +17,57 @@ const (
 	Runs = "runs"
 )
 
+// Strength is how few results satisfy a claim.
+type Strength uint8
+
+// The strengths, from most to least.
+const (
+	// Exact holds one value, error or call in place.
+	Exact Strength = iota
+	// Truth is exact for a boolean, and vague for anything else.
+	Truth
+	// Vague passes on many results, as "is not null" and "is above 0" do.
+	Vague
+)
+
+// exactMatcher fits the matchers, beyond equality, that leave a result next to no freedom.
+var exactMatcher = regexp.MustCompile(`(?i)closeto|almostequal|indelta|inepsilon|tobenan|snapshot|matchobject|called|equalerror|jsoneq|elementsmatch|countequal`)
+
+// strengthOf judges a claim. A matcher that is not known counts as vague.
+func strengthOf(f Fact) Strength {
+	// The second result of a Go call is its error.
+	isError := slices.Contains(f.Subject.Atoms[:min(2, len(f.Subject.Atoms))], "~#1") && f.Expected.IsNil()
+	switch {
+	case isError && f.Relation == "!=":
+		return Exact // That is how Go says "it fails".
+	case isError && f.Relation == Equals:
+		return Vague
+	case f.Relation == Equals || f.Relation == Raises:
+		return Exact
+	case f.Relation == Truthy || f.Relation == Falsy:
+		return Truth
+	case exactMatcher.MatchString(f.Relation) && !strings.HasPrefix(f.Relation, "not "):
+		return Exact
+	}
+	return Vague
+}
+
 // Fact is one claim that a test checks: Subject stands in Relation to Expected.
 type Fact struct {
 	Line     int
 	Relation string
 	Subject  Term
 	Expected Term
+	Strength Strength
 	// Guard, if set, says why the claim may go unchecked, as in "depends on `x`".
 	Guard string
 	// InTable says that the claim comes from one row of a table.
 	InTable bool
 	// Written is the statement that makes the claim, if one does by itself.
 	Written string
+
+	// subject and expected are the values as the test compares them. Only an equality has the second.
+	subject, expected *node
 }
 
 // Key is equal for two facts that claim the same.
@@ -51,6 +91,9 @@ type Term struct {
 	Opaque bool
 	Text   string
 }
+
+// IsNil reports whether the term is the language's null.
+func (t Term) IsNil() bool { return slices.Equal(t.Atoms, []string{"=nil"}) }
 
 // Literals returns the term's constants.
 func (t Term) Literals() []string {
@@ -191,6 +234,7 @@ func (w *walk) record(fact Fact) {
 	if len(w.guards) > 0 {
 		fact.Guard = w.guards[len(w.guards)-1]
 	}
+	w.trace.claim(fact, len(w.facts))
 	w.facts = append(w.facts, fact)
 }
 
@@ -254,7 +298,11 @@ func relate(subject *node, relation string, wanted bool, expected ...*node) []Fa
 	} else if !wanted {
 		relation = opposites[relation]
 	}
-	f := Fact{Relation: relation, Subject: termOf(subject), Expected: termOf(expected...)}
+	f := Fact{Relation: relation, Subject: termOf(subject), Expected: termOf(expected...), subject: subject}
+	f.Strength = strengthOf(f)
+	if relation == Equals && len(expected) == 1 && f.Strength == Exact {
+		f.expected = expected[0]
+	}
 	if mirrored[relation] != "" && len(expected) == 1 {
 		other := expected[0]
 		if len(f.Subject.Names()) == 0 && len(f.Expected.Names()) > 0 {
@@ -262,7 +310,12 @@ func relate(subject *node, relation string, wanted bool, expected ...*node) []Fa
 		}
 		switch equality := relation == Equals || relation == "!="; {
 		case equality && other.is(literal, "true", "false") && len(f.Subject.Names()) > 0:
-			return factsOf(subject, (other.text == "true") == (relation == Equals))
+			facts := factsOf(subject, (other.text == "true") == (relation == Equals))
+			if len(facts) == 1 && relation == Equals && facts[0].Strength != Exact {
+				// It reads as a test of truth, though only one value passes.
+				facts[0].Strength, facts[0].subject, facts[0].expected = Exact, subject, other
+			}
+			return facts
 		case equality && other.is(literal, `""`) && subject.kind == call && len(subject.kids) >= 3 && subject.kids[0].is(member, "Diff"):
 			return relate(subject.kids[2], relation, true, subject.kids[1])
 		}
@@ -283,7 +336,7 @@ func (w *walk) callsMade() []Fact {
 		if w.steps > maxSteps {
 			break
 		}
-		fact := Fact{Line: effect.line, Relation: Runs, Subject: termOf(effect)}
+		fact := Fact{Line: effect.line, Relation: Runs, Subject: termOf(effect), Strength: Vague}
 		w.charge(fact)
 		facts = append(facts, fact)
 	}

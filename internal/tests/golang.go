@@ -6,6 +6,7 @@ import (
 	"go/doc"
 	"go/parser"
 	"go/token"
+	"path"
 	"slices"
 	"strconv"
 	"strings"
@@ -39,7 +40,7 @@ func lowerGo(text []byte) *node {
 		for _, f := range body.kids {
 			if f.is(function, "Example"+example.Name) && (example.Output != "" || example.EmptyOutput) {
 				printed := newNode(operation, "==", newNode(name, "output"), stringNode(example.Output))
-				f.kids[1] = newNode(block, "", f.kids[1], newNode(assertion, "", printed))
+				f.kids[1], f.kids[2] = newNode(block, "", f.kids[1], newNode(assertion, "", printed)), newNode(name, statesOutput)
 			}
 		}
 	}
@@ -62,9 +63,15 @@ func (g *goFile) lower(n ast.Node) *node {
 	if lowered == nil {
 		lowered = g.expression(n)
 	}
+	return g.placed(lowered, n)
+}
+
+// placed gives a node the place and text of its syntax.
+func (g *goFile) placed(lowered *node, n ast.Node) *node {
 	copied := *lowered
 	start, end := g.positions.PositionFor(n.Pos(), false), g.positions.PositionFor(n.End(), false)
-	if copied.line = start.Line; start.Offset <= end.Offset && end.Offset <= len(g.text) {
+	copied.line, copied.start = start.Line, start.Offset
+	if start.Offset <= end.Offset && end.Offset <= len(g.text) {
 		copied.source = g.text[start.Offset:end.Offset]
 	}
 	return &copied
@@ -81,16 +88,24 @@ func several(nodes []*node) *node {
 func (g *goFile) statement(n ast.Node) *node {
 	switch n := n.(type) {
 	case *ast.FuncDecl:
-		if n.Recv != nil || n.Body == nil {
-			return nothing
+		return g.function(n)
+	case *ast.ImportSpec:
+		specifier, _ := strconv.Unquote(n.Path.Value)
+		local := path.Base(specifier)
+		if n.Name != nil {
+			local = n.Name.Name
 		}
-		return newNode(function, n.Name.Name, g.parameters(n.Type), g.lower(n.Body), nothing)
+		return importAs(local, "", specifier)
 	case *ast.GenDecl:
 		return newNode(block, "", lowerEach(g, n.Specs)...)
 	case *ast.ValueSpec:
 		values := lowerEach(g, n.Values)
 		if len(values) == 0 {
-			values = slices.Repeat([]*node{newNode(operation, "zero", anything)}, len(n.Names))
+			for range n.Names {
+				zero := newNode(operation, "zero", anything)
+				zero.source = g.lower(n.Type).source + "{}"
+				values = append(values, zero)
+			}
 		}
 		return newNode(assign, "declare", several(lowerEach(g, n.Names)), several(values))
 	case *ast.DeclStmt:
@@ -129,6 +144,24 @@ func (g *goFile) statement(n ast.Node) *node {
 		return newNode(leave, "continue", nothing)
 	}
 	return nil
+}
+
+// function lowers a declaration. A method is named Type.Name.
+func (g *goFile) function(n *ast.FuncDecl) *node {
+	if n.Body == nil {
+		return nothing
+	}
+	f := newNode(function, n.Name.Name, g.parameters(n.Type), g.lower(n.Body), nothing)
+	if n.Recv == nil || len(n.Recv.List) == 0 {
+		return f
+	}
+	owner := g.lower(n.Recv.List[0].Type).text
+	f.text = owner + "." + f.text
+	for _, receiver := range n.Recv.List[0].Names {
+		self := newNode(assign, "declare", newNode(name, receiver.Name), newNode(name, suiteHandle, newNode(literal, owner)))
+		f.kids[1] = newNode(block, "", self, f.kids[1])
+	}
+	return f
 }
 
 // cases turns a switch into a chain of branches.
@@ -208,7 +241,7 @@ func (g *goFile) expression(n ast.Node) *node {
 		return newNode(function, "", g.parameters(n.Type), g.lower(n.Body), nothing)
 	case *ast.CompositeLit:
 		return g.composite(n, nil)
-	case *ast.TypeSpec, *ast.ImportSpec, *ast.ArrayType, *ast.MapType, *ast.ChanType, *ast.FuncType, *ast.StructType, *ast.InterfaceType:
+	case *ast.TypeSpec, *ast.ArrayType, *ast.MapType, *ast.ChanType, *ast.FuncType, *ast.StructType, *ast.InterfaceType:
 		return newNode(unknown, "")
 	}
 	other := newNode(unknown, "")
@@ -256,7 +289,7 @@ func (g *goFile) composite(n *ast.CompositeLit, implied ast.Expr) *node {
 		}
 		var value *node
 		if inner, ok := item.(*ast.CompositeLit); ok {
-			value = g.composite(inner, cmp.Or(fieldTypes[key.text], itemType))
+			value = g.placed(g.composite(inner, cmp.Or(fieldTypes[key.text], itemType)), inner)
 		} else {
 			value = g.lower(item)
 		}

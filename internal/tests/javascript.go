@@ -1,6 +1,7 @@
 package tests
 
 import (
+	"cmp"
 	"strings"
 
 	"assay/internal/code/syntax"
@@ -28,7 +29,7 @@ func javascriptStatement(n *syntax.Node) *node {
 	case "expression_statement":
 		return first()
 	case "export_statement":
-		return field("declaration")
+		return javascriptExport(n)
 	case "import_statement":
 		return javascriptImport(n)
 	case "variable_declarator":
@@ -83,19 +84,54 @@ func javascriptStatement(n *syntax.Node) *node {
 	return nil
 }
 
+func specifierOf(n *syntax.Node) string { return strings.Trim(n.Field("source").Text(), `"'`) }
+
 func javascriptImport(n *syntax.Node) *node {
-	imports, module := newNode(block, ""), newNode(literal, stemOf(strings.Trim(n.Field("source").Text(), `"'`)))
+	imports, specifier := newNode(block, ""), specifierOf(n)
 	n.Walk(func(part *syntax.Node) bool {
-		if part.Is("import_specifier") {
-			alias := part.Parts()[len(part.Parts())-1].Text()
-			imports.kids = append(imports.kids, newNode(assign, "declare", newNode(name, alias), newNode(imported, part.Field("name").Text(), module)))
-		}
-		if part.Is("identifier") && part.Parent.Is("import_clause") {
-			imports.kids = append(imports.kids, newNode(assign, "declare", newNode(name, part.Text()), newNode(name, part.Text(), module)))
+		switch {
+		case part.Is("import_specifier"):
+			original := part.Field("name")
+			imports.kids = append(imports.kids, importAs(cmp.Or(part.Field("alias"), original).Text(), original.Text(), specifier))
+		case part.Is("identifier") && part.Parent.Is("import_clause"):
+			imports.kids = append(imports.kids, importAs(part.Text(), "default", specifier))
+		case part.Is("identifier") && part.Parent.Is("namespace_import", "import_require_clause"):
+			imports.kids = append(imports.kids, importAs(part.Text(), "", cmp.Or(specifier, specifierOf(part.Parent))))
 		}
 		return true
 	})
 	return imports
+}
+
+// javascriptExport lowers an export that is more than a declaration to CommonJS's assignments.
+func javascriptExport(n *syntax.Node) *node {
+	exports, specifier := newNode(block, ""), specifierOf(n)
+	export := func(as string, value *node) {
+		exports.kids = append(exports.kids, newNode(assign, "", newNode(member, as, newNode(name, "exports")), value))
+	}
+	from := func(original string) *node { return newNode(imported, original, newNode(literal, specifier)) }
+	switch declaration := n.Field("declaration"); {
+	case declaration != nil && n.Child("default") == nil:
+		return lowerJavaScript(declaration)
+	case declaration != nil:
+		exports.kids = []*node{lowerJavaScript(declaration)}
+		export("default", newNode(name, declaration.Field("name").Text()))
+	case n.Child("default") != nil:
+		export("default", lowerJavaScript(n.Field("value")))
+	case n.Child("namespace_export") != nil:
+		export(n.Child("namespace_export").Child("identifier").Text(), from(""))
+	case n.Child("*") != nil:
+		return from(everything)
+	}
+	for _, part := range n.Child("export_clause").Parts() {
+		original := part.Field("name")
+		value := newNode(name, original.Text())
+		if specifier != "" {
+			value = from(original.Text())
+		}
+		export(cmp.Or(part.Field("alias"), original).Text(), value)
+	}
+	return exports
 }
 
 var javascriptOperators = strings.NewReplacer("===", "==", "!==", "!=", "!=", "!=", "&&", "and", "||", "or", "!", "not")

@@ -24,7 +24,7 @@ func placed(lowered *node, n *syntax.Node) *node {
 		return lowered
 	}
 	copied := *lowered
-	copied.line, copied.source = n.Line, n.Text()
+	copied.line, copied.source, copied.start = n.Line, n.Text(), n.Start
 	return &copied
 }
 
@@ -146,18 +146,36 @@ func pythonParameters(n *syntax.Node) *node {
 }
 
 func pythonImport(n *syntax.Node) *node {
-	last := func(dotted string) string { return dotted[strings.LastIndexByte(dotted, '.')+1:] }
-	imports, module := newNode(block, ""), newNode(literal, last(n.Field("module_name").Text()))
+	imports, from := newNode(block, ""), n.Field("module_name").Text()
+	if n.Child("wildcard_import") != nil {
+		return newNode(imported, everything, newNode(literal, from))
+	}
 	for _, part := range n.Parts() {
+		if part.Role != "name" {
+			continue
+		}
 		original, alias := part.Text(), part.Text()
 		if part.Is("aliased_import") {
 			original, alias = part.Field("name").Text(), part.Field("alias").Text()
 		}
-		if part.Role == "name" {
-			imports.kids = append(imports.kids, newNode(assign, "declare", newNode(name, alias), newNode(imported, last(original), module)))
+		switch {
+		case from != "":
+			imports.kids = append(imports.kids, importAs(alias, original, from))
+		case part.Is("aliased_import"):
+			imports.kids = append(imports.kids, importAs(alias, "", original))
+		default:
+			top, _, _ := strings.Cut(original, ".")
+			imports.kids = append(imports.kids, importAs(top, "", top))
 		}
 	}
 	return imports
+}
+
+// importAs declares a local name for what a module has under another, or for all of it.
+func importAs(local, original, specifier string) *node {
+	value := newNode(imported, original, newNode(literal, specifier))
+	value.source = local
+	return newNode(assign, "declare", newNode(name, local), value)
 }
 
 func pythonExpression(n *syntax.Node) *node {

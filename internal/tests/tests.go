@@ -1,4 +1,5 @@
-// Package tests reads what tests claim, without running them.
+// Package tests is the one model of a test: what counts as one, its name, its
+// rows, what it claims, and how strongly. It runs nothing.
 //
 // Each language is lowered to one small tree. A partial evaluator walks it: it
 // substitutes variables, unrolls tables, inlines helpers and follows returns. So
@@ -7,15 +8,16 @@
 package tests
 
 import (
+	"cmp"
 	"context"
 	"maps"
-	"path/filepath"
 	"regexp"
 	"slices"
 	"strings"
 
 	"assay/internal/code/syntax"
 	"assay/internal/workspace/project"
+	"assay/internal/workspace/resolve"
 )
 
 // Test is one test as it is written. It may stand for many results.
@@ -35,8 +37,22 @@ type Test struct {
 	Mentions map[string]bool
 	// Digest differs when the test, or anything that it draws on, is edited.
 	Digest uint64
+	// Blocks are the describe blocks around it that are written out once, outermost first.
+	Blocks []Block
+	// Cases is set by ReadCases alone.
+	Cases []Case
 
 	pattern *regexp.Regexp
+	// reportedAs is the Go test that runs a Ginkgo spec, since go test reports only that.
+	reportedAs string
+}
+
+// Block is a describe block.
+type Block struct {
+	// Name is the Title after those of the blocks around it.
+	Title, Name string
+	// Start is the offset of its body's opening brace.
+	Start int
 }
 
 // Asserts reports whether the test can fail other than by a crash.
@@ -44,17 +60,37 @@ func (t *Test) Asserts() bool {
 	return slices.ContainsFunc(t.Facts, func(f Fact) bool { return f.Relation != Runs })
 }
 
-// IsComputed reports whether part of the name is only known at run time.
-func (t *Test) IsComputed() bool { return t.pattern != nil }
+// IsComputed reports whether its results cannot be looked up by its name.
+func (t *Test) IsComputed() bool { return t.pattern != nil || t.reportedAs != "" }
 
 // Yields reports whether a runner's result is of this test, or of a case in it.
 func (t *Test) Yields(result string) bool {
-	if t.pattern != nil {
+	switch {
+	case t.reportedAs != "":
+		return result == t.reportedAs || t.reportedAs == Computed
+	case t.pattern != nil:
 		return t.pattern.MatchString(result)
 	}
 	rest, ok := strings.CutPrefix(result, t.Name)
-	separator := map[project.Language]string{project.JavaScript: " > ", project.Python: "[", project.Go: "/"}[project.LanguageOf(t.File)]
-	return ok && (rest == "" || strings.HasPrefix(rest, separator))
+	return ok && (rest == "" || strings.HasPrefix(rest, separators[project.LanguageOf(t.File)]))
+}
+
+// separators come between the name of a test and that of a case in it.
+var separators = map[project.Language]string{project.JavaScript: " > ", project.Python: "[", project.Go: "/"}
+
+// patternOf matches the results of a test whose name has computed parts.
+func patternOf(name string, language project.Language) *regexp.Regexp {
+	quoted := regexp.QuoteMeta(strings.ToValidUTF8(name, Computed))
+	return regexp.MustCompile("(?s)^" + strings.ReplaceAll(quoted, Computed, ".*") + "(?:" + regexp.QuoteMeta(separators[language]) + "|$)")
+}
+
+// Names reports whether a runner's result in a file goes by the name of a test or a case.
+func Names(file, name, result string) bool {
+	t := &Test{File: file, Name: name}
+	if strings.Contains(name, Computed) {
+		t.pattern = patternOf(name, project.LanguageOf(file))
+	}
+	return t.Yields(result)
 }
 
 // File is a parsed test file. It is never changed, so it can be shared.
@@ -78,84 +114,48 @@ func Parse(ctx context.Context, path string, text []byte) (*File, error) {
 	return &File{path, lowerJavaScript(root)}, nil
 }
 
-// Read returns the tests of one project's files, which may use each other's helpers.
-func Read(files []*File) []*Test {
-	s := &suite{files: files, scopes: map[string]*scope{}}
-	for _, file := range files {
-		s.load(file)
-	}
-	var tests []*Test
-	for _, d := range s.declared {
-		tests = append(tests, s.examine(d))
-	}
-	return tests
+// Read returns the tests of one project's files, which may use each other's
+// helpers. The resolver must see the files as they are given.
+func Read(files []*File, resolver *resolve.Resolver) []*Test {
+	return (&suite{resolver: resolver}).read(files)
 }
 
-// suite is the state of one Read.
+// ReadCases returns the tests of one file that are not switched off, with their Cases.
+func ReadCases(file *File) []*Test {
+	return (&suite{traced: true}).read([]*File{file})
+}
+
+// suite is the state of one reading.
 type suite struct {
-	files []*File
+	resolver *resolve.Resolver
+	traced   bool
+	// files are by path, and packages has the Go ones by folder.
+	files    map[string]*File
+	packages map[string][]*File
+	resolved map[module]string
 	// scopes has the top level of each file, or of each folder in Go.
 	scopes   map[string]*scope
 	declared []declaration
 }
 
-// declaration is a test that has been found and not yet walked.
-type declaration struct {
-	Test
-	function *node
-	// setup is run first. Each row is one set of arguments.
-	setup []*node
-	rows  [][]*node
-	// inTable says that the test is itself one row of a table.
-	inTable bool
-}
-
-func (s *suite) load(file *File) *scope {
-	language, key := project.LanguageOf(file.path), file.path
-	if language == project.Go {
-		key = filepath.Dir(file.path)
-	}
-	if top := s.scopes[key]; top != nil {
-		return top
-	}
-	top := newScope(nil)
-	s.scopes[key] = top
-	own := []*File{file}
-	if language == project.Go {
-		own = slices.DeleteFunc(slices.Clone(s.files), func(f *File) bool { return filepath.Dir(f.path) != key })
-	}
-	for _, f := range own {
-		s.newWalk(f.path).hoist(f.body, top)
-	}
-	for _, f := range own {
-		w := s.newWalk(f.path)
-		w.statements(f.body, top)
-		w.declareFunctions(f.body, top, group{})
-	}
-	return top
-}
-
-// lookUp finds a top-level name in the nearest other test file with a given stem.
-func (s *suite) lookUp(from, stem, name string) *node {
-	var found *node
-	nearest := 0
-	for _, file := range s.files {
-		if file.path == from || stemOf(file.path) != stem {
-			continue
-		}
-		way, _ := filepath.Rel(filepath.Dir(from), file.path)
-		if value := s.load(file).names[name]; value != nil && (found == nil || len(way) < nearest) {
-			found, nearest = value, len(way)
+func (s *suite) read(files []*File) []*Test {
+	s.files, s.packages, s.resolved, s.scopes = map[string]*File{}, map[string][]*File{}, map[module]string{}, map[string]*scope{}
+	for _, file := range files {
+		s.files[file.path] = file
+		if dir := packageOf(file.path); project.LanguageOf(file.path) == project.Go {
+			s.packages[dir] = append(s.packages[dir], file)
 		}
 	}
-	return found
-}
-
-func stemOf(path string) string {
-	if name := filepath.Base(path); project.LanguageOf(name) != "" {
-		return strings.TrimSuffix(name, filepath.Ext(name))
+	for _, file := range files {
+		s.load(file)
 	}
-	return filepath.Base(path)
+	var tests []*Test
+	for _, d := range s.declared {
+		if !s.traced || !d.off && !d.dormant {
+			tests = append(tests, s.examine(d))
+		}
+	}
+	return tests
 }
 
 func (s *suite) examine(d declaration) *Test {
@@ -164,21 +164,10 @@ func (s *suite) examine(d declaration) *Test {
 	var calls []Fact
 	rows := d.rows
 	if rows == nil {
-		rows = [][]*node{nil}
+		rows = []row{{}}
 	}
 	for _, row := range rows {
-		w := s.newWalk(d.File)
-		w.overlay, w.site = map[binding]*node{}, d.Line
-		for _, hook := range d.setup {
-			w.invoke(hook, w.withFixtures(hook, nil))
-		}
-		w.facts, w.effects, w.guards = nil, nil, nil
-		if d.inTable || d.rows != nil {
-			w.tables++
-		}
-		if result := w.invoke(d.function, w.withFixtures(d.function, row)); result.kind == call {
-			w.effects = append(w.effects, result)
-		}
+		w := s.walkRow(d, row)
 		if w.skip != nil && test.Marker == "" {
 			test.Marker, test.MarkerLine = w.skip.brief(), w.skip.line
 		}
@@ -186,6 +175,9 @@ func (s *suite) examine(d declaration) *Test {
 		maps.Copy(test.Mentions, w.mentions)
 		if len(test.Facts) == 0 {
 			calls = append(calls, w.callsMade()...)
+		}
+		if w.trace != nil {
+			test.Cases = append(test.Cases, w.trace.result(w.facts)...)
 		}
 	}
 	if len(test.Facts) == 0 {
@@ -196,4 +188,31 @@ func (s *suite) examine(d declaration) *Test {
 		test.Digest = test.Digest*31 + digestOf(fact.Key())
 	}
 	return &test
+}
+
+// walkRow walks a test's hooks and fixtures, and then the test with one row.
+func (s *suite) walkRow(d declaration, r row) *walk {
+	w := s.newWalk(d.File)
+	w.overlay, w.site = map[binding]*node{}, d.Line
+	if s.traced {
+		w.trace = &trace{language: w.language, name: cmp.Or(d.reportedAs, d.evaluated+r.title), names: map[*node]string{}, settingUp: true}
+	}
+	for _, hook := range d.setup {
+		w.invoke(hook, w.withFixtures(hook, nil))
+	}
+	w.facts, w.effects, w.guards = nil, nil, nil
+	if d.inTable || d.rows != nil {
+		w.tables++
+	}
+	arguments := w.withFixtures(d.function, r.arguments)
+	if s.traced {
+		w.trace.settingUp = false
+	}
+	for _, patch := range d.patches {
+		w.trace.keep(patch, true)
+	}
+	if result := w.invoke(d.function, arguments); result.kind == call {
+		w.effects = append(w.effects, result)
+	}
+	return w
 }

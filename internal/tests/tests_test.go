@@ -14,7 +14,8 @@ func read(t *testing.T, name, text string) []*Test {
 	if err != nil {
 		return nil // It nests too deeply.
 	}
-	return Read([]*File{file})
+	ReadCases(file)
+	return Read([]*File{file}, nil)
 }
 
 func FuzzRead(f *testing.F) {

@@ -15,7 +15,7 @@ type kind uint8
 const (
 	literal   kind = iota // a canonical spelling
 	name                  // the name; for a default import, the module's stem
-	imported              // the original name; the module's stem
+	imported              // the original name, "" for the whole module, or everything; the specifier
 	member                // the member's name; the owner
 	call                  // ; the callee, then the arguments
 	list                  // ; the items
@@ -42,13 +42,27 @@ type node struct {
 	text string
 	kids []*node
 	line int
-	// source is the text that the node was lowered from.
+	// source is the text that the node was lowered from, and start its offset.
 	source string
+	start  int
+	// origin is the syntax that a value was evaluated from, if their kids correspond.
+	origin *node
+	// module is set on a value that may be a module.
+	module *module
 	// scope is where a function value was made.
 	scope *scope
 	// bulk counts the parts of an evaluated list or operation, a shared one each time.
 	bulk int
 }
+
+const (
+	// everything is the name that `import *` and `export *` take from a module.
+	everything = "*"
+	// statesOutput stands in the place of a Go example's decorators.
+	statesOutput = "output"
+	// suiteHandle is the name of the receiver in a Go method.
+	suiteHandle = "self"
+)
 
 func newNode(k kind, text string, kids ...*node) *node { return &node{kind: k, text: text, kids: kids} }
 
@@ -95,6 +109,9 @@ func (n *node) is(k kind, texts ...string) bool {
 	return n.kind == k && (len(texts) == 0 || slices.Contains(texts, n.text))
 }
 
+// isOutside reports whether a value comes from outside the test, as its handle does.
+func (n *node) isOutside() bool { return n.is(name, anything.text) }
+
 func (n *node) asString() (string, bool) {
 	text, err := strconv.Unquote(n.text)
 	return text, n.kind == literal && err == nil
@@ -134,6 +151,12 @@ func (n *node) chain() (names []string, calls []*node) {
 	return names, calls
 }
 
+// lastName returns the last of the names along a chain.
+func (n *node) lastName() string {
+	names, _ := n.chain()
+	return names[len(names)-1]
+}
+
 // brief is the start of the node's source, for a message.
 func (n *node) brief() string { return shortened(strings.Join(strings.Fields(n.source), " ")) }
 
@@ -158,9 +181,11 @@ func digestOf(text string) uint64 {
 type scope struct {
 	names  map[string]*node
 	parent *scope
+	// stars are the modules whose every name it passes on, and takes those that it can also see.
+	stars, takes []module
 }
 
-func newScope(parent *scope) *scope { return &scope{map[string]*node{}, parent} }
+func newScope(parent *scope) *scope { return &scope{names: map[string]*node{}, parent: parent} }
 
 // binding names one variable.
 type binding struct {

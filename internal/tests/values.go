@@ -1,9 +1,9 @@
 package tests
 
 import (
+	"cmp"
 	"slices"
 	"strconv"
-	"strings"
 
 	"assay/internal/workspace/project"
 )
@@ -38,16 +38,13 @@ func (w *walk) value(n *node, in *scope) *node {
 		}
 		return value
 	case imported:
-		if value := w.suite.lookUp(w.file, n.kids[0].text, n.text); value != nil {
-			return value
-		}
-		return newNode(name, n.text)
+		return w.imported(n, in)
 	case member:
-		if n.kids[0].is(name, "self", "cls", "this") {
+		if w.isSelf(n.kids[0], in) {
 			if value := w.overlay[binding{nil, n.text}]; value != nil {
 				return value
 			}
-			if value := w.get("self."+n.text, in); value != nil {
+			if value := w.method(n.kids[0], n.text, in); value != nil {
 				return value
 			}
 		}
@@ -55,7 +52,7 @@ func (w *walk) value(n *node, in *scope) *node {
 	case call:
 		return w.call(n, in)
 	case list, record, pair, operation, unknown:
-		value := &node{kind: n.kind, text: n.text, kids: w.values(n.kids, in), line: n.line, source: n.source}
+		value := &node{kind: n.kind, text: n.text, kids: w.values(n.kids, in), line: n.line, source: n.source, origin: n}
 		for _, kid := range value.kids {
 			value.bulk += 1 + kid.bulk
 		}
@@ -63,10 +60,10 @@ func (w *walk) value(n *node, in *scope) *node {
 			return newNode(unknown, "", value.kids...)
 		}
 		if value.is(operation, "[]") && len(value.kids) == 2 {
-			return element(value.kids[0], value.kids[1])
+			return cmp.Or(itemAt(value.kids[0], value.kids[1]), value)
 		}
 		if value.is(operation, "-") && len(value.kids) == 1 && value.kids[0].kind == literal {
-			return newNode(literal, "-"+value.kids[0].text)
+			return negative(value)
 		}
 		return value
 	}
@@ -75,6 +72,24 @@ func (w *walk) value(n *node, in *scope) *node {
 	w.statement(n, in)
 	w.left, w.failed = left, failed
 	return nothing
+}
+
+// negative folds the minus sign ahead of a literal into it.
+func negative(n *node) *node {
+	folded := &node{kind: literal, text: "-" + n.kids[0].text}
+	if n.kids[0] == n.origin.kids[0] {
+		folded.line, folded.source, folded.start = n.line, n.source, n.origin.start
+	}
+	return folded
+}
+
+// method returns what a test's own class or suite has under a name, or nil.
+func (w *walk) method(self *node, key string, in *scope) *node {
+	owner := "self"
+	if receiver := w.get(self.text, in); w.language == project.Go && receiver != nil && len(receiver.kids) > 0 {
+		owner = receiver.kids[0].text
+	}
+	return w.get(owner+"."+key, in)
 }
 
 func (w *walk) values(nodes []*node, in *scope) []*node {
@@ -95,22 +110,30 @@ func (w *walk) member(owner *node, key string) *node {
 		if w.language == project.JavaScript && !slices.ContainsFunc(owner.kids, func(n *node) bool { return n.kind != pair }) {
 			return nothing
 		}
-	case owner.kind == name && w.language != project.Go:
-		if value := w.suite.lookUp(w.file, owner.text, key); value != nil {
+	case owner.module != nil:
+		if value := w.suite.exported(*owner.module, key); value != nil {
 			return value
+		}
+		if w.language == project.Python {
+			return &node{kind: member, text: key, kids: []*node{owner}, module: owner.module.inner(key)}
 		}
 	}
 	return newNode(member, key, owner)
 }
 
 func element(owner, index *node) *node {
+	return cmp.Or(itemAt(owner, index), newNode(operation, "[]", owner, index))
+}
+
+// itemAt returns the item of a literal at a constant index, or nil.
+func itemAt(owner, index *node) *node {
 	if i, err := strconv.Atoi(index.text); err == nil && index.kind == literal && owner.kind == list && 0 <= i && i < len(owner.kids) {
 		return owner.kids[i]
 	}
 	if key, ok := index.asString(); ok && owner.kind == record && keyword(owner.kids, key) != nil {
 		return keyword(owner.kids, key)
 	}
-	return newNode(operation, "[]", owner, index)
+	return nil
 }
 
 // truth folds a condition that is made of constants.
@@ -142,12 +165,18 @@ var (
 )
 
 func (w *walk) call(n *node, in *scope) *node {
-	if w.language == project.JavaScript && (w.declareCall(n, in) || w.fluentAssertion(n, in)) {
+	if w.declareCall(n, in) || w.fluentAssertion(n, in) {
 		return nothing
 	}
 	bare, callee := w.bare == n, w.value(n.kids[0], in)
 	if path, ok := n.kids[len(n.kids)-1].asString(); ok && callee.is(name, "require") {
-		return newNode(name, stemOf(strings.TrimSuffix(strings.TrimPrefix(path, "node:"), "/strict")))
+		return w.moduleValue(module{w.file, path}, "")
+	}
+	if callee.module != nil && w.language == project.JavaScript {
+		callee = cmp.Or(w.suite.exported(*callee.module, "default"), callee)
+	}
+	if w.language == project.Go && callee.is(member, "T") && callee.kids[0].is(name, suiteHandle) {
+		return anything
 	}
 	if callee.kind == function {
 		w.helpers++
@@ -156,28 +185,37 @@ func (w *walk) call(n *node, in *scope) *node {
 	}
 	// The test's own handle is a parameter or a module, and never a call's result.
 	onHandle := callee.kind == name && w.language != project.Go ||
-		callee.kind == member && callee.kids[0].kind == name && (w.language != project.Go || callee.kids[0] == anything)
+		callee.kind == member && callee.kids[0].kind == name && (w.language != project.Go || callee.kids[0].is(name, anything.text, suiteHandle))
+	// Ginkgo's Skip and Fail need no handle.
+	isGinkgo := w.language == project.Go && callee.is(name, "Skip", "Fail") && bare
 	switch {
-	case callee.kind == member && skipCalls[callee.text] && callee.kids[0].is(name, anything.text, "self", "this", "pytest"):
+	case callee.kind == member && skipCalls[callee.text] && callee.kids[0].is(name, anything.text, "self", "this", "pytest"), isGinkgo && callee.text == "Skip":
 		w.skip, w.left = n, "return"
 		return nothing
-	case onHandle && failCalls[callee.text] && (w.language == project.Go && (len(n.kids) > 1 || callee.text != "Error") || callee.text[0] >= 'a'):
+	case isGinkgo, onHandle && !w.isSuiteAssertion(callee) && failCalls[callee.text] && (w.language == project.Go && (len(n.kids) > 1 || callee.text != "Error") || callee.text[0] >= 'a'):
 		w.failed = true
 		return nothing
 	case callee.is(member, "forEach", "map") && len(n.kids) == 2 && n.kids[1].kind == function:
 		return w.each(callee, w.value(n.kids[1], in))
 	}
+	if written := n.kids[0]; callee.kind == member && written.kind == member && written.kids[0].kind != call {
+		w.trace.keepReceiver(callee.kids[0])
+	}
 	first, arguments := len(w.facts), w.values(n.kids[1:], in)
 	subtest := callee.is(member, "Run", "test") && onHandle
 	for i, argument := range arguments {
-		if argument.kind == function {
-			arguments[i] = w.callBack(argument, subtest)
+		switch {
+		case argument.kind != function:
+		case subtest:
+			w.trace.fork(separators[w.language]+titleOf(arguments[0]), func() { w.callBack(argument, true) })
+		default:
+			arguments[i] = w.callBack(argument, false)
 		}
 	}
 	if subtest || w.namedAssertion(callee, arguments, first, bare) {
 		return nothing
 	}
-	value := &node{kind: call, kids: append([]*node{callee}, arguments...), line: n.line, source: n.source}
+	value := &node{kind: call, kids: append([]*node{callee}, arguments...), line: n.line, source: n.source, origin: n}
 	for _, argument := range n.kids[1:] {
 		if argument.is(operation, "&") {
 			w.touch(argument, value, in)
@@ -190,7 +228,7 @@ func (w *walk) each(callee, body *node) *node {
 	results := []*node{callee}
 	w.tables++
 	for _, item := range itemsOf(callee.kids[0], false) {
-		results = append(results, w.invoke(body, []*node{item}))
+		w.trace.fork("", func() { results = append(results, w.invoke(body, []*node{item})) })
 	}
 	w.tables--
 	return newNode(unknown, "", results...)
@@ -225,7 +263,8 @@ func (w *walk) invoke(f *node, arguments []*node) *node {
 	}
 	in, given := newScope(f.scope), positional(arguments)
 	for i, parameter := range f.kids[0].kids {
-		value := anything
+		// It keeps its spelling, by which a language may know a fixture.
+		value := &node{kind: name, text: anything.text, source: parameter.text}
 		if parameter.kind == assign {
 			parameter, value = parameter.kids[0], w.value(parameter.kids[1], in)
 		}
@@ -267,7 +306,7 @@ func (w *walk) withFixtures(f *node, row []*node) []*node {
 		}
 		fixture := w.get(parameter.text, f.scope)
 		if fixture == nil || fixture.source == f.source {
-			fixture = w.suite.lookUp(w.file, "conftest", parameter.text)
+			fixture = w.sharedFixture(parameter.text)
 		}
 		if fixture != nil && fixture.kind == function && fixture.source != f.source {
 			w.helpers, w.depth = w.helpers+1, w.depth+1

@@ -1,6 +1,7 @@
 package tests
 
 import (
+	"cmp"
 	"slices"
 	"strconv"
 
@@ -30,6 +31,7 @@ type walk struct {
 	// is nil at the top level.
 	overlay map[binding]*node
 
+	trace *trace
 	facts []Fact
 	// effects are the calls made by statements that assert nothing.
 	effects  []*node
@@ -61,7 +63,7 @@ func (s *suite) newWalk(file string) *walk {
 func (w *walk) get(name string, in *scope) *node {
 	b, ok := in.find(name)
 	if !ok {
-		return nil
+		return w.taken(name, in)
 	}
 	if value := w.overlay[b]; value != nil {
 		return value
@@ -82,8 +84,16 @@ func (w *walk) set(name string, value *node, in *scope) {
 
 // bind gives a value to a name, or takes it apart for a pattern.
 func (w *walk) bind(target, value *node, in *scope, declare bool) {
+	export, isExport := exportedAs(target)
 	switch {
+	case isExport && w.overlay == nil:
+		in.names[export] = value
 	case target.kind == name && declare:
+		if w.language == project.JavaScript && in.parent == nil && value.isFromImport() {
+			// What require gives is spelled by the name that the file has for it.
+			named := *value
+			named.source, value = target.text, &named
+		}
 		in.names[target.text] = value
 		delete(w.overlay, binding{in, target.text})
 	case target.kind == name && w.callbacks > 0:
@@ -100,13 +110,25 @@ func (w *walk) bind(target, value *node, in *scope, declare bool) {
 				w.bind(field.kids[0], w.member(value, field.text), in, declare)
 			}
 		}
-	case target.kind == member && target.kids[0].is(name, "self", "cls", "this"):
+	case target.kind == member && w.isSelf(target.kids[0], in):
 		if w.overlay != nil {
 			w.overlay[binding{nil, target.text}] = value
 		}
 	case len(target.kids) > 0:
+		if w.trace.isOpen() {
+			w.trace.keepReceiver(w.value(target.kids[0], in))
+			w.trace.assign(w.value(target, in), value)
+		}
 		w.touch(target.kids[0], value, in)
 	}
+}
+
+// isSelf reports whether an expression is the object that a test is a method of.
+func (w *walk) isSelf(n *node, in *scope) bool {
+	if w.language == project.Go && n.kind == name {
+		n = cmp.Or(w.get(n.text, in), n)
+	}
+	return n.is(name, "self", "cls", "this")
 }
 
 // touch notes that something may have changed the object in a variable.
@@ -164,6 +186,9 @@ func (w *walk) statement(n *node, in *scope) {
 		w.statements(n, in)
 	case assign:
 		value := w.value(n.kids[1], in)
+		if value.kind == call {
+			w.trace.keep(value, false)
+		}
 		w.bind(n.kids[0], value, in, n.text == "declare")
 		if value.kind == call {
 			w.effects = append(w.effects, value)
@@ -198,6 +223,7 @@ func (w *walk) expression(n *node, in *scope) {
 		return
 	}
 	w.bare = n
+	facts := len(w.facts)
 	value := w.value(n, in)
 	if n.kind != call || value.kind != call {
 		return
@@ -207,6 +233,7 @@ func (w *walk) expression(n *node, in *scope) {
 		return
 	}
 	w.effects = append(w.effects, value)
+	w.trace.keep(value, len(w.facts) == facts)
 	if n.kids[0].kind == member {
 		w.touch(n.kids[0].kids[0], value, in)
 	}
@@ -216,7 +243,7 @@ func (w *walk) expression(n *node, in *scope) {
 }
 
 // chatter names calls that bear on no result.
-var chatter = setOf("print console Log Logf Print Println Printf Helper Parallel Cleanup")
+var chatter = setOf("print console Log Logf Print Println Printf Helper Parallel Cleanup By")
 
 func (w *walk) loop(n *node, in *scope) {
 	iterable, guards := w.value(n.kids[1], in), len(w.guards)
@@ -227,7 +254,7 @@ func (w *walk) loop(n *node, in *scope) {
 			inner = in
 		}
 		w.bind(n.kids[0], item, inner, true)
-		w.statement(n.kids[2], inner)
+		w.trace.fork("", func() { w.statement(n.kids[2], inner) })
 		if w.guards = w.guards[:guards]; w.left == "continue" {
 			w.left = ""
 		} else if w.left != "" {
@@ -286,9 +313,11 @@ func (w *walk) branch(n *node, in *scope) {
 			w.guards = append(w.guards, "depends on `"+n.kids[0].brief()+"`")
 		}
 		w.failed = false
+		mark := w.trace.mark()
 		w.statement(arm, in)
 		w.guards = w.guards[:guards]
 		if w.failed {
+			w.trace.rewind(mark)
 			w.site, asserted = site, true
 			w.claim(condition, i == 1)
 		} else if w.left != "" && w.skip == skipBefore {

@@ -149,3 +149,28 @@ func TestReachEqualsTheFixedPoint(t *testing.T) {
 		}
 	})
 }
+
+func TestTestsInsideASourceReachItOnlyIfTheyAreCollected(t *testing.T) {
+	for source, c := range map[string]struct{ text, settings, collecting string }{
+		"fee.py": {
+			"def fee():\n    \"\"\"\n    >>> fee()\n    \"\"\"\n\ndef dead():\n    \"\"\"Calls fee().\"\"\"\n",
+			"pytest.ini", "[pytest]\naddopts = --doctest-modules\n",
+		},
+		"fee.ts": {
+			"export function fee() {}\nexport function dead() {}\nif (import.meta.vitest) { it('fee', () => { fee(); }); }\n",
+			"vitest.config.ts", "export default { test: { includeSource: ['*.ts'] } };\n",
+		},
+	} {
+		for _, settings := range []string{c.collecting, ""} {
+			dir := testkit.Dir(t, map[string]string{"package.json": "{}", source: c.text, c.settings: settings})
+			x, err := index.Load(t.Context(), dir, nil)
+			if err != nil {
+				t.Fatal(err)
+			}
+			want := map[string]bool{source + ":fee": settings != "", source + ":dead": false}
+			if got := verdicts(x); !maps.Equal(got, want) {
+				t.Errorf("with the settings %q, got %v", settings, got)
+			}
+		}
+	}
+}

@@ -39,6 +39,8 @@ type linker struct {
 	steps int
 	// classes, when set, collects the classes that a path names, in place of edges.
 	classes *[]*slot
+	// passed is the first declaration met since it was cleared.
+	passed *slot
 }
 
 // ancestry is the classes that a class extends, itself first and nearest next.
@@ -146,6 +148,9 @@ func (l *linker) dispatch(e *entry) {
 		if fixture := outline.FixtureMark + name; len(e.file.Aliases.Named(fixture)) > 0 {
 			e.dispatchers = []*slot{l.read(l.members(), fixture)}
 		}
+		if registry := l.firstDeclared(e.decl.Registry); registry != nil {
+			e.dispatchers = append(e.dispatchers, l.read(registry.module, registry.name))
+		}
 		return
 	}
 	if e.decl.Kind == outline.Field && e.decl.Uses == "" {
@@ -165,6 +170,18 @@ func (l *linker) dispatch(e *entry) {
 			e.dispatchers = append(e.dispatchers, l.read(class.module, class.name+"."+name))
 		}
 	}
+}
+
+// firstDeclared returns the first of the project's declarations that a path passes through, or nil.
+func (l *linker) firstDeclared(path outline.Path) *slot {
+	if path == outline.Unknown {
+		return nil
+	}
+	var classes []*slot
+	l.classes, l.passed, l.steps = &classes, nil, 0
+	l.follow(l.file, path)
+	l.classes = nil
+	return l.passed
 }
 
 // members has a slot for each name that is used on an unknown value.
@@ -235,6 +252,9 @@ func (l *linker) declared(m *module, name string) []*entry {
 
 func (l *linker) edge(to *slot) {
 	l.touch(to)
+	if l.passed == nil && to.name != loadSlot && len(to.decls) > 0 {
+		l.passed = to
+	}
 	if l.classes == nil && to != l.from.slot && (len(to.callers) == 0 || to.callers[len(to.callers)-1] != l.from) {
 		to.callers = append(to.callers, l.from)
 	}

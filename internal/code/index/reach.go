@@ -14,9 +14,14 @@ type Ref struct {
 	*outline.Decl
 }
 
+// isTestCode is also true of a test inside a source file.
+func (e *entry) isTestCode() bool {
+	return e.file.Role == TestCode || e.decl != nil && e.decl.Kind == outline.Test
+}
+
 // isRoot reports whether a test runner runs the entry of its own accord.
 func (e *entry) isRoot() bool {
-	if e.file.Role != TestCode {
+	if !e.isTestCode() {
 		return false
 	}
 	if e.decl == nil || e.decl.Kind == outline.Test {
@@ -130,7 +135,7 @@ func (x *Index) testCode(path, symbol string) []*entry {
 	if at == nil || !x.searcher().visit(at) {
 		return nil
 	}
-	found := slices.DeleteFunc(x.upstream(at, true), func(e *entry) bool { return e.file.Role != TestCode })
+	found := slices.DeleteFunc(x.upstream(at, true), func(e *entry) bool { return !e.isTestCode() })
 	if len(at.decls) == 0 || at.decls[0].owner == nil {
 		return found
 	}

@@ -14,6 +14,7 @@ import (
 
 	"assay/internal/code/outline"
 	"assay/internal/fault"
+	"assay/internal/tests"
 	"assay/internal/workspace/config"
 	"assay/internal/workspace/project"
 )
@@ -98,8 +99,9 @@ func (r *Reader) Parse(ctx context.Context, path string, text []byte, memo *outl
 	case p.IsOwnSource(path, text):
 		source.Role = OwnCode
 	}
+	embedded := source.Role == OwnCode && tests.MayEmbed(text) && p.CollectsEmbedded(path)
 	var err error
-	source.File, err = outline.Parse(ctx, path, text, outline.Options{Tests: source.Role == TestCode, Memo: memo})
+	source.File, err = outline.Parse(ctx, path, text, outline.Options{Tests: source.Role == TestCode, Embedded: embedded, Memo: memo})
 	return source, err
 }
 

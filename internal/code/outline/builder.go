@@ -27,6 +27,13 @@ type builder struct {
 	owner string
 	// fields holds each symbol with each Type that it is declared with.
 	fields map[Alias]bool
+	// depth counts the functions around the current node.
+	depth int
+
+	// groups are the titles of the describe blocks around the current node, and
+	// computed says that one of them is only known when it runs.
+	groups           []string
+	computed, inTest bool
 }
 
 // use records that the current declaration calls or mentions p.
@@ -105,7 +112,9 @@ func (b *builder) reassign(l *Alias, p Path) {
 func (b *builder) function(read func()) Path {
 	scope, atLoad, results := len(b.locals), b.atLoad, b.results
 	b.atLoad, b.results = false, nil
+	b.depth++
 	read()
+	b.depth--
 	result := Unknown
 	if distinct := slices.Compact(b.results); len(distinct) == 1 {
 		result = distinct[0]
@@ -169,6 +178,7 @@ func (b *builder) finish() *File {
 	for i := range f.Decls {
 		d := &f.Decls[i]
 		d.Symbol, d.Type = strings.Clone(d.Symbol), Path(strings.Clone(string(d.Type)))
+		d.Registry = Path(strings.Clone(string(d.Registry)))
 	}
 	for _, aliases := range [][]Alias{f.Aliases, f.Exports} {
 		for i, a := range aliases {

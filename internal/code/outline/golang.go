@@ -8,6 +8,9 @@ import (
 	"regexp"
 	"strconv"
 	"strings"
+
+	"assay/internal/tests"
+	"assay/internal/workspace/project"
 )
 
 // golang reads Go.
@@ -24,7 +27,6 @@ var (
 	// it calls on values that it is given.
 	implicitInGo = regexp.MustCompile(`^(?:String|GoString|Error|Format|Unwrap|Is|As|Len|Less|Swap|Push|Pop|Read|Write|Close|` +
 		`ReadFrom|WriteTo|ServeHTTP|RoundTrip|Scan|Value|LogValue|(?:Unm|M)arshal\w*|Gob(?:En|De)code)$`)
-	goTestName    = regexp.MustCompile(`^(?:Test|Fuzz|Example)(?:[^\p{Ll}]|$)`)
 	exampleOutput = regexp.MustCompile(`(?i)//\s*(?:unordered )?output:`)
 	majorVersion  = regexp.MustCompile(`[./]v\d+$`)
 )
@@ -160,20 +162,28 @@ func (g *golang) funcDecl(f *ast.FuncDecl) {
 		d.Implicit = d.Public && (g.Tests || implicitInGo.MatchString(name))
 		d.Public = d.Public && ast.IsExported(string(receiver))
 	}
-	switch {
-	case f.Recv == nil && (name == "init" || g.Tests && name == "TestMain"):
+	if f.Recv == nil && (name == "init" || g.Tests && name == "TestMain") {
 		g.funcValue(nil, f.Type, f.Body)
 		return
-	case g.Tests && f.Recv == nil && goTestName.MatchString(name):
-		// An example runs only if it states its output.
-		if source := g.source(f); !bytes.HasPrefix(source, []byte("func Example")) || exampleOutput.Match(source) {
-			d.Kind, d.Rows = Test, tableRows(f)
+	}
+	if g.Tests && g.roleOf(f) == tests.Single {
+		d.Kind, d.Rows = Test, tableRows(f)
+		if f.Recv != nil {
+			// Its name starts with that of the test that runs its suite, which may be in another file.
+			d.Symbol, d.Computed = tests.Computed+"/"+name, true
 		}
 	}
 	if g.Bodies && f.Body != nil {
 		d.Body = g.statements(f.Body.List)
 	}
+	g.inTest = d.Kind == Test
 	g.declare(d, func() Path { return g.funcValue(f.Recv, f.Type, f.Body) })
+	g.inTest = false
+}
+
+func (g *golang) roleOf(f *ast.FuncDecl) tests.Role {
+	output := strings.HasPrefix(f.Name.Name, "Example") && exampleOutput.Match(g.source(f))
+	return tests.Function{Language: project.Go, Name: f.Name.Name, Method: f.Recv != nil, Output: output}.Role()
 }
 
 // tableRows counts the cases in a test's first slice of unnamed structs.

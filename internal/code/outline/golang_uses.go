@@ -85,6 +85,9 @@ func (g *golang) expression(n ast.Expr) Path {
 		if name, ok := n.Fun.(*ast.Ident); ok && name.Name == "new" && len(n.Args) == 1 {
 			return instance(g.expression(n.Args[0]))
 		}
+		if g.specCall(n) {
+			return Unknown
+		}
 		callee := g.expression(n.Fun)
 		for _, argument := range n.Args {
 			g.visit(argument)

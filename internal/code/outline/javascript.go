@@ -2,6 +2,7 @@ package outline
 
 import (
 	"bytes"
+	"cmp"
 	"context"
 	"slices"
 	"strings"
@@ -12,10 +13,6 @@ import (
 // javascript reads TypeScript and JavaScript.
 type javascript struct {
 	*builder
-	// suites are the titles of the describe blocks around the current node.
-	suites []string
-	// computed says that one of those is not a plain string.
-	computed bool
 	// hidden holds the members that are declared private or protected.
 	hidden map[string]bool
 	// readsGetters says that it is a test file with a matcher of partial objects.
@@ -57,7 +54,13 @@ func (j *javascript) statement(n *syntax.Node) {
 	case "export_statement":
 		j.exportStatement(n)
 	case "expression_statement":
-		if !j.topAssignment(n.Children[0], n) {
+		if n.Children[0].Is("internal_module") {
+			j.declaration(n.Children[0], n)
+		} else if !j.topAssignment(n.Children[0], n) {
+			j.visit(n)
+		}
+	case "if_statement":
+		if !j.inSourceTests(n) {
 			j.visit(n)
 		}
 	default:
@@ -121,6 +124,8 @@ func (j *javascript) define(symbol string, name, whole, value *syntax.Node) {
 		j.within(owner, func() { j.declare(d, func() Path { return j.functionValue(value) }) })
 	case isClass(value):
 		j.class(d, value)
+	case value.Is("internal_module"):
+		j.namespace(d, value)
 	case value.Is("object") && strings.Count(symbol, ".") < 2:
 		j.object(d, value)
 	case owner == "" && (dotted(value) != "" || isRequire(value)):
@@ -172,6 +177,46 @@ func (j *javascript) object(d Decl, n *syntax.Node) {
 		j.within(d.Symbol, func() { j.members(n) })
 		return Unknown
 	})
+}
+
+// namespace reads a TypeScript namespace as an object, whose members also see each other by their bare names.
+func (j *javascript) namespace(d Decl, n *syntax.Node) {
+	type member struct{ name, whole, value *syntax.Node }
+	var members []member
+	var others []*syntax.Node
+	for _, whole := range n.Field("body").Parts() {
+		declaration := cmp.Or(whole.Field("declaration"), whole.Child("internal_module"), whole)
+		switch name := declaration.Field("name"); {
+		case name != nil && (isFunction(declaration) || isClass(declaration) || declaration.Is("internal_module")):
+			members = append(members, member{name, whole, declaration})
+		case declaration.Is("lexical_declaration", "variable_declaration"):
+			for _, declarator := range declaration.Parts() {
+				members = append(members, member{declarator.Field("name"), whole, declarator.Field("value")})
+			}
+		default:
+			others = append(others, whole)
+		}
+	}
+	scope := len(j.locals)
+	for _, m := range members {
+		j.bind(m.name.Text(), symbolPath(d.Symbol+"."+m.name.Text()))
+		j.hidden[d.Symbol+"."+m.name.Text()] = !m.whole.Is("export_statement")
+	}
+	d.Kind = Object
+	j.declare(d, func() Path {
+		for _, m := range members {
+			if m.name.Is("identifier", "type_identifier") {
+				j.define(d.Symbol+"."+m.name.Text(), m.name, m.whole, m.value)
+			} else {
+				j.visit(m.value)
+			}
+		}
+		for _, other := range others {
+			j.visit(other)
+		}
+		return Unknown
+	})
+	j.locals = j.locals[:scope]
 }
 
 // members reads the body of a class or an object literal. What has no usable

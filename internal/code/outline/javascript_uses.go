@@ -118,7 +118,7 @@ func (j *javascript) callValue(n *syntax.Node) Path {
 	if specifier, ok := required(n); ok {
 		return j.load(specifier)
 	}
-	if j.Tests && j.testCall(n) {
+	if j.testCall(n) {
 		return Unknown
 	}
 	callee := n.Field("function")

@@ -107,12 +107,17 @@ type Decl struct {
 	Computed bool
 	// Implicit marks a member that the runtime calls without naming it.
 	Implicit bool
+	// Doc marks a doctest.
+	Doc bool
 	// Rows is the size of a test's table of cases, or 0 if it has none in sight.
 	Rows int
 	// Uses is everything that it calls or mentions.
 	Uses Paths
 	// Type is where a function's result, or a variable's value, comes from.
 	Type Path
+	// Registry is the object that a decorator hands it to, such as an application
+	// to which it adds a route. Whoever uses that object may run it.
+	Registry Path
 	// Bases are the classes that it extends or embeds.
 	Bases Paths
 	// Body is set only under Options.Bodies. A JavaScript class has its
@@ -137,6 +142,8 @@ func (d *Decl) Owner() (owner, member string) {
 type Options struct {
 	// Tests says that the file is a test file, so that its tests are listed.
 	Tests bool
+	// Embedded says that the project runs the tests inside this source file.
+	Embedded bool
 	// Bodies asks for each function's statements.
 	Bodies bool
 	// Memo, if set, must be the same one for each text of one file.
@@ -198,7 +205,7 @@ func (f *File) At(line int) *Decl {
 	var inner *Decl
 	for i := range f.Decls {
 		d := &f.Decls[i]
-		if d.Kind != Field && d.Kind != Variable && d.Line <= line && line <= d.EndLine &&
+		if d.Kind != Field && d.Kind != Variable && !d.Doc && d.Line <= line && line <= d.EndLine &&
 			(inner == nil || d.Start >= inner.Start && d.End <= inner.End) {
 			inner = d
 		}

@@ -3,14 +3,18 @@ package outline
 import (
 	"context"
 	"regexp"
+	"slices"
 	"strings"
 
 	"assay/internal/code/syntax"
+	"assay/internal/tests"
+	"assay/internal/workspace/project"
 )
 
 // python reads Python.
 type python struct {
 	*builder
+	ctx context.Context
 	// all holds the names in __all__, and is nil if the module has none.
 	all map[string]bool
 	// frame is where the current function's variables start in locals.
@@ -23,14 +27,15 @@ var (
 	// wrappers are the decorators that are known to register nothing.
 	wrappers = setOf(`staticmethod classmethod property setter getter deleter cached_property lru_cache cache wraps
 		contextmanager asynccontextmanager abstractmethod dataclass total_ordering final override deprecated singledispatch`)
-	registers    = regexp.MustCompile(`(?i)regist|route|handle|hook|command|task|receive|listen|subscribe|callback|tool`)
+	// hooks fits the decorators whose functions a library calls on some event, with no test naming anything.
+	hooks        = regexp.MustCompile(`(?i)regist|hook|receive|listen|subscribe|callback`)
 	calledByName = regexp.MustCompile(`^(?:__\w+__|_missing_|_generate_next_value_|model_post_init|read|readline|write|flush|close|keys)$`)
 	testSupport  = regexp.MustCompile(`^(?i:(?:async)?(?:set_?up|tear_?down)|pytest_|load_tests)`)
 	properties   = setOf("property cached_property")
 )
 
 func parsePython(ctx context.Context, b *builder, text []byte) error {
-	p := &python{builder: b}
+	p := &python{builder: b, ctx: ctx}
 	if err := b.eachStatement(ctx, text, p.statement); err != nil {
 		return err
 	}
@@ -52,6 +57,9 @@ func (p *python) statement(n *syntax.Node) {
 	case "import_statement", "import_from_statement":
 		p.imports(n, p.alias)
 	case "expression_statement":
+		if n.Parent.Is("module") && n.Children[0].Is("string") && len(p.file.Decls) == 0 {
+			p.doctest("", n.Parent)
+		}
 		p.topExpression(n.Children[0])
 	case "if_statement", "elif_clause", "else_clause", "try_statement", "except_clause", "finally_clause", "with_statement", "block":
 		test := n.Field("condition").Text()
@@ -127,8 +135,12 @@ func (p *python) readAll(n *syntax.Node) {
 type decoration struct {
 	names      map[string]bool
 	registered bool
-	fixture    string
-	rows       int
+	// registry is the object whose method decorates it.
+	registry *syntax.Node
+	// off says that a test with these decorators proves nothing.
+	off     bool
+	fixture string
+	rows    int
 }
 
 func (p *python) decorators(whole *syntax.Node, name string) decoration {
@@ -143,7 +155,7 @@ func (p *python) decorators(whole *syntax.Node, name string) decoration {
 		}
 		full := callee.Text()
 		last := full[strings.LastIndexByte(full, '.')+1:]
-		d.names[last] = true
+		d.names[last], d.off = true, d.off || tests.IsOffMark(last)
 		switch {
 		case last == "parametrize":
 			if arguments := c.Children[1].Field("arguments").Parts(); len(arguments) > 1 && arguments[1].Is("list", "tuple") {
@@ -155,8 +167,11 @@ func (p *python) decorators(whole *syntax.Node, name string) decoration {
 				d.fixture = renamed.Text()
 			}
 			d.registered = !p.Tests || keyword(c.Children[1], "autouse") != nil
-		case !wrappers[last] && !strings.Contains(full, "mark."):
-			d.registered = d.registered || p.owner != "" || full != last || registers.MatchString(last)
+		case wrappers[last] || strings.Contains(full, "mark."):
+		case p.owner != "" || hooks.MatchString(full):
+			d.registered = true
+		case d.registry == nil:
+			d.registry = callee.Field("object")
 		}
 	}
 	return d
@@ -178,11 +193,14 @@ func (p *python) definition(n, whole *syntax.Node) {
 		return
 	}
 	marks := p.decorators(whole, name.Text())
-	if marks.names["overload"] || p.Tests && marks.names["skip"] {
+	if marks.names["overload"] || p.Tests && marks.off {
 		return
 	}
 	d := Decl{Symbol: p.qualified(name.Text()), Span: p.span(whole), Name: p.span(name)}
 	self := symbolPath(d.Symbol)
+	if dotted(marks.registry) != "" {
+		d.Registry = p.expression(marks.registry)
+	}
 	if marks.fixture != "" {
 		p.alias(FixtureMark+marks.fixture, self.then(Call))
 	}
@@ -194,18 +212,34 @@ func (p *python) definition(n, whole *syntax.Node) {
 	readDecorators := func() {
 		for _, c := range whole.Children {
 			if c.Is("decorator") && len(c.Children) > 1 {
+				// To add a function to a registry, as the file loads, is not yet to use that registry.
+				atLoad := p.atLoad
+				p.atLoad = atLoad && (d.Registry == Unknown || !strings.HasPrefix(c.Children[1].Text(), marks.registry.Text()+"."))
 				p.use(p.call(p.expression(c.Children[1])))
+				p.atLoad = atLoad
 			}
 		}
 	}
-	if n.Is("class_definition") {
+	switch role := p.roleOf(name.Text(), marks); {
+	case n.Is("class_definition"):
 		p.class(d, n, readDecorators)
-	} else {
-		p.functionDefinition(d, n, marks, readDecorators)
+	case role == tests.Group:
+		readDecorators()
+		p.describeBlock(n)
+	default:
+		p.functionDefinition(d, n, marks, role == tests.Single, readDecorators)
 	}
+	p.doctest(d.Symbol, n.Field("body"))
 	if p.owner != "" {
 		p.bind(name.Text(), self)
 	}
+}
+
+func (p *python) roleOf(name string, marks decoration) tests.Role {
+	if !p.Tests {
+		return tests.NoRole
+	}
+	return tests.Function{Language: project.Python, Name: name, Nested: len(p.groups) > 0 && p.owner == "", Fixture: marks.fixture != ""}.Role()
 }
 
 func (p *python) class(d Decl, n *syntax.Node, readDecorators func()) {
@@ -234,15 +268,13 @@ func (p *python) class(d Decl, n *syntax.Node, readDecorators func()) {
 	}).Bases = pack(bases)
 }
 
-func (p *python) functionDefinition(d Decl, n *syntax.Node, marks decoration, readDecorators func()) {
-	name := n.Field("name").Text()
+func (p *python) functionDefinition(d Decl, n *syntax.Node, marks decoration, isTest bool, readDecorators func()) {
 	d.Body = p.body(n.Field("body"))
 	if p.owner != "" {
 		d.Kind, d.Abstract = Method, marks.names["abstractmethod"] || isStub(n.Field("body"))
 	}
-	isTest := p.Tests && strings.HasPrefix(name, "test") && marks.fixture == ""
 	if isTest {
-		d.Kind, d.Symbol = Test, strings.ReplaceAll(d.Symbol, ".", "::")
+		d.Kind, d.Symbol = Test, strings.Join(slices.Concat(p.groups, strings.Split(d.Symbol, ".")), "::")
 		d.Rows = marks.rows
 		// Such a class may only lend its tests to others.
 		d.Computed = p.owner != "" && !strings.HasPrefix(p.owner, "Test")

@@ -44,6 +44,7 @@ func (m *module) Describe(data json.RawMessage) (*plan.Unit, error) {
 	m.addScopes(unit, m.targets(report.Exports), report.Loaded)
 	m.addErrorClasses()
 	unit.Constants, unit.Loaded = m.constants(m.file, m.file.Root), m.loadedLines(report.Loaded)
+	m.unit = unit
 	unit.Examples = m.reader.Examples(m.ctx)
 	unit.Routines = m.routines(report.Loaded)
 	return unit, runtime.WriteCatalog(m.catalogFile(), m.catalog)

@@ -32,6 +32,7 @@ import (
 	"assay/internal/engine/js/source"
 	"assay/internal/engine/js/typing"
 	"assay/internal/engine/lang"
+	"assay/internal/engine/plan"
 	"assay/internal/engine/worker"
 	"assay/internal/workspace/manifest"
 	"assay/internal/workspace/project"
@@ -55,6 +56,8 @@ type module struct {
 	catalog *catalog.Catalog
 	types   *typing.Resolver
 	reader  *calls.Reader
+	// unit is set by Describe.
+	unit    *plan.Unit
 	printer *printer.Printer
 	// blank is an empty test file.
 	blank *source.File

@@ -13,6 +13,7 @@ import (
 	"assay/internal/engine/js/source"
 	"assay/internal/engine/lang"
 	"assay/internal/engine/plan"
+	"assay/internal/engine/tested"
 )
 
 // Words returns the language's terms for test names.
@@ -71,7 +72,7 @@ func (m *module) Tested(file lang.TestFile) []lang.TestedCall {
 	if err != nil {
 		return nil
 	}
-	return m.reader.Tested(parsed)
+	return m.reader.Tested(m.ctx, m.unit, parsed, tested.Read(m.ctx, file))
 }
 
 // Print adds a suite to a test file.
@@ -86,7 +87,7 @@ func (m *module) Print(file lang.TestFile, suite plan.Suite) (lang.Printed, erro
 	if m.printer.Neighbours == nil {
 		m.printer.Neighbours = m.neighbours(file.Path)
 	}
-	return m.printer.Print(parsed, suite), nil
+	return m.printer.Print(parsed, tested.Read(m.ctx, file), suite), nil
 }
 
 // neighbours returns the project's tests that lie nearest to a path.

@@ -113,12 +113,14 @@ type Words struct {
 type TestFile struct {
 	Path string
 	Text string
+	// IsSource marks a source file, of which only the tests inside it are read.
+	IsSource bool
 }
 
 // TestedCall is a call that an existing test asserts.
 type TestedCall struct {
 	plan.Example
-	// Test is the test's name, as in Printed.Names.
+	// Test is the test's name, as in Printed.Names. tests.Names compares it with a result's.
 	Test string
 	// WantStart and WantEnd are the byte range of Want in the text.
 	WantStart, WantEnd int

@@ -43,7 +43,14 @@ func mayTest(file lang.TestFile, source string, targets []*plan.Target) bool {
 
 // testedCalls reads the calls that the project's tests make to the targets.
 func (l loaded) testedCalls() (examples []plan.Example, notes []Note) {
-	for _, file := range l.testFiles() {
+	files := l.testFiles()
+	if l.project.CollectsEmbedded(l.path) {
+		if own, err := testfile.Load(l.path, l.overlay.Read); err == nil {
+			own.IsSource = true
+			files = append(files, own)
+		}
+	}
+	for _, file := range files {
 		calls, unread := l.file.callsIn(file)
 		notes = append(notes, unread...)
 		for _, call := range calls {

@@ -13,6 +13,7 @@ import (
 	"assay/internal/engine/session"
 	"assay/internal/engine/testfile"
 	"assay/internal/runner"
+	"assay/internal/tests"
 )
 
 // update rewrites the expected values that the targets no longer give.
@@ -111,7 +112,7 @@ func leftAlone(outcomes []Outcome) (notes []Note) {
 
 func hasStatus(report *runner.Report, name string, status runner.Status) bool {
 	return slices.ContainsFunc(report.Tests, func(test runner.Test) bool {
-		return test.Status == status && (test.Name == name || strings.HasPrefix(test.Name, name+"["))
+		return test.Status == status && tests.Names(test.File, name, test.Name)
 	})
 }
 

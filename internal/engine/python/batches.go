@@ -134,11 +134,11 @@ func (p *printer) unnamedRows(prefix string) map[string]bool {
 }
 
 func (p *printer) hasRow(prefix, id string, target *plan.Target) bool {
-	for name, function := range p.file.functions {
+	for name := range p.file.functions {
 		if name != prefix && !strings.HasPrefix(name, prefix+"_") || !p.isTestOf(name, target) {
 			continue
 		}
-		if slices.ContainsFunc(rowsOf(function), func(r row) bool { return r.id == id }) {
+		if p.cases[name+"["+id+"]"] {
 			return true
 		}
 	}

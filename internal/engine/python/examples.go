@@ -8,6 +8,7 @@ import (
 
 	"assay/internal/code/syntax"
 	"assay/internal/engine/plan"
+	"assay/internal/tests"
 )
 
 // mostCallers bounds the other files that are searched for calls.
@@ -34,8 +35,8 @@ func (m *module) doctest(doc string) []plan.Example {
 	var examples []plan.Example
 	// After a statement that cannot be followed, the stated results may depend on it.
 	trusted := true
-	for _, block := range strings.Split(doc, ">>> ")[1:] {
-		code, output := splitExample(block)
+	for _, written := range tests.Examples(doc) {
+		code, output := written.Code, written.Output
 		root := parse(code)
 		if len(root.Parts()) != 1 || root.FirstError() != nil {
 			trusted = false
@@ -56,7 +57,7 @@ func (m *module) doctest(doc string) []plan.Example {
 			continue
 		}
 		last := len(r.steps) - 1
-		example := plan.Example{Plan: r.planFor(last, last), Doc: true}
+		example := plan.Example{Plan: r.planFor(last), Doc: true}
 		if first, _, _ := strings.Cut(code, "\n"); strings.Contains(m.text, first) {
 			example.Line = 1 + strings.Count(m.text[:strings.Index(m.text, first)], "\n")
 		}
@@ -68,23 +69,6 @@ func (m *module) doctest(doc string) []plan.Example {
 		examples = append(examples, example)
 	}
 	return examples
-}
-
-// splitExample parts the text after a prompt into the code and what it is said to show.
-func splitExample(block string) (code, output string) {
-	lines := strings.Split(block, "\n")
-	code = lines[0]
-	for _, line := range lines[1:] {
-		line = strings.TrimSpace(line)
-		if more, ok := strings.CutPrefix(line, "... "); ok && output == "" {
-			code += "\n" + more
-		} else if line == "" || strings.HasPrefix(line, "```") {
-			break
-		} else {
-			output += line + " "
-		}
-	}
-	return code, strings.TrimSpace(output)
 }
 
 // callSites finds calls with literal arguments, in the file and in those beside it.
@@ -114,7 +98,7 @@ func (m *module) callsIn(text, path string) []plan.Example {
 		}
 		r := m.newReader(bindings)
 		if i, ok := r.step(n); ok && slices.ContainsFunc(m.unit.Targets, func(t *plan.Target) bool { return t.Callable.ID == r.steps[i].Call }) {
-			examples = append(examples, plan.Example{Plan: r.planFor(i, i)})
+			examples = append(examples, plan.Example{Plan: r.planFor(i)})
 		}
 		return true
 	})

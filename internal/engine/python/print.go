@@ -1,6 +1,7 @@
 package python
 
 import (
+	"context"
 	"fmt"
 	"math"
 	"regexp"
@@ -9,6 +10,8 @@ import (
 
 	"assay/internal/engine/lang"
 	"assay/internal/engine/plan"
+	"assay/internal/engine/tested"
+	"assay/internal/tests"
 )
 
 // printer holds what the tests of one file share.
@@ -28,19 +31,23 @@ type printer struct {
 	tests map[string]bool
 	// tested are the calls that the file already asserts.
 	tested []lang.TestedCall
-	out    lang.Printed
+	// cases holds the names of its tests, and of the rows that have one.
+	cases map[string]bool
+	out   lang.Printed
 }
 
 var strictMypy = regexp.MustCompile(`(?mi)^\[(tool\.)?mypy\]\n([^[\n].*\n|\n)*?(strict|check_untyped_defs) *= *true`)
 
 func (m *module) Print(file lang.TestFile, suite plan.Suite) (lang.Printed, error) {
+	written := tested.Read(context.Background(), file)
 	existing := surveyOf(file.Text, m.packageOf(file.Path))
 	if broken := existing.root.FirstError(); broken != nil {
 		return lang.Printed{}, fmt.Errorf("%s:%d: the test file has a syntax error; mend it first", file.Path, broken.Line)
 	}
 	p := &printer{
 		importer: &importer{m: m, file: existing, neighbours: m.neighbours(file.Path), added: map[string]binding{}},
-		fixtures: suite.Fixtures, shared: map[string]string{}, tests: map[string]bool{}, tested: m.Tested(file),
+		fixtures: suite.Fixtures, shared: map[string]string{}, tests: map[string]bool{},
+		tested: m.callsOf(file, written), cases: tests.CaseNames(written),
 		out: lang.Printed{Names: map[*plan.Case]string{}},
 	}
 	p.checksTypes = strictMypy.MatchString(m.toolSettings())

@@ -143,7 +143,6 @@ def test_no_assertion():
 	want := []string{
 		"test_table: scale(1) -> 2",
 		"test_table[negative]: scale(-2) -> -4",
-		"TestMore::test_sequence: cursor = Cursor(position=1); cursor.move(2); cursor.position -> 3",
 		"TestMore::test_sequence: Cursor(position=1).move(2) -> ",
 		`TestMore::test_error: refuse("x") -> `,
 	}

@@ -9,6 +9,7 @@ import (
 
 	"assay/internal/code/syntax"
 	"assay/internal/engine/plan"
+	"assay/internal/engine/tested"
 )
 
 // step reads an expression as a call, adds the steps that it takes, and returns the last one's index.
@@ -140,50 +141,8 @@ func (r *reader) statement(n *syntax.Node) bool {
 }
 
 // planFor returns the steps so far that bear on one of them, which becomes the focus.
-func (r *reader) planFor(focus, last int) plan.Plan {
-	needed := map[int]bool{focus: true, last: true}
-	for i := last; i >= 0; i-- {
-		step := r.steps[i]
-		changesReceiver := step.Receiver != nil && !r.m.unit.Callables[step.Call].Reads
-		needed[i] = needed[i] || changesReceiver && needed[step.Receiver.Index()]
-		if needed[i] {
-			plan.Plan{Steps: []plan.Step{step}}.Walk(func(v plan.Value) {
-				if v.Kind == plan.Var {
-					needed[v.Index()] = true
-				}
-			})
-		}
-	}
-	var p plan.Plan
-	index := map[int]int{}
-	for i, step := range r.steps[:last+1] {
-		if !needed[i] {
-			continue
-		}
-		index[i] = len(p.Steps)
-		step.Args = renumbered(plan.Value{Items: step.Args}, index).Items
-		if step.Receiver != nil {
-			receiver := renumbered(*step.Receiver, index)
-			step.Receiver = &receiver
-		}
-		p.Steps = append(p.Steps, step)
-	}
-	p.Focus = index[focus]
-	return p
-}
-
-func renumbered(v plan.Value, index map[int]int) plan.Value {
-	if v.Kind == plan.Var {
-		return variable(index[v.Index()])
-	}
-	v.Items, v.Fields = slices.Clone(v.Items), slices.Clone(v.Fields)
-	for i := range v.Items {
-		v.Items[i] = renumbered(v.Items[i], index)
-	}
-	for i := range v.Fields {
-		v.Fields[i].Value = renumbered(v.Fields[i].Value, index)
-	}
-	return v
+func (r *reader) planFor(focus int) plan.Plan {
+	return tested.PlanFor(r.m.unit.Callables, r.steps, focus, focus)
 }
 
 // typed parses what a user typed, with the names of the module and of the types that it makes.

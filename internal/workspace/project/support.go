@@ -81,6 +81,11 @@ func (p *Project) IsHelper(path string) bool {
 	})
 }
 
+// HelpsGoTests reports whether a Go file serves the tests of other packages.
+func (p *Project) HelpsGoTests(path string, text []byte) bool {
+	return p.Language == Go && (p.IsHelper(path) || p.importsTestLibrary(path, text))
+}
+
 // testLibraries are those that only test code imports.
 var testLibraries = map[Language]*regexp.Regexp{
 	Go:         regexp.MustCompile(`^testing$`),

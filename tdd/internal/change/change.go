@@ -14,6 +14,7 @@ import (
 
 	"assay/internal/fault"
 	"assay/internal/git"
+	"assay/internal/tests"
 	"assay/internal/workspace/project"
 )
 
@@ -29,6 +30,8 @@ type File struct {
 	Edited bool
 	// Shrunk says that the edit added nothing.
 	Shrunk bool
+	// EditsTests marks a source whose embedded tests changed. Edited is then about its other code.
+	EditsTests bool
 }
 
 // Name is the file's newest path.
@@ -145,11 +148,22 @@ func (s *Set) classify(ctx context.Context) error {
 	for _, f := range files {
 		f.Edited = !bytes.Equal(f.Before, f.After)
 		if project.LanguageOf(f.Name()) != "" {
-			before, after := tokens(ctx, f.Name(), f.Before), tokens(ctx, f.Name(), f.After)
-			f.Edited, f.Shrunk = !slices.Equal(before, after), len(after) < len(before) && IsSubsequence(after, before)
+			f.compareCode(ctx)
 		}
 	}
 	return ctx.Err()
+}
+
+func (f *File) compareCode(ctx context.Context) {
+	path, was, is := f.Name(), f.Before, f.After
+	if f.Role == Source && (f.Project.Embeds(path, was) || f.Project.Embeds(path, is)) {
+		var oldTests, newTests []byte
+		was, oldTests = tests.Apart(ctx, path, was)
+		is, newTests = tests.Apart(ctx, path, is)
+		f.EditsTests = !slices.Equal(tokens(ctx, path, oldTests), tokens(ctx, path, newTests))
+	}
+	before, after := tokens(ctx, path, was), tokens(ctx, path, is)
+	f.Edited, f.Shrunk = !slices.Equal(before, after), len(after) < len(before) && IsSubsequence(after, before)
 }
 
 // With lists the files that have one of the roles.

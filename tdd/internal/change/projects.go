@@ -6,6 +6,7 @@ import (
 	"path/filepath"
 	"slices"
 
+	"assay/internal/tests"
 	"assay/internal/workspace/config"
 	"assay/internal/workspace/project"
 )
@@ -23,6 +24,11 @@ type Project struct {
 
 // Holds reports whether a path is in the project's folder.
 func (p *Project) Holds(path string) bool { return holds(p.Root, path) }
+
+// Embeds reports whether a source file has tests inside it that the project runs.
+func (p *Project) Embeds(path string, text []byte) bool {
+	return tests.MayEmbed(text) && p.CollectsEmbedded(path)
+}
 
 func holds(dir, path string) bool {
 	rel, err := filepath.Rel(dir, path)
@@ -64,8 +70,12 @@ func (s *Set) findProjects() error {
 		}
 		if p.Code = append(p.Code, file); p.IsTest(file) {
 			p.Tests, p.HasSuite = append(p.Tests, file), p.HasSuite || isSuiteFile(p, file)
-		} else {
-			p.Sources = append(p.Sources, file)
+			continue
+		}
+		p.Sources = append(p.Sources, file)
+		if !p.HasSuite && p.CollectsEmbedded(file) {
+			text, _ := os.ReadFile(file) // One that cannot be read has no tests.
+			p.HasSuite = tests.MayEmbed(text)
 		}
 	}
 	return err
@@ -82,6 +92,7 @@ func (s *Set) chooseProjects() {
 	for _, f := range s.Files {
 		if p := f.Project; p != nil {
 			p.Touched, chosen[p] = true, true
+			p.HasSuite = p.HasSuite || f.EditsTests
 			if f.Role == Test {
 				p.HasSuite = p.HasSuite || isSuiteFile(p, f.Name())
 				if f.Path != "" && !slices.Contains(p.Tests, f.Path) {

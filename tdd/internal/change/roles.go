@@ -118,5 +118,5 @@ func (s *Set) isTestByNewSettings(ctx context.Context, path string, text []byte)
 		return false
 	}
 	file, err := tests.Parse(ctx, path, text)
-	return err == nil && len(tests.Read([]*tests.File{file})) > 0
+	return err == nil && len(tests.Read([]*tests.File{file}, nil)) > 0
 }

@@ -107,13 +107,13 @@ func (c *comparison) implies(now, old tests.Fact) bool {
 	if !nested(inputsOf(now.Subject), inputsOf(old.Subject)) {
 		return false
 	}
-	expected, specific := now.Expected.Atoms, now.Relation == tests.Equals && !isNil(now.Expected)
+	expected, specific := now.Expected.Atoms, now.Relation == tests.Equals && !now.Expected.IsNil()
 	switch {
 	case old.Relation == tests.Runs:
 		return true
 	case old.Relation == tests.Truthy && specific:
 		return !slices.Equal(expected, []string{"=0"}) && !slices.Equal(expected, []string{`=""`})
-	case old.Relation == "!=" && isNil(old.Expected) && specific:
+	case old.Relation == "!=" && old.Expected.IsNil() && specific:
 		return true
 	case old.Relation == tests.Raises:
 		expected = expected[:min(len(expected), len(old.Expected.Atoms))]
@@ -140,8 +140,6 @@ func inputsOf(t tests.Term) []string {
 
 func nested(a, b []string) bool { return change.IsSubsequence(a, b) || change.IsSubsequence(b, a) }
 
-func isNil(t tests.Term) bool { return slices.Equal(t.Atoms, []string{"=nil"}) }
-
 // explain reports the claims of one test that nothing keeps.
 func (c *comparison) explain(old *tests.Test, dropped []tests.Fact) {
 	twin := c.twins[old]
@@ -155,7 +153,7 @@ func (c *comparison) explain(old *tests.Test, dropped []tests.Fact) {
 		case !found:
 			orphans = append(orphans, fact)
 		case fact.Relation == tests.Runs:
-		case fact.Relation == tests.Equals && !isNil(fact.Expected) && isVague(now.Fact):
+		case fact.Relation == tests.Equals && !fact.Expected.IsNil() && now.Strength != tests.Exact:
 			c.report(Loosened, old, now, fact.String(), now.String(), "checked `%s` and now only checks `%s`", fact, now)
 		default:
 			c.report(Changed, old, now, fact.String(), now.String(), "expected `%s` and now expects `%s`", fact, now)
@@ -177,14 +175,6 @@ func (c *comparison) explain(old *tests.Test, dropped []tests.Fact) {
 			c.report(Loosened, old, claim{}, fact.String(), "", "no longer checks `%s`", fact.Quoted())
 		}
 	}
-}
-
-// isVague is true of a claim that many results satisfy. Go says "it fails" as err != nil.
-func isVague(f tests.Fact) bool {
-	if f.Relation == "!=" && isNil(f.Expected) && slices.Contains(f.Subject.Atoms[:min(2, len(f.Subject.Atoms))], "~#1") {
-		return false
-	}
-	return slices.Contains([]string{tests.Truthy, "!=", "<", "<=", ">", ">=", "in"}, f.Relation)
 }
 
 // successor finds the fresh claim that took an old one's place. Outside the same

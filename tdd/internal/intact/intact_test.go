@@ -21,7 +21,7 @@ func TestRewrites(t *testing.T) {
 			t.Fatal(err)
 		}
 		s := &Side{}
-		s.Add(tests.Read([]*tests.File{file}), nil)
+		s.Add(tests.Read([]*tests.File{file}, nil), nil)
 		return s
 	}
 	for name, text := range files {
@@ -60,7 +60,7 @@ func TestOnlySetsUp(t *testing.T) { cases.Setup(t, "a"); Remove("a") }
 	if err != nil {
 		t.Fatal(err)
 	}
-	if read := tests.Read([]*tests.File{file}); !read[0].Asserts() || read[1].Asserts() {
+	if read := tests.Read([]*tests.File{file}, nil); !read[0].Asserts() || read[1].Asserts() {
 		t.Errorf("asserts: %v and %v, want only the first to", read[0].Asserts(), read[1].Asserts())
 	}
 }

@@ -15,7 +15,7 @@ type Side struct {
 	Tests []*tests.Test
 
 	results map[*tests.Test][]runner.Test
-	// strays are results that no written test accounts for, such as doctests.
+	// strays are results that no written test accounts for.
 	strays []runner.Test
 	// unreported are tests that the run says nothing about, through no choice of the runner's.
 	unreported map[*tests.Test]bool
@@ -29,10 +29,13 @@ func (s *Side) Add(written []*tests.Test, report *runner.Report) {
 		s.results, s.unreported, s.assumed = map[*tests.Test][]runner.Test{}, map[*tests.Test]bool{}, map[*tests.Test]bool{}
 	}
 	s.Tests = append(s.Tests, written...)
-	byFile, byName := map[string][]*tests.Test{}, map[testName][]*tests.Test{}
+	byFile, computed, byName := map[string][]*tests.Test{}, map[string][]*tests.Test{}, map[testName][]*tests.Test{}
 	for _, t := range written {
-		byFile[t.File], s.assumed[t] = append(byFile[t.File], t), report == nil
-		if name := (testName{t.File, t.Name}); !t.IsComputed() {
+		name := testName{homeOf(t.File), t.Name}
+		byFile[name.file], s.assumed[t] = append(byFile[name.file], t), report == nil
+		if t.IsComputed() {
+			computed[name.file] = append(computed[name.file], t)
+		} else {
 			byName[name] = append(byName[name], t)
 		}
 	}
@@ -40,9 +43,13 @@ func (s *Side) Add(written []*tests.Test, report *runner.Report) {
 		return
 	}
 	for _, result := range report.Tests {
-		owners := namedOwners(result, byName)
-		if len(owners) == 0 {
-			owners = likelyOwners(result, byFile[result.File])
+		owners, home := namedOwners(result, byName), homeOf(result.File)
+		switch {
+		case project.LanguageOf(result.File) == project.Go:
+			// A Go result also speaks for the suite or the specs that its test runs.
+			owners = append(owners, likelyOwners(result, computed[home])...)
+		case len(owners) == 0:
+			owners = likelyOwners(result, byFile[home])
 		}
 		if len(owners) == 0 {
 			s.strays = append(s.strays, result)
@@ -63,11 +70,19 @@ func Hides(e runner.LoadError, file string) bool {
 
 type testName struct{ file, name string }
 
+// homeOf is where a test's name is unique: its file, or in Go its package.
+func homeOf(file string) string {
+	if project.LanguageOf(file) == project.Go {
+		return filepath.Dir(file)
+	}
+	return file
+}
+
 // namedOwners finds the tests that a result is, or is a case of. It looks each
 // start of the name up, since a file may hold thousands of tests.
 func namedOwners(result runner.Test, byName map[testName][]*tests.Test) (owners []*tests.Test) {
 	for end := range len(result.Name) + 1 {
-		for _, t := range byName[testName{result.File, result.Name[:end]}] {
+		for _, t := range byName[testName{homeOf(result.File), result.Name[:end]}] {
 			if t.Yields(result.Name) {
 				owners = append(owners, t)
 			}

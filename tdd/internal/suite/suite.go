@@ -18,6 +18,7 @@ import (
 	"assay/internal/mirror"
 	"assay/internal/proc"
 	"assay/internal/runner"
+	"assay/internal/tests"
 	"assay/internal/workspace/config"
 	"assay/internal/workspace/project"
 	"assay/tdd/internal/change"
@@ -87,6 +88,10 @@ func (r *Runner) copy(ctx context.Context, name string, undone []change.Role) (*
 	for _, f := range files {
 		if f.Before != nil {
 			problems = append(problems, m.Write(f.OldPath, f.Before))
+		}
+		// Where today's tests stay, so do those inside a source.
+		if f.EditsTests && f.Path != "" && !slices.Contains(undone, change.Test) {
+			problems = append(problems, m.Write(f.Path, tests.Graft(ctx, f.Path, f.Before, f.After)))
 		}
 	}
 	return m, errors.Join(problems...)

@@ -66,12 +66,11 @@ func (s *session) match(e ast.Expr) (*plan.Callable, []plan.Value, bool) {
 		if !s.unify(p.syntax, e, b) {
 			continue
 		}
-		before := s.fork()
-		before.calls, before.checked, before.asserts = s.calls, s.checked, s.asserts
+		undo := s.checkpoint()
 		if args, ok := s.arguments(p.callable, b); ok {
 			return p.callable, args, true
 		}
-		*s = *before
+		undo()
 	}
 	return nil, nil, false
 }

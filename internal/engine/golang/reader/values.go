@@ -13,34 +13,18 @@ import (
 	"assay/internal/engine/golang/load"
 	"assay/internal/engine/golang/model"
 	"assay/internal/engine/plan"
+	"assay/internal/tests"
 )
 
-// resolve follows names and fields of rows to the expressions that they stand for.
+// resolve follows names to the expressions that they stand for.
 func (s *session) resolve(e ast.Expr) ast.Expr {
-	for range 8 {
-		switch inner := ast.Unparen(e).(type) {
-		case *ast.Ident:
-			if s.names[inner.Name] == nil {
-				return inner
-			}
-			e = s.names[inner.Name]
-		case *ast.SelectorExpr:
-			row, ok := inner.X.(*ast.Ident)
-			if !ok || s.rows[row.Name] == nil {
-				return inner
-			}
-			if e = s.rows[row.Name][inner.Sel.Name]; e == nil {
-				return nil // a field that the row leaves at zero
-			}
-		case *ast.CallExpr:
-			name, _ := inner.Fun.(*ast.Ident)
-			if name == nil || len(inner.Args) > 0 || s.fixtures[name.Name] == nil {
-				return inner
-			}
-			e = s.fixtures[name.Name]
-		default:
-			return inner
+	for range deepest {
+		e = ast.Unparen(e)
+		name, ok := e.(*ast.Ident)
+		if !ok || s.names[name.Name] == nil {
+			break
 		}
+		e = s.names[name.Name]
 	}
 	return e
 }
@@ -123,9 +107,7 @@ func (s *session) value(e ast.Expr, t types.Type) (plan.Value, bool) {
 	if !ok {
 		return plan.Value{}, false
 	}
-	if e = s.resolve(e); e == nil {
-		return zero(t)
-	}
+	e = s.resolve(e)
 	if name, ok := e.(*ast.Ident); ok {
 		if step, known := s.steps[name.Name]; known {
 			return reference(step), step >= 0
@@ -139,6 +121,8 @@ func (s *session) value(e ast.Expr, t types.Type) (plan.Value, bool) {
 		return v, ok
 	}
 	switch text := s.text(e); {
+	case text == "nil" && t != nil:
+		return zero(t), true // It also stands for a field that a table's row leaves out.
 	case text == "nil":
 		return plan.Value{Kind: plan.Null}, true
 	case specialFloats[text] != "":
@@ -171,22 +155,19 @@ func isFloat(t types.Type) bool {
 	return ok && basic.Info()&types.IsFloat != 0
 }
 
-func zero(t types.Type) (plan.Value, bool) {
-	if t == nil {
-		return plan.Value{}, false
-	}
+func zero(t types.Type) plan.Value {
 	switch u := t.Underlying().(type) {
 	case *types.Basic:
 		if u.Info()&types.IsBoolean != 0 {
-			return plan.Boolean(false), true
+			return plan.Boolean(false)
 		} else if u.Info()&types.IsString != 0 {
-			return plan.Str(""), true
+			return plan.Str("")
 		}
-		return plan.Integer(0), true
+		return plan.Integer(0)
 	case *types.Struct:
-		return plan.Value{Kind: plan.Record}, true
+		return plan.Value{Kind: plan.Record}
 	}
-	return plan.Value{Kind: plan.Null}, true
+	return plan.Value{Kind: plan.Null}
 }
 
 // conversion reads T(x), and the calls that stand for literals.
@@ -226,7 +207,7 @@ func (s *session) conversion(e *ast.CallExpr, t types.Type) (plan.Value, bool) {
 }
 
 func (s *session) composite(e *ast.CompositeLit, t types.Type) (plan.Value, bool) {
-	if e.Type != nil {
+	if e.Type != nil && s.text(e.Type) != tests.ElidedType {
 		t = s.typeOf(e.Type)
 	}
 	if t == nil {
@@ -265,8 +246,7 @@ func (s *session) composite(e *ast.CompositeLit, t types.Type) (plan.Value, bool
 		for f := range u.Fields() {
 			_, isBasic := f.Type().Underlying().(*types.Basic)
 			if isBasic && s.model.Visible(f) && !slices.ContainsFunc(v.Fields, func(given plan.Field) bool { return given.Name == f.Name() }) {
-				left, _ := zero(f.Type())
-				v.Fields = append(v.Fields, plan.Field{Name: f.Name(), Value: left})
+				v.Fields = append(v.Fields, plan.Field{Name: f.Name(), Value: zero(f.Type())})
 			}
 		}
 	case *types.Map:

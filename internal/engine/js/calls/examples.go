@@ -46,7 +46,7 @@ func (r *Reader) documented(ctx context.Context, comment *syntax.Node) []plan.Ex
 		if at += match[3]; err != nil {
 			return examples
 		}
-		s := r.newScript(file, nil)
+		s := r.newScript(file)
 		for i, statement := range file.Root.Children {
 			if statement.Is("lexical_declaration", "variable_declaration") {
 				s.declare(statement)

@@ -1,7 +1,6 @@
 package calls
 
 import (
-	"maps"
 	"slices"
 	"strconv"
 	"strings"
@@ -60,10 +59,8 @@ type script struct {
 	depth, followed int
 }
 
-func (r *Reader) newScript(file *source.File, row map[string]*syntax.Node) *script {
-	s := &script{Reader: r, file: file, names: map[string]*syntax.Node{}, results: map[string]int{}}
-	maps.Copy(s.names, row)
-	return s
+func (r *Reader) newScript(file *source.File) *script {
+	return &script{Reader: r, file: file, names: map[string]*syntax.Node{}, results: map[string]int{}}
 }
 
 func (s *script) plan() plan.Plan {
@@ -175,7 +172,7 @@ func (s *script) arguments(c *plan.Callable, nodes []*syntax.Node) ([]plan.Value
 
 func (s *script) reader() source.Reader { return source.Reader{Other: s.named} }
 
-// named gives the value of a variable, an enum member, a fixture or a constructor call.
+// named gives the value of a variable, an enum member or a constructor call.
 func (s *script) named(n *syntax.Node) (plan.Value, bool) {
 	// Each constant may name the one before it many times, so depth alone is no bound.
 	const maxDepth, maxNames = 20, 1000
@@ -187,7 +184,6 @@ func (s *script) named(n *syntax.Node) (plan.Value, bool) {
 	defer func() { s.depth-- }()
 	name := n.Text()
 	index, isResult := s.results[name]
-	fixture := source.Held(s.file.Values[n.Field("function").Text()])
 	switch {
 	case s.depth > maxDepth || s.followed > maxNames:
 	case isResult:
@@ -198,8 +194,6 @@ func (s *script) named(n *syntax.Node) (plan.Value, bool) {
 		return plan.Value{Kind: plan.Ref, Name: name}, true
 	case s.file.Values[name] != nil:
 		return s.reader().Read(source.Held(s.file.Values[name]))
-	case source.IsFunction(fixture) && len(source.Parameters(fixture)) == 0 && len(source.Returned(fixture)) == 1 && s.file != s.Source:
-		return s.reader().Read(source.Returned(fixture)[0])
 	case n.Is("new_expression", "call_expression"):
 		maker := s.function(n.Field("constructor"), plan.Constructor)
 		if n.Is("call_expression") {
@@ -256,23 +250,30 @@ func conformed(v plan.Value, t *plan.Type) plan.Value {
 // declare takes in a statement that names values or results.
 func (s *script) declare(statement *syntax.Node) {
 	for _, declarator := range statement.Parts() {
-		name, before := declarator.Field("name").Text(), len(s.steps)
-		if index, ok := s.call(declarator.Field("value")); ok {
-			s.results[name] = index
-		} else {
-			s.steps, s.names[name] = s.steps[:before], declarator.Field("value")
-		}
+		s.bind(declarator.Field("name").Text(), declarator.Field("value"))
 	}
+}
+
+// bind gives a name to an expression, and reports whether that is a step.
+func (s *script) bind(name string, value *syntax.Node) bool {
+	before := len(s.steps)
+	index, ok := s.call(value)
+	if ok {
+		s.results[name] = index
+	} else {
+		s.steps, s.names[name] = s.steps[:before], value
+	}
+	return ok
 }
 
 // Call reads one expression that calls a target.
 func (r *Reader) Call(file *source.File, expression *syntax.Node) (plan.Plan, bool) {
-	s := r.newScript(file, nil)
+	s := r.newScript(file)
 	_, ok := s.call(expression)
 	return s.plan(), ok
 }
 
 // Value reads one expression that is a value.
 func (r *Reader) Value(file *source.File, expression *syntax.Node) (plan.Value, bool) {
-	return r.newScript(file, nil).reader().Read(expression)
+	return r.newScript(file).reader().Read(expression)
 }

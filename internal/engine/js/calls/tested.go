@@ -1,101 +1,55 @@
+// Package calls turns the text of calls to a file's targets into plans: those in
+// tests that exist, in doc examples, and in what a user types. It runs nothing.
 package calls
 
 import (
-	"slices"
-	"strings"
+	"context"
 
 	"assay/internal/code/syntax"
 	"assay/internal/engine/js/source"
 	"assay/internal/engine/lang"
 	"assay/internal/engine/plan"
+	"assay/internal/engine/tested"
+	"assay/internal/tests"
 )
 
-var equalityMatchers = []string{"toBe", "toEqual", "toStrictEqual", "equal", "equals", "eql", "strictEqual", "deepEqual", "deepStrictEqual"}
-
-// Tested returns the calls that a test file makes and asserts.
-func (r *Reader) Tested(file *source.File) []lang.TestedCall {
-	var tested []lang.TestedCall
-	for _, test := range Tests(file) {
-		s := r.newScript(file, test.Row)
-		statements := test.Body.Parts()
-		if !test.Body.Is("statement_block") {
-			statements = []*syntax.Node{test.Body}
-		}
-		for _, statement := range statements {
-			if statement.Is("lexical_declaration", "variable_declaration") {
-				s.declare(statement)
-				continue
-			}
-			if statement.Is("expression_statement", "return_statement") {
-				statement = source.First(statement)
-			}
-			actual, want := assertion(statement)
-			if actual == nil {
-				// After a statement that cannot be read, such as a mock, nothing is known.
-				if _, ok := s.call(statement); !ok {
-					break
-				}
-				continue
-			}
-			before := len(s.steps)
-			index, ok := s.call(actual)
-			if !ok {
-				s.steps = s.steps[:before]
-				continue
-			}
-			found := lang.TestedCall{Test: test.Name(), Example: plan.Example{Plan: s.plan(), Line: statement.Line}}
-			found.Plan.Focus = index
-			if cell := test.Row[want.Text()]; cell != nil {
-				want = cell
-			}
-			if v, ok := s.reader().Read(want); ok && !v.Has(plan.Ref, plan.Make, plan.Var) && !isConverted(statement) {
-				found.Want, found.WantStart, found.WantEnd = &v, want.Start, want.End
-			}
-			tested = append(tested, found)
-			// Calls that stand alone do not set up those that follow.
-			if len(s.results) == 0 {
-				s.steps = nil
-			}
-		}
-	}
-	return tested
+// Tested returns the calls that the tests of a file make and assert.
+func (r *Reader) Tested(ctx context.Context, unit *plan.Unit, file *source.File, written []*tests.Test) []lang.TestedCall {
+	return tested.Calls(written, unit, func() tested.Planner { return planner{ctx, r.newScript(file)} })
 }
 
-// isConverted reports whether an assertion is about a result's string form or its items.
-func isConverted(statement *syntax.Node) bool {
-	return strings.Contains(statement.Text(), "(String(") || strings.Contains(statement.Text(), "([...")
+// planner is a tested.Planner.
+type planner struct {
+	ctx context.Context
+	*script
 }
 
-// assertion returns the expression that a statement asserts something of, and the
-// value that it must equal, if the assertion is one of equality.
-func assertion(n *syntax.Node) (actual, want *syntax.Node) {
-	if n.Is("await_expression") {
-		n = source.First(n)
+// expression returns nil for text that is none.
+func (p planner) expression(text string) *syntax.Node {
+	root, err := syntax.Parse(p.ctx, p.file.Path, []byte("("+text+"\n)"))
+	if err != nil || root.HasError() {
+		return nil
 	}
-	subject, matcher, args := source.MethodCall(n)
-	negated := false
-	for ; subject.Is("member_expression"); subject = subject.Field("object") {
-		negated = negated || slices.Contains([]string{"not", "rejects"}, subject.Field("property").Text())
-	}
-	switch {
-	case subject.Field("function").Text() == "expect":
-		actual = source.First(subject.Field("arguments"))
-	case subject.Text() == "assert" && len(args) > 0:
-		actual, args = args[0], args[1:]
-	case n.Field("function").Text() == "assertMatches":
-		actual = source.First(n.Field("arguments"))
-	}
-	if len(args) > 0 && !negated && slices.Contains(equalityMatchers, matcher) {
-		want = args[0]
-	}
-	switch {
-	case source.IsFunction(actual) && len(source.Returned(actual)) == 1:
-		actual = source.Returned(actual)[0]
-	case actual.Field("function").Text() == "String":
-		actual = source.First(actual.Field("arguments"))
-	}
-	if source.First(actual).Is("spread_element") {
-		actual = source.First(source.First(actual))
-	}
-	return actual, want
+	return source.First(source.First(source.First(root)))
 }
+
+func (p planner) Statement(text string) bool {
+	n := p.expression(text)
+	return n.Field("left").Is("identifier") && p.bind(n.Field("left").Text(), n.Field("right"))
+}
+
+func (p planner) Call(text string) (int, bool) {
+	before := len(p.steps)
+	index, ok := p.call(p.expression(text))
+	if !ok {
+		p.steps = p.steps[:before]
+	}
+	return index, ok
+}
+
+func (p planner) Value(text string, _ int) (plan.Value, bool) {
+	v, ok := p.reader().Read(p.expression(text))
+	return v, ok && !v.Has(plan.Ref, plan.Make)
+}
+
+func (p planner) Steps() []plan.Step { return p.steps }

@@ -8,12 +8,12 @@ import (
 	"strings"
 
 	"assay/internal/code/syntax"
-	"assay/internal/engine/js/calls"
 	"assay/internal/engine/js/catalog"
 	"assay/internal/engine/js/layout"
 	"assay/internal/engine/js/source"
 	"assay/internal/engine/lang"
 	"assay/internal/engine/plan"
+	"assay/internal/tests"
 	"assay/internal/workspace/project"
 )
 
@@ -111,8 +111,8 @@ func spaced(blocks []layout.Doc) []layout.Doc {
 	return lines
 }
 
-// Print returns the text that adds a suite to a test file.
-func (p *Printer) Print(existing *source.File, suite plan.Suite) lang.Printed {
+// Print returns the text that adds a suite to a test file, given the tests that it has.
+func (p *Printer) Print(existing *source.File, written []*tests.Test, suite plan.Suite) lang.Printed {
 	f := p.open(existing)
 	for _, def := range suite.Fixtures {
 		f.fixtures[def.Name] = &fixture{FixtureDef: def}
@@ -122,15 +122,15 @@ func (p *Printer) Print(existing *source.File, suite plan.Suite) lang.Printed {
 		f.findUsualRecords(suite)
 	}
 	printed := lang.Printed{Names: map[*plan.Case]string{}}
-	tests := calls.Tests(existing)
+	taken := tests.CaseNames(written)
 	isNew := len(existing.Root.Parts()) == 0
 	var describes []layout.Doc
 	for _, group := range suite.Groups {
-		home, title := homeOf(tests, group.Target.Symbol)
+		home, title := homeOf(existing, written, group.Target.Symbol)
 		var cases []*plan.Case
 		for _, c := range group.Cases {
 			name := title + " > " + c.Title()
-			if slices.ContainsFunc(tests, func(t calls.Test) bool { return t.Name() == name }) {
+			if taken[name] {
 				printed.Present = append(printed.Present, c)
 			} else {
 				cases, printed.Names[c] = append(cases, c), name
@@ -162,15 +162,28 @@ func (p *Printer) Print(existing *source.File, suite plan.Suite) lang.Printed {
 
 // homeOf returns the body of the describe block that a symbol already has, if
 // any, and the full title that its tests go under.
-func homeOf(tests []calls.Test, symbol string) (*syntax.Node, string) {
-	for _, test := range tests {
-		for depth, suite := range test.Suites {
-			if suite.Title == symbol && suite.Body.Is("statement_block") && suite.Body.EndLine > suite.Body.Line {
-				return suite.Body, calls.Test{Suites: test.Suites[:depth], Title: symbol}.Name()
+func homeOf(file *source.File, written []*tests.Test, symbol string) (*syntax.Node, string) {
+	for _, test := range written {
+		for _, block := range test.Blocks {
+			if block.Title != symbol {
+				continue
+			}
+			if body := blockAt(file.Root, block.Start); body != nil && body.EndLine > body.Line {
+				return body, block.Name
 			}
 		}
 	}
 	return nil, symbol
+}
+
+func blockAt(root *syntax.Node, start int) (found *syntax.Node) {
+	root.Walk(func(n *syntax.Node) bool {
+		if n.Start == start && n.Is("statement_block") {
+			found = n
+		}
+		return n.Start <= start && start < n.End
+	})
+	return found
 }
 
 func (f *file) insertInto(body *syntax.Node, blocks []layout.Doc) lang.Insert {

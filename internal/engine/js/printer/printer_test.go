@@ -15,7 +15,9 @@ import (
 	"assay/internal/engine/js/printer"
 	"assay/internal/engine/js/source"
 	"assay/internal/engine/js/typing"
+	"assay/internal/engine/lang"
 	"assay/internal/engine/plan"
+	"assay/internal/engine/tested"
 	"assay/internal/testkit"
 	"assay/internal/workspace/project"
 	"assay/internal/workspace/resolve"
@@ -111,7 +113,7 @@ func loadCases() []*plan.Case {
 
 func (b bench) text() string {
 	var text strings.Builder
-	for _, insert := range b.Print(b.blank, b.suite).Inserts {
+	for _, insert := range b.Print(b.blank, nil, b.suite).Inserts {
 		text.WriteString(insert.Text)
 	}
 	return text.String()
@@ -128,7 +130,7 @@ func TestEachFrameworkHasItsOwnIdiom(t *testing.T) {
 			if got != testkit.Read(t, "testdata", golden) {
 				t.Errorf("the text differs from testdata/%s (run with -update if that is meant):\n%s", golden, got)
 			}
-			again := b.Print(parse(t, b.blank.Path, got), b.suite)
+			again := b.Print(parse(t, b.blank.Path, got), tested.Read(t.Context(), lang.TestFile{Path: b.blank.Path, Text: got}), b.suite)
 			if len(again.Inserts) > 0 || len(again.Present) != 6 {
 				t.Errorf("printing again found %d tests and added %+v", len(again.Present), again.Inserts)
 			}
@@ -152,8 +154,9 @@ func TestPrintedCallsAreReadBackWithTheirExpectedValues(t *testing.T) {
 		b := newBench(t, framework)
 		text := b.text()
 		reader := calls.Reader{Catalog: b.Catalog, Source: b.Source, Resolve: b.Resolve}
+		unit := &plan.Unit{Targets: []*plan.Target{b.suite.Groups[0].Target}, Callables: b.Catalog.Callables}
 		var got []string
-		for _, call := range reader.Tested(parse(t, b.blank.Path, text)) {
+		for _, call := range reader.Tested(t.Context(), unit, parse(t, b.blank.Path, text), tested.Read(t.Context(), lang.TestFile{Path: b.blank.Path, Text: text})) {
 			got = append(got, call.Test+": "+b.CallText(b.blank, call.Plan)+" "+text[call.WantStart:call.WantEnd])
 		}
 		want := []string{

@@ -1,0 +1,170 @@
+package outline
+
+import (
+	"go/ast"
+	"regexp"
+	"slices"
+	"strconv"
+	"strings"
+
+	"assay/internal/code/syntax"
+	"assay/internal/tests"
+	"assay/internal/workspace/project"
+)
+
+// Package tests says what is a test. This file gives each one a declaration, so
+// that what it uses is kept apart from the rest of its file.
+
+// declareTests reads a call that declares a test or a group. d has its own title for a symbol.
+func (b *builder) declareTests(form tests.Form, d Decl, read func()) {
+	if form.Off {
+		return
+	}
+	computed := b.computed
+	b.groups, b.computed = append(b.groups, d.Symbol), computed || d.Computed || form.Table != ""
+	if form.Role == tests.Single {
+		d.Kind, d.Symbol, d.Computed = Test, strings.Join(b.groups, " > "), b.computed
+		b.inTest = true
+		b.declare(d, func() Path { read(); return Unknown })
+		b.inTest = false
+	} else {
+		// The runner runs a group's own code, wherever the group stands.
+		from := len(b.uses)
+		read()
+		b.top = append(b.top, b.uses[from:]...)
+	}
+	b.groups, b.computed = b.groups[:len(b.groups)-1], computed
+}
+
+func declaresTests(form tests.Form) bool {
+	return form.Role == tests.Single || form.Role == tests.Group
+}
+
+var escapedQuote = regexp.MustCompile("\\\\([\"'`\\\\$])")
+
+// testCall reads a call of describe or test, and reports whether n is one.
+func (j *javascript) testCall(n *syntax.Node) bool {
+	if !j.Tests || j.inTest {
+		return false
+	}
+	arguments := n.Field("arguments").Parts()
+	if len(arguments) < 2 {
+		return false
+	}
+	call, root := tests.Call{Language: project.JavaScript}, n.Field("function")
+	for root.Is("call_expression", "member_expression") {
+		if root.Is("call_expression") {
+			root = root.Field("function")
+			continue
+		}
+		call.Names = append(call.Names, root.Field("property").Text())
+		root = root.Field("object")
+	}
+	call.Names = append(call.Names, root.Text())
+	slices.Reverse(call.Names)
+	title, isLiteral := stringValue(arguments[0])
+	if last := arguments[len(arguments)-1]; isLiteral && isFunction(last) && j.mayBeRunners(root) {
+		call.Body = last.Text()
+	}
+	form := call.Form()
+	if !declaresTests(form) {
+		return false
+	}
+	if !isLiteral {
+		title = strings.Trim(arguments[0].Text(), "`")
+	}
+	title = escapedQuote.ReplaceAllString(title, "$1")
+	table := n.Field("function").Field("arguments")
+	d := Decl{Symbol: title, Computed: !isLiteral || strings.Contains(title, `\`), Rows: len(table.Child("array").Parts()), Span: j.span(n), Name: j.span(arguments[0])}
+	j.declareTests(form, d, func() {
+		j.visit(root)
+		j.visit(table)
+		for _, argument := range arguments[1:] {
+			j.visit(argument)
+		}
+	})
+	return true
+}
+
+// mayBeRunners reports whether a name that is called here could be a runner's function.
+func (j *javascript) mayBeRunners(name *syntax.Node) bool {
+	if !name.Is("identifier") || j.depth > len(j.groups) {
+		return false
+	}
+	own := j.file.Find(name.Text())
+	return own == nil || own.Kind != Function
+}
+
+// inSourceTests reads the block of vitest's in-source tests, and reports whether n is it.
+func (j *javascript) inSourceTests(n *syntax.Node) bool {
+	if !j.Embedded || !strings.Contains(n.Field("condition").Text(), tests.InSource) {
+		return false
+	}
+	j.Tests = true
+	j.visit(n)
+	j.Tests = false
+	return true
+}
+
+// specCall reads a call of Ginkgo's Describe or It, and reports whether n is one.
+func (g *golang) specCall(n *ast.CallExpr) bool {
+	if !g.Tests || g.inTest || len(n.Args) < 2 {
+		return false
+	}
+	call := tests.Call{Language: project.Go, Names: strings.Split(string(g.source(n.Fun)), ".")}
+	form := call.Form()
+	if !declaresTests(form) {
+		return false
+	}
+	written := string(g.source(n.Args[0]))
+	title, err := strconv.Unquote(written)
+	if err != nil {
+		title = written
+	}
+	// go test cannot pick a spec by its name.
+	g.declareTests(form, Decl{Symbol: title, Computed: true, Span: g.span(n), Name: g.span(n.Args[0])}, func() {
+		for _, argument := range n.Args[1:] {
+			g.visit(argument)
+		}
+	})
+	return true
+}
+
+// describeBlock reads a block of pytest-describe, whose functions count as the module's.
+func (p *python) describeBlock(n *syntax.Node) {
+	p.groups = append(p.groups, n.Field("name").Text())
+	for _, statement := range n.Field("body").Parts() {
+		p.statement(statement)
+	}
+	p.groups = p.groups[:len(p.groups)-1]
+}
+
+// doctest declares the examples in the docstring of a module, class or function.
+func (p *python) doctest(symbol string, body *syntax.Node) {
+	if !p.Embedded || body == nil {
+		return
+	}
+	examples, doc := tests.Doctest(body)
+	if doc == nil {
+		return
+	}
+	d := Decl{Symbol: tests.DoctestName(p.file.Path, symbol), Kind: Test, Computed: true, Doc: true, Span: p.span(doc), Name: p.span(doc)}
+	// The examples see the module's names, and one another's.
+	locals, frame := p.locals, p.frame
+	p.locals, p.frame = nil, 0
+	p.declare(d, func() Path {
+		return p.function(func() {
+			for _, example := range examples {
+				if root, err := syntax.Parse(p.ctx, p.file.Path, []byte(example.Code)); err == nil {
+					p.visit(root)
+				}
+			}
+		})
+	})
+	p.locals, p.frame = locals, frame
+}
+
+// HasTests reports whether the file declares a test.
+func (f *File) HasTests() bool {
+	return slices.ContainsFunc(f.Decls, func(d Decl) bool { return d.Kind == Test })
+}

@@ -1,0 +1,155 @@
+package tests
+
+import (
+	"regexp"
+	"strings"
+
+	"assay/internal/workspace/project"
+)
+
+// This file says what counts as a test. It looks at names alone, so that the
+// outline can ask as it walks a file, at next to no cost.
+
+// Role is what a call or a function is to a test runner.
+type Role uint8
+
+// The roles.
+const (
+	NoRole Role = iota
+	// Single is one test, or one table of them.
+	Single
+	// Group holds tests, as a describe block does.
+	Group
+	// Hook runs ahead of each test in its group.
+	Hook
+)
+
+// Call is a call that may declare tests.
+type Call struct {
+	Language project.Language
+	// Names are those along the callee, root first: describe, skip, each.
+	Names []string
+	// Body is the source of the function that follows a literal title. It is set
+	// only where the root could be a runner's function under another name.
+	Body string
+}
+
+// Form is what a call declares.
+type Form struct {
+	Role Role
+	// Marker is the part of the callee that switches its tests off, or may do so.
+	Marker string
+	// Off says that they prove nothing, whatever the runner reports.
+	Off bool
+	// Table is the name among the callee's that takes or starts a table, or "".
+	Table string
+}
+
+var (
+	roles = map[project.Language]map[string]Role{
+		project.JavaScript: rolesOf("test it specify fit xit xtest", "describe suite context fdescribe xdescribe xcontext", "beforeEach beforeAll before"),
+		// These are Ginkgo's.
+		project.Go: rolesOf(
+			"It FIt PIt XIt Specify FSpecify PSpecify XSpecify DescribeTable FDescribeTable PDescribeTable XDescribeTable",
+			"Describe FDescribe PDescribe XDescribe Context FContext PContext XContext When FWhen PWhen XWhen",
+			"BeforeEach JustBeforeEach BeforeAll"),
+	}
+	modifiers    = setOf("only skip todo each for concurrent sequential shuffle serial parallel if skipIf runIf todoIf failing failingIf fails")
+	offModifiers = setOf("skip todo if skipIf runIf todoIf failing failingIf fails")
+	holdsTests   = regexp.MustCompile(`(^|[\s{;])(it|test|describe|specify)(\.\w+)*\(`)
+)
+
+func rolesOf(singles, groups, hooks string) map[string]Role {
+	all := map[string]Role{}
+	for role, names := range map[Role]string{Single: singles, Group: groups, Hook: hooks} {
+		for name := range strings.FieldsSeq(names) {
+			all[name] = role
+		}
+	}
+	return all
+}
+
+// Form says what the call declares, given that it is made outside any test.
+func (c Call) Form() Form {
+	known, names := roles[c.Language], c.Names
+	// As in test.describe, and ginkgo.It.
+	if len(names) > 1 && known[names[1]] != NoRole && (known[names[0]] == Single || names[0] == "ginkgo") {
+		names = names[1:]
+	}
+	root := names[0]
+	form := Form{Role: known[root]}
+	switch {
+	case form.Role != NoRole && strings.ContainsAny(root[:1], "xXP"):
+		form.Marker, form.Off = root, true
+	case form.Role == NoRole && root != "" && c.Body != "" && !holdsTests.MatchString(c.Body):
+		// test.extend gives a function that goes by any name, so only its shape tells.
+		form.Role = Single
+	}
+	if strings.HasSuffix(root, "DescribeTable") {
+		form.Table = root
+	}
+	for i, name := range names[1:] {
+		switch {
+		case !modifiers[name]:
+			return Form{}
+		case name == "each" || name == "for":
+			form.Table = name
+		case offModifiers[name]:
+			form.Marker = strings.Join(names[:i+2], ".")
+			form.Off = form.Off || !strings.HasSuffix(strings.ToLower(name), "if")
+		}
+	}
+	return form
+}
+
+// Function is a declared function that may be a test.
+type Function struct {
+	Language project.Language
+	Name     string
+	// Method marks a Go method, and Nested a Python function right inside a Group.
+	Method, Nested bool
+	// Fixture marks one of pytest's, and Output a Go example that states its output.
+	Fixture, Output bool
+}
+
+var (
+	goTest    = regexp.MustCompile(`^(Test|Example|Fuzz)($|\P{Ll})`)
+	hookNames = setOf("setUp setUpClass asyncSetUp setup_method setup_class SetupTest SetupSuite")
+)
+
+// Role says what a runner takes the function for.
+func (f Function) Role() Role {
+	switch {
+	case f.Language == project.JavaScript || f.Fixture:
+		return NoRole
+	case hookNames[f.Name]:
+		return Hook
+	case f.Language == project.Go:
+		return f.roleInGo()
+	case strings.HasPrefix(f.Name, "describe_"):
+		return Group // pytest-describe collects it, and every public function in it.
+	case strings.HasPrefix(f.Name, "test"), f.Nested && !strings.HasPrefix(f.Name, "_"):
+		return Single
+	}
+	return NoRole
+}
+
+func (f Function) roleInGo() Role {
+	switch {
+	case f.Method && strings.HasPrefix(f.Name, "Test"):
+		return Single // It belongs to a testify suite.
+	case f.Method || f.Name == "TestMain" || !goTest.MatchString(f.Name):
+		return NoRole
+	case strings.HasPrefix(f.Name, "Example") && !f.Output:
+		return NoRole // It is compiled, and never run.
+	}
+	return Single
+}
+
+var (
+	offMarks         = setOf("skip xfail expectedFailure")
+	conditionalMarks = setOf("skipif skipIf skipUnless")
+)
+
+// IsOffMark reports whether the last name of a Python decorator keeps a test from proving anything.
+func IsOffMark(name string) bool { return offMarks[name] }

@@ -1,0 +1,122 @@
+package tests
+
+import (
+	"regexp"
+	"slices"
+	"strconv"
+	"strings"
+)
+
+// maxRows bounds the product of a test's tables.
+const maxRows = 2000
+
+// row is one set of arguments for a test or a group.
+type row struct {
+	arguments []*node
+	// title ends the name that the runner gives it.
+	title string
+}
+
+// product crosses a Python test's tables. Only the rows of a lone table keep their ids.
+func product(earlier, added []row) []row {
+	if earlier == nil {
+		return added
+	}
+	rows := []row{}
+	for _, next := range added {
+		for _, before := range earlier {
+			if len(rows) < maxRows {
+				rows = append(rows, row{arguments: slices.Concat(before.arguments, next.arguments)})
+			}
+		}
+	}
+	return rows
+}
+
+// parameterRows returns the keyword arguments of each case of parametrize that is not marked to be skipped.
+func parameterRows(names, table *node) []row {
+	var keys []string
+	for _, n := range append([]*node{names}, names.kids...) {
+		text, _ := n.asString()
+		keys = append(keys, strings.Fields(strings.ReplaceAll(text, ",", " "))...)
+	}
+	rows := []row{}
+	for _, item := range itemsOf(table, false) {
+		var r row
+		if item.kind == call && item.kids[0].text == "param" {
+			if neverRuns(keyword(item.kids, "marks")) {
+				continue
+			}
+			if id := keyword(item.kids, "id"); id != nil {
+				r.title = "[" + titleOf(id) + "]"
+			}
+			item = newNode(list, "", positional(item.kids[1:])...)
+		} else if len(keys) == 1 && names.kind == literal {
+			item = newNode(list, "", item)
+		}
+		for i, key := range keys {
+			r.arguments = append(r.arguments, newNode(pair, key, element(item, numberNode(strconv.Itoa(i)))))
+		}
+		rows = append(rows, r)
+	}
+	return rows[:min(len(rows), maxRows)]
+}
+
+func neverRuns(marks *node) bool {
+	return marks != nil && slices.ContainsFunc(append([]*node{marks}, marks.kids...), func(mark *node) bool { return offMarks[mark.lastName()] })
+}
+
+// eachRows reads the table of test.each, which spreads a row over the parameters, or of test.for.
+func eachRows(title string, table, body *node, spread bool) []row {
+	rows := []row{}
+	for i, item := range itemsOf(table, false) {
+		cells := []*node{item}
+		if item.kind == list {
+			cells = item.kids
+		}
+		r := row{arguments: []*node{item}, title: formatted(title, cells, i)}
+		switch {
+		case spread && item.kind == unknown:
+			r.arguments = slices.Repeat(r.arguments, len(body.kids[0].kids))
+		case spread:
+			r.arguments = cells
+		}
+		rows = append(rows, r)
+	}
+	return rows
+}
+
+var placeholder = regexp.MustCompile(`%[a-zA-Z#$%]|\$[\w.#]+`)
+
+// formatted fills in the placeholders that every runner fills in alike.
+func formatted(title string, cells []*node, index int) string {
+	return placeholder.ReplaceAllStringFunc(title, func(found string) string {
+		switch {
+		case found == "%%":
+			return "%"
+		case found == "%#":
+			return strconv.Itoa(index)
+		case found[0] == '$' || len(cells) == 0:
+			return Computed
+		}
+		cell := cells[0]
+		cells = cells[1:]
+		_, isString := cell.asString()
+		_, err := strconv.Atoi(cell.text)
+		if isString && found == "%s" || err == nil && cell.kind == literal {
+			return titleOf(cell)
+		}
+		return Computed
+	})
+}
+
+// entryRows reads the entries of Ginkgo's DescribeTable, without the pending ones.
+func entryRows(title string, entries []*node) []row {
+	rows := []row{}
+	for _, entry := range entries {
+		if name := entry.lastName(); entry.kind == call && len(entry.kids) > 1 && (name == "Entry" || name == "FEntry") {
+			rows = append(rows, row{arguments: entry.kids[2:], title: title + " > " + titleOf(entry.kids[1])})
+		}
+	}
+	return rows
+}

@@ -1,0 +1,106 @@
+package agreement
+
+import (
+	"fmt"
+	"maps"
+	"path/filepath"
+	"regexp"
+	"slices"
+	"strconv"
+	"strings"
+	"testing"
+
+	"assay/generator"
+	"assay/internal/code/index"
+	"assay/internal/testkit"
+	"assay/tdd"
+)
+
+// shop is a source file of functions that each add a number of their own to n.
+type shop struct{ framework, path, header, function string }
+
+var shops = []shop{
+	{"vitest", "src/shop.js", "", "/** @param {number} n */\nexport function %s(n) {\n  return n + %d;\n}\n"},
+	{"pytest", "shop.py", "", "def %s(n: int) -> int:\n    return n + %d\n\n\n"},
+	{"go", "shop.go", "package shop\n", "\nfunc %s(n int) int { return n + %d }\n"},
+}
+
+var expectation = regexp.MustCompile(`<((?i:way|off)\w+)>`)
+
+// ways is the table of one language: each function's name stands for one way to write a test.
+type ways struct {
+	shop
+	files map[string]string
+	names []string
+}
+
+// result is what a function returns for 1 in one version of the project.
+func (w ways) result(name string, version int) int { return 1000*version + slices.Index(w.names, name) }
+
+func (w ways) source(version int) map[string]string {
+	text := w.header
+	for _, name := range w.names {
+		text += fmt.Sprintf(w.function, name, w.result(name, version)-1)
+	}
+	return map[string]string{w.path: text}
+}
+
+func (w ways) project(version int) map[string]string {
+	all := w.source(version)
+	for name, text := range w.files {
+		all[name] = expectation.ReplaceAllStringFunc(text, func(found string) string { return strconv.Itoa(w.result(strings.Trim(found, "<>"), version)) })
+	}
+	return all
+}
+
+func (w ways) check(t *testing.T, who string, counts func(name string) bool) {
+	t.Helper()
+	for _, name := range w.names {
+		if want := strings.EqualFold(name[:3], "way"); counts(name) != want {
+			t.Errorf("%s: that %s has a test is %v, want %v", who, name, !want, want)
+		}
+	}
+}
+
+func TestWaysToWriteATest(t *testing.T) {
+	t.Parallel()
+	for _, s := range shops {
+		t.Run(s.framework, func(t *testing.T) {
+			t.Parallel()
+			w := ways{shop: s, files: testkit.Txtar(t, testkit.Read(t, "testdata", "ways-"+s.framework+".txtar"))}
+			for _, name := range slices.Sorted(maps.Keys(w.files)) {
+				for _, found := range expectation.FindAllStringSubmatch(w.files[name], -1) {
+					w.names = append(w.names, found[1])
+				}
+			}
+			dir := testkit.Project(t, s.framework, w.project(1))
+			testkit.Commit(t, dir)
+
+			links, err := index.Load(t.Context(), dir, nil)
+			if err != nil {
+				t.Fatal(err)
+			}
+			path := filepath.Join(dir, s.path)
+			w.check(t, "the marks", func(name string) bool { return links.Reached(path, name) })
+			w.check(t, "the lenses", func(name string) bool { return len(links.Tests(path, name)) == 1 })
+
+			testkit.Write(t, dir, w.source(2))
+			updated, err := generator.Generate(t.Context(), generator.Request{Dir: dir, Targets: []generator.Target{{Path: s.path}}, Update: true})
+			if err != nil {
+				t.Fatal(err)
+			}
+			w.check(t, "the generator", func(name string) bool {
+				return slices.ContainsFunc(updated.Updates, func(u generator.Update) bool { return u.After == strconv.Itoa(w.result(name, 2)) })
+			})
+
+			testkit.Write(t, dir, w.project(2))
+			verdict, err := tdd.Gate(t.Context(), tdd.GateRequest{Workspace: dir})
+			if err != nil || !verdict.FinalTestsPassed {
+				t.Fatalf("got %v, %v", verdict, err)
+			}
+			w.check(t, "the gate", func(name string) bool {
+				return slices.ContainsFunc(verdict.ExpectationsChanged, func(e tdd.Expectation) bool { return strings.Contains(e.After, strconv.Itoa(w.result(name, 2))) })
+			})
+		})
+	}
+}
