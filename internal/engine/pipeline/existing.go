@@ -1,7 +1,6 @@
 package pipeline
 
 import (
-	"path/filepath"
 	"slices"
 	"strings"
 
@@ -9,6 +8,8 @@ import (
 	"assay/internal/engine/plan"
 	"assay/internal/engine/testfile"
 	"assay/internal/fault"
+	"assay/internal/workspace/manifest"
+	"assay/internal/workspace/resolve"
 )
 
 // maxTestFiles bounds the files that are read for the tests a source already has.
@@ -22,23 +23,22 @@ func (l loaded) testFiles() (files []testfile.File) {
 	if l.file.Source.Integration {
 		return files
 	}
+	resolver := resolve.Over(manifest.View(l.overlay))
 	for _, path := range l.project.TestFiles() {
 		if path == l.testFile.Path || len(files) >= maxTestFiles {
 			continue
 		}
-		if file, err := testfile.Load(path, l.overlay.Read); err == nil && mayTest(file.TestFile, l.path, l.targets) {
+		if file, err := testfile.Load(path, l.overlay.Read); err == nil && l.mayTest(file.TestFile, resolver) {
 			files = append(files, file)
 		}
 	}
 	return files
 }
 
-// mayTest reports whether a test file names both a target and its source's file or folder.
-func mayTest(file lang.TestFile, source string, targets []*plan.Target) bool {
-	mentions := func(text string) bool { return strings.Contains(file.Text, text) }
-	dir, stem := filepath.Dir(source), strings.TrimSuffix(filepath.Base(source), filepath.Ext(source))
-	return (filepath.Dir(file.Path) == dir || mentions(stem) || mentions(filepath.Base(dir))) &&
-		slices.ContainsFunc(targets, func(t *plan.Target) bool { return t.Callable != nil && mentions(t.Callable.Name) })
+// mayTest reports whether a test file names a target, and may import its source.
+func (l loaded) mayTest(file lang.TestFile, resolver *resolve.Resolver) bool {
+	isNamed := func(t *plan.Target) bool { return t.Callable != nil && strings.Contains(file.Text, t.Callable.Name) }
+	return slices.ContainsFunc(l.targets, isNamed) && resolver.MayUse(file.Path, l.path)
 }
 
 // testedCalls reads the calls that the project's tests make to the targets.

@@ -9,6 +9,7 @@ import (
 	"assay/internal/code/syntax"
 	"assay/internal/engine/plan"
 	"assay/internal/tests"
+	"assay/internal/workspace/resolve"
 )
 
 // mostCallers bounds the other files that are searched for calls.
@@ -75,13 +76,13 @@ func (m *module) doctest(doc string) []plan.Example {
 func (m *module) callSites() []plan.Example {
 	examples := m.callsIn(m.text, m.src.Path)
 	paths, _ := filepath.Glob(filepath.Join(filepath.Dir(m.src.Path), "*.py"))
-	callers := 0
+	callers, resolver := 0, resolve.New(m.src.Path)
 	for _, path := range paths {
 		if path == m.src.Path || callers == mostCallers || m.src.Project.IsTest(path) {
 			continue
 		}
 		text, err := m.src.Read(path)
-		if name := lastPart(m.name); err == nil && (strings.Contains(string(text), name+" import") || strings.Contains(string(text), "import "+name)) {
+		if err == nil && slices.Contains(resolver.Imports(path, string(text), nil), m.src.Path) {
 			examples, callers = append(examples, m.callsIn(string(text), path)...), callers+1
 		}
 	}

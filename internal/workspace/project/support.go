@@ -104,8 +104,9 @@ func (p *Project) importsTestLibrary(path string, text []byte) bool {
 	return !p.extendsTests && imports(head) && imports(remark.ReplaceAllString(head, ""))
 }
 
-// remark matches a line that is a comment, or indented and so may be an example or a rare need.
-var remark = regexp.MustCompile(`(?m)^(?://|#|/?\*| +(?:\*|import|from)|>>>).*`)
+// remark matches a line that is a comment, or is indented and so is an example or
+// is only sometimes run, as tests inside a source are. It spares Go's lists of imports.
+var remark = regexp.MustCompile(`(?m)^(?://|#|/?\*|>>>|[ \t]+[^"\s]).*`)
 
 // migration matches what Django, Alembic, Knex, TypeORM, goose and their like
 // run once, in the order of their names.

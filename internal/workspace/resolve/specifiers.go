@@ -3,6 +3,7 @@ package resolve
 import (
 	"path/filepath"
 	"regexp"
+	"slices"
 	"strings"
 )
 
@@ -94,4 +95,20 @@ func (r *Resolver) Imports(path, text string, known Names) []string {
 		}
 	}
 	return targets
+}
+
+// MayUse reports whether the file from may use the names of source: it lies
+// beside it, or imports it, a module above it, or a module that imports it.
+func (r *Resolver) MayUse(from, source string) bool {
+	known := Names{}
+	known.Add(source)
+	imports := func(path string) []string {
+		text, _ := r.view.Text(path)
+		return r.Imports(path, text, known)
+	}
+	return filepath.Dir(from) == filepath.Dir(source) || slices.ContainsFunc(imports(from), func(target string) bool {
+		// A package's entry passes on what lies below it, through any number of files.
+		isAbove := strings.HasPrefix(source, filepath.Dir(target)+string(filepath.Separator))
+		return isAbove || slices.Contains(imports(target), source)
+	})
 }

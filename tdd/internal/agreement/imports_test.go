@@ -141,8 +141,6 @@ type language struct {
 	manifest, manifestText, emptyTest string
 	// The file at user imports the function of every row, and calls it.
 	user, header, function, imports, calls string
-	// The file at checks imports the helper of every row, and has a test call it.
-	checks, helper, emptied, test string
 }
 
 var (

@@ -129,6 +129,7 @@ func TestHelpersToolsAndMigrationsAreNotMarked(t *testing.T) {
 		"pyplugin/pyproject.toml": "[project.entry-points.pytest11]\n",
 		"pyplugin/hooks.py":       "import pytest\n" + module,
 		"src/documented.ts":       "/**\n * import { test } from 'vitest';\n */\n" + script,
+		"src/inline.ts":           script + "if (import.meta.vitest) {\n\tconst { expect } = await import('vitest');\n}\n",
 	}
 	leftOut := `src/test-utils.tsx src/testHelpers/db.js src/setupTests.ts src/user.mock.ts cypress/support/commands.ts shop/testutils.py internal/testutil/a.go
 		karma.conf.js webpack.prod.js vite.config.lib.ts knexfile.js docs/conf.py gunicorn.conf.py magefile.go
@@ -138,7 +139,7 @@ func TestHelpersToolsAndMigrationsAreNotMarked(t *testing.T) {
 	for _, name := range append(strings.Fields(leftOut), kept...) {
 		all[name] = cmp.Or(files{".py": module, ".go": pkg}[filepath.Ext(name)], script)
 	}
-	kept = append(kept, "plugin/matchers.ts", "pyplugin/hooks.py", "src/documented.ts")
+	kept = append(kept, "plugin/matchers.ts", "pyplugin/hooks.py", "src/documented.ts", "src/inline.ts")
 	slices.Sort(kept)
 	wantMarks(t, testkit.Dir(t, all), strings.Join(kept, " "))
 }
