@@ -60,3 +60,16 @@ func TestAPromptsTestsQuoteNothingFromAnIgnoredModule(t *testing.T) {
 		}
 	}
 }
+
+func TestPromptsThatShareADocumentAllReachItInAnyOrder(t *testing.T) {
+	t.Parallel()
+	dir := testkit.Dir(t, map[string]string{"prompts/sum.md": "Summarise {text} as a list. Never give advice.\n", "prompts/sum.txt": summaryPrompt})
+	result, err := generator.Generate(t.Context(), generator.Request{Dir: dir, Targets: []generator.Target{{Path: "prompts/sum.txt"}, {Path: "prompts/sum.md"}}})
+	if err != nil || len(result.Tests) != 1 {
+		t.Fatalf("got %+v, %v; want one document", result, err)
+	}
+	got := result.Tests[0]
+	if got.Previous != nil || !strings.Contains(got.Content, "give advice") || !strings.Contains(got.Content, "add a fact") {
+		t.Errorf("%s grew from %q to:\n%s", got.Path, got.Previous, got.Content)
+	}
+}

@@ -122,7 +122,7 @@ func (m Modification) folders(workspace string) ([]string, error) {
 		return nil, nil
 	}
 	if dir := project.RealPath(from(workspace, m.Target)); isFolder(dir) {
-		if !pipeline.Dir(workspace).Holds(dir) {
+		if !project.Within(workspace, dir) {
 			return nil, fmt.Errorf("modification.target: %q is outside the workspace; run assay in a folder that holds it", m.Target)
 		}
 		return []string{dir}, nil
@@ -151,7 +151,7 @@ func findFile(name, workspace string, starts []string) (string, error) {
 		for _, spelling := range []string{name, strings.ReplaceAll(name, `\`, "/")} {
 			path := project.RealPath(from(start, spelling))
 			switch info, err := os.Stat(path); {
-			case !pipeline.Dir(workspace).Holds(path):
+			case !project.Within(workspace, path):
 				problem = fmt.Errorf("%q leads outside the workspace; run assay in a folder that holds it", name)
 			case err == nil && info.Mode().IsRegular():
 				return path, nil

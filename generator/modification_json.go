@@ -2,22 +2,27 @@ package generator
 
 import (
 	"bytes"
-	"encoding/binary"
 	"encoding/json"
 	"errors"
 	"fmt"
 	"maps"
 	"slices"
 	"strings"
-	"unicode/utf16"
 	"unicode/utf8"
+
+	"golang.org/x/text/encoding/unicode"
+	"golang.org/x/text/transform"
 )
 
 // ParseInput reads a TestGeneratorInput from JSON. It refuses what it does not
 // know, and its error gives the position or the field.
 func ParseInput(data []byte) (TestGeneratorInput, error) {
 	var in TestGeneratorInput
-	data = asUTF8(data)
+	// PowerShell writes UTF-16, and some editors a byte-order mark.
+	data, _, err := transform.Bytes(unicode.BOMOverride(transform.Nop), data)
+	if err != nil {
+		return in, fmt.Errorf("the request cannot be decoded; save it as UTF-8: %w", err)
+	}
 	if len(bytes.TrimSpace(data)) == 0 {
 		return in, errors.New(`the request is empty; it needs at least {"modification": {"files": [...]}}`)
 	}
@@ -47,12 +52,14 @@ func decodeField(path string, raw json.RawMessage, into any) error {
 	want := "a string"
 	switch into := into.(type) {
 	case fields:
-		if want = "an object"; raw[0] == '{' {
+		want = "an object"
+		if raw[0] == '{' {
 			return into.decode(path, raw)
 		}
 	case *[]string:
 		var items []json.RawMessage
-		if want = "a list of strings"; json.Unmarshal(raw, &items) == nil {
+		want = "a list of strings"
+		if json.Unmarshal(raw, &items) == nil {
 			*into = make([]string, len(items))
 			for i, item := range items {
 				if err := decodeField(fmt.Sprintf("%s[%d]", path, i), item, &(*into)[i]); err != nil {
@@ -101,18 +108,4 @@ func (f fields) decode(path string, object json.RawMessage) error {
 		seen[key] = true
 	}
 	return nil
-}
-
-// asUTF8 drops a byte-order mark, and converts the UTF-16 that PowerShell writes.
-func asUTF8(data []byte) []byte {
-	for _, order := range []binary.ByteOrder{binary.LittleEndian, binary.BigEndian} {
-		if len(data) >= 2 && len(data)%2 == 0 && order.Uint16(data) == 0xFEFF {
-			var units []uint16
-			for pair := range slices.Chunk(data[2:], 2) {
-				units = append(units, order.Uint16(pair))
-			}
-			return []byte(string(utf16.Decode(units)))
-		}
-	}
-	return bytes.TrimPrefix(data, []byte("\uFEFF"))
 }

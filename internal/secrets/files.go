@@ -8,7 +8,6 @@ import (
 	"path/filepath"
 	"regexp"
 	"slices"
-	"strings"
 
 	"assay/internal/git"
 	"assay/internal/workspace/project"
@@ -58,7 +57,7 @@ func surveyAround(ctx context.Context, dir string) (*git.Repo, survey, error) {
 	}
 	ignored = under(repo.Root, ignored)
 	// A project may lie in an ignored folder of some other repository.
-	if slices.ContainsFunc(ignored, func(path string) bool { return holds(path, dir) }) {
+	if slices.ContainsFunc(ignored, func(path string) bool { return project.Within(path, dir) }) {
 		return nil, dotenvFilesUnder(dir), nil
 	}
 	untracked, err := repo.Untracked(ctx)
@@ -179,8 +178,4 @@ func isFile(path string) bool {
 func exists(path string) bool {
 	_, err := os.Lstat(path)
 	return err == nil
-}
-
-func holds(dir, path string) bool {
-	return path == dir || strings.HasPrefix(path, dir+string(filepath.Separator))
 }

@@ -8,11 +8,10 @@ import (
 	"errors"
 	"io/fs"
 	"os"
-	"path/filepath"
 	"slices"
-	"strings"
 
 	"assay/internal/code/syntax"
+	"assay/internal/engine/lang"
 	"assay/internal/git"
 	"assay/internal/mirror"
 	"assay/internal/workspace/project"
@@ -24,11 +23,11 @@ type Set struct {
 	repo    *git.Repo
 	base    git.Revision
 	changes []git.Change
-	overlay map[string][]byte
+	overlay lang.Overlay
 }
 
 // Find compares the repository around dir with ref.
-func Find(ctx context.Context, dir, ref string, overlay map[string][]byte) (*Set, error) {
+func Find(ctx context.Context, dir, ref string, overlay lang.Overlay) (*Set, error) {
 	s := &Set{overlay: overlay}
 	var err error
 	if s.repo, err = git.Open(ctx, dir); err != nil {
@@ -41,7 +40,7 @@ func Find(ctx context.Context, dir, ref string, overlay map[string][]byte) (*Set
 		return nil, err
 	}
 	for path, text := range overlay {
-		if _, listed := s.change(path); listed || !within(s.repo.Root, path) {
+		if _, listed := s.change(path); listed || !project.Within(s.repo.Root, path) {
 			continue
 		}
 		switch old, err := s.repo.Read(ctx, s.base, path); {
@@ -91,14 +90,14 @@ func (s *Set) Checkout(ctx context.Context, workspace, dest string) (*mirror.Mir
 	}
 	for _, c := range s.changes {
 		// New settings stay, since the old code must load in today's environment.
-		if c.Path != c.OldPath && within(workspace, c.Path) && project.LanguageOf(c.Path) != "" && !project.IsManifest(c.Path) {
+		if c.Path != c.OldPath && project.Within(workspace, c.Path) && project.LanguageOf(c.Path) != "" && !project.IsManifest(c.Path) {
 			if err := copied.Remove(c.Path); err != nil {
 				return nil, err
 			}
 		}
 	}
 	for _, c := range s.changes {
-		if !within(workspace, c.OldPath) || project.IsManifest(c.OldPath) {
+		if !project.Within(workspace, c.OldPath) || project.IsManifest(c.OldPath) {
 			continue
 		}
 		if info, err := os.Lstat(c.OldPath); err == nil && !info.Mode().IsRegular() {
@@ -114,8 +113,6 @@ func (s *Set) Checkout(ctx context.Context, workspace, dest string) (*mirror.Mir
 	}
 	return copied, nil
 }
-
-func within(dir, path string) bool { return strings.HasPrefix(path, dir+string(filepath.Separator)) }
 
 // Touches reports whether a file is new or changed.
 func (s *Set) Touches(path string) bool {

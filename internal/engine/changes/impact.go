@@ -3,7 +3,6 @@ package changes
 import (
 	"context"
 	"maps"
-	"os"
 	"regexp"
 	"slices"
 	"strings"
@@ -29,11 +28,7 @@ func (s *Set) ImpactOn(ctx context.Context, path string) (Impact, error) {
 		return impact, nil
 	}
 	var oldText []byte
-	text, unsaved := s.overlay[path]
-	var err error
-	if !unsaved {
-		text, err = os.ReadFile(path)
-	}
+	text, err := s.overlay.Read(path)
 	if err == nil && c.OldPath != "" {
 		oldText, err = s.repo.Read(ctx, s.base, c.OldPath)
 	}
@@ -92,7 +87,8 @@ func split(ctx context.Context, path string, text []byte) (parts, error) {
 		owner := ""
 		for _, d := range file.Decls {
 			if d.Line <= number && number <= d.EndLine {
-				if owner = d.Symbol; d.Line == number {
+				owner = d.Symbol
+				if d.Line == number {
 					p.bodies[owner] += line + "\n"
 				}
 			}

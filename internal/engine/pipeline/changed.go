@@ -111,7 +111,7 @@ func withCallers(ctx context.Context, scope Scope, set *changes.Set, jobs []job)
 					i, jobs = len(jobs), append(jobs, j)
 				}
 				if i >= 0 {
-					jobs[i].change.addCaller(caller.Decl.Symbol, asked.includes(symbol), asked.names(symbol))
+					jobs[i].change.addCaller(caller.Symbol, asked.includes(symbol), asked.names(symbol))
 				}
 			}
 		}

@@ -178,11 +178,11 @@ func promptsIn(root, dir string) []string {
 func rootOf(dir Dir, path string) string {
 	for _, from := range []string{path, filepath.Dir(path)} {
 		p, err := project.Locate(from, project.Options{})
-		if err == nil && (Dir(p.Root).Holds(string(dir)) || p.Root != filepath.Dir(path) || hasManifest(p.Root)) {
+		if err == nil && (project.Within(p.Root, string(dir)) || p.Root != filepath.Dir(path) || hasManifest(p.Root)) {
 			return p.Root
 		}
 	}
-	if dir.Holds(path) {
+	if project.Within(string(dir), path) {
 		return string(dir)
 	}
 	return filepath.Dir(path)

@@ -132,9 +132,6 @@ func (d Dir) Relative(path string) string {
 	return filepath.ToSlash(path)
 }
 
-// Holds reports whether a path is the folder or lies in it.
-func (d Dir) Holds(path string) bool { return filepath.IsLocal(d.Relative(path)) }
-
 // Shorten makes the paths in a message relative.
 func (d Dir) Shorten(message string) string {
 	if d == "/" {

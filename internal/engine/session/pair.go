@@ -49,7 +49,8 @@ func (p *Pair) Run(ctx context.Context, runs []plan.Run) ([]plan.Outcome, error)
 		}
 	})
 	outcomes, err := p.session.Worker.Run(ctx, runs[:half])
-	if running.Wait(); err != nil || len(outcomes) < half || outcomes[half-1].Restarted {
+	running.Wait()
+	if err != nil || len(outcomes) < half || outcomes[half-1].Restarted {
 		return outcomes, err
 	}
 	return append(outcomes, later...), nil

@@ -41,7 +41,8 @@ func (s *Session) summon(in world) *Witness {
 func (w *Witness) Run(ctx context.Context, runs []plan.Run) ([]plan.Outcome, error) {
 	for !w.loaded {
 		err := w.load(ctx)
-		if w.loaded = err == nil; w.loaded {
+		if err == nil {
+			w.loaded = true
 			break
 		}
 		milder, ok := w.world.milder()

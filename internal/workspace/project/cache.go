@@ -42,7 +42,7 @@ func (c *Cache) Locate(file string) (*Project, error) {
 	loose := [2]string{dir, string(language)}
 	shared := [2]string{anchor, string(language)}
 	for _, key := range [][2]string{loose, shared} {
-		if found, ok := c.projects[key]; ok && (key == loose || found.err != nil || within(found.project.Root, anchor)) {
+		if found, ok := c.projects[key]; ok && (key == loose || found.err != nil || Within(found.project.Root, anchor)) {
 			return found.project, found.err
 		}
 	}
@@ -56,7 +56,7 @@ func (c *Cache) Locate(file string) (*Project, error) {
 	}
 	p, err := Locate(dir, opts)
 	c.projects[loose] = located{p, err}
-	if anchor != "" && (err != nil || within(p.Root, anchor)) {
+	if anchor != "" && (err != nil || Within(p.Root, anchor)) {
 		c.projects[shared] = located{p, err}
 	}
 	return p, err

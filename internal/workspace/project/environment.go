@@ -131,7 +131,7 @@ func (p *Project) checkPytest() error {
 	if venv.Get("include-system-site-packages") == "true" {
 		p.sitePackages = append(p.sitePackages, sitePackagesOf(filepath.Dir(venv.Get("home")))...)
 	}
-	if !p.isIsolated() && !within(p.Workspace, p.Runtime) {
+	if !p.isIsolated() && !Within(p.Workspace, p.Runtime) {
 		// -I keeps the project's folder off the import path.
 		answer := p.ask(p.Runtime, "-I", "-c", "import site; print(site.getuserbase(), site.getusersitepackages(), *site.getsitepackages(), sep='\\n')")
 		if lines := strings.Split(strings.ReplaceAll(answer, "\r", ""), "\n"); len(lines) > 2 {

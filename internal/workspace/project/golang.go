@@ -45,7 +45,7 @@ func (p *Project) locateGo(dirs []string) error {
 // widenWorkspace moves Workspace up until it holds dir.
 func (p *Project) widenWorkspace(dir string) {
 	for _, above := range ancestors(p.Workspace) {
-		if within(above, dir) {
+		if Within(above, dir) {
 			p.Workspace = above
 			return
 		}

@@ -137,7 +137,7 @@ func (p *Project) locateNode(dirs []string) error {
 	}
 	if home >= 0 {
 		p.Workspace = folders[len(folders)-1].dir
-	} else if within(p.Root, p.Workspace) {
+	} else if Within(p.Root, p.Workspace) {
 		p.Workspace = p.Root
 	}
 	p.readNodeSettings()

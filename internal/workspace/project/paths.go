@@ -48,7 +48,8 @@ func relative(dir, path string) (string, bool) {
 	return filepath.ToSlash(rel), err == nil && filepath.IsLocal(rel)
 }
 
-func within(dir, path string) bool {
+// Within reports whether a path is dir or lies beneath it.
+func Within(dir, path string) bool {
 	_, ok := relative(dir, path)
 	return ok
 }

@@ -128,7 +128,7 @@ func packageParent(dir string) string {
 func (p *Project) importRootOf(file string) string {
 	root := ""
 	for _, candidate := range p.ImportRoots {
-		if within(candidate, file) && len(candidate) > len(root) {
+		if Within(candidate, file) && len(candidate) > len(root) {
 			root = candidate
 		}
 	}

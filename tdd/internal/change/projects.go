@@ -23,16 +23,11 @@ type Project struct {
 }
 
 // Holds reports whether a path is in the project's folder.
-func (p *Project) Holds(path string) bool { return holds(p.Root, path) }
+func (p *Project) Holds(path string) bool { return project.Within(p.Root, path) }
 
 // Embeds reports whether a source file has tests inside it that the project runs.
 func (p *Project) Embeds(path string, text []byte) bool {
 	return tests.MayEmbed(text) && p.CollectsEmbedded(path)
-}
-
-func holds(dir, path string) bool {
-	rel, err := filepath.Rel(dir, path)
-	return err == nil && filepath.IsLocal(rel)
 }
 
 // projectOf returns nil for a Go file in no module.
@@ -110,7 +105,7 @@ func (s *Set) chooseProjects() {
 			}
 		}
 		for _, p := range s.all {
-			if p.Holds(f.Name()) && len(p.Root) == nearest || reachesDown && holds(filepath.Dir(f.Name()), p.Root) {
+			if p.Holds(f.Name()) && len(p.Root) == nearest || reachesDown && project.Within(filepath.Dir(f.Name()), p.Root) {
 				chosen[p] = true
 			}
 		}
@@ -130,5 +125,5 @@ func (s *Set) chooseProjects() {
 // Near lists the changed files with one of the roles that can bear on how a
 // project's tests run: those in its folder, or in a folder above it.
 func (s *Set) Near(p *Project, roles ...Role) []*File {
-	return slices.DeleteFunc(s.With(roles...), func(f *File) bool { return !p.Holds(f.Name()) && !holds(filepath.Dir(f.Name()), p.Root) })
+	return slices.DeleteFunc(s.With(roles...), func(f *File) bool { return !p.Holds(f.Name()) && !project.Within(filepath.Dir(f.Name()), p.Root) })
 }
