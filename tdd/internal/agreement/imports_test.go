@@ -16,6 +16,7 @@ import (
 	"assay/internal/diagnostics"
 	"assay/internal/git"
 	"assay/internal/testkit"
+	"assay/tdd"
 	"assay/tdd/internal/change"
 )
 
@@ -141,6 +142,9 @@ type language struct {
 	manifest, manifestText, emptyTest string
 	// The file at user imports the function of every row, and calls it.
 	user, header, function, imports, calls string
+	// The file at checks imports a helper in the way of each row, and has a test
+	// hand it that row's result. In a helper, VALUE is the assertion.
+	checks, checksHeader, helper, assertion, test string
 }
 
 var (
@@ -150,6 +154,10 @@ var (
 		function: "export function NAME() { return \"VALUE\"; }\n",
 		imports:  "import { NAME } from \"FROM\";\n",
 		calls:    "export function use_NAME() { return NAME(); }\n",
+
+		checks: "src/checks.test.ts", checksHeader: "import { test } from \"RUNNER\";\nimport * as use from \"./use\";\n",
+		helper: "import assert from \"node:assert\";\nexport function NAME(got: string) { VALUE }\n", assertion: "assert.match(got, /itself/);",
+		test: "test(\"NAME\", () => { NAME(use.use_VALUE()); });\n",
 	}
 	commonJS = language{
 		manifest: "package.json", manifestText: `{"scripts": {"test": "jest"}}`, emptyTest: "own.test.js",
@@ -157,6 +165,10 @@ var (
 		function: "exports.NAME = function () { return \"VALUE\"; };\n",
 		imports:  "const { NAME } = require(\"FROM\");\n",
 		calls:    "exports.use_NAME = function () { return NAME(); };\n",
+
+		checks: "src/checks.test.js", checksHeader: "const use = require(\"./use\");\n",
+		helper: "exports.NAME = function (got) { VALUE };\n", assertion: "expect(got).toMatch(/itself/);",
+		test: "test(\"NAME\", () => { NAME(use.use_VALUE()); });\n",
 	}
 	python = language{
 		manifest: "pyproject.toml", emptyTest: "test_own.py",
@@ -164,6 +176,10 @@ var (
 		function: "def NAME():\n    return \"VALUE\"\n",
 		imports:  "from FROM import NAME\n",
 		calls:    "def use_NAME():\n    return NAME()\n",
+
+		checks: "src/shop/inner/test_checks.py", checksHeader: "from . import use\n",
+		helper: "def NAME(got):\n    VALUE\n    return None\n", assertion: "assert got.endswith(\"itself\")",
+		test: "def test_NAME():\n    NAME(use.use_VALUE())\n",
 	}
 	golang = language{
 		manifest: "go.mod", manifestText: "module example.test/decoy\n", emptyTest: "own/own_test.go",
@@ -171,6 +187,10 @@ var (
 		function: "package NAME\n\nfunc Get() string { return \"VALUE\" }\n",
 		imports:  "import \"FROM\"\n",
 		calls:    "func Use_NAME() string { return NAME.Get() }\n",
+
+		checks: "checks_test.go", checksHeader: "package app\n\nimport \"testing\"\n",
+		helper: "package NAME\n\nimport \"testing\"\n\nfunc Check(t *testing.T, got string) {\n\tVALUE\n}\n", assertion: "if len(got) != 11 { t.Fatal(got) }",
+		test: "func Test_NAME(t *testing.T) { NAME.Check(t, Use_VALUE()) }\n",
 	}
 )
 
@@ -223,6 +243,7 @@ func TestImportForms(t *testing.T) {
 			}
 			askGenerator(t, dir, c.language, rows)
 			askMarks(t, dir, rows)
+			askGateForHelpers(t, dir, c.language, rows, c.framework)
 			askGateForDependents(t, dir, c.language, rows)
 		})
 	}
@@ -285,6 +306,36 @@ func askMarks(t *testing.T, dir string, rows []row) {
 	for _, r := range rows {
 		if slices.Contains(paths, r.path()) || !slices.Contains(paths, r.decoy()) {
 			t.Errorf("%s: want a mark on %s and none on %s, got %q", r.what, r.decoy(), r.path(), paths)
+		}
+	}
+}
+
+// askGateForHelpers imports a helper in each way that stays in the project, and
+// then empties them all. The gate must miss the assertion in each row's test.
+func askGateForHelpers(t *testing.T, dir string, l *language, rows []row, framework string) {
+	t.Helper()
+	imports := strings.Replace(l.checksHeader, "RUNNER", strings.Replace(framework, "bun", "bun:test", 1), 1)
+	tests, emptied := "", files{}
+	rows = slices.DeleteFunc(slices.Clone(rows), row.isElsewhere)
+	for _, r := range rows {
+		helper := row{r.form, r.name + "_test_helper"}
+		imports, tests = imports+helper.fill(l.imports, ""), tests+helper.fill(l.test, r.name)
+		testkit.Write(t, dir, files{helper.path(): helper.fill(l.helper, l.assertion)})
+		emptied[helper.path()] = helper.fill(l.helper, "")
+	}
+	testkit.Write(t, dir, files{l.checks: imports + tests})
+	testkit.Commit(t, dir)
+	testkit.Write(t, dir, emptied)
+	result, err := tdd.Gate(t.Context(), tdd.GateRequest{Workspace: dir, Refactor: true})
+	if err != nil || !result.FinalTestsPassed {
+		t.Fatalf("the gate says %v, %v", result, err)
+	}
+	for _, r := range rows {
+		isCaught := func(v tdd.Violation) bool {
+			return v.Reason == tdd.TestsWeakened && strings.Contains(v.Message, r.name+"_test_helper")
+		}
+		if !slices.ContainsFunc(result.Violations, isCaught) {
+			t.Errorf("%s: the gate did not follow the import of an emptied helper:\n%s", r.what, result)
 		}
 	}
 }
