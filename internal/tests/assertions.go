@@ -6,6 +6,7 @@ import (
 	"slices"
 	"strings"
 
+	"assay/internal/code/tree"
 	"assay/internal/workspace/project"
 )
 
@@ -181,7 +182,7 @@ func (w *walk) namedAssertion(callee *node, arguments []*node, first int, bare b
 // isSuiteAssertion reports whether a callee is one of a testify suite's, as in s.Equal or s.Require().Equal.
 func (w *walk) isSuiteAssertion(callee *node) bool {
 	names, _ := callee.chain()
-	if w.language != project.Go || names[0] != suiteHandle || len(names) < 2 || strings.HasPrefix(callee.text, "Fail") {
+	if w.language != project.Go || names[0] != tree.Self || len(names) < 2 || strings.HasPrefix(callee.text, "Fail") {
 		return false
 	}
 	return len(names) == 2 && token.IsExported(names[1]) || len(names) == 3 && (names[1] == "Require" || names[1] == "Assert")

@@ -5,6 +5,7 @@ import (
 	"slices"
 	"strings"
 
+	"assay/internal/code/tree"
 	"assay/internal/workspace/project"
 )
 
@@ -68,7 +69,7 @@ func (w *walk) declareFunctions(body *node, in *scope, g group) {
 	}
 	for _, n := range body.kids {
 		switch {
-		case last[n.text] != n:
+		case last[n.text] != n || w.language == project.JavaScript:
 		case n.kind == class:
 			w.declareClass(n, in, g)
 		default:
@@ -82,7 +83,7 @@ func (w *walk) roleOf(f *node, g group) Role {
 	isFixture := func(decorator *node) bool { return decorator.lastName() == "fixture" }
 	return Function{
 		Language: w.language, Name: own, Method: owner != "", Nested: g.described,
-		Fixture: slices.ContainsFunc(f.kids[2].kids, isFixture), Output: f.kids[2].is(name, statesOutput),
+		Fixture: slices.ContainsFunc(f.kids[2].kids, isFixture), Output: f.kids[2].is(name, tree.StatesOutput),
 	}.Role()
 }
 

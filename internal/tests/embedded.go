@@ -8,6 +8,7 @@ import (
 	"strings"
 
 	"assay/internal/code/syntax"
+	"assay/internal/code/tree"
 	"assay/internal/workspace/project"
 )
 
@@ -15,6 +16,8 @@ import (
 
 const (
 	prompt = ">>> "
+	// exampleFile says which language a piece of a docstring is in.
+	exampleFile = "example.py"
 	// InSource is the condition of the block that holds vitest's in-source tests.
 	InSource = "import.meta.vitest"
 )
@@ -59,7 +62,7 @@ func Doctest(body *syntax.Node) ([]Example, *syntax.Node) {
 		if !first.Is("expression_statement") || !strings.Contains(doc.Text(), prompt) {
 			break
 		}
-		text, _ := pythonString(doc).asString()
+		text, _ := tree.Lower(exampleFile, doc).AsString()
 		return Examples(text), doc
 	}
 	return nil, nil
@@ -126,25 +129,27 @@ func ParseEmbedded(ctx context.Context, path string, text []byte) (*File, error)
 	body := newNode(block, "")
 	for _, part := range parts {
 		if part.examples == nil {
-			body.kids = append(body.kids, lowerJavaScript(part.Field("consequence")))
+			body.kids = append(body.kids, nodeOf(tree.Lower(path, part.Field("consequence"))))
 			continue
 		}
 		statements := newNode(block, "")
 		for _, example := range part.examples {
 			statements.kids = append(statements.kids, lowerExample(ctx, example, part.Line))
 		}
-		body.kids = append(body.kids, placed(newNode(function, DoctestName(path, part.symbol), newNode(list, ""), statements, nothing), part.Node))
+		test := newNode(function, DoctestName(path, part.symbol), newNode(list, ""), statements, nothing)
+		test.line, test.source = part.Line, part.Text()
+		body.kids = append(body.kids, test)
 	}
 	return &File{path, body}, err
 }
 
 // lowerExample makes an assertion of a prompt that states its output.
 func lowerExample(ctx context.Context, e Example, line int) *node {
-	root, err := syntax.Parse(ctx, "example.py", []byte(e.Code))
-	if err != nil || len(root.Parts()) == 0 || strings.Contains(e.Code, "+SKIP") {
+	root, err := tree.Parse(ctx, exampleFile, []byte(e.Code))
+	if err != nil || len(root.Kids) == 0 || strings.Contains(e.Code, "+SKIP") {
 		return nothing
 	}
-	code := lowerPython(root.Parts()[0])
+	code := nodeOf(root.Kids[0])
 	code.moveTo(line)
 	_, failure, raises := strings.Cut(e.Output, "Traceback (most recent call last):")
 	switch {

@@ -5,6 +5,7 @@ import (
 	"slices"
 	"strings"
 
+	"assay/internal/code/tree"
 	"assay/internal/workspace/project"
 )
 
@@ -123,7 +124,7 @@ func (s *suite) offered(top *scope, name string, seen []*scope) *node {
 func (w *walk) imported(n *node, in *scope) *node {
 	m := module{w.file, n.kids[0].text}
 	switch n.text {
-	case everything:
+	case tree.Everything:
 		in.stars = append(in.stars, m)
 		if w.language == project.Python {
 			in.takes = append(in.takes, m)

@@ -55,7 +55,7 @@ func parameterRows(names, table *node) []row {
 			item = newNode(list, "", item)
 		}
 		for i, key := range keys {
-			r.arguments = append(r.arguments, newNode(pair, key, element(item, numberNode(strconv.Itoa(i)))))
+			r.arguments = append(r.arguments, newNode(pair, key, element(item, indexNode(i))))
 		}
 		rows = append(rows, r)
 	}

@@ -1,7 +1,7 @@
 // Package tests is the one model of a test: what counts as one, its name, its
 // rows, what it claims, and how strongly. It runs nothing.
 //
-// Each language is lowered to one small tree. A partial evaluator walks it: it
+// A partial evaluator walks the tree that each language is lowered to: it
 // substitutes variables, unrolls tables, inlines helpers and follows returns. So
 // a test gives the same Facts however it is laid out, and none for an assertion
 // that cannot be reached or cannot fail.
@@ -15,7 +15,7 @@ import (
 	"slices"
 	"strings"
 
-	"assay/internal/code/syntax"
+	"assay/internal/code/tree"
 	"assay/internal/workspace/project"
 	"assay/internal/workspace/resolve"
 )
@@ -101,17 +101,11 @@ type File struct {
 
 // Parse reads a test file or a file that supports tests. Bad syntax is no error.
 func Parse(ctx context.Context, path string, text []byte) (*File, error) {
-	if project.LanguageOf(path) == project.Go {
-		return &File{path, lowerGo(text)}, nil
-	}
-	root, err := syntax.Parse(ctx, path, text)
+	root, err := tree.Parse(ctx, path, text)
 	if err != nil {
 		return nil, err
 	}
-	if project.LanguageOf(path) == project.Python {
-		return &File{path, lowerPython(root)}, nil
-	}
-	return &File{path, lowerJavaScript(root)}, nil
+	return &File{path, nodeOf(root)}, nil
 }
 
 // Read returns the tests of one project's files, which may use each other's

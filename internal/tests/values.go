@@ -5,6 +5,7 @@ import (
 	"slices"
 	"strconv"
 
+	"assay/internal/code/tree"
 	"assay/internal/workspace/project"
 )
 
@@ -175,7 +176,7 @@ func (w *walk) call(n *node, in *scope) *node {
 	if callee.module != nil && w.language == project.JavaScript {
 		callee = cmp.Or(w.suite.exported(*callee.module, "default"), callee)
 	}
-	if w.language == project.Go && callee.is(member, "T") && callee.kids[0].is(name, suiteHandle) {
+	if w.language == project.Go && callee.is(member, "T") && callee.kids[0].is(name, tree.Self) {
 		return anything
 	}
 	if callee.kind == function {
@@ -185,7 +186,7 @@ func (w *walk) call(n *node, in *scope) *node {
 	}
 	// The test's own handle is a parameter or a module, and never a call's result.
 	onHandle := callee.kind == name && w.language != project.Go ||
-		callee.kind == member && callee.kids[0].kind == name && (w.language != project.Go || callee.kids[0].is(name, anything.text, suiteHandle))
+		callee.kind == member && callee.kids[0].kind == name && (w.language != project.Go || callee.kids[0].is(name, anything.text, tree.Self))
 	// Ginkgo's Skip and Fail need no handle.
 	isGinkgo := w.language == project.Go && callee.is(name, "Skip", "Fail") && bare
 	switch {

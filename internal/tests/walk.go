@@ -3,8 +3,8 @@ package tests
 import (
 	"cmp"
 	"slices"
-	"strconv"
 
+	"assay/internal/code/tree"
 	"assay/internal/workspace/project"
 )
 
@@ -100,9 +100,11 @@ func (w *walk) bind(target, value *node, in *scope, declare bool) {
 		w.set(target.text, newNode(operation, "after", value, anything), in)
 	case target.kind == name:
 		w.set(target.text, value, in)
+	case target.kind == assign:
+		w.bind(target.kids[0], value, in, declare) // The pattern has a default.
 	case target.kind == list:
 		for i, item := range target.kids {
-			w.bind(item, element(value, numberNode(strconv.Itoa(i))), in, declare)
+			w.bind(item, element(value, indexNode(i)), in, declare)
 		}
 	case target.kind == record:
 		for _, field := range target.kids {
@@ -136,7 +138,7 @@ func (w *walk) touch(variable, cause *node, in *scope) {
 	if variable.is(operation, "&") {
 		variable = variable.kids[0]
 	} else if variable.kind == name {
-		if old := w.get(variable.text, in); old == nil || !slices.Contains([]kind{call, list, record, operation}, old.kind) {
+		if old := w.get(variable.text, in); old == nil || !slices.Contains([]tree.Kind{call, list, record, operation}, old.kind) {
 			return
 		}
 	}
@@ -185,6 +187,9 @@ func (w *walk) statement(n *node, in *scope) {
 		w.hoist(n, in)
 		w.statements(n, in)
 	case assign:
+		if n.text == "type" {
+			return
+		}
 		value := w.value(n.kids[1], in)
 		if value.kind == call {
 			w.trace.keep(value, false)
@@ -279,7 +284,7 @@ func itemsOf(iterable *node, withKeys bool) []*node {
 	}
 	items := []*node{}
 	for i, item := range iterable.kids {
-		key := numberNode(strconv.Itoa(i))
+		key := indexNode(i)
 		switch {
 		case item.is(operation, "..."):
 			items = append(items, itemsOf(item.kids[0], withKeys)...)

@@ -2,11 +2,14 @@ package sketch
 
 import (
 	"context"
+	"os"
+	"path/filepath"
 	"regexp"
 	"slices"
 	"strings"
+	"sync"
 
-	"assay/internal/code/syntax"
+	"assay/internal/code/tree"
 	"assay/internal/workspace/project"
 	"assay/internal/workspace/resolve"
 )
@@ -65,15 +68,15 @@ func (p *Program) Open(path string) (*File, error) {
 	}
 	text := strings.ReplaceAll(strings.TrimPrefix(string(data), "\uFEFF"), "\r\n", "\n")
 	f := &File{Path: path, program: p, imports: map[string]origin{}, stars: func() []string { return nil }}
-	if language := project.LanguageOf(path); language == project.Go {
-		f.Root = lowerGo(f, text)
-	} else {
-		root, err := syntax.Parse(p.ctx, path, []byte(text))
-		if err != nil {
-			return nil, err
-		}
-		f.Root = (&script{File: f, python: language == project.Python}).lower(root)
+	root, err := tree.Parse(p.ctx, path, []byte(text))
+	if err != nil {
+		return nil, err
 	}
+	language := project.LanguageOf(path)
+	if language == project.Go {
+		f.stars = sync.OnceValue(f.siblings)
+	}
+	f.Root = (&viewer{File: f, language: language}).view(root)
 	f.names = newNames(f.Decls, strings.Count(text, "\n")+1)
 	p.files[path] = f
 	return f, nil
@@ -109,12 +112,19 @@ func (f *File) lookUp(name string, line, hops int) *Expr {
 func (f *File) At(line int) Decl { return f.names.at(line) }
 
 func (f *File) locate(module string) string {
-	if project.LanguageOf(f.Path) == project.Python {
-		path, _ := f.program.resolver.Python(f.Path, module)
-		return path
-	}
-	path, _ := f.program.resolver.JavaScript(f.Path, module)
+	path, _ := f.program.resolver.Import(f.Path, module)
 	return path
+}
+
+// siblings lists the files of a Go file's package, without its tests.
+func (f *File) siblings() (paths []string) {
+	entries, _ := os.ReadDir(filepath.Dir(f.Path))
+	for _, entry := range entries {
+		if name := entry.Name(); strings.HasSuffix(name, ".go") && !strings.HasSuffix(name, "_test.go") {
+			paths = append(paths, filepath.Join(filepath.Dir(f.Path), name))
+		}
+	}
+	return paths
 }
 
 var word = regexp.MustCompile(`[\pL_$][\pL\d_$.]*\(?`)

@@ -1,6 +1,5 @@
-// Package sketch reduces TypeScript, JavaScript, Python and Go source to one
-// small tree, so that an idiom is recognised once for every language. It reads
-// syntax alone, so the source need not build or load.
+// Package sketch shows a lowered file as texts, schemas and declarations, with
+// its names followed through imports. The source need not build or load.
 package sketch
 
 import (

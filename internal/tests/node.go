@@ -2,43 +2,42 @@ package tests
 
 import (
 	"hash/fnv"
-	"math/big"
 	"slices"
 	"strconv"
 	"strings"
 	"unicode"
+
+	"assay/internal/code/tree"
 )
 
-// kind is the sort of a node. The comments give its text, then its kids.
-type kind uint8
-
+// The kinds of node are those of the lowered tree.
 const (
-	literal   kind = iota // a canonical spelling
-	name                  // the name; for a default import, the module's stem
-	imported              // the original name, "" for the whole module, or everything; the specifier
-	member                // the member's name; the owner
-	call                  // ; the callee, then the arguments
-	list                  // ; the items
-	record                // ; pairs
-	pair                  // a key or keyword; the value, and the key if it is an expression
-	operation             // the operator; the operands
-	function              // its name; parameters, body, decorators
-	class                 // its name; body, decorators
-	block                 // ; statements
-	assign                // "declare" or ""; target, value
-	loop                  // "range" if it yields keys too; target, iterable, body
-	branch                // ; condition, then, else
-	leave                 // "return", "continue" or "throw"; the value
-	attempt               // "swallows" or ""; body, handlers
-	within                // ; Python's context manager, body
-	assertion             // ; the condition
-	unknown               // "each" for an item of a table that cannot be read; what it is made from
+	literal   = tree.Literal
+	name      = tree.Name
+	imported  = tree.Imported
+	member    = tree.Member
+	call      = tree.Call
+	list      = tree.List
+	record    = tree.Record
+	pair      = tree.Pair
+	operation = tree.Operation
+	function  = tree.Function
+	class     = tree.Class
+	block     = tree.Block
+	assign    = tree.Assign
+	loop      = tree.Loop
+	branch    = tree.Branch
+	leave     = tree.Leave
+	attempt   = tree.Attempt
+	within    = tree.Within
+	assertion = tree.Assertion
+	unknown   = tree.Unknown
 )
 
-// node is both syntax and value: evaluating one gives another with its
-// variables replaced. No kid is nil.
+// node is a tree.Node, or the value that evaluating one gives, with its variables
+// replaced. An unknown with the text "each" is an item of a table that cannot be read.
 type node struct {
-	kind kind
+	kind tree.Kind
 	text string
 	kids []*node
 	line int
@@ -55,57 +54,35 @@ type node struct {
 	bulk int
 }
 
-const (
-	// everything is the name that `import *` and `export *` take from a module.
-	everything = "*"
-	// statesOutput stands in the place of a Go example's decorators.
-	statesOutput = "output"
-	// suiteHandle is the name of the receiver in a Go method.
-	suiteHandle = "self"
-)
+func nodeOf(n *tree.Node) *node {
+	switch n {
+	case tree.Nothing:
+		return nothing
+	case tree.Anything:
+		return anything
+	}
+	made := &node{kind: n.Kind, text: n.Text, kids: make([]*node, len(n.Kids)), line: n.Line, source: n.Source, start: n.Start}
+	for i, kid := range n.Kids {
+		made.kids[i] = nodeOf(kid)
+	}
+	return made
+}
 
-func newNode(k kind, text string, kids ...*node) *node { return &node{kind: k, text: text, kids: kids} }
+func newNode(k tree.Kind, text string, kids ...*node) *node {
+	return &node{kind: k, text: text, kids: kids}
+}
 
 var (
 	nothing = newNode(literal, "nil")
-	yes     = newNode(literal, "true")
-	no      = newNode(literal, "false")
 	// anything is a value that comes from outside the test.
 	anything = newNode(name, "?")
 )
 
 func stringNode(text string) *node { return newNode(literal, strconv.Quote(text)) }
 
-// numberNode gives 0xff, 255, 255.0 and 255n one spelling.
-func numberNode(text string) *node {
-	text = strings.TrimSuffix(strings.ReplaceAll(text, "_", ""), "n")
-	if whole, ok := new(big.Int).SetString(text, 0); ok {
-		text = whole.String()
-	} else if f, err := strconv.ParseFloat(text, 64); err == nil {
-		text = strconv.FormatFloat(f, 'f', -1, 64)
-	}
-	return newNode(literal, text)
-}
+func indexNode(i int) *node { return newNode(literal, strconv.Itoa(i)) }
 
-// unescaped reads the inside of a quoted string. An escape that Go lacks stays as written.
-func unescaped(text string) string {
-	var out strings.Builder
-	for text != "" {
-		if len(text) > 1 && text[0] == '\\' && strings.ContainsRune("'\"`$", rune(text[1])) {
-			out.WriteByte(text[1])
-			text = text[2:]
-		} else if c, _, rest, err := strconv.UnquoteChar(text, 0); err == nil {
-			out.WriteRune(c)
-			text = rest
-		} else {
-			out.WriteByte(text[0])
-			text = text[1:]
-		}
-	}
-	return out.String()
-}
-
-func (n *node) is(k kind, texts ...string) bool {
+func (n *node) is(k tree.Kind, texts ...string) bool {
 	return n.kind == k && (len(texts) == 0 || slices.Contains(texts, n.text))
 }
 

@@ -1,0 +1,361 @@
+package tree
+
+import (
+	"cmp"
+	"go/ast"
+	"go/doc"
+	"go/parser"
+	"go/token"
+	"path"
+	"regexp"
+	"slices"
+	"strconv"
+	"strings"
+)
+
+// goFile lowers one Go file.
+type goFile struct {
+	positions *token.FileSet
+	text      string
+	// types are the file's own, which a table's rows take their fields from.
+	types map[string]ast.Expr
+}
+
+func lowerGo(text []byte) *Node {
+	g := &goFile{token.NewFileSet(), string(text), map[string]ast.Expr{}}
+	body := newNode(Block, "")
+	file, _ := parser.ParseFile(g.positions, "", text, parser.ParseComments|parser.SkipObjectResolution)
+	if file == nil {
+		return body
+	}
+	ast.Inspect(file, func(n ast.Node) bool {
+		if spec, ok := n.(*ast.TypeSpec); ok {
+			g.types[spec.Name.Name] = spec.Type
+		}
+		return true
+	})
+	for _, decl := range file.Decls {
+		body.Kids = append(body.Kids, g.lower(decl))
+	}
+	for _, example := range doc.Examples(file) {
+		for _, f := range body.Kids {
+			if f.Is(Function, "Example"+example.Name) && (example.Output != "" || example.EmptyOutput) {
+				printed := newNode(Operation, "==", newNode(Name, "output"), stringNode(example.Output))
+				f.Kids[1], f.Kids[2] = newNode(Block, "", f.Kids[1], newNode(Assertion, "", printed)), newNode(Name, StatesOutput)
+			}
+		}
+	}
+	return body
+}
+
+func lowerEach[T ast.Node](g *goFile, nodes []T) []*Node {
+	lowered := make([]*Node, len(nodes))
+	for i, n := range nodes {
+		lowered[i] = g.lower(n)
+	}
+	return lowered
+}
+
+func (g *goFile) lower(n ast.Node) *Node {
+	if n == nil {
+		return Nothing
+	}
+	lowered := g.statement(n)
+	if lowered == nil {
+		lowered = g.expression(n)
+	}
+	return g.placed(lowered, n)
+}
+
+// placed gives a node the place and text of its syntax.
+func (g *goFile) placed(lowered *Node, n ast.Node) *Node {
+	copied := *lowered
+	start, end := g.positions.PositionFor(n.Pos(), false), g.positions.PositionFor(n.End(), false)
+	copied.Line, copied.EndLine, copied.Start = start.Line, end.Line, start.Offset
+	if start.Offset <= end.Offset && end.Offset <= len(g.text) {
+		copied.Source = g.text[start.Offset:end.Offset]
+	}
+	return &copied
+}
+
+// several makes one node of the sides of a, b := f().
+func several(nodes []*Node) *Node {
+	if len(nodes) == 1 {
+		return nodes[0]
+	}
+	return newNode(List, "", nodes...)
+}
+
+func (g *goFile) statement(n ast.Node) *Node {
+	switch n := n.(type) {
+	case *ast.FuncDecl:
+		return g.function(n)
+	case *ast.ImportSpec:
+		specifier, _ := strconv.Unquote(n.Path.Value)
+		local := path.Base(specifier)
+		if n.Name != nil {
+			local = n.Name.Name
+		}
+		return importAs(local, "", specifier)
+	case *ast.GenDecl:
+		specs := lowerEach(g, n.Specs)
+		for _, spec := range specs {
+			spec.Doc = cmp.Or(spec.Doc, docOf(n.Doc))
+		}
+		return newNode(Block, "", specs...)
+	case *ast.TypeSpec:
+		return &Node{Kind: Assign, Text: "type", Kids: []*Node{g.lower(n.Name), g.lower(n.Type)}, Doc: docOf(n.Doc)}
+	case *ast.ValueSpec:
+		values := lowerEach(g, n.Values)
+		if len(values) == 0 {
+			for range n.Names {
+				zero := newNode(Operation, "zero", Anything)
+				zero.Source = g.lower(n.Type).Source + "{}"
+				values = append(values, zero)
+			}
+		}
+		return &Node{Kind: Assign, Text: "declare", Kids: []*Node{several(lowerEach(g, n.Names)), several(values)}, Doc: docOf(n.Doc)}
+	case *ast.DeclStmt:
+		return g.lower(n.Decl)
+	case *ast.ExprStmt:
+		return g.lower(n.X)
+	case *ast.LabeledStmt:
+		return g.lower(n.Stmt)
+	case *ast.BlockStmt:
+		return newNode(Block, "scoped", lowerEach(g, n.List)...)
+	case *ast.AssignStmt:
+		target, value := several(lowerEach(g, n.Lhs)), several(lowerEach(g, n.Rhs))
+		if n.Tok == token.DEFINE {
+			return newNode(Assign, "declare", target, value)
+		} else if n.Tok != token.ASSIGN {
+			value = newNode(Operation, "after", target, value, Anything)
+		}
+		return newNode(Assign, "", target, value)
+	case *ast.IncDecStmt:
+		target := g.lower(n.X)
+		return newNode(Assign, "", target, newNode(Operation, "after", target, Anything))
+	case *ast.IfStmt:
+		return newNode(Block, "scoped", g.lower(n.Init), g.placed(newNode(Branch, "", g.lower(n.Cond), g.lower(n.Body), g.lower(n.Else)), n))
+	case *ast.SwitchStmt:
+		return newNode(Block, "scoped", g.lower(n.Init), g.cases(n))
+	case *ast.RangeStmt:
+		return newNode(Loop, "range", newNode(List, "", g.lower(n.Key), g.lower(n.Value)), g.lower(n.X), g.lower(n.Body))
+	case *ast.ForStmt:
+		return newNode(Loop, "", Nothing, Anything, g.lower(n.Body))
+	case *ast.ReturnStmt:
+		if len(n.Results) == 0 {
+			return newNode(Leave, "return", Nothing)
+		}
+		return newNode(Leave, "return", several(lowerEach(g, n.Results)))
+	case *ast.BranchStmt:
+		return newNode(Leave, "continue", Nothing)
+	}
+	return nil
+}
+
+// function lowers a declaration. A method is named Type.Name.
+func (g *goFile) function(n *ast.FuncDecl) *Node {
+	if n.Body == nil {
+		return Nothing
+	}
+	f := newNode(Function, n.Name.Name, g.parameters(n.Type), g.lower(n.Body), Nothing)
+	f.Doc = docOf(n.Doc)
+	if n.Recv == nil || len(n.Recv.List) == 0 {
+		return f
+	}
+	owner, _, _ := strings.Cut(strings.TrimLeft(g.lower(n.Recv.List[0].Type).Source, "*"), "[")
+	f.Text = owner + "." + f.Text
+	for _, receiver := range n.Recv.List[0].Names {
+		self := newNode(Assign, "declare", newNode(Name, receiver.Name), newNode(Name, Self, newNode(Literal, owner)))
+		f.Kids[1] = newNode(Block, "", self, f.Kids[1])
+	}
+	return f
+}
+
+// cases turns a switch into a chain of branches.
+func (g *goFile) cases(n *ast.SwitchStmt) *Node {
+	chain := Nothing
+	var tested []*ast.CaseClause
+	for _, statement := range n.Body.List {
+		if clause, ok := statement.(*ast.CaseClause); ok && clause.List == nil {
+			chain = newNode(Block, "scoped", lowerEach(g, clause.Body)...)
+		} else if ok {
+			tested = append(tested, clause)
+		}
+	}
+	tag := g.lower(n.Tag)
+	for _, clause := range slices.Backward(tested) {
+		condition, values := no, lowerEach(g, clause.List)
+		for _, value := range values {
+			if n.Tag != nil {
+				value = newNode(Operation, "==", tag, value)
+			}
+			condition = &Node{Kind: Operation, Text: "or", Kids: []*Node{condition, value}, Source: values[0].Source}
+		}
+		chain = newNode(Branch, "", condition, newNode(Block, "scoped", lowerEach(g, clause.Body)...), chain)
+	}
+	return chain
+}
+
+func docOf(comments *ast.CommentGroup) string { return strings.TrimSpace(comments.Text()) }
+
+func (g *goFile) parameters(signature *ast.FuncType) *Node {
+	parameters := g.fields(signature.Params)
+	if last := len(parameters) - 1; last >= 0 && strings.HasPrefix(parameters[last].Type.Source, "...") {
+		parameters[last] = newNode(Operation, "...", parameters[last])
+	}
+	return newNode(List, "", parameters...)
+}
+
+// fields returns a name for each parameter or field. One that has none is called "...".
+func (g *goFile) fields(list *ast.FieldList) (names []*Node) {
+	for _, field := range list.List {
+		own := lowerEach(g, field.Names)
+		if len(own) == 0 {
+			own = append(own, newNode(Name, "..."))
+		}
+		typ := g.lower(field.Type)
+		for _, name := range own {
+			name.Type, name.Doc = typ, docOf(cmp.Or(field.Doc, field.Comment))
+			if field.Tag != nil {
+				name.Tag, _ = strconv.Unquote(field.Tag.Value)
+			}
+		}
+		names = append(names, own...)
+	}
+	return names
+}
+
+var (
+	goOperators = map[token.Token]string{token.LAND: "and", token.LOR: "or", token.NOT: "not"}
+	numberType  = regexp.MustCompile(`^(u?int(8|16|32|64)?|float(32|64)|byte|rune)$`)
+)
+
+func (g *goFile) expression(n ast.Node) *Node {
+	switch n := n.(type) {
+	case *ast.Ident:
+		return cmp.Or(map[string]*Node{"nil": Nothing, "true": yes, "false": no}[n.Name], newNode(Name, n.Name))
+	case *ast.BasicLit:
+		if text, err := strconv.Unquote(n.Value); err == nil {
+			return stringNode(text)
+		}
+		return numberNode(n.Value)
+	case *ast.ParenExpr:
+		return g.lower(n.X)
+	case *ast.StarExpr:
+		return g.lower(n.X)
+	case *ast.SelectorExpr:
+		return newNode(Member, n.Sel.Name, g.lower(n.X))
+	case *ast.IndexExpr:
+		return newNode(Operation, "[]", g.lower(n.X), g.lower(n.Index))
+	case *ast.CallExpr:
+		callee, arguments := g.lower(n.Fun), lowerEach(g, n.Args)
+		if len(arguments) == 1 && callee.Kind == Name && numberType.MatchString(callee.Text) {
+			return arguments[0]
+		}
+		return newNode(Call, "", append([]*Node{callee}, arguments...)...)
+	case *ast.BinaryExpr:
+		return newNode(Operation, cmp.Or(goOperators[n.Op], n.Op.String()), g.lower(n.X), g.lower(n.Y))
+	case *ast.UnaryExpr:
+		if _, composite := n.X.(*ast.CompositeLit); composite {
+			return g.lower(n.X)
+		}
+		return newNode(Operation, cmp.Or(goOperators[n.Op], n.Op.String()), g.lower(n.X))
+	case *ast.FuncLit:
+		return newNode(Function, "", g.parameters(n.Type), g.lower(n.Body), Nothing)
+	case *ast.CompositeLit:
+		return g.composite(n, nil)
+	case *ast.ArrayType:
+		return newNode(Operation, "list", g.lower(n.Elt))
+	case *ast.MapType:
+		return newNode(Operation, "dict")
+	case *ast.StructType:
+		members := newNode(Block, "")
+		for _, field := range g.fields(n.Fields) {
+			member := *field
+			member.Kind, member.Text, member.Kids = Assign, "declare", []*Node{field, Nothing}
+			members.Kids = append(members.Kids, &member)
+		}
+		return newNode(Class, "", members, Nothing)
+	case *ast.ChanType, *ast.FuncType, *ast.InterfaceType:
+		return newNode(Unknown, "")
+	}
+	other := newNode(Unknown, "")
+	ast.Inspect(n, func(kid ast.Node) bool {
+		if kid != nil && kid != n {
+			other.Kids = append(other.Kids, g.lower(kid))
+		}
+		return kid == n
+	})
+	return other
+}
+
+// composite lowers a literal whose type, if it is left out, is the implied one.
+func (g *goFile) composite(n *ast.CompositeLit, implied ast.Expr) *Node {
+	written := cmp.Or(n.Type, implied)
+	if pointer, ok := written.(*ast.StarExpr); ok {
+		written = pointer.X
+	}
+	if named, ok := written.(*ast.Ident); ok && g.types[named.Name] != nil {
+		written = g.types[named.Name]
+	}
+	var itemType ast.Expr
+	var fields []*Node
+	fieldTypes := map[string]ast.Expr{}
+	result := newNode(List, "")
+	if n.Type != nil {
+		result.Type = g.lower(n.Type)
+	}
+	switch t := written.(type) {
+	case *ast.ArrayType:
+		itemType = t.Elt
+	case *ast.MapType:
+		itemType, result.Kind = t.Value, Record
+	case *ast.StructType:
+		for _, field := range t.Fields.List {
+			for _, fieldName := range field.Names {
+				fields, fieldTypes[fieldName.Name] = append(fields, newNode(Pair, fieldName.Name, zeroOf(field.Type))), field.Type
+			}
+		}
+		result.Kind, result.Kids = Record, fields
+	}
+	for i, item := range n.Elts {
+		key := Nothing
+		if keyed, ok := item.(*ast.KeyValueExpr); ok {
+			key, item, result.Kind = g.lower(keyed.Key), keyed.Value, Record
+		} else if i < len(fields) {
+			key = newNode(Name, fields[i].Text)
+		}
+		var value *Node
+		if inner, ok := item.(*ast.CompositeLit); ok {
+			value = g.placed(g.composite(inner, cmp.Or(fieldTypes[key.Text], itemType)), inner)
+		} else {
+			value = g.lower(item)
+		}
+		switch at := slices.IndexFunc(fields, func(f *Node) bool { return key.Is(Name, f.Text) }); {
+		case at >= 0:
+			fields[at].Kids[0] = value
+		case key == Nothing:
+			result.Kids = append(result.Kids, value)
+		case key.Kind == Name && itemType == nil:
+			result.Kids = append(result.Kids, newNode(Pair, key.Text, value))
+		default:
+			result.Kids = append(result.Kids, entry(key, value))
+		}
+	}
+	return result
+}
+
+func zeroOf(t ast.Expr) *Node {
+	named, _ := t.(*ast.Ident)
+	switch {
+	case named == nil:
+	case named.Name == "bool":
+		return no
+	case named.Name == "string":
+		return stringNode("")
+	case numberType.MatchString(strings.ToLower(named.Name)):
+		return numberNode("0")
+	}
+	return Nothing
+}

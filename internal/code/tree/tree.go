@@ -1,0 +1,159 @@
+// Package tree lowers TypeScript, JavaScript, Python and Go to one small tree,
+// so that an idiom is recognised once for every language. It reads syntax alone.
+package tree
+
+import (
+	"context"
+	"math/big"
+	"slices"
+	"strconv"
+	"strings"
+
+	"assay/internal/code/syntax"
+	"assay/internal/workspace/project"
+)
+
+// Kind is the sort of a node.
+type Kind uint8
+
+// The kinds. The comments give a node's Text, then its Kids.
+const (
+	Literal   Kind = iota // a canonical spelling, which for a string is Go's
+	Name                  // the name; for Self in Go, the receiver's type
+	Imported              // the original name, "" for the whole module, or Everything; the specifier
+	Member                // the member's name; the owner
+	Call                  // ; the callee, then the arguments
+	List                  // ; the items
+	Record                // ; pairs
+	Pair                  // a key or keyword; the value, and the key if it is an expression
+	Operation             // the operator, "[]" for an index or type arguments, "list" or "dict" for a type; the operands
+	Function              // its name, in Go after its receiver's type and a dot; parameters, body, decorators
+	Class                 // its name; body, decorators. It is also a struct, an interface or an enum
+	Block                 // "scoped" or ""; statements
+	Assign                // "declare", "type" or ""; target, value
+	Loop                  // "range" if it yields keys too; target, iterable, body
+	Branch                // ; condition, then, else
+	Leave                 // "return", "continue" or "throw"; the value
+	Attempt               // "swallows" or ""; body, handlers
+	Within                // ; Python's context manager, body
+	Assertion             // ; the condition
+	Unknown               // ; what it is made from
+)
+
+// Names with a meaning of their own.
+const (
+	// Everything is what `import *` and `export *` take from a module.
+	Everything = "*"
+	// StatesOutput stands in the place of the decorators of a Go example that states its output.
+	StatesOutput = "output"
+	// Self is the value of a Go method's receiver.
+	Self = "self"
+)
+
+// Node is an expression, a type or a statement. No kid is nil.
+type Node struct {
+	Kind Kind
+	Text string
+	Kids []*Node
+	// Source is the text that it was lowered from, and Start its offset. Lines count
+	// from 1. All four are empty in a node that only the lowering has.
+	Source        string
+	Start         int
+	Line, EndLine int
+
+	// Type is a parameter's, a member's or a Go literal's, and for a class the list of its bases. It may be nil.
+	Type *Node
+	// Doc is the comment above a declaration, and Tag a Go field's tag.
+	Doc, Tag string
+	Optional bool
+}
+
+// Parse lowers a file, in the language that path's extension names. Bad syntax is no error.
+func Parse(ctx context.Context, path string, text []byte) (*Node, error) {
+	if project.LanguageOf(path) == project.Go {
+		return lowerGo(text), nil
+	}
+	root, err := syntax.Parse(ctx, path, text)
+	if err != nil {
+		return nil, err
+	}
+	return Lower(path, root), nil
+}
+
+// Lower lowers a part of a TypeScript, JavaScript or Python file.
+func Lower(path string, n *syntax.Node) *Node {
+	if project.LanguageOf(path) == project.Python {
+		return lowerPython(n)
+	}
+	return lowerJavaScript(n)
+}
+
+func newNode(k Kind, text string, kids ...*Node) *Node { return &Node{Kind: k, Text: text, Kids: kids} }
+
+var (
+	// Nothing stands for a part that is left out, and Anything for a value that is not known.
+	Nothing  = newNode(Literal, "nil")
+	Anything = newNode(Name, "?")
+
+	yes = newNode(Literal, "true")
+	no  = newNode(Literal, "false")
+)
+
+// Is reports whether the node is of a kind and, if any are given, has one of the texts.
+func (n *Node) Is(k Kind, texts ...string) bool {
+	return n.Kind == k && (len(texts) == 0 || slices.Contains(texts, n.Text))
+}
+
+// AsString returns the value of a string literal.
+func (n *Node) AsString() (string, bool) {
+	text, err := strconv.Unquote(n.Text)
+	return text, n.Kind == Literal && err == nil
+}
+
+func stringNode(text string) *Node { return newNode(Literal, strconv.Quote(text)) }
+
+// numberNode gives 0xff, 255, 255.0 and 255n one spelling.
+func numberNode(text string) *Node {
+	text = strings.TrimSuffix(strings.ReplaceAll(text, "_", ""), "n")
+	if whole, ok := new(big.Int).SetString(text, 0); ok {
+		text = whole.String()
+	} else if f, err := strconv.ParseFloat(text, 64); err == nil {
+		text = strconv.FormatFloat(f, 'f', -1, 64)
+	}
+	return newNode(Literal, text)
+}
+
+// unescaped reads the inside of a quoted string. An escape that Go lacks stays as written.
+func unescaped(text string) string {
+	var out strings.Builder
+	for text != "" {
+		if rest, continues := strings.CutPrefix(text, "\\\n"); continues {
+			text = rest
+		} else if len(text) > 1 && text[0] == '\\' && strings.ContainsRune("'\"`$", rune(text[1])) {
+			out.WriteByte(text[1])
+			text = text[2:]
+		} else if c, _, rest, err := strconv.UnquoteChar(text, 0); err == nil {
+			out.WriteRune(c)
+			text = rest
+		} else {
+			out.WriteByte(text[0])
+			text = text[1:]
+		}
+	}
+	return out.String()
+}
+
+// entry is a pair whose key is written as an expression.
+func entry(key, value *Node) *Node {
+	if text, ok := key.AsString(); ok {
+		return newNode(Pair, text, value)
+	}
+	return newNode(Pair, key.Text, value, key)
+}
+
+// importAs declares a local name for what a module has under another, or for all of it.
+func importAs(local, original, specifier string) *Node {
+	value := newNode(Imported, original, newNode(Literal, specifier))
+	value.Source = local
+	return newNode(Assign, "declare", newNode(Name, local), value)
+}
