@@ -118,7 +118,8 @@ func panicIn(output string) string {
 	return ""
 }
 
-// declaredTests finds the file and line of each test function in a package.
+// declaredTests finds the file and line of each function in a package's test files.
+// The report says which of them are tests.
 func declaredTests(dir string) map[string]Test {
 	tests := map[string]Test{}
 	entries, _ := os.ReadDir(dir)
@@ -135,15 +136,13 @@ func declaredTests(dir string) map[string]Test {
 		// Files for different systems may declare the same test.
 		built, _ := build.Default.MatchFile(dir, entry.Name())
 		for _, decl := range file.Decls {
-			if fn, ok := decl.(*ast.FuncDecl); ok && fn.Recv == nil && goTestName.MatchString(fn.Name.Name) && (built || tests[fn.Name.Name].File == "") {
+			if fn, ok := decl.(*ast.FuncDecl); ok && fn.Recv == nil && (built || tests[fn.Name.Name].File == "") {
 				tests[fn.Name.Name] = Test{File: path, Line: positions.Position(fn.Pos()).Line}
 			}
 		}
 	}
 	return tests
 }
-
-var goTestName = regexp.MustCompile(`^(Test|Example|Fuzz)`)
 
 // goEvents reads the stream of go test -json.
 type goEvents struct {

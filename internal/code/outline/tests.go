@@ -63,10 +63,11 @@ func (j *javascript) testCall(n *syntax.Node) bool {
 	call.Names = append(call.Names, root.Text())
 	slices.Reverse(call.Names)
 	title, isLiteral := stringValue(arguments[0])
-	if last := arguments[len(arguments)-1]; isLiteral && isFunction(last) && j.mayBeRunners(root) {
+	form, last := call.Form(), arguments[len(arguments)-1]
+	if form.Role == tests.NoRole && isLiteral && isFunction(last) && j.mayBeRunners(root) {
 		call.Body = last.Text()
+		form = call.Form()
 	}
-	form := call.Form()
 	if !declaresTests(form) {
 		return false
 	}
@@ -108,7 +109,11 @@ func (j *javascript) inSourceTests(n *syntax.Node) bool {
 
 // specCall reads a call of Ginkgo's Describe or It, and reports whether n is one.
 func (g *golang) specCall(n *ast.CallExpr) bool {
-	if !g.Tests || g.inTest || len(n.Args) < 2 {
+	isBody := func(argument ast.Expr) bool {
+		_, ok := argument.(*ast.FuncLit)
+		return ok
+	}
+	if !g.Tests || g.inTest || len(n.Args) < 2 || !slices.ContainsFunc(n.Args, isBody) {
 		return false
 	}
 	call := tests.Call{Language: project.Go, Names: strings.Split(string(g.source(n.Fun)), ".")}

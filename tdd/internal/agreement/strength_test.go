@@ -49,3 +49,30 @@ func TestWeakTestsDoNotStandInForNewOnes(t *testing.T) {
 		})
 	}
 }
+
+func TestTestsInsideASourceStandInForNewOnes(t *testing.T) {
+	t.Parallel()
+	for framework, c := range map[string]struct{ path, source, settingsPath, settings string }{
+		"pytest": {
+			"twice.py", "def twice(n: int) -> int:\n    \"\"\"\n    >>> twice(3)\n    6\n    >>> twice(5)\n    10\n    >>> twice(-7)\n    -14\n    \"\"\"\n    return 2 * n\n",
+			"pytest.ini", "[pytest]\naddopts = --doctest-modules\n",
+		},
+		"vitest": {
+			"twice.ts", "export const twice = (n: number) => 2 * n;\n\nif (import.meta.vitest) {\n  const { expect, it } = import.meta.vitest;\n" +
+				"  it.each([[3, 6], [5, 10], [-7, -14]])('%i', (n, want) => { expect(twice(n)).toBe(want); });\n}\n",
+			"vitest.config.js", "export default { test: { includeSource: ['*.ts'] } };\n",
+		},
+	} {
+		t.Run(framework, func(t *testing.T) {
+			t.Parallel()
+			dir := testkit.Project(t, framework, map[string]string{c.path: c.source, c.settingsPath: c.settings})
+			result, err := generator.Generate(t.Context(), generator.Request{Dir: dir, Targets: []generator.Target{{Path: c.path}}})
+			if err != nil {
+				t.Fatal(err)
+			}
+			if got := result.Targets[0]; got.Tests > 0 || got.MutantsKilled == 0 {
+				t.Errorf("got %+v", result)
+			}
+		})
+	}
+}

@@ -3,6 +3,7 @@
 package reader
 
 import (
+	"bytes"
 	"fmt"
 	"go/ast"
 	"go/parser"
@@ -95,7 +96,8 @@ func (r *Reader) Examples(tests []*load.File, except string) []plan.Example {
 	var plans []plan.Plan
 	for _, f := range slices.Concat(r.model.Program.Main.Files, tests) {
 		isTestFile := slices.Contains(tests, f)
-		if isTestFile && f.Path != except {
+		isNamed := func(t *plan.Target) bool { return t.Callable != nil && bytes.Contains(f.Text, []byte(t.Callable.Name)) }
+		if isTestFile && f.Path != except && slices.ContainsFunc(r.model.Targets, isNamed) {
 			for _, call := range r.Tested(lang.TestFile{Path: f.Path, Text: string(f.Text)}) {
 				plans = append(plans, call.Plan)
 			}
