@@ -78,7 +78,9 @@ func (c Check) SameSubject(other Check) bool {
 type FixtureDef struct {
 	// Name is a parameter's name, unique in the suite. A printer adapts it to
 	// the language, and to the names that the file already has.
-	Name  string
+	Name string
+	// Noun is that name without the number that made it unique.
+	Noun  string
 	Value Value
 	// Purpose is a sentence for its comment.
 	Purpose string

@@ -8,6 +8,7 @@ import (
 	"strings"
 
 	"assay/internal/engine/plan"
+	"assay/internal/engine/suite"
 )
 
 var comparison = regexp.MustCompile(` ([<>=!]=|[<>]|in) `)
@@ -158,7 +159,7 @@ func (w *writer) raises(i int, want plan.Value) {
 		e = w.drained(e, f.Value.Text == "async")
 	}
 	args := []expr{w.slot("error", atom(w.ref(want.Name)))}
-	if want.Text != "" && !w.varies(want.Text) {
+	if want.Text != "" && !suite.IsLive(w.c, want.Text) {
 		args = append(args, after("match=", w.slot("message", w.quotes.pattern(want.Text))))
 	}
 	w.within(call(w.module("pytest")+".raises", args...), "", func() {

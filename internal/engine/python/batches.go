@@ -1,71 +1,61 @@
 package python
 
 import (
+	"cmp"
 	"fmt"
-	"slices"
 	"strings"
 
 	"assay/internal/engine/plan"
+	"assay/internal/engine/suite"
 )
 
-const (
-	// fewestRows is the number of like tests at which a table gets shorter than functions.
-	fewestRows = 3
-	// ownTableRows is the number at which they keep a table to themselves.
-	ownTableRows = 6
-	// openSlot stands for each plain value in a draft.
-	openSlot = "?"
-)
+// looseness says which parts of a call become slots whole, so that more tests can share a table.
+type looseness struct{ receiver, options bool }
 
-// draft is a test that has been written once, with its plain values left open.
-type draft struct {
-	c *plan.Case
-	// name is its name as a function, and id its name as a row.
-	name, id string
-	shape    string
-	slots    []slot
-}
+// loosenesses are numbered as the planner knows them, the plainest first.
+var loosenesses = []looseness{{}, {receiver: true}, {options: true}, {receiver: true, options: true}}
 
-// batch is the tests of one target that differ only in their plain values.
+// batch is the new tests of one target.
 type batch struct {
 	prefix string
-	looseness
-	drafts []draft
+	blocks []suite.Block
+	// names holds each case's name as a function, and ids its name as a row.
+	names, ids map[*plan.Case]string
 }
 
-// draft sorts a target's cases into batches, leaving out those that the file has.
-func (p *printer) draft(group plan.Group) []batch {
-	prefix := "test_" + snake(group.Target.Symbol)
-	if prefix == "test_" {
-		prefix = "test_function"
-	}
-	var drafts []draft
-	ids, rows := map[string]bool{}, p.unnamedRows(prefix)
-	bodies := map[string]bool{}
-	for _, c := range group.Cases {
-		// Two plans can differ only in what is not printed, such as the reply of an idle fake.
-		body := p.plainBody(c)
-		if bodies[body] {
-			p.out.Present = append(p.out.Present, c)
-			continue
-		}
-		bodies[body] = true
-		d := draft{c: c, id: numbered(rowID(c.Condition), " #", func(id string) bool { return ids[id] })}
-		d.name = numbered(testName(prefix, c.Outcome, c.Condition), "_", func(name string) bool {
+// arrange names and plans a target's cases, leaving out those that the file has.
+func (p *printer) arrange(group plan.Group) batch {
+	b := batch{prefix: "test_" + cmp.Or(snake(group.Target.Symbol), "function"), names: map[*plan.Case]string{}, ids: map[*plan.Case]string{}}
+	distinct, repeats := suite.Distinct(group.Cases, p.plainBody)
+	p.out.Present = append(p.out.Present, repeats...)
+	var cases []*plan.Case
+	ids, rows := map[string]bool{}, p.unnamedRows(b.prefix)
+	for _, c := range distinct {
+		id := suite.Numbered(rowID(c.Condition), " #", func(id string) bool { return ids[id] })
+		name := suite.Numbered(testName(b.prefix, c.Outcome, c.Condition), "_", func(name string) bool {
 			return p.tests[name] || p.file.defined[name] && !p.isTestOf(name, group.Target)
 		})
-		ids[d.id], p.tests[d.name] = true, true
-		if p.file.defined[d.name] || p.hasRow(prefix, d.id, group.Target) || len(rows) > 0 && rows[p.callRead(c)] {
+		b.ids[c], b.names[c] = id, name
+		ids[id], p.tests[name] = true, true
+		if p.file.defined[name] || p.hasRow(b.prefix, id, group.Target) || len(rows) > 0 && rows[p.callRead(c)] {
 			p.out.Present = append(p.out.Present, c)
 		} else {
-			drafts = append(drafts, d)
+			cases = append(cases, c)
 		}
 	}
-	var batches []batch
-	for _, alike := range p.batches(prefix, drafts, looseness{receiver: true, options: true}) {
-		batches = append(batches, p.tighten(alike)...)
-	}
-	return batches
+	b.blocks = suite.Arrange(cases, len(loosenesses)-1, func(c *plan.Case, looseness int) suite.Draft {
+		w := p.draft(c, looseness)
+		return suite.Draft{Shape: fmt.Sprint(w.lines, w.needs, w.marks), Slots: w.slots, Lines: len(w.lines)}
+	})
+	return b
+}
+
+// draft writes a case with its slots left open.
+func (p *printer) draft(c *plan.Case, looseness int) *writer {
+	w := p.newWriter(c)
+	w.looseness, w.fill = loosenesses[looseness], suite.Blank
+	w.body()
+	return w
 }
 
 // plainBody writes a case with no effect on the file's imports and fixtures.
@@ -74,45 +64,6 @@ func (p *printer) plainBody(c *plan.Case) string {
 	w.fixtures = p.fixtures
 	w.body()
 	return strings.Join(w.lines, "\n")
-}
-
-// batches groups drafts by the shape that they have at some looseness.
-func (p *printer) batches(prefix string, drafts []draft, loose looseness) []batch {
-	var batches []batch
-	for _, d := range drafts {
-		w := p.newWriter(d.c)
-		w.looseness, w.fill = loose, func(int, slot) expr { return atom(openSlot) }
-		w.body()
-		d.slots, d.shape = w.slots, fmt.Sprint(w.lines, w.needs, w.marks, len(w.slots))
-		i := slices.IndexFunc(batches, func(b batch) bool { return b.drafts[0].shape == d.shape })
-		if i < 0 {
-			i, batches = len(batches), append(batches, batch{prefix: prefix, looseness: loose})
-		}
-		batches[i].drafts = append(batches[i].drafts, d)
-	}
-	return batches
-}
-
-// tighten splits off the tests that fill a plain table, and gives the rest the least looseness that they need.
-func (p *printer) tighten(loose batch) []batch {
-	var own, small []batch
-	var rest []draft
-	for _, b := range p.batches(loose.prefix, loose.drafts, looseness{}) {
-		if len(b.drafts) >= ownTableRows {
-			own = append(own, b)
-		} else {
-			small, rest = append(small, b), append(rest, b.drafts...)
-		}
-	}
-	if len(small) < 2 || len(rest) < fewestRows || len(small) == 2 && len(small[1].drafts) == 1 && len(rest) > fewestRows {
-		return append(own, small...)
-	}
-	for _, level := range []looseness{{receiver: true}, {options: true}} {
-		if merged := p.batches(loose.prefix, rest, level); len(merged) == 1 {
-			return append(own, merged...)
-		}
-	}
-	return append(own, p.batches(loose.prefix, rest, loose.looseness)...)
 }
 
 // isTestOf reports whether a function of the file mentions a target.

@@ -2,15 +2,12 @@ package python
 
 import (
 	"fmt"
-	"regexp"
 	"slices"
 	"strings"
 
 	"assay/internal/engine/plan"
+	"assay/internal/engine/suite"
 )
-
-// fewestSharing is the number of tests at which a mock or a receiver becomes a fixture.
-const fewestSharing = 3
 
 // fixture returns the argument for one of the suite's fixtures. A test that
 // needs two such values gets the second as a literal, as pytest would share one.
@@ -39,7 +36,7 @@ func (p *printer) defineFixture(hint, purpose string, needs []string, value expr
 	if !isSame(base) && (!p.free(base) || !isIdentifier(base)) {
 		base = "sample_" + base
 	}
-	name := numbered(base, "_", func(name string) bool {
+	name := suite.Numbered(base, "_", func(name string) bool {
 		// Any word of the file may be a fixture from a conftest, which this one would hide.
 		return !isSame(name) && (!p.free(name) || p.file.words[name] || p.m.unit.Callables["fixture:"+name] != nil)
 	})
@@ -52,59 +49,10 @@ func (p *printer) defineFixture(hint, purpose string, needs []string, value expr
 	return name
 }
 
-// mockKey identifies a stub that starts as a bare Mock of a class, or returns "".
-func mockKey(v plan.Value, name string) string {
-	if v.Kind != plan.Stub || v.Name == "" || slices.ContainsFunc(v.Fields, func(f plan.Field) bool { return f.Value.Kind != plan.Func }) {
-		return ""
-	}
-	return "mock " + name + " " + v.Name
-}
-
-// receiverKey identifies a first step that only stores such mocks and plain values in a new object, or returns "".
-func receiverKey(m *module, c *plan.Case, i int) string {
-	step := c.Plan.Steps[i]
-	maker := m.unit.Callables[step.Call]
-	if i > 0 || c.Plan.Focus == 0 || maker == nil || maker.Form != plan.Constructor || !spellingOf(maker).Pure {
-		return ""
-	}
-	key, mocks := "new "+maker.ID, 0
-	for j, arg := range step.Args {
-		if mock := mockKey(arg, maker.Params[j].Name); mock != "" {
-			key, mocks = key+", "+mock, mocks+1
-		} else if arg.Has(plan.Var, plan.Func, plan.Stub, plan.Path, plan.Fixture, plan.Make) || maker.Params[j].Variadic || c.Served {
-			return ""
-		} else {
-			key += ", " + string(arg.Kind) + m.Literal(arg)
-		}
-	}
-	if mocks == 0 {
-		return ""
-	}
-	return key
-}
-
-func countRepeats(m *module, suite plan.Suite) map[string]int {
-	counts := map[string]int{}
-	for _, group := range suite.Groups {
-		for _, c := range group.Cases {
-			counts[receiverKey(m, c, 0)]++
-			for _, step := range c.Plan.Steps {
-				if callable := m.unit.Callables[step.Call]; callable != nil {
-					for j, arg := range step.Args {
-						counts[mockKey(arg, callable.Params[j].Name)]++
-					}
-				}
-			}
-		}
-	}
-	delete(counts, "")
-	return counts
-}
-
 // sharedMock returns the fixture for a stub, or "" if the test must make its own.
 func (w *writer) sharedMock(v plan.Value, name string) string {
-	key := mockKey(v, name)
-	if w.repeated[key] < fewestSharing || slices.Contains(w.needs, w.shared[key]) {
+	key := w.mocks.Mock(v, name)
+	if key == "" || slices.Contains(w.needs, w.shared[key]) {
 		return ""
 	}
 	if w.shared[key] == "" {
@@ -118,9 +66,13 @@ func (w *writer) sharedMock(v plan.Value, name string) string {
 func (w *writer) sharedReceiver(key string, maker *plan.Callable, args []plan.Value) expr {
 	var mocks []string
 	value := w.function(maker, args, func(v plan.Value, name string) expr {
+		written := len(w.lines)
 		e := w.value(v, name)
 		if v.Kind == plan.Stub {
 			mocks = append(mocks, e.head)
+		}
+		if v.Kind == plan.Stub && len(w.lines) == written && !w.isAsserted(v) {
+			w.implied = append(w.implied, e.head)
 		}
 		return e
 	})
@@ -131,12 +83,18 @@ func (w *writer) sharedReceiver(key string, maker *plan.Callable, args []plan.Va
 	return atom(w.need(w.shared[key]))
 }
 
-// dropUnusedMocks takes the mocks that only the receiver needs out of the test's signature.
-func (w *writer) dropUnusedMocks() {
-	body := strings.Join(w.lines, "\n")
-	for key, name := range w.shared {
-		if strings.HasPrefix(key, "mock ") && slices.Contains(w.needs, name) && !regexp.MustCompile(`(^|[^\w."'])`+name+`\b`).MatchString(body) {
-			w.needs = slices.DeleteFunc(w.needs, func(need string) bool { return need == name })
+// isAsserted reports whether a check names a stub: for its calls, or as part of what is expected.
+func (w *writer) isAsserted(stub plan.Value) (found bool) {
+	isMethod := func(label string) bool {
+		return slices.ContainsFunc(stub.Fields, func(f plan.Field) bool { return f.Value.Text == label })
+	}
+	visit := func(v plan.Value) { found = found || isFakeRef(v) && isMethod(v.Text) }
+	for _, check := range w.c.Checks {
+		found = found || check.Kind == plan.Called && isMethod(check.Name)
+		check.Want.Walk(visit)
+		for _, c := range check.Calls {
+			plan.Value{Items: c.Args, Fields: c.Keywords}.Walk(visit)
 		}
 	}
+	return found
 }

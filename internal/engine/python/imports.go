@@ -4,6 +4,8 @@ import (
 	"maps"
 	"slices"
 	"strings"
+
+	"assay/internal/engine/suite"
 )
 
 // importer gives the text by which a test file refers to a name, and collects
@@ -115,7 +117,7 @@ func (im *importer) module(name string) string {
 		local, b = name[dot+1:], binding{module: name[:dot], member: name[dot+1:]}
 	}
 	if !im.free(local) && local != "pytest" {
-		local = numbered(local+"_module", "_", func(name string) bool { return !im.free(name) })
+		local = suite.Numbered(local+"_module", "_", func(name string) bool { return !im.free(name) })
 	}
 	im.added[local] = b
 	return local

@@ -23,9 +23,13 @@ type expr struct {
 	// The string is the end of head, after lead bytes.
 	split func(width int) []string
 	lead  int
+	// shown is how Python's str shows a scalar, if that is known.
+	shown *string
 }
 
 func atom(text string) expr { return expr{head: text} }
+
+func scalar(text, shown string) expr { return expr{head: text, shown: &shown} }
 
 func call(function string, args ...expr) expr {
 	return expr{head: function + "(", items: args, close: ")", hugs: true}

@@ -5,6 +5,7 @@ import (
 	"strings"
 
 	"assay/internal/engine/plan"
+	"assay/internal/engine/suite"
 )
 
 // mockOptions are the keywords that Mock takes for itself, so an attribute of such a name is assigned.
@@ -64,21 +65,11 @@ func (w *writer) patch(mock plan.Field) {
 		set(atom(w.ref(state)), w.quotes.text("", "__dict__"), call(w.ref("copy:deepcopy"), call("vars", atom(w.ref(state)))))
 	case v.Kind == plan.Opaque, kind == "keep":
 		set(target, call(w.ref("copy:deepcopy"), atom(w.ref(state))))
-	case v.Kind == plan.Func && w.calls(v.Text) == nil:
+	case v.Kind == plan.Func && suite.CallsTo(w.c, v.Text) == nil:
 		set(target, w.mockFor(v, lastPart(place)))
 	default:
 		set(target, w.input(v, lastPart(place)))
 	}
-}
-
-// calls returns the check on a fake's calls, or nil.
-func (w *writer) calls(label string) *plan.Check {
-	for i, check := range w.c.Checks {
-		if check.Kind == plan.Called && check.Name == label {
-			return &w.c.Checks[i]
-		}
-	}
-	return nil
 }
 
 // fake defines a fake function and returns its variable.
@@ -119,7 +110,7 @@ func (w *writer) replies(v plan.Value, name string) (string, expr) {
 		}
 	}
 	last := replies[len(replies)-1]
-	switch check := w.calls(v.Text); {
+	switch check := suite.CallsTo(w.c, v.Text); {
 	case len(replies) == 1 && v.Items[0].Kind != plan.Throw:
 		return "return_value", last
 	case len(replies) == 1:

@@ -3,9 +3,10 @@ package python
 import (
 	"regexp"
 	"slices"
-	"strconv"
 	"strings"
 	"unicode"
+
+	"assay/internal/engine/suite"
 )
 
 const (
@@ -80,13 +81,20 @@ func rowID(condition string) string {
 	return id.String()
 }
 
-// numbered returns the first of name, name_2, name_3 and so on that is free.
-func numbered(name, separator string, taken func(string) bool) string {
-	candidate := name
-	for n := 2; taken(candidate); n++ {
-		candidate = name + separator + strconv.Itoa(n)
+// spelling says what a local may be called. A name such as list gives way to list_value, and id to id_.
+func (p *printer) spelling() suite.Spelling {
+	return suite.Spelling{
+		Separator: "_",
+		Reserved: func(name string) bool {
+			return !p.free(name) || !isIdentifier(name) || p.m.unit.Callables["fixture:"+name] != nil
+		},
+		Instead: func(name string) string {
+			if len(name) <= len("id") {
+				return name + "_"
+			}
+			return name + "_value"
+		},
 	}
-	return candidate
 }
 
 // splitName splits "module:Qualified.name". The module is empty for the unit's own names and for builtins.

@@ -10,6 +10,7 @@ import (
 
 	"assay/internal/engine/lang"
 	"assay/internal/engine/plan"
+	"assay/internal/engine/suite"
 	"assay/internal/engine/tested"
 	"assay/internal/tests"
 )
@@ -25,8 +26,7 @@ type printer struct {
 	// support is the text of the new fixtures and helpers, and shared has the names of those in use.
 	support []string
 	shared  map[string]string
-	// repeated counts the cases that need each mock and each receiver.
-	repeated map[string]int
+	mocks   suite.Mocks
 	// tests are the names of the new test functions.
 	tests map[string]bool
 	// tested are the calls that the file already asserts.
@@ -38,7 +38,7 @@ type printer struct {
 
 var strictMypy = regexp.MustCompile(`(?mi)^\[(tool\.)?mypy\]\n([^[\n].*\n|\n)*?(strict|check_untyped_defs) *= *true`)
 
-func (m *module) Print(file lang.TestFile, suite plan.Suite) (lang.Printed, error) {
+func (m *module) Print(file lang.TestFile, planned plan.Suite) (lang.Printed, error) {
 	written := tested.Read(context.Background(), file)
 	existing := surveyOf(file.Text, m.packageOf(file.Path))
 	if broken := existing.root.FirstError(); broken != nil {
@@ -46,14 +46,12 @@ func (m *module) Print(file lang.TestFile, suite plan.Suite) (lang.Printed, erro
 	}
 	p := &printer{
 		importer: &importer{m: m, file: existing, neighbours: m.neighbours(file.Path), added: map[string]binding{}},
-		fixtures: suite.Fixtures, shared: map[string]string{}, tests: map[string]bool{},
+		fixtures: planned.Fixtures, shared: map[string]string{}, tests: map[string]bool{},
 		tested: m.callsOf(file, written), cases: tests.CaseNames(written),
 		out: lang.Printed{Names: map[*plan.Case]string{}},
 	}
 	p.checksTypes = strictMypy.MatchString(m.toolSettings())
-	if !suite.NoFixtures {
-		p.repeated = countRepeats(m, suite)
-	}
+	p.mocks = suite.SharedMocks(m.unit.Callables, planned, func(c *plan.Callable) bool { return spellingOf(c).Pure })
 	texts := []string{file.Text}
 	for _, other := range p.neighbours {
 		texts = append(texts, other.text)
@@ -62,12 +60,14 @@ func (m *module) Print(file lang.TestFile, suite plan.Suite) (lang.Printed, erro
 
 	// Every test is drafted before any is written, so that variables can avoid every imported name.
 	var batches []batch
-	for _, group := range suite.Groups {
-		batches = append(batches, p.draft(group)...)
+	for _, group := range planned.Groups {
+		batches = append(batches, p.arrange(group))
 	}
 	var blocks []string
 	for _, b := range batches {
-		blocks = append(blocks, p.write(b)...)
+		for _, block := range b.blocks {
+			blocks = append(blocks, p.write(b, block))
+		}
 	}
 	if len(blocks) > 0 {
 		p.place(append(p.support, blocks...))

@@ -3,6 +3,7 @@ package python
 import (
 	"fmt"
 	"regexp"
+	"slices"
 	"strconv"
 	"strings"
 	"unicode"
@@ -11,10 +12,13 @@ import (
 	"assay/internal/engine/plan"
 )
 
-// These noncharacters enclose an expression in a text.
-const fieldStart, fieldEnd = "\uFDD0", "\uFDD1"
+// field is the expression that an f-string has for a place, such as plan.TempFolder.
+type field struct{ place, expression string }
 
-func hasFields(text string) bool { return strings.Contains(text, fieldStart) }
+// spans reports whether a cut at an offset would fall inside the place.
+func (f field) spans(text string, offset int) bool {
+	return strings.Contains(text[max(0, offset-len(f.place)+1):min(len(text), offset+len(f.place)-1)], f.place)
+}
 
 // quoter writes string literals with a preferred quote.
 type quoter byte
@@ -32,7 +36,7 @@ func (q quoter) pick(text string) string {
 }
 
 // quote writes text with a prefix of "", "b" or "r". Fields in it make an f-string.
-func (q quoter) quote(prefix, text string) string {
+func (q quoter) quote(prefix, text string, fields ...field) string {
 	mark := q.pick(text)
 	if prefix == "r" {
 		// A raw string cannot hold its own quote, or end in a lone backslash.
@@ -42,8 +46,12 @@ func (q quoter) quote(prefix, text string) string {
 		}
 		prefix = ""
 	}
-	if hasFields(text) {
-		prefix, text = "f", strings.NewReplacer("{", "{{", "}", "}}", fieldStart, "{", fieldEnd, "}").Replace(text)
+	if slices.ContainsFunc(fields, func(f field) bool { return strings.Contains(text, f.place) }) {
+		pairs := []string{"{", "{{", "}", "}}"}
+		for _, f := range fields {
+			pairs = append(pairs, f.place, "{"+f.expression+"}")
+		}
+		prefix, text = "f", strings.NewReplacer(pairs...).Replace(text)
 	}
 	var b strings.Builder
 	for _, r := range text {
@@ -68,24 +76,27 @@ func (q quoter) quote(prefix, text string) string {
 func isVisible(r rune) bool { return unicode.IsPrint(r) && !unicode.IsMark(r) }
 
 // text returns a string literal that is split into several if it is too long.
-func (q quoter) text(prefix, text string) expr {
-	e := atom(q.quote(prefix, text))
+func (q quoter) text(prefix, text string, fields ...field) expr {
+	e := atom(q.quote(prefix, text, fields...))
+	if prefix != "b" {
+		e.shown = &text
+	}
 	if len(text) > 8 {
-		e.split = func(width int) []string { return q.pieces(prefix, text, max(width, 20)) }
+		e.split = func(width int) []string { return q.pieces(prefix, text, max(width, 20), fields...) }
 	}
 	return e
 }
 
 // pieces cuts text after line ends, or else after spaces, or else anywhere.
-func (q quoter) pieces(prefix, text string, width int) []string {
+func (q quoter) pieces(prefix, text string, width int, fields ...field) []string {
 	var pieces []string
-	for columns(q.quote(prefix, text)) > width {
+	for columns(q.quote(prefix, text, fields...)) > width {
 		cut, space := 0, 0
 		for i := range text {
-			if strings.LastIndex(text[:i], fieldStart) > strings.LastIndex(text[:i], fieldEnd) {
+			if slices.ContainsFunc(fields, func(f field) bool { return f.spans(text, i) }) {
 				continue
 			}
-			if columns(q.quote(prefix, text[:i])) > width {
+			if columns(q.quote(prefix, text[:i], fields...)) > width {
 				break
 			}
 			if i > 0 && text[i-1] != '\\' || cut == 0 {
@@ -104,9 +115,9 @@ func (q quoter) pieces(prefix, text string, width int) []string {
 		if space > 0 && (space == cut || space > cut/2) {
 			cut = space
 		}
-		pieces, text = append(pieces, q.quote(prefix, text[:cut])), text[cut:]
+		pieces, text = append(pieces, q.quote(prefix, text[:cut], fields...)), text[cut:]
 	}
-	return append(pieces, q.quote(prefix, text))
+	return append(pieces, q.quote(prefix, text, fields...))
 }
 
 var regexSpecial = regexp.MustCompile(`[\\.+*?()|\[\]{}^$]`)

@@ -37,9 +37,9 @@ func TestAQuotedTextReadsBackHoweverItIsSplit(t *testing.T) {
 }
 
 func TestAnFStringIsSplitBetweenItsFields(t *testing.T) {
-	field := fieldStart + "tmp_path" + fieldEnd
-	got := quoter('"').pieces("", "You have "+field+"/a and "+field+"/{b} in that folder already", 24)
-	if want := `f"You have {tmp_path}/a"|f" and {tmp_path}/{{b}}"|" in that folder "|"already"`; strings.Join(got, "|") != want {
+	const folder = "<tmp>"
+	got := quoter('"').pieces("", "You have "+folder+"/a and "+folder+"/{b} in that folder already", 24, field{folder, "tmp_path"})
+	if want := `"You have "|f"{tmp_path}/a and "|f"{tmp_path}/{{b}} in "|"that folder already"`; strings.Join(got, "|") != want {
 		t.Errorf("got  %s\nwant %s", strings.Join(got, "|"), want)
 	}
 }

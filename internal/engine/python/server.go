@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"assay/internal/engine/plan"
+	"assay/internal/engine/suite"
 )
 
 var serverHelper = helper{"server", `@{pytest:}.fixture
@@ -105,7 +106,7 @@ func httpReply(response plan.Value) plan.Value {
 func (w *writer) assertRequests(all []endpoint) {
 	requests, sources := plan.Value{Kind: plan.List}, 0
 	for _, e := range all {
-		if check := w.calls(e.fake.Text); check != nil && len(check.Calls) > 0 {
+		if check := suite.CallsTo(w.c, e.fake.Text); check != nil && len(check.Calls) > 0 {
 			sources++
 			for _, c := range check.Calls {
 				requests.Items = append(requests.Items, httpRequest(e.name, c))

@@ -3,6 +3,8 @@ package python
 import (
 	"regexp"
 	"strings"
+
+	"assay/internal/engine/suite"
 )
 
 // helper is a function that a test file defines once for its tests.
@@ -85,7 +87,7 @@ func (p *printer) helper(h helper) string {
 		return name
 	}
 	docstring := strings.Split(h.text, `"""`)[1]
-	name := numbered(h.name, "_", func(name string) bool {
+	name := suite.Numbered(h.name, "_", func(name string) bool {
 		return (!p.free(name) || p.file.words[name]) && !strings.Contains(p.file.functions[name].Text(), docstring)
 	})
 	if p.file.functions[name] == nil {

@@ -7,58 +7,32 @@ import (
 	"strings"
 
 	"assay/internal/engine/plan"
+	"assay/internal/engine/suite"
 )
 
-// write returns the text of a batch: one table, or a function for each test.
-func (p *printer) write(b batch) []string {
-	var columns []int
-	for i, s := range b.drafts[0].slots {
-		if slices.ContainsFunc(b.drafts, func(d draft) bool { return d.slots[i].value.String() != s.value.String() }) {
-			columns = append(columns, i)
-		}
+// write returns the text of a single test or a table.
+func (p *printer) write(b batch, block suite.Block) string {
+	c := block.Rows[0].Case
+	if len(block.Columns) > 0 {
+		return p.table(b, block)
 	}
-	if len(b.drafts) >= fewestRows && len(columns) > 0 {
-		return []string{p.table(b, columns)}
-	}
-	var blocks []string
-	for _, d := range b.drafts {
-		w := p.newWriter(d.c)
-		w.body()
-		blocks, p.out.Names[d.c] = append(blocks, p.definition(d.name, nil, w)), d.name
-	}
-	return blocks
+	w := p.newWriter(c)
+	w.body()
+	p.out.Names[c] = b.names[c]
+	return p.definition(b.names[c], nil, w)
 }
 
-func (p *printer) table(b batch, varying []int) string {
-	first := b.drafts[0]
-	w := p.newWriter(first.c)
-	w.looseness = b.looseness
-	// Slots that agree in every row share a column.
-	var columns []int
-	var params []string
-	paramOf := map[int]string{}
-	for _, i := range varying {
-		at := slices.IndexFunc(columns, func(j int) bool {
-			return !slices.ContainsFunc(b.drafts, func(d draft) bool { return !canShare(d.slots[i].value, d.slots[j].value) })
-		})
-		if at < 0 {
-			at, columns, params = len(columns), append(columns, i), append(params, w.local(first.slots[i].name))
-		}
-		paramOf[i] = params[at]
-	}
-	w.fill = func(i int, s slot) expr {
-		if param := paramOf[i]; param != "" {
-			return atom(param)
-		}
-		return s.value
-	}
+func (p *printer) table(b batch, block suite.Block) string {
+	w := p.newWriter(block.Rows[0].Case)
+	params, fill := block.Name("", w.local)
+	w.looseness, w.fill = loosenesses[block.Looseness], fill
 	w.body()
 
-	name := numbered(p.tableName(b), "_", func(name string) bool { return p.tests[name] || p.file.defined[name] })
+	name := suite.Numbered(p.tableName(b.prefix, block), "_", func(name string) bool { return p.tests[name] || p.file.defined[name] })
 	p.tests[name] = true
-	rows, ids := p.rows(b, columns, params)
-	for i, d := range b.drafts {
-		p.out.Names[d.c] = name + "[" + ids[i] + "]"
+	rows, ids := p.rows(b, block, params)
+	for i, c := range block.Cases() {
+		p.out.Names[c] = name + "[" + ids[i] + "]"
 	}
 	var header []expr
 	for _, param := range params {
@@ -78,21 +52,22 @@ func (p *printer) table(b batch, varying []int) string {
 
 // rows returns a table's rows and their ids. A row is a bare tuple if its name
 // would only repeat its values or make it wrap, and the reader can tell that it is there.
-func (p *printer) rows(b batch, columns []int, params []string) ([]expr, []string) {
-	var rows []expr
-	var ids []string
-	for n, d := range b.drafts {
+func (p *printer) rows(b batch, block suite.Block, params []string) (rows []expr, ids []string) {
+	for n, c := range block.Cases() {
+		values := p.draft(c, block.Looseness).values
 		var cells []expr
-		for _, i := range columns {
-			cells = append(cells, d.slots[i].value)
+		for _, slot := range block.Columns {
+			cells = append(cells, values[slot])
 		}
-		row, id := call(p.module("pytest")+".param", append(cells, atom("id="+p.quotes.quote("", d.id)))...), d.id
-		if own, ok := automaticID(cells, params, n); ok && (strings.HasPrefix(d.c.Condition, "for ") || !p.form.fits(2, row.String()+",")) {
-			isTaken := slices.Contains(ids, own) || slices.ContainsFunc(b.drafts, func(d draft) bool { return d.id == own })
-			if (!isTaken || own == d.id && !slices.Contains(ids, own)) && p.callRead(d.c) != "" {
-				if row, id = cells[0], own; len(cells) > 1 {
-					row = tuple(cells)
-				}
+		id := b.ids[c]
+		row := call(p.module("pytest")+".param", append(cells, atom("id="+p.quotes.quote("", id)))...)
+		own, known := automaticID(cells, params, n)
+		needless := strings.HasPrefix(c.Condition, "for ") || !p.form.fits(2, row.String()+",")
+		taken := slices.Contains(ids, own) || slices.ContainsFunc(block.Cases(), func(other *plan.Case) bool { return other != c && b.ids[other] == own })
+		if known && needless && !taken && p.callRead(c) != "" {
+			row, id = cells[0], own
+			if len(cells) > 1 {
+				row = tuple(cells)
 			}
 		}
 		rows, ids = append(rows, row), append(ids, id)
@@ -100,21 +75,16 @@ func (p *printer) rows(b batch, columns []int, params []string) ([]expr, []strin
 	return rows, ids
 }
 
-var (
-	plainWord   = regexp.MustCompile(`^(-?[1-9][\d_]*|0|-?\d+\.\d+|None|True|False|-?math\.inf|math\.nan)$`)
-	plainString = regexp.MustCompile(`^[ -\[\]-~]{0,40}$`)
-)
+// plainID matches the ids that pytest reports unchanged, and that are short enough to read.
+var plainID = regexp.MustCompile(`^[ -\[\]-~]{0,40}$`)
 
 // automaticID returns the id that pytest gives a row, where every version agrees on it.
 func automaticID(cells []expr, params []string, index int) (string, bool) {
 	var parts []string
 	for i, cell := range cells {
-		text, isString := unquote(cell.head)
 		switch {
-		case cell.close == "" && plainWord.MatchString(cell.head):
-			parts = append(parts, strings.NewReplacer("_", "", "math.", "").Replace(cell.head))
-		case cell.close == "" && isString && strings.ContainsAny(cell.head[:1], `"'r`) && plainString.MatchString(text.Text):
-			parts = append(parts, text.Text)
+		case cell.shown != nil && plainID.MatchString(*cell.shown):
+			parts = append(parts, *cell.shown)
 		case cell.close != "" && !strings.HasSuffix(cell.head, "compile("):
 			parts = append(parts, params[i]+strconv.Itoa(index))
 		default:
@@ -141,14 +111,9 @@ func (p *printer) callRead(c *plan.Case) string {
 	return p.m.CallText(read)
 }
 
-// canShare reports whether two slots can be one variable. A mutable value must
-// not be, or a test would compare an argument with itself.
-func canShare(a, b expr) bool { return a.close == "" && a.String() == b.String() }
-
 // tableName names a table for its target, and for what sets it apart from the target's other tests.
-func (p *printer) tableName(b batch) string {
-	c := b.drafts[0].c
-	name := b.prefix
+func (p *printer) tableName(name string, block suite.Block) string {
+	c := block.Rows[0].Case
 	if slices.ContainsFunc(c.Checks, func(check plan.Check) bool { return check.Kind == plan.Throws }) {
 		name += "_raises"
 	}
@@ -159,7 +124,7 @@ func (p *printer) tableName(b batch) string {
 			options = append(options, param.Name)
 		}
 	}
-	if b.options {
+	if loosenesses[block.Looseness].options {
 		options = nil
 		if p.tests[name] || p.file.defined[name] {
 			options = []string{"options"}
@@ -171,7 +136,7 @@ func (p *printer) tableName(b batch) string {
 	if !p.tests[name] && !p.file.defined[name] {
 		return name
 	}
-	if !slices.ContainsFunc(b.drafts, func(d draft) bool { return d.c.Outcome != c.Outcome }) {
+	if !slices.ContainsFunc(block.Cases(), func(other *plan.Case) bool { return other.Outcome != c.Outcome }) {
 		return testName(name, c.Outcome, "")
 	}
 	for i := c.Plan.Focus - 1; i > 0; i-- {

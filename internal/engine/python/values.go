@@ -9,6 +9,7 @@ import (
 	"time"
 
 	"assay/internal/engine/plan"
+	"assay/internal/engine/suite"
 )
 
 // input writes a value that a test passes. Plain data becomes a slot, which a table may fill.
@@ -23,9 +24,9 @@ func (w *writer) input(v plan.Value, name string) expr {
 func (w *writer) isData(v plan.Value) bool {
 	data := true
 	v.Walk(func(part plan.Value) {
-		data = data && !isFakeRef(part) && !w.varies(part.Text) && (part.Kind != plan.Make || w.buildsEarly(part.Name))
+		data = data && !isFakeRef(part) && (part.Kind != plan.Make || w.buildsEarly(part.Name))
 	})
-	return data && v.Name != "iter" && !v.Has(plan.Var, plan.Func, plan.Stub, plan.Path, plan.Fixture)
+	return data && v.Name != "iter" && suite.IsStatic(w.c, v) && !v.Has(plan.Fixture)
 }
 
 // isFakeRef reports whether a result is one of the plan's own stubs. Its Text is the label of a method of that stub.
@@ -41,9 +42,10 @@ func (w *writer) buildsEarly(id string) bool {
 func (w *writer) value(v plan.Value, name string) expr {
 	switch v.Kind {
 	case plan.Bool:
-		return atom(map[string]string{"true": "True", "false": "False"}[v.Text])
+		word := map[string]string{"true": "True", "false": "False"}[v.Text]
+		return scalar(word, word)
 	case plan.Int:
-		return atom(grouped(v.Text))
+		return scalar(grouped(v.Text), v.Text)
 	case plan.Float:
 		return w.float(v)
 	case plan.String:
@@ -87,22 +89,18 @@ func (w *writer) value(v plan.Value, name string) expr {
 	return w.reference(v, name)
 }
 
-// varies reports whether a text holds a place that is only known when the test runs.
-func (w *writer) varies(text string) bool {
-	return strings.Contains(text, plan.TempFolder) || w.c.Served && strings.Contains(text, plan.ServerURL)
-}
-
 func (w *writer) text(text string) expr {
 	if w.c.Served && text == plan.ServerURL {
 		return atom(w.server() + ".url")
 	}
+	var fields []field
 	if w.c.Served && strings.Contains(text, plan.ServerURL) {
-		text = strings.ReplaceAll(text, plan.ServerURL, fieldStart+w.server()+".url"+fieldEnd)
+		fields = append(fields, field{plan.ServerURL, w.server() + ".url"})
 	}
 	if strings.Contains(text, plan.TempFolder) {
-		text = strings.ReplaceAll(text, plan.TempFolder, fieldStart+w.need("tmp_path")+fieldEnd)
+		fields = append(fields, field{plan.TempFolder, w.need("tmp_path")})
 	}
-	return w.quotes.text("", text)
+	return w.quotes.text("", text, fields...)
 }
 
 // reference writes a value that lives in a variable.
@@ -122,7 +120,7 @@ func (w *writer) reference(v plan.Value, name string) expr {
 	case plan.Fixture:
 		return w.fixture(v.Name)
 	}
-	return atom("None")
+	return scalar("None", "None")
 }
 
 // grouped puts underscores in a long round number.
@@ -142,16 +140,20 @@ func (w *writer) float(v plan.Value) expr {
 	case text == "NaN" && w.expecting:
 		return call(w.module("pytest")+".approx", atom(w.module("math")+".nan"), atom("nan_ok=True"))
 	case text == "NaN":
-		return atom(w.module("math") + ".nan")
+		return scalar(w.module("math")+".nan", "nan")
 	case strings.HasSuffix(text, "Infinity"):
-		return atom(strings.TrimSuffix(text, "Infinity") + w.module("math") + ".inf")
+		sign := strings.TrimSuffix(text, "Infinity")
+		return scalar(sign+w.module("math")+".inf", sign+"inf")
 	case !strings.ContainsAny(text, ".e"):
 		text += ".0"
 	}
 	if v.Name == "approx" && w.expecting {
 		return w.approximately(v, text)
 	}
-	return atom(text)
+	if strings.Contains(text, "e") {
+		return atom(text) // Python spells exponents in its own way.
+	}
+	return scalar(text, text)
 }
 
 // smallFloat is the size below which pytest's absolute tolerance of 1e-12 outweighs its relative one.

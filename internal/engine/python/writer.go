@@ -5,6 +5,7 @@ import (
 	"strings"
 
 	"assay/internal/engine/plan"
+	"assay/internal/engine/suite"
 )
 
 // longestInline bounds an expression that is written inside another one and cannot be wrapped there.
@@ -19,8 +20,9 @@ type writer struct {
 	// needs are the fixtures that the test asks for, and marks its pytest marks.
 	needs, marks []string
 	async        bool
-	// locals are the names that the test has taken.
-	locals map[string]bool
+	// implied are the needs that only another fixture uses.
+	implied []string
+	locals  *suite.Scope
 	// results are the expressions for the steps' results, and fakes those for the fakes, by label.
 	results []expr
 	fakes   map[string]string
@@ -37,31 +39,28 @@ type writer struct {
 	// classes are the variables whose class is plain to see.
 	classes map[string]bool
 
-	// slots are the test's plain values, in order, and fill gives what is written for each.
-	slots []slot
-	fill  func(index int, s slot) expr
-}
-
-// looseness says which parts of a call become slots whole, so that more tests can share a table.
-type looseness struct{ receiver, options bool }
-
-// slot is a value in a test that may differ between the rows of a table.
-type slot struct {
-	name  string
-	value expr
+	// slots are the test's plain values, in order, and values their expressions.
+	slots  []suite.Slot
+	values []expr
+	fill   suite.Fill
 }
 
 func (p *printer) newWriter(c *plan.Case) *writer {
 	return &writer{
-		printer: p, c: c, depth: 1, locals: map[string]bool{}, fakes: map[string]string{}, paths: map[string]string{},
+		printer: p, c: c, depth: 1, locals: suite.NewScope(p.spelling()), fakes: map[string]string{}, paths: map[string]string{},
 		classes: map[string]bool{}, stubs: map[string]string{},
-		results: make([]expr, len(c.Plan.Steps)), fill: func(_ int, s slot) expr { return s.value },
+		results: make([]expr, len(c.Plan.Steps)), fill: suite.Closed,
 	}
 }
 
 func (w *writer) slot(name string, value expr) expr {
-	w.slots = append(w.slots, slot{name, value})
-	return w.fill(len(w.slots)-1, slot{name, value})
+	variable := w.fill(len(w.slots))
+	w.slots = append(w.slots, suite.Slot{Name: name, Text: value.String(), Mutable: value.close != "", Expected: w.expecting})
+	w.values = append(w.values, value)
+	if variable != "" {
+		return atom(variable)
+	}
+	return value
 }
 
 func (w *writer) emit(e expr) { w.lines = append(w.lines, w.form.lines(w.depth, e, "")...) }
@@ -90,23 +89,12 @@ func (w *writer) local(hint string) string {
 	if name == "" || name[0] <= '9' || name == "l" {
 		name = "value"
 	}
-	taken := func(name string) bool {
-		return w.locals[name] || !w.free(name) || !isIdentifier(name) || w.m.unit.Callables["fixture:"+name] != nil
-	}
-	if taken(name) && !w.locals[name] {
-		name += "_"
-		if !w.locals[name+"value"] && len(name) > 3 {
-			name += "value"
-		}
-	}
-	name = numbered(name, "_", taken)
-	w.locals[name] = true
-	return name
+	return w.locals.Take(name)
 }
 
 // bind puts an expression in a variable, unless it is one.
 func (w *writer) bind(hint string, e expr) expr {
-	if isIdentifier(e.String()) || e.head == openSlot {
+	if isIdentifier(e.String()) {
 		return e
 	}
 	name := w.local(hint)
@@ -159,7 +147,7 @@ func (w *writer) body() {
 		w.assertEffect(check)
 	}
 	w.assertRequests(requests)
-	w.dropUnusedMocks()
+	w.needs = slices.DeleteFunc(w.needs, func(need string) bool { return slices.Contains(w.implied, need) })
 }
 
 func (w *writer) step(i int) {
@@ -174,13 +162,13 @@ func (w *writer) step(i int) {
 	}
 	returns := w.checks(i, plan.Returns)
 	hint := "result"
-	if c.Result != nil && c.Result.Name != "" && (i != w.c.Plan.Focus || c.Form == plan.Constructor) {
-		hint = lastPart(c.Result.Name)
+	if i < w.c.Plan.Focus || c.Form == plan.Constructor {
+		hint = suite.ResultName(c)
 	}
 	if w.isIdle(i) {
 		return
 	}
-	if key := receiverKey(w.m, w.c, i); w.repeated[key] >= fewestSharing {
+	if key := w.mocks.Receiver(w.c); i == 0 && key != "" {
 		w.results[i] = w.sharedReceiver(key, c, step.Args)
 		return
 	}
@@ -232,7 +220,7 @@ func (w *writer) step(i int) {
 func (w *writer) repeatsAssertion() bool {
 	last := len(w.lines) - 1
 	for i := last - 1; i >= 0 && strings.HasPrefix(strings.TrimSpace(w.lines[i]), "assert "); i-- {
-		if w.lines[i] == w.lines[last] && !strings.Contains(w.lines[i], openSlot) {
+		if w.lines[i] == w.lines[last] {
 			return true
 		}
 	}
@@ -287,7 +275,7 @@ func (w *writer) isIdle(i int) bool {
 
 // uses counts the mentions of a step's result in what is written.
 func (w *writer) uses(step int) int {
-	count, written := 0, plan.Plan{Mocks: w.c.Plan.Mocks}
+	written := plan.Plan{Mocks: w.c.Plan.Mocks}
 	for i := step + 1; i < len(w.c.Plan.Steps); i++ {
 		if !w.isIdle(i) {
 			written.Steps = append(written.Steps, w.c.Plan.Steps[i])
@@ -296,10 +284,5 @@ func (w *writer) uses(step int) int {
 			break
 		}
 	}
-	written.Walk(func(v plan.Value) {
-		if v.Kind == plan.Var && v.Index() == step {
-			count++
-		}
-	})
-	return count
+	return suite.Uses(written, step)
 }

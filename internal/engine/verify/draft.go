@@ -5,9 +5,9 @@ import (
 	"fmt"
 	"slices"
 
-	"assay/internal/engine/fixtures"
 	"assay/internal/engine/lang"
 	"assay/internal/engine/plan"
+	"assay/internal/engine/suite"
 	"assay/internal/engine/trace"
 	"assay/internal/fault"
 )
@@ -23,23 +23,23 @@ type draft struct {
 
 func (r Request) draft(groups []plan.Group) (_ draft, err error) {
 	defer fault.Catch(&err)
-	suite := plan.Suite{Groups: slices.DeleteFunc(slices.Clone(groups), func(g plan.Group) bool { return len(g.Cases) == 0 })}
+	planned := plan.Suite{Groups: slices.DeleteFunc(slices.Clone(groups), func(g plan.Group) bool { return len(g.Cases) == 0 })}
 	d := draft{text: r.File.Text, names: map[*plan.Case]string{}}
-	if len(suite.Groups) == 0 {
+	if len(planned.Groups) == 0 {
 		return d, nil
 	}
 	var copies map[*plan.Case]*plan.Case
 	if !r.NoFixtures {
-		suite, copies = fixtures.Extract(r.Session.Unit, suite, r.Session.Module.Literal)
+		planned, copies = suite.WithFixtures(r.Session.Unit, planned, r.Session.Module.Literal)
 	}
-	suite.NoFixtures = r.NoFixtures
+	planned.NoFixtures = r.NoFixtures
 	original := func(c *plan.Case) *plan.Case {
 		if source, ok := copies[c]; ok {
 			return source
 		}
 		return c
 	}
-	printed, err := r.Session.Module.Print(r.File.TestFile, suite)
+	printed, err := r.Session.Module.Print(r.File.TestFile, planned)
 	if err != nil {
 		return d, err
 	}

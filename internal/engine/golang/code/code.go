@@ -9,7 +9,6 @@ import (
 	"strconv"
 	"strings"
 	"unicode"
-	"unicode/utf8"
 )
 
 // Marks are control characters, which no quoted string holds.
@@ -51,6 +50,21 @@ func Fill(template string, args []string, rest string) string {
 	})
 }
 
+// Rest is the index that Split gives for $*.
+const Rest = -1
+
+// Split returns the arguments that a template takes, in order, and the texts around them.
+func Split(template string) (texts []string, indexes []int) {
+	for _, found := range argument.FindAllString(template, -1) {
+		index, err := strconv.Atoi(found[1:])
+		if err != nil {
+			index = Rest
+		}
+		indexes = append(indexes, index)
+	}
+	return argument.Split(template, -1), indexes
+}
+
 // Plain resolves marks for a reader who stands in the package at path own.
 func Plain(text, own string, packageName func(path string) string) string {
 	return supportMark.ReplaceAllString(packageMark.ReplaceAllStringFunc(text, func(mark string) string {
@@ -68,28 +82,6 @@ func Packages(text string) []string {
 		paths = append(paths, match[1])
 	}
 	return paths
-}
-
-// Upper returns a name with a capital first letter.
-func Upper(name string) string {
-	first, size := utf8.DecodeRuneInString(name)
-	if size == 0 {
-		return ""
-	}
-	return string(unicode.ToUpper(first)) + name[size:]
-}
-
-// Lower returns a name as a variable would have it: "URLParser" gives "urlParser".
-func Lower(name string) string {
-	runes := []rune(name)
-	n := 0
-	for n < len(runes) && unicode.IsUpper(runes[n]) {
-		n++
-	}
-	if n > 1 && n < len(runes) && unicode.IsLower(runes[n]) {
-		n--
-	}
-	return strings.ToLower(string(runes[:n])) + string(runes[n:])
 }
 
 // RunName returns a subtest's name as go test spells it.

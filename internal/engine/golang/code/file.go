@@ -7,6 +7,8 @@ import (
 	"slices"
 	"strconv"
 	"strings"
+
+	"assay/internal/engine/suite"
 )
 
 // File resolves the marks in the text of one file.
@@ -34,12 +36,14 @@ type File struct {
 
 // Fresh returns a name like the one given that is not taken, and takes it.
 func Fresh(name string, taken map[string]bool) string {
-	found := name
-	for n := 2; taken[found] || token.IsKeyword(found) || types.Universe.Lookup(found) != nil; n++ {
-		found = name + strconv.Itoa(n)
-	}
+	found := suite.Numbered(name, "", func(name string) bool { return taken[name] || IsPredeclared(name) })
 	taken[found] = true
 	return found
+}
+
+// IsPredeclared reports whether the language itself gives a name a meaning.
+func IsPredeclared(name string) bool {
+	return token.IsKeyword(name) || types.Universe.Lookup(name) != nil
 }
 
 // Resolve replaces the marks in a text, and notes what the file then needs.

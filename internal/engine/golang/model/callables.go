@@ -11,6 +11,7 @@ import (
 	"assay/internal/engine/golang/code"
 	"assay/internal/engine/golang/load"
 	"assay/internal/engine/plan"
+	"assay/internal/engine/suite"
 )
 
 // Call is the Detail of a callable. The worker's registry and the printed test
@@ -158,7 +159,7 @@ func NameFor(t types.Type) string {
 		if IsError(t) {
 			return "err"
 		}
-		return code.Lower(t.Obj().Name())
+		return suite.Lower(t.Obj().Name())
 	case *types.Signature:
 		return "fn"
 	case *types.Slice, *types.Array:

@@ -13,6 +13,7 @@ import (
 	"assay/internal/engine/golang/code"
 	"assay/internal/engine/golang/load"
 	"assay/internal/engine/plan"
+	"assay/internal/engine/suite"
 )
 
 // document is JSON that the package decodes, with a verb for each scalar in it.
@@ -75,7 +76,7 @@ func (d *document) write(t types.Type, name string, depth int) string {
 		for i, f := range slices.Collect(u.Fields()) {
 			key, _, _ := strings.Cut(reflect.StructTag(u.Tag(i)).Get("json"), ",")
 			if key = cmp.Or(key, f.Name()); f.Exported() && plainKey.MatchString(key) && len(d.leaves) < mostLeaves {
-				members = append(members, strconv.Quote(key)+":"+d.write(f.Type(), code.Lower(f.Name()), depth+1))
+				members = append(members, strconv.Quote(key)+":"+d.write(f.Type(), suite.Lower(f.Name()), depth+1))
 			}
 		}
 		return "{" + strings.Join(members, ",") + "}"

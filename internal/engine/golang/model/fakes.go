@@ -10,6 +10,7 @@ import (
 	"assay/internal/engine/golang/code"
 	"assay/internal/engine/golang/load"
 	"assay/internal/engine/plan"
+	"assay/internal/engine/suite"
 )
 
 // Fake is a struct that implements an interface with a function field for each
@@ -114,7 +115,7 @@ func (m *Model) stub(t types.Type, u *types.Interface) *plan.Type {
 			return nil
 		}
 		stub.Fields = append(stub.Fields, plan.Param{Name: method.Name(), Type: function})
-		field := code.Lower(method.Name())
+		field := suite.Lower(method.Name())
 		if code.Fresh(field, taken) != field {
 			field = code.Fresh(field+"Func", taken)
 		}
@@ -124,9 +125,9 @@ func (m *Model) stub(t types.Type, u *types.Interface) *plan.Type {
 	for _, other := range m.fakes {
 		supports[other.Support] = true
 	}
-	fake.Support = "fake" + code.Upper(methods[0].Name()) + "er"
+	fake.Support = "fake" + suite.Upper(methods[0].Name()) + "er"
 	if named, ok := t.(*types.Named); ok {
-		fake.Support = "fake" + code.Upper(named.Obj().Name())
+		fake.Support = "fake" + suite.Upper(named.Obj().Name())
 	}
 	fake.Support = code.Fresh(fake.Support, supports)
 	m.fakes[stub.Name] = fake

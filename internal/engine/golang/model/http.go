@@ -8,6 +8,7 @@ import (
 
 	"assay/internal/engine/golang/code"
 	"assay/internal/engine/plan"
+	"assay/internal/engine/suite"
 )
 
 // http describes the types of net/http, through httptest and a fake transport.
@@ -130,4 +131,4 @@ func (m *Model) request(t types.Type, into *plan.Type) {
 	add("NewRequest with a body", fmt.Sprintf("@(strings).NewReader($%d)", len(parts)), append(parts, m.content("body", "net/http.Request"))...)
 }
 
-func identifier(name string) string { return code.Lower(strings.ReplaceAll(name, "-", "")) }
+func identifier(name string) string { return suite.Lower(strings.ReplaceAll(name, "-", "")) }

@@ -140,7 +140,7 @@ func (m *Model) writeWorkerFake(out *strings.Builder, name string, fake *Fake, h
 		if !m.Spellable(method.Signature()) {
 			continue
 		}
-		params := m.Params(method.Signature(), map[string]bool{"f": true, "harness": true})
+		params := m.Params(method.Signature(), func(name string) bool { return name == "f" || name == "harness" })
 		fmt.Fprintf(out, "F%s func%s\n", method.Name(), params.Signature(nil))
 		fmt.Fprintf(&methods, "func (f *%s) %s%s { if f.F%[2]s == nil { %[4]sMissing(%[2]q) }; %[5]s }\n",
 			name, method.Name(), params.Signature(params.Names), harness, params.Forward("f.F"+method.Name()))

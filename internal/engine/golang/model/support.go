@@ -3,10 +3,10 @@ package model
 import (
 	"fmt"
 	"go/types"
-	"strconv"
 	"strings"
 
 	"assay/internal/engine/golang/code"
+	"assay/internal/engine/suite"
 )
 
 // supports are the declarations that recipes refer to.
@@ -79,7 +79,7 @@ func (m *Model) fakeDeclaration(fake *Fake) string {
 	}
 	for _, method := range fake.Methods {
 		field := fake.Fields[method.Name()]
-		params := m.Params(method.Signature(), map[string]bool{"f": true})
+		params := m.Params(method.Signature(), func(name string) bool { return name == "f" })
 		fmt.Fprintf(&fields, "%s func%s\n", field, params.Signature(nil))
 		fmt.Fprintf(&methods, "\n\nfunc (f %s) %s%s { %s }", name, method.Name(), params.Signature(params.Names), params.Forward("f."+field))
 	}
@@ -97,17 +97,16 @@ type Params struct {
 }
 
 // Params names a signature's parameters, avoiding the taken names.
-func (m *Model) Params(signature *types.Signature, taken map[string]bool) Params {
+func (m *Model) Params(signature *types.Signature, taken func(name string) bool) Params {
 	p := Params{signature: signature}
 	own := map[string]bool{}
 	for _, path := range code.Packages(code.Type(signature)) {
 		own[m.PackageName(path)] = true
 	}
 	for v := range signature.Params().Variables() {
-		name := ParamName(v, own)
-		for n, base := 2, name; taken[name] || m.own().Scope().Lookup(name) != nil && !m.External; n++ {
-			name = base + strconv.Itoa(n)
-		}
+		name := suite.Numbered(ParamName(v, own), "", func(name string) bool {
+			return taken(name) || m.own().Scope().Lookup(name) != nil && !m.External
+		})
 		own[name], p.Names = true, append(p.Names, name)
 	}
 	return p

@@ -11,19 +11,21 @@ import (
 	"assay/internal/engine/golang/load"
 	"assay/internal/engine/golang/model"
 	"assay/internal/engine/plan"
+	"assay/internal/engine/suite"
 )
 
 func (w *writer) assert(a assertion) { w.items = append(w.items, item{assertion: &a}) }
 
 // result asserts the one result of a call.
-func (w *writer) result(call, label string, t types.Type, want plan.Value, column string) {
+func (w *writer) result(call string, label label, t types.Type, want plan.Value, column string) {
 	if w.asserted[call] {
 		return
 	}
 	w.asserted[call] = true
 	name := w.err()
 	if !model.IsError(t) {
-		if name = "got"; w.taken[name] {
+		name = "got"
+		if w.locals.Has(name) {
 			name += strings.TrimPrefix(column, "want")
 		}
 		name = w.name(name)
@@ -38,7 +40,7 @@ func (w *writer) result(call, label string, t types.Type, want plan.Value, colum
 		added[0].names, added[0].call = []string{name}, call
 		if name != w.errName {
 			// The variable lives only as long as its if statement.
-			delete(w.taken, name)
+			w.locals.Release(name)
 			delete(w.asserted, name)
 		}
 	default:
@@ -48,7 +50,7 @@ func (w *writer) result(call, label string, t types.Type, want plan.Value, colum
 
 // compare asserts that an expression of type t is want: at one go if that can be
 // written as a literal, and else part by part.
-func (w *writer) compare(got, label string, t types.Type, want plan.Value, column string) {
+func (w *writer) compare(got string, label label, t types.Type, want plan.Value, column string) {
 	a := assertion{got: got, label: label, t: t}
 	switch {
 	case want.Kind == plan.Opaque:
@@ -62,13 +64,13 @@ func (w *writer) compare(got, label string, t types.Type, want plan.Value, colum
 	case want.Kind == plan.Null && (model.Yields(t) != nil || !w.model.Spellable(t) || isFunction(t)):
 		a.how = isNil
 	case want.Kind == plan.Time && model.Is(t, "time.Time"):
-		a.how, a.want = sameTime, w.value(want, t, column, bare)
+		a.how, a.want = sameTime, w.wanted(want, t, column, bare)
 	case want.Text == "NaN" && want.Kind == plan.Float && isBasic(t):
 		a.how = notANumber
 	case isBasic(t):
-		a.how, a.want, a.plain = equal, w.value(want, t, column, bare), !w.model.Spellable(t)
+		a.how, a.want, a.plain = equal, w.wanted(want, t, column, bare), !w.model.Spellable(t)
 	case w.isLiteral(want, t):
-		a.how, a.want = deepEqual, w.value(want, t, column, typed)
+		a.how, a.want = deepEqual, w.wanted(want, t, column, typed)
 	default:
 		w.compareParts(a, want, column)
 		return
@@ -134,14 +136,14 @@ func (w *writer) compareError(a assertion, want plan.Value, column string) {
 	case want.Kind == plan.Null:
 		a.how = noError
 	case want.Kind == plan.Ref:
-		a.how, a.want = errorIs, w.value(want, errorType, column, bare)
+		a.how, a.want = errorIs, w.wanted(want, errorType, column, bare)
 	case want.Text == "" && len(want.Items) > 0:
 		w.compareError(a, want.Items[0], column)
 		return
 	case want.Text == "":
 		a.how = anyError
 	default:
-		a.how, a.want = errorText, w.value(plan.Str(want.Text), types.Typ[types.String], column, bare)
+		a.how, a.want = errorText, w.wanted(plan.Str(want.Text), types.Typ[types.String], column, bare)
 	}
 	w.assert(a)
 	if len(want.Items) > 0 && want.Items[0].Kind == plan.Ref {
@@ -153,7 +155,7 @@ func (w *writer) compareParts(a assertion, want plan.Value, column string) {
 	part := func(suffix string, t types.Type, v plan.Value, name string) {
 		if key := a.got + suffix; !w.asserted[key] {
 			w.asserted[key] = true
-			w.compare(key, a.label+suffix, t, v, column+name)
+			w.compare(key, a.label.then(w.words(suffix)), t, v, column+name)
 		}
 	}
 	if types.IsInterface(a.t) {
@@ -180,16 +182,16 @@ func (w *writer) compareParts(a assertion, want plan.Value, column string) {
 		part(".String()", types.Typ[types.String], plan.Str(want.Text), "")
 	}
 	for _, f := range want.Fields {
-		part("."+f.Name, fieldType(a.t, f.Name), f.Value, code.Upper(f.Name))
+		part("."+f.Name, fieldType(a.t, f.Name), f.Value, suite.Upper(f.Name))
 	}
 	switch want.Kind {
 	case plan.List:
-		w.assert(assertion{how: length, got: a.got, label: a.label, want: strconv.Itoa(len(want.Items))})
+		w.assert(assertion{how: length, got: a.got, label: a.label, want: w.operand(strconv.Itoa(len(want.Items)))})
 		for i, item := range want.Items {
 			part(fmt.Sprintf("[%d]", i), itemType(a.t, i), item, "")
 		}
 	case plan.Map:
-		w.assert(assertion{how: length, got: a.got, label: a.label, want: strconv.Itoa(len(want.Items) / 2)})
+		w.assert(assertion{how: length, got: a.got, label: a.label, want: w.operand(strconv.Itoa(len(want.Items) / 2))})
 		for i := 0; i < len(want.Items); i += 2 {
 			if w.isLiteral(want.Items[i], itemType(a.t, 0)) {
 				part("["+w.literal(want.Items[i], itemType(a.t, 0), "key", bare)+"]", itemType(a.t, 1), want.Items[i+1], "")
@@ -204,9 +206,10 @@ func (w *writer) compareHeld(a assertion, held types.Type, want plan.Value, colu
 	if want.Kind != plan.Object || want.Text != "" || len(want.Fields) > 0 {
 		w.compare(name, a.label, held, want, column)
 	}
-	a.how, a.want, a.plain = hasType, code.Type(held), true
+	a.how, a.want, a.plain = hasType, w.operand(code.Type(held)), true
 	a.names, a.keep = []string{name, w.name("ok")}, len(w.items) > start
-	if a.call = a.got + ".(" + a.want + ")"; !a.keep {
+	a.call = a.got + ".(" + a.want.text + ")"
+	if !a.keep {
 		a.names[0] = "_"
 	}
 	w.items = slices.Insert(w.items, start, item{assertion: &a})

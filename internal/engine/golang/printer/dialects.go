@@ -7,6 +7,7 @@ import (
 
 	"assay/internal/engine/golang/code"
 	"assay/internal/engine/golang/model"
+	"assay/internal/engine/suite"
 )
 
 // dialect is a way to write assertions.
@@ -63,14 +64,14 @@ func (r *rendering) oneLine(a assertion) bool {
 	switch {
 	case a.call == "":
 	case len(a.names) == 1 && !a.keep && (!strings.Contains(a.call, "\n") || !a.onlyBindsError()):
-		args[0] = r.fill(a.call)
+		args[0] = a.call
 	default:
 		r.bind(a)
 	}
-	if h, ok := r.sole(a.want); ok && a.how == equal {
-		args = append(args, h.typed)
-	} else if a.want != "" && a.how != isNil {
-		args = append(args, r.fill(a.want))
+	if a.want.typed != "" && a.how == equal {
+		args = append(args, a.want.typed)
+	} else if a.want.text != "" && a.how != isNil {
+		args = append(args, a.want.text)
 	}
 	if r.dialect == testify && (a.how == equal || a.how == deepEqual) {
 		slices.Reverse(args)
@@ -250,7 +251,7 @@ func (p *Printer) fixtureName(name string) string {
 	if short {
 		name = model.NameFor(t)
 	}
-	return "sample" + code.Upper(name)
+	return "sample" + suite.Upper(name)
 }
 
 // declaration returns the text of a support declaration, with marks.

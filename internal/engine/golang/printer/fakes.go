@@ -3,13 +3,13 @@ package printer
 import (
 	"fmt"
 	"go/types"
-	"maps"
 	"slices"
 	"strings"
 
 	"assay/internal/engine/golang/code"
 	"assay/internal/engine/golang/model"
 	"assay/internal/engine/plan"
+	"assay/internal/engine/suite"
 )
 
 // callLog is a variable that records the calls of a fake: a count, a list of
@@ -23,19 +23,15 @@ type callLog struct {
 	types []types.Type
 }
 
-func (w *writer) isRecorded(label string) bool {
-	return slices.ContainsFunc(w.checks(plan.Called), func(c plan.Check) bool { return c.Name == label })
-}
-
 func (w *writer) stub(v plan.Value) string {
 	fake := w.model.Fake(v.Name)
 	var fields []string
 	for _, f := range v.Fields {
 		at := slices.IndexFunc(fake.Methods, func(m *types.Func) bool { return m.Name() == f.Name })
-		if f.Value.Kind == plan.Omit || slices.Contains(w.c.Idle, f.Value.Text) && !w.isRecorded(f.Value.Text) {
+		if f.Value.Kind == plan.Omit || suite.PlaysNoPart(w.c, f.Value) {
 			continue
 		}
-		fields = append(fields, fake.Fields[f.Name]+": "+w.fake(f.Value, fake.Methods[at].Signature(), code.Lower(f.Name)))
+		fields = append(fields, fake.Fields[f.Name]+": "+w.fake(f.Value, fake.Methods[at].Signature(), suite.Lower(f.Name)))
 	}
 	return code.Support(fake.Support) + braces(fields)
 }
@@ -43,7 +39,7 @@ func (w *writer) stub(v plan.Value) string {
 // fake writes a function literal that gives the planned replies.
 func (w *writer) fake(v plan.Value, signature *types.Signature, name string) string {
 	var log callLog
-	if w.isRecorded(v.Text) {
+	if suite.CallsTo(w.c, v.Text) != nil {
 		log = w.declareLog(v.Text, signature, name)
 	}
 	counter := ""
@@ -51,20 +47,20 @@ func (w *writer) fake(v plan.Value, signature *types.Signature, name string) str
 		counter = w.name(name + "Count")
 		w.line("%s := 0", counter)
 	}
-	params := w.model.Params(signature, maps.Clone(w.taken))
+	params := w.model.Params(signature, w.locals.Has)
 	used := slices.Repeat([]string{"_"}, len(params.Names))
 	var lines, kept []string
 	for _, i := range log.kept {
 		used[i], kept = params.Names[i], append(kept, params.Names[i])
 	}
 	switch {
-	case log.name == "":
+	case log.text == "":
 	case len(kept) == 0:
-		lines = append(lines, log.name+"++")
+		lines = append(lines, log.text+"++")
 	case len(kept) == 1:
-		lines = append(lines, fmt.Sprintf("%s = append(%[1]s, %s)", log.name, kept[0]))
+		lines = append(lines, fmt.Sprintf("%s = append(%[1]s, %s)", log.text, kept[0]))
 	default:
-		lines = append(lines, fmt.Sprintf("%s = append(%[1]s, []%s%s)", log.name, code.Type(w.model.Any()), braces(kept)))
+		lines = append(lines, fmt.Sprintf("%s = append(%[1]s, []%s%s)", log.text, code.Type(w.model.Any()), braces(kept)))
 	}
 	replies := v.Items
 	if len(replies) == 0 {
@@ -124,7 +120,7 @@ func (w *writer) reply(reply plan.Value, results *types.Tuple, name, echoed stri
 }
 
 func (w *writer) declareLog(label string, signature *types.Signature, name string) callLog {
-	log := callLog{variable: variable{w.name(name + "Calls"), types.Typ[types.Int]}}
+	log := callLog{variable: w.variable(name+"Calls", types.Typ[types.Int])}
 	for i, param := range slices.Collect(signature.Params().Variables()) {
 		switch u := param.Type().Underlying().(type) {
 		case *types.Signature, *types.Chan:
@@ -141,7 +137,7 @@ func (w *writer) declareLog(label string, signature *types.Signature, name strin
 	} else if len(log.kept) > 1 {
 		log.t = types.NewSlice(types.NewSlice(w.model.Any()))
 	}
-	w.line("var %s %s", log.name, code.Type(log.t))
+	w.line("var %s %s", log.text, code.Type(log.t))
 	w.logs[label] = log
 	return log
 }
@@ -166,7 +162,7 @@ func (w *writer) called(c plan.Check) {
 		}
 		want = w.collected(rows, log.types)
 	}
-	w.compare(log.name, log.name, log.t, want, "want"+code.Upper(log.name))
+	w.compare(log.text, log.label, log.t, want, "want"+suite.Upper(log.text))
 }
 
 // collected returns the value of a slice to which a test appended each row: its

@@ -9,6 +9,7 @@ import (
 	"assay/internal/engine/golang/code"
 	"assay/internal/engine/golang/model"
 	"assay/internal/engine/plan"
+	"assay/internal/engine/suite"
 )
 
 // mocks writes a plan's mocks. Those that may skip the test come first, to see the machine as it is.
@@ -69,7 +70,7 @@ func (w *writer) mock(id string, v plan.Value) {
 		w.keep(variable)
 	default:
 		w.save(variable.Expression)
-		w.line("%s = %s", variable.Expression, w.value(v, variable.Type, code.Lower(lastName(variable.Expression)), bare))
+		w.line("%s = %s", variable.Expression, w.value(v, variable.Type, suite.Lower(lastName(variable.Expression)), bare))
 	}
 }
 
@@ -105,7 +106,7 @@ func lastName(expression string) string { return expression[strings.LastIndex(ex
 
 // save has a variable restored as the test ends, and returns the name of its old value.
 func (w *writer) save(expression string) string {
-	saved := w.name("old" + code.Upper(lastName(expression)))
+	saved := w.name("old" + suite.Upper(lastName(expression)))
 	w.line("%s := %s", saved, expression)
 	w.line("%s.Cleanup(func() { %s = %s })", w.t, expression, saved)
 	return saved
@@ -117,7 +118,7 @@ func (w *writer) keep(v *model.Variable) {
 	case model.Is(v.Type, "sync.Map"):
 		w.line("%s(%s, &%s)", code.Support("keepEntries"), w.t, v.Expression)
 	case model.IsAtomic(v.Type):
-		saved := w.name("old" + code.Upper(lastName(v.Expression)))
+		saved := w.name("old" + suite.Upper(lastName(v.Expression)))
 		w.line("%s := %s.Load()", saved, v.Expression)
 		w.line("%s.Cleanup(func() { %s.Store(%s) })", w.t, v.Expression, saved)
 	default:
@@ -149,7 +150,7 @@ func (w *writer) copyInto(v *model.Variable, saved string) {
 func camel(name string) string {
 	words := strings.FieldsFunc(strings.ToLower(name), func(r rune) bool { return r < 'a' || r > 'z' })
 	for i := 1; i < len(words); i++ {
-		words[i] = code.Upper(words[i])
+		words[i] = suite.Upper(words[i])
 	}
 	if len(words) == 0 {
 		return "value"

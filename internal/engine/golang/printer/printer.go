@@ -15,6 +15,7 @@ import (
 	"assay/internal/engine/golang/model"
 	"assay/internal/engine/lang"
 	"assay/internal/engine/plan"
+	"assay/internal/engine/suite"
 )
 
 // Printer writes the tests of one source file.
@@ -47,7 +48,7 @@ func New(m *model.Model, tests load.Tests) *Printer {
 func (p *Printer) detached() *writer {
 	outside := *p
 	outside.t = ""
-	w := outside.newWriter(&plan.Case{})
+	w := outside.newWriter(&plan.Case{}, suite.Closed)
 	w.sealed, w.dir = true, "dir"
 	return w
 }
@@ -75,72 +76,69 @@ func (p *Printer) CallText(given plan.Plan) string {
 			w.vars[i].t = w.typeOf(step.Args[0])
 			text = w.literal(step.Args[0], w.vars[i].t, "v", typed)
 		} else {
-			text, _ = w.call(callable, step.Receiver, step.Args, nil)
+			text = w.call(callable, step.Receiver, step.Args, nil).text
 			if results := model.CallOf(callable).Results; len(results) > 0 {
 				w.vars[i].t = results[0]
 			}
 		}
-		if isReferenced(given.Steps[:given.Focus+1], i) {
-			w.vars[i].name = w.name(model.NameFor(w.vars[i].t))
-			text = w.vars[i].name + " := " + text
+		if suite.Uses(plan.Plan{Steps: given.Steps[:given.Focus+1]}, i) > 0 {
+			w.vars[i] = w.variable(model.NameFor(w.vars[i].t), w.vars[i].t)
+			text = w.vars[i].text + " := " + text
 		}
 		parts = append(parts, text)
 	}
 	return p.oneLineText(strings.Join(parts, "; "))
 }
 
-func isReferenced(steps []plan.Step, i int) bool {
-	found := false
-	plan.Plan{Steps: steps}.Walk(func(v plan.Value) { found = found || v.Kind == plan.Var && v.Index() == i })
-	return found
-}
-
 func (p *Printer) oneLineText(text string) string {
 	return strings.NewReplacer("{\n", "{", ",\n}", "}", ",\n", ", ", "\n}", "}", "\n", "; ").Replace(p.model.Plain(text))
 }
 
+// compactLines is about what the functions of the compact dialect take.
+const compactLines = 40
+
 // Print adds a suite to a test file.
-func (p *Printer) Print(file lang.TestFile, suite plan.Suite) (lang.Printed, error) {
+func (p *Printer) Print(file lang.TestFile, planned plan.Suite) (lang.Printed, error) {
 	target, err := p.open(file)
 	if err != nil {
 		return lang.Printed{}, err
 	}
 	job := *p
-	job.prepare(target, suite)
+	job.prepare(target, planned)
 	printed := lang.Printed{Names: map[*plan.Case]string{}}
-	var names []string
-	var groups [][]subtest
-	for _, group := range suite.Groups {
-		base := testName(group.Target.Symbol)
-		subtests := job.subtests(group, target.titles(base), &printed)
-		if len(subtests) == 0 {
+	var tests []test
+	for _, group := range planned.Groups {
+		name := testName(group.Target.Symbol)
+		cases, titles := job.newCases(group, target.titles(name), &printed)
+		if len(cases) == 0 {
 			continue
 		}
-		name := base
 		if target.testNames[name] {
 			name += "More"
 		}
 		name = code.Fresh(name, target.testNames)
-		for _, s := range subtests {
-			printed.Names[s.c] = name + "/" + code.RunName(s.title)
-			printed.Concurrent = printed.Concurrent || p.isConcurrent(s.c.Plan)
+		for _, c := range cases {
+			printed.Names[c] = name + "/" + code.RunName(titles[c])
+			printed.Concurrent = printed.Concurrent || p.isConcurrent(c.Plan)
 		}
-		names, groups = append(names, name), append(groups, subtests)
+		tests = append(tests, test{name, cases, titles})
 	}
-	if len(groups) == 0 {
+	if len(tests) == 0 {
 		return printed, nil
 	}
 	write := func(singles dialect) string {
 		var functions []string
-		for i, subtests := range groups {
-			functions = append(functions, job.function(names[i], subtests, singles))
+		for _, t := range tests {
+			functions = append(functions, job.function(t, singles))
 		}
 		return strings.Join(functions, "\n")
 	}
 	text := write(p.dialect)
 	// A file that would dwarf its source takes the compact form, if that pays for its own declarations.
-	if limit := bytes.Count(p.model.Program.File.Text, []byte("\n")) * 5 / 4; p.dialect == plain && lineCount(text) > limit {
-		if shorter := write(compact); lineCount(shorter)+40 < lineCount(text) {
+	limit := bytes.Count(p.model.Program.File.Text, []byte("\n")) * 5 / 4
+	if p.dialect == plain && lineCount(text) > limit {
+		shorter := write(compact)
+		if lineCount(shorter)+compactLines < lineCount(text) {
 			text = shorter
 		}
 	}
@@ -155,41 +153,34 @@ func (p *Printer) isConcurrent(given plan.Plan) bool {
 	return found
 }
 
-func (p *Printer) prepare(target *testFile, suite plan.Suite) {
+func (p *Printer) prepare(target *testFile, planned plan.Suite) {
 	p.fixtures = map[string]plan.FixtureDef{}
-	for _, fixture := range suite.Fixtures {
+	for _, fixture := range planned.Fixtures {
 		p.fixtures[fixture.Name] = fixture
 	}
 	p.reserved = maps.Clone(target.taken)
 	p.t, p.row = code.Fresh("t", p.reserved), code.Fresh("tt", p.reserved)
 }
 
-func (p *Printer) reservedWith(more map[string]bool) map[string]bool {
-	all := maps.Clone(p.reserved)
-	maps.Copy(all, more)
-	return all
-}
-
-// subtests writes the cases of a group that the file does not have yet.
-func (p *Printer) subtests(group plan.Group, present map[string]bool, printed *lang.Printed) []subtest {
-	var subtests []subtest
-	spelled, written := map[string]bool{}, map[string]bool{}
-	for _, c := range group.Cases {
+// newCases returns the cases of a group that the file does not have yet, and a title for each.
+func (p *Printer) newCases(group plan.Group, present map[string]bool, printed *lang.Printed) (cases []*plan.Case, titles map[*plan.Case]string) {
+	distinct, repeats := suite.Distinct(group.Cases, func(c *plan.Case) string { return p.render(p.write(c, suite.Closed), plain) })
+	printed.Present = append(printed.Present, repeats...)
+	titles = map[*plan.Case]string{}
+	spelled := map[string]bool{}
+	for _, c := range distinct {
 		title := c.Title()
 		for n := 2; spelled[code.RunName(title)]; n++ {
 			title = fmt.Sprintf("%s (%d)", c.Title(), n)
 		}
-		// Plans that differ only in what is not printed make the same test.
-		b := p.write(c)
-		text := p.render(b, nil, plain)
-		if present[title] || written[text] {
+		titles[c], spelled[code.RunName(title)] = title, true
+		if present[title] {
 			printed.Present = append(printed.Present, c)
 		} else {
-			subtests = append(subtests, subtest{c, title, b})
+			cases = append(cases, c)
 		}
-		spelled[code.RunName(title)], written[text] = true, true
 	}
-	return subtests
+	return cases, titles
 }
 
 // testName keeps Parse, parse and A.Parse apart, as gopls does.

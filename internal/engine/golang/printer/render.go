@@ -1,11 +1,11 @@
 package printer
 
 import (
+	"cmp"
 	"fmt"
 	"go/types"
-	"regexp"
+	"maps"
 	"slices"
-	"strconv"
 	"strings"
 
 	"assay/internal/engine/golang/code"
@@ -37,9 +37,11 @@ const (
 
 // assertion checks got, which label describes to the reader of a failure.
 type assertion struct {
-	how              method
-	got, want, label string
-	t                types.Type
+	how   method
+	got   string
+	want  operand
+	label label
+	t     types.Type
 	// names, if set, are first assigned the results of call. With keep, later
 	// statements use them.
 	names []string
@@ -51,39 +53,21 @@ type assertion struct {
 	plain bool
 }
 
-// shape returns a text that is the same for bodies that can share a table.
-func (b body) shape() string {
-	var text strings.Builder
-	for _, it := range b.items {
-		if text.WriteString(it.statement); it.assertion != nil {
-			fmt.Fprintln(&text, it.how, it.got, it.want, it.names, it.call, it.keep)
-		}
-	}
-	for _, h := range b.holes {
-		text.WriteString(code.Type(h.t))
-	}
-	return fmt.Sprint(b.bubble, text.String())
-}
-
-var holeMark = regexp.MustCompile("(, )?\x03(\\d+)\x03")
-
 // rendering writes a body out.
 type rendering struct {
 	*Printer
 	body
-	// columns holds the expression for each hole that is a column.
-	columns  map[int]string
 	dialect  dialect
 	declared map[string]bool
 	lines    []string
 }
 
-func (p *Printer) render(b body, columns map[int]string, d dialect) string {
-	r := &rendering{Printer: p, body: b, columns: columns, dialect: d, declared: map[string]bool{}}
+func (p *Printer) render(b body, d dialect) string {
+	r := &rendering{Printer: p, body: b, dialect: d, declared: map[string]bool{}}
 	for _, it := range b.items {
 		switch {
 		case it.assertion == nil:
-			r.add(r.fill(it.statement))
+			r.add(it.statement)
 		case it.how == bindOnly:
 			r.bind(*it.assertion)
 		default:
@@ -99,40 +83,6 @@ func (p *Printer) render(b body, columns map[int]string, d dialect) string {
 
 func (r *rendering) add(line string) { r.lines = append(r.lines, line) }
 
-// eachHole replaces holes, and drops the comma before one that comes to nothing.
-func eachHole(text string, replace func(i int) string) string {
-	return holeMark.ReplaceAllStringFunc(text, func(mark string) string {
-		match := holeMark.FindStringSubmatch(mark)
-		i, _ := strconv.Atoi(match[2])
-		if filled := replace(i); filled != "" {
-			return match[1] + filled
-		}
-		return ""
-	})
-}
-
-func (r *rendering) fill(text string) string {
-	return eachHole(text, func(i int) string {
-		switch column := r.columns[i]; {
-		case column == "":
-			return r.holes[i].inline
-		case r.holes[i].spread:
-			return column + "..."
-		default:
-			return column
-		}
-	})
-}
-
-// sole returns the hole that a text consists of, unless that is a column.
-func (r *rendering) sole(text string) (hole, bool) {
-	i, err := strconv.Atoi(strings.Trim(text, "\x03"))
-	if err != nil || !strings.HasPrefix(text, "\x03") || r.columns[i] != "" {
-		return hole{}, false
-	}
-	return r.holes[i], true
-}
-
 // onlyBindsError reports whether an assertion's variables may outlive its if statement.
 func (a assertion) onlyBindsError() bool {
 	return a.how >= noError && !slices.ContainsFunc(a.names, func(name string) bool { return name != "_" && name != a.got })
@@ -145,41 +95,11 @@ func (r *rendering) bind(a assertion) {
 			operator, r.declared[name] = " := ", true
 		}
 	}
-	r.add(strings.Join(a.names, ", ") + operator + r.fill(a.call))
-}
-
-// message turns a label into part of a format string, and the arguments for it.
-func (r *rendering) message(label string) (format string, args []string) {
-	escape := func(text string) string {
-		return strings.ReplaceAll(strings.Join(strings.Split(r.model.Plain(text), "\n"), " "), "%", "%%")
-	}
-	format = eachHole(escape(label), func(i int) string {
-		h := r.holes[i]
-		switch column := r.columns[i]; {
-		case column != "" && isShown(h.t):
-			args = append(args, column)
-			return verb(h.t)
-		case column != "" || len(r.model.Plain(h.inline)) > 40:
-			return h.name
-		}
-		return escape(h.inline)
-	})
-	return format, args
-}
-
-// isShown reports whether a failure message prints an argument of a type.
-func isShown(t types.Type) bool {
-	switch u := t.Underlying().(type) {
-	case *types.Slice:
-		return isBasic(u.Elem())
-	case *types.Map:
-		return isBasic(u.Elem())
-	}
-	return isBasic(t)
+	r.add(strings.Join(a.names, ", ") + operator + a.call)
 }
 
 func (r *rendering) assertion(a assertion) {
-	if h, ok := r.sole(a.want); ok && a.how == deepEqual && h.bare == "nil" && r.dialect != compact {
+	if a.want.isNil && a.how == deepEqual && r.dialect != compact {
 		a.how = isNil
 	}
 	if r.dialect != plain && !a.plain && r.oneLine(a) {
@@ -191,36 +111,15 @@ func (r *rendering) assertion(a assertion) {
 	case a.keep, strings.Contains(a.call, "\n") && a.onlyBindsError():
 		r.bind(a)
 	default:
-		opening += strings.Join(a.names, ", ") + " := " + guardLiterals(r.fill(a.call)) + "; "
+		opening += strings.Join(a.names, ", ") + " := " + guardLiterals(a.call) + "; "
 	}
-	want := r.fill(a.want)
-	wanted, wantArgs := r.message(a.want)
-	if _, inline := r.sole(a.want); (a.how == deepEqual || a.how == sameTime) && inline || len(r.model.Plain(want)) > 40 && a.how != hasType {
-		// A long literal is written once.
-		held := "want"
-		if h, ok := r.sole(a.want); ok {
-			if want = h.typed; r.declared[held] {
-				held = h.name
-			}
-		}
-		held = code.Fresh(held, r.reservedWith(r.declared))
-		r.add(held + " := " + want)
-		r.declared[held], want = true, held
-	}
-	if want != r.fill(a.want) || len(wantArgs) == 0 && r.model.Plain(want) != strings.ReplaceAll(wanted, "%%", "%") || strings.Contains(want, " + ") {
-		wanted, wantArgs = "%v", []string{want}
-		if a.how == errorText {
-			wanted = "%q"
-		} else if a.t != nil {
-			wanted = verb(a.t)
-		}
-	}
-	f := r.failure(a, want)
-	format, args := r.message(a.label)
-	format, args = format+f.says, append(args, f.args...)
+	want := r.hold(a)
+	f := r.failure(a, want.text)
+	message := a.label.then(label{f.says, f.args})
 	if f.endsInWant {
-		format, args = format+wanted, append(args, wantArgs...)
+		message = message.then(want.label)
 	}
+	format, args := message.format, message.args
 	report := "Error"
 	if slices.Contains([]method{notNil, length, hasType, noError}, a.how) {
 		report = "Fatal"
@@ -231,6 +130,30 @@ func (r *rendering) assertion(a assertion) {
 		format = strings.ReplaceAll(format, "%%", "%")
 	}
 	r.add(fmt.Sprintf("%s%s {\n%s.%s(%s)\n}", opening, f.when, r.t, report, strings.Join(append([]string{quote(format)}, args...), ", ")))
+}
+
+// hold returns what an assertion wants, by way of a variable if it is a long
+// literal, which is then written once. Its label shows its value.
+func (r *rendering) hold(a assertion) operand {
+	want := a.want
+	composite := want.typed != "" && (a.how == deepEqual || a.how == sameTime)
+	held := composite || len(r.model.Plain(want.text)) > longestShown && a.how != hasType
+	if held {
+		name := "want"
+		if r.declared[name] {
+			name = cmp.Or(want.name, name)
+		}
+		name = r.scope(slices.Concat(r.packages, slices.Collect(maps.Keys(r.declared)))...).Take(name)
+		r.add(name + " := " + cmp.Or(want.typed, want.text))
+		r.declared[name], want.text = true, name
+	}
+	if held || want.varies || want.typed == "" && strings.Contains(want.text, " + ") {
+		want.label = label{"%q", []string{want.text}}
+		if a.how != errorText {
+			want.label.format = verb(a.t)
+		}
+	}
+	return want
 }
 
 // guardLiterals is for the head of an if statement, where a bare composite literal would not parse.

@@ -12,6 +12,7 @@ import (
 	"assay/internal/engine/golang/code"
 	"assay/internal/engine/golang/model"
 	"assay/internal/engine/plan"
+	"assay/internal/engine/suite"
 )
 
 // quote writes a string literal, raw if that saves escapes.
@@ -44,7 +45,7 @@ func (w *writer) scalar(v plan.Value, t types.Type) (text string, has types.Type
 	case v.Kind == plan.Bool:
 		return v.Text, types.Typ[types.Bool], true
 	case v.Kind == plan.String, v.Kind == plan.Bytes:
-		return w.text(content(v)), types.Typ[types.String], !w.isLive(v.Text)
+		return w.text(content(v)), types.Typ[types.String], !suite.IsLive(w.c, v.Text)
 	case v.Kind == plan.Float:
 		if special := specialFloats[v.Text]; special != "" {
 			return code.Qualify("math", special), types.Typ[types.Float64], false
@@ -93,14 +94,8 @@ func duration(nanoseconds string) string {
 	return ""
 }
 
-// isLive reports whether a text mentions what only a running test knows: its
-// temporary folder, or its server's address.
-func (w *writer) isLive(s string) bool {
-	return strings.Contains(s, plan.TempFolder) || w.c.Served && strings.Contains(s, plan.ServerURL)
-}
-
 func (w *writer) text(s string) string {
-	if !w.isLive(s) {
+	if !suite.IsLive(w.c, s) {
 		return quote(s)
 	}
 	mark, variable := plan.TempFolder, w.folder

@@ -10,6 +10,7 @@ import (
 	"assay/internal/engine/golang/code"
 	"assay/internal/engine/golang/model"
 	"assay/internal/engine/plan"
+	"assay/internal/engine/suite"
 )
 
 func (w *writer) step(i int, referenced bool) {
@@ -17,13 +18,13 @@ func (w *writer) step(i int, referenced bool) {
 	if step.Call == "" {
 		t := w.typeOf(step.Args[0])
 		like := model.NameFor(t)
-		text := w.value(step.Args[0], t, like, typed)
+		value := w.described(step.Args[0], t, suite.Slot{Name: like}, typed)
 		if named, ok := t.(*types.Named); ok && isBasic(t) && !slices.ContainsFunc(slices.Collect(named.Methods()), hasPointerReceiver) {
-			w.vars[i] = variable{text, t} // nothing can change it, so it needs no variable
+			w.vars[i] = variable{value, t} // nothing can change it, so it needs no variable
 			return
 		}
-		w.vars[i] = variable{w.name(like), t}
-		w.line("%s := %s", w.vars[i].name, text)
+		w.vars[i] = w.variable(like, t)
+		w.line("%s := %s", w.vars[i].text, value.text)
 		return
 	}
 	callable := w.model.Callables[step.Call]
@@ -38,24 +39,28 @@ func (w *writer) step(i int, referenced bool) {
 	if i == w.c.Plan.Focus {
 		changed = w.bindChanged(callable, step)
 	}
-	text, label := w.call(callable, step.Receiver, step.Args, changed)
-	printed, prints := w.check(plan.Prints, i)
+	call := w.call(callable, step.Receiver, step.Args, changed)
+	if len(step.Args) > 0 {
+		// A table's body must have the slots of its draft, in which no two arguments look alike.
+		delete(w.asserted, call.text)
+	}
+	printed, prints := suite.Wanted(w.c, plan.Prints, i)
 	stdout := ""
 	if prints {
 		stdout = w.name("stdout")
 		w.line("%s := %s(%s)", stdout, code.Support("captureStdout"), w.t)
 	}
-	if want, panics := w.check(plan.Throws, i); panics {
-		w.panics(discard(callable, text), label, want)
+	if want, panics := suite.Wanted(w.c, plan.Throws, i); panics {
+		w.panics(discard(callable, call.text), call.label, want)
 	} else {
-		w.returns(i, callable, text, label, referenced)
+		w.returns(i, callable, call.text, call.label, referenced)
 	}
 	if prints {
-		w.result(stdout+"()", "the output of "+label, types.Typ[types.String], printed, "wantOutput")
+		w.result(stdout+"()", w.words("the output of ").then(call.label), types.Typ[types.String], printed, "wantOutput")
 	}
 	for _, c := range w.checks(plan.Changes) {
 		if held, ok := changed[c.Name]; ok {
-			w.compare(held.name, held.name+" after the call", held.t, c.Want, "want"+code.Upper(c.Name))
+			w.compare(held.text, w.words(held.text+" after the call"), held.t, c.Want, "want"+suite.Upper(c.Name))
 		}
 	}
 }
@@ -72,8 +77,8 @@ func (w *writer) bindChanged(callable *plan.Callable, step plan.Step) map[string
 		if slices.ContainsFunc(w.checks(plan.Changes), func(c plan.Check) bool { return c.Name == param.Name }) {
 			t := call.Params[len(call.Params)-len(callable.Params)+j]
 			text := w.value(step.Args[j], t, param.Name, typed)
-			bound[param.Name] = variable{w.name(param.Name), t}
-			w.line("%s := %s", bound[param.Name].name, text)
+			bound[param.Name] = w.variable(param.Name, t)
+			w.line("%s := %s", bound[param.Name].text, text)
 		}
 	}
 	return bound
@@ -81,78 +86,81 @@ func (w *writer) bindChanged(callable *plan.Callable, step plan.Step) map[string
 
 // call writes a call, and a label for it in which long arguments have their
 // parameters' names. Arguments that are already in variables are in bound.
-func (w *writer) call(callable *plan.Callable, receiver *plan.Value, args []plan.Value, bound map[string]variable) (text, label string) {
-	call := model.CallOf(callable)
-	var texts, labels, listed, listedLabels []string
+func (w *writer) call(callable *plan.Callable, receiver *plan.Value, args []plan.Value, bound map[string]variable) operand {
+	call, filled := model.CallOf(callable), w.filled
+	var texts, listed []string
+	var labels, listedLabels []label
 	if receiver != nil {
-		texts = append(texts, w.vars[receiver.Index()].name)
-		labels = append(labels, texts[0])
+		texts, labels = []string{w.vars[receiver.Index()].text}, []label{w.vars[receiver.Index()].label}
 	}
 	for j, param := range callable.Params {
 		t, arg := call.Params[len(texts)], plan.Value{Kind: plan.Omit}
 		if j < len(args) {
 			arg = args[j]
 		}
-		text := bound[param.Name].name
+		o := bound[param.Name].operand
 		switch {
-		case text != "", call.After[j] != "", call.Keyed && isZero(arg, t):
+		case o.text != "", call.After[j] != "", call.Keyed && isZero(arg, t):
 		case param.Variadic:
-			text = w.spread(arg, t, param.Name)
+			o = w.spread(arg, t, param.Name)
 		case call.Infers:
-			text = w.value(arg, t, param.Name, typed)
+			o = w.described(arg, t, suite.Slot{Name: param.Name}, typed)
 		default:
-			text = w.value(arg, t, code.Lower(param.Name), bare)
+			o = w.described(arg, t, suite.Slot{Name: suite.Lower(param.Name)}, bare)
 		}
 		// A fake with behaviour reads better on lines of its own.
-		if arg.Kind != plan.Func && arg.Has(plan.Func) && strings.Contains(text, "func(") && w.t != "" && !param.Variadic &&
+		if arg.Kind != plan.Func && arg.Has(plan.Func) && strings.Contains(o.text, "func(") && w.t != "" && !param.Variadic &&
 			(callable.Form != plan.Constructor || call.Keyed) {
-			held := w.name(code.Lower(param.Name))
-			w.line("%s := %s", held, text)
-			text = held
+			held := w.name(suite.Lower(param.Name))
+			w.line("%s := %s", held, o.text)
+			o = w.operand(held)
 		}
-		short := text
-		if strings.Contains(text, "\n") || len(w.model.Plain(text)) > 40 {
-			short = param.Name
+		if strings.Contains(o.text, "\n") || len(o.label.format) > longestShown {
+			o.label = w.words(param.Name)
 		}
-		texts, labels = append(texts, text), append(labels, short)
-		if call.Keyed && text != "" {
-			text = param.Name + ": " + text
+		texts, labels = append(texts, o.text), append(labels, o.label)
+		if call.Keyed && o.text != "" {
+			o.text = param.Name + ": " + o.text
 		}
-		if text != "" {
-			listed, listedLabels = append(listed, text), append(listedLabels, short)
+		if o.text != "" {
+			listed, listedLabels = append(listed, o.text), append(listedLabels, o.label)
 		}
 	}
 	rest := strings.Join(listed, ", ")
 	if call.Keyed {
 		rest = strings.TrimSuffix(strings.TrimPrefix(braces(listed), "{"), "}")
 	}
-	return code.Fill(call.Template, texts, rest), code.Fill(call.Template, labels, strings.Join(listedLabels, ", "))
+	return operand{text: code.Fill(call.Template, texts, rest), label: w.callLabel(call.Template, labels, listedLabels), varies: w.filled > filled}
 }
 
-func (w *writer) spread(list plan.Value, t types.Type, name string) string {
+// spread writes the arguments for a variadic parameter. Static ones fill one slot, as a slice.
+func (w *writer) spread(list plan.Value, t types.Type, name string) operand {
 	if list.Kind == plan.Fixture {
 		list = w.fixtures[list.Name].Value
 	}
-	wasSealed := w.sealed
-	static := !w.sealed && w.isStatic(list)
-	w.sealed = w.sealed || static
-	defer func() { w.sealed = wasSealed }()
-	var items []string
+	if !w.sealed && w.isStatic(list) {
+		w.sealed = true
+		defer func() { w.sealed = false }()
+		s := suite.Slot{Name: name, Text: "nil"}
+		if len(list.Items) > 0 {
+			s.Text = w.literal(list, t, name, bare)
+		}
+		if column, ok := w.slot(s, t); ok {
+			column.text += "..."
+			return column
+		}
+	}
+	elem := t.Underlying().(*types.Slice).Elem()
+	var texts []string
+	var labels []label
 	for _, item := range list.Items {
-		items = append(items, w.value(item, t.Underlying().(*types.Slice).Elem(), name, bare))
+		o := w.described(item, elem, suite.Slot{Name: name}, bare)
+		texts, labels = append(texts, o.text), append(labels, o.label)
 	}
-	text := strings.Join(items, ", ")
-	if len(items) == 1 && text == "nil" {
-		text = convert(t.Underlying().(*types.Slice).Elem(), "nil")
+	if slices.Equal(texts, []string{"nil"}) {
+		return w.operand(convert(elem, "nil")) // A bare nil could pass for the slice.
 	}
-	if !static {
-		return text
-	}
-	h := hole{name: name, t: t, bare: "nil", inline: text, spread: true}
-	if len(items) > 0 {
-		h.bare = w.literal(list, t, name, bare)
-	}
-	return w.hole(h)
+	return operand{text: strings.Join(texts, ", "), label: w.callLabel("$*", nil, labels)}
 }
 
 // needsStatements reports whether a Make is more than one expression.
@@ -166,46 +174,45 @@ func (w *writer) needsStatements(v plan.Value) bool {
 	return len(call.Results) > 1
 }
 
-func (w *writer) made(v plan.Value, t types.Type) string {
+func (w *writer) made(v plan.Value, t types.Type) operand {
 	callable := w.model.Callables[v.Name]
 	if w.needsStatements(v) && w.t != "" {
 		held := w.setUp(callable, nil, v.Items, true)
 		w.vars = append(w.vars, held)
-		return w.adapt(held.name, held.t, t)
+		return w.adapted(held, t)
 	}
-	text, _ := w.call(callable, nil, v.Items, nil)
-	return w.adapt(text, w.typeOf(v), t)
+	return w.adapted(variable{w.call(callable, nil, v.Items, nil), w.typeOf(v)}, t)
 }
 
 // setUp writes a call that has to succeed, and keeps its first result if asked to.
 func (w *writer) setUp(callable *plan.Callable, receiver *plan.Value, args []plan.Value, keep bool) variable {
 	call := model.CallOf(callable)
-	text, label := w.call(callable, receiver, args, nil)
+	o := w.call(callable, receiver, args, nil)
 	names := slices.Repeat([]string{"_"}, len(call.Results))
 	var held variable
 	if keep {
-		held = variable{w.name(model.NameFor(call.Results[0])), call.Results[0]}
-		names[0] = held.name
+		held = w.variable(model.NameFor(call.Results[0]), call.Results[0])
+		names[0] = held.text
 	}
 	switch last := len(names) - 1; {
 	case last >= 0 && model.IsError(call.Results[last]) && names[last] == "_":
 		names[last] = w.err()
-		w.assert(assertion{how: noError, names: names, call: text, keep: keep, got: w.err(), label: label})
+		w.assert(assertion{how: noError, names: names, call: o.text, keep: keep, got: w.err(), label: o.label})
 	case keep:
-		w.line("%s := %s", strings.Join(names, ", "), text)
+		w.line("%s := %s", strings.Join(names, ", "), o.text)
 	default:
-		w.line("%s", discard(callable, text))
+		w.line("%s", discard(callable, o.text))
 	}
 	for _, j := range slices.Sorted(maps.Keys(call.After)) {
 		if j < len(args) && args[j].Text != "" {
-			w.line("%s", code.Fill(call.After[j], []string{held.name, w.value(args[j], call.Params[j], callable.Params[j].Name, bare)}, ""))
+			w.line("%s", code.Fill(call.After[j], []string{held.text, w.value(args[j], call.Params[j], callable.Params[j].Name, bare)}, ""))
 		}
 	}
 	return held
 }
 
 func (w *writer) mustSucceed(call string) {
-	w.assert(assertion{how: noError, names: []string{w.err()}, call: call, got: w.err(), label: call})
+	w.assert(assertion{how: noError, names: []string{w.err()}, call: call, got: w.err(), label: w.words(call)})
 }
 
 // discard writes a call whose results do not matter.
@@ -217,19 +224,19 @@ func discard(callable *plan.Callable, text string) string {
 	return strings.Repeat("_, ", len(results)-1) + "_ = " + text
 }
 
-func (w *writer) panics(statement, label string, want plan.Value) {
+func (w *writer) panics(statement string, label label, want plan.Value) {
 	call := code.Support("panicOf") + "(func() { " + statement + " })"
 	if want.Kind == plan.String || want.Kind == plan.Bytes {
-		w.result(call, "the panic of "+label, types.Typ[types.String], want, "wantPanic")
+		w.result(call, w.words("the panic of ").then(label), types.Typ[types.String], want, "wantPanic")
 		return
 	}
 	w.line("if %s == \"\" {\n%s.Error(\"the call did not panic\")\n}", call, w.t)
 }
 
 // returns writes a call at or after the focus, with the assertions on its results.
-func (w *writer) returns(i int, callable *plan.Callable, text, label string, referenced bool) {
+func (w *writer) returns(i int, callable *plan.Callable, text string, label label, referenced bool) {
 	results := model.CallOf(callable).Results
-	want, checked := w.check(plan.Returns, i)
+	want, checked := suite.Wanted(w.c, plan.Returns, i)
 	wants := slices.Repeat([]plan.Value{{Kind: plan.Opaque}}, len(results))
 	switch {
 	case !checked:
@@ -244,7 +251,7 @@ func (w *writer) returns(i int, callable *plan.Callable, text, label string, ref
 	}
 	column := "want"
 	if i != w.c.Plan.Focus {
-		column += code.Upper(camelKey(callable.Name))
+		column += suite.Upper(camelKey(callable.Name))
 	}
 	if len(results) == 1 && !referenced && checked {
 		w.result(text, label, results[0], want, column)
@@ -270,7 +277,7 @@ func (w *writer) returns(i int, callable *plan.Callable, text, label string, ref
 		before := len(w.items)
 		subject := label
 		if suffix != "" {
-			subject += " " + like
+			subject = label.then(w.words(" " + like))
 		}
 		w.compare(names[j], subject, results[j], wants[j], column+suffix)
 		if len(w.items) == before && (j > 0 || !referenced) {
@@ -278,7 +285,7 @@ func (w *writer) returns(i int, callable *plan.Callable, text, label string, ref
 		}
 	}
 	if referenced {
-		w.vars[i] = variable{names[0], results[0]}
+		w.vars[i] = variable{w.operand(names[0]), results[0]}
 	}
 	switch {
 	case !slices.ContainsFunc(names, func(name string) bool { return name != "_" }):
@@ -314,5 +321,5 @@ func resultName(callable *plan.Callable, j int, isFocus bool) (name, suffix stri
 	if name == "ok" {
 		return name, "OK"
 	}
-	return name, code.Upper(name)
+	return name, suite.Upper(name)
 }

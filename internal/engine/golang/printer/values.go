@@ -2,6 +2,7 @@ package printer
 
 import (
 	"fmt"
+	"go/token"
 	"go/types"
 	"slices"
 	"strconv"
@@ -10,6 +11,7 @@ import (
 	"assay/internal/engine/golang/code"
 	"assay/internal/engine/golang/model"
 	"assay/internal/engine/plan"
+	"assay/internal/engine/suite"
 )
 
 // form is what an expression may leave unsaid about its type.
@@ -69,36 +71,72 @@ func (w *writer) typeOf(v plan.Value) types.Type {
 // isStatic reports whether a value can stand in a row of a table: it needs no
 // statement before it, and nothing that a subtest declares.
 func (w *writer) isStatic(v plan.Value) bool {
-	static := true
+	static := suite.IsStatic(w.c, v)
 	v.Walk(func(part plan.Value) {
 		switch part.Kind {
-		case plan.Var, plan.Func, plan.Stub, plan.Path:
-			static = false
 		case plan.Fixture:
 			static = static && w.isStatic(w.fixtures[part.Name].Value)
 		case plan.Make:
 			static = static && !w.needsStatements(part)
 		}
-		static = static && !w.isLive(part.Text)
 	})
 	return static
 }
 
-// value writes a value of type t. A static one becomes a hole with the given
-// name, unless it is a call whose own arguments make better holes.
 func (w *writer) value(v plan.Value, t types.Type, name string, f form) string {
+	return w.described(v, t, suite.Slot{Name: name}, f).text
+}
+
+// wanted writes a value that is asserted.
+func (w *writer) wanted(v plan.Value, t types.Type, name string, f form) operand {
+	return w.described(v, t, suite.Slot{Name: name, Expected: true}, f)
+}
+
+// described writes a value of type t. A static one fills the slot s, unless it
+// is a call whose own arguments make better slots.
+func (w *writer) described(v plan.Value, t types.Type, s suite.Slot, f form) (o operand) {
 	v = w.folded(v)
 	opens := v.Kind == plan.Make && len(v.Items) > 0 && !model.CallOf(w.model.Callables[v.Name]).Keyed
-	if w.sealed || opens || !w.isStatic(v) || !w.model.Spellable(t) {
-		return w.literal(v, t, name, f)
+	filled := w.filled
+	switch {
+	case v.Kind == plan.Var:
+		o = w.adapted(w.vars[v.Index()], t)
+	case opens:
+		o = w.made(v, t)
+	case w.sealed || !w.isStatic(v) || !w.model.Spellable(t):
+		o = w.operand(w.literal(v, t, s.Name, f))
+		if w.filled > filled {
+			o.label = label{format: s.Name}
+		}
+	default:
+		o = w.static(v, t, s, f)
 	}
+	o.varies = o.varies || w.filled > filled
+	return o
+}
+
+func (w *writer) static(v plan.Value, t types.Type, s suite.Slot, f form) operand {
 	w.sealed = true
-	h := hole{name: name, t: t, bare: w.literal(v, t, name, bare), typed: w.literal(v, t, name, typed)}
-	w.sealed = false
-	if f != bare {
-		h.inline = h.typed
+	defer func() { w.sealed = false }()
+	s.Text = w.literal(v, t, s.Name, bare)
+	if column, ok := w.slot(s, t); ok {
+		return column
 	}
-	return w.hole(h)
+	o, withType := w.operand(s.Text), w.literal(v, t, s.Name, typed)
+	if f != bare {
+		o = w.operand(withType)
+	}
+	o.typed, o.name, o.isNil = withType, s.Name, s.Text == "nil"
+	return o
+}
+
+// adapted returns a value in the form that fits a type.
+func (w *writer) adapted(v variable, want types.Type) operand {
+	text := w.adapt(v.text, v.t, want)
+	if v.varies {
+		return operand{text: text, label: v.label, varies: true}
+	}
+	return w.operand(text)
 }
 
 // folded turns a document whose parts are all known into its text.
@@ -122,9 +160,9 @@ func (w *writer) literal(v plan.Value, t types.Type, name string, f form) string
 		}
 		return zero(t)
 	case plan.Var:
-		return w.adapt(w.vars[v.Index()].name, w.typeOf(v), t)
+		return w.adapted(w.vars[v.Index()], t).text
 	case plan.Make:
-		return w.made(v, t)
+		return w.made(v, t).text
 	case plan.Fixture:
 		if !w.isStatic(v) {
 			return w.literal(w.fixtures[v.Name].Value, t, name, f)
@@ -175,7 +213,7 @@ func (w *writer) data(v plan.Value, t types.Type, name string, f form) string {
 		}
 		for _, field := range v.Fields {
 			if ft := fieldType(t, field.Name); !isZero(field.Value, ft) {
-				items = append(items, field.Name+": "+w.value(field.Value, ft, code.Lower(field.Name), bare))
+				items = append(items, field.Name+": "+w.value(field.Value, ft, suite.Lower(field.Name), bare))
 			}
 		}
 	case *types.Map:
@@ -232,7 +270,7 @@ func (w *writer) adapt(text string, has, want types.Type) string {
 }
 
 func (w *writer) address(text string, t types.Type) string {
-	isVariable := slices.ContainsFunc(w.vars, func(v variable) bool { return v.name == text })
+	isVariable := slices.ContainsFunc(w.vars, func(v variable) bool { return v.text == text && token.IsIdentifier(text) })
 	switch {
 	case isVariable, strings.HasSuffix(text, "}"):
 		return "&" + text

@@ -64,12 +64,12 @@ func (w *writer) leaves(c plan.Check) {
 	switch c.Want.Kind {
 	case plan.Null:
 		w.assert(assertion{how: errorIs, names: []string{"_", w.err()}, call: code.Qualify("os", "Stat(") + where + ")",
-			got: w.err(), label: "os.Stat(" + quote(c.Name) + ")", want: code.Qualify("os", "ErrNotExist")})
+			got: w.err(), label: w.words("os.Stat(" + quote(c.Name) + ")"), want: w.operand(code.Qualify("os", "ErrNotExist"))})
 	case plan.Record:
 		w.assert(assertion{how: noError, names: []string{"_", w.err()}, call: code.Qualify("os", "ReadDir(") + where + ")",
-			got: w.err(), label: "os.ReadDir(" + quote(c.Name) + ")"})
+			got: w.err(), label: w.words("os.ReadDir(" + quote(c.Name) + ")")})
 	default:
-		w.result(code.Support("readFile")+"("+w.t+", "+where+")", c.Name, types.Typ[types.String], c.Want, "wantContent")
+		w.result(code.Support("readFile")+"("+w.t+", "+where+")", w.words(c.Name), types.Typ[types.String], c.Want, "wantContent")
 	}
 }
 

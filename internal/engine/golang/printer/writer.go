@@ -3,25 +3,27 @@ package printer
 import (
 	"fmt"
 	"go/types"
-	"maps"
 	"slices"
-	"strconv"
 	"strings"
 
 	"assay/internal/engine/golang/code"
 	"assay/internal/engine/plan"
+	"assay/internal/engine/suite"
 )
 
-// writer turns one case into a body: statements and assertions, with a hole for
-// each literal. Cases whose bodies differ only in their holes share a table.
+// writer turns one case into a body: statements and assertions, with a slot for each literal.
 type writer struct {
 	*Printer
 	c *plan.Case
 	body
 
-	taken map[string]bool
-	vars  []variable
-	// sealed says that no holes are being made.
+	fill suite.Fill
+	// filled counts the slots that were given a column.
+	filled int
+
+	locals *suite.Scope
+	vars   []variable
+	// sealed says that no slots are being made.
 	sealed bool
 	// logs holds the variable that records each fake's calls, by label.
 	logs map[string]callLog
@@ -34,52 +36,80 @@ type writer struct {
 
 type body struct {
 	items []item
-	holes []hole
+	slots []suite.Slot
+	// packages are the names of those that it may use.
+	packages []string
 	// bubble says that it runs under synctest.
 	bubble bool
 }
 
 type variable struct {
-	name string
-	t    types.Type
+	operand
+	t types.Type
 }
 
-// hole is a literal that may become a column.
-type hole struct {
-	name string
-	t    types.Type
-	// bare is its text in a row, and typed its text with a type of its own.
-	bare, typed string
-	// inline is its text when it is no column, if that is not bare.
-	inline string
-	// spread marks the slice for a variadic parameter, whose inline text may be empty.
-	spread bool
+// operand is an expression, and how a failure describes it.
+type operand struct {
+	text  string
+	label label
+	// varies says that it is, or holds, a column of a table.
+	varies bool
+	// typed is set if it is one literal, to that literal with a type of its own.
+	// name is then what a variable for it is called, and isNil says that it is nil.
+	typed, name string
+	isNil       bool
 }
 
-func (w *writer) hole(h hole) string {
-	if h.inline == "" && !h.spread {
-		h.inline = h.bare
+func (p *Printer) operand(text string) operand { return operand{text: text, label: p.words(text)} }
+
+// slot notes a literal of type t, and returns the column that stands for it, if any.
+func (w *writer) slot(s suite.Slot, t types.Type) (operand, bool) {
+	s.Type, s.Mutable = code.Type(t), !isBasic(t)
+	w.slots = append(w.slots, s)
+	column := w.fill(len(w.slots) - 1)
+	if column == "" {
+		return operand{}, false
 	}
-	w.holes = append(w.holes, h)
-	return "\x03" + strconv.Itoa(len(w.holes)-1) + "\x03"
+	w.filled++
+	return operand{text: column, label: columnLabel(column, s.Name, t), varies: true}, true
 }
 
-func (p *Printer) newWriter(c *plan.Case) *writer {
-	return &writer{Printer: p, c: c, taken: maps.Clone(p.reserved), logs: map[string]callLog{}, asserted: map[string]bool{}, paths: map[string]string{}}
+// newWriter returns a writer whose variables do not hide the given packages.
+func (p *Printer) newWriter(c *plan.Case, fill suite.Fill, packages ...string) *writer {
+	return &writer{
+		Printer: p, c: c, fill: fill, body: body{packages: packages}, locals: p.scope(packages...),
+		logs: map[string]callLog{}, asserted: map[string]bool{}, paths: map[string]string{},
+	}
+}
+
+// scope returns one for variables, which hide neither the file's names nor these others.
+func (p *Printer) scope(others ...string) *suite.Scope {
+	return suite.NewScope(suite.Spelling{
+		Reserved: func(name string) bool {
+			return p.reserved[name] || slices.Contains(others, name) || code.IsPredeclared(name)
+		},
+		// A variable goes by its initial, unless its name is one that every reader looks for.
+		Instead: func(name string) string {
+			if strings.HasPrefix(name, "got") || strings.HasPrefix(name, "want") || name == "err" || name == "ok" {
+				return name
+			}
+			return string([]rune(name)[:1])
+		},
+	})
 }
 
 // write goes through a case twice: the first time shows which packages it
 // uses, whose names its variables must not hide.
-func (p *Printer) write(c *plan.Case) body {
-	draft := p.newWriter(c)
-	draft.plan()
-	w := p.newWriter(c)
-	text := draft.shape() + fmt.Sprint(draft.holes)
-	for _, importPath := range append(code.Packages(text), "bytes", "cmp", "errors", "math", "reflect") {
+func (p *Printer) write(c *plan.Case, fill suite.Fill) body {
+	trial := p.newWriter(c, fill)
+	trial.plan()
+	var packages []string
+	for _, importPath := range append(code.Packages(p.render(trial.body, plain)), "bytes", "cmp", "errors", "math", "reflect") {
 		if importPath != p.model.Program.Main.Types.Path() || p.model.External {
-			w.taken[p.model.PackageName(importPath)] = true
+			packages = append(packages, p.model.PackageName(importPath))
 		}
 	}
+	w := p.newWriter(c, fill, packages...)
 	w.plan()
 	return w.body
 }
@@ -88,14 +118,11 @@ func (w *writer) line(format string, args ...any) {
 	w.items = append(w.items, item{statement: fmt.Sprintf(format, args...)})
 }
 
-// name returns a new variable name like the one given.
-func (w *writer) name(like string) string {
-	short := like[:1]
-	if w.taken[like] && !slices.ContainsFunc(w.vars, func(v variable) bool { return v.name == like }) &&
-		!w.taken[short] && short < "\x80" && !strings.HasPrefix(like, "got") && like != "err" && like != "ok" {
-		like = short
-	}
-	return code.Fresh(like, w.taken)
+func (w *writer) name(like string) string { return w.locals.Take(like) }
+
+// variable names a new variable of type t.
+func (w *writer) variable(like string, t types.Type) variable {
+	return variable{w.operand(w.name(like)), t}
 }
 
 func (w *writer) err() string {
@@ -107,15 +134,6 @@ func (w *writer) err() string {
 
 func (w *writer) checks(kind plan.CheckKind) []plan.Check {
 	return slices.DeleteFunc(slices.Clone(w.c.Checks), func(c plan.Check) bool { return c.Kind != kind })
-}
-
-func (w *writer) check(kind plan.CheckKind, step int) (plan.Value, bool) {
-	for _, c := range w.checks(kind) {
-		if c.Step == step {
-			return c.Want, true
-		}
-	}
-	return plan.Value{}, false
 }
 
 func (w *writer) plan() {
@@ -140,12 +158,12 @@ func (w *writer) plan() {
 func (w *writer) neededSteps() (needed, referenced []bool) {
 	p := w.c.Plan
 	needed, referenced = make([]bool, len(p.Steps)), make([]bool, len(p.Steps))
-	_, panics := w.check(plan.Throws, p.Focus)
+	_, panics := suite.Wanted(w.c, plan.Throws, p.Focus)
 	// Even a call that only reads uses up a fake's replies.
 	hasFakes := false
 	p.Walk(func(v plan.Value) { hasFakes = hasFakes || v.Kind == plan.Func })
 	for i, step := range slices.Backward(p.Steps) {
-		_, checked := w.check(plan.Returns, i)
+		_, checked := suite.Wanted(w.c, plan.Returns, i)
 		callable := w.model.Callables[step.Call]
 		matters := callable != nil && callable.Form != plan.Constructor && callable.Form != plan.Getter && (!callable.Reads || hasFakes)
 		needed[i] = i == p.Focus || checked || referenced[i] || matters
@@ -165,7 +183,7 @@ func (w *writer) neededSteps() (needed, referenced []bool) {
 
 // gaveNothing reports whether a step is known to return an error or nil.
 func (w *writer) gaveNothing(step int) bool {
-	want, _ := w.check(plan.Returns, step)
+	want, _ := suite.Wanted(w.c, plan.Returns, step)
 	if _, failed := plan.ReturnedError(want); failed {
 		return true
 	}

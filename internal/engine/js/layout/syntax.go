@@ -129,6 +129,14 @@ func openingInParentheses(d Doc) Doc {
 // EmptyObject is an object literal with no members, where a block could stand too.
 func EmptyObject() Doc { return Join(Text("{}")) }
 
+// IsEmptyObject reports whether a doc is what EmptyObject returns.
+func IsEmptyObject(d Doc) bool {
+	return d.kind == concat && len(d.parts) == 1 && d.parts[0].text == "{}"
+}
+
+// IsArrow reports whether a doc is what Arrow returns.
+func IsArrow(d Doc) bool { return d.shape == functionShape && d.hugged != nil }
+
 // Call returns a call. The last argument keeps its place on the line if it can.
 func Call(callee Doc, args ...Doc) Doc {
 	call := Join(callee, arguments(args))

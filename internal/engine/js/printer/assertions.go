@@ -1,6 +1,7 @@
 package printer
 
 import (
+	"cmp"
 	"slices"
 	"strings"
 
@@ -8,6 +9,7 @@ import (
 	"assay/internal/engine/js/layout"
 	"assay/internal/engine/js/source"
 	"assay/internal/engine/plan"
+	"assay/internal/engine/suite"
 	"assay/internal/workspace/project"
 )
 
@@ -27,7 +29,7 @@ func (t *test) expect(actual layout.Doc, matcher string, args ...layout.Doc) lay
 // assertion returns a function of node:assert, under its strict name if the file imports the loose module.
 func (f *file) assertion(name string) string {
 	if have, ok := f.existing.Imports["assert"]; ok && strings.TrimPrefix(have.Specifier, "node:") == "assert" && have.Name != "strict" {
-		return "assert." + orElse(map[string]string{"equal": "strictEqual", "deepEqual": "deepStrictEqual"}[name], name)
+		return "assert." + cmp.Or(map[string]string{"equal": "strictEqual", "deepEqual": "deepStrictEqual"}[name], name)
 	}
 	return f.defaultImport("node:assert/strict", "assert") + "." + name
 }
@@ -181,8 +183,6 @@ func (t *test) assertValue(actual layout.Doc, want plan.Value, c *plan.Callable)
 	var declared *plan.Type
 	if c != nil {
 		declared = c.Result
-	} else {
-		actual = layout.Text(strings.TrimSuffix(layout.Flat(actual), " as never"))
 	}
 	switch want.Kind {
 	case plan.Yields:
@@ -208,13 +208,13 @@ func (t *test) assertInstance(actual layout.Doc, want plan.Value, constructed bo
 	class, known := t.Catalog.Refs[want.Name]
 	checksClass := !hasText && (!hasFields || known && !constructed)
 	if hasFields && (hasText || checksClass) && !source.IsIdentifier(layout.Flat(actual)) {
-		name := t.variable(lowerFirst(orElse(want.Name, "result")))
+		name := t.variable(suite.Lower(cmp.Or(want.Name, "result")))
 		t.constant(name, actual)
 		actual = layout.Text(name)
 	}
 	switch {
 	case checksClass && !known:
-		t.equal(layout.Join(call("Object", actual), layout.Text(".constructor.name")), plan.Str(orElse(want.Name, "Object")), nil)
+		t.equal(layout.Join(call("Object", actual), layout.Text(".constructor.name")), plan.Str(cmp.Or(want.Name, "Object")), nil)
 	case checksClass && t.UsesExpect():
 		t.do(t.expect(actual, "toBeInstanceOf", layout.Text(t.reach(class.Binding))))
 	case checksClass:

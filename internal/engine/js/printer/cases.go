@@ -1,7 +1,7 @@
 package printer
 
 import (
-	"regexp"
+	"cmp"
 	"slices"
 	"strings"
 
@@ -9,6 +9,7 @@ import (
 	"assay/internal/engine/js/layout"
 	"assay/internal/engine/js/source"
 	"assay/internal/engine/plan"
+	"assay/internal/engine/suite"
 )
 
 // test is one case that is being written.
@@ -16,7 +17,7 @@ type test struct {
 	*file
 	*plan.Case
 	body   []layout.Doc
-	locals map[string]bool
+	locals *suite.Scope
 	// results holds the expression for each step's result.
 	results map[int]layout.Doc
 	// fakes holds the variable of each fake whose calls are asserted, by label.
@@ -35,38 +36,41 @@ type test struct {
 	loads []wanted
 	// untypedSubject keeps Bun's matchers from demanding the type of the value in hand.
 	untypedSubject bool
+	// inFull says that no record is written as a variation of another.
+	inFull bool
 	// outline asks for one expression, for a report.
 	outline bool
 }
 
 func (f *file) newTest(c *plan.Case) *test {
-	return &test{file: f, Case: c, locals: map[string]bool{}, results: map[int]layout.Doc{}, fakes: map[string]string{}}
+	spelling := suite.Spelling{Reserved: f.isReserved, Instead: func(name string) string { return name + "Value" }}
+	return &test{file: f, Case: c, locals: suite.NewScope(spelling), results: map[int]layout.Doc{}, fakes: map[string]string{}}
 }
 
-// variable returns a name for a local that hides nothing which the test may use.
-func (t *test) variable(name string) string {
-	name = unique(source.NameFor(name), func(n string) bool {
-		_, exported := t.Source.Exports[n]
-		_, imported := t.Source.Imports[n]
-		return t.locals[n] || t.names[n] || exported || imported || t.Source.ExportedAs(n) != "" || helperSources[n] != "" ||
-			slices.Contains([]string{"t", "join", "expect", "assert", "mock", "test", "it", "jest", "vi", source.NameFor(t.Source.Path)}, n) && t.isRootName(n)
-	})
-	t.locals[name] = true
-	return name
-}
+func (t *test) variable(name string) string { return t.locals.Take(source.NameFor(name)) }
 
-// isRootName reports whether a name could be one that the test imports. The
-// file's own name is so only if the module is imported whole or by default.
-func (t *test) isRootName(name string) bool {
-	if name != source.NameFor(t.Source.Path) {
+// testNames are those that a test may come to use, though the file does not have them yet.
+var testNames = []string{"t", "join", "expect", "assert", "mock", "test", "it", "jest", "vi"}
+
+// isReserved reports whether a local of some name could hide something that a test uses.
+func (f *file) isReserved(name string) bool {
+	_, exported := f.Source.Exports[name]
+	_, imported := f.Source.Imports[name]
+	switch {
+	case exported, imported, f.Source.ExportedAs(name) != "":
 		return true
+	case f.names[name], helperSources[name] != "", slices.Contains(reserved, name), slices.Contains(testNames, name):
+		return true
+	case name != source.NameFor(f.Source.Path):
+		return false
 	}
-	for _, c := range t.Catalog.Callables {
+	// The source's own name is in use only if the module is imported whole or by default.
+	for _, c := range f.Catalog.Callables {
 		if catalog.CallOf(c).Binding.Local == name {
 			return true
 		}
 	}
-	return !t.Source.ESM && t.esm
+	return !f.Source.ESM && f.esm
 }
 
 func (t *test) do(parts ...layout.Doc) { t.body = append(t.body, t.statement(parts...)) }
@@ -95,6 +99,15 @@ func (f *file) single(c *plan.Case) layout.Doc {
 	return f.titled(f.api(f.test), c.Title(), t.head(), t.body)
 }
 
+// flat returns a written test on one line, to compare with others.
+func (t *test) flat() string { return t.head() + layout.Flat(layout.Lines(t.body...)) }
+
+func (f *file) flatBody(c *plan.Case) string {
+	t := f.newTest(c)
+	t.write()
+	return t.flat()
+}
+
 // write fills the body: the set-up, then each step with its assertions.
 func (t *test) write() {
 	late := t.needsLateLoad()
@@ -115,7 +128,8 @@ func (t *test) write() {
 		t.step(i)
 	}
 	last := len(t.Plan.Steps) - 1
-	if t.mock(catalog.Timers) != nil && !t.awaited(last) && t.check(plan.Throws, last) == nil && t.hasLateChecks() {
+	_, throws := suite.Wanted(t.Case, plan.Throws, last)
+	if t.mock(catalog.Timers) != nil && !t.awaited(last) && !throws && t.hasLateChecks() {
 		t.runPendingTimers()
 	}
 	t.awaitPending()
@@ -138,62 +152,18 @@ func (t *test) hasLateChecks() bool {
 	return slices.ContainsFunc(t.Checks, func(c plan.Check) bool { return c.Kind == plan.Called || c.Kind == plan.Leaves })
 }
 
-func (t *test) check(kind plan.CheckKind, step int) *plan.Check {
-	if i := slices.IndexFunc(t.Checks, func(c plan.Check) bool { return c.Kind == kind && c.Step == step }); i >= 0 {
-		return &t.Checks[i]
-	}
-	return nil
-}
-
 func (t *test) awaited(step int) bool { return step < len(t.Awaited) && t.Awaited[step] }
-
-// uses counts the references to a step's result.
-func (t *test) uses(step int) int {
-	count := 0
-	t.Plan.Walk(func(v plan.Value) {
-		if v.Kind == plan.Var && v.Index() == step {
-			count++
-		}
-	})
-	return count
-}
 
 // inlined reports whether a step is written where its result is used: a plain
 // constructor, on which the next step makes the test's only call.
 func (t *test) inlined(step int) bool {
 	steps := t.Plan.Steps
-	if step != 0 || len(steps) != 2 || t.Plan.Focus != 1 || t.uses(0) != 1 || steps[1].Receiver == nil || t.awaited(0) {
+	if step != 0 || len(steps) != 2 || t.Plan.Focus != 1 || suite.Uses(t.Plan, 0) != 1 || steps[1].Receiver == nil || t.awaited(0) {
 		return false
 	}
 	simple := !slices.ContainsFunc(steps[0].Args, func(v plan.Value) bool { return v.Has(plan.Func, plan.Make, plan.Stub) })
-	return simple && len(t.Checks) == 1 && t.check(plan.Returns, 1) != nil && t.Catalog.Callables[steps[1].Call].Form != plan.Setter
-}
-
-var verb = regexp.MustCompile(`^(create|make|build|new|get|use|open|gen)([A-Z].*)`)
-
-func resultName(c *plan.Callable) string {
-	switch match := verb.FindStringSubmatch(c.Name); {
-	case c.Form == plan.Constructor:
-		return lowerFirst(c.Name)
-	case c.Result != nil && c.Result.Kind == plan.Instance && source.IsIdentifier(c.Result.Name):
-		return lowerFirst(c.Result.Name)
-	case match != nil:
-		return lowerFirst(match[2])
-	}
-	return "result"
-}
-
-var leadingCapitals = regexp.MustCompile(`^[A-Z]+$|^[A-Z]*?([A-Z][a-z])|^[A-Z]`)
-
-// lowerFirst turns "LRUCache" into "lruCache".
-func lowerFirst(name string) string {
-	end := 0
-	if at := leadingCapitals.FindStringSubmatchIndex(name); at != nil {
-		if end = at[1]; at[2] >= 0 {
-			end = max(at[2], 1)
-		}
-	}
-	return strings.ToLower(name[:end]) + name[end:]
+	_, returns := suite.Wanted(t.Case, plan.Returns, 1)
+	return simple && len(t.Checks) == 1 && returns && t.Catalog.Callables[steps[1].Call].Form != plan.Setter
 }
 
 func (t *test) step(i int) {
@@ -207,34 +177,34 @@ func (t *test) step(i int) {
 	if step.Receiver != nil {
 		receiver = t.results[step.Receiver.Index()]
 	}
-	changed := t.changedArguments(i, c, receiver)
-	expression := t.invocation(c, receiver, t.arguments(c, step.Args, changed))
+	changed, passed := t.changedArguments(i, c, receiver)
+	expression := t.invocation(c, receiver, t.arguments(c, step.Args, passed))
 	if t.awaited(i) && t.mock(catalog.Timers) != nil {
 		expression = call(t.helper("settle"), expression)
 	}
-	if throws := t.check(plan.Throws, i); throws != nil {
-		t.assertThrows(c, expression, t.awaited(i), throws.Want)
+	if thrown, throws := suite.Wanted(t.Case, plan.Throws, i); throws {
+		t.assertThrows(c, expression, t.awaited(i), thrown)
 		return
 	}
 	if t.awaited(i) {
 		expression = t.await(expression)
 	}
-	returns := t.check(plan.Returns, i)
+	want, returns := suite.Wanted(t.Case, plan.Returns, i)
 	switch {
 	case t.inlined(i) || t.outline:
 		t.results[i] = expression
-	case t.uses(i) > 0:
-		t.bind(i, resultName(c), expression)
+	case suite.Uses(t.Plan, i) > 0:
+		t.bind(i, suite.Lower(suite.ResultName(c)), expression)
 		expression = t.results[i]
-	case returns == nil && catalog.CallOf(c).Generator && i >= t.Plan.Focus:
+	case !returns && catalog.CallOf(c).Generator && i >= t.Plan.Focus:
 		t.do(t.drained(expression, catalog.CallOf(c).AsyncGenerator, true))
-	case returns == nil && c.Form != plan.Getter:
+	case !returns && c.Form != plan.Getter:
 		t.do(expression)
 	}
-	if returns != nil && c.Form == plan.Setter {
+	if returns && c.Form == plan.Setter {
 		t.do(expression)
-	} else if returns != nil {
-		t.assertValue(expression, returns.Want, c)
+	} else if returns {
+		t.assertValue(expression, want, c)
 	}
 	for _, check := range t.Checks {
 		if variable, ok := changed[check.Name]; ok && check.Kind == plan.Changes {
@@ -253,8 +223,9 @@ func (t *test) bind(step int, name string, value layout.Doc) {
 }
 
 // changedArguments gives a variable to each argument that is asserted afterwards.
-func (t *test) changedArguments(step int, c *plan.Callable, receiver layout.Doc) map[string]layout.Doc {
-	changed := map[string]layout.Doc{}
+// It returns the variables, and how each is passed, by parameter.
+func (t *test) changedArguments(step int, c *plan.Callable, receiver layout.Doc) (changed, passed map[string]layout.Doc) {
+	changed, passed = map[string]layout.Doc{}, map[string]layout.Doc{}
 	for _, check := range t.Checks {
 		at := slices.IndexFunc(c.Params, func(p plan.Param) bool { return p.Name == check.Name })
 		if check.Kind != plan.Changes || check.Step != step || at < 0 {
@@ -262,18 +233,18 @@ func (t *test) changedArguments(step int, c *plan.Callable, receiver layout.Doc)
 		}
 		v, declared := t.Plan.Steps[step].Args[at], c.Params[at].Type
 		name := t.variable(check.Name)
-		changed[check.Name] = layout.Text(name)
+		changed[check.Name], passed[check.Name] = layout.Text(name), layout.Text(name)
 		if t.needsCast(v, declared) {
 			// A variable of type never would not be usable, so the cast goes on the argument.
 			t.casting++
 			t.constant(name, t.uncast(v, declared))
 			t.casting--
-			changed[check.Name] = layout.Text(name + " as never")
+			passed[check.Name] = layout.Text(name + " as never")
 			continue
 		}
 		t.constant(name+t.annotation(c, at, v, layout.Flat(receiver)), t.input(v, declared))
 	}
-	return changed
+	return changed, passed
 }
 
 // CallText writes a plan up to its focus as one expression.
@@ -281,7 +252,7 @@ func (p *Printer) CallText(empty *source.File, steps plan.Plan) string {
 	t := p.outliner(empty, steps)
 	var calls []string
 	for i := range steps.Steps[:steps.Focus+1] {
-		if t.step(i); t.uses(i) == 0 || i == steps.Focus {
+		if t.step(i); suite.Uses(t.Plan, i) == 0 || i == steps.Focus {
 			calls = append(calls, layout.Flat(t.results[i]))
 		}
 	}
@@ -303,7 +274,7 @@ func (p *Printer) Literal(empty *source.File, v plan.Value) string {
 		case v.Kind == plan.Make || v.Kind == plan.Func || v.Kind == plan.Path:
 			return t.input(v, nil)
 		case v.Kind == plan.Var || v.Kind == plan.Fixture || v.Kind == plan.Echo:
-			return layout.Text(orElse(v.Name, "value"))
+			return layout.Text(cmp.Or(v.Name, "value"))
 		}
 		return t.data(v, nil, describe)
 	}

@@ -1,6 +1,7 @@
 package printer
 
 import (
+	"cmp"
 	"slices"
 	"strconv"
 	"strings"
@@ -8,22 +9,16 @@ import (
 	"assay/internal/engine/js/catalog"
 	"assay/internal/engine/js/layout"
 	"assay/internal/engine/plan"
+	"assay/internal/engine/suite"
 	"assay/internal/workspace/project"
 )
-
-func (t *test) callsTo(label string) *plan.Check {
-	if i := slices.IndexFunc(t.Checks, func(c plan.Check) bool { return c.Kind == plan.Called && c.Name == label }); i >= 0 {
-		return &t.Checks[i]
-	}
-	return nil
-}
 
 // isSpy reports whether a fake needs more than an arrow function.
 func (t *test) isSpy(v plan.Value) bool {
 	rejects := t.UsesExpect() && v.Name == "async" && len(v.Items) == 1 && v.Items[0].Kind == plan.Throw
 	loose := t.UsesExpect() && t.typed && catalog.DetailOf(v.Type).Loose
 	chains := t.UsesExpect() && len(v.Items) > 0 && v.Items[0].Kind == plan.Self
-	return !t.outline && (t.callsTo(v.Text) != nil || len(v.Items) > 1 || rejects || loose || chains)
+	return !t.outline && (suite.CallsTo(t.Case, v.Text) != nil || len(v.Items) > 1 || rejects || loose || chains)
 }
 
 // hasTypedMocks reports whether the framework's mock function is typed by what it
@@ -66,11 +61,11 @@ func (t *test) fake(v plan.Value) layout.Doc {
 		spy = layout.Chain(call(t.mocker()+".fn"), t.replies(v, false)...)
 	}
 	t.casting--
-	if t.callsTo(v.Text) == nil {
+	if suite.CallsTo(t.Case, v.Text) == nil {
 		return spy
 	}
 	name := strings.TrimRight(v.Text, "0123456789#' ")
-	t.fakes[v.Text] = t.variable(orElse(name[strings.LastIndexAny(name, ".:")+1:], "callback"))
+	t.fakes[v.Text] = t.variable(cmp.Or(name[strings.LastIndexAny(name, ".:")+1:], "callback"))
 	t.constant(t.fakes[v.Text], spy)
 	return layout.Text(t.fakes[v.Text])
 }
@@ -141,7 +136,7 @@ func (t *test) replies(v plan.Value, onReal bool) []layout.Link {
 	if idle {
 		v.Items = []plan.Value{{Kind: plan.Undefined}}
 	}
-	calls := t.callsTo(v.Text)
+	calls := suite.CallsTo(t.Case, v.Text)
 	var links []layout.Link
 	for i, reply := range v.Items {
 		once := map[bool]string{true: "Once"}[i < len(v.Items)-1]

@@ -5,7 +5,7 @@ import (
 
 	"assay/internal/engine/js/catalog"
 	"assay/internal/engine/js/layout"
-	"assay/internal/engine/js/source"
+	"assay/internal/engine/suite"
 	"assay/internal/workspace/project"
 )
 
@@ -26,8 +26,10 @@ func (t *test) reloaded(specifier string, b catalog.Binding) string {
 	if at >= 0 {
 		return t.loads[at].local
 	}
-	local := unique(b.Local, func(n string) bool { return t.locals[n] })
-	t.locals[local] = true
+	local := t.locals.Shadow(b.Local)
+	if slices.Contains(reserved, local) {
+		local = t.variable(local)
+	}
 	t.loads = append(t.loads, wanted{specifier: specifier, export: b.Export, local: local})
 	return local
 }
@@ -45,24 +47,9 @@ func (t *test) insertLoads(pinned, mocked int, late bool) {
 	case !t.esm:
 		first = append(first, t.statement(call(t.helper("forgetModule"), call("require.resolve", t.text(own)))))
 	}
-	for len(t.loads) > 0 {
-		specifier := t.loads[0].specifier
-		var names, statements []layout.Doc
-		load := t.load(specifier)
-		t.loads = slices.DeleteFunc(t.loads, func(w wanted) bool {
-			switch {
-			case w.specifier != specifier:
-				return false
-			case w.export == source.Whole:
-				statements = append(statements, t.statement(layout.Text("const "+w.local+" = "), load))
-			default:
-				names = append(names, t.property(w.export, layout.Text(w.local)))
-			}
-			return true
-		})
-		if len(names) > 0 {
-			statements = append(statements, t.statement(layout.Text("const "+layout.Flat(layout.Object(names...))+" = "), load))
-		}
+	for _, module := range suite.GroupBy(t.loads, wanted.from) {
+		specifier := module[0].specifier
+		statements := t.loading(module, t.load(specifier))
 		if late && (specifier == own || t.mocksModules()) {
 			last = append(last, statements...)
 		} else {

@@ -3,9 +3,7 @@ package printer
 import (
 	"cmp"
 	"maps"
-	"regexp"
 	"slices"
-	"strconv"
 	"strings"
 
 	"assay/internal/code/syntax"
@@ -13,6 +11,7 @@ import (
 	"assay/internal/engine/js/layout"
 	"assay/internal/engine/js/source"
 	"assay/internal/engine/lang"
+	"assay/internal/engine/suite"
 	"assay/internal/workspace/project"
 	"assay/internal/workspace/resolve"
 )
@@ -23,22 +22,15 @@ type wanted struct {
 	typeOnly                 bool
 }
 
+func (w wanted) from() string { return w.specifier }
+
 var reserved = strings.Fields(`arguments await break case catch class const continue debugger default delete do else enum eval
 	export extends false finally for function if implements import in instanceof interface let new null package private
 	protected public return static super switch this throw true try typeof undefined var void while with yield`)
 
-// unique returns name, or a numbered form of it, that is free.
-func unique(name string, taken func(string) bool) string {
-	candidate := name
-	for n := 2; taken(candidate) || slices.Contains(reserved, candidate); n++ {
-		candidate = name + strconv.Itoa(n)
-	}
-	return candidate
-}
-
 // declare reserves a top-level name.
 func (f *file) declare(name string) string {
-	name = unique(name, func(n string) bool { return f.names[n] })
+	name = suite.Numbered(name, "", func(n string) bool { return f.names[n] || slices.Contains(reserved, n) })
 	f.names[name] = true
 	return name
 }
@@ -138,29 +130,13 @@ func (f *file) member(holder, name string) string {
 	return holder + "[" + f.quoted(name) + "]"
 }
 
-// dropUnusedTypes forgets the types that only a discarded draft asked for.
-func (f *file) dropUnusedTypes(written string, inserts []lang.Insert) {
-	for _, insert := range inserts {
-		written += insert.Text
-	}
-	f.wanted = slices.DeleteFunc(f.wanted, func(w wanted) bool {
-		return w.typeOnly && !regexp.MustCompile(`[^\w$]`+regexp.QuoteMeta(w.local)+`[^\w$]`).MatchString(written)
-	})
-}
-
 // importInserts adds the wanted names to the file's imports. It returns the
 // statements that are needed for modules that the file does not yet import.
 func (f *file) importInserts() (inserts []lang.Insert, statements []layout.Doc) {
 	all := slices.SortedStableFunc(slices.Values(f.wanted), func(a, b wanted) int {
 		return cmp.Or(compareSpecifiers(a.specifier, b.specifier), cmp.Compare(strings.ToLower(a.export), strings.ToLower(b.export)))
 	})
-	for len(all) > 0 {
-		end := slices.IndexFunc(all, func(w wanted) bool { return w.specifier != all[0].specifier })
-		if end < 0 {
-			end = len(all)
-		}
-		module := all[:end]
-		all = all[end:]
+	for _, module := range suite.GroupBy(all, wanted.from) {
 		specifier := module[0].specifier
 		for _, typesOnly := range []bool{true, false} {
 			names := f.importedNames(specifier, typesOnly)
@@ -201,7 +177,7 @@ func compareSpecifiers(a, b string) int {
 // file keeps its imports sorted and it does not belong at their end.
 func (f *file) importAfter(specifier string) *syntax.Node {
 	statements := slices.DeleteFunc(slices.Clone(f.existing.Root.Parts()), func(n *syntax.Node) bool { return !n.Is("import_statement") })
-	from := func(n *syntax.Node) string { return orElse(source.Key(n.Field("source")), ".") }
+	from := func(n *syntax.Node) string { return cmp.Or(source.Key(n.Field("source")), ".") }
 	if !slices.IsSortedFunc(statements, func(a, b *syntax.Node) int { return compareSpecifiers(from(a), from(b)) }) {
 		return nil
 	}

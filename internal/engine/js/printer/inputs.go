@@ -6,8 +6,8 @@ import (
 
 	"assay/internal/engine/js/catalog"
 	"assay/internal/engine/js/layout"
-	"assay/internal/engine/js/source"
 	"assay/internal/engine/plan"
+	"assay/internal/engine/suite"
 )
 
 // input writes a value that a test passes where a type is declared.
@@ -22,7 +22,7 @@ func (t *test) input(v plan.Value, declared *plan.Type) layout.Doc {
 		return t.cast(value, "never")
 	}
 	target := t.castTarget(v, declared)
-	if layout.Flat(value) == "{}" {
+	if layout.IsEmptyObject(value) {
 		target = strings.TrimPrefix(target, "unknown as ")
 	}
 	return t.cast(value, target)
@@ -33,7 +33,7 @@ func (f *file) cast(value layout.Doc, to string) layout.Doc {
 	if to == "never" && f.lintsCasts {
 		return call(f.helper("unchecked"), value)
 	}
-	if flat := layout.Flat(value); strings.HasPrefix(flat, "(") || strings.HasPrefix(flat, "async (") {
+	if layout.IsArrow(value) {
 		value = layout.Join(layout.Text("("), value, layout.Text(")"))
 	}
 	return layout.Suffixed(value, " as "+to)
@@ -89,7 +89,7 @@ func (t *test) uncast(v plan.Value, declared *plan.Type) layout.Doc {
 		// Where no compiler asks for them, methods that play no part are left out.
 		if !t.typed || t.casting > 0 {
 			v.Fields = slices.DeleteFunc(slices.Clone(v.Fields), func(f plan.Field) bool {
-				return f.Value.Kind == plan.Func && slices.Contains(t.Idle, f.Value.Text) && t.callsTo(f.Value.Text) == nil
+				return suite.PlaysNoPart(t.Case, f.Value)
 			})
 		}
 	}
@@ -104,8 +104,8 @@ func (t *test) arguments(c *plan.Callable, values []plan.Value, named map[string
 		param := c.Params[i]
 		if variable, ok := named[param.Name]; ok {
 			args = append(args, variable)
-		} else if b := t.bundles[param.Type]; b != nil && isBundle(v) && hasAll(v, b.usual) {
-			args = append(args, t.overriding(b, v))
+		} else if overrides, ok := t.bundles[param.Type].Overrides(t.Case, v); ok {
+			args = append(args, t.overriding(overrides, param.Type))
 		} else if param.Variadic {
 			if v.Kind == plan.Fixture {
 				v = t.fixtures[v.Name].Value
@@ -175,38 +175,6 @@ func (t *test) annotation(c *plan.Callable, index int, v plan.Value, receiver st
 		receiver = t.member(receiver, c.Name)
 	}
 	return ": Parameters<typeof " + receiver + position
-}
-
-// fixture is a shared value, which is defined when a test first needs it.
-type fixture struct {
-	plan.FixtureDef
-	function string
-}
-
-func (t *test) fixture(fx *fixture, declared *plan.Type) layout.Doc {
-	// A fixture knows neither a fresh copy of the module nor a test's server.
-	if t.fresh && fx.Value.Has(plan.Make, plan.Ref) || t.Served && mentionsServer(fx.Value) {
-		return t.input(fx.Value, declared)
-	}
-	if fx.function != "" {
-		return call(fx.function)
-	}
-	returns := ""
-	if t.typed && !t.needsCast(fx.Value, declared) {
-		if name := t.typeName(fx.Value.Type, declared); name != "" {
-			returns = ": " + name
-		} else if t.widens(fx.Value) {
-			return t.input(fx.Value, declared)
-		}
-	}
-	name := source.NameFor(fx.Name)
-	fx.function = t.declare("create" + strings.ToUpper(name[:1]) + name[1:])
-	value := t.newTest(&plan.Case{}).input(fx.Value, declared)
-	t.preamble = append(t.preamble, layout.Lines(
-		layout.Text("/** "+strings.ReplaceAll(fx.Purpose, "*/", "* /")+" */"),
-		t.statement(layout.Text("const "+fx.function+" = "), layout.Arrow("()"+returns, value)),
-	))
-	return call(fx.function)
 }
 
 func (t *test) inFolder(name string) layout.Doc {

@@ -3,11 +3,11 @@ package printer
 import (
 	"regexp"
 	"slices"
-	"strings"
 
 	"assay/internal/code/syntax"
 	"assay/internal/engine/js/layout"
 	"assay/internal/engine/js/source"
+	"assay/internal/engine/suite"
 	"assay/internal/workspace/project"
 	"assay/internal/workspace/resolve"
 )
@@ -65,27 +65,30 @@ func (f *file) isFirstLoad(w wanted) bool {
 
 // takeLateLoads removes the first loads from the wanted imports, and returns statements that make them in place.
 func (f *file) takeLateLoads() (statements []layout.Doc) {
-	for {
-		at := slices.IndexFunc(f.wanted, f.isFirstLoad)
-		if at < 0 {
-			return statements
-		}
-		specifier := f.wanted[at].specifier
-		load := layout.Text(map[bool]string{true: " = await import(", false: " = require("}[f.esm] + f.quoted(specifier) + ")")
-		var names []layout.Doc
-		f.wanted = slices.DeleteFunc(f.wanted, func(w wanted) bool {
-			switch {
-			case w.specifier != specifier || w.typeOnly:
-				return false
-			case w.export == source.Whole:
-				statements = append(statements, f.statement(layout.Text("const "+w.local), load))
-			default:
-				names = append(names, layout.Text(strings.Replace(f.importItem(w, true), " as ", ": ", 1)))
-			}
-			return true
-		})
-		if len(names) > 0 {
-			statements = append(statements, f.statement(layout.Text("const "), layout.Object(names...), load))
+	late := slices.DeleteFunc(slices.Clone(f.wanted), func(w wanted) bool { return !f.isFirstLoad(w) })
+	f.wanted = slices.DeleteFunc(f.wanted, f.isFirstLoad)
+	function := "require"
+	if f.esm {
+		function = "await import"
+	}
+	for _, module := range suite.GroupBy(late, wanted.from) {
+		statements = append(statements, f.loading(module, layout.Text(function+"("+f.quoted(module[0].specifier)+")"))...)
+	}
+	return statements
+}
+
+// loading returns the statements that take names from one module, which an expression loads.
+func (f *file) loading(module []wanted, load layout.Doc) (statements []layout.Doc) {
+	var names []layout.Doc
+	for _, w := range module {
+		if w.export == source.Whole {
+			statements = append(statements, f.statement(layout.Text("const "+w.local+" = "), load))
+		} else {
+			names = append(names, f.property(w.export, layout.Text(w.local)))
 		}
 	}
+	if len(names) > 0 {
+		statements = append(statements, f.statement(layout.Text("const "), layout.Object(names...), layout.Text(" = "), load))
+	}
+	return statements
 }

@@ -9,6 +9,7 @@ import (
 	"assay/internal/engine/js/layout"
 	"assay/internal/engine/js/source"
 	"assay/internal/engine/plan"
+	"assay/internal/engine/suite"
 	"assay/internal/workspace/project"
 	"assay/internal/workspace/resolve"
 )
@@ -186,7 +187,7 @@ func (t *test) spyOn(holder, key string, fake plan.Value) {
 		}
 	}
 	if holder == "console" {
-		key = "console" + strings.ToUpper(key[:1]) + key[1:]
+		key = "console" + suite.Upper(key)
 	}
 	t.keep(key, fake, spy)
 }
@@ -194,7 +195,7 @@ func (t *test) spyOn(holder, key string, fake plan.Value) {
 // spyChain returns a call on vi or jest, with a fake's replies. Prettier leaves the
 // first call beside so short a name only at the start of a statement.
 func (t *test) spyChain(first layout.Link, fake plan.Value) layout.Doc {
-	if t.callsTo(fake.Text) == nil && len(t.mocker()) <= len(t.page.Indent) {
+	if suite.CallsTo(t.Case, fake.Text) == nil && len(t.mocker()) <= len(t.page.Indent) {
 		return layout.Chain(call(t.mocker()+"."+first.Method, first.Args...), t.replies(fake, true)...)
 	}
 	return layout.Chain(layout.Text(t.mocker()), append([]layout.Link{first}, t.replies(fake, true)...)...)
@@ -202,7 +203,7 @@ func (t *test) spyChain(first layout.Link, fake plan.Value) layout.Doc {
 
 // keep writes the statement that makes a spy, and names the spy if its calls are asserted.
 func (t *test) keep(name string, fake plan.Value, spy layout.Doc) {
-	if fake.Text == "" || t.callsTo(fake.Text) == nil {
+	if fake.Text == "" || suite.CallsTo(t.Case, fake.Text) == nil {
 		t.do(spy)
 		return
 	}

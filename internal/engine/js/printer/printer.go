@@ -13,6 +13,7 @@ import (
 	"assay/internal/engine/js/source"
 	"assay/internal/engine/lang"
 	"assay/internal/engine/plan"
+	"assay/internal/engine/suite"
 	"assay/internal/tests"
 	"assay/internal/workspace/project"
 )
@@ -41,11 +42,11 @@ type file struct {
 	// awaited holds what the file takes from a module with await import, as it does after mocking others.
 	awaited []wanted
 	// setUp is the result of lastSetUp.
-	setUp    *syntax.Node
-	fixtures map[string]*fixture
-	bundles  map[*plan.Type]*bundled
-	records  []*usualRecord
-	helpers  map[string]string
+	setUp *syntax.Node
+	shared
+	// scratch takes the drafts, so that what they would import or define leaves no trace here.
+	scratch *file
+	helpers map[string]string
 	// preamble holds what goes between the imports and the tests.
 	preamble []layout.Doc
 	// cleanups are the statements that undo the mocks of the group in hand.
@@ -55,7 +56,7 @@ type file struct {
 func (p *Printer) open(existing *source.File) *file {
 	f := &file{
 		Printer: p, style: p.readStyle(existing), existing: existing,
-		names: map[string]bool{}, fixtures: map[string]*fixture{}, bundles: map[*plan.Type]*bundled{}, helpers: map[string]string{},
+		names: map[string]bool{}, helpers: map[string]string{},
 	}
 	for name := range existing.Values {
 		f.names[name] = true
@@ -112,23 +113,20 @@ func spaced(blocks []layout.Doc) []layout.Doc {
 }
 
 // Print returns the text that adds a suite to a test file, given the tests that it has.
-func (p *Printer) Print(existing *source.File, written []*tests.Test, suite plan.Suite) lang.Printed {
+func (p *Printer) Print(existing *source.File, written []*tests.Test, planned plan.Suite) lang.Printed {
 	f := p.open(existing)
-	for _, def := range suite.Fixtures {
-		f.fixtures[def.Name] = &fixture{FixtureDef: def}
-	}
-	if !suite.NoFixtures {
-		f.findBundles(suite)
-		f.findUsualRecords(suite)
-	}
+	f.scratch = p.open(existing)
+	f.shared, f.scratch.shared = p.share(planned), p.share(planned)
 	printed := lang.Printed{Names: map[*plan.Case]string{}}
 	taken := tests.CaseNames(written)
 	isNew := len(existing.Root.Parts()) == 0
 	var describes []layout.Doc
-	for _, group := range suite.Groups {
+	for _, group := range planned.Groups {
 		home, title := homeOf(existing, written, group.Target.Symbol)
 		var cases []*plan.Case
-		for _, c := range group.Cases {
+		distinct, repeats := suite.Distinct(group.Cases, f.scratch.flatBody)
+		printed.Present = append(printed.Present, repeats...)
+		for _, c := range distinct {
 			name := title + " > " + c.Title()
 			if taken[name] {
 				printed.Present = append(printed.Present, c)
@@ -222,7 +220,6 @@ func (f *file) cleanupHook(home *syntax.Node) (layout.Doc, bool) {
 // assemble adds the imports, the preamble and the new describe blocks to inserts.
 func (f *file) assemble(inserts []lang.Insert, describes []layout.Doc) []lang.Insert {
 	render := func(blocks []layout.Doc) string { return f.page.Render(layout.Lines(spaced(blocks)...), 0) }
-	f.dropUnusedTypes(render(slices.Concat(f.preamble, describes)), inserts)
 	if f.setUp != nil {
 		if loads := f.takeLateLoads(); len(loads) > 0 {
 			// The preamble may use what they load.

@@ -7,6 +7,7 @@ import (
 
 	"assay/internal/engine/js/layout"
 	"assay/internal/engine/plan"
+	"assay/internal/engine/suite"
 )
 
 // startServer gives the replies of a served case's HTTP mock to a real server.
@@ -20,7 +21,7 @@ func (t *test) startServer() {
 	t.address = "url"
 	for _, reply := range fake.Items {
 		head := "()"
-		if mentionsServer(reply) {
+		if suite.MentionsServer(reply) {
 			head = "(url)"
 		}
 		replies = append(replies, layout.Arrow(head, t.input(reply, nil)))
@@ -28,12 +29,6 @@ func (t *test) startServer() {
 	server := t.variable("server")
 	t.constant(server, t.await(call(t.helper("serve"), replies...)))
 	t.address, t.fakes[fake.Text], t.served = server+".url", server, fake.Text
-}
-
-func mentionsServer(v plan.Value) bool {
-	found := false
-	v.Walk(func(part plan.Value) { found = found || strings.Contains(part.Text, plan.ServerURL) })
-	return found
 }
 
 // assertRequests asserts the method and path of what was passed to fetch.

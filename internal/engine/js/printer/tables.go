@@ -1,12 +1,12 @@
 package printer
 
 import (
-	"fmt"
 	"slices"
 	"strings"
 
 	"assay/internal/engine/js/layout"
 	"assay/internal/engine/plan"
+	"assay/internal/engine/suite"
 	"assay/internal/workspace/project"
 )
 
@@ -14,108 +14,135 @@ import (
 // Items[0] is its value in the first row.
 const column plan.Kind = "column"
 
-const leastRows = 3
-
-// group writes one target's cases. Those that differ only in plain values share a table.
-func (f *file) group(cases []*plan.Case) []layout.Doc {
-	shapes, rows := map[*plan.Case]string{}, map[string][]*plan.Case{}
-	for _, c := range cases {
-		if shape := f.shapeOf(c); shape != "" && f.height(f.row(c), 2) <= f.height(f.single(c), 1) {
-			shapes[c], rows[shape] = shape, append(rows[shape], c)
-		}
-	}
-	var blocks []layout.Doc
-	for _, c := range cases {
-		if alike := rows[shapes[c]]; len(alike) < leastRows {
-			blocks = append(blocks, f.single(c))
-		} else if alike[0] == c {
-			blocks = append(blocks, f.table(alike))
+// group writes one target's cases.
+func (f *file) group(cases []*plan.Case) (blocks []layout.Doc) {
+	for _, block := range suite.Arrange(cases, 0, f.scratch.draft) {
+		if len(block.Columns) == 0 {
+			blocks = append(blocks, f.single(block.Rows[0].Case))
+		} else {
+			blocks = append(blocks, f.table(block))
 		}
 	}
 	return blocks
 }
 
-// cells returns the values that make a case's row: its arguments, then what it expects.
-func cells(c *plan.Case) []plan.Value {
-	var values []plan.Value
-	for _, step := range c.Plan.Steps {
-		for _, arg := range step.Args {
-			if arg.Kind != plan.Omit {
-				values = append(values, arg)
-			}
-		}
-	}
-	if want := c.Checks[0].Want; want.Kind == plan.Error || want.Kind == plan.Object {
-		return append(values, plan.Str(want.Text))
-	}
-	return append(values, c.Checks[0].Want)
+// cell is a value of a case that a row could supply.
+type cell struct {
+	suite.Slot
+	value plan.Value
 }
 
-// shapeOf returns a key that cases share if one body serves them, or "".
-func (f *file) shapeOf(c *plan.Case) string {
-	// The runners read % and $ in a row's name as placeholders.
-	if len(c.Plan.Mocks) > 0 || len(c.Checks) != 1 || len(c.Plan.Steps) > 2 || strings.ContainsAny(c.Title(), "%$") {
-		return ""
-	}
-	check, t := c.Checks[0], f.newTest(c)
-	shape := fmt.Sprint(check.Kind, check.Step, c.Awaited)
-	switch want := check.Want; {
-	case check.Kind != plan.Returns && check.Kind != plan.Throws, check.Kind == plan.Throws && want.Kind != plan.Error:
-		return ""
-	case want.Kind == plan.Error && isRebuilt(want), want.Kind == plan.Object && !hasFields(want) && want.Text != "":
-		shape += want.Name
-	case isPartial(want) || want.Has(plan.Yields, plan.Error):
-		return ""
-	case f.chai && (want.Text == "NaN" || want.Text == "-0"):
-		return ""
-	case check.Kind == plan.Returns && f.typed && !f.takesAnyExpectation(f.Catalog.Callables[c.Plan.Steps[check.Step].Call]):
-		return ""
-	}
-	for _, step := range c.Plan.Steps {
-		callable := f.Catalog.Callables[step.Call]
-		if callable == nil {
-			return ""
+// withColumns returns a copy of a case with a column in each cell for which fill gives a name.
+func (f *file) withColumns(c *plan.Case, fill suite.Fill) (*plan.Case, []cell) {
+	var cells []cell
+	open := func(slot suite.Slot, v plan.Value) plan.Value {
+		name := fill(len(cells))
+		cells = append(cells, cell{slot, v})
+		if name == "" {
+			return v
 		}
-		shape += step.Call
-		for i, arg := range step.Args {
-			if callable.Params[i].Variadic || arg.Has(plan.Var, plan.Func, plan.Path, plan.Fixture) {
-				return ""
+		return plan.Value{Kind: column, Text: name, Items: []plan.Value{v}, Type: v.Type}
+	}
+	copied, t := *c, f.newTest(c)
+	copied.Plan.Steps, copied.Checks = slices.Clone(c.Plan.Steps), slices.Clone(c.Checks)
+	for i, step := range c.Plan.Steps {
+		copied.Plan.Steps[i].Args = slices.Clone(step.Args)
+		for j, arg := range step.Args {
+			param := f.Catalog.Callables[step.Call].Params[j]
+			if t.mayPass(arg, param) {
+				copied.Plan.Steps[i].Args[j] = open(suite.Slot{Name: param.Name}, arg)
 			}
-			if f.typed && (t.widens(arg) || arg.Has(plan.Record, plan.Map, plan.Ref) || hasCast(t, arg, callable.Params[i].Type)) {
-				return ""
-			}
-			shape += fmt.Sprint(arg.Kind == plan.Omit)
 		}
 	}
-	values := cells(c)
-	shape += fmt.Sprint(isPrimitive(values[len(values)-1]))
-	for _, v := range values {
-		if f.typed && !f.UsesExpect() && v.Has(plan.List) {
-			return "" // A loop's rows are constant, which would make the array read-only.
-		}
-		if f.typed {
-			// The compiler must infer one type for each column.
-			shape += " " + inferredType(v)
-		}
+	check := &copied.Checks[0]
+	switch want := &check.Want; {
+	case !t.mayBeCell(*want):
+	case want.Kind == plan.Error && isRebuilt(*want):
+		want.Items = []plan.Value{open(suite.Slot{Name: "message", Expected: true}, plan.Str(want.Text))}
+	case want.Kind == plan.Object && !hasFields(*want) && want.Text != "":
+		want.Items = []plan.Value{open(suite.Slot{Name: "expected", Expected: true}, plan.Str(want.Text))}
+	case t.mayExpect(*check):
+		*want = open(suite.Slot{Name: "expected", Expected: true}, *want)
 	}
-	return shape
+	return &copied, cells
 }
 
-func hasCast(t *test, v plan.Value, declared *plan.Type) bool {
+// mayBeRow reports whether a case is plain enough for a table: a call or two, and one assertion on the last.
+func (f *file) mayBeRow(c *plan.Case) bool {
+	switch {
+	case len(c.Plan.Mocks) > 0, len(c.Plan.Steps) > 2, len(c.Checks) != 1:
+		return false
+	case strings.ContainsAny(c.Title(), "%$"):
+		return false // The runners read these in a row's name as placeholders.
+	case slices.ContainsFunc(c.Plan.Steps, func(step plan.Step) bool { return step.Call == "" }):
+		return false
+	}
+	check := c.Checks[0]
+	return check.Kind == plan.Returns || check.Kind == plan.Throws && check.Want.Kind == plan.Error
+}
+
+func (t *test) mayBeCell(v plan.Value) bool {
+	// The rows of a loop are constant, which would make an array read-only.
+	readOnly := t.typed && !t.UsesExpect() && v.Has(plan.List)
+	return suite.IsStatic(t.Case, v) && !v.Has(plan.Fixture) && !readOnly
+}
+
+// mayPass reports whether a row can supply an argument, and the compiler then still accept it.
+func (t *test) mayPass(arg plan.Value, param plan.Param) bool {
+	if arg.Kind == plan.Omit || param.Variadic || !t.mayBeCell(arg) {
+		return false
+	}
+	return !t.typed || !t.widens(arg) && !arg.Has(plan.Record, plan.Map, plan.Ref) && !t.hasCast(arg, param.Type)
+}
+
+func (t *test) hasCast(v plan.Value, declared *plan.Type) bool {
 	found := t.needsCast(v, declared)
 	for i, item := range v.Items {
-		found = found || hasCast(t, item, itemType(v.Type, i))
+		found = found || t.hasCast(item, itemType(v.Type, i))
 	}
 	return found
 }
 
-// takesAnyExpectation reports whether a column of wide type can be compared with
-// a callable's result. Bun's matchers demand the result's own type.
-func (f *file) takesAnyExpectation(c *plan.Callable) bool {
-	isEnum := slices.ContainsFunc(options(c.Result), func(t *plan.Type) bool { return t.Kind == plan.Literal && t.Value.Kind == plan.Ref })
-	return !isEnum && (!f.is(project.Bun) || c.Result != nil && !slices.ContainsFunc(options(c.Result), func(t *plan.Type) bool {
-		return !isPrimitive(plan.Value{Kind: t.Kind})
-	}))
+// mayExpect reports whether one matcher can compare a result with whatever a column holds.
+func (t *test) mayExpect(check plan.Check) bool {
+	result := t.Catalog.Callables[t.Plan.Steps[check.Step].Call].Result
+	switch want := check.Want; {
+	case isPartial(want), want.Has(plan.Yields, plan.Error):
+		return false
+	case t.chai && (want.Text == "NaN" || want.Text == "-0"):
+		return false // Its equal is ===.
+	case !t.typed:
+		return true
+	case slices.ContainsFunc(options(result), func(o *plan.Type) bool { return o.Kind == plan.Literal && o.Value.Kind == plan.Ref }):
+		return false // A row would not name the member of the enum.
+	case t.is(project.Bun):
+		// Its matchers demand the result's own type.
+		return result != nil && !slices.ContainsFunc(options(result), func(o *plan.Type) bool { return !isPrimitive(plan.Value{Kind: o.Kind}) })
+	}
+	return true
+}
+
+// draft writes a case with its slots left open.
+func (f *file) draft(c *plan.Case, _ int) (d suite.Draft) {
+	if !f.mayBeRow(c) {
+		return d
+	}
+	open, cells := f.withColumns(c, suite.Blank)
+	var all []int
+	for i, cell := range cells {
+		cell.Text, cell.Mutable = layout.Flat(f.newTest(c).input(cell.value, nil)), !isPrimitive(cell.value)
+		if f.typed {
+			cell.Type = inferredType(cell.value) // The compiler must infer one type for each column.
+		}
+		d.Slots, all = append(d.Slots, cell.Slot), append(all, i)
+	}
+	if f.height(f.row(c, all), 2) > f.height(f.single(c), 1) {
+		return suite.Draft{}
+	}
+	t := f.newTest(open)
+	t.write()
+	d.Shape, d.Lines = t.flat(), len(t.body)
+	return d
 }
 
 func inferredType(v plan.Value) string {
@@ -134,53 +161,37 @@ func inferredType(v plan.Value) string {
 	return name + "(" + strings.Join(slices.Compact(parts), ",") + ")"
 }
 
-func (f *file) table(cases []*plan.Case) layout.Doc {
-	template := *cases[0]
-	t := f.newTest(&template)
-	names := []string{"_name"}
-	placeholder := func(name string, v plan.Value) plan.Value {
-		names = append(names, t.variable(name))
-		return plan.Value{Kind: column, Text: names[len(names)-1], Items: []plan.Value{v}}
-	}
-	template.Plan.Steps = slices.Clone(template.Plan.Steps)
-	for i, step := range template.Plan.Steps {
-		args := slices.Clone(step.Args)
-		for j, arg := range args {
-			if arg.Kind != plan.Omit {
-				args[j] = placeholder(f.Catalog.Callables[step.Call].Params[j].Name, arg)
-			}
-		}
-		template.Plan.Steps[i].Args = args
-	}
-	template.Checks = slices.Clone(template.Checks)
-	switch want := &template.Checks[0].Want; want.Kind {
-	case plan.Error:
-		want.Items = []plan.Value{placeholder("message", plan.Str(want.Text))}
-	case plan.Object:
-		want.Items = []plan.Value{placeholder("expected", plan.Str(want.Text))}
-	default:
-		*want = placeholder("expected", *want)
-	}
+func (f *file) table(block suite.Block) layout.Doc {
+	t := f.newTest(nil)
+	names, fill := block.Name("", t.variable)
+	t.Case, _ = f.withColumns(block.Rows[0].Case, fill)
 	t.write()
-
 	var rows []layout.Doc
-	for _, c := range cases {
-		rows = append(rows, f.row(c))
+	for _, c := range block.Cases() {
+		rows = append(rows, f.row(c, block.Columns))
 	}
-	if f.UsesExpect() {
-		each := call(f.api(f.test)+".each", layout.Array(rows...))
-		return f.statement(layout.Call(each, layout.String(f.quoted("%s")), layout.Arrow(t.head(names...), layout.Block(t.body...))))
-	}
-	names[0] = t.variable("name")
-	one := f.statement(call(f.api(f.test), layout.Text(names[0]), layout.Arrow(t.head(), layout.Block(t.body...))))
-	end := map[bool]string{true: " as const) ", false: ") "}[f.typed]
-	return layout.Join(layout.Text("for (const ["+strings.Join(names, ", ")+"] of "), layout.Array(rows...), layout.Text(end), layout.Block(one))
+	return t.forEachRow(layout.Array(rows...), names)
 }
 
-func (f *file) row(c *plan.Case) layout.Doc {
+// forEachRow declares a test for each row, in the framework's way. A row holds its title, then its columns.
+func (t *test) forEachRow(rows layout.Doc, columns []string) layout.Doc {
+	if t.UsesExpect() {
+		body := layout.Arrow(t.head(append([]string{"_name"}, columns...)...), layout.Block(t.body...))
+		return t.statement(layout.Call(call(t.api(t.test)+".each", rows), layout.String(t.quoted("%s")), body))
+	}
+	title, end := t.variable("name"), ") "
+	if t.typed {
+		end = " as const) "
+	}
+	one := t.statement(call(t.api(t.test), layout.Text(title), layout.Arrow(t.head(), layout.Block(t.body...))))
+	return layout.Join(layout.Text("for (const ["+title+", "+strings.Join(columns, ", ")+"] of "), rows, layout.Text(end), layout.Block(one))
+}
+
+func (f *file) row(c *plan.Case, slots []int) layout.Doc {
+	_, cells := f.withColumns(c, suite.Blank)
 	row, t := []layout.Doc{layout.String(f.quoted(c.Title()))}, f.newTest(c)
-	for _, cell := range cells(c) {
-		row = append(row, t.input(cell, nil))
+	for _, slot := range slots {
+		row = append(row, t.input(cells[slot].value, nil))
 	}
 	return layout.Array(row...)
 }

@@ -1,6 +1,7 @@
 package printer
 
 import (
+	"cmp"
 	"fmt"
 	"math"
 	"slices"
@@ -105,12 +106,12 @@ func call(callee string, args ...layout.Doc) layout.Doc {
 	return layout.Call(layout.Text(callee), args...)
 }
 
-func (t *test) property(key string, value layout.Doc) layout.Doc {
+func (f *file) property(key string, value layout.Doc) layout.Doc {
 	switch {
 	case key == "__proto__":
-		return layout.Property("["+t.quoted(key)+"]", value)
+		return layout.Property("["+f.quoted(key)+"]", value)
 	case !source.IsIdentifier(key):
-		return layout.Property(t.quoted(key), value)
+		return layout.Property(f.quoted(key), value)
 	case layout.Flat(value) == key && !slices.Contains(reserved, key):
 		return value
 	}
@@ -129,12 +130,18 @@ type part func(v plan.Value, declared *plan.Type) layout.Doc
 
 // data writes the kinds that inputs and results share.
 func (t *test) data(v plan.Value, declared *plan.Type, inner part) layout.Doc {
+	if v.Kind == column {
+		return layout.Text(v.Text)
+	}
 	shape := v.Type
 	if shape == nil {
 		shape = optionFor(v, declared)
 	}
 	if variation, ok := t.varied(v, shape, inner); ok {
 		return variation
+	}
+	if v.Kind == plan.Map && v.Name != "Map" {
+		v.Items = lastOfEachKey(v.Items)
 	}
 	items := make([]layout.Doc, len(v.Items))
 	for i, item := range v.Items {
@@ -145,7 +152,7 @@ func (t *test) data(v plan.Value, declared *plan.Type, inner part) layout.Doc {
 		return t.text(v.Text)
 	case plan.Int, plan.Float:
 		return numeral(v)
-	case plan.Bool, column:
+	case plan.Bool:
 		return layout.Text(v.Text)
 	case plan.Null:
 		return layout.Text("null")
@@ -179,18 +186,11 @@ func (t *test) data(v plan.Value, declared *plan.Type, inner part) layout.Doc {
 		if len(items) == 0 {
 			items = append(items, t.text(v.Text))
 		}
-		return call("new "+orElse(v.Name, "Error"), items...)
+		return call("new "+cmp.Or(v.Name, "Error"), items...)
 	case plan.Ref:
 		return layout.Text(t.reach(t.Catalog.Refs[v.Name].Binding))
 	}
 	return layout.Text("undefined")
-}
-
-func orElse(text, fallback string) string {
-	if text == "" {
-		return fallback
-	}
-	return text
 }
 
 func collection(class string, items []layout.Doc) layout.Doc {
@@ -200,23 +200,31 @@ func collection(class string, items []layout.Doc) layout.Doc {
 	return call("new "+class, layout.Array(items...))
 }
 
+// lastOfEachKey drops the entries of an object that a later one replaces.
+func lastOfEachKey(items []plan.Value) (kept []plan.Value) {
+	pairs := slices.Collect(slices.Chunk(items, 2))
+	for i, pair := range pairs {
+		replaces := func(later []plan.Value) bool { return later[0].Text+later[0].Name == pair[0].Text+pair[0].Name }
+		if !slices.ContainsFunc(pairs[i+1:], replaces) {
+			kept = append(kept, pair...)
+		}
+	}
+	return kept
+}
+
 func (t *test) dictionary(v plan.Value, flat []layout.Doc) layout.Doc {
 	var entries []layout.Doc
-	var keys []string
-	for i := len(flat) - 2; i >= 0; i -= 2 {
-		key := v.Items[i]
-		switch {
+	for i := 0; i+1 < len(flat); i += 2 {
+		switch key := v.Items[i]; {
 		case v.Name == "Map":
 			entries = append(entries, layout.Array(flat[i], flat[i+1]))
-		case slices.Contains(keys, key.Text+key.Name): // The last value of a key stands.
 		case key.Kind == plan.Ref:
 			entries = append(entries, layout.Property("["+layout.Flat(flat[i])+"]", flat[i+1]))
 		default:
 			entries = append(entries, t.property(key.Text, flat[i+1]))
 		}
-		keys = append(keys, key.Text+key.Name)
 	}
-	if slices.Reverse(entries); v.Name == "Map" {
+	if v.Name == "Map" {
 		return collection("Map", entries)
 	}
 	return object(entries)
