@@ -27,6 +27,8 @@ type Slot struct {
 	Type string
 	// Mutable says that the code under test could change it, and Expected that it is asserted.
 	Mutable, Expected bool
+	// EachRow makes it a column even if all rows agree, so that one of them can be updated alone.
+	EachRow bool
 }
 
 // Draft is a case as a printer wrote it with its slots left open.
@@ -48,7 +50,7 @@ type Block struct {
 	Columns []int
 	// Looseness is that at which the rows of a table were drafted.
 	Looseness int
-	// columnOf holds an index into Columns for each slot in which the rows differ.
+	// columnOf holds an index into Columns for each slot that one fills.
 	columnOf map[int]int
 }
 
@@ -156,7 +158,8 @@ func (b Block) withColumns() []Block {
 	first := b.Rows[0]
 	b.columnOf = map[int]int{}
 	for i, slot := range first.Slots {
-		if !slices.ContainsFunc(b.Rows, func(row Draft) bool { return row.Slots[i].Text != slot.Text }) {
+		varies := slices.ContainsFunc(b.Rows, func(row Draft) bool { return row.Slots[i].Text != slot.Text })
+		if !varies && !slot.EachRow {
 			continue
 		}
 		column := slices.IndexFunc(b.Columns, func(earlier int) bool { return b.canShare(earlier, i) })

@@ -12,8 +12,8 @@ import (
 )
 
 // arrange plans tests that are given as words: a shape, then its slots. A slot
-// in brackets is mutable, and the last is expected. A shape that begins with
-// "long" has a long body, and at looseness 1 only its first letter counts.
+// in brackets is mutable, one with a "!" is for each row, and the last
+// is expected. A shape that begins with "long" has a long body, and at looseness 1 only its first letter counts.
 func arrange(loosest int, mocks []plan.Field, tests ...string) ([]*plan.Case, []suite.Block) {
 	var cases []*plan.Case
 	for _, test := range tests {
@@ -30,7 +30,7 @@ func arrange(loosest int, mocks []plan.Field, tests ...string) ([]*plan.Case, []
 		}
 		for i, word := range words[1:] {
 			_, typeName, _ := strings.Cut(word, ":")
-			d.Slots = append(d.Slots, suite.Slot{Name: "n", Text: word, Type: typeName, Mutable: word[0] == '[', Expected: i == len(words)-2})
+			d.Slots = append(d.Slots, suite.Slot{Name: "n", Text: word, Type: typeName, Mutable: word[0] == '[', EachRow: word[0] == '!', Expected: i == len(words)-2})
 		}
 		return d
 	})
@@ -46,6 +46,7 @@ func TestWhichCasesFormATable(t *testing.T) {
 		want string
 	}{
 		{name: "a value that never differs is no column", tests: "f 1 0 2,f 2 0 4,f 3 0 6", want: "3[0 2]"},
+		{name: "unless each row is to have its own", tests: "f 1 !0,f 2 !0,f 3 !0", want: "3[0 1]"},
 		{name: "two short tests stay apart", tests: "f 1 2,f 2 4", want: "1[] 1[]"},
 		{name: "two long tests share a body", tests: "long 1 2,long 2 4", want: "2[0 1]"},
 		{name: "a table stands where its first case does", tests: "g 1,f 1,h 1,f 2,f 3", want: "1[] 3[0] 1[]"},

@@ -62,7 +62,7 @@ func (f *file) withColumns(c *plan.Case, fill suite.Fill) (*plan.Case, []cell) {
 	case want.Kind == plan.Object && !hasFields(*want) && want.Text != "":
 		want.Items = []plan.Value{open(suite.Slot{Name: "expected", Expected: true}, plan.Str(want.Text))}
 	case t.mayExpect(*check):
-		*want = open(suite.Slot{Name: "expected", Expected: true}, *want)
+		*want = open(suite.Slot{Name: "expected", Expected: true, EachRow: true}, *want)
 	}
 	return &copied, cells
 }
