@@ -168,7 +168,8 @@ func (b Block) withColumns() []Block {
 		}
 		b.columnOf[i] = column
 	}
-	pays := len(b.Rows) >= fewestRows || first.Lines >= tableLines+len(b.Columns)
+	savesLines := len(b.Rows) > 1 && first.Lines >= tableLines+len(b.Columns)
+	pays := len(b.Rows) >= fewestRows || savesLines
 	if pays && len(b.Columns) > 0 {
 		return []Block{b}
 	}

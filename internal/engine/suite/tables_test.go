@@ -47,6 +47,7 @@ func TestWhichCasesFormATable(t *testing.T) {
 	}{
 		{name: "a value that never differs is no column", tests: "f 1 0 2,f 2 0 4,f 3 0 6", want: "3[0 2]"},
 		{name: "unless each row is to have its own", tests: "f 1 !0,f 2 !0,f 3 !0", want: "3[0 1]"},
+		{name: "one long test is no table", tests: "long 1 !0", want: "1[]"},
 		{name: "two short tests stay apart", tests: "f 1 2,f 2 4", want: "1[] 1[]"},
 		{name: "two long tests share a body", tests: "long 1 2,long 2 4", want: "2[0 1]"},
 		{name: "a table stands where its first case does", tests: "g 1,f 1,h 1,f 2,f 3", want: "1[] 3[0] 1[]"},
