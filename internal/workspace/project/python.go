@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"assay/internal/workspace/manifest"
+	"assay/internal/workspace/resolve"
 )
 
 // pythonMarkers mark a project's root as its manifests do, but also turn up in other folders.
@@ -53,7 +54,7 @@ func (p *Project) locatePython(dirs []string) error {
 	}
 
 	p.extendsTests = disk.IsPytestPlugin(p.Root)
-	p.ImportRoots = p.declaredImportRoots(configDir)
+	p.ImportRoots = resolve.New().PythonRoots(p.Root, configDir)
 	if LanguageOf(p.origin) == Python {
 		if root := p.importRootOf(p.origin); !slices.Contains(p.ImportRoots, root) && !p.IsTest(p.origin) {
 			p.ImportRoots = slices.Insert(p.ImportRoots, 0, root)
@@ -72,42 +73,7 @@ func (p *Project) readPytestConfig(dirs []string) (dir string) {
 	return p.Root
 }
 
-// declaredImportRoots lists what pytest and the build system are told, then the
-// conventional src, then the root.
-func (p *Project) declaredImportRoots(configDir string) []string {
-	var roots []string
-	add := func(from string, names ...string) {
-		for _, name := range names {
-			dir := manifest.Path(from, name)
-			if isDir(dir) && !slices.Contains(roots, dir) {
-				roots = append(roots, dir)
-			}
-		}
-	}
-	add(configDir, p.Settings.Words("pythonpath")...)
-	build := disk.Settings(filepath.Join(p.Root, "pyproject.toml"))
-	add(p.Root, disk.PythonSources(p.Root)...)
-	// With pythonpath = ["."] and nothing else, src is itself the package.
-	if !isPackage(filepath.Join(p.Root, "src")) && (!slices.Equal(roots, []string{p.Root}) || len(build["build-system.requires"]) > 0) && !p.importsSrc() {
-		add(p.Root, "src")
-	}
-	add(p.Root, ".")
-	return roots
-}
-
-// importsSrc reports whether the first few tests or sources treat src as a package.
-func (p *Project) importsSrc() bool {
-	for _, name := range []string{"tests", "test", "src"} {
-		files := entriesLike(filepath.Join(p.Root, name), "*.py")
-		if slices.ContainsFunc(files[:min(len(files), 10)], func(file string) bool { return srcImport.MatchString(readHead(file, 4096)) }) {
-			return true
-		}
-	}
-	return false
-}
-
 var (
-	srcImport      = regexp.MustCompile(`(?m)^(from|import) src\b`)
 	identifier     = regexp.MustCompile(`^[\pL_][\pL\pN_]*$`)
 	absoluteImport = regexp.MustCompile(`(?m)^\s*(?:from|import)\s+(\w+)`)
 )

@@ -1,6 +1,7 @@
 package resolve
 
 import (
+	"maps"
 	"path/filepath"
 	"regexp"
 	"slices"
@@ -94,10 +95,48 @@ func (r *Resolver) projectRoots(dir string) []string {
 		if !slices.ContainsFunc(manifest.PythonManifests, func(name string) bool { return r.isFile(filepath.Join(dir, name)) }) {
 			return nil
 		}
-		_, pytest := r.view.Pytest(dir)
-		for _, folder := range slices.Concat(pytest.Words("pythonpath"), r.view.PythonSources(dir), []string{"src", ".", "lib"}) {
-			roots = append(roots, manifest.Path(dir, folder))
-		}
-		return roots
+		// An installed project, or a change to sys.path, may add the conventional folders.
+		return append(r.PythonRoots(dir, dir), filepath.Join(dir, "src"), filepath.Join(dir, "lib"))
 	})
+}
+
+// PythonRoots lists where a project's absolute imports start: what pytest and the build system
+// are told, then the conventional src, then the root. configDir holds pytest's settings.
+func (r *Resolver) PythonRoots(root, configDir string) (roots []string) {
+	add := func(from string, names ...string) {
+		for _, name := range names {
+			dir := manifest.Path(from, name)
+			if r.isDir(dir) && !slices.Contains(roots, dir) {
+				roots = append(roots, dir)
+			}
+		}
+	}
+	_, pytest := r.view.Pytest(configDir)
+	add(configDir, pytest.Words("pythonpath")...)
+	add(root, r.view.PythonSources(root)...)
+	// With pythonpath = ["."] and nothing to build, src is itself the package.
+	isBuilt := len(r.view.Settings(filepath.Join(root, "pyproject.toml"))["build-system.requires"]) > 0
+	namesOnlyRoot := slices.Equal(roots, []string{root}) && !isBuilt
+	if !namesOnlyRoot && !r.srcIsPackage(root) {
+		add(root, "src")
+	}
+	add(root, ".")
+	return roots
+}
+
+var srcImport = regexp.MustCompile(`(?m)^(from|import) src\b`)
+
+// srcIsPackage reports whether src is a package, or the first few tests or sources treat it as one.
+func (r *Resolver) srcIsPackage(root string) bool {
+	const sampled, headSize = 10, 4096
+	for _, folder := range []string{"tests", "test", "src"} {
+		names := slices.Sorted(maps.Keys(r.list(filepath.Join(root, folder))))
+		names = slices.DeleteFunc(names, func(name string) bool { return filepath.Ext(name) != ".py" })
+		for _, name := range names[:min(len(names), sampled)] {
+			if head, _ := r.view.Head(filepath.Join(root, folder, name), headSize); srcImport.MatchString(head) {
+				return true
+			}
+		}
+	}
+	return r.isPythonPackage(filepath.Join(root, "src"))
 }

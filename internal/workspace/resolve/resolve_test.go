@@ -93,15 +93,26 @@ func TestSpecifiers(t *testing.T) {
 
 func TestMayUse(t *testing.T) {
 	dir := testkit.Dir(t, map[string]string{
-		"src/lib/fee.ts": "", "src/lib/beside.test.ts": "", "src/index.ts": "", "src/api/all.ts": "export * from '../lib/fee'", "src/other/fee.ts": "",
+		"src/lib/fee.ts": "", "src/lib/beside.test.ts": "",
+		"src/index.ts": "export * from './lib'", "src/lib/index.ts": "export * from './fee'", "src/a.ts": "", "test/above.ts": "import '../src/a'",
+		"src/api/all.ts": "export * from '../lib/fee'", "src/other/fee.ts": "",
 		"test/direct.ts": "import '../src/lib/fee'", "test/entry.ts": "import '../src'", "test/passed.ts": "import '../src/api/all'",
 		"test/namesake.ts": "import '../src/other/fee'",
 	})
 	for from, want := range map[string]bool{
 		"src/lib/beside.test.ts": true, "test/direct.ts": true, "test/entry.ts": true, "test/passed.ts": true, "test/namesake.ts": false,
+		"test/above.ts": false,
 	} {
 		if got := resolve.New().MayUse(filepath.Join(dir, from), filepath.Join(dir, "src/lib/fee.ts")); got != want {
 			t.Errorf("%s: got %v", from, got)
 		}
+	}
+}
+
+func TestAFolderNamedSrcIsNoRootIfItIsAPackage(t *testing.T) {
+	dir := testkit.Dir(t, map[string]string{"pyproject.toml": "", "src/__init__.py": "", "src/utils.py": "", "utils.py": "", "app/main.py": ""})
+	resolver := resolve.New()
+	if got, _ := resolver.Import(filepath.Join(dir, "app/main.py"), "utils"); got != filepath.Join(dir, "utils.py") {
+		t.Errorf("utils is %s, under the roots %q", got, resolver.PythonRoots(dir, dir))
 	}
 }

@@ -98,17 +98,29 @@ func (r *Resolver) Imports(path, text string, known Names) []string {
 }
 
 // MayUse reports whether the file from may use the names of source: it lies
-// beside it, or imports it, a module above it, or a module that imports it.
+// beside it, or imports it or a module that passes it on.
 func (r *Resolver) MayUse(from, source string) bool {
-	known := Names{}
-	known.Add(source)
-	imports := func(path string) []string {
-		text, _ := r.view.Text(path)
-		return r.Imports(path, text, known)
+	if filepath.Dir(from) == filepath.Dir(source) {
+		return true
 	}
-	return filepath.Dir(from) == filepath.Dir(source) || slices.ContainsFunc(imports(from), func(target string) bool {
-		// A package's entry passes on what lies below it, through any number of files.
-		isAbove := strings.HasPrefix(source, filepath.Dir(target)+string(filepath.Separator))
-		return isAbove || slices.Contains(imports(target), source)
-	})
+	known, seen := Names{}, map[string]bool{from: true}
+	known.Add(source)
+	var leadsThere func(path string, steps int) bool
+	leadsThere = func(path string, steps int) bool {
+		text, _ := r.view.Text(path)
+		return slices.ContainsFunc(r.Imports(path, text, known), func(target string) bool {
+			// In Go the target is a folder.
+			if target == source || target == filepath.Dir(source) {
+				return true
+			}
+			// A package's entry passes on what lies below it, through any number of files.
+			isAbove := strings.HasPrefix(source, filepath.Dir(target)+string(filepath.Separator))
+			if seen[target] || steps > 0 && !isAbove {
+				return false
+			}
+			seen[target] = true
+			return leadsThere(target, steps+1)
+		})
+	}
+	return leadsThere(from, 0)
 }
