@@ -10,9 +10,9 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"assay/codeactions"
 	"assay/internal/agent"
 	"assay/internal/behave"
-	"assay/internal/english"
 )
 
 func newBehaveCommand() *cobra.Command {
@@ -58,7 +58,7 @@ func runBehave(cmd *cobra.Command, o behave.Options, asJSON bool) error {
 		out = cmd.ErrOrStderr()
 	}
 	o.Finished = func(result behave.Result) { printBehaveResult(out, result) }
-	report, err := behave.Run(cmd.Context(), o)
+	report, outcome, err := codeactions.Session{Dir: o.Dir}.Behave(cmd.Context(), o)
 	if err != nil {
 		return err
 	}
@@ -67,12 +67,10 @@ func runBehave(cmd *cobra.Command, o behave.Options, asJSON bool) error {
 	switch {
 	case err != nil:
 		return err
-	case report.Errors > 0:
-		return fmt.Errorf("%s got no verdict", english.Count(report.Errors, "test"))
-	case report.Failed > 0:
-		return exitCode(exitNo)
+	case outcome.Answer == codeactions.NoAnswer:
+		return errors.New(outcome.Message)
 	}
-	return nil
+	return exitFor(outcome)
 }
 
 func printBehaveResult(out io.Writer, result behave.Result) {
