@@ -157,6 +157,6 @@ func (s suite) rewriteGo(ctx context.Context, c *comparison, said *bytes.Buffer)
 
 // rewriter runs a language's command for this stage. It executes none of the project's code.
 func (s suite) rewriter(ctx context.Context, language string, said *bytes.Buffer, args ...string) error {
-	argv := append([]string{"go", "run", "./internal/engine/" + language + "/rewritten"}, args...)
+	argv := append([]string{"go", "run", "./internal/engine/" + language + "/rewrite/rewritten"}, args...)
 	return finish(ctx, proc.Start, proc.Cmd{Argv: argv, Dir: s.repository, Stdout: said})
 }

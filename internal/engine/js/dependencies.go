@@ -7,10 +7,10 @@ import (
 	"slices"
 	"strings"
 
-	"assay/internal/engine/js/catalog"
-	"assay/internal/engine/js/routines"
-	"assay/internal/engine/js/runtime"
-	"assay/internal/engine/js/source"
+	"assay/internal/engine/js/types/catalog"
+	"assay/internal/engine/js/types/routines"
+	"assay/internal/engine/js/types/source"
+	"assay/internal/engine/js/worker/runtime"
 	"assay/internal/engine/plan"
 )
 

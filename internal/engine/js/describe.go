@@ -10,10 +10,10 @@ import (
 	"strings"
 
 	"assay/internal/code/syntax"
-	"assay/internal/engine/js/catalog"
-	"assay/internal/engine/js/runtime"
-	"assay/internal/engine/js/source"
-	"assay/internal/engine/js/typing"
+	"assay/internal/engine/js/types/catalog"
+	"assay/internal/engine/js/types/source"
+	"assay/internal/engine/js/types/typing"
+	"assay/internal/engine/js/worker/runtime"
 	"assay/internal/engine/plan"
 	"assay/internal/fault"
 )

@@ -8,7 +8,7 @@ import (
 	"path/filepath"
 	"slices"
 
-	"assay/internal/engine/js/runtime"
+	"assay/internal/engine/js/worker/runtime"
 	"assay/internal/workspace/project"
 )
 

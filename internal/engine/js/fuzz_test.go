@@ -10,8 +10,8 @@ import (
 	"testing"
 
 	"assay/internal/engine/js/rewrite"
-	"assay/internal/engine/js/runtime"
-	"assay/internal/engine/js/source"
+	"assay/internal/engine/js/types/source"
+	"assay/internal/engine/js/worker/runtime"
 	"assay/internal/engine/lang"
 	"assay/internal/engine/plan"
 	"assay/internal/workspace/project"

@@ -7,7 +7,7 @@ import (
 	"strings"
 	"testing"
 
-	"assay/internal/engine/js/runtime"
+	"assay/internal/engine/js/worker/runtime"
 	"assay/internal/engine/plan"
 	"assay/internal/engine/untried"
 	"assay/internal/testkit"

@@ -6,7 +6,7 @@ import (
 
 	"assay/internal/code/syntax"
 	"assay/internal/engine/js/rewrite"
-	"assay/internal/engine/js/source"
+	"assay/internal/engine/js/types/source"
 	"assay/internal/engine/plan"
 )
 

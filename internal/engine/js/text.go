@@ -9,8 +9,8 @@ import (
 	"slices"
 
 	"assay/internal/code/syntax"
-	"assay/internal/engine/js/bundle"
-	"assay/internal/engine/js/source"
+	"assay/internal/engine/js/types/source"
+	"assay/internal/engine/js/worker/bundle"
 	"assay/internal/engine/lang"
 	"assay/internal/engine/plan"
 	"assay/internal/engine/tested"

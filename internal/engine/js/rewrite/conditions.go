@@ -5,7 +5,7 @@ import (
 	"slices"
 
 	"assay/internal/code/syntax"
-	"assay/internal/engine/js/source"
+	"assay/internal/engine/js/types/source"
 	"assay/internal/engine/plan"
 )
 

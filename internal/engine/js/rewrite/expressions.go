@@ -6,7 +6,7 @@ import (
 	"strings"
 
 	"assay/internal/code/syntax"
-	"assay/internal/engine/js/source"
+	"assay/internal/engine/js/types/source"
 )
 
 func (r *rewriter) expression(n *syntax.Node) string {

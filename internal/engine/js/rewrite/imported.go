@@ -6,9 +6,9 @@ import (
 	"strings"
 
 	"assay/internal/code/syntax"
-	"assay/internal/engine/js/catalog"
-	"assay/internal/engine/js/effects"
-	"assay/internal/engine/js/source"
+	"assay/internal/engine/js/types/catalog"
+	"assay/internal/engine/js/types/effects"
+	"assay/internal/engine/js/types/source"
 )
 
 // Callee is an imported function that a mock could replace.

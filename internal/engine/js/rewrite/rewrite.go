@@ -1,7 +1,7 @@
 // Package rewrite puts probes, comparison traces, a step limit and switchable
 // mutants into a file. It copies the original text and changes only functions.
 //
-// The result calls the methods of $assay, which runtime/src/probes.ts defines.
+// The result calls the methods of $assay, which worker/runtime/src/probes.ts defines.
 // It keeps the original's meaning while no mutant is on: each operand is
 // evaluated once and in order, and short circuits, receivers and optional
 // chains stay as they were.
@@ -12,7 +12,7 @@ import (
 	"strings"
 
 	"assay/internal/code/syntax"
-	"assay/internal/engine/js/source"
+	"assay/internal/engine/js/types/source"
 	"assay/internal/engine/plan"
 )
 

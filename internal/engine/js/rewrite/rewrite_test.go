@@ -10,8 +10,8 @@ import (
 	"github.com/evanw/esbuild/pkg/api"
 
 	"assay/internal/engine/js/rewrite"
-	"assay/internal/engine/js/runtime"
-	"assay/internal/engine/js/source"
+	"assay/internal/engine/js/types/source"
+	"assay/internal/engine/js/worker/runtime"
 	"assay/internal/testkit"
 )
 

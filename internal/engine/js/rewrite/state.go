@@ -6,7 +6,7 @@ import (
 	"slices"
 
 	"assay/internal/code/syntax"
-	"assay/internal/engine/js/source"
+	"assay/internal/engine/js/types/source"
 )
 
 type stateKind int

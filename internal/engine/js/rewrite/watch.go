@@ -7,7 +7,7 @@ import (
 	"strings"
 
 	"assay/internal/code/syntax"
-	"assay/internal/engine/js/source"
+	"assay/internal/engine/js/types/source"
 )
 
 // Watch returns a statement for the end of a file. It shows the worker the file's

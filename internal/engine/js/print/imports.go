@@ -1,0 +1,267 @@
+package printer
+
+import (
+	"cmp"
+	"maps"
+	"slices"
+	"strings"
+
+	"assay/internal/code/syntax"
+	"assay/internal/engine/js/print/layout"
+	"assay/internal/engine/js/types/catalog"
+	"assay/internal/engine/js/types/source"
+	"assay/internal/engine/lang"
+	"assay/internal/engine/suite"
+	"assay/internal/workspace/project"
+	"assay/internal/workspace/resolve"
+)
+
+// wanted is a name that the file must import.
+type wanted struct {
+	specifier, export, local string
+	typeOnly                 bool
+}
+
+func (w wanted) from() string { return w.specifier }
+
+var reserved = strings.Fields(`arguments await break case catch class const continue debugger default delete do else enum eval
+	export extends false finally for function if implements import in instanceof interface let new null package private
+	protected public return static super switch this throw true try typeof undefined var void while with yield`)
+
+// declare reserves a top-level name.
+func (f *file) declare(name string) string {
+	name = suite.Numbered(name, "", func(n string) bool { return f.names[n] || slices.Contains(reserved, n) })
+	f.names[name] = true
+	return name
+}
+
+// readDestructuring notes the names that the file's top-level patterns bind.
+func (f *file) readDestructuring() {
+	for _, statement := range f.existing.Root.Parts() {
+		for _, declarator := range statement.Parts() {
+			loaded := source.First(declarator.Field("value"))
+			for _, part := range declarator.Child("object_pattern").Parts() {
+				export, local := part.Text(), part.Text()
+				if part.Is("pair_pattern") {
+					export, local = source.Key(part.Field("key")), part.Field("value").Text()
+				}
+				if f.names[local] = true; loaded.Field("function").Is("import") {
+					f.awaited = append(f.awaited, wanted{specifier: source.Key(source.First(loaded.Field("arguments"))), export: export, local: local})
+				}
+			}
+		}
+	}
+}
+
+// imported returns the local name of a module's export, importing it if need be.
+func (f *file) imported(specifier, export, local string, typeOnly bool) string {
+	same := func(other string) bool {
+		return strings.TrimPrefix(other, "node:") == strings.TrimPrefix(specifier, "node:")
+	}
+	for _, name := range slices.Sorted(maps.Keys(f.existing.Imports)) {
+		have := f.existing.Imports[name]
+		whole := have.Required && have.Name == source.Whole && export == source.Default
+		if same(have.Specifier) && (have.Name == export || whole) && (typeOnly || !have.TypeOnly) {
+			return name
+		}
+	}
+	if at := slices.IndexFunc(f.awaited, func(w wanted) bool { return same(w.specifier) && w.export == export }); at >= 0 && !typeOnly {
+		return f.awaited[at].local
+	}
+	for i, w := range f.wanted {
+		// What is loaded late is a value only, so its type needs an import of its own.
+		if same(w.specifier) && w.export == export && (f.setUp == nil || w.typeOnly == typeOnly) {
+			f.wanted[i].typeOnly = w.typeOnly && typeOnly
+			return w.local
+		}
+	}
+	local = f.declare(local)
+	f.wanted = append(f.wanted, wanted{specifier, export, local, typeOnly})
+	return local
+}
+
+func (f *file) builtin(module, name string) string {
+	for _, local := range slices.Sorted(maps.Keys(f.existing.Imports)) {
+		have := f.existing.Imports[local]
+		if strings.TrimPrefix(have.Specifier, "node:") == module && !have.TypeOnly && (have.Name == source.Default || have.Name == source.Whole) {
+			return local + "." + name
+		}
+	}
+	return f.imported("node:"+module, name, name, false)
+}
+
+// defaultImport imports a CommonJS module whole.
+func (f *file) defaultImport(specifier, local string) string {
+	if f.esm {
+		return f.imported(specifier, source.Default, local, false)
+	}
+	return f.imported(specifier, source.Whole, local, false)
+}
+
+// api returns the local name of something that the framework provides.
+func (f *file) api(name string) string {
+	if f.globals && (!f.is(project.Bun) || slices.Contains([]string{"describe", "test", "it", "expect", "afterEach"}, name)) {
+		return name
+	}
+	return f.imported(testModule(f.Project.Framework), name, name, false)
+}
+
+// moduleOf returns the specifier of a binding's module, and the binding as this
+// file's module system sees it.
+func (f *file) moduleOf(b catalog.Binding) (string, catalog.Binding) {
+	specifier := b.Package
+	if b.File != "" {
+		specifier = f.specifier(b.File)
+	}
+	// Node sees only some of the names that a CommonJS module exports.
+	if f.esm && b.CommonJS && b.Export != source.Whole && f.is(project.Node, project.Mocha) {
+		b.Path, b.Export, b.Local = append([]string{b.Export}, b.Path...), source.Whole, source.NameFor(specifier)
+	}
+	if f.esm && b.CommonJS && b.Export == source.Whole {
+		b.Export = source.Default
+	}
+	return specifier, b
+}
+
+func (f *file) member(holder, name string) string {
+	if source.IsIdentifier(name) {
+		return holder + "." + name
+	}
+	return holder + "[" + f.quoted(name) + "]"
+}
+
+// importInserts adds the wanted names to the file's imports. It returns the
+// statements that are needed for modules that the file does not yet import.
+func (f *file) importInserts() (inserts []lang.Insert, statements []layout.Doc) {
+	all := slices.SortedStableFunc(slices.Values(f.wanted), func(a, b wanted) int {
+		return cmp.Or(compareSpecifiers(a.specifier, b.specifier), cmp.Compare(strings.ToLower(a.export), strings.ToLower(b.export)))
+	})
+	for _, module := range suite.GroupBy(all, wanted.from) {
+		specifier := module[0].specifier
+		for _, typesOnly := range []bool{true, false} {
+			names := f.importedNames(specifier, typesOnly)
+			module = slices.DeleteFunc(module, func(w wanted) bool {
+				joins := len(names) > 0 && f.isNamed(w) && (w.typeOnly || !typesOnly)
+				if joins {
+					inserts = append(inserts, amongNames(names, f.importItem(w, typesOnly)))
+				}
+				return joins
+			})
+		}
+		if next := f.importAfter(specifier); next != nil && len(module) > 0 {
+			inserts = append(inserts, lang.Insert{Offset: next.Start, Text: f.page.Render(layout.Lines(f.importStatements(module)...), 0) + "\n"})
+		} else {
+			statements = append(statements, f.importStatements(module)...)
+		}
+	}
+	return inserts, statements
+}
+
+// compareSpecifiers orders modules as import sorters do: the runtime's, packages, aliases, files.
+func compareSpecifiers(a, b string) int {
+	rank := func(specifier string) int {
+		switch {
+		case resolve.IsBuiltin(specifier):
+			return 0
+		case strings.HasPrefix(specifier, "."):
+			return 3
+		case strings.ContainsAny(specifier[:1], "~#") || strings.HasPrefix(specifier, "@/"):
+			return 2
+		}
+		return 1
+	}
+	return cmp.Or(rank(a)-rank(b), cmp.Compare(a, b))
+}
+
+// importAfter returns the statement that an import belongs in front of, if the
+// file keeps its imports sorted and it does not belong at their end.
+func (f *file) importAfter(specifier string) *syntax.Node {
+	statements := slices.DeleteFunc(slices.Clone(f.existing.Root.Parts()), func(n *syntax.Node) bool { return !n.Is("import_statement") })
+	from := func(n *syntax.Node) string { return cmp.Or(source.Key(n.Field("source")), ".") }
+	if !slices.IsSortedFunc(statements, func(a, b *syntax.Node) int { return compareSpecifiers(from(a), from(b)) }) {
+		return nil
+	}
+	if at := slices.IndexFunc(statements, func(n *syntax.Node) bool { return compareSpecifiers(from(n), specifier) > 0 }); at >= 0 {
+		return statements[at]
+	}
+	return nil
+}
+
+// amongNames adds an item to an import's names, in order if they are sorted.
+func amongNames(names []*syntax.Node, item string) lang.Insert {
+	key := func(text string) string { return strings.ToLower(strings.TrimPrefix(text, "type ")) }
+	separator := ", "
+	if first, list := names[0], names[0].Parent; first.Line > list.Line {
+		before := list.Text()[:first.Start-list.Start]
+		separator = "," + before[strings.LastIndexByte(before, '\n'):]
+	}
+	at := slices.IndexFunc(names, func(n *syntax.Node) bool { return key(n.Text()) > key(item) })
+	if at >= 0 && slices.IsSortedFunc(names, func(a, b *syntax.Node) int { return cmp.Compare(key(a.Text()), key(b.Text())) }) {
+		return lang.Insert{Offset: names[at].Start, Text: item + separator}
+	}
+	return lang.Insert{Offset: names[len(names)-1].End, Text: separator + item}
+}
+
+func (f *file) isNamed(w wanted) bool {
+	return w.export != source.Whole && (w.export != source.Default || !f.esm)
+}
+
+// importedNames returns the last list of names that the file imports from a module.
+func (f *file) importedNames(specifier string, typesOnly bool) (last []*syntax.Node) {
+	for _, have := range f.existing.Imports {
+		names := have.Statement.Child("import_clause").Child("named_imports").Parts()
+		if have.Required {
+			names = source.First(have.Statement).Child("object_pattern").Parts()
+		}
+		if have.Specifier == specifier && (have.Statement.Child("type") != nil) == typesOnly && len(names) > 0 && !names[len(names)-1].Is("rest_pattern") &&
+			(last == nil || names[0].Start > last[0].Start) {
+			last = names
+		}
+	}
+	return last
+}
+
+func (f *file) importItem(w wanted, allTypes bool) string {
+	item := w.export
+	if !source.IsIdentifier(item) {
+		item = f.quoted(item)
+	}
+	if w.local != w.export {
+		item += map[bool]string{true: " as ", false: ": "}[f.esm] + w.local
+	}
+	if w.typeOnly && !allTypes {
+		return "type " + item
+	}
+	return item
+}
+
+func (f *file) importStatements(module []wanted) []layout.Doc {
+	var statements, names []layout.Doc
+	add := func(keyword string, what layout.Doc) {
+		from := f.quoted(module[0].specifier)
+		if f.esm {
+			statements = append(statements, f.statement(layout.Text(keyword), what, layout.Text(" from "+from)))
+		} else {
+			statements = append(statements, f.statement(layout.Text("const "), what, layout.Text(" = require("+from+")")))
+		}
+	}
+	allTypes := !slices.ContainsFunc(module, func(w wanted) bool { return f.isNamed(w) && !w.typeOnly })
+	for _, w := range module {
+		switch {
+		case f.isNamed(w):
+			names = append(names, layout.Text(f.importItem(w, allTypes)))
+		case w.export == source.Whole && f.esm:
+			add("import ", layout.Text("* as "+w.local))
+		default:
+			add(map[bool]string{true: "import type ", false: "import "}[w.typeOnly], layout.Text(w.local))
+		}
+	}
+	list := layout.Object(names...)
+	if len(names) == 1 {
+		list = layout.Text(layout.Flat(list))
+	}
+	if len(names) > 0 {
+		add(map[bool]string{true: "import type ", false: "import "}[allTypes], list)
+	}
+	return statements
+}

@@ -1,0 +1,214 @@
+package printer
+
+import (
+	"slices"
+	"strings"
+
+	"assay/internal/engine/js/print/layout"
+	"assay/internal/engine/js/types/catalog"
+	"assay/internal/engine/plan"
+	"assay/internal/engine/suite"
+)
+
+// input writes a value that a test passes where a type is declared.
+func (t *test) input(v plan.Value, declared *plan.Type) layout.Doc {
+	if !t.needsCast(v, declared) {
+		return t.uncast(v, declared)
+	}
+	t.casting++
+	value := t.uncast(v, declared)
+	t.casting--
+	if v.OffType {
+		return t.cast(value, "never")
+	}
+	target := t.castTarget(v, declared)
+	if layout.IsEmptyObject(value) {
+		target = strings.TrimPrefix(target, "unknown as ")
+	}
+	return t.cast(value, target)
+}
+
+func (f *file) cast(value layout.Doc, to string) layout.Doc {
+	// Only the compiler knows which of these are needed, and such a linter refuses the others.
+	if to == "never" && f.lintsCasts {
+		return call(f.helper("unchecked"), value)
+	}
+	if layout.IsArrow(value) {
+		value = layout.Join(layout.Text("("), value, layout.Text(")"))
+	}
+	return layout.Suffixed(value, " as "+to)
+}
+
+// needsCast reports whether the compiler could refuse a value, as its type is
+// only an approximation of the declared one.
+func (t *test) needsCast(v plan.Value, declared *plan.Type) bool {
+	if !t.typed || t.casting > 0 || v.Kind == plan.Omit || v.Kind == plan.Var {
+		return false
+	}
+	isLoose := func(candidate *plan.Type) bool { return catalog.DetailOf(candidate).Loose }
+	if v.Kind == plan.Func && t.UsesExpect() && !t.hasTypedMocks() {
+		return false // One that could need a cast is made by the framework, and fits anywhere.
+	}
+	if v.OffType || isLoose(declared) || isLoose(v.Type) || v.Kind == plan.Func && t.fakeNeedsCast(v) {
+		return true
+	}
+	return !slices.Contains(options(declared), v.Type) && slices.ContainsFunc(options(declared), isLoose)
+}
+
+func (t *test) castTarget(v plan.Value, declared *plan.Type) string {
+	if name := t.typeName(v.Type, declared); name != "" && v.Kind != plan.Func && (declared == nil || declared.Kind != plan.Func) {
+		return "unknown as " + name
+	}
+	return "never"
+}
+
+// typeName imports the first of some types that has a name, and returns it or "".
+func (t *test) typeName(types ...*plan.Type) string {
+	for _, candidate := range types {
+		if b := catalog.DetailOf(candidate).Name; b != nil && !b.CommonJS && !strings.HasSuffix(b.File, ".d.ts") && t.Project.IsSource(b.File) {
+			return t.imported(t.specifier(b.File), b.Export, b.Local, true)
+		}
+	}
+	return ""
+}
+
+func (t *test) uncast(v plan.Value, declared *plan.Type) layout.Doc {
+	switch v.Kind {
+	case plan.Var:
+		return t.results[v.Index()]
+	case plan.Make:
+		maker := t.Catalog.Callables[v.Name]
+		return t.invocation(maker, layout.Doc{}, t.arguments(maker, v.Items, nil))
+	case plan.Func:
+		return t.fake(v)
+	case plan.Path:
+		return t.inFolder(v.Text)
+	case plan.Fixture:
+		return t.fixture(t.fixtures[v.Name], declared)
+	case plan.Stub:
+		// Where no compiler asks for them, methods that play no part are left out.
+		if !t.typed || t.casting > 0 {
+			v.Fields = slices.DeleteFunc(slices.Clone(v.Fields), func(f plan.Field) bool {
+				return suite.PlaysNoPart(t.Case, f.Value)
+			})
+		}
+	}
+	return t.data(v, declared, t.input)
+}
+
+// arguments writes a call's arguments, of which those in named have variables.
+func (t *test) arguments(c *plan.Callable, values []plan.Value, named map[string]layout.Doc) []layout.Doc {
+	var args []layout.Doc
+	given := 0
+	for i, v := range values[:min(len(values), len(c.Params))] {
+		param := c.Params[i]
+		if variable, ok := named[param.Name]; ok {
+			args = append(args, variable)
+		} else if overrides, ok := t.bundles[param.Type].Overrides(t.Case, v); ok {
+			args = append(args, t.overriding(overrides, param.Type))
+		} else if param.Variadic {
+			if v.Kind == plan.Fixture {
+				v = t.fixtures[v.Name].Value
+			}
+			for j, item := range v.Items {
+				args = append(args, t.input(item, itemType(param.Type, j)))
+			}
+		} else {
+			args = append(args, t.input(v, param.Type))
+		}
+		if v.Kind != plan.Omit && (!param.Variadic || len(v.Items) > 0) {
+			given = len(args)
+		}
+	}
+	return args[:given]
+}
+
+func (t *test) invocation(c *plan.Callable, receiver layout.Doc, args []layout.Doc) layout.Doc {
+	property := layout.Join(receiver, layout.Text(t.member("", c.Name)))
+	switch {
+	case catalog.CallOf(c).Property:
+		return layout.Text(t.reach(catalog.CallOf(c).Binding))
+	case c.Form == plan.Function:
+		return call(t.reach(catalog.CallOf(c).Binding), args...)
+	case c.Form == plan.Constructor:
+		return call("new "+t.reach(catalog.CallOf(c).Binding), args...)
+	case c.Form == plan.Getter:
+		return property
+	case c.Form == plan.Setter:
+		return layout.Join(property, layout.Text(" = "), append(args, layout.Text("undefined"))[0])
+	case c.Name == plan.Invoke:
+		return layout.Call(receiver, args...)
+	}
+	return layout.Call(property, args...)
+}
+
+// widens reports whether a value loses its type in a variable with no annotation.
+func (t *test) widens(v plan.Value) bool {
+	widens := false
+	v.Walk(func(part plan.Value) {
+		exact := part.Type != nil && (part.Type.Kind == plan.Literal || part.Type.Closed) && part.Kind != plan.Ref
+		empty := (part.Kind == plan.List || part.Kind == plan.Set || part.Kind == plan.Map) && len(part.Items) == 0
+		mixed := slices.ContainsFunc(part.Items, func(item plan.Value) bool { return item.Kind != part.Items[0].Kind })
+		widens = widens || exact || empty || mixed && part.Kind != plan.Make || part.Kind == plan.Tuple || part.Kind == plan.Echo ||
+			part.Kind == plan.Fixture && t.widens(t.fixtures[part.Name].Value)
+	})
+	return widens
+}
+
+// annotation returns the type to give a variable for the argument at an index, or "".
+func (t *test) annotation(c *plan.Callable, index int, v plan.Value, receiver string) string {
+	declared := c.Params[index].Type
+	if !t.typed || !t.widens(v) || t.needsCast(v, declared) {
+		return ""
+	}
+	if name := t.typeName(v.Type, declared); name != "" {
+		return ": " + name
+	}
+	position := ">[" + layout.Flat(numeral(plan.Integer(int64(index)))) + "]"
+	switch c.Form {
+	case plan.Function:
+		return ": Parameters<typeof " + t.reach(catalog.CallOf(c).Binding) + position
+	case plan.Constructor:
+		return ": ConstructorParameters<typeof " + t.reach(catalog.CallOf(c).Binding) + position
+	}
+	if c.Name != plan.Invoke {
+		receiver = t.member(receiver, c.Name)
+	}
+	return ": Parameters<typeof " + receiver + position
+}
+
+func (t *test) inFolder(name string) layout.Doc {
+	return call(t.builtin("path", "join"), layout.Text(t.folder), t.text(name))
+}
+
+// makeFolder sets up the temporary folder, if the plan has a Path.
+func (t *test) makeFolder() {
+	var entries []layout.Doc
+	var seen []string
+	var add func(name string, content plan.Value)
+	add = func(name string, content plan.Value) {
+		if content.Kind == plan.Record && len(content.Fields) == 0 {
+			name += "/"
+		}
+		for _, entry := range content.Fields {
+			add(name+"/"+entry.Name, entry.Value)
+		}
+		if len(content.Fields) == 0 {
+			if i := slices.Index(seen, name); i >= 0 {
+				entries, seen = slices.Delete(entries, i, i+1), slices.Delete(seen, i, i+1)
+			}
+			entries, seen = append(entries, t.property(name, t.text(content.Text))), append(seen, name)
+		}
+	}
+	t.Plan.Walk(func(v plan.Value) {
+		if v.Kind == plan.Path && t.folder == "" {
+			t.folder = t.variable("folder")
+		}
+		if v.Kind == plan.Path && len(v.Items) > 0 {
+			add(v.Text, v.Items[0])
+		}
+	})
+	if t.folder != "" {
+		t.constant(t.folder, call(t.helper("temporaryFolder"), object(entries)))
+	}
+}

@@ -1,0 +1,146 @@
+package printer
+
+import (
+	"strings"
+
+	"assay/internal/engine/js/print/layout"
+	"assay/internal/engine/js/types/catalog"
+	"assay/internal/engine/js/types/source"
+	"assay/internal/engine/plan"
+	"assay/internal/engine/suite"
+)
+
+// shared is the set-up that the planner found tests to have in common. Each
+// part is a function, which is defined when a test first needs it.
+type shared struct {
+	fixtures map[string]*plan.FixtureDef
+	bundles  map[*plan.Type]*suite.Usual
+	records  []*suite.Usual
+	// functions holds the name of the function for each of those that has one yet.
+	functions map[any]string
+}
+
+func (p *Printer) share(planned plan.Suite) shared {
+	s := shared{fixtures: map[string]*plan.FixtureDef{}, functions: map[any]string{}}
+	for _, def := range planned.Fixtures {
+		s.fixtures[def.Name] = &def
+	}
+	if !planned.NoFixtures {
+		s.bundles, s.records = suite.Bundles(p.Catalog.Callables, planned), suite.UsualRecords(planned, localName)
+	}
+	return s
+}
+
+func localName(t *plan.Type) string {
+	if name := catalog.DetailOf(t).Name; name != nil {
+		return name.Local
+	}
+	return ""
+}
+
+// define adds the function that makes a part of the shared set-up, which write declares under a name.
+func (f *file) define(part any, noun, comment string, write func(t *test, name string) layout.Doc) {
+	f.functions[part] = f.declare("create" + suite.Upper(source.NameFor(noun)))
+	definition := write(f.newTest(&plan.Case{}), f.functions[part])
+	f.preamble = append(f.preamble, layout.Lines(layout.Text("/** "+strings.ReplaceAll(comment, "*/", "* /")+" */"), definition))
+}
+
+func (t *test) factory(name, returns string, value layout.Doc) layout.Doc {
+	head := "()"
+	if returns != "" {
+		head += ": " + returns
+	}
+	return t.statement(layout.Text("const "+name+" = "), layout.Arrow(head, value))
+}
+
+func (t *test) fixture(def *plan.FixtureDef, declared *plan.Type) layout.Doc {
+	// A fixture knows neither a fresh copy of the module nor a test's server.
+	if t.fresh && def.Value.Has(plan.Make, plan.Ref) || t.Served && suite.MentionsServer(def.Value) {
+		return t.input(def.Value, declared)
+	}
+	if t.functions[def] != "" {
+		return call(t.functions[def])
+	}
+	returns := ""
+	if t.typed && !t.needsCast(def.Value, declared) {
+		returns = t.typeName(def.Value.Type, declared)
+		if returns == "" && t.widens(def.Value) {
+			return t.input(def.Value, declared)
+		}
+	}
+	t.define(def, def.Noun, def.Purpose, func(t *test, name string) layout.Doc {
+		return t.factory(name, returns, t.input(def.Value, declared))
+	})
+	return call(t.functions[def])
+}
+
+// varied writes a record as a variation of a usual one, if it resembles any.
+func (t *test) varied(v plan.Value, shape *plan.Type, inner part) (layout.Doc, bool) {
+	usual := suite.Closest(t.records, v)
+	switch {
+	case usual == nil, t.inFull:
+		return layout.Doc{}, false
+	case localName(v.Type) != "" && localName(v.Type) != usual.Name:
+		// An input of another type might have other fields, which a spread would bring along unchecked.
+		return layout.Doc{}, false
+	case t.functions[usual] == "" && !t.defineRecord(usual):
+		return layout.Doc{}, false
+	}
+	members := []layout.Doc{layout.Text("..." + t.functions[usual] + "()")}
+	for _, field := range v.Fields {
+		if field.Value.Kind != plan.Omit && !usual.Has(field) {
+			members = append(members, t.property(field.Name, inner(field.Value, fieldType(shape, field.Name))))
+		}
+	}
+	if len(members) == 1 {
+		return call(t.functions[usual]), true
+	}
+	return object(members), true
+}
+
+// defineRecord reports false if the compiler would need a type that cannot be imported.
+func (t *test) defineRecord(usual *suite.Usual) bool {
+	returns := ""
+	if t.typed {
+		returns = t.typeName(usual.Value.Type)
+	}
+	if t.typed && returns == "" {
+		return false
+	}
+	t.define(usual, usual.Name, "The usual "+usual.Name+". Each test overrides the fields that it is about.", func(t *test, name string) layout.Doc {
+		t.inFull = true
+		return t.factory(name, returns, t.input(usual.Value, usual.Value.Type))
+	})
+	return true
+}
+
+// overriding writes a bundle as a call that gives only what differs from the usual one.
+func (t *test) overriding(overrides plan.Value, declared *plan.Type) layout.Doc {
+	usual := t.bundles[declared]
+	if t.functions[usual] == "" {
+		t.defineBundle(usual, declared)
+	}
+	t.casting++
+	defer func() { t.casting-- }()
+	argument := t.uncast(overrides, declared)
+	if layout.IsEmptyObject(argument) {
+		return call(t.functions[usual])
+	}
+	return call(t.functions[usual], argument)
+}
+
+func (f *file) defineBundle(usual *suite.Usual, declared *plan.Type) {
+	comment := "The usual " + source.NameFor(usual.Name) + ". Each test overrides the parts that it is about."
+	f.define(usual, usual.Name, comment, func(t *test, name string) layout.Doc {
+		t.casting++
+		var members []layout.Doc
+		for _, field := range usual.Value.Fields {
+			members = append(members, t.property(field.Name, t.input(field.Value, nil)))
+		}
+		value, head := layout.Object(append(members, layout.Text("...overrides"))...), "(overrides)"
+		if f.typed {
+			value, head = f.cast(value, t.castTarget(usual.Value, declared)), "(overrides?: object)"
+		}
+		return layout.Join(layout.Text("function "+name+head+" "), layout.Block(f.statement(layout.Text("return "), value)))
+	})
+}

@@ -1,0 +1,158 @@
+package printer
+
+import (
+	"os"
+	"path/filepath"
+	"regexp"
+	"slices"
+	"strings"
+
+	"assay/internal/code/syntax"
+	"assay/internal/engine/js/print/layout"
+	"assay/internal/engine/js/types/source"
+	"assay/internal/workspace/manifest"
+	"assay/internal/workspace/project"
+	"assay/internal/workspace/resolve"
+)
+
+// style is how the project writes its tests.
+type style struct {
+	page      layout.Page
+	quote     string
+	semicolon string
+	typed     bool
+	esm       bool
+	// test is "test" or "it". With globals, the framework's names need no import.
+	test    string
+	globals bool
+	chai    bool
+	// lintsCasts says that the project's ESLint reads types, and so reports a needless cast.
+	lintsCasts bool
+}
+
+var (
+	firstIndent = regexp.MustCompile(`(?m)^(?:\S.*)?[{(\[]\n([ \t]+)\S`)
+	callsIt     = regexp.MustCompile(`(?m)^\s*it[(.]`)
+	callsTest   = regexp.MustCompile(`(?m)^\s*test[(.]`)
+)
+
+var typedRules = regexp.MustCompile(`(?i)(recommended|strict|all)-?type-?checked|requiring-type-checking|no-unnecessary-type-assertion`)
+
+func (p *Printer) lintsWithTypes() bool {
+	for _, dir := range []string{p.Project.Root, p.Project.Workspace} {
+		for _, name := range strings.Fields("eslint.config.js eslint.config.mjs eslint.config.cjs eslint.config.ts eslint.config.mts .eslintrc.js .eslintrc.cjs .eslintrc.json") {
+			if text, _ := os.ReadFile(filepath.Join(dir, name)); typedRules.Match(text) {
+				return true
+			}
+		}
+	}
+	return false
+}
+
+// testModule returns the module that exports a framework's API.
+func testModule(framework project.Framework) string {
+	return map[project.Framework]string{
+		project.Vitest: "vitest", project.Jest: "@jest/globals", project.Bun: "bun:test", project.Node: "node:test", project.Mocha: "mocha",
+	}[framework]
+}
+
+// readStyle follows the file itself, then the project's other tests, then the source.
+func (p *Printer) readStyle(file *source.File) style {
+	tests := p.Neighbours
+	if len(file.Root.Parts()) > 0 {
+		tests = append([]*source.File{file}, tests...)
+	}
+	framework := p.Project.Framework
+	s := style{page: layout.Page{Width: 80, Indent: "  "}, quote: `"`, semicolon: ";", test: "test", typed: source.IsTypeScript(file.Path)}
+	for _, sample := range slices.Backward(append(slices.Clone(tests), p.Source)) {
+		s.follow(sample)
+	}
+
+	s.esm, s.lintsCasts = p.isESM(file, tests), s.typed && p.lintsWithTypes()
+	s.globals = framework == project.Mocha ||
+		framework == project.Jest && (!s.typed || p.Project.HasPackage("@types/jest")) && !p.isNativeESM() && p.Project.Settings.Get("injectGlobals") != "false"
+	s.chai = framework == project.Mocha && p.Project.HasPackage("chai")
+	if framework == project.Mocha && p.Project.Settings.Get("ui") != "tdd" && !slices.Contains(p.Project.Commands[0].Values("--ui", "-u"), "tdd") {
+		s.test = "it"
+	}
+	for _, sample := range tests {
+		its, plain := len(callsIt.FindAllString(sample.Text, -1)), len(callsTest.FindAllString(sample.Text, -1))
+		if its+plain == 0 {
+			continue
+		}
+		if framework != project.Mocha && its > plain {
+			s.test = "it"
+		}
+		// A file may get it and test from a helper, so under vitest the settings must agree.
+		s.globals = framework != project.Node && !importsFrom(sample, testModule(framework)) && (framework != project.Vitest || p.hasVitestGlobals())
+		s.chai = s.chai && (importsFrom(sample, "chai") || !importsFrom(sample, "node:assert", "node:assert/strict", "assert"))
+		break
+	}
+	return s
+}
+
+func (p *Printer) hasVitestGlobals() bool {
+	return p.Project.Settings.Get("test.globals") == "true" || slices.ContainsFunc(p.Project.Commands[0].Flags, func(f project.Flag) bool { return f.Name == "--globals" })
+}
+
+func importsFrom(file *source.File, specifiers ...string) bool {
+	for _, imported := range file.Imports {
+		if slices.Contains(specifiers, imported.Specifier) && !imported.TypeOnly {
+			return true
+		}
+	}
+	return false
+}
+
+// follow adopts whatever habits a file shows.
+func (s *style) follow(file *source.File) {
+	singles, ended := 0, 0
+	count := func(tally *int, yes bool) {
+		if *tally--; yes {
+			*tally += 2
+		}
+	}
+	file.Root.Walk(func(n *syntax.Node) bool {
+		switch text := n.Text(); {
+		case n.Is("string") && n.Named && len(text) > 1 && !n.Parent.Is("jsx_attribute") && !strings.ContainsAny(text[1:len(text)-1], `"'`):
+			count(&singles, text[0] == '\'')
+		case n.Is("expression_statement", "import_statement", "return_statement", "lexical_declaration") && !n.Parent.Is("for_statement"):
+			count(&ended, strings.HasSuffix(text, ";"))
+		}
+		return true
+	})
+	if singles != 0 {
+		s.quote = map[bool]string{true: "'", false: `"`}[singles > 0]
+	}
+	if ended != 0 {
+		s.semicolon = map[bool]string{true: ";", false: ""}[ended > 0]
+	}
+	if match := firstIndent.FindStringSubmatch(file.Text); match != nil && len(match[1]) <= 4 {
+		s.page.Indent = match[1]
+	}
+}
+
+func (p *Printer) isESM(file *source.File, tests []*source.File) bool {
+	switch extension := filepath.Ext(file.Path); {
+	case extension == ".cjs":
+		return false
+	case len(file.Imports) > 0 && !source.IsTypeScript(file.Path):
+		return file.ESM
+	case extension != ".js" && extension != ".jsx" || p.Project.Framework == project.Vitest || isModulePackage(file.Path):
+		return true
+	case p.Project.Framework == project.Node || p.Project.Framework == project.Mocha:
+		return p.Source.ESM && (len(tests) == 0 || tests[0].ESM)
+	}
+	return p.Source.ESM
+}
+
+// isNativeESM reports whether jest runs modules as they are, which leaves it no globals.
+func (p *Printer) isNativeESM() bool {
+	command := p.Project.Commands[0]
+	return strings.Contains(strings.Join(slices.Concat(command.Env, command.NodeFlags), " "), "experimental-vm-modules")
+}
+
+// isModulePackage reports whether the package.json nearest to a file has "type": "module".
+func isModulePackage(path string) bool { return manifestOf(path).Type == "module" }
+
+func manifestOf(path string) manifest.Package { return resolve.New().Package(path) }

@@ -1,0 +1,90 @@
+package printer
+
+import (
+	_ "embed"
+	"regexp"
+	"strings"
+
+	"golang.org/x/tools/txtar"
+
+	"assay/internal/engine/js/print/layout"
+	"assay/internal/workspace/project"
+)
+
+// The functions that a test file defines for itself where its framework has
+// none. Types are between « and ». A {{name}} is another of them, an export of
+// a built-in module, or something that depends on the framework.
+//
+//go:embed support.txtar
+var supportArchive []byte
+
+var helperSources = func() map[string]string {
+	sources := map[string]string{}
+	for _, file := range txtar.Parse(supportArchive).Files {
+		sources[file.Name] = strings.TrimSpace(string(file.Data))
+	}
+	return sources
+}()
+
+var (
+	typeSyntax  = regexp.MustCompile(`«([^»]*)»`)
+	placeholder = regexp.MustCompile(`\{\{([\w.]+)\}\}`)
+	blanks      = regexp.MustCompile(`\s+`)
+)
+
+// helper defines one of the support functions, once, and returns its name.
+func (f *file) helper(name string) string {
+	if local := f.helpers[name]; local != "" {
+		return local
+	}
+	text := typeSyntax.ReplaceAllString(helperSources[name], map[bool]string{true: "$1"}[f.typed])
+	// An earlier run left the same first line, though a formatter may have wrapped it.
+	first, _, _ := strings.Cut(text, "\n")
+	if f.existing.Values[name] != nil && strings.Contains(blanks.ReplaceAllString(f.existing.Text, " "), strings.TrimSuffix(first, ";")) {
+		f.helpers[name] = name
+		return name
+	}
+	local := f.declare(name)
+	f.helpers[name] = local
+	text = regexp.MustCompile(`(\s)`+name+`\b([(<:.]| =)`).ReplaceAllString(strings.ReplaceAll(text, `"`, f.quote), "${1}"+local+"$2")
+	text = placeholder.ReplaceAllStringFunc(text, func(match string) string { return f.fill(strings.Trim(match, "{}")) })
+	var lines []layout.Doc
+	for line := range strings.SplitSeq(text, "\n") {
+		code := strings.TrimLeft(line, " ")
+		depth := (len(line) - len(code)) / 2
+		if f.semicolon == "" {
+			code = strings.TrimSuffix(code, ";")
+		}
+		lines = append(lines, layout.Text(strings.Repeat(f.page.Indent, depth)+code))
+	}
+	f.preamble = append(f.preamble, layout.Lines(lines...))
+	return local
+}
+
+func (f *file) fill(name string) string {
+	switch module, export, dotted := strings.Cut(name, "."); {
+	case module == "assert":
+		return f.assertion(export)
+	case dotted:
+		return f.builtin(module, export)
+	case name == "mocker":
+		return f.mocker()
+	case name == "afterEach":
+		return f.afterEach()
+	case name == "specifier":
+		return f.quoted(f.specifier(f.Source.Path))
+	case name == "path":
+		return strings.ReplaceAll(escaped(f.specifier(f.Source.Path), "`"), "${", `\${`)
+	case name == "nextTurn" && f.is(project.Vitest, project.Jest):
+		return f.mocker() + ".advanceTimersByTimeAsync(0)"
+	case name == "nextTurn":
+		return "new Promise((resolve) => setImmediate(resolve))"
+	case name == "nextTimer" && f.is(project.Mocha):
+		return f.helper("runPendingTimers") + "(1)"
+	case name == "nextTimer" && f.is(project.Node):
+		return f.mocker() + ".timers.runAll()"
+	case name == "nextTimer":
+		return f.mocker() + ".advanceTimersToNextTimer()"
+	}
+	return f.helper(name)
+}

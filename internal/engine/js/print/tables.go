@@ -1,0 +1,202 @@
+package printer
+
+import (
+	"slices"
+	"strings"
+
+	"assay/internal/engine/js/print/layout"
+	"assay/internal/engine/plan"
+	"assay/internal/engine/suite"
+	"assay/internal/workspace/project"
+)
+
+// column is the kind of a value that a table supplies. Text is its name, and
+// Items[0] is its value in the first row.
+const column plan.Kind = "column"
+
+// group writes one target's cases.
+func (f *file) group(cases []*plan.Case) (blocks []layout.Doc) {
+	for _, block := range suite.Arrange(cases, 0, f.scratch.draft) {
+		if len(block.Columns) == 0 {
+			blocks = append(blocks, f.single(block.Rows[0].Case))
+		} else {
+			blocks = append(blocks, f.table(block))
+		}
+	}
+	return blocks
+}
+
+// cell is a value of a case that a row could supply.
+type cell struct {
+	suite.Slot
+	value plan.Value
+}
+
+// withColumns returns a copy of a case with a column in each cell for which fill gives a name.
+func (f *file) withColumns(c *plan.Case, fill suite.Fill) (*plan.Case, []cell) {
+	var cells []cell
+	open := func(slot suite.Slot, v plan.Value) plan.Value {
+		name := fill(len(cells))
+		cells = append(cells, cell{slot, v})
+		if name == "" {
+			return v
+		}
+		return plan.Value{Kind: column, Text: name, Items: []plan.Value{v}, Type: v.Type}
+	}
+	copied, t := *c, f.newTest(c)
+	copied.Plan.Steps, copied.Checks = slices.Clone(c.Plan.Steps), slices.Clone(c.Checks)
+	for i, step := range c.Plan.Steps {
+		copied.Plan.Steps[i].Args = slices.Clone(step.Args)
+		for j, arg := range step.Args {
+			param := f.Catalog.Callables[step.Call].Params[j]
+			if t.mayPass(arg, param) {
+				copied.Plan.Steps[i].Args[j] = open(suite.Slot{Name: param.Name}, arg)
+			}
+		}
+	}
+	check := &copied.Checks[0]
+	switch want := &check.Want; {
+	case !t.mayBeCell(*want):
+	case want.Kind == plan.Error && isRebuilt(*want):
+		want.Items = []plan.Value{open(suite.Slot{Name: "message", Expected: true}, plan.Str(want.Text))}
+	case want.Kind == plan.Object && !hasFields(*want) && want.Text != "":
+		want.Items = []plan.Value{open(suite.Slot{Name: "expected", Expected: true}, plan.Str(want.Text))}
+	case t.mayExpect(*check):
+		*want = open(suite.Slot{Name: "expected", Expected: true, EachRow: true}, *want)
+	}
+	return &copied, cells
+}
+
+// mayBeRow reports whether a case is plain enough for a table: a call or two, and one assertion on the last.
+func (f *file) mayBeRow(c *plan.Case) bool {
+	switch {
+	case len(c.Plan.Mocks) > 0, len(c.Plan.Steps) > 2, len(c.Checks) != 1:
+		return false
+	case strings.ContainsAny(c.Title(), "%$"):
+		return false // The runners read these in a row's name as placeholders.
+	case slices.ContainsFunc(c.Plan.Steps, func(step plan.Step) bool { return step.Call == "" }):
+		return false
+	}
+	check := c.Checks[0]
+	return check.Kind == plan.Returns || check.Kind == plan.Throws && check.Want.Kind == plan.Error
+}
+
+func (t *test) mayBeCell(v plan.Value) bool {
+	// The rows of a loop are constant, which would make an array read-only.
+	readOnly := t.typed && !t.UsesExpect() && v.Has(plan.List)
+	return suite.IsStatic(t.Case, v) && !v.Has(plan.Fixture) && !readOnly
+}
+
+// mayPass reports whether a row can supply an argument, and the compiler then still accept it.
+func (t *test) mayPass(arg plan.Value, param plan.Param) bool {
+	if arg.Kind == plan.Omit || param.Variadic || !t.mayBeCell(arg) {
+		return false
+	}
+	return !t.typed || !t.widens(arg) && !arg.Has(plan.Record, plan.Map, plan.Ref) && !t.hasCast(arg, param.Type)
+}
+
+func (t *test) hasCast(v plan.Value, declared *plan.Type) bool {
+	found := t.needsCast(v, declared)
+	for i, item := range v.Items {
+		found = found || t.hasCast(item, itemType(v.Type, i))
+	}
+	return found
+}
+
+// mayExpect reports whether one matcher can compare a result with whatever a column holds.
+func (t *test) mayExpect(check plan.Check) bool {
+	result := t.Catalog.Callables[t.Plan.Steps[check.Step].Call].Result
+	switch want := check.Want; {
+	case isPartial(want), want.Has(plan.Yields, plan.Error):
+		return false
+	case t.chai && (want.Text == "NaN" || want.Text == "-0"):
+		return false // Its equal is ===.
+	case !t.typed:
+		return true
+	case slices.ContainsFunc(options(result), func(o *plan.Type) bool { return o.Kind == plan.Literal && o.Value.Kind == plan.Ref }):
+		return false // A row would not name the member of the enum.
+	case t.is(project.Bun):
+		// Its matchers demand the result's own type.
+		return result != nil && !slices.ContainsFunc(options(result), func(o *plan.Type) bool { return !isPrimitive(plan.Value{Kind: o.Kind}) })
+	}
+	return true
+}
+
+// draft writes a case with its slots left open.
+func (f *file) draft(c *plan.Case, _ int) (d suite.Draft) {
+	if !f.mayBeRow(c) {
+		return d
+	}
+	open, cells := f.withColumns(c, suite.Blank)
+	var all []int
+	for i, cell := range cells {
+		cell.Text, cell.Mutable = layout.Flat(f.newTest(c).input(cell.value, nil)), !isPrimitive(cell.value)
+		if f.typed {
+			cell.Type = inferredType(cell.value) // The compiler must infer one type for each column.
+		}
+		d.Slots, all = append(d.Slots, cell.Slot), append(all, i)
+	}
+	if f.height(f.row(c, all), 2) > f.height(f.single(c), 1) {
+		return suite.Draft{}
+	}
+	t := f.newTest(open)
+	t.write()
+	d.Shape, d.Lines = t.flat(), len(t.body)
+	return d
+}
+
+func inferredType(v plan.Value) string {
+	name := string(v.Kind) + v.Name
+	if v.Kind == plan.Float {
+		name = string(plan.Int)
+	}
+	var parts []string
+	for _, item := range v.Items {
+		parts = append(parts, inferredType(item))
+	}
+	for _, field := range v.Fields {
+		parts = append(parts, field.Name+":"+inferredType(field.Value))
+	}
+	slices.Sort(parts)
+	return name + "(" + strings.Join(slices.Compact(parts), ",") + ")"
+}
+
+func (f *file) table(block suite.Block) layout.Doc {
+	t := f.newTest(nil)
+	names, fill := block.Name("", t.variable)
+	t.Case, _ = f.withColumns(block.Rows[0].Case, fill)
+	t.write()
+	var rows []layout.Doc
+	for _, c := range block.Cases() {
+		rows = append(rows, f.row(c, block.Columns))
+	}
+	return t.forEachRow(layout.Array(rows...), names)
+}
+
+// forEachRow declares a test for each row, in the framework's way. A row holds its title, then its columns.
+func (t *test) forEachRow(rows layout.Doc, columns []string) layout.Doc {
+	if t.UsesExpect() {
+		body := layout.Arrow(t.head(append([]string{"_name"}, columns...)...), layout.Block(t.body...))
+		return t.statement(layout.Call(call(t.api(t.test)+".each", rows), layout.String(t.quoted("%s")), body))
+	}
+	title, end := t.variable("name"), ") "
+	if t.typed {
+		end = " as const) "
+	}
+	one := t.statement(call(t.api(t.test), layout.Text(title), layout.Arrow(t.head(), layout.Block(t.body...))))
+	return layout.Join(layout.Text("for (const ["+title+", "+strings.Join(columns, ", ")+"] of "), rows, layout.Text(end), layout.Block(one))
+}
+
+func (f *file) row(c *plan.Case, slots []int) layout.Doc {
+	_, cells := f.withColumns(c, suite.Blank)
+	row, t := []layout.Doc{layout.String(f.quoted(c.Title()))}, f.newTest(c)
+	for _, slot := range slots {
+		row = append(row, t.input(cells[slot].value, nil))
+	}
+	return layout.Array(row...)
+}
+
+// height returns the number of lines that a list's item takes at a level of indentation.
+func (f *file) height(item layout.Doc, level int) int {
+	return strings.Count(f.page.Render(layout.Join(item, layout.Text(",")), level), "\n") + 1
+}

@@ -1,0 +1,91 @@
+package calls
+
+import (
+	"context"
+	"regexp"
+	"strings"
+
+	"assay/internal/code/syntax"
+	"assay/internal/engine/js/types/source"
+	"assay/internal/engine/plan"
+)
+
+var (
+	margin      = regexp.MustCompile("(?m)^[ \t]*(/\\*\\*|\\*/|\\*) ?|```\\w*|<caption>.*</caption>|\\*/$")
+	exampleTag  = regexp.MustCompile(`(?s)@example\b(.*?)(?:\n\s*@\w|$)`)
+	claimPrefix = regexp.MustCompile(`^//\s*(=>|->|→|returns?\b:?|=)?\s*`)
+)
+
+// Examples returns the calls that the source makes with literals, in its doc
+// comments and in its code.
+func (r *Reader) Examples(ctx context.Context) []plan.Example {
+	var examples []plan.Example
+	r.Source.Root.Walk(func(n *syntax.Node) bool {
+		if n.Is("comment") {
+			examples = append(examples, r.documented(ctx, n)...)
+		} else if n.Is("call_expression", "new_expression") && len(n.Field("arguments").Parts()) > 0 {
+			if p, ok := r.Call(r.Source, n); ok {
+				examples = append(examples, plan.Example{Plan: p, Line: n.Line})
+			}
+		}
+		return true
+	})
+	return examples
+}
+
+func (r *Reader) documented(ctx context.Context, comment *syntax.Node) []plan.Example {
+	var examples []plan.Example
+	doc := margin.ReplaceAllString(comment.Text(), "")
+	for at := 0; ; {
+		match := exampleTag.FindStringSubmatchIndex(doc[at:])
+		if match == nil {
+			return examples
+		}
+		line := comment.Line + strings.Count(doc[:at+match[2]], "\n")
+		file, err := source.Parse(ctx, r.Source.Path, doc[at+match[2]:at+match[3]])
+		if at += match[3]; err != nil {
+			return examples
+		}
+		s := r.newScript(file)
+		for i, statement := range file.Root.Children {
+			if statement.Is("lexical_declaration", "variable_declaration") {
+				s.declare(statement)
+			}
+			expression := source.First(statement)
+			if expression.Field("function").Text() == "console.log" {
+				expression = source.First(expression.Field("arguments"))
+			}
+			if expression.Is("variable_declarator") {
+				expression = expression.Field("name")
+			}
+			if len(s.results) == 0 {
+				s.steps = nil
+			}
+			if index, ok := s.call(expression); ok && index == len(s.steps)-1 {
+				example := plan.Example{Plan: s.plan(), Doc: true, Line: line + statement.Line - 1}
+				example.Want = claimed(ctx, statement, file.Root.Children[i+1:])
+				examples = append(examples, example)
+			}
+		}
+	}
+}
+
+// claimed reads the result that a comment gives for a statement, as in f(1) // => 2.
+func claimed(ctx context.Context, statement *syntax.Node, following []*syntax.Node) *plan.Value {
+	comment := statement.Child("comment")
+	if comment == nil && len(following) > 0 && following[0].Is("comment") {
+		comment = following[0]
+	}
+	prefix := claimPrefix.FindStringSubmatch(comment.Text())
+	if prefix == nil || comment.Line > statement.EndLine+1 || comment.Line > statement.EndLine && prefix[1] == "" {
+		return nil
+	}
+	file, err := source.Parse(ctx, "claim.js", "("+strings.TrimRight(comment.Text()[len(prefix[0]):], " ;")+"\n)")
+	if err != nil || file.Root.FirstError() != nil {
+		return nil
+	}
+	if v, ok := source.Literal(source.First(source.First(file.Root))); ok {
+		return &v
+	}
+	return nil
+}

@@ -1,0 +1,279 @@
+package calls
+
+import (
+	"slices"
+	"strconv"
+	"strings"
+
+	"assay/internal/code/syntax"
+	"assay/internal/engine/js/types/catalog"
+	"assay/internal/engine/js/types/source"
+	"assay/internal/engine/plan"
+)
+
+// Reader reads calls to the callables of one source file.
+type Reader struct {
+	Catalog *catalog.Catalog
+	Source  *source.File
+	Resolve source.Resolver
+
+	// byName holds the IDs of the callables by the last name in each way of spelling
+	// them, and indexed is the size of the catalog when it was made.
+	byName  map[string][]string
+	indexed int
+}
+
+// candidates returns, in order, the IDs of the callables whose spelling may end in one of some names.
+func (r *Reader) candidates(names ...string) []string {
+	if r.indexed != len(r.Catalog.Callables) {
+		r.byName, r.indexed = map[string][]string{}, len(r.Catalog.Callables)
+		for id, c := range r.Catalog.Callables {
+			b := catalog.CallOf(c).Binding
+			names := []string{b.Export, b.Local}
+			if len(b.Path) > 0 {
+				names = b.Path[len(b.Path)-1:]
+			}
+			for _, name := range names {
+				r.byName[name] = append(r.byName[name], id)
+			}
+		}
+	}
+	// A module that is itself a function goes by any name.
+	ids := slices.Clone(r.byName[source.Whole])
+	for _, name := range names {
+		ids = append(ids, r.byName[name]...)
+	}
+	slices.Sort(ids)
+	return slices.Compact(ids)
+}
+
+// script turns statements into the steps of a plan.
+type script struct {
+	*Reader
+	file  *source.File
+	steps []plan.Step
+	// names holds the expressions that variables stand for, and results the steps.
+	names   map[string]*syntax.Node
+	results map[string]int
+	// depth and followed count the names behind the value in hand: those that are open, and all.
+	depth, followed int
+}
+
+func (r *Reader) newScript(file *source.File) *script {
+	return &script{Reader: r, file: file, names: map[string]*syntax.Node{}, results: map[string]int{}}
+}
+
+func (s *script) plan() plan.Plan {
+	return plan.Plan{Steps: slices.Clone(s.steps), Focus: len(s.steps) - 1}
+}
+
+// function finds the Function or Constructor that an expression names.
+func (s *script) function(n *syntax.Node, form plan.Form) *plan.Callable {
+	path := strings.Split(n.Text(), ".")
+	imported, isImported := s.file.Imports[path[0]]
+	candidates, target := s.candidates(path[len(path)-1], imported.Name), ""
+	if isImported && len(candidates) > 0 {
+		target, _ = s.Resolve(s.file.Path, imported.Specifier)
+	}
+	if isImported && imported.Name == source.Whole {
+		path = path[1:]
+	} else if isImported {
+		path[0] = imported.Name
+	}
+	for _, id := range candidates {
+		c := s.Catalog.Callables[id]
+		b := catalog.CallOf(c).Binding
+		exported, local := append([]string{b.Export}, b.Path...), append([]string{b.Local}, b.Path...)
+		switch {
+		case c.Form != form:
+		case isImported && target != "":
+			if b.Export == source.Whole && (len(path) == 0 || path[0] != source.Default) {
+				exported = b.Path
+			} else if b.Export == source.Whole {
+				exported[0] = source.Default
+			}
+			if b.File == target && slices.Equal(exported, path) {
+				return c
+			}
+		// Docs import the package by its name, or not at all.
+		case n.Text() == strings.Join(local, "."), b.File == s.Source.Path && s.isDoc() && slices.Equal(local, path[min(1, len(path)):]):
+			return c
+		}
+	}
+	return nil
+}
+
+func (s *script) isDoc() bool { return s.file.Path == s.Source.Path && s.file != s.Source }
+
+// call adds the steps of an expression, and returns the index of its last.
+func (s *script) call(n *syntax.Node) (int, bool) {
+	if n = source.Bare(n); n.Is("await_expression") {
+		return s.call(source.First(n))
+	}
+	if index, ok := s.results[n.Text()]; ok {
+		return index, true
+	}
+	callee, form := n.Field("function"), plan.Function
+	if n.Is("new_expression") {
+		callee, form = n.Field("constructor"), plan.Constructor
+	} else if n.Is("member_expression") {
+		callee = n
+	} else if !n.Is("call_expression") {
+		return 0, false
+	}
+	var step plan.Step
+	c := s.function(callee, form)
+	if c == nil || (callee == n) != catalog.CallOf(c).Property {
+		if step.Receiver, c = s.method(callee, callee == n); c == nil {
+			return 0, false
+		}
+	}
+	var ok bool
+	if step.Args, ok = s.arguments(c, n.Field("arguments").Parts()); !ok {
+		return 0, false
+	}
+	step.Call = c.ID
+	s.steps = append(s.steps, step)
+	return len(s.steps) - 1, true
+}
+
+func (s *script) method(callee *syntax.Node, isGetter bool) (*plan.Value, *plan.Callable) {
+	holder, name := callee.Field("object"), callee.Field("property").Text()
+	if !callee.Is("member_expression") {
+		holder, name = callee, plan.Invoke
+	}
+	index, ok := s.call(holder)
+	if !ok || s.Catalog.Callables[s.steps[index].Call].Result == nil {
+		return nil, nil
+	}
+	for _, method := range s.Catalog.Callables[s.steps[index].Call].Result.Methods {
+		if method.Name == name && method.Form != plan.Setter && (method.Form == plan.Getter) == isGetter {
+			return &plan.Value{Kind: plan.Var, Text: strconv.Itoa(index)}, method
+		}
+	}
+	return nil, nil
+}
+
+func (s *script) arguments(c *plan.Callable, nodes []*syntax.Node) ([]plan.Value, bool) {
+	args, ok := s.reader().ReadAll(nodes)
+	if last := len(c.Params) - 1; last >= 0 && c.Params[last].Variadic && len(args) >= last {
+		args = append(args[:last:last], plan.Value{Kind: plan.List, Items: args[last:]})
+	}
+	if !ok || len(args) > len(c.Params) {
+		return nil, false
+	}
+	for i, arg := range args {
+		if args[i] = conformed(arg, c.Params[i].Type); arg.Kind == plan.Undefined && c.Params[i].Optional {
+			args[i] = plan.Value{Kind: plan.Omit}
+		}
+	}
+	return args, true
+}
+
+func (s *script) reader() source.Reader { return source.Reader{Other: s.named} }
+
+// named gives the value of a variable, an enum member or a constructor call.
+func (s *script) named(n *syntax.Node) (plan.Value, bool) {
+	// Each constant may name the one before it many times, so depth alone is no bound.
+	const maxDepth, maxNames = 20, 1000
+	if s.depth == 0 {
+		s.followed = 0
+	}
+	s.depth++
+	s.followed++
+	defer func() { s.depth-- }()
+	name := n.Text()
+	index, isResult := s.results[name]
+	switch {
+	case s.depth > maxDepth || s.followed > maxNames:
+	case isResult:
+		return plan.Value{Kind: plan.Var, Text: strconv.Itoa(index)}, true
+	case s.names[name] != nil:
+		return s.reader().Read(s.names[name])
+	case s.Catalog.Refs[name].Value != nil:
+		return plan.Value{Kind: plan.Ref, Name: name}, true
+	case s.file.Values[name] != nil:
+		return s.reader().Read(source.Held(s.file.Values[name]))
+	case n.Is("new_expression", "call_expression"):
+		maker := s.function(n.Field("constructor"), plan.Constructor)
+		if n.Is("call_expression") {
+			maker = s.function(n.Field("function"), plan.Function)
+		}
+		if maker != nil {
+			args, ok := s.arguments(maker, n.Field("arguments").Parts())
+			return plan.Value{Kind: plan.Make, Name: maker.ID, Items: args}, ok
+		}
+	}
+	return plan.Value{}, false
+}
+
+// conformed gives a literal the kind that its type has: an object literal may be
+// a dictionary, and an array a tuple.
+func conformed(v plan.Value, t *plan.Type) plan.Value {
+	if t == nil {
+		return v
+	}
+	options := []*plan.Type{t}
+	if t.Kind == plan.Union {
+		options = t.Options
+	}
+	other := map[plan.Kind]plan.Kind{plan.Record: plan.Map, plan.List: plan.Tuple}[v.Kind]
+	at := slices.IndexFunc(options, func(o *plan.Type) bool { return o.Kind == v.Kind })
+	if at < 0 {
+		at = slices.IndexFunc(options, func(o *plan.Type) bool { return o.Kind == other })
+	}
+	if at < 0 || other == "" {
+		return v
+	}
+	t = options[at]
+	result := plan.Value{Kind: t.Kind}
+	for i, item := range v.Items {
+		if t.Kind == plan.Tuple && i < len(t.Options) {
+			result.Items = append(result.Items, conformed(item, t.Options[i]))
+		} else {
+			result.Items = append(result.Items, conformed(item, t.Elem))
+		}
+	}
+	for _, field := range v.Fields {
+		if t.Kind == plan.Map {
+			result.Items = append(result.Items, plan.Str(field.Name), conformed(field.Value, t.Elem))
+			continue
+		}
+		if i := slices.IndexFunc(t.Fields, func(f plan.Param) bool { return f.Name == field.Name }); i >= 0 {
+			field.Value = conformed(field.Value, t.Fields[i].Type)
+		}
+		result.Fields = append(result.Fields, field)
+	}
+	return result
+}
+
+// declare takes in a statement that names values or results.
+func (s *script) declare(statement *syntax.Node) {
+	for _, declarator := range statement.Parts() {
+		s.bind(declarator.Field("name").Text(), declarator.Field("value"))
+	}
+}
+
+// bind gives a name to an expression, and reports whether that is a step.
+func (s *script) bind(name string, value *syntax.Node) bool {
+	before := len(s.steps)
+	index, ok := s.call(value)
+	if ok {
+		s.results[name] = index
+	} else {
+		s.steps, s.names[name] = s.steps[:before], value
+	}
+	return ok
+}
+
+// Call reads one expression that calls a target.
+func (r *Reader) Call(file *source.File, expression *syntax.Node) (plan.Plan, bool) {
+	s := r.newScript(file)
+	_, ok := s.call(expression)
+	return s.plan(), ok
+}
+
+// Value reads one expression that is a value.
+func (r *Reader) Value(file *source.File, expression *syntax.Node) (plan.Value, bool) {
+	return r.newScript(file).reader().Read(expression)
+}

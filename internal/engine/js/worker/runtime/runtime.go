@@ -1,0 +1,140 @@
+// Package runtime holds the worker, which is written in TypeScript, and the Go
+// side of the files that it reads and the report that it sends.
+package runtime
+
+import (
+	"embed"
+	"encoding/json"
+	"fmt"
+	"os"
+	"path"
+	"sync"
+
+	"github.com/evanw/esbuild/pkg/api"
+
+	"assay/internal/engine/js/types/catalog"
+	"assay/internal/engine/js/types/source"
+	"assay/internal/engine/plan"
+)
+
+//go:embed src/*.ts
+var sources embed.FS
+
+// Worker returns the worker as one CommonJS script.
+var Worker = sync.OnceValues(func() (string, error) { return compile("main.ts", api.FormatCommonJS) })
+
+// Standalone returns a script that defines $probes.create(probes, mutants),
+// which makes the $assay of a rewritten file that runs outside a worker.
+var Standalone = sync.OnceValues(func() (string, error) { return compile("standalone.ts", api.FormatIIFE) })
+
+func compile(entry string, format api.Format) (string, error) {
+	result := api.Build(api.BuildOptions{
+		EntryPoints: []string{"./" + entry}, Bundle: true, Format: format, GlobalName: "$probes",
+		Platform: api.PlatformNode, Target: api.ES2022, LogLevel: api.LogLevelSilent,
+		Plugins: []api.Plugin{{Name: "embedded", Setup: func(build api.PluginBuild) {
+			build.OnResolve(api.OnResolveOptions{Filter: `^\./`}, func(args api.OnResolveArgs) (api.OnResolveResult, error) {
+				return api.OnResolveResult{Path: path.Base(args.Path), Namespace: "worker"}, nil
+			})
+			build.OnLoad(api.OnLoadOptions{Filter: ".", Namespace: "worker"}, func(args api.OnLoadArgs) (api.OnLoadResult, error) {
+				data, err := sources.ReadFile("src/" + args.Path)
+				text := string(data)
+				return api.OnLoadResult{Contents: &text, Loader: api.LoaderTS}, err
+			})
+		}}},
+	})
+	if len(result.Errors) > 0 {
+		return "", fmt.Errorf("build the JavaScript worker: %s", result.Errors[0].Text)
+	}
+	return string(result.OutputFiles[0].Contents), nil
+}
+
+// Config is the worker's one argument, as a file. See src/wire.ts.
+type Config struct {
+	File      string   `json:"file"`
+	Root      string   `json:"root"`
+	Workspace string   `json:"workspace"`
+	Bundle    string   `json:"bundle"`
+	Catalog   string   `json:"catalog"`
+	Lines     []int    `json:"lines"`
+	Probes    int      `json:"probes"`
+	Mutants   int      `json:"mutants"`
+	Strict    bool     `json:"strict"`
+	Hidden    []string `json:"hidden"`
+
+	OwnName       string            `json:"ownName"`
+	Overlay       map[string]string `json:"overlay"`
+	Ignored       []string          `json:"ignored"`
+	Withheld      []string          `json:"withheld"`
+	Irreplaceable []string          `json:"irreplaceable"`
+	ReloadsAll    bool              `json:"reloadsAll"`
+}
+
+// Report is what a worker says of the module that it loaded.
+type Report struct {
+	// Loaded are the probes that fired meanwhile.
+	Loaded  []int
+	Exports []Exported
+}
+
+// Exported is a function or class that the module exports. See src/exports.ts.
+type Exported struct {
+	Path       []string
+	Form, Name string
+	Entry      int
+	Members    []Exported
+}
+
+type place struct {
+	File string   `json:"file"`
+	Path []string `json:"path"`
+}
+
+type callable struct {
+	place
+	Form      plan.Form `json:"form"`
+	Name      string    `json:"name"`
+	Params    []string  `json:"params"`
+	Variadic  bool      `json:"variadic"`
+	Generator bool      `json:"generator"`
+}
+
+func placeOf(b catalog.Binding) place {
+	p := place{File: b.File, Path: []string{}}
+	switch {
+	case b.File == "":
+		p.Path = append(p.Path, b.Local)
+	case b.Export != source.Whole:
+		p.Path = append(p.Path, b.Export)
+	}
+	p.Path = append(p.Path, b.Path...)
+	return p
+}
+
+// WriteCatalog replaces the file from which running workers learn what plans name.
+func WriteCatalog(file string, c *catalog.Catalog) error {
+	callables, refs := map[string]callable{}, map[string]place{}
+	for id, from := range c.Callables {
+		call := catalog.CallOf(from)
+		entry := callable{place: placeOf(call.Binding), Form: from.Form, Name: from.Name, Generator: call.Generator}
+		if call.Property {
+			entry.Form = "property"
+		}
+		for _, param := range from.Params {
+			entry.Params, entry.Variadic = append(entry.Params, param.Name), param.Variadic
+		}
+		callables[id] = entry
+	}
+	for name, ref := range c.Refs {
+		if ref.Value != nil {
+			refs[name] = placeOf(ref.Binding)
+		}
+	}
+	data, err := json.Marshal(map[string]any{"callables": callables, "refs": refs})
+	if err != nil {
+		return err
+	}
+	if err := os.WriteFile(file+".new", data, 0o600); err != nil {
+		return err
+	}
+	return os.Rename(file+".new", file)
+}
