@@ -187,16 +187,27 @@ func (w *walk) taken(name string, in *scope) *node {
 
 // sharedFixture returns a name from the nearest conftest.py above the file that has it, or nil.
 func (w *walk) sharedFixture(name string) *node {
-	for dir := filepath.Dir(w.file); ; dir = filepath.Dir(dir) {
-		if file := w.suite.files[filepath.Join(dir, "conftest.py")]; file != nil && file.path != w.file {
+	for _, path := range Conftests(w.file, "") {
+		if file := w.suite.files[path]; file != nil && path != w.file {
 			if value := w.suite.offered(w.suite.load(file), name, nil); value != nil {
 				return value
 			}
 		}
-		if dir == filepath.Dir(dir) {
-			return nil
+	}
+	return nil
+}
+
+// Conftests returns where pytest looks for the fixtures of a file, nearest first, whether
+// or not a file is there. It goes no higher than the folder root, which may be "".
+func Conftests(path, root string) []string {
+	var paths []string
+	for dir := filepath.Dir(path); strings.HasPrefix(dir, root); dir = filepath.Dir(dir) {
+		paths = append(paths, filepath.Join(dir, "conftest.py"))
+		if dir == root || dir == filepath.Dir(dir) {
+			break
 		}
 	}
+	return paths
 }
 
 // exportedAs returns the scope's name for the export that assigning to a target sets.

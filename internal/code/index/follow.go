@@ -1,11 +1,11 @@
 package index
 
 import (
-	"path/filepath"
 	"slices"
 	"strings"
 
 	"assay/internal/code/outline"
+	"assay/internal/tests"
 	"assay/internal/workspace/project"
 )
 
@@ -231,8 +231,8 @@ func (l *linker) fixture(in *file, name string, rest outline.Path) {
 		return
 	}
 	l.read(l.module(importsModule), "conftest")
-	for dir := filepath.Dir(in.Path); dir != filepath.Dir(dir); dir = filepath.Dir(dir) {
-		if conftest := l.files[filepath.Join(dir, "conftest.py")]; conftest != nil {
+	for _, path := range tests.Conftests(in.Path, "") {
+		if conftest := l.files[path]; conftest != nil {
 			if l.read(conftest.module, name); l.aliases(conftest, conftest.Aliases.Named(name), rest) {
 				return
 			}
