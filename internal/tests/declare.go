@@ -53,12 +53,18 @@ func (w *walk) declare(g group, f *node, line int) {
 		d.pattern = patternOf(d.Name, w.language)
 	}
 	w.suite.declared = append(w.suite.declared, d)
+	if g.dormant {
+		w.suite.dormant = append(w.suite.dormant, d.Name)
+	}
 }
 
 // declareFunctions finds the tests of Python and Go, which are known by their names.
 func (w *walk) declareFunctions(body *node, in *scope, g group) {
 	if mark := in.names["pytestmark"]; mark != nil && w.language == project.Python {
 		g = w.decorated(g, append([]*node{mark}, mark.kids...), in)
+	}
+	if g.dormant {
+		w.suite.dormant = append(w.suite.dormant, strings.TrimSuffix(g.prefix, "::"))
 	}
 	// Of two with one name, Python keeps only the last.
 	last := map[string]*node{}
@@ -198,7 +204,7 @@ func (w *walk) declareCall(n *node, in *scope) bool {
 		return false
 	}
 	names, calls := n.chain()
-	form := Call{Language: w.language, Names: names, Body: w.bodyOfUnknownCall(n, names[0], in)}.Form()
+	form := Call{Language: w.language, Names: names, Body: w.bodyOfUnknownCall(n, names[0], in), Arguments: w.decoratorsAmong(n.kids[1:])}.Form()
 	if form.Role == NoRole {
 		return false
 	}
@@ -214,10 +220,6 @@ func (w *walk) declareCall(n *node, in *scope) bool {
 	}
 	if form.Marker != "" {
 		g.marker, g.off = &node{line: n.line, source: form.Marker}, g.off || form.Off
-	}
-	// Ginkgo's Pending decorator stands among the arguments.
-	if w.language == project.Go && slices.ContainsFunc(arguments, func(a *node) bool { return a.is(name, "Pending") }) {
-		g.marker, g.off = &node{line: n.line, source: "Pending"}, true
 	}
 	written, evaluated := titleOf(n.kids[1]), titleOf(arguments[0])
 	var rows []row
@@ -242,6 +244,16 @@ func (w *walk) declareCall(n *node, in *scope) bool {
 		w.suite.declared[len(w.suite.declared)-1].reportedAs = w.runnerOf(in, "RunSpecs")
 	}
 	return true
+}
+
+// decoratorsAmong returns what Call.Arguments asks for.
+func (w *walk) decoratorsAmong(arguments []*node) (names []string) {
+	for _, argument := range arguments {
+		if w.language == project.Go && (argument.kind == name || argument.kind == member) {
+			names = append(names, argument.text)
+		}
+	}
+	return names
 }
 
 // bodyOfUnknownCall returns what Call.Body asks for.

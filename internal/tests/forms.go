@@ -1,8 +1,11 @@
 package tests
 
 import (
+	"bytes"
 	"regexp"
+	"slices"
 	"strings"
+	"unicode"
 
 	"assay/internal/workspace/project"
 )
@@ -32,6 +35,8 @@ type Call struct {
 	// Body is the source of the function that follows a literal title. It is set
 	// only where the root could be a runner's function under another name.
 	Body string
+	// Arguments are the last names of a Go call's arguments, among which Ginkgo's decorators stand.
+	Arguments []string
 }
 
 // Form is what a call declares.
@@ -69,6 +74,9 @@ func rolesOf(singles, groups, hooks string) map[string]Role {
 	return all
 }
 
+// pending is the decorator that switches off a Ginkgo spec or container.
+const pending = "Pending"
+
 // Form says what the call declares, given that it is made outside any test.
 func (c Call) Form() Form {
 	known, names := roles[c.Language], c.Names
@@ -84,6 +92,9 @@ func (c Call) Form() Form {
 	case form.Role == NoRole && root != "" && c.Body != "" && !holdsTests.MatchString(c.Body):
 		// test.extend gives a function that goes by any name, so only its shape tells.
 		form.Role = Single
+	}
+	if slices.Contains(c.Arguments, pending) {
+		form.Marker, form.Off = pending, true
 	}
 	if strings.HasSuffix(root, "DescribeTable") {
 		form.Table = root
@@ -151,5 +162,27 @@ var (
 	conditionalMarks = setOf("skipif skipIf skipUnless")
 )
 
-// IsOffMark reports whether the last name of a Python decorator keeps a test from proving anything.
-func IsOffMark(name string) bool { return offMarks[name] }
+// MayMarkOff is a quick test of whether SwitchedOff could find anything in a Python file.
+func MayMarkOff(text []byte) bool {
+	for mark := range offMarks {
+		// A longer name, such as skipif, is another mark.
+		for _, after := range bytes.Split(text, []byte(mark))[1:] {
+			if len(after) == 0 || !unicode.IsLetter(rune(after[0])) {
+				return true
+			}
+		}
+	}
+	return false
+}
+
+var testInName = regexp.MustCompile(`Tests?($|\P{Ll})`)
+
+// IsSuite reports whether a runner collects a Python class, which may have all its tests
+// from elsewhere. from is the source of its bases, or of the factory that makes it.
+func IsSuite(name, from string) bool {
+	if strings.HasPrefix(name, "Test") {
+		return true
+	}
+	// unittest takes whatever descends from TestCase, and only names hint at a distant ancestor.
+	return from != "" && (testInName.MatchString(name) || strings.Contains(from, "TestCase"))
+}

@@ -119,6 +119,14 @@ func ReadCases(file *File) []*Test {
 	return (&suite{traced: true}).read([]*File{file})
 }
 
+// SwitchedOff returns the names of the tests and classes among a Python file's
+// statements that a mark switches off without condition.
+func SwitchedOff(path string, statements []*tree.Node) map[string]bool {
+	s := &suite{}
+	s.declare(&File{path, nodeOf(&tree.Node{Kind: tree.Block, Kids: statements})})
+	return setOf(strings.Join(s.dormant, " "))
+}
+
 // suite is the state of one reading.
 type suite struct {
 	resolver *resolve.Resolver
@@ -130,9 +138,12 @@ type suite struct {
 	// scopes has the top level of each file, or of each folder in Go.
 	scopes   map[string]*scope
 	declared []declaration
+	// dormant names the Python tests and groups that a mark switches off.
+	dormant []string
 }
 
-func (s *suite) read(files []*File) []*Test {
+// declare finds the files' tests, and walks none of them.
+func (s *suite) declare(files ...*File) {
 	s.files, s.packages, s.resolved, s.scopes = map[string]*File{}, map[string][]*File{}, map[module]string{}, map[string]*scope{}
 	for _, file := range files {
 		s.files[file.path] = file
@@ -143,6 +154,10 @@ func (s *suite) read(files []*File) []*Test {
 	for _, file := range files {
 		s.load(file)
 	}
+}
+
+func (s *suite) read(files []*File) []*Test {
+	s.declare(files...)
 	var tests []*Test
 	for _, d := range s.declared {
 		if !s.traced || !d.off && !d.dormant {

@@ -174,3 +174,25 @@ func TestTestsInsideASourceReachItOnlyIfTheyAreCollected(t *testing.T) {
 		}
 	}
 }
+
+func TestASuiteReachesCodeWithoutTestsOfItsOwn(t *testing.T) {
+	for text, want := range map[string]bool{
+		"class TestFee(Base):\n  def setUp(self): fee()\n":                             true,
+		"class FeeTests(Base):\n  def setUp(self): fee()\n":                            true,
+		"class Fees(Mixin, unittest.TestCase):\n  def setUp(self): fee()\n":            true,
+		"TestFee = suite_for(lambda: fee())\n":                                         true,
+		"try: import db\nexcept: pytestmark = pytest.mark.skip\ndef test_a(): fee()\n": true,
+		"if new:\n  @pytest.mark.skip\n  def test_a(): fee()\n":                        false,
+		"class Fake(TestClient):\n  def __init__(self): fee()\n":                       false,
+		"TestHandlers = [lambda: fee()]\n":                                             false,
+	} {
+		dir := testkit.Dir(t, map[string]string{"pyproject.toml": "", "fee.py": "def fee(): pass\n", "test_fee.py": "from fee import fee\n" + text})
+		x, err := index.Load(t.Context(), dir, nil)
+		if err != nil {
+			t.Fatal(err)
+		}
+		if got := verdicts(x)["fee.py:fee"]; got != want {
+			t.Errorf("reached = %v with\n%s", got, text)
+		}
+	}
+}

@@ -21,14 +21,7 @@ func (e *entry) isTestCode() bool {
 
 // isRoot reports whether a test runner runs the entry of its own accord.
 func (e *entry) isRoot() bool {
-	if !e.isTestCode() {
-		return false
-	}
-	if e.decl == nil || e.decl.Kind == outline.Test {
-		return true
-	}
-	// Test classes, and tests that a factory made, are collected by their names.
-	return (e.decl.Kind == outline.Class || e.decl.Kind == outline.Variable) && strings.Contains(e.decl.Symbol, "Test")
+	return e.isTestCode() && (e.decl == nil || e.decl.Kind == outline.Test)
 }
 
 // search works backwards from a slot until it meets a test, so its cost follows

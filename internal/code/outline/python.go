@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"assay/internal/code/syntax"
+	"assay/internal/code/tree"
 	"assay/internal/tests"
 	"assay/internal/workspace/project"
 )
@@ -21,6 +22,11 @@ type python struct {
 	frame int
 	// self is the current method's first parameter.
 	self string
+	// lowered holds the module's statements, if mayMarkOff says that its tests' marks must be read.
+	lowered    []*tree.Node
+	mayMarkOff bool
+	// suites are the symbols of the classes that a runner collects.
+	suites []string
 }
 
 var (
@@ -35,10 +41,11 @@ var (
 )
 
 func parsePython(ctx context.Context, b *builder, text []byte) error {
-	p := &python{builder: b, ctx: ctx}
+	p := &python{builder: b, ctx: ctx, mayMarkOff: b.Tests && tests.MayMarkOff(text)}
 	if err := b.eachStatement(ctx, text, p.statement); err != nil {
 		return err
 	}
+	p.keepLiveTests()
 	for i := range b.file.Decls {
 		d := &b.file.Decls[i]
 		first, rest, _ := strings.Cut(d.Symbol, ".")
@@ -49,6 +56,7 @@ func parsePython(ctx context.Context, b *builder, text []byte) error {
 
 // statement reads a statement of the module or of a class.
 func (p *python) statement(n *syntax.Node) {
+	p.noteForMarks(n)
 	switch n.Type {
 	case "function_definition", "class_definition":
 		p.definition(n, n)
@@ -97,6 +105,9 @@ func (p *python) topExpression(n *syntax.Node) {
 		p.alias(left.Text(), p.expression(right))
 	default:
 		d := Decl{Symbol: p.qualified(left.Text()), Kind: Variable, Span: p.span(n), Name: p.span(left)}
+		if p.Tests && right.Is("call") && tests.IsSuite(left.Text(), right.Field("function").Text()) {
+			p.suites = append(p.suites, d.Symbol)
+		}
 		if p.owner != "" {
 			// A call's result may be a descriptor or a field's default.
 			d.Kind, d.Implicit = Field, right.Is("call") || calledByName.MatchString(left.Text())
@@ -137,10 +148,8 @@ type decoration struct {
 	registered bool
 	// registry is the object whose method decorates it.
 	registry *syntax.Node
-	// off says that a test with these decorators proves nothing.
-	off     bool
-	fixture string
-	rows    int
+	fixture  string
+	rows     int
 }
 
 func (p *python) decorators(whole *syntax.Node, name string) decoration {
@@ -155,7 +164,7 @@ func (p *python) decorators(whole *syntax.Node, name string) decoration {
 		}
 		full := callee.Text()
 		last := full[strings.LastIndexByte(full, '.')+1:]
-		d.names[last], d.off = true, d.off || tests.IsOffMark(last)
+		d.names[last] = true
 		switch {
 		case last == "parametrize":
 			if arguments := c.Children[1].Field("arguments").Parts(); len(arguments) > 1 && arguments[1].Is("list", "tuple") {
@@ -193,7 +202,7 @@ func (p *python) definition(n, whole *syntax.Node) {
 		return
 	}
 	marks := p.decorators(whole, name.Text())
-	if marks.names["overload"] || p.Tests && marks.off {
+	if marks.names["overload"] {
 		return
 	}
 	d := Decl{Symbol: p.qualified(name.Text()), Span: p.span(whole), Name: p.span(name)}
@@ -244,6 +253,9 @@ func (p *python) roleOf(name string, marks decoration) tests.Role {
 
 func (p *python) class(d Decl, n *syntax.Node, readDecorators func()) {
 	d.Kind = Class
+	if p.Tests && tests.IsSuite(n.Field("name").Text(), n.Field("superclasses").Text()) {
+		p.suites = append(p.suites, d.Symbol)
+	}
 	var bases []Path
 	p.declare(d, func() Path {
 		readDecorators()

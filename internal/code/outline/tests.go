@@ -8,6 +8,7 @@ import (
 	"strings"
 
 	"assay/internal/code/syntax"
+	"assay/internal/code/tree"
 	"assay/internal/tests"
 	"assay/internal/workspace/project"
 )
@@ -117,6 +118,14 @@ func (g *golang) specCall(n *ast.CallExpr) bool {
 		return false
 	}
 	call := tests.Call{Language: project.Go, Names: strings.Split(string(g.source(n.Fun)), ".")}
+	for _, argument := range n.Args {
+		if qualified, ok := argument.(*ast.SelectorExpr); ok {
+			argument = qualified.Sel
+		}
+		if name, ok := argument.(*ast.Ident); ok {
+			call.Arguments = append(call.Arguments, name.Name)
+		}
+	}
 	form := call.Form()
 	if !declaresTests(form) {
 		return false
@@ -133,6 +142,32 @@ func (g *golang) specCall(n *ast.CallExpr) bool {
 		}
 	})
 	return true
+}
+
+// noteForMarks keeps a statement of the module for keepLiveTests. A variable that is
+// set under a condition is left out, since its mark may not apply.
+func (p *python) noteForMarks(n *syntax.Node) {
+	if !p.mayMarkOff || p.owner != "" || len(p.groups) > 0 {
+		return
+	}
+	isPlain := n.Parent.Is("module") && n.Is("expression_statement", "import_statement", "import_from_statement")
+	if isPlain || n.Is("function_definition", "class_definition", "decorated_definition") {
+		p.lowered = append(p.lowered, tree.Lower(p.file.Path, n))
+	}
+}
+
+// keepLiveTests drops the tests that are switched off, and has the runner use each other suite.
+func (p *python) keepLiveTests() {
+	var off map[string]bool
+	if p.mayMarkOff {
+		off = tests.SwitchedOff(p.file.Path, p.lowered)
+	}
+	p.file.Decls = slices.DeleteFunc(p.file.Decls, func(d Decl) bool { return d.Kind == Test && off[d.Symbol] })
+	for _, symbol := range p.suites {
+		if !off[strings.ReplaceAll(symbol, ".", "::")] {
+			p.top = append(p.top, symbolPath(symbol))
+		}
+	}
 }
 
 // describeBlock reads a block of pytest-describe, whose functions count as the module's.
