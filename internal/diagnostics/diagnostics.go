@@ -156,6 +156,26 @@ func (w *Workspace) Tests(path, symbol string) []index.Ref {
 	return w.index.Tests(path, symbol)
 }
 
+// CountTests counts some tests, each row of a table as one.
+func (w *Workspace) CountTests(ctx context.Context, tests []index.Ref) int {
+	count := 0
+	for _, test := range tests {
+		w.mu.Lock()
+		source := w.index.Source(test.Path)
+		w.mu.Unlock()
+		if source == nil {
+			continue
+		}
+		// The lock is not held while a file is parsed, so that marks do not wait for a lens.
+		count += source.Rows(ctx, test.Decl, func() []byte {
+			w.mu.Lock()
+			defer w.mu.Unlock()
+			return w.text(test.Path)
+		})
+	}
+	return count
+}
+
 // shifted moves a span from being relative to origin, or with sign -1 to it.
 func shifted(s, origin outline.Span, sign int) outline.Span {
 	bytes, lines := sign*origin.Start, sign*origin.Line

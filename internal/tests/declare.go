@@ -39,13 +39,15 @@ type declaration struct {
 	Test
 	group
 	function *node
+	// start is the offset where it is written.
+	start int
 	// inTable says that the test is itself one row of a table.
 	inTable bool
 }
 
 // declare adds the test whose whole name is the group's prefix.
-func (w *walk) declare(g group, f *node, line int) {
-	d := declaration{Test: Test{File: w.file, Name: g.prefix, Line: line, Off: g.off, Blocks: g.blocks}, group: g, function: f, inTable: w.tables > 0}
+func (w *walk) declare(g group, f, written *node) {
+	d := declaration{Test: Test{File: w.file, Name: g.prefix, Line: written.line, Off: g.off, Blocks: g.blocks}, group: g, function: f, start: written.start, inTable: w.tables > 0}
 	if g.marker != nil {
 		d.Marker, d.MarkerLine = g.marker.brief(), g.marker.line
 	}
@@ -104,7 +106,7 @@ func cutOwner(symbol string) (owner, name string) {
 
 func (w *walk) declareFunction(n *node, in *scope, g group) {
 	if strings.HasPrefix(n.text, Computed) {
-		w.declare(g.under(n.text, n.text), w.value(n, in), n.line) // It is a doctest.
+		w.declare(g.under(n.text, n.text), w.value(n, in), n) // It is a doctest.
 		return
 	}
 	role := w.roleOf(n, g)
@@ -124,7 +126,7 @@ func (w *walk) declareFunction(n *node, in *scope, g group) {
 		name = w.runnerOf(in, owner, "Run(") + "/" + name
 		g.setup = suiteHooks(in, owner)
 	}
-	w.declare(g.under(name, name), w.value(n, in), n.line)
+	w.declare(g.under(name, name), w.value(n, in), n)
 }
 
 // runnerOf returns the name of the Go test that has each of some words in it.
@@ -239,7 +241,7 @@ func (w *walk) declareCall(n *node, in *scope) bool {
 		evaluated = ""
 	}
 	g.rows = rows
-	w.declare(g.under(written, evaluated), body, n.line)
+	w.declare(g.under(written, evaluated), body, n)
 	if w.language == project.Go {
 		w.suite.declared[len(w.suite.declared)-1].reportedAs = w.runnerOf(in, "RunSpecs")
 	}

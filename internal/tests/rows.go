@@ -5,6 +5,8 @@ import (
 	"slices"
 	"strconv"
 	"strings"
+
+	"assay/internal/workspace/project"
 )
 
 // maxRows bounds the product of a test's tables.
@@ -119,4 +121,35 @@ func entryRows(title string, entries []*node) []row {
 		}
 	}
 	return rows
+}
+
+// Rows returns, by the offset where each test of a file is written, how many rows it runs.
+// A row that is marked to be skipped is not counted, and a table that cannot be read counts once.
+func Rows(file *File) map[int]int {
+	s := &suite{}
+	s.declare(file)
+	counts := map[int]int{}
+	for _, d := range s.declared {
+		switch {
+		case d.rows != nil:
+			counts[d.start] += len(d.rows)
+		case project.LanguageOf(file.path) == project.Go:
+			// Go has no form for a table, so only a walk of the test finds one.
+			counts[d.start] += max(s.walkRow(d, row{}).ownTable, 1)
+		default:
+			counts[d.start]++
+		}
+	}
+	return counts
+}
+
+func isTableOfStructs(n *node) bool {
+	if n.kind != list && n.kind != record || len(n.kids) == 0 {
+		return false
+	}
+	first := n.kids[0]
+	if first.kind == pair {
+		first = first.kids[0]
+	}
+	return first.kind == record
 }

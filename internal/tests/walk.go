@@ -52,6 +52,8 @@ type walk struct {
 	site int
 	// written is the last call or assertion that stood as a statement of the test itself.
 	written *node
+	// ownTable is the size of the first table of structs that the test itself loops over.
+	ownTable int
 
 	steps, depth, nesting, helpers, callbacks, tables int
 }
@@ -252,6 +254,9 @@ var chatter = setOf("print console Log Logf Print Println Printf Helper Parallel
 
 func (w *walk) loop(n *node, in *scope) {
 	iterable, guards := w.value(n.kids[1], in), len(w.guards)
+	if w.ownTable == 0 && w.helpers == 0 && isTableOfStructs(iterable) {
+		w.ownTable = len(iterable.kids)
+	}
 	w.tables++
 	for _, item := range itemsOf(iterable, n.text == "range") {
 		inner := newScope(in)

@@ -13,6 +13,7 @@ import (
 	"pgregory.net/rapid"
 
 	"assay/internal/code/index"
+	"assay/internal/code/outline"
 	"assay/internal/testkit"
 	"assay/internal/workspace/project"
 )
@@ -193,6 +194,30 @@ func TestASuiteReachesCodeWithoutTestsOfItsOwn(t *testing.T) {
 		}
 		if got := verdicts(x)["fee.py:fee"]; got != want {
 			t.Errorf("reached = %v with\n%s", got, text)
+		}
+	}
+}
+
+func TestATablesRowsAreCounted(t *testing.T) {
+	const skipped = "pytest.param(4, marks=pytest.mark.skip)"
+	for name, text := range map[string]string{
+		"inline.test.ts":  "test.each([[1], [2], [3]])('row %i', () => {}); test('next', () => {});",
+		"named.test.ts":   "const cases = [1, 2, 3];\ndescribe.each(cases)('row %i', () => { it('a', () => {}); });",
+		"test_inline.py":  "@pytest.mark.parametrize(('n',), [(1,), (2,), pytest.param(3), " + skipped + "])\ndef test_a(n): pass\n",
+		"test_named.py":   "CASES = [1, 2, 3]\nclass TestA:\n  @pytest.mark.parametrize('n', CASES)\n  def test_a(self, n): pass\n",
+		"inline_test.go":  "package a\nfunc TestA(t *testing.T) { for range []int{1} {}; for range []struct{ n int }{{1}, {2}, {3}} {} }",
+		"named_test.go":   "package a\ntype row struct{ n int }\nvar rows = map[string]row{`a`: {1}, `b`: {2}, `c`: {3}}\nfunc TestA(t *testing.T) { for range rows {} }",
+		"entries_test.go": "package a\nvar _ = DescribeTable(`a`, func(n int) {}, Entry(`a`, 1), Entry(`b`, 2), Entry(`c`, 3), PEntry(`d`, 4))",
+	} {
+		dir := testkit.Dir(t, map[string]string{"package.json": "{}", "pyproject.toml": "", "go.mod": "module a\n", name: text})
+		source, err := new(index.Reader).Read(t.Context(), filepath.Join(dir, name))
+		if err != nil {
+			t.Fatal(err)
+		}
+		test := &source.Decls[slices.IndexFunc(source.Decls, func(d outline.Decl) bool { return d.Kind == outline.Test })]
+		rows := func(text string) int { return source.Rows(t.Context(), test, func() []byte { return []byte(text) }) }
+		if edited, got := rows(text+"\n"), rows(text); edited != 1 || got != 3 {
+			t.Errorf("%s has %d rows, and %d by another text; want 3 and 1", name, got, edited)
 		}
 	}
 }

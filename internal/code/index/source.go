@@ -10,6 +10,7 @@ import (
 	"runtime"
 	"strings"
 	"sync"
+	"sync/atomic"
 	"time"
 
 	"assay/internal/code/outline"
@@ -32,7 +33,7 @@ const (
 	OtherCode
 )
 
-// Source is a file as the index holds it. It is never changed once made.
+// Source is a file as the index holds it. Its exported fields never change.
 type Source struct {
 	*outline.File
 	Role Role
@@ -44,6 +45,42 @@ type Source struct {
 	Modified time.Time
 	// Unsaved says that the text is not what is on disk.
 	Unsaved bool
+
+	// rows is what tests.Rows says of it, once someone has asked.
+	rows atomic.Pointer[map[int]int]
+}
+
+// Rows returns how many rows one of the file's tests runs, and at least 1. Tables are evaluated
+// only now, from what text returns, since that costs too much to do for every file.
+func (s *Source) Rows(ctx context.Context, test *outline.Decl, text func() []byte) int {
+	if s.rows.Load() == nil {
+		// A file that cannot be read just counts each test once.
+		_ = fault.Guard(func() error { return s.countRows(ctx, text()) })
+	}
+	total := 0
+	if rows := s.rows.Load(); rows != nil {
+		for start, count := range *rows {
+			if test.Start <= start && start < test.End {
+				total += count
+			}
+		}
+	}
+	return max(total, 1)
+}
+
+func (s *Source) countRows(ctx context.Context, text []byte) error {
+	if Hash(text) != s.Hash {
+		return nil // Its offsets are not the outline's.
+	}
+	parse := tests.Parse
+	if s.Role != TestCode {
+		parse = tests.ParseEmbedded
+	}
+	file, err := parse(ctx, s.Path, text)
+	if err == nil {
+		s.rows.Store(new(tests.Rows(file)))
+	}
+	return err
 }
 
 var benchmarkFolder = regexp.MustCompile(`^bench(marks?)?$`)

@@ -167,7 +167,7 @@ func (g *golang) funcDecl(f *ast.FuncDecl) {
 		return
 	}
 	if g.Tests && g.roleOf(f) == tests.Single {
-		d.Kind, d.Rows = Test, tableRows(f)
+		d.Kind = Test
 		if f.Recv != nil {
 			// Its name starts with that of the test that runs its suite, which may be in another file.
 			d.Symbol, d.Computed = tests.Computed+"/"+name, true
@@ -184,20 +184,6 @@ func (g *golang) funcDecl(f *ast.FuncDecl) {
 func (g *golang) roleOf(f *ast.FuncDecl) tests.Role {
 	output := strings.HasPrefix(f.Name.Name, "Example") && exampleOutput.Match(g.source(f))
 	return tests.Function{Language: project.Go, Name: f.Name.Name, Method: f.Recv != nil, Output: output}.Role()
-}
-
-// tableRows counts the cases in a test's first slice of unnamed structs.
-func tableRows(f *ast.FuncDecl) int {
-	for n := range ast.Preorder(f) {
-		if literal, ok := n.(*ast.CompositeLit); ok {
-			if slice, ok := literal.Type.(*ast.ArrayType); ok {
-				if _, ok := slice.Elt.(*ast.StructType); ok {
-					return len(literal.Elts)
-				}
-			}
-		}
-	}
-	return 0
 }
 
 // statements lists a block for coverage to be laid over.

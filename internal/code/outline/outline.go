@@ -109,8 +109,6 @@ type Decl struct {
 	Implicit bool
 	// Doc marks a doctest.
 	Doc bool
-	// Rows is the size of a test's table of cases, or 0 if it has none in sight.
-	Rows int
 	// Uses is everything that it calls or mentions.
 	Uses Paths
 	// Type is where a function's result, or a variable's value, comes from.

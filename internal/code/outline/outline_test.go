@@ -118,18 +118,6 @@ func TestBlocksNameTheirConditions(t *testing.T) {
 	}
 }
 
-func TestATablesRowsAreCounted(t *testing.T) {
-	for name, text := range map[string]string{
-		"a.test.ts": "test.each([[1], [2], [3]])('row %i', () => {});",
-		"test_a.py": "@pytest.mark.parametrize(('n',), [(1,), (2,), pytest.param(3)])\ndef test_a(n): pass\n",
-		"a_test.go": "package a\nfunc TestA(t *testing.T) { for range []struct{ n int }{{1}, {2}, {3}} {} }",
-	} {
-		if got := parse(t, name, text).Decls[0].Rows; got != 3 {
-			t.Errorf("%s has %d rows, want 3", name, got)
-		}
-	}
-}
-
 func TestAFileOverTheLimitIsRefused(t *testing.T) {
 	_, err := outline.Parse(t.Context(), "big.ts", make([]byte, outline.MaxSize+1), outline.Options{})
 	if !errors.Is(err, outline.ErrTooLarge) || !strings.Contains(err.Error(), "big.ts") {

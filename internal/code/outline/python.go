@@ -149,7 +149,6 @@ type decoration struct {
 	// registry is the object whose method decorates it.
 	registry *syntax.Node
 	fixture  string
-	rows     int
 }
 
 func (p *python) decorators(whole *syntax.Node, name string) decoration {
@@ -166,17 +165,13 @@ func (p *python) decorators(whole *syntax.Node, name string) decoration {
 		last := full[strings.LastIndexByte(full, '.')+1:]
 		d.names[last] = true
 		switch {
-		case last == "parametrize":
-			if arguments := c.Children[1].Field("arguments").Parts(); len(arguments) > 1 && arguments[1].Is("list", "tuple") {
-				d.rows = max(d.rows, 1) * len(arguments[1].Parts())
-			}
 		case last == "fixture":
 			d.fixture = name
 			if renamed := keyword(c.Children[1], "name").Child("string_content"); renamed != nil {
 				d.fixture = renamed.Text()
 			}
 			d.registered = !p.Tests || keyword(c.Children[1], "autouse") != nil
-		case wrappers[last] || strings.Contains(full, "mark."):
+		case wrappers[last] || last == "parametrize" || strings.Contains(full, "mark."):
 		case p.owner != "" || hooks.MatchString(full):
 			d.registered = true
 		case d.registry == nil:
@@ -287,7 +282,6 @@ func (p *python) functionDefinition(d Decl, n *syntax.Node, marks decoration, is
 	}
 	if isTest {
 		d.Kind, d.Symbol = Test, strings.Join(slices.Concat(p.groups, strings.Split(d.Symbol, ".")), "::")
-		d.Rows = marks.rows
 		// Such a class may only lend its tests to others.
 		d.Computed = p.owner != "" && !strings.HasPrefix(p.owner, "Test")
 	}

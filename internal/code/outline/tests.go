@@ -77,7 +77,7 @@ func (j *javascript) testCall(n *syntax.Node) bool {
 	}
 	title = escapedQuote.ReplaceAllString(title, "$1")
 	table := n.Field("function").Field("arguments")
-	d := Decl{Symbol: title, Computed: !isLiteral || strings.Contains(title, `\`), Rows: len(table.Child("array").Parts()), Span: j.span(n), Name: j.span(arguments[0])}
+	d := Decl{Symbol: title, Computed: !isLiteral || strings.Contains(title, `\`), Span: j.span(n), Name: j.span(arguments[0])}
 	j.declareTests(form, d, func() {
 		j.visit(root)
 		j.visit(table)
