@@ -12,12 +12,13 @@ import (
 	"slices"
 	"strings"
 
-	"assay/internal/engine/golang/effects"
-	"assay/internal/engine/golang/load"
-	"assay/internal/engine/golang/model"
-	"assay/internal/engine/golang/printer"
-	"assay/internal/engine/golang/reader"
+	printer "assay/internal/engine/golang/print"
 	"assay/internal/engine/golang/rewrite"
+	"assay/internal/engine/golang/types/effects"
+	"assay/internal/engine/golang/types/load"
+	"assay/internal/engine/golang/types/model"
+	"assay/internal/engine/golang/types/reader"
+	goworker "assay/internal/engine/golang/worker"
 	"assay/internal/engine/lang"
 	"assay/internal/engine/plan"
 	"assay/internal/engine/trace"
@@ -36,7 +37,7 @@ type module struct {
 
 // Open is a lang.Open for Go.
 func Open(ctx context.Context, src lang.Source) (lang.Module, error) {
-	tools, err := findToolchain(src.Project.Runtime)
+	tools, err := goworker.FindToolchain(src.Project.Runtime)
 	if err != nil {
 		return nil, err
 	}
@@ -44,8 +45,8 @@ func Open(ctx context.Context, src lang.Source) (lang.Module, error) {
 	if err != nil {
 		return nil, err
 	}
-	tools.env = slices.Concat(tools.env, workspace, src.Project.Env())
-	program, err := load.Load(ctx, src.Path, load.Config{Env: tools.env, Overlay: src.Overlay, Withholds: src.Withholds})
+	tools.Env = slices.Concat(tools.Env, workspace, src.Project.Env())
+	program, err := load.Load(ctx, src.Path, load.Config{Env: tools.Env, Overlay: src.Overlay, Withholds: src.Withholds})
 	if err != nil {
 		return nil, err
 	}
@@ -58,11 +59,11 @@ func Open(ctx context.Context, src lang.Source) (lang.Module, error) {
 		trace.Printf("%s: %v", src.Path, described.Faults)
 	}
 	refuseUncheckedRaces(ctx, tools, described)
-	b, err := newBuild(tools, program, analysis, program.Overlay(), src.Scratch)
+	b, err := goworker.NewBuild(tools, program, analysis, program.Overlay(), src.Scratch)
 	if err != nil {
 		return nil, err
 	}
-	binary, rewritten, err := b.worker(ctx, described)
+	binary, rewritten, err := b.Worker(ctx, described)
 	if err != nil {
 		return nil, err
 	}
@@ -72,7 +73,7 @@ func Open(ctx context.Context, src lang.Source) (lang.Module, error) {
 		trace.Printf("%s: %v", src.Path, err)
 	}
 	shadow := filepath.Join(src.Scratch, "shadow")
-	dir, err := makeShadow(shadow, src.Project.Workspace, filepath.Dir(src.Path), src.Overlay)
+	dir, err := goworker.MakeShadow(shadow, src.Project.Workspace, filepath.Dir(src.Path), src.Overlay)
 	if err != nil {
 		return nil, err
 	}
@@ -87,9 +88,9 @@ func Open(ctx context.Context, src lang.Source) (lang.Module, error) {
 }
 
 // refuseUncheckedRaces withdraws what starts goroutines, if its tests could not be run under the race detector.
-func refuseUncheckedRaces(ctx context.Context, tools toolchain, m *model.Model) {
+func refuseUncheckedRaces(ctx context.Context, tools goworker.Toolchain, m *model.Model) {
 	concurrent := slices.DeleteFunc(slices.Collect(maps.Keys(m.Callables)), func(id string) bool { return !m.IsConcurrent(id) })
-	if len(concurrent) == 0 || tools.hasRaceDetector(ctx, filepath.Dir(m.Program.File.Path)) {
+	if len(concurrent) == 0 || tools.HasRaceDetector(ctx, filepath.Dir(m.Program.File.Path)) {
 		return
 	}
 	for _, id := range concurrent {

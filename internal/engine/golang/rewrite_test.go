@@ -10,7 +10,7 @@ import (
 
 	"golang.org/x/tools/cover"
 
-	"assay/internal/engine/golang"
+	"assay/internal/engine/golang/worker"
 	"assay/internal/engine/plan"
 )
 
@@ -30,7 +30,7 @@ func TestRewriteKeepsMeaning(t *testing.T) {
 	output, _ := goCommand(dir, "test", "-vet=off", "-coverprofile=cover.out")
 	want := reportIn(t, output)
 
-	suite, err := golang.BuildSuite(t.Context(), filepath.Join(dir, "tricky.go"), t.TempDir())
+	suite, err := worker.BuildSuite(t.Context(), filepath.Join(dir, "tricky.go"), t.TempDir())
 	if err != nil {
 		t.Fatal(err)
 	}

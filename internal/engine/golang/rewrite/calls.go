@@ -7,7 +7,7 @@ import (
 	"slices"
 	"strings"
 
-	"assay/internal/engine/golang/load"
+	"assay/internal/engine/golang/types/load"
 )
 
 // textOperators gives the comparison that a function of strings or bytes makes.

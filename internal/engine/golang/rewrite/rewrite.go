@@ -12,8 +12,8 @@ import (
 	"strconv"
 	"strings"
 
-	"assay/internal/engine/golang/effects"
-	"assay/internal/engine/golang/load"
+	"assay/internal/engine/golang/types/effects"
+	"assay/internal/engine/golang/types/load"
 	"assay/internal/engine/plan"
 )
 

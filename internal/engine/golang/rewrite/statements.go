@@ -8,7 +8,7 @@ import (
 	"slices"
 	"strings"
 
-	"assay/internal/engine/golang/reach"
+	"assay/internal/engine/golang/types/reach"
 	"assay/internal/engine/plan"
 )
 

@@ -1,0 +1,250 @@
+package printer
+
+import (
+	"fmt"
+	"go/types"
+	"slices"
+	"strconv"
+	"strings"
+
+	"assay/internal/engine/golang/print/code"
+	"assay/internal/engine/golang/types/load"
+	"assay/internal/engine/golang/types/model"
+	"assay/internal/engine/plan"
+	"assay/internal/engine/suite"
+)
+
+func (w *writer) assert(a assertion) { w.items = append(w.items, item{assertion: &a}) }
+
+// result asserts the one result of a call.
+func (w *writer) result(call string, label label, t types.Type, want plan.Value, column string) {
+	if w.asserted[call] {
+		return
+	}
+	w.asserted[call] = true
+	name := w.err()
+	if !model.IsError(t) {
+		name = "got"
+		if w.locals.Has(name) {
+			name += strings.TrimPrefix(column, "want")
+		}
+		name = w.name(name)
+	}
+	start := len(w.items)
+	w.compare(name, label, t, want, column)
+	switch added := w.items[start:]; {
+	case len(added) == 0:
+		w.line("_ = %s", call)
+	case len(added) == 1 && added[0].assertion != nil && added[0].got == name && added[0].call == "" &&
+		(model.IsError(t) || !strings.Contains(call, "\n")):
+		added[0].names, added[0].call = []string{name}, call
+		if name != w.errName {
+			// The variable lives only as long as its if statement.
+			w.locals.Release(name)
+			delete(w.asserted, name)
+		}
+	default:
+		w.items = slices.Insert(w.items, start, item{assertion: &assertion{how: bindOnly, names: []string{name}, call: call}})
+	}
+}
+
+// compare asserts that an expression of type t is want: at one go if that can be
+// written as a literal, and else part by part.
+func (w *writer) compare(got string, label label, t types.Type, want plan.Value, column string) {
+	a := assertion{got: got, label: label, t: t}
+	switch {
+	case want.Kind == plan.Opaque:
+		return
+	case model.IsError(t):
+		w.compareError(a, want, column)
+		return
+	case want.Kind == plan.Yields:
+		w.compareYields(a, want, column)
+		return
+	case want.Kind == plan.Null && (model.Yields(t) != nil || !w.model.Spellable(t) || isFunction(t)):
+		a.how = isNil
+	case want.Kind == plan.Time && model.Is(t, "time.Time"):
+		a.how, a.want = sameTime, w.wanted(want, t, column, bare)
+	case want.Text == "NaN" && want.Kind == plan.Float && isBasic(t):
+		a.how = notANumber
+	case isBasic(t):
+		a.how, a.want, a.plain = equal, w.wanted(want, t, column, bare), !w.model.Spellable(t)
+	case w.isLiteral(want, t):
+		a.how, a.want = deepEqual, w.wanted(want, t, column, typed)
+	default:
+		w.compareParts(a, want, column)
+		return
+	}
+	w.assert(a)
+}
+
+func isBasic(t types.Type) bool {
+	_, ok := t.Underlying().(*types.Basic)
+	return ok
+}
+
+func isFunction(t types.Type) bool {
+	_, ok := t.Underlying().(*types.Signature)
+	return ok
+}
+
+// isLiteral reports whether reflect.DeepEqual holds between a value and its literal.
+func (w *writer) isLiteral(v plan.Value, t types.Type) bool {
+	if v.Kind == plan.Null {
+		return true
+	}
+	if types.IsInterface(t) {
+		t = w.typeOf(v)
+	}
+	switch v.Kind {
+	case plan.Opaque, plan.Object, plan.Error, plan.Ref, plan.Yields:
+		return false
+	}
+	if !w.model.Spellable(t) || v.Kind == plan.Time && v.Name == "local" || v.Kind == plan.Float && v.Text == "NaN" {
+		return false
+	}
+	t = load.Deref(t)
+	for _, f := range v.Fields {
+		if !w.isLiteral(f.Value, fieldType(t, f.Name)) {
+			return false
+		}
+	}
+	for i, item := range v.Items {
+		if !w.isLiteral(item, itemType(t, i)) {
+			return false
+		}
+	}
+	return true
+}
+
+// itemType returns the type of the i-th of a collection's Items.
+func itemType(t types.Type, i int) types.Type {
+	if m, ok := t.Underlying().(*types.Map); ok && i%2 == 0 {
+		return m.Key()
+	}
+	if collection, ok := t.Underlying().(interface{ Elem() types.Type }); ok {
+		return collection.Elem()
+	}
+	return types.NewInterfaceType(nil, nil)
+}
+
+func (w *writer) compareError(a assertion, want plan.Value, column string) {
+	if !strings.HasSuffix(column, "Err") {
+		column += "Err"
+	}
+	switch {
+	case want.Kind == plan.Null:
+		a.how = noError
+	case want.Kind == plan.Ref:
+		a.how, a.want = errorIs, w.wanted(want, errorType, column, bare)
+	case want.Text == "" && len(want.Items) > 0:
+		w.compareError(a, want.Items[0], column)
+		return
+	case want.Text == "":
+		a.how = anyError
+	default:
+		a.how, a.want = errorText, w.wanted(plan.Str(want.Text), types.Typ[types.String], column, bare)
+	}
+	w.assert(a)
+	if len(want.Items) > 0 && want.Items[0].Kind == plan.Ref {
+		w.compareError(a, want.Items[0], "wantCauseErr")
+	}
+}
+
+func (w *writer) compareParts(a assertion, want plan.Value, column string) {
+	part := func(suffix string, t types.Type, v plan.Value, name string) {
+		if key := a.got + suffix; !w.asserted[key] {
+			w.asserted[key] = true
+			w.compare(key, a.label.then(w.words(suffix)), t, v, column+name)
+		}
+	}
+	if types.IsInterface(a.t) {
+		held := w.typeOf(want)
+		if types.IsInterface(held) {
+			a.how = notNil
+			w.assert(a)
+			return
+		}
+		w.compareHeld(a, held, want, column)
+		return
+	}
+	if pointer, ok := a.t.Underlying().(*types.Pointer); ok {
+		a.how = notNil
+		w.assert(a)
+		guard, start := w.items[len(w.items)-1].assertion, len(w.items)
+		defer func() { guard.guards = len(w.items) > start }()
+		if a.t = pointer.Elem(); want.Kind != plan.Record && want.Kind != plan.Object {
+			w.compare("(*"+a.got+")", a.label, a.t, want, column)
+			return
+		}
+	}
+	if want.Kind == plan.Object && want.Text != "" {
+		part(".String()", types.Typ[types.String], plan.Str(want.Text), "")
+	}
+	for _, f := range want.Fields {
+		part("."+f.Name, fieldType(a.t, f.Name), f.Value, suite.Upper(f.Name))
+	}
+	switch want.Kind {
+	case plan.List:
+		w.assert(assertion{how: length, got: a.got, label: a.label, want: w.operand(strconv.Itoa(len(want.Items)))})
+		for i, item := range want.Items {
+			part(fmt.Sprintf("[%d]", i), itemType(a.t, i), item, "")
+		}
+	case plan.Map:
+		w.assert(assertion{how: length, got: a.got, label: a.label, want: w.operand(strconv.Itoa(len(want.Items) / 2))})
+		for i := 0; i < len(want.Items); i += 2 {
+			if w.isLiteral(want.Items[i], itemType(a.t, 0)) {
+				part("["+w.literal(want.Items[i], itemType(a.t, 0), "key", bare)+"]", itemType(a.t, 1), want.Items[i+1], "")
+			}
+		}
+	}
+}
+
+// compareHeld asserts the type of what an interface holds, and then its value.
+func (w *writer) compareHeld(a assertion, held types.Type, want plan.Value, column string) {
+	name, start := w.name(model.NameFor(held)), len(w.items)
+	if want.Kind != plan.Object || want.Text != "" || len(want.Fields) > 0 {
+		w.compare(name, a.label, held, want, column)
+	}
+	a.how, a.want, a.plain = hasType, w.operand(code.Type(held)), true
+	a.names, a.keep = []string{name, w.name("ok")}, len(w.items) > start
+	a.call = a.got + ".(" + a.want.text + ")"
+	if !a.keep {
+		a.names[0] = "_"
+	}
+	w.items = slices.Insert(w.items, start, item{assertion: &a})
+}
+
+// compareYields collects what a channel or an iterator produces.
+func (w *writer) compareYields(a assertion, want plan.Value, column string) {
+	columns := model.Yields(a.t)
+	if slices.ContainsFunc(columns, func(t types.Type) bool { return !w.model.Spellable(t) }) {
+		a.how = notNil
+		w.assert(a)
+		return
+	}
+	list, t := w.name("items"), types.Type(types.NewSlice(columns[0]))
+	names := w.name("item")
+	element := names
+	if len(columns) == 2 {
+		names = w.name("key") + ", " + names
+		t, element = types.NewSlice(types.NewSlice(w.model.Any())), "[]"+code.Type(w.model.Any())+"{"+names+"}"
+	}
+	var rows [][]plan.Value
+	for _, item := range want.Items {
+		switch {
+		case len(columns) == 1:
+			rows = append(rows, []plan.Value{item})
+		case item.Kind == plan.Tuple:
+			rows = append(rows, item.Items)
+		default:
+			rows = append(rows, []plan.Value{item, item})
+		}
+	}
+	stop := ""
+	if want.Text == "more" {
+		stop = fmt.Sprintf("\nif len(%s) == %d {\nbreak\n}", list, len(rows))
+	}
+	w.line("var %s %s\nfor %s := range %s {\n%[1]s = append(%[1]s, %[5]s)%[6]s\n}", list, code.Type(t), names, a.got, element, stop)
+	w.compare(list, a.label, t, w.collected(rows, columns), column)
+}

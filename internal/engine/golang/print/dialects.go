@@ -1,0 +1,275 @@
+package printer
+
+import (
+	"go/types"
+	"slices"
+	"strings"
+
+	"assay/internal/engine/golang/print/code"
+	"assay/internal/engine/golang/types/model"
+	"assay/internal/engine/suite"
+)
+
+// dialect is a way to write assertions.
+type dialect int
+
+const (
+	// plain uses if statements.
+	plain dialect = iota
+	// compact uses small functions of the test file, to keep it short.
+	compact
+	testify
+)
+
+const (
+	assertPath  = "github.com/stretchr/testify/assert"
+	requirePath = "github.com/stretchr/testify/require"
+	cmpPath     = "github.com/google/go-cmp/cmp"
+)
+
+var (
+	compactFunctions = map[method]string{
+		equal: "wantEqual", deepEqual: "wantEqual", noError: "wantNoError", errorIs: "wantErrorIs", errorText: "wantErrorText",
+	}
+	testifyFunctions = map[method]string{
+		equal: "Equal", deepEqual: "Equal", isNil: "Nil", notNil: "NotNil", length: "Len",
+		noError: "NoError", anyError: "Error", errorIs: "ErrorIs", errorText: "EqualError",
+	}
+)
+
+// oneLine writes an assertion as a call, if the dialect has one for it.
+func (r *rendering) oneLine(a assertion) bool {
+	if a.how == sameTime {
+		// Equal times are identical once they are in UTC, as the wanted one is.
+		if a.how, a.got = deepEqual, a.got+".UTC()"; len(a.names) == 1 && !a.keep {
+			a.call += ".UTC()"
+		}
+	}
+	var function string
+	switch name := testifyFunctions[a.how]; {
+	case r.dialect == compact && a.guards:
+		return true
+	case r.dialect == compact && compactFunctions[a.how] != "":
+		function = code.Support(compactFunctions[a.how])
+	case r.dialect == compact || name == "":
+		return false
+	case a.how == equal || a.how == deepEqual || a.how == isNil:
+		function = code.Qualify(assertPath, name)
+	case !r.canRequire:
+		return false
+	default:
+		function = code.Qualify(requirePath, name)
+	}
+	args := []string{a.got}
+	switch {
+	case a.call == "":
+	case len(a.names) == 1 && !a.keep && (!strings.Contains(a.call, "\n") || !a.onlyBindsError()):
+		args[0] = a.call
+	default:
+		r.bind(a)
+	}
+	if a.want.typed != "" && a.how == equal {
+		args = append(args, a.want.typed)
+	} else if a.want.text != "" && a.how != isNil {
+		args = append(args, a.want.text)
+	}
+	if r.dialect == testify && (a.how == equal || a.how == deepEqual) {
+		slices.Reverse(args)
+	}
+	r.add(function + "(" + r.t + ", " + strings.Join(args, ", ") + ")")
+	return true
+}
+
+// isExported reports whether go-cmp can compare values of a type without options.
+func (p *Printer) isExported(t types.Type, depth int) bool {
+	if depth > 6 || model.Is(t, "time.Time") {
+		return true
+	}
+	switch u := t.Underlying().(type) {
+	case *types.Struct:
+		return !slices.ContainsFunc(slices.Collect(u.Fields()), func(f *types.Var) bool { return !f.Exported() || !p.isExported(f.Type(), depth+1) })
+	case interface{ Elem() types.Type }:
+		return p.isExported(u.Elem(), depth+1)
+	}
+	return !types.IsInterface(t)
+}
+
+// supports are the declarations that printed tests may need. The words in
+// capitals and the file modes are written as the module allows.
+var supports = map[string]string{
+	"wantEqual": `// #(wantEqual) fails the test if got is not want.
+func #(wantEqual)(t *@(testing).T, got, want ANY) {
+	t.Helper()
+	if !@(reflect).DeepEqual(got, want) {
+		t.Errorf("got %#v, want %#v", got, want)
+	}
+}`,
+	"wantNoError": `// #(wantNoError) ends the test if there is an error.
+func #(wantNoError)(t *@(testing).T, err error) {
+	t.Helper()
+	if err != nil {
+		t.Fatalf("unexpected error: %v", err)
+	}
+}`,
+	"wantErrorIs": `// #(wantErrorIs) fails the test unless err is, or wraps, want.
+func #(wantErrorIs)(t *@(testing).T, err, want error) {
+	t.Helper()
+	if !@(errors).Is(err, want) {
+		t.Errorf("error = %v, want %v", err, want)
+	}
+}`,
+	"wantErrorText": `// #(wantErrorText) fails the test unless err has the message want.
+func #(wantErrorText)(t *@(testing).T, err error, want string) {
+	t.Helper()
+	if err == nil || err.Error() != want {
+		t.Errorf("error = %v, want %q", err, want)
+	}
+}`,
+	"pointerTo": `// #(pointerTo) returns a pointer to a copy of v.
+func #(pointerTo)[T any](v T) *T { return &v }`,
+	"panicOf": `// #(panicOf) returns the message with which f panics, or "" if it does not.
+func #(panicOf)(f func()) (message string) {
+	defer func() {
+		if r := recover(); r != nil {
+			message = @(fmt).Sprint(r)
+		}
+	}()
+	f()
+	return ""
+}`,
+	"writeFile": `// #(writeFile) creates a file, and the folders above it.
+func #(writeFile)(t *@(testing).T, name, content string) {
+	t.Helper()
+	if err := @(os).MkdirAll(@(path/filepath).Dir(name), 0o700); err != nil {
+		t.Fatal(err)
+	}
+	if err := @(os).WriteFile(name, []byte(content), 0o600); err != nil {
+		t.Fatal(err)
+	}
+}`,
+	"readFile": `// #(readFile) returns the content of a file.
+func #(readFile)(t *@(testing).T, name string) string {
+	t.Helper()
+	content, err := @(os).ReadFile(name)
+	if err != nil {
+		t.Fatal(err)
+	}
+	return string(content)
+}`,
+	"serve": `// #(serve) starts a server that answers with a status and a body, and returns its URL.
+func #(serve)(t *@(testing).T, answer func(method, target, body string) (int, string, error)) string {
+	t.Helper()
+	server := @(net/http/httptest).NewServer(@(net/http).HandlerFunc(func(w @(net/http).ResponseWriter, req *@(net/http).Request) {
+		sent, readErr := @(io).ReadAll(req.Body)
+		status, body, err := answer(req.Method, req.URL.RequestURI(), string(sent))
+		if readErr != nil || err != nil {
+			t.Errorf("the server could not answer: %v, %v", readErr, err)
+			return
+		}
+		w.WriteHeader(status)
+		_, _ = @(io).WriteString(w, body) // a client that hangs up is the test's to notice
+	}))
+	t.Cleanup(server.Close)
+	// Whatever address a request has, it goes no further than this server.
+	transport := @(net/http).DefaultTransport
+	t.Cleanup(func() { @(net/http).DefaultTransport = transport })
+	@(net/http).DefaultTransport = &@(net/http).Transport{DialContext: func(@(context).Context, string, string) (@(net).Conn, error) {
+		return @(net).Dial("tcp", server.Listener.Addr().String())
+	}}
+	return server.URL
+}`,
+	"chdir": `// #(chdir) changes the working folder until the test ends.
+func #(chdir)(t *@(testing).T, dir string) {
+	t.Helper()
+	old, err := @(os).Getwd()
+	if err != nil {
+		t.Fatal(err)
+	}
+	if err := @(os).Chdir(dir); err != nil {
+		t.Fatal(err)
+	}
+	t.Cleanup(func() {
+		if err := @(os).Chdir(old); err != nil {
+			t.Fatal(err)
+		}
+	})
+}`,
+	"keepLogging": `// #(keepLogging) restores the default logger as the test ends.
+func #(keepLogging)(t *@(testing).T) {
+	flags, prefix, output := @(log).Flags(), @(log).Prefix(), @(log).Writer()SAVE_SLOG
+	t.Cleanup(func() {RESTORE_SLOG
+		@(log).SetFlags(flags)
+		@(log).SetPrefix(prefix)
+		@(log).SetOutput(output)
+	})
+}`,
+	"keepEntries": `// #(keepEntries) restores the entries of a map as the test ends.
+func #(keepEntries)(t *@(testing).T, m *@(sync).Map) {
+	old := map[ANY]ANY{}
+	m.Range(func(key, value ANY) bool { old[key] = value; return true })
+	t.Cleanup(func() {
+		m.Range(func(key, _ ANY) bool { m.Delete(key); return true })
+		for key, value := range old {
+			m.Store(key, value)
+		}
+	})
+}`,
+	"captureStdout": `// #(captureStdout) diverts standard output until its result is called, which returns the text.
+func #(captureStdout)(t *@(testing).T) func() string {
+	t.Helper()
+	file, err := @(os).CreateTemp(t.TempDir(), "stdout")
+	if err != nil {
+		t.Fatal(err)
+	}
+	stdout := @(os).Stdout
+	@(os).Stdout = file
+	t.Cleanup(func() { @(os).Stdout = stdout })
+	return func() string {
+		@(os).Stdout = stdout
+		if err := file.Close(); err != nil {
+			t.Fatal(err)
+		}
+		return #(readFile)(t, file.Name())
+	}
+}`,
+}
+
+func (p *Printer) octal(digits string) string {
+	if p.model.Program.Allows("go1.13") {
+		return "0o" + digits
+	}
+	return "0" + digits
+}
+
+// fixtureName names a fixture after its type if its own name is as short as Go's often are.
+func (p *Printer) fixtureName(name string) string {
+	t := p.detached().typeOf(p.fixtures[name].Value)
+	short := len(name) <= 2
+	for other, fixture := range p.fixtures {
+		short = short && (other == name || other != model.NameFor(t) && model.NameFor(p.detached().typeOf(fixture.Value)) != model.NameFor(t))
+	}
+	if short {
+		name = model.NameFor(t)
+	}
+	return "sample" + suite.Upper(name)
+}
+
+// declaration returns the text of a support declaration, with marks.
+func (p *Printer) declaration(name string) string {
+	if text := supports[name]; text != "" {
+		save, restore := "", ""
+		if p.model.Program.All["log/slog"] != nil {
+			save, restore = "\nstructured := @(log/slog).Default()", "\n@(log/slog).SetDefault(structured)"
+		}
+		return code.Mark(strings.NewReplacer("ANY", code.Type(p.model.Any()), "0o", p.octal(""), "SAVE_SLOG", save, "RESTORE_SLOG", restore).Replace(text))
+	}
+	for _, fixture := range p.fixtures {
+		if p.fixtureName(fixture.Name) == name {
+			w := p.detached()
+			t := w.typeOf(fixture.Value)
+			return "// " + code.Support(name) + " returns a fresh value. " + strings.Join(strings.Fields(fixture.Purpose), " ") +
+				"\nfunc " + code.Support(name) + "() " + code.Type(t) + " {\nreturn " + w.literal(fixture.Value, t, "", bare) + "\n}"
+		}
+	}
+	return p.model.Declaration(name)
+}

@@ -1,0 +1,230 @@
+package printer
+
+import (
+	"bytes"
+	"fmt"
+	"go/ast"
+	"go/format"
+	"go/parser"
+	"go/token"
+	"maps"
+	"slices"
+	"strconv"
+	"strings"
+
+	"assay/internal/engine/golang/print/code"
+	"assay/internal/engine/golang/types/load"
+	"assay/internal/engine/lang"
+)
+
+// testFile is the file that tests are added to.
+type testFile struct {
+	lang.TestFile
+	fset *token.FileSet
+	// syntax is nil for a new file.
+	syntax *ast.File
+	// others are the package's other test files.
+	others []*load.File
+	// taken holds the names in the file's scope, and testNames those that go test would confuse.
+	taken, testNames map[string]bool
+	imported         map[string]string
+}
+
+func (p *Printer) open(file lang.TestFile) (*testFile, error) {
+	f := &testFile{TestFile: file, fset: token.NewFileSet(), taken: map[string]bool{}, testNames: p.model.Taken(), imported: map[string]string{}}
+	if !p.model.External {
+		f.taken = p.model.Taken()
+	}
+	declare := func(syntax *ast.File) {
+		for _, name := range load.Declared(syntax) {
+			f.testNames[name] = true
+			if strings.HasSuffix(syntax.Name.Name, "_test") == p.model.External {
+				f.taken[name] = true
+			}
+		}
+	}
+	for _, other := range p.tests.Files {
+		if other.Path != file.Path {
+			declare(other.Syntax)
+			f.others = append(f.others, other)
+		}
+	}
+	if strings.TrimSpace(file.Text) == "" {
+		return f, nil
+	}
+	var err error
+	if f.syntax, err = parser.ParseFile(f.fset, file.Path, file.Text, parser.ParseComments|parser.SkipObjectResolution); err != nil {
+		return nil, fmt.Errorf("%w; mend the test file, so that tests can be added to it", err)
+	}
+	declare(f.syntax)
+	for _, spec := range f.syntax.Imports {
+		path, _ := strconv.Unquote(spec.Path.Value)
+		name := p.model.PackageName(path)
+		if spec.Name != nil {
+			name = spec.Name.Name
+		}
+		if name != "_" {
+			f.imported[path], f.taken[name] = name, true
+		}
+	}
+	return f, nil
+}
+
+// titles returns the strings in the file's tests of one target.
+func (f *testFile) titles(base string) map[string]bool {
+	titles := map[string]bool{}
+	if f.syntax == nil {
+		return titles
+	}
+	for _, decl := range f.syntax.Decls {
+		test, ok := decl.(*ast.FuncDecl)
+		if !ok || strings.TrimSuffix(strings.TrimRight(test.Name.Name, "0123456789"), "More") != base && test.Name.Name != base {
+			continue
+		}
+		for n := range ast.Preorder(test) {
+			if literal, ok := n.(*ast.BasicLit); ok && literal.Kind == token.STRING {
+				text, _ := strconv.Unquote(literal.Value)
+				titles[text] = true
+			}
+		}
+	}
+	return titles
+}
+
+// declares reports whether a test file of the package has exactly this declaration.
+func (f *testFile) declares(declaration string) bool {
+	formatted, err := format.Source([]byte(declaration))
+	has := func(text string) bool {
+		return strings.Contains(strings.ReplaceAll(text, "\r\n", "\n"), strings.TrimSpace(string(formatted)))
+	}
+	return err == nil && (has(f.Text) || slices.ContainsFunc(f.others, func(other *load.File) bool {
+		return !bytes.Contains(other.Text, []byte("//go:build")) && has(string(other.Text))
+	}))
+}
+
+// add returns the inserts that put functions in the file, with all that they need.
+func (f *testFile) add(functions string, p *Printer) ([]lang.Insert, error) {
+	pkg := p.model.Program.Main.Types
+	file := &code.File{
+		Own: pkg.Path(), PackageName: p.model.PackageName, Declaration: p.declaration,
+		Existing: f.declares, Taken: f.taken, Imported: f.imported,
+	}
+	clause := pkg.Name()
+	if p.model.External {
+		file.Own, clause = "", clause+"_test"
+	}
+	text := file.Resolve(functions)
+	for _, declaration := range file.Declarations {
+		text += "\n" + declaration + "\n"
+	}
+	formatted, err := format.Source([]byte("package p\n\n" + text))
+	if err != nil {
+		return nil, fmt.Errorf("the tests for %s are not valid Go (%w); please report this as a bug in assay", f.Path, err)
+	}
+	text = strings.TrimPrefix(string(formatted), "package p\n")
+	isStandard := func(path string) bool {
+		if meta := p.model.Program.All[path]; meta != nil {
+			return meta.Module == nil
+		}
+		first, _, _ := strings.Cut(path, "/")
+		return !strings.Contains(first, ".")
+	}
+	if f.syntax == nil {
+		head := buildConstraint(p.model.Program.File.Syntax) + "package " + clause + "\n\n" + file.ImportBlock(isStandard)
+		return []lang.Insert{{Offset: len(f.Text), Text: head + text}}, nil
+	}
+	if !strings.HasSuffix(f.Text, "\n") {
+		text = "\n" + text
+	}
+	return append(f.importInserts(file, isStandard), lang.Insert{Offset: len(f.Text), Text: text}), nil
+}
+
+// buildConstraint returns the source's constraint, without which its tests would break other builds.
+func buildConstraint(source *ast.File) string {
+	for _, group := range source.Comments {
+		for _, comment := range group.List {
+			if comment.Pos() < source.Package && strings.HasPrefix(comment.Text, "//go:build ") {
+				return comment.Text + "\n\n"
+			}
+		}
+	}
+	return ""
+}
+
+func (f *testFile) offset(pos token.Pos) int { return f.fset.File(pos).Offset(pos) }
+
+func (f *testFile) lineStart(pos token.Pos) int {
+	return strings.LastIndex(f.Text[:f.offset(pos)], "\n") + 1
+}
+
+func (f *testFile) nextLine(pos token.Pos) int {
+	rest, _, _ := strings.Cut(f.Text[f.offset(pos):], "\n")
+	return min(f.offset(pos)+len(rest)+1, len(f.Text))
+}
+
+// importInserts puts each new import where gofmt would keep it.
+func (f *testFile) importInserts(file *code.File, isStandard func(string) bool) []lang.Insert {
+	if len(file.Added) == 0 {
+		return nil
+	}
+	var block *ast.GenDecl
+	end := f.syntax.Name.End()
+	for _, decl := range f.syntax.Decls {
+		if decl, ok := decl.(*ast.GenDecl); ok && decl.Tok == token.IMPORT {
+			if end = decl.End(); len(decl.Specs) > 0 && decl.Lparen.IsValid() && f.lineStart(decl.Specs[0].Pos()) > f.offset(decl.Lparen) &&
+				f.lineStart(decl.Rparen) > f.offset(decl.Specs[len(decl.Specs)-1].Pos()) {
+				block = decl
+			}
+		}
+	}
+	if block == nil {
+		text := "\n" + file.ImportBlock(isStandard)
+		if f.nextLine(end) == len(f.Text) && !strings.HasSuffix(f.Text, "\n") {
+			text = "\n" + strings.TrimSuffix(text, "\n")
+		}
+		return []lang.Insert{{Offset: f.nextLine(end), Text: text}}
+	}
+	var inserts []lang.Insert
+	for _, standard := range []bool{true, false} {
+		var group string
+		for _, path := range slices.Sorted(maps.Keys(file.Added)) {
+			if isStandard(path) != standard {
+				continue
+			}
+			line := "\t" + file.Added[path] + "\n"
+			if at := f.place(block, path, isStandard); at >= 0 {
+				inserts = append(inserts, lang.Insert{Offset: at, Text: line})
+			} else {
+				group += line
+			}
+		}
+		if group != "" && standard {
+			inserts = append(inserts, lang.Insert{Offset: f.nextLine(block.Lparen), Text: group + "\n"})
+		} else if group != "" {
+			inserts = append(inserts, lang.Insert{Offset: f.lineStart(block.Rparen), Text: "\n" + group})
+		}
+	}
+	slices.SortStableFunc(inserts, func(a, b lang.Insert) int { return a.Offset - b.Offset })
+	return inserts
+}
+
+// place returns the offset for an import among those of its kind, or -1 if there are none.
+func (f *testFile) place(block *ast.GenDecl, path string, isStandard func(string) bool) int {
+	at := -1
+	for _, spec := range block.Specs {
+		spec, _ := spec.(*ast.ImportSpec)
+		other, _ := strconv.Unquote(spec.Path.Value)
+		switch {
+		case isStandard(other) != isStandard(path):
+		case other < path:
+			at = f.nextLine(spec.End())
+		case at >= 0:
+			return at
+		case spec.Doc != nil:
+			return f.lineStart(spec.Doc.Pos())
+		default:
+			return f.lineStart(spec.Pos())
+		}
+	}
+	return at
+}

@@ -1,0 +1,159 @@
+package printer
+
+import (
+	"go/types"
+	"path"
+	"slices"
+	"strings"
+
+	"assay/internal/engine/golang/print/code"
+	"assay/internal/engine/golang/types/model"
+	"assay/internal/engine/plan"
+	"assay/internal/engine/suite"
+)
+
+// mocks writes a plan's mocks. Those that may skip the test come first, to see the machine as it is.
+func (w *writer) mocks() {
+	rest := slices.DeleteFunc(slices.Clone(w.c.Plan.Mocks), func(m plan.Field) bool { return w.precondition(m.Name) })
+	for _, m := range rest {
+		w.mock(m.Name, m.Value)
+	}
+}
+
+// precondition skips the test on a machine where it cannot fix a dependency, and
+// reports whether the dependency is of that kind.
+func (w *writer) precondition(id string) bool {
+	name, isUnset := strings.CutPrefix(id, model.UnsetPrefix)
+	fixed, isAbsent := strings.CutPrefix(id, model.AbsentPrefix)
+	var condition, reason string
+	switch {
+	case isUnset:
+		condition = "_, isSet := " + code.Qualify("os", "LookupEnv(") + quote(name) + "); isSet"
+		reason = name + " is set, so the call may have real effects"
+	case isAbsent:
+		condition = "_, err := " + code.Qualify("os", "Lstat(") + quote(fixed) + "); !" + code.Qualify("os", "IsNotExist(err)")
+		reason = fixed + " exists, so the call may have real effects"
+	case id == model.PlatformID:
+		condition = code.Qualify("runtime", "GOOS") + " != " + quote(w.model.System)
+		reason = "the call may do something else on other systems"
+		if w.model.ReadsProcessor() {
+			condition += " || " + code.Qualify("runtime", "GOARCH") + " != " + quote(w.model.Processor)
+		}
+	default:
+		return false
+	}
+	w.line("if %s {\n%s.Skip(%s)\n}", condition, w.t, quote(reason))
+	return true
+}
+
+func (w *writer) mock(id string, v plan.Value) {
+	name, isEnv := strings.CutPrefix(id, model.EnvPrefix)
+	switch variable := w.model.Variable(id); {
+	case id == model.ClockID, id == model.WaitID, id == model.SleepID:
+		w.bubble = true
+	case id == model.ZoneID:
+		w.save(code.Qualify("time", "Local"))
+		w.line("%s = %s", code.Qualify("time", "Local"), code.Qualify("time", "UTC"))
+	case id == model.FolderID:
+		w.enterFolder(v.Text)
+	case id == model.LoggingID:
+		w.line("%s(%s)", code.Support("keepLogging"), w.t)
+	case isEnv && v.Kind == plan.Null:
+		w.line(`%s.Setenv(%s, "")`, w.t, quote(name))
+		w.mustSucceed(code.Qualify("os", "Unsetenv(") + quote(name) + ")")
+	case isEnv:
+		w.line("%s.Setenv(%s, %s)", w.t, quote(name), w.value(v, types.Typ[types.String], camel(name), bare))
+	case w.c.Served && id == model.TransportID:
+		w.serve(v)
+	case variable == nil:
+	case strings.HasPrefix(id, model.KeptPrefix):
+		w.keep(variable)
+	default:
+		w.save(variable.Expression)
+		w.line("%s = %s", variable.Expression, w.value(v, variable.Type, suite.Lower(lastName(variable.Expression)), bare))
+	}
+}
+
+// wait lets what the calls left behind run while the mocks are still in place.
+func (w *writer) wait() {
+	mocks := func(id string) bool {
+		return slices.ContainsFunc(w.c.Plan.Mocks, func(m plan.Field) bool { return m.Name == id })
+	}
+	if mocks(model.SleepID) {
+		w.line("%s(24 * %s)", code.Qualify("time", "Sleep"), code.Qualify("time", "Hour"))
+	}
+	if mocks(model.SleepID) || mocks(model.WaitID) {
+		w.line("%s()", code.Qualify("testing/synctest", "Wait"))
+	}
+}
+
+// enterFolder makes the temporary folder the working one, with an entry in it if one is named.
+func (w *writer) enterFolder(entry string) {
+	if w.model.Program.Allows("go1.24") {
+		w.line("%s.Chdir(%s)", w.t, w.folder())
+	} else {
+		w.line("%s(%s, %s)", code.Support("chdir"), w.t, w.folder())
+	}
+	switch {
+	case path.Ext(entry) != "":
+		w.create(entry, plan.Str(""))
+	case entry != "":
+		w.create(entry, plan.Value{Kind: plan.Record})
+	}
+}
+
+func lastName(expression string) string { return expression[strings.LastIndex(expression, ".")+1:] }
+
+// save has a variable restored as the test ends, and returns the name of its old value.
+func (w *writer) save(expression string) string {
+	saved := w.name("old" + suite.Upper(lastName(expression)))
+	w.line("%s := %s", saved, expression)
+	w.line("%s.Cleanup(func() { %s = %s })", w.t, expression, saved)
+	return saved
+}
+
+// keep leaves a variable as the test found it, whatever the code does to it.
+func (w *writer) keep(v *model.Variable) {
+	switch {
+	case model.Is(v.Type, "sync.Map"):
+		w.line("%s(%s, &%s)", code.Support("keepEntries"), w.t, v.Expression)
+	case model.IsAtomic(v.Type):
+		saved := w.name("old" + suite.Upper(lastName(v.Expression)))
+		w.line("%s := %s.Load()", saved, v.Expression)
+		w.line("%s.Cleanup(func() { %s.Store(%s) })", w.t, v.Expression, saved)
+	default:
+		w.copyInto(v, w.save(v.Expression))
+	}
+}
+
+// copyInto gives a variable a copy of its saved map or slice, which the code may change in place.
+func (w *writer) copyInto(v *model.Variable, saved string) {
+	hasClone := w.model.Program.Allows("go1.21")
+	switch v.Type.Underlying().(type) {
+	case *types.Map:
+		if hasClone {
+			w.line("%s = %s(%s)", v.Expression, code.Qualify("maps", "Clone"), saved)
+		} else {
+			w.line("%s = %s{}", v.Expression, code.Type(v.Type))
+			w.line("for key, value := range %s {\n%s[key] = value\n}", saved, v.Expression)
+		}
+	case *types.Slice:
+		if hasClone {
+			w.line("%s = %s(%s)", v.Expression, code.Qualify("slices", "Clone"), saved)
+		} else {
+			w.line("%s = append(%s[:0:0], %[2]s...)", v.Expression, saved)
+		}
+	}
+}
+
+// camel makes an identifier of a name such as API_KEY.
+func camel(name string) string {
+	words := strings.FieldsFunc(strings.ToLower(name), func(r rune) bool { return r < 'a' || r > 'z' })
+	for i := 1; i < len(words); i++ {
+		words[i] = suite.Upper(words[i])
+	}
+	if len(words) == 0 {
+		return "value"
+	}
+	return strings.Join(words, "")
+}

@@ -1,0 +1,193 @@
+// Package printer writes Go tests: a table where cases share a shape, and a
+// subtest for each of the rest.
+package printer
+
+import (
+	"bytes"
+	"fmt"
+	"go/token"
+	"maps"
+	"slices"
+	"strings"
+
+	"assay/internal/engine/golang/print/code"
+	"assay/internal/engine/golang/types/load"
+	"assay/internal/engine/golang/types/model"
+	"assay/internal/engine/lang"
+	"assay/internal/engine/plan"
+	"assay/internal/engine/suite"
+)
+
+// Printer writes the tests of one source file.
+type Printer struct {
+	model *model.Model
+	tests load.Tests
+	// dialect is that of the project, and comparer says that it uses go-cmp.
+	dialect  dialect
+	comparer bool
+	// canRequire says that testify's package require is there to be imported.
+	canRequire bool
+
+	fixtures map[string]plan.FixtureDef
+	// reserved holds the names that no variable of a test may have.
+	reserved map[string]bool
+	// t and row are the names of the *testing.T and of a table's current row.
+	t, row string
+}
+
+// New returns a printer that follows the package's existing tests.
+func New(m *model.Model, tests load.Tests) *Printer {
+	p := &Printer{model: m, tests: tests, reserved: map[string]bool{}, comparer: tests.Imports[cmpPath]}
+	if tests.Imports[assertPath] || tests.Imports[requirePath] {
+		p.dialect, p.canRequire = testify, m.Program.CanImport(requirePath)
+	}
+	return p
+}
+
+// detached returns a writer for a value that stands outside any test.
+func (p *Printer) detached() *writer {
+	outside := *p
+	outside.t = ""
+	w := outside.newWriter(&plan.Case{}, suite.Closed)
+	w.sealed, w.dir = true, "dir"
+	return w
+}
+
+// Literal writes a value on one line.
+func (p *Printer) Literal(v plan.Value) string {
+	if v.Has(plan.Var) {
+		return "an earlier result"
+	}
+	if v.Kind == plan.Path {
+		return quote(v.Text)
+	}
+	w := p.detached()
+	return p.oneLineText(w.literal(v, w.typeOf(v), "fn", bare))
+}
+
+// CallText writes a plan up to its focus.
+func (p *Printer) CallText(given plan.Plan) string {
+	w := p.detached()
+	w.c.Plan, w.vars = given, make([]variable, len(given.Steps))
+	var parts []string
+	for i, step := range given.Steps[:given.Focus+1] {
+		var text string
+		if callable := p.model.Callables[step.Call]; callable == nil {
+			w.vars[i].t = w.typeOf(step.Args[0])
+			text = w.literal(step.Args[0], w.vars[i].t, "v", typed)
+		} else {
+			text = w.call(callable, step.Receiver, step.Args, nil).text
+			if results := model.CallOf(callable).Results; len(results) > 0 {
+				w.vars[i].t = results[0]
+			}
+		}
+		if suite.Uses(plan.Plan{Steps: given.Steps[:given.Focus+1]}, i) > 0 {
+			w.vars[i] = w.variable(model.NameFor(w.vars[i].t), w.vars[i].t)
+			text = w.vars[i].text + " := " + text
+		}
+		parts = append(parts, text)
+	}
+	return p.oneLineText(strings.Join(parts, "; "))
+}
+
+func (p *Printer) oneLineText(text string) string {
+	return strings.NewReplacer("{\n", "{", ",\n}", "}", ",\n", ", ", "\n}", "}", "\n", "; ").Replace(p.model.Plain(text))
+}
+
+// compactLines is about what the functions of the compact dialect take.
+const compactLines = 40
+
+// Print adds a suite to a test file.
+func (p *Printer) Print(file lang.TestFile, planned plan.Suite) (lang.Printed, error) {
+	target, err := p.open(file)
+	if err != nil {
+		return lang.Printed{}, err
+	}
+	job := *p
+	job.prepare(target, planned)
+	printed := lang.Printed{Names: map[*plan.Case]string{}}
+	var tests []test
+	for _, group := range planned.Groups {
+		name := testName(group.Target.Symbol)
+		cases, titles := job.newCases(group, target.titles(name), &printed)
+		if len(cases) == 0 {
+			continue
+		}
+		if target.testNames[name] {
+			name += "More"
+		}
+		name = code.Fresh(name, target.testNames)
+		for _, c := range cases {
+			printed.Names[c] = name + "/" + code.RunName(titles[c])
+			printed.Concurrent = printed.Concurrent || p.isConcurrent(c.Plan)
+		}
+		tests = append(tests, test{name, cases, titles})
+	}
+	if len(tests) == 0 {
+		return printed, nil
+	}
+	write := func(singles dialect) string {
+		var functions []string
+		for _, t := range tests {
+			functions = append(functions, job.function(t, singles))
+		}
+		return strings.Join(functions, "\n")
+	}
+	text := write(p.dialect)
+	// A file that would dwarf its source takes the compact form, if that pays for its own declarations.
+	limit := bytes.Count(p.model.Program.File.Text, []byte("\n")) * 5 / 4
+	if p.dialect == plain && lineCount(text) > limit {
+		shorter := write(compact)
+		if lineCount(shorter)+compactLines < lineCount(text) {
+			text = shorter
+		}
+	}
+	printed.Inserts, err = target.add(text, &job)
+	return printed, err
+}
+
+// isConcurrent reports whether any call of a plan may start goroutines.
+func (p *Printer) isConcurrent(given plan.Plan) bool {
+	found := slices.ContainsFunc(given.Steps, func(step plan.Step) bool { return p.model.IsConcurrent(step.Call) })
+	given.Walk(func(v plan.Value) { found = found || v.Kind == plan.Make && p.model.IsConcurrent(v.Name) })
+	return found
+}
+
+func (p *Printer) prepare(target *testFile, planned plan.Suite) {
+	p.fixtures = map[string]plan.FixtureDef{}
+	for _, fixture := range planned.Fixtures {
+		p.fixtures[fixture.Name] = fixture
+	}
+	p.reserved = maps.Clone(target.taken)
+	p.t, p.row = code.Fresh("t", p.reserved), code.Fresh("tt", p.reserved)
+}
+
+// newCases returns the cases of a group that the file does not have yet, and a title for each.
+func (p *Printer) newCases(group plan.Group, present map[string]bool, printed *lang.Printed) (cases []*plan.Case, titles map[*plan.Case]string) {
+	distinct, repeats := suite.Distinct(group.Cases, func(c *plan.Case) string { return p.render(p.write(c, suite.Closed), plain) })
+	printed.Present = append(printed.Present, repeats...)
+	titles = map[*plan.Case]string{}
+	spelled := map[string]bool{}
+	for _, c := range distinct {
+		title := c.Title()
+		for n := 2; spelled[code.RunName(title)]; n++ {
+			title = fmt.Sprintf("%s (%d)", c.Title(), n)
+		}
+		titles[c], spelled[code.RunName(title)] = title, true
+		if present[title] {
+			printed.Present = append(printed.Present, c)
+		} else {
+			cases = append(cases, c)
+		}
+	}
+	return cases, titles
+}
+
+// testName keeps Parse, parse and A.Parse apart, as gopls does.
+func testName(symbol string) string {
+	name := strings.ReplaceAll(symbol, ".", "_")
+	if !token.IsExported(name) {
+		return "Test_" + name
+	}
+	return "Test" + name
+}

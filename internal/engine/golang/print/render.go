@@ -1,0 +1,217 @@
+package printer
+
+import (
+	"cmp"
+	"fmt"
+	"go/types"
+	"maps"
+	"slices"
+	"strings"
+
+	"assay/internal/engine/golang/print/code"
+)
+
+// item is a statement or an assertion.
+type item struct {
+	statement string
+	*assertion
+}
+
+type method int
+
+const (
+	bindOnly method = iota
+	equal
+	deepEqual
+	sameTime
+	notANumber
+	isNil
+	notNil
+	length
+	hasType
+	noError
+	anyError
+	errorIs
+	errorText
+)
+
+// assertion checks got, which label describes to the reader of a failure.
+type assertion struct {
+	how   method
+	got   string
+	want  operand
+	label label
+	t     types.Type
+	// names, if set, are first assigned the results of call. With keep, later
+	// statements use them.
+	names []string
+	call  string
+	keep  bool
+	// guards says that it only keeps the assertions after it from a nil pointer.
+	guards bool
+	// plain says that only an if statement can express it.
+	plain bool
+}
+
+// rendering writes a body out.
+type rendering struct {
+	*Printer
+	body
+	dialect  dialect
+	declared map[string]bool
+	lines    []string
+}
+
+func (p *Printer) render(b body, d dialect) string {
+	r := &rendering{Printer: p, body: b, dialect: d, declared: map[string]bool{}}
+	for _, it := range b.items {
+		switch {
+		case it.assertion == nil:
+			r.add(it.statement)
+		case it.how == bindOnly:
+			r.bind(*it.assertion)
+		default:
+			r.assertion(*it.assertion)
+		}
+	}
+	text := strings.Join(r.lines, "\n")
+	if b.bubble {
+		return fmt.Sprintf("%s(%s, func(%[2]s *%s) {\n%s\n})", code.Qualify("testing/synctest", "Test"), p.t, code.Qualify("testing", "T"), text)
+	}
+	return text
+}
+
+func (r *rendering) add(line string) { r.lines = append(r.lines, line) }
+
+// onlyBindsError reports whether an assertion's variables may outlive its if statement.
+func (a assertion) onlyBindsError() bool {
+	return a.how >= noError && !slices.ContainsFunc(a.names, func(name string) bool { return name != "_" && name != a.got })
+}
+
+func (r *rendering) bind(a assertion) {
+	operator := " = "
+	for _, name := range a.names {
+		if name != "_" && !r.declared[name] {
+			operator, r.declared[name] = " := ", true
+		}
+	}
+	r.add(strings.Join(a.names, ", ") + operator + a.call)
+}
+
+func (r *rendering) assertion(a assertion) {
+	if a.want.isNil && a.how == deepEqual && r.dialect != compact {
+		a.how = isNil
+	}
+	if r.dialect != plain && !a.plain && r.oneLine(a) {
+		return
+	}
+	opening := "if "
+	switch {
+	case a.call == "":
+	case a.keep, strings.Contains(a.call, "\n") && a.onlyBindsError():
+		r.bind(a)
+	default:
+		opening += strings.Join(a.names, ", ") + " := " + guardLiterals(a.call) + "; "
+	}
+	want := r.hold(a)
+	f := r.failure(a, want.text)
+	message := a.label.then(label{f.says, f.args})
+	if f.endsInWant {
+		message = message.then(want.label)
+	}
+	format, args := message.format, message.args
+	report := "Error"
+	if slices.Contains([]method{notNil, length, hasType, noError}, a.how) {
+		report = "Fatal"
+	}
+	if len(args) > 0 {
+		report += "f"
+	} else {
+		format = strings.ReplaceAll(format, "%%", "%")
+	}
+	r.add(fmt.Sprintf("%s%s {\n%s.%s(%s)\n}", opening, f.when, r.t, report, strings.Join(append([]string{quote(format)}, args...), ", ")))
+}
+
+// hold returns what an assertion wants, by way of a variable if it is a long
+// literal, which is then written once. Its label shows its value.
+func (r *rendering) hold(a assertion) operand {
+	want := a.want
+	composite := want.typed != "" && (a.how == deepEqual || a.how == sameTime)
+	held := composite || len(r.model.Plain(want.text)) > longestShown && a.how != hasType
+	if held {
+		name := "want"
+		if r.declared[name] {
+			name = cmp.Or(want.name, name)
+		}
+		name = r.scope(slices.Concat(r.packages, slices.Collect(maps.Keys(r.declared)))...).Take(name)
+		r.add(name + " := " + cmp.Or(want.typed, want.text))
+		r.declared[name], want.text = true, name
+	}
+	if held || want.varies || want.typed == "" && strings.Contains(want.text, " + ") {
+		want.label = label{"%q", []string{want.text}}
+		if a.how != errorText {
+			want.label.format = verb(a.t)
+		}
+	}
+	return want
+}
+
+// guardLiterals is for the head of an if statement, where a bare composite literal would not parse.
+func guardLiterals(call string) string {
+	if brace, paren := strings.Index(call, "{"), strings.Index(call, "("); brace >= 0 && (paren < 0 || brace < paren) {
+		return "(" + call + ")"
+	}
+	return call
+}
+
+// failure is when an assertion fails, and what it then says after its label.
+type failure struct {
+	when, says string
+	args       []string
+	endsInWant bool
+}
+
+func (r *rendering) failure(a assertion, want string) failure {
+	got := []string{a.got}
+	switch a.how {
+	case equal:
+		when := map[string]string{"true": "!" + a.got, "false": a.got}[want]
+		if when == "" {
+			when = a.got + " != " + want
+		}
+		return failure{when, " = " + verb(a.t) + ", want ", got, true}
+	case deepEqual:
+		if r.comparer && r.isExported(a.t, 0) {
+			diff := code.Qualify(cmpPath, "Diff(") + want + ", " + a.got + ")"
+			return failure{"!" + code.Qualify(cmpPath, "Equal(") + a.got + ", " + want + ")", " mismatch (-want +got):\n%s", []string{diff}, false}
+		}
+		return failure{"!" + code.Qualify("reflect", "DeepEqual(") + a.got + ", " + want + ")", " = " + verb(a.t) + ", want ", got, true}
+	case sameTime:
+		return failure{"!" + a.got + ".Equal(" + want + ")", " = %v, want ", got, true}
+	case notANumber:
+		argument := a.got
+		if !types.Identical(a.t, types.Typ[types.Float64]) {
+			argument = "float64(" + argument + ")"
+		}
+		return failure{"!" + code.Qualify("math", "IsNaN(") + argument + ")", " = %v, want NaN", got, false}
+	case isNil:
+		if isFunction(a.t) {
+			return failure{a.got + " != nil", " is set, want nil", nil, false}
+		}
+		return failure{a.got + " != nil", " = " + verb(a.t) + ", want nil", got, false}
+	case notNil:
+		return failure{a.got + " == nil", " = nil, want a value", nil, false}
+	case length:
+		return failure{"len(" + a.got + ") != " + want, " has %d items, want ", []string{"len(" + a.got + ")"}, true}
+	case hasType:
+		return failure{"!" + a.names[1], " is a %T, want ", got, true}
+	case noError:
+		return failure{a.got + " != nil", " failed: %v", got, false}
+	case anyError:
+		return failure{a.got + " == nil", " succeeded, want an error", nil, false}
+	case errorIs:
+		return failure{"!" + code.Qualify("errors", "Is(") + a.got + ", " + want + ")", " error = %v, want ", got, true}
+	default:
+		return failure{a.got + " == nil || " + a.got + ".Error() != " + want, " error = %v, want ", got, true}
+	}
+}

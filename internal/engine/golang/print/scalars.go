@@ -1,0 +1,218 @@
+package printer
+
+import (
+	"fmt"
+	"go/types"
+	"math"
+	"strconv"
+	"strings"
+	"time"
+	"unicode"
+
+	"assay/internal/engine/golang/print/code"
+	"assay/internal/engine/golang/types/model"
+	"assay/internal/engine/plan"
+	"assay/internal/engine/suite"
+)
+
+// quote writes a string literal, raw if that saves escapes.
+func quote(s string) string {
+	if strings.ContainsAny(s, `"\`) && strconv.CanBackquote(s) && !strings.ContainsFunc(s, func(r rune) bool { return !unicode.IsPrint(r) }) {
+		return "`" + s + "`"
+	}
+	return strconv.Quote(s)
+}
+
+func content(v plan.Value) string {
+	if v.Kind == plan.Bytes {
+		return string(v.Data())
+	}
+	return v.Text
+}
+
+// scalar writes a bool, a number or a string. It also returns the type that the
+// text has when it stands alone, and whether that is only a constant's default.
+func (w *writer) scalar(v plan.Value, t types.Type) (text string, has types.Type, untyped bool) {
+	for _, c := range w.model.Constants(t) {
+		if known, ok := model.ConstantValue(c.Val()); ok && known.Text == v.Text && v.Kind != plan.Path {
+			return code.Name(c), t, false
+		}
+	}
+	basic, _ := t.Underlying().(*types.Basic)
+	switch {
+	case v.Kind == plan.Path:
+		return w.path(v), types.Typ[types.String], false
+	case v.Kind == plan.Bool:
+		return v.Text, types.Typ[types.Bool], true
+	case v.Kind == plan.String, v.Kind == plan.Bytes:
+		return w.text(content(v)), types.Typ[types.String], !suite.IsLive(w.c, v.Text)
+	case v.Kind == plan.Float:
+		if special := specialFloats[v.Text]; special != "" {
+			return code.Qualify("math", special), types.Typ[types.Float64], false
+		}
+		if strings.ContainsAny(v.Text, ".e") {
+			return v.Text, types.Typ[types.Float64], true
+		}
+	case model.Is(t, "time.Duration"):
+		if text := duration(v.Text); text != "" {
+			return text, t, false
+		}
+	case basic != nil && (basic.Name() == "rune" || basic.Name() == "byte") && t == basic:
+		if n, err := strconv.ParseInt(v.Text, 10, 32); err == nil && isCharacter(rune(n), basic.Name() == "byte") {
+			return strconv.QuoteRune(rune(n)), types.Typ[types.Rune], true
+		}
+	case limits[v.Text] != "":
+		return code.Qualify("math", limits[v.Text]), types.Typ[types.Int], true
+	}
+	return v.Text, types.Typ[types.Int], true
+}
+
+var (
+	specialFloats = map[string]string{"NaN": "NaN()", "Infinity": "Inf(1)", "-Infinity": "Inf(-1)", "-0": "Copysign(0, -1)"}
+	limits        = map[string]string{
+		fmt.Sprint(math.MaxInt32): "MaxInt32", fmt.Sprint(math.MinInt32): "MinInt32", fmt.Sprint(uint32(math.MaxUint32)): "MaxUint32",
+		fmt.Sprint(int64(math.MaxInt64)): "MaxInt64", fmt.Sprint(int64(math.MinInt64)): "MinInt64", fmt.Sprint(uint64(math.MaxUint64)): "MaxUint64",
+	}
+)
+
+func isCharacter(r rune, isByte bool) bool {
+	return (unicode.IsPrint(r) || strings.ContainsRune("\t\n\r", r)) && (!isByte || r < unicode.MaxASCII)
+}
+
+func duration(nanoseconds string) string {
+	n, _ := strconv.ParseInt(nanoseconds, 10, 64)
+	units := []time.Duration{time.Hour, time.Minute, time.Second, time.Millisecond, time.Microsecond}
+	for i, name := range []string{"Hour", "Minute", "Second", "Millisecond", "Microsecond"} {
+		switch count := n / int64(units[i]); {
+		case n == 0 || n%int64(units[i]) != 0:
+		case count == 1:
+			return code.Qualify("time", name)
+		default:
+			return fmt.Sprintf("%d * %s", count, code.Qualify("time", name))
+		}
+	}
+	return ""
+}
+
+func (w *writer) text(s string) string {
+	if !suite.IsLive(w.c, s) {
+		return quote(s)
+	}
+	mark, variable := plan.TempFolder, w.folder
+	if !strings.Contains(s, mark) {
+		mark, variable = plan.ServerURL, w.serverURL
+	}
+	var terms []string
+	for i, piece := range strings.Split(s, mark) {
+		if i > 0 {
+			terms = append(terms, variable())
+		}
+		if piece != "" {
+			terms = append(terms, w.text(piece))
+		}
+	}
+	return strings.Join(terms, " + ")
+}
+
+func timeLiteral(text string) string {
+	t, _ := time.Parse(time.RFC3339Nano, text)
+	if t = t.UTC(); t.IsZero() {
+		return code.Qualify("time", "Time{}")
+	}
+	return fmt.Sprintf("%s(%d, %s, %d, %d, %d, %d, %d, %s)", code.Qualify("time", "Date"), t.Year(), code.Qualify("time", t.Month().String()),
+		t.Day(), t.Hour(), t.Minute(), t.Second(), t.Nanosecond(), code.Qualify("time", "UTC"))
+}
+
+// convert writes a conversion.
+func convert(t types.Type, text string) string {
+	name := code.Type(t)
+	if strings.HasPrefix(name, "*") || strings.HasPrefix(name, "func") || strings.HasPrefix(name, "<-") {
+		name = "(" + name + ")"
+	}
+	return name + "(" + text + ")"
+}
+
+// zero writes the zero value of a type.
+func zero(t types.Type) string {
+	switch u := t.Underlying().(type) {
+	case *types.Basic:
+		switch {
+		case u.Info()&types.IsBoolean != 0:
+			return "false"
+		case u.Info()&types.IsString != 0:
+			return `""`
+		}
+		return "0"
+	case *types.Struct, *types.Array:
+		return code.Type(t) + "{}"
+	}
+	return "nil"
+}
+
+// isZero reports whether a literal may leave out a field with this value.
+func isZero(v plan.Value, t types.Type) bool {
+	if v.Kind == plan.Omit || v.Kind == plan.Null {
+		return true
+	}
+	switch u := t.Underlying().(type) {
+	case *types.Basic:
+		return v.Kind != plan.Path && v.Kind != plan.Var && v.Kind != plan.Fixture &&
+			(v.Text == zero(t) && u.Info()&types.IsString == 0 || v.Text == "")
+	case *types.Struct:
+		for _, f := range v.Fields {
+			if !isZero(f.Value, fieldType(t, f.Name)) {
+				return false
+			}
+		}
+		return v.Kind == plan.Record || v.Kind == plan.Time && v.Text == "0001-01-01T00:00:00Z"
+	}
+	return false
+}
+
+// fieldType returns the type of a struct's field, or nil.
+func fieldType(t types.Type, name string) types.Type {
+	if u, ok := t.Underlying().(*types.Struct); ok {
+		for f := range u.Fields() {
+			if f.Name() == name {
+				return f.Type()
+			}
+		}
+	}
+	return types.NewInterfaceType(nil, nil)
+}
+
+// verb returns the formatting verb that shows a value of a type best.
+func verb(t types.Type) string {
+	if pointer, ok := t.Underlying().(*types.Pointer); ok {
+		t = pointer.Elem()
+		if _, isStruct := t.Underlying().(*types.Struct); !isStruct {
+			return "%v"
+		}
+	}
+	switch u := t.Underlying().(type) {
+	case *types.Basic:
+		switch {
+		case u.Info()&types.IsString != 0, t == u && (u.Name() == "rune" || u.Name() == "byte"):
+			return "%q"
+		case t == u && u.Info()&types.IsInteger != 0:
+			return "%d"
+		}
+	case *types.Slice:
+		// A slice may be its own element, so only the first two levels are looked at.
+		elem := u.Elem()
+		if inner, ok := elem.Underlying().(*types.Slice); ok {
+			elem = inner.Elem()
+		}
+		if _, isDeeper := elem.Underlying().(*types.Slice); isDeeper {
+			return "%v"
+		}
+		if inner := verb(elem); inner == "%q" || inner == "%+v" {
+			return inner
+		}
+	case *types.Struct:
+		if !model.Is(t, "time.Time") {
+			return "%+v"
+		}
+	}
+	return "%v"
+}

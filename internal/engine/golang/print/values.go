@@ -1,0 +1,304 @@
+package printer
+
+import (
+	"fmt"
+	"go/token"
+	"go/types"
+	"slices"
+	"strconv"
+	"strings"
+
+	"assay/internal/engine/golang/print/code"
+	"assay/internal/engine/golang/types/model"
+	"assay/internal/engine/plan"
+	"assay/internal/engine/suite"
+)
+
+// form is what an expression may leave unsaid about its type.
+type form int
+
+const (
+	// bare stands where the type is known, as an argument does.
+	bare form = iota
+	// typed has the type by itself.
+	typed
+	// elided stands in a composite literal of that type.
+	elided
+)
+
+var plainTypes = map[plan.Kind]types.Type{
+	plan.Bool: types.Typ[types.Bool], plan.Int: types.Typ[types.Int], plan.Float: types.Typ[types.Float64],
+	plan.String: types.Typ[types.String], plan.Path: types.Typ[types.String],
+	plan.Bytes: types.NewSlice(types.Universe.Lookup("byte").Type()),
+}
+
+var errorType = types.Universe.Lookup("error").Type()
+
+// typeOf returns the type that a value has when nothing around it gives it one.
+func (w *writer) typeOf(v plan.Value) types.Type {
+	switch v.Kind {
+	case plan.Var:
+		return w.vars[v.Index()].t
+	case plan.Make:
+		return model.CallOf(w.model.Callables[v.Name]).Results[0]
+	case plan.Fixture:
+		return w.typeOf(w.fixtures[v.Name].Value)
+	case plan.Ref, plan.Error:
+		return errorType
+	case plan.Time:
+		if t := w.model.Named(v.Name); t != nil {
+			return t
+		}
+		return w.model.LibraryType("time", "Time")
+	}
+	if t := w.model.Named(strings.TrimPrefix(v.Name, "...")); t != nil && strings.HasPrefix(v.Name, "...") {
+		return types.NewSlice(t)
+	}
+	if t := w.model.Named(v.Name); t != nil && (!types.IsInterface(t) || v.Kind == plan.Stub) {
+		return t
+	}
+	switch t := plainTypes[v.Kind]; {
+	case t != nil:
+		return t
+	case v.Kind == plan.List:
+		return types.NewSlice(w.model.Any())
+	case v.Kind == plan.Map:
+		return types.NewMap(types.Typ[types.String], w.model.Any())
+	}
+	return w.model.Any()
+}
+
+// isStatic reports whether a value can stand in a row of a table: it needs no
+// statement before it, and nothing that a subtest declares.
+func (w *writer) isStatic(v plan.Value) bool {
+	static := suite.IsStatic(w.c, v)
+	v.Walk(func(part plan.Value) {
+		switch part.Kind {
+		case plan.Fixture:
+			static = static && w.isStatic(w.fixtures[part.Name].Value)
+		case plan.Make:
+			static = static && !w.needsStatements(part)
+		}
+	})
+	return static
+}
+
+func (w *writer) value(v plan.Value, t types.Type, name string, f form) string {
+	return w.described(v, t, suite.Slot{Name: name}, f).text
+}
+
+// wanted writes a value that is asserted.
+func (w *writer) wanted(v plan.Value, t types.Type, name string, f form) operand {
+	return w.described(v, t, suite.Slot{Name: name, Expected: true}, f)
+}
+
+// described writes a value of type t. A static one fills the slot s, unless it
+// is a call whose own arguments make better slots.
+func (w *writer) described(v plan.Value, t types.Type, s suite.Slot, f form) (o operand) {
+	v = w.folded(v)
+	opens := v.Kind == plan.Make && len(v.Items) > 0 && !model.CallOf(w.model.Callables[v.Name]).Keyed
+	filled := w.filled
+	switch {
+	case v.Kind == plan.Var:
+		o = w.adapted(w.vars[v.Index()], t)
+	case opens:
+		o = w.made(v, t)
+	case w.sealed || !w.isStatic(v) || !w.model.Spellable(t):
+		o = w.operand(w.literal(v, t, s.Name, f))
+		if w.filled > filled {
+			o.label = label{format: s.Name}
+		}
+	default:
+		o = w.static(v, t, s, f)
+	}
+	o.varies = o.varies || w.filled > filled
+	return o
+}
+
+func (w *writer) static(v plan.Value, t types.Type, s suite.Slot, f form) operand {
+	w.sealed = true
+	defer func() { w.sealed = false }()
+	s.Text = w.literal(v, t, s.Name, bare)
+	if column, ok := w.slot(s, t); ok {
+		return column
+	}
+	o, withType := w.operand(s.Text), w.literal(v, t, s.Name, typed)
+	if f != bare {
+		o = w.operand(withType)
+	}
+	o.typed, o.name, o.isNil = withType, s.Name, s.Text == "nil"
+	return o
+}
+
+// adapted returns a value in the form that fits a type.
+func (w *writer) adapted(v variable, want types.Type) operand {
+	text := w.adapt(v.text, v.t, want)
+	if v.varies {
+		return operand{text: text, label: v.label, varies: true}
+	}
+	return w.operand(text)
+}
+
+// folded turns a document whose parts are all known into its text.
+func (w *writer) folded(v plan.Value) plan.Value {
+	if v.Kind == plan.Make && w.isStatic(v) {
+		if text, ok := model.CallOf(w.model.Callables[v.Name]).Fold(v.Items); ok {
+			return plan.Str(text)
+		}
+	}
+	return v
+}
+
+func (w *writer) literal(v plan.Value, t types.Type, name string, f form) string {
+	switch v = w.folded(v); v.Kind {
+	case plan.Null, plan.Omit:
+		if types.IsInterface(t) && w.model.Named(v.Name) != nil {
+			t, f = w.typeOf(v), typed
+		}
+		if f == typed && !types.IsInterface(t) && !strings.HasSuffix(zero(t), "}") {
+			return convert(t, zero(t))
+		}
+		return zero(t)
+	case plan.Var:
+		return w.adapted(w.vars[v.Index()], t).text
+	case plan.Make:
+		return w.made(v, t).text
+	case plan.Fixture:
+		if !w.isStatic(v) {
+			return w.literal(w.fixtures[v.Name].Value, t, name, f)
+		}
+		return w.adapt(code.Support(w.fixtureName(v.Name))+"()", w.typeOf(v), t)
+	case plan.Ref:
+		return w.model.Sentinel(v.Name)
+	case plan.Error:
+		return code.Qualify("errors", "New(") + w.text(v.Text) + ")"
+	case plan.Stub:
+		return w.stub(v)
+	case plan.Opaque, plan.Object, plan.Yields, plan.Tuple, plan.Regex:
+		return w.summary(v)
+	}
+	switch u := t.Underlying().(type) {
+	case *types.Interface:
+		if held := w.typeOf(v); !types.IsInterface(held) {
+			return w.adapt(w.literal(v, held, name, typed), held, t)
+		}
+		return w.summary(v)
+	case *types.Signature:
+		if text := w.fake(v, u, name); f != typed || t == u {
+			return text
+		} else {
+			return convert(t, text)
+		}
+	case *types.Pointer:
+		if f == elided && v.Kind == plan.Record {
+			return w.literal(v, u.Elem(), name, elided)
+		}
+		return w.address(w.literal(v, u.Elem(), name, typed), u.Elem())
+	}
+	return w.data(v, t, name, f)
+}
+
+func (w *writer) data(v plan.Value, t types.Type, name string, f form) string {
+	var items []string
+	switch u := t.Underlying().(type) {
+	case *types.Basic:
+		text, has, untyped := w.scalar(v, t)
+		if !types.Identical(has, t) && (f == typed || !untyped) {
+			return convert(t, text)
+		}
+		return text
+	case *types.Struct:
+		if v.Kind == plan.Time {
+			return timeLiteral(v.Text)
+		}
+		for _, field := range v.Fields {
+			if ft := fieldType(t, field.Name); !isZero(field.Value, ft) {
+				items = append(items, field.Name+": "+w.value(field.Value, ft, suite.Lower(field.Name), bare))
+			}
+		}
+	case *types.Map:
+		for i := 0; i+1 < len(v.Items); i += 2 {
+			items = append(items, w.value(v.Items[i], u.Key(), "key", elided)+": "+w.value(v.Items[i+1], u.Elem(), name, elided))
+		}
+	case interface{ Elem() types.Type }:
+		if v.Kind == plan.Bytes || v.Kind == plan.String {
+			return w.bytes(content(v), t)
+		}
+		for _, item := range v.Items {
+			items = append(items, w.value(item, u.Elem(), name, elided))
+		}
+	}
+	if f == elided {
+		return braces(items)
+	}
+	return code.Type(t) + braces(items)
+}
+
+// braces puts each item on a line of its own if one of them takes several.
+func braces(items []string) string {
+	if slices.ContainsFunc(items, func(item string) bool { return strings.Contains(item, "\n") }) ||
+		len(items) > 1 && slices.ContainsFunc(items, func(item string) bool { return strings.Contains(item, ": func(") }) {
+		return "{\n" + strings.Join(items, ",\n") + ",\n}"
+	}
+	return "{" + strings.Join(items, ", ") + "}"
+}
+
+func (w *writer) bytes(data string, t types.Type) string {
+	if data != "" && strings.Count(strconv.Quote(data), `\x`)*2 <= len(data) {
+		return convert(t, w.text(data))
+	}
+	var items []string
+	for _, b := range []byte(data) {
+		items = append(items, fmt.Sprintf("0x%02x", b))
+	}
+	return code.Type(t) + braces(items)
+}
+
+// adapt takes the address of an expression, or follows it, so that it fits a type.
+func (w *writer) adapt(text string, has, want types.Type) string {
+	pointer, isPointer := types.Unalias(has).(*types.Pointer)
+	switch {
+	case isPointer && types.Identical(pointer.Elem(), want):
+		if literal, found := strings.CutPrefix(text, "&"); found {
+			return literal
+		}
+		return "*" + text
+	case !isPointer && !types.AssignableTo(has, want) && types.AssignableTo(types.NewPointer(has), want):
+		return w.address(text, has)
+	}
+	return text
+}
+
+func (w *writer) address(text string, t types.Type) string {
+	isVariable := slices.ContainsFunc(w.vars, func(v variable) bool { return v.text == text && token.IsIdentifier(text) })
+	switch {
+	case isVariable, strings.HasSuffix(text, "}"):
+		return "&" + text
+	case w.model.Program.Allows("go1.26"):
+		return "new(" + text + ")"
+	case w.model.Program.Allows("go1.18"):
+		return code.Support("pointerTo") + "(" + text + ")"
+	}
+	return "&[]" + code.Type(t) + "{" + text + "}[0]"
+}
+
+// summary describes, for a title or a report, a value that is no expression.
+func (w *writer) summary(v plan.Value) string {
+	var items []string
+	for _, item := range v.Items {
+		items = append(items, w.literal(item, w.typeOf(item), "", bare))
+	}
+	switch {
+	case v.Kind == plan.Tuple:
+		return strings.Join(items, ", ")
+	case v.Kind == plan.Yields:
+		return "[" + strings.Join(items, ", ") + "]"
+	case v.Kind == plan.Null:
+		return "nil"
+	case v.Text != "":
+		return quote(v.Text)
+	case v.Name != "":
+		return v.Name
+	}
+	return "_"
+}

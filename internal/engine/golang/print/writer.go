@@ -1,0 +1,191 @@
+package printer
+
+import (
+	"fmt"
+	"go/types"
+	"slices"
+	"strings"
+
+	"assay/internal/engine/golang/print/code"
+	"assay/internal/engine/plan"
+	"assay/internal/engine/suite"
+)
+
+// writer turns one case into a body: statements and assertions, with a slot for each literal.
+type writer struct {
+	*Printer
+	c *plan.Case
+	body
+
+	fill suite.Fill
+	// filled counts the slots that were given a column.
+	filled int
+
+	locals *suite.Scope
+	vars   []variable
+	// sealed says that no slots are being made.
+	sealed bool
+	// logs holds the variable that records each fake's calls, by label.
+	logs map[string]callLog
+	// asserted holds what was checked since the state last changed.
+	asserted map[string]bool
+	// paths holds the variable for an entry of the temporary folder, if it has one.
+	paths                map[string]string
+	dir, server, errName string
+}
+
+type body struct {
+	items []item
+	slots []suite.Slot
+	// packages are the names of those that it may use.
+	packages []string
+	// bubble says that it runs under synctest.
+	bubble bool
+}
+
+type variable struct {
+	operand
+	t types.Type
+}
+
+// operand is an expression, and how a failure describes it.
+type operand struct {
+	text  string
+	label label
+	// varies says that it is, or holds, a column of a table.
+	varies bool
+	// typed is set if it is one literal, to that literal with a type of its own.
+	// name is then what a variable for it is called, and isNil says that it is nil.
+	typed, name string
+	isNil       bool
+}
+
+func (p *Printer) operand(text string) operand { return operand{text: text, label: p.words(text)} }
+
+// slot notes a literal of type t, and returns the column that stands for it, if any.
+func (w *writer) slot(s suite.Slot, t types.Type) (operand, bool) {
+	s.Type, s.Mutable = code.Type(t), !isBasic(t)
+	w.slots = append(w.slots, s)
+	column := w.fill(len(w.slots) - 1)
+	if column == "" {
+		return operand{}, false
+	}
+	w.filled++
+	return operand{text: column, label: columnLabel(column, s.Name, t), varies: true}, true
+}
+
+// newWriter returns a writer whose variables do not hide the given packages.
+func (p *Printer) newWriter(c *plan.Case, fill suite.Fill, packages ...string) *writer {
+	return &writer{
+		Printer: p, c: c, fill: fill, body: body{packages: packages}, locals: p.scope(packages...),
+		logs: map[string]callLog{}, asserted: map[string]bool{}, paths: map[string]string{},
+	}
+}
+
+// scope returns one for variables, which hide neither the file's names nor these others.
+func (p *Printer) scope(others ...string) *suite.Scope {
+	return suite.NewScope(suite.Spelling{
+		Reserved: func(name string) bool {
+			return p.reserved[name] || slices.Contains(others, name) || code.IsPredeclared(name)
+		},
+		// A variable goes by its initial, unless its name is one that every reader looks for.
+		Instead: func(name string) string {
+			if strings.HasPrefix(name, "got") || strings.HasPrefix(name, "want") || name == "err" || name == "ok" {
+				return name
+			}
+			return string([]rune(name)[:1])
+		},
+	})
+}
+
+// write goes through a case twice: the first time shows which packages it
+// uses, whose names its variables must not hide.
+func (p *Printer) write(c *plan.Case, fill suite.Fill) body {
+	trial := p.newWriter(c, fill)
+	trial.plan()
+	var packages []string
+	for _, importPath := range append(code.Packages(p.render(trial.body, plain)), "bytes", "cmp", "errors", "math", "reflect") {
+		if importPath != p.model.Program.Main.Types.Path() || p.model.External {
+			packages = append(packages, p.model.PackageName(importPath))
+		}
+	}
+	w := p.newWriter(c, fill, packages...)
+	w.plan()
+	return w.body
+}
+
+func (w *writer) line(format string, args ...any) {
+	w.items = append(w.items, item{statement: fmt.Sprintf(format, args...)})
+}
+
+func (w *writer) name(like string) string { return w.locals.Take(like) }
+
+// variable names a new variable of type t.
+func (w *writer) variable(like string, t types.Type) variable {
+	return variable{w.operand(w.name(like)), t}
+}
+
+func (w *writer) err() string {
+	if w.errName == "" {
+		w.errName = w.name("err")
+	}
+	return w.errName
+}
+
+func (w *writer) checks(kind plan.CheckKind) []plan.Check {
+	return slices.DeleteFunc(slices.Clone(w.c.Checks), func(c plan.Check) bool { return c.Kind != kind })
+}
+
+func (w *writer) plan() {
+	w.mocks()
+	needed, referenced := w.neededSteps()
+	w.vars = make([]variable, len(w.c.Plan.Steps))
+	for i := range w.c.Plan.Steps {
+		if needed[i] {
+			w.step(i, referenced[i])
+		}
+	}
+	w.wait()
+	for _, c := range w.checks(plan.Called) {
+		w.called(c)
+	}
+	for _, c := range w.checks(plan.Leaves) {
+		w.leaves(c)
+	}
+}
+
+// neededSteps says which steps to print, and whose results later ones use.
+func (w *writer) neededSteps() (needed, referenced []bool) {
+	p := w.c.Plan
+	needed, referenced = make([]bool, len(p.Steps)), make([]bool, len(p.Steps))
+	_, panics := suite.Wanted(w.c, plan.Throws, p.Focus)
+	// Even a call that only reads uses up a fake's replies.
+	hasFakes := false
+	p.Walk(func(v plan.Value) { hasFakes = hasFakes || v.Kind == plan.Func })
+	for i, step := range slices.Backward(p.Steps) {
+		_, checked := suite.Wanted(w.c, plan.Returns, i)
+		callable := w.model.Callables[step.Call]
+		matters := callable != nil && callable.Form != plan.Constructor && callable.Form != plan.Getter && (!callable.Reads || hasFakes)
+		needed[i] = i == p.Focus || checked || referenced[i] || matters
+		if i > p.Focus && (panics || step.Receiver != nil && w.gaveNothing(step.Receiver.Index())) {
+			needed[i] = false
+		}
+		if needed[i] {
+			plan.Plan{Steps: []plan.Step{step}}.Walk(func(v plan.Value) {
+				if v.Kind == plan.Var {
+					referenced[v.Index()] = true
+				}
+			})
+		}
+	}
+	return needed, referenced
+}
+
+// gaveNothing reports whether a step is known to return an error or nil.
+func (w *writer) gaveNothing(step int) bool {
+	want, _ := suite.Wanted(w.c, plan.Returns, step)
+	if _, failed := plan.ReturnedError(want); failed {
+		return true
+	}
+	return want.Kind == plan.Null || want.Kind == plan.Tuple && want.Items[0].Kind == plan.Null
+}

@@ -1,0 +1,263 @@
+package model
+
+import (
+	"go/ast"
+	"go/token"
+	"go/types"
+	"slices"
+	"strings"
+
+	"assay/internal/engine/golang/types/load"
+)
+
+// facts is what the package's source shows about how it uses things.
+type facts struct {
+	pkg    *load.Package
+	bodies map[*types.Func]*ast.FuncDecl
+	// used lists the objects that the package names, in source order.
+	used   []types.Object
+	isUsed map[types.Object]bool
+	// nilTypes and nilFields are those that the code compares with nil.
+	nilTypes  []types.Type
+	nilFields map[types.Object]bool
+	// followed holds the fields that the code selects from or stores in, which faults on nil.
+	followed map[types.Object]bool
+	// written holds the variables and fields that functions change after loading.
+	written map[types.Object]bool
+	// values holds the initialisers of package-level variables, and docs the comments on types.
+	values map[types.Object]ast.Expr
+	docs   map[types.Object]string
+	reads  map[*types.Func]bool
+	// compared holds the names that are an operand of ==, != or errors.Is, or a case.
+	compared map[string]bool
+	hints    hints
+}
+
+func gather(pkg *load.Package) *facts {
+	f := &facts{
+		pkg: pkg, bodies: map[*types.Func]*ast.FuncDecl{}, isUsed: map[types.Object]bool{}, nilFields: map[types.Object]bool{},
+		written: map[types.Object]bool{}, values: map[types.Object]ast.Expr{}, docs: map[types.Object]string{}, reads: map[*types.Func]bool{},
+		compared: map[string]bool{}, followed: map[types.Object]bool{},
+	}
+	pkg.Functions(func(_ *load.File, decl *ast.FuncDecl, function *types.Func) { f.bodies[function] = decl })
+	for _, file := range pkg.Files {
+		for n := range ast.Preorder(file.Syntax) {
+			f.note(n)
+		}
+	}
+	pkg.Functions(func(_ *load.File, decl *ast.FuncDecl, function *types.Func) {
+		if load.Symbol(function) != "init" {
+			f.changes(decl.Body, f.markWritten)
+		}
+	})
+	return f
+}
+
+func (f *facts) note(n ast.Node) {
+	switch n := n.(type) {
+	case *ast.Ident:
+		if object := origin(f.pkg.Info.Uses[n]); object != nil && !f.isUsed[object] {
+			f.used, f.isUsed[object] = append(f.used, object), true
+		}
+	case *ast.SelectorExpr:
+		f.followed[origin(f.pkg.Object(n.X))] = true
+	case *ast.AssignStmt:
+		if entry, ok := n.Lhs[0].(*ast.IndexExpr); ok {
+			f.followed[origin(f.pkg.Object(entry.X))] = true
+		}
+	case *ast.CaseClause:
+		f.noteCompared(n.List...)
+	case *ast.BinaryExpr:
+		f.noteCompared(n.X, n.Y)
+		if f.pkg.Info.Types[n.Y].IsNil() {
+			if field, ok := origin(f.pkg.Object(n.X)).(*types.Var); ok && field.IsField() {
+				f.nilFields[field] = true
+			} else if v, ok := f.pkg.Object(n.X).(*types.Var); ok && v.Kind() == types.ParamVar {
+				f.nilTypes = append(f.nilTypes, v.Type())
+			}
+		}
+	case *ast.CallExpr:
+		f.hints.note(f.pkg, n)
+		if callee := f.pkg.Callee(n.Fun); callee != nil && callee.Name() == "Is" {
+			f.noteCompared(n.Args...)
+		}
+	case *ast.GenDecl:
+		for _, spec := range n.Specs {
+			switch spec := spec.(type) {
+			case *ast.TypeSpec:
+				f.docs[f.pkg.Info.Defs[spec.Name]] = n.Doc.Text() + spec.Doc.Text()
+			case *ast.ValueSpec:
+				for i, value := range spec.Values {
+					f.values[f.pkg.Info.Defs[spec.Names[i]]] = value
+				}
+			}
+		}
+	}
+}
+
+func (f *facts) noteCompared(operands ...ast.Expr) {
+	for _, e := range operands {
+		if object := f.pkg.Object(e); object != nil {
+			f.compared[object.Name()] = true
+		}
+	}
+}
+
+// origin returns the declared object behind one of a generic instance.
+func origin(object types.Object) types.Object {
+	switch object := object.(type) {
+	case *types.Func:
+		return object.Origin()
+	case *types.Var:
+		return object.Origin()
+	}
+	return object
+}
+
+func (f *facts) mayBeNil(t types.Type) bool {
+	return slices.ContainsFunc(f.nilTypes, func(other types.Type) bool { return types.Identical(t, other) })
+}
+
+// changes reports each expression whose value a body may change. What sync.Once
+// guards is left out: it is part of loading, done late.
+func (f *facts) changes(body ast.Node, changed func(ast.Expr)) {
+	ast.Inspect(body, func(n ast.Node) bool {
+		switch n := n.(type) {
+		case *ast.AssignStmt:
+			for _, e := range n.Lhs {
+				changed(e)
+			}
+		case *ast.IncDecStmt:
+			changed(n.X)
+		case *ast.CallExpr:
+			switch callee := f.pkg.Object(n.Fun).(type) {
+			case *types.Builtin:
+				if slices.Contains([]string{"delete", "copy", "clear", "close"}, callee.Name()) {
+					changed(&ast.StarExpr{X: n.Args[0]})
+				}
+			case *types.Func:
+				if load.Qualified(callee) == "sync.Once.Do" {
+					return false
+				}
+				if selector, ok := n.Fun.(*ast.SelectorExpr); ok && f.changesReceiver(callee) {
+					changed(&ast.StarExpr{X: selector.X})
+				}
+			}
+		}
+		return true
+	})
+}
+
+var readingMethods = []string{
+	"String", "Error", "Len", "Size", "Bytes", "Load", "Lock", "Unlock", "RLock", "RUnlock", "Front", "Back", "Next", "Prev", "Now",
+}
+
+func (f *facts) changesReceiver(method *types.Func) bool {
+	receiver := method.Signature().Recv()
+	switch {
+	case receiver == nil:
+		return false
+	case f.bodies[method.Origin()] != nil:
+		return !f.onlyReads(method)
+	case method.Pkg() == nil || slices.Contains([]string{"regexp", "time", "log", "log/slog", "strings", "net/url"}, method.Pkg().Path()):
+		return load.Receiver(method) != nil && load.Receiver(method).Obj().Name() == "Builder" && method.Name() != "String"
+	}
+	_, byPointer := receiver.Type().(*types.Pointer)
+	if types.IsInterface(receiver.Type()) {
+		return !slices.Contains([]string{"String", "Len", "Size", "Now"}, method.Name())
+	}
+	return byPointer && !slices.Contains(readingMethods, method.Name())
+}
+
+// markWritten marks what an expression is a part of. A variable that is set
+// once, and whose methods belong to a library, is that library's affair.
+func (f *facts) markWritten(e ast.Expr) {
+	if star, ok := e.(*ast.StarExpr); ok && f.values[f.pkg.Object(star.X)] != nil {
+		if t, ok := load.Deref(f.pkg.Info.TypeOf(star.X)).(*types.Named); ok && t.Obj().Pkg() != f.pkg.Types && !types.IsInterface(t) &&
+			t.Obj().Pkg() != nil && strings.Contains(t.Obj().Pkg().Path(), ".") {
+			return
+		}
+	}
+	for ; e != nil; e = holder(e) {
+		if object := f.pkg.Object(e); object != nil {
+			f.written[origin(object)] = true
+		}
+	}
+}
+
+// holder returns the expression that e is a part of, or nil.
+func holder(e ast.Expr) ast.Expr {
+	switch e := ast.Unparen(e).(type) {
+	case *ast.SelectorExpr:
+		return e.X
+	case *ast.IndexExpr:
+		return e.X
+	case *ast.StarExpr:
+		return e.X
+	}
+	return nil
+}
+
+// onlyReads reports whether a function of the package changes nothing but its
+// own local variables.
+func (f *facts) onlyReads(function *types.Func) bool {
+	function = function.Origin()
+	reads, known := f.reads[function]
+	decl := f.bodies[function]
+	if known || decl == nil {
+		return reads
+	}
+	f.reads[function], reads = true, true
+	f.changes(decl.Body, func(e ast.Expr) {
+		root := e
+		for holder(root) != nil {
+			root = holder(root)
+		}
+		v, _ := f.pkg.Object(root).(*types.Var)
+		switch {
+		case v == nil, root == e && v.Kind() != types.PackageVar:
+		case v.Kind() == types.LocalVar && !isPointer(v.Type()):
+		case v.Kind() == types.RecvVar && isField(e, root) && !isPointer(v.Type()):
+		default:
+			reads = false
+		}
+	})
+	for n := range ast.Preorder(decl.Body) {
+		switch n := n.(type) {
+		case *ast.SendStmt, *ast.GoStmt:
+			reads = false
+		case *ast.UnaryExpr:
+			reads = reads && n.Op != token.ARROW
+		}
+	}
+	f.reads[function] = reads
+	return reads
+}
+
+func isField(e, of ast.Expr) bool {
+	selector, ok := e.(*ast.SelectorExpr)
+	return ok && selector.X == of
+}
+
+func isPointer(t types.Type) bool {
+	_, ok := t.Underlying().(*types.Pointer)
+	return ok
+}
+
+// reachedFrom returns the functions that the given ones name, at any remove.
+func (f *facts) reachedFrom(roots []*types.Func) map[*types.Func]bool {
+	reached := map[*types.Func]bool{}
+	for queue := slices.Clone(roots); len(queue) > 0; queue = queue[1:] {
+		decl := f.bodies[queue[0]]
+		if decl == nil {
+			continue
+		}
+		for n := range ast.Preorder(decl.Body) {
+			name, _ := n.(*ast.Ident)
+			if callee, ok := origin(f.pkg.Info.Uses[name]).(*types.Func); ok && !reached[callee] {
+				reached[callee], queue = true, append(queue, callee)
+			}
+		}
+	}
+	return reached
+}

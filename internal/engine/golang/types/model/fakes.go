@@ -1,0 +1,288 @@
+package model
+
+import (
+	"fmt"
+	"go/ast"
+	"go/types"
+	"slices"
+	"strings"
+
+	"assay/internal/engine/golang/print/code"
+	"assay/internal/engine/golang/types/load"
+	"assay/internal/engine/plan"
+	"assay/internal/engine/suite"
+)
+
+// Fake is a struct that implements an interface with a function field for each
+// method in use.
+type Fake struct {
+	// Support is the name of its declaration.
+	Support   string
+	Interface types.Type
+	Methods   []*types.Func
+	// Fields holds the field for each method, by the method's name.
+	Fields map[string]string
+}
+
+// Fake returns the fake for the interface with the given name, or nil.
+func (m *Model) Fake(name string) *Fake { return m.fakes[name] }
+
+// implementations offers an interface's real implementations, and a fake.
+func (m *Model) implementations(t types.Type, u *types.Interface, into *plan.Type) *plan.Type {
+	if u.Empty() {
+		into.Kind = plan.Any
+		m.later = append(m.later, m.describeAny)
+		return into
+	}
+	into.Kind = plan.Union
+	var genuine []*plan.Type
+	if named, ok := t.(*types.Named); ok && named.Obj().Pkg() == m.own() {
+		if made := m.returned(t); m.buildable(made) {
+			genuine = append(genuine, made)
+		}
+	}
+	if IsError(t) {
+		genuine = append(genuine, m.errors()...)
+	}
+	// A collaborator can fail, and a fake is what reaches those paths.
+	collaborator := slices.ContainsFunc(slices.Collect(u.Methods()), func(f *types.Func) bool { return failable(f.Signature()) })
+	var fake *plan.Type
+	if !IsError(t) {
+		fake = m.stub(t, u)
+	}
+	if collaborator && fake != nil && !m.Integration {
+		genuine = nil
+	} else if genuine = append(genuine, m.implementers(u)...); len(genuine) > 1 {
+		fake = nil
+	}
+	offered := union(append(genuine, fake)...)
+	if offered == nil {
+		return nil
+	}
+	if into.Options = []*plan.Type{offered}; offered.Kind == plan.Union {
+		into.Options = offered.Options
+	}
+	return into
+}
+
+// implementers returns the package's types that implement an interface, those
+// that do not contain it first.
+func (m *Model) implementers(u *types.Interface) []*plan.Type {
+	var simple, nested []*plan.Type
+	for _, named := range m.ownTypes() {
+		var t types.Type = named
+		if !types.Implements(t, u) {
+			t = types.NewPointer(t)
+		}
+		if types.IsInterface(named) || !types.Implements(t, u) {
+			continue
+		}
+		fields, _ := named.Underlying().(*types.Struct)
+		switch described := m.describe(t); {
+		case !m.buildable(described), described.Kind == plan.Func:
+		case fields != nil && slices.ContainsFunc(slices.Collect(fields.Fields()), func(f *types.Var) bool { return types.IsInterface(f.Type()) }):
+			nested = append(nested, described)
+		default:
+			simple = append(simple, described)
+		}
+	}
+	return append(simple, nested...)
+}
+
+func failable(signature *types.Signature) bool {
+	results := signature.Results()
+	return results.Len() > 0 && IsError(results.At(results.Len()-1).Type())
+}
+
+func (m *Model) stub(t types.Type, u *types.Interface) *plan.Type {
+	methods := slices.Collect(u.Methods())
+	if slices.ContainsFunc(methods, func(f *types.Func) bool { return !m.Visible(f) || f.Pkg() == m.own() && isMarker(f) }) {
+		return nil
+	}
+	_, isNamed := t.(*types.Named)
+	if used := slices.DeleteFunc(slices.Clone(methods), func(f *types.Func) bool { return !m.facts.isUsed[f.Origin()] }); isNamed && len(used) > 0 {
+		methods = used
+	}
+	stub := &plan.Type{Kind: plan.Stub, Name: m.Name(t)}
+	fake := &Fake{Interface: t, Methods: methods, Fields: map[string]string{}}
+	taken := map[string]bool{}
+	for method := range u.Methods() {
+		taken[method.Name()] = true
+	}
+	for _, method := range methods {
+		function := m.fakeFunction(method.Signature(), &plan.Type{})
+		if function == nil || !m.Spellable(method.Signature()) {
+			return nil
+		}
+		stub.Fields = append(stub.Fields, plan.Param{Name: method.Name(), Type: function})
+		field := suite.Lower(method.Name())
+		if code.Fresh(field, taken) != field {
+			field = code.Fresh(field+"Func", taken)
+		}
+		fake.Fields[method.Name()] = field
+	}
+	supports := map[string]bool{"fakeTransport": true}
+	for _, other := range m.fakes {
+		supports[other.Support] = true
+	}
+	fake.Support = "fake" + suite.Upper(methods[0].Name()) + "er"
+	if named, ok := t.(*types.Named); ok {
+		fake.Support = "fake" + suite.Upper(named.Obj().Name())
+	}
+	fake.Support = code.Fresh(fake.Support, supports)
+	m.fakes[stub.Name] = fake
+	return stub
+}
+
+// isMarker reports whether a method only seals its interface, as isExpr() does.
+func isMarker(method *types.Func) bool {
+	return !method.Exported() && method.Signature().Params().Len()+method.Signature().Results().Len() == 0
+}
+
+// function offers the package's own functions of a named type, as for options,
+// or else a fake and any real function that is customary for the signature.
+func (m *Model) function(t types.Type, u *types.Signature, into *plan.Type) *plan.Type {
+	if named, ok := t.(*types.Named); ok && named.Obj().Pkg() == m.own() && len(m.returning(named)) > 0 {
+		if made := m.returned(t); m.buildable(made) {
+			return made
+		}
+	}
+	genuine := &plan.Type{Kind: plan.Instance, Name: "real " + into.Name}
+	if yields := Yields(t); len(yields) == 1 && m.Program.Allows("go1.23") {
+		list := types.NewSlice(yields[0])
+		if items := m.input(list); items != nil {
+			m.recipe(genuine, t, "Values", code.Mark("@(slices).Values($0)"), part{"items", list, items}).Detail.(*Call).Infers = true
+			return genuine
+		}
+	}
+	var shape []string
+	for _, t := range append(typesOf(u.Params()), typesOf(u.Results())...) {
+		shape = append(shape, strings.Replace(t.String(), "interface{}", "any", 1))
+	}
+	if text := customaryFunctions[fmt.Sprint(u.Params().Len(), shape)]; text != "" && !u.Variadic() {
+		m.recipe(genuine, t, "func", code.Mark(text))
+		return union(genuine, m.fakeFunction(u, into))
+	}
+	return m.withMethods(t, m.fakeFunction(u, into))
+}
+
+// customaryFunctions is keyed by the number of parameters, and all the types.
+var customaryFunctions = map[string]string{
+	"1 [int bool]":           "func(n int) bool { return n%2 == 0 }",
+	"1 [int int]":            "func(n int) int { return n * 2 }",
+	"1 [int string]":         "@(strconv).Itoa",
+	"1 [string string]":      "@(strings).ToUpper",
+	"1 [string bool]":        "func(s string) bool { return len(s) > 3 }",
+	"1 [string int]":         "func(s string) int { return len(s) }",
+	"1 [rune bool]":          "@(unicode).IsLetter",
+	"2 [int int bool]":       "func(a, b int) bool { return a < b }",
+	"2 [int int int]":        "func(a, b int) int { return a - b }",
+	"2 [string string bool]": "func(a, b string) bool { return a < b }",
+	"2 [any any int]":        "func(a, b interface{}) int { return @(strings).Compare(@(fmt).Sprint(a), @(fmt).Sprint(b)) }",
+	"2 [string string int]":  "@(strings).Compare",
+}
+
+// fakeFunction describes replies by the results before any last error, which a Throw sets.
+func (m *Model) fakeFunction(u *types.Signature, into *plan.Type) *plan.Type {
+	into.Kind = plan.Func
+	results := typesOf(u.Results())
+	if failable(u) {
+		results, into.Throws = results[:len(results)-1], m.errors()
+	}
+	var replies []*plan.Type
+	for _, t := range results {
+		reply := m.input(t)
+		if reply == nil {
+			return nil
+		}
+		replies = append(replies, reply)
+	}
+	if len(replies) == 1 {
+		into.Elem = replies[0]
+	} else if len(replies) > 1 {
+		into.Elem = &plan.Type{Kind: plan.Tuple, Options: replies}
+	}
+	for _, t := range typesOf(u.Params()) {
+		m.expect(t)
+		var echoed *plan.Type
+		if len(results) == 1 && types.Identical(t, results[0]) {
+			echoed = into.Elem
+		}
+		into.Options = append(into.Options, echoed)
+	}
+	return into
+}
+
+// sentinel is an error that tests compare with errors.Is.
+type sentinel struct {
+	name, expression string
+	// offered says that the code looks for it, so that fakes should return it.
+	offered bool
+}
+
+func (m *Model) findSentinels() {
+	add := func(object types.Object, offered bool) {
+		v, ok := object.(*types.Var)
+		if !ok || v.Pkg() == nil || v.Parent() != v.Pkg().Scope() || !IsError(v.Type()) || !m.Visible(v) {
+			return
+		}
+		if name := m.Plain(code.Name(v)); m.Sentinel(name) == "" {
+			m.sentinels = append(m.sentinels, sentinel{name, code.Name(v), offered})
+		}
+	}
+	for _, object := range m.facts.used {
+		add(object, true)
+	}
+	for _, object := range declared(m.own()) {
+		add(object, false)
+	}
+	for _, name := range []string{"io/fs.ErrNotExist", "io.EOF", "context.Canceled", "context.DeadlineExceeded"} {
+		importPath, name, _ := strings.Cut(name, ".")
+		if m.Program.All[importPath] != nil && (importPath == "io/fs" || m.Program.Main.Meta.Imports[importPath] != nil) {
+			add(m.Program.Import(importPath).Scope().Lookup(name), false)
+		}
+	}
+}
+
+// Sentinel returns the expression for the error with a name, or "".
+func (m *Model) Sentinel(name string) string {
+	for _, s := range m.sentinels {
+		if s.name == name {
+			return s.expression
+		}
+	}
+	return ""
+}
+
+// errors returns the errors to pass in, or to reply with.
+func (m *Model) errors() []*plan.Type {
+	list := []*plan.Type{{Kind: plan.Error, Name: "error"}}
+	for _, s := range m.sentinels {
+		if s.offered && m.facts.compared[s.name[strings.LastIndex(s.name, ".")+1:]] {
+			list = append(list, &plan.Type{Kind: plan.Literal, Value: &plan.Value{Kind: plan.Ref, Name: s.name, Text: "error"}})
+		}
+	}
+	return list
+}
+
+// assertedTypes returns the types in the package's type assertions and switches.
+func (f *facts) assertedTypes() []types.Type {
+	var found []types.Type
+	f.pkg.Functions(func(_ *load.File, decl *ast.FuncDecl, _ *types.Func) {
+		for n := range ast.Preorder(decl.Body) {
+			var listed []ast.Expr
+			switch n := n.(type) {
+			case *ast.TypeAssertExpr:
+				listed = append(listed, n.Type)
+			case *ast.CaseClause:
+				listed = n.List
+			}
+			for _, e := range listed {
+				if f.pkg.Info.Types[e].IsType() {
+					found = append(found, f.pkg.Info.TypeOf(e))
+				}
+			}
+		}
+	})
+	return found
+}

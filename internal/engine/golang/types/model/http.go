@@ -1,0 +1,134 @@
+package model
+
+import (
+	"fmt"
+	"go/token"
+	"go/types"
+	"strings"
+
+	"assay/internal/engine/golang/print/code"
+	"assay/internal/engine/plan"
+	"assay/internal/engine/suite"
+)
+
+// http describes the types of net/http, through httptest and a fake transport.
+func (m *Model) http(t types.Type, into *plan.Type) *plan.Type {
+	if m.Program.All["net/http"] == nil {
+		return nil
+	}
+	client := types.NewPointer(m.LibraryType("net/http", "Client"))
+	contract, isInterface := t.Underlying().(*types.Interface)
+	switch name := qualifiedName(t); {
+	case name == "net/http.ResponseWriter":
+		return m.recorder()
+	case name == "net/http.Request":
+		m.request(t, into)
+	case name == "net/http.Response":
+		m.recipe(into, types.NewPointer(t), "Response",
+			code.Mark("&@(net/http).Response{StatusCode: $0, Body: @(io).NopCloser(@(strings).NewReader($1))}"), status(), m.content("body", "net/http.Response"))
+	case name == "net/http.Handler", name == "net/http.HandlerFunc":
+		m.recipe(into, t, "HandlerFunc", code.Mark(
+			"@(net/http).HandlerFunc(func(w @(net/http).ResponseWriter, _ *@(net/http).Request) { w.WriteHeader(@(net/http).StatusAccepted) })"))
+	case name == "net/http.RoundTripper":
+		m.recipe(into, t, "fakeTransport", code.Mark("#(fakeTransport)($0)"), m.server())
+	case name == "net/http.Client", isInterface && !contract.Empty() && types.Implements(client, contract):
+		if m.Integration {
+			m.recipe(into, client, "Client", code.Mark("&@(net/http).Client{}"))
+			break
+		}
+		m.recipe(into, client, "Client", code.Mark("&@(net/http).Client{Transport: #(fakeTransport)($0)}"), m.server())
+	default:
+		return nil
+	}
+	return into
+}
+
+func status() part {
+	t := &plan.Type{Kind: plan.Int, Name: "int", Range: &plan.Range{Min: 200, Max: 599}}
+	t.Samples = []plan.Value{plan.Integer(200), plan.Integer(404), plan.Integer(500)}
+	return part{"status", intType, t}
+}
+
+// server is the function behind a fakeTransport.
+func (m *Model) server() part {
+	tuple := func(names string, list ...types.Type) *types.Tuple {
+		var vars []*types.Var
+		for i, name := range strings.Split(names, ",") {
+			vars = append(vars, types.NewParam(token.NoPos, nil, name, list[i]))
+		}
+		return types.NewTuple(vars...)
+	}
+	params := tuple("method,target,body", stringType, stringType, stringType)
+	if m.recordsHeaders() {
+		header := m.LibraryType("net/http", "Header")
+		m.expect(header)
+		params = tuple("method,target,body,header", stringType, stringType, stringType, header)
+	}
+	signature := types.NewSignatureType(nil, nil, nil, params, tuple("status,reply,err", intType, stringType, errorType), false)
+	replies := &plan.Type{Kind: plan.Tuple, Options: []*plan.Type{status().described, m.content("body", "net/http.Response").described}}
+	return part{"server", signature, &plan.Type{Kind: plan.Func, Elem: replies, Throws: m.errors()[:1]}}
+}
+
+// recordsHeaders reports whether a fakeTransport passes on a request's headers.
+// A real server would also see those that the client adds.
+func (m *Model) recordsHeaders() bool { return m.facts.hints.sendsHeaders && !m.Integration }
+
+// bodyFirst makes a request with a body the ordinary one for a function that decodes.
+func (m *Model) bodyFirst(c *plan.Callable, function *types.Func) {
+	for i, param := range c.Params {
+		if t := param.Type; t != nil && t.Name == "http.Request" && len(t.Makers) == 2 && m.decodes(function) {
+			reordered := *t
+			reordered.Makers = []*plan.Callable{t.Makers[1], t.Makers[0]}
+			c.Params[i].Type = &reordered
+		}
+	}
+}
+
+func (m *Model) recorder() *plan.Type {
+	return m.shared("httptest.ResponseRecorder", func(into *plan.Type) {
+		t := m.LibraryType("net/http/httptest", "ResponseRecorder")
+		into.Sink = true
+		m.recipe(into, types.NewPointer(t), "NewRecorder", code.Mark("@(net/http/httptest).NewRecorder()"))
+		m.accessor(into, t, "Code", plan.Getter, "$0.Code", intType)
+		m.accessor(into, t, "Body", plan.Getter, "$0.Body.String()", stringType)
+		for _, name := range m.facts.hints.headersSet {
+			m.accessor(into, t, name, plan.Getter, `$0.Header().Get("`+name+`")`, stringType)
+		}
+	})
+}
+
+// request builds a request with the headers, path values and query keys that the code reads.
+func (m *Model) request(t types.Type, into *plan.Type) {
+	hints := &m.facts.hints
+	method := m.text("method", "GET", "POST", "PUT", "DELETE", "PATCH")
+	method.described.Closed = true
+	targets := append([]string{"/"}, hints.routes...)
+	var all []string
+	for _, key := range hints.queryKeys {
+		targets, all = append(targets, "/?"+key+"=2", "/?"+key+"=abc"), append(all, key+"=2")
+	}
+	if len(all) > 1 {
+		targets = append(targets, "/?"+strings.Join(all, "&"))
+	}
+	parts := []part{method, m.text("target", targets...)}
+	after := map[int]string{}
+	for _, name := range hints.pathValues {
+		after[len(parts)] = `$0.SetPathValue("` + name + `", $1)`
+		parts = append(parts, m.text(identifier(name), "42"))
+	}
+	for _, name := range hints.headersRead {
+		after[len(parts)] = `$0.Header.Set("` + name + `", $1)`
+		parts = append(parts, m.text(identifier(name)))
+	}
+	add := func(name, body string, parts ...part) {
+		c := m.recipe(into, types.NewPointer(t), name, code.Mark("@(net/http/httptest).NewRequest($0, $1, "+body+")"), parts...)
+		CallOf(c).After = after
+		for i := range after {
+			c.Params[i].Optional = true
+		}
+	}
+	add("NewRequest", "nil", parts...)
+	add("NewRequest with a body", fmt.Sprintf("@(strings).NewReader($%d)", len(parts)), append(parts, m.content("body", "net/http.Request"))...)
+}
+
+func identifier(name string) string { return suite.Lower(strings.ReplaceAll(name, "-", "")) }

@@ -1,0 +1,101 @@
+package model
+
+import (
+	"go/types"
+	"slices"
+	"strings"
+
+	"assay/internal/engine/golang/print/code"
+	"assay/internal/engine/golang/types/load"
+	"assay/internal/engine/plan"
+)
+
+// returning lists the functions and methods of a type's package whose first
+// result is that type, constructors first. Those that need one first are left out.
+func (m *Model) returning(t *types.Named) []*types.Func {
+	var found []*types.Func
+	consider := func(function *types.Func) {
+		if results := function.Signature().Results(); results.Len() > 0 && m.Visible(function) && !takes(function, t) {
+			if made, ok := load.Deref(results.At(0).Type()).(*types.Named); ok && made.Origin() == t.Origin() {
+				found = append(found, function)
+			}
+		}
+	}
+	for _, object := range declared(t.Obj().Pkg()) {
+		if function, ok := object.(*types.Func); ok {
+			consider(function)
+		} else if owner, ok := object.Type().(*types.Named); ok && owner.Obj() == object && owner != t.Origin() &&
+			object.Pkg() == m.own() && m.Visible(object) && owner.TypeParams() == nil {
+			for method := range owner.Methods() {
+				consider(method)
+			}
+		}
+	}
+	if slices.ContainsFunc(found, (*types.Func).Exported) {
+		found = slices.DeleteFunc(found, func(f *types.Func) bool { return !f.Exported() })
+	}
+	slices.SortStableFunc(found, func(a, b *types.Func) int { return m.makerRank(a) - m.makerRank(b) })
+	return found
+}
+
+func takes(function *types.Func, t *types.Named) bool {
+	return slices.ContainsFunc(typesOf(function.Signature().Params()), func(param types.Type) bool {
+		if list, ok := param.(*types.Slice); ok {
+			param = list.Elem()
+		}
+		named, ok := load.Deref(param).(*types.Named)
+		return ok && named.Origin() == t.Origin()
+	})
+}
+
+func (m *Model) makerRank(function *types.Func) int {
+	switch name := strings.ToLower(function.Name()); {
+	case function.Signature().Recv() != nil && m.facts.onlyReads(function):
+		return 4
+	case function.Signature().Recv() != nil:
+		return 3
+	case strings.HasPrefix(name, "new"):
+		return 0
+	case strings.HasPrefix(name, "parse"), strings.HasPrefix(name, "must"):
+		return 1
+	}
+	return 2
+}
+
+func (m *Model) constructors(t *types.Named, into *plan.Type) {
+	foreign := t.Obj().Pkg() != m.own()
+	for _, function := range m.returning(t) {
+		if m.reachesOut(function) || foreign && (len(into.Makers) >= 3 || m.makerRank(function) > 1) {
+			continue
+		}
+		if c := m.makerOf(function, t); c != nil && m.refused[c.ID] == "" && (c.Form != plan.Method || m.buildable(c.Receiver)) {
+			into.Makers = append(into.Makers, c)
+		}
+	}
+}
+
+// reachesOut reports whether a maker has an effect that no plan can contain.
+// A file that the package's own code opens can be put in a temporary folder.
+func (m *Model) reachesOut(maker *types.Func) bool {
+	if _, hasEffect := m.effects.Of(maker); hasEffect {
+		return true
+	}
+	for function := range m.facts.reachedFrom([]*types.Func{maker}) {
+		if effect, _ := m.effects.Of(function); effect.Kind == "network" || effect.Kind == "process" {
+			return true
+		}
+	}
+	return false
+}
+
+// initializer adds new(T).Init(...), for a type that is set up in that way.
+func (m *Model) initializer(t *types.Named, into *plan.Type) {
+	for method := range t.Methods() {
+		if results := method.Signature().Results(); method.Name() == "Init" && results.Len() > 0 && types.Identical(results.At(0).Type(), types.NewPointer(t)) {
+			c := &plan.Callable{ID: "new(" + into.Name + ").Init", Name: "Init", Form: plan.Function}
+			if m.callable(c, &Call{Template: "new(" + code.Type(t) + ").Init($*)", function: method}, method.Signature()); m.refused[c.ID] == "" {
+				into.Makers = append(into.Makers, c)
+			}
+		}
+	}
+}

@@ -1,0 +1,147 @@
+// Package reader turns the calls in Go text into plans, without running it: in
+// tests, in examples, in the package's own source, and in what a user typed.
+package reader
+
+import (
+	"bytes"
+	"fmt"
+	"go/ast"
+	"go/parser"
+	"go/types"
+	"slices"
+	"strconv"
+	"strings"
+
+	"assay/internal/engine/golang/types/load"
+	"assay/internal/engine/golang/types/model"
+	"assay/internal/engine/lang"
+	"assay/internal/engine/plan"
+	"assay/internal/engine/tested"
+)
+
+// Reader reads calls of a model's callables.
+type Reader struct {
+	model    *model.Model
+	patterns []pattern
+}
+
+// New returns a reader for a model.
+func New(m *model.Model) *Reader { return &Reader{m, patternsOf(m)} }
+
+func (r *Reader) isTarget(id string) bool {
+	return slices.ContainsFunc(r.model.Targets, func(t *plan.Target) bool { return t.Callable.ID == id })
+}
+
+func (r *Reader) newSession(f *ast.File) *session {
+	s := &session{Reader: r, imports: map[string]string{"time": "time", "math": "math"}, names: map[string]ast.Expr{}, steps: map[string]int{}}
+	if f == nil {
+		return s
+	}
+	for _, spec := range f.Imports {
+		if path, _ := strconv.Unquote(spec.Path.Value); spec.Name == nil {
+			s.imports[r.model.PackageName(path)] = path
+		} else {
+			s.imports[spec.Name.Name] = path
+		}
+	}
+	return s
+}
+
+// ParseValue reads a literal.
+func (r *Reader) ParseValue(text string) (plan.Value, error) {
+	list, err := parser.ParseExpr("f(" + text + ")")
+	call, _ := list.(*ast.CallExpr)
+	if err != nil || call == nil || len(call.Args) == 0 {
+		return plan.Value{}, fmt.Errorf("%s is not a Go expression; write a literal such as 42 or \"text\"", text)
+	}
+	tuple := plan.Value{Kind: plan.Tuple}
+	for _, e := range call.Args {
+		v, ok := r.newSession(nil).value(e, nil)
+		if tuple.Items = append(tuple.Items, v); !ok {
+			return v, fmt.Errorf("%s is not a literal or a constant; write the value out", types.ExprString(e))
+		}
+	}
+	if len(tuple.Items) == 1 {
+		return tuple.Items[0], nil
+	}
+	return tuple, nil
+}
+
+// ParseCall reads a call, which statements that build its receiver may come before.
+func (r *Reader) ParseCall(text string) (plan.Plan, error) {
+	statements, read := statementsOf(text)
+	if !read {
+		return plan.Plan{}, fmt.Errorf("%s is not a Go call; write one such as Parse(\"text\")", text)
+	}
+	s := r.newSession(nil)
+	for _, statement := range statements {
+		read = read && s.statement(statement)
+	}
+	s.plan.Focus = len(s.plan.Steps) - 1
+	if !read || s.plan.Focus < 0 || !r.isTarget(s.plan.Steps[s.plan.Focus].Call) {
+		return plan.Plan{}, fmt.Errorf("%s is not a call of one of the file's functions with literal arguments; check the name and the arguments", text)
+	}
+	return s.plan, nil
+}
+
+// These bound the examples, which only give the search a start.
+const (
+	mostPerTarget = 40
+	mostSteps     = 8
+)
+
+// Examples returns the calls of targets in the package's source, tests and examples.
+// The tests of the file except are left out, as assay writes to it.
+func (r *Reader) Examples(tests []*load.File, except string) []plan.Example {
+	var plans []plan.Plan
+	for _, f := range slices.Concat(r.model.Program.Main.Files, tests) {
+		isTestFile := slices.Contains(tests, f)
+		isNamed := func(t *plan.Target) bool { return t.Callable != nil && bytes.Contains(f.Text, []byte(t.Callable.Name)) }
+		if isTestFile && f.Path != except && slices.ContainsFunc(r.model.Targets, isNamed) {
+			for _, call := range r.Tested(lang.TestFile{Path: f.Path, Text: string(f.Text)}) {
+				plans = append(plans, call.Plan)
+			}
+		}
+		for _, decl := range f.Syntax.Decls {
+			function, ok := decl.(*ast.FuncDecl)
+			if ok && function.Body != nil && (!isTestFile || strings.HasPrefix(function.Name.Name, "Example")) {
+				plans = append(plans, r.callsIn(f.Syntax, function)...)
+			}
+		}
+	}
+	var examples []plan.Example
+	count := map[string]int{}
+	for _, p := range plans {
+		id := p.Steps[p.Focus].Call
+		count[id]++
+		if count[id] <= mostPerTarget && p.Focus < mostSteps {
+			examples = append(examples, plan.Example{Plan: plan.Plan{Steps: p.Steps[:p.Focus+1], Focus: p.Focus}})
+		}
+	}
+	return examples
+}
+
+// callsIn returns the calls of targets that a function makes with arguments that can be read.
+func (r *Reader) callsIn(f *ast.File, function *ast.FuncDecl) (plans []plan.Plan) {
+	s := r.newSession(f)
+	for _, field := range function.Type.Params.List {
+		for _, name := range field.Names {
+			s.steps[name.Name] = -1
+		}
+	}
+	ast.Inspect(function.Body, func(n ast.Node) bool {
+		switch n := n.(type) {
+		case *ast.CallExpr:
+			return s.evaluate(n, nil) < 0
+		case ast.Stmt:
+			return !s.statement(n)
+		}
+		return true
+	})
+	for i, step := range s.plan.Steps {
+		if r.isTarget(step.Call) {
+			plans = append(plans, tested.PlanFor(r.model.Callables, s.plan.Steps, i, i))
+		}
+	}
+	return plans
+}

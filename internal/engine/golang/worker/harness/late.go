@@ -1,0 +1,136 @@
+package harness
+
+import (
+	"bytes"
+	"math"
+	"runtime"
+	"slices"
+	"time"
+
+	"assay/internal/engine/golang/worker/probe"
+)
+
+// A call may leave work behind: goroutines, and timers' callbacks. By the time
+// that runs, a test may have taken its mocks away. So the worker runs it before
+// the plan ends, and has the test wait for it if it matters.
+
+const (
+	// testSleep is how long a test lets pass, on its fake clock, for what sleeps.
+	testSleep = 24 * time.Hour
+	forever   = time.Duration(math.MaxInt64)
+	// mostTimers bounds the timers that fire after the last step, since each may set another.
+	mostTimers = 16
+	// quietRounds of the scheduler show that every other goroutine is blocked. One
+	// is too few, as it sometimes prefers the goroutine that has just yielded.
+	quietRounds = 3
+	mostRounds  = 200
+	// Reading the stacks of more goroutines than this would cost more than the plan.
+	mostStacks = 100
+)
+
+func (x *execution) hasOthers() bool { return runtime.NumGoroutine() > x.goroutines }
+
+// wait does what the test does after its last step, if the plan has it wait.
+func (x *execution) wait() {
+	x.probe.Ending = true
+	switch {
+	case !x.hasOthers() && !x.probe.Clock.HasTimers():
+	case probe.Mocks(sleepID):
+		probe.Use(sleepID)
+		probe.Use(probe.ClockID)
+		x.runLate(x.probe.Clock.Slept + testSleep)
+	case probe.Mocks(waitID):
+		probe.Use(waitID)
+		probe.Use(probe.ClockID)
+		before := x.probe.Clock.Slept
+		x.runLate(before)
+		if x.probe.Clock.Slept > before {
+			probe.Use(sleepID)
+		}
+	}
+}
+
+// judgeLateWork runs what the test would leave behind.
+func (x *execution) judgeLateWork() {
+	run := &x.probe
+	inBubble := probe.Mocks(probe.ClockID) || x.Bubble && slices.Contains(run.Used, probe.ClockID)
+	if !x.hasOthers() && !run.Clock.HasTimers() && !run.Polls {
+		return
+	}
+	events, slept, calls, used, effects := run.Events(), run.Clock.Slept, len(x.calls), len(run.Used), len(run.Effects)
+	run.Late = true
+	if inBubble {
+		x.runLate(slept) // A bubble's clock stops as its test ends.
+	} else {
+		x.runLate(forever)
+	}
+	sleeps := run.Clock.Slept > slept
+	run.Clock.Slept = slept
+	if run.Status == "looped" {
+		run.Status, run.Detail, run.Polls = "", "", true
+	}
+	lingers := run.Polls || run.Spawned && x.hasOthers()
+	hasMocks := slices.ContainsFunc(run.Mocks, isTemporary) || slices.ContainsFunc(run.Used[used:], isTemporary)
+	usesFakes := len(x.calls) > calls || lingers && x.calledAside
+	matters := usesFakes || len(run.Effects) > effects || hasMocks && (lingers || run.Events() > events)
+	// A bubble does not let a test end while a goroutine sleeps.
+	matters = matters || sleeps && inBubble
+	switch {
+	case lingers && inBubble:
+		x.noteState("a goroutine that never ends, which a test with a fake clock must not leave")
+	case !matters:
+	case lingers:
+		x.noteState("a goroutine that would outlive the test's fakes")
+	case !x.Bubble:
+		x.noteState("a goroutine or a timer, for which a test can wait only with go 1.25 in go.mod")
+	case sleeps:
+		probe.Use(sleepID)
+	default:
+		probe.Use(waitID)
+	}
+}
+
+// runLate lets the other goroutines run until they end or block, and fires the timers.
+func (x *execution) runLate(callbacksUntil time.Duration) {
+	x.yield()
+	for range mostTimers {
+		before := x.probe.Clock.Slept
+		waited := x.hasOthers()
+		if !x.probe.Clock.Fire(callbacksUntil) {
+			return
+		}
+		if !waited && !x.hasOthers() {
+			x.probe.Clock.Slept = before // Nothing was waiting for that timer.
+		}
+		x.yield()
+	}
+}
+
+func (x *execution) yield() {
+	for round, quiet := 0, 0; round < mostRounds && x.hasOthers(); round++ {
+		before := x.probe.Events()
+		runtime.Gosched()
+		quiet++
+		if x.probe.Events() > before {
+			quiet = 0
+		}
+		if quiet >= quietRounds && !anyInSystemCall() {
+			return
+		}
+	}
+}
+
+func anyInSystemCall() bool {
+	if runtime.NumGoroutine() > mostStacks {
+		return false
+	}
+	stacks := make([]byte, 1<<16)
+	return bytes.Contains(stacks[:runtime.Stack(stacks, true)], []byte(" [syscall"))
+}
+
+// goroutineName returns what tells the calling goroutine from others, such as "goroutine 7".
+func goroutineName() string {
+	var stack [32]byte
+	name, _, _ := bytes.Cut(stack[:runtime.Stack(stack[:], false)], []byte(" ["))
+	return string(name)
+}

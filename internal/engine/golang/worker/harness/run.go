@@ -1,0 +1,283 @@
+package harness
+
+import (
+	"fmt"
+	"reflect"
+	"runtime"
+	"slices"
+	"strconv"
+	"strings"
+	"time"
+
+	"assay/internal/engine/golang/worker/probe"
+)
+
+// longestSleep is how long a test may really sleep.
+const longestSleep = 50 * time.Millisecond
+
+// execution is the state of one plan.
+type execution struct {
+	*server
+	req   request
+	probe probe.Run
+	out   outcome
+	// vars holds each step's first result, addressable.
+	vars    []reflect.Value
+	calls   []madeCall
+	before  map[string]value
+	inFocus bool
+	// peeking says that the worker itself is calling the code, and peeked that a fake was reached.
+	peeking, peeked bool
+	// mocking is the dependency whose replacement is being built.
+	mocking string
+	// room is how many more parts the value being encoded may have.
+	room int
+	// undo holds what takes the mocks away, in the order of their making.
+	undo []func()
+	// goroutine names the plan's own, and goroutines counts it with those that were there before.
+	goroutine  string
+	goroutines int
+	// calledAside says that another goroutine has called a fake.
+	calledAside bool
+}
+
+func (s *server) run(req request) *outcome {
+	x := &execution{server: s, req: req, goroutines: runtime.NumGoroutine() + 1}
+	x.probe = probe.Run{Mutant: req.Mutant, Trace: req.Trace}
+	for _, m := range req.Mocks {
+		x.probe.Mocks = append(x.probe.Mocks, m.Name)
+	}
+	if s.stdout != nil {
+		x.probe.Watch = s.limitOutput
+	}
+	done := make(chan struct{})
+	probe.Begin(&x.probe)
+	go func() {
+		defer close(done)
+		x.goroutine = goroutineName()
+		x.steps()
+	}()
+	s.await(done, &x.probe)
+	x.takeHits()
+	x.out.Infected = probe.End()
+	loadedMore := x.restore()
+	x.finish()
+	if loadedMore && !req.repeated {
+		req.repeated = true
+		return s.run(req)
+	}
+	return &x.out
+}
+
+func (x *execution) takeHits() {
+	hits := probe.TakeHits()
+	switch {
+	case x.req.Mutant != 0:
+	case x.inFocus:
+		x.out.Hits = hits
+	default:
+		x.out.Around = append(x.out.Around, hits...)
+	}
+	x.inFocus = false
+}
+
+func (x *execution) finish() {
+	run := &x.probe
+	if run.Status != "effect" {
+		x.out.Status, x.out.Detail = run.Status, run.Detail
+	}
+	x.out.Effects = run.Effects
+	x.out.Used = x.dependencies()
+	if !x.Bubble && run.Clock.Slept > longestSleep {
+		x.out.Effects = append(x.out.Effects, probe.Effect{Kind: "environment", Via: "time.Sleep", On: run.Clock.Slept.String()})
+	}
+	if run.Overread || probe.Leak != "" && len(x.out.Effects) > 0 {
+		// The search would take what was compared with the file's content for inputs.
+		run.Compares = nil
+	}
+	slices.Sort(x.out.Around)
+	x.out.Around = slices.Compact(x.out.Around)
+	for _, c := range run.Compares {
+		x.out.Compares = append(x.out.Compares, comparison{c.Site, c.Op, x.operand(c.Left), x.operand(c.Right)})
+	}
+	x.collectFiles()
+}
+
+// invalid ends a plan that cannot be run as it is written.
+func invalid(format string, args ...any) {
+	probe.Stop("invalid", fmt.Sprintf(format, args...))
+}
+
+func (x *execution) steps() {
+	defer func() {
+		if r := recover(); r != nil && x.probe.Status == "" {
+			x.probe.Status, x.probe.Detail = "invalid", fmt.Sprint("a value could not be built or read: ", r)
+		}
+	}()
+	for _, m := range x.req.Mocks {
+		x.mocking = m.Name
+		x.mock(m.Name, m.Value)
+	}
+	x.mocking = ""
+	for i, st := range x.req.Steps {
+		x.out.Steps = append(x.out.Steps, stepResult{})
+		x.vars = append(x.vars, reflect.Value{})
+		if st.Call == "" {
+			x.vars[i] = addressable(x.build(st.Args[0], anyType))
+		} else if !x.step(i, st) {
+			break
+		}
+	}
+	x.wait()
+	x.encodeCalls()
+	x.judgeLateWork()
+	if x.probe.Entry != "" && !x.probe.AskedForEntry {
+		invalid("it has no use for %s", x.probe.Entry)
+	}
+}
+
+// step runs one call, and reports whether the plan goes on.
+func (x *execution) step(i int, st step) bool {
+	given := st.Args
+	if st.Receiver != nil {
+		given = append([]value{*st.Receiver}, given...)
+		if from, _ := strconv.Atoi(st.Receiver.Text); from >= x.req.Focus && isAbsent(x.vars[from]) {
+			return true // the focus gave an error or nil, so there is nothing to read
+		}
+	}
+	function, args := x.prepare(st.Call, given)
+	if i < x.req.Focus || x.Calls[st.Call].Prop {
+		x.vars[i] = x.setUp(st.Call, function, args)
+		return true
+	}
+	result := &x.out.Steps[i]
+	var before []value
+	if i == x.req.Focus {
+		before = x.snapshot(given, args)
+		x.readOutput()
+		x.takeHits()
+		x.inFocus = true
+	}
+	results, panicked := x.call(function, args)
+	if panicked == nil {
+		result.Value = x.encodeResults(results)
+	}
+	if i == x.req.Focus {
+		x.takeHits()
+		x.out.Printed = x.readOutput()
+		for j, after := range x.snapshot(given, args) {
+			if !reflect.DeepEqual(before[j], after) {
+				result.Changed = append(result.Changed, field{x.Calls[st.Call].Params[j], after})
+			}
+		}
+	}
+	if result.Thrown = panicked; panicked != nil {
+		return false
+	}
+	if len(results) > 0 && failure(results) == nil {
+		x.vars[i] = addressable(results[0])
+	}
+	return true
+}
+
+func (x *execution) prepare(id string, given []value) (reflect.Value, []reflect.Value) {
+	function := reflect.ValueOf(x.Calls[id].Func)
+	if !function.IsValid() || len(given) > function.Type().NumIn() {
+		invalid("there is no callable %s with %d parameters", id, len(given))
+	}
+	args := make([]reflect.Value, function.Type().NumIn())
+	for i := range args {
+		if t := function.Type().In(i); i < len(given) {
+			args[i] = x.build(given[i], t)
+		} else {
+			args[i] = reflect.Zero(t)
+		}
+	}
+	return function, args
+}
+
+// setUp makes a call that has to succeed, and returns its first result.
+func (x *execution) setUp(id string, function reflect.Value, args []reflect.Value) reflect.Value {
+	results, panicked := x.call(function, args)
+	if panicked != nil {
+		invalid("%s panicked: %s", id, panicked.Value.Text)
+	}
+	if err := failure(results); err != nil {
+		invalid("%s failed: %v", id, err)
+	}
+	if len(results) == 0 {
+		return reflect.Value{}
+	}
+	return addressable(results[0])
+}
+
+// snapshot encodes the literal arguments that a call could change in place.
+func (x *execution) snapshot(given []value, args []reflect.Value) []value {
+	values := make([]value, len(given))
+	for i, v := range given {
+		switch k := args[i].Kind(); {
+		case v.Kind == kindVar, v.Kind == kindMake, v.Kind == kindOmit, strings.HasPrefix(v.Name, variadicPrefix):
+		case k == reflect.Slice, k == reflect.Map, k == reflect.Pointer:
+			values[i] = x.encodeWhole(args[i])
+		}
+	}
+	return values
+}
+
+func (x *execution) call(function reflect.Value, args []reflect.Value) (results []reflect.Value, panicked *thrown) {
+	defer func() {
+		if r := recover(); r != nil {
+			panicked = x.explain(r)
+		}
+	}()
+	pointers, _ := function.Call(args)[0].Interface().([]any)
+	for _, p := range pointers {
+		results = append(results, reflect.ValueOf(p).Elem())
+	}
+	return results, nil
+}
+
+// explain tells the module's own panics from faults. It runs while the
+// panicking frames are still on the stack.
+func (x *execution) explain(r any) *thrown {
+	t := &thrown{Value: x.encodeString(fmt.Sprint(r)), Cause: "fault"}
+	var stack [64]uintptr
+	frames := runtime.CallersFrames(stack[:runtime.Callers(3, stack[:])])
+	var origin runtime.Frame
+	must := false
+	for more := true; more && t.Line == 0; {
+		var frame runtime.Frame
+		frame, more = frames.Next()
+		if origin.File == "" && !strings.HasPrefix(frame.Function, "runtime.") {
+			origin = frame
+		}
+		if t.Site == "" && x.inModule(frame.File) {
+			t.Site = fmt.Sprintf("%s:%d", frame.File, frame.Line)
+		}
+		must = must || t.Site == "" && strings.Contains(frame.Function, ".Must")
+		if frame.File == x.File {
+			t.Line = frame.Line
+		}
+	}
+	switch _, isFault := r.(runtime.Error); {
+	case !isFault && (must || x.inModule(origin.File)):
+		t.Cause = "explicit"
+	default:
+		t.Value = value{Kind: kindError, Name: "panic", Text: t.Value.Text}
+	}
+	return t
+}
+
+func (x *execution) inModule(file string) bool {
+	rest, found := strings.CutPrefix(file, x.Root+"/")
+	return found && !strings.HasPrefix(rest, "vendor/") && !strings.Contains(rest, "assayworker")
+}
+
+// failure returns the error that ends a list of results, if there is one.
+func failure(results []reflect.Value) error {
+	if n := len(results); n > 0 && results[n-1].Type() == errorType {
+		err, _ := results[n-1].Interface().(error)
+		return err
+	}
+	return nil
+}

@@ -1,0 +1,122 @@
+package harness
+
+import (
+	"io"
+	"io/fs"
+	"os"
+	"path/filepath"
+	"reflect"
+	"slices"
+	"strings"
+
+	"assay/internal/engine/golang/worker/probe"
+)
+
+const longestOutput = 1 << 16
+
+// makePath creates what a path value describes, in the plan's own folder.
+func (x *execution) makePath(v value) string {
+	if x.probe.Folder == "" {
+		x.probe.Folder = filepath.Join(probe.Settings["TMPDIR"], "plan")
+		if err := os.Mkdir(x.probe.Folder, 0o700); err != nil {
+			invalid("%v", err)
+		}
+	}
+	path := filepath.Join(x.probe.Folder, v.Text)
+	if len(v.Items) > 0 {
+		create(path, v.Items[0])
+	}
+	x.before = x.listFiles()
+	return path
+}
+
+func create(path string, content value) {
+	if !probe.Inside(path) {
+		invalid("%s is outside the temporary folder", path)
+	}
+	var err error
+	if content.Kind == kindRecord {
+		err = os.MkdirAll(path, 0o700)
+		for _, f := range content.Fields {
+			create(filepath.Join(path, f.Name), f.Value)
+		}
+	} else if err = os.MkdirAll(filepath.Dir(path), 0o700); err == nil {
+		err = os.WriteFile(path, []byte(content.data()), 0o600)
+	}
+	if err != nil {
+		invalid("%v", err)
+	}
+}
+
+func (x *execution) listFiles() map[string]value {
+	files := map[string]value{}
+	_ = filepath.WalkDir(x.probe.Folder, func(path string, entry fs.DirEntry, err error) error {
+		name, found := strings.CutPrefix(filepath.ToSlash(path), filepath.ToSlash(x.probe.Folder)+"/")
+		switch {
+		case !found:
+		case err != nil || !entry.IsDir() && !entry.Type().IsRegular():
+			files[name] = opaque
+		case entry.IsDir():
+			files[name] = value{Kind: kindRecord}
+		default:
+			files[name] = opaque
+			if data, err := os.ReadFile(path); err == nil {
+				files[name] = x.encodeString(string(data))
+			}
+		}
+		return nil
+	})
+	return files
+}
+
+// collectFiles reports what the plan changed in its folder, and removes the folder.
+func (x *execution) collectFiles() {
+	if x.probe.Folder == "" {
+		return
+	}
+	after := x.listFiles()
+	for name := range x.before {
+		if _, kept := after[name]; !kept {
+			after[name] = null
+		}
+	}
+	for name, content := range after {
+		if !reflect.DeepEqual(content, x.before[name]) {
+			x.out.Files = append(x.out.Files, field{name, content})
+		}
+	}
+	slices.SortFunc(x.out.Files, func(a, b field) int { return strings.Compare(a.Name, b.Name) })
+	if err := os.RemoveAll(x.probe.Folder); err != nil {
+		x.out.Status, x.out.Detail = "invalid", "it leaves files that cannot be removed"
+	}
+}
+
+func (s *server) captureStdout() (err error) {
+	s.stdout, err = os.OpenFile(filepath.Join(probe.Settings["TMPDIR"], "stdout"), os.O_RDWR|os.O_CREATE|os.O_TRUNC, 0o600)
+	os.Stdout = s.stdout
+	return err
+}
+
+func (s *server) limitOutput() {
+	if size, _ := s.stdout.Seek(0, io.SeekCurrent); size > longestOutput {
+		probe.Stop("flooded", "it printed more than 64 kB")
+	}
+}
+
+// readOutput returns what was printed since the last call, if a test can assert it.
+func (x *execution) readOutput() string {
+	if x.stdout == nil {
+		return ""
+	}
+	size, _ := x.stdout.Seek(0, io.SeekCurrent)
+	if size == 0 {
+		return ""
+	}
+	data := make([]byte, min(size, longestText+1))
+	_, _ = x.stdout.ReadAt(data, 0)
+	_, _ = x.stdout.Seek(0, io.SeekStart)
+	if text := x.encodeString(string(data)); text.Kind == kindString {
+		return text.Text
+	}
+	return ""
+}
