@@ -115,8 +115,8 @@ func (s suite) rewritePython(ctx context.Context, c *comparison, said *bytes.Buf
 		return err
 	}
 	c.Rewritten, err = s.countRun(ctx, "rewritten", command{
-		argv: append(argv, "-p", "assay_rewritten", "--rewrite="+s.File),
-		env:  []string{"PYTHONPATH=" + filepath.Join(s.repository, "internal/engine/python/worker")},
+		argv: append(argv, "-p", "python.adapters.pytest.rewritten", "--rewrite="+s.File),
+		env:  []string{"PYTHONPATH=" + filepath.Join(s.repository, "internal/engine")},
 	}, count)
 	return err
 }

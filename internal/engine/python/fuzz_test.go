@@ -6,6 +6,8 @@ import (
 
 	"assay/internal/engine/lang"
 	"assay/internal/engine/plan"
+	printer "assay/internal/engine/python/print"
+	"assay/internal/engine/python/types"
 	"assay/internal/testkit"
 	"assay/internal/workspace/project"
 )
@@ -44,7 +46,7 @@ func boxModule(t testing.TB) *module {
 	if err != nil {
 		t.Fatal(err)
 	}
-	m := &module{src: lang.Source{Path: path, Project: p, TestPath: filepath.Join(dir, "test_box.py")}, name: "box"}
+	m := &module{Module: &printer.Module{Module: &types.Module{Src: lang.Source{Path: path, Project: p, TestPath: filepath.Join(dir, "test_box.py")}, Name: "box"}}}
 	if _, err := m.Describe([]byte(boxReport)); err != nil {
 		t.Fatal(err)
 	}
@@ -58,7 +60,7 @@ func checkPlan(t *testing.T, m *module, p plan.Plan) {
 		t.Fatalf("the focus is no step: %+v", p)
 	}
 	for i, step := range p.Steps {
-		if c := m.unit.Callables[step.Call]; c == nil || len(step.Args) != len(c.Params) {
+		if c := m.Unit.Callables[step.Call]; c == nil || len(step.Args) != len(c.Params) {
 			t.Fatalf("step %d does not fit its callable: %+v", i, p)
 		}
 		plan.Plan{Steps: []plan.Step{step}}.Walk(func(v plan.Value) {
@@ -72,7 +74,7 @@ func checkPlan(t *testing.T, m *module, p plan.Plan) {
 // readAsTests reads a text as an existing test file, and adds a test to it.
 func readAsTests(t *testing.T, m *module, text string) {
 	t.Helper()
-	file := lang.TestFile{Path: m.src.TestPath, Text: text}
+	file := lang.TestFile{Path: m.Src.TestPath, Text: text}
 	for _, call := range m.Tested(file) {
 		checkPlan(t, m, call.Plan)
 	}
@@ -81,7 +83,7 @@ func readAsTests(t *testing.T, m *module, text string) {
 		Plan: plan.Plan{Steps: []plan.Step{step}}, Outcome: "returns 1", Condition: "for 1",
 		Checks: []plan.Check{{Kind: plan.Returns, Want: plan.Integer(1)}},
 	}
-	printed, err := m.Print(file, plan.Suite{Groups: []plan.Group{{Target: m.unit.Targets[0], Cases: []*plan.Case{c}}}})
+	printed, err := m.Print(file, plan.Suite{Groups: []plan.Group{{Target: m.Unit.Targets[0], Cases: []*plan.Case{c}}}})
 	if err != nil {
 		return
 	}
@@ -95,7 +97,7 @@ func readAsTests(t *testing.T, m *module, text string) {
 // readAsSource reads a text for its calls and doctests, and as a call that a user typed.
 func readAsSource(t *testing.T, m *module, text string) {
 	t.Helper()
-	for _, example := range append(m.callsIn(text, m.src.Path), m.doctest(text)...) {
+	for _, example := range append(m.CallsIn(text, m.Src.Path), m.Doctest(text)...) {
 		checkPlan(t, m, example.Plan)
 	}
 	if p, err := m.ParseCall(text); err == nil {

@@ -262,7 +262,7 @@ func TestTheRewriteKeepsSemantics(t *testing.T) {
 	t.Parallel()
 	dir := testkit.Project(t, "pytest", archive(t, "semantics"))
 	python(t, dir, "-m", "pytest")
-	output := python(t, dir, "-m", "pytest", "-p", "assay_rewritten", "--rewrite=tricky.py")
+	output := python(t, dir, "-m", "pytest", "-p", "python.adapters.pytest.rewritten", "--rewrite=tricky.py")
 	if !strings.Contains(output, "probes fired") || strings.Contains(output, "source: 0 of") {
 		t.Errorf("the source was not rewritten:\n%s", output)
 	}

@@ -128,10 +128,10 @@ func lint(t *testing.T, dir, file string) {
 	}
 }
 
-// python runs the project's interpreter, with the worker's folder importable.
+// python runs the project's interpreter, with this folder importable as a package.
 func python(t *testing.T, dir string, args ...string) string {
 	t.Helper()
-	worker, err := filepath.Abs("worker")
+	worker, err := filepath.Abs("..")
 	if err != nil {
 		t.Fatal(err)
 	}

@@ -117,7 +117,7 @@ func TestTestsDoNotRot(t *testing.T) {
 	g.skips("greeting", "only the running application has")
 	g.lacks("-01-20", "unconfigured", "RuntimeError")
 	python(t, g.dir, "-c", `import os, time, pytest
-from assay_worker import clock
+from python.worker import clock
 year = time.gmtime().tm_year
 os.environ["ASSAY_CLOCK_SHIFT"] = str(3700 * 86400)
 clock.shift()

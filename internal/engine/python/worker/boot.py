@@ -1,9 +1,10 @@
 """Starts the worker, then hides it from the imports of the code under test."""
 
+import importlib
 import sys
 
-from assay_worker.serve import main
-
+# The package has this name only once it is unpacked.
+main = importlib.import_module("assay_worker.worker.serve").main
 del sys.path[0]
 for name in [name for name in sys.modules if name.partition(".")[0] == "assay_worker"]:
     del sys.modules[name]

@@ -1,0 +1,1 @@
+"""All that the worker knows of test frameworks and libraries."""

@@ -1,0 +1,60 @@
+// Package django is what the engine knows of Django.
+package django
+
+import (
+	"errors"
+	"os"
+	"path/filepath"
+	"regexp"
+	"strings"
+
+	"assay/internal/workspace/project"
+)
+
+const settingsVariable = "DJANGO_SETTINGS_MODULE"
+
+// Settings returns the settings module that pytest-django sets the project
+// up with, or "" if there is none.
+func Settings(p *project.Project) string {
+	if !p.HasPackage("pytest-django") {
+		return ""
+	}
+	if given := p.Commands[0].Values("--ds"); len(given) > 0 {
+		return given[0]
+	}
+	return strings.TrimSpace(p.Settings.Get(settingsVariable))
+}
+
+var (
+	importsDjango   = regexp.MustCompile(`(?m)^(from|import) (django|rest_framework)\b`)
+	managedSettings = regexp.MustCompile(settingsVariable + `["'],\s*["']([\w.]+)`)
+)
+
+// Check refuses a file of a Django site that pytest cannot set up.
+func Check(p *project.Project, text string) error {
+	manage, _ := os.ReadFile(filepath.Join(p.Root, "manage.py")) // Without it the project is no site.
+	match := managedSettings.FindSubmatch(manage)
+	if match == nil || Settings(p) != "" || !importsDjango.MatchString(text) {
+		return nil
+	}
+	return errors.New("it needs Django set up, which pytest does through pytest-django; run `" + p.InstallCommand("pytest-django") +
+		"`, and put " + settingsVariable + " = " + string(match[1]) + " in pytest's settings")
+}
+
+// Request does what the worker's _make_request does.
+const Request = `def NAME(user, query=None, form=None):
+    """Returns a user's request as the site's middleware leaves it."""
+    client, factory = {django.test:Client}(), {django.test:RequestFactory}()
+    client.force_login(user)
+    factory.cookies = client.cookies
+    path = "/?" + {django.utils.http:urlencode}(query or {})
+    request = factory.get(path) if form is None else factory.post(path, form)
+
+    def handler(_):
+        return {django.http:HttpResponse}()
+
+    for name in reversed({django.conf:settings}.MIDDLEWARE):
+        handler = {django.utils.module_loading:import_string}(name)(handler)
+    handler(request)
+    return request
+`

@@ -1,0 +1,1 @@
+"""What a test finds around it when pytest runs it."""

@@ -1,0 +1,98 @@
+package printer
+
+import (
+	"cmp"
+	"fmt"
+	"strings"
+
+	"assay/internal/engine/plan"
+	"assay/internal/engine/python/types"
+	"assay/internal/engine/suite"
+)
+
+// looseness says which parts of a call become slots whole, so that more tests can share a table.
+type looseness struct{ receiver, options bool }
+
+// loosenesses are numbered as the planner knows them, the plainest first.
+var loosenesses = []looseness{{}, {receiver: true}, {options: true}, {receiver: true, options: true}}
+
+// batch is the new tests of one target.
+type batch struct {
+	prefix string
+	blocks []suite.Block
+	// names holds each case's name as a function, and ids its name as a row.
+	names, ids map[*plan.Case]string
+}
+
+// arrange names and plans a target's cases, leaving out those that the file has.
+func (p *printer) arrange(group plan.Group) batch {
+	b := batch{prefix: "test_" + cmp.Or(snake(group.Target.Symbol), "function"), names: map[*plan.Case]string{}, ids: map[*plan.Case]string{}}
+	distinct, repeats := suite.Distinct(group.Cases, p.plainBody)
+	p.out.Present = append(p.out.Present, repeats...)
+	var cases []*plan.Case
+	ids, rows := map[string]bool{}, p.unnamedRows(b.prefix)
+	for _, c := range distinct {
+		id := suite.Numbered(rowID(c.Condition), " #", func(id string) bool { return ids[id] })
+		name := suite.Numbered(testName(b.prefix, c.Outcome, c.Condition), "_", func(name string) bool {
+			return p.tests[name] || p.file.Defined[name] && !p.isTestOf(name, group.Target)
+		})
+		b.ids[c], b.names[c] = id, name
+		ids[id], p.tests[name] = true, true
+		if p.file.Defined[name] || p.hasRow(b.prefix, id, group.Target) || len(rows) > 0 && rows[p.callRead(c)] {
+			p.out.Present = append(p.out.Present, c)
+		} else {
+			cases = append(cases, c)
+		}
+	}
+	b.blocks = suite.Arrange(cases, len(loosenesses)-1, func(c *plan.Case, looseness int) suite.Draft {
+		w := p.draft(c, looseness)
+		return suite.Draft{Shape: fmt.Sprint(w.lines, w.needs, w.marks), Slots: w.slots, Lines: len(w.lines)}
+	})
+	return b
+}
+
+// draft writes a case with its slots left open.
+func (p *printer) draft(c *plan.Case, looseness int) *writer {
+	w := p.newWriter(c)
+	w.looseness, w.fill = loosenesses[looseness], suite.Blank
+	w.body()
+	return w
+}
+
+// plainBody writes a case with no effect on the file's imports and fixtures.
+func (p *printer) plainBody(c *plan.Case) string {
+	w := p.m.oneLine(c)
+	w.fixtures = p.fixtures
+	w.body()
+	return strings.Join(w.lines, "\n")
+}
+
+// isTestOf reports whether a function of the file mentions a target.
+func (p *printer) isTestOf(name string, target *plan.Target) bool {
+	body := types.Undecorated(p.file.Functions[name]).Field("body").Text()
+	member := types.LastPart(strings.TrimSuffix(target.Symbol, ".setter"))
+	return strings.HasPrefix(member, "__") || strings.Contains(body, member)
+}
+
+// unnamedRows returns the calls that a target's tables make in rows with no id.
+func (p *printer) unnamedRows(prefix string) map[string]bool {
+	calls := map[string]bool{}
+	for _, tested := range p.tested {
+		if function := p.file.Functions[tested.Test]; strings.HasPrefix(tested.Test, prefix) && strings.Contains(function.Text(), "parametrize") {
+			calls[p.m.CallText(tested.Plan)] = true
+		}
+	}
+	return calls
+}
+
+func (p *printer) hasRow(prefix, id string, target *plan.Target) bool {
+	for name := range p.file.Functions {
+		if name != prefix && !strings.HasPrefix(name, prefix+"_") || !p.isTestOf(name, target) {
+			continue
+		}
+		if p.cases[name+"["+id+"]"] {
+			return true
+		}
+	}
+	return false
+}

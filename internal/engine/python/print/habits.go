@@ -1,0 +1,71 @@
+package printer
+
+import (
+	"path/filepath"
+	"regexp"
+	"strconv"
+	"strings"
+
+	"assay/internal/engine/python/types"
+)
+
+// neighbours returns some other test files, whose habits a new file follows.
+func (m *Module) neighbours(testPath string) []*types.Survey {
+	const most = 6
+	var found []*types.Survey
+	top, _, _ := strings.Cut(m.Name, ".")
+	paths, _ := filepath.Glob(filepath.Join(filepath.Dir(testPath), "*test*.py"))
+	for _, path := range paths {
+		if path == testPath || filepath.Base(path) == "conftest.py" || len(found) == most {
+			continue
+		}
+		if text, err := m.Src.Read(path); err == nil && strings.Contains(string(text), top) {
+			// The imports and a few tests show the habits well enough.
+			found = append(found, types.SurveyOf(string(text[:min(len(text), 4000)]), m.PackageOf(path)))
+		}
+	}
+	return found
+}
+
+var (
+	lineLength = regexp.MustCompile(`(?m)^(?:max-)?line[-_]length\s*=\s*(\d+)`)
+	quoteStyle = regexp.MustCompile(`(?m)^quote-style\s*=\s*["'](single|double)`)
+	firstBlock = regexp.MustCompile(`(?m)^(?:def|class|async def) .*:\n+([ \t]+)\S`)
+	docstrings = regexp.MustCompile(`(?s)""".*?"""|'''.*?'''|#[^\n]*`)
+	shortText  = regexp.MustCompile(`"[^"\n]*"|'[^'\n]*'`)
+)
+
+// habits returns the project's line length, indentation and quotes: from its
+// settings, or else from the first of some texts that shows them.
+func (m *Module) habits(texts []string) (layout, quoter) {
+	settings := m.toolSettings()
+	l, q := layout{indent: "    ", width: 88}, quoter('"')
+	if found := lineLength.FindStringSubmatch(settings); found != nil {
+		width, _ := strconv.Atoi(found[1])
+		l.width = max(width, 60)
+	}
+	for _, text := range texts {
+		if found := firstBlock.FindStringSubmatch(text); found != nil {
+			l.indent = found[1]
+			break
+		}
+	}
+	for _, text := range texts {
+		literals, single := shortText.FindAllString(docstrings.ReplaceAllString(text, ""), -1), 0
+		for _, literal := range literals {
+			if literal[0] == '\'' {
+				single++
+			}
+		}
+		if 2*single > len(literals) {
+			q = '\''
+		}
+		if len(literals) > 0 {
+			break
+		}
+	}
+	if found := quoteStyle.FindStringSubmatch(settings); found != nil {
+		q = map[string]quoter{"single": '\'', "double": '"'}[found[1]]
+	}
+	return l, q
+}

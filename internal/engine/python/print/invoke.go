@@ -1,0 +1,98 @@
+package printer
+
+import (
+	"fmt"
+	"slices"
+	"strconv"
+	"strings"
+
+	"assay/internal/engine/plan"
+	"assay/internal/engine/python/types"
+)
+
+func isStatement(c *plan.Callable) bool {
+	return c.Form == plan.Setter || c.Name == "__setitem__" || c.Name == "__delitem__"
+}
+
+// discarded returns an expression as a statement that linters accept.
+func discarded(c *plan.Callable, e expr) expr {
+	if isStatement(c) || e.close == ")" || strings.HasSuffix(e.head, ")") && !e.loose {
+		return e
+	}
+	return after("_ = ", e)
+}
+
+// invocation returns a step's call, and the variables of the arguments whose change is asserted.
+func (w *writer) invocation(i int) (expr, map[string]expr) {
+	step := w.c.Plan.Steps[i]
+	c, changed := w.m.Unit.Callables[step.Call], map[string]expr{}
+	write := func(v plan.Value, name string) expr {
+		if !slices.ContainsFunc(w.checks(i, plan.Changes), func(c plan.Check) bool { return c.Name == name }) {
+			return w.input(v, name)
+		}
+		// A table's value would stay changed for a rerun.
+		changed[name] = w.bindMutable(name, v)
+		return changed[name]
+	}
+	if w.options && i == w.c.Plan.Focus && len(w.checks(i, plan.Changes)) == 0 {
+		w.spreading = c
+	}
+	var e expr
+	switch {
+	case step.Receiver == nil:
+		e = w.function(c, step.Args, write)
+	case types.SpellingOf(c).Operator != "":
+		e = w.operation(c, step, write)
+	case c.Form == plan.Getter:
+		e = atom(w.results[step.Receiver.Index()].String() + "." + c.Name)
+	case c.Form == plan.Setter:
+		e = after(w.results[step.Receiver.Index()].String()+"."+c.Name+" = ", write(step.Args[0], c.Name))
+	default:
+		method := w.results[step.Receiver.Index()].String()
+		if !types.IsInvocation(c) {
+			method += "." + c.Name
+		}
+		e = call(method, w.arguments(c, step.Args, write)...)
+	}
+	if w.spreading = nil; i < len(w.c.Awaited) && w.c.Awaited[i] {
+		e = w.awaited(e)
+	}
+	return e, changed
+}
+
+// bindMutable binds an argument that the call changes. mypy would hold it to the type of its first content.
+func (w *writer) bindMutable(name string, v plan.Value) expr {
+	e := w.value(v, name)
+	annotation := map[plan.Kind]string{plan.List: "list[%s]", plan.Map: "dict[%[1]s, %[1]s]", plan.Record: "dict[str, %s]"}[v.Kind]
+	if !w.checksTypes || annotation == "" || v.Name != "" || !strings.ContainsAny(e.String()[:1], "[{") {
+		return w.bind(name, e)
+	}
+	name = w.local(name)
+	w.emit(after(name+": "+fmt.Sprintf(annotation, w.ref("typing:Any"))+" = ", e))
+	return atom(name)
+}
+
+func (w *writer) operation(c *plan.Callable, step plan.Step, write func(plan.Value, string) expr) expr {
+	template := types.SpellingOf(c).Operator
+	replacements := []string{"{0}", w.results[step.Receiver.Index()].String()}
+	if strings.Contains(template, "{class}") {
+		replacements = append(replacements, "{class}", w.ref(c.Receiver.Name))
+	}
+	if function, _, _ := strings.Cut(template, "("); strings.HasSuffix(function, "copy") {
+		replacements = append(replacements, function, w.ref("copy:"+function))
+	}
+	for i, arg := range step.Args {
+		replacements = append(replacements, "{"+strconv.Itoa(i+1)+"}", w.short(c.Params[i].Name, write(arg, c.Params[i].Name)))
+	}
+	e := atom(strings.NewReplacer(replacements...).Replace(template))
+	e.loose = strings.Contains(template, " ") && !strings.Contains(template, ",") || strings.ContainsAny(template[:1], "-~")
+	return e
+}
+
+func (w *writer) awaited(e expr) expr {
+	if w.m.Facts.AsyncPlugin {
+		w.async = true
+		return after("await ", e)
+	}
+	return call(w.module("asyncio")+".run", e)
+}

@@ -1,0 +1,194 @@
+package printer
+
+import (
+	"slices"
+	"strings"
+
+	"assay/internal/engine/plan"
+	"assay/internal/engine/python/types"
+	"assay/internal/engine/suite"
+)
+
+// mockOptions are the keywords that Mock takes for itself, so an attribute of such a name is assigned.
+var mockOptions = []string{"name", "parent", "spec", "spec_set", "wraps", "unsafe", "side_effect", "return_value"}
+
+// hiddenBuiltin is the Detail of a dependency such as open, which its module does not define.
+const hiddenBuiltin = "builtin"
+
+// importable turns a place such as "shop.cart:ITEMS" into the name by which a test imports it.
+func (m *Module) importable(place string) string { return strings.TrimPrefix(place, m.Name+":") }
+
+// patch replaces a dependency for the length of the test. The worker's dependencies.py describes the IDs.
+func (w *writer) patch(mock plan.Field) {
+	kind, place, _ := strings.Cut(mock.Name, ":")
+	switch kind {
+	case "mark":
+		w.marks = append(w.marks, place)
+		return
+	case "restore":
+		w.need(w.helper(restoringFixtures[place]))
+		return
+	case "cache":
+		clear := w.ref(w.m.importable(place)) + ".cache_clear"
+		w.emit(call(clear))
+		w.emit(call(w.need("request")+".addfinalizer", atom(clear)))
+		return
+	}
+	state, _ := w.m.Unit.Dependency(mock.Name).Detail.(string)
+	if kind == "keep" || kind == "fields" {
+		state = w.m.importable(place)
+	}
+	place = strings.ReplaceAll(place, ":", ".")
+	monkeypatch, target, v := w.need("monkeypatch"), w.quotes.text("", place), mock.Value
+	set := func(args ...expr) {
+		if state == hiddenBuiltin {
+			args = append(args, atom("raising=False"))
+		}
+		w.emit(call(monkeypatch+".setattr", args...))
+	}
+	switch {
+	case kind == "env" && v.Kind == plan.Null:
+		w.emit(call(monkeypatch+".delenv", target, atom("raising=False")))
+	case kind == "env":
+		w.emit(call(monkeypatch+".setenv", target, w.input(v, place)))
+	case kind == "seed":
+		set(target, atom(call(w.ref("random:Random"), w.input(v, "seed")).String()+"."+types.LastPart(place)))
+	case kind == "clock":
+		base := "datetime:datetime"
+		if types.LastPart(place) == "date" {
+			base = "datetime:date"
+		}
+		now := w.bind("now", w.input(v, "now"))
+		set(target, call(w.helper(frozenHelper), atom(w.ref(base)), now))
+	case kind == "calendar":
+		set(target, call(w.helper(stoppedHelper), atom(w.ref(state)), w.bind("now", w.input(v, "now"))))
+	case kind == "copy", kind == "fields":
+		set(atom(w.ref(state)), w.quotes.text("", "__dict__"), call(w.ref("copy:deepcopy"), call("vars", atom(w.ref(state)))))
+	case v.Kind == plan.Opaque, kind == "keep":
+		set(target, call(w.ref("copy:deepcopy"), atom(w.ref(state))))
+	case v.Kind == plan.Func && suite.CallsTo(w.c, v.Text) == nil:
+		set(target, w.mockFor(v, types.LastPart(place)))
+	default:
+		set(target, w.input(v, types.LastPart(place)))
+	}
+}
+
+// fake defines a fake function and returns its variable.
+func (w *writer) fake(v plan.Value, name string) string {
+	mock := w.mockFor(v, name)
+	if name != strings.ToLower(name) {
+		name += "_class"
+	}
+	w.fakes[v.Text] = w.bind(name, mock).head
+	return w.fakes[v.Text]
+}
+
+func (w *writer) mockFor(v plan.Value, name string) expr {
+	class := "unittest.mock:Mock"
+	if v.Name == "async" {
+		class = "unittest.mock:AsyncMock"
+	}
+	if option, reply := w.replies(v, name); option != "" {
+		return call(w.ref(class), after(option+"=", reply))
+	}
+	return call(w.ref(class))
+}
+
+// replies returns the attribute of a mock that gives it a fake's replies, and its value.
+func (w *writer) replies(v plan.Value, name string) (string, expr) {
+	if len(v.Items) == 0 || slices.Contains(w.c.Idle, v.Text) {
+		return "", expr{}
+	}
+	var replies []expr
+	for _, reply := range v.Items {
+		if reply.Kind == plan.Echo {
+			return "side_effect", atom("lambda *args, **_: args[" + reply.Text + "]")
+		}
+		if reply.Kind == plan.Throw {
+			replies = append(replies, w.input(reply.Items[0], "failure"))
+		} else {
+			replies = append(replies, w.input(reply, replyName(reply, name)))
+		}
+	}
+	last := replies[len(replies)-1]
+	switch check := suite.CallsTo(w.c, v.Text); {
+	case len(replies) == 1 && v.Items[0].Kind != plan.Throw:
+		return "return_value", last
+	case len(replies) == 1:
+		return "side_effect", last
+	case check != nil && len(check.Calls) <= len(replies):
+		return "side_effect", display("[", "]", replies)
+	}
+	return "side_effect", call(w.ref("itertools:chain"), display("[", "]", replies[:len(replies)-1]), call(w.ref("itertools:repeat"), last))
+}
+
+// replyName returns a name for what a fake of this name replies with.
+func replyName(reply plan.Value, fake string) string {
+	for _, f := range reply.Fields {
+		if reply.Kind == plan.Stub && slices.Contains([]string{"status_code", "json", "raise_for_status", "status", "ok"}, f.Name) {
+			return "response"
+		}
+	}
+	if reply.Kind == plan.Stub && fake != strings.ToLower(fake) {
+		return fake
+	}
+	return fake + "_result"
+}
+
+// stub defines a fake object and returns its variable.
+func (w *writer) stub(v plan.Value, name string) string {
+	var attributes, later []plan.Field
+	class, entered := "types:SimpleNamespace", ""
+	for _, f := range v.Fields {
+		switch {
+		case f.Value.Kind == plan.Omit:
+		case f.Name == "__enter__" || f.Name == "__aenter__":
+			entered = f.Name
+		case f.Value.Kind == plan.Func:
+			class, later = "unittest.mock:Mock", append(later, f)
+		default:
+			attributes = append(attributes, f)
+		}
+	}
+	var args []expr
+	if v.Name != "" {
+		class, args = "unittest.mock:Mock", []expr{atom("spec=" + w.ref(v.Name))}
+	}
+	if entered != "" {
+		class = "unittest.mock:MagicMock"
+	}
+	attributes = slices.DeleteFunc(attributes, func(f plan.Field) bool {
+		isOption := class != "types:SimpleNamespace" && slices.Contains(mockOptions, f.Name)
+		if isOption {
+			later = append(later, f)
+		}
+		return isOption
+	})
+	variable := w.sharedMock(v, name)
+	if variable == "" {
+		variable = w.bind(name, call(w.ref(class), append(args, w.keywords(attributes, w.input)...)...)).head
+	}
+	if entered != "" {
+		w.emit(atom(variable + "." + entered + ".return_value = " + variable))
+	}
+	for _, f := range later {
+		if f.Value.Kind == plan.Func {
+			w.stubs[f.Value.Text] = variable
+		}
+		w.member(variable+"."+f.Name, f)
+	}
+	return variable
+}
+
+func (w *writer) member(path string, f plan.Field) {
+	if f.Value.Kind != plan.Func {
+		w.emit(after(path+" = ", w.input(f.Value, f.Name)))
+		return
+	}
+	w.fakes[f.Value.Text] = path
+	if f.Value.Name == "async" && !slices.Contains(w.c.Idle, f.Value.Text) {
+		w.emit(after(path+" = ", w.mockFor(f.Value, f.Name)))
+	} else if option, reply := w.replies(f.Value, f.Name); option != "" {
+		w.emit(after(path+"."+option+" = ", reply))
+	}
+}

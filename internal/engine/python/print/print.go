@@ -1,0 +1,148 @@
+// Package printer writes Python tests.
+package printer
+
+import (
+	"context"
+	"fmt"
+	"math"
+	"regexp"
+	"slices"
+	"strings"
+
+	"assay/internal/engine/lang"
+	"assay/internal/engine/plan"
+	"assay/internal/engine/python/types"
+	"assay/internal/engine/suite"
+	"assay/internal/engine/tested"
+	"assay/internal/tests"
+)
+
+// Module prints the tests of one source file.
+type Module struct{ *types.Module }
+
+// printer holds what the tests of one file share.
+type printer struct {
+	*importer
+	form     layout
+	quotes   quoter
+	fixtures []plan.FixtureDef
+	// checksTypes says that the project has mypy look into functions without annotations, as tests are.
+	checksTypes bool
+	// support is the text of the new fixtures and helpers, and shared has the names of those in use.
+	support []string
+	shared  map[string]string
+	mocks   suite.Mocks
+	// tests are the names of the new test functions.
+	tests map[string]bool
+	// tested are the calls that the file already asserts.
+	tested []lang.TestedCall
+	// cases holds the names of its tests, and of the rows that have one.
+	cases map[string]bool
+	out   lang.Printed
+}
+
+var strictMypy = regexp.MustCompile(`(?mi)^\[(tool\.)?mypy\]\n([^[\n].*\n|\n)*?(strict|check_untyped_defs) *= *true`)
+
+// Print adds a suite to a test file.
+func (m *Module) Print(file lang.TestFile, planned plan.Suite) (lang.Printed, error) {
+	written := tested.Read(context.Background(), file)
+	existing := types.SurveyOf(file.Text, m.PackageOf(file.Path))
+	if broken := existing.Root.FirstError(); broken != nil {
+		return lang.Printed{}, fmt.Errorf("%s:%d: the test file has a syntax error; mend it first", file.Path, broken.Line)
+	}
+	p := &printer{
+		importer: &importer{m: m, file: existing, neighbours: m.neighbours(file.Path), added: map[string]types.Binding{}},
+		fixtures: planned.Fixtures, shared: map[string]string{}, tests: map[string]bool{},
+		tested: m.CallsOf(file, written), cases: tests.CaseNames(written),
+		out: lang.Printed{Names: map[*plan.Case]string{}},
+	}
+	p.checksTypes = strictMypy.MatchString(m.toolSettings())
+	p.mocks = suite.SharedMocks(m.Unit.Callables, planned, func(c *plan.Callable) bool { return types.SpellingOf(c).Pure })
+	texts := []string{file.Text}
+	for _, other := range p.neighbours {
+		texts = append(texts, other.Text)
+	}
+	p.form, p.quotes = m.habits(append(texts, m.Text))
+
+	// Every test is drafted before any is written, so that variables can avoid every imported name.
+	var batches []batch
+	for _, group := range planned.Groups {
+		batches = append(batches, p.arrange(group))
+	}
+	var blocks []string
+	for _, b := range batches {
+		for _, block := range b.blocks {
+			blocks = append(blocks, p.write(b, block))
+		}
+	}
+	if len(blocks) > 0 {
+		p.place(append(p.support, blocks...))
+	}
+	return p.out, nil
+}
+
+// place puts the imports among the file's own, and the blocks at its end or before its main guard.
+func (p *printer) place(blocks []string) {
+	text, body := p.file.Text, strings.Join(blocks, "\n\n")
+	inserts := p.inserts(p.form)
+	if text != "" && !strings.HasSuffix(text, "\n") {
+		at := slices.IndexFunc(inserts, func(i lang.Insert) bool { return i.Offset == len(text) && strings.HasSuffix(i.Text, "\n") })
+		if at < 0 {
+			at = len(inserts)
+		}
+		inserts = slices.Insert(inserts, at, lang.Insert{Offset: len(text), Text: "\n"})
+	}
+	blank := min(max(len(text)-len(strings.TrimRight(text, "\n"))-1, 0), 2)
+	last := lang.Insert{Offset: len(text), Text: strings.Repeat("\n", 2-blank) + body}
+	if parts := p.file.Root.Parts(); len(parts) > 0 && strings.HasPrefix(parts[len(parts)-1].Text(), "if __name__") {
+		last = lang.Insert{Offset: parts[len(parts)-1].Start, Text: body + "\n\n"}
+	}
+	p.out.Inserts = append(inserts, last)
+	slices.SortStableFunc(p.out.Inserts, func(a, b lang.Insert) int { return a.Offset - b.Offset })
+}
+
+// definition writes a test function around a body.
+func (p *printer) definition(name string, params []string, w *writer) string {
+	head, lines := "def "+name, []string{}
+	for _, mark := range w.marks {
+		lines = append(lines, "@"+p.module("pytest")+".mark."+mark)
+	}
+	if w.async {
+		head = "async " + head
+		if p.m.Src.Project.Settings.Get("asyncio_mode") != "auto" {
+			lines = append(lines, "@"+p.module("pytest")+".mark.asyncio")
+		}
+	}
+	signature := call(head)
+	for _, param := range slices.Concat(w.needs, params) {
+		signature.items = append(signature.items, atom(param))
+	}
+	signature.comma = true
+	return strings.Join(slices.Concat(lines, p.form.lines(0, signature, ":"), w.lines), "\n") + "\n"
+}
+
+// oneLine returns a writer for reports, which wraps and imports nothing.
+func (m *Module) oneLine(c *plan.Case) *writer {
+	p := &printer{importer: &importer{m: m}, form: layout{width: math.MaxInt}, quotes: '"'}
+	return p.newWriter(c)
+}
+
+// Literal writes a value on one line.
+func (m *Module) Literal(v plan.Value) string {
+	return m.oneLine(&plan.Case{}).value(v, "value").String()
+}
+
+// CallText writes a plan up to its focus.
+func (m *Module) CallText(p plan.Plan) string {
+	p.Steps = p.Steps[:p.Focus+1]
+	// A check on the result lets the receiver be written in place.
+	w := m.oneLine(&plan.Case{Plan: p, Checks: []plan.Check{{Kind: plan.Returns, Step: p.Focus}}})
+	for _, mock := range p.Mocks {
+		w.patch(mock)
+	}
+	for i := range p.Focus {
+		w.step(i)
+	}
+	focus, _ := w.invocation(p.Focus)
+	return strings.Join(append(w.lines, focus.String()), "; ")
+}

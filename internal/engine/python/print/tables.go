@@ -1,0 +1,149 @@
+package printer
+
+import (
+	"regexp"
+	"slices"
+	"strconv"
+	"strings"
+
+	"assay/internal/engine/plan"
+	"assay/internal/engine/python/types"
+	"assay/internal/engine/suite"
+)
+
+// write returns the text of a single test or a table.
+func (p *printer) write(b batch, block suite.Block) string {
+	c := block.Rows[0].Case
+	if len(block.Columns) > 0 {
+		return p.table(b, block)
+	}
+	w := p.newWriter(c)
+	w.body()
+	p.out.Names[c] = b.names[c]
+	return p.definition(b.names[c], nil, w)
+}
+
+func (p *printer) table(b batch, block suite.Block) string {
+	w := p.newWriter(block.Rows[0].Case)
+	params, fill := block.Name("", w.local)
+	w.looseness, w.fill = loosenesses[block.Looseness], fill
+	w.body()
+
+	name := suite.Numbered(p.tableName(b.prefix, block), "_", func(name string) bool { return p.tests[name] || p.file.Defined[name] })
+	p.tests[name] = true
+	rows, ids := p.rows(b, block, params)
+	for i, c := range block.Cases() {
+		p.out.Names[c] = name + "[" + ids[i] + "]"
+	}
+	var header []expr
+	for _, param := range params {
+		header = append(header, p.quotes.text("", param))
+	}
+	names := header[0]
+	if len(header) > 1 {
+		names = tuple(header)
+	}
+	lines := append([]string{"@" + p.module("pytest") + ".mark.parametrize("}, p.form.lines(1, names, ",")...)
+	lines = append(lines, p.form.indent+"[")
+	for _, row := range rows {
+		lines = append(lines, p.form.lines(2, row, ",")...)
+	}
+	return strings.Join(append(lines, p.form.indent+"],", ")", p.definition(name, params, w)), "\n")
+}
+
+// rows returns a table's rows and their ids. A row is a bare tuple if its name
+// would only repeat its values or make it wrap, and the reader can tell that it is there.
+func (p *printer) rows(b batch, block suite.Block, params []string) (rows []expr, ids []string) {
+	for n, c := range block.Cases() {
+		values := p.draft(c, block.Looseness).values
+		var cells []expr
+		for _, slot := range block.Columns {
+			cells = append(cells, values[slot])
+		}
+		id := b.ids[c]
+		row := call(p.module("pytest")+".param", append(cells, atom("id="+p.quotes.quote("", id)))...)
+		own, known := automaticID(cells, params, n)
+		needless := strings.HasPrefix(c.Condition, "for ") || !p.form.fits(2, row.String()+",")
+		taken := slices.Contains(ids, own) || slices.ContainsFunc(block.Cases(), func(other *plan.Case) bool { return other != c && b.ids[other] == own })
+		if known && needless && !taken && p.callRead(c) != "" {
+			row, id = cells[0], own
+			if len(cells) > 1 {
+				row = tuple(cells)
+			}
+		}
+		rows, ids = append(rows, row), append(ids, id)
+	}
+	return rows, ids
+}
+
+// plainID matches the ids that pytest reports unchanged, and that are short enough to read.
+var plainID = regexp.MustCompile(`^[ -\[\]-~]{0,40}$`)
+
+// automaticID returns the id that pytest gives a row, where every version agrees on it.
+func automaticID(cells []expr, params []string, index int) (string, bool) {
+	var parts []string
+	for i, cell := range cells {
+		switch {
+		case cell.shown != nil && plainID.MatchString(*cell.shown):
+			parts = append(parts, *cell.shown)
+		case cell.close != "" && !strings.HasSuffix(cell.head, "compile("):
+			parts = append(parts, params[i]+strconv.Itoa(index))
+		default:
+			return "", false
+		}
+	}
+	id := strings.Join(parts, "-")
+	return id, id != "" && id == strings.TrimSpace(id)
+}
+
+// callRead returns the call that Tested will find once a case is printed, by
+// which it can be known without a name. It returns "" if Tested will find none.
+func (p *printer) callRead(c *plan.Case) string {
+	isPlain := !slices.ContainsFunc(c.Checks, func(check plan.Check) bool {
+		return check.Kind != plan.Returns && check.Kind != plan.Throws || check.Want.Has(plan.Opaque, plan.Error) && check.Kind == plan.Returns
+	})
+	if !isPlain || len(c.Plan.Mocks) > 0 || types.SpellingOf(p.m.Unit.Callables[c.Plan.Steps[c.Plan.Focus].Call]).Context {
+		return ""
+	}
+	read, err := p.m.ParseCall(p.m.CallText(c.Plan))
+	if err != nil || len(read.Steps) != len(c.Plan.Steps) || read.Steps[read.Focus].Call != c.Plan.Steps[c.Plan.Focus].Call {
+		return ""
+	}
+	return p.m.CallText(read)
+}
+
+// tableName names a table for its target, and for what sets it apart from the target's other tests.
+func (p *printer) tableName(name string, block suite.Block) string {
+	c := block.Rows[0].Case
+	if slices.ContainsFunc(c.Checks, func(check plan.Check) bool { return check.Kind == plan.Throws }) {
+		name += "_raises"
+	}
+	step := c.Plan.Steps[c.Plan.Focus]
+	var options []string
+	for i, param := range p.m.Unit.Callables[step.Call].Params {
+		if param.Optional && i < len(step.Args) && step.Args[i].Kind != plan.Omit {
+			options = append(options, param.Name)
+		}
+	}
+	if loosenesses[block.Looseness].options {
+		options = nil
+		if p.tests[name] || p.file.Defined[name] {
+			options = []string{"options"}
+		}
+	}
+	if len(options) > 0 {
+		name = testName(name, "with", strings.Join(options, " and "))
+	}
+	if !p.tests[name] && !p.file.Defined[name] {
+		return name
+	}
+	if !slices.ContainsFunc(block.Cases(), func(other *plan.Case) bool { return other.Outcome != c.Outcome }) {
+		return testName(name, c.Outcome, "")
+	}
+	for i := c.Plan.Focus - 1; i > 0; i-- {
+		if before := p.m.Unit.Callables[c.Plan.Steps[i].Call]; before != nil {
+			return testName(name, "after", before.Name)
+		}
+	}
+	return name
+}

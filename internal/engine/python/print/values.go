@@ -1,0 +1,304 @@
+package printer
+
+import (
+	"cmp"
+	"math"
+	"slices"
+	"strconv"
+	"strings"
+	"time"
+
+	"assay/internal/engine/plan"
+	"assay/internal/engine/python/adapters/django"
+	"assay/internal/engine/python/types"
+	"assay/internal/engine/suite"
+)
+
+// input writes a value that a test passes. Plain data becomes a slot, which a table may fill.
+func (w *writer) input(v plan.Value, name string) expr {
+	if w.isData(v) {
+		return w.slot(name, w.value(v, name))
+	}
+	return w.value(v, name)
+}
+
+// isData reports whether a value can be written outside a test's body.
+func (w *writer) isData(v plan.Value) bool {
+	data := true
+	v.Walk(func(part plan.Value) {
+		data = data && !isFakeRef(part) && (part.Kind != plan.Make || w.buildsEarly(part.Name))
+	})
+	return data && v.Name != "iter" && suite.IsStatic(w.c, v) && !v.Has(plan.Fixture)
+}
+
+// isFakeRef reports whether a result is one of the plan's own stubs. Its Text is the label of a method of that stub.
+func isFakeRef(v plan.Value) bool { return v.Kind == plan.Ref && strings.HasPrefix(v.Name, "fake:") }
+
+// buildsEarly reports whether a maker can run as the file loads, before any mock or fixture is in place.
+func (w *writer) buildsEarly(id string) bool {
+	from, _ := types.SplitName(id)
+	return from != "fixture" && from != "helper" && from != "io" && (len(w.c.Plan.Mocks) == 0 || slices.Contains(w.m.Facts.Standard, from))
+}
+
+// value writes any value. name suits a variable for it, if it needs one.
+func (w *writer) value(v plan.Value, name string) expr {
+	switch v.Kind {
+	case plan.Bool:
+		word := map[string]string{"true": "True", "false": "False"}[v.Text]
+		return scalar(word, word)
+	case plan.Int:
+		return scalar(grouped(v.Text), v.Text)
+	case plan.Float:
+		return w.float(v)
+	case plan.String:
+		return w.text(v.Text)
+	case plan.Bytes:
+		return w.converted(v, w.quotes.text("b", v.Text))
+	case plan.List, plan.Tuple, plan.Set, plan.Yields:
+		return w.sequence(v, name)
+	case plan.Map, plan.Record:
+		return w.mapping(v, name)
+	case plan.Ref:
+		if !isFakeRef(v) {
+			return atom(w.ref(v.Name))
+		}
+		if stub := w.stubs[v.Text]; stub != "" {
+			return atom(stub)
+		}
+		return atom(w.ref("unittest.mock:ANY"))
+	case plan.Make:
+		return w.made(v, name)
+	case plan.Time:
+		return w.moment(v.Text)
+	case plan.Regex:
+		if v.Name != "" {
+			v.Text = "(?" + v.Name + ")" + v.Text
+		}
+		return call(w.module("re")+".compile", w.quotes.text("r", v.Text))
+	case plan.Error:
+		if v.Text == "" {
+			return call(w.ref(cmp.Or(v.Name, "Exception")))
+		}
+		return call(w.ref(cmp.Or(v.Name, "Exception")), w.quotes.text("", v.Text))
+	case plan.Object:
+		if w.expecting {
+			return atom(w.ref("unittest.mock:ANY"))
+		}
+		return atom("<" + strings.TrimSpace(types.LastPart(v.Name)+" "+v.Text) + ">")
+	case plan.Opaque:
+		return atom(w.ref("unittest.mock:ANY"))
+	}
+	return w.reference(v, name)
+}
+
+func (w *writer) text(text string) expr {
+	if w.c.Served && text == plan.ServerURL {
+		return atom(w.server() + ".url")
+	}
+	var fields []field
+	if w.c.Served && strings.Contains(text, plan.ServerURL) {
+		fields = append(fields, field{plan.ServerURL, w.server() + ".url"})
+	}
+	if strings.Contains(text, plan.TempFolder) {
+		fields = append(fields, field{plan.TempFolder, w.need("tmp_path")})
+	}
+	return w.quotes.text("", text, fields...)
+}
+
+// reference writes a value that lives in a variable.
+func (w *writer) reference(v plan.Value, name string) expr {
+	switch v.Kind {
+	case plan.Var:
+		if v.Index() >= len(w.results) {
+			return atom("...")
+		}
+		return w.results[v.Index()]
+	case plan.Func:
+		return atom(w.fake(v, name))
+	case plan.Stub:
+		return atom(w.stub(v, name))
+	case plan.Path:
+		return w.path(v, name)
+	case plan.Fixture:
+		return w.fixture(v.Name)
+	}
+	return scalar("None", "None")
+}
+
+// grouped puts underscores in a long round number.
+func grouped(digits string) string {
+	if len(digits) < 7 || !strings.HasSuffix(digits, "000") && !strings.HasSuffix(digits, "999") {
+		return digits
+	}
+	for i := len(digits) - 3; i > 0 && digits[i-1] != '-'; i -= 3 {
+		digits = digits[:i] + "_" + digits[i:]
+	}
+	return digits
+}
+
+func (w *writer) float(v plan.Value) expr {
+	text := strings.Replace(v.Text, "e+", "e", 1)
+	switch {
+	case text == "NaN" && w.expecting:
+		return call(w.module("pytest")+".approx", atom(w.module("math")+".nan"), atom("nan_ok=True"))
+	case text == "NaN":
+		return scalar(w.module("math")+".nan", "nan")
+	case strings.HasSuffix(text, "Infinity"):
+		sign := strings.TrimSuffix(text, "Infinity")
+		return scalar(sign+w.module("math")+".inf", sign+"inf")
+	case !strings.ContainsAny(text, ".e"):
+		text += ".0"
+	}
+	if v.Name == "approx" && w.expecting {
+		return w.approximately(v, text)
+	}
+	if strings.Contains(text, "e") {
+		return atom(text) // Python spells exponents in its own way.
+	}
+	return scalar(text, text)
+}
+
+// smallFloat is the size below which pytest's absolute tolerance of 1e-12 outweighs its relative one.
+const smallFloat = 1e-6
+
+func (w *writer) approximately(v plan.Value, text string) expr {
+	args := []expr{atom(text)}
+	if size, _ := v.Numeric(); math.Abs(size) < smallFloat {
+		args = append(args, atom("rel=1e-6"), atom("abs=0"))
+	}
+	return call(w.module("pytest")+".approx", args...)
+}
+
+// converted wraps a literal in the class that the value names, such as frozenset.
+func (w *writer) converted(v plan.Value, literal expr) expr {
+	if v.Name == "" {
+		return literal
+	}
+	return call(w.ref(v.Name), literal)
+}
+
+func (w *writer) sequence(v plan.Value, name string) expr {
+	var items []expr
+	for _, item := range v.Items {
+		items = append(items, w.value(item, strings.TrimSuffix(name, "s")))
+	}
+	switch {
+	case v.Kind == plan.Tuple || v.Name == "tuple":
+		return tuple(items)
+	case v.Kind == plan.Set && len(items) == 0:
+		return call(cmp.Or(v.Name, "set"))
+	case v.Kind == plan.Set:
+		return w.converted(v, display("{", "}", items))
+	case v.Kind == plan.Yields:
+		v.Name = ""
+	}
+	return w.converted(v, display("[", "]", items))
+}
+
+func (w *writer) mapping(v plan.Value, name string) expr {
+	var items []expr
+	for pair := range slices.Chunk(v.Items, 2) {
+		items = append(items, after(w.value(pair[0], name).String()+": ", w.value(pair[1], name)))
+	}
+	if v.Kind == plan.Record && v.Name != "" {
+		return call(w.ref(v.Name), w.keywords(v.Fields, w.value)...)
+	}
+	for _, f := range v.Fields {
+		if f.Value.Kind != plan.Omit {
+			items = append(items, after(w.quotes.quote("", f.Name)+": ", w.value(f.Value, f.Name)))
+		}
+	}
+	return w.converted(v, display("{", "}", items))
+}
+
+// keywords writes named arguments. Those whose names Python does not allow are spread from a dict.
+func (w *writer) keywords(fields []plan.Field, write func(plan.Value, string) expr) []expr {
+	var named, odd []expr
+	for _, f := range fields {
+		switch {
+		case f.Value.Kind == plan.Omit:
+		case types.IsIdentifier(f.Name):
+			named = append(named, after(f.Name+"=", write(f.Value, f.Name)))
+		default:
+			odd = append(odd, after(w.quotes.quote("", f.Name)+": ", write(f.Value, f.Name)))
+		}
+	}
+	if len(odd) > 0 {
+		named = append(named, display("**{", "}", odd))
+	}
+	return named
+}
+
+func (w *writer) made(v plan.Value, name string) expr {
+	if maker := w.m.Unit.Callables[v.Name]; maker != nil {
+		return w.function(maker, v.Items, w.value)
+	}
+	if v.Name == "pathlib:Path" && len(v.Items) == 1 {
+		if rest, ok := strings.CutPrefix(v.Items[0].Text, plan.TempFolder+"/"); ok {
+			return atom(w.need("tmp_path") + " / " + w.quotes.quote("", rest))
+		}
+	}
+	return call(w.ref(v.Name), w.sequence(plan.Value{Items: v.Items}, name).items...)
+}
+
+// function writes a call to anything that has no receiver.
+func (w *writer) function(c *plan.Callable, args []plan.Value, write func(plan.Value, string) expr) expr {
+	switch s := types.SpellingOf(c); {
+	case s.Fixture:
+		return atom(w.need(c.Name))
+	case s.Constant:
+		return atom(w.ref(c.ID))
+	case strings.HasPrefix(c.ID, "helper:"):
+		return call(w.helper(helper{"make_request", django.Request}), w.arguments(c, args, write)...)
+	}
+	return call(w.ref(c.ID), w.arguments(c, args, write)...)
+}
+
+// arguments spreads one value for each parameter into a call's arguments, just as the worker does.
+func (w *writer) arguments(c *plan.Callable, args []plan.Value, write func(plan.Value, string) expr) []expr {
+	var positional []expr
+	var named []plan.Field
+	gap := false
+	for i, arg := range args[:min(len(args), len(c.Params))] {
+		switch param := c.Params[i]; {
+		case arg.Kind == plan.Omit:
+			gap = true
+		case param.Variadic && arg.Kind == plan.Record:
+			named = append(named, arg.Fields...)
+		case param.Variadic && arg.Kind == plan.Map:
+			for pair := range slices.Chunk(arg.Items, 2) {
+				named = append(named, plan.Field{Name: pair[0].Text, Value: pair[1]})
+			}
+		case param.Variadic && (arg.Kind == plan.List || arg.Kind == plan.Tuple):
+			for _, item := range arg.Items {
+				positional = append(positional, write(item, strings.TrimSuffix(param.Name, "s")))
+			}
+		case param.Variadic && param.Type.Kind == plan.List:
+			positional = append(positional, after("*", write(arg, param.Name)))
+		case param.Variadic:
+			positional = append(positional, after("**", write(arg, param.Name)))
+		case i < types.SpellingOf(c).Positional && !gap:
+			positional = append(positional, write(arg, param.Name))
+		default:
+			named = append(named, plan.Field{Name: param.Name, Value: arg})
+		}
+	}
+	if options := (plan.Value{Kind: plan.Record, Fields: named}); w.spreading == c && w.isData(options) {
+		w.spreading = nil
+		return append(positional, after("**", w.input(options, "options")))
+	}
+	return append(positional, w.keywords(named, write)...)
+}
+
+func (w *writer) moment(text string) expr {
+	t, _ := time.Parse(time.RFC3339, text)
+	units := []int{t.Year(), int(t.Month()), t.Day(), t.Hour(), t.Minute(), t.Second()}
+	for len(units) > 3 && units[len(units)-1] == 0 {
+		units = units[:len(units)-1]
+	}
+	var args []expr
+	for _, unit := range units {
+		args = append(args, atom(strconv.Itoa(unit)))
+	}
+	return call(w.ref("datetime:datetime"), append(args, atom("tzinfo="+w.ref("datetime:timezone.utc")))...)
+}

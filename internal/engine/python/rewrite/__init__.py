@@ -1,0 +1,1 @@
+"""Adds probes and mutants to the source as it is imported."""

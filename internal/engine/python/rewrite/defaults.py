@@ -1,0 +1,44 @@
+"""Mutants of default arguments, which are switched on the function itself as they are evaluated on import."""
+
+from __future__ import annotations
+
+from types import FunctionType
+from typing import Any
+
+from ..types.sources import Body
+from .catalog import Catalog
+from .expressions import mutated
+
+
+class Defaults:
+    def __init__(self, catalog: Catalog, bodies: list[Body]) -> None:
+        # For each mutant: the function, the attribute that holds its defaults, and the changed defaults.
+        self._mutants: dict[int, tuple[FunctionType, str, Any]] = {}
+        self._undo: tuple[FunctionType, str, Any] | None = None
+        self._catalog = catalog
+        for body in bodies:
+            function = body.function
+            ordered, named = function.__defaults__ or (), function.__kwdefaults__ or {}
+            for index, (name, value) in enumerate(zip(body.params[len(body.params) - len(ordered) :], ordered)):
+                self._add(body, name, value, "__defaults__", (*ordered[:index], mutated(value), *ordered[index + 1 :]))
+            for name, value in named.items():
+                self._add(body, name, value, "__kwdefaults__", {**named, name: mutated(value)})
+
+    def _add(self, body: Body, name: str, value: object, attribute: str, changed: object) -> None:
+        catalog = self._catalog
+        scope = catalog.scope_at(body.function.__code__.co_filename, body.node.lineno)
+        if scope < 0 or type(value) not in (bool, int, float, str) or mutated(value) is None:
+            return
+        change = f"the default of {name} becomes {mutated(value)!r:.40}"
+        catalog.mutants.append({"scope": scope, "line": body.node.lineno, "change": change})
+        catalog.reached.setdefault(catalog.places[scope][2], []).append(len(catalog.mutants))
+        self._mutants[len(catalog.mutants)] = (body.function, attribute, changed)
+
+    def switch(self, mutant: int) -> None:
+        if self._undo:
+            setattr(*self._undo)
+            self._undo = None
+        if mutant in self._mutants:
+            function, attribute, changed = self._mutants[mutant]
+            self._undo = (function, attribute, getattr(function, attribute))
+            setattr(function, attribute, changed)

@@ -1,0 +1,140 @@
+"""Lists a module's public API as targets."""
+
+from __future__ import annotations
+
+import inspect
+import os
+from types import ModuleType
+from typing import Any
+
+from ..rewrite.catalog import Catalog, Json
+from ..worker.fault import failure
+from .classes import is_abstract, is_property
+from .dependencies import Dependencies
+from .sources import Body, is_lazy, unwrap
+from .typer import Typer
+
+_CONSTRUCTING = ("__init__", "__new__", "__post_init__", "__attrs_post_init__", "model_post_init")
+
+
+class Api:
+    def __init__(self, module: ModuleType, path: str, typer: Typer, catalog: Catalog, needs: Dependencies) -> None:
+        self.module = module
+        self.path = path
+        self.typer = typer
+        self.sources = typer.sources
+        self.catalog = catalog
+        self.needs = needs
+        self.targets: list[Json] = []
+        self._bodies: list[Body | None] = []
+        self._taken: set[Any] = set()
+
+    def collect(self) -> list[Json]:
+        namespace = dict(vars(self.module))
+        listed = namespace.get("__all__")
+        public = [name for name in namespace if name in listed] if listed else [n for n in namespace if n[0] != "_"]
+        # An alias comes after the name that the function was defined under.
+        public.sort(key=lambda name: getattr(unwrap(namespace[name]), "__name__", name) != name)
+        for name in public:
+            value = namespace[name]
+            if is_lazy(value):
+                continue
+            try:
+                if issubclass(type(value), type):
+                    self._class(name, value)
+                elif self._body(value):
+                    self._function(name, value)
+                elif self.sources.is_ours(type(value)):
+                    self._object(name, value)
+            except (ValueError, TypeError) as error:
+                skip = f"its signature could not be read ({type(error).__name__}: {error}); add type annotations"
+                self._add(name, "", self._body(value), skip)
+            except Exception as error:
+                self._add(name, "", self._body(value), failure(error))
+        self._offer_factories()
+        return sorted(self.targets, key=lambda target: (target["home"], target["line"]))
+
+    def _body(self, thing: Any) -> Body | None:
+        """Returns a function's syntax, if it belongs to this module or to one that this package exports from."""
+        body = self.sources.body(thing)
+        return body if body and self._is_own(body.function.__code__.co_filename) else None
+
+    def _is_own(self, path: str) -> bool:
+        is_package = os.path.basename(self.path) == "__init__.py"
+        return path == self.path or (is_package and path.startswith(os.path.dirname(self.path) + os.sep))
+
+    def _add(self, symbol: str, id_: str, body: Body | None, skip: str = "") -> None:
+        path, line = (body.function.__code__.co_filename, body.node.lineno) if body else (self.path, 0)
+        target = {"symbol": symbol, "callable": id_, "scope": self.catalog.scope_at(path, line), "skip": skip}
+        self.targets.append({**target, "line": line, "home": "" if path == self.path else path})
+        self._bodies.append(body)
+
+    def skip_faults(self) -> None:
+        """Leaves out the targets that the worker has since failed to read."""
+        for target, body in zip(self.targets, self._bodies):
+            fault = self.catalog.faults.get(target["scope"]) or (body and self.sources.faults.get(body))
+            target["skip"] = fault or target["skip"]
+
+    def _function(self, name: str, value: Any) -> None:
+        if id(value) in self._taken:
+            return
+        self._taken.add(id(value))
+        if not inspect.isroutine(value) and type(value).__module__ != "functools":
+            skip = f"a decorator turns it into a {type(value).__name__}; move its logic into a plain function"
+            self._add(name, "", self._body(value), skip)
+        else:
+            self._add(name, self.typer.function(name, value).id, self._body(value))
+
+    def _class(self, name: str, kind: type) -> None:
+        file = getattr(inspect.getmodule(kind), "__file__", None) or ""
+        if not self._is_own(os.path.realpath(file)) or kind in self._taken or vars(kind).get("_is_protocol"):
+            return
+        self._taken.add(kind)
+        described = self.typer.classes.instance(kind)
+        hooks = getattr(kind, "__pydantic_decorators__", None)
+        checks = [*_CONSTRUCTING, *getattr(hooks, "field_validators", ()), *getattr(hooks, "model_validators", ())]
+        built_by = next(filter(None, (self._body(vars(kind).get(method)) for method in checks)), None)
+        if built_by and described.name in self.typer.callees and not is_abstract(kind):
+            self._add(name, described.name, built_by)
+        can_build = described.kind == "record" or described.makers
+        for member_name, member in self.typer.classes.members(kind).items():
+            body = self._body(member)
+            if body is None or getattr(member, "__isabstractmethod__", False) or not self._claims(kind, body):
+                continue
+            symbol, id_ = f"{name}.{member_name}", f"{described.name}.{member_name}"
+            if id_ not in self.typer.callees:
+                self._add(symbol, "", body, "its signature could not be read; add type annotations")
+            elif can_build or isinstance(member, (staticmethod, classmethod)):
+                self._add(symbol, id_, body)
+            else:
+                self._add(symbol, "", body, f"{name} is abstract; give the module a concrete subclass to test it by")
+            if can_build and is_property(member) and id_ + "=" in self.typer.callees:
+                self._add(symbol + ".setter", id_ + "=", self._body(member.fset))
+
+    def _claims(self, kind: type, body: Body) -> bool:
+        """An inherited method is tested under its own class, or under the first public one if that is private."""
+        if body in self._taken or (body.owner not in (kind, None) and self.typer.names.of(body.owner)):
+            return False
+        self._taken.add(body)
+        return True
+
+    def _object(self, name: str, value: Any) -> None:
+        """Lists the methods of an exported object, unless its class is public and so is tested itself."""
+        if self.typer.names.of(type(value)):
+            return
+        for member_name, member in self.typer.classes.members(type(value)).items():
+            body = self._body(member)
+            if body and member_name[0] != "_" and not is_property(member) and body not in self._taken:
+                self._taken.add(body)
+                symbol = f"{name}.{member_name}"
+                self._add(symbol, self.typer.function(symbol, getattr(value, member_name), type(value)).id, body)
+                if self.typer.classes.mutates(body):
+                    self.needs.add_object(self.module, name)
+
+    def _offer_factories(self) -> None:
+        for callee in list(self.typer.callees.values()):
+            result = callee.result
+            if callee.form == "function" and result and result.kind == "instance" and callee not in result.makers:
+                takes_one = any(param.type is result for param in callee.params)
+                if not takes_one and not callee.is_async and result.name not in self.typer.library.types:
+                    result.makers.append(callee)

@@ -1,0 +1,113 @@
+package types
+
+import (
+	"context"
+	"path/filepath"
+	"strings"
+
+	"assay/internal/code/syntax"
+)
+
+// Binding is what an imported name stands for: a module, or a member of one.
+type Binding struct{ Module, Member string }
+
+// Path returns the dotted name of what is bound.
+func (b Binding) Path() string { return strings.TrimSuffix(b.Module+"."+b.Member, ".") }
+
+// Survey is what a Python file already has at its top level.
+type Survey struct {
+	Text string
+	Root *syntax.Node
+	// Bindings are its imports, by local name.
+	Bindings map[string]Binding
+	// Imports are the import statements that come before any other code.
+	Imports   []*syntax.Node
+	Functions map[string]*syntax.Node
+	// Words are all the identifiers in it, and Defined those that it binds at its top level.
+	Words, Defined map[string]bool
+}
+
+// parse returns nil for text that cannot be parsed at all. Nodes accept that.
+func parse(text string) *syntax.Node {
+	root, err := syntax.Parse(context.Background(), "text.py", []byte(text))
+	if err != nil {
+		return nil
+	}
+	return root
+}
+
+// SurveyOf reads a file. pkg is the package that its relative imports start from.
+func SurveyOf(text, pkg string) *Survey {
+	s := &Survey{
+		Text: text, Root: parse(text), Bindings: map[string]Binding{},
+		Functions: map[string]*syntax.Node{}, Words: map[string]bool{}, Defined: map[string]bool{},
+	}
+	leading := true
+	for i, statement := range s.Root.Parts() {
+		if statement.Is("import_statement", "import_from_statement", "future_import_statement") {
+			bindImports(statement, pkg, s.Bindings)
+			if leading {
+				s.Imports = append(s.Imports, statement)
+			}
+			continue
+		}
+		leading = leading && i == 0 && statement.Child("string") != nil
+		if definition := Undecorated(statement); definition.Field("name") != nil {
+			s.Functions[definition.Field("name").Text()] = statement
+			s.Defined[definition.Field("name").Text()] = true
+		} else if assignment := statement.Child("assignment"); assignment != nil {
+			s.Defined[assignment.Field("left").Text()] = true
+		}
+	}
+	s.Root.Walk(func(n *syntax.Node) bool {
+		if n.Is("identifier") {
+			s.Words[n.Text()] = true
+		}
+		return true
+	})
+	return s
+}
+
+// Undecorated returns a definition without its decorators.
+func Undecorated(n *syntax.Node) *syntax.Node {
+	if n.Is("decorated_definition") {
+		return n.Field("definition")
+	}
+	return n
+}
+
+func bindImports(statement *syntax.Node, pkg string, bindings map[string]Binding) {
+	from := statement.Field("module_name").Text()
+	if dots := len(from) - len(strings.TrimLeft(from, ".")); dots > 0 {
+		parents := strings.Split(pkg, ".")
+		from = strings.Trim(strings.Join(parents[:max(len(parents)-dots+1, 0)], ".")+"."+from[dots:], ".")
+	}
+	for _, n := range ImportedNames(statement) {
+		name, local := n.Text(), n.Text()
+		if n.Is("aliased_import") {
+			name, local = n.Field("name").Text(), n.Field("alias").Text()
+		}
+		if statement.Is("import_statement") {
+			bindings[local] = Binding{Module: name}
+		} else {
+			bindings[local] = Binding{Module: from, Member: name}
+		}
+	}
+}
+
+// ImportedNames returns the names that an import statement lists.
+func ImportedNames(statement *syntax.Node) []*syntax.Node {
+	var names []*syntax.Node
+	for _, n := range statement.Children {
+		if n.Role == "name" {
+			names = append(names, n)
+		}
+	}
+	return names
+}
+
+// PackageOf returns the package of a file of the project.
+func (m *Module) PackageOf(path string) string {
+	_, name := m.Src.Project.ModuleName(filepath.Join(filepath.Dir(path), "any.py"))
+	return strings.TrimSuffix(strings.TrimSuffix(name, "any"), ".")
+}

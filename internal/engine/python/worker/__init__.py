@@ -1,0 +1,1 @@
+"""Runs plans, confined, and encodes what they show."""

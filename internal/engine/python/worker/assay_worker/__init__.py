@@ -1,1 +1,0 @@
-"""Loads one module, rewritten, and runs plans against it. It uses the standard library alone."""

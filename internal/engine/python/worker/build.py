@@ -1,0 +1,148 @@
+"""Turns tagged values into Python values."""
+
+from __future__ import annotations
+
+import datetime
+import re
+from typing import Any
+
+from ..rewrite.catalog import Json
+from ..types.callables import Callee
+from ..types.names import Names
+from .encode import TEMP_FOLDER
+from .fakes import CallLog, ContextStub, Fake, Reply, Stub
+from .folder import Folder
+
+OMITTED = object()
+
+
+class Builder:
+    """Builds the values of one plan."""
+
+    def __init__(self, names: Names, callees: dict[str, Callee], folder: Folder) -> None:
+        self.names = names
+        self.callees = callees
+        self.folder = folder
+        self.results: list[Any] = []
+        self.calls: CallLog = []
+        # The errors that fakes reply with.
+        self.planted: list[BaseException] = []
+        self.fixtures: dict[str, Any] = {}
+
+    def build(self, value: Json) -> Any:
+        return getattr(self, "_" + value["k"])(value)
+
+    def _items(self, value: Json) -> list[Any]:
+        return [self.build(item) for item in value.get("i", ())]
+
+    def _fields(self, value: Json) -> dict[str, Any]:
+        return {field["n"]: self.build(field["v"]) for field in value.get("f", ()) if field["v"]["k"] != "omit"}
+
+    def _named(self, value: Json, built: Any) -> Any:
+        return self.names.resolve(value["n"])(built) if value.get("n") else built
+
+    def _omit(self, _: Json) -> object:
+        return OMITTED
+
+    def _null(self, _: Json) -> None:
+        return None
+
+    def _bool(self, value: Json) -> bool:
+        return bool(value["t"] == "true")
+
+    def _int(self, value: Json) -> int:
+        return int(value["t"])
+
+    def _float(self, value: Json) -> float:
+        return float(value["t"])
+
+    def _str(self, value: Json) -> str:
+        text: str = value.get("t", "")
+        return text.replace(TEMP_FOLDER, self.folder.entry(".", [])) if TEMP_FOLDER in text else text
+
+    def _bytes(self, value: Json) -> Any:
+        return self._named(value, value.get("t", "").encode("latin-1"))
+
+    def _list(self, value: Json) -> Any:
+        return self._named(value, self._items(value))
+
+    def _tuple(self, value: Json) -> tuple[Any, ...]:
+        return tuple(self._items(value))
+
+    def _set(self, value: Json) -> Any:
+        return self._named(value, set(self._items(value)))
+
+    def _map(self, value: Json) -> Any:
+        items = self._items(value)
+        return self._named(value, dict(zip(items[::2], items[1::2])))
+
+    def _record(self, value: Json) -> Any:
+        fields = self._fields(value)
+        return self.names.resolve(value["n"])(**fields) if value.get("n") else fields
+
+    def _ref(self, value: Json) -> Any:
+        return self.names.resolve(value["n"])
+
+    def _make(self, value: Json) -> Any:
+        callee = self.callees.get(value["n"])
+        if callee is None:
+            return self.names.resolve(value["n"])(*self._items(value))
+        return self.call(callee, None, self._items(value))
+
+    def call(self, callee: Callee, receiver: Any, args: list[Any]) -> Any:
+        if callee.fixture:
+            # pytest gives a test one value for each fixture.
+            if callee.id not in self.fixtures:
+                self.fixtures[callee.id] = callee.invoke()
+            return self.fixtures[callee.id]
+        positional, keywords = callee.arrange(args, OMITTED)
+        return (
+            callee.invoke(receiver, *positional, **keywords)
+            if callee.receiver
+            else callee.invoke(*positional, **keywords)
+        )
+
+    def _time(self, value: Json) -> datetime.datetime:
+        return datetime.datetime.fromisoformat(value["t"][:19] + "+00:00")
+
+    def _regex(self, value: Json) -> re.Pattern[str]:
+        return re.compile((f"(?{value['n']})" if value.get("n") else "") + value.get("t", ""))
+
+    def _error(self, value: Json) -> BaseException:
+        error: BaseException = self.names.resolve(value.get("n") or "Exception")(
+            *(self._items(value) or ([value["t"]] if value.get("t") else []))
+        )
+        return error
+
+    def _var(self, value: Json) -> Any:
+        return self.results[int(value["t"])]
+
+    def _path(self, value: Json) -> Any:
+        return self._named(value, self.folder.entry(value.get("t", ""), value.get("i", [])))
+
+    def _stub(self, value: Json) -> Stub:
+        members = self._fields(value)
+        kind = ContextStub if "__enter__" in members or "__aenter__" in members else Stub
+        return kind(members, self.names.resolve(value["n"]) if value.get("n") else None)
+
+    def _func(self, value: Json) -> Fake:
+        replies = value.get("i", [])
+        if len(replies) > 1 and any(reply["k"] == "echo" for reply in replies):
+            raise ValueError("a mock cannot mix echoes with other replies")
+        return Fake(
+            value.get("t", ""), [self._reply(reply) for reply in replies], value.get("n") == "async", self.calls
+        )
+
+    def _reply(self, value: Json) -> Reply:
+        if value["k"] == "echo":
+            return lambda args: args[int(value["t"])]
+        if value["k"] != "throw":
+            built = None if value["k"] == "omit" else self.build(value)
+            return lambda _: built
+        error = self.build(value["i"][0])
+        self.planted.append(error)
+
+        def throw(_: tuple[Any, ...]) -> None:
+            raise error
+
+        return throw

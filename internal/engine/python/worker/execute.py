@@ -1,0 +1,294 @@
+"""Runs one plan and reports what it showed."""
+
+from __future__ import annotations
+
+import contextlib
+import enum
+import itertools
+import re
+import signal
+import sys
+from collections.abc import AsyncIterator, Awaitable, Iterator
+from io import IOBase
+from typing import Any, Callable
+
+from ..rewrite.catalog import Catalog, Json
+from ..rewrite.defaults import Defaults
+from ..rewrite.runtime import Stop, hits, infected, state
+from ..types.callables import Callee
+from ..types.dependencies import Dependencies
+from . import thrown
+from .ambient import EventLoop, Output
+from .build import OMITTED, Builder
+from .deferred import Deferred
+from .encode import OPAQUE, Encoder, operand
+from .folder import Folder
+from .guard import Guard
+from .patches import Patches
+from .residue import Residue
+
+_LOOP_STEPS = 50_000
+# Bounds the work that has no loop probes, such as a regular expression's, in processor time.
+_SECONDS = 0.5
+_MOST_YIELDS = 25
+_YIELDS_SHOWN = 5
+_ABOUT_A_FAKE = re.compile(r"\b(Stub|ContextStub|Fake)\b")
+# Taken now, as a plan may mock it.
+_setitimer = getattr(signal, "setitimer", None)
+_SCALARS = frozenset([str, int, float, bool, type(None), list, tuple, dict])
+
+
+class Executor:
+    def __init__(
+        self,
+        path: str,
+        catalog: Catalog,
+        callees: dict[str, Callee],
+        dependencies: Dependencies,
+        encoder: Encoder,
+        guard: Guard,
+        folder: Folder,
+        defaults: Defaults,
+        deferred: Deferred,
+        residue: Residue,
+    ) -> None:
+        self.path = path
+        self.catalog = catalog
+        self.callees = callees
+        self.dependencies = dependencies
+        self.encoder = encoder
+        self.guard = guard
+        self.folder = folder
+        self.defaults = defaults
+        self.deferred = deferred
+        self.residue = residue
+        self.patches = Patches()
+        self.loop = EventLoop(guard)
+        # Holds each plan, where a framework has something to undo after it.
+        self.transaction: Callable[[], contextlib.AbstractContextManager[None]] = contextlib.nullcontext
+        self.stdout, self.stderr = sys.stdout, sys.stderr
+        self._focus_hits: set[int] = set()
+        self._other_hits: set[int] = set()
+        if hasattr(signal, "setitimer"):
+            signal.signal(signal.SIGVTALRM, lambda *_: state.stop("looped", "it computes for too long"))
+
+    def run(self, run: Json) -> Json:
+        outcome, is_in_doubt = self._run(run)
+        # What a library changes as it is first imported is no doing of the plan.
+        return self._run(run)[0] if is_in_doubt else outcome
+
+    def _run(self, run: Json) -> tuple[Json, bool]:
+        outcome: Json = {"steps": []}
+        builder = Builder(self.encoder.names, self.callees, self.folder)
+        self._begin(run)
+        try:
+            with self.transaction():
+                try:
+                    self._attempt(run, builder, outcome)
+                finally:
+                    # Finalizers run while the guard is watching.
+                    builder.results.clear()
+                    self.deferred.finish()
+        except Stop:
+            pass
+        except SystemExit as error:
+            state.status, state.detail = "exited", f"it calls exit({error.code!r:.60})"
+        except MemoryError:
+            state.status, state.detail = "memory", "it passed the memory limit"
+        except BaseException as error:
+            state.status = state.status or "invalid"
+            state.detail = state.detail or f"{type(error).__name__}: {_message(error)}"
+        finally:
+            _set_timer(0)
+            self.guard.active = False
+        self.patches.undo()
+        self.dependencies.note_used(self._other_hits | self._focus_hits | hits)
+        is_in_doubt = self.residue.finish(state.mocks, is_mocked=bool(state.used))
+        state.mocks = {}
+        return self._finish(run, outcome), is_in_doubt
+
+    def _begin(self, run: Json) -> None:
+        hits.clear()
+        self._focus_hits, self._other_hits = set(), set()
+        sys.stdout, sys.stderr = self.stdout, self.stderr
+        self._take_output()
+        state.begin(run.get("mutant", 0), run.get("trace", False), _LOOP_STEPS)
+        self.defaults.switch(state.mutant)
+        self.guard.effects = []
+        self.guard.active = True
+        _set_timer(_SECONDS)
+
+    def _take_output(self) -> str:
+        assert isinstance(self.stdout, Output) and isinstance(self.stderr, Output)
+        self.stderr.take()
+        return self.stdout.take()
+
+    def _attempt(self, run: Json, builder: Builder, outcome: Json) -> None:
+        mocks = [mock for mock in run.get("mocks") or () if mock["v"]["k"] != "opaque"]
+        built = {mock["n"]: builder.build(mock["v"]) for mock in mocks}
+        self.residue.begin(built, self.patches)
+        self.dependencies.apply(built, self.patches)
+        focus = run.get("focus", 0)
+        for index, step in enumerate(run["steps"]):
+            result: Json = {}
+            outcome["steps"].append(result)
+            given = step.get("args") or []
+            args = [builder.build(arg) for arg in given]
+            if not step.get("call"):
+                builder.results.append(args[0])
+                continue
+            callee = self.callees[step["call"]]
+            receiver = builder.build(step["recv"]) if step.get("recv") else None
+            # Arguments that cannot be passed make the plan invalid, and are no error of the callee's.
+            callee.arrange(args, OMITTED)
+            if index < focus:
+                builder.results.append(self._settle(builder.call(callee, receiver, args), result))
+                continue
+            watched = [i for i, arg in enumerate(given) if index == focus and _is_mutable(arg)]
+            before = [self.encoder.encode(args[i]) for i in watched]
+            self._observe(builder, callee, receiver, args, result, outcome if index == focus else None)
+            for i, old in zip(watched, before):
+                if (new := self.encoder.encode(args[i])) != old and not callee.params[i].variadic:
+                    result.setdefault("changed", []).append({"n": callee.params[i].name, "v": new})
+            if "thrown" in result:
+                break
+        if builder.calls:
+            # A mock keeps references to its arguments, so a test sees them as they are at the end.
+            outcome["calls"] = [self._call(*call) for call in builder.calls[:200]]
+
+    def _observe(
+        self, builder: Builder, callee: Callee, receiver: Any, args: list[Any], result: Json, outcome: Json | None
+    ) -> None:
+        """Runs a step whose result is asserted. outcome is given for the focus."""
+        if outcome is not None:
+            self._other_hits |= hits
+            hits.clear()
+            self._take_output()
+        value, drained, draining = None, None, ""
+        try:
+            value = self._settle(builder.call(callee, receiver, args), result)
+            if callee.context:
+                with value as entered:
+                    value, result["value"] = entered, self.encoder.encode(entered)
+            elif type(value) not in _SCALARS and isinstance(value, (Iterator, AsyncIterator)):
+                if not isinstance(value, IOBase) and value is not receiver:
+                    draining = "sync" if isinstance(value, Iterator) else "async"
+                    drained = self._drain(value)
+        except (Stop, SystemExit, MemoryError):
+            raise
+        except BaseException as error:
+            if isinstance(error, (AttributeError, TypeError)) and _ABOUT_A_FAKE.search(_message(error)):
+                state.stop("invalid", f"a fake is not enough like the real thing: {_message(error)}")
+            if thrown.lacks_context(error, self.encoder):
+                self.guard.record({"kind": "environment", "via": "a context that only the running application has"})
+            planted = any(error is other for other in builder.planted)
+            result["thrown"] = thrown.describe(error, self.encoder, self.path, planted, bool(callee.operator))
+            if draining:
+                result["thrown"]["value"]["f"] = [{"n": "drained", "v": {"k": "str", "t": draining}}]
+        finally:
+            if outcome is not None:
+                self._focus_hits = set(hits)
+                hits.clear()
+                printed = self._take_output()
+                if 0 < len(printed) <= 400 and self.encoder.string(printed).get("t") == printed:
+                    outcome["printed"] = printed
+        builder.results.append(value)
+        if "thrown" in result:
+            result.pop("value", None)
+        if "thrown" in result or callee.context or callee.form == "setter":
+            return
+        if drained is None:
+            result["value"] = self.encoder.encode(value)
+            return
+        more = len(drained) > _MOST_YIELDS
+        items = [self.encoder.encode(item, 1) for item in (drained[:_YIELDS_SHOWN] if more else drained)]
+        result["value"] = {"k": "yields", "i": items, "t": "more" * more, "n": "async" * (draining == "async")}
+        if more and draining == "async":
+            result["value"] = OPAQUE
+
+    def _settle(self, value: Any, result: Json) -> Any:
+        if type(value) in _SCALARS or not isinstance(value, Awaitable):
+            return value
+        result["awaited"] = True
+        return self.loop.run(value)
+
+    def _drain(self, source: Iterator[Any] | AsyncIterator[Any]) -> list[Any]:
+        if isinstance(source, Iterator):
+            return list(itertools.islice(source, _MOST_YIELDS + 1))
+
+        async def collect() -> list[Any]:
+            items = []
+            async for item in source:
+                items.append(item)
+                if len(items) > _MOST_YIELDS:
+                    break
+            return items
+
+        return list(self.loop.run(collect()))
+
+    def _call(self, label: str, args: tuple[Any, ...], keywords: dict[str, Any]) -> Json:
+        named = [{"n": name, "v": self._argument(value)} for name, value in keywords.items()]
+        return {"label": label, "args": [self._argument(arg) for arg in args], "keywords": named}
+
+    def _argument(self, value: Any) -> Json:
+        encoded = self.encoder.encode(value, 1)
+        return encoded if encoded["k"] == "object" else _as_literal(encoded)
+
+    def _finish(self, run: Json, outcome: Json) -> Json:
+        around = self._other_hits | hits
+        fired = around | self._focus_hits
+        if state.status:
+            outcome.update(status=state.status, detail=state.detail)
+        if not state.mutant:
+            reached = self.catalog.reached
+            infected.update(*map(reached.__getitem__, fired & reached.keys()))
+            outcome.update(hits=sorted(self._focus_hits), around=sorted(around), infected=sorted(infected))
+        if state.compares:
+            outcome["compares"] = [
+                {"site": site, "op": op, "l": self._operand(left), "r": self._operand(right)}
+                for site, op, left, right in state.compares
+            ]
+        if state.used:
+            outcome["used"] = sorted(state.used)
+        if not state.mutant and (offered := self.dependencies.seams.offered(fired)):
+            outcome["offered"] = offered
+        if self.guard.effects:
+            outcome["effects"] = self.guard.effects
+        if files := self.folder.finish():
+            outcome["files"] = files
+        return outcome
+
+    def _operand(self, value: Any) -> Json:
+        if issubclass(type(value), enum.Enum):
+            return self.encoder.encode(value)
+        encoded = operand(value)
+        return self.encoder.string(value) if encoded["k"] == "str" else encoded
+
+
+def _is_mutable(value: Json) -> bool:
+    if value["k"] == "make":
+        return not value["n"].startswith(("datetime:", "decimal:", "uuid:"))
+    return value["k"] in ("list", "map", "set", "record")
+
+
+def _as_literal(value: Json) -> Json:
+    """Makes opaque whatever cannot be written inside one expression, as a mock's arguments must be."""
+    if value["k"] in ("object", "yields", "error"):
+        return OPAQUE
+    if "i" in value:
+        return {**value, "i": [_as_literal(item) for item in value["i"]]}
+    if "f" in value:
+        return {**value, "f": [{"n": field["n"], "v": _as_literal(field["v"])} for field in value["f"]]}
+    return value
+
+
+def _message(error: BaseException) -> str:
+    try:
+        return str(error)[:200]
+    except Exception:
+        return ""
+
+
+def _set_timer(seconds: float) -> None:
+    if _setitimer:
+        _setitimer(signal.ITIMER_VIRTUAL, seconds, seconds)

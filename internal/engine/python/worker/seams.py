@@ -1,0 +1,123 @@
+"""The calls from the module under test to other modules. Each runs for real unless a plan mocks it."""
+
+from __future__ import annotations
+
+import ast
+import builtins
+import inspect
+import os
+import pathlib
+import sys
+from types import FrameType
+from typing import Any
+
+from ..rewrite.catalog import Catalog
+from ..rewrite.runtime import state
+from ..types.shapes import Type
+from ..types.sources import Body, unwrap
+from ..types.tracer import Tracer
+from ..types.typer import Typer
+from ..types.usage import Usage
+from .patches import Patches
+
+_MOST = 60
+# The parts of the standard library that act on their own choice of file.
+_STANDARD = frozenset(["tempfile", "shutil", "pathlib", "getpass", "importlib"])
+_PUBLIC_NAMES: dict[object, str] = {os.path: "os.path", pathlib.Path: "pathlib.Path"}
+
+
+class Found:
+    """Something that a test may replace: where it is held, and how the code uses it."""
+
+    def __init__(self, holder: Any, attr: str, real: Any, sort: str) -> None:
+        self.holder = holder
+        self.attr = attr
+        self.real = real
+        self.sort = sort
+        self.usage = Usage()
+        # Its calls are not worth asserting.
+        self.quiet = False
+        # What a test may put in its place, where the usage does not decide that.
+        self.type: Type | None = None
+
+
+class Seams:
+    def __init__(self, typer: Typer, catalog: Catalog) -> None:
+        self.typer = typer
+        self.catalog = catalog
+        self.found: dict[str, Found] = {}
+        self._by_place: dict[tuple[str, int], list[str]] = {}
+        self._offered_at: dict[int, list[str]] = {}
+
+    def add(self, body: Body, node: Any, holder: Any, attr: str, thing: Any) -> None:
+        """Notes a use of another module's function, or of a method of its class or object."""
+        place, parent, is_object = f"{holder.__name__}.{attr}", body.parents[node], False
+        if isinstance(parent, ast.Attribute) and not inspect.isroutine(thing):
+            is_object = not isinstance(thing, type)
+            holder, attr, node, place = thing, parent.attr, parent, f"{place}.{parent.attr}"
+            thing, parent = inspect.getattr_static(holder, attr, None), body.parents[parent]
+        function = unwrap(thing)
+        is_called = isinstance(parent, ast.Call) and parent.func is node
+        if function is None or function.__globals__ is body.function.__globals__:
+            return
+        if not is_called or not self._may_replace(function, place):
+            return
+        found = self.found.setdefault("patch:" + place, Found(holder, attr, function, ""))
+        Tracer(self.typer.sources, body).follow(node, found.usage)
+        for line in range(parent.lineno, parent.end_lineno + 1):
+            self._by_place.setdefault((body.function.__code__.co_filename, line), []).append("patch:" + place)
+        if self.typer.sources.body(function) and (is_object or not (parent.args or parent.keywords)):
+            for probe in self.catalog.statement_at(body.function.__code__.co_filename, parent.lineno):
+                self._offered_at.setdefault(probe, []).append("patch:" + place)
+
+    def replace(self, body: Body, node: ast.AST, holder: Any, attr: str, thing: Any, quiet: bool = False) -> str:
+        """Returns the ID of a mock for something that a function uses, which may be an effect."""
+        # A builtin is hidden from one module, as the test and its runner need the real one.
+        holder = sys.modules[body.module] if holder is builtins else holder
+        place = _PUBLIC_NAMES.get(holder, holder.__name__)
+        id_ = f"patch:{place}.{attr}"
+        if id_ not in self.found:
+            self.found[id_] = Found(holder, attr, thing, "")
+            self.found[id_].quiet = quiet
+        self.found[id_].quiet &= quiet
+        Tracer(self.typer.sources, body).follow(node, self.found[id_].usage)
+        return id_
+
+    def _may_replace(self, function: Any, place: str) -> bool:
+        if self.typer.sources.body(function) and self.typer.outside.integration:
+            return False
+        package = str(function.__module__).partition(".")[0]
+        is_standard = package in getattr(sys, "stdlib_module_names", ())
+        return (package in _STANDARD or not is_standard) and (len(self.found) < _MOST or "patch:" + place in self.found)
+
+    def through(self, caller: FrameType, callee: FrameType) -> str:
+        """Returns the ID of the call that one frame is making to another, or nothing."""
+        ids = self._by_place.get((caller.f_code.co_filename, caller.f_lineno), [])
+        exact = [id_ for id_ in ids if getattr(self.found[id_].real, "__code__", None) is callee.f_code]
+        # A decorator's frame may stand in front of the function's own.
+        return (exact or ids or [""])[0]
+
+    def offered(self, fired: set[int]) -> list[str]:
+        """Returns the calls that ran whose answers come from state, as they take no argument or belong to an object."""
+        return sorted({id_ for probe in fired & self._offered_at.keys() for id_ in self._offered_at[probe]})
+
+    def apply(self, mocks: dict[str, Any], patches: Patches) -> None:
+        for id_ in mocks.keys() & self.found.keys():
+            found = self.found[id_]
+            patches.set(found.holder, found.attr, _Recorded(id_, mocks[id_]))
+
+
+class _Recorded:
+    """A mock that notes its use. Like Mock, it does not bind when a class holds it."""
+
+    def __init__(self, id_: str, mock: Any) -> None:
+        self._id = id_
+        self._mock = mock
+
+    def __call__(self, /, *args: Any, **keywords: Any) -> Any:
+        state.used[self._id] = None
+        return self._mock(*args, **keywords)
+
+    def __getattr__(self, name: str) -> Any:
+        state.used[self._id] = None
+        return getattr(self._mock, name)
