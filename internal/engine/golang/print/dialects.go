@@ -1,10 +1,10 @@
 package printer
 
 import (
-	"go/types"
 	"slices"
 	"strings"
 
+	"assay/internal/engine/golang/adapters/adapter"
 	"assay/internal/engine/golang/print/code"
 	"assay/internal/engine/golang/types/model"
 	"assay/internal/engine/suite"
@@ -18,22 +18,17 @@ const (
 	plain dialect = iota
 	// compact uses small functions of the test file, to keep it short.
 	compact
-	testify
-)
-
-const (
-	assertPath  = "github.com/stretchr/testify/assert"
-	requirePath = "github.com/stretchr/testify/require"
-	cmpPath     = "github.com/google/go-cmp/cmp"
+	// adapted uses the assertions of the project's test framework.
+	adapted
 )
 
 var (
 	compactFunctions = map[method]string{
 		equal: "wantEqual", deepEqual: "wantEqual", noError: "wantNoError", errorIs: "wantErrorIs", errorText: "wantErrorText",
 	}
-	testifyFunctions = map[method]string{
-		equal: "Equal", deepEqual: "Equal", isNil: "Nil", notNil: "NotNil", length: "Len",
-		noError: "NoError", anyError: "Error", errorIs: "ErrorIs", errorText: "EqualError",
+	frameworkChecks = map[method]adapter.Check{
+		equal: adapter.Equal, deepEqual: adapter.Equal, isNil: adapter.Nil, notNil: adapter.NotNil, length: adapter.Length,
+		noError: adapter.NoError, anyError: adapter.AnyError, errorIs: adapter.ErrorIs, errorText: adapter.ErrorText,
 	}
 )
 
@@ -46,19 +41,16 @@ func (r *rendering) oneLine(a assertion) bool {
 		}
 	}
 	var function string
-	switch name := testifyFunctions[a.how]; {
+	offered, isOffered := r.framework.Assertions[frameworkChecks[a.how]]
+	switch {
 	case r.dialect == compact && a.guards:
 		return true
 	case r.dialect == compact && compactFunctions[a.how] != "":
 		function = code.Support(compactFunctions[a.how])
-	case r.dialect == compact || name == "":
-		return false
-	case a.how == equal || a.how == deepEqual || a.how == isNil:
-		function = code.Qualify(assertPath, name)
-	case !r.canRequire:
+	case r.dialect == compact || !isOffered, offered.MayLack && !r.canImport[offered.Path]:
 		return false
 	default:
-		function = code.Qualify(requirePath, name)
+		function = code.Qualify(offered.Path, offered.Name)
 	}
 	args := []string{a.got}
 	switch {
@@ -73,25 +65,11 @@ func (r *rendering) oneLine(a assertion) bool {
 	} else if a.want.text != "" && a.how != isNil {
 		args = append(args, a.want.text)
 	}
-	if r.dialect == testify && (a.how == equal || a.how == deepEqual) {
+	if r.dialect == adapted && offered.WantFirst {
 		slices.Reverse(args)
 	}
 	r.add(function + "(" + r.t + ", " + strings.Join(args, ", ") + ")")
 	return true
-}
-
-// isExported reports whether go-cmp can compare values of a type without options.
-func (p *Printer) isExported(t types.Type, depth int) bool {
-	if depth > 6 || model.Is(t, "time.Time") {
-		return true
-	}
-	switch u := t.Underlying().(type) {
-	case *types.Struct:
-		return !slices.ContainsFunc(slices.Collect(u.Fields()), func(f *types.Var) bool { return !f.Exported() || !p.isExported(f.Type(), depth+1) })
-	case interface{ Elem() types.Type }:
-		return p.isExported(u.Elem(), depth+1)
-	}
-	return !types.IsInterface(t)
 }
 
 // supports are the declarations that printed tests may need. The words in

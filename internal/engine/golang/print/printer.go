@@ -10,6 +10,8 @@ import (
 	"slices"
 	"strings"
 
+	"assay/internal/engine/golang/adapters"
+	"assay/internal/engine/golang/adapters/adapter"
 	"assay/internal/engine/golang/print/code"
 	"assay/internal/engine/golang/types/load"
 	"assay/internal/engine/golang/types/model"
@@ -22,11 +24,11 @@ import (
 type Printer struct {
 	model *model.Model
 	tests load.Tests
-	// dialect is that of the project, and comparer says that it uses go-cmp.
-	dialect  dialect
-	comparer bool
-	// canRequire says that testify's package require is there to be imported.
-	canRequire bool
+	// dialect and framework are those of the project.
+	dialect   dialect
+	framework adapter.Framework
+	// canImport holds those of the framework's packages that are there.
+	canImport map[string]bool
 
 	fixtures map[string]plan.FixtureDef
 	// reserved holds the names that no variable of a test may have.
@@ -37,9 +39,9 @@ type Printer struct {
 
 // New returns a printer that follows the package's existing tests.
 func New(m *model.Model, tests load.Tests) *Printer {
-	p := &Printer{model: m, tests: tests, reserved: map[string]bool{}, comparer: tests.Imports[cmpPath]}
-	if tests.Imports[assertPath] || tests.Imports[requirePath] {
-		p.dialect, p.canRequire = testify, m.Program.CanImport(requirePath)
+	p := &Printer{model: m, tests: tests, reserved: map[string]bool{}, framework: adapters.Used(tests.Imports), canImport: map[string]bool{}}
+	for _, assertion := range p.framework.Assertions {
+		p.dialect, p.canImport[assertion.Path] = adapted, m.Program.CanImport(assertion.Path)
 	}
 	return p
 }

@@ -181,9 +181,10 @@ func (r *rendering) failure(a assertion, want string) failure {
 		}
 		return failure{when, " = " + verb(a.t) + ", want ", got, true}
 	case deepEqual:
-		if r.comparer && r.isExported(a.t, 0) {
-			diff := code.Qualify(cmpPath, "Diff(") + want + ", " + a.got + ")"
-			return failure{"!" + code.Qualify(cmpPath, "Equal(") + a.got + ", " + want + ")", " mismatch (-want +got):\n%s", []string{diff}, false}
+		comparer := r.framework.Comparer
+		if comparer != nil && comparer.Accepts(a.t) {
+			diff := code.Qualify(comparer.Path, comparer.Diff) + "(" + want + ", " + a.got + ")"
+			return failure{"!" + code.Qualify(comparer.Path, comparer.Equal) + "(" + a.got + ", " + want + ")", " mismatch (-want +got):\n%s", []string{diff}, false}
 		}
 		return failure{"!" + code.Qualify("reflect", "DeepEqual(") + a.got + ", " + want + ")", " = " + verb(a.t) + ", want ", got, true}
 	case sameTime:

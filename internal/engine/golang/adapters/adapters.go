@@ -1,0 +1,29 @@
+// Package adapters lists the test frameworks that printed Go tests can use.
+package adapters
+
+import (
+	"cmp"
+	"slices"
+
+	"assay/internal/engine/golang/adapters/adapter"
+	"assay/internal/engine/golang/adapters/gocmp"
+	"assay/internal/engine/golang/adapters/testify"
+)
+
+// frameworks are in order of preference.
+var frameworks = []adapter.Framework{testify.Framework, gocmp.Framework}
+
+// Used joins what is offered by the frameworks that a project's tests import.
+func Used(imports map[string]bool) adapter.Framework {
+	var used adapter.Framework
+	for _, f := range frameworks {
+		if !slices.ContainsFunc(f.Paths, func(path string) bool { return imports[path] }) {
+			continue
+		}
+		if used.Assertions == nil {
+			used.Assertions = f.Assertions
+		}
+		used.Comparer = cmp.Or(used.Comparer, f.Comparer)
+	}
+	return used
+}
