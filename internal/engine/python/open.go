@@ -9,14 +9,14 @@ import (
 	"strings"
 
 	"assay/internal/engine/lang"
-	"assay/internal/engine/python/adapters/django"
+	"assay/internal/engine/python/adapters"
 	printer "assay/internal/engine/python/print"
 	"assay/internal/engine/python/types"
 	pyworker "assay/internal/engine/python/worker"
 	"assay/internal/engine/worker"
 )
 
-//go:embed __init__.py types/*.py rewrite/*.py worker/*.py adapters/*.py adapters/*/*.py
+//go:embed __init__.py types/*.py rewrite/*.py worker/*.py adapters/*.py adapters/*/*.py adapters/libraries/*.json
 var workerFiles embed.FS
 
 type module struct {
@@ -37,8 +37,10 @@ func Open(_ context.Context, src lang.Source) (lang.Module, error) {
 			return nil, fmt.Errorf("no test can import it, as %q is not a valid module name; rename it with letters, digits and underscores", part)
 		}
 	}
-	if err := django.Check(src.Project, string(text)); err != nil {
-		return nil, err
+	for _, library := range adapters.Libraries {
+		if err := library.Check(src.Project, string(text)); err != nil {
+			return nil, err
+		}
 	}
 	m := &types.Module{Src: src, Name: name, Text: string(text), Roots: append([]string{root}, src.Project.ImportRoots...)}
 	spec, err := pyworker.Unpack(m, workerFiles)

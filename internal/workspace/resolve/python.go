@@ -140,3 +140,18 @@ func (r *Resolver) srcIsPackage(root string) bool {
 	}
 	return r.isPythonPackage(filepath.Join(root, "src"))
 }
+
+// PythonName returns the absolute name of the module that the file from imports as
+// module. nameOf gives the import root and the dotted name of a file of the project.
+func PythonName(from, module string, nameOf func(path string) (root, name string)) string {
+	name := strings.TrimLeft(module, ".")
+	dots := len(module) - len(name)
+	if dots == 0 {
+		return module
+	}
+	// A package's own file has the package's name, so the dots are counted from a module beside it.
+	_, beside := nameOf(filepath.Join(filepath.Dir(from), "any.py"))
+	parts := strings.Split(beside, ".")
+	parents := parts[:max(len(parts)-dots, 0)]
+	return strings.Trim(strings.Join(parents, ".")+"."+name, ".")
+}

@@ -161,9 +161,9 @@ func (w *writer) raises(i int, want plan.Value) {
 	}
 	args := []expr{w.slot("error", atom(w.ref(want.Name)))}
 	if want.Text != "" && !suite.IsLive(w.c, want.Text) {
-		args = append(args, after("match=", w.slot("message", w.quotes.pattern(want.Text))))
+		args = append(args, after(framework.Message, w.slot("message", w.quotes.pattern(want.Text))))
 	}
-	w.within(call(w.module("pytest")+".raises", args...), "", func() {
+	w.within(call(w.offered(framework.Raises), args...), "", func() {
 		if types.SpellingOf(c).Context {
 			w.within(e, "", func() {})
 		} else {
@@ -182,7 +182,7 @@ func (w *writer) assertEffect(check plan.Check) {
 			w.assertObjectsSent(fake, check.Calls)
 		}
 	case plan.Prints:
-		w.compare(atom(w.need("capsys")+".readouterr().out"), "output", "==", w.expected(check.Want, "output"))
+		w.compare(atom(w.use(framework.Output)), "output", "==", w.expected(check.Want, "output"))
 	case plan.Leaves:
 		w.assertFile(check.Name, check.Want)
 	}

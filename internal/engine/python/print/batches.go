@@ -78,7 +78,7 @@ func (p *printer) isTestOf(name string, target *plan.Target) bool {
 func (p *printer) unnamedRows(prefix string) map[string]bool {
 	calls := map[string]bool{}
 	for _, tested := range p.tested {
-		if function := p.file.Functions[tested.Test]; strings.HasPrefix(tested.Test, prefix) && strings.Contains(function.Text(), "parametrize") {
+		if function := p.file.Functions[tested.Test]; strings.HasPrefix(tested.Test, prefix) && strings.Contains(function.Text(), types.LastPart(framework.Table)) {
 			calls[p.m.CallText(tested.Plan)] = true
 		}
 	}

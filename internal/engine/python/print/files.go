@@ -9,7 +9,7 @@ import (
 
 // path creates an entry of the temporary folder, and returns the argument that names it.
 func (w *writer) path(v plan.Value, name string) expr {
-	entry := atom(w.need("tmp_path") + " / " + w.quotes.quote("", v.Text))
+	entry := atom(w.need(framework.TempFolder) + " / " + w.quotes.quote("", v.Text))
 	entry = w.bind(name, entry)
 	w.paths[v.Text] = entry.head
 	if len(v.Items) > 0 {
@@ -53,7 +53,7 @@ func (w *writer) encoding(text string) []expr {
 
 func (w *writer) assertFile(name string, want plan.Value) {
 	first, rest, _ := strings.Cut(name, "/")
-	entry := w.below(w.need("tmp_path"), name)
+	entry := w.below(w.need(framework.TempFolder), name)
 	if variable := w.paths[first]; variable != "" {
 		entry = w.below(variable, rest)
 	}

@@ -11,7 +11,7 @@ import (
 )
 
 // fixture returns the argument for one of the suite's fixtures. A test that
-// needs two such values gets the second as a literal, as pytest would share one.
+// needs two such values gets the second as a literal, as the runner would share one.
 func (w *writer) fixture(key string) expr {
 	def := w.fixtures[slices.IndexFunc(w.fixtures, func(f plan.FixtureDef) bool { return f.Name == key })]
 	if w.file == nil || !w.isData(def.Value) {
@@ -31,20 +31,20 @@ func (p *printer) defineFixture(hint, purpose string, needs []string, value expr
 	body := strings.Join(p.form.lines(1, after("return ", value), ""), "\n")
 	isSame := func(name string) bool {
 		existing := p.file.Functions[name].Text()
-		return strings.HasSuffix(existing, body) && strings.Contains(existing, "fixture")
+		return strings.HasSuffix(existing, body) && strings.Contains(existing, framework.Fixture)
 	}
 	base := snake(hint)
 	if !isSame(base) && (!p.free(base) || !types.IsIdentifier(base)) {
 		base = "sample_" + base
 	}
 	name := suite.Numbered(base, "_", func(name string) bool {
-		// Any word of the file may be a fixture from a conftest, which this one would hide.
+		// Any word of the file may be a fixture from a shared file, which this one would hide.
 		return !isSame(name) && (!p.free(name) || p.file.Words[name] || p.m.Unit.Callables["fixture:"+name] != nil)
 	})
 	if p.file.Functions[name] == nil {
 		docstring := p.form.indent + `"""` + strings.NewReplacer(`\`, `\\`, `"`, "'").Replace(purpose) + `"""`
 		text := p.definition(name, nil, &writer{needs: needs, lines: []string{docstring, body}})
-		p.support = append(p.support, "@"+p.module("pytest")+".fixture\n"+text)
+		p.support = append(p.support, "@"+p.offered(framework.Fixture)+"\n"+text)
 	}
 	p.file.Defined[name] = true
 	return name

@@ -16,12 +16,12 @@ func (m *Module) neighbours(testPath string) []*types.Survey {
 	top, _, _ := strings.Cut(m.Name, ".")
 	paths, _ := filepath.Glob(filepath.Join(filepath.Dir(testPath), "*test*.py"))
 	for _, path := range paths {
-		if path == testPath || filepath.Base(path) == "conftest.py" || len(found) == most {
+		if path == testPath || filepath.Base(path) == framework.SharedFile || len(found) == most {
 			continue
 		}
 		if text, err := m.Src.Read(path); err == nil && strings.Contains(string(text), top) {
 			// The imports and a few tests show the habits well enough.
-			found = append(found, types.SurveyOf(string(text[:min(len(text), 4000)]), m.PackageOf(path)))
+			found = append(found, m.Survey(string(text[:min(len(text), 4000)]), path))
 		}
 	}
 	return found

@@ -41,8 +41,8 @@ func (im *importer) ref(name string) string {
 			return reach(local, b, root) + rest
 		}
 	}
-	// pytest would collect an imported name that looks like a test's.
-	if im.free(root) && !strings.HasPrefix(strings.ToLower(root), "test") {
+	// The runner would collect an imported name that looks like a test's.
+	if im.free(root) && !framework.Collects(root) {
 		im.added[root] = types.Binding{Module: im.preferred(homes), Member: root}
 		return dotted
 	}
@@ -115,19 +115,18 @@ func (im *importer) module(name string) string {
 	if dot := strings.LastIndex(name, "."); dot >= 0 {
 		local, b = name[dot+1:], types.Binding{Module: name[:dot], Member: name[dot+1:]}
 	}
-	if !im.free(local) && local != "pytest" {
+	if !im.free(local) && local != framework.Module {
 		local = suite.Numbered(local+"_module", "_", func(name string) bool { return !im.free(name) })
 	}
 	im.added[local] = b
 	return local
 }
 
-// pytestNames are those that pytest gives a meaning in a test's signature or body.
-var pytestNames = []string{"pytest", "request", "monkeypatch", "tmp_path", "capsys"}
+var reserved = framework.Reserved()
 
 // free reports whether a top-level name can be bound without hiding anything.
 func (im *importer) free(name string) bool {
-	return !im.bound(name) && !slices.Contains(im.m.Facts.Builtins, name) && !slices.Contains(pytestNames, name)
+	return !im.bound(name) && !slices.Contains(im.m.Facts.Builtins, name) && !slices.Contains(reserved, name)
 }
 
 func (im *importer) bound(name string) bool {

@@ -31,7 +31,7 @@ func (w *writer) patch(mock plan.Field) {
 	case "cache":
 		clear := w.ref(w.m.importable(place)) + ".cache_clear"
 		w.emit(call(clear))
-		w.emit(call(w.need("request")+".addfinalizer", atom(clear)))
+		w.emit(call(w.use(framework.Defer), atom(clear)))
 		return
 	}
 	state, _ := w.m.Unit.Dependency(mock.Name).Detail.(string)
@@ -39,18 +39,20 @@ func (w *writer) patch(mock plan.Field) {
 		state = w.m.importable(place)
 	}
 	place = strings.ReplaceAll(place, ":", ".")
-	monkeypatch, target, v := w.need("monkeypatch"), w.quotes.text("", place), mock.Value
+	// The fixture comes before any that the value needs.
+	w.need(framework.SetAttribute.Fixture)
+	target, v := w.quotes.text("", place), mock.Value
 	set := func(args ...expr) {
 		if state == hiddenBuiltin {
-			args = append(args, atom("raising=False"))
+			args = append(args, atom(framework.MayLack))
 		}
-		w.emit(call(monkeypatch+".setattr", args...))
+		w.emit(call(w.use(framework.SetAttribute), args...))
 	}
 	switch {
 	case kind == "env" && v.Kind == plan.Null:
-		w.emit(call(monkeypatch+".delenv", target, atom("raising=False")))
+		w.emit(call(w.use(framework.UnsetVariable), target, atom(framework.MayLack)))
 	case kind == "env":
-		w.emit(call(monkeypatch+".setenv", target, w.input(v, place)))
+		w.emit(call(w.use(framework.SetVariable), target, w.input(v, place)))
 	case kind == "seed":
 		set(target, atom(call(w.ref("random:Random"), w.input(v, "seed")).String()+"."+types.LastPart(place)))
 	case kind == "clock":

@@ -50,7 +50,7 @@ func testName(prefix, outcome, condition string) string {
 	return name
 }
 
-// rowID returns a table row's id. It keeps to the characters that pytest reports unchanged.
+// rowID returns a table row's id. It keeps to the characters that the runner reports unchanged.
 func rowID(condition string) string {
 	condition = strings.TrimPrefix(strings.TrimPrefix(condition, "when "), "for ")
 	condition = strings.NewReplacer(`\n`, "<newline>", `\t`, "<tab>", `\r`, "<return>", `\"`, "'", `\\`, "<backslash>", `\`, "", `"`, "'").Replace(condition)

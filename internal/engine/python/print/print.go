@@ -46,7 +46,7 @@ var strictMypy = regexp.MustCompile(`(?mi)^\[(tool\.)?mypy\]\n([^[\n].*\n|\n)*?(
 // Print adds a suite to a test file.
 func (m *Module) Print(file lang.TestFile, planned plan.Suite) (lang.Printed, error) {
 	written := tested.Read(context.Background(), file)
-	existing := types.SurveyOf(file.Text, m.PackageOf(file.Path))
+	existing := m.Survey(file.Text, file.Path)
 	if broken := existing.Root.FirstError(); broken != nil {
 		return lang.Printed{}, fmt.Errorf("%s:%d: the test file has a syntax error; mend it first", file.Path, broken.Line)
 	}
@@ -105,12 +105,12 @@ func (p *printer) place(blocks []string) {
 func (p *printer) definition(name string, params []string, w *writer) string {
 	head, lines := "def "+name, []string{}
 	for _, mark := range w.marks {
-		lines = append(lines, "@"+p.module("pytest")+".mark."+mark)
+		lines = append(lines, "@"+p.offered(framework.Mark+mark))
 	}
 	if w.async {
 		head = "async " + head
-		if p.m.Src.Project.Settings.Get("asyncio_mode") != "auto" {
-			lines = append(lines, "@"+p.module("pytest")+".mark.asyncio")
+		if mark := framework.AsyncMark(p.m.Src.Project); mark != "" {
+			lines = append(lines, "@"+p.offered(framework.Mark+mark))
 		}
 	}
 	signature := call(head)

@@ -9,8 +9,7 @@ import (
 	"assay/internal/engine/suite"
 )
 
-var serverHelper = helper{"server", `@{pytest:}.fixture
-def NAME(monkeypatch):
+var serverHelper = helper{"server", fixtureDecorator + `def NAME(` + framework.SetVariable.Fixture + `):
     """Runs an HTTP server on loopback for one test. Its last reply repeats."""
 
     class Handler({http.server:BaseHTTPRequestHandler}):
@@ -26,7 +25,7 @@ def NAME(monkeypatch):
 
         do_GET = do_POST = do_PUT = do_PATCH = do_DELETE = do_HEAD = answer
 
-    monkeypatch.setenv("no_proxy", "127.0.0.1")
+    ` + framework.SetVariable.Fixture + "." + framework.SetVariable.Path + `("no_proxy", "127.0.0.1")
     with {socketserver:TCPServer}(("127.0.0.1", 0), Handler) as live:
         live.url = f"http://127.0.0.1:{live.server_address[1]}"
         live.requests, live.replies = [], [(200, b"")]

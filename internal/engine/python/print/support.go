@@ -14,6 +14,9 @@ type helper struct {
 	text string
 }
 
+// fixtureDecorator begins the text of a helper that is a fixture.
+var fixtureDecorator = "@{" + framework.Module + ":}." + framework.Fixture + "\n"
+
 var collectHelper = helper{"collect", `async def NAME(stream):
     """Returns everything that an asynchronous iterator yields."""
     return [item async for item in stream]
@@ -49,14 +52,12 @@ var stoppedHelper = helper{"stopped", `def NAME(read, moment):
 
 // restoringFixtures undo what a test does to the interpreter's settings.
 var restoringFixtures = map[string]helper{
-	"decimal": {"decimal_context", `@{pytest:}.fixture
-def NAME():
+	"decimal": {"decimal_context", fixtureDecorator + `def NAME():
     """Gives one test a decimal context of its own."""
     with {decimal:localcontext}():
         yield
 `},
-	"logging": {"logging_restored", `@{pytest:}.fixture
-def NAME():
+	"logging": {"logging_restored", fixtureDecorator + `def NAME():
     """Puts the loggers back as they were before the test."""
     root = {logging:}.getLogger()
 

@@ -1,12 +1,11 @@
 package printer
 
 import (
-	"regexp"
 	"slices"
-	"strconv"
 	"strings"
 
 	"assay/internal/engine/plan"
+	"assay/internal/engine/python/adapters/adapter"
 	"assay/internal/engine/python/types"
 	"assay/internal/engine/suite"
 )
@@ -43,7 +42,7 @@ func (p *printer) table(b batch, block suite.Block) string {
 	if len(header) > 1 {
 		names = tuple(header)
 	}
-	lines := append([]string{"@" + p.module("pytest") + ".mark.parametrize("}, p.form.lines(1, names, ",")...)
+	lines := append([]string{"@" + p.offered(framework.Table) + "("}, p.form.lines(1, names, ",")...)
 	lines = append(lines, p.form.indent+"[")
 	for _, row := range rows {
 		lines = append(lines, p.form.lines(2, row, ",")...)
@@ -61,8 +60,8 @@ func (p *printer) rows(b batch, block suite.Block, params []string) (rows []expr
 			cells = append(cells, values[slot])
 		}
 		id := b.ids[c]
-		row := call(p.module("pytest")+".param", append(cells, atom("id="+p.quotes.quote("", id)))...)
-		own, known := automaticID(cells, params, n)
+		row := call(p.offered(framework.Row), append(cells, atom(framework.RowID+p.quotes.quote("", id)))...)
+		own, known := framework.AutomaticID(described(cells, params), n)
 		needless := strings.HasPrefix(c.Condition, "for ") || !p.form.fits(2, row.String()+",")
 		taken := slices.Contains(ids, own) || slices.ContainsFunc(block.Cases(), func(other *plan.Case) bool { return other != c && b.ids[other] == own })
 		if known && needless && !taken && p.callRead(c) != "" {
@@ -76,24 +75,14 @@ func (p *printer) rows(b batch, block suite.Block, params []string) (rows []expr
 	return rows, ids
 }
 
-// plainID matches the ids that pytest reports unchanged, and that are short enough to read.
-var plainID = regexp.MustCompile(`^[ -\[\]-~]{0,40}$`)
-
-// automaticID returns the id that pytest gives a row, where every version agrees on it.
-func automaticID(cells []expr, params []string, index int) (string, bool) {
-	var parts []string
+// described tells the framework of a row's cells.
+func described(cells []expr, params []string) []adapter.Cell {
+	var all []adapter.Cell
 	for i, cell := range cells {
-		switch {
-		case cell.shown != nil && plainID.MatchString(*cell.shown):
-			parts = append(parts, *cell.shown)
-		case cell.close != "" && !strings.HasSuffix(cell.head, "compile("):
-			parts = append(parts, params[i]+strconv.Itoa(index))
-		default:
-			return "", false
-		}
+		isObject := cell.close != "" && !strings.HasSuffix(cell.head, "compile(")
+		all = append(all, adapter.Cell{Column: params[i], Shown: cell.shown, IsObject: isObject})
 	}
-	id := strings.Join(parts, "-")
-	return id, id != "" && id == strings.TrimSpace(id)
+	return all
 }
 
 // callRead returns the call that Tested will find once a case is printed, by

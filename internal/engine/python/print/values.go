@@ -2,14 +2,13 @@ package printer
 
 import (
 	"cmp"
-	"math"
 	"slices"
 	"strconv"
 	"strings"
 	"time"
 
 	"assay/internal/engine/plan"
-	"assay/internal/engine/python/adapters/django"
+	"assay/internal/engine/python/adapters"
 	"assay/internal/engine/python/types"
 	"assay/internal/engine/suite"
 )
@@ -100,7 +99,7 @@ func (w *writer) text(text string) expr {
 		fields = append(fields, field{plan.ServerURL, w.server() + ".url"})
 	}
 	if strings.Contains(text, plan.TempFolder) {
-		fields = append(fields, field{plan.TempFolder, w.need("tmp_path")})
+		fields = append(fields, field{plan.TempFolder, w.need(framework.TempFolder)})
 	}
 	return w.quotes.text("", text, fields...)
 }
@@ -140,7 +139,7 @@ func (w *writer) float(v plan.Value) expr {
 	text := strings.Replace(v.Text, "e+", "e", 1)
 	switch {
 	case text == "NaN" && w.expecting:
-		return call(w.module("pytest")+".approx", atom(w.module("math")+".nan"), atom("nan_ok=True"))
+		return call(w.offered(framework.Approx), atom(w.module("math")+".nan"), atom(framework.NaN))
 	case text == "NaN":
 		return scalar(w.module("math")+".nan", "nan")
 	case strings.HasSuffix(text, "Infinity"):
@@ -158,15 +157,13 @@ func (w *writer) float(v plan.Value) expr {
 	return scalar(text, text)
 }
 
-// smallFloat is the size below which pytest's absolute tolerance of 1e-12 outweighs its relative one.
-const smallFloat = 1e-6
-
 func (w *writer) approximately(v plan.Value, text string) expr {
 	args := []expr{atom(text)}
-	if size, _ := v.Numeric(); math.Abs(size) < smallFloat {
-		args = append(args, atom("rel=1e-6"), atom("abs=0"))
+	number, _ := v.Numeric()
+	for _, argument := range framework.Tolerance(number) {
+		args = append(args, atom(argument))
 	}
-	return call(w.module("pytest")+".approx", args...)
+	return call(w.offered(framework.Approx), args...)
 }
 
 // converted wraps a literal in the class that the value names, such as frozenset.
@@ -235,7 +232,7 @@ func (w *writer) made(v plan.Value, name string) expr {
 	}
 	if v.Name == "pathlib:Path" && len(v.Items) == 1 {
 		if rest, ok := strings.CutPrefix(v.Items[0].Text, plan.TempFolder+"/"); ok {
-			return atom(w.need("tmp_path") + " / " + w.quotes.quote("", rest))
+			return atom(w.need(framework.TempFolder) + " / " + w.quotes.quote("", rest))
 		}
 	}
 	return call(w.ref(v.Name), w.sequence(plan.Value{Items: v.Items}, name).items...)
@@ -249,7 +246,9 @@ func (w *writer) function(c *plan.Callable, args []plan.Value, write func(plan.V
 	case s.Constant:
 		return atom(w.ref(c.ID))
 	case strings.HasPrefix(c.ID, "helper:"):
-		return call(w.helper(helper{"make_request", django.Request}), w.arguments(c, args, write)...)
+		// What follows the name tells apart the makers that share a helper.
+		name, _, _ := strings.Cut(strings.TrimPrefix(c.ID, "helper:"), "#")
+		return call(w.helper(helper{name, adapters.Helper(name)}), w.arguments(c, args, write)...)
 	}
 	return call(w.ref(c.ID), w.arguments(c, args, write)...)
 }

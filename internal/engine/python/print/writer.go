@@ -18,7 +18,7 @@ type writer struct {
 	c     *plan.Case
 	lines []string
 	depth int
-	// needs are the fixtures that the test asks for, and marks its pytest marks.
+	// needs are the fixtures that the test asks for, and marks the marks that it bears.
 	needs, marks []string
 	async        bool
 	// implied are the needs that only another fixture uses.

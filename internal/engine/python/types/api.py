@@ -7,6 +7,7 @@ import os
 from types import ModuleType
 from typing import Any
 
+from ..adapters import models
 from ..rewrite.catalog import Catalog, Json
 from ..worker.fault import failure
 from .classes import is_abstract, is_property
@@ -91,8 +92,7 @@ class Api:
             return
         self._taken.add(kind)
         described = self.typer.classes.instance(kind)
-        hooks = getattr(kind, "__pydantic_decorators__", None)
-        checks = [*_CONSTRUCTING, *getattr(hooks, "field_validators", ()), *getattr(hooks, "model_validators", ())]
+        checks = [*_CONSTRUCTING, *models.validators(kind)]
         built_by = next(filter(None, (self._body(vars(kind).get(method)) for method in checks)), None)
         if built_by and described.name in self.typer.callees and not is_abstract(kind):
             self._add(name, described.name, built_by)

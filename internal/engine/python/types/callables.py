@@ -68,7 +68,7 @@ class Callee:
         self.operator = ""
         # The result is a context manager, which the test enters.
         self.context = False
-        # It is one of the project's pytest fixtures.
+        # It is one of the project's fixtures.
         self.fixture = False
         # It is a named constant, which is not called.
         self.constant = False

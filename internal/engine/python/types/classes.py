@@ -10,6 +10,7 @@ import operator
 import sys
 from typing import TYPE_CHECKING, Any
 
+from ..adapters import models
 from .callables import CALLED_BY_NAME, OPERATORS, Callee
 from .declared import Declared, Lazy
 from .records import record_fields
@@ -57,7 +58,7 @@ class Classes:
     def argument(self, kind: type, usage: Lazy) -> Type:
         """Describes an argument of a class: a real instance where that is harmless, and else a fake."""
         outside = self.typer.outside
-        if stored := self.typer.django and self.typer.django.of_class(kind, usage()):
+        if stored := self.typer.conventions and self.typer.conventions.of_class(kind, usage()):
             return stored
         if not is_abstract(kind) and not outside.reaches(kind):
             instance = self.instance(kind)
@@ -148,7 +149,7 @@ class Classes:
         described = self.known[kind] = Type("record" if is_record else "instance", name or kind.__qualname__)
         if name and issubclass(kind, enum.Enum):
             described.makers += [self._constant(f"{name}.{member.name}", member, described) for member in kind]
-        elif self.typer.django and self.typer.django.add_makers(kind, described):
+        elif self.typer.conventions and self.typer.conventions.add_makers(kind, described):
             pass
         elif name and not is_abstract(kind):
             self._construct(kind, described)
@@ -179,8 +180,8 @@ class Classes:
                 return
             value = Declared(self.typer, {}, "").read(str if base is Exception else base)
             constructor.params, constructor.positional = [Param("value", value)], 1
-        if self.typer.django:
-            self.typer.django.adapt(kind, constructor)
+        if self.typer.conventions:
+            self.typer.conventions.adapt(kind, constructor)
         if described.kind == "record":
             described.makers.clear()
             described.fields += [param for param in constructor.params if not param.variadic]
@@ -196,10 +197,8 @@ class Classes:
                     found[name] = member
                 else:
                     found.pop(name, None)
-        hooks = getattr(kind, "__pydantic_decorators__", None)
-        for group in ("field_validators", "model_validators", "field_serializers", "validators"):
-            found = {name: member for name, member in found.items() if name not in getattr(hooks, group, ())}
-        return found
+        hooks = models.hooks(kind)
+        return {name: member for name, member in found.items() if name not in hooks}
 
     def _add_members(self, kind: type, described: Type) -> None:
         for name, member in self.members(kind).items():
@@ -230,7 +229,7 @@ class Classes:
         known = {*dir(kind), *self._attributes(kind)}
         for base in kind.__mro__:
             known.update(getattr(getattr(unwrap(vars(base).get("__init__")), "__code__", None), "co_names", ()))
-        if "__getattr__" in known or "__slots__" in vars(kind) or hasattr(kind, "_meta") and "objects" in known:
+        if "__getattr__" in known or "__slots__" in vars(kind) or models.is_stored(kind, known):
             return []
         read = [use.attr for body in self.sources.methods(kind) for use in body.own_attributes()]
         return [name for name in dict.fromkeys(read) if name not in known and name != "request" and name[0] != "_"]

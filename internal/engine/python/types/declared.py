@@ -181,7 +181,7 @@ class Declared:
 
 
 def _constrained(kind: Type, metadata: tuple[Any, ...]) -> Type:
-    """Applies the bounds that annotated-types and pydantic put in Annotated."""
+    """Applies the bounds that libraries put in Annotated."""
     if kind.kind == "union":
         return kind.but(options=[_constrained(option, metadata) for option in kind.options])
     rules = [rule for entry in metadata for rule in (entry, *getattr(entry, "metadata", ()))]

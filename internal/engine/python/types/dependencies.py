@@ -3,7 +3,7 @@
 An ID is a kind and a place: "patch:requests.get", "seed:random.choice", "state:shop.cache", "copy:shop.registry",
 "env:API_KEY", "clock:datetime.datetime" or "calendar:time.localtime". Pins are "value:shop:HOOK" and "path:shop:LOG".
 What a plan leaves changed gives "keep:shop:NAMES", "fields:shop:cart", "cache:shop:rate" or "restore:decimal".
-The printer turns each into a call to monkeypatch, or a fixture.
+The printer turns each into a patch, or a fixture.
 """
 
 from __future__ import annotations
@@ -19,6 +19,7 @@ from collections import deque
 from collections.abc import Iterator
 from typing import Any
 
+from ..adapters import libraries
 from ..rewrite.catalog import Catalog, Json
 from ..rewrite.runtime import state
 from ..worker.clock import Calendar
@@ -37,7 +38,7 @@ from .typer import Typer
 from .usage import Usage
 
 _MOST_BODIES = 300
-_HARMLESS_CLOCK_READERS = frozenset("assay_worker logging asyncio threading uuid structlog loguru django http".split())
+_HARMLESS_CLOCK_READERS = {*"assay_worker logging asyncio threading uuid http".split(), *libraries.CLOCK_STAMPERS}
 _CONTAINERS = (dict, list, set, deque)
 _SECRETS = {"token_hex": "9f86d081884c7d65", "token_urlsafe": "n4bQgYhMfWWaL-qg"}
 

@@ -46,7 +46,7 @@ func (m *Module) Doctest(doc string) []plan.Example {
 		}
 		statement, before := root.Parts()[0], len(r.steps)
 		if statement.Is("import_statement", "import_from_statement") {
-			bindImports(statement, "", r.bindings)
+			m.bindImports(statement, m.Src.Path, r.bindings)
 			continue
 		}
 		if printed := statement.Child("call"); printed.Field("function").Text() == "print" && len(printed.Field("arguments").Parts()) == 1 {
@@ -92,7 +92,7 @@ func (m *Module) callSites() []plan.Example {
 
 // CallsIn finds the calls to targets, with literal arguments, in the text of a file.
 func (m *Module) CallsIn(text, path string) []plan.Example {
-	s, bindings := SurveyOf(text, m.PackageOf(path)), m.knownNames()
+	s, bindings := m.Survey(text, path), m.knownNames()
 	maps.Copy(bindings, s.Bindings)
 	var examples []plan.Example
 	s.Root.Walk(func(n *syntax.Node) bool {

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from typing import Any
 
+from ..adapters import libraries
 from .callables import Callee
 from .names import Names
 from .shapes import Param, Type, bounded, literal, one_of, union
@@ -41,7 +42,7 @@ def _parameters(decimals: list[str]) -> dict[str, tuple[int, list[Param]]]:
         "pathlib:PurePosixPath": (1, [Param("path", one_of("docs/report.txt", "/srv/data", "notes", closed=False))]),
         "slice": (2, [Param("start", bounded(-2, 3, 0, 1)), Param("stop", bounded(-2, 6, 2, 3))]),
         "range": (1, [Param("stop", bounded(0, 10, 3))]),
-        "numpy:array": (1, [Param("object", Type("list", elem=Type("float")))]),
+        **{maker: (1, [Param("object", Type("list", elem=Type("float")))]) for maker in libraries.ARRAYS.values()},
     }
 
 
@@ -50,7 +51,7 @@ _ALIASES = {
     **dict.fromkeys(["io:BufferedIOBase", "io:BufferedReader", "io:RawIOBase", "typing:BinaryIO"], "io:BytesIO"),
     "pathlib:PurePath": "pathlib:PurePosixPath",
     "re:Pattern": "re:compile",
-    "numpy:ndarray": "numpy:array",
+    **libraries.ARRAYS,
 }
 
 

@@ -12,7 +12,9 @@ import sys
 from types import ModuleType
 from typing import Any
 
-_PUBLIC_MODULES = {"_io": "io", "_csv": "csv", "_queue": "queue", "pydantic_core._pydantic_core": "pydantic"}
+from ..adapters import libraries
+
+_PUBLIC_MODULES = {"_io": "io", "_csv": "csv", "_queue": "queue", **libraries.PUBLIC_MODULES}
 
 
 def is_private(dotted: str) -> bool:

@@ -12,19 +12,15 @@ from importlib.util import resolve_name
 from types import ModuleType
 from typing import Any
 
+from ..adapters import libraries
 from ..worker.clock import CALENDARS
 from ..worker.wrapping import original
 from .records import record_fields
 from .sources import MISSING, Body, Sources, is_lazy
 
-_HTTP_VERBS = "get post put patch delete head options request stream"
 _CALLS = {
     name: frozenset(functions.split())
     for name, functions in {
-        "requests": _HTTP_VERBS + " session",
-        "httpx": _HTTP_VERBS,
-        "aiohttp": "request",
-        "urllib3": "request PoolManager",
         "urllib": "urlopen urlretrieve",
         "subprocess": "run call check_call check_output getoutput getstatusoutput Popen",
         "asyncio": "create_subprocess_exec create_subprocess_shell open_connection",
@@ -49,8 +45,7 @@ _CALLS = {
         "smtplib": "SMTP SMTP_SSL",
         "ftplib": "FTP FTP_TLS",
         "imaplib": "IMAP4 IMAP4_SSL",
-        "sqlalchemy": "create_engine create_async_engine sessionmaker",
-        "django": "send_mail",
+        **libraries.CALLS,
     }.items()
 }
 # Of those, the ones that only ask, and the kinds of effect of the others where that is not "network".
@@ -60,12 +55,8 @@ _KINDS = {
     **dict.fromkeys("atexit threading _thread signal _signal random".split(), "state"),
     **dict.fromkeys("platform getpass builtins".split(), "read"),
 }
-# Packages in which every call talks to a service.
-_SERVICES = frozenset(
-    "boto3 stripe openai anthropic twilio sendgrid redis psycopg psycopg2 pymysql MySQLdb asyncpg pymongo pika kafka "
-    "elasticsearch paramiko docker kubernetes slack_sdk".split()
-)
-_CLIENT_CLASS = re.compile(r"(Client|Session|Connection|Engine|Cursor|Producer|Consumer|Redis|sessionmaker)$")
+_CLIENT_ENDINGS = [*"Client Session Connection Engine Cursor Producer Consumer".split(), *libraries.CLIENT_CLASSES]
+_CLIENT_CLASS = re.compile(f"({'|'.join(_CLIENT_ENDINGS)})$")
 _FILE_METHODS = frozenset("read_text read_bytes write_text write_bytes unlink mkdir makedirs glob listdir".split())
 _PATH_NAME = re.compile("path|file|dir|folder|root")
 _VARYING = {
@@ -99,7 +90,7 @@ def varying(thing: Any) -> str:
         return "sleep"
     if module == "time" and name in CALENDARS:
         return "calendar"
-    if (module, name) == ("django", "now"):
+    if name == libraries.CLOCKS.get(module):
         return "moment"
     if (module, name) == ("posix", "urandom"):
         return "secret"
@@ -142,7 +133,7 @@ def _uses_files(body: Body) -> bool:
 
 def is_http(thing: Any) -> bool:
     module, name = home_of(thing if isinstance(thing, type) or inspect.isroutine(thing) else type(thing))
-    return module in ("requests", "httpx") or name == "urlopen"
+    return module in libraries.HTTP_CLIENTS or name == "urlopen"
 
 
 class Outside:
@@ -175,7 +166,7 @@ class Outside:
             return is_store or any(map(self.reaches, bases)) or any(self.reaches(m.function) for m in methods)
         module, name = home_of(thing)
         is_client = isinstance(thing, type) and bool(_CLIENT_CLASS.search(name))
-        return is_client or module in _SERVICES or name in _CALLS.get(module, ()) or name == "connect"
+        return is_client or module in libraries.SERVICES or name in _CALLS.get(module, ()) or name == "connect"
 
     def _body_reaches(self, body: Body) -> bool:
         if len(self._known) > 600:

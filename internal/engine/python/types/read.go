@@ -8,6 +8,7 @@ import (
 
 	"assay/internal/code/syntax"
 	"assay/internal/engine/plan"
+	"assay/internal/engine/python/adapters"
 )
 
 // reader turns Python text into values and steps, as far as it can be read without running it.
@@ -188,10 +189,11 @@ func (r *reader) made(n *syntax.Node) (plan.Value, bool) {
 		}
 		return record, ok
 	}
+	approx := adapters.Framework.Module + ":" + adapters.Framework.Approx
 	if name == "set" && len(args) == 0 {
 		return plan.Value{Kind: plan.Set}, true
 	}
-	if name == "pytest:approx" && len(args) > 1 {
+	if name == approx && len(args) > 1 {
 		// The rest are tolerances.
 		args = args[:1]
 	}
@@ -200,7 +202,7 @@ func (r *reader) made(n *syntax.Node) (plan.Value, bool) {
 	}
 	inner, ok := r.value(args[0])
 	switch name {
-	case "pytest:approx", "frozenset", "bytearray", "iter", "collections:deque", "collections:OrderedDict":
+	case approx, "frozenset", "bytearray", "iter", "collections:deque", "collections:OrderedDict":
 		return inner, ok
 	case "float":
 		f, err := strconv.ParseFloat(inner.Text, 64)

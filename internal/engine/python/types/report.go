@@ -78,7 +78,7 @@ type Spelling struct {
 	// Operator is a template in which {0} is the receiver, {class} its class and {1} the first argument.
 	Operator string
 	// Context marks a result that the test enters, Fixture one of the project's
-	// pytest fixtures, and Constant a name that is not called.
+	// fixtures, and Constant a name that is not called.
 	Context, Fixture, Constant bool
 	// Pure marks a method that leaves its receiver as it was, or a constructor that only stores its arguments.
 	Pure bool

@@ -2,10 +2,10 @@ package types
 
 import (
 	"context"
-	"path/filepath"
 	"strings"
 
 	"assay/internal/code/syntax"
+	"assay/internal/workspace/resolve"
 )
 
 // Binding is what an imported name stands for: a module, or a member of one.
@@ -36,8 +36,8 @@ func parse(text string) *syntax.Node {
 	return root
 }
 
-// SurveyOf reads a file. pkg is the package that its relative imports start from.
-func SurveyOf(text, pkg string) *Survey {
+// Survey reads the text of the file at a path.
+func (m *Module) Survey(text, path string) *Survey {
 	s := &Survey{
 		Text: text, Root: parse(text), Bindings: map[string]Binding{},
 		Functions: map[string]*syntax.Node{}, Words: map[string]bool{}, Defined: map[string]bool{},
@@ -45,7 +45,7 @@ func SurveyOf(text, pkg string) *Survey {
 	leading := true
 	for i, statement := range s.Root.Parts() {
 		if statement.Is("import_statement", "import_from_statement", "future_import_statement") {
-			bindImports(statement, pkg, s.Bindings)
+			m.bindImports(statement, path, s.Bindings)
 			if leading {
 				s.Imports = append(s.Imports, statement)
 			}
@@ -76,12 +76,8 @@ func Undecorated(n *syntax.Node) *syntax.Node {
 	return n
 }
 
-func bindImports(statement *syntax.Node, pkg string, bindings map[string]Binding) {
-	from := statement.Field("module_name").Text()
-	if dots := len(from) - len(strings.TrimLeft(from, ".")); dots > 0 {
-		parents := strings.Split(pkg, ".")
-		from = strings.Trim(strings.Join(parents[:max(len(parents)-dots+1, 0)], ".")+"."+from[dots:], ".")
-	}
+func (m *Module) bindImports(statement *syntax.Node, path string, bindings map[string]Binding) {
+	from := resolve.PythonName(path, statement.Field("module_name").Text(), m.Src.Project.ModuleName)
 	for _, n := range ImportedNames(statement) {
 		name, local := n.Text(), n.Text()
 		if n.Is("aliased_import") {
@@ -104,10 +100,4 @@ func ImportedNames(statement *syntax.Node) []*syntax.Node {
 		}
 	}
 	return names
-}
-
-// PackageOf returns the package of a file of the project.
-func (m *Module) PackageOf(path string) string {
-	_, name := m.Src.Project.ModuleName(filepath.Join(filepath.Dir(path), "any.py"))
-	return strings.TrimSuffix(strings.TrimSuffix(name, "any"), ".")
 }

@@ -17,7 +17,7 @@ func (m *Module) Tested(file lang.TestFile) []lang.TestedCall {
 
 // CallsOf is Tested for a file whose tests have been read.
 func (m *Module) CallsOf(file lang.TestFile, written []*tests.Test) []lang.TestedCall {
-	bindings := SurveyOf(file.Text, m.PackageOf(file.Path)).Bindings
+	bindings := m.Survey(file.Text, file.Path).Bindings
 	return tested.Calls(written, m.Unit, func() tested.Planner { return planner{m.newReader(bindings)} })
 }
 

@@ -7,9 +7,8 @@ import functools
 import inspect
 import re
 import sys
-from typing import Any
+from typing import Any, Protocol
 
-from ..adapters.django.types import DjangoTypes
 from ..worker.encode import Encoder, has_opaque
 from .callables import Callee
 from .classes import Classes
@@ -27,6 +26,22 @@ _EMPTY = inspect.Parameter.empty
 _DECIMAL = re.compile(r"""Decimal\(["'](-?[\d.]+)["']\)""")
 
 
+class Conventions(Protocol):
+    """What a library's conventions say of the types in a project that is built on it."""
+
+    def of_class(self, kind: type, usage: Usage) -> Type | None:
+        """Describes an argument whose declared class the library supplies."""
+
+    def by_name(self, name: str, usage: Usage, declared: bool, owner: type | None) -> Type | None:
+        """Describes a parameter whose name has a meaning."""
+
+    def add_makers(self, kind: Any, described: Type, /) -> bool:
+        """Says how instances of a class come about, and reports whether that is the library's affair."""
+
+    def adapt(self, kind: type, constructor: Callee) -> None:
+        """Gives a constructor what the library would."""
+
+
 class Typer:
     def __init__(self, sources: Sources, encoder: Encoder, path: str, integration: bool) -> None:
         self.sources = sources
@@ -40,7 +55,7 @@ class Typer:
         self.guesser = Guesser(self)
         self.classes = Classes(self)
         self.guess = self.guesser.guess
-        self.django: DjangoTypes | None = None
+        self.conventions: Conventions | None = None
         self._calls: dict[str, list[ast.Call]] | None = None
         self._path = path
 
@@ -123,7 +138,7 @@ class Typer:
         elif is_rest:
             declared.name = param.name.removesuffix("s")
             kind = Type("list", elem=declared.read(Any if annotation is _EMPTY else annotation, lambda: usage().each()))
-        elif named := self.django and self.django.by_name(
+        elif named := self.conventions and self.conventions.by_name(
             param.name, usage(), annotation is not _EMPTY, declared.owner
         ):
             kind = named

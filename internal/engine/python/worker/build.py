@@ -91,7 +91,7 @@ class Builder:
 
     def call(self, callee: Callee, receiver: Any, args: list[Any]) -> Any:
         if callee.fixture:
-            # pytest gives a test one value for each fixture.
+            # The runner gives a test one value for each fixture.
             if callee.id not in self.fixtures:
                 self.fixtures[callee.id] = callee.invoke()
             return self.fixtures[callee.id]

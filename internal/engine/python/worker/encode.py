@@ -14,6 +14,7 @@ from collections.abc import Iterable, KeysView, Mapping, ValuesView
 from types import MappingProxyType, ModuleType
 from typing import Any, Callable
 
+from ..adapters import libraries, models
 from ..rewrite.catalog import Json
 from ..types.names import Names
 from ..types.patterns import portable
@@ -35,15 +36,8 @@ _VIEWS = {
     "io:BytesIO": ["getvalue()"],
     "re:Match": ["group()"],
     "re:Pattern": ["pattern"],
-    "django.http:HttpResponseRedirect": ["status_code", "url"],
-    "django.http:HttpResponsePermanentRedirect": ["status_code", "url"],
-    "django.http:JsonResponse": ["status_code", "content"],
-    "django.http:HttpResponse": ["status_code", "content"],
-    "django.template.response:TemplateResponse": ["status_code", "template_name"],
-    "rest_framework.response:Response": ["status_code", "data"],
-    "starlette.responses:RedirectResponse": ["status_code"],
-    "starlette.responses:Response": ["status_code", "body"],
     "urllib.request:Request": ["full_url", "get_method()", "headers", "data"],
+    **libraries.VIEWS,
 }
 _REGEX_FLAGS = {"i": re.IGNORECASE, "m": re.MULTILINE, "s": re.DOTALL}
 
@@ -90,7 +84,7 @@ class Encoder:
         self._places = [place for place in places if place.count(os.sep) > 1]
 
     def encode(self, value: Any, depth: int = 0, exact: bool = False) -> Json:
-        """With exact, floats keep every digit, as they must where a test cannot use pytest.approx."""
+        """With exact, floats keep every digit, as they must where a test cannot compare approximately."""
         kind = type(value)
         if kind is str:
             return self.string(value)
@@ -124,7 +118,7 @@ class Encoder:
     def _float(self, value: float, exact: bool) -> Json:
         if exact or not math.isfinite(value) or float(f"{value:.12g}") == value:
             return number(value + 0.0 if not exact else value)
-        # Seven digits keep the value within the relative tolerance of pytest.approx.
+        # Seven digits keep the value within the relative tolerance of a test's approximate comparison.
         rounded = round(value, 2) if 1e5 <= abs(value) < 1e15 else float(f"{value:.7g}")
         return {**number(rounded), "n": "approx"}
 
@@ -226,7 +220,7 @@ class Encoder:
         if callable(value) and not is_ours:
             return OPAQUE
         encoded: Json = {"k": "object", "n": "" if name == "object" else name}
-        fields = record_fields(kind) or _set_columns(value)
+        fields = record_fields(kind) or models.set_columns(value)
         if fields is None and (kind.__str__ is not object.__str__ or kind.__repr__ is not object.__repr__):
             shown = self.string(str(value)).get("t", "")
             if shown and TEMP_FOLDER not in shown and len(shown) < 200:
@@ -243,15 +237,6 @@ class Encoder:
             return self.encode(member() if name.endswith("()") else member, depth)
         except Exception:
             return OPAQUE
-
-
-def _set_columns(value: Any) -> tuple[str, ...] | None:
-    """Returns the fields of a Django model that are neither automatic nor at their defaults, or else None."""
-    columns = getattr(getattr(type(value), "_meta", None), "concrete_fields", None)
-    if columns is None:
-        return None
-    chosen = [column for column in columns if not column.auto_created and column.name != "password"]
-    return tuple(column.attname for column in chosen if vars(value).get(column.attname) != column.get_default())
 
 
 def _public_state(value: Any) -> list[str]:

@@ -1,4 +1,4 @@
-"""A plan's temporary folder, which stands for pytest's tmp_path."""
+"""A plan's temporary folder, which stands for the one that its test is given."""
 
 from __future__ import annotations
 

@@ -79,7 +79,7 @@ def _restore_path(saved: list[str]) -> None:
     sys.path[:] = saved
 
 
-# pytest restores the filters itself, so they need no dependency and are no obstacle.
+# The runner restores the filters itself, so they need no dependency and are no obstacle.
 WARNINGS = Setting("the warnings filters", "", lambda: list(warnings.filters), _restore_warnings)
 SETTINGS = [
     WARNINGS,
@@ -94,8 +94,3 @@ SETTINGS = [
     Setting("the garbage collector", "", gc.isenabled, lambda was_on: gc.enable() if was_on else gc.disable()),
     Setting("the umask", "", _mask, _umask),
 ]
-
-
-def imitate_pytest() -> None:
-    """Gives the root logger a handler, as pytest does. Without one, the first message would configure logging."""
-    logging.root.addHandler(logging.NullHandler())

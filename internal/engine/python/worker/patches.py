@@ -1,4 +1,4 @@
-"""Replaces attributes for the length of a plan, as pytest's monkeypatch does for a test."""
+"""Replaces attributes for the length of a plan, as its printed test will."""
 
 from __future__ import annotations
 

@@ -5,7 +5,6 @@ from __future__ import annotations
 import builtins
 import gc
 import importlib
-import importlib.util
 import json
 import os
 import sys
@@ -14,9 +13,7 @@ import warnings
 from types import ModuleType
 from typing import BinaryIO
 
-from ..adapters.django.site import Site
-from ..adapters.django.types import DjangoTypes
-from ..adapters.pytest import fixtures
+from ..adapters.registry import Application, framework, set_up
 from ..rewrite import runtime
 from ..rewrite.catalog import Catalog, Json
 from ..rewrite.defaults import Defaults
@@ -30,7 +27,7 @@ from ..types.routines import Routines
 from ..types.shapes import Table
 from ..types.sources import Body, Sources
 from ..types.typer import Typer
-from . import ambient, clock, interpreter
+from . import ambient, clock
 from .callsites import CallSites
 from .deferred import Deferred
 from .encode import Encoder
@@ -98,23 +95,22 @@ def _start(config: Json) -> tuple[Executor, Json]:
     sys.stdout, sys.stderr, sys.stdin = ambient.Output(), ambient.Output(), ambient.Input(guard)
     clock.shift()
     hide_identity()
-    interpreter.imitate_pytest()
     deferred.install()
     ambient.watch_environment(guard)
     runtime.install()
     guard.install()
     guard.active = True
-    fixtures.set_environment(loader, config["fixtureFiles"])
+    framework.prepare(loader, config["fixtureFiles"])
     module, site = _load(config, loader, guard)
     loaded = _lines_loaded(path, catalog)
 
     encoder = Encoder(Names(module), folder.path, config["root"], loader.in_project)
     typer = Typer(Sources(loader), encoder, path, config["integration"])
-    typer.django = DjangoTypes(typer) if site else None
+    typer.conventions = site.conventions(typer) if site else None
     needs = Dependencies(typer, catalog)
     api = Api(module, path, typer, catalog, needs)
     targets = api.collect()
-    fixtures.offer(typer, config["fixtureFiles"], guard.effects)
+    framework.offer(typer, config["fixtureFiles"], guard.effects)
     bodies = _own_bodies(typer.sources)
     needs.discover(bodies)
     origins = Origins(typer.sources, guard.exposed)
@@ -136,7 +132,7 @@ def _start(config: Json) -> tuple[Executor, Json]:
     return executor, report
 
 
-def _load(config: Json, loader: Loader, guard: Guard) -> tuple[ModuleType, Site | None]:
+def _load(config: Json, loader: Loader, guard: Guard) -> tuple[ModuleType, Application | None]:
     name, path, site = config["module"], config["path"], None
     top = name.partition(".")[0]
     if top in sys.modules and not loader.in_project(getattr(sys.modules[top], "__file__", None) or ""):
@@ -145,8 +141,7 @@ def _load(config: Json, loader: Loader, guard: Guard) -> tuple[ModuleType, Site 
     runtime.state.begin(mutant=0, trace=False, limit=_LOADING_STEPS)
     try:
         loader.focus(path, name)
-        if config["django"]:
-            site = Site(config["django"], guard)
+        site = set_up(config["libraries"], guard)
         module = importlib.import_module(name)
     except BaseException as error:
         raise LoadError(_effect_on_import(guard) or _explain(error, loader)) from None
@@ -229,5 +224,5 @@ def _report(
         "standard": sorted(getattr(sys, "stdlib_module_names", None) or _standard_modules()),
         "homes": typer.names.public_homes(),
         "docs": [module.__doc__ or "", *(kind.__doc__ or "" for kind in typer.classes.known if sources.is_ours(kind))],
-        "asyncPlugin": importlib.util.find_spec("pytest_asyncio") is not None,
+        "asyncPlugin": framework.runs_async_tests(),
     }

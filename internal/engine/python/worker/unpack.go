@@ -10,7 +10,7 @@ import (
 	"strconv"
 	"strings"
 
-	"assay/internal/engine/python/adapters/django"
+	"assay/internal/engine/python/adapters"
 	"assay/internal/engine/python/types"
 	"assay/internal/engine/worker"
 )
@@ -28,8 +28,8 @@ type workerConfig struct {
 	Withheld     []string `json:"withheld"`
 	FixtureFiles []string `json:"fixtureFiles"`
 	Integration  bool     `json:"integration"`
-	// Django is the settings module of a Django project.
-	Django string `json:"django"`
+	// Libraries holds the settings of each library that must be set up, by its name.
+	Libraries map[string]string `json:"libraries"`
 }
 
 // Unpack writes the worker's files and settings to scratch space, and returns how to start it.
@@ -45,7 +45,10 @@ func Unpack(m *types.Module, sources fs.FS) (worker.Spec, error) {
 	config := workerConfig{
 		Path: m.Src.Path, Module: m.Name, Root: m.Src.Project.Workspace, ImportRoots: m.Roots,
 		Overlay: map[string]string{}, FixtureFiles: fixtureFiles(m), Integration: m.Src.Integration,
-		Django: django.Settings(m.Src.Project), Withheld: append([]string{}, m.Src.Withheld...), Ignored: ignored(m),
+		Libraries: map[string]string{}, Withheld: append([]string{}, m.Src.Withheld...), Ignored: ignored(m),
+	}
+	for _, library := range adapters.Libraries {
+		config.Libraries[library.Name] = library.Settings(m.Src.Project)
 	}
 	for path, text := range m.Src.Overlay {
 		config.Overlay[path] = filepath.Join(dir, "overlay-"+strconv.Itoa(len(config.Overlay)))
@@ -76,11 +79,11 @@ func ignored(m *types.Module) []string {
 	return paths
 }
 
-// fixtureFiles returns the conftest files that the test file sees, nearest first.
+// fixtureFiles returns the files of shared fixtures that the test file sees, nearest first.
 func fixtureFiles(m *types.Module) []string {
 	files := []string{}
 	for dir := filepath.Dir(m.Src.TestPath); strings.HasPrefix(dir, m.Src.Project.Root); dir = filepath.Dir(dir) {
-		files = append(files, filepath.Join(dir, "conftest.py"))
+		files = append(files, filepath.Join(dir, adapters.Framework.SharedFile))
 		if dir == m.Src.Project.Root {
 			break
 		}

@@ -8,14 +8,18 @@ import (
 	"regexp"
 	"strings"
 
+	"assay/internal/engine/python/adapters/adapter"
 	"assay/internal/workspace/project"
 )
 
+// Library is Django, as pytest-django sets it up.
+var Library = adapter.Library{Name: "django", Settings: settings, Check: check, Helpers: map[string]string{"make_request": request}}
+
 const settingsVariable = "DJANGO_SETTINGS_MODULE"
 
-// Settings returns the settings module that pytest-django sets the project
+// settings returns the settings module that pytest-django sets the project
 // up with, or "" if there is none.
-func Settings(p *project.Project) string {
+func settings(p *project.Project) string {
 	if !p.HasPackage("pytest-django") {
 		return ""
 	}
@@ -30,19 +34,19 @@ var (
 	managedSettings = regexp.MustCompile(settingsVariable + `["'],\s*["']([\w.]+)`)
 )
 
-// Check refuses a file of a Django site that pytest cannot set up.
-func Check(p *project.Project, text string) error {
+// check refuses a file of a Django site that pytest cannot set up.
+func check(p *project.Project, text string) error {
 	manage, _ := os.ReadFile(filepath.Join(p.Root, "manage.py")) // Without it the project is no site.
 	match := managedSettings.FindSubmatch(manage)
-	if match == nil || Settings(p) != "" || !importsDjango.MatchString(text) {
+	if match == nil || settings(p) != "" || !importsDjango.MatchString(text) {
 		return nil
 	}
 	return errors.New("it needs Django set up, which pytest does through pytest-django; run `" + p.InstallCommand("pytest-django") +
 		"`, and put " + settingsVariable + " = " + string(match[1]) + " in pytest's settings")
 }
 
-// Request does what the worker's _make_request does.
-const Request = `def NAME(user, query=None, form=None):
+// request does what the worker's _make_request does.
+const request = `def NAME(user, query=None, form=None):
     """Returns a user's request as the site's middleware leaves it."""
     client, factory = {django.test:Client}(), {django.test:RequestFactory}()
     client.force_login(user)

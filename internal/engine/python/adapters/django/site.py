@@ -3,22 +3,18 @@
 from __future__ import annotations
 
 import contextlib
-import importlib
 import os
 from collections.abc import Iterator
 from typing import Any, Callable
 
 from ...rewrite.runtime import state
+from ...types.typer import Conventions, Typer
 from ...worker.guard import Guard
+from . import part
+from .types import DjangoTypes
 
 DATABASE = "mark:django_db"
 _SQLITE = "django.db.backends.sqlite3"
-
-
-def part(name: str) -> Any:
-    """Returns something of Django's, named as "django.db:models". Only a Django project has it installed."""
-    module, _, member = name.partition(":")
-    return getattr(importlib.import_module(module), member)
 
 
 class _NoMigrations:
@@ -54,6 +50,9 @@ class Site:
                     editor.create_model(model)
         # Every test of the project sets Django up, whatever assay writes.
         guard.effects.clear()
+
+    def conventions(self, typer: Typer) -> Conventions:
+        return DjangoTypes(typer)
 
     @contextlib.contextmanager
     def transaction(self) -> Iterator[None]:

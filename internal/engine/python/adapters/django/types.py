@@ -11,7 +11,7 @@ from ...types.callables import Callee
 from ...types.shapes import Param, Type, bounded, literal, one_of, union
 from ...types.tracer import Tracer
 from ...types.usage import Usage
-from .site import part
+from . import part
 
 if TYPE_CHECKING:
     from ...types.typer import Typer

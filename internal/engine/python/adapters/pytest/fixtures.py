@@ -4,6 +4,8 @@ from __future__ import annotations
 
 import ast
 import contextlib
+import importlib.util
+import logging
 import os
 import re
 from typing import Any
@@ -37,7 +39,18 @@ def _load(tree: ast.Module, node: ast.FunctionDef, path: str) -> Any:
     return namespace[node.name]
 
 
-def set_environment(loader: Loader, paths: list[str]) -> None:
+def prepare(loader: Loader, paths: list[str]) -> None:
+    """Does what pytest has done by the time that it imports a test file."""
+    # Without a handler on the root logger, the first message would configure logging.
+    logging.root.addHandler(logging.NullHandler())
+    _set_environment(loader, paths)
+
+
+def runs_async_tests() -> bool:
+    return importlib.util.find_spec("pytest_asyncio") is not None
+
+
+def _set_environment(loader: Loader, paths: list[str]) -> None:
     """Sets the variables that the project's conftest files set to constants as they load."""
     for path in reversed(paths):
         try:

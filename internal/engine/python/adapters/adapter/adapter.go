@@ -1,0 +1,76 @@
+// Package adapter is the contract between the Python engine and a test framework or a library.
+package adapter
+
+import (
+	"assay/internal/workspace/project"
+)
+
+// Framework is how tests are spelled for a runner that calls functions, and gives them fixtures by name.
+type Framework struct {
+	// Module is what a test file imports. The fields up to the next blank line name its members.
+	Module string
+	// Fixture decorates a fixture, Table a test with rows, and Mark, with a name after it, a marked test.
+	Fixture, Table, Mark string
+	// Row makes a row with an id, and Raises a context that expects an error.
+	Row, Raises string
+	// Approx makes a number that equals those near it.
+	Approx string
+
+	// RowID, Message and NaN are the arguments by which Row takes its id, Raises a pattern and Approx a NaN.
+	// The first two end where the value begins.
+	RowID, Message, NaN string
+	// Tolerance returns the arguments with which Approx keeps seven digits of a number.
+	Tolerance func(float64) []string
+	// AsyncMark returns the mark of an asynchronous test, or "" if the project needs none.
+	AsyncMark func(*project.Project) string
+
+	// TempFolder is the fixture that is a Path to an empty folder.
+	TempFolder string
+	// Output is what the test has printed. Defer takes a function to call as the test ends.
+	Output, Defer Member
+	// SetAttribute, SetVariable and UnsetVariable change something until the test ends.
+	SetAttribute, SetVariable, UnsetVariable Member
+	// MayLack is the argument that lets them change what is not there.
+	MayLack string
+
+	// SharedFile is the file whose fixtures are seen by the tests in and below its folder.
+	SharedFile string
+	// Collects reports whether a name at the top of a test file would be taken for a test.
+	Collects func(name string) bool
+	// AutomaticID returns the id of the row at an index if it is given none, where that is certain.
+	AutomaticID func(cells []Cell, index int) (string, bool)
+}
+
+// Reserved returns the names that have a meaning in a test's signature or body.
+func (f *Framework) Reserved() []string {
+	names := []string{f.Module, f.TempFolder}
+	for _, m := range []Member{f.Output, f.Defer, f.SetAttribute, f.SetVariable, f.UnsetVariable} {
+		names = append(names, m.Fixture)
+	}
+	return names
+}
+
+// Member is reached through a fixture that the test must ask for.
+type Member struct{ Fixture, Path string }
+
+// Cell is a value in a row of a table.
+type Cell struct {
+	Column string
+	// Shown is how Python's str shows a scalar, if that is known.
+	Shown *string
+	// IsObject marks a collection, or the result of a call other than a pattern.
+	IsObject bool
+}
+
+// Library is what must be known, outside the worker, of a library that has to be set up.
+type Library struct {
+	// Name is the one by which the worker knows it.
+	Name string
+	// Settings returns what the worker sets it up with, or "" if the project does not use it.
+	Settings func(*project.Project) string
+	// Check refuses a source text whose tests could not set it up.
+	Check func(p *project.Project, text string) error
+	// Helpers are the functions that a test file defines for its makers, by name.
+	// Each has NAME for its name, and {module:name} for what it imports.
+	Helpers map[string]string
+}

@@ -1,0 +1,44 @@
+"""What is known of libraries by name alone. Each has a JSON file here, named for its package, with the keys below."""
+
+from __future__ import annotations
+
+import json
+import os
+from typing import Any
+
+
+def _read(file: str) -> Any:
+    with open(os.path.join(os.path.dirname(__file__), file), encoding="utf-8") as text:
+        return json.load(text)
+
+
+_FILES = sorted(os.listdir(os.path.dirname(__file__)))
+_LIBRARIES = {file.removesuffix(".json"): _read(file) for file in _FILES if file.endswith(".json")}
+
+
+def _by_package(key: str) -> dict[str, Any]:
+    return {package: known[key] for package, known in _LIBRARIES.items() if key in known}
+
+
+def _merged(key: str) -> dict[str, Any]:
+    return {name: value for entries in _by_package(key).values() for name, value in entries.items()}
+
+
+# Every call in it talks to a service.
+SERVICES = frozenset(_by_package("service"))
+# The functions and classes that reach the network, with spaces between them.
+CALLS = _by_package("calls")
+# The name of its client's class, if that does not end in Client, Session or the like.
+CLIENT_CLASSES = list(_by_package("clientClass").values())
+# Its calls are HTTP requests, for which a server can stand in.
+HTTP_CLIENTS = frozenset(_by_package("http"))
+# The function that returns the present moment.
+CLOCKS = _by_package("clock")
+# It reads the clock only to stamp what it logs or sends.
+CLOCK_STAMPERS = frozenset(_by_package("stampsTime"))
+# What a test reads from each class that has neither equality nor a telling string form.
+VIEWS = _merged("views")
+# The public module for each private one in which its classes are defined.
+PUBLIC_MODULES = _merged("publicModules")
+# The function that makes each class of array from a list of numbers.
+ARRAYS = _merged("arrays")

@@ -1,0 +1,72 @@
+// Package pytest is what the engine knows of pytest.
+package pytest
+
+import (
+	"math"
+	"regexp"
+	"strconv"
+	"strings"
+
+	"assay/internal/engine/python/adapters/adapter"
+	"assay/internal/workspace/project"
+)
+
+// Framework is pytest, with pytest-asyncio for asynchronous tests.
+var Framework = adapter.Framework{
+	Module:  "pytest",
+	Fixture: "fixture", Table: "mark.parametrize", Mark: "mark.",
+	Row: "param", Raises: "raises", Approx: "approx",
+
+	RowID: "id=", Message: "match=", NaN: "nan_ok=True",
+	Tolerance: tolerance,
+	AsyncMark: asyncMark,
+
+	TempFolder:    "tmp_path",
+	Output:        adapter.Member{Fixture: "capsys", Path: "readouterr().out"},
+	Defer:         adapter.Member{Fixture: "request", Path: "addfinalizer"},
+	SetAttribute:  adapter.Member{Fixture: "monkeypatch", Path: "setattr"},
+	SetVariable:   adapter.Member{Fixture: "monkeypatch", Path: "setenv"},
+	UnsetVariable: adapter.Member{Fixture: "monkeypatch", Path: "delenv"},
+	MayLack:       "raising=False",
+
+	SharedFile:  "conftest.py",
+	Collects:    func(name string) bool { return strings.HasPrefix(strings.ToLower(name), "test") },
+	AutomaticID: automaticID,
+}
+
+// smallFloat is the size below which pytest's absolute tolerance of 1e-12 outweighs its relative one.
+const smallFloat = 1e-6
+
+func tolerance(number float64) []string {
+	if math.Abs(number) < smallFloat {
+		return []string{"rel=1e-6", "abs=0"}
+	}
+	return nil
+}
+
+func asyncMark(p *project.Project) string {
+	if p.Settings.Get("asyncio_mode") == "auto" {
+		return ""
+	}
+	return "asyncio"
+}
+
+// plainID matches the ids that pytest reports unchanged, and that are short enough to read.
+var plainID = regexp.MustCompile(`^[ -\[\]-~]{0,40}$`)
+
+// automaticID returns the id that pytest gives a row, where every version agrees on it.
+func automaticID(cells []adapter.Cell, index int) (string, bool) {
+	var parts []string
+	for _, cell := range cells {
+		switch {
+		case cell.Shown != nil && plainID.MatchString(*cell.Shown):
+			parts = append(parts, *cell.Shown)
+		case cell.IsObject:
+			parts = append(parts, cell.Column+strconv.Itoa(index))
+		default:
+			return "", false
+		}
+	}
+	id := strings.Join(parts, "-")
+	return id, id != "" && id == strings.TrimSpace(id)
+}
