@@ -34,8 +34,8 @@ var matchers = func() map[string]matcher {
 		"tobe toequal tostrictequal beidenticalto beequivalentto matcherror equal equals eq eql strictequal deepequal deepstrictequal is equalvalues exactly same erroris " +
 			"listequal dictequal setequal tupleequal sequenceequal multilineequal": {relation: Equals},
 		"notequal notstrictequal notdeepequal notdeepstrictequal isnot":                         {relation: Equals, negated: true},
-		"tobenull tobeundefined tobenil null undefined isnone isnull nil noerror benil succeed": {relation: Equals, implied: nothing},
-		"tobedefined exist exists isnotnone notnil error haveoccurred":                          {relation: Equals, negated: true, implied: nothing},
+		"tobenull tobeundefined tobenil null undefined isnone isnull nil noerror benil succeed": {relation: Equals, implied: tree.Nothing},
+		"tobedefined exist exists isnotnone notnil error haveoccurred":                          {relation: Equals, negated: true, implied: tree.Nothing},
 		"tobetruthy tobetrue true istrue ok isok betrue":                                        {relation: Truthy},
 		"tobefalsy tobefalse false isfalse befalse":                                             {relation: Truthy, negated: true},
 		"tobegreaterthan greater above":                                                         {relation: ">"},
@@ -85,28 +85,28 @@ func (w *walk) fluentAssertion(n *node, in *scope) bool {
 	if w.language == project.Python {
 		return false
 	}
-	names, calls := n.chain()
+	names, calls := chainOf(n)
 	start := slices.IndexFunc(calls, func(c *node) bool { return c != nil })
 	isExpect := func(name string) bool {
 		return name == "expect" || w.language == project.Go && (name == "Expect" || name == "Ω")
 	}
-	if !slices.ContainsFunc(names[:min(2, len(names))], isExpect) || start < 0 || start == len(names)-1 || len(calls[start].kids) < 2 {
+	if !slices.ContainsFunc(names[:min(2, len(names))], isExpect) || start < 0 || start == len(names)-1 || len(calls[start].Kids) < 2 {
 		return false
 	}
-	first, subject := len(w.facts), w.value(calls[start].kids[1], in)
-	if subject.kind == function {
+	first, subject := len(w.facts), w.value(calls[start].Kids[1], in)
+	if subject.Kind == tree.Function {
 		subject = w.callBack(subject, false)
 	}
 	var expected []*node
 	for _, c := range calls[start+1:] {
 		if c != nil {
-			expected = append(expected, w.values(c.kids[1:], in)...)
+			expected = append(expected, w.values(c.Kids[1:], in)...)
 		}
 	}
 	last, negated := names[len(names)-1], slices.Contains(names, "not")
-	if w.language == project.Go && len(expected) > 0 && expected[0].kind == call {
+	if w.language == project.Go && len(expected) > 0 && expected[0].Kind == tree.Call {
 		// Gomega's matcher is the argument, as in Expect(a).NotTo(Equal(b)).
-		last, negated, expected = expected[0].lastName(), strings.Contains(last, "Not"), expected[0].kids[1:]
+		last, negated, expected = lastName(expected[0]), strings.Contains(last, "Not"), expected[0].Kids[1:]
 	}
 	m, _ := matcherNamed(last)
 	m.negated = m.negated != negated
@@ -129,47 +129,47 @@ var (
 // and reports whether the call is nothing more than that. A function that only
 // sounds like an assertion counts as one when its result is not used.
 func (w *walk) namedAssertion(callee *node, arguments []*node, first int, bare bool) bool {
-	if callee.kind != name && callee.kind != member {
+	if callee.Kind != tree.Name && callee.Kind != tree.Member {
 		return false
 	}
-	owner := nothing
-	if callee.kind == member {
-		owner = callee.kids[0]
+	owner := tree.Nothing
+	if callee.Kind == tree.Member {
+		owner = callee.Kids[0]
 	}
-	m, known := matcherNamed(callee.text)
+	m, known := matcherNamed(callee.Text)
 	onSuite := w.isSuiteAssertion(callee) && bare
 	if onSuite {
 		// It is the library's function, with the handle left out.
-		arguments = append([]*node{anything}, arguments...)
+		arguments = append([]*node{tree.Anything}, arguments...)
 	}
-	if names, _ := callee.chain(); slices.Contains(names[1:], "should") || callee.is(member, "expect") && owner.kind == call {
+	if names, _ := chainOf(callee); slices.Contains(names[1:], "should") || callee.Is(tree.Member, "expect") && owner.Kind == tree.Call {
 		w.apply(m, owner, arguments, first)
 		return false
 	}
-	library := onSuite || slices.Contains([]string{"assert", "require", "strict"}, owner.text) || owner.is(name, "pytest") && callee.text == "raises" ||
-		w.language == project.JavaScript && callee.kind == name && bareAssertions[callee.text] && bare
-	delegates := w.language == project.Go && len(arguments) > 1 && arguments[0].isOutside() && checkerName.MatchString(callee.text)
-	if !library && (!assertionName.MatchString(callee.text) && !delegates || !known && !bare) {
+	library := onSuite || slices.Contains([]string{"assert", "require", "strict"}, owner.Text) || owner.Is(tree.Name, "pytest") && callee.Text == "raises" ||
+		w.language == project.JavaScript && callee.Kind == tree.Name && bareAssertions[callee.Text] && bare
+	delegates := w.language == project.Go && len(arguments) > 1 && isOutside(arguments[0]) && checkerName.MatchString(callee.Text)
+	if !library && (!assertionName.MatchString(callee.Text) && !delegates || !known && !bare) {
 		return false
 	}
 	switch {
-	case delegates && !library && !assertionName.MatchString(callee.text):
-		arguments = []*node{newNode(call, "", append([]*node{callee}, arguments[1:]...)...)}
-	case w.language == project.Go && len(arguments) > 0 && arguments[0].isOutside():
-		if arguments = slices.Clone(arguments[1:]); m.relation == Equals && m.implied == nil && len(arguments) >= 2 && callee.text != "ErrorIs" {
+	case delegates && !library && !assertionName.MatchString(callee.Text):
+		arguments = []*node{tree.New(tree.Call, "", append([]*node{callee}, arguments[1:]...)...)}
+	case w.language == project.Go && len(arguments) > 0 && isOutside(arguments[0]):
+		if arguments = slices.Clone(arguments[1:]); m.relation == Equals && m.implied == nil && len(arguments) >= 2 && callee.Text != "ErrorIs" {
 			arguments[0], arguments[1] = arguments[1], arguments[0]
 		}
 	case w.language == project.Python && m.relation == Raises:
-		if len(positional(arguments)) < 2 || callee.text == "assertRaisesRegex" && len(arguments) == 2 {
+		if len(positional(arguments)) < 2 || callee.Text == "assertRaisesRegex" && len(arguments) == 2 {
 			return false // It is a context manager.
 		}
-		arguments = []*node{newNode(call, "", arguments[1:]...), arguments[0]}
-	case callee.text == "assertIn" || callee.text == "assertNotIn":
+		arguments = []*node{tree.New(tree.Call, "", arguments[1:]...), arguments[0]}
+	case callee.Text == "assertIn" || callee.Text == "assertNotIn":
 		if len(arguments) >= 2 {
-			w.claim(newNode(operation, "in", arguments[:2]...), callee.text == "assertIn")
+			w.claim(tree.New(tree.Operation, "in", arguments[:2]...), callee.Text == "assertIn")
 		}
 		return true
-	case !known && !library && callee.kind == member && strings.HasPrefix(callee.text, "assert_") && owner.kind != name || strings.Contains(callee.text, "_called"):
+	case !known && !library && callee.Kind == tree.Member && strings.HasPrefix(callee.Text, "assert_") && owner.Kind != tree.Name || strings.Contains(callee.Text, "_called"):
 		// A mock asserts on itself.
 		arguments = append([]*node{owner}, arguments...)
 	}
@@ -181,8 +181,8 @@ func (w *walk) namedAssertion(callee *node, arguments []*node, first int, bare b
 
 // isSuiteAssertion reports whether a callee is one of a testify suite's, as in s.Equal or s.Require().Equal.
 func (w *walk) isSuiteAssertion(callee *node) bool {
-	names, _ := callee.chain()
-	if w.language != project.Go || names[0] != tree.Self || len(names) < 2 || strings.HasPrefix(callee.text, "Fail") {
+	names, _ := chainOf(callee)
+	if w.language != project.Go || names[0] != tree.Self || len(names) < 2 || strings.HasPrefix(callee.Text, "Fail") {
 		return false
 	}
 	return len(names) == 2 && token.IsExported(names[1]) || len(names) == 3 && (names[1] == "Require" || names[1] == "Assert")
@@ -192,13 +192,13 @@ var expectsFailure = setOf("raises assertRaises assertRaisesRegex warns assertWa
 
 // within walks Python's with statement, which may assert that its body raises.
 func (w *walk) within(n *node, in *scope) {
-	manager, facts, effects, site := w.value(n.kids[0], in), len(w.facts), len(w.effects), w.site
-	failed, callee := w.failed, manager.lastName()
+	manager, facts, effects, site := w.value(n.Kids[0], in), len(w.facts), len(w.effects), w.site
+	failed, callee := w.failed, lastName(manager)
 	if !expectsFailure[callee] && callee != "subTest" {
 		w.trace.keep(manager, true)
 	}
-	w.statement(n.kids[1], in)
-	if manager.kind != call {
+	w.statement(n.Kids[1], in)
+	if manager.Kind != tree.Call {
 		return
 	}
 	switch {
@@ -209,6 +209,6 @@ func (w *walk) within(n *node, in *scope) {
 		if w.site, w.failed = site, failed; w.left == "throw" {
 			w.left = ""
 		}
-		w.apply(m, w.doneSince(effects, nothing), manager.kids[1:], facts)
+		w.apply(m, w.doneSince(effects, tree.Nothing), manager.Kids[1:], facts)
 	}
 }

@@ -4,6 +4,7 @@ import (
 	"slices"
 	"strconv"
 
+	"assay/internal/code/tree"
 	"assay/internal/workspace/project"
 )
 
@@ -106,8 +107,8 @@ func (t *trace) keepReceiver(owner *node) {
 	if !t.isOpen() {
 		return
 	}
-	owner = owner.original()
-	if owner.kind == call || owner.kind == record || owner.kind == list || owner.is(operation, "zero") {
+	owner = originalOf(owner)
+	if owner.Kind == tree.Call || owner.Kind == tree.Record || owner.Kind == tree.List || owner.Is(tree.Operation, "zero") {
 		t.keep(owner, false)
 	}
 }
@@ -199,17 +200,17 @@ func (t *trace) claim(f Fact, index int) {
 			return
 		}
 		seen[n] = true
-		if n.is(operation, "after") {
+		if n.Is(tree.Operation, "after") {
 			if c.Cause.Text == "" {
-				c.Cause = Subject{Text: t.names[n.kids[1]], Strength: causeStrength(f, n)}
+				c.Cause = Subject{Text: t.names[n.Kids[1]], Strength: causeStrength(f, n)}
 			}
-			inner(n.kids[0])
+			inner(n.Kids[0])
 			return
 		}
-		if n.kind == call && n != f.subject {
+		if n.Kind == tree.Call && n != f.subject {
 			c.Subjects = append(c.Subjects, Subject{Text: t.text(n), Strength: Vague})
 		}
-		for _, kid := range n.kids {
+		for _, kid := range n.Kids {
 			inner(kid)
 		}
 	}
@@ -229,29 +230,29 @@ func causeStrength(f Fact, changed *node) Strength {
 // subjects returns an expression, and then each one that it shows the whole of.
 func (t *trace) subjects(n, want *node, strength Strength) []Subject {
 	switch {
-	case n.kind == literal:
+	case n.Kind == tree.Literal:
 		return nil
-	case n.kind == unknown && n.origin == nil && len(n.kids) > 0:
+	case n.Kind == tree.Unknown && noteOn(n).origin == nil && len(n.Kids) > 0:
 		// It is what a callback or a block did, newest first.
-		return t.subjects(n.kids[0], nil, strength)
-	case t.isResult(n) && n.kids[1].text != "0":
+		return t.subjects(n.Kids[0], nil, strength)
+	case t.isResult(n) && n.Kids[1].Text != "0":
 		// A later result of a Go call is nearly always its error. That it holds says nothing of the first.
 		if strength == Truth {
 			strength = Vague
 		}
-		return t.subjects(n.kids[0], nil, strength)
+		return t.subjects(n.Kids[0], nil, strength)
 	}
 	subject := Subject{Text: t.text(n), Strength: strength}
 	if want != nil {
 		subject.Want = t.text(want)
-		subject.WantStart, subject.WantEnd = want.place()
+		subject.WantStart, subject.WantEnd = placeOf(want)
 	}
 	found := []Subject{subject}
 	switch {
-	case n.kind == call && len(n.kids) > 1 && wholeViews[n.kids[0].text]:
-		found = append(found, t.subjects(n.kids[1], nil, strength)...)
-	case n.kind == list && len(n.kids) == 1 && n.kids[0].is(operation, "..."):
-		found = append(found, t.subjects(n.kids[0].kids[0], nil, strength)...)
+	case n.Kind == tree.Call && len(n.Kids) > 1 && wholeViews[n.Kids[0].Text]:
+		found = append(found, t.subjects(n.Kids[1], nil, strength)...)
+	case n.Kind == tree.List && len(n.Kids) == 1 && n.Kids[0].Is(tree.Operation, "..."):
+		found = append(found, t.subjects(n.Kids[0].Kids[0], nil, strength)...)
 	}
 	return found
 }

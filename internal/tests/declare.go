@@ -47,9 +47,10 @@ type declaration struct {
 
 // declare adds the test whose whole name is the group's prefix.
 func (w *walk) declare(g group, f, written *node) {
-	d := declaration{Test: Test{File: w.file, Name: g.prefix, Line: written.line, Off: g.off, Blocks: g.blocks}, group: g, function: f, start: written.start, inTable: w.tables > 0}
+	test := Test{File: w.file, Name: g.prefix, Line: written.Line, Off: g.off, Blocks: g.blocks}
+	d := declaration{Test: test, group: g, function: f, start: written.Start, inTable: w.tables > 0}
 	if g.marker != nil {
-		d.Marker, d.MarkerLine = g.marker.brief(), g.marker.line
+		d.Marker, d.MarkerLine = brief(g.marker), g.marker.Line
 	}
 	if strings.Contains(d.Name, Computed) {
 		d.pattern = patternOf(d.Name, w.language)
@@ -63,22 +64,22 @@ func (w *walk) declare(g group, f, written *node) {
 // declareFunctions finds the tests of Python and Go, which are known by their names.
 func (w *walk) declareFunctions(body *node, in *scope, g group) {
 	if mark := in.names["pytestmark"]; mark != nil && w.language == project.Python {
-		g = w.decorated(g, append([]*node{mark}, mark.kids...), in)
+		g = w.decorated(g, append([]*node{mark}, mark.Kids...), in)
 	}
 	if g.dormant {
 		w.suite.dormant = append(w.suite.dormant, strings.TrimSuffix(g.prefix, "::"))
 	}
 	// Of two with one name, Python keeps only the last.
 	last := map[string]*node{}
-	for _, n := range body.kids {
-		if n.kind == function || n.kind == class {
-			last[n.text] = n
+	for _, n := range body.Kids {
+		if n.Kind == tree.Function || n.Kind == tree.Class {
+			last[n.Text] = n
 		}
 	}
-	for _, n := range body.kids {
+	for _, n := range body.Kids {
 		switch {
-		case last[n.text] != n || w.language == project.JavaScript:
-		case n.kind == class:
+		case last[n.Text] != n || w.language == project.JavaScript:
+		case n.Kind == tree.Class:
 			w.declareClass(n, in, g)
 		default:
 			w.declareFunction(n, in, g)
@@ -87,11 +88,11 @@ func (w *walk) declareFunctions(body *node, in *scope, g group) {
 }
 
 func (w *walk) roleOf(f *node, g group) Role {
-	owner, own := cutOwner(f.text)
-	isFixture := func(decorator *node) bool { return decorator.lastName() == "fixture" }
+	owner, own := cutOwner(f.Text)
+	isFixture := func(decorator *node) bool { return lastName(decorator) == "fixture" }
 	return Function{
 		Language: w.language, Name: own, Method: owner != "", Nested: g.described,
-		Fixture: slices.ContainsFunc(f.kids[2].kids, isFixture), Output: f.kids[2].is(name, tree.StatesOutput),
+		Fixture: slices.ContainsFunc(f.Kids[2].Kids, isFixture), Output: f.Kids[2].Is(tree.Name, tree.StatesOutput),
 	}.Role()
 }
 
@@ -105,22 +106,22 @@ func cutOwner(symbol string) (owner, name string) {
 }
 
 func (w *walk) declareFunction(n *node, in *scope, g group) {
-	if strings.HasPrefix(n.text, Computed) {
-		w.declare(g.under(n.text, n.text), w.value(n, in), n) // It is a doctest.
+	if strings.HasPrefix(n.Text, Computed) {
+		w.declare(g.under(n.Text, n.Text), w.value(n, in), n) // It is a doctest.
 		return
 	}
 	role := w.roleOf(n, g)
 	if role != Single && role != Group {
 		return
 	}
-	g = w.decorated(g, n.kids[2].kids, in)
-	owner, name := cutOwner(n.text)
+	g = w.decorated(g, n.Kids[2].Kids, in)
+	owner, name := cutOwner(n.Text)
 	switch {
 	case role == Group:
 		inner := newScope(in)
-		w.statement(n.kids[1], inner)
+		w.statement(n.Kids[1], inner)
 		w.left, g.described = "", true
-		w.declareFunctions(n.kids[1], inner, g.under(name+"::", name+"::"))
+		w.declareFunctions(n.Kids[1], inner, g.under(name+"::", name+"::"))
 		return
 	case owner != "":
 		name = w.runnerOf(in, owner, "Run(") + "/" + name
@@ -140,10 +141,10 @@ func (w *walk) runnerOf(in *scope, words ...string) string {
 	}
 	found := Computed
 	for name, f := range in.names {
-		if f.kind != function || !goTest.MatchString(name) || strings.Contains(name, ".") {
+		if f.Kind != tree.Function || !goTest.MatchString(name) || strings.Contains(name, ".") {
 			continue
 		}
-		lacks := func(word *regexp.Regexp) bool { return !word.MatchString(f.kids[1].source) }
+		lacks := func(word *regexp.Regexp) bool { return !word.MatchString(f.Kids[1].Source) }
 		if !slices.ContainsFunc(patterns, lacks) && (found == Computed || name < found) {
 			found = name
 		}
@@ -162,39 +163,39 @@ func suiteHooks(in *scope, owner string) (hooks []*node) {
 
 func (w *walk) declareClass(n *node, outer *scope, g group) {
 	in, members := newScope(outer), newScope(outer)
-	w.hoist(n.kids[0], members)
-	w.statements(n.kids[0], members)
-	g = w.decorated(g, n.kids[1].kids, outer)
+	w.hoist(n.Kids[0], members)
+	w.statements(n.Kids[0], members)
+	g = w.decorated(g, n.Kids[1].Kids, outer)
 	g.setup, g.described = nil, false
-	for _, statement := range n.kids[0].kids {
-		if statement.kind == function && w.roleOf(statement, g) == Hook {
+	for _, statement := range n.Kids[0].Kids {
+		if statement.Kind == tree.Function && w.roleOf(statement, g) == Hook {
 			g.setup = append(g.setup, w.value(statement, in))
 		}
 	}
 	for name, value := range members.names {
-		if value.kind == function {
+		if value.Kind == tree.Function {
 			value = w.value(value, in)
 		}
 		// Decorators and fixtures see a member by its bare name, and methods through self.
 		in.names["self."+name] = value
-		if value.kind != function || len(value.kids[2].kids) > 0 {
+		if value.Kind != tree.Function || len(value.Kids[2].Kids) > 0 {
 			in.names[name] = value
 		}
 	}
-	w.declareFunctions(n.kids[0], in, g.under(n.text+"::", n.text+"::"))
+	w.declareFunctions(n.Kids[0], in, g.under(n.Text+"::", n.Text+"::"))
 }
 
 func (w *walk) decorated(g group, decorators []*node, in *scope) group {
 	for _, decorator := range decorators {
 		value := w.value(decorator, in)
-		names, _ := value.chain()
-		switch last := value.lastName(); {
+		names, _ := chainOf(value)
+		switch last := lastName(value); {
 		case offMarks[last] || conditionalMarks[last]:
 			g.marker, g.dormant = decorator, g.dormant || offMarks[last]
 		case slices.Contains(names, "patch"):
 			g.patches = append(slices.Clip(g.patches), value)
-		case last == "parametrize" && len(positional(value.kids)) >= 3:
-			g.rows = product(g.rows, parameterRows(value.kids[1], value.kids[2]))
+		case last == "parametrize" && len(positional(value.Kids)) >= 3:
+			g.rows = product(g.rows, parameterRows(value.Kids[1], value.Kids[2]))
 		}
 	}
 	return g
@@ -202,16 +203,16 @@ func (w *walk) decorated(g group, decorators []*node, in *scope) group {
 
 // declareCall reads a call of describe, test or a hook, and reports whether n is one.
 func (w *walk) declareCall(n *node, in *scope) bool {
-	if w.overlay != nil || w.language == project.Python || len(n.kids) < 2 {
+	if w.overlay != nil || w.language == project.Python || len(n.Kids) < 2 {
 		return false
 	}
-	names, calls := n.chain()
-	form := Call{Language: w.language, Names: names, Body: w.bodyOfUnknownCall(n, names[0], in), Arguments: w.decoratorsAmong(n.kids[1:])}.Form()
+	names, calls := chainOf(n)
+	form := Call{Language: w.language, Names: names, Body: w.bodyOfUnknownCall(n, names[0], in), Arguments: w.decoratorsAmong(n.Kids[1:])}.Form()
 	if form.Role == NoRole {
 		return false
 	}
-	arguments := w.values(n.kids[1:], in)
-	at := slices.IndexFunc(arguments, func(a *node) bool { return a.kind == function })
+	arguments := w.values(n.Kids[1:], in)
+	at := slices.IndexFunc(arguments, func(a *node) bool { return a.Kind == tree.Function })
 	if at < 0 {
 		return false
 	}
@@ -221,17 +222,17 @@ func (w *walk) declareCall(n *node, in *scope) bool {
 		return true
 	}
 	if form.Marker != "" {
-		g.marker, g.off = &node{line: n.line, source: form.Marker}, g.off || form.Off
+		g.marker, g.off = &node{Line: n.Line, Source: form.Marker}, g.off || form.Off
 	}
-	written, evaluated := titleOf(n.kids[1]), titleOf(arguments[0])
+	written, evaluated := titleOf(n.Kids[1]), titleOf(arguments[0])
 	var rows []row
 	switch table := slices.Index(names, form.Table); {
 	case form.Table == "":
 	case w.language == project.Go:
 		rows = entryRows(evaluated, arguments[at+1:])
-	case calls[table] != nil && calls[table] != n && len(calls[table].kids) > 1:
+	case calls[table] != nil && calls[table] != n && len(calls[table].Kids) > 1:
 		written = placeholder.ReplaceAllString(written, Computed)
-		rows = eachRows(evaluated, w.value(calls[table].kids[1], in), body, form.Table == "each")
+		rows = eachRows(evaluated, w.value(calls[table].Kids[1], in), body, form.Table == "each")
 	}
 	if form.Role == Group {
 		w.declareGroup(g, written, evaluated, body, rows)
@@ -251,8 +252,8 @@ func (w *walk) declareCall(n *node, in *scope) bool {
 // decoratorsAmong returns what Call.Arguments asks for.
 func (w *walk) decoratorsAmong(arguments []*node) (names []string) {
 	for _, argument := range arguments {
-		if w.language == project.Go && (argument.kind == name || argument.kind == member) {
-			names = append(names, argument.text)
+		if w.language == project.Go && (argument.Kind == tree.Name || argument.Kind == tree.Member) {
+			names = append(names, argument.Text)
 		}
 	}
 	return names
@@ -260,15 +261,15 @@ func (w *walk) decoratorsAmong(arguments []*node) (names []string) {
 
 // bodyOfUnknownCall returns what Call.Body asks for.
 func (w *walk) bodyOfUnknownCall(n *node, root string, in *scope) string {
-	_, titled := n.kids[1].asString()
-	last := n.kids[len(n.kids)-1]
-	if w.language != project.JavaScript || !titled || last.kind != function || w.helpers+w.callbacks > 0 {
+	_, titled := n.Kids[1].AsString()
+	last := n.Kids[len(n.Kids)-1]
+	if w.language != project.JavaScript || !titled || last.Kind != tree.Function || w.helpers+w.callbacks > 0 {
 		return ""
 	}
-	if callee := w.get(root, in); callee != nil && callee.kind == function {
+	if callee := w.get(root, in); callee != nil && callee.Kind == tree.Function {
 		return "" // The tests' own function is walked instead.
 	}
-	return last.source
+	return last.Source
 }
 
 func (w *walk) declareGroup(g group, written, evaluated string, body *node, rows []row) {
@@ -278,8 +279,8 @@ func (w *walk) declareGroup(g group, written, evaluated string, body *node, rows
 	} else {
 		rows = []row{{title: evaluated}}
 	}
-	if inside := body.kids[1]; w.tables+w.helpers == 0 && inside.kind == block {
-		g.blocks = append(slices.Clip(g.blocks), Block{Title: evaluated, Name: g.evaluated + evaluated, Start: inside.start})
+	if inside := body.Kids[1]; w.tables+w.helpers == 0 && inside.Kind == tree.Block {
+		g.blocks = append(slices.Clip(g.blocks), Block{Title: evaluated, Name: g.evaluated + evaluated, Start: inside.Start})
 	}
 	for _, row := range rows {
 		w.group = g.under(written+" > ", row.title+" > ")
@@ -289,17 +290,17 @@ func (w *walk) declareGroup(g group, written, evaluated string, body *node, rows
 }
 
 func titleOf(n *node) string {
-	if text, ok := n.asString(); ok {
+	if text, ok := n.AsString(); ok {
 		return text
 	}
-	if n.kind == literal && n != nothing {
-		return n.text
+	if n.Kind == tree.Literal && n != tree.Nothing {
+		return n.Text
 	}
-	if !n.is(operation, "+", "template") {
+	if !n.Is(tree.Operation, "+", "template") {
 		return Computed
 	}
 	title := ""
-	for _, part := range n.kids {
+	for _, part := range n.Kids {
 		title += titleOf(part)
 	}
 	return title

@@ -126,19 +126,19 @@ func doctestsIn(body *syntax.Node, symbol string) (found []embedded) {
 // ParseEmbedded reads the tests in a source file, and none of its other code.
 func ParseEmbedded(ctx context.Context, path string, text []byte) (*File, error) {
 	parts, err := embeddedIn(ctx, path, text)
-	body := newNode(block, "")
+	body := tree.New(tree.Block, "")
 	for _, part := range parts {
 		if part.examples == nil {
-			body.kids = append(body.kids, nodeOf(tree.Lower(path, part.Field("consequence"))))
+			body.Kids = append(body.Kids, tree.Lower(path, part.Field("consequence")))
 			continue
 		}
-		statements := newNode(block, "")
+		statements := tree.New(tree.Block, "")
 		for _, example := range part.examples {
-			statements.kids = append(statements.kids, lowerExample(ctx, example, part.Line))
+			statements.Kids = append(statements.Kids, lowerExample(ctx, example, part.Line))
 		}
-		test := newNode(function, DoctestName(path, part.symbol), newNode(list, ""), statements, nothing)
-		test.line, test.source = part.Line, part.Text()
-		body.kids = append(body.kids, test)
+		test := tree.New(tree.Function, DoctestName(path, part.symbol), tree.New(tree.List, ""), statements, tree.Nothing)
+		test.Line, test.Source = part.Line, part.Text()
+		body.Kids = append(body.Kids, test)
 	}
 	return &File{path, body}, err
 }
@@ -147,30 +147,30 @@ func ParseEmbedded(ctx context.Context, path string, text []byte) (*File, error)
 func lowerExample(ctx context.Context, e Example, line int) *node {
 	root, err := tree.Parse(ctx, exampleFile, []byte(e.Code))
 	if err != nil || len(root.Kids) == 0 || strings.Contains(e.Code, "+SKIP") {
-		return nothing
+		return tree.Nothing
 	}
-	code := nodeOf(root.Kids[0])
-	code.moveTo(line)
+	code := root.Kids[0]
+	moveTo(code, line)
 	_, failure, raises := strings.Cut(e.Output, "Traceback (most recent call last):")
 	switch {
 	case raises:
 		failure = strings.TrimLeft(failure, ". ")
-		return &node{kind: within, line: line, kids: []*node{newNode(call, "", newNode(name, "raises"), stringNode(failure)), code}}
+		return &node{Kind: tree.Within, Line: line, Kids: []*node{tree.New(tree.Call, "", tree.New(tree.Name, "raises"), tree.String(failure)), code}}
 	case e.Output == "":
 		return code
 	}
-	output := stringNode(e.Output)
-	output.source = e.Output
-	return &node{kind: assertion, line: line, source: e.Code + " → " + e.Output, kids: []*node{newNode(operation, "==", code, output)}}
+	output := tree.String(e.Output)
+	output.Source = e.Output
+	return &node{Kind: tree.Assertion, Line: line, Source: e.Code + " → " + e.Output, Kids: []*node{tree.New(tree.Operation, "==", code, output)}}
 }
 
 // moveTo puts all of a tree on one line.
-func (n *node) moveTo(line int) {
-	if n.line > 0 {
-		n.line = line
+func moveTo(n *node, line int) {
+	if n.Line > 0 {
+		n.Line = line
 	}
-	for _, kid := range n.kids {
-		kid.moveTo(line)
+	for _, kid := range n.Kids {
+		moveTo(kid, line)
 	}
 }
 

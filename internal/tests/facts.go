@@ -5,6 +5,8 @@ import (
 	"regexp"
 	"slices"
 	"strings"
+
+	"assay/internal/code/tree"
 )
 
 // The relations that every framework has. Any other is the matcher's own name.
@@ -114,7 +116,7 @@ func termOf(nodes ...*node) Term {
 	for _, n := range nodes {
 		t.add(n, seen)
 		var text strings.Builder
-		n.show(&text)
+		show(n, &text)
 		texts = append(texts, text.String())
 	}
 	t.Text = shortened(strings.Join(texts, ", "))
@@ -125,82 +127,82 @@ func (t *Term) add(n *node, seen map[*node]bool) {
 	if len(t.Atoms) > maxAtoms || seen[n] {
 		return
 	}
-	switch n.kind {
-	case literal:
-		t.Atoms = append(t.Atoms, "="+n.text)
-	case name, member:
-		if n.text != "" {
-			t.Atoms = append(t.Atoms, n.text)
+	switch n.Kind {
+	case tree.Literal:
+		t.Atoms = append(t.Atoms, "="+n.Text)
+	case tree.Name, tree.Member:
+		if n.Text != "" {
+			t.Atoms = append(t.Atoms, n.Text)
 		}
 		// How a name is imported makes no difference.
-		if names, calls := n.chain(); names[0] != "" && !slices.ContainsFunc(calls, func(c *node) bool { return c != nil }) {
+		if names, calls := chainOf(n); names[0] != "" && !slices.ContainsFunc(calls, func(c *node) bool { return c != nil }) {
 			return
 		}
-	case pair:
-		if len(n.kids) == 1 && n.text != "" {
-			t.Atoms = append(t.Atoms, "~"+n.text)
+	case tree.Pair:
+		if len(n.Kids) == 1 && n.Text != "" {
+			t.Atoms = append(t.Atoms, "~"+n.Text)
 		}
-	case list, record:
+	case tree.List, tree.Record:
 		t.Atoms = append(t.Atoms, "~[")
 		defer func() { t.Atoms = append(t.Atoms, "~]") }()
-	case function:
-		t.Atoms = append(t.Atoms, anything.text)
+	case tree.Function:
+		t.Atoms = append(t.Atoms, tree.Anything.Text)
 		return
-	case operation:
-		t.Atoms, seen[n] = append(t.Atoms, "~"+n.text), true
-		if n.text == "[]" && len(n.kids) == 2 && n.kids[1].kind == literal {
-			t.Atoms = append(t.Atoms, "~#"+n.kids[1].text)
-			t.add(n.kids[0], seen)
+	case tree.Operation:
+		t.Atoms, seen[n] = append(t.Atoms, "~"+n.Text), true
+		if n.Text == "[]" && len(n.Kids) == 2 && n.Kids[1].Kind == tree.Literal {
+			t.Atoms = append(t.Atoms, "~#"+n.Kids[1].Text)
+			t.add(n.Kids[0], seen)
 			return
 		}
 	default:
-		t.Opaque, seen[n] = t.Opaque || n.is(unknown, "each"), true
+		t.Opaque, seen[n] = t.Opaque || n.Is(tree.Unknown, "each"), true
 	}
-	for _, kid := range n.kids {
+	for _, kid := range n.Kids {
 		t.add(kid, seen)
 	}
 }
 
 // show writes a value for a person to read, in no language in particular.
-func (n *node) show(out *strings.Builder) {
+func show(n *node, out *strings.Builder) {
 	all := func(open string, kids []*node, separator, end string) {
 		out.WriteString(open)
 		for i, kid := range kids {
 			if i > 0 {
 				out.WriteString(separator)
 			}
-			kid.show(out)
+			show(kid, out)
 		}
 		out.WriteString(end)
 	}
 	switch {
 	case out.Len() > 200:
-	case n.kind == literal && n.source != "":
-		out.WriteString(n.brief())
-	case n.kind == literal || n.kind == name:
-		out.WriteString(n.text)
-	case n.kind == member:
-		all("", n.kids, "", "."+n.text)
-	case n.kind == call:
-		n.kids[0].show(out)
-		all("(", n.kids[1:], ", ", ")")
-	case n.kind == list:
-		all("[", n.kids, ", ", "]")
-	case n.kind == record:
-		all("{", n.kids, ", ", "}")
-	case n.kind == pair:
-		all(n.text+": ", n.kids[:1], "", "")
-	case n.is(operation, "[]") && len(n.kids) == 2:
-		n.kids[0].show(out)
-		all("[", n.kids[1:], "", "]")
-	case n.kind == function || len(n.kids) == 0:
+	case n.Kind == tree.Literal && n.Source != "":
+		out.WriteString(brief(n))
+	case n.Kind == tree.Literal || n.Kind == tree.Name:
+		out.WriteString(n.Text)
+	case n.Kind == tree.Member:
+		all("", n.Kids, "", "."+n.Text)
+	case n.Kind == tree.Call:
+		show(n.Kids[0], out)
+		all("(", n.Kids[1:], ", ", ")")
+	case n.Kind == tree.List:
+		all("[", n.Kids, ", ", "]")
+	case n.Kind == tree.Record:
+		all("{", n.Kids, ", ", "}")
+	case n.Kind == tree.Pair:
+		all(n.Text+": ", n.Kids[:1], "", "")
+	case n.Is(tree.Operation, "[]") && len(n.Kids) == 2:
+		show(n.Kids[0], out)
+		all("[", n.Kids[1:], "", "]")
+	case n.Kind == tree.Function || len(n.Kids) == 0:
 		out.WriteString("…")
-	case n.kind == unknown || n.is(operation, "after"):
-		n.kids[0].show(out)
-	case len(n.kids) == 1:
-		all(n.text+" ", n.kids, "", "")
+	case n.Kind == tree.Unknown || n.Is(tree.Operation, "after"):
+		show(n.Kids[0], out)
+	case len(n.Kids) == 1:
+		all(n.Text+" ", n.Kids, "", "")
 	default:
-		all("", n.kids, " "+n.text+" ", "")
+		all("", n.Kids, " "+n.Text+" ", "")
 	}
 }
 
@@ -228,8 +230,8 @@ func (w *walk) charge(facts ...Fact) {
 func (w *walk) record(fact Fact) {
 	w.charge(fact)
 	fact.Line, fact.InTable = w.site, w.tables > 0
-	if w.written != nil && w.written.line == w.site && !fact.InTable {
-		fact.Written = w.written.brief()
+	if w.written != nil && w.written.Line == w.site && !fact.InTable {
+		fact.Written = brief(w.written)
 	}
 	if len(w.guards) > 0 {
 		fact.Guard = w.guards[len(w.guards)-1]
@@ -260,33 +262,33 @@ func (w *walk) decide(condition *node) (holds, known bool) {
 }
 
 func factsOf(n *node, wanted bool) []Fact {
-	if _, known := truth(n); known && !n.is(operation, "==") {
+	if _, known := truth(n); known && !n.Is(tree.Operation, "==") {
 		return nil
 	}
 	switch {
-	case n.is(operation, "not"):
-		return factsOf(n.kids[0], !wanted)
-	case n.is(operation, "and") && wanted, n.is(operation, "or") && !wanted:
-		return append(factsOf(n.kids[0], wanted), factsOf(n.kids[1], wanted)...)
-	case n.is(operation, "and", "or"):
-		for i, kid := range n.kids {
+	case n.Is(tree.Operation, "not"):
+		return factsOf(n.Kids[0], !wanted)
+	case n.Is(tree.Operation, "and") && wanted, n.Is(tree.Operation, "or") && !wanted:
+		return append(factsOf(n.Kids[0], wanted), factsOf(n.Kids[1], wanted)...)
+	case n.Is(tree.Operation, "and", "or"):
+		for i, kid := range n.Kids {
 			if _, known := truth(kid); known {
-				return factsOf(n.kids[1-i], wanted)
+				return factsOf(n.Kids[1-i], wanted)
 			}
 		}
-	case n.is(operation, "in"):
-		if len(termOf(n.kids[0]).Names()) == 0 {
-			return relate(n.kids[1], "contains", wanted, n.kids[0])
+	case n.Is(tree.Operation, "in"):
+		if len(termOf(n.Kids[0]).Names()) == 0 {
+			return relate(n.Kids[1], "contains", wanted, n.Kids[0])
 		}
-		return relate(n.kids[0], "in", wanted, n.kids[1])
-	case n.kind == operation && mirrored[n.text] != "" && len(n.kids) == 2:
-		return relate(n.kids[0], n.text, wanted, n.kids[1])
-	case n.kind == call && len(n.kids) == 3 && n.kids[0].kind == member && equalities[n.kids[0].text]:
-		return relate(n.kids[1], Equals, wanted, n.kids[2])
-	case n.kind == call && len(n.kids) == 2 && n.kids[0].is(member, "Equal"):
-		return relate(n.kids[0].kids[0], Equals, wanted, n.kids[1])
-	case n.kind == call && len(n.kids) == 3 && n.kids[0].is(member, "Contains"):
-		return relate(n.kids[1], "contains", wanted, n.kids[2])
+		return relate(n.Kids[0], "in", wanted, n.Kids[1])
+	case n.Kind == tree.Operation && mirrored[n.Text] != "" && len(n.Kids) == 2:
+		return relate(n.Kids[0], n.Text, wanted, n.Kids[1])
+	case n.Kind == tree.Call && len(n.Kids) == 3 && n.Kids[0].Kind == tree.Member && equalities[n.Kids[0].Text]:
+		return relate(n.Kids[1], Equals, wanted, n.Kids[2])
+	case n.Kind == tree.Call && len(n.Kids) == 2 && n.Kids[0].Is(tree.Member, "Equal"):
+		return relate(n.Kids[0].Kids[0], Equals, wanted, n.Kids[1])
+	case n.Kind == tree.Call && len(n.Kids) == 3 && n.Kids[0].Is(tree.Member, "Contains"):
+		return relate(n.Kids[1], "contains", wanted, n.Kids[2])
 	}
 	return relate(n, Truthy, wanted)
 }
@@ -309,15 +311,15 @@ func relate(subject *node, relation string, wanted bool, expected ...*node) []Fa
 			return relate(other, mirrored[relation], true, subject)
 		}
 		switch equality := relation == Equals || relation == "!="; {
-		case equality && other.is(literal, "true", "false") && len(f.Subject.Names()) > 0:
-			facts := factsOf(subject, (other.text == "true") == (relation == Equals))
+		case equality && other.Is(tree.Literal, "true", "false") && len(f.Subject.Names()) > 0:
+			facts := factsOf(subject, (other.Text == "true") == (relation == Equals))
 			if len(facts) == 1 && relation == Equals && facts[0].Strength != Exact {
 				// It reads as a test of truth, though only one value passes.
 				facts[0].Strength, facts[0].subject, facts[0].expected = Exact, subject, other
 			}
 			return facts
-		case equality && other.is(literal, `""`) && subject.kind == call && len(subject.kids) >= 3 && subject.kids[0].is(member, "Diff"):
-			return relate(subject.kids[2], relation, true, subject.kids[1])
+		case equality && other.Is(tree.Literal, `""`) && subject.Kind == tree.Call && len(subject.Kids) >= 3 && subject.Kids[0].Is(tree.Member, "Diff"):
+			return relate(subject.Kids[2], relation, true, subject.Kids[1])
 		}
 	}
 	same := slices.Equal(f.Subject.Atoms, f.Expected.Atoms) && (!f.Subject.Opaque || f.Subject.Text == f.Expected.Text)
@@ -336,7 +338,7 @@ func (w *walk) callsMade() []Fact {
 		if w.steps > maxSteps {
 			break
 		}
-		fact := Fact{Line: effect.line, Relation: Runs, Subject: termOf(effect), Strength: Vague}
+		fact := Fact{Line: effect.Line, Relation: Runs, Subject: termOf(effect), Strength: Vague}
 		w.charge(fact)
 		facts = append(facts, fact)
 	}

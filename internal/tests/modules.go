@@ -77,7 +77,7 @@ func (s *suite) exported(m module, name string) *node {
 		return value
 	}
 	// Of another Go package, only what is handed the test can fail it. The rest may be under test.
-	if signature, _, _ := strings.Cut(value.source, "{\n"); !strings.Contains(signature, "testing.") {
+	if signature, _, _ := strings.Cut(value.Source, "{\n"); !strings.Contains(signature, "testing.") {
 		return nil
 	}
 	return value
@@ -96,16 +96,16 @@ func (s *suite) offered(top *scope, name string, seen []*scope) *node {
 	case whole == nil:
 	case name == "default":
 		return whole
-	case whole.kind == record && keyword(whole.kids, name) != nil:
-		return keyword(whole.kids, name)
+	case whole.Kind == tree.Record && keyword(whole.Kids, name) != nil:
+		return keyword(whole.Kids, name)
 	default:
 		// As in module.exports = { ...require("./a") }, or the same without braces.
-		for _, part := range append([]*node{whole}, whole.kids...) {
-			if part.is(operation, "...") {
-				part = part.kids[0]
+		for _, part := range append([]*node{whole}, whole.Kids...) {
+			if part.Is(tree.Operation, "...") {
+				part = part.Kids[0]
 			}
-			if part.module != nil {
-				stars = append(slices.Clip(stars), *part.module)
+			if noteOn(part).module != nil {
+				stars = append(slices.Clip(stars), *noteOn(part).module)
 			}
 		}
 	}
@@ -122,30 +122,30 @@ func (s *suite) offered(top *scope, name string, seen []*scope) *node {
 
 // imported evaluates an import. What is not the tests' own code stays a name.
 func (w *walk) imported(n *node, in *scope) *node {
-	m := module{w.file, n.kids[0].text}
-	switch n.text {
+	m := module{w.file, n.Kids[0].Text}
+	switch n.Text {
 	case tree.Everything:
 		in.stars = append(in.stars, m)
 		if w.language == project.Python {
 			in.takes = append(in.takes, m)
 		}
-		return nothing
+		return tree.Nothing
 	case "":
-		return w.moduleValue(m, n.source)
+		return w.moduleValue(m, n.Source)
 	}
-	if value := w.suite.exported(m, n.text); value != nil {
+	if value := w.suite.exported(m, n.Text); value != nil {
 		return value
 	}
 	switch {
-	case n.text == "default":
+	case n.Text == "default":
 		// A default import stands for the whole module where that has no default of its own.
-		value := w.moduleValue(m, n.source)
-		value.text, value.kids = n.source, []*node{newNode(literal, stemOf(m.specifier))}
+		value := w.moduleValue(m, n.Source)
+		value.Text, value.Kids = n.Source, []*node{tree.New(tree.Literal, stemOf(m.specifier))}
 		return value
 	case w.language == project.Python:
-		return &node{kind: name, text: n.text, source: n.source, module: m.inner(n.text)}
+		return &node{Kind: tree.Name, Text: n.Text, Source: n.Source, Note: note{module: m.inner(n.Text)}}
 	}
-	return &node{kind: name, text: n.text, source: n.source}
+	return &node{Kind: tree.Name, Text: n.Text, Source: n.Source}
 }
 
 // moduleValue is a module as a whole, which goes by the last part of its specifier.
@@ -154,7 +154,7 @@ func (w *walk) moduleValue(m module, local string) *node {
 	if w.language == project.Python {
 		text = m.specifier[strings.LastIndexByte(m.specifier, '.')+1:]
 	}
-	return &node{kind: name, text: text, source: local, module: &m}
+	return &node{Kind: tree.Name, Text: text, Source: local, Note: note{module: &m}}
 }
 
 // inner is the Python module that a package may have under a name.
@@ -212,20 +212,20 @@ func Conftests(path, root string) []string {
 
 // exportedAs returns the scope's name for the export that assigning to a target sets.
 func exportedAs(target *node) (string, bool) {
-	names, _ := target.chain()
+	names, _ := chainOf(target)
 	if names[0] == "module" {
 		names = names[1:]
 	}
-	if target.kind != member || len(names) == 0 || len(names) > 2 || names[0] != "exports" {
+	if target.Kind != tree.Member || len(names) == 0 || len(names) > 2 || names[0] != "exports" {
 		return "", false
 	}
 	return exportPrefix + strings.Join(names[1:], ""), true
 }
 
 // isFromImport reports whether a value is a module, or a member of one.
-func (n *node) isFromImport() bool {
-	for n.kind == member {
-		n = n.kids[0]
+func isFromImport(n *node) bool {
+	for n.Kind == tree.Member {
+		n = n.Kids[0]
 	}
-	return n.module != nil
+	return noteOn(n).module != nil
 }

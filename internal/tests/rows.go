@@ -6,6 +6,7 @@ import (
 	"strconv"
 	"strings"
 
+	"assay/internal/code/tree"
 	"assay/internal/workspace/project"
 )
 
@@ -38,26 +39,26 @@ func product(earlier, added []row) []row {
 // parameterRows returns the keyword arguments of each case of parametrize that is not marked to be skipped.
 func parameterRows(names, table *node) []row {
 	var keys []string
-	for _, n := range append([]*node{names}, names.kids...) {
-		text, _ := n.asString()
+	for _, n := range append([]*node{names}, names.Kids...) {
+		text, _ := n.AsString()
 		keys = append(keys, strings.Fields(strings.ReplaceAll(text, ",", " "))...)
 	}
 	rows := []row{}
 	for _, item := range itemsOf(table, false) {
 		var r row
-		if item.kind == call && item.kids[0].text == "param" {
-			if neverRuns(keyword(item.kids, "marks")) {
+		if item.Kind == tree.Call && item.Kids[0].Text == "param" {
+			if neverRuns(keyword(item.Kids, "marks")) {
 				continue
 			}
-			if id := keyword(item.kids, "id"); id != nil {
+			if id := keyword(item.Kids, "id"); id != nil {
 				r.title = "[" + titleOf(id) + "]"
 			}
-			item = newNode(list, "", positional(item.kids[1:])...)
-		} else if len(keys) == 1 && names.kind == literal {
-			item = newNode(list, "", item)
+			item = tree.New(tree.List, "", positional(item.Kids[1:])...)
+		} else if len(keys) == 1 && names.Kind == tree.Literal {
+			item = tree.New(tree.List, "", item)
 		}
 		for i, key := range keys {
-			r.arguments = append(r.arguments, newNode(pair, key, element(item, indexNode(i))))
+			r.arguments = append(r.arguments, tree.New(tree.Pair, key, element(item, indexNode(i))))
 		}
 		rows = append(rows, r)
 	}
@@ -65,7 +66,7 @@ func parameterRows(names, table *node) []row {
 }
 
 func neverRuns(marks *node) bool {
-	return marks != nil && slices.ContainsFunc(append([]*node{marks}, marks.kids...), func(mark *node) bool { return offMarks[mark.lastName()] })
+	return marks != nil && slices.ContainsFunc(append([]*node{marks}, marks.Kids...), func(mark *node) bool { return offMarks[lastName(mark)] })
 }
 
 // eachRows reads the table of test.each, which spreads a row over the parameters, or of test.for.
@@ -73,13 +74,13 @@ func eachRows(title string, table, body *node, spread bool) []row {
 	rows := []row{}
 	for i, item := range itemsOf(table, false) {
 		cells := []*node{item}
-		if item.kind == list {
-			cells = item.kids
+		if item.Kind == tree.List {
+			cells = item.Kids
 		}
 		r := row{arguments: []*node{item}, title: formatted(title, cells, i)}
 		switch {
-		case spread && item.kind == unknown:
-			r.arguments = slices.Repeat(r.arguments, len(body.kids[0].kids))
+		case spread && item.Kind == tree.Unknown:
+			r.arguments = slices.Repeat(r.arguments, len(body.Kids[0].Kids))
 		case spread:
 			r.arguments = cells
 		}
@@ -103,9 +104,9 @@ func formatted(title string, cells []*node, index int) string {
 		}
 		cell := cells[0]
 		cells = cells[1:]
-		_, isString := cell.asString()
-		_, err := strconv.Atoi(cell.text)
-		if isString && found == "%s" || err == nil && cell.kind == literal {
+		_, isString := cell.AsString()
+		_, err := strconv.Atoi(cell.Text)
+		if isString && found == "%s" || err == nil && cell.Kind == tree.Literal {
 			return titleOf(cell)
 		}
 		return Computed
@@ -116,8 +117,8 @@ func formatted(title string, cells []*node, index int) string {
 func entryRows(title string, entries []*node) []row {
 	rows := []row{}
 	for _, entry := range entries {
-		if name := entry.lastName(); entry.kind == call && len(entry.kids) > 1 && (name == "Entry" || name == "FEntry") {
-			rows = append(rows, row{arguments: entry.kids[2:], title: title + " > " + titleOf(entry.kids[1])})
+		if name := lastName(entry); entry.Kind == tree.Call && len(entry.Kids) > 1 && (name == "Entry" || name == "FEntry") {
+			rows = append(rows, row{arguments: entry.Kids[2:], title: title + " > " + titleOf(entry.Kids[1])})
 		}
 	}
 	return rows
@@ -144,12 +145,12 @@ func Rows(file *File) map[int]int {
 }
 
 func isTableOfStructs(n *node) bool {
-	if n.kind != list && n.kind != record || len(n.kids) == 0 {
+	if n.Kind != tree.List && n.Kind != tree.Record || len(n.Kids) == 0 {
 		return false
 	}
-	first := n.kids[0]
-	if first.kind == pair {
-		first = first.kids[0]
+	first := n.Kids[0]
+	if first.Kind == tree.Pair {
+		first = first.Kids[0]
 	}
-	return first.kind == record
+	return first.Kind == tree.Record
 }

@@ -4,6 +4,7 @@ import (
 	"slices"
 	"strings"
 
+	"assay/internal/code/tree"
 	"assay/internal/workspace/project"
 )
 
@@ -25,36 +26,36 @@ func (t *trace) text(n *node) string {
 }
 
 func (t *trace) spell(n *node) string {
-	t.room -= 1 + len(n.source)
+	t.room -= 1 + len(n.Source)
 	if t.room < 0 {
 		return unreadable
 	}
-	n = n.original()
+	n = originalOf(n)
 	switch {
 	case t.names[n] != "":
 		return t.names[n]
-	case n.kind == pair && n.source == n.text:
-		return n.text + ": " + t.spell(n.kids[0]) // JavaScript's shorthand.
-	case n.origin != nil:
+	case n.Kind == tree.Pair && n.Source == n.Text:
+		return n.Text + ": " + t.spell(n.Kids[0]) // JavaScript's shorthand.
+	case noteOn(n).origin != nil:
 		return t.rewritten(n)
-	case n.source != "":
-		return n.source
-	case n == nothing && t.language == project.JavaScript:
+	case n.Source != "":
+		return n.Source
+	case n == tree.Nothing && t.language == project.JavaScript:
 		return "undefined"
-	case n == nothing && t.language == project.Python:
+	case n == tree.Nothing && t.language == project.Python:
 		return "None"
-	case n.kind == literal:
-		return n.text
-	case n.kind == member:
-		return t.operand(n.kids[0]) + "." + n.text
+	case n.Kind == tree.Literal:
+		return n.Text
+	case n.Kind == tree.Member:
+		return t.operand(n.Kids[0]) + "." + n.Text
 	case t.isResult(n):
-		if n.kids[1].text == "0" {
-			return t.spell(n.kids[0])
+		if n.Kids[1].Text == "0" {
+			return t.spell(n.Kids[0])
 		}
-	case n.is(operation, "[]"):
-		return t.operand(n.kids[0]) + "[" + t.spell(n.kids[1]) + "]"
-	case n.kind == call:
-		return t.operand(n.kids[0]) + "(" + t.joined(n.kids[1:]) + ")"
+	case n.Is(tree.Operation, "[]"):
+		return t.operand(n.Kids[0]) + "[" + t.spell(n.Kids[1]) + "]"
+	case n.Kind == tree.Call:
+		return t.operand(n.Kids[0]) + "(" + t.joined(n.Kids[1:]) + ")"
 	}
 	return unreadable
 }
@@ -69,14 +70,14 @@ func (t *trace) joined(nodes []*node) string {
 
 // isResult reports whether a value is one of the several results of a Go call.
 func (t *trace) isResult(n *node) bool {
-	return t.language == project.Go && n.is(operation, "[]") && n.origin == nil
+	return t.language == project.Go && n.Is(tree.Operation, "[]") && noteOn(n).origin == nil
 }
 
 // operand spells a value for a place where a name stood.
 func (t *trace) operand(n *node) string {
 	text := t.spell(n)
-	switch n = n.original(); {
-	case n.kind == operation && n.origin != nil && t.names[n] == "" && !n.is(operation, "[]", "zero"):
+	switch n = originalOf(n); {
+	case n.Kind == tree.Operation && noteOn(n).origin != nil && t.names[n] == "" && !n.Is(tree.Operation, "[]", "zero"):
 		return "(" + text + ")"
 	case t.language == project.Go && strings.HasPrefix(text, "{"):
 		return ElidedType + text
@@ -96,13 +97,13 @@ func (t *trace) rewritten(n *node) string {
 	var edits []edit
 	var collect func(value *node)
 	collect = func(value *node) {
-		for i, written := range value.origin.kids {
-			switch got := value.kids[i]; {
+		for i, written := range noteOn(value).origin.Kids {
+			switch got := value.Kids[i]; {
 			case got == written:
-			case written.source == "" && got.origin == written:
+			case written.Source == "" && noteOn(got).origin == written:
 				collect(got)
-			case written.source == "":
-			case got.origin == written:
+			case written.Source == "":
+			case noteOn(got).origin == written:
 				edits = append(edits, edit{written, t.spell(got)})
 			default:
 				edits = append(edits, edit{written, t.operand(got)})
@@ -110,38 +111,38 @@ func (t *trace) rewritten(n *node) string {
 		}
 	}
 	collect(n)
-	slices.SortFunc(edits, func(a, b edit) int { return a.written.start - b.written.start })
+	slices.SortFunc(edits, func(a, b edit) int { return a.written.Start - b.written.Start })
 	var text strings.Builder
 	at := 0
 	for _, e := range edits {
-		from := e.written.start - n.origin.start
+		from := e.written.Start - noteOn(n).origin.Start
 		// A part that the lowering repeats, as in a < b < c, is replaced once.
-		if end := from + len(e.written.source); from >= at && end <= len(n.source) {
-			text.WriteString(n.source[at:from] + e.text)
+		if end := from + len(e.written.Source); from >= at && end <= len(n.Source) {
+			text.WriteString(n.Source[at:from] + e.text)
 			at = end
 		}
 	}
-	if n.source == "" {
+	if n.Source == "" {
 		return unreadable
 	}
-	return text.String() + n.source[at:]
+	return text.String() + n.Source[at:]
 }
 
-// original looks through the calls that may have changed an object, which are steps of their own.
-func (n *node) original() *node {
-	for n.is(operation, "after") && len(n.kids) == 2 && n.kids[1] != anything {
-		n = n.kids[0]
+// originalOf looks through the calls that may have changed an object, which are steps of their own.
+func originalOf(n *node) *node {
+	for n.Is(tree.Operation, "after") && len(n.Kids) == 2 && n.Kids[1] != tree.Anything {
+		n = n.Kids[0]
 	}
 	return n
 }
 
-// place returns the bytes where a value is written, or an empty range.
-func (n *node) place() (start, end int) {
-	if n.origin != nil {
-		n = n.origin
+// placeOf returns the bytes where a value is written, or an empty range.
+func placeOf(n *node) (start, end int) {
+	if noteOn(n).origin != nil {
+		n = noteOn(n).origin
 	}
-	if n.line == 0 || n.kind == name && n.text == anything.text {
+	if n.Line == 0 || n.Kind == tree.Name && n.Text == tree.Anything.Text {
 		return 0, 0
 	}
-	return n.start, n.start + len(n.source)
+	return n.Start, n.Start + len(n.Source)
 }

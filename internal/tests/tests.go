@@ -105,7 +105,7 @@ func Parse(ctx context.Context, path string, text []byte) (*File, error) {
 	if err != nil {
 		return nil, err
 	}
-	return &File{path, nodeOf(root)}, nil
+	return &File{path, root}, nil
 }
 
 // Read returns the tests of one project's files, which may use each other's
@@ -123,7 +123,7 @@ func ReadCases(file *File) []*Test {
 // statements that a mark switches off without condition.
 func SwitchedOff(path string, statements []*tree.Node) map[string]bool {
 	s := &suite{}
-	s.declare(&File{path, nodeOf(&tree.Node{Kind: tree.Block, Kids: statements})})
+	s.declare(&File{path, tree.New(tree.Block, "", statements...)})
 	return setOf(strings.Join(s.dormant, " "))
 }
 
@@ -178,7 +178,7 @@ func (s *suite) examine(d declaration) *Test {
 	for _, row := range rows {
 		w := s.walkRow(d, row)
 		if w.skip != nil && test.Marker == "" {
-			test.Marker, test.MarkerLine = w.skip.brief(), w.skip.line
+			test.Marker, test.MarkerLine = brief(w.skip), w.skip.Line
 		}
 		test.Facts, test.Digest = append(test.Facts, w.facts...), test.Digest*31+w.digest
 		maps.Copy(test.Mentions, w.mentions)
@@ -220,7 +220,7 @@ func (s *suite) walkRow(d declaration, r row) *walk {
 	for _, patch := range d.patches {
 		w.trace.keep(patch, true)
 	}
-	if result := w.invoke(d.function, arguments); result.kind == call {
+	if result := w.invoke(d.function, arguments); result.Kind == tree.Call {
 		w.effects = append(w.effects, result)
 	}
 	return w

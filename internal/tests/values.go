@@ -12,58 +12,60 @@ import (
 // value evaluates an expression as far as the test's own code allows.
 func (w *walk) value(n *node, in *scope) *node {
 	// A function stays one past the limits, since it may be a test that is still to be walked.
-	if n.kind == function {
+	if n.Kind == tree.Function {
 		closure := *n
-		closure.scope = in
+		closure.Note = note{scope: in}
 		return &closure
 	}
 	w.steps++
 	if w.steps > maxSteps || w.nesting >= maxNesting {
-		return anything
+		return tree.Anything
 	}
 	w.nesting++
 	defer func() { w.nesting-- }()
-	switch n.kind {
-	case literal:
+	switch n.Kind {
+	case tree.Literal:
 		return n
-	case name:
-		value := w.get(n.text, in)
+	case tree.Name:
+		value := w.get(n.Text, in)
 		if value == nil {
 			value = n
 		}
-		w.mentions[n.text] = true
-		if value.kind == name {
-			for _, known := range append([]*node{value}, value.kids...) {
-				w.mentions[known.text] = true
+		w.mentions[n.Text] = true
+		if value.Kind == tree.Name {
+			for _, known := range append([]*node{value}, value.Kids...) {
+				w.mentions[known.Text] = true
 			}
 		}
 		return value
-	case imported:
+	case tree.Imported:
 		return w.imported(n, in)
-	case member:
-		if w.isSelf(n.kids[0], in) {
-			if value := w.overlay[binding{nil, n.text}]; value != nil {
+	case tree.Member:
+		if w.isSelf(n.Kids[0], in) {
+			if value := w.overlay[binding{nil, n.Text}]; value != nil {
 				return value
 			}
-			if value := w.method(n.kids[0], n.text, in); value != nil {
+			if value := w.method(n.Kids[0], n.Text, in); value != nil {
 				return value
 			}
 		}
-		return w.member(w.value(n.kids[0], in), n.text)
-	case call:
+		return w.member(w.value(n.Kids[0], in), n.Text)
+	case tree.Call:
 		return w.call(n, in)
-	case list, record, pair, operation, unknown:
-		value := &node{kind: n.kind, text: n.text, kids: w.values(n.kids, in), line: n.line, source: n.source, origin: n}
-		for _, kid := range value.kids {
-			value.bulk += 1 + kid.bulk
+	case tree.List, tree.Record, tree.Pair, tree.Operation, tree.Unknown:
+		value := &node{Kind: n.Kind, Text: n.Text, Kids: w.values(n.Kids, in), Line: n.Line, Source: n.Source}
+		bulk := 0
+		for _, kid := range value.Kids {
+			bulk += 1 + noteOn(kid).bulk
 		}
-		if value.bulk > maxBulk {
-			return newNode(unknown, "", value.kids...)
+		value.Note = note{origin: n, bulk: bulk}
+		if bulk > maxBulk {
+			return tree.New(tree.Unknown, "", value.Kids...)
 		}
-		if value.is(operation, "[]") && len(value.kids) == 2 {
-			return cmp.Or(itemAt(value.kids[0], value.kids[1]), value)
+		if value.Is(tree.Operation, "[]") && len(value.Kids) == 2 {
+			return cmp.Or(itemAt(value.Kids[0], value.Kids[1]), value)
 		}
-		if value.is(operation, "-") && len(value.kids) == 1 && value.kids[0].kind == literal {
+		if value.Is(tree.Operation, "-") && len(value.Kids) == 1 && value.Kids[0].Kind == tree.Literal {
 			return negative(value)
 		}
 		return value
@@ -72,14 +74,14 @@ func (w *walk) value(n *node, in *scope) *node {
 	left, failed := w.left, w.failed
 	w.statement(n, in)
 	w.left, w.failed = left, failed
-	return nothing
+	return tree.Nothing
 }
 
 // negative folds the minus sign ahead of a literal into it.
 func negative(n *node) *node {
-	folded := &node{kind: literal, text: "-" + n.kids[0].text}
-	if n.kids[0] == n.origin.kids[0] {
-		folded.line, folded.source, folded.start = n.line, n.source, n.origin.start
+	folded := &node{Kind: tree.Literal, Text: "-" + n.Kids[0].Text}
+	if n.Kids[0] == noteOn(n).origin.Kids[0] {
+		folded.Line, folded.Source, folded.Start = n.Line, n.Source, noteOn(n).origin.Start
 	}
 	return folded
 }
@@ -87,8 +89,8 @@ func negative(n *node) *node {
 // method returns what a test's own class or suite has under a name, or nil.
 func (w *walk) method(self *node, key string, in *scope) *node {
 	owner := "self"
-	if receiver := w.get(self.text, in); w.language == project.Go && receiver != nil && len(receiver.kids) > 0 {
-		owner = receiver.kids[0].text
+	if receiver := w.get(self.Text, in); w.language == project.Go && receiver != nil && len(receiver.Kids) > 0 {
+		owner = receiver.Kids[0].Text
 	}
 	return w.get(owner+"."+key, in)
 }
@@ -104,35 +106,35 @@ func (w *walk) values(nodes []*node, in *scope) []*node {
 func (w *walk) member(owner *node, key string) *node {
 	w.mentions[key] = true
 	switch {
-	case owner.kind == record:
-		if value := keyword(owner.kids, key); value != nil {
+	case owner.Kind == tree.Record:
+		if value := keyword(owner.Kids, key); value != nil {
 			return value
 		}
-		if w.language == project.JavaScript && !slices.ContainsFunc(owner.kids, func(n *node) bool { return n.kind != pair }) {
-			return nothing
+		if w.language == project.JavaScript && !slices.ContainsFunc(owner.Kids, func(n *node) bool { return n.Kind != tree.Pair }) {
+			return tree.Nothing
 		}
-	case owner.module != nil:
-		if value := w.suite.exported(*owner.module, key); value != nil {
+	case noteOn(owner).module != nil:
+		if value := w.suite.exported(*noteOn(owner).module, key); value != nil {
 			return value
 		}
 		if w.language == project.Python {
-			return &node{kind: member, text: key, kids: []*node{owner}, module: owner.module.inner(key)}
+			return &node{Kind: tree.Member, Text: key, Kids: []*node{owner}, Note: note{module: noteOn(owner).module.inner(key)}}
 		}
 	}
-	return newNode(member, key, owner)
+	return tree.New(tree.Member, key, owner)
 }
 
 func element(owner, index *node) *node {
-	return cmp.Or(itemAt(owner, index), newNode(operation, "[]", owner, index))
+	return cmp.Or(itemAt(owner, index), tree.New(tree.Operation, "[]", owner, index))
 }
 
 // itemAt returns the item of a literal at a constant index, or nil.
 func itemAt(owner, index *node) *node {
-	if i, err := strconv.Atoi(index.text); err == nil && index.kind == literal && owner.kind == list && 0 <= i && i < len(owner.kids) {
-		return owner.kids[i]
+	if i, err := strconv.Atoi(index.Text); err == nil && index.Kind == tree.Literal && owner.Kind == tree.List && 0 <= i && i < len(owner.Kids) {
+		return owner.Kids[i]
 	}
-	if key, ok := index.asString(); ok && owner.kind == record && keyword(owner.kids, key) != nil {
-		return keyword(owner.kids, key)
+	if key, ok := index.AsString(); ok && owner.Kind == tree.Record && keyword(owner.Kids, key) != nil {
+		return keyword(owner.Kids, key)
 	}
 	return nil
 }
@@ -140,22 +142,22 @@ func itemAt(owner, index *node) *node {
 // truth folds a condition that is made of constants.
 func truth(n *node) (holds, known bool) {
 	switch {
-	case n.kind == literal:
-		return !slices.Contains([]string{"false", "nil", "0", `""`}, n.text), true
-	case n.is(operation, "not"):
-		holds, known = truth(n.kids[0])
+	case n.Kind == tree.Literal:
+		return !slices.Contains([]string{"false", "nil", "0", `""`}, n.Text), true
+	case n.Is(tree.Operation, "not"):
+		holds, known = truth(n.Kids[0])
 		return !holds, known
-	case n.is(operation, "and", "or"):
-		decisive, all := n.text == "or", true
-		for _, kid := range n.kids {
+	case n.Is(tree.Operation, "and", "or"):
+		decisive, all := n.Text == "or", true
+		for _, kid := range n.Kids {
 			if holds, known = truth(kid); known && holds == decisive {
 				return decisive, true
 			}
 			all = all && known
 		}
 		return !decisive, all
-	case n.is(operation, "==", "!=") && n.kids[0].kind == literal && n.kids[1].kind == literal:
-		return (n.kids[0].text == n.kids[1].text) == (n.text == "=="), true
+	case n.Is(tree.Operation, "==", "!=") && n.Kids[0].Kind == tree.Literal && n.Kids[1].Kind == tree.Literal:
+		return (n.Kids[0].Text == n.Kids[1].Text) == (n.Text == "=="), true
 	}
 	return false, false
 }
@@ -167,46 +169,46 @@ var (
 
 func (w *walk) call(n *node, in *scope) *node {
 	if w.declareCall(n, in) || w.fluentAssertion(n, in) {
-		return nothing
+		return tree.Nothing
 	}
-	bare, callee := w.bare == n, w.value(n.kids[0], in)
-	if path, ok := n.kids[len(n.kids)-1].asString(); ok && callee.is(name, "require") {
+	bare, callee := w.bare == n, w.value(n.Kids[0], in)
+	if path, ok := n.Kids[len(n.Kids)-1].AsString(); ok && callee.Is(tree.Name, "require") {
 		return w.moduleValue(module{w.file, path}, "")
 	}
-	if callee.module != nil && w.language == project.JavaScript {
-		callee = cmp.Or(w.suite.exported(*callee.module, "default"), callee)
+	if noteOn(callee).module != nil && w.language == project.JavaScript {
+		callee = cmp.Or(w.suite.exported(*noteOn(callee).module, "default"), callee)
 	}
-	if w.language == project.Go && callee.is(member, "T") && callee.kids[0].is(name, tree.Self) {
-		return anything
+	if w.language == project.Go && callee.Is(tree.Member, "T") && callee.Kids[0].Is(tree.Name, tree.Self) {
+		return tree.Anything
 	}
-	if callee.kind == function {
+	if callee.Kind == tree.Function {
 		w.helpers++
 		defer func() { w.helpers-- }()
-		return w.invoke(callee, w.values(n.kids[1:], in))
+		return w.invoke(callee, w.values(n.Kids[1:], in))
 	}
 	// The test's own handle is a parameter or a module, and never a call's result.
-	onHandle := callee.kind == name && w.language != project.Go ||
-		callee.kind == member && callee.kids[0].kind == name && (w.language != project.Go || callee.kids[0].is(name, anything.text, tree.Self))
+	onHandle := callee.Kind == tree.Name && w.language != project.Go ||
+		callee.Kind == tree.Member && callee.Kids[0].Kind == tree.Name && (w.language != project.Go || callee.Kids[0].Is(tree.Name, tree.Anything.Text, tree.Self))
 	// Ginkgo's Skip and Fail need no handle.
-	isGinkgo := w.language == project.Go && callee.is(name, "Skip", "Fail") && bare
+	isGinkgo := w.language == project.Go && callee.Is(tree.Name, "Skip", "Fail") && bare
 	switch {
-	case callee.kind == member && skipCalls[callee.text] && callee.kids[0].is(name, anything.text, "self", "this", "pytest"), isGinkgo && callee.text == "Skip":
+	case callee.Kind == tree.Member && skipCalls[callee.Text] && callee.Kids[0].Is(tree.Name, tree.Anything.Text, "self", "this", "pytest"), isGinkgo && callee.Text == "Skip":
 		w.skip, w.left = n, "return"
-		return nothing
-	case isGinkgo, onHandle && !w.isSuiteAssertion(callee) && failCalls[callee.text] && (w.language == project.Go && (len(n.kids) > 1 || callee.text != "Error") || callee.text[0] >= 'a'):
+		return tree.Nothing
+	case isGinkgo, onHandle && !w.isSuiteAssertion(callee) && failCalls[callee.Text] && (w.language == project.Go && (len(n.Kids) > 1 || callee.Text != "Error") || callee.Text[0] >= 'a'):
 		w.failed = true
-		return nothing
-	case callee.is(member, "forEach", "map") && len(n.kids) == 2 && n.kids[1].kind == function:
-		return w.each(callee, w.value(n.kids[1], in))
+		return tree.Nothing
+	case callee.Is(tree.Member, "forEach", "map") && len(n.Kids) == 2 && n.Kids[1].Kind == tree.Function:
+		return w.each(callee, w.value(n.Kids[1], in))
 	}
-	if written := n.kids[0]; callee.kind == member && written.kind == member && written.kids[0].kind != call {
-		w.trace.keepReceiver(callee.kids[0])
+	if written := n.Kids[0]; callee.Kind == tree.Member && written.Kind == tree.Member && written.Kids[0].Kind != tree.Call {
+		w.trace.keepReceiver(callee.Kids[0])
 	}
-	first, arguments := len(w.facts), w.values(n.kids[1:], in)
-	subtest := callee.is(member, "Run", "test") && onHandle
+	first, arguments := len(w.facts), w.values(n.Kids[1:], in)
+	subtest := callee.Is(tree.Member, "Run", "test") && onHandle
 	for i, argument := range arguments {
 		switch {
-		case argument.kind != function:
+		case argument.Kind != tree.Function:
 		case subtest:
 			w.trace.fork(separators[w.language]+titleOf(arguments[0]), func() { w.callBack(argument, true) })
 		default:
@@ -214,11 +216,11 @@ func (w *walk) call(n *node, in *scope) *node {
 		}
 	}
 	if subtest || w.namedAssertion(callee, arguments, first, bare) {
-		return nothing
+		return tree.Nothing
 	}
-	value := &node{kind: call, kids: append([]*node{callee}, arguments...), line: n.line, source: n.source, origin: n}
-	for _, argument := range n.kids[1:] {
-		if argument.is(operation, "&") {
+	value := &node{Kind: tree.Call, Kids: append([]*node{callee}, arguments...), Line: n.Line, Source: n.Source, Note: note{origin: n}}
+	for _, argument := range n.Kids[1:] {
+		if argument.Is(tree.Operation, "&") {
 			w.touch(argument, value, in)
 		}
 	}
@@ -228,11 +230,11 @@ func (w *walk) call(n *node, in *scope) *node {
 func (w *walk) each(callee, body *node) *node {
 	results := []*node{callee}
 	w.tables++
-	for _, item := range itemsOf(callee.kids[0], false) {
+	for _, item := range itemsOf(callee.Kids[0], false) {
 		w.trace.fork("", func() { results = append(results, w.invoke(body, []*node{item})) })
 	}
 	w.tables--
-	return newNode(unknown, "", results...)
+	return tree.New(tree.Unknown, "", results...)
 }
 
 // callBack walks a function that is handed to other code, and returns what it does.
@@ -250,28 +252,28 @@ func (w *walk) callBack(f *node, subtest bool) *node {
 // doneSince makes one value of a result and the calls before it, newest first.
 func (w *walk) doneSince(first int, result *node) *node {
 	done := slices.Clone(w.effects[first:])
-	if result != nothing {
+	if result != tree.Nothing {
 		done = append(done, result)
 	}
 	slices.Reverse(done)
-	return newNode(unknown, "", done...)
+	return tree.New(tree.Unknown, "", done...)
 }
 
 // invoke walks a function that the tests themselves define, and returns its result.
 func (w *walk) invoke(f *node, arguments []*node) *node {
 	if w.depth >= maxDepth {
-		return newNode(unknown, "", append([]*node{anything}, arguments...)...)
+		return tree.New(tree.Unknown, "", append([]*node{tree.Anything}, arguments...)...)
 	}
-	in, given := newScope(f.scope), positional(arguments)
-	for i, parameter := range f.kids[0].kids {
+	in, given := newScope(noteOn(f).scope), positional(arguments)
+	for i, parameter := range f.Kids[0].Kids {
 		// It keeps its spelling, by which a language may know a fixture.
-		value := &node{kind: name, text: anything.text, source: parameter.text}
-		if parameter.kind == assign {
-			parameter, value = parameter.kids[0], w.value(parameter.kids[1], in)
+		value := &node{Kind: tree.Name, Text: tree.Anything.Text, Source: parameter.Text}
+		if parameter.Kind == tree.Assign {
+			parameter, value = parameter.Kids[0], w.value(parameter.Kids[1], in)
 		}
-		switch named := keyword(arguments, parameter.text); {
-		case parameter.is(operation, "..."):
-			parameter, value = parameter.kids[0], newNode(list, "", given[min(i, len(given)):]...)
+		switch named := keyword(arguments, parameter.Text); {
+		case parameter.Is(tree.Operation, "..."):
+			parameter, value = parameter.Kids[0], tree.New(tree.List, "", given[min(i, len(given)):]...)
 		case named != nil:
 			value = named
 		case i < len(given):
@@ -280,19 +282,19 @@ func (w *walk) invoke(f *node, arguments []*node) *node {
 		w.bind(parameter, value, in, true)
 	}
 	returned, guards, skip := w.returned, len(w.guards), w.skip
-	w.returned, w.digest = nil, w.digest*31+digestOf(f.source)
+	w.returned, w.digest = nil, w.digest*31+digestOf(f.Source)
 	w.depth++
-	w.statement(f.kids[1], in)
+	w.statement(f.Kids[1], in)
 	w.depth--
 	results := w.returned
 	w.returned, w.guards, w.left = returned, w.guards[:guards], ""
 	switch {
 	case len(results) == 0 || w.skip != skip:
-		return nothing
+		return tree.Nothing
 	case len(results) == 1:
 		return results[0]
 	}
-	return newNode(unknown, "", results...)
+	return tree.New(tree.Unknown, "", results...)
 }
 
 // withFixtures adds to a row the arguments that pytest would supply by name.
@@ -301,17 +303,17 @@ func (w *walk) withFixtures(f *node, row []*node) []*node {
 		return row
 	}
 	row = slices.Clone(row)
-	for _, parameter := range f.kids[0].kids {
-		if parameter.kind != name || keyword(row, parameter.text) != nil {
+	for _, parameter := range f.Kids[0].Kids {
+		if parameter.Kind != tree.Name || keyword(row, parameter.Text) != nil {
 			continue
 		}
-		fixture := w.get(parameter.text, f.scope)
-		if fixture == nil || fixture.source == f.source {
-			fixture = w.sharedFixture(parameter.text)
+		fixture := w.get(parameter.Text, noteOn(f).scope)
+		if fixture == nil || fixture.Source == f.Source {
+			fixture = w.sharedFixture(parameter.Text)
 		}
-		if fixture != nil && fixture.kind == function && fixture.source != f.source {
+		if fixture != nil && fixture.Kind == tree.Function && fixture.Source != f.Source {
 			w.helpers, w.depth = w.helpers+1, w.depth+1
-			row = append(row, newNode(pair, parameter.text, w.invoke(fixture, w.withFixtures(fixture, nil))))
+			row = append(row, tree.New(tree.Pair, parameter.Text, w.invoke(fixture, w.withFixtures(fixture, nil))))
 			w.helpers, w.depth = w.helpers-1, w.depth-1
 		}
 	}

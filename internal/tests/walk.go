@@ -90,79 +90,79 @@ func (w *walk) bind(target, value *node, in *scope, declare bool) {
 	switch {
 	case isExport && w.overlay == nil:
 		in.names[export] = value
-	case target.kind == name && declare:
-		if w.language == project.JavaScript && in.parent == nil && value.isFromImport() {
+	case target.Kind == tree.Name && declare:
+		if w.language == project.JavaScript && in.parent == nil && isFromImport(value) {
 			// What require gives is spelled by the name that the file has for it.
 			named := *value
-			named.source, value = target.text, &named
+			named.Source, value = target.Text, &named
 		}
-		in.names[target.text] = value
-		delete(w.overlay, binding{in, target.text})
-	case target.kind == name && w.callbacks > 0:
-		w.set(target.text, newNode(operation, "after", value, anything), in)
-	case target.kind == name:
-		w.set(target.text, value, in)
-	case target.kind == assign:
-		w.bind(target.kids[0], value, in, declare) // The pattern has a default.
-	case target.kind == list:
-		for i, item := range target.kids {
+		in.names[target.Text] = value
+		delete(w.overlay, binding{in, target.Text})
+	case target.Kind == tree.Name && w.callbacks > 0:
+		w.set(target.Text, tree.New(tree.Operation, "after", value, tree.Anything), in)
+	case target.Kind == tree.Name:
+		w.set(target.Text, value, in)
+	case target.Kind == tree.Assign:
+		w.bind(target.Kids[0], value, in, declare) // The pattern has a default.
+	case target.Kind == tree.List:
+		for i, item := range target.Kids {
 			w.bind(item, element(value, indexNode(i)), in, declare)
 		}
-	case target.kind == record:
-		for _, field := range target.kids {
-			if field.kind == pair {
-				w.bind(field.kids[0], w.member(value, field.text), in, declare)
+	case target.Kind == tree.Record:
+		for _, field := range target.Kids {
+			if field.Kind == tree.Pair {
+				w.bind(field.Kids[0], w.member(value, field.Text), in, declare)
 			}
 		}
-	case target.kind == member && w.isSelf(target.kids[0], in):
+	case target.Kind == tree.Member && w.isSelf(target.Kids[0], in):
 		if w.overlay != nil {
-			w.overlay[binding{nil, target.text}] = value
+			w.overlay[binding{nil, target.Text}] = value
 		}
-	case len(target.kids) > 0:
+	case len(target.Kids) > 0:
 		if w.trace.isOpen() {
-			w.trace.keepReceiver(w.value(target.kids[0], in))
+			w.trace.keepReceiver(w.value(target.Kids[0], in))
 			w.trace.assign(w.value(target, in), value)
 		}
-		w.touch(target.kids[0], value, in)
+		w.touch(target.Kids[0], value, in)
 	}
 }
 
 // isSelf reports whether an expression is the object that a test is a method of.
 func (w *walk) isSelf(n *node, in *scope) bool {
-	if w.language == project.Go && n.kind == name {
-		n = cmp.Or(w.get(n.text, in), n)
+	if w.language == project.Go && n.Kind == tree.Name {
+		n = cmp.Or(w.get(n.Text, in), n)
 	}
-	return n.is(name, "self", "cls", "this")
+	return n.Is(tree.Name, "self", "cls", "this")
 }
 
 // touch notes that something may have changed the object in a variable.
 func (w *walk) touch(variable, cause *node, in *scope) {
-	if variable.is(operation, "&") {
-		variable = variable.kids[0]
-	} else if variable.kind == name {
-		if old := w.get(variable.text, in); old == nil || !slices.Contains([]tree.Kind{call, list, record, operation}, old.kind) {
+	if variable.Is(tree.Operation, "&") {
+		variable = variable.Kids[0]
+	} else if variable.Kind == tree.Name {
+		if old := w.get(variable.Text, in); old == nil || !slices.Contains([]tree.Kind{tree.Call, tree.List, tree.Record, tree.Operation}, old.Kind) {
 			return
 		}
 	}
-	if variable.kind != name {
+	if variable.Kind != tree.Name {
 		return
 	}
-	if old := w.get(variable.text, in); old != nil {
-		w.set(variable.text, newNode(operation, "after", old, cause), in)
+	if old := w.get(variable.Text, in); old != nil {
+		w.set(variable.Text, tree.New(tree.Operation, "after", old, cause), in)
 	}
 }
 
 // hoist declares a block's named functions ahead of its statements.
 func (w *walk) hoist(body *node, in *scope) {
-	for _, statement := range body.kids {
-		if statement.kind == function && statement.text != "" {
-			in.names[statement.text] = w.value(statement, in)
+	for _, statement := range body.Kids {
+		if statement.Kind == tree.Function && statement.Text != "" {
+			in.names[statement.Text] = w.value(statement, in)
 		}
 	}
 }
 
 func (w *walk) statements(body *node, in *scope) {
-	for _, statement := range body.kids {
+	for _, statement := range body.Kids {
 		if w.left != "" {
 			return
 		}
@@ -176,75 +176,75 @@ func (w *walk) statement(n *node, in *scope) {
 	}
 	w.nesting++
 	defer func() { w.nesting-- }()
-	if w.helpers == 0 && n.line > 0 {
-		if w.site = n.line; n.kind == call || n.kind == assertion {
+	if w.helpers == 0 && n.Line > 0 {
+		if w.site = n.Line; n.Kind == tree.Call || n.Kind == tree.Assertion {
 			w.written = n
 		}
 	}
-	switch n.kind {
-	case block:
-		if n.text == "scoped" {
+	switch n.Kind {
+	case tree.Block:
+		if n.Text == "scoped" {
 			in = newScope(in)
 		}
 		w.hoist(n, in)
 		w.statements(n, in)
-	case assign:
-		if n.text == "type" {
+	case tree.Assign:
+		if n.Text == "type" {
 			return
 		}
-		value := w.value(n.kids[1], in)
-		if value.kind == call {
+		value := w.value(n.Kids[1], in)
+		if value.Kind == tree.Call {
 			w.trace.keep(value, false)
 		}
-		w.bind(n.kids[0], value, in, n.text == "declare")
-		if value.kind == call {
+		w.bind(n.Kids[0], value, in, n.Text == "declare")
+		if value.Kind == tree.Call {
 			w.effects = append(w.effects, value)
 		}
-	case loop:
+	case tree.Loop:
 		w.loop(n, in)
-	case branch:
+	case tree.Branch:
 		w.branch(n, in)
-	case leave:
-		if value := w.value(n.kids[0], in); n.text == "return" {
+	case tree.Leave:
+		if value := w.value(n.Kids[0], in); n.Text == "return" {
 			w.returned = append(w.returned, value)
 		}
-		w.left, w.failed = n.text, w.failed || n.text == "throw"
-	case attempt:
+		w.left, w.failed = n.Text, w.failed || n.Text == "throw"
+	case tree.Attempt:
 		w.attempt(n, in)
-	case within:
+	case tree.Within:
 		w.within(n, in)
-	case assertion:
-		condition := w.value(n.kids[0], in)
+	case tree.Assertion:
+		condition := w.value(n.Kids[0], in)
 		if holds, known := truth(condition); known && !holds {
 			w.failed = true
 		}
 		w.claim(condition, true)
-	case function, class:
+	case tree.Function, tree.Class:
 	default:
 		w.expression(n, in)
 	}
 }
 
 func (w *walk) expression(n *node, in *scope) {
-	if n.kind == member && w.fluentAssertion(n, in) {
+	if n.Kind == tree.Member && w.fluentAssertion(n, in) {
 		return
 	}
 	w.bare = n
 	facts := len(w.facts)
 	value := w.value(n, in)
-	if n.kind != call || value.kind != call {
+	if n.Kind != tree.Call || value.Kind != tree.Call {
 		return
 	}
-	names, _ := n.chain()
+	names, _ := chainOf(n)
 	if slices.ContainsFunc(names, func(name string) bool { return chatter[name] }) {
 		return
 	}
 	w.effects = append(w.effects, value)
 	w.trace.keep(value, len(w.facts) == facts)
-	if n.kids[0].kind == member {
-		w.touch(n.kids[0].kids[0], value, in)
+	if n.Kids[0].Kind == tree.Member {
+		w.touch(n.Kids[0].Kids[0], value, in)
 	}
-	for _, argument := range n.kids[1:] {
+	for _, argument := range n.Kids[1:] {
 		w.touch(argument, value, in)
 	}
 }
@@ -253,18 +253,18 @@ func (w *walk) expression(n *node, in *scope) {
 var chatter = setOf("print console Log Logf Print Println Printf Helper Parallel Cleanup By")
 
 func (w *walk) loop(n *node, in *scope) {
-	iterable, guards := w.value(n.kids[1], in), len(w.guards)
+	iterable, guards := w.value(n.Kids[1], in), len(w.guards)
 	if w.ownTable == 0 && w.helpers == 0 && isTableOfStructs(iterable) {
-		w.ownTable = len(iterable.kids)
+		w.ownTable = len(iterable.Kids)
 	}
 	w.tables++
-	for _, item := range itemsOf(iterable, n.text == "range") {
+	for _, item := range itemsOf(iterable, n.Text == "range") {
 		inner := newScope(in)
 		if w.language == project.Python {
 			inner = in
 		}
-		w.bind(n.kids[0], item, inner, true)
-		w.trace.fork("", func() { w.statement(n.kids[2], inner) })
+		w.bind(n.Kids[0], item, inner, true)
+		w.trace.fork("", func() { w.statement(n.Kids[2], inner) })
 		if w.guards = w.guards[:guards]; w.left == "continue" {
 			w.left = ""
 		} else if w.left != "" {
@@ -276,30 +276,30 @@ func (w *walk) loop(n *node, in *scope) {
 
 // itemsOf lists what a loop yields, or one stand-in for all if that cannot be read.
 func itemsOf(iterable *node, withKeys bool) []*node {
-	if iterable.kind == call {
-		switch callee := iterable.kids[0]; {
-		case callee.is(member, "items") && callee.kids[0].kind == record:
-			return itemsOf(callee.kids[0], true)
-		case (callee.is(member, "entries") || callee.is(name, "enumerate")) && len(iterable.kids) == 2:
-			return itemsOf(iterable.kids[1], true)
+	if iterable.Kind == tree.Call {
+		switch callee := iterable.Kids[0]; {
+		case callee.Is(tree.Member, "items") && callee.Kids[0].Kind == tree.Record:
+			return itemsOf(callee.Kids[0], true)
+		case (callee.Is(tree.Member, "entries") || callee.Is(tree.Name, "enumerate")) && len(iterable.Kids) == 2:
+			return itemsOf(iterable.Kids[1], true)
 		}
 	}
-	if iterable.kind != list && iterable.kind != record {
-		return []*node{newNode(unknown, "each", iterable)}
+	if iterable.Kind != tree.List && iterable.Kind != tree.Record {
+		return []*node{tree.New(tree.Unknown, "each", iterable)}
 	}
 	items := []*node{}
-	for i, item := range iterable.kids {
+	for i, item := range iterable.Kids {
 		key := indexNode(i)
 		switch {
-		case item.is(operation, "..."):
-			items = append(items, itemsOf(item.kids[0], withKeys)...)
+		case item.Is(tree.Operation, "..."):
+			items = append(items, itemsOf(item.Kids[0], withKeys)...)
 			continue
-		case item.kind == pair:
-			key, item = append(item.kids[1:len(item.kids):len(item.kids)], stringNode(item.text))[0], item.kids[0]
+		case item.Kind == tree.Pair:
+			key, item = append(item.Kids[1:len(item.Kids):len(item.Kids)], tree.String(item.Text))[0], item.Kids[0]
 		}
 		if withKeys {
-			item = newNode(list, "", key, item)
-		} else if iterable.kind == record {
+			item = tree.New(tree.List, "", key, item)
+		} else if iterable.Kind == tree.Record {
 			item = key
 		}
 		items = append(items, item)
@@ -310,17 +310,17 @@ func itemsOf(iterable *node, withKeys bool) []*node {
 // branch takes the one arm that a known condition picks, or else both. An arm
 // that fails the test is an assertion of the opposite condition.
 func (w *walk) branch(n *node, in *scope) {
-	condition, site := w.value(n.kids[0], in), w.site
+	condition, site := w.value(n.Kids[0], in), w.site
 	if holds, known := w.decide(condition); known {
-		w.statement(n.kids[map[bool]int{true: 1, false: 2}[holds]], in)
+		w.statement(n.Kids[map[bool]int{true: 1, false: 2}[holds]], in)
 		return
 	}
 	failedBefore, skipBefore := w.failed, w.skip
 	exits, asserted := "", false
-	for i, arm := range n.kids[1:] {
+	for i, arm := range n.Kids[1:] {
 		guards := len(w.guards)
 		if !asserted {
-			w.guards = append(w.guards, "depends on `"+n.kids[0].brief()+"`")
+			w.guards = append(w.guards, "depends on `"+brief(n.Kids[0])+"`")
 		}
 		w.failed = false
 		mark := w.trace.mark()
@@ -337,17 +337,17 @@ func (w *walk) branch(n *node, in *scope) {
 		w.left, w.skip = "", skipBefore
 	}
 	if w.failed = failedBefore; exits != "" && !asserted {
-		w.guards = append(w.guards, "comes after a "+exits+" under `"+n.kids[0].brief()+"`")
+		w.guards = append(w.guards, "comes after a "+exits+" under `"+brief(n.Kids[0])+"`")
 	}
 }
 
 func (w *walk) attempt(n *node, in *scope) {
 	first, failedBefore := len(w.facts), w.failed
-	w.statement(n.kids[0], in)
+	w.statement(n.Kids[0], in)
 	left, inBody := w.left, len(w.facts)
 	w.left, w.failed = "", false
-	w.statement(n.kids[1], in)
-	if n.text == "swallows" && !w.failed && len(w.facts) == inBody {
+	w.statement(n.Kids[1], in)
+	if n.Text == "swallows" && !w.failed && len(w.facts) == inBody {
 		w.guardFrom(first, "is in a try block that swallows its failure")
 	}
 	if w.left, w.failed = "", failedBefore; left == "return" {

@@ -23,7 +23,7 @@ type goFile struct {
 
 func lowerGo(text []byte) *Node {
 	g := &goFile{token.NewFileSet(), string(text), map[string]ast.Expr{}}
-	body := newNode(Block, "")
+	body := New(Block, "")
 	file, _ := parser.ParseFile(g.positions, "", text, parser.ParseComments|parser.SkipObjectResolution)
 	if file == nil {
 		return body
@@ -40,8 +40,8 @@ func lowerGo(text []byte) *Node {
 	for _, example := range doc.Examples(file) {
 		for _, f := range body.Kids {
 			if f.Is(Function, "Example"+example.Name) && (example.Output != "" || example.EmptyOutput) {
-				printed := newNode(Operation, "==", newNode(Name, "output"), stringNode(example.Output))
-				f.Kids[1], f.Kids[2] = newNode(Block, "", f.Kids[1], newNode(Assertion, "", printed)), newNode(Name, StatesOutput)
+				printed := New(Operation, "==", New(Name, "output"), String(example.Output))
+				f.Kids[1], f.Kids[2] = New(Block, "", f.Kids[1], New(Assertion, "", printed)), New(Name, StatesOutput)
 			}
 		}
 	}
@@ -83,7 +83,7 @@ func several(nodes []*Node) *Node {
 	if len(nodes) == 1 {
 		return nodes[0]
 	}
-	return newNode(List, "", nodes...)
+	return New(List, "", nodes...)
 }
 
 func (g *goFile) statement(n ast.Node) *Node {
@@ -102,14 +102,14 @@ func (g *goFile) statement(n ast.Node) *Node {
 		for _, spec := range specs {
 			spec.Doc = cmp.Or(spec.Doc, docOf(n.Doc))
 		}
-		return newNode(Block, "", specs...)
+		return New(Block, "", specs...)
 	case *ast.TypeSpec:
 		return &Node{Kind: Assign, Text: "type", Kids: []*Node{g.lower(n.Name), g.lower(n.Type)}, Doc: docOf(n.Doc)}
 	case *ast.ValueSpec:
 		values := lowerEach(g, n.Values)
 		if len(values) == 0 {
 			for range n.Names {
-				zero := newNode(Operation, "zero", Anything)
+				zero := New(Operation, "zero", Anything)
 				zero.Source = g.lower(n.Type).Source + "{}"
 				values = append(values, zero)
 			}
@@ -122,33 +122,33 @@ func (g *goFile) statement(n ast.Node) *Node {
 	case *ast.LabeledStmt:
 		return g.lower(n.Stmt)
 	case *ast.BlockStmt:
-		return newNode(Block, "scoped", lowerEach(g, n.List)...)
+		return New(Block, "scoped", lowerEach(g, n.List)...)
 	case *ast.AssignStmt:
 		target, value := several(lowerEach(g, n.Lhs)), several(lowerEach(g, n.Rhs))
 		if n.Tok == token.DEFINE {
-			return newNode(Assign, "declare", target, value)
+			return New(Assign, "declare", target, value)
 		} else if n.Tok != token.ASSIGN {
-			value = newNode(Operation, "after", target, value, Anything)
+			value = New(Operation, "after", target, value, Anything)
 		}
-		return newNode(Assign, "", target, value)
+		return New(Assign, "", target, value)
 	case *ast.IncDecStmt:
 		target := g.lower(n.X)
-		return newNode(Assign, "", target, newNode(Operation, "after", target, Anything))
+		return New(Assign, "", target, New(Operation, "after", target, Anything))
 	case *ast.IfStmt:
-		return newNode(Block, "scoped", g.lower(n.Init), g.placed(newNode(Branch, "", g.lower(n.Cond), g.lower(n.Body), g.lower(n.Else)), n))
+		return New(Block, "scoped", g.lower(n.Init), g.placed(New(Branch, "", g.lower(n.Cond), g.lower(n.Body), g.lower(n.Else)), n))
 	case *ast.SwitchStmt:
-		return newNode(Block, "scoped", g.lower(n.Init), g.cases(n))
+		return New(Block, "scoped", g.lower(n.Init), g.cases(n))
 	case *ast.RangeStmt:
-		return newNode(Loop, "range", newNode(List, "", g.lower(n.Key), g.lower(n.Value)), g.lower(n.X), g.lower(n.Body))
+		return New(Loop, "range", New(List, "", g.lower(n.Key), g.lower(n.Value)), g.lower(n.X), g.lower(n.Body))
 	case *ast.ForStmt:
-		return newNode(Loop, "", Nothing, Anything, g.lower(n.Body))
+		return New(Loop, "", Nothing, Anything, g.lower(n.Body))
 	case *ast.ReturnStmt:
 		if len(n.Results) == 0 {
-			return newNode(Leave, "return", Nothing)
+			return New(Leave, "return", Nothing)
 		}
-		return newNode(Leave, "return", several(lowerEach(g, n.Results)))
+		return New(Leave, "return", several(lowerEach(g, n.Results)))
 	case *ast.BranchStmt:
-		return newNode(Leave, "continue", Nothing)
+		return New(Leave, "continue", Nothing)
 	}
 	return nil
 }
@@ -158,7 +158,7 @@ func (g *goFile) function(n *ast.FuncDecl) *Node {
 	if n.Body == nil {
 		return Nothing
 	}
-	f := newNode(Function, n.Name.Name, g.parameters(n.Type), g.lower(n.Body), Nothing)
+	f := New(Function, n.Name.Name, g.parameters(n.Type), g.lower(n.Body), Nothing)
 	f.Doc = docOf(n.Doc)
 	if n.Recv == nil || len(n.Recv.List) == 0 {
 		return f
@@ -166,8 +166,8 @@ func (g *goFile) function(n *ast.FuncDecl) *Node {
 	owner, _, _ := strings.Cut(strings.TrimLeft(g.lower(n.Recv.List[0].Type).Source, "*"), "[")
 	f.Text = owner + "." + f.Text
 	for _, receiver := range n.Recv.List[0].Names {
-		self := newNode(Assign, "declare", newNode(Name, receiver.Name), newNode(Name, Self, newNode(Literal, owner)))
-		f.Kids[1] = newNode(Block, "", self, f.Kids[1])
+		self := New(Assign, "declare", New(Name, receiver.Name), New(Name, Self, New(Literal, owner)))
+		f.Kids[1] = New(Block, "", self, f.Kids[1])
 	}
 	return f
 }
@@ -178,7 +178,7 @@ func (g *goFile) cases(n *ast.SwitchStmt) *Node {
 	var tested []*ast.CaseClause
 	for _, statement := range n.Body.List {
 		if clause, ok := statement.(*ast.CaseClause); ok && clause.List == nil {
-			chain = newNode(Block, "scoped", lowerEach(g, clause.Body)...)
+			chain = New(Block, "scoped", lowerEach(g, clause.Body)...)
 		} else if ok {
 			tested = append(tested, clause)
 		}
@@ -188,11 +188,11 @@ func (g *goFile) cases(n *ast.SwitchStmt) *Node {
 		condition, values := no, lowerEach(g, clause.List)
 		for _, value := range values {
 			if n.Tag != nil {
-				value = newNode(Operation, "==", tag, value)
+				value = New(Operation, "==", tag, value)
 			}
 			condition = &Node{Kind: Operation, Text: "or", Kids: []*Node{condition, value}, Source: values[0].Source}
 		}
-		chain = newNode(Branch, "", condition, newNode(Block, "scoped", lowerEach(g, clause.Body)...), chain)
+		chain = New(Branch, "", condition, New(Block, "scoped", lowerEach(g, clause.Body)...), chain)
 	}
 	return chain
 }
@@ -202,9 +202,9 @@ func docOf(comments *ast.CommentGroup) string { return strings.TrimSpace(comment
 func (g *goFile) parameters(signature *ast.FuncType) *Node {
 	parameters := g.fields(signature.Params)
 	if last := len(parameters) - 1; last >= 0 && strings.HasPrefix(parameters[last].Type.Source, "...") {
-		parameters[last] = newNode(Operation, "...", parameters[last])
+		parameters[last] = New(Operation, "...", parameters[last])
 	}
-	return newNode(List, "", parameters...)
+	return New(List, "", parameters...)
 }
 
 // fields returns a name for each parameter or field. One that has none is called "...".
@@ -212,7 +212,7 @@ func (g *goFile) fields(list *ast.FieldList) (names []*Node) {
 	for _, field := range list.List {
 		own := lowerEach(g, field.Names)
 		if len(own) == 0 {
-			own = append(own, newNode(Name, "..."))
+			own = append(own, New(Name, "..."))
 		}
 		typ := g.lower(field.Type)
 		for _, name := range own {
@@ -234,10 +234,10 @@ var (
 func (g *goFile) expression(n ast.Node) *Node {
 	switch n := n.(type) {
 	case *ast.Ident:
-		return cmp.Or(map[string]*Node{"nil": Nothing, "true": yes, "false": no}[n.Name], newNode(Name, n.Name))
+		return cmp.Or(map[string]*Node{"nil": Nothing, "true": yes, "false": no}[n.Name], New(Name, n.Name))
 	case *ast.BasicLit:
 		if text, err := strconv.Unquote(n.Value); err == nil {
-			return stringNode(text)
+			return String(text)
 		}
 		return numberNode(n.Value)
 	case *ast.ParenExpr:
@@ -245,42 +245,42 @@ func (g *goFile) expression(n ast.Node) *Node {
 	case *ast.StarExpr:
 		return g.lower(n.X)
 	case *ast.SelectorExpr:
-		return newNode(Member, n.Sel.Name, g.lower(n.X))
+		return New(Member, n.Sel.Name, g.lower(n.X))
 	case *ast.IndexExpr:
-		return newNode(Operation, "[]", g.lower(n.X), g.lower(n.Index))
+		return New(Operation, "[]", g.lower(n.X), g.lower(n.Index))
 	case *ast.CallExpr:
 		callee, arguments := g.lower(n.Fun), lowerEach(g, n.Args)
 		if len(arguments) == 1 && callee.Kind == Name && numberType.MatchString(callee.Text) {
 			return arguments[0]
 		}
-		return newNode(Call, "", append([]*Node{callee}, arguments...)...)
+		return New(Call, "", append([]*Node{callee}, arguments...)...)
 	case *ast.BinaryExpr:
-		return newNode(Operation, cmp.Or(goOperators[n.Op], n.Op.String()), g.lower(n.X), g.lower(n.Y))
+		return New(Operation, cmp.Or(goOperators[n.Op], n.Op.String()), g.lower(n.X), g.lower(n.Y))
 	case *ast.UnaryExpr:
 		if _, composite := n.X.(*ast.CompositeLit); composite {
 			return g.lower(n.X)
 		}
-		return newNode(Operation, cmp.Or(goOperators[n.Op], n.Op.String()), g.lower(n.X))
+		return New(Operation, cmp.Or(goOperators[n.Op], n.Op.String()), g.lower(n.X))
 	case *ast.FuncLit:
-		return newNode(Function, "", g.parameters(n.Type), g.lower(n.Body), Nothing)
+		return New(Function, "", g.parameters(n.Type), g.lower(n.Body), Nothing)
 	case *ast.CompositeLit:
 		return g.composite(n, nil)
 	case *ast.ArrayType:
-		return newNode(Operation, "list", g.lower(n.Elt))
+		return New(Operation, "list", g.lower(n.Elt))
 	case *ast.MapType:
-		return newNode(Operation, "dict")
+		return New(Operation, "dict")
 	case *ast.StructType:
-		members := newNode(Block, "")
+		members := New(Block, "")
 		for _, field := range g.fields(n.Fields) {
 			member := *field
 			member.Kind, member.Text, member.Kids = Assign, "declare", []*Node{field, Nothing}
 			members.Kids = append(members.Kids, &member)
 		}
-		return newNode(Class, "", members, Nothing)
+		return New(Class, "", members, Nothing)
 	case *ast.ChanType, *ast.FuncType, *ast.InterfaceType:
-		return newNode(Unknown, "")
+		return New(Unknown, "")
 	}
-	other := newNode(Unknown, "")
+	other := New(Unknown, "")
 	ast.Inspect(n, func(kid ast.Node) bool {
 		if kid != nil && kid != n {
 			other.Kids = append(other.Kids, g.lower(kid))
@@ -302,7 +302,7 @@ func (g *goFile) composite(n *ast.CompositeLit, implied ast.Expr) *Node {
 	var itemType ast.Expr
 	var fields []*Node
 	fieldTypes := map[string]ast.Expr{}
-	result := newNode(List, "")
+	result := New(List, "")
 	if n.Type != nil {
 		result.Type = g.lower(n.Type)
 	}
@@ -314,7 +314,7 @@ func (g *goFile) composite(n *ast.CompositeLit, implied ast.Expr) *Node {
 	case *ast.StructType:
 		for _, field := range t.Fields.List {
 			for _, fieldName := range field.Names {
-				fields, fieldTypes[fieldName.Name] = append(fields, newNode(Pair, fieldName.Name, zeroOf(field.Type))), field.Type
+				fields, fieldTypes[fieldName.Name] = append(fields, New(Pair, fieldName.Name, zeroOf(field.Type))), field.Type
 			}
 		}
 		result.Kind, result.Kids = Record, fields
@@ -324,7 +324,7 @@ func (g *goFile) composite(n *ast.CompositeLit, implied ast.Expr) *Node {
 		if keyed, ok := item.(*ast.KeyValueExpr); ok {
 			key, item, result.Kind = g.lower(keyed.Key), keyed.Value, Record
 		} else if i < len(fields) {
-			key = newNode(Name, fields[i].Text)
+			key = New(Name, fields[i].Text)
 		}
 		var value *Node
 		if inner, ok := item.(*ast.CompositeLit); ok {
@@ -338,7 +338,7 @@ func (g *goFile) composite(n *ast.CompositeLit, implied ast.Expr) *Node {
 		case key == Nothing:
 			result.Kids = append(result.Kids, value)
 		case key.Kind == Name && itemType == nil:
-			result.Kids = append(result.Kids, newNode(Pair, key.Text, value))
+			result.Kids = append(result.Kids, New(Pair, key.Text, value))
 		default:
 			result.Kids = append(result.Kids, entry(key, value))
 		}
@@ -353,7 +353,7 @@ func zeroOf(t ast.Expr) *Node {
 	case named.Name == "bool":
 		return no
 	case named.Name == "string":
-		return stringNode("")
+		return String("")
 	case numberType.MatchString(strings.ToLower(named.Name)):
 		return numberNode("0")
 	}

@@ -23,9 +23,9 @@ func javascriptStatement(n *syntax.Node) *Node {
 	first := func() *Node { return append(all(parts[:min(1, len(parts))]), Nothing)[0] }
 	switch n.Type {
 	case "program", "lexical_declaration", "variable_declaration", "else_clause":
-		return newNode(Block, "", all(parts)...)
+		return New(Block, "", all(parts)...)
 	case "statement_block":
-		return newNode(Block, "scoped", all(parts)...)
+		return New(Block, "scoped", all(parts)...)
 	case "expression_statement":
 		return first()
 	case "export_statement":
@@ -34,59 +34,59 @@ func javascriptStatement(n *syntax.Node) *Node {
 		return javascriptImport(n)
 	case "variable_declarator":
 		if n.Field("value") == nil {
-			return newNode(Assign, "declare", field("name"), Anything)
+			return New(Assign, "declare", field("name"), Anything)
 		}
-		return newNode(Assign, "declare", field("name"), field("value"))
+		return New(Assign, "declare", field("name"), field("value"))
 	case "assignment_expression", "assignment_pattern":
-		return newNode(Assign, "", field("left"), field("right"))
+		return New(Assign, "", field("left"), field("right"))
 	case "augmented_assignment_expression", "update_expression":
-		return newNode(Assign, "", first(), newNode(Operation, "after", append(all(parts), Anything)...))
+		return New(Assign, "", first(), New(Operation, "after", append(all(parts), Anything)...))
 	case "function_declaration", "function_expression", "function", "arrow_function", "method_definition":
-		f := newNode(Function, "", newNode(List, "", all(n.Field("parameters").Parts())...), field("body"), Nothing)
+		f := New(Function, "", New(List, "", all(n.Field("parameters").Parts())...), field("body"), Nothing)
 		if n.Field("parameter") != nil {
 			f.Kids[0].Kids = []*Node{field("parameter")}
 		}
 		if f.Kids[1].Kind != Block && f.Kids[1].Kind != Assign {
-			f.Kids[1] = newNode(Leave, "return", f.Kids[1])
+			f.Kids[1] = New(Leave, "return", f.Kids[1])
 		}
 		f.Text = n.Field("name").Text()
 		if n.Is("method_definition") {
-			return newNode(Pair, f.Text, placed(f, n))
+			return New(Pair, f.Text, placed(f, n))
 		}
 		return f
 	case "required_parameter", "optional_parameter":
 		if n.Field("value") != nil {
-			return typed(newNode(Assign, "", field("pattern"), field("value")), n)
+			return typed(New(Assign, "", field("pattern"), field("value")), n)
 		}
 		return typed(field("pattern"), n)
 	case "property_signature", "public_field_definition", "enum_assignment":
-		return typed(newNode(Assign, "declare", newNode(Name, strings.Trim(n.Field("name").Text(), `"'`)), field("value")), n)
+		return typed(New(Assign, "declare", New(Name, strings.Trim(n.Field("name").Text(), `"'`)), field("value")), n)
 	case "for_in_statement":
-		return newNode(Loop, "", field("left"), field("right"), field("body"))
+		return New(Loop, "", field("left"), field("right"), field("body"))
 	case "for_statement", "while_statement", "do_statement":
-		return newNode(Loop, "", Nothing, Anything, field("body"))
+		return New(Loop, "", Nothing, Anything, field("body"))
 	case "if_statement":
-		return newNode(Branch, "", field("condition"), field("consequence"), field("alternative"))
+		return New(Branch, "", field("condition"), field("consequence"), field("alternative"))
 	case "return_statement":
-		return newNode(Leave, "return", first())
+		return New(Leave, "return", first())
 	case "continue_statement", "break_statement":
-		return newNode(Leave, "continue", Nothing)
+		return New(Leave, "continue", Nothing)
 	case "throw_statement":
-		return newNode(Leave, "throw", first())
+		return New(Leave, "throw", first())
 	case "try_statement":
-		try := newNode(Attempt, "", field("body"), lowerJavaScript(n.Field("handler").Field("body")))
+		try := New(Attempt, "", field("body"), lowerJavaScript(n.Field("handler").Field("body")))
 		if n.Field("handler") != nil {
 			try.Text = "swallows"
 		}
-		return newNode(Block, "", try, lowerJavaScript(n.Field("finalizer").Field("body")))
+		return New(Block, "", try, lowerJavaScript(n.Field("finalizer").Field("body")))
 	case "class_declaration", "interface_declaration", "object_type", "enum_declaration":
-		class := newNode(Class, n.Field("name").Text(), newNode(Block, "", all(cmp.Or(n.Field("body"), n).Parts())...), Nothing)
+		class := New(Class, n.Field("name").Text(), New(Block, "", all(cmp.Or(n.Field("body"), n).Parts())...), Nothing)
 		if n.Is("enum_declaration") {
-			class.Type = newNode(List, "", newNode(Name, "Enum"))
+			class.Type = New(List, "", New(Name, "Enum"))
 		}
 		return class
 	case "type_alias_declaration":
-		return newNode(Assign, "type", field("name"), field("value"))
+		return New(Assign, "type", field("name"), field("value"))
 	}
 	return nil
 }
@@ -94,7 +94,7 @@ func javascriptStatement(n *syntax.Node) *Node {
 func specifierOf(n *syntax.Node) string { return strings.Trim(n.Field("source").Text(), `"'`) }
 
 func javascriptImport(n *syntax.Node) *Node {
-	imports, specifier := newNode(Block, ""), specifierOf(n)
+	imports, specifier := New(Block, ""), specifierOf(n)
 	n.Walk(func(part *syntax.Node) bool {
 		switch {
 		case part.Is("import_specifier"):
@@ -112,17 +112,17 @@ func javascriptImport(n *syntax.Node) *Node {
 
 // javascriptExport lowers an export that is more than a declaration to CommonJS's assignments.
 func javascriptExport(n *syntax.Node) *Node {
-	exports, specifier := newNode(Block, ""), specifierOf(n)
+	exports, specifier := New(Block, ""), specifierOf(n)
 	export := func(as string, value *Node) {
-		exports.Kids = append(exports.Kids, newNode(Assign, "", newNode(Member, as, newNode(Name, "exports")), value))
+		exports.Kids = append(exports.Kids, New(Assign, "", New(Member, as, New(Name, "exports")), value))
 	}
-	from := func(original string) *Node { return newNode(Imported, original, newNode(Literal, specifier)) }
+	from := func(original string) *Node { return New(Imported, original, New(Literal, specifier)) }
 	switch declaration := n.Field("declaration"); {
 	case declaration != nil && n.Child("default") == nil:
 		return lowerJavaScript(declaration)
 	case declaration != nil:
 		exports.Kids = []*Node{lowerJavaScript(declaration)}
-		export("default", newNode(Name, declaration.Field("name").Text()))
+		export("default", New(Name, declaration.Field("name").Text()))
 	case n.Child("default") != nil:
 		export("default", lowerJavaScript(n.Field("value")))
 	case n.Child("namespace_export") != nil:
@@ -132,7 +132,7 @@ func javascriptExport(n *syntax.Node) *Node {
 	}
 	for _, part := range n.Child("export_clause").Parts() {
 		original := part.Field("name")
-		value := newNode(Name, original.Text())
+		value := New(Name, original.Text())
 		if specifier != "" {
 			value = from(original.Text())
 		}
@@ -148,7 +148,7 @@ func javascriptExpression(n *syntax.Node) *Node {
 	field := func(role string) *Node { return lowerJavaScript(n.Field(role)) }
 	switch n.Type {
 	case "identifier", "this", "type_identifier", "predefined_type":
-		return newNode(Name, n.Text())
+		return New(Name, n.Text())
 	case "number":
 		return numberNode(n.Text())
 	case "true":
@@ -158,48 +158,48 @@ func javascriptExpression(n *syntax.Node) *Node {
 	case "null", "undefined":
 		return Nothing
 	case "regex", "jsx_text":
-		return stringNode(strings.Join(strings.Fields(n.Text()), " "))
+		return String(strings.Join(strings.Fields(n.Text()), " "))
 	case "string", "template_string":
 		return javascriptString(n)
 	case "member_expression":
-		return newNode(Member, n.Field("property").Text(), field("object"))
+		return New(Member, n.Field("property").Text(), field("object"))
 	case "subscript_expression":
-		return newNode(Operation, "[]", field("object"), field("index"))
+		return New(Operation, "[]", field("object"), field("index"))
 	case "generic_type":
-		return newNode(Operation, "[]", append([]*Node{field("name")}, all(n.Field("type_arguments").Parts())...)...)
+		return New(Operation, "[]", append([]*Node{field("name")}, all(n.Field("type_arguments").Parts())...)...)
 	case "array_type":
-		return newNode(Operation, "list", all(parts)...)
+		return New(Operation, "list", all(parts)...)
 	case "union_type":
-		return newNode(Operation, "|", all(parts)...)
+		return New(Operation, "|", all(parts)...)
 	case "call_expression", "new_expression":
 		callee, arguments := n.Field("function"), n.Field("arguments")
 		if callee == nil {
 			callee = n.Field("constructor")
 		}
 		if arguments.Is("template_string") {
-			return newNode(Call, "", lowerJavaScript(callee), lowerJavaScript(arguments))
+			return New(Call, "", lowerJavaScript(callee), lowerJavaScript(arguments))
 		}
-		return newNode(Call, "", append([]*Node{lowerJavaScript(callee)}, all(arguments.Parts())...)...)
+		return New(Call, "", append([]*Node{lowerJavaScript(callee)}, all(arguments.Parts())...)...)
 	case "array", "array_pattern":
-		return newNode(List, "", all(parts)...)
+		return New(List, "", all(parts)...)
 	case "object", "object_pattern":
-		return newNode(Record, "", all(parts)...)
+		return New(Record, "", all(parts)...)
 	case "pair", "pair_pattern":
 		if key := n.Field("key"); key.Is("property_identifier") {
-			return newNode(Pair, key.Text(), field("value"))
+			return New(Pair, key.Text(), field("value"))
 		}
 		return entry(field("key"), field("value"))
 	case "shorthand_property_identifier", "shorthand_property_identifier_pattern":
-		return newNode(Pair, n.Text(), newNode(Name, n.Text()))
+		return New(Pair, n.Text(), New(Name, n.Text()))
 	case "object_assignment_pattern":
-		return newNode(Pair, n.Field("left").Text(), newNode(Assign, "", newNode(Name, n.Field("left").Text()), field("right")))
+		return New(Pair, n.Field("left").Text(), New(Assign, "", New(Name, n.Field("left").Text()), field("right")))
 	case "binary_expression":
-		return newNode(Operation, javascriptOperators.Replace(n.Field("operator").Text()), field("left"), field("right"))
+		return New(Operation, javascriptOperators.Replace(n.Field("operator").Text()), field("left"), field("right"))
 	case "unary_expression":
-		return newNode(Operation, javascriptOperators.Replace(n.Field("operator").Text()), field("argument"))
+		return New(Operation, javascriptOperators.Replace(n.Field("operator").Text()), field("argument"))
 	case "spread_element", "rest_pattern":
 		if len(parts) == 1 {
-			return newNode(Operation, "...", all(parts)...)
+			return New(Operation, "...", all(parts)...)
 		}
 	case "parenthesized_expression", "await_expression", "as_expression", "satisfies_expression", "non_null_expression",
 		"type_annotation", "parenthesized_type", "literal_type":
@@ -207,22 +207,22 @@ func javascriptExpression(n *syntax.Node) *Node {
 			return lowerJavaScript(parts[0])
 		}
 	}
-	return newNode(Unknown, "", all(parts)...)
+	return New(Unknown, "", all(parts)...)
 }
 
 func javascriptString(n *syntax.Node) *Node {
 	text, from := n.Text(), 1
 	if len(text) < 2 {
-		return stringNode("")
+		return String("")
 	}
-	template := newNode(Operation, "template")
+	template := New(Operation, "template")
 	for _, part := range n.Parts() {
 		if part.Is("template_substitution") && len(part.Parts()) > 0 {
-			template.Kids = append(template.Kids, stringNode(unescaped(text[from:part.Start-n.Start])), lowerJavaScript(part.Parts()[0]))
+			template.Kids = append(template.Kids, String(unescaped(text[from:part.Start-n.Start])), lowerJavaScript(part.Parts()[0]))
 			from = part.End - n.Start
 		}
 	}
-	rest := stringNode(unescaped(text[min(from, len(text)-1) : len(text)-1]))
+	rest := String(unescaped(text[min(from, len(text)-1) : len(text)-1]))
 	if len(template.Kids) == 0 {
 		return rest
 	}

@@ -25,59 +25,59 @@ func pythonStatement(n *syntax.Node) *Node {
 	first := func() *Node { return append(all(parts[:min(1, len(parts))]), Nothing)[0] }
 	switch n.Type {
 	case "module", "block", "else_clause", "finally_clause":
-		return newNode(Block, "", all(parts)...)
+		return New(Block, "", all(parts)...)
 	case "expression_statement":
 		return first()
 	case "decorated_definition":
 		definition := field("definition")
 		if definition.Kind == Function || definition.Kind == Class {
-			definition.Kids[len(definition.Kids)-1] = newNode(List, "", all(parts[:len(parts)-1])...)
+			definition.Kids[len(definition.Kids)-1] = New(List, "", all(parts[:len(parts)-1])...)
 		}
 		return definition
 	case "function_definition":
-		return newNode(Function, n.Field("name").Text(), pythonParameters(n.Field("parameters")), field("body"), Nothing)
+		return New(Function, n.Field("name").Text(), pythonParameters(n.Field("parameters")), field("body"), Nothing)
 	case "lambda":
-		return newNode(Function, "", pythonParameters(n.Field("parameters")), newNode(Leave, "return", field("body")), Nothing)
+		return New(Function, "", pythonParameters(n.Field("parameters")), New(Leave, "return", field("body")), Nothing)
 	case "class_definition":
-		class := newNode(Class, n.Field("name").Text(), field("body"), Nothing)
-		class.Type = newNode(List, "", all(n.Field("superclasses").Parts())...)
+		class := New(Class, n.Field("name").Text(), field("body"), Nothing)
+		class.Type = New(List, "", all(n.Field("superclasses").Parts())...)
 		return class
 	case "assignment":
-		return lowering(lowerPython).typed(newNode(Assign, "declare", field("left"), field("right")), n)
+		return lowering(lowerPython).typed(New(Assign, "declare", field("left"), field("right")), n)
 	case "augmented_assignment":
-		return newNode(Assign, "", field("left"), newNode(Operation, "after", field("left"), field("right"), Anything))
+		return New(Assign, "", field("left"), New(Operation, "after", field("left"), field("right"), Anything))
 	case "nonlocal_statement", "global_statement":
-		return newNode(Assign, "", first(), Anything)
+		return New(Assign, "", first(), Anything)
 	case "import_from_statement", "import_statement":
 		return pythonImport(n)
 	case "for_statement":
-		return newNode(Loop, "", field("left"), field("right"), field("body"))
+		return New(Loop, "", field("left"), field("right"), field("body"))
 	case "while_statement":
-		return newNode(Branch, "", field("condition"), newNode(Loop, "", Nothing, Anything, field("body")), Nothing)
+		return New(Branch, "", field("condition"), New(Loop, "", Nothing, Anything, field("body")), Nothing)
 	case "if_statement":
 		otherwise := Nothing
 		for i := len(parts) - 1; i >= 2; i-- {
 			if clause := parts[i]; clause.Is("elif_clause") {
-				otherwise = newNode(Branch, "", lowerPython(clause.Field("condition")), lowerPython(clause.Field("consequence")), otherwise)
+				otherwise = New(Branch, "", lowerPython(clause.Field("condition")), lowerPython(clause.Field("consequence")), otherwise)
 			} else {
 				otherwise = lowerPython(clause)
 			}
 		}
-		return newNode(Branch, "", field("condition"), field("consequence"), otherwise)
+		return New(Branch, "", field("condition"), field("consequence"), otherwise)
 	case "return_statement", "yield":
-		return newNode(Leave, "return", first())
+		return New(Leave, "return", first())
 	case "continue_statement", "break_statement":
-		return newNode(Leave, "continue", Nothing)
+		return New(Leave, "continue", Nothing)
 	case "raise_statement":
-		return newNode(Leave, "throw", first())
+		return New(Leave, "throw", first())
 	case "assert_statement":
-		return newNode(Assertion, "", first())
+		return New(Assertion, "", first())
 	case "try_statement":
-		try := newNode(Attempt, "", field("body"), newNode(Block, ""))
-		whole := newNode(Block, "", try)
+		try := New(Attempt, "", field("body"), New(Block, ""))
+		whole := New(Block, "", try)
 		for _, clause := range parts[1:] {
 			if !clause.Is("except_clause", "except_group_clause") {
-				whole.Kids = append(whole.Kids, newNode(Unknown, "", lowerPython(clause)))
+				whole.Kids = append(whole.Kids, New(Unknown, "", lowerPython(clause)))
 				continue
 			}
 			try.Kids[1].Kids = append(try.Kids[1].Kids, lowerPython(clause.Child("block")))
@@ -91,11 +91,11 @@ func pythonStatement(n *syntax.Node) *Node {
 		for _, item := range n.Child("with_clause").Parts() {
 			manager := item.Field("value")
 			if manager.Is("as_pattern") {
-				alias := newNode(Name, manager.Field("alias").Text())
+				alias := New(Name, manager.Field("alias").Text())
 				manager = manager.Parts()[0]
-				body = newNode(Block, "", newNode(Assign, "declare", alias, lowerPython(manager)), body)
+				body = New(Block, "", New(Assign, "declare", alias, lowerPython(manager)), body)
 			}
-			body = newNode(Within, "", lowerPython(manager), body)
+			body = New(Within, "", lowerPython(manager), body)
 		}
 		return body
 	}
@@ -103,14 +103,14 @@ func pythonStatement(n *syntax.Node) *Node {
 }
 
 func pythonParameters(n *syntax.Node) *Node {
-	parameters := newNode(List, "")
+	parameters := New(List, "")
 	for _, p := range n.Parts() {
 		var parameter *Node
 		switch {
 		case p.Text() == "self" || p.Text() == "cls" || p.Is("keyword_separator", "positional_separator"):
 			continue
 		case p.Field("value") != nil:
-			parameter = newNode(Assign, "", lowerPython(p.Field("name")), lowerPython(p.Field("value")))
+			parameter = New(Assign, "", lowerPython(p.Field("name")), lowerPython(p.Field("value")))
 		case p.Is("typed_parameter"):
 			parameter = lowerPython(p.Parts()[0])
 		default:
@@ -122,9 +122,9 @@ func pythonParameters(n *syntax.Node) *Node {
 }
 
 func pythonImport(n *syntax.Node) *Node {
-	imports, from := newNode(Block, ""), n.Field("module_name").Text()
+	imports, from := New(Block, ""), n.Field("module_name").Text()
 	if n.Child("wildcard_import") != nil {
-		return newNode(Imported, Everything, newNode(Literal, from))
+		return New(Imported, Everything, New(Literal, from))
 	}
 	for _, part := range n.Parts() {
 		if part.Role != "name" {
@@ -152,7 +152,7 @@ func pythonExpression(n *syntax.Node) *Node {
 	field := func(role string) *Node { return lowerPython(n.Field(role)) }
 	switch n.Type {
 	case "identifier":
-		return newNode(Name, n.Text())
+		return New(Name, n.Text())
 	case "integer", "float":
 		return numberNode(n.Text())
 	case "true":
@@ -164,34 +164,34 @@ func pythonExpression(n *syntax.Node) *Node {
 	case "string":
 		return pythonString(n)
 	case "concatenated_string":
-		return newNode(Operation, "template", all(parts)...)
+		return New(Operation, "template", all(parts)...)
 	case "generic_type":
-		return newNode(Operation, "[]", all(append(parts[:1:1], n.Child("type_parameter").Parts()...))...)
+		return New(Operation, "[]", all(append(parts[:1:1], n.Child("type_parameter").Parts()...))...)
 	case "union_type":
-		return newNode(Operation, "|", all(parts)...)
+		return New(Operation, "|", all(parts)...)
 	case "attribute":
-		return newNode(Member, n.Field("attribute").Text(), field("object"))
+		return New(Member, n.Field("attribute").Text(), field("object"))
 	case "subscript":
-		return newNode(Operation, "[]", all(parts)...)
+		return New(Operation, "[]", all(parts)...)
 	case "call":
 		if arguments := n.Field("arguments"); arguments.Is("argument_list") {
-			return newNode(Call, "", append([]*Node{field("function")}, all(arguments.Parts())...)...)
+			return New(Call, "", append([]*Node{field("function")}, all(arguments.Parts())...)...)
 		}
-		return newNode(Call, "", field("function"), field("arguments"))
+		return New(Call, "", field("function"), field("arguments"))
 	case "keyword_argument":
-		return newNode(Pair, n.Field("name").Text(), field("value"))
+		return New(Pair, n.Field("name").Text(), field("value"))
 	case "pair":
 		return entry(field("key"), field("value"))
 	case "dictionary":
-		return newNode(Record, "", all(parts)...)
+		return New(Record, "", all(parts)...)
 	case "list", "tuple", "set", "expression_list", "pattern_list", "tuple_pattern", "list_pattern":
-		return newNode(List, "", all(parts)...)
+		return New(List, "", all(parts)...)
 	case "not_operator":
-		return newNode(Operation, "not", field("argument"))
+		return New(Operation, "not", field("argument"))
 	case "boolean_operator", "binary_operator":
-		return newNode(Operation, n.Field("operator").Text(), field("left"), field("right"))
+		return New(Operation, n.Field("operator").Text(), field("left"), field("right"))
 	case "unary_operator":
-		return newNode(Operation, n.Field("operator").Text(), field("argument"))
+		return New(Operation, n.Field("operator").Text(), field("argument"))
 	case "comparison_operator":
 		return pythonComparison(n, parts)
 	case "parenthesized_expression", "await", "decorator", "type":
@@ -200,10 +200,10 @@ func pythonExpression(n *syntax.Node) *Node {
 		}
 	case "list_splat", "list_splat_pattern", "dictionary_splat", "dictionary_splat_pattern":
 		if len(parts) == 1 {
-			return newNode(Operation, "...", all(parts)...)
+			return New(Operation, "...", all(parts)...)
 		}
 	}
-	return newNode(Unknown, "", all(parts)...)
+	return New(Unknown, "", all(parts)...)
 }
 
 // pythonComparison splits a < b < c into its links.
@@ -213,26 +213,26 @@ func pythonComparison(n *syntax.Node, operands []*syntax.Node) *Node {
 		between := n.Text()[operands[i-1].End-n.Start : operands[i].Start-n.Start]
 		operator := strings.Join(strings.Fields(strings.ReplaceAll(between, `\`, "")), " ")
 		operator = strings.NewReplacer("is not", "!=", "is", "==").Replace(operator)
-		link := newNode(Operation, strings.TrimPrefix(operator, "not "), lowerPython(operands[i-1]), lowerPython(operands[i]))
+		link := New(Operation, strings.TrimPrefix(operator, "not "), lowerPython(operands[i-1]), lowerPython(operands[i]))
 		if operator == "not in" {
-			link = newNode(Operation, "not", link)
+			link = New(Operation, "not", link)
 		}
 		if i == 1 {
 			whole = link
 		} else {
-			whole = newNode(Operation, "and", whole, link)
+			whole = New(Operation, "and", whole, link)
 		}
 	}
 	return whole
 }
 
 func pythonString(n *syntax.Node) *Node {
-	start, parts := n.Child("string_start").Text(), newNode(Operation, "template")
+	start, parts := n.Child("string_start").Text(), New(Operation, "template")
 	piece := func(text string) *Node {
 		if !strings.ContainsAny(start, "rR") {
 			text = unescaped(text)
 		}
-		return stringNode(text)
+		return String(text)
 	}
 	if n.Child("interpolation") == nil {
 		return piece(strings.TrimSuffix(strings.TrimPrefix(n.Text(), start), strings.TrimLeft(start, "rRbBuUfF")))

@@ -66,6 +66,9 @@ type Node struct {
 	// Doc is the comment above a declaration, and Tag a Go field's tag.
 	Doc, Tag string
 	Optional bool
+
+	// Note belongs to a reader that makes nodes of its own. Lowering never sets it.
+	Note any
 }
 
 // Parse lowers a file, in the language that path's extension names. Bad syntax is no error.
@@ -88,15 +91,16 @@ func Lower(path string, n *syntax.Node) *Node {
 	return lowerJavaScript(n)
 }
 
-func newNode(k Kind, text string, kids ...*Node) *Node { return &Node{Kind: k, Text: text, Kids: kids} }
+// New returns a node that has no place in a file.
+func New(k Kind, text string, kids ...*Node) *Node { return &Node{Kind: k, Text: text, Kids: kids} }
 
 var (
 	// Nothing stands for a part that is left out, and Anything for a value that is not known.
-	Nothing  = newNode(Literal, "nil")
-	Anything = newNode(Name, "?")
+	Nothing  = New(Literal, "nil")
+	Anything = New(Name, "?")
 
-	yes = newNode(Literal, "true")
-	no  = newNode(Literal, "false")
+	yes = New(Literal, "true")
+	no  = New(Literal, "false")
 )
 
 // Is reports whether the node is of a kind and, if any are given, has one of the texts.
@@ -110,7 +114,8 @@ func (n *Node) AsString() (string, bool) {
 	return text, n.Kind == Literal && err == nil
 }
 
-func stringNode(text string) *Node { return newNode(Literal, strconv.Quote(text)) }
+// String returns the literal of a text.
+func String(text string) *Node { return New(Literal, strconv.Quote(text)) }
 
 // numberNode gives 0xff, 255, 255.0 and 255n one spelling.
 func numberNode(text string) *Node {
@@ -120,7 +125,7 @@ func numberNode(text string) *Node {
 	} else if f, err := strconv.ParseFloat(text, 64); err == nil {
 		text = strconv.FormatFloat(f, 'f', -1, 64)
 	}
-	return newNode(Literal, text)
+	return New(Literal, text)
 }
 
 // unescaped reads the inside of a quoted string. An escape that Go lacks stays as written.
@@ -146,14 +151,14 @@ func unescaped(text string) string {
 // entry is a pair whose key is written as an expression.
 func entry(key, value *Node) *Node {
 	if text, ok := key.AsString(); ok {
-		return newNode(Pair, text, value)
+		return New(Pair, text, value)
 	}
-	return newNode(Pair, key.Text, value, key)
+	return New(Pair, key.Text, value, key)
 }
 
 // importAs declares a local name for what a module has under another, or for all of it.
 func importAs(local, original, specifier string) *Node {
-	value := newNode(Imported, original, newNode(Literal, specifier))
+	value := New(Imported, original, New(Literal, specifier))
 	value.Source = local
-	return newNode(Assign, "declare", newNode(Name, local), value)
+	return New(Assign, "declare", New(Name, local), value)
 }
