@@ -57,7 +57,7 @@ func (w *walk) declare(g group, f, written *node) {
 	}
 	w.suite.declared = append(w.suite.declared, d)
 	if g.dormant {
-		w.suite.dormant = append(w.suite.dormant, d.Name)
+		w.suite.dormant[d.Name] = true
 	}
 }
 
@@ -67,7 +67,7 @@ func (w *walk) declareFunctions(body *node, in *scope, g group) {
 		g = w.decorated(g, append([]*node{mark}, mark.Kids...), in)
 	}
 	if g.dormant {
-		w.suite.dormant = append(w.suite.dormant, strings.TrimSuffix(g.prefix, "::"))
+		w.suite.dormant[strings.TrimSuffix(g.prefix, "::")] = true
 	}
 	// Of two with one name, Python keeps only the last.
 	last := map[string]*node{}

@@ -1,7 +1,6 @@
 package tests
 
 import (
-	"bytes"
 	"regexp"
 	"slices"
 	"strings"
@@ -162,12 +161,12 @@ var (
 	conditionalMarks = setOf("skipif skipIf skipUnless")
 )
 
-// MayMarkOff is a quick test of whether SwitchedOff could find anything in a Python file.
-func MayMarkOff(text []byte) bool {
+// MayMarkOff is a quick test of whether some Python names a mark that switches tests off.
+func MayMarkOff(text string) bool {
 	for mark := range offMarks {
 		// A longer name, such as skipif, is another mark.
-		for _, after := range bytes.Split(text, []byte(mark))[1:] {
-			if len(after) == 0 || !unicode.IsLetter(rune(after[0])) {
+		for _, after := range strings.Split(text, mark)[1:] {
+			if after == "" || after[0] != '_' && !unicode.IsLetter(rune(after[0])) {
 				return true
 			}
 		}

@@ -120,11 +120,11 @@ func ReadCases(file *File) []*Test {
 }
 
 // SwitchedOff returns the names of the tests and classes among a Python file's
-// statements that a mark switches off without condition.
+// statements that a mark switches off without condition. The module's name is "".
 func SwitchedOff(path string, statements []*tree.Node) map[string]bool {
 	s := &suite{}
 	s.declare(&File{path, tree.New(tree.Block, "", statements...)})
-	return setOf(strings.Join(s.dormant, " "))
+	return s.dormant
 }
 
 // suite is the state of one reading.
@@ -139,12 +139,13 @@ type suite struct {
 	scopes   map[string]*scope
 	declared []declaration
 	// dormant names the Python tests and groups that a mark switches off.
-	dormant []string
+	dormant map[string]bool
 }
 
 // declare finds the files' tests, and walks none of them.
 func (s *suite) declare(files ...*File) {
 	s.files, s.packages, s.resolved, s.scopes = map[string]*File{}, map[string][]*File{}, map[module]string{}, map[string]*scope{}
+	s.dormant = map[string]bool{}
 	for _, file := range files {
 		s.files[file.path] = file
 		if dir := packageOf(file.path); project.LanguageOf(file.path) == project.Go {

@@ -22,9 +22,10 @@ type python struct {
 	frame int
 	// self is the current method's first parameter.
 	self string
-	// lowered holds the module's statements, if mayMarkOff says that its tests' marks must be read.
-	lowered    []*tree.Node
-	mayMarkOff bool
+	// lowered holds the statements that may switch tests off. markIsNamed says that
+	// one of them may have given a mark another name, which any later one may use.
+	lowered     []*tree.Node
+	markIsNamed bool
 	// suites are the symbols of the classes that a runner collects.
 	suites []string
 }
@@ -41,7 +42,7 @@ var (
 )
 
 func parsePython(ctx context.Context, b *builder, text []byte) error {
-	p := &python{builder: b, ctx: ctx, mayMarkOff: b.Tests && tests.MayMarkOff(text)}
+	p := &python{builder: b, ctx: ctx}
 	if err := b.eachStatement(ctx, text, p.statement); err != nil {
 		return err
 	}

@@ -144,27 +144,30 @@ func (g *golang) specCall(n *ast.CallExpr) bool {
 	return true
 }
 
-// noteForMarks keeps a statement of the module for keepLiveTests. A variable that is
-// set under a condition is left out, since its mark may not apply.
+// noteForMarks keeps a statement of the module for keepLiveTests, if a mark may bear on it.
 func (p *python) noteForMarks(n *syntax.Node) {
-	if !p.mayMarkOff || p.owner != "" || len(p.groups) > 0 {
+	if !p.Tests || p.owner != "" || len(p.groups) > 0 {
 		return
 	}
-	isPlain := n.Parent.Is("module") && n.Is("expression_statement", "import_statement", "import_from_statement")
-	if isPlain || n.Is("function_definition", "class_definition", "decorated_definition") {
+	// A variable that is set under a condition is left out, since its mark may not apply.
+	binds := n.Parent.Is("module") && n.Is("expression_statement", "import_from_statement") || n.Is("function_definition")
+	if !binds && !n.Is("class_definition", "decorated_definition") {
+		return
+	}
+	// Lowering every statement would slow the indexing of a workspace.
+	if p.markIsNamed || tests.MayMarkOff(n.Text()) {
 		p.lowered = append(p.lowered, tree.Lower(p.file.Path, n))
+		p.markIsNamed = p.markIsNamed || binds
 	}
 }
 
 // keepLiveTests drops the tests that are switched off, and has the runner use each other suite.
 func (p *python) keepLiveTests() {
-	var off map[string]bool
-	if p.mayMarkOff {
-		off = tests.SwitchedOff(p.file.Path, p.lowered)
-	}
-	p.file.Decls = slices.DeleteFunc(p.file.Decls, func(d Decl) bool { return d.Kind == Test && off[d.Symbol] })
+	off := tests.SwitchedOff(p.file.Path, p.lowered)
+	isOff := func(name string) bool { return off[""] || off[name] }
+	p.file.Decls = slices.DeleteFunc(p.file.Decls, func(d Decl) bool { return d.Kind == Test && isOff(d.Symbol) })
 	for _, symbol := range p.suites {
-		if !off[strings.ReplaceAll(symbol, ".", "::")] {
+		if !isOff(strings.ReplaceAll(symbol, ".", "::")) {
 			p.top = append(p.top, symbolPath(symbol))
 		}
 	}
