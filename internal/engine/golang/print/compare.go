@@ -17,11 +17,11 @@ import (
 func (w *writer) assert(a assertion) { w.items = append(w.items, item{assertion: &a}) }
 
 // result asserts the one result of a call.
-func (w *writer) result(call string, label label, t types.Type, want plan.Value, column string) {
-	if w.asserted[call] {
+func (w *writer) result(call code.Text, label label, t types.Type, want plan.Value, column string) {
+	if w.asserted[call.Full()] {
 		return
 	}
-	w.asserted[call] = true
+	w.asserted[call.Full()] = true
 	name := w.err()
 	if !model.IsError(t) {
 		name = "got"
@@ -31,12 +31,12 @@ func (w *writer) result(call string, label label, t types.Type, want plan.Value,
 		name = w.name(name)
 	}
 	start := len(w.items)
-	w.compare(name, label, t, want, column)
+	w.compare(code.Raw(name), label, t, want, column)
 	switch added := w.items[start:]; {
 	case len(added) == 0:
 		w.line("_ = %s", call)
-	case len(added) == 1 && added[0].assertion != nil && added[0].got == name && added[0].call == "" &&
-		(model.IsError(t) || !strings.Contains(call, "\n")):
+	case len(added) == 1 && added[0].assertion != nil && added[0].got.Is(name) && added[0].call.IsEmpty() &&
+		(model.IsError(t) || !call.Contains("\n")):
 		added[0].names, added[0].call = []string{name}, call
 		if name != w.errName {
 			// The variable lives only as long as its if statement.
@@ -50,7 +50,7 @@ func (w *writer) result(call string, label label, t types.Type, want plan.Value,
 
 // compare asserts that an expression of type t is want: at one go if that can be
 // written as a literal, and else part by part.
-func (w *writer) compare(got string, label label, t types.Type, want plan.Value, column string) {
+func (w *writer) compare(got code.Text, label label, t types.Type, want plan.Value, column string) {
 	a := assertion{got: got, label: label, t: t}
 	switch {
 	case want.Kind == plan.Opaque:
@@ -152,10 +152,10 @@ func (w *writer) compareError(a assertion, want plan.Value, column string) {
 }
 
 func (w *writer) compareParts(a assertion, want plan.Value, column string) {
-	part := func(suffix string, t types.Type, v plan.Value, name string) {
-		if key := a.got + suffix; !w.asserted[key] {
-			w.asserted[key] = true
-			w.compare(key, a.label.then(w.words(suffix)), t, v, column+name)
+	part := func(suffix code.Text, t types.Type, v plan.Value, name string) {
+		if key := code.Cat(a.got, suffix); !w.asserted[key.Full()] {
+			w.asserted[key.Full()] = true
+			w.compare(key, a.label.then(w.shown(suffix)), t, v, column+name)
 		}
 	}
 	if types.IsInterface(a.t) {
@@ -174,27 +174,27 @@ func (w *writer) compareParts(a assertion, want plan.Value, column string) {
 		guard, start := w.items[len(w.items)-1].assertion, len(w.items)
 		defer func() { guard.guards = len(w.items) > start }()
 		if a.t = pointer.Elem(); want.Kind != plan.Record && want.Kind != plan.Object {
-			w.compare("(*"+a.got+")", a.label, a.t, want, column)
+			w.compare(code.Cat("(*", a.got, ")"), a.label, a.t, want, column)
 			return
 		}
 	}
 	if want.Kind == plan.Object && want.Text != "" {
-		part(".String()", types.Typ[types.String], plan.Str(want.Text), "")
+		part(code.Raw(".String()"), types.Typ[types.String], plan.Str(want.Text), "")
 	}
 	for _, f := range want.Fields {
-		part("."+f.Name, fieldType(a.t, f.Name), f.Value, suite.Upper(f.Name))
+		part(code.Raw("."+f.Name), fieldType(a.t, f.Name), f.Value, suite.Upper(f.Name))
 	}
 	switch want.Kind {
 	case plan.List:
-		w.assert(assertion{how: length, got: a.got, label: a.label, want: w.operand(strconv.Itoa(len(want.Items)))})
+		w.assert(assertion{how: length, got: a.got, label: a.label, want: w.operand(code.Raw(strconv.Itoa(len(want.Items))))})
 		for i, item := range want.Items {
-			part(fmt.Sprintf("[%d]", i), itemType(a.t, i), item, "")
+			part(code.Raw(fmt.Sprintf("[%d]", i)), itemType(a.t, i), item, "")
 		}
 	case plan.Map:
-		w.assert(assertion{how: length, got: a.got, label: a.label, want: w.operand(strconv.Itoa(len(want.Items) / 2))})
+		w.assert(assertion{how: length, got: a.got, label: a.label, want: w.operand(code.Raw(strconv.Itoa(len(want.Items) / 2)))})
 		for i := 0; i < len(want.Items); i += 2 {
 			if w.isLiteral(want.Items[i], itemType(a.t, 0)) {
-				part("["+w.literal(want.Items[i], itemType(a.t, 0), "key", bare)+"]", itemType(a.t, 1), want.Items[i+1], "")
+				part(code.Cat("[", w.literal(want.Items[i], itemType(a.t, 0), "key", bare), "]"), itemType(a.t, 1), want.Items[i+1], "")
 			}
 		}
 	}
@@ -204,11 +204,11 @@ func (w *writer) compareParts(a assertion, want plan.Value, column string) {
 func (w *writer) compareHeld(a assertion, held types.Type, want plan.Value, column string) {
 	name, start := w.name(model.NameFor(held)), len(w.items)
 	if want.Kind != plan.Object || want.Text != "" || len(want.Fields) > 0 {
-		w.compare(name, a.label, held, want, column)
+		w.compare(code.Raw(name), a.label, held, want, column)
 	}
 	a.how, a.want, a.plain = hasType, w.operand(code.Type(held)), true
 	a.names, a.keep = []string{name, w.name("ok")}, len(w.items) > start
-	a.call = a.got + ".(" + a.want.text + ")"
+	a.call = code.Cat(a.got, ".(", a.want.text, ")")
 	if !a.keep {
 		a.names[0] = "_"
 	}
@@ -225,10 +225,10 @@ func (w *writer) compareYields(a assertion, want plan.Value, column string) {
 	}
 	list, t := w.name("items"), types.Type(types.NewSlice(columns[0]))
 	names := w.name("item")
-	element := names
+	element := code.Raw(names)
 	if len(columns) == 2 {
 		names = w.name("key") + ", " + names
-		t, element = types.NewSlice(types.NewSlice(w.model.Any())), "[]"+code.Type(w.model.Any())+"{"+names+"}"
+		t, element = types.NewSlice(types.NewSlice(w.model.Any())), code.Cat("[]", code.Type(w.model.Any()), "{", names, "}")
 	}
 	var rows [][]plan.Value
 	for _, item := range want.Items {
@@ -246,5 +246,5 @@ func (w *writer) compareYields(a assertion, want plan.Value, column string) {
 		stop = fmt.Sprintf("\nif len(%s) == %d {\nbreak\n}", list, len(rows))
 	}
 	w.line("var %s %s\nfor %s := range %s {\n%[1]s = append(%[1]s, %[5]s)%[6]s\n}", list, code.Type(t), names, a.got, element, stop)
-	w.compare(list, a.label, t, w.collected(rows, columns), column)
+	w.compare(code.Raw(list), a.label, t, w.collected(rows, columns), column)
 }

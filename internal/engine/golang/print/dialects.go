@@ -36,11 +36,11 @@ var (
 func (r *rendering) oneLine(a assertion) bool {
 	if a.how == sameTime {
 		// Equal times are identical once they are in UTC, as the wanted one is.
-		if a.how, a.got = deepEqual, a.got+".UTC()"; len(a.names) == 1 && !a.keep {
-			a.call += ".UTC()"
+		if a.how, a.got = deepEqual, code.Cat(a.got, ".UTC()"); len(a.names) == 1 && !a.keep {
+			a.call = code.Cat(a.call, ".UTC()")
 		}
 	}
-	var function string
+	var function code.Text
 	offered, isOffered := r.framework.Assertions[frameworkChecks[a.how]]
 	switch {
 	case r.dialect == compact && a.guards:
@@ -52,23 +52,23 @@ func (r *rendering) oneLine(a assertion) bool {
 	default:
 		function = code.Qualify(offered.Path, offered.Name)
 	}
-	args := []string{a.got}
+	args := []code.Text{a.got}
 	switch {
-	case a.call == "":
-	case len(a.names) == 1 && !a.keep && (!strings.Contains(a.call, "\n") || !a.onlyBindsError()):
+	case a.call.IsEmpty():
+	case len(a.names) == 1 && !a.keep && (!a.call.Contains("\n") || !a.onlyBindsError()):
 		args[0] = a.call
 	default:
 		r.bind(a)
 	}
-	if a.want.typed != "" && a.how == equal {
+	if !a.want.typed.IsEmpty() && a.how == equal {
 		args = append(args, a.want.typed)
-	} else if a.want.text != "" && a.how != isNil {
+	} else if !a.want.text.IsEmpty() && a.how != isNil {
 		args = append(args, a.want.text)
 	}
 	if r.dialect == adapted && offered.WantFirst {
 		slices.Reverse(args)
 	}
-	r.add(function + "(" + r.t + ", " + strings.Join(args, ", ") + ")")
+	r.add(code.Cat(function, "(", r.t, ", ", code.Join(args, ", "), ")"))
 	return true
 }
 
@@ -232,21 +232,21 @@ func (p *Printer) fixtureName(name string) string {
 	return "sample" + suite.Upper(name)
 }
 
-// declaration returns the text of a support declaration, with marks.
-func (p *Printer) declaration(name string) string {
+// declaration returns the text of a support declaration.
+func (p *Printer) declaration(name string) code.Text {
 	if text := supports[name]; text != "" {
 		save, restore := "", ""
 		if p.model.Program.All["log/slog"] != nil {
 			save, restore = "\nstructured := @(log/slog).Default()", "\n@(log/slog).SetDefault(structured)"
 		}
-		return code.Mark(strings.NewReplacer("ANY", code.Type(p.model.Any()), "0o", p.octal(""), "SAVE_SLOG", save, "RESTORE_SLOG", restore).Replace(text))
+		return code.Template(strings.NewReplacer("ANY", p.model.Any().String(), "0o", p.octal(""), "SAVE_SLOG", save, "RESTORE_SLOG", restore).Replace(text))
 	}
 	for _, fixture := range p.fixtures {
 		if p.fixtureName(fixture.Name) == name {
 			w := p.detached()
 			t := w.typeOf(fixture.Value)
-			return "// " + code.Support(name) + " returns a fresh value. " + strings.Join(strings.Fields(fixture.Purpose), " ") +
-				"\nfunc " + code.Support(name) + "() " + code.Type(t) + " {\nreturn " + w.literal(fixture.Value, t, "", bare) + "\n}"
+			return code.Cat("// ", code.Support(name), " returns a fresh value. ", strings.Join(strings.Fields(fixture.Purpose), " "),
+				"\nfunc ", code.Support(name), "() ", code.Type(t), " {\nreturn ", w.literal(fixture.Value, t, "", bare), "\n}")
 		}
 	}
 	return p.model.Declaration(name)

@@ -1,10 +1,8 @@
 package printer
 
 import (
-	"fmt"
 	"go/types"
 	"slices"
-	"strings"
 
 	"assay/internal/engine/golang/print/code"
 	"assay/internal/engine/golang/types/model"
@@ -23,21 +21,21 @@ type callLog struct {
 	types []types.Type
 }
 
-func (w *writer) stub(v plan.Value) string {
+func (w *writer) stub(v plan.Value) code.Text {
 	fake := w.model.Fake(v.Name)
-	var fields []string
+	var fields []code.Text
 	for _, f := range v.Fields {
 		at := slices.IndexFunc(fake.Methods, func(m *types.Func) bool { return m.Name() == f.Name })
 		if f.Value.Kind == plan.Omit || suite.PlaysNoPart(w.c, f.Value) {
 			continue
 		}
-		fields = append(fields, fake.Fields[f.Name]+": "+w.fake(f.Value, fake.Methods[at].Signature(), suite.Lower(f.Name)))
+		fields = append(fields, code.Cat(fake.Fields[f.Name], ": ", w.fake(f.Value, fake.Methods[at].Signature(), suite.Lower(f.Name))))
 	}
-	return code.Support(fake.Support) + braces(fields)
+	return code.Cat(code.Support(fake.Support), braces(fields))
 }
 
 // fake writes a function literal that gives the planned replies.
-func (w *writer) fake(v plan.Value, signature *types.Signature, name string) string {
+func (w *writer) fake(v plan.Value, signature *types.Signature, name string) code.Text {
 	var log callLog
 	if suite.CallsTo(w.c, v.Text) != nil {
 		log = w.declareLog(v.Text, signature, name)
@@ -49,25 +47,25 @@ func (w *writer) fake(v plan.Value, signature *types.Signature, name string) str
 	}
 	params := w.model.Params(signature, w.locals.Has)
 	used := slices.Repeat([]string{"_"}, len(params.Names))
-	var lines, kept []string
+	var lines, kept []code.Text
 	for _, i := range log.kept {
-		used[i], kept = params.Names[i], append(kept, params.Names[i])
+		used[i], kept = params.Names[i], append(kept, code.Raw(params.Names[i]))
 	}
 	switch {
-	case log.text == "":
+	case log.text.IsEmpty():
 	case len(kept) == 0:
-		lines = append(lines, log.text+"++")
+		lines = append(lines, code.Cat(log.text, "++"))
 	case len(kept) == 1:
-		lines = append(lines, fmt.Sprintf("%s = append(%[1]s, %s)", log.text, kept[0]))
+		lines = append(lines, code.Format("%s = append(%[1]s, %s)", log.text, kept[0]))
 	default:
-		lines = append(lines, fmt.Sprintf("%s = append(%[1]s, []%s%s)", log.text, code.Type(w.model.Any()), braces(kept)))
+		lines = append(lines, code.Format("%s = append(%[1]s, []%s%s)", log.text, code.Type(w.model.Any()), braces(kept)))
 	}
 	replies := v.Items
 	if len(replies) == 0 {
 		replies = []plan.Value{{Kind: plan.Omit}}
 	}
 	if counter != "" {
-		lines = append(lines, counter+"++")
+		lines = append(lines, code.Raw(counter+"++"))
 	}
 	for n, reply := range replies {
 		if signature.Results().Len() == 0 {
@@ -80,20 +78,20 @@ func (w *writer) fake(v plan.Value, signature *types.Signature, name string) str
 		}
 		statement := w.reply(reply, signature.Results(), name, echoed)
 		if n < len(replies)-1 {
-			statement = fmt.Sprintf("if %s == %d {\n%s\n}", counter, n+1, statement)
+			statement = code.Format("if %s == %d {\n%s\n}", counter, n+1, statement)
 		}
 		lines = append(lines, statement)
 	}
 	if !slices.ContainsFunc(used, func(name string) bool { return name != "_" }) {
 		used = nil
 	}
-	if text := strings.Join(lines, "\n"); !strings.Contains(text, "\n") {
-		return "func" + params.Signature(used) + " { " + text + " }"
+	if text := code.Join(lines, "\n"); !text.Contains("\n") {
+		return code.Cat("func", params.Signature(used), " { ", text, " }")
 	}
-	return "func" + params.Signature(used) + " {\n" + strings.Join(lines, "\n") + "\n}"
+	return code.Cat("func", params.Signature(used), " {\n", code.Join(lines, "\n"), "\n}")
 }
 
-func (w *writer) reply(reply plan.Value, results *types.Tuple, name, echoed string) string {
+func (w *writer) reply(reply plan.Value, results *types.Tuple, name, echoed string) code.Text {
 	values := slices.Repeat([]plan.Value{{Kind: plan.Omit}}, results.Len())
 	switch reply.Kind {
 	case plan.Throw:
@@ -103,11 +101,11 @@ func (w *writer) reply(reply plan.Value, results *types.Tuple, name, echoed stri
 	default:
 		values[0] = reply
 	}
-	texts := make([]string, len(values))
+	texts := make([]code.Text, len(values))
 	for i, v := range values {
 		switch t := results.At(i).Type(); {
 		case v.Kind == plan.Echo:
-			texts[i] = echoed
+			texts[i] = code.Raw(echoed)
 		case model.IsError(t):
 			texts[i] = w.value(v, t, name+"Err", bare)
 		case results.At(i).Name() != "":
@@ -116,7 +114,7 @@ func (w *writer) reply(reply plan.Value, results *types.Tuple, name, echoed stri
 			texts[i] = w.value(v, t, name+"Result", bare)
 		}
 	}
-	return "return " + strings.Join(texts, ", ")
+	return code.Cat("return ", code.Join(texts, ", "))
 }
 
 func (w *writer) declareLog(label string, signature *types.Signature, name string) callLog {
@@ -162,7 +160,7 @@ func (w *writer) called(c plan.Check) {
 		}
 		want = w.collected(rows, log.types)
 	}
-	w.compare(log.text, log.label, log.t, want, "want"+suite.Upper(log.text))
+	w.compare(log.text, log.label, log.t, want, "want"+suite.Upper(log.text.Full()))
 }
 
 // collected returns the value of a slice to which a test appended each row: its

@@ -103,7 +103,7 @@ func (f *testFile) declares(declaration string) bool {
 }
 
 // add returns the inserts that put functions in the file, with all that they need.
-func (f *testFile) add(functions string, p *Printer) ([]lang.Insert, error) {
+func (f *testFile) add(functions code.Text, p *Printer) ([]lang.Insert, error) {
 	pkg := p.model.Program.Main.Types
 	file := &code.File{
 		Own: pkg.Path(), PackageName: p.model.PackageName, Declaration: p.declaration,

@@ -1,7 +1,6 @@
 package printer
 
 import (
-	"fmt"
 	"go/token"
 	"slices"
 	"strings"
@@ -22,22 +21,24 @@ type test struct {
 }
 
 // function writes a target's test, with the assertions outside its tables in the dialect singles.
-func (p *Printer) function(t test, singles dialect) string {
+func (p *Printer) function(t test, singles dialect) code.Text {
+	cells := map[*plan.Case][]cell{}
 	draft := func(c *plan.Case, _ int) suite.Draft {
 		b := p.write(c, suite.Blank)
-		return suite.Draft{Shape: p.render(b, plain), Slots: b.slots, Lines: lineCount(p.render(b, singles))}
+		cells[c] = b.cells
+		return suite.Draft{Shape: p.render(b, plain).Full(), Slots: b.slots, Lines: lineCount(p.render(b, singles).Full())}
 	}
-	var parts []string
+	var parts []code.Text
 	tables := p.scope()
 	for _, block := range suite.Arrange(t.cases, 0, draft) {
 		c := block.Rows[0].Case
 		if len(block.Columns) == 0 {
 			parts = append(parts, p.run(quote(t.titles[c]), p.render(p.write(c, suite.Closed), singles)))
 		} else {
-			parts = append(parts, "\n"+p.table(tables.Take(tableName(c, tables)), block, t.titles)+"\n")
+			parts = append(parts, code.Cat("\n", p.table(tables.Take(tableName(c, tables)), block, t.titles, cells), "\n"))
 		}
 	}
-	return fmt.Sprintf("func %s(%s *%s) {\n%s\n}\n", t.name, p.t, code.Qualify("testing", "T"), strings.TrimSpace(strings.Join(parts, "\n")))
+	return code.Format("func %s(%s *%s) {\n%s\n}\n", t.name, p.t, code.Qualify("testing", "T"), code.Join(parts, "\n").TrimPrefix("\n").TrimSuffix("\n"))
 }
 
 func lineCount(text string) int { return strings.Count(text, "\n") + 1 }
@@ -53,38 +54,38 @@ func tableName(first *plan.Case, tables *suite.Scope) string {
 	return names[max(0, slices.IndexFunc(names, func(name string) bool { return !tables.Has(name) }))]
 }
 
-func (p *Printer) run(title, body string) string {
-	return fmt.Sprintf("%s.Run(%s, func(%[1]s *%[3]s) {\n%s\n})", p.t, title, code.Qualify("testing", "T"), body)
+func (p *Printer) run(title string, body code.Text) code.Text {
+	return code.Format("%s.Run(%s, func(%[1]s *%[3]s) {\n%s\n})", p.t, title, code.Qualify("testing", "T"), body)
 }
 
 // fieldSpelling is that of a table's fields, which hide nothing.
 var fieldSpelling = suite.Spelling{Reserved: token.IsKeyword, Instead: func(name string) string { return name + "Value" }}
 
-func (p *Printer) table(name string, block suite.Block, titles map[*plan.Case]string) string {
+func (p *Printer) table(name string, block suite.Block, titles map[*plan.Case]string, drafted map[*plan.Case][]cell) code.Text {
 	scope := suite.NewScope(fieldSpelling)
 	fields, fill := block.Name(p.row+".", scope.Take)
 	title := "name"
 	if scope.Has(title) {
 		title = scope.Take("testName")
 	}
-	var text strings.Builder
-	fmt.Fprintf(&text, "%s := []struct {\n%s string\n", name, title)
+	var text code.Text
+	text.Add("%s := []struct {\n%s string\n", name, title)
 	for i, slot := range block.Columns {
-		fmt.Fprintf(&text, "%s %s\n", fields[i], block.Rows[0].Slots[slot].Type)
+		text.Add("%s %s\n", fields[i], drafted[block.Rows[0].Case][slot].t)
 	}
-	text.WriteString("}{\n")
+	text.Add("}{\n")
 	for _, row := range block.Rows {
-		cells := []string{title + ": " + quote(titles[row.Case])}
+		cells := []code.Text{code.Raw(title + ": " + quote(titles[row.Case]))}
 		for i, slot := range block.Columns {
-			cells = append(cells, fields[i]+": "+row.Slots[slot].Text)
+			cells = append(cells, code.Cat(fields[i], ": ", drafted[row.Case][slot].text))
 		}
-		line := strings.Join(cells, ", ")
+		line := code.Join(cells, ", ")
 		if len(p.model.Plain(line)) > widestRow {
-			line = "\n" + strings.Join(cells, ",\n") + ",\n"
+			line = code.Cat("\n", code.Join(cells, ",\n"), ",\n")
 		}
-		text.WriteString("{" + line + "},\n")
+		text.Add("{%s},\n", line)
 	}
 	b := p.write(block.Rows[0].Case, fill)
-	fmt.Fprintf(&text, "}\nfor _, %s := range %s {\n%s\n}", p.row, name, p.run(p.row+"."+title, p.render(b, p.dialect)))
-	return text.String()
+	text.Add("}\nfor _, %s := range %s {\n%s\n}", p.row, name, p.run(p.row+"."+title, p.render(b, p.dialect)))
+	return text
 }

@@ -15,21 +15,24 @@ const longestShown = 40
 // with a verb and an argument for each column of a table that it shows.
 type label struct {
 	format string
-	args   []string
+	args   []code.Text
 }
 
 // words returns a label that says just a text.
 func (p *Printer) words(text string) label {
-	return label{format: strings.NewReplacer("\n", " ", "%", "%%").Replace(p.model.Plain(text))}
+	return label{format: strings.NewReplacer("\n", " ", "%", "%%").Replace(text)}
 }
+
+// shown returns a label that shows an expression.
+func (p *Printer) shown(text code.Text) label { return p.words(p.model.Plain(text)) }
 
 func (l label) then(more label) label {
 	return label{l.format + more.format, slices.Concat(l.args, more.args)}
 }
 
 // callLabel fills a call's template with the labels of its arguments, of which listed stand for $*.
-func (p *Printer) callLabel(template string, args, listed []label) (whole label) {
-	texts, indexes := code.Split(template)
+func (p *Printer) callLabel(template code.Text, args, listed []label) (whole label) {
+	texts, indexes := code.Split(p.model.Plain(template))
 	for i, index := range indexes {
 		whole = whole.then(p.words(texts[i]))
 		if index != code.Rest {
@@ -56,7 +59,7 @@ func columnLabel(column, name string, t types.Type) label {
 		shown = u.Elem()
 	}
 	if isBasic(shown) {
-		return label{verb(t), []string{column}}
+		return label{verb(t), []code.Text{code.Raw(column)}}
 	}
 	return label{format: name}
 }

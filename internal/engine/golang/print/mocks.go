@@ -25,19 +25,20 @@ func (w *writer) mocks() {
 func (w *writer) precondition(id string) bool {
 	name, isUnset := strings.CutPrefix(id, model.UnsetPrefix)
 	fixed, isAbsent := strings.CutPrefix(id, model.AbsentPrefix)
-	var condition, reason string
+	var condition code.Text
+	var reason string
 	switch {
 	case isUnset:
-		condition = "_, isSet := " + code.Qualify("os", "LookupEnv(") + quote(name) + "); isSet"
+		condition = code.Cat("_, isSet := ", code.Qualify("os", "LookupEnv("), quote(name), "); isSet")
 		reason = name + " is set, so the call may have real effects"
 	case isAbsent:
-		condition = "_, err := " + code.Qualify("os", "Lstat(") + quote(fixed) + "); !" + code.Qualify("os", "IsNotExist(err)")
+		condition = code.Cat("_, err := ", code.Qualify("os", "Lstat("), quote(fixed), "); !", code.Qualify("os", "IsNotExist(err)"))
 		reason = fixed + " exists, so the call may have real effects"
 	case id == model.PlatformID:
-		condition = code.Qualify("runtime", "GOOS") + " != " + quote(w.model.System)
+		condition = code.Cat(code.Qualify("runtime", "GOOS"), " != ", quote(w.model.System))
 		reason = "the call may do something else on other systems"
 		if w.model.ReadsProcessor() {
-			condition += " || " + code.Qualify("runtime", "GOARCH") + " != " + quote(w.model.Processor)
+			condition = code.Cat(condition, " || ", code.Qualify("runtime", "GOARCH"), " != ", quote(w.model.Processor))
 		}
 	default:
 		return false
@@ -60,7 +61,7 @@ func (w *writer) mock(id string, v plan.Value) {
 		w.line("%s(%s)", code.Support("keepLogging"), w.t)
 	case isEnv && v.Kind == plan.Null:
 		w.line(`%s.Setenv(%s, "")`, w.t, quote(name))
-		w.mustSucceed(code.Qualify("os", "Unsetenv(") + quote(name) + ")")
+		w.mustSucceed(code.Cat(code.Qualify("os", "Unsetenv("), quote(name), ")"))
 	case isEnv:
 		w.line("%s.Setenv(%s, %s)", w.t, quote(name), w.value(v, types.Typ[types.String], camel(name), bare))
 	case w.c.Served && id == model.TransportID:
@@ -70,7 +71,7 @@ func (w *writer) mock(id string, v plan.Value) {
 		w.keep(variable)
 	default:
 		w.save(variable.Expression)
-		w.line("%s = %s", variable.Expression, w.value(v, variable.Type, suite.Lower(lastName(variable.Expression)), bare))
+		w.line("%s = %s", variable.Expression, w.value(v, variable.Type, suite.Lower(lastName(variable.Expression.Full())), bare))
 	}
 }
 
@@ -105,8 +106,8 @@ func (w *writer) enterFolder(entry string) {
 func lastName(expression string) string { return expression[strings.LastIndex(expression, ".")+1:] }
 
 // save has a variable restored as the test ends, and returns the name of its old value.
-func (w *writer) save(expression string) string {
-	saved := w.name("old" + suite.Upper(lastName(expression)))
+func (w *writer) save(expression code.Text) string {
+	saved := w.name("old" + suite.Upper(lastName(expression.Full())))
 	w.line("%s := %s", saved, expression)
 	w.line("%s.Cleanup(func() { %s = %s })", w.t, expression, saved)
 	return saved
@@ -118,7 +119,7 @@ func (w *writer) keep(v *model.Variable) {
 	case model.Is(v.Type, "sync.Map"):
 		w.line("%s(%s, &%s)", code.Support("keepEntries"), w.t, v.Expression)
 	case model.IsAtomic(v.Type):
-		saved := w.name("old" + suite.Upper(lastName(v.Expression)))
+		saved := w.name("old" + suite.Upper(lastName(v.Expression.Full())))
 		w.line("%s := %s.Load()", saved, v.Expression)
 		w.line("%s.Cleanup(func() { %s.Store(%s) })", w.t, v.Expression, saved)
 	default:

@@ -71,9 +71,9 @@ func (p *Printer) Literal(v plan.Value) string {
 func (p *Printer) CallText(given plan.Plan) string {
 	w := p.detached()
 	w.c.Plan, w.vars = given, make([]variable, len(given.Steps))
-	var parts []string
+	var parts []code.Text
 	for i, step := range given.Steps[:given.Focus+1] {
-		var text string
+		var text code.Text
 		if callable := p.model.Callables[step.Call]; callable == nil {
 			w.vars[i].t = w.typeOf(step.Args[0])
 			text = w.literal(step.Args[0], w.vars[i].t, "v", typed)
@@ -85,14 +85,14 @@ func (p *Printer) CallText(given plan.Plan) string {
 		}
 		if suite.Uses(plan.Plan{Steps: given.Steps[:given.Focus+1]}, i) > 0 {
 			w.vars[i] = w.variable(model.NameFor(w.vars[i].t), w.vars[i].t)
-			text = w.vars[i].text + " := " + text
+			text = code.Cat(w.vars[i].text, " := ", text)
 		}
 		parts = append(parts, text)
 	}
-	return p.oneLineText(strings.Join(parts, "; "))
+	return p.oneLineText(code.Join(parts, "; "))
 }
 
-func (p *Printer) oneLineText(text string) string {
+func (p *Printer) oneLineText(text code.Text) string {
 	return strings.NewReplacer("{\n", "{", ",\n}", "}", ",\n", ", ", "\n}", "}", "\n", "; ").Replace(p.model.Plain(text))
 }
 
@@ -128,19 +128,19 @@ func (p *Printer) Print(file lang.TestFile, planned plan.Suite) (lang.Printed, e
 	if len(tests) == 0 {
 		return printed, nil
 	}
-	write := func(singles dialect) string {
-		var functions []string
+	write := func(singles dialect) code.Text {
+		var functions []code.Text
 		for _, t := range tests {
 			functions = append(functions, job.function(t, singles))
 		}
-		return strings.Join(functions, "\n")
+		return code.Join(functions, "\n")
 	}
 	text := write(p.dialect)
 	// A file that would dwarf its source takes the compact form, if that pays for its own declarations.
 	limit := bytes.Count(p.model.Program.File.Text, []byte("\n")) * 5 / 4
-	if p.dialect == plain && lineCount(text) > limit {
+	if p.dialect == plain && lineCount(text.Full()) > limit {
 		shorter := write(compact)
-		if lineCount(shorter)+compactLines < lineCount(text) {
+		if lineCount(shorter.Full())+compactLines < lineCount(text.Full()) {
 			text = shorter
 		}
 	}
@@ -166,7 +166,7 @@ func (p *Printer) prepare(target *testFile, planned plan.Suite) {
 
 // newCases returns the cases of a group that the file does not have yet, and a title for each.
 func (p *Printer) newCases(group plan.Group, present map[string]bool, printed *lang.Printed) (cases []*plan.Case, titles map[*plan.Case]string) {
-	distinct, repeats := suite.Distinct(group.Cases, func(c *plan.Case) string { return p.render(p.write(c, suite.Closed), plain) })
+	distinct, repeats := suite.Distinct(group.Cases, func(c *plan.Case) string { return p.render(p.write(c, suite.Closed), plain).Full() })
 	printed.Present = append(printed.Present, repeats...)
 	titles = map[*plan.Case]string{}
 	spelled := map[string]bool{}

@@ -2,7 +2,6 @@ package printer
 
 import (
 	"cmp"
-	"fmt"
 	"go/types"
 	"maps"
 	"slices"
@@ -13,7 +12,7 @@ import (
 
 // item is a statement or an assertion.
 type item struct {
-	statement string
+	statement code.Text
 	*assertion
 }
 
@@ -38,14 +37,14 @@ const (
 // assertion checks got, which label describes to the reader of a failure.
 type assertion struct {
 	how   method
-	got   string
+	got   code.Text
 	want  operand
 	label label
 	t     types.Type
 	// names, if set, are first assigned the results of call. With keep, later
 	// statements use them.
 	names []string
-	call  string
+	call  code.Text
 	keep  bool
 	// guards says that it only keeps the assertions after it from a nil pointer.
 	guards bool
@@ -59,10 +58,10 @@ type rendering struct {
 	body
 	dialect  dialect
 	declared map[string]bool
-	lines    []string
+	lines    []code.Text
 }
 
-func (p *Printer) render(b body, d dialect) string {
+func (p *Printer) render(b body, d dialect) code.Text {
 	r := &rendering{Printer: p, body: b, dialect: d, declared: map[string]bool{}}
 	for _, it := range b.items {
 		switch {
@@ -74,18 +73,18 @@ func (p *Printer) render(b body, d dialect) string {
 			r.assertion(*it.assertion)
 		}
 	}
-	text := strings.Join(r.lines, "\n")
+	text := code.Join(r.lines, "\n")
 	if b.bubble {
-		return fmt.Sprintf("%s(%s, func(%[2]s *%s) {\n%s\n})", code.Qualify("testing/synctest", "Test"), p.t, code.Qualify("testing", "T"), text)
+		return code.Format("%s(%s, func(%[2]s *%s) {\n%s\n})", code.Qualify("testing/synctest", "Test"), p.t, code.Qualify("testing", "T"), text)
 	}
 	return text
 }
 
-func (r *rendering) add(line string) { r.lines = append(r.lines, line) }
+func (r *rendering) add(line code.Text) { r.lines = append(r.lines, line) }
 
 // onlyBindsError reports whether an assertion's variables may outlive its if statement.
 func (a assertion) onlyBindsError() bool {
-	return a.how >= noError && !slices.ContainsFunc(a.names, func(name string) bool { return name != "_" && name != a.got })
+	return a.how >= noError && !slices.ContainsFunc(a.names, func(name string) bool { return name != "_" && !a.got.Is(name) })
 }
 
 func (r *rendering) bind(a assertion) {
@@ -95,7 +94,7 @@ func (r *rendering) bind(a assertion) {
 			operator, r.declared[name] = " := ", true
 		}
 	}
-	r.add(strings.Join(a.names, ", ") + operator + a.call)
+	r.add(code.Cat(strings.Join(a.names, ", "), operator, a.call))
 }
 
 func (r *rendering) assertion(a assertion) {
@@ -105,13 +104,13 @@ func (r *rendering) assertion(a assertion) {
 	if r.dialect != plain && !a.plain && r.oneLine(a) {
 		return
 	}
-	opening := "if "
+	opening := code.Raw("if ")
 	switch {
-	case a.call == "":
-	case a.keep, strings.Contains(a.call, "\n") && a.onlyBindsError():
+	case a.call.IsEmpty():
+	case a.keep, a.call.Contains("\n") && a.onlyBindsError():
 		r.bind(a)
 	default:
-		opening += strings.Join(a.names, ", ") + " := " + guardLiterals(a.call) + "; "
+		opening = code.Cat(opening, strings.Join(a.names, ", "), " := ", guardLiterals(a.call), "; ")
 	}
 	want := r.hold(a)
 	f := r.failure(a, want.text)
@@ -129,14 +128,14 @@ func (r *rendering) assertion(a assertion) {
 	} else {
 		format = strings.ReplaceAll(format, "%%", "%")
 	}
-	r.add(fmt.Sprintf("%s%s {\n%s.%s(%s)\n}", opening, f.when, r.t, report, strings.Join(append([]string{quote(format)}, args...), ", ")))
+	r.add(code.Format("%s%s {\n%s.%s(%s)\n}", opening, f.when, r.t, report, code.Join(append([]code.Text{code.Raw(quote(format))}, args...), ", ")))
 }
 
 // hold returns what an assertion wants, by way of a variable if it is a long
 // literal, which is then written once. Its label shows its value.
 func (r *rendering) hold(a assertion) operand {
 	want := a.want
-	composite := want.typed != "" && (a.how == deepEqual || a.how == sameTime)
+	composite := !want.typed.IsEmpty() && (a.how == deepEqual || a.how == sameTime)
 	held := composite || len(r.model.Plain(want.text)) > longestShown && a.how != hasType
 	if held {
 		name := "want"
@@ -144,11 +143,14 @@ func (r *rendering) hold(a assertion) operand {
 			name = cmp.Or(want.name, name)
 		}
 		name = r.scope(slices.Concat(r.packages, slices.Collect(maps.Keys(r.declared)))...).Take(name)
-		r.add(name + " := " + cmp.Or(want.typed, want.text))
-		r.declared[name], want.text = true, name
+		if !want.typed.IsEmpty() {
+			want.text = want.typed
+		}
+		r.add(code.Cat(name, " := ", want.text))
+		r.declared[name], want.text = true, code.Raw(name)
 	}
-	if held || want.varies || want.typed == "" && strings.Contains(want.text, " + ") {
-		want.label = label{"%q", []string{want.text}}
+	if held || want.varies || want.typed.IsEmpty() && want.text.Contains(" + ") {
+		want.label = label{"%q", []code.Text{want.text}}
 		if a.how != errorText {
 			want.label.format = verb(a.t)
 		}
@@ -157,62 +159,63 @@ func (r *rendering) hold(a assertion) operand {
 }
 
 // guardLiterals is for the head of an if statement, where a bare composite literal would not parse.
-func guardLiterals(call string) string {
-	if brace, paren := strings.Index(call, "{"), strings.Index(call, "("); brace >= 0 && (paren < 0 || brace < paren) {
-		return "(" + call + ")"
+func guardLiterals(call code.Text) code.Text {
+	if brace, paren := strings.Index(call.Full(), "{"), strings.Index(call.Full(), "("); brace >= 0 && (paren < 0 || brace < paren) {
+		return code.Cat("(", call, ")")
 	}
 	return call
 }
 
 // failure is when an assertion fails, and what it then says after its label.
 type failure struct {
-	when, says string
-	args       []string
+	when       code.Text
+	says       string
+	args       []code.Text
 	endsInWant bool
 }
 
-func (r *rendering) failure(a assertion, want string) failure {
-	got := []string{a.got}
+func (r *rendering) failure(a assertion, want code.Text) failure {
+	got := []code.Text{a.got}
 	switch a.how {
 	case equal:
-		when := map[string]string{"true": "!" + a.got, "false": a.got}[want]
-		if when == "" {
-			when = a.got + " != " + want
+		when := map[string]code.Text{"true": code.Cat("!", a.got), "false": a.got}[want.Full()]
+		if when.IsEmpty() {
+			when = code.Cat(a.got, " != ", want)
 		}
 		return failure{when, " = " + verb(a.t) + ", want ", got, true}
 	case deepEqual:
 		comparer := r.framework.Comparer
 		if comparer != nil && comparer.Accepts(a.t) {
-			diff := code.Qualify(comparer.Path, comparer.Diff) + "(" + want + ", " + a.got + ")"
-			return failure{"!" + code.Qualify(comparer.Path, comparer.Equal) + "(" + a.got + ", " + want + ")", " mismatch (-want +got):\n%s", []string{diff}, false}
+			diff := code.Cat(code.Qualify(comparer.Path, comparer.Diff), "(", want, ", ", a.got, ")")
+			return failure{code.Cat("!", code.Qualify(comparer.Path, comparer.Equal), "(", a.got, ", ", want, ")"), " mismatch (-want +got):\n%s", []code.Text{diff}, false}
 		}
-		return failure{"!" + code.Qualify("reflect", "DeepEqual(") + a.got + ", " + want + ")", " = " + verb(a.t) + ", want ", got, true}
+		return failure{code.Cat("!", code.Qualify("reflect", "DeepEqual("), a.got, ", ", want, ")"), " = " + verb(a.t) + ", want ", got, true}
 	case sameTime:
-		return failure{"!" + a.got + ".Equal(" + want + ")", " = %v, want ", got, true}
+		return failure{code.Cat("!", a.got, ".Equal(", want, ")"), " = %v, want ", got, true}
 	case notANumber:
 		argument := a.got
 		if !types.Identical(a.t, types.Typ[types.Float64]) {
-			argument = "float64(" + argument + ")"
+			argument = code.Cat("float64(", argument, ")")
 		}
-		return failure{"!" + code.Qualify("math", "IsNaN(") + argument + ")", " = %v, want NaN", got, false}
+		return failure{code.Cat("!", code.Qualify("math", "IsNaN("), argument, ")"), " = %v, want NaN", got, false}
 	case isNil:
 		if isFunction(a.t) {
-			return failure{a.got + " != nil", " is set, want nil", nil, false}
+			return failure{code.Cat(a.got, " != nil"), " is set, want nil", nil, false}
 		}
-		return failure{a.got + " != nil", " = " + verb(a.t) + ", want nil", got, false}
+		return failure{code.Cat(a.got, " != nil"), " = " + verb(a.t) + ", want nil", got, false}
 	case notNil:
-		return failure{a.got + " == nil", " = nil, want a value", nil, false}
+		return failure{code.Cat(a.got, " == nil"), " = nil, want a value", nil, false}
 	case length:
-		return failure{"len(" + a.got + ") != " + want, " has %d items, want ", []string{"len(" + a.got + ")"}, true}
+		return failure{code.Cat("len(", a.got, ") != ", want), " has %d items, want ", []code.Text{code.Cat("len(", a.got, ")")}, true}
 	case hasType:
-		return failure{"!" + a.names[1], " is a %T, want ", got, true}
+		return failure{code.Raw("!" + a.names[1]), " is a %T, want ", got, true}
 	case noError:
-		return failure{a.got + " != nil", " failed: %v", got, false}
+		return failure{code.Cat(a.got, " != nil"), " failed: %v", got, false}
 	case anyError:
-		return failure{a.got + " == nil", " succeeded, want an error", nil, false}
+		return failure{code.Cat(a.got, " == nil"), " succeeded, want an error", nil, false}
 	case errorIs:
-		return failure{"!" + code.Qualify("errors", "Is(") + a.got + ", " + want + ")", " error = %v, want ", got, true}
+		return failure{code.Cat("!", code.Qualify("errors", "Is("), a.got, ", ", want, ")"), " error = %v, want ", got, true}
 	default:
-		return failure{a.got + " == nil || " + a.got + ".Error() != " + want, " error = %v, want ", got, true}
+		return failure{code.Cat(a.got, " == nil || ", a.got, ".Error() != ", want), " error = %v, want ", got, true}
 	}
 }

@@ -32,7 +32,7 @@ func content(v plan.Value) string {
 
 // scalar writes a bool, a number or a string. It also returns the type that the
 // text has when it stands alone, and whether that is only a constant's default.
-func (w *writer) scalar(v plan.Value, t types.Type) (text string, has types.Type, untyped bool) {
+func (w *writer) scalar(v plan.Value, t types.Type) (text code.Text, has types.Type, untyped bool) {
 	for _, c := range w.model.Constants(t) {
 		if known, ok := model.ConstantValue(c.Val()); ok && known.Text == v.Text && v.Kind != plan.Path {
 			return code.Name(c), t, false
@@ -43,7 +43,7 @@ func (w *writer) scalar(v plan.Value, t types.Type) (text string, has types.Type
 	case v.Kind == plan.Path:
 		return w.path(v), types.Typ[types.String], false
 	case v.Kind == plan.Bool:
-		return v.Text, types.Typ[types.Bool], true
+		return code.Raw(v.Text), types.Typ[types.Bool], true
 	case v.Kind == plan.String, v.Kind == plan.Bytes:
 		return w.text(content(v)), types.Typ[types.String], !suite.IsLive(w.c, v.Text)
 	case v.Kind == plan.Float:
@@ -51,20 +51,20 @@ func (w *writer) scalar(v plan.Value, t types.Type) (text string, has types.Type
 			return code.Qualify("math", special), types.Typ[types.Float64], false
 		}
 		if strings.ContainsAny(v.Text, ".e") {
-			return v.Text, types.Typ[types.Float64], true
+			return code.Raw(v.Text), types.Typ[types.Float64], true
 		}
 	case model.Is(t, "time.Duration"):
-		if text := duration(v.Text); text != "" {
+		if text := duration(v.Text); !text.IsEmpty() {
 			return text, t, false
 		}
 	case basic != nil && (basic.Name() == "rune" || basic.Name() == "byte") && t == basic:
 		if n, err := strconv.ParseInt(v.Text, 10, 32); err == nil && isCharacter(rune(n), basic.Name() == "byte") {
-			return strconv.QuoteRune(rune(n)), types.Typ[types.Rune], true
+			return code.Raw(strconv.QuoteRune(rune(n))), types.Typ[types.Rune], true
 		}
 	case limits[v.Text] != "":
 		return code.Qualify("math", limits[v.Text]), types.Typ[types.Int], true
 	}
-	return v.Text, types.Typ[types.Int], true
+	return code.Raw(v.Text), types.Typ[types.Int], true
 }
 
 var (
@@ -79,7 +79,7 @@ func isCharacter(r rune, isByte bool) bool {
 	return (unicode.IsPrint(r) || strings.ContainsRune("\t\n\r", r)) && (!isByte || r < unicode.MaxASCII)
 }
 
-func duration(nanoseconds string) string {
+func duration(nanoseconds string) code.Text {
 	n, _ := strconv.ParseInt(nanoseconds, 10, 64)
 	units := []time.Duration{time.Hour, time.Minute, time.Second, time.Millisecond, time.Microsecond}
 	for i, name := range []string{"Hour", "Minute", "Second", "Millisecond", "Microsecond"} {
@@ -88,65 +88,66 @@ func duration(nanoseconds string) string {
 		case count == 1:
 			return code.Qualify("time", name)
 		default:
-			return fmt.Sprintf("%d * %s", count, code.Qualify("time", name))
+			return code.Format("%d * %s", count, code.Qualify("time", name))
 		}
 	}
-	return ""
+	return code.Text{}
 }
 
-func (w *writer) text(s string) string {
+func (w *writer) text(s string) code.Text {
 	if !suite.IsLive(w.c, s) {
-		return quote(s)
+		return code.Raw(quote(s))
 	}
 	mark, variable := plan.TempFolder, w.folder
 	if !strings.Contains(s, mark) {
 		mark, variable = plan.ServerURL, w.serverURL
 	}
-	var terms []string
+	var terms []code.Text
 	for i, piece := range strings.Split(s, mark) {
 		if i > 0 {
-			terms = append(terms, variable())
+			terms = append(terms, code.Raw(variable()))
 		}
 		if piece != "" {
 			terms = append(terms, w.text(piece))
 		}
 	}
-	return strings.Join(terms, " + ")
+	return code.Join(terms, " + ")
 }
 
-func timeLiteral(text string) string {
+func timeLiteral(text string) code.Text {
 	t, _ := time.Parse(time.RFC3339Nano, text)
 	if t = t.UTC(); t.IsZero() {
 		return code.Qualify("time", "Time{}")
 	}
-	return fmt.Sprintf("%s(%d, %s, %d, %d, %d, %d, %d, %s)", code.Qualify("time", "Date"), t.Year(), code.Qualify("time", t.Month().String()),
+	return code.Format("%s(%d, %s, %d, %d, %d, %d, %d, %s)", code.Qualify("time", "Date"), t.Year(), code.Qualify("time", t.Month().String()),
 		t.Day(), t.Hour(), t.Minute(), t.Second(), t.Nanosecond(), code.Qualify("time", "UTC"))
 }
 
 // convert writes a conversion.
-func convert(t types.Type, text string) string {
+func convert(t types.Type, text code.Text) code.Text {
 	name := code.Type(t)
-	if strings.HasPrefix(name, "*") || strings.HasPrefix(name, "func") || strings.HasPrefix(name, "<-") {
-		name = "(" + name + ")"
+	full := name.Full()
+	if strings.HasPrefix(full, "*") || strings.HasPrefix(full, "func") || strings.HasPrefix(full, "<-") {
+		name = code.Cat("(", name, ")")
 	}
-	return name + "(" + text + ")"
+	return code.Cat(name, "(", text, ")")
 }
 
 // zero writes the zero value of a type.
-func zero(t types.Type) string {
+func zero(t types.Type) code.Text {
 	switch u := t.Underlying().(type) {
 	case *types.Basic:
 		switch {
 		case u.Info()&types.IsBoolean != 0:
-			return "false"
+			return code.Raw("false")
 		case u.Info()&types.IsString != 0:
-			return `""`
+			return code.Raw(`""`)
 		}
-		return "0"
+		return code.Raw("0")
 	case *types.Struct, *types.Array:
-		return code.Type(t) + "{}"
+		return code.Cat(code.Type(t), "{}")
 	}
-	return "nil"
+	return code.Raw("nil")
 }
 
 // isZero reports whether a literal may leave out a field with this value.
@@ -157,7 +158,7 @@ func isZero(v plan.Value, t types.Type) bool {
 	switch u := t.Underlying().(type) {
 	case *types.Basic:
 		return v.Kind != plan.Path && v.Kind != plan.Var && v.Kind != plan.Fixture &&
-			(v.Text == zero(t) && u.Info()&types.IsString == 0 || v.Text == "")
+			(zero(t).Is(v.Text) && u.Info()&types.IsString == 0 || v.Text == "")
 	case *types.Struct:
 		for _, f := range v.Fields {
 			if !isZero(f.Value, fieldType(t, f.Name)) {

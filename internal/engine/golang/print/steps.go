@@ -42,7 +42,7 @@ func (w *writer) step(i int, referenced bool) {
 	call := w.call(callable, step.Receiver, step.Args, changed)
 	if len(step.Args) > 0 {
 		// A table's body must have the slots of its draft, in which no two arguments look alike.
-		delete(w.asserted, call.text)
+		delete(w.asserted, call.text.Full())
 	}
 	printed, prints := suite.Wanted(w.c, plan.Prints, i)
 	stdout := ""
@@ -56,11 +56,11 @@ func (w *writer) step(i int, referenced bool) {
 		w.returns(i, callable, call.text, call.label, referenced)
 	}
 	if prints {
-		w.result(stdout+"()", w.words("the output of ").then(call.label), types.Typ[types.String], printed, "wantOutput")
+		w.result(code.Raw(stdout+"()"), w.words("the output of ").then(call.label), types.Typ[types.String], printed, "wantOutput")
 	}
 	for _, c := range w.checks(plan.Changes) {
 		if held, ok := changed[c.Name]; ok {
-			w.compare(held.text, w.words(held.text+" after the call"), held.t, c.Want, "want"+suite.Upper(c.Name))
+			w.compare(held.text, w.shown(code.Cat(held.text, " after the call")), held.t, c.Want, "want"+suite.Upper(c.Name))
 		}
 	}
 }
@@ -88,10 +88,10 @@ func (w *writer) bindChanged(callable *plan.Callable, step plan.Step) map[string
 // parameters' names. Arguments that are already in variables are in bound.
 func (w *writer) call(callable *plan.Callable, receiver *plan.Value, args []plan.Value, bound map[string]variable) operand {
 	call, filled := model.CallOf(callable), w.filled
-	var texts, listed []string
+	var texts, listed []code.Text
 	var labels, listedLabels []label
 	if receiver != nil {
-		texts, labels = []string{w.vars[receiver.Index()].text}, []label{w.vars[receiver.Index()].label}
+		texts, labels = []code.Text{w.vars[receiver.Index()].text}, []label{w.vars[receiver.Index()].label}
 	}
 	for j, param := range callable.Params {
 		t, arg := call.Params[len(texts)], plan.Value{Kind: plan.Omit}
@@ -100,7 +100,7 @@ func (w *writer) call(callable *plan.Callable, receiver *plan.Value, args []plan
 		}
 		o := bound[param.Name].operand
 		switch {
-		case o.text != "", call.After[j] != "", call.Keyed && isZero(arg, t):
+		case !o.text.IsEmpty(), call.After[j] != "", call.Keyed && isZero(arg, t):
 		case param.Variadic:
 			o = w.spread(arg, t, param.Name)
 		case call.Infers:
@@ -109,26 +109,26 @@ func (w *writer) call(callable *plan.Callable, receiver *plan.Value, args []plan
 			o = w.described(arg, t, suite.Slot{Name: suite.Lower(param.Name)}, bare)
 		}
 		// A fake with behaviour reads better on lines of its own.
-		if arg.Kind != plan.Func && arg.Has(plan.Func) && strings.Contains(o.text, "func(") && w.t != "" && !param.Variadic &&
+		if arg.Kind != plan.Func && arg.Has(plan.Func) && o.text.Contains("func(") && w.t != "" && !param.Variadic &&
 			(callable.Form != plan.Constructor || call.Keyed) {
 			held := w.name(suite.Lower(param.Name))
 			w.line("%s := %s", held, o.text)
-			o = w.operand(held)
+			o = w.operand(code.Raw(held))
 		}
-		if strings.Contains(o.text, "\n") || len(o.label.format) > longestShown {
+		if o.text.Contains("\n") || len(o.label.format) > longestShown {
 			o.label = w.words(param.Name)
 		}
 		texts, labels = append(texts, o.text), append(labels, o.label)
-		if call.Keyed && o.text != "" {
-			o.text = param.Name + ": " + o.text
+		if call.Keyed && !o.text.IsEmpty() {
+			o.text = code.Cat(param.Name, ": ", o.text)
 		}
-		if o.text != "" {
+		if !o.text.IsEmpty() {
 			listed, listedLabels = append(listed, o.text), append(listedLabels, o.label)
 		}
 	}
-	rest := strings.Join(listed, ", ")
+	rest := code.Join(listed, ", ")
 	if call.Keyed {
-		rest = strings.TrimSuffix(strings.TrimPrefix(braces(listed), "{"), "}")
+		rest = braces(listed).TrimPrefix("{").TrimSuffix("}")
 	}
 	return operand{text: code.Fill(call.Template, texts, rest), label: w.callLabel(call.Template, labels, listedLabels), varies: w.filled > filled}
 }
@@ -141,26 +141,26 @@ func (w *writer) spread(list plan.Value, t types.Type, name string) operand {
 	if !w.sealed && w.isStatic(list) {
 		w.sealed = true
 		defer func() { w.sealed = false }()
-		s := suite.Slot{Name: name, Text: "nil"}
+		text := code.Raw("nil")
 		if len(list.Items) > 0 {
-			s.Text = w.literal(list, t, name, bare)
+			text = w.literal(list, t, name, bare)
 		}
-		if column, ok := w.slot(s, t); ok {
-			column.text += "..."
+		if column, ok := w.slot(suite.Slot{Name: name}, text, t); ok {
+			column.text = code.Cat(column.text, "...")
 			return column
 		}
 	}
 	elem := t.Underlying().(*types.Slice).Elem()
-	var texts []string
+	var texts []code.Text
 	var labels []label
 	for _, item := range list.Items {
 		o := w.described(item, elem, suite.Slot{Name: name}, bare)
 		texts, labels = append(texts, o.text), append(labels, o.label)
 	}
-	if slices.Equal(texts, []string{"nil"}) {
-		return w.operand(convert(elem, "nil")) // A bare nil could pass for the slice.
+	if len(texts) == 1 && texts[0].Is("nil") {
+		return w.operand(convert(elem, code.Raw("nil"))) // A bare nil could pass for the slice.
 	}
-	return operand{text: strings.Join(texts, ", "), label: w.callLabel("$*", nil, labels)}
+	return operand{text: code.Join(texts, ", "), label: w.callLabel(code.Raw("$*"), nil, labels)}
 }
 
 // needsStatements reports whether a Make is more than one expression.
@@ -191,13 +191,13 @@ func (w *writer) setUp(callable *plan.Callable, receiver *plan.Value, args []pla
 	names := slices.Repeat([]string{"_"}, len(call.Results))
 	var held variable
 	if keep {
-		held = w.variable(model.NameFor(call.Results[0]), call.Results[0])
-		names[0] = held.text
+		names[0] = w.name(model.NameFor(call.Results[0]))
+		held = variable{w.operand(code.Raw(names[0])), call.Results[0]}
 	}
 	switch last := len(names) - 1; {
 	case last >= 0 && model.IsError(call.Results[last]) && names[last] == "_":
 		names[last] = w.err()
-		w.assert(assertion{how: noError, names: names, call: o.text, keep: keep, got: w.err(), label: o.label})
+		w.assert(assertion{how: noError, names: names, call: o.text, keep: keep, got: code.Raw(w.err()), label: o.label})
 	case keep:
 		w.line("%s := %s", strings.Join(names, ", "), o.text)
 	default:
@@ -205,27 +205,27 @@ func (w *writer) setUp(callable *plan.Callable, receiver *plan.Value, args []pla
 	}
 	for _, j := range slices.Sorted(maps.Keys(call.After)) {
 		if j < len(args) && args[j].Text != "" {
-			w.line("%s", code.Fill(call.After[j], []string{held.text, w.value(args[j], call.Params[j], callable.Params[j].Name, bare)}, ""))
+			w.line("%s", code.Fill(code.Raw(call.After[j]), []code.Text{held.text, w.value(args[j], call.Params[j], callable.Params[j].Name, bare)}, code.Text{}))
 		}
 	}
 	return held
 }
 
-func (w *writer) mustSucceed(call string) {
-	w.assert(assertion{how: noError, names: []string{w.err()}, call: call, got: w.err(), label: w.words(call)})
+func (w *writer) mustSucceed(call code.Text) {
+	w.assert(assertion{how: noError, names: []string{w.err()}, call: call, got: code.Raw(w.err()), label: w.shown(call)})
 }
 
 // discard writes a call whose results do not matter.
-func discard(callable *plan.Callable, text string) string {
+func discard(callable *plan.Callable, text code.Text) code.Text {
 	results := model.CallOf(callable).Results
 	if len(results) == 0 || !callable.Reads && callable.Name != "String" && !slices.ContainsFunc(results, model.IsError) {
 		return text
 	}
-	return strings.Repeat("_, ", len(results)-1) + "_ = " + text
+	return code.Cat(strings.Repeat("_, ", len(results)-1), "_ = ", text)
 }
 
-func (w *writer) panics(statement string, label label, want plan.Value) {
-	call := code.Support("panicOf") + "(func() { " + statement + " })"
+func (w *writer) panics(statement code.Text, label label, want plan.Value) {
+	call := code.Cat(code.Support("panicOf"), "(func() { ", statement, " })")
 	if want.Kind == plan.String || want.Kind == plan.Bytes {
 		w.result(call, w.words("the panic of ").then(label), types.Typ[types.String], want, "wantPanic")
 		return
@@ -234,7 +234,7 @@ func (w *writer) panics(statement string, label label, want plan.Value) {
 }
 
 // returns writes a call at or after the focus, with the assertions on its results.
-func (w *writer) returns(i int, callable *plan.Callable, text string, label label, referenced bool) {
+func (w *writer) returns(i int, callable *plan.Callable, text code.Text, label label, referenced bool) {
 	results := model.CallOf(callable).Results
 	want, checked := suite.Wanted(w.c, plan.Returns, i)
 	wants := slices.Repeat([]plan.Value{{Kind: plan.Opaque}}, len(results))
@@ -279,18 +279,18 @@ func (w *writer) returns(i int, callable *plan.Callable, text string, label labe
 		if suffix != "" {
 			subject = label.then(w.words(" " + like))
 		}
-		w.compare(names[j], subject, results[j], wants[j], column+suffix)
+		w.compare(code.Raw(names[j]), subject, results[j], wants[j], column+suffix)
 		if len(w.items) == before && (j > 0 || !referenced) {
 			names[j] = "_"
 		}
 	}
 	if referenced {
-		w.vars[i] = variable{w.operand(names[0]), results[0]}
+		w.vars[i] = variable{w.operand(code.Raw(names[0])), results[0]}
 	}
 	switch {
 	case !slices.ContainsFunc(names, func(name string) bool { return name != "_" }):
 		w.line("%s", discard(callable, text))
-	case len(w.items) == start+1 && w.items[start].assertion != nil && w.items[start].call == "" && !referenced:
+	case len(w.items) == start+1 && w.items[start].assertion != nil && w.items[start].call.IsEmpty() && !referenced:
 		w.items[start].names, w.items[start].call = names, text
 	default:
 		w.items = slices.Insert(w.items, start, item{assertion: &assertion{how: bindOnly, names: names, call: text}})

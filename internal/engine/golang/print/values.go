@@ -83,7 +83,7 @@ func (w *writer) isStatic(v plan.Value) bool {
 	return static
 }
 
-func (w *writer) value(v plan.Value, t types.Type, name string, f form) string {
+func (w *writer) value(v plan.Value, t types.Type, name string, f form) code.Text {
 	return w.described(v, t, suite.Slot{Name: name}, f).text
 }
 
@@ -118,15 +118,15 @@ func (w *writer) described(v plan.Value, t types.Type, s suite.Slot, f form) (o 
 func (w *writer) static(v plan.Value, t types.Type, s suite.Slot, f form) operand {
 	w.sealed = true
 	defer func() { w.sealed = false }()
-	s.Text = w.literal(v, t, s.Name, bare)
-	if column, ok := w.slot(s, t); ok {
+	text := w.literal(v, t, s.Name, bare)
+	if column, ok := w.slot(s, text, t); ok {
 		return column
 	}
-	o, withType := w.operand(s.Text), w.literal(v, t, s.Name, typed)
+	o, withType := w.operand(text), w.literal(v, t, s.Name, typed)
 	if f != bare {
 		o = w.operand(withType)
 	}
-	o.typed, o.name, o.isNil = withType, s.Name, s.Text == "nil"
+	o.typed, o.name, o.isNil = withType, s.Name, text.Is("nil")
 	return o
 }
 
@@ -149,13 +149,13 @@ func (w *writer) folded(v plan.Value) plan.Value {
 	return v
 }
 
-func (w *writer) literal(v plan.Value, t types.Type, name string, f form) string {
+func (w *writer) literal(v plan.Value, t types.Type, name string, f form) code.Text {
 	switch v = w.folded(v); v.Kind {
 	case plan.Null, plan.Omit:
 		if types.IsInterface(t) && w.model.Named(v.Name) != nil {
 			t, f = w.typeOf(v), typed
 		}
-		if f == typed && !types.IsInterface(t) && !strings.HasSuffix(zero(t), "}") {
+		if f == typed && !types.IsInterface(t) && !strings.HasSuffix(zero(t).Full(), "}") {
 			return convert(t, zero(t))
 		}
 		return zero(t)
@@ -167,11 +167,11 @@ func (w *writer) literal(v plan.Value, t types.Type, name string, f form) string
 		if !w.isStatic(v) {
 			return w.literal(w.fixtures[v.Name].Value, t, name, f)
 		}
-		return w.adapt(code.Support(w.fixtureName(v.Name))+"()", w.typeOf(v), t)
+		return w.adapt(code.Cat(code.Support(w.fixtureName(v.Name)), "()"), w.typeOf(v), t)
 	case plan.Ref:
 		return w.model.Sentinel(v.Name)
 	case plan.Error:
-		return code.Qualify("errors", "New(") + w.text(v.Text) + ")"
+		return code.Cat(code.Qualify("errors", "New("), w.text(v.Text), ")")
 	case plan.Stub:
 		return w.stub(v)
 	case plan.Opaque, plan.Object, plan.Yields, plan.Tuple, plan.Regex:
@@ -198,8 +198,8 @@ func (w *writer) literal(v plan.Value, t types.Type, name string, f form) string
 	return w.data(v, t, name, f)
 }
 
-func (w *writer) data(v plan.Value, t types.Type, name string, f form) string {
-	var items []string
+func (w *writer) data(v plan.Value, t types.Type, name string, f form) code.Text {
+	var items []code.Text
 	switch u := t.Underlying().(type) {
 	case *types.Basic:
 		text, has, untyped := w.scalar(v, t)
@@ -213,12 +213,12 @@ func (w *writer) data(v plan.Value, t types.Type, name string, f form) string {
 		}
 		for _, field := range v.Fields {
 			if ft := fieldType(t, field.Name); !isZero(field.Value, ft) {
-				items = append(items, field.Name+": "+w.value(field.Value, ft, suite.Lower(field.Name), bare))
+				items = append(items, code.Cat(field.Name, ": ", w.value(field.Value, ft, suite.Lower(field.Name), bare)))
 			}
 		}
 	case *types.Map:
 		for i := 0; i+1 < len(v.Items); i += 2 {
-			items = append(items, w.value(v.Items[i], u.Key(), "key", elided)+": "+w.value(v.Items[i+1], u.Elem(), name, elided))
+			items = append(items, code.Cat(w.value(v.Items[i], u.Key(), "key", elided), ": ", w.value(v.Items[i+1], u.Elem(), name, elided)))
 		}
 	case interface{ Elem() types.Type }:
 		if v.Kind == plan.Bytes || v.Kind == plan.String {
@@ -231,74 +231,74 @@ func (w *writer) data(v plan.Value, t types.Type, name string, f form) string {
 	if f == elided {
 		return braces(items)
 	}
-	return code.Type(t) + braces(items)
+	return code.Cat(code.Type(t), braces(items))
 }
 
 // braces puts each item on a line of its own if one of them takes several.
-func braces(items []string) string {
-	if slices.ContainsFunc(items, func(item string) bool { return strings.Contains(item, "\n") }) ||
-		len(items) > 1 && slices.ContainsFunc(items, func(item string) bool { return strings.Contains(item, ": func(") }) {
-		return "{\n" + strings.Join(items, ",\n") + ",\n}"
+func braces(items []code.Text) code.Text {
+	if slices.ContainsFunc(items, func(item code.Text) bool { return item.Contains("\n") }) ||
+		len(items) > 1 && slices.ContainsFunc(items, func(item code.Text) bool { return item.Contains(": func(") }) {
+		return code.Cat("{\n", code.Join(items, ",\n"), ",\n}")
 	}
-	return "{" + strings.Join(items, ", ") + "}"
+	return code.Cat("{", code.Join(items, ", "), "}")
 }
 
-func (w *writer) bytes(data string, t types.Type) string {
+func (w *writer) bytes(data string, t types.Type) code.Text {
 	if data != "" && strings.Count(strconv.Quote(data), `\x`)*2 <= len(data) {
 		return convert(t, w.text(data))
 	}
-	var items []string
+	var items []code.Text
 	for _, b := range []byte(data) {
-		items = append(items, fmt.Sprintf("0x%02x", b))
+		items = append(items, code.Raw(fmt.Sprintf("0x%02x", b)))
 	}
-	return code.Type(t) + braces(items)
+	return code.Cat(code.Type(t), braces(items))
 }
 
 // adapt takes the address of an expression, or follows it, so that it fits a type.
-func (w *writer) adapt(text string, has, want types.Type) string {
+func (w *writer) adapt(text code.Text, has, want types.Type) code.Text {
 	pointer, isPointer := types.Unalias(has).(*types.Pointer)
 	switch {
 	case isPointer && types.Identical(pointer.Elem(), want):
-		if literal, found := strings.CutPrefix(text, "&"); found {
-			return literal
+		if strings.HasPrefix(text.Full(), "&") {
+			return text.TrimPrefix("&")
 		}
-		return "*" + text
+		return code.Cat("*", text)
 	case !isPointer && !types.AssignableTo(has, want) && types.AssignableTo(types.NewPointer(has), want):
 		return w.address(text, has)
 	}
 	return text
 }
 
-func (w *writer) address(text string, t types.Type) string {
-	isVariable := slices.ContainsFunc(w.vars, func(v variable) bool { return v.text == text && token.IsIdentifier(text) })
+func (w *writer) address(text code.Text, t types.Type) code.Text {
+	isVariable := slices.ContainsFunc(w.vars, func(v variable) bool { return v.text.Is(text.Full()) && token.IsIdentifier(text.Full()) })
 	switch {
-	case isVariable, strings.HasSuffix(text, "}"):
-		return "&" + text
+	case isVariable, strings.HasSuffix(text.Full(), "}"):
+		return code.Cat("&", text)
 	case w.model.Program.Allows("go1.26"):
-		return "new(" + text + ")"
+		return code.Cat("new(", text, ")")
 	case w.model.Program.Allows("go1.18"):
-		return code.Support("pointerTo") + "(" + text + ")"
+		return code.Cat(code.Support("pointerTo"), "(", text, ")")
 	}
-	return "&[]" + code.Type(t) + "{" + text + "}[0]"
+	return code.Cat("&[]", code.Type(t), "{", text, "}[0]")
 }
 
 // summary describes, for a title or a report, a value that is no expression.
-func (w *writer) summary(v plan.Value) string {
-	var items []string
+func (w *writer) summary(v plan.Value) code.Text {
+	var items []code.Text
 	for _, item := range v.Items {
 		items = append(items, w.literal(item, w.typeOf(item), "", bare))
 	}
 	switch {
 	case v.Kind == plan.Tuple:
-		return strings.Join(items, ", ")
+		return code.Join(items, ", ")
 	case v.Kind == plan.Yields:
-		return "[" + strings.Join(items, ", ") + "]"
+		return code.Cat("[", code.Join(items, ", "), "]")
 	case v.Kind == plan.Null:
-		return "nil"
+		return code.Raw("nil")
 	case v.Text != "":
-		return quote(v.Text)
+		return code.Raw(quote(v.Text))
 	case v.Name != "":
-		return v.Name
+		return code.Raw(v.Name)
 	}
-	return "_"
+	return code.Raw("_")
 }

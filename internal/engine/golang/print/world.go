@@ -20,15 +20,15 @@ func (w *writer) folder() string {
 	return w.dir
 }
 
-func (w *writer) inFolder(name string) string {
+func (w *writer) inFolder(name string) code.Text {
 	if held := w.paths[name]; held != "" {
-		return held
+		return code.Raw(held)
 	}
-	return code.Qualify("path/filepath", "Join(") + w.folder() + ", " + quote(name) + ")"
+	return code.Cat(code.Qualify("path/filepath", "Join("), w.folder(), ", ", quote(name), ")")
 }
 
 // path creates what a Path describes, and returns the expression for it.
-func (w *writer) path(v plan.Value) string {
+func (w *writer) path(v plan.Value) code.Text {
 	if len(v.Items) == 0 {
 		return w.inFolder(v.Text)
 	}
@@ -39,11 +39,11 @@ func (w *writer) path(v plan.Value) string {
 	held := w.name("path")
 	w.line("%s := %s", held, w.inFolder(v.Text))
 	w.paths[v.Text] = held
-	w.writeFile(held, v.Items[0])
-	return held
+	w.writeFile(code.Raw(held), v.Items[0])
+	return code.Raw(held)
 }
 
-func (w *writer) writeFile(where string, text plan.Value) {
+func (w *writer) writeFile(where code.Text, text plan.Value) {
 	w.line("%s(%s, %s, %s)", code.Support("writeFile"), w.t, where, w.value(text, types.Typ[types.String], "content", bare))
 }
 
@@ -52,7 +52,7 @@ func (w *writer) create(name string, entry plan.Value) {
 	case entry.Kind != plan.Record:
 		w.writeFile(w.inFolder(name), entry)
 	case len(entry.Fields) == 0:
-		w.mustSucceed(code.Qualify("os", "MkdirAll(") + w.inFolder(name) + ", " + w.octal("700") + ")")
+		w.mustSucceed(code.Cat(code.Qualify("os", "MkdirAll("), w.inFolder(name), ", ", w.octal("700"), ")"))
 	}
 	for _, f := range entry.Fields {
 		w.create(path.Join(name, f.Name), f.Value)
@@ -63,13 +63,13 @@ func (w *writer) leaves(c plan.Check) {
 	where := w.inFolder(c.Name)
 	switch c.Want.Kind {
 	case plan.Null:
-		w.assert(assertion{how: errorIs, names: []string{"_", w.err()}, call: code.Qualify("os", "Stat(") + where + ")",
-			got: w.err(), label: w.words("os.Stat(" + quote(c.Name) + ")"), want: w.operand(code.Qualify("os", "ErrNotExist"))})
+		w.assert(assertion{how: errorIs, names: []string{"_", w.err()}, call: code.Cat(code.Qualify("os", "Stat("), where, ")"),
+			got: code.Raw(w.err()), label: w.words("os.Stat(" + quote(c.Name) + ")"), want: w.operand(code.Qualify("os", "ErrNotExist"))})
 	case plan.Record:
-		w.assert(assertion{how: noError, names: []string{"_", w.err()}, call: code.Qualify("os", "ReadDir(") + where + ")",
-			got: w.err(), label: w.words("os.ReadDir(" + quote(c.Name) + ")")})
+		w.assert(assertion{how: noError, names: []string{"_", w.err()}, call: code.Cat(code.Qualify("os", "ReadDir("), where, ")"),
+			got: code.Raw(w.err()), label: w.words("os.ReadDir(" + quote(c.Name) + ")")})
 	default:
-		w.result(code.Support("readFile")+"("+w.t+", "+where+")", w.words(c.Name), types.Typ[types.String], c.Want, "wantContent")
+		w.result(code.Cat(code.Support("readFile"), "(", w.t, ", ", where, ")"), w.words(c.Name), types.Typ[types.String], c.Want, "wantContent")
 	}
 }
 

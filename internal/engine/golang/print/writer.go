@@ -1,7 +1,6 @@
 package printer
 
 import (
-	"fmt"
 	"go/types"
 	"slices"
 	"strings"
@@ -37,11 +36,15 @@ type writer struct {
 type body struct {
 	items []item
 	slots []suite.Slot
+	// cells has, for each slot, what a table would write of it.
+	cells []cell
 	// packages are the names of those that it may use.
 	packages []string
 	// bubble says that it runs under synctest.
 	bubble bool
 }
+
+type cell struct{ text, t code.Text }
 
 type variable struct {
 	operand
@@ -50,28 +53,29 @@ type variable struct {
 
 // operand is an expression, and how a failure describes it.
 type operand struct {
-	text  string
+	text  code.Text
 	label label
 	// varies says that it is, or holds, a column of a table.
 	varies bool
 	// typed is set if it is one literal, to that literal with a type of its own.
 	// name is then what a variable for it is called, and isNil says that it is nil.
-	typed, name string
-	isNil       bool
+	typed code.Text
+	name  string
+	isNil bool
 }
 
-func (p *Printer) operand(text string) operand { return operand{text: text, label: p.words(text)} }
+func (p *Printer) operand(text code.Text) operand { return operand{text: text, label: p.shown(text)} }
 
 // slot notes a literal of type t, and returns the column that stands for it, if any.
-func (w *writer) slot(s suite.Slot, t types.Type) (operand, bool) {
-	s.Type, s.Mutable = code.Type(t), !isBasic(t)
-	w.slots = append(w.slots, s)
+func (w *writer) slot(s suite.Slot, text code.Text, t types.Type) (operand, bool) {
+	s.Text, s.Type, s.Mutable = text.Full(), code.Type(t).Full(), !isBasic(t)
+	w.slots, w.cells = append(w.slots, s), append(w.cells, cell{text, code.Type(t)})
 	column := w.fill(len(w.slots) - 1)
 	if column == "" {
 		return operand{}, false
 	}
 	w.filled++
-	return operand{text: column, label: columnLabel(column, s.Name, t), varies: true}, true
+	return operand{text: code.Raw(column), label: columnLabel(column, s.Name, t), varies: true}, true
 }
 
 // newWriter returns a writer whose variables do not hide the given packages.
@@ -115,14 +119,14 @@ func (p *Printer) write(c *plan.Case, fill suite.Fill) body {
 }
 
 func (w *writer) line(format string, args ...any) {
-	w.items = append(w.items, item{statement: fmt.Sprintf(format, args...)})
+	w.items = append(w.items, item{statement: code.Format(format, args...)})
 }
 
 func (w *writer) name(like string) string { return w.locals.Take(like) }
 
 // variable names a new variable of type t.
 func (w *writer) variable(like string, t types.Type) variable {
-	return variable{w.operand(w.name(like)), t}
+	return variable{w.operand(code.Raw(w.name(like))), t}
 }
 
 func (w *writer) err() string {

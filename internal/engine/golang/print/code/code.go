@@ -1,87 +1,199 @@
 // Package code writes Go text before the file that it will stand in is known.
-// Packages and support declarations are referred to by marks, which a File
-// later turns into names that clash with nothing.
+// A Text refers to packages and support declarations, to which a File later
+// gives names that clash with nothing.
 package code
 
 import (
+	"fmt"
 	"go/types"
 	"regexp"
+	"slices"
 	"strconv"
 	"strings"
 	"unicode"
 )
 
-// Marks are control characters, which no quoted string holds.
-var (
-	packageMark = regexp.MustCompile("\x01([^\x01]*)\x01\\.")
-	supportMark = regexp.MustCompile("\x02([^\x02]*)\x02")
+// Text is a piece of Go. Its zero value is empty.
+type Text struct{ parts []part }
 
-	packageTemplate = regexp.MustCompile(`@\(([^)]+)\)`)
-	supportTemplate = regexp.MustCompile(`#\(([^)]+)\)`)
-	argument        = regexp.MustCompile(`\$(\d+|\*)`)
+type kind int
+
+const (
+	// verbatim is text that is the same in any file. No two of them are neighbours.
+	verbatim kind = iota
+	// qualifier is what stands before a name from the package at a path.
+	qualifier
+	// support is a support declaration, by the name that it prefers.
+	support
+	// typeName is a type, which may name any number of packages.
+	typeName
 )
 
+type part struct {
+	kind kind
+	text string
+	t    types.Type
+}
+
+// Raw returns text that refers to nothing.
+func Raw(text string) Text { return Cat(text) }
+
 // Qualify refers to a package-level name.
-func Qualify(path, name string) string { return "\x01" + path + "\x01." + name }
+func Qualify(path, name string) Text { return Cat(Text{[]part{{kind: qualifier, text: path}}}, name) }
 
 // Name refers to a package-level object.
-func Name(object types.Object) string { return Qualify(object.Pkg().Path(), object.Name()) }
+func Name(object types.Object) Text { return Qualify(object.Pkg().Path(), object.Name()) }
 
 // Support refers to a support declaration, by the name that it prefers.
-func Support(name string) string { return "\x02" + name + "\x02" }
+func Support(name string) Text { return Text{[]part{{kind: support, text: name}}} }
 
 // Type writes a type.
-func Type(t types.Type) string {
-	return types.TypeString(t, func(pkg *types.Package) string { return "\x01" + pkg.Path() + "\x01" })
-}
+func Type(t types.Type) Text { return Text{[]part{{kind: typeName, t: t}}} }
 
-// Mark turns @(net/http).Get and #(name) in our own text into marks.
-func Mark(template string) string {
-	return supportTemplate.ReplaceAllString(packageTemplate.ReplaceAllString(template, "\x01$1\x01"), "\x02$1\x02")
-}
-
-// Fill puts args in place of $0, $1 and so on, and rest in place of $*.
-func Fill(template string, args []string, rest string) string {
-	return argument.ReplaceAllStringFunc(template, func(found string) string {
-		if i, err := strconv.Atoi(found[1:]); err == nil {
-			return args[i]
+// Cat puts texts end to end. What is not a Text is written as fmt.Sprint does.
+func Cat(pieces ...any) Text {
+	var parts []part
+	add := func(p part) {
+		switch last := len(parts) - 1; {
+		case p.kind == verbatim && p.text == "":
+		case p.kind == verbatim && last >= 0 && parts[last].kind == verbatim:
+			parts[last].text += p.text
+		default:
+			parts = append(parts, p)
 		}
-		return rest
+	}
+	for _, piece := range pieces {
+		text, isText := piece.(Text)
+		if !isText {
+			add(part{text: fmt.Sprint(piece)})
+		}
+		for _, p := range text.parts {
+			add(p)
+		}
+	}
+	return Text{parts}
+}
+
+// Join is strings.Join for texts.
+func Join(texts []Text, separator string) Text {
+	var pieces []any
+	for i, text := range texts {
+		if i > 0 {
+			pieces = append(pieces, separator)
+		}
+		pieces = append(pieces, text)
+	}
+	return Cat(pieces...)
+}
+
+var verb = regexp.MustCompile(`%(?:\[(\d+)\])?([a-z])`)
+
+// Format is fmt.Sprintf, without flags, where an argument may be a Text.
+func Format(format string, args ...any) Text {
+	next := 0
+	return Raw(format).expand(verb, func(found []string) any {
+		if index, err := strconv.Atoi(found[1]); err == nil {
+			next = index - 1
+		}
+		arg := args[next]
+		next++
+		if text, isText := arg.(Text); isText {
+			return text
+		}
+		return fmt.Sprintf("%"+found[2], arg)
 	})
 }
 
-// Rest is the index that Split gives for $*.
-const Rest = -1
+// Add puts what Format gives at the end of a text.
+func (t *Text) Add(format string, args ...any) { *t = Cat(*t, Format(format, args...)) }
 
-// Split returns the arguments that a template takes, in order, and the texts around them.
-func Split(template string) (texts []string, indexes []int) {
-	for _, found := range argument.FindAllString(template, -1) {
-		index, err := strconv.Atoi(found[1:])
-		if err != nil {
-			index = Rest
+// expand replaces each match of a pattern in a template.
+func (t Text) expand(pattern *regexp.Regexp, replace func(groups []string) any) Text {
+	var pieces []any
+	for _, p := range t.parts {
+		if p.kind != verbatim {
+			pieces = append(pieces, Text{[]part{p}})
+			continue
 		}
-		indexes = append(indexes, index)
+		around := pattern.Split(p.text, -1)
+		pieces = append(pieces, around[0])
+		for i, groups := range pattern.FindAllStringSubmatch(p.text, -1) {
+			pieces = append(pieces, replace(groups), around[i+1])
+		}
 	}
-	return argument.Split(template, -1), indexes
+	return Cat(pieces...)
 }
 
-// Plain resolves marks for a reader who stands in the package at path own.
-func Plain(text, own string, packageName func(path string) string) string {
-	return supportMark.ReplaceAllString(packageMark.ReplaceAllStringFunc(text, func(mark string) string {
-		if path := mark[1 : len(mark)-2]; path != own {
-			return packageName(path) + "."
+// spell writes a text out. It is given the name of a package, or "" for none, and that of a support declaration.
+func (t Text) spell(packageName, supportName func(string) string) string {
+	var out strings.Builder
+	for _, p := range t.parts {
+		switch p.kind {
+		case verbatim:
+			out.WriteString(p.text)
+		case support:
+			out.WriteString(supportName(p.text))
+		case typeName:
+			out.WriteString(types.TypeString(p.t, func(pkg *types.Package) string { return packageName(pkg.Path()) }))
+		case qualifier:
+			if name := packageName(p.text); name != "" {
+				out.WriteString(name + ".")
+			}
 		}
-		return ""
-	}), "$1")
+	}
+	return out.String()
+}
+
+func preferred(name string) string { return name }
+
+// Full spells a text with import paths for packages, so that two texts can be compared.
+func (t Text) Full() string { return t.spell(strconv.Quote, preferred) }
+
+// Plain spells a text for a reader who stands in the package at path own.
+func Plain(t Text, own string, packageName func(path string) string) string {
+	return t.spell(seenFrom(own, packageName), preferred)
+}
+
+func seenFrom(own string, packageName func(path string) string) func(string) string {
+	return func(path string) string {
+		if path == own {
+			return ""
+		}
+		return packageName(path)
+	}
 }
 
 // Packages returns the import paths that a text refers to.
-func Packages(text string) []string {
+func Packages(t Text) []string {
 	var paths []string
-	for _, match := range packageMark.FindAllStringSubmatch(text, -1) {
-		paths = append(paths, match[1])
-	}
+	t.spell(func(path string) string { paths = append(paths, path); return "" }, preferred)
 	return paths
+}
+
+// IsEmpty reports whether a text has nothing in it.
+func (t Text) IsEmpty() bool { return len(t.parts) == 0 }
+
+// Is reports whether a text is spelled so in full.
+func (t Text) Is(full string) bool { return t.Full() == full }
+
+// Contains reports whether a text holds a string in its full spelling.
+func (t Text) Contains(s string) bool { return strings.Contains(t.Full(), s) }
+
+// TrimPrefix drops a prefix that refers to nothing.
+func (t Text) TrimPrefix(prefix string) Text { return t.trim(0, strings.TrimPrefix, prefix) }
+
+// TrimSuffix drops a suffix that refers to nothing.
+func (t Text) TrimSuffix(suffix string) Text {
+	return t.trim(len(t.parts)-1, strings.TrimSuffix, suffix)
+}
+
+func (t Text) trim(at int, trim func(string, string) string, affix string) Text {
+	if t.IsEmpty() || t.parts[at].kind != verbatim {
+		return t
+	}
+	parts := slices.Clone(t.parts)
+	parts[at].text = trim(parts[at].text, affix)
+	return Cat(Text{parts})
 }
 
 // RunName returns a subtest's name as go test spells it.

@@ -6,19 +6,18 @@ import (
 	"maps"
 	"slices"
 	"strconv"
-	"strings"
 
 	"assay/internal/engine/suite"
 )
 
-// File resolves the marks in the text of one file.
+// File names what is referred to in the text of one file.
 type File struct {
 	// Own is the import path of the file's package, or "" for an external test.
 	Own string
 	// PackageName returns the name that a package declares.
 	PackageName func(path string) string
-	// Declaration returns the text of a support declaration, with marks.
-	Declaration func(name string) string
+	// Declaration returns the text of a support declaration.
+	Declaration func(name string) Text
 	// Existing, if set, reports whether the package already has exactly this
 	// declaration.
 	Existing func(declaration string) bool
@@ -46,10 +45,15 @@ func IsPredeclared(name string) bool {
 	return token.IsKeyword(name) || types.Universe.Lookup(name) != nil
 }
 
-// Resolve replaces the marks in a text, and notes what the file then needs.
-func (f *File) Resolve(text string) string {
-	text = supportMark.ReplaceAllStringFunc(text, func(mark string) string { return f.support(mark[1 : len(mark)-1]) })
-	return packageMark.ReplaceAllStringFunc(text, func(mark string) string { return f.qualifier(mark[1 : len(mark)-2]) })
+// Resolve spells a text, and notes what the file then needs.
+func (f *File) Resolve(text Text) string {
+	// Declarations choose their names first, and imports give way to them.
+	for _, p := range text.parts {
+		if p.kind == support {
+			f.support(p.text)
+		}
+	}
+	return text.spell(f.qualifier, f.support)
 }
 
 func (f *File) support(key string) string {
@@ -61,7 +65,13 @@ func (f *File) support(key string) string {
 	}
 	template := f.Declaration(key)
 	for n, name := 2, key; f.Taken[name] && f.Existing != nil; n, name = n+1, key+strconv.Itoa(n) {
-		if f.Existing(Plain(strings.ReplaceAll(template, Support(key), name), f.Own, f.PackageName)) {
+		renamed := func(other string) string {
+			if other == key {
+				return name
+			}
+			return other
+		}
+		if f.Existing(template.spell(seenFrom(f.Own, f.PackageName), renamed)) {
 			f.supports[key] = name
 			return name
 		}
@@ -78,7 +88,7 @@ func (f *File) qualifier(path string) string {
 		return ""
 	}
 	if known {
-		return name + "."
+		return name
 	}
 	name = f.PackageName(path)
 	spec := strconv.Quote(path)
@@ -90,7 +100,7 @@ func (f *File) qualifier(path string) string {
 		f.Added = map[string]string{}
 	}
 	f.Taken[name], f.Imported[path], f.Added[path] = true, name, spec
-	return name + "."
+	return name
 }
 
 // ImportBlock returns a declaration of the added imports, with those that

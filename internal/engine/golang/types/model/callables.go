@@ -6,7 +6,6 @@ import (
 	"go/types"
 	"slices"
 	"strconv"
-	"strings"
 
 	"assay/internal/engine/golang/print/code"
 	"assay/internal/engine/golang/types/load"
@@ -17,9 +16,9 @@ import (
 // Call is the Detail of a callable. The worker's registry and the printed test
 // are both written from it, so they cannot disagree.
 type Call struct {
-	// Template is the expression, with marks. $0, $1 and so on are the
+	// Template is the expression. $0, $1 and so on are the
 	// arguments, the receiver first, and $* is all of them but the receiver.
-	Template string
+	Template code.Text
 	// Params has the receiver first.
 	Params, Results []types.Type
 	ResultNames     []string
@@ -48,16 +47,16 @@ func CallOf(c *plan.Callable) *Call {
 func (m *Model) packageFunction(function *types.Func, signature *types.Signature, args []types.Type) *plan.Callable {
 	head := code.Name(function)
 	if len(args) > 0 {
-		var list []string
+		var list []code.Text
 		for _, t := range args {
 			list = append(list, code.Type(t))
 		}
-		head += "[" + strings.Join(list, ", ") + "]"
+		head = code.Cat(head, "[", code.Join(list, ", "), "]")
 	}
 	c := &plan.Callable{ID: m.Plain(head), Name: function.Name(), Form: plan.Function}
-	call := &Call{Template: head + "($*)", function: function}
+	call := &Call{Template: code.Cat(head, "($*)"), function: function}
 	if len(args) > 0 && isInferable(function.Signature()) {
-		call.Template, call.Infers = code.Name(function)+"($*)", true
+		call.Template, call.Infers = code.Cat(code.Name(function), "($*)"), true
 	}
 	return m.callable(c, call, signature)
 }
@@ -67,7 +66,7 @@ func (m *Model) method(owner *types.Named, method *types.Func) *plan.Callable {
 	if known := m.Callables[c.ID]; known != nil {
 		return known
 	}
-	call := &Call{Template: "$0." + method.Name() + "($*)", Params: []types.Type{types.NewPointer(owner)}, function: method}
+	call := &Call{Template: code.Raw("$0." + method.Name() + "($*)"), Params: []types.Type{types.NewPointer(owner)}, function: method}
 	c.Reads = method.Signature().Results().Len() > 0 && (isPlainReader(method) || m.facts.onlyReads(method))
 	if types.IsInterface(owner) {
 		call.Params[0], c.Receiver = owner, m.returned(owner)
@@ -202,7 +201,7 @@ func (m *Model) returned(t types.Type) *plan.Type {
 	case isFunction:
 		m.later = append(m.later, func() {
 			c := &plan.Callable{ID: into.Name + "()", Name: plan.Invoke, Form: plan.Method, Receiver: into}
-			into.Methods = append(into.Methods, m.callable(c, &Call{Template: "$0($*)", Params: []types.Type{t}}, signature))
+			into.Methods = append(into.Methods, m.callable(c, &Call{Template: code.Raw("$0($*)"), Params: []types.Type{t}}, signature))
 		})
 	case named != nil:
 		m.withMethods(named, into)

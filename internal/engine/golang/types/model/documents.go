@@ -124,7 +124,7 @@ func (m *Model) content(name, from string) part {
 			for _, leaf := range d.leaves {
 				parts = append(parts, part{leaf.Name(), leaf.Type(), m.describe(leaf.Type())})
 			}
-			CallOf(m.recipe(into, stringType, "Sprintf", code.Qualify("fmt", "Sprintf(`")+d.format+"`, $*)", parts...)).format = d.format
+			CallOf(m.recipe(into, stringType, "Sprintf", code.Cat(code.Qualify("fmt", "Sprintf(`"), d.format, "`, $*)"), parts...)).format = d.format
 		}))
 	}
 	return part{name, stringType, union(append(options, m.text(name).described)...)}

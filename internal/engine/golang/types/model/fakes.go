@@ -151,7 +151,7 @@ func (m *Model) function(t types.Type, u *types.Signature, into *plan.Type) *pla
 	if yields := Yields(t); len(yields) == 1 && m.Program.Allows("go1.23") {
 		list := types.NewSlice(yields[0])
 		if items := m.input(list); items != nil {
-			m.recipe(genuine, t, "Values", code.Mark("@(slices).Values($0)"), part{"items", list, items}).Detail.(*Call).Infers = true
+			m.recipe(genuine, t, "Values", code.Template("@(slices).Values($0)"), part{"items", list, items}).Detail.(*Call).Infers = true
 			return genuine
 		}
 	}
@@ -160,7 +160,7 @@ func (m *Model) function(t types.Type, u *types.Signature, into *plan.Type) *pla
 		shape = append(shape, strings.Replace(t.String(), "interface{}", "any", 1))
 	}
 	if text := customaryFunctions[fmt.Sprint(u.Params().Len(), shape)]; text != "" && !u.Variadic() {
-		m.recipe(genuine, t, "func", code.Mark(text))
+		m.recipe(genuine, t, "func", code.Template(text))
 		return union(genuine, m.fakeFunction(u, into))
 	}
 	return m.withMethods(t, m.fakeFunction(u, into))
@@ -215,7 +215,8 @@ func (m *Model) fakeFunction(u *types.Signature, into *plan.Type) *plan.Type {
 
 // sentinel is an error that tests compare with errors.Is.
 type sentinel struct {
-	name, expression string
+	name       string
+	expression code.Text
 	// offered says that the code looks for it, so that fakes should return it.
 	offered bool
 }
@@ -226,7 +227,7 @@ func (m *Model) findSentinels() {
 		if !ok || v.Pkg() == nil || v.Parent() != v.Pkg().Scope() || !IsError(v.Type()) || !m.Visible(v) {
 			return
 		}
-		if name := m.Plain(code.Name(v)); m.Sentinel(name) == "" {
+		if name := m.Plain(code.Name(v)); m.Sentinel(name).IsEmpty() {
 			m.sentinels = append(m.sentinels, sentinel{name, code.Name(v), offered})
 		}
 	}
@@ -244,14 +245,14 @@ func (m *Model) findSentinels() {
 	}
 }
 
-// Sentinel returns the expression for the error with a name, or "".
-func (m *Model) Sentinel(name string) string {
+// Sentinel returns the expression for the error with a name, which is empty if there is none.
+func (m *Model) Sentinel(name string) code.Text {
 	for _, s := range m.sentinels {
 		if s.name == name {
 			return s.expression
 		}
 	}
-	return ""
+	return code.Text{}
 }
 
 // errors returns the errors to pass in, or to reply with.

@@ -25,18 +25,18 @@ func (m *Model) http(t types.Type, into *plan.Type) *plan.Type {
 		m.request(t, into)
 	case name == "net/http.Response":
 		m.recipe(into, types.NewPointer(t), "Response",
-			code.Mark("&@(net/http).Response{StatusCode: $0, Body: @(io).NopCloser(@(strings).NewReader($1))}"), status(), m.content("body", "net/http.Response"))
+			code.Template("&@(net/http).Response{StatusCode: $0, Body: @(io).NopCloser(@(strings).NewReader($1))}"), status(), m.content("body", "net/http.Response"))
 	case name == "net/http.Handler", name == "net/http.HandlerFunc":
-		m.recipe(into, t, "HandlerFunc", code.Mark(
+		m.recipe(into, t, "HandlerFunc", code.Template(
 			"@(net/http).HandlerFunc(func(w @(net/http).ResponseWriter, _ *@(net/http).Request) { w.WriteHeader(@(net/http).StatusAccepted) })"))
 	case name == "net/http.RoundTripper":
-		m.recipe(into, t, "fakeTransport", code.Mark("#(fakeTransport)($0)"), m.server())
+		m.recipe(into, t, "fakeTransport", code.Template("#(fakeTransport)($0)"), m.server())
 	case name == "net/http.Client", isInterface && !contract.Empty() && types.Implements(client, contract):
 		if m.Integration {
-			m.recipe(into, client, "Client", code.Mark("&@(net/http).Client{}"))
+			m.recipe(into, client, "Client", code.Template("&@(net/http).Client{}"))
 			break
 		}
-		m.recipe(into, client, "Client", code.Mark("&@(net/http).Client{Transport: #(fakeTransport)($0)}"), m.server())
+		m.recipe(into, client, "Client", code.Template("&@(net/http).Client{Transport: #(fakeTransport)($0)}"), m.server())
 	default:
 		return nil
 	}
@@ -88,11 +88,11 @@ func (m *Model) recorder() *plan.Type {
 	return m.shared("httptest.ResponseRecorder", func(into *plan.Type) {
 		t := m.LibraryType("net/http/httptest", "ResponseRecorder")
 		into.Sink = true
-		m.recipe(into, types.NewPointer(t), "NewRecorder", code.Mark("@(net/http/httptest).NewRecorder()"))
-		m.accessor(into, t, "Code", plan.Getter, "$0.Code", intType)
-		m.accessor(into, t, "Body", plan.Getter, "$0.Body.String()", stringType)
+		m.recipe(into, types.NewPointer(t), "NewRecorder", code.Template("@(net/http/httptest).NewRecorder()"))
+		m.accessor(into, t, "Code", plan.Getter, code.Raw("$0.Code"), intType)
+		m.accessor(into, t, "Body", plan.Getter, code.Raw("$0.Body.String()"), stringType)
 		for _, name := range m.facts.hints.headersSet {
-			m.accessor(into, t, name, plan.Getter, `$0.Header().Get("`+name+`")`, stringType)
+			m.accessor(into, t, name, plan.Getter, code.Raw(`$0.Header().Get("`+name+`")`), stringType)
 		}
 	})
 }
@@ -121,7 +121,7 @@ func (m *Model) request(t types.Type, into *plan.Type) {
 		parts = append(parts, m.text(identifier(name)))
 	}
 	add := func(name, body string, parts ...part) {
-		c := m.recipe(into, types.NewPointer(t), name, code.Mark("@(net/http/httptest).NewRequest($0, $1, "+body+")"), parts...)
+		c := m.recipe(into, types.NewPointer(t), name, code.Template("@(net/http/httptest).NewRequest($0, $1, "+body+")"), parts...)
 		CallOf(c).After = after
 		for i := range after {
 			c.Params[i].Optional = true

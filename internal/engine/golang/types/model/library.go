@@ -18,8 +18,8 @@ type part struct {
 	described *plan.Type
 }
 
-// recipe adds a maker that is an expression of our own, with marks.
-func (m *Model) recipe(into *plan.Type, result types.Type, name, template string, parts ...part) *plan.Callable {
+// recipe adds a maker that is an expression of our own.
+func (m *Model) recipe(into *plan.Type, result types.Type, name string, template code.Text, parts ...part) *plan.Callable {
 	call := &Call{Template: template, Results: []types.Type{result}}
 	c := &plan.Callable{ID: into.Name + " " + name, Name: name, Form: plan.Constructor, Result: into, Detail: call}
 	for _, p := range parts {
@@ -65,7 +65,7 @@ func (m *Model) failure() part { return part{"err", errorType, m.errors()[0]} }
 func (m *Model) library(t types.Type, into *plan.Type) *plan.Type {
 	pointer := types.NewPointer(t)
 	add := func(result types.Type, name, template string, parts ...part) *plan.Type {
-		m.recipe(into, result, name, code.Mark(template), parts...)
+		m.recipe(into, result, name, code.Template(template), parts...)
 		return into
 	}
 	switch qualifiedName(t) {
@@ -85,11 +85,11 @@ func (m *Model) library(t types.Type, into *plan.Type) *plan.Type {
 		return add(t, "canceledContext", "#(canceledContext)()")
 	case "bytes.Buffer":
 		buffer := m.buffer()
-		m.recipe(buffer, pointer, "NewBufferString", code.Mark("@(bytes).NewBufferString($0)"), m.text("input"))
+		m.recipe(buffer, pointer, "NewBufferString", code.Template("@(bytes).NewBufferString($0)"), m.text("input"))
 		return buffer
 	case "strings.Builder":
 		into.Sink = true
-		m.accessor(into, t, "String", plan.Getter, "$0.String()", stringType)
+		m.accessor(into, t, "String", plan.Getter, code.Raw("$0.String()"), stringType)
 		return add(pointer, "Builder", "&@(strings).Builder{}")
 	case "io.ReadCloser":
 		return add(t, "NopCloser", "@(io).NopCloser(@(strings).NewReader($0))", m.content("input", ""))
@@ -144,9 +144,9 @@ func within(names []string, allowed string) bool {
 
 func (m *Model) reader(t types.Type, into *plan.Type) *plan.Type {
 	input := m.content("input", "")
-	m.recipe(into, t, "NewReader", code.Mark("@(strings).NewReader($0)"), input)
-	m.recipe(into, t, "ErrReader", code.Mark("@(testing/iotest).ErrReader($0)"), m.failure())
-	m.recipe(into, t, "MultiReader", code.Mark("@(io).MultiReader(@(strings).NewReader($0), @(testing/iotest).ErrReader($1))"), input, m.failure())
+	m.recipe(into, t, "NewReader", code.Template("@(strings).NewReader($0)"), input)
+	m.recipe(into, t, "ErrReader", code.Template("@(testing/iotest).ErrReader($0)"), m.failure())
+	m.recipe(into, t, "MultiReader", code.Template("@(io).MultiReader(@(strings).NewReader($0), @(testing/iotest).ErrReader($1))"), input, m.failure())
 	return into
 }
 
@@ -154,8 +154,8 @@ func (m *Model) buffer() *plan.Type {
 	return m.shared("bytes.Buffer", func(into *plan.Type) {
 		t := m.LibraryType("bytes", "Buffer")
 		into.Sink = true
-		m.recipe(into, types.NewPointer(t), "Buffer", code.Mark("&@(bytes).Buffer{}"))
-		m.accessor(into, t, "String", plan.Getter, "$0.String()", stringType)
+		m.recipe(into, types.NewPointer(t), "Buffer", code.Template("&@(bytes).Buffer{}"))
+		m.accessor(into, t, "String", plan.Getter, code.Raw("$0.String()"), stringType)
 	})
 }
 
@@ -165,11 +165,11 @@ func (m *Model) libraryReaders(t types.Type, into *plan.Type) bool {
 	c := &plan.Callable{Form: plan.Method, Receiver: into, Reads: true}
 	switch name := qualifiedName(t); name {
 	case "io.Reader", "io.ReadCloser":
-		c.Name, c.Detail = "ReadAll", &Call{Template: code.Mark("@(io).ReadAll($0)"), Params: []types.Type{t}, Results: []types.Type{byteSlice, errorType}}
+		c.Name, c.Detail = "ReadAll", &Call{Template: code.Template("@(io).ReadAll($0)"), Params: []types.Type{t}, Results: []types.Type{byteSlice, errorType}}
 	case "net/http.Handler", "net/http.HandlerFunc":
 		request := types.NewPointer(m.LibraryType("net/http", "Request"))
 		c.Name, c.Params = "ServeHTTP", []plan.Param{{Name: "req", Type: m.describe(request)}}
-		c.Detail = &Call{Template: code.Mark("#(respond)($0, $1)"), Params: []types.Type{t, request}, Results: []types.Type{stringType}}
+		c.Detail = &Call{Template: code.Template("#(respond)($0, $1)"), Params: []types.Type{t, request}, Results: []types.Type{stringType}}
 	default:
 		return false
 	}

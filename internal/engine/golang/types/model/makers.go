@@ -93,7 +93,7 @@ func (m *Model) initializer(t *types.Named, into *plan.Type) {
 	for method := range t.Methods() {
 		if results := method.Signature().Results(); method.Name() == "Init" && results.Len() > 0 && types.Identical(results.At(0).Type(), types.NewPointer(t)) {
 			c := &plan.Callable{ID: "new(" + into.Name + ").Init", Name: "Init", Form: plan.Function}
-			if m.callable(c, &Call{Template: "new(" + code.Type(t) + ").Init($*)", function: method}, method.Signature()); m.refused[c.ID] == "" {
+			if m.callable(c, &Call{Template: code.Cat("new(", code.Type(t), ").Init($*)"), function: method}, method.Signature()); m.refused[c.ID] == "" {
 				into.Makers = append(into.Makers, c)
 			}
 		}

@@ -193,8 +193,8 @@ func (m *Model) PackageName(importPath string) string {
 	return path.Base(importPath)
 }
 
-// Plain resolves the marks in a text for a reader inside the package.
-func (m *Model) Plain(text string) string { return code.Plain(text, m.own().Path(), m.PackageName) }
+// Plain spells a text for a reader inside the package.
+func (m *Model) Plain(text code.Text) string { return code.Plain(text, m.own().Path(), m.PackageName) }
 
 // Any is the empty interface, as the module's version of Go writes it.
 func (m *Model) Any() types.Type {

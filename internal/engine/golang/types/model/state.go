@@ -32,7 +32,7 @@ func (m *Model) findState() {
 		if fields, ok := load.Deref(object.Type()).Underlying().(*types.Struct); ok {
 			for f := range fields.Fields() {
 				if m.Visible(f) {
-					m.keep(v.Key, f.Name(), code.Name(object)+"."+f.Name(), f.Type())
+					m.keep(v.Key, f.Name(), code.Cat(code.Name(object), ".", f.Name()), f.Type())
 				}
 			}
 		}
@@ -46,7 +46,7 @@ func (m *Model) mayChange(v *reach.Variable) bool {
 	return m.Visible(v.Object) && (v.Written || slices.Contains(sharedDefaults, v.Key))
 }
 
-func (m *Model) keep(key, field, expression string, t types.Type) {
+func (m *Model) keep(key, field string, expression code.Text, t types.Type) {
 	// A lock must not be copied.
 	if holdsLock(t) && !IsAtomic(t) && !Is(t, "sync.Map") {
 		return
@@ -64,20 +64,20 @@ func IsAtomic(t types.Type) bool {
 // WatchFiles returns, by path, a file for each package that hands the worker its
 // variables that may change. The worker's packages are under the import path prefix.
 func (m *Model) WatchFiles(prefix string) map[string][]byte {
-	calls := map[*load.Package]string{}
+	calls := map[*load.Package]code.Text{}
 	for _, v := range m.watched {
 		home := v.Package
 		if home == nil {
 			home = m.Program.Main
 		}
-		calls[home] += fmt.Sprintf("%s(%q, &%s)\n", code.Qualify(prefix+"/probe", "Watch"), v.Key, code.Name(v.Object))
+		calls[home] = code.Cat(calls[home], code.Format("%s(%q, &%s)\n", code.Qualify(prefix+"/probe", "Watch"), v.Key, code.Name(v.Object)))
 	}
 	files := map[string][]byte{}
 	for pkg, text := range calls {
 		file := &code.File{Own: pkg.Types.Path(), PackageName: m.PackageName, Taken: namesIn(pkg.Types), Imported: map[string]string{}}
-		text = file.Resolve(text)
+		body := file.Resolve(text)
 		path := filepath.Join(filepath.Dir(pkg.Files[0].Path), "zz_assay_watch.go")
-		files[path] = fmt.Appendf(nil, "package %s\n\n%s\nfunc init() {\n%s}\n", pkg.Types.Name(), file.ImportBlock(func(string) bool { return true }), text)
+		files[path] = fmt.Appendf(nil, "package %s\n\n%s\nfunc init() {\n%s}\n", pkg.Types.Name(), file.ImportBlock(func(string) bool { return true }), body)
 	}
 	return files
 }

@@ -110,7 +110,7 @@ func (m *Model) fields(u *types.Struct, unexported, guarded bool) (params []plan
 func (m *Model) literalMaker(t *types.Named, u *types.Struct, into *plan.Type, unexported bool) {
 	params, goTypes := m.fields(u, unexported, true)
 	c := &plan.Callable{ID: into.Name + "{}", Name: t.Obj().Name(), Form: plan.Constructor, Params: params, Result: into}
-	c.Detail = &Call{Template: "&" + code.Type(t) + "{$*}", Params: goTypes, Results: []types.Type{types.NewPointer(t)}, Keyed: true}
+	c.Detail = &Call{Template: code.Cat("&", code.Type(t), "{$*}"), Params: goTypes, Results: []types.Type{types.NewPointer(t)}, Keyed: true}
 	m.Callables[c.ID] = c
 	into.Makers = append(into.Makers, c)
 }
@@ -145,7 +145,7 @@ func (m *Model) addMethods(t *types.Named, into *plan.Type) {
 		m.addFields(t, u, into)
 		m.addSleep(t, into)
 	case into.Kind != plan.Instance && changes:
-		self := m.accessor(into, t, "value", plan.Getter, "$0", t)
+		self := m.accessor(into, t, "value", plan.Getter, code.Raw("$0"), t)
 		self.Detail.(*Call).Params[0] = t
 	}
 }
@@ -161,10 +161,10 @@ func (m *Model) addFields(t *types.Named, u *types.Struct, into *plan.Type) {
 			continue
 		}
 		if m.facts.written[f.Origin()] {
-			m.accessor(into, t, f.Name(), plan.Getter, "$0."+f.Name(), f.Type())
+			m.accessor(into, t, f.Name(), plan.Getter, code.Raw("$0."+f.Name()), f.Type())
 		}
 		if value := m.describe(f.Type()); m.buildable(value) && m.facts.isUsed[f.Origin()] {
-			setter := m.accessor(into, t, f.Name(), plan.Setter, "$0."+f.Name()+" = $1", f.Type())
+			setter := m.accessor(into, t, f.Name(), plan.Setter, code.Raw("$0."+f.Name()+" = $1"), f.Type())
 			setter.Params = []plan.Param{{Name: f.Name(), Type: value}}
 		}
 	}
@@ -174,14 +174,14 @@ func (m *Model) addFields(t *types.Named, u *types.Struct, into *plan.Type) {
 func (m *Model) addSleep(t *types.Named, into *plan.Type) {
 	if m.Bubble() && m.facts.hints.clock {
 		duration := m.LibraryType("time", "Duration")
-		sleep := m.accessor(into, t, "Sleep", plan.Setter, code.Mark("@(time).Sleep($1)"), duration)
+		sleep := m.accessor(into, t, "Sleep", plan.Setter, code.Template("@(time).Sleep($1)"), duration)
 		sleep.Params = []plan.Param{{Name: "elapsed", Type: m.describe(duration)}}
 		sleep.Detail.(*Call).Sleeps = true
 	}
 }
 
 // accessor adds a getter or a setter of a value of the given type.
-func (m *Model) accessor(into *plan.Type, owner types.Type, name string, form plan.Form, template string, value types.Type) *plan.Callable {
+func (m *Model) accessor(into *plan.Type, owner types.Type, name string, form plan.Form, template code.Text, value types.Type) *plan.Callable {
 	call := &Call{Template: template, Params: []types.Type{types.NewPointer(owner)}}
 	c := &plan.Callable{ID: string(form) + " " + into.Name + "." + name, Name: name, Form: form, Receiver: into, Detail: call}
 	if form == plan.Getter {

@@ -1,8 +1,8 @@
 package model
 
 import (
-	"fmt"
 	"go/types"
+	"slices"
 	"strings"
 
 	"assay/internal/engine/golang/print/code"
@@ -57,8 +57,8 @@ func #(respond)(handler @(net/http).Handler, req *@(net/http).Request) string {
 }`,
 }
 
-// Declaration returns the text of a recipe's or a fake's declaration, with marks.
-func (m *Model) Declaration(name string) string {
+// Declaration returns the text of a recipe's or a fake's declaration.
+func (m *Model) Declaration(name string) code.Text {
 	for _, fake := range m.fakes {
 		if fake.Support == name {
 			return m.fakeDeclaration(fake)
@@ -68,26 +68,26 @@ func (m *Model) Declaration(name string) string {
 	if m.recordsHeaders() {
 		param, arg = ", header @(net/http).Header", ", req.Header"
 	}
-	return code.Mark(strings.NewReplacer("HEADER_PARAM", param, "HEADER_ARG", arg).Replace(supports[name]))
+	return code.Template(strings.NewReplacer("HEADER_PARAM", param, "HEADER_ARG", arg).Replace(supports[name]))
 }
 
-func (m *Model) fakeDeclaration(fake *Fake) string {
+func (m *Model) fakeDeclaration(fake *Fake) code.Text {
 	name := code.Support(fake.Support)
-	var fields, methods strings.Builder
+	var fields, methods code.Text
 	if contract, _ := fake.Interface.Underlying().(*types.Interface); len(fake.Methods) < contract.NumMethods() {
-		fields.WriteString(code.Type(fake.Interface) + "\n")
+		fields.Add("%s\n", code.Type(fake.Interface))
 	}
 	for _, method := range fake.Methods {
 		field := fake.Fields[method.Name()]
 		params := m.Params(method.Signature(), func(name string) bool { return name == "f" })
-		fmt.Fprintf(&fields, "%s func%s\n", field, params.Signature(nil))
-		fmt.Fprintf(&methods, "\n\nfunc (f %s) %s%s { %s }", name, method.Name(), params.Signature(params.Names), params.Forward("f."+field))
+		fields.Add("%s func%s\n", field, params.Signature(nil))
+		methods.Add("\n\nfunc (f %s) %s%s { %s }", name, method.Name(), params.Signature(params.Names), params.Forward("f."+field))
 	}
 	subject := "the interface"
 	if _, isNamed := fake.Interface.(*types.Named); isNamed {
 		subject = m.Name(fake.Interface)
 	}
-	return fmt.Sprintf("// %s implements %s with the functions that a test gives it.\ntype %s struct {\n%s}%s", name, subject, name, &fields, &methods)
+	return code.Format("// %s implements %s with the functions that a test gives it.\ntype %s struct {\n%s}%s", name, subject, name, fields, methods)
 }
 
 // Params is a signature whose parameters all have names that hide nothing.
@@ -113,32 +113,32 @@ func (m *Model) Params(signature *types.Signature, taken func(name string) bool)
 }
 
 // Signature writes the parameters under the given names, if any, and the results.
-func (p Params) Signature(names []string) string {
-	var params, results []string
+func (p Params) Signature(names []string) code.Text {
+	var params, results []code.Text
 	list := typesOf(p.signature.Params())
 	for i, t := range list {
 		text := code.Type(t)
 		variadic := func(i int) bool { return p.signature.Variadic() && i == len(list)-1 }
 		if variadic(i) {
-			text = "..." + strings.TrimPrefix(text, "[]")
+			text = code.Cat("...", code.Type(t.Underlying().(*types.Slice).Elem()))
 		}
 		switch {
 		case names == nil:
 		case i+1 < len(list) && types.Identical(t, list[i+1]) && !variadic(i+1):
-			text = names[i]
+			text = code.Raw(names[i])
 		default:
-			text = names[i] + " " + text
+			text = code.Cat(names[i], " ", text)
 		}
 		params = append(params, text)
 	}
 	for _, t := range typesOf(p.signature.Results()) {
 		results = append(results, code.Type(t))
 	}
-	text := "(" + strings.Join(params, ", ") + ")"
+	text := code.Cat("(", code.Join(params, ", "), ")")
 	if len(results) > 1 {
-		return text + " (" + strings.Join(results, ", ") + ")"
+		return code.Cat(text, " (", code.Join(results, ", "), ")")
 	}
-	return strings.TrimSpace(text + " " + strings.Join(results, ""))
+	return code.Join(slices.Insert(results, 0, text), " ")
 }
 
 // Forward writes the statement that passes the parameters on to a function.

@@ -244,11 +244,11 @@ func (m *Model) channel(t types.Type, u *types.Chan, into *plan.Type) *plan.Type
 	into.Kind = plan.Instance
 	elem := code.Type(u.Elem())
 	if list := m.variadic(types.NewSlice(u.Elem())); u.Dir() == types.RecvOnly && list != nil && m.Program.Allows("go1.18") {
-		c := m.recipe(into, t, "closedChan", code.Mark("#(closedChan)[")+elem+"]($*)", part{"items", types.NewSlice(u.Elem()), list})
+		c := m.recipe(into, t, "closedChan", code.Cat(code.Template("#(closedChan)["), elem, "]($*)"), part{"items", types.NewSlice(u.Elem()), list})
 		c.Params[0].Variadic = true
 		return into
 	}
-	m.recipe(into, t, "make", "make(chan "+elem+", 16)")
+	m.recipe(into, t, "make", code.Cat("make(chan ", elem, ", 16)"))
 	return into
 }
 

@@ -15,8 +15,9 @@ import (
 
 // Variable is a package-level variable, or a field of one, that a test can set or keep.
 type Variable struct {
-	ID, Expression string
-	Type           types.Type
+	ID         string
+	Expression code.Text
+	Type       types.Type
 
 	dependency *plan.Dependency
 	// key and field say what a kept variable is, to the worker.

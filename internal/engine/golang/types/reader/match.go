@@ -33,12 +33,12 @@ func patternsOf(m *model.Model) []pattern {
 	for _, id := range slices.Sorted(maps.Keys(m.Callables)) {
 		c := m.Callables[id]
 		call := model.CallOf(c)
-		var args []string
+		var args []code.Text
 		for i := range call.Params {
-			args = append(args, placeholder+strconv.Itoa(i))
+			args = append(args, code.Raw(placeholder+strconv.Itoa(i)))
 		}
 		// An assignment is read as a comparison, which is an expression.
-		text := strings.Replace(m.Plain(code.Fill(call.Template, args, rest)), " = ", " == ", 1)
+		text := strings.Replace(m.Plain(code.Fill(call.Template, args, code.Raw(rest))), " = ", " == ", 1)
 		if syntax, err := parser.ParseExpr(text); err == nil && text != placeholder+"0" && !call.Sleeps {
 			patterns = append(patterns, pattern{c, syntax})
 		}
@@ -195,7 +195,7 @@ func (s *session) receiver(e ast.Expr, want types.Type) (plan.Value, bool) {
 	} else if results := model.CallOf(c).Results; len(results) > 0 {
 		has = results[0]
 	}
-	return reference(step), has != nil && code.Type(load.Deref(has)) == code.Type(load.Deref(want))
+	return reference(step), has != nil && code.Type(load.Deref(has)).Is(code.Type(load.Deref(want)).Full())
 }
 
 func reference(step int) plan.Value { return plan.Value{Kind: plan.Var, Text: strconv.Itoa(step)} }

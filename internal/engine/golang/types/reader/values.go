@@ -127,7 +127,7 @@ func (s *session) value(e ast.Expr, t types.Type) (plan.Value, bool) {
 		return plan.Value{Kind: plan.Null}, true
 	case specialFloats[text] != "":
 		return plan.Value{Kind: plan.Float, Text: specialFloats[text]}, true
-	case s.model.Sentinel(text) != "":
+	case !s.model.Sentinel(text).IsEmpty():
 		return plan.Value{Kind: plan.Ref, Name: text, Text: "error"}, true
 	}
 	if callable, args, ok := s.match(e); ok && callable.Receiver == nil {
@@ -252,7 +252,7 @@ func (s *session) composite(e *ast.CompositeLit, t types.Type) (plan.Value, bool
 	case *types.Map:
 		v.Kind = plan.Map
 	case *types.Slice:
-		if code.Type(u) == "[]byte" {
+		if code.Type(u).Is("[]byte") {
 			data := make([]byte, len(v.Items))
 			for i, item := range v.Items {
 				data[i] = byte(item.Index())

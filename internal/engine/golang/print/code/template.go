@@ -1,0 +1,46 @@
+package code
+
+import (
+	"regexp"
+	"strconv"
+)
+
+var (
+	reference = regexp.MustCompile(`@\(([^)]+)\)\.|#\(([^)]+)\)`)
+	argument  = regexp.MustCompile(`\$(\d+|\*)`)
+)
+
+// Template reads text of assay's own, in which @(net/http).Get refers to a package and #(name) to a support declaration.
+func Template(template string) Text {
+	return Raw(template).expand(reference, func(found []string) any {
+		if found[1] != "" {
+			return Qualify(found[1], "")
+		}
+		return Support(found[2])
+	})
+}
+
+// Fill puts args in place of $0, $1 and so on, and rest in place of $*.
+func Fill(template Text, args []Text, rest Text) Text {
+	return template.expand(argument, func(found []string) any {
+		if i, err := strconv.Atoi(found[1]); err == nil {
+			return args[i]
+		}
+		return rest
+	})
+}
+
+// Rest is the index that Split gives for $*.
+const Rest = -1
+
+// Split returns the arguments that a template takes, in order, and the texts around them.
+func Split(template string) (texts []string, indexes []int) {
+	for _, found := range argument.FindAllString(template, -1) {
+		index, err := strconv.Atoi(found[1:])
+		if err != nil {
+			index = Rest
+		}
+		indexes = append(indexes, index)
+	}
+	return argument.Split(template, -1), indexes
+}
