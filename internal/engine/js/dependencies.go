@@ -67,7 +67,7 @@ func (m *module) variable(file *source.File, name string, path []string) (catalo
 	if name == source.Whole {
 		b.Export, b.Local = source.Whole, source.NameFor(file.Path)
 	}
-	// Under vitest, a CommonJS file's require is Node's, which has its own copy of the others.
+	// A CommonJS file's require may have its own copy of the others, which a test cannot reach.
 	return b, b.Export != "" && m.printer.CanReplace(&plan.Dependency{Detail: catalog.Replaced{Binding: b.Member("property")}})
 }
 
@@ -124,6 +124,6 @@ func (m *module) routines(loaded []int) []plan.Routine {
 	}
 	return routines.List(routines.Project{
 		Program: m.program, File: m.file, Table: &m.table, Loaded: loaded, Bodies: m.types.Bodies, Exports: exports,
-		ReloadsAll: m.printer.ReloadsAll(), Setting: m.setting,
+		ReloadsAll: m.traits.ReloadsAll(), Setting: m.setting,
 	})
 }

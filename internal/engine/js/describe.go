@@ -5,11 +5,11 @@ import (
 	"encoding/json"
 	"fmt"
 	"maps"
-	"regexp"
 	"slices"
 	"strings"
 
 	"assay/internal/code/syntax"
+	"assay/internal/engine/js/adapters/libraries"
 	"assay/internal/engine/js/types/catalog"
 	"assay/internal/engine/js/types/source"
 	"assay/internal/engine/js/types/typing"
@@ -198,16 +198,15 @@ func (m *module) addErrorClasses() {
 	}
 }
 
-var hookCall = regexp.MustCompile(`\buse(State|Effect|Ref|Memo|Callback|Context|Reducer|LayoutEffect|Id)\s*[(<]`)
-
 // obstacle says why a target cannot be tested, or returns "".
 func (m *module) obstacle(t target) string {
-	switch c := t.callable; {
-	case t.fault != nil:
+	if t.fault != nil {
 		return t.fault.Error()
-	case hookCall.MatchString(t.body.Node.Text()):
-		return "it calls React hooks, which need a renderer. Move its logic into a plain function"
-	case c.Receiver != nil && len(c.Receiver.Makers) == 0:
+	}
+	if why := libraries.Obstacle(t.body.Node.Text()); why != "" {
+		return why
+	}
+	if c := t.callable; c.Receiver != nil && len(c.Receiver.Makers) == 0 {
 		return "its class cannot be constructed from outside. Export a concrete subclass or a factory"
 	}
 	return ""

@@ -1,19 +1,15 @@
 // Package js is the TypeScript and JavaScript side of the generator. It ties
 // together its sub-packages:
 //
-//	source   what a file declares, imports and exports
-//	rewrite  probes and mutants
-//	bundle   loading, through esbuild
-//	runtime  the worker
-//	effects  what the runtimes and well-known packages do to the world
-//	routines what the project's functions could read and do
-//	typing   the types of parameters
-//	catalog  how to reach what a plan names
-//	calls    calls that text already makes
-//	printer  tests, in lines that layout breaks
+//	types     what the source declares, accepts, reads and does
+//	rewrite   probes and mutants
+//	worker    what runs plans, and the bundle that it loads
+//	print     tests, in the project's style
+//	adapters  what is known of each test framework and library
 package js
 
 import (
+	"cmp"
 	"context"
 	"encoding/json"
 	"maps"
@@ -23,6 +19,8 @@ import (
 	"strings"
 
 	"assay/internal/code/syntax"
+	"assay/internal/engine/js/adapters"
+	"assay/internal/engine/js/adapters/framework"
 	printer "assay/internal/engine/js/print"
 	"assay/internal/engine/js/rewrite"
 	"assay/internal/engine/js/types/calls"
@@ -35,7 +33,6 @@ import (
 	"assay/internal/engine/plan"
 	"assay/internal/engine/worker"
 	"assay/internal/workspace/manifest"
-	"assay/internal/workspace/project"
 	"assay/internal/workspace/resolve"
 )
 
@@ -59,6 +56,7 @@ type module struct {
 	// unit is set by Describe.
 	unit    *plan.Unit
 	printer *printer.Printer
+	traits  framework.Traits
 	// blank is an empty test file.
 	blank *source.File
 }
@@ -94,7 +92,9 @@ func read(ctx context.Context, src lang.Source) (*module, error) {
 	m.foreign = m.imports()
 	m.types = typing.NewResolver(ctx, m.program, m.file, m.catalog)
 	m.reader = &calls.Reader{Catalog: m.catalog, Source: m.file, Resolve: resolver}
-	m.printer = &printer.Printer{Project: src.Project, Catalog: m.catalog, Source: m.file, Resolve: resolver}
+	adapter := adapters.For(src.Project, m.file)
+	m.traits = adapter.Traits()
+	m.printer = &printer.Printer{Project: src.Project, Framework: adapter, Catalog: m.catalog, Source: m.file, Resolve: resolver}
 
 	if src.Integration {
 		m.table.IsReal = func(specifier string) bool { return m.program.Imported(m.file, specifier) != nil }
@@ -186,9 +186,9 @@ func (m *module) catalogFile() string { return filepath.Join(m.src.Shared, "cata
 func (m *module) config() runtime.Config {
 	config := runtime.Config{
 		File: m.file.Path, Root: m.src.Project.Root, Workspace: m.src.Project.Workspace,
-		OwnName: m.nameOf(m.file), ReloadsAll: m.printer.ReloadsAll(),
+		OwnName: m.nameOf(m.file), ReloadsAll: m.traits.ReloadsAll(),
 		Bundle: m.scratch("bundle.cjs"), Catalog: m.catalogFile(),
-		Lines: []int{}, Mutants: len(m.table.Mutants), Strict: !m.printer.UsesExpect(),
+		Lines: []int{}, Mutants: len(m.table.Mutants), Strict: m.traits.Strict,
 		Hidden: typing.Hidden(append([]*source.File{m.file}, m.foreign...)...),
 	}
 	for _, probe := range m.table.Probes {
@@ -215,7 +215,7 @@ func (m *module) writeScratch(config runtime.Config, script string) error {
 }
 
 func (m *module) isBun() bool {
-	return m.src.Project.Framework == project.Bun || strings.HasPrefix(filepath.Base(m.src.Project.Runtime), "bun")
+	return strings.HasPrefix(cmp.Or(m.traits.Runtime, filepath.Base(m.src.Project.Runtime)), "bun")
 }
 
 // Worker returns the command that starts a worker.

@@ -5,6 +5,7 @@ import (
 	"slices"
 	"strings"
 
+	"assay/internal/engine/js/adapters/framework"
 	"assay/internal/engine/js/print/layout"
 	"assay/internal/engine/js/types/catalog"
 	"assay/internal/engine/js/types/source"
@@ -29,12 +30,12 @@ type test struct {
 	// casting counts the casts around the value in hand, which need no more inside.
 	casting int
 	async   bool
-	// context says that the test uses node:test's own argument.
+	// context says that the test uses the argument that its framework passes.
 	context bool
 	// fresh says that the test loads its own copy of the module, as loads lists.
 	fresh bool
 	loads []wanted
-	// untypedSubject keeps Bun's matchers from demanding the type of the value in hand.
+	// untypedSubject keeps matchers from demanding the type of the value in hand.
 	untypedSubject bool
 	// inFull says that no record is written as a variation of another.
 	inFull bool
@@ -47,10 +48,7 @@ func (f *file) newTest(c *plan.Case) *test {
 	return &test{file: f, Case: c, locals: suite.NewScope(spelling), results: map[int]layout.Doc{}, fakes: map[string]string{}}
 }
 
-func (t *test) variable(name string) string { return t.locals.Take(source.NameFor(name)) }
-
-// testNames are those that a test may come to use, though the file does not have them yet.
-var testNames = []string{"t", "join", "expect", "assert", "mock", "test", "it", "jest", "vi"}
+func (t *test) Variable(name string) string { return t.locals.Take(source.NameFor(name)) }
 
 // isReserved reports whether a local of some name could hide something that a test uses.
 func (f *file) isReserved(name string) bool {
@@ -59,7 +57,9 @@ func (f *file) isReserved(name string) bool {
 	switch {
 	case exported, imported, f.Source.ExportedAs(name) != "":
 		return true
-	case f.names[name], helperSources[name] != "", slices.Contains(reserved, name), slices.Contains(testNames, name):
+	case f.names[name], f.support[name] != "", slices.Contains(reserved, name):
+		return true
+	case name == "join", slices.Contains(framework.LocalNames, name): // The test may yet come to use these.
 		return true
 	case name != source.NameFor(f.Source.Path):
 		return false
@@ -73,13 +73,22 @@ func (f *file) isReserved(name string) bool {
 	return !f.Source.ESM && f.esm
 }
 
-func (t *test) do(parts ...layout.Doc) { t.body = append(t.body, t.statement(parts...)) }
+func (t *test) Do(parts ...layout.Doc) { t.body = append(t.body, t.Statement(parts...)) }
 
-func (t *test) constant(name string, value layout.Doc) { t.do(layout.Text("const "+name+" = "), value) }
+func (t *test) constant(name string, value layout.Doc) { t.Do(layout.Text("const "+name+" = "), value) }
 
-func (t *test) await(promise layout.Doc) layout.Doc {
+func (t *test) Await(promise layout.Doc) layout.Doc {
 	t.async = true
 	return layout.Join(layout.Text("await "), promise)
+}
+
+func (t *test) Context() string {
+	t.context = true
+	return "t"
+}
+
+func (t *test) Function(parameters ...string) layout.Doc {
+	return layout.Arrow(t.head(parameters...), layout.Block(t.body...))
 }
 
 func (t *test) head(parameters ...string) string {
@@ -96,7 +105,7 @@ func (t *test) head(parameters ...string) string {
 func (f *file) single(c *plan.Case) layout.Doc {
 	t := f.newTest(c)
 	t.write()
-	return f.titled(f.api(f.test), c.Title(), t.head(), t.body)
+	return f.titled(f.API(f.dialect.Test), c.Title(), t.head(), t.body)
 }
 
 // flat returns a written test on one line, to compare with others.
@@ -130,7 +139,7 @@ func (t *test) write() {
 	last := len(t.Plan.Steps) - 1
 	_, throws := suite.Wanted(t.Case, plan.Throws, last)
 	if t.mock(catalog.Timers) != nil && !t.awaited(last) && !throws && t.hasLateChecks() {
-		t.runPendingTimers()
+		t.Framework.RunTimers(t)
 	}
 	t.awaitPending()
 	for _, check := range t.Checks {
@@ -170,7 +179,7 @@ func (t *test) step(i int) {
 	step := t.Plan.Steps[i]
 	c := t.Catalog.Callables[step.Call]
 	if c == nil {
-		t.bind(i, "value", t.input(step.Args[0], step.Args[0].Type))
+		t.bind(i, "value", t.Input(step.Args[0], step.Args[0].Type))
 		return
 	}
 	var receiver layout.Doc
@@ -180,14 +189,14 @@ func (t *test) step(i int) {
 	changed, passed := t.changedArguments(i, c, receiver)
 	expression := t.invocation(c, receiver, t.arguments(c, step.Args, passed))
 	if t.awaited(i) && t.mock(catalog.Timers) != nil {
-		expression = call(t.helper("settle"), expression)
+		expression = call(t.Helper("settle"), expression)
 	}
 	if thrown, throws := suite.Wanted(t.Case, plan.Throws, i); throws {
 		t.assertThrows(c, expression, t.awaited(i), thrown)
 		return
 	}
 	if t.awaited(i) {
-		expression = t.await(expression)
+		expression = t.Await(expression)
 	}
 	want, returns := suite.Wanted(t.Case, plan.Returns, i)
 	switch {
@@ -197,18 +206,18 @@ func (t *test) step(i int) {
 		t.bind(i, suite.Lower(suite.ResultName(c)), expression)
 		expression = t.results[i]
 	case !returns && catalog.CallOf(c).Generator && i >= t.Plan.Focus:
-		t.do(t.drained(expression, catalog.CallOf(c).AsyncGenerator, true))
+		t.Do(t.drained(expression, catalog.CallOf(c).AsyncGenerator, true))
 	case !returns && c.Form != plan.Getter:
-		t.do(expression)
+		t.Do(expression)
 	}
 	if returns && c.Form == plan.Setter {
-		t.do(expression)
+		t.Do(expression)
 	} else if returns {
-		t.assertValue(expression, want, c)
+		t.AssertValue(expression, want, c)
 	}
 	for _, check := range t.Checks {
 		if variable, ok := changed[check.Name]; ok && check.Kind == plan.Changes {
-			t.assertValue(variable, check.Want, nil)
+			t.AssertValue(variable, check.Want, nil)
 		}
 	}
 }
@@ -217,7 +226,7 @@ func (t *test) bind(step int, name string, value layout.Doc) {
 	if t.results[step] = value; t.outline {
 		return
 	}
-	name = t.variable(name)
+	name = t.Variable(name)
 	t.constant(name, value)
 	t.results[step] = layout.Text(name)
 }
@@ -232,7 +241,7 @@ func (t *test) changedArguments(step int, c *plan.Callable, receiver layout.Doc)
 			continue
 		}
 		v, declared := t.Plan.Steps[step].Args[at], c.Params[at].Type
-		name := t.variable(check.Name)
+		name := t.Variable(check.Name)
 		changed[check.Name], passed[check.Name] = layout.Text(name), layout.Text(name)
 		if t.needsCast(v, declared) {
 			// A variable of type never would not be usable, so the cast goes on the argument.
@@ -242,7 +251,7 @@ func (t *test) changedArguments(step int, c *plan.Callable, receiver layout.Doc)
 			passed[check.Name] = layout.Text(name + " as never")
 			continue
 		}
-		t.constant(name+t.annotation(c, at, v, layout.Flat(receiver)), t.input(v, declared))
+		t.constant(name+t.annotation(c, at, v, layout.Flat(receiver)), t.Input(v, declared))
 	}
 	return changed, passed
 }
@@ -268,11 +277,11 @@ func (p *Printer) Literal(empty *source.File, v plan.Value) string {
 		case v.Kind == plan.Opaque:
 			return layout.Text("...")
 		case v.Kind == plan.Object && v.Text != "":
-			return t.text(v.Text)
+			return t.Text(v.Text)
 		case v.Kind == plan.Throw:
 			return layout.Join(layout.Text("throw "), describe(v.Items[0], nil))
 		case v.Kind == plan.Make || v.Kind == plan.Func || v.Kind == plan.Path:
-			return t.input(v, nil)
+			return t.Input(v, nil)
 		case v.Kind == plan.Var || v.Kind == plan.Fixture || v.Kind == plan.Echo:
 			return layout.Text(cmp.Or(v.Name, "value"))
 		}

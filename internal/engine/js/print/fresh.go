@@ -6,19 +6,12 @@ import (
 	"assay/internal/engine/js/print/layout"
 	"assay/internal/engine/js/types/catalog"
 	"assay/internal/engine/suite"
-	"assay/internal/workspace/project"
 )
 
-// ReloadsAll reports whether a fresh copy of the file comes with fresh copies of the project's other modules.
-func (p *Printer) ReloadsAll() bool {
-	// Under vitest, a CommonJS file's require is Node's own.
-	return p.is(project.Jest) || p.is(project.Vitest) && p.Source.ESM
-}
-
 // reloads reports whether a test takes a binding from a copy of its module that
-// it loads itself. Vitest and jest can only forget all of the project's modules.
+// it loads itself.
 func (t *test) reloads(b catalog.Binding) bool {
-	return t.fresh && (b.File == t.Source.Path || b.File != "" && t.is(project.Vitest, project.Jest))
+	return t.fresh && (b.File == t.Source.Path || b.File != "" && t.traits().ForgetsAll)
 }
 
 func (t *test) reloaded(specifier string, b catalog.Binding) string {
@@ -28,7 +21,7 @@ func (t *test) reloaded(specifier string, b catalog.Binding) string {
 	}
 	local := t.locals.Shadow(b.Local)
 	if slices.Contains(reserved, local) {
-		local = t.variable(local)
+		local = t.Variable(local)
 	}
 	t.loads = append(t.loads, wanted{specifier: specifier, export: b.Export, local: local})
 	return local
@@ -40,17 +33,16 @@ func (t *test) reloaded(specifier string, b catalog.Binding) string {
 func (t *test) insertLoads(pinned, mocked int, late bool) {
 	own := t.specifier(t.Source.Path)
 	var first, last []layout.Doc
-	switch {
-	case late && t.mocksModules():
-	case t.is(project.Vitest, project.Jest):
-		first = append(first, t.statement(call(t.mocker()+".resetModules")))
-	case !t.esm:
-		first = append(first, t.statement(call(t.helper("forgetModule"), call("require.resolve", t.text(own)))))
+	// The mock of a whole module forgets the others itself.
+	if !late || !t.traits().MocksModules {
+		if forget, needed := t.Framework.ForgetModules(t, own); needed {
+			first = append(first, t.Statement(forget))
+		}
 	}
 	for _, module := range suite.GroupBy(t.loads, wanted.from) {
 		specifier := module[0].specifier
 		statements := t.loading(module, t.load(specifier))
-		if late && (specifier == own || t.mocksModules()) {
+		if late && (specifier == own || t.traits().MocksModules) {
 			last = append(last, statements...)
 		} else {
 			first = append(first, statements...)
@@ -60,14 +52,8 @@ func (t *test) insertLoads(pinned, mocked int, late bool) {
 }
 
 func (t *test) load(specifier string) layout.Doc {
-	quoted := t.quoted(specifier)
-	switch {
-	case !t.esm:
-		return layout.Text("require(" + quoted + ")")
-	case t.is(project.Jest) && !t.isNativeESM():
-		return call(t.mocker()+".requireActual"+map[bool]string{true: "<typeof import(" + quoted + ")>"}[t.typed], layout.Text(quoted))
-	case t.is(project.Vitest, project.Jest):
-		return t.await(layout.Text("import(" + quoted + ")"))
+	if !t.esm {
+		return layout.Text("require(" + t.Quoted(specifier) + ")")
 	}
-	return t.await(call(t.helper("importFresh")))
+	return t.Framework.Load(t, specifier)
 }

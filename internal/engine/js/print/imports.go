@@ -12,7 +12,6 @@ import (
 	"assay/internal/engine/js/types/source"
 	"assay/internal/engine/lang"
 	"assay/internal/engine/suite"
-	"assay/internal/workspace/project"
 	"assay/internal/workspace/resolve"
 )
 
@@ -53,8 +52,8 @@ func (f *file) readDestructuring() {
 	}
 }
 
-// imported returns the local name of a module's export, importing it if need be.
-func (f *file) imported(specifier, export, local string, typeOnly bool) string {
+// Imported returns the local name of a module's export, importing it if need be.
+func (f *file) Imported(specifier, export, local string, typeOnly bool) string {
 	same := func(other string) bool {
 		return strings.TrimPrefix(other, "node:") == strings.TrimPrefix(specifier, "node:")
 	}
@@ -80,41 +79,45 @@ func (f *file) imported(specifier, export, local string, typeOnly bool) string {
 	return local
 }
 
-func (f *file) builtin(module, name string) string {
+func (f *file) Builtin(module, name string) string {
 	for _, local := range slices.Sorted(maps.Keys(f.existing.Imports)) {
 		have := f.existing.Imports[local]
 		if strings.TrimPrefix(have.Specifier, "node:") == module && !have.TypeOnly && (have.Name == source.Default || have.Name == source.Whole) {
 			return local + "." + name
 		}
 	}
-	return f.imported("node:"+module, name, name, false)
+	return f.Imported("node:"+module, name, name, false)
 }
 
 // defaultImport imports a CommonJS module whole.
 func (f *file) defaultImport(specifier, local string) string {
 	if f.esm {
-		return f.imported(specifier, source.Default, local, false)
+		return f.Imported(specifier, source.Default, local, false)
 	}
-	return f.imported(specifier, source.Whole, local, false)
+	return f.Imported(specifier, source.Whole, local, false)
 }
 
-// api returns the local name of something that the framework provides.
-func (f *file) api(name string) string {
-	if f.globals && (!f.is(project.Bun) || slices.Contains([]string{"describe", "test", "it", "expect", "afterEach"}, name)) {
+// API returns the local name of something that the framework provides.
+func (f *file) API(name string) string {
+	if f.dialect.Globals && !slices.Contains(f.traits().NeverGlobal, name) {
 		return name
 	}
-	return f.imported(testModule(f.Project.Framework), name, name, false)
+	return f.Imported(f.traits().Module, name, name, false)
+}
+
+func (f *file) Specifier(b catalog.Binding) string {
+	if b.File != "" {
+		return f.specifier(b.File)
+	}
+	return b.Package
 }
 
 // moduleOf returns the specifier of a binding's module, and the binding as this
 // file's module system sees it.
 func (f *file) moduleOf(b catalog.Binding) (string, catalog.Binding) {
-	specifier := b.Package
-	if b.File != "" {
-		specifier = f.specifier(b.File)
-	}
+	specifier := f.Specifier(b)
 	// Node sees only some of the names that a CommonJS module exports.
-	if f.esm && b.CommonJS && b.Export != source.Whole && f.is(project.Node, project.Mocha) {
+	if f.esm && b.CommonJS && b.Export != source.Whole && f.traits().NativeLoader {
 		b.Path, b.Export, b.Local = append([]string{b.Export}, b.Path...), source.Whole, source.NameFor(specifier)
 	}
 	if f.esm && b.CommonJS && b.Export == source.Whole {
@@ -127,7 +130,7 @@ func (f *file) member(holder, name string) string {
 	if source.IsIdentifier(name) {
 		return holder + "." + name
 	}
-	return holder + "[" + f.quoted(name) + "]"
+	return holder + "[" + f.Quoted(name) + "]"
 }
 
 // importInserts adds the wanted names to the file's imports. It returns the
@@ -224,7 +227,7 @@ func (f *file) importedNames(specifier string, typesOnly bool) (last []*syntax.N
 func (f *file) importItem(w wanted, allTypes bool) string {
 	item := w.export
 	if !source.IsIdentifier(item) {
-		item = f.quoted(item)
+		item = f.Quoted(item)
 	}
 	if w.local != w.export {
 		item += map[bool]string{true: " as ", false: ": "}[f.esm] + w.local
@@ -238,11 +241,11 @@ func (f *file) importItem(w wanted, allTypes bool) string {
 func (f *file) importStatements(module []wanted) []layout.Doc {
 	var statements, names []layout.Doc
 	add := func(keyword string, what layout.Doc) {
-		from := f.quoted(module[0].specifier)
+		from := f.Quoted(module[0].specifier)
 		if f.esm {
-			statements = append(statements, f.statement(layout.Text(keyword), what, layout.Text(" from "+from)))
+			statements = append(statements, f.Statement(layout.Text(keyword), what, layout.Text(" from "+from)))
 		} else {
-			statements = append(statements, f.statement(layout.Text("const "), what, layout.Text(" = require("+from+")")))
+			statements = append(statements, f.Statement(layout.Text("const "), what, layout.Text(" = require("+from+")")))
 		}
 	}
 	allTypes := !slices.ContainsFunc(module, func(w wanted) bool { return f.isNamed(w) && !w.typeOnly })

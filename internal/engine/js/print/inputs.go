@@ -10,8 +10,8 @@ import (
 	"assay/internal/engine/suite"
 )
 
-// input writes a value that a test passes where a type is declared.
-func (t *test) input(v plan.Value, declared *plan.Type) layout.Doc {
+// Input writes a value that a test passes where a type is declared.
+func (t *test) Input(v plan.Value, declared *plan.Type) layout.Doc {
 	if !t.needsCast(v, declared) {
 		return t.uncast(v, declared)
 	}
@@ -19,19 +19,19 @@ func (t *test) input(v plan.Value, declared *plan.Type) layout.Doc {
 	value := t.uncast(v, declared)
 	t.casting--
 	if v.OffType {
-		return t.cast(value, "never")
+		return t.Cast(value, "never")
 	}
 	target := t.castTarget(v, declared)
 	if layout.IsEmptyObject(value) {
 		target = strings.TrimPrefix(target, "unknown as ")
 	}
-	return t.cast(value, target)
+	return t.Cast(value, target)
 }
 
-func (f *file) cast(value layout.Doc, to string) layout.Doc {
+func (f *file) Cast(value layout.Doc, to string) layout.Doc {
 	// Only the compiler knows which of these are needed, and such a linter refuses the others.
 	if to == "never" && f.lintsCasts {
-		return call(f.helper("unchecked"), value)
+		return call(f.Helper("unchecked"), value)
 	}
 	if layout.IsArrow(value) {
 		value = layout.Join(layout.Text("("), value, layout.Text(")"))
@@ -46,7 +46,7 @@ func (t *test) needsCast(v plan.Value, declared *plan.Type) bool {
 		return false
 	}
 	isLoose := func(candidate *plan.Type) bool { return catalog.DetailOf(candidate).Loose }
-	if v.Kind == plan.Func && t.UsesExpect() && !t.hasTypedMocks() {
+	if v.Kind == plan.Func && t.traits().ChainedSpies && !t.hasTypedMocks() {
 		return false // One that could need a cast is made by the framework, and fits anywhere.
 	}
 	if v.OffType || isLoose(declared) || isLoose(v.Type) || v.Kind == plan.Func && t.fakeNeedsCast(v) {
@@ -66,7 +66,7 @@ func (t *test) castTarget(v plan.Value, declared *plan.Type) string {
 func (t *test) typeName(types ...*plan.Type) string {
 	for _, candidate := range types {
 		if b := catalog.DetailOf(candidate).Name; b != nil && !b.CommonJS && !strings.HasSuffix(b.File, ".d.ts") && t.Project.IsSource(b.File) {
-			return t.imported(t.specifier(b.File), b.Export, b.Local, true)
+			return t.Imported(t.specifier(b.File), b.Export, b.Local, true)
 		}
 	}
 	return ""
@@ -93,7 +93,7 @@ func (t *test) uncast(v plan.Value, declared *plan.Type) layout.Doc {
 			})
 		}
 	}
-	return t.data(v, declared, t.input)
+	return t.data(v, declared, t.Input)
 }
 
 // arguments writes a call's arguments, of which those in named have variables.
@@ -111,10 +111,10 @@ func (t *test) arguments(c *plan.Callable, values []plan.Value, named map[string
 				v = t.fixtures[v.Name].Value
 			}
 			for j, item := range v.Items {
-				args = append(args, t.input(item, itemType(param.Type, j)))
+				args = append(args, t.Input(item, itemType(param.Type, j)))
 			}
 		} else {
-			args = append(args, t.input(v, param.Type))
+			args = append(args, t.Input(v, param.Type))
 		}
 		if v.Kind != plan.Omit && (!param.Variadic || len(v.Items) > 0) {
 			given = len(args)
@@ -127,11 +127,11 @@ func (t *test) invocation(c *plan.Callable, receiver layout.Doc, args []layout.D
 	property := layout.Join(receiver, layout.Text(t.member("", c.Name)))
 	switch {
 	case catalog.CallOf(c).Property:
-		return layout.Text(t.reach(catalog.CallOf(c).Binding))
+		return layout.Text(t.Reach(catalog.CallOf(c).Binding))
 	case c.Form == plan.Function:
-		return call(t.reach(catalog.CallOf(c).Binding), args...)
+		return call(t.Reach(catalog.CallOf(c).Binding), args...)
 	case c.Form == plan.Constructor:
-		return call("new "+t.reach(catalog.CallOf(c).Binding), args...)
+		return call("new "+t.Reach(catalog.CallOf(c).Binding), args...)
 	case c.Form == plan.Getter:
 		return property
 	case c.Form == plan.Setter:
@@ -167,9 +167,9 @@ func (t *test) annotation(c *plan.Callable, index int, v plan.Value, receiver st
 	position := ">[" + layout.Flat(numeral(plan.Integer(int64(index)))) + "]"
 	switch c.Form {
 	case plan.Function:
-		return ": Parameters<typeof " + t.reach(catalog.CallOf(c).Binding) + position
+		return ": Parameters<typeof " + t.Reach(catalog.CallOf(c).Binding) + position
 	case plan.Constructor:
-		return ": ConstructorParameters<typeof " + t.reach(catalog.CallOf(c).Binding) + position
+		return ": ConstructorParameters<typeof " + t.Reach(catalog.CallOf(c).Binding) + position
 	}
 	if c.Name != plan.Invoke {
 		receiver = t.member(receiver, c.Name)
@@ -178,7 +178,7 @@ func (t *test) annotation(c *plan.Callable, index int, v plan.Value, receiver st
 }
 
 func (t *test) inFolder(name string) layout.Doc {
-	return call(t.builtin("path", "join"), layout.Text(t.folder), t.text(name))
+	return call(t.Builtin("path", "join"), layout.Text(t.folder), t.Text(name))
 }
 
 // makeFolder sets up the temporary folder, if the plan has a Path.
@@ -197,18 +197,18 @@ func (t *test) makeFolder() {
 			if i := slices.Index(seen, name); i >= 0 {
 				entries, seen = slices.Delete(entries, i, i+1), slices.Delete(seen, i, i+1)
 			}
-			entries, seen = append(entries, t.property(name, t.text(content.Text))), append(seen, name)
+			entries, seen = append(entries, t.Property(name, t.Text(content.Text))), append(seen, name)
 		}
 	}
 	t.Plan.Walk(func(v plan.Value) {
 		if v.Kind == plan.Path && t.folder == "" {
-			t.folder = t.variable("folder")
+			t.folder = t.Variable("folder")
 		}
 		if v.Kind == plan.Path && len(v.Items) > 0 {
 			add(v.Text, v.Items[0])
 		}
 	})
 	if t.folder != "" {
-		t.constant(t.folder, call(t.helper("temporaryFolder"), object(entries)))
+		t.constant(t.folder, call(t.Helper("temporaryFolder"), object(entries)))
 	}
 }

@@ -1,27 +1,21 @@
 package printer
 
 import (
-	"regexp"
 	"slices"
+	"strings"
 
 	"assay/internal/code/syntax"
 	"assay/internal/engine/js/print/layout"
 	"assay/internal/engine/js/types/source"
 	"assay/internal/engine/suite"
-	"assay/internal/workspace/project"
 	"assay/internal/workspace/resolve"
-)
-
-var (
-	// unhoistedMock matches a module mock that affects only what is loaded after it.
-	unhoistedMock = regexp.MustCompile(`^(await )?(jest\.unstable_mockModule|(jest|vi)\.doMock|mock\.module)\(`)
 )
 
 // lastSetUp returns the last top-level statement, past the opening imports, that
 // mocks a module or loads one. A module that was loaded any earlier would miss
 // what the file has set up by then. It is nil if the order does not matter.
 func (f *file) lastSetUp() (last *syntax.Node) {
-	if f.esm && f.is(project.Jest) && !f.isNativeESM() {
+	if f.esm && f.traits().CompilesToCommonJS {
 		return nil // Such a file is compiled to CommonJS, and cannot await an import.
 	}
 	opening := f.endOfImports()
@@ -29,12 +23,17 @@ func (f *file) lastSetUp() (last *syntax.Node) {
 		if statement.Start < opening {
 			continue
 		}
-		// Bun's mocks also replace what is already loaded.
-		if unhoistedMock.MatchString(statement.Text()) && !f.is(project.Bun) || slices.ContainsFunc(statement.Parts(), f.loadsCode) {
+		if f.isUnhoistedMock(statement) || slices.ContainsFunc(statement.Parts(), f.loadsCode) {
 			last = statement
 		}
 	}
 	return last
+}
+
+// isUnhoistedMock reports whether a statement mocks a module only for what is loaded after it.
+func (f *file) isUnhoistedMock(statement *syntax.Node) bool {
+	callee, _, _ := strings.Cut(strings.TrimPrefix(statement.Text(), "await "), "(")
+	return slices.Contains(f.traits().UnhoistedMocks, callee)
 }
 
 func (f *file) loadsCode(declarator *syntax.Node) bool {
@@ -50,7 +49,7 @@ func (f *file) loadsCode(declarator *syntax.Node) bool {
 
 // runsCode reports whether loading a module may run the project's code, or a package's.
 func (f *file) runsCode(specifier string) bool {
-	return specifier != "" && !resolve.IsBuiltin(specifier) && specifier != testModule(f.Project.Framework)
+	return specifier != "" && !resolve.IsBuiltin(specifier) && specifier != f.traits().Module
 }
 
 // isFirstLoad reports whether importing w would load a module that the file does not yet open with.
@@ -72,7 +71,7 @@ func (f *file) takeLateLoads() (statements []layout.Doc) {
 		function = "await import"
 	}
 	for _, module := range suite.GroupBy(late, wanted.from) {
-		statements = append(statements, f.loading(module, layout.Text(function+"("+f.quoted(module[0].specifier)+")"))...)
+		statements = append(statements, f.loading(module, layout.Text(function+"("+f.Quoted(module[0].specifier)+")"))...)
 	}
 	return statements
 }
@@ -82,13 +81,13 @@ func (f *file) loading(module []wanted, load layout.Doc) (statements []layout.Do
 	var names []layout.Doc
 	for _, w := range module {
 		if w.export == source.Whole {
-			statements = append(statements, f.statement(layout.Text("const "+w.local+" = "), load))
+			statements = append(statements, f.Statement(layout.Text("const "+w.local+" = "), load))
 		} else {
-			names = append(names, f.property(w.export, layout.Text(w.local)))
+			names = append(names, f.Property(w.export, layout.Text(w.local)))
 		}
 	}
 	if len(names) > 0 {
-		statements = append(statements, f.statement(layout.Text("const "), layout.Object(names...), layout.Text(" = "), load))
+		statements = append(statements, f.Statement(layout.Text("const "), layout.Object(names...), layout.Text(" = "), load))
 	}
 	return statements
 }

@@ -1,5 +1,5 @@
-// Package printer writes suites as tests for vitest, jest, bun:test, mocha and
-// node:test, in the style that the project already has.
+// Package printer writes suites as tests for the framework that an adapter
+// stands for, in the style that the project already has.
 package printer
 
 import (
@@ -8,6 +8,7 @@ import (
 	"strings"
 
 	"assay/internal/code/syntax"
+	"assay/internal/engine/js/adapters/framework"
 	"assay/internal/engine/js/print/layout"
 	"assay/internal/engine/js/types/catalog"
 	"assay/internal/engine/js/types/source"
@@ -20,9 +21,10 @@ import (
 
 // Printer prints the tests of one source file.
 type Printer struct {
-	Project *project.Project
-	Catalog *catalog.Catalog
-	Source  *source.File
+	Project   *project.Project
+	Framework framework.Adapter
+	Catalog   *catalog.Catalog
+	Source    *source.File
 	// Neighbours are some of the project's other tests, nearest first.
 	Neighbours []*source.File
 	Resolve    source.Resolver
@@ -46,7 +48,8 @@ type file struct {
 	shared
 	// scratch takes the drafts, so that what they would import or define leaves no trace here.
 	scratch *file
-	helpers map[string]string
+	// support holds the source of each support function, and helpers the local names of those in use.
+	support, helpers map[string]string
 	// preamble holds what goes between the imports and the tests.
 	preamble []layout.Doc
 	// cleanups are the statements that undo the mocks of the group in hand.
@@ -56,7 +59,7 @@ type file struct {
 func (p *Printer) open(existing *source.File) *file {
 	f := &file{
 		Printer: p, style: p.readStyle(existing), existing: existing,
-		names: map[string]bool{}, helpers: map[string]string{},
+		names: map[string]bool{}, helpers: map[string]string{}, support: p.supportSources(),
 	}
 	for name := range existing.Values {
 		f.names[name] = true
@@ -73,23 +76,18 @@ func (p *Printer) open(existing *source.File) *file {
 	for _, name := range strings.Fields("Array Buffer Date Error Map Math Number Object Promise Set String console fetch process") {
 		f.names[name] = true
 	}
-	if f.globals {
-		for _, name := range []string{"describe", "expect", "afterEach", "jest", "vi", f.test} {
+	if f.dialect.Globals {
+		f.names[f.dialect.Test] = true
+		for _, name := range framework.GlobalNames {
 			f.names[name] = true
 		}
 	}
 	return f
 }
 
-func (p *Printer) is(frameworks ...project.Framework) bool {
-	return slices.Contains(frameworks, p.Project.Framework)
-}
+func (p *Printer) traits() framework.Traits { return p.Framework.Traits() }
 
-// UsesExpect reports whether tests assert with jest's matchers, and not with
-// node:assert or chai, which compare more strictly.
-func (p *Printer) UsesExpect() bool { return p.is(project.Vitest, project.Jest, project.Bun) }
-
-func (f *file) statement(parts ...layout.Doc) layout.Doc {
+func (f *file) Statement(parts ...layout.Doc) layout.Doc {
 	if f.semicolon == "" && strings.ContainsAny(layout.Flat(layout.Join(parts...))[:1], "([`") {
 		parts = slices.Insert(parts, 0, layout.Text(";"))
 	}
@@ -98,7 +96,7 @@ func (f *file) statement(parts ...layout.Doc) layout.Doc {
 
 // titled returns a call such as describe("title", () => { ... }).
 func (f *file) titled(function, title, head string, body []layout.Doc) layout.Doc {
-	return f.statement(layout.Text(function+"("+f.quoted(title)+", "), layout.Arrow(head, layout.Block(body...)), layout.Text(")"))
+	return f.Statement(layout.Text(function+"("+f.Quoted(title)+", "), layout.Arrow(head, layout.Block(body...)), layout.Text(")"))
 }
 
 func spaced(blocks []layout.Doc) []layout.Doc {
@@ -148,8 +146,7 @@ func (p *Printer) Print(existing *source.File, written []*tests.Test, planned pl
 			printed.Inserts = append(printed.Inserts, f.insertInto(home, blocks))
 			continue
 		}
-		describe := map[bool]string{true: "suite", false: "describe"}[f.is(project.Mocha) && f.test == "test"]
-		describes = append(describes, f.titled(f.api(describe), title, "()", spaced(blocks)))
+		describes = append(describes, f.titled(f.API(f.dialect.Describe), title, "()", spaced(blocks)))
 	}
 	if hook, ok := f.cleanupHook(nil); ok && isNew {
 		f.preamble = append(f.preamble, hook)
@@ -192,11 +189,6 @@ func (f *file) insertInto(body *syntax.Node, blocks []layout.Doc) lang.Insert {
 	return lang.Insert{Offset: last.End, Text: "\n\n" + f.page.Render(layout.Lines(spaced(blocks)...), level)}
 }
 
-// afterEach returns the hook that runs statements after each test.
-func (f *file) afterEach() string {
-	return f.api(map[bool]string{true: "teardown", false: "afterEach"}[f.is(project.Mocha) && f.test == "test"])
-}
-
 // cleanupHook returns a hook for the cleanups that the tests in home do not yet get.
 func (f *file) cleanupHook(home *syntax.Node) (layout.Doc, bool) {
 	var have strings.Builder
@@ -208,13 +200,13 @@ func (f *file) cleanupHook(home *syntax.Node) (layout.Doc, bool) {
 	var statements []layout.Doc
 	for _, cleanup := range f.cleanups {
 		if !strings.Contains(have.String(), cleanup) {
-			statements = append(statements, f.statement(layout.Text(cleanup)))
+			statements = append(statements, f.Statement(layout.Text(cleanup)))
 		}
 	}
 	if len(statements) == 0 {
 		return layout.Doc{}, false
 	}
-	return f.statement(layout.Call(layout.Text(f.afterEach()), layout.Arrow("()", layout.Block(statements...)))), true
+	return f.Statement(layout.Call(layout.Text(f.API(f.dialect.AfterEach)), layout.Arrow("()", layout.Block(statements...)))), true
 }
 
 // assemble adds the imports, the preamble and the new describe blocks to inserts.

@@ -10,6 +10,7 @@ import (
 
 	"pgregory.net/rapid"
 
+	"assay/internal/engine/js/adapters"
 	printer "assay/internal/engine/js/print"
 	"assay/internal/engine/js/types/calls"
 	"assay/internal/engine/js/types/catalog"
@@ -61,7 +62,7 @@ func newBench(t *testing.T, framework string) bench {
 		c.Dependencies[id] = types.Dependency(id)
 	}
 	return bench{
-		Printer: &printer.Printer{Project: p, Catalog: c, Source: file, Resolve: resolver},
+		Printer: &printer.Printer{Project: p, Framework: adapters.For(p, file), Catalog: c, Source: file, Resolve: resolver},
 		blank:   parse(t, p.TestPath(path, project.Unit), ""),
 		suite:   plan.Suite{Groups: []plan.Group{{Target: target("scale"), Cases: scaleCases()}, {Target: target("load"), Cases: loadCases()}}},
 	}

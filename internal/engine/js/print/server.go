@@ -24,10 +24,10 @@ func (t *test) startServer() {
 		if suite.MentionsServer(reply) {
 			head = "(url)"
 		}
-		replies = append(replies, layout.Arrow(head, t.input(reply, nil)))
+		replies = append(replies, layout.Arrow(head, t.Input(reply, nil)))
 	}
-	server := t.variable("server")
-	t.constant(server, t.await(call(t.helper("serve"), replies...)))
+	server := t.Variable("server")
+	t.constant(server, t.Await(call(t.Helper("serve"), replies...)))
 	t.address, t.fakes[fake.Text], t.served = server+".url", server, fake.Text
 }
 
@@ -53,5 +53,5 @@ func (t *test) assertRequests(calls []plan.Call) {
 		}
 		want.Items = append(want.Items, plan.Str(method+" "+address))
 	}
-	t.equal(layout.Text(t.fakes[t.served]+".requests"), want, nil)
+	t.Equal(layout.Text(t.fakes[t.served]+".requests"), want, nil)
 }

@@ -50,13 +50,13 @@ func (t *test) factory(name, returns string, value layout.Doc) layout.Doc {
 	if returns != "" {
 		head += ": " + returns
 	}
-	return t.statement(layout.Text("const "+name+" = "), layout.Arrow(head, value))
+	return t.Statement(layout.Text("const "+name+" = "), layout.Arrow(head, value))
 }
 
 func (t *test) fixture(def *plan.FixtureDef, declared *plan.Type) layout.Doc {
 	// A fixture knows neither a fresh copy of the module nor a test's server.
 	if t.fresh && def.Value.Has(plan.Make, plan.Ref) || t.Served && suite.MentionsServer(def.Value) {
-		return t.input(def.Value, declared)
+		return t.Input(def.Value, declared)
 	}
 	if t.functions[def] != "" {
 		return call(t.functions[def])
@@ -65,11 +65,11 @@ func (t *test) fixture(def *plan.FixtureDef, declared *plan.Type) layout.Doc {
 	if t.typed && !t.needsCast(def.Value, declared) {
 		returns = t.typeName(def.Value.Type, declared)
 		if returns == "" && t.widens(def.Value) {
-			return t.input(def.Value, declared)
+			return t.Input(def.Value, declared)
 		}
 	}
 	t.define(def, def.Noun, def.Purpose, func(t *test, name string) layout.Doc {
-		return t.factory(name, returns, t.input(def.Value, declared))
+		return t.factory(name, returns, t.Input(def.Value, declared))
 	})
 	return call(t.functions[def])
 }
@@ -89,7 +89,7 @@ func (t *test) varied(v plan.Value, shape *plan.Type, inner part) (layout.Doc, b
 	members := []layout.Doc{layout.Text("..." + t.functions[usual] + "()")}
 	for _, field := range v.Fields {
 		if field.Value.Kind != plan.Omit && !usual.Has(field) {
-			members = append(members, t.property(field.Name, inner(field.Value, fieldType(shape, field.Name))))
+			members = append(members, t.Property(field.Name, inner(field.Value, fieldType(shape, field.Name))))
 		}
 	}
 	if len(members) == 1 {
@@ -109,7 +109,7 @@ func (t *test) defineRecord(usual *suite.Usual) bool {
 	}
 	t.define(usual, usual.Name, "The usual "+usual.Name+". Each test overrides the fields that it is about.", func(t *test, name string) layout.Doc {
 		t.inFull = true
-		return t.factory(name, returns, t.input(usual.Value, usual.Value.Type))
+		return t.factory(name, returns, t.Input(usual.Value, usual.Value.Type))
 	})
 	return true
 }
@@ -135,12 +135,12 @@ func (f *file) defineBundle(usual *suite.Usual, declared *plan.Type) {
 		t.casting++
 		var members []layout.Doc
 		for _, field := range usual.Value.Fields {
-			members = append(members, t.property(field.Name, t.input(field.Value, nil)))
+			members = append(members, t.Property(field.Name, t.Input(field.Value, nil)))
 		}
 		value, head := layout.Object(append(members, layout.Text("...overrides"))...), "(overrides)"
 		if f.typed {
-			value, head = f.cast(value, t.castTarget(usual.Value, declared)), "(overrides?: object)"
+			value, head = f.Cast(value, t.castTarget(usual.Value, declared)), "(overrides?: object)"
 		}
-		return layout.Join(layout.Text("function "+name+head+" "), layout.Block(f.statement(layout.Text("return "), value)))
+		return layout.Join(layout.Text("function "+name+head+" "), layout.Block(f.Statement(layout.Text("return "), value)))
 	})
 }

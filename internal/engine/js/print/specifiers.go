@@ -105,15 +105,15 @@ func (f *file) suffix(target string, habits []ownImport) string {
 			return ""
 		}
 	}
-	bundled := f.is(project.Jest) && !f.isNativeESM() || !f.esm || !isModulePackage(f.existing.Path) && filepath.Ext(f.existing.Path) != ".mjs"
+	bundled := f.traits().CompilesToCommonJS || !f.esm || !isModulePackage(f.existing.Path) && filepath.Ext(f.existing.Path) != ".mjs"
 	command := f.Project.Commands[f.Project.CommandFor(f.existing.Path)]
 	loaders := command.Launcher + strings.Join(slices.Concat(command.NodeFlags, command.Env, command.Values("--import", "--loader", "--require", "-r")), " ")
 	switch {
 	case compiled != ".js" && compiled != ".jsx":
 		return compiled
-	case f.is(project.Node) && f.esm && !strings.Contains(loaders, "ts") && !strings.Contains(loaders, "register"):
+	case f.traits().StripsTypes && f.esm && !strings.Contains(loaders, "ts") && !strings.Contains(loaders, "register"):
 		return own // Node strips the types itself, and maps no names.
-	case bundled && (own != compiled || !f.esm || !f.is(project.Node, project.Mocha)):
+	case bundled && (own != compiled || !f.esm || !f.traits().NativeLoader):
 		return ""
 	}
 	return compiled

@@ -1,16 +1,16 @@
 package printer
 
 import (
+	"assay/internal/engine/js/adapters/framework"
 	"assay/internal/engine/js/print/layout"
 	"assay/internal/engine/js/types/catalog"
-	"assay/internal/workspace/project"
 )
 
 // holderOf splits the binding of a property into the expression for its object, and its name.
 func (t *test) holderOf(b catalog.Binding) (holder, key layout.Doc) {
 	last := len(b.Path) - 1
-	key, b.Path = t.text(b.Path[last]), b.Path[:last]
-	return layout.Text(t.reach(b)), key
+	key, b.Path = t.Text(b.Path[last]), b.Path[:last]
+	return layout.Text(t.Reach(b)), key
 }
 
 // preserveState arranges to undo what the call changes in other modules and in the runtime.
@@ -22,9 +22,9 @@ func (t *test) preserveState() {
 		case !ok || t.reloads(b):
 		case b.File == "" && b.Package == "":
 			holder, key := t.holderOf(b)
-			t.do(call(t.helper("preserveProperty"), holder, key))
+			t.Do(call(t.Helper("preserveProperty"), holder, key))
 		default:
-			t.do(call(t.helper("preserve"), layout.Text(t.reach(b))))
+			t.Do(call(t.Helper("preserve"), layout.Text(t.Reach(b))))
 		}
 	}
 }
@@ -34,7 +34,7 @@ func (t *test) applySettings() {
 	for _, m := range t.Plan.Mocks {
 		if setting, ok := t.Catalog.Dependencies[m.Name].Detail.(catalog.Setting); ok {
 			holder, key := t.holderOf(setting.Binding)
-			t.do(call(t.helper("replace"), holder, key, t.uncast(m.Value, nil)))
+			t.Do(call(t.Helper("replace"), holder, key, t.uncast(m.Value, nil)))
 		}
 	}
 }
@@ -44,11 +44,10 @@ func (t *test) awaitPending() {
 	if t.mock(catalog.Pending) == nil {
 		return
 	}
-	// These fake setImmediate along with the timers, and jest does so with the clock too.
-	fakesTurns := t.mock(catalog.Timers) != nil && t.is(project.Vitest, project.Jest) || t.mock(catalog.Clock) != nil && t.is(project.Jest)
+	fakesTurns := t.mock(catalog.Timers) != nil && t.traits().TimersStopTurns || t.mock(catalog.Clock) != nil && t.traits().ClockStopsTurns
 	if fakesTurns {
-		t.do(t.await(layout.Text(t.fill("nextTurn"))))
+		t.Do(t.Await(layout.Text(t.Framework.NextTurn(t))))
 	} else {
-		t.do(t.await(layout.Text("new Promise((resolve) => setImmediate(resolve))")))
+		t.Do(t.Await(layout.Text(framework.RealTurn)))
 	}
 }

@@ -8,10 +8,10 @@ import (
 	"strings"
 
 	"assay/internal/code/syntax"
+	"assay/internal/engine/js/adapters/framework"
 	"assay/internal/engine/js/print/layout"
 	"assay/internal/engine/js/types/source"
 	"assay/internal/workspace/manifest"
-	"assay/internal/workspace/project"
 	"assay/internal/workspace/resolve"
 )
 
@@ -22,10 +22,7 @@ type style struct {
 	semicolon string
 	typed     bool
 	esm       bool
-	// test is "test" or "it". With globals, the framework's names need no import.
-	test    string
-	globals bool
-	chai    bool
+	dialect   framework.Dialect
 	// lintsCasts says that the project's ESLint reads types, and so reports a needless cast.
 	lintsCasts bool
 }
@@ -49,60 +46,34 @@ func (p *Printer) lintsWithTypes() bool {
 	return false
 }
 
-// testModule returns the module that exports a framework's API.
-func testModule(framework project.Framework) string {
-	return map[project.Framework]string{
-		project.Vitest: "vitest", project.Jest: "@jest/globals", project.Bun: "bun:test", project.Node: "node:test", project.Mocha: "mocha",
-	}[framework]
-}
-
 // readStyle follows the file itself, then the project's other tests, then the source.
 func (p *Printer) readStyle(file *source.File) style {
 	tests := p.Neighbours
 	if len(file.Root.Parts()) > 0 {
 		tests = append([]*source.File{file}, tests...)
 	}
-	framework := p.Project.Framework
-	s := style{page: layout.Page{Width: 80, Indent: "  "}, quote: `"`, semicolon: ";", test: "test", typed: source.IsTypeScript(file.Path)}
+	s := style{page: layout.Page{Width: 80, Indent: "  "}, quote: `"`, semicolon: ";", typed: source.IsTypeScript(file.Path)}
 	for _, sample := range slices.Backward(append(slices.Clone(tests), p.Source)) {
 		s.follow(sample)
 	}
 
 	s.esm, s.lintsCasts = p.isESM(file, tests), s.typed && p.lintsWithTypes()
-	s.globals = framework == project.Mocha ||
-		framework == project.Jest && (!s.typed || p.Project.HasPackage("@types/jest")) && !p.isNativeESM() && p.Project.Settings.Get("injectGlobals") != "false"
-	s.chai = framework == project.Mocha && p.Project.HasPackage("chai")
-	if framework == project.Mocha && p.Project.Settings.Get("ui") != "tdd" && !slices.Contains(p.Project.Commands[0].Values("--ui", "-u"), "tdd") {
-		s.test = "it"
-	}
-	for _, sample := range tests {
-		its, plain := len(callsIt.FindAllString(sample.Text, -1)), len(callsTest.FindAllString(sample.Text, -1))
-		if its+plain == 0 {
-			continue
+	sample := framework.Sample{Typed: s.typed}
+	for _, other := range tests {
+		its, plain := len(callsIt.FindAllString(other.Text, -1)), len(callsTest.FindAllString(other.Text, -1))
+		if its+plain > 0 {
+			sample.File, sample.PrefersIt = other, its > plain
+			break
 		}
-		if framework != project.Mocha && its > plain {
-			s.test = "it"
-		}
-		// A file may get it and test from a helper, so under vitest the settings must agree.
-		s.globals = framework != project.Node && !importsFrom(sample, testModule(framework)) && (framework != project.Vitest || p.hasVitestGlobals())
-		s.chai = s.chai && (importsFrom(sample, "chai") || !importsFrom(sample, "node:assert", "node:assert/strict", "assert"))
-		break
 	}
+	s.dialect = p.Framework.Dialect(sample)
 	return s
 }
 
-func (p *Printer) hasVitestGlobals() bool {
-	return p.Project.Settings.Get("test.globals") == "true" || slices.ContainsFunc(p.Project.Commands[0].Flags, func(f project.Flag) bool { return f.Name == "--globals" })
-}
-
-func importsFrom(file *source.File, specifiers ...string) bool {
-	for _, imported := range file.Imports {
-		if slices.Contains(specifiers, imported.Specifier) && !imported.TypeOnly {
-			return true
-		}
-	}
-	return false
-}
+func (s *style) Typed() bool      { return s.typed }
+func (s *style) ESM() bool        { return s.esm }
+func (s *style) HasGlobals() bool { return s.dialect.Globals }
+func (s *style) Indent() string   { return s.page.Indent }
 
 // follow adopts whatever habits a file shows.
 func (s *style) follow(file *source.File) {
@@ -138,18 +109,12 @@ func (p *Printer) isESM(file *source.File, tests []*source.File) bool {
 		return false
 	case len(file.Imports) > 0 && !source.IsTypeScript(file.Path):
 		return file.ESM
-	case extension != ".js" && extension != ".jsx" || p.Project.Framework == project.Vitest || isModulePackage(file.Path):
+	case extension != ".js" && extension != ".jsx" || p.traits().AlwaysESM || isModulePackage(file.Path):
 		return true
-	case p.Project.Framework == project.Node || p.Project.Framework == project.Mocha:
+	case p.traits().NativeLoader:
 		return p.Source.ESM && (len(tests) == 0 || tests[0].ESM)
 	}
 	return p.Source.ESM
-}
-
-// isNativeESM reports whether jest runs modules as they are, which leaves it no globals.
-func (p *Printer) isNativeESM() bool {
-	command := p.Project.Commands[0]
-	return strings.Contains(strings.Join(slices.Concat(command.Env, command.NodeFlags), " "), "experimental-vm-modules")
 }
 
 // isModulePackage reports whether the package.json nearest to a file has "type": "module".

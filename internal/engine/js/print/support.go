@@ -8,7 +8,6 @@ import (
 	"golang.org/x/tools/txtar"
 
 	"assay/internal/engine/js/print/layout"
-	"assay/internal/workspace/project"
 )
 
 // The functions that a test file defines for itself where its framework has
@@ -16,15 +15,15 @@ import (
 // a built-in module, or something that depends on the framework.
 //
 //go:embed support.txtar
-var supportArchive []byte
+var supportArchive string
 
-var helperSources = func() map[string]string {
+func (p *Printer) supportSources() map[string]string {
 	sources := map[string]string{}
-	for _, file := range txtar.Parse(supportArchive).Files {
+	for _, file := range txtar.Parse([]byte(supportArchive + p.traits().Support)).Files {
 		sources[file.Name] = strings.TrimSpace(string(file.Data))
 	}
 	return sources
-}()
+}
 
 var (
 	typeSyntax  = regexp.MustCompile(`«([^»]*)»`)
@@ -32,12 +31,12 @@ var (
 	blanks      = regexp.MustCompile(`\s+`)
 )
 
-// helper defines one of the support functions, once, and returns its name.
-func (f *file) helper(name string) string {
+// Helper defines one of the support functions, once, and returns its name.
+func (f *file) Helper(name string) string {
 	if local := f.helpers[name]; local != "" {
 		return local
 	}
-	text := typeSyntax.ReplaceAllString(helperSources[name], map[bool]string{true: "$1"}[f.typed])
+	text := typeSyntax.ReplaceAllString(f.support[name], map[bool]string{true: "$1"}[f.typed])
 	// An earlier run left the same first line, though a formatter may have wrapped it.
 	first, _, _ := strings.Cut(text, "\n")
 	if f.existing.Values[name] != nil && strings.Contains(blanks.ReplaceAllString(f.existing.Text, " "), strings.TrimSuffix(first, ";")) {
@@ -64,27 +63,21 @@ func (f *file) helper(name string) string {
 func (f *file) fill(name string) string {
 	switch module, export, dotted := strings.Cut(name, "."); {
 	case module == "assert":
-		return f.assertion(export)
+		return f.Assertion(export)
+	case module == "api":
+		return f.API(export)
 	case dotted:
-		return f.builtin(module, export)
-	case name == "mocker":
-		return f.mocker()
+		return f.Builtin(module, export)
 	case name == "afterEach":
-		return f.afterEach()
+		return f.API(f.dialect.AfterEach)
 	case name == "specifier":
-		return f.quoted(f.specifier(f.Source.Path))
+		return f.Quoted(f.specifier(f.Source.Path))
 	case name == "path":
 		return strings.ReplaceAll(escaped(f.specifier(f.Source.Path), "`"), "${", `\${`)
-	case name == "nextTurn" && f.is(project.Vitest, project.Jest):
-		return f.mocker() + ".advanceTimersByTimeAsync(0)"
 	case name == "nextTurn":
-		return "new Promise((resolve) => setImmediate(resolve))"
-	case name == "nextTimer" && f.is(project.Mocha):
-		return f.helper("runPendingTimers") + "(1)"
-	case name == "nextTimer" && f.is(project.Node):
-		return f.mocker() + ".timers.runAll()"
+		return f.Framework.NextTurn(f)
 	case name == "nextTimer":
-		return f.mocker() + ".advanceTimersToNextTimer()"
+		return f.Framework.NextTimer(f)
 	}
-	return f.helper(name)
+	return f.Helper(name)
 }

@@ -4,15 +4,11 @@ import (
 	"slices"
 	"strings"
 
+	"assay/internal/engine/js/adapters/framework"
 	"assay/internal/engine/js/print/layout"
 	"assay/internal/engine/plan"
 	"assay/internal/engine/suite"
-	"assay/internal/workspace/project"
 )
-
-// column is the kind of a value that a table supplies. Text is its name, and
-// Items[0] is its value in the first row.
-const column plan.Kind = "column"
 
 // group writes one target's cases.
 func (f *file) group(cases []*plan.Case) (blocks []layout.Doc) {
@@ -41,7 +37,7 @@ func (f *file) withColumns(c *plan.Case, fill suite.Fill) (*plan.Case, []cell) {
 		if name == "" {
 			return v
 		}
-		return plan.Value{Kind: column, Text: name, Items: []plan.Value{v}, Type: v.Type}
+		return plan.Value{Kind: framework.Column, Text: name, Items: []plan.Value{v}, Type: v.Type}
 	}
 	copied, t := *c, f.newTest(c)
 	copied.Plan.Steps, copied.Checks = slices.Clone(c.Plan.Steps), slices.Clone(c.Checks)
@@ -57,7 +53,7 @@ func (f *file) withColumns(c *plan.Case, fill suite.Fill) (*plan.Case, []cell) {
 	check := &copied.Checks[0]
 	switch want := &check.Want; {
 	case !t.mayBeCell(*want):
-	case want.Kind == plan.Error && isRebuilt(*want):
+	case want.Kind == plan.Error && framework.IsRebuilt(*want):
 		want.Items = []plan.Value{open(suite.Slot{Name: "message", Expected: true}, plan.Str(want.Text))}
 	case want.Kind == plan.Object && !hasFields(*want) && want.Text != "":
 		want.Items = []plan.Value{open(suite.Slot{Name: "expected", Expected: true}, plan.Str(want.Text))}
@@ -83,7 +79,7 @@ func (f *file) mayBeRow(c *plan.Case) bool {
 
 func (t *test) mayBeCell(v plan.Value) bool {
 	// The rows of a loop are constant, which would make an array read-only.
-	readOnly := t.typed && !t.UsesExpect() && v.Has(plan.List)
+	readOnly := t.typed && t.traits().LoopsOverRows && v.Has(plan.List)
 	return suite.IsStatic(t.Case, v) && !v.Has(plan.Fixture) && !readOnly
 }
 
@@ -107,17 +103,14 @@ func (t *test) hasCast(v plan.Value, declared *plan.Type) bool {
 func (t *test) mayExpect(check plan.Check) bool {
 	result := t.Catalog.Callables[t.Plan.Steps[check.Step].Call].Result
 	switch want := check.Want; {
-	case isPartial(want), want.Has(plan.Yields, plan.Error):
+	case framework.IsPartial(want), want.Has(plan.Yields, plan.Error):
 		return false
-	case t.chai && (want.Text == "NaN" || want.Text == "-0"):
-		return false // Its equal is ===.
+	case !t.dialect.Assertions.FitsColumn(t, want, options(result)):
+		return false
 	case !t.typed:
 		return true
 	case slices.ContainsFunc(options(result), func(o *plan.Type) bool { return o.Kind == plan.Literal && o.Value.Kind == plan.Ref }):
 		return false // A row would not name the member of the enum.
-	case t.is(project.Bun):
-		// Its matchers demand the result's own type.
-		return result != nil && !slices.ContainsFunc(options(result), func(o *plan.Type) bool { return !isPrimitive(plan.Value{Kind: o.Kind}) })
 	}
 	return true
 }
@@ -130,7 +123,7 @@ func (f *file) draft(c *plan.Case, _ int) (d suite.Draft) {
 	open, cells := f.withColumns(c, suite.Blank)
 	var all []int
 	for i, cell := range cells {
-		cell.Text, cell.Mutable = layout.Flat(f.newTest(c).input(cell.value, nil)), !isPrimitive(cell.value)
+		cell.Text, cell.Mutable = layout.Flat(f.newTest(c).Input(cell.value, nil)), !framework.IsPrimitive(cell.value)
 		if f.typed {
 			cell.Type = inferredType(cell.value) // The compiler must infer one type for each column.
 		}
@@ -163,35 +156,21 @@ func inferredType(v plan.Value) string {
 
 func (f *file) table(block suite.Block) layout.Doc {
 	t := f.newTest(nil)
-	names, fill := block.Name("", t.variable)
+	names, fill := block.Name("", t.Variable)
 	t.Case, _ = f.withColumns(block.Rows[0].Case, fill)
 	t.write()
 	var rows []layout.Doc
 	for _, c := range block.Cases() {
 		rows = append(rows, f.row(c, block.Columns))
 	}
-	return t.forEachRow(layout.Array(rows...), names)
-}
-
-// forEachRow declares a test for each row, in the framework's way. A row holds its title, then its columns.
-func (t *test) forEachRow(rows layout.Doc, columns []string) layout.Doc {
-	if t.UsesExpect() {
-		body := layout.Arrow(t.head(append([]string{"_name"}, columns...)...), layout.Block(t.body...))
-		return t.statement(layout.Call(call(t.api(t.test)+".each", rows), layout.String(t.quoted("%s")), body))
-	}
-	title, end := t.variable("name"), ") "
-	if t.typed {
-		end = " as const) "
-	}
-	one := t.statement(call(t.api(t.test), layout.Text(title), layout.Arrow(t.head(), layout.Block(t.body...))))
-	return layout.Join(layout.Text("for (const ["+title+", "+strings.Join(columns, ", ")+"] of "), rows, layout.Text(end), layout.Block(one))
+	return t.Framework.Table(t, t.API(t.dialect.Test), layout.Array(rows...), names)
 }
 
 func (f *file) row(c *plan.Case, slots []int) layout.Doc {
 	_, cells := f.withColumns(c, suite.Blank)
-	row, t := []layout.Doc{layout.String(f.quoted(c.Title()))}, f.newTest(c)
+	row, t := []layout.Doc{layout.String(f.Quoted(c.Title()))}, f.newTest(c)
 	for _, slot := range slots {
-		row = append(row, t.input(cells[slot].value, nil))
+		row = append(row, t.Input(cells[slot].value, nil))
 	}
 	return layout.Array(row...)
 }

@@ -9,6 +9,7 @@ import (
 	"strings"
 	"unicode"
 
+	"assay/internal/engine/js/adapters/framework"
 	"assay/internal/engine/js/print/layout"
 	"assay/internal/engine/js/types/catalog"
 	"assay/internal/engine/js/types/source"
@@ -35,8 +36,8 @@ func escaped(text, quote string) string {
 	return out.String()
 }
 
-// quoted uses the project's quotes unless the other kind needs fewer escapes.
-func (s *style) quoted(text string) string {
+// Quoted uses the project's quotes unless the other kind needs fewer escapes.
+func (s *style) Quoted(text string) string {
 	quote, other := s.quote, map[string]string{`"`: "'", "'": `"`}[s.quote]
 	if strings.Count(text, quote) > strings.Count(text, other) {
 		quote = other
@@ -57,17 +58,17 @@ func longRun(text string) (start, length int) {
 	return 0, 0
 }
 
-func (t *test) text(text string) layout.Doc {
+func (t *test) Text(text string) layout.Doc {
 	start, length := longRun(text)
 	if length == len(text) && length > 0 {
-		return layout.Text(fmt.Sprintf("%s.repeat(%d)", t.quoted(text[:1]), length))
+		return layout.Text(fmt.Sprintf("%s.repeat(%d)", t.Quoted(text[:1]), length))
 	}
 	served := t.address != "" && strings.Contains(text, plan.ServerURL)
 	if served && text == plan.ServerURL {
 		return layout.Text(t.address)
 	}
 	if length == 0 && !served && !strings.Contains(text, plan.TempFolder) {
-		return layout.String(t.quoted(text))
+		return layout.String(t.Quoted(text))
 	}
 	raw := func(part string) string {
 		pieces := strings.Split(part, plan.TempFolder)
@@ -81,7 +82,7 @@ func (t *test) text(text string) layout.Doc {
 	}
 	template := ""
 	for ; length > 0; start, length = longRun(text) {
-		template += fmt.Sprintf("%s${%s.repeat(%d)}", raw(text[:start]), t.quoted(text[start:start+1]), length)
+		template += fmt.Sprintf("%s${%s.repeat(%d)}", raw(text[:start]), t.Quoted(text[start:start+1]), length)
 		text = text[start+length:]
 	}
 	return layout.Text("`" + template + raw(text) + "`")
@@ -102,16 +103,14 @@ func numeral(v plan.Value) layout.Doc {
 	return layout.Number(strconv.FormatFloat(n, 'f', -1, 64))
 }
 
-func call(callee string, args ...layout.Doc) layout.Doc {
-	return layout.Call(layout.Text(callee), args...)
-}
+var call = layout.Invoke
 
-func (f *file) property(key string, value layout.Doc) layout.Doc {
+func (f *file) Property(key string, value layout.Doc) layout.Doc {
 	switch {
 	case key == "__proto__":
-		return layout.Property("["+f.quoted(key)+"]", value)
+		return layout.Property("["+f.Quoted(key)+"]", value)
 	case !source.IsIdentifier(key):
-		return layout.Property(f.quoted(key), value)
+		return layout.Property(f.Quoted(key), value)
 	case layout.Flat(value) == key && !slices.Contains(reserved, key):
 		return value
 	}
@@ -130,7 +129,7 @@ type part func(v plan.Value, declared *plan.Type) layout.Doc
 
 // data writes the kinds that inputs and results share.
 func (t *test) data(v plan.Value, declared *plan.Type, inner part) layout.Doc {
-	if v.Kind == column {
+	if v.Kind == framework.Column {
 		return layout.Text(v.Text)
 	}
 	shape := v.Type
@@ -149,7 +148,7 @@ func (t *test) data(v plan.Value, declared *plan.Type, inner part) layout.Doc {
 	}
 	switch v.Kind {
 	case plan.String:
-		return t.text(v.Text)
+		return t.Text(v.Text)
 	case plan.Int, plan.Float:
 		return numeral(v)
 	case plan.Bool:
@@ -171,24 +170,24 @@ func (t *test) data(v plan.Value, declared *plan.Type, inner part) layout.Doc {
 		var members []layout.Doc
 		for _, field := range v.Fields {
 			if field.Value.Kind != plan.Omit {
-				members = append(members, t.property(field.Name, inner(field.Value, fieldType(shape, field.Name))))
+				members = append(members, t.Property(field.Name, inner(field.Value, fieldType(shape, field.Name))))
 			}
 		}
 		return object(members)
 	case plan.Time:
-		return call("new Date", layout.String(t.quoted(strings.Replace(v.Text, ".000Z", "Z", 1))))
+		return call("new Date", layout.String(t.Quoted(strings.Replace(v.Text, ".000Z", "Z", 1))))
 	case plan.Regex:
 		if v.Text == "" || strings.ContainsAny(strings.ReplaceAll(v.Text, `\/`, ""), "/\n\r\u2028\u2029") {
-			return call("new RegExp", t.text(v.Text), t.text(v.Name))
+			return call("new RegExp", t.Text(v.Text), t.Text(v.Name))
 		}
 		return layout.Text("/" + v.Text + "/" + v.Name)
 	case plan.Error:
 		if len(items) == 0 {
-			items = append(items, t.text(v.Text))
+			items = append(items, t.Text(v.Text))
 		}
 		return call("new "+cmp.Or(v.Name, "Error"), items...)
 	case plan.Ref:
-		return layout.Text(t.reach(t.Catalog.Refs[v.Name].Binding))
+		return layout.Text(t.Reach(t.Catalog.Refs[v.Name].Binding))
 	}
 	return layout.Text("undefined")
 }
@@ -221,7 +220,7 @@ func (t *test) dictionary(v plan.Value, flat []layout.Doc) layout.Doc {
 		case key.Kind == plan.Ref:
 			entries = append(entries, layout.Property("["+layout.Flat(flat[i])+"]", flat[i+1]))
 		default:
-			entries = append(entries, t.property(key.Text, flat[i+1]))
+			entries = append(entries, t.Property(key.Text, flat[i+1]))
 		}
 	}
 	if v.Name == "Map" {
@@ -241,7 +240,7 @@ func (t *test) bytes(v plan.Value) layout.Doc {
 	case strings.ContainsFunc(v.Text, func(r rune) bool { return r > unicode.MaxASCII || r < ' ' && r != '\n' }):
 		return call("Buffer.from", layout.Array(numbers...))
 	}
-	return call("Buffer.from", t.text(v.Text))
+	return call("Buffer.from", t.Text(v.Text))
 }
 
 func options(t *plan.Type) []*plan.Type {
@@ -285,15 +284,15 @@ func fieldType(t *plan.Type, name string) *plan.Type {
 	return nil
 }
 
-// reach returns the expression for a binding.
-func (t *test) reach(b catalog.Binding) string {
+// Reach returns the expression for a binding.
+func (t *test) Reach(b catalog.Binding) string {
 	name := b.Local
 	if b.File != "" || b.Package != "" {
 		var specifier string
 		if specifier, b = t.moduleOf(b); t.reloads(b) {
 			name = t.reloaded(specifier, b)
 		} else {
-			name = t.imported(specifier, b.Export, b.Local, false)
+			name = t.Imported(specifier, b.Export, b.Local, false)
 		}
 	}
 	for _, step := range b.Path {

@@ -59,7 +59,7 @@ func (r *rewriter) block(n *syntax.Node, prefix string) string {
 	})
 }
 
-// statement adds a line probe. As in istanbul, which jest and vitest use, a
+// statement adds a line probe. As in istanbul, which most runners use, a
 // statement counts for the line on which it starts.
 func (r *rewriter) statement(n *syntax.Node) string {
 	if IsType(n) || source.IsFunction(n) || n.Is("empty_statement", "statement_block", "class_declaration") {

@@ -146,6 +146,9 @@ func Call(callee Doc, args ...Doc) Doc {
 	return call
 }
 
+// Invoke is a call to a function that is given by its name.
+func Invoke(callee string, args ...Doc) Doc { return Call(Text(callee), args...) }
+
 func arguments(args []Doc) Doc {
 	if len(args) == 0 {
 		return Text("()")

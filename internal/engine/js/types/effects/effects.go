@@ -5,6 +5,8 @@ package effects
 import (
 	"slices"
 	"strings"
+
+	"assay/internal/engine/js/adapters/libraries"
 )
 
 // API is a path of properties from a module, or from the global object if Module is empty.
@@ -70,11 +72,11 @@ func (a API) IsClient() bool { return a.clientKind() != "" }
 
 func (a API) clientKind() string {
 	switch {
-	case a.isIn(networkClients):
+	case a.isIn(libraries.NetworkClients):
 		return "network"
-	case a.isIn(processClients):
+	case a.isIn(libraries.ProcessClients):
 		return "process"
-	case a.isIn(diskClients):
+	case a.isIn(libraries.DiskClients):
 		return "write"
 	}
 	return ""
@@ -100,7 +102,7 @@ func (a API) Act() string {
 
 // ConnectsWhenMade reports whether `new` on the API is an effect, which for most clients it is not.
 func (a API) ConnectsWhenMade() bool {
-	return a.Act() != "" && (!a.IsClient() || a.isIn(eagerClients))
+	return a.Act() != "" && (!a.IsClient() || a.isIn(libraries.EagerClients))
 }
 
 // Source is where a value comes from, when that is not the arguments.

@@ -3,6 +3,8 @@ package effects
 import (
 	"regexp"
 	"strings"
+
+	"assay/internal/engine/js/adapters/libraries"
 )
 
 var (
@@ -15,11 +17,9 @@ var (
 		"Bun.serve": "network", "Bun.connect": "network", "Bun.listen": "network", "Bun.sql": "network",
 	}
 
-	fileModules = strings.Fields("fs fs-extra graceful-fs")
-	fileWrites  = strings.Fields(`appendFile chmod chown copyFile cp createWriteStream lchmod lchown link lutimes mkdir mkdtemp open
-		rename rm rmdir symlink truncate unlink utimes writeFile
-		copy createFile emptyDir ensureDir ensureFile ensureLink ensureSymlink mkdirp mkdirs move outputFile outputJson outputJSON
-		remove writeJson writeJSON`)
+	fileModules = append([]string{"fs"}, libraries.FileSystems...)
+	fileWrites  = append(strings.Fields(`appendFile chmod chown copyFile cp createWriteStream lchmod lchown link lutimes mkdir mkdtemp open
+		rename rm rmdir symlink truncate unlink utimes writeFile`), libraries.FileWrites...)
 
 	processModules = strings.Fields("child_process cluster worker_threads")
 	processStarts  = strings.Fields("exec execFile fork spawn Worker")
@@ -29,28 +29,12 @@ var (
 		lookup resolve resolve4 resolve6 resolveMx resolveSrv resolveTxt reverse`)
 )
 
-// The clients, by package or by scope.
-var (
-	networkClients = strings.Fields(`axios cross-fetch got ky needle node-fetch ofetch request superagent undici
-		ws socket.io-client mqtt amqplib kafkajs nats bull bullmq ioredis redis memcached
-		pg pg-promise postgres mysql mysql2 mssql oracledb mongodb mongoose knex sequelize cassandra-driver neo4j-driver
-		@prisma @libsql @neondatabase @planetscale @elastic @supabase @upstash firebase firebase-admin
-		aws-sdk @aws-sdk @azure @google-cloud googleapis @octokit octokit @slack @sentry @sendgrid @anthropic-ai openai
-		nodemailer resend postmark mailgun.js stripe twilio posthog-node mixpanel ssh2 basic-ftp`)
-	processClients = strings.Fields("execa cross-spawn tinyexec shelljs zx simple-git open tree-kill puppeteer playwright dockerode")
-	diskClients    = strings.Fields("rimraf del trash mkdirp make-dir write-file-atomic better-sqlite3 sqlite3 sqlite bun:sqlite level lowdb")
-
-	// eagerClients connect, or open their file, in the constructor.
-	eagerClients = strings.Fields("ws ioredis bull bullmq better-sqlite3 sqlite3 sqlite bun:sqlite level")
-
-	// isPredicate matches a client's functions that only inspect a value, such as isAxiosError.
-	isPredicate = regexp.MustCompile(`^is[A-Z]|Error$`)
-)
+// isPredicate matches a client's functions that only inspect a value, such as isError.
+var isPredicate = regexp.MustCompile(`^is[A-Z]|Error$`)
 
 // What gives the same answers on every machine.
 var (
-	pureModules = strings.Fields(`assert buffer events path punycode querystring stream string_decoder timers url util zlib
-		lodash lodash-es ramda remeda es-toolkit immer tslib @babel/runtime zod valibot yup joi ajv semver yaml js-yaml ms rxjs`)
+	pureModules = append(strings.Fields("assert buffer events path punycode querystring stream string_decoder timers url util zlib"), libraries.Pure...)
 
 	pureGlobals = strings.Fields(`Array ArrayBuffer Atomics BigInt BigInt64Array BigUint64Array Boolean DataView Float32Array Float64Array
 		Function Infinity Int8Array Int16Array Int32Array Iterator JSON Map Math NaN Number Object Promise Proxy Reflect RegExp Set

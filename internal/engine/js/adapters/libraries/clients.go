@@ -1,0 +1,20 @@
+package libraries
+
+import (
+	"strings"
+)
+
+// The clients, by package or by scope.
+var (
+	NetworkClients = strings.Fields(`axios cross-fetch got ky needle node-fetch ofetch request superagent undici
+		ws socket.io-client mqtt amqplib kafkajs nats bull bullmq ioredis redis memcached
+		pg pg-promise postgres mysql mysql2 mssql oracledb mongodb mongoose knex sequelize cassandra-driver neo4j-driver
+		@prisma @libsql @neondatabase @planetscale @elastic @supabase @upstash firebase firebase-admin
+		aws-sdk @aws-sdk @azure @google-cloud googleapis @octokit octokit @slack @sentry @sendgrid @anthropic-ai openai
+		nodemailer resend postmark mailgun.js stripe twilio posthog-node mixpanel ssh2 basic-ftp`)
+	ProcessClients = strings.Fields("execa cross-spawn tinyexec shelljs zx simple-git open tree-kill puppeteer playwright dockerode")
+	DiskClients    = strings.Fields("rimraf del trash mkdirp make-dir write-file-atomic better-sqlite3 sqlite3 sqlite bun:sqlite level lowdb")
+
+	// EagerClients connect, or open their file, in the constructor.
+	EagerClients = strings.Fields("ws ioredis bull bullmq better-sqlite3 sqlite3 sqlite bun:sqlite level")
+)

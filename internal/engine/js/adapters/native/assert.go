@@ -1,0 +1,56 @@
+package native
+
+import (
+	"assay/internal/engine/js/adapters/framework"
+	"assay/internal/engine/js/print/layout"
+	"assay/internal/engine/plan"
+)
+
+// Assert asserts with node:assert.
+type Assert struct{}
+
+// Equal compares a value whole, or part by part.
+func (Assert) Equal(t framework.Test, actual, value layout.Doc, want plan.Value) {
+	switch {
+	case framework.IsPartial(want):
+		t.Do(layout.Invoke(t.Helper("assertMatches"), actual, value))
+	case framework.IsPrimitive(want):
+		t.Do(layout.Invoke(t.Assertion("equal"), actual, value))
+	default:
+		t.Do(layout.Invoke(t.Assertion("deepEqual"), actual, value))
+	}
+}
+
+// InstanceOf uses the operator.
+func (Assert) InstanceOf(t framework.Test, actual layout.Doc, class string) {
+	t.Do(layout.Invoke(t.Assertion("ok"), layout.Join(actual, layout.Text(" instanceof "+class))))
+}
+
+// HasFields compares part by part.
+func (Assert) HasFields(t framework.Test, actual layout.Doc, want plan.Value) {
+	t.Equal(actual, want, nil)
+}
+
+// Throws uses throws or rejects.
+func (Assert) Throws(t framework.Test, call layout.Doc, rejects bool, want plan.Value) {
+	matcher := framework.ErrorMatcher(t, want)
+	if rejects {
+		t.Do(t.Await(layout.Invoke(t.Assertion("rejects"), call, matcher)))
+	} else {
+		t.Do(layout.Invoke(t.Assertion("throws"), call, matcher))
+	}
+}
+
+// Matcher leaves out the parts that cannot be asserted, for assertMatches.
+func (Assert) Matcher(t framework.Test, v plan.Value, declared *plan.Type) (layout.Doc, bool) {
+	switch {
+	case v.Kind == plan.Object, v.Kind == plan.Record:
+		return t.FieldsOf(v, declared), true
+	case v.Kind == plan.Error && !framework.IsRebuilt(v):
+		return t.ErrorShape(v), true
+	}
+	return layout.Doc{}, false
+}
+
+// FitsColumn admits any value.
+func (Assert) FitsColumn(framework.Test, plan.Value, []*plan.Type) bool { return true }

@@ -1,0 +1,63 @@
+// Package nodetest is the adapter of node:test.
+package nodetest
+
+import (
+	_ "embed"
+	"slices"
+
+	"assay/internal/engine/js/adapters/framework"
+	"assay/internal/engine/js/adapters/native"
+	"assay/internal/engine/js/print/layout"
+	"assay/internal/engine/js/types/source"
+	"assay/internal/engine/plan"
+)
+
+//go:embed support.txtar
+var support string
+
+type adapter struct{ native.Runner }
+
+// New returns the adapter for the tests of a file.
+func New(file *source.File) framework.Adapter {
+	return adapter{native.New(file, framework.Traits{Module: "node:test", Support: support, StripsTypes: true, UnhoistedMocks: []string{"mock.module"}})}
+}
+
+func (adapter) Spy(t framework.Test, fake plan.Value) layout.Doc {
+	return layout.Invoke(t.Context()+".mock.fn", t.Implementation(fake))
+}
+
+func (adapter) SpyOn(t framework.Test, holder, key layout.Doc, fake plan.Value) layout.Doc {
+	return layout.Invoke(t.Context()+".mock.method", holder, key, t.Implementation(fake))
+}
+
+func (adapter) AssertCalls(t framework.Test, spy string, calls plan.Value) {
+	if len(calls.Items) == 0 {
+		t.Equal(layout.Invoke(spy+".mock.callCount"), plan.Integer(0), nil)
+	} else {
+		t.Equal(layout.Invoke(t.Helper("callsTo"), layout.Text(spy)), calls, nil)
+	}
+}
+
+func (a adapter) ReplaceExport(t framework.Test, e framework.Export) {
+	if sync := a.ReplaceAndSync(t, e); sync != "" {
+		restore := layout.Block(t.Statement(layout.Invoke(t.Context()+".mock.restoreAll")), t.Statement(layout.Invoke(sync)))
+		t.Do(layout.Invoke(t.Context()+".after", layout.Arrow("()", restore)))
+	}
+}
+
+func (adapter) FakeTime(t framework.Test, now *layout.Doc, timers bool) {
+	var apis, settings []layout.Doc
+	if now != nil {
+		apis, settings = append(apis, t.Text("Date")), append(settings, t.Property("now", *now))
+	}
+	if timers {
+		apis = append(apis, t.Text("setTimeout"), t.Text("setInterval"))
+	}
+	settings = slices.Insert(settings, 0, t.Property("apis", layout.Array(apis...)))
+	t.CleanUp(t.API("mock") + ".timers.reset()")
+	t.Do(layout.Invoke(t.API("mock")+".timers.enable", layout.Object(settings...)))
+}
+
+func (adapter) RunTimers(t framework.Test) { t.Do(layout.Invoke(t.API("mock") + ".timers.runAll")) }
+
+func (adapter) NextTimer(f framework.File) string { return f.API("mock") + ".timers.runAll()" }
