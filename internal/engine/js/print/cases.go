@@ -41,6 +41,8 @@ type test struct {
 	inFull bool
 	// outline asks for one expression, for a report.
 	outline bool
+	// sequence lets an outline name its results, as it takes several statements.
+	sequence bool
 }
 
 func (f *file) newTest(c *plan.Case) *test {
@@ -200,7 +202,7 @@ func (t *test) step(i int) {
 	}
 	want, returns := suite.Wanted(t.Case, plan.Returns, i)
 	switch {
-	case t.inlined(i) || t.outline:
+	case t.inlined(i) || t.outline && suite.Uses(t.Plan, i) == 0:
 		t.results[i] = expression
 	case suite.Uses(t.Plan, i) > 0:
 		t.bind(i, suite.Lower(suite.ResultName(c)), expression)
@@ -223,7 +225,7 @@ func (t *test) step(i int) {
 }
 
 func (t *test) bind(step int, name string, value layout.Doc) {
-	if t.results[step] = value; t.outline {
+	if t.results[step] = value; t.outline && !t.sequence {
 		return
 	}
 	name = t.Variable(name)
@@ -256,16 +258,24 @@ func (t *test) changedArguments(step int, c *plan.Callable, receiver layout.Doc)
 	return changed, passed
 }
 
-// CallText writes a plan up to its focus as one expression.
+// CallText writes a plan up to its focus on one line: as one expression, if each step only feeds one other.
 func (p *Printer) CallText(empty *source.File, steps plan.Plan) string {
+	steps.Steps = steps.Steps[:steps.Focus+1]
 	t := p.outliner(empty, steps)
-	var calls []string
-	for i := range steps.Steps[:steps.Focus+1] {
-		if t.step(i); suite.Uses(t.Plan, i) == 0 || i == steps.Focus {
-			calls = append(calls, layout.Flat(t.results[i]))
+	for i := range steps.Focus {
+		t.sequence = t.sequence || suite.Uses(steps, i) != 1
+	}
+	for i := range steps.Steps {
+		t.step(i)
+		if suite.Uses(steps, i) == 0 {
+			t.Do(t.results[i])
 		}
 	}
-	return strings.Join(calls, "; ")
+	var statements []string
+	for _, statement := range t.body {
+		statements = append(statements, strings.Trim(layout.Flat(statement), ";"))
+	}
+	return strings.Join(statements, "; ")
 }
 
 // Literal writes a value as one expression.

@@ -182,3 +182,18 @@ func TestAnyTextStaysText(t *testing.T) {
 		}
 	})
 }
+
+func TestCallsOnOneObjectShareIt(t *testing.T) {
+	b := newBench(t, "vitest")
+	till := catalog.Call{Binding: catalog.Binding{File: b.Source.Path, Export: "Till", Local: "Till"}}
+	b.Catalog.Callables["Till"] = &plan.Callable{ID: "Till", Name: "Till", Form: plan.Constructor, Detail: till}
+	b.Catalog.Callables["add"] = &plan.Callable{ID: "add", Name: "add", Form: plan.Method}
+	b.Catalog.Callables["state"] = &plan.Callable{ID: "state", Name: "state", Form: plan.Method}
+	made := plan.Value{Kind: plan.Var, Text: "0"}
+	steps := []plan.Step{{Call: "Till"}, {Call: "add", Receiver: &made}, {Call: "state", Receiver: &made}}
+	for focus, want := range []string{"new Till()", "new Till().add()", "const till = new Till(); till.add(); till.state()"} {
+		if got := b.CallText(b.blank, plan.Plan{Steps: steps, Focus: focus}); got != want {
+			t.Errorf("up to step %d: got %q, want %q", focus, got, want)
+		}
+	}
+}
