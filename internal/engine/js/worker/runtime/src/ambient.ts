@@ -1,6 +1,7 @@
 // The dependencies that need no import: the environment, the clock, randomness, the console, fetch and the process's events.
 import { replaceClock } from "./clock.ts";
 import { countOutput, refuseWhileLoading } from "./effects.ts";
+import { replaceEntropy } from "./entropy.ts";
 import { replaceEnvironment } from "./environment.ts";
 import { applyLocale } from "./locale.ts";
 import { consult, session } from "./session.ts";
@@ -32,6 +33,7 @@ function replaceRegistrations(config: Config): void {
 export function replaceAmbient(config: Config): void {
   applyLocale();
   replaceClock();
+  replaceEntropy();
   replaceEnvironment(config);
   replaceRegistrations(config);
   const realRandom = Math.random;

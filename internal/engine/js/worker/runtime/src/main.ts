@@ -5,6 +5,7 @@ import { dirname } from "node:path";
 import { replaceAmbient } from "./ambient.ts";
 import { confine } from "./effects.ts";
 import { encoding } from "./encode.ts";
+import { beginEntropy } from "./entropy.ts";
 import { listExports } from "./exports.ts";
 import { guardFiles } from "./files.ts";
 import { Host } from "./host.ts";
@@ -107,6 +108,7 @@ async function main(): Promise<void> {
   const modules = new Modules(program, host, config);
   if (!(await greet(modules, host))) return;
   for (const run of requests()) {
+    beginEntropy(run);
     const outcome = await modules.run(run);
     // The plan named something that the catalog has only just gained.
     send(program.stale ? await modules.run(run) : outcome);
