@@ -29,17 +29,17 @@ func describeText(t *testing.T, path, text string) (*module, *plan.Unit) {
 	if err != nil {
 		return nil, nil
 	}
-	m.table.Own(m.file)
-	rewrite.Watch(m.file, "own")
+	m.Table.Own(m.File)
+	rewrite.Watch(m.File, "own")
 	var report runtime.Report
 	entries := map[int]int{}
-	for _, function := range m.table.Functions {
+	for _, function := range m.Table.Functions {
 		entries[function.Node.Start] = function.Entry
 	}
-	for _, name := range slices.Sorted(maps.Keys(m.file.Exports)) {
-		declared := m.program.Export(m.file, name, source.Values)
+	for _, name := range slices.Sorted(maps.Keys(m.File.Exports)) {
+		declared := m.Program.Export(m.File, name, source.Values)
 		switch value := source.Held(declared.Node); {
-		case declared.File != m.file:
+		case declared.File != m.File:
 		case source.IsClass(value):
 			report.Exports = append(report.Exports, runtime.Exported{Path: []string{name}, Form: "class", Entry: -1})
 		case source.IsFunction(value):
@@ -56,7 +56,7 @@ func describeText(t *testing.T, path, text string) (*module, *plan.Unit) {
 	if err != nil {
 		t.Fatal(err)
 	}
-	for id := range m.table.Callees {
+	for id := range m.Table.Callees {
 		unit.Dependency(id)
 	}
 	wantNoFault(t, unit)

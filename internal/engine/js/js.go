@@ -23,8 +23,7 @@ import (
 	"assay/internal/engine/js/adapters/framework"
 	printer "assay/internal/engine/js/print"
 	"assay/internal/engine/js/rewrite"
-	"assay/internal/engine/js/types/calls"
-	"assay/internal/engine/js/types/catalog"
+	"assay/internal/engine/js/types"
 	"assay/internal/engine/js/types/source"
 	"assay/internal/engine/js/types/typing"
 	"assay/internal/engine/js/worker/bundle"
@@ -36,23 +35,10 @@ import (
 	"assay/internal/workspace/resolve"
 )
 
-// The most of the project's other files to rewrite for the search's sake.
-const (
-	maxForeignFiles = 40
-	maxForeignBytes = 400 << 10
-)
-
 type module struct {
-	ctx     context.Context
-	src     lang.Source
-	program *source.Program
-	file    *source.File
-	// foreign are the files that it imports, nearest first.
-	foreign []*source.File
-	table   rewrite.Table
-	catalog *catalog.Catalog
-	types   *typing.Resolver
-	reader  *calls.Reader
+	*types.Module
+	ctx context.Context
+	src lang.Source
 	// unit is set by Describe.
 	unit    *plan.Unit
 	printer *printer.Printer
@@ -78,42 +64,49 @@ func read(ctx context.Context, src lang.Source) (*module, error) {
 		path, ok := imports.JavaScriptFor(src.Path, from, specifier)
 		return path, ok && !syntax.IsComponent(path)
 	}
-	m := &module{ctx: ctx, src: src, program: source.NewProgram(ctx, src.Read, resolver), catalog: catalog.New()}
-	var err error
-	if m.file, err = m.program.Load(src.Path); err != nil {
+	program := source.NewProgram(ctx, src.Read, resolver)
+	file, err := program.Load(src.Path)
+	if err != nil {
 		return nil, err
 	}
-	if err := bundle.CheckSyntax(src.Path, m.file.Text); err != nil {
+	if err := bundle.CheckSyntax(src.Path, file.Text); err != nil {
 		return nil, err
 	}
-	if m.blank, err = source.Parse(ctx, src.Path, ""); err != nil {
+	blank, err := source.Parse(ctx, src.Path, "")
+	if err != nil {
 		return nil, err
 	}
-	m.foreign = m.imports()
-	m.types = typing.NewResolver(ctx, m.program, m.file, m.catalog)
-	m.reader = &calls.Reader{Catalog: m.catalog, Source: m.file, Resolve: resolver}
-	adapter := adapters.For(src.Project, m.file)
-	m.traits = adapter.Traits()
-	m.printer = &printer.Printer{Project: src.Project, Framework: adapter, Catalog: m.catalog, Source: m.file, Resolve: resolver}
-
+	adapter := adapters.For(src.Project, file)
+	m := &module{Module: types.Read(ctx, program, file, resolver), ctx: ctx, src: src, traits: adapter.Traits(), blank: blank}
+	m.printer = &printer.Printer{Project: src.Project, Framework: adapter, Catalog: m.Catalog, Source: file, Resolve: resolver}
+	m.Options = types.Options{
+		Root: src.Project.Root, CatalogFile: filepath.Join(src.Shared, "catalog.json"),
+		CanReplace: m.printer.CanReplace, ReloadsAll: m.traits.ReloadsAll(),
+	}
 	if src.Integration {
-		m.table.IsReal = func(specifier string) bool { return m.program.Imported(m.file, specifier) != nil }
+		m.Table.IsReal = func(specifier string) bool { return m.Program.Imported(m.File, specifier) != nil }
 	}
 	return m, nil
 }
 
+// Describe joins what the worker saw exported to what the source declares.
+func (m *module) Describe(report json.RawMessage) (_ *plan.Unit, err error) {
+	m.unit, err = m.Module.Describe(m.ctx, report)
+	return m.unit, err
+}
+
 // prepareWorker rewrites and bundles the files, and puts all that a worker needs in scratch space.
 func (m *module) prepareWorker() error {
-	texts := map[string]string{m.src.Path: m.table.Own(m.file) + rewrite.Watch(m.file, m.nameOf(m.file))}
+	texts := map[string]string{m.src.Path: m.Table.Own(m.File) + rewrite.Watch(m.File, m.NameOf(m.File))}
 	if err := bundle.CheckSyntax(m.src.Path, texts[m.src.Path]); err != nil {
-		return unreadable(m.file)
+		return unreadable(m.File)
 	}
 	config := m.config()
-	for _, file := range m.rewritten()[1:] {
-		texts[file.Path] = m.table.Foreign(file) + rewrite.Watch(file, m.nameOf(file))
+	for _, file := range m.Rewritten()[1:] {
+		texts[file.Path] = m.Table.Foreign(file) + rewrite.Watch(file, m.NameOf(file))
 	}
-	config.Probes, config.Irreplaceable = len(m.table.Probes), m.irreplaceable()
-	if err := m.addFiles(&config); err != nil {
+	config.Probes, config.Irreplaceable = len(m.Table.Probes), m.Irreplaceable()
+	if err := config.AddFiles(m.src); err != nil {
 		return err
 	}
 	script, err := m.bundle(texts)
@@ -123,45 +116,18 @@ func (m *module) prepareWorker() error {
 	return m.writeScratch(config, script)
 }
 
-// imports lists the project files that the file imports or re-exports, breadth first.
-func (m *module) imports() []*source.File {
-	files, size := []*source.File{m.file}, 0
-	for i := 0; i < len(files); i++ {
-		specifiers := slices.Clone(files[i].Stars)
-		for _, imported := range files[i].Imports {
-			if !imported.TypeOnly || i == 0 {
-				specifiers = append(specifiers, imported.Specifier)
-			}
-		}
-		for _, export := range files[i].Exports {
-			specifiers = append(specifiers, export.From)
-		}
-		slices.Sort(specifiers)
-		for _, specifier := range slices.Compact(specifiers) {
-			if specifier == "" || len(files) > maxForeignFiles {
-				continue
-			}
-			file := m.program.Imported(files[i], specifier)
-			if file != nil && !slices.Contains(files, file) && size+len(file.Text) <= maxForeignBytes && !strings.HasSuffix(file.Path, ".d.ts") {
-				files, size = append(files, file), size+len(file.Text)
-			}
-		}
-	}
-	return files[1:]
-}
-
 func (m *module) bundle(texts map[string]string) (string, error) {
 	options := bundle.Options{
-		Modules: []bundle.Module{{Path: m.file.Path, ESM: m.file.ESM}}, Root: m.src.Project.Root, Resolve: m.reader.Resolve, Bun: m.isBun(),
+		Modules: []bundle.Module{{Path: m.File.Path, ESM: m.File.ESM}}, Root: m.src.Project.Root, Resolve: m.Calls.Resolve, Bun: m.isBun(),
 		Read: func(path string) ([]byte, error) {
 			if text, ok := texts[path]; ok {
 				return []byte(text), nil
 			}
-			return m.readImported(path)
+			return bundle.ReadImported(m.src, path)
 		},
 	}
 	// A plan may build a class, or name an enum member, from a file that is imported only for its types.
-	for _, file := range m.foreign {
+	for _, file := range m.Foreign {
 		for _, declaration := range file.Values {
 			if source.IsClass(declaration) || declaration.Is("enum_declaration") || declaration.Field("value").Field("function").Text() == "Symbol" {
 				options.Modules = append(options.Modules, bundle.Module{Path: file.Path, ESM: file.ESM})
@@ -169,29 +135,27 @@ func (m *module) bundle(texts map[string]string) (string, error) {
 			}
 		}
 	}
-	if script, err := bundle.Build(m.ctx, options); err == nil || len(m.foreign) == 0 {
+	if script, err := bundle.Build(m.ctx, options); err == nil || len(m.Foreign) == 0 {
 		return script, err
 	}
 	// Those files, and the rewriting of others, only help: neither may keep this one from loading.
-	maps.DeleteFunc(texts, func(path, _ string) bool { return path != m.file.Path })
+	maps.DeleteFunc(texts, func(path, _ string) bool { return path != m.File.Path })
 	options.Modules = options.Modules[:1]
 	return bundle.Build(m.ctx, options)
 }
 
 func (m *module) scratch(name string) string { return filepath.Join(m.src.Scratch, name) }
 
-func (m *module) catalogFile() string { return filepath.Join(m.src.Shared, "catalog.json") }
-
 // config must be called before any foreign file is rewritten.
 func (m *module) config() runtime.Config {
 	config := runtime.Config{
-		File: m.file.Path, Root: m.src.Project.Root, Workspace: m.src.Project.Workspace,
-		OwnName: m.nameOf(m.file), ReloadsAll: m.traits.ReloadsAll(),
-		Bundle: m.scratch("bundle.cjs"), Catalog: m.catalogFile(),
-		Lines: []int{}, Mutants: len(m.table.Mutants), Strict: m.traits.Strict,
-		Hidden: typing.Hidden(append([]*source.File{m.file}, m.foreign...)...),
+		File: m.File.Path, Root: m.src.Project.Root, Workspace: m.src.Project.Workspace,
+		OwnName: m.NameOf(m.File), ReloadsAll: m.ReloadsAll,
+		Bundle: m.scratch("bundle.cjs"), Catalog: m.CatalogFile,
+		Lines: []int{}, Mutants: len(m.Table.Mutants), Strict: m.traits.Strict,
+		Hidden: typing.Hidden(append([]*source.File{m.File}, m.Foreign...)...),
 	}
-	for _, probe := range m.table.Probes {
+	for _, probe := range m.Table.Probes {
 		config.Lines = append(config.Lines, probe.Line)
 	}
 	return config

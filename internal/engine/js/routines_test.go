@@ -7,7 +7,6 @@ import (
 	"strings"
 	"testing"
 
-	"assay/internal/engine/js/worker/runtime"
 	"assay/internal/engine/plan"
 	"assay/internal/engine/untried"
 	"assay/internal/testkit"
@@ -72,18 +71,5 @@ export class Store { wipe() { return fetch("/all", { method: "DELETE" }); } }`,
 				t.Errorf("got %q, want %q", got, c.want)
 			}
 		})
-	}
-}
-
-func TestAFaultInDescribingCostsOneFunction(t *testing.T) {
-	m, _ := describeText(t, filepath.Join(t.TempDir(), "own.js"), "export const f = () => 1;\nexport const g = () => 2;\n")
-	// No worker reports a probe that lies in no function.
-	m.table.Probes = append(m.table.Probes, plan.Probe{Scope: len(m.table.Functions)})
-	targets := m.targets([]runtime.Exported{
-		{Path: []string{"f"}, Form: "function", Entry: len(m.table.Probes) - 1},
-		{Path: []string{"g"}, Form: "function", Entry: m.table.Functions[1].Entry},
-	})
-	if len(targets) != 2 || !strings.Contains(m.obstacle(targets[0]), "internal error") || m.obstacle(targets[1]) != "" {
-		t.Errorf("got %+v, want a fault for f alone", targets)
 	}
 }

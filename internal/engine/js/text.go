@@ -4,11 +4,10 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"os"
 	"path/filepath"
-	"slices"
 
 	"assay/internal/code/syntax"
+	printer "assay/internal/engine/js/print"
 	"assay/internal/engine/js/types/source"
 	"assay/internal/engine/js/worker/bundle"
 	"assay/internal/engine/lang"
@@ -27,7 +26,7 @@ func (m *module) CallText(p plan.Plan) string { return m.printer.CallText(m.blan
 
 // expression parses what a user typed.
 func (m *module) expression(text string) (*source.File, *syntax.Node, error) {
-	file, err := source.Parse(m.ctx, m.file.Path, "("+text+"\n)")
+	file, err := source.Parse(m.ctx, m.File.Path, "("+text+"\n)")
 	if err != nil {
 		return nil, nil, err
 	}
@@ -43,9 +42,9 @@ func (m *module) ParseCall(text string) (plan.Plan, error) {
 	if err != nil {
 		return plan.Plan{}, err
 	}
-	p, ok := m.reader.Call(file, n)
+	p, ok := m.Calls.Call(file, n)
 	if !ok {
-		return p, fmt.Errorf("%q is not a call to an export of %s with literal arguments", text, filepath.Base(m.file.Path))
+		return p, fmt.Errorf("%q is not a call to an export of %s with literal arguments", text, filepath.Base(m.File.Path))
 	}
 	return p, nil
 }
@@ -56,11 +55,11 @@ func (m *module) ParseValue(text string) (plan.Value, error) {
 	if err != nil {
 		return plan.Value{}, err
 	}
-	v, ok := m.reader.Value(file, n)
+	v, ok := m.Calls.Value(file, n)
 	if !ok {
 		return v, fmt.Errorf("%q is not a literal", text)
 	}
-	if member := m.catalog.Refs[v.Name].Value; v.Kind == plan.Ref && member != nil {
+	if member := m.Catalog.Refs[v.Name].Value; v.Kind == plan.Ref && member != nil {
 		return *member, nil
 	}
 	return v, nil
@@ -72,7 +71,7 @@ func (m *module) Tested(file lang.TestFile) []lang.TestedCall {
 	if err != nil {
 		return nil
 	}
-	return m.reader.Tested(m.ctx, m.unit, parsed, tested.Read(m.ctx, file))
+	return m.Calls.Tested(m.ctx, m.unit, parsed, tested.Read(m.ctx, file))
 }
 
 // Print adds a suite to a test file.
@@ -85,56 +84,14 @@ func (m *module) Print(file lang.TestFile, suite plan.Suite) (lang.Printed, erro
 		return lang.Printed{}, fmt.Errorf("%s: %w", filepath.Base(file.Path), err)
 	}
 	if m.printer.Neighbours == nil {
-		m.printer.Neighbours = m.neighbours(file.Path)
+		m.printer.Neighbours = printer.Neighbours(m.src.Project, m.Program, file.Path)
 	}
 	return m.printer.Print(parsed, tested.Read(m.ctx, file), suite), nil
 }
 
-// neighbours returns the project's tests that lie nearest to a path.
-func (m *module) neighbours(path string) []*source.File {
-	const wanted = 3
-	distance := func(other string) int {
-		relative, _ := filepath.Rel(filepath.Dir(path), filepath.Dir(other)) // Both are absolute.
-		return len(relative)
-	}
-	paths := m.src.Project.TestFiles()
-	slices.SortStableFunc(paths, func(a, b string) int { return distance(a) - distance(b) })
-	files := []*source.File{}
-	for _, other := range paths {
-		if len(files) < wanted && other != path && m.src.Project.Collects(other) {
-			if file, err := m.program.Load(other); err == nil {
-				files = append(files, file)
-			}
-		}
-	}
-	return files
-}
-
-// Format runs the project's biome, which also sorts the imports, or its oxfmt or prettier.
+// Format runs the project's formatter.
 func (m *module) Format(ctx context.Context, file lang.TestFile) (string, error) {
-	p := m.src.Project
-	var argv []string
-	if biome := p.Bin("biome"); biome != "" && (m.hasSettings("biome.json") || m.hasSettings("biome.jsonc")) {
-		argv = []string{biome, "check", "--write", "--linter-enabled=false", "--stdin-file-path", file.Path}
-	} else if oxfmt := p.Bin("oxfmt"); oxfmt != "" {
-		argv = []string{oxfmt, "--stdin-filepath", file.Path}
-	} else if prettier := p.Bin("prettier"); prettier != "" {
-		argv = []string{prettier, "--stdin-filepath", file.Path}
-	} else {
-		return file.Text, nil
-	}
-	formatted, err := m.src.Tool(ctx, p.Root, argv, []byte(file.Text))
-	if err == nil && len(formatted) == 0 {
-		return file.Text, nil // The formatter ignores this path.
-	}
-	return string(formatted), err
-}
-
-func (m *module) hasSettings(name string) bool {
-	return slices.ContainsFunc([]string{m.src.Project.Root, m.src.Project.Workspace}, func(dir string) bool {
-		_, err := os.Stat(filepath.Join(dir, name))
-		return err == nil
-	})
+	return printer.Format(ctx, m.src, file)
 }
 
 // unreadable explains a file that is valid, and that the rewrite's parser cannot follow.

@@ -12,6 +12,7 @@ import (
 	"assay/internal/engine/js/print/layout"
 	"assay/internal/engine/js/types/source"
 	"assay/internal/workspace/manifest"
+	"assay/internal/workspace/project"
 	"assay/internal/workspace/resolve"
 )
 
@@ -121,3 +122,23 @@ func (p *Printer) isESM(file *source.File, tests []*source.File) bool {
 func isModulePackage(path string) bool { return manifestOf(path).Type == "module" }
 
 func manifestOf(path string) manifest.Package { return resolve.New().Package(path) }
+
+// Neighbours returns the project's tests that lie nearest to a path.
+func Neighbours(p *project.Project, program *source.Program, path string) []*source.File {
+	const wanted = 3
+	distance := func(other string) int {
+		relative, _ := filepath.Rel(filepath.Dir(path), filepath.Dir(other)) // Both are absolute.
+		return len(relative)
+	}
+	paths := p.TestFiles()
+	slices.SortStableFunc(paths, func(a, b string) int { return distance(a) - distance(b) })
+	files := []*source.File{}
+	for _, other := range paths {
+		if len(files) < wanted && other != path && p.Collects(other) {
+			if file, err := program.Load(other); err == nil {
+				files = append(files, file)
+			}
+		}
+	}
+	return files
+}

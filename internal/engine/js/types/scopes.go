@@ -1,4 +1,4 @@
-package js
+package types
 
 import (
 	"cmp"
@@ -13,7 +13,7 @@ import (
 // addScopes fills in a unit's scopes, probes, mutants and targets. A closure
 // joins the scope of the function around it, unless it is a target's body, or
 // that function is a private factory which ran as the file loaded.
-func (m *module) addScopes(unit *plan.Unit, targets []target, loaded []int) {
+func (m *Module) addScopes(unit *plan.Unit, targets []target, loaded []int) {
 	bodies, isTarget := map[*syntax.Node]int{}, map[*syntax.Node]bool{}
 	for _, t := range targets {
 		bodies[t.body.Node], isTarget[t.body.Node] = -1, true
@@ -23,10 +23,10 @@ func (m *module) addScopes(unit *plan.Unit, targets []target, loaded []int) {
 		ran[probe] = true
 	}
 	isFactory := func(f rewrite.Function) bool { return ran[f.Entry] && !isTarget[f.Node] }
-	scopeOf := make([]int, len(m.table.Functions))
-	for i, function := range m.table.Functions {
+	scopeOf := make([]int, len(m.Table.Functions))
+	for i, function := range m.Table.Functions {
 		_, isBody := bodies[function.Node]
-		if function.Parent >= 0 && !isBody && !isFactory(m.table.Functions[function.Parent]) {
+		if function.Parent >= 0 && !isBody && !isFactory(m.Table.Functions[function.Parent]) {
 			scopeOf[i] = scopeOf[function.Parent]
 			continue
 		}
@@ -35,14 +35,14 @@ func (m *module) addScopes(unit *plan.Unit, targets []target, loaded []int) {
 		scopeOf[i], bodies[n] = len(unit.Scopes), len(unit.Scopes)
 		unit.Scopes = append(unit.Scopes, plan.Scope{
 			Name: cmp.Or(source.MemberName(n), source.MemberName(n.Parent), source.Key(n.Parent.Field("key")), "an anonymous function"),
-			Line: n.Line, EndLine: n.EndLine, Foreign: function.File != m.file, Doc: doc, Constants: m.constants(function.File, n),
+			Line: n.Line, EndLine: n.EndLine, Foreign: function.File != m.File, Doc: doc, Constants: m.constants(function.File, n),
 		})
 	}
-	for _, probe := range m.table.Probes {
+	for _, probe := range m.Table.Probes {
 		probe.Scope = scopeOf[probe.Scope]
 		unit.Probes = append(unit.Probes, probe)
 	}
-	for _, mutant := range m.table.Mutants {
+	for _, mutant := range m.Table.Mutants {
 		mutant.Scope = scopeOf[mutant.Scope]
 		unit.Mutants = append(unit.Mutants, mutant)
 	}
@@ -58,7 +58,7 @@ func (m *module) addScopes(unit *plan.Unit, targets []target, loaded []int) {
 
 // constants returns the literals under a node, with those of the top-level
 // constants that it names. For a whole file it leaves out the functions.
-func (m *module) constants(file *source.File, root *syntax.Node) []plan.Value {
+func (m *Module) constants(file *source.File, root *syntax.Node) []plan.Value {
 	const most = 300
 	var values []plan.Value
 	seen := map[*syntax.Node]bool{}
@@ -69,7 +69,7 @@ func (m *module) constants(file *source.File, root *syntax.Node) []plan.Value {
 			case len(values) >= most || !n.Named || isBoilerplate(n) || source.IsFunction(n) && !source.IsFunction(root):
 				return false
 			case n.Is("identifier"):
-				if decl := m.program.Lookup(file, n.Text(), source.Values); decl.Node.Is("variable_declarator") && !seen[decl.Node] {
+				if decl := m.Program.Lookup(file, n.Text(), source.Values); decl.Node.Is("variable_declarator") && !seen[decl.Node] {
 					if seen[decl.Node] = true; !source.IsFunction(source.Held(decl.Node)) {
 						collect(decl.File, decl.Node.Field("value"))
 					}
@@ -77,7 +77,7 @@ func (m *module) constants(file *source.File, root *syntax.Node) []plan.Value {
 			case n.Is("string_fragment") || n.Role == "key" && n.Is("property_identifier") && source.Enclosing(n, source.IsFunction) == nil:
 				values = append(values, plan.Str(n.Text()))
 			case n.Is("string", "number", "regex", "unary_expression", "binary_expression", "new_expression"):
-				if v, ok := m.program.Constants(file).Read(n); ok && len(v.Items) == 0 {
+				if v, ok := m.Program.Constants(file).Read(n); ok && len(v.Items) == 0 {
 					values = append(values, v)
 					return false
 				}
@@ -98,9 +98,9 @@ func isBoilerplate(n *syntax.Node) bool {
 }
 
 // loadedLines returns the lines that count as run once the file has loaded.
-func (m *module) loadedLines(probes []int) []int {
+func (m *Module) loadedLines(probes []int) []int {
 	var lines []int
-	for _, statement := range m.file.Root.Parts() {
+	for _, statement := range m.File.Root.Parts() {
 		if declaration := statement.Field("declaration"); declaration != nil {
 			statement = declaration
 		}
@@ -109,7 +109,7 @@ func (m *module) loadedLines(probes []int) []int {
 		}
 	}
 	for _, id := range probes {
-		if probe := m.table.Probes[id]; m.table.Functions[probe.Scope].File == m.file {
+		if probe := m.Table.Probes[id]; m.Table.Functions[probe.Scope].File == m.File {
 			lines = append(lines, probe.Lines...)
 		}
 	}

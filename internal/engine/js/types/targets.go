@@ -1,9 +1,7 @@
-package js
+package types
 
 import (
 	"cmp"
-	"encoding/json"
-	"fmt"
 	"maps"
 	"slices"
 	"strings"
@@ -31,53 +29,34 @@ type target struct {
 	fault error
 }
 
-// Describe joins what the worker saw exported to what the source declares.
-func (m *module) Describe(data json.RawMessage) (*plan.Unit, error) {
-	var report runtime.Report
-	if err := json.Unmarshal(data, &report); err != nil {
-		return nil, fmt.Errorf("read the worker's report: %w", err)
-	}
-	unit := &plan.Unit{
-		Callables: m.catalog.Callables, Dependency: m.dependency,
-		AnyTypes: typing.AnyTypes(), Dynamic: true, PathType: &plan.Type{Kind: plan.Path},
-	}
-	m.addScopes(unit, m.targets(report.Exports), report.Loaded)
-	m.addErrorClasses()
-	unit.Constants, unit.Loaded = m.constants(m.file, m.file.Root), m.loadedLines(report.Loaded)
-	m.unit = unit
-	unit.Examples = m.reader.Examples(m.ctx)
-	unit.Routines = m.routines(report.Loaded)
-	return unit, runtime.WriteCatalog(m.catalogFile(), m.catalog)
-}
-
 // body returns the function whose entry probe a worker found, or the zero Decl.
-func (m *module) body(entry int) source.Decl {
-	if entry < 0 || entry >= len(m.table.Probes) {
+func (m *Module) body(entry int) source.Decl {
+	if entry < 0 || entry >= len(m.Table.Probes) {
 		return source.Decl{}
 	}
-	function := m.table.Functions[m.table.Probes[entry].Scope]
+	function := m.Table.Functions[m.Table.Probes[entry].Scope]
 	return source.Decl{File: function.File, Node: function.Node}
 }
 
 // bindingOf names an export by its path from the module.
-func (m *module) bindingOf(path []string) catalog.Binding {
-	b := catalog.Binding{File: m.file.Path, Export: source.Whole, CommonJS: !m.file.ESM}
-	whole, replaced := m.file.Exports[source.Whole]
+func (m *Module) bindingOf(path []string) catalog.Binding {
+	b := catalog.Binding{File: m.File.Path, Export: source.Whole, CommonJS: !m.File.ESM}
+	whole, replaced := m.File.Exports[source.Whole]
 	// After module.exports = thing, the thing's members are not exports of their own.
 	if len(path) > 0 && (!replaced || whole.Node.Is("object")) {
 		b.Export, path = path[0], path[1:]
 	}
 	b.Local, b.Path = b.Export, path
 	if b.Export == source.Whole || b.Export == source.Default || !source.IsIdentifier(b.Export) {
-		export := m.file.Exports[b.Export]
+		export := m.File.Exports[b.Export]
 		if b.Local = export.Local + export.Node.Field("name").Text(); !source.IsIdentifier(b.Local) || b.Local == source.Default {
-			b.Local = source.NameFor(m.file.Path)
+			b.Local = source.NameFor(m.File.Path)
 		}
 	}
 	return b
 }
 
-func (m *module) targets(exports []runtime.Exported) []target {
+func (m *Module) targets(exports []runtime.Exported) []target {
 	var own, borrowed []target
 	for _, export := range exports {
 		b := m.bindingOf(export.Path)
@@ -102,10 +81,10 @@ func (m *module) targets(exports []runtime.Exported) []target {
 }
 
 // targetsOf describes one export, which may be a class or a factory with several targets.
-func (m *module) targetsOf(export runtime.Exported, symbol string, b catalog.Binding) []target {
-	declared := m.program.Export(m.file, b.Export, source.Values)
+func (m *Module) targetsOf(export runtime.Exported, symbol string, b catalog.Binding) []target {
+	declared := m.Program.Export(m.File, b.Export, source.Values)
 	body, held := m.body(export.Entry), source.Held(declared.Node)
-	isOwn := declared.File == m.file || declared.File == nil && body.File == m.file
+	isOwn := declared.File == m.File || declared.File == nil && body.File == m.File
 	switch {
 	case source.IsClass(held) && (len(b.Path) > 0 || !isOwn):
 	case export.Form == "class":
@@ -115,23 +94,23 @@ func (m *module) targetsOf(export runtime.Exported, symbol string, b catalog.Bin
 	case isOwn && (body.Node != nil || len(b.Path) == 0 && wrapsFunction(held)):
 		return m.functionTargets(symbol, b, cmp.Or(declared.Node, body.Node), body)
 	case body.Node != nil && len(b.Path) == 0:
-		return []target{{symbol: symbol, callable: m.types.Function(symbol, b, body), body: body, borrowed: true}}
+		return []target{{symbol: symbol, callable: m.resolver.Function(symbol, b, body), body: body, borrowed: true}}
 	}
 	return nil
 }
 
 // functionTargets describes a function, and the methods of the object that it builds.
-func (m *module) functionTargets(symbol string, b catalog.Binding, declaration *syntax.Node, body source.Decl) (targets []target) {
-	t := target{symbol: symbol, callable: m.types.Function(symbol, b, body), body: body, position: declaration.Start}
+func (m *Module) functionTargets(symbol string, b catalog.Binding, declaration *syntax.Node, body source.Decl) (targets []target) {
+	t := target{symbol: symbol, callable: m.resolver.Function(symbol, b, body), body: body, position: declaration.Start}
 	if body.Node != nil && body.Node.Start > declaration.Start && body.Node.End <= declaration.End {
 		t.position = body.Node.Start
 	}
-	methods := m.types.Built(t.callable)
+	methods := m.resolver.Built(t.callable)
 	if len(methods) == 0 || decides(body.Node) {
 		targets = append(targets, t)
 	}
 	for _, method := range methods {
-		built := source.Decl{File: m.file, Node: method.Body}
+		built := source.Decl{File: m.File, Node: method.Body}
 		targets = append(targets, target{symbol: symbol + "." + method.Callable.Name, callable: method.Callable, body: built, position: t.position})
 	}
 	return targets
@@ -152,21 +131,21 @@ func wrapsFunction(value *syntax.Node) bool {
 	return value.Is("call_expression") && slices.ContainsFunc(value.Field("arguments").Parts(), source.IsFunction)
 }
 
-func (m *module) classTargets(export runtime.Exported, symbol string, b catalog.Binding, held *syntax.Node, first source.Decl) []target {
+func (m *Module) classTargets(export runtime.Exported, symbol string, b catalog.Binding, held *syntax.Node, first source.Decl) []target {
 	var members []typing.Member
 	if !source.IsClass(held) && first.Node.Is("method_definition") {
 		held = source.Enclosing(first.Node, source.IsClass)
 	}
 	if source.IsClass(held) {
-		members = m.types.Class(held, symbol, b)
-	} else if first.File == m.file {
+		members = m.resolver.Class(held, symbol, b)
+	} else if first.File == m.File {
 		var methods []typing.PrototypeMethod
 		for _, member := range export.Members {
-			if body := m.body(member.Entry); body.File == m.file {
+			if body := m.body(member.Entry); body.File == m.File {
 				methods = append(methods, typing.PrototypeMethod{Name: member.Name, Getter: member.Form == "getter", Body: body})
 			}
 		}
-		members = m.types.Prototype(symbol, b, first, methods)
+		members = m.resolver.Prototype(symbol, b, first, methods)
 	}
 	var targets []target
 	for _, member := range members {
@@ -178,28 +157,28 @@ func (m *module) classTargets(export runtime.Exported, symbol string, b catalog.
 			name += " (" + string(member.Callable.Form) + ")"
 		}
 		targets = append(targets, target{
-			symbol: name, callable: member.Callable, body: source.Decl{File: m.file, Node: member.Body}, position: member.Body.Start,
+			symbol: name, callable: member.Callable, body: source.Decl{File: m.File, Node: member.Body}, position: member.Body.Start,
 		})
 	}
 	return targets
 }
 
 // addErrorClasses lets tests name the classes that the file may throw or return.
-func (m *module) addErrorClasses() {
-	for _, file := range append([]*source.File{m.file}, m.foreign...) {
+func (m *Module) addErrorClasses() {
+	for _, file := range append([]*source.File{m.File}, m.Foreign...) {
 		for _, name := range slices.Sorted(maps.Keys(file.Values)) {
-			if _, known := m.catalog.Refs[name]; known || !source.IsClass(file.Values[name]) {
+			if _, known := m.Catalog.Refs[name]; known || !source.IsClass(file.Values[name]) {
 				continue
 			}
 			if export := file.ExportedAs(name); export != "" {
-				m.catalog.Refs[name] = catalog.Ref{Binding: catalog.Binding{File: file.Path, Export: export, Local: name, CommonJS: !file.ESM}}
+				m.Catalog.Refs[name] = catalog.Ref{Binding: catalog.Binding{File: file.Path, Export: export, Local: name, CommonJS: !file.ESM}}
 			}
 		}
 	}
 }
 
 // obstacle says why a target cannot be tested, or returns "".
-func (m *module) obstacle(t target) string {
+func (m *Module) obstacle(t target) string {
 	if t.fault != nil {
 		return t.fault.Error()
 	}

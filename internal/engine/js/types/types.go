@@ -1,0 +1,103 @@
+// Package types reads a file and those that it imports: its targets, the types
+// that they take, their dependencies, and the calls that text already makes to them.
+package types
+
+import (
+	"context"
+	"encoding/json"
+	"fmt"
+	"slices"
+	"strings"
+
+	"assay/internal/engine/js/rewrite"
+	"assay/internal/engine/js/types/calls"
+	"assay/internal/engine/js/types/catalog"
+	"assay/internal/engine/js/types/source"
+	"assay/internal/engine/js/types/typing"
+	"assay/internal/engine/js/worker/runtime"
+	"assay/internal/engine/plan"
+)
+
+// The most of the project's other files to rewrite for the search's sake.
+const (
+	maxForeignFiles = 40
+	maxForeignBytes = 400 << 10
+)
+
+// Module is a file under test.
+type Module struct {
+	Options
+	Program *source.Program
+	File    *source.File
+	// Foreign are the files that it imports, nearest first.
+	Foreign []*source.File
+	// Table is filled as the files are rewritten, which must come before Describe.
+	Table    rewrite.Table
+	Catalog  *catalog.Catalog
+	Calls    *calls.Reader
+	resolver *typing.Resolver
+}
+
+// Options are what a Module must be told before it is described.
+type Options struct {
+	// Root is that of the project. CatalogFile is where the workers read the catalog.
+	Root, CatalogFile string
+	// CanReplace reports whether a test has a way to replace a dependency.
+	CanReplace func(*plan.Dependency) bool
+	// ReloadsAll says that a test's fresh copy of the file comes with fresh copies of the others.
+	ReloadsAll bool
+}
+
+// Read follows the imports of a file.
+func Read(ctx context.Context, program *source.Program, file *source.File, imports source.Resolver) *Module {
+	m := &Module{Program: program, File: file, Catalog: catalog.New()}
+	m.Foreign = m.imports()
+	m.resolver = typing.NewResolver(ctx, program, file, m.Catalog)
+	m.Calls = &calls.Reader{Catalog: m.Catalog, Source: file, Resolve: imports}
+	return m
+}
+
+// imports lists the project files that the file imports or re-exports, breadth first.
+func (m *Module) imports() []*source.File {
+	files, size := []*source.File{m.File}, 0
+	for i := 0; i < len(files); i++ {
+		specifiers := slices.Clone(files[i].Stars)
+		for _, imported := range files[i].Imports {
+			if !imported.TypeOnly || i == 0 {
+				specifiers = append(specifiers, imported.Specifier)
+			}
+		}
+		for _, export := range files[i].Exports {
+			specifiers = append(specifiers, export.From)
+		}
+		slices.Sort(specifiers)
+		for _, specifier := range slices.Compact(specifiers) {
+			if specifier == "" || len(files) > maxForeignFiles {
+				continue
+			}
+			file := m.Program.Imported(files[i], specifier)
+			if file != nil && !slices.Contains(files, file) && size+len(file.Text) <= maxForeignBytes && !strings.HasSuffix(file.Path, ".d.ts") {
+				files, size = append(files, file), size+len(file.Text)
+			}
+		}
+	}
+	return files[1:]
+}
+
+// Describe joins what the worker saw exported to what the source declares.
+func (m *Module) Describe(ctx context.Context, data json.RawMessage) (*plan.Unit, error) {
+	var report runtime.Report
+	if err := json.Unmarshal(data, &report); err != nil {
+		return nil, fmt.Errorf("read the worker's report: %w", err)
+	}
+	unit := &plan.Unit{
+		Callables: m.Catalog.Callables, Dependency: m.dependency,
+		AnyTypes: typing.AnyTypes(), Dynamic: true, PathType: &plan.Type{Kind: plan.Path},
+	}
+	m.addScopes(unit, m.targets(report.Exports), report.Loaded)
+	m.addErrorClasses()
+	unit.Constants, unit.Loaded = m.constants(m.File, m.File.Root), m.loadedLines(report.Loaded)
+	unit.Examples = m.Calls.Examples(ctx)
+	unit.Routines = m.routines(report.Loaded)
+	return unit, runtime.WriteCatalog(m.CatalogFile, m.Catalog)
+}
