@@ -12,7 +12,9 @@ import (
 )
 
 func TestAFaultInDescribingCostsOneFunction(t *testing.T) {
-	read := func(string) ([]byte, error) { return []byte("export const f = () => 1;\nexport const g = () => 2;\n"), nil }
+	read := func(string) ([]byte, error) {
+		return []byte("export const f = () => 1;\nexport const g = () => 2;\n"), nil
+	}
 	imports := resolve.New().JavaScript
 	program := source.NewProgram(t.Context(), read, imports)
 	file, err := program.Load(filepath.Join(t.TempDir(), "own.js"))
