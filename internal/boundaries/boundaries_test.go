@@ -28,6 +28,16 @@ var usedAlone = map[string][]string{
 	"choose":   {"explore", "search"},
 }
 
+// model lists the packages that say what a project holds, lowest first. Each may
+// import only those before it, and none that runs the project's code.
+var model = []string{
+	"internal/code/syntax", "internal/workspace/config", "internal/workspace/manifest", "internal/workspace/resolve",
+	"internal/workspace/project", "internal/code/tree", "internal/tests", "internal/code/outline", "internal/code/index",
+}
+
+// belowModel are the other packages that the model may import. proc asks a runtime for its version.
+var belowModel = []string{"internal/fault", "internal/proc"}
+
 var languages = []string{"python", "js", "golang"}
 
 func under(pkg, dir string) bool { return pkg == dir || strings.HasPrefix(pkg, dir+"/") }
@@ -55,6 +65,12 @@ func violation(pkg, imported string) string {
 		return "imports run from cmd to lsp to codeactions to generator and tdd to internal"
 	case isOwn && from == "lsp" && (to == "generator" || to == "tdd" || under(own, "internal/engine")):
 		return "lsp reaches the generator and the gate only through codeactions"
+	case isOwn && from == "cmd" && enginePart(own) != "":
+		return "the command line reaches the engine only through an operation"
+	case isOwn && from == "internal" && enginePart(own) != "" && enginePart(pkg) == "" && !under(pkg, "internal/testkit"):
+		return "the rest of internal lies below the engine"
+	case isOwn && slices.Contains(model, pkg) && !slices.Contains(model[:slices.Index(model, pkg)], own) && !slices.Contains(belowModel, own):
+		return "the model of a project builds up from syntax to the index, and runs no code"
 	case slices.Contains(pure, enginePart(pkg)) && isOwn && !slices.Contains(pure, enginePart(own)) && own != "internal/fault":
 		return "the search knows only plans and outcomes"
 	case slices.Contains(pure, enginePart(pkg)) && slices.ContainsFunc([]string{"os", "io", "net", "syscall", "log"}, func(dir string) bool { return under(imported, dir) }):
@@ -72,6 +88,10 @@ func TestViolationsAreRecognised(t *testing.T) {
 		"codeactions":            "go.lsp.dev/protocol",
 		"internal/code/outline":  "github.com/smacker/go-tree-sitter/python",
 		"internal/runner":        "assay/generator",
+		"cmd/assay":              "assay/internal/engine/pipeline",
+		"internal/diagnostics":   "assay/internal/engine/plan",
+		"internal/tests":         "assay/internal/code/index",
+		"internal/code/index":    "assay/internal/runner",
 		"tdd":                    "assay/generator",
 		"internal/engine/search": "os/exec",
 		"internal/engine/choose": "assay/internal/engine/explore",
