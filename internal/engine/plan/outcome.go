@@ -35,6 +35,8 @@ type Outcome struct {
 	Detail string `json:"detail,omitempty"`
 	// Restarted says that the plan cost the worker its process.
 	Restarted bool `json:"-"`
+	// Learned says that the plan taught the worker something that changes how it runs later ones.
+	Learned bool `json:"learned,omitempty"`
 	// Steps has an entry for each step that began. The entries before the
 	// focus may be empty.
 	Steps []StepResult `json:"steps,omitempty"`

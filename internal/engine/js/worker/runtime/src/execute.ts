@@ -1,5 +1,6 @@
 // Runs one plan, step by step, in the order in which its printed test would.
 import { Builder } from "./build.ts";
+import { effectful } from "./effects.ts";
 import { encode } from "./encode.ts";
 import { configured } from "./environment.ts";
 import { describeThrown } from "./errors.ts";
@@ -78,6 +79,7 @@ export class Execution {
   async outcome(): Promise<Outcome> {
     const { host, run } = this;
     const trace = run.trace ? new Trace() : undefined;
+    const known = effectful.size;
     host.steps = maxSteps;
     for (const reset of host.resets) reset();
     beginSession(false);
@@ -116,6 +118,7 @@ export class Execution {
     if (session.used.size > 0) outcome.used = [...session.used];
     if (session.offered.size > 0 && !run.mutant) outcome.offered = [...session.offered];
     if (session.effects.length > 0) outcome.effects = session.effects;
+    if (effectful.size > known) outcome.learned = true;
     return outcome;
   }
 

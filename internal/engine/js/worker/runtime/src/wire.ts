@@ -64,6 +64,7 @@ export interface Outcome {
   compares?: Compare[];
   calls?: { label: string; args: Value[] }[];
   used?: string[];
+  learned?: boolean;
   offered?: string[];
   effects?: Effect[];
   files?: Field[];
