@@ -71,11 +71,18 @@ func suiteOf(t *testing.T, s *session.Session, calls string) plan.Suite {
 
 func TestPrinting(t *testing.T) {
 	t.Parallel()
-	const libraries = "\n// github.com/stretchr/testify and github.com/google/go-cmp are named here as a require would name them.\n"
+	// Empty modules stand in for the libraries, which are named and never built.
+	const libraries = `
+require github.com/stretchr/testify v1.0.0
+require github.com/google/go-cmp v0.1.0
+replace github.com/stretchr/testify => ./testify
+replace github.com/google/go-cmp => ./cmp
+`
 	for name, imported := range map[string]string{"plain": "testing", "testify": "github.com/stretchr/testify/require", "cmp": "github.com/google/go-cmp/cmp"} {
 		t.Run(name, func(t *testing.T) {
 			files := archive(t, "printing")
 			files["go.mod"] = "module example.test/sample\n\ngo 1.24\n" + libraries
+			files["testify/go.mod"], files["cmp/go.mod"] = "module github.com/stretchr/testify\n", "module github.com/google/go-cmp\n"
 			// A test file that does not even parse still shows the project's style.
 			files["other_test.go"] = fmt.Sprintf("package sample\n\nimport %q\n\nfunc broken( {", imported)
 			dir := testkit.Dir(t, files)

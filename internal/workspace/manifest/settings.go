@@ -50,7 +50,7 @@ func (v View) Settings(path string) Settings {
 		if toml.Unmarshal([]byte(text), &document) == nil {
 			settings.flatten("", document)
 		}
-	case ".ini", ".cfg", ".yml", ".yaml":
+	case ".ini", ".cfg", ".flake8", ".yml", ".yaml":
 		settings.readLines(text)
 	default:
 		return v.Script(path, nil).Settings()

@@ -3,7 +3,6 @@ package printer
 import (
 	"path/filepath"
 	"regexp"
-	"strconv"
 	"strings"
 
 	"assay/internal/engine/python/types"
@@ -28,8 +27,6 @@ func (m *Module) neighbours(testPath string) []*types.Survey {
 }
 
 var (
-	lineLength = regexp.MustCompile(`(?m)^(?:max-)?line[-_]length\s*=\s*(\d+)`)
-	quoteStyle = regexp.MustCompile(`(?m)^quote-style\s*=\s*["'](single|double)`)
 	firstBlock = regexp.MustCompile(`(?m)^(?:def|class|async def) .*:\n+([ \t]+)\S`)
 	docstrings = regexp.MustCompile(`(?s)""".*?"""|'''.*?'''|#[^\n]*`)
 	shortText  = regexp.MustCompile(`"[^"\n]*"|'[^'\n]*'`)
@@ -40,9 +37,8 @@ var (
 func (m *Module) habits(texts []string) (layout, quoter) {
 	settings := m.toolSettings()
 	l, q := layout{indent: "    ", width: 88}, quoter('"')
-	if found := lineLength.FindStringSubmatch(settings); found != nil {
-		width, _ := strconv.Atoi(found[1])
-		l.width = max(width, 60)
+	if settings.LineLength > 0 {
+		l.width = max(settings.LineLength, 60)
 	}
 	for _, text := range texts {
 		if found := firstBlock.FindStringSubmatch(text); found != nil {
@@ -64,8 +60,8 @@ func (m *Module) habits(texts []string) (layout, quoter) {
 			break
 		}
 	}
-	if found := quoteStyle.FindStringSubmatch(settings); found != nil {
-		q = map[string]quoter{"single": '\'', "double": '"'}[found[1]]
+	if told, ok := map[string]quoter{"single": '\'', "double": '"'}[settings.Quotes]; ok {
+		q = told
 	}
 	return l, q
 }

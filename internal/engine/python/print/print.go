@@ -5,7 +5,6 @@ import (
 	"context"
 	"fmt"
 	"math"
-	"regexp"
 	"slices"
 	"strings"
 
@@ -41,8 +40,6 @@ type printer struct {
 	out   lang.Printed
 }
 
-var strictMypy = regexp.MustCompile(`(?mi)^\[(tool\.)?mypy\]\n([^[\n].*\n|\n)*?(strict|check_untyped_defs) *= *true`)
-
 // Print adds a suite to a test file.
 func (m *Module) Print(file lang.TestFile, planned plan.Suite) (lang.Printed, error) {
 	written := tested.Read(context.Background(), file)
@@ -56,7 +53,7 @@ func (m *Module) Print(file lang.TestFile, planned plan.Suite) (lang.Printed, er
 		tested: m.CallsOf(file, written), cases: tests.CaseNames(written),
 		out: lang.Printed{Names: map[*plan.Case]string{}},
 	}
-	p.checksTypes = strictMypy.MatchString(m.toolSettings())
+	p.checksTypes = m.toolSettings().ChecksUntyped
 	p.mocks = suite.SharedMocks(m.Unit.Callables, planned, func(c *plan.Callable) bool { return types.SpellingOf(c).Pure })
 	texts := []string{file.Text}
 	for _, other := range p.neighbours {

@@ -13,6 +13,7 @@ import (
 	"assay/internal/engine/python/adapters"
 	"assay/internal/engine/python/types"
 	"assay/internal/engine/worker"
+	"assay/internal/tests"
 )
 
 // workerConfig is what a worker needs to know before it loads anything.
@@ -44,7 +45,7 @@ func Unpack(m *types.Module, sources fs.FS) (worker.Spec, error) {
 	}
 	config := workerConfig{
 		Path: m.Src.Path, Module: m.Name, Root: m.Src.Project.Workspace, ImportRoots: m.Roots,
-		Overlay: map[string]string{}, FixtureFiles: fixtureFiles(m), Integration: m.Src.Integration,
+		Overlay: map[string]string{}, FixtureFiles: tests.Conftests(m.Src.TestPath, m.Src.Project.Root), Integration: m.Src.Integration,
 		Libraries: map[string]string{}, Withheld: append([]string{}, m.Src.Withheld...), Ignored: ignored(m),
 	}
 	for _, library := range adapters.Libraries {
@@ -77,16 +78,4 @@ func ignored(m *types.Module) []string {
 		}
 	}
 	return paths
-}
-
-// fixtureFiles returns the files of shared fixtures that the test file sees, nearest first.
-func fixtureFiles(m *types.Module) []string {
-	files := []string{}
-	for dir := filepath.Dir(m.Src.TestPath); strings.HasPrefix(dir, m.Src.Project.Root); dir = filepath.Dir(dir) {
-		files = append(files, filepath.Join(dir, adapters.Framework.SharedFile))
-		if dir == m.Src.Project.Root {
-			break
-		}
-	}
-	return files
 }

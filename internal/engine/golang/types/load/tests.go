@@ -8,6 +8,8 @@ import (
 	"slices"
 	"strconv"
 	"strings"
+
+	"assay/internal/workspace/manifest"
 )
 
 // Tests is what the package's test files already hold.
@@ -62,9 +64,10 @@ func (p *Program) CanImport(path string) bool {
 		_, err := os.Stat(filepath.Join(vendor, path))
 		return err == nil
 	}
-	manifest, _ := p.read(p.Main.Meta.Module.GoMod)
-	parts := strings.Split(path, "/")
-	return len(parts) < 3 || strings.Contains(string(manifest), strings.Join(parts[:3], "/"))
+	first, _, _ := strings.Cut(path, "/")
+	isStandard := !strings.Contains(first, ".")
+	required := manifest.View(p.overlay).GoModule(filepath.Dir(p.Main.Meta.Module.GoMod)).Requires
+	return isStandard || slices.ContainsFunc(required, func(module string) bool { return strings.HasPrefix(path+"/", module+"/") })
 }
 
 func exportsFunction(f *File) bool {
