@@ -60,7 +60,7 @@ func (m *Meter) OutOfTime() bool {
 }
 
 // BatchSize returns the number of plans to run before the next look at the clock.
-func (m *Meter) BatchSize() int { return int(min(limits.Batch, 1+limits.BatchTime/(m.pace+1))) }
+func (m *Meter) BatchSize() int { return int(min(limits.Batch, 1+limits.BatchTime/(max(m.pace, 0)+1))) }
 
 // Run runs a batch, or the start of one, and charges for it.
 func (m *Meter) Run(runs []plan.Run) []plan.Outcome {

@@ -86,7 +86,12 @@ export function pass(n: number) { return send(n); }`,
 			}
 		}
 		if pair.second == nil {
-			t.Error("no second worker took part")
+			t.Fatal("no second worker took part")
+		}
+		before := s.Spent()
+		pair.dismiss()
+		if s.Spent() < before {
+			t.Errorf("the search's clock ran back from %v to %v", before, s.Spent())
 		}
 	}
 }

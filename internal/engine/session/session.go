@@ -45,6 +45,8 @@ type Session struct {
 	life   context.Context
 	end    context.CancelCauseFunc
 	detach func() bool
+	// spentByClosed is the time of the workers that have been closed.
+	spentByClosed time.Duration
 	// workers are all that are open, and started counts the closed ones too.
 	workers   []*worker.Worker
 	started   int
@@ -115,8 +117,9 @@ func (s *Session) serve(ctx context.Context) {
 	s.detach = context.AfterFunc(ctx, func() { s.end(context.Cause(ctx)) })
 }
 
-// Spent returns the time that the workers' runs would take on an idle machine.
-func (s *Session) Spent() (total time.Duration) {
+// Spent returns the time that the workers' runs would take on an idle machine. It never falls.
+func (s *Session) Spent() time.Duration {
+	total := s.spentByClosed
 	for _, w := range s.workers {
 		total += w.Spent()
 	}
@@ -125,6 +128,7 @@ func (s *Session) Spent() (total time.Duration) {
 
 func (s *Session) closeWorker(w *worker.Worker) {
 	w.Close()
+	s.spentByClosed += w.Spent()
 	s.workers = slices.DeleteFunc(s.workers, func(other *worker.Worker) bool { return other == w })
 }
 
