@@ -115,3 +115,43 @@ const pin = 4839207`},
 		})
 	}
 }
+
+func TestNoSecretLeaksFromACacheOrANestedRepository(t *testing.T) {
+	_, result := generateIn(t, "node", `
+-- .gitignore --
+node_modules
+*cache
+private
+-- token_cache/login.json --
+{"phrase": "madeupinfolder"}
+-- .cache/login.json --
+{"phrase": "madeupincache"}
+-- private/.git/HEAD --
+-- private/settings.js --
+export const phrase = "madeupinnested";
+-- imported.js --
+import { phrase } from "./.cache/login.js";
+/** @param {string} given */
+export function Imported(given) { return given === phrase; }
+-- .cache/login.js --
+export const phrase = "madeupincode";
+-- shop.js --
+import { readFileSync } from "node:fs";
+import { phrase } from "./private/settings.js";
+function read(name) {
+  try { return JSON.parse(readFileSync(new URL(name, import.meta.url), "utf8")).phrase; } catch { return ""; }
+}
+const inFolder = read("token_cache/login.json"), inCache = read(".cache/login.json");
+/** @param {string} given */
+export function Folder(given) { return given === inFolder; }
+/** @param {string} given */
+export function Cached(given) { return given === inCache; }
+/** @param {string} given */
+export function Nested(given) { return given === phrase; }
+/** @param {number} n */
+export function Twice(n) { return 2 * n; }
+`, generator.Request{}, "shop.js", "imported.js")
+	if text := asJSON(result); strings.Contains(text, "madeupin") || testsOf(result, "Twice") == 0 {
+		t.Error(text)
+	}
+}

@@ -20,7 +20,7 @@ var (
 	// packageFolder matches the folders of installed packages, which the code gets as they are.
 	packageFolder = regexp.MustCompile(`^(?:node_modules|bower_components|vendor|site-packages|__pycache__|__pypackages__|.*\.egg-info|\.(?:tox|nox|eggs|yarn))$`)
 	// cacheFolder matches the folders of caches, reports and editors' settings, from which no code is imported.
-	cacheFolder = regexp.MustCompile(`^(?:coverage|htmlcov|.*[._-]cache|\.(?:git|hg|idea|vscode|hypothesis|next|output|turbo|vite|nyc_output))$`)
+	cacheFolder = regexp.MustCompile(`^(?:coverage|htmlcov|\.(?:.*[._-])?cache|\.(?:git|hg|idea|vscode|hypothesis|next|output|turbo|vite|nyc_output))$`)
 	// outputFolder matches the folders of built and generated code.
 	outputFolder = regexp.MustCompile(`^(?:dist|build|out|target|generated|\.nuxt|\.svelte-kit)$`)
 	// toolFile matches the files that a toolchain or a loader needs as they are, and those that no program reads.
@@ -37,7 +37,9 @@ type survey struct {
 	private []string
 	// withheld folders hold too much, or the wrong kind of thing, for a decoy of each file.
 	withheld []string
-	// made has the code in those folders, which the project may import.
+	// caches are those of them whose code is withheld too.
+	caches []string
+	// made has the code in the others, which the project may import.
 	made []string
 }
 
@@ -66,7 +68,7 @@ func surveyAround(ctx context.Context, dir string) (*git.Repo, survey, error) {
 		found.add(path)
 	}
 	// Git lists both a folder and its files, if each of those is ignored by name.
-	for _, paths := range []*[]string{&found.private, &found.withheld, &found.made} {
+	for _, paths := range []*[]string{&found.private, &found.withheld, &found.caches, &found.made} {
 		slices.Sort(*paths)
 		*paths = slices.Compact(*paths)
 	}
@@ -77,14 +79,14 @@ func surveyAround(ctx context.Context, dir string) (*git.Repo, survey, error) {
 func (s *survey) add(top string) {
 	room := mostEntries
 	walk(top, func(dir string) bool {
-		isOutput := outputFolder.MatchString(filepath.Base(dir)) || exists(filepath.Join(dir, ".git"))
-		if !isOutput && !isCache(dir) {
+		if !s.enterUnlessCache(dir) {
+			return false
+		}
+		if !outputFolder.MatchString(filepath.Base(dir)) {
 			return true
 		}
 		s.withheld = append(s.withheld, dir)
-		if isOutput {
-			walk(dir, func(inner string) bool { return !isCache(inner) }, s.addIfCode)
-		}
+		walk(dir, s.enterUnlessCache, s.addIfCode)
 		return false
 	}, func(path string) {
 		if room == 0 {
@@ -97,6 +99,15 @@ func (s *survey) add(top string) {
 		}
 		s.private = append(s.private, path)
 	})
+}
+
+// enterUnlessCache withholds the whole of a cache, and reports whether a folder is none.
+func (s *survey) enterUnlessCache(dir string) bool {
+	if !isCache(dir) {
+		return true
+	}
+	s.withheld, s.caches = append(s.withheld, dir), append(s.caches, dir)
+	return false
 }
 
 func (s *survey) addIfCode(path string) {

@@ -32,6 +32,8 @@ type Set struct {
 	mask   mask
 	// withheld has the folders whose data the code must find missing.
 	withheld []string
+	// caches are those of them whose code must be missing too.
+	caches []string
 }
 
 type file struct {
@@ -48,7 +50,7 @@ func Find(ctx context.Context, dir string, unsaved map[string][]byte) (*Set, err
 	if err != nil {
 		return nil, fmt.Errorf("cannot tell which files git ignores, which no test may quote: %w", err)
 	}
-	s := &Set{decoys: [2]map[string][]byte{{}, {}}, withheld: found.withheld}
+	s := &Set{decoys: [2]map[string][]byte{{}, {}}, withheld: found.withheld, caches: found.caches}
 	var files []file
 	for _, path := range found.private {
 		text, isText := read(path, unsaved)
@@ -185,12 +187,23 @@ func (s *Set) Withheld() []string {
 	return s.withheld
 }
 
+// Caches returns the withheld folders whose code has no decoys either.
+func (s *Set) Caches() []string {
+	if s == nil {
+		return nil
+	}
+	return s.caches
+}
+
 // In returns the same decoys for a copy of the project, at the paths that move gives.
 func (s *Set) In(move func(path string) string) *Set {
 	if s == nil {
 		return nil
 	}
-	moved := &Set{mask: s.mask, withheld: slices.Clone(s.withheld)}
+	moved := &Set{mask: s.mask, withheld: slices.Clone(s.withheld), caches: slices.Clone(s.caches)}
+	for _, dir := range s.caches {
+		moved.caches = append(moved.caches, move(dir))
+	}
 	for _, dir := range s.withheld {
 		moved.withheld = append(moved.withheld, move(dir))
 	}

@@ -88,11 +88,14 @@ func TestMadeCodeLosesOnlyItsCredentials(t *testing.T) {
 	})
 	for _, decoys := range []map[string][]byte{s.Decoys(), s.OtherDecoys()} {
 		app, data := string(decoys[filepath.Join(dir, "dist/app.js")]), string(decoys[filepath.Join(dir, "dist/a.json")])
+		if keys := string(decoys[filepath.Join(dir, "nested/keys.txt")]); keys == "" || strings.Contains(keys, "hunter") {
+			t.Errorf("the nested repository's file became %q", keys)
+		}
 		if !strings.HasPrefix(app, code) || !json.Valid([]byte(data)) || strings.Contains(app+data, "hunter") {
 			t.Errorf("got %q and %q", app, data)
 		}
 	}
-	if got, want := s.Withheld(), under(dir, []string{".next", "dist", "nested"}); !slices.Equal(got, want) {
+	if got, want := s.Withheld(), under(dir, []string{".next", "dist", "nested/.git"}); !slices.Equal(got, want) {
 		t.Errorf("withheld %q, want %q", got, want)
 	}
 }

@@ -33,6 +33,8 @@ type Source struct {
 	// Withheld are ignored folders with no decoys for their data. Apart from code
 	// and what the overlay has, a worker must find their files missing.
 	Withheld []string
+	// Caches are those of them whose code must be missing too.
+	Caches []string
 	// TestPath is the file that the tests will go to.
 	TestPath string
 	// Integration says that they are integration tests: no module of the project

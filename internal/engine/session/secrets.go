@@ -33,6 +33,7 @@ func (s *Session) withDecoys(overlay, decoys map[string][]byte) map[string][]byt
 // openWith opens a source with some decoys, in a scratch folder of its own.
 func (s *Session) openWith(open lang.Open, src lang.Source, decoys map[string][]byte, folder string) (_ lang.Module, err error) {
 	src.Overlay, src.Withheld = s.withDecoys(src.Overlay, decoys), s.secrets.Withheld()
+	src.Caches = s.secrets.Caches()
 	if src.Scratch, err = s.folder(folder); err != nil {
 		return nil, err
 	}

@@ -14,6 +14,7 @@ import (
 // overlay replaces, whose text goes to scratch space, and those that git ignores.
 func (c *Config) AddFiles(src lang.Source) error {
 	c.Overlay, c.Withheld = map[string]string{}, src.Withheld
+	c.Caches = src.Caches
 	for i, path := range slices.Sorted(maps.Keys(src.Overlay)) {
 		// The name stays, since a library may choose a parser by it.
 		c.Overlay[path] = filepath.Join(src.Scratch, fmt.Sprintf("overlay-%d-%s", i, filepath.Base(path)))

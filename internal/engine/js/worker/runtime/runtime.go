@@ -65,6 +65,7 @@ type Config struct {
 	Overlay       map[string]string `json:"overlay"`
 	Ignored       []string          `json:"ignored"`
 	Withheld      []string          `json:"withheld"`
+	Caches        []string          `json:"caches"`
 	Irreplaceable []string          `json:"irreplaceable"`
 	ReloadsAll    bool              `json:"reloadsAll"`
 }

@@ -46,6 +46,7 @@ function isReadable(config: Config, path: string, given: string): boolean {
   if (!isBeneath(real, config.workspace)) return false;
   const isReplaced = real in config.overlay;
   const isWithheld = config.withheld?.some((folder) => isBeneath(real, folder)) && !isReplaced;
+  if (isWithheld && config.caches?.some((folder) => isBeneath(real, folder))) return false;
   if (isWithheld && !(session.loading && isCodeOrFolder(real))) return false;
   const isIgnored = config.ignored?.some((entry) => isBeneath(real, entry));
   // Without git, only the name tells a file of secrets from one that everybody has.

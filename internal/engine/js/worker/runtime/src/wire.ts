@@ -94,6 +94,8 @@ export interface Config {
   ignored: string[] | null;
   /** The ignored folders whose data has no stand-ins in the overlay. */
   withheld: string[] | null;
+  /** Those of them whose code has none either. */
+  caches: string[] | null;
   /** The imported functions that a printed test cannot mock. */
   irreplaceable: string[];
   /** A test that loads a fresh copy of the file gets fresh copies of the project's other files too. */
