@@ -29,6 +29,7 @@ import (
 	"assay/internal/engine/js/worker/bundle"
 	"assay/internal/engine/js/worker/runtime"
 	"assay/internal/engine/lang"
+	"assay/internal/engine/limits"
 	"assay/internal/engine/plan"
 	"assay/internal/engine/worker"
 	"assay/internal/workspace/manifest"
@@ -154,6 +155,7 @@ func (m *module) config() runtime.Config {
 		Bundle: m.scratch("bundle.cjs"), Catalog: m.CatalogFile,
 		Lines: []int{}, Mutants: len(m.Table.Mutants), Strict: m.traits.Strict,
 		Hidden: typing.Hidden(append([]*source.File{m.File}, m.Foreign...)...),
+		Limits: limits.JavaScriptValues,
 	}
 	for _, probe := range m.Table.Probes {
 		config.Lines = append(config.Lines, probe.Line)

@@ -26,9 +26,6 @@ NULL: Json = {"k": "null"}
 OMIT: Json = {"k": "omit"}
 TEMP_FOLDER = "\ue000tmp\ue000"
 
-_LONGEST_TEXT = 1500
-_MOST_ITEMS = 60
-_DEEPEST = 6
 _UNSTABLE_TEXT = re.compile(r" at 0x[0-9a-f]{6}|[\ud800-\udfff]|assay_worker|assay stopped")
 # What a test reads from the library objects that have neither equality nor a telling string form.
 _VIEWS = {
@@ -75,7 +72,8 @@ def _order(value: Json) -> tuple[str, float, str]:
 
 
 class Encoder:
-    def __init__(self, names: Names, folder: str, root: str, in_project: Callable[[str], bool]) -> None:
+    def __init__(self, names: Names, folder: str, root: str, in_project: Callable[[str], bool], limits: Json) -> None:
+        self.limits = limits
         self.names = names
         self.folder = folder
         self.in_project = in_project
@@ -98,7 +96,7 @@ class Encoder:
             return self._float(value, exact)
         if issubclass(kind, Stub) and value._label:
             return {"k": "ref", "n": "fake:" + value._label.rpartition(".")[0], "t": value._label}
-        if depth > _DEEPEST or issubclass(kind, (Fake, Stub, ModuleType)):
+        if depth > self.limits["depth"] or issubclass(kind, (Fake, Stub, ModuleType)):
             return OPAQUE
         try:
             return self._compound(value, kind, depth + 1, exact)
@@ -107,7 +105,7 @@ class Encoder:
             return OPAQUE
 
     def string(self, value: str) -> Json:
-        if len(value) > _LONGEST_TEXT or _UNSTABLE_TEXT.search(value):
+        if len(value) > self.limits["text"] or _UNSTABLE_TEXT.search(value):
             return OPAQUE
         if os.sep in value:
             value = value.replace(self.folder, TEMP_FOLDER)
@@ -142,7 +140,7 @@ class Encoder:
             if isinstance(value, base):
                 return self.encode(base.__getnewargs__(value)[0], depth, exact)  # type: ignore[arg-type]
         if isinstance(value, (bytes, bytearray)):
-            return {"k": "bytes", "t": value.decode("latin-1")} if len(value) <= _LONGEST_TEXT else OPAQUE
+            return {"k": "bytes", "t": value.decode("latin-1")} if len(value) <= self.limits["text"] else OPAQUE
         return self._collection(value, depth, exact) or self._library(value, name) or self._object(value, depth)
 
     def _items(self, values: Iterable[Any], depth: int, exact: bool) -> list[Json]:
@@ -152,7 +150,7 @@ class Encoder:
         is_view = isinstance(value, (range, deque, KeysView, ValuesView)) or hasattr(type(value), "_fetch_all")
         if not is_view and not isinstance(value, (list, tuple, set, frozenset, dict, MappingProxyType)):
             return None
-        if len(value) > _MOST_ITEMS:
+        if len(value) > self.limits["parts"]:
             return OPAQUE
         if is_view or isinstance(value, (list, tuple)):
             tag = "yields" if is_view else "list" if isinstance(value, list) else "tuple"

@@ -30,7 +30,6 @@ from .residue import Residue
 _LOOP_STEPS = 50_000
 # Bounds the work that has no loop probes, such as a regular expression's, in processor time.
 _SECONDS = 0.5
-_MOST_YIELDS = 25
 _YIELDS_SHOWN = 5
 _ABOUT_A_FAKE = re.compile(r"\b(Stub|ContextStub|Fake)\b")
 # Taken now, as a plan may mock it.
@@ -200,7 +199,7 @@ class Executor:
         if drained is None:
             result["value"] = self.encoder.encode(value)
             return
-        more = len(drained) > _MOST_YIELDS
+        more = len(drained) > self.encoder.limits["yields"]
         items = [self.encoder.encode(item, 1) for item in (drained[:_YIELDS_SHOWN] if more else drained)]
         result["value"] = {"k": "yields", "i": items, "t": "more" * more, "n": "async" * (draining == "async")}
         if more and draining == "async":
@@ -213,14 +212,15 @@ class Executor:
         return self.loop.run(value)
 
     def _drain(self, source: Iterator[Any] | AsyncIterator[Any]) -> list[Any]:
+        most = self.encoder.limits["yields"]
         if isinstance(source, Iterator):
-            return list(itertools.islice(source, _MOST_YIELDS + 1))
+            return list(itertools.islice(source, most + 1))
 
         async def collect() -> list[Any]:
             items = []
             async for item in source:
                 items.append(item)
-                if len(items) > _MOST_YIELDS:
+                if len(items) > most:
                     break
             return items
 

@@ -9,11 +9,10 @@ from shutil import rmtree
 
 from ..rewrite.catalog import Json
 
-_LARGEST_FILE = 2000
-
 
 class Folder:
-    def __init__(self) -> None:
+    def __init__(self, largest: int) -> None:
+        self._largest = largest
         self.path = os.path.join(os.path.realpath(os.getcwd()), "plan")
         self.made = False
         self._before: dict[str, bytes | None] = {}
@@ -50,7 +49,7 @@ class Folder:
                 entries[relative] = None
                 if name in files and os.path.isfile(path) and os.access(path, os.R_OK):
                     with open(path, "rb") as file:
-                        entries[relative] = file.read(_LARGEST_FILE + 1)
+                        entries[relative] = file.read(self._largest + 1)
         return entries
 
     def finish(self) -> list[Json]:
@@ -69,7 +68,7 @@ class Folder:
     def _content(self, data: bytes | None) -> Json:
         if data is None:
             return {"k": "record"}
-        if len(data) > _LARGEST_FILE or os.fsencode(self.path) in data:
+        if len(data) > self._largest or os.fsencode(self.path) in data:
             return {"k": "opaque"}
         if b"\r" not in data and b"\0" not in data:
             try:

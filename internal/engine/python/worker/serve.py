@@ -83,7 +83,7 @@ def _send(answers: BinaryIO, message: Json) -> None:
 
 
 def _start(config: Json) -> tuple[Executor, Json]:
-    path, catalog, folder = config["path"], Catalog(), Folder()
+    path, catalog, folder = config["path"], Catalog(), Folder(config["limits"]["text"])
     private, sites = PrivateFiles(config["overlay"], config["ignored"], config["withheld"]), CallSites(catalog)
     loader = Loader(catalog, config["root"], config["overlay"], private.is_secret)
     sys.path[:0] = config["importRoots"]
@@ -104,7 +104,7 @@ def _start(config: Json) -> tuple[Executor, Json]:
     module, site = _load(config, loader, guard)
     loaded = _lines_loaded(path, catalog)
 
-    encoder = Encoder(Names(module), folder.path, config["root"], loader.in_project)
+    encoder = Encoder(Names(module), folder.path, config["root"], loader.in_project, config["limits"])
     typer = Typer(Sources(loader), encoder, path, config["integration"])
     typer.conventions = site.conventions(typer) if site else None
     needs = Dependencies(typer, catalog)

@@ -10,6 +10,7 @@ import (
 	"strconv"
 	"strings"
 
+	"assay/internal/engine/limits"
 	"assay/internal/engine/python/adapters"
 	"assay/internal/engine/python/types"
 	"assay/internal/engine/worker"
@@ -31,6 +32,7 @@ type workerConfig struct {
 	Integration  bool     `json:"integration"`
 	// Libraries holds the settings of each library that must be set up, by its name.
 	Libraries map[string]string `json:"libraries"`
+	Limits    limits.Values     `json:"limits"`
 }
 
 // Unpack writes the worker's files and settings to scratch space, and returns how to start it.
@@ -47,6 +49,7 @@ func Unpack(m *types.Module, sources fs.FS) (worker.Spec, error) {
 		Path: m.Src.Path, Module: m.Name, Root: m.Src.Project.Workspace, ImportRoots: m.Roots,
 		Overlay: map[string]string{}, FixtureFiles: tests.Conftests(m.Src.TestPath, m.Src.Project.Root), Integration: m.Src.Integration,
 		Libraries: map[string]string{}, Withheld: append([]string{}, m.Src.Withheld...), Ignored: ignored(m),
+		Limits: limits.PythonValues,
 	}
 	for _, library := range adapters.Libraries {
 		config.Libraries[library.Name] = library.Settings(m.Src.Project)

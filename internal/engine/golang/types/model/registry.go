@@ -9,6 +9,7 @@ import (
 	"strings"
 
 	"assay/internal/engine/golang/print/code"
+	"assay/internal/engine/limits"
 	"assay/internal/engine/plan"
 )
 
@@ -28,6 +29,8 @@ func (m *Model) Registry(prefix string, prints bool) []byte {
 	}
 	body.Add("%sServe(%[1]sRegistry{\nFile: %q, Root: %q, Bubble: %t, Prints: %t, Sequences: %t,\n", harness,
 		filepath.ToSlash(m.Program.File.Path), filepath.ToSlash(m.Program.Main.Meta.Module.Dir), m.Bubble(), prints, m.Program.Allows("go1.23"))
+	most := limits.GoValues
+	body.Add("Limits: %sLimits{Text: %d, Depth: %d, Parts: %d, Yields: %d},\n", harness, most.Text, most.Depth, most.Parts, most.Yields)
 	body.Add("Calls: map[string]%sCallable{\n", harness)
 	for _, id := range slices.Sorted(maps.Keys(m.Callables)) {
 		body.Add("%q: %s,\n", id, registered(m.Callables[id], prefix))

@@ -5,8 +5,6 @@ import (
 	"runtime"
 )
 
-const mostYields = 10
-
 // drain reads a result that is a channel or an iterator, as a test's loop would.
 func (x *execution) drain(v reflect.Value) value {
 	if v.IsNil() {
@@ -18,7 +16,7 @@ func (x *execution) drain(v reflect.Value) value {
 		if t.ChanDir()&reflect.RecvDir == 0 {
 			return opaque
 		}
-		for waits := 0; len(yields.Items) < mostYields; {
+		for waits := 0; len(yields.Items) < x.Limits.Yields; {
 			item, open := v.TryRecv()
 			switch {
 			case open:
@@ -43,7 +41,7 @@ func (x *execution) drain(v reflect.Value) value {
 		if len(args) == 2 {
 			item = value{Kind: kindTuple, Items: []value{item, x.encodeWhole(args[1])}}
 		}
-		if yields.Items = append(yields.Items, item); len(yields.Items) == mostYields {
+		if yields.Items = append(yields.Items, item); len(yields.Items) == x.Limits.Yields {
 			yields.Text = "more"
 		}
 		return []reflect.Value{reflect.ValueOf(yields.Text == "")}

@@ -17,13 +17,6 @@ import (
 	"assay/internal/engine/golang/worker/probe"
 )
 
-// A value past these limits is too large to read in a test.
-const (
-	mostParts   = 400
-	deepest     = 12
-	longestText = 4000
-)
-
 func (x *execution) encodeResults(results []reflect.Value) *value {
 	if len(results) == 0 {
 		return nil
@@ -47,7 +40,7 @@ func (x *execution) encodeResults(results []reflect.Value) *value {
 }
 
 func (x *execution) encodeWhole(v reflect.Value) value {
-	x.room = mostParts
+	x.room = x.Limits.Parts
 	encoded := x.encode(v, 0)
 	if x.room < 0 {
 		return opaque
@@ -56,7 +49,7 @@ func (x *execution) encodeWhole(v reflect.Value) value {
 }
 
 func (x *execution) encode(v reflect.Value, depth int) value {
-	if x.room--; x.room < 0 || depth > deepest {
+	if x.room--; x.room < 0 || depth > x.Limits.Depth {
 		x.room = -1
 		return opaque
 	}
@@ -166,7 +159,7 @@ func (x *execution) encodeString(s string) value {
 		s = strings.ReplaceAll(s, x.probe.Folder, tempFolder)
 	}
 	switch {
-	case len(s) > longestText, strings.Contains(s, x.Root), strings.Contains(s, probe.Settings["PWD"]):
+	case len(s) > x.Limits.Text, strings.Contains(s, x.Root), strings.Contains(s, probe.Settings["PWD"]):
 		return opaque
 	case !utf8.ValidString(s):
 		encoded := binary(s)

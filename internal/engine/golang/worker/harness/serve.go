@@ -43,7 +43,11 @@ type Registry struct {
 	Prints bool
 	// Sequences says that tests can range over functions.
 	Sequences bool
+	Limits    Limits
 }
+
+// Limits mirrors limits.Values, which a worker cannot import.
+type Limits struct{ Text, Depth, Parts, Yields int }
 
 // Callable is a function that returns a []any of pointers to the results of a
 // call, and the names of its parameters.

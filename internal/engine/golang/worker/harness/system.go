@@ -112,7 +112,7 @@ func (x *execution) readOutput() string {
 	if size == 0 {
 		return ""
 	}
-	data := make([]byte, min(size, longestText+1))
+	data := make([]byte, min(size, int64(x.Limits.Text)+1))
 	_, _ = x.stdout.ReadAt(data, 0)
 	_, _ = x.stdout.Seek(0, io.SeekStart)
 	if text := x.encodeString(string(data)); text.Kind == kindString {

@@ -14,6 +14,7 @@ import (
 
 	"assay/internal/engine/js/types/catalog"
 	"assay/internal/engine/js/types/source"
+	"assay/internal/engine/limits"
 	"assay/internal/engine/plan"
 )
 
@@ -61,6 +62,7 @@ type Config struct {
 	Strict    bool     `json:"strict"`
 	Hidden    []string `json:"hidden"`
 
+	Limits        limits.Values     `json:"limits"`
 	OwnName       string            `json:"ownName"`
 	Overlay       map[string]string `json:"overlay"`
 	Ignored       []string          `json:"ignored"`

@@ -2,11 +2,11 @@
 import { session } from "./session.ts";
 import { type Field, isObject, isThenable, type Members, opaque, tempFolder, type Value } from "./wire.ts";
 
-const maxText = 2000;
 const maxOutlinedText = 120;
-const maxParts = 300;
-const maxDepth = 8;
 const loneSurrogate = /\p{Surrogate}/u;
+
+/** Set from the configuration as the worker starts. */
+export const limits = { text: 0, depth: 0, parts: 0, yields: 0 };
 
 export const encoding = {
   strict: false,
@@ -20,7 +20,7 @@ export const stubs = new WeakSet<object>();
 
 function text(value: string): Value {
   const portable = session.folder === "" ? value : value.replaceAll(session.folder, tempFolder);
-  if (portable.length > maxText || loneSurrogate.test(portable)) return opaque;
+  if (portable.length > limits.text || loneSurrogate.test(portable)) return opaque;
   return encoding.folders.some((folder) => portable.includes(folder)) ? opaque : { k: "str", t: portable };
 }
 
@@ -41,7 +41,7 @@ export function scalar(value: unknown): Value | undefined {
     case "boolean":
       return { k: "bool", t: String(value) };
     case "bigint":
-      return String(value).length > maxText ? opaque : { k: "int", t: String(value), n: "bigint" };
+      return String(value).length > limits.text ? opaque : { k: "int", t: String(value), n: "bigint" };
     case "undefined":
       return { k: "undefined" };
     case "symbol":
@@ -93,12 +93,13 @@ class Encoder {
   ) {}
 
   get overflowed(): boolean {
-    return this.parts > maxParts || this.characters > maxText;
+    return this.parts > limits.parts || this.characters > limits.text;
   }
 
   value(value: unknown): Value {
-    if (++this.parts > maxParts) return opaque;
-    const isLong = typeof value === "string" && value.length > (this.depth < maxDepth ? maxOutlinedText : maxText);
+    if (++this.parts > limits.parts) return opaque;
+    const isLong =
+      typeof value === "string" && value.length > (this.depth < limits.depth ? maxOutlinedText : limits.text);
     const simple = isLong ? opening(value) : scalar(value);
     this.characters += simple?.t?.length ?? 0;
     if (simple || !isObject(value)) return simple ?? opaque;
@@ -130,11 +131,11 @@ class Encoder {
     const name = className(value);
     if (Array.isArray(value)) {
       // A match or an array with holes equals no literal under strict comparison.
-      const plain = name === "Array" && value.length <= maxParts && Object.keys(value).length === value.length;
+      const plain = name === "Array" && value.length <= limits.parts && Object.keys(value).length === value.length;
       return { k: "list", i: this.items(value), n: plain ? undefined : "partial" };
     }
     if (value instanceof Uint8Array) {
-      if (value.length > maxParts) return opaque;
+      if (value.length > limits.parts) return opaque;
       return { k: "bytes", n: name === "Buffer" ? name : "Uint8Array", t: String.fromCharCode(...value) };
     }
     if (ArrayBuffer.isView(value) && Symbol.iterator in value) {
@@ -235,7 +236,7 @@ function whole(value: Value): Value {
  * only with everyField.
  */
 export function encode(value: unknown, everyField = false): Value {
-  for (const depth of [maxDepth, 1, 0]) {
+  for (const depth of [limits.depth, 1, 0]) {
     const encoder = new Encoder(everyField, depth);
     const encoded = encoder.value(value);
     if (!encoder.overflowed) return encoded;

@@ -1,7 +1,7 @@
 // Runs one plan, step by step, in the order in which its printed test would.
 import { Builder } from "./build.ts";
 import { effectful } from "./effects.ts";
-import { encode } from "./encode.ts";
+import { encode, limits } from "./encode.ts";
 import { configured } from "./environment.ts";
 import { describeThrown } from "./errors.ts";
 import { changedFiles, removeFolder } from "./folder.ts";
@@ -25,7 +25,6 @@ import {
 
 const maxSteps = 200_000;
 const harmless = /^(global:console\.|clock$|random$)/;
-const maxYields = 12;
 const changeable = new Set(["list", "tuple", "record", "stub", "map", "set", "bytes", "time", "make"]);
 
 function isIterator(value: unknown): value is Iterator<unknown> | AsyncIterator<unknown> {
@@ -35,7 +34,7 @@ function isIterator(value: unknown): value is Iterator<unknown> | AsyncIterator<
 async function drain(iterator: Iterator<unknown> | AsyncIterator<unknown>): Promise<Value> {
   const items: unknown[] = [];
   const async = Symbol.asyncIterator in iterator;
-  while (items.length < maxYields) {
+  while (items.length < limits.yields) {
     const next = iterator.next();
     const { done, value } = (isThenable(next) ? await settle(next) : next) as IteratorResult<unknown>;
     if (done) break;
@@ -43,7 +42,8 @@ async function drain(iterator: Iterator<unknown> | AsyncIterator<unknown>): Prom
   }
   const list = encode(items);
   if (list.k !== "list") return list;
-  return { k: "yields", i: list.i, n: async ? "async" : undefined, t: items.length === maxYields ? "more" : undefined };
+  const hasMore = items.length === limits.yields;
+  return { k: "yields", i: list.i, n: async ? "async" : undefined, t: hasMore ? "more" : undefined };
 }
 
 /** Sums up the state of an exported object or class, so that a change to it shows. */

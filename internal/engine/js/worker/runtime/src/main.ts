@@ -4,7 +4,7 @@ import { homedir, hostname, tmpdir } from "node:os";
 import { dirname } from "node:path";
 import { replaceAmbient } from "./ambient.ts";
 import { confine } from "./effects.ts";
-import { encoding } from "./encode.ts";
+import { encoding, limits } from "./encode.ts";
 import { beginEntropy } from "./entropy.ts";
 import { listExports } from "./exports.ts";
 import { guardFiles } from "./files.ts";
@@ -87,6 +87,7 @@ function deferredFailure(effect: Effect | undefined): string | undefined {
 
 async function main(): Promise<void> {
   const config: Config = parse(fs.readFileSync(process.argv[2], "utf8"));
+  Object.assign(limits, config.limits);
   encoding.strict = config.strict;
   encoding.hidden = new Set(config.hidden);
   const local = [config.workspace, dirname(config.bundle), homedir(), tmpdir(), process.execPath, hostname()];

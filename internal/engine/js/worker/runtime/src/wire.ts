@@ -88,6 +88,8 @@ export interface Config {
   strict: boolean;
   /** Members that TypeScript calls private or protected. */
   hidden: string[];
+  /** The size of the values to encode. See limits.Values. */
+  limits: { text: number; depth: number; parts: number; yields: number };
   /** The files that hold the text which the code must find in others, by the paths of those. */
   overlay: Record<string, string>;
   /** The files and folders that git ignores, or null outside a repository. */
