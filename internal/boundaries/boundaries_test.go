@@ -36,7 +36,7 @@ var model = []string{
 }
 
 // belowModel are the other packages that the model may import. proc asks a runtime for its version.
-var belowModel = []string{"internal/fault", "internal/proc"}
+var belowModel = []string{"internal/disk", "internal/fault", "internal/proc"}
 
 var languages = []string{"python", "js", "golang"}
 

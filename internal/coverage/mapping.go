@@ -3,13 +3,13 @@ package coverage
 import (
 	"fmt"
 	"io/fs"
-	"os"
 	"path"
 	"path/filepath"
 	"regexp"
 	"slices"
 	"strings"
 
+	"assay/internal/disk"
 	"assay/internal/workspace/project"
 	"assay/internal/workspace/resolve"
 )
@@ -66,11 +66,6 @@ func slashed(name string) string {
 
 func isAbsolute(name string) bool { return path.IsAbs(name) || driveLetter.MatchString(name) }
 
-func isFile(name string) bool {
-	info, err := os.Stat(name)
-	return err == nil && !info.IsDir()
-}
-
 func (m *mapper) candidates(p *parsed, name string) []string {
 	if p.importPaths && !isAbsolute(name) {
 		if found := m.goFile(name); found != "" {
@@ -113,7 +108,7 @@ func (m *mapper) leadOf(name string) string {
 func (m *mapper) exactly(name string) []string {
 	if !isAbsolute(name) {
 		for _, base := range m.bases {
-			if file := filepath.Join(base, name); isFile(file) {
+			if file := filepath.Join(base, name); disk.IsFile(file) {
 				return []string{file}
 			}
 		}
@@ -123,7 +118,7 @@ func (m *mapper) exactly(name string) []string {
 	if m.Rename != nil {
 		file = m.Rename(file)
 	}
-	if filepath.IsAbs(file) && isFile(file) {
+	if filepath.IsAbs(file) && disk.IsFile(file) {
 		return []string{file}
 	}
 	// A file that has gone from this very project must not pass for a namesake.
@@ -137,7 +132,7 @@ func (m *mapper) exactly(name string) []string {
 // from Root, and the longest such path wins.
 func (m *mapper) moved(name string) []string {
 	for rest := name; rest != ""; _, rest, _ = strings.Cut(rest, "/") {
-		if file := filepath.Join(m.Root, rest); !path.IsAbs(rest) && isFile(file) {
+		if file := filepath.Join(m.Root, rest); !path.IsAbs(rest) && disk.IsFile(file) {
 			return []string{file}
 		}
 	}
@@ -148,7 +143,7 @@ func (m *mapper) moved(name string) []string {
 func (m *mapper) goFile(name string) string {
 	try := func(from string) string {
 		dir, ok := m.resolver.Go(from, path.Dir(name))
-		if file := filepath.Join(dir, path.Base(name)); ok && isFile(file) {
+		if file := filepath.Join(dir, path.Base(name)); ok && disk.IsFile(file) {
 			return file
 		}
 		return ""

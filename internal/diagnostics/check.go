@@ -12,6 +12,7 @@ import (
 	"sync"
 
 	"assay/internal/code/index"
+	"assay/internal/disk"
 	"assay/internal/fault"
 	"assay/internal/git"
 	"assay/internal/workspace/config"
@@ -161,7 +162,7 @@ func (c *check) roots() []string {
 	var roots []string
 	for _, path := range c.Paths {
 		root, languages := path, []project.Language{project.JavaScript, project.Python, project.Go}
-		if !isDir(path) {
+		if !disk.IsFolder(path) {
 			root, languages = filepath.Dir(path), []project.Language{project.LanguageOf(path)}
 		}
 		roots = append(roots, root)

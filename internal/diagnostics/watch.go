@@ -5,7 +5,6 @@ import (
 	"fmt"
 	"io/fs"
 	"math"
-	"os"
 	"path/filepath"
 	"runtime"
 	"sync"
@@ -13,6 +12,7 @@ import (
 
 	"github.com/fsnotify/fsnotify"
 
+	"assay/internal/disk"
 	"assay/internal/workspace/project"
 )
 
@@ -86,7 +86,7 @@ func (w *watcher) matters(event fsnotify.Event) bool {
 	if isReport || isFolder || project.LanguageOf(path) != "" {
 		return true
 	}
-	return event.Op != fsnotify.Chmod && bearsOnProjects(path) || event.Has(fsnotify.Create) && isDir(path)
+	return event.Op != fsnotify.Chmod && bearsOnProjects(path) || event.Has(fsnotify.Create) && disk.IsFolder(path)
 }
 
 // add follows folders, and reports whether any was new.
@@ -145,9 +145,4 @@ func (w *watcher) forget(dir string) {
 			_ = w.events.Remove(folder)
 		}
 	}
-}
-
-func isDir(path string) bool {
-	info, err := os.Stat(path)
-	return err == nil && info.IsDir()
 }

@@ -11,6 +11,8 @@ import (
 	"slices"
 	"strconv"
 	"strings"
+
+	"assay/internal/disk"
 )
 
 // Change is one file that differs between a revision and the working tree.
@@ -121,7 +123,7 @@ func (r *Repo) withPrivateIndex(ctx context.Context, scratch string) (*Repo, err
 	var hidden []byte
 	for _, entry := range splitNames(listed) {
 		// A file that a sparse checkout leaves out is not a deleted one.
-		if tag := entry[0]; tag == 'h' || (tag == 'S' || tag == 's') && exists(filepath.Join(r.Root, entry[2:])) {
+		if tag := entry[0]; tag == 'h' || (tag == 'S' || tag == 's') && disk.Exists(filepath.Join(r.Root, entry[2:])) {
 			hidden = append(append(hidden, entry[2:]...), 0)
 		}
 	}
@@ -138,11 +140,6 @@ func (r *Repo) withPrivateIndex(ctx context.Context, scratch string) (*Repo, err
 		}
 	}
 	return &private, nil
-}
-
-func exists(path string) bool {
-	_, err := os.Lstat(path)
-	return err == nil
 }
 
 // copyIndex keeps the time, by which git notices an edit made in the same instant.

@@ -14,6 +14,7 @@ import (
 	"slices"
 	"strings"
 
+	"assay/internal/disk"
 	"assay/internal/proc"
 	"assay/internal/workspace/project"
 )
@@ -70,13 +71,12 @@ func Open(ctx context.Context, dir string) (*Repo, error) {
 // RootOf returns the top of the working tree that holds dir, or "". It does not
 // ask git, which refuses another user's checkout, as in many a CI container.
 func RootOf(dir string) string {
-	for !exists(filepath.Join(dir, ".git")) {
-		if dir == filepath.Dir(dir) {
-			return ""
+	for dir := range disk.Upward(dir) {
+		if disk.Exists(filepath.Join(dir, ".git")) {
+			return dir
 		}
-		dir = filepath.Dir(dir)
 	}
-	return dir
+	return ""
 }
 
 // Base returns what "changed since ref" is measured from: the commit at which

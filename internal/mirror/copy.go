@@ -10,6 +10,7 @@ import (
 	"runtime"
 	"sync"
 
+	"assay/internal/disk"
 	"assay/internal/fault"
 )
 
@@ -72,7 +73,7 @@ func (c *copier) folder(ctx context.Context, from, to string) error {
 func (c *copier) entry(ctx context.Context, entry fs.DirEntry, from, to string) error {
 	switch {
 	case leftOut[entry.Name()] || from == c.dest || from == c.root:
-	case entry.Name() == nodeModules && isFolder(from):
+	case entry.Name() == nodeModules && disk.IsFolder(from):
 		return c.linkPackages(from, to)
 	case entry.Type()&fs.ModeSymlink != 0:
 		return c.relink(from, to)
@@ -116,14 +117,4 @@ func unlessUnreadable(err error) error {
 		return nil
 	}
 	return err
-}
-
-func isFolder(path string) bool {
-	info, err := os.Stat(path)
-	return err == nil && info.IsDir()
-}
-
-func exists(path string) bool {
-	_, err := os.Lstat(path)
-	return err == nil
 }

@@ -6,6 +6,8 @@ import (
 	"path/filepath"
 
 	"golang.org/x/mod/modfile"
+
+	"assay/internal/disk"
 )
 
 // GoWork copies a folder's go.work, if it has one, and returns the environment
@@ -15,7 +17,7 @@ func GoWork(dir, scratch string) (env []string, err error) {
 	path := filepath.Join(dir, "go.work")
 	text, missing := os.ReadFile(path)
 	work, malformed := modfile.ParseWork(path, text, nil)
-	if missing != nil || malformed != nil || os.Getenv("GOWORK") != "" || isFolder(filepath.Join(dir, "vendor")) {
+	if missing != nil || malformed != nil || os.Getenv("GOWORK") != "" || disk.IsFolder(filepath.Join(dir, "vendor")) {
 		return nil, nil //nolint:nilerr // The go command reports a bad file, and a vendored workspace needs no checksums.
 	}
 	absolute := func(local string) string {

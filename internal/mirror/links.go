@@ -6,6 +6,8 @@ import (
 	"path/filepath"
 	"slices"
 	"strings"
+
+	"assay/internal/disk"
 )
 
 const nodeModules = "node_modules"
@@ -49,7 +51,7 @@ func (m *Mirror) linkPackages(from, to string) error {
 		src, dst := filepath.Join(from, name), filepath.Join(to, name)
 		switch {
 		case leftOut[name] || name == ".tmp" || name == ".vitest":
-		case (name == ".bin" || strings.HasPrefix(name, "@")) && isFolder(src):
+		case (name == ".bin" || strings.HasPrefix(name, "@")) && disk.IsFolder(src):
 			err = m.linkPackages(src, dst)
 		case entry.Type()&fs.ModeSymlink != 0:
 			err = m.relink(src, dst)
@@ -67,16 +69,14 @@ func (m *Mirror) linkPackages(from, to string) error {
 // its repository, and any folder above it with a node_modules or a go.work.
 func outermost(root string) string {
 	top, inRepository := filepath.Dir(root), false
-	for dir := root; ; dir = filepath.Dir(dir) {
-		repository := !inRepository && exists(filepath.Join(dir, ".git"))
+	for dir := range disk.Upward(root) {
+		repository := !inRepository && disk.Exists(filepath.Join(dir, ".git"))
 		inRepository = inRepository || repository
-		if dir != root && (repository || isFolder(filepath.Join(dir, nodeModules)) || exists(filepath.Join(dir, "go.work"))) {
+		if dir != root && (repository || disk.IsFolder(filepath.Join(dir, nodeModules)) || disk.Exists(filepath.Join(dir, "go.work"))) {
 			top = dir
 		}
-		if dir == filepath.Dir(dir) {
-			return top
-		}
 	}
+	return top
 }
 
 // linkAncestors rebuilds the folders from top down to the root, so that hoisted
@@ -85,7 +85,7 @@ func outermost(root string) string {
 func (m *Mirror) linkAncestors(top string) error {
 	for from, to := m.real, m.root; from != top; {
 		from, to = filepath.Dir(from), filepath.Dir(to)
-		if src, dst := filepath.Join(from, nodeModules), filepath.Join(to, nodeModules); isFolder(src) && !exists(dst) {
+		if src, dst := filepath.Join(from, nodeModules), filepath.Join(to, nodeModules); disk.IsFolder(src) && !disk.Exists(dst) {
 			if err := m.linkPackages(src, dst); err != nil {
 				return err
 			}
@@ -101,7 +101,7 @@ func (m *Mirror) linkAncestors(top string) error {
 
 func inWorkspace(dir, top string) bool {
 	for _, marker := range []string{"package.json", "go.work", ".git"} {
-		if exists(filepath.Join(dir, marker)) {
+		if disk.Exists(filepath.Join(dir, marker)) {
 			return true
 		}
 	}
@@ -114,7 +114,7 @@ func linkMissing(from, to string) error {
 		return unlessUnreadable(err)
 	}
 	for _, entry := range entries {
-		if dst := filepath.Join(to, entry.Name()); !leftOut[entry.Name()] && !exists(dst) {
+		if dst := filepath.Join(to, entry.Name()); !leftOut[entry.Name()] && !disk.Exists(dst) {
 			if err := os.Symlink(filepath.Join(from, entry.Name()), dst); err != nil {
 				return err
 			}

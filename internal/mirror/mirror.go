@@ -14,6 +14,8 @@ import (
 	"path/filepath"
 	"strings"
 	"sync"
+
+	"assay/internal/disk"
 )
 
 // Mirror is a copy of a project. Its owner removes it by removing the folder given to New.
@@ -77,7 +79,7 @@ func build(ctx context.Context, root, dest string, rename bool) (m *Mirror, err 
 	top := outermost(m.real)
 	depth, _ := within(top, m.real)
 	// A folder inside a workspace is found by its name, and so is a Python package.
-	if rename && !inWorkspace(filepath.Dir(m.real), top) && !exists(filepath.Join(m.real, "__init__.py")) {
+	if rename && !inWorkspace(filepath.Dir(m.real), top) && !disk.Exists(filepath.Join(m.real, "__init__.py")) {
 		depth = filepath.Join(filepath.Dir(depth), "other_checkout")
 	}
 	m.root = filepath.Join(dest, depth)

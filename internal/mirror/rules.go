@@ -6,6 +6,7 @@ import (
 	"path/filepath"
 	"strings"
 
+	"assay/internal/disk"
 	"assay/internal/proc"
 )
 
@@ -27,10 +28,10 @@ var leftOut = map[string]bool{
 
 // holdsPackages recognises a Python or conda environment, and Go's vendor.
 func holdsPackages(dir string) bool {
-	if filepath.Base(dir) == "vendor" && exists(filepath.Join(dir, "modules.txt")) {
+	if filepath.Base(dir) == "vendor" && disk.Exists(filepath.Join(dir, "modules.txt")) {
 		return true
 	}
-	return exists(filepath.Join(dir, "pyvenv.cfg")) || exists(filepath.Join(dir, "conda-meta"))
+	return disk.Exists(filepath.Join(dir, "pyvenv.cfg")) || disk.Exists(filepath.Join(dir, "conda-meta"))
 }
 
 // rules decide what is linked instead of copied.
@@ -41,7 +42,7 @@ type rules struct {
 
 func newRules(ctx context.Context, root string) rules {
 	r := rules{ignored: map[string]bool{}, largestFile: largestFile}
-	if exists(filepath.Join(root, "go.mod")) || exists(filepath.Join(root, "go.work")) {
+	if disk.Exists(filepath.Join(root, "go.mod")) || disk.Exists(filepath.Join(root, "go.work")) {
 		r.largestFile = largestGoFile
 	}
 	// Without git or a repository nothing counts as ignored, and the copy is only slower.
@@ -58,7 +59,7 @@ func newRules(ctx context.Context, root string) rules {
 }
 
 func (r rules) linksFolder(dir string) bool {
-	isBuildCache := exists(filepath.Join(dir, "CACHEDIR.TAG"))
+	isBuildCache := disk.Exists(filepath.Join(dir, "CACHEDIR.TAG"))
 	if isBuildCache || holdsPackages(dir) {
 		return true
 	}

@@ -9,6 +9,7 @@ import (
 	"regexp"
 	"slices"
 
+	"assay/internal/disk"
 	"assay/internal/git"
 	"assay/internal/workspace/project"
 )
@@ -166,7 +167,7 @@ func walk(top string, enter func(dir string) bool, visit func(path string)) {
 			}
 		case toolFile.MatchString(name) && !dotenvFile.MatchString(name):
 		// A link to a file counts, as a .env often is one. A link to a folder may lead anywhere.
-		case kind.IsRegular() || kind == fs.ModeSymlink && isFile(path):
+		case kind.IsRegular() || kind == fs.ModeSymlink && disk.IsFile(path):
 			visit(path)
 		}
 	}
@@ -174,19 +175,9 @@ func walk(top string, enter func(dir string) bool, visit func(path string)) {
 
 // isInstalled reports whether a folder holds packages, or is a Python or conda environment.
 func isInstalled(dir string) bool {
-	return packageFolder.MatchString(filepath.Base(dir)) || exists(filepath.Join(dir, "pyvenv.cfg")) || exists(filepath.Join(dir, "conda-meta"))
+	return packageFolder.MatchString(filepath.Base(dir)) || disk.Exists(filepath.Join(dir, "pyvenv.cfg")) || disk.Exists(filepath.Join(dir, "conda-meta"))
 }
 
 func isCache(dir string) bool {
-	return cacheFolder.MatchString(filepath.Base(dir)) || exists(filepath.Join(dir, "CACHEDIR.TAG"))
-}
-
-func isFile(path string) bool {
-	info, err := os.Stat(path)
-	return err == nil && info.Mode().IsRegular()
-}
-
-func exists(path string) bool {
-	_, err := os.Lstat(path)
-	return err == nil
+	return cacheFolder.MatchString(filepath.Base(dir)) || disk.Exists(filepath.Join(dir, "CACHEDIR.TAG"))
 }

@@ -8,6 +8,7 @@ import (
 	"slices"
 	"strings"
 
+	"assay/internal/disk"
 	"assay/internal/workspace/project"
 )
 
@@ -78,13 +79,13 @@ func (s *Shelf) Place(source string) (document, model string) {
 	dir := filepath.Dir(model)
 	switch {
 	case model == "":
-		if dir = filepath.Join(s.root, "tests"); !exists(dir) && exists(filepath.Join(s.root, "test")) {
+		if dir = filepath.Join(s.root, "tests"); !disk.IsFolder(dir) && disk.IsFolder(filepath.Join(s.root, "test")) {
 			dir = filepath.Join(s.root, "test")
 		}
 	case besideSource(model):
 		dir = filepath.Dir(source)
 	}
-	if document = filepath.Join(dir, name); !exists(document) {
+	if document = filepath.Join(dir, name); !disk.IsFile(document) {
 		// Someone may have moved it.
 		if i := slices.IndexFunc(s.documents, func(d string) bool { return filepath.Base(d) == name && !besideSource(d) }); i >= 0 {
 			document = s.documents[i]
@@ -101,9 +102,4 @@ func besideSource(document string) bool {
 		return (project.LanguageOf(file) != "" || IsDocument(file)) && stem(filepath.ToSlash(file))+suffix == filepath.Base(document) &&
 			!strings.Contains(entry.Name(), "test") && !strings.Contains(entry.Name(), ".spec.")
 	})
-}
-
-func exists(path string) bool {
-	_, err := os.Stat(path)
-	return err == nil
 }

@@ -32,7 +32,6 @@ import (
 	"assay/internal/engine/limits"
 	"assay/internal/engine/plan"
 	"assay/internal/engine/worker"
-	"assay/internal/workspace/manifest"
 	"assay/internal/workspace/resolve"
 )
 
@@ -59,7 +58,7 @@ func Open(ctx context.Context, src lang.Source) (lang.Module, error) {
 
 // read parses a file, and those that it imports.
 func read(ctx context.Context, src lang.Source) (*module, error) {
-	imports := resolve.Over(manifest.View(src.Overlay))
+	imports := resolve.Over(src.Overlay)
 	resolver := func(from, specifier string) (string, bool) {
 		// A component gets a stand-in, as a style sheet does, so it is no code to read.
 		path, ok := imports.JavaScriptFor(src.Path, from, specifier)

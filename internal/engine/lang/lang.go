@@ -12,6 +12,7 @@ import (
 
 	"assay/internal/engine/plan"
 	"assay/internal/engine/worker"
+	"assay/internal/workspace/manifest"
 	"assay/internal/workspace/project"
 )
 
@@ -55,15 +56,7 @@ type Source struct {
 func (s Source) Read(path string) ([]byte, error) { return s.Overlay.Read(path) }
 
 // Overlay holds text that replaces files on disk, by absolute path.
-type Overlay map[string][]byte
-
-// Read returns a file's text, from the overlay or else from disk.
-func (o Overlay) Read(path string) ([]byte, error) {
-	if text, ok := o[path]; ok {
-		return text, nil
-	}
-	return os.ReadFile(path)
-}
+type Overlay = manifest.View
 
 // Repository is what git says of the place of a project. Its paths are absolute.
 type Repository struct {

@@ -8,7 +8,6 @@ import (
 	"assay/internal/engine/plan"
 	"assay/internal/engine/testfile"
 	"assay/internal/fault"
-	"assay/internal/workspace/manifest"
 	"assay/internal/workspace/resolve"
 )
 
@@ -23,7 +22,7 @@ func (l loaded) testFiles() (files []testfile.File) {
 	if l.file.Source.Integration {
 		return files
 	}
-	resolver := resolve.Over(manifest.View(l.overlay))
+	resolver := resolve.Over(l.overlay)
 	for _, path := range l.project.TestFiles() {
 		if path == l.testFile.Path || len(files) >= maxTestFiles {
 			continue

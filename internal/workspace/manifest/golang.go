@@ -2,6 +2,8 @@ package manifest
 
 import (
 	"path/filepath"
+	"slices"
+	"strings"
 
 	"golang.org/x/mod/modfile"
 )
@@ -10,7 +12,7 @@ import (
 type GoModule struct {
 	// Path is "" if there is no such file.
 	Path     string
-	Requires []string
+	required []string
 	// Replaced gives the folder, as it is written, of each module that one stands in for.
 	Replaced map[string]string
 }
@@ -28,10 +30,15 @@ func (v View) GoModule(dir string) GoModule {
 		return module
 	}
 	for _, required := range file.Require {
-		module.Requires = append(module.Requires, required.Mod.Path)
+		module.required = append(module.required, required.Mod.Path)
 	}
 	module.Replaced = localFolders(file.Replace)
 	return module
+}
+
+// Requires reports whether an import path lies in one of the modules that it requires.
+func (m GoModule) Requires(path string) bool {
+	return slices.ContainsFunc(m.required, func(module string) bool { return strings.HasPrefix(path+"/", module+"/") })
 }
 
 // GoWork is a go.work.

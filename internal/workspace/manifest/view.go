@@ -8,12 +8,22 @@ import (
 	"os"
 	"path/filepath"
 	"strings"
+
+	"assay/internal/disk"
 )
 
 // View is the disk with some files replaced, as by an editor's buffers or an
 // older revision. Keys are absolute paths, and nil text hides a file. The nil
 // View is the disk itself.
 type View map[string][]byte
+
+// Read returns a file's bytes as they are. One that the view hides has none.
+func (v View) Read(path string) ([]byte, error) {
+	if text, replaced := v[path]; replaced {
+		return text, nil
+	}
+	return os.ReadFile(path)
+}
 
 // maxText bounds what is read of one file.
 const maxText = 4 << 20
@@ -34,7 +44,7 @@ func (v View) Head(path string, limit int) (string, bool) {
 
 func readStart(path string, limit int) []byte {
 	// Opening a pipe would wait for its writer.
-	if info, err := os.Stat(path); err != nil || !info.Mode().IsRegular() {
+	if !disk.IsFile(path) {
 		return nil
 	}
 	file, err := os.Open(path)

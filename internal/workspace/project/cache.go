@@ -6,6 +6,7 @@ import (
 	"regexp"
 	"slices"
 
+	"assay/internal/disk"
 	"assay/internal/workspace/manifest"
 )
 
@@ -51,7 +52,7 @@ func (c *Cache) Locate(file string) (*Project, error) {
 	}
 	opts := c.Options
 	opts.Language = language
-	if !isDir(dir) {
+	if !disk.IsFolder(dir) {
 		dir = file
 	}
 	p, err := Locate(dir, opts)

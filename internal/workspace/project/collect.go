@@ -7,6 +7,7 @@ import (
 	"strings"
 	"sync"
 
+	"assay/internal/disk"
 	"assay/internal/workspace/manifest"
 )
 
@@ -169,7 +170,7 @@ func (p *Project) selectMocha(s *selector, c Command, settings manifest.Settings
 	for _, spec := range orDefaults(slices.Concat(c.Paths, c.Values("--spec"), settings["spec"]), "test") {
 		if strings.ContainsAny(spec, "*{") || LanguageOf(spec) != "" {
 			s.add(".", spec)
-		} else if isFile(manifest.Path(p.Root, spec+".js")) && !isDir(manifest.Path(p.Root, spec)) {
+		} else if disk.IsFile(manifest.Path(p.Root, spec+".js")) && !disk.IsFolder(manifest.Path(p.Root, spec)) {
 			s.add(".", spec+".js")
 		} else {
 			s.add(spec, names)

@@ -9,6 +9,8 @@ import (
 	"strings"
 
 	"github.com/bmatcuk/doublestar/v4"
+
+	"assay/internal/disk"
 )
 
 // Command is one call of a test framework, taken apart.
@@ -236,7 +238,7 @@ func (c *Command) takesValue(dir, flag, next string) bool {
 	if strings.HasPrefix(next, "-") || slices.Contains(strings.Fields(switches), flag) {
 		return false
 	}
-	looksLikePath := strings.ContainsAny(next, "/*") || LanguageOf(next) != "" || next != "" && isDir(filepath.Join(dir, next))
+	looksLikePath := strings.ContainsAny(next, "/*") || LanguageOf(next) != "" || next != "" && disk.IsFolder(filepath.Join(dir, next))
 	return !looksLikePath || slices.Contains(strings.Fields(pathFlags[c.Framework]), flag)
 }
 

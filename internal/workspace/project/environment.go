@@ -44,8 +44,8 @@ func canonicalName(name string) string {
 }
 
 func (p *Project) distributionName() string {
-	build := disk.Settings(filepath.Join(p.Root, "pyproject.toml"))
-	names := slices.Concat(build["project.name"], build["tool.poetry.name"], disk.Settings(filepath.Join(p.Root, "setup.cfg"))["metadata.name"])
+	build := saved.Settings(filepath.Join(p.Root, "pyproject.toml"))
+	names := slices.Concat(build["project.name"], build["tool.poetry.name"], saved.Settings(filepath.Join(p.Root, "setup.cfg"))["metadata.name"])
 	return canonicalName(append(names, filepath.Base(p.Root))[0])
 }
 
@@ -57,8 +57,8 @@ func (p *Project) poetryEnvironments() []string {
 	config, _ := os.UserConfigDir()
 	stores := slices.Concat(
 		[]string{os.Getenv("POETRY_VIRTUALENVS_PATH")},
-		disk.Settings(filepath.Join(p.Root, "poetry.toml"))["virtualenvs.path"],
-		disk.Settings(filepath.Join(config, "pypoetry", "config.toml"))["virtualenvs.path"],
+		saved.Settings(filepath.Join(p.Root, "poetry.toml"))["virtualenvs.path"],
+		saved.Settings(filepath.Join(config, "pypoetry", "config.toml"))["virtualenvs.path"],
 	)
 	for _, dir := range []string{os.Getenv("POETRY_CACHE_DIR"), filepath.Join(cache, "pypoetry"), filepath.Join(cache, "pypoetry", "Cache")} {
 		if dir != "" {
@@ -92,7 +92,7 @@ func (p *Project) pipenvEnvironments() []string {
 
 func (p *Project) condaEnvironments() []string {
 	file := firstPresent(p.Root, "environment.yml", "environment.yaml")
-	name := disk.Settings(filepath.Join(p.Root, file)).Get("name")
+	name := saved.Settings(filepath.Join(p.Root, file)).Get("name")
 	if file == "" || name == "" {
 		return nil
 	}
@@ -127,7 +127,7 @@ func sitePackagesOf(prefix string) []string {
 
 func (p *Project) checkPytest() error {
 	p.sitePackages = sitePackagesOf(p.prefix())
-	venv := disk.Settings(filepath.Join(p.prefix(), "pyvenv.cfg"))
+	venv := saved.Settings(filepath.Join(p.prefix(), "pyvenv.cfg"))
 	if venv.Get("include-system-site-packages") == "true" {
 		p.sitePackages = append(p.sitePackages, sitePackagesOf(filepath.Dir(venv.Get("home")))...)
 	}

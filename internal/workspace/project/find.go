@@ -9,6 +9,7 @@ import (
 	"slices"
 	"strings"
 
+	"assay/internal/disk"
 	"assay/internal/workspace/config"
 	"assay/internal/workspace/manifest"
 )
@@ -44,7 +45,7 @@ func Locate(path string, opts Options) (*Project, error) {
 	}
 	path = RealPath(path)
 	dir, language := filepath.Dir(path), LanguageOf(path)
-	if isDir(path) {
+	if disk.IsFolder(path) {
 		dir, language = path, folderLanguage(path, opts)
 		if language == "" {
 			return nil, fmt.Errorf("%s is in no project: found no package.json, pyproject.toml or go.mod in it or above it; name a source file instead", path)

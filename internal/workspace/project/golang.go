@@ -6,13 +6,14 @@ import (
 	"path/filepath"
 	"slices"
 
+	"assay/internal/disk"
 	"assay/internal/workspace/manifest"
 )
 
 var errNoModule = errors.New("is in no Go module: run `go mod init NAME` in the project's folder")
 
 func (p *Project) locateGo(dirs []string) error {
-	at := slices.IndexFunc(dirs, func(dir string) bool { return isFile(filepath.Join(dir, "go.mod")) })
+	at := slices.IndexFunc(dirs, func(dir string) bool { return disk.IsFile(filepath.Join(dir, "go.mod")) })
 	if at < 0 {
 		return fmt.Errorf("%s %w", p.origin, errNoModule)
 	}
@@ -21,16 +22,16 @@ func (p *Project) locateGo(dirs []string) error {
 	p.Commands = folder{commands: p.configuredCommands(nil)}.commandsFor(GoTest)
 	p.collection = collection{{include: []string{"**/*_test.go"}}}
 
-	for _, folder := range disk.GoModule(p.Root).Replaced {
+	for _, folder := range saved.GoModule(p.Root).Replaced {
 		if !filepath.IsAbs(folder) {
 			p.widenWorkspace(manifest.Path(p.Root, folder))
 		}
 	}
 	for _, dir := range dirs[at:] {
-		if !isFile(filepath.Join(dir, "go.work")) {
+		if !disk.IsFile(filepath.Join(dir, "go.work")) {
 			continue
 		}
-		work, ok := disk.GoWork(dir)
+		work, ok := saved.GoWork(dir)
 		if ok && !slices.ContainsFunc(work.Uses, func(used string) bool { return RealPath(used) == p.Root }) {
 			// The go command refuses a module that the workspace above it leaves out.
 			p.env = append(p.env, "GOWORK=off")

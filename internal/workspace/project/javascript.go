@@ -6,6 +6,7 @@ import (
 	"regexp"
 	"slices"
 
+	"assay/internal/disk"
 	"assay/internal/workspace/manifest"
 	"assay/internal/workspace/resolve"
 )
@@ -55,7 +56,7 @@ func nodeSettings(path string) manifest.Settings {
 	if LanguageOf(path) == JavaScript {
 		return resolve.New().Script(path).Settings()
 	}
-	return disk.Settings(path)
+	return saved.Settings(path)
 }
 
 func (f folder) commandsFor(framework Framework) []Command {
@@ -72,7 +73,7 @@ func (p *Project) nodeFolders(dirs []string) ([]folder, error) {
 	var folders []folder
 	last, inPackage, selfContained := len(dirs)-1, false, false
 	for i, dir := range dirs {
-		m, err := disk.Package(dir)
+		m, err := saved.Package(dir)
 		if err != nil && !inPackage {
 			return nil, err
 		}
@@ -84,7 +85,7 @@ func (p *Project) nodeFolders(dirs []string) ([]folder, error) {
 		}
 		f.commands = slices.DeleteFunc(f.commands, func(c Command) bool { return c.Framework.Language() != JavaScript })
 		folders = append(folders, f)
-		installed := isDir(filepath.Join(dir, "node_modules"))
+		installed := disk.IsFolder(filepath.Join(dir, "node_modules"))
 		if m.Dir != "" && (!inPackage || installed && !selfContained) || inPackage && f.isWorkspace() {
 			last, inPackage, selfContained = i, true, selfContained || installed
 		}
@@ -207,7 +208,7 @@ func (p *Project) readNodeSettings() {
 	usual := p.FrameworkConfig
 	for i, c := range p.Commands {
 		file := usual
-		if named := c.Values("--config", "-c"); len(named) > 0 && isFile(manifest.Path(p.Root, named[0])) {
+		if named := c.Values("--config", "-c"); len(named) > 0 && disk.IsFile(manifest.Path(p.Root, named[0])) {
 			file = manifest.Path(p.Root, named[0])
 		}
 		settings := manifest.Settings{}

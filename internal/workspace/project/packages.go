@@ -7,6 +7,7 @@ import (
 	"slices"
 	"strings"
 
+	"assay/internal/disk"
 	"assay/internal/workspace/manifest"
 )
 
@@ -28,21 +29,19 @@ func (p *Project) HasPackage(name string) bool {
 			}
 		}
 	case Go:
-		return slices.ContainsFunc(disk.GoModule(p.Root).Requires, func(module string) bool { return strings.HasPrefix(name+"/", module+"/") })
+		return saved.GoModule(p.Root).Requires(name)
 	}
 	return false
 }
 
 // inNodeModules looks for a file as Node looks for packages.
 func (p *Project) inNodeModules(name string) string {
-	for dir := p.home; ; dir = filepath.Dir(dir) {
-		if path := filepath.Join(dir, "node_modules", filepath.FromSlash(name)); isFile(path) {
+	for dir := range disk.Upward(p.home) {
+		if path := filepath.Join(dir, "node_modules", filepath.FromSlash(name)); disk.IsFile(path) {
 			return path
 		}
-		if dir == filepath.Dir(dir) {
-			return ""
-		}
 	}
+	return ""
 }
 
 // PackageDir returns the folder of an installed npm package, or "".
@@ -59,7 +58,7 @@ func (p *Project) PackageVersion(name string) string {
 	if dir == "" {
 		return ""
 	}
-	m, _ := disk.Package(dir)
+	m, _ := saved.Package(dir)
 	return m.Version
 }
 
@@ -70,7 +69,7 @@ func (p *Project) Script(name string) string {
 	if dir == "" {
 		return ""
 	}
-	m, _ := disk.Package(dir)
+	m, _ := saved.Package(dir)
 	if programs, ok := m.Bin.(map[string]any); ok {
 		m.Bin = programs[filepath.Base(name)]
 	}

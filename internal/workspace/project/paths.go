@@ -8,18 +8,8 @@ import (
 	"assay/internal/workspace/manifest"
 )
 
-// disk reads files as they are saved.
-var disk manifest.View
-
-func isDir(path string) bool {
-	info, err := os.Stat(path)
-	return err == nil && info.IsDir()
-}
-
-func isFile(path string) bool {
-	info, err := os.Stat(path)
-	return err == nil && info.Mode().IsRegular()
-}
+// saved reads files as they are on disk.
+var saved manifest.View
 
 // firstPresent returns the first of the names that dir holds, or "".
 func firstPresent(dir string, names ...string) string {
@@ -33,12 +23,12 @@ func firstPresent(dir string, names ...string) string {
 
 // readHead returns the start of a file, or "" if it cannot be read.
 func readHead(path string, limit int) string {
-	text, _ := disk.Head(path, limit)
+	text, _ := saved.Head(path, limit)
 	return text
 }
 
 func readText(path string) string {
-	text, _ := disk.Text(path)
+	text, _ := saved.Text(path)
 	return text
 }
 

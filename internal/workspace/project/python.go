@@ -6,6 +6,7 @@ import (
 	"slices"
 	"strings"
 
+	"assay/internal/disk"
 	"assay/internal/workspace/manifest"
 	"assay/internal/workspace/resolve"
 )
@@ -36,7 +37,7 @@ func (p *Project) locatePython(dirs []string) error {
 	configDir := p.readPytestConfig(above)
 	p.widenWorkspace(configDir)
 	for _, dir := range above[1:] {
-		if _, ok := disk.Settings(filepath.Join(dir, "pyproject.toml")).Under("tool.uv.workspace"); ok {
+		if _, ok := saved.Settings(filepath.Join(dir, "pyproject.toml")).Under("tool.uv.workspace"); ok {
 			p.widenWorkspace(dir)
 		}
 	}
@@ -53,7 +54,7 @@ func (p *Project) locatePython(dirs []string) error {
 		p.collection = append(p.collection, p.pytestSelector(c, configDir))
 	}
 
-	p.extendsTests = disk.IsPytestPlugin(p.Root)
+	p.extendsTests = saved.IsPytestPlugin(p.Root)
 	p.ImportRoots = resolve.New().PythonRoots(p.Root, configDir)
 	if LanguageOf(p.origin) == Python {
 		if root := p.importRootOf(p.origin); !slices.Contains(p.ImportRoots, root) && !p.IsTest(p.origin) {
@@ -65,7 +66,7 @@ func (p *Project) locatePython(dirs []string) error {
 
 func (p *Project) readPytestConfig(dirs []string) (dir string) {
 	for _, dir := range dirs {
-		p.FrameworkConfig, p.Settings = disk.Pytest(dir)
+		p.FrameworkConfig, p.Settings = saved.Pytest(dir)
 		if p.FrameworkConfig != "" {
 			return dir
 		}
@@ -78,7 +79,7 @@ var (
 	absoluteImport = regexp.MustCompile(`(?m)^\s*(?:from|import)\s+(\w+)`)
 )
 
-func isPackage(dir string) bool { return isFile(filepath.Join(dir, "__init__.py")) }
+func isPackage(dir string) bool { return disk.IsFile(filepath.Join(dir, "__init__.py")) }
 
 // packageParent returns the first folder, from dir up, that is not a regular package.
 func packageParent(dir string) string {
@@ -116,7 +117,7 @@ func (p *Project) importRootOf(file string) string {
 		if name == parts[0] {
 			return root
 		}
-		if own := filepath.Join(inner, name+".py"); own != file && (isFile(own) || isPackage(filepath.Join(inner, name))) {
+		if own := filepath.Join(inner, name+".py"); own != file && (disk.IsFile(own) || isPackage(filepath.Join(inner, name))) {
 			fromInner = fromInner || firstPresent(root, name, name+".py") == ""
 		}
 	}

@@ -13,6 +13,7 @@ import (
 
 	"golang.org/x/mod/semver"
 
+	"assay/internal/disk"
 	"assay/internal/proc"
 )
 
@@ -124,7 +125,7 @@ func (p *Project) behindShim(program, path string) string {
 	case "go":
 		target = filepath.Join(p.ask(path, "env", "GOROOT"), "bin", "go")
 	}
-	if filepath.IsAbs(target) && isFile(target) {
+	if filepath.IsAbs(target) && disk.IsFile(target) {
 		return target
 	}
 	return path
@@ -199,7 +200,7 @@ func (p *Project) Env() []string {
 	var path []string
 	if p.Language == JavaScript {
 		for _, dir := range ancestors(p.Root) {
-			if bin := filepath.Join(dir, "node_modules", ".bin"); isDir(bin) {
+			if bin := filepath.Join(dir, "node_modules", ".bin"); disk.IsFolder(bin) {
 				path = append(path, bin)
 			}
 		}

@@ -7,6 +7,7 @@ import (
 	"slices"
 	"strings"
 
+	"assay/internal/disk"
 	"assay/internal/workspace/config"
 	"assay/internal/workspace/manifest"
 )
@@ -154,7 +155,7 @@ func (p *Project) testFolders(l layout, source, home string, kind TestKind) []st
 			folders = append(folders, dir)
 		}
 	}
-	if existing := firstPresent(p.home, "tests/unit", "test/unit", "tests", "test", "__tests__"); existing != "" && isDir(manifest.Path(p.home, existing)) {
+	if existing := firstPresent(p.home, "tests/unit", "test/unit", "tests", "test", "__tests__"); existing != "" && disk.IsFolder(manifest.Path(p.home, existing)) {
 		tree(path.Join(home, existing))
 	}
 	switch {
@@ -188,7 +189,7 @@ func (p *Project) testFolders(l layout, source, home string, kind TestKind) []st
 func (p *Project) importsAnywhere(source string) (root string, ok bool) {
 	root, _ = p.ModuleName(source)
 	onPath := slices.ContainsFunc(p.Settings.Words("pythonpath"), func(dir string) bool { return manifest.Path(filepath.Dir(p.FrameworkConfig), dir) == root })
-	return root, onPath || root != packageParent(filepath.Dir(source)) || isFile(filepath.Join(root, "conftest.py")) || p.HasPackage(p.distributionName())
+	return root, onPath || root != packageParent(filepath.Dir(source)) || disk.IsFile(filepath.Join(root, "conftest.py")) || p.HasPackage(p.distributionName())
 }
 
 // testNames lists the file names to try, best first.

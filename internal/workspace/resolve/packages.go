@@ -12,6 +12,7 @@ import (
 
 	"github.com/bmatcuk/doublestar/v4"
 
+	"assay/internal/disk"
 	"assay/internal/workspace/manifest"
 )
 
@@ -37,7 +38,7 @@ func (r *Resolver) packageIn(dir string) *manifest.Package {
 
 // Package returns the package.json that is nearest to a file, or an empty one.
 func (r *Resolver) Package(path string) manifest.Package {
-	for at := range upward(filepath.Dir(path)) {
+	for at := range disk.Upward(filepath.Dir(path)) {
 		if m := r.packageIn(at); m != nil {
 			return *m
 		}
@@ -48,7 +49,7 @@ func (r *Resolver) Package(path string) manifest.Package {
 // isInstalled reports whether code in dir finds the package of a specifier in node_modules.
 func (r *Resolver) isInstalled(dir, specifier string) bool {
 	name, _ := splitPackage(specifier)
-	for at := range upward(dir) {
+	for at := range disk.Upward(dir) {
 		if r.isDir(filepath.Join(at, "node_modules", name)) {
 			return true
 		}
@@ -60,7 +61,7 @@ func (r *Resolver) isInstalled(dir, specifier string) bool {
 // importer's own, a folder that it depends on, a member of its workspace, or one
 // linked into node_modules.
 func (r *Resolver) localPackage(dir, name string) *manifest.Package {
-	for at := range upward(dir) {
+	for at := range disk.Upward(dir) {
 		if m := r.packageIn(at); m != nil {
 			if m.Name == name {
 				return m

@@ -7,6 +7,7 @@ import (
 	"slices"
 	"strings"
 
+	"assay/internal/disk"
 	"assay/internal/workspace/manifest"
 )
 
@@ -61,7 +62,7 @@ func (r *Resolver) isPythonPackage(dir string) bool { return r.isFile(filepath.J
 func (r *Resolver) pythonRoots(dir string) []string {
 	return r.roots.get(dir, func() []string {
 		var declared, loose []string
-		for at := range upward(dir) {
+		for at := range disk.Upward(dir) {
 			if !r.isPythonPackage(at) {
 				// pytest puts the folder above a test's packages first on the path.
 				if len(loose) == 0 && r.holdsPythonTests(dir) {

@@ -8,6 +8,7 @@ import (
 	"strings"
 	"sync"
 
+	"assay/internal/disk"
 	"assay/internal/workspace/manifest"
 )
 
@@ -74,8 +75,7 @@ func (r *Resolver) list(dir string) map[string]bool {
 		for _, entry := range entries {
 			listing[entry.Name()] = entry.IsDir()
 			if entry.Type()&os.ModeSymlink != 0 {
-				info, err := os.Stat(filepath.Join(dir, entry.Name()))
-				listing[entry.Name()] = err == nil && info.IsDir()
+				listing[entry.Name()] = disk.IsFolder(filepath.Join(dir, entry.Name()))
 			}
 		}
 		const separator = string(filepath.Separator)
@@ -111,13 +111,4 @@ func (r *Resolver) isDir(path string) bool {
 func (r *Resolver) isRepository(dir string) bool {
 	_, exists := r.stat(filepath.Join(dir, ".git"))
 	return exists
-}
-
-// upward yields dir and each folder above it.
-func upward(dir string) func(func(string) bool) {
-	return func(yield func(string) bool) {
-		for at := dir; yield(at) && filepath.Dir(at) != at; {
-			at = filepath.Dir(at)
-		}
-	}
 }

@@ -8,6 +8,7 @@ import (
 	"slices"
 	"strings"
 
+	"assay/internal/disk"
 	"assay/internal/workspace/manifest"
 )
 
@@ -166,7 +167,7 @@ func (r *Resolver) throughAliases(configs []runnerConfig, dir, specifier string)
 // inModuleFolders searches as jest does: for each name in turn, in dir and in each folder above it.
 func (r *Resolver) inModuleFolders(c runnerConfig, dir, specifier string) string {
 	name, _ := splitPackage(specifier)
-	for at := range upward(dir) {
+	for at := range disk.Upward(dir) {
 		for _, folder := range c.moduleFolders {
 			path := manifest.Path(at, folder)
 			if filepath.Base(path) == "node_modules" && r.isDir(filepath.Join(path, name)) {

@@ -6,6 +6,7 @@ import (
 	"slices"
 	"strings"
 
+	"assay/internal/disk"
 	"assay/internal/workspace/manifest"
 )
 
@@ -48,7 +49,7 @@ func (c *tsconfig) candidates(specifier string) []string {
 }
 
 func (r *Resolver) nearestConfig(dir string) *tsconfig {
-	for at := range upward(dir) {
+	for at := range disk.Upward(dir) {
 		for _, name := range []string{"tsconfig.json", "jsconfig.json"} {
 			if path := filepath.Join(at, name); r.isFile(path) {
 				return r.configAt(path)
@@ -114,7 +115,7 @@ func (r *Resolver) configPath(dir, name string) string {
 	if pkg, subpath := splitPackage(name); r.localPackage(dir, pkg) != nil {
 		return r.configFile(filepath.Join(r.localPackage(dir, pkg).Dir, subpath))
 	}
-	for at := range upward(dir) {
+	for at := range disk.Upward(dir) {
 		if path := r.configFile(filepath.Join(at, "node_modules", name)); r.isFile(path) {
 			return path
 		}

@@ -2,10 +2,9 @@ package printer
 
 import (
 	"context"
-	"os"
 	"path/filepath"
-	"slices"
 
+	"assay/internal/disk"
 	"assay/internal/engine/lang"
 	"assay/internal/workspace/project"
 )
@@ -31,8 +30,5 @@ func Format(ctx context.Context, src lang.Source, file lang.TestFile) (string, e
 }
 
 func hasSettings(p *project.Project, name string) bool {
-	return slices.ContainsFunc([]string{p.Root, p.Workspace}, func(dir string) bool {
-		_, err := os.Stat(filepath.Join(dir, name))
-		return err == nil
-	})
+	return disk.IsFile(filepath.Join(p.Root, name)) || disk.IsFile(filepath.Join(p.Workspace, name))
 }

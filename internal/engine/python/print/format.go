@@ -31,5 +31,5 @@ func (m *Module) Format(ctx context.Context, file lang.TestFile) (string, error)
 }
 
 func (m *Module) toolSettings() manifest.PythonStyle {
-	return manifest.View(m.Src.Overlay).PythonStyle(m.Src.Project.Root, m.Src.Project.Workspace)
+	return m.Src.Overlay.PythonStyle(m.Src.Project.Root, m.Src.Project.Workspace)
 }

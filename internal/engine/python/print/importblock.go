@@ -3,13 +3,13 @@ package printer
 import (
 	"cmp"
 	"maps"
-	"os"
 	"path/filepath"
 	"slices"
 	"strings"
 	"unicode"
 
 	"assay/internal/code/syntax"
+	"assay/internal/disk"
 	"assay/internal/engine/lang"
 	"assay/internal/engine/python/types"
 )
@@ -46,9 +46,7 @@ func compareMembers(a, b string) int {
 func (im *importer) section(module string) int {
 	top, _, _ := strings.Cut(module, ".")
 	isOurs := slices.ContainsFunc(im.m.Roots, func(root string) bool {
-		_, folderErr := os.Stat(filepath.Join(root, top))
-		_, fileErr := os.Stat(filepath.Join(root, top+".py"))
-		return folderErr == nil || fileErr == nil
+		return disk.Exists(filepath.Join(root, top)) || disk.Exists(filepath.Join(root, top+".py"))
 	})
 	switch {
 	case top == "":

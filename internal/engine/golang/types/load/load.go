@@ -22,6 +22,8 @@ import (
 	"strings"
 
 	"golang.org/x/tools/go/packages"
+
+	"assay/internal/disk"
 )
 
 // Program is a package with its dependencies.
@@ -237,16 +239,13 @@ func (p *Program) Allows(release string) bool { return !Before(p.Main.Meta, rele
 // Vendor returns the vendor folder of the main package's module, or of a workspace above it, or "".
 func (p *Program) Vendor() string {
 	start := p.Main.Meta.Module.Dir
-	for dir := start; ; dir = filepath.Dir(dir) {
-		_, noVendor := os.Stat(filepath.Join(dir, "vendor"))
-		_, noWorkspace := os.Stat(filepath.Join(dir, "go.work"))
-		if noVendor == nil && (dir == start || noWorkspace == nil) {
-			return filepath.Join(dir, "vendor")
-		}
-		if dir == filepath.Dir(dir) {
-			return ""
+	for dir := range disk.Upward(start) {
+		vendor := filepath.Join(dir, "vendor")
+		if disk.IsFolder(vendor) && (dir == start || disk.IsFile(filepath.Join(dir, "go.work"))) {
+			return vendor
 		}
 	}
+	return ""
 }
 
 // Line returns the line of a position, ignoring //line directives.

@@ -9,6 +9,7 @@ import (
 	"strconv"
 	"strings"
 
+	"assay/internal/disk"
 	"assay/internal/workspace/manifest"
 )
 
@@ -61,13 +62,11 @@ func (p *Program) Tests(testPath string) Tests {
 func (p *Program) CanImport(path string) bool {
 	// A vendor folder holds only those of a module's packages that are imported already.
 	if vendor := p.Vendor(); vendor != "" {
-		_, err := os.Stat(filepath.Join(vendor, path))
-		return err == nil
+		return disk.IsFolder(filepath.Join(vendor, path))
 	}
 	first, _, _ := strings.Cut(path, "/")
 	isStandard := !strings.Contains(first, ".")
-	required := manifest.View(p.overlay).GoModule(filepath.Dir(p.Main.Meta.Module.GoMod)).Requires
-	return isStandard || slices.ContainsFunc(required, func(module string) bool { return strings.HasPrefix(path+"/", module+"/") })
+	return isStandard || manifest.View(p.overlay).GoModule(filepath.Dir(p.Main.Meta.Module.GoMod)).Requires(path)
 }
 
 func exportsFunction(f *File) bool {
