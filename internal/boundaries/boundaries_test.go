@@ -71,7 +71,7 @@ func violation(pkg, imported string) string {
 		return "the rest of internal lies below the engine"
 	case isOwn && slices.Contains(model, pkg) && !slices.Contains(model[:slices.Index(model, pkg)], own) && !slices.Contains(belowModel, own):
 		return "the model of a project builds up from syntax to the index, and runs no code"
-	case slices.Contains(pure, enginePart(pkg)) && isOwn && !slices.Contains(pure, enginePart(own)) && own != "internal/fault":
+	case slices.Contains(pure, enginePart(pkg)) && isOwn && !slices.Contains(pure, enginePart(own)) && own != "internal/fault" && own != "internal/english":
 		return "the search knows only plans and outcomes"
 	case slices.Contains(pure, enginePart(pkg)) && slices.ContainsFunc([]string{"os", "io", "net", "syscall", "log"}, func(dir string) bool { return under(imported, dir) }):
 		return "the search does no I/O"

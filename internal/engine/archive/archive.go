@@ -20,19 +20,21 @@ type Archive struct {
 	Parents []*evaluate.Entry
 	// Troubles holds one entry for each way in which a plan went wrong.
 	Troubles []*evaluate.Entry
+	// Seen marks the probes that fired in the focus of any entry.
+	Seen []bool
+	// Best holds the cheapest usable entry for each probe, and Blocked an unusable one.
+	Best, Blocked map[int]*evaluate.Entry
+	// Infected marks the mutants that a usable entry infects, and Called the fakes that any called.
+	Infected map[int]bool
+	Called   map[string]bool
 
 	unit   *plan.Unit
 	reach  *Reach
 	source *inputs.Source
-	// seen marks the probes that fired in the focus, and near those that fired around it.
-	seen, near []bool
+	// near marks the probes that fired around the focus.
+	near []bool
 	// scopes holds those that the focus has entered.
-	scopes   map[int]bool
-	infected map[int]bool
-	// called marks the fakes that some plan called.
-	called map[string]bool
-	// best holds the cheapest usable entry for each probe, and blocked an unusable one.
-	best, blocked map[int]*evaluate.Entry
+	scopes map[int]bool
 	// errors holds the cheapest entry for each error, in order of discovery.
 	errors []*evaluate.Entry
 	pool   pool
@@ -45,43 +47,21 @@ func New(reach *Reach, target *plan.Target, source *inputs.Source) *Archive {
 	probes := len(reach.unit.Probes)
 	return &Archive{
 		Target: target, unit: reach.unit, reach: reach, source: source,
-		seen: make([]bool, probes), near: make([]bool, probes),
-		scopes: map[int]bool{target.Scope: true}, infected: map[int]bool{}, called: map[string]bool{},
-		best: map[int]*evaluate.Entry{}, blocked: map[int]*evaluate.Entry{}, pool: pool{onPath: map[uint64][]int{}},
+		Seen: make([]bool, probes), near: make([]bool, probes),
+		scopes: map[int]bool{target.Scope: true}, Infected: map[int]bool{}, Called: map[string]bool{},
+		Best: map[int]*evaluate.Entry{}, Blocked: map[int]*evaluate.Entry{}, pool: pool{onPath: map[uint64][]int{}},
 	}
 }
-
-// Seen reports whether the focus of any entry fired a probe.
-func (a *Archive) Seen(probe int) bool { return a.seen[probe] }
-
-// Best returns the cheapest usable entry that fires a probe, or nil.
-func (a *Archive) Best(probe int) *evaluate.Entry { return a.best[probe] }
-
-// Blocked returns an unusable entry that fires a probe, or nil.
-func (a *Archive) Blocked(probe int) *evaluate.Entry { return a.blocked[probe] }
-
-// Infected reports whether any usable entry infects a mutant.
-func (a *Archive) Infected(mutant int) bool { return a.infected[mutant] }
-
-// Called reports whether any entry called a fake.
-func (a *Archive) Called(label string) bool { return a.called[label] }
 
 // HasUsable reports whether any well-typed entry would make a test.
 func (a *Archive) HasUsable() bool { return len(a.pool.entries) > 0 }
 
-// News says what an entry brought to the archive.
-type News struct {
-	// Progress: it met a goal, so the search is worth going on with.
-	Progress bool
-	// Promising: its comparisons are worth steering by.
-	Promising bool
-}
-
 // Add files an entry that the archive admits. A novel one is kept as a parent
-// even if it reaches nothing new.
-func (a *Archive) Add(e *evaluate.Entry, novel bool) News {
+// even if it reaches nothing new. It is progress if it met a goal, so that the search
+// is worth going on with, and promising if its comparisons are worth steering by.
+func (a *Archive) Add(e *evaluate.Entry, novel bool) (progress, promising bool) {
 	for _, call := range e.Outcome.Calls {
-		a.called[call.Label] = true
+		a.Called[call.Label] = true
 	}
 	fresh, progress := a.noteProbes(e)
 	if e.Usable() {
@@ -97,20 +77,19 @@ func (a *Archive) Add(e *evaluate.Entry, novel bool) News {
 	} else {
 		a.AddTrouble(e)
 	}
-	news := News{Progress: progress}
 	if e.OffType || e.Outcome.Status != "" {
 		// Its neighbours would go wrong in the same way.
-		return news
+		return progress, false
 	}
 	hasRoom := len(a.Parents) < limits.Parents
 	if progress || hasRoom && (fresh || novel) {
 		a.Parents = append(a.Parents, e)
-		news.Promising = novel || progress || len(a.Parents) < limits.FirstParents
+		promising = novel || progress || len(a.Parents) < limits.FirstParents
 	}
 	if e.Succeeds() && (progress || fresh) {
 		a.source.LearnSuccess(e.Plan, e.Focus().Value, false)
 	}
-	return news
+	return progress, promising
 }
 
 // noteProbes reports whether an entry is fresh, in that it fires a probe that is
@@ -118,20 +97,20 @@ func (a *Archive) Add(e *evaluate.Entry, novel bool) News {
 // own, or new to every target.
 func (a *Archive) noteProbes(e *evaluate.Entry) (fresh, progress bool) {
 	for _, probe := range e.Outcome.Hits {
-		best := a.best[probe]
+		best := a.Best[probe]
 		firstUsable := e.Usable() && best == nil
-		if firstUsable || !a.seen[probe] {
+		if firstUsable || !a.Seen[probe] {
 			scope := a.unit.Probes[probe].Scope
 			newToAll := !a.reach.reached[probe] && (e.Usable() || !a.reach.touched[probe])
 			fresh, progress = true, progress || newToAll || scope == a.Target.Scope
-			a.seen[probe], a.reach.touched[probe], a.scopes[scope] = true, true, true
+			a.Seen[probe], a.reach.touched[probe], a.scopes[scope] = true, true, true
 			a.source.Reach(scope)
 		}
 		if e.Usable() && (best == nil || e.Cost < best.Cost) {
-			a.best[probe], a.reach.reached[probe] = e, true
+			a.Best[probe], a.reach.reached[probe] = e, true
 		}
-		if !e.Usable() && a.blocked[probe] == nil {
-			a.blocked[probe] = e
+		if !e.Usable() && a.Blocked[probe] == nil {
+			a.Blocked[probe] = e
 		}
 	}
 	return fresh, progress
@@ -158,8 +137,8 @@ func (a *Archive) noteSurroundings(e *evaluate.Entry) {
 func (a *Archive) noteMutants(e *evaluate.Entry) (anyMutant, own bool) {
 	for _, m := range e.Outcome.Infected {
 		known := m >= 1 && m <= len(a.unit.Mutants)
-		if known && !a.infected[m] {
-			a.infected[m], anyMutant = true, true
+		if known && !a.Infected[m] {
+			a.Infected[m], anyMutant = true, true
 			own = own || a.unit.Mutants[m-1].Scope == a.Target.Scope
 		}
 	}
@@ -182,8 +161,8 @@ func (a *Archive) noteError(e *evaluate.Entry) (isNew bool) {
 // Candidates returns every usable entry that was kept, cheapest first.
 func (a *Archive) Candidates() []*evaluate.Entry {
 	all := slices.Concat(a.pool.entries, a.errors, a.Parents, a.pool.spares)
-	for probe := range a.seen {
-		if e := a.best[probe]; e != nil {
+	for probe := range a.Seen {
+		if e := a.Best[probe]; e != nil {
 			all = append(all, e)
 		}
 	}

@@ -23,13 +23,13 @@ func TestTracksProgressAndTheFrontier(t *testing.T) {
 		{"SAVE20", 2, true, 1, "SAVE20|2"},
 		{"SAVE20", 9000, true, 0, ""},
 	} {
-		news := kept.Add(v.One(toy.Plan(c.code, c.n)), false)
+		progress, _ := kept.Add(v.One(toy.Plan(c.code, c.n)), false)
 		frontier := ""
 		if near := kept.Frontier(); len(near) > 0 {
 			frontier = toy.Args(near[0].Plan)
 		}
-		if news.Progress != c.progress || int(kept.OpenGoals()) != c.branches || frontier != c.frontier {
-			t.Errorf("got %+v, %v goals open and the frontier %q, want %+v", news, kept.OpenGoals(), frontier, c)
+		if progress != c.progress || int(kept.OpenGoals()) != c.branches || frontier != c.frontier {
+			t.Errorf("got progress %t, %v goals open and the frontier %q, want %+v", progress, kept.OpenGoals(), frontier, c)
 		}
 	}
 }

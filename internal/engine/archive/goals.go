@@ -65,7 +65,7 @@ func (a *Archive) unreached(probe int) bool {
 
 // lacks reports whether a probe is in the target's own body, and has no usable entry.
 func (a *Archive) lacks(probe int) bool {
-	return a.unit.Probes[probe].Scope == a.Target.Scope && a.best[probe] == nil
+	return a.unit.Probes[probe].Scope == a.Target.Scope && a.Best[probe] == nil
 }
 
 // OpenGoals weighs what is left. A helper's goal counts less for each target
@@ -80,7 +80,7 @@ func (a *Archive) OpenGoals() float64 {
 		}
 	}
 	for i, mutant := range a.unit.Mutants {
-		if mutant.Scope == a.Target.Scope && !a.infected[i+1] {
+		if mutant.Scope == a.Target.Scope && !a.Infected[i+1] {
 			open += limits.MutantGoal
 		}
 	}
@@ -111,12 +111,12 @@ func (a *Archive) Frontier() []*evaluate.Entry {
 			continue
 		}
 		other := a.reach.opposite[i]
-		if other < 0 || !a.seen[other] {
+		if other < 0 || !a.Seen[other] {
 			continue
 		}
 		// The plainest, and the latest, which have met the most of a compound condition.
 		found := 0
-		if e := a.best[other]; e != nil && !e.OffType {
+		if e := a.Best[other]; e != nil && !e.OffType {
 			near, found = append(near, e), 1
 		}
 		for _, e := range slices.Backward(a.Parents) {
@@ -138,7 +138,7 @@ func (a *Archive) Admits(e *evaluate.Entry) bool {
 	}
 	return e.Usable() && slices.ContainsFunc(e.Outcome.Hits, func(i int) bool {
 		probe := a.unit.Probes[i]
-		if a.best[i] != nil || !a.Owns(probe.Scope) {
+		if a.Best[i] != nil || !a.Owns(probe.Scope) {
 			return false
 		}
 		// Code that is no outcome of a condition, such as a switch's default, may be a guard too.

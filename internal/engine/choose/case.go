@@ -56,16 +56,5 @@ func (c *Case) Publish() {
 	})
 }
 
-// Hits returns the probes that the case's focus fires, in ascending order.
-func (c *Case) Hits() []int { return c.Entry.Outcome.Hits }
-
 // Fails reports whether the focus throws or returns an error.
 func (c *Case) Fails() bool { return c.Entry.Failure != "" }
-
-// ThrowLine returns the line from which the focus throws, or 0.
-func (c *Case) ThrowLine() int {
-	if thrown := c.Entry.Focus().Thrown; thrown != nil {
-		return thrown.Line
-	}
-	return 0
-}

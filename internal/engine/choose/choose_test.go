@@ -20,7 +20,7 @@ func chooserOf(t *testing.T, f *toy.Func, plans ...plan.Plan) (*choose.Chooser, 
 	for _, e := range entries {
 		kept.Add(e, false)
 	}
-	ledger := choose.NewLedger(mutation.New(v.Schedule.Runner))
+	ledger := choose.NewLedger(mutation.New(v.Runner))
 	return choose.New(ledger, v, kept), ledger, entries
 }
 

@@ -37,7 +37,7 @@ func (ch *Chooser) Live(wanted Scopes) []int {
 	var live []int
 	for i, mutant := range ch.evaluator.Unit.Mutants {
 		id := i + 1
-		if !ch.ledger.killed[id] && ch.archive.Infected(id) && wanted(mutant.Scope) {
+		if !ch.ledger.killed[id] && ch.archive.Infected[id] && wanted(mutant.Scope) {
 			live = append(live, id)
 		}
 	}
@@ -122,16 +122,10 @@ func (ch *Chooser) newLibraryError(e *evaluate.Entry) bool {
 }
 
 // passesOn reports whether the focus throws just what one of its fakes did.
-func passesOn(e *evaluate.Entry) (same bool) {
-	if !e.Throws(plan.Explicit) {
-		return false
-	}
-	e.Plan.Walk(func(v plan.Value) {
-		if v.Kind == plan.Throw && v.Items[0].Kind == plan.Error {
-			same = same || v.Items[0].Text == e.Focus().Thrown.Value.Text
-		}
+func passesOn(e *evaluate.Entry) bool {
+	return e.Throws(plan.Explicit) && e.Plan.Any(func(v plan.Value) bool {
+		return v.Kind == plan.Throw && v.Items[0].Kind == plan.Error && v.Items[0].Text == e.Focus().Thrown.Value.Text
 	})
-	return same
 }
 
 // simplest shrinks a usable entry for as long as it fires the probes, kills the

@@ -52,7 +52,7 @@ func failOnAll(checks []plan.Check, outcomes []plan.Outcome) bool {
 // input has them called. It reports false if the case has nothing else to show.
 func (ch *Chooser) claimSomething(c *Case) bool {
 	e := *c.Entry
-	if slices.ContainsFunc(e.Checks, func(check plan.Check) bool { return check.Kind != plan.Called || ch.archive.Called(check.Name) }) {
+	if slices.ContainsFunc(e.Checks, func(check plan.Check) bool { return check.Kind != plan.Called || ch.archive.Called[check.Name] }) {
 		return true
 	}
 	mutated := ch.mutated(c)
@@ -137,7 +137,7 @@ func (ch *Chooser) interest(e *evaluate.Entry, check plan.Check) int {
 		if len(check.Calls) > 0 {
 			interest += limits.CallInterest
 		}
-		if !ch.archive.Called(check.Name) {
+		if !ch.archive.Called[check.Name] {
 			// That it is never called says nothing of this input.
 			interest--
 		}
@@ -169,7 +169,8 @@ func (ch *Chooser) readerWouldMiss(c *Case, check plan.Check, rest []plan.Check)
 			return false
 		}
 		// The call to a fake that returns nothing is the outcome itself.
-		return c.Role == Typical || len(telling) == 0 || returnsNothing(p, check.Name)
+		returnsNothing := p.Any(func(v plan.Value) bool { return v.Kind == plan.Func && v.Text == check.Name && len(v.Items) == 0 })
+		return c.Role == Typical || len(telling) == 0 || returnsNothing
 	}
 	callable := ch.evaluator.Unit.Callables[p.Steps[check.Step].Call]
 	readsAWriter := callable.Receiver != nil && callable.Receiver.Sink
@@ -180,22 +181,13 @@ func (ch *Chooser) readerWouldMiss(c *Case, check plan.Check, rest []plan.Check)
 	case !oracle.Telling(check):
 		// An error that a needed step returns must not go unchecked.
 		needed := slices.ContainsFunc(rest, func(other plan.Check) bool { return other.Step > check.Step })
-		return needed && !callable.Reads && callable.Form != plan.Getter
+		return needed && !callable.OnlyReads()
 	case len(telling) == 0:
 		return true
 	}
 	// The happy path shows a little more of the state, if its result shows nothing.
 	showsResult := slices.ContainsFunc(telling, func(other plan.Check) bool { return other.Step == p.Focus && other.Kind == plan.Returns })
 	return c.Role == Typical && len(telling) < limits.TypicalChecks && !showsResult
-}
-
-func returnsNothing(p plan.Plan, fake string) (found bool) {
-	p.Walk(func(v plan.Value) {
-		if v.Kind == plan.Func && v.Text == fake && len(v.Items) == 0 {
-			found = true
-		}
-	})
-	return found
 }
 
 // withoutIdleSteps returns e with other checks, less the steps after the focus that none needs.

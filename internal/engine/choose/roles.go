@@ -54,7 +54,7 @@ func worth(goals int, e *evaluate.Entry) float64 {
 
 // Cover adds cases until every probe and error in reach has one.
 func (ch *Chooser) Cover(wanted Scopes) {
-	candidates, runner := ch.archive.Candidates(), ch.evaluator.Schedule.Runner
+	candidates, runner := ch.archive.Candidates(), ch.evaluator.Runner
 	for setbacks := 0; len(ch.chosen) < limits.Cases && setbacks < limits.Setbacks && runner.Err() == nil; {
 		var best *evaluate.Entry
 		bestWorth := 0.0

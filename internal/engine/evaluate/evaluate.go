@@ -15,9 +15,9 @@ import (
 // Config is what the evaluators of one unit have in common.
 type Config struct {
 	// Unit must have a Dependency function.
-	Unit     *plan.Unit
-	Untried  *untried.Analysis
-	Schedule *execute.Schedule
+	Unit    *plan.Unit
+	Untried *untried.Analysis
+	Runner  *execute.Runner
 	// Witnesses imitate other machines. A test asserts only what they all agree on.
 	Witnesses []execute.Executor
 	// HasDecoy, if set, reports whether a text shows what stands in for a secret.
@@ -41,8 +41,8 @@ type Evaluator struct {
 func New(config Config, source *inputs.Source) *Evaluator {
 	ignore := func(*Entry) {}
 	return &Evaluator{
-		Config: config, Source: source, Meter: config.Schedule.NewMeter(),
-		OnEntry: ignore, OnUnstable: ignore, tried: map[uint64]bool{},
+		Config: config, Source: source, Meter: config.Runner.NewMeter(),
+		OnEntry: ignore, OnUnstable: ignore, tried: map[uint64]bool{}, hangs: hangs{strikes: map[string]int{}},
 	}
 }
 
@@ -88,10 +88,10 @@ func (v *Evaluator) Fresh(plans []plan.Plan) []plan.Plan {
 }
 
 // AsIs runs a plan once and judges it, with no repair and whatever the time.
-func (v *Evaluator) AsIs(p plan.Plan) *Entry { return v.Judge(p, v.Schedule.Runner.One(p)) }
+func (v *Evaluator) AsIs(p plan.Plan) *Entry { return v.Judge(p, v.Runner.One(p)) }
 
 // ForgetHangs lets plans run again that resemble those which hung.
-func (v *Evaluator) ForgetHangs() { v.hangs = hangs{} }
+func (v *Evaluator) ForgetHangs() { v.hangs = hangs{strikes: map[string]int{}} }
 
 // attempt is one of the plans that are being evaluated, as last repaired.
 type attempt struct {
@@ -106,7 +106,7 @@ func (v *Evaluator) evaluate(plans []plan.Plan, why purpose) []*Entry {
 	}
 	run := v.Meter.Run
 	if why == confirming {
-		run = v.Schedule.Runner.Some
+		run = v.Runner.Some
 	}
 	for len(queue) > 0 && (why == confirming || !v.Meter.OutOfTime()) {
 		var batch []attempt

@@ -48,7 +48,7 @@ func TestPinsAReadToMakeAResultStableEvenWithNoTimeLeft(t *testing.T) {
 	e := v.One(toy.Plan())
 	unpinnable := *e
 	e.Verdict = untried.Verdict{Pins: []string{"env:MODE"}}
-	v.Meter = v.Schedule.NewMeter()
+	v.Meter = v.Runner.NewMeter()
 	if stable := v.Stabilize(e); stable == nil || len(stable.Plan.Mocks) != 1 {
 		t.Errorf("with a read to pin, got %+v", stable)
 	}

@@ -28,9 +28,6 @@ func (h *hangs) note(source *inputs.Source, e *Entry) {
 		h.ceiling = max(min(size, limits.HugeNumber)/2, limits.SmallNumber)
 		return
 	}
-	if h.strikes == nil {
-		h.strikes = map[string]int{}
-	}
 	for _, feature := range edgeFeatures(source, e.Plan) {
 		h.strikes[feature]++
 		if e.Outcome.Fatal() {
@@ -63,30 +60,25 @@ var longDigits = regexp.MustCompile(`\d{5}`)
 
 // LargestNumber returns the greatest size of a number that is an argument or
 // is in a collection. The parts of an instance, such as a year, do not count.
-func LargestNumber(p plan.Plan) float64 {
-	largest := 0.0
-	var visit func(v plan.Value)
-	visit = func(v plan.Value) {
-		if n, ok := v.Numeric(); ok && math.IsNaN(n) {
-			largest = math.Inf(1)
-		} else if ok {
-			largest = max(largest, math.Abs(n))
-		}
-		if v.Kind == plan.String && longDigits.MatchString(v.Text) {
-			largest = max(largest, limits.LongDigitsSize)
-		}
-		if v.Kind == plan.Make {
-			return
-		}
-		for _, item := range v.Items {
-			visit(item)
-		}
-		for _, f := range v.Fields {
-			visit(f.Value)
-		}
-	}
+func LargestNumber(p plan.Plan) (largest float64) {
 	for _, step := range p.Steps {
-		visit(plan.Value{Items: step.Args})
+		largest = max(largest, largestIn(plan.Value{Items: step.Args}))
 	}
 	return largest
+}
+
+func largestIn(v plan.Value) float64 {
+	n, _ := v.Numeric()
+	switch {
+	case math.IsNaN(n):
+		return math.Inf(1)
+	case v.Kind == plan.Make:
+		return 0
+	case v.Kind == plan.String && longDigits.MatchString(v.Text):
+		return limits.LongDigitsSize
+	}
+	for _, part := range v.Parts() {
+		n = max(n, largestIn(part))
+	}
+	return math.Abs(n)
 }

@@ -4,7 +4,6 @@ import (
 	"fmt"
 	"slices"
 
-	"assay/internal/engine/inputs"
 	"assay/internal/engine/limits"
 	"assay/internal/engine/oracle"
 	"assay/internal/engine/plan"
@@ -17,12 +16,12 @@ func (v *Evaluator) Judge(p plan.Plan, o plan.Outcome) *Entry {
 	p = MarkIdle(p, o.Calls)
 	e := &Entry{Test: oracle.Test{Plan: p, Outcome: o}, Verdict: v.Untried.Judge(p, o)}
 	e.Unguarded = p.Unmocked(slices.Concat(o.Used, e.Guards))
-	p.Walk(func(value plan.Value) { e.Secretive = e.Secretive || v.isDecoy(value) })
+	e.Secretive = p.Any(v.isDecoy)
 	if o.Status != "" || len(o.Steps) <= p.Focus || e.Forbidden() {
 		return e
 	}
 	e.Plan.Mocks = p.MocksAmong(slices.Concat(o.Used, e.Guards, e.Pins))
-	e.Plan.Walk(func(value plan.Value) { e.OffType = e.OffType || value.OffType })
+	e.OffType = e.Plan.Any(func(value plan.Value) bool { return value.OffType })
 	e.Failure = failureOf(e.Focus())
 	if e.Focus().Thrown != nil {
 		e.Plan.Steps = p.Steps[:p.Focus+1]
@@ -64,27 +63,19 @@ func MarkIdle(p plan.Plan, calls []plan.Call) plan.Plan {
 	if !p.Has(plan.Func) {
 		return p
 	}
-	return inputs.RewritePlan(p, func(v plan.Value) plan.Value {
+	return p.Rewrite(func(v plan.Value) plan.Value {
 		v.Idle = v.Kind == plan.Func && !slices.ContainsFunc(calls, func(call plan.Call) bool { return call.Label == v.Text })
 		return v
 	})
-}
-
-// walkExpected visits every part of all that some checks expect.
-func walkExpected(checks []plan.Check, visit func(plan.Value)) {
-	for _, c := range checks {
-		c.Want.Walk(visit)
-		for _, call := range c.Calls {
-			plan.Value{Items: call.Args, Fields: call.Keywords}.Walk(visit)
-		}
-	}
 }
 
 // expectedSize estimates the characters that some checks would print.
 func expectedSize(checks []plan.Check) int {
 	const punctuation, fieldName = 2, 6
 	size := punctuation * len(checks)
-	walkExpected(checks, func(v plan.Value) { size += len(v.Text) + punctuation + fieldName*len(v.Fields) })
+	for _, c := range checks {
+		oracle.Expected(c).Walk(func(v plan.Value) { size += len(v.Text) + punctuation + fieldName*len(v.Fields) })
+	}
 	return size
 }
 

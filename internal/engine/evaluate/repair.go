@@ -56,7 +56,7 @@ func (v *Evaluator) repair(p plan.Plan, o plan.Outcome) (plan.Plan, bool) {
 // whether any was new to it.
 func (v *Evaluator) WithMocks(p plan.Plan, ids ...string) (_ plan.Plan, added bool) {
 	for _, id := range ids {
-		if slices.ContainsFunc(p.Mocks, func(m plan.Field) bool { return m.Name == id }) {
+		if _, mocked := plan.Lookup(p.Mocks, id); mocked {
 			continue
 		}
 		d := v.Unit.Dependency(id)

@@ -28,18 +28,17 @@ func (v *Evaluator) Stabilize(e *Entry) *Entry {
 
 // agreed returns e with the checks on which all runs agree, or nil.
 func (v *Evaluator) agreed(e *Entry) *Entry {
-	runner, once := v.Schedule.Runner, []plan.Run{{Plan: e.Plan}}
+	once := []plan.Run{{Plan: e.Plan}}
 	repeats := max(min(limits.Repeats, v.Meter.BatchSize()/limits.RepeatsDivisor), 1)
-	outcomes := runner.All(slices.Repeat(once, repeats))
+	outcomes := v.Runner.All(slices.Repeat(once, repeats))
 	for _, witness := range v.Witnesses {
-		outcomes = append(outcomes, runner.AllOn(witness, once)...)
+		outcomes = append(outcomes, v.Runner.AllOn(witness, once)...)
 	}
 	stable := *e
 	for _, o := range outcomes {
 		stable.Checks = stable.ChecksThatSurvive(o)
 	}
-	showsDecoy := false
-	walkExpected(stable.Checks, func(part plan.Value) { showsDecoy = showsDecoy || v.isDecoy(part) })
+	showsDecoy := slices.ContainsFunc(stable.Checks, func(c plan.Check) bool { return oracle.Expected(c).Any(v.isDecoy) })
 	if stable.Checks == nil || showsDecoy {
 		return nil
 	}
@@ -65,14 +64,16 @@ func assertedParts(e *Entry) int {
 		return 0
 	}
 	parts := 1
-	walkExpected(e.Checks, func(v plan.Value) {
-		if v.Kind != plan.Opaque {
-			parts++
-		}
-		if v.Text != "" {
-			parts++
-		}
-	})
+	for _, c := range e.Checks {
+		oracle.Expected(c).Walk(func(v plan.Value) {
+			if v.Kind != plan.Opaque {
+				parts++
+			}
+			if v.Text != "" {
+				parts++
+			}
+		})
+	}
 	return parts
 }
 

@@ -7,17 +7,9 @@ import (
 	"assay/internal/engine/plan"
 )
 
-// Schedule divides a runner's time among targets that take turns.
-type Schedule struct {
-	Runner *Runner
-	Effort limits.Effort
-	// working is the meter that the passing time is charged to.
-	working *Meter
-}
-
 // Overdue reports whether the phase under way is well past its time.
-func (s *Schedule) Overdue() bool {
-	return s.working != nil && s.Runner.Now()-s.working.deadline > s.Effort.Time/limits.GraceDivisor
+func (r *Runner) Overdue() bool {
+	return r.working != nil && r.Now()-r.working.deadline > r.Effort.Time/limits.GraceDivisor
 }
 
 // Meter accounts for the work on one target.
@@ -25,7 +17,7 @@ type Meter struct {
 	// Spent is the work so far, in executions.
 	Spent int
 
-	schedule *Schedule
+	runner *Runner
 	// deadline is by the runner's clock, and saved is what earlier phases did not use.
 	deadline, saved time.Duration
 	// pace is the recent time for one execution.
@@ -33,41 +25,33 @@ type Meter struct {
 }
 
 // NewMeter returns a meter that has no time until Allow gives it some.
-func (s *Schedule) NewMeter() *Meter { return &Meter{schedule: s, pace: limits.FirstPace} }
-
-// Effort returns what the target may spend in all.
-func (m *Meter) Effort() limits.Effort { return m.schedule.Effort }
+func (r *Runner) NewMeter() *Meter { return &Meter{runner: r, pace: limits.FirstPace} }
 
 // Allow gives the next phase a share of the target's time, and whatever the
 // earlier ones left. So the clock decides as late as possible.
 func (m *Meter) Allow(share float64) {
-	s := m.schedule
-	now := s.Runner.Now()
-	if s.working != nil {
-		s.working.saved = max(s.working.deadline-now, 0)
+	r, now := m.runner, m.runner.Now()
+	if r.working != nil {
+		r.working.saved = max(r.working.deadline-now, 0)
 	}
-	s.working = m
-	m.deadline = now + m.saved + time.Duration(share*float64(s.Effort.Time))
+	r.working = m
+	m.deadline = now + m.saved + time.Duration(share*float64(r.Effort.Time))
 }
 
 // Borrow lets the meter work in the time of another's current phase.
 func (m *Meter) Borrow(from *Meter) { m.deadline = from.deadline }
 
 // OutOfTime reports whether the phase must end, as it must once a worker has failed.
-func (m *Meter) OutOfTime() bool {
-	runner := m.schedule.Runner
-	return runner.Err() != nil || runner.Now() > m.deadline
-}
+func (m *Meter) OutOfTime() bool { return m.runner.Err() != nil || m.runner.Now() > m.deadline }
 
 // BatchSize returns the number of plans to run before the next look at the clock.
 func (m *Meter) BatchSize() int { return int(min(limits.Batch, 1+limits.BatchTime/(max(m.pace, 0)+1))) }
 
 // Run runs a batch, or the start of one, and charges for it.
 func (m *Meter) Run(runs []plan.Run) []plan.Outcome {
-	runner := m.schedule.Runner
-	start := runner.Now()
-	outcomes := runner.Some(runs)
-	m.pace = (m.pace + (runner.Now()-start)/time.Duration(len(outcomes))) / 2
+	start := m.runner.Now()
+	outcomes := m.runner.Some(runs)
+	m.pace = (m.pace + (m.runner.Now()-start)/time.Duration(len(outcomes))) / 2
 	for _, o := range outcomes {
 		m.Spent += 1 + len(o.Compares)/limits.ComparesPerCharge + len(o.Hits)/limits.HitsPerCharge
 		if o.Fatal() {

@@ -17,21 +17,26 @@ type Executor interface {
 	Run(ctx context.Context, runs []plan.Run) ([]plan.Outcome, error)
 }
 
-// Runner runs the plans of one unit. After an executor's first failure every
-// outcome is Invalid, so that callers need to check Err only at the end.
+// Runner runs the plans of one unit, whose targets take turns. After an executor's first
+// failure every outcome is Invalid, so that callers need to check Err only at the end.
 // The probes and mutants of its outcomes are in ascending order.
 type Runner struct {
+	// Effort is what each target may spend.
+	Effort limits.Effort
+
 	ctx        context.Context
 	worker     Executor
 	clock      func() time.Duration
 	executions int
 	err        error
+	// working is the meter that the passing time is charged to.
+	working *Meter
 }
 
 // NewRunner returns a runner whose calls the context bounds. The clock gives the
 // time that the executors have spent; nil counts none.
 func NewRunner(ctx context.Context, worker Executor, clock func() time.Duration) *Runner {
-	return &Runner{ctx: ctx, worker: worker, clock: clock}
+	return &Runner{Effort: limits.DefaultEffort, ctx: ctx, worker: worker, clock: clock}
 }
 
 // Err returns the first failure of an executor.

@@ -58,7 +58,7 @@ func TestNamesTheCauseForWhichItStops(t *testing.T) {
 	} {
 		config := c.f.Config(t.Context())
 		clock := func() time.Duration { return time.Duration(c.f.Executions) * c.pace }
-		config.Schedule.Runner = execute.NewRunner(t.Context(), dying{&c.f, c.diesAfter}, clock)
+		config.Runner = execute.NewRunner(t.Context(), dying{&c.f, c.diesAfter}, clock)
 		unit := explore.New(config, 0)
 		x := unit.Explorer(config.Unit.Targets[0])
 		unit.Explore(x)
@@ -72,11 +72,11 @@ func TestReachesEveryBranchAndFindsAKillerForEachMutant(t *testing.T) {
 	for seed := range int64(5) {
 		f := toy.Coupon
 		config := f.Config(t.Context())
-		unit, tester := explore.New(config, seed), mutation.New(config.Schedule.Runner)
+		unit, tester := explore.New(config, seed), mutation.New(config.Runner)
 		x := unit.Explorer(config.Unit.Targets[0])
 		unit.Explore(x)
 		for probe := range config.Unit.Probes {
-			if x.Archive.Best(probe) == nil {
+			if x.Archive.Best[probe] == nil {
 				t.Errorf("seed %d: nothing reaches probe %d", seed, probe)
 			}
 		}

@@ -27,9 +27,9 @@ const (
 // Explorer searches for the goals of one target. Whatever its evaluator runs, for
 // any caller, goes into its archive.
 type Explorer struct {
-	Evaluator *evaluate.Evaluator
-	Archive   *archive.Archive
-	Stop      Stop
+	*evaluate.Evaluator
+	Archive *archive.Archive
+	Stop    Stop
 	// Blocker is the parameter for which no value can be made, if there is one.
 	Blocker *plan.Param
 	// Disputes holds the doc examples that the code disagrees with.
@@ -58,11 +58,11 @@ func (x *Explorer) learn(e *evaluate.Entry) {
 	}
 	x.noteOffers(e)
 	novel := x.sites.note(e.Outcome.Compares)
-	news := x.Archive.Add(e, novel)
-	if news.Progress {
-		x.progressAt = x.Evaluator.Meter.Spent
+	progress, promising := x.Archive.Add(e, novel)
+	if progress {
+		x.progressAt = x.Meter.Spent
 	}
-	if news.Promising {
+	if promising {
 		x.untraced = append(x.untraced, e)
 	}
 }
@@ -70,24 +70,24 @@ func (x *Explorer) learn(e *evaluate.Entry) {
 // seed tries what the project knows, the plainest call, and its neighbours. It
 // reports whether there is anything to go on from.
 func (x *Explorer) seed() bool {
-	v, kept := x.Evaluator, x.Archive
-	v.Source.Reach(kept.Target.Scope)
-	x.tryExamples(v.Unit.Examples)
+	kept := x.Archive
+	x.Source.Reach(kept.Target.Scope)
+	x.tryExamples(x.Unit.Examples)
 	var plain plan.Plan
-	plain, x.Blocker = v.Source.Plain(kept.Target.Callable)
+	plain, x.Blocker = x.Source.Plain(kept.Target.Callable)
 	if x.Blocker != nil {
 		return len(kept.Parents) > 0
 	}
-	e := v.One(plain)
+	e := x.One(plain)
 	if e != nil && !slices.Contains(kept.Parents, e) {
 		kept.Parents = append(kept.Parents, e)
 	}
 	if len(kept.Parents) == 0 {
 		return false
 	}
-	sweep := v.Source.Sweep(kept.Deepest().Plan)
+	sweep := x.Source.Sweep(kept.Deepest().Plan)
 	for batch := range slices.Chunk(sweep, limits.SweepPlans) {
-		v.Try(batch)
+		x.Try(batch)
 		if kept.OpenGoals() == 0 {
 			break
 		}
@@ -104,14 +104,13 @@ func (x *Explorer) Follow(examples []plan.Example) {
 }
 
 func (x *Explorer) tryExamples(examples []plan.Example) {
-	v := x.Evaluator
 	for _, example := range examples {
-		p, ok := v.Source.Adopt(example.Plan)
+		p, ok := x.Source.Adopt(example.Plan)
 		if !ok || p.Steps[p.Focus].Call != x.Archive.Target.Callable.ID {
 			continue
 		}
-		v.Source.LearnExample(p)
-		e := v.One(v.Source.Observed(p))
+		x.Source.LearnExample(p)
+		e := x.One(x.Source.Observed(p))
 		if e != nil && example.Doc {
 			e.Documented = true
 			x.checkAgainstDoc(e, example)
@@ -127,7 +126,7 @@ func (x *Explorer) checkAgainstDoc(e *evaluate.Entry, example plan.Example) {
 	if !oracle.Contradicts(example.Want, e.Focus().Value) {
 		return
 	}
-	stable := x.Evaluator.Stabilize(e)
+	stable := x.Stabilize(e)
 	if stable != nil {
 		x.Disputes = append(x.Disputes, Dispute{example, e})
 	}
@@ -136,10 +135,9 @@ func (x *Explorer) checkAgainstDoc(e *evaluate.Entry, example plan.Example) {
 // pursue alternates steering by comparisons with random variation, for a share
 // of the limits on executions.
 func (x *Explorer) pursue(share float64) {
-	meter := x.Evaluator.Meter
-	depth := meter.Effort().Depth
-	x.progressAt = meter.Spent
-	limit, swept := meter.Spent+int(share*depth*limits.ExploreExecutions), map[*evaluate.Entry]bool{}
+	depth := x.Runner.Effort.Depth
+	x.progressAt = x.Meter.Spent
+	limit, swept := x.Meter.Spent+int(share*depth*limits.ExploreExecutions), map[*evaluate.Entry]bool{}
 	for round := 0; ; round++ {
 		open := x.Archive.OpenGoals()
 		patience := limits.LeastPatience + min(share*depth*limits.PatiencePerGoal*math.Sqrt(open), depth*limits.MostPatience)
@@ -156,7 +154,7 @@ func (x *Explorer) pursue(share float64) {
 			last := len(x.untraced) - 1
 			e := x.untraced[last]
 			x.untraced = x.untraced[:last]
-			steer(x.Evaluator, x.sites, e)
+			x.steer(e)
 		} else {
 			x.vary(round%limits.SweepEvery, open, swept)
 		}
@@ -165,15 +163,14 @@ func (x *Explorer) pursue(share float64) {
 
 // causeToStop returns "" while there is none.
 func (x *Explorer) causeToStop(limit int, patience, open float64) Stop {
-	meter := x.Evaluator.Meter
 	switch {
-	case x.Evaluator.Schedule.Runner.Err() != nil:
+	case x.Runner.Err() != nil:
 		return WorkerFailed
-	case meter.OutOfTime():
+	case x.Meter.OutOfTime():
 		return OutOfTime
-	case meter.Spent >= limit:
+	case x.Meter.Spent >= limit:
 		return OutOfExecutions
-	case float64(meter.Spent-x.progressAt) <= patience:
+	case float64(x.Meter.Spent-x.progressAt) <= patience:
 		return ""
 	case open > 0:
 		return Stalled
@@ -184,24 +181,23 @@ func (x *Explorer) causeToStop(limit int, patience, open float64) Stop {
 // vary runs one batch of random neighbours, at some turn in the cycle of rounds.
 func (x *Explorer) vary(turn int, open float64, swept map[*evaluate.Entry]bool) {
 	const sweepTurn, wideTurn = 1, limits.SweepEvery - 1
-	v := x.Evaluator
 	near := x.Archive.Frontier()
 	if turn == wideTurn || len(near) == 0 {
 		near = x.Archive.Parents
 	}
-	e := near[v.Source.Intn(len(near))]
+	e := near[x.Source.Intn(len(near))]
 	if turn == sweepTurn && open > 0 && !swept[e] {
 		swept[e] = true
-		v.Try(first(v.Source.Sweep(e.Plan), limits.SweepPlans))
+		x.Try(first(x.Source.Sweep(e.Plan), limits.SweepPlans))
 	}
-	v.Try(x.Variations(near, limits.Batch))
+	x.Try(x.Variations(near, limits.Batch))
 	// Even a round with no plan to run brings the end nearer.
-	v.Meter.Spent++
+	x.Meter.Spent++
 }
 
 // Variations returns random neighbours of some entries, and a few new plans.
 func (x *Explorer) Variations(of []*evaluate.Entry, count int) []plan.Plan {
-	source, donors := x.Evaluator.Source, x.Archive.Parents
+	source, donors := x.Source, x.Archive.Parents
 	var plans []plan.Plan
 	for range count {
 		// Later entries lie deeper, and those that work are the better parents.
@@ -222,8 +218,7 @@ func (x *Explorer) Variations(of []*evaluate.Entry, count int) []plan.Plan {
 
 // probeGuards tries wrong types, for code that checks what its signature promises.
 func (x *Explorer) probeGuards() {
-	v := x.Evaluator
-	if v.Unit.Dynamic && x.Archive.OpenGoals() > 0 {
-		v.Try(v.Source.OffTypePlans(x.Archive.Deepest().Plan))
+	if x.Unit.Dynamic && x.Archive.OpenGoals() > 0 {
+		x.Try(x.Source.OffTypePlans(x.Archive.Deepest().Plan))
 	}
 }

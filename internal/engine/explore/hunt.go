@@ -18,8 +18,7 @@ func (u *Unit) Hunt(x *Explorer, tester *mutation.Tester, mutants []int, rounds 
 		explorer: x, tester: tester, live: slices.Clone(mutants),
 		infecting: map[int][]*evaluate.Entry{}, tried: map[mutation.Trial]bool{},
 	}
-	meter := x.Evaluator.Meter
-	effort := meter.Effort()
+	meter, effort := x.Meter, x.Runner.Effort
 	limit := meter.Spent + effort.Deepen(limits.HuntExecutions)
 	candidates := slices.DeleteFunc(x.Archive.Candidates(), func(e *evaluate.Entry) bool { return e.OffType })
 	for _, m := range h.live {
@@ -80,7 +79,7 @@ func (h *hunt) round(pick func(mutant int) []*evaluate.Entry) {
 			}
 		}
 	}
-	meter := h.explorer.Evaluator.Meter
+	meter := h.explorer.Meter
 	for batch := range slices.Chunk(trials, limits.HuntBatches*meter.BatchSize()) {
 		if meter.OutOfTime() {
 			return
@@ -103,7 +102,7 @@ func (h *hunt) freshRound() {
 		count := max(limits.LeastHuntPlans, limits.Batch/len(h.live))
 		plans = append(plans, h.explorer.Variations(h.infecting[m], count)...)
 	}
-	fresh := slices.DeleteFunc(h.explorer.Evaluator.Try(plans), func(e *evaluate.Entry) bool { return !e.Usable() })
+	fresh := slices.DeleteFunc(h.explorer.Try(plans), func(e *evaluate.Entry) bool { return !e.Usable() })
 	h.round(func(m int) []*evaluate.Entry {
 		picked := h.spread(infecting(fresh, m), max(limits.LeastHuntRuns, limits.HuntRuns/len(h.live)))
 		h.infecting[m] = append(h.infecting[m], first(picked, limits.NewParents)...)
@@ -119,7 +118,7 @@ func (h *hunt) spread(entries []*evaluate.Entry, count int) []*evaluate.Entry {
 	picked := make([]*evaluate.Entry, count)
 	for i := range picked {
 		from, to := i*len(entries)/count, (i+1)*len(entries)/count
-		picked[i] = entries[from+h.explorer.Evaluator.Source.Intn(to-from)]
+		picked[i] = entries[from+h.explorer.Source.Intn(to-from)]
 	}
 	return picked
 }

@@ -29,28 +29,28 @@ func (x *Explorer) noteOffers(e *evaluate.Entry) {
 // as a branch on a stored setting. A plan with fewer mocks costs less, so these
 // are chosen only for the goals that need them.
 func (x *Explorer) takeOffers() {
-	v, taken := x.Evaluator, 0
+	taken := 0
 	for range limits.OfferRounds {
-		if x.Archive.OpenGoals() < 1 || v.Meter.OutOfTime() {
+		if x.Archive.OpenGoals() < 1 || x.Meter.OutOfTime() {
 			return
 		}
 		var plans []plan.Plan
 		together := x.Archive.Deepest().Plan
 		for _, o := range x.offers[taken:] {
-			if p, ok := v.WithMocks(o.entry.Plan, o.id); ok {
+			if p, ok := x.WithMocks(o.entry.Plan, o.id); ok {
 				plans = append(plans, p)
-				together, _ = v.WithMocks(together, o.id)
+				together, _ = x.WithMocks(together, o.id)
 			}
 		}
 		if len(plans) == 0 {
 			return
 		}
 		taken = len(x.offers)
-		mocked := v.Try(append(plans, together))
+		mocked := x.Try(append(plans, together))
 		for _, e := range mocked {
 			if e.Outcome.Status == "" {
 				x.Archive.Parents, x.untraced = append(x.Archive.Parents, e), append(x.untraced, e)
-				v.Try(first(v.Source.Sweep(e.Plan), limits.Batch))
+				x.Try(first(x.Source.Sweep(e.Plan), limits.Batch))
 			}
 		}
 		x.pursue(limits.SecondEffort)

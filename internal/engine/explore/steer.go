@@ -12,36 +12,36 @@ import (
 
 // steer aims at the comparisons that an entry made: first by putting their
 // operands into its inputs, then by solving for the distance between them.
-func steer(v *evaluate.Evaluator, known sites, e *evaluate.Entry) {
+func (x *Explorer) steer(e *evaluate.Entry) {
 	compares := e.Outcome.Compares
 	if compares == nil {
-		traced := v.Trace([]plan.Plan{e.Plan})[0]
+		traced := x.Trace([]plan.Plan{e.Plan})[0]
 		if traced == nil {
 			return
 		}
 		compares = traced.Outcome.Compares
 	}
-	compares = slices.DeleteFunc(slices.Clone(compares), func(c plan.Compare) bool { return known[c.Site] == nil })
+	compares = slices.DeleteFunc(slices.Clone(compares), func(c plan.Compare) bool { return x.sites[c.Site] == nil })
 	e.Outcome.Compares = nil
-	slices.SortStableFunc(compares, func(a, b plan.Compare) int { return known.staleness(a) - known.staleness(b) })
+	slices.SortStableFunc(compares, func(a, b plan.Compare) int { return x.sites.staleness(a) - x.sites.staleness(b) })
 
-	slots := slices.DeleteFunc(v.Source.Slots(e.Plan), func(slot inputs.Slot) bool { return slot.Step > e.Plan.Focus })
+	slots := slices.DeleteFunc(x.Source.Slots(e.Plan), func(slot inputs.Slot) bool { return slot.Step > e.Plan.Focus })
 	var plans, followed []plan.Plan
 	var aims []plan.Compare
 	for _, c := range compares {
 		room := limits.Substitutions
-		if known.staleness(c) > limits.StaleAttempts {
+		if x.sites.staleness(c) > limits.StaleAttempts {
 			room = limits.StaleSubstitutions
 		}
 		if len(plans)+len(followed) >= room {
 			break
 		}
-		found := first(v.Source.Substitutions(slots, c), limits.SubstitutionsPerSite)
+		found := first(x.Source.Substitutions(slots, c), limits.SubstitutionsPerSite)
 		// A probe shows most turns of a comparison. Tracing shows the rest, as in a
 		// loop that compares letter by letter, but costs several times as much.
 		affordable := len(compares) <= limits.TracedCompares && len(followed) < limits.TracedPlans
 		stepwise := c.Op != "match" && c.Op != "in"
-		if affordable && stepwise && known[c.Site].attempts < limits.TracedAttempts {
+		if affordable && stepwise && x.sites[c.Site].attempts < limits.TracedAttempts {
 			followed = append(followed, found...)
 		} else {
 			plans = append(plans, found...)
@@ -49,13 +49,13 @@ func steer(v *evaluate.Evaluator, known sites, e *evaluate.Entry) {
 		aims = append(aims, c)
 	}
 	for _, c := range aims {
-		known[c.Site].attempts++
+		x.sites[c.Site].attempts++
 	}
-	v.Trace(v.Fresh(followed))
-	v.Try(append(plans, v.Source.Failures(slots)...))
-	solve(v, slots, slices.DeleteFunc(aims, func(c plan.Compare) bool {
+	x.Trace(x.Fresh(followed))
+	x.Try(append(plans, x.Source.Failures(slots)...))
+	x.solve(slots, slices.DeleteFunc(aims, func(c plan.Compare) bool {
 		_, numeric := distance(c)
-		return !numeric || known[c.Site].exhausted(c) || known[c.Site].attempts > limits.StaleAttempts
+		return !numeric || x.sites[c.Site].exhausted(c) || x.sites[c.Site].attempts > limits.StaleAttempts
 	}))
 }
 
@@ -67,14 +67,14 @@ type turn struct {
 
 // solve turns each knob a little and a lot, sees how the distance at each site
 // moves, and tries the settings at which a straight line would reach zero.
-func solve(v *evaluate.Evaluator, slots []inputs.Slot, open []plan.Compare) {
-	knobs := v.Source.Knobs(slots)
+func (x *Explorer) solve(slots []inputs.Slot, open []plan.Compare) {
+	knobs := x.Source.Knobs(slots)
 	if len(open) == 0 || len(knobs) == 0 {
 		return
 	}
 	var turns []turn
 	var plans, solutions []plan.Plan
-	start := v.Source.Intn(len(knobs))
+	start := x.Source.Intn(len(knobs))
 	for i := range min(len(knobs), limits.Knobs) {
 		knob := knobs[(start+i)%len(knobs)]
 		for _, delta := range knob.Steps() {
@@ -83,7 +83,7 @@ func solve(v *evaluate.Evaluator, slots []inputs.Slot, open []plan.Compare) {
 			}
 		}
 	}
-	turned := v.Trace(plans)
+	turned := x.Trace(plans)
 	for i, e := range turned {
 		for _, c := range open {
 			if e != nil && len(solutions) < limits.Solutions {
@@ -91,7 +91,7 @@ func solve(v *evaluate.Evaluator, slots []inputs.Slot, open []plan.Compare) {
 			}
 		}
 	}
-	v.Trace(v.Fresh(solutions))
+	x.Trace(x.Fresh(solutions))
 }
 
 // roots returns the plans that should bring a comparison's distance to zero, given

@@ -37,7 +37,7 @@ func (x *Explorer) pickTypical() {
 	kept.Typical = shrink.Entry(x.Evaluator, best, best, func(e *evaluate.Entry) bool {
 		return !best.Documented && e.Succeeds() && score(e) < score(best)
 	})
-	x.Evaluator.Source.LearnSuccess(kept.Typical.Plan, kept.Typical.Focus().Value, true)
+	x.Source.LearnSuccess(kept.Typical.Plan, kept.Typical.Focus().Value, true)
 }
 
 // dullness counts the signs that a call did nothing much: an argument at an

@@ -46,7 +46,7 @@ func (u *Unit) Explorer(t *plan.Target) *Explorer {
 func (u *Unit) newExplorer(t *plan.Target) *Explorer {
 	source := u.library.Source(u.seed, t.Symbol)
 	x := &Explorer{Evaluator: evaluate.New(u.config, source), Archive: archive.New(u.reach, t, source), sites: u.sites}
-	x.Evaluator.OnEntry, x.Evaluator.OnUnstable = x.learn, x.Archive.AddTrouble
+	x.OnEntry, x.OnUnstable = x.learn, x.Archive.AddTrouble
 	return x
 }
 
@@ -58,7 +58,7 @@ func (u *Unit) explore(x *Explorer, share float64) {
 		return
 	}
 	x.begun = true
-	meter, callable := x.Evaluator.Meter, x.Archive.Target.Callable
+	meter, callable := x.Meter, x.Archive.Target.Callable
 	u.exploreMakers(callable, false)
 	meter.Allow(share)
 	if !x.seed() {
@@ -111,12 +111,12 @@ func (u *Unit) Revisit(x *Explorer) {
 	if len(x.Archive.Parents) == 0 || x.Archive.OpenGoals() < 1 {
 		return
 	}
-	x.Evaluator.Meter.Allow(limits.RevisitShare)
+	x.Meter.Allow(limits.RevisitShare)
 	for _, sibling := range u.config.Unit.Targets {
 		u.sample(sibling, x)
 	}
 	before := x.progressAt
-	x.Evaluator.Try(x.Evaluator.Source.FedBack(x.Archive.Deepest().Plan))
+	x.Try(x.Source.FedBack(x.Archive.Deepest().Plan))
 	newSetups := u.library.Setups(x.Archive.Target.Callable) - x.setupsKnown
 	if x.progressAt != before || newSetups > limits.NewSetups {
 		x.pursue(limits.SecondEffort)
@@ -126,15 +126,15 @@ func (u *Unit) Revisit(x *Explorer) {
 
 // sample calls a target once, in the time of another, only to learn what it returns.
 func (u *Unit) sample(t *plan.Target, payer *Explorer) {
-	if t.Skip != "" || t.Private || payer.Evaluator.Meter.OutOfTime() {
+	if t.Skip != "" || t.Private || payer.Meter.OutOfTime() {
 		return
 	}
 	if x := u.explorers[t.Callable]; x != nil && x.begun {
 		// Its results are known already.
 		return
 	}
-	v := u.newExplorer(t).Evaluator
-	v.Meter.Borrow(payer.Evaluator.Meter)
+	v := u.newExplorer(t)
+	v.Meter.Borrow(payer.Meter)
 	if p, blocker := v.Source.Plain(t.Callable); blocker == nil {
 		v.One(p)
 	}

@@ -3,7 +3,6 @@ package inputs
 import (
 	"regexp"
 	"slices"
-	"strconv"
 
 	"assay/internal/engine/limits"
 	"assay/internal/engine/plan"
@@ -85,7 +84,7 @@ func (b *builder) observe() {
 			sinks = append(sinks, i)
 		}
 	}
-	if step.Receiver != nil && !c.Reads && c.Form != plan.Getter {
+	if step.Receiver != nil && !c.OnlyReads() {
 		subjects = append(subjects, step.Receiver.Index())
 	}
 	if c.Result != nil && c.Result.Kind == plan.Instance && (step.Receiver == nil || c.Result.Name != c.Receiver.Name) {
@@ -97,12 +96,12 @@ func (b *builder) observe() {
 			continue
 		}
 		if at := slices.IndexFunc(t.Methods, func(m *plan.Callable) bool { return finisher.MatchString(m.Name) }); at >= 0 {
-			b.call(t.Methods[at], reference(i))
+			b.call(t.Methods[at], new(plan.ResultOf(i)))
 		}
 	}
 	for _, i := range slices.Concat(sinks, subjects) {
 		for _, reader := range b.readers(b.typeAt(b.Plan, i)) {
-			b.call(reader, reference(i))
+			b.call(reader, new(plan.ResultOf(i)))
 		}
 	}
 }
@@ -112,7 +111,7 @@ func (b *builder) readers(t *plan.Type) []*plan.Callable {
 	if t == nil {
 		return nil
 	}
-	readers := slices.DeleteFunc(slices.Clone(t.Methods), func(m *plan.Callable) bool { return !m.Reads && m.Form != plan.Getter })
+	readers := slices.DeleteFunc(slices.Clone(t.Methods), func(m *plan.Callable) bool { return !m.OnlyReads() })
 	if len(readers) == 0 {
 		// A returned function shows what it is only by being called.
 		return slices.DeleteFunc(slices.Clone(t.Methods), func(m *plan.Callable) bool { return m.Name != plan.Invoke })
@@ -142,9 +141,9 @@ func (b *builder) callAnyMethod(i int, afterFocus bool) bool {
 	}
 	methods := slices.DeleteFunc(slices.Clone(t.Methods), func(m *plan.Callable) bool {
 		yields := m.Result != nil && m.Result.Kind == plan.Instance
-		return !afterFocus && (m.Reads || m.Form == plan.Getter) && !yields
+		return !afterFocus && m.OnlyReads() && !yields
 	})
-	return len(methods) > 0 && b.call(pick(b.Source, methods), reference(i))
+	return len(methods) > 0 && b.call(pick(b.Source, methods), new(plan.ResultOf(i)))
 }
 
 func (b *builder) argument(param plan.Param, at place) (plan.Value, bool) {
@@ -217,7 +216,7 @@ func (b *builder) variable(t *plan.Type, at place) (plan.Value, bool) {
 			receiver = &v
 		}
 		if b.call(maker, receiver) {
-			return *reference(len(b.Steps) - 1), true
+			return plan.ResultOf(len(b.Steps) - 1), true
 		}
 	}
 	v, ok := b.value(t, at)
@@ -225,7 +224,7 @@ func (b *builder) variable(t *plan.Type, at place) (plan.Value, bool) {
 		return v, false
 	}
 	b.Steps = append(b.Steps, plan.Step{Args: []plan.Value{v}})
-	return *reference(len(b.Steps) - 1), true
+	return plan.ResultOf(len(b.Steps) - 1), true
 }
 
 // variables returns the results of the steps before end that have a type.
@@ -233,7 +232,7 @@ func (s *Source) variables(p plan.Plan, end int, t *plan.Type) []plan.Value {
 	var found []plan.Value
 	for i := range end {
 		if have := s.typeAt(p, i); have != nil && (have == t || t.Name != "" && have.Name == t.Name && have.Kind == t.Kind) {
-			found = append(found, *reference(i))
+			found = append(found, plan.ResultOf(i))
 		}
 	}
 	return found
@@ -257,5 +256,3 @@ func alternatives(t *plan.Type) []*plan.Type {
 	}
 	return []*plan.Type{t}
 }
-
-func reference(step int) *plan.Value { return &plan.Value{Kind: plan.Var, Text: strconv.Itoa(step)} }

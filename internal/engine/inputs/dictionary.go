@@ -41,7 +41,7 @@ func (d *dictionary) add(root plan.Value) {
 }
 
 func (d *dictionary) put(list *[]plan.Value, v plan.Value) {
-	key := hashValue(fnvOffset, v)
+	key := ValueKey(v)
 	if len(*list) >= limits.Dictionary || d.seen[key] {
 		return
 	}

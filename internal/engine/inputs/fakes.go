@@ -105,16 +105,16 @@ var (
 )
 
 func (s *Source) path(t *plan.Type, at place) plan.Value {
-	if at.wild {
-		v := pick(s, s.pathVariants(t, at))
-		if len(v.Items) > 0 && v.Items[0].Kind == plan.Record && s.chance(limits.RandomFolderChance) {
-			v.Items = []plan.Value{s.randomFolder(0)}
-		} else if len(v.Items) > 0 && s.chance(limits.RandomNameChance) {
-			v.Text = s.randomFileName()
-		}
-		return v
+	if !at.wild {
+		return s.pathVariants(t, at)[0]
 	}
-	return s.pathVariants(t, at)[0]
+	v := pick(s, s.pathVariants(t, at))
+	if len(v.Items) > 0 && v.Items[0].Kind == plan.Record && s.chance(limits.RandomFolderChance) {
+		v.Items = []plan.Value{s.randomFolder(0)}
+	} else if len(v.Items) > 0 && s.chance(limits.RandomNameChance) {
+		v.Text = s.randomFileName()
+	}
+	return v
 }
 
 // pathVariants returns a file, a folder, each empty, and a missing path,

@@ -107,10 +107,12 @@ func (s *Source) fit(v plan.Value, t *plan.Type, trusted bool) (plan.Value, bool
 }
 
 func (s *Source) fitExactly(v plan.Value, t *plan.Type, trusted bool) (plan.Value, bool) {
-	if i := slices.IndexFunc(t.Samples, func(sample plan.Value) bool { return Same(sample, v) }); t.Closed {
+	isSample := slices.ContainsFunc(t.Samples, func(sample plan.Value) bool { return Same(sample, v) })
+	if t.Closed {
 		v.Type = t
-		return named(v), i >= 0
-	} else if i >= 0 && v.Kind != t.Kind && v.Kind != plan.Make && t.Kind == plan.Instance {
+		return named(v), isSample
+	}
+	if isSample && v.Kind != t.Kind && v.Kind != plan.Make && t.Kind == plan.Instance {
 		v.Type = t
 		return v, true
 	}
@@ -122,9 +124,7 @@ func (s *Source) fitExactly(v plan.Value, t *plan.Type, trusted bool) (plan.Valu
 	case plan.Literal:
 		literal := *t.Value
 		literal.Type = t
-		a, aOK := v.Numeric()
-		b, bOK := literal.Numeric()
-		return literal, Same(v, literal) || aOK && bOK && a == b
+		return literal, Same(v, literal) || sameNumber(v, literal)
 	case plan.Int, plan.Float:
 		fitted, ok := fitNumber(v, t)
 		if ok && trusted && s.unit.Dynamic && v.Kind == plan.Int && t.Kind == plan.Float {
@@ -150,8 +150,8 @@ func (s *Source) fitExactly(v plan.Value, t *plan.Type, trusted bool) (plan.Valu
 	if v.Kind == plan.Path {
 		return v, true
 	}
-	if size := float64(utf8.RuneCountInString(v.Text) + len(v.Items)); t.Range != nil && v.Kind != plan.Time &&
-		(size < t.Range.Min || size > t.Range.Max) {
+	size := float64(utf8.RuneCountInString(v.Text) + len(v.Items))
+	if t.Range != nil && v.Kind != plan.Time && (size < t.Range.Min || size > t.Range.Max) {
 		return v, false
 	}
 	return s.fitItems(named(v), t, trusted)
@@ -159,12 +159,9 @@ func (s *Source) fitExactly(v plan.Value, t *plan.Type, trusted bool) (plan.Valu
 
 // named gives an input the name of its type, unless its kind has another use for that.
 func named(v plan.Value) plan.Value {
-	switch v.Kind {
-	case plan.Ref, plan.Make, plan.Regex:
-	default:
-		if v.Kind == v.Type.Kind && (v.Kind != plan.Error || v.Name == "") {
-			v.Name = v.Type.Name
-		}
+	hasOwnName := v.Kind == plan.Ref || v.Kind == plan.Make || v.Kind == plan.Regex || v.Kind == plan.Error && v.Name != ""
+	if v.Kind == v.Type.Kind && !hasOwnName {
+		v.Name = v.Type.Name
 	}
 	return v
 }
@@ -196,8 +193,7 @@ func (s *Source) fitAny(v plan.Value, trusted bool) (plan.Value, bool) {
 	t := &plan.Type{Kind: v.Kind, Name: v.Name, Guessed: true, Elem: anyType}
 	switch v.Kind {
 	case plan.Ref:
-		literal := v
-		t.Kind, t.Value = plan.Literal, &literal
+		t.Kind, t.Value = plan.Literal, new(v)
 	case plan.Make:
 		t.Kind, t.Makers = plan.Instance, []*plan.Callable{s.unit.Callables[v.Name]}
 	case plan.Tuple:
@@ -226,7 +222,7 @@ func fitNumber(v plan.Value, t *plan.Type) (plan.Value, bool) {
 		if n != math.Trunc(n) || math.Abs(n) > 1<<53 {
 			return v, false
 		}
-		v = plan.Value{Kind: plan.Int, Text: strconv.FormatInt(int64(n), 10)}
+		v = plan.Integer(int64(n))
 	}
 	// A float cannot hold the bounds of 64-bit types exactly.
 	if t.Kind == plan.Int && t.Range != nil && math.Abs(n) >= 1<<63 {

@@ -1,6 +1,7 @@
 package inputs
 
 import (
+	"cmp"
 	"slices"
 	"strings"
 	"sync"
@@ -92,15 +93,18 @@ var (
 	stockPatterns  = []string{"[a-z]+", `\d+`, "^hello"}
 )
 
-var hintByWord = func() map[string]int {
-	index := map[string]int{}
+var hintByWord = func() map[string]*hint {
+	index := map[string]*hint{}
 	for i, h := range hints {
 		for word := range strings.FieldsSeq(h.words) {
-			index[word] = i
+			index[word] = &hints[i]
 		}
 	}
 	return index
 }()
+
+// noHint is that of every name that suggests nothing.
+var noHint = &hint{}
 
 func stockStrings() []string {
 	all := slices.Clone(generalStrings)
@@ -110,28 +114,35 @@ func stockStrings() []string {
 	return all
 }
 
-// hintKey returns the index of the hint for a name, or -1. The last word of a
-// name says most: a userEmail is an email.
-func hintKey(name string) int {
-	key, known := hintKeys.Load(name)
+// hintFor returns the hint for a name. Its last word says most: a userEmail is an email.
+func hintFor(name string) *hint {
+	h, known := hintByName.Load(name)
 	if !known {
-		key, _ = hintKeys.LoadOrStore(name, findHint(name))
+		h, _ = hintByName.LoadOrStore(name, findHint(name))
 	}
-	return key.(int)
+	return h.(*hint)
 }
 
-// hintKeys remembers hintKey, which pricing a plan asks for each value in it.
-var hintKeys sync.Map
+// hintByName remembers hintFor, which pricing a plan asks for each value in it.
+var hintByName sync.Map
 
-func findHint(name string) int {
+func findHint(name string) *hint {
 	for _, word := range slices.Backward(Words(name)) {
-		for _, form := range []string{word, singular(word)} {
-			if i, ok := hintByWord[form]; ok {
-				return i
-			}
+		if h := cmp.Or(hintByWord[word], hintByWord[singular(word)]); h != nil {
+			return h
 		}
 	}
-	return -1
+	return noHint
+}
+
+// Suggested returns the realistic values that a parameter's name calls to mind.
+func Suggested(name string) (texts []string, numbers []float64) {
+	for _, word := range slices.Backward(Words(name)) {
+		if h, ok := hintByWord[word]; ok {
+			return h.strings, h.numbers
+		}
+	}
+	return nil, nil
 }
 
 // Words splits an identifier into its lower-case words, without digits.

@@ -33,6 +33,13 @@ func Same(a, b plan.Value) bool {
 	return a.Kind == b.Kind && a.Text == b.Text && ValueKey(a) == ValueKey(b)
 }
 
+// sameNumber reports whether two values are equal numbers, of whatever kinds.
+func sameNumber(a, b plan.Value) bool {
+	x, xOK := a.Numeric()
+	y, yOK := b.Numeric()
+	return xOK && yOK && x == y
+}
+
 func hashValue(h uint64, v plan.Value) uint64 {
 	h = hashText(hashText(h, string(v.Kind)), v.Text)
 	if !isScalar(v) {

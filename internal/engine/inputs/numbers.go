@@ -46,7 +46,7 @@ func (s *Source) randomScalar(t *plan.Type, at place) plan.Value {
 		return plan.Str(s.randomText(t, at))
 	case plan.Bytes:
 		if s.chance(limits.BinaryChance) {
-			data := make([]byte, s.Intn(9))
+			data := make([]byte, s.Intn(limits.RandomBytes+1))
 			for i := range data {
 				data[i] = pick(s, []byte{0, 0, 1, 2, 127, 128, 255, byte(s.Intn(256))})
 			}
@@ -109,16 +109,17 @@ func (s *Source) almostRound() plan.Value {
 
 func (s *Source) varyNumber(v plan.Value) plan.Value {
 	n, _ := v.Numeric()
-	switch s.Intn(8) {
-	case 0, 1, 2:
+	roll := s.Intn(8)
+	switch {
+	case roll < limits.NumberStep:
 		return Shifted(v, float64(pick(s, []int{1, -1, 1, -1, 2, -2, 10, -10})))
-	case 3:
+	case roll < limits.NumberNegate:
 		return tidyNumber(0 - n)
-	case 4:
+	case roll < limits.NumberGrow:
 		return tidyNumber(n * pick(s, []float64{2, 10, 1000}))
-	case 5:
+	case roll < limits.NumberShrink:
 		return tidyNumber(math.Trunc(n / pick(s, []float64{2, 10})))
-	case 6:
+	case roll < limits.NumberFraction:
 		return Shifted(v, pick(s, []float64{0.5, -0.5, 0.01, -0.01}))
 	}
 	if len(s.dict.numbers) == 0 {

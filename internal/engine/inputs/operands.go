@@ -77,9 +77,7 @@ func (s *Source) substitute(slots []Slot, from, to plan.Value, near bool) []plan
 }
 
 func sameOperand(v, operand plan.Value) bool {
-	a, aOK := v.Numeric()
-	b, bOK := operand.Numeric()
-	return aOK && bOK && a == b || isText(v) && isText(operand) && v.Text == operand.Text || Same(v, operand)
+	return sameNumber(v, operand) || isText(v) && isText(operand) && v.Text == operand.Text || Same(v, operand)
 }
 
 func opposite(v, operand plan.Value) bool {

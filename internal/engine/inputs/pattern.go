@@ -10,21 +10,14 @@ import (
 	"assay/internal/engine/plan"
 )
 
-// pattern is a regular expression of any of the languages, read leniently: a
-// string made from it is only a good guess, which the worker then judges.
-type pattern struct{ tree *syntax.Regexp }
-
-// pattern returns the parsed form of a Regex value, or nil.
-func (l *Library) pattern(v plan.Value) *pattern {
+// pattern returns the parsed form of a Regex value of any of the languages, or nil. It reads
+// leniently: a string made from it is only a good guess, which the worker then judges.
+func (l *Library) pattern(v plan.Value) *syntax.Regexp {
 	key := v.Name + "/" + v.Text
-	p, ok := l.patterns[key]
-	if !ok {
-		if tree, err := syntax.Parse(toGoSyntax(v.Text, strings.Contains(v.Name, "x")), syntax.Perl); err == nil {
-			p = &pattern{tree}
-		}
-		l.patterns[key] = p
+	if _, parsed := l.patterns[key]; !parsed {
+		l.patterns[key], _ = syntax.Parse(toGoSyntax(v.Text, strings.Contains(v.Name, "x")), syntax.Perl)
 	}
-	return p
+	return l.patterns[key]
 }
 
 var (
@@ -133,12 +126,11 @@ func (s *Source) matching(v plan.Value) (string, bool) {
 		return "", false
 	}
 	var out strings.Builder
-	// One appetite for a whole string gives both bare and full forms.
-	s.writeMatch(&out, p.tree, pick(s, []int{10, 35, 35, 60, 90}))
+	s.writeMatch(&out, p, pick(s, limits.RepeatChances))
 	return out.String(), out.Len() <= limits.Length
 }
 
-func (s *Source) writeMatch(out *strings.Builder, re *syntax.Regexp, appetite int) {
+func (s *Source) writeMatch(out *strings.Builder, re *syntax.Regexp, repeatChance int) {
 	least, most := 1, 1
 	switch re.Op {
 	case syntax.OpLiteral:
@@ -152,7 +144,7 @@ func (s *Source) writeMatch(out *strings.Builder, re *syntax.Regexp, appetite in
 	case syntax.OpAnyChar, syntax.OpAnyCharNotNL:
 		out.WriteByte(pick(s, []byte("abc123")))
 	case syntax.OpAlternate:
-		s.writeMatch(out, pick(s, re.Sub), appetite)
+		s.writeMatch(out, pick(s, re.Sub), repeatChance)
 		return
 	case syntax.OpStar:
 		least, most = 0, limits.PatternRepeats
@@ -162,16 +154,16 @@ func (s *Source) writeMatch(out *strings.Builder, re *syntax.Regexp, appetite in
 		least = 0
 	case syntax.OpRepeat:
 		if least, most = re.Min, re.Max; most < 0 {
-			most = least + 2
+			most = least + limits.OpenRepeats
 		}
 	}
 	if least == 0 && len(re.Sub) == 1 && isSpace(re.Sub[0]) {
-		appetite /= 5
+		repeatChance /= limits.SpaceDivisor
 	}
-	for n := 0; n < least || n < most && s.chance(appetite>>(n-least)); n++ {
+	for n := 0; n < least || n < most && s.chance(repeatChance>>(n-least)); n++ {
 		for _, sub := range re.Sub {
 			if out.Len() <= limits.Length {
-				s.writeMatch(out, sub, appetite)
+				s.writeMatch(out, sub, repeatChance)
 			}
 		}
 	}
@@ -205,5 +197,5 @@ func (s *Source) inClass(ranges []rune) string {
 	}
 	i := 2 * s.Intn(len(ranges)/2)
 	low := min(max(ranges[i], ' '), ranges[i+1])
-	return string(low + rune(s.Intn(int(min(ranges[i+1]-low, 25))+1)))
+	return string(low + rune(s.Intn(int(min(ranges[i+1]-low, limits.ClassSpan))+1)))
 }

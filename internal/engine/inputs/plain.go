@@ -52,11 +52,7 @@ func (s *Source) samplesFor(name string, t *plan.Type) []plan.Value {
 }
 
 func (s *Source) rawSamples(name string, t *plan.Type) []plan.Value {
-	raw := slices.Concat(t.Samples, s.named[name])
-	var h hint
-	if i := hintKey(name); i >= 0 {
-		h = hints[i]
-	}
+	raw, h := slices.Concat(t.Samples, s.named[name]), hintFor(name)
 	texts := func(kind plan.Kind, texts ...string) {
 		for _, text := range texts {
 			raw = append(raw, plan.Value{Kind: kind, Text: text})
@@ -66,12 +62,11 @@ func (s *Source) rawSamples(name string, t *plan.Type) []plan.Value {
 	case plan.Bool:
 		texts(plan.Bool, "true", "false")
 	case plan.String, plan.Bytes:
-		own, suggested := h.strings, []string(nil)
 		// For isEmail(s), the function's name says what the parameter's does not.
-		if i := hintKey(lastWord(s.symbol)); i >= 0 && (own == nil || hintKey(name) == hintKey("text")) {
-			suggested = hints[i].strings
+		if h.strings == nil || h == hintFor("text") {
+			texts(plan.String, hintFor(lastWord(s.symbol)).strings...)
 		}
-		texts(plan.String, slices.Concat(suggested, own, generalStrings)...)
+		texts(plan.String, slices.Concat(h.strings, generalStrings)...)
 		if t.Range != nil {
 			texts(plan.String, resizeText("abc", int(min(t.Range.Min, limits.Length))))
 		}
@@ -164,8 +159,8 @@ func (s *Source) sample(t *plan.Type, at place) (plan.Value, bool) {
 // plainIndex says which sample is the plain one for the nth of some neighbours.
 // Text repeats what its name suggests, rather than going on to what suits no name.
 func plainIndex(name string, t *plan.Type, nth int) int {
-	if i := hintKey(name); i >= 0 && t.Kind == plan.String && len(hints[i].strings) > 0 {
-		return nth % (len(t.Samples) + len(hints[i].strings))
+	if h := hintFor(name); t.Kind == plan.String && len(h.strings) > 0 {
+		return nth % (len(t.Samples) + len(h.strings))
 	}
 	return nth
 }
@@ -175,14 +170,13 @@ func (s *Source) anyValue(at place) (plan.Value, bool) {
 	if named := s.named[at.name]; len(named) > 0 && (!at.wild || s.chance(limits.ExampleChance)) {
 		return s.fit(named[at.nth%len(named)], anyType, false)
 	}
-	if i := hintKey(at.name); i >= 0 && !at.wild {
+	if h := hintFor(at.name); h != noHint && !at.wild {
 		// The name says whether a string or a number is the likelier.
-		wantsText := len(hints[i].numbers) == 0
-		if first := slices.IndexFunc(options, func(t *plan.Type) bool {
+		wantsText := len(h.numbers) == 0
+		first := slices.IndexFunc(options, func(t *plan.Type) bool {
 			return wantsText && t.Kind == plan.String || !wantsText && (t.Kind == plan.Int || t.Kind == plan.Float)
-		}); first >= 0 {
-			options = options[first:]
-		}
+		})
+		options = options[max(first, 0):]
 	}
 	if len(options) == 0 {
 		options = []*plan.Type{stringType}
@@ -194,11 +188,10 @@ func (s *Source) oneOf(options []*plan.Type, at place) (plan.Value, bool) {
 	options = slices.Clone(options)
 	// Near the top, null is the last resort. Deep down, it ends a cycle.
 	slices.SortStableFunc(options, func(a, b *plan.Type) int {
-		order := boolInt(isNothing(a)) - boolInt(isNothing(b))
 		if at.depth >= limits.LeafDepth {
 			return boolInt(!isLeaf(a)) - boolInt(!isLeaf(b))
 		}
-		return order
+		return boolInt(isNothing(a)) - boolInt(isNothing(b))
 	})
 	first := 0
 	if at.wild && at.depth < limits.Depth && len(options) > 0 && s.chance(limits.OtherOptionChance) {
@@ -259,7 +252,7 @@ func (s *Source) sizeOf(t *plan.Type, at place) int {
 	case at.depth >= limits.Depth-1:
 		size = 0
 	case at.wild:
-		size = pick(s, []int{0, 1, 1, 2, 2, 3, 3, 4, 6}) >> (at.depth / 2)
+		size = pick(s, limits.Sizes) >> (at.depth / 2)
 	case at.depth > 0 || t.Kind == plan.Map:
 		size = 1
 	case isLeaf(t.Elem):

@@ -21,7 +21,7 @@ func (s *Source) Simpler(p, model plan.Plan) []plan.Plan {
 	}
 	for i := len(p.Steps) - 1; i > p.Focus; i-- {
 		// Readers stay, since only mutants can show which of them matter.
-		if c := s.unit.Callables[p.Steps[i].Call]; c != nil && !c.Reads && c.Form != plan.Getter && !finisher.MatchString(c.Name) {
+		if c := s.unit.Callables[p.Steps[i].Call]; c != nil && !c.OnlyReads() && !finisher.MatchString(c.Name) {
 			if q, ok := WithoutStep(p, i); ok {
 				plans = append(plans, q)
 			}
@@ -43,7 +43,7 @@ func (s *Source) Simpler(p, model plan.Plan) []plan.Plan {
 		}
 		if slot.Value.Kind == plan.Make || slot.Value.Kind == plan.Record {
 			// A part of a tree may do for the whole.
-			values = append(values, slices.DeleteFunc(parts(slot.Value), func(part plan.Value) bool { return part.Kind != slot.Value.Kind })...)
+			values = append(values, slices.DeleteFunc(slot.Value.Parts(), func(part plan.Value) bool { return part.Kind != slot.Value.Kind })...)
 		}
 		for _, other := range typical {
 			if other.Path == slot.Path && !other.Value.Has(plan.Var) {
@@ -62,14 +62,6 @@ func (s *Source) Simpler(p, model plan.Plan) []plan.Plan {
 		}
 	}
 	return append(plans, s.simplerTogether(slots)...)
-}
-
-func parts(v plan.Value) []plan.Value {
-	all := slices.Clone(v.Items)
-	for _, f := range v.Fields {
-		all = append(all, f.Value)
-	}
-	return all
 }
 
 // simplerTogether changes equal scalars in step, as the equality may be the point.
@@ -173,4 +165,36 @@ func simplerNumbers(v plan.Value) []float64 {
 		unit /= 10
 	}
 	return numbers
+}
+
+// resets returns plans in which many scalars at once have their plain values: all
+// of them, each half, each quarter and so on. Few parts of a large input matter,
+// and this finds those in a few runs.
+func (s *Source) resets(p plan.Plan, slots []Slot) []plan.Plan {
+	type reset struct {
+		slot  int
+		value plan.Value
+	}
+	var odd []reset
+	for i, slot := range slots {
+		if !isScalar(slot.Value) && slot.Value.Kind != plan.Time || slot.Value.OffType {
+			continue
+		}
+		plain, ok := s.valueFor(slot.Param, slot.place())
+		if ok && len(plain.Items)+len(plain.Fields) == 0 && !Same(plain, slot.Value) {
+			odd = append(odd, reset{i, plain})
+		}
+	}
+	var plans []plan.Plan
+	for size := len(odd); size >= limits.LeastResets && len(plans) < limits.Resets; size = (size + 1) / 2 {
+		for chunk := range slices.Chunk(odd, size) {
+			q := p.Rewrite(func(v plan.Value) plan.Value { return v })
+			own := s.Slots(q)
+			for _, r := range chunk {
+				*own[r.slot].at = r.value
+			}
+			plans = append(plans, q)
+		}
+	}
+	return plans
 }

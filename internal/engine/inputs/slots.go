@@ -182,7 +182,7 @@ func ordinal(params []plan.Param, i int) int {
 	n := 0
 	for _, earlier := range params[:i] {
 		if earlier.Type != nil && params[i].Type != nil && earlier.Type.Kind == params[i].Type.Kind && earlier.Type.Kind != plan.Func &&
-			!earlier.Optional && hintKey(earlier.Name) == hintKey(params[i].Name) {
+			!earlier.Optional && hintFor(earlier.Name) == hintFor(params[i].Name) {
 			n++
 		}
 	}

@@ -5,6 +5,7 @@ package inputs
 import (
 	"hash/fnv"
 	"math/rand/v2"
+	"regexp/syntax"
 	"slices"
 
 	"assay/internal/engine/limits"
@@ -27,7 +28,7 @@ type Library struct {
 	familiar map[string]bool
 	// vocabulary holds, for each scope, the values that its text suggests.
 	vocabulary [][]plan.Value
-	patterns   map[string]*pattern
+	patterns   map[string]*syntax.Regexp
 }
 
 // NewLibrary returns a library that knows the unit's constants and docs.
@@ -38,7 +39,7 @@ func NewLibrary(unit *plan.Unit) *Library {
 		setups:   map[string][]plan.Plan{},
 		named:    map[string][]plan.Value{},
 		familiar: map[string]bool{},
-		patterns: map[string]*pattern{},
+		patterns: map[string]*syntax.Regexp{},
 	}
 	for _, text := range stockStrings() {
 		l.know(plan.Str(text))

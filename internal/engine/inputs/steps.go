@@ -13,56 +13,16 @@ func WithoutStep(p plan.Plan, i int) (plan.Plan, bool) {
 	newIndex := make([]int, len(p.Steps))
 	var kept []plan.Step
 	for j, step := range p.Steps {
-		orphan := j == i
-		plan.Plan{Steps: []plan.Step{step}}.Walk(func(v plan.Value) {
-			orphan = orphan || v.Kind == plan.Var && newIndex[v.Index()] < 0
-		})
-		if orphan {
+		orphan := slices.ContainsFunc(step.Needs(), func(needed int) bool { return newIndex[needed] < 0 })
+		if j == i || orphan {
 			newIndex[j] = -1
 			continue
 		}
 		newIndex[j] = len(kept)
-		kept = append(kept, renumbered(step, func(old int) int { return newIndex[old] }))
+		kept = append(kept, step.Renumbered(func(old int) int { return newIndex[old] }))
 	}
 	p.Steps, p.Focus = kept, newIndex[p.Focus]
 	return p, p.Focus >= 0
-}
-
-func renumbered(step plan.Step, newIndex func(int) int) plan.Step {
-	renumber := func(v plan.Value) plan.Value {
-		if v.Kind == plan.Var {
-			return *reference(newIndex(v.Index()))
-		}
-		return v
-	}
-	if step.Receiver != nil {
-		step.Receiver = reference(newIndex(step.Receiver.Index()))
-	}
-	step.Args = Rewrite(plan.Value{Items: step.Args}, renumber).Items
-	return step
-}
-
-// Rewrite applies change to a value and then to the parts of what it returns.
-func Rewrite(v plan.Value, change func(plan.Value) plan.Value) plan.Value {
-	v = change(v)
-	v.Items, v.Fields = slices.Clone(v.Items), slices.Clone(v.Fields)
-	for i := range v.Items {
-		v.Items[i] = Rewrite(v.Items[i], change)
-	}
-	for i := range v.Fields {
-		v.Fields[i].Value = Rewrite(v.Fields[i].Value, change)
-	}
-	return v
-}
-
-// RewritePlan applies Rewrite to every argument and mock of a plan.
-func RewritePlan(p plan.Plan, change func(plan.Value) plan.Value) plan.Plan {
-	p.Steps = slices.Clone(p.Steps)
-	for i, step := range p.Steps {
-		p.Steps[i].Args = Rewrite(plan.Value{Items: step.Args}, change).Items
-	}
-	p.Mocks = Rewrite(plan.Value{Fields: p.Mocks}, change).Fields
-	return p
 }
 
 // varySteps inserts, repeats or removes a call around the focus.
@@ -85,7 +45,7 @@ func (s *Source) varySteps(p plan.Plan) (plan.Plan, bool) {
 	}
 	added := len(b.Steps) - at
 	for _, step := range p.Steps[at:] {
-		b.Steps = append(b.Steps, renumbered(step, func(old int) int { return old + added*boolInt(old >= at) }))
+		b.Steps = append(b.Steps, step.Renumbered(func(old int) int { return old + added*boolInt(old >= at) }))
 	}
 	b.Focus += added * boolInt(at <= p.Focus)
 	return b.Plan, true

@@ -15,17 +15,15 @@ import (
 // each path a name of its own, and sets and maps lose repeated keys. It fails
 // for a plan that no test could hold.
 func (s *Source) Tidy(p plan.Plan) (plan.Plan, bool) {
-	ok, untidy := true, false
-	p.Walk(func(v plan.Value) {
+	unfit := p.Any(func(v plan.Value) bool {
 		// A map has two items for each entry.
 		short := len(v.Items) <= 2*limits.Length && utf8.RuneCountInString(v.Text) <= limits.Length
 		// This finds invalid UTF-8 too.
 		garbled := strings.ContainsRune(v.Text, utf8.RuneError)
-		ok = ok && v.Kind != "" && short && !garbled
-		untidy = untidy || v.Kind == plan.Func || v.Kind == plan.Path || v.Kind == plan.Set || v.Kind == plan.Map
+		return v.Kind == "" || !short || garbled
 	})
-	if !ok || !untidy {
-		return p, ok
+	if unfit || !p.Has(plan.Func, plan.Path, plan.Set, plan.Map) {
+		return p, !unfit
 	}
 	t := tidier{taken: map[string]bool{}}
 	p.Steps, p.Mocks = slices.Clone(p.Steps), slices.Clone(p.Mocks)
@@ -65,10 +63,8 @@ func (t tidier) tidy(s *Source, v plan.Value, label string) plan.Value {
 	case plan.Path:
 		v.Text = t.unique(strings.TrimSuffix(v.Text, path.Ext(v.Text)), path.Ext(v.Text))
 		return v
-	case plan.Set:
-		v.Items = distinct(v.Items, 1)
-	case plan.Map:
-		v.Items = distinct(v.Items, 2)
+	case plan.Set, plan.Map:
+		v.Items = distinct(v.Items, strideOf(v))
 	}
 	v.Items, v.Fields = slices.Clone(v.Items), slices.Clone(v.Fields)
 	for i, item := range v.Items {

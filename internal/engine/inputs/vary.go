@@ -11,7 +11,7 @@ import (
 // Vary returns a random neighbour of a plan. It may borrow from another plan.
 func (s *Source) Vary(p, donor plan.Plan) (plan.Plan, bool) {
 	changed := false
-	for edits := pick(s, []int{1, 1, 1, 2, 2, 3, 4}); edits > 0; edits-- {
+	for range pick(s, limits.Edits) {
 		if next, ok := s.varyOnce(p, donor); ok {
 			p, changed = next, true
 		}

@@ -48,6 +48,16 @@ const (
 	SameReceiverChance   = 70 // it goes to the focus's own receiver
 )
 
+// Lists of which one item is picked, so that a repeated one is likelier.
+var (
+	Edits         = []int{1, 1, 1, 2, 2, 3, 4}       // in one variation: few, to keep the parent's way
+	Sizes         = []int{0, 1, 1, 2, 2, 3, 3, 4, 6} // of a collection at the top; each two levels halve it
+	RepeatChances = []int{10, 35, 35, 60, 90}        // for one whole match, which gives both bare and full forms
+)
+
+// SpaceDivisor cuts the chance that a match has optional white space, which seldom matters.
+const SpaceDivisor = 5
+
 // The rest are tables for one roll of 100. The first row above the roll is taken,
 // and one that does not apply passes its share to the next. What is left over
 // takes a plain value.
@@ -66,6 +76,15 @@ const (
 	ItemsDrop   = 2 // one fewer
 	ItemsRepeat = 4 // a duplicate, which chance would seldom give
 	ItemsSwap   = 5 // another order
+)
+
+// Editing a number, on a roll of 8. What is left over combines it with a constant.
+const (
+	NumberStep     = 3 // a neighbour, as a boundary may be near
+	NumberNegate   = 4 // the other side of zero
+	NumberGrow     = 5 // a multiple
+	NumberShrink   = 6 // a half or a tenth
+	NumberFraction = 7 // off the whole numbers
 )
 
 // A number.

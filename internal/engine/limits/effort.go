@@ -43,6 +43,7 @@ const (
 	targetTime      = 10 * time.Second       // keeps a whole run for one function under 30 s
 	leastSharedTime = 4 * time.Second        // each method of a large class still needs this much
 	mostTargetTime  = 24 * time.Hour         // keeps sums of shares from overflowing
+	BaseTargetTime  = 5 * time.Second        // for a function's old version, of which only the branches matter
 	OwnTime         = 30 * time.Microsecond  // to make and judge one plan; fixed, as a measure would vary with the load
 	BatchTime       = 200 * time.Millisecond // a batch of slow calls is cut to this, to keep the clock in view
 	FirstPace       = 20 * time.Millisecond  // assumed of one call until some are timed, so that the first batch is small

@@ -19,6 +19,9 @@ const (
 	FolderFiles       = 4         // in the plain folder, each of which the test must write
 	FolderDepth       = 2         // of a random folder: enough to show recursion
 	PatternRepeats    = 3         // of a * or + in a pattern: none, one and many
+	OpenRepeats       = 2         // more than the least, for a count with no upper bound
+	ClassSpan         = 25        // members past the first of a class's range: one alphabet
+	RandomBytes       = 8         // of binary data: the widest number or a magic header
 	LargestTurn       = 1e30      // a root further off comes from a line that is all but flat
 	LargestResize     = 1e6       // keeps a change of length within an int
 	LargestTimeShift  = 3e9       // seconds, about a century, which a Duration holds

@@ -14,6 +14,8 @@ const (
 // Evaluating.
 const (
 	Repairs          = 10   // reruns of one plan, each with one more mock or path, or one step less
+	PinnedMessage    = 200  // characters, past which only an error's type is asserted
+	PinnedCalls      = 6    // a fake that got more has none of them asserted
 	ExpectedSize     = 3000 // characters of expected values, past which no one reads a test
 	Repeats          = 8    // runs that must agree: a small Go map seldom changes its order
 	RepeatsDivisor   = 4    // slow code repeats for only this fraction of a batch

@@ -63,6 +63,7 @@ var rules = []rule{
 
 var (
 	ownerPrefix = regexp.MustCompile(`\b(?:self|this)\.[_#]*`)
+	notPrefix   = regexp.MustCompile(`^(?:!|not )`)
 	negations   = strings.NewReplacer(" !== ", " === ", " != ", " == ", " is not ", " is ", " not in ", " in ")
 )
 
@@ -77,8 +78,8 @@ type clause struct {
 func inWords(condition string, holds bool) (clause, bool) {
 	condition = ownerPrefix.ReplaceAllString(strings.ReplaceAll(strings.Join(strings.Fields(condition), " "), "?.", "."), "")
 	for {
-		if rest, ok := cutAnyPrefix(condition, "!", "not "); ok {
-			condition, holds = rest, !holds
+		if not := notPrefix.FindString(condition); not != "" {
+			condition, holds = condition[len(not):], !holds
 		} else if strings.HasPrefix(condition, "(") && strings.HasSuffix(condition, ")") {
 			condition = condition[1 : len(condition)-1]
 		} else {
@@ -102,13 +103,4 @@ func inWords(condition string, holds bool) (clause, bool) {
 		return clause{text: expand(template), subject: expand("$s$a$b"), bare: i == len(rules)-1}, true
 	}
 	return clause{}, false
-}
-
-func cutAnyPrefix(text string, prefixes ...string) (string, bool) {
-	for _, prefix := range prefixes {
-		if rest, ok := strings.CutPrefix(text, prefix); ok {
-			return rest, true
-		}
-	}
-	return text, false
 }

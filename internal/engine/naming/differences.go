@@ -6,6 +6,7 @@ import (
 
 	"assay/internal/engine/inputs"
 	"assay/internal/engine/plan"
+	"assay/internal/english"
 )
 
 // differences returns a clause for each input in which p departs from base,
@@ -96,7 +97,10 @@ func (n *Namer) state(slot inputs.Slot, old plan.Value) (phrase string, striking
 	case v.Kind == plan.Omit:
 		return subject + " is omitted", true
 	case v.Kind == plan.Path && edge == "" && len(old.Items) > 0 && v.Items[0].Kind != old.Items[0].Kind:
-		return subject + map[bool]string{true: " is a folder", false: " is a file"}[v.Items[0].Kind == plan.Record], true
+		if v.Items[0].Kind == plan.Record {
+			return subject + " is a folder", true
+		}
+		return subject + " is a file", true
 	case verb == "is" && edge != "" && edge != inputs.Absent && (edge != inputs.Negative || v.Text == "-1"):
 		return subject + " is " + edge, true
 	}
@@ -105,7 +109,10 @@ func (n *Namer) state(slot inputs.Slot, old plan.Value) (phrase string, striking
 		return subject + " " + verb + " " + text, edge != "" || v.OffType
 	}
 	if (v.Kind == plan.List || v.Kind == plan.Set) && len(v.Items) != len(old.Items) && verb != "has" {
-		return subject + " " + map[bool]string{true: "has", false: verb}[verb == "is"] + " " + count(len(v.Items), "item"), false
+		if verb == "is" {
+			verb = "has"
+		}
+		return subject + " " + verb + " " + english.Count(len(v.Items), "item"), false
 	}
 	if v.Kind == plan.String {
 		return subject + " " + verb + " " + n.describe(v), false

@@ -12,8 +12,12 @@ import (
 	"assay/internal/engine/plan"
 )
 
-// maxCondition is the length past which a condition says less, to stay readable.
-const maxCondition = 64
+// The lengths past which a condition says less, to stay readable.
+const (
+	maxCondition      = 64
+	maxArguments      = 44 // where a condition in words may say more
+	maxRegressionCall = 60
+)
 
 // Namer names the cases of one unit.
 type Namer struct {
@@ -38,7 +42,7 @@ func (n *Namer) Name(target *plan.Target, cases []*choose.Case) {
 		options := n.conditions(target, c, cases)
 		if c.Role == choose.Regression {
 			// The exact call is the point, and its name must not be an older test's.
-			if text, ok := n.arguments(c.Plan, 60); ok {
+			if text, ok := n.arguments(c.Plan, maxRegressionCall); ok {
 				options = slices.Insert(options, 0, "for "+text)
 			}
 			for i := range options {
@@ -71,7 +75,7 @@ func (n *Namer) conditions(target *plan.Target, c *choose.Case, cases []*choose.
 	}
 	differences := n.differences(c.Plan, cases[0].Plan)
 	if c.Role == choose.Typical {
-		arguments(44)
+		arguments(maxArguments)
 		return append(options, "for typical input")
 	}
 	if c.Role == choose.Edge && len(differences) == 1 {
@@ -81,7 +85,7 @@ func (n *Namer) conditions(target *plan.Target, c *choose.Case, cases []*choose.
 		when(decisive)
 	}
 	if len(differences) > 2 || len(c.Plan.Steps) == 1 && given(c.Plan.Steps[0].Args) == 1 && !hasEdge(c.Plan) && len(c.Plan.Mocks) == 0 {
-		arguments(44)
+		arguments(maxArguments)
 	}
 	for clauses := min(len(differences), 2); clauses <= min(len(differences), 3); clauses++ {
 		if len(strings.Join(differences[:clauses], " and ")) <= maxCondition {
@@ -120,8 +124,10 @@ func (n *Namer) arguments(p plan.Plan, limit int) (string, bool) {
 			if !ok {
 				return "", false
 			}
-			if callable != nil && (callable.Params[j].Optional && !callable.Params[j].Variadic || callable.Form == plan.Setter) {
-				text = map[bool]string{true: callable.Name, false: callable.Params[j].Name}[callable.Form == plan.Setter] + "=" + text
+			if callable != nil && callable.Form == plan.Setter {
+				text = callable.Name + "=" + text
+			} else if callable != nil && callable.Params[j].Optional && !callable.Params[j].Variadic {
+				text = callable.Params[j].Name + "=" + text
 			}
 			texts = append(texts, text)
 		}
@@ -145,8 +151,8 @@ func unwrapped(v plan.Value) plan.Value {
 // decisiveClause returns, in words, the condition in the source that best sets
 // a case apart from the others.
 func (n *Namer) decisiveClause(target *plan.Target, c *choose.Case, cases []*choose.Case) (string, bool) {
-	best, bestScore := "", 0
-	for _, i := range c.Hits() {
+	best, bestScore, thrown := "", 0, c.Entry.Focus().Thrown
+	for _, i := range c.Entry.Outcome.Hits {
 		probe := n.unit.Probes[i]
 		words, ok := inWords(probe.Condition, probe.Holds)
 		if !ok || !n.meaningful(target, probe, words) {
@@ -154,15 +160,15 @@ func (n *Namer) decisiveClause(target *plan.Target, c *choose.Case, cases []*cho
 		}
 		sharers := 0
 		for _, other := range cases {
-			if _, hit := slices.BinarySearch(other.Hits(), i); hit && other != c {
+			if other != c && other.Entry.Hits(i) {
 				sharers++
 			}
 		}
 		score := 10 - 4*sharers + points(probe.Scope == target.Scope, 2) + points(probe.Holds, 1) - points(words.bare, 1) -
 			points(strings.Contains(words.text, " not "), 1)
-		if line := c.ThrowLine(); c.Fails() && line > 0 {
+		if c.Fails() && thrown != nil && thrown.Line > 0 {
 			// Only the guard above the throw explains it.
-			score = points(line >= probe.Line && line-probe.Line <= 2 && sharers <= 1, score+5)
+			score = points(thrown.Line >= probe.Line && thrown.Line-probe.Line <= 2 && sharers <= 1, score+5)
 		}
 		if score >= 9 && score > bestScore {
 			best, bestScore = words.text, score

@@ -7,6 +7,7 @@ import (
 
 	"assay/internal/engine/oracle"
 	"assay/internal/engine/plan"
+	"assay/internal/english"
 )
 
 // maxLiteral is the longest value that a name quotes.
@@ -39,7 +40,10 @@ func (n *Namer) outcome(c *plan.Case) string {
 		}
 		return "calls " + fake + []string{"", "", " twice", " repeatedly"}[min(len(check.Calls), 3)]
 	case plan.Leaves:
-		return map[bool]string{true: "removes ", false: "writes "}[check.Want.Kind == plan.Null] + check.Name
+		if check.Want.Kind == plan.Null {
+			return "removes " + check.Name
+		}
+		return "writes " + check.Name
 	case plan.Prints:
 		return "prints " + n.describe(plan.Str(strings.TrimSpace(check.Want.Text)))
 	}
@@ -56,7 +60,7 @@ func (n *Namer) outcome(c *plan.Case) string {
 	}
 	switch {
 	case want.Kind == plan.Yields:
-		return "yields " + count(len(want.Items), "item")
+		return "yields " + english.Count(len(want.Items), "item")
 	case oracle.Nothing(want) && (callable.Void || callable.Fallible == 1):
 		return "succeeds"
 	}
@@ -79,10 +83,9 @@ func (n *Namer) aftermath(p plan.Plan, check plan.Check) string {
 }
 
 func errorName(err plan.Value) string {
-	for _, f := range err.Fields {
-		if f.Name == "code" && f.Value.Kind == plan.String && len(f.Value.Text) <= maxLiteral && !strings.ContainsAny(f.Value.Text, " \n\r") {
-			return f.Value.Text
-		}
+	code, _ := plan.Lookup(err.Fields, "code")
+	if code.Kind == plan.String && len(code.Text) <= maxLiteral && !strings.ContainsAny(code.Text, " \n\r") {
+		return code.Text
 	}
 	name := typeName(err.Name)
 	if name == "" || name[0] >= 'a' && name[0] <= 'z' {
@@ -119,7 +122,7 @@ func (n *Namer) describe(v plan.Value) string {
 			return "a path"
 		}
 		if lines := strings.Count(strings.TrimRight(v.Text, "\n"), "\n") + 1; lines > 1 {
-			return count(lines, "line")
+			return english.Count(lines, "line")
 		}
 		chars := []rune(v.Text)
 		if text, ok := n.short(plan.Str(string(chars[:min(len(chars), maxLiteral-10)])+"..."), maxLiteral); ok {
@@ -129,11 +132,11 @@ func (n *Namer) describe(v plan.Value) string {
 	case plan.Time:
 		return strings.TrimSuffix(v.Text, "T00:00:00Z")
 	case plan.Bytes:
-		return count(len(v.Data()), "byte")
+		return english.Count(len(v.Data()), "byte")
 	case plan.List, plan.Set, plan.Yields, plan.Tuple:
-		return count(len(v.Items), "item")
+		return english.Count(len(v.Items), "item")
 	case plan.Map:
-		return count(len(v.Items)/2, "key")
+		return english.Count(len(v.Items)/2, "key")
 	case plan.Int, plan.Float:
 		return v.Text[:min(len(v.Text), 12)] + "..."
 	case plan.Object:
@@ -142,7 +145,10 @@ func (n *Namer) describe(v plan.Value) string {
 		}
 	}
 	if name := typeName(v.Name); name != "" && name[0] >= 'A' && name[0] <= 'Z' {
-		return map[bool]string{true: "an ", false: "a "}[strings.ContainsRune("AEIO", rune(name[0]))] + name
+		if strings.ContainsAny(name[:1], "AEIO") {
+			return "an " + name
+		}
+		return "a " + name
 	}
 	for _, f := range v.Fields {
 		if text, ok := n.short(f.Value, maxLiteral/2); ok {
@@ -150,11 +156,4 @@ func (n *Namer) describe(v plan.Value) string {
 		}
 	}
 	return "an object"
-}
-
-func count(n int, noun string) string {
-	if n == 1 {
-		return "1 " + noun
-	}
-	return fmt.Sprintf("%d %ss", n, noun)
 }

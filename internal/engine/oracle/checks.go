@@ -6,12 +6,8 @@ import (
 	"slices"
 	"strings"
 
+	"assay/internal/engine/limits"
 	"assay/internal/engine/plan"
-)
-
-const (
-	maxMessage = 200 // a longer error message is not pinned
-	maxCalls   = 6   // nor are the calls of a fake that got more
 )
 
 // Checks returns every assertion that a test of the plan could make. The plan
@@ -70,7 +66,7 @@ func Assertable(checks []plan.Check) bool {
 
 func pinnedError(t *plan.Thrown) plan.Value {
 	v := t.Value
-	if v.Kind == plan.Error && (t.Cause != plan.Explicit || len(v.Text) > maxMessage || strings.Contains(v.Text, plan.TempFolder)) {
+	if v.Kind == plan.Error && (t.Cause != plan.Explicit || len(v.Text) > limits.PinnedMessage || strings.Contains(v.Text, plan.TempFolder)) {
 		v.Text = ""
 	}
 	return v
@@ -92,7 +88,7 @@ func callChecks(unit *plan.Unit, p plan.Plan, o plan.Outcome) []plan.Check {
 		if v.Kind != plan.Func {
 			return
 		}
-		if calls := callsTo(o, v.Text); len(calls) <= maxCalls {
+		if calls := callsTo(o, v.Text); len(calls) <= limits.PinnedCalls {
 			checks = append(checks, plan.Check{Kind: plan.Called, Step: p.Focus, Name: v.Text, Calls: calls})
 		}
 	}

@@ -1,13 +1,11 @@
 package oracle
 
-import (
-	"slices"
-
-	"assay/internal/engine/plan"
-)
+import "assay/internal/engine/plan"
 
 // Gives reports whether a result is what a literal in a doc or a test says.
-func Gives(literal, got plan.Value) bool { return Matches(anonymous(literal), anonymous(got)) }
+func Gives(literal, got plan.Value) bool {
+	return Matches(literal.Rewrite(anonymous), got.Rewrite(anonymous))
+}
 
 // Contradicts reports whether a result is surely not what a literal says.
 // Either may be nil, which says nothing.
@@ -30,14 +28,8 @@ func likeForLike(literal, got plan.Value) bool {
 	return literal.Kind == got.Kind || wantsNumber && gotNumber
 }
 
-// anonymous strips the type names, which a literal does not state.
+// anonymous strips a type's name, which a literal does not state.
 func anonymous(v plan.Value) plan.Value {
-	v.Name, v.Items, v.Fields = "", slices.Clone(v.Items), slices.Clone(v.Fields)
-	for i := range v.Items {
-		v.Items[i] = anonymous(v.Items[i])
-	}
-	for i := range v.Fields {
-		v.Fields[i].Value = anonymous(v.Fields[i].Value)
-	}
+	v.Name = ""
 	return v
 }

@@ -30,7 +30,7 @@ func Matches(want, got plan.Value) bool {
 		}
 	}
 	for _, f := range want.Fields {
-		other, ok := field(got.Fields, f.Name)
+		other, ok := plan.Lookup(got.Fields, f.Name)
 		if !ok || !Matches(f.Value, other) {
 			return false
 		}
@@ -59,15 +59,6 @@ func sameShape(want, got plan.Value) bool {
 		(partial || len(want.Fields) == len(got.Fields))
 }
 
-func field(fields []plan.Field, name string) (plan.Value, bool) {
-	for _, f := range fields {
-		if f.Name == name {
-			return f.Value, true
-		}
-	}
-	return plan.Value{}, false
-}
-
 // common returns a, with Opaque for each part in which b differs.
 func common(a, b plan.Value) plan.Value {
 	unstable := plan.Value{Kind: plan.Opaque}
@@ -90,7 +81,7 @@ func common(a, b plan.Value) plan.Value {
 		}
 	}
 	for i, f := range a.Fields {
-		other, ok := field(b.Fields, f.Name)
+		other, ok := plan.Lookup(b.Fields, f.Name)
 		if !ok {
 			return unstable
 		}
@@ -110,6 +101,5 @@ func specific(v plan.Value) bool {
 	if len(v.Items)+len(v.Fields) == 0 {
 		return v.Kind != plan.Object
 	}
-	return slices.ContainsFunc(v.Items, specific) ||
-		slices.ContainsFunc(v.Fields, func(f plan.Field) bool { return specific(f.Value) })
+	return slices.ContainsFunc(v.Parts(), specific)
 }

@@ -8,16 +8,13 @@ import (
 
 // Pass reports whether a test with these checks passes, given what its plan did.
 func Pass(checks []plan.Check, o plan.Outcome) bool {
-	if !ends(checks, o) {
-		return false
-	}
-	return !slices.ContainsFunc(checks, func(c plan.Check) bool { return !Holds(c, o) })
+	return ends(checks, o) && !slices.ContainsFunc(checks, func(c plan.Check) bool { return !Holds(c, o) })
 }
 
 // Holds reports whether one check is true of an outcome.
 func Holds(c plan.Check, o plan.Outcome) bool {
 	got, ok := observed(c, o)
-	return ok && Matches(expected(c), got)
+	return ok && Matches(Expected(c), got)
 }
 
 // Stable returns what is left of checks that must also hold on another run of
@@ -28,7 +25,7 @@ func Stable(checks []plan.Check, o plan.Outcome) []plan.Check {
 	}
 	var kept []plan.Check
 	for _, c := range checks {
-		want := expected(c)
+		want := Expected(c)
 		got, ok := observed(c, o)
 		if ok {
 			want = common(want, got)
@@ -65,7 +62,8 @@ func ends(checks []plan.Check, o plan.Outcome) bool {
 	return true
 }
 
-func expected(c plan.Check) plan.Value {
+// Expected returns all that a check expects, as one value.
+func Expected(c plan.Check) plan.Value {
 	if c.Kind == plan.Called {
 		return callsValue(c.Calls)
 	}
@@ -87,11 +85,11 @@ func observed(c plan.Check, o plan.Outcome) (plan.Value, bool) {
 			return step.Thrown.Value, true
 		}
 	case plan.Changes:
-		return field(step.Changed, c.Name)
+		return plan.Lookup(step.Changed, c.Name)
 	case plan.Called:
 		return callsValue(callsTo(o, c.Name)), true
 	case plan.Leaves:
-		return field(o.Files, c.Name)
+		return plan.Lookup(o.Files, c.Name)
 	case plan.Prints:
 		return plan.Str(o.Printed), true
 	}
@@ -102,7 +100,7 @@ func observed(c plan.Check, o plan.Outcome) (plan.Value, bool) {
 func callsValue(calls []plan.Call) plan.Value {
 	v := plan.Value{Kind: plan.List}
 	for _, c := range calls {
-		v.Items = append(v.Items, plan.Value{Kind: plan.Tuple, Items: c.Args, Fields: c.Keywords})
+		v.Items = append(v.Items, c.Arguments())
 	}
 	return v
 }

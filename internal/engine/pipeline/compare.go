@@ -12,16 +12,13 @@ import (
 	"assay/internal/engine/changes"
 	"assay/internal/engine/choose"
 	"assay/internal/engine/lang"
+	"assay/internal/engine/limits"
 	"assay/internal/engine/plan"
 	"assay/internal/engine/search"
 	"assay/internal/engine/session"
 	"assay/internal/mirror"
 	"assay/internal/workspace/project"
 )
-
-// baseAllowance is the time for each function's old version, of which only the
-// branches matter.
-const baseAllowance = 5 * time.Second
 
 // ErrNoBase is wrapped by the error of Compare when the old version cannot be run.
 var ErrNoBase = errors.New("the base's version does not load, so nothing can be compared")
@@ -50,7 +47,7 @@ func (f *File) Compare(ctx context.Context, set *changes.Set, reports []*search.
 	}
 	defer base.Close()
 	oldSearch, _ := base.newSearch(ctx, nil)
-	oldSearch.Budget = cmp.Or(f.options.Budget, baseAllowance*time.Duration(len(reports)))
+	oldSearch.Budget = cmp.Or(f.options.Budget, limits.BaseTargetTime*time.Duration(len(reports)))
 	today := map[string]*search.Report{}
 	for _, report := range reports {
 		today[report.Target.Symbol] = report

@@ -141,6 +141,9 @@ type Call struct {
 	Keywords []Field `json:"keywords,omitempty"`
 }
 
+// Arguments returns all that the call passed, as one Tuple.
+func (c Call) Arguments() Value { return Value{Kind: Tuple, Items: c.Args, Fields: c.Keywords} }
+
 // Effect is an attempt to touch the world outside the worker.
 type Effect struct {
 	// Kind is "read", "write", "network", "process" or "environment"; or "state"

@@ -24,6 +24,31 @@ type Step struct {
 	Args []Value `json:"args"`
 }
 
+// Needs returns the indexes of the steps whose results the step takes.
+func (s Step) Needs() (earlier []int) {
+	Plan{Steps: []Step{s}}.Walk(func(v Value) {
+		if v.Kind == Var {
+			earlier = append(earlier, v.Index())
+		}
+	})
+	return earlier
+}
+
+// Renumbered returns the step as it reads once the steps that it needs have moved.
+func (s Step) Renumbered(newIndex func(old int) int) Step {
+	renumber := func(v Value) Value {
+		if v.Kind == Var {
+			return ResultOf(newIndex(v.Index()))
+		}
+		return v
+	}
+	if s.Receiver != nil {
+		s.Receiver = new(renumber(*s.Receiver))
+	}
+	s.Args = Value{Items: s.Args}.Rewrite(renumber).Items
+	return s
+}
+
 // Run asks a worker to run a plan.
 type Run struct {
 	Plan
@@ -48,10 +73,25 @@ func (p Plan) Walk(visit func(Value)) {
 	}
 }
 
-// Has reports whether any value in the plan is of a kind.
-func (p Plan) Has(kind Kind) (found bool) {
-	p.Walk(func(v Value) { found = found || v.Kind == kind })
+// Any reports whether any value in the plan satisfies match.
+func (p Plan) Any(match func(Value) bool) (found bool) {
+	p.Walk(func(v Value) { found = found || match(v) })
 	return found
+}
+
+// Has reports whether any value in the plan is of one of the given kinds.
+func (p Plan) Has(kinds ...Kind) bool {
+	return p.Any(func(v Value) bool { return slices.Contains(kinds, v.Kind) })
+}
+
+// Rewrite applies Value.Rewrite to every argument and mock.
+func (p Plan) Rewrite(change func(Value) Value) Plan {
+	p.Steps = slices.Clone(p.Steps)
+	for i, step := range p.Steps {
+		p.Steps[i].Args = Value{Items: step.Args}.Rewrite(change).Items
+	}
+	p.Mocks = Value{Fields: p.Mocks}.Rewrite(change).Fields
+	return p
 }
 
 // Unmocked returns those of the dependencies that the plan does not mock.

@@ -116,6 +116,9 @@ type Callable struct {
 	Detail any
 }
 
+// OnlyReads reports whether a call leaves its receiver as it was.
+func (c *Callable) OnlyReads() bool { return c.Reads || c.Form == Getter }
+
 // ShortName returns a type's or a constant's name without the module that a
 // language put before it, up to a colon or a hash sign.
 func ShortName(name string) string { return name[strings.LastIndexAny(name, ":#")+1:] }

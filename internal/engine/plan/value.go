@@ -1,10 +1,11 @@
 // Package plan is the vocabulary that the search, the workers and the printers
 // share: types, values, plans of calls, and what running a plan showed.
-// It holds data only. The JSON form of each struct is the workers' wire format.
+// It decides nothing. The JSON form of each struct is the workers' wire format.
 package plan
 
 import (
 	"math"
+	"slices"
 	"strconv"
 )
 
@@ -117,6 +118,19 @@ type Field struct {
 	Value Value  `json:"v"`
 }
 
+// Lookup returns the value of the first field that has a name.
+func Lookup(fields []Field, name string) (Value, bool) {
+	for _, f := range fields {
+		if f.Name == name {
+			return f.Value, true
+		}
+	}
+	return Value{}, false
+}
+
+// ResultOf returns the Var that stands for a step's result.
+func ResultOf(step int) Value { return Value{Kind: Var, Text: strconv.Itoa(step)} }
+
 // Str returns a String value.
 func Str(s string) Value { return Value{Kind: String, Text: s} }
 
@@ -184,15 +198,37 @@ func (v Value) Walk(visit func(Value)) {
 	}
 }
 
+// Any reports whether the value, or anything in it, satisfies match.
+func (v Value) Any(match func(Value) bool) (found bool) {
+	v.Walk(func(part Value) { found = found || match(part) })
+	return found
+}
+
 // Has reports whether the value is, or holds, one of the given kinds.
 func (v Value) Has(kinds ...Kind) bool {
-	found := false
-	v.Walk(func(part Value) {
-		for _, k := range kinds {
-			found = found || part.Kind == k
-		}
-	})
-	return found
+	return v.Any(func(part Value) bool { return slices.Contains(kinds, part.Kind) })
+}
+
+// Parts returns the value's own items, and then the values of its fields.
+func (v Value) Parts() []Value {
+	parts := slices.Clone(v.Items)
+	for _, f := range v.Fields {
+		parts = append(parts, f.Value)
+	}
+	return parts
+}
+
+// Rewrite applies change to the value and then to the parts of what it returns.
+func (v Value) Rewrite(change func(Value) Value) Value {
+	v = change(v)
+	v.Items, v.Fields = slices.Clone(v.Items), slices.Clone(v.Fields)
+	for i, item := range v.Items {
+		v.Items[i] = item.Rewrite(change)
+	}
+	for i, f := range v.Fields {
+		v.Fields[i].Value = f.Value.Rewrite(change)
+	}
+	return v
 }
 
 // ReturnedError returns the error in a result: the result itself or, as in Go,

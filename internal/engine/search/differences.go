@@ -58,12 +58,11 @@ type pair struct {
 // Differences returns the smallest plans that tell the versions apart, each by
 // another way through the code.
 func (c *Comparison) Differences() []Difference {
-	meter := c.now.Evaluator.Meter
-	meter.Allow(limits.CompareShare)
+	c.now.Meter.Allow(limits.CompareShare)
 	found := c.find()
 	slices.SortStableFunc(found, func(a, b pair) int { return cmp.Compare(c.cost(a), c.cost(b)) })
 
-	meter.Allow(limits.DifferencesShare)
+	c.now.Meter.Allow(limits.DifferencesShare)
 	var differences []Difference
 	var shown []pair
 	for range limits.DifferenceAttempts {
@@ -83,13 +82,12 @@ func (c *Comparison) Differences() []Difference {
 
 // find returns pairs that disagree, from the first source of plans that has any.
 func (c *Comparison) find() []pair {
-	v := c.now.Evaluator
 	found := c.disagreements(c.keptPlans())
 	for i := 0; len(found) == 0 && i < min(len(c.diverged), limits.Batch); i++ {
-		found = c.disagreements(v.Source.Untidy(c.diverged[i].Plan))
+		found = c.disagreements(c.now.Source.Untidy(c.diverged[i].Plan))
 	}
-	for round := 0; len(found) == 0 && !v.Meter.OutOfTime(); round++ {
-		rounds, near := v.Meter.Effort().Deepen(limits.DifferenceRounds), c.now.Archive.Parents
+	for round := 0; len(found) == 0 && !c.now.Meter.OutOfTime(); round++ {
+		rounds, near := c.now.Runner.Effort.Deepen(limits.DifferenceRounds), c.now.Archive.Parents
 		if len(c.diverged) > 0 {
 			rounds *= limits.DivergedRounds
 			if round%limits.UndivergedEvery != 0 {
@@ -115,9 +113,9 @@ func (c *Comparison) keptPlans() []plan.Plan {
 		plans = append(plans, e.Plan)
 	}
 	for _, e := range kept(c.old) {
-		p, ok := translated(e.Plan, c.old.Evaluator.Unit, c.now.Evaluator.Unit)
+		p, ok := translated(e.Plan, c.old.Unit, c.now.Unit)
 		if ok {
-			p, ok = c.now.Evaluator.Source.Adopt(p)
+			p, ok = c.now.Source.Adopt(p)
 		}
 		if ok {
 			plans = append(plans, p)
@@ -128,7 +126,7 @@ func (c *Comparison) keptPlans() []plan.Plan {
 
 // cost favours a pair of which both sides make a good test.
 func (c *Comparison) cost(p pair) float64 {
-	cost := c.now.Evaluator.Source.Cost(p.plan) + p.before.Awkwardness() + p.after.Awkwardness()
+	cost := c.now.Source.Cost(p.plan) + p.before.Awkwardness() + p.after.Awkwardness()
 	if !p.before.Usable() || !p.after.Usable() {
 		cost += limits.OneSidedCost
 	}
@@ -141,7 +139,7 @@ func (p pair) alike(other pair) bool {
 
 // both runs plans on the two versions, and leaves out those that the base cannot take.
 func (c *Comparison) both(plans []plan.Plan) []pair {
-	now, old := c.now.Evaluator, c.old.Evaluator
+	now, old := c.now, c.old
 	var pairs []pair
 	for batch := range slices.Chunk(plans, min(now.Meter.BatchSize(), limits.CompareBatch)) {
 		var runs, oldRuns []plan.Run
@@ -152,7 +150,7 @@ func (c *Comparison) both(plans []plan.Plan) []pair {
 				runs, oldRuns = append(runs, plan.Run{Plan: p}), append(oldRuns, plan.Run{Plan: oldPlan})
 			}
 		}
-		before, after := old.Schedule.Runner.All(oldRuns), now.Schedule.Runner.All(runs)
+		before, after := old.Runner.All(oldRuns), now.Runner.All(runs)
 		for i, run := range runs {
 			pairs = append(pairs, pair{run.Plan, old.Judge(oldRuns[i].Plan, before[i]), now.Judge(run.Plan, after[i])})
 		}
@@ -173,7 +171,7 @@ func (c *Comparison) disagreements(plans []plan.Plan) []pair {
 // linesRun counts the lines that an entry ran, as the probes of two versions have different numbers.
 func linesRun(x *explore.Explorer, e *evaluate.Entry) (lines int) {
 	for _, probe := range e.Outcome.Hits {
-		lines += len(x.Evaluator.Unit.Probes[probe].Lines)
+		lines += len(x.Unit.Probes[probe].Lines)
 	}
 	return lines
 }
@@ -196,9 +194,9 @@ var nonFinite = regexp.MustCompile(`(?i)nan|inf\b|finit`)
 // fair reports whether a plan is one that the function is meant for. A refactor
 // may well treat NaN, or a type that was only guessed, in another way.
 func (c *Comparison) fair(p pair) bool {
-	unit, kept := c.now.Evaluator.Unit, c.now.Archive
+	unit, kept := c.now.Unit, c.now.Archive
 	if math.IsInf(evaluate.LargestNumber(p.plan), 1) {
-		probes := slices.Concat(unit.Probes, c.old.Evaluator.Unit.Probes)
+		probes := slices.Concat(unit.Probes, c.old.Unit.Probes)
 		if !slices.ContainsFunc(probes, func(probe plan.Probe) bool { return nonFinite.MatchString(probe.Condition) }) {
 			return false
 		}
@@ -237,10 +235,10 @@ func (c *Comparison) smallest(p pair) pair {
 // confirm makes a Difference of a pair, unless it rests on unstable values.
 func (c *Comparison) confirm(p pair) (Difference, bool) {
 	if p.before.Usable() {
-		p.before = c.old.Evaluator.Stabilize(p.before)
+		p.before = c.old.Stabilize(p.before)
 	}
 	if p.after.Usable() {
-		p.after = c.now.Evaluator.Stabilize(p.after)
+		p.after = c.now.Stabilize(p.after)
 	}
 	if p.before == nil || p.after == nil || !c.disagrees(p) {
 		return Difference{}, false
@@ -270,12 +268,11 @@ func (p pair) side(own, other *evaluate.Entry) Side {
 // DropChanged removes the report's cases that would fail on the base, so that
 // no test pins a change which was not meant.
 func (c *Comparison) DropChanged() {
-	meter := c.now.Evaluator.Meter
-	meter.Allow(limits.DropChangedShare)
+	c.now.Meter.Allow(limits.DropChangedShare)
 	c.report.Cases = slices.DeleteFunc(c.report.Cases, func(candidate *choose.Case) bool {
 		pairs := c.both([]plan.Plan{candidate.Plan})
 		if len(pairs) == 0 {
-			return meter.OutOfTime()
+			return c.now.Meter.OutOfTime()
 		}
 		before := pairs[0].before
 		ran := before.Outcome.Status != plan.Invalid && len(before.Plan.Unmocked(before.Outcome.Used)) == 0

@@ -12,24 +12,23 @@ import (
 
 // runTested runs a call from the project's tests, if it is one to a report's target.
 func (s *Search) runTested(r *Report, example plan.Example) *evaluate.Entry {
-	v := r.explorer.Evaluator
-	p, ok := v.Source.Adopt(example.Plan)
+	p, ok := r.explorer.Source.Adopt(example.Plan)
 	if !ok || p.Steps[p.Focus].Call != r.Target.Callable.ID {
 		return nil
 	}
-	p, ok = v.Source.Tidy(p)
+	p, ok = r.explorer.Source.Tidy(p)
 	if !ok {
 		return nil
 	}
 	key := inputs.Key(p)
 	if s.testedRuns[key] == nil {
-		s.testedRuns[key] = v.AsIs(p)
+		s.testedRuns[key] = r.explorer.AsIs(p)
 	}
 	return s.testedRuns[key]
 }
 
 func (s *Search) testsThatReachFurther(r *Report) []plan.Example {
-	unseen := func(probe int) bool { return !r.explorer.Archive.Seen(probe) }
+	unseen := func(probe int) bool { return !r.explorer.Archive.Seen[probe] }
 	return slices.DeleteFunc(slices.Clone(s.Tested), func(example plan.Example) bool {
 		e := s.runTested(r, example)
 		return e == nil || !slices.ContainsFunc(e.Outcome.Hits, unseen)

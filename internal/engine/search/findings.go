@@ -26,7 +26,7 @@ func (s *Search) findings(x *explore.Explorer) []Finding {
 	for _, d := range x.Disputes {
 		found = append(found, Finding{Plan: d.Entry.Plan, Line: d.Example.Line, Documented: *d.Example.Want, Actual: *d.Entry.Focus().Value})
 	}
-	x.Evaluator.ForgetHangs()
+	x.ForgetHangs()
 	for _, e := range slices.Clone(x.Archive.Troubles) {
 		if len(found) >= limits.Findings || !x.Archive.Suspicious(e) || s.reported[e.Trouble()] {
 			continue
@@ -58,7 +58,7 @@ func smallestWithTrouble(x *explore.Explorer, e *evaluate.Entry) *evaluate.Entry
 	}
 	// Each try would cost a restart, so it gets just one: an earlier plan may
 	// have left the worker about to die.
-	again := x.Evaluator.Schedule.Runner.One(e.Plan)
+	again := x.Runner.One(e.Plan)
 	if !again.Fatal() {
 		return nil
 	}

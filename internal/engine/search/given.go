@@ -31,14 +31,13 @@ func (s *Search) Observe(call plan.Plan) (*Observation, error) {
 		return nil, errors.New("it calls no public function of the file")
 	}
 	x := s.explorers.Explorer(s.unit.Targets[i])
-	v := x.Evaluator
-	p, ok := v.Source.Adopt(call)
+	p, ok := x.Source.Adopt(call)
 	if !ok {
 		return nil, errors.New("its arguments do not fit the function's parameters")
 	}
-	v.Meter.Allow(limits.ObserveShare)
-	v.ForgetHangs()
-	e := v.One(p)
+	x.Meter.Allow(limits.ObserveShare)
+	x.ForgetHangs()
+	e := x.One(p)
 	switch {
 	case e == nil:
 		return nil, errors.Join(s.Err(), errors.New("it could not be run"))
@@ -58,7 +57,7 @@ func (o *Observation) Stable() bool {
 		// The result may be that of assay's mocks, and not of the test's own.
 		return false
 	}
-	stable := o.Report.explorer.Evaluator.Stabilize(o.entry)
+	stable := o.Report.explorer.Stabilize(o.entry)
 	if stable == nil || len(stable.Plan.Mocks) > 0 {
 		return false
 	}

@@ -7,7 +7,6 @@ import (
 
 	"assay/internal/engine/choose"
 	"assay/internal/engine/evaluate"
-	"assay/internal/engine/inputs"
 	"assay/internal/engine/limits"
 	"assay/internal/engine/plan"
 )
@@ -30,7 +29,7 @@ func (s *Search) Integrate(r *Report, serve bool) (mocked []string) {
 			c = live
 		}
 		usesOutside := c.Served || len(s.services(c)) > 0 || c.Plan.Has(plan.Path)
-		usesModule := slices.ContainsFunc(c.Hits(), func(probe int) bool { return !s.unit.Local(s.unit.Probes[probe].Scope) })
+		usesModule := slices.ContainsFunc(c.Entry.Outcome.Hits, func(probe int) bool { return !s.unit.Local(s.unit.Probes[probe].Scope) })
 		if usesOutside || usesModule {
 			kept = append(kept, c)
 		}
@@ -84,7 +83,7 @@ func served(v *evaluate.Evaluator, c *choose.Case) *choose.Case {
 	if len(labels) == 0 || fails {
 		return nil
 	}
-	p := inputs.RewritePlan(c.Plan, func(part plan.Value) plan.Value {
+	p := c.Plan.Rewrite(func(part plan.Value) plan.Value {
 		if part.Kind == plan.String {
 			part.Text = reservedOrigin.ReplaceAllLiteralString(part.Text, plan.ServerURL)
 		}
@@ -129,17 +128,12 @@ func guardedWhenServed(v *evaluate.Evaluator, p plan.Plan, o plan.Outcome) (plan
 	return p, ok && len(p.Unmocked(verdict.Guards)) == 0
 }
 
-func goesToServer(call plan.Call) bool {
-	return mentions(call, func(text string) bool { return strings.Contains(text, plan.ServerURL) })
-}
+func goesToServer(call plan.Call) bool { return mentions(call, plan.ServerURL) }
 
 func goesElsewhere(call plan.Call) bool { return !goesToServer(call) && namesAddress(call) }
 
-func namesAddress(call plan.Call) bool {
-	return mentions(call, func(text string) bool { return strings.Contains(text, "/") })
-}
+func namesAddress(call plan.Call) bool { return mentions(call, "/") }
 
-func mentions(call plan.Call, match func(string) bool) (found bool) {
-	plan.Value{Items: call.Args, Fields: call.Keywords}.Walk(func(v plan.Value) { found = found || match(v.Text) })
-	return found
+func mentions(call plan.Call, text string) bool {
+	return call.Arguments().Any(func(v plan.Value) bool { return strings.Contains(v.Text, text) })
 }

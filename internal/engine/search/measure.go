@@ -22,7 +22,7 @@ type Tally struct {
 func (s *Search) Measure(cases []*choose.Case) *Tally {
 	t := &Tally{unit: s.unit, fired: make([]bool, len(s.unit.Probes)), killed: s.ledger.Kills(cases)}
 	for _, c := range cases {
-		for _, probe := range slices.Concat(c.Hits(), c.Entry.Outcome.Around) {
+		for _, probe := range slices.Concat(c.Entry.Outcome.Hits, c.Entry.Outcome.Around) {
 			t.fired[probe] = true
 		}
 	}
@@ -115,32 +115,22 @@ func (t *Tally) Gaps(r *Report) []Gap {
 }
 
 func (t *Tally) reason(kept *archive.Archive, i int) string {
-	if e := kept.Best(i); e != nil && !e.Unstable {
+	if e := kept.Best[i]; e != nil && !e.Unstable {
 		return "a call reaches it, but no test of that call was kept"
 	}
-	if e := cmp.Or(kept.Best(i), kept.Blocked(i)); e != nil {
+	if e := cmp.Or(kept.Best[i], kept.Blocked[i]); e != nil {
 		return "the call that reaches it " + explain(e)
 	}
 	probe := t.unit.Probes[i]
 	condition := firstLine(probe.Condition)
-	decided := slices.ContainsFunc(t.outcomesOf(probe), kept.Seen)
-	switch {
-	case condition == "":
+	if condition == "" {
 		return "no input took this way out of the statement"
-	case !decided:
-		return fmt.Sprintf("no input got as far as `%s`", condition)
 	}
-	return fmt.Sprintf("no input made `%s` %t", condition, probe.Holds)
-}
-
-// outcomesOf returns the probes for every outcome of a probe's decision.
-func (t *Tally) outcomesOf(probe plan.Probe) []int {
-	var indexes []int
-	for i, other := range t.unit.Probes {
-		sameDecision := other.Condition == probe.Condition || other.Line == probe.Line
-		if other.Scope == probe.Scope && other.Branch && sameDecision {
-			indexes = append(indexes, i)
+	for n, other := range t.unit.Probes {
+		sameDecision := other.Scope == probe.Scope && (other.Condition == probe.Condition || other.Line == probe.Line)
+		if sameDecision && other.Branch && kept.Seen[n] {
+			return fmt.Sprintf("no input made `%s` %t", condition, probe.Holds)
 		}
 	}
-	return indexes
+	return fmt.Sprintf("no input got as far as `%s`", condition)
 }

@@ -13,32 +13,32 @@ type phase struct {
 	name string
 	// end is the fraction of the whole that is done after it.
 	end  float64
-	work func(*Report, *choose.Chooser)
+	work func(*Report)
 }
 
 // Run searches for the cases of some of the unit's targets.
 func (s *Search) Run(targets []*plan.Target) []*Report {
-	s.schedule.Effort = limits.EffortFor(s.Budget, len(targets), s.Shared)
+	s.runner.Effort = limits.EffortFor(s.Budget, len(targets), s.Shared)
 	// Only the search hurries its mutants. What is measured afterwards must be exact.
-	s.tester.Overdue = s.schedule.Overdue
+	s.tester.Overdue = s.runner.Overdue
 	defer func() { s.tester.Overdue = nil }()
 
-	reports, choosers := make([]*Report, len(targets)), make([]*choose.Chooser, len(targets))
+	reports := make([]*Report, len(targets))
 	for i, t := range targets {
 		r := &Report{Target: t, Obstacle: t.Skip}
 		reports[i] = r
 		if t.Skip == "" {
 			r.Protect(func() {
 				r.explorer = s.explorers.Explorer(t)
-				choosers[i] = choose.New(s.ledger, r.explorer.Evaluator, r.explorer.Archive)
+				r.chooser = choose.New(s.ledger, r.explorer.Evaluator, r.explorer.Archive)
 			})
 		}
 	}
 	phases := []phase{
-		{"explored", 0.5, func(r *Report, _ *choose.Chooser) { s.explorers.Explore(r.explorer) }},
-		{"revisited", 0.6, func(r *Report, _ *choose.Chooser) { s.explorers.Revisit(r.explorer) }},
+		{"explored", 0.5, func(r *Report) { s.explorers.Explore(r.explorer) }},
+		{"revisited", 0.6, func(r *Report) { s.explorers.Revisit(r.explorer) }},
 		{"chose for", 1, s.chooseOwn},
-		{"swept", 1, func(r *Report, chooser *choose.Chooser) { s.chooseLeftovers(r, chooser, targets) }},
+		{"swept", 1, func(r *Report) { s.chooseLeftovers(r, targets) }},
 		{"finished", 1, s.finish},
 	}
 	start := 0.0
@@ -50,30 +50,30 @@ func (s *Search) Run(targets []*plan.Target) []*Report {
 			if s.Progress != nil && p.end > start {
 				s.Progress(r.Target.Symbol, start+(p.end-start)*float64(i)/float64(len(reports)))
 			}
-			s.runPhase(p, r, choosers[i])
+			s.runPhase(p, r)
 		}
 		start = p.end
 	}
 	return reports
 }
 
-func (s *Search) runPhase(p phase, r *Report, chooser *choose.Chooser) {
-	x := r.explorer
-	before := x.Evaluator.Meter.Spent
-	r.Protect(func() { p.work(r, chooser) })
-	spent := x.Evaluator.Meter.Spent - before
+func (s *Search) runPhase(p phase, r *Report) {
+	x, chooser := r.explorer, r.chooser // A fault takes them from the report.
+	before := x.Meter.Spent
+	r.Protect(func() { p.work(r) })
+	spent := x.Meter.Spent - before
 	if s.Log != nil && spent > 0 {
 		s.Log("%s %s: %d executions, %d cases; exploring stopped as %s", p.name, r.Target.Symbol, spent, chooser.Count(), x.Stop)
 	}
 }
 
 // chooseOwn picks the cases for the target's own goals.
-func (s *Search) chooseOwn(r *Report, chooser *choose.Chooser) {
-	x := r.explorer
+func (s *Search) chooseOwn(r *Report) {
+	x, chooser := r.explorer, r.chooser
 	if len(x.Archive.Parents) == 0 {
 		return
 	}
-	meter, own := x.Evaluator.Meter, x.Archive.Owns
+	meter, own := x.Meter, x.Archive.Owns
 	meter.Allow(limits.CoverShare)
 	chooser.AddTypical()
 	chooser.Cover(own)
@@ -89,9 +89,9 @@ func (s *Search) chooseOwn(r *Report, chooser *choose.Chooser) {
 
 // chooseLeftovers picks cases for whatever no target has met yet. Some code is
 // within reach only of another target, or of a call in a test.
-func (s *Search) chooseLeftovers(r *Report, chooser *choose.Chooser, targets []*plan.Target) {
-	x := r.explorer
-	meter, own := x.Evaluator.Meter, x.Archive.Owns
+func (s *Search) chooseLeftovers(r *Report, targets []*plan.Target) {
+	x, chooser := r.explorer, r.chooser
+	meter, own := x.Meter, x.Archive.Owns
 	meter.Allow(limits.TestedShare)
 	// Calls in tests come last, and count only if they reach further. Otherwise
 	// the tests of one run would change the choices of the next.
@@ -115,11 +115,10 @@ func (s *Search) chooseLeftovers(r *Report, chooser *choose.Chooser, targets []*
 	chooser.AddExtras()
 }
 
-func (s *Search) finish(r *Report, chooser *choose.Chooser) {
-	meter := r.explorer.Evaluator.Meter
-	meter.Allow(limits.FinishShare)
-	r.Cases = chooser.Finish()
-	meter.Allow(limits.FindingsShare)
+func (s *Search) finish(r *Report) {
+	r.explorer.Meter.Allow(limits.FinishShare)
+	r.Cases = r.chooser.Finish()
+	r.explorer.Meter.Allow(limits.FindingsShare)
 	r.Findings = s.findings(r.explorer)
 	if len(r.Cases) == 0 {
 		r.Obstacle = obstacle(r.explorer)

@@ -21,20 +21,19 @@ func (s *Search) Replay(fresh execute.Executor, reports []*Report) {
 			cases, runs = append(cases, c), append(runs, plan.Run{Plan: c.Plan})
 		}
 	}
-	runner := s.schedule.Runner
 	var start time.Duration
 	for round := range limits.ReplayRounds {
-		if round >= limits.LeastReplays && runner.Now()-start >= limits.ReplayTime {
+		if round >= limits.LeastReplays && s.runner.Now()-start >= limits.ReplayTime {
 			break
 		}
-		outcomes := runner.AllOn(fresh, runs)
+		outcomes := s.runner.AllOn(fresh, runs)
 		for i, c := range cases {
 			c.Entry.Checks = c.Entry.ChecksThatSurvive(outcomes[i])
 			c.Publish()
 		}
 		if round == 0 {
 			// The first round pays for starting the process.
-			start = runner.Now()
+			start = s.runner.Now()
 		}
 	}
 	for _, r := range reports {

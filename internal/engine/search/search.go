@@ -13,7 +13,6 @@ import (
 	"assay/internal/engine/evaluate"
 	"assay/internal/engine/execute"
 	"assay/internal/engine/explore"
-	"assay/internal/engine/limits"
 	"assay/internal/engine/mutation"
 	"assay/internal/engine/plan"
 	"assay/internal/engine/untried"
@@ -47,7 +46,7 @@ type Options struct {
 type Search struct {
 	Options
 	unit      *plan.Unit
-	schedule  *execute.Schedule
+	runner    *execute.Runner
 	explorers *explore.Unit
 	tester    *mutation.Tester
 	ledger    *choose.Ledger
@@ -63,20 +62,17 @@ func New(ctx context.Context, unit *plan.Unit, options Options) *Search {
 		unit.Dependency = func(string) *plan.Dependency { return nil }
 	}
 	runner := execute.NewRunner(ctx, options.Worker, options.Clock)
-	config := evaluate.Config{
-		Unit: unit, Untried: untried.New(unit), Witnesses: options.Witnesses, HasDecoy: options.HasDecoy,
-		Schedule: &execute.Schedule{Runner: runner, Effort: limits.DefaultEffort},
-	}
+	config := evaluate.Config{Unit: unit, Untried: untried.New(unit), Runner: runner, Witnesses: options.Witnesses, HasDecoy: options.HasDecoy}
 	tester := mutation.New(runner)
 	return &Search{
-		Options: options, unit: unit, schedule: config.Schedule,
+		Options: options, unit: unit, runner: runner,
 		explorers: explore.New(config, options.Seed), tester: tester, ledger: choose.NewLedger(tester),
 		reported: map[string]bool{}, testedRuns: map[uint64]*evaluate.Entry{},
 	}
 }
 
 // Err returns the failure that cut the search short, if any.
-func (s *Search) Err() error { return s.schedule.Runner.Err() }
+func (s *Search) Err() error { return s.runner.Err() }
 
 // Report is the result for one target.
 type Report struct {
@@ -86,8 +82,9 @@ type Report struct {
 	// Obstacle, if there are no cases, gives the cause and the remedy.
 	Obstacle string
 
-	// explorer is nil if the target could not be searched.
+	// Both are nil if the target could not be searched.
 	explorer *explore.Explorer
+	chooser  *choose.Chooser
 }
 
 // Protect does some work on the target. A fault of assay's own in it costs the

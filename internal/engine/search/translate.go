@@ -9,8 +9,7 @@ import (
 // translated returns a plan as another version of the unit takes it. Arguments
 // follow their parameters' names, or else their places.
 func translated(p plan.Plan, from, to *plan.Unit) (plan.Plan, bool) {
-	ok := true
-	p.Walk(func(v plan.Value) { ok = ok && (v.Kind != plan.Make || to.Callables[v.Name] != nil) })
+	ok := !p.Any(func(v plan.Value) bool { return v.Kind == plan.Make && to.Callables[v.Name] == nil })
 	p.Mocks = slices.DeleteFunc(slices.Clone(p.Mocks), func(m plan.Field) bool { return to.Dependency(m.Name) == nil })
 	p.Steps = slices.Clone(p.Steps)
 	for i, step := range p.Steps {

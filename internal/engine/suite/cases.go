@@ -64,15 +64,12 @@ func IsLive(c *plan.Case, text string) bool {
 
 // IsStatic reports whether a value can be written outside the body of its test, as a row of a table is.
 func IsStatic(c *plan.Case, v plan.Value) bool {
-	static := !v.Has(plan.Var, plan.Func, plan.Stub, plan.Path)
-	v.Walk(func(part plan.Value) { static = static && !IsLive(c, part.Text) })
-	return static
+	return !v.Has(plan.Var, plan.Func, plan.Stub, plan.Path) && !v.Any(func(part plan.Value) bool { return IsLive(c, part.Text) })
 }
 
 // MentionsServer reports whether any text in a value holds plan.ServerURL.
-func MentionsServer(v plan.Value) (found bool) {
-	v.Walk(func(part plan.Value) { found = found || strings.Contains(part.Text, plan.ServerURL) })
-	return found
+func MentionsServer(v plan.Value) bool {
+	return v.Any(func(part plan.Value) bool { return strings.Contains(part.Text, plan.ServerURL) })
 }
 
 // argument is a value that a case passes to one of its steps.

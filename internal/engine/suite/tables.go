@@ -182,8 +182,7 @@ func (b Block) withColumns() []Block {
 
 // canShare reports whether one column can fill two slots.
 func (b Block) canShare(earlier, later int) bool {
-	hasFakes := false
-	b.Rows[0].Case.Plan.Walk(func(v plan.Value) { hasFakes = hasFakes || v.Kind == plan.Func })
+	hasFakes := b.Rows[0].Case.Plan.Has(plan.Func)
 	for _, row := range b.Rows {
 		one, other := row.Slots[earlier], row.Slots[later]
 		switch {

@@ -165,8 +165,7 @@ func quiet(c *plan.Case, v plan.Value) (_ plan.Value, whole bool) {
 // isPlain reports whether a value is data of its declared type that means the same in every test.
 func isPlain(v plan.Value) bool {
 	plain := !v.Has(plan.Func, plan.Stub, plan.Var, plan.Path, plan.Make, plan.Ref, plan.Fixture) && !MentionsServer(v)
-	v.Walk(func(part plan.Value) { plain = plain && !part.OffType })
-	return plain
+	return plain && !v.Any(func(part plan.Value) bool { return part.OffType })
 }
 
 // commonest returns the most frequent value of a field, and how many records have it.
@@ -186,10 +185,8 @@ func commonest(records []plan.Value, name string) (best plan.Value, count int) {
 	return best, count
 }
 
+// fieldOf returns a field that a record does not leave out.
 func fieldOf(record plan.Value, name string) (plan.Value, bool) {
-	at := slices.IndexFunc(record.Fields, func(f plan.Field) bool { return f.Name == name && f.Value.Kind != plan.Omit })
-	if at < 0 {
-		return plan.Value{}, false
-	}
-	return record.Fields[at].Value, true
+	value, ok := plan.Lookup(record.Fields, name)
+	return value, ok && value.Kind != plan.Omit
 }

@@ -2,7 +2,6 @@ package tested
 
 import (
 	"slices"
-	"strconv"
 
 	"assay/internal/engine/plan"
 )
@@ -13,7 +12,7 @@ func PlanFor(callables map[string]*plan.Callable, steps []plan.Step, focus, last
 	for i := last; i >= 0; i-- {
 		needed[i] = needed[i] || slices.ContainsFunc(mayChange(callables[steps[i].Call], steps[i]), func(changed int) bool { return needed[changed] })
 		if needed[i] {
-			for _, used := range resultsUsed(steps[i]) {
+			for _, used := range steps[i].Needs() {
 				needed[used] = true
 			}
 		}
@@ -25,12 +24,7 @@ func PlanFor(callables map[string]*plan.Callable, steps []plan.Step, focus, last
 			continue
 		}
 		index[i] = len(p.Steps)
-		step.Args = renumbered(plan.Value{Items: step.Args}, index).Items
-		if step.Receiver != nil {
-			receiver := renumbered(*step.Receiver, index)
-			step.Receiver = &receiver
-		}
-		p.Steps = append(p.Steps, step)
+		p.Steps = append(p.Steps, step.Renumbered(func(old int) int { return index[old] }))
 	}
 	p.Focus = index[focus]
 	return p
@@ -44,30 +38,7 @@ func mayChange(c *plan.Callable, step plan.Step) []int {
 	case step.Receiver != nil:
 		return []int{step.Receiver.Index()}
 	case c.Void:
-		return resultsUsed(step)
+		return step.Needs()
 	}
 	return nil
-}
-
-func resultsUsed(step plan.Step) (used []int) {
-	plan.Plan{Steps: []plan.Step{step}}.Walk(func(v plan.Value) {
-		if v.Kind == plan.Var {
-			used = append(used, v.Index())
-		}
-	})
-	return used
-}
-
-func renumbered(v plan.Value, index map[int]int) plan.Value {
-	if v.Kind == plan.Var {
-		return plan.Value{Kind: plan.Var, Text: strconv.Itoa(index[v.Index()])}
-	}
-	v.Items, v.Fields = slices.Clone(v.Items), slices.Clone(v.Fields)
-	for i := range v.Items {
-		v.Items[i] = renumbered(v.Items[i], index)
-	}
-	for i := range v.Fields {
-		v.Fields[i].Value = renumbered(v.Fields[i].Value, index)
-	}
-	return v
 }

@@ -12,7 +12,6 @@ import (
 	"assay/internal/engine/evaluate"
 	"assay/internal/engine/execute"
 	"assay/internal/engine/inputs"
-	"assay/internal/engine/limits"
 	"assay/internal/engine/plan"
 	"assay/internal/engine/untried"
 )
@@ -153,7 +152,7 @@ func (f *Func) Config(ctx context.Context) evaluate.Config {
 	unit := f.Unit()
 	return evaluate.Config{
 		Unit: unit, Untried: untried.New(unit), Witnesses: []execute.Executor{f.Witness()},
-		Schedule: &execute.Schedule{Runner: execute.NewRunner(ctx, f, nil), Effort: limits.DefaultEffort},
+		Runner: execute.NewRunner(ctx, f, nil),
 	}
 }
 
