@@ -149,8 +149,7 @@ func (c *check) problem(err error) {
 	if refusal, ok := errors.AsType[*index.Refusal](err); ok {
 		c.refused[refusal.Path] = refusal.Cause
 	}
-	var mistake *config.Error
-	if errors.As(err, &mistake) || isBug(err) || errors.As(err, &ReportError{}) && c.Reports != nil {
+	if errors.As(err, new(*config.Error)) || isBug(err) || errors.As(err, &ReportError{}) && c.Reports != nil {
 		c.fatal = errors.Join(c.fatal, err)
 	} else {
 		c.Note(err.Error())
@@ -176,7 +175,7 @@ func (c *check) roots() []string {
 	roots = slices.Compact(roots)
 	return slices.DeleteFunc(slices.Clone(roots), func(root string) bool {
 		return slices.ContainsFunc(roots, func(outer string) bool {
-			return outer != root && holds(outer, root) && (project.IsListed(outer, root, true) || !slices.Contains(c.Paths, root))
+			return outer != root && project.Within(outer, root) && (project.IsListed(outer, root, true) || !slices.Contains(c.Paths, root))
 		})
 	})
 }
@@ -241,7 +240,7 @@ func (c *check) refusedUnder(paths ...string) []Refused {
 		if _, changed := c.changes[file]; c.changes != nil && !changed {
 			continue
 		}
-		if slices.ContainsFunc(paths, func(path string) bool { return holds(path, file) }) {
+		if withinAny(paths, file) {
 			refused = append(refused, Refused{c.relative(file), c.refused[file].Error()})
 		}
 	}

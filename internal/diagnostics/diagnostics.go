@@ -102,14 +102,16 @@ func (w *Workspace) judge(ctx context.Context, report *Report, text []byte) {
 	for _, d := range source.API() {
 		f := Function{Decl: d}
 		var why string
-		switch m := measured.of(d, text); {
+		m := measured.of(d, text)
+		isCurrent := m != nil && !w.hasNewerTests(source.Path, d.Symbol, measured.since, false)
+		switch {
 		case measured.ran(d.Symbol):
-		case m != nil && m.state == missed && !w.hasNewerTests(source.Path, d.Symbol, measured.since, false):
+		case isCurrent && m.state == missed:
 			f.Untested, why = true, fmt.Sprintf("No test ran %s, according to %s.", d.Symbol, measured.name)
 		case w.canTell(source.Path, d) && !w.index.Reached(source.Path, d.Symbol):
 			f.Untested, why = true, fmt.Sprintf("No test reaches %s.", d.Symbol)
 		}
-		if m := measured.of(d, text); m != nil && !w.hasNewerTests(source.Path, d.Symbol, measured.since, false) {
+		if isCurrent {
 			f.LinesRun, f.Lines = m.linesRun, len(m.lines)
 		}
 		report.Functions, marked[d] = append(report.Functions, f), f.Untested

@@ -48,7 +48,7 @@ func (w *Workspace) places(source *index.Source) []place {
 		roots = append(roots, filepath.Dir(source.Path))
 	}
 	for _, dir := range w.folders {
-		if holds(dir, source.Path) {
+		if project.Within(dir, source.Path) {
 			roots = append(roots, dir)
 		}
 	}
@@ -65,7 +65,7 @@ func (w *Workspace) places(source *index.Source) []place {
 // rootFor guesses where the tests behind a named report ran.
 func (w *Workspace) rootFor(report string, p *project.Project) string {
 	for _, dir := range w.folders {
-		if holds(dir, report) {
+		if project.Within(dir, report) {
 			return dir
 		}
 	}

@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"maps"
 	"os"
 	"path/filepath"
 	"slices"
@@ -58,14 +59,10 @@ func (w *Workspace) RunTests(ctx context.Context, path, symbol string, options R
 	}
 	result := &RunResult{Failures: []string{}, Notes: []string{}}
 	for _, s := range selections {
-		p, err := project.Find(s.files[0], project.Options{Framework: project.Framework(options.Framework)})
-		if err != nil {
-			return nil, err
-		}
 		if s.whole {
 			s.names = nil
 		}
-		if err := w.run(ctx, runner.Request{Project: p, Files: s.files, Names: s.names}, options, result); err != nil {
+		if err := w.run(ctx, s.files[0], runner.Request{Files: s.files, Names: s.names}, options, result); err != nil {
 			return nil, err
 		}
 	}
@@ -132,11 +129,7 @@ func (w *Workspace) RunCoverage(ctx context.Context, paths []string, options Run
 		result.Notes = append(result.Notes, "There are no tests to run yet.")
 	}
 	for _, example := range examples {
-		p, err := project.Find(example, project.Options{Framework: project.Framework(options.Framework)})
-		if err != nil {
-			return nil, err
-		}
-		if err := w.run(ctx, runner.Request{Project: p, Coverage: true}, options, result); err != nil {
+		if err := w.run(ctx, example, runner.Request{Coverage: true}, options, result); err != nil {
 			return nil, err
 		}
 	}
@@ -149,7 +142,7 @@ func (w *Workspace) projectsWithTests(paths []string) []string {
 	defer w.mu.Unlock()
 	wanted, all := map[string]bool{}, w.index.Paths()
 	for _, file := range all {
-		if p := w.index.Source(file).Project; p != nil && slices.ContainsFunc(paths, func(path string) bool { return holds(path, file) }) {
+		if p := w.index.Source(file).Project; p != nil && withinAny(paths, file) {
 			wanted[runKey(p)] = true
 		}
 	}
@@ -163,8 +156,13 @@ func (w *Workspace) projectsWithTests(paths []string) []string {
 	})
 }
 
-func (w *Workspace) run(ctx context.Context, request runner.Request, options RunOptions, result *RunResult) error {
-	p, started := request.Project, time.Now()
+// run makes a request of the project that a test file belongs to.
+func (w *Workspace) run(ctx context.Context, testFile string, request runner.Request, options RunOptions, result *RunResult) error {
+	p, err := project.Find(testFile, project.Options{Framework: project.Framework(options.Framework)})
+	if err != nil {
+		return err
+	}
+	started := time.Now()
 	if options.Progress != nil {
 		options.Progress(p.Root)
 	}
@@ -173,13 +171,9 @@ func (w *Workspace) run(ctx context.Context, request runner.Request, options Run
 		return err
 	}
 	defer remove()
-	request.Scratch = scratch
-	overlay := map[string][]byte{}
-	for path, text := range options.Overlay {
-		if holds(p.Workspace, path) {
-			overlay[path] = text
-		}
-	}
+	request.Project, request.Scratch = p, scratch
+	overlay := maps.Clone(options.Overlay)
+	maps.DeleteFunc(overlay, func(path string, _ []byte) bool { return !project.Within(p.Workspace, path) })
 	if len(overlay) > 0 {
 		if request.Mirror, err = mirror.New(ctx, p.Workspace, filepath.Join(scratch, "copy"), overlay); err != nil {
 			return err
@@ -238,7 +232,7 @@ func (w *Workspace) markFailures(ctx context.Context, request runner.Request, re
 		add(failure.File, failure.Line, "", "The tests cannot run: "+brief(failure.Message))
 	}
 	w.SetMarks(ctx, FailingTest, marks, func(old Mark) bool {
-		inProject := holds(request.Project.Root, old.Path) && project.LanguageOf(old.Path) == request.Project.Language
+		inProject := project.Within(request.Project.Root, old.Path) && project.LanguageOf(old.Path) == request.Project.Language
 		return reran[[2]string{old.Path, old.Symbol}] || inProject && (len(request.Files) == 0 || old.Symbol == "")
 	})
 }

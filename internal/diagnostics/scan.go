@@ -23,13 +23,11 @@ func (w *Workspace) chooseRoots() {
 	wanted := slices.Clone(w.folders)
 	home, _ := os.UserHomeDir()
 	for path := range w.buffers {
-		inFolder := slices.ContainsFunc(w.folders, func(dir string) bool { return holds(dir, path) })
-		if project.LanguageOf(path) == "" || !inFolder && len(w.folders) > 0 {
+		if project.LanguageOf(path) == "" || len(w.folders) > 0 && !withinAny(w.folders, path) {
 			continue
 		}
 		p := w.reader.Project(path)
-		if p != nil && p.Workspace != home && p.Workspace != filepath.Dir(p.Workspace) &&
-			!slices.ContainsFunc(wanted, func(dir string) bool { return holds(dir, p.Workspace) }) {
+		if p != nil && p.Workspace != home && p.Workspace != filepath.Dir(p.Workspace) && !withinAny(wanted, p.Workspace) {
 			wanted = append(wanted, p.Workspace)
 		}
 	}
@@ -40,7 +38,7 @@ func (w *Workspace) chooseRoots() {
 	}
 	for root, stop := range w.roots {
 		// A root above a folder stays when its last file closes.
-		if !slices.Contains(wanted, root) && !slices.ContainsFunc(w.folders, func(dir string) bool { return holds(root, dir) }) {
+		if !slices.Contains(wanted, root) && !slices.ContainsFunc(w.folders, func(dir string) bool { return project.Within(root, dir) }) {
 			stop()
 			delete(w.roots, root)
 			w.dropRoot(root)
@@ -51,7 +49,7 @@ func (w *Workspace) chooseRoots() {
 func (w *Workspace) dropRoot(root string) {
 	others := slices.Collect(maps.Keys(w.roots))
 	for _, path := range w.index.Paths() {
-		if holds(root, path) && !slices.ContainsFunc(others, func(dir string) bool { return holds(dir, path) }) {
+		if project.Within(root, path) && !withinAny(others, path) {
 			w.index.Remove(path)
 		}
 	}
@@ -106,10 +104,10 @@ func (w *Workspace) takeStock(dir string, paths []string, again bool) (unread ma
 		unread[path] = again || w.index.Source(path) == nil
 	}
 	if again {
-		w.drop(func(path string) bool { return holds(dir, path) && !unread[path] && !w.isListed(path, false) })
+		w.drop(func(path string) bool { return project.Within(dir, path) && !unread[path] && !w.isListed(path, false) })
 	}
 	for path := range w.buffers {
-		if holds(dir, path) && (again || w.index.Source(path) == nil) {
+		if project.Within(dir, path) && (again || w.index.Source(path) == nil) {
 			w.refresh(path)
 		}
 	}
@@ -165,7 +163,7 @@ func besideAny(reader *index.Reader, paths, open []string) []string {
 	for _, file := range open {
 		p := reader.Project(file)
 		for _, path := range paths {
-			if project.LanguageOf(path) == project.LanguageOf(file) && (p == nil || holds(p.Workspace, path)) {
+			if project.LanguageOf(path) == project.LanguageOf(file) && (p == nil || project.Within(p.Workspace, path)) {
 				beside = append(beside, path)
 			}
 		}

@@ -140,7 +140,7 @@ func (w *watcher) forget(dir string) {
 		return
 	}
 	for folder := range w.folders {
-		if holds(dir, folder) {
+		if project.Within(dir, folder) {
 			delete(w.folders, folder)
 			_ = w.events.Remove(folder)
 		}

@@ -224,15 +224,14 @@ func bearsOnProjects(path string) bool {
 	return project.IsManifest(path) || filepath.Ext(name) == ".json" && (strings.HasPrefix(name, "tsconfig") || name == "jsconfig.json")
 }
 
-func holds(dir, path string) bool {
-	rest, ok := strings.CutPrefix(path, strings.TrimSuffix(dir, string(filepath.Separator)))
-	return ok && (rest == "" || rest[0] == filepath.Separator)
+func withinAny(dirs []string, path string) bool {
+	return slices.ContainsFunc(dirs, func(dir string) bool { return project.Within(dir, path) })
 }
 
 // isListed reports whether the walk of some root reaches path.
 func (w *Workspace) isListed(path string, isFolder bool) bool {
 	for root := range w.roots {
-		if holds(root, path) && project.IsListed(root, path, isFolder) {
+		if project.Within(root, path) && project.IsListed(root, path, isFolder) {
 			return true
 		}
 	}
@@ -301,7 +300,7 @@ func (w *Workspace) refreshFolder(dir string) {
 	info, err := os.Stat(dir)
 	switch {
 	case err != nil:
-		w.drop(func(path string) bool { return holds(dir, path) })
+		w.drop(func(path string) bool { return project.Within(dir, path) })
 	case info.IsDir() && w.isListed(dir, true):
 		w.scan(w.life, dir, false)
 	}
@@ -345,12 +344,12 @@ func (w *Workspace) text(path string) []byte {
 	return text
 }
 
-// Files lists the files under a path that may have diagnostics.
+// Files lists the files under a path, or with "" all, that may have diagnostics.
 func (w *Workspace) Files(under string) []string {
 	w.mu.Lock()
 	defer w.mu.Unlock()
 	paths := slices.DeleteFunc(w.index.Paths(), func(path string) bool { return w.index.Source(path).Role != index.OwnCode })
 	paths = slices.AppendSeq(paths, maps.Keys(w.marks))
 	slices.Sort(paths)
-	return slices.DeleteFunc(slices.Compact(paths), func(path string) bool { return !holds(under, path) })
+	return slices.DeleteFunc(slices.Compact(paths), func(path string) bool { return under != "" && !project.Within(under, path) })
 }

@@ -1,6 +1,7 @@
 package tests
 
 import (
+	"cmp"
 	"go/token"
 	"regexp"
 	"slices"
@@ -10,12 +11,17 @@ import (
 	"assay/internal/workspace/project"
 )
 
-func setOf(words string) map[string]bool {
-	set := map[string]bool{}
-	for word := range strings.FieldsSeq(words) {
-		set[word] = true
+func setOf(words string) map[string]bool { return byWord(map[string]bool{words: true}) }
+
+// byWord takes a table whose keys are lists of words, and gives each word its list's value.
+func byWord[T any](table map[string]T) map[string]T {
+	all := map[string]T{}
+	for words, value := range table {
+		for word := range strings.FieldsSeq(words) {
+			all[word] = value
+		}
 	}
-	return set
+	return all
 }
 
 // matcher is what an assertion's name means.
@@ -28,35 +34,28 @@ type matcher struct {
 
 // matchers is keyed by lower-case names without "assert" and underscores. It
 // covers Jest's expect, chai, node:assert, unittest, testify and Gomega.
-var matchers = func() map[string]matcher {
-	all := map[string]matcher{}
-	for words, m := range map[string]matcher{
-		"tobe toequal tostrictequal beidenticalto beequivalentto matcherror equal equals eq eql strictequal deepequal deepstrictequal is equalvalues exactly same erroris " +
-			"listequal dictequal setequal tupleequal sequenceequal multilineequal": {relation: Equals},
-		"notequal notstrictequal notdeepequal notdeepstrictequal isnot":                         {relation: Equals, negated: true},
-		"tobenull tobeundefined tobenil null undefined isnone isnull nil noerror benil succeed": {relation: Equals, implied: tree.Nothing},
-		"tobedefined exist exists isnotnone notnil error haveoccurred":                          {relation: Equals, negated: true, implied: tree.Nothing},
-		"tobetruthy tobetrue true istrue ok isok betrue":                                        {relation: Truthy},
-		"tobefalsy tobefalse false isfalse befalse":                                             {relation: Truthy, negated: true},
-		"tobegreaterthan greater above":                                                         {relation: ">"},
-		"tobelessthan less below":                                                               {relation: "<"},
-		"tobegreaterthanorequal greaterequal greaterorequal least":                              {relation: ">="},
-		"tobelessthanorequal lessequal lessorequal most":                                        {relation: "<="},
-		"tocontain contain contains include includes":                                           {relation: "contains"},
-		"tothrow tothrowerror throw throws rejects raises raisesregex panics panic":             {relation: Raises},
-		"doesnotthrow doesnotreject notpanics":                                                  {relation: Raises, negated: true},
-	} {
-		for word := range strings.FieldsSeq(words) {
-			all[word] = m
-		}
-	}
-	return all
-}()
+var matchers = byWord(map[string]matcher{
+	"tobe toequal tostrictequal beidenticalto beequivalentto matcherror equal equals eq eql strictequal deepequal deepstrictequal is equalvalues exactly same erroris " +
+		"listequal dictequal setequal tupleequal sequenceequal multilineequal": {relation: Equals},
+	"notequal notstrictequal notdeepequal notdeepstrictequal isnot":                         {relation: Equals, negated: true},
+	"tobenull tobeundefined tobenil null undefined isnone isnull nil noerror benil succeed": {relation: Equals, implied: tree.Nothing},
+	"tobedefined exist exists isnotnone notnil error haveoccurred":                          {relation: Equals, negated: true, implied: tree.Nothing},
+	"tobetruthy tobetrue true istrue ok isok betrue":                                        {relation: Truthy},
+	"tobefalsy tobefalse false isfalse befalse":                                             {relation: Truthy, negated: true},
+	"tobegreaterthan greater above":                                                         {relation: ">"},
+	"tobelessthan less below":                                                               {relation: "<"},
+	"tobegreaterthanorequal greaterequal greaterorequal least":                              {relation: ">="},
+	"tobelessthanorequal lessequal lessorequal most":                                        {relation: "<="},
+	"tocontain contain contains include includes":                                           {relation: "contains"},
+	"tothrow tothrowerror throw throws rejects raises raisesregex panics panic":             {relation: Raises},
+	"doesnotthrow doesnotreject notpanics":                                                  {relation: Raises, negated: true},
+})
 
 func matcherNamed(name string) (matcher, bool) {
 	key := strings.TrimPrefix(strings.ToLower(strings.ReplaceAll(name, "_", "")), "assert")
-	if m, ok := matchers[key]; ok || key == "" {
-		return map[bool]matcher{true: m, false: {relation: Truthy}}[ok], true
+	// A bare assert is assert.ok.
+	if m, ok := matchers[cmp.Or(key, "ok")]; ok {
+		return m, true
 	}
 	return matcher{relation: name}, false
 }

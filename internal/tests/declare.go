@@ -47,13 +47,10 @@ type declaration struct {
 
 // declare adds the test whose whole name is the group's prefix.
 func (w *walk) declare(g group, f, written *node) {
-	test := Test{File: w.file, Name: g.prefix, Line: written.Line, Off: g.off, Blocks: g.blocks}
+	test := Test{File: w.file, Name: g.prefix, Line: written.Line, Off: g.off, Blocks: g.blocks, pattern: patternOf(g.prefix, w.language)}
 	d := declaration{Test: test, group: g, function: f, start: written.Start, inTable: w.tables > 0}
 	if g.marker != nil {
 		d.Marker, d.MarkerLine = brief(g.marker), g.marker.Line
-	}
-	if strings.Contains(d.Name, Computed) {
-		d.pattern = patternOf(d.Name, w.language)
 	}
 	w.suite.declared = append(w.suite.declared, d)
 	if g.dormant {

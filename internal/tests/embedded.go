@@ -18,13 +18,18 @@ const (
 	prompt = ">>> "
 	// exampleFile says which language a piece of a docstring is in.
 	exampleFile = "example.py"
-	// InSource is the condition of the block that holds vitest's in-source tests.
-	InSource = "import.meta.vitest"
+	// inSource is the condition of the block that holds vitest's in-source tests.
+	inSource = "import.meta.vitest"
 )
 
 // MayEmbed is a quick test of whether a source file holds tests.
 func MayEmbed(text []byte) bool {
-	return bytes.Contains(text, []byte(prompt)) || bytes.Contains(text, []byte(InSource))
+	return bytes.Contains(text, []byte(prompt)) || bytes.Contains(text, []byte(inSource))
+}
+
+// IsInSource reports whether a statement is the block that holds vitest's in-source tests.
+func IsInSource(statement *syntax.Node) bool {
+	return statement.Is("if_statement") && strings.Contains(statement.Field("condition").Text(), inSource)
 }
 
 // Example is one prompt of a doctest, and what it is said to show.
@@ -54,18 +59,12 @@ func Examples(doc string) []Example {
 
 // Doctest returns the examples in the docstring of a Python module or body, and the string itself.
 func Doctest(body *syntax.Node) ([]Example, *syntax.Node) {
-	for _, first := range body.Children {
-		if first.Is("comment") {
-			continue
-		}
-		doc := first.Child("string")
-		if !first.Is("expression_statement") || !strings.Contains(doc.Text(), prompt) {
-			break
-		}
-		text, _ := tree.Lower(exampleFile, doc).AsString()
-		return Examples(text), doc
+	doc := body.First().Child("string")
+	if !body.First().Is("expression_statement") || !strings.Contains(doc.Text(), prompt) {
+		return nil, nil
 	}
-	return nil, nil
+	text, _ := tree.Lower(exampleFile, doc).AsString()
+	return Examples(text), doc
 }
 
 // DoctestName is the name that pytest gives the doctest of a symbol, or with "" of the module.
@@ -98,7 +97,7 @@ func embeddedIn(ctx context.Context, path string, text []byte) ([]embedded, erro
 	}
 	var blocks []embedded
 	for _, statement := range root.Children {
-		if statement.Is("if_statement") && strings.Contains(statement.Field("condition").Text(), InSource) {
+		if IsInSource(statement) {
 			blocks = append(blocks, embedded{Node: statement})
 		}
 	}

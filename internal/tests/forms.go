@@ -64,13 +64,7 @@ var (
 )
 
 func rolesOf(singles, groups, hooks string) map[string]Role {
-	all := map[string]Role{}
-	for role, names := range map[Role]string{Single: singles, Group: groups, Hook: hooks} {
-		for name := range strings.FieldsSeq(names) {
-			all[name] = role
-		}
-	}
-	return all
+	return byWord(map[string]Role{singles: Single, groups: Group, hooks: Hook})
 }
 
 // pending is the decorator that switches off a Ginkgo spec or container.

@@ -5,6 +5,7 @@ import (
 	"slices"
 	"strings"
 
+	"assay/internal/code/syntax"
 	"assay/internal/code/tree"
 	"assay/internal/workspace/project"
 )
@@ -124,13 +125,13 @@ func (s *suite) offered(top *scope, name string, seen []*scope) *node {
 func (w *walk) imported(n *node, in *scope) *node {
 	m := module{w.file, n.Kids[0].Text}
 	switch n.Text {
-	case tree.Everything:
+	case syntax.Everything:
 		in.stars = append(in.stars, m)
 		if w.language == project.Python {
 			in.takes = append(in.takes, m)
 		}
 		return tree.Nothing
-	case "":
+	case syntax.Whole:
 		return w.moduleValue(m, n.Source)
 	}
 	if value := w.suite.exported(m, n.Text); value != nil {
@@ -213,13 +214,8 @@ func Conftests(path, root string) []string {
 // exportedAs returns the scope's name for the export that assigning to a target sets.
 func exportedAs(target *node) (string, bool) {
 	names, _ := chainOf(target)
-	if names[0] == "module" {
-		names = names[1:]
-	}
-	if target.Kind != tree.Member || len(names) == 0 || len(names) > 2 || names[0] != "exports" {
-		return "", false
-	}
-	return exportPrefix + strings.Join(names[1:], ""), true
+	name, ok := syntax.ExportedBy(strings.Join(names, "."))
+	return exportPrefix + name, ok && target.Kind == tree.Member
 }
 
 // isFromImport reports whether a value is a module, or a member of one.

@@ -5,7 +5,6 @@ import (
 	"slices"
 	"strconv"
 	"strings"
-	"unicode"
 
 	"assay/internal/code/tree"
 )
@@ -90,7 +89,7 @@ func shortened(text string) string {
 // digestOf ignores white space.
 func digestOf(text string) uint64 {
 	h := fnv.New64a()
-	for word := range strings.FieldsFuncSeq(text, unicode.IsSpace) {
+	for word := range strings.FieldsSeq(text) {
 		_, _ = h.Write([]byte(word))
 	}
 	return h.Sum64()

@@ -78,18 +78,18 @@ func (t *Test) Yields(result string) bool {
 // separators come between the name of a test and that of a case in it.
 var separators = map[project.Language]string{project.JavaScript: " > ", project.Python: "[", project.Go: "/"}
 
-// patternOf matches the results of a test whose name has computed parts.
+// patternOf matches the results of a test whose name has computed parts. For any other it is nil.
 func patternOf(name string, language project.Language) *regexp.Regexp {
+	if !strings.Contains(name, Computed) {
+		return nil
+	}
 	quoted := regexp.QuoteMeta(strings.ToValidUTF8(name, Computed))
 	return regexp.MustCompile("(?s)^" + strings.ReplaceAll(quoted, Computed, ".*") + "(?:" + regexp.QuoteMeta(separators[language]) + "|$)")
 }
 
 // Names reports whether a runner's result in a file goes by the name of a test or a case.
 func Names(file, name, result string) bool {
-	t := &Test{File: file, Name: name}
-	if strings.Contains(name, Computed) {
-		t.pattern = patternOf(name, project.LanguageOf(file))
-	}
+	t := &Test{File: file, Name: name, pattern: patternOf(name, project.LanguageOf(file))}
 	return t.Yields(result)
 }
 

@@ -27,10 +27,7 @@ func (w *walk) value(n *node, in *scope) *node {
 	case tree.Literal:
 		return n
 	case tree.Name:
-		value := w.get(n.Text, in)
-		if value == nil {
-			value = n
-		}
+		value := cmp.Or(w.get(n.Text, in), n)
 		w.mentions[n.Text] = true
 		if value.Kind == tree.Name {
 			for _, known := range append([]*node{value}, value.Kids...) {

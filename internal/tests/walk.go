@@ -67,10 +67,7 @@ func (w *walk) get(name string, in *scope) *node {
 	if !ok {
 		return w.taken(name, in)
 	}
-	if value := w.overlay[b]; value != nil {
-		return value
-	}
-	return b.scope.names[name]
+	return cmp.Or(w.overlay[b], b.scope.names[name])
 }
 
 func (w *walk) set(name string, value *node, in *scope) {
@@ -137,17 +134,15 @@ func (w *walk) isSelf(n *node, in *scope) bool {
 
 // touch notes that something may have changed the object in a variable.
 func (w *walk) touch(variable, cause *node, in *scope) {
-	if variable.Is(tree.Operation, "&") {
+	byAddress := variable.Is(tree.Operation, "&")
+	if byAddress {
 		variable = variable.Kids[0]
-	} else if variable.Kind == tree.Name {
-		if old := w.get(variable.Text, in); old == nil || !slices.Contains([]tree.Kind{tree.Call, tree.List, tree.Record, tree.Operation}, old.Kind) {
-			return
-		}
 	}
 	if variable.Kind != tree.Name {
 		return
 	}
-	if old := w.get(variable.Text, in); old != nil {
+	old := w.get(variable.Text, in)
+	if old != nil && (byAddress || slices.Contains([]tree.Kind{tree.Call, tree.List, tree.Record, tree.Operation}, old.Kind)) {
 		w.set(variable.Text, tree.New(tree.Operation, "after", old, cause), in)
 	}
 }
@@ -294,8 +289,10 @@ func itemsOf(iterable *node, withKeys bool) []*node {
 		case item.Is(tree.Operation, "..."):
 			items = append(items, itemsOf(item.Kids[0], withKeys)...)
 			continue
+		case item.Kind == tree.Pair && len(item.Kids) > 1:
+			key, item = item.Kids[1], item.Kids[0]
 		case item.Kind == tree.Pair:
-			key, item = append(item.Kids[1:len(item.Kids):len(item.Kids)], tree.String(item.Text))[0], item.Kids[0]
+			key, item = tree.String(item.Text), item.Kids[0]
 		}
 		if withKeys {
 			item = tree.New(tree.List, "", key, item)
@@ -311,8 +308,12 @@ func itemsOf(iterable *node, withKeys bool) []*node {
 // that fails the test is an assertion of the opposite condition.
 func (w *walk) branch(n *node, in *scope) {
 	condition, site := w.value(n.Kids[0], in), w.site
-	if holds, known := w.decide(condition); known {
-		w.statement(n.Kids[map[bool]int{true: 1, false: 2}[holds]], in)
+	switch holds, known := w.decide(condition); {
+	case known && holds:
+		w.statement(n.Kids[1], in)
+		return
+	case known:
+		w.statement(n.Kids[2], in)
 		return
 	}
 	failedBefore, skipBefore := w.failed, w.skip

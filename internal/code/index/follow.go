@@ -79,11 +79,8 @@ func (l *linker) named(in *file, name string, rest outline.Path) bool {
 	if in.Language == project.Go && l.aliases(in, in.Aliases.Named(name), rest) {
 		return true
 	}
-	decls := l.declared(in.module, name)
-	for _, e := range decls {
-		l.onDecl(e, rest)
-	}
-	if in.Language != project.Go && l.aliases(in, in.Aliases.Named(name), rest) || len(decls) > 0 {
+	isDeclared := l.onDecls(in.module, name, rest)
+	if in.Language != project.Go && l.aliases(in, in.Aliases.Named(name), rest) || isDeclared {
 		return true
 	}
 	return in.Language != project.JavaScript && l.inStars(in, name, rest)
@@ -137,6 +134,11 @@ func (l *linker) exported(m *module, name string, rest outline.Path) bool {
 	case project.Python:
 		return l.named(f, name, rest)
 	}
+	return l.onDecls(m, name, rest)
+}
+
+// onDecls follows each declaration of a name in a module, and reports whether it has one.
+func (l *linker) onDecls(m *module, name string, rest outline.Path) bool {
 	decls := l.declared(m, name)
 	for _, e := range decls {
 		l.onDecl(e, rest)

@@ -36,11 +36,12 @@ type builder struct {
 	computed, inTest bool
 }
 
-// use records that the current declaration calls or mentions p.
-func (b *builder) use(p Path) {
+// use records that the current declaration calls or mentions p, and returns it.
+func (b *builder) use(p Path) Path {
 	if p != Unknown && p != Plain && (len(b.uses) == 0 || b.uses[len(b.uses)-1] != p) {
 		b.uses = append(b.uses, p)
 	}
+	return p
 }
 
 // member returns the Path of a member of p. Of an unknown value only the
@@ -194,12 +195,4 @@ func (b *builder) finish() *File {
 		}
 	}
 	return f
-}
-
-func setOf(words string) map[string]bool {
-	set := map[string]bool{}
-	for word := range strings.FieldsSeq(words) {
-		set[word] = true
-	}
-	return set
 }

@@ -23,6 +23,12 @@ func (g *golang) visit(n ast.Node) {
 	}
 }
 
+func visitAll[T ast.Node](g *golang, nodes []T) {
+	for _, n := range nodes {
+		g.visit(n)
+	}
+}
+
 // Visit implements ast.Visitor.
 func (g *golang) Visit(n ast.Node) ast.Visitor {
 	switch n := n.(type) {
@@ -52,9 +58,7 @@ func (g *golang) Visit(n ast.Node) ast.Visitor {
 	case *ast.IfStmt:
 		g.scoped(n.Init, &ast.ExprStmt{X: n.Cond}, n.Body, n.Else)
 	case *ast.CaseClause:
-		for _, value := range n.List {
-			g.visit(value)
-		}
+		visitAll(g, n.List)
 		g.scoped(n.Body...)
 	case *ast.BranchStmt, *ast.BasicLit:
 	default:
@@ -65,9 +69,7 @@ func (g *golang) Visit(n ast.Node) ast.Visitor {
 
 func (g *golang) scoped(statements ...ast.Stmt) {
 	scope := len(g.locals)
-	for _, s := range statements {
-		g.visit(s)
-	}
+	visitAll(g, statements)
 	g.locals = g.locals[:scope]
 }
 
@@ -89,9 +91,7 @@ func (g *golang) expression(n ast.Expr) Path {
 			return Unknown
 		}
 		callee := g.expression(n.Fun)
-		for _, argument := range n.Args {
-			g.visit(argument)
-		}
+		visitAll(g, n.Args)
 		return g.call(callee)
 	case *ast.CompositeLit:
 		for _, element := range n.Elts {
@@ -150,8 +150,7 @@ func (g *golang) typeName(n ast.Expr) Path {
 func (g *golang) valueOf(s *ast.ValueSpec, i int) Path {
 	value := Unknown
 	if len(s.Values) > 0 {
-		value = g.expression(s.Values[min(i, len(s.Values)-1)])
-		g.use(value)
+		value = g.use(g.expression(s.Values[min(i, len(s.Values)-1)]))
 	}
 	if s.Type != nil {
 		g.visit(s.Type)
@@ -167,8 +166,7 @@ func (g *golang) assignment(n *ast.AssignStmt) {
 	var buffer [4]Path
 	values := buffer[:0]
 	for _, right := range n.Rhs {
-		values = append(values, g.expression(right))
-		g.use(values[len(values)-1])
+		values = append(values, g.use(g.expression(right)))
 	}
 	for i, left := range n.Lhs {
 		name, isName := left.(*ast.Ident)

@@ -25,18 +25,8 @@ func hasPartialMatcher(text []byte) bool {
 	})
 }
 
-var (
-	functionTypes = []string{
-		"function_declaration", "generator_function_declaration", "function_expression", "function",
-		"generator_function", "arrow_function", "method_definition",
-	}
-	classTypes = []string{"class_declaration", "abstract_class_declaration", "class"}
-	// implicitInJavaScript are the methods that the language itself calls.
-	implicitInJavaScript = setOf("toString toJSON valueOf then next return throw handleEvent")
-)
-
-func isFunction(n *syntax.Node) bool { return n.Is(functionTypes...) && n.Named }
-func isClass(n *syntax.Node) bool    { return n.Is(classTypes...) && n.Named }
+// implicitInJavaScript are the methods that the language itself calls.
+var implicitInJavaScript = strings.Fields("toString toJSON valueOf then next return throw handleEvent")
 
 func parseJavaScript(ctx context.Context, b *builder, text []byte) error {
 	j := &javascript{builder: b, hidden: map[string]bool{}, readsGetters: b.Tests && hasPartialMatcher(text)}
@@ -50,7 +40,10 @@ func parseJavaScript(ctx context.Context, b *builder, text []byte) error {
 func (j *javascript) statement(n *syntax.Node) {
 	switch n.Type {
 	case "import_statement":
-		j.importStatement(n)
+		module := j.source(n)
+		for _, b := range syntax.Bindings(n) {
+			j.alias(b.As, module.Join(Path(b.Name)))
+		}
 	case "export_statement":
 		j.exportStatement(n)
 	case "expression_statement":
@@ -73,7 +66,7 @@ func (j *javascript) statement(n *syntax.Node) {
 func (j *javascript) declaration(n, whole *syntax.Node) (names []string) {
 	name := n.Field("name")
 	switch {
-	case name != nil && (isFunction(n) || isClass(n) || n.Is("enum_declaration", "internal_module")):
+	case name != nil && (syntax.IsFunction(n) || syntax.IsClass(n) || n.Is("enum_declaration", "internal_module")):
 		j.define(name.Text(), name, whole, n)
 		return []string{name.Text()}
 	case n.Is("lexical_declaration", "variable_declaration"):
@@ -114,15 +107,15 @@ func (j *javascript) declarator(d, whole *syntax.Node) (names []string) {
 func (j *javascript) define(symbol string, name, whole, value *syntax.Node) {
 	d := Decl{Symbol: symbol, Span: j.span(whole), Name: j.span(name), Kind: Variable}
 	owner, member := d.Owner()
-	d.Implicit = owner != "" && implicitInJavaScript[member]
+	d.Implicit = owner != "" && slices.Contains(implicitInJavaScript, member)
 	switch value = unwrap(value); {
-	case isFunction(value):
+	case syntax.IsFunction(value):
 		d.Kind, d.Body = Function, j.body(value.Field("body"))
 		if owner != "" {
 			d.Kind = Method
 		}
 		j.within(owner, func() { j.declare(d, func() Path { return j.functionValue(value) }) })
-	case isClass(value):
+	case syntax.IsClass(value):
 		j.class(d, value)
 	case value.Is("internal_module"):
 		j.namespace(d, value)
@@ -136,9 +129,7 @@ func (j *javascript) define(symbol string, name, whole, value *syntax.Node) {
 		}
 		d.Body = j.body(value)
 		j.declare(d, func() Path {
-			p := j.expression(value)
-			j.use(p)
-			return j.annotated(name.Parent.Field("type"), p)
+			return j.annotated(name.Parent.Field("type"), j.used(value))
 		})
 	}
 }
@@ -162,8 +153,7 @@ func (j *javascript) class(d Decl, n *syntax.Node) {
 				base = base.Field("value")
 			}
 			if !base.Is("implements_clause") {
-				bases = append(bases, j.expression(base))
-				j.use(bases[len(bases)-1])
+				bases = append(bases, j.used(base))
 			}
 		}
 		j.within(d.Symbol, func() { j.members(n.Field("body")) })
@@ -187,7 +177,7 @@ func (j *javascript) namespace(d Decl, n *syntax.Node) {
 	for _, whole := range n.Field("body").Parts() {
 		declaration := cmp.Or(whole.Field("declaration"), whole.Child("internal_module"), whole)
 		switch name := declaration.Field("name"); {
-		case name != nil && (isFunction(declaration) || isClass(declaration) || declaration.Is("internal_module")):
+		case name != nil && (syntax.IsFunction(declaration) || syntax.IsClass(declaration) || declaration.Is("internal_module")):
 			members = append(members, member{name, whole, declaration})
 		case declaration.Is("lexical_declaration", "variable_declaration"):
 			for _, declarator := range declaration.Parts() {
@@ -211,9 +201,7 @@ func (j *javascript) namespace(d Decl, n *syntax.Node) {
 				j.visit(m.value)
 			}
 		}
-		for _, other := range others {
-			j.visit(other)
-		}
+		j.visit(others...)
 		return Unknown
 	})
 	j.locals = j.locals[:scope]
@@ -228,7 +216,7 @@ func (j *javascript) members(body *syntax.Node) {
 		key := propertyName(name)
 		if key == "" || key == "constructor" || m.Is("method_signature") {
 			decorated = m.Is("decorator")
-			if isFunction(m) {
+			if syntax.IsFunction(m) {
 				j.visit(name)
 				j.functionValue(m)
 			} else {
@@ -259,32 +247,21 @@ func memberParts(m *syntax.Node) (name, value *syntax.Node) {
 	switch m.Type {
 	case "shorthand_property_identifier":
 		return m, m
-	case "pair":
-		return m.Field("key"), m.Field("value")
 	case "method_definition":
 		return m.Field("name"), m
-	case "field_definition":
-		return m.Field("property"), m.Field("value")
 	}
-	return m.Field("name"), m.Field("value")
+	return cmp.Or(m.Field("name"), m.Field("key"), m.Field("property")), m.Field("value")
 }
 
 // propertyName returns a key that can be part of a symbol, or "".
 func propertyName(n *syntax.Node) string {
-	if text, ok := stringValue(n); ok && !strings.ContainsAny(text, ".()*"+stepSeparator+pathSeparator) {
+	if text, ok := n.Quoted(); ok && !strings.ContainsAny(text, ".()*"+stepSeparator+pathSeparator) {
 		return text
 	}
 	if n.Is("property_identifier", "private_property_identifier", "shorthand_property_identifier") {
 		return n.Text()
 	}
 	return ""
-}
-
-func stringValue(n *syntax.Node) (string, bool) {
-	if text := n.Text(); n.Is("string", "template_string") && len(text) >= 2 && n.Child("template_substitution") == nil {
-		return text[1 : len(text)-1], true
-	}
-	return "", false
 }
 
 // unwrap looks through syntax that leaves a value as it is.
@@ -296,11 +273,10 @@ func unwrap(n *syntax.Node) *syntax.Node {
 		} else if !n.Is("parenthesized_expression", "as_expression", "satisfies_expression", "non_null_expression", "await_expression") {
 			return n
 		}
-		parts := inner.Parts()
-		if len(parts) == 0 {
+		if inner.First() == nil {
 			return n
 		}
-		n = parts[0]
+		n = inner.First()
 	}
 }
 

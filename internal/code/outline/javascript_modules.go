@@ -1,65 +1,26 @@
 package outline
 
 import (
+	"cmp"
 	"strings"
 
 	"assay/internal/code/syntax"
 )
 
-// loaders take a specifier and give the module.
-var loaders = setOf("require import jest.requireActual vi.importActual proxyquire rewire esmock")
-
-// required returns the specifier of a call such as require("./a").
-func required(n *syntax.Node) (string, bool) {
-	if !n.Is("call_expression") || !loaders[n.Field("function").Text()] {
-		return "", false
-	}
-	return stringValue(n.Field("arguments").Child("string", "template_string"))
-}
-
 func isRequire(n *syntax.Node) bool {
 	for n.Is("member_expression") {
 		n = unwrap(n.Field("object"))
 	}
-	_, ok := required(n)
-	return ok
+	return syntax.Loaded(n) != ""
 }
 
+// source returns the module that a statement names. One that takes only types does not load it.
 func (j *javascript) source(n *syntax.Node) Path {
-	specifier, _ := stringValue(n.Field("source"))
+	specifier := syntax.Specifier(n)
 	if n.Child("type") != nil {
 		return imported(specifier)
 	}
 	return j.load(specifier)
-}
-
-func (j *javascript) importStatement(n *syntax.Node) {
-	if clause := n.Child("import_require_clause"); clause != nil {
-		j.alias(clause.Child("identifier").Text(), j.source(clause))
-		return
-	}
-	module := j.source(n)
-	for _, c := range n.Child("import_clause").Parts() {
-		switch c.Type {
-		case "identifier":
-			j.alias(c.Text(), module.then("default"))
-		case "namespace_import":
-			j.alias(c.Child("identifier").Text(), module)
-		case "named_imports":
-			for _, s := range c.Parts() {
-				name, alias := specifierNames(s)
-				j.alias(alias, module.then(name))
-			}
-		}
-	}
-}
-
-func specifierNames(s *syntax.Node) (name, alias string) {
-	name = strings.Trim(s.Field("name").Text(), `"'`)
-	if s.Field("alias") == nil {
-		return name, name
-	}
-	return name, strings.Trim(s.Field("alias").Text(), `"'`)
 }
 
 func (j *javascript) export(name string, p Path) {
@@ -79,19 +40,18 @@ func (j *javascript) exportStatement(n *syntax.Node) {
 		}
 	case keyword != nil:
 		j.exportValue("default", keyword, n, n.Field("value"))
-	case n.Child("=") != nil && len(n.Parts()) > 0:
-		j.exportValue(WholeExport, n.Children[0], n, n.Parts()[0])
-	case n.Child("type") != nil:
-	case n.Child("namespace_export") != nil:
-		j.export(n.Child("namespace_export").Child("identifier", "default").Text(), j.source(n))
-	case n.Child("*") != nil:
-		j.star(j.source(n))
-	default:
-		for _, s := range n.Child("export_clause").Parts() {
-			if name, alias := specifierNames(s); n.Field("source") != nil {
-				j.export(alias, j.source(n).then(name))
-			} else {
-				j.export(alias, Path(name))
+	case n.Child("=") != nil && n.First() != nil:
+		j.exportValue(WholeExport, n.Children[0], n, n.First())
+	case n.Child("type") == nil:
+		module := j.source(n)
+		for _, b := range syntax.Bindings(n) {
+			switch {
+			case b.Name == syntax.Everything:
+				j.star(module)
+			case b.Specifier != "":
+				j.export(b.As, module.Join(Path(b.Name)))
+			default:
+				j.export(b.As, Path(b.Name))
 			}
 		}
 	}
@@ -118,12 +78,9 @@ func (j *javascript) exportValue(as string, at, whole, value *syntax.Node) {
 		}
 	}
 	// As in: export default memo(Button)
-	if value.Is("call_expression") {
-		for _, argument := range value.Field("arguments").Parts() {
-			if argument.Is("identifier") && len(value.Field("arguments").Parts()) == 1 {
-				j.export("", Path(argument.Text()))
-			}
-		}
+	arguments := value.Field("arguments").Parts()
+	if value.Is("call_expression") && len(arguments) == 1 && arguments[0].Is("identifier") {
+		j.export("", Path(arguments[0].Text()))
 	}
 	j.define(symbol, at, whole, value)
 	j.export(as, Path(symbol))
@@ -131,11 +88,8 @@ func (j *javascript) exportValue(as string, at, whole, value *syntax.Node) {
 
 // exportedName returns the export that assigning to target sets.
 func exportedName(target string) (string, bool) {
-	if target == "module.exports" || target == "exports" {
-		return WholeExport, true
-	}
-	name, ok := strings.CutPrefix(strings.TrimPrefix(target, "module."), "exports.")
-	return name, ok && !strings.Contains(name, ".")
+	name, ok := syntax.ExportedBy(target)
+	return cmp.Or(name, WholeExport), ok
 }
 
 func (j *javascript) exportAs(target string, p Path) bool {
@@ -153,14 +107,11 @@ func (j *javascript) topAssignment(n, whole *syntax.Node) bool {
 		return false
 	}
 	left, value := n.Field("left"), unwrap(n.Field("right"))
-	target, name := dotted(left), left.Field("property")
+	target, name := dotted(left), cmp.Or(left.Field("property"), left)
 	var others []string
 	for value.Is("assignment_expression") && dotted(value.Field("left")) != "" {
 		others = append(others, dotted(value.Field("left")))
 		value = unwrap(value.Field("right"))
-	}
-	if name == nil {
-		name = left
 	}
 	as, isExport := exportedName(target)
 	symbol := strings.Replace(target, ".prototype", "", 1)
@@ -187,7 +138,7 @@ func (j *javascript) topAssignment(n, whole *syntax.Node) bool {
 	}
 	for _, other := range others {
 		if other = strings.Replace(other, ".prototype", "", 1); !j.exportAs(other, p) {
-			j.declare(Decl{Symbol: other, Span: j.span(whole), Name: j.span(name), Kind: Field}, func() Path { j.use(p); return p })
+			j.declare(Decl{Symbol: other, Span: j.span(whole), Name: j.span(name), Kind: Field}, func() Path { return j.use(p) })
 		}
 	}
 	return true
@@ -199,8 +150,8 @@ func (j *javascript) exportObject(object *syntax.Node) {
 		switch key := propertyName(name); {
 		case key != "":
 			j.exportValue(key, name, m, value)
-		case m.Is("spread_element") && len(m.Parts()) == 1 && isRequire(m.Parts()[0]):
-			j.star(j.expression(m.Parts()[0]))
+		case m.Is("spread_element") && isRequire(m.First()):
+			j.star(j.expression(m.First()))
 		default:
 			j.visit(m)
 		}

@@ -1,15 +1,24 @@
 package outline
 
 import (
+	"cmp"
+	"slices"
 	"strings"
 
 	"assay/internal/code/syntax"
 )
 
-var plainInJavaScript = setOf("Array ReadonlyArray Map ReadonlyMap Set ReadonlySet WeakMap WeakSet Date RegExp Error String Uint8Array URL Buffer")
+var plainInJavaScript = strings.Fields("Array ReadonlyArray Map ReadonlyMap Set ReadonlySet WeakMap WeakSet Date RegExp Error String Uint8Array URL Buffer")
 
-// visit records everything that n uses.
-func (j *javascript) visit(n *syntax.Node) { j.use(j.expression(n)) }
+// visit records everything that some nodes use.
+func (j *javascript) visit(nodes ...*syntax.Node) {
+	for _, n := range nodes {
+		j.used(n)
+	}
+}
+
+// used is expression for a value that counts as used.
+func (j *javascript) used(n *syntax.Node) Path { return j.use(j.expression(n)) }
 
 // expression returns the Path of n's value, which the caller must use or bind,
 // and records whatever else n uses.
@@ -50,8 +59,7 @@ func (j *javascript) expression(n *syntax.Node) Path {
 		return j.assignment(n)
 	case "return_statement":
 		for _, value := range n.Parts() {
-			j.results = append(j.results, j.expression(value))
-			j.use(j.results[len(j.results)-1])
+			j.results = append(j.results, j.used(value))
 		}
 		return Unknown
 	case "pair":
@@ -70,7 +78,7 @@ func (j *javascript) expression(n *syntax.Node) Path {
 		return Unknown
 	case "class_declaration", "class", "object":
 		// Their methods have another this.
-		j.within("", func() { j.children(n) })
+		j.within("", func() { j.visit(n.Children...) })
 		return Unknown
 	case "arrow_function":
 		j.functionValue(n)
@@ -82,17 +90,11 @@ func (j *javascript) expression(n *syntax.Node) Path {
 		j.within("", func() { j.functionValue(n) })
 		return Unknown
 	}
-	j.children(n)
+	j.visit(n.Children...)
 	if n.Is("array", "template_string") {
 		return Plain
 	}
 	return Unknown
-}
-
-func (j *javascript) children(n *syntax.Node) {
-	for _, c := range n.Children {
-		j.visit(c)
-	}
 }
 
 func (j *javascript) scope(n *syntax.Node) {
@@ -101,7 +103,7 @@ func (j *javascript) scope(n *syntax.Node) {
 		j.bindPattern(n.Field("left"), Unknown)
 	}
 	j.bindPattern(n.Field("parameter"), Unknown)
-	j.children(n)
+	j.visit(n.Children...)
 	j.locals = j.locals[:scope]
 }
 
@@ -115,43 +117,37 @@ func (j *javascript) subscript(n *syntax.Node) Path {
 }
 
 func (j *javascript) callValue(n *syntax.Node) Path {
-	if specifier, ok := required(n); ok {
+	if specifier := syntax.Loaded(n); specifier != "" {
 		return j.load(specifier)
 	}
 	if j.testCall(n) {
 		return Unknown
 	}
-	callee := n.Field("function")
-	if callee == nil {
-		callee = n.Field("constructor")
-	}
+	callee := cmp.Or(n.Field("function"), n.Field("constructor"))
 	// A function that is called at once runs when the code around it does.
-	if inner := unwrap(callee); j.atLoad && isFunction(inner) {
+	if j.atLoad && syntax.IsFunction(unwrap(callee)) {
 		from := len(j.uses)
-		j.children(n)
+		j.visit(n.Children...)
 		j.top = append(j.top, j.uses[from:]...)
 		return Unknown
 	}
-	p := j.expression(callee)
-	if j.Tests && patchers[callee.Field("property").Text()] {
-		for i, argument := range n.Field("arguments").Parts() {
-			if i > 0 || dotted(argument) == "" {
-				j.visit(argument)
-			}
-		}
-	} else if callee.Text() == "Object.keys" {
+	p, arguments := j.expression(callee), n.Field("arguments")
+	switch name := callee.Text(); {
+	case j.Tests && slices.Contains(patchers, callee.Field("property").Text()) && dotted(arguments.First()) != "":
+		j.visit(arguments.Parts()[1:]...)
+	case name == "Object.keys":
 		// Listing a module's names runs nothing in it.
-		for _, argument := range n.Field("arguments").Parts() {
+		for _, argument := range arguments.Parts() {
 			j.initial(argument)
 		}
-	} else if name := callee.Text(); j.Tests && (name == "Object.values" || name == "Object.entries") {
-		for _, argument := range n.Field("arguments").Parts() {
+	case j.Tests && (name == "Object.values" || name == "Object.entries"):
+		for _, argument := range arguments.Parts() {
 			j.use(j.member(j.initial(argument), Any))
 		}
-	} else {
-		j.visit(n.Field("arguments"))
+	default:
+		j.visit(arguments)
 	}
-	if plainInJavaScript[string(p)] {
+	if slices.Contains(plainInJavaScript, string(p)) {
 		j.use(p)
 		return Plain
 	}
@@ -189,8 +185,7 @@ func (j *javascript) functionValue(n *syntax.Node) Path {
 		for _, parameter := range n.Field("parameters").Parts() {
 			j.bindPattern(parameter, Unknown)
 		}
-		p := j.expression(n.Field("body"))
-		j.use(p)
+		p := j.used(n.Field("body"))
 		if !n.Field("body").Is("statement_block") {
 			j.results = append(j.results, p)
 		}
@@ -209,10 +204,7 @@ func (j *javascript) bindPattern(n *syntax.Node, p Path) {
 	case "shorthand_property_identifier_pattern":
 		j.bind(n.Text(), j.member(p, n.Text()))
 	case "pair_pattern":
-		key := propertyName(n.Field("key"))
-		if key == "" {
-			key = Any
-		}
+		key := cmp.Or(propertyName(n.Field("key")), Any)
 		j.bindPattern(n.Field("value"), j.member(p, key))
 	case "required_parameter", "optional_parameter":
 		j.visit(n.Field("value"))
@@ -254,7 +246,7 @@ func (j *javascript) annotated(annotation *syntax.Node, value Path) Path {
 		}
 		return j.annotated(annotation.Field("name"), Unknown)
 	case "type_identifier":
-		if plainInJavaScript[annotation.Text()] {
+		if slices.Contains(plainInJavaScript, annotation.Text()) {
 			return Plain
 		}
 		return instance(Path(annotation.Text()))

@@ -79,10 +79,8 @@ func pack(paths []Path) Paths {
 // All yields each Path.
 func (p Paths) All() iter.Seq[Path] {
 	return func(yield func(Path) bool) {
-		for rest := string(p); rest != ""; {
-			var first string
-			first, rest, _ = strings.Cut(rest, pathSeparator)
-			if !yield(Path(first)) {
+		for line := range strings.Lines(string(p)) {
+			if !yield(Path(strings.TrimSuffix(line, pathSeparator))) {
 				return
 			}
 		}

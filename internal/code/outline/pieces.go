@@ -10,14 +10,12 @@ import (
 	"assay/internal/code/syntax"
 )
 
-const (
-	declarationWords = "export function async class const let def func type var import from module exports describe test it"
-	shortestSegment  = 32
-)
+// shortestSegment is in bytes. Shorter ones are not worth keeping apart.
+const shortestSegment = 32
 
 var (
-	isDeclarationWord = setOf(declarationWords)
-	declarationStart  = regexp.MustCompile(`(?m)^(?:@.*\n)*(?:` + strings.ReplaceAll(declarationWords, " ", "|") + `)\b`)
+	declarationWords = strings.Fields("export function async class const let def func type var import from module exports describe test it")
+	declarationStart = regexp.MustCompile(`(?m)^(?:@.*\n)*(?:` + strings.Join(declarationWords, "|") + `)\b`)
 )
 
 // pieces cuts a broken file before each line that starts a declaration. An open
@@ -132,7 +130,7 @@ func (m *Memo) update(ctx context.Context, path string, text []byte) error {
 
 func startsDeclaration(text []byte) bool {
 	word := text[:max(0, bytes.IndexAny(text, " \t\r\n(.{*"))]
-	return len(text) > 0 && text[0] == '@' || isDeclarationWord[string(word)]
+	return len(text) > 0 && text[0] == '@' || slices.Contains(declarationWords, string(word))
 }
 
 // parseSegments parses text whole, or if that fails, piece by piece. edited is
@@ -182,7 +180,6 @@ func split(root *syntax.Node, text []byte) []segment {
 		last.size, last.lines = end-last.from.Start, bytes.Count(text[last.from.Start:end], []byte("\n"))
 	}
 	for _, n := range root.Children {
-		// Short segments are not worth keeping apart.
 		if n.Start > segments[len(segments)-1].from.Start+shortestSegment && text[n.Start-1] == '\n' && startsDeclaration(text[n.Start:]) {
 			finish(n.Start)
 			segments = append(segments, segment{from: Span{Start: n.Start, Line: n.Line - 1}})

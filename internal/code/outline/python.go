@@ -32,13 +32,12 @@ type python struct {
 
 var (
 	// wrappers are the decorators that are known to register nothing.
-	wrappers = setOf(`staticmethod classmethod property setter getter deleter cached_property lru_cache cache wraps
+	wrappers = strings.Fields(`staticmethod classmethod property setter getter deleter cached_property lru_cache cache wraps
 		contextmanager asynccontextmanager abstractmethod dataclass total_ordering final override deprecated singledispatch`)
 	// hooks fits the decorators whose functions a library calls on some event, with no test naming anything.
 	hooks        = regexp.MustCompile(`(?i)regist|hook|receive|listen|subscribe|callback`)
 	calledByName = regexp.MustCompile(`^(?:__\w+__|_missing_|_generate_next_value_|model_post_init|read|readline|write|flush|close|keys)$`)
 	testSupport  = regexp.MustCompile(`^(?i:(?:async)?(?:set_?up|tear_?down)|pytest_|load_tests)`)
-	properties   = setOf("property cached_property")
 )
 
 func parsePython(ctx context.Context, b *builder, text []byte) error {
@@ -88,6 +87,13 @@ func (p *python) statement(n *syntax.Node) {
 	}
 }
 
+// bodyOf reads the statements of a class, or of a block of tests.
+func (p *python) bodyOf(n *syntax.Node) {
+	for _, statement := range n.Field("body").Parts() {
+		p.statement(statement)
+	}
+}
+
 func (p *python) qualified(name string) string {
 	if p.owner == "" {
 		return name
@@ -118,8 +124,7 @@ func (p *python) topExpression(n *syntax.Node) {
 				p.topExpression(right)
 				right = right.Field("left")
 			}
-			value := p.expression(right)
-			p.use(value)
+			value := p.used(right)
 			if p.owner != "" && dotted(right) == "" {
 				value = Unknown
 			}
@@ -172,7 +177,7 @@ func (p *python) decorators(whole *syntax.Node, name string) decoration {
 				d.fixture = renamed.Text()
 			}
 			d.registered = !p.Tests || keyword(c.Children[1], "autouse") != nil
-		case wrappers[last] || last == "parametrize" || strings.Contains(full, "mark."):
+		case slices.Contains(wrappers, last) || last == "parametrize" || strings.Contains(full, "mark."):
 		case p.owner != "" || hooks.MatchString(full):
 			d.registered = true
 		case d.registry == nil:
@@ -259,18 +264,13 @@ func (p *python) class(d Decl, n *syntax.Node, readDecorators func()) {
 			if base.Is("subscript") {
 				base = base.Field("value")
 			}
-			path := p.expression(base)
-			p.use(path)
+			path := p.used(base)
 			if !base.Is("keyword_argument") {
 				bases = append(bases, path)
 			}
 		}
 		scope := len(p.locals)
-		p.within(d.Symbol, func() {
-			for _, c := range n.Field("body").Parts() {
-				p.statement(c)
-			}
-		})
+		p.within(d.Symbol, func() { p.bodyOf(n) })
 		p.locals = p.locals[:scope]
 		return Unknown
 	}).Bases = pack(bases)
@@ -296,10 +296,8 @@ func (p *python) functionDefinition(d Decl, n *syntax.Node, marks decoration, is
 		p.locals = nil
 		result := p.functionValue(n, p.owner != "" && !marks.names["staticmethod"], isTest || marks.fixture != "")
 		p.locals = outer
-		for decorator := range marks.names {
-			if properties[decorator] || decorator == "contextmanager" {
-				return Unknown
-			}
+		if marks.names["property"] || marks.names["cached_property"] || marks.names["contextmanager"] {
+			return Unknown
 		}
 		return result
 	})
@@ -317,29 +315,12 @@ func isStub(body *syntax.Node) bool {
 
 // imports reads an import statement and gives each name to bind.
 func (p *python) imports(n *syntax.Node, bind func(string, Path)) {
-	from := n.Field("module_name").Text()
-	if from != "" {
-		p.load(from)
-	}
-	if n.Child("wildcard_import") != nil {
-		p.file.Stars = append(p.file.Stars, from)
-	}
-	for _, c := range n.Children {
-		if c.Role != "name" {
-			continue
-		}
-		name, alias := c.Text(), c.Text()
-		if c.Is("aliased_import") {
-			name, alias = c.Field("name").Text(), c.Field("alias").Text()
-		}
-		switch first, _, _ := strings.Cut(name, "."); {
-		case from != "":
-			bind(alias, imported(from).then(name))
-		case alias != name:
-			bind(alias, p.load(name))
-		default:
-			p.load(name)
-			bind(first, imported(first))
+	for _, b := range syntax.PythonBindings(n) {
+		p.load(b.Loads)
+		if b.Name == syntax.Everything {
+			p.file.Stars = append(p.file.Stars, b.Specifier)
+		} else {
+			bind(b.As, imported(b.Specifier).Join(Path(b.Name)))
 		}
 	}
 }

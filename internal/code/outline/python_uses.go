@@ -1,18 +1,27 @@
 package outline
 
 import (
+	"cmp"
+	"slices"
 	"strings"
 
 	"assay/internal/code/syntax"
 )
 
-var plainInPython = setOf("str bytes int float bool list dict set frozenset tuple bytearray List Dict Set Tuple sorted len repr")
+var plainInPython = strings.Fields("str bytes int float bool list dict set frozenset tuple bytearray List Dict Set Tuple sorted len repr")
 
 // patchers change or inspect their first argument, and call nothing in it.
-var patchers = setOf("setattr delattr hasattr object reload spy spyOn stub")
+var patchers = strings.Fields("setattr delattr hasattr object reload spy spyOn stub")
 
-// visit records everything that n uses.
-func (p *python) visit(n *syntax.Node) { p.use(p.expression(n)) }
+// visit records everything that some nodes use.
+func (p *python) visit(nodes ...*syntax.Node) {
+	for _, n := range nodes {
+		p.used(n)
+	}
+}
+
+// used is expression for a value that counts as used.
+func (p *python) used(n *syntax.Node) Path { return p.use(p.expression(n)) }
 
 // expression returns the Path of n's value, which the caller must use or bind,
 // and records whatever else n uses.
@@ -36,8 +45,7 @@ func (p *python) expression(n *syntax.Node) Path {
 			return p.expression(parts[0])
 		}
 	case "assignment":
-		value := p.expression(n.Field("right"))
-		p.use(value)
+		value := p.used(n.Field("right"))
 		if left := n.Field("left"); !n.Field("right").Is("none") || left.Is("identifier") {
 			p.assign(left, p.annotated(n.Field("type"), value))
 		}
@@ -49,29 +57,24 @@ func (p *python) expression(n *syntax.Node) Path {
 	case "for_statement", "for_in_clause":
 		p.visit(n.Field("right"))
 		p.assign(n.Field("left"), Unknown)
-		p.visit(n.Field("body"))
-		p.visit(n.Field("alternative"))
+		p.visit(n.Field("body"), n.Field("alternative"))
 		return Unknown
 	case "as_pattern_target":
-		for _, target := range n.Parts() {
-			p.assign(target, Unknown)
-		}
+		p.assign(n, Unknown)
 		return Unknown
 	case "list_comprehension", "set_comprehension", "dictionary_comprehension", "generator_expression":
 		p.comprehension(n)
 		return Plain
 	case "except_clause":
 		// Catching a class makes no instance of it.
-		p.visit(n.Child("as_pattern").Field("alias"))
-		p.visit(n.Child("block"))
+		p.visit(n.Child("as_pattern").Field("alias"), n.Child("block"))
 		return Unknown
 	case "import_statement", "import_from_statement":
 		p.imports(n, p.assignName)
 		return Unknown
 	case "return_statement", "yield":
 		for _, value := range n.Parts() {
-			p.results = append(p.results, p.expression(value))
-			p.use(p.results[len(p.results)-1])
+			p.results = append(p.results, p.used(value))
 		}
 		return Unknown
 	case "function_definition", "lambda":
@@ -81,9 +84,7 @@ func (p *python) expression(n *syntax.Node) Path {
 	case "class_definition":
 		p.assign(n.Field("name"), Unknown)
 	}
-	for _, c := range n.Children {
-		p.visit(c)
-	}
+	p.visit(n.Children...)
 	if n.Is("string", "concatenated_string", "integer", "float", "list", "dictionary", "set", "tuple") {
 		return Plain
 	}
@@ -112,19 +113,12 @@ func (p *python) callValue(n *syntax.Node) Path {
 		case name == "isinstance" || name == "issubclass":
 			p.visit(arguments[0])
 			return Plain
-		case patchers[name] && dotted(arguments[0]) != "":
-			for _, argument := range arguments[1:] {
-				p.visit(argument)
-			}
+		case slices.Contains(patchers, name) && dotted(arguments[0]) != "":
+			p.visit(arguments[1:]...)
 			return p.call(p.expression(callee))
 		case name == "getattr" && len(arguments) > 1:
-			for _, argument := range arguments[1:] {
-				p.visit(argument)
-			}
-			if member := literal(arguments[1]); member != "" {
-				return p.member(p.expression(arguments[0]), member)
-			}
-			return p.member(p.expression(arguments[0]), Any)
+			p.visit(arguments[1:]...)
+			return p.member(p.expression(arguments[0]), cmp.Or(literal(arguments[1]), Any))
 		case first != "" && (name == "import_module" || name == "importorskip"):
 			return p.load(first)
 		case first != "" && (name == "usefixtures" || name == "getfixturevalue"):
@@ -137,7 +131,7 @@ func (p *python) callValue(n *syntax.Node) Path {
 	}
 	path := p.expression(callee)
 	p.visit(n.Field("arguments"))
-	if plainInPython[string(path)] {
+	if slices.Contains(plainInPython, string(path)) {
 		p.use(path)
 		return Plain
 	}
@@ -186,8 +180,8 @@ func (p *python) functionValue(n *syntax.Node, isMethod, takesFixtures bool) Pat
 		for i, parameter := range n.Field("parameters").Parts() {
 			p.visit(parameter.Field("value"))
 			name, value := parameter, p.annotated(parameter.Field("type"), Unknown)
-			for len(name.Parts()) > 0 {
-				name = name.Parts()[0]
+			for name.First() != nil {
+				name = name.First()
 			}
 			switch {
 			case i == 0 && isMethod:
@@ -217,7 +211,7 @@ func (p *python) annotated(annotation *syntax.Node, value Path) Path {
 	switch {
 	case name == "" || strings.ContainsAny(text, "|(\n\t") || strings.ContainsAny(name, " ,*@%!"):
 		return Unknown
-	case plainInPython[name]:
+	case slices.Contains(plainInPython, name):
 		return Plain
 	case name == "Self":
 		return instance(symbolPath(p.owner))

@@ -1,6 +1,7 @@
 package outline
 
 import (
+	"slices"
 	"strings"
 
 	"assay/internal/code/syntax"
@@ -61,12 +62,7 @@ func (b *builder) statements(n *syntax.Node) []Statement {
 	case "statement_block", "block":
 		parts = n.Parts()
 	case "switch_case", "switch_default":
-		parts = nil
-		for _, c := range n.Parts() {
-			if c.Role != "value" {
-				parts = append(parts, c)
-			}
-		}
+		parts = slices.DeleteFunc(n.Parts(), func(c *syntax.Node) bool { return c.Role == "value" })
 	}
 	var list []Statement
 	for _, part := range parts {
@@ -158,7 +154,7 @@ func elseUnmet(clause *syntax.Node) string {
 func condition(n *syntax.Node) string {
 	c := n.Field("condition")
 	if c.Is("parenthesized_expression") && len(c.Parts()) == 1 {
-		c = c.Parts()[0]
+		c = c.First()
 	}
 	return strings.TrimSuffix(c.Text(), ";")
 }

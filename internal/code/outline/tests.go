@@ -63,9 +63,9 @@ func (j *javascript) testCall(n *syntax.Node) bool {
 	}
 	call.Names = append(call.Names, root.Text())
 	slices.Reverse(call.Names)
-	title, isLiteral := stringValue(arguments[0])
+	title, isLiteral := arguments[0].Quoted()
 	form, last := call.Form(), arguments[len(arguments)-1]
-	if form.Role == tests.NoRole && isLiteral && isFunction(last) && j.mayBeRunners(root) {
+	if form.Role == tests.NoRole && isLiteral && syntax.IsFunction(last) && j.mayBeRunners(root) {
 		call.Body = last.Text()
 		form = call.Form()
 	}
@@ -79,11 +79,8 @@ func (j *javascript) testCall(n *syntax.Node) bool {
 	table := n.Field("function").Field("arguments")
 	d := Decl{Symbol: title, Computed: !isLiteral || strings.Contains(title, `\`), Span: j.span(n), Name: j.span(arguments[0])}
 	j.declareTests(form, d, func() {
-		j.visit(root)
-		j.visit(table)
-		for _, argument := range arguments[1:] {
-			j.visit(argument)
-		}
+		j.visit(root, table)
+		j.visit(arguments[1:]...)
 	})
 	return true
 }
@@ -99,7 +96,7 @@ func (j *javascript) mayBeRunners(name *syntax.Node) bool {
 
 // inSourceTests reads the block of vitest's in-source tests, and reports whether n is it.
 func (j *javascript) inSourceTests(n *syntax.Node) bool {
-	if !j.Embedded || !strings.Contains(n.Field("condition").Text(), tests.InSource) {
+	if !j.Embedded || !tests.IsInSource(n) {
 		return false
 	}
 	j.Tests = true
@@ -137,9 +134,7 @@ func (g *golang) specCall(n *ast.CallExpr) bool {
 	}
 	// go test cannot pick a spec by its name.
 	g.declareTests(form, Decl{Symbol: title, Computed: true, Span: g.span(n), Name: g.span(n.Args[0])}, func() {
-		for _, argument := range n.Args[1:] {
-			g.visit(argument)
-		}
+		visitAll(g, n.Args[1:])
 	})
 	return true
 }
@@ -176,9 +171,7 @@ func (p *python) keepLiveTests() {
 // describeBlock reads a block of pytest-describe, whose functions count as the module's.
 func (p *python) describeBlock(n *syntax.Node) {
 	p.groups = append(p.groups, n.Field("name").Text())
-	for _, statement := range n.Field("body").Parts() {
-		p.statement(statement)
-	}
+	p.bodyOf(n)
 	p.groups = p.groups[:len(p.groups)-1]
 }
 

@@ -1,5 +1,7 @@
 package syntax
 
+import "slices"
+
 // Node is a syntax node that owns no C memory, so it is safe to keep and share.
 // Its methods accept a nil receiver, so that look-ups can be chained.
 type Node struct {
@@ -25,17 +27,7 @@ type Node struct {
 }
 
 // Is reports whether the node has one of the given types.
-func (n *Node) Is(types ...string) bool {
-	if n == nil {
-		return false
-	}
-	for _, t := range types {
-		if n.Type == t {
-			return true
-		}
-	}
-	return false
-}
+func (n *Node) Is(types ...string) bool { return n != nil && slices.Contains(types, n.Type) }
 
 // Text returns the node's source text.
 func (n *Node) Text() string {
@@ -54,6 +46,11 @@ func (n *Node) Field(role string) *Node {
 func (n *Node) Child(types ...string) *Node {
 	return n.find(func(c *Node) bool { return c.Is(types...) })
 }
+
+// First returns the first of the node's Parts, or nil.
+func (n *Node) First() *Node { return n.find((*Node).isPart) }
+
+func (n *Node) isPart() bool { return n.Named && n.Type != "comment" }
 
 func (n *Node) find(match func(*Node) bool) *Node {
 	if n == nil {
@@ -74,7 +71,7 @@ func (n *Node) Parts() []*Node {
 	}
 	var parts []*Node
 	for _, c := range n.Children {
-		if c.Named && c.Type != "comment" {
+		if c.isPart() {
 			parts = append(parts, c)
 		}
 	}

@@ -11,6 +11,8 @@ import (
 	"slices"
 	"strconv"
 	"strings"
+
+	"assay/internal/code/syntax"
 )
 
 // goFile lowers one Go file.
@@ -34,9 +36,7 @@ func lowerGo(text []byte) *Node {
 		}
 		return true
 	})
-	for _, decl := range file.Decls {
-		body.Kids = append(body.Kids, g.lower(decl))
-	}
+	body.Kids = lowerAll(g, file.Decls)
 	for _, example := range doc.Examples(file) {
 		for _, f := range body.Kids {
 			if f.Is(Function, "Example"+example.Name) && (example.Output != "" || example.EmptyOutput) {
@@ -48,23 +48,15 @@ func lowerGo(text []byte) *Node {
 	return body
 }
 
-func lowerEach[T ast.Node](g *goFile, nodes []T) []*Node {
-	lowered := make([]*Node, len(nodes))
-	for i, n := range nodes {
-		lowered[i] = g.lower(n)
-	}
-	return lowered
+func lowerAll[T ast.Node](g *goFile, nodes []T) []*Node {
+	return lowerEach(nodes, func(n T) *Node { return g.lower(n) })
 }
 
 func (g *goFile) lower(n ast.Node) *Node {
 	if n == nil {
 		return Nothing
 	}
-	lowered := g.statement(n)
-	if lowered == nil {
-		lowered = g.expression(n)
-	}
-	return g.placed(lowered, n)
+	return g.placed(g.statement(n), n)
 }
 
 // placed gives a node the place and text of its syntax.
@@ -96,9 +88,9 @@ func (g *goFile) statement(n ast.Node) *Node {
 		if n.Name != nil {
 			local = n.Name.Name
 		}
-		return importAs(local, "", specifier)
+		return importAs(syntax.Binding{Specifier: specifier, Name: syntax.Whole, As: local})
 	case *ast.GenDecl:
-		specs := lowerEach(g, n.Specs)
+		specs := lowerAll(g, n.Specs)
 		for _, spec := range specs {
 			spec.Doc = cmp.Or(spec.Doc, docOf(n.Doc))
 		}
@@ -106,7 +98,7 @@ func (g *goFile) statement(n ast.Node) *Node {
 	case *ast.TypeSpec:
 		return &Node{Kind: Assign, Text: "type", Kids: []*Node{g.lower(n.Name), g.lower(n.Type)}, Doc: docOf(n.Doc)}
 	case *ast.ValueSpec:
-		values := lowerEach(g, n.Values)
+		values := lowerAll(g, n.Values)
 		if len(values) == 0 {
 			for range n.Names {
 				zero := New(Operation, "zero", Anything)
@@ -114,7 +106,7 @@ func (g *goFile) statement(n ast.Node) *Node {
 				values = append(values, zero)
 			}
 		}
-		return &Node{Kind: Assign, Text: "declare", Kids: []*Node{several(lowerEach(g, n.Names)), several(values)}, Doc: docOf(n.Doc)}
+		return &Node{Kind: Assign, Text: "declare", Kids: []*Node{several(lowerAll(g, n.Names)), several(values)}, Doc: docOf(n.Doc)}
 	case *ast.DeclStmt:
 		return g.lower(n.Decl)
 	case *ast.ExprStmt:
@@ -122,9 +114,9 @@ func (g *goFile) statement(n ast.Node) *Node {
 	case *ast.LabeledStmt:
 		return g.lower(n.Stmt)
 	case *ast.BlockStmt:
-		return New(Block, "scoped", lowerEach(g, n.List)...)
+		return New(Block, "scoped", lowerAll(g, n.List)...)
 	case *ast.AssignStmt:
-		target, value := several(lowerEach(g, n.Lhs)), several(lowerEach(g, n.Rhs))
+		target, value := several(lowerAll(g, n.Lhs)), several(lowerAll(g, n.Rhs))
 		if n.Tok == token.DEFINE {
 			return New(Assign, "declare", target, value)
 		} else if n.Tok != token.ASSIGN {
@@ -146,11 +138,11 @@ func (g *goFile) statement(n ast.Node) *Node {
 		if len(n.Results) == 0 {
 			return New(Leave, "return", Nothing)
 		}
-		return New(Leave, "return", several(lowerEach(g, n.Results)))
+		return New(Leave, "return", several(lowerAll(g, n.Results)))
 	case *ast.BranchStmt:
 		return New(Leave, "continue", Nothing)
 	}
-	return nil
+	return g.expression(n)
 }
 
 // function lowers a declaration. A method is named Type.Name.
@@ -178,21 +170,21 @@ func (g *goFile) cases(n *ast.SwitchStmt) *Node {
 	var tested []*ast.CaseClause
 	for _, statement := range n.Body.List {
 		if clause, ok := statement.(*ast.CaseClause); ok && clause.List == nil {
-			chain = New(Block, "scoped", lowerEach(g, clause.Body)...)
+			chain = New(Block, "scoped", lowerAll(g, clause.Body)...)
 		} else if ok {
 			tested = append(tested, clause)
 		}
 	}
 	tag := g.lower(n.Tag)
 	for _, clause := range slices.Backward(tested) {
-		condition, values := no, lowerEach(g, clause.List)
+		condition, values := no, lowerAll(g, clause.List)
 		for _, value := range values {
 			if n.Tag != nil {
 				value = New(Operation, "==", tag, value)
 			}
 			condition = &Node{Kind: Operation, Text: "or", Kids: []*Node{condition, value}, Source: values[0].Source}
 		}
-		chain = New(Branch, "", condition, New(Block, "scoped", lowerEach(g, clause.Body)...), chain)
+		chain = New(Branch, "", condition, New(Block, "scoped", lowerAll(g, clause.Body)...), chain)
 	}
 	return chain
 }
@@ -210,7 +202,7 @@ func (g *goFile) parameters(signature *ast.FuncType) *Node {
 // fields returns a name for each parameter or field. One that has none is called "...".
 func (g *goFile) fields(list *ast.FieldList) (names []*Node) {
 	for _, field := range list.List {
-		own := lowerEach(g, field.Names)
+		own := lowerAll(g, field.Names)
 		if len(own) == 0 {
 			own = append(own, New(Name, "..."))
 		}
@@ -249,7 +241,7 @@ func (g *goFile) expression(n ast.Node) *Node {
 	case *ast.IndexExpr:
 		return New(Operation, "[]", g.lower(n.X), g.lower(n.Index))
 	case *ast.CallExpr:
-		callee, arguments := g.lower(n.Fun), lowerEach(g, n.Args)
+		callee, arguments := g.lower(n.Fun), lowerAll(g, n.Args)
 		if len(arguments) == 1 && callee.Kind == Name && numberType.MatchString(callee.Text) {
 			return arguments[0]
 		}

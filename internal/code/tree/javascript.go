@@ -7,222 +7,149 @@ import (
 	"assay/internal/code/syntax"
 )
 
-func lowerJavaScript(n *syntax.Node) *Node {
-	if n == nil {
-		return Nothing
-	}
-	if lowered := javascriptStatement(n); lowered != nil {
-		return placed(lowered, n)
-	}
-	return placed(javascriptExpression(n), n)
-}
-
-func javascriptStatement(n *syntax.Node) *Node {
-	all, typed, parts := lowering(lowerJavaScript).all, lowering(lowerJavaScript).typed, n.Parts()
-	field := func(role string) *Node { return lowerJavaScript(n.Field(role)) }
-	first := func() *Node { return append(all(parts[:min(1, len(parts))]), Nothing)[0] }
-	switch n.Type {
+func javascriptStatement(s script) *Node {
+	switch s.Type {
 	case "program", "lexical_declaration", "variable_declaration", "else_clause":
-		return New(Block, "", all(parts)...)
+		return New(Block, "", s.parts()...)
 	case "statement_block":
-		return New(Block, "scoped", all(parts)...)
-	case "expression_statement":
-		return first()
+		return New(Block, "scoped", s.parts()...)
 	case "export_statement":
-		return javascriptExport(n)
+		return javascriptExport(s)
 	case "import_statement":
-		return javascriptImport(n)
+		return lowerImport(syntax.Bindings(s.Node))
 	case "variable_declarator":
-		if n.Field("value") == nil {
-			return New(Assign, "declare", field("name"), Anything)
+		if s.Field("value") == nil {
+			return New(Assign, "declare", s.field("name"), Anything)
 		}
-		return New(Assign, "declare", field("name"), field("value"))
+		return New(Assign, "declare", s.field("name"), s.field("value"))
 	case "assignment_expression", "assignment_pattern":
-		return New(Assign, "", field("left"), field("right"))
+		return New(Assign, "", s.field("left"), s.field("right"))
 	case "augmented_assignment_expression", "update_expression":
-		return New(Assign, "", first(), New(Operation, "after", append(all(parts), Anything)...))
+		return New(Assign, "", s.first(), New(Operation, "after", append(s.parts(), Anything)...))
 	case "function_declaration", "function_expression", "function", "arrow_function", "method_definition":
-		f := New(Function, "", New(List, "", all(n.Field("parameters").Parts())...), field("body"), Nothing)
-		if n.Field("parameter") != nil {
-			f.Kids[0].Kids = []*Node{field("parameter")}
+		f := New(Function, "", New(List, "", s.all(s.Field("parameters").Parts())...), s.field("body"), Nothing)
+		if s.Field("parameter") != nil {
+			f.Kids[0].Kids = []*Node{s.field("parameter")}
 		}
 		if f.Kids[1].Kind != Block && f.Kids[1].Kind != Assign {
 			f.Kids[1] = New(Leave, "return", f.Kids[1])
 		}
-		f.Text = n.Field("name").Text()
-		if n.Is("method_definition") {
-			return New(Pair, f.Text, placed(f, n))
+		f.Text = s.Field("name").Text()
+		if s.Is("method_definition") {
+			return New(Pair, f.Text, placed(f, s.Node))
 		}
 		return f
 	case "required_parameter", "optional_parameter":
-		if n.Field("value") != nil {
-			return typed(New(Assign, "", field("pattern"), field("value")), n)
+		if s.Field("value") != nil {
+			return s.typed(New(Assign, "", s.field("pattern"), s.field("value")), s.Node)
 		}
-		return typed(field("pattern"), n)
+		return s.typed(s.field("pattern"), s.Node)
 	case "property_signature", "public_field_definition", "enum_assignment":
-		return typed(New(Assign, "declare", New(Name, strings.Trim(n.Field("name").Text(), `"'`)), field("value")), n)
+		return s.typed(New(Assign, "declare", New(Name, strings.Trim(s.Field("name").Text(), `"'`)), s.field("value")), s.Node)
 	case "for_in_statement":
-		return New(Loop, "", field("left"), field("right"), field("body"))
+		return New(Loop, "", s.field("left"), s.field("right"), s.field("body"))
 	case "for_statement", "while_statement", "do_statement":
-		return New(Loop, "", Nothing, Anything, field("body"))
+		return New(Loop, "", Nothing, Anything, s.field("body"))
 	case "if_statement":
-		return New(Branch, "", field("condition"), field("consequence"), field("alternative"))
-	case "return_statement":
-		return New(Leave, "return", first())
-	case "continue_statement", "break_statement":
-		return New(Leave, "continue", Nothing)
-	case "throw_statement":
-		return New(Leave, "throw", first())
+		return New(Branch, "", s.field("condition"), s.field("consequence"), s.field("alternative"))
 	case "try_statement":
-		try := New(Attempt, "", field("body"), lowerJavaScript(n.Field("handler").Field("body")))
-		if n.Field("handler") != nil {
+		try := New(Attempt, "", s.field("body"), s.lower(s.Field("handler").Field("body")))
+		if s.Field("handler") != nil {
 			try.Text = "swallows"
 		}
-		return New(Block, "", try, lowerJavaScript(n.Field("finalizer").Field("body")))
+		return New(Block, "", try, s.lower(s.Field("finalizer").Field("body")))
 	case "class_declaration", "interface_declaration", "object_type", "enum_declaration":
-		class := New(Class, n.Field("name").Text(), New(Block, "", all(cmp.Or(n.Field("body"), n).Parts())...), Nothing)
-		if n.Is("enum_declaration") {
+		class := New(Class, s.Field("name").Text(), New(Block, "", s.all(cmp.Or(s.Field("body"), s.Node).Parts())...), Nothing)
+		if s.Is("enum_declaration") {
 			class.Type = New(List, "", New(Name, "Enum"))
 		}
 		return class
 	case "type_alias_declaration":
-		return New(Assign, "type", field("name"), field("value"))
+		return New(Assign, "type", s.field("name"), s.field("value"))
 	}
-	return nil
-}
-
-func specifierOf(n *syntax.Node) string { return strings.Trim(n.Field("source").Text(), `"'`) }
-
-func javascriptImport(n *syntax.Node) *Node {
-	imports, specifier := New(Block, ""), specifierOf(n)
-	n.Walk(func(part *syntax.Node) bool {
-		switch {
-		case part.Is("import_specifier"):
-			original := part.Field("name")
-			imports.Kids = append(imports.Kids, importAs(cmp.Or(part.Field("alias"), original).Text(), original.Text(), specifier))
-		case part.Is("identifier") && part.Parent.Is("import_clause"):
-			imports.Kids = append(imports.Kids, importAs(part.Text(), "default", specifier))
-		case part.Is("identifier") && part.Parent.Is("namespace_import", "import_require_clause"):
-			imports.Kids = append(imports.Kids, importAs(part.Text(), "", cmp.Or(specifier, specifierOf(part.Parent))))
-		}
-		return true
-	})
-	return imports
+	return javascriptExpression(s)
 }
 
 // javascriptExport lowers an export that is more than a declaration to CommonJS's assignments.
-func javascriptExport(n *syntax.Node) *Node {
-	exports, specifier := New(Block, ""), specifierOf(n)
+func javascriptExport(s script) *Node {
+	exports := New(Block, "")
 	export := func(as string, value *Node) {
 		exports.Kids = append(exports.Kids, New(Assign, "", New(Member, as, New(Name, "exports")), value))
 	}
-	from := func(original string) *Node { return New(Imported, original, New(Literal, specifier)) }
-	switch declaration := n.Field("declaration"); {
-	case declaration != nil && n.Child("default") == nil:
-		return lowerJavaScript(declaration)
+	switch declaration := s.Field("declaration"); {
+	case declaration != nil && s.Child("default") == nil:
+		return s.lower(declaration)
 	case declaration != nil:
-		exports.Kids = []*Node{lowerJavaScript(declaration)}
+		exports.Kids = []*Node{s.lower(declaration)}
 		export("default", New(Name, declaration.Field("name").Text()))
-	case n.Child("default") != nil:
-		export("default", lowerJavaScript(n.Field("value")))
-	case n.Child("namespace_export") != nil:
-		export(n.Child("namespace_export").Child("identifier").Text(), from(""))
-	case n.Child("*") != nil:
-		return from(Everything)
+	case s.Child("default") != nil:
+		export("default", s.field("value"))
 	}
-	for _, part := range n.Child("export_clause").Parts() {
-		original := part.Field("name")
-		value := New(Name, original.Text())
-		if specifier != "" {
-			value = from(original.Text())
+	for _, b := range syntax.Bindings(s.Node) {
+		switch {
+		case b.Name == syntax.Everything:
+			return imported(b)
+		case b.Specifier != "":
+			export(b.As, imported(b))
+		default:
+			export(b.As, New(Name, b.Name))
 		}
-		export(cmp.Or(part.Field("alias"), original).Text(), value)
 	}
 	return exports
 }
 
 var javascriptOperators = strings.NewReplacer("===", "==", "!==", "!=", "!=", "!=", "&&", "and", "||", "or", "!", "not")
 
-func javascriptExpression(n *syntax.Node) *Node {
-	all, parts := lowering(lowerJavaScript).all, n.Parts()
-	field := func(role string) *Node { return lowerJavaScript(n.Field(role)) }
-	switch n.Type {
-	case "identifier", "this", "type_identifier", "predefined_type":
-		return New(Name, n.Text())
-	case "number":
-		return numberNode(n.Text())
-	case "true":
-		return yes
-	case "false":
-		return no
-	case "null", "undefined":
-		return Nothing
+func javascriptExpression(s script) *Node {
+	switch s.Type {
 	case "regex", "jsx_text":
-		return String(strings.Join(strings.Fields(n.Text()), " "))
+		return String(strings.Join(strings.Fields(s.Text()), " "))
 	case "string", "template_string":
-		return javascriptString(n)
+		return javascriptString(s)
 	case "member_expression":
-		return New(Member, n.Field("property").Text(), field("object"))
+		return New(Member, s.Field("property").Text(), s.field("object"))
 	case "subscript_expression":
-		return New(Operation, "[]", field("object"), field("index"))
+		return New(Operation, "[]", s.field("object"), s.field("index"))
 	case "generic_type":
-		return New(Operation, "[]", append([]*Node{field("name")}, all(n.Field("type_arguments").Parts())...)...)
+		return New(Operation, "[]", append([]*Node{s.field("name")}, s.all(s.Field("type_arguments").Parts())...)...)
 	case "array_type":
-		return New(Operation, "list", all(parts)...)
-	case "union_type":
-		return New(Operation, "|", all(parts)...)
+		return New(Operation, "list", s.parts()...)
 	case "call_expression", "new_expression":
-		callee, arguments := n.Field("function"), n.Field("arguments")
-		if callee == nil {
-			callee = n.Field("constructor")
-		}
+		callee, arguments := cmp.Or(s.Field("function"), s.Field("constructor")), s.Field("arguments")
 		if arguments.Is("template_string") {
-			return New(Call, "", lowerJavaScript(callee), lowerJavaScript(arguments))
+			return New(Call, "", s.lower(callee), s.lower(arguments))
 		}
-		return New(Call, "", append([]*Node{lowerJavaScript(callee)}, all(arguments.Parts())...)...)
-	case "array", "array_pattern":
-		return New(List, "", all(parts)...)
-	case "object", "object_pattern":
-		return New(Record, "", all(parts)...)
-	case "pair", "pair_pattern":
-		if key := n.Field("key"); key.Is("property_identifier") {
-			return New(Pair, key.Text(), field("value"))
-		}
-		return entry(field("key"), field("value"))
+		return New(Call, "", append([]*Node{s.lower(callee)}, s.all(arguments.Parts())...)...)
 	case "shorthand_property_identifier", "shorthand_property_identifier_pattern":
-		return New(Pair, n.Text(), New(Name, n.Text()))
+		return New(Pair, s.Text(), New(Name, s.Text()))
 	case "object_assignment_pattern":
-		return New(Pair, n.Field("left").Text(), New(Assign, "", New(Name, n.Field("left").Text()), field("right")))
+		return New(Pair, s.Field("left").Text(), New(Assign, "", New(Name, s.Field("left").Text()), s.field("right")))
 	case "binary_expression":
-		return New(Operation, javascriptOperators.Replace(n.Field("operator").Text()), field("left"), field("right"))
+		return New(Operation, javascriptOperators.Replace(s.Field("operator").Text()), s.field("left"), s.field("right"))
 	case "unary_expression":
-		return New(Operation, javascriptOperators.Replace(n.Field("operator").Text()), field("argument"))
-	case "spread_element", "rest_pattern":
-		if len(parts) == 1 {
-			return New(Operation, "...", all(parts)...)
-		}
+		return New(Operation, javascriptOperators.Replace(s.Field("operator").Text()), s.field("argument"))
 	case "parenthesized_expression", "await_expression", "as_expression", "satisfies_expression", "non_null_expression",
 		"type_annotation", "parenthesized_type", "literal_type":
-		if len(parts) > 0 {
-			return lowerJavaScript(parts[0])
+		if s.First() != nil {
+			return s.first()
 		}
 	}
-	return New(Unknown, "", all(parts)...)
+	return s.shared()
 }
 
-func javascriptString(n *syntax.Node) *Node {
-	text, from := n.Text(), 1
+func javascriptString(s script) *Node {
+	text, from := s.Text(), 1
 	if len(text) < 2 {
 		return String("")
 	}
 	template := New(Operation, "template")
-	for _, part := range n.Parts() {
-		if part.Is("template_substitution") && len(part.Parts()) > 0 {
-			template.Kids = append(template.Kids, String(unescaped(text[from:part.Start-n.Start])), lowerJavaScript(part.Parts()[0]))
-			from = part.End - n.Start
+	for _, part := range s.Parts() {
+		if part.Is("template_substitution") && part.First() != nil {
+			template.Kids = append(template.Kids, String(syntax.Unescaped(text[from:part.Start-s.Start])), s.lower(part.First()))
+			from = part.End - s.Start
 		}
 	}
-	rest := String(unescaped(text[min(from, len(text)-1) : len(text)-1]))
+	rest := String(syntax.Unescaped(text[min(from, len(text)-1) : len(text)-1]))
 	if len(template.Kids) == 0 {
 		return rest
 	}

@@ -7,213 +7,142 @@ import (
 	"assay/internal/code/syntax"
 )
 
-func lowerPython(n *syntax.Node) *Node {
-	if n == nil {
-		return Nothing
-	}
-	if lowered := pythonStatement(n); lowered != nil {
-		return placed(lowered, n)
-	}
-	return placed(pythonExpression(n), n)
-}
-
 var catchesAssertions = regexp.MustCompile(`^except\s*:|^except\b[^:]*\b(Exception|BaseException|AssertionError)\b`)
 
-func pythonStatement(n *syntax.Node) *Node {
-	all, parts := lowering(lowerPython).all, n.Parts()
-	field := func(role string) *Node { return lowerPython(n.Field(role)) }
-	first := func() *Node { return append(all(parts[:min(1, len(parts))]), Nothing)[0] }
-	switch n.Type {
+func pythonStatement(s script) *Node {
+	switch s.Type {
 	case "module", "block", "else_clause", "finally_clause":
-		return New(Block, "", all(parts)...)
-	case "expression_statement":
-		return first()
+		return New(Block, "", s.parts()...)
 	case "decorated_definition":
-		definition := field("definition")
+		definition, parts := s.field("definition"), s.Parts()
 		if definition.Kind == Function || definition.Kind == Class {
-			definition.Kids[len(definition.Kids)-1] = New(List, "", all(parts[:len(parts)-1])...)
+			definition.Kids[len(definition.Kids)-1] = New(List, "", s.all(parts[:len(parts)-1])...)
 		}
 		return definition
 	case "function_definition":
-		return New(Function, n.Field("name").Text(), pythonParameters(n.Field("parameters")), field("body"), Nothing)
+		return New(Function, s.Field("name").Text(), pythonParameters(s), s.field("body"), Nothing)
 	case "lambda":
-		return New(Function, "", pythonParameters(n.Field("parameters")), New(Leave, "return", field("body")), Nothing)
+		return New(Function, "", pythonParameters(s), New(Leave, "return", s.field("body")), Nothing)
 	case "class_definition":
-		class := New(Class, n.Field("name").Text(), field("body"), Nothing)
-		class.Type = New(List, "", all(n.Field("superclasses").Parts())...)
+		class := New(Class, s.Field("name").Text(), s.field("body"), Nothing)
+		class.Type = New(List, "", s.all(s.Field("superclasses").Parts())...)
 		return class
 	case "assignment":
-		return lowering(lowerPython).typed(New(Assign, "declare", field("left"), field("right")), n)
+		return s.typed(New(Assign, "declare", s.field("left"), s.field("right")), s.Node)
 	case "augmented_assignment":
-		return New(Assign, "", field("left"), New(Operation, "after", field("left"), field("right"), Anything))
+		return New(Assign, "", s.field("left"), New(Operation, "after", s.field("left"), s.field("right"), Anything))
 	case "nonlocal_statement", "global_statement":
-		return New(Assign, "", first(), Anything)
+		return New(Assign, "", s.first(), Anything)
 	case "import_from_statement", "import_statement":
-		return pythonImport(n)
+		return lowerImport(syntax.PythonBindings(s.Node))
 	case "for_statement":
-		return New(Loop, "", field("left"), field("right"), field("body"))
+		return New(Loop, "", s.field("left"), s.field("right"), s.field("body"))
 	case "while_statement":
-		return New(Branch, "", field("condition"), New(Loop, "", Nothing, Anything, field("body")), Nothing)
+		return New(Branch, "", s.field("condition"), New(Loop, "", Nothing, Anything, s.field("body")), Nothing)
 	case "if_statement":
-		otherwise := Nothing
+		otherwise, parts := Nothing, s.Parts()
 		for i := len(parts) - 1; i >= 2; i-- {
 			if clause := parts[i]; clause.Is("elif_clause") {
-				otherwise = New(Branch, "", lowerPython(clause.Field("condition")), lowerPython(clause.Field("consequence")), otherwise)
+				otherwise = New(Branch, "", s.lower(clause.Field("condition")), s.lower(clause.Field("consequence")), otherwise)
 			} else {
-				otherwise = lowerPython(clause)
+				otherwise = s.lower(clause)
 			}
 		}
-		return New(Branch, "", field("condition"), field("consequence"), otherwise)
-	case "return_statement", "yield":
-		return New(Leave, "return", first())
-	case "continue_statement", "break_statement":
-		return New(Leave, "continue", Nothing)
-	case "raise_statement":
-		return New(Leave, "throw", first())
+		return New(Branch, "", s.field("condition"), s.field("consequence"), otherwise)
 	case "assert_statement":
-		return New(Assertion, "", first())
+		return New(Assertion, "", s.first())
 	case "try_statement":
-		try := New(Attempt, "", field("body"), New(Block, ""))
+		try := New(Attempt, "", s.field("body"), New(Block, ""))
 		whole := New(Block, "", try)
-		for _, clause := range parts[1:] {
+		for _, clause := range s.Parts()[1:] {
 			if !clause.Is("except_clause", "except_group_clause") {
-				whole.Kids = append(whole.Kids, New(Unknown, "", lowerPython(clause)))
+				whole.Kids = append(whole.Kids, New(Unknown, "", s.lower(clause)))
 				continue
 			}
-			try.Kids[1].Kids = append(try.Kids[1].Kids, lowerPython(clause.Child("block")))
+			try.Kids[1].Kids = append(try.Kids[1].Kids, s.lower(clause.Child("block")))
 			if catchesAssertions.MatchString(clause.Text()) {
 				try.Text = "swallows"
 			}
 		}
 		return whole
 	case "with_statement":
-		body := field("body")
-		for _, item := range n.Child("with_clause").Parts() {
+		body := s.field("body")
+		for _, item := range s.Child("with_clause").Parts() {
 			manager := item.Field("value")
 			if manager.Is("as_pattern") {
 				alias := New(Name, manager.Field("alias").Text())
-				manager = manager.Parts()[0]
-				body = New(Block, "", New(Assign, "declare", alias, lowerPython(manager)), body)
+				manager = manager.First()
+				body = New(Block, "", New(Assign, "declare", alias, s.lower(manager)), body)
 			}
-			body = New(Within, "", lowerPython(manager), body)
+			body = New(Within, "", s.lower(manager), body)
 		}
 		return body
 	}
-	return nil
+	return pythonExpression(s)
 }
 
-func pythonParameters(n *syntax.Node) *Node {
+func pythonParameters(s script) *Node {
 	parameters := New(List, "")
-	for _, p := range n.Parts() {
+	for _, p := range s.Field("parameters").Parts() {
 		var parameter *Node
 		switch {
 		case p.Text() == "self" || p.Text() == "cls" || p.Is("keyword_separator", "positional_separator"):
 			continue
 		case p.Field("value") != nil:
-			parameter = New(Assign, "", lowerPython(p.Field("name")), lowerPython(p.Field("value")))
+			parameter = New(Assign, "", s.lower(p.Field("name")), s.lower(p.Field("value")))
 		case p.Is("typed_parameter"):
-			parameter = lowerPython(p.Parts()[0])
+			parameter = s.lower(p.First())
 		default:
-			parameter = lowerPython(p)
+			parameter = s.lower(p)
 		}
-		parameters.Kids = append(parameters.Kids, lowering(lowerPython).typed(parameter, p))
+		parameters.Kids = append(parameters.Kids, s.typed(parameter, p))
 	}
 	return parameters
 }
 
-func pythonImport(n *syntax.Node) *Node {
-	imports, from := New(Block, ""), n.Field("module_name").Text()
-	if n.Child("wildcard_import") != nil {
-		return New(Imported, Everything, New(Literal, from))
-	}
-	for _, part := range n.Parts() {
-		if part.Role != "name" {
-			continue
-		}
-		original, alias := part.Text(), part.Text()
-		if part.Is("aliased_import") {
-			original, alias = part.Field("name").Text(), part.Field("alias").Text()
-		}
-		switch {
-		case from != "":
-			imports.Kids = append(imports.Kids, importAs(alias, original, from))
-		case part.Is("aliased_import"):
-			imports.Kids = append(imports.Kids, importAs(alias, "", original))
-		default:
-			top, _, _ := strings.Cut(original, ".")
-			imports.Kids = append(imports.Kids, importAs(top, "", top))
-		}
-	}
-	return imports
-}
-
-func pythonExpression(n *syntax.Node) *Node {
-	all, parts := lowering(lowerPython).all, n.Parts()
-	field := func(role string) *Node { return lowerPython(n.Field(role)) }
-	switch n.Type {
-	case "identifier":
-		return New(Name, n.Text())
-	case "integer", "float":
-		return numberNode(n.Text())
-	case "true":
-		return yes
-	case "false":
-		return no
-	case "none", "pass_statement":
-		return Nothing
+func pythonExpression(s script) *Node {
+	switch s.Type {
 	case "string":
-		return pythonString(n)
+		return pythonString(s)
 	case "concatenated_string":
-		return New(Operation, "template", all(parts)...)
+		return New(Operation, "template", s.parts()...)
 	case "generic_type":
-		return New(Operation, "[]", all(append(parts[:1:1], n.Child("type_parameter").Parts()...))...)
-	case "union_type":
-		return New(Operation, "|", all(parts)...)
+		return New(Operation, "[]", s.all(append(s.Parts()[:1:1], s.Child("type_parameter").Parts()...))...)
 	case "attribute":
-		return New(Member, n.Field("attribute").Text(), field("object"))
+		return New(Member, s.Field("attribute").Text(), s.field("object"))
 	case "subscript":
-		return New(Operation, "[]", all(parts)...)
+		return New(Operation, "[]", s.parts()...)
 	case "call":
-		if arguments := n.Field("arguments"); arguments.Is("argument_list") {
-			return New(Call, "", append([]*Node{field("function")}, all(arguments.Parts())...)...)
+		if arguments := s.Field("arguments"); arguments.Is("argument_list") {
+			return New(Call, "", append([]*Node{s.field("function")}, s.all(arguments.Parts())...)...)
 		}
-		return New(Call, "", field("function"), field("arguments"))
+		return New(Call, "", s.field("function"), s.field("arguments"))
 	case "keyword_argument":
-		return New(Pair, n.Field("name").Text(), field("value"))
-	case "pair":
-		return entry(field("key"), field("value"))
-	case "dictionary":
-		return New(Record, "", all(parts)...)
-	case "list", "tuple", "set", "expression_list", "pattern_list", "tuple_pattern", "list_pattern":
-		return New(List, "", all(parts)...)
+		return New(Pair, s.Field("name").Text(), s.field("value"))
 	case "not_operator":
-		return New(Operation, "not", field("argument"))
+		return New(Operation, "not", s.field("argument"))
 	case "boolean_operator", "binary_operator":
-		return New(Operation, n.Field("operator").Text(), field("left"), field("right"))
+		return New(Operation, s.Field("operator").Text(), s.field("left"), s.field("right"))
 	case "unary_operator":
-		return New(Operation, n.Field("operator").Text(), field("argument"))
+		return New(Operation, s.Field("operator").Text(), s.field("argument"))
 	case "comparison_operator":
-		return pythonComparison(n, parts)
+		return pythonComparison(s)
 	case "parenthesized_expression", "await", "decorator", "type":
-		if len(parts) == 1 {
-			return lowerPython(parts[0])
-		}
-	case "list_splat", "list_splat_pattern", "dictionary_splat", "dictionary_splat_pattern":
-		if len(parts) == 1 {
-			return New(Operation, "...", all(parts)...)
+		if len(s.Parts()) == 1 {
+			return s.first()
 		}
 	}
-	return New(Unknown, "", all(parts)...)
+	return s.shared()
 }
 
 // pythonComparison splits a < b < c into its links.
-func pythonComparison(n *syntax.Node, operands []*syntax.Node) *Node {
-	whole := yes
+func pythonComparison(s script) *Node {
+	whole, operands := yes, s.Parts()
 	for i := 1; i < len(operands); i++ {
-		between := n.Text()[operands[i-1].End-n.Start : operands[i].Start-n.Start]
+		between := s.Text()[operands[i-1].End-s.Start : operands[i].Start-s.Start]
 		operator := strings.Join(strings.Fields(strings.ReplaceAll(between, `\`, "")), " ")
 		operator = strings.NewReplacer("is not", "!=", "is", "==").Replace(operator)
-		link := New(Operation, strings.TrimPrefix(operator, "not "), lowerPython(operands[i-1]), lowerPython(operands[i]))
+		link := New(Operation, strings.TrimPrefix(operator, "not "), s.lower(operands[i-1]), s.lower(operands[i]))
 		if operator == "not in" {
 			link = New(Operation, "not", link)
 		}
@@ -226,20 +155,20 @@ func pythonComparison(n *syntax.Node, operands []*syntax.Node) *Node {
 	return whole
 }
 
-func pythonString(n *syntax.Node) *Node {
-	start, parts := n.Child("string_start").Text(), New(Operation, "template")
+func pythonString(s script) *Node {
+	start, parts := s.Child("string_start").Text(), New(Operation, "template")
 	piece := func(text string) *Node {
 		if !strings.ContainsAny(start, "rR") {
-			text = unescaped(text)
+			text = syntax.Unescaped(text)
 		}
 		return String(text)
 	}
-	if n.Child("interpolation") == nil {
-		return piece(strings.TrimSuffix(strings.TrimPrefix(n.Text(), start), strings.TrimLeft(start, "rRbBuUfF")))
+	if s.Child("interpolation") == nil {
+		return piece(strings.TrimSuffix(strings.TrimPrefix(s.Text(), start), strings.TrimLeft(start, "rRbBuUfF")))
 	}
-	for _, part := range n.Parts() {
-		if part.Is("interpolation") && len(part.Parts()) > 0 {
-			parts.Kids = append(parts.Kids, lowerPython(part.Parts()[0]))
+	for _, part := range s.Parts() {
+		if part.Is("interpolation") && part.First() != nil {
+			parts.Kids = append(parts.Kids, s.lower(part.First()))
 		} else if part.Is("string_content") {
 			parts.Kids = append(parts.Kids, piece(part.Text()))
 		}

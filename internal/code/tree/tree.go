@@ -20,7 +20,7 @@ type Kind uint8
 const (
 	Literal   Kind = iota // a canonical spelling, which for a string is Go's
 	Name                  // the name; for Self in Go, the receiver's type
-	Imported              // the original name, "" for the whole module, or Everything; the specifier
+	Imported              // the name, as in a syntax.Binding; the specifier
 	Member                // the member's name; the owner
 	Call                  // ; the callee, then the arguments
 	List                  // ; the items
@@ -42,8 +42,6 @@ const (
 
 // Names with a meaning of their own.
 const (
-	// Everything is what `import *` and `export *` take from a module.
-	Everything = "*"
 	// StatesOutput stands in the place of the decorators of a Go example that states its output.
 	StatesOutput = "output"
 	// Self is the value of a Go method's receiver.
@@ -86,9 +84,9 @@ func Parse(ctx context.Context, path string, text []byte) (*Node, error) {
 // Lower lowers a part of a TypeScript, JavaScript or Python file.
 func Lower(path string, n *syntax.Node) *Node {
 	if project.LanguageOf(path) == project.Python {
-		return lowerPython(n)
+		return script{own: pythonStatement}.lower(n)
 	}
-	return lowerJavaScript(n)
+	return script{own: javascriptStatement}.lower(n)
 }
 
 // New returns a node that has no place in a file.
@@ -128,26 +126,6 @@ func numberNode(text string) *Node {
 	return New(Literal, text)
 }
 
-// unescaped reads the inside of a quoted string. An escape that Go lacks stays as written.
-func unescaped(text string) string {
-	var out strings.Builder
-	for text != "" {
-		if rest, continues := strings.CutPrefix(text, "\\\n"); continues {
-			text = rest
-		} else if len(text) > 1 && text[0] == '\\' && strings.ContainsRune("'\"`$", rune(text[1])) {
-			out.WriteByte(text[1])
-			text = text[2:]
-		} else if c, _, rest, err := strconv.UnquoteChar(text, 0); err == nil {
-			out.WriteRune(c)
-			text = rest
-		} else {
-			out.WriteByte(text[0])
-			text = text[1:]
-		}
-	}
-	return out.String()
-}
-
 // entry is a pair whose key is written as an expression.
 func entry(key, value *Node) *Node {
 	if text, ok := key.AsString(); ok {
@@ -156,9 +134,19 @@ func entry(key, value *Node) *Node {
 	return New(Pair, key.Text, value, key)
 }
 
+func imported(b syntax.Binding) *Node { return New(Imported, b.Name, New(Literal, b.Specifier)) }
+
 // importAs declares a local name for what a module has under another, or for all of it.
-func importAs(local, original, specifier string) *Node {
-	value := New(Imported, original, New(Literal, specifier))
-	value.Source = local
-	return New(Assign, "declare", New(Name, local), value)
+func importAs(b syntax.Binding) *Node {
+	value := imported(b)
+	value.Source = b.As
+	return New(Assign, "declare", New(Name, b.As), value)
+}
+
+func lowerEach[T any](nodes []T, lower func(T) *Node) []*Node {
+	lowered := make([]*Node, len(nodes))
+	for i, n := range nodes {
+		lowered[i] = lower(n)
+	}
+	return lowered
 }

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"strings"
 
+	"assay/internal/code/syntax"
 	"assay/internal/code/tree"
 	"assay/internal/workspace/project"
 )
@@ -40,10 +41,10 @@ func (v *viewer) assign(e *Expr, n *tree.Node) {
 func (v *viewer) link(local string, n *tree.Node) {
 	module := n.Kids[0].Text
 	switch n.Text {
-	case tree.Everything:
+	case syntax.Everything:
 		earlier := v.stars
 		v.stars = func() []string { return append(earlier(), v.locate(module)) }
-	case "":
+	case syntax.Whole:
 	default:
 		v.imports[local] = origin{module, n.Text}
 	}

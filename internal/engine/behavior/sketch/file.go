@@ -142,16 +142,6 @@ func hole(source string) string {
 	return "value"
 }
 
-// sum lowers e, a whole chain of additions. Joining its strings two at a time
-// would take quadratic time.
-func (f *File) sum(e *Expr, terms []*Expr) *Expr {
-	if slices.ContainsFunc(terms, func(term *Expr) bool { return term.Is(Text) }) {
-		return f.concat(e.Line, "", terms...)
-	}
-	e.Items = terms
-	return e
-}
-
 // concat joins strings, and makes a hole of every other part.
 func (f *File) concat(line int, separator string, parts ...*Expr) *Expr {
 	joined := &Expr{Kind: Text, Line: line, file: f}

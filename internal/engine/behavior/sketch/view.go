@@ -100,13 +100,18 @@ func (v *viewer) operation(e *Expr, n *tree.Node) *Expr {
 		joined.Source = n.Source
 		return joined
 	case n.Text == "+" && len(n.Kids) == 2:
+		// The whole chain is read at once, as joining its strings two at a time would take quadratic time.
 		var terms []*tree.Node
 		for ; n.Is(tree.Operation, "+") && len(n.Kids) == 2; n = n.Kids[0] {
 			terms = append(terms, n.Kids[1])
 		}
 		terms = append(terms, n)
 		slices.Reverse(terms)
-		return v.sum(e, v.all(terms))
+		e.Items = v.all(terms)
+		if slices.ContainsFunc(e.Items, func(term *Expr) bool { return term.Is(Text) }) {
+			return v.concat(e.Line, "", e.Items...)
+		}
+		return e
 	}
 	e.Items = v.all(n.Kids)
 	switch isUnary := len(e.Items) == 1; {

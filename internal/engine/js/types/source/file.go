@@ -1,6 +1,7 @@
 package source
 
 import (
+	"cmp"
 	"context"
 	"path/filepath"
 	"slices"
@@ -161,52 +162,15 @@ func (f *File) declare(n *syntax.Node) []string {
 }
 
 func (f *File) readImport(n *syntax.Node) {
-	if clause := n.Child("import_require_clause"); clause != nil {
-		f.Imports[First(clause).Text()] = Import{Specifier: Key(clause.Field("source")), Name: Whole, Required: true, Statement: n}
-		return
-	}
-	f.ESM = true
-	bind := func(local *syntax.Node, name string, typeOnly bool) {
-		f.Imports[local.Text()] = Import{
-			Specifier: Key(n.Field("source")), Name: name, Statement: n, TypeOnly: typeOnly || n.Child("type") != nil,
-		}
-	}
-	for _, part := range n.Child("import_clause").Parts() {
-		switch part.Type {
-		case "identifier":
-			bind(part, Default, false)
-		case "namespace_import":
-			bind(First(part), Whole, false)
-		case "named_imports":
-			for _, item := range part.Parts() {
-				bind(aliasOrName(item), Key(item.Field("name")), item.Child("type") != nil)
-			}
-		}
+	required := n.Child("import_require_clause") != nil
+	f.ESM = f.ESM || !required
+	for _, b := range syntax.Bindings(n) {
+		f.Imports[b.As] = Import{Specifier: b.Specifier, Name: cmp.Or(b.Name, Whole), Required: required, TypeOnly: b.TypeOnly, Statement: n}
 	}
 }
 
-func aliasOrName(specifier *syntax.Node) *syntax.Node {
-	if alias := specifier.Field("alias"); alias != nil {
-		return alias
-	}
-	return specifier.Field("name")
-}
-
-// Required returns the specifier of a require call, also inside the wrappers
-// that Babel and tsc put around one, or "".
-func Required(n *syntax.Node) string {
-	if !n.Is("call_expression") {
-		return ""
-	}
-	callee, argument := n.Field("function").Text(), First(n.Field("arguments"))
-	switch {
-	case callee == "require" && argument.Is("string"):
-		return Key(argument)
-	case strings.HasPrefix(callee, "_interopRequire") || strings.HasPrefix(callee, "__import"):
-		return Required(argument)
-	}
-	return ""
-}
+// Required returns the specifier of a require call, or "". No other loader gives the module itself, at once.
+func Required(n *syntax.Node) string { return syntax.Loaded(n, "require") }
 
 func (f *File) readRequire(declarator *syntax.Node) bool {
 	value, name := declarator.Field("value"), Whole
@@ -240,7 +204,6 @@ func (f *File) readExport(n *syntax.Node) {
 		return
 	}
 	f.ESM = true
-	from := Key(n.Field("source"))
 	switch {
 	case n.Field("declaration") != nil:
 		for _, name := range f.declare(n.Field("declaration")) {
@@ -252,29 +215,30 @@ func (f *File) readExport(n *syntax.Node) {
 		}
 	case n.Field("value") != nil:
 		f.exportValue(Default, n.Field("value"))
-	case n.Child("namespace_export") != nil:
-		f.Exports[Key(First(n.Child("namespace_export")))] = Export{Local: Whole, From: from}
-	case n.Child("*") != nil:
-		f.Stars = append(f.Stars, from)
 	}
-	for _, item := range n.Child("export_clause").Parts() {
-		f.Exports[Key(aliasOrName(item))] = Export{Local: Key(item.Field("name")), From: from}
+	for _, b := range syntax.Bindings(n) {
+		if b.Name == syntax.Everything {
+			f.Stars = append(f.Stars, b.Specifier)
+		} else {
+			f.Exports[b.As] = Export{Local: cmp.Or(b.Name, Whole), From: b.Specifier}
+		}
 	}
 }
 
 func (f *File) readCommonJSExport(n *syntax.Node) {
 	var targets []string
 	for ; n.Is("assignment_expression"); n = n.Field("right") {
-		targets = append(targets, strings.TrimPrefix(n.Field("left").Text(), "module."))
+		targets = append(targets, n.Field("left").Text())
 	}
 	for _, target := range targets {
-		name, named := strings.CutPrefix(target, "exports.")
+		name, isExport := syntax.ExportedBy(target)
 		switch {
-		case target == "exports" && n.Text() == "exports.default":
+		case !isExport:
+		case name == syntax.Whole && n.Text() == "exports.default":
 			f.Exports[Whole] = f.Exports[Default]
-		case target == "exports":
+		case name == syntax.Whole:
 			f.exportWhole(n)
-		case named && !strings.Contains(name, ".") && !strings.HasPrefix(n.Text(), "exports.") && !strings.HasPrefix(n.Text(), "void"):
+		case !strings.HasPrefix(n.Text(), "exports.") && !strings.HasPrefix(n.Text(), "void"):
 			f.exportValue(name, n)
 		}
 	}
