@@ -5,10 +5,32 @@ import (
 	"strings"
 )
 
-// Untracked lists the files that git neither tracks nor ignores, relative to the root.
-func (r *Repo) Untracked(ctx context.Context) ([]string, error) {
-	out, err := r.run(ctx, nil, "ls-files", "-z", "--others", "--exclude-standard")
-	return splitNames(out), err
+// Files lists what git does not ignore, relative to the root.
+type Files struct {
+	Tracked, Untracked []string
+	// Repositories are the submodules and other repositories inside, whose files are not listed.
+	Repositories []string
+}
+
+// Files lists the working tree.
+func (r *Repo) Files(ctx context.Context) (files Files, err error) {
+	out, err := r.run(ctx, nil, "ls-files", "-z", "-t", "--stage", "--others", "--exclude-standard")
+	for _, entry := range splitNames(out) {
+		name, isUntracked := strings.CutPrefix(entry, "? ")
+		if !isUntracked {
+			_, name, _ = strings.Cut(entry, "\t")
+		}
+		const submoduleMode = "160000"
+		switch {
+		case strings.HasSuffix(name, "/"), !isUntracked && strings.HasPrefix(entry[len("H "):], submoduleMode):
+			files.Repositories = append(files.Repositories, name)
+		case isUntracked:
+			files.Untracked = append(files.Untracked, name)
+		default:
+			files.Tracked = append(files.Tracked, name)
+		}
+	}
+	return files, err
 }
 
 // Mentioned returns those of some one-line texts that a tracked file holds as whole words.

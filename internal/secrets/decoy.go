@@ -1,6 +1,7 @@
 package secrets
 
 import (
+	"fmt"
 	"math/rand/v2"
 	"regexp"
 	"strings"
@@ -8,10 +9,10 @@ import (
 )
 
 var (
-	// piece matches what a value is made of. Only its last group, a word, is
-	// replaced. The others keep it well-formed: schemes, escapes, references to
-	// variables, and the frame of a PEM block.
-	piece = regexp.MustCompile(`\b[a-z][a-z\d+]{1,24}://|\\(?:u[[:xdigit:]]{4}|x[[:xdigit:]]{2}|.)|%[[:xdigit:]]{2}|\$\{\w+|&\w{2,4};|` +
+	// piece matches what a value is made of. Its groups, an escaped letter and a word,
+	// are replaced. The rest keeps it well-formed: schemes, other escapes, references
+	// to variables, and the frame of a PEM block.
+	piece = regexp.MustCompile(`\b[a-z][a-z\d+]{1,24}://|(\\u[[:xdigit:]]{4}|\\x[[:xdigit:]]{2}|%[89A-Fa-f][[:xdigit:]])|\\.|%[[:xdigit:]]{2}|\$\{\w+|&\w{2,4};|` +
 		`-----[A-Z ]+-----|\b(?i:true|false|null|none)\b|([\pL\pN]+)`)
 	// switchWord matches a value that is no secret, and would not parse as anything else.
 	switchWord = regexp.MustCompile(`^(?i:yes|no|on|off|[01])?$`)
@@ -27,15 +28,24 @@ func disguise(value string, random *rand.Rand) (decoy string, words []string) {
 	var out strings.Builder
 	at := 0
 	for _, match := range piece.FindAllStringSubmatchIndex(value, -1) {
-		start, end := match[2], match[3]
-		if start < 0 {
-			continue
+		out.WriteString(value[at:match[0]])
+		text := value[match[0]:match[1]]
+		if match[2] >= 0 {
+			text = otherEscape(text, random)
+		} else if match[4] >= 0 {
+			text = otherWord(text, random)
+			words = append(words, text)
 		}
-		word := otherWord(value[start:end], random)
-		out.WriteString(value[at:start] + word)
-		at, words = end, append(words, word)
+		out.WriteString(text)
+		at = match[1]
 	}
 	return out.String() + value[at:], words
+}
+
+// otherEscape spells some small letter in the notation of an escape.
+func otherEscape(escape string, random *rand.Rand) string {
+	notation := strings.TrimRight(escape, "0123456789abcdefABCDEF")
+	return fmt.Sprintf("%s%0*x", notation, len(escape)-len(notation), 'a'+random.IntN('z'-'a'))
 }
 
 func otherWord(word string, random *rand.Rand) string {

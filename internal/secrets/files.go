@@ -24,10 +24,12 @@ var (
 	cacheFolder = regexp.MustCompile(`^(?:coverage|htmlcov|\.(?:.*[._-])?cache|\.(?:git|hg|idea|vscode|hypothesis|next|output|turbo|vite|nyc_output))$`)
 	// outputFolder matches the folders of built and generated code.
 	outputFolder = regexp.MustCompile(`^(?:dist|build|out|target|generated|\.nuxt|\.svelte-kit)$`)
-	// toolFile matches the files that a toolchain or a loader needs as they are, and those that no program reads.
+	// cacheFile matches the files of caches and reports. Some hold a login.
+	cacheFile = regexp.MustCompile(`^(?:\.coverage.*|lcov\.info|\.DS_Store|\..*cache|.*\.(?:vsix|sw[po]))$`)
+	// toolFile matches the files that a toolchain or a loader needs as they are.
 	toolFile = regexp.MustCompile(`^(?:go\.(?:work|mod|sum|work\.sum)|package(?:-lock)?\.json|[jt]sconfig.*\.json|pyproject\.toml|assay\.toml|\.gitignore|` +
-		`.*[.-]lock(?:b|\.yaml)?|\.pnp\..*|\.(?:python|node)-version|\.coverage.*|lcov\.info|\.DS_Store|\..*cache|` +
-		`.*\.(?:tsbuildinfo|map|d\.[cm]?ts|py[cdoi]|so|dylib|dll|exe|node|wasm|[oa]|mo|vsix|sw[po]))$`)
+		`(?:yarn|bun|deno|uv|poetry|pdm|Pipfile|Cargo)\.lockb?|pnpm-lock\.yaml|\.pnp\..*|\.(?:python|node)-version|` +
+		`.*\.(?:tsbuildinfo|map|d\.[cm]?ts|py[cdoi]|so|dylib|dll|exe|node|wasm|[oa]|mo))$`)
 	dotenvFile = regexp.MustCompile(`^\.env(?:\..+)?$`)
 	sampleFile = regexp.MustCompile(`\.(?:example|sample|template|dist|defaults)$`)
 )
@@ -36,12 +38,14 @@ var (
 type survey struct {
 	// private files get a decoy.
 	private []string
-	// withheld folders hold too much, or the wrong kind of thing, for a decoy of each file.
+	// withheld folders hold too much, or the wrong kind of thing, for a decoy of each file. A cache's file is withheld too.
 	withheld []string
 	// caches are those of them whose code is withheld too.
 	caches []string
 	// made has the code in the others, which the project may import.
 	made []string
+	// stated files are the project's own: git tracks them, or would.
+	stated []string
 }
 
 // surveyAround surveys the repository around a folder. The repository is nil
@@ -58,16 +62,12 @@ func surveyAround(ctx context.Context, dir string) (*git.Repo, survey, error) {
 	if err != nil {
 		return nil, survey{}, err
 	}
-	ignored = under(repo.Root, ignored)
 	// A project may lie in an ignored folder of some other repository.
-	if slices.ContainsFunc(ignored, func(path string) bool { return project.Within(path, dir) }) {
+	if slices.ContainsFunc(under(repo.Root, ignored), func(path string) bool { return project.Within(path, dir) }) {
 		return nil, dotenvFilesUnder(dir), nil
 	}
-	untracked, err := repo.Untracked(ctx)
-	found := survey{private: dotenvFiles(under(repo.Root, untracked))}
-	for _, path := range ignored {
-		found.add(path)
-	}
+	var found survey
+	err = found.addRepository(ctx, repo, ignored)
 	// Git lists both a folder and its files, if each of those is ignored by name.
 	for _, paths := range []*[]string{&found.private, &found.withheld, &found.caches, &found.made} {
 		slices.Sort(*paths)
@@ -76,9 +76,54 @@ func surveyAround(ctx context.Context, dir string) (*git.Repo, survey, error) {
 	return repo, found, err
 }
 
+// addRepository sorts the files of a repository, and of those inside it, such as its submodules.
+func (s *survey) addRepository(ctx context.Context, repo *git.Repo, ignored []string) error {
+	// Git's own folder may hold a token in the address of a remote.
+	s.withholdWhole(filepath.Join(repo.Root, ".git"))
+	for _, path := range under(repo.Root, ignored) {
+		s.add(path)
+	}
+	files, err := repo.Files(ctx)
+	if err != nil {
+		return err
+	}
+	s.stated = append(s.stated, under(repo.Root, files.Tracked)...)
+	for _, path := range under(repo.Root, files.Untracked) {
+		if isDotenv(path) {
+			s.private = append(s.private, path)
+		} else {
+			s.stated = append(s.stated, path)
+		}
+	}
+	for _, dir := range under(repo.Root, files.Repositories) {
+		inner, err := git.Open(ctx, dir)
+		// A submodule that is not checked out is an empty folder of the outer one.
+		if err != nil || inner.Root == repo.Root {
+			s.add(dir)
+			continue
+		}
+		ignored, err := inner.IgnoredEntries(ctx)
+		if err == nil {
+			err = s.addRepository(ctx, inner, ignored)
+		}
+		if err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
 // add sorts the files at or under one ignored path, the shallowest first.
 func (s *survey) add(top string) {
-	room := mostEntries
+	room, roomForJSON := mostEntries, mostEntries
+	addIfCode := func(path string) {
+		if isJSON(path) {
+			roomForJSON--
+		}
+		if isJSON(path) && roomForJSON >= 0 || project.LanguageOf(path) != "" {
+			s.made = append(s.made, path)
+		}
+	}
 	walk(top, func(dir string) bool {
 		if !s.enterUnlessCache(dir) {
 			return false
@@ -87,15 +132,19 @@ func (s *survey) add(top string) {
 			return true
 		}
 		s.withheld = append(s.withheld, dir)
-		walk(dir, s.enterUnlessCache, s.addIfCode)
+		walk(dir, s.enterUnlessCache, addIfCode)
 		return false
 	}, func(path string) {
+		if name := filepath.Base(path); cacheFile.MatchString(name) && !dotenvFile.MatchString(name) {
+			s.withheld = append(s.withheld, path)
+			return
+		}
 		if room == 0 {
 			s.withheld = append(s.withheld, top)
 		}
 		room--
 		if room < 0 {
-			s.addIfCode(path)
+			addIfCode(path)
 			return
 		}
 		s.private = append(s.private, path)
@@ -107,29 +156,25 @@ func (s *survey) enterUnlessCache(dir string) bool {
 	if !isCache(dir) {
 		return true
 	}
-	s.withheld, s.caches = append(s.withheld, dir), append(s.caches, dir)
+	s.withholdWhole(dir)
 	return false
 }
 
-func (s *survey) addIfCode(path string) {
-	if isCode(path) {
-		s.made = append(s.made, path)
-	}
+func (s *survey) withholdWhole(dir string) {
+	s.withheld, s.caches = append(s.withheld, dir), append(s.caches, dir)
 }
 
-// isCode reports whether a file is one that can be imported.
-func isCode(path string) bool {
-	return project.LanguageOf(path) != "" || filepath.Ext(path) == ".json"
-}
-
-func dotenvFilesUnder(top string) survey {
-	var files []string
+func dotenvFilesUnder(top string) (found survey) {
 	room := mostEntries
 	walk(top, func(dir string) bool {
 		room--
 		return room >= 0 && (dir == top || !isCache(dir) && !outputFolder.MatchString(filepath.Base(dir)))
-	}, func(path string) { files = append(files, path) })
-	return survey{private: dotenvFiles(files)}
+	}, func(path string) {
+		if isDotenv(path) {
+			found.private = append(found.private, path)
+		}
+	})
+	return found
 }
 
 func under(dir string, names []string) (paths []string) {
@@ -139,10 +184,8 @@ func under(dir string, names []string) (paths []string) {
 	return paths
 }
 
-func dotenvFiles(paths []string) []string {
-	return slices.DeleteFunc(paths, func(path string) bool {
-		return !dotenvFile.MatchString(filepath.Base(path)) || sampleFile.MatchString(path)
-	})
+func isDotenv(path string) bool {
+	return dotenvFile.MatchString(filepath.Base(path)) && !sampleFile.MatchString(path)
 }
 
 // walk visits the files at or under a path, the shallowest first, apart from tools'

@@ -7,13 +7,15 @@ import (
 )
 
 // goLiterals finds the strings and numbers of a Go file, apart from imports, tags and keys.
-func goLiterals(text string) (spans []span) {
+func goLiterals(text string) (found literals) {
 	files := token.NewFileSet()
 	// What does not parse does not build either, so the part that does is enough.
 	file, _ := parser.ParseFile(files, "", text, parser.SkipObjectResolution)
 	names, named := map[ast.Node]bool{}, map[ast.Node]bool{}
 	ast.Inspect(file, func(node ast.Node) bool {
 		switch n := node.(type) {
+		case *ast.Ident:
+			found.names = append(found.names, n.Name)
 		case *ast.ImportSpec:
 			names[n.Path] = true
 		case *ast.Field:
@@ -29,11 +31,11 @@ func goLiterals(text string) (spans []span) {
 				break
 			}
 			value := trimmed(text, span{files.Position(n.Pos()).Offset, files.Position(n.End()).Offset})
-			if !symbolic.MatchString(text[value.start:value.end]) {
-				spans = append(spans, value)
+			if !symbolic.MatchString(value.in(text)) {
+				found.values = append(found.values, value)
 			}
 		}
 		return true
 	})
-	return spans
+	return found
 }

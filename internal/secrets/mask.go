@@ -26,10 +26,11 @@ type mask struct {
 	parts map[string]bool
 }
 
+func newMask() mask {
+	return mask{whole: map[string][]string{}, decoys: map[string]bool{}, parts: map[string]bool{}}
+}
+
 func (m *mask) add(value, decoy string, madeUp []string, public bool) {
-	if m.whole == nil {
-		m.whole, m.decoys, m.parts = map[string][]string{}, map[string]bool{}, map[string]bool{}
-	}
 	if len(madeUp) == 0 {
 		return
 	}
@@ -39,10 +40,16 @@ func (m *mask) add(value, decoy string, madeUp []string, public bool) {
 		m.addWhole(value)
 	}
 	for _, text := range madeUp {
-		text = strings.ToLower(text)
+		m.addParts(text)
+	}
+}
+
+func (m *mask) addParts(madeUp string) {
+	madeUp = strings.ToLower(madeUp)
+	for i := 0; i+telltale <= len(madeUp); i++ {
 		// A number may well be someone's limit or id.
-		for i := 0; i+telltale <= len(text) && strings.Trim(text, "0123456789") != ""; i++ {
-			m.parts[text[i:i+telltale]] = true
+		if part := madeUp[i : i+telltale]; strings.Trim(part, "0123456789") != "" {
+			m.parts[part] = true
 		}
 	}
 }

@@ -23,6 +23,8 @@ const (
 	largestFile = 256 << 10
 	// mostLookUps bounds the values that are looked for in the tracked files. The others count as secret.
 	mostLookUps = 300
+	// longestTraced bounds how much of a word of made code is recognised in a result. One may be megabytes of base64.
+	longestTraced = 64
 )
 
 // Set is the private files of one repository. A nil Set has none.
@@ -30,7 +32,9 @@ type Set struct {
 	// decoys has two versions of each file, by path.
 	decoys [2]map[string][]byte
 	mask   mask
-	// withheld has the folders whose data the code must find missing.
+	// unstated has the words of made code that no file of the project holds.
+	unstated wordSet
+	// withheld has the files and the folders whose data the code must find missing.
 	withheld []string
 	// caches are those of them whose code must be missing too.
 	caches []string
@@ -50,7 +54,7 @@ func Find(ctx context.Context, dir string, unsaved map[string][]byte) (*Set, err
 	if err != nil {
 		return nil, fmt.Errorf("cannot tell which files git ignores, which no test may quote: %w", err)
 	}
-	s := &Set{decoys: [2]map[string][]byte{{}, {}}, withheld: found.withheld, caches: found.caches}
+	s := &Set{decoys: [2]map[string][]byte{{}, {}}, mask: newMask(), withheld: found.withheld, caches: found.caches}
 	var files []file
 	for _, path := range found.private {
 		text, isText := read(path, unsaved)
@@ -68,24 +72,19 @@ func Find(ctx context.Context, dir string, unsaved map[string][]byte) (*Set, err
 		}
 		if !isText || err != nil {
 			// Its values cannot be told from the rest, so the code gets none of it.
-			s.decoys[0][path], s.decoys[1][path] = []byte{}, []byte{}
+			s.replace(path, "")
 			continue
 		}
 		files = append(files, file{path: path, text: text, values: values, isMade: project.IsGenerated(path, []byte(text))})
 	}
-	inlined := inlinable(files)
-	for _, path := range found.made {
-		if ctx.Err() != nil {
-			return nil, context.Cause(ctx)
-		}
-		text, _ := read(path, unsaved)
-		if values := credentialsIn(text, inlined); len(values) > 0 {
-			files = append(files, file{path: path, text: text, values: values, isMade: true})
-		}
+	made, err := s.readMade(ctx, found, unsaved)
+	if err != nil {
+		return nil, err
 	}
+	files = append(files, made...)
 	var public map[string]bool
 	if repo != nil {
-		if public, err = repo.Mentioned(ctx, worthLookingUp(files)); err != nil {
+		if public, err = repo.Mentioned(ctx, s.worthLookingUp(files)); err != nil {
 			return nil, err
 		}
 	}
@@ -96,10 +95,15 @@ func Find(ctx context.Context, dir string, unsaved map[string][]byte) (*Set, err
 	return s, nil
 }
 
+// replace gives both decoys of a file the same text.
+func (s *Set) replace(path, text string) {
+	s.decoys[0][path], s.decoys[1][path] = []byte(text), []byte(text)
+}
+
 // read returns a file's text. Of data that is too large for a decoy, it reads nothing.
 func read(path string, unsaved map[string][]byte) (text string, isText bool) {
 	data, ok := unsaved[path]
-	if info, err := os.Stat(path); !ok && err == nil && (info.Size() <= largestFile || isCode(path)) {
+	if info, err := os.Stat(path); !ok && err == nil && (info.Size() <= largestFile || project.LanguageOf(path) != "") {
 		data, err = os.ReadFile(path)
 		ok = err == nil
 	}
@@ -107,12 +111,12 @@ func read(path string, unsaved map[string][]byte) (text string, isText bool) {
 }
 
 // worthLookingUp returns values that the project itself may state, those of the smallest files first.
-func worthLookingUp(files []file) []string {
+func (s *Set) worthLookingUp(files []file) []string {
 	values := map[string]bool{}
 	for _, f := range slices.SortedStableFunc(slices.Values(files), func(a, b file) int { return len(a.values) - len(b.values) }) {
 		for _, at := range f.values {
-			value := f.text[at.start:at.end]
-			if len(values) < mostLookUps && !switchWord.MatchString(value) && !strings.Contains(value, "\n") {
+			value := at.in(f.text)
+			if len(values) < mostLookUps && !s.unstated[value] && !switchWord.MatchString(value) && !strings.Contains(value, "\n") {
 				values[value] = true
 			}
 		}
@@ -126,7 +130,7 @@ func worthLookingUp(files []file) []string {
 func (s *Set) disguise(files []file, public map[string]bool) {
 	for version := range s.decoys {
 		random, made := rand.New(rand.NewPCG(uint64(version), 0)), map[string]string{} //nolint:gosec // One project must give the same decoys each time.
-		decoyOf := func(value string) string {
+		decoyOf := func(value string, isWord bool) string {
 			if switchWord.MatchString(value) || public[value] && version == 0 {
 				return value
 			}
@@ -136,7 +140,12 @@ func (s *Set) disguise(files []file, public map[string]bool) {
 				if version == 1 && decoy != value {
 					made[value] = lengthened(decoy)
 				}
-				s.mask.add(value, decoy, words, public[value])
+				// A bundle has thousands of plain words, numbers and hashes, which any message or result may hold too.
+				if !isWord {
+					s.mask.add(value, decoy, words, public[value])
+				} else if !hexWord.MatchString(decoy) {
+					s.mask.addParts(decoy[:min(len(decoy), longestTraced)])
+				}
 			}
 			return made[value]
 		}
@@ -145,7 +154,7 @@ func (s *Set) disguise(files []file, public map[string]bool) {
 				if f.isMade && public[value] {
 					return value
 				}
-				return decoyOf(value)
+				return decoyOf(value, f.isMade && s.unstated[value])
 			})
 			if text != f.text {
 				s.decoys[version][f.path] = []byte(text)
@@ -158,7 +167,7 @@ func (f file) rewritten(change func(value string) string) string {
 	var out strings.Builder
 	at := 0
 	for _, value := range f.values {
-		out.WriteString(f.text[at:value.start] + change(f.text[value.start:value.end]))
+		out.WriteString(f.text[at:value.start] + change(value.in(f.text)))
 		at = value.end
 	}
 	return out.String() + f.text[at:]
@@ -178,7 +187,7 @@ func (s *Set) version(n int) map[string][]byte {
 	return s.decoys[n]
 }
 
-// Withheld returns the ignored folders, such as builds and caches, whose data has
+// Withheld returns the ignored files and folders, such as builds and caches, whose data has
 // no decoys. The code must find that data missing, as it would in a fresh clone.
 func (s *Set) Withheld() []string {
 	if s == nil {

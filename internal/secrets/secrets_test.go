@@ -79,10 +79,10 @@ func TestOnlyPrivateFilesGetDecoys(t *testing.T) {
 	}
 }
 
-func TestMadeCodeLosesOnlyItsCredentials(t *testing.T) {
+func TestMadeCodeLosesItsCredentials(t *testing.T) {
 	const code = `c([{key: "render"}]); f({baseUrl: "api/orders", primaryKey: "id"}); if (token === "keyword") g("token: "+longName+"");`
 	s, dir := find(t, map[string]string{
-		".gitignore": "dist\n.env\n.next\nnested\n", ".env": "MAPS=hunter2-inlined", "src/app.js": `f({baseUrl: "api/orders"})`,
+		".gitignore": "dist\n.env\n.next\nnested\n", ".env": "MAPS=hunter2-inlined", "src/app.js": `f({baseUrl: "api/orders"}); render(keyword)`,
 		"dist/app.js": code + `h("a hunter2-inlined"); const apiKey: string = 'hunter3';`, "dist/a.json": `{"password": "hunter4"}`,
 		".next/a.js": `token = "hunter5"`, "nested/.git/HEAD": "", "nested/keys.txt": "hunter6",
 	})
@@ -95,8 +95,47 @@ func TestMadeCodeLosesOnlyItsCredentials(t *testing.T) {
 			t.Errorf("got %q and %q", app, data)
 		}
 	}
-	if got, want := s.Withheld(), under(dir, []string{".next", "dist", "nested/.git"}); !slices.Equal(got, want) {
+	if got, want := s.Withheld(), under(dir, []string{".git", ".next", "dist", "nested/.git"}); !slices.Equal(got, want) {
 		t.Errorf("withheld %q, want %q", got, want)
+	}
+}
+
+func TestMadeCodeKeepsOnlyTheWordsThatSomethingStates(t *testing.T) {
+	// In a text, ~ stands for a secret.
+	for name, text := range map[string]string{
+		"dist/plain.js": "import a from 'tslibrary'; if (typeof a === 'function') define(b, 'ownName', 'utf8'); b.ownName = ['Order placed', '~'];",
+		"dist/tight.js": "if(a)/['\"]/.test(b);c=d/2+\"~\"+e++/f(`~${{g:'~'}.g}~`)/h;/* it's ~~ */i=/[/'`]/,j='\\'~'",
+		"dist/view.jsx": "f(<p>it's\n</p>, '~', <a></a>, '~')",
+		"dist/map.json": `{"~": ["placed ~"]}`,
+		"out/api.py":    "# token ~~\nD = add(b'\\x04R\\x06userId')\nprint('placed', f'{D} ~')",
+		"out/api.go":    "package api\nimport \"reflect\"\ntype A struct{ B int `json:\"omitempty\"` }\nvar c = f(\"placed\", `~`)",
+	} {
+		fill := strings.NewReplacer("~~", "hunter22", "~", "hunter22")
+		s, dir := find(t, map[string]string{".gitignore": "dist\nout", "a.js": "say('Order was placed')", name: fill.Replace(text)})
+		form := strings.NewReplacer("~~", "hunter22", "~", `[^aeiou\W]{8,12}`).Replace(regexp.QuoteMeta(text))
+		first, second := s.Decoys()[filepath.Join(dir, name)], s.OtherDecoys()[filepath.Join(dir, name)]
+		if form := regexp.MustCompile("^" + form + "$"); !form.Match(first) || !form.Match(second) || string(first) == string(second) {
+			t.Errorf("%s: got %q and %q", name, first, second)
+		}
+	}
+}
+
+func TestWhatAnInnerRepositoryIgnoresIsPrivate(t *testing.T) {
+	dir := testkit.Dir(t, map[string]string{"a.txt": "", "module/.gitignore": "keys.json", "module/keys.json": `["hunter2"]`, "module/data.json": `["value"]`})
+	testkit.Commit(t, filepath.Join(dir, "module"))
+	testkit.Commit(t, dir)
+	testkit.Write(t, dir, map[string]string{"clone/.gitignore": ".env", "clone/.env": "KEY=hunter3"})
+	testkit.Commit(t, filepath.Join(dir, "clone"))
+	if s, err := Find(t.Context(), dir, nil); err != nil || s.Names() != ".env, keys.json" {
+		t.Errorf("got %q, %v", s.Names(), err)
+	}
+}
+
+func TestEscapedLettersAreReplaced(t *testing.T) {
+	s, dir := find(t, map[string]string{".gitignore": "local.py", "local.py": `A = "\u043f\u0430", b"\xfd\xe5", "%D0%BF%40\n"`})
+	form := regexp.MustCompile(`^A = "(\\u00[67].){2}", b"(\\x[67].){2}", "(%[67].){2}%40\\n"$`)
+	if got := s.Decoys()[filepath.Join(dir, "local.py")]; !form.Match(got) {
+		t.Errorf("got %s", got)
 	}
 }
 
@@ -149,6 +188,12 @@ func FuzzDecoys(f *testing.F) {
 	}
 	f.Fuzz(func(t *testing.T, kind uint8, text string) {
 		name := names[int(kind)%len(names)]
+		made := madeFile{name, text, scriptLiterals(text)}
+		unstated := wordSet{}
+		unstated.add(text)
+		if same := (file{text: text, values: made.secrets(unstated)}).rewritten(strings.Clone); same != text {
+			t.Errorf("the words overlap: %q", same)
+		}
 		values, err := valuesIn(t.Context(), name, text)
 		if err != nil {
 			return

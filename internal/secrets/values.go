@@ -13,6 +13,16 @@ import (
 // span is the place of one value in a file's text.
 type span struct{ start, end int }
 
+func (s span) in(text string) string { return text[s.start:s.end] }
+
+// literals is what a source file spells out.
+type literals struct {
+	// values are its strings and numbers that are data, and not what the code needs.
+	values []span
+	// names are its identifiers.
+	names []string
+}
+
 // In each of these the first group that matches is a value. The rest is the file's structure.
 var (
 	jsonValue = regexp.MustCompile(`"(?:[^"\\\n]|\\.)*"\s*:|"((?:[^"\\\n]|\\.)*)"|(\d+)`)
@@ -33,7 +43,8 @@ var (
 func valuesIn(ctx context.Context, path, text string) ([]span, error) {
 	switch name := filepath.Base(path); {
 	case project.LanguageOf(path) != "" && !syntax.IsComponent(path):
-		return literalsIn(ctx, path, text)
+		found, err := literalsIn(ctx, path, text)
+		return found.values, err
 	case strings.HasPrefix(strings.TrimLeft(text, "\uFEFF \t\r\n"), "{"), strings.Contains(name, ".json"):
 		return matches(jsonValue, text), nil
 	case strings.HasSuffix(name, ".xml"):
@@ -58,30 +69,32 @@ func matches(pattern *regexp.Regexp, text string) (spans []span) {
 // trimmed leaves out the quotes and the space around a value.
 func trimmed(text string, s span) span {
 	const wrapping = " \t\r\n\"'`"
-	s.start = s.end - len(strings.TrimLeft(text[s.start:s.end], wrapping))
-	s.end = s.start + len(strings.TrimRight(text[s.start:s.end], wrapping))
+	s.start = s.end - len(strings.TrimLeft(s.in(text), wrapping))
+	s.end = s.start + len(strings.TrimRight(s.in(text), wrapping))
 	return s
 }
 
-// literalsIn finds the strings and numbers of a source file that are data, and not what the code needs.
-func literalsIn(ctx context.Context, path, text string) (spans []span, err error) {
+func literalsIn(ctx context.Context, path, text string) (found literals, err error) {
 	if project.LanguageOf(path) == project.Go {
 		return goLiterals(text), nil
 	}
 	root, err := syntax.Parse(ctx, path, []byte(text))
 	if err != nil {
-		return nil, err
+		return found, err
 	}
 	root.Walk(func(n *syntax.Node) bool {
 		if n.Is("string_content", "string_fragment") && !symbolic.MatchString(n.Text()) {
-			spans = append(spans, trimmed(text, span{n.Start, n.End}))
+			found.values = append(found.values, trimmed(text, span{n.Start, n.End}))
+		}
+		if n.Is("identifier") {
+			found.names = append(found.names, n.Text())
 		}
 		if n.Is("integer", "number") && isDataNumber(n.Text(), n.Parent.Is("assignment", "assignment_expression", "variable_declarator", "pair") && n.Role != "key") {
-			spans = append(spans, span{n.Start, n.End})
+			found.values = append(found.values, span{n.Start, n.End})
 		}
 		return !n.Is("string_content") && !isName(n)
 	})
-	return spans, nil
+	return found, nil
 }
 
 // isDataNumber reports whether a number is a setting or an id, and not an index, a base or the like.

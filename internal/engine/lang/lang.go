@@ -6,9 +6,8 @@ package lang
 import (
 	"context"
 	"encoding/json"
-	"os"
+	"path/filepath"
 	"slices"
-	"strings"
 
 	"assay/internal/engine/plan"
 	"assay/internal/engine/worker"
@@ -31,8 +30,8 @@ type Source struct {
 	Overlay Overlay
 	// Repository is the zero value if the project is in none.
 	Repository Repository
-	// Withheld are ignored folders with no decoys for their data. Apart from code
-	// and what the overlay has, a worker must find their files missing.
+	// Withheld are ignored files and folders with no decoys for their data. Apart from
+	// code, manifests and what the overlay has, a worker must find their files missing.
 	Withheld []string
 	// Caches are those of them whose code must be missing too.
 	Caches []string
@@ -65,10 +64,16 @@ type Repository struct {
 	IgnoredFiles, IgnoredFolders []string
 }
 
-// Withholds reports whether a file lies in a withheld folder, and the overlay has nothing for it.
+// Withholds reports whether the code must find a file missing.
 func (s Source) Withholds(path string) bool {
-	_, isReplaced := s.Overlay[path]
-	return !isReplaced && slices.ContainsFunc(s.Withheld, func(dir string) bool { return strings.HasPrefix(path, dir+string(os.PathSeparator)) })
+	if _, isReplaced := s.Overlay[path]; isReplaced || path == s.Path {
+		return false
+	}
+	folders := s.Withheld
+	if project.LanguageOf(path) != "" || filepath.Base(path) == "package.json" {
+		folders = s.Caches
+	}
+	return slices.ContainsFunc(folders, func(dir string) bool { return project.Within(dir, path) })
 }
 
 // Module is an opened source file. The engine calls Worker, starts one, and

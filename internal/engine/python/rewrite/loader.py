@@ -21,11 +21,15 @@ _READS_CLOCK = re.compile(r"\.(?:now|utcnow|today)\(")
 
 
 class Loader:
-    def __init__(self, catalog: Catalog, root: str, overlay: dict[str, str], is_secret: Callable[[str], bool]) -> None:
+    def __init__(
+        self, catalog: Catalog, root: str, overlay: dict[str, str], is_secret: Callable[[str], bool], caches: list[str]
+    ) -> None:
         self.catalog = catalog
         self.root = root + os.sep
         self.overlay = overlay
         self.is_secret = is_secret
+        # The ignored folders whose code has no decoys.
+        self._caches = tuple(folder + os.sep for folder in caches)
         # The files that get mutants, and the modules that get them because a package exports their functions.
         self.own: set[str] = set()
         self.exported: set[str] = set()
@@ -66,6 +70,8 @@ class Loader:
         origin = os.path.realpath(spec.origin)
         if not self.in_project(origin):
             return None
+        if origin.startswith(self._caches) and origin not in self.own:
+            raise ImportError(f"git ignores {name}, which lies in a cache, so no test may depend on it")
         spec.loader = _SourceLoader(name, origin, self)
         return spec
 

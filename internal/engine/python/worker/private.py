@@ -18,13 +18,13 @@ class PrivateFiles:
     def __init__(self, overlay: dict[str, str], ignored: list[str], withheld: list[str]) -> None:
         """overlay maps a file to the one that stands in for it. ignored has the files and folders that git ignores.
 
-        withheld has those of the folders whose data has no stand-ins.
+        withheld has those of them whose data has no stand-ins.
         """
         self._withheld = tuple(folder + os.sep for folder in withheld)
         # A file is known by its inode, as a path has many spellings.
         self._stand_ins = {key: other for path, other in overlay.items() if (key := _identity(path))}
         # An overlaid source file may be no more than an unsaved buffer.
-        self._secret = {*ignored, *(path for path in overlay if not path.endswith(".py"))}
+        self._secret = {*ignored, *withheld, *(path for path in overlay if not path.endswith(".py"))}
 
     def is_secret(self, path: str) -> bool:
         while path not in self._secret:
@@ -34,7 +34,7 @@ class PrivateFiles:
         return True
 
     def is_withheld(self, path: str) -> bool:
-        return path.startswith(self._withheld) and not path.endswith(".py") and not self.stand_in(path)
+        return (path + os.sep).startswith(self._withheld) and not path.endswith(".py") and not self.stand_in(path)
 
     def stand_in(self, file: Any, folder: int | None = None) -> str | None:
         if not self._stand_ins or not isinstance(file, (str, bytes, os.PathLike)):

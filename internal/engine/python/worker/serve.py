@@ -85,7 +85,7 @@ def _send(answers: BinaryIO, message: Json) -> None:
 def _start(config: Json) -> tuple[Executor, Json]:
     path, catalog, folder = config["path"], Catalog(), Folder(config["limits"]["text"])
     private, sites = PrivateFiles(config["overlay"], config["ignored"], config["withheld"]), CallSites(catalog)
-    loader = Loader(catalog, config["root"], config["overlay"], private.is_secret)
+    loader = Loader(catalog, config["root"], config["overlay"], private.is_secret, config["caches"])
     sys.path[:0] = config["importRoots"]
     sys.argv = [path]
     guard = Guard(loader.in_project, config["root"], [*config["overlay"].values()], private, sites)

@@ -28,6 +28,7 @@ type workerConfig struct {
 	// Ignored are the files and folders that git ignores.
 	Ignored      []string `json:"ignored"`
 	Withheld     []string `json:"withheld"`
+	Caches       []string `json:"caches"`
 	FixtureFiles []string `json:"fixtureFiles"`
 	Integration  bool     `json:"integration"`
 	// Libraries holds the settings of each library that must be set up, by its name.
@@ -49,7 +50,7 @@ func Unpack(m *types.Module, sources fs.FS) (worker.Spec, error) {
 		Path: m.Src.Path, Module: m.Name, Root: m.Src.Project.Workspace, ImportRoots: m.Roots,
 		Overlay: map[string]string{}, FixtureFiles: tests.Conftests(m.Src.TestPath, m.Src.Project.Root), Integration: m.Src.Integration,
 		Libraries: map[string]string{}, Withheld: append([]string{}, m.Src.Withheld...), Ignored: ignored(m),
-		Limits: limits.PythonValues,
+		Caches: append([]string{}, m.Src.Caches...), Limits: limits.PythonValues,
 	}
 	for _, library := range adapters.Libraries {
 		config.Libraries[library.Name] = library.Settings(m.Src.Project)

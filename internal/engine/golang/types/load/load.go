@@ -61,7 +61,7 @@ type Config struct {
 	// Env is the go command's environment.
 	Env     []string
 	Overlay map[string][]byte
-	// Withholds says which files are to be empty, if a package embeds them.
+	// Withholds says which files no test may depend on. One that a package embeds is to be empty.
 	Withholds func(path string) bool
 }
 
@@ -95,6 +95,9 @@ func Load(ctx context.Context, path string, config Config) (*Program, error) {
 			if config.Withholds != nil && config.Withholds(file) {
 				p.overlay[file] = []byte{}
 			}
+		}
+		if config.Withholds != nil && Local(meta) && slices.ContainsFunc(meta.GoFiles, config.Withholds) {
+			problem = fmt.Errorf("git ignores package %s, which lies in a cache, so no test may depend on it", meta.PkgPath)
 		}
 		if problem == nil && len(meta.Errors) > 0 {
 			problem = fmt.Errorf("package %s does not build: %s; mend that and try again", meta.PkgPath, firstLines(meta.Errors[0].Msg))

@@ -5,10 +5,8 @@ import (
 	"fmt"
 	"os"
 	"path/filepath"
-	"slices"
 
 	"assay/internal/engine/lang"
-	"assay/internal/workspace/project"
 )
 
 // ReadImported returns the text of a file for the bundle. One that is in neither
@@ -18,9 +16,7 @@ func ReadImported(src lang.Source, path string) ([]byte, error) {
 	if err != nil || !filepath.IsLocal(relative) && !isInPackage(path) {
 		return nil, fmt.Errorf("%s lies outside the project, so no test may depend on it", filepath.Base(path))
 	}
-	isData := project.LanguageOf(path) == "" && filepath.Ext(path) != ".json"
-	isCached := slices.ContainsFunc(src.Caches, func(dir string) bool { return project.Within(dir, path) })
-	if src.Withholds(path) && (isData || isCached) {
+	if src.Withholds(path) {
 		return nil, fmt.Errorf("git ignores %s, so no test may depend on it", filepath.Base(path))
 	}
 	return src.Read(path)

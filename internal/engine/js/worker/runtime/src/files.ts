@@ -36,7 +36,7 @@ function withoutLinks(path: string): string {
 }
 
 function isCodeOrFolder(path: string): boolean {
-  return /\.([cm]?[jt]sx?|json|node|wasm)$/.test(path) || existsSync(`${path}/.`);
+  return /\.([cm]?[jt]sx?|node|wasm)$|\/package\.json$/.test(path) || existsSync(`${path}/.`);
 }
 
 /** Reports whether the code may really read a path, which it spelled as given. */
@@ -82,6 +82,8 @@ function checkRead(config: Config, via: string, args: unknown[]): void {
 
 /** On a machine where the application is in use, the paths that it asks about exist. */
 function checkQuestion(config: Config, via: string, args: unknown[]): void {
+  // A module may look for .git, to find its project's root.
+  if (session.loading && isPath(args[0]) && config.withheld?.includes(resolve(describe(args[0])))) return;
   if (configured !== undefined && session.loading && isPath(args[0])) {
     const path = resolve(describe(args[0]));
     const isHidden = !existsSync(path) || !isReadable(config, path, path);

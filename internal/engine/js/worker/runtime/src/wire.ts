@@ -94,7 +94,7 @@ export interface Config {
   overlay: Record<string, string>;
   /** The files and folders that git ignores, or null outside a repository. */
   ignored: string[] | null;
-  /** The ignored folders whose data has no stand-ins in the overlay. */
+  /** The private files and folders whose data has no stand-ins in the overlay. */
   withheld: string[] | null;
   /** Those of them whose code has none either. */
   caches: string[] | null;
