@@ -6,7 +6,6 @@ import (
 	"fmt"
 	"path/filepath"
 
-	"assay/internal/code/syntax"
 	printer "assay/internal/engine/js/print"
 	"assay/internal/engine/js/types/source"
 	"assay/internal/engine/js/worker/bundle"
@@ -24,46 +23,11 @@ func (m *module) Literal(v plan.Value) string { return m.printer.Literal(m.blank
 // CallText writes a plan up to its focus.
 func (m *module) CallText(p plan.Plan) string { return m.printer.CallText(m.blank, p) }
 
-// expression parses what a user typed.
-func (m *module) expression(text string) (*source.File, *syntax.Node, error) {
-	file, err := source.Parse(m.ctx, m.File.Path, "("+text+"\n)")
-	if err != nil {
-		return nil, nil, err
-	}
-	if file.Root.FirstError() != nil || len(file.Root.Parts()) != 1 {
-		return nil, nil, fmt.Errorf("%q is not a JavaScript expression", text)
-	}
-	return file, source.First(source.First(file.Root)), nil
-}
-
 // ParseCall reads a call to one of the file's functions or methods.
-func (m *module) ParseCall(text string) (plan.Plan, error) {
-	file, n, err := m.expression(text)
-	if err != nil {
-		return plan.Plan{}, err
-	}
-	p, ok := m.Calls.Call(file, n)
-	if !ok {
-		return p, fmt.Errorf("%q is not a call to an export of %s with literal arguments", text, filepath.Base(m.File.Path))
-	}
-	return p, nil
-}
+func (m *module) ParseCall(text string) (plan.Plan, error) { return m.Calls.ParseCall(m.ctx, text) }
 
 // ParseValue reads a literal.
-func (m *module) ParseValue(text string) (plan.Value, error) {
-	file, n, err := m.expression(text)
-	if err != nil {
-		return plan.Value{}, err
-	}
-	v, ok := m.Calls.Value(file, n)
-	if !ok {
-		return v, fmt.Errorf("%q is not a literal", text)
-	}
-	if member := m.Catalog.Refs[v.Name].Value; v.Kind == plan.Ref && member != nil {
-		return *member, nil
-	}
-	return v, nil
-}
+func (m *module) ParseValue(text string) (plan.Value, error) { return m.Calls.ParseValue(m.ctx, text) }
 
 // Tested returns the calls that a test file asserts.
 func (m *module) Tested(file lang.TestFile) []lang.TestedCall {

@@ -6,20 +6,25 @@ import (
 	"assay/internal/engine/plan"
 )
 
+// Plan returns all the steps, with the last as the focus.
+func (s *Script[E]) Plan() plan.Plan {
+	return plan.Plan{Steps: slices.Clone(s.Steps), Focus: len(s.Steps) - 1}
+}
+
 // PlanFor returns the steps up to last that bear on it and on focus.
-func PlanFor(callables map[string]*plan.Callable, steps []plan.Step, focus, last int) plan.Plan {
+func (s *Script[E]) PlanFor(focus, last int) plan.Plan {
 	needed := map[int]bool{focus: true, last: true}
 	for i := last; i >= 0; i-- {
-		needed[i] = needed[i] || slices.ContainsFunc(mayChange(callables[steps[i].Call], steps[i]), func(changed int) bool { return needed[changed] })
+		needed[i] = needed[i] || slices.ContainsFunc(mayChange(s.Callable(i), s.Steps[i]), func(changed int) bool { return needed[changed] })
 		if needed[i] {
-			for _, used := range steps[i].Needs() {
+			for _, used := range s.Steps[i].Needs() {
 				needed[used] = true
 			}
 		}
 	}
 	var p plan.Plan
 	index := map[int]int{}
-	for i, step := range steps[:last+1] {
+	for i, step := range s.Steps[:last+1] {
 		if !needed[i] {
 			continue
 		}

@@ -1,5 +1,5 @@
-// Package tested turns a project's existing tests into plans. Package tests says
-// what they call and claim; a language only says which plan each call is.
+// Package tested turns the calls in a project's text into plans. Package tests says what
+// its tests call and claim; a language only says which step each expression is.
 package tested
 
 import (
@@ -10,17 +10,6 @@ import (
 	"assay/internal/engine/plan"
 	"assay/internal/tests"
 )
-
-// Planner turns the text of one case into steps. What it cannot read adds no step.
-type Planner interface {
-	// Statement reads `name = expression`, or an assignment to a member.
-	Statement(text string) bool
-	// Call reads an expression as a call, and returns the index of its step.
-	Call(text string) (step int, ok bool)
-	// Value reads an expression as a result of the call in a step.
-	Value(text string, step int) (plan.Value, bool)
-	Steps() []plan.Step
-}
 
 // Read returns the tests of a file that are not switched off. A file that cannot be parsed has none.
 func Read(ctx context.Context, file lang.TestFile) []*tests.Test {
@@ -35,17 +24,12 @@ func Read(ctx context.Context, file lang.TestFile) []*tests.Test {
 	return tests.ReadCases(parsed)
 }
 
-// Calls returns the calls that tests make to a unit's targets, and make a claim about.
-func Calls(written []*tests.Test, unit *plan.Unit, newPlanner func() Planner) []lang.TestedCall {
-	r := &reading{callables: unit.Callables, targets: map[string]bool{}, places: map[callKey]int{}}
-	for _, t := range unit.Targets {
-		if t.Callable != nil {
-			r.targets[t.Callable.ID] = true
-		}
-	}
+// Calls returns the calls that tests make to some targets, and make a claim about.
+func Calls[E any](written []*tests.Test, targets []*plan.Target, newScript func() *Script[E]) []lang.TestedCall {
+	r := &reading[E]{targets: targets, places: map[callKey]int{}}
 	for _, test := range written {
 		for _, c := range test.Cases {
-			r.Planner, r.name = newPlanner(), c.Name
+			r.Script, r.name = newScript(), c.Name
 			r.follow(c.Steps)
 		}
 	}
@@ -67,14 +51,13 @@ func protectSharedValues(calls []lang.TestedCall) {
 }
 
 // reading gathers the calls of one file.
-type reading struct {
-	// Planner and name belong to the case in hand.
-	Planner
+type reading[E any] struct {
+	// Script and name belong to the case in hand.
+	*Script[E]
 	name string
 
-	callables map[string]*plan.Callable
-	targets   map[string]bool
-	calls     []lang.TestedCall
+	targets []*plan.Target
+	calls   []lang.TestedCall
 	// places has the index of each call.
 	places map[callKey]int
 }
@@ -84,23 +67,23 @@ type callKey struct {
 	plan uint64
 }
 
-func (r *reading) follow(steps []tests.Step) {
+func (r *reading[E]) follow(steps []tests.Step) {
 	for _, step := range steps {
 		if step.Claim != nil {
 			r.claim(step.Claim)
 			continue
 		}
 		// After a statement that cannot be read, such as a mock, nothing is known.
-		if !r.Statement(step.Statement) && step.Vital {
+		if !r.language.Statement(step.Statement) && step.Vital {
 			return
 		}
 	}
 }
 
-func (r *reading) claim(c *tests.Claim) {
+func (r *reading[E]) claim(c *tests.Claim) {
 	for _, subject := range c.Subjects {
-		i, ok := r.Call(subject.Text)
-		if !ok || !r.targets[r.Steps()[i].Call] && r.Steps()[i].Receiver == nil {
+		i, ok := r.Call(r.language.Expression(subject.Text))
+		if !ok || !r.CallsTarget(i, r.targets) && r.Steps[i].Receiver == nil {
 			continue
 		}
 		r.add(i, i, c.Line, subject)
@@ -113,20 +96,19 @@ func (r *reading) claim(c *tests.Claim) {
 	if c.Cause.Text == "" {
 		return
 	}
-	if i, ok := r.Call(c.Cause.Text); ok {
+	if i, ok := r.Call(r.language.Expression(c.Cause.Text)); ok {
 		r.add(i, i, c.Line, c.Cause)
 	}
 }
 
 // lastChange returns the call that a read of an object vouches for: the last that made or changed it.
-func (r *reading) lastChange(read int) (int, bool) {
-	steps := r.Steps()
-	if steps[read].Receiver == nil || !r.callables[steps[read].Call].Reads {
+func (r *reading[E]) lastChange(read int) (int, bool) {
+	if r.Steps[read].Receiver == nil || !r.Callable(read).Reads {
 		return 0, false
 	}
-	object := steps[read].Receiver.Index()
+	object := r.Steps[read].Receiver.Index()
 	for i := read - 1; i > object; i-- {
-		if steps[i].Receiver != nil && steps[i].Receiver.Index() == object && !r.callables[steps[i].Call].Reads {
+		if r.Steps[i].Receiver != nil && r.Steps[i].Receiver.Index() == object && !r.Callable(i).Reads {
 			return i, true
 		}
 	}
@@ -136,13 +118,13 @@ func (r *reading) lastChange(read int) (int, bool) {
 var pinnings = map[tests.Strength]plan.Pinning{tests.Exact: plan.PinsAll, tests.Truth: plan.PinsTruth, tests.Vague: plan.PinsLittle}
 
 // add notes a claim about the step focus, which was seen at the step last. A call keeps its strongest.
-func (r *reading) add(focus, last, line int, subject tests.Subject) {
-	if !r.targets[r.Steps()[focus].Call] {
+func (r *reading[E]) add(focus, last, line int, subject tests.Subject) {
+	if !r.CallsTarget(focus, r.targets) {
 		return
 	}
-	call := lang.TestedCall{Test: r.name, Example: plan.Example{Plan: PlanFor(r.callables, r.Steps(), focus, last), Line: line, Pins: pinnings[subject.Strength]}}
+	call := lang.TestedCall{Test: r.name, Example: plan.Example{Plan: r.PlanFor(focus, last), Line: line, Pins: pinnings[subject.Strength]}}
 	if subject.Want != "" {
-		if want, ok := r.Value(subject.Want, focus); ok && !want.Has(plan.Var) {
+		if want, ok := r.language.Result(r.language.Expression(subject.Want), focus); ok && !want.Has(plan.Var) {
 			call.Want, call.WantStart, call.WantEnd = &want, subject.WantStart, subject.WantEnd
 		}
 	}

@@ -39,27 +39,26 @@ func (m *Module) Doctest(doc string) []plan.Example {
 	trusted := true
 	for _, written := range tests.Examples(doc) {
 		code, output := written.Code, written.Output
-		root := parse(code)
-		if len(root.Parts()) != 1 || root.FirstError() != nil {
+		statement, before := statementOf(code), len(r.Steps)
+		if statement == nil {
 			trusted = false
 			continue
 		}
-		statement, before := root.Parts()[0], len(r.steps)
 		if statement.Is("import_statement", "import_from_statement") {
 			m.bindImports(statement, m.Src.Path, r.bindings)
 			continue
 		}
 		if printed := statement.Child("call"); printed.Field("function").Text() == "print" && len(printed.Field("arguments").Parts()) == 1 {
-			_, _ = r.step(printed.Field("arguments").Parts()[0])
+			_, _ = r.Step(printed.Field("arguments").Parts()[0])
 			output = ""
 		} else if !r.statement(statement) {
 			trusted, output = trusted && output != "", ""
 		}
-		if len(r.steps) == before {
+		if len(r.Steps) == before {
 			continue
 		}
-		last := len(r.steps) - 1
-		example := plan.Example{Plan: r.planFor(last), Doc: true}
+		last := len(r.Steps) - 1
+		example := plan.Example{Plan: r.PlanFor(last, last), Doc: true}
 		if first, _, _ := strings.Cut(code, "\n"); strings.Contains(m.Text, first) {
 			example.Line = 1 + strings.Count(m.Text[:strings.Index(m.Text, first)], "\n")
 		}
@@ -100,8 +99,8 @@ func (m *Module) CallsIn(text, path string) []plan.Example {
 			return true
 		}
 		r := m.newReader(bindings)
-		if i, ok := r.step(n); ok && slices.ContainsFunc(m.Unit.Targets, func(t *plan.Target) bool { return t.Callable.ID == r.steps[i].Call }) {
-			examples = append(examples, plan.Example{Plan: r.planFor(i)})
+		if i, ok := r.Step(n); ok && r.CallsTarget(i, m.Unit.Targets) {
+			examples = append(examples, plan.Example{Plan: r.PlanFor(i, i)})
 		}
 		return true
 	})

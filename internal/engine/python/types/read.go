@@ -9,16 +9,14 @@ import (
 	"assay/internal/code/syntax"
 	"assay/internal/engine/plan"
 	"assay/internal/engine/python/adapters"
+	"assay/internal/engine/tested"
 )
 
-// reader turns Python text into values and steps, as far as it can be read without running it.
+// reader is the tested.Language of Python. It follows text as far as that can be read without running it.
 type reader struct {
+	*tested.Script[*syntax.Node]
 	m        *Module
 	bindings map[string]Binding
-	// cells are the expressions that names stand for, and vars the steps whose results they hold.
-	cells map[string]*syntax.Node
-	vars  map[string]int
-	steps []plan.Step
 	// resolved counts the expressions that have been looked at.
 	resolved int
 }
@@ -28,7 +26,9 @@ type reader struct {
 const mostResolved = 20_000
 
 func (m *Module) newReader(bindings map[string]Binding) *reader {
-	return &reader{m: m, bindings: bindings, cells: map[string]*syntax.Node{}, vars: map[string]int{}}
+	r := &reader{m: m, bindings: bindings}
+	r.Script = tested.NewScript(r, m.Unit.Callables)
+	return r
 }
 
 // resolve looks through parentheses, awaiting, and names for other expressions.
@@ -41,8 +41,8 @@ func (r *reader) resolve(n *syntax.Node) *syntax.Node {
 		switch {
 		case n.Is("parenthesized_expression", "await") && len(n.Parts()) == 1:
 			n = n.Parts()[0]
-		case n.Is("identifier") && r.cells[n.Text()] != nil:
-			n = r.cells[n.Text()]
+		case n.Is("identifier") && r.Names[n.Text()] != nil:
+			n = r.Names[n.Text()]
 		case n.Is("call") && n.Field("function").Text() == "asyncio.run" && len(n.Field("arguments").Parts()) == 1:
 			n = n.Field("arguments").Parts()[0]
 		default:
@@ -55,7 +55,7 @@ func (r *reader) resolve(n *syntax.Node) *syntax.Node {
 // name returns the worker's name for a dotted expression, or "".
 func (r *reader) name(n *syntax.Node) string {
 	parts := strings.Split(n.Text(), ".")
-	if _, isVar := r.vars[parts[0]]; isVar || slices.ContainsFunc(parts, func(part string) bool { return !IsIdentifier(part) }) {
+	if _, isVar := r.Results[parts[0]]; isVar || slices.ContainsFunc(parts, func(part string) bool { return !IsIdentifier(part) }) {
 		return ""
 	}
 	full, split := n.Text(), len(parts[0])
@@ -156,8 +156,8 @@ func (r *reader) number(n *syntax.Node) (plan.Value, bool) {
 }
 
 func (r *reader) named(n *syntax.Node) (plan.Value, bool) {
-	if step, ok := r.vars[n.Text()]; ok {
-		return variable(step), true
+	if step, ok := r.Results[n.Text()]; ok {
+		return plan.ResultOf(step), true
 	}
 	switch name := r.name(n); {
 	case name == "math:nan":
@@ -172,8 +172,6 @@ func (r *reader) named(n *syntax.Node) (plan.Value, bool) {
 		return plan.Value{Kind: plan.Ref, Name: name}, isMember && (root != strings.ToLower(root) || root == "timezone")
 	}
 }
-
-func variable(step int) plan.Value { return plan.Value{Kind: plan.Var, Text: strconv.Itoa(step)} }
 
 // made reads a call that builds a value.
 func (r *reader) made(n *syntax.Node) (plan.Value, bool) {

@@ -3,21 +3,17 @@ package types
 import (
 	"errors"
 	"fmt"
-	"maps"
-	"slices"
 	"strings"
 
 	"assay/internal/code/syntax"
 	"assay/internal/engine/plan"
-	"assay/internal/engine/tested"
 )
 
-// step reads an expression as a call, adds the steps that it takes, and returns the last one's index.
-func (r *reader) step(n *syntax.Node) (int, bool) {
+func (r *reader) Step(n *syntax.Node) (int, bool) {
 	if n = r.resolve(n); n == nil {
 		return 0, false
 	}
-	if i, ok := r.vars[n.Text()]; ok {
+	if i, ok := r.Results[n.Text()]; ok {
 		return i, true
 	}
 	parts := n.Parts()
@@ -43,7 +39,7 @@ func (r *reader) step(n *syntax.Node) (int, bool) {
 		return r.operator(parts[1], parts[:1], "{1} in {0}")
 	case "identifier":
 		if c := r.m.Unit.Callables["fixture:"+n.Text()]; c != nil {
-			r.vars[n.Text()] = len(r.steps)
+			r.Results[n.Text()] = len(r.Steps)
 			return r.add(c, nil, nil)
 		}
 	}
@@ -59,24 +55,18 @@ func (r *reader) call(function *syntax.Node, args []*syntax.Node) (int, bool) {
 			return c.Form == plan.Method && c.Name == function.Field("attribute").Text()
 		})
 	}
-	if _, isVar := r.vars[function.Text()]; isVar || function.Is("call") {
+	if _, isVar := r.Results[function.Text()]; isVar || function.Is("call") {
 		return r.method(function, args, IsInvocation)
 	}
 	if len(args) != 1 {
 		return 0, false
 	}
-	before := len(r.steps)
+	undo := r.Checkpoint()
 	if i, ok := r.operator(args[0], nil, strings.Replace(function.Text(), "list", "iter", 1)+"({0})"); ok || function.Text() != "list" {
 		return i, ok
 	}
-	r.rewind(before)
-	return r.step(args[0])
-}
-
-// rewind forgets the steps from an index on, and the names of their results.
-func (r *reader) rewind(count int) {
-	r.steps = r.steps[:count]
-	maps.DeleteFunc(r.vars, func(_ string, step int) bool { return step >= count })
+	undo()
+	return r.Step(args[0])
 }
 
 func (r *reader) operator(receiver *syntax.Node, args []*syntax.Node, template string) (int, bool) {
@@ -84,28 +74,19 @@ func (r *reader) operator(receiver *syntax.Node, args []*syntax.Node, template s
 }
 
 func (r *reader) method(receiver *syntax.Node, args []*syntax.Node, wanted func(*plan.Callable) bool) (int, bool) {
-	i, ok := r.step(receiver)
-	if !ok {
+	self, c := r.Method(receiver, wanted)
+	if c == nil {
 		return 0, false
 	}
-	t := r.m.Unit.Callables[r.steps[i].Call].Result
-	if t == nil {
-		return 0, false
-	}
-	at := slices.IndexFunc(t.Methods, wanted)
-	if at < 0 {
-		return 0, false
-	}
-	self := variable(i)
-	return r.add(t.Methods[at], &self, args)
+	return r.add(c, self, args)
 }
 
 func (r *reader) add(c *plan.Callable, receiver *plan.Value, nodes []*syntax.Node) (int, bool) {
 	args, ok := r.arguments(c, nodes)
-	if ok {
-		r.steps = append(r.steps, plan.Step{Call: c.ID, Receiver: receiver, Args: args})
+	if !ok {
+		return 0, false
 	}
-	return len(r.steps) - 1, ok
+	return r.Add(plan.Step{Call: c.ID, Receiver: receiver, Args: args}), true
 }
 
 // statement reads an assignment, or a call that is made for its effect.
@@ -115,34 +96,22 @@ func (r *reader) statement(n *syntax.Node) bool {
 	}
 	inner := n.Parts()[0]
 	if !inner.Is("assignment") {
-		_, ok := r.step(inner)
+		_, ok := r.Step(inner)
 		return ok || inner.Is("string")
 	}
-	left, right, before := inner.Field("left"), inner.Field("right"), len(r.steps)
+	left, right := inner.Field("left"), inner.Field("right")
 	if left.Is("attribute") {
 		_, ok := r.method(left.Field("object"), []*syntax.Node{right}, func(c *plan.Callable) bool {
 			return c.Form == plan.Setter && c.Name == left.Field("attribute").Text()
 		})
 		return ok
 	}
-	i, isStep := r.step(right)
 	_, isValue := r.value(right)
-	delete(r.vars, left.Text())
-	delete(r.cells, left.Text())
-	if isStep {
-		r.vars[left.Text()] = i
-		return left.Is("identifier")
+	if !r.Bind(left.Text(), right) && !isValue {
+		delete(r.Names, left.Text())
+		return false
 	}
-	r.rewind(before)
-	if isValue {
-		r.cells[left.Text()] = right
-	}
-	return left.Is("identifier") && isValue
-}
-
-// planFor returns the steps so far that bear on one of them, which becomes the focus.
-func (r *reader) planFor(focus int) plan.Plan {
-	return tested.PlanFor(r.m.Unit.Callables, r.steps, focus, focus)
+	return left.Is("identifier")
 }
 
 // typed parses what a user typed, with the names of the module and of the types that it makes.
@@ -178,10 +147,10 @@ func (m *Module) ParseCall(text string) (plan.Plan, error) {
 			return plan.Plan{}, fmt.Errorf("%q is not a call to a public function of %s with literal arguments that fit it", statement.Text(), m.Name)
 		}
 	}
-	if len(r.steps) == 0 {
+	if len(r.Steps) == 0 {
 		return plan.Plan{}, fmt.Errorf("%q calls nothing", text)
 	}
-	return plan.Plan{Steps: r.steps, Focus: len(r.steps) - 1}, nil
+	return r.Plan(), nil
 }
 
 // ParseValue reads a literal that a user typed.

@@ -18,11 +18,8 @@ func (m *Module) Tested(file lang.TestFile) []lang.TestedCall {
 // CallsOf is Tested for a file whose tests have been read.
 func (m *Module) CallsOf(file lang.TestFile, written []*tests.Test) []lang.TestedCall {
 	bindings := m.Survey(file.Text, file.Path).Bindings
-	return tested.Calls(written, m.Unit, func() tested.Planner { return planner{m.newReader(bindings)} })
+	return tested.Calls(written, m.Unit.Targets, func() *tested.Script[*syntax.Node] { return m.newReader(bindings).Script })
 }
-
-// planner is a tested.Planner.
-type planner struct{ *reader }
 
 // statementOf returns nil for text that is not one statement.
 func statementOf(text string) *syntax.Node {
@@ -33,25 +30,14 @@ func statementOf(text string) *syntax.Node {
 	return root.Parts()[0]
 }
 
-// expressionOf returns nil for text that is none. In brackets it may have line breaks.
-func expressionOf(text string) *syntax.Node {
+// Expression puts the text in brackets, where it may have line breaks.
+func (r *reader) Expression(text string) *syntax.Node {
 	if parts := statementOf("(" + text + "\n)").Parts(); len(parts) == 1 {
 		return parts[0]
 	}
 	return nil
 }
 
-func (p planner) Statement(text string) bool { return p.statement(statementOf(text)) }
+func (r *reader) Statement(text string) bool { return r.statement(statementOf(text)) }
 
-func (p planner) Call(text string) (int, bool) {
-	before := len(p.steps)
-	i, ok := p.step(expressionOf(text))
-	if !ok {
-		p.rewind(before)
-	}
-	return i, ok
-}
-
-func (p planner) Value(text string, _ int) (plan.Value, bool) { return p.value(expressionOf(text)) }
-
-func (p planner) Steps() []plan.Step { return p.steps }
+func (r *reader) Result(n *syntax.Node, _ int) (plan.Value, bool) { return r.value(n) }

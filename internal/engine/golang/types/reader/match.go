@@ -66,7 +66,7 @@ func (s *session) match(e ast.Expr) (*plan.Callable, []plan.Value, bool) {
 		if !s.unify(p.syntax, e, b) {
 			continue
 		}
-		undo := s.checkpoint()
+		undo := s.Checkpoint()
 		if args, ok := s.arguments(p.callable, b); ok {
 			return p.callable, args, true
 		}
@@ -190,12 +190,10 @@ func (s *session) receiver(e ast.Expr, want types.Type) (plan.Value, bool) {
 		return plan.Value{}, false
 	}
 	var has types.Type
-	if c := s.model.Callables[s.plan.Steps[step].Call]; c == nil {
-		has = s.model.Named(s.plan.Steps[step].Args[0].Name)
+	if c := s.Callable(step); c == nil {
+		has = s.model.Named(s.Steps[step].Args[0].Name)
 	} else if results := model.CallOf(c).Results; len(results) > 0 {
 		has = results[0]
 	}
-	return reference(step), has != nil && code.Type(load.Deref(has)).Is(code.Type(load.Deref(want)).Full())
+	return plan.ResultOf(step), has != nil && code.Type(load.Deref(has)).Is(code.Type(load.Deref(want)).Full())
 }
-
-func reference(step int) plan.Value { return plan.Value{Kind: plan.Var, Text: strconv.Itoa(step)} }

@@ -28,12 +28,9 @@ type Reader struct {
 // New returns a reader for a model.
 func New(m *model.Model) *Reader { return &Reader{m, patternsOf(m)} }
 
-func (r *Reader) isTarget(id string) bool {
-	return slices.ContainsFunc(r.model.Targets, func(t *plan.Target) bool { return t.Callable.ID == id })
-}
-
 func (r *Reader) newSession(f *ast.File) *session {
-	s := &session{Reader: r, imports: map[string]string{"time": "time", "math": "math"}, names: map[string]ast.Expr{}, steps: map[string]int{}}
+	s := &session{Reader: r, imports: map[string]string{"time": "time", "math": "math"}}
+	s.Script = tested.NewScript(s, r.model.Callables)
 	if f == nil {
 		return s
 	}
@@ -77,11 +74,11 @@ func (r *Reader) ParseCall(text string) (plan.Plan, error) {
 	for _, statement := range statements {
 		read = read && s.statement(statement)
 	}
-	s.plan.Focus = len(s.plan.Steps) - 1
-	if !read || s.plan.Focus < 0 || !r.isTarget(s.plan.Steps[s.plan.Focus].Call) {
+	p := s.Plan()
+	if !read || p.Focus < 0 || !s.CallsTarget(p.Focus, r.model.Targets) {
 		return plan.Plan{}, fmt.Errorf("%s is not a call of one of the file's functions with literal arguments; check the name and the arguments", text)
 	}
-	return s.plan, nil
+	return p, nil
 }
 
 // These bound the examples, which only give the search a start.
@@ -126,7 +123,7 @@ func (r *Reader) callsIn(f *ast.File, function *ast.FuncDecl) (plans []plan.Plan
 	s := r.newSession(f)
 	for _, field := range function.Type.Params.List {
 		for _, name := range field.Names {
-			s.steps[name.Name] = -1
+			s.Results[name.Name] = -1
 		}
 	}
 	ast.Inspect(function.Body, func(n ast.Node) bool {
@@ -138,9 +135,9 @@ func (r *Reader) callsIn(f *ast.File, function *ast.FuncDecl) (plans []plan.Plan
 		}
 		return true
 	})
-	for i, step := range s.plan.Steps {
-		if r.isTarget(step.Call) {
-			plans = append(plans, tested.PlanFor(r.model.Callables, s.plan.Steps, i, i))
+	for i := range s.Steps {
+		if s.CallsTarget(i, r.model.Targets) {
+			plans = append(plans, s.PlanFor(i, i))
 		}
 	}
 	return plans

@@ -4,10 +4,9 @@ import (
 	"go/ast"
 	"go/token"
 	"go/types"
-	"maps"
-	"slices"
 
 	"assay/internal/engine/plan"
+	"assay/internal/engine/tested"
 )
 
 const (
@@ -18,24 +17,13 @@ const (
 	mostEffort = 200_000
 )
 
-// session turns a straight list of statements into the steps of a plan.
+// session is the tested.Language of Go. In its Results, -1 stands for a value that is not known.
 type session struct {
 	*Reader
+	*tested.Script[ast.Expr]
 	imports map[string]string
-	// names holds the expression that each variable was given.
-	names map[string]ast.Expr
-	// steps holds the step whose result each variable has, or -1 if it is unknown.
-	steps map[string]int
-
-	plan plan.Plan
 	// depth counts the expressions being read, since a name may lead back to itself, and effort all so far.
 	depth, effort int
-}
-
-// checkpoint returns a function that forgets the steps and names added since.
-func (s *session) checkpoint() (undo func()) {
-	names, steps, count := maps.Clone(s.names), maps.Clone(s.steps), len(s.plan.Steps)
-	return func() { s.names, s.steps, s.plan.Steps = names, steps, slices.Clip(s.plan.Steps[:count]) }
 }
 
 // descend reports whether one more expression may be read, and returns the way back.
@@ -80,9 +68,8 @@ func (s *session) assign(statement *ast.AssignStmt) bool {
 		return s.evaluate(&ast.BinaryExpr{X: statement.Lhs[0], Op: token.EQL, Y: statement.Rhs[0]}, nil) >= 0
 	}
 	right := statement.Rhs[0]
-	if statement.Tok != token.DEFINE && statement.Tok != token.ASSIGN || mentions(right, first.Name) && s.names[first.Name] != nil {
-		s.steps[first.Name] = -1
-		delete(s.names, first.Name)
+	if statement.Tok != token.DEFINE && statement.Tok != token.ASSIGN || mentions(right, first.Name) && s.Names[first.Name] != nil {
+		s.Hold(first.Name, -1)
 		return false
 	}
 	step := -1
@@ -92,8 +79,7 @@ func (s *session) assign(statement *ast.AssignStmt) bool {
 	}
 	for _, left := range statement.Lhs {
 		if name, ok := left.(*ast.Ident); ok && name.Name != "_" {
-			s.steps[name.Name] = step
-			delete(s.names, name.Name)
+			s.Hold(name.Name, step)
 		}
 	}
 	if isCall || len(statement.Lhs) > 1 {
@@ -103,8 +89,7 @@ func (s *session) assign(statement *ast.AssignStmt) bool {
 	if _, calls := right.(*ast.CallExpr); calls && !isValue {
 		return false
 	}
-	s.names[first.Name] = s.resolve(right)
-	delete(s.steps, first.Name)
+	s.Define(first.Name, s.resolve(right))
 	return true
 }
 
@@ -121,7 +106,7 @@ func mentions(e ast.Expr, name string) bool {
 func (s *session) evaluate(e ast.Expr, t types.Type) int {
 	name, _ := e.(*ast.Ident)
 	if name != nil {
-		if step, known := s.steps[name.Name]; known {
+		if step, known := s.Results[name.Name]; known {
 			return step
 		}
 	}
@@ -135,12 +120,10 @@ func (s *session) evaluate(e ast.Expr, t types.Type) int {
 		if held := s.model.Named(v.Name); v.Name == "" || held != nil && v.Kind == plan.Record && types.Identical(held, types.NewPointer(t)) {
 			v.Name = s.model.Name(t)
 		}
-		s.plan.Steps = append(s.plan.Steps, plan.Step{Args: []plan.Value{v}})
-		step = len(s.plan.Steps) - 1
+		step = s.Add(plan.Step{Args: []plan.Value{v}})
 	}
-	if name != nil && step >= 0 && s.names[name.Name] != nil {
-		s.steps[name.Name] = step
-		delete(s.names, name.Name)
+	if name != nil && step >= 0 && s.Names[name.Name] != nil {
+		s.Hold(name.Name, step)
 	}
 	return step
 }
@@ -150,6 +133,5 @@ func (s *session) add(callable *plan.Callable, args []plan.Value) int {
 	if callable.Receiver != nil {
 		step.Receiver, step.Args = &args[0], args[1:]
 	}
-	s.plan.Steps = append(s.plan.Steps, step)
-	return len(s.plan.Steps) - 1
+	return s.Add(step)
 }

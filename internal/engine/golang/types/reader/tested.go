@@ -19,16 +19,12 @@ func (r *Reader) Tested(file lang.TestFile) []lang.TestedCall {
 	if err != nil {
 		return nil
 	}
-	unit := &plan.Unit{Targets: r.model.Targets, Callables: r.model.Callables}
-	calls := tested.Calls(tested.Read(context.Background(), file), unit, func() tested.Planner { return planner{r.newSession(header)} })
+	calls := tested.Calls(tested.Read(context.Background(), file), r.model.Targets, func() *tested.Script[ast.Expr] { return r.newSession(header).Script })
 	for i := range calls {
 		calls[i].Test = code.RunName(calls[i].Test)
 	}
 	return calls
 }
-
-// planner is a tested.Planner.
-type planner struct{ *session }
 
 // statementsOf reports false for text that is no list of statements.
 func statementsOf(text string) ([]ast.Stmt, bool) {
@@ -40,28 +36,29 @@ func statementsOf(text string) ([]ast.Stmt, bool) {
 	return literal.Body.List, true
 }
 
-func (p planner) Statement(text string) bool {
+func (s *session) Statement(text string) bool {
 	statements, ok := statementsOf(text)
-	return ok && len(statements) == 1 && p.statement(statements[0])
+	return ok && len(statements) == 1 && s.statement(statements[0])
 }
 
-func (p planner) Call(text string) (int, bool) {
+func (s *session) Expression(text string) ast.Expr {
 	e, err := parser.ParseExpr(text)
 	if err != nil {
-		return 0, false
+		return nil
 	}
-	step := p.evaluate(e, nil)
+	return e
+}
+
+func (s *session) Step(e ast.Expr) (int, bool) {
+	step := s.evaluate(e, nil)
 	return step, step >= 0
 }
 
-func (p planner) Value(text string, step int) (plan.Value, bool) {
-	e, err := parser.ParseExpr(text)
-	results := model.CallOf(p.model.Callables[p.plan.Steps[step].Call]).Results
-	if err != nil || len(results) != 1 {
+func (s *session) Result(e ast.Expr, step int) (plan.Value, bool) {
+	results := model.CallOf(s.Callable(step)).Results
+	if len(results) != 1 {
 		return plan.Value{}, false
 	}
-	v, ok := p.value(e, results[0])
+	v, ok := s.value(e, results[0])
 	return v, ok && !v.Has(plan.Make)
 }
-
-func (p planner) Steps() []plan.Step { return p.plan.Steps }

@@ -21,10 +21,10 @@ func (s *session) resolve(e ast.Expr) ast.Expr {
 	for range deepest {
 		e = ast.Unparen(e)
 		name, ok := e.(*ast.Ident)
-		if !ok || s.names[name.Name] == nil {
+		if !ok || s.Names[name.Name] == nil {
 			break
 		}
-		e = s.names[name.Name]
+		e = s.Names[name.Name]
 	}
 	return e
 }
@@ -104,13 +104,13 @@ var specialFloats = map[string]string{"math.NaN()": "NaN", "math.Inf(1)": "Infin
 func (s *session) value(e ast.Expr, t types.Type) (plan.Value, bool) {
 	ok, ascend := s.descend()
 	defer ascend()
-	if !ok {
+	if !ok || e == nil {
 		return plan.Value{}, false
 	}
 	e = s.resolve(e)
 	if name, ok := e.(*ast.Ident); ok {
-		if step, known := s.steps[name.Name]; known {
-			return reference(step), step >= 0
+		if step, known := s.Results[name.Name]; known {
+			return plan.ResultOf(step), step >= 0
 		}
 	}
 	if c := s.constant(e); c != nil {

@@ -24,8 +24,9 @@ func (r *Reader) Examples(ctx context.Context) []plan.Example {
 		if n.Is("comment") {
 			examples = append(examples, r.documented(ctx, n)...)
 		} else if n.Is("call_expression", "new_expression") && len(n.Field("arguments").Parts()) > 0 {
-			if p, ok := r.Call(r.Source, n); ok {
-				examples = append(examples, plan.Example{Plan: p, Line: n.Line})
+			s := r.newScript(ctx, r.Source)
+			if _, ok := s.Step(n); ok {
+				examples = append(examples, plan.Example{Plan: s.Plan(), Line: n.Line})
 			}
 		}
 		return true
@@ -46,10 +47,12 @@ func (r *Reader) documented(ctx context.Context, comment *syntax.Node) []plan.Ex
 		if at += match[3]; err != nil {
 			return examples
 		}
-		s := r.newScript(file)
+		s := r.newScript(ctx, file)
 		for i, statement := range file.Root.Children {
 			if statement.Is("lexical_declaration", "variable_declaration") {
-				s.declare(statement)
+				for _, declarator := range statement.Parts() {
+					s.Bind(declarator.Field("name").Text(), declarator.Field("value"))
+				}
 			}
 			expression := source.First(statement)
 			if expression.Field("function").Text() == "console.log" {
@@ -58,12 +61,12 @@ func (r *Reader) documented(ctx context.Context, comment *syntax.Node) []plan.Ex
 			if expression.Is("variable_declarator") {
 				expression = expression.Field("name")
 			}
-			if len(s.results) == 0 {
-				s.steps = nil
+			if len(s.Results) == 0 {
+				s.Steps = nil
 			}
-			if index, ok := s.call(expression); ok && index == len(s.steps)-1 {
-				example := plan.Example{Plan: s.plan(), Doc: true, Line: line + statement.Line - 1}
-				example.Want = claimed(ctx, statement, file.Root.Children[i+1:])
+			if index, ok := s.Step(expression); ok && index == len(s.Steps)-1 {
+				example := plan.Example{Plan: s.Plan(), Doc: true, Line: line + statement.Line - 1}
+				example.Want = s.claimed(statement, file.Root.Children[i+1:])
 				examples = append(examples, example)
 			}
 		}
@@ -71,7 +74,7 @@ func (r *Reader) documented(ctx context.Context, comment *syntax.Node) []plan.Ex
 }
 
 // claimed reads the result that a comment gives for a statement, as in f(1) // => 2.
-func claimed(ctx context.Context, statement *syntax.Node, following []*syntax.Node) *plan.Value {
+func (s *script) claimed(statement *syntax.Node, following []*syntax.Node) *plan.Value {
 	comment := statement.Child("comment")
 	if comment == nil && len(following) > 0 && following[0].Is("comment") {
 		comment = following[0]
@@ -80,11 +83,8 @@ func claimed(ctx context.Context, statement *syntax.Node, following []*syntax.No
 	if prefix == nil || comment.Line > statement.EndLine+1 || comment.Line > statement.EndLine && prefix[1] == "" {
 		return nil
 	}
-	file, err := source.Parse(ctx, "claim.js", "("+strings.TrimRight(comment.Text()[len(prefix[0]):], " ;")+"\n)")
-	if err != nil || file.Root.FirstError() != nil {
-		return nil
-	}
-	if v, ok := source.Literal(source.First(source.First(file.Root))); ok {
+	stated := s.Expression(strings.TrimRight(comment.Text()[len(prefix[0]):], " ;"))
+	if v, ok := source.Literal(stated); ok {
 		return &v
 	}
 	return nil

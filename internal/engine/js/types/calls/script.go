@@ -1,14 +1,15 @@
 package calls
 
 import (
+	"context"
 	"slices"
-	"strconv"
 	"strings"
 
 	"assay/internal/code/syntax"
 	"assay/internal/engine/js/types/catalog"
 	"assay/internal/engine/js/types/source"
 	"assay/internal/engine/plan"
+	"assay/internal/engine/tested"
 )
 
 // Reader reads calls to the callables of one source file.
@@ -47,24 +48,38 @@ func (r *Reader) candidates(names ...string) []string {
 	return slices.Compact(ids)
 }
 
-// script turns statements into the steps of a plan.
+// script is the tested.Language of JavaScript, for the text of one file.
 type script struct {
 	*Reader
-	file  *source.File
-	steps []plan.Step
-	// names holds the expressions that variables stand for, and results the steps.
-	names   map[string]*syntax.Node
-	results map[string]int
+	*tested.Script[*syntax.Node]
+	ctx  context.Context
+	file *source.File
 	// depth and followed count the names behind the value in hand: those that are open, and all.
 	depth, followed int
 }
 
-func (r *Reader) newScript(file *source.File) *script {
-	return &script{Reader: r, file: file, names: map[string]*syntax.Node{}, results: map[string]int{}}
+func (r *Reader) newScript(ctx context.Context, file *source.File) *script {
+	s := &script{Reader: r, ctx: ctx, file: file}
+	s.Script = tested.NewScript(s, r.Catalog.Callables)
+	return s
 }
 
-func (s *script) plan() plan.Plan {
-	return plan.Plan{Steps: slices.Clone(s.steps), Focus: len(s.steps) - 1}
+func (s *script) Expression(text string) *syntax.Node {
+	root, err := syntax.Parse(s.ctx, s.file.Path, []byte("("+text+"\n)"))
+	if err != nil || root.HasError() || len(root.Parts()) != 1 {
+		return nil
+	}
+	return source.Bare(source.First(source.First(root)))
+}
+
+func (s *script) Statement(text string) bool {
+	n := s.Expression(text)
+	return n.Field("left").Is("identifier") && s.Bind(n.Field("left").Text(), n.Field("right"))
+}
+
+func (s *script) Result(n *syntax.Node, _ int) (plan.Value, bool) {
+	v, ok := s.reader().Read(n)
+	return v, ok && !v.Has(plan.Ref, plan.Make)
 }
 
 // function finds the Function or Constructor that an expression names.
@@ -105,12 +120,11 @@ func (s *script) function(n *syntax.Node, form plan.Form) *plan.Callable {
 
 func (s *script) isDoc() bool { return s.file.Path == s.Source.Path && s.file != s.Source }
 
-// call adds the steps of an expression, and returns the index of its last.
-func (s *script) call(n *syntax.Node) (int, bool) {
+func (s *script) Step(n *syntax.Node) (int, bool) {
 	if n = source.Bare(n); n.Is("await_expression") {
-		return s.call(source.First(n))
+		return s.Step(source.First(n))
 	}
-	if index, ok := s.results[n.Text()]; ok {
+	if index, ok := s.Results[n.Text()]; ok {
 		return index, true
 	}
 	callee, form := n.Field("function"), plan.Function
@@ -121,20 +135,19 @@ func (s *script) call(n *syntax.Node) (int, bool) {
 	} else if !n.Is("call_expression") {
 		return 0, false
 	}
-	var step plan.Step
+	var receiver *plan.Value
 	c := s.function(callee, form)
 	if c == nil || (callee == n) != catalog.CallOf(c).Property {
-		if step.Receiver, c = s.method(callee, callee == n); c == nil {
-			return 0, false
-		}
+		receiver, c = s.method(callee, callee == n)
 	}
-	var ok bool
-	if step.Args, ok = s.arguments(c, n.Field("arguments").Parts()); !ok {
+	if c == nil {
 		return 0, false
 	}
-	step.Call = c.ID
-	s.steps = append(s.steps, step)
-	return len(s.steps) - 1, true
+	args, ok := s.arguments(c, n.Field("arguments").Parts())
+	if !ok {
+		return 0, false
+	}
+	return s.Add(plan.Step{Call: c.ID, Receiver: receiver, Args: args}), true
 }
 
 func (s *script) method(callee *syntax.Node, isGetter bool) (*plan.Value, *plan.Callable) {
@@ -142,16 +155,9 @@ func (s *script) method(callee *syntax.Node, isGetter bool) (*plan.Value, *plan.
 	if !callee.Is("member_expression") {
 		holder, name = callee, plan.Invoke
 	}
-	index, ok := s.call(holder)
-	if !ok || s.Catalog.Callables[s.steps[index].Call].Result == nil {
-		return nil, nil
-	}
-	for _, method := range s.Catalog.Callables[s.steps[index].Call].Result.Methods {
-		if method.Name == name && method.Form != plan.Setter && (method.Form == plan.Getter) == isGetter {
-			return &plan.Value{Kind: plan.Var, Text: strconv.Itoa(index)}, method
-		}
-	}
-	return nil, nil
+	return s.Method(holder, func(c *plan.Callable) bool {
+		return c.Name == name && c.Form != plan.Setter && (c.Form == plan.Getter) == isGetter
+	})
 }
 
 func (s *script) arguments(c *plan.Callable, nodes []*syntax.Node) ([]plan.Value, bool) {
@@ -183,13 +189,13 @@ func (s *script) named(n *syntax.Node) (plan.Value, bool) {
 	s.followed++
 	defer func() { s.depth-- }()
 	name := n.Text()
-	index, isResult := s.results[name]
+	index, isResult := s.Results[name]
 	switch {
 	case s.depth > maxDepth || s.followed > maxNames:
 	case isResult:
-		return plan.Value{Kind: plan.Var, Text: strconv.Itoa(index)}, true
-	case s.names[name] != nil:
-		return s.reader().Read(s.names[name])
+		return plan.ResultOf(index), true
+	case s.Names[name] != nil:
+		return s.reader().Read(s.Names[name])
 	case s.Catalog.Refs[name].Value != nil:
 		return plan.Value{Kind: plan.Ref, Name: name}, true
 	case s.file.Values[name] != nil:
@@ -245,35 +251,4 @@ func conformed(v plan.Value, t *plan.Type) plan.Value {
 		result.Fields = append(result.Fields, field)
 	}
 	return result
-}
-
-// declare takes in a statement that names values or results.
-func (s *script) declare(statement *syntax.Node) {
-	for _, declarator := range statement.Parts() {
-		s.bind(declarator.Field("name").Text(), declarator.Field("value"))
-	}
-}
-
-// bind gives a name to an expression, and reports whether that is a step.
-func (s *script) bind(name string, value *syntax.Node) bool {
-	before := len(s.steps)
-	index, ok := s.call(value)
-	if ok {
-		s.results[name] = index
-	} else {
-		s.steps, s.names[name] = s.steps[:before], value
-	}
-	return ok
-}
-
-// Call reads one expression that calls a target.
-func (r *Reader) Call(file *source.File, expression *syntax.Node) (plan.Plan, bool) {
-	s := r.newScript(file)
-	_, ok := s.call(expression)
-	return s.plan(), ok
-}
-
-// Value reads one expression that is a value.
-func (r *Reader) Value(file *source.File, expression *syntax.Node) (plan.Value, bool) {
-	return r.newScript(file).reader().Read(expression)
 }

@@ -4,6 +4,8 @@ package calls
 
 import (
 	"context"
+	"fmt"
+	"path/filepath"
 
 	"assay/internal/code/syntax"
 	"assay/internal/engine/js/types/source"
@@ -15,41 +17,43 @@ import (
 
 // Tested returns the calls that the tests of a file make and assert.
 func (r *Reader) Tested(ctx context.Context, unit *plan.Unit, file *source.File, written []*tests.Test) []lang.TestedCall {
-	return tested.Calls(written, unit, func() tested.Planner { return planner{ctx, r.newScript(file)} })
+	return tested.Calls(written, unit.Targets, func() *tested.Script[*syntax.Node] { return r.newScript(ctx, file).Script })
 }
 
-// planner is a tested.Planner.
-type planner struct {
-	ctx context.Context
-	*script
-}
-
-// expression returns nil for text that is none.
-func (p planner) expression(text string) *syntax.Node {
-	root, err := syntax.Parse(p.ctx, p.file.Path, []byte("("+text+"\n)"))
-	if err != nil || root.HasError() {
-		return nil
+// typed parses what a user typed, which imports and declares nothing.
+func (r *Reader) typed(ctx context.Context, text string) (*script, *syntax.Node, error) {
+	s := r.newScript(ctx, &source.File{Path: r.Source.Path})
+	n := s.Expression(text)
+	if n == nil {
+		return nil, nil, fmt.Errorf("%q is not a JavaScript expression", text)
 	}
-	return source.First(source.First(source.First(root)))
+	return s, n, nil
 }
 
-func (p planner) Statement(text string) bool {
-	n := p.expression(text)
-	return n.Field("left").Is("identifier") && p.bind(n.Field("left").Text(), n.Field("right"))
+// ParseCall reads a call to one of the file's functions or methods.
+func (r *Reader) ParseCall(ctx context.Context, text string) (plan.Plan, error) {
+	s, n, err := r.typed(ctx, text)
+	if err != nil {
+		return plan.Plan{}, err
+	}
+	if _, ok := s.Step(n); !ok {
+		return plan.Plan{}, fmt.Errorf("%q is not a call to an export of %s with literal arguments", text, filepath.Base(r.Source.Path))
+	}
+	return s.Plan(), nil
 }
 
-func (p planner) Call(text string) (int, bool) {
-	before := len(p.steps)
-	index, ok := p.call(p.expression(text))
+// ParseValue reads a literal.
+func (r *Reader) ParseValue(ctx context.Context, text string) (plan.Value, error) {
+	s, n, err := r.typed(ctx, text)
+	if err != nil {
+		return plan.Value{}, err
+	}
+	v, ok := s.reader().Read(n)
 	if !ok {
-		p.steps = p.steps[:before]
+		return v, fmt.Errorf("%q is not a literal", text)
 	}
-	return index, ok
+	if member := r.Catalog.Refs[v.Name].Value; v.Kind == plan.Ref && member != nil {
+		return *member, nil
+	}
+	return v, nil
 }
-
-func (p planner) Value(text string, _ int) (plan.Value, bool) {
-	v, ok := p.reader().Read(p.expression(text))
-	return v, ok && !v.Has(plan.Ref, plan.Make)
-}
-
-func (p planner) Steps() []plan.Step { return p.steps }
