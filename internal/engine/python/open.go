@@ -47,7 +47,7 @@ func Open(_ context.Context, src lang.Source) (lang.Module, error) {
 	if err != nil {
 		return nil, fmt.Errorf("prepare the Python worker: %w", err)
 	}
-	return &module{&printer.Module{Module: m}, spec}, nil
+	return &module{&printer.Module{Module: m, Style: src.Overlay.PythonStyle(src.Project.Root, src.Project.Workspace)}, spec}, nil
 }
 
 func (m *module) Worker() worker.Spec { return m.spec }

@@ -5,18 +5,16 @@ import (
 	"context"
 
 	"assay/internal/engine/lang"
-	"assay/internal/workspace/manifest"
 )
 
 // Format applies ruff's safe fixes and then ruff's or black's format, for each
 // tool that the project both configures and installs.
 func (m *Module) Format(ctx context.Context, file lang.TestFile) (string, error) {
-	settings := m.toolSettings()
 	var commands [][]string
-	if ruff := m.Src.Project.Bin("ruff"); ruff != "" && settings.Ruff {
+	if ruff := m.Src.Project.Bin("ruff"); ruff != "" && m.Style.Ruff {
 		commands = [][]string{{ruff, "check", "--fix-only", "--quiet", "--no-cache"}, {ruff, "format", "--no-cache"}}
 	}
-	if black := m.Src.Project.Bin("black"); black != "" && settings.Black {
+	if black := m.Src.Project.Bin("black"); black != "" && m.Style.Black {
 		commands = append(commands[:min(len(commands), 1)], []string{black, "--quiet"})
 	}
 	text := []byte(file.Text)
@@ -28,8 +26,4 @@ func (m *Module) Format(ctx context.Context, file lang.TestFile) (string, error)
 		text = formatted
 	}
 	return string(text), nil
-}
-
-func (m *Module) toolSettings() manifest.PythonStyle {
-	return m.Src.Overlay.PythonStyle(m.Src.Project.Root, m.Src.Project.Workspace)
 }

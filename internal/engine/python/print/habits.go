@@ -35,10 +35,9 @@ var (
 // habits returns the project's line length, indentation and quotes: from its
 // settings, or else from the first of some texts that shows them.
 func (m *Module) habits(texts []string) (layout, quoter) {
-	settings := m.toolSettings()
 	l, q := layout{indent: "    ", width: 88}, quoter('"')
-	if settings.LineLength > 0 {
-		l.width = max(settings.LineLength, 60)
+	if m.Style.LineLength > 0 {
+		l.width = max(m.Style.LineLength, 60)
 	}
 	for _, text := range texts {
 		if found := firstBlock.FindStringSubmatch(text); found != nil {
@@ -60,7 +59,7 @@ func (m *Module) habits(texts []string) (layout, quoter) {
 			break
 		}
 	}
-	if told, ok := map[string]quoter{"single": '\'', "double": '"'}[settings.Quotes]; ok {
+	if told, ok := map[string]quoter{"single": '\'', "double": '"'}[m.Style.Quotes]; ok {
 		q = told
 	}
 	return l, q

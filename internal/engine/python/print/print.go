@@ -14,10 +14,14 @@ import (
 	"assay/internal/engine/suite"
 	"assay/internal/engine/tested"
 	"assay/internal/tests"
+	"assay/internal/workspace/manifest"
 )
 
 // Module prints the tests of one source file.
-type Module struct{ *types.Module }
+type Module struct {
+	*types.Module
+	Style manifest.PythonStyle
+}
 
 // printer holds what the tests of one file share.
 type printer struct {
@@ -53,7 +57,7 @@ func (m *Module) Print(file lang.TestFile, planned plan.Suite) (lang.Printed, er
 		tested: m.CallsOf(file, written), cases: tests.CaseNames(written),
 		out: lang.Printed{Names: map[*plan.Case]string{}},
 	}
-	p.checksTypes = m.toolSettings().ChecksUntyped
+	p.checksTypes = m.Style.ChecksUntyped
 	p.mocks = suite.SharedMocks(m.Unit.Callables, planned, func(c *plan.Callable) bool { return types.SpellingOf(c).Pure })
 	texts := []string{file.Text}
 	for _, other := range p.neighbours {
