@@ -2,6 +2,7 @@ package config
 
 import (
 	"bytes"
+	"cmp"
 	"errors"
 	"fmt"
 	"maps"
@@ -46,10 +47,7 @@ func Parse(path string, data []byte) (*Config, error) {
 	lines := keyLines(data)
 	lineOf := func(key string) int {
 		table, _, _ := strings.Cut(key, ".")
-		if line := lines[key]; line > 0 {
-			return line
-		}
-		return lines[table]
+		return cmp.Or(lines[key], lines[table])
 	}
 	keys := slices.Sorted(maps.Keys(values))
 	slices.SortStableFunc(keys, func(a, b string) int { return lineOf(a) - lineOf(b) })
@@ -72,8 +70,7 @@ var backslashInQuotes = regexp.MustCompile(`"[^"]*\\`)
 
 func syntaxError(path string, data []byte, err error) error {
 	result := &Error{Path: path, Cause: "is not valid TOML: " + strings.TrimPrefix(err.Error(), "toml: ")}
-	var decode *toml.DecodeError
-	if errors.As(err, &decode) {
+	if decode, ok := errors.AsType[*toml.DecodeError](err); ok {
 		result.Line, _ = decode.Position()
 		if lines := bytes.Split(data, []byte("\n")); result.Line >= 1 && result.Line <= len(lines) && backslashInQuotes.Match(lines[result.Line-1]) {
 			result.Cause += "; " + backslashRemedy

@@ -107,8 +107,7 @@ func SourceFiles(dir string) ([]string, error) {
 	var cache Cache
 	for _, file := range slices.DeleteFunc(files, syntax.IsComponent) {
 		p, err := cache.Locate(file)
-		var mistake *config.Error
-		if errors.As(err, &mistake) {
+		if _, isMistake := errors.AsType[*config.Error](err); isMistake {
 			return nil, err
 		}
 		// A file whose project is broken is listed, so that its user hears why.

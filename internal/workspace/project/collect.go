@@ -30,14 +30,7 @@ type selector struct {
 
 func (s *selector) matches(rel string) bool {
 	s.once.Do(func() {
-		compile := func(globs, exprs []string) []*regexp.Regexp {
-			exprs = slices.Clone(exprs)
-			for _, glob := range globs {
-				exprs = append(exprs, globExpr("/"+glob))
-			}
-			return compileAll(exprs)
-		}
-		s.yes, s.no = compile(s.include, s.includeExprs), compile(s.exclude, s.excludeExprs)
+		s.yes, s.no = compileAll(s.includeExprs, s.include), compileAll(s.excludeExprs, s.exclude)
 	})
 	hit := func(re *regexp.Regexp) bool { return re.MatchString("/" + rel) }
 	holds := func(folder string) bool { return folder == "." || rel == folder || strings.HasPrefix(rel, folder+"/") }
@@ -148,7 +141,8 @@ func (p *Project) selectJest(s *selector, c Command, settings manifest.Settings,
 		}
 		return list
 	}
-	if s.includeExprs = exprs("testRegex"); len(compileAll(s.includeExprs)) == 0 {
+	s.includeExprs = exprs("testRegex")
+	if len(compileAll(s.includeExprs, nil)) == 0 {
 		s.add(base, orDefaults(values("testMatch"), "**/__tests__/**/*."+anyScript, "**/?(*.)+(spec|test)."+anyScript)...)
 	}
 	s.excludeExprs = exprs("testPathIgnorePatterns")

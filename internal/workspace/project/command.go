@@ -98,6 +98,22 @@ func (p *Project) configuredCommands(scripts map[string]string) []Command {
 	return commands
 }
 
+// ownCalls returns those of some commands that call the project's framework.
+func (p *Project) ownCalls(commands []Command) []Command {
+	return slices.DeleteFunc(slices.Clone(commands), func(c Command) bool { return c.Framework != p.Framework })
+}
+
+// setCommands takes the first list that calls the project's framework, or else a bare call.
+func (p *Project) setCommands(lists ...[]Command) {
+	for _, commands := range lists {
+		p.Commands = p.ownCalls(commands)
+		if len(p.Commands) > 0 {
+			return
+		}
+	}
+	p.Commands = []Command{{Framework: p.Framework}}
+}
+
 // SuiteCommand returns test.command from assay.toml, or "" if there is none for
 // this project. One that plainly runs another language's tests is passed over,
 // and one that cannot be seen into serves only the project beside its file.

@@ -2,7 +2,6 @@ package project
 
 import (
 	"fmt"
-	"os"
 	"path/filepath"
 	"slices"
 	"strings"
@@ -28,6 +27,5 @@ func (p *Project) isolatesFiles() bool {
 		return p.Framework == Jest
 	}
 	// Both do unless told otherwise. Any word of it counts, as a needless run does no harm.
-	config, _ := os.ReadFile(p.FrameworkConfig)
-	return !strings.Contains(string(config)+fmt.Sprint(p.Commands), "isolat")
+	return !strings.Contains(readText(p.FrameworkConfig)+fmt.Sprint(p.Commands), "isolat")
 }

@@ -1,6 +1,7 @@
 package project
 
 import (
+	"cmp"
 	"crypto/sha256"
 	"encoding/base64"
 	"fmt"
@@ -69,12 +70,7 @@ func (p *Project) poetryEnvironments() []string {
 	for _, store := range stores {
 		versions := entriesLike(store, pattern)
 		// Newest first, so that 3.12 comes before 3.9.
-		slices.SortFunc(versions, func(a, b string) int {
-			if len(a) != len(b) {
-				return len(b) - len(a)
-			}
-			return strings.Compare(b, a)
-		})
+		slices.SortFunc(versions, func(a, b string) int { return cmp.Or(len(b)-len(a), strings.Compare(b, a)) })
 		found = append(found, versions...)
 	}
 	return found

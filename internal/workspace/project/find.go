@@ -86,9 +86,6 @@ func Locate(path string, opts Options) (*Project, error) {
 	if p.Config.Dir == "" {
 		p.Config = config.Default(p.Root)
 	}
-	if len(p.Commands) == 0 {
-		p.Commands = []Command{{Framework: p.Framework}}
-	}
 	return p, nil
 }
 

@@ -3,6 +3,7 @@ package project
 import (
 	"path"
 	"regexp"
+	"slices"
 	"strings"
 )
 
@@ -52,8 +53,10 @@ func globExpr(glob string) string {
 }
 
 // compileAll leaves out what Go cannot compile, such as a look-ahead.
-func compileAll(exprs []string) []*regexp.Regexp {
-	var compiled []*regexp.Regexp
+func compileAll(exprs, globs []string) (compiled []*regexp.Regexp) {
+	for _, glob := range globs {
+		exprs = append(slices.Clip(exprs), globExpr("/"+glob))
+	}
 	for _, expr := range exprs {
 		if re, err := regexp.Compile(expr); err == nil {
 			compiled = append(compiled, re)

@@ -19,7 +19,7 @@ func (p *Project) locateGo(dirs []string) error {
 	}
 	p.setRoot(dirs[at], "it holds the nearest go.mod")
 	p.choose(GoTest, "it is Go's own")
-	p.Commands = folder{commands: p.configuredCommands(nil)}.commandsFor(GoTest)
+	p.setCommands(p.configuredCommands(nil))
 	p.collection = collection{{include: []string{"**/*_test.go"}}}
 
 	for _, folder := range saved.GoModule(p.Root).Replaced {

@@ -11,7 +11,8 @@ import (
 	"assay/internal/workspace/resolve"
 )
 
-var nodeRunners = []Framework{Vitest, Jest, Mocha, Bun}
+// configNames are the names of each runner's own settings files.
+var configNames = map[Framework][]string{Vitest: manifest.VitestConfigs, Jest: manifest.JestConfigs, Mocha: manifest.MochaConfigs, Bun: {"bunfig.toml"}}
 
 // folder is one level of a JavaScript project.
 type folder struct {
@@ -22,20 +23,10 @@ type folder struct {
 
 // config returns the folder's settings file for a framework, or "".
 func (f folder) config(framework Framework) string {
-	name := ""
-	switch framework {
-	case Vitest:
-		name = firstPresent(f.dir, manifest.VitestConfigs...)
-	case Jest:
-		if name = firstPresent(f.dir, manifest.JestConfigs...); name == "" && f.Jest != nil {
-			name = "package.json"
-		}
-	case Mocha:
-		if name = firstPresent(f.dir, manifest.MochaConfigs...); name == "" && f.Mocha != nil {
-			name = "package.json"
-		}
-	case Bun:
-		name = firstPresent(f.dir, "bunfig.toml")
+	name := firstPresent(f.dir, configNames[framework]...)
+	inPackage := framework == Jest && f.Jest != nil || framework == Mocha && f.Mocha != nil
+	if name == "" && inPackage {
+		return "package.json"
 	}
 	return name
 }
@@ -57,10 +48,6 @@ func nodeSettings(path string) manifest.Settings {
 		return resolve.New().Script(path).Settings()
 	}
 	return saved.Settings(path)
-}
-
-func (f folder) commandsFor(framework Framework) []Command {
-	return slices.DeleteFunc(slices.Clone(f.commands), func(c Command) bool { return c.Framework != framework })
 }
 
 func (f folder) isWorkspace() bool {
@@ -113,8 +100,9 @@ func (p *Project) locateNode(dirs []string) error {
 	}
 	p.chooseNodeFramework(folders)
 
+	var scripted []Command
 	for i, f := range folders {
-		name, commands := f.config(p.Framework), f.commandsFor(p.Framework)
+		name, commands := f.config(p.Framework), p.ownCalls(f.commands)
 		if name == "" && len(commands) == 0 {
 			continue
 		}
@@ -130,12 +118,10 @@ func (p *Project) locateNode(dirs []string) error {
 		if name != "" {
 			p.FrameworkConfig = filepath.Join(f.dir, name)
 		}
-		p.Commands = commands
+		scripted = commands
 		break
 	}
-	if own := (folder{commands: configured}).commandsFor(p.Framework); len(own) > 0 {
-		p.Commands = own
-	}
+	p.setCommands(configured, scripted)
 	if home >= 0 {
 		p.Workspace = folders[len(folders)-1].dir
 	} else if Within(p.Root, p.Workspace) {
@@ -155,7 +141,7 @@ func (p *Project) chooseNodeFramework(folders []folder) {
 		if len(f.commands) > 0 {
 			p.choose(f.commands[0].Framework, "the test script in package.json runs it")
 		}
-		for _, framework := range nodeRunners {
+		for _, framework := range []Framework{Vitest, Jest, Mocha, Bun} {
 			if name := f.configures(framework); name != "" {
 				p.choose(framework, name+" configures it")
 			}
@@ -180,41 +166,38 @@ func (p *Project) chooseNodeFramework(folders []folder) {
 		}
 	}
 	for _, framework := range []Framework{Vitest, Jest, Mocha} {
-		if p.Framework == "" && p.PackageDir(string(framework)) != "" {
+		if p.Framework == "" && p.HasPackage(string(framework)) {
 			p.choose(framework, "it is in node_modules")
 		}
 	}
 	p.choose(Node, "no other framework was found")
 }
 
-var frameworkImport = regexp.MustCompile(`(?:from|require\()\s*["'](?:@|)(vitest|jest|mocha|bun|node)(?:/globals|:test|)["']`)
+// frameworkImport matches a specifier that names a framework.
+var frameworkImport = regexp.MustCompile(`^@?(vitest|jest|mocha|bun|node)(?:/globals|:test)?$`)
 
 // chooseByImports asks a few of the existing tests.
 func (p *Project) chooseByImports() {
 	files, _, _ := CodeFiles(p.Root)
 	files = slices.DeleteFunc(files, func(file string) bool { return LanguageOf(file) != JavaScript || !hasTestName(file) })
 	for _, file := range files[:min(len(files), 20)] {
-		if match := frameworkImport.FindStringSubmatch(readHead(file, 4096)); match != nil {
-			p.choose(Framework(match[1]), filepath.Base(file)+" imports it")
-			return
+		for _, specifier := range resolve.Specifiers(file, readHead(file, 4096)) {
+			if match := frameworkImport.FindStringSubmatch(specifier); match != nil {
+				p.choose(Framework(match[1]), filepath.Base(file)+" imports it")
+				return
+			}
 		}
 	}
 }
 
 func (p *Project) readNodeSettings() {
-	if len(p.Commands) == 0 {
-		p.Commands = []Command{{Framework: p.Framework}}
-	}
 	usual := p.FrameworkConfig
 	for i, c := range p.Commands {
 		file := usual
 		if named := c.Values("--config", "-c"); len(named) > 0 && disk.IsFile(manifest.Path(p.Root, named[0])) {
 			file = manifest.Path(p.Root, named[0])
 		}
-		settings := manifest.Settings{}
-		if file != "" {
-			settings = nodeSettings(file)
-		}
+		settings := nodeSettings(file)
 		if filepath.Base(file) == "package.json" {
 			settings, _ = settings.Under(string(p.Framework))
 		}

@@ -141,12 +141,11 @@ func commonSuffix(a, b []string) int {
 // folderLike returns the folder that stands to source as t's stands to its subject.
 func (l layout) folderLike(t testFile, source string) string {
 	dir, from, to := path.Dir(source), segments(path.Dir(t.subject)), segments(t.dir)
+	top := slices.IndexFunc(to, func(name string) bool { return isTestFolder(name) || name == "spec" })
 	switch {
-	case t.subject == "" && !slices.ContainsFunc(to, func(name string) bool { return isTestFolder(name) || name == "spec" }):
-		return dir
-	case t.subject == "":
-		return path.Join(to[:1+slices.IndexFunc(to, func(name string) bool { return isTestFolder(name) || name == "spec" })]...)
-	case t.dir == path.Dir(t.subject):
+	case t.subject == "" && top >= 0:
+		return path.Join(to[:top+1]...)
+	case t.subject == "" || t.dir == path.Dir(t.subject):
 		return dir
 	case path.Dir(t.dir) == path.Dir(t.subject) && path.Base(t.dir) == "__tests__" && !l.hasTestsBelow(t.dir) && !l.isFlat(t.dir):
 		return path.Join(dir, "__tests__")

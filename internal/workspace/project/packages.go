@@ -16,7 +16,7 @@ import (
 func (p *Project) HasPackage(name string) bool {
 	switch p.Language {
 	case JavaScript:
-		return p.PackageDir(name) != ""
+		return p.inNodeModules(name+"/package.json") != ""
 	case Python:
 		want := canonicalName(name)
 		for _, site := range p.sitePackages {
@@ -44,37 +44,26 @@ func (p *Project) inNodeModules(name string) string {
 	return ""
 }
 
-// PackageDir returns the folder of an installed npm package, or "".
-func (p *Project) PackageDir(name string) string {
+// installed returns the manifest of an npm package. Its Dir is "" if the package is not installed.
+func (p *Project) installed(name string) (m manifest.Package) {
 	if file := p.inNodeModules(name + "/package.json"); file != "" {
-		return filepath.Dir(file)
+		m, _ = saved.Package(filepath.Dir(file))
 	}
-	return ""
+	return m
 }
 
 // PackageVersion returns the version of an installed npm package, or "".
-func (p *Project) PackageVersion(name string) string {
-	dir := p.PackageDir(name)
-	if dir == "" {
-		return ""
-	}
-	m, _ := saved.Package(dir)
-	return m.Version
-}
+func (p *Project) PackageVersion(name string) string { return p.installed(name).Version }
 
 // Script returns the JavaScript file behind the program that an npm package is
 // named for, or "". Unlike the entry in .bin, it is never a shell script.
 func (p *Project) Script(name string) string {
-	dir := p.PackageDir(name)
-	if dir == "" {
-		return ""
-	}
-	m, _ := saved.Package(dir)
+	m := p.installed(name)
 	if programs, ok := m.Bin.(map[string]any); ok {
 		m.Bin = programs[filepath.Base(name)]
 	}
 	if file, ok := m.Bin.(string); ok {
-		return manifest.Path(dir, file)
+		return manifest.Path(m.Dir, file)
 	}
 	return ""
 }
@@ -118,34 +107,23 @@ func (p *Project) InstallCommand(name string) string {
 	return fallback + " " + name
 }
 
+// A framework's coverage is measured by the first of its packages that is installed, or else by its own means.
+var (
+	coveragePackages = map[Framework][]string{Vitest: {"@vitest/coverage-v8", "@vitest/coverage-istanbul"}, Mocha: {"c8", "nyc"}, Node: {"c8"}, Pytest: {"coverage"}}
+	builtInCoverage  = map[Framework]string{Node: "node --experimental-test-coverage", Jest: "jest --coverage", Bun: "bun test --coverage", GoTest: "go test -cover"}
+)
+
 // CoverageTool names the tool that measures the project's coverage. Without one,
 // the error is a *MissingError that says which to install.
 func (p *Project) CoverageTool() (string, error) {
-	var packages []string
-	builtIn := ""
-	switch p.Framework {
-	case Vitest:
-		packages = []string{"@vitest/coverage-v8", "@vitest/coverage-istanbul"}
-		if p.Settings.Get("test.coverage.provider") == "istanbul" {
-			slices.Reverse(packages)
-		}
-	case Mocha:
-		packages = []string{"c8", "nyc"}
-	case Node:
-		packages, builtIn = []string{"c8"}, "node --experimental-test-coverage"
-	case Pytest:
-		packages = []string{"coverage"}
-	case Jest:
-		builtIn = "jest --coverage"
-	case Bun:
-		builtIn = "bun test --coverage"
-	case GoTest:
-		builtIn = "go test -cover"
+	packages := slices.Clone(coveragePackages[p.Framework])
+	if p.Framework == Vitest && p.Settings.Get("test.coverage.provider") == "istanbul" {
+		slices.Reverse(packages)
 	}
 	if at := slices.IndexFunc(packages, p.HasPackage); at >= 0 {
 		return packages[at], nil
 	}
-	if builtIn != "" {
+	if builtIn, ok := builtInCoverage[p.Framework]; ok {
 		return builtIn, nil
 	}
 	return "", &MissingError{Cause: "no coverage tool is installed for " + string(p.Framework), Remedy: "run `" + p.InstallCommand(packages[0]) + "`"}

@@ -46,10 +46,7 @@ func (p *Project) locatePython(dirs []string) error {
 	}
 	p.choose(Pytest, "it is the framework that assay writes for in Python")
 
-	p.Commands = folder{commands: p.configuredCommands(nil)}.commandsFor(Pytest)
-	if len(p.Commands) == 0 {
-		p.Commands = []Command{{Framework: Pytest}}
-	}
+	p.setCommands(p.configuredCommands(nil))
 	for _, c := range p.Commands {
 		p.collection = append(p.collection, p.pytestSelector(c, configDir))
 	}
@@ -74,10 +71,7 @@ func (p *Project) readPytestConfig(dirs []string) (dir string) {
 	return p.Root
 }
 
-var (
-	identifier     = regexp.MustCompile(`^[\pL_][\pL\pN_]*$`)
-	absoluteImport = regexp.MustCompile(`(?m)^\s*(?:from|import)\s+(\w+)`)
-)
+var identifier = regexp.MustCompile(`^[\pL_][\pL\pN_]*$`)
 
 func isPackage(dir string) bool { return disk.IsFile(filepath.Join(dir, "__init__.py")) }
 
@@ -112,8 +106,7 @@ func (p *Project) importRootOf(file string) string {
 		return inner
 	}
 	fromInner := inner != filepath.Dir(file) && root == p.Root && slices.Contains([]string{"src", "lib", "python"}, filepath.Base(inner))
-	for _, match := range absoluteImport.FindAllStringSubmatch(readHead(file, 16<<10), -1) {
-		name := match[1]
+	for _, name := range resolve.TopLevelImports(readHead(file, 16<<10)) {
 		if name == parts[0] {
 			return root
 		}

@@ -41,7 +41,7 @@ func (p *Project) Resolve() error {
 		return p.checkPytest()
 	case p.Framework == Node:
 		return p.checkNodeLoads()
-	case p.Language == JavaScript && p.Framework != Bun && p.Commands[0].Launcher == "" && p.PackageDir(string(p.Framework)) == "":
+	case p.Language == JavaScript && p.Framework != Bun && p.Commands[0].Launcher == "" && !p.HasPackage(string(p.Framework)):
 		return &MissingError{
 			TopicFramework, fmt.Sprintf("%s is not installed in %s, but %s", p.Framework, p.Root, p.Reasons[TopicFramework]),
 			"run `" + p.InstallCommand(string(p.Framework)) + "`",
@@ -175,7 +175,7 @@ func (p *Project) checkNodeLoads() error {
 	if hasLoader || LanguageOf(p.origin) == "" || slices.Contains([]string{".js", ".mjs", ".cjs"}, extension) {
 		return nil
 	}
-	if p.PackageDir("tsx") != "" {
+	if p.HasPackage("tsx") {
 		name := map[Framework]string{Node: "--import", Mocha: "--require"}[p.Framework]
 		c.Flags = append(c.Flags, Flag{Name: name, Value: "tsx", Words: []string{name, "tsx"}})
 		return nil

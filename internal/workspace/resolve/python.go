@@ -125,8 +125,6 @@ func (r *Resolver) PythonRoots(root, configDir string) (roots []string) {
 	return roots
 }
 
-var srcImport = regexp.MustCompile(`(?m)^(from|import) src\b`)
-
 // srcIsPackage reports whether src is a package, or the first few tests or sources treat it as one.
 func (r *Resolver) srcIsPackage(root string) bool {
 	const sampled, headSize = 10, 4096
@@ -134,7 +132,8 @@ func (r *Resolver) srcIsPackage(root string) bool {
 		names := slices.Sorted(maps.Keys(r.list(filepath.Join(root, folder))))
 		names = slices.DeleteFunc(names, func(name string) bool { return filepath.Ext(name) != ".py" })
 		for _, name := range names[:min(len(names), sampled)] {
-			if head, _ := r.view.Head(filepath.Join(root, folder, name), headSize); srcImport.MatchString(head) {
+			head, _ := r.view.Head(filepath.Join(root, folder, name), headSize)
+			if slices.Contains(TopLevelImports(head), "src") {
 				return true
 			}
 		}
