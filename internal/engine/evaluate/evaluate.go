@@ -111,7 +111,7 @@ func (v *Evaluator) evaluate(plans []plan.Plan, why purpose) []*Entry {
 	for len(queue) > 0 && (why == confirming || !v.Meter.OutOfTime()) {
 		var batch []attempt
 		var runs []plan.Run
-		for ; len(queue) > 0 && len(runs) < v.Meter.BatchSize(); queue = queue[1:] {
+		for ; len(queue) > 0 && len(runs) < limits.Batch; queue = queue[1:] {
 			p, fit := v.Source.Tidy(queue[0].plan)
 			if fit && (why == confirming || !v.hangs.likely(v.Source, p)) {
 				batch, runs = append(batch, queue[0]), append(runs, plan.Run{Plan: p, Trace: why == tracing})

@@ -1,8 +1,14 @@
 package evaluate_test
 
 import (
+	"slices"
 	"testing"
+	"time"
 
+	"assay/internal/engine/evaluate"
+	"assay/internal/engine/execute"
+	"assay/internal/engine/inputs"
+	"assay/internal/engine/limits"
 	"assay/internal/engine/plan"
 	"assay/internal/engine/untried"
 	"assay/internal/testkit/toy"
@@ -54,5 +60,32 @@ func TestPinsAReadToMakeAResultStableEvenWithNoTimeLeft(t *testing.T) {
 	}
 	if stable := v.Stabilize(&unpinnable); stable != nil || unpinnable.Usable() {
 		t.Errorf("with none, got %+v", stable)
+	}
+}
+
+func TestThePaceOfTheMachineChangesNothingThatTheSearchLearns(t *testing.T) {
+	var plans []plan.Plan
+	for n := range limits.Batch {
+		plans = append(plans, toy.Plan(n))
+	}
+	// Patience is counted from what the meter shows as an entry is passed on.
+	spentAtEachEntry := func(pace time.Duration) (spent []int) {
+		f := toy.Func{Params: takesNumber, Body: func(c *toy.Call, args []plan.Value) plan.Value {
+			if toy.Number(args[0]) == 25 {
+				c.Status = plan.Looped
+			}
+			return args[0]
+		}}
+		config := f.Config(t.Context())
+		config.Runner = execute.NewRunner(t.Context(), &f, func() time.Duration { return time.Duration(f.Executions) * pace })
+		v := evaluate.New(config, inputs.NewLibrary(config.Unit).Source(0, "f"))
+		v.OnEntry = func(*evaluate.Entry) { spent = append(spent, v.Meter.Spent) }
+		v.Meter.Allow(1)
+		v.All(plans)
+		return spent
+	}
+	quick, slow := spentAtEachEntry(0), spentAtEachEntry(2*time.Millisecond)
+	if len(quick) == 0 || !slices.Equal(quick, slow) {
+		t.Errorf("%v on a quick machine, and %v on a slow one", quick, slow)
 	}
 }

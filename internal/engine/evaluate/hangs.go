@@ -20,7 +20,7 @@ type hangs struct {
 }
 
 func (h *hangs) note(source *inputs.Source, e *Entry) {
-	if !e.Outcome.RanAway() && !e.Outcome.Fatal() {
+	if !e.Outcome.Hung() {
 		return
 	}
 	size := LargestNumber(e.Plan)

@@ -1,6 +1,7 @@
 package execute
 
 import (
+	"slices"
 	"time"
 
 	"assay/internal/engine/limits"
@@ -47,16 +48,30 @@ func (m *Meter) OutOfTime() bool { return m.runner.Err() != nil || m.runner.Now(
 // BatchSize returns the number of plans to run before the next look at the clock.
 func (m *Meter) BatchSize() int { return int(min(limits.Batch, 1+limits.BatchTime/(max(m.pace, 0)+1))) }
 
-// Run runs a batch, or the start of one, and charges for it.
-func (m *Meter) Run(runs []plan.Run) []plan.Outcome {
+// Run runs a batch, or the start of one, and charges for it. The parts between two
+// looks at the clock come back as one, so that the machine's pace changes no later choice.
+func (m *Meter) Run(runs []plan.Run) (outcomes []plan.Outcome) {
 	start := m.runner.Now()
-	outcomes := m.runner.Some(runs)
+	for {
+		outcomes = append(outcomes, m.runPart(runs[len(outcomes):])...)
+		// After a costly hang, the caller may know better than to run the rest.
+		hangsSlowly := m.runner.Now()-start > limits.BatchTime && slices.ContainsFunc(outcomes, plan.Outcome.Hung)
+		restarted := outcomes[len(outcomes)-1].Restarted
+		if len(outcomes) == len(runs) || restarted || hangsSlowly || m.OutOfTime() {
+			return outcomes
+		}
+	}
+}
+
+func (m *Meter) runPart(runs []plan.Run) []plan.Outcome {
+	start := m.runner.Now()
+	outcomes := m.runner.Some(runs[:min(len(runs), m.BatchSize())])
 	m.pace = (m.pace + (m.runner.Now()-start)/time.Duration(len(outcomes))) / 2
 	for _, o := range outcomes {
 		m.Spent += 1 + len(o.Compares)/limits.ComparesPerCharge + len(o.Hits)/limits.HitsPerCharge
 		if o.Fatal() {
 			m.Spent += limits.RestartCharge
-		} else if o.RanAway() {
+		} else if o.Hung() {
 			m.Spent += limits.RunawayCharge
 		}
 	}

@@ -91,3 +91,26 @@ func TestReachesEveryBranchAndFindsAKillerForEachMutant(t *testing.T) {
 		}
 	}
 }
+
+func TestAHuntPaysForOneRestartHoweverSmallItsBatches(t *testing.T) {
+	mutated, restarts := 0, 0
+	f := toy.Func{Params: takesNumber, Decisions: 1, Body: func(c *toy.Call, args []plan.Value) plan.Value {
+		c.Decide(0, "==", args[0], args[0], true, false)
+		mutated += c.Mutant
+		if mutated > limits.PlainestTried {
+			c.Status, c.Restarted = plan.TimedOut, true
+			restarts++
+		}
+		return args[0]
+	}}
+	config := f.Config(t.Context())
+	config.Runner = execute.NewRunner(t.Context(), &f, func() time.Duration { return time.Duration(f.Executions) * 300 * time.Millisecond })
+	config.Runner.Effort.Time = time.Hour
+	unit := explore.New(config, 0)
+	x := unit.Explorer(config.Unit.Targets[0])
+	unit.Explore(x)
+	killers := unit.Hunt(x, mutation.New(x.Runner), []int{1}, 0)
+	if len(killers) != 1 || restarts != 1 {
+		t.Errorf("got %d killers after %d restarts, want one of each", len(killers), restarts)
+	}
+}

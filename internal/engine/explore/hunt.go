@@ -85,6 +85,8 @@ func (h *hunt) round(pick func(mutant int) []*evaluate.Entry) {
 			return
 		}
 		meter.Spent += len(batch)
+		// A hang calls off the mutant's other trials, wherever the clock has cut the batches.
+		batch = slices.DeleteFunc(batch, func(trial mutation.Trial) bool { return h.tester.Costly(trial.Mutant) })
 		outcomes := h.tester.Run(batch)
 		for i, trial := range batch {
 			at := slices.Index(h.live, trial.Mutant)

@@ -75,8 +75,8 @@ type Outcome struct {
 // Fatal reports whether the outcome was as costly as a restart.
 func (o Outcome) Fatal() bool { return o.Restarted || o.Status == OutOfMemory }
 
-// RanAway reports whether the worker had to stop a loop, or a flood of output.
-func (o Outcome) RanAway() bool { return o.Status == Looped || o.Status == Flooded }
+// Hung reports whether the outcome was Fatal, or the worker had to stop a loop or a flood of output.
+func (o Outcome) Hung() bool { return o.Fatal() || o.Status == Looped || o.Status == Flooded }
 
 // StepResult is what one step returned or threw.
 type StepResult struct {
