@@ -48,12 +48,6 @@ func (c *Case) Publish() {
 	for i := range min(len(steps), len(c.Awaited)) {
 		c.Awaited[i] = steps[i].Awaited
 	}
-	c.Idle = nil
-	c.Plan.Walk(func(v plan.Value) {
-		if v.Idle {
-			c.Idle = append(c.Idle, v.Text)
-		}
-	})
 }
 
 // Fails reports whether the focus throws or returns an error.

@@ -55,9 +55,7 @@ func quotableCalls(module lang.Module, found candidates) map[string][]behavior.C
 // standsAlone reports whether a case can be told by its call and its result: it needs no mock or folder.
 func standsAlone(c *choose.Case) bool {
 	plain := len(c.Plan.Mocks) == 0 && c.Checks[0].Step == c.Plan.Focus
-	c.Plan.Walk(func(v plan.Value) { plain = plain && v.Kind != plan.Func && v.Kind != plan.Stub && v.Kind != plan.Path })
-	c.Checks[0].Want.Walk(func(v plan.Value) { plain = plain && v.Kind != plan.Opaque })
-	return plain
+	return plain && !c.Plan.Has(plan.Func, plan.Stub, plan.Path) && !c.Checks[0].Want.Has(plan.Opaque)
 }
 
 // writeDocuments writes the behavioural tests, each file seeing those before it. They

@@ -23,9 +23,6 @@ type Case struct {
 	Checks []Check
 	// Awaited tells, for each step, whether its result must be awaited.
 	Awaited []bool
-	// Idle lists the labels of the fakes that the plan never calls, whose replies
-	// a printer may leave out.
-	Idle []string
 	// Served says that the test starts a real server on loopback in place of the
 	// mocks of its HTTP dependencies. The server gives their replies in order, and
 	// their Called checks become checks on the method and path of each request

@@ -108,7 +108,8 @@ type Value struct {
 	// OffType marks an input that the declared type forbids, which is there to
 	// reach a guard. A printer must cast it.
 	OffType bool `json:"-"`
-	// Idle marks a Func that was never called when its plan last ran.
+	// Idle marks a Func that was never called when its plan last ran. A printer
+	// may leave out its replies.
 	Idle bool `json:"-"`
 }
 

@@ -43,7 +43,7 @@ func CallsTo(c *plan.Case, label string) *plan.Check {
 
 // PlaysNoPart reports whether a fake is neither called nor asserted, so that a test can leave it out.
 func PlaysNoPart(c *plan.Case, fake plan.Value) bool {
-	return fake.Kind == plan.Func && slices.Contains(c.Idle, fake.Text) && CallsTo(c, fake.Text) == nil
+	return fake.Kind == plan.Func && fake.Idle && CallsTo(c, fake.Text) == nil
 }
 
 // Uses counts the references to a step's result.

@@ -151,8 +151,7 @@ func (p *Printer) Print(file lang.TestFile, planned plan.Suite) (lang.Printed, e
 // isConcurrent reports whether any call of a plan may start goroutines.
 func (p *Printer) isConcurrent(given plan.Plan) bool {
 	found := slices.ContainsFunc(given.Steps, func(step plan.Step) bool { return p.model.IsConcurrent(step.Call) })
-	given.Walk(func(v plan.Value) { found = found || v.Kind == plan.Make && p.model.IsConcurrent(v.Name) })
-	return found
+	return found || given.Any(func(v plan.Value) bool { return v.Kind == plan.Make && p.model.IsConcurrent(v.Name) })
 }
 
 func (p *Printer) prepare(target *testFile, planned plan.Suite) {

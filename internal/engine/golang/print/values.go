@@ -71,16 +71,12 @@ func (w *writer) typeOf(v plan.Value) types.Type {
 // isStatic reports whether a value can stand in a row of a table: it needs no
 // statement before it, and nothing that a subtest declares.
 func (w *writer) isStatic(v plan.Value) bool {
-	static := suite.IsStatic(w.c, v)
-	v.Walk(func(part plan.Value) {
-		switch part.Kind {
-		case plan.Fixture:
-			static = static && w.isStatic(w.fixtures[part.Name].Value)
-		case plan.Make:
-			static = static && !w.needsStatements(part)
+	return suite.IsStatic(w.c, v) && !v.Any(func(part plan.Value) bool {
+		if part.Kind == plan.Fixture {
+			return !w.isStatic(w.fixtures[part.Name].Value)
 		}
+		return part.Kind == plan.Make && w.needsStatements(part)
 	})
-	return static
 }
 
 func (w *writer) value(v plan.Value, t types.Type, name string, f form) code.Text {

@@ -164,8 +164,7 @@ func (w *writer) neededSteps() (needed, referenced []bool) {
 	needed, referenced = make([]bool, len(p.Steps)), make([]bool, len(p.Steps))
 	_, panics := suite.Wanted(w.c, plan.Throws, p.Focus)
 	// Even a call that only reads uses up a fake's replies.
-	hasFakes := false
-	p.Walk(func(v plan.Value) { hasFakes = hasFakes || v.Kind == plan.Func })
+	hasFakes := p.Has(plan.Func)
 	for i, step := range slices.Backward(p.Steps) {
 		_, checked := suite.Wanted(w.c, plan.Returns, i)
 		callable := w.model.Callables[step.Call]
@@ -175,11 +174,9 @@ func (w *writer) neededSteps() (needed, referenced []bool) {
 			needed[i] = false
 		}
 		if needed[i] {
-			plan.Plan{Steps: []plan.Step{step}}.Walk(func(v plan.Value) {
-				if v.Kind == plan.Var {
-					referenced[v.Index()] = true
-				}
-			})
+			for _, earlier := range step.Needs() {
+				referenced[earlier] = true
+			}
 		}
 	}
 	return needed, referenced

@@ -2,7 +2,6 @@ package printer
 
 import (
 	"cmp"
-	"slices"
 	"strconv"
 	"strings"
 
@@ -31,7 +30,7 @@ func (t *test) hasTypedMocks() bool {
 
 func (t *test) fakeNeedsCast(v plan.Value) bool {
 	if t.traits().ChainedSpies {
-		return t.hasTypedMocks() && (t.isSpy(v) || len(v.Items) == 0 || slices.Contains(t.Idle, v.Text))
+		return t.hasTypedMocks() && (t.isSpy(v) || len(v.Items) == 0 || v.Idle)
 	}
 	return len(v.Items) == 0 && framework.ResultType(v) != nil || t.isSpy(v) && (len(v.Items) > 1 || t.widens(v))
 }
@@ -39,7 +38,7 @@ func (t *test) fakeNeedsCast(v plan.Value) bool {
 // fake writes a function that a test passes in. One whose calls are asserted gets a variable.
 func (t *test) fake(v plan.Value) layout.Doc {
 	// One that is never called needs no reply, unless the compiler asks for one.
-	if idle := slices.Contains(t.Idle, v.Text); idle && (t.traits().ChainedSpies || !t.typed || t.casting > 0) {
+	if v.Idle && (t.traits().ChainedSpies || !t.typed || t.casting > 0) {
 		v.Items, v.Name = nil, ""
 	}
 	if !t.isSpy(v) && (len(v.Items) > 0 || !t.traits().ChainedSpies || t.outline) {

@@ -144,15 +144,13 @@ func (t *test) invocation(c *plan.Callable, receiver layout.Doc, args []layout.D
 
 // widens reports whether a value loses its type in a variable with no annotation.
 func (t *test) widens(v plan.Value) bool {
-	widens := false
-	v.Walk(func(part plan.Value) {
+	return v.Any(func(part plan.Value) bool {
 		exact := part.Type != nil && (part.Type.Kind == plan.Literal || part.Type.Closed) && part.Kind != plan.Ref
 		empty := (part.Kind == plan.List || part.Kind == plan.Set || part.Kind == plan.Map) && len(part.Items) == 0
 		mixed := slices.ContainsFunc(part.Items, func(item plan.Value) bool { return item.Kind != part.Items[0].Kind })
-		widens = widens || exact || empty || mixed && part.Kind != plan.Make || part.Kind == plan.Tuple || part.Kind == plan.Echo ||
+		return exact || empty || mixed && part.Kind != plan.Make || part.Kind == plan.Tuple || part.Kind == plan.Echo ||
 			part.Kind == plan.Fixture && t.widens(t.fixtures[part.Name].Value)
 	})
-	return widens
 }
 
 // annotation returns the type to give a variable for the argument at an index, or "".

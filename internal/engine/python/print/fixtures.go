@@ -94,7 +94,7 @@ func (w *writer) isAsserted(stub plan.Value) (found bool) {
 		found = found || check.Kind == plan.Called && isMethod(check.Name)
 		check.Want.Walk(visit)
 		for _, c := range check.Calls {
-			plan.Value{Items: c.Args, Fields: c.Keywords}.Walk(visit)
+			c.Arguments().Walk(visit)
 		}
 	}
 	return found

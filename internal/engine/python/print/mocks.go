@@ -98,7 +98,7 @@ func (w *writer) mockFor(v plan.Value, name string) expr {
 
 // replies returns the attribute of a mock that gives it a fake's replies, and its value.
 func (w *writer) replies(v plan.Value, name string) (string, expr) {
-	if len(v.Items) == 0 || slices.Contains(w.c.Idle, v.Text) {
+	if len(v.Items) == 0 || v.Idle {
 		return "", expr{}
 	}
 	var replies []expr
@@ -188,7 +188,7 @@ func (w *writer) member(path string, f plan.Field) {
 		return
 	}
 	w.fakes[f.Value.Text] = path
-	if f.Value.Name == "async" && !slices.Contains(w.c.Idle, f.Value.Text) {
+	if f.Value.Name == "async" && !f.Value.Idle {
 		w.emit(after(path+" = ", w.mockFor(f.Value, f.Name)))
 	} else if option, reply := w.replies(f.Value, f.Name); option != "" {
 		w.emit(after(path+"."+option+" = ", reply))

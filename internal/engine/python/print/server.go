@@ -66,7 +66,7 @@ func (w *writer) server() string { return w.need(w.helper(serverHelper)) }
 func (w *writer) serve(all []endpoint) {
 	replies := plan.Value{Kind: plan.List}
 	for _, e := range all {
-		if !slices.Contains(w.c.Idle, e.fake.Text) {
+		if !e.fake.Idle {
 			for _, response := range e.fake.Items {
 				replies.Items = append(replies.Items, httpReply(response))
 			}
@@ -134,7 +134,7 @@ func httpRequest(function string, c plan.Call) plan.Value {
 			method = "POST"
 		}
 	}
-	plan.Value{Items: c.Args, Fields: c.Keywords}.Walk(func(v plan.Value) {
+	c.Arguments().Walk(func(v plan.Value) {
 		if address, err := url.Parse(v.Text); err == nil && strings.HasPrefix(v.Text, plan.ServerURL) && address.Path != "" {
 			path = address.EscapedPath()
 		}

@@ -129,7 +129,7 @@ func (w *writer) body() {
 	for _, mock := range p.Mocks {
 		own := endpoints(types.LastPart(mock.Name), mock.Value)
 		// A mock that the call never touches is a guard, which no server can stand in for.
-		isCalled := slices.ContainsFunc(own, func(e endpoint) bool { return !slices.Contains(w.c.Idle, e.fake.Text) })
+		isCalled := slices.ContainsFunc(own, func(e endpoint) bool { return !e.fake.Idle })
 		if w.c.Served && w.m.Unit.Dependency(mock.Name).HTTP && isCalled {
 			requests = append(requests, own...)
 		} else {

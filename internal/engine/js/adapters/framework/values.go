@@ -24,12 +24,10 @@ func IsOpening(v plan.Value) bool { return v.Kind == plan.String && v.Name == "o
 
 // IsPartial reports whether only parts of a value can be asserted.
 func IsPartial(v plan.Value) bool {
-	partial := false
-	v.Walk(func(part plan.Value) {
-		partial = partial || part.Kind == plan.Opaque || part.Kind == plan.Object || part.Name == "partial" || IsOpening(part) ||
+	return v.Any(func(part plan.Value) bool {
+		return part.Kind == plan.Opaque || part.Kind == plan.Object || part.Name == "partial" || IsOpening(part) ||
 			part.Kind == plan.Error && !IsRebuilt(part)
 	})
-	return partial
 }
 
 // IsRebuilt reports whether an error equals one that a test makes from its class and message.
