@@ -2,17 +2,11 @@ package codeactions
 
 import (
 	"context"
-	"fmt"
 	"slices"
-	"strings"
 
 	"assay/generator"
 	"assay/internal/diagnostics"
-	"assay/internal/english"
 )
-
-// mostDetails bounds the skips and findings that a message spells out.
-const mostDetails = 3
 
 // Generate writes tests for symbols, files, folders or a change, and marks the
 // suspected bugs. The request's Dir, Overlay and Progress are the session's.
@@ -46,17 +40,12 @@ func (s Session) requestFor(target generator.Target) generator.Request {
 // generated returns a result's edits, and what there is to say of it.
 func (s Session) generated(request generator.Request, result *generator.Result) Outcome {
 	o := Outcome{Answer: answer(succeeded(request, result)), Details: result.Summary.Recommendations}
-	var written []string
 	for _, test := range result.Tests {
-		if test.Content != "" && test.Content != string(test.Previous) {
-			o.Edits = append(o.Edits, Edit{s.path(test.Path), test.Previous, []byte(test.Content)})
-			written = append(written, test.Path)
-		}
+		o.Edits = append(o.Edits, Edit{s.path(test.Path), test.Previous, []byte(test.Content)})
 	}
-	for _, fixture := range result.Fixtures {
-		o.Edits = append(o.Edits, Edit{Path: s.path(fixture.Path), After: []byte(fixture.Content)})
-	}
-	o.Message, o.Warning = account(result, written)
+	conclusion := conclude(result, s.Apply == nil, request.Update)
+	o.Message, o.Warning = account(result, conclusion)
+	o.Report = fullReport(result, conclusion, request.Update)
 	return o
 }
 
@@ -71,46 +60,6 @@ func succeeded(request generator.Request, result *generator.Result) bool {
 		return request.Shards > 1 || request.Changed
 	}
 	return slices.ContainsFunc(result.Targets, func(t generator.TargetResult) bool { return t.Skipped == nil })
-}
-
-// account says what was written and what was not. It is incomplete if there was
-// nothing to test, something was skipped, or a suspected bug was found.
-func account(result *generator.Result, written []string) (message string, incomplete bool) {
-	var details []string
-	for _, target := range result.Targets {
-		if target.Skipped != nil {
-			details = append(details, fmt.Sprintf("Skipped %s: %s", target.Symbol, *target.Skipped))
-		}
-	}
-	for _, finding := range result.Findings {
-		details = append(details, fmt.Sprintf("Suspected bug in %s: %s", finding.Call, finding.Message))
-	}
-	incomplete = len(details) > 0
-	for _, test := range result.Failing {
-		details = append(details, fmt.Sprintf("%s is red until the code is fixed: %s", test.Name, test.Reason))
-	}
-	for _, d := range result.Differences {
-		details = append(details, fmt.Sprintf("%s gave %s, and now gives %s", d.Call, d.Before, d.After))
-	}
-
-	var headline string
-	switch {
-	case len(written) > 0:
-		headline = fmt.Sprintf("Wrote %s to %s", english.Count(result.Summary.TestsGenerated, "test"), strings.Join(written, ", "))
-	case len(result.Targets) == 0:
-		headline, incomplete = "No tests were written: there is no public function to test", true
-	case incomplete:
-		headline = "No tests were written"
-	default:
-		headline = "Nothing to add: the existing tests already check all that assay could reach"
-	}
-	if len(details) > mostDetails {
-		details = append(details[:mostDetails], fmt.Sprintf("%d more are listed by 'assay gen --dry-run'", len(details)-mostDetails))
-	}
-	for _, sentence := range append([]string{headline}, details...) {
-		message = strings.TrimSpace(message + " " + strings.TrimSuffix(sentence, ".") + ".")
-	}
-	return message, incomplete
 }
 
 // markFindings replaces the suspected-bug marks of the functions that were searched.

@@ -21,20 +21,27 @@ func TestOutcomeSaysPlainlyWhatHappened(t *testing.T) {
 		incomplete bool
 	}{
 		{
-			generator.Result{Tests: []generator.TestFile{file}, Summary: generator.Summary{TestsGenerated: 3}, Targets: []generator.TargetResult{{}, skipped}},
-			"Wrote 3 tests to a.test.ts. Skipped purge: it deletes files; pass it a folder.", 1, true,
+			generator.Result{Tests: []generator.TestFile{file}, Summary: generator.Summary{TestsGenerated: 3, EstimatedCoverage: 0.29}, Targets: []generator.TargetResult{{}, skipped}},
+			"Wrote 3 passing tests to a.test.ts. Line coverage: 29%. Skipped purge: it deletes files; pass it a folder.", 1, true,
 		},
 		{
-			generator.Result{Tests: []generator.TestFile{{Content: "old", Previous: []byte("old")}}, Targets: []generator.TargetResult{{}}},
-			"Nothing to add: the existing tests already check all that assay could reach.", 0, false,
+			generator.Result{Tests: []generator.TestFile{file, {Path: "b.md"}}, Summary: generator.Summary{TestsGenerated: 2}, Targets: []generator.TargetResult{{Tests: 2, Behavioral: true}}},
+			"Wrote 2 behavioural tests to 2 files. Run them with `assay behave`. The files are a.test.ts, b.md.", 2, false,
 		},
-		{generator.Result{Targets: []generator.TargetResult{skipped}}, "No tests were written. Skipped purge: it deletes files; pass it a folder.", 0, true},
-		{generator.Result{}, "No tests were written: there is no public function to test.", 0, true},
+		{
+			generator.Result{Targets: []generator.TargetResult{{}}},
+			"No tests were added. The existing tests already check all that assay could reach.", 0, false,
+		},
+		{generator.Result{Targets: []generator.TargetResult{skipped}}, "No tests were added. Skipped purge: it deletes files; pass it a folder.", 0, true},
+		{generator.Result{}, "There is no public function to test.", 0, true},
 	} {
 		dir := t.TempDir()
-		got := Session{Dir: dir}.generated(generator.Request{}, &c.result)
+		got := Session{Dir: dir, Apply: Save}.generated(generator.Request{}, &c.result)
 		if got.Message != c.message || len(got.Edits) != c.edits || got.Warning != c.incomplete {
 			t.Errorf("got %+v, want %q", got, c.message)
+		}
+		if headline, _, _ := strings.Cut(c.message, ". "); !strings.Contains(got.Report, "\n"+headline) {
+			t.Errorf("the report does not say %q:\n%s", headline, got.Report)
 		}
 		if c.edits > 0 && got.Edits[0].Path != filepath.Join(dir, "a.test.ts") {
 			t.Errorf("the edit is to %s", got.Edits[0].Path)
@@ -61,7 +68,7 @@ func TestGenerateForAChangeSaysNoToAResultThatWasNotMeant(t *testing.T) {
 	b := newBench(t, map[string]string{"sign.py": signSource, "test_sign.py": signTest})
 	testkit.Commit(t, b.Dir)
 	b.Apply = nil
-	b.says(Yes, "there is no public function to test")(b.Generate(t.Context(), generator.Request{Changed: true}))
+	b.says(Yes, "There is no public function to test")(b.Generate(t.Context(), generator.Request{Changed: true}))
 
 	testkit.Write(t, b.Dir, map[string]string{"sign.py": strings.Replace(signSource, "return 0", "return 7", 1)})
 	b.says(No, "sign(0) gave 0, and now gives 7")(b.Generate(t.Context(), generator.Request{Changed: true}))
@@ -84,7 +91,7 @@ func TestCoverGapClearsItsMarkOnlyOnceTheEditIsMade(t *testing.T) {
 	b.wantMarks("sign.py", "coverage-gap@3 coverage-gap@5")
 
 	b.Apply = Save
-	b.says(Yes, "Wrote 1 test to test_sign.py")(b.CoverGap(t.Context(), gap))
+	b.says(Yes, "Wrote 1 passing test to test_sign.py")(b.CoverGap(t.Context(), gap))
 	b.Workspace.Touch(b.path("test_sign.py"))
 	b.wantMarks("sign.py", "coverage-gap@3")
 }

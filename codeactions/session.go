@@ -59,6 +59,8 @@ type Outcome struct {
 	Message string
 	// Warning says that Message needs the user's attention.
 	Warning bool
+	// Report, where set, is the full account, for a terminal.
+	Report string
 	// Details are for a log.
 	Details []string
 	// Edits were given to Apply. The file to show comes first.

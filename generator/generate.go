@@ -1,19 +1,47 @@
+// Package generator writes tests by running the code under test.
 package generator
 
 import (
-	"cmp"
 	"context"
 	"errors"
 	"fmt"
-	"runtime"
 	"slices"
 
-	"assay/internal/engine/lang"
 	"assay/internal/engine/pipeline"
 	"assay/internal/workspace/project"
 )
 
-const defaultCoverageTarget = 0.8
+// The kinds of test.
+const (
+	Unit        = pipeline.Unit
+	Integration = pipeline.Integration
+	Regression  = pipeline.Regression
+	Behavioral  = pipeline.Behavioral
+)
+
+// DefaultCoverageTarget stands for a CoverageTarget of zero.
+const DefaultCoverageTarget = pipeline.DefaultCoverageTarget
+
+// A request and its parts. The engine's declarations say what each field means.
+type (
+	Request  = pipeline.Request
+	Target   = pipeline.Target
+	Progress = pipeline.Progress
+)
+
+// A result and its parts, which `assay gen --json` prints.
+type (
+	Result       = pipeline.Result
+	TestFile     = pipeline.TestFile
+	FixtureFile  = pipeline.FixtureFile
+	Summary      = pipeline.Summary
+	TargetResult = pipeline.TargetResult
+	Unreached    = pipeline.Unreached
+	Finding      = pipeline.Finding
+	Difference   = pipeline.Difference
+	FailingTest  = pipeline.FailingTest
+	Update       = pipeline.Update
+)
 
 var allKinds = []string{Unit, Integration, Regression, Behavioral}
 
@@ -23,19 +51,14 @@ var allKinds = []string{Unit, Integration, Regression, Behavioral}
 // What keeps one function or file from being tested is reported in the result.
 // The error is for a bad request, a cancellation, or when no file could be loaded.
 func Generate(ctx context.Context, req Request) (*Result, error) {
-	if err := req.check(); err != nil {
+	if err := check(req); err != nil {
 		return nil, err
 	}
-	request := req.forPipeline()
-	result, err := pipeline.Run(ctx, request)
-	if err != nil {
-		return nil, err
-	}
-	return collect(request.Scope.Dir, result)
+	return pipeline.Run(ctx, req)
 }
 
 // check refuses a request whose values are out of range, or do not go together.
-func (req Request) check() error {
+func check(req Request) error {
 	unknownKind := slices.IndexFunc(req.Kinds, func(kind string) bool { return !slices.Contains(allKinds, kind) })
 	switch {
 	case len(req.Targets) == 0 && !req.Changed:
@@ -60,36 +83,4 @@ func (req Request) check() error {
 		return errors.New("a call needs the one file that it calls into, and goes with neither update nor changed")
 	}
 	return nil
-}
-
-// forPipeline fills in the defaults, and follows symbolic links.
-func (req Request) forPipeline() pipeline.Request {
-	request := pipeline.Request{
-		Scope: pipeline.Scope{
-			Dir: pipeline.Dir(project.RealPath(req.Dir)), Overlay: lang.Overlay{}, FromInput: req.fromInput,
-			Changed: req.Changed, Base: req.Base, Framework: project.Framework(req.Framework), Shard: req.Shard, Shards: req.Shards,
-		},
-		Goal: pipeline.Goal{
-			Kinds: req.Kinds, Description: req.Description, Accept: req.Accept, Update: req.Update,
-			Given:    pipeline.Given{Call: req.Call, Expect: req.Expect, Raises: req.Raises},
-			Coverage: cmp.Or(req.CoverageTarget, defaultCoverageTarget), NoFixtures: req.NoFixtures,
-		},
-		Options: pipeline.Options{Seed: req.Seed, Budget: req.Budget, Unconfined: req.Unconfined},
-		Jobs:    cmp.Or(req.Jobs, runtime.NumCPU()),
-	}
-	if len(req.Targets) == 0 {
-		req.Targets = []Target{{Path: "."}}
-	}
-	for _, target := range req.Targets {
-		request.Scope.Targets = append(request.Scope.Targets, pipeline.Target(target))
-	}
-	for path, text := range req.Overlay {
-		request.Scope.Overlay[project.RealPath(path)] = text
-	}
-	if req.Progress != nil {
-		request.Progress = func(path, message string, fraction float64) {
-			req.Progress(Progress{File: request.Scope.Dir.Relative(path), Message: message, Fraction: fraction})
-		}
-	}
-	return request
 }

@@ -12,6 +12,7 @@ import (
 	"slices"
 	"strings"
 
+	"assay/internal/disk"
 	"assay/internal/engine/behavior"
 	"assay/internal/engine/pipeline"
 	"assay/internal/workspace/project"
@@ -45,12 +46,12 @@ type TestOptions struct {
 // Request returns base with the input's targets and options, ready for Generate.
 // The workspace is base.Dir. An error names the field at fault.
 func (in TestGeneratorInput) Request(ctx context.Context, base Request) (Request, error) {
-	req := base
+	req := pipeline.FromInput(base)
 	if err := in.Options.apply(&req); err != nil {
 		return base, err
 	}
 	req.Dir, req.Description = project.RealPath(req.Dir), cmp.Or(in.Modification.Description, req.Description)
-	req.Targets, req.fromInput = nil, true
+	req.Targets = nil
 	files, err := in.Modification.files(req.Dir)
 	if err != nil {
 		return base, err
@@ -99,13 +100,13 @@ func (m Modification) files(workspace string) ([]string, error) {
 	if len(m.Files) == 0 {
 		return nil, errors.New("modification.files: list at least one changed file")
 	}
-	starts, err := m.folders(workspace)
+	start, err := m.folder(workspace)
 	if err != nil {
 		return nil, err
 	}
 	var paths []string
 	for i, name := range m.Files {
-		path, err := findFile(name, workspace, append(starts, workspace))
+		path, err := findFile(name, workspace, slices.Compact([]string{start, workspace}))
 		if err != nil {
 			return nil, fmt.Errorf("modification.files[%d]: %w", i, err)
 		}
@@ -116,30 +117,28 @@ func (m Modification) files(workspace string) ([]string, error) {
 	return paths, nil
 }
 
-// folders returns the folder that Target names, in the workspace or one level down.
-func (m Modification) folders(workspace string) ([]string, error) {
-	if m.Target == "" {
-		return nil, nil
-	}
-	if dir := project.RealPath(from(workspace, m.Target)); isFolder(dir) {
+// folder returns the folder that Target names, in the workspace or one level down.
+// For a label it returns the workspace.
+func (m Modification) folder(workspace string) (string, error) {
+	if dir := project.RealPath(from(workspace, m.Target)); disk.IsFolder(dir) {
 		if !project.Within(workspace, dir) {
-			return nil, fmt.Errorf("modification.target: %q is outside the workspace; run assay in a folder that holds it", m.Target)
+			return "", fmt.Errorf("modification.target: %q is outside the workspace; run assay in a folder that holds it", m.Target)
 		}
-		return []string{dir}, nil
+		return dir, nil
 	}
 	var found []string
 	entries, _ := os.ReadDir(workspace)
 	for _, entry := range entries {
 		dir := filepath.Join(workspace, entry.Name(), m.Target)
-		if filepath.Base(m.Target) == m.Target && m.Target != filepath.Base(workspace) && isFolder(dir) && project.IsListed(workspace, dir, true) {
+		if filepath.Base(m.Target) == m.Target && m.Target != filepath.Base(workspace) && disk.IsFolder(dir) && project.IsListed(workspace, dir, true) {
 			found = append(found, dir)
 		}
 	}
-	if len(found) > 1 {
-		// Of several, none is the project's folder, and so it is a label.
-		return nil, nil
+	if len(found) != 1 {
+		// Of several, none is the project's folder.
+		return workspace, nil
 	}
-	return found, nil
+	return found[0], nil
 }
 
 func findFile(name, workspace string, starts []string) (string, error) {
@@ -161,7 +160,7 @@ func findFile(name, workspace string, starts []string) (string, error) {
 				problem = err
 			}
 		}
-		if _, err := os.Lstat(from(start, name)); err == nil {
+		if disk.Exists(from(start, name)) {
 			break
 		}
 	}
@@ -173,9 +172,4 @@ func from(dir, path string) string {
 		return path
 	}
 	return filepath.Join(dir, filepath.FromSlash(path))
-}
-
-func isFolder(path string) bool {
-	info, err := os.Stat(path)
-	return err == nil && info.IsDir()
 }

@@ -2,7 +2,6 @@ package lsp
 
 import (
 	"context"
-	"errors"
 
 	"go.lsp.dev/protocol"
 
@@ -113,10 +112,6 @@ func runLoop(ctx context.Context, c *call) (any, codeactions.Outcome, error) {
 	if given.Agent+given.Worker+given.Judge == "" {
 		set := c.at.settings
 		given.Agent, given.Worker, given.Judge = set.loopAgent, set.loopWorker, set.loopJudge
-	}
-	rolesFilled := given.Agent != "" || given.Worker != "" && given.Judge != ""
-	if given.Goal == "" || !rolesFilled {
-		return nil, codeactions.Outcome{}, errors.New("the loop needs a goal, and the setting assay.loop.agent or both assay.loop.worker and assay.loop.judge")
 	}
 	session := c.session()
 	session.Note = func(note string) { c.say(protocol.MessageTypeInfo, "In the loop, "+note+".") }

@@ -66,10 +66,8 @@ func (c *call) session() codeactions.Session {
 		Overlay:   c.at.unsaved(),
 		Settings:  c.at.settings.Settings,
 		Workspace: c.workspace,
-		Apply: func(ctx context.Context, edits []codeactions.Edit) error {
-			return c.apply(ctx, "Generate tests", edits)
-		},
-		Progress: func(p codeactions.Progress) { c.report(p.Message, p.Fraction) },
+		Apply:     c.apply,
+		Progress:  func(p codeactions.Progress) { c.report(p.Message, p.Fraction) },
 	}
 }
 

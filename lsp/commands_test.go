@@ -22,7 +22,7 @@ func init() {
 			return nil, codeactions.Outcome{}, err
 		}
 		edit.Path = c.path
-		return nil, codeactions.Outcome{Message: "Edited."}, c.apply(ctx, "test", []codeactions.Edit{edit})
+		return nil, codeactions.Outcome{Message: "Edited."}, c.apply(ctx, []codeactions.Edit{edit})
 	}}
 }
 
@@ -128,7 +128,7 @@ func TestRefreshThenCoverAGap(t *testing.T) {
 	s.execute("assay.refreshCoverage", object{}, nil)
 	wantText(t, s.said(), "1 passed, 0 failed")
 	s.wantMarks("sign.py", "coverage-gap@3 coverage-gap@5")
-	wantText(t, s.take("sign.py", 5, "Generate a test that covers this"), "Wrote 1 test")
+	wantText(t, s.take("sign.py", 5, "Generate a test that covers this"), "Wrote 1 passing test")
 	s.wantMarks("sign.py", "coverage-gap@3")
 	s.execute("assay.refreshCoverage", object{}, nil)
 	s.wantMarks("sign.py", "coverage-gap@3")

@@ -58,13 +58,14 @@ func invalidParams(format string, args ...any) error {
 	return jsonrpc2.Errorf(jsonrpc2.InvalidParams, format, args...)
 }
 
-func onNotification[P any](handle func(*server, P) error) notification {
+func onNotification[P any](handle func(*server, P)) notification {
 	return func(s *server, data []byte) error {
 		var params P
-		if err := decodeParams(data, &params); err != nil {
-			return err
+		err := decodeParams(data, &params)
+		if err == nil {
+			handle(s, params)
 		}
-		return handle(s, params)
+		return err
 	}
 }
 
@@ -96,7 +97,8 @@ func (s *server) handle(pooled context.Context, message *jsonrpc2.Request) (resu
 	case s.phase == stopping || method == "initialize":
 		return nil, jsonrpc2.Errorf(jsonrpc2.InvalidRequest, "%s is out of order", method)
 	case method == "shutdown":
-		return s.shutdown()
+		s.shutdown()
+		return nil, nil
 	case requests[method] == nil:
 		return nil, jsonrpc2.Errorf(jsonrpc2.MethodNotFound, "assay does not serve %s", method)
 	case !s.begin():
@@ -164,14 +166,13 @@ func (s *server) cancel(key any) {
 	}
 }
 
-func (s *server) cancelRequest(params struct{ ID any }) error {
+func (s *server) cancelRequest(params struct{ ID any }) {
 	switch id := params.ID.(type) {
 	case float64:
 		s.cancel(jsonrpc2.NewNumberID(int64(id)))
 	case string:
 		s.cancel(jsonrpc2.NewStringID(id))
 	}
-	return nil
 }
 
 func (s *server) log(format string, args ...any) {

@@ -2,7 +2,6 @@ package lsp
 
 import (
 	"errors"
-	"fmt"
 	"slices"
 )
 
@@ -32,29 +31,28 @@ type contentChange struct {
 	Text  string
 }
 
-func (s *server) didOpen(params didOpenParams) error {
+func (s *server) didOpen(params didOpenParams) {
 	opened := params.TextDocument
 	if path := pathOf(opened.URI); path != "" {
 		s.setDocument(path, &document{opened.URI, path, opened.Version, []byte(opened.Text)})
 	}
-	return nil
 }
 
-func (s *server) didChange(params didChangeParams) error {
+func (s *server) didChange(params didChangeParams) {
 	old := s.state.Load().documents[pathOf(params.TextDocument.URI)]
 	if old == nil {
-		return nil
+		return
 	}
 	changed := *old
 	changed.version = params.TextDocument.Version
 	for _, change := range params.ContentChanges {
 		var err error
 		if changed.text, err = change.apply(changed.text, s.can.encoding()); err != nil {
-			return fmt.Errorf("%s: the edit was dropped: %w", old.uri, err)
+			s.log("%s: the edit was dropped: %v", old.uri, err)
+			return
 		}
 	}
 	s.setDocument(old.path, &changed)
-	return nil
 }
 
 func (c contentChange) apply(text []byte, e encoding) ([]byte, error) {
@@ -69,11 +67,10 @@ func (c contentChange) apply(text []byte, e encoding) ([]byte, error) {
 	return slices.Concat(text[:min(start, end)], []byte(c.Text), text[max(start, end):]), nil
 }
 
-func (s *server) didClose(params documentParams) error {
+func (s *server) didClose(params documentParams) {
 	if path := pathOf(params.TextDocument.URI); path != "" {
 		s.setDocument(path, nil)
 	}
-	return nil
 }
 
 // setDocument stores an open file's new state, or nil once it is closed.
@@ -92,16 +89,14 @@ func (s *server) setDocument(path string, d *document) {
 	s.publisher.edited(path, typed)
 }
 
-func (s *server) didSave(params documentParams) error {
+func (s *server) didSave(params documentParams) {
 	s.touch(params.TextDocument.URI)
-	return nil
 }
 
-func (s *server) didChangeFiles(params struct{ Changes []struct{ URI string } }) error {
+func (s *server) didChangeFiles(params struct{ Changes []struct{ URI string } }) {
 	for _, change := range params.Changes {
 		s.touch(change.URI)
 	}
-	return nil
 }
 
 func (s *server) touch(uri string) {

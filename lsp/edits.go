@@ -21,7 +21,7 @@ var byteOrderMark = []byte("\ufeff")
 
 // apply makes the edits through the editor, so that one undo takes them back.
 // What the editor cannot do is written to disk instead.
-func (s *server) apply(ctx context.Context, label string, edits []codeactions.Edit) error {
+func (s *server) apply(ctx context.Context, edits []codeactions.Edit) error {
 	at := s.state.Load()
 	var sent, written []codeactions.Edit
 	for _, edit := range edits {
@@ -47,7 +47,7 @@ func (s *server) apply(ctx context.Context, label string, edits []codeactions.Ed
 	if err := ctx.Err(); err != nil {
 		return err
 	}
-	if err := s.send(at, label, sent); err != nil {
+	if err := s.send(at, sent); err != nil {
 		return err
 	}
 	if err := codeactions.Save(ctx, written); err != nil {
@@ -61,7 +61,7 @@ func (s *server) apply(ctx context.Context, label string, edits []codeactions.Ed
 }
 
 // send cannot be cancelled, so that no file is left half made.
-func (s *server) send(at *snapshot, label string, edits []codeactions.Edit) error {
+func (s *server) send(at *snapshot, edits []codeactions.Edit) error {
 	if len(edits) == 0 {
 		return nil
 	}
@@ -93,7 +93,7 @@ func (s *server) send(at *snapshot, label string, edits []codeactions.Edit) erro
 		Applied       bool
 		FailureReason string
 	}
-	_, err := s.conn.Call(s.life, "workspace/applyEdit", &protocol.ApplyWorkspaceEditParams{Label: &label, Edit: change}, &answer)
+	_, err := s.conn.Call(s.life, "workspace/applyEdit", &protocol.ApplyWorkspaceEditParams{Label: new("Generate tests"), Edit: change}, &answer)
 	if err == nil && !answer.Applied {
 		err = errors.New("it declined the edit. " + answer.FailureReason)
 	}

@@ -63,7 +63,10 @@ func (c capabilities) createsFiles() bool {
 	return c.Workspace.ApplyEdit && slices.Contains(c.Workspace.WorkspaceEdit.ResourceOperations, "create")
 }
 
-type folderParam struct{ URI string }
+type (
+	folderParam  struct{ URI string }
+	folderChange struct{ Added, Removed []folderParam }
+)
 
 func (s *server) initialize(data []byte) (any, error) {
 	var params struct {
@@ -96,7 +99,7 @@ func (s *server) initialize(data []byte) (any, error) {
 		pull = &protocol.DiagnosticOptions{Identifier: new("assay"), InterFileDependencies: true}
 	}
 	return &protocol.InitializeResult{
-		ServerInfo: protocol.ServerInfo{Name: "assay", Version: protocol.NewOptional(s.options.Version)},
+		ServerInfo: protocol.ServerInfo{Name: "assay", Version: protocol.NewOptional(s.version)},
 		Capabilities: protocol.ServerCapabilities{
 			PositionEncoding: protocol.PositionEncodingKind(s.can.encoding()),
 			TextDocumentSync: &protocol.TextDocumentSyncOptions{
@@ -121,13 +124,12 @@ func (s *server) initialize(data []byte) (any, error) {
 	}, nil
 }
 
-func (s *server) initialized(struct{}) error {
+func (s *server) initialized(struct{}) {
 	s.fetchSettings()
 	s.background("diagnostics", s.publisher.run)
 	if s.can.Workspace.DidChangeWatchedFiles.DynamicRegistration {
 		s.background("client/registerCapability", s.askToWatch)
 	}
-	return nil
 }
 
 // askToWatch backs up the server's own watching, which a system limit can cut short.
@@ -142,22 +144,17 @@ func (s *server) askToWatch(ctx context.Context) {
 	}
 }
 
-func (s *server) shutdown() (any, error) {
+func (s *server) shutdown() {
 	s.phase = stopping
 	s.cancels.Range(func(key, _ any) bool {
 		s.cancel(key)
 		return true
 	})
-	return nil, nil
 }
 
-func (s *server) didChangeFolders(params struct {
-	Event struct{ Added, Removed []folderParam }
-},
-) error {
+func (s *server) didChangeFolders(params struct{ Event folderChange }) {
 	s.update(func(next *snapshot) { next.changeFolders(params.Event.Added, params.Event.Removed) })
 	s.syncWorkspace()
-	return nil
 }
 
 // syncWorkspace passes on the folders and the settings that bear on marks.

@@ -64,7 +64,6 @@ func (p *progress) send(value any) {
 	}
 }
 
-func (s *server) cancelProgress(params struct{ Token any }) error {
+func (s *server) cancelProgress(params struct{ Token any }) {
 	s.cancel(tokenOf(params.Token))
-	return nil
 }

@@ -47,10 +47,6 @@ type published struct {
 	version          int32
 }
 
-func newPublisher(s *server) *publisher {
-	return &publisher{server: s, signal: make(chan struct{}, 1), abandon: func() {}, sent: map[string]published{}}
-}
-
 // wake asks for a round.
 func (p *publisher) wake(outside bool) {
 	p.mu.Lock()
@@ -118,8 +114,8 @@ func (p *publisher) publishAll(ctx context.Context, latest string) error {
 		return err
 	}
 	at := p.state.Load()
-	paths := slices.Concat([]string{latest}, slices.Sorted(maps.Keys(at.documents)), p.workspace.Marked(), slices.Sorted(maps.Keys(p.sent)))
 	marked, done := p.workspace.Marked(), map[string]bool{"": true}
+	paths := slices.Concat([]string{latest}, slices.Sorted(maps.Keys(at.documents)), marked, slices.Sorted(maps.Keys(p.sent)))
 	for _, path := range paths {
 		if !done[path] {
 			done[path] = true

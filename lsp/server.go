@@ -24,17 +24,11 @@ const (
 	warmFor   = 3 * time.Minute
 )
 
-// Options configure Serve.
-type Options struct {
-	// Version is reported to the client.
-	Version string
-}
-
 // ErrNoShutdown says that the client sent exit without asking to shut down.
 var ErrNoShutdown = errors.New("the client sent exit before shutdown")
 
 type server struct {
-	options Options
+	version string
 	conn    jsonrpc2.Conn
 	client  protocol.Client
 	// life ends when the client leaves. All work derives from it.
@@ -69,15 +63,16 @@ type server struct {
 
 // Serve speaks the Language Server Protocol until the client exits or closes
 // in, or ctx ends. When it returns, every process that it started has ended.
-func Serve(ctx context.Context, in io.Reader, out io.Writer, options Options) error {
-	s := &server{options: options, turn: make(chan struct{}, 1)}
+// version is reported to the client.
+func Serve(ctx context.Context, in io.Reader, out io.Writer, version string) error {
+	s := &server{version: version, turn: make(chan struct{}, 1)}
 	shelf := warm.NewShelf(warmFiles, warmFor)
 	defer shelf.Close()
 	s.life, s.end = context.WithCancelCause(warm.With(ctx, shelf))
-	s.state.Store(&snapshot{settings: defaultSettings()})
+	s.state.Store(&snapshot{documents: map[string]*document{}, settings: defaultSettings()})
 	s.conn = jsonrpc2.NewConn(newStream(in, out, s.end), jsonrpc2.WithCodec(codec{}))
 	s.client = protocol.ClientDispatcher(s.conn)
-	s.publisher = newPublisher(s)
+	s.publisher = &publisher{server: s, signal: make(chan struct{}, 1), abandon: func() {}, sent: map[string]published{}}
 	s.workspace = diagnostics.New(s.life, diagnostics.Options{
 		Watch:   true,
 		Changed: func() { s.publisher.wake(true) },

@@ -35,7 +35,7 @@ func connect(t *testing.T, dir string) *session {
 	editorIn, serverOut := io.Pipe()
 	s := &session{fakeeditor.New(editorIn, editorOut), t, ctx, dir, func() { editorOut.Close() }, make(chan error, 1)}
 	go func() {
-		s.served <- Serve(ctx, serverIn, serverOut, Options{})
+		s.served <- Serve(ctx, serverIn, serverOut, "")
 		close(s.served)
 		serverIn.Close()
 		serverOut.Close()

@@ -143,17 +143,13 @@ func (s *server) configure(current json.RawMessage) {
 	s.update(func(next *snapshot) { next.settings = read })
 	s.syncWorkspace()
 	for _, mistake := range mistakes {
-		s.warnOnce(mistake)
+		if _, said := s.warned.LoadOrStore(mistake, true); !said {
+			s.say(protocol.MessageTypeWarning, mistake)
+		}
 	}
 }
 
-func (s *server) warnOnce(message string) {
-	if _, said := s.warned.LoadOrStore(message, true); !said {
-		s.say(protocol.MessageTypeWarning, message)
-	}
-}
-
-func (s *server) didChangeConfiguration(params struct{ Settings json.RawMessage }) error {
+func (s *server) didChangeConfiguration(params struct{ Settings json.RawMessage }) {
 	var sent map[string]json.RawMessage
 	if _ = json.Unmarshal(params.Settings, &sent); len(sent) > 0 {
 		s.settingsAsked.Add(1)
@@ -161,7 +157,6 @@ func (s *server) didChangeConfiguration(params struct{ Settings json.RawMessage 
 	} else {
 		s.fetchSettings()
 	}
-	return nil
 }
 
 // fetchSettings asks a client that does not send its settings unasked.

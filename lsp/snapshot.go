@@ -37,9 +37,6 @@ func (s *server) update(change func(next *snapshot)) {
 	defer s.stateMu.Unlock()
 	next := *s.state.Load()
 	next.documents = maps.Clone(next.documents)
-	if next.documents == nil {
-		next.documents = map[string]*document{}
-	}
 	change(&next)
 	s.state.Store(&next)
 }
@@ -78,7 +75,7 @@ func (at *snapshot) changeFolders(added, removed []folderParam) {
 // folderOf returns the deepest workspace folder that holds path.
 func (at *snapshot) folderOf(path string) (deepest folder, ok bool) {
 	for _, f := range at.folders {
-		if rel, err := filepath.Rel(f.path, path); err == nil && filepath.IsLocal(rel) && len(f.path) > len(deepest.path) {
+		if project.Within(f.path, path) && len(f.path) > len(deepest.path) {
 			deepest, ok = f, true
 		}
 	}

@@ -103,7 +103,7 @@ func (r RunRequest) withDefaults() (RunRequest, error) {
 	case strings.TrimSpace(r.Goal) == "":
 		return r, errors.New("the goal is empty: say what to build with --goal")
 	case r.Agent == "" && (r.Worker == "" || r.Judge == ""):
-		return r, errors.New("name an agent with --agent, or give both --worker and --judge")
+		return r, errors.New("name an agent with --agent, or give both --worker and --judge; an editor has the settings assay.loop.agent, .worker and .judge")
 	case r.MaxIters < 0 || r.JudgeEvery < 0 || r.TimeoutPerIter < 0 || r.MaxCostUSD < 0 || math.IsNaN(r.MaxCostUSD):
 		return r, errors.New("the limits of a loop must be above zero")
 	}

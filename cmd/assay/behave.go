@@ -1,6 +1,7 @@
 package main
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"io"
@@ -26,20 +27,26 @@ func newBehaveCommand() *cobra.Command {
 
 Exit 0 means that all passed, 1 that one failed, and 2 that one got no verdict.`,
 		Example: "  assay behave --agent claude tests/*-behavioral.md\n  assay behave --worker ./my-agent --json tests/triage-behavioral.md",
-		RunE: func(cmd *cobra.Command, files []string) (err error) {
-			switch {
-			case len(files) == 0:
-				return errors.New("name the markdown files to run, such as tests/*-behavioral.md")
-			case (o.Agent.Preset == "") == (o.Agent.Command == ""):
-				return errors.New("give either --agent NAME or --worker CMD")
-			case seconds < 0 || !(o.MaxCostUSD >= 0):
-				return errors.New("--timeout and --max-cost cannot be negative; 0 is no limit")
-			}
-			if o.Dir, err = os.Getwd(); err != nil {
+		RunE: func(cmd *cobra.Command, files []string) error {
+			dir, err := os.Getwd()
+			if err != nil {
 				return err
 			}
 			o.Files, o.Timeout = files, time.Duration(seconds)*time.Second
-			return runBehave(cmd, o, asJSON)
+			out := cmd.OutOrStdout()
+			if asJSON {
+				out = cmd.ErrOrStderr()
+			}
+			o.Finished = func(result behave.Result) { printBehaveResult(out, result) }
+			report, outcome, err := newSession(cmd, dir).Behave(cmd.Context(), o)
+			if err != nil {
+				return err
+			}
+			err = printResult(cmd, report, outcome.Report, asJSON)
+			if outcome.Answer == codeactions.NoAnswer {
+				return cmp.Or(err, errors.New(outcome.Message))
+			}
+			return cmp.Or(err, exitFor(outcome))
 		},
 	}
 	flags := cmd.Flags()
@@ -50,27 +57,6 @@ Exit 0 means that all passed, 1 that one failed, and 2 that one got no verdict.`
 	flags.Float64Var(&o.MaxCostUSD, "max-cost", 5, "start no further test once the agent has reported this many `USD`")
 	flags.BoolVar(&asJSON, "json", false, "print the results as JSON")
 	return cmd
-}
-
-func runBehave(cmd *cobra.Command, o behave.Options, asJSON bool) error {
-	out := cmd.OutOrStdout()
-	if asJSON {
-		out = cmd.ErrOrStderr()
-	}
-	o.Finished = func(result behave.Result) { printBehaveResult(out, result) }
-	report, outcome, err := codeactions.Session{Dir: o.Dir}.Behave(cmd.Context(), o)
-	if err != nil {
-		return err
-	}
-	totals := fmt.Sprintf("\n%d passed, %d failed, %d without a verdict.\n", report.Passed, report.Failed, report.Errors)
-	err = printResult(cmd, report, totals, asJSON)
-	switch {
-	case err != nil:
-		return err
-	case outcome.Answer == codeactions.NoAnswer:
-		return errors.New(outcome.Message)
-	}
-	return exitFor(outcome)
 }
 
 func printBehaveResult(out io.Writer, result behave.Result) {

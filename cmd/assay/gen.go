@@ -3,6 +3,7 @@ package main
 import (
 	"cmp"
 	"fmt"
+	"math"
 	"os"
 	"runtime/debug"
 	"strconv"
@@ -31,7 +32,7 @@ func newGenCommand() *cobra.Command {
 PATH is a file or a folder, and defaults to the working folder. SYMBOL is name,
 Class, Class.method or object.method.`,
 		Example: "  assay gen src/hex.ts:parseHex\n  assay gen --dry-run shop/pricing.py\n  assay gen --shard 2/4 .",
-		RunE:    func(cmd *cobra.Command, args []string) error { return o.run(cmd, args) },
+		RunE:    o.run,
 	}
 	flags := cmd.Flags()
 	flags.StringSliceVar(&o.request.Kinds, "kind", nil, "`LIST` of unit, integration, regression, behavioral (default: those that fit each target)")
@@ -43,7 +44,7 @@ Class, Class.method or object.method.`,
 	flags.StringVar(&o.request.Expect, "expect", "", "the result that --call should give")
 	flags.StringVar(&o.request.Raises, "raises", "", "the error that --call should raise")
 	flags.StringVar(&o.request.Description, "description", "", "what the change is for; feeds behavioural tests")
-	flags.Float64Var(&o.request.CoverageTarget, "coverage-target", 0.8, "share of lines below which a function gets a recommendation")
+	flags.Float64Var(&o.request.CoverageTarget, "coverage-target", generator.DefaultCoverageTarget, "share of lines below which a function gets a recommendation")
 	flags.DurationVar(&o.request.Budget, "budget", 0, "time for the search in one file; more than the default searches deeper (default: 10s a function)")
 	flags.Int64Var(&o.request.Seed, "seed", 0, "seed of the search; one seed and one source give the same tests")
 	flags.StringVar(&o.request.Framework, "framework", "", "bun, vitest, jest, mocha, node, pytest or go (default: detected)")
@@ -74,11 +75,21 @@ func (o *genOptions) run(cmd *cobra.Command, args []string) error {
 	if err != nil {
 		return err
 	}
-	err = printResult(cmd, result, genReport(result, o.dryRun, o.request.Update), o.json)
-	return cmp.Or(err, exitFor(outcome))
+	var text strings.Builder
+	if o.dryRun {
+		for _, file := range result.Tests {
+			fmt.Fprintf(&text, "--- %s\n%s\n", printable(file.Path), file.Content)
+		}
+	}
+	text.WriteString(printable(outcome.Report))
+	return cmp.Or(printResult(cmd, result, strings.TrimLeft(text.String(), "\n"), o.json), exitFor(outcome))
 }
 
 func (o *genOptions) complete(cmd *cobra.Command, args []string) error {
+	if o.request.CoverageTarget == 0 {
+		// To a Request, zero means the default.
+		o.request.CoverageTarget = math.SmallestNonzeroFloat64
+	}
 	if o.shard != "" {
 		index, count, _ := strings.Cut(o.shard, "/")
 		o.request.Shard, _ = strconv.Atoi(index)

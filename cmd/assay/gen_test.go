@@ -152,3 +152,16 @@ func TestGenRefusesAReadOnlyTestFile(t *testing.T) {
 		t.Errorf("exit %d: %s", code, stderr)
 	}
 }
+
+func TestACoverageTargetOfZeroIsNotTheDefault(t *testing.T) {
+	t.Parallel()
+	dir := testkit.Project(t, "pytest", map[string]string{
+		"count.py": "def count(n: int) -> int:\n    if n != n:\n        n += 1\n        n *= 2\n        return n\n    return n + 1\n",
+	})
+	for target, wantAdvice := range map[string]bool{"0.8": true, "0": false} {
+		advice := genJSON(t, dir, "count.py", "--dry-run", "--coverage-target", target).Summary.Recommendations
+		if strings.Contains(strings.Join(advice, " "), "short of") != wantAdvice {
+			t.Errorf("a target of %s gives the advice %q", target, advice)
+		}
+	}
+}

@@ -20,7 +20,7 @@ func newServeCommand() *cobra.Command {
 			// An editor that dies must not end assay before it has cleaned up.
 			signal.Notify(make(chan os.Signal, 1), syscall.SIGPIPE)
 			paceCollector()
-			err := lsp.Serve(cmd.Context(), cmd.InOrStdin(), cmd.OutOrStdout(), lsp.Options{Version: version})
+			err := lsp.Serve(cmd.Context(), cmd.InOrStdin(), cmd.OutOrStdout(), version)
 			if errors.Is(err, lsp.ErrNoShutdown) {
 				return exitCode(exitNo)
 			}

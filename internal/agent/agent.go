@@ -80,7 +80,7 @@ var firstWord = regexp.MustCompile(`^\s*(?:\w+=[^\s"'$\\` + "`" + `]*\s+)*([\w./
 func (a Agent) Check(ctx context.Context, dir string) error {
 	switch {
 	case (a.Preset == "") == (strings.TrimSpace(a.Command) == ""):
-		return errors.New("name either an agent or a shell command")
+		return errors.New("name either an agent or a shell command, as in --agent NAME or --worker CMD")
 	case a.Preset != "" && !slices.Contains(Presets, a.Preset):
 		return fmt.Errorf("unknown agent %q: choose one of %s", a.Preset, strings.Join(Presets, ", "))
 	case a.Preset != "":

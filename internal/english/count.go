@@ -10,3 +10,6 @@ func Count(n int, noun string) string {
 	}
 	return fmt.Sprintf("%d %ss", n, noun)
 }
+
+// Percent rounds a share down, so that only everything is 100.
+func Percent(share float64) int { return int(100*share + 1e-9) }

@@ -32,7 +32,7 @@ void play({
     const fix = await code.offered("Generate tests for parseHex");
     await code.screenshot("vscode-quick-fix");
     await code.choose(fix);
-    await code.notification(/Wrote \d+ tests to src\/hex.test.ts/).waitFor();
+    await code.notification(/Wrote \d+ passing tests to src\/hex.test.ts/).waitFor();
     assert.ok(await code.editor(source).isVisible());
     assert.ok(await code.editor(tests).isVisible());
     assert.match(read(tests), /expect\(parseHex\(/);

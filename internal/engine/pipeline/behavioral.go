@@ -31,7 +31,7 @@ func quotableCalls(module lang.Module, found candidates) map[string][]behavior.C
 	calls := map[string][]behavior.Call{}
 	for _, report := range found.Reports {
 		symbol := report.Target.Symbol
-		if slices.ContainsFunc(found.differences, func(d Difference) bool { return d.Symbol == symbol && !d.Meant }) {
+		if slices.ContainsFunc(found.differences, func(d Difference) bool { return d.Symbol == symbol && !d.Accepted }) {
 			continue
 		}
 		for _, c := range report.Cases {
@@ -60,7 +60,7 @@ func standsAlone(c *choose.Case) bool {
 
 // writeDocuments writes the behavioural tests, each file seeing those before it. They
 // quote the calls in ran, the outcomes of the files that were run.
-func writeDocuments(documents []document, ran []Outcome, description string, overlay lang.Overlay) (outcomes []Outcome) {
+func writeDocuments(documents []document, ran []Outcome, req Request) (outcomes []Outcome) {
 	calls := map[string]map[string][]behavior.Call{}
 	for _, outcome := range ran {
 		calls[outcome.Path] = outcome.calls
@@ -70,36 +70,36 @@ func writeDocuments(documents []document, ran []Outcome, description string, ove
 		if shelves[d.root] == nil {
 			shelves[d.root] = behavior.NewShelf(d.root)
 		}
-		outcome := d.write(shelves[d.root], calls[d.source], description, overlay)
-		outcomes, overlay = append(outcomes, outcome), applied(overlay, outcome.edits)
+		outcome := d.write(shelves[d.root], calls[d.source], req)
+		outcomes, req.Overlay = append(outcomes, outcome), applied(req.Overlay, outcome.edits)
 	}
 	return outcomes
 }
 
-func (d document) write(shelf *behavior.Shelf, calls map[string][]behavior.Call, description string, overlay lang.Overlay) Outcome {
+func (d document) write(shelf *behavior.Shelf, calls map[string][]behavior.Call, req Request) Outcome {
 	path, modelPath := shelf.Place(d.source)
-	file, err := testfile.Load(path, overlay.Read)
+	file, err := testfile.Load(path, req.read)
 	if err != nil {
 		return failed(d.source, "", err)
 	}
-	model, _ := testfile.Load(modelPath, overlay.Read) // Without one, the default style serves.
+	model, _ := testfile.Load(modelPath, req.read) // Without one, the default style serves.
 	for _, c := range d.capabilities {
 		c.Calls = calls[c.Symbol]
 	}
 	source, _ := filepath.Rel(d.root, d.source)
 	text, counts := behavior.Addition{
-		Source: filepath.ToSlash(source), Capabilities: d.capabilities, Description: description, Text: file.Text, Model: model.Text,
+		Source: filepath.ToSlash(source), Capabilities: d.capabilities, Description: req.Description, Text: file.Text, Model: model.Text,
 	}.Write()
 	outcome := Outcome{Path: d.source}
 	for i, c := range d.capabilities {
-		target := TargetOutcome{Symbol: c.Name, Tests: counts[i].Added, Behavioral: true}
+		target := TargetOutcome{TargetResult: TargetResult{Symbol: c.Name, Tests: counts[i].Added, Behavioral: true}}
 		if counts[i].Total == 0 {
 			target.Obstacle = "nothing says what it should do; give it a doc comment, or pass --description"
 		}
 		outcome.Targets = append(outcome.Targets, target)
 	}
 	if content, whole := file.Encode(text); whole && text != file.Text {
-		outcome.edits = []Edit{{Path: path, Before: file.Original, After: content, Kind: behavioral}}
+		outcome.edits = []Edit{{Path: path, Before: file.Original, After: content, Kind: Behavioral}}
 	}
 	return outcome
 }

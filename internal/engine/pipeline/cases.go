@@ -27,13 +27,13 @@ func (l loaded) unitTests(ctx context.Context) (Outcome, error) {
 		return Outcome{}, err
 	}
 	servable, calls := l.servable(found.Found), quotableCalls(l.file.Module, found)
-	kind := unit
+	kind := Unit
 	for _, report := range found.Reports {
 		if !l.wanted.includes(report.Target.Symbol) {
 			report.Cases = slices.DeleteFunc(report.Cases, func(c *choose.Case) bool { return !isPin(c) })
 		}
-		if !l.goal.allows(unit) || slices.ContainsFunc(report.Cases, isPin) {
-			kind = regression
+		if !l.req.allows(Unit) || slices.ContainsFunc(report.Cases, isPin) {
+			kind = Regression
 		}
 	}
 	outcome, err := l.write(ctx, found, kind)
@@ -77,7 +77,7 @@ func (l loaded) findCases(ctx context.Context) (found candidates, err error) {
 // meant reports whether the user stands behind a change in a target's results.
 func (t task) meant(target *plan.Target) bool {
 	follows, _ := lookUp(t.change.callers, target)
-	return t.goal.Accept || t.wanted.names(target.Symbol) || follows
+	return t.req.Accept || t.wanted.names(target.Symbol) || follows
 }
 
 // needsComparing reports whether a target's results must be set against the base's.
@@ -91,17 +91,17 @@ func (t task) needsComparing(target *plan.Target) bool {
 		return false // A test for one line is all that is wanted.
 	}
 	// A meant change is compared only for the sake of its regression tests.
-	return !t.meant(target) || t.goal.allows(regression)
+	return !t.meant(target) || t.req.allows(Regression)
 }
 
 // pin adds the regression tests of a comparison to its report, and returns those that must be red.
 func (l loaded) pin(comparison Comparison) (red []*choose.Case) {
 	report, pins := comparison.Report, comparison.Pins
-	if !l.goal.allows(regression) || l.file.Source.Integration {
+	if !l.req.allows(Regression) || l.file.Source.Integration {
 		pins = nil
 	}
 	// Whoever asks for a regression test of one changed function wants just that.
-	if len(pins) > 0 && !l.goal.allows(unit) && l.wanted.names(report.Target.Symbol) {
+	if len(pins) > 0 && !l.req.allows(Unit) && l.wanted.names(report.Target.Symbol) {
 		report.Cases = nil
 	}
 	report.Protect(func() { report.Pin(pins) })

@@ -4,12 +4,12 @@ import (
 	"context"
 	"fmt"
 	"maps"
-	"os"
 	"path/filepath"
 	"slices"
 	"strings"
 
 	"assay/internal/code/index"
+	"assay/internal/disk"
 	"assay/internal/engine/changes"
 	"assay/internal/engine/plan"
 	"assay/internal/engine/trace"
@@ -30,13 +30,13 @@ type change struct {
 
 // findChanges reads the repository. Outside one there is nothing to compare
 // with, which matters only to a request that counts on a base.
-func findChanges(ctx context.Context, scope Scope) (*changes.Set, error) {
-	dir := scope.Dir.absolute(scope.Targets[0].Path)
-	if info, err := os.Stat(dir); err != nil || !info.IsDir() {
+func findChanges(ctx context.Context, req Request) (*changes.Set, error) {
+	dir := req.absolute(req.Targets[0].Path)
+	if !disk.IsFolder(dir) {
 		dir = filepath.Dir(dir)
 	}
-	set, err := changes.Find(ctx, dir, scope.Base, scope.Overlay)
-	if err != nil && (scope.Changed || scope.Base != "") {
+	set, err := changes.Find(ctx, dir, req.Base, req.Overlay)
+	if err != nil && (req.Changed || req.Base != "") {
 		return nil, fmt.Errorf("cannot tell what has changed: %w", err)
 	}
 	if err != nil {
@@ -47,29 +47,29 @@ func findChanges(ctx context.Context, scope Scope) (*changes.Set, error) {
 
 // followChanges returns a job for each selection that remains, and for the public
 // callers of what changed.
-func followChanges(ctx context.Context, scope Scope, goal Goal, set *changes.Set, selections []selection) (jobs []job, err error) {
+func followChanges(ctx context.Context, req Request, set *changes.Set, selections []selection) (jobs []job, err error) {
 	for _, s := range selections {
 		jobs = append(jobs, job{selection: s})
 	}
-	if set == nil || goal.Given.Call != "" || goal.Update && !scope.Changed {
+	if set == nil || req.Call != "" || req.Update && !req.Changed {
 		return jobs, nil
 	}
 	for i, j := range jobs {
 		if jobs[i].change, err = changeTo(ctx, set, j.path); err != nil {
-			return nil, fmt.Errorf("%s: %w", scope.Dir.Relative(j.path), err)
+			return nil, fmt.Errorf("%s: %w", req.relative(j.path), err)
 		}
 	}
-	if scope.Changed || goal.names(regression) || scope.FromInput && goal.allows(regression) {
-		if jobs, err = withCallers(ctx, scope, set, jobs); err != nil {
+	if req.Changed || req.names(Regression) || req.fromInput && req.allows(Regression) {
+		if jobs, err = withCallers(ctx, req, set, jobs); err != nil {
 			return nil, err
 		}
 	}
-	if !scope.Changed {
+	if !req.Changed {
 		return jobs, nil
 	}
 	for i, j := range jobs {
 		// Regression tests hold the rest of a changed file's API in place too.
-		jobs[i].change.narrows = !goal.names(regression) || len(j.change.Edited) == 0
+		jobs[i].change.narrows = !req.names(Regression) || len(j.change.Edited) == 0
 	}
 	return slices.DeleteFunc(jobs, func(j job) bool { return len(j.change.Affected) == 0 }), nil
 }
@@ -79,12 +79,12 @@ func changeTo(ctx context.Context, set *changes.Set, path string) (change, error
 	return change{set: set, Impact: impact, callers: map[string]bool{}}, err
 }
 
-func withCallers(ctx context.Context, scope Scope, set *changes.Set, jobs []job) ([]job, error) {
+func withCallers(ctx context.Context, req Request, set *changes.Set, jobs []job) ([]job, error) {
 	sources := set.Sources()
 	if len(sources) == 0 {
 		return jobs, nil
 	}
-	links, err := index.Load(ctx, set.Root(), scope.Overlay)
+	links, err := index.Load(ctx, set.Root(), req.Overlay)
 	if err != nil {
 		return nil, err
 	}

@@ -89,7 +89,7 @@ func (f *File) compareOne(report *search.Report, versions *search.Comparison, me
 	for _, d := range versions.Differences() {
 		comparison.Differences = append(comparison.Differences, Difference{
 			Symbol: report.Target.Symbol, Call: f.Module.CallText(d.Plan),
-			Before: f.sideText(d.Before, d.Plan), After: f.sideText(d.After, d.Plan), Meant: meant,
+			Before: f.sideText(d.Before, d.Plan), After: f.sideText(d.After, d.Plan), Accepted: meant,
 		})
 		pin := d.Before.Case
 		if meant {

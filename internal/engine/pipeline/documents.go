@@ -24,28 +24,26 @@ type document struct {
 // planDocuments returns a document for each file that gets behavioural tests, and the
 // selections whose code must still be run.
 func planDocuments(
-	ctx context.Context, scope Scope, goal Goal, changed *changes.Set, selections []selection, private *privateFinder,
+	ctx context.Context, req Request, changed *changes.Set, selections []selection, private *privateFinder,
 ) (documents []document, toRun []selection, err error) {
-	finder := behavior.NewFinder(ctx, private.readerOfPublicFiles(ctx, scope.Dir, selections))
-	// An agent that names its new functions wants tests for those, and not for all of their files.
-	onlyNamed := scope.FromInput && slices.ContainsFunc(scope.Targets, func(t Target) bool { return t.Symbol != "" })
+	finder := behavior.NewFinder(ctx, private.readerOfPublicFiles(ctx, req.Dir, selections))
 	for _, s := range selections {
 		isCode := project.LanguageOf(s.path) != ""
 		d := document{source: s.path}
-		if goal.allowsBehavioral() && s.wanted.lines() == nil && (!scope.Changed || changed.Touches(s.path)) {
-			d.root = rootOf(scope.Dir, s.path)
-			d.capabilities, err = capabilitiesOf(ctx, finder, d.root, s, goal.names(behavioral), onlyNamed, scope.Overlay)
+		if req.allowsBehavioral() && s.wanted.lines() == nil && (!req.Changed || changed.Touches(s.path)) {
+			d.root = rootOf(req.Dir, s.path)
+			d.capabilities, err = s.capabilities(ctx, req, finder, d.root)
 			// What is wrong with a file of code is said when it is run.
 			if err != nil && !isCode {
-				return nil, nil, fmt.Errorf("%s: %w", scope.Dir.Relative(s.path), err)
+				return nil, nil, fmt.Errorf("%s: %w", req.relative(s.path), err)
 			}
 		}
 		if len(d.capabilities) > 0 {
 			documents = append(documents, d)
-		} else if !isCode && s.direct && !scope.FromInput && !scope.Changed {
-			return nil, nil, fmt.Errorf("%s is not TypeScript, JavaScript, Python or Go; if it is a prompt, ask for --kind behavioral", scope.Dir.Relative(s.path))
+		} else if !isCode && s.direct && !req.fromInput && !req.Changed {
+			return nil, nil, fmt.Errorf("%s is not TypeScript, JavaScript, Python or Go; if it is a prompt, ask for --kind behavioral", req.relative(s.path))
 		}
-		if onlyNamed && !goal.allows(regression) {
+		if req.onlyNamed() && !req.allows(Regression) {
 			// The rest of a changed file is there for regression tests alone.
 			s.wanted = slices.DeleteFunc(slices.Clone(s.wanted), func(t Target) bool { return t.Symbol == "" })
 		}
@@ -53,10 +51,10 @@ func planDocuments(
 			continue
 		}
 		// A prompt or a tool need not be a function.
-		s.documented, s.lenient = d.capabilities, scope.FromInput || len(d.capabilities) > 0
-		needed, misnamed := s.needsRunning(ctx, goal, scope.Overlay)
+		s.documented, s.lenient = d.capabilities, req.fromInput || len(d.capabilities) > 0
+		needed, misnamed := s.needsRunning(ctx, req)
 		if misnamed {
-			s.lenient = scope.FromInput
+			s.lenient = req.fromInput
 		}
 		if needed {
 			toRun = append(toRun, s)
@@ -65,18 +63,24 @@ func planDocuments(
 	return documents, toRun, nil
 }
 
+// onlyNamed reports whether an agent names its new functions. It then wants tests for
+// those, and not for all of their files.
+func (req Request) onlyNamed() bool {
+	return req.fromInput && slices.ContainsFunc(req.Targets, func(t Target) bool { return t.Symbol != "" })
+}
+
 // quotesCalls reports whether the file's behavioural tests need to see it run.
-func (s selection) quotesCalls(goal Goal) bool {
-	return goal.names(behavioral) && slices.ContainsFunc(s.documented, func(c *behavior.Capability) bool { return c.Kind == behavior.Function })
+func (s selection) quotesCalls(req Request) bool {
+	return req.names(Behavioral) && slices.ContainsFunc(s.documented, func(c *behavior.Capability) bool { return c.Kind == behavior.Function })
 }
 
 // needsRunning reports whether anything is left to ask of a file besides its document.
 // misnamed says that it is a symbol which the file does not seem to have.
-func (s selection) needsRunning(ctx context.Context, goal Goal, overlay lang.Overlay) (needed, misnamed bool) {
-	if len(s.documented) == 0 || s.quotesCalls(goal) {
+func (s selection) needsRunning(ctx context.Context, req Request) (needed, misnamed bool) {
+	if len(s.documented) == 0 || s.quotesCalls(req) {
 		return true, false
 	}
-	file, err := outlineOf(ctx, s.path, overlay)
+	file, err := outlineOf(ctx, s.path, req.Overlay)
 	if err != nil {
 		return true, false
 	}
@@ -85,7 +89,7 @@ func (s selection) needsRunning(ctx context.Context, goal Goal, overlay lang.Ove
 			return true, true
 		}
 	}
-	if !goal.allowsUnitFile() && !goal.allows(integration) {
+	if !req.allowsUnitFile() && !req.allows(Integration) {
 		return false, false
 	}
 	return file.Broken || slices.ContainsFunc(file.API(), func(d *outline.Decl) bool { return s.wanted.includes(d.Symbol) }), false
@@ -95,11 +99,10 @@ func hasCapability(capabilities []*behavior.Capability, name string) bool {
 	return slices.ContainsFunc(capabilities, func(c *behavior.Capability) bool { return c.Is(name) })
 }
 
-// capabilitiesOf returns the tools and prompts that a selection asks for and, if the
-// kind was asked for by name, its functions: with onlyNamed, those that it names.
-func capabilitiesOf(
-	ctx context.Context, finder behavior.Finder, root string, s selection, byName, onlyNamed bool, overlay lang.Overlay,
-) ([]*behavior.Capability, error) {
+// capabilities returns the tools and prompts that a selection asks for and, if the
+// kind was asked for by name, its functions.
+func (s selection) capabilities(ctx context.Context, req Request, finder behavior.Finder, root string) ([]*behavior.Capability, error) {
+	byName := req.names(Behavioral)
 	found, err := finder.Find(root, s.path, byName && s.direct)
 	if err != nil || isTest(s.path) {
 		return nil, err
@@ -110,14 +113,14 @@ func capabilitiesOf(
 	if !byName || project.LanguageOf(s.path) == "" {
 		return found, nil
 	}
-	file, err := outlineOf(ctx, s.path, overlay)
+	file, err := outlineOf(ctx, s.path, req.Overlay)
 	if err != nil {
 		return found, err
 	}
 	for _, d := range file.Decls {
 		exact := slices.ContainsFunc(s.wanted, func(t Target) bool { return t.Symbol == d.Symbol })
 		isAPI := d.Public && d.IsCallable() && !d.Implicit
-		asked := exact || isAPI && (s.wanted.names(d.Symbol) || s.wanted.wholeFile() && !onlyNamed)
+		asked := exact || isAPI && (s.wanted.names(d.Symbol) || s.wanted.wholeFile() && !req.onlyNamed())
 		if !asked || slices.ContainsFunc(found, func(c *behavior.Capability) bool { return c.Symbol == d.Symbol }) {
 			continue
 		}
@@ -175,15 +178,15 @@ func promptsIn(root, dir string) []string {
 }
 
 // rootOf returns the root of the project around a path, though it may have no framework.
-func rootOf(dir Dir, path string) string {
+func rootOf(dir, path string) string {
 	for _, from := range []string{path, filepath.Dir(path)} {
 		p, err := project.Locate(from, project.Options{})
-		if err == nil && (project.Within(p.Root, string(dir)) || p.Root != filepath.Dir(path) || hasManifest(p.Root)) {
+		if err == nil && (project.Within(p.Root, dir) || p.Root != filepath.Dir(path) || hasManifest(p.Root)) {
 			return p.Root
 		}
 	}
-	if project.Within(string(dir), path) {
-		return string(dir)
+	if project.Within(dir, path) {
+		return dir
 	}
 	return filepath.Dir(path)
 }

@@ -72,7 +72,7 @@ func TestMergedEditsOnlyAddTextApartFromUpdates(t *testing.T) {
 		}
 
 		// Batches end in any order.
-		edits := join(rapid.Permutation(outcomes).Draw(t, "order")).Edits
+		_, edits := join(rapid.Permutation(outcomes).Draw(t, "order"))
 		for _, path := range paths {
 			own := slices.DeleteFunc(slices.Clone(edits), func(edit Edit) bool { return edit.Path != path })
 			if len(own) != min(1, len(added[path])+updates[path]) {
@@ -98,16 +98,16 @@ func TestMergedEditsOnlyAddTextApartFromUpdates(t *testing.T) {
 }
 
 func TestAnEditThatWouldLoseAnothersTestsIsRefused(t *testing.T) {
-	result := join([]Outcome{
+	outcomes, edits := join([]Outcome{
 		{Path: "a.py", edits: []Edit{{Path: "test_all.py", After: []byte("test a\n")}}},
-		{Path: "b.py", Targets: []TargetOutcome{{Tests: 1}}, edits: []Edit{
+		{Path: "b.py", Targets: []TargetOutcome{{TargetResult: TargetResult{Tests: 1}}}, edits: []Edit{
 			{Path: "test_b.py", After: []byte("test b\n")}, {Path: "test_all.py", After: []byte("test b\n")},
 		}},
 	})
-	if len(result.Edits) != 1 || string(result.Edits[0].After) != "test a\n" {
-		t.Errorf("edits = %+v, want just a.py's", result.Edits)
+	if len(edits) != 1 || string(edits[0].After) != "test a\n" {
+		t.Errorf("edits = %+v, want just a.py's", edits)
 	}
-	if b := result.Files[1]; b.Err == nil || b.Targets[0].Tests > 0 || !strings.Contains(b.Targets[0].Obstacle, "test_all.py") {
+	if b := outcomes[1]; b.Err == nil || b.Targets[0].Tests > 0 || !strings.Contains(b.Targets[0].Obstacle, "test_all.py") {
 		t.Errorf("b.py's outcome is %+v", b)
 	}
 }

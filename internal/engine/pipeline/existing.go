@@ -22,12 +22,12 @@ func (l loaded) testFiles() (files []testfile.File) {
 	if l.file.Source.Integration {
 		return files
 	}
-	resolver := resolve.Over(l.overlay)
+	resolver := resolve.Over(l.req.Overlay)
 	for _, path := range l.project.TestFiles() {
 		if path == l.testFile.Path || len(files) >= maxTestFiles {
 			continue
 		}
-		if file, err := testfile.Load(path, l.overlay.Read); err == nil && l.mayTest(file.TestFile, resolver) {
+		if file, err := testfile.Load(path, l.req.read); err == nil && l.mayTest(file.TestFile, resolver) {
 			files = append(files, file)
 		}
 	}
@@ -44,7 +44,7 @@ func (l loaded) mayTest(file lang.TestFile, resolver *resolve.Resolver) bool {
 func (l loaded) testedCalls() (examples []plan.Example, notes []Note) {
 	files := l.testFiles()
 	if l.project.CollectsEmbedded(l.path) {
-		if own, err := testfile.Load(l.path, l.overlay.Read); err == nil {
+		if own, err := testfile.Load(l.path, l.req.read); err == nil {
 			own.IsSource = true
 			files = append(files, own)
 		}

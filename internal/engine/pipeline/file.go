@@ -2,6 +2,7 @@ package pipeline
 
 import (
 	"context"
+	"time"
 
 	"assay/internal/engine/execute"
 	"assay/internal/engine/lang"
@@ -10,6 +11,34 @@ import (
 	"assay/internal/engine/session"
 	"assay/internal/engine/trace"
 )
+
+// Options say how one file is run and searched.
+type Options struct {
+	Seed       int64
+	Budget     time.Duration
+	Unconfined bool
+	// Progress, if set, is given the share of the work on the file that is done.
+	Progress func(message string, fraction float64)
+
+	// spareCore lets a long search take a second worker.
+	spareCore bool
+	// oneTarget says that the user asked for the targets as one, such as a class.
+	oneTarget bool
+}
+
+// The share of the work on a file that is done as each stage begins.
+const (
+	loadingAt   = 0.02
+	searchingAt = 0.1
+	comparingAt = 0.7
+	verifyingAt = 0.8
+)
+
+func (o Options) report(message string, fraction float64) {
+	if o.Progress != nil {
+		o.Progress(message, fraction)
+	}
+}
 
 // File is a source file that is loaded in its workers. End it with Close or Suspend.
 type File struct {

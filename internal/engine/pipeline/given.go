@@ -13,59 +13,59 @@ import (
 
 // givenTest writes the one test that the request spells out, red or green.
 func (l loaded) givenTest(ctx context.Context) (Outcome, error) {
-	given, file := l.goal.Given, l.file
-	call, err := file.Module.ParseCall(given.Call)
+	req, file := l.req, l.file
+	call, err := file.Module.ParseCall(req.Call)
 	if err != nil {
 		return Outcome{}, RequestError{fmt.Errorf("cannot read the call: %w", err)}
 	}
 	observer := search.New(ctx, file.Unit, search.Options{Worker: file.Worker, Clock: file.Spent})
 	observed, err := observer.Observe(call)
 	if err != nil {
-		return Outcome{}, RequestError{fmt.Errorf("cannot test %s: %w", given.Call, err)}
+		return Outcome{}, RequestError{fmt.Errorf("cannot test %s: %w", req.Call, err)}
 	}
-	check, err := given.check(file.Module, observed.Report.Target.Callable)
+	check, err := req.expected(file.Module, observed.Report.Target.Callable)
 	if err != nil {
 		return Outcome{}, RequestError{fmt.Errorf("cannot read the expected value: %w", err)}
 	}
 	c := observed.Demand(check)
 	observed.Report.Pin([]*choose.Case{c})
 	found := Found{observer, []*search.Report{observed.Report}}
-	outcome, err := l.write(ctx, candidates{Found: found, expect: map[*plan.Case]verify.Expectation{&c.Case: verify.Either}}, regression)
+	outcome, err := l.write(ctx, candidates{Found: found, expect: map[*plan.Case]verify.Expectation{&c.Case: verify.Either}}, Regression)
 	if len(outcome.edits) > 0 && len(outcome.Failing) == 0 {
-		outcome.notes = append(outcome.notes, notef("", "%s already does what the new test expects, so the test does not show the bug", given.Call))
+		outcome.notes = append(outcome.notes, notef("", "%s already does what the new test expects, so the test does not show the bug", req.Call))
 	}
 	return outcome, err
 }
 
-// check returns what the test asserts.
-func (g Given) check(module lang.Module, callable *plan.Callable) (plan.Check, error) {
-	check := plan.Check{Kind: plan.Throws, Want: plan.Value{Kind: plan.Error, Name: g.Raises}}
-	if g.Raises == "" {
+// expected returns what the test of the request's call asserts.
+func (req Request) expected(module lang.Module, callable *plan.Callable) (plan.Check, error) {
+	check := plan.Check{Kind: plan.Throws, Want: plan.Value{Kind: plan.Error, Name: req.Raises}}
+	if req.Raises == "" {
 		var err error
 		check.Kind = plan.Returns
-		if check.Want, err = module.ParseValue(g.Expect); err != nil {
+		if check.Want, err = module.ParseValue(req.Expect); err != nil {
 			return check, err
 		}
 	}
 	if results := callable.Fallible; results > 0 {
-		return g.asResults(module, check, results), nil
+		return req.asResults(module, check, results), nil
 	}
 	return check, nil
 }
 
 // asResults fits a check to a function that returns its error, as Go's do: an
 // expected value gains a nil error, and an expected error becomes a result.
-func (g Given) asResults(module lang.Module, check plan.Check, count int) plan.Check {
+func (req Request) asResults(module lang.Module, check plan.Check, count int) plan.Check {
 	results := make([]plan.Value, count)
 	for i := range results {
 		results[i].Kind = plan.Opaque
 	}
 	switch {
-	case g.Raises == "panic":
+	case req.Raises == "panic":
 		return plan.Check{Kind: plan.Throws, Want: plan.Value{Kind: plan.Opaque}}
-	case g.Raises != "":
+	case req.Raises != "":
 		results[count-1] = plan.Value{Kind: plan.Error, Name: "error"}
-		if sentinel, err := module.ParseValue(g.Raises); err == nil && sentinel.Kind == plan.Ref {
+		if sentinel, err := module.ParseValue(req.Raises); err == nil && sentinel.Kind == plan.Ref {
 			results[count-1] = sentinel
 		}
 	case count == 2 && check.Want.Kind != plan.Tuple:

@@ -13,7 +13,7 @@ import (
 // servable lists the targets that get integration tests unasked: those whose
 // requests a real server can answer. A file is real in a unit test already.
 func (t task) servable(found Found) (symbols []string) {
-	if len(t.goal.Kinds) > 0 || t.wanted.lines() != nil || !t.canServe() {
+	if len(t.req.Kinds) > 0 || t.wanted.lines() != nil || !t.canServe() {
 		return nil
 	}
 	for _, report := range found.Reports {
@@ -28,11 +28,11 @@ func (t task) canServe() bool { return t.options.Unconfined || confine.Probe().L
 
 // addIntegrationTests returns the outcome of the other kinds of test with these added, if they are due.
 func (t task) addIntegrationTests(ctx context.Context, earlier Outcome) (Outcome, error) {
-	named := t.goal.names(integration) && len(t.wanted) > 0
+	named := t.req.names(Integration) && len(t.wanted) > 0
 	if !named && len(earlier.servable) == 0 {
 		return earlier, nil
 	}
-	t.overlay = applied(t.overlay, earlier.edits)
+	t.req.Overlay = applied(t.req.Overlay, earlier.edits)
 	added, err := t.withFile(ctx, project.Integration, func(l loaded, ctx context.Context) (Outcome, error) {
 		l.targets = slices.DeleteFunc(l.targets, func(target *plan.Target) bool {
 			return !l.wanted.includes(target.Symbol) || !named && !slices.Contains(earlier.servable, target.Symbol)
@@ -46,7 +46,7 @@ func (t task) addIntegrationTests(ctx context.Context, earlier Outcome) (Outcome
 		// The tests of the other kinds are verified, and stand.
 		added = Outcome{notes: []Note{notef(t.path, "it got no integration tests: %v", err)}}
 	}
-	if t.goal.allowsUnitFile() || t.quotesCalls(t.goal) {
+	if t.req.allowsUnitFile() || t.quotesCalls(t.req) {
 		// The first search has listed them.
 		added.Differences = nil
 	}
@@ -73,7 +73,7 @@ func (l loaded) integrationTests(ctx context.Context) (Outcome, error) {
 			report.Obstacle = "it uses no other module, file or service; unit tests suit it"
 		}
 	}
-	return l.write(ctx, found, integration)
+	return l.write(ctx, found, Integration)
 }
 
 // combine adds the outcome of a file's integration tests to that of its others. A

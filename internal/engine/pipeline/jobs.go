@@ -45,28 +45,28 @@ type job struct {
 }
 
 // planWork returns this shard's jobs and behavioural documents.
-func planWork(ctx context.Context, scope Scope, goal Goal) ([][]job, []document, error) {
-	selections, err := selectFiles(scope, goal)
+func planWork(ctx context.Context, req Request) ([][]job, []document, error) {
+	selections, err := selectFiles(req)
 	if err != nil {
 		return nil, nil, err
 	}
-	changed, err := findChanges(ctx, scope)
+	changed, err := findChanges(ctx, req)
 	if err != nil {
 		return nil, nil, err
 	}
-	private := newPrivateFinder(scope.Overlay)
-	documents, selections, err := planDocuments(ctx, scope, goal, changed, selections, private)
+	private := newPrivateFinder(req.Overlay)
+	documents, selections, err := planDocuments(ctx, req, changed, selections, private)
 	if err != nil {
 		return nil, nil, err
 	}
-	jobs, err := followChanges(ctx, scope, goal, changed, selections)
+	jobs, err := followChanges(ctx, req, changed, selections)
 	if err != nil {
 		return nil, nil, err
 	}
 	for i, j := range jobs {
-		jobs[i] = j.located(scope.Framework)
+		jobs[i] = j.located(project.Framework(req.Framework))
 	}
-	batches := scope.ownShare(batch(jobs, goal.Update))
+	batches := req.ownShare(batch(jobs, req.Update))
 	for _, batch := range batches {
 		for i, j := range batch {
 			if j.err != nil {
@@ -83,7 +83,7 @@ func planWork(ctx context.Context, scope Scope, goal Goal) ([][]job, []document,
 		if indexOf(jobs, d.source) >= 0 {
 			return indexOf(own, d.source) < 0
 		}
-		return scope.Shard > 1
+		return req.Shard > 1
 	})
 	return batches, documents, nil
 }
@@ -93,11 +93,11 @@ func indexOf(jobs []job, path string) int {
 }
 
 // selectFiles returns a selection for each file that the targets stand for.
-func selectFiles(scope Scope, goal Goal) ([]selection, error) {
+func selectFiles(req Request) ([]selection, error) {
 	var selections []selection
 	index := map[string]int{}
-	for _, target := range scope.Targets {
-		paths, named, err := expand(scope, goal, target)
+	for _, target := range req.Targets {
+		paths, named, err := expand(req, target)
 		if err != nil {
 			return nil, err
 		}
@@ -113,23 +113,23 @@ func selectFiles(scope Scope, goal Goal) ([]selection, error) {
 }
 
 // expand returns the source files that a target stands for.
-func expand(scope Scope, goal Goal, target Target) (paths []string, named bool, err error) {
-	path := scope.Dir.absolute(target.Path)
+func expand(req Request, target Target) (paths []string, named bool, err error) {
+	path := req.absolute(target.Path)
 	info, err := os.Stat(path)
-	_, unsaved := scope.Overlay[path]
-	mayBePrompt := behavior.IsDocument(path) && (goal.allowsBehavioral() || scope.FromInput)
+	_, unsaved := req.Overlay[path]
+	mayBePrompt := behavior.IsDocument(path) && (req.allowsBehavioral() || req.fromInput)
 	switch {
 	case errors.Is(err, fs.ErrNotExist) && !unsaved:
 		return nil, false, fmt.Errorf("%s does not exist", target.Path)
 	case err != nil && !unsaved:
 		return nil, false, err
 	case err == nil && info.IsDir():
-		if target.Symbol != "" || target.Line != 0 || goal.Given.Call != "" {
+		if target.Symbol != "" || target.Line != 0 || req.Call != "" {
 			return nil, false, fmt.Errorf("%s is a folder; name the file that holds %s", target.Path, cmp.Or(target.Symbol, "the function"))
 		}
 		paths, err = project.SourceFiles(path)
-		if goal.allowsBehavioral() {
-			paths = append(paths, promptsIn(rootOf(scope.Dir, path), path)...)
+		if req.allowsBehavioral() {
+			paths = append(paths, promptsIn(rootOf(req.Dir, path), path)...)
 		}
 		if err == nil && len(paths) == 0 {
 			err = fmt.Errorf("%s has no TypeScript, JavaScript, Python or Go source", target.Path)
@@ -192,9 +192,9 @@ func (j job) batchKey(update bool) string {
 }
 
 // ownShare returns the batches of this shard.
-func (s Scope) ownShare(batches [][]job) (own [][]job) {
+func (req Request) ownShare(batches [][]job) (own [][]job) {
 	for i, batch := range batches {
-		if s.Shards == 0 || i%s.Shards == s.Shard-1 {
+		if req.Shards == 0 || i%req.Shards == req.Shard-1 {
 			own = append(own, batch)
 		}
 	}

@@ -8,6 +8,7 @@ import (
 	"sync"
 
 	"assay/internal/code/index"
+	"assay/internal/disk"
 	"assay/internal/engine/lang"
 )
 
@@ -34,9 +35,6 @@ func (all *indexes) sharing(ctx context.Context, root, path string) (map[string]
 		if err != nil {
 			return nil, err
 		}
-		if all.byRoot == nil {
-			all.byRoot = map[string]*index.Index{}
-		}
 		all.byRoot[root] = links
 	}
 	return all.byRoot[root].Sharing(path), nil
@@ -61,7 +59,7 @@ func (all *indexes) neighbours(ctx context.Context, source lang.Source) ([]strin
 		}
 	}
 	isRelated := func(path string) bool {
-		for dir := filepath.Dir(path); dir != filepath.Dir(dir); dir = filepath.Dir(dir) {
+		for dir := range disk.Upward(filepath.Dir(path)) {
 			if bySupport[dir] > 0 {
 				return true
 			}

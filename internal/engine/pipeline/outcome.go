@@ -7,19 +7,7 @@ import (
 	"assay/internal/engine/search"
 )
 
-// Result is all that a request found and wrote.
-type Result struct {
-	// Files are in the order of their paths. One that has behavioural tests may be listed twice.
-	Files []Outcome
-	// Edits has one for each test file.
-	Edits []Edit
-	Notes []Note
-	// Coverage is the share of the targets' lines that their tests run.
-	Coverage float64
-}
-
-// Outcome is what the work on one source file gave. The types in package generator
-// say what its parts mean to the user.
+// Outcome is what the work on one source file gave. Its paths are absolute.
 type Outcome struct {
 	Path string
 	// Err says why the file as a whole got no tests. It is its one target's obstacle too.
@@ -42,47 +30,18 @@ type Outcome struct {
 
 // failed returns the outcome of a file that got no tests.
 func failed(path, symbol string, err error) Outcome {
-	return Outcome{Path: path, Err: err, Targets: []TargetOutcome{{Symbol: symbol, Obstacle: err.Error()}}}
+	return Outcome{Path: path, Err: err, Targets: []TargetOutcome{{TargetResult: TargetResult{Symbol: symbol}, Obstacle: err.Error()}}}
 }
 
 // TargetOutcome is the outcome for one function, prompt or tool.
 type TargetOutcome struct {
-	Symbol                       string
-	Tests                        int
-	LineCoverage, BranchCoverage float64
-	Mutants, MutantsKilled       int
-	// Obstacle gives the cause and the remedy when no test could be written.
-	Obstacle   string
-	Behavioral bool
-	Gaps       []search.Gap
-	Findings   []Finding
+	TargetResult
+	// Obstacle, if set, becomes the result's Skipped.
+	Obstacle string
+	Findings []Finding
 
 	// rejected is a note on why the runner turned down all of its new tests, if it did.
 	rejected *Note
-}
-
-// Finding is a suspected bug.
-type Finding struct {
-	Path          string
-	Line          int
-	Call, Message string
-}
-
-// Difference is a call whose result has changed since the base.
-type Difference struct {
-	Symbol, Call  string
-	Before, After string
-	Meant         bool
-}
-
-// FailingTest is a new test that is red, as it is meant to be.
-type FailingTest struct{ Path, Name, Message string }
-
-// Update is an expected value that was rewritten.
-type Update struct {
-	Path                string
-	Line                int
-	Test, Before, After string
 }
 
 // Note is advice to the user, about a file if Path is set.

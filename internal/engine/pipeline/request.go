@@ -9,11 +9,13 @@
 //	merge    edits → one for each test file (edits.go)
 //
 // Run does them all. Open, File.Search and File.Compare also serve alone, and print nothing.
-// Paths are absolute throughout.
+// Paths are absolute everywhere but in a Request and a Result.
 package pipeline
 
 import (
+	"cmp"
 	"path/filepath"
+	"runtime"
 	"slices"
 	"strings"
 	"time"
@@ -24,118 +26,146 @@ import (
 
 // The kinds of test.
 const (
-	unit        = "unit"
-	integration = "integration"
-	regression  = "regression"
-	behavioral  = "behavioral"
+	Unit        = "unit"
+	Integration = "integration"
+	Regression  = "regression"
+	Behavioral  = "behavioral"
 )
 
-// Request is a generator.Request that has been checked and given its defaults,
-// divided by the stages that read it. That type says what each field means.
+// DefaultCoverageTarget stands for a CoverageTarget of zero.
+const DefaultCoverageTarget = 0.8
+
+// Request says what to write tests for. It needs Targets, or Changed.
 type Request struct {
-	Scope   Scope
-	Goal    Goal
-	Options Options
-	Jobs    int
-	// Progress, if set, is given the share of the whole request that is done. Calls never overlap.
-	Progress func(path, message string, fraction float64)
-}
+	// Dir is the working folder: relative paths in the request and in the
+	// result start from it. The default is the process's own.
+	Dir     string
+	Targets []Target
+	// Overlay holds text that replaces files on disk, by absolute path, such
+	// as an editor's unsaved buffers.
+	Overlay map[string][]byte
 
-// Scope says which files and functions a request is about.
-type Scope struct {
-	Dir           Dir
-	Targets       []Target
-	Overlay       lang.Overlay
-	Changed       bool
-	Base          string
-	Framework     project.Framework
+	// Kinds lists the kinds of test to write. Empty means those that fit each target.
+	Kinds []string
+	// Description says what the change is for. It feeds behavioural tests.
+	Description string
+
+	// Changed narrows the targets, or with none the whole of Dir, to the public
+	// functions that have changed since Base, and their public callers.
+	Changed bool
+	// Base is the git revision that behaviour is compared with. Empty means HEAD.
+	Base string
+	// Accept says that results which differ from the base's are meant, so that
+	// tests pin them. A target with a Symbol or a Line implies it for itself.
+	Accept bool
+	// Update rewrites the expected values of the targets' failing tests, and adds none.
+	Update bool
+	// Call, with Expect or Raises, asks for just this one test, though it may
+	// fail today. Call and Expect are source text; Raises is an error's name.
+	Call, Expect, Raises string
+
+	// Framework overrides detection. It is spelled as for `assay gen --framework`.
+	Framework string
+	// Seed varies the search. One seed and one source give one result.
+	Seed int64
+	// Budget is the time for the search in one file, divided among its functions.
+	// Zero gives each 10 s. More than that searches deeper.
+	Budget time.Duration
+	// CoverageTarget is the share of lines below which a function gets a
+	// recommendation. Zero means 0.8. Critical paths always have 1.
+	CoverageTarget float64
+	// NoFixtures keeps every value inline.
+	NoFixtures bool
+	// Unconfined runs the code without the operating system's confinement.
+	Unconfined bool
+	// Jobs is the number of files to work on at once. Zero means one a core.
+	Jobs int
+	// Shard and Shards pick the Shard-th of Shards parts of the files,
+	// counting from 1. Zero Shards means all of them.
 	Shard, Shards int
-	// FromInput says that the targets are an agent's list of what it changed, which
+
+	// Progress, if set, is told of each stage. Calls never overlap.
+	Progress func(Progress)
+
+	// fromInput says that the targets are an agent's list of what it changed, which
 	// may hold files and declarations that cannot have tests.
-	FromInput bool
+	fromInput bool
 }
 
-// Target is a file or folder, or one declaration or line in a file.
+// Target is a file or folder, or one declaration in a file.
 type Target struct {
-	Path   string
+	Path string
+	// Symbol is "name", "Class", "Class.method" or "object.method". Empty
+	// means every public function.
 	Symbol string
-	Line   int
+	// Line, if set, asks only for a test that runs this line of the file.
+	Line int
 }
 
-// Goal says what to write.
-type Goal struct {
-	Kinds          []string
-	Description    string
-	Accept, Update bool
-	Given          Given
-	Coverage       float64
-	NoFixtures     bool
+// Progress describes the work under way.
+type Progress struct {
+	File string
+	// Message is a short phrase such as "searching parseHex".
+	Message string
+	// Fraction is the share of the whole request that is done, from 0 to 1.
+	Fraction float64
 }
 
-// Given is a test that the user has spelled out, if Call is set.
-type Given struct{ Call, Expect, Raises string }
+// FromInput returns the request, marked as made from an agent's list of what it changed.
+func FromInput(req Request) Request {
+	req.fromInput = true
+	return req
+}
+
+// withDefaults fills in the defaults, and follows symbolic links.
+func (req Request) withDefaults() Request {
+	overlay := lang.Overlay{}
+	for path, text := range req.Overlay {
+		overlay[project.RealPath(path)] = text
+	}
+	req.Dir, req.Overlay = project.RealPath(req.Dir), overlay
+	req.CoverageTarget = cmp.Or(req.CoverageTarget, DefaultCoverageTarget)
+	req.Jobs = cmp.Or(req.Jobs, runtime.NumCPU())
+	if len(req.Targets) == 0 {
+		req.Targets = []Target{{Path: "."}}
+	}
+	return req
+}
 
 // names reports whether a kind of test is asked for by name.
-func (g Goal) names(kind string) bool { return slices.Contains(g.Kinds, kind) }
+func (req Request) names(kind string) bool { return slices.Contains(req.Kinds, kind) }
 
 // allows reports whether a kind is named, or the choice is left open.
-func (g Goal) allows(kind string) bool { return len(g.Kinds) == 0 || g.names(kind) }
+func (req Request) allows(kind string) bool { return len(req.Kinds) == 0 || req.names(kind) }
 
 // allowsUnitFile reports whether tests may go to the file of unit tests, as regression tests do too.
-func (g Goal) allowsUnitFile() bool { return g.allows(unit) || g.allows(regression) }
+func (req Request) allowsUnitFile() bool { return req.allows(Unit) || req.allows(Regression) }
 
-func (g Goal) allowsBehavioral() bool { return g.allows(behavioral) && g.Given.Call == "" && !g.Update }
-
-// Options say how one file is run and searched.
-type Options struct {
-	Seed       int64
-	Budget     time.Duration
-	Unconfined bool
-	// Progress, if set, is given the share of the work on the file that is done.
-	Progress func(message string, fraction float64)
-
-	// spareCore lets a long search take a second worker.
-	spareCore bool
-	// oneTarget says that the user asked for the targets as one, such as a class.
-	oneTarget bool
+func (req Request) allowsBehavioral() bool {
+	return req.allows(Behavioral) && req.Call == "" && !req.Update
 }
 
-// The share of the work on a file that is done as each stage begins.
-const (
-	loadingAt   = 0.02
-	searchingAt = 0.1
-	comparingAt = 0.7
-	verifyingAt = 0.8
-)
+func (req Request) read(path string) ([]byte, error) { return lang.Overlay(req.Overlay).Read(path) }
 
-func (o Options) report(message string, fraction float64) {
-	if o.Progress != nil {
-		o.Progress(message, fraction)
-	}
-}
-
-// Dir is the working folder, from which the user's paths start.
-type Dir string
-
-func (d Dir) absolute(path string) string {
+func (req Request) absolute(path string) string {
 	if !filepath.IsAbs(path) {
-		path = filepath.Join(string(d), filepath.FromSlash(path))
+		path = filepath.Join(req.Dir, filepath.FromSlash(path))
 	}
 	return project.RealPath(path)
 }
 
-// Relative returns a path as the user would write it, with forward slashes.
-func (d Dir) Relative(path string) string {
-	if rel, err := filepath.Rel(string(d), path); err == nil {
+// relative returns a path as the user would write it, with forward slashes.
+func (req Request) relative(path string) string {
+	if rel, err := filepath.Rel(req.Dir, path); err == nil {
 		path = rel
 	}
 	return filepath.ToSlash(path)
 }
 
-// Shorten makes the paths in a message relative.
-func (d Dir) Shorten(message string) string {
-	if d == "/" {
+// shorten makes the paths in a message relative.
+func (req Request) shorten(message string) string {
+	if req.Dir == "/" {
 		return message
 	}
-	return strings.ReplaceAll(message, string(d)+"/", "")
+	return strings.ReplaceAll(message, req.Dir+"/", "")
 }

@@ -6,30 +6,34 @@ import (
 	"slices"
 	"strings"
 	"sync"
+
+	"assay/internal/code/index"
 )
 
 // Run does all that a request asks, and writes nothing outside scratch space. What
-// keeps one file from being tested is in its outcome.
-func Run(ctx context.Context, req Request) (Result, error) {
-	batches, documents, err := planWork(ctx, req.Scope, req.Goal)
+// keeps one file from being tested is in the result.
+func Run(ctx context.Context, req Request) (*Result, error) {
+	req = req.withDefaults()
+	batches, documents, err := planWork(ctx, req)
 	if err != nil {
-		return Result{}, err
+		return nil, err
 	}
 	outcomes := runBatches(ctx, req, batches)
 	if ctx.Err() != nil {
-		return Result{}, context.Cause(ctx)
+		return nil, context.Cause(ctx)
 	}
-	written := writeDocuments(documents, outcomes, req.Goal.Description, req.Scope.Overlay)
-	return join(slices.Concat(outcomes, written)), nil
+	written := writeDocuments(documents, outcomes, req)
+	return req.collect(join(slices.Concat(outcomes, written)))
 }
 
 // runBatches runs batches side by side, and the files of each in turn, so that
 // each sees the tests of those before it.
 func runBatches(ctx context.Context, req Request, batches [][]job) []Outcome {
-	req.Options.spareCore = 2*min(len(batches), req.Jobs) <= runtime.NumCPU()
+	options := Options{Seed: req.Seed, Budget: req.Budget, Unconfined: req.Unconfined}
+	options.spareCore = 2*min(len(batches), req.Jobs) <= runtime.NumCPU()
 	jobs := slices.Concat(batches...)
 	progress := &progress{tell: req.Progress, done: make([]float64, len(jobs))}
-	links := &indexes{overlay: req.Scope.Overlay}
+	links := &indexes{overlay: req.Overlay, byRoot: map[string]*index.Index{}}
 	outcomes := make([][]Outcome, len(batches))
 	slots := make(chan struct{}, req.Jobs)
 	var running sync.WaitGroup
@@ -37,14 +41,13 @@ func runBatches(ctx context.Context, req Request, batches [][]job) []Outcome {
 		slots <- struct{}{}
 		running.Go(func() {
 			defer func() { <-slots }()
-			overlay := req.Scope.Overlay
+			t := task{req: req, options: options, links: links}
 			for _, j := range batch {
-				options := req.Options
-				options.Progress = progress.of(slices.IndexFunc(jobs, func(other job) bool { return other.path == j.path }), j.path)
-				outcome := task{job: j, goal: req.Goal, options: options, overlay: overlay, links: links}.run(ctx)
+				t.job, t.options.Progress = j, progress.of(indexOf(jobs, j.path), req.relative(j.path))
+				outcome := t.run(ctx)
 				outcomes[i] = append(outcomes[i], outcome)
-				overlay = applied(overlay, outcome.edits)
-				options.report("done", 1)
+				t.req.Overlay = applied(t.req.Overlay, outcome.edits)
+				t.options.report("done", 1)
 			}
 		})
 	}
@@ -52,32 +55,25 @@ func runBatches(ctx context.Context, req Request, batches [][]job) []Outcome {
 	return slices.Concat(outcomes...)
 }
 
-// join totals the outcomes. Edits to one test file were made in the order of
-// their sources' paths, and so are merged in it.
-func join(outcomes []Outcome) Result {
+// join puts the outcomes in the order of their paths, and merges their edits: those
+// to one test file were made in that order. A file whose edits do not fit has failed.
+func join(outcomes []Outcome) ([]Outcome, []Edit) {
+	var edits []Edit
 	slices.SortStableFunc(outcomes, func(a, b Outcome) int { return strings.Compare(a.Path, b.Path) })
-	var result Result
-	lines, covered := 0, 0
-	for _, outcome := range outcomes {
-		edits, err := merge(result.Edits, outcome.edits)
+	for i, outcome := range outcomes {
+		merged, err := merge(edits, outcome.edits)
 		if err != nil {
-			result.Files = append(result.Files, failed(outcome.Path, "", err))
+			outcomes[i] = failed(outcome.Path, "", err)
 			continue
 		}
-		result.Files, result.Edits = append(result.Files, outcome), edits
-		result.Notes = append(result.Notes, outcome.notes...)
-		lines, covered = lines+outcome.figures.Lines, covered+outcome.figures.LinesCovered
+		edits = merged
 	}
-	result.Notes = append(result.Notes, leftAlone(result.Files)...)
-	if lines > 0 {
-		result.Coverage = share(covered, lines)
-	}
-	return result
+	return outcomes, edits
 }
 
 // progress totals that of the files, which report it side by side.
 type progress struct {
-	tell func(path, message string, fraction float64)
+	tell func(Progress)
 
 	mu   sync.Mutex
 	done []float64
@@ -96,6 +92,6 @@ func (p *progress) of(i int, path string) func(message string, fraction float64)
 		for _, fraction := range p.done {
 			sum += fraction
 		}
-		p.tell(path, message, sum/float64(len(p.done)))
+		p.tell(Progress{File: path, Message: message, Fraction: sum / float64(len(p.done))})
 	}
 }

@@ -80,7 +80,7 @@ func repositoryAround(ctx context.Context, dir string) (lang.Repository, error) 
 
 // readerOfPublicFiles returns a reader to which private files are missing, apart
 // from the selected ones. A prompt then keeps a placeholder for what it takes from one.
-func (f *privateFinder) readerOfPublicFiles(ctx context.Context, dir Dir, selections []selection) func(path string) ([]byte, error) {
+func (f *privateFinder) readerOfPublicFiles(ctx context.Context, dir string, selections []selection) func(path string) ([]byte, error) {
 	return func(path string) ([]byte, error) {
 		text, err := f.overlay.Read(path)
 		if err != nil || slices.ContainsFunc(selections, func(s selection) bool { return s.path == path }) {
@@ -105,8 +105,8 @@ func (p Private) mask(outcome Outcome) Outcome {
 	mask := func(text *string) { *text = p.secrets.Mask(*text) }
 	for i, target := range outcome.Targets {
 		mask(&outcome.Targets[i].Obstacle)
-		for n := range target.Gaps {
-			mask(&target.Gaps[n].Reason)
+		for n := range target.Unreached {
+			mask(&target.Unreached[n].Reason)
 		}
 		for n := range target.Findings {
 			mask(&target.Findings[n].Message)

@@ -10,6 +10,7 @@ import (
 	"assay/internal/engine/search"
 	"assay/internal/engine/trace"
 	"assay/internal/engine/verify"
+	"assay/internal/english"
 )
 
 // shownGaps keeps a note on coverage to a few lines. The target lists them all.
@@ -36,9 +37,11 @@ func (l loaded) summarize(found candidates, proposals []proposal, verified verif
 		}
 		target := l.targetOutcome(p, verified, tally.Of(p.report))
 		// Coverage is not the aim of a test for one line, one change or one seam.
-		aimsToCover := l.wanted.lines() == nil && kind != integration && !slices.ContainsFunc(kept, isPin)
+		aimsToCover := l.wanted.lines() == nil && kind != Integration && !slices.ContainsFunc(kept, isPin)
 		if aimsToCover && target.Obstacle == "" {
-			target.Gaps = tally.Gaps(p.report)
+			for _, gap := range tally.Gaps(p.report) {
+				target.Unreached = append(target.Unreached, Unreached(gap))
+			}
 			outcome.notes = append(outcome.notes, l.shortfall(target)...)
 		}
 		outcome.Targets = append(outcome.Targets, target)
@@ -60,11 +63,11 @@ func (p proposal) kept(verified verify.Verified) []*choose.Case {
 }
 
 func (l loaded) targetOutcome(p proposal, verified verify.Verified, figures search.Figures) TargetOutcome {
-	target := TargetOutcome{
+	target := TargetOutcome{TargetResult: TargetResult{
 		Symbol: p.report.Target.Symbol, Tests: len(p.kept(verified)),
 		LineCoverage: share(figures.LinesCovered, figures.Lines), BranchCoverage: share(figures.BranchesCovered, figures.Branches),
 		Mutants: figures.Mutants, MutantsKilled: figures.MutantsKilled,
-	}
+	}}
 	for _, found := range p.report.Findings {
 		target.Findings = append(target.Findings, l.file.finding(p.report, found))
 	}
@@ -89,15 +92,15 @@ func (l loaded) targetOutcome(p proposal, verified verify.Verified, figures sear
 
 // shortfall says what keeps a function from its coverage target, if anything does.
 func (t task) shortfall(target TargetOutcome) []Note {
-	goal, kind, reached := t.goal.Coverage, "the target of", target.LineCoverage
+	goal, kind, reached := t.req.CoverageTarget, "the target of", target.LineCoverage
 	if t.project.IsCritical(t.path) {
 		goal, kind, reached = 1, "a critical path's", min(target.LineCoverage, target.BranchCoverage)
 	}
 	if reached >= goal {
 		return nil
 	}
-	text := fmt.Sprintf("%s reaches %d%%, short of %s %.0f%%", target.Symbol, int(100*reached), kind, 100*goal)
-	for _, gap := range target.Gaps[:min(len(target.Gaps), shownGaps)] {
+	text := fmt.Sprintf("%s reaches %d%%, short of %s %.0f%%", target.Symbol, english.Percent(reached), kind, 100*goal)
+	for _, gap := range target.Unreached[:min(len(target.Unreached), shownGaps)] {
 		text += fmt.Sprintf("; line %d: %s", gap.Line, gap.Reason)
 	}
 	return []Note{{t.path, text + ". A doc example or a test that gets there will guide the next run."}}
@@ -125,7 +128,8 @@ func (f *File) finding(report *search.Report, found search.Finding) Finding {
 	if message == "" {
 		message = fmt.Sprintf("returns %s, but its doc example says %s", f.Module.Literal(found.Actual), f.Module.Literal(found.Documented))
 	}
-	return Finding{Path: cmp.Or(report.Target.Home, f.Source.Path), Line: max(found.Line, 1), Call: f.Module.CallText(found.Plan), Message: message}
+	path := cmp.Or(report.Target.Home, f.Source.Path)
+	return Finding{File: path, Line: max(found.Line, 1), Symbol: report.Target.Symbol, Call: f.Module.CallText(found.Plan), Message: message}
 }
 
 // share is part over whole. Of nothing, all is covered.

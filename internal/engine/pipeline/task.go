@@ -14,10 +14,9 @@ import (
 // task is a job whose turn has come. It is passed by value: no stage can leave anything in it.
 type task struct {
 	job
-	goal    Goal
+	// req's Overlay holds the tests that the batch has written so far, too.
+	req     Request
 	options Options
-	// overlay holds the tests that the batch has written so far, too.
-	overlay lang.Overlay
 	links   *indexes
 }
 
@@ -51,13 +50,13 @@ func (t task) writeTests(ctx context.Context) (outcome Outcome, err error) {
 		return Outcome{}, t.err
 	case ctx.Err() != nil:
 		return Outcome{}, ctx.Err()
-	case t.goal.Given.Call != "":
+	case t.req.Call != "":
 		return t.withFile(ctx, project.Unit, loaded.givenTest)
-	case t.goal.Update:
+	case t.req.Update:
 		return t.withFile(ctx, project.Unit, loaded.update)
-	case t.goal.allowsUnitFile():
+	case t.req.allowsUnitFile():
 		outcome, err = t.withFile(ctx, project.Unit, loaded.unitTests)
-	case t.quotesCalls(t.goal):
+	case t.quotesCalls(t.req):
 		outcome, err = t.withFile(ctx, project.Unit, loaded.observeCalls)
 	}
 	if err != nil {
@@ -72,7 +71,7 @@ func (t task) withFile(ctx context.Context, kind project.TestKind, stage func(lo
 	defer fault.Catch(&err)
 	ctx, cancel := context.WithCancel(ctx)
 	defer cancel()
-	source := lang.Source{Path: t.path, Project: t.project, Overlay: t.overlay, TestPath: t.testPath}
+	source := lang.Source{Path: t.path, Project: t.project, Overlay: t.req.Overlay, TestPath: t.testPath}
 	if kind == project.Integration {
 		source.TestPath, source.Integration = t.project.TestPath(t.path, kind), true
 	}
@@ -98,7 +97,7 @@ func (t task) withFile(ctx context.Context, kind project.TestKind, stage func(lo
 	if l.targets, notes, err = l.pick(l.file.Unit); err != nil {
 		return Outcome{}, err
 	}
-	if len(l.targets) > 0 || t.goal.Given.Call != "" {
+	if len(l.targets) > 0 || t.req.Call != "" {
 		l.file.PrepareRuns()
 		outcome, err = stage(l, ctx)
 		reusable = err == nil

@@ -34,7 +34,7 @@ func (l loaded) update(ctx context.Context) (Outcome, error) {
 			return Outcome{}, err
 		}
 		if len(rewrites) > 0 {
-			outcome.edits = append(outcome.edits, Edit{Path: file.Path, Before: file.Original, After: rewritten(file, rewrites), Kind: regression})
+			outcome.edits = append(outcome.edits, Edit{Path: file.Path, Before: file.Original, After: rewritten(file, rewrites), Kind: Regression})
 		}
 		for _, r := range rewrites {
 			outcome.Updates = append(outcome.Updates, r.Update)
@@ -42,7 +42,7 @@ func (l loaded) update(ctx context.Context) (Outcome, error) {
 		outcome.stillRed[file.Path] = redTests(report)
 	}
 	for _, t := range l.targets {
-		outcome.Targets = append(outcome.Targets, TargetOutcome{Symbol: t.Symbol})
+		outcome.Targets = append(outcome.Targets, TargetOutcome{TargetResult: TargetResult{Symbol: t.Symbol}})
 	}
 	return outcome, observer.Err()
 }

@@ -30,7 +30,7 @@ func (l loaded) write(ctx context.Context, found candidates, kind string) (Outco
 		report.Protect(func() { namer.Name(report.Target, report.Cases) })
 		all = append(all, group(report.Target, report.Cases))
 	}
-	request := verify.Request{Session: l.file.Session, File: l.testFile, NoFixtures: l.goal.NoFixtures, Expect: found.expect}
+	request := verify.Request{Session: l.file.Session, File: l.testFile, NoFixtures: l.req.NoFixtures, Expect: found.expect}
 	proposals := propose(found.Found, request.Present(all), l.wanted.lines())
 	var groups []plan.Group
 	for _, p := range proposals {

@@ -1,6 +1,7 @@
 package verify
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 	"slices"
@@ -33,21 +34,15 @@ func (r Request) draft(groups []plan.Group) (_ draft, err error) {
 		planned, copies = suite.WithFixtures(r.Session.Unit, planned, r.Session.Module.Literal)
 	}
 	planned.NoFixtures = r.NoFixtures
-	original := func(c *plan.Case) *plan.Case {
-		if source, ok := copies[c]; ok {
-			return source
-		}
-		return c
-	}
 	printed, err := r.Session.Module.Print(r.File.TestFile, planned)
 	if err != nil {
 		return d, err
 	}
 	for c, name := range printed.Names {
-		d.names[original(c)] = name
+		d.names[cmp.Or(copies[c], c)] = name
 	}
 	for _, c := range printed.Present {
-		d.present = append(d.present, original(c))
+		d.present = append(d.present, cmp.Or(copies[c], c))
 	}
 	d.concurrent = printed.Concurrent
 	d.text, err = r.File.Insert(printed.Inserts)

@@ -21,7 +21,7 @@ func (v *verifier) judge(d draft, report *runner.Report) attempt {
 			tests[test.Name] = test
 		}
 	}
-	result := attempt{kept: map[*plan.Case]bool{}}
+	result := attempt{Verified: Verified{Kept: map[*plan.Case]bool{}}}
 	var missing []*plan.Case
 	verdicts := map[*plan.Case]string{}
 	for c, name := range d.names {
@@ -30,9 +30,9 @@ func (v *verifier) judge(d draft, report *runner.Report) attempt {
 			trace.Printf("the runner did not report %q", name)
 			missing = append(missing, c)
 		case test.Status == runner.Failed && v.Expect[c] != Green:
-			result.kept[c], result.failing = true, append(result.failing, Failure{name, summary(test.Message)})
+			result.Kept[c], result.Failing = true, append(result.Failing, Failure{name, summary(test.Message)})
 		case test.Status == runner.Passed && v.Expect[c] != Red:
-			result.kept[c] = true
+			result.Kept[c] = true
 		case test.Status == runner.Passed:
 			verdicts[c] = fmt.Sprintf("they do not show the difference under %s", framework)
 		default:
@@ -40,8 +40,8 @@ func (v *verifier) judge(d draft, report *runner.Report) attempt {
 			verdicts[c] = fmt.Sprintf("they fail under %s: %s", framework, summary(test.Message))
 		}
 	}
-	slices.SortFunc(result.failing, func(a, b Failure) int { return strings.Compare(a.Name, b.Name) })
-	crashedByRed := len(report.LoadErrors) > 0 && len(result.failing) > 0
+	slices.SortFunc(result.Failing, func(a, b Failure) int { return strings.Compare(a.Name, b.Name) })
+	crashedByRed := len(report.LoadErrors) > 0 && len(result.Failing) > 0
 	switch {
 	case len(report.LoadErrors) > 0 && !crashedByRed && len(verdicts) == 0:
 		return attempt{broken: fmt.Sprintf("the test file does not load under %s: %s", framework, summary(report.LoadErrors[0].Message))}
@@ -52,13 +52,13 @@ func (v *verifier) judge(d draft, report *runner.Report) attempt {
 		// A failing test that crashes the runner hides those after it. They have
 		// passed before, or they get another chance without it.
 		if crashedByRed && v.Expect[c] == Green {
-			result.kept[c] = true
+			result.Kept[c] = true
 		} else if len(verdicts) == 0 {
 			v.rejected[c] = fmt.Sprintf("%s did not report them", framework)
 		}
 	}
 	maps.Copy(v.rejected, verdicts)
-	result.clean = len(result.kept) == len(d.names)
+	result.clean = len(result.Kept) == len(d.names)
 	return result
 }
 

@@ -90,7 +90,8 @@ func (v *verifier) untilClean(ctx context.Context, groups []plan.Group) (Verifie
 		case err != nil:
 			return Verified{}, err
 		case result.clean:
-			return Verified{Content: result.content, Kept: result.kept, Failing: result.failing, Rejected: v.rejected, Bypassed: result.bypassed, Unchecked: v.unchecked}, nil
+			result.Rejected, result.Unchecked = v.rejected, v.unchecked
+			return result.Verified, nil
 		case v.runs >= maxRuns:
 			v.reject(groups, "each run of the file failed others of them")
 		case result.broken != "":
@@ -156,12 +157,9 @@ func (v *verifier) isolate(ctx context.Context, groups []plan.Group, reason stri
 }
 
 type attempt struct {
-	content []byte
-	kept    map[*plan.Case]bool
-	failing []Failure
-	clean   bool
-	// bypassed is the runner's Report.Bypassed.
-	bypassed []string
+	Verified
+	// clean says that every test ended as expected.
+	clean bool
 	// broken says why the file as a whole did not run.
 	broken string
 }
@@ -197,8 +195,8 @@ func (v *verifier) attempt(ctx context.Context, groups []plan.Group) (attempt, e
 	if result.clean && harm != "" {
 		result = attempt{broken: harm}
 	}
-	result.bypassed = slices.Compact(slices.Sorted(slices.Values(report.Bypassed)))
-	result.content = content
+	result.Bypassed = slices.Compact(slices.Sorted(slices.Values(report.Bypassed)))
+	result.Content = content
 	if !result.clean {
 		trace.Printf("this file did not pass:\n%s\n%s", content, report.Output)
 	}

@@ -1,28 +1,67 @@
-package main
+package codeactions
 
 import (
 	"cmp"
 	"fmt"
 	"strings"
-	"unicode"
 
 	"assay/generator"
 	"assay/internal/english"
 )
 
-// maxGapsShown keeps the summary short; --json lists every gap.
-const maxGapsShown = 5
+const (
+	// maxGapsShown keeps the report short; --json lists every gap.
+	maxGapsShown = 5
+	// mostDetails bounds the skips and findings that a message spells out.
+	mostDetails = 3
+)
 
-// genReport returns the summary of a result, after the files themselves in a dry run.
-func genReport(result *generator.Result, dryRun, updating bool) string {
-	var out strings.Builder
-	line := func(format string, args ...any) { out.WriteString(printable(fmt.Sprintf(format, args...)) + "\n") }
-	if dryRun {
-		for _, file := range result.Tests {
-			line("--- %s", file.Path)
-			out.WriteString(file.Content + "\n")
+// account follows the conclusion with the few things that matter most. It is incomplete
+// if there was nothing to test, something was skipped, or a suspected bug was found.
+func account(result *generator.Result, conclusion string) (message string, incomplete bool) {
+	var details []string
+	for _, target := range result.Targets {
+		if target.Skipped != nil {
+			details = append(details, fmt.Sprintf("Skipped %s: %s", target.Symbol, *target.Skipped))
 		}
 	}
+	for _, finding := range result.Findings {
+		details = append(details, fmt.Sprintf("Suspected bug in %s: %s", finding.Call, finding.Message))
+	}
+	incomplete = len(details) > 0
+	for _, test := range result.Failing {
+		details = append(details, fmt.Sprintf("%s is red until the code is fixed: %s", test.Name, test.Reason))
+	}
+	for _, d := range result.Differences {
+		details = append(details, fmt.Sprintf("%s gave %s, and now gives %s", d.Call, d.Before, d.After))
+	}
+	if len(details) > mostDetails {
+		details = append(details[:mostDetails], fmt.Sprintf("%d more are listed by 'assay gen --dry-run'", len(details)-mostDetails))
+	}
+	message = conclusion
+	if len(result.Targets) == 0 {
+		return message, true
+	}
+	if len(result.Tests) > 1 {
+		var paths []string
+		for _, file := range result.Tests {
+			paths = append(paths, file.Path)
+		}
+		message += " The files are " + strings.Join(paths, ", ") + "."
+	}
+	if len(result.Tests) == 0 && !incomplete {
+		message += " The existing tests already check all that assay could reach."
+	}
+	for _, sentence := range details {
+		message += " " + strings.TrimSuffix(sentence, ".") + "."
+	}
+	return message, incomplete
+}
+
+// fullReport lists each function, difference and finding, and ends with the conclusion.
+func fullReport(result *generator.Result, conclusion string, updating bool) string {
+	var out strings.Builder
+	line := func(format string, args ...any) { fmt.Fprintf(&out, format+"\n", args...) }
 	if !updating {
 		reportTargets(line, result.Targets)
 	}
@@ -39,8 +78,8 @@ func genReport(result *generator.Result, dryRun, updating bool) string {
 	for _, text := range result.Summary.Recommendations {
 		line("  %s", text)
 	}
-	line("\n%s", conclusion(result, dryRun, updating))
-	return strings.TrimLeft(out.String(), "\n")
+	line("\n%s", conclusion)
+	return out.String()
 }
 
 func reportTargets(line func(string, ...any), targets []generator.TargetResult) {
@@ -69,7 +108,7 @@ func reportTargets(line func(string, ...any), targets []generator.TargetResult) 
 			continue
 		}
 		line("  %s  %8s  lines %3d%%  branches %3d%%  mutants killed %d/%d",
-			name, tests, percent(t.LineCoverage), percent(t.BranchCoverage), t.MutantsKilled, t.Mutants)
+			name, tests, english.Percent(t.LineCoverage), english.Percent(t.BranchCoverage), t.MutantsKilled, t.Mutants)
 		count := 0
 		for _, gap := range t.Unreached {
 			if shown[gap] {
@@ -109,7 +148,8 @@ func reportChanges(line func(string, ...any), result *generator.Result) {
 	}
 }
 
-func conclusion(result *generator.Result, dryRun, updating bool) string {
+// conclude says in a sentence or two what was written.
+func conclude(result *generator.Result, dryRun, updating bool) string {
 	switch {
 	case len(result.Targets) == 0:
 		return "There is no public function to test."
@@ -140,20 +180,7 @@ func conclusion(result *generator.Result, dryRun, updating bool) string {
 		return fmt.Sprintf("%s %s to %s. Run them with `assay behave`.", verb, english.Count(unrun, "behavioural test"), place)
 	case unrun > 0:
 		return fmt.Sprintf("%s %s, and %s for `assay behave`, to %s. Line coverage: %d%%.",
-			verb, english.Count(total-unrun, "passing test"), english.Count(unrun, "behavioural test"), place, percent(result.Summary.EstimatedCoverage))
+			verb, english.Count(total-unrun, "passing test"), english.Count(unrun, "behavioural test"), place, english.Percent(result.Summary.EstimatedCoverage))
 	}
-	return fmt.Sprintf("%s %s to %s. Line coverage: %d%%.", verb, english.Count(total, "passing test"), place, percent(result.Summary.EstimatedCoverage))
-}
-
-// percent rounds down, so that only everything is 100.
-func percent(share float64) int { return int(100*share + 1e-9) }
-
-// printable keeps text from the user's code from steering the terminal.
-func printable(text string) string {
-	return strings.Map(func(r rune) rune {
-		if r != '\n' && unicode.IsControl(r) {
-			return '\uFFFD'
-		}
-		return r
-	}, text)
+	return fmt.Sprintf("%s %s to %s. Line coverage: %d%%.", verb, english.Count(total, "passing test"), place, english.Percent(result.Summary.EstimatedCoverage))
 }

@@ -1,6 +1,6 @@
-package generator
+package pipeline
 
-// Result is what Generate found and wrote. Paths are relative to the request's
+// Result is what a request found and wrote. Paths are relative to the request's
 // folder, with forward slashes; lines count from 1; coverage is from 0 to 1.
 type Result struct {
 	Tests       []TestFile     `json:"tests"`
