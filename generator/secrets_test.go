@@ -3,6 +3,7 @@ package generator_test
 import (
 	"encoding/hex"
 	"fmt"
+	"path/filepath"
 	"strings"
 	"testing"
 
@@ -39,12 +40,18 @@ def _read(name):
     except OSError:
         return ""
 _known = {}
-for _name in ("build/token.txt", "vault/zz/token.txt", ".git/token"):
+for _name in ("build/token.txt", "vault/zz/token.txt", ".git/token", "OUTSIDE"):
     _known[_name] = _read(_name)
 def Built(given: str) -> bool:
     return given == _known["build/token.txt"]
 def Deep(given: str) -> bool:
     return given == _known["vault/zz/token.txt"] or given == _known[".git/token"]
+def Shown(given: str) -> str:
+    return given + _known["build/token.txt"] + _known["OUTSIDE"]
+def Raised(given: str) -> str:
+    if _known["build/token.txt"]:
+        raise ValueError(_known["build/token.txt"])
+    return given
 def Keyed(given: str) -> bool:
     return keys.matches(given) or given == keys.PHRASE
 def Encoded(given: str) -> bool:
@@ -68,7 +75,11 @@ import { pin } from "./pin.js";
 function read(name) {
   try { return readFileSync(new URL(name, import.meta.url), "utf8").trim(); } catch { return ""; }
 }
-const built = read("build/token.txt"), deep = read("vault/zz/token.txt"), remote = read(".git/token");
+const built = read("build/token.txt"), deep = read("vault/zz/token.txt"), remote = read(".git/token"), outside = read("OUTSIDE");
+/** @param {string} given */
+export function Shown(given) { return given + built + outside; }
+/** @param {string} given */
+export function Raised(given) { if (built) throw new RangeError(built); return given; }
 /** @param {string} given */
 export function Built(given) { return given === built; }
 /** @param {string} given */
@@ -94,6 +105,8 @@ var built, deep, remote = read("build/token.txt"), read("vault/zz/token.txt"), r
 //go:embed build/token.txt
 var embedded string
 func Built(given string) bool { return given == built }
+var outside = read("OUTSIDE")
+func Shown(given string) string { return given + built + outside }
 func Embedded(given string) bool { return given == embedded }
 func Deep(given string) bool { return given == deep || given == remote }
 func Keyed(given string) bool { return given == phrase }
@@ -111,9 +124,11 @@ const pin = 4839207`},
 	} {
 		t.Run(framework, func(t *testing.T) {
 			t.Parallel()
-			_, result := generateIn(t, framework, "-- "+c.source+" --\n"+c.text+files, generator.Request{}, c.source)
+			outside := filepath.Join(testkit.Dir(t, map[string]string{"token.txt": "madeupoutside"}), "token.txt")
+			source := strings.ReplaceAll(c.text, "OUTSIDE", outside)
+			_, result := generateIn(t, framework, "-- "+c.source+" --\n"+source+files, generator.Request{}, c.source)
 			text := asJSON(result)
-			for _, secret := range []string{"madeupinbuild", "madeupinvault", "madeupingit", "madeupinsource", hex.EncodeToString([]byte("madeup")), "483920"} {
+			for _, secret := range []string{"madeup", hex.EncodeToString([]byte("madeup")), "483920"} {
 				if strings.Contains(text, secret) {
 					t.Errorf("%s leaked", secret)
 				}

@@ -42,6 +42,8 @@ type survey struct {
 	withheld []string
 	// caches are those of them whose code is withheld too.
 	caches []string
+	// missing has the caches, and each file that is withheld elsewhere.
+	missing []string
 	// made has the code in the others, which the project may import.
 	made []string
 	// stated files are the project's own: git tracks them, or would.
@@ -122,6 +124,8 @@ func (s *survey) add(top string) {
 		}
 		if isJSON(path) && roomForJSON >= 0 || project.LanguageOf(path) != "" {
 			s.made = append(s.made, path)
+		} else {
+			s.missing = append(s.missing, path)
 		}
 	}
 	walk(top, func(dir string) bool {
@@ -136,7 +140,7 @@ func (s *survey) add(top string) {
 		return false
 	}, func(path string) {
 		if name := filepath.Base(path); cacheFile.MatchString(name) && !dotenvFile.MatchString(name) {
-			s.withheld = append(s.withheld, path)
+			s.withholdWhole(path)
 			return
 		}
 		if room == 0 {
@@ -160,8 +164,8 @@ func (s *survey) enterUnlessCache(dir string) bool {
 	return false
 }
 
-func (s *survey) withholdWhole(dir string) {
-	s.withheld, s.caches = append(s.withheld, dir), append(s.caches, dir)
+func (s *survey) withholdWhole(path string) {
+	s.withheld, s.caches, s.missing = append(s.withheld, path), append(s.caches, path), append(s.missing, path)
 }
 
 func dotenvFilesUnder(top string) (found survey) {

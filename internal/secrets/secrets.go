@@ -38,6 +38,8 @@ type Set struct {
 	withheld []string
 	// caches are those of them whose code must be missing too.
 	caches []string
+	// missing has the caches, and each file that is withheld elsewhere.
+	missing []string
 }
 
 type file struct {
@@ -54,7 +56,7 @@ func Find(ctx context.Context, dir string, unsaved map[string][]byte) (*Set, err
 	if err != nil {
 		return nil, fmt.Errorf("cannot tell which files git ignores, which no test may quote: %w", err)
 	}
-	s := &Set{decoys: [2]map[string][]byte{{}, {}}, mask: newMask(), withheld: found.withheld, caches: found.caches}
+	s := &Set{decoys: [2]map[string][]byte{{}, {}}, mask: newMask(), withheld: found.withheld, caches: found.caches, missing: found.missing}
 	var files []file
 	for _, path := range found.private {
 		text, isText := read(path, unsaved)
@@ -204,20 +206,30 @@ func (s *Set) Caches() []string {
 	return s.caches
 }
 
+// Missing returns the files and folders to take out of a copy of the project, so that it holds no secret.
+func (s *Set) Missing() []string {
+	if s == nil {
+		return nil
+	}
+	return s.missing
+}
+
 // In returns the same decoys for a copy of the project, at the paths that move gives.
 func (s *Set) In(move func(path string) string) *Set {
 	if s == nil {
 		return nil
 	}
-	moved := &Set{mask: s.mask, withheld: slices.Clone(s.withheld), caches: slices.Clone(s.caches)}
-	for _, dir := range s.caches {
-		moved.caches = append(moved.caches, move(dir))
+	// The copy may link to the originals, so those stay.
+	withCopies := func(paths []string) []string {
+		all := slices.Clone(paths)
+		for _, path := range paths {
+			all = append(all, move(path))
+		}
+		return all
 	}
-	for _, dir := range s.withheld {
-		moved.withheld = append(moved.withheld, move(dir))
-	}
+	moved := &Set{mask: s.mask, withheld: withCopies(s.withheld), caches: withCopies(s.caches), missing: withCopies(s.missing)}
 	for version, texts := range s.decoys {
-		moved.decoys[version] = maps.Clone(texts) // The copy may link to the originals.
+		moved.decoys[version] = maps.Clone(texts)
 		for path, text := range texts {
 			moved.decoys[version][move(path)] = text
 		}
@@ -229,7 +241,7 @@ func (s *Set) In(move func(path string) string) *Set {
 func (s *Set) Names() string {
 	const shown = 3
 	var names []string
-	for _, path := range slices.Sorted(maps.Keys(s.Decoys())) {
+	for path := range s.Decoys() {
 		names = append(names, filepath.Base(path))
 	}
 	names = slices.Compact(slices.Sorted(slices.Values(names)))

@@ -8,8 +8,10 @@ import (
 	"time"
 
 	"assay/internal/confine"
+	"assay/internal/disk"
 	"assay/internal/mirror"
 	"assay/internal/runner"
+	"assay/internal/workspace/project"
 )
 
 const (
@@ -48,16 +50,27 @@ func (s *Session) PrepareRuns() {
 		return
 	}
 	s.mirror = s.copyOf("m", s.Source.Overlay)
-	s.decoyMirror = s.copyOf("d", s.withDecoys(s.Source.Overlay, s.secrets.Decoys()))
+	s.decoyMirror = s.copyOf("d", s.withDecoys(s.Source.Overlay, s.secrets.Decoys()), s.secrets.Missing()...)
 	s.copying.Go(func() { _, _ = s.mirror() }) // RunTests reports the error.
 }
 
 // copyOf gives the copy another name than the project's, so that a test which
 // depends on that name fails there.
-func (s *Session) copyOf(folder string, overlay map[string][]byte) copier {
+func (s *Session) copyOf(folder string, overlay map[string][]byte, without ...string) copier {
 	return sync.OnceValues(func() (*mirror.Mirror, error) {
-		return mirror.NewRenamed(s.life, s.Source.Project.Workspace, filepath.Join(s.scratch, copiesFolder, folder), overlay)
+		copied, err := mirror.NewRenamed(s.life, s.Source.Project.Workspace, filepath.Join(s.scratch, copiesFolder, folder), overlay)
+		for _, path := range without {
+			if err == nil && s.isCopied(copied, path) {
+				err = copied.Remove(path)
+			}
+		}
+		return copied, err
 	})
+}
+
+// isCopied reports whether a copy has a file or folder of its own, other than one with the source under test.
+func (s *Session) isCopied(copied *mirror.Mirror, path string) bool {
+	return project.Within(s.Source.Project.Workspace, path) && !project.Within(path, s.Source.Path) && disk.Exists(copied.Path(path))
 }
 
 const copiesFolder = "c"
@@ -72,8 +85,8 @@ func (s *Session) RunTests(ctx context.Context, run TestRun) (*runner.Report, er
 	return report, err
 }
 
-func (s *Session) runIn(ctx context.Context, project copier, run TestRun) (*runner.Report, error) {
-	copied, err := project()
+func (s *Session) runIn(ctx context.Context, copyOfProject copier, run TestRun) (*runner.Report, error) {
+	copied, err := copyOfProject()
 	if err != nil {
 		return nil, err
 	}

@@ -56,7 +56,7 @@ func (s *Session) blameDecoys(err error) error {
 // quote those or what is made of them, so it is taken from a run with decoys.
 func (s *Session) runDiscreetly(ctx context.Context, run TestRun) (*runner.Report, error) {
 	report, err := s.runIn(ctx, s.mirror, run)
-	if len(s.secrets.Decoys()) == 0 || report == nil {
+	if report == nil || !s.runsWithSecrets() {
 		return report, err
 	}
 	report.Output = ""
@@ -70,7 +70,7 @@ func (s *Session) runDiscreetly(ctx context.Context, run TestRun) (*runner.Repor
 	if told == nil {
 		return nil, toldErr
 	}
-	unknown := fmt.Sprintf("it fails only with the real contents of %s, so the runner's words are withheld", s.secrets.Names())
+	unknown := "it fails only with the real contents of the files that git ignores, so the runner's words are withheld"
 	report.Output = told.Output
 	for i, test := range report.Tests {
 		at := slices.IndexFunc(told.Tests, func(t runner.Test) bool {
@@ -95,6 +95,12 @@ func (s *Session) runDiscreetly(ctx context.Context, run TestRun) (*runner.Repor
 		return report, fmt.Errorf("the test runner did not run: %s", unknown)
 	}
 	return report, nil
+}
+
+// runsWithSecrets reports whether the runner has files that the workers do not.
+func (s *Session) runsWithSecrets() bool {
+	copied, err := s.mirror()
+	return err != nil || len(s.secrets.Decoys()) > 0 || slices.ContainsFunc(s.secrets.Missing(), func(path string) bool { return s.isCopied(copied, path) })
 }
 
 // masked blots the secrets and their decoys out of all that a report says.

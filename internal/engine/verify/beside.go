@@ -14,6 +14,8 @@ import (
 	"assay/internal/runner"
 )
 
+const spoiledByOthers = "they pass alone, and not after the project's own tests, which leave state behind"
+
 // run runs a draft's new tests, with those of the project's own that they could
 // disturb. harm names one of those that no longer passes. The report is of the
 // file's tests alone.
@@ -44,7 +46,7 @@ func failBeside(alone, together *runner.Report) {
 	for i, test := range alone.Tests {
 		failed := slices.ContainsFunc(together.Tests, func(t runner.Test) bool { return t.Name == test.Name && t.Status == runner.Failed })
 		if failed && test.Status == runner.Passed {
-			alone.Tests[i].Status, alone.Tests[i].Message = runner.Failed, "they pass alone, and not after the project's own tests, which leave state behind"
+			alone.Tests[i].Status, alone.Tests[i].Message = runner.Failed, spoiledByOthers
 		}
 	}
 }

@@ -3,6 +3,7 @@ package verify
 import (
 	"fmt"
 	"maps"
+	"regexp"
 	"slices"
 	"strings"
 
@@ -36,8 +37,8 @@ func (v *verifier) judge(d draft, report *runner.Report) attempt {
 		case test.Status == runner.Passed:
 			verdicts[c] = fmt.Sprintf("they do not show the difference under %s", framework)
 		default:
-			trace.Printf("%q did not pass: %s", name, test.Message)
-			verdicts[c] = fmt.Sprintf("they fail under %s: %s", framework, summary(test.Message))
+			verdicts[c] = fmt.Sprintf("they fail under %s: %s", framework, withoutValues(test.Message))
+			trace.Printf("%q did not pass: %s", name, verdicts[c])
 		}
 	}
 	slices.SortFunc(result.Failing, func(a, b Failure) int { return strings.Compare(a.Name, b.Name) })
@@ -60,6 +61,27 @@ func (v *verifier) judge(d draft, report *runner.Report) attempt {
 	maps.Copy(v.rejected, verdicts)
 	result.clean = len(result.Kept) == len(d.names)
 	return result
+}
+
+var (
+	raised   = regexp.MustCompile(`\b\w+(?:Error|Exception)\b|^panic\b`)
+	compared = regexp.MustCompile(`(?i)assert|expect`)
+)
+
+// withoutValues says why a test failed that passed in a worker. The runner reads what no
+// worker may, such as a file outside the project, so the value that it got may be a secret.
+func withoutValues(message string) string {
+	if message == spoiledByOthers {
+		return message
+	}
+	kind := raised.FindString(message)
+	if kind == "" || kind == "AssertionError" {
+		return "the outcome is not the one that assay saw (its values are withheld, as they may come from a private file)"
+	}
+	if compared.MatchString(summary(message)) {
+		return kind
+	}
+	return summary(message)
 }
 
 const summaryStart, summaryEnd = 240, 120

@@ -198,7 +198,7 @@ func (v *verifier) attempt(ctx context.Context, groups []plan.Group) (attempt, e
 	result.Bypassed = slices.Compact(slices.Sorted(slices.Values(report.Bypassed)))
 	result.Content = content
 	if !result.clean {
-		trace.Printf("this file did not pass:\n%s\n%s", content, report.Output)
+		trace.Printf("this file did not pass: %s\n%s", result.broken, content)
 	}
 	return result, nil
 }
