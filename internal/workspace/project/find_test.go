@@ -160,6 +160,7 @@ func TestModuleName(t *testing.T) {
 		"namespace at the root":       {files{}, "acme/shop/core.py", ". acme.shop.core"},
 		"src as a package":            {files{"src/__init__.py": ""}, "src/core.py", ". src.core"},
 		"src, as the tests import it": {files{"src/core.py": "", "tests/test_a.py": "from src.a import b\n"}, "src/core.py", ". src.core"},
+		"src, only as a fallback":     {files{"src/core.py": "", "tests/test_a.py": "try:\n    import a\nexcept ImportError:\n    from src import a\n"}, "src/core.py", "src core"},
 		"pythonpath":                  {files{"pytest.ini": "[pytest]\r\npythonpath =\r\n  app/code\r\n", "app/code/m.py": ""}, "app/code/m.py", "app/code m"},
 		"setup.cfg":                   {files{"setup.cfg": "[options]\npackage_dir =\n    =code\n", "code/m.py": ""}, "code/m.py", "code m"},
 		"setuptools":                  {files{"pyproject.toml": "[tool.setuptools.package-dir]\n'' = 'code'\n", "code/m.py": ""}, "code/m.py", "code m"},

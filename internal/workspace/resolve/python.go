@@ -125,6 +125,9 @@ func (r *Resolver) PythonRoots(root, configDir string) (roots []string) {
 	return roots
 }
 
+// srcImport passes over an indented import, which is often the fallback for one that failed.
+var srcImport = regexp.MustCompile(`(?m)^(from|import) src\b`)
+
 // srcIsPackage reports whether src is a package, or the first few tests or sources treat it as one.
 func (r *Resolver) srcIsPackage(root string) bool {
 	const sampled, headSize = 10, 4096
@@ -133,7 +136,7 @@ func (r *Resolver) srcIsPackage(root string) bool {
 		names = slices.DeleteFunc(names, func(name string) bool { return filepath.Ext(name) != ".py" })
 		for _, name := range names[:min(len(names), sampled)] {
 			head, _ := r.view.Head(filepath.Join(root, folder, name), headSize)
-			if slices.Contains(TopLevelImports(head), "src") {
+			if srcImport.MatchString(head) {
 				return true
 			}
 		}
