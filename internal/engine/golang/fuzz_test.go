@@ -41,13 +41,13 @@ import (
 // go command. That gives nil for a text which does not type-check.
 func reloader(f *testing.F) func(source string) *load.Program {
 	dir := testkit.Dir(f, map[string]string{"go.mod": "module example.test/sample\n\ngo 1.25\n", "sample.go": available})
-	path, overlay := filepath.Join(dir, "sample.go"), map[string][]byte{}
-	base, err := load.Load(f.Context(), path, load.Config{Env: os.Environ(), Overlay: overlay})
+	path := filepath.Join(dir, "sample.go")
+	base, err := load.Load(f.Context(), path, load.Config{Env: os.Environ()})
 	if err != nil {
 		f.Fatal(err)
 	}
 	return func(source string) *load.Program {
-		overlay[path] = []byte(source)
+		base.Overlay[path] = []byte(source)
 		pkg, err := base.Check(base.Main.Meta)
 		if err != nil || len(pkg.Files[0].Syntax.Decls) == 0 || strings.Contains(source, `"C"`) {
 			return nil

@@ -8,7 +8,6 @@ import (
 	"encoding/json"
 	"maps"
 	"path/filepath"
-	"runtime"
 	"slices"
 	"strings"
 
@@ -52,14 +51,12 @@ func Open(ctx context.Context, src lang.Source) (lang.Module, error) {
 	}
 	tests := program.Tests(src.TestPath)
 	analysis := effects.New(program)
-	described := model.New(program, analysis, model.Options{
-		External: tests.External, Integration: src.Integration, System: runtime.GOOS, Processor: runtime.GOARCH,
-	})
+	described := model.New(program, analysis, model.Options{External: tests.External, Integration: src.Integration})
 	if described.Faults != nil {
 		trace.Printf("%s: %v", src.Path, described.Faults)
 	}
 	refuseUncheckedRaces(ctx, tools, described)
-	b, err := goworker.NewBuild(tools, program, analysis, program.Overlay(), src.Scratch)
+	b, err := goworker.NewBuild(tools, program, analysis, src.Scratch)
 	if err != nil {
 		return nil, err
 	}

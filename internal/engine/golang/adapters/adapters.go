@@ -3,6 +3,7 @@ package adapters
 
 import (
 	"cmp"
+	"maps"
 	"slices"
 
 	"assay/internal/engine/golang/adapters/adapter"
@@ -14,16 +15,18 @@ import (
 var frameworks = []adapter.Framework{testify.Framework, gocmp.Framework}
 
 // Used joins what is offered by the frameworks that a project's tests import.
-func Used(imports map[string]bool) adapter.Framework {
+func Used(imports map[string]bool, canImport func(path string) bool) adapter.Framework {
 	var used adapter.Framework
 	for _, f := range frameworks {
-		if !slices.ContainsFunc(f.Paths, func(path string) bool { return imports[path] }) {
+		if !slices.ContainsFunc(f.Paths, func(path string) bool { return imports[path] && canImport(path) }) {
 			continue
 		}
 		if used.Assertions == nil {
-			used.Assertions = f.Assertions
+			used.Assertions = maps.Clone(f.Assertions)
 		}
 		used.Comparer = cmp.Or(used.Comparer, f.Comparer)
 	}
+	// A vendor folder may hold only some of a framework's packages.
+	maps.DeleteFunc(used.Assertions, func(_ adapter.Check, a adapter.Assertion) bool { return !canImport(a.Path) })
 	return used
 }

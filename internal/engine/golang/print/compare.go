@@ -4,9 +4,9 @@ import (
 	"fmt"
 	"go/types"
 	"slices"
-	"strconv"
 	"strings"
 
+	"assay/internal/engine/golang/adapters/adapter"
 	"assay/internal/engine/golang/print/code"
 	"assay/internal/engine/golang/types/load"
 	"assay/internal/engine/golang/types/model"
@@ -61,31 +61,21 @@ func (w *writer) compare(got code.Text, label label, t types.Type, want plan.Val
 	case want.Kind == plan.Yields:
 		w.compareYields(a, want, column)
 		return
-	case want.Kind == plan.Null && (model.Yields(t) != nil || !w.model.Spellable(t) || isFunction(t)):
-		a.how = isNil
+	case want.Kind == plan.Null && (model.Yields(t) != nil || !w.model.Spellable(t) || load.IsFunction(t)):
+		a.how = adapter.Nil
 	case want.Kind == plan.Time && model.Is(t, "time.Time"):
-		a.how, a.want = sameTime, w.wanted(want, t, column, bare)
-	case want.Text == "NaN" && want.Kind == plan.Float && isBasic(t):
-		a.how = notANumber
-	case isBasic(t):
-		a.how, a.want, a.plain = equal, w.wanted(want, t, column, bare), !w.model.Spellable(t)
+		a.how, a.want = adapter.SameTime, w.wanted(want, t, column, bare)
+	case want.Text == "NaN" && want.Kind == plan.Float && load.IsPlain(t):
+		a.how = adapter.NotANumber
+	case load.IsPlain(t):
+		a.how, a.want, a.plain = adapter.Equal, w.wanted(want, t, column, bare), !w.model.Spellable(t)
 	case w.isLiteral(want, t):
-		a.how, a.want = deepEqual, w.wanted(want, t, column, typed)
+		a.how, a.want = adapter.DeepEqual, w.wanted(want, t, column, typed)
 	default:
 		w.compareParts(a, want, column)
 		return
 	}
 	w.assert(a)
-}
-
-func isBasic(t types.Type) bool {
-	_, ok := t.Underlying().(*types.Basic)
-	return ok
-}
-
-func isFunction(t types.Type) bool {
-	_, ok := t.Underlying().(*types.Signature)
-	return ok
 }
 
 // isLiteral reports whether reflect.DeepEqual holds between a value and its literal.
@@ -134,16 +124,16 @@ func (w *writer) compareError(a assertion, want plan.Value, column string) {
 	}
 	switch {
 	case want.Kind == plan.Null:
-		a.how = noError
+		a.how = adapter.NoError
 	case want.Kind == plan.Ref:
-		a.how, a.want = errorIs, w.wanted(want, errorType, column, bare)
+		a.how, a.want = adapter.ErrorIs, w.wanted(want, errorType, column, bare)
 	case want.Text == "" && len(want.Items) > 0:
 		w.compareError(a, want.Items[0], column)
 		return
 	case want.Text == "":
-		a.how = anyError
+		a.how = adapter.AnyError
 	default:
-		a.how, a.want = errorText, w.wanted(plan.Str(want.Text), types.Typ[types.String], column, bare)
+		a.how, a.want = adapter.ErrorText, w.wanted(plan.Str(want.Text), types.Typ[types.String], column, bare)
 	}
 	w.assert(a)
 	if len(want.Items) > 0 && want.Items[0].Kind == plan.Ref {
@@ -161,7 +151,7 @@ func (w *writer) compareParts(a assertion, want plan.Value, column string) {
 	if types.IsInterface(a.t) {
 		held := w.typeOf(want)
 		if types.IsInterface(held) {
-			a.how = notNil
+			a.how = adapter.NotNil
 			w.assert(a)
 			return
 		}
@@ -169,7 +159,7 @@ func (w *writer) compareParts(a assertion, want plan.Value, column string) {
 		return
 	}
 	if pointer, ok := a.t.Underlying().(*types.Pointer); ok {
-		a.how = notNil
+		a.how = adapter.NotNil
 		w.assert(a)
 		guard, start := w.items[len(w.items)-1].assertion, len(w.items)
 		defer func() { guard.guards = len(w.items) > start }()
@@ -186,12 +176,12 @@ func (w *writer) compareParts(a assertion, want plan.Value, column string) {
 	}
 	switch want.Kind {
 	case plan.List:
-		w.assert(assertion{how: length, got: a.got, label: a.label, want: w.operand(code.Raw(strconv.Itoa(len(want.Items))))})
+		w.assert(assertion{how: adapter.Length, got: a.got, label: a.label, want: w.operand(code.Cat(len(want.Items)))})
 		for i, item := range want.Items {
-			part(code.Raw(fmt.Sprintf("[%d]", i)), itemType(a.t, i), item, "")
+			part(code.Format("[%d]", i), itemType(a.t, i), item, "")
 		}
 	case plan.Map:
-		w.assert(assertion{how: length, got: a.got, label: a.label, want: w.operand(code.Raw(strconv.Itoa(len(want.Items) / 2)))})
+		w.assert(assertion{how: adapter.Length, got: a.got, label: a.label, want: w.operand(code.Cat(len(want.Items) / 2))})
 		for i := 0; i < len(want.Items); i += 2 {
 			if w.isLiteral(want.Items[i], itemType(a.t, 0)) {
 				part(code.Cat("[", w.literal(want.Items[i], itemType(a.t, 0), "key", bare), "]"), itemType(a.t, 1), want.Items[i+1], "")
@@ -206,7 +196,7 @@ func (w *writer) compareHeld(a assertion, held types.Type, want plan.Value, colu
 	if want.Kind != plan.Object || want.Text != "" || len(want.Fields) > 0 {
 		w.compare(code.Raw(name), a.label, held, want, column)
 	}
-	a.how, a.want, a.plain = hasType, w.operand(code.Type(held)), true
+	a.how, a.want, a.plain = adapter.HasType, w.operand(code.Type(held)), true
 	a.names, a.keep = []string{name, w.name("ok")}, len(w.items) > start
 	a.call = code.Cat(a.got, ".(", a.want.text, ")")
 	if !a.keep {
@@ -218,8 +208,8 @@ func (w *writer) compareHeld(a assertion, held types.Type, want plan.Value, colu
 // compareYields collects what a channel or an iterator produces.
 func (w *writer) compareYields(a assertion, want plan.Value, column string) {
 	columns := model.Yields(a.t)
-	if slices.ContainsFunc(columns, func(t types.Type) bool { return !w.model.Spellable(t) }) {
-		a.how = notNil
+	if !w.model.AllSpellable(columns) {
+		a.how = adapter.NotNil
 		w.assert(a)
 		return
 	}

@@ -22,32 +22,28 @@ const (
 	adapted
 )
 
-var (
-	compactFunctions = map[method]string{
-		equal: "wantEqual", deepEqual: "wantEqual", noError: "wantNoError", errorIs: "wantErrorIs", errorText: "wantErrorText",
-	}
-	frameworkChecks = map[method]adapter.Check{
-		equal: adapter.Equal, deepEqual: adapter.Equal, isNil: adapter.Nil, notNil: adapter.NotNil, length: adapter.Length,
-		noError: adapter.NoError, anyError: adapter.AnyError, errorIs: adapter.ErrorIs, errorText: adapter.ErrorText,
-	}
-)
+var compactFunctions = map[adapter.Check]string{
+	adapter.Equal: "wantEqual", adapter.DeepEqual: "wantEqual",
+	adapter.NoError: "wantNoError", adapter.ErrorIs: "wantErrorIs", adapter.ErrorText: "wantErrorText",
+}
 
 // oneLine writes an assertion as a call, if the dialect has one for it.
 func (r *rendering) oneLine(a assertion) bool {
-	if a.how == sameTime {
+	if a.how == adapter.SameTime {
 		// Equal times are identical once they are in UTC, as the wanted one is.
-		if a.how, a.got = deepEqual, code.Cat(a.got, ".UTC()"); len(a.names) == 1 && !a.keep {
+		a.how, a.got = adapter.DeepEqual, code.Cat(a.got, ".UTC()")
+		if len(a.names) == 1 && !a.keep {
 			a.call = code.Cat(a.call, ".UTC()")
 		}
 	}
 	var function code.Text
-	offered, isOffered := r.framework.Assertions[frameworkChecks[a.how]]
+	offered, isOffered := r.framework.Assertions[a.how]
 	switch {
 	case r.dialect == compact && a.guards:
 		return true
 	case r.dialect == compact && compactFunctions[a.how] != "":
 		function = code.Support(compactFunctions[a.how])
-	case r.dialect == compact || !isOffered, offered.MayLack && !r.canImport[offered.Path]:
+	case r.dialect == compact || !isOffered:
 		return false
 	default:
 		function = code.Qualify(offered.Path, offered.Name)
@@ -60,9 +56,9 @@ func (r *rendering) oneLine(a assertion) bool {
 	default:
 		r.bind(a)
 	}
-	if !a.want.typed.IsEmpty() && a.how == equal {
+	if !a.want.typed.IsEmpty() && a.how == adapter.Equal {
 		args = append(args, a.want.typed)
-	} else if !a.want.text.IsEmpty() && a.how != isNil {
+	} else if !a.want.text.IsEmpty() && a.how != adapter.Nil {
 		args = append(args, a.want.text)
 	}
 	if r.dialect == adapted && offered.WantFirst {

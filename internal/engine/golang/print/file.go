@@ -14,13 +14,15 @@ import (
 
 	"assay/internal/engine/golang/print/code"
 	"assay/internal/engine/golang/types/load"
+	"assay/internal/engine/golang/types/model"
 	"assay/internal/engine/lang"
 )
 
 // testFile is the file that tests are added to.
 type testFile struct {
 	lang.TestFile
-	fset *token.FileSet
+	program *load.Program
+	fset    *token.FileSet
 	// syntax is nil for a new file.
 	syntax *ast.File
 	// others are the package's other test files.
@@ -31,9 +33,10 @@ type testFile struct {
 }
 
 func (p *Printer) open(file lang.TestFile) (*testFile, error) {
-	f := &testFile{TestFile: file, fset: token.NewFileSet(), taken: map[string]bool{}, testNames: p.model.Taken(), imported: map[string]string{}}
+	program := p.model.Program
+	f := &testFile{TestFile: file, program: program, fset: token.NewFileSet(), taken: map[string]bool{}, testNames: model.NamesIn(program.Main.Types), imported: map[string]string{}}
 	if !p.model.External {
-		f.taken = p.model.Taken()
+		f.taken = maps.Clone(f.testNames)
 	}
 	declare := func(syntax *ast.File) {
 		for _, name := range load.Declared(syntax) {
@@ -57,12 +60,7 @@ func (p *Printer) open(file lang.TestFile) (*testFile, error) {
 		return nil, fmt.Errorf("%w; mend the test file, so that tests can be added to it", err)
 	}
 	declare(f.syntax)
-	for _, spec := range f.syntax.Imports {
-		path, _ := strconv.Unquote(spec.Path.Value)
-		name := p.model.PackageName(path)
-		if spec.Name != nil {
-			name = spec.Name.Name
-		}
+	for name, path := range program.Imports(f.syntax) {
 		if name != "_" {
 			f.imported[path], f.taken[name] = name, true
 		}
@@ -76,9 +74,8 @@ func (f *testFile) titles(base string) map[string]bool {
 	if f.syntax == nil {
 		return titles
 	}
-	for _, decl := range f.syntax.Decls {
-		test, ok := decl.(*ast.FuncDecl)
-		if !ok || strings.TrimSuffix(strings.TrimRight(test.Name.Name, "0123456789"), "More") != base && test.Name.Name != base {
+	for _, test := range load.Only[*ast.FuncDecl](f.syntax.Decls) {
+		if strings.TrimSuffix(strings.TrimRight(test.Name.Name, "0123456789"), "More") != base && test.Name.Name != base {
 			continue
 		}
 		for n := range ast.Preorder(test) {
@@ -104,9 +101,9 @@ func (f *testFile) declares(declaration string) bool {
 
 // add returns the inserts that put functions in the file, with all that they need.
 func (f *testFile) add(functions code.Text, p *Printer) ([]lang.Insert, error) {
-	pkg := p.model.Program.Main.Types
+	pkg := f.program.Main.Types
 	file := &code.File{
-		Own: pkg.Path(), PackageName: p.model.PackageName, Declaration: p.declaration,
+		Own: pkg.Path(), PackageName: f.program.PackageName, Declaration: p.declaration,
 		Existing: f.declares, Taken: f.taken, Imported: f.imported,
 	}
 	clause := pkg.Name()
@@ -122,21 +119,14 @@ func (f *testFile) add(functions code.Text, p *Printer) ([]lang.Insert, error) {
 		return nil, fmt.Errorf("the tests for %s are not valid Go (%w); please report this as a bug in assay", f.Path, err)
 	}
 	text = strings.TrimPrefix(string(formatted), "package p\n")
-	isStandard := func(path string) bool {
-		if meta := p.model.Program.All[path]; meta != nil {
-			return meta.Module == nil
-		}
-		first, _, _ := strings.Cut(path, "/")
-		return !strings.Contains(first, ".")
-	}
 	if f.syntax == nil {
-		head := buildConstraint(p.model.Program.File.Syntax) + "package " + clause + "\n\n" + file.ImportBlock(isStandard)
+		head := buildConstraint(f.program.File.Syntax) + "package " + clause + "\n\n" + file.ImportBlock(f.program.IsStandard)
 		return []lang.Insert{{Offset: len(f.Text), Text: head + text}}, nil
 	}
 	if !strings.HasSuffix(f.Text, "\n") {
 		text = "\n" + text
 	}
-	return append(f.importInserts(file, isStandard), lang.Insert{Offset: len(f.Text), Text: text}), nil
+	return append(f.importInserts(file), lang.Insert{Offset: len(f.Text), Text: text}), nil
 }
 
 // buildConstraint returns the source's constraint, without which its tests would break other builds.
@@ -163,22 +153,24 @@ func (f *testFile) nextLine(pos token.Pos) int {
 }
 
 // importInserts puts each new import where gofmt would keep it.
-func (f *testFile) importInserts(file *code.File, isStandard func(string) bool) []lang.Insert {
+func (f *testFile) importInserts(file *code.File) []lang.Insert {
 	if len(file.Added) == 0 {
 		return nil
 	}
 	var block *ast.GenDecl
 	end := f.syntax.Name.End()
-	for _, decl := range f.syntax.Decls {
-		if decl, ok := decl.(*ast.GenDecl); ok && decl.Tok == token.IMPORT {
-			if end = decl.End(); len(decl.Specs) > 0 && decl.Lparen.IsValid() && f.lineStart(decl.Specs[0].Pos()) > f.offset(decl.Lparen) &&
-				f.lineStart(decl.Rparen) > f.offset(decl.Specs[len(decl.Specs)-1].Pos()) {
-				block = decl
-			}
+	for _, decl := range load.Only[*ast.GenDecl](f.syntax.Decls) {
+		if decl.Tok != token.IMPORT {
+			break
+		}
+		end = decl.End()
+		if len(decl.Specs) > 0 && decl.Lparen.IsValid() && f.lineStart(decl.Specs[0].Pos()) > f.offset(decl.Lparen) &&
+			f.lineStart(decl.Rparen) > f.offset(decl.Specs[len(decl.Specs)-1].Pos()) {
+			block = decl
 		}
 	}
 	if block == nil {
-		text := "\n" + file.ImportBlock(isStandard)
+		text := "\n" + file.ImportBlock(f.program.IsStandard)
 		if f.nextLine(end) == len(f.Text) && !strings.HasSuffix(f.Text, "\n") {
 			text = "\n" + strings.TrimSuffix(text, "\n")
 		}
@@ -188,11 +180,11 @@ func (f *testFile) importInserts(file *code.File, isStandard func(string) bool) 
 	for _, standard := range []bool{true, false} {
 		var group string
 		for _, path := range slices.Sorted(maps.Keys(file.Added)) {
-			if isStandard(path) != standard {
+			if f.program.IsStandard(path) != standard {
 				continue
 			}
 			line := "\t" + file.Added[path] + "\n"
-			if at := f.place(block, path, isStandard); at >= 0 {
+			if at := f.place(block, path); at >= 0 {
 				inserts = append(inserts, lang.Insert{Offset: at, Text: line})
 			} else {
 				group += line
@@ -209,13 +201,12 @@ func (f *testFile) importInserts(file *code.File, isStandard func(string) bool) 
 }
 
 // place returns the offset for an import among those of its kind, or -1 if there are none.
-func (f *testFile) place(block *ast.GenDecl, path string, isStandard func(string) bool) int {
+func (f *testFile) place(block *ast.GenDecl, path string) int {
 	at := -1
-	for _, spec := range block.Specs {
-		spec, _ := spec.(*ast.ImportSpec)
+	for _, spec := range load.Only[*ast.ImportSpec](block.Specs) {
 		other, _ := strconv.Unquote(spec.Path.Value)
 		switch {
-		case isStandard(other) != isStandard(path):
+		case f.program.IsStandard(other) != f.program.IsStandard(path):
 		case other < path:
 			at = f.nextLine(spec.End())
 		case at >= 0:

@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"assay/internal/engine/golang/print/code"
+	"assay/internal/engine/golang/types/load"
 )
 
 // longestShown is the length of an argument that a failure can show and still be read.
@@ -58,7 +59,7 @@ func columnLabel(column, name string, t types.Type) label {
 	case *types.Map:
 		shown = u.Elem()
 	}
-	if isBasic(shown) {
+	if load.IsPlain(shown) {
 		return label{verb(t), []code.Text{code.Raw(column)}}
 	}
 	return label{format: name}

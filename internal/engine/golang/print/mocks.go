@@ -3,6 +3,7 @@ package printer
 import (
 	"go/types"
 	"path"
+	"runtime"
 	"slices"
 	"strings"
 
@@ -35,10 +36,10 @@ func (w *writer) precondition(id string) bool {
 		condition = code.Cat("_, err := ", code.Qualify("os", "Lstat("), quote(fixed), "); !", code.Qualify("os", "IsNotExist(err)"))
 		reason = fixed + " exists, so the call may have real effects"
 	case id == model.PlatformID:
-		condition = code.Cat(code.Qualify("runtime", "GOOS"), " != ", quote(w.model.System))
+		condition = code.Cat(code.Qualify("runtime", "GOOS"), " != ", quote(runtime.GOOS))
 		reason = "the call may do something else on other systems"
 		if w.model.ReadsProcessor() {
-			condition = code.Cat(condition, " || ", code.Qualify("runtime", "GOARCH"), " != ", quote(w.model.Processor))
+			condition = code.Cat(condition, " || ", code.Qualify("runtime", "GOARCH"), " != ", quote(runtime.GOARCH))
 		}
 	default:
 		return false
@@ -77,13 +78,11 @@ func (w *writer) mock(id string, v plan.Value) {
 
 // wait lets what the calls left behind run while the mocks are still in place.
 func (w *writer) wait() {
-	mocks := func(id string) bool {
-		return slices.ContainsFunc(w.c.Plan.Mocks, func(m plan.Field) bool { return m.Name == id })
-	}
-	if mocks(model.SleepID) {
+	mocksAny := func(among ...string) bool { return len(w.c.Plan.MocksAmong(among)) > 0 }
+	if mocksAny(model.SleepID) {
 		w.line("%s(24 * %s)", code.Qualify("time", "Sleep"), code.Qualify("time", "Hour"))
 	}
-	if mocks(model.SleepID) || mocks(model.WaitID) {
+	if mocksAny(model.SleepID, model.WaitID) {
 		w.line("%s()", code.Qualify("testing/synctest", "Wait"))
 	}
 }

@@ -27,8 +27,6 @@ type Printer struct {
 	// dialect and framework are those of the project.
 	dialect   dialect
 	framework adapter.Framework
-	// canImport holds those of the framework's packages that are there.
-	canImport map[string]bool
 
 	fixtures map[string]plan.FixtureDef
 	// reserved holds the names that no variable of a test may have.
@@ -39,9 +37,9 @@ type Printer struct {
 
 // New returns a printer that follows the package's existing tests.
 func New(m *model.Model, tests load.Tests) *Printer {
-	p := &Printer{model: m, tests: tests, reserved: map[string]bool{}, framework: adapters.Used(tests.Imports), canImport: map[string]bool{}}
-	for _, assertion := range p.framework.Assertions {
-		p.dialect, p.canImport[assertion.Path] = adapted, m.Program.CanImport(assertion.Path)
+	p := &Printer{model: m, tests: tests, framework: adapters.Used(tests.Imports, m.Program.CanImport)}
+	if len(p.framework.Assertions) > 0 {
+		p.dialect = adapted
 	}
 	return p
 }

@@ -7,7 +7,9 @@ import (
 	"slices"
 	"strings"
 
+	"assay/internal/engine/golang/adapters/adapter"
 	"assay/internal/engine/golang/print/code"
+	"assay/internal/engine/golang/types/load"
 )
 
 // item is a statement or an assertion.
@@ -16,27 +18,12 @@ type item struct {
 	*assertion
 }
 
-type method int
-
-const (
-	bindOnly method = iota
-	equal
-	deepEqual
-	sameTime
-	notANumber
-	isNil
-	notNil
-	length
-	hasType
-	noError
-	anyError
-	errorIs
-	errorText
-)
+// bindOnly is the check of an assertion that only assigns its names.
+const bindOnly adapter.Check = 0
 
 // assertion checks got, which label describes to the reader of a failure.
 type assertion struct {
-	how   method
+	how   adapter.Check
 	got   code.Text
 	want  operand
 	label label
@@ -84,7 +71,7 @@ func (r *rendering) add(line code.Text) { r.lines = append(r.lines, line) }
 
 // onlyBindsError reports whether an assertion's variables may outlive its if statement.
 func (a assertion) onlyBindsError() bool {
-	return a.how >= noError && !slices.ContainsFunc(a.names, func(name string) bool { return name != "_" && !a.got.Is(name) })
+	return a.how >= adapter.NoError && !slices.ContainsFunc(a.names, func(name string) bool { return name != "_" && !a.got.Is(name) })
 }
 
 func (r *rendering) bind(a assertion) {
@@ -98,8 +85,8 @@ func (r *rendering) bind(a assertion) {
 }
 
 func (r *rendering) assertion(a assertion) {
-	if a.want.isNil && a.how == deepEqual && r.dialect != compact {
-		a.how = isNil
+	if a.want.isNil && a.how == adapter.DeepEqual && r.dialect != compact {
+		a.how = adapter.Nil
 	}
 	if r.dialect != plain && !a.plain && r.oneLine(a) {
 		return
@@ -120,7 +107,7 @@ func (r *rendering) assertion(a assertion) {
 	}
 	format, args := message.format, message.args
 	report := "Error"
-	if slices.Contains([]method{notNil, length, hasType, noError}, a.how) {
+	if slices.Contains([]adapter.Check{adapter.NotNil, adapter.Length, adapter.HasType, adapter.NoError}, a.how) {
 		report = "Fatal"
 	}
 	if len(args) > 0 {
@@ -135,8 +122,8 @@ func (r *rendering) assertion(a assertion) {
 // literal, which is then written once. Its label shows its value.
 func (r *rendering) hold(a assertion) operand {
 	want := a.want
-	composite := !want.typed.IsEmpty() && (a.how == deepEqual || a.how == sameTime)
-	held := composite || len(r.model.Plain(want.text)) > longestShown && a.how != hasType
+	composite := !want.typed.IsEmpty() && (a.how == adapter.DeepEqual || a.how == adapter.SameTime)
+	held := composite || len(r.model.Plain(want.text)) > longestShown && a.how != adapter.HasType
 	if held {
 		name := "want"
 		if r.declared[name] {
@@ -151,7 +138,7 @@ func (r *rendering) hold(a assertion) operand {
 	}
 	if held || want.varies || want.typed.IsEmpty() && want.text.Contains(" + ") {
 		want.label = label{"%q", []code.Text{want.text}}
-		if a.how != errorText {
+		if a.how != adapter.ErrorText {
 			want.label.format = verb(a.t)
 		}
 	}
@@ -177,43 +164,43 @@ type failure struct {
 func (r *rendering) failure(a assertion, want code.Text) failure {
 	got := []code.Text{a.got}
 	switch a.how {
-	case equal:
+	case adapter.Equal:
 		when := map[string]code.Text{"true": code.Cat("!", a.got), "false": a.got}[want.Full()]
 		if when.IsEmpty() {
 			when = code.Cat(a.got, " != ", want)
 		}
 		return failure{when, " = " + verb(a.t) + ", want ", got, true}
-	case deepEqual:
+	case adapter.DeepEqual:
 		comparer := r.framework.Comparer
 		if comparer != nil && comparer.Accepts(a.t) {
 			diff := code.Cat(code.Qualify(comparer.Path, comparer.Diff), "(", want, ", ", a.got, ")")
 			return failure{code.Cat("!", code.Qualify(comparer.Path, comparer.Equal), "(", a.got, ", ", want, ")"), " mismatch (-want +got):\n%s", []code.Text{diff}, false}
 		}
 		return failure{code.Cat("!", code.Qualify("reflect", "DeepEqual("), a.got, ", ", want, ")"), " = " + verb(a.t) + ", want ", got, true}
-	case sameTime:
+	case adapter.SameTime:
 		return failure{code.Cat("!", a.got, ".Equal(", want, ")"), " = %v, want ", got, true}
-	case notANumber:
+	case adapter.NotANumber:
 		argument := a.got
 		if !types.Identical(a.t, types.Typ[types.Float64]) {
 			argument = code.Cat("float64(", argument, ")")
 		}
 		return failure{code.Cat("!", code.Qualify("math", "IsNaN("), argument, ")"), " = %v, want NaN", got, false}
-	case isNil:
-		if isFunction(a.t) {
+	case adapter.Nil:
+		if load.IsFunction(a.t) {
 			return failure{code.Cat(a.got, " != nil"), " is set, want nil", nil, false}
 		}
 		return failure{code.Cat(a.got, " != nil"), " = " + verb(a.t) + ", want nil", got, false}
-	case notNil:
+	case adapter.NotNil:
 		return failure{code.Cat(a.got, " == nil"), " = nil, want a value", nil, false}
-	case length:
+	case adapter.Length:
 		return failure{code.Cat("len(", a.got, ") != ", want), " has %d items, want ", []code.Text{code.Cat("len(", a.got, ")")}, true}
-	case hasType:
+	case adapter.HasType:
 		return failure{code.Raw("!" + a.names[1]), " is a %T, want ", got, true}
-	case noError:
+	case adapter.NoError:
 		return failure{code.Cat(a.got, " != nil"), " failed: %v", got, false}
-	case anyError:
+	case adapter.AnyError:
 		return failure{code.Cat(a.got, " == nil"), " succeeded, want an error", nil, false}
-	case errorIs:
+	case adapter.ErrorIs:
 		return failure{code.Cat("!", code.Qualify("errors", "Is("), a.got, ", ", want, ")"), " error = %v, want ", got, true}
 	default:
 		return failure{code.Cat(a.got, " == nil || ", a.got, ".Error() != ", want), " error = %v, want ", got, true}

@@ -7,7 +7,9 @@ import (
 	"slices"
 	"strings"
 
+	"assay/internal/engine/golang/adapters/adapter"
 	"assay/internal/engine/golang/print/code"
+	"assay/internal/engine/golang/types/load"
 	"assay/internal/engine/golang/types/model"
 	"assay/internal/engine/plan"
 	"assay/internal/engine/suite"
@@ -19,7 +21,7 @@ func (w *writer) step(i int, referenced bool) {
 		t := w.typeOf(step.Args[0])
 		like := model.NameFor(t)
 		value := w.described(step.Args[0], t, suite.Slot{Name: like}, typed)
-		if named, ok := t.(*types.Named); ok && isBasic(t) && !slices.ContainsFunc(slices.Collect(named.Methods()), hasPointerReceiver) {
+		if named, ok := t.(*types.Named); ok && load.IsPlain(t) && !slices.ContainsFunc(slices.Collect(named.Methods()), load.HasPointerReceiver) {
 			w.vars[i] = variable{value, t} // nothing can change it, so it needs no variable
 			return
 		}
@@ -63,11 +65,6 @@ func (w *writer) step(i int, referenced bool) {
 			w.compare(held.text, w.shown(code.Cat(held.text, " after the call")), held.t, c.Want, "want"+suite.Upper(c.Name))
 		}
 	}
-}
-
-func hasPointerReceiver(method *types.Func) bool {
-	_, isPointer := method.Signature().Recv().Type().(*types.Pointer)
-	return isPointer
 }
 
 // bindChanged puts the arguments that the focus changes in variables, by parameter.
@@ -191,13 +188,13 @@ func (w *writer) setUp(callable *plan.Callable, receiver *plan.Value, args []pla
 	names := slices.Repeat([]string{"_"}, len(call.Results))
 	var held variable
 	if keep {
-		names[0] = w.name(model.NameFor(call.Results[0]))
+		names[0] = w.name(model.ResultName(callable))
 		held = variable{w.operand(code.Raw(names[0])), call.Results[0]}
 	}
 	switch last := len(names) - 1; {
 	case last >= 0 && model.IsError(call.Results[last]) && names[last] == "_":
 		names[last] = w.err()
-		w.assert(assertion{how: noError, names: names, call: o.text, keep: keep, got: code.Raw(w.err()), label: o.label})
+		w.assert(assertion{how: adapter.NoError, names: names, call: o.text, keep: keep, got: code.Raw(w.err()), label: o.label})
 	case keep:
 		w.line("%s := %s", strings.Join(names, ", "), o.text)
 	default:
@@ -212,7 +209,7 @@ func (w *writer) setUp(callable *plan.Callable, receiver *plan.Value, args []pla
 }
 
 func (w *writer) mustSucceed(call code.Text) {
-	w.assert(assertion{how: noError, names: []string{w.err()}, call: call, got: code.Raw(w.err()), label: w.shown(call)})
+	w.assert(assertion{how: adapter.NoError, names: []string{w.err()}, call: call, got: code.Raw(w.err()), label: w.shown(call)})
 }
 
 // discard writes a call whose results do not matter.
@@ -251,7 +248,7 @@ func (w *writer) returns(i int, callable *plan.Callable, text code.Text, label l
 	}
 	column := "want"
 	if i != w.c.Plan.Focus {
-		column += suite.Upper(camelKey(callable.Name))
+		column += suite.Upper(strings.NewReplacer("-", "", plan.Invoke, "Result").Replace(callable.Name))
 	}
 	if len(results) == 1 && !referenced && checked {
 		w.result(text, label, results[0], want, column)
@@ -297,15 +294,11 @@ func (w *writer) returns(i int, callable *plan.Callable, text code.Text, label l
 	}
 }
 
-func camelKey(name string) string {
-	return strings.NewReplacer("-", "", plan.Invoke, "Result").Replace(name)
-}
-
 // resultName returns the variable for a call's j-th result, and what to add to its column's name.
 func resultName(callable *plan.Callable, j int, isFocus bool) (name, suffix string) {
 	call := model.CallOf(callable)
 	t := call.Results[j]
-	switch basic, _ := t.(*types.Basic); {
+	switch {
 	case model.IsError(t):
 		return "err", ""
 	case j == 0 && !isFocus:
@@ -314,7 +307,7 @@ func resultName(callable *plan.Callable, j int, isFocus bool) (name, suffix stri
 		return "got", ""
 	case j < len(call.ResultNames) && call.ResultNames[j] != "" && call.ResultNames[j] != "_":
 		name = call.ResultNames[j]
-	case basic != nil && basic.Kind() == types.Bool:
+	case t == types.Typ[types.Bool]:
 		name = "ok"
 	}
 	name = cmp.Or(name, model.NameFor(t))

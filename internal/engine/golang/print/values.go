@@ -180,11 +180,10 @@ func (w *writer) literal(v plan.Value, t types.Type, name string, f form) code.T
 		}
 		return w.summary(v)
 	case *types.Signature:
-		if text := w.fake(v, u, name); f != typed || t == u {
-			return text
-		} else {
-			return convert(t, text)
+		if f == typed && t != u {
+			return convert(t, w.fake(v, u, name))
 		}
+		return w.fake(v, u, name)
 	case *types.Pointer:
 		if f == elided && v.Kind == plan.Record {
 			return w.literal(v, u.Elem(), name, elided)
@@ -289,8 +288,6 @@ func (w *writer) summary(v plan.Value) code.Text {
 		return code.Join(items, ", ")
 	case v.Kind == plan.Yields:
 		return code.Cat("[", code.Join(items, ", "), "]")
-	case v.Kind == plan.Null:
-		return code.Raw("nil")
 	case v.Text != "":
 		return code.Raw(quote(v.Text))
 	case v.Name != "":

@@ -6,6 +6,7 @@ import (
 	"slices"
 	"strings"
 
+	"assay/internal/engine/golang/adapters/adapter"
 	"assay/internal/engine/golang/print/code"
 	"assay/internal/engine/golang/types/model"
 	"assay/internal/engine/plan"
@@ -63,10 +64,10 @@ func (w *writer) leaves(c plan.Check) {
 	where := w.inFolder(c.Name)
 	switch c.Want.Kind {
 	case plan.Null:
-		w.assert(assertion{how: errorIs, names: []string{"_", w.err()}, call: code.Cat(code.Qualify("os", "Stat("), where, ")"),
+		w.assert(assertion{how: adapter.ErrorIs, names: []string{"_", w.err()}, call: code.Cat(code.Qualify("os", "Stat("), where, ")"),
 			got: code.Raw(w.err()), label: w.words("os.Stat(" + quote(c.Name) + ")"), want: w.operand(code.Qualify("os", "ErrNotExist"))})
 	case plan.Record:
-		w.assert(assertion{how: noError, names: []string{"_", w.err()}, call: code.Cat(code.Qualify("os", "ReadDir("), where, ")"),
+		w.assert(assertion{how: adapter.NoError, names: []string{"_", w.err()}, call: code.Cat(code.Qualify("os", "ReadDir("), where, ")"),
 			got: code.Raw(w.err()), label: w.words("os.ReadDir(" + quote(c.Name) + ")")})
 	default:
 		w.result(code.Cat(code.Support("readFile"), "(", w.t, ", ", where, ")"), w.words(c.Name), types.Typ[types.String], c.Want, "wantContent")

@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"assay/internal/engine/golang/print/code"
+	"assay/internal/engine/golang/types/load"
 	"assay/internal/engine/plan"
 	"assay/internal/engine/suite"
 )
@@ -68,7 +69,7 @@ func (p *Printer) operand(text code.Text) operand { return operand{text: text, l
 
 // slot notes a literal of type t, and returns the column that stands for it, if any.
 func (w *writer) slot(s suite.Slot, text code.Text, t types.Type) (operand, bool) {
-	s.Text, s.Type, s.Mutable = text.Full(), code.Type(t).Full(), !isBasic(t)
+	s.Text, s.Type, s.Mutable = text.Full(), code.Type(t).Full(), !load.IsPlain(t)
 	w.slots, w.cells = append(w.slots, s), append(w.cells, cell{text, code.Type(t)})
 	column := w.fill(len(w.slots) - 1)
 	if column == "" {
@@ -110,7 +111,7 @@ func (p *Printer) write(c *plan.Case, fill suite.Fill) body {
 	var packages []string
 	for _, importPath := range append(code.Packages(p.render(trial.body, plain)), "bytes", "cmp", "errors", "math", "reflect") {
 		if importPath != p.model.Program.Main.Types.Path() || p.model.External {
-			packages = append(packages, p.model.PackageName(importPath))
+			packages = append(packages, p.model.Program.PackageName(importPath))
 		}
 	}
 	w := p.newWriter(c, fill, packages...)

@@ -161,15 +161,10 @@ func (r *rewriter) reference(e ast.Expr) {
 			r.wrap(e, inner, "Guard(%q, %q, %d, ", effect.Kind, object.Pkg().Name()+"."+load.Symbol(object), effect.Paths)
 			return
 		case name == "net/http.Client."+object.Name() && slices.Contains(clientMethods, object.Name()) &&
-			selector != nil && r.isPointerValue(selector.X):
+			selector != nil && load.IsPointer(r.pkg.Info.TypeOf(selector.X)) && r.pkg.Info.Types[selector.X].IsValue():
 			r.wrap(selector.X, inner, "Client(")
 			return
 		}
 	}
 	inner()
-}
-
-func (r *rewriter) isPointerValue(e ast.Expr) bool {
-	_, isPointer := underlying(r.pkg.Info.TypeOf(e)).(*types.Pointer)
-	return isPointer && r.pkg.Info.Types[e].IsValue()
 }

@@ -36,10 +36,8 @@ func (r *rewriter) visit(n ast.Node) {
 	case *ast.KeyValueExpr:
 		r.visit(n.Key)
 		r.operand(n.Value)
-	case *ast.Ident:
-		r.reference(n)
-	case *ast.SelectorExpr:
-		r.reference(n)
+	case *ast.Ident, *ast.SelectorExpr:
+		r.reference(n.(ast.Expr))
 	default:
 		r.children(n)
 	}

@@ -8,6 +8,7 @@ import (
 	"slices"
 	"strings"
 
+	"assay/internal/engine/golang/types/load"
 	"assay/internal/engine/golang/types/reach"
 	"assay/internal/engine/plan"
 )
@@ -194,15 +195,7 @@ func (r *rewriter) typeSwitch(s *ast.TypeSwitchStmt) {
 	}
 }
 
-func clauses(body *ast.BlockStmt) []*ast.CaseClause {
-	var list []*ast.CaseClause
-	for _, s := range body.List {
-		if clause, ok := s.(*ast.CaseClause); ok {
-			list = append(list, clause)
-		}
-	}
-	return list
-}
+func clauses(body *ast.BlockStmt) []*ast.CaseClause { return load.Only[*ast.CaseClause](body.List) }
 
 // cases makes each clause a branch, and also the default, written or not.
 func (r *rewriter) cases(body *ast.BlockStmt, subject, relation string) {

@@ -48,9 +48,8 @@ type Build struct {
 }
 
 // NewBuild prepares a build in the folder scratch.
-func NewBuild(tools Toolchain, program *load.Program, analysis *effects.Analysis, overlay map[string][]byte, scratch string) (*Build, error) {
-	b := &Build{tools: tools, program: program, scratch: scratch, files: map[string][]byte{}}
-	maps.Copy(b.files, overlay)
+func NewBuild(tools Toolchain, program *load.Program, analysis *effects.Analysis, scratch string) (*Build, error) {
+	b := &Build{tools: tools, program: program, scratch: scratch, files: maps.Clone(program.Overlay)}
 	if err := b.addWorker(); err != nil {
 		return nil, err
 	}
@@ -127,8 +126,8 @@ func (b *Build) compile(ctx context.Context, prepare func(*rewrite.Result), verb
 			return nil, err
 		}
 		err = b.tools.run(ctx, b.packageDir(), slices.Concat([]string{verb, "-overlay", overlay}, b.compilerFlags(), args)...)
-		var failed failedError
-		if !errors.As(err, &failed) {
+		failed, isRefusal := errors.AsType[failedError](err)
+		if !isRefusal {
 			return rewritten, err
 		}
 		if !b.simplify(string(failed)) {

@@ -30,7 +30,7 @@ func BuildSuite(ctx context.Context, path, scratch string) (Suite, error) {
 	if err != nil {
 		return Suite{}, err
 	}
-	b, err := NewBuild(tools, program, effects.New(program), nil, scratch)
+	b, err := NewBuild(tools, program, effects.New(program), scratch)
 	if err != nil {
 		return Suite{}, err
 	}

@@ -16,12 +16,16 @@ type Framework struct {
 // Check is a kind of assertion.
 type Check int
 
-// The checks that a framework may have a function for.
+// The checks. Those from NoError on are of an error.
 const (
 	Equal Check = iota + 1
+	DeepEqual
+	SameTime
+	NotANumber
 	Nil
 	NotNil
 	Length
+	HasType
 	NoError
 	AnyError
 	ErrorIs
@@ -33,8 +37,6 @@ type Assertion struct {
 	Path, Name string
 	// WantFirst says that what is wanted comes before what was got.
 	WantFirst bool
-	// MayLack says that a project with the framework may still be unable to import Path.
-	MayLack bool
 }
 
 // Comparer is a package that compares two values deeply.

@@ -13,17 +13,13 @@ var Framework = adapter.Framework{
 	Paths: []string{assertPath, requirePath},
 	Assertions: map[adapter.Check]adapter.Assertion{
 		adapter.Equal:     {Path: assertPath, Name: "Equal", WantFirst: true},
+		adapter.DeepEqual: {Path: assertPath, Name: "Equal", WantFirst: true},
 		adapter.Nil:       {Path: assertPath, Name: "Nil"},
-		adapter.NotNil:    require("NotNil"),
-		adapter.Length:    require("Len"),
-		adapter.NoError:   require("NoError"),
-		adapter.AnyError:  require("Error"),
-		adapter.ErrorIs:   require("ErrorIs"),
-		adapter.ErrorText: require("EqualError"),
+		adapter.NotNil:    {Path: requirePath, Name: "NotNil"},
+		adapter.Length:    {Path: requirePath, Name: "Len"},
+		adapter.NoError:   {Path: requirePath, Name: "NoError"},
+		adapter.AnyError:  {Path: requirePath, Name: "Error"},
+		adapter.ErrorIs:   {Path: requirePath, Name: "ErrorIs"},
+		adapter.ErrorText: {Path: requirePath, Name: "EqualError"},
 	},
-}
-
-// require returns a function of that package, which a vendor folder may lack.
-func require(name string) adapter.Assertion {
-	return adapter.Assertion{Path: requirePath, Name: name, MayLack: true}
 }

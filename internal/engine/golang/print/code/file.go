@@ -64,22 +64,23 @@ func (f *File) support(key string) string {
 		f.supports = map[string]string{}
 	}
 	template := f.Declaration(key)
-	for n, name := 2, key; f.Taken[name] && f.Existing != nil; n, name = n+1, key+strconv.Itoa(n) {
+	isDeclaredAs := func(name string) bool {
 		renamed := func(other string) string {
 			if other == key {
 				return name
 			}
 			return other
 		}
-		if f.Existing(template.spell(seenFrom(f.Own, f.PackageName), renamed)) {
-			f.supports[key] = name
-			return name
-		}
+		return f.Existing != nil && f.Existing(template.spell(seenFrom(f.Own, f.PackageName), renamed))
 	}
-	f.supports[key] = Fresh(key, f.Taken)
-	declaration := f.Resolve(template)
-	f.Declarations = append(f.Declarations, declaration)
-	return f.supports[key]
+	name := suite.Numbered(key, "", func(name string) bool { return f.Taken[name] && !isDeclaredAs(name) })
+	f.supports[key] = name
+	if !f.Taken[name] {
+		f.Taken[name] = true
+		declaration := f.Resolve(template)
+		f.Declarations = append(f.Declarations, declaration)
+	}
+	return name
 }
 
 func (f *File) qualifier(path string) string {

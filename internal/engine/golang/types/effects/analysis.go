@@ -4,8 +4,8 @@ import (
 	"cmp"
 	"go/ast"
 	"go/types"
+	"maps"
 	"path"
-	"strconv"
 	"strings"
 
 	"golang.org/x/tools/go/packages"
@@ -111,19 +111,17 @@ func (a *Analysis) syntax(meta *packages.Package) []*ast.File {
 func (a *Analysis) Elsewhere(meta *packages.Package) map[string]string {
 	kinds := map[string]string{}
 	for _, name := range meta.IgnoredFiles {
-		if !strings.HasSuffix(name, ".go") || strings.HasSuffix(name, "_test.go") {
+		if !load.IsSource(name) {
 			continue
 		}
 		f, err := a.program.Parse(name)
 		if err != nil || f.Syntax.Name.Name != meta.Name {
 			continue
 		}
-		kind := a.scan(f.Syntax, importNames(f.Syntax, meta), func(string) {})
+		kind := a.scan(f.Syntax, maps.Collect(a.program.Imports(f.Syntax)), func(string) {})
 		symbols := load.Declared(f.Syntax)
-		for _, decl := range f.Syntax.Decls {
-			if decl, ok := decl.(*ast.FuncDecl); ok {
-				symbols = append(symbols, symbolOf(decl))
-			}
+		for _, decl := range load.Only[*ast.FuncDecl](f.Syntax.Decls) {
+			symbols = append(symbols, symbolOf(decl))
 		}
 		for _, symbol := range symbols {
 			kinds[symbol] = cmp.Or(kinds[symbol], kind)
@@ -138,10 +136,9 @@ func (a *Analysis) read(meta *packages.Package) map[string]string {
 	callers := map[string][]string{} // by a function's name, or a dot and a method's
 	var found []string
 	for _, f := range a.syntax(meta) {
-		imports := importNames(f, meta)
-		for _, decl := range f.Decls {
-			decl, ok := decl.(*ast.FuncDecl)
-			if !ok || decl.Body == nil {
+		imports := maps.Collect(a.program.Imports(f))
+		for _, decl := range load.Only[*ast.FuncDecl](f.Decls) {
+			if decl.Body == nil {
 				continue
 			}
 			symbol := symbolOf(decl)
@@ -205,21 +202,6 @@ func (a *Analysis) lasting(importPath, name string) string {
 		return standard[qualified].Kind
 	}
 	return a.kindOf(importPath, name)
-}
-
-func importNames(f *ast.File, meta *packages.Package) map[string]string {
-	names := map[string]string{}
-	for _, spec := range f.Imports {
-		importPath, _ := strconv.Unquote(spec.Path.Value)
-		if spec.Name != nil {
-			names[spec.Name.Name] = importPath
-		} else if imported := meta.Imports[importPath]; imported != nil {
-			names[imported.Name] = importPath
-		} else {
-			names[path.Base(importPath)] = importPath
-		}
-	}
-	return names
 }
 
 func symbolOf(decl *ast.FuncDecl) string {

@@ -1,7 +1,12 @@
 // Package effects knows which library functions touch the world outside a process.
 package effects
 
-import "strings"
+import (
+	"slices"
+	"strings"
+
+	"assay/internal/engine/golang/adapters/libraries"
+)
 
 // Effect is what a function does.
 type Effect struct {
@@ -99,5 +104,5 @@ func index[T comparable](table map[T]map[string]string) map[string]T {
 
 // isSystemCall reports whether every function of a package is a system call.
 func isSystemCall(path string) bool {
-	return path == "syscall" || path == "golang.org/x/sys/unix" || path == "golang.org/x/sys/windows"
+	return path == "syscall" || slices.Contains(libraries.SystemCalls, path)
 }

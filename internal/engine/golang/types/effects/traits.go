@@ -4,6 +4,7 @@ import (
 	"go/ast"
 	"go/token"
 	"go/types"
+	"maps"
 	"strings"
 
 	"golang.org/x/tools/go/packages"
@@ -124,7 +125,7 @@ func (a *Analysis) readTraits(meta *packages.Package) map[string]Traits {
 		}
 	}
 	for _, f := range a.syntax(meta) {
-		imports := importNames(f, meta)
+		imports := maps.Collect(a.program.Imports(f))
 		eachDeclaration(f, func(d declaration, body ast.Node) {
 			if body == nil {
 				// It is declared with no value, so init may give it one.
@@ -151,9 +152,8 @@ func eachDeclaration(f *ast.File, visit func(d declaration, body ast.Node)) {
 				visit(declaration{symbol: symbolOf(decl)}, decl.Body)
 			}
 		case *ast.GenDecl:
-			for _, spec := range decl.Specs {
-				spec, ok := spec.(*ast.ValueSpec)
-				if !ok || len(spec.Values) == 0 && decl.Tok == token.CONST {
+			for _, spec := range load.Only[*ast.ValueSpec](decl.Specs) {
+				if len(spec.Values) == 0 && decl.Tok == token.CONST {
 					continue
 				}
 				for i, name := range spec.Names {

@@ -15,15 +15,19 @@ import (
 	"go/types"
 	"go/version"
 	"io"
+	"iter"
 	"maps"
 	"os"
+	"path"
 	"path/filepath"
 	"slices"
+	"strconv"
 	"strings"
 
 	"golang.org/x/tools/go/packages"
 
 	"assay/internal/disk"
+	"assay/internal/engine/lang"
 )
 
 // Program is a package with its dependencies.
@@ -36,8 +40,9 @@ type Program struct {
 	Local []*Package
 	// All holds the metadata of every package in the build, by import path.
 	All map[string]*packages.Package
+	// Overlay holds the files to build with in place of the disk's.
+	Overlay lang.Overlay
 
-	overlay  map[string][]byte
 	importer types.Importer
 }
 
@@ -67,17 +72,19 @@ type Config struct {
 
 // Load loads the package that holds a file.
 func Load(ctx context.Context, path string, config Config) (*Program, error) {
-	p := &Program{Fset: token.NewFileSet(), All: map[string]*packages.Package{}, overlay: map[string][]byte{}}
-	maps.Copy(p.overlay, config.Overlay)
+	p := &Program{Fset: token.NewFileSet(), All: map[string]*packages.Package{}, Overlay: lang.Overlay{}}
+	maps.Copy(p.Overlay, config.Overlay)
 	// The parser words a syntax error better, and sooner, than the go command.
 	if _, err := p.Parse(path); err != nil {
 		return nil, fmt.Errorf("%w; mend the syntax error and try again", err)
 	}
+	sources := maps.Clone(config.Overlay)
+	maps.DeleteFunc(sources, func(path string, _ []byte) bool { return !IsSource(path) })
 	roots, err := packages.Load(&packages.Config{
 		Context: ctx,
 		Dir:     filepath.Dir(path),
 		Env:     config.Env,
-		Overlay: goFiles(config.Overlay),
+		Overlay: sources,
 		Mode: packages.NeedName | packages.NeedFiles | packages.NeedImports | packages.NeedDeps |
 			packages.NeedExportFile | packages.NeedModule | packages.NeedEmbedFiles,
 	}, ".")
@@ -93,7 +100,7 @@ func Load(ctx context.Context, path string, config Config) (*Program, error) {
 		p.All[meta.PkgPath] = meta
 		for _, file := range meta.EmbedFiles {
 			if config.Withholds != nil && config.Withholds(file) {
-				p.overlay[file] = []byte{}
+				p.Overlay[file] = []byte{}
 			}
 		}
 		if config.Withholds != nil && Local(meta) && slices.ContainsFunc(meta.GoFiles, config.Withholds) {
@@ -122,14 +129,9 @@ func Load(ctx context.Context, path string, config Config) (*Program, error) {
 	return nil, fmt.Errorf("%s is not part of package %s; name a source file that go build compiles", filepath.Base(path), root.PkgPath)
 }
 
-func goFiles(overlay map[string][]byte) map[string][]byte {
-	kept := map[string][]byte{}
-	for path, text := range overlay {
-		if strings.HasSuffix(path, ".go") && !strings.HasSuffix(path, "_test.go") {
-			kept[path] = text
-		}
-	}
-	return kept
+// IsSource reports whether a path is that of a Go file which is no test.
+func IsSource(path string) bool {
+	return strings.HasSuffix(path, ".go") && !strings.HasSuffix(path, "_test.go")
 }
 
 func firstLines(message string) string {
@@ -152,19 +154,42 @@ func (p *Program) Import(path string) *types.Package {
 	return pkg
 }
 
-func (p *Program) read(path string) ([]byte, error) {
-	if text, ok := p.overlay[path]; ok {
-		return text, nil
+// PackageName returns the name that the package at an import path declares.
+func (p *Program) PackageName(importPath string) string {
+	if meta := p.All[importPath]; meta != nil {
+		return meta.Name
 	}
-	return os.ReadFile(path)
+	return path.Base(importPath)
 }
 
-// Overlay returns the files to build with in place of the disk's.
-func (p *Program) Overlay() map[string][]byte { return p.overlay }
+// IsStandard reports whether an import path is of the standard library.
+func (p *Program) IsStandard(path string) bool {
+	if meta := p.All[path]; meta != nil {
+		return meta.Module == nil
+	}
+	first, _, _ := strings.Cut(path, "/")
+	return !strings.Contains(first, ".")
+}
+
+// Imports yields the local name and the path of each of a file's imports.
+func (p *Program) Imports(f *ast.File) iter.Seq2[string, string] {
+	return func(yield func(name, path string) bool) {
+		for _, spec := range f.Imports {
+			path, _ := strconv.Unquote(spec.Path.Value)
+			name := p.PackageName(path)
+			if spec.Name != nil {
+				name = spec.Name.Name
+			}
+			if !yield(name, path) {
+				return
+			}
+		}
+	}
+}
 
 // Overlays reports whether the overlay has a file that a glob matches, or that lies in a folder which it matches.
 func (p *Program) Overlays(pattern string) bool {
-	for path := range p.overlay {
+	for path := range p.Overlay {
 		for ; path != filepath.Dir(path); path = filepath.Dir(path) {
 			if matches, _ := filepath.Match(pattern, path); matches {
 				return true
@@ -176,7 +201,7 @@ func (p *Program) Overlays(pattern string) bool {
 
 // Parse parses a file, from the overlay or else from disk.
 func (p *Program) Parse(path string) (*File, error) {
-	text, err := p.read(path)
+	text, err := p.Overlay.Read(path)
 	if err != nil {
 		return nil, err
 	}
@@ -253,67 +278,3 @@ func (p *Program) Vendor() string {
 
 // Line returns the line of a position, ignoring //line directives.
 func (p *Program) Line(pos token.Pos) int { return p.Fset.PositionFor(pos, false).Line }
-
-// Functions calls visit for each function of the package that has a body.
-func (p *Package) Functions(visit func(*File, *ast.FuncDecl, *types.Func)) {
-	for _, f := range p.Files {
-		for _, decl := range f.Syntax.Decls {
-			if decl, ok := decl.(*ast.FuncDecl); ok && decl.Body != nil {
-				if function, ok := p.Info.Defs[decl.Name].(*types.Func); ok {
-					visit(f, decl, function)
-				}
-			}
-		}
-	}
-}
-
-// Receiver returns the named type that a method belongs to, or nil.
-func Receiver(function *types.Func) *types.Named {
-	receiver := function.Signature().Recv()
-	if receiver == nil {
-		return nil
-	}
-	named, _ := Deref(receiver.Type()).(*types.Named)
-	return named
-}
-
-// Deref returns the type that a pointer type points to, or else the type itself.
-func Deref(t types.Type) types.Type {
-	if pointer, ok := types.Unalias(t).(*types.Pointer); ok {
-		t = pointer.Elem()
-	}
-	return types.Unalias(t)
-}
-
-// Symbol returns "Name" for a function and "Type.Name" for a method.
-func Symbol(function *types.Func) string {
-	if named := Receiver(function); named != nil {
-		return named.Obj().Name() + "." + function.Name()
-	}
-	return function.Name()
-}
-
-// Qualified returns a function's Symbol after its import path and a dot.
-func Qualified(function *types.Func) string {
-	if function.Pkg() == nil {
-		return function.Name()
-	}
-	return function.Pkg().Path() + "." + Symbol(function)
-}
-
-// Callee returns the function or method that an expression names, or nil.
-func (p *Package) Callee(e ast.Expr) *types.Func {
-	function, _ := p.Object(e).(*types.Func)
-	return function
-}
-
-// Object returns what a name or a selector refers to, or nil.
-func (p *Package) Object(e ast.Expr) types.Object {
-	switch e := ast.Unparen(e).(type) {
-	case *ast.Ident:
-		return p.Info.Uses[e]
-	case *ast.SelectorExpr:
-		return p.Info.Uses[e.Sel]
-	}
-	return nil
-}

@@ -6,7 +6,6 @@ import (
 	"os"
 	"path/filepath"
 	"slices"
-	"strconv"
 	"strings"
 
 	"assay/internal/disk"
@@ -36,10 +35,8 @@ func (p *Program) Tests(testPath string) Tests {
 	}
 	votes, decided := 0, false
 	for _, f := range models {
-		for _, spec := range f.Syntax.Imports {
-			if path, err := strconv.Unquote(spec.Path.Value); err == nil && p.CanImport(path) {
-				tests.Imports[path] = true
-			}
+		for _, path := range p.Imports(f.Syntax) {
+			tests.Imports[path] = true
 		}
 		external := strings.HasSuffix(f.Syntax.Name.Name, "_test")
 		switch {
@@ -53,7 +50,8 @@ func (p *Program) Tests(testPath string) Tests {
 		}
 	}
 	if !decided {
-		tests.External = votes > 0 && p.Main.Types.Name() != "main" && exportsFunction(p.File)
+		exports := slices.ContainsFunc(Only[*ast.FuncDecl](p.File.Syntax.Decls), func(decl *ast.FuncDecl) bool { return decl.Name.IsExported() })
+		tests.External = votes > 0 && p.Main.Types.Name() != "main" && exports
 	}
 	return tests
 }
@@ -64,23 +62,12 @@ func (p *Program) CanImport(path string) bool {
 	if vendor := p.Vendor(); vendor != "" {
 		return disk.IsFolder(filepath.Join(vendor, path))
 	}
-	first, _, _ := strings.Cut(path, "/")
-	isStandard := !strings.Contains(first, ".")
-	return isStandard || manifest.View(p.overlay).GoModule(filepath.Dir(p.Main.Meta.Module.GoMod)).Requires(path)
-}
-
-func exportsFunction(f *File) bool {
-	for _, decl := range f.Syntax.Decls {
-		if decl, ok := decl.(*ast.FuncDecl); ok && decl.Name.IsExported() {
-			return true
-		}
-	}
-	return false
+	return manifest.View(p.Overlay).GoModule(filepath.Dir(p.Main.Meta.Module.GoMod)).Requires(path)
 }
 
 func (p *Program) parseTests(dir string) []*File {
 	entries, _ := os.ReadDir(dir)
-	paths := slices.Collect(maps.Keys(p.overlay))
+	paths := slices.Collect(maps.Keys(p.Overlay))
 	for _, entry := range entries {
 		paths = append(paths, filepath.Join(dir, entry.Name()))
 	}
@@ -114,29 +101,4 @@ func (p *Program) nearbyTests(dir string) []*File {
 		}
 	}
 	return files
-}
-
-// Declared returns the names that a file declares at package level.
-func Declared(f *ast.File) []string {
-	var names []string
-	for _, decl := range f.Decls {
-		switch decl := decl.(type) {
-		case *ast.FuncDecl:
-			if decl.Recv == nil {
-				names = append(names, decl.Name.Name)
-			}
-		case *ast.GenDecl:
-			for _, spec := range decl.Specs {
-				switch spec := spec.(type) {
-				case *ast.TypeSpec:
-					names = append(names, spec.Name.Name)
-				case *ast.ValueSpec:
-					for _, name := range spec.Names {
-						names = append(names, name.Name)
-					}
-				}
-			}
-		}
-	}
-	return names
 }

@@ -1,11 +1,11 @@
 package model
 
 import (
+	"cmp"
 	"fmt"
 	"go/token"
 	"go/types"
 	"slices"
-	"strconv"
 
 	"assay/internal/engine/golang/print/code"
 	"assay/internal/engine/golang/types/load"
@@ -88,7 +88,7 @@ func (m *Model) callable(c *plan.Callable, call *Call, signature *types.Signatur
 	call.Params, call.Results = append(call.Params, typesOf(signature.Params())...), typesOf(signature.Results())
 	taken := map[string]bool{}
 	for i, v := range slices.Collect(signature.Params().Variables()) {
-		param := plan.Param{Name: ParamName(v, taken), Variadic: signature.Variadic() && i == signature.Params().Len()-1}
+		param := plan.Param{Name: paramName(v, taken), Variadic: signature.Variadic() && i == signature.Params().Len()-1}
 		if !param.Variadic {
 			param.Type = asIndex(param.Name, m.input(v.Type()))
 		} else if param.Type = m.variadic(v.Type()); param.Type == nil {
@@ -103,9 +103,6 @@ func (m *Model) callable(c *plan.Callable, call *Call, signature *types.Signatur
 	for v := range signature.Results().Variables() {
 		call.ResultNames = append(call.ResultNames, v.Name())
 		m.expect(v.Type())
-	}
-	if n := signature.Results().Len(); n > 0 && IsError(signature.Results().At(n-1).Type()) {
-		c.Fallible = n
 	}
 	if failable(signature) {
 		c.Fallible = len(call.Results)
@@ -126,8 +123,8 @@ func asIndex(name string, t *plan.Type) *plan.Type {
 	return &index
 }
 
-// ParamName returns a name for a parameter that may have none, and takes it.
-func ParamName(v *types.Var, taken map[string]bool) string {
+// paramName returns a name for a parameter that may have none, and takes it.
+func paramName(v *types.Var, taken map[string]bool) string {
 	name := v.Name()
 	if name == "" || name == "_" {
 		name = NameFor(v.Type())
@@ -135,9 +132,7 @@ func ParamName(v *types.Var, taken map[string]bool) string {
 	if token.IsKeyword(name) {
 		name = name[:1] // A type may be called Type or Map.
 	}
-	for n, base := 2, name; taken[name]; n++ {
-		name = base + strconv.Itoa(n)
-	}
+	name = suite.Numbered(name, "", func(name string) bool { return taken[name] })
 	taken[name] = true
 	return name
 }
@@ -148,7 +143,18 @@ var customaryNames = map[string]string{
 }
 
 // NameFor returns a name for a variable of a type.
-func NameFor(t types.Type) string {
+func NameFor(t types.Type) string { return cmp.Or(wordFor(t), "v") }
+
+// ResultName returns a name for the first result of a call that sets a test up.
+func ResultName(c *plan.Callable) string {
+	if c.Form == plan.Constructor {
+		return NameFor(CallOf(c).Results[0]) // A recipe's own name, such as make, is no noun.
+	}
+	return cmp.Or(wordFor(CallOf(c).Results[0]), suite.Lower(suite.ResultName(c)))
+}
+
+// wordFor returns what Go's users call a value of a type, or "" if they have no word for it.
+func wordFor(t types.Type) string {
 	t = load.Deref(t)
 	if name := customaryNames[qualifiedName(t)]; name != "" {
 		return name
@@ -170,7 +176,7 @@ func NameFor(t types.Type) string {
 			return "n"
 		}
 	}
-	return "v"
+	return ""
 }
 
 // returned describes a result. A function or an interface is then something to call.

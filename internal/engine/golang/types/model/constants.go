@@ -63,7 +63,7 @@ func suggest(pkg *load.Package, call *ast.CallExpr, add func(plan.Value)) bool {
 	if d, ok := documentFor(pkg, call); ok {
 		add(plan.Str(d.sample()))
 	}
-	callee, text := pkg.Callee(call.Fun), firstText(pkg, call)
+	callee, text := pkg.Callee(call.Fun), pkg.FirstText(call)
 	if callee == nil {
 		return types.ExprString(call.Fun) != "panic"
 	}

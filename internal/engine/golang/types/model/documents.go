@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"go/ast"
 	"go/types"
+	"maps"
 	"reflect"
 	"slices"
 	"strconv"
@@ -36,9 +37,8 @@ func documentFor(pkg *load.Package, call *ast.CallExpr) (document, bool) {
 		return d, false
 	}
 	target, params := pkg.Info.TypeOf(call.Args[len(call.Args)-1]), typesOf(callee.Signature().Params())
-	name := load.Qualified(callee)
 	isOwn := callee.Pkg() == pkg.Types && len(params) > 0 && types.Identical(params[len(params)-1].Underlying(), types.NewInterfaceType(nil, nil))
-	if target == nil || !isPointer(target) || name != "encoding/json.Unmarshal" && name != "encoding/json.Decoder.Decode" && !isOwn {
+	if target == nil || !load.IsPointer(target) || !isDecoder(callee) && !isOwn {
 		return d, false
 	}
 	for n := range ast.Preorder(call) {
@@ -87,10 +87,7 @@ func (d *document) write(t types.Type, name string, depth int) string {
 func (d document) sample() string {
 	var args []any
 	for _, leaf := range d.leaves {
-		args = append(args, map[string]any{"string": "abc", "bool": true}[leaf.Type().String()])
-		if args[len(args)-1] == nil {
-			args[len(args)-1] = 3
-		}
+		args = append(args, cmp.Or(map[string]any{"string": "abc", "bool": true}[leaf.Type().String()], 3))
 	}
 	return fmt.Sprintf(d.format, args...)
 }
@@ -132,10 +129,11 @@ func (m *Model) content(name, from string) part {
 
 // decodes reports whether a function, or one that it leads to, decodes a document.
 func (m *Model) decodes(function *types.Func) bool {
-	for reached := range m.facts.reachedFrom([]*types.Func{function.Origin()}) {
-		if name := load.Qualified(reached); name == "encoding/json.Unmarshal" || name == "encoding/json.Decoder.Decode" {
-			return true
-		}
-	}
-	return false
+	reached := m.facts.reachedFrom([]*types.Func{function.Origin()})
+	return slices.ContainsFunc(slices.Collect(maps.Keys(reached)), isDecoder)
+}
+
+func isDecoder(function *types.Func) bool {
+	name := load.Qualified(function)
+	return name == "encoding/json.Unmarshal" || name == "encoding/json.Decoder.Decode"
 }

@@ -162,11 +162,10 @@ func (f *facts) changesReceiver(method *types.Func) bool {
 	case method.Pkg() == nil || slices.Contains([]string{"regexp", "time", "log", "log/slog", "strings", "net/url"}, method.Pkg().Path()):
 		return load.Receiver(method) != nil && load.Receiver(method).Obj().Name() == "Builder" && method.Name() != "String"
 	}
-	_, byPointer := receiver.Type().(*types.Pointer)
 	if types.IsInterface(receiver.Type()) {
 		return !slices.Contains([]string{"String", "Len", "Size", "Now"}, method.Name())
 	}
-	return byPointer && !slices.Contains(readingMethods, method.Name())
+	return load.HasPointerReceiver(method) && !slices.Contains(readingMethods, method.Name())
 }
 
 // markWritten marks what an expression is a part of. A variable that is set
@@ -216,8 +215,8 @@ func (f *facts) onlyReads(function *types.Func) bool {
 		v, _ := f.pkg.Object(root).(*types.Var)
 		switch {
 		case v == nil, root == e && v.Kind() != types.PackageVar:
-		case v.Kind() == types.LocalVar && !isPointer(v.Type()):
-		case v.Kind() == types.RecvVar && isField(e, root) && !isPointer(v.Type()):
+		case v.Kind() == types.LocalVar && !load.IsPointer(v.Type()):
+		case v.Kind() == types.RecvVar && isField(e, root) && !load.IsPointer(v.Type()):
 		default:
 			reads = false
 		}
@@ -237,11 +236,6 @@ func (f *facts) onlyReads(function *types.Func) bool {
 func isField(e, of ast.Expr) bool {
 	selector, ok := e.(*ast.SelectorExpr)
 	return ok && selector.X == of
-}
-
-func isPointer(t types.Type) bool {
-	_, ok := t.Underlying().(*types.Pointer)
-	return ok
 }
 
 // reachedFrom returns the functions that the given ones name, at any remove.

@@ -156,7 +156,7 @@ func (m *Model) function(t types.Type, u *types.Signature, into *plan.Type) *pla
 		}
 	}
 	var shape []string
-	for _, t := range append(typesOf(u.Params()), typesOf(u.Results())...) {
+	for _, t := range typesOf(u.Params(), u.Results()) {
 		shape = append(shape, strings.Replace(t.String(), "interface{}", "any", 1))
 	}
 	if text := customaryFunctions[fmt.Sprint(u.Params().Len(), shape)]; text != "" && !u.Variadic() {
@@ -260,7 +260,7 @@ func (m *Model) errors() []*plan.Type {
 	list := []*plan.Type{{Kind: plan.Error, Name: "error"}}
 	for _, s := range m.sentinels {
 		if s.offered && m.facts.compared[s.name[strings.LastIndex(s.name, ".")+1:]] {
-			list = append(list, &plan.Type{Kind: plan.Literal, Value: &plan.Value{Kind: plan.Ref, Name: s.name, Text: "error"}})
+			list = append(list, literal(plan.Value{Kind: plan.Ref, Name: s.name, Text: "error"}))
 		}
 	}
 	return list

@@ -165,7 +165,7 @@ func isInferable(signature *types.Signature) bool {
 		case *types.Slice:
 			learn(t.Elem())
 		case *types.Signature:
-			for _, inner := range append(typesOf(t.Params()), typesOf(t.Results())...) {
+			for _, inner := range typesOf(t.Params(), t.Results()) {
 				learn(inner)
 			}
 		}

@@ -2,7 +2,6 @@ package model
 
 import (
 	"go/ast"
-	"go/constant"
 	"regexp"
 	"slices"
 	"strings"
@@ -33,7 +32,7 @@ func (h *hints) note(pkg *load.Package, call *ast.CallExpr) {
 			}
 		}
 	}
-	key := firstText(pkg, call)
+	key := pkg.FirstText(call)
 	switch load.Qualified(callee) {
 	case "time.Now", "time.Since", "time.Until":
 		h.clock = true
@@ -63,12 +62,3 @@ func (h *hints) note(pkg *load.Package, call *ast.CallExpr) {
 }
 
 var wildcard = regexp.MustCompile(`\{[^}]*\}`)
-
-func firstText(pkg *load.Package, call *ast.CallExpr) string {
-	if len(call.Args) > 0 {
-		if v := pkg.Info.Types[call.Args[0]].Value; v != nil && v.Kind() == constant.String {
-			return constant.StringVal(v)
-		}
-	}
-	return ""
-}

@@ -8,7 +8,6 @@ import (
 	"go/ast"
 	"go/types"
 	"maps"
-	"path"
 	"slices"
 	"strings"
 
@@ -38,7 +37,9 @@ type Model struct {
 	// Faults holds assay's own faults that no one target has paid for.
 	Faults error
 
-	graph   *reach.Graph
+	graph *reach.Graph
+	// reached keeps the answer of inReach until the callables change.
+	reached []*reach.Node
 	effects *effects.Analysis
 	facts   *facts
 	// named holds each type that was given a name, and names lists them in order.
@@ -66,8 +67,6 @@ type Options struct {
 	External bool
 	// Integration says that they use real clients and real implementations.
 	Integration bool
-	// System and Processor are the GOOS and GOARCH that they are made on.
-	System, Processor string
 }
 
 // New describes the file that a program was loaded for.
@@ -86,6 +85,7 @@ func New(program *load.Program, analysis *effects.Analysis, options Options) *Mo
 	m.findVariables()
 	m.finishTypes()
 	m.offerPins()
+	m.findUnset()
 	m.findState()
 	return m
 }
@@ -172,7 +172,9 @@ func (m *Model) Refuse(id, reason string) bool {
 	return true
 }
 
+// dropRefused ends each change to the callables.
 func (m *Model) dropRefused() {
+	m.reached = nil
 	isRefused := func(c *plan.Callable) bool { return m.refused[c.ID] != "" }
 	for _, t := range m.described {
 		if t != nil {
@@ -185,16 +187,10 @@ func (m *Model) dropRefused() {
 	}
 }
 
-// PackageName returns the name that the package at an import path declares.
-func (m *Model) PackageName(importPath string) string {
-	if meta := m.Program.All[importPath]; meta != nil {
-		return meta.Name
-	}
-	return path.Base(importPath)
-}
-
 // Plain spells a text for a reader inside the package.
-func (m *Model) Plain(text code.Text) string { return code.Plain(text, m.own().Path(), m.PackageName) }
+func (m *Model) Plain(text code.Text) string {
+	return code.Plain(text, m.own().Path(), m.Program.PackageName)
+}
 
 // Any is the empty interface, as the module's version of Go writes it.
 func (m *Model) Any() types.Type {
@@ -264,10 +260,7 @@ func (m *Model) nameCommonTypes() {
 // ownTypes returns the package's types that a test can name, in source order.
 func (m *Model) ownTypes() []*types.Named {
 	var found []*types.Named
-	for _, object := range declared(m.own()) {
-		if _, isType := object.(*types.TypeName); !isType {
-			continue
-		}
+	for _, object := range load.Only[*types.TypeName](declared(m.own())) {
 		if t, ok := object.Type().(*types.Named); ok && t.TypeParams() == nil && m.Spellable(t) {
 			found = append(found, t)
 		}
@@ -301,9 +294,6 @@ func (m *Model) Visible(object types.Object) bool {
 
 // Spellable reports whether a test can write a type.
 func (m *Model) Spellable(t types.Type) bool {
-	all := func(list *types.Tuple) bool {
-		return !slices.ContainsFunc(typesOf(list), func(t types.Type) bool { return !m.Spellable(t) })
-	}
 	switch t := t.(type) {
 	case *types.Basic:
 		return t.Kind() != types.UnsafePointer && t.Kind() != types.Invalid
@@ -311,13 +301,13 @@ func (m *Model) Spellable(t types.Type) bool {
 		Obj() *types.TypeName
 		TypeArgs() *types.TypeList
 	}:
-		return m.Visible(t.Obj()) && !slices.ContainsFunc(slices.Collect(t.TypeArgs().Types()), func(t types.Type) bool { return !m.Spellable(t) })
+		return m.Visible(t.Obj()) && m.AllSpellable(slices.Collect(t.TypeArgs().Types()))
 	case *types.Map:
 		return m.Spellable(t.Key()) && m.Spellable(t.Elem())
 	case interface{ Elem() types.Type }:
 		return m.Spellable(t.Elem())
 	case *types.Signature:
-		return all(t.Params()) && all(t.Results())
+		return m.AllSpellable(typesOf(t.Params(), t.Results()))
 	case *types.Struct:
 		return !slices.ContainsFunc(slices.Collect(t.Fields()), func(f *types.Var) bool { return !m.Visible(f) || !m.Spellable(f.Type()) })
 	case *types.Interface:
@@ -326,10 +316,17 @@ func (m *Model) Spellable(t types.Type) bool {
 	return false
 }
 
-func typesOf(list *types.Tuple) []types.Type {
+// AllSpellable reports whether a test can write each of some types.
+func (m *Model) AllSpellable(list []types.Type) bool {
+	return !slices.ContainsFunc(list, func(t types.Type) bool { return !m.Spellable(t) })
+}
+
+func typesOf(lists ...*types.Tuple) []types.Type {
 	var found []types.Type
-	for v := range list.Variables() {
-		found = append(found, v.Type())
+	for _, list := range lists {
+		for v := range list.Variables() {
+			found = append(found, v.Type())
+		}
 	}
 	return found
 }

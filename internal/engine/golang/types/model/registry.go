@@ -54,11 +54,15 @@ func (m *Model) Registry(prefix string, prints bool) []byte {
 		m.writeWorkerFake(&fakes, structName, m.fakes[name], harness)
 	}
 	body.Add("},\n})\n}\n%s", fakes)
+	return m.source(m.own(), body)
+}
 
-	file := &code.File{Own: m.own().Path(), PackageName: m.PackageName, Declaration: m.Declaration, Taken: m.Taken(), Imported: map[string]string{}}
+// source returns a file to add to a package, with the imports and the declarations that its body needs.
+func (m *Model) source(pkg *types.Package, body code.Text) []byte {
+	file := &code.File{Own: pkg.Path(), PackageName: m.Program.PackageName, Declaration: m.Declaration, Taken: NamesIn(pkg), Imported: map[string]string{}}
 	text := file.Resolve(body)
 	imports := file.ImportBlock(func(string) bool { return true })
-	return fmt.Appendf(nil, "package %s\n\n%s\n%s\n%s\n", m.own().Name(), imports, text, strings.Join(file.Declarations, "\n\n"))
+	return fmt.Appendf(nil, "package %s\n\n%s\n%s\n%s\n", pkg.Name(), imports, text, strings.Join(file.Declarations, "\n\n"))
 }
 
 // writeVariables writes the fields of the registry that are about package-level variables. The last is left open.
@@ -78,10 +82,8 @@ func (m *Model) writeVariables(body *code.Text, harness code.Text) {
 	body.Add("},\nVars: []%sVariable{\n%s},\nKept: []%[1]sKept{\n%[3]s},\nPackages: []string{%[4]s\"main\",\n", harness, set, kept, packages)
 }
 
-// Taken returns the names that the package declares.
-func (m *Model) Taken() map[string]bool { return namesIn(m.own()) }
-
-func namesIn(pkg *types.Package) map[string]bool {
+// NamesIn returns the names that a package declares.
+func NamesIn(pkg *types.Package) map[string]bool {
 	taken := map[string]bool{}
 	for _, name := range pkg.Scope().Names() {
 		taken[name] = true
@@ -94,13 +96,12 @@ func namesIn(pkg *types.Package) map[string]bool {
 func registered(c *plan.Callable, prefix string) code.Text {
 	call := CallOf(c)
 	var params, args, listed []code.Text
-	var names []string
 	for i, t := range call.Params {
 		args = append(args, code.Raw(fmt.Sprintf("a%d_", i)))
 		params = append(params, code.Cat(args[i], " ", code.Type(t)))
 	}
 	first := len(call.Params) - len(c.Params)
-	names = slices.Repeat([]string{`""`}, first)
+	names := slices.Repeat([]string{`""`}, first)
 	for i, param := range c.Params {
 		names = append(names, fmt.Sprintf("%q", param.Name))
 		switch arg := args[first+i]; {

@@ -60,27 +60,31 @@ func (m *Model) starts(c *plan.Callable) []*reach.Node {
 
 // inReach returns the nodes that any callable may lead to.
 func (m *Model) inReach() []*reach.Node {
-	var roots []*reach.Node
-	for _, id := range slices.Sorted(maps.Keys(m.Callables)) {
-		roots = append(roots, m.starts(m.Callables[id])...)
+	if m.reached == nil {
+		var roots []*reach.Node
+		for _, id := range slices.Sorted(maps.Keys(m.Callables)) {
+			roots = append(roots, m.starts(m.Callables[id])...)
+		}
+		m.reached = reach.Reached(roots, leadsOn)
 	}
-	return reach.Reached(roots, leadsOn)
+	return m.reached
 }
 
 // leadsOn reports whether a call may run what a link leads to. What loading did to
 // make a plain value is over by then.
 func leadsOn(link reach.Link) bool {
-	return link.From == nil || !reach.IsPlain(link.From.Object.Type())
+	return link.From == nil || !load.IsPlain(link.From.Object.Type())
+}
+
+func isPlainVariable(node *reach.Node) bool {
+	return node != nil && node.Variable != nil && load.IsPlain(node.Variable.Object.Type())
 }
 
 func acts(node *reach.Node) bool { return len(node.Acts) > 0 }
 
 // mayAct reports whether a node leads to an effect.
 func mayAct(node *reach.Node) bool {
-	if node != nil && node.Variable != nil && reach.IsPlain(node.Variable.Object.Type()) {
-		return false
-	}
-	return slices.ContainsFunc(reach.Reached([]*reach.Node{node}, leadsOn), acts)
+	return !isPlainVariable(node) && slices.ContainsFunc(reach.Reached([]*reach.Node{node}, leadsOn), acts)
 }
 
 // IsConcurrent reports whether a callable may start goroutines or timers' callbacks.
@@ -90,7 +94,7 @@ func (m *Model) IsConcurrent(id string) bool {
 }
 
 // ReadsProcessor reports whether a test that fixes the platform must fix the processor too.
-func (m *Model) ReadsProcessor() bool { return m.graph.UsesProcessor() }
+func (m *Model) ReadsProcessor() bool { return m.graph.UsesProcessor }
 
 // LibraryReadsClock reports whether a result may depend on the clock as code that is not rewritten reads it.
 func (m *Model) LibraryReadsClock() bool {
@@ -134,7 +138,7 @@ func (m *Model) readsOf(node *reach.Node) []placedRead {
 	var reads []placedRead
 	for _, read := range node.Reads {
 		senses := read.Senses &^ effects.Settings
-		if !m.graph.UsesCalendar() && !read.Library {
+		if !m.graph.UsesCalendar && !read.Library {
 			senses &^= effects.Zone
 		}
 		if senses != 0 {
@@ -223,7 +227,7 @@ func (m *Model) Routines(at func(token.Pos) []int, tried map[*ast.CallExpr]int) 
 }
 
 func actsOf(node *reach.Node, tried map[*ast.CallExpr]int) []plan.Act {
-	if v := node.Variable; v != nil && reach.IsPlain(v.Object.Type()) {
+	if isPlainVariable(node) {
 		return nil
 	}
 	var list []plan.Act

@@ -1,7 +1,7 @@
 package model
 
 import (
-	"fmt"
+	"cmp"
 	"go/types"
 	"path/filepath"
 	"slices"
@@ -66,18 +66,13 @@ func IsAtomic(t types.Type) bool {
 func (m *Model) WatchFiles(prefix string) map[string][]byte {
 	calls := map[*load.Package]code.Text{}
 	for _, v := range m.watched {
-		home := v.Package
-		if home == nil {
-			home = m.Program.Main
-		}
+		home := cmp.Or(v.Package, m.Program.Main)
 		calls[home] = code.Cat(calls[home], code.Format("%s(%q, &%s)\n", code.Qualify(prefix+"/probe", "Watch"), v.Key, code.Name(v.Object)))
 	}
 	files := map[string][]byte{}
 	for pkg, text := range calls {
-		file := &code.File{Own: pkg.Types.Path(), PackageName: m.PackageName, Taken: namesIn(pkg.Types), Imported: map[string]string{}}
-		body := file.Resolve(text)
 		path := filepath.Join(filepath.Dir(pkg.Files[0].Path), "zz_assay_watch.go")
-		files[path] = fmt.Appendf(nil, "package %s\n\n%s\nfunc init() {\n%s}\n", pkg.Types.Name(), file.ImportBlock(func(string) bool { return true }), body)
+		files[path] = m.source(pkg.Types, code.Format("func init() {\n%s}", text))
 	}
 	return files
 }

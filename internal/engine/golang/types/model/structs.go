@@ -100,7 +100,7 @@ func (m *Model) fields(u *types.Struct, unexported, guarded bool) (params []plan
 			basic, _ := f.Type().Underlying().(*types.Basic)
 			needed = needed || !guarded && u.NumFields() <= 4 && basic != nil && basic.Info()&types.IsBoolean == 0
 			params, goTypes = append(params, plan.Param{Name: f.Name(), Type: t, Optional: !needed || recursive}), append(goTypes, f.Type())
-		case needed || isPointer(f.Type()) && !m.facts.nilFields[f.Origin()]:
+		case needed || load.IsPointer(f.Type()) && !m.facts.nilFields[f.Origin()]:
 			m.TrackedFields[f.Origin()] = "missing:the " + m.Plain(code.Type(f.Type())) + " in the field " + f.Name()
 		}
 	}

@@ -101,10 +101,10 @@ func (m *Model) Params(signature *types.Signature, taken func(name string) bool)
 	p := Params{signature: signature}
 	own := map[string]bool{}
 	for _, path := range code.Packages(code.Type(signature)) {
-		own[m.PackageName(path)] = true
+		own[m.Program.PackageName(path)] = true
 	}
 	for v := range signature.Params().Variables() {
-		name := suite.Numbered(ParamName(v, own), "", func(name string) bool {
+		name := suite.Numbered(paramName(v, own), "", func(name string) bool {
 			return taken(name) || m.own().Scope().Lookup(name) != nil && !m.External
 		})
 		own[name], p.Names = true, append(p.Names, name)

@@ -122,7 +122,7 @@ func (m *Model) shape(t types.Type, into *plan.Type) *plan.Type {
 		into.Range = &plan.Range{Min: float64(u.Len()), Max: float64(u.Len())}
 		return m.withMethods(t, m.collection(plan.List, u.Elem(), into))
 	case *types.Map:
-		if into.Key = m.describe(u.Key()); into.Key == nil || isPointer(u.Key()) {
+		if into.Key = m.describe(u.Key()); into.Key == nil || load.IsPointer(u.Key()) {
 			return nil
 		}
 		return m.withMethods(t, m.collection(plan.Map, u.Elem(), into))
@@ -172,7 +172,7 @@ func (m *Model) collection(kind plan.Kind, elem types.Type, into *plan.Type) *pl
 // pointer describes *T as T, under its own name. An instance stands for both.
 func (m *Model) pointer(t *types.Pointer, into *plan.Type) *plan.Type {
 	elem := m.describe(t.Elem())
-	if elem == nil || isPointer(t.Elem()) || types.IsInterface(t.Elem()) {
+	if elem == nil || load.IsPointer(t.Elem()) || types.IsInterface(t.Elem()) {
 		return nil
 	}
 	if elem.Kind == plan.Instance {
@@ -195,8 +195,8 @@ func (m *Model) Constants(t types.Type) []*types.Const {
 		return nil
 	}
 	var found []*types.Const
-	for _, object := range declared(named.Obj().Pkg()) {
-		if c, ok := object.(*types.Const); ok && types.Identical(c.Type(), t) && m.Visible(c) {
+	for _, c := range load.Only[*types.Const](declared(named.Obj().Pkg())) {
+		if types.Identical(c.Type(), t) && m.Visible(c) {
 			found = append(found, c)
 		}
 	}
@@ -208,7 +208,8 @@ func (m *Model) enumeration(t types.Type, open *plan.Type) *plan.Type {
 	var options []*plan.Type
 	for _, c := range m.Constants(t) {
 		v, ok := ConstantValue(c.Val())
-		if v.Name = open.Name; ok && len(options) < 40 && !slices.ContainsFunc(options, func(o *plan.Type) bool { return o.Value.Text == v.Text }) {
+		v.Name = open.Name
+		if ok && len(options) < 40 && !slices.ContainsFunc(options, func(o *plan.Type) bool { return o.Value.Text == v.Text }) {
 			options = append(options, &plan.Type{Kind: plan.Literal, Name: open.Name, Value: &v})
 		}
 	}

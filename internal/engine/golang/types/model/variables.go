@@ -41,14 +41,13 @@ func variableID(key string) string { return "var:" + key }
 // findVariables takes the package's variables that hold state, or a way out of
 // the process. Every test that uses one sets it.
 func (m *Model) findVariables() {
-	for _, object := range declared(m.own()) {
-		v, ok := object.(*types.Var)
-		if !ok || v.Name() == "_" || holdsLock(v.Type()) || !m.facts.written[v] && !m.isSeam(v) || m.isTable(v) {
+	for _, v := range load.Only[*types.Var](declared(m.own())) {
+		if v.Name() == "_" || holdsLock(v.Type()) || !m.facts.written[v] && !m.isSeam(v) || m.isTable(v) {
 			continue
 		}
 		if t := m.describe(v.Type()); m.Visible(v) && m.buildable(t) {
 			m.track(v, m.offer(v, t).ID)
-		} else if m.facts.values[v] == nil && isPointer(v.Type()) {
+		} else if m.facts.values[v] == nil && load.IsPointer(v.Type()) {
 			m.track(v, "missing:the "+m.Plain(code.Type(v.Type()))+" in the variable "+v.Name())
 		}
 	}
@@ -99,7 +98,7 @@ func (m *Model) isSetting(v *reach.Variable) bool {
 	if v.Senses != 0 || v.Written {
 		return true
 	}
-	if reach.IsPlain(t) {
+	if load.IsPlain(t) {
 		// Another package, a test's init function or the linker may set it.
 		return v.Object.Exported() || v.Package == m.Program.Main && !m.External
 	}
@@ -113,17 +112,18 @@ func (m *Model) isSetting(v *reach.Variable) bool {
 // variables that lead to effects. Their types may bring in more callables.
 func (m *Model) offerPins() {
 	seen := map[*reach.Node]bool{}
-	for more := true; more; {
-		more = false
-		for _, node := range m.inReach() {
-			if node.Variable != nil && !seen[node] {
-				seen[node], more = true, true
-				m.offerPin(node)
-			}
+	isDone := func(node *reach.Node) bool { return node.Variable == nil || seen[node] }
+	for {
+		pending := slices.DeleteFunc(slices.Clone(m.inReach()), isDone)
+		if len(pending) == 0 {
+			return
+		}
+		for _, node := range pending {
+			seen[node] = true
+			m.offerPin(node)
 		}
 		m.finishTypes()
 	}
-	m.findUnset()
 }
 
 func (m *Model) offerPin(node *reach.Node) {
@@ -159,7 +159,7 @@ func (m *Model) offerPin(node *reach.Node) {
 // differs from one machine or day to the next, and may be a secret.
 func isMadeElsewhere(v *reach.Variable) bool {
 	t := v.Object.Type()
-	isSimple := reach.IsPlain(t) || types.Identical(t, byteSlice) || Is(t, "time.Time")
+	isSimple := load.IsPlain(t) || types.Identical(t, byteSlice) || Is(t, "time.Time")
 	return isSimple && v.Senses&(effects.Settings|effects.Clock|effects.Chance) != 0
 }
 
@@ -201,7 +201,7 @@ func (m *Model) findUnset() {
 }
 
 func (m *Model) isFixedByUnset(v *reach.Variable) bool {
-	if m.Variable(variableID(v.Key)) != nil || v.Written || !reach.IsPlain(v.Object.Type()) {
+	if m.Variable(variableID(v.Key)) != nil || v.Written || !load.IsPlain(v.Object.Type()) {
 		return false
 	}
 	// No machine is without a home, so that test would never run.

@@ -81,10 +81,8 @@ func (g *Graph) held(t types.Type) []*Node {
 		}
 	}
 	var nodes []*Node
-	for _, part := range parts {
-		if named, ok := part.(*types.Named); ok {
-			nodes = append(nodes, g.Node(named.Obj()))
-		}
+	for _, named := range load.Only[*types.Named](parts) {
+		nodes = append(nodes, g.Node(named.Obj()))
 	}
 	return nodes
 }

@@ -2,7 +2,6 @@ package reach
 
 import (
 	"go/ast"
-	"go/constant"
 	"go/token"
 	"go/types"
 	"slices"
@@ -28,15 +27,15 @@ func (w *walker) library(object types.Object, e ast.Expr, around *ast.CallExpr) 
 	if function, ok := object.(*types.Func); ok {
 		name = object.Pkg().Name() + "." + load.Symbol(function)
 		effect, _ = w.analysis.Of(function)
-		w.usesCalendar = w.usesCalendar || load.Qualified(function) == "time.Time."+object.Name() && slices.Contains(calendar, object.Name())
+		w.UsesCalendar = w.UsesCalendar || load.Qualified(function) == "time.Time."+object.Name() && slices.Contains(calendar, object.Name())
 	}
-	w.usesProcessor = w.usesProcessor || name == "runtime.GOARCH"
+	w.UsesProcessor = w.UsesProcessor || name == "runtime.GOARCH"
 	meta := w.program.All[object.Pkg().Path()]
 	read := Read{Pos: e.Pos(), Name: name, Senses: traits & effects.Senses, Library: meta != nil && meta.Module != nil}
 	if w.stampsLines(name, call) {
 		read.Senses, read.Library = effects.Clock|effects.Zone, true
 	}
-	operand := w.firstText(call)
+	operand := w.pkg.FirstText(call)
 	switch name {
 	case "os.Getenv", "os.LookupEnv":
 		read.Env = operand
@@ -49,25 +48,24 @@ func (w *walker) library(object types.Object, e ast.Expr, around *ast.CallExpr) 
 	}
 	// A test can set a library's plain variable, whatever that was made from.
 	_, isVariable := object.(*types.Var)
-	isSettable := isVariable && IsPlain(object.Type()) && !w.node.Loads
+	isSettable := isVariable && load.IsPlain(object.Type()) && !w.node.Loads
 	isIdle := isSettable || read.Library && w.isDropped(call)
 	if read.Senses != 0 && !isIdle {
 		w.node.Reads = append(w.node.Reads, read)
 	}
-	if traits&effects.Goroutines != 0 && call != nil && slices.ContainsFunc(call.Args, w.isFunction) {
+	isFunction := func(arg ast.Expr) bool { return load.IsFunction(w.pkg.Info.TypeOf(arg)) }
+	if traits&effects.Goroutines != 0 && call != nil && slices.ContainsFunc(call.Args, isFunction) {
 		w.node.Concurrent = true
 	}
-	switch act := (Act{Pos: e.Pos(), Kind: "network", Via: name}); {
+	switch {
+	case effect.Lasting() && effect.Paths > 0:
+		w.node.Acts = append(w.node.Acts, Act{Kind: effect.Kind, Via: name, Call: call})
 	case effect.Lasting():
-		if act.Kind = effect.Kind; effect.Paths > 0 {
-			act.Call = call
-		}
-		w.node.Acts = append(w.node.Acts, act)
+		w.node.Acts = append(w.node.Acts, Act{Kind: effect.Kind, Via: name})
 	case traits&effects.Connections != 0:
-		w.node.Acts = append(w.node.Acts, act)
+		w.node.Acts = append(w.node.Acts, Act{Kind: "network", Via: name})
 	case traits&effects.Requests != 0:
-		act.Call, act.Request = call, true
-		w.node.Acts = append(w.node.Acts, act)
+		w.node.Acts = append(w.node.Acts, Act{Kind: "network", Via: name, Call: call, Request: true})
 	}
 }
 
@@ -77,21 +75,6 @@ func (w *walker) stampsLines(name string, call *ast.CallExpr) bool {
 		return false
 	}
 	return !slices.Contains([]string{"os.Stderr", "io.Discard"}, Key(w.pkg.Object(call.Args[0])))
-}
-
-func (w *walker) firstText(call *ast.CallExpr) string {
-	if call == nil || len(call.Args) == 0 {
-		return ""
-	}
-	return w.text(call.Args[0])
-}
-
-// text returns the value of a constant string, or "".
-func (w *walker) text(e ast.Expr) string {
-	if v := w.pkg.Info.Types[e].Value; v != nil && v.Kind() == constant.String {
-		return constant.StringVal(v)
-	}
-	return ""
 }
 
 // isDropped reports whether nothing comes of a call's answer, as with a chain of a logger's methods.
@@ -115,11 +98,6 @@ func (w *walker) isDropped(call *ast.CallExpr) bool {
 		inner = outer
 	}
 	return false
-}
-
-func (w *walker) isFunction(e ast.Expr) bool {
-	t := w.pkg.Info.TypeOf(e)
-	return t != nil && signatureOf(t) != ""
 }
 
 // toldTo returns the call of a method on e whose answer is dropped, or nil.

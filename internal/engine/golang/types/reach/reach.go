@@ -16,15 +16,16 @@ import (
 // Graph holds a node for each function, variable, constant and type of the
 // project's packages in the build.
 type Graph struct {
-	// Variables lists the package-level variables that those packages declare or name.
-	Variables []*Variable
 	// Paths are the constant paths that the code asks about or reads.
 	Paths []string
+	// UsesCalendar says that some code asks a time for what depends on its zone.
+	UsesCalendar bool
+	// UsesProcessor says that some code, or the choice of a file, may depend on runtime.GOARCH.
+	UsesProcessor bool
 
-	program   *load.Program
-	analysis  *effects.Analysis
-	nodes     map[string]*Node
-	variables map[string]*Variable
+	program  *load.Program
+	analysis *effects.Analysis
+	nodes    map[string]*Node
 	// loaders are the nodes that run as the packages load.
 	loaders []*Node
 	// contracts are the interfaces through which methods may be called, as lists of names.
@@ -33,10 +34,6 @@ type Graph struct {
 	stored map[string][]*Node
 	// passed holds the constant strings that the project's functions are called with.
 	passed []passedText
-	// usesCalendar says that some code asks a time for what depends on its zone.
-	usesCalendar bool
-	// usesProcessor says that some code, or the choice of a file, may depend on runtime.GOARCH.
-	usesProcessor bool
 }
 
 // Node is a function, or what gives a variable, a constant or a type's values their meaning.
@@ -71,7 +68,6 @@ type Read struct {
 
 // Act is an effect that would outlive a test.
 type Act struct {
-	Pos       token.Pos
 	Kind, Via string
 	// Call is set if a run can make the call, and so show that it is harmless.
 	Call *ast.CallExpr
@@ -106,7 +102,7 @@ type indirectCall struct {
 // New reads the project's packages in a build.
 func New(program *load.Program, analysis *effects.Analysis) *Graph {
 	g := &Graph{
-		program: program, analysis: analysis, nodes: map[string]*Node{}, variables: map[string]*Variable{},
+		program: program, analysis: analysis, nodes: map[string]*Node{},
 		contracts: map[string][]string{}, stored: map[string][]*Node{},
 	}
 	for _, pkg := range program.Local {
@@ -159,12 +155,6 @@ func Key(object types.Object) string {
 // Node returns the node of an object of the project, or nil.
 func (g *Graph) Node(object types.Object) *Node { return g.nodes[Key(object)] }
 
-// UsesCalendar reports whether the time zone could matter to any of the code.
-func (g *Graph) UsesCalendar() bool { return g.usesCalendar }
-
-// UsesProcessor reports whether the processor could matter to any of the code.
-func (g *Graph) UsesProcessor() bool { return g.usesProcessor }
-
 // declare makes a node for each thing that a package declares.
 func (g *Graph) declare(pkg *load.Package) {
 	scope := pkg.Types.Scope()
@@ -196,7 +186,7 @@ func (g *Graph) addOtherPlatforms(pkg *load.Package) {
 		}
 		node.Reads = append(node.Reads, Read{Name: "the platform", Senses: effects.Platform})
 		if kind != "" {
-			g.usesProcessor = true
+			g.UsesProcessor = true
 			node.Acts = append(node.Acts, Act{Kind: kind, Via: "another platform's " + symbol})
 		}
 	}

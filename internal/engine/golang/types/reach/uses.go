@@ -5,6 +5,8 @@ import (
 	"go/token"
 	"go/types"
 	"slices"
+
+	"assay/internal/engine/golang/types/load"
 )
 
 // use notes what the code does with a variable, which e names up levels out from the place being visited.
@@ -77,9 +79,7 @@ func (w *walker) changesReceiver(method *types.Func, on types.Type) bool {
 	if method.Pkg() != nil && method.Pkg().Path() == "sync" {
 		return slices.Contains([]string{"Store", "LoadOrStore", "Swap", "Delete"}, method.Name())
 	}
-	_, byPointer := method.Signature().Recv().Type().(*types.Pointer)
-	_, isPlain := on.Underlying().(*types.Basic)
-	return byPointer && isPlain
+	return load.HasPointerReceiver(method) && load.IsPlain(on)
 }
 
 // onlyReads reports whether the syntax around an expression gets nothing from it through which it could be changed.
@@ -96,7 +96,7 @@ func (w *walker) onlyReads(e ast.Expr, around ast.Node) bool {
 		return true
 	case *ast.RangeStmt:
 		collection, ok := t.Underlying().(interface{ Elem() types.Type })
-		return ok && IsPlain(collection.Elem())
+		return ok && load.IsPlain(collection.Elem())
 	case *ast.SelectorExpr:
 		return false
 	case *ast.CallExpr:
@@ -104,12 +104,5 @@ func (w *walker) onlyReads(e ast.Expr, around ast.Node) bool {
 			return true
 		}
 	}
-	_, isFunction := t.Underlying().(*types.Signature)
-	return isFunction || IsPlain(t) || types.Identical(t, types.Universe.Lookup("error").Type())
-}
-
-// IsPlain reports whether a type is a bool, a number or a string.
-func IsPlain(t types.Type) bool {
-	_, ok := t.Underlying().(*types.Basic)
-	return ok
+	return load.IsFunction(t) || load.IsPlain(t) || types.Identical(t, types.Universe.Lookup("error").Type())
 }

@@ -39,12 +39,10 @@ type Variable struct {
 // variable returns the entry for a package-level variable, making it if need be.
 func (g *Graph) variable(object *types.Var) *Variable {
 	key := Key(object)
-	if g.variables[key] == nil {
-		v := &Variable{Key: key, Object: object}
-		g.variables[key], g.Variables = v, append(g.Variables, v)
-		g.nodes[key] = &Node{Variable: v, Loads: true}
+	if g.nodes[key] == nil || g.nodes[key].Variable == nil {
+		g.nodes[key] = &Node{Variable: &Variable{Key: key, Object: object}, Loads: true}
 	}
-	return g.variables[key]
+	return g.nodes[key].Variable
 }
 
 // traceVariables works out what each variable's value is made from.
@@ -62,11 +60,13 @@ func (g *Graph) traceVariables() {
 			}
 		}
 	}
-	for _, v := range g.Variables {
-		node := g.nodes[v.Key]
-		v.sense(Reached([]*Node{node}, runs))
+	for _, node := range g.nodes {
+		if node.Variable == nil {
+			continue
+		}
+		node.Variable.sense(Reached([]*Node{node}, runs))
 		for i := range node.Links {
-			node.Links[i].From = v
+			node.Links[i].From = node.Variable
 		}
 	}
 }

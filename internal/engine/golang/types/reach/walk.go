@@ -32,21 +32,15 @@ func (g *Graph) walk(pkg *load.Package) {
 		}
 	})
 	for _, f := range pkg.Files {
-		for _, decl := range f.Syntax.Decls {
-			if decl, ok := decl.(*ast.GenDecl); ok {
-				g.walkValues(pkg, f, decl)
-			}
+		for _, decl := range load.Only[*ast.GenDecl](f.Syntax.Decls) {
+			g.walkValues(pkg, f, decl)
 		}
 	}
 }
 
 // walkValues reads the declarations of variables and constants.
 func (g *Graph) walkValues(pkg *load.Package, f *load.File, decl *ast.GenDecl) {
-	for _, spec := range decl.Specs {
-		spec, ok := spec.(*ast.ValueSpec)
-		if !ok {
-			continue
-		}
+	for _, spec := range load.Only[*ast.ValueSpec](decl.Specs) {
 		for i, name := range spec.Names {
 			node := g.Node(pkg.Info.Defs[name])
 			if node == nil {
@@ -149,7 +143,7 @@ func (w *walker) call(e *ast.CallExpr) {
 	switch callee := w.pkg.Object(e.Fun).(type) {
 	case *types.Func:
 		for _, arg := range e.Args {
-			if text := w.text(arg); text != "" && w.Node(callee) != nil {
+			if text := w.pkg.Text(arg); text != "" && w.Node(callee) != nil {
 				w.passed = append(w.passed, passedText{text, w.Node(callee)})
 			}
 		}

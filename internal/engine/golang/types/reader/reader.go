@@ -36,7 +36,7 @@ func (r *Reader) newSession(f *ast.File) *session {
 	}
 	for _, spec := range f.Imports {
 		if path, _ := strconv.Unquote(spec.Path.Value); spec.Name == nil {
-			s.imports[r.model.PackageName(path)] = path
+			s.imports[r.model.Program.PackageName(path)] = path
 		} else {
 			s.imports[spec.Name.Name] = path
 		}
