@@ -1,3 +1,5 @@
+//go:build go1.23
+
 package plan
 
 // Status says why a plan did not run to an end. It is empty for one that did.

@@ -1,3 +1,5 @@
+//go:build go1.23
+
 package plan
 
 import "slices"
@@ -43,7 +45,8 @@ func (s Step) Renumbered(newIndex func(old int) int) Step {
 		return v
 	}
 	if s.Receiver != nil {
-		s.Receiver = new(renumber(*s.Receiver))
+		receiver := renumber(*s.Receiver)
+		s.Receiver = &receiver
 	}
 	s.Args = Value{Items: s.Args}.Rewrite(renumber).Items
 	return s

@@ -1,3 +1,5 @@
+//go:build go1.23
+
 package plan
 
 // Routine is what one function of the project could do, on any machine. A

@@ -1,3 +1,5 @@
+//go:build go1.23
+
 package plan
 
 // Suite is the tests to add to one file.

@@ -1,3 +1,5 @@
+//go:build go1.23
+
 package plan
 
 // Unit is one source file, as the search sees it.

@@ -1,3 +1,5 @@
+//go:build go1.23
+
 // Package plan is the vocabulary that the search, the workers and the printers
 // share: types, values, plans of calls, and what running a plan showed.
 // It decides nothing. The JSON form of each struct is the workers' wire format.

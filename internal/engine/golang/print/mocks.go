@@ -9,6 +9,7 @@ import (
 
 	"assay/internal/engine/golang/print/code"
 	"assay/internal/engine/golang/types/model"
+	"assay/internal/engine/golang/worker/ids"
 	"assay/internal/engine/plan"
 	"assay/internal/engine/suite"
 )
@@ -24,8 +25,8 @@ func (w *writer) mocks() {
 // precondition skips the test on a machine where it cannot fix a dependency, and
 // reports whether the dependency is of that kind.
 func (w *writer) precondition(id string) bool {
-	name, isUnset := strings.CutPrefix(id, model.UnsetPrefix)
-	fixed, isAbsent := strings.CutPrefix(id, model.AbsentPrefix)
+	name, isUnset := strings.CutPrefix(id, ids.UnsetPrefix)
+	fixed, isAbsent := strings.CutPrefix(id, ids.AbsentPrefix)
 	var condition code.Text
 	var reason string
 	switch {
@@ -35,7 +36,7 @@ func (w *writer) precondition(id string) bool {
 	case isAbsent:
 		condition = code.Cat("_, err := ", code.Qualify("os", "Lstat("), quote(fixed), "); !", code.Qualify("os", "IsNotExist(err)"))
 		reason = fixed + " exists, so the call may have real effects"
-	case id == model.PlatformID:
+	case id == ids.Platform:
 		condition = code.Cat(code.Qualify("runtime", "GOOS"), " != ", quote(runtime.GOOS))
 		reason = "the call may do something else on other systems"
 		if w.model.ReadsProcessor() {
@@ -49,26 +50,26 @@ func (w *writer) precondition(id string) bool {
 }
 
 func (w *writer) mock(id string, v plan.Value) {
-	name, isEnv := strings.CutPrefix(id, model.EnvPrefix)
+	name, isEnv := strings.CutPrefix(id, ids.EnvPrefix)
 	switch variable := w.model.Variable(id); {
-	case id == model.ClockID, id == model.WaitID, id == model.SleepID:
+	case id == ids.Clock, id == ids.Wait, id == ids.Sleep:
 		w.bubble = true
-	case id == model.ZoneID:
+	case id == ids.Zone:
 		w.save(code.Qualify("time", "Local"))
 		w.line("%s = %s", code.Qualify("time", "Local"), code.Qualify("time", "UTC"))
-	case id == model.FolderID:
+	case id == ids.Folder:
 		w.enterFolder(v.Text)
-	case id == model.LoggingID:
+	case id == ids.Logging:
 		w.line("%s(%s)", code.Support("keepLogging"), w.t)
 	case isEnv && v.Kind == plan.Null:
 		w.line(`%s.Setenv(%s, "")`, w.t, quote(name))
 		w.mustSucceed(code.Cat(code.Qualify("os", "Unsetenv("), quote(name), ")"))
 	case isEnv:
 		w.line("%s.Setenv(%s, %s)", w.t, quote(name), w.value(v, types.Typ[types.String], camel(name), bare))
-	case w.c.Served && id == model.TransportID:
+	case w.c.Served && id == ids.Transport:
 		w.serve(v)
 	case variable == nil:
-	case strings.HasPrefix(id, model.KeptPrefix):
+	case strings.HasPrefix(id, ids.KeptPrefix):
 		w.keep(variable)
 	default:
 		w.save(variable.Expression)
@@ -79,10 +80,10 @@ func (w *writer) mock(id string, v plan.Value) {
 // wait lets what the calls left behind run while the mocks are still in place.
 func (w *writer) wait() {
 	mocksAny := func(among ...string) bool { return len(w.c.Plan.MocksAmong(among)) > 0 }
-	if mocksAny(model.SleepID) {
+	if mocksAny(ids.Sleep) {
 		w.line("%s(24 * %s)", code.Qualify("time", "Sleep"), code.Qualify("time", "Hour"))
 	}
-	if mocksAny(model.SleepID, model.WaitID) {
+	if mocksAny(ids.Sleep, ids.Wait) {
 		w.line("%s()", code.Qualify("testing/synctest", "Wait"))
 	}
 }

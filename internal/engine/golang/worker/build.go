@@ -3,6 +3,7 @@
 package worker
 
 import (
+	"bytes"
 	"context"
 	"embed"
 	"encoding/json"
@@ -20,17 +21,16 @@ import (
 	"assay/internal/engine/golang/types/effects"
 	"assay/internal/engine/golang/types/load"
 	"assay/internal/engine/golang/types/model"
+	"assay/internal/engine/plan"
 )
 
-//go:embed probe/*.go harness/*.go
+//go:embed probe/*.go harness/*.go ids/*.go
 var workerSource embed.FS
 
 const (
-	// sourcePrefix is the import path of the worker's packages here.
-	sourcePrefix = "assay/internal/engine/golang/worker"
 	workerModule = "assayworker.test"
 	// workerLanguage is the version of Go that the worker is written in.
-	workerLanguage = "go1.22"
+	workerLanguage = "go1.23"
 )
 
 // Build compiles a rewritten package through an overlay.
@@ -75,14 +75,28 @@ func (b *Build) addWorker() error {
 		b.files[filepath.Join(dir, "go.mod")] = []byte("module " + workerModule + "\n\ngo 1.11\n")
 	}
 	b.workerDir = dir
-	return fs.WalkDir(workerSource, ".", func(path string, entry fs.DirEntry, err error) error {
-		if err != nil || entry.IsDir() || strings.HasSuffix(path, "_test.go") {
-			return err
+	for path, text := range sourceFiles(b.prefix) {
+		b.files[filepath.Join(dir, path)] = text
+	}
+	return nil
+}
+
+// sourceFiles returns the worker's packages as they stand under an import path, by relative path.
+func sourceFiles(prefix string) map[string][]byte {
+	moved := strings.NewReplacer("assay/internal/engine/golang/worker", prefix, "assay/internal/engine/plan", prefix+"/plan", "//go:build assayworker", "")
+	files := map[string][]byte{}
+	add := func(source embed.FS, pattern, dir string) {
+		paths, _ := fs.Glob(source, pattern) // What is embedded can always be read.
+		for _, path := range paths {
+			text, _ := source.ReadFile(path)
+			if load.IsSource(path) && !bytes.Contains(text, []byte("//go:embed")) {
+				files[filepath.Join(dir, path)] = []byte(moved.Replace(string(text)))
+			}
 		}
-		text, err := workerSource.ReadFile(path)
-		b.files[filepath.Join(dir, path)] = []byte(strings.NewReplacer(sourcePrefix, b.prefix, "//go:build assayworker", "").Replace(string(text)))
-		return err
-	})
+	}
+	add(workerSource, "*/*", ".")
+	add(plan.Source, "*", "plan")
+	return files
 }
 
 // Worker builds the worker, and returns its path.

@@ -8,41 +8,8 @@ import (
 	"strings"
 	"time"
 
+	"assay/internal/engine/golang/worker/ids"
 	"assay/internal/engine/plan"
-)
-
-// These begin the IDs of dependencies. Package harness has them too.
-const (
-	// EnvPrefix: an environment variable, which the test sets.
-	EnvPrefix = "env:"
-	// UnsetPrefix: one that was read before any test could set it. The test skips itself where it is set.
-	UnsetPrefix = "unset:"
-	// AbsentPrefix: a fixed path. The test skips itself where that exists.
-	AbsentPrefix = "absent:"
-	// KeptPrefix: a variable that the test only saves and restores.
-	KeptPrefix = "kept:"
-	// loadedPrefix, before a variable's ID, reports the use of what loading made from settings.
-	loadedPrefix = "loaded:"
-)
-
-// These are the IDs of dependencies.
-const (
-	// ClockID is the clock, which a synctest bubble fixes.
-	ClockID = "clock"
-	// WaitID is the goroutines that a call leaves, and SleepID those that sleep
-	// first. The test waits for them in its bubble.
-	WaitID  = "goroutines"
-	SleepID = "timers"
-	// ZoneID is time.Local.
-	ZoneID = "zone"
-	// PlatformID is the operating system and the processor. The test skips itself on others.
-	PlatformID = "platform"
-	// FolderID is the working folder. Its mock names the one entry in it, or is empty.
-	FolderID = "folder"
-	// LoggingID is the set-up of the default loggers, which the test restores.
-	LoggingID = "logging"
-	// TransportID is the network, as net/http reaches it.
-	TransportID = "http.DefaultTransport"
 )
 
 // mostEntries bounds the paths that are tried as the working folder's content.
@@ -79,7 +46,7 @@ func (m *Model) Dependencies() func(id string) *plan.Dependency {
 		known[d.ID] = d
 	}
 	return func(id string) *plan.Dependency {
-		if name, isEnv := strings.CutPrefix(id, EnvPrefix); isEnv && known[id] == nil && name != "" {
+		if name, isEnv := strings.CutPrefix(id, ids.EnvPrefix); isEnv && known[id] == nil && name != "" {
 			t := m.text(name).described
 			if m.facts.hints.looksUpEnv {
 				t = union(t, nullType)
@@ -93,21 +60,21 @@ func (m *Model) Dependencies() func(id string) *plan.Dependency {
 // surroundings lists the dependencies that are neither variables of a package nor of the environment.
 func (m *Model) surroundings() []*plan.Dependency {
 	list := []*plan.Dependency{
-		condition(ZoneID, "the time zone"), condition(PlatformID, "the platform"), condition(LoggingID, "the default logger"),
-		{ID: FolderID, Name: "the working folder's content", Type: m.folderEntries()},
+		condition(ids.Zone, "the time zone"), condition(ids.Platform, "the platform"), condition(ids.Logging, "the default logger"),
+		{ID: ids.Folder, Name: "the working folder's content", Type: m.folderEntries()},
 	}
 	if m.Bubble() {
 		start := plan.Value{Kind: plan.Time, Text: bubbleStart.Format(time.RFC3339)}
-		list = append(list, &plan.Dependency{ID: ClockID, Name: "the clock", Type: literal(start)},
-			condition(WaitID, "goroutines"), condition(SleepID, "timers"))
+		list = append(list, &plan.Dependency{ID: ids.Clock, Name: "the clock", Type: literal(start)},
+			condition(ids.Wait, "goroutines"), condition(ids.Sleep, "timers"))
 	}
 	for _, name := range m.Unset {
-		list = append(list, condition(UnsetPrefix+name, name))
+		list = append(list, condition(ids.UnsetPrefix+name, name))
 	}
 	for _, fixed := range m.graph.Paths {
 		// Where the file exists, a test that skips itself could not be verified.
 		if _, err := os.Lstat(fixed); filepath.IsAbs(fixed) && os.IsNotExist(err) {
-			list = append(list, condition(AbsentPrefix+fixed, fixed))
+			list = append(list, condition(ids.AbsentPrefix+fixed, fixed))
 		}
 	}
 	return list

@@ -9,6 +9,7 @@ import (
 	"strings"
 
 	"assay/internal/engine/golang/print/code"
+	"assay/internal/engine/golang/worker/ids"
 	"assay/internal/engine/limits"
 	"assay/internal/engine/plan"
 )
@@ -22,10 +23,10 @@ func (m *Model) Registry(prefix string, prints bool) []byte {
 	var body code.Text
 	harness := code.Qualify(prefix+"/harness", "")
 	body.Add("func %s() {\n", ServeFunction)
-	if v := m.Variable(TransportID); v != nil {
+	if v := m.Variable(ids.Transport); v != nil {
 		body.Add("%s = %s(%s { %s(%q); return 0, \"\", %s })\n", v.Expression,
 			code.Support("fakeTransport"), code.Type(m.server().goType),
-			code.Qualify(prefix+"/probe", "Use"), TransportID, code.Qualify("io", "ErrClosedPipe"))
+			code.Qualify(prefix+"/probe", "Use"), ids.Transport, code.Qualify("io", "ErrClosedPipe"))
 	}
 	body.Add("%sServe(%[1]sRegistry{\nFile: %q, Root: %q, Bubble: %t, Prints: %t, Sequences: %t,\n", harness,
 		filepath.ToSlash(m.Program.File.Path), filepath.ToSlash(m.Program.Main.Meta.Module.Dir), m.Bubble(), prints, m.Program.Allows("go1.23"))

@@ -11,6 +11,7 @@ import (
 	"assay/internal/engine/golang/types/effects"
 	"assay/internal/engine/golang/types/load"
 	"assay/internal/engine/golang/types/reach"
+	"assay/internal/engine/golang/worker/ids"
 	"assay/internal/engine/plan"
 )
 
@@ -161,7 +162,7 @@ func pinsFor(senses effects.Traits) []string {
 	for _, pin := range []struct {
 		sense effects.Traits
 		id    string
-	}{{effects.Clock, ClockID}, {effects.Zone, ZoneID}, {effects.Platform, PlatformID}} {
+	}{{effects.Clock, ids.Clock}, {effects.Zone, ids.Zone}, {effects.Platform, ids.Platform}} {
 		if senses&pin.sense != 0 {
 			pins, senses = append(pins, pin.id), senses&^pin.sense
 		}
@@ -175,7 +176,7 @@ func pinsFor(senses effects.Traits) []string {
 func (m *Model) pinsOf(v *reach.Variable) []string {
 	switch id := variableID(v.Key); {
 	case v.Senses == effects.Platform && !v.Written && !v.Object.Exported():
-		return []string{PlatformID}
+		return []string{ids.Platform}
 	case m.Variable(id) != nil:
 		return []string{id}
 	case !m.isFixedByUnset(v):
@@ -183,7 +184,7 @@ func (m *Model) pinsOf(v *reach.Variable) []string {
 	}
 	var pins []string
 	for _, name := range v.Env {
-		pins = append(pins, UnsetPrefix+name)
+		pins = append(pins, ids.UnsetPrefix+name)
 	}
 	return pins
 }
@@ -237,7 +238,7 @@ func actsOf(node *reach.Node, tried map[*ast.CallExpr]int) []plan.Act {
 			described.Tried = []int{probe}
 		}
 		if act.Request {
-			described.Through = TransportID
+			described.Through = ids.Transport
 		}
 		list = append(list, described)
 	}

@@ -9,6 +9,7 @@ import (
 	"assay/internal/engine/golang/print/code"
 	"assay/internal/engine/golang/types/load"
 	"assay/internal/engine/golang/types/reach"
+	"assay/internal/engine/golang/worker/ids"
 )
 
 // sharedDefaults are the standard library's variables that a method can change
@@ -51,7 +52,7 @@ func (m *Model) keep(key, field string, expression code.Text, t types.Type) {
 	if holdsLock(t) && !IsAtomic(t) && !Is(t, "sync.Map") {
 		return
 	}
-	id := KeptPrefix + key + " " + field
+	id := ids.KeptPrefix + key + " " + field
 	m.variables = append(m.variables, &Variable{ID: id, Expression: expression, Type: t, dependency: condition(id, m.Plain(expression)), key: key, field: field})
 }
 

@@ -7,6 +7,7 @@ import (
 
 	"assay/internal/engine/golang/print/code"
 	"assay/internal/engine/golang/types/load"
+	"assay/internal/engine/golang/worker/ids"
 	"assay/internal/engine/plan"
 )
 
@@ -101,7 +102,7 @@ func (m *Model) fields(u *types.Struct, unexported, guarded bool) (params []plan
 			needed = needed || !guarded && u.NumFields() <= 4 && basic != nil && basic.Info()&types.IsBoolean == 0
 			params, goTypes = append(params, plan.Param{Name: f.Name(), Type: t, Optional: !needed || recursive}), append(goTypes, f.Type())
 		case needed || load.IsPointer(f.Type()) && !m.facts.nilFields[f.Origin()]:
-			m.TrackedFields[f.Origin()] = "missing:the " + m.Plain(code.Type(f.Type())) + " in the field " + f.Name()
+			m.TrackedFields[f.Origin()] = ids.MissingPrefix + "the " + m.Plain(code.Type(f.Type())) + " in the field " + f.Name()
 		}
 	}
 	return params, goTypes

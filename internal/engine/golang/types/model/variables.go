@@ -10,6 +10,7 @@ import (
 	"assay/internal/engine/golang/types/effects"
 	"assay/internal/engine/golang/types/load"
 	"assay/internal/engine/golang/types/reach"
+	"assay/internal/engine/golang/worker/ids"
 	"assay/internal/engine/plan"
 )
 
@@ -48,14 +49,14 @@ func (m *Model) findVariables() {
 		if t := m.describe(v.Type()); m.Visible(v) && m.buildable(t) {
 			m.track(v, m.offer(v, t).ID)
 		} else if m.facts.values[v] == nil && load.IsPointer(v.Type()) {
-			m.track(v, "missing:the "+m.Plain(code.Type(v.Type()))+" in the variable "+v.Name())
+			m.track(v, ids.MissingPrefix+"the "+m.Plain(code.Type(v.Type()))+" in the variable "+v.Name())
 		}
 	}
 	if m.Program.All["net/http"] != nil {
 		t := m.LibraryType("net/http", "RoundTripper")
 		m.variables = append(m.variables, &Variable{
-			ID: TransportID, Expression: code.Qualify("net/http", "DefaultTransport"), Type: t,
-			dependency: &plan.Dependency{ID: TransportID, Name: "HTTP", Type: m.describe(t), HTTP: true},
+			ID: ids.Transport, Expression: code.Qualify("net/http", "DefaultTransport"), Type: t,
+			dependency: &plan.Dependency{ID: ids.Transport, Name: "HTTP", Type: m.describe(t), HTTP: true},
 		})
 	}
 }
@@ -129,7 +130,7 @@ func (m *Model) offerPins() {
 func (m *Model) offerPin(node *reach.Node) {
 	v := node.Variable
 	if v.Senses&effects.Settings != 0 {
-		m.track(v.Object, loadedPrefix+variableID(v.Key))
+		m.track(v.Object, ids.LoadedPrefix+variableID(v.Key))
 	}
 	object := m.nameable(v)
 	if object == nil || v.Lazy || holdsLock(object.Type()) || m.Variable(variableID(v.Key)) != nil {
@@ -193,7 +194,7 @@ func (m *Model) findUnset() {
 	for _, node := range nodes {
 		if v := node.Variable; v != nil && m.isFixedByUnset(v) {
 			for _, name := range v.Env {
-				m.track(v.Object, UnsetPrefix+name)
+				m.track(v.Object, ids.UnsetPrefix+name)
 			}
 			m.Unset = append(m.Unset, v.Env...)
 		}

@@ -6,6 +6,8 @@ import (
 	"strconv"
 	"strings"
 	"time"
+
+	"assay/internal/engine/plan"
 )
 
 var (
@@ -15,11 +17,14 @@ var (
 	timeType   = reflect.TypeFor[time.Time]()
 )
 
+// variadicPrefix begins the name of a list that is spread.
+const variadicPrefix = "..."
+
 // plainTypes are the types of values that name none.
-var plainTypes = map[string]reflect.Type{
-	kindBool: reflect.TypeFor[bool](), kindInt: reflect.TypeFor[int](), kindFloat: reflect.TypeFor[float64](),
-	kindString: stringType, kindPath: stringType, kindBytes: reflect.TypeFor[[]byte](), kindTime: timeType,
-	kindList: reflect.TypeFor[[]any](), kindMap: reflect.TypeFor[map[string]any](),
+var plainTypes = map[plan.Kind]reflect.Type{
+	plan.Bool: reflect.TypeFor[bool](), plan.Int: reflect.TypeFor[int](), plan.Float: reflect.TypeFor[float64](),
+	plan.String: stringType, plan.Path: stringType, plan.Bytes: reflect.TypeFor[[]byte](), plan.Time: timeType,
+	plan.List: reflect.TypeFor[[]any](), plan.Map: reflect.TypeFor[map[string]any](),
 }
 
 func addressable(v reflect.Value) reflect.Value {
@@ -29,26 +34,25 @@ func addressable(v reflect.Value) reflect.Value {
 }
 
 // build makes a value that can be assigned to t.
-func (x *execution) build(v value, t reflect.Type) reflect.Value {
+func (x *execution) build(v plan.Value, t reflect.Type) reflect.Value {
 	switch v.Kind {
-	case kindNull, kindOmit:
+	case plan.Null, plan.Omit:
 		return reflect.Zero(t)
-	case kindVar:
-		i, _ := strconv.Atoi(v.Text)
-		return adapt(x.vars[i], t)
-	case kindMake:
+	case plan.Var:
+		return adapt(x.vars[v.Index()], t)
+	case plan.Make:
 		function, args := x.prepare(v.Name, v.Items)
 		return adapt(x.setUp(v.Name, function, args), t)
-	case kindError:
+	case plan.Error:
 		return adapt(reflect.ValueOf(errors.New(v.Text)), t)
-	case kindRef:
+	case plan.Ref:
 		for _, e := range x.Errors {
 			if e.Name == v.Name {
 				return adapt(reflect.ValueOf(e.Pointer).Elem(), t)
 			}
 		}
 		invalid("there is no error %s", v.Name)
-	case kindStub:
+	case plan.Stub:
 		return adapt(x.stub(v), t)
 	}
 	switch t.Kind() {
@@ -88,32 +92,32 @@ func adapt(v reflect.Value, t reflect.Type) reflect.Value {
 	return v
 }
 
-func (x *execution) fill(target reflect.Value, v value) {
+func (x *execution) fill(target reflect.Value, v plan.Value) {
 	t := target.Type()
 	var err error
 	switch v.Kind {
-	case kindBool:
+	case plan.Bool:
 		target.SetBool(v.Text == "true")
-	case kindInt, kindFloat:
+	case plan.Int, plan.Float:
 		err = fillNumber(target, v.Text)
-	case kindPath:
+	case plan.Path:
 		target.SetString(x.makePath(v))
-	case kindString, kindBytes:
+	case plan.String, plan.Bytes:
 		if t.Kind() == reflect.String {
-			target.SetString(v.data())
+			target.SetString(dataOf(v))
 		} else {
-			target.SetBytes([]byte(v.data()))
+			target.SetBytes([]byte(dataOf(v)))
 		}
-	case kindTime:
+	case plan.Time:
 		target.Set(reflect.ValueOf(parseTime(v.Text)))
-	case kindList:
+	case plan.List:
 		if t.Kind() == reflect.Slice && (len(v.Items) > 0 || !strings.HasPrefix(v.Name, variadicPrefix)) {
 			target.Set(reflect.MakeSlice(t, len(v.Items), len(v.Items)))
 		}
 		for i, item := range v.Items {
 			target.Index(i).Set(x.build(item, t.Elem()))
 		}
-	case kindMap:
+	case plan.Map:
 		target.Set(reflect.MakeMap(t))
 		for i := 0; i+1 < len(v.Items); i += 2 {
 			target.SetMapIndex(x.build(v.Items[i], t.Key()), x.build(v.Items[i+1], t.Elem()))
@@ -121,7 +125,7 @@ func (x *execution) fill(target reflect.Value, v value) {
 		if target.Len()*2 != len(v.Items) {
 			invalid("a map literal cannot repeat a key")
 		}
-	case kindRecord:
+	case plan.Record:
 		for _, f := range v.Fields {
 			member := unlocked(target.FieldByName(f.Name))
 			member.Set(x.build(f.Value, member.Type()))
@@ -132,6 +136,14 @@ func (x *execution) fill(target reflect.Value, v value) {
 	if err != nil {
 		invalid("%s does not fit %s", v.Text, t)
 	}
+}
+
+// dataOf returns the content of a string or bytes value.
+func dataOf(v plan.Value) string {
+	if v.Kind == plan.Bytes {
+		return string(v.Data())
+	}
+	return v.Text
 }
 
 func fillNumber(target reflect.Value, text string) error {

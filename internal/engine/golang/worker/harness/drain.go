@@ -3,14 +3,16 @@ package harness
 import (
 	"reflect"
 	"runtime"
+
+	"assay/internal/engine/plan"
 )
 
 // drain reads a result that is a channel or an iterator, as a test's loop would.
-func (x *execution) drain(v reflect.Value) value {
+func (x *execution) drain(v reflect.Value) plan.Value {
 	if v.IsNil() {
 		return null
 	}
-	yields := value{Kind: kindYields}
+	yields := plan.Value{Kind: plan.Yields}
 	t := v.Type()
 	if t.Kind() == reflect.Chan {
 		if t.ChanDir()&reflect.RecvDir == 0 {
@@ -39,7 +41,7 @@ func (x *execution) drain(v reflect.Value) value {
 	v.Call([]reflect.Value{reflect.MakeFunc(t.In(0), func(args []reflect.Value) []reflect.Value {
 		item := x.encodeWhole(args[0])
 		if len(args) == 2 {
-			item = value{Kind: kindTuple, Items: []value{item, x.encodeWhole(args[1])}}
+			item = plan.Value{Kind: plan.Tuple, Items: []plan.Value{item, x.encodeWhole(args[1])}}
 		}
 		if yields.Items = append(yields.Items, item); len(yields.Items) == x.Limits.Yields {
 			yields.Text = "more"

@@ -5,7 +5,6 @@ import (
 	"errors"
 	"fmt"
 	"io/fs"
-	"math"
 	"reflect"
 	"slices"
 	"strconv"
@@ -15,14 +14,20 @@ import (
 	"unicode/utf8"
 
 	"assay/internal/engine/golang/worker/probe"
+	"assay/internal/engine/plan"
 )
 
-func (x *execution) encodeResults(results []reflect.Value) *value {
+var (
+	null   = plan.Value{Kind: plan.Null}
+	opaque = plan.Value{Kind: plan.Opaque}
+)
+
+func (x *execution) encodeResults(results []reflect.Value) *plan.Value {
 	if len(results) == 0 {
 		return nil
 	}
 	failed := failure(results) != nil
-	items := make([]value, len(results))
+	items := make([]plan.Value, len(results))
 	for i, r := range results {
 		switch {
 		case failed && i < len(results)-1:
@@ -36,10 +41,10 @@ func (x *execution) encodeResults(results []reflect.Value) *value {
 	if len(items) == 1 {
 		return &items[0]
 	}
-	return &value{Kind: kindTuple, Items: items}
+	return &plan.Value{Kind: plan.Tuple, Items: items}
 }
 
-func (x *execution) encodeWhole(v reflect.Value) value {
+func (x *execution) encodeWhole(v reflect.Value) plan.Value {
 	x.room = x.Limits.Parts
 	encoded := x.encode(v, 0)
 	if x.room < 0 {
@@ -48,7 +53,7 @@ func (x *execution) encodeWhole(v reflect.Value) value {
 	return encoded
 }
 
-func (x *execution) encode(v reflect.Value, depth int) value {
+func (x *execution) encode(v reflect.Value, depth int) plan.Value {
 	if x.room--; x.room < 0 || depth > x.Limits.Depth {
 		x.room = -1
 		return opaque
@@ -63,14 +68,14 @@ func (x *execution) encode(v reflect.Value, depth int) value {
 		return x.encodeDynamic(v, depth)
 	}
 	encoded := x.encodeContent(v, depth)
-	if t := v.Type(); encoded.Kind != kindOpaque && encoded.Kind != kindTime && (t.PkgPath() != "" || t.Name() == "") {
+	if t := v.Type(); encoded.Kind != plan.Opaque && encoded.Kind != plan.Time && (t.PkgPath() != "" || t.Name() == "") {
 		encoded.Name = x.names[t].Name
 	}
 	return encoded
 }
 
 // encodeDynamic encodes what an interface holds, under a type that a test can name.
-func (x *execution) encodeDynamic(v reflect.Value, depth int) value {
+func (x *execution) encodeDynamic(v reflect.Value, depth int) plan.Value {
 	if !v.CanInterface() {
 		return opaque
 	}
@@ -80,25 +85,25 @@ func (x *execution) encodeDynamic(v reflect.Value, depth int) value {
 	held := v.Elem()
 	known, nameable := x.names[held.Type()]
 	if !nameable {
-		return value{Kind: kindObject}
+		return plan.Value{Kind: plan.Object}
 	}
 	encoded := x.encode(held, depth+1)
-	if encoded.Kind == kindNull || encoded.Kind == kindOpaque || encoded.Kind == kindTime && held.Type() != timeType {
-		return value{Kind: kindObject}
+	if encoded.Kind == plan.Null || encoded.Kind == plan.Opaque || encoded.Kind == plan.Time && held.Type() != timeType {
+		return plan.Value{Kind: plan.Object}
 	}
-	if encoded.Kind != kindTime {
+	if encoded.Kind != plan.Time {
 		encoded.Name = known.Name
 	}
 	return encoded
 }
 
-func (x *execution) encodeContent(v reflect.Value, depth int) value {
+func (x *execution) encodeContent(v reflect.Value, depth int) plan.Value {
 	switch kind := v.Kind(); {
 	case kind == reflect.Pointer:
 		if v.Elem().Kind() == reflect.Struct && v.Type().Elem() != timeType {
 			return x.encodeStruct(v.Elem(), v, depth)
 		}
-		if inner := x.encode(v.Elem(), depth+1); inner.Kind != kindNull && v.Elem().Kind() != reflect.Interface {
+		if inner := x.encode(v.Elem(), depth+1); inner.Kind != plan.Null && v.Elem().Kind() != reflect.Interface {
 			return inner
 		}
 	case v.Type() == timeType:
@@ -108,11 +113,11 @@ func (x *execution) encodeContent(v reflect.Value, depth int) value {
 	case kind == reflect.String:
 		return x.encodeString(v.String())
 	case kind == reflect.Slice && v.Type().Elem() == reflect.TypeFor[byte]():
-		if text := x.encodeString(string(v.Bytes())); text.Kind != kindOpaque && !strings.Contains(text.Text, tempFolder) {
-			return binary(string(v.Bytes()))
+		if text := x.encodeString(string(v.Bytes())); text.Kind != plan.Opaque && !strings.Contains(text.Text, plan.TempFolder) {
+			return plan.Binary(v.Bytes())
 		}
 	case kind == reflect.Slice, kind == reflect.Array:
-		list := value{Kind: kindList}
+		list := plan.Value{Kind: plan.List}
 		for i := 0; i < v.Len() && x.room >= 0; i++ {
 			list.Items = append(list.Items, x.encode(v.Index(i), depth+1))
 		}
@@ -125,14 +130,14 @@ func (x *execution) encodeContent(v reflect.Value, depth int) value {
 	return opaque
 }
 
-func encodeScalar(v reflect.Value) value {
+func encodeScalar(v reflect.Value) plan.Value {
 	switch {
 	case v.Kind() == reflect.Bool:
-		return value{Kind: kindBool, Text: strconv.FormatBool(v.Bool())}
+		return plan.Boolean(v.Bool())
 	case v.CanInt():
-		return value{Kind: kindInt, Text: strconv.FormatInt(v.Int(), 10)}
+		return plan.Integer(v.Int())
 	case v.CanUint() && v.Kind() != reflect.Uintptr:
-		return value{Kind: kindInt, Text: strconv.FormatUint(v.Uint(), 10)}
+		return plan.Value{Kind: plan.Int, Text: strconv.FormatUint(v.Uint(), 10)}
 	case v.CanFloat():
 		return encodeFloat(v.Float(), v.Type().Bits())
 	case v.CanComplex() && imag(v.Complex()) == 0:
@@ -141,36 +146,32 @@ func encodeScalar(v reflect.Value) value {
 	return opaque
 }
 
-func encodeFloat(f float64, bits int) value {
-	text := strconv.FormatFloat(f, 'g', -1, bits)
-	switch size := math.Abs(f); {
-	case f == 0:
-		text = "0" // == cannot tell the two zeros apart
-	case math.IsInf(f, 0):
-		text = strings.TrimPrefix(text, "+") + "inity"
-	case size >= 1e-4 && size < 1e16:
-		text = strconv.FormatFloat(f, 'f', -1, bits)
+func encodeFloat(f float64, bits int) plan.Value {
+	if f == 0 {
+		return plan.Number(0) // == cannot tell the two zeros apart
 	}
-	return value{Kind: kindFloat, Text: text}
+	// A float32 gets only the digits that it needs.
+	shortest, _ := strconv.ParseFloat(strconv.FormatFloat(f, 'g', -1, bits), 64)
+	return plan.Number(shortest)
 }
 
-func (x *execution) encodeString(s string) value {
+func (x *execution) encodeString(s string) plan.Value {
 	if x.probe.Folder != "" {
-		s = strings.ReplaceAll(s, x.probe.Folder, tempFolder)
+		s = strings.ReplaceAll(s, x.probe.Folder, plan.TempFolder)
 	}
 	switch {
 	case len(s) > x.Limits.Text, strings.Contains(s, x.Root), strings.Contains(s, probe.Settings["PWD"]):
 		return opaque
 	case !utf8.ValidString(s):
-		encoded := binary(s)
+		encoded := plan.Binary([]byte(s))
 		encoded.Name = "string"
 		return encoded
 	}
-	return value{Kind: kindString, Text: s}
+	return plan.Str(s)
 }
 
 // encodeTime names a time "local" unless it is identical to one written in UTC.
-func encodeTime(v reflect.Value) value {
+func encodeTime(v reflect.Value) plan.Value {
 	if !v.CanInterface() {
 		return opaque
 	}
@@ -178,32 +179,32 @@ func encodeTime(v reflect.Value) value {
 	if year := t.UTC().Year(); year < 1 || year > 9999 {
 		return opaque
 	}
-	encoded := value{Kind: kindTime, Text: t.UTC().Format(time.RFC3339Nano)}
+	encoded := plan.Value{Kind: plan.Time, Text: t.UTC().Format(time.RFC3339Nano)}
 	if !reflect.DeepEqual(t, t.UTC().Round(0)) {
 		encoded.Name = "local"
 	}
 	return encoded
 }
 
-func (x *execution) encodeMap(v reflect.Value, depth int) value {
-	var pairs [][2]value
+func (x *execution) encodeMap(v reflect.Value, depth int) plan.Value {
+	var pairs [][2]plan.Value
 	for entry := v.MapRange(); entry.Next() && x.room >= 0; {
 		key := x.encode(entry.Key(), depth+1)
-		if key.Kind == kindOpaque || key.Kind == kindObject || key.Text == "NaN" || entry.Key().Kind() == reflect.Pointer {
+		if key.Kind == plan.Opaque || key.Kind == plan.Object || key.Text == "NaN" || entry.Key().Kind() == reflect.Pointer {
 			return opaque
 		}
-		pairs = append(pairs, [2]value{key, x.encode(entry.Value(), depth+1)})
+		pairs = append(pairs, [2]plan.Value{key, x.encode(entry.Value(), depth+1)})
 	}
-	slices.SortFunc(pairs, func(a, b [2]value) int { return order(a[0], b[0]) })
-	encoded := value{Kind: kindMap}
+	slices.SortFunc(pairs, func(a, b [2]plan.Value) int { return order(a[0], b[0]) })
+	encoded := plan.Value{Kind: plan.Map}
 	for _, pair := range pairs {
 		encoded.Items = append(encoded.Items, pair[0], pair[1])
 	}
 	return encoded
 }
 
-func order(a, b value) int {
-	if a.Kind == kindInt && b.Kind == kindInt && len(a.Text) != len(b.Text) {
+func order(a, b plan.Value) int {
+	if a.Kind == plan.Int && b.Kind == plan.Int && len(a.Text) != len(b.Text) {
 		return len(a.Text) - len(b.Text)
 	}
 	if a.Text != b.Text {
@@ -214,21 +215,21 @@ func order(a, b value) int {
 
 // encodeStruct gives a record if a test can write the struct whole, and else
 // an object with what its API shows. The holder is the struct or its pointer.
-func (x *execution) encodeStruct(v, holder reflect.Value, depth int) value {
+func (x *execution) encodeStruct(v, holder reflect.Value, depth int) plan.Value {
 	t := v.Type()
 	known, nameable := x.names[t]
 	whole := nameable || t.Name() == ""
-	encoded := value{Kind: kindRecord}
+	encoded := plan.Value{Kind: plan.Record}
 	for i := range t.NumField() {
 		whole = whole && (known.Open || t.Field(i).IsExported())
 	}
 	if !whole {
-		encoded.Kind = kindObject
+		encoded.Kind = plan.Object
 		if !holder.CanInterface() {
 			return opaque
 		}
 		if stringer, ok := holder.Interface().(fmt.Stringer); ok {
-			if text := x.encodeString(x.peek(stringer)); text.Kind == kindString && text.Text != "" {
+			if text := x.encodeString(x.peek(stringer)); text.Kind == plan.String && text.Text != "" {
 				encoded.Text = text.Text
 				return encoded
 			}
@@ -238,7 +239,7 @@ func (x *execution) encodeStruct(v, holder reflect.Value, depth int) value {
 		f := t.Field(i)
 		// What an object leaves at zero would fill a test with noise.
 		if whole && f.Name != "_" || f.IsExported() && depth < 3 && !v.Field(i).IsZero() {
-			encoded.Fields = append(encoded.Fields, field{f.Name, x.encode(v.Field(i), depth+1)})
+			encoded.Fields = append(encoded.Fields, plan.Field{Name: f.Name, Value: x.encode(v.Field(i), depth+1)})
 		}
 	}
 	if !whole && len(encoded.Fields) == 0 && holder.Kind() == reflect.Struct {
@@ -249,15 +250,15 @@ func (x *execution) encodeStruct(v, holder reflect.Value, depth int) value {
 
 // encodeError gives a sentinel by name, and any other error by its message,
 // with the sentinel that it wraps as its one item.
-func (x *execution) encodeError(err error) value {
+func (x *execution) encodeError(err error) plan.Value {
 	if errors.Is(err, syscall.EACCES) || errors.Is(err, syscall.EPERM) {
-		probe.Note(probe.Effect{Kind: "write", Via: "a library", On: err.Error()})
+		probe.Note(plan.Effect{Kind: "write", Via: "a library", On: err.Error()})
 	}
 	message := x.encodeString(err.Error())
-	encoded := value{Kind: kindError, Name: "error"}
+	encoded := plan.Value{Kind: plan.Error, Name: "error"}
 	// The system's own wording varies between platforms.
 	var systemError *fs.PathError
-	if message.Kind == kindString && !errors.As(err, &systemError) {
+	if message.Kind == plan.String && !errors.As(err, &systemError) {
 		encoded.Text = message.Text
 	}
 	for _, named := range x.Errors {
@@ -265,23 +266,23 @@ func (x *execution) encodeError(err error) value {
 		if sentinel == nil || !errors.Is(err, sentinel) {
 			continue
 		}
-		ref := value{Kind: kindRef, Name: named.Name, Text: "error"}
+		ref := plan.Value{Kind: plan.Ref, Name: named.Name, Text: "error"}
 		if encoded.Text == "" || encoded.Text == sentinel.Error() {
 			return ref
 		}
-		encoded.Items = []value{ref}
+		encoded.Items = []plan.Value{ref}
 		break
 	}
 	return encoded
 }
 
 // operand encodes one side of a comparison.
-func (x *execution) operand(side any) value {
+func (x *execution) operand(side any) plan.Value {
 	switch side := side.(type) {
 	case probe.Pattern:
-		return value{Kind: kindRegex, Text: string(side)}
+		return plan.Value{Kind: plan.Regex, Text: string(side)}
 	case probe.Members:
-		list := value{Kind: kindList}
+		list := plan.Value{Kind: plan.List}
 		for _, item := range *side.Items {
 			list.Items = append(list.Items, x.operand(item))
 		}

@@ -3,9 +3,9 @@ package harness
 import (
 	"fmt"
 	"reflect"
-	"strconv"
 
 	"assay/internal/engine/golang/worker/probe"
+	"assay/internal/engine/plan"
 )
 
 const mostCalls = 200
@@ -17,8 +17,8 @@ type madeCall struct {
 }
 
 // fake makes a function that records its calls and gives the planned replies.
-func (x *execution) fake(v value, t reflect.Type) reflect.Value {
-	if v.Kind != kindFunc {
+func (x *execution) fake(v plan.Value, t reflect.Type) reflect.Value {
+	if v.Kind != plan.Func {
 		invalid("a %s cannot be a function", v.Kind)
 	}
 	count, dependency := 0, x.mocking
@@ -62,7 +62,7 @@ func (x *execution) peek(stringer fmt.Stringer) string {
 	return ""
 }
 
-func (x *execution) reply(v value, args, results []reflect.Value) {
+func (x *execution) reply(v plan.Value, args, results []reflect.Value) {
 	defer func() {
 		if r := recover(); r != nil {
 			invalid("a reply could not be built: %v", r)
@@ -70,18 +70,18 @@ func (x *execution) reply(v value, args, results []reflect.Value) {
 	}()
 	last := results[len(results)-1]
 	switch v.Kind {
-	case kindThrow:
+	case plan.Throw:
 		if last.Type() != errorType {
 			invalid("the fake cannot return an error")
 		}
 		last.Set(x.build(v.Items[0], errorType))
-	case kindEcho:
-		i, _ := strconv.Atoi(v.Text)
+	case plan.Echo:
+		i := v.Index()
 		if i >= len(args) || !args[i].Type().AssignableTo(results[0].Type()) {
 			invalid("the fake cannot return its argument")
 		}
 		results[0].Set(args[i])
-	case kindTuple:
+	case plan.Tuple:
 		for i, item := range v.Items {
 			results[i].Set(x.build(item, results[i].Type()))
 		}
@@ -90,10 +90,10 @@ func (x *execution) reply(v value, args, results []reflect.Value) {
 	}
 }
 
-func (x *execution) stub(v value) reflect.Value {
+func (x *execution) stub(v plan.Value) reflect.Value {
 	stub := reflect.New(reflect.TypeOf(x.Fakes[v.Name]).Elem())
 	for _, f := range v.Fields {
-		if f.Value.Kind != kindOmit {
+		if f.Value.Kind != plan.Omit {
 			method := stub.Elem().FieldByName("F" + f.Name)
 			method.Set(x.build(f.Value, method.Type()))
 		}
@@ -106,7 +106,7 @@ func Missing(method string) { invalid("the fake has no %s", method) }
 
 func (x *execution) encodeCalls() {
 	for _, c := range x.calls {
-		call := fakeCall{Label: c.label}
+		call := plan.Call{Label: c.label}
 		for _, arg := range c.args {
 			switch t := arg.Type(); {
 			case t.Kind() == reflect.Func, t.Kind() == reflect.Chan, t.Kind() == reflect.Interface && t.NumMethod() > 0:

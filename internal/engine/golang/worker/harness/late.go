@@ -7,7 +7,9 @@ import (
 	"slices"
 	"time"
 
+	"assay/internal/engine/golang/worker/ids"
 	"assay/internal/engine/golang/worker/probe"
+	"assay/internal/engine/plan"
 )
 
 // A call may leave work behind: goroutines, and timers' callbacks. By the time
@@ -35,17 +37,17 @@ func (x *execution) wait() {
 	x.probe.Ending = true
 	switch {
 	case !x.hasOthers() && !x.probe.Clock.HasTimers():
-	case probe.Mocks(sleepID):
-		probe.Use(sleepID)
-		probe.Use(probe.ClockID)
+	case probe.Mocks(ids.Sleep):
+		probe.Use(ids.Sleep)
+		probe.Use(ids.Clock)
 		x.runLate(x.probe.Clock.Slept + testSleep)
-	case probe.Mocks(waitID):
-		probe.Use(waitID)
-		probe.Use(probe.ClockID)
+	case probe.Mocks(ids.Wait):
+		probe.Use(ids.Wait)
+		probe.Use(ids.Clock)
 		before := x.probe.Clock.Slept
 		x.runLate(before)
 		if x.probe.Clock.Slept > before {
-			probe.Use(sleepID)
+			probe.Use(ids.Sleep)
 		}
 	}
 }
@@ -53,7 +55,7 @@ func (x *execution) wait() {
 // judgeLateWork runs what the test would leave behind.
 func (x *execution) judgeLateWork() {
 	run := &x.probe
-	inBubble := probe.Mocks(probe.ClockID) || x.Bubble && slices.Contains(run.Used, probe.ClockID)
+	inBubble := probe.Mocks(ids.Clock) || x.Bubble && slices.Contains(run.Used, ids.Clock)
 	if !x.hasOthers() && !run.Clock.HasTimers() && !run.Polls {
 		return
 	}
@@ -66,7 +68,7 @@ func (x *execution) judgeLateWork() {
 	}
 	sleeps := run.Clock.Slept > slept
 	run.Clock.Slept = slept
-	if run.Status == "looped" {
+	if run.Status == plan.Looped {
 		run.Status, run.Detail, run.Polls = "", "", true
 	}
 	lingers := run.Polls || run.Spawned && x.hasOthers()
@@ -84,9 +86,9 @@ func (x *execution) judgeLateWork() {
 	case !x.Bubble:
 		x.noteState("a goroutine or a timer, for which a test can wait only with go 1.25 in go.mod")
 	case sleeps:
-		probe.Use(sleepID)
+		probe.Use(ids.Sleep)
 	default:
-		probe.Use(waitID)
+		probe.Use(ids.Wait)
 	}
 }
 

@@ -10,47 +10,33 @@ import (
 	"syscall"
 	"time"
 
+	"assay/internal/engine/golang/worker/ids"
 	"assay/internal/engine/golang/worker/probe"
-)
-
-// These begin, or are, the IDs of dependencies, as package model has them.
-const (
-	keptPrefix  = "kept:"
-	unsetPrefix = "unset:"
-	// loadedPrefix marks the use of a variable that loading made from files or the environment.
-	loadedPrefix = "loaded:"
-	// missingPrefix marks the use of a field for which no test has a value.
-	missingPrefix = "missing:"
-
-	platformID = "platform"
-	zoneID     = "zone"
-	loggingID  = "logging"
-	waitID     = "goroutines"
-	sleepID    = "timers"
+	"assay/internal/engine/plan"
 )
 
 // isTemporary reports whether a test takes a dependency's mock away as it ends.
 func isTemporary(id string) bool {
-	isCondition := id == platformID || strings.HasPrefix(id, unsetPrefix) || strings.HasPrefix(id, probe.AbsentPrefix)
-	return !isCondition && id != probe.ClockID && id != waitID && id != sleepID
+	isCondition := id == ids.Platform || strings.HasPrefix(id, ids.UnsetPrefix) || strings.HasPrefix(id, ids.AbsentPrefix)
+	return !isCondition && id != ids.Clock && id != ids.Wait && id != ids.Sleep
 }
 
-func (x *execution) mock(id string, v value) {
-	name, isEnv := strings.CutPrefix(id, probe.EnvPrefix)
+func (x *execution) mock(id string, v plan.Value) {
+	name, isEnv := strings.CutPrefix(id, ids.EnvPrefix)
 	switch {
 	case isEnv:
-		if v.Kind != kindNull && os.Setenv(name, x.build(v, stringType).String()) != nil {
+		if v.Kind != plan.Null && os.Setenv(name, x.build(v, stringType).String()) != nil {
 			invalid("%s cannot hold that value", name)
 		}
-	case id == probe.ClockID:
+	case id == ids.Clock:
 		x.probe.Clock.Start = parseTime(v.Text)
-	case id == zoneID:
+	case id == ids.Zone:
 		x.replace(reflect.ValueOf(&time.Local).Elem(), reflect.ValueOf(time.UTC))
-	case id == probe.FolderID:
+	case id == ids.Folder:
 		x.enterFolder(v)
-	case strings.HasPrefix(id, keptPrefix):
+	case strings.HasPrefix(id, ids.KeptPrefix):
 		x.keep(id)
-	case id == loggingID, !isTemporary(id):
+	case id == ids.Logging, !isTemporary(id):
 		// Every plan ends with the loggers restored, and the rest are looked up where they matter.
 	default:
 		target := x.variable(id)
@@ -67,15 +53,15 @@ func (x *execution) variable(id string) reflect.Value {
 }
 
 // enterFolder makes the plan's folder the working one. The value names what is in it, if anything.
-func (x *execution) enterFolder(entry value) {
-	if entry.Kind != kindString {
+func (x *execution) enterFolder(entry plan.Value) {
+	if entry.Kind != plan.String {
 		invalid("a %s cannot name a file", entry.Kind)
 	}
-	content := value{Kind: kindRecord}
+	content := plan.Value{Kind: plan.Record}
 	if path.Ext(entry.Text) != "" {
-		content = value{Kind: kindString}
+		content = plan.Value{Kind: plan.String}
 	}
-	x.makePath(value{Text: entry.Text, Items: []value{content}})
+	x.makePath(plan.Value{Text: entry.Text, Items: []plan.Value{content}})
 	x.probe.Entry = entry.Text
 	// Unlike os.Chdir, this does not look like the code's own doing.
 	if err := syscall.Chdir(x.probe.Folder); err != nil {
@@ -86,24 +72,24 @@ func (x *execution) enterFolder(entry value) {
 
 // dependencies returns those of the noted uses that the plan's test must mock.
 func (x *execution) dependencies() []string {
-	var ids []string
+	var needed []string
 	for _, id := range x.probe.Used {
-		variable, isLoaded := strings.CutPrefix(id, loadedPrefix)
-		what, isMissing := strings.CutPrefix(id, missingPrefix)
+		variable, isLoaded := strings.CutPrefix(id, ids.LoadedPrefix)
+		what, isMissing := strings.CutPrefix(id, ids.MissingPrefix)
 		switch {
 		case isMissing:
-			x.out.Status, x.out.Detail = "invalid", "it needs "+what+", for which there is no stand-in; make that an interface"
-			ids = append(ids, id)
+			x.out.Status, x.out.Detail = plan.Invalid, "it needs "+what+", for which there is no stand-in; make that an interface"
+			needed = append(needed, id)
 		case isLoaded && probe.Leak != "" && !slices.Contains(x.probe.Mocks, variable):
-			x.out.Effects = append(x.out.Effects, probe.Effect{Kind: "read", Via: "os.Open", On: probe.Leak, Through: variable})
+			x.out.Effects = append(x.out.Effects, plan.Effect{Kind: "read", Via: "os.Open", On: probe.Leak, Through: variable})
 		case isLoaded && probe.Leak != "":
-			ids = append(ids, variable)
-		case isLoaded, id == probe.ClockID && !x.Bubble, x.isNeedless(id):
+			needed = append(needed, variable)
+		case isLoaded, id == ids.Clock && !x.Bubble, x.isNeedless(id):
 		default:
-			ids = append(ids, id)
+			needed = append(needed, id)
 		}
 	}
-	return ids
+	return needed
 }
 
 // isNeedless reports whether a dependency is a string that a test need only set
@@ -115,7 +101,7 @@ func (x *execution) isNeedless(id string) bool {
 	}
 	text := reflect.ValueOf(x.Vars[at].Pointer).Elem().String()
 	separator := string(filepath.Separator)
-	leadsThere := func(e probe.Effect) bool {
+	leadsThere := func(e plan.Effect) bool {
 		return strings.HasPrefix(filepath.Clean(e.On)+separator, filepath.Clean(text)+separator)
 	}
 	return text == "" || !slices.ContainsFunc(x.probe.Effects, leadsThere)

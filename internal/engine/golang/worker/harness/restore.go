@@ -4,13 +4,16 @@ import (
 	"io"
 	"log"
 	"log/slog"
+	"maps"
 	"os"
 	"path"
 	"reflect"
 	"slices"
 	"strings"
 
+	"assay/internal/engine/golang/worker/ids"
 	"assay/internal/engine/golang/worker/probe"
+	"assay/internal/engine/plan"
 )
 
 // watched is a package-level variable, as it was after loading.
@@ -22,10 +25,9 @@ type watched struct {
 // remember takes the state that every plan starts from.
 func (s *server) remember() {
 	s.watched = nil
-	for name := range probe.Watched {
+	for _, name := range slices.Sorted(maps.Keys(probe.Watched)) {
 		s.watched = append(s.watched, watched{name, s.snapshotOf(name, variableNamed(name))})
 	}
-	slices.SortFunc(s.watched, func(a, b watched) int { return strings.Compare(a.name, b.name) })
 	s.logging = currentLogging()
 }
 
@@ -80,15 +82,15 @@ func (x *execution) need(id string) {
 }
 
 func (x *execution) noteState(via string) {
-	x.probe.Effects = append(x.probe.Effects, probe.Effect{Kind: "state", Via: via})
+	x.probe.Effects = append(x.probe.Effects, plan.Effect{Kind: "state", Via: via})
 }
 
 // restore undoes the plan's mocks as its test would, and then whatever is still
 // changed, which the test must keep or cannot. It reports whether the plan has
 // instead finished some loading, which later plans will find done.
 func (x *execution) restore() (loadedMore bool) {
-	for i := len(x.undo) - 1; i >= 0; i-- {
-		x.undo[i]()
+	for _, undo := range slices.Backward(x.undo) {
+		undo()
 	}
 	x.restoreRuntime()
 	changes := make([][]cell, len(x.watched))
@@ -144,13 +146,13 @@ func (s *server) keeper(name, field string) string {
 
 func (x *execution) restoreRuntime() {
 	if now := currentLogging(); !same(reflect.ValueOf(&now).Elem(), reflect.ValueOf(&x.logging).Elem()) {
-		x.need(loggingID)
+		x.need(ids.Logging)
 		x.logging.restore()
 	}
 	configured := probe.Settings["ASSAY_CONFIGURED"]
 	for _, entry := range os.Environ() {
 		name, text, _ := strings.Cut(entry, "=")
-		isOurs := slices.Contains(x.probe.Mocks, probe.EnvPrefix+name) || configured != "" && text == configured
+		isOurs := slices.Contains(x.probe.Mocks, ids.EnvPrefix+name) || configured != "" && text == configured
 		if !isOurs {
 			x.noteState("os.Setenv")
 			break

@@ -5,11 +5,11 @@ import (
 	"reflect"
 	"runtime"
 	"slices"
-	"strconv"
 	"strings"
 	"time"
 
 	"assay/internal/engine/golang/worker/probe"
+	"assay/internal/engine/plan"
 )
 
 // longestSleep is how long a test may really sleep.
@@ -18,13 +18,13 @@ const longestSleep = 50 * time.Millisecond
 // execution is the state of one plan.
 type execution struct {
 	*server
-	req   request
+	req   plan.Run
 	probe probe.Run
-	out   outcome
+	out   plan.Outcome
 	// vars holds each step's first result, addressable.
 	vars    []reflect.Value
 	calls   []madeCall
-	before  map[string]value
+	before  map[string]plan.Value
 	inFocus bool
 	// peeking says that the worker itself is calling the code, and peeked that a fake was reached.
 	peeking, peeked bool
@@ -41,7 +41,16 @@ type execution struct {
 	calledAside bool
 }
 
-func (s *server) run(req request) *outcome {
+// answer runs a plan, and once more if it finished some loading, which later plans will find done.
+func (s *server) answer(req plan.Run) *plan.Outcome {
+	out, loadedMore := s.run(req)
+	if loadedMore {
+		out, _ = s.run(req)
+	}
+	return out
+}
+
+func (s *server) run(req plan.Run) (_ *plan.Outcome, loadedMore bool) {
 	x := &execution{server: s, req: req, goroutines: runtime.NumGoroutine() + 1}
 	x.probe = probe.Run{Mutant: req.Mutant, Trace: req.Trace}
 	for _, m := range req.Mocks {
@@ -60,13 +69,9 @@ func (s *server) run(req request) *outcome {
 	s.await(done, &x.probe)
 	x.takeHits()
 	x.out.Infected = probe.End()
-	loadedMore := x.restore()
+	loadedMore = x.restore()
 	x.finish()
-	if loadedMore && !req.repeated {
-		req.repeated = true
-		return s.run(req)
-	}
-	return &x.out
+	return &x.out, loadedMore
 }
 
 func (x *execution) takeHits() {
@@ -83,13 +88,13 @@ func (x *execution) takeHits() {
 
 func (x *execution) finish() {
 	run := &x.probe
-	if run.Status != "effect" {
+	if run.Status != probe.Refused {
 		x.out.Status, x.out.Detail = run.Status, run.Detail
 	}
 	x.out.Effects = run.Effects
 	x.out.Used = x.dependencies()
 	if !x.Bubble && run.Clock.Slept > longestSleep {
-		x.out.Effects = append(x.out.Effects, probe.Effect{Kind: "environment", Via: "time.Sleep", On: run.Clock.Slept.String()})
+		x.out.Effects = append(x.out.Effects, plan.Effect{Kind: "environment", Via: "time.Sleep", On: run.Clock.Slept.String()})
 	}
 	if run.Overread || probe.Leak != "" && len(x.out.Effects) > 0 {
 		// The search would take what was compared with the file's content for inputs.
@@ -98,20 +103,20 @@ func (x *execution) finish() {
 	slices.Sort(x.out.Around)
 	x.out.Around = slices.Compact(x.out.Around)
 	for _, c := range run.Compares {
-		x.out.Compares = append(x.out.Compares, comparison{c.Site, c.Op, x.operand(c.Left), x.operand(c.Right)})
+		x.out.Compares = append(x.out.Compares, plan.Compare{Site: c.Site, Op: c.Op, Left: x.operand(c.Left), Right: x.operand(c.Right)})
 	}
 	x.collectFiles()
 }
 
 // invalid ends a plan that cannot be run as it is written.
 func invalid(format string, args ...any) {
-	probe.Stop("invalid", fmt.Sprintf(format, args...))
+	probe.Stop(plan.Invalid, fmt.Sprintf(format, args...))
 }
 
 func (x *execution) steps() {
 	defer func() {
 		if r := recover(); r != nil && x.probe.Status == "" {
-			x.probe.Status, x.probe.Detail = "invalid", fmt.Sprint("a value could not be built or read: ", r)
+			x.probe.Status, x.probe.Detail = plan.Invalid, fmt.Sprint("a value could not be built or read: ", r)
 		}
 	}()
 	for _, m := range x.req.Mocks {
@@ -120,7 +125,7 @@ func (x *execution) steps() {
 	}
 	x.mocking = ""
 	for i, st := range x.req.Steps {
-		x.out.Steps = append(x.out.Steps, stepResult{})
+		x.out.Steps = append(x.out.Steps, plan.StepResult{})
 		x.vars = append(x.vars, reflect.Value{})
 		if st.Call == "" {
 			x.vars[i] = addressable(x.build(st.Args[0], anyType))
@@ -137,11 +142,11 @@ func (x *execution) steps() {
 }
 
 // step runs one call, and reports whether the plan goes on.
-func (x *execution) step(i int, st step) bool {
+func (x *execution) step(i int, st plan.Step) bool {
 	given := st.Args
 	if st.Receiver != nil {
-		given = append([]value{*st.Receiver}, given...)
-		if from, _ := strconv.Atoi(st.Receiver.Text); from >= x.req.Focus && isAbsent(x.vars[from]) {
+		given = append([]plan.Value{*st.Receiver}, given...)
+		if from := st.Receiver.Index(); from >= x.req.Focus && isAbsent(x.vars[from]) {
 			return true // the focus gave an error or nil, so there is nothing to read
 		}
 	}
@@ -151,7 +156,7 @@ func (x *execution) step(i int, st step) bool {
 		return true
 	}
 	result := &x.out.Steps[i]
-	var before []value
+	var before []plan.Value
 	if i == x.req.Focus {
 		before = x.snapshot(given, args)
 		x.readOutput()
@@ -167,7 +172,7 @@ func (x *execution) step(i int, st step) bool {
 		x.out.Printed = x.readOutput()
 		for j, after := range x.snapshot(given, args) {
 			if !reflect.DeepEqual(before[j], after) {
-				result.Changed = append(result.Changed, field{x.Calls[st.Call].Params[j], after})
+				result.Changed = append(result.Changed, plan.Field{Name: x.Calls[st.Call].Params[j], Value: after})
 			}
 		}
 	}
@@ -180,7 +185,7 @@ func (x *execution) step(i int, st step) bool {
 	return true
 }
 
-func (x *execution) prepare(id string, given []value) (reflect.Value, []reflect.Value) {
+func (x *execution) prepare(id string, given []plan.Value) (reflect.Value, []reflect.Value) {
 	function := reflect.ValueOf(x.Calls[id].Func)
 	if !function.IsValid() || len(given) > function.Type().NumIn() {
 		invalid("there is no callable %s with %d parameters", id, len(given))
@@ -212,11 +217,11 @@ func (x *execution) setUp(id string, function reflect.Value, args []reflect.Valu
 }
 
 // snapshot encodes the literal arguments that a call could change in place.
-func (x *execution) snapshot(given []value, args []reflect.Value) []value {
-	values := make([]value, len(given))
+func (x *execution) snapshot(given []plan.Value, args []reflect.Value) []plan.Value {
+	values := make([]plan.Value, len(given))
 	for i, v := range given {
 		switch k := args[i].Kind(); {
-		case v.Kind == kindVar, v.Kind == kindMake, v.Kind == kindOmit, strings.HasPrefix(v.Name, variadicPrefix):
+		case v.Kind == plan.Var, v.Kind == plan.Make, v.Kind == plan.Omit, strings.HasPrefix(v.Name, variadicPrefix):
 		case k == reflect.Slice, k == reflect.Map, k == reflect.Pointer:
 			values[i] = x.encodeWhole(args[i])
 		}
@@ -224,7 +229,7 @@ func (x *execution) snapshot(given []value, args []reflect.Value) []value {
 	return values
 }
 
-func (x *execution) call(function reflect.Value, args []reflect.Value) (results []reflect.Value, panicked *thrown) {
+func (x *execution) call(function reflect.Value, args []reflect.Value) (results []reflect.Value, panicked *plan.Thrown) {
 	defer func() {
 		if r := recover(); r != nil {
 			panicked = x.explain(r)
@@ -239,8 +244,8 @@ func (x *execution) call(function reflect.Value, args []reflect.Value) (results 
 
 // explain tells the module's own panics from faults. It runs while the
 // panicking frames are still on the stack.
-func (x *execution) explain(r any) *thrown {
-	t := &thrown{Value: x.encodeString(fmt.Sprint(r)), Cause: "fault"}
+func (x *execution) explain(r any) *plan.Thrown {
+	t := &plan.Thrown{Value: x.encodeString(fmt.Sprint(r)), Cause: plan.Fault}
 	var stack [64]uintptr
 	frames := runtime.CallersFrames(stack[:runtime.Callers(3, stack[:])])
 	var origin runtime.Frame
@@ -261,9 +266,9 @@ func (x *execution) explain(r any) *thrown {
 	}
 	switch _, isFault := r.(runtime.Error); {
 	case !isFault && (must || x.inModule(origin.File)):
-		t.Cause = "explicit"
+		t.Cause = plan.Explicit
 	default:
-		t.Value = value{Kind: kindError, Name: "panic", Text: t.Value.Text}
+		t.Value = plan.Value{Kind: plan.Error, Name: "panic", Text: t.Value.Text}
 	}
 	return t
 }

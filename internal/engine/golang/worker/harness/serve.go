@@ -1,8 +1,8 @@
 // Package harness is the Go worker: it runs plans by reflection, against a
 // registry that is generated for the package under test.
 //
-// Like package probe it is compiled into the user's module, so it imports only
-// the standard library and needs nothing newer than Go 1.22.
+// Like package probe it is compiled into the user's module, so it imports only the
+// standard library, plan and ids, and needs nothing newer than Go 1.23.
 package harness
 
 import (
@@ -18,6 +18,7 @@ import (
 	"time"
 
 	"assay/internal/engine/golang/worker/probe"
+	"assay/internal/engine/plan"
 )
 
 // Registry is what reflection cannot find for itself.
@@ -117,11 +118,11 @@ func serve(registry Registry, requests io.Reader, answers io.Writer) error {
 	lines := bufio.NewScanner(requests)
 	lines.Buffer(make([]byte, 1<<16), 1<<28)
 	for lines.Scan() {
-		var req request
+		var req plan.Run
 		if err := json.Unmarshal(lines.Bytes(), &req); err != nil {
 			return err
 		}
-		if err := out.Encode(s.run(req)); err != nil {
+		if err := out.Encode(s.answer(req)); err != nil {
 			return err
 		}
 	}
@@ -181,7 +182,7 @@ func (s *server) await(done <-chan struct{}, run *probe.Run) {
 			idle++
 		}
 	}
-	run.Status, run.Detail = "looped", "it blocks, waiting for a channel, lock or timer"
+	run.Status, run.Detail = plan.Looped, "it blocks, waiting for a channel, lock or timer"
 }
 
 func (s *server) allBlocked() bool {

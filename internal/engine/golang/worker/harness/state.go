@@ -2,6 +2,7 @@ package harness
 
 import (
 	"bytes"
+	"maps"
 	"reflect"
 	"slices"
 	"strings"
@@ -190,14 +191,9 @@ func valueCell(p place) cell {
 
 func syncMapCell(p place) cell {
 	table, _ := p.v.Addr().Interface().(*sync.Map)
-	entries := func() map[any]any {
-		found := map[any]any{}
-		table.Range(func(key, held any) bool { found[key] = held; return true })
-		return found
-	}
-	saved := entries()
+	saved := maps.Collect(table.Range)
 	changed := func() bool {
-		now := entries()
+		now := maps.Collect(table.Range)
 		for key, held := range now {
 			old, had := saved[key]
 			if !had || !same(reflect.ValueOf(&held).Elem(), reflect.ValueOf(&old).Elem()) {
@@ -207,7 +203,7 @@ func syncMapCell(p place) cell {
 		return len(now) != len(saved)
 	}
 	restore := func() {
-		table.Range(func(key, _ any) bool { table.Delete(key); return true })
+		table.Clear()
 		for key, held := range saved {
 			table.Store(key, held)
 		}

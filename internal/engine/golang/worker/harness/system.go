@@ -3,6 +3,7 @@ package harness
 import (
 	"io"
 	"io/fs"
+	"maps"
 	"os"
 	"path/filepath"
 	"reflect"
@@ -10,12 +11,13 @@ import (
 	"strings"
 
 	"assay/internal/engine/golang/worker/probe"
+	"assay/internal/engine/plan"
 )
 
 const longestOutput = 1 << 16
 
 // makePath creates what a path value describes, in the plan's own folder.
-func (x *execution) makePath(v value) string {
+func (x *execution) makePath(v plan.Value) string {
 	if x.probe.Folder == "" {
 		x.probe.Folder = filepath.Join(probe.Settings["TMPDIR"], "plan")
 		if err := os.Mkdir(x.probe.Folder, 0o700); err != nil {
@@ -30,26 +32,26 @@ func (x *execution) makePath(v value) string {
 	return path
 }
 
-func create(path string, content value) {
+func create(path string, content plan.Value) {
 	if !probe.Inside(path) {
 		invalid("%s is outside the temporary folder", path)
 	}
 	var err error
-	if content.Kind == kindRecord {
+	if content.Kind == plan.Record {
 		err = os.MkdirAll(path, 0o700)
 		for _, f := range content.Fields {
 			create(filepath.Join(path, f.Name), f.Value)
 		}
 	} else if err = os.MkdirAll(filepath.Dir(path), 0o700); err == nil {
-		err = os.WriteFile(path, []byte(content.data()), 0o600)
+		err = os.WriteFile(path, []byte(dataOf(content)), 0o600)
 	}
 	if err != nil {
 		invalid("%v", err)
 	}
 }
 
-func (x *execution) listFiles() map[string]value {
-	files := map[string]value{}
+func (x *execution) listFiles() map[string]plan.Value {
+	files := map[string]plan.Value{}
 	_ = filepath.WalkDir(x.probe.Folder, func(path string, entry fs.DirEntry, err error) error {
 		name, found := strings.CutPrefix(filepath.ToSlash(path), filepath.ToSlash(x.probe.Folder)+"/")
 		switch {
@@ -57,7 +59,7 @@ func (x *execution) listFiles() map[string]value {
 		case err != nil || !entry.IsDir() && !entry.Type().IsRegular():
 			files[name] = opaque
 		case entry.IsDir():
-			files[name] = value{Kind: kindRecord}
+			files[name] = plan.Value{Kind: plan.Record}
 		default:
 			files[name] = opaque
 			if data, err := os.ReadFile(path); err == nil {
@@ -80,14 +82,13 @@ func (x *execution) collectFiles() {
 			after[name] = null
 		}
 	}
-	for name, content := range after {
-		if !reflect.DeepEqual(content, x.before[name]) {
-			x.out.Files = append(x.out.Files, field{name, content})
+	for _, name := range slices.Sorted(maps.Keys(after)) {
+		if !reflect.DeepEqual(after[name], x.before[name]) {
+			x.out.Files = append(x.out.Files, plan.Field{Name: name, Value: after[name]})
 		}
 	}
-	slices.SortFunc(x.out.Files, func(a, b field) int { return strings.Compare(a.Name, b.Name) })
 	if err := os.RemoveAll(x.probe.Folder); err != nil {
-		x.out.Status, x.out.Detail = "invalid", "it leaves files that cannot be removed"
+		x.out.Status, x.out.Detail = plan.Invalid, "it leaves files that cannot be removed"
 	}
 }
 
@@ -99,7 +100,7 @@ func (s *server) captureStdout() (err error) {
 
 func (s *server) limitOutput() {
 	if size, _ := s.stdout.Seek(0, io.SeekCurrent); size > longestOutput {
-		probe.Stop("flooded", "it printed more than 64 kB")
+		probe.Stop(plan.Flooded, "it printed more than 64 kB")
 	}
 }
 
@@ -115,7 +116,7 @@ func (x *execution) readOutput() string {
 	data := make([]byte, min(size, int64(x.Limits.Text)+1))
 	_, _ = x.stdout.ReadAt(data, 0)
 	_, _ = x.stdout.Seek(0, io.SeekStart)
-	if text := x.encodeString(string(data)); text.Kind == kindString {
+	if text := x.encodeString(string(data)); text.Kind == plan.String {
 		return text.Text
 	}
 	return ""

@@ -4,11 +4,11 @@ import (
 	"runtime"
 	"slices"
 	"time"
+
+	"assay/internal/engine/golang/worker/ids"
 )
 
 const (
-	// ClockID is the dependency that stands for the time package's clock.
-	ClockID = "clock"
 	// mostNaps is how often goroutines may sleep after a plan's last step. One that goes on is a poller.
 	mostNaps = 16
 	// never is how long the real timer behind an AfterFunc is set for.
@@ -107,7 +107,7 @@ func LibraryNow() time.Time {
 
 // Now stands for time.Now.
 func Now() time.Time {
-	Use(ClockID)
+	Use(ids.Clock)
 	return LibraryNow()
 }
 
@@ -124,7 +124,7 @@ func Sleep(d time.Duration) {
 		time.Sleep(d)
 		return
 	}
-	Use(ClockID)
+	Use(ids.Clock)
 	if r.Ending {
 		r.naps++
 	}
@@ -146,7 +146,7 @@ func After(d time.Duration) <-chan time.Time {
 	if r == nil {
 		return time.After(d)
 	}
-	Use(ClockID)
+	Use(ids.Clock)
 	fires := make(chan time.Time, 1)
 	r.Clock.timers = append(r.Clock.timers, timer{at: r.Clock.Slept + d, fires: fires})
 	return fires
@@ -158,7 +158,7 @@ func AfterFunc(d time.Duration, callback func()) *time.Timer {
 	if r == nil {
 		return time.AfterFunc(d, callback)
 	}
-	Use(ClockID)
+	Use(ids.Clock)
 	handle := time.AfterFunc(never, callback)
 	r.Clock.timers = append(r.Clock.timers, timer{at: r.Clock.Slept + d, callback: callback, handle: handle})
 	return handle

@@ -6,49 +6,47 @@ import (
 	"path/filepath"
 	"reflect"
 	"runtime"
+
+	"assay/internal/engine/golang/worker/ids"
+	"assay/internal/engine/plan"
 )
 
 // mostEffects is enough for the search to find one that it can avoid.
 const mostEffects = 8
 
-// Effect is an attempt to touch the world outside the worker.
-type Effect struct {
-	Kind    string `json:"kind"`
-	Via     string `json:"via"`
-	On      string `json:"on,omitempty"`
-	Through string `json:"through,omitempty"`
-}
+// Refused is the status of code that a guard stopped. Its outcome has the effect instead.
+const Refused plan.Status = "effect"
 
 // Note records an effect without stopping the code.
-func Note(effect Effect) {
+func Note(effect plan.Effect) {
 	if r := current; r != nil && len(r.Effects) < mostEffects {
 		r.Effects = append(r.Effects, effect)
 	}
 }
 
 // refuse records an effect and stops the code before it has it.
-func refuse(effect Effect) {
+func refuse(effect plan.Effect) {
 	switch {
 	case loading:
 		fail(fmt.Sprintf("the package calls %s(%q) while it loads, which a test must not do; move the call out of init and of package-level variables",
 			effect.Via, effect.On))
 	case len(Settings) == 0:
 	case effect.Kind == "exit":
-		Stop("exited", "it calls "+effect.Via)
+		Stop(plan.Exited, "it calls "+effect.Via)
 	default:
 		Note(effect)
-		Stop("effect", "")
+		Stop(Refused, "")
 	}
 }
 
 // pathEffect describes the use of a path outside the plan's folder, and how a test could make it harmless.
-func pathEffect(kind, via, path string) Effect {
-	effect := Effect{Kind: kind, Via: via, On: path}
+func pathEffect(kind, via, path string) plan.Effect {
+	effect := plan.Effect{Kind: kind, Via: via, On: path}
 	switch {
 	case filepath.IsLocal(path):
-		effect.Through = FolderID
+		effect.Through = ids.Folder
 	case kind == "read":
-		effect.Through = AbsentPrefix + path
+		effect.Through = ids.AbsentPrefix + path
 	}
 	return effect
 }
@@ -59,8 +57,8 @@ func Inside(path string) bool {
 	if r == nil {
 		return false
 	}
-	if filepath.IsLocal(path) && Mocks(FolderID) {
-		Use(FolderID)
+	if filepath.IsLocal(path) && Mocks(ids.Folder) {
+		Use(ids.Folder)
 		r.AskedForEntry = r.AskedForEntry || filepath.Clean(path) == r.Entry
 		return true
 	}
@@ -97,9 +95,9 @@ func (g guard) call(args []reflect.Value) []reflect.Value {
 		}
 		return g.redirect(args, path)
 	case g.paths == 0:
-		refuse(Effect{Kind: g.kind, Via: g.via, On: subject(g.kind, args)})
-	case g.kind == "read" && Mocks(AbsentPrefix+args[0].String()):
-		Use(AbsentPrefix + args[0].String())
+		refuse(plan.Effect{Kind: g.kind, Via: g.via, On: subject(g.kind, args)})
+	case g.kind == "read" && Mocks(ids.AbsentPrefix+args[0].String()):
+		Use(ids.AbsentPrefix + args[0].String())
 		return g.redirect(args, nowhere())
 	}
 	for _, arg := range args[:g.paths] {
@@ -109,7 +107,7 @@ func (g guard) call(args []reflect.Value) []reflect.Value {
 	}
 	if r := current; r != nil && r.Late {
 		// By now the test has removed its folder, and left it.
-		refuse(Effect{Kind: g.kind, Via: g.via, On: "after the call has returned"})
+		refuse(plan.Effect{Kind: g.kind, Via: g.via, On: "after the call has returned"})
 	}
 	return g.forward(args)
 }
@@ -160,7 +158,7 @@ func SetFinalizer(object, finalizer any) {
 // Outside passes on the address of a variable such as os.Args, outside plans.
 func Outside[T any](via string, variable *T) *T {
 	if current != nil {
-		refuse(Effect{Kind: "environment", Via: via})
+		refuse(plan.Effect{Kind: "environment", Via: via})
 	}
 	return variable
 }
@@ -181,7 +179,7 @@ func subject(kind string, args []reflect.Value) string {
 func Client[C any](client C) C {
 	if v := reflect.Indirect(reflect.ValueOf(client)); v.IsValid() {
 		if t := v.FieldByName("Transport"); !t.IsNil() && t.Elem().Type().String() == "*http.Transport" {
-			refuse(Effect{Kind: "network", Via: "http.Transport"})
+			refuse(plan.Effect{Kind: "network", Via: "http.Transport"})
 		}
 	}
 	return client

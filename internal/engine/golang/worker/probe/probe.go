@@ -1,8 +1,8 @@
 // Package probe is what rewritten source calls: it records branches and
 // comparisons, switches mutants, and stops endless loops and effects.
 //
-// It is compiled into the user's module, so it imports only the standard
-// library and needs nothing newer than Go 1.22. Outside a worker every function
+// It is compiled into the user's module, so it imports only the standard library,
+// plan and ids, and needs nothing newer than Go 1.23. Outside a worker every function
 // behaves as the code that it replaced. A worker runs on one processor, which
 // is why the state needs no locks.
 package probe
@@ -10,6 +10,8 @@ package probe
 import (
 	"runtime"
 	"slices"
+
+	"assay/internal/engine/plan"
 )
 
 const (
@@ -37,11 +39,12 @@ type Run struct {
 	Watch func()
 
 	// Status and Detail say why the code was stopped.
-	Status, Detail string
-	Compares       []Compare
-	Effects        []Effect
-	Used           []string
-	Clock          Clock
+	Status   plan.Status
+	Detail   string
+	Compares []Compare
+	Effects  []plan.Effect
+	Used     []string
+	Clock    Clock
 
 	// Spawned says that the project's code started a goroutine, and Polls that one would never end.
 	Spawned, Polls bool
@@ -157,11 +160,11 @@ func Tick() {
 
 func (r *Run) check() {
 	if r.steps > r.limit {
-		Stop("looped", "it was still looping after 300,000 steps")
+		Stop(plan.Looped, "it was still looping after 300,000 steps")
 	}
 	var frame [1]uintptr
 	if r.Status == "" && runtime.Callers(depthLimit, frame[:]) > 0 {
-		Stop("looped", "it recursed more than 5,000 calls deep")
+		Stop(plan.Looped, "it recursed more than 5,000 calls deep")
 	}
 	if r.Watch != nil && r.Status == "" {
 		r.Watch()
@@ -170,7 +173,7 @@ func (r *Run) check() {
 
 // Stop ends the calling goroutine, which the code's own recover cannot
 // prevent. The first reason given is the one that the plan reports.
-func Stop(status, detail string) {
+func Stop(status plan.Status, detail string) {
 	if r := current; r != nil {
 		if r.Status == "" {
 			r.Status, r.Detail = status, detail
@@ -183,7 +186,7 @@ func Stop(status, detail string) {
 // Size passes on the size of an allocation, unless it is too large for a test.
 func Size[T Integer](n T) T {
 	if current != nil && n > 0 && uint64(n) > 1<<24 {
-		Stop("invalid", "it allocates more than a test should")
+		Stop(plan.Invalid, "it allocates more than a test should")
 	}
 	return n
 }

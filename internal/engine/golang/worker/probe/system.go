@@ -6,13 +6,9 @@ import (
 	"slices"
 	"strings"
 	"syscall"
-)
 
-// These begin, or are, the IDs of dependencies, as package model has them.
-const (
-	EnvPrefix    = "env:"
-	AbsentPrefix = "absent:"
-	FolderID     = "folder"
+	"assay/internal/engine/golang/worker/ids"
+	"assay/internal/engine/plan"
 )
 
 // systemLog is internal/testlog.Interface, through which package os tells go
@@ -31,7 +27,7 @@ var setSystemLog func(systemLog)
 type watcher struct{}
 
 func (watcher) Getenv(key string) {
-	Use(EnvPrefix + key)
+	Use(ids.EnvPrefix + key)
 	if isConfigured(key) {
 		// A name that no variable can have is unset everywhere.
 		_ = os.Setenv(key, Settings["ASSAY_CONFIGURED"])
@@ -47,11 +43,11 @@ func (watcher) Open(file string) {
 	noteOutside("os.Open", file)
 }
 
-func (watcher) Chdir(dir string) { Note(Effect{Kind: "process", Via: "os.Chdir", On: dir}) }
+func (watcher) Chdir(dir string) { Note(plan.Effect{Kind: "process", Via: "os.Chdir", On: dir}) }
 
 // isConfigured reports whether the machine that the worker imitates has a variable which is unset here.
 func isConfigured(key string) bool {
-	if Settings["ASSAY_CONFIGURED"] == "" || Mocks(EnvPrefix+key) {
+	if Settings["ASSAY_CONFIGURED"] == "" || Mocks(ids.EnvPrefix+key) {
 		return false
 	}
 	// Tests that depend on these skip themselves where they are set.
