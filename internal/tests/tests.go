@@ -39,6 +39,8 @@ type Test struct {
 	Digest uint64
 	// Blocks are the describe blocks around it that are written out once, outermost first.
 	Blocks []Block
+	// HasRows says that the runner repeats it for each row of a table.
+	HasRows bool
 	// Cases is set by ReadCases alone.
 	Cases []Case
 
@@ -170,7 +172,7 @@ func (s *suite) read(files []*File) []*Test {
 
 func (s *suite) examine(d declaration) *Test {
 	test := d.Test
-	test.Mentions = map[string]bool{}
+	test.Mentions, test.HasRows = map[string]bool{}, d.rows != nil
 	var calls []Fact
 	rows := d.rows
 	if rows == nil {

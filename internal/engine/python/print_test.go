@@ -13,6 +13,7 @@ import (
 	"assay/internal/engine/plan"
 	pythonlang "assay/internal/engine/python"
 	"assay/internal/engine/session"
+	"assay/internal/engine/suite"
 	"assay/internal/testkit"
 	"assay/internal/workspace/project"
 )
@@ -165,5 +166,30 @@ func TestAnOverlayReplacesTheFileOnDisk(t *testing.T) {
 	})
 	if _, outcome := run(t, s, "unsaved(2)"); s.Module.Literal(*outcome.Steps[0].Value) != "42" {
 		t.Errorf("got %+v", outcome.Steps[0].Value)
+	}
+}
+
+func TestAFileWithBareRowsGainsATableThatTakesAFixture(t *testing.T) {
+	t.Parallel()
+	dir := testkit.Project(t, "pytest", archive(t, "printing"))
+	s := open(t, dir, map[string][]byte{
+		filepath.Join(dir, "src", "kit", "tools.py"): []byte("def pick(words: list[str], at: int):\n    return words[at]\n"),
+	})
+	const words = `["a first word that is long", "a second one that is longer", "and a third", "and the very last of them"]`
+	calls := "pick(['a'], 0)\n"
+	for at := range 4 {
+		calls += fmt.Sprintf("pick(%s, %d)\n", words, at)
+	}
+	planned, _ := suite.WithFixtures(s.Unit, suiteOf(t, s, calls), s.Module.Literal)
+	const text = `import pytest
+from kit.tools import pick
+
+@pytest.mark.parametrize("word", ["a"])
+def test_pick(word):
+    assert pick([word], 0) == word
+`
+	printed, err := s.Module.Print(lang.TestFile{Path: filepath.Join(dir, "test_kit.py"), Text: text}, planned)
+	if err != nil || len(planned.Fixtures) != 1 || len(printed.Names) != 4 || !slices.Equal(printed.Present, planned.Groups[0].Cases[:1]) {
+		t.Errorf("got %+v, %v", printed, err)
 	}
 }

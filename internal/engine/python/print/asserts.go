@@ -2,7 +2,6 @@ package printer
 
 import (
 	"maps"
-	"regexp"
 	"slices"
 	"strconv"
 	"strings"
@@ -11,8 +10,6 @@ import (
 	"assay/internal/engine/python/types"
 	"assay/internal/engine/suite"
 )
-
-var comparison = regexp.MustCompile(` ([<>=!]=|[<>]|in) `)
 
 // isLiteral reports whether one comparison can assert a whole value.
 func isLiteral(v plan.Value) bool {
@@ -36,8 +33,8 @@ func (w *writer) drained(subject expr, async bool) expr {
 	if async {
 		return w.awaited(call(w.helper(collectHelper), subject))
 	}
-	if inner, ok := strings.CutPrefix(subject.head, "iter("); ok && subject.close == "" {
-		return atom("list(" + inner)
+	if subject.iterated != "" {
+		return atom("list(" + subject.iterated + ")")
 	}
 	return call("list", subject)
 }
@@ -53,7 +50,7 @@ func (w *writer) assert(subject expr, hint string, want plan.Value) {
 	case isLiteral(want):
 		e, operator := w.expected(want, hint), "=="
 		// In a table, None may share a column with other values.
-		if want.Kind == plan.Bool || e.head == "None" || isFakeRef(want) && w.stubs[want.Text] != "" {
+		if want.Kind == plan.Bool || e.head == "None" || isFakeRef(want) {
 			operator = "is"
 		}
 		w.compare(subject, hint, operator, e)
@@ -75,7 +72,7 @@ func (w *writer) expected(want plan.Value, hint string) expr {
 
 func (w *writer) compare(subject expr, hint, operator string, want expr) {
 	head := func() string {
-		if subject.loose && comparison.MatchString(subject.head) {
+		if subject.binding == comparing {
 			return "assert (" + subject.String() + ") " + operator + " "
 		}
 		return "assert " + subject.String() + " " + operator + " "
@@ -95,7 +92,7 @@ func (w *writer) compare(subject expr, hint, operator string, want expr) {
 
 // part returns a name or path for an expression that several assertions read.
 func (w *writer) part(subject expr, hint string) string {
-	if text := subject.String(); !strings.Contains(text, "(") && !isOperation(subject) && len(text) <= longestInline {
+	if text := subject.String(); !strings.Contains(text, "(") && subject.binding == tight && len(text) <= longestInline {
 		return text
 	}
 	return w.bind(hint, subject).head

@@ -38,7 +38,8 @@ func (p *printer) arrange(group plan.Group) batch {
 		})
 		b.ids[c], b.names[c] = id, name
 		ids[id], p.tests[name] = true, true
-		if p.file.Defined[name] || p.hasRow(b.prefix, id, group.Target) || len(rows) > 0 && rows[p.callRead(c)] {
+		isUnnamedRow := len(rows) > 0 && p.isKnownByCall(c) && rows[p.m.CallText(c.Plan)]
+		if p.file.Defined[name] || p.hasRow(b.prefix, id, group.Target) || isUnnamedRow {
 			p.out.Present = append(p.out.Present, c)
 		} else {
 			cases = append(cases, c)
@@ -74,23 +75,9 @@ func (p *printer) isTestOf(name string, target *plan.Target) bool {
 	return strings.HasPrefix(member, "__") || strings.Contains(body, member)
 }
 
-// unnamedRows returns the calls that a target's tables make in rows with no id.
-func (p *printer) unnamedRows(prefix string) map[string]bool {
-	calls := map[string]bool{}
-	for _, tested := range p.tested {
-		if function := p.file.Functions[tested.Test]; strings.HasPrefix(tested.Test, prefix) && strings.Contains(function.Text(), types.LastPart(framework.Table)) {
-			calls[p.m.CallText(tested.Plan)] = true
-		}
-	}
-	return calls
-}
-
 func (p *printer) hasRow(prefix, id string, target *plan.Target) bool {
 	for name := range p.file.Functions {
-		if name != prefix && !strings.HasPrefix(name, prefix+"_") || !p.isTestOf(name, target) {
-			continue
-		}
-		if p.cases[name+"["+id+"]"] {
+		if strings.HasPrefix(name+"_", prefix+"_") && p.cases[name+"["+id+"]"] && p.isTestOf(name, target) {
 			return true
 		}
 	}

@@ -1,6 +1,7 @@
 package printer
 
 import (
+	"cmp"
 	"path/filepath"
 	"regexp"
 	"strings"
@@ -32,6 +33,8 @@ var (
 	shortText  = regexp.MustCompile(`"[^"\n]*"|'[^'\n]*'`)
 )
 
+var quoteStyles = map[string]quoter{"single": '\'', "double": '"'}
+
 // habits returns the project's line length, indentation and quotes: from its
 // settings, or else from the first of some texts that shows them.
 func (m *Module) habits(texts []string) (layout, quoter) {
@@ -59,8 +62,5 @@ func (m *Module) habits(texts []string) (layout, quoter) {
 			break
 		}
 	}
-	if told, ok := map[string]quoter{"single": '\'', "double": '"'}[m.Style.Quotes]; ok {
-		q = told
-	}
-	return l, q
+	return l, cmp.Or(quoteStyles[m.Style.Quotes], q)
 }

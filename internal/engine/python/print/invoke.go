@@ -2,6 +2,7 @@ package printer
 
 import (
 	"fmt"
+	"regexp"
 	"slices"
 	"strconv"
 	"strings"
@@ -16,7 +17,7 @@ func isStatement(c *plan.Callable) bool {
 
 // discarded returns an expression as a statement that linters accept.
 func discarded(c *plan.Callable, e expr) expr {
-	if isStatement(c) || e.close == ")" || strings.HasSuffix(e.head, ")") && !e.loose {
+	if isStatement(c) || e.close == ")" || strings.HasSuffix(e.head, ")") && e.binding < operating {
 		return e
 	}
 	return after("_ = ", e)
@@ -54,17 +55,20 @@ func (w *writer) invocation(i int) (expr, map[string]expr) {
 		}
 		e = call(method, w.arguments(c, step.Args, write)...)
 	}
-	if w.spreading = nil; i < len(w.c.Awaited) && w.c.Awaited[i] {
+	w.spreading = nil
+	if i < len(w.c.Awaited) && w.c.Awaited[i] {
 		e = w.awaited(e)
 	}
 	return e, changed
 }
 
+var annotations = map[plan.Kind]string{plan.List: "list[%s]", plan.Map: "dict[%[1]s, %[1]s]", plan.Record: "dict[str, %s]"}
+
 // bindMutable binds an argument that the call changes. mypy would hold it to the type of its first content.
 func (w *writer) bindMutable(name string, v plan.Value) expr {
 	e := w.value(v, name)
-	annotation := map[plan.Kind]string{plan.List: "list[%s]", plan.Map: "dict[%[1]s, %[1]s]", plan.Record: "dict[str, %s]"}[v.Kind]
-	if !w.checksTypes || annotation == "" || v.Name != "" || !strings.ContainsAny(e.String()[:1], "[{") {
+	annotation := annotations[v.Kind]
+	if !w.checksTypes || annotation == "" || v.Name != "" {
 		return w.bind(name, e)
 	}
 	name = w.local(name)
@@ -72,9 +76,11 @@ func (w *writer) bindMutable(name string, v plan.Value) expr {
 	return atom(name)
 }
 
+var comparison = regexp.MustCompile(` ([<>=!]=|[<>]|in) `)
+
 func (w *writer) operation(c *plan.Callable, step plan.Step, write func(plan.Value, string) expr) expr {
-	template := types.SpellingOf(c).Operator
-	replacements := []string{"{0}", w.results[step.Receiver.Index()].String()}
+	template, receiver := types.SpellingOf(c).Operator, w.results[step.Receiver.Index()].String()
+	replacements := []string{"{0}", receiver}
 	if strings.Contains(template, "{class}") {
 		replacements = append(replacements, "{class}", w.ref(c.Receiver.Name))
 	}
@@ -85,13 +91,21 @@ func (w *writer) operation(c *plan.Callable, step plan.Step, write func(plan.Val
 		replacements = append(replacements, "{"+strconv.Itoa(i+1)+"}", w.short(c.Params[i].Name, write(arg, c.Params[i].Name)))
 	}
 	e := atom(strings.NewReplacer(replacements...).Replace(template))
-	e.loose = strings.Contains(template, " ") && !strings.Contains(template, ",") || strings.ContainsAny(template[:1], "-~")
+	switch {
+	case template == "iter({0})":
+		e.iterated = receiver
+	case comparison.MatchString(template):
+		e.binding = comparing
+	case strings.Contains(template, " ") && !strings.Contains(template, ","), strings.ContainsAny(template[:1], "-~"):
+		e.binding = operating
+	}
 	return e
 }
 
 func (w *writer) awaited(e expr) expr {
 	if w.m.Facts.AsyncPlugin {
 		w.async = true
+		e.binding, e.iterated = max(e.binding, awaiting), ""
 		return after("await ", e)
 	}
 	return call(w.module("asyncio")+".run", e)

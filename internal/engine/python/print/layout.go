@@ -14,9 +14,12 @@ type expr struct {
 	items []expr
 	close string
 	// hugs lets the items share one line of their own, as a call's arguments may.
-	hugs bool
-	// loose marks an operation, which needs parentheses to be an operand.
-	loose bool
+	hugs    bool
+	binding binding
+	// iterated is x, in iter(x).
+	iterated string
+	// isPattern marks a compiled regular expression.
+	isPattern bool
 	// comma keeps a comma after a sole item that gets its own line.
 	comma bool
 	// split, set for a string, returns it as literals of at most this width.
@@ -26,6 +29,16 @@ type expr struct {
 	// shown is how Python's str shows a scalar, if that is known.
 	shown *string
 }
+
+// binding says how loosely an expression holds together. Any but a tight one needs parentheses to be an operand.
+type binding int
+
+const (
+	tight binding = iota
+	awaiting
+	operating
+	comparing
+)
 
 func atom(text string) expr { return expr{head: text} }
 

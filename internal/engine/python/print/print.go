@@ -41,7 +41,9 @@ type printer struct {
 	tested []lang.TestedCall
 	// cases holds the names of its tests, and of the rows that have one.
 	cases map[string]bool
-	out   lang.Printed
+	// tables holds the names of the tests that have rows.
+	tables map[string]bool
+	out    lang.Printed
 }
 
 // Print adds a suite to a test file.
@@ -54,8 +56,11 @@ func (m *Module) Print(file lang.TestFile, planned plan.Suite) (lang.Printed, er
 	p := &printer{
 		importer: &importer{m: m, file: existing, neighbours: m.neighbours(file.Path), added: map[string]types.Binding{}},
 		fixtures: planned.Fixtures, shared: map[string]string{}, tests: map[string]bool{},
-		tested: m.CallsOf(file, written), cases: tests.CaseNames(written),
+		tested: m.CallsOf(file, written), cases: tests.CaseNames(written), tables: map[string]bool{},
 		out: lang.Printed{Names: map[*plan.Case]string{}},
+	}
+	for _, test := range written {
+		p.tables[test.Name] = test.HasRows
 	}
 	p.checksTypes = m.Style.ChecksUntyped
 	p.mocks = suite.SharedMocks(m.Unit.Callables, planned, func(c *plan.Callable) bool { return types.SpellingOf(c).Pure })
@@ -115,10 +120,10 @@ func (p *printer) definition(name string, params []string, w *writer) string {
 		}
 	}
 	signature := call(head)
+	signature.comma = true
 	for _, param := range slices.Concat(w.needs, params) {
 		signature.items = append(signature.items, atom(param))
 	}
-	signature.comma = true
 	return strings.Join(slices.Concat(lines, p.form.lines(0, signature, ":"), w.lines), "\n") + "\n"
 }
 

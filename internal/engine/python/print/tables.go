@@ -6,7 +6,6 @@ import (
 
 	"assay/internal/engine/plan"
 	"assay/internal/engine/python/adapters/adapter"
-	"assay/internal/engine/python/types"
 	"assay/internal/engine/suite"
 )
 
@@ -51,7 +50,7 @@ func (p *printer) table(b batch, block suite.Block) string {
 }
 
 // rows returns a table's rows and their ids. A row is a bare tuple if its name
-// would only repeat its values or make it wrap, and the reader can tell that it is there.
+// would only repeat its values or make it wrap, and it can be found again by its call.
 func (p *printer) rows(b batch, block suite.Block, params []string) (rows []expr, ids []string) {
 	for n, c := range block.Cases() {
 		values := p.draft(c, block.Looseness).values
@@ -64,7 +63,7 @@ func (p *printer) rows(b batch, block suite.Block, params []string) (rows []expr
 		own, known := framework.AutomaticID(described(cells, params), n)
 		needless := strings.HasPrefix(c.Condition, "for ") || !p.form.fits(2, row.String()+",")
 		taken := slices.Contains(ids, own) || slices.ContainsFunc(block.Cases(), func(other *plan.Case) bool { return other != c && b.ids[other] == own })
-		if known && needless && !taken && p.callRead(c) != "" {
+		if known && needless && !taken && p.isKnownByCall(c) {
 			row, id = cells[0], own
 			if len(cells) > 1 {
 				row = tuple(cells)
@@ -79,26 +78,9 @@ func (p *printer) rows(b batch, block suite.Block, params []string) (rows []expr
 func described(cells []expr, params []string) []adapter.Cell {
 	var all []adapter.Cell
 	for i, cell := range cells {
-		isObject := cell.close != "" && !strings.HasSuffix(cell.head, "compile(")
-		all = append(all, adapter.Cell{Column: params[i], Shown: cell.shown, IsObject: isObject})
+		all = append(all, adapter.Cell{Column: params[i], Shown: cell.shown, IsObject: cell.close != "" && !cell.isPattern})
 	}
 	return all
-}
-
-// callRead returns the call that Tested will find once a case is printed, by
-// which it can be known without a name. It returns "" if Tested will find none.
-func (p *printer) callRead(c *plan.Case) string {
-	isPlain := !slices.ContainsFunc(c.Checks, func(check plan.Check) bool {
-		return check.Kind != plan.Returns && check.Kind != plan.Throws || check.Want.Has(plan.Opaque, plan.Error) && check.Kind == plan.Returns
-	})
-	if !isPlain || len(c.Plan.Mocks) > 0 || types.SpellingOf(p.m.Unit.Callables[c.Plan.Steps[c.Plan.Focus].Call]).Context {
-		return ""
-	}
-	read, err := p.m.ParseCall(p.m.CallText(c.Plan))
-	if err != nil || len(read.Steps) != len(c.Plan.Steps) || read.Steps[read.Focus].Call != c.Plan.Steps[c.Plan.Focus].Call {
-		return ""
-	}
-	return p.m.CallText(read)
 }
 
 // tableName names a table for its target, and for what sets it apart from the target's other tests.

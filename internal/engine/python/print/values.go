@@ -43,8 +43,7 @@ func (w *writer) buildsEarly(id string) bool {
 func (w *writer) value(v plan.Value, name string) expr {
 	switch v.Kind {
 	case plan.Bool:
-		word := map[string]string{"true": "True", "false": "False"}[v.Text]
-		return scalar(word, word)
+		return scalar(suite.Upper(v.Text), suite.Upper(v.Text))
 	case plan.Int:
 		return scalar(grouped(v.Text), v.Text)
 	case plan.Float:
@@ -73,7 +72,9 @@ func (w *writer) value(v plan.Value, name string) expr {
 		if v.Name != "" {
 			v.Text = "(?" + v.Name + ")" + v.Text
 		}
-		return call(w.module("re")+".compile", w.quotes.text("r", v.Text))
+		e := call(w.module("re")+".compile", w.quotes.text("r", v.Text))
+		e.isPattern = true
+		return e
 	case plan.Error:
 		if v.Text == "" {
 			return call(w.ref(cmp.Or(v.Name, "Exception")))
@@ -250,7 +251,9 @@ func (w *writer) function(c *plan.Callable, args []plan.Value, write func(plan.V
 		name, _, _ := strings.Cut(strings.TrimPrefix(c.ID, "helper:"), "#")
 		return call(w.helper(helper{name, adapters.Helper(name)}), w.arguments(c, args, write)...)
 	}
-	return call(w.ref(c.ID), w.arguments(c, args, write)...)
+	e := call(w.ref(c.ID), w.arguments(c, args, write)...)
+	e.isPattern = c.ID == "re:compile"
+	return e
 }
 
 // arguments spreads one value for each parameter into a call's arguments, just as the worker does.

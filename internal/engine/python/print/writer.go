@@ -71,7 +71,8 @@ func (w *writer) within(manager expr, suffix string, body func()) {
 	w.lines = append(w.lines, w.form.lines(w.depth, after("with ", manager), suffix+":")...)
 	w.depth++
 	count := len(w.lines)
-	if body(); len(w.lines) == count {
+	body()
+	if len(w.lines) == count {
 		w.emit(atom("pass"))
 	}
 	w.depth--
@@ -105,15 +106,10 @@ func (w *writer) bind(hint string, e expr) expr {
 
 // short returns the text of an expression, by way of a variable if it is long.
 func (w *writer) short(hint string, e expr) string {
-	if text := e.String(); columns(text) <= longestInline && !isOperation(e) {
+	if text := e.String(); columns(text) <= longestInline && e.binding == tight {
 		return text
 	}
 	return w.bind(hint, e).head
-}
-
-// isOperation reports whether an expression needs parentheses to be an operand.
-func isOperation(e expr) bool {
-	return e.loose || strings.HasPrefix(e.head, "await ")
 }
 
 func (w *writer) checks(step int, kinds ...plan.CheckKind) []plan.Check {
@@ -138,8 +134,8 @@ func (w *writer) body() {
 	}
 	w.serve(requests)
 	for i := range p.Steps {
-		if throws := w.checks(i, plan.Throws); len(throws) > 0 {
-			w.raises(i, throws[0].Want)
+		if thrown, ok := suite.Wanted(w.c, plan.Throws, i); ok {
+			w.raises(i, thrown)
 			break
 		}
 		w.step(i)
@@ -261,7 +257,7 @@ func (w *writer) keep(i int, hint string, e expr) {
 	}
 	soleUse := w.uses(i) == 1 && i+1 == w.c.Plan.Focus && steps[i+1].Receiver != nil && steps[i+1].Receiver.Index() == i
 	if soleUse && len(w.checks(i+1, plan.Returns)) > 0 && len(w.checks(i+1, plan.Changes)) == 0 &&
-		columns(e.String()) <= longestInline && !isOperation(e) {
+		columns(e.String()) <= longestInline && e.binding == tight {
 		w.results[i] = e
 		return
 	}

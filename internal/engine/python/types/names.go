@@ -27,5 +27,12 @@ func SplitName(name string) (module, dotted string) {
 	return "", name
 }
 
+// IsConstant reports whether a name is surely a constant's. Only a class's member is, such as an enum's.
+func IsConstant(name string) bool {
+	_, dotted := SplitName(name)
+	root, _, isMember := strings.Cut(dotted, ".")
+	return isMember && (root != strings.ToLower(root) || root == "timezone")
+}
+
 // LastPart returns what follows the last dot or colon.
 func LastPart(dotted string) string { return dotted[strings.LastIndexAny(dotted, ".:")+1:] }

@@ -167,9 +167,7 @@ func (r *reader) named(n *syntax.Node) (plan.Value, bool) {
 	case r.m.Unit.Callables["fixture:"+name] != nil:
 		return plan.Value{Kind: plan.Make, Name: "fixture:" + name}, true
 	default:
-		// Only a class's member is surely a constant, such as an enum's.
-		root, _, isMember := strings.Cut(name[strings.Index(name, ":")+1:], ".")
-		return plan.Value{Kind: plan.Ref, Name: name}, isMember && (root != strings.ToLower(root) || root == "timezone")
+		return plan.Value{Kind: plan.Ref, Name: name}, IsConstant(name)
 	}
 }
 
