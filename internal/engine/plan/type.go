@@ -72,8 +72,6 @@ type Param struct {
 	Default *Value
 	// Variadic marks a parameter whose List, Map or Record is spread.
 	Variadic bool
-	// Keyword marks a parameter that can only be passed by name.
-	Keyword bool
 }
 
 // Form is the way in which a Callable is called.

@@ -3,12 +3,13 @@
 from __future__ import annotations
 
 import ast
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Any, TypeVar
 
 if TYPE_CHECKING:
     from ..types.sources import Body
 
 Json = dict[str, Any]
+_Node = TypeVar("_Node", bound=ast.AST)
 
 
 class Catalog:
@@ -46,7 +47,7 @@ class Catalog:
     def _statement(self, body: Body, node: Any) -> tuple[int, bool] | None:
         if not isinstance(node, ast.stmt):
             return None
-        return self.statements.get((body.function.__code__.co_filename, node.lineno, node.col_offset))
+        return self.statements.get((body.path, node.lineno, node.col_offset))
 
     def silent_probe(self) -> int:
         """Adds a probe that the worker fires itself, and that counts for no figure."""
@@ -56,6 +57,13 @@ class Catalog:
             self.places.append(("", 0, len(self.probes)))
         self.probes.append({"scope": self._silent_scope, "line": 0})
         return len(self.probes) - 1
+
+    def add_mutant(self, scope: int, line: int, change: str, infected_at: int | None) -> int:
+        """Returns a new mutant's number. infected_at is a probe, or None if a hook works out the infection."""
+        self.mutants.append({"scope": scope, "line": line, "change": change})
+        if infected_at is not None:
+            self.reached.setdefault(infected_at, []).append(len(self.mutants))
+        return len(self.mutants)
 
     def statement_at(self, path: str, line: int, whole: bool = False) -> list[int]:
         """Returns the probe of the statement on a line, or with whole the first of its function, if there is one."""
@@ -106,18 +114,13 @@ class Marker:
         self.catalog.probes.append(probe)
         return len(self.catalog.probes) - 1
 
-    def outcomes(self, node: ast.expr, branch: bool = False) -> int:
+    def outcomes(self, line: int, condition: str, branch: bool = False) -> int:
         """Adds a probe for each outcome of a condition, and returns the first, which is for truth."""
-        text = self.text(node)
-        self.probe(node.lineno, [], text, True, branch)
-        return self.probe(node.lineno, [], text, False, branch) - 1
+        self.probe(line, [], condition, True, branch)
+        return self.probe(line, [], condition, False, branch) - 1
 
     def mutant(self, node: ast.stmt | ast.expr, change: str, on_reach: bool = True) -> int:
-        self.catalog.mutants.append({"scope": self.scope, "line": node.lineno, "change": change})
-        number = len(self.catalog.mutants)
-        if on_reach:
-            self.catalog.reached.setdefault(self.governor, []).append(number)
-        return number
+        return self.catalog.add_mutant(self.scope, node.lineno, change, self.governor if on_reach else None)
 
     def text(self, node: Any) -> str:
         lines = self.lines[node.lineno - 1 : node.end_lineno]
@@ -130,12 +133,13 @@ class Marker:
         return text if len(text) <= 40 else text[:37] + "..."
 
 
-def at(new: Any, old: Any) -> Any:
+def at(new: _Node, old: Any) -> _Node:
     """Gives a new node the position of an old one, which tracebacks then report."""
-    new.lineno = old.lineno
-    new.col_offset = old.col_offset
-    new.end_lineno = old.end_lineno
-    new.end_col_offset = old.end_col_offset
+    node: Any = new
+    node.lineno = old.lineno
+    node.col_offset = old.col_offset
+    node.end_lineno = old.end_lineno
+    node.end_col_offset = old.end_col_offset
     return new
 
 
@@ -143,31 +147,37 @@ LOAD = ast.Load()
 
 
 def constant(value: Any, where: ast.AST) -> ast.expr:
-    node: ast.expr = at(ast.Constant(value), where)
-    return node
+    return at(ast.Constant(value), where)
+
+
+def negation(node: ast.expr) -> ast.expr:
+    return at(ast.UnaryOp(ast.Not(), node), node)
+
+
+def either(options: list[ast.expr], where: ast.AST) -> ast.expr:
+    return at(ast.BoolOp(ast.Or(), options), where)
 
 
 def hook(name: str, where: ast.AST, *args: ast.expr | int | str) -> ast.expr:
     """Returns a call to one of the runtime's hooks, which live among the builtins."""
     nodes = [arg if isinstance(arg, ast.expr) else constant(arg, where) for arg in args]
-    node: ast.expr = at(ast.Call(at(ast.Name(f"__assay_{name}__", LOAD), where), nodes, []), where)
-    return node
+    return at(ast.Call(at(ast.Name(f"__assay_{name}__", LOAD), where), nodes, []), where)
+
+
+def hook_statement(name: str, where: ast.AST, *args: int | str) -> ast.stmt:
+    return at(ast.Expr(hook(name, where, *args)), where)
 
 
 def tested(probe: int, node: ast.expr) -> ast.expr:
     """Returns a condition as a bool that fires its probe, or the next one if it fails. It runs no Python hook."""
-    holds = at(ast.UnaryOp(ast.Not(), hook("hit", node, probe)), node)
-    fails = at(ast.BoolOp(ast.Or(), [hook("hit", node, probe + 1), constant(False, node)]), node)
-    choice: ast.expr = at(ast.IfExp(node, holds, fails), node)
-    return choice
+    fails = either([hook("hit", node, probe + 1), constant(False, node)], node)
+    return at(ast.IfExp(node, negation(hook("hit", node, probe)), fails), node)
 
 
 def is_on(mutant: int, where: ast.AST) -> ast.expr:
     current = at(ast.Name("__assay_mutant__", LOAD), where)
-    node: ast.expr = at(ast.Compare(current, [ast.Eq()], [constant(mutant, where)]), where)
-    return node
+    return at(ast.Compare(current, [ast.Eq()], [constant(mutant, where)]), where)
 
 
 def switch(mutant: int, changed: ast.expr, original: ast.expr) -> ast.expr:
-    node: ast.expr = at(ast.IfExp(is_on(mutant, original), changed, original), original)
-    return node
+    return at(ast.IfExp(is_on(mutant, original), changed, original), original)

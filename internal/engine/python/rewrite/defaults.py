@@ -6,6 +6,7 @@ from types import FunctionType
 from typing import Any
 
 from ..types.sources import Body
+from ..worker.patches import Patches
 from .catalog import Catalog
 from .expressions import mutated
 
@@ -14,7 +15,6 @@ class Defaults:
     def __init__(self, catalog: Catalog, bodies: list[Body]) -> None:
         # For each mutant: the function, the attribute that holds its defaults, and the changed defaults.
         self._mutants: dict[int, tuple[FunctionType, str, Any]] = {}
-        self._undo: tuple[FunctionType, str, Any] | None = None
         self._catalog = catalog
         for body in bodies:
             function = body.function
@@ -26,19 +26,13 @@ class Defaults:
 
     def _add(self, body: Body, name: str, value: object, attribute: str, changed: object) -> None:
         catalog = self._catalog
-        scope = catalog.scope_at(body.function.__code__.co_filename, body.node.lineno)
+        scope = catalog.scope_at(body.path, body.node.lineno)
         if scope < 0 or type(value) not in (bool, int, float, str) or mutated(value) is None:
             return
         change = f"the default of {name} becomes {mutated(value)!r:.40}"
-        catalog.mutants.append({"scope": scope, "line": body.node.lineno, "change": change})
-        catalog.reached.setdefault(catalog.places[scope][2], []).append(len(catalog.mutants))
-        self._mutants[len(catalog.mutants)] = (body.function, attribute, changed)
+        number = catalog.add_mutant(scope, body.node.lineno, change, infected_at=catalog.places[scope][2])
+        self._mutants[number] = (body.function, attribute, changed)
 
-    def switch(self, mutant: int) -> None:
-        if self._undo:
-            setattr(*self._undo)
-            self._undo = None
+    def switch(self, mutant: int, patches: Patches) -> None:
         if mutant in self._mutants:
-            function, attribute, changed = self._mutants[mutant]
-            self._undo = (function, attribute, getattr(function, attribute))
-            setattr(function, attribute, changed)
+            patches.set(*self._mutants[mutant])

@@ -9,57 +9,9 @@ import re
 from typing import Any
 
 from . import runtime
-from .catalog import LOAD, Marker, at, constant, hook, switch, tested
-from .runtime import OPERATORS, Binary
+from .catalog import LOAD, Marker, at, constant, either, hook, negation, switch, tested
+from .operators import OPERATORS, REPLACEMENTS, SYMBOLS, Binary
 
-SYMBOLS: dict[type, str] = {
-    ast.Eq: "==",
-    ast.NotEq: "!=",
-    ast.Lt: "<",
-    ast.LtE: "<=",
-    ast.Gt: ">",
-    ast.GtE: ">=",
-    ast.Is: "is",
-    ast.IsNot: "is not",
-    ast.In: "in",
-    ast.NotIn: "not in",
-    ast.Add: "+",
-    ast.Sub: "-",
-    ast.Mult: "*",
-    ast.Div: "/",
-    ast.FloorDiv: "//",
-    ast.Mod: "%",
-    ast.Pow: "**",
-    ast.LShift: "<<",
-    ast.RShift: ">>",
-    ast.BitAnd: "&",
-    ast.BitOr: "|",
-    ast.BitXor: "^",
-}
-REPLACEMENTS = {
-    "==": ["!="],
-    "!=": ["=="],
-    "<": ["<=", "!="],
-    "<=": ["<", "=="],
-    ">": [">=", "!="],
-    ">=": [">", "=="],
-    "is": ["is not"],
-    "is not": ["is"],
-    "in": ["not in"],
-    "not in": ["in"],
-    "+": ["-"],
-    "-": ["+"],
-    "*": ["/"],
-    "/": ["*", "//"],
-    "//": ["/"],
-    "%": ["/"],
-    "**": ["*"],
-    "<<": [">>"],
-    ">>": ["*"],
-    "&": ["|"],
-    "|": ["&"],
-    "^": ["&"],
-}
 _PAIRS = [("lower", "upper"), ("lstrip", "rstrip"), ("ljust", "rjust"), ("find", "rfind"), ("partition", "rpartition")]
 _OPPOSITE_METHODS = {**dict(_PAIRS), **{b: a for a, b in _PAIRS}, "strip": "lstrip"}
 _OPPOSITE_FUNCTIONS = {"min": "max", "max": "min", "any": "all", "all": "any"}
@@ -84,11 +36,6 @@ def mutated(value: object) -> object:
     return f"XX{value}XX" if isinstance(value, str) else None
 
 
-def _as_bool(node: ast.expr) -> ast.expr:
-    twice: ast.expr = at(ast.UnaryOp(ast.Not(), at(ast.UnaryOp(ast.Not(), node), node)), node)
-    return twice
-
-
 def _with_operand(apply: Binary, value: object, left: bool) -> Binary:
     return (lambda _, b: apply(value, b)) if left else (lambda a, _: apply(a, value))
 
@@ -105,14 +52,11 @@ class Expressions(ast.NodeTransformer):
 
     def decision(self, node: ast.expr, branch: bool = False) -> tuple[ast.expr, int]:
         """Rewrites an expression of which only the truth is used. It also returns the probe for truth."""
-        probe = self.mark.outcomes(node, branch)
+        probe = self.mark.outcomes(node.lineno, self.mark.text(node), branch)
         return tested(probe, self._truth(node)), probe
 
     def _truth(self, node: ast.expr) -> ast.expr:
-        if isinstance(node, ast.BoolOp):
-            return self._junction(node, as_truth=True)
-        rewritten: ast.expr = self.visit(node)
-        return rewritten
+        return self._junction(node, as_truth=True) if isinstance(node, ast.BoolOp) else self.visit(node)
 
     def under(self, probe: int, node: ast.expr) -> ast.expr:
         outer, self.mark.governor = self.mark.governor, probe
@@ -132,16 +76,15 @@ class Expressions(ast.NodeTransformer):
         outer = mark.governor
         boxes = []
         for value in node.values[:-1]:
-            probe = mark.outcomes(value)
+            probe = mark.outcomes(value.lineno, mark.text(value))
             # Where only truth is wanted the box holds a bool, as the caller takes its truth again.
-            operand = _as_bool(self._truth(value)) if as_truth else self.visit(value)
+            operand = negation(negation(self._truth(value))) if as_truth else self.visit(value)
             boxes.append(hook("short", value, probe, is_or, swap, operand))
             mark.governor = probe + is_or
         last = self.decision(node.values[-1])[0] if as_truth else self.visit(node.values[-1])
         mark.governor = outer
         boxes.append(at(ast.Tuple([last], LOAD), node))
-        result: ast.expr = at(ast.Subscript(at(ast.BoolOp(ast.Or(), boxes), node), constant(0, node), LOAD), node)
-        return result
+        return at(ast.Subscript(either(boxes, node), constant(0, node), LOAD), node)
 
     def visit_IfExp(self, node: ast.IfExp) -> ast.expr:
         node.test, probe = self.decision(node.test)
@@ -156,8 +99,7 @@ class Expressions(ast.NodeTransformer):
         if not self.mark.mutable or is_literal or isinstance(node.op, ast.UAdd):
             return node
         if negates:
-            twice = at(ast.UnaryOp(ast.Not(), node), node)
-            return switch(self.mark.mutant(node, "not is dropped"), twice, node)
+            return switch(self.mark.mutant(node, "not is dropped"), negation(node), node)
         return switch(self.mark.mutant(node, "the sign is dropped"), node.operand, node)
 
     def visit_Constant(self, node: ast.Constant) -> ast.expr:
@@ -172,9 +114,8 @@ class Expressions(ast.NodeTransformer):
 
     def visit_JoinedStr(self, node: ast.JoinedStr) -> ast.expr:
         for part in node.values:
-            if not isinstance(part, ast.Constant):
-                field: Any = part
-                field.value = self.visit(field.value)
+            if isinstance(part, ast.FormattedValue):
+                part.value = self.visit(part.value)
         return node
 
     def visit_TemplateStr(self, node: ast.expr) -> ast.expr:
@@ -196,8 +137,7 @@ class Expressions(ast.NodeTransformer):
         return new_site(symbol, variants)
 
     def _operand(self, node: ast.expr) -> ast.expr:
-        rewritten: ast.expr = node if isinstance(node, ast.Constant) else self.visit(node)
-        return rewritten
+        return node if isinstance(node, ast.Constant) else self.visit(node)
 
     def visit_Compare(self, node: ast.Compare) -> ast.expr:
         operands = [node.left, *node.comparators]
@@ -211,11 +151,9 @@ class Expressions(ast.NodeTransformer):
                 return traced
             # With no mutant here, the hook is only needed while tracing.
             plain = at(ast.Compare(values[0], node.ops, values[1:]), node)
-            choice: ast.expr = at(ast.IfExp(at(ast.Name("__assay_trace__", LOAD), node), traced, plain), node)
-            return choice
+            return at(ast.IfExp(at(ast.Name("__assay_trace__", LOAD), node), traced, plain), node)
         links = [hook("link", node, site, value) for site, value in zip([*sites, -1], values)]
-        chain: ast.expr = at(ast.Compare(links[0], [ast.Lt() for _ in sites], links[1:]), node)
-        return chain
+        return at(ast.Compare(links[0], [ast.Lt() for _ in sites], links[1:]), node)
 
     def _identity(self, node: ast.Compare) -> ast.expr:
         """Rewrites a check such as "x is None", which is too common and too plain to trace."""
@@ -224,7 +162,7 @@ class Expressions(ast.NodeTransformer):
             return node
         symbol = SYMBOLS[type(node.ops[0])]
         mutant = self.mark.mutant(node, f"{symbol} becomes {REPLACEMENTS[symbol][0]}")
-        return switch(mutant, at(ast.UnaryOp(ast.Not(), node), node), node)
+        return switch(mutant, negation(node), node)
 
     def visit_BinOp(self, node: ast.BinOp) -> ast.AST:
         if not self.mark.mutable or type(node.op) not in SYMBOLS:
@@ -242,7 +180,7 @@ class Expressions(ast.NodeTransformer):
 
     def visit_Lambda(self, node: ast.Lambda) -> ast.expr:
         probe = self.mark.probe(node.lineno, [])
-        node.body = at(ast.BoolOp(ast.Or(), [hook("hit", node, probe), self.under(probe, node.body)]), node.body)
+        node.body = either([hook("hit", node, probe), self.under(probe, node.body)], node.body)
         return node
 
     def _comprehension(self, node: Any) -> Any:
@@ -250,7 +188,7 @@ class Expressions(ast.NodeTransformer):
         for clause in node.generators:
             clause.iter = self.visit(clause.iter)
             self.mark.governor = self.mark.probe(clause.iter.lineno, [])
-            entered = at(ast.BoolOp(ast.Or(), [hook("hit", node, self.mark.governor), hook("tick", node)]), node)
+            entered = either([hook("hit", node, self.mark.governor), hook("tick", node)], node)
             for i, condition in enumerate(clause.ifs):
                 clause.ifs[i], self.mark.governor = self.decision(condition)
             clause.ifs.insert(0, entered)

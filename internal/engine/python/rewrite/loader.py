@@ -43,6 +43,9 @@ class Loader:
     def in_project(self, path: str) -> bool:
         return path in self.own or (path.startswith(self.root) and "site-packages" not in path[len(self.root) :])
 
+    def holds(self, module: object) -> bool:
+        return self.in_project(getattr(module, "__file__", None) or "")
+
     def text(self, path: str) -> str:
         with open(self.overlay.get(path, path), "rb") as file:
             return decode_source(file.read())

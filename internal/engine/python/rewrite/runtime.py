@@ -7,36 +7,11 @@ import datetime
 import enum
 import functools
 import itertools
-import operator
 import re
-from typing import Any, Callable, NoReturn
+from typing import Any, NoReturn
 
-Binary = Callable[[Any, Any], Any]
+from .operators import OPERATORS, Binary
 
-OPERATORS: dict[str, Binary] = {
-    "==": operator.eq,
-    "!=": operator.ne,
-    "<": operator.lt,
-    "<=": operator.le,
-    ">": operator.gt,
-    ">=": operator.ge,
-    "is": operator.is_,
-    "is not": operator.is_not,
-    "in": lambda a, b: a in b,
-    "not in": lambda a, b: a not in b,
-    "+": operator.add,
-    "-": operator.sub,
-    "*": operator.mul,
-    "/": operator.truediv,
-    "//": operator.floordiv,
-    "%": operator.mod,
-    "**": operator.pow,
-    "<<": operator.lshift,
-    ">>": operator.rshift,
-    "&": operator.and_,
-    "|": operator.or_,
-    "^": operator.xor,
-}
 _TRACED_AS = {"is": "==", "is not": "!=", "not in": "in"}
 # Operations on these run no code of the project, so a mutant's result can be worked out on the side.
 _PLAIN = frozenset([int, float, bool, str, bytes, type(None)])

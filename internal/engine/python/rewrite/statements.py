@@ -7,13 +7,13 @@ import re
 from typing import Any, Union
 
 from ..worker.fault import failure
-from .catalog import Marker, at, constant, hook, is_on
-from .expressions import REPLACEMENTS, SYMBOLS, Expressions, is_logging, new_site
+from .catalog import Marker, at, constant, either, hook, hook_statement, is_on
+from .expressions import Expressions, is_logging, new_site
+from .operators import NODES, REPLACEMENTS, SYMBOLS
 
 FunctionNode = Union[ast.FunctionDef, ast.AsyncFunctionDef]
 FUNCTIONS = (ast.FunctionDef, ast.AsyncFunctionDef)
 _NO_COVER = re.compile(rb"#\s*pragma[:\s]?\s*no\s*cover", re.IGNORECASE)
-_OPERATOR_NODES = {symbol: kind for kind, symbol in SYMBOLS.items()}
 
 
 def top_level(body: list[ast.stmt]) -> list[ast.stmt]:
@@ -56,10 +56,10 @@ def _count_loading(node: Any, path: str) -> None:
             if not _is_inert(statement) or isinstance(statement, ast.AnnAssign):
                 futures += [statement.lineno, *(d.lineno for d in getattr(statement, "decorator_list", []))]
                 if getattr(statement, "module", "") != "__future__":
-                    block.append(at(ast.Expr(hook("load", statement, path, *futures)), statement))
+                    block.append(hook_statement("load", statement, path, *futures))
                     futures = []
             if isinstance(statement, (ast.For, ast.While)):
-                statement.body.insert(0, at(ast.Expr(hook("tick", statement)), statement))
+                statement.body.insert(0, hook_statement("tick", statement))
             if not isinstance(statement, FUNCTIONS):
                 for part in (statement, *getattr(statement, "handlers", [])):
                     _count_loading(part, path)
@@ -113,14 +113,9 @@ class _Statements:
         outer = self.assigned, self.mark.governor
         self.assigned = {arg.arg for arg in (*node.args.posonlyargs, *node.args.args, *node.args.kwonlyargs)}
         start = 0 if ast.get_docstring(node, clean=False) is None else 1
-        body = self._block(node.body[start:]) if node.body[start:] else []
         # A call counts as a loop step, which ends runaway recursion that is wide and not deep.
-        node.body[start:] = [self._do(hook("tick", node)), *body]
+        node.body[start:] = [hook_statement("tick", node), *self._block(node.body[start:])]
         self.assigned, self.mark.governor = outer
-
-    def _do(self, node: ast.expr) -> ast.stmt:
-        statement: ast.stmt = at(ast.Expr(node), node)
-        return statement
 
     def _block(self, body: list[ast.stmt]) -> list[ast.stmt]:
         mark = self.mark
@@ -137,7 +132,7 @@ class _Statements:
             is_own = not mark.foreign or probe < 0
             if is_own:
                 probe = mark.governor = mark.probe(node.lineno, [*lines, node.lineno])
-                result.append(self._do(hook("hit", node, probe)))
+                result.append(hook_statement("hit", node, probe))
             mark.catalog.statements[mark.path, node.lineno, node.col_offset] = probe, is_own
             result.append(getattr(self, "_on_" + type(node).__name__, self._plain)(node))
             mark.excluded = was_excluded
@@ -146,11 +141,10 @@ class _Statements:
     def _plain(self, node: ast.stmt) -> ast.AST:
         return self.expr.generic_visit(node)
 
-    def _either(self, change: str, changed: ast.stmt, node: ast.stmt) -> ast.stmt:
+    def _switch(self, change: str, changed: ast.stmt, node: ast.stmt) -> ast.stmt:
         if not self.mark.mutable:
             return node
-        choice: ast.stmt = at(ast.If(is_on(self.mark.mutant(node, change), node), [at(changed, node)], [node]), node)
-        return choice
+        return at(ast.If(is_on(self.mark.mutant(node, change), node), [at(changed, node)], [node]), node)
 
     def _on_FunctionDef(self, node: FunctionNode) -> ast.stmt:
         self._function(node)
@@ -171,7 +165,7 @@ class _Statements:
         call = node.value.value if isinstance(node.value, ast.Await) else node.value
         change = isinstance(call, ast.Call) and not is_logging(call) and f"{self.mark.brief(call)} is dropped"
         self._plain(node)
-        return self._either(change, ast.Pass(), node) if change else node
+        return self._switch(change, ast.Pass(), node) if change else node
 
     def _on_Assign(self, node: ast.Assign) -> ast.stmt:
         target = node.targets[0]
@@ -182,7 +176,7 @@ class _Statements:
         is_computed = not isinstance(node.value, ast.Constant) and isinstance(target, ast.Name)
         self._plain(node)
         if droppable:
-            return self._either(change, ast.Pass(), node)
+            return self._switch(change, ast.Pass(), node)
         node.value = self.expr.or_none(node.value, self.mark.brief(target)) if is_computed else node.value
         return node
 
@@ -196,15 +190,15 @@ class _Statements:
         if symbol is None:
             return node
         other = REPLACEMENTS[symbol][0]
-        changed = ast.AugAssign(node.target, _OPERATOR_NODES[other](), node.value)
-        assigns = self._either(f"{symbol}= becomes =", ast.Assign([node.target], node.value), node)
-        return self._either(f"{symbol}= becomes {other}=", changed, assigns)
+        changed = ast.AugAssign(node.target, NODES[other](), node.value)
+        assigns = self._switch(f"{symbol}= becomes =", ast.Assign([node.target], node.value), node)
+        return self._switch(f"{symbol}= becomes {other}=", changed, assigns)
 
     def _on_Break(self, node: ast.Break) -> ast.stmt:
-        return self._either("break becomes continue", ast.Continue(), node)
+        return self._switch("break becomes continue", ast.Continue(), node)
 
     def _on_Continue(self, node: ast.Continue) -> ast.stmt:
-        return self._either("continue becomes break", ast.Break(), node)
+        return self._switch("continue becomes break", ast.Break(), node)
 
     def _on_Assert(self, node: ast.Assert) -> ast.stmt:
         was_quiet, self.mark.quiet = self.mark.quiet, True
@@ -226,7 +220,7 @@ class _Statements:
     def _on_While(self, node: ast.While) -> ast.stmt:
         if not isinstance(node.test, ast.Constant):
             node.test = self.expr.decision(node.test, branch=True)[0]
-        node.body = [self._do(hook("tick", node)), *self._block(node.body)]
+        node.body = [hook_statement("tick", node), *self._block(node.body)]
         node.orelse = self._block(node.orelse)
         return node
 
@@ -234,8 +228,8 @@ class _Statements:
         node.iter = self.expr.visit(node.iter)
         entered = self.mark.probe(node.lineno, [], branch=True)
         exhausted = self.mark.probe(node.lineno, [], branch=True)
-        node.body = [self._do(hook("tick", node)), self._do(hook("hit", node, entered)), *self._block(node.body)]
-        node.orelse = [self._do(hook("hit", node, exhausted)), *self._block(node.orelse)]
+        node.body = [hook_statement("tick", node), hook_statement("hit", node, entered), *self._block(node.body)]
+        node.orelse = [hook_statement("hit", node, exhausted), *self._block(node.orelse)]
         return node
 
     _on_AsyncFor = _on_For
@@ -254,12 +248,12 @@ class _Statements:
         for handler in node.handlers:
             was_excluded = mark.excluded
             mark.excluded = was_excluded or self._is_excluded(handler)
-            tried = hook("hit", handler, mark.probe(handler.lineno, [handler.lineno]))
+            tried = mark.probe(handler.lineno, [handler.lineno])
             handler.body = self._block(handler.body)
             if handler.type is None:
-                handler.body.insert(0, self._do(tried))
+                handler.body.insert(0, hook_statement("hit", handler, tried))
             else:
-                handler.type = at(ast.BoolOp(ast.Or(), [tried, handler.type]), handler.type)
+                handler.type = either([hook("hit", handler, tried), handler.type], handler.type)
             mark.excluded = was_excluded
         node.orelse = self._block(node.orelse)
         node.finalbody = self._block(node.finalbody)
@@ -282,10 +276,9 @@ class _Statements:
             case.body = self._block(case.body)
             cases.append(case)
             if not always:
-                case.body.insert(
-                    0, self._do(hook("hit", pattern, mark.probe(pattern.lineno, [], condition, True, True)))
-                )
-                cases.append(self._passing_case(case, mark.probe(pattern.lineno, [], condition, False, True)))
+                matched = mark.outcomes(pattern.lineno, condition, branch=True)
+                case.body.insert(0, hook_statement("hit", pattern, matched))
+                cases.append(self._passing_case(case, matched + 1))
         node.cases = cases
         return node
 

@@ -58,14 +58,14 @@ class Api:
     def _body(self, thing: Any) -> Body | None:
         """Returns a function's syntax, if it belongs to this module or to one that this package exports from."""
         body = self.sources.body(thing)
-        return body if body and self._is_own(body.function.__code__.co_filename) else None
+        return body if body and self._is_own(body.path) else None
 
     def _is_own(self, path: str) -> bool:
         is_package = os.path.basename(self.path) == "__init__.py"
         return path == self.path or (is_package and path.startswith(os.path.dirname(self.path) + os.sep))
 
     def _add(self, symbol: str, id_: str, body: Body | None, skip: str = "") -> None:
-        path, line = (body.function.__code__.co_filename, body.node.lineno) if body else (self.path, 0)
+        path, line = (body.path, body.node.lineno) if body else (self.path, 0)
         target = {"symbol": symbol, "callable": id_, "scope": self.catalog.scope_at(path, line), "skip": skip}
         self.targets.append({**target, "line": line, "home": "" if path == self.path else path})
         self._bodies.append(body)

@@ -7,7 +7,7 @@ import operator
 from typing import Any, Callable
 
 from ..rewrite.catalog import Json
-from ..rewrite.runtime import OPERATORS as _BINARY
+from ..rewrite.operators import OPERATORS as _BINARY
 from .shapes import Param, Table, Type
 
 _SYMBOLS = {

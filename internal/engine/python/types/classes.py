@@ -16,7 +16,7 @@ from .declared import Declared, Lazy
 from .records import record_fields
 from .shapes import Param, Type, union
 from .sources import MISSING, Body, unwrap
-from .tracer import Tracer
+from .tracer import trace_attribute
 from .usage import Usage
 
 if TYPE_CHECKING:
@@ -27,6 +27,9 @@ _MOST_CALLEES = 250
 _READING_OPERATORS = frozenset(["__len__", "__str__", "__iter__", "__bool__"])
 # A test calls these only to test them.
 _NOT_FOR_SETUP = frozenset(["__setstate__", "__getstate__", "__reduce__", "__missing__", "__getattr__", "__enter__"])
+_HARMLESS = frozenset(
+    "get items keys values copy match search lower upper strip split startswith endswith join".split()
+)
 _SAME_KIND = frozenset(f"__{name}__" for name in "eq ne lt le gt ge add sub and or xor hash".split())
 
 
@@ -121,19 +124,16 @@ class Classes:
         return self.instance(found[0]) if found else None
 
     def _attributes(self, kind: type) -> list[str]:
-        stored = [use for body in self.sources.methods(kind) for use in body.own_attributes()]
-        return list(
-            dict.fromkeys([*(record_fields(kind) or ()), *(u.attr for u in stored if type(u.ctx) is ast.Store)])
-        )
+        assigned = (use.attr for _, use in self.sources.attribute_uses(kind) if type(use.ctx) is ast.Store)
+        return list(dict.fromkeys([*(record_fields(kind) or ()), *assigned]))
 
     def error(self, kind: type) -> Type:
         kind = RuntimeError if kind in (Exception, BaseException) else kind
         try:
-            needed = [
-                p for p in inspect.signature(kind).parameters.values() if p.default is p.empty and p.kind in (1, 3)
-            ]
+            params = list(inspect.signature(kind).parameters.values())
         except (ValueError, TypeError):
-            needed = []
+            params = []
+        needed = [p for p in params if p.default is p.empty and p.kind in (p.POSITIONAL_OR_KEYWORD, p.KEYWORD_ONLY)]
         if len(needed) > 1 or (needed and self.sources.is_ours(kind)):
             return self.instance(kind)
         name = self.typer.names.nearest(kind)
@@ -219,8 +219,7 @@ class Classes:
             if not name.startswith("_") and f"{described.name}.{name}" not in self.typer.callees:
                 described.methods.append(self._getter(f"{described.name}.{name}", described))
         for name in self._supplied(kind):
-            usage = Usage()
-            Tracer(self.sources, self.sources.methods(kind)[0]).attribute(kind, name, usage)
+            usage = trace_attribute(self.sources, kind, name, Usage())
             setter = self._setter(f"{described.name}.{name}", described)
             setter.params, setter.positional = [Param(name, self.typer.guess(name, usage))], 1
 
@@ -231,12 +230,12 @@ class Classes:
             known.update(getattr(getattr(unwrap(vars(base).get("__init__")), "__code__", None), "co_names", ()))
         if "__getattr__" in known or "__slots__" in vars(kind) or models.is_stored(kind, known):
             return []
-        read = [use.attr for body in self.sources.methods(kind) for use in body.own_attributes()]
+        read = [use.attr for _, use in self.sources.attribute_uses(kind)]
         return [name for name in dict.fromkeys(read) if name not in known and name != "request" and name[0] != "_"]
 
     def _is_fixed(self, kind: type, name: str) -> bool:
         """Reports whether an attribute only holds an argument of the constructor, so that no call shows in it."""
-        uses = [(body, use) for body in self.sources.methods(kind) for use in body.own_attributes() if use.attr == name]
+        uses = [(body, use) for body, use in self.sources.attribute_uses(kind) if use.attr == name]
         writes = [(body, body.parents[use]) for body, use in uses if body.changes(use)]
         return bool(writes) and all(
             body.function.__name__ == "__init__" and getattr(getattr(write, "value", None), "id", "") in body.params
@@ -313,8 +312,3 @@ class Classes:
             if called and called not in seen and self.mutates(called, (*seen, body)):
                 return True
         return False
-
-
-_HARMLESS = frozenset(
-    "get items keys values copy match search lower upper strip split startswith endswith join".split()
-)

@@ -41,13 +41,11 @@ def of_module(namespace: dict[str, Any]) -> list[Json]:
 def of_body(body: Body, origins: Origins) -> list[Json]:
     values: list[Any] = []
     for node in body.nodes:
+        name = getattr(node, "id", "")
         if type(node) is ast.Constant and not _is_prose(body, node):
             values.append(_as_pattern(body, node) or node.value)
-        elif type(node) in (ast.Name, ast.Attribute) and not getattr(node, "id", "").startswith("__"):
-            if (
-                getattr(node, "id", "") not in body.imports
-                and origins.of_expression(body.module, node) < Origin.SETTING
-            ):
+        elif type(node) in (ast.Name, ast.Attribute) and not name.startswith("__") and name not in body.imports:
+            if origins.of_expression(body.module, node) < Origin.SETTING:
                 values.append(body.resolve(node))
     return _encode(values)
 

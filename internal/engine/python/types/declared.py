@@ -10,7 +10,7 @@ from collections import abc
 from typing import TYPE_CHECKING, Any, Callable
 
 from ..worker.encode import has_opaque
-from .shapes import Param, Type, literal, one_of, union
+from .shapes import SCALAR_KINDS, Param, Type, literal, one_of, union
 from .usage import Usage
 
 if TYPE_CHECKING:
@@ -19,7 +19,6 @@ if TYPE_CHECKING:
 # Usage is worked out only for the types that need it.
 Lazy = Callable[[], Usage]
 
-_SCALARS = {bool: "bool", int: "int", float: "float", str: "str", bytes: "bytes", type(None): "null"}
 _NUMBERS = {"Number": "float", "Real": "float", "Integral": "int", "SupportsFloat": "float", "SupportsInt": "int"}
 _LISTS: dict[Any, str] = {
     **dict.fromkeys([list, abc.Sequence, abc.MutableSequence, abc.Iterable, abc.Collection, abc.Reversible], ""),
@@ -142,8 +141,8 @@ class Declared:
         if kind is str and self.depth <= 3:
             words = dict.fromkeys(word for word in usage().compared if isinstance(word, str) and word)
             return one_of(*words, closed=False)
-        if kind in _SCALARS:
-            return Type(_SCALARS[kind])
+        if kind in SCALAR_KINDS:
+            return Type(SCALAR_KINDS[kind])
         if kind is bytearray:
             return Type("bytes", "bytearray")
         if kind.__module__ in ("numbers", "typing") and kind.__name__ in _NUMBERS:
@@ -151,10 +150,9 @@ class Declared:
         if kind is abc.Hashable:
             return union([Type("str"), Type("int")])
         if kind is type:
-            base = typer.hints.evaluate(args[0], self.module) if args else None
-            options = (
-                [base, *type.__subclasses__(base)[:3]] if isinstance(base, type) and base is not Any else [int, str]
-            )
+            base: Any = typer.hints.evaluate(args[0], self.module) if args else None
+            is_known = isinstance(base, type) and base is not Any
+            options = [base, *type.__subclasses__(base)[:3]] if is_known else [int, str]
             return self._constants(options) or self._unknown(usage)
         if issubclass(kind, enum.Enum):
             return self._constants(list(kind)[:30]) or self._unknown(usage)

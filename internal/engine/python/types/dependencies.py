@@ -23,14 +23,14 @@ from ..adapters import libraries
 from ..rewrite.catalog import Catalog, Json
 from ..rewrite.runtime import state
 from ..worker.clock import Calendar
-from ..worker.encode import has_opaque
 from ..worker.fault import failure
+from ..worker.frames import package_of
 from ..worker.patches import Patches
 from ..worker.seams import Found, Seams
 from .declared import Declared
 from .origins import Origin
 from .outside import is_http, references, varying
-from .pins import Pins, is_data, made_up
+from .pins import Pins, is_data, made_up, restated
 from .shapes import Table, Type, bounded, literal, one_of, union
 from .sources import MISSING, Body, is_lazy, unwrap
 from .tracer import Tracer
@@ -52,8 +52,7 @@ class _Tripwire:
     def _target(self) -> Any:
         caller = sys._getframe(2)
         if not self._in_project(caller.f_code.co_filename):
-            package = str(caller.f_globals.get("__name__")).partition(".")[0]
-            if self._id != "patch:time.time" or package in _HARMLESS_CLOCK_READERS:
+            if self._id != "patch:time.time" or package_of(caller) in _HARMLESS_CLOCK_READERS:
                 return self._real
         state.used[self._id] = None
         if self._id in state.mocks:
@@ -156,8 +155,7 @@ class Dependencies:
             inners = [inner] if inner else self.sources.methods(kind)
             is_own = bool(inners) and id(inners[0].function.__globals__) in own and (inner or kind is thing)
             sort = varying(thing)
-            parent = body.parents[node]
-            is_used = isinstance(parent, (ast.Attribute, ast.withitem)) or getattr(parent, "func", None) is node
+            is_used = isinstance(body.parents[node], (ast.Attribute, ast.withitem)) or body.call_of(node)
             if is_used and (sort or (not is_own and self.typer.outside.reaches(thing))):
                 prefix = "seed" if sort == "random" and attr != "random" or attr == "choice" else "patch"
                 prefix = sort if sort == "calendar" else prefix
@@ -184,7 +182,7 @@ class Dependencies:
             parent = body.parents[node]
             if isinstance(thing, type) and isinstance(parent, ast.Attribute) and self.sources.is_ours(thing):
                 places.append((parent, thing, parent.attr, inspect.getattr_static(thing, parent.attr, MISSING)))
-            elif self.sources.loader.in_project(getattr(holder, "__file__", None) or ""):
+            elif self.sources.loader.holds(holder):
                 places.append((node, holder, attr, thing))
         for use in body.own_attributes():
             value = body.resolve(use)
@@ -231,26 +229,23 @@ class Dependencies:
                 self._touches(body, node.lineno, id_)  # type: ignore[attr-defined]
 
     def _touches(self, body: Body, line: int, id_: str, whole: bool = False) -> None:
-        for probe in self.catalog.statement_at(body.function.__code__.co_filename, line, whole):
+        for probe in self.catalog.statement_at(body.path, line, whole):
             self._state_at.setdefault(probe, []).append(id_)
 
     def describe(self, table: Table) -> list[Json]:
         rows = list(self.pins.describe(table))
         for name, usage in self.variables.items():
-            kind = (
-                one_of("8080" if "PORT" in name else "14", "3", "0", closed=False)
-                if usage.votes["number"]
-                else Type("str")
-            )
+            numbers = one_of("8080" if "PORT" in name else "14", "3", "0", closed=False)
+            kind = numbers if usage.votes["number"] else Type("str")
             rows.append({"id": f"env:{name}", "name": name, "type": table.number(union([kind, Type("null")]))})
         for id_, found in {**self.seams.found, **self.found}.items():
-            is_ours = self.sources.loader.in_project(getattr(found.holder, "__file__", None) or "")
+            is_ours = self.sources.loader.holds(found.holder)
             name = found.attr if is_ours or isinstance(found.holder, type) else id_.partition(":")[2]
             name = "the clock" if found.sort == "calendar" else name
             kind = found.type or self._type_or_plain(id_, found)
             quiet = found.quiet or bool(found.sort) and (found.sort != "sleep" or self.typer.outside.integration)
             row = {"id": id_, "name": name.removeprefix("builtins."), "type": table.number(kind), "quiet": quiet}
-            rows.append({**row, "ref": self._ref(found), "http": not is_lazy(found.real) and is_http(found.real)})
+            rows.append({**row, "detail": self._ref(found), "http": not is_lazy(found.real) and is_http(found.real)})
         return rows
 
     def _ref(self, found: Found) -> str:
@@ -325,8 +320,8 @@ class Dependencies:
         return None
 
     def _state_type(self, found: Found) -> Type:
-        start = self.typer.encoder.encode(found.real, exact=True)
-        if has_opaque(start) or type(found.real).__module__ != "builtins" or len(str(start)) > 600:
+        start = restated(self.typer, found.real)
+        if start is None or type(found.real).__module__ != "builtins":
             # The printer copies whatever the variable holds.
             return literal({"k": "opaque"})
         annotation = getattr(found.holder, "__annotations__", {}).get(found.attr)

@@ -19,7 +19,7 @@ from .origins import Origin
 from .outside import effect_kind, home_of, references
 from .pins import attribute_of, is_data
 from .routine import Routine
-from .sources import MISSING, Body, is_lazy
+from .sources import MISSING, Body, is_code, is_lazy
 
 if TYPE_CHECKING:
     from .routines import Routines
@@ -68,10 +68,6 @@ class Facts:
             node = self.body.parents[node]
         return isinstance(node, ast.Expr) and is_logging(node.value)
 
-    def _call_of(self, node: ast.AST) -> ast.Call | None:
-        parent = self.body.parents.get(node)
-        return parent if isinstance(parent, ast.Call) and parent.func is node else None
-
     def _link(self, node: ast.AST, thing: Any, through: str = "") -> bool:
         others = self.routines.behind(thing)
         for other in others:
@@ -83,7 +79,7 @@ class Facts:
             return
         if attr in _VARIABLES and holder.__name__ == "os":
             # What a library reads from it, once it is handed over, is not reported.
-            if not isinstance(self.body.parents[node], _LOOK_UPS) and not self._call_of(node):
+            if not isinstance(self.body.parents[node], _LOOK_UPS) and not self.body.call_of(node):
                 self._read(node, "os." + attr)
             return
         if attr == "__file__":
@@ -99,7 +95,7 @@ class Facts:
             self._code(node, holder, attr, thing, id_ if self.needs.can_mock(id_) else "")
         elif self.needs.typer.outside.reaches(thing):
             self._service(node, holder, attr, thing)
-        elif isinstance(thing, type) or inspect.isroutine(thing):
+        elif is_code(thing):
             self._library(node, holder, attr, thing)
         else:
             self._value(node, holder, attr, thing)
@@ -133,7 +129,7 @@ class Facts:
 
     def _library(self, node: ast.AST, holder: ModuleType, attr: str, thing: Any) -> None:
         """Covers a library's function or class."""
-        call, name = self._call_of(node), ".".join(home_of(thing))
+        call, name = self.body.call_of(node), ".".join(home_of(thing))
         access = standard.file_access(thing, call)
         if thing is threading.Thread or thing is ThreadPoolExecutor:
             access = "state" if call else ""
@@ -154,20 +150,19 @@ class Facts:
         root = node
         while isinstance(self.body.parents.get(node), ast.Attribute):
             node = self.body.parents[node]
-        call = self._call_of(node)
+        call = self.body.call_of(node)
         parent = self.body.parents.get(call) if call else None
         parent = self.body.parents[parent] if isinstance(parent, ast.Await) else parent
         if not isinstance(parent, ast.Expr) or is_logging(parent.value):
             return
-        is_code = not is_lazy(thing) and (isinstance(thing, type) or inspect.isroutine(thing))
-        if not standard.is_standard(home_of(thing if is_code else type(thing))[0]):
+        package, _ = home_of(thing if not is_lazy(thing) and is_code(thing) else type(thing))
+        if not standard.is_standard(package):
             through = self.needs.seams.replace(self.body, root, holder, attr, thing)
             self.routine.act("network", ast.unparse(node), through, self.needs.catalog.own_probe(self.body, parent))
 
     def _site(self, call: ast.Call | None, access: str, via: str, through: str, is_fixed: bool) -> None:
-        path = self.body.function.__code__.co_filename
         # A path that comes from an argument is moved to the temporary folder, and the call stays real.
-        tried = self.routines.sites.add(path, call, access, through if is_fixed else "") if call else None
+        tried = self.routines.sites.add(self.body.path, call, access, through if is_fixed else "") if call else None
         if access != "read":
             self.routine.act(access, via, through, tried)
 
@@ -274,7 +269,7 @@ class Facts:
     def _method(self, node: ast.Attribute) -> None:
         """Covers an attribute of something whose class only a run would tell."""
         self.routines.send(self.routine, self.body, node)
-        call = self._call_of(node)
+        call = self.body.call_of(node)
         if call is None or getattr(node.value, "id", None) == self.body.receiver:
             return
         if node.attr in standard.VARYING_NAMES and not self.needs.is_frozen(self.body, node):
@@ -296,9 +291,7 @@ class Facts:
 
     def _captured(self, name: str, value: Any) -> None:
         """Covers a variable of the function that made this one."""
-        if is_lazy(value):
-            self.routine.read(name)
-        elif not self._link(self.body.node, value):
+        if is_lazy(value) or not self._link(self.body.node, value):
             self.routine.read(name)
             self._held(name, value)
 

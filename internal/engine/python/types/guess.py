@@ -36,6 +36,8 @@ _SERVICE = re.compile(r"client|session|service|repo|store|cache|api|http|conn|db
 _SCALARS = ("bool", "int", "float", "str", "bytes")
 _BUILTINS: list[type] = [str, list, dict, set, bytes, float, int]
 _LIBRARY: list[type] = [datetime.date, datetime.datetime, datetime.timedelta, pathlib.Path, re.Pattern]
+# So many classes have these that they are no sign of one of the above.
+_COMMON_ATTRIBUTES = frozenset("name min max parent owner group time date".split())
 _KNOWN_MEMBERS = {
     "status_code": bounded(200, 599, 200, 404, 500),
     "returncode": bounded(0, 255, 0, 1),
@@ -184,20 +186,10 @@ class Guesser:
             if attrs & {"read", "readline", "readlines", "write"} and attrs <= set(dir(io.StringIO)):
                 reader = usage.attrs.get("read")
                 is_binary = reader and reader.result and "decode" in reader.result.attrs
-                return self.typer.library.type_of(io.BytesIO if is_binary else io.StringIO, "write" in attrs) or Type(
-                    "any"
-                )
+                stream = io.BytesIO if is_binary else io.StringIO
+                return self.typer.library.type_of(stream, "write" in attrs) or Type("any")
             for kind in _LIBRARY:
-                if attrs <= set(dir(kind)) and attrs - {
-                    "name",
-                    "min",
-                    "max",
-                    "parent",
-                    "owner",
-                    "group",
-                    "time",
-                    "date",
-                }:
+                if attrs <= set(dir(kind)) and attrs - _COMMON_ATTRIBUTES:
                     return self.typer.library.type_of(kind) or Type("any")
         return self.stub(usage)
 
@@ -217,11 +209,8 @@ class Guesser:
     def function(self, name: str, usage: Usage) -> Type:
         result = usage.result or Usage()
         fake = Type("func", "async" * result.awaited, options=[Type("any") for _ in range(usage.arity)])
-        fake.elem = (
-            self.guess(name if name in ("json", "fetchall") else "", result)
-            if result.needed or not usage.result
-            else None
-        )
+        if result.needed or not usage.result:
+            fake.elem = self.guess(name if name in ("json", "fetchall") else "", result)
         catches = [error for error in usage.catches if name != "json" or issubclass(error, ValueError)]
         return fake.but(throws=[self.typer.classes.error(error) for error in catches], guessed=True)
 

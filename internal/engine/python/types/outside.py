@@ -4,7 +4,6 @@ from __future__ import annotations
 
 import ast
 import builtins
-import inspect
 import re
 import sys
 from collections.abc import Iterator
@@ -16,7 +15,7 @@ from ..adapters import libraries
 from ..worker.clock import CALENDARS
 from ..worker.wrapping import original
 from .records import record_fields
-from .sources import MISSING, Body, Sources, is_lazy
+from .sources import MISSING, Body, Sources, is_code, is_lazy
 
 _CALLS = {
     name: frozenset(functions.split())
@@ -59,13 +58,6 @@ _CLIENT_ENDINGS = [*"Client Session Connection Engine Cursor Producer Consumer".
 _CLIENT_CLASS = re.compile(f"({'|'.join(_CLIENT_ENDINGS)})$")
 _FILE_METHODS = frozenset("read_text read_bytes write_text write_bytes unlink mkdir makedirs glob listdir".split())
 _PATH_NAME = re.compile("path|file|dir|folder|root")
-_VARYING = {
-    "time": "clock",
-    "_time": "clock",
-    "random": "random",
-    "secrets": "secret",
-    "uuid": "uuid",
-}
 _CLOCKS = frozenset("time time_ns monotonic monotonic_ns perf_counter perf_counter_ns process_time".split())
 
 
@@ -77,7 +69,7 @@ def home_of(thing: Any) -> tuple[str, str]:
 
 def effect_kind(thing: Any) -> str:
     """Returns the kind of effect of something that reaches the outside."""
-    package, name = home_of(thing if isinstance(thing, type) or inspect.isroutine(thing) else type(thing))
+    package, name = home_of(thing if is_code(thing) else type(thing))
     return "read" if name in _QUESTIONS else _KINDS.get(package, "network")
 
 
@@ -96,8 +88,11 @@ def varying(thing: Any) -> str:
         return "secret"
     if module == "random":
         return "random" if hasattr(thing, "__self__") and name not in _CALLS["random"] else ""
-    is_known = {"time": name in _CLOCKS, "secrets": name != "compare_digest", "uuid": name in ("uuid1", "uuid4")}
-    return _VARYING[module] if is_known.get(module) else ""
+    if module == "time" and name in _CLOCKS:
+        return "clock"
+    if module == "uuid" and name in ("uuid1", "uuid4"):
+        return "uuid"
+    return "secret" if module == "secrets" and name != "compare_digest" else ""
 
 
 def references(body: Body, lazy: bool = False) -> Iterator[tuple[ast.AST, Any, str, Any]]:
@@ -132,7 +127,7 @@ def _uses_files(body: Body) -> bool:
 
 
 def is_http(thing: Any) -> bool:
-    module, name = home_of(thing if isinstance(thing, type) or inspect.isroutine(thing) else type(thing))
+    module, name = home_of(thing if is_code(thing) else type(thing))
     return module in libraries.HTTP_CLIENTS or name == "urlopen"
 
 
@@ -145,7 +140,7 @@ class Outside:
 
     def reaches(self, thing: Any) -> bool:
         """Reports whether using a thing reaches the network, a database, a store of files or a process."""
-        if not (isinstance(thing, type) or inspect.isroutine(thing) or self.sources.body(thing)):
+        if not (is_code(thing) or self.sources.body(thing)):
             thing = type(thing)
         if isinstance(thing, type) and issubclass(thing, BaseException):
             return False

@@ -13,20 +13,26 @@ from ..rewrite.catalog import Json
 from ..worker.encode import has_opaque
 from ..worker.patches import Patches, place_of
 from .origins import Origin
-from .shapes import Param, Table, Type, literal
+from .shapes import SCALAR_KINDS, Param, Table, Type, literal
 from .sources import MISSING, Body
 from .tracer import Tracer
 from .typer import Typer
 from .usage import Usage
 
-_SCALARS = (type(None), bool, int, float, str, bytes)
 _COLLECTIONS = (dict, list, tuple, set, frozenset)
+_BUILTIN_DATA = (*SCALAR_KINDS, *_COLLECTIONS)
 # The longest encoding of a value that a test restates.
 _LONGEST_LITERAL = 600
 
 
 def is_data(value: Any) -> bool:
-    return type(value) in _SCALARS + _COLLECTIONS or issubclass(type(value), pathlib.PurePath)
+    return type(value) in _BUILTIN_DATA or issubclass(type(value), pathlib.PurePath)
+
+
+def restated(typer: Typer, value: Any) -> Json | None:
+    """Returns the encoding of a value that a test can write out in full."""
+    encoded = typer.encoder.encode(value, exact=True)
+    return None if has_opaque(encoded) or len(str(encoded)) > _LONGEST_LITERAL else encoded
 
 
 class Pin:
@@ -54,11 +60,9 @@ class Pins:
 
     def offer(self, body: Body, node: ast.AST, place: str, value: Any, origin: Origin, probe: int | None) -> str:
         """Returns the ID of the pin for a value that the code reads at a place such as "shop:HOOK", or nothing."""
-        if _is_path(value) and (type(value) is not str or not self._can_restate(value)):
+        if _is_path(value) and (type(value) is not str or not restated(self.typer, value)):
             kind = "path"
-        elif origin >= Origin.SETTING and type(value) in _SCALARS + _COLLECTIONS and not _holds_objects(value):
-            kind = "value"
-        elif self._can_restate(value):
+        elif not _holds_objects(value) and (origin >= Origin.SETTING or restated(self.typer, value)):
             kind = "value"
         else:
             return ""
@@ -89,12 +93,6 @@ class Pins:
             self.found[id_] = Pin(id_, value, origin)
         self.found[id_].probes.add(probe)
         return self.found[id_]
-
-    def _can_restate(self, value: Any) -> bool:
-        if type(value) not in _SCALARS + _COLLECTIONS or _holds_objects(value):
-            return False
-        encoded = self.typer.encoder.encode(value, exact=True)
-        return not has_opaque(encoded) and len(str(encoded)) <= _LONGEST_LITERAL
 
     def describe(self, table: Table) -> Iterator[Json]:
         for pin in self.found.values():
@@ -136,7 +134,7 @@ class Pins:
 def made_up(typer: Typer, name: str, value: Any, origin: Origin, usage: Usage) -> Type:
     """Describes what a test may put in the place of a setting. Nothing of a secret but its type shows in that."""
     name = name.rpartition(".")[2].lower()
-    if value is None or type(value) not in _SCALARS + _COLLECTIONS:
+    if value is None or type(value) not in _BUILTIN_DATA:
         usage.nullable = True
         return typer.guess(name, usage)
     if type(value) in _COLLECTIONS:
@@ -166,7 +164,7 @@ def _is_path(value: Any) -> bool:
 
 def _holds_objects(value: Any, depth: int = 0) -> bool:
     if type(value) not in _COLLECTIONS:
-        return type(value) not in _SCALARS
+        return type(value) not in _BUILTIN_DATA
     items = value.values() if type(value) is dict else value
     return depth > 4 or any(_holds_objects(item, depth + 1) for item in items)
 

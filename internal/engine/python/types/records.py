@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import dataclasses
 import functools
 from typing import Any
 
@@ -15,8 +16,6 @@ def record_fields(kind: Any) -> tuple[str, ...] | None:
     if issubclass(kind, tuple):
         return getattr(kind, "_fields", None)
     if hasattr(kind, "__dataclass_fields__"):
-        import dataclasses
-
         return tuple(field.name for field in dataclasses.fields(kind))
     library = record_library(kind)
     return tuple(library.fields(kind)) if library else None

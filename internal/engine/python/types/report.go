@@ -1,6 +1,7 @@
 package types
 
 import (
+	"cmp"
 	"encoding/json"
 	"fmt"
 	"strings"
@@ -15,13 +16,12 @@ type report struct {
 	Types     []wireType
 	Callables []wireCallable
 	Targets   []struct {
-		Symbol, Callable, Skip, Home string
-		Scope                        int
+		plan.Target
+		Callable string
 	}
 	Dependencies []struct {
-		ID, Name, Ref string
-		Type          int
-		Quiet, HTTP   bool
+		plan.Dependency
+		Type int
 	}
 	Scopes    []plan.Scope
 	Probes    []plan.Probe
@@ -42,32 +42,24 @@ type Facts struct {
 	AsyncPlugin bool
 }
 
+// Each wire type hides the pointers of what it embeds behind the numbers and IDs that stand for them.
 type wireType struct {
-	Kind                  plan.Kind
-	Name                  string
-	Guessed, Closed, Sink bool
-	Elem, Key             int
-	Options, Throws       []int
-	Fields                []wireParam
-	Value                 *plan.Value
-	Range                 *plan.Range
-	Samples               []plan.Value
-	Makers, Methods       []string
+	plan.Type
+	Elem, Key       int
+	Options, Throws []int
+	Fields          []wireParam
+	Makers, Methods []string
 }
 
 type wireParam struct {
-	Name                        string
-	Type                        int
-	Optional, Variadic, Keyword bool
-	Default                     *plan.Value
+	plan.Param
+	Type int
 }
 
 type wireCallable struct {
-	ID, Name           string
-	Form               plan.Form
-	Receiver, Result   int
-	Params             []wireParam
-	Void, Async, Reads bool
+	plan.Callable
+	Receiver, Result int
+	Params           []wireParam
 	Spelling
 }
 
@@ -112,11 +104,8 @@ func (m *Module) Describe(data json.RawMessage) (*plan.Unit, error) {
 		PathType: &plan.Type{Kind: plan.Path},
 	}
 	for _, t := range r.Targets {
-		callable := l.callables[t.Callable]
-		if callable == nil {
-			callable = &plan.Callable{ID: t.Symbol, Name: t.Symbol, Form: plan.Function}
-		}
-		m.Unit.Targets = append(m.Unit.Targets, &plan.Target{Symbol: t.Symbol, Callable: callable, Scope: t.Scope, Skip: t.Skip, Home: t.Home})
+		t.Target.Callable = cmp.Or(l.callables[t.Callable], &plan.Callable{ID: t.Symbol, Name: t.Symbol, Form: plan.Function})
+		m.Unit.Targets = append(m.Unit.Targets, &t.Target)
 	}
 	m.Unit.Examples = append(m.docExamples(r.Docs), m.callSites()...)
 	return m.Unit, nil
@@ -125,21 +114,19 @@ func (m *Module) Describe(data json.RawMessage) (*plan.Unit, error) {
 func link(r report) linker {
 	l := linker{types: make([]*plan.Type, len(r.Types)+1), callables: map[string]*plan.Callable{}}
 	for i := range r.Types {
-		l.types[i+1] = &plan.Type{}
+		l.types[i+1] = &r.Types[i].Type
 	}
-	for _, c := range r.Callables {
-		l.callables[c.ID] = &plan.Callable{
-			ID: c.ID, Name: c.Name, Form: c.Form, Receiver: l.types[c.Receiver], Params: l.params(c.Params),
-			Result: l.types[c.Result], Void: c.Void, Async: c.Async, Reads: c.Reads, Detail: c.Spelling,
-		}
+	for _, wire := range r.Callables {
+		c := &wire.Callable
+		c.Receiver, c.Result = l.types[wire.Receiver], l.types[wire.Result]
+		c.Params, c.Detail = l.params(wire.Params), wire.Spelling
+		l.callables[c.ID] = c
 	}
-	for i, t := range r.Types {
-		*l.types[i+1] = plan.Type{
-			Kind: t.Kind, Name: t.Name, Guessed: t.Guessed, Elem: l.types[t.Elem], Key: l.types[t.Key],
-			Options: l.typeList(t.Options), Fields: l.params(t.Fields), Value: t.Value, Throws: l.typeList(t.Throws),
-			Range: t.Range, Samples: t.Samples, Closed: t.Closed, Sink: t.Sink,
-			Makers: l.callableList(t.Makers), Methods: l.callableList(t.Methods),
-		}
+	for i, wire := range r.Types {
+		t := l.types[i+1]
+		t.Elem, t.Key, t.Fields = l.types[wire.Elem], l.types[wire.Key], l.params(wire.Fields)
+		t.Options, t.Throws = l.typeList(wire.Options), l.typeList(wire.Throws)
+		t.Makers, t.Methods = l.callableList(wire.Makers), l.callableList(wire.Methods)
 	}
 	return l
 }
@@ -147,9 +134,8 @@ func link(r report) linker {
 func (l linker) params(wire []wireParam) []plan.Param {
 	var params []plan.Param
 	for _, p := range wire {
-		params = append(params, plan.Param{
-			Name: p.Name, Type: l.types[p.Type], Optional: p.Optional, Default: p.Default, Variadic: p.Variadic, Keyword: p.Keyword,
-		})
+		p.Param.Type = l.types[p.Type]
+		params = append(params, p.Param)
 	}
 	return params
 }
@@ -178,7 +164,8 @@ func dependencies(r report, l linker) func(string) *plan.Dependency {
 	var mu sync.Mutex
 	known := map[string]*plan.Dependency{}
 	for _, d := range r.Dependencies {
-		known[d.ID] = &plan.Dependency{ID: d.ID, Name: d.Name, Type: l.types[d.Type], Quiet: d.Quiet, HTTP: d.HTTP, Detail: d.Ref}
+		d.Dependency.Type = l.types[d.Type]
+		known[d.ID] = &d.Dependency
 	}
 	return func(id string) *plan.Dependency {
 		mu.Lock()

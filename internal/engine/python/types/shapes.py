@@ -10,6 +10,8 @@ from ..rewrite.catalog import Json
 if TYPE_CHECKING:
     from .callables import Callee
 
+SCALAR_KINDS = {bool: "bool", int: "int", float: "float", str: "str", bytes: "bytes", type(None): "null"}
+
 
 class Type:
     def __init__(self, kind: str, name: str = "", elem: Type | None = None, options: list[Type] | None = None) -> None:
@@ -42,11 +44,10 @@ class Type:
 
 
 class Param:
-    def __init__(self, name: str, kind: Type, optional: bool = False, keyword: bool = False) -> None:
+    def __init__(self, name: str, kind: Type, optional: bool = False) -> None:
         self.name = name
         self.type = kind
         self.optional = optional
-        self.keyword = keyword
         self.variadic = False
         self.default: Json | None = None
 
@@ -55,8 +56,8 @@ def literal(value: Json) -> Type:
     return Type("literal").but(value=value)
 
 
-def bounded(low: float, high: float, *samples: int, kind: str = "int") -> Type:
-    return Type(kind).but(range=(low, high), samples=[{"k": kind, "t": str(sample)} for sample in samples])
+def bounded(low: float, high: float, *samples: int) -> Type:
+    return Type("int").but(range=(low, high), samples=[{"k": "int", "t": str(sample)} for sample in samples])
 
 
 def one_of(*texts: str, kind: str = "str", closed: bool = True) -> Type:

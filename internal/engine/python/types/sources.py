@@ -39,6 +39,10 @@ def is_lazy(thing: Any) -> bool:
     return False
 
 
+def is_code(thing: Any) -> bool:
+    return isinstance(thing, type) or inspect.isroutine(thing)
+
+
 def unwrap(thing: Any) -> FunctionType | None:
     """Returns the function that was written, beneath its descriptors and decorators."""
     inner = _layers(thing)[-1]
@@ -81,6 +85,7 @@ class Body:
     def __init__(self, node: Any, function: FunctionType, owner: type | None) -> None:
         self.node = node
         self.function = function
+        self.path = function.__code__.co_filename
         self.owner = owner
         self.params: list[str] = [arg.arg for arg in (*node.args.posonlyargs, *node.args.args)]
         self.nodes: list[Any] = []
@@ -185,12 +190,17 @@ class Body:
             return self.owner if node.id == self.receiver == "cls" else MISSING
         return self.function.__globals__.get(node.id, vars(builtins).get(node.id, MISSING))
 
+    def call_of(self, node: ast.AST) -> ast.Call | None:
+        """Returns the call in which an expression is what is called."""
+        parent = self.parents.get(node)
+        return parent if isinstance(parent, ast.Call) and parent.func is node else None
+
     def changes(self, node: ast.AST) -> bool:
         """Reports whether the code assigns to an expression or to a part of it, or calls a method that mutates it."""
         while not isinstance(getattr(node, "ctx", None), (ast.Store, ast.Del)):
             parent = self.parents.get(node)
             if not isinstance(parent, (ast.Attribute, ast.Subscript)) or parent.value is not node:
-                return isinstance(parent, ast.Call) and parent.func is node and getattr(node, "attr", "") in MUTATORS
+                return self.call_of(node) is not None and getattr(node, "attr", "") in MUTATORS
             node = parent
         return True
 
@@ -227,7 +237,7 @@ class Sources:
         return self._trees[path]
 
     def is_ours(self, kind: type) -> bool:
-        return self.loader.in_project(getattr(sys.modules.get(kind.__module__), "__file__", None) or "")
+        return self.loader.holds(sys.modules.get(kind.__module__))
 
     def is_our_module(self, thing: Any) -> bool:
         path = vars(thing).get("__file__") or "" if issubclass(type(thing), ModuleType) else ""
@@ -271,6 +281,9 @@ class Sources:
         members = [member for base in kind.__mro__[:-1] if self.is_ours(base) for member in vars(base).values()]
         members += [member.fset for member in members if issubclass(type(member), property)]
         return [body for body in map(self.body, members) if body]
+
+    def attribute_uses(self, kind: type) -> list[tuple[Body, ast.Attribute]]:
+        return [(method, use) for method in self.methods(kind) for use in method.own_attributes()]
 
     def everything(self, namespace: dict[str, Any]) -> list[Body]:
         """Returns the functions and methods that a module defines."""

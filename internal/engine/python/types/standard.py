@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import ast
-import inspect
 import os
 import sys
 import sysconfig
@@ -12,7 +11,7 @@ from typing import Any
 
 from ..worker.wrapping import original
 from .outside import home_of
-from .sources import is_lazy
+from .sources import is_code, is_lazy
 
 # The modules that answer the same on every machine. Whatever is not listed is taken to vary.
 _PURE = frozenset(
@@ -81,9 +80,8 @@ def varies(holder: ModuleType | None, attr: str, thing: Any) -> bool:
         return True
     if isinstance(thing, type) and issubclass(thing, BaseException):
         return False
-    is_code = isinstance(thing, type) or inspect.isroutine(thing)
-    package, name = _package(thing) if is_code else _package(type(thing))
-    if holder is not None and not is_code:
+    package, name = _package(thing if is_code(thing) else type(thing))
+    if holder is not None and not is_code(thing):
         package, name = holder.__name__.partition(".")[0], attr
         # Such as signal.SIGINT.
         if attr.isupper() and is_standard(package):
@@ -98,7 +96,7 @@ def varies(holder: ModuleType | None, attr: str, thing: Any) -> bool:
 def file_access(thing: Any, call: ast.Call | None) -> str:
     """Returns "write" or "read" for a library's function that touches the file which it is given, and else nothing."""
     thing = original(thing)
-    if not isinstance(thing, type) and not inspect.isroutine(thing):
+    if not is_code(thing):
         return ""
     package, name = _package(thing)
     if name == _OPENING.get(package):

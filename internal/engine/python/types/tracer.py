@@ -32,6 +32,14 @@ def _is_before(a: Any, b: Any) -> bool:
     return bool((a.end_lineno, a.end_col_offset) <= (b.lineno, b.col_offset))
 
 
+def trace_attribute(sources: Sources, owner: type, name: str, usage: Usage, depth: int = 0) -> Usage:
+    """Follows an attribute through each method that reads it."""
+    for method, use in sources.attribute_uses(owner):
+        if use.attr == name and (isinstance(use.ctx, ast.Load) or type(method.parents[use]) is ast.AugAssign):
+            Tracer(sources, method, depth).follow(use, usage)
+    return usage
+
+
 class Tracer:
     def __init__(self, sources: Sources, body: Body, depth: int = 0) -> None:
         self.sources = sources
@@ -49,13 +57,6 @@ class Tracer:
             is_read = isinstance(use.ctx, ast.Load) or isinstance(body.parents[use], ast.AugAssign)
             if is_read and (end is None or not _is_before(end, use)):
                 self.follow(use, usage)
-        return usage
-
-    def attribute(self, owner: type, name: str, usage: Usage) -> Usage:
-        for method in self.sources.methods(owner):
-            for use in method.own_attributes():
-                if use.attr == name and (isinstance(use.ctx, ast.Load) or type(method.parents[use]) is ast.AugAssign):
-                    Tracer(self.sources, method, self.depth).follow(use, usage)
         return usage
 
     def follow(self, node: ast.AST, usage: Usage) -> Usage:
@@ -84,8 +85,8 @@ class Tracer:
 
     def _in_Attribute(self, parent: ast.Attribute, _: ast.AST, usage: Usage) -> None:
         self.follow(parent, usage.attrs.setdefault(parent.attr, Usage()))
-        call = self.body.parents.get(parent)
-        if not isinstance(call, ast.Call) or call.func is not parent:
+        call = self.body.call_of(parent)
+        if call is None:
             return
         key = getattr(call.args[0], "value", None) if call.args else None
         if parent.attr in ("get", "pop", "setdefault") and isinstance(key, str):
@@ -339,7 +340,7 @@ class Tracer:
             assert self.body.owner is not None
             if declared := vars(self.body.owner).get("__annotations__", {}).get(target.attr):
                 usage.annotations.append((declared, self.body.function.__globals__))
-            self.attribute(self.body.owner, target.attr, usage)
+            trace_attribute(self.sources, self.body.owner, target.attr, usage, self.depth)
 
     def _in_Return(self, _: ast.Return, __: ast.AST, usage: Usage) -> None:
         function = self.body.function
@@ -348,11 +349,7 @@ class Tracer:
         for caller in self.sources.everything(function.__globals__):
             uses: list[Any] = [*caller.names.get(function.__name__, ()), *caller.own_attributes()]
             for use in uses:
-                call = caller.parents[use]
-                if (
-                    isinstance(call, ast.Call)
-                    and call.func is use
-                    and self.sources.body(caller.resolve(use)) is self.body
-                ):
+                call = caller.call_of(use)
+                if call and self.sources.body(caller.resolve(use)) is self.body:
                     waits = isinstance(caller.parents[call], ast.Await)
                     Tracer(self.sources, caller, self.depth + 1).follow(caller.parents[call] if waits else call, usage)

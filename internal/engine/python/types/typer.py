@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import ast
+import contextlib
 import functools
 import inspect
 import re
@@ -17,12 +18,15 @@ from .guess import Guesser
 from .hints import Hints, documented_type
 from .library import Library
 from .outside import Outside
-from .shapes import Param, Type, one_of, union
+from .shapes import SCALAR_KINDS, Param, Type, one_of, union
 from .sources import Body, Sources, unwrap
-from .tracer import Tracer
+from .tracer import Tracer, trace_attribute
 from .usage import Usage
 
 _EMPTY = inspect.Parameter.empty
+_VARIADIC = (inspect.Parameter.VAR_POSITIONAL, inspect.Parameter.VAR_KEYWORD)
+_MOST_EXAMPLES = 12
+_COMMON_METHODS = frozenset([*dir(str), *dir(list), *dir(dict), *dir(set), *dir(re.Pattern)])
 _DECIMAL = re.compile(r"""Decimal\(["'](-?[\d.]+)["']\)""")
 
 
@@ -56,7 +60,6 @@ class Typer:
         self.classes = Classes(self)
         self.guess = self.guesser.guess
         self.conventions: Conventions | None = None
-        self._calls: dict[str, list[ast.Call]] | None = None
         self._path = path
 
     def function(self, id_: str, function: Any, owner: type | None = None) -> Callee:
@@ -151,9 +154,9 @@ class Typer:
             kind = union([kind, Type("null")]) if default is None else kind
             if body and any(type(node) is ast.Try for node in body.nodes) and usage().forgiven:
                 kind = union([kind, Type("str").as_guess(), Type("null").as_guess()])
-        result = Param(param.name, kind, default is not _EMPTY, param.kind is param.KEYWORD_ONLY)
+        result = Param(param.name, kind, default is not _EMPTY)
         result.variadic = is_rest or is_named_rest
-        if type(default) in (type(None), bool, int, float, str, bytes, tuple):
+        if type(default) in (*SCALAR_KINDS, tuple):
             encoded = self.encoder.encode(default, exact=True)
             result.default = None if has_opaque(encoded) else encoded
         return result
@@ -176,41 +179,32 @@ class Typer:
         usage = Usage()
         if body:
             Tracer(self.sources, body).name(param.name, usage)
-        elif owner and (methods := self.sources.methods(owner)):
-            Tracer(self.sources, methods[0]).attribute(owner, param.name, usage)
-        if param.kind in (param.VAR_POSITIONAL, param.VAR_KEYWORD):
+        elif owner:
+            trace_attribute(self.sources, owner, param.name, usage)
+        if param.kind in _VARIADIC:
             return usage
         if param.default is None:
             usage.nullable = True
         elif param.default is not _EMPTY and type(param.default) is not object and "factory" not in repr(param.default):
             usage.examples.append(param.default)
-        for call in self._calls_to(callee.name):
+        for call in self._calls.get(callee.name, [])[:_MOST_EXAMPLES]:
             given = [*call.args[index : index + 1], *(k.value for k in call.keywords if k.arg == param.name)]
-            try:
+            with contextlib.suppress(ValueError, TypeError):
                 usage.examples += map(ast.literal_eval, given)
-            except (ValueError, TypeError):
-                continue
         return usage
 
-    def _calls_to(self, name: str) -> list[ast.Call]:
-        """Returns the calls that the module and its doctests make to anything of this name."""
-        if self._calls is None:
-            self._calls = {}
-            trees: list[ast.AST] = [self.sources.tree(self._path)]
-            for line in re.findall(r"^\s*>>> (.+)", self.sources.loader.text(self._path), re.MULTILINE):
-                try:
-                    trees.append(ast.parse(line))
-                except (SyntaxError, ValueError):
-                    continue
-            for node in (node for tree in trees for node in ast.walk(tree)):
-                if isinstance(node, ast.Call):
-                    called = getattr(node.func, "id", None) or getattr(node.func, "attr", "")
-                    is_builtin_method = isinstance(node.func, ast.Attribute) and called in _COMMON_METHODS
-                    self._calls.setdefault("" if is_builtin_method else called, []).append(node)
-        return self._calls.get(name, [])[:12]
-
-
-_COMMON_METHODS = frozenset([*dir(str), *dir(list), *dir(dict), *dir(set), *dir(re.Pattern)])
+    @functools.cached_property
+    def _calls(self) -> dict[str, list[ast.Call]]:
+        """Returns the calls that the module and its doctests make, by the name of what they call."""
+        trees: list[ast.AST] = [self.sources.tree(self._path)]
+        for line in re.findall(r"^\s*>>> (.+)", self.sources.loader.text(self._path), re.MULTILINE):
+            with contextlib.suppress(SyntaxError, ValueError):
+                trees.append(ast.parse(line))
+        calls: dict[str, list[ast.Call]] = {}
+        for node in (node for tree in trees for node in ast.walk(tree)):
+            if isinstance(node, ast.Call) and getattr(node.func, "attr", "") not in _COMMON_METHODS:
+                calls.setdefault(getattr(node.func, "id", None) or getattr(node.func, "attr", ""), []).append(node)
+        return calls
 
 
 def _initializer(kind: type) -> Any:
@@ -220,9 +214,8 @@ def _initializer(kind: type) -> Any:
 
 def _namespace(thing: Any) -> dict[str, Any]:
     """Returns the names that a class's annotations may use, those of its bases' modules included."""
-    modules = [
-        sys.modules.get(getattr(base, "__module__", "")) for base in getattr(thing, "__mro__", [thing, object])[:-1]
-    ]
+    bases = getattr(thing, "__mro__", [thing, object])[:-1]
+    modules = [sys.modules.get(getattr(base, "__module__", "")) for base in bases]
     spaces = [vars(module) for module in dict.fromkeys(modules) if module]
     return spaces[0] if len(spaces) == 1 else {key: value for space in reversed(spaces) for key, value in space.items()}
 
@@ -230,9 +223,7 @@ def _namespace(thing: Any) -> dict[str, Any]:
 def _signature(function: Any, written: Any) -> inspect.Signature:
     """Raises ValueError or TypeError for a callable that has no signature."""
     signature = inspect.signature(function)
-    only_forwards = all(
-        param.kind in (param.VAR_POSITIONAL, param.VAR_KEYWORD) for param in signature.parameters.values()
-    )
+    only_forwards = all(param.kind in _VARIADIC for param in signature.parameters.values())
     if signature.parameters and only_forwards and written and inspect.isfunction(function):
         return inspect.signature(written)
     return signature

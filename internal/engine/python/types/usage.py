@@ -6,7 +6,7 @@ import ast
 from collections import Counter
 from typing import Any
 
-_SCALAR_NAMES = {bool: "bool", int: "int", float: "float", str: "str", bytes: "bytes"}
+from .shapes import SCALAR_KINDS
 
 
 class Usage:
@@ -54,5 +54,5 @@ class Usage:
     def like(self, value: object, weight: int = 2) -> None:
         if value is None:
             self.nullable = True
-        elif type(value) in _SCALAR_NAMES:
-            self.votes[_SCALAR_NAMES[type(value)]] += weight
+        elif type(value) in SCALAR_KINDS:
+            self.votes[SCALAR_KINDS[type(value)]] += weight

@@ -9,7 +9,7 @@ from collections.abc import Awaitable, Iterator
 from types import FrameType
 from typing import Any
 
-from ..rewrite import runtime
+from ..rewrite import operators, runtime
 from ..rewrite.runtime import state
 from ..types.origins import Origin
 from ..types.standard import is_standard
@@ -20,7 +20,7 @@ _OUTPUT_LIMIT = 1_000_000
 # Variables whose values would put this machine into a result, whoever reads them.
 _PERSONAL = frozenset(["HOME", "USER", "LOGNAME", "USERNAME", "USERPROFILE"])
 # The modules that ask for a variable on behalf of their callers. A rewritten `in` is evaluated by a hook.
-_GO_BETWEENS = frozenset(["os", "collections.abc", "_collections_abc", runtime.__name__])
+_GO_BETWEENS = frozenset(["os", "collections.abc", "_collections_abc", runtime.__name__, operators.__name__])
 
 
 class Output(io.StringIO):

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import datetime
 import re
-from typing import Any
+from typing import Any, Callable
 
 from ..rewrite.catalog import Json
 from ..types.callables import Callee
@@ -14,6 +14,16 @@ from .fakes import CallLog, ContextStub, Fake, Reply, Stub
 from .folder import Folder
 
 OMITTED = object()
+# The kinds of value that need nothing from the plan. Each other kind has a method of the Builder.
+_SCALARS: dict[str, Callable[[Json], Any]] = {
+    "omit": lambda _: OMITTED,
+    "null": lambda _: None,
+    "bool": lambda value: value["t"] == "true",
+    "int": lambda value: int(value["t"]),
+    "float": lambda value: float(value["t"]),
+    "time": lambda value: datetime.datetime.fromisoformat(value["t"][:19] + "+00:00"),
+    "regex": lambda value: re.compile((f"(?{value['n']})" if value.get("n") else "") + value.get("t", "")),
+}
 
 
 class Builder:
@@ -30,7 +40,8 @@ class Builder:
         self.fixtures: dict[str, Any] = {}
 
     def build(self, value: Json) -> Any:
-        return getattr(self, "_" + value["k"])(value)
+        make = _SCALARS.get(value["k"]) or getattr(self, "_" + value["k"])
+        return make(value)
 
     def _items(self, value: Json) -> list[Any]:
         return [self.build(item) for item in value.get("i", ())]
@@ -40,21 +51,6 @@ class Builder:
 
     def _named(self, value: Json, built: Any) -> Any:
         return self.names.resolve(value["n"])(built) if value.get("n") else built
-
-    def _omit(self, _: Json) -> object:
-        return OMITTED
-
-    def _null(self, _: Json) -> None:
-        return None
-
-    def _bool(self, value: Json) -> bool:
-        return bool(value["t"] == "true")
-
-    def _int(self, value: Json) -> int:
-        return int(value["t"])
-
-    def _float(self, value: Json) -> float:
-        return float(value["t"])
 
     def _str(self, value: Json) -> str:
         text: str = value.get("t", "")
@@ -96,23 +92,13 @@ class Builder:
                 self.fixtures[callee.id] = callee.invoke()
             return self.fixtures[callee.id]
         positional, keywords = callee.arrange(args, OMITTED)
-        return (
-            callee.invoke(receiver, *positional, **keywords)
-            if callee.receiver
-            else callee.invoke(*positional, **keywords)
-        )
+        if callee.receiver:
+            positional.insert(0, receiver)
+        return callee.invoke(*positional, **keywords)
 
-    def _time(self, value: Json) -> datetime.datetime:
-        return datetime.datetime.fromisoformat(value["t"][:19] + "+00:00")
-
-    def _regex(self, value: Json) -> re.Pattern[str]:
-        return re.compile((f"(?{value['n']})" if value.get("n") else "") + value.get("t", ""))
-
-    def _error(self, value: Json) -> BaseException:
-        error: BaseException = self.names.resolve(value.get("n") or "Exception")(
-            *(self._items(value) or ([value["t"]] if value.get("t") else []))
-        )
-        return error
+    def _error(self, value: Json) -> Any:
+        args = self._items(value) or ([value["t"]] if value.get("t") else [])
+        return self.names.resolve(value.get("n") or "Exception")(*args)
 
     def _var(self, value: Json) -> Any:
         return self.results[int(value["t"])]
@@ -129,9 +115,7 @@ class Builder:
         replies = value.get("i", [])
         if len(replies) > 1 and any(reply["k"] == "echo" for reply in replies):
             raise ValueError("a mock cannot mix echoes with other replies")
-        return Fake(
-            value.get("t", ""), [self._reply(reply) for reply in replies], value.get("n") == "async", self.calls
-        )
+        return Fake(value.get("t", ""), list(map(self._reply, replies)), value.get("n") == "async", self.calls)
 
     def _reply(self, value: Json) -> Reply:
         if value["k"] == "echo":

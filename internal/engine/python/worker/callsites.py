@@ -4,16 +4,16 @@ from __future__ import annotations
 
 import ast
 from types import FrameType
+from typing import NamedTuple
 
 from ..rewrite.catalog import Catalog
 from ..rewrite.runtime import hits, state
 
 
-class _Site:
-    def __init__(self, kind: str, probe: int, through: str) -> None:
-        self.kind = kind
-        self.probe = probe
-        self.through = through
+class _Site(NamedTuple):
+    kind: str
+    probe: int
+    through: str
 
 
 class CallSites:

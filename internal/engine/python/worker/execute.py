@@ -9,6 +9,7 @@ import re
 import signal
 import sys
 from collections.abc import AsyncIterator, Awaitable, Iterator
+from dataclasses import dataclass
 from io import IOBase
 from typing import Any, Callable
 
@@ -37,38 +38,28 @@ _setitimer = getattr(signal, "setitimer", None)
 _SCALARS = frozenset([str, int, float, bool, type(None), list, tuple, dict])
 
 
+@dataclass
 class Executor:
-    def __init__(
-        self,
-        path: str,
-        catalog: Catalog,
-        callees: dict[str, Callee],
-        dependencies: Dependencies,
-        encoder: Encoder,
-        guard: Guard,
-        folder: Folder,
-        defaults: Defaults,
-        deferred: Deferred,
-        residue: Residue,
-    ) -> None:
-        self.path = path
-        self.catalog = catalog
-        self.callees = callees
-        self.dependencies = dependencies
-        self.encoder = encoder
-        self.guard = guard
-        self.folder = folder
-        self.defaults = defaults
-        self.deferred = deferred
-        self.residue = residue
+    path: str
+    catalog: Catalog
+    callees: dict[str, Callee]
+    dependencies: Dependencies
+    encoder: Encoder
+    guard: Guard
+    folder: Folder
+    defaults: Defaults
+    deferred: Deferred
+    residue: Residue
+
+    def __post_init__(self) -> None:
         self.patches = Patches()
-        self.loop = EventLoop(guard)
+        self.loop = EventLoop(self.guard)
         # Holds each plan, where a framework has something to undo after it.
         self.transaction: Callable[[], contextlib.AbstractContextManager[None]] = contextlib.nullcontext
         self.stdout, self.stderr = sys.stdout, sys.stderr
         self._focus_hits: set[int] = set()
         self._other_hits: set[int] = set()
-        if hasattr(signal, "setitimer"):
+        if _setitimer:
             signal.signal(signal.SIGVTALRM, lambda *_: state.stop("looped", "it computes for too long"))
 
     def run(self, run: Json) -> Json:
@@ -104,7 +95,7 @@ class Executor:
         self.dependencies.note_used(self._other_hits | self._focus_hits | hits)
         is_in_doubt = self.residue.finish(state.mocks, is_mocked=bool(state.used))
         state.mocks = {}
-        return self._finish(run, outcome), is_in_doubt
+        return self._finish(outcome), is_in_doubt
 
     def _begin(self, run: Json) -> None:
         hits.clear()
@@ -112,7 +103,7 @@ class Executor:
         sys.stdout, sys.stderr = self.stdout, self.stderr
         self._take_output()
         state.begin(run.get("mutant", 0), run.get("trace", False), _LOOP_STEPS)
-        self.defaults.switch(state.mutant)
+        self.defaults.switch(state.mutant, self.patches)
         self.guard.effects = []
         self.guard.active = True
         _set_timer(_SECONDS)
@@ -234,7 +225,7 @@ class Executor:
         encoded = self.encoder.encode(value, 1)
         return encoded if encoded["k"] == "object" else _as_literal(encoded)
 
-    def _finish(self, run: Json, outcome: Json) -> Json:
+    def _finish(self, outcome: Json) -> Json:
         around = self._other_hits | hits
         fired = around | self._focus_hits
         if state.status:

@@ -2,9 +2,12 @@
 
 from __future__ import annotations
 
+import os
 import sys
 from collections.abc import Iterator
 from types import FrameType
+
+OWN_FOLDER = os.path.dirname(os.path.dirname(__file__))
 
 
 def stack() -> Iterator[FrameType]:
@@ -12,6 +15,11 @@ def stack() -> Iterator[FrameType]:
     while frame is not None:
         yield frame
         frame = frame.f_back
+
+
+def is_own(frame: FrameType) -> bool:
+    """Reports whether a frame runs the worker's own code."""
+    return frame.f_code.co_filename.startswith(OWN_FOLDER)
 
 
 def package_of(frame: FrameType) -> str:

@@ -15,7 +15,7 @@ from ..rewrite.catalog import Json
 from ..rewrite.runtime import state
 from ..types.origins import Origin
 from .callsites import CallSites
-from .frames import package_of, stack
+from .frames import OWN_FOLDER, is_own, package_of, stack
 from .private import PrivateFiles
 from .wrapping import wrap
 
@@ -45,7 +45,6 @@ _UNIX_FAMILY = 1
 _PATH_MODULES = ("genericpath", "posixpath", "pathlib")
 _MOST_EFFECTS = 8
 _IMPORT_SYSTEM = "<frozen importlib"
-_OWN_FOLDER = os.path.dirname(os.path.dirname(__file__))
 
 
 class Guard:
@@ -106,12 +105,12 @@ class Guard:
             name = os.fsdecode(path)
             if not self.active or _is_under(name, self.folder) or self._origin()[0] or not self._project_asks():
                 raise
-            return self._stat(__file__ if os.path.splitext(name)[1] else _OWN_FOLDER)
+            return self._stat(__file__ if os.path.splitext(name)[1] else OWN_FOLDER)
 
     def _project_asks(self) -> bool:
         """Reports whether the project itself is asking if a path exists."""
         for frame in stack():
-            if not frame.f_code.co_filename.startswith(_OWN_FOLDER) and package_of(frame) not in _PATH_MODULES:
+            if not is_own(frame) and package_of(frame) not in _PATH_MODULES:
                 return self.in_project(frame.f_code.co_filename)
         return False
 
@@ -130,7 +129,7 @@ class Guard:
         return any(known.startswith(path + os.sep) for known in (self.folder, *self._readable))
 
     def _called_from(self) -> str:
-        frame = next((frame for frame in stack() if not frame.f_code.co_filename.startswith(_OWN_FOLDER)), None)
+        frame = next((frame for frame in stack() if not is_own(frame)), None)
         return package_of(frame) if frame else ""
 
     def _on_machine(self, via: str, _: tuple[Any, ...]) -> None:
@@ -248,23 +247,22 @@ class Guard:
 
     def _origin(self) -> tuple[bool, str]:
         """Reports whether a library's import is the cause, and else which function the project called."""
-        frame: FrameType | None = sys._getframe(1)
         entry = ""
-        while frame is not None and not self.in_project(frame.f_code.co_filename):
-            file = frame.f_code.co_filename
-            if file.startswith(_IMPORT_SYSTEM):
+        for frame in stack():
+            if self.in_project(frame.f_code.co_filename):
+                return False, entry
+            if frame.f_code.co_filename.startswith(_IMPORT_SYSTEM):
                 return True, ""
-            if not file.startswith(_OWN_FOLDER):
+            if not is_own(frame):
                 entry = f"{frame.f_globals.get('__name__')}.{frame.f_code.co_name}"
-            frame = frame.f_back
-        return False, entry if frame else ""
+        return False, ""
 
     def describe(self, kind: str, via: str, on: str) -> Json | None:
         """Describes an effect. Libraries probe their surroundings as they load, which is no doing of the project."""
         by_import, entry = self._origin()
         if by_import:
             return None
-        frames = [frame for frame in stack() if not frame.f_code.co_filename.startswith(_OWN_FOLDER)]
+        frames = [frame for frame in stack() if not is_own(frame)]
         through = next(filter(None, map(self.through, frames[::-1], frames[-2::-1])), "") or self._site_mock(kind)
         return {"kind": kind, "via": entry or via, "on": on, "through": through}
 

@@ -7,6 +7,7 @@ import _signal  # type: ignore[import-not-found]
 import decimal
 import gc
 import logging
+import operator
 import os
 import sys
 import warnings
@@ -14,6 +15,7 @@ from typing import Any, Callable, NamedTuple
 
 _SIGNALS = [getattr(_signal, "SIG" + name, _signal.SIGINT) for name in "INT TERM HUP ALRM PIPE CHLD USR1 USR2".split()]
 _DECIMAL_FIELDS = ("prec", "rounding", "Emin", "Emax", "capitals", "clamp")
+_decimal_fields = operator.attrgetter(*_DECIMAL_FIELDS)
 _UNTOUCHED_LOGGER: tuple[Any, ...] = (logging.NOTSET, True, False, [], [])
 # The worker's own calls must get past a plan's mocks.
 _signal_handler, _set_signal_handler, _umask = _signal.getsignal, _signal.signal, os.umask
@@ -29,15 +31,7 @@ class Setting(NamedTuple):
 
 def _decimal() -> tuple[Any, ...]:
     context = decimal.getcontext()
-    return (
-        context.prec,
-        context.rounding,
-        context.Emin,
-        context.Emax,
-        context.capitals,
-        context.clamp,
-        {**context.traps},
-    )
+    return (*_decimal_fields(context), {**context.traps})
 
 
 def _restore_decimal(saved: tuple[Any, ...]) -> None:

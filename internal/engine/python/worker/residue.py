@@ -11,6 +11,7 @@ from typing import Any
 
 from ..rewrite.runtime import state
 from ..types.outside import references
+from ..types.shapes import SCALAR_KINDS
 from ..types.sources import MISSING, Body, Sources, is_lazy
 from .guard import Guard
 from .interpreter import SETTINGS, WARNINGS
@@ -19,23 +20,8 @@ from .patches import Patches, place_of
 # Every plan pays for the comparison, so it stops at this depth, and of a larger container it sees only the size.
 _DEEPEST = 4
 _LARGEST = 500
-_COPYABLE = (
-    dict,
-    list,
-    set,
-    deque,
-    bytearray,
-    OrderedDict,
-    defaultdict,
-    bool,
-    int,
-    float,
-    str,
-    bytes,
-    tuple,
-    type(None),
-)
 _SEQUENCES = (list, set, deque, bytearray)
+_COPYABLE = (*SCALAR_KINDS, *_SEQUENCES, tuple, dict, OrderedDict, defaultdict)
 
 
 class _Watch:
@@ -152,11 +138,8 @@ class Residue:
                 parts = [attributes]
             elif type(attributes) is dict and depth == 1 and kind.__module__ != "logging":
                 # The private parts of a library's object change with every use.
-                parts = [
-                    part
-                    for name, part in attributes.items()
-                    if not name.startswith("_") and issubclass(type(part), dict)
-                ]
+                public = (part for name, part in attributes.items() if not name.startswith("_"))
+                parts = [part for part in public if issubclass(type(part), dict)]
         for part in parts:
             self._watch(part, place, depth + 1)
 
@@ -187,8 +170,7 @@ class Residue:
                 holder, attr = place_of(id_)
                 if id_.startswith("fields:"):
                     holder, attr = getattr(holder, attr), "__dict__"
-                before = getattr(holder, attr)
-                patches.set(holder, attr, copy.deepcopy(before))
+                patches.set(holder, attr, copy.deepcopy(getattr(holder, attr)))
 
     def finish(self, mocks: dict[str, Any], is_mocked: bool) -> bool:
         """Reports each change, once the mocks are undone. It returns whether a first import may be to blame."""

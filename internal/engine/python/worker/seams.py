@@ -15,6 +15,7 @@ from ..rewrite.catalog import Catalog
 from ..rewrite.runtime import state
 from ..types.shapes import Type
 from ..types.sources import Body, unwrap
+from ..types.standard import is_standard
 from ..types.tracer import Tracer
 from ..types.typer import Typer
 from ..types.usage import Usage
@@ -29,14 +30,14 @@ _PUBLIC_NAMES: dict[object, str] = {os.path: "os.path", pathlib.Path: "pathlib.P
 class Found:
     """Something that a test may replace: where it is held, and how the code uses it."""
 
-    def __init__(self, holder: Any, attr: str, real: Any, sort: str) -> None:
+    def __init__(self, holder: Any, attr: str, real: Any, sort: str, quiet: bool = False) -> None:
         self.holder = holder
         self.attr = attr
         self.real = real
         self.sort = sort
         self.usage = Usage()
         # Its calls are not worth asserting.
-        self.quiet = False
+        self.quiet = quiet
         # What a test may put in its place, where the usage does not decide that.
         self.type: Type | None = None
 
@@ -57,17 +58,16 @@ class Seams:
             holder, attr, node, place = thing, parent.attr, parent, f"{place}.{parent.attr}"
             thing, parent = inspect.getattr_static(holder, attr, None), body.parents[parent]
         function = unwrap(thing)
-        is_called = isinstance(parent, ast.Call) and parent.func is node
         if function is None or function.__globals__ is body.function.__globals__:
             return
-        if not is_called or not self._may_replace(function, place):
+        if not body.call_of(node) or not self._may_replace(function, place):
             return
         found = self.found.setdefault("patch:" + place, Found(holder, attr, function, ""))
         Tracer(self.typer.sources, body).follow(node, found.usage)
         for line in range(parent.lineno, parent.end_lineno + 1):
-            self._by_place.setdefault((body.function.__code__.co_filename, line), []).append("patch:" + place)
+            self._by_place.setdefault((body.path, line), []).append("patch:" + place)
         if self.typer.sources.body(function) and (is_object or not (parent.args or parent.keywords)):
-            for probe in self.catalog.statement_at(body.function.__code__.co_filename, parent.lineno):
+            for probe in self.catalog.statement_at(body.path, parent.lineno):
                 self._offered_at.setdefault(probe, []).append("patch:" + place)
 
     def replace(self, body: Body, node: ast.AST, holder: Any, attr: str, thing: Any, quiet: bool = False) -> str:
@@ -76,19 +76,17 @@ class Seams:
         holder = sys.modules[body.module] if holder is builtins else holder
         place = _PUBLIC_NAMES.get(holder, holder.__name__)
         id_ = f"patch:{place}.{attr}"
-        if id_ not in self.found:
-            self.found[id_] = Found(holder, attr, thing, "")
-            self.found[id_].quiet = quiet
-        self.found[id_].quiet &= quiet
-        Tracer(self.typer.sources, body).follow(node, self.found[id_].usage)
+        found = self.found.setdefault(id_, Found(holder, attr, thing, "", quiet))
+        found.quiet &= quiet
+        Tracer(self.typer.sources, body).follow(node, found.usage)
         return id_
 
     def _may_replace(self, function: Any, place: str) -> bool:
         if self.typer.sources.body(function) and self.typer.outside.integration:
             return False
         package = str(function.__module__).partition(".")[0]
-        is_standard = package in getattr(sys, "stdlib_module_names", ())
-        return (package in _STANDARD or not is_standard) and (len(self.found) < _MOST or "patch:" + place in self.found)
+        has_room = len(self.found) < _MOST or "patch:" + place in self.found
+        return has_room and (package in _STANDARD or not is_standard(package))
 
     def through(self, caller: FrameType, callee: FrameType) -> str:
         """Returns the ID of the call that one frame is making to another, or nothing."""

@@ -135,7 +135,7 @@ def _start(config: Json) -> tuple[Executor, Json]:
 def _load(config: Json, loader: Loader, guard: Guard) -> tuple[ModuleType, Application | None]:
     name, path, site = config["module"], config["path"], None
     top = name.partition(".")[0]
-    if top in sys.modules and not loader.in_project(getattr(sys.modules[top], "__file__", None) or ""):
+    if top in sys.modules and not loader.holds(sys.modules[top]):
         raise LoadError(f"its name hides the standard library's {top}, so no test can import it; rename it")
     sys.meta_path.insert(0, loader)
     runtime.state.begin(mutant=0, trace=False, limit=_LOADING_STEPS)
@@ -206,7 +206,7 @@ def _report(
     # What came from the surroundings must not become an input.
     public = {name: v for name, v in vars(module).items() if origins.of(module.__name__, name) < Origin.SETTING}
     for body in own:
-        scope = catalog.scope_at(body.function.__code__.co_filename, body.node.lineno)
+        scope = catalog.scope_at(body.path, body.node.lineno)
         if scope >= 0 and body not in sources.faults:
             catalog.scopes[scope]["constants"] = constants.of_body(body, origins)
     table = Table()

@@ -3,18 +3,17 @@
 from __future__ import annotations
 
 import opcode
-import os
 import traceback
 from types import TracebackType
 
 from ..rewrite.catalog import Json
 from ..types.standard import is_standard
+from . import ambient
 from .encode import Encoder
-from .frames import package_of
+from .frames import is_own, package_of
 
 _RAISE = opcode.opmap["RAISE_VARARGS"]
 _FAULTS = (IndexError, KeyError, ZeroDivisionError, RecursionError, NameError, StopIteration, StopAsyncIteration)
-_OWN_FOLDER = os.path.dirname(os.path.dirname(__file__))
 
 
 def describe(error: BaseException, encoder: Encoder, path: str, planted: bool, by_operator: bool) -> Json:
@@ -23,7 +22,7 @@ def describe(error: BaseException, encoder: Encoder, path: str, planted: bool, b
     trace = error.__traceback__
     while trace is not None:
         file = trace.tb_frame.f_code.co_filename
-        if not file.startswith(_OWN_FOLDER):
+        if not is_own(trace.tb_frame):
             last = trace
         if encoder.in_project(file):
             site = f"{file}:{trace.tb_lineno}"
@@ -40,7 +39,7 @@ def describe(error: BaseException, encoder: Encoder, path: str, planted: bool, b
     else:
         cause = "library"
     value = encoder.error(error, with_message=cause != "library")
-    return {"value": value, "cause": cause, "line": line or 0, "site": site}
+    return {"value": value, "cause": cause, "line": line, "site": site}
 
 
 def lacks_context(error: BaseException, encoder: Encoder) -> bool:
@@ -55,7 +54,7 @@ def lacks_context(error: BaseException, encoder: Encoder) -> bool:
     if type(error) is not RuntimeError:
         return False
     file = frames[-1].f_code.co_filename
-    return not (encoder.in_project(file) or file.startswith(_OWN_FOLDER) or is_standard(package_of(frames[-1])))
+    return not (encoder.in_project(file) or is_own(frames[-1]) or is_standard(package_of(frames[-1])))
 
 
 def _stands_for_none(thing: object) -> bool:
@@ -72,10 +71,5 @@ def _is_own_raise(trace: TracebackType, encoder: Encoder) -> bool:
 
 
 def _is_missing_variable(trace: TracebackType | None) -> bool:
-    while trace is not None:
-        if trace.tb_frame.f_code.co_filename == os.path.join(_OWN_FOLDER, "worker", "ambient.py"):
-            return True
-        if trace.tb_frame.f_globals.get("__name__") == "os":
-            return True
-        trace = trace.tb_next
-    return False
+    modules = (frame.f_globals.get("__name__") for frame, _ in traceback.walk_tb(trace))
+    return any(module in ("os", ambient.__name__) for module in modules)

@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING, Any
 
 from ...types.callables import Callee
 from ...types.shapes import Param, Type, bounded, literal, one_of, union
-from ...types.tracer import Tracer
+from ...types.tracer import trace_attribute
 from ...types.usage import Usage
 from . import part
 
@@ -42,10 +42,9 @@ def _make_request(user: Any, query: Any = None, form: Any = None) -> Any:
     factory.cookies = client.cookies
     path = "/?" + part("django.utils.http:urlencode")(query or {})
     request = factory.get(path) if form is None else factory.post(path, form)
-    handler = part("django.http:HttpResponse")
 
     def view(_: Any) -> Any:
-        return handler()
+        return part("django.http:HttpResponse")()
 
     chain: Any = view
     for name in reversed(part("django.conf:settings").MIDDLEWARE):
@@ -57,11 +56,9 @@ def _make_request(user: Any, query: Any = None, form: Any = None) -> Any:
 class DjangoTypes:
     def __init__(self, typer: Typer) -> None:
         self.typer = typer
-        self._user = part("django.contrib.auth:get_user_model")() if self._has_users() else None
-        self._models = {_snake(model.__name__): model for model in part("django.apps:apps").get_models()}
-
-    def _has_users(self) -> bool:
-        return bool(part("django.apps:apps").is_installed("django.contrib.auth"))
+        apps = part("django.apps:apps")
+        self._user = part("django.contrib.auth:get_user_model")() if apps.is_installed("django.contrib.auth") else None
+        self._models = {_snake(model.__name__): model for model in apps.get_models()}
 
     def of_class(self, kind: type, usage: Usage) -> Type | None:
         """Describes an argument that is declared as a request or a model."""
@@ -88,26 +85,24 @@ class DjangoTypes:
         """Says how rows of a class come about, and reports whether it is a model."""
         if model is self._user:
             self._maker("fixture:admin_user", _admin_user, described).fixture = True
-        for field in model._meta.concrete_fields if model in self._models.values() else ():
+        if model not in self._models.values():
+            return False
+        for field in model._meta.concrete_fields:
             # A profile is often made with its user, and then no second one can be.
-            if (
-                field.one_to_one
-                and field.related_model is self._user
-                and (name := field.remote_field.get_accessor_name())
-            ):
+            is_profile = field.one_to_one and field.related_model is self._user
+            if name := is_profile and field.remote_field.get_accessor_name():
                 getter = self._member(self.stored(self._user), name, "getter", operator.attrgetter(name))
                 getter.result = described
                 described.makers.append(getter)
-        if model in self._models.values() and self.typer.names.of(model) and hasattr(model, "objects"):
-            self._maker(f"{described.name}.objects.create", model.objects.create, described).params = self._fields(
-                model
-            )
+        if self.typer.names.of(model) and hasattr(model, "objects"):
+            create = self._maker(f"{described.name}.objects.create", model.objects.create, described)
+            create.params = self._fields(model)
             # A test ends by reading the row again, which shows whether it was saved or deleted.
             reread = self._member(described, "stored", "method", lambda row: model.objects.filter(pk=row.pk).first())
             reread.operator, reread.reads = "{class}.objects.filter(pk={0}.pk).first()", True
             described.methods.append(reread)
             described.sink = model is not self._user
-        return model in self._models.values()
+        return True
 
     def adapt(self, kind: type, constructor: Callee) -> None:
         """Gives a class-based view the request that dispatching would, and an admin class its model and site."""
@@ -115,11 +110,9 @@ class DjangoTypes:
             site = Type("instance", "django.contrib.admin:AdminSite")
             self._maker(site.name, part(site.name), site).form = "constructor"
             constructor.params = [Param("model", literal(self.typer.encoder.encode(model))), Param("admin_site", site)]
-        usage = Usage()
-        if issubclass(kind, part("django.views:View")) and (methods := self.typer.sources.methods(kind)):
-            Tracer(self.typer.sources, methods[0]).attribute(kind, "request", usage)
-            if request := self._request(usage):
-                constructor.params = [Param("request", request, keyword=True)]
+        if issubclass(kind, part("django.views:View")) and self.typer.sources.methods(kind):
+            if request := self._request(trace_attribute(self.typer.sources, kind, "request", Usage())):
+                constructor.params = [Param("request", request)]
 
     def _administered(self, kind: type | None) -> Any:
         """Returns the model that an admin class is registered for, if it is one."""
@@ -163,7 +156,7 @@ class DjangoTypes:
             kind = None if is_automatic else self._field(field)
             if kind:
                 is_needed = not (field.has_default() or field.null or (field.blank and field.empty_strings_allowed))
-                params.append(Param(field.name, kind, optional=not is_needed or field.name == "password", keyword=True))
+                params.append(Param(field.name, kind, optional=not is_needed or field.name == "password"))
         return params
 
     def _field(self, field: Any) -> Type | None:

@@ -16,6 +16,14 @@ from ...types.shapes import Type, union
 from ...types.typer import Typer
 
 
+def _parsed(loader: Loader, paths: list[str]) -> list[tuple[str, ast.Module]]:
+    trees = []
+    for path in paths:
+        with contextlib.suppress(OSError, SyntaxError, ValueError):
+            trees.append((path, ast.parse(loader.text(path), path)))
+    return trees
+
+
 def _is_simple_fixture(node: ast.stmt) -> bool:
     """A simple fixture has no parameters and no options, and ends by returning its value."""
     if not isinstance(node, ast.FunctionDef) or node.args.args or len(node.decorator_list) != 1:
@@ -52,12 +60,8 @@ def runs_async_tests() -> bool:
 
 def _set_environment(loader: Loader, paths: list[str]) -> None:
     """Sets the variables that the project's conftest files set to constants as they load."""
-    for path in reversed(paths):
-        try:
-            statements = ast.parse(loader.text(path), path).body
-        except (OSError, SyntaxError, ValueError):
-            continue
-        for node in statements:
+    for path, tree in _parsed(loader, paths[::-1]):
+        for node in tree.body:
             names = {part.id for part in ast.walk(node) if isinstance(part, ast.Name)}
             if names == {"os"} and re.match(r"os\.environ(\[|\.setdefault\(|\.update\()", ast.unparse(node)):
                 with contextlib.suppress(KeyError):
@@ -67,11 +71,7 @@ def _set_environment(loader: Loader, paths: list[str]) -> None:
 def offer(typer: Typer, paths: list[str], effects: list[Any]) -> None:
     """paths are the files whose fixtures the test file sees, nearest first. effects grows when one is tried."""
     seen: set[str] = set()
-    for path in paths:
-        try:
-            tree = ast.parse(typer.sources.loader.text(path), path)
-        except (OSError, SyntaxError, ValueError):
-            continue
+    for path, tree in _parsed(typer.sources.loader, paths):
         for node in tree.body:
             if isinstance(node, ast.FunctionDef) and node.name not in seen:
                 seen.add(node.name)
