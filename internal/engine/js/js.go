@@ -78,7 +78,7 @@ func read(ctx context.Context, src lang.Source) (*module, error) {
 	}
 	adapter := adapters.For(src.Project, file)
 	m := &module{Module: types.Read(ctx, program, file, resolver), ctx: ctx, src: src, traits: adapter.Traits(), blank: blank}
-	m.printer = &printer.Printer{Project: src.Project, Framework: adapter, Catalog: m.Catalog, Source: file, Resolve: resolver}
+	m.printer = &printer.Printer{Project: src.Project, Framework: adapter, Catalog: m.Catalog, Source: file, Resolver: imports}
 	m.Options = types.Options{
 		Root: src.Project.Root, CatalogFile: filepath.Join(src.Shared, "catalog.json"),
 		CanReplace: m.printer.CanReplace, ReloadsAll: m.traits.ReloadsAll(),

@@ -8,8 +8,6 @@ package purity
 import (
 	"context"
 	"fmt"
-	"os"
-	"path/filepath"
 	"regexp"
 	"slices"
 	"strings"
@@ -51,15 +49,15 @@ var rulesFor = map[project.Language]rules{
 
 // Check returns an error that names the first thing which could have an effect.
 func Check(ctx context.Context, src lang.Source) error {
-	language, resolver := src.Project.Language, resolve.New(src.Path)
-	queue := withCompanions(src.Path, src.Project)
+	p, resolver := src.Project, resolve.New(src.Path)
+	allowed, queue := rulesFor[p.Language], resolver.Loaded(src.Path, src.Path, p.Root)
 	for i := 0; i < len(queue); i++ {
 		path := queue[i]
 		text, err := src.Read(path)
 		if err != nil {
 			return err
 		}
-		if door := rulesFor[language].doors.Find(text); door != nil {
+		if door := allowed.doors.Find(text); door != nil {
 			return fmt.Errorf("%s uses %s", path, door)
 		}
 		file, err := outline.Parse(ctx, path, text, outline.Options{})
@@ -72,20 +70,20 @@ func Check(ctx context.Context, src lang.Source) error {
 		modules, members := imports(file)
 		for _, member := range members {
 			// In Python, what is taken from a package may be a module itself.
-			if _, ok := resolver.Python(path, member, src.Project.ImportRoots...); ok && language == project.Python {
+			if _, ok := resolver.Python(path, member, p.ImportRoots...); ok && p.Language == project.Python {
 				modules = append(modules, member)
 			}
 		}
 		for _, module := range modules {
-			if slices.Contains(rulesFor[language].modules, strings.TrimPrefix(module, "node:")) {
+			if slices.Contains(allowed.modules, strings.TrimPrefix(module, "node:")) {
 				continue
 			}
-			next, ok := locate(resolver, src.Project, path, module)
+			next, ok := resolver.Import(path, module, p.ImportRoots...)
 			if !ok {
 				return fmt.Errorf("%s imports %s", path, module)
 			}
-			for _, other := range withCompanions(next, src.Project) {
-				if !slices.Contains(queue, other) {
+			for _, other := range resolver.Loaded(path, next, p.Root) {
+				if project.LanguageOf(other) == p.Language && !slices.Contains(queue, other) {
 					queue = append(queue, other)
 				}
 			}
@@ -113,40 +111,4 @@ func imports(file *outline.File) (modules, members []string) {
 		}
 	}
 	return modules, members
-}
-
-func locate(resolver *resolve.Resolver, p *project.Project, from, module string) (string, bool) {
-	switch p.Language {
-	case project.Python:
-		return resolver.Python(from, module, p.ImportRoots...)
-	case project.Go:
-		dir, ok := resolver.Go(from, module)
-		return filepath.Join(dir, "*.go"), ok
-	}
-	return resolver.JavaScript(from, module)
-}
-
-// withCompanions returns the files that load when a path does: the rest of a Go
-// package, or the __init__.py files above a Python module.
-func withCompanions(path string, p *project.Project) []string {
-	var files []string
-	if project.LanguageOf(path) == p.Language && filepath.Base(path) != "*.go" {
-		files = append(files, path)
-	}
-	switch dir := filepath.Dir(path); p.Language {
-	case project.Go:
-		entries, _ := os.ReadDir(dir)
-		for _, entry := range entries {
-			if name := entry.Name(); strings.HasSuffix(name, ".go") && !strings.HasSuffix(name, "_test.go") {
-				files = append(files, filepath.Join(dir, name))
-			}
-		}
-	case project.Python:
-		for ; len(dir) >= len(p.Root) && dir != filepath.Dir(dir); dir = filepath.Dir(dir) {
-			if _, err := os.Stat(filepath.Join(dir, "__init__.py")); err == nil {
-				files = append(files, filepath.Join(dir, "__init__.py"))
-			}
-		}
-	}
-	return files
 }

@@ -40,6 +40,18 @@ type Draft struct {
 	Slots []Slot
 	// Lines is the length of the body.
 	Lines int
+	// RowLines and OwnLines are what the case takes as a row and as a test of its own, if the printer measures that.
+	RowLines, OwnLines int
+}
+
+// HasOneResult reports whether a case is plain enough for a row that holds just arguments and
+// what is expected: a call, perhaps on what another made, with no mocks and one assertion.
+func HasOneResult(c *plan.Case) bool {
+	onlyCalls := !slices.ContainsFunc(c.Plan.Steps, func(step plan.Step) bool { return step.Call == "" })
+	if !onlyCalls || len(c.Plan.Steps) > 2 || len(c.Plan.Mocks) > 0 || len(c.Checks) != 1 {
+		return false
+	}
+	return c.Checks[0].Kind == plan.Returns || c.Checks[0].Kind == plan.Throws
 }
 
 // Block is a single test, or a table. A table's body is that of its first row,
@@ -110,7 +122,7 @@ func (draft Drafter) alike(cases []*plan.Case, looseness int) (blocks []Block) {
 		drafts = append(drafts, d)
 	}
 	key := func(d Draft) any {
-		if d.Shape == "" {
+		if d.Shape == "" || d.RowLines > d.OwnLines {
 			return d.Case
 		}
 		parts := []string{d.Shape}

@@ -118,3 +118,13 @@ func TestExpandingThePlanGivesBackExactlyItsCases(t *testing.T) {
 		t.Errorf("only %d tables were tried", tables)
 	}
 }
+
+func TestACaseThatIsTallerAsARowStaysASingleTest(t *testing.T) {
+	cases := []*plan.Case{{Outcome: "a"}, {Outcome: "b"}, {Outcome: "tall"}, {Outcome: "c"}}
+	blocks := suite.Arrange(cases, 0, func(c *plan.Case, _ int) suite.Draft {
+		return suite.Draft{Shape: "f", Slots: []suite.Slot{{Text: c.Outcome}}, RowLines: len(c.Outcome), OwnLines: 3}
+	})
+	if len(blocks) != 2 || len(blocks[0].Rows) != 3 || blocks[1].Rows[0].Case != cases[2] || len(blocks[1].Columns) > 0 {
+		t.Errorf("got %+v, want a table of three and the tall case alone", blocks)
+	}
+}

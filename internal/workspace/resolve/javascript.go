@@ -97,6 +97,12 @@ func isRelative(specifier string) bool {
 	return first == "." || first == ".."
 }
 
+// PackageName returns the package that a specifier leads into, such as "@scope/name".
+func PackageName(specifier string) string {
+	name, _ := splitPackage(specifier)
+	return name
+}
+
 func splitPackage(specifier string) (name, subpath string) {
 	parts := strings.Split(specifier, "/")
 	count := 1

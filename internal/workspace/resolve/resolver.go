@@ -3,8 +3,10 @@
 package resolve
 
 import (
+	"maps"
 	"os"
 	"path/filepath"
+	"slices"
 	"strings"
 	"sync"
 
@@ -44,15 +46,40 @@ func Over(view manifest.View) *Resolver { return &Resolver{view: view} }
 
 // Import returns what the file from means by specifier, in its own language: a
 // file, or the folder of a Go package or a Python namespace package. It reports
-// false for whatever is not the project's own.
-func (r *Resolver) Import(from, specifier string) (string, bool) {
+// false for whatever is not the project's own. sysPath is as for Python.
+func (r *Resolver) Import(from, specifier string, sysPath ...string) (string, bool) {
 	switch filepath.Ext(from) {
 	case ".go":
 		return r.Go(from, specifier)
 	case ".py":
-		return r.Python(from, specifier)
+		return r.Python(from, specifier, sysPath...)
 	}
 	return r.JavaScript(from, specifier)
+}
+
+// Loaded lists the files that run when the file from imports a target, or is the target: a whole
+// Go package, or a Python module and the packages around it, short of those above a project's root.
+func (r *Resolver) Loaded(from, target, root string) (files []string) {
+	dir := target
+	if !r.isDir(target) {
+		files, dir = []string{target}, filepath.Dir(target)
+	}
+	switch filepath.Ext(from) {
+	case ".go":
+		for _, name := range slices.Sorted(maps.Keys(r.list(dir))) {
+			if strings.HasSuffix(name, ".go") && !strings.HasSuffix(name, "_test.go") {
+				files = append(files, filepath.Join(dir, name))
+			}
+		}
+	case ".py":
+		for at := range disk.Upward(dir) {
+			isAbove := strings.HasPrefix(root, at+string(filepath.Separator))
+			if !isAbove && r.isPythonPackage(at) {
+				files = append(files, filepath.Join(at, packageFile))
+			}
+		}
+	}
+	return files
 }
 
 type memo[T any] struct{ values sync.Map }

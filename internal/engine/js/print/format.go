@@ -2,18 +2,15 @@ package printer
 
 import (
 	"context"
-	"path/filepath"
 
-	"assay/internal/disk"
 	"assay/internal/engine/lang"
-	"assay/internal/workspace/project"
 )
 
 // Format runs the project's biome, which also sorts the imports, or its oxfmt or prettier.
 func Format(ctx context.Context, src lang.Source, file lang.TestFile) (string, error) {
 	p := src.Project
 	var argv []string
-	if biome := p.Bin("biome"); biome != "" && (hasSettings(p, "biome.json") || hasSettings(p, "biome.jsonc")) {
+	if biome := p.Bin("biome"); biome != "" && toolsOf(p).Biome {
 		argv = []string{biome, "check", "--write", "--linter-enabled=false", "--stdin-file-path", file.Path}
 	} else if oxfmt := p.Bin("oxfmt"); oxfmt != "" {
 		argv = []string{oxfmt, "--stdin-filepath", file.Path}
@@ -27,8 +24,4 @@ func Format(ctx context.Context, src lang.Source, file lang.TestFile) (string, e
 		return file.Text, nil // The formatter ignores this path.
 	}
 	return string(formatted), err
-}
-
-func hasSettings(p *project.Project, name string) bool {
-	return disk.IsFile(filepath.Join(p.Root, name)) || disk.IsFile(filepath.Join(p.Workspace, name))
 }

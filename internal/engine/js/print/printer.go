@@ -17,6 +17,7 @@ import (
 	"assay/internal/engine/suite"
 	"assay/internal/tests"
 	"assay/internal/workspace/project"
+	"assay/internal/workspace/resolve"
 )
 
 // Printer prints the tests of one source file.
@@ -27,7 +28,7 @@ type Printer struct {
 	Source    *source.File
 	// Neighbours are some of the project's other tests, nearest first.
 	Neighbours []*source.File
-	Resolve    source.Resolver
+	Resolver   *resolve.Resolver
 
 	// plain stands in for a file when values are written for reports.
 	plain *file

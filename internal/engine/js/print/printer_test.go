@@ -62,7 +62,7 @@ func newBench(t *testing.T, framework string) bench {
 		c.Dependencies[id] = types.Dependency(id)
 	}
 	return bench{
-		Printer: &printer.Printer{Project: p, Framework: adapters.For(p, file), Catalog: c, Source: file, Resolve: resolver},
+		Printer: &printer.Printer{Project: p, Framework: adapters.For(p, file), Catalog: c, Source: file, Resolver: resolve.New()},
 		blank:   parse(t, p.TestPath(path, project.Unit), ""),
 		suite:   plan.Suite{Groups: []plan.Group{{Target: target("scale"), Cases: scaleCases()}, {Target: target("load"), Cases: loadCases()}}},
 	}
@@ -154,7 +154,7 @@ func TestPrintedCallsAreReadBackWithTheirExpectedValues(t *testing.T) {
 	for _, framework := range []string{"vitest", "node"} {
 		b := newBench(t, framework)
 		text := b.text()
-		reader := calls.Reader{Catalog: b.Catalog, Source: b.Source, Resolve: b.Resolve}
+		reader := calls.Reader{Catalog: b.Catalog, Source: b.Source, Resolve: b.Resolver.JavaScript}
 		unit := &plan.Unit{Targets: []*plan.Target{b.suite.Groups[0].Target}, Callables: b.Catalog.Callables}
 		var got []string
 		for _, call := range reader.Tested(t.Context(), unit, parse(t, b.blank.Path, text), tested.Read(t.Context(), lang.TestFile{Path: b.blank.Path, Text: text})) {

@@ -1,7 +1,6 @@
 package printer
 
 import (
-	"os"
 	"path/filepath"
 	"regexp"
 	"slices"
@@ -13,7 +12,6 @@ import (
 	"assay/internal/engine/js/types/source"
 	"assay/internal/workspace/manifest"
 	"assay/internal/workspace/project"
-	"assay/internal/workspace/resolve"
 )
 
 // style is how the project writes its tests.
@@ -34,19 +32,6 @@ var (
 	callsTest   = regexp.MustCompile(`(?m)^\s*test[(.]`)
 )
 
-var typedRules = regexp.MustCompile(`(?i)(recommended|strict|all)-?type-?checked|requiring-type-checking|no-unnecessary-type-assertion`)
-
-func (p *Printer) lintsWithTypes() bool {
-	for _, dir := range []string{p.Project.Root, p.Project.Workspace} {
-		for _, name := range strings.Fields("eslint.config.js eslint.config.mjs eslint.config.cjs eslint.config.ts eslint.config.mts .eslintrc.js .eslintrc.cjs .eslintrc.json") {
-			if text, _ := os.ReadFile(filepath.Join(dir, name)); typedRules.Match(text) {
-				return true
-			}
-		}
-	}
-	return false
-}
-
 // readStyle follows the file itself, then the project's other tests, then the source.
 func (p *Printer) readStyle(file *source.File) style {
 	tests := p.Neighbours
@@ -58,7 +43,7 @@ func (p *Printer) readStyle(file *source.File) style {
 		s.follow(sample)
 	}
 
-	s.esm, s.lintsCasts = p.isESM(file, tests), s.typed && p.lintsWithTypes()
+	s.esm, s.lintsCasts = p.isESM(file, tests), s.typed && toolsOf(p.Project).LintsWithTypes
 	sample := framework.Sample{Typed: s.typed}
 	for _, other := range tests {
 		its, plain := len(callsIt.FindAllString(other.Text, -1)), len(callsTest.FindAllString(other.Text, -1))
@@ -110,7 +95,7 @@ func (p *Printer) isESM(file *source.File, tests []*source.File) bool {
 		return false
 	case len(file.Imports) > 0 && !source.IsTypeScript(file.Path):
 		return file.ESM
-	case extension != ".js" && extension != ".jsx" || p.traits().AlwaysESM || isModulePackage(file.Path):
+	case extension != ".js" && extension != ".jsx" || p.traits().AlwaysESM || p.isModulePackage(file.Path):
 		return true
 	case p.traits().NativeLoader:
 		return p.Source.ESM && (len(tests) == 0 || tests[0].ESM)
@@ -119,9 +104,11 @@ func (p *Printer) isESM(file *source.File, tests []*source.File) bool {
 }
 
 // isModulePackage reports whether the package.json nearest to a file has "type": "module".
-func isModulePackage(path string) bool { return manifestOf(path).Type == "module" }
+func (p *Printer) isModulePackage(path string) bool { return p.Resolver.Package(path).Type == "module" }
 
-func manifestOf(path string) manifest.Package { return resolve.New().Package(path) }
+func toolsOf(p *project.Project) manifest.ScriptStyle {
+	return manifest.View{}.ScriptStyle(p.Root, p.Workspace)
+}
 
 // Neighbours returns the project's tests that lie nearest to a path.
 func Neighbours(p *project.Project, program *source.Program, path string) []*source.File {

@@ -63,18 +63,16 @@ func (f *file) withColumns(c *plan.Case, fill suite.Fill) (*plan.Case, []cell) {
 	return &copied, cells
 }
 
-// mayBeRow reports whether a case is plain enough for a table: a call or two, and one assertion on the last.
-func (f *file) mayBeRow(c *plan.Case) bool {
+// canBeRow reports whether withColumns and the framework's tables can express a case.
+func canBeRow(c *plan.Case) bool {
 	switch {
-	case len(c.Plan.Mocks) > 0, len(c.Plan.Steps) > 2, len(c.Checks) != 1:
+	case !suite.HasOneResult(c):
 		return false
 	case strings.ContainsAny(c.Title(), "%$"):
 		return false // The runners read these in a row's name as placeholders.
-	case slices.ContainsFunc(c.Plan.Steps, func(step plan.Step) bool { return step.Call == "" }):
-		return false
 	}
-	check := c.Checks[0]
-	return check.Kind == plan.Returns || check.Kind == plan.Throws && check.Want.Kind == plan.Error
+	// What is thrown but is no error takes a support function.
+	return c.Checks[0].Kind != plan.Throws || c.Checks[0].Want.Kind == plan.Error
 }
 
 func (t *test) mayBeCell(v plan.Value) bool {
@@ -117,7 +115,7 @@ func (t *test) mayExpect(check plan.Check) bool {
 
 // draft writes a case with its slots left open.
 func (f *file) draft(c *plan.Case, _ int) (d suite.Draft) {
-	if !f.mayBeRow(c) {
+	if !canBeRow(c) {
 		return d
 	}
 	open, cells := f.withColumns(c, suite.Blank)
@@ -129,9 +127,7 @@ func (f *file) draft(c *plan.Case, _ int) (d suite.Draft) {
 		}
 		d.Slots, all = append(d.Slots, cell.Slot), append(all, i)
 	}
-	if f.height(f.row(c, all), 2) > f.height(f.single(c), 1) {
-		return suite.Draft{}
-	}
+	d.RowLines, d.OwnLines = f.height(f.row(c, all), 2), f.height(f.single(c), 1)
 	t := f.newTest(open)
 	t.write()
 	d.Shape, d.Lines = t.flat(), len(t.body)

@@ -1,14 +1,16 @@
 package libraries
 
-import (
-	"regexp"
-)
+import "regexp"
 
 var hookCall = regexp.MustCompile(`\buse(State|Effect|Ref|Memo|Callback|Context|Reducer|LayoutEffect|Id)\s*[(<]`)
 
-func reactHooks(body string) string {
+// Obstacle says why a function cannot be tested without a library's help, or returns "".
+func Obstacle(body string) string {
 	if !hookCall.MatchString(body) {
 		return ""
 	}
 	return "it calls React hooks, which need a renderer. Move its logic into a plain function"
 }
+
+// AcceptsText reports whether a string is a value of a library's type.
+func AcceptsText(name string) bool { return name == "ReactNode" || name == "React.ReactNode" }

@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"assay/internal/engine/js/adapters/libraries"
+	"assay/internal/workspace/resolve"
 )
 
 // API is a path of properties from a module, or from the global object if Module is empty.
@@ -53,13 +54,7 @@ func (a API) last() string {
 }
 
 // pack returns the name of the package that holds the module.
-func (a API) pack() string {
-	parts := strings.Split(a.Module, "/")
-	if strings.HasPrefix(a.Module, "@") && len(parts) > 1 {
-		return parts[0] + "/" + parts[1]
-	}
-	return parts[0]
-}
+func (a API) pack() string { return resolve.PackageName(a.Module) }
 
 func (a API) isIn(packages []string) bool {
 	scope, _, _ := strings.Cut(a.Module, "/")

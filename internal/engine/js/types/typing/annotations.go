@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"assay/internal/code/syntax"
+	"assay/internal/engine/js/adapters/libraries"
 	"assay/internal/engine/js/types/catalog"
 	"assay/internal/engine/js/types/source"
 	"assay/internal/engine/plan"
@@ -179,7 +180,7 @@ func (r *Resolver) undeclared(t ref, name string, args []ref) *plan.Type {
 	if dotted && len(args) == 1 && slices.Contains([]string{"infer", "input", "output"}, member) && args[0].node.Is("type_query") {
 		return r.schema(source.First(args[0].node), args[0].scope.file, member == "input")
 	}
-	if _, imported := t.scope.file.Imports[head]; imported && name != "Buffer" && name != "URL" && !strings.HasSuffix(name, "ReactNode") {
+	if _, imported := t.scope.file.Imports[head]; imported && name != "Buffer" && name != "URL" && !libraries.AcceptsText(name) {
 		return unknown()
 	}
 	if slices.Contains(memberUtilities, name) && len(args) > 0 {

@@ -5,6 +5,7 @@ import (
 	"slices"
 	"strings"
 
+	"assay/internal/engine/js/adapters/libraries"
 	"assay/internal/engine/js/types/catalog"
 	"assay/internal/engine/plan"
 )
@@ -20,7 +21,7 @@ func (r *Resolver) builtin(name string, args []*plan.Type) *plan.Type {
 		return &plan.Type{Kind: plan.Any, Guessed: true}
 	}
 	switch name {
-	case "string", "String", "PropertyKey", "ReactNode", "React.ReactNode":
+	case "string", "String", "PropertyKey":
 		return kind(plan.String)
 	case "number", "Number":
 		return number()
@@ -114,6 +115,8 @@ func sampled(k plan.Kind, closed bool, texts ...string) *plan.Type {
 func (r *Resolver) libraryInstance(name string, arg *plan.Type) *plan.Type {
 	url := plan.Param{Name: "url", Type: sampled(plan.String, false, "https://example.test/items?page=2", "http://example.test/")}
 	switch {
+	case libraries.AcceptsText(name):
+		return kind(plan.String)
 	case name == "URL":
 		return r.constructed(name, "new URL", url)
 	case name == "URLSearchParams":
