@@ -1,6 +1,9 @@
 package syntax
 
-import "slices"
+import (
+	"iter"
+	"slices"
+)
 
 // Node is a syntax node that owns no C memory, so it is safe to keep and share.
 // Its methods accept a nil receiver, so that look-ups can be chained.
@@ -86,6 +89,17 @@ func (n *Node) Walk(visit func(*Node) bool) {
 	}
 	for _, c := range n.Children {
 		c.Walk(visit)
+	}
+}
+
+// All yields the node and its descendants in source order.
+func (n *Node) All() iter.Seq[*Node] {
+	return func(yield func(*Node) bool) {
+		more := true
+		n.Walk(func(c *Node) bool {
+			more = more && yield(c)
+			return more
+		})
 	}
 }
 

@@ -43,8 +43,6 @@ type module struct {
 	unit    *plan.Unit
 	printer *printer.Printer
 	traits  framework.Traits
-	// blank is an empty test file.
-	blank *source.File
 }
 
 // Open prepares a TypeScript or JavaScript file. It is a lang.Open.
@@ -72,12 +70,8 @@ func read(ctx context.Context, src lang.Source) (*module, error) {
 	if err := bundle.CheckSyntax(src.Path, file.Text); err != nil {
 		return nil, err
 	}
-	blank, err := source.Parse(ctx, src.Path, "")
-	if err != nil {
-		return nil, err
-	}
 	adapter := adapters.For(src.Project, file)
-	m := &module{Module: types.Read(ctx, program, file, resolver), ctx: ctx, src: src, traits: adapter.Traits(), blank: blank}
+	m := &module{Module: types.Read(ctx, program, file, resolver), ctx: ctx, src: src, traits: adapter.Traits()}
 	m.printer = &printer.Printer{Project: src.Project, Framework: adapter, Catalog: m.Catalog, Source: file, Resolver: imports}
 	m.Options = types.Options{
 		Root: src.Project.Root, CatalogFile: filepath.Join(src.Shared, "catalog.json"),
@@ -118,7 +112,7 @@ func (m *module) prepareWorker() error {
 
 func (m *module) bundle(texts map[string]string) (string, error) {
 	options := bundle.Options{
-		Modules: []bundle.Module{{Path: m.File.Path, ESM: m.File.ESM}}, Root: m.src.Project.Root, Resolve: m.Calls.Resolve, Bun: m.isBun(),
+		Modules: []*source.File{m.File}, Root: m.src.Project.Root, Resolve: m.Calls.Resolve, Bun: m.isBun(),
 		Read: func(path string) ([]byte, error) {
 			if text, ok := texts[path]; ok {
 				return []byte(text), nil
@@ -130,7 +124,7 @@ func (m *module) bundle(texts map[string]string) (string, error) {
 	for _, file := range m.Foreign {
 		for _, declaration := range file.Values {
 			if source.IsClass(declaration) || declaration.Is("enum_declaration") || declaration.Field("value").Field("function").Text() == "Symbol" {
-				options.Modules = append(options.Modules, bundle.Module{Path: file.Path, ESM: file.ESM})
+				options.Modules = append(options.Modules, file)
 				break
 			}
 		}

@@ -18,10 +18,10 @@ import (
 func (m *module) Words() lang.Words { return lang.Words{Throws: "throws"} }
 
 // Literal writes a value as an expression.
-func (m *module) Literal(v plan.Value) string { return m.printer.Literal(m.blank, v) }
+func (m *module) Literal(v plan.Value) string { return m.printer.Literal(v) }
 
 // CallText writes a plan up to its focus.
-func (m *module) CallText(p plan.Plan) string { return m.printer.CallText(m.blank, p) }
+func (m *module) CallText(p plan.Plan) string { return m.printer.CallText(p) }
 
 // ParseCall reads a call to one of the file's functions or methods.
 func (m *module) ParseCall(text string) (plan.Plan, error) { return m.Calls.ParseCall(m.ctx, text) }

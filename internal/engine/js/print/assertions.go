@@ -21,10 +21,12 @@ func (f *file) Assertion(name string) string {
 	return f.defaultImport("node:assert/strict", "assert") + "." + name
 }
 
+func isEnumMember(t *plan.Type) bool { return t.Kind == plan.Literal && t.Value.Kind == plan.Ref }
+
 // Expected writes a value to compare with.
 func (t *test) Expected(v plan.Value, declared *plan.Type) layout.Doc {
-	for _, option := range options(declared) {
-		if option.Kind == plan.Literal && option.Value.Kind == plan.Ref {
+	for _, option := range catalog.Alternatives(declared) {
+		if isEnumMember(option) {
 			if member := t.Catalog.Refs[option.Value.Name].Value; member.Kind == v.Kind && member.Text == v.Text && v.Kind != plan.Opaque {
 				return t.data(*option.Value, nil, nil)
 			}
@@ -65,7 +67,7 @@ func (t *test) ErrorShape(v plan.Value) layout.Doc {
 	if v.Text != "" {
 		members = slices.Insert(members, min(1, len(members)), t.Property("message", t.Text(v.Text)))
 	}
-	return object(members)
+	return layout.Object(members...)
 }
 
 // Equal asserts a value that is compared whole, or part by part.

@@ -5,6 +5,7 @@ import (
 	"slices"
 	"strings"
 
+	"assay/internal/code/syntax"
 	"assay/internal/engine/js/adapters/framework"
 	"assay/internal/engine/js/print/layout"
 	"assay/internal/engine/js/types/catalog"
@@ -59,7 +60,7 @@ func (f *file) isReserved(name string) bool {
 	switch {
 	case exported, imported, f.Source.ExportedAs(name) != "":
 		return true
-	case f.names[name], f.support[name] != "", slices.Contains(reserved, name):
+	case f.isTaken(name), f.support[name] != "":
 		return true
 	case name == "join", slices.Contains(framework.LocalNames, name): // The test may yet come to use these.
 		return true
@@ -105,30 +106,29 @@ func (t *test) head(parameters ...string) string {
 }
 
 func (f *file) single(c *plan.Case) layout.Doc {
-	t := f.newTest(c)
-	t.write()
-	return f.titled(f.API(f.dialect.Test), c.Title(), t.head(), t.body)
+	t := f.written(c)
+	return f.titled(f.API(f.dialect.Test), c.Title(), t.head(), t.body...)
 }
 
 // flat returns a written test on one line, to compare with others.
 func (t *test) flat() string { return t.head() + layout.Flat(layout.Lines(t.body...)) }
 
-func (f *file) flatBody(c *plan.Case) string {
+func (f *file) written(c *plan.Case) *test {
 	t := f.newTest(c)
 	t.write()
-	return t.flat()
+	return t
 }
 
 // write fills the body: the set-up, then each step with its assertions.
 func (t *test) write() {
 	late := t.needsLateLoad()
-	pins := t.variables(catalog.LoadPrefix)
-	t.fresh = late || len(pins) > 0 || t.mock(catalog.ModuleState) != nil
+	pins := slices.ContainsFunc(t.Plan.Mocks, func(m plan.Field) bool { return strings.HasPrefix(m.Name, catalog.LoadPrefix) })
+	t.fresh = late || pins || t.mock(catalog.ModuleState) != nil
 	t.makeFolder()
 	t.startServer()
-	t.setVariables(pins)
 	pinned := 0
-	if len(pins) > 0 {
+	if pins {
+		t.setVariables(catalog.LoadPrefix)
 		pinned = len(t.body)
 	}
 	t.preserveState()
@@ -259,9 +259,9 @@ func (t *test) changedArguments(step int, c *plan.Callable, receiver layout.Doc)
 }
 
 // CallText writes a plan up to its focus on one line: as one expression, if each step only feeds one other.
-func (p *Printer) CallText(empty *source.File, steps plan.Plan) string {
+func (p *Printer) CallText(steps plan.Plan) string {
 	steps.Steps = steps.Steps[:steps.Focus+1]
-	t := p.outliner(empty, steps)
+	t := p.outliner(steps)
 	for i := range steps.Focus {
 		t.sequence = t.sequence || suite.Uses(steps, i) != 1
 	}
@@ -279,8 +279,8 @@ func (p *Printer) CallText(empty *source.File, steps plan.Plan) string {
 }
 
 // Literal writes a value as one expression.
-func (p *Printer) Literal(empty *source.File, v plan.Value) string {
-	t := p.outliner(empty, plan.Plan{})
+func (p *Printer) Literal(v plan.Value) string {
+	t := p.outliner(plan.Plan{})
 	var describe part
 	describe = func(v plan.Value, _ *plan.Type) layout.Doc {
 		switch {
@@ -300,9 +300,9 @@ func (p *Printer) Literal(empty *source.File, v plan.Value) string {
 	return layout.Flat(describe(v, nil))
 }
 
-func (p *Printer) outliner(empty *source.File, steps plan.Plan) *test {
+func (p *Printer) outliner(steps plan.Plan) *test {
 	if p.plain == nil {
-		p.plain = p.open(empty)
+		p.plain = p.open(&source.File{Path: p.Source.Path, Root: &syntax.Node{}})
 		p.plain.typed, p.plain.quote = false, `"`
 	}
 	t := p.plain.newTest(&plan.Case{Plan: steps})

@@ -16,10 +16,10 @@ func (t *test) CallsTo(fake plan.Value) *plan.Check { return suite.CallsTo(t.Cas
 
 // isSpy reports whether a fake needs more than an arrow function.
 func (t *test) isSpy(v plan.Value) bool {
-	rejects := t.traits().ChainedSpies && v.Name == "async" && len(v.Items) == 1 && v.Items[0].Kind == plan.Throw
-	loose := t.traits().ChainedSpies && t.typed && catalog.DetailOf(v.Type).Loose
-	chains := t.traits().ChainedSpies && len(v.Items) > 0 && v.Items[0].Kind == plan.Self
-	return !t.outline && (t.CallsTo(v) != nil || len(v.Items) > 1 || rejects || loose || chains)
+	rejects := v.Name == "async" && len(v.Items) == 1 && v.Items[0].Kind == plan.Throw
+	loose := t.typed && catalog.DetailOf(v.Type).Loose
+	chains := len(v.Items) > 0 && v.Items[0].Kind == plan.Self
+	return !t.outline && (t.CallsTo(v) != nil || len(v.Items) > 1 || t.traits().ChainedSpies && (rejects || loose || chains))
 }
 
 // hasTypedMocks reports whether the framework's mock function is typed by what it

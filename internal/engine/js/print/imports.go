@@ -27,9 +27,16 @@ var reserved = strings.Fields(`arguments await break case catch class const cont
 	export extends false finally for function if implements import in instanceof interface let new null package private
 	protected public return static super switch this throw true try typeof undefined var void while with yield`)
 
+// isTaken reports whether a name is a keyword, or is in use at the top of the file.
+func (f *file) isTaken(name string) bool {
+	_, imported := f.existing.Imports[name]
+	declared := f.existing.Values[name] != nil || f.existing.Types[name] != nil
+	return imported || declared || f.names[name] || slices.Contains(reserved, name)
+}
+
 // declare reserves a top-level name.
 func (f *file) declare(name string) string {
-	name = suite.Numbered(name, "", func(n string) bool { return f.names[n] || slices.Contains(reserved, n) })
+	name = suite.Numbered(name, "", f.isTaken)
 	f.names[name] = true
 	return name
 }

@@ -2,6 +2,7 @@ package printer
 
 import (
 	"slices"
+	"strconv"
 	"strings"
 
 	"assay/internal/engine/js/print/layout"
@@ -52,7 +53,7 @@ func (t *test) needsCast(v plan.Value, declared *plan.Type) bool {
 	if v.OffType || isLoose(declared) || isLoose(v.Type) || v.Kind == plan.Func && t.fakeNeedsCast(v) {
 		return true
 	}
-	return !slices.Contains(options(declared), v.Type) && slices.ContainsFunc(options(declared), isLoose)
+	return !slices.Contains(catalog.Alternatives(declared), v.Type) && slices.ContainsFunc(catalog.Alternatives(declared), isLoose)
 }
 
 func (t *test) castTarget(v plan.Value, declared *plan.Type) string {
@@ -162,7 +163,7 @@ func (t *test) annotation(c *plan.Callable, index int, v plan.Value, receiver st
 	if name := t.typeName(v.Type, declared); name != "" {
 		return ": " + name
 	}
-	position := ">[" + layout.Flat(numeral(plan.Integer(int64(index)))) + "]"
+	position := ">[" + strconv.Itoa(index) + "]"
 	switch c.Form {
 	case plan.Function:
 		return ": Parameters<typeof " + t.Reach(catalog.CallOf(c).Binding) + position
@@ -207,6 +208,6 @@ func (t *test) makeFolder() {
 		}
 	})
 	if t.folder != "" {
-		t.constant(t.folder, call(t.Helper("temporaryFolder"), object(entries)))
+		t.constant(t.folder, call(t.Helper("temporaryFolder"), layout.Object(entries...)))
 	}
 }

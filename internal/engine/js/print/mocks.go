@@ -36,7 +36,7 @@ func (p *Printer) CanReplace(d *plan.Dependency) bool {
 	replaced, _ := d.Detail.(catalog.Replaced)
 	b := replaced.Binding
 	switch {
-	case b.File == "" && b.Package == "":
+	case b.IsGlobal():
 		return true
 	case p.traits().SeparateRequire && b.File != "":
 		return false
@@ -65,16 +65,6 @@ func (t *test) needsLateLoad() bool {
 	})
 }
 
-// variables returns the environment variables that the plan sets under a prefix.
-func (t *test) variables(prefix string) (variables []plan.Field) {
-	for _, m := range t.Plan.Mocks {
-		if name, ok := strings.CutPrefix(m.Name, prefix); ok {
-			variables = append(variables, plan.Field{Name: name, Value: m.Value})
-		}
-	}
-	return variables
-}
-
 func (t *test) replaceDependencies() {
 	for _, m := range t.Plan.Mocks {
 		d := t.Catalog.Dependencies[m.Name]
@@ -86,16 +76,16 @@ func (t *test) replaceDependencies() {
 			t.ReplaceMethod("Math", "random", plan.Value{Kind: plan.Func, Items: []plan.Value{m.Value}})
 		}
 	}
-	t.setVariables(t.variables(catalog.EnvPrefix))
+	t.setVariables(catalog.EnvPrefix)
 	t.fakeTime(t.mock(catalog.Clock), t.mock(catalog.Timers) != nil)
 }
 
 func (t *test) replaceFunction(b catalog.Binding, fake plan.Value) {
-	if b.File == "" && b.Package == "" && len(b.Path) == 0 {
+	if b.IsGlobal() && len(b.Path) == 0 {
 		t.ReplaceMethod("globalThis", b.Local, fake)
 		return
 	}
-	if !isExport(b) || b.File == "" && b.Package == "" {
+	if !isExport(b) || b.IsGlobal() {
 		key := b.Path[len(b.Path)-1]
 		b.Path = b.Path[:len(b.Path)-1]
 		t.ReplaceMethod(t.Reach(b), key, fake)
@@ -135,21 +125,23 @@ func (t *test) Keep(name string, fake plan.Value, spy layout.Doc) {
 	t.constant(t.fakes[fake.Text], spy)
 }
 
-func (t *test) setVariables(variables []plan.Field) {
-	var written []framework.Variable
-	for _, variable := range variables {
-		written = append(written, framework.Variable{Name: variable.Name, Value: t.uncast(variable.Value, nil)})
+// setVariables sets the environment variables that the plan has under a prefix.
+func (t *test) setVariables(prefix string) {
+	var variables []framework.Variable
+	for _, m := range t.Plan.Mocks {
+		if name, ok := strings.CutPrefix(m.Name, prefix); ok {
+			variables = append(variables, framework.Variable{Name: name, Value: t.uncast(m.Value, nil)})
+		}
 	}
-	if len(written) > 0 {
-		t.Framework.SetVariables(t, written)
+	if len(variables) > 0 {
+		t.Framework.SetVariables(t, variables)
 	}
 }
 
 // fakeTime stops the clock at now, if that is set, and fakes the timers if asked to.
 func (t *test) fakeTime(now *plan.Value, timers bool) {
 	if now != nil {
-		date := t.Input(*now, nil)
-		t.Framework.FakeTime(t, &date, timers)
+		t.Framework.FakeTime(t, new(t.Input(*now, nil)), timers)
 	} else if timers {
 		t.Framework.FakeTime(t, nil, timers)
 	}

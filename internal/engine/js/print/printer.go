@@ -39,7 +39,7 @@ type file struct {
 	*Printer
 	style
 	existing *source.File
-	// names holds the top-level names that are in use.
+	// names holds the top-level names that are in use, besides those that existing lists.
 	names  map[string]bool
 	wanted []wanted
 	// awaited holds what the file takes from a module with await import, as it does after mocking others.
@@ -61,15 +61,6 @@ func (p *Printer) open(existing *source.File) *file {
 	f := &file{
 		Printer: p, style: p.readStyle(existing), existing: existing,
 		names: map[string]bool{}, helpers: map[string]string{}, support: p.supportSources(),
-	}
-	for name := range existing.Values {
-		f.names[name] = true
-	}
-	for name := range existing.Types {
-		f.names[name] = true
-	}
-	for name := range existing.Imports {
-		f.names[name] = true
 	}
 	f.readDestructuring()
 	f.setUp = f.lastSetUp()
@@ -96,19 +87,8 @@ func (f *file) Statement(parts ...layout.Doc) layout.Doc {
 }
 
 // titled returns a call such as describe("title", () => { ... }).
-func (f *file) titled(function, title, head string, body []layout.Doc) layout.Doc {
+func (f *file) titled(function, title, head string, body ...layout.Doc) layout.Doc {
 	return f.Statement(layout.Text(function+"("+f.Quoted(title)+", "), layout.Arrow(head, layout.Block(body...)), layout.Text(")"))
-}
-
-func spaced(blocks []layout.Doc) []layout.Doc {
-	var lines []layout.Doc
-	for i, block := range blocks {
-		if i > 0 {
-			lines = append(lines, layout.Doc{})
-		}
-		lines = append(lines, block)
-	}
-	return lines
 }
 
 // Print returns the text that adds a suite to a test file, given the tests that it has.
@@ -123,7 +103,7 @@ func (p *Printer) Print(existing *source.File, written []*tests.Test, planned pl
 	for _, group := range planned.Groups {
 		home, title := homeOf(existing, written, group.Target.Symbol)
 		var cases []*plan.Case
-		distinct, repeats := suite.Distinct(group.Cases, f.scratch.flatBody)
+		distinct, repeats := suite.Distinct(group.Cases, func(c *plan.Case) string { return f.scratch.written(c).flat() })
 		printed.Present = append(printed.Present, repeats...)
 		for _, c := range distinct {
 			name := title + " > " + c.Title()
@@ -147,7 +127,7 @@ func (p *Printer) Print(existing *source.File, written []*tests.Test, planned pl
 			printed.Inserts = append(printed.Inserts, f.insertInto(home, blocks))
 			continue
 		}
-		describes = append(describes, f.titled(f.API(f.dialect.Describe), title, "()", spaced(blocks)))
+		describes = append(describes, f.titled(f.API(f.dialect.Describe), title, "()", layout.Paragraphs(blocks...)))
 	}
 	if hook, ok := f.cleanupHook(nil); ok && isNew {
 		f.preamble = append(f.preamble, hook)
@@ -187,7 +167,7 @@ func (f *file) insertInto(body *syntax.Node, blocks []layout.Doc) lang.Insert {
 	lineStart := strings.LastIndexByte(f.existing.Text[:body.End], '\n') + 1
 	closing := f.existing.Text[lineStart : body.End-1]
 	level := strings.Count(closing[:len(closing)-len(strings.TrimLeft(closing, " \t"))], f.page.Indent) + 1
-	return lang.Insert{Offset: last.End, Text: "\n\n" + f.page.Render(layout.Lines(spaced(blocks)...), level)}
+	return lang.Insert{Offset: last.End, Text: "\n\n" + f.page.Render(layout.Paragraphs(blocks...), level)}
 }
 
 // cleanupHook returns a hook for the cleanups that the tests in home do not yet get.
@@ -212,11 +192,11 @@ func (f *file) cleanupHook(home *syntax.Node) (layout.Doc, bool) {
 
 // assemble adds the imports, the preamble and the new describe blocks to inserts.
 func (f *file) assemble(inserts []lang.Insert, describes []layout.Doc) []lang.Insert {
-	render := func(blocks []layout.Doc) string { return f.page.Render(layout.Lines(spaced(blocks)...), 0) }
+	render := func(blocks ...layout.Doc) string { return f.page.Render(layout.Paragraphs(blocks...), 0) }
 	if f.setUp != nil {
 		if loads := f.takeLateLoads(); len(loads) > 0 {
 			// The preamble may use what they load.
-			late := "\n" + render(slices.Insert(f.preamble, 0, layout.Lines(loads...)))
+			late := "\n" + render(slices.Insert(f.preamble, 0, layout.Lines(loads...))...)
 			inserts, f.preamble = append(inserts, lang.Insert{Offset: f.endOfLine(f.setUp.End), Text: late}), nil
 		}
 	}
@@ -226,10 +206,10 @@ func (f *file) assemble(inserts []lang.Insert, describes []layout.Doc) []lang.In
 
 	header := ""
 	if len(imports) > 0 {
-		header = render([]layout.Doc{layout.Lines(imports...)}) + "\n"
+		header = render(layout.Lines(imports...)) + "\n"
 	}
 	if len(f.preamble) > 0 {
-		header += "\n" + render(f.preamble) + "\n"
+		header += "\n" + render(f.preamble...) + "\n"
 	}
 	switch {
 	case header == "":
@@ -246,7 +226,7 @@ func (f *file) assemble(inserts []lang.Insert, describes []layout.Doc) []lang.In
 		if text != "" && !strings.HasSuffix(text, "\n") && (at < len(text) || header == "") {
 			gap = "\n\n"
 		}
-		inserts = append(inserts, lang.Insert{Offset: len(text), Text: gap + render(describes) + "\n"})
+		inserts = append(inserts, lang.Insert{Offset: len(text), Text: gap + render(describes...) + "\n"})
 	}
 	slices.SortStableFunc(inserts, func(a, b lang.Insert) int { return cmp.Compare(a.Offset, b.Offset) })
 	return inserts

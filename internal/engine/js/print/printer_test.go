@@ -158,7 +158,7 @@ func TestPrintedCallsAreReadBackWithTheirExpectedValues(t *testing.T) {
 		unit := &plan.Unit{Targets: []*plan.Target{b.suite.Groups[0].Target}, Callables: b.Catalog.Callables}
 		var got []string
 		for _, call := range reader.Tested(t.Context(), unit, parse(t, b.blank.Path, text), tested.Read(t.Context(), lang.TestFile{Path: b.blank.Path, Text: text})) {
-			got = append(got, call.Test+": "+b.CallText(b.blank, call.Plan)+" "+text[call.WantStart:call.WantEnd])
+			got = append(got, call.Test+": "+b.CallText(call.Plan)+" "+text[call.WantStart:call.WantEnd])
 		}
 		want := []string{
 			"scale > returns 2 for 1: scale(1) 2", "scale > returns 0 when n is zero: scale(0) 0", "scale > returns 1.5 for 0.75: scale(0.75) 1.5",
@@ -175,7 +175,7 @@ func TestAnyTextStaysText(t *testing.T) {
 	awkward := rapid.SampledFrom([]rune("a\"'`\\${}\n\r\t\x00\u2028\u0301é😀*/"))
 	rapid.Check(t, func(r *rapid.T) {
 		text := rapid.StringOfN(awkward, 0, 15, -1).Draw(r, "text")
-		literal := b.Literal(b.blank, plan.Str(text))
+		literal := b.Literal(plan.Str(text))
 		file := parse(t, "literal.js", "("+literal+")")
 		if got, ok := source.Literal(source.First(source.First(file.Root))); !ok || got.Text != text || strings.ContainsAny(literal, "\n\r\u2028") {
 			r.Fatalf("%q was written as %s and read as %q", text, literal, got.Text)
@@ -192,7 +192,7 @@ func TestCallsOnOneObjectShareIt(t *testing.T) {
 	made := plan.Value{Kind: plan.Var, Text: "0"}
 	steps := []plan.Step{{Call: "Till"}, {Call: "add", Receiver: &made}, {Call: "state", Receiver: &made}}
 	for focus, want := range []string{"new Till()", "new Till().add()", "const till = new Till(); till.add(); till.state()"} {
-		if got := b.CallText(b.blank, plan.Plan{Steps: steps, Focus: focus}); got != want {
+		if got := b.CallText(plan.Plan{Steps: steps, Focus: focus}); got != want {
 			t.Errorf("up to step %d: got %q, want %q", focus, got, want)
 		}
 	}

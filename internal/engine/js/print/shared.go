@@ -95,7 +95,7 @@ func (t *test) varied(v plan.Value, shape *plan.Type, inner part) (layout.Doc, b
 	if len(members) == 1 {
 		return call(t.functions[usual]), true
 	}
-	return object(members), true
+	return layout.Object(members...), true
 }
 
 // defineRecord reports false if the compiler would need a type that cannot be imported.

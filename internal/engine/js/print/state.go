@@ -20,7 +20,7 @@ func (t *test) preserveState() {
 		kept, ok := t.Catalog.Dependencies[m.Name].Detail.(catalog.Kept)
 		switch b := kept.Binding; {
 		case !ok || t.reloads(b):
-		case b.File == "" && b.Package == "":
+		case b.IsGlobal():
 			holder, key := t.holderOf(b)
 			t.Do(call(t.Helper("preserveProperty"), holder, key))
 		default:

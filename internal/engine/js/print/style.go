@@ -6,7 +6,6 @@ import (
 	"slices"
 	"strings"
 
-	"assay/internal/code/syntax"
 	"assay/internal/engine/js/adapters/framework"
 	"assay/internal/engine/js/print/layout"
 	"assay/internal/engine/js/types/source"
@@ -69,15 +68,14 @@ func (s *style) follow(file *source.File) {
 			*tally += 2
 		}
 	}
-	file.Root.Walk(func(n *syntax.Node) bool {
+	for n := range file.Root.All() {
 		switch text := n.Text(); {
 		case n.Is("string") && n.Named && len(text) > 1 && !n.Parent.Is("jsx_attribute") && !strings.ContainsAny(text[1:len(text)-1], `"'`):
 			count(&singles, text[0] == '\'')
 		case n.Is("expression_statement", "import_statement", "return_statement", "lexical_declaration") && !n.Parent.Is("for_statement"):
 			count(&ended, strings.HasSuffix(text, ";"))
 		}
-		return true
-	})
+	}
 	if singles != 0 {
 		s.quote = map[bool]string{true: "'", false: `"`}[singles > 0]
 	}

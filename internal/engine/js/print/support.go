@@ -73,7 +73,7 @@ func (f *file) fill(name string) string {
 	case name == "specifier":
 		return f.Quoted(f.specifier(f.Source.Path))
 	case name == "path":
-		return strings.ReplaceAll(escaped(f.specifier(f.Source.Path), "`"), "${", `\${`)
+		return inTemplate(f.specifier(f.Source.Path))
 	case name == "nextTurn":
 		return f.Framework.NextTurn(f)
 	case name == "nextTimer":

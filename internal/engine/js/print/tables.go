@@ -6,6 +6,7 @@ import (
 
 	"assay/internal/engine/js/adapters/framework"
 	"assay/internal/engine/js/print/layout"
+	"assay/internal/engine/js/types/catalog"
 	"assay/internal/engine/plan"
 	"assay/internal/engine/suite"
 )
@@ -103,14 +104,11 @@ func (t *test) mayExpect(check plan.Check) bool {
 	switch want := check.Want; {
 	case framework.IsPartial(want), want.Has(plan.Yields, plan.Error):
 		return false
-	case !t.dialect.Assertions.FitsColumn(t, want, options(result)):
+	case !t.dialect.Assertions.FitsColumn(t, want, catalog.Alternatives(result)):
 		return false
-	case !t.typed:
-		return true
-	case slices.ContainsFunc(options(result), func(o *plan.Type) bool { return o.Kind == plan.Literal && o.Value.Kind == plan.Ref }):
-		return false // A row would not name the member of the enum.
 	}
-	return true
+	// A row would not name the member of an enum.
+	return !t.typed || !slices.ContainsFunc(catalog.Alternatives(result), isEnumMember)
 }
 
 // draft writes a case with its slots left open.
@@ -128,8 +126,7 @@ func (f *file) draft(c *plan.Case, _ int) (d suite.Draft) {
 		d.Slots, all = append(d.Slots, cell.Slot), append(all, i)
 	}
 	d.RowLines, d.OwnLines = f.height(f.row(c, all), 2), f.height(f.single(c), 1)
-	t := f.newTest(open)
-	t.write()
+	t := f.written(open)
 	d.Shape, d.Lines = t.flat(), len(t.body)
 	return d
 }

@@ -36,6 +36,8 @@ func escaped(text, quote string) string {
 	return out.String()
 }
 
+func inTemplate(text string) string { return strings.ReplaceAll(escaped(text, "`"), "${", `\${`) }
+
 // Quoted uses the project's quotes unless the other kind needs fewer escapes.
 func (s *style) Quoted(text string) string {
 	quote, other := s.quote, map[string]string{`"`: "'", "'": `"`}[s.quote]
@@ -73,7 +75,7 @@ func (t *test) Text(text string) layout.Doc {
 	raw := func(part string) string {
 		pieces := strings.Split(part, plan.TempFolder)
 		for i := range pieces {
-			pieces[i] = strings.ReplaceAll(escaped(pieces[i], "`"), "${", `\${`)
+			pieces[i] = inTemplate(pieces[i])
 			if served {
 				pieces[i] = strings.ReplaceAll(pieces[i], plan.ServerURL, "${"+t.address+"}")
 			}
@@ -115,13 +117,6 @@ func (f *file) Property(key string, value layout.Doc) layout.Doc {
 		return value
 	}
 	return layout.Property(key, value)
-}
-
-func object(members []layout.Doc) layout.Doc {
-	if len(members) == 0 {
-		return layout.EmptyObject()
-	}
-	return layout.Object(members...)
 }
 
 // part writes what a value holds, given the type that is declared for it.
@@ -173,7 +168,7 @@ func (t *test) data(v plan.Value, declared *plan.Type, inner part) layout.Doc {
 				members = append(members, t.Property(field.Name, inner(field.Value, fieldType(shape, field.Name))))
 			}
 		}
-		return object(members)
+		return layout.Object(members...)
 	case plan.Time:
 		return call("new Date", layout.String(t.Quoted(strings.Replace(v.Text, ".000Z", "Z", 1))))
 	case plan.Regex:
@@ -226,7 +221,7 @@ func (t *test) dictionary(v plan.Value, flat []layout.Doc) layout.Doc {
 	if v.Name == "Map" {
 		return collection("Map", entries)
 	}
-	return object(entries)
+	return layout.Object(entries...)
 }
 
 func (t *test) bytes(v plan.Value) layout.Doc {
@@ -243,19 +238,9 @@ func (t *test) bytes(v plan.Value) layout.Doc {
 	return call("Buffer.from", t.Text(v.Text))
 }
 
-func options(t *plan.Type) []*plan.Type {
-	switch {
-	case t == nil:
-		return nil
-	case t.Kind == plan.Union:
-		return t.Options
-	}
-	return []*plan.Type{t}
-}
-
 // optionFor returns the member of a declared type that a result belongs to, or nil.
 func optionFor(v plan.Value, declared *plan.Type) *plan.Type {
-	for _, option := range options(declared) {
+	for _, option := range catalog.Alternatives(declared) {
 		if option.Kind == v.Kind || option.Kind == plan.Tuple && v.Kind == plan.List {
 			return option
 		}
@@ -287,7 +272,7 @@ func fieldType(t *plan.Type, name string) *plan.Type {
 // Reach returns the expression for a binding.
 func (t *test) Reach(b catalog.Binding) string {
 	name := b.Local
-	if b.File != "" || b.Package != "" {
+	if !b.IsGlobal() {
 		var specifier string
 		if specifier, b = t.moduleOf(b); t.reloads(b) {
 			name = t.reloaded(specifier, b)

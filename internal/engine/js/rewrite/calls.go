@@ -1,7 +1,6 @@
 package rewrite
 
 import (
-	"encoding/json"
 	"fmt"
 	"slices"
 
@@ -20,11 +19,6 @@ var swappedMethods = map[string]string{
 	"startsWith": "endsWith", "endsWith": "startsWith", "toUpperCase": "toLowerCase", "toLowerCase": "toUpperCase",
 	"trimStart": "trimEnd", "trimEnd": "trimStart", "some": "every", "every": "some", "min": "max", "max": "min",
 	"trim": "", "filter": "", "slice": "", "sort": "", "reverse": "", "substring": "", "substr": "", "charAt": "",
-}
-
-func quote(text string) string {
-	quoted, _ := json.Marshal(text) // A string always marshals.
-	return string(quoted)
 }
 
 func (r *rewriter) call(n *syntax.Node) string {

@@ -3,6 +3,8 @@ package rewrite
 import (
 	"fmt"
 	"slices"
+	"strconv"
+	"strings"
 
 	"assay/internal/code/syntax"
 	"assay/internal/engine/js/types/source"
@@ -114,20 +116,20 @@ func (r *rewriter) binaryExpression(n *syntax.Node) string {
 
 func (r *rewriter) binary(n *syntax.Node, others []string) string {
 	op, left, right := operator(n), n.Field("left"), n.Field("right")
-	changes := make([]string, len(others))
-	for i, other := range others {
-		changes[i] = op + " becomes " + other
+	var changes, quoted []string
+	for _, other := range others {
+		changes, quoted = append(changes, op+" becomes "+other), append(quoted, strconv.Quote(other))
 	}
-	mutant, site := r.mutant(n, changes...), 0
+	mutant := r.mutant(n, changes...)
+	if comparisons[op] == nil {
+		return fmt.Sprintf("$assay.compute(%q, %d, %s, %s, %s)", op, mutant, r.node(left), r.node(right), quoted[0])
+	}
+	site := 0
 	// The name of a type is no value to steer an input by.
-	if comparisons[op] != nil && !slices.ContainsFunc(n.Parts(), isTypeof) {
+	if !slices.ContainsFunc(n.Parts(), isTypeof) {
 		site = r.site()
 	}
-	method := "compare"
-	if comparisons[op] == nil {
-		method = "compute"
-	}
-	return fmt.Sprintf("$assay.%s(%q, %d, %d, %s, %s)", method, op, site, mutant, r.node(left), r.node(right))
+	return fmt.Sprintf("$assay.compare(%q, %d, %d, %s, %s, %s)", op, site, mutant, r.node(left), r.node(right), strings.Join(quoted, ", "))
 }
 
 // defaultValue marks the use of a default. A function keeps its place, from

@@ -110,7 +110,7 @@ func (r *rewriter) literal(n *syntax.Node) string {
 func (r *rewriter) regex(use, literal *syntax.Node) string {
 	text, pattern := use.Text(), literal.Field("pattern").Text()
 	for _, mutated := range regexMutants(pattern) {
-		made := fmt.Sprintf("new RegExp(%s, %q)", quote(mutated), literal.Field("flags").Text())
+		made := fmt.Sprintf("new RegExp(%s, %q)", source.Quote(mutated), literal.Field("flags").Text())
 		text = r.either(use, "/"+pattern+"/ becomes /"+mutated+"/", made, text)
 	}
 	return text
@@ -202,7 +202,7 @@ func (r *rewriter) markError(n, class *syntax.Node, text string) string {
 	if r.own {
 		line = n.Line
 	}
-	return fmt.Sprintf("$assay.error(%s, %d, %s)", quote(fmt.Sprintf("%s:%d", r.file.Path, n.Line)), line, text)
+	return fmt.Sprintf("$assay.error(%s, %d, %s)", source.Quote(fmt.Sprintf("%s:%d", r.file.Path, n.Line)), line, text)
 }
 
 // inOptionalChain reports whether a ?. further left could skip n.

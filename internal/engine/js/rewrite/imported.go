@@ -72,7 +72,7 @@ func (r *rewriter) importedCall(n *syntax.Node, path []string) string {
 	callee := n.Field("function")
 	holder, member := callee.Text(), "undefined"
 	if callee.Is("member_expression") {
-		holder, member = callee.Field("object").Text(), quote(callee.Field("property").Text())
+		holder, member = callee.Field("object").Text(), source.Quote(callee.Field("property").Text())
 	}
-	return fmt.Sprintf("$assay.imported(%s, %s, %s)%s", quote(id), holder, member, r.node(n.Field("arguments")))
+	return fmt.Sprintf("$assay.imported(%s, %s, %s)%s", source.Quote(id), holder, member, r.node(n.Field("arguments")))
 }

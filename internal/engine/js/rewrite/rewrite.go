@@ -9,6 +9,7 @@ package rewrite
 
 import (
 	"fmt"
+	"slices"
 	"strings"
 
 	"assay/internal/code/syntax"
@@ -64,6 +65,15 @@ func (t *Table) rewrite(file *source.File, own bool) string {
 	}
 	r := &rewriter{Table: t, file: file, own: own, function: -1, state: moduleState(file)}
 	return file.Text[:file.Root.Start] + r.children(file.Root, r.topLevel) + file.Text[file.Root.End:]
+}
+
+// Ran tells, for each rewritten function, whether its entry is among some probes.
+func (t *Table) Ran(probes []int) map[*syntax.Node]bool {
+	ran, sorted := map[*syntax.Node]bool{}, slices.Sorted(slices.Values(probes))
+	for _, function := range t.Functions {
+		_, ran[function.Node] = slices.BinarySearch(sorted, function.Entry)
+	}
+	return ran
 }
 
 type rewriter struct {
@@ -150,7 +160,7 @@ func (r *rewriter) functionNode(n *syntax.Node) string {
 	enter := fmt.Sprintf("$assay.enter(%d)", entry) + r.stateMark(n) + alterationMark(n)
 	r.Places[n] = entry
 
-	return r.replacing(n, map[string]func(*syntax.Node) string{
+	return r.replacing(n, rules{
 		"name": verbatim, "parameter": verbatim,
 		"body": func(*syntax.Node) string {
 			if !body.Is("statement_block") {

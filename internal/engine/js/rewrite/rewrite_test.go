@@ -39,7 +39,7 @@ func run(t *testing.T, table *rewrite.Table, script string) string {
 		t.Fatalf("%s: %+v", compiled.Errors[0].Text, compiled.Errors[0].Location)
 	}
 	node := exec.CommandContext(t.Context(), "node", "-")
-	node.Stdin = strings.NewReader(fmt.Sprintf("const $assay = (() => {%s; return $probes.create(%d, %d)})();\n%s",
+	node.Stdin = strings.NewReader(fmt.Sprintf("const $assay = (() => {%s; return new $probes.Probes(%d, %d)})();\n%s",
 		probes, len(table.Probes), len(table.Mutants), compiled.Code))
 	output, err := node.CombinedOutput()
 	if err != nil {

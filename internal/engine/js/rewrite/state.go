@@ -51,13 +51,13 @@ func Root(n *syntax.Node) *syntax.Node {
 // moduleState finds the top-level variables that a file's functions change.
 func moduleState(file *source.File) map[string]stateKind {
 	state := map[string]stateKind{}
-	file.Root.Walk(func(n *syntax.Node) bool {
+	for n := range file.Root.All() {
 		changed := Changed(n)
 		root := Root(changed)
 		name := root.Text()
 		declaration := file.Values[name]
 		if !root.Is("identifier") || declaration == nil || source.Binder(root, name) != nil {
-			return true
+			continue
 		}
 		function := source.Enclosing(n, source.IsFunction)
 		// A client's delete or set changes the outside world, not the module.
@@ -69,8 +69,7 @@ func moduleState(file *source.File) map[string]stateKind {
 		default:
 			state[name] = visibleState
 		}
-		return true
-	})
+	}
 	for name, kind := range state {
 		if kind == cacheState && isSelfContained(file, name) {
 			state[name] = plainCache
@@ -85,7 +84,7 @@ func isSelfContained(file *source.File, name string) bool {
 	declarator := file.Values[name]
 	contained := declarator.Is("variable_declarator") && len(declarator.Parent.Parts()) == 1 && declarator.Parent.Parent == file.Root
 	file.Root.Walk(func(n *syntax.Node) bool {
-		isInside := n.Start >= declarator.Start && n.End <= declarator.End
+		isInside := source.Contains(declarator, n)
 		if source.IsFunction(n) {
 			contained = contained && !isInside
 			return false
@@ -118,10 +117,9 @@ func isLazy(n *syntax.Node, name string) bool {
 		test := source.Bare(guard.Field("condition")).Text()
 		lazy = lazy || n.Is("assignment_expression") && (test == "!"+name || test == name+" === undefined" || test == name+" === null")
 	}
-	n.Field("right").Walk(func(part *syntax.Node) bool {
+	for part := range n.Field("right").All() {
 		lazy = lazy && (!part.Is("identifier") || source.Binder(part, part.Text()) == nil)
-		return lazy
-	})
+	}
 	return lazy && !n.Field("right").Is("true")
 }
 

@@ -19,12 +19,7 @@ func (r *rewriter) statementNode(n *syntax.Node) (string, bool) {
 	case "if_statement":
 		return r.replacing(n, rules{"condition": r.header(ifDecision), "consequence": r.body}), true
 	case "else_clause":
-		return r.children(n, func(child *syntax.Node) string {
-			if child == source.First(n) {
-				return r.body(child)
-			}
-			return child.Text()
-		}), true
+		return r.inner(n, r.body), true
 	case "for_statement", "for_in_statement", "while_statement", "do_statement":
 		return r.replacing(n, rules{"condition": r.header(loopDecision), "body": r.loopBody, "left": r.target}), true
 	case "switch_statement":
@@ -98,13 +93,18 @@ func (r *rewriter) header(kind decisionKind) func(*syntax.Node) string {
 		if !n.Is("parenthesized_expression", "expression_statement", "empty_statement") {
 			return r.decision(n, kind)
 		}
-		return r.children(n, func(child *syntax.Node) string {
-			if child == source.First(n) {
-				return r.decision(child, kind)
-			}
-			return child.Text()
-		})
+		return r.inner(n, func(condition *syntax.Node) string { return r.decision(condition, kind) })
 	}
+}
+
+// inner rewrites the one part of a node, and keeps the keywords and punctuation around it.
+func (r *rewriter) inner(n *syntax.Node, rule func(*syntax.Node) string) string {
+	return r.children(n, func(child *syntax.Node) string {
+		if child == source.First(n) {
+			return rule(child)
+		}
+		return child.Text()
+	})
 }
 
 func (r *rewriter) switchSubject(n *syntax.Node) string {

@@ -18,7 +18,7 @@ func Watch(file *source.File, name string) string {
 	// An object belongs to the first variable that holds it, so those that a test can name lead.
 	var public, others []string
 	entry := func(name, value, kind string) string {
-		return fmt.Sprintf("[%s, () => %s, %q]", quote(name), value, kind)
+		return fmt.Sprintf("[%s, () => %s, %q]", source.Quote(name), value, kind)
 	}
 	for _, local := range slices.Sorted(maps.Keys(file.Values)) {
 		declaration := file.Values[local]
@@ -42,15 +42,14 @@ func Watch(file *source.File, name string) string {
 			others = append(others, entry(local, local, "imported"))
 		}
 	}
-	return fmt.Sprintf("\n;$assay.watch(%s, [%s]);\n", quote(name), strings.Join(append(public, others...), ", "))
+	return fmt.Sprintf("\n;$assay.watch(%s, [%s]);\n", source.Quote(name), strings.Join(append(public, others...), ", "))
 }
 
 // onlyRedefinesItself reports whether a function has no changes but those in which
 // it picks its own implementation on the first call, as compilers' helpers do.
 func onlyRedefinesItself(declaration *syntax.Node, changes []*syntax.Node) bool {
 	return !slices.ContainsFunc(changes, func(change *syntax.Node) bool {
-		isInside := change.Start >= declaration.Start && change.End <= declaration.End
-		return !isInside || !Changed(change).Is("identifier")
+		return !source.Contains(declaration, change) || !Changed(change).Is("identifier")
 	})
 }
 
@@ -61,7 +60,7 @@ func isAssignment(change *syntax.Node) bool {
 // Changes lists the nodes that assign to a variable or change it in place, by its name.
 func Changes(file *source.File) map[string][]*syntax.Node {
 	changes := map[string][]*syntax.Node{}
-	file.Root.Walk(func(n *syntax.Node) bool {
+	for n := range file.Root.All() {
 		changed := Changed(n)
 		if n.Is("call_expression") && n.Field("function").Text() == "Object.assign" {
 			changed = source.Bare(source.First(n.Field("arguments")))
@@ -69,8 +68,7 @@ func Changes(file *source.File) map[string][]*syntax.Node {
 		if root := Root(changed); root.Is("identifier") {
 			changes[root.Text()] = append(changes[root.Text()], n)
 		}
-		return true
-	})
+	}
 	return changes
 }
 
@@ -79,14 +77,10 @@ func alterationMark(function *syntax.Node) string {
 	if !function.Is("method_definition") || source.MemberName(function) == "constructor" {
 		return ""
 	}
-	alters := false
-	function.Walk(func(n *syntax.Node) bool {
-		changed := Changed(n).Text()
-		alters = alters || strings.HasPrefix(changed, "this.#") && !cacheName.MatchString(changed)
-		return !alters
-	})
-	if !alters {
-		return ""
+	for n := range function.All() {
+		if changed := Changed(n).Text(); strings.HasPrefix(changed, "this.#") && !cacheName.MatchString(changed) {
+			return ", $assay.alters(this)"
+		}
 	}
-	return ", $assay.alters(this)"
+	return ""
 }

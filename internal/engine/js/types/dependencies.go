@@ -86,8 +86,7 @@ func (m *Module) kept(id, encoded string) *plan.Dependency {
 	if !ok {
 		return nil
 	}
-	restored := plan.Boolean(true)
-	return &plan.Dependency{ID: id, Name: b.Local, Type: &plan.Type{Kind: plan.Literal, Value: &restored}, Detail: catalog.Kept{Binding: b}}
+	return &plan.Dependency{ID: id, Name: b.Local, Type: &plan.Type{Kind: plan.Literal, Value: new(plan.Boolean(true))}, Detail: catalog.Kept{Binding: b}}
 }
 
 // setting enters the dependency that sets a property of a file's variable, and returns its ID, or "".

@@ -18,15 +18,11 @@ func (m *Module) addScopes(unit *plan.Unit, targets []target, loaded []int) {
 	for _, t := range targets {
 		bodies[t.body.Node], isTarget[t.body.Node] = -1, true
 	}
-	ran := map[int]bool{}
-	for _, probe := range loaded {
-		ran[probe] = true
-	}
-	isFactory := func(f rewrite.Function) bool { return ran[f.Entry] && !isTarget[f.Node] }
+	ran := m.Table.Ran(loaded)
+	isFactory := func(f rewrite.Function) bool { return ran[f.Node] && !isTarget[f.Node] }
 	scopeOf := make([]int, len(m.Table.Functions))
 	for i, function := range m.Table.Functions {
-		_, isBody := bodies[function.Node]
-		if function.Parent >= 0 && !isBody && !isFactory(m.Table.Functions[function.Parent]) {
+		if function.Parent >= 0 && !isTarget[function.Node] && !isFactory(m.Table.Functions[function.Parent]) {
 			scopeOf[i] = scopeOf[function.Parent]
 			continue
 		}
@@ -101,9 +97,7 @@ func isBoilerplate(n *syntax.Node) bool {
 func (m *Module) loadedLines(probes []int) []int {
 	var lines []int
 	for _, statement := range m.File.Root.Parts() {
-		if declaration := statement.Field("declaration"); declaration != nil {
-			statement = declaration
-		}
+		statement = cmp.Or(statement.Field("declaration"), statement)
 		if statement.Is("lexical_declaration", "variable_declaration", "expression_statement") && !isBoilerplate(statement) {
 			lines = append(lines, statement.Line)
 		}

@@ -170,8 +170,8 @@ func (m *Module) addErrorClasses() {
 			if _, known := m.Catalog.Refs[name]; known || !source.IsClass(file.Values[name]) {
 				continue
 			}
-			if export := file.ExportedAs(name); export != "" {
-				m.Catalog.Refs[name] = catalog.Ref{Binding: catalog.Binding{File: file.Path, Export: export, Local: name, CommonJS: !file.ESM}}
+			if b := catalog.Exported(file, name); b != nil {
+				m.Catalog.Refs[name] = catalog.Ref{Binding: *b}
 			}
 		}
 	}

@@ -3,6 +3,7 @@
 package layout
 
 import (
+	"bytes"
 	"slices"
 	"strings"
 	"unicode/utf8"
@@ -40,8 +41,13 @@ func Text(s string) Doc { return Doc{kind: text, text: s} }
 // Join returns docs one after another.
 func Join(parts ...Doc) Doc { return Doc{parts: parts, broken: anyBroken(parts)} }
 
+var newLine = Doc{kind: hardLine, broken: true}
+
 // Lines returns docs on lines of their own.
-func Lines(parts ...Doc) Doc { return separated(parts, Doc{kind: hardLine, broken: true}) }
+func Lines(parts ...Doc) Doc { return separated(parts, newLine) }
+
+// Paragraphs returns docs with an empty line between each two.
+func Paragraphs(parts ...Doc) Doc { return separated(parts, newLine, newLine) }
 
 func separated(parts []Doc, separators ...Doc) Doc {
 	var joined []Doc
@@ -106,9 +112,7 @@ func (p Page) Render(d Doc, level int) string {
 		case d.kind == line && c.flat:
 			out, column = append(out, ' '), column+1
 		case d.kind == hardLine || (d.kind == line || d.kind == softLine) && !c.flat:
-			for len(out) > 0 && (out[len(out)-1] == ' ' || out[len(out)-1] == '\t') {
-				out = out[:len(out)-1]
-			}
+			out = bytes.TrimRight(out, " \t")
 			out, column = append(append(out, '\n'), strings.Repeat(p.Indent, c.level)...), c.level*step
 		case d.kind == choice:
 			stack = append(stack, choose(c, stack, room))

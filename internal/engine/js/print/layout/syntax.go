@@ -65,7 +65,7 @@ func Array(items ...Doc) Doc {
 // Object returns an object literal, or anything else that is laid out like one.
 func Object(members ...Doc) Doc {
 	if len(members) == 0 {
-		return Text("{}")
+		return Join(Text("{}")) // As plain text it would be an empty block.
 	}
 	return collection(bracketed("{", "}", line, commas(members)), objectShape, len(members))
 }
@@ -84,7 +84,6 @@ func Block(statements ...Doc) Doc {
 	if len(statements) == 0 {
 		return Text("{}")
 	}
-	newLine := Doc{kind: hardLine, broken: true}
 	block := Join(Text("{"), wrap(indent, newLine, Lines(statements...)), newLine, Text("}"))
 	block.shape = functionShape
 	return block
@@ -126,10 +125,7 @@ func openingInParentheses(d Doc) Doc {
 	return Join(Text("("), d, Text(")"))
 }
 
-// EmptyObject is an object literal with no members, where a block could stand too.
-func EmptyObject() Doc { return Join(Text("{}")) }
-
-// IsEmptyObject reports whether a doc is what EmptyObject returns.
+// IsEmptyObject reports whether a doc is an Object with no members.
 func IsEmptyObject(d Doc) bool {
 	return d.kind == concat && len(d.parts) == 1 && d.parts[0].text == "{}"
 }

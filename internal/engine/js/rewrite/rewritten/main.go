@@ -41,7 +41,7 @@ func run(path, output string) error {
 	}
 	var table rewrite.Table
 	body := table.Own(file)
-	script := fmt.Sprintf("%s;\n%s\nconst $assay = $probes.create(%d, %d);\n%s", useStrict.Find(text), probes, len(table.Probes), len(table.Mutants), body)
+	script := fmt.Sprintf("%s;\n%s\nconst $assay = new $probes.Probes(%d, %d);\n%s", useStrict.Find(text), probes, len(table.Probes), len(table.Mutants), body)
 	fmt.Printf("rewritten source: %d probes\n", len(table.Probes))
 	return os.WriteFile(output, []byte(script), 0o644)
 }

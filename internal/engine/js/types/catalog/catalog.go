@@ -5,6 +5,7 @@ package catalog
 import (
 	"slices"
 
+	"assay/internal/engine/js/types/source"
 	"assay/internal/engine/plan"
 )
 
@@ -22,6 +23,18 @@ type Binding struct {
 	// CommonJS says that the module's exports are not known before it runs.
 	CommonJS bool
 }
+
+// Exported returns the way to import a file's declaration, or nil if it is not exported.
+func Exported(file *source.File, local string) *Binding {
+	export := file.ExportedAs(local)
+	if export == "" {
+		return nil
+	}
+	return &Binding{File: file.Path, Export: export, Local: local, CommonJS: !file.ESM}
+}
+
+// IsGlobal reports whether the binding needs no import.
+func (b Binding) IsGlobal() bool { return b.File == "" && b.Package == "" }
 
 // Member returns the binding of a property.
 func (b Binding) Member(name string) Binding {
@@ -53,6 +66,17 @@ func DetailOf(t *plan.Type) TypeDetail {
 	}
 	detail, _ := t.Detail.(TypeDetail)
 	return detail
+}
+
+// Alternatives returns the members of a union, any other type alone, and nothing for nil.
+func Alternatives(t *plan.Type) []*plan.Type {
+	switch {
+	case t == nil:
+		return nil
+	case t.Kind == plan.Union:
+		return t.Options
+	}
+	return []*plan.Type{t}
 }
 
 // Call is the Detail of a plan.Callable.

@@ -32,7 +32,7 @@ func (a *analysis) factsOf(file *source.File) *fileFacts {
 		hoisted: map[string][]*syntax.Node{}, fields: map[string][]*syntax.Node{},
 	}
 	a.files[file] = facts
-	file.Root.Walk(func(n *syntax.Node) bool {
+	for n := range file.Root.All() {
 		switch left := n.Field("left"); {
 		case n.Is("variable_declarator"):
 			for _, name := range boundNames(n.Field("name")) {
@@ -46,8 +46,7 @@ func (a *analysis) factsOf(file *source.File) *fileFacts {
 			name := left.Field("property").Text()
 			facts.fields[name] = append(facts.fields[name], n.Field("right"))
 		}
-		return true
-	})
+	}
 	return facts
 }
 
@@ -90,24 +89,22 @@ func (a *analysis) meaningOf(file *source.File, n *syntax.Node) meaning {
 	}
 	for _, declaration := range a.factsOf(file).hoisted[name] {
 		owner := functionAround(declaration)
-		if owner == nil || owner.Start <= n.Start && n.End <= owner.End {
+		if owner == nil || source.Contains(owner, n) {
 			return meaning{decl: source.Decl{File: file, Node: declaration}, name: name}
 		}
 	}
-	global := effects.API{}.Member(name)
-	return meaning{api: &global}
+	return meaning{api: new(effects.API{}.Member(name))}
 }
 
 func (a *analysis) meaningOfImport(file *source.File, specifier, export string) meaning {
 	target := a.Program.Imported(file, specifier)
-	if target == nil && strings.HasPrefix(specifier, ".") {
+	switch {
+	case target != nil:
+		return a.meaningOfExport(target, export)
+	case strings.HasPrefix(specifier, "."):
 		return meaning{}
 	}
-	if target == nil {
-		api := effects.In(specifier, export)
-		return meaning{api: &api}
-	}
-	return a.meaningOfExport(target, export)
+	return meaning{api: new(effects.In(specifier, export))}
 }
 
 func (a *analysis) meaningOfExport(file *source.File, name string) meaning {
@@ -143,7 +140,7 @@ func (a *analysis) changesTo(m meaning) []*syntax.Node {
 		if owner == nil {
 			return source.Binder(change, m.name) != nil
 		}
-		return change.Start < owner.Start || change.End > owner.End
+		return !source.Contains(owner, change)
 	})
 }
 
@@ -166,7 +163,7 @@ func (a *analysis) methodsNamed(name string) []source.Decl {
 // indexMethods enters a file's methods, and returns the specifiers of the modules that it loads.
 func (a *analysis) indexMethods(file *source.File) []string {
 	specifiers := map[string]bool{}
-	file.Root.Walk(func(n *syntax.Node) bool {
+	for n := range file.Root.All() {
 		if specifier := loadedBy(n); specifier != "" {
 			specifiers[specifier] = true
 		} else if n.Role == "source" && n.Parent.Child("type") == nil {
@@ -175,8 +172,7 @@ func (a *analysis) indexMethods(file *source.File) []string {
 		if name := methodName(n); name != "" {
 			a.methods[name] = append(a.methods[name], source.Decl{File: file, Node: n})
 		}
-		return true
-	})
+	}
 	return slices.Sorted(maps.Keys(specifiers))
 }
 

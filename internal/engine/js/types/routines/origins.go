@@ -127,8 +127,7 @@ func (a *analysis) originOfVariable(m meaning) *origin {
 // keyOf returns the property that a pattern binds to a name.
 func keyOf(pattern *syntax.Node, name string) string {
 	for _, part := range pattern.Parts() {
-		binds := slices.ContainsFunc(boundNames(part.Field("value")), func(n *syntax.Node) bool { return n.Text() == name })
-		if binds {
+		if source.Binds(part.Field("value"), name) {
 			return source.Key(part.Field("key"))
 		}
 	}

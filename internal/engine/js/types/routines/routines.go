@@ -73,15 +73,8 @@ type analysis struct {
 // List returns the routines of a project, or none if nothing in it reads its surroundings.
 func List(p Project) []plan.Routine {
 	a := &analysis{
-		Project: p, indexes: map[key]int{}, ran: map[*syntax.Node]bool{},
+		Project: p, indexes: map[key]int{}, ran: p.Table.Ran(p.Loaded),
 		files: map[*source.File]*fileFacts{}, origins: map[*syntax.Node]*origin{},
-	}
-	fired := map[int]bool{}
-	for _, probe := range p.Loaded {
-		fired[probe] = true
-	}
-	for _, function := range p.Table.Functions {
-		a.ran[function.Node] = fired[function.Entry]
 	}
 	// Any of these may be called in a way that syntax does not show. Its probe will tell.
 	for _, function := range p.Table.Functions {

@@ -71,10 +71,10 @@ func (s *scanner) at(n *syntax.Node) []int {
 
 // chainAround returns the whole of a.b.c for any part of it that starts at a.
 func chainAround(n *syntax.Node) *syntax.Node {
-	for n.Role == "object" || n.Parent.Is("parenthesized_expression", "non_null_expression", "as_expression") {
-		n = n.Parent
+	for outermost(n).Role == "object" {
+		n = outermost(n).Parent
 	}
-	return n
+	return outermost(n)
 }
 
 // callOf returns the call or the `new` whose callee a node is, or starts.

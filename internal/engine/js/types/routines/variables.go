@@ -37,8 +37,7 @@ func (s *scanner) name(m meaning, n *syntax.Node) {
 
 // isLocal reports whether a declaration is scanned as a part of this routine.
 func (s *scanner) isLocal(decl source.Decl) bool {
-	root := s.key.Node
-	return decl.File == s.file() && decl.Node != root && root.Start <= decl.Node.Start && decl.Node.End <= root.End
+	return decl.File == s.file() && decl.Node != s.key.Node && source.Contains(s.key.Node, decl.Node)
 }
 
 // accessOf returns the expression that takes a property of a node's value, or nil.

@@ -101,7 +101,7 @@ func (f *File) ExportedAs(local string) string {
 func (f *File) CallsTo(name string) []*syntax.Node {
 	if f.calls == nil {
 		f.calls = map[string][]*syntax.Node{}
-		f.Root.Walk(func(n *syntax.Node) bool {
+		for n := range f.Root.All() {
 			callee := n.Field("function")
 			if callee.Field("object").Is("this") {
 				callee = callee.Field("property")
@@ -109,8 +109,7 @@ func (f *File) CallsTo(name string) []*syntax.Node {
 			if n.Is("call_expression") && callee.Is("identifier", "property_identifier", "private_property_identifier") {
 				f.calls[callee.Text()] = append(f.calls[callee.Text()], n)
 			}
-			return true
-		})
+		}
 	}
 	return f.calls[name]
 }

@@ -1,6 +1,7 @@
 package source
 
 import (
+	"encoding/json"
 	"math"
 	"math/big"
 	"regexp"
@@ -13,8 +14,8 @@ import (
 	"assay/internal/engine/plan"
 )
 
-// TimeLayout is the form of Date.prototype.toISOString.
-const TimeLayout = "2006-01-02T15:04:05.000Z"
+// timeLayout is the form of Date.prototype.toISOString.
+const timeLayout = "2006-01-02T15:04:05.000Z"
 
 // Reader turns literals into values.
 type Reader struct {
@@ -188,7 +189,7 @@ func (r Reader) built(callee string, arguments []*syntax.Node) (plan.Value, bool
 		return m, ok && arg.Kind == plan.List
 	case "Date":
 		at, err := time.Parse(time.RFC3339, arg.Text)
-		return plan.Value{Kind: plan.Time, Text: at.UTC().Format(TimeLayout)}, err == nil
+		return plan.Value{Kind: plan.Time, Text: at.UTC().Format(timeLayout)}, err == nil
 	case "RegExp":
 		return Regex(arg.Text, ""), arg.Kind == plan.String
 	case "Uint8Array.of":
@@ -213,6 +214,12 @@ func bytesValue(class string, from plan.Value) (plan.Value, bool) {
 	v := plan.Binary(data)
 	v.Name = class
 	return v, from.Kind == plan.List || from.Kind == plan.String && class == "Buffer"
+}
+
+// Quote returns a string literal, for code that only a worker reads.
+func Quote(text string) string {
+	quoted, _ := json.Marshal(text) // A string always marshals.
+	return string(quoted)
 }
 
 var escape = regexp.MustCompile(`(?s)(?:\\u[0-9a-fA-F]{4})+|\\u\{[0-9a-fA-F]+\}|\\x[0-9a-fA-F]{2}|\\\r\n|\\.`)

@@ -50,6 +50,11 @@ func Enclosing(n *syntax.Node, match func(*syntax.Node) bool) *syntax.Node {
 	return nil
 }
 
+// Contains reports whether inner is outer, or lies within it.
+func Contains(outer, inner *syntax.Node) bool {
+	return outer.Start <= inner.Start && inner.End <= outer.End
+}
+
 // Held returns the initialiser of a variable or field, and any other node as it is.
 func Held(n *syntax.Node) *syntax.Node {
 	if n.Is("variable_declarator", "public_field_definition", "field_definition") {
@@ -161,12 +166,12 @@ func Binder(n *syntax.Node, name string) *syntax.Node {
 		switch {
 		case IsFunction(scope):
 			for _, p := range Parameters(scope) {
-				if binds(p.Pattern, name) {
+				if Binds(p.Pattern, name) {
 					return p.Node
 				}
 			}
-		case scope.Is("catch_clause") && binds(scope.Field("parameter"), name),
-			scope.Is("for_in_statement") && scope.Field("kind") != nil && binds(scope.Field("left"), name):
+		case scope.Is("catch_clause") && Binds(scope.Field("parameter"), name),
+			scope.Is("for_in_statement") && scope.Field("kind") != nil && Binds(scope.Field("left"), name):
 			return scope
 		case scope.Is("statement_block", "for_statement", "switch_case", "switch_default"):
 			if found := declaredIn(scope, name); found != nil {
@@ -184,7 +189,7 @@ func declaredIn(block *syntax.Node, name string) *syntax.Node {
 		}
 		if statement.Is("lexical_declaration", "variable_declaration") {
 			for _, declarator := range statement.Children {
-				if binds(declarator.Field("name"), name) {
+				if Binds(declarator.Field("name"), name) {
 					return declarator
 				}
 			}
@@ -193,7 +198,8 @@ func declaredIn(block *syntax.Node, name string) *syntax.Node {
 	return nil
 }
 
-func binds(pattern *syntax.Node, name string) bool {
+// Binds reports whether a pattern binds a name.
+func Binds(pattern *syntax.Node, name string) bool {
 	found := false
 	pattern.Walk(func(n *syntax.Node) bool {
 		if n.Role == "right" && n != pattern {

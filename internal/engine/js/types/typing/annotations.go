@@ -161,7 +161,7 @@ func (r *Resolver) reference(t ref) *plan.Type {
 		*result = *r.object(t)
 	}
 	if detail := catalog.DetailOf(result); decl.Node.Field("type_parameters") == nil && source.IsTypeScript(decl.File.Path) {
-		detail.Name = binding(decl.File, decl.Node.Field("name").Text())
+		detail.Name = catalog.Exported(decl.File, decl.Node.Field("name").Text())
 		result.Detail = detail
 	}
 	return result
@@ -198,7 +198,7 @@ func (r *Resolver) undeclared(t ref, name string, args []ref) *plan.Type {
 
 func (r *Resolver) enum(decl source.Decl) *plan.Type {
 	name := decl.Node.Field("name").Text()
-	exported := binding(decl.File, name)
+	exported := catalog.Exported(decl.File, name)
 	enum, next := kind(plan.Union), 0.0
 	for _, member := range decl.Node.Field("body").Parts() {
 		key, value := source.Key(member), source.Number(next)
@@ -244,7 +244,7 @@ func (r *Resolver) template(t ref) *plan.Type {
 		fillers := []string{part.Text()}
 		if part.Is("template_type") {
 			fillers = nil
-			for _, option := range alternatives(r.resolve(t.scope.at(source.First(part)))) {
+			for _, option := range catalog.Alternatives(r.resolve(t.scope.at(source.First(part)))) {
 				switch option.Kind {
 				case plan.Literal:
 					fillers = append(fillers, option.Value.Text)
@@ -330,12 +330,11 @@ func (r *Resolver) bindGenerics(owner *syntax.Node, outer scope) scope {
 	maps.Copy(inner.generics, outer.generics)
 	for i, parameter := range parameters {
 		name, uses := parameter.Field("name").Text(), 0
-		owner.Field("parameters").Walk(func(n *syntax.Node) bool {
+		for n := range owner.Field("parameters").All() {
 			if n.Is("type_identifier") && n.Text() == name {
 				uses++
 			}
-			return true
-		})
+		}
 		inner.generics[name] = ref{fixed: unknown()}
 		bound := scope{inner.file, maps.Clone(inner.generics)}.at(parameter.Field("constraint"))
 		switch {

@@ -54,10 +54,10 @@ func (r *Resolver) builtin(name string, args []*plan.Type) *plan.Type {
 	case "Awaited", "NoInfer":
 		return arg(0)
 	case "NonNullable":
-		return union(slices.DeleteFunc(slices.Clone(alternatives(arg(0))), isNothing)...)
+		return union(slices.DeleteFunc(slices.Clone(catalog.Alternatives(arg(0))), isNothing)...)
 	case "Exclude", "Extract":
-		return union(slices.DeleteFunc(slices.Clone(alternatives(arg(0))), func(option *plan.Type) bool {
-			return slices.ContainsFunc(alternatives(arg(1)), func(t *plan.Type) bool { return covers(t, option) }) == (name == "Exclude")
+		return union(slices.DeleteFunc(slices.Clone(catalog.Alternatives(arg(0))), func(option *plan.Type) bool {
+			return slices.ContainsFunc(catalog.Alternatives(arg(1)), func(t *plan.Type) bool { return covers(t, option) }) == (name == "Exclude")
 		})...)
 	case "Date":
 		return kind(plan.Time)
@@ -87,7 +87,7 @@ func covers(wide, t *plan.Type) bool {
 // dictionary returns an object keyed by a type: a record if the keys are known.
 func dictionary(key, value *plan.Type, optional bool) *plan.Type {
 	record := kind(plan.Record)
-	for _, option := range alternatives(key) {
+	for _, option := range catalog.Alternatives(key) {
 		if option.Kind != plan.Literal || option.Value.Kind == plan.Ref {
 			open := &plan.Type{Kind: plan.Map, Key: kind(plan.String), Elem: value}
 			if option.Kind == plan.Int {

@@ -68,7 +68,7 @@ func (r *Resolver) isCollaborator(decl source.Decl) bool {
 			return true
 		}
 	}
-	return decl.File != r.file && (decl.Node.Is("abstract_class_declaration") || binding(decl.File, name) == nil)
+	return decl.File != r.file && (decl.Node.Is("abstract_class_declaration") || catalog.Exported(decl.File, name) == nil)
 }
 
 // Class describes an exported class of the file under test, and returns its members.
@@ -85,7 +85,7 @@ func (r *Resolver) class(decl source.Decl) *class {
 		return known
 	}
 	name := decl.Node.Field("name").Text()
-	return r.newClass(decl, name, binding(decl.File, name))
+	return r.newClass(decl, name, catalog.Exported(decl.File, name))
 }
 
 func (r *Resolver) newClass(decl source.Decl, name string, exported *catalog.Binding) *class {
@@ -222,12 +222,11 @@ func (r *Resolver) addSubclasses(c *class, decl source.Decl) {
 func Hidden(files ...*source.File) []string {
 	names := []string{}
 	for _, file := range files {
-		file.Root.Walk(func(n *syntax.Node) bool {
+		for n := range file.Root.All() {
 			if n.Is("accessibility_modifier") && n.Text() != "public" {
 				names = append(names, source.MemberName(n.Parent)+n.Parent.Field("pattern").Text())
 			}
-			return true
-		})
+		}
 	}
 	return names
 }
@@ -239,7 +238,7 @@ func onlyReads(function *syntax.Node, hops int) bool {
 	reads := hops < maxHops
 	isLocal := func(root *syntax.Node) bool {
 		binder := source.Binder(root, root.Text())
-		return root.Is("identifier") && binder != nil && binder.Start >= function.Start && binder.End <= function.End
+		return root.Is("identifier") && binder != nil && source.Contains(function, binder)
 	}
 	isCaptured := func(root *syntax.Node) bool {
 		return root.Is("identifier") && !isLocal(root) && source.Binder(root, root.Text()) != nil

@@ -44,7 +44,7 @@ func (r *Resolver) fetch() *plan.Type {
 	parsed := slices.DeleteFunc(r.callsOf("json"), func(call *syntax.Node) bool { return len(call.Field("arguments").Parts()) > 0 })
 	var bodies []*plan.Type
 	for _, call := range parsed {
-		for _, body := range alternatives(r.usedAs(call)) {
+		for _, body := range catalog.Alternatives(r.usedAs(call)) {
 			if body.Kind != plan.Any && !slices.Contains(bodies, body) {
 				bodies = append(bodies, body)
 			}
@@ -60,7 +60,7 @@ func (r *Resolver) fetch() *plan.Type {
 	}
 	if data := r.usesOfProperty("data"); len(bodies) == 0 && len(data.scores)+len(data.declared) > 0 {
 		// A client library parses the body, and hands it over under this name.
-		bodies = alternatives(data.guess("data", 0))
+		bodies = catalog.Alternatives(data.guess("data", 0))
 	}
 	if len(bodies) == 0 {
 		bodies = append(bodies, &plan.Type{Kind: plan.Map, Key: kind(plan.String), Elem: kind(plan.Any)})
@@ -80,9 +80,9 @@ func (r *Resolver) fetch() *plan.Type {
 
 func (r *Resolver) bodiesWantedFrom(function string) []*plan.Type {
 	var bodies []*plan.Type
-	r.file.Root.Walk(func(n *syntax.Node) bool {
+	for n := range r.file.Root.All() {
 		if !n.Is("call_expression") || strings.TrimPrefix(n.Field("function").Text(), "this.") != function {
-			return true
+			continue
 		}
 		body := r.usedAs(n)
 		if asked := source.First(n.Field("type_arguments")); asked != nil {
@@ -91,8 +91,7 @@ func (r *Resolver) bodiesWantedFrom(function string) []*plan.Type {
 		if body.Kind != plan.Any && !isNothing(body) && !slices.Contains(bodies, body) {
 			bodies = append(bodies, body)
 		}
-		return true
-	})
+	}
 	return bodies
 }
 

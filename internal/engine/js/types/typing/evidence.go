@@ -5,6 +5,7 @@ import (
 	"regexp"
 	"slices"
 
+	"assay/internal/engine/js/types/catalog"
 	"assay/internal/engine/plan"
 )
 
@@ -194,7 +195,7 @@ func (e *evidence) typeOfKind(k plan.Kind, name string, depth int) *plan.Type {
 func (e *evidence) nullable(name string, depth int) *plan.Type {
 	t := e.guess(name, depth)
 	if e.optional && e.scores[plan.Record] > 0 {
-		t = &plan.Type{Kind: plan.Union, Guessed: true, Options: append(slices.Clone(alternatives(t)), kind(plan.Null))}
+		t = &plan.Type{Kind: plan.Union, Guessed: true, Options: append(slices.Clone(catalog.Alternatives(t)), kind(plan.Null))}
 	}
 	return t
 }

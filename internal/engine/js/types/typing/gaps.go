@@ -3,7 +3,7 @@ package typing
 import (
 	"slices"
 
-	"assay/internal/code/syntax"
+	"assay/internal/engine/js/types/catalog"
 	"assay/internal/engine/js/types/source"
 	"assay/internal/engine/plan"
 )
@@ -47,7 +47,7 @@ func filled(t *plan.Type, e *evidence, name string, depth int) *plan.Type {
 		for i, option := range t.Options {
 			options[i] = filled(option, e, name, depth)
 		}
-		copied.Options = alternatives(union(options...))
+		copied.Options = catalog.Alternatives(union(options...))
 	case t.Kind == plan.Func:
 		copied.Elem = filled(t.Elem, e.result, name, depth+1)
 	case t.Elem != nil:
@@ -63,15 +63,14 @@ func filled(t *plan.Type, e *evidence, name string, depth int) *plan.Type {
 // usesOfProperty gathers what the file does with properties of a name, on any object.
 func (r *Resolver) usesOfProperty(name string) *evidence {
 	e, f := &evidence{}, r.follow(r.file)
-	r.file.Root.Walk(func(n *syntax.Node) bool {
+	for n := range r.file.Root.All() {
 		switch {
 		case n.Role == "property" && n.Parent.Is("member_expression") && n.Text() == name:
 			f.use(n.Parent, e)
 		case n.Is("shorthand_property_identifier_pattern") && n.Text() == name:
 			f.pattern(n, source.Enclosing(n, source.IsFunction), e)
 		}
-		return true
-	})
+	}
 	return e
 }
 

@@ -154,7 +154,7 @@ func (r *Resolver) utility(name string, args []ref) ([]member, bool) {
 	members, ok := r.members(args[0])
 	members = slices.Clone(members)
 	if len(args) > 1 {
-		keys := alternatives(r.resolve(args[1]))
+		keys := catalog.Alternatives(r.resolve(args[1]))
 		members = slices.DeleteFunc(members, func(m member) bool {
 			listed := slices.ContainsFunc(keys, func(key *plan.Type) bool { return key.Kind == plan.Literal && key.Value.Text == m.name })
 			return listed == (name == "Omit")
@@ -264,7 +264,7 @@ func (r *Resolver) intersection(t ref) *plan.Type {
 			continue
 		}
 		resolved := r.resolve(t.scope.at(part))
-		if first := alternatives(resolved); len(first) > 0 && first[0].Kind != plan.Record && !isUnknown(resolved) {
+		if first := catalog.Alternatives(resolved); len(first) > 0 && first[0].Kind != plan.Record && !isUnknown(resolved) {
 			return loosened(resolved) // A branded primitive, or a function with properties.
 		}
 		objects = append(objects, resolved)
@@ -275,7 +275,7 @@ func (r *Resolver) intersection(t ref) *plan.Type {
 	}
 	// Base & (A | B) is (Base & A) | (Base & B).
 	var options []*plan.Type
-	for _, option := range alternatives(objects[0]) {
+	for _, option := range catalog.Alternatives(objects[0]) {
 		options = append(options, &plan.Type{Kind: plan.Record, Fields: slices.Concat(shared.Fields, option.Fields)})
 	}
 	return union(options...)
@@ -313,7 +313,7 @@ func (r *Resolver) lookup(holder, key ref) *plan.Type {
 	if !isObject {
 		resolved = r.resolve(holder)
 	}
-	for _, k := range alternatives(r.resolve(key)) {
+	for _, k := range catalog.Alternatives(r.resolve(key)) {
 		matches := func(name string) bool { return k.Kind == plan.Literal && k.Value.Text == name }
 		for _, m := range members {
 			if matches(m.name) {

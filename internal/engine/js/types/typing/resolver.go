@@ -62,7 +62,7 @@ func (r *Resolver) focusOn(code ...source.Decl) (restore func()) {
 	used, named, made := r.used, r.named, r.made
 	r.used, r.named, r.made = map[string]bool{}, map[string]*plan.Type{}, 0
 	for i := 0; i < len(code); i++ {
-		code[i].Node.Walk(func(n *syntax.Node) bool {
+		for n := range code[i].Node.All() {
 			switch {
 			case n.Role == "property" || n.Is("shorthand_property_identifier_pattern", "string_fragment") || n.Parent.Is("pair_pattern"):
 				r.used[n.Text()] = true
@@ -72,8 +72,7 @@ func (r *Resolver) focusOn(code ...source.Decl) (restore func()) {
 					code = append(code, decl)
 				}
 			}
-			return true
-		})
+		}
 	}
 	return func() { r.used, r.named, r.made = used, named, made }
 }
@@ -111,15 +110,6 @@ func (s scope) at(n *syntax.Node) ref {
 }
 
 func (r ref) missing() bool { return r.node == nil && r.fixed == nil }
-
-// binding returns the way to import a declaration, or nil if it is not exported.
-func binding(file *source.File, local string) *catalog.Binding {
-	export := file.ExportedAs(local)
-	if export == "" {
-		return nil
-	}
-	return &catalog.Binding{File: file.Path, Export: export, Local: local, CommonJS: !file.ESM}
-}
 
 // qualified returns a name that is unique in the unit, and the same in a copy of the project.
 func (r *Resolver) qualified(file *source.File, name string) string {
@@ -215,13 +205,6 @@ func excludeItself(t *plan.Type) {
 	} else if isCircular {
 		t.Options = leaves
 	}
-}
-
-func alternatives(t *plan.Type) []*plan.Type {
-	if t.Kind == plan.Union {
-		return t.Options
-	}
-	return []*plan.Type{t}
 }
 
 // AnyTypes returns the types to try where anything goes, plainest first.

@@ -1,6 +1,7 @@
 package typing
 
 import (
+	"cmp"
 	"regexp"
 	"slices"
 	"strings"
@@ -47,12 +48,11 @@ func (r *Resolver) usedAs(expressions ...*syntax.Node) *plan.Type {
 // callsOf returns the file's calls to methods of a name.
 func (r *Resolver) callsOf(method string) []*syntax.Node {
 	var calls []*syntax.Node
-	r.file.Root.Walk(func(n *syntax.Node) bool {
+	for n := range r.file.Root.All() {
 		if _, name, _ := source.MethodCall(n); name == method {
 			calls = append(calls, n)
 		}
-		return true
-	})
+	}
 	return calls
 }
 
@@ -61,12 +61,11 @@ func (f follower) pattern(p, within *syntax.Node, e *evidence) {
 	switch {
 	case p.Is("identifier", "shorthand_property_identifier_pattern"):
 		name, binder := p.Text(), source.Binder(p, p.Text())
-		within.Walk(func(n *syntax.Node) bool {
+		for n := range within.All() {
 			if n.Is("identifier", "shorthand_property_identifier") && n != p && n.Text() == name && source.Binder(n, name) == binder {
 				f.use(n, e)
 			}
-			return true
-		})
+		}
 	case p.Is("assignment_pattern", "object_assignment_pattern"):
 		f.defaulted(p.Field("right"), e)
 		f.pattern(p.Field("left"), within, e)
@@ -116,16 +115,12 @@ func (f follower) parameter(function *syntax.Node, p source.Parameter, e *eviden
 
 // property follows a field of this, through the class or file around n.
 func (f follower) property(n *syntax.Node, spelled string, e *evidence) {
-	within := source.Enclosing(n, source.IsClass)
-	if within == nil {
-		within = f.in.Root
-	}
-	within.Walk(func(other *syntax.Node) bool {
+	within := cmp.Or(source.Enclosing(n, source.IsClass), f.in.Root)
+	for other := range within.All() {
 		if other.Is("member_expression") && other.Text() == spelled {
 			f.use(other, e)
 		}
-		return true
-	})
+	}
 }
 
 // use notes what the place of an expression says about its value.

@@ -1,6 +1,7 @@
 package typing
 
 import (
+	"cmp"
 	"slices"
 	"strings"
 
@@ -128,10 +129,7 @@ func (f follower) callee(n *syntax.Node) source.Decl {
 }
 
 func (f follower) argument(call *syntax.Node, index int, e *evidence) {
-	callee := call.Field("function")
-	if call.Is("new_expression") {
-		callee = call.Field("constructor")
-	}
+	callee := cmp.Or(call.Field("function"), call.Field("constructor"))
 	args, name := call.Field("arguments").Parts(), callee.Text()
 	// In merge(options, defaults), the one shows the shape of the other.
 	for _, sibling := range args {

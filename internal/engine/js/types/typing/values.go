@@ -1,6 +1,7 @@
 package typing
 
 import (
+	"cmp"
 	"slices"
 
 	"assay/internal/code/syntax"
@@ -74,9 +75,7 @@ func (r *Resolver) typeOfDeclared(decl source.Decl, queried bool) *plan.Type {
 		record := kind(plan.Record)
 		for i, option := range r.enum(decl).Options {
 			key := decl.Node.Field("body").Parts()[i]
-			if key.Is("enum_assignment") {
-				key = key.Field("name")
-			}
+			key = cmp.Or(key.Field("name"), key)
 			record.Fields = append(record.Fields, plan.Param{Name: source.Key(key), Type: option})
 		}
 		return record
@@ -84,8 +83,8 @@ func (r *Resolver) typeOfDeclared(decl source.Decl, queried bool) *plan.Type {
 		return r.typeOfValue(decl.Node, s, false)
 	case decl.Node.Field("type") != nil:
 		return r.resolve(s.at(decl.Node.Field("type")))
-	case value.Field("function").Text() == "Symbol" && binding(decl.File, name) != nil:
-		r.catalog.Refs[name] = catalog.Ref{Binding: *binding(decl.File, name), Value: &plan.Value{Kind: plan.Opaque}}
+	case value.Field("function").Text() == "Symbol" && catalog.Exported(decl.File, name) != nil:
+		r.catalog.Refs[name] = catalog.Ref{Binding: *catalog.Exported(decl.File, name), Value: &plan.Value{Kind: plan.Opaque}}
 		return literal(plan.Value{Kind: plan.Ref, Name: name})
 	}
 	return r.typeOfValue(value, s, queried && value.Is("string", "number"))
@@ -175,7 +174,7 @@ func (r *Resolver) schema(n *syntax.Node, file *source.File, input bool) *plan.T
 		for _, part := range arg(0).Parts() {
 			if key, held := source.ObjectMember(part); key != "" {
 				t := inner(held)
-				optional := slices.ContainsFunc(alternatives(t), func(o *plan.Type) bool { return o.Kind == plan.Undefined })
+				optional := slices.ContainsFunc(catalog.Alternatives(t), func(o *plan.Type) bool { return o.Kind == plan.Undefined })
 				record.Fields = append(record.Fields, plan.Param{Name: key, Type: t, Optional: optional})
 			}
 		}

@@ -5,7 +5,6 @@ package bundle
 
 import (
 	"context"
-	"encoding/json"
 	"fmt"
 	"path/filepath"
 	"slices"
@@ -17,16 +16,10 @@ import (
 	"assay/internal/engine/js/types/source"
 )
 
-// Module is a file whose exports the worker can ask for.
-type Module struct {
-	Path string
-	ESM  bool
-}
-
 // Options describe a bundle.
 type Options struct {
-	// Modules starts with the file under test.
-	Modules []Module
+	// Modules are the files whose exports the worker can ask for, starting with the one under test.
+	Modules []*source.File
 	Root    string
 	// Read returns the text to use for a file.
 	Read    func(path string) ([]byte, error)
@@ -43,7 +36,7 @@ func Build(ctx context.Context, o Options) (string, error) {
 		if m.ESM {
 			load = "() => import(%[1]s).then((exports) => ({ exports }))"
 		}
-		fmt.Fprintf(&entry, "$modules.loaders[%[1]s] = "+load+";\n", quote(m.Path))
+		fmt.Fprintf(&entry, "$modules.loaders[%[1]s] = "+load+";\n", source.Quote(m.Path))
 	}
 	banner := "module.exports = async function ($assay, $modules, require) {"
 	if o.Modules[0].ESM {
@@ -91,11 +84,6 @@ func problem(m api.Message) error {
 	return fmt.Errorf("it cannot be loaded: %s%s. Mend that and try again", where, m.Text)
 }
 
-func quote(text string) string {
-	quoted, _ := json.Marshal(text) // A string always marshals.
-	return string(quoted)
-}
-
 // withOwnPlace spells out a file's path where the file asks for it, since in the
 // bundle it has none of its own.
 func withOwnPlace(ctx context.Context, path, text string) string {
@@ -107,7 +95,7 @@ func withOwnPlace(ctx context.Context, path, text string) string {
 	if err != nil {
 		return text
 	}
-	values := map[string]string{names[0]: "$modules.meta(" + quote(path) + ")", names[1]: quote(filepath.Dir(path)), names[2]: quote(path)}
+	values := map[string]string{names[0]: "$modules.meta(" + source.Quote(path) + ")", names[1]: source.Quote(filepath.Dir(path)), names[2]: source.Quote(path)}
 	var out strings.Builder
 	at := 0
 	file.Root.Walk(func(n *syntax.Node) bool {

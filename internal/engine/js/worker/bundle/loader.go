@@ -9,6 +9,7 @@ import (
 
 	"github.com/evanw/esbuild/pkg/api"
 
+	"assay/internal/engine/js/types/source"
 	"assay/internal/workspace/resolve"
 )
 
@@ -97,12 +98,12 @@ func (l *loader) load(args api.OnLoadArgs) (api.OnLoadResult, error) {
 	if args.Namespace == requiredPackage || args.Namespace == importedPackage {
 		name = strings.TrimSuffix(name, standIn)
 	}
-	external := fmt.Sprintf("$modules.external(%s, %s)", quote(name), quote(l.Modules[0].Path))
+	external := fmt.Sprintf("$modules.external(%s, %s)", source.Quote(name), source.Quote(l.Modules[0].Path))
 	switch {
 	case args.Namespace == requiredPackage || extension == ".node":
 		return script("module.exports = %s;", external)
 	case args.Namespace == importedPackage:
-		return script("export * from %s; export default $modules.defaultOf(%s);", quote(args.Path), external)
+		return script("export * from %s; export default $modules.defaultOf(%s);", source.Quote(args.Path), external)
 	case codeLoaders[extension] != api.LoaderNone:
 		data, err := l.Read(args.Path)
 		text := withOwnPlace(l.ctx, args.Path, string(data))
@@ -116,12 +117,12 @@ func (l *loader) load(args api.OnLoadArgs) (api.OnLoadResult, error) {
 		if err != nil {
 			return api.OnLoadResult{}, err
 		}
-		return script("export default %s;", quote(string(data)))
+		return script("export default %s;", source.Quote(string(data)))
 	}
 	// Each runner has its own stand-in for a style or an image. A path of this
 	// machine is never asserted, so neither is whatever is made from this one.
 	if strings.Contains(args.Path, ".module.") {
-		return script("export default new Proxy({}, { get: () => %s });", quote(args.Path))
+		return script("export default new Proxy({}, { get: () => %s });", source.Quote(args.Path))
 	}
-	return script("export default %s;", quote(args.Path))
+	return script("export default %s;", source.Quote(args.Path))
 }

@@ -24,9 +24,9 @@ var sources embed.FS
 // Worker returns the worker as one CommonJS script.
 var Worker = sync.OnceValues(func() (string, error) { return compile("main.ts", api.FormatCommonJS) })
 
-// Standalone returns a script that defines $probes.create(probes, mutants),
-// which makes the $assay of a rewritten file that runs outside a worker.
-var Standalone = sync.OnceValues(func() (string, error) { return compile("standalone.ts", api.FormatIIFE) })
+// Standalone returns a script that defines the class $probes.Probes, of which an
+// instance is the $assay of a rewritten file that runs outside a worker.
+var Standalone = sync.OnceValues(func() (string, error) { return compile("probes.ts", api.FormatIIFE) })
 
 func compile(entry string, format api.Format) (string, error) {
 	result := api.Build(api.BuildOptions{

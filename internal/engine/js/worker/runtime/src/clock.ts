@@ -1,7 +1,8 @@
 // Every way of reading the time. A plan can stop the clock only where its printed test can.
+import { adjust } from "./effects.ts";
 import { consult, session } from "./session.ts";
 import { elapsed } from "./timers.ts";
-import type { AnyFunction, Members } from "./wire.ts";
+import type { AnyFunction } from "./wire.ts";
 
 const shift = Number(process.env.ASSAY_CLOCK_SHIFT ?? 0) * 1000;
 const realNow = Date.now;
@@ -11,13 +12,6 @@ const shiftedNow = (): number => realNow() + shift + elapsed();
 function stoppableNow(): number {
   const fixed = consult("clock");
   return fixed instanceof Date ? fixed.getTime() + elapsed() : shiftedNow();
-}
-
-function adjust<T>(holder: unknown, name: string, change: (value: T) => T): void {
-  const real = (holder as Members | undefined)?.[name];
-  if (typeof real !== "function") return;
-  const apply = (target: AnyFunction, _: unknown, args: unknown[]) => change(Reflect.apply(target, holder, args) as T);
-  Reflect.set(holder as Members, name, new Proxy(real as AnyFunction, { apply }));
 }
 
 /** Moves the clocks that count from a start, as if the process had run for that much longer. */

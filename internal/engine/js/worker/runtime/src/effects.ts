@@ -54,6 +54,20 @@ export function guard(holder: unknown, name: string, check: (args: unknown[]) =>
   Reflect.set(holder as Members, name, guarded);
 }
 
+/** Changes what a function returns. A call that returns nothing, as one with a callback does, stays as it is. */
+export function adjust<T>(holder: unknown, name: string, change: (result: T, args: unknown[]) => T): void {
+  const real = (holder as Members | undefined)?.[name];
+  if (typeof real !== "function") return;
+  const apply = (target: AnyFunction, _: unknown, args: unknown[]) => {
+    const result = Reflect.apply(target, holder, args);
+    return result === undefined ? result : change(result as T, args);
+  };
+  Reflect.set(holder as Members, name, new Proxy(real as AnyFunction, { apply }));
+}
+
+/** A failed read changes nothing, and optional configuration is often looked for. */
+export const isHarmful = ({ kind }: Effect): boolean => kind !== "read" && kind !== "environment";
+
 export function describe(value: unknown): string {
   if (Array.isArray(value)) return describe(value[0]);
   if (value instanceof URL) return value.protocol === "file:" ? fileURLToPath(value) : value.href;

@@ -1,7 +1,8 @@
 // Makes the random values of crypto repeat from one search to the next, as they may become other functions' inputs.
 // They still differ between worlds, and between runs of one plan, so that no test asserts them.
 import crypto from "node:crypto";
-import type { AnyFunction, Members, Run } from "./wire.ts";
+import { adjust } from "./effects.ts";
+import type { Run } from "./wire.ts";
 
 /** Each world has a time zone of its own. */
 const world = process.env.TZ;
@@ -49,23 +50,13 @@ function integer(_: unknown, args: unknown[]): number {
   return min + (draw(6).readUIntBE(0, 6) % (max - min));
 }
 
-/** The real function goes first, to check the arguments. One that is given a callback returns nothing, and stays real. */
-function redraw(holder: unknown, name: string, change: (result: unknown, args: unknown[]) => unknown): void {
-  const real = (holder as Members | undefined)?.[name];
-  if (typeof real !== "function") return;
-  const apply = (target: AnyFunction, receiver: unknown, args: unknown[]) => {
-    const result = Reflect.apply(target, receiver, args);
-    return result === undefined ? result : change(result, args);
-  };
-  Reflect.set(holder as Members, name, new Proxy(real as AnyFunction, { apply }));
-}
-
+/** The real functions go first, to check the arguments. */
 export function replaceEntropy(): void {
-  redraw(crypto.webcrypto, "randomUUID", uuid);
-  redraw(crypto.webcrypto, "getRandomValues", refill);
-  redraw(crypto, "randomUUID", uuid);
-  redraw(crypto, "randomBytes", refill);
-  redraw(crypto, "randomInt", integer);
+  adjust(crypto.webcrypto, "randomUUID", uuid);
+  adjust(crypto.webcrypto, "getRandomValues", refill);
+  adjust(crypto, "randomUUID", uuid);
+  adjust(crypto, "randomBytes", refill);
+  adjust(crypto, "randomInt", integer);
   // With an offset, the rest of the buffer must be kept.
-  redraw(crypto, "randomFillSync", (view, args) => (args.length === 1 ? refill(view) : view));
+  adjust(crypto, "randomFillSync", (view, args) => (args.length === 1 ? refill(view) : view));
 }

@@ -1,5 +1,6 @@
 // The work that outlives a call: promises that it did not await, timers and exit handlers. In a test it would run
 // once the mocks are gone, so the worker runs it while the guards can still see it.
+import { isHarmful } from "./effects.ts";
 import { aside, consult, Session, session } from "./session.ts";
 import { nextTurn, takeTimers, untilIdle } from "./timers.ts";
 import type { AnyFunction, Effect } from "./wire.ts";
@@ -29,7 +30,7 @@ export async function rehearse(callbacks: AnyFunction[]): Promise<Effect | undef
   const { effects } = await aside(new Session(true), () =>
     fire(callbacks, () => [...takeTimers(true), ...takeTimers(false)]),
   );
-  return effects.find(({ kind }) => kind !== "read" && kind !== "environment");
+  return effects.find(isHarmful);
 }
 
 /** Fake timers may fire more than the worker did, so a test mocks what any of them uses. */

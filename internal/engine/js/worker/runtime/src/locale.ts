@@ -1,21 +1,15 @@
 // Makes LC_ALL the default locale where the runtime ignores it, as Bun does on Linux but not on other systems.
-import type { AnyFunction, Members } from "./wire.ts";
+import { guard } from "./effects.ts";
 
 const formatters =
   "Collator DateTimeFormat DisplayNames DurationFormat ListFormat NumberFormat PluralRules RelativeTimeFormat Segmenter";
 
 /** Gives a function a locale, at a position among its arguments, for calls that name none. */
 function supply(holder: object, name: string, position: number, locale: string): void {
-  const real = (holder as Members)[name];
-  if (typeof real !== "function") return;
-  const filled = (args: unknown[]): unknown[] => {
+  guard(holder, name, (args) => {
     const given = args[position];
     const isNamed = Array.isArray(given) ? given.length > 0 : given !== undefined && given !== "default";
-    return isNamed ? args : Object.assign([...args], { [position]: locale });
-  };
-  (holder as Members)[name] = new Proxy(real as AnyFunction, {
-    apply: (target, receiver, args) => Reflect.apply(target, receiver, filled(args)),
-    construct: (target, args, newTarget) => Reflect.construct(target, filled(args), newTarget),
+    if (!isNamed) args[position] = locale;
   });
 }
 

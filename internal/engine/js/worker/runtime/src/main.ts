@@ -3,7 +3,7 @@ import fs from "node:fs";
 import { homedir, hostname, tmpdir } from "node:os";
 import { dirname } from "node:path";
 import { replaceAmbient } from "./ambient.ts";
-import { confine } from "./effects.ts";
+import { confine, isHarmful } from "./effects.ts";
 import { encoding, limits } from "./encode.ts";
 import { beginEntropy } from "./entropy.ts";
 import { listExports } from "./exports.ts";
@@ -56,8 +56,7 @@ function* requests(): Generator<Run> {
 const remedy = "Move that work into a function, or behind a check that the file is the entry point";
 
 function loadFailure(error: unknown): string | undefined {
-  // A failed read changes nothing, and optional configuration is often looked for.
-  const effect = session.effects.find(({ kind }) => error !== undefined || (kind !== "read" && kind !== "environment"));
+  const effect = error === undefined ? session.effects.find(isHarmful) : session.effects[0];
   if (effect) return `importing it calls ${effect.via}(${effect.on}), which assay does not allow. ${remedy}`;
   if (session.status !== "") return `it cannot be imported: ${session.detail}. ${remedy}`;
   if (error === undefined) return undefined;

@@ -1,6 +1,7 @@
 // Gives each plan the project's modules as its printed test will find them.
 import { exitHandlers } from "./ambient.ts";
 import { setClockPhase } from "./clock.ts";
+import { isHarmful } from "./effects.ts";
 import { pinVariables } from "./environment.ts";
 import { Execution } from "./execute.ts";
 import type { Host } from "./host.ts";
@@ -78,7 +79,7 @@ export class Modules {
     } catch (error) {
       return { status: "invalid", detail: `importing it throws ${String(error).split("\n")[0]}` };
     }
-    const effect = session.effects.find(({ kind }) => kind !== "read" && kind !== "environment");
+    const effect = session.effects.find(isHarmful);
     if (effect === undefined && session.status === "") return undefined;
     this.host.dirty = true;
     return { status: "invalid", detail: effect ? `importing it calls ${effect.via}` : session.detail };

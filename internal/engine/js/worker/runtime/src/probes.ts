@@ -11,18 +11,6 @@ export interface Origin {
 /** A top-level variable, or an imported object that its file assigns to. See rewrite/watch.go. */
 export type Variable = [name: string, read: () => unknown, kind: "public" | "private" | "cache" | "imported"];
 
-const comparisonMutants: Record<string, string[]> = {
-  "<": ["<=", ">="],
-  "<=": ["<", ">"],
-  ">": [">=", "<="],
-  ">=": [">", "<"],
-  "==": ["!="],
-  "!=": ["=="],
-  "===": ["!=="],
-  "!==": ["==="],
-};
-const arithmeticMutants: Record<string, string> = { "+": "-", "-": "+", "*": "/", "/": "*", "%": "*" };
-
 // The operands are typed as numbers only to satisfy the compiler.
 function holds(op: string, a: number, b: number): boolean {
   switch (op) {
@@ -105,7 +93,7 @@ export class Probes {
   constructor(
     probes: number,
     mutants: number,
-    private readonly ownProbes: number,
+    private readonly ownProbes = probes,
   ) {
     this.hits = new Marks(probes);
     this.infected = new Marks(mutants);
@@ -169,24 +157,24 @@ export class Probes {
     return onward;
   }
 
-  compare(op: string, site: number, mutant: number, a: number, b: number): boolean {
+  /** The mutants' operators follow the operands. With two, the first moves the boundary. The last always negates. */
+  compare(op: string, site: number, mutant: number, a: number, b: number, first: string, second?: string): boolean {
     if (site !== 0) this.trace?.(site, op.slice(0, 2), a, b);
     if (mutant === 0) return holds(op, a, b);
-    const others = comparisonMutants[op];
-    const chosen = this.mutant - mutant;
-    if (chosen >= 0 && chosen < others.length) return holds(others[chosen], a, b);
+    if (this.mutant === mutant) return holds(first, a, b);
+    if (second && this.mutant === mutant + 1) return holds(second, a, b);
     // Negation always changes the result. Moving a boundary does so only for operands that may be equal.
-    this.infected.add(mutant + others.length - 1);
-    if (others.length > 1 && (a === b || typeof a !== typeof b || typeof a === "object")) this.infected.add(mutant);
+    this.infected.add(second ? mutant + 1 : mutant);
+    if (second && (a === b || typeof a !== typeof b || typeof a === "object")) this.infected.add(mutant);
     return holds(op, a, b);
   }
 
-  compute(op: string, _site: number, mutant: number, a: number, b: number): number {
-    if (mutant === this.mutant) return calculate(arithmeticMutants[op], a, b);
+  compute(op: string, mutant: number, a: number, b: number, other: string): number {
+    if (mutant === this.mutant) return calculate(other, a, b);
     const result = calculate(op, a, b);
     if (mutant !== 0 && !this.infected.has(mutant)) {
       const numeric = typeof a === "number" && typeof b === "number";
-      if (!numeric || !Object.is(result, calculate(arithmeticMutants[op], a, b))) this.infected.add(mutant);
+      if (!numeric || !Object.is(result, calculate(other, a, b))) this.infected.add(mutant);
     }
     return result;
   }

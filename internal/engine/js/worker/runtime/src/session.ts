@@ -52,9 +52,8 @@ export class Session {
 
 export let session = new Session(true);
 
-export function beginSession(loading: boolean): Session {
+export function beginSession(loading: boolean): void {
   session = new Session(loading);
-  return session;
 }
 
 /** Runs some work in a session of its own, and returns that. */
