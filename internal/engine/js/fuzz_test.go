@@ -9,6 +9,7 @@ import (
 	"strings"
 	"testing"
 
+	"assay/internal/code/syntax"
 	"assay/internal/engine/js/rewrite"
 	"assay/internal/engine/js/types/source"
 	"assay/internal/engine/js/worker/runtime"
@@ -40,9 +41,9 @@ func describeText(t *testing.T, path, text string) (*module, *plan.Unit) {
 		declared := m.Program.Export(m.File, name, source.Values)
 		switch value := source.Held(declared.Node); {
 		case declared.File != m.File:
-		case source.IsClass(value):
+		case syntax.IsClass(value):
 			report.Exports = append(report.Exports, runtime.Exported{Path: []string{name}, Form: "class", Entry: -1})
-		case source.IsFunction(value):
+		case syntax.IsFunction(value):
 			if entry, ok := entries[value.Start]; ok {
 				report.Exports = append(report.Exports, runtime.Exported{Path: []string{name}, Form: "function", Entry: entry})
 			}

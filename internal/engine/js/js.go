@@ -123,7 +123,7 @@ func (m *module) bundle(texts map[string]string) (string, error) {
 	// A plan may build a class, or name an enum member, from a file that is imported only for its types.
 	for _, file := range m.Foreign {
 		for _, declaration := range file.Values {
-			if source.IsClass(declaration) || declaration.Is("enum_declaration") || declaration.Field("value").Field("function").Text() == "Symbol" {
+			if syntax.IsClass(declaration) || declaration.Is("enum_declaration") || declaration.Field("value").Field("function").Text() == "Symbol" {
 				options.Modules = append(options.Modules, file)
 				break
 			}

@@ -45,14 +45,14 @@ func (f *file) declare(name string) string {
 func (f *file) readDestructuring() {
 	for _, statement := range f.existing.Root.Parts() {
 		for _, declarator := range statement.Parts() {
-			loaded := source.First(declarator.Field("value"))
+			loaded := declarator.Field("value").First()
 			for _, part := range declarator.Child("object_pattern").Parts() {
 				export, local := part.Text(), part.Text()
 				if part.Is("pair_pattern") {
 					export, local = source.Key(part.Field("key")), part.Field("value").Text()
 				}
 				if f.names[local] = true; loaded.Field("function").Is("import") {
-					f.awaited = append(f.awaited, wanted{specifier: source.Key(source.First(loaded.Field("arguments"))), export: export, local: local})
+					f.awaited = append(f.awaited, wanted{specifier: source.Key(loaded.Field("arguments").First()), export: export, local: local})
 				}
 			}
 		}
@@ -221,7 +221,7 @@ func (f *file) importedNames(specifier string, typesOnly bool) (last []*syntax.N
 	for _, have := range f.existing.Imports {
 		names := have.Statement.Child("import_clause").Child("named_imports").Parts()
 		if have.Required {
-			names = source.First(have.Statement).Child("object_pattern").Parts()
+			names = have.Statement.First().Child("object_pattern").Parts()
 		}
 		if have.Specifier == specifier && (have.Statement.Child("type") != nil) == typesOnly && len(names) > 0 && !names[len(names)-1].Is("rest_pattern") &&
 			(last == nil || names[0].Start > last[0].Start) {

@@ -39,12 +39,12 @@ func (f *file) isUnhoistedMock(statement *syntax.Node) bool {
 func (f *file) loadsCode(declarator *syntax.Node) bool {
 	load := declarator.Field("value")
 	if load.Is("await_expression") {
-		load = source.First(load)
+		load = load.First()
 	} else if f.esm {
 		return false
 	}
 	function := load.Field("function").Text()
-	return (function == "import" || function == "require") && f.runsCode(source.Key(source.First(load.Field("arguments"))))
+	return (function == "import" || function == "require") && f.runsCode(source.Key(load.Field("arguments").First()))
 }
 
 // runsCode reports whether loading a module may run the project's code, or a package's.

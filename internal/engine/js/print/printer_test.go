@@ -177,7 +177,7 @@ func TestAnyTextStaysText(t *testing.T) {
 		text := rapid.StringOfN(awkward, 0, 15, -1).Draw(r, "text")
 		literal := b.Literal(plan.Str(text))
 		file := parse(t, "literal.js", "("+literal+")")
-		if got, ok := source.Literal(source.First(source.First(file.Root))); !ok || got.Text != text || strings.ContainsAny(literal, "\n\r\u2028") {
+		if got, ok := source.Literal(file.Root.First().First()); !ok || got.Text != text || strings.ContainsAny(literal, "\n\r\u2028") {
 			r.Fatalf("%q was written as %s and read as %q", text, literal, got.Text)
 		}
 	})

@@ -32,7 +32,7 @@ func isTypeof(n *syntax.Node) bool { return operator(source.Bare(n)) == "typeof"
 
 func unparenthesized(n *syntax.Node) *syntax.Node {
 	for n.Is("parenthesized_expression") && len(n.Parts()) == 1 {
-		n = source.First(n)
+		n = n.First()
 	}
 	return n
 }
@@ -136,7 +136,7 @@ func (r *rewriter) binary(n *syntax.Node, others []string) string {
 // which it takes its name.
 func (r *rewriter) defaultValue(pattern *syntax.Node) func(*syntax.Node) string {
 	return func(n *syntax.Node) string {
-		if bare := source.Bare(n); source.IsFunction(bare) || source.IsClass(bare) {
+		if bare := source.Bare(n); syntax.IsFunction(bare) || syntax.IsClass(bare) {
 			return r.node(n)
 		}
 		probe := plan.Probe{Line: n.Line, Branch: true, Holds: true}

@@ -211,7 +211,7 @@ func inOptionalChain(n *syntax.Node) bool {
 		if n.Child("optional_chain", "?.") != nil {
 			return true
 		}
-		n = source.First(n)
+		n = n.First()
 	}
 	return false
 }

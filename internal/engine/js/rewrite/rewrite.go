@@ -132,7 +132,7 @@ func (r *rewriter) node(n *syntax.Node) string {
 	switch {
 	case !n.Named || IsType(n):
 		return n.Text()
-	case source.IsFunction(n):
+	case syntax.IsFunction(n):
 		return r.functionNode(n)
 	case r.function < 0:
 		return r.children(n, r.node)

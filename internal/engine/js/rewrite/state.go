@@ -59,11 +59,11 @@ func moduleState(file *source.File) map[string]stateKind {
 		if !root.Is("identifier") || declaration == nil || source.Binder(root, name) != nil {
 			continue
 		}
-		function := source.Enclosing(n, source.IsFunction)
+		function := source.Enclosing(n, syntax.IsFunction)
 		// A client's delete or set changes the outside world, not the module.
 		isClient := n.Is("call_expression") && source.Held(declaration).Is("call_expression") && !cacheName.MatchString(name)
 		switch {
-		case function == nil || isClient || source.IsFunction(declaration) && changed == root:
+		case function == nil || isClient || syntax.IsFunction(declaration) && changed == root:
 		case cacheName.MatchString(changed.Text()) || isLazy(n, name):
 			state[name] = max(state[name], cacheState)
 		default:
@@ -85,7 +85,7 @@ func isSelfContained(file *source.File, name string) bool {
 	contained := declarator.Is("variable_declarator") && len(declarator.Parent.Parts()) == 1 && declarator.Parent.Parent == file.Root
 	file.Root.Walk(func(n *syntax.Node) bool {
 		isInside := source.Contains(declarator, n)
-		if source.IsFunction(n) {
+		if syntax.IsFunction(n) {
 			contained = contained && !isInside
 			return false
 		}
@@ -97,7 +97,7 @@ func isSelfContained(file *source.File, name string) bool {
 
 // resettable rewrites the declaration of a plain cache, so that the worker can empty it.
 func (r *rewriter) resettable(n *syntax.Node) (string, bool) {
-	declarator := source.First(n)
+	declarator := n.First()
 	name := declarator.Field("name").Text()
 	if r.state[name] != plainCache || r.file.Values[name] != declarator {
 		return "", false
@@ -133,7 +133,7 @@ func (r *rewriter) stateMark(function *syntax.Node) string {
 		if n.Is("identifier", "shorthand_property_identifier") && r.state[n.Text()] > kind && source.Binder(n, n.Text()) == nil {
 			kind = r.state[n.Text()]
 		}
-		return n == function || !source.IsFunction(n)
+		return n == function || !syntax.IsFunction(n)
 	})
 	switch {
 	case kind == plainCache && r.own:

@@ -39,7 +39,7 @@ func (r *rewriter) statementNode(n *syntax.Node) (string, bool) {
 func (r *rewriter) block(n *syntax.Node, prefix string) string {
 	opened := false
 	return r.children(n, func(child *syntax.Node) string {
-		isDirective := !opened && child.Is("expression_statement") && source.First(child).Is("string")
+		isDirective := !opened && child.Is("expression_statement") && child.First().Is("string")
 		if child.Is("{", "comment") || isDirective {
 			return child.Text()
 		}
@@ -57,7 +57,7 @@ func (r *rewriter) block(n *syntax.Node, prefix string) string {
 // statement adds a line probe. As in istanbul, which most runners use, a
 // statement counts for the line on which it starts.
 func (r *rewriter) statement(n *syntax.Node) string {
-	if IsType(n) || source.IsFunction(n) || n.Is("empty_statement", "statement_block", "class_declaration") {
+	if IsType(n) || syntax.IsFunction(n) || n.Is("empty_statement", "statement_block", "class_declaration") {
 		return r.node(n)
 	}
 	lines := []int{n.Line}
@@ -100,7 +100,7 @@ func (r *rewriter) header(kind decisionKind) func(*syntax.Node) string {
 // inner rewrites the one part of a node, and keeps the keywords and punctuation around it.
 func (r *rewriter) inner(n *syntax.Node, rule func(*syntax.Node) string) string {
 	return r.children(n, func(child *syntax.Node) string {
-		if child == source.First(n) {
+		if child == n.First() {
 			return rule(child)
 		}
 		return child.Text()

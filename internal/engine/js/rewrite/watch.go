@@ -22,7 +22,7 @@ func Watch(file *source.File, name string) string {
 	}
 	for _, local := range slices.Sorted(maps.Keys(file.Values)) {
 		declaration := file.Values[local]
-		isCode := source.IsFunction(source.Held(declaration)) && onlyRedefinesItself(declaration, changes[local])
+		isCode := syntax.IsFunction(source.Held(declaration)) && onlyRedefinesItself(declaration, changes[local])
 		switch {
 		case isCode || declaration.Is("enum_declaration", "function_signature") || !source.IsIdentifier(local):
 		case state[local] == plainCache || state[local] == cacheState || cacheName.MatchString(local):
@@ -63,7 +63,7 @@ func Changes(file *source.File) map[string][]*syntax.Node {
 	for n := range file.Root.All() {
 		changed := Changed(n)
 		if n.Is("call_expression") && n.Field("function").Text() == "Object.assign" {
-			changed = source.Bare(source.First(n.Field("arguments")))
+			changed = source.Bare(n.Field("arguments").First())
 		}
 		if root := Root(changed); root.Is("identifier") {
 			changes[root.Text()] = append(changes[root.Text()], n)

@@ -62,15 +62,15 @@ func (m *Module) constants(file *source.File, root *syntax.Node) []plan.Value {
 	collect = func(file *source.File, root *syntax.Node) {
 		root.Walk(func(n *syntax.Node) bool {
 			switch {
-			case len(values) >= most || !n.Named || isBoilerplate(n) || source.IsFunction(n) && !source.IsFunction(root):
+			case len(values) >= most || !n.Named || isBoilerplate(n) || syntax.IsFunction(n) && !syntax.IsFunction(root):
 				return false
 			case n.Is("identifier"):
 				if decl := m.Program.Lookup(file, n.Text(), source.Values); decl.Node.Is("variable_declarator") && !seen[decl.Node] {
-					if seen[decl.Node] = true; !source.IsFunction(source.Held(decl.Node)) {
+					if seen[decl.Node] = true; !syntax.IsFunction(source.Held(decl.Node)) {
 						collect(decl.File, decl.Node.Field("value"))
 					}
 				}
-			case n.Is("string_fragment") || n.Role == "key" && n.Is("property_identifier") && source.Enclosing(n, source.IsFunction) == nil:
+			case n.Is("string_fragment") || n.Role == "key" && n.Is("property_identifier") && source.Enclosing(n, syntax.IsFunction) == nil:
 				values = append(values, plan.Str(n.Text()))
 			case n.Is("string", "number", "regex", "unary_expression", "binary_expression", "new_expression"):
 				if v, ok := m.Program.Constants(file).Read(n); ok && len(v.Items) == 0 {
@@ -88,7 +88,7 @@ func (m *Module) constants(file *source.File, root *syntax.Node) []plan.Value {
 // isBoilerplate reports whether the literals under a node say nothing about inputs.
 func isBoilerplate(n *syntax.Node) bool {
 	isTypeTest := n.Is("binary_expression") && n.Field("left").Field("operator").Text() == "typeof"
-	isDirective := n.Is("expression_statement") && source.First(n).Is("string")
+	isDirective := n.Is("expression_statement") && n.First().Is("string")
 	return isTypeTest || isDirective || n.Role == "source" || source.Required(n) != "" ||
 		n.Is("throw_statement", "type_annotation", "type_alias_declaration", "interface_declaration")
 }

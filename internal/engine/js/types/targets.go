@@ -86,7 +86,7 @@ func (m *Module) targetsOf(export runtime.Exported, symbol string, b catalog.Bin
 	body, held := m.body(export.Entry), source.Held(declared.Node)
 	isOwn := declared.File == m.File || declared.File == nil && body.File == m.File
 	switch {
-	case source.IsClass(held) && (len(b.Path) > 0 || !isOwn):
+	case syntax.IsClass(held) && (len(b.Path) > 0 || !isOwn):
 	case export.Form == "class":
 		if isOwn {
 			return m.classTargets(export, symbol, b, held, body)
@@ -121,22 +121,22 @@ func decides(factory *syntax.Node) bool {
 	found := false
 	factory.Field("body").Walk(func(n *syntax.Node) bool {
 		found = found || n.Is("if_statement", "throw_statement", "switch_statement", "ternary_expression")
-		return !found && !source.IsFunction(n)
+		return !found && !syntax.IsFunction(n)
 	})
 	return found
 }
 
 // wrapsFunction reports whether a value is like memoize(function), from a package.
 func wrapsFunction(value *syntax.Node) bool {
-	return value.Is("call_expression") && slices.ContainsFunc(value.Field("arguments").Parts(), source.IsFunction)
+	return value.Is("call_expression") && slices.ContainsFunc(value.Field("arguments").Parts(), syntax.IsFunction)
 }
 
 func (m *Module) classTargets(export runtime.Exported, symbol string, b catalog.Binding, held *syntax.Node, first source.Decl) []target {
 	var members []typing.Member
-	if !source.IsClass(held) && first.Node.Is("method_definition") {
-		held = source.Enclosing(first.Node, source.IsClass)
+	if !syntax.IsClass(held) && first.Node.Is("method_definition") {
+		held = source.Enclosing(first.Node, syntax.IsClass)
 	}
-	if source.IsClass(held) {
+	if syntax.IsClass(held) {
 		members = m.resolver.Class(held, symbol, b)
 	} else if first.File == m.File {
 		var methods []typing.PrototypeMethod
@@ -167,7 +167,7 @@ func (m *Module) classTargets(export runtime.Exported, symbol string, b catalog.
 func (m *Module) addErrorClasses() {
 	for _, file := range append([]*source.File{m.File}, m.Foreign...) {
 		for _, name := range slices.Sorted(maps.Keys(file.Values)) {
-			if _, known := m.Catalog.Refs[name]; known || !source.IsClass(file.Values[name]) {
+			if _, known := m.Catalog.Refs[name]; known || !syntax.IsClass(file.Values[name]) {
 				continue
 			}
 			if b := catalog.Exported(file, name); b != nil {

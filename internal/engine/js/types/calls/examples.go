@@ -54,9 +54,9 @@ func (r *Reader) documented(ctx context.Context, comment *syntax.Node) []plan.Ex
 					s.Bind(declarator.Field("name").Text(), declarator.Field("value"))
 				}
 			}
-			expression := source.First(statement)
+			expression := statement.First()
 			if expression.Field("function").Text() == "console.log" {
-				expression = source.First(expression.Field("arguments"))
+				expression = expression.Field("arguments").First()
 			}
 			if expression.Is("variable_declarator") {
 				expression = expression.Field("name")

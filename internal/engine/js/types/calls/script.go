@@ -69,7 +69,7 @@ func (s *script) Expression(text string) *syntax.Node {
 	if err != nil || root.HasError() || len(root.Parts()) != 1 {
 		return nil
 	}
-	return source.Bare(source.First(source.First(root)))
+	return source.Bare(root.First().First())
 }
 
 func (s *script) Statement(text string) bool {
@@ -122,7 +122,7 @@ func (s *script) isDoc() bool { return s.file.Path == s.Source.Path && s.file !=
 
 func (s *script) Step(n *syntax.Node) (int, bool) {
 	if n = source.Bare(n); n.Is("await_expression") {
-		return s.Step(source.First(n))
+		return s.Step(n.First())
 	}
 	if index, ok := s.Results[n.Text()]; ok {
 		return index, true

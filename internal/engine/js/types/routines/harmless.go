@@ -21,7 +21,7 @@ func isDropped(n *syntax.Node) bool {
 		user = user.Parent
 	}
 	// A function that is passed may get an answer, and an await may throw into a catch.
-	hasCallback := slices.ContainsFunc(call.Field("arguments").Parts(), source.IsFunction)
+	hasCallback := slices.ContainsFunc(call.Field("arguments").Parts(), syntax.IsFunction)
 	isTried := source.Enclosing(call, func(a *syntax.Node) bool { return a.Is("try_statement") }) != nil
 	return user.Is("expression_statement") && !hasCallback && !isTried
 }
@@ -38,7 +38,7 @@ func guardsOnlyLogging(n *syntax.Node) bool {
 		statements = guarded.Parts()
 	}
 	return !slices.ContainsFunc(statements, func(statement *syntax.Node) bool {
-		receiver, _, arguments := source.MethodCall(source.First(statement))
+		receiver, _, arguments := source.MethodCall(statement.First())
 		return !statement.Is("expression_statement") || receiver.Text() != "console" || slices.ContainsFunc(arguments, callsOwnCode)
 	})
 }

@@ -64,7 +64,7 @@ func boundNames(pattern *syntax.Node) (names []*syntax.Node) {
 	return names
 }
 
-func functionAround(n *syntax.Node) *syntax.Node { return source.Enclosing(n, source.IsFunction) }
+func functionAround(n *syntax.Node) *syntax.Node { return source.Enclosing(n, syntax.IsFunction) }
 
 // meaning is what a name stands for. With no field set, it is a value of the project that cannot be read.
 type meaning struct {
@@ -179,7 +179,7 @@ func (a *analysis) indexMethods(file *source.File) []string {
 // methodName returns the property under which a function is defined, or "".
 func methodName(n *syntax.Node) string {
 	switch {
-	case !source.IsFunction(n):
+	case !syntax.IsFunction(n):
 		return ""
 	case n.Is("method_definition"):
 		return source.MemberName(n)
@@ -192,9 +192,4 @@ func methodName(n *syntax.Node) string {
 }
 
 // loadedBy returns the specifier of a call to require or import, or "".
-func loadedBy(n *syntax.Node) string {
-	if argument := source.First(n.Field("arguments")); n.Field("function").Is("import") && argument.Is("string") {
-		return source.Key(argument)
-	}
-	return source.Required(n)
-}
+func loadedBy(n *syntax.Node) string { return syntax.Loaded(n, "require", "import") }

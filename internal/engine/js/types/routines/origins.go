@@ -60,7 +60,7 @@ func (a *analysis) follow(file *source.File, n *syntax.Node) *origin {
 	case "call_expression", "new_expression":
 		return a.originOfResult(file, n)
 	case "await_expression":
-		return a.originOf(file, source.First(n))
+		return a.originOf(file, n.First())
 	case "assignment_expression", "augmented_assignment_expression":
 		return a.originOf(file, n.Field("right"))
 	case "ternary_expression":
@@ -88,7 +88,7 @@ func (a *analysis) originOfName(m meaning) *origin {
 		return &origin{API: *m.api}
 	}
 	declaration := m.decl.Node
-	if declaration == nil || source.IsFunction(declaration) {
+	if declaration == nil || syntax.IsFunction(declaration) {
 		return nil
 	}
 	var o *origin
@@ -183,7 +183,7 @@ func (a *analysis) originOfResult(file *source.File, n *syntax.Node) *origin {
 	callee := source.Bare(cmp.Or(n.Field("function"), n.Field("constructor")))
 	switch {
 	case strings.HasSuffix(callee.Text(), "promisify"):
-		return a.originOf(file, source.First(n.Field("arguments")))
+		return a.originOf(file, n.Field("arguments").First())
 	case propertyOf(callee) == "bind":
 		return a.originOf(file, callee.Field("object"))
 	}
@@ -194,7 +194,7 @@ func (a *analysis) originOfResult(file *source.File, n *syntax.Node) *origin {
 	if callee.Is("identifier") {
 		// A function of the project may hand out a client that it keeps.
 		getter := a.meaningOf(file, callee).decl
-		if function := source.Held(getter.Node); source.IsFunction(function) {
+		if function := source.Held(getter.Node); syntax.IsFunction(function) {
 			return a.originOfAny(getter.File, source.Returned(function)...)
 		}
 	}

@@ -121,8 +121,8 @@ func (a *analysis) addCallable(id string) {
 		links = append(links, plan.Link{To: a.routine(body, called)})
 	}
 	switch value := source.Held(export.Node); {
-	case value == nil || source.IsFunction(value):
-	case source.IsClass(value):
+	case value == nil || syntax.IsFunction(value):
+	case syntax.IsClass(value):
 		links = append(links, plan.Link{To: a.routine(source.Decl{File: export.File, Node: value}, called)})
 	case !value.Is("object"):
 		// A factory or a wrapper may have read something, or may add code of its own.

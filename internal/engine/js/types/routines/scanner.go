@@ -32,10 +32,10 @@ func (s *scanner) scan() {
 		switch {
 		case rewrite.IsType(n) || n.Is("export_clause") || n.Role == "name" && !n.Is("object_pattern", "array_pattern"):
 			return false
-		case n != root && source.IsFunction(n):
+		case n != root && syntax.IsFunction(n):
 			s.function(n)
 			return false
-		case n != root && source.IsClass(n):
+		case n != root && syntax.IsClass(n):
 			s.use(s.here(n), n)
 			return false
 		case n.Is("identifier", "shorthand_property_identifier", "member_expression", "subscript_expression") || loadedBy(n) != "":
@@ -98,7 +98,7 @@ func (s *scanner) link(code source.Decl, p phase, n *syntax.Node) {
 func (s *scanner) use(code source.Decl, n *syntax.Node) {
 	isCall := callOf(n) != nil
 	switch p := s.key.phase; {
-	case p.isLoad() && (source.IsClass(code.Node) || s.ranAtLoad(code.Node)):
+	case p.isLoad() && (syntax.IsClass(code.Node) || s.ranAtLoad(code.Node)):
 		s.link(code, p, n)
 	case p == held && isCall:
 		s.link(code, held, n)

@@ -22,7 +22,7 @@ func (s *scanner) name(m meaning, n *syntax.Node) {
 	case declaration.Is("program"):
 		s.namespace(m.decl.File, n)
 	case s.isLocal(m.decl):
-	case source.IsFunction(value.Node) || source.IsClass(value.Node):
+	case syntax.IsFunction(value.Node) || syntax.IsClass(value.Node):
 		s.use(value, n)
 		s.changes(m, n)
 	case functionAround(declaration) != nil && !declaration.Is("variable_declarator"):
@@ -60,7 +60,7 @@ func (s *scanner) namespace(file *source.File, n *syntax.Node) {
 	name := propertyOf(access)
 	m := s.meaningOfExport(file, name)
 	value := source.Held(m.decl.Node)
-	isData := value != nil && !source.IsFunction(value) && !source.IsClass(value) && !value.Is("program")
+	isData := value != nil && !syntax.IsFunction(value) && !syntax.IsClass(value) && !value.Is("program")
 	if !file.ESM && isData && m.name == "" {
 		// Whoever requires a CommonJS module can assign to its properties.
 		if s.setting(file, source.Whole, []string{name}, value, access) {
@@ -84,14 +84,14 @@ func (s *scanner) value(m meaning, n *syntax.Node) {
 	value, use := source.Held(m.decl.Node), n
 	isFrozen := m.decl.Node.Field("value").Child("const") != nil
 	if value.Field("function").Text() == "Object.freeze" {
-		value, isFrozen = source.Bare(source.First(value.Field("arguments"))), true
+		value, isFrozen = source.Bare(value.Field("arguments").First()), true
 	}
 	var path []string
 	for access := accessOf(use); access != nil && memberOf(value, propertyOf(access)) != nil; access = accessOf(use) {
 		value, use, path = memberOf(value, propertyOf(access)), access, append(path, propertyOf(access))
 	}
 	code := source.Decl{File: m.decl.File, Node: value}
-	if source.IsFunction(value) {
+	if syntax.IsFunction(value) {
 		s.use(code, n)
 		return
 	}

@@ -70,7 +70,7 @@ func Parse(ctx context.Context, path, text string) (*File, error) {
 		case "export_statement":
 			f.readExport(statement)
 		case "expression_statement":
-			f.readCommonJSExport(First(statement))
+			f.readCommonJSExport(statement.First())
 		default:
 			f.declare(statement)
 		}
@@ -141,7 +141,7 @@ func (f *File) declare(n *syntax.Node) []string {
 			f.Values[name] = n
 		}
 	case "ambient_declaration":
-		if inner := First(n); inner != nil {
+		if inner := n.First(); inner != nil {
 			return f.declare(inner)
 		}
 	case "lexical_declaration", "variable_declaration":
@@ -199,7 +199,7 @@ func (f *File) readRequire(declarator *syntax.Node) bool {
 
 func (f *File) readExport(n *syntax.Node) {
 	if n.Child("=") != nil {
-		f.exportWhole(First(n))
+		f.exportWhole(n.First())
 		return
 	}
 	f.ESM = true

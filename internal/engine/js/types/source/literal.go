@@ -225,11 +225,8 @@ func Quote(text string) string {
 var escape = regexp.MustCompile(`(?s)(?:\\u[0-9a-fA-F]{4})+|\\u\{[0-9a-fA-F]+\}|\\x[0-9a-fA-F]{2}|\\\r\n|\\.`)
 
 func stringValue(n *syntax.Node) (string, bool) {
-	text := n.Text()
-	if len(text) < 2 || n.Child("template_substitution") != nil {
-		return "", false
-	}
-	return escape.ReplaceAllStringFunc(text[1:len(text)-1], unescape), true
+	text, ok := n.Quoted()
+	return escape.ReplaceAllStringFunc(text, unescape), ok
 }
 
 func unescape(sequence string) string {

@@ -8,36 +8,12 @@ import (
 	"assay/internal/code/syntax"
 )
 
-// First returns a node's first named child, or nil.
-func First(n *syntax.Node) *syntax.Node {
-	if n == nil {
-		return nil
-	}
-	for _, child := range n.Children {
-		if child.Named && !child.Is("comment") {
-			return child
-		}
-	}
-	return nil
-}
-
 // Bare strips parentheses and TypeScript's assertions from an expression.
 func Bare(n *syntax.Node) *syntax.Node {
 	for n.Is("parenthesized_expression", "as_expression", "satisfies_expression", "non_null_expression") {
-		n = First(n)
+		n = n.First()
 	}
 	return n
-}
-
-// IsFunction reports whether a node is a function or method with a body.
-func IsFunction(n *syntax.Node) bool {
-	return n.Is("function_declaration", "generator_function_declaration", "function_expression", "function",
-		"generator_function", "arrow_function", "method_definition") && n.Named
-}
-
-// IsClass reports whether a node is a class.
-func IsClass(n *syntax.Node) bool {
-	return n.Is("class_declaration", "abstract_class_declaration", "class") && n.Named
 }
 
 // Enclosing returns the nearest ancestor that match accepts, or nil.
@@ -119,12 +95,12 @@ func Parameters(function *syntax.Node) []Parameter {
 		p := Parameter{Node: n, Pattern: n}
 		switch n.Type {
 		case "required_parameter", "optional_parameter":
-			p.Pattern, p.Type, p.Default = n.Field("pattern"), First(n.Field("type")), n.Field("value")
+			p.Pattern, p.Type, p.Default = n.Field("pattern"), n.Field("type").First(), n.Field("value")
 		case "assignment_pattern":
 			p.Pattern, p.Default = n.Field("left"), n.Field("right")
 		}
 		if p.Pattern.Is("rest_pattern") {
-			p.Pattern, p.Rest = First(p.Pattern), true
+			p.Pattern, p.Rest = p.Pattern.First(), true
 		}
 		p.Optional = p.Default != nil || n.Is("optional_parameter")
 		if !p.Pattern.Is("this") {
@@ -142,10 +118,10 @@ func Returned(function *syntax.Node) []*syntax.Node {
 	}
 	var values []*syntax.Node
 	body.Walk(func(n *syntax.Node) bool {
-		if n.Is("return_statement") && First(n) != nil {
-			values = append(values, First(n))
+		if n.Is("return_statement") && n.First() != nil {
+			values = append(values, n.First())
 		}
-		return !IsFunction(n)
+		return !syntax.IsFunction(n)
 	})
 	return values
 }
@@ -164,7 +140,7 @@ func MethodCall(n *syntax.Node) (receiver *syntax.Node, name string, arguments [
 func Binder(n *syntax.Node, name string) *syntax.Node {
 	for scope := n.Parent; scope != nil && scope.Parent != nil; scope = scope.Parent {
 		switch {
-		case IsFunction(scope):
+		case syntax.IsFunction(scope):
 			for _, p := range Parameters(scope) {
 				if Binds(p.Pattern, name) {
 					return p.Node

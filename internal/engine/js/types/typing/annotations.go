@@ -26,13 +26,13 @@ func (r *Resolver) resolve(t ref) *plan.Type {
 	n, s := t.node, t.scope
 	switch n.Type {
 	case "parenthesized_type", "readonly_type", "optional_type":
-		return r.resolve(s.at(source.First(n)))
+		return r.resolve(s.at(n.First()))
 	case "predefined_type":
 		return r.builtin(n.Text(), nil)
 	case "type_identifier", "nested_type_identifier", "generic_type":
 		return r.reference(t)
 	case "literal_type":
-		if v, ok := source.Literal(source.First(n)); ok {
+		if v, ok := source.Literal(n.First()); ok {
 			return literal(v)
 		}
 	case "template_literal_type":
@@ -44,7 +44,7 @@ func (r *Resolver) resolve(t ref) *plan.Type {
 		}
 		return union(members...)
 	case "array_type":
-		return listOf(r.resolve(s.at(source.First(n))))
+		return listOf(r.resolve(s.at(n.First())))
 	case "tuple_type":
 		return r.tuple(t)
 	case "function_type":
@@ -54,9 +54,9 @@ func (r *Resolver) resolve(t ref) *plan.Type {
 	case "object_type":
 		return r.object(t)
 	case "index_type_query":
-		return r.keys(s.at(source.First(n)))
+		return r.keys(s.at(n.First()))
 	case "type_query":
-		return r.typeOfValue(source.First(n), s, false)
+		return r.typeOfValue(n.First(), s, false)
 	case "lookup_type":
 		return r.lookup(s.at(n.Parts()[0]), s.at(n.Parts()[1]))
 	case "type_predicate_annotation", "type_predicate":
@@ -145,7 +145,7 @@ func (r *Resolver) reference(t ref) *plan.Type {
 	if r.depth > maxDepth {
 		return unknown()
 	}
-	if source.IsClass(decl.Node) && !r.isCollaborator(decl) {
+	if syntax.IsClass(decl.Node) && !r.isCollaborator(decl) {
 		return r.class(decl).instance
 	}
 	// The type is entered before it is filled in, so that it can refer to itself.
@@ -178,7 +178,7 @@ func (r *Resolver) undeclared(t ref, name string, args []ref) *plan.Type {
 		}
 	}
 	if dotted && len(args) == 1 && slices.Contains([]string{"infer", "input", "output"}, member) && args[0].node.Is("type_query") {
-		return r.schema(source.First(args[0].node), args[0].scope.file, member == "input")
+		return r.schema(args[0].node.First(), args[0].scope.file, member == "input")
 	}
 	if _, imported := t.scope.file.Imports[head]; imported && name != "Buffer" && name != "URL" && !libraries.AcceptsText(name) {
 		return unknown()
@@ -244,7 +244,7 @@ func (r *Resolver) template(t ref) *plan.Type {
 		fillers := []string{part.Text()}
 		if part.Is("template_type") {
 			fillers = nil
-			for _, option := range catalog.Alternatives(r.resolve(t.scope.at(source.First(part)))) {
+			for _, option := range catalog.Alternatives(r.resolve(t.scope.at(part.First()))) {
 				switch option.Kind {
 				case plan.Literal:
 					fillers = append(fillers, option.Value.Text)

@@ -23,10 +23,10 @@ func (r *Resolver) Function(symbol string, b catalog.Binding, body source.Decl) 
 	if !ok && len(b.Path) == 0 {
 		// A wrapper, such as memoize(function), takes what the wrapped function takes.
 		for _, arg := range source.Held(exported.Node).Field("arguments").Parts() {
-			if inner := r.follow(exported.File).callee(arg); source.IsFunction(source.Bare(arg)) {
+			if inner := r.follow(exported.File).callee(arg); syntax.IsFunction(source.Bare(arg)) {
 				body = source.Decl{File: exported.File, Node: source.Bare(arg)}
 				break
-			} else if source.IsFunction(inner.Node) {
+			} else if syntax.IsFunction(inner.Node) {
 				body = inner
 				break
 			}
@@ -211,7 +211,7 @@ var compiledDefault = regexp.MustCompile(`^arguments\.length > (\d+) `)
 func (r *Resolver) compiledDefaults(body source.Decl, count int) []plan.Param {
 	var params []plan.Param
 	for _, statement := range body.Node.Field("body").Parts() {
-		declarator := source.First(statement)
+		declarator := statement.First()
 		value := declarator.Field("value")
 		match := compiledDefault.FindStringSubmatch(value.Text())
 		if match == nil || match[1] != strconv.Itoa(count+len(params)) {

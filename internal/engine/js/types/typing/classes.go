@@ -29,7 +29,7 @@ func superclass(class *syntax.Node) *syntax.Node {
 	if clause := heritage.Child("extends_clause"); clause != nil {
 		return clause.Field("value")
 	}
-	if base := source.First(heritage); !base.Is("implements_clause") {
+	if base := heritage.First(); !base.Is("implements_clause") {
 		return base
 	}
 	return nil
@@ -38,7 +38,7 @@ func superclass(class *syntax.Node) *syntax.Node {
 // classMember returns the body of a class's method, or nil.
 func classMember(class *syntax.Node, name string) *syntax.Node {
 	for _, n := range class.Field("body").Parts() {
-		if source.MemberName(n) == name && source.IsFunction(source.Held(n)) {
+		if source.MemberName(n) == name && syntax.IsFunction(source.Held(n)) {
 			return source.Held(n)
 		}
 	}
@@ -48,7 +48,7 @@ func classMember(class *syntax.Node, name string) *syntax.Node {
 // lineage returns a class and those of its ancestors that the project defines.
 func (r *Resolver) lineage(decl source.Decl) []source.Decl {
 	var all []source.Decl
-	for source.IsClass(decl.Node) && len(all) < maxDepth {
+	for syntax.IsClass(decl.Node) && len(all) < maxDepth {
 		all = append(all, decl)
 		decl = r.program.Lookup(decl.File, superclass(decl.Node).Text(), source.Values)
 	}
@@ -129,7 +129,7 @@ func (r *Resolver) addConstructor(c *class, decl source.Decl, name string, b cat
 		return
 	}
 	c.instance.Makers = append(c.instance.Makers, constructor)
-	r.describe(constructor, body, r.bindGenerics(source.Enclosing(body.Node, source.IsClass), scope{file: body.File}), ref{})
+	r.describe(constructor, body, r.bindGenerics(source.Enclosing(body.Node, syntax.IsClass), scope{file: body.File}), ref{})
 	if body.Node == nil && strings.HasSuffix(superclass(lineage[len(lineage)-1].Node).Text(), "Error") {
 		constructor.Params = []plan.Param{{Name: "message", Type: kind(plan.String)}}
 	}
@@ -141,7 +141,7 @@ func (r *Resolver) addConstructor(c *class, decl source.Decl, name string, b cat
 func (r *Resolver) addMember(c *class, member source.Decl, s scope, exported *catalog.Binding, own bool) {
 	n, name := member.Node, source.MemberName(member.Node)
 	body := source.Decl{File: member.File, Node: source.Held(n)}
-	if !source.IsFunction(body.Node) || name == "constructor" || !source.IsPublic(n) {
+	if !syntax.IsFunction(body.Node) || name == "constructor" || !source.IsPublic(n) {
 		return
 	}
 	callable := &plan.Callable{ID: c.instance.Name + "#" + name, Name: name, Form: plan.Method, Receiver: c.instance}
@@ -177,8 +177,8 @@ func (r *Resolver) addMember(c *class, member source.Decl, s scope, exported *ca
 
 // makesOwn reports whether a static method returns an instance of its class.
 func makesOwn(method *syntax.Node) bool {
-	name := source.Enclosing(method, source.IsClass).Field("name").Text()
-	if declared := source.First(method.Field("return_type")); declared != nil {
+	name := source.Enclosing(method, syntax.IsClass).Field("name").Text()
+	if declared := method.Field("return_type").First(); declared != nil {
 		return declared.Text() == name || declared.Field("name").Text() == name
 	}
 	return slices.ContainsFunc(source.Returned(method), func(value *syntax.Node) bool {
@@ -211,10 +211,10 @@ func (r *Resolver) addSubclasses(c *class, decl source.Decl) {
 		return
 	}
 	r.file.Root.Walk(func(n *syntax.Node) bool {
-		if source.IsClass(n) && superclass(n).Text() == decl.Node.Field("name").Text() {
+		if syntax.IsClass(n) && superclass(n).Text() == decl.Node.Field("name").Text() {
 			c.instance.Makers = append(c.instance.Makers, r.class(source.Decl{File: r.file, Node: n}).instance.Makers...)
 		}
-		return !source.IsFunction(n)
+		return !syntax.IsFunction(n)
 	})
 }
 
@@ -249,13 +249,13 @@ func onlyReads(function *syntax.Node, hops int) bool {
 		case changed != nil:
 			reads = reads && isLocal(rewrite.Root(changed))
 		case receiver.Is("this"):
-			method := classMember(source.Enclosing(n, source.IsClass), name)
+			method := classMember(source.Enclosing(n, syntax.IsClass), name)
 			reads = reads && method != nil && (method == function || onlyReads(method, hops+1))
 		case rewrite.Root(receiver).Is("this") || isCaptured(rewrite.Root(receiver)):
 			reads = reads && (slices.Contains(readingMethods, name) || methodKinds[name] != nil || name == "toString")
 		case n.Is("call_expression") && n.Field("function").Is("identifier"):
 			callee := source.Held(source.Binder(n, n.Field("function").Text()))
-			reads = reads && (!source.IsFunction(callee) || onlyReads(callee, hops+1))
+			reads = reads && (!syntax.IsFunction(callee) || onlyReads(callee, hops+1))
 		}
 		return reads
 	})

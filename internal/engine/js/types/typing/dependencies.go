@@ -53,7 +53,7 @@ func (r *Resolver) fetch() *plan.Type {
 	if len(bodies) == 0 {
 		// A shared request<T> method leaves the shape to its callers.
 		for _, call := range parsed {
-			if wrapper := source.Enclosing(call, source.IsFunction); source.MemberName(wrapper) != "" {
+			if wrapper := source.Enclosing(call, syntax.IsFunction); source.MemberName(wrapper) != "" {
 				bodies = append(bodies, r.bodiesWantedFrom(source.MemberName(wrapper))...)
 			}
 		}
@@ -85,7 +85,7 @@ func (r *Resolver) bodiesWantedFrom(function string) []*plan.Type {
 			continue
 		}
 		body := r.usedAs(n)
-		if asked := source.First(n.Field("type_arguments")); asked != nil {
+		if asked := n.Field("type_arguments").First(); asked != nil {
 			body = r.resolve(scope{file: r.file}.at(asked))
 		}
 		if body.Kind != plan.Any && !isNothing(body) && !slices.Contains(bodies, body) {
@@ -157,5 +157,5 @@ func (r *Resolver) importedSignature(file *source.File, path []string) (ref, boo
 			}
 		}
 	}
-	return scope{file: held.File}.at(held.Node), source.IsFunction(held.Node)
+	return scope{file: held.File}.at(held.Node), syntax.IsFunction(held.Node)
 }

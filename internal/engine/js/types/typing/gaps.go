@@ -3,6 +3,7 @@ package typing
 import (
 	"slices"
 
+	"assay/internal/code/syntax"
 	"assay/internal/engine/js/types/catalog"
 	"assay/internal/engine/js/types/source"
 	"assay/internal/engine/plan"
@@ -68,7 +69,7 @@ func (r *Resolver) usesOfProperty(name string) *evidence {
 		case n.Role == "property" && n.Parent.Is("member_expression") && n.Text() == name:
 			f.use(n.Parent, e)
 		case n.Is("shorthand_property_identifier_pattern") && n.Text() == name:
-			f.pattern(n, source.Enclosing(n, source.IsFunction), e)
+			f.pattern(n, source.Enclosing(n, syntax.IsFunction), e)
 		}
 	}
 	return e

@@ -78,7 +78,7 @@ func (r *Resolver) documented(function *syntax.Node, file *source.File, name str
 			if err != nil || parsed.Root.FirstError() != nil {
 				return ref{}, candidate.optional
 			}
-			return scope{file: file}.at(source.First(parsed.Root).Field("value")), candidate.optional
+			return scope{file: file}.at(parsed.Root.First().Field("value")), candidate.optional
 		}
 		index++
 	}

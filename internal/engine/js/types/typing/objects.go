@@ -35,7 +35,7 @@ func (r *Resolver) expand(t ref) ref {
 		bound, isBound := t.scope.generics[name]
 		switch {
 		case t.node.Is("parenthesized_type"):
-			t = t.scope.at(source.First(t.node))
+			t = t.scope.at(t.node.First())
 		case t.node.Is("conditional_type") && t.node.Field("right").Text() == "unknown":
 			t = t.scope.at(t.node.Field("consequence"))
 		case !t.node.Is("type_identifier", "nested_type_identifier", "generic_type"):
@@ -173,7 +173,7 @@ func (r *Resolver) signature(m member) (ref, bool) {
 		return ref{}, false
 	case m.node.Field("parameters") != nil:
 		return m.scope.at(m.node), true
-	case m.node.Field("type") == nil && source.IsFunction(held):
+	case m.node.Field("type") == nil && syntax.IsFunction(held):
 		return m.scope.at(held), true
 	}
 	return r.functionType(m.scope.at(m.node.Field("type")))

@@ -104,7 +104,7 @@ type ref struct {
 
 func (s scope) at(n *syntax.Node) ref {
 	for n.Is("type_annotation", "opting_type_annotation", "omitting_type_annotation", "constraint", "default_type") {
-		n = source.First(n)
+		n = n.First()
 	}
 	return ref{node: n, scope: s}
 }

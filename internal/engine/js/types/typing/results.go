@@ -41,7 +41,7 @@ func (r *Resolver) returnedHandle(c *plan.Callable, body source.Decl, returned [
 		value = source.Held(source.Binder(value, value.Text()))
 	}
 	if value.Field("function").Text() == "Object.freeze" {
-		value = source.First(value.Field("arguments"))
+		value = value.Field("arguments").First()
 	}
 	name, _ := spelling(declared)
 	switch {
@@ -49,11 +49,11 @@ func (r *Resolver) returnedHandle(c *plan.Callable, body source.Decl, returned [
 		return c.Receiver
 	case declared.missing() && value.Is("new_expression"):
 		name = value.Field("constructor").Text()
-		if own := source.Enclosing(value, source.IsClass); name == "this" {
+		if own := source.Enclosing(value, syntax.IsClass); name == "this" {
 			name = own.Field("name").Text()
 		}
 	}
-	if node := r.file.Values[name]; source.IsClass(node) && (declared.missing() || declared.scope.file == r.file) {
+	if node := r.file.Values[name]; syntax.IsClass(node) && (declared.missing() || declared.scope.file == r.file) {
 		return r.class(source.Decl{File: r.file, Node: node}).instance
 	}
 	if body.File != r.file {
@@ -101,8 +101,8 @@ type handleMethod struct {
 }
 
 func (r *Resolver) handleMethods(factory source.Decl, value *syntax.Node, declared ref) []handleMethod {
-	if signature, ok := r.functionType(declared); ok || source.IsFunction(value) {
-		if !source.IsFunction(value) {
+	if signature, ok := r.functionType(declared); ok || syntax.IsFunction(value) {
+		if !syntax.IsFunction(value) {
 			value = nil
 		}
 		return []handleMethod{{plan.Invoke, value, signature}}
@@ -113,7 +113,7 @@ func (r *Resolver) handleMethods(factory source.Decl, value *syntax.Node, declar
 		if held.Is("identifier", "shorthand_property_identifier") {
 			held = r.follow(factory.File).callee(held).Node
 		}
-		if value.Is("object") && source.IsFunction(held) && held.Child("set") == nil && name[0] != '_' {
+		if value.Is("object") && syntax.IsFunction(held) && held.Child("set") == nil && name[0] != '_' {
 			methods = append(methods, handleMethod{name: name, body: held})
 		}
 	}

@@ -90,7 +90,7 @@ func (f follower) pattern(p, within *syntax.Node, e *evidence) {
 
 func (f follower) defaulted(value *syntax.Node, e *evidence) {
 	e.optional = true
-	if source.IsFunction(source.Bare(value)) {
+	if syntax.IsFunction(source.Bare(value)) {
 		e.add(checked, plan.Func)
 	}
 	f.compared(value, e)
@@ -115,7 +115,7 @@ func (f follower) parameter(function *syntax.Node, p source.Parameter, e *eviden
 
 // property follows a field of this, through the class or file around n.
 func (f follower) property(n *syntax.Node, spelled string, e *evidence) {
-	within := cmp.Or(source.Enclosing(n, source.IsClass), f.in.Root)
+	within := cmp.Or(source.Enclosing(n, syntax.IsClass), f.in.Root)
 	for other := range within.All() {
 		if other.Is("member_expression") && other.Text() == spelled {
 			f.use(other, e)
@@ -142,7 +142,7 @@ func (f follower) use(n *syntax.Node, e *evidence) {
 			f.use(parent, e)
 		}
 	case "return_statement":
-		f.annotated(source.Enclosing(n, source.IsFunction).Field("return_type"), e)
+		f.annotated(source.Enclosing(n, syntax.IsFunction).Field("return_type"), e)
 	case "variable_declarator":
 		if n.Role == "value" && !f.annotated(parent.Field("type"), e) {
 			f.pattern(parent.Field("name"), parent.Parent.Parent, e)
@@ -224,7 +224,7 @@ func (f follower) assigned(n *syntax.Node, e *evidence) {
 	// In node = node.next, what follows describes the old value too.
 	case n == left || left.Text() == rewrite.Root(n).Text():
 	case left.Is("identifier"):
-		f.pattern(left, source.Enclosing(n, source.IsFunction), e)
+		f.pattern(left, source.Enclosing(n, syntax.IsFunction), e)
 	case left.Field("object").Is("this"):
 		f.property(n, left.Text(), e)
 	}
@@ -258,7 +258,7 @@ func (f follower) spread(spread *syntax.Node, e *evidence) {
 	e.add(weak, plan.Map)
 	for _, sibling := range spread.Parent.Parts() {
 		if sibling.Is("spread_element") && sibling != spread {
-			f.compared(source.First(sibling), e)
+			f.compared(sibling.First(), e)
 		}
 	}
 	f.use(spread.Parent, e)
@@ -333,7 +333,7 @@ func (f follower) operand(n *syntax.Node, e *evidence) {
 }
 
 func (f follower) instanceOf(name string, e *evidence) {
-	if decl := f.program.Lookup(f.in, name, source.Values); source.IsClass(decl.Node) {
+	if decl := f.program.Lookup(f.in, name, source.Values); syntax.IsClass(decl.Node) {
 		e.declare(f.class(decl).instance)
 	} else if t := f.builtin(name, nil); decl.Node == nil && t.Kind != plan.Any && name != "String" && name != "Number" {
 		e.declare(t)

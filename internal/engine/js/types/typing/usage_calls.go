@@ -63,7 +63,7 @@ func (f follower) member(access *syntax.Node, e *evidence) {
 	case name == "call" || name == "apply":
 		f.use(call, e.returned())
 	// A repository's find takes a key, and an array's a function.
-	case len(kinds) == 0 || name == "find" && len(args) > 0 && !source.IsFunction(args[0]):
+	case len(kinds) == 0 || name == "find" && len(args) > 0 && !syntax.IsFunction(args[0]):
 		f.use(access, e.field(name))
 	default:
 		e.add(strong+1-len(kinds), kinds...)
@@ -81,7 +81,7 @@ func (f follower) member(access *syntax.Node, e *evidence) {
 // callback follows a value into the parameter of a function that is given as an argument.
 func (f follower) callback(function *syntax.Node, index int, e *evidence) {
 	decl := source.Decl{File: f.in, Node: source.Bare(function)}
-	if !source.IsFunction(decl.Node) {
+	if !syntax.IsFunction(decl.Node) {
 		decl = f.callee(function)
 	}
 	f.into(decl, index, e)
@@ -114,15 +114,15 @@ func (f follower) callee(n *syntax.Node) source.Decl {
 	decl := source.Decl{File: f.in, Node: source.Binder(n, n.Text())}
 	switch {
 	case n.Field("object").Is("this"):
-		decl.Node = classMember(source.Enclosing(n, source.IsClass), n.Field("property").Text())
+		decl.Node = classMember(source.Enclosing(n, syntax.IsClass), n.Field("property").Text())
 	case n.Is("super"):
-		decl = f.program.Lookup(f.in, superclass(source.Enclosing(n, source.IsClass)).Text(), source.Values)
+		decl = f.program.Lookup(f.in, superclass(source.Enclosing(n, syntax.IsClass)).Text(), source.Values)
 	case decl.Node == nil:
 		if decl = f.program.Lookup(f.in, n.Text(), source.Values); decl.Node == nil {
 			decl = f.program.Lookup(f.in, strings.TrimSuffix(n.Text(), ".default"), source.Values)
 		}
 	}
-	if decl.Node = source.Held(decl.Node); source.IsClass(decl.Node) {
+	if decl.Node = source.Held(decl.Node); syntax.IsClass(decl.Node) {
 		decl.Node = classMember(decl.Node, "constructor")
 	}
 	return decl
@@ -138,7 +138,7 @@ func (f follower) argument(call *syntax.Node, index int, e *evidence) {
 			f.use(call, e)
 		}
 	}
-	if decl := f.callee(callee); source.IsFunction(decl.Node) {
+	if decl := f.callee(callee); syntax.IsFunction(decl.Node) {
 		f.into(decl, index, e)
 		return
 	}

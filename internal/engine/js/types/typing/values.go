@@ -22,9 +22,9 @@ func (r *Resolver) typeOfValue(n *syntax.Node, s scope, exact bool) *plan.Type {
 		if n.Child("const") == nil {
 			return r.resolve(s.at(n.Parts()[1]))
 		}
-		return r.typeOfValue(source.First(n), s, true)
+		return r.typeOfValue(n.First(), s, true)
 	case "parenthesized_expression", "satisfies_expression":
-		return r.typeOfValue(source.First(n), s, exact)
+		return r.typeOfValue(n.First(), s, exact)
 	case "identifier", "shorthand_property_identifier":
 		if decl := r.program.Lookup(s.file, n.Text(), source.Values); decl.Node != nil && source.Binder(n, n.Text()) == nil {
 			return r.typeOfDeclared(decl, n.Parent.Is("type_query"))
@@ -51,11 +51,11 @@ func (r *Resolver) typeOfValue(n *syntax.Node, s scope, exact bool) *plan.Type {
 		}
 		return listOf(append(tuple.Options, &plan.Type{Kind: plan.Any, Guessed: true})[0])
 	case "new_expression":
-		if decl := r.program.Lookup(s.file, n.Field("constructor").Text(), source.Values); source.IsClass(decl.Node) {
+		if decl := r.program.Lookup(s.file, n.Field("constructor").Text(), source.Values); syntax.IsClass(decl.Node) {
 			return r.class(decl).instance
 		}
 	}
-	if source.IsFunction(n) {
+	if syntax.IsFunction(n) {
 		return r.fake(n, s)
 	}
 	v, ok := r.program.Constants(s.file).Read(n)
