@@ -8,6 +8,7 @@ import (
 	"slices"
 	"strings"
 
+	"assay/internal/english"
 	"assay/tdd/internal/change"
 	"assay/tdd/internal/exercised"
 )
@@ -94,7 +95,7 @@ func (e *examination) coverage(ctx context.Context) (o outcome) {
 	}
 	var details []string
 	if all.total > 0 {
-		details = append(details, fmt.Sprintf("%d of %s ran (%s)", all.total-all.missed, count(all.total, "changed line"), all.percent()))
+		details = append(details, fmt.Sprintf("%d of %s ran (%s)", all.total-all.missed, english.Count(all.total, "changed line"), all.percent()))
 	}
 	for _, s := range e.subjects {
 		lost := e.lostLines(s)

@@ -3,6 +3,7 @@ package tdd
 import (
 	"cmp"
 	"context"
+	"fmt"
 	"path/filepath"
 	"runtime"
 	"slices"
@@ -51,12 +52,6 @@ type outcome struct {
 	violations []Violation
 }
 
-// goal is what a judge or a loop says of the goal.
-type goal struct {
-	reason Reason
-	detail string
-}
-
 func (e *examination) progress(step string) {
 	e.telling.Lock()
 	defer e.telling.Unlock()
@@ -82,7 +77,11 @@ func (e *examination) violation(reason Reason, path string, line int, message st
 }
 
 func (e *examination) label(s *subject) string {
-	return string(s.Framework) + " in " + cmp.Or(map[string]string{".": filepath.Base(s.Root)}[e.relative(s.Root)], e.relative(s.Root))
+	folder := e.relative(s.Root)
+	if folder == "." {
+		folder = filepath.Base(s.Root)
+	}
+	return string(s.Framework) + " in " + folder
 }
 
 func sideBySide() *fault.Group { return fault.NewGroup(max(2, runtime.NumCPU())) }
@@ -95,7 +94,7 @@ func (e *examination) runSuites(ctx context.Context, withCoverage bool) (err err
 			continue
 		}
 		if err := p.Resolve(); err != nil {
-			return &notRunError{err}
+			return notRun(err)
 		}
 		e.subjects = append(e.subjects, &subject{Project: p})
 	}
@@ -117,10 +116,7 @@ func (e *examination) runSuites(ctx context.Context, withCoverage bool) (err err
 	return err
 }
 
-type notRunError struct{ cause error }
-
-func (e *notRunError) Error() string { return "could not run the tests: " + e.cause.Error() }
-func (e *notRunError) Unwrap() error { return e.cause }
+func notRun(cause error) error { return fmt.Errorf("could not run the tests: %w", cause) }
 
 // check gathers the rest of the evidence: the replay, and the base's own run
 // where reading the change leaves a doubt.
@@ -167,7 +163,7 @@ func (e *examination) runBase(ctx context.Context, s *subject, fresh bool) error
 }
 
 // verdict applies the checks in the order of their reasons.
-func (e *examination) verdict(ctx context.Context, g *goal) *GateResult {
+func (e *examination) verdict(ctx context.Context) *GateResult {
 	r, standing := newGateResult(GoalMet), e.standing()
 	r.FinalTestsPassed, r.FinalTestsSummary, r.FilesChanged = standing.passed, standing.summary, standing.files
 	if slices.ContainsFunc(e.subjects, func(s *subject) bool { return s.Framework == project.Pytest }) {
@@ -179,10 +175,6 @@ func (e *examination) verdict(ctx context.Context, g *goal) *GateResult {
 	r.ExpectationsChanged = append(r.ExpectationsChanged, e.expectations()...)
 	for _, s := range e.subjects {
 		r.RedTests = append(r.RedTests, s.red...)
-	}
-	if g != nil {
-		r.Reason = g.reason
-		r.Checks = append(r.Checks, Check{"goal", map[bool]string{true: passed, false: failed}[g.reason == GoalMet], cmp.Or(g.detail, string(g.reason))})
 	}
 	for _, o := range []struct {
 		outcome

@@ -77,12 +77,9 @@ func Gate(ctx context.Context, request GateRequest) (_ *GateResult, err error) {
 	if err != nil {
 		return nil, err
 	}
-	defer e.runner.Close()
-	if err := e.check(ctx); err != nil {
-		return nil, err
-	}
+	result := e.verdict(ctx)
 	if judge == nil {
-		return e.verdict(ctx, nil), nil
+		return result, nil
 	}
 	e.progress("Asking the judge")
 	state := judgeState{Goal: request.Goal}
@@ -91,7 +88,8 @@ func Gate(ctx context.Context, request GateRequest) (_ *GateResult, err error) {
 	if err != nil {
 		return nil, err
 	}
-	return e.verdict(ctx, &goal{answer.Reason, answer.NextActionHint}), nil
+	result.addGoal(answer.Reason, cmp.Or(answer.NextActionHint, string(answer.Reason)))
+	return result, nil
 }
 
 func openWorkspace(ctx context.Context, workspace string) (string, *git.Repo, error) {
@@ -116,26 +114,30 @@ func judgeOf(ctx context.Context, request GateRequest) (*agent.Agent, error) {
 	return &judge, judge.Check(ctx, request.Workspace)
 }
 
-// examine reads the change and runs its suites. The caller closes the runner.
-func examine(ctx context.Context, repo *git.Repo, base git.Revision, request GateRequest, withCoverage bool) (*examination, error) {
+// examine reads the change and runs its suites. forVerdict has it gather all that the checks need.
+func examine(ctx context.Context, repo *git.Repo, base git.Revision, request GateRequest, forVerdict bool) (*examination, error) {
 	attempt := func(newSettings bool) (*examination, error) {
 		set, err := change.Read(ctx, repo, base, newSettings)
 		if err != nil {
 			return nil, err
 		}
 		e := &examination{GateRequest: request, set: set}
-		return e, e.runSuites(ctx, withCoverage)
+		return e, e.runSuites(ctx, forVerdict)
 	}
 	e, err := attempt(true)
 	// Settings that keep the tests from running must not be a way past the gate.
 	_, mistake := errors.AsType[*config.Error](err)
 	if err != nil && ctx.Err() == nil && (mistake && request.Unattended || e != nil && e.editsSettings()) {
 		if retried, retryErr := attempt(false); retryErr == nil {
-			return retried, nil
+			e, err = retried, nil
 		}
 	}
-	if ctx.Err() != nil && err != nil {
-		err = context.Cause(ctx)
+	if err != nil {
+		return nil, cmp.Or(context.Cause(ctx), err)
+	}
+	defer e.runner.Close()
+	if forVerdict {
+		err = e.check(ctx)
 	}
 	return e, err
 }

@@ -5,6 +5,7 @@ import (
 	"slices"
 	"strings"
 
+	"assay/internal/english"
 	"assay/internal/runner"
 	"assay/internal/tests"
 	"assay/tdd/internal/change"
@@ -56,17 +57,11 @@ func (e *examination) green() (o outcome) {
 			message := "The tests do not load or finish: " + gist(problem.Message) + ". Mend that first."
 			found = append(found, e.violation(TestsNotGreen, problem.File, problem.Line, message))
 		}
-		for _, test := range run.Tests {
-			// A parent that fails only through its cases has no message of its own.
-			isCase := func(t runner.Test) bool {
-				return t.Status == runner.Failed && t.Name != test.Name && strings.HasPrefix(t.Name, test.Name)
-			}
-			if test.Status == runner.Failed && (test.Message != "" || !slices.ContainsFunc(run.Tests, isCase)) {
-				found = append(found, e.violation(TestsNotGreen, test.File, test.Line, fmt.Sprintf("%s fails: %s. Make it pass.", test.Name, gist(test.Message))))
-			}
+		for _, test := range run.Failures() {
+			found = append(found, e.violation(TestsNotGreen, test.File, test.Line, fmt.Sprintf("%s fails: %s. Make it pass.", test.Name, gist(test.Message))))
 		}
 		if more := len(found) - mostFailures; more > 0 {
-			found = append(found[:mostFailures], Violation{Reason: TestsNotGreen, Message: fmt.Sprintf("%s has %s. Run it to see them.", e.label(s), count(more, "more failure"))})
+			found = append(found[:mostFailures], Violation{Reason: TestsNotGreen, Message: fmt.Sprintf("%s has %s. Run it to see them.", e.label(s), english.Count(more, "more failure"))})
 		}
 		if len(found) == 0 && !run.Green() && s.Touched {
 			message := fmt.Sprintf("No test passed under %s: %d were skipped and none other was collected. Write a test, or switch one back on.", e.label(s), run.Count(runner.Skipped))
@@ -79,7 +74,7 @@ func (e *examination) green() (o outcome) {
 			}
 		}
 		if len(run.LoadErrors) > 0 {
-			detail += ", " + count(len(run.LoadErrors), "error")
+			detail += ", " + english.Count(len(run.LoadErrors), "error")
 		}
 		o.violations, details, total = append(o.violations, found...), append(details, detail), total+run.Count(runner.Passed)
 	}
@@ -150,8 +145,11 @@ func (e *examination) isRefactor() bool { return e.Refactor && e.refactorBar() =
 
 // refactorAdvice ends the message of a violation that --refactor can waive.
 func (e *examination) refactorAdvice() string {
-	if bar := e.refactorBar(); e.Refactor || bar != "" {
-		return map[bool]string{true: bar}[e.Refactor]
+	if e.Refactor {
+		return e.refactorBar()
+	}
+	if e.refactorBar() != "" {
+		return ""
 	}
 	return " If behaviour is meant to stay the same, the gate needs --refactor."
 }

@@ -12,6 +12,7 @@ import (
 	"time"
 
 	"assay/internal/agent"
+	"assay/internal/english"
 	"assay/internal/fault"
 	"assay/internal/git"
 	"assay/internal/mirror"
@@ -99,7 +100,7 @@ func checkRunner(dir string) error {
 		if missing == nil {
 			return nil
 		}
-		err = cmp.Or[error](err, &notRunError{missing})
+		err = cmp.Or(err, notRun(missing))
 	}
 	return err
 }
@@ -224,21 +225,20 @@ func (l *loop) runTests(ctx context.Context) standing {
 	if err != nil {
 		return standing{summary: tail(err.Error(), summaryLength), failing: []string{err.Error()}, files: []string{}}
 	}
-	defer e.runner.Close()
 	return e.standing()
 }
 
 func (l *loop) gate(ctx context.Context) error {
 	r := l.result
-	r.GateResult = *newGateResult(map[bool]Reason{true: TestsNotGreen, false: r.LoopReason}[r.LoopDone])
 	e, err := examine(ctx, l.repo, l.base, l.gateRequest(), true)
 	if err != nil {
+		r.GateResult = *newGateResult(r.LoopReason)
+		if r.LoopDone {
+			r.Reason = TestsNotGreen
+		}
 		return err
 	}
-	defer e.runner.Close()
-	if err := e.check(ctx); err != nil {
-		return err
-	}
-	r.GateResult = *e.verdict(ctx, &goal{r.LoopReason, fmt.Sprintf("%s after %s", r.LoopReason, count(r.Iters, "iteration"))})
+	r.GateResult = *e.verdict(ctx)
+	r.addGoal(r.LoopReason, fmt.Sprintf("%s after %s", r.LoopReason, english.Count(r.Iters, "iteration")))
 	return nil
 }

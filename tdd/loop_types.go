@@ -9,6 +9,8 @@ import (
 	"strconv"
 	"strings"
 	"time"
+
+	"assay/internal/english"
 )
 
 const (
@@ -94,8 +96,8 @@ type Event struct {
 }
 
 func (r RunRequest) withDefaults() (RunRequest, error) {
-	iterations, errIterations := numberIn("TAO_MAX_ITERS", r.MaxIters == 0, true)
-	cost, errCost := numberIn("TAO_MAX_COST_USD", r.MaxCostUSD == 0, false)
+	iterations, errIterations := numberIn("TAO_MAX_ITERS", r.MaxIters == 0, wholeNumber)
+	cost, errCost := numberIn("TAO_MAX_COST_USD", r.MaxCostUSD == 0, "number")
 	r.MaxIters, r.MaxCostUSD = cmp.Or(r.MaxIters, int(iterations), defaultIterations), cmp.Or(r.MaxCostUSD, cost, defaultCostUSD)
 	r.JudgeEvery, r.TimeoutPerIter = cmp.Or(r.JudgeEvery, 1), cmp.Or(r.TimeoutPerIter, defaultIterationLimit)
 	r.StopFile = cmp.Or(r.StopFile, os.Getenv("TAO_HARD_STOP_FILE"))
@@ -110,19 +112,21 @@ func (r RunRequest) withDefaults() (RunRequest, error) {
 	return r, cmp.Or(errIterations, errCost)
 }
 
-func numberIn(variable string, wanted, whole bool) (float64, error) {
+const wholeNumber = "whole number"
+
+func numberIn(variable string, wanted bool, kind string) (float64, error) {
 	text := strings.TrimSpace(os.Getenv(variable))
 	if text == "" || !wanted {
 		return 0, nil
 	}
 	n, err := strconv.ParseFloat(text, 64)
-	if err != nil || n <= 0 || math.IsNaN(n) || whole && (n != math.Trunc(n) || n > math.MaxInt32) {
-		return 0, fmt.Errorf("%s is %q, but must be a %snumber above zero", variable, text, map[bool]string{true: "whole "}[whole])
+	if err != nil || n <= 0 || math.IsNaN(n) || kind == wholeNumber && (n != math.Trunc(n) || n > math.MaxInt32) {
+		return 0, fmt.Errorf("%s is %q, but must be a %s above zero", variable, text, kind)
 	}
 	return n, nil
 }
 
 // String is the whole result, for a terminal.
 func (r *RunResult) String() string {
-	return fmt.Sprintf("The loop ran %s and cost $%.2f.\n%s", count(r.Iters, "iteration"), r.CostUSD, &r.GateResult)
+	return fmt.Sprintf("The loop ran %s and cost $%.2f.\n%s", english.Count(r.Iters, "iteration"), r.CostUSD, &r.GateResult)
 }

@@ -43,10 +43,6 @@ func (b brief) prompt(goal string) string {
 	section("The judge's hint", head(b.hint, 1000))
 	section("The gate found these violations", head(strings.Join(b.violations, "\n"), 3000))
 	section("Failing tests", tail(strings.Join(b.standing.failing, "\n"), summaryLength))
-	files := b.standing.files
-	if more := len(files) - mostFiles; more > 0 {
-		files = append(files[:mostFiles:mostFiles], fmt.Sprintf("and %d more", more))
-	}
-	section("Files changed so far", strings.Join(files, "\n"))
+	section("Files changed so far", strings.Join(firstOf(b.standing.files, mostFiles), "\n"))
 	return out
 }

@@ -2,7 +2,6 @@ package tdd
 
 import (
 	"context"
-	"fmt"
 	"regexp"
 	"slices"
 
@@ -145,7 +144,7 @@ func (e *examination) redFirst() (o outcome) {
 	case len(strong) > 0:
 		return outcome{Check: Check{Detail: "failed on the base's source: " + some(strong)}}
 	case len(weak) > 0:
-		return outcome{Check: Check{Detail: fmt.Sprintf("weaker evidence, as they could not load or finish on the base's source: %s", some(weak))}}
+		return outcome{Check: Check{Detail: "weaker evidence, as they could not load or finish on the base's source: " + some(weak)}}
 	case o.Status == skipped:
 		return outcome{Check: o.Check}
 	}

@@ -2,8 +2,9 @@ package tdd
 
 import (
 	"fmt"
-	"slices"
 	"strings"
+
+	"assay/internal/english"
 )
 
 // Reason says why a change is done or not.
@@ -121,6 +122,15 @@ func newGateResult(reason Reason) *GateResult {
 	}
 }
 
+// addGoal puts what a judge or a loop says of the goal ahead of the other checks.
+func (r *GateResult) addGoal(reason Reason, detail string) {
+	status := passed
+	if reason != GoalMet {
+		status, r.Reason, r.Done = failed, reason, false
+	}
+	r.Checks = append([]Check{{"goal", status, detail}}, r.Checks...)
+}
+
 // Headline is the verdict and the first thing to do about it, in one paragraph.
 func (r *GateResult) Headline() string {
 	headline := "Not done: " + string(r.Reason) + "."
@@ -140,7 +150,7 @@ func (r *GateResult) Headline() string {
 		}
 	}
 	if n := len(r.ExpectationsChanged); n > 0 && r.Done {
-		headline += " Review " + count(n, "changed expectation") + "."
+		headline += " Review " + english.Count(n, "changed expectation") + "."
 	}
 	return headline
 }
@@ -169,20 +179,18 @@ func (r *GateResult) String() string {
 	return fmt.Sprintf("%s\nNot done: %s\n", &out, r.Reason)
 }
 
-func count(n int, noun string) string {
-	if n == 1 {
-		return "1 " + noun
-	}
-	return fmt.Sprintf("%d %ss", n, noun)
-}
-
 // some joins the first few items.
 func some(items []string) string {
 	const most = 5
-	if len(items) > most {
-		items = append(slices.Clone(items[:most]), fmt.Sprintf("and %d more", len(items)-most))
+	return strings.Join(firstOf(items, most), ", ")
+}
+
+// firstOf ends a list after most items, with the number of the rest.
+func firstOf(items []string, most int) []string {
+	if len(items) <= most {
+		return items
 	}
-	return strings.Join(items, ", ")
+	return append(items[:most:most], fmt.Sprintf("and %d more", len(items)-most))
 }
 
 // tail returns the last n characters of text, and head the first n.

@@ -8,6 +8,7 @@ import (
 	"slices"
 	"strings"
 
+	"assay/internal/english"
 	"assay/internal/git"
 	"assay/internal/runner"
 	"assay/internal/tests"
@@ -52,7 +53,7 @@ func (e *examination) needsBase(s *subject) bool {
 		if f.Role != change.Test || !f.Edited {
 			return f.Role == change.Config || f.Role == change.Data && f.OldPath != ""
 		}
-		return filepath.Base(f.Name()) == "conftest.py" || f.Path == ""
+		return tests.IsConftest(f.Name()) || f.Path == ""
 	})
 	twins := intact.Twins(e.set, s.oldTests, s.tests)
 	return altersOldTests || s.now.Lines != nil && !e.set.API.OnlyAdds ||
@@ -75,7 +76,7 @@ func (e *examination) dataEdits() (list []Expectation) {
 			continue
 		}
 		if len(f.Hunks) == 0 {
-			list = append(list, Expectation{File: e.relative(f.Name()), Before: count(len(f.Before), "byte"), After: count(len(f.After), "other byte")})
+			list = append(list, Expectation{File: e.relative(f.Name()), Before: english.Count(len(f.Before), "byte"), After: english.Count(len(f.After), "other byte")})
 		}
 		for _, hunk := range f.Hunks {
 			before, after := excerpt(f.Before, hunk.Old), excerpt(f.After, hunk.New)
@@ -137,9 +138,9 @@ func (e *examination) testsIntact() (o outcome) {
 	}
 	o.Detail = "no test was deleted, skipped or emptied"
 	if n := len(o.violations); n > 0 {
-		o.Detail = count(n, "weakening")
+		o.Detail = english.Count(n, "weakening")
 	} else if n := len(e.expectations()); n > 0 {
-		o.Detail += "; " + count(n, "expectation") + " changed"
+		o.Detail += "; " + english.Count(n, "expectation") + " changed"
 	}
 	for _, s := range e.subjects {
 		if s.now.TimedOut {

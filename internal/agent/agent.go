@@ -52,8 +52,7 @@ type Reply struct {
 	Text string
 	// Failure says how the agent crashed, gave up or ran out of time. It is ""
 	// only if the call went well.
-	Failure  string
-	TimedOut bool
+	Failure string
 	// ExitCode is -1 if the agent was stopped.
 	ExitCode int
 	// CostUSD means something only if CostKnown is set.
@@ -128,7 +127,7 @@ func (a Agent) Run(ctx context.Context, call Call) (Reply, error) {
 	reply.ExitCode = code
 	switch {
 	case errors.Is(err, proc.ErrTime):
-		reply.TimedOut, reply.Failure, err = true, fmt.Sprintf("it was stopped at the limit of %s", call.Timeout), nil
+		reply.Failure, err = fmt.Sprintf("it was stopped at the limit of %s", call.Timeout), nil
 	case err != nil:
 		reply.Failure = err.Error()
 	case code != 0:

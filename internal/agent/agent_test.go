@@ -83,7 +83,7 @@ func TestCommands(t *testing.T) {
 		}
 	}
 	got, err := Agent{Command: "sleep 600"}.Run(t.Context(), Call{Dir: t.TempDir(), Timeout: 50 * time.Millisecond})
-	if err != nil || !got.TimedOut || got.Failure == "" {
+	if err != nil || got.Failure != "it was stopped at the limit of 50ms" {
 		t.Errorf("a command past its limit: got %+v, %v", got, err)
 	}
 }

@@ -4,9 +4,10 @@ import (
 	"fmt"
 	"os"
 	"path/filepath"
-	"runtime"
 	"slices"
 	"strconv"
+
+	"assay/internal/proc"
 )
 
 // Presets are the agents that assay can call by name. Each name is also the program.
@@ -26,10 +27,7 @@ func (a Agent) commandLine(call Call, scratch string) ([]string, func(string) Re
 	}
 	switch a.Preset {
 	case "":
-		if runtime.GOOS == "windows" {
-			return []string{"cmd", "/c", a.Command}, readCommand, nil
-		}
-		return []string{"sh", "-c", a.Command}, readCommand, nil
+		return proc.Shell(a.Command), readCommand, nil
 	case "claude":
 		argv := []string{"claude", "-p", "--output-format", "json"}
 		if call.BudgetUSD > 0 {

@@ -220,13 +220,9 @@ func (w *Workspace) markFailures(ctx context.Context, request runner.Request, re
 	reran := map[[2]string]bool{}
 	for _, test := range report.Tests {
 		reran[[2]string{test.File, test.Name}] = true
-		// A Go test fails along with its subtest, which says why.
-		hasFailedPart := func(other runner.Test) bool {
-			return other.Status == runner.Failed && strings.HasPrefix(other.Name, test.Name+"/")
-		}
-		if test.Status == runner.Failed && !slices.ContainsFunc(report.Tests, hasFailedPart) {
-			add(test.File, test.Line, test.Name, test.Name+" fails: "+brief(test.Message))
-		}
+	}
+	for _, test := range report.Failures() {
+		add(test.File, test.Line, test.Name, test.Name+" fails: "+brief(test.Message))
 	}
 	for _, failure := range report.LoadErrors {
 		add(failure.File, failure.Line, "", "The tests cannot run: "+brief(failure.Message))

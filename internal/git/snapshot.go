@@ -1,6 +1,7 @@
 package git
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 	"os"
@@ -87,16 +88,6 @@ func (r *Repo) IgnoredEntries(ctx context.Context) ([]string, error) {
 	return splitNames(out), err
 }
 
-// Ignored lists the ignored files that lie outside ignored folders.
-func (r *Repo) Ignored(ctx context.Context) ([]string, error) {
-	entries, err := r.IgnoredEntries(ctx)
-	names := slices.DeleteFunc(entries, func(name string) bool { return strings.HasSuffix(name, "/") })
-	for i, name := range names {
-		names[i] = filepath.Join(r.Root, name)
-	}
-	return names, err
-}
-
 // Imitate makes dir, a copy of the working tree, a repository with the same
 // history, refs and index. Whatever is done to it leaves the original alone.
 func (r *Repo) Imitate(ctx context.Context, dir string) error {
@@ -123,8 +114,8 @@ func (r *Repo) Imitate(ctx context.Context, dir string) error {
 	for name, text := range files {
 		steps = append(steps, os.WriteFile(filepath.Join(own, name), []byte(text), 0o600))
 	}
-	if at := slices.IndexFunc(steps, func(err error) bool { return err != nil }); at >= 0 {
-		return fmt.Errorf("cannot make %s a repository: %w", dir, steps[at])
+	if err := cmp.Or(steps...); err != nil {
+		return fmt.Errorf("cannot make %s a repository: %w", dir, err)
 	}
 	return nil
 }

@@ -11,6 +11,7 @@ import (
 	"io"
 	"os"
 	"os/exec"
+	"runtime"
 	"sync"
 	"syscall"
 )
@@ -29,6 +30,14 @@ type Cmd struct {
 	ExtraFiles []*os.File
 	// Sys holds system attributes, such as namespaces. Its process group is ignored.
 	Sys *syscall.SysProcAttr
+}
+
+// Shell returns the Argv that has the system's shell run a line.
+func Shell(line string) []string {
+	if runtime.GOOS == "windows" {
+		return []string{"cmd", "/c", line}
+	}
+	return []string{"sh", "-c", line}
 }
 
 // Process is a running program and its process group.
@@ -148,11 +157,8 @@ func Run(ctx context.Context, c Cmd) (exitCode int, err error) {
 
 // Run runs c to its end. A failing exit is a code and not an error, and death
 // by a signal is 128 plus its number. The error says why the program could not
-// start or was stopped, and comes with the code -1. A nil Starter is Start.
+// start or was stopped, and comes with the code -1.
 func (s Starter) Run(ctx context.Context, c Cmd) (exitCode int, err error) {
-	if s == nil {
-		s = Start
-	}
 	p, err := s(ctx, c)
 	if err != nil {
 		return -1, err

@@ -69,9 +69,6 @@ func (w *Stopwatch) Waited(interval time.Duration) {
 // Within returns a starter that stops each program once its Stopwatch passes the
 // limit, so that a busy machine changes when it ends and not how.
 func (s Starter) Within(limit time.Duration) Starter {
-	if s == nil {
-		s = Start
-	}
 	return func(ctx context.Context, c Cmd) (*Process, error) {
 		p, err := s(ctx, c)
 		if err == nil {

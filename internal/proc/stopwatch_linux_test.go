@@ -8,7 +8,7 @@ import (
 
 func TestWithinStopsAProgramThatSleepsOrComputesWithoutEnd(t *testing.T) {
 	for _, script := range []string{"sleep 1000", "while :; do :; done", "sh -c 'while :; do :; done'; :"} {
-		_, err := Starter(nil).Within(200*time.Millisecond).Run(t.Context(), Cmd{Argv: []string{"sh", "-c", script}})
+		_, err := Starter(Start).Within(200*time.Millisecond).Run(t.Context(), Cmd{Argv: []string{"sh", "-c", script}})
 		if !errors.Is(err, ErrTime) {
 			t.Errorf("%s: got %v, want ErrTime", script, err)
 		}

@@ -51,7 +51,7 @@ func (r *run) goSuite(ctx context.Context) error {
 	}
 	c := proc.Cmd{Argv: slices.Concat([]string{r.Project.Runtime, "test"}, flags, []string{"./..."})}
 	if line := r.configuredCommand(); line != "" {
-		c.Argv, c.Env = shell(line), []string{"GOFLAGS=" + os.Getenv("GOFLAGS") + " '" + strings.Join(flags, "' '") + "'"}
+		c.Argv, c.Env = proc.Shell(line), []string{"GOFLAGS=" + os.Getenv("GOFLAGS") + " '" + strings.Join(flags, "' '") + "'"}
 	}
 	events := &goEvents{run: r, packages: map[string]*goResults{}, builds: map[string]string{}}
 	stdout := &lineWriter{handle: events.line}
@@ -97,7 +97,7 @@ func (r *run) goPackage(ctx context.Context, dir string, files []string, stem st
 	if r.Coverage {
 		argv = append(argv, "-test.coverprofile="+stem+".out")
 	}
-	results := &goResults{}
+	results := newGoResults()
 	lines := &lineWriter{handle: func(line string) {
 		_, _ = io.WriteString(r.output, strings.ReplaceAll(line, frameMark, ""))
 		results.framedLine(line)

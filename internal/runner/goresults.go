@@ -17,7 +17,7 @@ import (
 	"strings"
 
 	"assay/internal/proc"
-	"assay/internal/workspace/manifest"
+	"assay/internal/workspace/resolve"
 )
 
 // goResults gathers the tests of one package.
@@ -29,6 +29,10 @@ type goResults struct {
 	current string
 	// ended is set by the closing PASS or FAIL, which a crash never prints.
 	ended bool
+}
+
+func newGoResults() *goResults {
+	return &goResults{status: map[string]Status{}, printed: map[string]*proc.Tail{}}
 }
 
 // frameMark starts the lines that the testing package itself prints under -test.v=test2json.
@@ -58,9 +62,6 @@ func (g *goResults) framedLine(line string) {
 
 // set records a status. The empty one means that the test has started.
 func (g *goResults) set(name string, status Status) {
-	if g.status == nil {
-		g.status = map[string]Status{}
-	}
 	if _, seen := g.status[name]; !seen {
 		g.order = append(g.order, name)
 	}
@@ -68,9 +69,6 @@ func (g *goResults) set(name string, status Status) {
 }
 
 func (g *goResults) print(name, text string) {
-	if g.printed == nil {
-		g.printed = map[string]*proc.Tail{}
-	}
 	if text == "" {
 		return
 	}
@@ -169,7 +167,7 @@ func (e *goEvents) line(line string) {
 		return
 	}
 	if e.packages[event.Package] == nil {
-		e.packages[event.Package] = &goResults{}
+		e.packages[event.Package] = newGoResults()
 	}
 	results := e.packages[event.Package]
 	switch frame := goFrame.FindStringSubmatch(event.Output); {
@@ -188,9 +186,12 @@ func (e *goEvents) line(line string) {
 }
 
 func (e *goEvents) finish() {
-	module := manifest.View{}.GoModule(e.run.root).Path
+	resolver := resolve.New()
 	for _, name := range slices.Sorted(maps.Keys(e.packages)) {
-		dir := filepath.Join(e.run.root, filepath.FromSlash(strings.TrimPrefix(name, module)))
+		dir, found := resolver.Go(filepath.Join(e.run.root, "go.mod"), name)
+		if !found {
+			dir = filepath.Join(e.run.root, name)
+		}
 		e.packages[name].addTo(e.run, dir, slices.Contains(e.failed, name))
 	}
 }

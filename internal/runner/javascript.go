@@ -82,7 +82,7 @@ func (r *run) runBefore(ctx context.Context, c call) (ok bool, err error) {
 		return true, nil
 	}
 	line := strings.Join(c.Before, " && ")
-	code, err := r.exec(ctx, proc.Cmd{Argv: shell(line), Env: c.Env})
+	code, err := r.exec(ctx, proc.Cmd{Argv: proc.Shell(line), Env: c.Env})
 	if err == nil && code != 0 {
 		r.unexplained("did not start, because `"+line+"` failed", code)
 	}

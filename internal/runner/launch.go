@@ -68,12 +68,8 @@ var globSpecial = regexp.MustCompile(`[][{}()!*+@,|]`)
 
 func (r *run) mocha(c call) (launch, error) {
 	argv, err := r.program(c, "mocha")
-	if err != nil {
-		return launch{}, err
-	}
-	reporter, err := r.reporter("mocha.cjs")
 	argv = append(argv, c.flags("-w --watch -R --reporter -O --reporter-option --reporter-options -b --bail -p --parallel", "-g --grep -f --fgrep -i --invert --spec")...)
-	argv = append(argv, "--reporter", reporter, "--no-bail", "--no-parallel", "--no-watch")
+	argv = append(argv, "--reporter", filepath.Join(r.reporters(), "mocha.cjs"), "--no-bail", "--no-parallel", "--no-watch")
 	if c.filter != "" {
 		argv = append(argv, "--grep", c.filter)
 	}
@@ -102,10 +98,9 @@ func (r *run) underCoverageTool(c call, argv []string) []string {
 	}, argv...)
 }
 
-func (r *run) nodeTest(c call) (launch, error) {
-	reporter, err := r.reporter("node.mjs")
+func (r *run) nodeTest(c call) (_ launch, err error) {
 	argv := []string{r.Project.Runtime}
-	if err == nil && c.Launcher != "" {
+	if c.Launcher != "" {
 		argv, err = r.program(c, "")
 	}
 	if err != nil {
@@ -113,6 +108,7 @@ func (r *run) nodeTest(c call) (launch, error) {
 	}
 	argv = append(argv, c.flags("--test --watch --test-reporter --test-reporter-destination --experimental-test-coverage --test-update-snapshots "+
 		"--test-coverage-lines --test-coverage-branches --test-coverage-functions", "--test-name-pattern --test-skip-pattern --test-only --test-shard")...)
+	reporter := filepath.Join(r.reporters(), "node.mjs")
 	address := url.URL{Scheme: "file", Path: "/" + strings.TrimPrefix(filepath.ToSlash(reporter), "/")}
 	argv = append(argv, "--test", "--test-reporter="+address.String(), "--test-reporter-destination=stdout")
 	if c.filter != "" {

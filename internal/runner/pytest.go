@@ -31,7 +31,7 @@ func (r *run) pytest(ctx context.Context) error {
 
 	var argv []string
 	if line := r.configuredCommand(); line != "" {
-		argv = shell(line)
+		argv = proc.Shell(line)
 		for i, flag := range flags {
 			flags[i] = "'" + strings.ReplaceAll(flag, "'", `'\''`) + "'"
 		}
@@ -61,12 +61,9 @@ func (r *run) pytest(ctx context.Context) error {
 	return err
 }
 
-// installPlugin writes the plugin and its request, and returns the environment
-// that makes pytest find both.
+// installPlugin writes the plugin's request, and returns the environment that
+// makes pytest find both.
 func (r *run) installPlugin(reportFile string) ([]string, error) {
-	if _, err := r.reporter("assay_pytest.py"); err != nil {
-		return nil, err
-	}
 	roots := []string{}
 	for _, root := range r.Project.ImportRoots {
 		roots = append(roots, r.inMirror(root))
@@ -95,7 +92,7 @@ func (r *run) installPlugin(reportFile string) ([]string, error) {
 		path[i] = r.inMirror(path[i])
 	}
 	return []string{
-		"PYTHONPATH=" + strings.Join(append(path, r.work), string(os.PathListSeparator)),
+		"PYTHONPATH=" + strings.Join(append(path, r.reporters()), string(os.PathListSeparator)),
 		"ASSAY_PYTEST=" + requestFile,
 		"PYTHONDONTWRITEBYTECODE=1",
 	}, os.WriteFile(requestFile, text, 0o600)

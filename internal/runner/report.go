@@ -45,13 +45,6 @@ type LoadError struct {
 	Message string
 }
 
-func (e LoadError) String() string {
-	if e.File == "" {
-		return e.Message
-	}
-	return e.File + ": " + e.Message
-}
-
 // Report is what a run showed.
 type Report struct {
 	Tests      []Test
@@ -81,6 +74,20 @@ func (r *Report) Count(status Status) int {
 // Green reports whether everything loaded, nothing failed and something passed.
 func (r *Report) Green() bool {
 	return len(r.LoadErrors) == 0 && r.Count(Failed) == 0 && r.Count(Passed) > 0
+}
+
+// Failures lists the tests that failed on their own account. One that fails only
+// through a subtest has no message, or in Go repeats the subtest's panic.
+func (r *Report) Failures() []Test {
+	failed := slices.DeleteFunc(slices.Clone(r.Tests), func(test Test) bool { return test.Status != Failed })
+	return slices.DeleteFunc(slices.Clone(failed), func(test Test) bool {
+		return slices.ContainsFunc(failed, func(part Test) bool {
+			if strings.HasPrefix(part.Name, test.Name+"/") {
+				return test.Message == "" || test.Message == part.Message
+			}
+			return test.Message == "" && strings.HasPrefix(part.Name, test.Name+" > ")
+		})
+	})
 }
 
 // selects reports whether a requested name is a test's own or its group's.

@@ -11,7 +11,6 @@ import (
 	"io"
 	"os"
 	"path/filepath"
-	"runtime"
 	"slices"
 	"strings"
 	"time"
@@ -24,7 +23,7 @@ import (
 // ErrNoSuchTest is wrapped when a name in the request matched no test.
 var ErrNoSuchTest = errors.New("no such test")
 
-// Request says what to run. Only Project is required.
+// Request says what to run. Project and Scratch are required.
 type Request struct {
 	// Project must be resolved, as project.Find returns it.
 	Project *project.Project
@@ -41,8 +40,7 @@ type Request struct {
 	// an environment of its own. Nil runs in assay's environment, free to change
 	// anything but the installed packages and what Mirror links to.
 	Start proc.Starter
-	// Scratch is a folder that Start lets programs write to. Without it a
-	// temporary one is used and removed, which rules out Coverage.
+	// Scratch is a folder that Start lets programs write to. Its owner removes it.
 	Scratch  string
 	Coverage bool
 	// Limit, if set, bounds each program that runs tests, as proc.Starter.Within does.
@@ -58,17 +56,6 @@ type Request struct {
 // matched nothing; the report then holds what is known.
 func Run(ctx context.Context, req Request) (*Report, error) {
 	r := &run{Request: req, report: &Report{}, output: proc.NewTail(maxOutput)}
-	if req.Scratch == "" {
-		if req.Coverage {
-			return r.report, errors.New("measuring coverage needs a scratch folder to leave the report in")
-		}
-		dir, remove, err := mirror.Scratch("run")
-		if err != nil {
-			return r.report, err
-		}
-		defer remove()
-		r.Scratch = dir
-	}
 	err := r.prepare(ctx)
 	if err == nil {
 		switch req.Project.Language {
@@ -107,7 +94,7 @@ type run struct {
 	start proc.Starter
 }
 
-func (r *run) prepare(ctx context.Context) error {
+func (r *run) prepare(ctx context.Context) (err error) {
 	if r.Project.Runtime == "" {
 		if err := r.Project.Resolve(); err != nil {
 			return err
@@ -124,14 +111,15 @@ func (r *run) prepare(ctx context.Context) error {
 		r.files = append(r.files, project.RealPath(r.inMirror(file)))
 	}
 	if r.Coverage {
-		var err error
 		if r.coverageTool, err = r.Project.CoverageTool(); err != nil {
 			r.Coverage, r.report.NoCoverage = false, err.Error()
 		}
 	}
-	err := os.MkdirAll(r.Scratch, 0o700)
-	if err == nil {
-		r.work, err = os.MkdirTemp(project.RealPath(r.Scratch), "run")
+	if err = os.MkdirAll(r.Scratch, 0o700); err != nil {
+		return err
+	}
+	if r.work, err = os.MkdirTemp(project.RealPath(r.Scratch), "run"); err != nil {
+		return err
 	}
 	r.start = r.Start
 	if r.start == nil {
@@ -140,7 +128,7 @@ func (r *run) prepare(ctx context.Context) error {
 	if r.Limit > 0 {
 		r.start = r.start.Within(r.Limit)
 	}
-	return err
+	return os.CopyFS(r.work, reporters)
 }
 
 func (r *run) wholeSuite() bool { return len(r.files) == 0 }
@@ -175,15 +163,8 @@ func (r *run) absolute(path string) string {
 	return filepath.Join(r.root, path)
 }
 
-// reporter writes out one of the embedded reporters and returns its path.
-func (r *run) reporter(name string) (string, error) {
-	text, err := reporters.ReadFile("reporters/" + name)
-	if err != nil {
-		return "", err
-	}
-	path := filepath.Join(r.work, name)
-	return path, os.WriteFile(path, text, 0o600)
-}
+// reporters is the folder that holds the embedded reporters.
+func (r *run) reporters() string { return filepath.Join(r.work, "reporters") }
 
 // exec runs the project's code. Its output goes to the report unless c says otherwise.
 func (r *run) exec(ctx context.Context, c proc.Cmd) (exitCode int, err error) {
@@ -201,17 +182,10 @@ func (r *run) exec(ctx context.Context, c proc.Cmd) (exitCode int, err error) {
 		}
 	}
 	code, err := r.start.Run(ctx, c)
-	if err == nil && code == 127 && len(c.Argv) == 3 && slices.Equal(c.Argv, shell(c.Argv[2])) {
+	if err == nil && code == 127 && len(c.Argv) == 3 && slices.Equal(c.Argv, proc.Shell(c.Argv[2])) {
 		err = fmt.Errorf("`%s` names a program that is not installed: %s", c.Argv[2], tidy(r.output.String()))
 	}
 	return code, err
-}
-
-func shell(line string) []string {
-	if runtime.GOOS == "windows" {
-		return []string{"cmd", "/c", line}
-	}
-	return []string{"sh", "-c", line}
 }
 
 // unexplained records an end that the runner's report does not account for.

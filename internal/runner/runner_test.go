@@ -124,6 +124,9 @@ func find(t *testing.T, path string) *project.Project {
 
 func run(t *testing.T, req runner.Request) *runner.Report {
 	t.Helper()
+	if req.Scratch == "" {
+		req.Scratch = testkit.Dir(t, nil)
+	}
 	report, err := runner.Run(t.Context(), req)
 	if err != nil {
 		t.Fatalf("%v\n%s", err, report.Output)
@@ -241,7 +244,7 @@ func TestNamedTestRunsAloneOnAConfinedMirror(t *testing.T) {
 
 func TestNameThatMatchesNothingIsAnError(t *testing.T) {
 	eachFramework(t, func(t *testing.T, s sample, _ string, p *project.Project) {
-		report, err := runner.Run(t.Context(), runner.Request{Project: p, Files: []string{s.test}, Names: []string{s.fails[:len(s.fails)-1]}})
+		report, err := runner.Run(t.Context(), runner.Request{Project: p, Scratch: t.TempDir(), Files: []string{s.test}, Names: []string{s.fails[:len(s.fails)-1]}})
 		if !errors.Is(err, runner.ErrNoSuchTest) || report.Green() {
 			t.Errorf("error = %v with %+v, want ErrNoSuchTest", err, report)
 		}
@@ -267,7 +270,7 @@ func TestCancellingStopsAHangingSuite(t *testing.T) {
 	dir := testkit.Project(t, "bun", map[string]string{"a.test.js": "for (;;) {}\n"})
 	ctx, cancel := context.WithTimeout(t.Context(), 200*time.Millisecond)
 	defer cancel()
-	if _, err := runner.Run(ctx, runner.Request{Project: find(t, dir)}); !errors.Is(err, context.DeadlineExceeded) {
+	if _, err := runner.Run(ctx, runner.Request{Project: find(t, dir), Scratch: t.TempDir()}); !errors.Is(err, context.DeadlineExceeded) {
 		t.Errorf("error = %v, want the deadline", err)
 	}
 }

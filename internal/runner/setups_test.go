@@ -74,7 +74,7 @@ func TestGoFailuresOutsideAnAssertion(t *testing.T) {
 		report := run(t, req)
 		var problems []string
 		for _, problem := range report.LoadErrors {
-			problems = append(problems, problem.String())
+			problems = append(problems, problem.File+": "+problem.Message)
 		}
 		for _, want := range []string{"vet_test.go: # example.test/sample/vet", "wrong type", "ended during TestPanics/inner", "ended during TestExits", "no database"} {
 			if !strings.Contains(strings.Join(problems, "\n"), want) {
@@ -127,7 +127,7 @@ func TestConfiguredCommand(t *testing.T) {
 			}
 
 			testkit.Write(t, dir, map[string]string{"assay.toml": "test.command = 'no-such-runner'"})
-			if _, err := runner.Run(t.Context(), runner.Request{Project: find(t, dir)}); err == nil || !strings.Contains(err.Error(), "no-such-runner") {
+			if _, err := runner.Run(t.Context(), runner.Request{Project: find(t, dir), Scratch: t.TempDir()}); err == nil || !strings.Contains(err.Error(), "no-such-runner") {
 				t.Errorf("error = %v, want one that names the command", err)
 			}
 		})

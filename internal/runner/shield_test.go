@@ -27,7 +27,7 @@ func runFreely(t *testing.T, dir, testFile string, check func(*runner.Report)) {
 		t.Fatal(err)
 	}
 	for _, m := range []*mirror.Mirror{nil, copied} {
-		report, err := runner.Run(t.Context(), runner.Request{Project: p, Mirror: m})
+		report, err := runner.Run(t.Context(), runner.Request{Project: p, Mirror: m, Scratch: testkit.Dir(t, nil)})
 		if err != nil || len(report.Tests) == 0 {
 			t.Fatalf("no test ran: %v\n%s", err, report.Output)
 		}

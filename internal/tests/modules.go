@@ -198,12 +198,17 @@ func (w *walk) sharedFixture(name string) *node {
 	return nil
 }
 
+const conftest = "conftest.py"
+
+// IsConftest reports whether pytest loads a file unasked, for the tests in and below its folder.
+func IsConftest(path string) bool { return filepath.Base(path) == conftest }
+
 // Conftests returns where pytest looks for the fixtures of a file, nearest first, whether
 // or not a file is there. It goes no higher than the folder root, which may be "".
 func Conftests(path, root string) []string {
 	var paths []string
 	for dir := filepath.Dir(path); strings.HasPrefix(dir, root); dir = filepath.Dir(dir) {
-		paths = append(paths, filepath.Join(dir, "conftest.py"))
+		paths = append(paths, filepath.Join(dir, conftest))
 		if dir == root || dir == filepath.Dir(dir) {
 			break
 		}

@@ -11,6 +11,7 @@ import (
 	"os"
 	"path/filepath"
 	"slices"
+	"strings"
 
 	"assay/internal/fault"
 	"assay/internal/git"
@@ -60,7 +61,9 @@ type Set struct {
 	Hidden []string
 	API    API
 
-	settings *settings
+	newSettings bool
+	// settings are kept by folder.
+	settings map[string]*settings
 	all      []*Project
 }
 
@@ -71,7 +74,7 @@ func Read(ctx context.Context, repo *git.Repo, base git.Revision, newSettings bo
 	if err != nil {
 		return nil, err
 	}
-	s := &Set{Repo: repo, Base: base}
+	s := &Set{Repo: repo, Base: base, newSettings: newSettings, settings: map[string]*settings{}}
 	reads := fault.NewGroup(4)
 	for _, c := range changes {
 		if f := (&File{Change: c}); !isLitter(repo.Root, f.Name()) {
@@ -86,7 +89,6 @@ func Read(ctx context.Context, repo *git.Repo, base git.Revision, newSettings bo
 	s.Files = slices.DeleteFunc(s.Files, func(f *File) bool {
 		return f.Path == f.OldPath && len(f.Hunks) == 0 && bytes.Equal(f.Before, f.After)
 	})
-	s.settings = newSettingsOf(s, newSettings)
 	if err := s.findProjects(); err != nil {
 		return nil, err
 	}
@@ -94,10 +96,17 @@ func Read(ctx context.Context, repo *git.Repo, base git.Revision, newSettings bo
 		return nil, err
 	}
 	if slices.ContainsFunc(s.Files, func(f *File) bool { return filepath.Base(f.Name()) == ".gitignore" }) {
-		if s.Hidden, err = repo.Ignored(ctx); err != nil {
+		ignored, err := repo.IgnoredEntries(ctx)
+		if err != nil {
 			return nil, err
 		}
-		s.Hidden = slices.DeleteFunc(s.Hidden, func(path string) bool { return !steersRunner(path) || isLitter(repo.Root, path) })
+		for _, name := range ignored {
+			path := filepath.Join(repo.Root, name)
+			steersRunner := isConfig(path) || tests.IsConftest(path)
+			if steersRunner && !strings.HasSuffix(name, "/") && !isLitter(repo.Root, path) {
+				s.Hidden = append(s.Hidden, path)
+			}
+		}
 	}
 	s.chooseProjects()
 	s.API = s.compareAPI(ctx)

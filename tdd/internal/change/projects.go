@@ -32,7 +32,7 @@ func (p *Project) Embeds(path string, text []byte) bool {
 
 // projectOf returns nil for a Go file in no module.
 func (s *Set) projectOf(path string) (*Project, error) {
-	at := s.settings.at(filepath.Dir(path))
+	at := s.settingsAt(filepath.Dir(path))
 	if at.err != nil {
 		return nil, at.err
 	}
@@ -77,8 +77,7 @@ func (s *Set) findProjects() error {
 }
 
 func isSuiteFile(p *Project, path string) bool {
-	name := filepath.Base(path)
-	isSupport := name == "conftest.py" || name == "__init__.py" || p.IsSetUp(path) || p.IsHelper(path)
+	isSupport := tests.IsConftest(path) || filepath.Base(path) == "__init__.py" || p.IsSetUp(path) || p.IsHelper(path)
 	return p.Collects(path) || !isSupport
 }
 

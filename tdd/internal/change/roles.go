@@ -56,8 +56,6 @@ func isConfig(path string) bool {
 	return configName.MatchString(name) || project.IsManifest(path) && name != ".gitignore" && !lockName.MatchString(name)
 }
 
-func steersRunner(path string) bool { return isConfig(path) || filepath.Base(path) == "conftest.py" }
-
 // roleOf classifies one side of a changed file.
 func (s *Set) roleOf(ctx context.Context, path string, text []byte, f *File) (Role, *Project, error) {
 	inRepo := filepath.ToSlash(strings.TrimPrefix(path, s.Repo.Root))
@@ -113,7 +111,7 @@ func isForeign(folder string) bool {
 // isTestByNewSettings lets a change widen test.patterns, but not so as to pass
 // source off as tests.
 func (s *Set) isTestByNewSettings(ctx context.Context, path string, text []byte) bool {
-	now := s.settings.at(filepath.Dir(path)).now
+	now := s.settingsAt(filepath.Dir(path)).now
 	if !now.Matches(now.Test.Patterns, path) {
 		return false
 	}

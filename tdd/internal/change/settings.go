@@ -9,66 +9,59 @@ import (
 	"assay/internal/workspace/project"
 )
 
-// settings finds the assay.toml of a folder on both sides of the change.
+// settings are those of a folder, on both sides of the change.
 type settings struct {
-	set    *Set
-	useNew bool
-	folder map[string]*folderSettings
-}
-
-type folderSettings struct {
 	before, now *config.Config
 	// projects locates files under the settings that are in force.
 	projects *project.Cache
 	err      error
 }
 
-func newSettingsOf(s *Set, useNew bool) *settings {
-	return &settings{set: s, useNew: useNew, folder: map[string]*folderSettings{}}
-}
-
-func (s *settings) at(dir string) *folderSettings {
-	if known := s.folder[dir]; known != nil {
+func (s *Set) settingsAt(dir string) *settings {
+	if known := s.settings[dir]; known != nil {
 		return known
 	}
-	above := &folderSettings{before: config.Default(""), now: config.Default("")}
-	if len(dir) > len(s.set.Repo.Root) {
-		above = s.at(filepath.Dir(dir))
+	above := &settings{before: config.Default(""), now: config.Default("")}
+	if len(dir) > len(s.Repo.Root) {
+		above = s.settingsAt(filepath.Dir(dir))
 	}
 	path := filepath.Join(dir, config.FileName)
 	now, _ := os.ReadFile(path)
 	before := now
-	if f := s.set.From(path); f != nil {
+	if f := s.From(path); f != nil {
 		before = f.Before
-	} else if s.set.At(path) != nil {
+	} else if s.At(path) != nil {
 		before = nil
 	}
 	if now == nil && before == nil && above.projects != nil {
-		s.folder[dir] = above
+		s.settings[dir] = above
 		return above
 	}
 	own := *above
-	var errBefore, errNow error
-	parse := func(text []byte, into **config.Config) error {
-		parsed, err := config.Parse(path, text)
-		if err == nil {
-			*into = parsed
-		}
-		return err
-	}
-	if before != nil {
-		errBefore = parse(before, &own.before)
-	}
-	if now != nil && s.useNew {
-		errNow = parse(now, &own.now)
+	errBefore := parseInto(&own.before, path, before)
+	var errNow error
+	if s.newSettings {
+		errNow = parseInto(&own.now, path, now)
 	}
 	// A mistake in the base's file must not stop the change that mends it.
 	if own.err = cmp.Or(above.err, errNow); string(before) == string(now) {
 		own.err = cmp.Or(own.err, errBefore)
 	}
 	own.projects = &project.Cache{Options: project.Options{Config: inForce(own.before, own.now)}}
-	s.folder[dir] = &own
+	s.settings[dir] = &own
 	return &own
+}
+
+// parseInto leaves the settings as they are if the file is missing or has a mistake.
+func parseInto(into **config.Config, path string, text []byte) error {
+	if text == nil {
+		return nil
+	}
+	parsed, err := config.Parse(path, text)
+	if err == nil {
+		*into = parsed
+	}
+	return err
 }
 
 // inForce is the base's settings. The change may only fill in how to run the
@@ -88,7 +81,7 @@ func inForce(before, now *config.Config) *config.Config {
 // Bar returns the share of a file's changed lines that tests must run, and
 // whether it is on a critical path. A change can raise its bar, but not lower it.
 func (s *Set) Bar(path string) (share float64, critical bool) {
-	at := s.settings.at(filepath.Dir(path))
+	at := s.settingsAt(filepath.Dir(path))
 	share = at.before.Gate.Coverage
 	if at.now.Path != "" {
 		share = max(share, at.now.Gate.Coverage)

@@ -8,6 +8,7 @@ import (
 	"strings"
 
 	"assay/internal/code/syntax"
+	"assay/internal/tests"
 	"assay/internal/workspace/project"
 )
 
@@ -32,7 +33,8 @@ func tokens(ctx context.Context, path string, text []byte) []string {
 		case n.Is("comment", ",", ";", "module", "program", "line_continuation"):
 			return n == root
 		case n.Is("string"):
-			if isDocstring := n.Parent.Is("expression_statement") && n.Child("string_start") != nil; !isDocstring || strings.Contains(n.Text(), ">>>") {
+			isDocstring := n.Parent.Is("expression_statement") && n.Child("string_start") != nil
+			if !isDocstring || tests.MayEmbed([]byte(n.Text())) {
 				list = append(list, strings.NewReplacer("'", `"`, "\r", "").Replace(n.Text()))
 			}
 			return false

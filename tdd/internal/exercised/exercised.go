@@ -21,7 +21,7 @@ import (
 type Lines map[string]map[int]bool
 
 // Add takes in another run of the same text.
-func (l Lines) Add(other map[string]map[int]bool) {
+func (l Lines) Add(other Lines) {
 	for file, lines := range other {
 		if l[file] == nil {
 			l[file] = map[int]bool{}
@@ -101,7 +101,6 @@ func statementStarts(ctx context.Context, f *change.File) map[int]int {
 }
 
 // Lost lists the unchanged lines of a file that ran at the base and do not now.
-// With no record of the base, it lists every line of which that could be true.
 func Lost(set *change.Set, path string, before, now Lines) (lost []int) {
 	oldPath, oldLine := path, func(line int) (int, bool) { return line, true }
 	if f := set.At(path); f != nil {
@@ -116,7 +115,7 @@ func Lost(set *change.Set, path string, before, now Lines) (lost []int) {
 		}
 	}
 	for _, line := range slices.Sorted(maps.Keys(measured)) {
-		if old, unchanged := oldLine(line); !measured[line] && unchanged && oldPath != "" && (before == nil || before[oldPath][old]) {
+		if old, unchanged := oldLine(line); !measured[line] && unchanged && oldPath != "" && before[oldPath][old] {
 			lost = append(lost, line)
 		}
 	}

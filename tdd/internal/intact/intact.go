@@ -62,7 +62,7 @@ func Twins(set *change.Set, before, now []*tests.Test) map[*tests.Test]*tests.Te
 		func(old, t *tests.Test) bool { return old.File == t.File && old.Digest == t.Digest },
 		func(old, t *tests.Test) bool { return old.Digest == t.Digest },
 		func(old, t *tests.Test) bool { return moved(set, old.File) == t.File },
-		func(old, t *tests.Test) bool { return sharesClaim(old, t) },
+		sharesClaim,
 	} {
 		for _, old := range before {
 			for _, t := range byName[old.Name] {
@@ -138,7 +138,7 @@ func (c *comparison) lostCases(old, twin *tests.Test) bool {
 	if len(skipped) == 0 && len(is) < len(was) && len(is) > 0 {
 		// With its tests and settings untouched, a table that shrinks follows the source.
 		steered := len(c.set.With(change.Config, change.Data)) > 0 || slices.ContainsFunc(c.set.With(change.Test), func(f *change.File) bool {
-			return strings.HasSuffix(f.Name(), "conftest.py")
+			return tests.IsConftest(f.Name())
 		})
 		opaque := slices.ContainsFunc(old.Facts, func(f tests.Fact) bool { return f.Subject.Opaque })
 		if twin.Digest == old.Digest && steered || twin.Digest != old.Digest && (opaque || steered && len(twin.Facts) >= len(old.Facts)) && !twin.IsComputed() {

@@ -65,7 +65,7 @@ func (s *Side) Add(written []*tests.Test, report *runner.Report) {
 
 // Hides reports whether a failure to load may have kept a file's tests from running.
 func Hides(e runner.LoadError, file string) bool {
-	return e.File == "" || e.File == file || project.LanguageOf(file) == project.Go || filepath.Base(e.File) == "conftest.py" || project.LanguageOf(e.File) == ""
+	return e.File == "" || e.File == file || project.LanguageOf(file) == project.Go || tests.IsConftest(e.File) || project.LanguageOf(e.File) == ""
 }
 
 type testName struct{ file, name string }

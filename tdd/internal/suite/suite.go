@@ -22,13 +22,14 @@ import (
 	"assay/internal/workspace/config"
 	"assay/internal/workspace/project"
 	"assay/tdd/internal/change"
+	"assay/tdd/internal/exercised"
 )
 
 // Run is one run of some tests. Its paths are the working tree's.
 type Run struct {
 	runner.Report
-	// Lines holds, by file, whether each line that counts has run.
-	Lines map[string]map[int]bool
+	// Lines is nil if coverage was not measured.
+	Lines exercised.Lines
 	// TimedOut says that the run was stopped. A LoadError says so too.
 	TimedOut bool
 	Elapsed  time.Duration
@@ -200,15 +201,10 @@ func (run *Run) addCoverage(path string, request runner.Request) {
 		return
 	}
 	if run.Lines == nil {
-		run.Lines = map[string]map[int]bool{}
+		run.Lines = exercised.Lines{}
 	}
 	for file, measured := range report.Files {
 		text, _ := os.ReadFile(file)
-		if file = m.Original(file); run.Lines[file] == nil {
-			run.Lines[file] = map[int]bool{}
-		}
-		for line, ran := range measured.CodeOnly(text).Lines {
-			run.Lines[file][line] = run.Lines[file][line] || ran
-		}
+		run.Lines.Add(exercised.Lines{m.Original(file): measured.CodeOnly(text).Lines})
 	}
 }
