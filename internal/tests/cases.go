@@ -35,6 +35,9 @@ type Step struct {
 	// means something else without it.
 	Vital bool
 	Claim *Claim
+
+	// named is the value that Statement gives a name, or nil.
+	named *node
 }
 
 // Claim is a Fact as it bears on the calls that a case makes.
@@ -74,8 +77,6 @@ type trace struct {
 	language project.Language
 	name     string
 	steps    []Step
-	// named lists, for each step, the value that it gave a name, or nil.
-	named []*node
 	names map[*node]string
 	cases []Case
 	// settingUp is true in hooks and fixtures, which serve many tests and so do much that one does not need.
@@ -84,9 +85,6 @@ type trace struct {
 	claims, room int
 }
 
-func (t *trace) add(step Step, named *node) {
-	t.steps, t.named = append(t.steps, step), append(t.named, named)
-}
 
 func (t *trace) isOpen() bool {
 	return t != nil && len(t.steps) < maxCaseSteps && t.claims < maxClaims
@@ -98,7 +96,7 @@ func (t *trace) keep(value *node, vital bool) {
 		return
 	}
 	name := "__step" + strconv.Itoa(len(t.steps))
-	t.add(Step{Statement: name + " = " + t.text(value), Vital: vital && !t.settingUp}, value)
+	t.steps = append(t.steps, Step{Statement: name + " = " + t.text(value), Vital: vital && !t.settingUp, named: value})
 	t.names[value] = name
 }
 
@@ -114,7 +112,7 @@ func (t *trace) keepReceiver(owner *node) {
 }
 
 func (t *trace) assign(target, value *node) {
-	t.add(Step{Statement: t.text(target) + " = " + t.text(value), Vital: !t.settingUp}, nil)
+	t.steps = append(t.steps, Step{Statement: t.text(target) + " = " + t.text(value), Vital: !t.settingUp})
 }
 
 func (t *trace) mark() int {
@@ -129,10 +127,10 @@ func (t *trace) rewind(mark int) {
 	if t == nil {
 		return
 	}
-	for _, value := range t.named[mark:] {
-		delete(t.names, value)
+	for _, step := range t.steps[mark:] {
+		delete(t.names, step.named)
 	}
-	t.steps, t.named = t.steps[:mark], t.named[:mark]
+	t.steps = t.steps[:mark]
 }
 
 // fork makes a case of a subtest or a turn of a loop. One that claims nothing only sets up what follows.
@@ -216,7 +214,7 @@ func (t *trace) claim(f Fact, index int) {
 	}
 	inner(f.subject)
 	t.claims++
-	t.add(Step{Claim: c}, nil)
+	t.steps = append(t.steps, Step{Claim: c})
 }
 
 // causeStrength is the claim's own only if it looks at all of the changed value.

@@ -7,6 +7,7 @@ import (
 
 	"assay/internal/code/syntax"
 	"assay/internal/code/tree"
+	"assay/internal/disk"
 	"assay/internal/workspace/project"
 )
 
@@ -207,10 +208,9 @@ func IsConftest(path string) bool { return filepath.Base(path) == conftest }
 // or not a file is there. It goes no higher than the folder root, which may be "".
 func Conftests(path, root string) []string {
 	var paths []string
-	for dir := filepath.Dir(path); strings.HasPrefix(dir, root); dir = filepath.Dir(dir) {
-		paths = append(paths, filepath.Join(dir, conftest))
-		if dir == root || dir == filepath.Dir(dir) {
-			break
+	for dir := range disk.Upward(filepath.Dir(path)) {
+		if strings.HasPrefix(dir, root) {
+			paths = append(paths, filepath.Join(dir, conftest))
 		}
 	}
 	return paths

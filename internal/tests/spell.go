@@ -1,6 +1,7 @@
 package tests
 
 import (
+	"cmp"
 	"slices"
 	"strings"
 
@@ -138,10 +139,8 @@ func originalOf(n *node) *node {
 
 // placeOf returns the bytes where a value is written, or an empty range.
 func placeOf(n *node) (start, end int) {
-	if noteOn(n).origin != nil {
-		n = noteOn(n).origin
-	}
-	if n.Line == 0 || n.Kind == tree.Name && n.Text == tree.Anything.Text {
+	n = cmp.Or(noteOn(n).origin, n)
+	if n.Line == 0 || isOutside(n) {
 		return 0, 0
 	}
 	return n.Start, n.Start + len(n.Source)

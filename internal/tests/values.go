@@ -130,7 +130,7 @@ func itemAt(owner, index *node) *node {
 	if i, err := strconv.Atoi(index.Text); err == nil && index.Kind == tree.Literal && owner.Kind == tree.List && 0 <= i && i < len(owner.Kids) {
 		return owner.Kids[i]
 	}
-	if key, ok := index.AsString(); ok && owner.Kind == tree.Record && keyword(owner.Kids, key) != nil {
+	if key, ok := index.AsString(); ok && owner.Kind == tree.Record {
 		return keyword(owner.Kids, key)
 	}
 	return nil

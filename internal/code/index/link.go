@@ -177,8 +177,7 @@ func (l *linker) firstDeclared(path outline.Path) *slot {
 	if path == outline.Unknown {
 		return nil
 	}
-	var classes []*slot
-	l.classes, l.passed, l.steps = &classes, nil, 0
+	l.classes, l.passed, l.steps = new([]*slot), nil, 0
 	l.follow(l.file, path)
 	l.classes = nil
 	return l.passed

@@ -36,7 +36,8 @@ type search struct {
 }
 
 func (x *Index) searcher() *search {
-	if x.Link(); x.search == nil {
+	x.Link()
+	if x.search == nil {
 		x.search = &search{map[*slot]bool{}, map[*slot][]*slot{}}
 	}
 	return x.search
@@ -47,18 +48,19 @@ func (s *search) visit(at *slot) bool {
 		return reached
 	}
 	s.reached[at] = false
-	s.settle(at, func(on *slot) bool {
+	s.settle(at)
+	return s.reached[at]
+}
+
+// settle marks a slot reached if it is, and otherwise has it wait for those that would make it so.
+func (s *search) settle(at *slot) {
+	isReached := func(on *slot) bool {
 		if s.visit(on) {
 			return true
 		}
 		s.waiting[on] = append(s.waiting[on], at)
 		return false
-	})
-	return s.reached[at]
-}
-
-// settle marks a slot reached if it is, given which others are.
-func (s *search) settle(at *slot, isReached func(*slot) bool) {
+	}
 	dispatched := func(e *entry) bool {
 		if e.owner == nil {
 			return slices.ContainsFunc(e.dispatchers, isReached)
@@ -74,13 +76,7 @@ func (s *search) settle(at *slot, isReached func(*slot) bool) {
 	delete(s.waiting, at)
 	for _, other := range waiting {
 		if !s.reached[other] {
-			s.settle(other, func(on *slot) bool {
-				// An owner that has just proved reached opens dispatchers not yet seen.
-				if _, seen := s.reached[on]; !seen && !s.visit(on) || !s.reached[on] && !slices.Contains(s.waiting[on], other) {
-					s.waiting[on] = append(s.waiting[on], other)
-				}
-				return s.reached[on]
-			})
+			s.settle(other)
 		}
 	}
 }
