@@ -77,14 +77,13 @@ type trace struct {
 	language project.Language
 	name     string
 	steps    []Step
-	names map[*node]string
-	cases []Case
+	names    map[*node]string
+	cases    []Case
 	// settingUp is true in hooks and fixtures, which serve many tests and so do much that one does not need.
 	settingUp bool
 	// claims counts all so far, and room is what is left for the text in hand.
 	claims, room int
 }
-
 
 func (t *trace) isOpen() bool {
 	return t != nil && len(t.steps) < maxCaseSteps && t.claims < maxClaims

@@ -140,12 +140,11 @@ func (p *python) readAll(n *syntax.Node) {
 	if p.all == nil {
 		p.all = map[string]bool{}
 	}
-	n.Walk(func(c *syntax.Node) bool {
+	for c := range n.All() {
 		if c.Is("string_content") {
 			p.all[c.Text()] = true
 		}
-		return true
-	})
+	}
 }
 
 // decoration is what a definition's decorators say about it.

@@ -59,6 +59,9 @@ func Bindings(statement *Node) (bindings []Binding) {
 // PythonBindings reads a Python import statement.
 func PythonBindings(statement *Node) (bindings []Binding) {
 	from := statement.Field("module_name").Text()
+	if statement.Is("future_import_statement") {
+		from = "__future__"
+	}
 	for _, part := range statement.Children {
 		name, alias := cmp.Or(part.Field("name"), part).Text(), part.Field("alias").Text()
 		switch {
@@ -91,8 +94,8 @@ func Loaded(call *Node, only ...string) string {
 	if !slices.Contains(loaders, callee) || len(only) > 0 && !slices.Contains(only, callee) {
 		return ""
 	}
-	specifier, _ := call.Field("arguments").First().Quoted()
-	return Unescaped(specifier)
+	specifier, _ := call.Field("arguments").First().StringValue()
+	return specifier
 }
 
 // ExportedBy returns the name of the CommonJS export that assigning to a target sets, which may be Whole.
@@ -107,8 +110,8 @@ func ExportedBy(target string) (name string, ok bool) {
 
 // spelled returns the name that an identifier or a string gives.
 func spelled(n *Node) string {
-	if text, ok := n.Quoted(); ok {
-		return Unescaped(text)
+	if text, ok := n.StringValue(); ok {
+		return text
 	}
 	return n.Text()
 }

@@ -29,6 +29,7 @@ func TestBindingsOfEachForm(t *testing.T) {
 		{"a.js", `export default a`, ""},
 		{"a.py", `import a.b, c.d as e`, "a=a: e=c.d:"},
 		{"a.py", `from ..m import a, b as c`, "a=..m:a c=..m:b"},
+		{"a.py", `from __future__ import annotations`, "annotations=__future__:annotations"},
 		{"a.py", `from m import *`, "*=m:*"},
 	} {
 		read := Bindings

@@ -105,14 +105,12 @@ func (n *Node) All() iter.Seq[*Node] {
 
 // FirstError returns the first broken node, or nil.
 func (n *Node) FirstError() *Node {
-	var first *Node
-	n.Walk(func(c *Node) bool {
-		if first == nil && c.Broken {
-			first = c
+	for c := range n.All() {
+		if c.Broken {
+			return c
 		}
-		return first == nil
-	})
-	return first
+	}
+	return nil
 }
 
 // HasError reports, without a walk, whether the root of a tree has bad syntax.

@@ -47,12 +47,11 @@ func (d *dialect) repaired(ctx context.Context, root *Node, text []byte, source 
 }
 
 func damage(root *Node) (broken []*Node, size int) {
-	root.Walk(func(n *Node) bool {
+	for n := range root.All() {
 		if n.Broken {
 			broken, size = append(broken, n), size+1+n.End-n.Start
 		}
-		return true
-	})
+	}
 	return broken, size
 }
 

@@ -1,8 +1,10 @@
 package syntax
 
 import (
+	"regexp"
 	"strconv"
 	"strings"
+	"unicode/utf16"
 )
 
 // IsFunction reports whether a node is a JavaScript function or method with a body.
@@ -25,23 +27,34 @@ func (n *Node) Quoted() (string, bool) {
 	return text[1 : len(text)-1], true
 }
 
-// Unescaped reads the inside of a quoted string. An escape that Go lacks stays as written.
-func Unescaped(text string) string {
-	var out strings.Builder
-	out.Grow(len(text))
-	for text != "" {
-		if rest, continues := strings.CutPrefix(text, "\\\n"); continues {
-			text = rest
-		} else if len(text) > 1 && text[0] == '\\' && strings.ContainsRune("'\"`$", rune(text[1])) {
-			out.WriteByte(text[1])
-			text = text[2:]
-		} else if c, _, rest, err := strconv.UnquoteChar(text, 0); err == nil {
-			out.WriteRune(c)
-			text = rest
-		} else {
-			out.WriteByte(text[0])
-			text = text[1:]
-		}
+// StringValue is Quoted with its escapes read.
+func (n *Node) StringValue() (string, bool) {
+	text, ok := n.Quoted()
+	return Unescaped(text), ok
+}
+
+var escape = regexp.MustCompile(`(?s)(?:\\u[0-9a-fA-F]{4})+|\\u\{[0-9a-fA-F]+\}|\\x[0-9a-fA-F]{2}|\\\r\n|\\.`)
+
+// Unescaped reads the inside of a JavaScript string.
+func Unescaped(text string) string { return escape.ReplaceAllStringFunc(text, unescape) }
+
+func unescape(sequence string) string {
+	code := func(hex string) uint64 {
+		n, _ := strconv.ParseUint(hex, 16, 31)
+		return n
 	}
-	return out.String()
+	switch {
+	case strings.HasPrefix(sequence, `\u{`), strings.HasPrefix(sequence, `\x`):
+		return string(rune(code(strings.Trim(sequence[2:], "{}"))))
+	case strings.HasPrefix(sequence, `\u`):
+		var units []uint16
+		for _, hex := range strings.Split(sequence, `\u`)[1:] {
+			units = append(units, uint16(code(hex)))
+		}
+		return string(utf16.Decode(units))
+	}
+	if i := strings.IndexByte("nrtbfv0", sequence[1]); i >= 0 {
+		return "\n\r\t\b\f\v\x00"[i : i+1]
+	}
+	return strings.Trim(sequence[1:], "\r\n")
 }

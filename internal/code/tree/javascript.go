@@ -142,14 +142,18 @@ func javascriptString(s script) *Node {
 	if len(text) < 2 {
 		return String("")
 	}
+	read := syntax.Unescaped
+	if s.Parent.Field("function").Text() == "String.raw" {
+		read = strings.Clone
+	}
 	template := New(Operation, "template")
 	for _, part := range s.Parts() {
 		if part.Is("template_substitution") && part.First() != nil {
-			template.Kids = append(template.Kids, String(syntax.Unescaped(text[from:part.Start-s.Start])), s.lower(part.First()))
+			template.Kids = append(template.Kids, String(read(text[from:part.Start-s.Start])), s.lower(part.First()))
 			from = part.End - s.Start
 		}
 	}
-	rest := String(syntax.Unescaped(text[min(from, len(text)-1) : len(text)-1]))
+	rest := String(read(text[min(from, len(text)-1) : len(text)-1]))
 	if len(template.Kids) == 0 {
 		return rest
 	}

@@ -2,6 +2,7 @@ package tree
 
 import (
 	"regexp"
+	"strconv"
 	"strings"
 
 	"assay/internal/code/syntax"
@@ -159,7 +160,7 @@ func pythonString(s script) *Node {
 	start, parts := s.Child("string_start").Text(), New(Operation, "template")
 	piece := func(text string) *Node {
 		if !strings.ContainsAny(start, "rR") {
-			text = syntax.Unescaped(text)
+			text = unescaped(text)
 		}
 		return String(text)
 	}
@@ -174,4 +175,24 @@ func pythonString(s script) *Node {
 		}
 	}
 	return parts
+}
+
+// unescaped reads the inside of a Python string. An escape that Go lacks stays as written.
+func unescaped(text string) string {
+	var out strings.Builder
+	for text != "" {
+		if rest, continues := strings.CutPrefix(text, "\\\n"); continues {
+			text = rest
+		} else if len(text) > 1 && text[0] == '\\' && strings.ContainsRune("'\"`$", rune(text[1])) {
+			out.WriteByte(text[1])
+			text = text[2:]
+		} else if c, _, rest, err := strconv.UnquoteChar(text, 0); err == nil {
+			out.WriteRune(c)
+			text = rest
+		} else {
+			out.WriteByte(text[0])
+			text = text[1:]
+		}
+	}
+	return out.String()
 }

@@ -77,16 +77,15 @@ func Undecorated(n *syntax.Node) *syntax.Node {
 }
 
 func (m *Module) bindImports(statement *syntax.Node, path string, bindings map[string]Binding) {
-	from := resolve.PythonName(path, statement.Field("module_name").Text(), m.Src.Project.ModuleName)
-	for _, n := range ImportedNames(statement) {
-		name, local := n.Text(), n.Text()
-		if n.Is("aliased_import") {
-			name, local = n.Field("name").Text(), n.Field("alias").Text()
-		}
-		if statement.Is("import_statement") {
-			bindings[local] = Binding{Module: name}
-		} else {
-			bindings[local] = Binding{Module: from, Member: name}
+	for _, b := range syntax.PythonBindings(statement) {
+		switch {
+		case b.Name == syntax.Everything:
+		case b.Name != syntax.Whole:
+			bindings[b.As] = Binding{Module: resolve.PythonName(path, b.Specifier, m.Src.Project.ModuleName), Member: b.Name}
+		case b.Loads != b.Specifier:
+			bindings[b.Loads] = Binding{Module: b.Loads} // After `import a.b`, code writes a.b.
+		default:
+			bindings[b.As] = Binding{Module: b.Specifier}
 		}
 	}
 }

@@ -4,11 +4,9 @@ import (
 	"encoding/json"
 	"math"
 	"math/big"
-	"regexp"
 	"strconv"
 	"strings"
 	"time"
-	"unicode/utf16"
 
 	"assay/internal/code/syntax"
 	"assay/internal/engine/plan"
@@ -53,7 +51,7 @@ func (r Reader) ReadAll(nodes []*syntax.Node) ([]plan.Value, bool) {
 func (r Reader) literal(n *syntax.Node) (plan.Value, bool) {
 	switch n.Type {
 	case "string", "template_string":
-		text, ok := stringValue(n)
+		text, ok := n.StringValue()
 		return plan.Str(text), ok
 	case "number":
 		return numberValue(n.Text())
@@ -220,34 +218,6 @@ func bytesValue(class string, from plan.Value) (plan.Value, bool) {
 func Quote(text string) string {
 	quoted, _ := json.Marshal(text) // A string always marshals.
 	return string(quoted)
-}
-
-var escape = regexp.MustCompile(`(?s)(?:\\u[0-9a-fA-F]{4})+|\\u\{[0-9a-fA-F]+\}|\\x[0-9a-fA-F]{2}|\\\r\n|\\.`)
-
-func stringValue(n *syntax.Node) (string, bool) {
-	text, ok := n.Quoted()
-	return escape.ReplaceAllStringFunc(text, unescape), ok
-}
-
-func unescape(sequence string) string {
-	code := func(hex string) uint64 {
-		n, _ := strconv.ParseUint(hex, 16, 31)
-		return n
-	}
-	switch {
-	case strings.HasPrefix(sequence, `\u{`), strings.HasPrefix(sequence, `\x`):
-		return string(rune(code(strings.Trim(sequence[2:], "{}"))))
-	case strings.HasPrefix(sequence, `\u`):
-		var units []uint16
-		for _, hex := range strings.Split(sequence, `\u`)[1:] {
-			units = append(units, uint16(code(hex)))
-		}
-		return string(utf16.Decode(units))
-	}
-	if i := strings.IndexByte("nrtbfv0", sequence[1]); i >= 0 {
-		return "\n\r\t\b\f\v\x00"[i : i+1]
-	}
-	return strings.Trim(sequence[1:], "\r\n")
 }
 
 // maxNames bounds the names that are followed for one value. Each constant may

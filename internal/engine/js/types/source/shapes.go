@@ -45,7 +45,7 @@ func Held(n *syntax.Node) *syntax.Node {
 // Key returns the name that an identifier, a string or a number spells.
 func Key(n *syntax.Node) string {
 	if n.Is("string") {
-		text, _ := stringValue(n)
+		text, _ := n.StringValue()
 		return text
 	}
 	return n.Text()
