@@ -1,23 +1,36 @@
 package codeactions
 
 import (
+	"context"
 	"fmt"
 
+	"assay/internal/code/index"
 	"assay/internal/diagnostics"
 	"assay/internal/english"
 )
 
-// Lens returns the one offer to show above a function, given how many tests
-// reach it: to run them, or else to write some.
-func Lens(f diagnostics.Function, tests int) Offer {
-	if f.Untested || tests == 0 {
-		return Offer{Title: Summary(f, tests) + " · generate", Command: GenerateTests, Symbol: f.Symbol}
-	}
-	return Offer{Title: Summary(f, tests), Command: RunTests, Symbol: f.Symbol}
+// Tested says how a function is tested.
+type Tested struct {
+	// Summary is a few words.
+	Summary string
+	Tests   []index.Ref
+	// Lens is the one offer to show above the function: to run its tests, or else to write some.
+	Lens Offer
 }
 
-// Summary says in a few words how well a function is tested.
-func Summary(f diagnostics.Function, tests int) string {
+// Tested looks up the tests that reach a function of a file. It needs a Workspace.
+func (s Session) Tested(ctx context.Context, path string, f diagnostics.Function) Tested {
+	tests := s.Workspace.Tests(path, f.Symbol)
+	count := s.Workspace.CountTests(ctx, tests)
+	summary := summaryOf(f, count)
+	lens := Offer{Title: summary, Command: RunTests, Symbol: f.Symbol}
+	if f.Untested || count == 0 {
+		lens.Title, lens.Command = summary+" · generate", GenerateTests
+	}
+	return Tested{summary, tests, lens}
+}
+
+func summaryOf(f diagnostics.Function, tests int) string {
 	if f.Untested {
 		return "No tests"
 	}

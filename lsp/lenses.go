@@ -27,7 +27,7 @@ func (s *server) codeLens(ctx context.Context, at *snapshot, params documentPara
 		if f.Ignored {
 			continue
 		}
-		offer := codeactions.Lens(f, s.workspace.CountTests(ctx, s.workspace.Tests(v.Source.Path, f.Symbol)))
+		offer := codeactions.Session{Workspace: s.workspace}.Tested(ctx, v.Source.Path, f).Lens
 		lenses = append(lenses, protocol.CodeLens{Range: v.between(f.Name.Start, f.Name.End), Command: commandFor(params.TextDocument.URI, offer)})
 	}
 	return lenses, ctx.Err()
@@ -58,8 +58,9 @@ func (s *server) hover(ctx context.Context, at *snapshot, params hoverParams) (a
 	}
 	const mostTests = 10
 	f := v.Functions[i]
-	tests := s.workspace.Tests(v.Source.Path, f.Symbol)
-	content := &protocol.MarkupContent{Kind: protocol.MarkupKindMarkdown, Value: "assay: " + codeactions.Summary(f, s.workspace.CountTests(ctx, tests)) + "\n"}
+	tested := codeactions.Session{Workspace: s.workspace}.Tested(ctx, v.Source.Path, f)
+	tests := tested.Tests
+	content := &protocol.MarkupContent{Kind: protocol.MarkupKindMarkdown, Value: "assay: " + tested.Summary + "\n"}
 	if formats := s.can.TextDocument.Hover.ContentFormat; len(formats) > 0 && !slices.Contains(formats, "markdown") {
 		content.Kind = protocol.MarkupKindPlainText
 	}

@@ -1,11 +1,9 @@
 package main
 
 import (
-	"github.com/spf13/cobra"
+	"cmp"
 
-	"assay/internal/confine"
-	"assay/internal/doctor"
-	"assay/internal/workspace/project"
+	"github.com/spf13/cobra"
 )
 
 func newDoctorCommand() *cobra.Command {
@@ -18,16 +16,13 @@ func newDoctorCommand() *cobra.Command {
 			"confinement on this machine. It runs none of your code. It exits 1 if something needed is missing.",
 		Args: cobra.MaximumNArgs(1),
 		RunE: func(cmd *cobra.Command, args []string) error {
-			path := append(args, ".")[0]
-			report, err := doctor.Examine(path, ".", project.Options{Framework: project.Framework(framework)}, confine.Probe())
+			session := newSession(cmd, ".")
+			session.Settings.Framework = framework
+			report, outcome, err := session.Doctor(append(args, ".")[0])
 			if err != nil {
 				return err
 			}
-			err = printResult(cmd, report, report.Text(), asJSON)
-			if err == nil && !report.OK {
-				return exitCode(exitNo)
-			}
-			return err
+			return cmp.Or(printResult(cmd, report, outcome.Report, asJSON), exitFor(outcome))
 		},
 	}
 	cmd.Flags().BoolVar(&asJSON, "json", false, "print one JSON document")

@@ -4,6 +4,7 @@ import (
 	"math"
 	"regexp"
 	"slices"
+	"strings"
 
 	"assay/internal/engine/inputs"
 	"assay/internal/engine/limits"
@@ -56,7 +57,7 @@ func edgeFeatures(source *inputs.Source, p plan.Plan) []string {
 	return features
 }
 
-var longDigits = regexp.MustCompile(`\d{5}`)
+var longDigits = regexp.MustCompile(strings.Repeat(`\d`, limits.HangingDigits))
 
 // LargestNumber returns the greatest size of a number that is an argument or
 // is in a collection. The parts of an instance, such as a year, do not count.

@@ -71,10 +71,9 @@ func MarkIdle(p plan.Plan, calls []plan.Call) plan.Plan {
 
 // expectedSize estimates the characters that some checks would print.
 func expectedSize(checks []plan.Check) int {
-	const punctuation, fieldName = 2, 6
-	size := punctuation * len(checks)
+	size := limits.ValuePunctuation * len(checks)
 	for _, c := range checks {
-		oracle.Expected(c).Walk(func(v plan.Value) { size += len(v.Text) + punctuation + fieldName*len(v.Fields) })
+		oracle.Expected(c).Walk(func(v plan.Value) { size += len(v.Text) + limits.ValuePunctuation + limits.FieldName*len(v.Fields) })
 	}
 	return size
 }

@@ -175,7 +175,7 @@ func (s *Source) randomFileName() string {
 
 func (s *Source) randomFolder(depth int) plan.Value {
 	var entries []plan.Field
-	for range 1 + s.Intn(3) {
+	for range s.within(limits.FolderEntries) {
 		name := s.randomFileName()
 		entry := plan.Field{Name: name, Value: file(contentFor(name))}
 		if depth < limits.FolderDepth && s.chance(limits.SubfolderChance) {

@@ -38,8 +38,6 @@ func tidyNumber(n float64) plan.Value {
 	return plan.Number(n + 0)
 }
 
-var timeSteps = []float64{1, 59, 60, 3600, 7200, 86400, 2 * 86400, 7 * 86400, 31 * 86400, 365 * 86400, 800 * 86400}
-
 func (s *Source) randomScalar(t *plan.Type, at place) plan.Value {
 	switch t.Kind {
 	case plan.String:
@@ -56,7 +54,7 @@ func (s *Source) randomScalar(t *plan.Type, at place) plan.Value {
 	case plan.Int, plan.Float:
 		return s.randomNumber(t, at)
 	case plan.Time:
-		return Shifted(plan.Value{Kind: plan.Time, Text: stockTimes[0]}, pick(s, timeSteps)*float64(s.Intn(5)-2))
+		return Shifted(plan.Value{Kind: plan.Time, Text: stockTimes[0]}, pick(s, limits.TimeSteps)*float64(s.within(limits.TimeMultiples)))
 	case plan.Error:
 		if s.chance(limits.ErrorTextChance) {
 			return plan.Value{Kind: plan.Error, Text: s.token()}
@@ -70,21 +68,21 @@ func (s *Source) randomNumber(t *plan.Type, at place) plan.Value {
 	roll := s.Intn(100)
 	switch {
 	case roll < limits.NumberConstant && len(s.dict.numbers) > 0:
-		v := Shifted(pick(s, s.dict.numbers), float64(pick(s, []int{0, 0, 0, 1, -1})))
+		v := Shifted(pick(s, s.dict.numbers), pick(s, limits.ConstantOffsets))
 		if s.chance(limits.MultipleChance) {
 			n, _ := v.Numeric()
-			return tidyNumber(n * pick(s, []float64{-1, 2, 1.5, 10}))
+			return tidyNumber(n * pick(s, limits.ConstantFactors))
 		}
 		return v
 	case roll < limits.NumberInRange && t.Range != nil && t.Range.Max-t.Range.Min <= limits.NarrowRange:
 		span := t.Range.Max - t.Range.Min
 		return tidyNumber(t.Range.Min + pick(s, []float64{0, span, math.Floor(span * s.rng.Float64()), span / 2, span / 4}))
 	case roll < limits.NumberSmall:
-		return plan.Integer(int64(s.Intn(16) - 3))
+		return plan.Integer(int64(s.within(limits.SmallNumbers)))
 	case roll < limits.NumberMedium:
-		return tidyNumber(float64(s.Intn(2400)-400) / pick(s, []float64{1, 1, 10, 100}))
+		return tidyNumber(float64(s.within(limits.MediumNumbers)) / pick(s, limits.MediumDivisors))
 	case roll < limits.NumberMagnitude:
-		return tidyNumber(float64(1+s.Intn(9)) * math.Pow10(s.Intn(22)-3))
+		return tidyNumber(float64(s.within(limits.LeadingDigits)) * math.Pow10(s.within(limits.Magnitudes)))
 	case roll < limits.NumberAlmostRound:
 		return s.almostRound()
 	case roll < limits.NumberNonFinite && t.Kind == plan.Float:
@@ -96,31 +94,31 @@ func (s *Source) randomNumber(t *plan.Type, at place) plan.Value {
 
 // almostRound returns a number just short of a round one, where rounding carries.
 func (s *Source) almostRound() plan.Value {
-	round := math.Pow10(s.Intn(10))
+	round := math.Pow10(s.within(limits.RoundPowers))
 	if len(s.dict.numbers) > 0 && s.chance(limits.ProductChance) {
 		round = 1
-		for range 1 + s.Intn(3) {
+		for range s.within(limits.Factors) {
 			n, _ := pick(s, s.dict.numbers).Numeric()
 			round *= n
 		}
 	}
-	return tidyNumber(round - pick(s, []float64{1, 0.1, 0.001, 0.000001}))
+	return tidyNumber(round - pick(s, limits.AlmostRoundGaps))
 }
 
 func (s *Source) varyNumber(v plan.Value) plan.Value {
 	n, _ := v.Numeric()
-	roll := s.Intn(8)
+	roll := s.Intn(limits.NumberRoll)
 	switch {
 	case roll < limits.NumberStep:
-		return Shifted(v, float64(pick(s, []int{1, -1, 1, -1, 2, -2, 10, -10})))
+		return Shifted(v, pick(s, limits.NumberSteps))
 	case roll < limits.NumberNegate:
 		return tidyNumber(0 - n)
 	case roll < limits.NumberGrow:
-		return tidyNumber(n * pick(s, []float64{2, 10, 1000}))
+		return tidyNumber(n * pick(s, limits.NumberFactors))
 	case roll < limits.NumberShrink:
-		return tidyNumber(math.Trunc(n / pick(s, []float64{2, 10})))
+		return tidyNumber(math.Trunc(n / pick(s, limits.NumberDivisors)))
 	case roll < limits.NumberFraction:
-		return Shifted(v, pick(s, []float64{0.5, -0.5, 0.01, -0.01}))
+		return Shifted(v, pick(s, limits.NumberFractions))
 	}
 	if len(s.dict.numbers) == 0 {
 		return plan.Integer(0)

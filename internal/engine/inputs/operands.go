@@ -261,12 +261,12 @@ func (s *Source) Knobs(slots []Slot) []Knob {
 // Steps returns a small and a large amount by which to try the knob.
 func (k Knob) Steps() []float64 {
 	if k.slot.Value.Kind == plan.Time {
-		return []float64{60, 400 * 86400}
+		return []float64{limits.SmallTimeStep, limits.LargeTimeStep}
 	}
 	if n, ok := k.slot.Value.Numeric(); ok {
-		return []float64{1, 1000 + 9*math.Round(math.Abs(n))}
+		return []float64{1, limits.LargeNumberStep + limits.LargeNumberShare*math.Round(math.Abs(n))}
 	}
-	return []float64{1, 6}
+	return []float64{1, limits.LargeLengthStep}
 }
 
 // Turned returns the plan with the knob moved by delta, which it rounds unless

@@ -247,16 +247,16 @@ func (s *Source) collection(t *plan.Type, at place) (plan.Value, bool) {
 }
 
 func (s *Source) sizeOf(t *plan.Type, at place) int {
-	size := 2
+	size := limits.PlainItems
 	switch {
 	case at.depth >= limits.Depth-1:
 		size = 0
 	case at.wild:
 		size = pick(s, limits.Sizes) >> (at.depth / 2)
 	case at.depth > 0 || t.Kind == plan.Map:
-		size = 1
+		size = limits.NestedItems
 	case isLeaf(t.Elem):
-		size = 3
+		size = limits.PlainScalars
 	}
 	if t.Range != nil {
 		size = int(min(max(float64(size), t.Range.Min), t.Range.Max, limits.Length))

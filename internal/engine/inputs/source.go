@@ -101,6 +101,8 @@ func (l *Library) Source(seed int64, name string) *Source {
 // Intn returns a random number below n.
 func (s *Source) Intn(n int) int { return s.rng.IntN(n) }
 
+func (s *Source) within(span limits.Span) int { return span.Least + s.Intn(span.Most-span.Least+1) }
+
 func (s *Source) chance(percent int) bool { return s.rng.IntN(100) < percent }
 
 func pick[T any](s *Source, from []T) T { return from[s.rng.IntN(len(from))] }

@@ -73,7 +73,7 @@ func (s *Source) variantsOf(t *plan.Type, slot Slot) []plan.Value {
 		values = append(values, s.dict.numbers[:min(len(s.dict.numbers), limits.SweepNumbers)]...)
 		values = append(values, plan.Number(math.NaN()), plan.Number(math.Inf(1)), plan.Number(math.Inf(-1)))
 	case plan.List, plan.Set, plan.Map:
-		for _, length := range []int{1, 2, 4} {
+		for _, length := range limits.SweepLengths {
 			if v, ok := s.resized(slot, length); ok {
 				values = append(values, v)
 			}

@@ -56,7 +56,7 @@ func (s *Source) token() string {
 		}
 	case roll < limits.TokenNumber && len(s.dict.numbers) > 0:
 		v := pick(s, s.dict.numbers)
-		if n, _ := v.Numeric(); n >= 9 && n < 127 && s.chance(limits.CharacterChance) {
+		if n, _ := v.Numeric(); n >= '\t' && n <= '~' && s.chance(limits.CharacterChance) {
 			return string(rune(n))
 		}
 		return v.Text
@@ -81,7 +81,7 @@ func (s *Source) randomText(t *plan.Type, at place) string {
 		return s.token()
 	case roll < limits.TextJoined:
 		glue := pick(s, []string{"", "", " ", s.token()})
-		parts := make([]string, 2+s.Intn(3))
+		parts := make([]string, s.within(limits.JoinedTokens))
 		for i := range parts {
 			parts[i] = s.token()
 		}
@@ -100,7 +100,7 @@ func (s *Source) randomText(t *plan.Type, at place) string {
 
 func (s *Source) randomJSON() string {
 	object := map[string]any{}
-	for range 1 + s.Intn(2) {
+	for range s.within(limits.JSONMembers) {
 		object[s.token()] = pick(s, []any{"hello", s.token(), 3, true, []any{}, []any{"a"}, map[string]any{}})
 	}
 	text, _ := json.Marshal(object)
@@ -113,30 +113,31 @@ func (s *Source) varyText(text string) string {
 		return s.token()
 	}
 	i := s.Intn(len(runs))
-	j := min(len(runs), i+1+s.Intn(3))
-	switch s.Intn(16) {
-	case 0, 1:
+	j := min(len(runs), i+s.within(limits.EditedRuns))
+	roll := s.Intn(limits.RunsRoll)
+	switch {
+	case roll < limits.RunsInsert:
 		runs = slices.Insert(runs, s.Intn(len(runs)+1), s.token())
-	case 2, 3:
+	case roll < limits.RunsReplace:
 		runs[i] = s.token()
-	case 4:
+	case roll < limits.RunsAppend:
 		runs = append(runs, s.token())
-	case 5:
+	case roll < limits.RunsExtend:
 		runs = append(runs, s.token(), pick(s, shortWords))
-	case 6:
+	case roll < limits.RunsPrepend:
 		runs = slices.Insert(runs, 0, s.token())
-	case 7:
+	case roll < limits.RunsDrop:
 		runs = without(runs, i, j)
-	case 8:
+	case roll < limits.RunsRepeat:
 		runs = slices.Insert(runs, j, runs[i:j]...)
-	case 9:
+	case roll < limits.RunsTruncate:
 		runs = runs[:i]
-	case 10:
+	case roll < limits.RunsDouble:
 		glue := pick(s, []string{s.token(), " " + s.token() + " ", pick(s, separators)})
 		runs = append(runs, glue, text)
-	case 11:
+	case roll < limits.RunsEnclose:
 		runs = slices.Insert(slices.Insert(runs, j, s.token()), i, s.token())
-	case 12:
+	case roll < limits.RunsCharacter:
 		chars := []rune(text)
 		k := s.Intn(len(chars))
 		return string(chars[:k]) + pick(s, []string{"", s.token(), string(chars[k] + 1)}) + string(chars[k+s.Intn(2):])

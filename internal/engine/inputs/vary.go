@@ -123,7 +123,7 @@ func (s *Source) varyValue(slot Slot) (plan.Value, bool) {
 	case plan.Bool:
 		return plan.Boolean(v.Text != "true"), true
 	case plan.Time:
-		return Shifted(v, pick(s, timeSteps)*float64(2*s.Intn(2)-1)), true
+		return Shifted(v, pick(s, limits.TimeSteps)*float64(2*s.Intn(2)-1)), true
 	case plan.List, plan.Set, plan.Map, plan.Func:
 		return s.varyItems(slot)
 	}
@@ -135,7 +135,7 @@ func (s *Source) varyItems(slot Slot) (plan.Value, bool) {
 	at.wild = s.chance(limits.RandomItemChance)
 	groups := slices.Collect(slices.Chunk(v.Items, strideOf(v)))
 	i, j := s.Intn(len(groups)+1), s.Intn(max(len(groups), 1))
-	roll := s.Intn(10)
+	roll := s.Intn(limits.ItemsRoll)
 	switch {
 	case roll < limits.ItemsDrop && len(groups) > boolInt(v.Kind == plan.Func):
 		groups = without(groups, j, j+1)

@@ -71,20 +71,38 @@ const (
 	EditValue    = 75 // a small change; what is left over here is a new random value
 )
 
-// Editing a collection, on a roll of 10. What is left over adds a new item.
+// Editing a collection, on a shorter roll. What is left over adds a new item.
 const (
+	ItemsRoll   = 10
 	ItemsDrop   = 2 // one fewer
 	ItemsRepeat = 4 // a duplicate, which chance would seldom give
 	ItemsSwap   = 5 // another order
 )
 
-// Editing a number, on a roll of 8. What is left over combines it with a constant.
+// Editing a number, on a shorter roll. What is left over combines it with a constant.
 const (
+	NumberRoll     = 8
 	NumberStep     = 3 // a neighbour, as a boundary may be near
 	NumberNegate   = 4 // the other side of zero
 	NumberGrow     = 5 // a multiple
 	NumberShrink   = 6 // a half or a tenth
 	NumberFraction = 7 // off the whole numbers
+)
+
+// Editing a text, on a shorter roll. What is left over changes one word or number in it.
+const (
+	RunsRoll      = 16
+	RunsInsert    = 2  // a token anywhere
+	RunsReplace   = 4  // a token in place of a word
+	RunsAppend    = 5  // a suffix
+	RunsExtend    = 6  // a separator and one more field
+	RunsPrepend   = 7  // a prefix
+	RunsDrop      = 8  // a field fewer
+	RunsRepeat    = 9  // a field twice
+	RunsTruncate  = 10 // an early end
+	RunsDouble    = 11 // the whole text twice, as in a list
+	RunsEnclose   = 12 // tokens on both sides, as brackets are
+	RunsCharacter = 13 // one character, which breaks a word
 )
 
 // A number.

@@ -13,6 +13,7 @@ const (
 
 // Evaluating.
 const (
+	HangingDigits    = 5    // in a row, from which a text counts as the number that it spells
 	Repairs          = 10   // reruns of one plan, each with one more mock or path, or one step less
 	PinnedMessage    = 200  // characters, past which only an error's type is asserted
 	PinnedCalls      = 6    // a fake that got more has none of them asserted

@@ -13,6 +13,8 @@ const (
 	VagueCost         = 3  // no check pins a specific value
 	LibraryErrorCost  = 4  // it tests the library more than the target
 	NonsenseCost      = 3  // NaN or "undefined" in a result shows a silly input
+	ValuePunctuation  = 2  // characters that each expected value adds to its text
+	FieldName         = 6  // and each field
 	LongFloat         = 12 // characters, past which a float shows rounding and costs 1
 	OneSidedCost      = 5  // a difference of which only one side makes a test
 )

@@ -9,7 +9,6 @@ import (
 	"strings"
 
 	"assay/internal/disk"
-	"assay/internal/workspace/manifest"
 )
 
 // Tests is what the package's test files already hold.
@@ -62,7 +61,7 @@ func (p *Program) CanImport(path string) bool {
 	if vendor := p.Vendor(); vendor != "" {
 		return disk.IsFolder(filepath.Join(vendor, path))
 	}
-	return manifest.View(p.Overlay).GoModule(filepath.Dir(p.Main.Meta.Module.GoMod)).Requires(path)
+	return p.Overlay.GoModule(filepath.Dir(p.Main.Meta.Module.GoMod)).Requires(path)
 }
 
 func (p *Program) parseTests(dir string) []*File {
