@@ -57,9 +57,18 @@ func (s *Scope) Release(name string) { delete(s.own, name) }
 // Numbered returns the first of name, name2, name3 and so on that is free, with
 // a separator before the number.
 func Numbered(name, separator string, taken func(string) bool) string {
+	return numbered(name, separator, "", taken)
+}
+
+// NumberedTitle returns the first of "title", "title (2)" and so on that is free.
+func NumberedTitle(title string, taken func(string) bool) string {
+	return numbered(title, " (", ")", taken)
+}
+
+func numbered(name, before, after string, taken func(string) bool) string {
 	candidate := name
 	for n := 2; taken(candidate); n++ {
-		candidate = name + separator + strconv.Itoa(n)
+		candidate = name + before + strconv.Itoa(n) + after
 	}
 	return candidate
 }

@@ -36,7 +36,7 @@ func (w *writer) result(call code.Text, label label, t types.Type, want plan.Val
 	case len(added) == 0:
 		w.line("_ = %s", call)
 	case len(added) == 1 && added[0].assertion != nil && added[0].got.Is(name) && added[0].call.IsEmpty() &&
-		(model.IsError(t) || !call.Contains("\n")):
+		(model.IsError(t) || call.Lines() == 1):
 		added[0].names, added[0].call = []string{name}, call
 		if name != w.errName {
 			// The variable lives only as long as its if statement.

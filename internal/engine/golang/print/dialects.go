@@ -51,7 +51,7 @@ func (r *rendering) oneLine(a assertion) bool {
 	args := []code.Text{a.got}
 	switch {
 	case a.call.IsEmpty():
-	case len(a.names) == 1 && !a.keep && (!a.call.Contains("\n") || !a.onlyBindsError()):
+	case len(a.names) == 1 && !a.keep && (a.call.Lines() == 1 || !a.onlyBindsError()):
 		args[0] = a.call
 	default:
 		r.bind(a)

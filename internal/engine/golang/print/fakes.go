@@ -29,9 +29,9 @@ func (w *writer) stub(v plan.Value) code.Text {
 		if f.Value.Kind == plan.Omit || suite.PlaysNoPart(w.c, f.Value) {
 			continue
 		}
-		fields = append(fields, code.Cat(fake.Fields[f.Name], ": ", w.fake(f.Value, fake.Methods[at].Signature(), suite.Lower(f.Name))))
+		fields = append(fields, code.Entry(fake.Fields[f.Name], w.fake(f.Value, fake.Methods[at].Signature(), suite.Lower(f.Name))))
 	}
-	return code.Cat(code.Support(fake.Support), braces(fields))
+	return composite(code.Support(fake.Support), fields)
 }
 
 // fake writes a function literal that gives the planned replies.
@@ -58,7 +58,7 @@ func (w *writer) fake(v plan.Value, signature *types.Signature, name string) cod
 	case len(kept) == 1:
 		lines = append(lines, code.Format("%s = append(%[1]s, %s)", log.text, kept[0]))
 	default:
-		lines = append(lines, code.Format("%s = append(%[1]s, []%s%s)", log.text, code.Type(w.model.Any()), braces(kept)))
+		lines = append(lines, code.Format("%s = append(%[1]s, %s)", log.text, composite(code.Cat("[]", code.Type(w.model.Any())), kept)))
 	}
 	replies := v.Items
 	if len(replies) == 0 {
@@ -78,17 +78,22 @@ func (w *writer) fake(v plan.Value, signature *types.Signature, name string) cod
 		}
 		statement := w.reply(reply, signature.Results(), name, echoed)
 		if n < len(replies)-1 {
-			statement = code.Format("if %s == %d {\n%s\n}", counter, n+1, statement)
+			statement = code.Format("if %s == %d %s", counter, n+1, block(statement))
 		}
 		lines = append(lines, statement)
 	}
 	if !slices.ContainsFunc(used, func(name string) bool { return name != "_" }) {
 		used = nil
 	}
-	if text := code.Join(lines, "\n"); !text.Contains("\n") {
-		return code.Cat("func", params.Signature(used), " { ", text, " }")
+	body := block(lines...)
+	if text := code.Join(lines, "\n"); text.Lines() == 1 {
+		body = code.Cat("{ ", text, " }")
 	}
-	return code.Cat("func", params.Signature(used), " {\n", code.Join(lines, "\n"), "\n}")
+	return code.Cat("func", params.Signature(used), " ", body).As(code.Function)
+}
+
+func block(statements ...code.Text) code.Text {
+	return code.Cat("{", code.Break("", ""), code.Join(statements, code.Break("", "; ")), code.Break("", ""), "}")
 }
 
 func (w *writer) reply(reply plan.Value, results *types.Tuple, name, echoed string) code.Text {

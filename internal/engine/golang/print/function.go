@@ -3,7 +3,6 @@ package printer
 import (
 	"go/token"
 	"slices"
-	"strings"
 
 	"assay/internal/engine/golang/print/code"
 	"assay/internal/engine/plan"
@@ -26,22 +25,24 @@ func (p *Printer) function(t test, singles dialect) code.Text {
 	draft := func(c *plan.Case, _ int) suite.Draft {
 		b := p.write(c, suite.Blank)
 		cells[c] = b.cells
-		return suite.Draft{Shape: p.render(b, plain).Full(), Slots: b.slots, Lines: lineCount(p.render(b, singles).Full())}
+		return suite.Draft{Shape: p.render(b, plain).Full(), Slots: b.slots, Lines: p.render(b, singles).Lines()}
 	}
 	var parts []code.Text
 	tables := p.scope()
-	for _, block := range suite.Arrange(t.cases, 0, draft) {
+	blocks := suite.Arrange(t.cases, 0, draft)
+	for i, block := range blocks {
+		if i > 0 && len(blocks[i-1].Columns)+len(block.Columns) > 0 {
+			parts = append(parts, code.Text{}) // An empty line sets a table apart.
+		}
 		c := block.Rows[0].Case
 		if len(block.Columns) == 0 {
 			parts = append(parts, p.run(quote(t.titles[c]), p.render(p.write(c, suite.Closed), singles)))
 		} else {
-			parts = append(parts, code.Cat("\n", p.table(tables.Take(tableName(c, tables)), block, t.titles, cells), "\n"))
+			parts = append(parts, p.table(tables.Take(tableName(c, tables)), block, t.titles, cells))
 		}
 	}
-	return code.Format("func %s(%s *%s) {\n%s\n}\n", t.name, p.t, code.Qualify("testing", "T"), code.Join(parts, "\n").TrimPrefix("\n").TrimSuffix("\n"))
+	return code.Format("func %s(%s *%s) {\n%s\n}\n", t.name, p.t, code.Qualify("testing", "T"), code.Join(parts, "\n"))
 }
-
-func lineCount(text string) int { return strings.Count(text, "\n") + 1 }
 
 func tableName(first *plan.Case, tables *suite.Scope) string {
 	names := []string{"tests", "moreTests", "otherTests"}

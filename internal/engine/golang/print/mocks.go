@@ -55,7 +55,7 @@ func (w *writer) mock(id string, v plan.Value) {
 	case id == ids.Clock, id == ids.Wait, id == ids.Sleep:
 		w.bubble = true
 	case id == ids.Zone:
-		w.save(code.Qualify("time", "Local"))
+		w.save("Local", code.Qualify("time", "Local"))
 		w.line("%s = %s", code.Qualify("time", "Local"), code.Qualify("time", "UTC"))
 	case id == ids.Folder:
 		w.enterFolder(v.Text)
@@ -72,8 +72,8 @@ func (w *writer) mock(id string, v plan.Value) {
 	case strings.HasPrefix(id, ids.KeptPrefix):
 		w.keep(variable)
 	default:
-		w.save(variable.Expression)
-		w.line("%s = %s", variable.Expression, w.value(v, variable.Type, suite.Lower(lastName(variable.Expression.Full())), bare))
+		w.save(variable.Name, variable.Expression)
+		w.line("%s = %s", variable.Expression, w.value(v, variable.Type, suite.Lower(variable.Name), bare))
 	}
 }
 
@@ -103,11 +103,9 @@ func (w *writer) enterFolder(entry string) {
 	}
 }
 
-func lastName(expression string) string { return expression[strings.LastIndex(expression, ".")+1:] }
-
 // save has a variable restored as the test ends, and returns the name of its old value.
-func (w *writer) save(expression code.Text) string {
-	saved := w.name("old" + suite.Upper(lastName(expression.Full())))
+func (w *writer) save(name string, expression code.Text) string {
+	saved := w.name("old" + suite.Upper(name))
 	w.line("%s := %s", saved, expression)
 	w.line("%s.Cleanup(func() { %s = %s })", w.t, expression, saved)
 	return saved
@@ -119,11 +117,11 @@ func (w *writer) keep(v *model.Variable) {
 	case model.Is(v.Type, "sync.Map"):
 		w.line("%s(%s, &%s)", code.Support("keepEntries"), w.t, v.Expression)
 	case model.IsAtomic(v.Type):
-		saved := w.name("old" + suite.Upper(lastName(v.Expression.Full())))
+		saved := w.name("old" + suite.Upper(v.Name))
 		w.line("%s := %s.Load()", saved, v.Expression)
 		w.line("%s.Cleanup(func() { %s.Store(%s) })", w.t, v.Expression, saved)
 	default:
-		w.copyInto(v, w.save(v.Expression))
+		w.copyInto(v, w.save(v.Name, v.Expression))
 	}
 }
 

@@ -4,7 +4,6 @@ package printer
 
 import (
 	"bytes"
-	"fmt"
 	"go/token"
 	"maps"
 	"slices"
@@ -62,7 +61,7 @@ func (p *Printer) Literal(v plan.Value) string {
 		return quote(v.Text)
 	}
 	w := p.detached()
-	return p.oneLineText(w.literal(v, w.typeOf(v), "fn", bare))
+	return p.model.Plain(w.literal(v, w.typeOf(v), "fn", bare).OneLine())
 }
 
 // CallText writes a plan up to its focus.
@@ -87,11 +86,7 @@ func (p *Printer) CallText(given plan.Plan) string {
 		}
 		parts = append(parts, text)
 	}
-	return p.oneLineText(code.Join(parts, "; "))
-}
-
-func (p *Printer) oneLineText(text code.Text) string {
-	return strings.NewReplacer("{\n", "{", ",\n}", "}", ",\n", ", ", "\n}", "}", "\n", "; ").Replace(p.model.Plain(text))
+	return p.model.Plain(code.Join(parts, "; ").OneLine())
 }
 
 // compactLines is about what the functions of the compact dialect take.
@@ -136,9 +131,9 @@ func (p *Printer) Print(file lang.TestFile, planned plan.Suite) (lang.Printed, e
 	text := write(p.dialect)
 	// A file that would dwarf its source takes the compact form, if that pays for its own declarations.
 	limit := bytes.Count(p.model.Program.File.Text, []byte("\n")) * 5 / 4
-	if p.dialect == plain && lineCount(text.Full()) > limit {
+	if p.dialect == plain && text.Lines() > limit {
 		shorter := write(compact)
-		if lineCount(shorter.Full())+compactLines < lineCount(text.Full()) {
+		if shorter.Lines()+compactLines < text.Lines() {
 			text = shorter
 		}
 	}
@@ -168,10 +163,7 @@ func (p *Printer) newCases(group plan.Group, present map[string]bool, printed *l
 	titles = map[*plan.Case]string{}
 	spelled := map[string]bool{}
 	for _, c := range distinct {
-		title := c.Title()
-		for n := 2; spelled[code.RunName(title)]; n++ {
-			title = fmt.Sprintf("%s (%d)", c.Title(), n)
-		}
+		title := suite.NumberedTitle(c.Title(), func(title string) bool { return spelled[code.RunName(title)] })
 		titles[c], spelled[code.RunName(title)] = title, true
 		if present[title] {
 			printed.Present = append(printed.Present, c)

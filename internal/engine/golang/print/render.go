@@ -94,7 +94,7 @@ func (r *rendering) assertion(a assertion) {
 	opening := code.Raw("if ")
 	switch {
 	case a.call.IsEmpty():
-	case a.keep, a.call.Contains("\n") && a.onlyBindsError():
+	case a.keep, a.call.Lines() > 1 && a.onlyBindsError():
 		r.bind(a)
 	default:
 		opening = code.Cat(opening, strings.Join(a.names, ", "), " := ", guardLiterals(a.call), "; ")
@@ -136,7 +136,7 @@ func (r *rendering) hold(a assertion) operand {
 		r.add(code.Cat(name, " := ", want.text))
 		r.declared[name], want.text = true, code.Raw(name)
 	}
-	if held || want.varies || want.typed.IsEmpty() && want.text.Contains(" + ") {
+	if held || want.varies || want.typed.IsEmpty() && want.text.Holds(code.Sum) {
 		want.label = label{"%q", []code.Text{want.text}}
 		if a.how != adapter.ErrorText {
 			want.label.format = verb(a.t)
@@ -147,7 +147,7 @@ func (r *rendering) hold(a assertion) operand {
 
 // guardLiterals is for the head of an if statement, where a bare composite literal would not parse.
 func guardLiterals(call code.Text) code.Text {
-	if brace, paren := strings.Index(call.Full(), "{"), strings.Index(call.Full(), "("); brace >= 0 && (paren < 0 || brace < paren) {
+	if call.Shape()&code.Composite != 0 {
 		return code.Cat("(", call, ")")
 	}
 	return call
@@ -165,9 +165,12 @@ func (r *rendering) failure(a assertion, want code.Text) failure {
 	got := []code.Text{a.got}
 	switch a.how {
 	case adapter.Equal:
-		when := map[string]code.Text{"true": code.Cat("!", a.got), "false": a.got}[want.Full()]
-		if when.IsEmpty() {
-			when = code.Cat(a.got, " != ", want)
+		when := code.Cat(a.got, " != ", want)
+		switch want.Shape() {
+		case code.True:
+			when = code.Cat("!", a.got)
+		case code.False:
+			when = a.got
 		}
 		return failure{when, " = " + verb(a.t) + ", want ", got, true}
 	case adapter.DeepEqual:

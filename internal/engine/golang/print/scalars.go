@@ -43,7 +43,7 @@ func (w *writer) scalar(v plan.Value, t types.Type) (text code.Text, has types.T
 	case v.Kind == plan.Path:
 		return w.path(v), types.Typ[types.String], false
 	case v.Kind == plan.Bool:
-		return code.Raw(v.Text), types.Typ[types.Bool], true
+		return boolean(v.Text == "true"), types.Typ[types.Bool], true
 	case v.Kind == plan.String, v.Kind == plan.Bytes:
 		return w.text(content(v)), types.Typ[types.String], !suite.IsLive(w.c, v.Text)
 	case v.Kind == plan.Float:
@@ -111,13 +111,16 @@ func (w *writer) text(s string) code.Text {
 			terms = append(terms, w.text(piece))
 		}
 	}
-	return code.Join(terms, " + ")
+	if len(terms) == 1 {
+		return terms[0]
+	}
+	return code.Join(terms, " + ").As(code.Sum)
 }
 
 func timeLiteral(text string) code.Text {
 	t, _ := time.Parse(time.RFC3339Nano, text)
 	if t = t.UTC(); t.IsZero() {
-		return code.Qualify("time", "Time{}")
+		return composite(code.Qualify("time", "Time"), nil)
 	}
 	return code.Format("%s(%d, %s, %d, %d, %d, %d, %d, %s)", code.Qualify("time", "Date"), t.Year(), code.Qualify("time", t.Month().String()),
 		t.Day(), t.Hour(), t.Minute(), t.Second(), t.Nanosecond(), code.Qualify("time", "UTC"))
@@ -126,11 +129,28 @@ func timeLiteral(text string) code.Text {
 // convert writes a conversion.
 func convert(t types.Type, text code.Text) code.Text {
 	name := code.Type(t)
-	full := name.Full()
-	if strings.HasPrefix(full, "*") || strings.HasPrefix(full, "func") || strings.HasPrefix(full, "<-") {
+	if isAmbiguous(t) {
 		name = code.Cat("(", name, ")")
 	}
 	return code.Cat(name, "(", text, ")")
+}
+
+// isAmbiguous reports whether a conversion to a type would parse as something else without parentheses.
+func isAmbiguous(t types.Type) bool {
+	switch t := t.(type) {
+	case *types.Pointer, *types.Signature:
+		return true
+	case *types.Chan:
+		return t.Dir() == types.RecvOnly
+	}
+	return false
+}
+
+func boolean(value bool) code.Text {
+	if value {
+		return code.Raw("true").As(code.True)
+	}
+	return code.Raw("false").As(code.False)
 }
 
 // zero writes the zero value of a type.
@@ -139,15 +159,15 @@ func zero(t types.Type) code.Text {
 	case *types.Basic:
 		switch {
 		case u.Info()&types.IsBoolean != 0:
-			return code.Raw("false")
+			return boolean(false)
 		case u.Info()&types.IsString != 0:
 			return code.Raw(`""`)
 		}
 		return code.Raw("0")
 	case *types.Struct, *types.Array:
-		return code.Cat(code.Type(t), "{}")
+		return composite(code.Type(t), nil)
 	}
-	return code.Raw("nil")
+	return code.Raw("nil").As(code.Nil)
 }
 
 // isZero reports whether a literal may leave out a field with this value.

@@ -106,18 +106,18 @@ func (w *writer) call(callable *plan.Callable, receiver *plan.Value, args []plan
 			o = w.described(arg, t, suite.Slot{Name: suite.Lower(param.Name)}, bare)
 		}
 		// A fake with behaviour reads better on lines of its own.
-		if arg.Kind != plan.Func && arg.Has(plan.Func) && o.text.Contains("func(") && w.t != "" && !param.Variadic &&
+		if arg.Kind != plan.Func && arg.Has(plan.Func) && o.text.Holds(code.Function) && w.t != "" && !param.Variadic &&
 			(callable.Form != plan.Constructor || call.Keyed) {
 			held := w.name(suite.Lower(param.Name))
 			w.line("%s := %s", held, o.text)
 			o = w.operand(code.Raw(held))
 		}
-		if o.text.Contains("\n") || len(o.label.format) > longestShown {
+		if o.text.Lines() > 1 || len(o.label.format) > longestShown {
 			o.label = w.words(param.Name)
 		}
 		texts, labels = append(texts, o.text), append(labels, o.label)
 		if call.Keyed && !o.text.IsEmpty() {
-			o.text = code.Cat(param.Name, ": ", o.text)
+			o.text = code.Entry(param.Name, o.text)
 		}
 		if !o.text.IsEmpty() {
 			listed, listedLabels = append(listed, o.text), append(listedLabels, o.label)
@@ -125,7 +125,7 @@ func (w *writer) call(callable *plan.Callable, receiver *plan.Value, args []plan
 	}
 	rest := code.Join(listed, ", ")
 	if call.Keyed {
-		rest = braces(listed).TrimPrefix("{").TrimSuffix("}")
+		rest = elements(listed)
 	}
 	return operand{text: code.Fill(call.Template, texts, rest), label: w.callLabel(call.Template, labels, listedLabels), varies: w.filled > filled}
 }
@@ -154,7 +154,7 @@ func (w *writer) spread(list plan.Value, t types.Type, name string) operand {
 		o := w.described(item, elem, suite.Slot{Name: name}, bare)
 		texts, labels = append(texts, o.text), append(labels, o.label)
 	}
-	if len(texts) == 1 && texts[0].Is("nil") {
+	if len(texts) == 1 && texts[0].Shape() == code.Nil {
 		return w.operand(convert(elem, code.Raw("nil"))) // A bare nil could pass for the slice.
 	}
 	return operand{text: code.Join(texts, ", "), label: w.callLabel(code.Raw("$*"), nil, labels)}
@@ -189,7 +189,7 @@ func (w *writer) setUp(callable *plan.Callable, receiver *plan.Value, args []pla
 	var held variable
 	if keep {
 		names[0] = w.name(model.ResultName(callable))
-		held = variable{w.operand(code.Raw(names[0])), call.Results[0]}
+		held = variable{w.operand(code.Raw(names[0]).As(code.Variable)), call.Results[0]}
 	}
 	switch last := len(names) - 1; {
 	case last >= 0 && model.IsError(call.Results[last]) && names[last] == "_":
@@ -282,7 +282,7 @@ func (w *writer) returns(i int, callable *plan.Callable, text code.Text, label l
 		}
 	}
 	if referenced {
-		w.vars[i] = variable{w.operand(code.Raw(names[0])), results[0]}
+		w.vars[i] = variable{w.operand(code.Raw(names[0]).As(code.Variable)), results[0]}
 	}
 	switch {
 	case !slices.ContainsFunc(names, func(name string) bool { return name != "_" }):

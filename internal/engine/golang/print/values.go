@@ -2,9 +2,7 @@ package printer
 
 import (
 	"fmt"
-	"go/token"
 	"go/types"
-	"slices"
 	"strconv"
 	"strings"
 
@@ -122,7 +120,7 @@ func (w *writer) static(v plan.Value, t types.Type, s suite.Slot, f form) operan
 	if f != bare {
 		o = w.operand(withType)
 	}
-	o.typed, o.name, o.isNil = withType, s.Name, text.Is("nil")
+	o.typed, o.name, o.isNil = withType, s.Name, text.Shape() == code.Nil
 	return o
 }
 
@@ -151,7 +149,7 @@ func (w *writer) literal(v plan.Value, t types.Type, name string, f form) code.T
 		if types.IsInterface(t) && w.model.Named(v.Name) != nil {
 			t, f = w.typeOf(v), typed
 		}
-		if f == typed && !types.IsInterface(t) && !strings.HasSuffix(zero(t).Full(), "}") {
+		if f == typed && !types.IsInterface(t) && zero(t).Shape() != code.Composite {
 			return convert(t, zero(t))
 		}
 		return zero(t)
@@ -208,12 +206,12 @@ func (w *writer) data(v plan.Value, t types.Type, name string, f form) code.Text
 		}
 		for _, field := range v.Fields {
 			if ft := fieldType(t, field.Name); !isZero(field.Value, ft) {
-				items = append(items, code.Cat(field.Name, ": ", w.value(field.Value, ft, suite.Lower(field.Name), bare)))
+				items = append(items, code.Entry(field.Name, w.value(field.Value, ft, suite.Lower(field.Name), bare)))
 			}
 		}
 	case *types.Map:
 		for i := 0; i+1 < len(v.Items); i += 2 {
-			items = append(items, code.Cat(w.value(v.Items[i], u.Key(), "key", elided), ": ", w.value(v.Items[i+1], u.Elem(), name, elided)))
+			items = append(items, code.Entry(w.value(v.Items[i], u.Key(), "key", elided), w.value(v.Items[i+1], u.Elem(), name, elided)))
 		}
 	case interface{ Elem() types.Type }:
 		if v.Kind == plan.Bytes || v.Kind == plan.String {
@@ -224,18 +222,23 @@ func (w *writer) data(v plan.Value, t types.Type, name string, f form) code.Text
 		}
 	}
 	if f == elided {
-		return braces(items)
+		return composite(code.Text{}, items)
 	}
-	return code.Cat(code.Type(t), braces(items))
+	return composite(code.Type(t), items)
 }
 
-// braces puts each item on a line of its own if one of them takes several.
-func braces(items []code.Text) code.Text {
-	if slices.ContainsFunc(items, func(item code.Text) bool { return item.Contains("\n") }) ||
-		len(items) > 1 && slices.ContainsFunc(items, func(item code.Text) bool { return item.Contains(": func(") }) {
-		return code.Cat("{\n", code.Join(items, ",\n"), ",\n}")
+// composite writes a composite literal. Its type is empty where it is elided.
+func composite(t code.Text, items []code.Text) code.Text {
+	return code.Cat(t, "{", elements(items), "}").As(code.Composite)
+}
+
+// elements puts each item on a line of its own if one of them takes several, or names a function.
+func elements(items []code.Text) code.Text {
+	flat := code.Join(items, ", ")
+	if flat.Lines() == 1 && (len(items) == 1 || !flat.Holds(code.FunctionEntry)) {
+		return flat
 	}
-	return code.Cat("{", code.Join(items, ", "), "}")
+	return code.Cat(code.Break("", ""), code.Join(items, code.Break(",", ", ")), code.Break(",", ""))
 }
 
 func (w *writer) bytes(data string, t types.Type) code.Text {
@@ -246,7 +249,7 @@ func (w *writer) bytes(data string, t types.Type) code.Text {
 	for _, b := range []byte(data) {
 		items = append(items, code.Raw(fmt.Sprintf("0x%02x", b)))
 	}
-	return code.Cat(code.Type(t), braces(items))
+	return composite(code.Type(t), items)
 }
 
 // adapt takes the address of an expression, or follows it, so that it fits a type.
@@ -254,10 +257,7 @@ func (w *writer) adapt(text code.Text, has, want types.Type) code.Text {
 	pointer, isPointer := types.Unalias(has).(*types.Pointer)
 	switch {
 	case isPointer && types.Identical(pointer.Elem(), want):
-		if strings.HasPrefix(text.Full(), "&") {
-			return text.TrimPrefix("&")
-		}
-		return code.Cat("*", text)
+		return code.Indirect(text)
 	case !isPointer && !types.AssignableTo(has, want) && types.AssignableTo(types.NewPointer(has), want):
 		return w.address(text, has)
 	}
@@ -265,16 +265,15 @@ func (w *writer) adapt(text code.Text, has, want types.Type) code.Text {
 }
 
 func (w *writer) address(text code.Text, t types.Type) code.Text {
-	isVariable := slices.ContainsFunc(w.vars, func(v variable) bool { return v.text.Is(text.Full()) && token.IsIdentifier(text.Full()) })
 	switch {
-	case isVariable, strings.HasSuffix(text.Full(), "}"):
-		return code.Cat("&", text)
+	case text.Shape() == code.Variable, text.Shape() == code.Composite:
+		return code.Address(text)
 	case w.model.Program.Allows("go1.26"):
 		return code.Cat("new(", text, ")")
 	case w.model.Program.Allows("go1.18"):
 		return code.Cat(code.Support("pointerTo"), "(", text, ")")
 	}
-	return code.Cat("&[]", code.Type(t), "{", text, "}[0]")
+	return code.Address(code.Cat("[]", code.Type(t), "{", text, "}[0]"))
 }
 
 // summary describes, for a title or a report, a value that is no expression.

@@ -127,7 +127,7 @@ func (w *writer) name(like string) string { return w.locals.Take(like) }
 
 // variable names a new variable of type t.
 func (w *writer) variable(like string, t types.Type) variable {
-	return variable{w.operand(code.Raw(w.name(like))), t}
+	return variable{w.operand(code.Raw(w.name(like)).As(code.Variable)), t}
 }
 
 func (w *writer) err() string {

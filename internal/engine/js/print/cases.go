@@ -76,7 +76,13 @@ func (f *file) isReserved(name string) bool {
 	return !f.Source.ESM && f.esm
 }
 
-func (t *test) Do(parts ...layout.Doc) { t.body = append(t.body, t.Statement(parts...)) }
+func (t *test) Do(parts ...layout.Doc) {
+	statement := t.Statement(parts...)
+	if t.outline {
+		statement = layout.Join(parts...) // CallText puts the semicolons between them.
+	}
+	t.body = append(t.body, statement)
+}
 
 func (t *test) constant(name string, value layout.Doc) { t.Do(layout.Text("const "+name+" = "), value) }
 
@@ -273,7 +279,7 @@ func (p *Printer) CallText(steps plan.Plan) string {
 	}
 	var statements []string
 	for _, statement := range t.body {
-		statements = append(statements, strings.Trim(layout.Flat(statement), ";"))
+		statements = append(statements, layout.Flat(statement))
 	}
 	return strings.Join(statements, "; ")
 }

@@ -45,14 +45,15 @@ func (f *file) declare(name string) string {
 func (f *file) readDestructuring() {
 	for _, statement := range f.existing.Root.Parts() {
 		for _, declarator := range statement.Parts() {
-			loaded := declarator.Field("value").First()
+			specifier := syntax.Loaded(awaitedBy(declarator), "import")
 			for _, part := range declarator.Child("object_pattern").Parts() {
 				export, local := part.Text(), part.Text()
 				if part.Is("pair_pattern") {
 					export, local = source.Key(part.Field("key")), part.Field("value").Text()
 				}
-				if f.names[local] = true; loaded.Field("function").Is("import") {
-					f.awaited = append(f.awaited, wanted{specifier: source.Key(loaded.Field("arguments").First()), export: export, local: local})
+				f.names[local] = true
+				if specifier != "" {
+					f.awaited = append(f.awaited, wanted{specifier: specifier, export: export, local: local})
 				}
 			}
 		}
@@ -153,7 +154,7 @@ func (f *file) importInserts() (inserts []lang.Insert, statements []layout.Doc) 
 			module = slices.DeleteFunc(module, func(w wanted) bool {
 				joins := len(names) > 0 && f.isNamed(w) && (w.typeOnly || !typesOnly)
 				if joins {
-					inserts = append(inserts, amongNames(names, f.importItem(w, typesOnly)))
+					inserts = append(inserts, amongNames(names, f.importItem(w, typesOnly), f.importItem(w, true)))
 				}
 				return joins
 			})
@@ -187,7 +188,7 @@ func compareSpecifiers(a, b string) int {
 // file keeps its imports sorted and it does not belong at their end.
 func (f *file) importAfter(specifier string) *syntax.Node {
 	statements := slices.DeleteFunc(slices.Clone(f.existing.Root.Parts()), func(n *syntax.Node) bool { return !n.Is("import_statement") })
-	from := func(n *syntax.Node) string { return cmp.Or(source.Key(n.Field("source")), ".") }
+	from := func(n *syntax.Node) string { return cmp.Or(syntax.Specifier(n), ".") }
 	if !slices.IsSortedFunc(statements, func(a, b *syntax.Node) int { return compareSpecifiers(from(a), from(b)) }) {
 		return nil
 	}
@@ -197,16 +198,16 @@ func (f *file) importAfter(specifier string) *syntax.Node {
 	return nil
 }
 
-// amongNames adds an item to an import's names, in order if they are sorted.
-func amongNames(names []*syntax.Node, item string) lang.Insert {
-	key := func(text string) string { return strings.ToLower(strings.TrimPrefix(text, "type ")) }
+// amongNames adds an item to an import's names, in order if they are sorted. bare is the item without its "type".
+func amongNames(names []*syntax.Node, item, bare string) lang.Insert {
+	key := func(n *syntax.Node) string { return strings.ToLower(strings.TrimPrefix(n.Text(), "type ")) }
 	separator := ", "
 	if first, list := names[0], names[0].Parent; first.Line > list.Line {
 		before := list.Text()[:first.Start-list.Start]
 		separator = "," + before[strings.LastIndexByte(before, '\n'):]
 	}
-	at := slices.IndexFunc(names, func(n *syntax.Node) bool { return key(n.Text()) > key(item) })
-	if at >= 0 && slices.IsSortedFunc(names, func(a, b *syntax.Node) int { return cmp.Compare(key(a.Text()), key(b.Text())) }) {
+	at := slices.IndexFunc(names, func(n *syntax.Node) bool { return key(n) > strings.ToLower(bare) })
+	if at >= 0 && slices.IsSortedFunc(names, func(a, b *syntax.Node) int { return cmp.Compare(key(a), key(b)) }) {
 		return lang.Insert{Offset: names[at].Start, Text: item + separator}
 	}
 	return lang.Insert{Offset: names[len(names)-1].End, Text: separator + item}

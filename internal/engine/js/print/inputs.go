@@ -22,11 +22,7 @@ func (t *test) Input(v plan.Value, declared *plan.Type) layout.Doc {
 	if v.OffType {
 		return t.Cast(value, "never")
 	}
-	target := t.castTarget(v, declared)
-	if layout.IsEmptyObject(value) {
-		target = strings.TrimPrefix(target, "unknown as ")
-	}
-	return t.Cast(value, target)
+	return t.castToDeclared(value, v, declared)
 }
 
 func (f *file) Cast(value layout.Doc, to string) layout.Doc {
@@ -35,7 +31,7 @@ func (f *file) Cast(value layout.Doc, to string) layout.Doc {
 		return call(f.Helper("unchecked"), value)
 	}
 	if layout.IsArrow(value) {
-		value = layout.Join(layout.Text("("), value, layout.Text(")"))
+		value = layout.Parenthesized(value)
 	}
 	return layout.Suffixed(value, " as "+to)
 }
@@ -56,11 +52,15 @@ func (t *test) needsCast(v plan.Value, declared *plan.Type) bool {
 	return !slices.Contains(catalog.Alternatives(declared), v.Type) && slices.ContainsFunc(catalog.Alternatives(declared), isLoose)
 }
 
-func (t *test) castTarget(v plan.Value, declared *plan.Type) string {
-	if name := t.typeName(v.Type, declared); name != "" && v.Kind != plan.Func && (declared == nil || declared.Kind != plan.Func) {
-		return "unknown as " + name
+func (t *test) castToDeclared(value layout.Doc, v plan.Value, declared *plan.Type) layout.Doc {
+	name := t.typeName(v.Type, declared)
+	switch {
+	case name == "", v.Kind == plan.Func, declared != nil && declared.Kind == plan.Func:
+		return t.Cast(value, "never")
+	case layout.IsEmptyObject(value):
+		return t.Cast(value, name) // It overlaps with any object type.
 	}
-	return "never"
+	return t.Cast(value, "unknown as "+name)
 }
 
 // typeName imports the first of some types that has a name, and returns it or "".
@@ -132,7 +132,7 @@ func (t *test) invocation(c *plan.Callable, receiver layout.Doc, args []layout.D
 	case c.Form == plan.Function:
 		return call(t.Reach(catalog.CallOf(c).Binding), args...)
 	case c.Form == plan.Constructor:
-		return call("new "+t.Reach(catalog.CallOf(c).Binding), args...)
+		return layout.New(t.Reach(catalog.CallOf(c).Binding), args...)
 	case c.Form == plan.Getter:
 		return property
 	case c.Form == plan.Setter:

@@ -2,7 +2,6 @@ package printer
 
 import (
 	"slices"
-	"strings"
 
 	"assay/internal/code/syntax"
 	"assay/internal/engine/js/print/layout"
@@ -32,19 +31,29 @@ func (f *file) lastSetUp() (last *syntax.Node) {
 
 // isUnhoistedMock reports whether a statement mocks a module only for what is loaded after it.
 func (f *file) isUnhoistedMock(statement *syntax.Node) bool {
-	callee, _, _ := strings.Cut(strings.TrimPrefix(statement.Text(), "await "), "(")
-	return slices.Contains(f.traits().UnhoistedMocks, callee)
+	// The call may be awaited, or start a chain.
+	for n := statement.First(); n != nil; n = n.First() {
+		if slices.Contains(f.traits().UnhoistedMocks, n.Field("function").Text()) {
+			return true
+		}
+	}
+	return false
 }
 
 func (f *file) loadsCode(declarator *syntax.Node) bool {
-	load := declarator.Field("value")
-	if load.Is("await_expression") {
-		load = load.First()
-	} else if f.esm {
-		return false
+	load := awaitedBy(declarator)
+	if load == nil && !f.esm {
+		load = declarator.Field("value")
 	}
-	function := load.Field("function").Text()
-	return (function == "import" || function == "require") && f.runsCode(source.Key(load.Field("arguments").First()))
+	return f.runsCode(syntax.Loaded(load, "require", "import"))
+}
+
+// awaitedBy returns x of a declarator "name = await x", or nil.
+func awaitedBy(declarator *syntax.Node) *syntax.Node {
+	if value := declarator.Field("value"); value.Is("await_expression") {
+		return value.First()
+	}
+	return nil
 }
 
 // runsCode reports whether loading a module may run the project's code, or a package's.

@@ -107,19 +107,19 @@ func (f *file) Hoist(statement string) {
 func (t *test) ReplaceMethod(holder, key string, fake plan.Value) {
 	spy := t.Framework.SpyOn(t, layout.Text(holder), t.Text(key), fake)
 	if holder == "console" {
-		key = "console" + suite.Upper(key)
+		t.keepAs("console"+suite.Upper(key), fake, spy)
+	} else {
+		t.Keep(key, fake, spy)
 	}
-	t.Keep(key, fake, spy)
 }
 
 // Keep writes the statement that makes a spy, and names the spy if its calls are asserted.
-func (t *test) Keep(name string, fake plan.Value, spy layout.Doc) {
+func (t *test) Keep(name string, fake plan.Value, spy layout.Doc) { t.keepAs(name+"Mock", fake, spy) }
+
+func (t *test) keepAs(name string, fake plan.Value, spy layout.Doc) {
 	if fake.Text == "" || t.CallsTo(fake) == nil {
 		t.Do(spy)
 		return
-	}
-	if !strings.HasPrefix(name, "console") {
-		name += "Mock"
 	}
 	t.fakes[fake.Text] = t.Variable(name)
 	t.constant(t.fakes[fake.Text], spy)

@@ -80,7 +80,7 @@ func (p *Printer) open(existing *source.File) *file {
 func (p *Printer) traits() framework.Traits { return p.Framework.Traits() }
 
 func (f *file) Statement(parts ...layout.Doc) layout.Doc {
-	if f.semicolon == "" && strings.ContainsAny(layout.Flat(layout.Join(parts...))[:1], "([`") {
+	if f.semicolon == "" && layout.Continues(layout.Join(parts...)) {
 		parts = slices.Insert(parts, 0, layout.Text(";"))
 	}
 	return layout.Join(append(parts, layout.Text(f.semicolon))...)
@@ -204,22 +204,21 @@ func (f *file) assemble(inserts []lang.Insert, describes []layout.Doc) []lang.In
 	inserts = append(inserts, names...)
 	text, at := f.existing.Text, f.endOfImports()
 
-	header := ""
+	header, lead := "", ""
 	if len(imports) > 0 {
-		header = render(layout.Lines(imports...)) + "\n"
-	}
-	if len(f.preamble) > 0 {
-		header += "\n" + render(f.preamble...) + "\n"
+		header = render(slices.Insert(f.preamble, 0, layout.Lines(imports...))...) + "\n"
+	} else if len(f.preamble) > 0 {
+		header, lead = render(f.preamble...)+"\n", "\n"
 	}
 	switch {
 	case header == "":
 	case at > 0 && text[at-1] != '\n':
-		header = "\n" + header
+		lead += "\n"
 	case len(f.existing.Imports) == 0 && at < len(text):
-		header = strings.TrimPrefix(header, "\n") + "\n"
+		header, lead = header+"\n", ""
 	}
 	if header != "" {
-		inserts = append(inserts, lang.Insert{Offset: at, Text: header})
+		inserts = append(inserts, lang.Insert{Offset: at, Text: lead + header})
 	}
 	if len(describes) > 0 {
 		gap := "\n"

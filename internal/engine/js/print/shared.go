@@ -139,7 +139,7 @@ func (f *file) defineBundle(usual *suite.Usual, declared *plan.Type) {
 		}
 		value, head := layout.Object(append(members, layout.Text("...overrides"))...), "(overrides)"
 		if f.typed {
-			value, head = f.Cast(value, t.castTarget(usual.Value, declared)), "(overrides?: object)"
+			value, head = t.castToDeclared(value, usual.Value, declared), "(overrides?: object)"
 		}
 		return layout.Join(layout.Text("function "+name+head+" "), layout.Block(f.Statement(layout.Text("return "), value)))
 	})

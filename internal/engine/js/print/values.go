@@ -87,7 +87,7 @@ func (t *test) Text(text string) layout.Doc {
 		template += fmt.Sprintf("%s${%s.repeat(%d)}", raw(text[:start]), t.Quoted(text[start:start+1]), length)
 		text = text[start+length:]
 	}
-	return layout.Text("`" + template + raw(text) + "`")
+	return layout.Template(template + raw(text))
 }
 
 func numeral(v plan.Value) layout.Doc {
@@ -154,7 +154,7 @@ func (t *test) data(v plan.Value, declared *plan.Type, inner part) layout.Doc {
 		return t.bytes(v)
 	case plan.List, plan.Tuple, plan.Yields:
 		if v.Kind == plan.List && strings.HasSuffix(v.Name, "Array") {
-			return call("new "+v.Name, layout.Array(items...))
+			return layout.New(v.Name, layout.Array(items...))
 		}
 		return layout.Array(items...)
 	case plan.Set:
@@ -170,17 +170,17 @@ func (t *test) data(v plan.Value, declared *plan.Type, inner part) layout.Doc {
 		}
 		return layout.Object(members...)
 	case plan.Time:
-		return call("new Date", layout.String(t.Quoted(strings.Replace(v.Text, ".000Z", "Z", 1))))
+		return layout.New("Date", layout.String(t.Quoted(strings.Replace(v.Text, ".000Z", "Z", 1))))
 	case plan.Regex:
 		if v.Text == "" || strings.ContainsAny(strings.ReplaceAll(v.Text, `\/`, ""), "/\n\r\u2028\u2029") {
-			return call("new RegExp", t.Text(v.Text), t.Text(v.Name))
+			return layout.New("RegExp", t.Text(v.Text), t.Text(v.Name))
 		}
 		return layout.Text("/" + v.Text + "/" + v.Name)
 	case plan.Error:
 		if len(items) == 0 {
 			items = append(items, t.Text(v.Text))
 		}
-		return call("new "+cmp.Or(v.Name, "Error"), items...)
+		return layout.New(cmp.Or(v.Name, "Error"), items...)
 	case plan.Ref:
 		return layout.Text(t.Reach(t.Catalog.Refs[v.Name].Binding))
 	}
@@ -189,9 +189,9 @@ func (t *test) data(v plan.Value, declared *plan.Type, inner part) layout.Doc {
 
 func collection(class string, items []layout.Doc) layout.Doc {
 	if len(items) == 0 {
-		return call("new " + class)
+		return layout.New(class)
 	}
-	return call("new "+class, layout.Array(items...))
+	return layout.New(class, layout.Array(items...))
 }
 
 // lastOfEachKey drops the entries of an object that a later one replaces.

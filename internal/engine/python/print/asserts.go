@@ -4,7 +4,6 @@ import (
 	"maps"
 	"slices"
 	"strconv"
-	"strings"
 
 	"assay/internal/engine/plan"
 	"assay/internal/engine/python/types"
@@ -34,7 +33,7 @@ func (w *writer) drained(subject expr, async bool) expr {
 		return w.awaited(call(w.helper(collectHelper), subject))
 	}
 	if subject.iterated != "" {
-		return atom("list(" + subject.iterated + ")")
+		return expr{head: "list(" + subject.iterated + ")", isCall: true, calls: true}
 	}
 	return call("list", subject)
 }
@@ -46,11 +45,11 @@ func (w *writer) assert(subject expr, hint string, want plan.Value) {
 	case want.Kind == plan.Yields:
 		w.assert(w.drained(subject, want.Name == "async"), hint, plan.Value{Kind: plan.List, Items: want.Items})
 	case want.Kind == plan.Float && want.Text == "NaN":
-		w.emit(after("assert ", call(w.module("math")+".isnan", subject)))
+		w.emitAssertion(after("assert ", call(w.module("math")+".isnan", subject)))
 	case isLiteral(want):
 		e, operator := w.expected(want, hint), "=="
 		// In a table, None may share a column with other values.
-		if want.Kind == plan.Bool || e.head == "None" || isFakeRef(want) {
+		if want.Kind == plan.Bool || e.isNone || isFakeRef(want) {
 			operator = "is"
 		}
 		w.compare(subject, hint, operator, e)
@@ -87,12 +86,12 @@ func (w *writer) compare(subject expr, hint, operator string, want expr) {
 	if !w.form.fits(w.depth, head()+opening) && !want.breakable() {
 		want = w.bind("expected", want)
 	}
-	w.emit(after(head(), want))
+	w.emitAssertion(after(head(), want))
 }
 
 // part returns a name or path for an expression that several assertions read.
 func (w *writer) part(subject expr, hint string) string {
-	if text := subject.String(); !strings.Contains(text, "(") && subject.binding == tight && len(text) <= longestInline {
+	if text := subject.String(); !subject.calls && subject.binding == tight && len(text) <= longestInline {
 		return text
 	}
 	return w.bind(hint, subject).head
@@ -105,7 +104,7 @@ func (w *writer) assertObject(subject expr, hint string, want plan.Value) {
 		name = w.part(subject, hint)
 	}
 	if !isNamed {
-		w.emit(after("assert ", call("isinstance", atom(name), atom(w.ref(want.Name)))))
+		w.emitAssertion(after("assert ", call("isinstance", atom(name), atom(w.ref(want.Name)))))
 	}
 	if want.Text != "" {
 		text := w.expected(plan.Str(want.Text), hint)
@@ -128,7 +127,8 @@ func (w *writer) assertItems(subject expr, hint string, want plan.Value) {
 		}
 		w.compare(atom("set("+name+")"), "keys", "==", w.value(keys, "key"))
 		for pair := range slices.Chunk(items, 2) {
-			w.assert(atom(name+"["+w.value(pair[0], "key").String()+"]"), "item", pair[1])
+			key := w.value(pair[0], "key")
+			w.assert(expr{head: name + "[" + key.String() + "]", calls: key.calls}, "item", pair[1])
 		}
 		return
 	}

@@ -23,7 +23,7 @@ func (w *writer) fixture(key string) expr {
 	if slices.Contains(w.needs, w.shared[key]) {
 		return w.value(def.Value, key)
 	}
-	return atom(w.need(w.shared[key]))
+	return named(w.need(w.shared[key]))
 }
 
 // defineFixture returns the name of a fixture for a value, which it adds unless the file has one just like it.
@@ -81,7 +81,7 @@ func (w *writer) sharedReceiver(key string, maker *plan.Callable, args []plan.Va
 		purpose := fmt.Sprintf("A fresh %s on top of the test's own mocks.", maker.Name)
 		w.shared[key] = w.defineFixture(maker.Name, purpose, mocks, value)
 	}
-	return atom(w.need(w.shared[key]))
+	return named(w.need(w.shared[key]))
 }
 
 // isAsserted reports whether a check names a stub: for its calls, or as part of what is expected.

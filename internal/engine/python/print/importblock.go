@@ -21,6 +21,8 @@ type importLine struct {
 	module  string
 	// names are the members of a from-import, or the alias of a module.
 	names []string
+	// aliased says that its one name is imported as another.
+	aliased bool
 }
 
 func compareImports(a, b importLine) int {
@@ -31,7 +33,6 @@ func compareImports(a, b importLine) int {
 // compareMembers puts constants before classes, and classes before the rest.
 func compareMembers(a, b string) int {
 	rank := func(name string) int {
-		name, _, _ = strings.Cut(name, " ")
 		if len(name) > 1 && name == strings.ToUpper(name) {
 			return 0
 		}
@@ -66,12 +67,12 @@ func (im *importer) newLines() []importLine {
 		line := importLine{section: im.section(b.Module), from: b.Member != "", module: b.Module}
 		name := cmp.Or(b.Member, b.Module)
 		if name != local {
-			line.names = []string{name + " as " + local}
+			line.names, line.aliased = []string{name + " as " + local}, true
 			lines = append(lines, line)
 			continue
 		}
 		i := slices.IndexFunc(lines, func(l importLine) bool {
-			return l.from && line.from && l.module == b.Module && !strings.Contains(l.names[0], " ")
+			return l.from && line.from && l.module == b.Module && !l.aliased
 		})
 		if i < 0 {
 			i, lines = len(lines), append(lines, line)
@@ -101,16 +102,16 @@ func (im *importer) lineOf(statement *syntax.Node) importLine {
 	return importLine{section: im.section(name), from: statement.Is("import_from_statement"), module: name}
 }
 
-// inserts returns the text that adds the new imports to the file's own, in sorted places.
-func (im *importer) inserts(form layout) []lang.Insert {
+// inserts returns the text that adds the new imports to the file's own, in sorted places:
+// names that join a statement, and whole lines.
+func (im *importer) inserts(form layout) (names, statements []lang.Insert) {
 	existing := im.file.Imports
-	var inserts []lang.Insert
 	gaps := make([][]importLine, len(existing)+1)
 	for _, line := range im.newLines() {
 		gap := 0
 		for i, statement := range existing {
 			if order := compareImports(im.lineOf(statement), line); order == 0 && extensible(statement, line) {
-				inserts, gap = append(inserts, extend(im.file.Text, statement, line.names, form)...), -1
+				names, gap = append(names, extend(im.file.Text, statement, line.names, form)...), -1
 				break
 			} else if order <= 0 {
 				gap = i + 1
@@ -121,9 +122,9 @@ func (im *importer) inserts(form layout) []lang.Insert {
 		}
 	}
 	for gap, lines := range gaps {
-		inserts = append(inserts, im.fillGap(gap, lines, form)...)
+		statements = append(statements, im.fillGap(gap, lines, form)...)
 	}
-	return inserts
+	return names, statements
 }
 
 // fillGap places the lines that sort just before the existing import with this index.
@@ -183,7 +184,7 @@ func lineEnd(text string, offset int) int {
 // line, or has a line for each name.
 func extensible(statement *syntax.Node, line importLine) bool {
 	names := types.ImportedNames(statement)
-	if !line.from || len(names) == 0 || statement.Child("comment", "aliased_import") != nil || strings.Contains(line.names[0], " ") {
+	if !line.from || len(names) == 0 || statement.Child("comment", "aliased_import") != nil || line.aliased {
 		return false
 	}
 	if statement.Child("(") == nil {

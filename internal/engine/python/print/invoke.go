@@ -17,7 +17,7 @@ func isStatement(c *plan.Callable) bool {
 
 // discarded returns an expression as a statement that linters accept.
 func discarded(c *plan.Callable, e expr) expr {
-	if isStatement(c) || e.close == ")" || strings.HasSuffix(e.head, ")") && e.binding < operating {
+	if isStatement(c) || e.isCall {
 		return e
 	}
 	return after("_ = ", e)
@@ -45,7 +45,8 @@ func (w *writer) invocation(i int) (expr, map[string]expr) {
 	case types.SpellingOf(c).Operator != "":
 		e = w.operation(c, step, write)
 	case c.Form == plan.Getter:
-		e = atom(w.results[step.Receiver.Index()].String() + "." + c.Name)
+		receiver := w.results[step.Receiver.Index()]
+		e = expr{head: receiver.String() + "." + c.Name, calls: receiver.calls}
 	case c.Form == plan.Setter:
 		e = after(w.results[step.Receiver.Index()].String()+"."+c.Name+" = ", write(step.Args[0], c.Name))
 	default:
@@ -73,14 +74,18 @@ func (w *writer) bindMutable(name string, v plan.Value) expr {
 	}
 	name = w.local(name)
 	w.emit(after(name+": "+fmt.Sprintf(annotation, w.ref("typing:Any"))+" = ", e))
-	return atom(name)
+	return named(name)
 }
 
 var comparison = regexp.MustCompile(` ([<>=!]=|[<>]|in) `)
 
 func (w *writer) operation(c *plan.Callable, step plan.Step, write func(plan.Value, string) expr) expr {
-	template, receiver := types.SpellingOf(c).Operator, w.results[step.Receiver.Index()].String()
-	replacements := []string{"{0}", receiver}
+	template, receiver := types.SpellingOf(c).Operator, w.results[step.Receiver.Index()]
+	if template == "{0}" {
+		return receiver
+	}
+	replacements := []string{"{0}", receiver.String()}
+	calls := receiver.calls || strings.Contains(template, "(")
 	if strings.Contains(template, "{class}") {
 		replacements = append(replacements, "{class}", w.ref(c.Receiver.Name))
 	}
@@ -88,17 +93,19 @@ func (w *writer) operation(c *plan.Callable, step plan.Step, write func(plan.Val
 		replacements = append(replacements, function, w.ref("copy:"+function))
 	}
 	for i, arg := range step.Args {
-		replacements = append(replacements, "{"+strconv.Itoa(i+1)+"}", w.short(c.Params[i].Name, write(arg, c.Params[i].Name)))
+		operand := w.short(c.Params[i].Name, write(arg, c.Params[i].Name))
+		replacements, calls = append(replacements, "{"+strconv.Itoa(i+1)+"}", operand.String()), calls || operand.calls
 	}
 	e := atom(strings.NewReplacer(replacements...).Replace(template))
 	switch {
 	case template == "iter({0})":
-		e.iterated = receiver
+		e.iterated = receiver.String()
 	case comparison.MatchString(template):
 		e.binding = comparing
 	case strings.Contains(template, " ") && !strings.Contains(template, ","), strings.ContainsAny(template[:1], "-~"):
 		e.binding = operating
 	}
+	e.calls, e.isCall = calls, e.binding == tight && strings.HasSuffix(template, ")")
 	return e
 }
 

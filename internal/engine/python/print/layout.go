@@ -1,9 +1,12 @@
 package printer
 
 import (
+	"slices"
 	"strings"
 	"unicode"
 	"unicode/utf8"
+
+	"assay/internal/engine/python/types"
 )
 
 // expr is an expression that can be wrapped at its last pair of brackets, in
@@ -16,12 +19,18 @@ type expr struct {
 	// hugs lets the items share one line of their own, as a call's arguments may.
 	hugs    bool
 	binding binding
+	// isCall marks a call, and calls anything that makes one, and so may differ when it is read again.
+	isCall, calls bool
+	// isName marks a bare name, and isNone the name None.
+	isName, isNone bool
 	// iterated is x, in iter(x).
 	iterated string
 	// isPattern marks a compiled regular expression.
 	isPattern bool
 	// comma keeps a comma after a sole item that gets its own line.
 	comma bool
+	// trailing follows the items when they are on one line.
+	trailing string
 	// split, set for a string, returns it as literals of at most this width.
 	// The string is the end of head, after lead bytes.
 	split func(width int) []string
@@ -42,31 +51,40 @@ const (
 
 func atom(text string) expr { return expr{head: text} }
 
+// named returns a variable or a constant, which may belong to a module or a class.
+func named(path string) expr { return expr{head: path, isName: types.IsIdentifier(path)} }
+
+// keyword returns True, False or None.
+func keyword(word string) expr {
+	return expr{head: word, shown: &word, isName: true, isNone: word == "None"}
+}
+
 func scalar(text, shown string) expr { return expr{head: text, shown: &shown} }
 
 func call(function string, args ...expr) expr {
-	return expr{head: function + "(", items: args, close: ")", hugs: true}
+	return expr{head: function + "(", items: args, close: ")", hugs: true, isCall: true, calls: true}
 }
 
 func display(open, close string, items []expr) expr {
-	return expr{head: open, items: items, close: close}
+	return expr{head: open, items: items, close: close, calls: slices.ContainsFunc(items, func(item expr) bool { return item.calls })}
 }
 
 func tuple(items []expr) expr {
+	e := display("(", ")", items)
 	if len(items) == 1 {
-		return expr{head: "(", items: items, close: ",)", comma: true}
+		e.comma, e.trailing = true, ","
 	}
-	return display("(", ")", items)
+	return e
 }
 
 // after returns e with text before it, such as a keyword or the left side of an assignment.
 func after(text string, e expr) expr {
-	e.head, e.lead = text+e.head, e.lead+len(text)
+	e.head, e.lead, e.isName = text+e.head, e.lead+len(text), false
 	return e
 }
 
 // String returns the expression on one line.
-func (e expr) String() string { return e.head + e.joined() + e.close }
+func (e expr) String() string { return e.head + e.joined() + e.trailing + e.close }
 
 func (e expr) joined() string {
 	parts := make([]string, len(e.items))
@@ -99,7 +117,7 @@ func (l layout) lines(depth int, e expr, suffix string) []string {
 	if e.split != nil {
 		return l.stringLines(depth, e, suffix)
 	}
-	lines, last := []string{margin + e.head}, margin+strings.TrimPrefix(e.close, ",")+suffix
+	lines, last := []string{margin + e.head}, margin+e.close+suffix
 	sole := len(e.items) == 1 && !e.comma
 	if (sole || e.hugs && len(e.items) > 1) && l.fits(depth+1, e.joined()) {
 		return append(lines, margin+l.indent+e.joined(), last)

@@ -55,15 +55,18 @@ func rowID(condition string) string {
 	condition = strings.TrimPrefix(strings.TrimPrefix(condition, "when "), "for ")
 	condition = strings.NewReplacer(`\n`, "<newline>", `\t`, "<tab>", `\r`, "<return>", `\"`, "'", `\\`, "<backslash>", `\`, "", `"`, "'").Replace(condition)
 	var id strings.Builder
+	wasPlain := true
 	for _, r := range condition {
 		if id.Len() >= longestID {
 			return strings.TrimSpace(id.String()) + "..."
 		}
-		if r >= ' ' && r <= '~' {
+		isPlain := r >= ' ' && r <= '~'
+		if isPlain {
 			id.WriteRune(r)
-		} else if !strings.HasSuffix(id.String(), "<non-ASCII>") {
+		} else if wasPlain {
 			id.WriteString("<non-ASCII>")
 		}
+		wasPlain = isPlain
 	}
 	return id.String()
 }

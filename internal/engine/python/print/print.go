@@ -90,14 +90,11 @@ func (m *Module) Print(file lang.TestFile, planned plan.Suite) (lang.Printed, er
 // place puts the imports among the file's own, and the blocks at its end or before its main guard.
 func (p *printer) place(blocks []string) {
 	text, body := p.file.Text, strings.Join(blocks, "\n\n")
-	inserts := p.inserts(p.form)
+	inserts, statements := p.inserts(p.form)
 	if text != "" && !strings.HasSuffix(text, "\n") {
-		at := slices.IndexFunc(inserts, func(i lang.Insert) bool { return i.Offset == len(text) && strings.HasSuffix(i.Text, "\n") })
-		if at < 0 {
-			at = len(inserts)
-		}
-		inserts = slices.Insert(inserts, at, lang.Insert{Offset: len(text), Text: "\n"})
+		inserts = append(inserts, lang.Insert{Offset: len(text), Text: "\n"})
 	}
+	inserts = append(inserts, statements...)
 	blank := min(max(len(text)-len(strings.TrimRight(text, "\n"))-1, 0), 2)
 	last := lang.Insert{Offset: len(text), Text: strings.Repeat("\n", 2-blank) + body}
 	if parts := p.file.Root.Parts(); len(parts) > 0 && strings.HasPrefix(parts[len(parts)-1].Text(), "if __name__") {

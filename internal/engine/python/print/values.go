@@ -43,7 +43,7 @@ func (w *writer) buildsEarly(id string) bool {
 func (w *writer) value(v plan.Value, name string) expr {
 	switch v.Kind {
 	case plan.Bool:
-		return scalar(suite.Upper(v.Text), suite.Upper(v.Text))
+		return keyword(suite.Upper(v.Text))
 	case plan.Int:
 		return scalar(grouped(v.Text), v.Text)
 	case plan.Float:
@@ -58,12 +58,12 @@ func (w *writer) value(v plan.Value, name string) expr {
 		return w.mapping(v, name)
 	case plan.Ref:
 		if !isFakeRef(v) {
-			return atom(w.ref(v.Name))
+			return named(w.ref(v.Name))
 		}
 		if stub := w.stubs[v.Text]; stub != "" {
-			return atom(stub)
+			return named(stub)
 		}
-		return atom(w.ref("unittest.mock:ANY"))
+		return named(w.ref("unittest.mock:ANY"))
 	case plan.Make:
 		return w.made(v, name)
 	case plan.Time:
@@ -82,11 +82,11 @@ func (w *writer) value(v plan.Value, name string) expr {
 		return call(w.ref(cmp.Or(v.Name, "Exception")), w.quotes.text("", v.Text))
 	case plan.Object:
 		if w.expecting {
-			return atom(w.ref("unittest.mock:ANY"))
+			return named(w.ref("unittest.mock:ANY"))
 		}
 		return atom("<" + strings.TrimSpace(types.LastPart(v.Name)+" "+v.Text) + ">")
 	case plan.Opaque:
-		return atom(w.ref("unittest.mock:ANY"))
+		return named(w.ref("unittest.mock:ANY"))
 	}
 	return w.reference(v, name)
 }
@@ -114,15 +114,15 @@ func (w *writer) reference(v plan.Value, name string) expr {
 		}
 		return w.results[v.Index()]
 	case plan.Func:
-		return atom(w.fake(v, name))
+		return named(w.fake(v, name))
 	case plan.Stub:
-		return atom(w.stub(v, name))
+		return named(w.stub(v, name))
 	case plan.Path:
 		return w.path(v, name)
 	case plan.Fixture:
 		return w.fixture(v.Name)
 	}
-	return scalar("None", "None")
+	return keyword("None")
 }
 
 // grouped puts underscores in a long round number.
@@ -243,9 +243,9 @@ func (w *writer) made(v plan.Value, name string) expr {
 func (w *writer) function(c *plan.Callable, args []plan.Value, write func(plan.Value, string) expr) expr {
 	switch s := types.SpellingOf(c); {
 	case s.Fixture:
-		return atom(w.need(c.Name))
+		return named(w.need(c.Name))
 	case s.Constant:
-		return atom(w.ref(c.ID))
+		return named(w.ref(c.ID))
 	case strings.HasPrefix(c.ID, "helper:"):
 		// What follows the name tells apart the makers that share a helper.
 		name, _, _ := strings.Cut(strings.TrimPrefix(c.ID, "helper:"), "#")

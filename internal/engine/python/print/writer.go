@@ -2,7 +2,6 @@ package printer
 
 import (
 	"slices"
-	"strings"
 
 	"assay/internal/engine/plan"
 	"assay/internal/engine/python/types"
@@ -18,6 +17,8 @@ type writer struct {
 	c     *plan.Case
 	lines []string
 	depth int
+	// asserted are the one-line assertions since the last statement of another kind.
+	asserted []string
 	// needs are the fixtures that the test asks for, and marks the marks that it bears.
 	needs, marks []string
 	async        bool
@@ -59,23 +60,34 @@ func (w *writer) slot(name string, value expr) expr {
 	w.slots = append(w.slots, suite.Slot{Name: name, Text: value.String(), Mutable: value.close != "", Expected: w.expecting})
 	w.values = append(w.values, value)
 	if variable != "" {
-		return atom(variable)
+		return named(variable)
 	}
 	return value
 }
 
-func (w *writer) emit(e expr) { w.lines = append(w.lines, w.form.lines(w.depth, e, "")...) }
+func (w *writer) emit(e expr) {
+	w.lines, w.asserted = append(w.lines, w.form.lines(w.depth, e, "")...), nil
+}
+
+// emitAssertion writes an assert statement.
+func (w *writer) emitAssertion(statement expr) {
+	before, count := w.asserted, len(w.lines)
+	w.emit(statement)
+	if len(w.lines) == count+1 {
+		w.asserted = append(before, statement.String())
+	}
+}
 
 // within writes a with statement, and what body writes inside it.
 func (w *writer) within(manager expr, suffix string, body func()) {
 	w.lines = append(w.lines, w.form.lines(w.depth, after("with ", manager), suffix+":")...)
-	w.depth++
+	w.depth, w.asserted = w.depth+1, nil
 	count := len(w.lines)
 	body()
 	if len(w.lines) == count {
 		w.emit(atom("pass"))
 	}
-	w.depth--
+	w.depth, w.asserted = w.depth-1, nil
 }
 
 func (w *writer) need(fixture string) string {
@@ -96,20 +108,20 @@ func (w *writer) local(hint string) string {
 
 // bind puts an expression in a variable, unless it is one.
 func (w *writer) bind(hint string, e expr) expr {
-	if types.IsIdentifier(e.String()) {
+	if e.isName {
 		return e
 	}
 	name := w.local(hint)
 	w.emit(after(name+" = ", e))
-	return atom(name)
+	return named(name)
 }
 
-// short returns the text of an expression, by way of a variable if it is long.
-func (w *writer) short(hint string, e expr) string {
-	if text := e.String(); columns(text) <= longestInline && e.binding == tight {
-		return text
+// short returns an expression, by way of a variable if it is long.
+func (w *writer) short(hint string, e expr) expr {
+	if columns(e.String()) <= longestInline && e.binding == tight {
+		return e
 	}
-	return w.bind(hint, e).head
+	return w.bind(hint, e)
 }
 
 func (w *writer) checks(step int, kinds ...plan.CheckKind) []plan.Check {
@@ -213,15 +225,10 @@ func (w *writer) step(i int) {
 	}
 }
 
-// repeatsAssertion reports whether the last line is among the assertions of attributes just before it.
+// repeatsAssertion reports whether the last statement is among the assertions just before it.
 func (w *writer) repeatsAssertion() bool {
-	last := len(w.lines) - 1
-	for i := last - 1; i >= 0 && strings.HasPrefix(strings.TrimSpace(w.lines[i]), "assert "); i-- {
-		if w.lines[i] == w.lines[last] {
-			return true
-		}
-	}
-	return false
+	last := len(w.asserted) - 1
+	return last > 0 && slices.Contains(w.asserted[:last], w.asserted[last])
 }
 
 func (w *writer) isReceiver(i int) bool {
@@ -238,7 +245,7 @@ func (w *writer) isSoleReceiver(i int) bool {
 func (w *writer) enter(i int, manager expr, returns []plan.Check) {
 	suffix := ""
 	if len(returns) > 0 || w.uses(i) > 0 {
-		w.results[i] = atom(w.local("entered"))
+		w.results[i] = named(w.local("entered"))
 		suffix = " as " + w.results[i].head
 	}
 	w.within(manager, suffix, func() {

@@ -14,7 +14,11 @@ import (
 )
 
 // Text is a piece of Go. Its zero value is empty.
-type Text struct{ parts []part }
+type Text struct {
+	parts []part
+	// shape is that of the whole, and inner has those of all its pieces.
+	shape, inner Shape
+}
 
 type kind int
 
@@ -27,11 +31,16 @@ const (
 	support
 	// typeName is a type, which may name any number of packages.
 	typeName
+	// ampersand is the operator that Address writes.
+	ampersand
+	// lineBreak ends a line. It is spelled flat where all is on one line.
+	lineBreak
 )
 
 type part struct {
 	kind kind
 	text string
+	flat string
 	t    types.Type
 }
 
@@ -39,20 +48,23 @@ type part struct {
 func Raw(text string) Text { return Cat(text) }
 
 // Qualify refers to a package-level name.
-func Qualify(path, name string) Text { return Cat(Text{[]part{{kind: qualifier, text: path}}}, name) }
+func Qualify(path, name string) Text {
+	return Cat(Text{parts: []part{{kind: qualifier, text: path}}}, name)
+}
 
 // Name refers to a package-level object.
 func Name(object types.Object) Text { return Qualify(object.Pkg().Path(), object.Name()) }
 
 // Support refers to a support declaration, by the name that it prefers.
-func Support(name string) Text { return Text{[]part{{kind: support, text: name}}} }
+func Support(name string) Text { return Text{parts: []part{{kind: support, text: name}}} }
 
 // Type writes a type.
-func Type(t types.Type) Text { return Text{[]part{{kind: typeName, t: t}}} }
+func Type(t types.Type) Text { return Text{parts: []part{{kind: typeName, t: t}}} }
 
 // Cat puts texts end to end. What is not a Text is written as fmt.Sprint does.
 func Cat(pieces ...any) Text {
 	var parts []part
+	var inner Shape
 	add := func(p part) {
 		switch last := len(parts) - 1; {
 		case p.kind == verbatim && p.text == "":
@@ -70,12 +82,13 @@ func Cat(pieces ...any) Text {
 		for _, p := range text.parts {
 			add(p)
 		}
+		inner |= text.shape | text.inner
 	}
-	return Text{parts}
+	return Text{parts: parts, inner: inner}
 }
 
 // Join is strings.Join for texts.
-func Join(texts []Text, separator string) Text {
+func Join(texts []Text, separator any) Text {
 	var pieces []any
 	for i, text := range texts {
 		if i > 0 {
@@ -109,10 +122,10 @@ func (t *Text) Add(format string, args ...any) { *t = Cat(*t, Format(format, arg
 
 // expand replaces each match of a pattern in a template.
 func (t Text) expand(pattern *regexp.Regexp, replace func(groups []string) any) Text {
-	var pieces []any
+	pieces := []any{Text{inner: t.inner}}
 	for _, p := range t.parts {
 		if p.kind != verbatim {
-			pieces = append(pieces, Text{[]part{p}})
+			pieces = append(pieces, Text{parts: []part{p}})
 			continue
 		}
 		around := pattern.Split(p.text, -1)
@@ -121,7 +134,7 @@ func (t Text) expand(pattern *regexp.Regexp, replace func(groups []string) any) 
 			pieces = append(pieces, replace(groups), around[i+1])
 		}
 	}
-	return Cat(pieces...)
+	return Cat(pieces...).As(t.shape)
 }
 
 // spell writes a text out. It is given the name of a package, or "" for none, and that of a support declaration.
@@ -129,7 +142,7 @@ func (t Text) spell(packageName, supportName func(string) string) string {
 	var out strings.Builder
 	for _, p := range t.parts {
 		switch p.kind {
-		case verbatim:
+		case verbatim, ampersand, lineBreak:
 			out.WriteString(p.text)
 		case support:
 			out.WriteString(supportName(p.text))
@@ -176,24 +189,23 @@ func (t Text) IsEmpty() bool { return len(t.parts) == 0 }
 // Is reports whether a text is spelled so in full.
 func (t Text) Is(full string) bool { return t.Full() == full }
 
-// Contains reports whether a text holds a string in its full spelling.
-func (t Text) Contains(s string) bool { return strings.Contains(t.Full(), s) }
+// Lines returns the height of a text.
+func (t Text) Lines() int { return strings.Count(t.Full(), "\n") + 1 }
 
-// TrimPrefix drops a prefix that refers to nothing.
-func (t Text) TrimPrefix(prefix string) Text { return t.trim(0, strings.TrimPrefix, prefix) }
-
-// TrimSuffix drops a suffix that refers to nothing.
-func (t Text) TrimSuffix(suffix string) Text {
-	return t.trim(len(t.parts)-1, strings.TrimSuffix, suffix)
+// Break ends a line with broken, or gives way to flat if the text is put on one line.
+func Break(broken, flat string) Text {
+	return Text{parts: []part{{kind: lineBreak, text: broken + "\n", flat: flat}}}
 }
 
-func (t Text) trim(at int, trim func(string, string) string, affix string) Text {
-	if t.IsEmpty() || t.parts[at].kind != verbatim {
-		return t
-	}
+// OneLine returns a text without its Breaks.
+func (t Text) OneLine() Text {
 	parts := slices.Clone(t.parts)
-	parts[at].text = trim(parts[at].text, affix)
-	return Cat(Text{parts})
+	for i, p := range parts {
+		if p.kind == lineBreak {
+			parts[i] = part{text: p.flat}
+		}
+	}
+	return Cat(Text{parts: parts})
 }
 
 // RunName returns a subtest's name as go test spells it.

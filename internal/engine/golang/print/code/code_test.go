@@ -35,3 +35,18 @@ func TestNoTextIsTakenForAReference(t *testing.T) {
 		}
 	}
 }
+
+func TestAShapeSurvivesFillingAndIsNotReadFromAnArgument(t *testing.T) {
+	tricky := []code.Text{code.Raw(`"&: func( + }"`)}
+	pointer := code.Fill(code.Expression("&T{$0}"), tricky, code.Text{})
+	if got := code.Indirect(pointer); got.Shape() != code.Composite || !got.Is(`T{"&: func( + }"}`) {
+		t.Errorf("the pointee is %s, of shape %b", got.Full(), got.Shape())
+	}
+	if pointer.Holds(code.Function | code.FunctionEntry | code.Sum) {
+		t.Error("a string was taken for code")
+	}
+	entry := code.Entry("Less", code.Expression("func() {}"))
+	if !code.Fill(code.Expression("T{$*}"), nil, entry).Holds(code.FunctionEntry) {
+		t.Error("the function was lost")
+	}
+}

@@ -3,6 +3,7 @@ package code
 import (
 	"regexp"
 	"strconv"
+	"strings"
 )
 
 var (
@@ -18,6 +19,20 @@ func Template(template string) Text {
 		}
 		return Support(found[2])
 	})
+}
+
+// Expression is Template for an expression, whose shape it reads from the notation too.
+func Expression(template string) Text {
+	operand, isAddress := strings.CutPrefix(template, "&")
+	switch {
+	case isAddress:
+		return Address(Expression(operand))
+	case strings.HasPrefix(template, "func("):
+		return Template(template).As(Function)
+	case strings.HasSuffix(template, "}"):
+		return Template(template).As(Composite)
+	}
+	return Template(template)
 }
 
 // Fill puts args in place of $0, $1 and so on, and rest in place of $*.

@@ -160,7 +160,7 @@ func (m *Model) function(t types.Type, u *types.Signature, into *plan.Type) *pla
 		shape = append(shape, strings.Replace(t.String(), "interface{}", "any", 1))
 	}
 	if text := customaryFunctions[fmt.Sprint(u.Params().Len(), shape)]; text != "" && !u.Variadic() {
-		m.recipe(genuine, t, "func", code.Template(text))
+		m.recipe(genuine, t, "func", code.Expression(text))
 		return union(genuine, m.fakeFunction(u, into))
 	}
 	return m.withMethods(t, m.fakeFunction(u, into))

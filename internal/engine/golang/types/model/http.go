@@ -25,7 +25,7 @@ func (m *Model) http(t types.Type, into *plan.Type) *plan.Type {
 		m.request(t, into)
 	case name == "net/http.Response":
 		m.recipe(into, types.NewPointer(t), "Response",
-			code.Template("&@(net/http).Response{StatusCode: $0, Body: @(io).NopCloser(@(strings).NewReader($1))}"), status(), m.content("body", "net/http.Response"))
+			code.Expression("&@(net/http).Response{StatusCode: $0, Body: @(io).NopCloser(@(strings).NewReader($1))}"), status(), m.content("body", "net/http.Response"))
 	case name == "net/http.Handler", name == "net/http.HandlerFunc":
 		m.recipe(into, t, "HandlerFunc", code.Template(
 			"@(net/http).HandlerFunc(func(w @(net/http).ResponseWriter, _ *@(net/http).Request) { w.WriteHeader(@(net/http).StatusAccepted) })"))
@@ -33,10 +33,10 @@ func (m *Model) http(t types.Type, into *plan.Type) *plan.Type {
 		m.recipe(into, t, "fakeTransport", code.Template("#(fakeTransport)($0)"), m.server())
 	case name == "net/http.Client", isInterface && !contract.Empty() && types.Implements(client, contract):
 		if m.Integration {
-			m.recipe(into, client, "Client", code.Template("&@(net/http).Client{}"))
+			m.recipe(into, client, "Client", code.Expression("&@(net/http).Client{}"))
 			break
 		}
-		m.recipe(into, client, "Client", code.Template("&@(net/http).Client{Transport: #(fakeTransport)($0)}"), m.server())
+		m.recipe(into, client, "Client", code.Expression("&@(net/http).Client{Transport: #(fakeTransport)($0)}"), m.server())
 	default:
 		return nil
 	}

@@ -65,7 +65,7 @@ func (m *Model) failure() part { return part{"err", errorType, m.errors()[0]} }
 func (m *Model) library(t types.Type, into *plan.Type) *plan.Type {
 	pointer := types.NewPointer(t)
 	add := func(result types.Type, name, template string, parts ...part) *plan.Type {
-		m.recipe(into, result, name, code.Template(template), parts...)
+		m.recipe(into, result, name, code.Expression(template), parts...)
 		return into
 	}
 	switch qualifiedName(t) {
@@ -154,7 +154,7 @@ func (m *Model) buffer() *plan.Type {
 	return m.shared("bytes.Buffer", func(into *plan.Type) {
 		t := m.LibraryType("bytes", "Buffer")
 		into.Sink = true
-		m.recipe(into, types.NewPointer(t), "Buffer", code.Template("&@(bytes).Buffer{}"))
+		m.recipe(into, types.NewPointer(t), "Buffer", code.Expression("&@(bytes).Buffer{}"))
 		m.accessor(into, t, "String", plan.Getter, code.Raw("$0.String()"), stringType)
 	})
 }

@@ -29,11 +29,11 @@ func (m *Model) findState() {
 		if object == nil {
 			continue
 		}
-		m.keep(v.Key, "", code.Name(object), object.Type())
+		m.keep(v.Key, object, "", object.Type())
 		if fields, ok := load.Deref(object.Type()).Underlying().(*types.Struct); ok {
 			for f := range fields.Fields() {
 				if m.Visible(f) {
-					m.keep(v.Key, f.Name(), code.Cat(code.Name(object), ".", f.Name()), f.Type())
+					m.keep(v.Key, object, f.Name(), f.Type())
 				}
 			}
 		}
@@ -47,13 +47,18 @@ func (m *Model) mayChange(v *reach.Variable) bool {
 	return m.Visible(v.Object) && (v.Written || slices.Contains(sharedDefaults, v.Key))
 }
 
-func (m *Model) keep(key, field string, expression code.Text, t types.Type) {
+func (m *Model) keep(key string, object types.Object, field string, t types.Type) {
 	// A lock must not be copied.
 	if holdsLock(t) && !IsAtomic(t) && !Is(t, "sync.Map") {
 		return
 	}
-	id := ids.KeptPrefix + key + " " + field
-	m.variables = append(m.variables, &Variable{ID: id, Expression: expression, Type: t, dependency: condition(id, m.Plain(expression)), key: key, field: field})
+	id, name, expression := ids.KeptPrefix+key+" "+field, object.Name(), code.Name(object)
+	if field != "" {
+		name, expression = field, code.Cat(expression, ".", field)
+	}
+	m.variables = append(m.variables, &Variable{
+		ID: id, Name: name, Expression: expression, Type: t, dependency: condition(id, m.Plain(expression)), key: key, field: field,
+	})
 }
 
 // IsAtomic reports whether a type has Load and Store methods that can put back any value of it.

@@ -111,7 +111,7 @@ func (m *Model) fields(u *types.Struct, unexported, guarded bool) (params []plan
 func (m *Model) literalMaker(t *types.Named, u *types.Struct, into *plan.Type, unexported bool) {
 	params, goTypes := m.fields(u, unexported, true)
 	c := &plan.Callable{ID: into.Name + "{}", Name: t.Obj().Name(), Form: plan.Constructor, Params: params, Result: into}
-	c.Detail = &Call{Template: code.Cat("&", code.Type(t), "{$*}"), Params: goTypes, Results: []types.Type{types.NewPointer(t)}, Keyed: true}
+	c.Detail = &Call{Template: code.Address(code.Cat(code.Type(t), "{$*}").As(code.Composite)), Params: goTypes, Results: []types.Type{types.NewPointer(t)}, Keyed: true}
 	m.Callables[c.ID] = c
 	into.Makers = append(into.Makers, c)
 }

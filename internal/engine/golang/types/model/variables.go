@@ -18,7 +18,9 @@ import (
 type Variable struct {
 	ID         string
 	Expression code.Text
-	Type       types.Type
+	// Name is the last name in Expression.
+	Name string
+	Type types.Type
 
 	dependency *plan.Dependency
 	// key and field say what a kept variable is, to the worker.
@@ -55,7 +57,7 @@ func (m *Model) findVariables() {
 	if m.Program.All["net/http"] != nil {
 		t := m.LibraryType("net/http", "RoundTripper")
 		m.variables = append(m.variables, &Variable{
-			ID: ids.Transport, Expression: code.Qualify("net/http", "DefaultTransport"), Type: t,
+			ID: ids.Transport, Name: "DefaultTransport", Expression: code.Qualify("net/http", "DefaultTransport"), Type: t,
 			dependency: &plan.Dependency{ID: ids.Transport, Name: "HTTP", Type: m.describe(t), HTTP: true},
 		})
 	}
@@ -70,7 +72,7 @@ func (m *Model) track(v *types.Var, id string) {
 // offer lets plans set a variable to values of a type.
 func (m *Model) offer(v *types.Var, t *plan.Type) *Variable {
 	id := variableID(reach.Key(v))
-	variable := &Variable{ID: id, Expression: code.Name(v), Type: v.Type()}
+	variable := &Variable{ID: id, Name: v.Name(), Expression: code.Name(v), Type: v.Type()}
 	variable.dependency = &plan.Dependency{ID: id, Name: m.Plain(code.Name(v)), Type: t, Quiet: strings.Contains(strings.ToLower(v.Name()), "log")}
 	m.variables = append(m.variables, variable)
 	return variable

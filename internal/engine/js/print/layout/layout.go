@@ -31,6 +31,10 @@ type Doc struct {
 	parts  []Doc
 	broken bool
 	shape  shape
+	// items counts those of an array or an object.
+	items int
+	// opens is set on a text that starts with a token which the text before it must reckon with.
+	opens opening
 	// hugged is the form that a Doc takes as the last argument of a call.
 	hugged *Doc
 }
@@ -117,8 +121,10 @@ func (p Page) Render(d Doc, level int) string {
 		case d.kind == choice:
 			stack = append(stack, choose(c, stack, room))
 		case d.kind == fill && len(d.parts) > 1:
-			// The last item has no comma of its own, but will get one.
-			next := utf8.RuneCountInString(Flat(d.parts[0]) + " " + strings.TrimSuffix(Flat(d.parts[1]), ",") + ",")
+			next := utf8.RuneCountInString(Flat(d.parts[0]) + " " + Flat(d.parts[1]))
+			if len(d.parts) == 2 {
+				next++ // The last item has no comma of its own, but will get one.
+			}
 			rest := Doc{kind: fill, parts: d.parts[1:]}
 			stack = append(stack, command{rest, c.level, c.flat}, command{Doc{kind: line}, c.level, c.flat || next <= room}, command{d.parts[0], c.level, true})
 		default:

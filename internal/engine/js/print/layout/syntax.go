@@ -1,9 +1,6 @@
 package layout
 
-import (
-	"slices"
-	"strings"
-)
+import "slices"
 
 // shape is what prettier's rules need to know about an expression.
 type shape int
@@ -16,7 +13,41 @@ const (
 	objectShape
 	functionShape
 	callShape
+	emptyArray
+	emptyObject
+	emptyBlock
 )
+
+// opening is a kind of first token.
+type opening int
+
+const (
+	word opening = iota
+	// brace would be taken for the start of a block.
+	brace
+	// continuing would carry on the line before it: a parenthesis, a bracket or a backtick.
+	continuing
+)
+
+func opener(token string, opens opening) Doc { return Doc{kind: text, text: token, opens: opens} }
+
+func openingOf(d Doc) opening {
+	for _, part := range d.parts {
+		if part.text != "" || len(part.parts) > 0 {
+			return openingOf(part)
+		}
+	}
+	return d.opens
+}
+
+// Continues reports whether a statement would be read as part of the one before it, if no semicolon parts them.
+func Continues(statement Doc) bool { return openingOf(statement) == continuing }
+
+// Parenthesized returns an expression in parentheses.
+func Parenthesized(d Doc) Doc { return Join(opener("(", continuing), d, Text(")")) }
+
+// Template returns a template literal, given what stands between its backticks.
+func Template(content string) Doc { return opener("`"+content+"`", continuing) }
 
 // Number returns a numeric literal. An array of them fills its lines.
 func Number(s string) Doc { return Doc{kind: text, text: s, shape: numberShape} }
@@ -24,15 +55,15 @@ func Number(s string) Doc { return Doc{kind: text, text: s, shape: numberShape} 
 // String returns a string literal, already quoted.
 func String(s string) Doc { return Doc{kind: text, text: s, shape: stringShape} }
 
-func bracketed(open, closing string, padding kind, content Doc) Doc {
-	return wrap(group, Text(open), wrap(indent, Doc{kind: padding}, content, Doc{kind: ifBroken, text: ","}), Doc{kind: padding}, Text(closing))
+func bracketed(open Doc, closing string, padding kind, content Doc) Doc {
+	return wrap(group, open, wrap(indent, Doc{kind: padding}, content, Doc{kind: ifBroken, text: ","}), Doc{kind: padding}, Text(closing))
 }
 
 func commas(items []Doc) Doc { return separated(items, Text(","), Doc{kind: line}) }
 
-// collection finishes an array or an object. Its text counts its items, up to two.
+// collection finishes an array or an object.
 func collection(d Doc, s shape, items int) Doc {
-	d.shape, d.text = s, strings.Repeat(".", min(items, 2))
+	d.shape, d.items = s, items
 	hugged := d
 	hugged.broken = true
 	d.hugged = &hugged
@@ -42,7 +73,7 @@ func collection(d Doc, s shape, items int) Doc {
 // Array returns an array literal.
 func Array(items ...Doc) Doc {
 	if len(items) == 0 {
-		return Text("[]")
+		return Doc{kind: text, text: "[]", shape: emptyArray, opens: continuing}
 	}
 	all := func(accepts func(Doc) bool) bool {
 		return len(items) > 1 && !slices.ContainsFunc(items, func(d Doc) bool { return !accepts(d) })
@@ -54,9 +85,9 @@ func Array(items ...Doc) Doc {
 			content.parts[i] = Join(items[i], Text(","))
 		}
 	}
-	array := bracketed("[", "]", softLine, content)
+	array := bracketed(opener("[", continuing), "]", softLine, content)
 	isRow := func(d Doc) bool {
-		return (d.shape == arrayShape || d.shape == objectShape) && d.shape == items[0].shape && d.text == ".."
+		return (d.shape == arrayShape || d.shape == objectShape) && d.shape == items[0].shape && d.items > 1
 	}
 	array.broken = array.broken || all(isRow)
 	return collection(array, arrayShape, len(items))
@@ -65,9 +96,9 @@ func Array(items ...Doc) Doc {
 // Object returns an object literal, or anything else that is laid out like one.
 func Object(members ...Doc) Doc {
 	if len(members) == 0 {
-		return Join(Text("{}")) // As plain text it would be an empty block.
+		return Doc{parts: []Doc{opener("{}", brace)}, shape: emptyObject}
 	}
-	return collection(bracketed("{", "}", line, commas(members)), objectShape, len(members))
+	return collection(bracketed(opener("{", brace), "}", line, commas(members)), objectShape, len(members))
 }
 
 // Property returns a member of an object literal.
@@ -82,7 +113,7 @@ func Property(key string, value Doc) Doc {
 // Block returns statements in braces.
 func Block(statements ...Doc) Doc {
 	if len(statements) == 0 {
-		return Text("{}")
+		return Doc{kind: text, text: "{}", shape: emptyBlock}
 	}
 	block := Join(Text("{"), wrap(indent, newLine, Lines(statements...)), newLine, Text("}"))
 	block.shape = functionShape
@@ -99,11 +130,11 @@ func Arrow(head string, body Doc) Doc {
 		arrow, hugged = opened(body, "(", ")"), opened(*body.hugged, "(", ")")
 	case body.shape == arrayShape:
 		arrow, hugged = opened(body, "", ""), opened(*body.hugged, "", "")
-	case body.shape == functionShape && body.hugged == nil || body.text == "{}":
+	case body.shape == functionShape && body.hugged == nil || body.shape == emptyBlock:
 		arrow = opened(body, "", "")
 		hugged = arrow
 	default:
-		if strings.HasPrefix(Flat(body), "{") {
+		if openingOf(body) == brace {
 			body = openingInParentheses(body)
 		}
 		arrow = wrap(group, Text(head+" =>"), wrap(indent, Doc{kind: line}, body))
@@ -119,16 +150,14 @@ func Arrow(head string, body Doc) Doc {
 
 // openingInParentheses encloses the object literal that an expression starts with.
 func openingInParentheses(d Doc) Doc {
-	if d.kind == concat && len(d.parts) > 1 && strings.HasPrefix(Flat(d.parts[0]), "{") {
+	if d.kind == concat && len(d.parts) > 1 && openingOf(d.parts[0]) == brace {
 		return Join(openingInParentheses(d.parts[0]), Join(d.parts[1:]...))
 	}
-	return Join(Text("("), d, Text(")"))
+	return Parenthesized(d)
 }
 
 // IsEmptyObject reports whether a doc is an Object with no members.
-func IsEmptyObject(d Doc) bool {
-	return d.kind == concat && len(d.parts) == 1 && d.parts[0].text == "{}"
-}
+func IsEmptyObject(d Doc) bool { return d.shape == emptyObject }
 
 // IsArrow reports whether a doc is what Arrow returns.
 func IsArrow(d Doc) bool { return d.shape == functionShape && d.hugged != nil }
@@ -136,11 +165,12 @@ func IsArrow(d Doc) bool { return d.shape == functionShape && d.hugged != nil }
 // Call returns a call. The last argument keeps its place on the line if it can.
 func Call(callee Doc, args ...Doc) Doc {
 	call := Join(callee, arguments(args))
-	if !strings.HasPrefix(callee.text, "new ") {
-		call.shape = callShape
-	}
+	call.shape = callShape
 	return call
 }
+
+// New returns a call of a constructor, which prettier does not count among the calls.
+func New(class string, args ...Doc) Doc { return Join(Text("new "+class), arguments(args)) }
 
 // Invoke is a call to a function that is given by its name.
 func Invoke(callee string, args ...Doc) Doc { return Call(Text(callee), args...) }
@@ -149,7 +179,7 @@ func arguments(args []Doc) Doc {
 	if len(args) == 0 {
 		return Text("()")
 	}
-	spread := bracketed("(", ")", softLine, commas(args))
+	spread := bracketed(Text("("), ")", softLine, commas(args))
 	if first := args[0]; len(args) == 2 && first.shape == functionShape && first.broken && args[1].kind == text {
 		return Join(Text("("), first, Text(", "), args[1], Text(")"))
 	}
@@ -164,12 +194,12 @@ func arguments(args []Doc) Doc {
 	return Doc{kind: choice, parts: []Doc{inline(last), inline(*last.hugged), spread}, broken: last.broken}
 }
 
-// shapeOf also knows the empty collections, which are plain text.
+// shapeOf counts the empty collections with the others.
 func shapeOf(d Doc) shape {
-	switch Flat(d) {
-	case "{}":
+	switch d.shape {
+	case emptyObject:
 		return objectShape
-	case "[]":
+	case emptyArray:
 		return arrayShape
 	}
 	return d.shape
