@@ -36,8 +36,9 @@ func isUnwritten(name string) bool {
 // framework matches the name of a test framework. Bun is also a runtime, which a worker may name.
 var framework = regexp.MustCompile(`(?i)vitest|jest|mocha|\bchai\b|sinon|node:test|bun:test|pytest|testify|go-?cmp\b|ginkgo|(?-i:project\.(?:Bun|Node|GoTest)\b)`)
 
-func TestOnlyAdaptersNameATestFramework(t *testing.T) {
-	inAdapters := 0
+// eachSource visits the engine's Go, Python and TypeScript, apart from tests.
+func eachSource(t *testing.T, visit func(file, text string)) {
+	t.Helper()
 	err := fs.WalkDir(engine, ".", func(file string, entry fs.DirEntry, err error) error {
 		switch {
 		case err != nil:
@@ -48,15 +49,25 @@ func TestOnlyAdaptersNameATestFramework(t *testing.T) {
 			return nil
 		}
 		text, err := fs.ReadFile(engine, file)
-		name := framework.Find(text)
-		if name != nil && strings.Contains(file, "/adapters/") {
-			inAdapters++
-		} else if name != nil {
-			t.Errorf("%s names %s", file, name)
-		}
+		visit(file, string(text))
 		return err
 	})
-	if err != nil || inAdapters == 0 {
-		t.Errorf("%d adapters' files name a framework: %v", inAdapters, err)
+	if err != nil {
+		t.Fatal(err)
+	}
+}
+
+func TestOnlyAdaptersNameATestFramework(t *testing.T) {
+	inAdapters := 0
+	eachSource(t, func(file, text string) {
+		name := framework.FindString(text)
+		if name != "" && strings.Contains(file, "/adapters/") {
+			inAdapters++
+		} else if name != "" {
+			t.Errorf("%s names %s", file, name)
+		}
+	})
+	if inAdapters == 0 {
+		t.Error("no adapter names a framework")
 	}
 }

@@ -13,6 +13,7 @@ import (
 	"pgregory.net/rapid"
 
 	"assay/internal/behave"
+	"assay/internal/engine/behavior/schema"
 	"assay/internal/fault"
 	"assay/internal/testkit"
 )
@@ -40,7 +41,7 @@ func TestCapabilitiesAreFoundAndTestedInTheirOwnTerms(t *testing.T) {
 		t.Run(name, func(t *testing.T) {
 			found := find(t, root, name)
 			listed := each(found, len(found), func(c *Capability) string {
-				params := each(c.params, len(c.params), func(p param) string { return p.name + map[bool]string{true: "?"}[p.optional] })
+				params := each(c.params, len(c.params), func(p schema.Param) string { return p.Name + map[bool]string{true: "?"}[p.Optional] })
 				return fmt.Sprintf("%s %s(%s)", c.Kind, c.Name, strings.Join(params, ", "))
 			})
 			list, phrases, _ := strings.Cut(want, "\n\n")
@@ -116,7 +117,7 @@ func TestTheProjectsTextCannotAddOrHideATest(t *testing.T) {
 	text := rapid.Map(rapid.SliceOf(rapid.SampledFrom(pieces)), func(parts []string) string { return strings.Join(parts, "") })
 	rapid.Check(t, func(t *rapid.T) {
 		found := documentPrompt("p.md", "x"+text.Draw(t, "prompt"), true)
-		tool := &Capability{Kind: Tool, Name: "t", about: text.Draw(t, "about"), params: []param{{name: text.Draw(t, "name"), about: text.Draw(t, "doc")}}}
+		tool := &Capability{Kind: Tool, Name: "t", about: text.Draw(t, "about"), params: []schema.Param{{Name: text.Draw(t, "name"), About: text.Draw(t, "doc")}}}
 		addition := Addition{Source: "p.md", Capabilities: append(found, tool), Description: text.Draw(t, "description")}
 		document, counts := addition.Write()
 		if got := len(behave.Parse(document).Tests); got != counts[0].Added+counts[1].Added {

@@ -11,6 +11,8 @@ import (
 	"slices"
 	"strings"
 
+	"assay/internal/engine/behavior/adapters/mcp"
+	"assay/internal/engine/behavior/schema"
 	"assay/internal/engine/behavior/sketch"
 	"assay/internal/fault"
 	"assay/internal/workspace/project"
@@ -21,8 +23,8 @@ type Kind string
 
 // The kinds of capability.
 const (
-	Tool     Kind = "tool"
-	Prompt   Kind = "prompt"
+	Tool     Kind = mcp.Tool
+	Prompt   Kind = mcp.Prompt
 	Model    Kind = "mental model"
 	Function Kind = "function"
 )
@@ -37,7 +39,7 @@ type Capability struct {
 
 	line   int
 	about  string
-	params []param
+	params []schema.Param
 	text   string
 	// fillsOwn says that a function builds the text, so that only its parameters are the caller's to give.
 	fillsOwn bool

@@ -4,6 +4,8 @@ import (
 	"fmt"
 	"slices"
 	"strings"
+
+	"assay/internal/engine/behavior/schema"
 )
 
 // testCase is one test. Its title names the capability, and is how a later run
@@ -47,7 +49,7 @@ func (c *Capability) subject() string { return "the " + code(c.Name) + " " + str
 
 // invoke says how to use the capability with some of its arguments changed.
 func (c *Capability) invoke(all bool, changes map[string]string) string {
-	with := " with " + code(arguments(c.params, all, changes))
+	with := " with " + code(schema.Arguments(c.params, all, changes))
 	if len(c.params) == 0 {
 		with = ""
 	}
@@ -150,8 +152,8 @@ func (c *Capability) promises() (expected []string) {
 	}
 	expected = each(said, 3, func(s string) string { return "The result bears out " + quote(s) })
 	for _, p := range c.params {
-		if !p.optional && p.about != "" && len(expected) < maxItems {
-			expected = append(expected, fmt.Sprintf("It takes %s as %s", code(p.name), quote(lead(p.about))))
+		if !p.Optional && p.About != "" && len(expected) < maxItems {
+			expected = append(expected, fmt.Sprintf("It takes %s as %s", code(p.Name), quote(lead(p.About))))
 		}
 	}
 	return expected

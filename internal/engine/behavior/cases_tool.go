@@ -4,10 +4,12 @@ import (
 	"fmt"
 	"slices"
 	"strings"
+
+	"assay/internal/engine/behavior/schema"
 )
 
-func (c *Capability) where(keep func(param) bool) []param {
-	return slices.DeleteFunc(slices.Clone(c.params), func(p param) bool { return !keep(p) })
+func (c *Capability) where(keep func(schema.Param) bool) []schema.Param {
+	return slices.DeleteFunc(slices.Clone(c.params), func(p schema.Param) bool { return !keep(p) })
 }
 
 func (c *Capability) connected() string { return "A client can reach " + c.subject() }
@@ -15,19 +17,19 @@ func (c *Capability) connected() string { return "A client can reach " + c.subje
 // toolCases returns the happy paths of something that is called through a schema.
 func (c *Capability) toolCases() []testCase {
 	cases := []testCase{c.plainCall()}
-	if optional := c.where(func(p param) bool { return p.optional }); len(optional) > 0 {
+	if optional := c.where(func(p schema.Param) bool { return p.Optional }); len(optional) > 0 {
 		cases = append(cases, c.optionalCall(optional[:min(len(optional), maxItems)]))
 	}
-	for _, p := range c.where(func(p param) bool { return len(p.choices) > 1 }) {
-		values := series(each(p.choices, len(p.choices), code))
+	for _, p := range c.where(func(p schema.Param) bool { return len(p.Choices) > 1 }) {
+		values := series(each(p.Choices, len(p.Choices), code))
 		t := testCase{
-			title:      "accepts every " + code(p.name),
-			setup:      fmt.Sprintf("%s, whose %s is one of %s.", c.connected(), code(p.name), values),
-			actions:    []string{c.invoke(false, map[string]string{p.name: p.choices[0]}) + ".", fmt.Sprintf("Repeat with each other value of %s, adding what that value needs.", code(p.name))},
-			expected:   []string{fmt.Sprintf("No value is refused as an unknown %s", code(p.name))},
-			validation: fmt.Sprintf("Compare the %d results: each must fit its own %s.", len(p.choices), code(p.name)),
+			title:      "accepts every " + code(p.Name),
+			setup:      fmt.Sprintf("%s, whose %s is one of %s.", c.connected(), code(p.Name), values),
+			actions:    []string{c.invoke(false, map[string]string{p.Name: p.Choices[0]}) + ".", fmt.Sprintf("Repeat with each other value of %s, adding what that value needs.", code(p.Name))},
+			expected:   []string{fmt.Sprintf("No value is refused as an unknown %s", code(p.Name))},
+			validation: fmt.Sprintf("Compare the %d results: each must fit its own %s.", len(p.Choices), code(p.Name)),
 		}
-		for _, choice := range p.choices {
+		for _, choice := range p.Choices {
 			if meaning := c.meaning(choice); meaning != "" && len(t.expected) <= maxItems {
 				t.expected = append(t.expected, fmt.Sprintf("With %s: %s", code(choice), quote(meaning)))
 			}
@@ -62,7 +64,7 @@ func (c *Capability) meaning(choice string) string {
 }
 
 func (c *Capability) plainCall() testCase {
-	required := c.where(func(p param) bool { return !p.optional })
+	required := c.where(func(p schema.Param) bool { return !p.Optional })
 	t := testCase{
 		title: "succeeds with no arguments", setup: c.connected() + ".", actions: []string{c.invoke(false, nil) + "."}, expected: c.promises(),
 		validation: fmt.Sprintf("Fail if %s gives an error or an empty result.", code(c.Name)),
@@ -77,29 +79,29 @@ func (c *Capability) plainCall() testCase {
 	if len(c.replies) > 0 {
 		t.expected = append(t.expected, "The reply reads "+strings.Join(each(c.replies, 3, quote), " or ")+filledIn(strings.Join(c.replies[:min(len(c.replies), 3)], " ")))
 	}
-	t.expected = append(t.expected, each(c.where(func(p param) bool { return p.fallback != "" }), maxItems, func(p param) string {
-		return fmt.Sprintf("%s is left out, so it acts as %s", code(p.name), code(p.fallback))
+	t.expected = append(t.expected, each(c.where(func(p schema.Param) bool { return p.Fallback != "" }), maxItems, func(p schema.Param) string {
+		return fmt.Sprintf("%s is left out, so it acts as %s", code(p.Name), code(p.Fallback))
 	})...)
 	if len(t.expected) == 0 {
-		t.expected = []string{fmt.Sprintf("%s accepts %s and asks for nothing more", code(c.Name), code(arguments(c.params, false, nil)))}
+		t.expected = []string{fmt.Sprintf("%s accepts %s and asks for nothing more", code(c.Name), code(schema.Arguments(c.params, false, nil)))}
 	}
 	return t
 }
 
-func (c *Capability) optionalCall(optional []param) testCase {
+func (c *Capability) optionalCall(optional []schema.Param) testCase {
 	return testCase{
 		title:   "honours " + names(optional),
-		setup:   fmt.Sprintf("Keep the result of %s for %s, to compare with.", code(c.Name), code(arguments(c.params, false, nil))),
-		actions: each(optional, maxItems, func(p param) string { return c.invoke(false, map[string]string{p.name: p.sample()}) + "." }),
-		expected: each(optional, maxItems, func(p param) string {
-			text := fmt.Sprintf("%s takes effect", code(p.name))
-			if p.fallback != "" {
-				text += " in place of the default " + code(p.fallback)
+		setup:   fmt.Sprintf("Keep the result of %s for %s, to compare with.", code(c.Name), code(schema.Arguments(c.params, false, nil))),
+		actions: each(optional, maxItems, func(p schema.Param) string { return c.invoke(false, map[string]string{p.Name: p.Sample()}) + "." }),
+		expected: each(optional, maxItems, func(p schema.Param) string {
+			text := fmt.Sprintf("%s takes effect", code(p.Name))
+			if p.Fallback != "" {
+				text += " in place of the default " + code(p.Fallback)
 			}
-			if p.about != "" {
-				text += ": " + quote(lead(p.about))
-			} else if len(p.fields) > 0 {
-				text += ", through its " + code(p.fields[0].name)
+			if p.About != "" {
+				text += ": " + quote(lead(p.About))
+			} else if len(p.Fields) > 0 {
+				text += ", through its " + code(p.Fields[0].Name)
 			}
 			return text
 		}),
@@ -110,8 +112,8 @@ func (c *Capability) optionalCall(optional []param) testCase {
 // schemaCases returns a test for each way in which arguments can break the schema.
 func (c *Capability) schemaCases() (cases []testCase) {
 	// reject adds one test, with a step for each parameter that breach finds a bad value for.
-	reject := func(title string, breach func(param) (values []string, rule string)) {
-		var broken []param
+	reject := func(title string, breach func(schema.Param) (values []string, rule string)) {
+		var broken []schema.Param
 		t := testCase{}
 		for _, p := range c.params {
 			values, rule := breach(p)
@@ -119,9 +121,9 @@ func (c *Capability) schemaCases() (cases []testCase) {
 				continue
 			}
 			for _, value := range values {
-				t.actions = append(t.actions, c.invoke(false, map[string]string{p.name: value})+".")
+				t.actions = append(t.actions, c.invoke(false, map[string]string{p.Name: value})+".")
 			}
-			broken, t.expected = append(broken, p), append(t.expected, fmt.Sprintf("The error names %s, which %s", code(p.name), rule))
+			broken, t.expected = append(broken, p), append(t.expected, fmt.Sprintf("The error names %s, which %s", code(p.Name), rule))
 		}
 		if len(broken) > 0 {
 			t.title = fmt.Sprintf(title, names(broken))
@@ -130,34 +132,34 @@ func (c *Capability) schemaCases() (cases []testCase) {
 			cases = append(cases, t)
 		}
 	}
-	reject("rejects a call without %s", func(p param) ([]string, string) {
-		if p.optional {
+	reject("rejects a call without %s", func(p schema.Param) ([]string, string) {
+		if p.Optional {
 			return nil, ""
 		}
 		return []string{""}, "is required"
 	})
-	reject("rejects an unknown %s", func(p param) ([]string, string) {
-		if len(p.choices) == 0 {
+	reject("rejects an unknown %s", func(p schema.Param) ([]string, string) {
+		if len(p.Choices) == 0 {
 			return nil, ""
 		}
-		return []string{quoteJSON("no-such-" + p.name)}, "allows only " + series(each(p.choices, len(p.choices), code))
+		return []string{schema.JSON("no-such-" + p.Name)}, "allows only " + series(each(p.Choices, len(p.Choices), code))
 	})
 	reject("rejects %s out of range", outOfRange)
-	reject("rejects a malformed %s", func(p param) ([]string, string) {
+	reject("rejects a malformed %s", func(p schema.Param) ([]string, string) {
 		switch {
-		case p.pattern != "":
-			return []string{"<text that does not match>"}, "must match " + code(p.pattern)
-		case p.format != "":
-			return []string{quoteJSON("not a valid " + p.format)}, "must have the format " + code(p.format)
+		case p.Pattern != "":
+			return []string{"<text that does not match>"}, "must match " + code(p.Pattern)
+		case p.Format != "":
+			return []string{schema.JSON("not a valid " + p.Format)}, "must have the format " + code(p.Format)
 		}
 		return nil, ""
 	})
-	reject("rejects %s of the wrong type", func(p param) ([]string, string) {
-		wrong := map[string]string{"string": "[1]", "number": `"many"`, "integer": "1.5", "boolean": `"perhaps"`, "array": "7", "object": "7"}[p.kind]
-		if wrong == "" || len(p.choices) > 0 || c.Kind != Tool || p.optional && slices.ContainsFunc(c.params, func(q param) bool { return !q.optional && q.kind != "" && q.choices == nil }) {
+	reject("rejects %s of the wrong type", func(p schema.Param) ([]string, string) {
+		wrong := map[string]string{"string": "[1]", "number": `"many"`, "integer": "1.5", "boolean": `"perhaps"`, "array": "7", "object": "7"}[p.Kind]
+		if wrong == "" || len(p.Choices) > 0 || c.Kind != Tool || p.Optional && slices.ContainsFunc(c.params, func(q schema.Param) bool { return !q.Optional && q.Kind != "" && q.Choices == nil }) {
 			return nil, ""
 		}
-		return []string{wrong}, "must be of type " + p.kind
+		return []string{wrong}, "must be of type " + p.Kind
 	})
 	if len(cases) == 0 && len(c.refusals) == 0 && c.about != "" {
 		cases = append(cases, testCase{
@@ -171,19 +173,19 @@ func (c *Capability) schemaCases() (cases []testCase) {
 	return cases
 }
 
-func outOfRange(p param) (values []string, rule string) {
+func outOfRange(p schema.Param) (values []string, rule string) {
 	var limits []string
-	for i, b := range []*bound{p.low, p.high} {
-		if b == nil || !p.isNumber() && p.outside(b) < 0 {
+	for i, b := range []*schema.Bound{p.Low, p.High} {
+		if b == nil || !p.IsNumber() && p.Outside(b) < 0 {
 			continue
 		}
 		words := [][]string{{"at least ", "over "}, {"at most ", "under "}}[i]
-		if b.exclusive {
+		if b.Exclusive {
 			words = words[1:]
 		}
-		values, limits = append(values, p.sized(p.outside(b))), append(limits, words[0]+formatNumber(b.value))
+		values, limits = append(values, p.Sized(p.Outside(b))), append(limits, words[0]+schema.FormatNumber(b.Value))
 	}
-	if p.isNumber() {
+	if p.IsNumber() {
 		return values, "must be " + series(limits)
 	}
 	return values, "must have a length of " + series(limits)

@@ -5,6 +5,9 @@ import (
 	"slices"
 	"strings"
 
+	"assay/internal/engine/behavior/adapters"
+	"assay/internal/engine/behavior/adapters/mcp"
+	"assay/internal/engine/behavior/schema"
 	"assay/internal/engine/behavior/sketch"
 )
 
@@ -42,7 +45,7 @@ func refusals(function *sketch.Expr) []refusal {
 
 func isFailure(result *sketch.Expr) (failure bool) {
 	result.Walk(func(e *sketch.Expr) bool {
-		failure = failure || e.Get("isError", "is_error").Is(sketch.Literal, "true") ||
+		failure = failure || mcp.IsErrorResult(e) ||
 			e.Is(sketch.Call) && errorMaker.MatchString(e.Text) && (e.Text != "New" || e.Of.Is(sketch.Name, "errors"))
 		return !failure
 	})
@@ -97,18 +100,18 @@ func summary(doc string) string {
 }
 
 // signature returns the parameters that a function's caller supplies.
-func signature(function *sketch.Expr) []param {
+func signature(function *sketch.Expr) []schema.Param {
 	docs := map[string]string{}
 	for _, match := range docParam.FindAllStringSubmatch(function.Doc, -1) {
 		docs[match[1]+match[2]+match[3]] = match[4]
 	}
-	var params []param
+	var params []schema.Param
 	for _, field := range function.Fields {
-		if field.Type.Is(sketch.Name, "Context") || field.Type.Is(sketch.Call, "Context") || field.Key == "..." {
+		if mcp.IsSupplied(field.Type) || field.Key == "..." {
 			continue
 		}
 		field.Doc += docs[field.Key]
-		params = append(params, declared(field, 0))
+		params = append(params, adapters.Schemas.Declared(field))
 	}
 	return params
 }

@@ -8,6 +8,7 @@ import (
 	"slices"
 	"strings"
 
+	"assay/internal/engine/behavior/schema"
 	"assay/internal/engine/behavior/sketch"
 	"assay/internal/engine/inputs"
 )
@@ -113,17 +114,17 @@ func (c *Capability) setText(text *sketch.Expr) {
 	prose := withoutCode(c.text)
 	for _, match := range placeholder.FindAllStringSubmatch(c.text, -1) {
 		name := match[1] + match[2] + match[3] + match[4]
-		i := slices.IndexFunc(c.params, func(p param) bool {
-			return strings.EqualFold(p.name, name) || slices.Contains(strings.Split(name, "."), p.name)
+		i := slices.IndexFunc(c.params, func(p schema.Param) bool {
+			return strings.EqualFold(p.Name, name) || slices.Contains(strings.Split(name, "."), p.Name)
 		})
 		switch {
 		case i >= 0:
-			c.params[i].marker = match[0]
+			c.params[i].Marker = match[0]
 		case declared, c.fillsOwn && (match[1] == "" || slices.Contains(text.Holes, name)), name == "end", name == "else":
 		// Braces in a block of code are seldom placeholders, unless they are doubled or the language fills them.
 		case match[1] != "" || slices.Contains(text.Holes, name) || len(text.Holes) == 0 && strings.Contains(prose, match[0]):
 			_, after, _ := strings.Cut(c.text, match[0])
-			c.params = append(c.params, param{name: name, marker: match[0], optional: hasDefault.MatchString(after) || strings.Contains(match[0], "default")})
+			c.params = append(c.params, schema.Param{Name: name, Marker: match[0], Optional: hasDefault.MatchString(after) || strings.Contains(match[0], "default")})
 		}
 	}
 }

@@ -4,6 +4,8 @@ import (
 	"regexp"
 	"strings"
 	"unicode"
+
+	"assay/internal/engine/behavior/schema"
 )
 
 // maxQuote is the most characters of the project's own text in one quotation.
@@ -71,8 +73,8 @@ func series(items []string) string {
 	return strings.Join(items[:len(items)-1], ", ") + " and " + items[len(items)-1]
 }
 
-func names(params []param) string {
-	return series(each(params, len(params), func(p param) string { return code(p.name) }))
+func names(params []schema.Param) string {
+	return series(each(params, len(params), func(p schema.Param) string { return code(p.Name) }))
 }
 
 // lead returns the first sentence of a description.

@@ -73,3 +73,16 @@ func TestOneBadFunctionDoesNotSinkItsFile(t *testing.T) {
 		t.Errorf("the wrong doc example is no finding: %+v", got.Findings)
 	}
 }
+
+func TestAnElementIsAssertedByItsTypeAndProps(t *testing.T) {
+	s := newSample(t, "node", map[string]string{"badge.js": `export function badge(label) {
+  return { $$typeof: Symbol.for("react.element"), type: "span", key: "internal", props: { title: label.trim() } };
+}
+`})
+	got := s.generate("badge.js")
+	got.wantCovered("badge")
+	got.wantNoText("internal")
+	if text := got.Tests[0].Content; !strings.Contains(text, "span") || !strings.Contains(text, "title") {
+		t.Errorf("the type and the props are not both asserted:\n%s", text)
+	}
+}

@@ -21,6 +21,7 @@ import (
 	"assay/internal/code/syntax"
 	"assay/internal/engine/js/adapters"
 	"assay/internal/engine/js/adapters/framework"
+	"assay/internal/engine/js/adapters/libraries"
 	printer "assay/internal/engine/js/print"
 	"assay/internal/engine/js/rewrite"
 	"assay/internal/engine/js/types"
@@ -148,7 +149,7 @@ func (m *module) config() runtime.Config {
 		Bundle: m.scratch("bundle.cjs"), Catalog: m.CatalogFile,
 		Lines: []int{}, Mutants: len(m.Table.Mutants), Strict: m.traits.Strict,
 		Hidden: typing.Hidden(append([]*source.File{m.File}, m.Foreign...)...),
-		Limits: limits.JavaScriptValues,
+		Limits: limits.JavaScriptValues, Views: libraries.Views,
 	}
 	for _, probe := range m.Table.Probes {
 		config.Lines = append(config.Lines, probe.Line)

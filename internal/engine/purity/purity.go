@@ -14,13 +14,14 @@ import (
 
 	"assay/internal/code/outline"
 	"assay/internal/engine/lang"
+	"assay/internal/engine/purity/adapters"
 	"assay/internal/workspace/project"
 	"assay/internal/workspace/resolve"
 )
 
 // rules say what a file of one language may use.
 type rules struct {
-	// modules are the standard ones that only compute.
+	// modules are the ones that only compute.
 	modules []string
 	// doors matches the built-in ways out. A mention anywhere counts.
 	doors *regexp.Regexp
@@ -28,9 +29,9 @@ type rules struct {
 
 var rulesFor = map[project.Language]rules{
 	project.Python: {
-		strings.Fields(`__future__ abc base64 binascii bisect calendar cmath collections collections.abc copy dataclasses datetime
+		append(strings.Fields(`__future__ abc base64 binascii bisect calendar cmath collections collections.abc copy dataclasses datetime
 			decimal difflib enum fractions functools hashlib heapq hmac html ipaddress itertools json math numbers operator random
-			re statistics string struct textwrap time typing typing_extensions unicodedata urllib.parse warnings zlib`),
+			re statistics string struct textwrap time typing unicodedata urllib.parse warnings zlib`), adapters.Python...),
 		regexp.MustCompile(`\b(open|exec|eval|breakpoint|__import__|__builtins__|__subclasses__|__globals__)\b`),
 	},
 	project.JavaScript: {

@@ -5,6 +5,8 @@ package sketch
 import (
 	"slices"
 	"strings"
+
+	"assay/internal/engine/behavior/adapters/libraries"
 )
 
 // Kind says what an Expr is.
@@ -118,6 +120,9 @@ func (e *Expr) Walk(visit func(*Expr) bool) {
 // maxHops ends a chain of names that leads back to itself.
 const maxHops = 12
 
+// wrappers are the calls whose first argument holds all that their result says.
+var wrappers = append([]string{"dedent", "cleandoc", "TrimSpace", "RawMessage", "freeze", "Template", "Parse", "Must"}, libraries.Templates...)
+
 // Resolve follows names, members and imports, and sees through calls that only
 // tidy a string. What cannot be followed is returned as it is.
 func (e *Expr) Resolve() *Expr { return e.resolve(maxHops) }
@@ -132,7 +137,7 @@ func (e *Expr) resolve(hops int) *Expr {
 		next = e.file.lookUp(e.Text, e.Line, maxHops)
 	case e.Is(Name):
 		next = e.Of.resolve(hops - 1).member(e.Text)
-	case e.Is(Call, "dedent", "cleandoc", "TrimSpace", "RawMessage", "freeze", "from_template", "fromTemplate", "Template", "Parse", "Must") && len(e.Items) > 0:
+	case e.Is(Call, wrappers...) && len(e.Items) > 0:
 		next = e.Items[0]
 	case e.Is(Call, "trim", "strip", "lstrip", "format", "substitute"):
 		next = e.Of

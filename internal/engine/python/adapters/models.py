@@ -9,6 +9,10 @@ from .django import rows
 
 # The methods that check a new instance, and all those that only the library calls.
 validators, hooks = pydantic.validators, pydantic.hooks
+# The methods that a library calls once it has set an instance's fields.
+AFTER_INIT = (attrs.AFTER_INIT, pydantic.AFTER_INIT)
+# The constraints that an entry of Annotated holds.
+constraints = pydantic.constraints
 # Whether a class's instances are rows of a database, and the fields that a row was given.
 is_stored, set_columns = rows.is_stored, rows.set_columns
 

@@ -5,6 +5,7 @@ import (
 	"strings"
 
 	"assay/internal/engine/plan"
+	"assay/internal/engine/python/adapters/httpclient"
 	"assay/internal/engine/python/types"
 	"assay/internal/engine/suite"
 )
@@ -126,10 +127,8 @@ func (w *writer) replies(v plan.Value, name string) (string, expr) {
 
 // replyName returns a name for what a fake of this name replies with.
 func replyName(reply plan.Value, fake string) string {
-	for _, f := range reply.Fields {
-		if reply.Kind == plan.Stub && slices.Contains([]string{"status_code", "json", "raise_for_status", "status", "ok"}, f.Name) {
-			return "response"
-		}
+	if httpclient.IsResponse(reply) {
+		return "response"
 	}
 	if reply.Kind == plan.Stub && fake != strings.ToLower(fake) {
 		return fake

@@ -1,11 +1,11 @@
 package printer
 
 import (
-	"net/url"
 	"slices"
 	"strings"
 
 	"assay/internal/engine/plan"
+	"assay/internal/engine/python/adapters/httpclient"
 	"assay/internal/engine/suite"
 )
 
@@ -34,41 +34,15 @@ var serverHelper = helper{"server", fixtureDecorator + `def NAME(` + framework.S
         live.shutdown()
 `}
 
-// endpoint is a fake that makes requests, for which a real server stands in.
-type endpoint struct {
-	// name is the function's, such as "get" or "urlopen".
-	name string
-	fake plan.Value
-}
-
-var requestFunctions = strings.Fields("get post put patch delete head request urlopen")
-
-// endpoints finds the fakes that make requests in the mock of a function, a client or a client's class.
-func endpoints(name string, v plan.Value) []endpoint {
-	if v.Kind == plan.Func && slices.Contains(requestFunctions, name) {
-		return []endpoint{{name, v}}
-	}
-	var found []endpoint
-	for _, item := range v.Items {
-		found = append(found, endpoints("", item)...)
-	}
-	for _, f := range v.Fields {
-		if f.Name != "headers" {
-			found = append(found, endpoints(f.Name, f.Value)...)
-		}
-	}
-	return found
-}
-
 func (w *writer) server() string { return w.need(w.helper(serverHelper)) }
 
 // serve gives the server the replies that the fakes would have given.
-func (w *writer) serve(all []endpoint) {
+func (w *writer) serve(all []httpclient.Endpoint) {
 	replies := plan.Value{Kind: plan.List}
 	for _, e := range all {
-		if !e.fake.Idle {
-			for _, response := range e.fake.Items {
-				replies.Items = append(replies.Items, httpReply(response))
+		if !e.Fake.Idle {
+			for _, response := range e.Fake.Items {
+				replies.Items = append(replies.Items, httpclient.Reply(response))
 			}
 		}
 	}
@@ -77,38 +51,14 @@ func (w *writer) serve(all []endpoint) {
 	}
 }
 
-// httpReply returns the status and body of a fake response. A body that is not bytes is sent as JSON.
-func httpReply(response plan.Value) plan.Value {
-	status, body := plan.Integer(200), plan.Binary(nil)
-	for _, f := range response.Fields {
-		v := f.Value
-		if v.Kind == plan.Func && len(v.Items) > 0 {
-			v = v.Items[0]
-		}
-		switch {
-		case v.Kind == plan.Int && slices.Contains([]string{"status_code", "status", "code", "getcode"}, f.Name):
-			status = v
-		case f.Name == "ok" && v.Text == "false" && status.Text == "200":
-			status = plan.Integer(500)
-		case f.Name == "json" && v.Kind != plan.Func:
-			body = v
-		case slices.Contains([]string{"text", "content", "read"}, f.Name) && body.Kind == plan.Bytes:
-			if body = v; v.Kind != plan.Bytes {
-				body = plan.Binary([]byte(v.Text))
-			}
-		}
-	}
-	return plan.Value{Kind: plan.Tuple, Items: []plan.Value{status, body}}
-}
-
 // assertRequests asserts the method and path of each request that the server got.
-func (w *writer) assertRequests(all []endpoint) {
+func (w *writer) assertRequests(all []httpclient.Endpoint) {
 	requests, sources := plan.Value{Kind: plan.List}, 0
 	for _, e := range all {
-		if check := suite.CallsTo(w.c, e.fake.Text); check != nil && len(check.Calls) > 0 {
+		if check := suite.CallsTo(w.c, e.Fake.Text); check != nil && len(check.Calls) > 0 {
 			sources++
 			for _, c := range check.Calls {
-				requests.Items = append(requests.Items, httpRequest(e.name, c))
+				requests.Items = append(requests.Items, e.Request(c))
 			}
 		}
 	}
@@ -124,23 +74,4 @@ func (w *writer) assertRequests(all []endpoint) {
 		})
 	}
 	w.compare(received, "received", "==", w.expected(requests, "requests"))
-}
-
-func httpRequest(function string, c plan.Call) plan.Value {
-	method, path := strings.ToUpper(function), "/"
-	if function == "urlopen" {
-		method = "GET"
-		if len(c.Args) > 1 || slices.ContainsFunc(c.Keywords, func(f plan.Field) bool { return f.Name == "data" }) {
-			method = "POST"
-		}
-	}
-	c.Arguments().Walk(func(v plan.Value) {
-		if address, err := url.Parse(v.Text); err == nil && strings.HasPrefix(v.Text, plan.ServerURL) && address.Path != "" {
-			path = address.EscapedPath()
-		}
-		if verb := strings.ToLower(v.Text); function != verb && slices.Contains(requestFunctions[:6], verb) && (function == "request" || function == "urlopen") {
-			method = strings.ToUpper(verb)
-		}
-	})
-	return plan.Value{Kind: plan.Tuple, Items: []plan.Value{plan.Str(method), plan.Str(path)}}
 }

@@ -4,6 +4,7 @@ import (
 	"slices"
 
 	"assay/internal/engine/plan"
+	"assay/internal/engine/python/adapters/httpclient"
 	"assay/internal/engine/python/types"
 	"assay/internal/engine/suite"
 )
@@ -133,11 +134,11 @@ func (w *writer) checks(step int, kinds ...plan.CheckKind) []plan.Check {
 // body writes the whole test.
 func (w *writer) body() {
 	p := w.c.Plan
-	var requests []endpoint
+	var requests []httpclient.Endpoint
 	for _, mock := range p.Mocks {
-		own := endpoints(types.LastPart(mock.Name), mock.Value)
+		own := httpclient.Endpoints(types.LastPart(mock.Name), mock.Value)
 		// A mock that the call never touches is a guard, which no server can stand in for.
-		isCalled := slices.ContainsFunc(own, func(e endpoint) bool { return !e.fake.Idle })
+		isCalled := slices.ContainsFunc(own, func(e httpclient.Endpoint) bool { return !e.Fake.Idle })
 		if w.c.Served && w.m.Unit.Dependency(mock.Name).HTTP && isCalled {
 			requests = append(requests, own...)
 		} else {

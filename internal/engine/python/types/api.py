@@ -15,7 +15,7 @@ from .dependencies import Dependencies
 from .sources import Body, is_lazy, unwrap
 from .typer import Typer
 
-_CONSTRUCTING = ("__init__", "__new__", "__post_init__", "__attrs_post_init__", "model_post_init")
+_CONSTRUCTING = ("__init__", "__new__", "__post_init__", *models.AFTER_INIT)
 
 
 class Api:

@@ -9,6 +9,7 @@ import typing
 from collections import abc
 from typing import TYPE_CHECKING, Any, Callable
 
+from ..adapters import libraries, models
 from ..worker.encode import has_opaque
 from .shapes import SCALAR_KINDS, Param, Type, literal, one_of, union
 from .usage import Usage
@@ -182,15 +183,15 @@ def _constrained(kind: Type, metadata: tuple[Any, ...]) -> Type:
     """Applies the bounds that libraries put in Annotated."""
     if kind.kind == "union":
         return kind.but(options=[_constrained(option, metadata) for option in kind.options])
-    rules = [rule for entry in metadata for rule in (entry, *getattr(entry, "metadata", ()))]
+    rules = [rule for entry in metadata for rule in (entry, *models.constraints(entry))]
     is_number = kind.kind in ("int", "float")
     low, high = (-1e6, 1e6) if is_number else (0, 60)
     start = low, high
     for rule in rules:
-        for name, shift in (("ge", 0), ("gt", 1), ("min_length", 0)):
+        for name, excludes in libraries.LOWER_BOUNDS.items():
             if isinstance(bound := getattr(rule, name, None), (int, float)):
-                low = bound + shift * (1 if kind.kind == "int" else 0.01)
-        for name, shift in (("le", 0), ("lt", 1), ("max_length", 0)):
+                low = bound + excludes * (1 if kind.kind == "int" else 0.01)
+        for name, excludes in libraries.UPPER_BOUNDS.items():
             if isinstance(bound := getattr(rule, name, None), (int, float)):
-                high = bound - shift * (1 if kind.kind == "int" else 0.01)
+                high = bound - excludes * (1 if kind.kind == "int" else 0.01)
     return kind if (low, high) == start else kind.but(range=(low, max(low, high)))

@@ -1,6 +1,6 @@
 """Finds what a test must replace, and replaces it for the length of a plan.
 
-An ID is a kind and a place: "patch:requests.get", "seed:random.choice", "state:shop.cache", "copy:shop.registry",
+An ID is a kind and a place: "patch:subprocess.run", "seed:random.choice", "state:shop.cache", "copy:shop.registry",
 "env:API_KEY", "clock:datetime.datetime" or "calendar:time.localtime". Pins are "value:shop:HOOK" and "path:shop:LOG".
 What a plan leaves changed gives "keep:shop:NAMES", "fields:shop:cart", "cache:shop:rate" or "restore:decimal".
 The printer turns each into a patch, or a fixture.

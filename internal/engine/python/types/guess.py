@@ -9,6 +9,7 @@ import pathlib
 import re
 from typing import TYPE_CHECKING, Any
 
+from ..adapters import libraries
 from ..worker.encode import has_opaque
 from .declared import Declared
 from .shapes import Param, Type, bounded, literal, one_of, union
@@ -32,14 +33,18 @@ _BY_NAME = [
         (r"\w*[^su]s|\w*list|seq|sequence|iterable|arr|array|fetchall", "list"),
     ]
 ]
-_SERVICE = re.compile(r"client|session|service|repo|store|cache|api|http|conn|db|gateway|queue|redis|requests", re.I)
+_SERVICE_WORDS = [
+    *"client session service repo store cache api http conn db gateway queue".split(),
+    *libraries.CLIENT_NAMES,
+]
+_SERVICE = re.compile("|".join(_SERVICE_WORDS), re.I)
 _SCALARS = ("bool", "int", "float", "str", "bytes")
 _BUILTINS: list[type] = [str, list, dict, set, bytes, float, int]
 _LIBRARY: list[type] = [datetime.date, datetime.datetime, datetime.timedelta, pathlib.Path, re.Pattern]
 # So many classes have these that they are no sign of one of the above.
 _COMMON_ATTRIBUTES = frozenset("name min max parent owner group time date".split())
 _KNOWN_MEMBERS = {
-    "status_code": bounded(200, 599, 200, 404, 500),
+    **dict.fromkeys(libraries.STATUSES, bounded(200, 599, 200, 404, 500)),
     "returncode": bounded(0, 255, 0, 1),
     "rowcount": bounded(0, 1000, 1, 0),
     "encoding": one_of("utf-8", "ascii", "latin-1"),

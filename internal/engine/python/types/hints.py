@@ -97,7 +97,7 @@ class Hints:
 
 
 def documented_type(doc: str, name: str) -> str | None:
-    """Returns the type that a Sphinx, Google or NumPy docstring gives a parameter, as an annotation."""
+    """Returns the type that a Sphinx, Google or numpydoc docstring gives a parameter, as an annotation."""
     if name not in doc:
         return None
     forms = rf":type {name}: *(.+)|:param +(\S.*?) +{name}:|^\s*{name} \((.+?)\):|^\s*{name} : (.+)"

@@ -12,6 +12,7 @@ import sys
 from types import FunctionType, ModuleType
 from typing import Any
 
+from ..adapters import libraries
 from ..rewrite.loader import Loader
 from ..rewrite.statements import FUNCTIONS, first_line, top_level
 from ..worker.wrapping import original
@@ -55,7 +56,7 @@ def _layers(thing: Any) -> list[Any]:
     while len(found) < _MOST_LAYERS and not is_lazy(found[-1]):
         thing = found[-1]
         holds = getattr(thing, "__dict__", {})
-        inner = next((holds[key] for key in ("__wrapped__", "func", "callback") if key in holds), None)
+        inner = next((holds[key] for key in ("__wrapped__", "func", *libraries.WRAPPED) if key in holds), None)
         if isinstance(thing, (property, functools.partial)):
             inner = thing.fget if isinstance(thing, property) else thing.func
         elif isinstance(thing, (staticmethod, classmethod)) or inspect.ismethod(thing):

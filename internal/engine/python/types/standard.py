@@ -9,19 +9,19 @@ import sysconfig
 from types import ModuleType
 from typing import Any
 
+from ..adapters import libraries
 from ..worker.wrapping import original
 from .outside import home_of
 from .sources import is_code, is_lazy
 
 # The modules that answer the same on every machine. Whatever is not listed is taken to vary.
-_PURE = frozenset(
+_PURE = libraries.PURE.union(
     "__future__ abc argparse array ast asyncio base64 binascii bisect blake2 builtins bz2 calendar cmath codecs "
     "collections collections_abc colorsys concurrent configparser contextlib contextvars copy csv dataclasses datetime "
     "decimal difflib email enum errno fnmatch fractions functools genericpath graphlib gzip hashlib heapq hmac html "
     "http inspect io ipaddress itertools json keyword logging lzma math numbers operator pathlib pickle posixpath "
     "pprint queue re reprlib shlex shutil sre stat statistics string struct tarfile textwrap thread threading tomllib "
-    "traceback types typing typing_extensions "
-    "unicodedata urllib uuid warnings weakref xml zipfile zlib zoneinfo".split()
+    "traceback types typing unicodedata urllib uuid warnings weakref xml zipfile zlib zoneinfo".split()
 )
 # The names that vary in those modules, and as methods of their objects.
 VARYING_NAMES = frozenset(

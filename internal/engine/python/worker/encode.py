@@ -213,7 +213,8 @@ class Encoder:
         kind: Any = type(value)
         name = self.names.nearest(kind)
         is_ours = self.in_project(getattr(sys.modules.get(kind.__module__), "__file__", None) or "")
-        if views := _VIEWS.get(name) or (not is_ours and hasattr(value, "tolist") and ["tolist()"]):
+        views = _VIEWS.get(name) or [f"{m}()" for m in libraries.TO_LIST if not is_ours and hasattr(value, m)]
+        if views:
             return {"k": "object", "n": name, "f": [{"n": v, "v": self._attribute(value, v, depth)} for v in views]}
         if callable(value) and not is_ours:
             return OPAQUE

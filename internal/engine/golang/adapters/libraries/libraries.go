@@ -4,3 +4,16 @@ package libraries
 
 // SystemCalls are the packages whose every function is one. Their source shows no effect.
 var SystemCalls = []string{"golang.org/x/sys/unix", "golang.org/x/sys/windows"}
+
+// These list functions by package, with spaces between them. What database/sql does is up to a driver.
+var (
+	// Connect reach the network.
+	Connect = map[string]string{"database/sql": "Open OpenDB"}
+	// Register change the runtime for good.
+	Register = map[string]string{"database/sql": "Register"}
+	// UseConnection talk over one that no test can cut off.
+	UseConnection = map[string]string{
+		"database/sql": "DB.Begin DB.BeginTx DB.Exec DB.ExecContext DB.Query DB.QueryContext DB.QueryRow DB.QueryRowContext " +
+			"DB.Prepare DB.PrepareContext DB.Conn Stmt.Exec Stmt.ExecContext",
+	}
+)

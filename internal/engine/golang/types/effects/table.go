@@ -46,7 +46,6 @@ var standard = index(map[Effect]map[string]string{
 		"net/smtp":          "Dial SendMail",
 		"net/textproto":     "Dial",
 		"crypto/tls":        "Dial DialWithDialer Listen Dialer.Dial Dialer.DialContext",
-		"database/sql":      "Open OpenDB",
 	},
 	{"process", 0}: {
 		"os":        "StartProcess FindProcess Chdir Process.Kill Process.Signal",
@@ -72,7 +71,6 @@ var standard = index(map[Effect]map[string]string{
 		"math/rand":     "Seed",
 		"mime":          "AddExtensionType",
 		"expvar":        "NewFloat NewInt NewMap NewString Publish",
-		"database/sql":  "Register",
 		"image":         "RegisterFormat",
 		"runtime/debug": "SetGCPercent SetMaxStack SetMaxThreads SetMemoryLimit SetTraceback",
 		"log/slog":      "SetLogLoggerLevel",
@@ -82,7 +80,7 @@ var standard = index(map[Effect]map[string]string{
 		"syscall": "Exit",
 		"log":     "Fatal Fatalf Fatalln Logger.Fatal Logger.Fatalf Logger.Fatalln",
 	},
-})
+}, map[Effect]map[string]string{{"network", 0}: libraries.Connect, {"state", 0}: libraries.Register})
 
 // Lasting reports whether the effect would outlive a test, or reach beyond its process.
 func (e Effect) Lasting() bool {
@@ -90,12 +88,14 @@ func (e Effect) Lasting() bool {
 }
 
 // index turns lists of names by package into a table by qualified name.
-func index[T comparable](table map[T]map[string]string) map[string]T {
+func index[T comparable](tables ...map[T]map[string]string) map[string]T {
 	byName := map[string]T{}
-	for meaning, packages := range table {
-		for path, names := range packages {
-			for name := range strings.FieldsSeq(names) {
-				byName[path+"."+name] = meaning
+	for _, table := range tables {
+		for meaning, packages := range table {
+			for path, names := range packages {
+				for name := range strings.FieldsSeq(names) {
+					byName[path+"."+name] = meaning
+				}
 			}
 		}
 	}

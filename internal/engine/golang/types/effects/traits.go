@@ -9,6 +9,7 @@ import (
 
 	"golang.org/x/tools/go/packages"
 
+	"assay/internal/engine/golang/adapters/libraries"
 	"assay/internal/engine/golang/types/load"
 )
 
@@ -63,14 +64,10 @@ var standardTraits = index(map[Traits]map[string]string{
 		"math/rand":    "ExpFloat64 Float32 Float64 Int Int31 Int31n Int63 Int63n Intn NormFloat64 Perm Read Shuffle Uint32 Uint64",
 		"math/rand/v2": "ExpFloat64 Float32 Float64 Int Int32 Int32N Int64 Int64N IntN N NormFloat64 Perm Shuffle Uint Uint32 Uint32N Uint64 Uint64N UintN",
 	},
-	Requests: {"net/http": "Get Head Post PostForm Client.Do Client.Get Client.Head Client.Post Client.PostForm"},
-	Connections: {
-		"net/http": "Transport",
-		"database/sql": "DB.Begin DB.BeginTx DB.Exec DB.ExecContext DB.Query DB.QueryContext DB.QueryRow DB.QueryRowContext " +
-			"DB.Prepare DB.PrepareContext DB.Conn Stmt.Exec Stmt.ExecContext",
-	},
-	Goroutines: {"sync": "WaitGroup.Go", "context": "AfterFunc"},
-})
+	Requests:    {"net/http": "Get Head Post PostForm Client.Do Client.Get Client.Head Client.Post Client.PostForm"},
+	Connections: {"net/http": "Transport"},
+	Goroutines:  {"sync": "WaitGroup.Go", "context": "AfterFunc"},
+}, map[Traits]map[string]string{Connections: libraries.UseConnection})
 
 // TraitsOf returns the traits of an object of the standard library or a dependency.
 func (a *Analysis) TraitsOf(object types.Object) Traits {

@@ -4,6 +4,9 @@ import "regexp"
 
 var hookCall = regexp.MustCompile(`\buse(State|Effect|Ref|Memo|Callback|Context|Reducer|LayoutEffect|Id)\s*[(<]`)
 
+// Views gives the fields that a test reads from an object which holds a symbol under a key, as an element does.
+var Views = map[string][]string{"$$typeof": {"type", "props"}}
+
 // Obstacle says why a function cannot be tested without a library's help, or returns "".
 func Obstacle(body string) string {
 	if !hookCall.MatchString(body) {

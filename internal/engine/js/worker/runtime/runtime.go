@@ -70,6 +70,8 @@ type Config struct {
 	Caches        []string          `json:"caches"`
 	Irreplaceable []string          `json:"irreplaceable"`
 	ReloadsAll    bool              `json:"reloadsAll"`
+
+	Views map[string][]string `json:"views"`
 }
 
 // Report is what a worker says of the module that it loaded.

@@ -42,3 +42,15 @@ VIEWS = _merged("views")
 PUBLIC_MODULES = _merged("publicModules")
 # The function that makes each class of array from a list of numbers.
 ARRAYS = _merged("arrays")
+# The method that turns its arrays into lists. Other libraries copy it, so any foreign object is asked.
+TO_LIST = list(_by_package("toList").values())
+# It answers the same on every machine.
+PURE = frozenset(_by_package("pure"))
+# A parameter that is named after it holds a client.
+CLIENT_NAMES = list(_by_package("namesClient"))
+# The attribute of its responses that holds the HTTP status.
+STATUSES = frozenset(_by_package("status").values())
+# The attribute in which its decorators keep the function.
+WRAPPED = list(_by_package("wrapped").values())
+# The attributes of its constraints that bound a number or a length, and whether each excludes the bound.
+LOWER_BOUNDS, UPPER_BOUNDS = _merged("lowerBounds"), _merged("upperBounds")

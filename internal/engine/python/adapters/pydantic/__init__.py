@@ -4,6 +4,8 @@ from __future__ import annotations
 
 from typing import Any
 
+AFTER_INIT = "model_post_init"
+
 
 def fields(kind: Any) -> tuple[str, ...] | None:
     if not any(base.__name__ == "BaseModel" and base.__module__.startswith("pydantic") for base in kind.__mro__):
@@ -23,6 +25,10 @@ def validators(kind: Any) -> list[str]:
 
 def hooks(kind: Any) -> list[str]:
     return validators(kind) + _decorated(kind, "field_serializers", "validators")
+
+
+def constraints(field: Any) -> Any:
+    return getattr(field, "metadata", ())
 
 
 def _decorated(kind: Any, *groups: str) -> list[str]:

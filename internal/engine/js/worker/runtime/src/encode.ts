@@ -11,6 +11,7 @@ export const limits = { text: 0, depth: 0, parts: 0, yields: 0 };
 export const encoding = {
   strict: false,
   hidden: new Set<string>(),
+  views: [] as [mark: string, keys: string[]][],
   /** The folders and the name of this machine, which no test may spell out. */
   folders: [] as string[],
 };
@@ -149,7 +150,8 @@ class Encoder {
     if (value instanceof RegExp) return { k: "regex", t: value.source, n: value.flags };
     if (value instanceof Error) return this.error(value, name);
     if (isThenable(value) || (typeof value.next === "function" && Symbol.iterator in value)) return opaque;
-    if (typeof value.$$typeof === "symbol") return { k: "object", f: known(this.fields(value, ["type", "props"])) };
+    const view = encoding.views.find(([mark]) => typeof value[mark] === "symbol");
+    if (view) return { k: "object", f: known(this.fields(value, view[1])) };
     return name === "Object" || name === "" ? this.record(value, name) : this.instance(value, name);
   }
 

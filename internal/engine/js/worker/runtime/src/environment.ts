@@ -7,7 +7,7 @@ type Variables = Record<string, string | undefined>;
 /** The value of every variable that the project asks for, on a machine where it is in use. */
 export const configured = process.env.ASSAY_CONFIGURED;
 
-/** What the first load left set, by way of dotenv for example. */
+/** What the first load left set, from a .env file for example. */
 const usual: Variables = Object.assign(Object.create(null), { NODE_ENV: "test" });
 /** What the latest load began with, and set. */
 let loaded = usual;

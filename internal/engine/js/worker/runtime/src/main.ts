@@ -88,6 +88,7 @@ async function main(): Promise<void> {
   const config: Config = parse(fs.readFileSync(process.argv[2], "utf8"));
   Object.assign(limits, config.limits);
   encoding.strict = config.strict;
+  encoding.views = Object.entries(config.views);
   encoding.hidden = new Set(config.hidden);
   const local = [config.workspace, dirname(config.bundle), homedir(), tmpdir(), process.execPath, hostname()];
   encoding.folders = local.filter((text) => text.length > 5 && text !== "localhost");

@@ -88,6 +88,8 @@ export interface Config {
   strict: boolean;
   /** Members that TypeScript calls private or protected. */
   hidden: string[];
+  /** The fields that a test reads from a library's object, by the key under which that holds a symbol. */
+  views: Record<string, string[]>;
   /** The size of the values to encode. See limits.Values. */
   limits: { text: number; depth: number; parts: number; yields: number };
   /** The files that hold the text which the code must find in others, by the paths of those. */
