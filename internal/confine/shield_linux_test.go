@@ -34,7 +34,7 @@ func TestShieldKeepsItsPathsAndNothingElse(t *testing.T) {
 			must(t, os.Symlink(odd, filepath.Join(dir, "link")))
 			start := way.starter(Shield{Paths: []string{dir + "/link", dir + "/big", dir + "/gone", os.DevNull}, Scratch: scratch(t)})
 			listing := proc.Cmd{Argv: []string{"ls", "-lR", "--full-time", odd, "big"}, Dir: dir}
-			before, layered := succeed(t, nil, listing), way.try(": >written")
+			before, layered := succeed(t, proc.Start, listing), way.try(": >written")
 
 			for _, change := range shieldedChanges {
 				var out strings.Builder
@@ -42,7 +42,7 @@ func TestShieldKeepsItsPathsAndNothingElse(t *testing.T) {
 				if err != nil || (code == 0) != layered {
 					t.Errorf("%s: exit %d, %v, though layered is %t: %s", change, code, err, layered, &out)
 				}
-				if after := succeed(t, nil, listing); after != before {
+				if after := succeed(t, proc.Start, listing); after != before {
 					t.Fatalf("%s reached the original:\n%s\nwas:\n%s", change, after, before)
 				}
 			}
@@ -50,7 +50,7 @@ func TestShieldKeepsItsPathsAndNothingElse(t *testing.T) {
 			t.Setenv("MADE_UP", "inherited")
 			free := `mkdir -p link/sub made && cat link/a > made/beside && rm link && echo " $MADE_UP $(ulimit -f)" >> made/beside`
 			succeed(t, start, proc.Cmd{Argv: []string{"sh", "-c", free}, Dir: dir})
-			want := "a inherited " + succeed(t, nil, proc.Cmd{Argv: []string{"sh", "-c", "ulimit -f"}})
+			want := "a inherited " + succeed(t, proc.Start, proc.Cmd{Argv: []string{"sh", "-c", "ulimit -f"}})
 			if got := testkit.Read(t, dir, "made/beside"); got != want {
 				t.Errorf("beside the shield the program wrote %q, want %q", got, want)
 			}
