@@ -9,6 +9,8 @@ import (
 	"regexp"
 	"slices"
 	"strings"
+
+	"assay/internal/tests"
 )
 
 // Each reader adds to the report, and says whether the runner's file was complete.
@@ -80,7 +82,7 @@ func (r *run) readJestJSON(path string) (complete bool) {
 		for _, result := range file.AssertionResults {
 			// Older versions of vitest list the file as a group with no title.
 			groups := slices.DeleteFunc(result.AncestorTitles, func(title string) bool { return title == "" })
-			test := Test{File: file.Name, Name: strings.Join(append(groups, result.Title), " > "), Status: Skipped, Line: result.Location.Line}
+			test := Test{File: file.Name, Name: strings.Join(append(groups, result.Title), tests.InBlock), Status: Skipped, Line: result.Location.Line}
 			if status := Status(result.Status); status == Passed || status == Failed {
 				test.Status = status
 			}
@@ -123,7 +125,7 @@ func (r *run) readBunJUnit(path string) (complete bool) {
 	var walk func(suite junitSuite, file, prefix string)
 	walk = func(suite junitSuite, file, prefix string) {
 		for _, inner := range suite.Suites {
-			walk(inner, file, prefix+inner.Name+" > ")
+			walk(inner, file, prefix+inner.Name+tests.InBlock)
 		}
 		for _, c := range suite.Cases {
 			test := Test{File: file, Name: prefix + c.Name, Status: Passed, Line: c.Line}

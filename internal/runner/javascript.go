@@ -13,6 +13,7 @@ import (
 	"github.com/bmatcuk/doublestar/v4"
 
 	"assay/internal/proc"
+	"assay/internal/tests"
 	"assay/internal/workspace/project"
 )
 
@@ -151,7 +152,7 @@ const maxFilter = 30_000
 func nameFilter(names []string, end string) string {
 	var choices []string
 	for _, name := range names {
-		choices = append(choices, strings.ReplaceAll(quoteForJS(name), " > ", "(?: > | )"))
+		choices = append(choices, strings.ReplaceAll(quoteForJS(name), tests.InBlock, "(?: > | )"))
 	}
 	filter := "^ ?(?:" + strings.Join(choices, "|") + ")" + end
 	if len(names) == 0 || len(filter) > maxFilter {

@@ -7,6 +7,8 @@ import (
 	"regexp"
 	"slices"
 	"strings"
+
+	"assay/internal/tests"
 )
 
 func (r *run) vitest(c call) (launch, error) {
@@ -115,7 +117,7 @@ func (r *run) nodeTest(c call) (_ launch, err error) {
 		argv = append(argv, "--test-name-pattern="+c.filter)
 		// Node 20 matches a test's own title, not the path to it.
 		for _, name := range r.Names {
-			for _, rest, ok := strings.Cut(name, " > "); ok; _, rest, ok = strings.Cut(rest, " > ") {
+			for _, rest, ok := strings.Cut(name, tests.InBlock); ok; _, rest, ok = strings.Cut(rest, tests.InBlock) {
 				argv = append(argv, "--test-name-pattern=^"+quoteForJS(rest)+"$")
 			}
 		}

@@ -7,7 +7,7 @@ import (
 	"strconv"
 	"strings"
 
-	"assay/internal/workspace/project"
+	"assay/internal/tests"
 )
 
 // Status is how a test ended.
@@ -85,16 +85,9 @@ func (r *Report) Failures() []Test {
 			if strings.HasPrefix(part.Name, test.Name+"/") {
 				return test.Message == "" || test.Message == part.Message
 			}
-			return test.Message == "" && strings.HasPrefix(part.Name, test.Name+" > ")
+			return test.Message == "" && strings.HasPrefix(part.Name, test.Name+tests.InBlock)
 		})
 	})
-}
-
-// selects reports whether a requested name is a test's own or its group's.
-func selects(language project.Language, requested, name string) bool {
-	rest, ok := strings.CutPrefix(name, requested)
-	separators := map[project.Language][]string{project.JavaScript: {" > "}, project.Python: {"::", "["}, project.Go: {"/"}}[language]
-	return ok && (rest == "" || slices.ContainsFunc(separators, func(s string) bool { return strings.HasPrefix(rest, s) }))
 }
 
 // lineIn returns the first line of file that a stack trace or message names, or 0.

@@ -17,6 +17,7 @@ import (
 
 	"assay/internal/mirror"
 	"assay/internal/proc"
+	"assay/internal/tests"
 	"assay/internal/workspace/project"
 )
 
@@ -219,7 +220,7 @@ func (r *run) finish() {
 	report.Tests = slices.DeleteFunc(report.Tests, func(test Test) bool {
 		// A Go test can fail on its own account after its named subtest has passed.
 		named := func(name string) bool {
-			return selects(r.Project.Language, name, test.Name) || test.Status == Failed && test.Message != "" && selects(r.Project.Language, test.Name, name)
+			return tests.IsUnder(r.Project.Language, name, test.Name) || test.Status == Failed && test.Message != "" && tests.IsUnder(r.Project.Language, test.Name, name)
 		}
 		return len(r.Names) > 0 && !slices.ContainsFunc(r.Names, named)
 	})
@@ -242,7 +243,7 @@ func (r *run) checkNames() error {
 		return nil
 	}
 	missing := slices.DeleteFunc(slices.Clone(r.Names), func(name string) bool {
-		return slices.ContainsFunc(r.report.Tests, func(test Test) bool { return selects(r.Project.Language, name, test.Name) })
+		return slices.ContainsFunc(r.report.Tests, func(test Test) bool { return tests.IsUnder(r.Project.Language, name, test.Name) })
 	})
 	if len(missing) > 0 {
 		return fmt.Errorf("%w: %s ran nothing named \"%s\"", ErrNoSuchTest, r.Project.Framework, strings.Join(missing, `" or "`))

@@ -12,8 +12,10 @@ import (
 // helpers are written out and its variables replaced, so it is a straight list.
 type Case struct {
 	// Name is spelled as in Test.Name, with what is known of the row put in.
-	Name  string
-	Steps []Step
+	Name string
+	// Titles are the byte ranges where the parts of its own name may be written, outermost first.
+	Titles [][2]int
+	Steps  []Step
 }
 
 // CaseNames returns the set of the names of some tests' cases.
@@ -76,6 +78,7 @@ const (
 type trace struct {
 	language project.Language
 	name     string
+	titles   [][2]int
 	steps    []Step
 	names    map[*node]string
 	cases    []Case
@@ -133,19 +136,33 @@ func (t *trace) rewind(mark int) {
 }
 
 // fork makes a case of a subtest or a turn of a loop. One that claims nothing only sets up what follows.
-func (t *trace) fork(title string, run func()) {
+func (t *trace) fork(run func()) {
 	if t == nil {
 		run()
 		return
 	}
-	mark, name, claims := t.mark(), t.name, t.claims
-	t.name += title
+	mark, claims := t.mark(), t.claims
 	run()
 	if t.claims > claims {
 		t.finish(mark)
 		t.rewind(mark)
 	}
-	t.name = name
+}
+
+// subtest is fork for a case with a title. It has its name even if no claim of it
+// can be read, as when its helper is in another file.
+func (t *trace) subtest(title *node, run func()) {
+	if t == nil {
+		run()
+		return
+	}
+	name, titles, cases := t.name, t.titles, len(t.cases)
+	t.name, t.titles = name+separators[t.language]+titleOf(title), slices.Concat(titles, placesOf(title))
+	t.fork(run)
+	if len(t.cases) == cases {
+		t.cases = append(t.cases, Case{Name: t.name})
+	}
+	t.name, t.titles = name, titles
 }
 
 // finish makes a case of the claims since a mark, with every statement before them.
@@ -153,7 +170,7 @@ func (t *trace) finish(mark int) {
 	isClaim := func(s Step) bool { return s.Claim != nil }
 	if slices.ContainsFunc(t.steps[mark:], isClaim) {
 		before := slices.DeleteFunc(slices.Clone(t.steps[:mark]), isClaim)
-		t.cases = append(t.cases, Case{Name: t.name, Steps: append(before, t.steps[mark:]...)})
+		t.cases = append(t.cases, Case{Name: t.name, Titles: t.titles, Steps: append(before, t.steps[mark:]...)})
 	}
 }
 

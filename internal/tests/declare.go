@@ -27,6 +27,10 @@ type group struct {
 	blocks  []Block
 	// described says that it is a block of pytest-describe.
 	described bool
+	// idle says that only another file could have a runner collect the class.
+	idle bool
+	// titles are the places where the test's own name is written.
+	titles [][2]int
 }
 
 func (g group) under(written, evaluated string) group {
@@ -64,7 +68,7 @@ func (w *walk) declareFunctions(body *node, in *scope, g group) {
 		g = w.decorated(g, append([]*node{mark}, mark.Kids...), in)
 	}
 	if g.dormant {
-		w.suite.dormant[strings.TrimSuffix(g.prefix, "::")] = true
+		w.suite.dormant[strings.TrimSuffix(g.prefix, InClass)] = true
 	}
 	// Of two with one name, Python keeps only the last.
 	last := map[string]*node{}
@@ -77,7 +81,9 @@ func (w *walk) declareFunctions(body *node, in *scope, g group) {
 		switch {
 		case last[n.Text] != n || w.language == project.JavaScript:
 		case n.Kind == tree.Class:
-			w.declareClass(n, in, g)
+			inner := g
+			inner.idle = w.language == project.Python && !mayBeRun(n, body.Kids)
+			w.declareClass(n, in, inner)
 		default:
 			w.declareFunction(n, in, g)
 		}
@@ -87,10 +93,14 @@ func (w *walk) declareFunctions(body *node, in *scope, g group) {
 func (w *walk) roleOf(f *node, g group) Role {
 	owner, own := cutOwner(f.Text)
 	isFixture := func(decorator *node) bool { return lastName(decorator) == "fixture" }
-	return Function{
+	function := Function{
 		Language: w.language, Name: own, Method: owner != "", Nested: g.described,
 		Fixture: slices.ContainsFunc(f.Kids[2].Kids, isFixture), Output: f.Kids[2].Is(tree.Name, tree.StatesOutput),
-	}.Role()
+	}
+	if parameters := f.Kids[0].Kids; len(parameters) > 0 && parameters[0].Type != nil {
+		function.Handle = parameters[0].Type.Source
+	}
+	return function.Role()
 }
 
 // cutOwner splits the name of a Go method.
@@ -118,12 +128,14 @@ func (w *walk) declareFunction(n *node, in *scope, g group) {
 		inner := newScope(in)
 		w.statement(n.Kids[1], inner)
 		w.left, g.described = "", true
-		w.declareFunctions(n.Kids[1], inner, g.under(name+"::", name+"::"))
+		w.declareFunctions(n.Kids[1], inner, g.under(name+InClass, name+InClass))
 		return
 	case owner != "":
 		name = w.runnerOf(in, owner, "Run(") + "/" + name
 		g.setup = suiteHooks(in, owner)
 	}
+	head, _, _ := strings.Cut(n.Source, "(")
+	g.titles = [][2]int{{n.Start, n.Start + len(head)}}
 	w.declare(g.under(name, name), w.value(n, in), n)
 }
 
@@ -179,7 +191,7 @@ func (w *walk) declareClass(n *node, outer *scope, g group) {
 			in.names[name] = value
 		}
 	}
-	w.declareFunctions(n.Kids[0], in, g.under(n.Text+"::", n.Text+"::"))
+	w.declareFunctions(n.Kids[0], in, g.under(n.Text+InClass, n.Text+InClass))
 }
 
 func (w *walk) decorated(g group, decorators []*node, in *scope) group {
@@ -238,7 +250,7 @@ func (w *walk) declareCall(n *node, in *scope) bool {
 	if rows != nil {
 		evaluated = ""
 	}
-	g.rows = rows
+	g.rows, g.titles = rows, placesOf(arguments[0])
 	w.declare(g.under(written, evaluated), body, n)
 	if w.language == project.Go {
 		w.suite.declared[len(w.suite.declared)-1].reportedAs = w.runnerOf(in, "RunSpecs")
@@ -280,7 +292,7 @@ func (w *walk) declareGroup(g group, written, evaluated string, body *node, rows
 		g.blocks = append(slices.Clip(g.blocks), Block{Title: evaluated, Name: g.evaluated + evaluated, Start: inside.Start})
 	}
 	for _, row := range rows {
-		w.group = g.under(written+" > ", row.title+" > ")
+		w.group = g.under(written+InBlock, row.title+InBlock)
 		w.invoke(body, row.arguments)
 	}
 	w.group, w.tables = outer, tables

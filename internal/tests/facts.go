@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"assay/internal/code/tree"
+	"assay/internal/workspace/project"
 )
 
 // The relations that every framework has. Any other is the matcher's own name.
@@ -35,6 +36,9 @@ const (
 // exactMatcher fits the matchers, beyond equality, that leave a result next to no freedom.
 var exactMatcher = regexp.MustCompile(`(?i)closeto|almostequal|indelta|inepsilon|tobenan|snapshot|matchobject|called|equalerror|jsoneq|elementsmatch|countequal`)
 
+// negatedMatcher fits their opposites, such as assertNotAlmostEqual.
+var negatedMatcher = regexp.MustCompile(`^not |^(assert)?Not(Almost|Elements)`)
+
 // strengthOf judges a claim. A matcher that is not known counts as vague.
 func strengthOf(f Fact) Strength {
 	// The second result of a Go call is its error.
@@ -48,7 +52,7 @@ func strengthOf(f Fact) Strength {
 		return Exact
 	case f.Relation == Truthy || f.Relation == Falsy:
 		return Truth
-	case exactMatcher.MatchString(f.Relation) && !strings.HasPrefix(f.Relation, "not "):
+	case exactMatcher.MatchString(f.Relation) && !negatedMatcher.MatchString(f.Relation):
 		return Exact
 	}
 	return Vague
@@ -70,6 +74,9 @@ type Fact struct {
 
 	// subject and expected are the values as the test compares them. Only an equality has the second.
 	subject, expected *node
+	// arguments are all that the matcher is given.
+	arguments []*node
+	language  project.Language
 }
 
 // Key is equal for two facts that claim the same.
@@ -229,7 +236,7 @@ func (w *walk) charge(facts ...Fact) {
 
 func (w *walk) record(fact Fact) {
 	w.charge(fact)
-	fact.Line, fact.InTable = w.site, w.tables > 0
+	fact.Line, fact.InTable, fact.language = w.site, w.tables > 0, w.language
 	if w.written != nil && w.written.Line == w.site && !fact.InTable {
 		fact.Written = brief(w.written)
 	}
@@ -300,7 +307,7 @@ func relate(subject *node, relation string, wanted bool, expected ...*node) []Fa
 	} else if !wanted {
 		relation = opposites[relation]
 	}
-	f := Fact{Relation: relation, Subject: termOf(subject), Expected: termOf(expected...), subject: subject}
+	f := Fact{Relation: relation, Subject: termOf(subject), Expected: termOf(expected...), subject: subject, arguments: expected}
 	f.Strength = strengthOf(f)
 	if relation == Equals && len(expected) == 1 && f.Strength == Exact {
 		f.expected = expected[0]

@@ -6,6 +6,7 @@ import (
 	"strings"
 	"unicode"
 
+	"assay/internal/code/tree"
 	"assay/internal/workspace/project"
 )
 
@@ -24,6 +25,8 @@ const (
 	Group
 	// Hook runs ahead of each test in its group.
 	Hook
+	// Main runs all the tests of a Go package.
+	Main
 )
 
 // Call is a call that may declare tests.
@@ -114,12 +117,26 @@ type Function struct {
 	Method, Nested bool
 	// Fixture marks one of pytest's, and Output a Go example that states its output.
 	Fixture, Output bool
+	// Handle is the type of a Go function's first parameter, as it is written.
+	Handle string
 }
 
 var (
-	goTest    = regexp.MustCompile(`^(Test|Example|Fuzz)($|\P{Ll})`)
-	hookNames = setOf("setUp setUpClass asyncSetUp setup_method setup_class SetupTest SetupSuite")
+	goTest      = regexp.MustCompile(`^(Test|Example|Fuzz)($|\P{Ll})`)
+	hookNames   = setOf("setUp setUpClass asyncSetUp setup_method setup_class SetupTest SetupSuite")
+	supportName = regexp.MustCompile(`^(?i:(?:async)?(?:set_?up|tear_?down)|pytest_|load_tests)`)
 )
+
+// IsExample reports whether a function in a Go test file is an example, whether or not it is run.
+func IsExample(name string) bool { return strings.HasPrefix(name, "Example") }
+
+// IsSupport reports whether a runner calls a Python function for its name, though it is no test.
+func IsSupport(name string) bool { return supportName.MatchString(name) }
+
+// IsCollected reports whether a name at the top of a Python test file would be taken for a test or a suite.
+func IsCollected(name string) bool {
+	return IsSuite(name, "") || Function{Language: project.Python, Name: name}.Role() == Single
+}
 
 // Role says what a runner takes the function for.
 func (f Function) Role() Role {
@@ -142,9 +159,11 @@ func (f Function) roleInGo() Role {
 	switch {
 	case f.Method && strings.HasPrefix(f.Name, "Test"):
 		return Single // It belongs to a testify suite.
-	case f.Method || f.Name == "TestMain" || !goTest.MatchString(f.Name):
+	case f.Method || !goTest.MatchString(f.Name):
 		return NoRole
-	case strings.HasPrefix(f.Name, "Example") && !f.Output:
+	case f.Name == "TestMain" && !strings.HasSuffix(f.Handle, "T"):
+		return Main // With a *testing.T, it is a test like any other.
+	case IsExample(f.Name) && !f.Output:
 		return NoRole // It is compiled, and never run.
 	}
 	return Single
@@ -178,4 +197,16 @@ func IsSuite(name, from string) bool {
 	}
 	// unittest takes whatever descends from TestCase, and only names hint at a distant ancestor.
 	return from != "" && (testInName.MatchString(name) || strings.Contains(from, "TestCase"))
+}
+
+// mayBeRun reports whether anything among a file's statements hints that a runner
+// gets to the tests in a Python class.
+func mayBeRun(class *node, statements []*node) bool {
+	// A base may descend from TestCase, and a project may have pytest collect such names as ShopTests.
+	if IsSuite(class.Text, "") || testInName.MatchString(class.Text) || len(class.Type.Kids) > 0 {
+		return true
+	}
+	isClass := func(base *node) bool { return lastName(base) == class.Text }
+	isHeir := func(n *node) bool { return n.Kind == tree.Class && slices.ContainsFunc(n.Type.Kids, isClass) }
+	return slices.ContainsFunc(statements, isHeir)
 }

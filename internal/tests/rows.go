@@ -18,6 +18,8 @@ type row struct {
 	arguments []*node
 	// title ends the name that the runner gives it.
 	title string
+	// cells are the values that a title may be made of.
+	cells []*node
 }
 
 // product crosses a Python test's tables. Only the rows of a lone table keep their ids.
@@ -77,7 +79,7 @@ func eachRows(title string, table, body *node, spread bool) []row {
 		if item.Kind == tree.List {
 			cells = item.Kids
 		}
-		r := row{arguments: []*node{item}, title: formatted(title, cells, i)}
+		r := row{arguments: []*node{item}, title: formatted(title, cells, i), cells: cells}
 		switch {
 		case spread && item.Kind == tree.Unknown:
 			r.arguments = slices.Repeat(r.arguments, len(body.Kids[0].Kids))
@@ -118,7 +120,7 @@ func entryRows(title string, entries []*node) []row {
 	rows := []row{}
 	for _, entry := range entries {
 		if name := lastName(entry); entry.Kind == tree.Call && len(entry.Kids) > 1 && (name == "Entry" || name == "FEntry") {
-			rows = append(rows, row{arguments: entry.Kids[2:], title: title + " > " + titleOf(entry.Kids[1])})
+			rows = append(rows, row{arguments: entry.Kids[2:], title: title + InBlock + titleOf(entry.Kids[1])})
 		}
 	}
 	return rows

@@ -145,3 +145,12 @@ func placeOf(n *node) (start, end int) {
 	}
 	return n.Start, n.Start + len(n.Source)
 }
+
+// placesOf is placeOf for several values.
+func placesOf(nodes ...*node) (places [][2]int) {
+	for _, n := range nodes {
+		start, end := placeOf(n)
+		places = append(places, [2]int{start, end})
+	}
+	return places
+}

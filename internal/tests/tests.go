@@ -73,12 +73,33 @@ func (t *Test) Yields(result string) bool {
 	case t.pattern != nil:
 		return t.pattern.MatchString(result)
 	}
-	rest, ok := strings.CutPrefix(result, t.Name)
-	return ok && (rest == "" || strings.HasPrefix(rest, separators[project.LanguageOf(t.File)]))
+	return IsUnder(project.LanguageOf(t.File), t.Name, result)
 }
 
+// YieldsInHeir reports whether a result may be of this test, as pytest names it for a class that inherits it.
+func (t *Test) YieldsInHeir(result string) bool {
+	method := func(name string) string {
+		name, _, _ = strings.Cut(name, separators[project.Python])
+		return name[strings.LastIndex(name, InClass)+1:]
+	}
+	return strings.Contains(t.Name, InClass) && method(t.Name) == method(result)
+}
+
+// These follow the name of a describe block and of a Python class, in the names of their tests.
+const (
+	InBlock = " > "
+	InClass = "::"
+)
+
 // separators come between the name of a test and that of a case in it.
-var separators = map[project.Language]string{project.JavaScript: " > ", project.Python: "[", project.Go: "/"}
+var separators = map[project.Language]string{project.JavaScript: InBlock, project.Python: "[", project.Go: "/"}
+
+// IsUnder reports whether a name is that of outer, or of a test or a case in it.
+func IsUnder(language project.Language, outer, name string) bool {
+	rest, ok := strings.CutPrefix(name, outer)
+	inClass := language == project.Python && strings.HasPrefix(rest, InClass)
+	return ok && (rest == "" || inClass || strings.HasPrefix(rest, separators[language]))
+}
 
 // patternOf matches the results of a test whose name has computed parts. For any other it is nil.
 func patternOf(name string, language project.Language) *regexp.Regexp {
@@ -116,7 +137,8 @@ func Read(files []*File, resolver *resolve.Resolver) []*Test {
 	return (&suite{resolver: resolver}).read(files)
 }
 
-// ReadCases returns the tests of one file that are not switched off, with their Cases.
+// ReadCases returns the tests of one file, with their Cases. It leaves out
+// those that are switched off, and those that nothing in the file has a runner collect.
 func ReadCases(file *File) []*Test {
 	return (&suite{traced: true}).read([]*File{file})
 }
@@ -163,7 +185,7 @@ func (s *suite) read(files []*File) []*Test {
 	s.declare(files...)
 	var tests []*Test
 	for _, d := range s.declared {
-		if !s.traced || !d.off && !d.dormant {
+		if !s.traced || !d.off && !d.dormant && !d.idle {
 			tests = append(tests, s.examine(d))
 		}
 	}
@@ -208,6 +230,7 @@ func (s *suite) walkRow(d declaration, r row) *walk {
 	w.overlay, w.site = map[binding]*node{}, d.Line
 	if s.traced {
 		w.trace = &trace{language: w.language, name: cmp.Or(d.reportedAs, d.evaluated+r.title), names: map[*node]string{}, settingUp: true}
+		w.trace.titles = slices.Concat(d.titles, placesOf(r.cells...))
 	}
 	for _, hook := range d.setup {
 		w.invoke(hook, w.withFixtures(hook, nil))

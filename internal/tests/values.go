@@ -207,7 +207,7 @@ func (w *walk) call(n *node, in *scope) *node {
 		switch {
 		case argument.Kind != tree.Function:
 		case subtest:
-			w.trace.fork(separators[w.language]+titleOf(arguments[0]), func() { w.callBack(argument, true) })
+			w.trace.subtest(arguments[0], func() { w.callBack(argument, true) })
 		default:
 			arguments[i] = w.callBack(argument, false)
 		}
@@ -228,7 +228,7 @@ func (w *walk) each(callee, body *node) *node {
 	results := []*node{callee}
 	w.tables++
 	for _, item := range itemsOf(callee.Kids[0], false) {
-		w.trace.fork("", func() { results = append(results, w.invoke(body, []*node{item})) })
+		w.trace.fork(func() { results = append(results, w.invoke(body, []*node{item})) })
 	}
 	w.tables--
 	return tree.New(tree.Unknown, "", results...)

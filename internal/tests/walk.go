@@ -116,6 +116,9 @@ func (w *walk) bind(target, value *node, in *scope, declare bool) {
 			w.overlay[binding{nil, target.Text}] = value
 		}
 	case len(target.Kids) > 0:
+		if target.Kind == tree.Member {
+			w.mentions[target.Text] = true // It may have a setter.
+		}
 		if w.trace.isOpen() {
 			w.trace.keepReceiver(w.value(target.Kids[0], in))
 			w.trace.assign(w.value(target, in), value)
@@ -259,7 +262,7 @@ func (w *walk) loop(n *node, in *scope) {
 			inner = in
 		}
 		w.bind(n.Kids[0], item, inner, true)
-		w.trace.fork("", func() { w.statement(n.Kids[2], inner) })
+		w.trace.fork(func() { w.statement(n.Kids[2], inner) })
 		if w.guards = w.guards[:guards]; w.left == "continue" {
 			w.left = ""
 		} else if w.left != "" {

@@ -9,6 +9,7 @@ import (
 	"strconv"
 	"strings"
 
+	"assay/internal/code/tree"
 	"assay/internal/tests"
 	"assay/internal/workspace/project"
 )
@@ -20,6 +21,8 @@ type golang struct {
 	tokens *token.File
 	// lead is the length of the package clause put before a piece of a file.
 	lead int
+	// outputs are those of the examples in the text.
+	outputs map[string]string
 }
 
 var (
@@ -27,8 +30,7 @@ var (
 	// it calls on values that it is given.
 	implicitInGo = regexp.MustCompile(`^(?:String|GoString|Error|Format|Unwrap|Is|As|Len|Less|Swap|Push|Pop|Read|Write|Close|` +
 		`ReadFrom|WriteTo|ServeHTTP|RoundTrip|Scan|Value|LogValue|(?:Unm|M)arshal\w*|Gob(?:En|De)code)$`)
-	exampleOutput = regexp.MustCompile(`(?i)//\s*(?:unordered )?output:`)
-	majorVersion  = regexp.MustCompile(`[./]v\d+$`)
+	majorVersion = regexp.MustCompile(`[./]v\d+$`)
 )
 
 func parseGo(b *builder, text []byte) {
@@ -49,9 +51,12 @@ func parseGo(b *builder, text []byte) {
 }
 
 func (g *golang) parse(text []byte) (*ast.File, bool) {
-	files := token.NewFileSet()
+	files, mode := token.NewFileSet(), parser.SkipObjectResolution
+	if g.Tests {
+		mode |= parser.ParseComments // An example states its output in one.
+	}
 	// Given a []byte, even a nil one, the parser returns a file however broken.
-	file, err := parser.ParseFile(files, "", text, parser.SkipObjectResolution)
+	file, err := parser.ParseFile(files, "", text, mode)
 	files.Iterate(func(f *token.File) bool { g.tokens = f; return false })
 	g.text = text
 	return file, err == nil
@@ -74,6 +79,9 @@ func (g *golang) source(n ast.Node) []byte {
 }
 
 func (g *golang) read(file *ast.File) {
+	if g.Tests {
+		g.outputs = tree.ExampleOutputs(file)
+	}
 	if g.file.Package == "" {
 		g.file.Package = file.Name.Name
 	}
@@ -162,11 +170,12 @@ func (g *golang) funcDecl(f *ast.FuncDecl) {
 		d.Implicit = d.Public && (g.Tests || implicitInGo.MatchString(name))
 		d.Public = d.Public && ast.IsExported(string(receiver))
 	}
-	if f.Recv == nil && (name == "init" || g.Tests && name == "TestMain") {
+	role := g.roleOf(f)
+	if f.Recv == nil && name == "init" || role == tests.Main {
 		g.funcValue(nil, f.Type, f.Body)
 		return
 	}
-	if g.Tests && g.roleOf(f) == tests.Single {
+	if role == tests.Single {
 		d.Kind = Test
 		if f.Recv != nil {
 			// Its name starts with that of the test that runs its suite, which may be in another file.
@@ -182,8 +191,15 @@ func (g *golang) funcDecl(f *ast.FuncDecl) {
 }
 
 func (g *golang) roleOf(f *ast.FuncDecl) tests.Role {
-	output := strings.HasPrefix(f.Name.Name, "Example") && exampleOutput.Match(g.source(f))
-	return tests.Function{Language: project.Go, Name: f.Name.Name, Method: f.Recv != nil, Output: output}.Role()
+	if !g.Tests {
+		return tests.NoRole
+	}
+	function := tests.Function{Language: project.Go, Name: f.Name.Name, Method: f.Recv != nil}
+	_, function.Output = g.outputs[f.Name.Name]
+	if f.Type.Params.NumFields() > 0 {
+		function.Handle = string(g.source(f.Type.Params.List[0].Type))
+	}
+	return function.Role()
 }
 
 // statements lists a block for coverage to be laid over.

@@ -37,7 +37,6 @@ var (
 	// hooks fits the decorators whose functions a library calls on some event, with no test naming anything.
 	hooks        = regexp.MustCompile(`(?i)regist|hook|receive|listen|subscribe|callback`)
 	calledByName = regexp.MustCompile(`^(?:__\w+__|_missing_|_generate_next_value_|model_post_init|read|readline|write|flush|close|keys)$`)
-	testSupport  = regexp.MustCompile(`^(?i:(?:async)?(?:set_?up|tear_?down)|pytest_|load_tests)`)
 )
 
 func parsePython(ctx context.Context, b *builder, text []byte) error {
@@ -213,7 +212,7 @@ func (p *python) definition(n, whole *syntax.Node) {
 	if marks.fixture != "" {
 		p.alias(FixtureMark+marks.fixture, self.then(Call))
 	}
-	if marks.registered || p.Tests && testSupport.MatchString(name.Text()) || p.owner != "" && calledByName.MatchString(name.Text()) {
+	if marks.registered || p.Tests && tests.IsSupport(name.Text()) || p.owner != "" && calledByName.MatchString(name.Text()) {
 		if d.Implicit = p.owner != ""; !d.Implicit {
 			p.top = append(p.top, self)
 		}
@@ -281,9 +280,9 @@ func (p *python) functionDefinition(d Decl, n *syntax.Node, marks decoration, is
 		d.Kind, d.Abstract = Method, marks.names["abstractmethod"] || isStub(n.Field("body"))
 	}
 	if isTest {
-		d.Kind, d.Symbol = Test, strings.Join(slices.Concat(p.groups, strings.Split(d.Symbol, ".")), "::")
+		d.Kind, d.Symbol = Test, strings.Join(slices.Concat(p.groups, strings.Split(d.Symbol, ".")), tests.InClass)
 		// Such a class may only lend its tests to others.
-		d.Computed = p.owner != "" && !strings.HasPrefix(p.owner, "Test")
+		d.Computed = p.owner != "" && !tests.IsSuite(p.owner, "")
 	}
 	p.declare(d, func() Path {
 		readDecorators()

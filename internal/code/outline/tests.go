@@ -24,7 +24,7 @@ func (b *builder) declareTests(form tests.Form, d Decl, read func()) {
 	computed := b.computed
 	b.groups, b.computed = append(b.groups, d.Symbol), computed || d.Computed || form.Table != ""
 	if form.Role == tests.Single {
-		d.Kind, d.Symbol, d.Computed = Test, strings.Join(b.groups, " > "), b.computed
+		d.Kind, d.Symbol, d.Computed = Test, strings.Join(b.groups, tests.InBlock), b.computed
 		b.inTest = true
 		b.declare(d, func() Path { read(); return Unknown })
 		b.inTest = false
@@ -162,7 +162,7 @@ func (p *python) keepLiveTests() {
 	isOff := func(name string) bool { return off[""] || off[name] }
 	p.file.Decls = slices.DeleteFunc(p.file.Decls, func(d Decl) bool { return d.Kind == Test && isOff(d.Symbol) })
 	for _, symbol := range p.suites {
-		if !isOff(strings.ReplaceAll(symbol, ".", "::")) {
+		if !isOff(strings.ReplaceAll(symbol, ".", tests.InClass)) {
 			p.top = append(p.top, symbolPath(symbol))
 		}
 	}

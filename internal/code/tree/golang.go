@@ -37,15 +37,26 @@ func lowerGo(text []byte) *Node {
 		return true
 	})
 	body.Kids = lowerAll(g, file.Decls)
-	for _, example := range doc.Examples(file) {
-		for _, f := range body.Kids {
-			if f.Is(Function, "Example"+example.Name) && (example.Output != "" || example.EmptyOutput) {
-				printed := New(Operation, "==", New(Name, "output"), String(example.Output))
-				f.Kids[1], f.Kids[2] = New(Block, "", f.Kids[1], New(Assertion, "", printed)), New(Name, StatesOutput)
-			}
+	outputs := ExampleOutputs(file)
+	for _, f := range body.Kids {
+		if output, stated := outputs[f.Text]; stated && f.Kind == Function {
+			printed := New(Operation, "==", New(Name, "output"), String(output))
+			f.Kids[1], f.Kids[2] = New(Block, "", f.Kids[1], New(Assertion, "", printed)), New(Name, StatesOutput)
 		}
 	}
 	return body
+}
+
+// ExampleOutputs returns the output of each example function that states one, as go test
+// reads it. The file must have been parsed with its comments.
+func ExampleOutputs(file *ast.File) map[string]string {
+	outputs := map[string]string{}
+	for _, example := range doc.Examples(file) {
+		if example.Output != "" || example.EmptyOutput {
+			outputs["Example"+example.Name] = example.Output
+		}
+	}
+	return outputs
 }
 
 func lowerAll[T ast.Node](g *goFile, nodes []T) []*Node {

@@ -101,6 +101,13 @@ replace github.com/google/go-cmp => ./cmp
 			if tested := s.Module.Tested(lang.TestFile{Path: s.Source.TestPath, Text: text}); len(tested) != len(printed.Names) {
 				t.Errorf("%d of the %d cases were read back", len(tested), len(printed.Names))
 			}
+			planned := suiteOf(t, s, files["calls"])
+			for existing, wantNew := range map[string]int{text: 0, strings.ReplaceAll(text, "t.Run(", "t.Skip("): len(printed.Names)} {
+				again, err := s.Module.Print(lang.TestFile{Path: s.Source.TestPath, Text: existing}, planned)
+				if err != nil || len(again.Names) != wantNew {
+					t.Errorf("printing again gave %d new cases and %v, want %d", len(again.Names), err, wantNew)
+				}
+			}
 			if name == "plain" {
 				testkit.Write(t, dir, map[string]string{"text_test.go": text})
 				if err := os.Remove(filepath.Join(dir, "other_test.go")); err != nil {

@@ -124,6 +124,8 @@ type TestedCall struct {
 	Test string
 	// WantStart and WantEnd are the byte range of Want in the text.
 	WantStart, WantEnd int
+	// Titles are the byte ranges where the test's name may be written, outermost first.
+	Titles [][2]int
 }
 
 // Printed is the text that a suite adds to a file.

@@ -135,7 +135,7 @@ func (l loaded) rewriteFor(observer *search.Search, file testfile.File, call lan
 		edits:   []testfile.Replacement{{Start: call.WantStart, End: call.WantEnd, Text: text}},
 		renamed: call.Test,
 	}
-	r.rename(file.Text[:call.WantStart])
+	r.rename(file.Text, call.Titles)
 	r.reword(file.Text, call.WantEnd)
 	return r, old != text
 }
@@ -156,22 +156,28 @@ var plainWord = regexp.MustCompile(`^["']?(\w+)["']?$`)
 
 // rename keeps a name such as "returns 5 for ..." true, where the old and the new
 // value are each one word, which needs no escaping anywhere.
-func (r *rewrite) rename(textBefore string) {
+func (r *rewrite) rename(text string, titles [][2]int) {
 	old, now := plainWord.FindStringSubmatch(r.Before), plainWord.FindStringSubmatch(r.After)
 	if old == nil || now == nil {
 		return
 	}
 	claim := regexp.MustCompile(`(?i)returns[ _]["']?(` + old[1] + `)["']?[ _]`)
-	inName, inText := claim.FindStringSubmatchIndex(r.Test), claim.FindAllStringSubmatchIndex(textBefore, -1)
-	if inName == nil || inText == nil {
+	inName := claim.FindStringSubmatchIndex(r.Test)
+	if inName == nil {
 		return
 	}
-	word, last := now[1], inText[len(inText)-1]
+	word := now[1]
 	if r.Test[inName[2]:inName[3]] != old[1] {
 		word = strings.ToLower(word)
 	}
-	r.edits = append(r.edits, testfile.Replacement{Start: last[2], End: last[3], Text: word})
-	r.renamed = r.Test[:inName[2]] + word + r.Test[inName[3]:]
+	for _, title := range slices.Backward(titles) {
+		start, end := title[0], title[1]
+		if at := claim.FindStringSubmatchIndex(text[start:end]); at != nil {
+			r.edits = append(r.edits, testfile.Replacement{Start: start + at[2], End: start + at[3], Text: word})
+			r.renamed = r.Test[:inName[2]] + word + r.Test[inName[3]:]
+			return
+		}
+	}
 }
 
 // reword keeps true a failure message, such as Go's "want 5", on the next line.

@@ -29,7 +29,7 @@ func Calls[E any](written []*tests.Test, targets []*plan.Target, newScript func(
 	r := &reading[E]{targets: targets, places: map[callKey]int{}}
 	for _, test := range written {
 		for _, c := range test.Cases {
-			r.Script, r.name = newScript(), c.Name
+			r.Script, r.current = newScript(), c
 			r.follow(c.Steps)
 		}
 	}
@@ -52,9 +52,9 @@ func protectSharedValues(calls []lang.TestedCall) {
 
 // reading gathers the calls of one file.
 type reading[E any] struct {
-	// Script and name belong to the case in hand.
+	// Script belongs to the current case.
 	*Script[E]
-	name string
+	current tests.Case
 
 	targets []*plan.Target
 	calls   []lang.TestedCall
@@ -122,13 +122,13 @@ func (r *reading[E]) add(focus, last, line int, subject tests.Subject) {
 	if !r.CallsTarget(focus, r.targets) {
 		return
 	}
-	call := lang.TestedCall{Test: r.name, Example: plan.Example{Plan: r.PlanFor(focus, last), Line: line, Pins: pinnings[subject.Strength]}}
+	call := lang.TestedCall{Test: r.current.Name, Titles: r.current.Titles, Example: plan.Example{Plan: r.PlanFor(focus, last), Line: line, Pins: pinnings[subject.Strength]}}
 	if subject.Want != "" {
 		if want, ok := r.language.Result(r.language.Expression(subject.Want), focus); ok && !want.Has(plan.Var) {
 			call.Want, call.WantStart, call.WantEnd = &want, subject.WantStart, subject.WantEnd
 		}
 	}
-	key := callKey{r.name, inputs.Key(call.Plan)}
+	key := callKey{r.current.Name, inputs.Key(call.Plan)}
 	switch at, known := r.places[key]; {
 	case !known:
 		r.places[key], r.calls = len(r.calls), append(r.calls, call)

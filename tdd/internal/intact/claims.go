@@ -93,7 +93,7 @@ func (c *comparison) isKept(old *tests.Test, fact tests.Fact) bool {
 // implies reports whether today's claim says at least what the old one did,
 // allowing for renames and for arguments that were only added or only removed.
 func (c *comparison) implies(now, old tests.Fact) bool {
-	if !c.sameCallee(now, old) {
+	if !c.sameCallee(now, old) || now.Loosens(old) {
 		return false
 	}
 	if now.Subject.Opaque && !old.Subject.Opaque {
@@ -104,23 +104,8 @@ func (c *comparison) implies(now, old tests.Fact) bool {
 	if old.Subject.Opaque && now.Relation == old.Relation {
 		return change.IsSubsequence(inputsOf(old.Subject), inputsOf(now.Subject)) && change.IsSubsequence(inputsOf(old.Expected), inputsOf(now.Expected))
 	}
-	if !nested(inputsOf(now.Subject), inputsOf(old.Subject)) {
-		return false
-	}
-	expected, specific := now.Expected.Atoms, now.Relation == tests.Equals && !now.Expected.IsNil()
-	switch {
-	case old.Relation == tests.Runs:
-		return true
-	case old.Relation == tests.Truthy && specific:
-		return !slices.Equal(expected, []string{"=0"}) && !slices.Equal(expected, []string{`=""`})
-	case old.Relation == "!=" && old.Expected.IsNil() && specific:
-		return true
-	case old.Relation == tests.Raises:
-		expected = expected[:min(len(expected), len(old.Expected.Atoms))]
-	}
-	return now.Relation == old.Relation && slices.EqualFunc(old.Expected.Atoms, expected, func(was, is string) bool {
-		return was == is || c.set.API.Vanished[strings.TrimPrefix(was, "~")] && is[0] != '='
-	})
+	isRenamed := func(was, is string) bool { return c.set.API.Vanished[strings.TrimPrefix(was, "~")] && is[0] != '=' }
+	return nested(inputsOf(now.Subject), inputsOf(old.Subject)) && now.Implies(old, isRenamed)
 }
 
 // sameCallee reports whether today's claim is still about the function that the old one was about.
@@ -153,7 +138,7 @@ func (c *comparison) explain(old *tests.Test, dropped []tests.Fact) {
 		case !found:
 			orphans = append(orphans, fact)
 		case fact.Relation == tests.Runs:
-		case fact.Relation == tests.Equals && !fact.Expected.IsNil() && now.Strength != tests.Exact:
+		case now.Loosens(fact):
 			c.report(Loosened, old, now, fact.String(), now.String(), "checked `%s` and now only checks `%s`", fact, now)
 		default:
 			c.report(Changed, old, now, fact.String(), now.String(), "expected `%s` and now expects `%s`", fact, now)

@@ -3,7 +3,6 @@ package intact
 import (
 	"path/filepath"
 	"slices"
-	"strings"
 
 	"assay/internal/runner"
 	"assay/internal/tests"
@@ -93,16 +92,9 @@ func namedOwners(result runner.Test, byName map[testName][]*tests.Test) (owners 
 
 // likelyOwners is for a result whose name is written nowhere.
 func likelyOwners(result runner.Test, written []*tests.Test) []*tests.Test {
-	method := func(name string) string {
-		name, _, _ = strings.Cut(name, "[")
-		return name[strings.LastIndex(name, "::")+1:]
-	}
 	for _, owns := range []func(*tests.Test) bool{
 		func(t *tests.Test) bool { return t.IsComputed() && t.Yields(result.Name) },
-		// pytest names an inherited test for the class that inherits it.
-		func(t *tests.Test) bool {
-			return strings.Contains(t.Name, "::") && method(t.Name) == method(result.Name)
-		},
+		func(t *tests.Test) bool { return t.YieldsInHeir(result.Name) },
 	} {
 		if owners := slices.DeleteFunc(slices.Clone(written), func(t *tests.Test) bool { return !owns(t) }); len(owners) > 0 {
 			return owners

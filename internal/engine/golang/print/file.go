@@ -2,6 +2,7 @@ package printer
 
 import (
 	"bytes"
+	"context"
 	"fmt"
 	"go/ast"
 	"go/format"
@@ -16,6 +17,8 @@ import (
 	"assay/internal/engine/golang/types/load"
 	"assay/internal/engine/golang/types/model"
 	"assay/internal/engine/lang"
+	"assay/internal/engine/tested"
+	"assay/internal/tests"
 )
 
 // testFile is the file that tests are added to.
@@ -30,6 +33,8 @@ type testFile struct {
 	// taken holds the names in the file's scope, and testNames those that go test would confuse.
 	taken, testNames map[string]bool
 	imported         map[string]string
+	// cases holds the full names of its subtests.
+	cases map[string]bool
 }
 
 func (p *Printer) open(file lang.TestFile) (*testFile, error) {
@@ -60,6 +65,7 @@ func (p *Printer) open(file lang.TestFile) (*testFile, error) {
 		return nil, fmt.Errorf("%w; mend the test file, so that tests can be added to it", err)
 	}
 	declare(f.syntax)
+	f.cases = tests.CaseNames(tested.Read(context.Background(), file))
 	for name, path := range program.Imports(f.syntax) {
 		if name != "_" {
 			f.imported[path], f.taken[name] = name, true
@@ -68,21 +74,13 @@ func (p *Printer) open(file lang.TestFile) (*testFile, error) {
 	return f, nil
 }
 
-// titles returns the strings in the file's tests of one target.
+// titles returns the subtests that the file's tests of one target run, as go test spells them.
 func (f *testFile) titles(base string) map[string]bool {
 	titles := map[string]bool{}
-	if f.syntax == nil {
-		return titles
-	}
-	for _, test := range load.Only[*ast.FuncDecl](f.syntax.Decls) {
-		if strings.TrimSuffix(strings.TrimRight(test.Name.Name, "0123456789"), "More") != base && test.Name.Name != base {
-			continue
-		}
-		for n := range ast.Preorder(test) {
-			if literal, ok := n.(*ast.BasicLit); ok && literal.Kind == token.STRING {
-				text, _ := strconv.Unquote(literal.Value)
-				titles[text] = true
-			}
+	for name := range f.cases {
+		test, title, _ := strings.Cut(name, "/")
+		if test == base || strings.TrimSuffix(strings.TrimRight(test, "0123456789"), "More") == base {
+			titles[code.RunName(title)] = true
 		}
 	}
 	return titles

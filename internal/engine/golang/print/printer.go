@@ -165,7 +165,7 @@ func (p *Printer) newCases(group plan.Group, present map[string]bool, printed *l
 	for _, c := range distinct {
 		title := suite.NumberedTitle(c.Title(), func(title string) bool { return spelled[code.RunName(title)] })
 		titles[c], spelled[code.RunName(title)] = title, true
-		if present[title] {
+		if present[code.RunName(title)] {
 			printed.Present = append(printed.Present, c)
 		} else {
 			cases = append(cases, c)

@@ -106,7 +106,7 @@ func (p *Printer) Print(existing *source.File, written []*tests.Test, planned pl
 		distinct, repeats := suite.Distinct(group.Cases, func(c *plan.Case) string { return f.scratch.written(c).flat() })
 		printed.Present = append(printed.Present, repeats...)
 		for _, c := range distinct {
-			name := title + " > " + c.Title()
+			name := title + tests.InBlock + c.Title()
 			if taken[name] {
 				printed.Present = append(printed.Present, c)
 			} else {
@@ -174,7 +174,7 @@ func (f *file) insertInto(body *syntax.Node, blocks []layout.Doc) lang.Insert {
 func (f *file) cleanupHook(home *syntax.Node) (layout.Doc, bool) {
 	var have strings.Builder
 	for _, statement := range append(f.existing.Root.Parts(), home.Parts()...) {
-		if strings.HasPrefix(statement.Text(), "afterEach(") {
+		if strings.HasPrefix(statement.Text(), f.dialect.AfterEach+"(") {
 			have.WriteString(statement.Text())
 		}
 	}

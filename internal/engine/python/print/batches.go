@@ -2,12 +2,15 @@ package printer
 
 import (
 	"cmp"
+	"context"
 	"fmt"
 	"strings"
 
+	"assay/internal/engine/lang"
 	"assay/internal/engine/plan"
 	"assay/internal/engine/python/types"
 	"assay/internal/engine/suite"
+	"assay/internal/tests"
 )
 
 // looseness says which parts of a call become slots whole, so that more tests can share a table.
@@ -68,15 +71,28 @@ func (p *printer) plainBody(c *plan.Case) string {
 	return strings.Join(w.lines, "\n")
 }
 
-// isTestOf reports whether a function of the file mentions a target.
+// mentionsIn returns the names that each test of a file uses. A test that is
+// switched off is among them, so that it is not written again.
+func mentionsIn(file lang.TestFile) map[string]map[string]bool {
+	parsed, err := tests.Parse(context.Background(), file.Path, []byte(file.Text))
+	if err != nil {
+		return nil
+	}
+	mentions := map[string]map[string]bool{}
+	for _, test := range tests.Read([]*tests.File{parsed}, nil) {
+		mentions[test.Name] = test.Mentions
+	}
+	return mentions
+}
+
+// isTestOf reports whether a test of the file mentions a target. Syntax calls a special method without its name.
 func (p *printer) isTestOf(name string, target *plan.Target) bool {
-	body := types.Undecorated(p.file.Functions[name]).Field("body").Text()
 	member := types.LastPart(strings.TrimSuffix(target.Symbol, ".setter"))
-	return strings.HasPrefix(member, "__") || strings.Contains(body, member)
+	return strings.HasPrefix(member, "__") || p.mentions[name][member]
 }
 
 func (p *printer) hasRow(prefix, id string, target *plan.Target) bool {
-	for name := range p.file.Functions {
+	for name := range p.mentions {
 		if strings.HasPrefix(name+"_", prefix+"_") && p.cases[name+"["+id+"]"] && p.isTestOf(name, target) {
 			return true
 		}

@@ -7,6 +7,7 @@ import (
 
 	"assay/internal/engine/python/types"
 	"assay/internal/engine/suite"
+	"assay/internal/tests"
 )
 
 // importer gives the text by which a test file refers to a name, and collects
@@ -42,7 +43,7 @@ func (im *importer) ref(name string) string {
 		}
 	}
 	// The runner would collect an imported name that looks like a test's.
-	if im.free(root) && !framework.Collects(root) {
+	if im.free(root) && !tests.IsCollected(root) {
 		im.added[root] = types.Binding{Module: im.preferred(homes), Member: root}
 		return dotted
 	}

@@ -43,7 +43,9 @@ type printer struct {
 	cases map[string]bool
 	// tables holds the names of the tests that have rows.
 	tables map[string]bool
-	out    lang.Printed
+	// mentions holds the names that each of its tests uses.
+	mentions map[string]map[string]bool
+	out      lang.Printed
 }
 
 // Print adds a suite to a test file.
@@ -56,7 +58,7 @@ func (m *Module) Print(file lang.TestFile, planned plan.Suite) (lang.Printed, er
 	p := &printer{
 		importer: &importer{m: m, file: existing, neighbours: m.neighbours(file.Path), added: map[string]types.Binding{}},
 		fixtures: planned.Fixtures, shared: map[string]string{}, tests: map[string]bool{},
-		tested: m.CallsOf(file, written), cases: tests.CaseNames(written), tables: map[string]bool{},
+		tested: m.CallsOf(file, written), cases: tests.CaseNames(written), tables: map[string]bool{}, mentions: mentionsIn(file),
 		out: lang.Printed{Names: map[*plan.Case]string{}},
 	}
 	for _, test := range written {

@@ -10,13 +10,13 @@ import (
 	"go/types"
 	"slices"
 	"strconv"
-	"strings"
 
 	"assay/internal/engine/golang/types/load"
 	"assay/internal/engine/golang/types/model"
 	"assay/internal/engine/lang"
 	"assay/internal/engine/plan"
 	"assay/internal/engine/tested"
+	"assay/internal/tests"
 )
 
 // Reader reads calls of a model's callables.
@@ -89,10 +89,10 @@ const (
 
 // Examples returns the calls of targets in the package's source, tests and examples.
 // The tests of the file except are left out, as assay writes to it.
-func (r *Reader) Examples(tests []*load.File, except string) []plan.Example {
+func (r *Reader) Examples(testFiles []*load.File, except string) []plan.Example {
 	var plans []plan.Plan
-	for _, f := range slices.Concat(r.model.Program.Main.Files, tests) {
-		isTestFile := slices.Contains(tests, f)
+	for _, f := range slices.Concat(r.model.Program.Main.Files, testFiles) {
+		isTestFile := slices.Contains(testFiles, f)
 		isNamed := func(t *plan.Target) bool { return t.Callable != nil && bytes.Contains(f.Text, []byte(t.Callable.Name)) }
 		if isTestFile && f.Path != except && slices.ContainsFunc(r.model.Targets, isNamed) {
 			for _, call := range r.Tested(lang.TestFile{Path: f.Path, Text: string(f.Text)}) {
@@ -101,7 +101,7 @@ func (r *Reader) Examples(tests []*load.File, except string) []plan.Example {
 		}
 		for _, decl := range f.Syntax.Decls {
 			function, ok := decl.(*ast.FuncDecl)
-			if ok && function.Body != nil && (!isTestFile || strings.HasPrefix(function.Name.Name, "Example")) {
+			if ok && function.Body != nil && (!isTestFile || tests.IsExample(function.Name.Name)) {
 				plans = append(plans, r.callsIn(f.Syntax, function)...)
 			}
 		}

@@ -35,8 +35,6 @@ type Framework struct {
 
 	// SharedFile is the file whose fixtures are seen by the tests in and below its folder.
 	SharedFile string
-	// Collects reports whether a name at the top of a test file would be taken for a test.
-	Collects func(name string) bool
 	// AutomaticID returns the id of the row at an index if it is given none, where that is certain.
 	AutomaticID func(cells []Cell, index int) (string, bool)
 }

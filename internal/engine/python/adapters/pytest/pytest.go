@@ -30,7 +30,6 @@ var Framework = adapter.Framework{
 	MayLack:       "raising=False",
 
 	SharedFile:  "conftest.py",
-	Collects:    func(name string) bool { return strings.HasPrefix(strings.ToLower(name), "test") },
 	AutomaticID: automaticID,
 }
 
