@@ -17,37 +17,40 @@ const longestShown = 40
 type label struct {
 	format string
 	args   []code.Text
+	// plain is what it says if it has no arguments.
+	plain string
 }
 
 // words returns a label that says just a text.
 func (p *Printer) words(text string) label {
-	return label{format: strings.NewReplacer("\n", " ", "%", "%%").Replace(text)}
+	text = strings.ReplaceAll(text, "\n", " ")
+	return label{format: strings.ReplaceAll(text, "%", "%%"), plain: text}
 }
 
 // shown returns a label that shows an expression.
 func (p *Printer) shown(text code.Text) label { return p.words(p.model.Plain(text)) }
 
 func (l label) then(more label) label {
-	return label{l.format + more.format, slices.Concat(l.args, more.args)}
+	return label{l.format + more.format, slices.Concat(l.args, more.args), l.plain + more.plain}
 }
 
 // callLabel fills a call's template with the labels of its arguments, of which listed stand for $*.
 func (p *Printer) callLabel(template code.Text, args, listed []label) (whole label) {
-	texts, indexes := code.Split(p.model.Plain(template))
+	texts, indexes := code.Split(template)
 	for i, index := range indexes {
-		whole = whole.then(p.words(texts[i]))
+		whole = whole.then(p.shown(texts[i]))
 		if index != code.Rest {
 			whole = whole.then(args[index])
 			continue
 		}
 		for j, arg := range listed {
 			if j > 0 {
-				whole.format += ", "
+				whole = whole.then(p.words(", "))
 			}
 			whole = whole.then(arg)
 		}
 	}
-	return whole.then(p.words(texts[len(indexes)]))
+	return whole.then(p.shown(texts[len(indexes)]))
 }
 
 // columnLabel shows a column's value if that is plain to read, and else names it.
@@ -60,7 +63,7 @@ func columnLabel(column, name string, t types.Type) label {
 		shown = u.Elem()
 	}
 	if load.IsPlain(shown) {
-		return label{verb(t), []code.Text{code.Raw(column)}}
+		return label{format: verb(t), args: []code.Text{code.Raw(column)}}
 	}
-	return label{format: name}
+	return label{format: name, plain: name}
 }

@@ -101,7 +101,7 @@ func (r *rendering) assertion(a assertion) {
 	}
 	want := r.hold(a)
 	f := r.failure(a, want.text)
-	message := a.label.then(label{f.says, f.args})
+	message := a.label.then(label{format: f.says, args: f.args, plain: f.says})
 	if f.endsInWant {
 		message = message.then(want.label)
 	}
@@ -113,7 +113,7 @@ func (r *rendering) assertion(a assertion) {
 	if len(args) > 0 {
 		report += "f"
 	} else {
-		format = strings.ReplaceAll(format, "%%", "%")
+		format = message.plain
 	}
 	r.add(code.Format("%s%s {\n%s.%s(%s)\n}", opening, f.when, r.t, report, code.Join(append([]code.Text{code.Raw(quote(format))}, args...), ", ")))
 }
@@ -137,7 +137,7 @@ func (r *rendering) hold(a assertion) operand {
 		r.declared[name], want.text = true, code.Raw(name)
 	}
 	if held || want.varies || want.typed.IsEmpty() && want.text.Holds(code.Sum) {
-		want.label = label{"%q", []code.Text{want.text}}
+		want.label = label{format: "%q", args: []code.Text{want.text}}
 		if a.how != adapter.ErrorText {
 			want.label.format = verb(a.t)
 		}

@@ -100,7 +100,7 @@ func (w *writer) described(v plan.Value, t types.Type, s suite.Slot, f form) (o 
 	case w.sealed || !w.isStatic(v) || !w.model.Spellable(t):
 		o = w.operand(w.literal(v, t, s.Name, f))
 		if w.filled > filled {
-			o.label = label{format: s.Name}
+			o.label = w.words(s.Name)
 		}
 	default:
 		o = w.static(v, t, s, f)

@@ -8,7 +8,6 @@ import (
 	"assay/internal/engine/js/adapters/framework"
 	"assay/internal/engine/js/print/layout"
 	"assay/internal/engine/js/types/catalog"
-	"assay/internal/engine/js/types/source"
 	"assay/internal/engine/plan"
 	"assay/internal/engine/suite"
 )
@@ -123,7 +122,7 @@ func (t *test) assertInstance(actual layout.Doc, want plan.Value, constructed bo
 	hasFields := hasFields(want)
 	class, known := t.Catalog.Refs[want.Name]
 	checksClass := !hasText && (!hasFields || known && !constructed)
-	if hasFields && (hasText || checksClass) && !source.IsIdentifier(layout.Flat(actual)) {
+	if hasFields && (hasText || checksClass) && !layout.IsName(actual) {
 		name := t.Variable(suite.Lower(cmp.Or(want.Name, "result")))
 		t.constant(name, actual)
 		actual = layout.Text(name)

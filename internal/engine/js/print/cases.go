@@ -236,7 +236,7 @@ func (t *test) bind(step int, name string, value layout.Doc) {
 	}
 	name = t.Variable(name)
 	t.constant(name, value)
-	t.results[step] = layout.Text(name)
+	t.results[step] = layout.Name(name)
 }
 
 // changedArguments gives a variable to each argument that is asserted afterwards.
@@ -250,7 +250,7 @@ func (t *test) changedArguments(step int, c *plan.Callable, receiver layout.Doc)
 		}
 		v, declared := t.Plan.Steps[step].Args[at], c.Params[at].Type
 		name := t.Variable(check.Name)
-		changed[check.Name], passed[check.Name] = layout.Text(name), layout.Text(name)
+		changed[check.Name], passed[check.Name] = layout.Name(name), layout.Name(name)
 		if t.needsCast(v, declared) {
 			// A variable of type never would not be usable, so the cast goes on the argument.
 			t.casting++

@@ -49,13 +49,23 @@ func Fill(template Text, args []Text, rest Text) Text {
 const Rest = -1
 
 // Split returns the arguments that a template takes, in order, and the texts around them.
-func Split(template string) (texts []string, indexes []int) {
-	for _, found := range argument.FindAllString(template, -1) {
-		index, err := strconv.Atoi(found[1:])
-		if err != nil {
-			index = Rest
+func Split(template Text) (texts []Text, indexes []int) {
+	texts = []Text{{}}
+	for _, p := range template.parts {
+		last := &texts[len(texts)-1]
+		if p.kind != verbatim {
+			*last = Cat(*last, Text{parts: []part{p}})
+			continue
 		}
-		indexes = append(indexes, index)
+		around := argument.Split(p.text, -1)
+		*last = Cat(*last, around[0])
+		for i, found := range argument.FindAllString(p.text, -1) {
+			index, err := strconv.Atoi(found[1:])
+			if err != nil {
+				index = Rest
+			}
+			texts, indexes = append(texts, Raw(around[i+1])), append(indexes, index)
+		}
 	}
-	return argument.Split(template, -1), indexes
+	return texts, indexes
 }

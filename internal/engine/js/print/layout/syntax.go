@@ -7,6 +7,7 @@ type shape int
 
 const (
 	other shape = iota
+	nameShape
 	numberShape
 	stringShape
 	arrayShape
@@ -48,6 +49,12 @@ func Parenthesized(d Doc) Doc { return Join(opener("(", continuing), d, Text(")"
 
 // Template returns a template literal, given what stands between its backticks.
 func Template(content string) Doc { return opener("`"+content+"`", continuing) }
+
+// Name returns a variable.
+func Name(s string) Doc { return Doc{kind: text, text: s, shape: nameShape} }
+
+// IsName reports whether a doc is what Name returns.
+func IsName(d Doc) bool { return d.shape == nameShape }
 
 // Number returns a numeric literal. An array of them fills its lines.
 func Number(s string) Doc { return Doc{kind: text, text: s, shape: numberShape} }
