@@ -8,6 +8,8 @@ import (
 	"strings"
 
 	"go.lsp.dev/protocol"
+
+	"assay/internal/workspace/project"
 )
 
 type phase int
@@ -134,8 +136,11 @@ func (s *server) initialized(struct{}) {
 
 // askToWatch backs up the server's own watching, which a system limit can cut short.
 func (s *server) askToWatch(ctx context.Context) {
-	const watchers = `{"watchers": [{"globPattern": "**/*.{ts,tsx,mts,cts,js,jsx,mjs,cjs,py,go}"},
-		{"globPattern": "**/{assay.toml,package.json,tsconfig.json,pyproject.toml,go.mod,go.work,.gitignore}"}]}`
+	var globs []map[string]string
+	for _, name := range project.WatchedNames() {
+		globs = append(globs, map[string]string{"globPattern": "**/" + name})
+	}
+	watchers, _ := json.Marshal(map[string]any{"watchers": globs}) // Strings always encode.
 	err := s.client.RegisterCapability(ctx, &protocol.RegistrationParams{Registrations: []protocol.Registration{
 		{ID: "assay.files", Method: "workspace/didChangeWatchedFiles", RegisterOptions: protocol.LSPAny(watchers)},
 	}})

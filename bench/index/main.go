@@ -109,7 +109,7 @@ func fill(dir string, count int, projects []string) (paths []string, size int, e
 func manifests(dir string) (paths []string) {
 	entries, _ := os.ReadDir(dir)
 	for _, entry := range entries {
-		if name := entry.Name(); !entry.IsDir() && project.LanguageOf(name) == "" && (project.IsManifest(name) || name == "tsconfig.json") {
+		if name := entry.Name(); !entry.IsDir() && project.LanguageOf(name) == "" && project.IsWatched(name) {
 			paths = append(paths, filepath.Join(dir, name))
 		}
 	}

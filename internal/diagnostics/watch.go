@@ -86,7 +86,7 @@ func (w *watcher) matters(event fsnotify.Event) bool {
 	if isReport || isFolder || project.LanguageOf(path) != "" {
 		return true
 	}
-	return event.Op != fsnotify.Chmod && bearsOnProjects(path) || event.Has(fsnotify.Create) && disk.IsFolder(path)
+	return event.Op != fsnotify.Chmod && project.IsWatched(path) || event.Has(fsnotify.Create) && disk.IsFolder(path)
 }
 
 // add follows folders, and reports whether any was new.

@@ -5,9 +5,7 @@ import (
 	"errors"
 	"maps"
 	"os"
-	"path/filepath"
 	"slices"
-	"strings"
 	"sync"
 	"time"
 
@@ -204,7 +202,7 @@ func (w *Workspace) catchUp(ctx context.Context) error {
 		w.chooseRoots()
 	}
 	for path, onDisk := range in.touched {
-		if onDisk && bearsOnProjects(path) {
+		if onDisk && project.IsWatched(path) {
 			w.rescan()
 			break
 		}
@@ -217,11 +215,6 @@ func (w *Workspace) catchUp(ctx context.Context) error {
 		w.refresh(path)
 	}
 	return nil
-}
-
-func bearsOnProjects(path string) bool {
-	name := filepath.Base(path)
-	return project.IsManifest(path) || filepath.Ext(name) == ".json" && (strings.HasPrefix(name, "tsconfig") || name == "jsconfig.json")
 }
 
 func withinAny(dirs []string, path string) bool {

@@ -14,12 +14,13 @@ import (
 
 	"assay/internal/proc"
 	"assay/internal/tests"
+	"assay/internal/workspace/manifest"
 	"assay/internal/workspace/project"
 )
 
 // call is one start of a JavaScript runner.
 type call struct {
-	project.Command
+	manifest.Command
 	// files is empty for the whole suite.
 	files []string
 	// filter is a regular expression for the names to run, or "".

@@ -18,6 +18,7 @@ import (
 	"assay/internal/mirror"
 	"assay/internal/proc"
 	"assay/internal/tests"
+	"assay/internal/workspace/manifest"
 	"assay/internal/workspace/project"
 )
 
@@ -270,7 +271,7 @@ func (r *run) addLcov(path string) error {
 
 // keptFlags returns the words of a command's flags, without the named ones. A
 // name also covers its dotted forms, such as --coverage.enabled.
-func keptFlags(c project.Command, dropped string) []string {
+func keptFlags(c manifest.Command, dropped string) []string {
 	var words []string
 	for _, flag := range c.Flags {
 		name, _, _ := strings.Cut(flag.Name, ".")

@@ -112,6 +112,5 @@ func isName(n *syntax.Node) bool {
 	case "source", "key", "index", "subscript":
 		return true
 	}
-	callee := n.Parent.Parent.Field("function").Text()
-	return n.Parent.Is("expression_statement", "literal_type") || callee == "require" || callee == "import"
+	return n.Parent.Is("expression_statement", "literal_type") || syntax.IsLoad(n.Parent.Parent)
 }

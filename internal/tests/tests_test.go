@@ -1,10 +1,12 @@
 package tests
 
 import (
+	"path/filepath"
 	"strings"
 	"testing"
 
 	"assay/internal/testkit"
+	"assay/internal/workspace/resolve"
 )
 
 var fuzzedNames = []string{"test_a.py", "a.test.ts", "a.test.jsx", "a_test.go"}
@@ -63,6 +65,26 @@ func TestWhatUnfoldsWithoutEndIsCutOff(t *testing.T) {
 	} {
 		if tests := read(t, name, text); len(tests) != 1 || !tests[0].Asserts() {
 			t.Errorf("%s: got %d tests, want one that asserts", name, len(tests))
+		}
+	}
+}
+
+func TestAHelperIsFollowedThroughEveryLoader(t *testing.T) {
+	dir := testkit.Dir(t, map[string]string{"check.js": ""})
+	parse := func(name, text string) *File {
+		file, err := Parse(t.Context(), filepath.Join(dir, name), []byte(text))
+		if err != nil {
+			t.Fatal(err)
+		}
+		return file
+	}
+	for _, load := range []string{"require", "await import", "jest.requireActual"} {
+		files := []*File{
+			parse("check.js", "export function same(a, b) { expect(a).toBe(b); }"),
+			parse("a.test.js", "const { same } = "+load+"('./check.js');\ntest('a', () => { same(f(), 1); });"),
+		}
+		if tests := Read(files, resolve.New()); len(tests) != 1 || !tests[0].Asserts() {
+			t.Errorf("%s: the helper's assertion is not seen", load)
 		}
 	}
 }

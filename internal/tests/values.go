@@ -5,6 +5,7 @@ import (
 	"slices"
 	"strconv"
 
+	"assay/internal/code/syntax"
 	"assay/internal/code/tree"
 	"assay/internal/workspace/project"
 )
@@ -169,8 +170,10 @@ func (w *walk) call(n *node, in *scope) *node {
 		return tree.Nothing
 	}
 	bare, callee := w.bare == n, w.value(n.Kids[0], in)
-	if path, ok := n.Kids[len(n.Kids)-1].AsString(); ok && callee.Is(tree.Name, "require") {
-		return w.moduleValue(module{w.file, path}, "")
+	if w.language == project.JavaScript && len(n.Kids) > 1 && syntax.IsLoader(n.Kids[0].Source) {
+		if path, ok := n.Kids[1].AsString(); ok {
+			return w.moduleValue(module{w.file, path}, "")
+		}
 	}
 	if noteOn(callee).module != nil && w.language == project.JavaScript {
 		callee = cmp.Or(w.suite.exported(*noteOn(callee).module, "default"), callee)

@@ -7,11 +7,11 @@ import (
 	"go/token"
 	"regexp"
 	"strconv"
-	"strings"
 
 	"assay/internal/code/tree"
 	"assay/internal/tests"
 	"assay/internal/workspace/project"
+	"assay/internal/workspace/resolve"
 )
 
 // golang reads Go.
@@ -30,7 +30,6 @@ var (
 	// it calls on values that it is given.
 	implicitInGo = regexp.MustCompile(`^(?:String|GoString|Error|Format|Unwrap|Is|As|Len|Less|Swap|Push|Pop|Read|Write|Close|` +
 		`ReadFrom|WriteTo|ServeHTTP|RoundTrip|Scan|Value|LogValue|(?:Unm|M)arshal\w*|Gob(?:En|De)code)$`)
-	majorVersion = regexp.MustCompile(`[./]v\d+$`)
 )
 
 func parseGo(b *builder, text []byte) {
@@ -122,8 +121,7 @@ func (g *golang) importSpec(s *ast.ImportSpec) {
 	module := g.load(path)
 	switch {
 	case s.Name == nil:
-		name := majorVersion.ReplaceAllString(path, "")
-		g.alias(strings.TrimPrefix(name[strings.LastIndexByte(name, '/')+1:], "go-"), module)
+		g.alias(resolve.GoName(path), module)
 	case s.Name.Name == ".":
 		g.file.Stars = append(g.file.Stars, path)
 	default:

@@ -81,6 +81,15 @@ func PythonBindings(statement *Node) (bindings []Binding) {
 // loaders take a specifier and give the module, or a promise of it.
 var loaders = strings.Fields("require import jest.requireActual vi.importActual proxyquire rewire esmock")
 
+// IsLoader reports whether the text of a callee names one of the loaders.
+func IsLoader(callee string) bool { return slices.Contains(loaders, callee) }
+
+// IsLoad reports whether a node calls the runtime's own require or import, with any argument.
+func IsLoad(call *Node) bool {
+	callee := call.Field("function").Text()
+	return callee == "require" || callee == "import"
+}
+
 // Loaded returns the specifier of a call such as require("./a"), or "". It sees through the
 // wrappers that Babel and tsc put around one. If any loaders are given, only those count.
 func Loaded(call *Node, only ...string) string {
@@ -91,7 +100,7 @@ func Loaded(call *Node, only ...string) string {
 	if strings.HasPrefix(callee, "_interopRequire") || strings.HasPrefix(callee, "__import") {
 		return Loaded(call.Field("arguments").First(), only...)
 	}
-	if !slices.Contains(loaders, callee) || len(only) > 0 && !slices.Contains(only, callee) {
+	if !IsLoader(callee) || len(only) > 0 && !slices.Contains(only, callee) {
 		return ""
 	}
 	specifier, _ := call.Field("arguments").First().StringValue()

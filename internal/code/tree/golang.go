@@ -6,13 +6,13 @@ import (
 	"go/doc"
 	"go/parser"
 	"go/token"
-	"path"
 	"regexp"
 	"slices"
 	"strconv"
 	"strings"
 
 	"assay/internal/code/syntax"
+	"assay/internal/workspace/resolve"
 )
 
 // goFile lowers one Go file.
@@ -95,7 +95,7 @@ func (g *goFile) statement(n ast.Node) *Node {
 		return g.function(n)
 	case *ast.ImportSpec:
 		specifier, _ := strconv.Unquote(n.Path.Value)
-		local := path.Base(specifier)
+		local := resolve.GoName(specifier)
 		if n.Name != nil {
 			local = n.Name.Name
 		}

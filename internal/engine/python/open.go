@@ -6,9 +6,11 @@ import (
 	"context"
 	"embed"
 	"fmt"
+	"path/filepath"
 	"strings"
 
 	"assay/internal/engine/lang"
+	"assay/internal/engine/plan"
 	"assay/internal/engine/python/adapters"
 	printer "assay/internal/engine/python/print"
 	"assay/internal/engine/python/types"
@@ -48,6 +50,14 @@ func Open(_ context.Context, src lang.Source) (lang.Module, error) {
 		return nil, fmt.Errorf("prepare the Python worker: %w", err)
 	}
 	return &module{&printer.Module{Module: m, Style: src.Overlay.PythonStyle(src.Project.Root, src.Project.Workspace)}, spec}, nil
+}
+
+// Print refuses a file whose tests would exercise another module, and pass if that is much the same.
+func (m *module) Print(file lang.TestFile, planned plan.Suite) (lang.Printed, error) {
+	if other := m.HiddenBy(file.Path); other != "" {
+		return lang.Printed{}, fmt.Errorf("%s would get %s by importing %s; rename one of the two modules", filepath.Base(file.Path), other, m.Name)
+	}
+	return m.Module.Print(file, planned)
 }
 
 func (m *module) Worker() worker.Spec { return m.spec }

@@ -1,6 +1,7 @@
 package python_test
 
 import (
+	"cmp"
 	"os"
 	"os/exec"
 	"path/filepath"
@@ -142,4 +143,21 @@ func python(t *testing.T, dir string, args ...string) string {
 		t.Fatalf("python %v: %v\n%s", args, err, output)
 	}
 	return string(output)
+}
+
+func TestNoTestIsWrittenWhereANamesakeHidesTheModule(t *testing.T) {
+	t.Parallel()
+	const clamp = "def clamp(n: int) -> int:\n    return max(n, 0)\n"
+	dir := testkit.Project(t, "pytest", map[string]string{
+		"src/utils.py": clamp, "tests/utils.py": clamp,
+		"tests/test_utils.py": "from utils import clamp\n\n\ndef test_clamp():\n    assert clamp(-1) == 0\n    assert clamp(3) == 3\n",
+	})
+	result, err := attempt(t, dir, "src/utils.py")
+	if err != nil {
+		t.Fatal(err)
+	}
+	said := *cmp.Or(result.Targets[0].Skipped, new(""))
+	if len(result.Tests) > 0 || !strings.Contains(said, "rename one of the two modules") {
+		t.Errorf("got %d files, and %s", len(result.Tests), said)
+	}
 }

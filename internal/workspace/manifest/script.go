@@ -263,8 +263,8 @@ func (s *script) call(n *syntax.Node) Value {
 	if own := s.declared[name]; own.Is("arrow_function", "function_expression", "function_declaration") {
 		return s.results(own, s.values(arguments...).Parts)
 	}
-	if name == "require" {
-		return s.imported(last(arguments), "default")
+	if syntax.IsLoad(n) {
+		return s.imported(n.Field("arguments").First(), "default")
 	}
 	given := s.values(arguments...)
 	receiver, texts := s.value(callee.Field("object")), given.Texts()

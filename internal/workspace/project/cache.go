@@ -3,11 +3,9 @@ package project
 import (
 	"os"
 	"path/filepath"
-	"regexp"
 	"slices"
 
 	"assay/internal/disk"
-	"assay/internal/workspace/manifest"
 )
 
 // Cache locates the projects of many files, reading each project's settings
@@ -23,15 +21,6 @@ type Cache struct {
 type located struct {
 	project *Project
 	err     error
-}
-
-var manifestName = regexp.MustCompile(`^(assay\.toml|\.git|\.gitignore|go\.(mod|work)|package\.json|pnpm-workspace\.yaml|bunfig\.toml|bun\.lockb?|` +
-	`(vite|vitest|jest)\.config\.\w+|\.mocharc\.\w+|\.pytest\.(ini|toml))$`)
-
-// IsManifest reports whether a file bears on how projects are found.
-func IsManifest(path string) bool {
-	name := filepath.Base(path)
-	return manifestName.MatchString(name) || slices.Contains(manifest.PythonManifests, name) || slices.Contains(pythonMarkers, name)
 }
 
 // Locate is the package's Locate for the real path of a file. The project is

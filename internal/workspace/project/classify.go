@@ -9,10 +9,10 @@ import (
 
 	"assay/internal/code/syntax"
 	"assay/internal/workspace/config"
+	"assay/internal/workspace/manifest"
 )
 
 var (
-	testName      = regexp.MustCompile(`_test\.go$|^(test_.*|.*_test|tests|conftest)\.py$|(^|[._-])test\.[cm]?[jt]sx?$|[._](spec|e2e-spec|test-d|cy)\.[cm]?[jt]sx?$`)
 	generatedName = regexp.MustCompile(`\.d\.[cm]?ts$|[.-](min|bundle)\.[cm]?js$|_pb2(_grpc)?\.py$|\.pb(\.gw)?\.go$|[._]generated\.\w+$|\.gen\.\w+$`)
 	generatedMark = regexp.MustCompile(`(?im)^\s*(//|#|/?\*+|""").*(@generated|generated.*do not (edit|modify)|do not (edit|modify).*generated|file (is|was) (auto-?|automatically )generated)`)
 	// Django and Alembic write these, and no module can import one by its name.
@@ -21,8 +21,6 @@ var (
 		`^(jest|vitest|vite|webpack|rollup|karma|wdio|protractor)\.[\w.-]+\.[cm]?[jt]s$|^(?i:gulpfile|gruntfile|knexfile|dangerfile)\.|` +
 		`^gatsby-(config|node)\.|^(setup|noxfile|manage|fabfile|dodo|locustfile|hatch_build|versioneer|gunicorn[._]conf)\.py$|^(_.*|magefile)\.go$`)
 )
-
-func hasTestName(path string) bool { return testName.MatchString(filepath.Base(path)) }
 
 // sphinxConfig has too plain a name to go by that alone.
 var sphinxConfig = regexp.MustCompile(`/docs?/(source/)?conf\.py$`)
@@ -50,8 +48,8 @@ func (p *Project) IsTest(path string) bool {
 	if patterns := p.Config.Test.Patterns; len(patterns) > 0 && p.Language != Go {
 		return p.Config.Matches(patterns, path)
 	}
-	if hasTestName(path) || p.Language == Go {
-		return hasTestName(path)
+	if manifest.HasTestName(path) || p.Language == Go {
+		return manifest.HasTestName(path)
 	}
 	rel, ok := relative(p.Root, filepath.Dir(path))
 	if ok && slices.ContainsFunc(segments(rel), holdsTestCode) || p.IsHelper(path) {
@@ -111,7 +109,7 @@ func SourceFiles(dir string) ([]string, error) {
 			return nil, err
 		}
 		// A file whose project is broken is listed, so that its user hears why.
-		if err != nil && !hasTestName(file) && !isToolingFile(file) || err == nil && p.IsOwnSource(file, []byte(readHead(file, headSize))) {
+		if err != nil && !manifest.HasTestName(file) && !isToolingFile(file) || err == nil && p.IsOwnSource(file, []byte(readHead(file, headSize))) {
 			sources = append(sources, file)
 		}
 	}

@@ -44,7 +44,7 @@ func (s *selector) matches(rel string) bool {
 func (s *selector) add(base string, globs ...string) {
 	for _, glob := range globs {
 		glob, negated := strings.CutPrefix(glob, "!")
-		glob = path.Join(base, strings.TrimPrefix(glob, "<rootDir>"))
+		glob = path.Join(base, strings.TrimPrefix(glob, manifest.RootToken))
 		if negated {
 			s.exclude = append(s.exclude, glob, glob+"/**")
 		} else {
@@ -94,7 +94,7 @@ func orDefaults(globs []string, defaults ...string) []string {
 	return globs
 }
 
-func (p *Project) nodeSelector(c Command, file string, settings manifest.Settings) *selector {
+func (p *Project) nodeSelector(c manifest.Command, file string, settings manifest.Settings) *selector {
 	s := &selector{}
 	// folder returns the first of the named folders, from the root.
 	folder := func(from string, names ...[]string) string {
@@ -103,12 +103,12 @@ func (p *Project) nodeSelector(c Command, file string, settings manifest.Setting
 	}
 	switch p.Framework {
 	case Vitest:
-		base := folder(p.Root, c.Values("--dir", "--root", "-r"), settings["test.dir"], settings["test.root"], settings["root"])
+		base := folder(c.Root(p.Root, file, settings), c.Values("--dir"), settings["test.dir"])
 		s.add(base, orDefaults(slices.Concat(settings["test.include"], settings["test.projects.test.include"]), "**/*.{test,spec}."+anyScript)...)
 		s.addExcludes(base, slices.Concat(settings["test.exclude"], c.Values("--exclude")))
 		s.addFilters(c.Paths)
 	case Jest:
-		p.selectJest(s, c, settings, folder(p.runnerRoot(c, file, settings)))
+		p.selectJest(s, c, settings, folder(c.Root(p.Root, file, settings)))
 	case Mocha:
 		p.selectMocha(s, c, settings)
 	case Bun:
@@ -130,14 +130,14 @@ func (p *Project) nodeSelector(c Command, file string, settings manifest.Setting
 	return s
 }
 
-func (p *Project) selectJest(s *selector, c Command, settings manifest.Settings, base string) {
+func (p *Project) selectJest(s *selector, c manifest.Command, settings manifest.Settings, base string) {
 	values := func(key string) []string {
 		return slices.Concat(c.Values("--"+key), settings[key], settings["projects."+key])
 	}
 	exprs := func(key string) []string {
 		list := values(key)
 		for i := range list {
-			list[i] = strings.ReplaceAll(list[i], "<rootDir>", "^"+regexp.QuoteMeta(strings.TrimSuffix(path.Join("/", base), "/")))
+			list[i] = strings.ReplaceAll(list[i], manifest.RootToken, "^"+regexp.QuoteMeta(strings.TrimSuffix(path.Join("/", base), "/")))
 		}
 		return list
 	}
@@ -147,7 +147,7 @@ func (p *Project) selectJest(s *selector, c Command, settings manifest.Settings,
 	}
 	s.excludeExprs = exprs("testPathIgnorePatterns")
 	for _, root := range orDefaults(values("roots"), ".") {
-		s.folders = append(s.folders, path.Join(base, strings.TrimPrefix(root, "<rootDir>")))
+		s.folders = append(s.folders, path.Join(base, strings.TrimPrefix(root, manifest.RootToken)))
 	}
 	if c.Launcher != "" {
 		s.folders = []string{"src"}
@@ -155,7 +155,7 @@ func (p *Project) selectJest(s *selector, c Command, settings manifest.Settings,
 	s.addFilters(slices.Concat(c.Paths, c.Values("--testPathPattern", "--testPathPatterns")))
 }
 
-func (p *Project) selectMocha(s *selector, c Command, settings manifest.Settings) {
+func (p *Project) selectMocha(s *selector, c manifest.Command, settings manifest.Settings) {
 	extensions := strings.Join(orDefaults(slices.Concat(c.Values("--extension"), settings["extension"]), "js,cjs,mjs"), ",")
 	names := "*.{" + strings.ReplaceAll(strings.TrimPrefix(extensions, "."), ",.", ",") + "}"
 	if len(c.Values("--recursive")) > 0 || settings.Get("recursive") == "true" {
@@ -174,7 +174,7 @@ func (p *Project) selectMocha(s *selector, c Command, settings manifest.Settings
 }
 
 // pytestSelector reads testpaths and python_files from the settings in dir.
-func (p *Project) pytestSelector(c Command, dir string) *selector {
+func (p *Project) pytestSelector(c manifest.Command, dir string) *selector {
 	s := &selector{}
 	folders := c.Paths
 	if len(folders) == 0 && dir == p.Root {
@@ -192,8 +192,8 @@ func (p *Project) pytestSelector(c Command, dir string) *selector {
 	for _, name := range p.Settings.Words("norecursedirs") {
 		s.add("**", "!"+name)
 	}
-	for _, options := range readCommands(p.Root, "pytest "+strings.Join(p.Settings["addopts"], " "), nil) {
-		s.addExcludes(".", slices.Concat(options.Values("--ignore", "--ignore-glob"), c.Values("--ignore", "--ignore-glob")))
+	for _, options := range []manifest.Command{p.Settings.AddedOptions(p.Root), c} {
+		s.addExcludes(".", options.Values("--ignore", "--ignore-glob"))
 	}
 	return s
 }

@@ -19,7 +19,7 @@ func (p *Project) CollectsEmbedded(path string) bool {
 		return s.matches(rel)
 	}
 	const flag = "--doctest-modules"
-	if p.Framework != Pytest || !slices.Contains(p.Settings.Words("addopts"), flag) && len(p.Commands[0].Values(flag)) == 0 {
+	if p.Framework != Pytest || len(p.Settings.AddedOptions(p.Root).Values(flag)) == 0 && len(p.Commands[0].Values(flag)) == 0 {
 		return false
 	}
 	folders := p.Commands[0].Paths

@@ -12,6 +12,7 @@ import (
 	"assay/internal/disk"
 	"assay/internal/workspace/config"
 	"assay/internal/workspace/manifest"
+	"assay/internal/workspace/resolve"
 )
 
 // Options override detection.
@@ -144,9 +145,9 @@ func (p *Project) setLooseRoot(dirs []string) {
 			return
 		}
 	}
-	dir := packageParent(dirs[0])
+	dir := resolve.New().PackageParent(dirs[0])
 	name := filepath.Base(dir)
-	if (name == "src" || name == "lib" || isTestFolder(name)) && slices.Contains(dirs, filepath.Dir(dir)) {
+	if (resolve.IsSourceFolder(name) || isTestFolder(name)) && slices.Contains(dirs, filepath.Dir(dir)) {
 		dir = filepath.Dir(dir)
 	}
 	p.setRoot(dir, "there is no manifest above the file")

@@ -18,7 +18,7 @@ var configNames = map[Framework][]string{Vitest: manifest.VitestConfigs, Jest: m
 type folder struct {
 	dir string
 	manifest.Package
-	commands []Command
+	commands []manifest.Command
 }
 
 // config returns the folder's settings file for a framework, or "".
@@ -51,7 +51,7 @@ func nodeSettings(path string) manifest.Settings {
 }
 
 func (f folder) isWorkspace() bool {
-	return f.Workspaces != nil || firstPresent(f.dir, "pnpm-workspace.yaml", "lerna.json", "nx.json") != ""
+	return f.Workspaces != nil || firstPresent(f.dir, workspaceMarkers...) != ""
 }
 
 // nodeFolders returns the levels that bear on a file: all up to its package, and
@@ -67,10 +67,10 @@ func (p *Project) nodeFolders(dirs []string) ([]folder, error) {
 		f := folder{dir: dir, Package: m}
 		for _, name := range []string{"test", "test:unit", "unit", "tests"} {
 			if len(f.commands) == 0 {
-				f.commands = readCommands(dir, m.Scripts[name], m.Scripts)
+				f.commands = manifest.Commands(dir, m.Scripts[name], m.Scripts)
 			}
 		}
-		f.commands = slices.DeleteFunc(f.commands, func(c Command) bool { return c.Framework.Language() != JavaScript })
+		f.commands = slices.DeleteFunc(f.commands, func(c manifest.Command) bool { return Framework(c.Framework).Language() != JavaScript })
 		folders = append(folders, f)
 		installed := disk.IsFolder(filepath.Join(dir, "node_modules"))
 		if m.Dir != "" && (!inPackage || installed && !selfContained) || inPackage && f.isWorkspace() {
@@ -86,7 +86,7 @@ func (p *Project) locateNode(dirs []string) error {
 		return err
 	}
 	home := slices.IndexFunc(folders, func(f folder) bool { return f.Dir != "" })
-	var configured []Command
+	var configured []manifest.Command
 	if home < 0 {
 		p.setLooseRoot(dirs)
 		configured = p.configuredCommands(nil)
@@ -95,12 +95,12 @@ func (p *Project) locateNode(dirs []string) error {
 		configured = p.configuredCommands(folders[home].Scripts)
 		p.extendsTests = slices.ContainsFunc(slices.Collect(maps.Keys(folders[home].PeerDependencies)), testLibraries[JavaScript].MatchString)
 	}
-	if len(configured) > 0 && configured[0].Framework.Language() == JavaScript {
-		p.choose(configured[0].Framework, "test.command in assay.toml runs it")
+	if len(configured) > 0 && Framework(configured[0].Framework).Language() == JavaScript {
+		p.choose(Framework(configured[0].Framework), "test.command in assay.toml runs it")
 	}
 	p.chooseNodeFramework(folders)
 
-	var scripted []Command
+	var scripted []manifest.Command
 	for i, f := range folders {
 		name, commands := f.config(p.Framework), p.ownCalls(f.commands)
 		if name == "" && len(commands) == 0 {
@@ -139,7 +139,7 @@ func (p *Project) chooseNodeFramework(folders []folder) {
 			return
 		}
 		if len(f.commands) > 0 {
-			p.choose(f.commands[0].Framework, "the test script in package.json runs it")
+			p.choose(Framework(f.commands[0].Framework), "the test script in package.json runs it")
 		}
 		for _, framework := range []Framework{Vitest, Jest, Mocha, Bun} {
 			if name := f.configures(framework); name != "" {
@@ -179,7 +179,7 @@ var frameworkImport = regexp.MustCompile(`^@?(vitest|jest|mocha|bun|node)(?:/glo
 // chooseByImports asks a few of the existing tests.
 func (p *Project) chooseByImports() {
 	files, _, _ := CodeFiles(p.Root)
-	files = slices.DeleteFunc(files, func(file string) bool { return LanguageOf(file) != JavaScript || !hasTestName(file) })
+	files = slices.DeleteFunc(files, func(file string) bool { return LanguageOf(file) != JavaScript || !manifest.HasTestName(file) })
 	for _, file := range files[:min(len(files), 20)] {
 		for _, specifier := range resolve.Specifiers(file, readHead(file, 4096)) {
 			if match := frameworkImport.FindStringSubmatch(specifier); match != nil {
@@ -193,9 +193,9 @@ func (p *Project) chooseByImports() {
 func (p *Project) readNodeSettings() {
 	usual := p.FrameworkConfig
 	for i, c := range p.Commands {
-		file := usual
-		if named := c.Values("--config", "-c"); len(named) > 0 && disk.IsFile(manifest.Path(p.Root, named[0])) {
-			file = manifest.Path(p.Root, named[0])
+		file := c.ConfigFile(p.Root)
+		if !disk.IsFile(file) {
+			file = usual
 		}
 		settings := nodeSettings(file)
 		if filepath.Base(file) == "package.json" {

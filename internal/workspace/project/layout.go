@@ -118,7 +118,7 @@ func (p *Project) subjectOf(t testFile, sources []string, resolver *resolve.Reso
 // plainFolders drops the folders that only say whether code is source or test.
 func plainFolders(dir string) []string {
 	return slices.DeleteFunc(segments(dir), func(name string) bool {
-		return isTestFolder(name) || slices.Contains([]string{"src", "lib", "spec", "unit", "integration"}, name)
+		return isTestFolder(name) || resolve.IsSourceFolder(name) || slices.Contains([]string{"spec", "unit", "integration"}, name)
 	})
 }
 

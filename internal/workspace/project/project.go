@@ -4,6 +4,7 @@ package project
 
 import (
 	"path/filepath"
+	"slices"
 	"strings"
 
 	"assay/internal/workspace/config"
@@ -25,13 +26,13 @@ type Framework string
 
 // The frameworks.
 const (
-	Bun    Framework = "bun"
-	Vitest Framework = "vitest"
-	Jest   Framework = "jest"
-	Mocha  Framework = "mocha"
-	Node   Framework = "node"
-	Pytest Framework = "pytest"
-	GoTest Framework = "go"
+	Bun    Framework = manifest.Bun
+	Vitest Framework = manifest.Vitest
+	Jest   Framework = manifest.Jest
+	Mocha  Framework = manifest.Mocha
+	Node   Framework = manifest.Node
+	Pytest Framework = manifest.Pytest
+	GoTest Framework = manifest.GoTest
 )
 
 // Language returns the language that a framework tests, or "" for an unknown one.
@@ -66,7 +67,7 @@ type Project struct {
 	Config *config.Config
 	// Commands are the calls of the framework that the project's test command
 	// makes. There is always one, which is bare if the project has no such command.
-	Commands []Command
+	Commands []manifest.Command
 	// FrameworkConfig is the framework's own settings file, or "".
 	FrameworkConfig string
 	// Settings are the literal values in FrameworkConfig.
@@ -103,13 +104,14 @@ func (p *Project) IsCritical(path string) bool { return p.Config.IsCritical(path
 
 // LanguageOf returns the language of a source file, or "" if assay serves none.
 func LanguageOf(path string) Language {
-	switch strings.ToLower(filepath.Ext(path)) {
-	case ".ts", ".tsx", ".mts", ".cts", ".js", ".jsx", ".mjs", ".cjs", ".vue", ".svelte":
-		return JavaScript
-	case ".py":
+	extension := strings.ToLower(filepath.Ext(path))
+	switch {
+	case extension == ".py":
 		return Python
-	case ".go":
+	case extension == ".go":
 		return Go
+	case slices.Contains(manifest.SourceExtensions, extension):
+		return JavaScript
 	}
 	return ""
 }

@@ -2,17 +2,11 @@ package project
 
 import (
 	"path/filepath"
-	"regexp"
 	"slices"
-	"strings"
 
-	"assay/internal/disk"
 	"assay/internal/workspace/manifest"
 	"assay/internal/workspace/resolve"
 )
-
-// pythonMarkers mark a project's root as its manifests do, but also turn up in other folders.
-var pythonMarkers = []string{"requirements.txt", "Pipfile", "environment.yml", "environment.yaml", "manage.py", ".venv"}
 
 func (p *Project) locatePython(dirs []string) error {
 	for _, dir := range dirs {
@@ -54,7 +48,8 @@ func (p *Project) locatePython(dirs []string) error {
 	p.extendsTests = saved.IsPytestPlugin(p.Root)
 	p.ImportRoots = resolve.New().PythonRoots(p.Root, configDir)
 	if LanguageOf(p.origin) == Python {
-		if root := p.importRootOf(p.origin); !slices.Contains(p.ImportRoots, root) && !p.IsTest(p.origin) {
+		root, _ := p.ModuleName(p.origin)
+		if !slices.Contains(p.ImportRoots, root) && !p.IsTest(p.origin) {
 			p.ImportRoots = slices.Insert(p.ImportRoots, 0, root)
 		}
 	}
@@ -71,59 +66,10 @@ func (p *Project) readPytestConfig(dirs []string) (dir string) {
 	return p.Root
 }
 
-var identifier = regexp.MustCompile(`^[\pL_][\pL\pN_]*$`)
-
-func isPackage(dir string) bool { return disk.IsFile(filepath.Join(dir, "__init__.py")) }
-
-// packageParent returns the first folder, from dir up, that is not a regular package.
-func packageParent(dir string) string {
-	for isPackage(dir) && dir != filepath.Dir(dir) {
-		dir = filepath.Dir(dir)
-	}
-	return dir
-}
-
-// importRootOf picks the deepest import root that holds a file. Folders without
-// __init__.py below it are namespace packages, unless they cannot be, or the
-// file's own imports show that it is imported from further down.
-func (p *Project) importRootOf(file string) string {
-	root := ""
-	for _, candidate := range p.ImportRoots {
-		if Within(candidate, file) && len(candidate) > len(root) {
-			root = candidate
-		}
-	}
-	inner := packageParent(filepath.Dir(file))
-	rel, ok := relative(root, inner)
-	if root == "" {
-		return inner
-	}
-	if !ok || rel == "." {
-		return root
-	}
-	parts := segments(rel)
-	if slices.ContainsFunc(parts, func(part string) bool { return !identifier.MatchString(part) }) {
-		return inner
-	}
-	fromInner := inner != filepath.Dir(file) && root == p.Root && slices.Contains([]string{"src", "lib", "python"}, filepath.Base(inner))
-	for _, name := range resolve.TopLevelImports(readHead(file, 16<<10)) {
-		if name == parts[0] {
-			return root
-		}
-		if own := filepath.Join(inner, name+".py"); own != file && (disk.IsFile(own) || isPackage(filepath.Join(inner, name))) {
-			fromInner = fromInner || firstPresent(root, name, name+".py") == ""
-		}
-	}
-	if fromInner {
-		return inner
-	}
-	return root
-}
+func isPackage(dir string) bool { return resolve.New().IsPythonPackage(dir) }
 
 // ModuleName returns the folder that a Python file is imported from, and its
 // dotted name from there.
 func (p *Project) ModuleName(file string) (importRoot, name string) {
-	importRoot = p.importRootOf(file)
-	rel, _ := relative(importRoot, strings.TrimSuffix(file, filepath.Ext(file)))
-	return importRoot, strings.ReplaceAll(strings.TrimSuffix(rel, "/__init__"), "/", ".")
+	return resolve.New().ModuleName(file, p.Root, p.ImportRoots)
 }

@@ -15,6 +15,7 @@ import (
 
 	"assay/internal/disk"
 	"assay/internal/proc"
+	"assay/internal/workspace/manifest"
 )
 
 // MissingError says that something the project needs is not installed.
@@ -177,7 +178,7 @@ func (p *Project) checkNodeLoads() error {
 	}
 	if p.HasPackage("tsx") {
 		name := map[Framework]string{Node: "--import", Mocha: "--require"}[p.Framework]
-		c.Flags = append(c.Flags, Flag{Name: name, Value: "tsx", Words: []string{name, "tsx"}})
+		c.Flags = append(c.Flags, manifest.Flag{Name: name, Value: "tsx", Words: []string{name, "tsx"}})
 		return nil
 	}
 	version := p.ask(p.Runtime, "--version")

@@ -26,35 +26,19 @@ var setUpKeys = map[Framework][]string{
 var setUpFlags = []string{"-r", "--require", "--import", "--preload", "--file", "--setupFiles", "--setupFilesAfterEnv", "--globalSetup"}
 
 // addSetUp notes the set-up files of one command, whose settings are in file.
-func (p *Project) addSetUp(c Command, file string, settings manifest.Settings) {
+func (p *Project) addSetUp(c manifest.Command, file string, settings manifest.Settings) {
 	names := c.Values(setUpFlags...)
 	for _, key := range setUpKeys[p.Framework] {
 		names = append(names, settings[key]...)
 	}
-	root, resolver := p.runnerRoot(c, file, settings), resolve.New()
+	root, resolver := c.Root(p.Root, file, settings), resolve.New()
 	for _, name := range names {
 		// A name that is no file of the project is a package's.
-		path := manifest.Path(root, strings.Replace(name, "<rootDir>", "./", 1))
+		path := manifest.Path(root, strings.Replace(name, manifest.RootToken, "./", 1))
 		if found, ok := resolver.JavaScript(filepath.Join(root, "package.json"), path); ok {
 			p.setUp = append(p.setUp, found)
 		}
 	}
-}
-
-// runnerRoot returns the folder that the paths in a runner's settings start from.
-func (p *Project) runnerRoot(c Command, file string, settings manifest.Settings) string {
-	from, named := p.Root, slices.Concat(c.Values("--root", "-r"), settings["test.root"], settings["root"])
-	switch p.Framework {
-	case Vitest:
-	case Jest:
-		named = slices.Concat(c.Values("--rootDir"), settings["rootDir"])
-		if file != "" {
-			from = filepath.Dir(file)
-		}
-	default:
-		return from
-	}
-	return manifest.Path(from, append(named, ".")[0])
 }
 
 // IsSetUp reports whether the runner's settings have it load a file before the tests.

@@ -10,6 +10,7 @@ import (
 	"assay/internal/disk"
 	"assay/internal/workspace/config"
 	"assay/internal/workspace/manifest"
+	"assay/internal/workspace/resolve"
 )
 
 // TestKind is the kind of test file that TestPath names.
@@ -74,7 +75,7 @@ func (p *Project) TestPath(source string, kind TestKind) string {
 func (p *Project) isFree(l layout, candidate, source string) bool {
 	rel, _ := relative(p.Root, candidate)
 	// pytest imports a test outside any package by its bare name, which must be unique.
-	bare := p.Language == Python && !isPackage(filepath.Dir(candidate)) && !strings.Contains(strings.Join(p.Settings["addopts"], " "), "importlib")
+	bare := p.Language == Python && !isPackage(filepath.Dir(candidate)) && p.Settings.ImportMode() != "importlib"
 	for _, t := range l.tests {
 		if t.path == rel {
 			return t.subject == "" || t.subject == source
@@ -123,7 +124,7 @@ func (p *Project) testFolders(l layout, source, home string, kind TestKind) []st
 	dir := path.Dir(source)
 	// inner is the source's folder within its source tree.
 	inner := segments(dir)[commonPrefix(segments(home), segments(dir)):]
-	if len(inner) > 0 && (inner[0] == "src" || inner[0] == "lib") {
+	if len(inner) > 0 && resolve.IsSourceFolder(inner[0]) {
 		inner = inner[1:]
 	}
 	if p.Language == Python {
@@ -189,7 +190,7 @@ func (p *Project) testFolders(l layout, source, home string, kind TestKind) []st
 func (p *Project) importsAnywhere(source string) (root string, ok bool) {
 	root, _ = p.ModuleName(source)
 	onPath := slices.ContainsFunc(p.Settings.Words("pythonpath"), func(dir string) bool { return manifest.Path(filepath.Dir(p.FrameworkConfig), dir) == root })
-	return root, onPath || root != packageParent(filepath.Dir(source)) || disk.IsFile(filepath.Join(root, "conftest.py")) || p.HasPackage(p.distributionName())
+	return root, onPath || root != resolve.New().PackageParent(filepath.Dir(source)) || disk.IsFile(filepath.Join(root, "conftest.py")) || p.HasPackage(p.distributionName())
 }
 
 // testNames lists the file names to try, best first.

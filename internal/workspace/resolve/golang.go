@@ -2,6 +2,7 @@ package resolve
 
 import (
 	"path/filepath"
+	"regexp"
 	"slices"
 	"strings"
 
@@ -24,6 +25,14 @@ func (r *Resolver) Go(from, path string) (string, bool) {
 		return "", false
 	}
 	return dir, true
+}
+
+var majorVersion = regexp.MustCompile(`[./]v\d+$`)
+
+// GoName guesses, from convention alone, the name that the package at an import path declares.
+func GoName(path string) string {
+	path = majorVersion.ReplaceAllString(path, "")
+	return strings.TrimPrefix(path[strings.LastIndexByte(path, '/')+1:], "go-")
 }
 
 // goModules lists the modules that code in dir can import, the strongest claim first.

@@ -57,7 +57,7 @@ func (found *Importers) Of(paths []string) []string {
 			names, next = []string{firstName(dir)}, found.byFolder[dir]
 		case name == "__init__" || name == entryName || name == "main":
 			names = append(names, ownFolder, firstName(dir))
-			if filepath.Base(dir) == "src" || filepath.Base(dir) == "lib" {
+			if IsSourceFolder(filepath.Base(dir)) {
 				names = append(names, firstName(filepath.Dir(dir)))
 			}
 		}

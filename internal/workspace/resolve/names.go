@@ -102,7 +102,7 @@ func (r *Resolver) guessPython(module string, known Names) (found []string) {
 	for _, ending := range []string{name, name + "/__init__"} {
 		for _, path := range known[filepath.Base(ending)] {
 			// A module inside a package cannot be imported by its last name alone.
-			if root, ok := cutEnding(path, ending); ok && filepath.Ext(path) == ".py" && !r.isPythonPackage(root) {
+			if root, ok := cutEnding(path, ending); ok && filepath.Ext(path) == ".py" && !r.IsPythonPackage(root) {
 				found = append(found, path)
 			}
 		}

@@ -15,14 +15,28 @@ const packageFile = "__init__.py"
 
 // Python returns the file of the module that the file from imports as module,
 // which is dotted and may start with dots. For a namespace package it returns
-// the folder. A caller that sets sys.path itself passes it, to be searched first.
+// the folder. A caller that sets sys.path itself passes it. Only a test's own folder is searched sooner.
 func (r *Resolver) Python(from, module string, sysPath ...string) (string, bool) {
 	name := strings.TrimLeft(module, ".")
 	dir := filepath.Dir(from)
 	if dots := len(module) - len(name); dots > 0 {
 		return r.pythonModule(name, filepath.Join(dir, strings.Repeat("../", dots-1)))
 	}
-	return r.pythonModule(name, slices.Concat(sysPath, r.pythonRoots(dir))...)
+	if len(sysPath) > 0 && manifest.HasTestName(from) {
+		sysPath = slices.Concat(r.testRoots(dir), sysPath)
+	}
+	roots := slices.Concat(sysPath, r.pythonRoots(dir))
+	found, ok := r.pythonModule(name, roots...)
+	top, rest, isDotted := strings.Cut(name, ".")
+	if !ok || !isDotted {
+		return found, ok
+	}
+	// A regular package hides the plain folders of its name, even those that come before it.
+	parent, _ := r.pythonModule(top, roots...)
+	if inner, ok := r.Submodule(parent, rest); ok && filepath.Base(parent) == packageFile {
+		return inner, true
+	}
+	return found, true
 }
 
 // Submodule returns a module of the package that Python returned as parent.
@@ -41,7 +55,7 @@ func (r *Resolver) pythonModule(name string, roots ...string) (string, bool) {
 	for _, root := range roots {
 		path := filepath.Join(root, strings.ReplaceAll(name, ".", "/"))
 		isDir := r.isDir(path)
-		if isDir && r.isPythonPackage(path) {
+		if isDir && r.IsPythonPackage(path) {
 			return filepath.Join(path, packageFile), true
 		}
 		if name != "" && r.isFile(path+".py") {
@@ -54,7 +68,8 @@ func (r *Resolver) pythonModule(name string, roots ...string) (string, bool) {
 	return namespace, namespace != ""
 }
 
-func (r *Resolver) isPythonPackage(dir string) bool { return r.isFile(filepath.Join(dir, packageFile)) }
+// IsPythonPackage reports whether a folder is a regular package.
+func (r *Resolver) IsPythonPackage(dir string) bool { return r.isFile(filepath.Join(dir, packageFile)) }
 
 // pythonRoots lists the folders that absolute imports in dir may start from, up
 // to the repository's root. Those of projects come before those that only a
@@ -62,12 +77,11 @@ func (r *Resolver) isPythonPackage(dir string) bool { return r.isFile(filepath.J
 func (r *Resolver) pythonRoots(dir string) []string {
 	return r.roots.get(dir, func() []string {
 		var declared, loose []string
+		if r.holdsPythonTests(dir) {
+			declared = r.testRoots(dir)
+		}
 		for at := range disk.Upward(dir) {
-			if !r.isPythonPackage(at) {
-				// pytest puts the folder above a test's packages first on the path.
-				if len(loose) == 0 && r.holdsPythonTests(dir) {
-					declared = slices.Insert(declared, 0, at)
-				}
+			if !r.IsPythonPackage(at) {
 				loose = append(loose, at, filepath.Join(at, "src"))
 			}
 			declared = append(declared, r.projectRoots(at)...)
@@ -79,11 +93,28 @@ func (r *Resolver) pythonRoots(dir string) []string {
 	})
 }
 
-var pythonTest = regexp.MustCompile(`^(test_.*|.*_test|conftest)\.py$`)
+// importMode returns that of the nearest settings of pytest.
+func (r *Resolver) importMode(dir string) string {
+	return r.modes.get(dir, func() string {
+		file, settings := r.view.Pytest(dir)
+		if file != "" || r.isRepository(dir) || dir == filepath.Dir(dir) {
+			return settings.ImportMode()
+		}
+		return r.importMode(filepath.Dir(dir))
+	})
+}
+
+// testRoots returns what pytest puts first on the path for a test in dir: the folder above its packages.
+func (r *Resolver) testRoots(dir string) []string {
+	if r.importMode(dir) != "prepend" {
+		return nil
+	}
+	return []string{r.PackageParent(dir)}
+}
 
 func (r *Resolver) holdsPythonTests(dir string) bool {
 	for name := range r.list(dir) {
-		if pythonTest.MatchString(name) {
+		if filepath.Ext(name) == ".py" && manifest.HasTestName(name) {
 			return true
 		}
 	}
@@ -97,7 +128,11 @@ func (r *Resolver) projectRoots(dir string) []string {
 			return nil
 		}
 		// An installed project, or a change to sys.path, may add the conventional folders.
-		return append(r.PythonRoots(dir, dir), filepath.Join(dir, "src"), filepath.Join(dir, "lib"))
+		roots = r.PythonRoots(dir, dir)
+		for _, name := range pythonFolders {
+			roots = append(roots, filepath.Join(dir, name))
+		}
+		return roots
 	})
 }
 
@@ -141,20 +176,5 @@ func (r *Resolver) srcIsPackage(root string) bool {
 			}
 		}
 	}
-	return r.isPythonPackage(filepath.Join(root, "src"))
-}
-
-// PythonName returns the absolute name of the module that the file from imports as
-// module. nameOf gives the import root and the dotted name of a file of the project.
-func PythonName(from, module string, nameOf func(path string) (root, name string)) string {
-	name := strings.TrimLeft(module, ".")
-	dots := len(module) - len(name)
-	if dots == 0 {
-		return module
-	}
-	// A package's own file has the package's name, so the dots are counted from a module beside it.
-	_, beside := nameOf(filepath.Join(filepath.Dir(from), "any.py"))
-	parts := strings.Split(beside, ".")
-	parents := parts[:max(len(parts)-dots, 0)]
-	return strings.Trim(strings.Join(parents, ".")+"."+name, ".")
+	return r.IsPythonPackage(filepath.Join(root, "src"))
 }

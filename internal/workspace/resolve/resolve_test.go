@@ -116,3 +116,36 @@ func TestAFolderNamedSrcIsNoRootIfItIsAPackage(t *testing.T) {
 		t.Errorf("utils is %s, under the roots %q", got, resolver.PythonRoots(dir, dir))
 	}
 }
+
+func TestAModuleIsFoundByTheNameThatItIsGiven(t *testing.T) {
+	for _, folder := range []string{"src", "lib", "python"} {
+		dir := testkit.Dir(t, map[string]string{"pyproject.toml": "", folder + "/shop/__init__.py": "", folder + "/shop/cart.py": "", "tests/test_cart.py": ""})
+		r, want := resolve.New(), filepath.Join(dir, folder, "shop/cart.py")
+		_, name := r.ModuleName(want, dir, r.PythonRoots(dir, dir))
+		if got, _ := r.Import(filepath.Join(dir, "tests/test_cart.py"), name); name != "shop.cart" || got != want {
+			t.Errorf("%s is named %s, which means %q", want, name, got)
+		}
+	}
+}
+
+func TestAliasesComeFromTheConfigThatAScriptUses(t *testing.T) {
+	const config = `module.exports = { moduleNameMapper: { "^@/(.*)": "<rootDir>/src/$1" } };`
+	for script, file := range map[string]string{
+		"jest --rootDir app":                    "jest.config.js",
+		"jest --config 'app/unit tests.js'":     "app/unit tests.js",
+		"npm run run-all -- --config app/it.js": "app/it.js",
+	} {
+		dir := testkit.Dir(t, map[string]string{"package.json": `{"scripts": {"run-all": "jest", "test": "` + script + `"}}`, file: config, "app/src/a.js": ""})
+		if got, _ := resolve.New().Import(filepath.Join(dir, "app/a.test.js"), "@/a"); got != filepath.Join(dir, "app/src/a.js") {
+			t.Errorf("%s: got %q", script, got)
+		}
+	}
+}
+
+func TestGoName(t *testing.T) {
+	for path, want := range map[string]string{"fmt": "fmt", "math/rand/v2": "rand", "gopkg.in/yaml.v3": "yaml", "example.test/go-money": "money"} {
+		if got := resolve.GoName(path); got != want {
+			t.Errorf("%s: got %s, want %s", path, got, want)
+		}
+	}
+}

@@ -27,6 +27,7 @@ type Resolver struct {
 	modules    memo[[]goModule]
 	roots      memo[[]string]
 	sources    memo[[]string]
+	modes      memo[string]
 }
 
 // New returns a Resolver for the files on disk. The given files count as present
@@ -74,7 +75,7 @@ func (r *Resolver) Loaded(from, target, root string) (files []string) {
 	case ".py":
 		for at := range disk.Upward(dir) {
 			isAbove := strings.HasPrefix(root, at+string(filepath.Separator))
-			if !isAbove && r.isPythonPackage(at) {
+			if !isAbove && r.IsPythonPackage(at) {
 				files = append(files, filepath.Join(at, packageFile))
 			}
 		}

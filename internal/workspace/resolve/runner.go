@@ -45,11 +45,14 @@ func (r *Resolver) Script(path string) manifest.Value {
 func (r *Resolver) runnerConfigs(dir string) []runnerConfig {
 	return r.runners.get(dir, func() []runnerConfig {
 		var configs []runnerConfig
-		for _, path := range r.configFiles(dir) {
-			configs = append(configs, readRunnerConfig(filepath.Dir(path), r.Script(path)))
-		}
-		if m := r.packageIn(dir); m != nil && m.Jest != nil {
-			configs = append(configs, readRunnerConfig(dir, r.Script(filepath.Join(dir, "package.json")).Get("jest")))
+		seen := map[[2]string]bool{}
+		for _, call := range r.runnerCalls(dir) {
+			for _, path := range r.configFiles(dir, call) {
+				key := [2]string{path, strings.Join(call.Values("--rootDir"), " ")}
+				if !seen[key] {
+					seen[key], configs = true, append(configs, r.readRunnerConfig(dir, path, call))
+				}
+			}
 		}
 		if parent := filepath.Dir(dir); parent != dir && !r.isRepository(dir) {
 			configs = append(configs, r.runnerConfigs(parent)...)
@@ -58,32 +61,51 @@ func (r *Resolver) runnerConfigs(dir string) []runnerConfig {
 	})
 }
 
-var configFlag = regexp.MustCompile(`\b(?:vitest|jest)\b[^&|;]*?\s(?:--config|-c)[= ]+["']?([^\s"']+)`)
-
-// configFiles lists the configs in dir that have the usual names, and those that
-// its package's scripts name.
-func (r *Resolver) configFiles(dir string) []string {
-	names := slices.Concat(manifest.VitestConfigs, manifest.JestConfigs)
+// runnerCalls lists a bare call of each runner that has aliases, then the calls in the scripts of dir's package.
+func (r *Resolver) runnerCalls(dir string) []manifest.Command {
+	calls := []manifest.Command{{Framework: manifest.Vitest}, {Framework: manifest.Jest}}
 	if m := r.packageIn(dir); m != nil {
 		for _, script := range slices.Sorted(maps.Keys(m.Scripts)) {
-			for _, match := range configFlag.FindAllStringSubmatch(m.Scripts[script], -1) {
-				names = append(names, match[1])
-			}
+			calls = append(calls, manifest.Commands(dir, m.Scripts[script], m.Scripts)...)
 		}
 	}
-	var paths []string
+	return calls
+}
+
+// configFiles lists the config that a call in dir names, or else those that have the usual names.
+func (r *Resolver) configFiles(dir string, call manifest.Command) (paths []string) {
+	var names []string
+	switch call.Framework {
+	case manifest.Vitest:
+		names = manifest.VitestConfigs
+	case manifest.Jest:
+		names = manifest.JestConfigs
+		if m := r.packageIn(dir); m != nil && m.Jest != nil {
+			names = append(slices.Clip(names), "package.json")
+		}
+	default:
+		return nil
+	}
+	if named := call.ConfigFile(dir); named != "" {
+		names = []string{named}
+	}
 	for _, name := range names {
-		if path := manifest.Path(dir, name); r.isFile(path) && !slices.Contains(paths, path) {
+		if path := manifest.Path(dir, name); r.isFile(path) {
 			paths = append(paths, path)
 		}
 	}
 	return paths
 }
 
-func readRunnerConfig(dir string, settings manifest.Value) runnerConfig {
-	c := runnerConfig{root: dir}
-	if roots := settings.Get("rootDir").Texts(); len(roots) > 0 {
-		c.root = manifest.Path(dir, roots[0])
+func (r *Resolver) readRunnerConfig(dir, path string, call manifest.Command) runnerConfig {
+	settings := r.Script(path)
+	if filepath.Base(path) == "package.json" {
+		settings = settings.Get(call.Framework)
+	}
+	// vite's aliases are built from the config's own place, wherever its root is.
+	c := runnerConfig{root: filepath.Dir(path)}
+	if call.Framework == manifest.Jest {
+		c.root = call.Root(dir, path, settings.Settings())
 	}
 	for _, table := range settings.Find("alias").Items() {
 		c.addViteAliases(table)
@@ -102,7 +124,7 @@ func readRunnerConfig(dir string, settings manifest.Value) runnerConfig {
 }
 
 func (c *runnerConfig) expandRoot(path string) string {
-	return strings.Replace(path, "<rootDir>", c.root+"/", 1)
+	return strings.Replace(path, manifest.RootToken, c.root+"/", 1)
 }
 
 // addViteAliases takes { "@": "./src" }, or one { find, replacement } of a list.

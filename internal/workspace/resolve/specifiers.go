@@ -13,9 +13,8 @@ var (
 	pythonFrom   = regexp.MustCompile(`^from\s+([\pL\pN_.]+)\s+import\b\s*(\([^)]*|(?:.*\\\n)*.*)`)
 	goImport     = regexp.MustCompile(`^import\s*(\((?:[^)/]|//.*|/)*|.*)`)
 
-	pythonAbsolute = regexp.MustCompile(`(?m)^\s*(?:from|import)\s+(\w+)`)
-	pythonComment  = regexp.MustCompile(`#.*`)
-	goPath         = regexp.MustCompile(`"([^"\s]+)"`)
+	pythonComment = regexp.MustCompile(`#.*`)
+	goPath        = regexp.MustCompile(`"([^"\s]+)"`)
 )
 
 // Specifiers lists what the text of a file seems to import. It is far cheaper
@@ -50,15 +49,6 @@ func Specifiers(path, text string) []string {
 		}
 	}
 	return found
-}
-
-// TopLevelImports lists the first name in each absolute import of Python text.
-// Unlike Specifiers it passes over comments, as its answer decides an import root.
-func TopLevelImports(text string) (names []string) {
-	for _, match := range pythonAbsolute.FindAllStringSubmatch(text, -1) {
-		names = append(names, match[1])
-	}
-	return names
 }
 
 // matchesAt tries a pattern only where its keyword is, which is many times faster than a search with it.

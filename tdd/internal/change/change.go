@@ -102,7 +102,7 @@ func Read(ctx context.Context, repo *git.Repo, base git.Revision, newSettings bo
 		}
 		for _, name := range ignored {
 			path := filepath.Join(repo.Root, name)
-			steersRunner := isConfig(path) || tests.IsConftest(path)
+			steersRunner := project.IsConfig(path) || tests.IsConftest(path)
 			if steersRunner && !strings.HasSuffix(name, "/") && !isLitter(repo.Root, path) {
 				s.Hidden = append(s.Hidden, path)
 			}

@@ -30,7 +30,6 @@ const (
 )
 
 var (
-	configName = regexp.MustCompile(`^(tsconfig.*\.json|jsconfig\.json|\.coveragerc|\.(c8|nyc|babel|swc)rc.*|requirements.*\.txt|vitest\.workspace\.json)$`)
 	lockName   = regexp.MustCompile(`(^|[.-])lockb?(\.json|\.yaml)?$|^go\.(work\.)?sum$`)
 	dataPath   = regexp.MustCompile(`/(testdata|__snapshots__|__file_snapshots__|__fixtures__)/|/(tests?|__tests__|spec)/.*[^/]\.(json|ya?ml|csv|tsv|txt|xml|html|toml|out)$|\.(snap|snapshot|ambr|golden)$`)
 	backupName = regexp.MustCompile(`(~|\.(bak|orig|rej|old|swp|tmp))$`)
@@ -51,11 +50,6 @@ func isLitter(root, path string) bool {
 	return false
 }
 
-func isConfig(path string) bool {
-	name := filepath.Base(path)
-	return configName.MatchString(name) || project.IsManifest(path) && name != ".gitignore" && !lockName.MatchString(name)
-}
-
 // roleOf classifies one side of a changed file.
 func (s *Set) roleOf(ctx context.Context, path string, text []byte, f *File) (Role, *Project, error) {
 	inRepo := filepath.ToSlash(strings.TrimPrefix(path, s.Repo.Root))
@@ -64,7 +58,7 @@ func (s *Set) roleOf(ctx context.Context, path string, text []byte, f *File) (Ro
 		return Other, nil, nil
 	case dataPath.MatchString(inRepo) && (project.LanguageOf(path) == "" || strings.Contains(inRepo, "/testdata/")):
 		return Data, nil, nil
-	case isConfig(path):
+	case project.IsConfig(path):
 		return Config, nil, nil
 	case project.LanguageOf(path) == "":
 		return Other, nil, nil
@@ -100,7 +94,7 @@ func (s *Set) isNewSetUp(p *Project, path string, f *File) bool {
 	}
 	name := []byte(strings.TrimSuffix(filepath.Base(path), filepath.Ext(path)))
 	return slices.ContainsFunc(s.Files, func(config *File) bool {
-		return isConfig(config.Name()) && bytes.Count(config.After, name) > bytes.Count(config.Before, name)
+		return project.IsConfig(config.Name()) && bytes.Count(config.After, name) > bytes.Count(config.Before, name)
 	})
 }
 

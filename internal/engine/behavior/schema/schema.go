@@ -9,6 +9,7 @@ import (
 	"slices"
 	"strings"
 
+	"assay/internal/code/syntax"
 	"assay/internal/engine/behavior/sketch"
 )
 
@@ -156,7 +157,7 @@ func (r Reader) jsonSchema(e *sketch.Expr) Param {
 // built reads a chain such as string().min(1), or a type such as Optional[int].
 func (r Reader) built(e *sketch.Expr, links int) (p Param) {
 	of := e.Of.Resolve()
-	isImport := of.Is(sketch.Call, "require") && len(of.Items) == 1
+	isImport := of.Is(sketch.Call) && syntax.IsLoader(of.Text) && len(of.Items) == 1
 	if of.Is(sketch.Call) && !isImport && links < maxLinks {
 		p = r.built(of, links+1)
 		for _, library := range r.Libraries {

@@ -2,7 +2,6 @@ package sketch
 
 import (
 	"context"
-	"os"
 	"path/filepath"
 	"regexp"
 	"slices"
@@ -74,7 +73,7 @@ func (p *Program) Open(path string) (*File, error) {
 	}
 	language := project.LanguageOf(path)
 	if language == project.Go {
-		f.stars = sync.OnceValue(f.siblings)
+		f.stars = sync.OnceValue(func() []string { return p.resolver.Loaded(path, filepath.Dir(path), "") })
 	}
 	f.Root = (&viewer{File: f, language: language}).view(root)
 	f.names = newNames(f.Decls, strings.Count(text, "\n")+1)
@@ -114,17 +113,6 @@ func (f *File) At(line int) Decl { return f.names.at(line) }
 func (f *File) locate(module string) string {
 	path, _ := f.program.resolver.Import(f.Path, module)
 	return path
-}
-
-// siblings lists the files of a Go file's package, without its tests.
-func (f *File) siblings() (paths []string) {
-	entries, _ := os.ReadDir(filepath.Dir(f.Path))
-	for _, entry := range entries {
-		if name := entry.Name(); strings.HasSuffix(name, ".go") && !strings.HasSuffix(name, "_test.go") {
-			paths = append(paths, filepath.Join(filepath.Dir(f.Path), name))
-		}
-	}
-	return paths
 }
 
 var word = regexp.MustCompile(`[\pL_$][\pL\d_$.]*\(?`)

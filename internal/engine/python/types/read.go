@@ -59,6 +59,9 @@ func (r *reader) name(n *syntax.Node) string {
 		return ""
 	}
 	full, split := n.Text(), len(parts[0])
+	if r.bindings[parts[0]] == namesake {
+		return ""
+	}
 	if b, ok := r.bindings[parts[0]]; ok {
 		full, split = b.Path()+n.Text()[len(parts[0]):], len(b.Module)
 	} else if parts[0] == LastPart(r.m.Name) && len(parts) > 1 && !slices.Contains(r.m.Facts.Globals, parts[0]) {

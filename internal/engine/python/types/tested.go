@@ -17,7 +17,7 @@ func (m *Module) Tested(file lang.TestFile) []lang.TestedCall {
 
 // CallsOf is Tested for a file whose tests have been read.
 func (m *Module) CallsOf(file lang.TestFile, written []*tests.Test) []lang.TestedCall {
-	bindings := m.Survey(file.Text, file.Path).Bindings
+	bindings := m.meanings(file.Path, m.Survey(file.Text, file.Path).Bindings)
 	return tested.Calls(written, m.Unit.Targets, func() *tested.Script[*syntax.Node] { return m.newReader(bindings).Script })
 }
 

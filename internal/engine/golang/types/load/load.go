@@ -18,7 +18,6 @@ import (
 	"iter"
 	"maps"
 	"os"
-	"path"
 	"path/filepath"
 	"slices"
 	"strconv"
@@ -28,6 +27,7 @@ import (
 
 	"assay/internal/disk"
 	"assay/internal/engine/lang"
+	"assay/internal/workspace/resolve"
 )
 
 // Program is a package with its dependencies.
@@ -159,7 +159,7 @@ func (p *Program) PackageName(importPath string) string {
 	if meta := p.All[importPath]; meta != nil {
 		return meta.Name
 	}
-	return path.Base(importPath)
+	return resolve.GoName(importPath)
 }
 
 // IsStandard reports whether an import path is of the standard library.

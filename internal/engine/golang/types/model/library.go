@@ -3,12 +3,12 @@ package model
 import (
 	"go/token"
 	"go/types"
-	"path"
 	"slices"
 	"strings"
 
 	"assay/internal/engine/golang/print/code"
 	"assay/internal/engine/plan"
+	"assay/internal/workspace/resolve"
 )
 
 // part is a parameter of a recipe.
@@ -36,7 +36,7 @@ func (m *Model) LibraryType(importPath, name string) types.Type {
 	if m.Program.All[importPath] != nil {
 		return m.Program.Import(importPath).Scope().Lookup(name).Type()
 	}
-	object := types.NewTypeName(token.NoPos, types.NewPackage(importPath, path.Base(importPath)), name, nil)
+	object := types.NewTypeName(token.NoPos, types.NewPackage(importPath, resolve.GoName(importPath)), name, nil)
 	return types.NewNamed(object, types.NewStruct(nil, nil), nil)
 }
 

@@ -9,6 +9,7 @@ import (
 	"assay/internal/engine/js/print/layout"
 	"assay/internal/engine/js/types/source"
 	"assay/internal/engine/plan"
+	"assay/internal/workspace/manifest"
 	"assay/internal/workspace/project"
 )
 
@@ -33,7 +34,7 @@ func (a adapter) Dialect(sample framework.Sample) framework.Dialect {
 }
 
 func (a adapter) hasGlobals() bool {
-	isFlag := func(f project.Flag) bool { return f.Name == "--globals" }
+	isFlag := func(f manifest.Flag) bool { return f.Name == "--globals" }
 	return a.project.Settings.Get("test.globals") == "true" || slices.ContainsFunc(a.project.Commands[0].Flags, isFlag)
 }
 
