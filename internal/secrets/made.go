@@ -124,14 +124,15 @@ func (f madeFile) secrets(unstated wordSet) []span {
 	spans, isSettings := credentialsIn(f.text), holdsOnlySettings(f.path, f.text)
 	for _, literal := range f.values {
 		var found []span
-		isTelltale := isSettings
+		length := 0
 		for at, word := range wordsIn(literal.in(f.text)) {
 			if unstated[word] {
 				found = append(found, span{literal.start + at, literal.start + at + len(word)})
-				isTelltale = isTelltale || len(word) >= telltale
+				length += len(word)
 			}
 		}
-		// In code, short words alone, such as "utf8" or "hex", are options of a library.
+		// In code, a short word alone, such as "utf8" or "hex", is an option of a library.
+		isTelltale := isSettings || length >= telltale
 		if isTelltale && !controlEscape.MatchString(literal.in(f.text)) {
 			spans = append(spans, found...)
 		}

@@ -83,7 +83,7 @@ func TestMadeCodeLosesItsCredentials(t *testing.T) {
 	const code = `c([{key: "render"}]); f({baseUrl: "api/orders", primaryKey: "id"}); if (token === "keyword") g("token: "+longName+"");`
 	s, dir := find(t, map[string]string{
 		".gitignore": "dist\n.env\n.next\nnested\n", ".env": "MAPS=hunter2-inlined", "src/app.js": `f({baseUrl: "api/orders"}); render(keyword)`,
-		"dist/app.js": code + `h("a hunter2-inlined"); const apiKey: string = 'hunter3';`, "dist/a.json": `{"password": "hunter4"}`,
+		"dist/app.js": code + `h("a hunter2-inlined", "hunt3-hunt4"); const apiKey: string = 'hunter3';`, "dist/a.json": `{"password": "hunter4"}`,
 		".next/a.js": `token = "hunter5"`, "nested/.git/HEAD": "", "nested/keys.txt": "hunter6",
 	})
 	for _, decoys := range []map[string][]byte{s.Decoys(), s.OtherDecoys()} {
@@ -91,7 +91,7 @@ func TestMadeCodeLosesItsCredentials(t *testing.T) {
 		if keys := string(decoys[filepath.Join(dir, "nested/keys.txt")]); keys == "" || strings.Contains(keys, "hunter") {
 			t.Errorf("the nested repository's file became %q", keys)
 		}
-		if !strings.HasPrefix(app, code) || !json.Valid([]byte(data)) || strings.Contains(app+data, "hunter") {
+		if !strings.HasPrefix(app, code) || !json.Valid([]byte(data)) || strings.Contains(app+data, "hunt") {
 			t.Errorf("got %q and %q", app, data)
 		}
 	}

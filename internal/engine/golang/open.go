@@ -7,6 +7,7 @@ import (
 	"context"
 	"encoding/json"
 	"maps"
+	"os"
 	"path/filepath"
 	"slices"
 	"strings"
@@ -74,10 +75,15 @@ func Open(ctx context.Context, src lang.Source) (lang.Module, error) {
 	if err != nil {
 		return nil, err
 	}
+	// The list may be longer than a variable can hold.
+	withheld := filepath.Join(src.Scratch, "withheld")
+	if err := os.WriteFile(withheld, []byte(strings.Join(src.Withheld, "\n")), 0o600); err != nil {
+		return nil, err
+	}
 	m.spec = worker.Spec{Argv: []string{binary}, Env: []string{
 		"ASSAY_PACKAGE_DIR=" + dir, "ASSAY_PROJECT_DIR=" + src.Project.Workspace, "ASSAY_SHADOW_DIR=" + project.RealPath(shadow),
 		"ASSAY_UNSET=" + strings.Join(described.Unset, " "), "GOMAXPROCS=1",
-		"ASSAY_WITHHELD=" + strings.Join(src.Withheld, "\n"),
+		"ASSAY_WITHHELD=" + withheld,
 		// A library may load before the worker has cleared its environment.
 		"PATH=",
 	}}

@@ -16,6 +16,9 @@ var loading bool
 // Settings holds the worker's own environment, which the user's code never sees.
 var Settings = map[string]string{}
 
+// withheld has the private files and folders whose data has no copies in the overlay.
+var withheld []string
+
 // Leak is a file that a library read as the packages loaded, and whose content no
 // test may show: one outside the project, or a file of secrets itself.
 var Leak string
@@ -38,6 +41,11 @@ func init() {
 		name, value, _ := strings.Cut(entry, "=")
 		Settings[name] = value
 	}
+	list, err := os.ReadFile(Settings["ASSAY_WITHHELD"])
+	if err != nil {
+		fail(err.Error())
+	}
+	withheld = strings.Split(string(list), "\n")
 	Settings["TMPDIR"] = os.TempDir()
 	Settings["PWD"], _ = os.Getwd()
 	seconds, _ := strconv.ParseFloat(Settings["ASSAY_CLOCK_SHIFT"], 64)
@@ -109,9 +117,8 @@ func standIn(real string) string {
 	return copied
 }
 
-// isWithheld reports whether a file lies in an ignored folder whose data has no copies in the overlay.
 func isWithheld(real string) bool {
-	for _, folder := range strings.Split(Settings["ASSAY_WITHHELD"], "\n") {
+	for _, folder := range withheld {
 		if within(folder, real) && isFile(real) {
 			return true
 		}

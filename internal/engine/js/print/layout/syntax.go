@@ -19,13 +19,12 @@ const (
 	emptyBlock
 )
 
-// opening is a kind of first token.
+// opening is a kind of first token. Zero is any other, such as a word.
 type opening int
 
 const (
-	word opening = iota
 	// brace would be taken for the start of a block.
-	brace
+	brace opening = iota + 1
 	// continuing would carry on the line before it: a parenthesis, a bracket or a backtick.
 	continuing
 )
