@@ -15,7 +15,8 @@ type Tested struct {
 	Summary string
 	Tests   []index.Ref
 	// Lens is the one offer to show above the function: to run its tests, or else to write some.
-	Lens Offer
+	// An ignored function has none.
+	Lens *Offer
 }
 
 // Tested looks up the tests that reach a function of a file. It needs a Workspace.
@@ -23,7 +24,10 @@ func (s Session) Tested(ctx context.Context, path string, f diagnostics.Function
 	tests := s.Workspace.Tests(path, f.Symbol)
 	count := s.Workspace.CountTests(ctx, tests)
 	summary := summaryOf(f, count)
-	lens := Offer{Title: summary, Command: RunTests, Symbol: f.Symbol}
+	if f.Ignored {
+		return Tested{Summary: summary, Tests: tests}
+	}
+	lens := &Offer{Title: summary, Command: RunTests, Symbol: f.Symbol}
 	if f.Untested || count == 0 {
 		lens.Title, lens.Command = summary+" · generate", GenerateTests
 	}

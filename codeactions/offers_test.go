@@ -55,7 +55,7 @@ func TestEachOfferAppliesOrDeclines(t *testing.T) {
 	}
 	got := map[string]Offer{}
 	for _, f := range b.analyze("sign.py").Functions {
-		got[f.Symbol] = b.Tested(t.Context(), b.path("sign.py"), f).Lens
+		got[f.Symbol] = *b.Tested(t.Context(), b.path("sign.py"), f).Lens
 	}
 	if !maps.Equal(got, want) {
 		t.Errorf("the lenses are %+v", got)

@@ -24,11 +24,10 @@ func (s *server) codeLens(ctx context.Context, at *snapshot, params documentPara
 		return lenses, err
 	}
 	for _, f := range v.Functions {
-		if f.Ignored {
-			continue
-		}
 		offer := codeactions.Session{Workspace: s.workspace}.Tested(ctx, v.Source.Path, f).Lens
-		lenses = append(lenses, protocol.CodeLens{Range: v.between(f.Name.Start, f.Name.End), Command: commandFor(params.TextDocument.URI, offer)})
+		if offer != nil {
+			lenses = append(lenses, protocol.CodeLens{Range: v.between(f.Name.Start, f.Name.End), Command: commandFor(params.TextDocument.URI, *offer)})
+		}
 	}
 	return lenses, ctx.Err()
 }

@@ -17,6 +17,7 @@ import (
 	"strings"
 
 	"assay/internal/proc"
+	"assay/internal/workspace/manifest"
 	"assay/internal/workspace/resolve"
 )
 
@@ -123,7 +124,7 @@ func declaredTests(dir string) map[string]Test {
 	entries, _ := os.ReadDir(dir)
 	positions := token.NewFileSet()
 	for _, entry := range entries {
-		if !strings.HasSuffix(entry.Name(), "_test.go") {
+		if !manifest.IsGoTest(entry.Name()) {
 			continue
 		}
 		path := filepath.Join(dir, entry.Name())

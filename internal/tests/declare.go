@@ -31,6 +31,8 @@ type group struct {
 	idle bool
 	// titles are the places where the test's own name is written.
 	titles [][2]int
+	// declarer is the function that was called to declare the test, such as it.
+	declarer string
 }
 
 func (g group) under(written, evaluated string) group {
@@ -250,7 +252,7 @@ func (w *walk) declareCall(n *node, in *scope) bool {
 	if rows != nil {
 		evaluated = ""
 	}
-	g.rows, g.titles = rows, placesOf(arguments[0])
+	g.rows, g.titles, g.declarer = rows, placesOf(arguments[0]), names[0]
 	w.declare(g.under(written, evaluated), body, n)
 	if w.language == project.Go {
 		w.suite.declared[len(w.suite.declared)-1].reportedAs = w.runnerOf(in, "RunSpecs")

@@ -8,6 +8,7 @@ import (
 	"assay/internal/code/syntax"
 	"assay/internal/code/tree"
 	"assay/internal/disk"
+	"assay/internal/workspace/manifest"
 	"assay/internal/workspace/project"
 )
 
@@ -47,7 +48,7 @@ func (s *suite) load(file *File) *scope {
 
 // packageOf is a Go file's folder. Its tests are kept apart from the helpers that other packages import.
 func packageOf(path string) string {
-	if strings.HasSuffix(path, "_test.go") {
+	if manifest.IsGoTest(path) {
 		return filepath.Join(filepath.Dir(path), "*_test.go")
 	}
 	return filepath.Dir(path)

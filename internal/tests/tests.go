@@ -15,6 +15,7 @@ import (
 	"slices"
 	"strings"
 
+	"assay/internal/code/syntax"
 	"assay/internal/code/tree"
 	"assay/internal/workspace/project"
 	"assay/internal/workspace/resolve"
@@ -149,6 +150,16 @@ func SwitchedOff(path string, statements []*tree.Node) map[string]bool {
 	s := &suite{}
 	s.declare(&File{path, tree.New(tree.Block, "", statements...)})
 	return s.dormant
+}
+
+// Declarers counts the tests of a JavaScript file by the function that declares each.
+func Declarers(path string, root *syntax.Node) map[string]int {
+	s, counts := &suite{}, map[string]int{}
+	s.declare(&File{path, tree.Lower(path, root)})
+	for _, d := range s.declared {
+		counts[d.declarer]++
+	}
+	return counts
 }
 
 // suite is the state of one reading.

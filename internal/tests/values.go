@@ -193,7 +193,10 @@ func (w *walk) call(n *node, in *scope) *node {
 	isGinkgo := w.language == project.Go && callee.Is(tree.Name, "Skip", "Fail") && bare
 	switch {
 	case callee.Kind == tree.Member && skipCalls[callee.Text] && callee.Kids[0].Is(tree.Name, tree.Anything.Text, "self", "this", "pytest"), isGinkgo && callee.Text == "Skip":
-		w.skip, w.left = n, "return"
+		// The runner reports a conditional skip, as it does one in a branch.
+		if w.skipsAlways(n) {
+			w.skip, w.left = n, "return"
+		}
 		return tree.Nothing
 	case isGinkgo, onHandle && !w.isSuiteAssertion(callee) && failCalls[callee.Text] && (w.language == project.Go && (len(n.Kids) > 1 || callee.Text != "Error") || callee.Text[0] >= 'a'):
 		w.failed = true

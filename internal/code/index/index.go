@@ -13,6 +13,7 @@ import (
 	"strings"
 
 	"assay/internal/code/outline"
+	"assay/internal/workspace/manifest"
 	"assay/internal/workspace/project"
 	"assay/internal/workspace/resolve"
 )
@@ -278,7 +279,7 @@ func moduleKey(f *outline.File) string {
 	switch {
 	case f.Language != project.Go:
 		return f.Path
-	case strings.HasSuffix(f.Package, "_test") && strings.HasSuffix(f.Path, "_test.go"):
+	case strings.HasSuffix(f.Package, "_test") && manifest.IsGoTest(f.Path):
 		return filepath.Dir(f.Path) + " test"
 	}
 	return filepath.Dir(f.Path)

@@ -174,6 +174,9 @@ func (g *golang) funcDecl(f *ast.FuncDecl) {
 		return
 	}
 	if role == tests.Single {
+		if g.skipsItself(string(g.source(f))) {
+			return
+		}
 		d.Kind = Test
 		if f.Recv != nil {
 			// Its name starts with that of the test that runs its suite, which may be in another file.

@@ -234,6 +234,7 @@ func (p *python) definition(n, whole *syntax.Node) {
 	case role == tests.Group:
 		readDecorators()
 		p.describeBlock(n)
+	case role == tests.Single && p.skipsItself(n):
 	default:
 		p.functionDefinition(d, n, marks, role == tests.Single, readDecorators)
 	}

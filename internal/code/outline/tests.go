@@ -37,6 +37,20 @@ func (b *builder) declareTests(form tests.Form, d Decl, read func()) {
 	b.groups, b.computed = b.groups[:len(b.groups)-1], computed
 }
 
+// skipsItself reports whether n is a function of JavaScript or Python that starts by skipping its test.
+func (b *builder) skipsItself(n *syntax.Node) bool {
+	return tests.MaySkip(n.Text()) && tests.SkipsItself(b.file.Path, tree.Lower(b.file.Path, n))
+}
+
+// skipsItself is that for the source of a Go function's declaration.
+func (g *golang) skipsItself(function string) bool {
+	if !tests.MaySkip(function) {
+		return false
+	}
+	root := tree.ParseGo([]byte("package _;"+function))
+	return len(root.Kids) > 0 && tests.SkipsItself(g.file.Path, root.Kids[0])
+}
+
 func declaresTests(form tests.Form) bool {
 	return form.Role == tests.Single || form.Role == tests.Group
 }
@@ -72,6 +86,7 @@ func (j *javascript) testCall(n *syntax.Node) bool {
 	if !declaresTests(form) {
 		return false
 	}
+	form.Off = form.Off || form.Role == tests.Single && slices.ContainsFunc(arguments[1:], j.skipsItself)
 	if !isLiteral {
 		title = strings.Trim(arguments[0].Text(), "`")
 	}
@@ -126,6 +141,9 @@ func (g *golang) specCall(n *ast.CallExpr) bool {
 	form := call.Form()
 	if !declaresTests(form) {
 		return false
+	}
+	if body, ok := n.Args[len(n.Args)-1].(*ast.FuncLit); ok && g.skipsItself("func _()"+string(g.source(body.Body))) {
+		form.Off = true
 	}
 	written := string(g.source(n.Args[0]))
 	title, err := strconv.Unquote(written)

@@ -23,7 +23,8 @@ type goFile struct {
 	types map[string]ast.Expr
 }
 
-func lowerGo(text []byte) *Node {
+// ParseGo is Parse for Go, which is quick and cannot fail.
+func ParseGo(text []byte) *Node {
 	g := &goFile{token.NewFileSet(), string(text), map[string]ast.Expr{}}
 	body := New(Block, "")
 	file, _ := parser.ParseFile(g.positions, "", text, parser.ParseComments|parser.SkipObjectResolution)

@@ -72,7 +72,7 @@ type Node struct {
 // Parse lowers a file, in the language that path's extension names. Bad syntax is no error.
 func Parse(ctx context.Context, path string, text []byte) (*Node, error) {
 	if project.LanguageOf(path) == project.Go {
-		return lowerGo(text), nil
+		return ParseGo(text), nil
 	}
 	root, err := syntax.Parse(ctx, path, text)
 	if err != nil {
@@ -104,6 +104,14 @@ var (
 // Is reports whether the node is of a kind and, if any are given, has one of the texts.
 func (n *Node) Is(k Kind, texts ...string) bool {
 	return n.Kind == k && (len(texts) == 0 || slices.Contains(texts, n.Text))
+}
+
+// IsImport reports whether the node does nothing but bind names to what other modules have.
+func (n *Node) IsImport() bool {
+	if n.Kind == Block {
+		return len(n.Kids) > 0 && !slices.ContainsFunc(n.Kids, func(kid *Node) bool { return !kid.IsImport() })
+	}
+	return n.Kind == Assign && n.Kids[1].Kind == Imported
 }
 
 // AsString returns the value of a string literal.

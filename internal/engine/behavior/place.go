@@ -9,6 +9,7 @@ import (
 	"strings"
 
 	"assay/internal/disk"
+	"assay/internal/workspace/manifest"
 	"assay/internal/workspace/project"
 )
 
@@ -100,6 +101,6 @@ func besideSource(document string) bool {
 	return slices.ContainsFunc(entries, func(entry os.DirEntry) bool {
 		file := filepath.Join(filepath.Dir(document), entry.Name())
 		return (project.LanguageOf(file) != "" || IsDocument(file)) && stem(filepath.ToSlash(file))+suffix == filepath.Base(document) &&
-			!strings.Contains(entry.Name(), "test") && !strings.Contains(entry.Name(), ".spec.")
+			!manifest.HasTestName(file)
 	})
 }

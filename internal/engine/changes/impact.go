@@ -8,6 +8,7 @@ import (
 	"strings"
 
 	"assay/internal/code/outline"
+	"assay/internal/code/tree"
 )
 
 // Impact is what a change did to one file, by symbol.
@@ -66,19 +67,25 @@ func (s *Set) ImpactOn(ctx context.Context, path string) (Impact, error) {
 type parts struct {
 	// bodies holds each declaration's text, without that of its members.
 	bodies map[string]string
-	// rest holds the lines outside any declaration.
+	// rest holds the lines outside any declaration, and the modules that are loaded under no name.
 	rest    []string
 	aliases []outline.Alias
 }
 
-var commentOrImport = regexp.MustCompile(`^\s*(#|//|/\*|\*|import\b|from\b|[\w\s]+,$|[\w.]*\s*"[^"]*"$|[)}]|$)`)
+var commentOrBlank = regexp.MustCompile(`^\s*(#|//|/\*|\*( |/|$)|$)`)
 
 func split(ctx context.Context, path string, text []byte) (parts, error) {
 	file, err := outline.Parse(ctx, path, text, outline.Options{})
 	if err != nil {
 		return parts{}, err
 	}
+	root, err := tree.Parse(ctx, path, text)
+	if err != nil {
+		return parts{}, err
+	}
 	p := parts{bodies: map[string]string{}, aliases: file.Aliases}
+	imports := map[int]bool{}
+	noteImports(root, imports)
 	number := 0
 	for line := range strings.Lines(string(text)) {
 		number++
@@ -95,11 +102,41 @@ func split(ctx context.Context, path string, text []byte) (parts, error) {
 		}
 		if owner != "" && line != "" {
 			p.bodies[owner] += line + "\n"
-		} else if !commentOrImport.MatchString(line) {
+		} else if !imports[number] && !commentOrBlank.MatchString(line) {
 			p.rest = append(p.rest, line)
 		}
 	}
+	p.rest = append(p.rest, slices.DeleteFunc(slices.Clone(file.Loads), p.names)...)
 	return p, nil
+}
+
+// noteImports adds the lines of the imports in and under a node.
+func noteImports(n *tree.Node, lines map[int]bool) {
+	if n.IsImport() {
+		for line := n.Line; line <= n.EndLine; line++ {
+			lines[line] = true
+		}
+	}
+	for _, kid := range n.Kids {
+		noteImports(kid, lines)
+	}
+}
+
+// names reports whether an alias or a declaration accounts for the loading of a module.
+// Any other is there for what it does as it loads, or lends all its names.
+func (p parts) names(specifier string) bool {
+	for _, alias := range p.aliases {
+		root, _ := alias.Path.Cut()
+		if root == outline.ImportMark+specifier && alias.Name != "_" {
+			return true
+		}
+	}
+	for _, body := range p.bodies {
+		if strings.Contains(body, specifier) {
+			return true
+		}
+	}
+	return false
 }
 
 // replacesTopLevelOf reports whether code that runs at load changed, or an

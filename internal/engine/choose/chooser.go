@@ -166,7 +166,6 @@ func (ch *Chooser) killsAll(e *evaluate.Entry, mutants []int) bool {
 	if len(killed) < len(quick) {
 		return false
 	}
-	// At half price, so that a case with many mutants still gets some edits.
-	meter.Spent += len(rest) / 2
+	meter.Spent += len(rest) / limits.KillsForOne
 	return len(tester.Killed(&e.Test, rest)) == len(rest)
 }

@@ -90,7 +90,7 @@ func (h *hunt) round(pick func(mutant int) []*evaluate.Entry) {
 		outcomes := h.tester.Run(batch)
 		for i, trial := range batch {
 			at := slices.Index(h.live, trial.Mutant)
-			if at >= 0 && !oracle.Pass(trial.Test.Checks, outcomes[i]) {
+			if at >= 0 && mutation.Kills(trial.Test, outcomes[i]) {
 				h.live, h.killers = slices.Delete(h.live, at, at+1), append(h.killers, entries[trial.Test])
 			}
 		}

@@ -159,7 +159,7 @@ func (s *Source) fileNames() []string {
 	var names []string
 	for _, v := range s.dict.strings {
 		name := v.Text
-		if len(name) > 1 && (name[0] == '*' || name[0] == '.' && len(name) <= 5) {
+		if len(name) > 1 && (name[0] == '*' || name[0] == '.' && len(name) <= limits.LongestExtension) {
 			name = "main" + path.Ext(name)
 		}
 		if fileName.MatchString(name) && name != "notes.txt" && !slices.Contains(names, name) {

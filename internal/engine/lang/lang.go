@@ -106,6 +106,8 @@ type Module interface {
 type Words struct {
 	// Throws is "throws", "raises" or "panics with".
 	Throws string
+	// InName writes a literal as it stands in the name of a test. It is nil where a name can hold any text.
+	InName func(literal string) string
 }
 
 // TestFile is a test file's text, with LF line ends and no byte-order mark.
@@ -124,6 +126,8 @@ type TestedCall struct {
 	Test string
 	// WantStart and WantEnd are the byte range of Want in the text.
 	WantStart, WantEnd int
+	// Repeat is the byte range where a failure's message says Want again, if one does.
+	Repeat [2]int
 	// Titles are the byte ranges where the test's name may be written, outermost first.
 	Titles [][2]int
 }

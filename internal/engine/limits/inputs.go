@@ -57,6 +57,7 @@ const (
 	SimplerConstants = 8  // of the code, at which a boundary may lie
 	SimplerTogether  = 24 // values to try in two equal slots at once
 	SimplerWords     = 24 // of one text to replace; deletions shorten it first
+	LongestExtension = 5  // characters, as in .json, past which a constant is a dot-file's name
 	SingleDeletions  = 40 // items, past which only whole stretches are deleted
 	RoundedDigits    = 4  // the most to which a number is rounded
 	LeastResets      = 4  // odd scalars, below which one edit at a time will do

@@ -95,6 +95,7 @@ const (
 	LibraryErrors      = 2   // cases for errors that the target does not raise itself
 	Setbacks           = 12  // unstable picks, after which the target is taken to be unstable
 	QuickKills         = 2   // mutants are tried first, as most candidates that fail do so at once
+	KillsForOne        = 2   // later mutants cost one execution, so that a case with many still gets some edits
 	Fields             = 3   // of an object that any test may assert
 	SinkChecks         = 4   // telling checks, past which what went to a writer is not worth another
 	TypicalChecks      = 2   // telling checks that the happy path keeps though they kill nothing

@@ -18,6 +18,10 @@ const (
 	valueYields = 12   // enough to show a pattern, and a test lists them all
 )
 
+// RelativeTolerance is the share of a long float by which a printed test lets a result differ.
+// A fixed margin would let any small number stand for any other.
+const RelativeTolerance = 1e-6
+
 // The limits of each worker.
 var (
 	JavaScriptValues = Values{Text: valueText, Depth: valueDepth, Parts: valueParts, Yields: valueYields}

@@ -47,20 +47,25 @@ func (t *Tester) Costly(mutant int) bool { return t.costly[mutant] }
 
 // Killed returns those of the mutants on which a test fails.
 func (t *Tester) Killed(test *oracle.Test, mutants []int) []int {
-	if test.Weak {
-		return nil
-	}
 	mutants = slices.DeleteFunc(slices.Clone(mutants), func(m int) bool { return !t.worthRunning(Trial{test, m}) })
 	var killed []int
 	for i, o := range t.Outcomes(test, mutants) {
-		if !oracle.Pass(test.Checks, o) {
+		if Kills(test, o) {
 			killed = append(killed, mutants[i])
 		}
 	}
 	return killed
 }
 
+// Kills reports whether a test is credited with the mutant that gave an outcome.
+func Kills(test *oracle.Test, mutated plan.Outcome) bool {
+	return !test.Weak && !oracle.Pass(test.Checks, mutated)
+}
+
 func (t *Tester) worthRunning(trial Trial) bool {
+	if trial.Test.Weak {
+		return false
+	}
 	if !trial.Test.Infects(trial.Mutant) {
 		// It changes no value on this plan's way.
 		return false

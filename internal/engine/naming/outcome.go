@@ -64,7 +64,7 @@ func (n *Namer) outcome(c *plan.Case) string {
 	case oracle.Nothing(want) && (callable.Void || callable.Fallible == 1):
 		return "succeeds"
 	}
-	return "returns " + n.describe(want)
+	return returns + " " + n.describe(want)
 }
 
 // aftermath describes a check on a step that reads the state after the focus.

@@ -4,13 +4,9 @@ import (
 	"math"
 	"slices"
 
+	"assay/internal/engine/limits"
 	"assay/internal/engine/plan"
 )
-
-// Printers compare long floats approximately, so a difference below this share
-// of the expected value would not fail a test. A fixed margin would let any
-// small number stand for any other.
-const relativeTolerance = 1e-6
 
 // Matches reports whether an assertion of want passes on got. An Opaque part
 // of want matches anything.
@@ -47,7 +43,7 @@ func closeEnough(want, got plan.Value) bool {
 	if math.IsNaN(a) || math.IsInf(a, 0) {
 		return want.Text == got.Text
 	}
-	return math.Abs(a-b) <= relativeTolerance*math.Abs(a)
+	return math.Abs(a-b) <= limits.RelativeTolerance*math.Abs(a)
 }
 
 func sameShape(want, got plan.Value) bool {

@@ -142,7 +142,7 @@ func openFile(t *testing.T, dir, name string) *File {
 	if err != nil {
 		t.Fatal(err)
 	}
-	private, err := FindPrivate(t.Context(), p, nil)
+	private, err := newPrivateFinder(nil).around(t.Context(), p)
 	if err != nil {
 		t.Fatal(err)
 	}

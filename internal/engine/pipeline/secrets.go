@@ -20,11 +20,6 @@ type Private struct {
 	repository lang.Repository
 }
 
-// FindPrivate returns what Open must keep from a project's code.
-func FindPrivate(ctx context.Context, p *project.Project, overlay lang.Overlay) (Private, error) {
-	return newPrivateFinder(overlay).around(ctx, p)
-}
-
 // privateFinder asks once for each folder. It is for planning, which is not concurrent.
 type privateFinder struct {
 	overlay lang.Overlay

@@ -3,11 +3,11 @@ package pipeline
 import (
 	"context"
 	"maps"
-	"regexp"
 	"slices"
 	"strings"
 
 	"assay/internal/engine/lang"
+	"assay/internal/engine/naming"
 	"assay/internal/engine/plan"
 	"assay/internal/engine/search"
 	"assay/internal/engine/session"
@@ -135,8 +135,11 @@ func (l loaded) rewriteFor(observer *search.Search, file testfile.File, call lan
 		edits:   []testfile.Replacement{{Start: call.WantStart, End: call.WantEnd, Text: text}},
 		renamed: call.Test,
 	}
-	r.rename(file.Text, call.Titles)
-	r.reword(file.Text, call.WantEnd)
+	r.rename(file.Text, call.Titles, l.file.Module.Words().InName)
+	// In a format string those characters would need escaping.
+	if call.Repeat[1] > 0 && !strings.ContainsAny(text, "\"`%\\") {
+		r.edits = append(r.edits, testfile.Replacement{Start: call.Repeat[0], End: call.Repeat[1], Text: text})
+	}
 	return r, old != text
 }
 
@@ -152,39 +155,21 @@ func lone(observed *search.Observation) (plan.Value, bool) {
 	return result, true
 }
 
-var plainWord = regexp.MustCompile(`^["']?(\w+)["']?$`)
-
-// rename keeps a name such as "returns 5 for ..." true, where the old and the new
-// value are each one word, which needs no escaping anywhere.
-func (r *rewrite) rename(text string, titles [][2]int) {
-	old, now := plainWord.FindStringSubmatch(r.Before), plainWord.FindStringSubmatch(r.After)
-	if old == nil || now == nil {
-		return
+// rename keeps the test's name true. spell is the language's InName.
+func (r *rewrite) rename(text string, titles [][2]int, spell func(string) string) {
+	before, after := r.Before, r.After
+	if spell != nil {
+		before, after = spell(before), spell(after)
 	}
-	claim := regexp.MustCompile(`(?i)returns[ _]["']?(` + old[1] + `)["']?[ _]`)
-	inName := claim.FindStringSubmatchIndex(r.Test)
-	if inName == nil {
+	inName, ok := naming.Restate(r.Test, before, after)
+	if !ok {
 		return
-	}
-	word := now[1]
-	if r.Test[inName[2]:inName[3]] != old[1] {
-		word = strings.ToLower(word)
 	}
 	for _, title := range slices.Backward(titles) {
-		start, end := title[0], title[1]
-		if at := claim.FindStringSubmatchIndex(text[start:end]); at != nil {
-			r.edits = append(r.edits, testfile.Replacement{Start: start + at[2], End: start + at[3], Text: word})
-			r.renamed = r.Test[:inName[2]] + word + r.Test[inName[3]:]
+		if edit, ok := naming.Restate(text[title[0]:title[1]], before, after); ok {
+			r.edits = append(r.edits, testfile.Replacement{Start: title[0] + edit.Start, End: title[0] + edit.End, Text: edit.Text})
+			r.renamed = r.Test[:inName.Start] + inName.Text + r.Test[inName.End:]
 			return
 		}
-	}
-}
-
-// reword keeps true a failure message, such as Go's "want 5", on the next line.
-func (r *rewrite) reword(text string, from int) {
-	lines := strings.SplitAfterN(text[from:], "\n", 3)
-	claim := regexp.MustCompile(`want (` + regexp.QuoteMeta(r.Before) + `)["` + "`" + `]`)
-	if at := claim.FindStringSubmatchIndex(strings.Join(lines[:min(len(lines), 2)], "")); at != nil && !strings.ContainsAny(r.After, "\"`%\\") {
-		r.edits = append(r.edits, testfile.Replacement{Start: from + at[2], End: from + at[3], Text: r.After})
 	}
 }

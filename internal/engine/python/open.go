@@ -62,4 +62,4 @@ func (m *module) Print(file lang.TestFile, planned plan.Suite) (lang.Printed, er
 
 func (m *module) Worker() worker.Spec { return m.spec }
 
-func (m *module) Words() lang.Words { return lang.Words{Throws: "raises"} }
+func (m *module) Words() lang.Words { return lang.Words{Throws: "raises", InName: printer.Snake} }

@@ -12,3 +12,6 @@ var testName = regexp.MustCompile(`_test\.go$|^(test_.*|.*_test|tests|conftest)\
 
 // HasTestName reports whether a file has a name that runners take for test code without being told.
 func HasTestName(path string) bool { return testName.MatchString(filepath.Base(path)) }
+
+// IsGoTest reports whether the go tool builds a file only for tests.
+func IsGoTest(path string) bool { return filepath.Ext(path) == ".go" && HasTestName(path) }

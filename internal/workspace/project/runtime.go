@@ -11,11 +11,8 @@ import (
 	"sync"
 	"time"
 
-	"golang.org/x/mod/semver"
-
 	"assay/internal/disk"
 	"assay/internal/proc"
-	"assay/internal/workspace/manifest"
 )
 
 // MissingError says that something the project needs is not installed.
@@ -163,35 +160,6 @@ func managedRuntime(program string) string {
 		}
 	}
 	return ""
-}
-
-// checkNodeLoads makes sure that node:test or mocha can import the file, adding a loader
-// that the project has if its test script names none.
-func (p *Project) checkNodeLoads() error {
-	c := &p.Commands[0]
-	extension := filepath.Ext(p.origin)
-	hasLoader := c.Launcher != "" || len(c.NodeFlags) > 0 || len(slices.Concat(p.Settings["require"], p.Settings["loader"], p.Settings["import"], p.Settings["node-option"])) > 0 ||
-		len(c.Values("-n", "--node-option", "--import", "--loader", "--experimental-loader", "--require", "-r", "--experimental-strip-types", "--experimental-transform-types")) > 0 ||
-		slices.ContainsFunc(c.Env, func(setting string) bool { return strings.HasPrefix(setting, "NODE_OPTIONS=") })
-	if hasLoader || LanguageOf(p.origin) == "" || slices.Contains([]string{".js", ".mjs", ".cjs"}, extension) {
-		return nil
-	}
-	if p.HasPackage("tsx") {
-		name := map[Framework]string{Node: "--import", Mocha: "--require"}[p.Framework]
-		c.Flags = append(c.Flags, manifest.Flag{Name: name, Value: "tsx", Words: []string{name, "tsx"}})
-		return nil
-	}
-	version := p.ask(p.Runtime, "--version")
-	if !strings.HasSuffix(extension, "x") && semver.Compare(version, "v22.18.0") >= 0 {
-		return nil
-	}
-	if p.Framework == Mocha {
-		return &MissingError{TopicFramework, fmt.Sprintf("mocha in %s has no loader for %s files", p.Root, extension), "run `" + p.InstallCommand("tsx") + "` and add --require tsx to the test script"}
-	}
-	return &MissingError{
-		TopicFramework, fmt.Sprintf("%s has no test framework, and Node %s cannot load %s files by itself", p.Root, version, extension),
-		fmt.Sprintf("run `%s`, or `%s` to use node:test", p.InstallCommand("vitest"), p.InstallCommand("tsx")),
-	}
 }
 
 // Env returns the NAME=value settings that the project's code needs, on top of

@@ -137,3 +137,25 @@ func TestPackagesOfAProject(t *testing.T) {
 		t.Error("go.mod was misread")
 	}
 }
+
+func TestOnlyAWholeNameIsTakenForACompiler(t *testing.T) {
+	for script, want := range map[string]bool{
+		"node --import tsx --test":                        true,
+		"node --loader=ts-node/esm --test":                true,
+		"node -r @swc-node/register --test":               true,
+		"tsx --test":                                      true,
+		"NODE_OPTIONS='--import tsx' node --test":         true,
+		"node --import ./tests/setup.js --test":           false,
+		"node --import ./setup.ts --test":                 false,
+		"TZ=tests node --experimental-strip-types --test": false,
+	} {
+		dir := testkit.Dir(t, files{"package.json": `{"scripts": {"test": "` + script + `"}}`, "a.js": "", "node_modules/tsx/package.json": "{}"})
+		p, err := project.Find(filepath.Join(dir, "a.js"), project.Options{})
+		if err != nil {
+			t.Fatal(err)
+		}
+		if got := p.CompilesTypeScript(filepath.Join(dir, "a.test.ts")); got != want {
+			t.Errorf("%s: got %v", script, got)
+		}
+	}
+}

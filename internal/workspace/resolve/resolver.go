@@ -68,7 +68,7 @@ func (r *Resolver) Loaded(from, target, root string) (files []string) {
 	switch filepath.Ext(from) {
 	case ".go":
 		for _, name := range slices.Sorted(maps.Keys(r.list(dir))) {
-			if strings.HasSuffix(name, ".go") && !strings.HasSuffix(name, "_test.go") {
+			if strings.HasSuffix(name, ".go") && !manifest.IsGoTest(name) {
 				files = append(files, filepath.Join(dir, name))
 			}
 		}

@@ -3,7 +3,6 @@ package printer
 import (
 	"cmp"
 	"slices"
-	"strings"
 
 	"assay/internal/engine/js/adapters/framework"
 	"assay/internal/engine/js/print/layout"
@@ -11,14 +10,6 @@ import (
 	"assay/internal/engine/plan"
 	"assay/internal/engine/suite"
 )
-
-// Assertion returns a function of node:assert, under its strict name if the file imports the loose module.
-func (f *file) Assertion(name string) string {
-	if have, ok := f.existing.Imports["assert"]; ok && strings.TrimPrefix(have.Specifier, "node:") == "assert" && have.Name != "strict" {
-		return "assert." + cmp.Or(map[string]string{"equal": "strictEqual", "deepEqual": "deepStrictEqual"}[name], name)
-	}
-	return f.defaultImport("node:assert/strict", "assert") + "." + name
-}
 
 func isEnumMember(t *plan.Type) bool { return t.Kind == plan.Literal && t.Value.Kind == plan.Ref }
 

@@ -72,7 +72,11 @@ func (t *test) Reply(v plan.Value, i int, annotated bool) layout.Doc {
 				parameters[i] += ": unknown"
 			}
 		}
-		return map[bool]string{true: "async (", false: "("}[v.Name == "async"] + strings.Join(parameters, ", ") + ")"
+		list := "(" + strings.Join(parameters, ", ") + ")"
+		if v.Name == "async" {
+			return "async " + list
+		}
+		return list
 	}
 	if len(v.Items) == 0 {
 		return layout.Arrow(head(), layout.Block())
@@ -81,7 +85,10 @@ func (t *test) Reply(v plan.Value, i int, annotated bool) layout.Doc {
 	case plan.Throw:
 		return layout.Arrow(head(), layout.Block(t.Statement(layout.Text("throw "), t.Input(reply.Items[0], nil))))
 	case plan.Self:
-		self := map[bool]string{true: "this: unknown"}[t.typed]
+		self := ""
+		if t.typed {
+			self = "this: unknown"
+		}
 		return layout.Join(layout.Text("function ("+self+") "), layout.Block(t.Statement(layout.Text("return this"))))
 	case plan.Echo:
 		var parameters []string

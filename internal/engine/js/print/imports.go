@@ -97,12 +97,17 @@ func (f *file) Builtin(module, name string) string {
 	return f.Imported("node:"+module, name, name, false)
 }
 
-// defaultImport imports a CommonJS module whole.
-func (f *file) defaultImport(specifier, local string) string {
+// Default imports a CommonJS module whole.
+func (f *file) Default(specifier, local string) string {
 	if f.esm {
 		return f.Imported(specifier, source.Default, local, false)
 	}
 	return f.Imported(specifier, source.Whole, local, false)
+}
+
+func (f *file) Has(local string) (source.Import, bool) {
+	have, ok := f.existing.Imports[local]
+	return have, ok
 }
 
 // API returns the local name of something that the framework provides.
@@ -237,8 +242,12 @@ func (f *file) importItem(w wanted, allTypes bool) string {
 	if !source.IsIdentifier(item) {
 		item = f.Quoted(item)
 	}
-	if w.local != w.export {
-		item += map[bool]string{true: " as ", false: ": "}[f.esm] + w.local
+	switch {
+	case w.local == w.export:
+	case f.esm:
+		item += " as " + w.local
+	default:
+		item += ": " + w.local
 	}
 	if w.typeOnly && !allTypes {
 		return "type " + item
@@ -248,8 +257,11 @@ func (f *file) importItem(w wanted, allTypes bool) string {
 
 func (f *file) importStatements(module []wanted) []layout.Doc {
 	var statements, names []layout.Doc
-	add := func(keyword string, what layout.Doc) {
-		from := f.Quoted(module[0].specifier)
+	add := func(typeOnly bool, what layout.Doc) {
+		keyword, from := "import ", f.Quoted(module[0].specifier)
+		if typeOnly {
+			keyword += "type "
+		}
 		if f.esm {
 			statements = append(statements, f.Statement(layout.Text(keyword), what, layout.Text(" from "+from)))
 		} else {
@@ -262,9 +274,9 @@ func (f *file) importStatements(module []wanted) []layout.Doc {
 		case f.isNamed(w):
 			names = append(names, layout.Text(f.importItem(w, allTypes)))
 		case w.export == source.Whole && f.esm:
-			add("import ", layout.Text("* as "+w.local))
+			add(false, layout.Text("* as "+w.local))
 		default:
-			add(map[bool]string{true: "import type ", false: "import "}[w.typeOnly], layout.Text(w.local))
+			add(w.typeOnly, layout.Text(w.local))
 		}
 	}
 	list := layout.Object(names...)
@@ -272,7 +284,7 @@ func (f *file) importStatements(module []wanted) []layout.Doc {
 		list = layout.Text(layout.Flat(list))
 	}
 	if len(names) > 0 {
-		add(map[bool]string{true: "import type ", false: "import "}[allTypes], list)
+		add(allTypes, list)
 	}
 	return statements
 }

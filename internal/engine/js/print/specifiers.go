@@ -4,7 +4,6 @@ import (
 	"maps"
 	"path/filepath"
 	"slices"
-	"strings"
 
 	"assay/internal/engine/js/types/source"
 	"assay/internal/workspace/resolve"
@@ -31,11 +30,9 @@ func importer(file *source.File) resolve.Importer {
 func (f *file) ending(target string) resolve.Ending {
 	path, traits := f.existing.Path, f.traits()
 	bundled := traits.CompilesToCommonJS || !f.esm || !f.isModulePackage(path) && filepath.Ext(path) != ".mjs"
-	command := f.Project.Commands[f.Project.CommandFor(path)]
-	loaders := command.Launcher + strings.Join(slices.Concat(command.NodeFlags, command.Env, command.Values("--import", "--loader", "--require", "-r")), " ")
 	switch {
-	case traits.StripsTypes && f.esm && !strings.Contains(loaders, "ts") && !strings.Contains(loaders, "register"):
-		return resolve.OwnEnding // Node strips the types itself, and maps no names.
+	case traits.StripsTypes && f.esm && !f.Project.CompilesTypeScript(path):
+		return resolve.OwnEnding
 	case bundled && (source.IsTypeScript(target) || !f.esm || !traits.NativeLoader):
 		return resolve.NoEnding
 	}

@@ -9,6 +9,7 @@ import (
 	"assay/internal/engine/js/adapters/framework"
 	"assay/internal/engine/js/print/layout"
 	"assay/internal/engine/js/types/source"
+	"assay/internal/tests"
 	"assay/internal/workspace/manifest"
 	"assay/internal/workspace/project"
 )
@@ -25,29 +26,24 @@ type style struct {
 	lintsCasts bool
 }
 
-var (
-	firstIndent = regexp.MustCompile(`(?m)^(?:\S.*)?[{(\[]\n([ \t]+)\S`)
-	callsIt     = regexp.MustCompile(`(?m)^\s*it[(.]`)
-	callsTest   = regexp.MustCompile(`(?m)^\s*test[(.]`)
-)
+var firstIndent = regexp.MustCompile(`(?m)^(?:\S.*)?[{(\[]\n([ \t]+)\S`)
 
 // readStyle follows the file itself, then the project's other tests, then the source.
 func (p *Printer) readStyle(file *source.File) style {
-	tests := p.Neighbours
+	samples := p.Neighbours
 	if len(file.Root.Parts()) > 0 {
-		tests = append([]*source.File{file}, tests...)
+		samples = append([]*source.File{file}, samples...)
 	}
 	s := style{page: layout.Page{Width: 80, Indent: "  "}, quote: `"`, semicolon: ";", typed: source.IsTypeScript(file.Path)}
-	for _, sample := range slices.Backward(append(slices.Clone(tests), p.Source)) {
+	for _, sample := range slices.Backward(append(slices.Clone(samples), p.Source)) {
 		s.follow(sample)
 	}
 
-	s.esm, s.lintsCasts = p.isESM(file, tests), s.typed && toolsOf(p.Project).LintsWithTypes
+	s.esm, s.lintsCasts = p.isESM(file, samples), s.typed && toolsOf(p.Project).LintsWithTypes
 	sample := framework.Sample{Typed: s.typed}
-	for _, other := range tests {
-		its, plain := len(callsIt.FindAllString(other.Text, -1)), len(callsTest.FindAllString(other.Text, -1))
-		if its+plain > 0 {
-			sample.File, sample.PrefersIt = other, its > plain
+	for _, other := range samples {
+		if declarers := tests.Declarers(other.Path, other.Root); len(declarers) > 0 {
+			sample.File, sample.Declarers = other, declarers
 			break
 		}
 	}
@@ -76,18 +72,22 @@ func (s *style) follow(file *source.File) {
 			count(&ended, strings.HasSuffix(text, ";"))
 		}
 	}
-	if singles != 0 {
-		s.quote = map[bool]string{true: "'", false: `"`}[singles > 0]
+	if singles > 0 {
+		s.quote = "'"
+	} else if singles < 0 {
+		s.quote = `"`
 	}
-	if ended != 0 {
-		s.semicolon = map[bool]string{true: ";", false: ""}[ended > 0]
+	if ended > 0 {
+		s.semicolon = ";"
+	} else if ended < 0 {
+		s.semicolon = ""
 	}
 	if match := firstIndent.FindStringSubmatch(file.Text); match != nil && len(match[1]) <= 4 {
 		s.page.Indent = match[1]
 	}
 }
 
-func (p *Printer) isESM(file *source.File, tests []*source.File) bool {
+func (p *Printer) isESM(file *source.File, samples []*source.File) bool {
 	switch extension := filepath.Ext(file.Path); {
 	case extension == ".cjs":
 		return false
@@ -96,7 +96,7 @@ func (p *Printer) isESM(file *source.File, tests []*source.File) bool {
 	case extension != ".js" && extension != ".jsx" || p.traits().AlwaysESM || p.isModulePackage(file.Path):
 		return true
 	case p.traits().NativeLoader:
-		return p.Source.ESM && (len(tests) == 0 || tests[0].ESM)
+		return p.Source.ESM && (len(samples) == 0 || samples[0].ESM)
 	}
 	return p.Source.ESM
 }

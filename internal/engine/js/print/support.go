@@ -36,7 +36,11 @@ func (f *file) Helper(name string) string {
 	if local := f.helpers[name]; local != "" {
 		return local
 	}
-	text := typeSyntax.ReplaceAllString(f.support[name], map[bool]string{true: "$1"}[f.typed])
+	types := ""
+	if f.typed {
+		types = "$1"
+	}
+	text := typeSyntax.ReplaceAllString(f.support[name], types)
 	// An earlier run left the same first line, though a formatter may have wrapped it.
 	first, _, _ := strings.Cut(text, "\n")
 	if f.existing.Values[name] != nil && strings.Contains(blanks.ReplaceAllString(f.existing.Text, " "), strings.TrimSuffix(first, ";")) {
@@ -62,12 +66,10 @@ func (f *file) Helper(name string) string {
 
 func (f *file) fill(name string) string {
 	switch module, export, dotted := strings.Cut(name, "."); {
-	case module == "assert":
-		return f.Assertion(export)
 	case module == "api":
 		return f.API(export)
 	case dotted:
-		return f.Builtin(module, export)
+		return f.Framework.Import(f, module, export)
 	case name == "afterEach":
 		return f.API(f.dialect.AfterEach)
 	case name == "specifier":

@@ -65,12 +65,12 @@ func (f *file) withColumns(c *plan.Case, fill suite.Fill) (*plan.Case, []cell) {
 }
 
 // canBeRow reports whether withColumns and the framework's tables can express a case.
-func canBeRow(c *plan.Case) bool {
+func (f *file) canBeRow(c *plan.Case) bool {
 	switch {
 	case !suite.HasOneResult(c):
 		return false
-	case strings.ContainsAny(c.Title(), "%$"):
-		return false // The runners read these in a row's name as placeholders.
+	case strings.ContainsAny(c.Title(), f.traits().Placeholders):
+		return false
 	}
 	// What is thrown but is no error takes a support function.
 	return c.Checks[0].Kind != plan.Throws || c.Checks[0].Want.Kind == plan.Error
@@ -113,7 +113,7 @@ func (t *test) mayExpect(check plan.Check) bool {
 
 // draft writes a case with its slots left open.
 func (f *file) draft(c *plan.Case, _ int) (d suite.Draft) {
-	if !canBeRow(c) {
+	if !f.canBeRow(c) {
 		return d
 	}
 	open, cells := f.withColumns(c, suite.Blank)

@@ -97,8 +97,10 @@ func numeral(v plan.Value) layout.Doc {
 		return layout.Text(v.Text + "n")
 	case math.IsNaN(n) || v.Text == "NaN":
 		return layout.Text("Number.NaN")
-	case math.IsInf(n, 0):
-		return layout.Text("Number." + map[bool]string{true: "POSITIVE", false: "NEGATIVE"}[n > 0] + "_INFINITY")
+	case math.IsInf(n, 1):
+		return layout.Text("Number.POSITIVE_INFINITY")
+	case math.IsInf(n, -1):
+		return layout.Text("Number.NEGATIVE_INFINITY")
 	case n != 0 && (math.Abs(n) >= 1e21 || math.Abs(n) < 1e-6):
 		return layout.Number(strings.NewReplacer("e+", "e", "e-0", "e-").Replace(strconv.FormatFloat(n, 'e', -1, 64)))
 	}

@@ -29,7 +29,7 @@ type batch struct {
 
 // arrange names and plans a target's cases, leaving out those that the file has.
 func (p *printer) arrange(group plan.Group) batch {
-	b := batch{prefix: "test_" + cmp.Or(snake(group.Target.Symbol), "function"), names: map[*plan.Case]string{}, ids: map[*plan.Case]string{}}
+	b := batch{prefix: framework.TestPrefix + cmp.Or(Snake(group.Target.Symbol), "function"), names: map[*plan.Case]string{}, ids: map[*plan.Case]string{}}
 	distinct, repeats := suite.Distinct(group.Cases, p.plainBody)
 	p.out.Present = append(p.out.Present, repeats...)
 	var cases []*plan.Case
@@ -93,7 +93,7 @@ func (p *printer) isTestOf(name string, target *plan.Target) bool {
 
 func (p *printer) hasRow(prefix, id string, target *plan.Target) bool {
 	for name := range p.mentions {
-		if strings.HasPrefix(name+"_", prefix+"_") && p.cases[name+"["+id+"]"] && p.isTestOf(name, target) {
+		if strings.HasPrefix(name+"_", prefix+"_") && p.cases[framework.RowName(name, id)] && p.isTestOf(name, target) {
 			return true
 		}
 	}

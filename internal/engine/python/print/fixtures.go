@@ -33,7 +33,7 @@ func (p *printer) defineFixture(hint, purpose string, needs []string, value expr
 		existing := p.file.Functions[name].Text()
 		return strings.HasSuffix(existing, body) && strings.Contains(existing, framework.Fixture)
 	}
-	base := snake(hint)
+	base := Snake(hint)
 	if !isSame(base) && (!p.free(base) || !types.IsIdentifier(base)) {
 		base = "sample_" + base
 	}

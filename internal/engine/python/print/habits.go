@@ -14,9 +14,9 @@ func (m *Module) neighbours(testPath string) []*types.Survey {
 	const most = 6
 	var found []*types.Survey
 	top, _, _ := strings.Cut(m.Name, ".")
-	paths, _ := filepath.Glob(filepath.Join(filepath.Dir(testPath), "*test*.py"))
+	paths, _ := filepath.Glob(filepath.Join(filepath.Dir(testPath), "*.py"))
 	for _, path := range paths {
-		if path == testPath || filepath.Base(path) == framework.SharedFile || len(found) == most {
+		if path == testPath || len(found) == most || !m.Src.Project.Collects(path) {
 			continue
 		}
 		if text, err := m.Src.Read(path); err == nil && strings.Contains(string(text), top) {

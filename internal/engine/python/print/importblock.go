@@ -26,8 +26,13 @@ type importLine struct {
 }
 
 func compareImports(a, b importLine) int {
-	rank := map[bool]int{true: 1}
-	return cmp.Or(a.section-b.section, rank[a.from]-rank[b.from], strings.Compare(strings.ToLower(a.module), strings.ToLower(b.module)))
+	rank := func(line importLine) int {
+		if line.from {
+			return 1
+		}
+		return 0
+	}
+	return cmp.Or(a.section-b.section, rank(a)-rank(b), strings.Compare(strings.ToLower(a.module), strings.ToLower(b.module)))
 }
 
 // compareMembers puts constants before classes, and classes before the rest.

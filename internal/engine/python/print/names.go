@@ -24,8 +24,8 @@ var (
 	)
 )
 
-// snake turns any text into the words of a lower-case identifier.
-func snake(text string) string {
+// Snake turns any text into the words of a lower-case identifier.
+func Snake(text string) string {
 	text = negative.ReplaceAllString(spelled.Replace(" "+text+" "), "${1}minus $2")
 	text = strings.ToLower(wordStart.ReplaceAllString(text, "$1$3 $2$4"))
 	return strings.Trim(nonWord.ReplaceAllString(text, "_"), "_")
@@ -33,13 +33,13 @@ func snake(text string) string {
 
 // testName joins a prefix and a title, cut at a word if it is too long.
 func testName(prefix, outcome, condition string) string {
-	name := prefix + "_" + snake(outcome+" "+condition)
+	name := prefix + "_" + Snake(outcome+" "+condition)
 	if verb, _, _ := strings.Cut(outcome, " "); len(name) > longestName {
 		// The body shows the outcome, and the condition tells the tests apart.
 		if verb != "raises" {
 			verb = ""
 		}
-		name = prefix + "_" + snake(verb+" "+condition)
+		name = prefix + "_" + Snake(verb+" "+condition)
 	}
 	for len(name) > longestName && strings.LastIndex(name, "_") > len(prefix) {
 		name = name[:strings.LastIndex(name, "_")]
@@ -60,7 +60,7 @@ func rowID(condition string) string {
 		if id.Len() >= longestID {
 			return strings.TrimSpace(id.String()) + "..."
 		}
-		isPlain := r >= ' ' && r <= '~'
+		isPlain := framework.KeepsInID(r)
 		if isPlain {
 			id.WriteRune(r)
 		} else if wasPlain {

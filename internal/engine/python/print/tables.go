@@ -31,7 +31,7 @@ func (p *printer) table(b batch, block suite.Block) string {
 	p.tests[name] = true
 	rows, ids := p.rows(b, block, params)
 	for i, c := range block.Cases() {
-		p.out.Names[c] = name + "[" + ids[i] + "]"
+		p.out.Names[c] = framework.RowName(name, ids[i])
 	}
 	var header []expr
 	for _, param := range params {

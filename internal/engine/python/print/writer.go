@@ -100,7 +100,7 @@ func (w *writer) need(fixture string) string {
 
 // local returns a new variable's name, which hides nothing.
 func (w *writer) local(hint string) string {
-	name := snake(hint)
+	name := Snake(hint)
 	if name == "" || name[0] <= '9' || name == "l" {
 		name = "value"
 	}

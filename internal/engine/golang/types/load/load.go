@@ -27,6 +27,7 @@ import (
 
 	"assay/internal/disk"
 	"assay/internal/engine/lang"
+	"assay/internal/workspace/manifest"
 	"assay/internal/workspace/resolve"
 )
 
@@ -131,7 +132,7 @@ func Load(ctx context.Context, path string, config Config) (*Program, error) {
 
 // IsSource reports whether a path is that of a Go file which is no test.
 func IsSource(path string) bool {
-	return strings.HasSuffix(path, ".go") && !strings.HasSuffix(path, "_test.go")
+	return strings.HasSuffix(path, ".go") && !manifest.IsGoTest(path)
 }
 
 func firstLines(message string) string {

@@ -9,6 +9,7 @@ import (
 	"strings"
 
 	"assay/internal/disk"
+	"assay/internal/workspace/manifest"
 )
 
 // Tests is what the package's test files already hold.
@@ -73,7 +74,7 @@ func (p *Program) parseTests(dir string) []*File {
 	slices.Sort(paths)
 	var files []*File
 	for _, path := range slices.Compact(paths) {
-		if filepath.Dir(path) != dir || !strings.HasSuffix(path, "_test.go") {
+		if filepath.Dir(path) != dir || !manifest.IsGoTest(path) {
 			continue
 		}
 		if f, _ := p.Parse(path); f != nil && f.Syntax != nil && f.Syntax.Name.Name != "" {

@@ -5,6 +5,8 @@ import (
 	"go/ast"
 	"go/parser"
 	"go/token"
+	"regexp"
+	"strings"
 
 	"assay/internal/engine/golang/print/code"
 	"assay/internal/engine/golang/types/model"
@@ -21,9 +23,23 @@ func (r *Reader) Tested(file lang.TestFile) []lang.TestedCall {
 	}
 	calls := tested.Calls(tested.Read(context.Background(), file), r.model.Targets, func() *tested.Script[ast.Expr] { return r.newSession(header).Script })
 	for i := range calls {
-		calls[i].Test = code.RunName(calls[i].Test)
+		calls[i].Test, calls[i].Repeat = code.RunName(calls[i].Test), repeatOf(file.Text, calls[i])
 	}
 	return calls
+}
+
+// repeatOf finds the value in a message that ends as Go's do, in "want 5", by the line after the comparison.
+func repeatOf(text string, call lang.TestedCall) [2]int {
+	if call.WantEnd <= call.WantStart {
+		return [2]int{}
+	}
+	lines := strings.SplitAfterN(text[call.WantEnd:], "\n", 3)
+	message := regexp.MustCompile("want (" + regexp.QuoteMeta(text[call.WantStart:call.WantEnd]) + ")[\"`]")
+	at := message.FindStringSubmatchIndex(strings.Join(lines[:min(len(lines), 2)], ""))
+	if at == nil {
+		return [2]int{}
+	}
+	return [2]int{call.WantEnd + at[2], call.WantEnd + at[3]}
 }
 
 // statementsOf reports false for text that is no list of statements.

@@ -55,3 +55,6 @@ func MajorVersion(p *project.Project, name string) int {
 	n, _ := strconv.Atoi(major)
 	return n
 }
+
+// Import takes the name from a built-in module.
+func (Base) Import(f File, module, name string) string { return f.Builtin(module, name) }

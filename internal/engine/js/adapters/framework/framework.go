@@ -17,6 +17,8 @@ type Adapter interface {
 	Traits() Traits
 	// Dialect chooses among the framework's ways to write a file.
 	Dialect(Sample) Dialect
+	// Import returns what a {{module.name}} in its Support stands for.
+	Import(f File, module, name string) string
 	// Table declares the test in hand once for each row, which holds a title and then the columns.
 	Table(t Test, function string, rows layout.Doc, columns []string) layout.Doc
 
@@ -77,6 +79,8 @@ type Traits struct {
 	ChainedSpies bool
 	// LoopsOverRows says that a table is a loop over constant rows.
 	LoopsOverRows bool
+	// Placeholders are the characters that it gives a meaning in the title of a row.
+	Placeholders string
 
 	// NativeLoader says that Node itself loads the tests, and StripsTypes that by default nothing compiles them.
 	NativeLoader, StripsTypes bool
@@ -105,9 +109,9 @@ func (t Traits) ReloadsAll() bool { return t.ForgetsAll && !t.SeparateRequire }
 // Sample is what is known of how a test file should be written.
 type Sample struct {
 	Typed bool
-	// File is the nearest file that has tests, or nil. PrefersIt says that it calls it more than test.
+	// File is the nearest file that has tests, or nil. Declarers counts those by the function that declares each.
 	File      *source.File
-	PrefersIt bool
+	Declarers map[string]int
 }
 
 // Imports reports whether the sample takes a value from one of some modules.
@@ -126,7 +130,7 @@ func (s Sample) Imports(specifiers ...string) bool {
 // Dialect returns the usual names, as the sample has them.
 func (s Sample) Dialect(assertions Assertions) Dialect {
 	d := Dialect{Test: "test", Describe: "describe", AfterEach: "afterEach", Assertions: assertions}
-	if s.PrefersIt {
+	if s.Declarers["it"] > s.Declarers["test"] {
 		d.Test = "it"
 	}
 	return d

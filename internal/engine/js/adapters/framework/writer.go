@@ -3,6 +3,7 @@ package framework
 import (
 	"assay/internal/engine/js/print/layout"
 	"assay/internal/engine/js/types/catalog"
+	"assay/internal/engine/js/types/source"
 	"assay/internal/engine/plan"
 )
 
@@ -18,12 +19,14 @@ type File interface {
 	Property(key string, value layout.Doc) layout.Doc
 
 	// These return the local name of something, which they import or define if need be: an export of the
-	// framework, of any module, of a built-in module or of node:assert, and a support function.
+	// framework, of any module or of a built-in module, a CommonJS module whole, and a support function.
 	API(name string) string
 	Imported(specifier, export, local string, typeOnly bool) string
 	Builtin(module, name string) string
-	Assertion(name string) string
+	Default(specifier, local string) string
 	Helper(name string) string
+	// Has returns the import that the file already has under a local name.
+	Has(local string) (source.Import, bool)
 
 	// Specifier returns the name by which the file imports a binding's module.
 	Specifier(catalog.Binding) string

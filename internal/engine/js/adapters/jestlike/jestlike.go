@@ -16,7 +16,7 @@ type API struct {
 
 // New returns the base for a framework.
 func New(mocker string, expect Expect, traits framework.Traits) API {
-	traits.ChainedSpies = true
+	traits.ChainedSpies, traits.Placeholders = true, "%$"
 	return API{Base: framework.Base{Facts: traits}, Mocker: mocker, Expect: expect}
 }
 

@@ -74,7 +74,10 @@ func (a API) Replies(t framework.Test, v plan.Value, onReal bool) []layout.Link 
 	calls := t.CallsTo(v)
 	var links []layout.Link
 	for i, reply := range v.Items {
-		once := map[bool]string{true: "Once"}[i < len(v.Items)-1]
+		once := ""
+		if i < len(v.Items)-1 {
+			once = "Once"
+		}
 		// A response can be read only once, so a reply that repeats makes a new one each time.
 		repeats := once == "" && reply.Has(plan.Make) && (calls == nil || len(calls.Calls) > len(v.Items))
 		var link layout.Link
@@ -91,7 +94,10 @@ func (a API) Replies(t framework.Test, v plan.Value, onReal bool) []layout.Link 
 			}
 			link = layout.Link{Method: "mockImplementation", Args: []layout.Doc{function}}
 		default:
-			link.Method = map[bool]string{true: "mockResolvedValue", false: "mockReturnValue"}[async]
+			link.Method = "mockReturnValue"
+			if async {
+				link.Method = "mockResolvedValue"
+			}
 			declared := framework.ResultType(v)
 			if loose {
 				declared = v.Type

@@ -1,6 +1,9 @@
 package native
 
 import (
+	"cmp"
+	"strings"
+
 	"assay/internal/engine/js/adapters/framework"
 	"assay/internal/engine/js/print/layout"
 	"assay/internal/engine/plan"
@@ -15,15 +18,15 @@ func (Assert) Equal(t framework.Test, actual, value layout.Doc, want plan.Value)
 	case framework.IsPartial(want):
 		t.Do(layout.Invoke(t.Helper("assertMatches"), actual, value))
 	case framework.IsPrimitive(want):
-		t.Do(layout.Invoke(t.Assertion("equal"), actual, value))
+		t.Do(layout.Invoke(assertion(t, "equal"), actual, value))
 	default:
-		t.Do(layout.Invoke(t.Assertion("deepEqual"), actual, value))
+		t.Do(layout.Invoke(assertion(t, "deepEqual"), actual, value))
 	}
 }
 
 // InstanceOf uses the operator.
 func (Assert) InstanceOf(t framework.Test, actual layout.Doc, class string) {
-	t.Do(layout.Invoke(t.Assertion("ok"), layout.Join(actual, layout.Text(" instanceof "+class))))
+	t.Do(layout.Invoke(assertion(t, "ok"), layout.Join(actual, layout.Text(" instanceof "+class))))
 }
 
 // HasFields compares part by part.
@@ -35,9 +38,9 @@ func (Assert) HasFields(t framework.Test, actual layout.Doc, want plan.Value) {
 func (Assert) Throws(t framework.Test, call layout.Doc, rejects bool, want plan.Value) {
 	matcher := framework.ErrorMatcher(t, want)
 	if rejects {
-		t.Do(t.Await(layout.Invoke(t.Assertion("rejects"), call, matcher)))
+		t.Do(t.Await(layout.Invoke(assertion(t, "rejects"), call, matcher)))
 	} else {
-		t.Do(layout.Invoke(t.Assertion("throws"), call, matcher))
+		t.Do(layout.Invoke(assertion(t, "throws"), call, matcher))
 	}
 }
 
@@ -54,3 +57,22 @@ func (Assert) Matcher(t framework.Test, v plan.Value, declared *plan.Type) (layo
 
 // FitsColumn admits any value.
 func (Assert) FitsColumn(framework.Test, plan.Value, []*plan.Type) bool { return true }
+
+var strictNames = map[string]string{"equal": "strictEqual", "deepEqual": "deepStrictEqual"}
+
+// assertion returns a function of node:assert, under its strict name if the file imports the loose module.
+func assertion(f framework.File, name string) string {
+	have, ok := f.Has("assert")
+	if ok && strings.TrimPrefix(have.Specifier, "node:") == "assert" && have.Name != "strict" {
+		return "assert." + cmp.Or(strictNames[name], name)
+	}
+	return f.Default("node:assert/strict", "assert") + "." + name
+}
+
+// Import knows node:assert's two modules.
+func (Runner) Import(f framework.File, module, name string) string {
+	if module == "assert" {
+		return assertion(f, name)
+	}
+	return f.Builtin(module, name)
+}

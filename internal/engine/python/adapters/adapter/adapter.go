@@ -35,6 +35,11 @@ type Framework struct {
 
 	// SharedFile is the file whose fixtures are seen by the tests in and below its folder.
 	SharedFile string
+	// TestPrefix starts the name of a test.
+	TestPrefix string
+	// RowName returns what it reports for a row of a test, and KeepsInID whether it leaves a character of the id as it is.
+	RowName   func(test, id string) string
+	KeepsInID func(rune) bool
 	// AutomaticID returns the id of the row at an index if it is given none, where that is certain.
 	AutomaticID func(cells []Cell, index int) (string, bool)
 }

@@ -3,7 +3,6 @@ package pytest
 
 import (
 	"math"
-	"regexp"
 	"strconv"
 	"strings"
 
@@ -30,6 +29,9 @@ var Framework = adapter.Framework{
 	MayLack:       "raising=False",
 
 	SharedFile:  "conftest.py",
+	TestPrefix:  "test_",
+	RowName:     func(test, id string) string { return test + "[" + id + "]" },
+	KeepsInID:   keepsInID,
 	AutomaticID: automaticID,
 }
 
@@ -50,15 +52,20 @@ func asyncMark(p *project.Project) string {
 	return "asyncio"
 }
 
-// plainID matches the ids that pytest reports unchanged, and that are short enough to read.
-var plainID = regexp.MustCompile(`^[ -\[\]-~]{0,40}$`)
+func keepsInID(r rune) bool { return r >= ' ' && r <= '~' && r != '\\' }
+
+// isPlainID accepts the ids that pytest reports unchanged, and that are short enough to read.
+func isPlainID(id string) bool {
+	const longest = 40
+	return len(id) <= longest && !strings.ContainsFunc(id, func(r rune) bool { return !keepsInID(r) })
+}
 
 // automaticID returns the id that pytest gives a row, where every version agrees on it.
 func automaticID(cells []adapter.Cell, index int) (string, bool) {
 	var parts []string
 	for _, cell := range cells {
 		switch {
-		case cell.Shown != nil && plainID.MatchString(*cell.Shown):
+		case cell.Shown != nil && isPlainID(*cell.Shown):
 			parts = append(parts, *cell.Shown)
 		case cell.IsObject:
 			parts = append(parts, cell.Column+strconv.Itoa(index))
