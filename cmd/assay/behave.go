@@ -53,8 +53,8 @@ Exit 0 means that all passed, 1 that one failed, and 2 that one got no verdict.`
 	flags.StringVar(&o.Agent.Preset, "agent", "", "the agent to call: "+strings.Join(agent.Presets, ", "))
 	flags.StringVar(&o.Agent.Command, "worker", "", "a shell command that gets each test on stdin and prints a verdict")
 	flags.StringArrayVar(&o.Agent.Args, "agent-arg", nil, "an argument to add to the agent's command line (repeatable)")
-	flags.IntVar(&seconds, "timeout", 600, "`SECONDS` that one test may take")
-	flags.Float64Var(&o.MaxCostUSD, "max-cost", 5, "start no further test once the agent has reported this many `USD`")
+	flags.IntVar(&seconds, "timeout", int(behave.DefaultTimeout.Seconds()), "`SECONDS` that one test may take")
+	flags.Float64Var(&o.MaxCostUSD, "max-cost", behave.DefaultMaxCostUSD, "start no further test once the agent has reported this many `USD`")
 	flags.BoolVar(&asJSON, "json", false, "print the results as JSON")
 	return cmd
 }

@@ -2,6 +2,7 @@ package main
 
 import (
 	"cmp"
+	"context"
 	"fmt"
 	"math"
 	"os"
@@ -19,6 +20,7 @@ type genOptions struct {
 	request      generator.Request
 	shard        string
 	requestFile  string
+	input        *codeactions.Input
 	dryRun, json bool
 }
 
@@ -70,7 +72,7 @@ func (o *genOptions) run(cmd *cobra.Command, args []string) error {
 	if !o.dryRun {
 		session.Apply = codeactions.Save
 	}
-	result, outcome, err := session.Generate(cmd.Context(), o.request)
+	result, outcome, err := o.generate(cmd.Context(), session)
 	display.clear()
 	if err != nil {
 		return err
@@ -83,6 +85,13 @@ func (o *genOptions) run(cmd *cobra.Command, args []string) error {
 	}
 	text.WriteString(printable(outcome.Report))
 	return cmp.Or(printResult(cmd, result, strings.TrimLeft(text.String(), "\n"), o.json), exitFor(outcome))
+}
+
+func (o *genOptions) generate(ctx context.Context, session codeactions.Session) (*generator.Result, codeactions.Outcome, error) {
+	if o.input != nil {
+		return session.GenerateFrom(ctx, *o.input, o.request)
+	}
+	return session.Generate(ctx, o.request)
 }
 
 func (o *genOptions) complete(cmd *cobra.Command, args []string) error {

@@ -8,13 +8,13 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"assay/generator"
+	"assay/codeactions"
 )
 
 // maxRequestBytes is far above any list of files and names.
 const maxRequestBytes = 4 << 20
 
-// readRequest takes the targets and options from the file that --request names.
+// readRequest reads the file that --request names.
 func (o *genOptions) readRequest(cmd *cobra.Command, args []string) error {
 	if len(args) > 0 || o.request.Changed || o.request.Update || o.request.Call != "" {
 		return errors.New("--request lists its own files, so it goes with no PATH, --changed, --update or --call")
@@ -35,12 +35,6 @@ func (o *genOptions) readRequest(cmd *cobra.Command, args []string) error {
 	if len(data) > maxRequestBytes {
 		return fmt.Errorf("%s is over the limit of %d MiB for a request", name, maxRequestBytes>>20)
 	}
-	input, err := generator.ParseInput(data)
-	if err == nil {
-		o.request, err = input.Request(cmd.Context(), o.request)
-	}
-	if err != nil {
-		return fmt.Errorf("%s: %w", name, err)
-	}
+	o.input = &codeactions.Input{Name: name, Data: data}
 	return nil
 }

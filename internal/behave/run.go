@@ -24,6 +24,12 @@ const (
 	Errored = "error"
 )
 
+// The limits for a user who names none.
+const (
+	DefaultTimeout    = 10 * time.Minute
+	DefaultMaxCostUSD = 5
+)
+
 // Options say which tests to run, and who runs them.
 type Options struct {
 	Agent agent.Agent

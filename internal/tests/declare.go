@@ -60,7 +60,7 @@ func (w *walk) declare(g group, f, written *node) {
 	}
 	w.suite.declared = append(w.suite.declared, d)
 	if g.dormant {
-		w.suite.dormant[d.Name] = true
+		w.suite.inert.Off[d.Name] = true
 	}
 }
 
@@ -70,26 +70,42 @@ func (w *walk) declareFunctions(body *node, in *scope, g group) {
 		g = w.decorated(g, append([]*node{mark}, mark.Kids...), in)
 	}
 	if g.dormant {
-		w.suite.dormant[strings.TrimSuffix(g.prefix, InClass)] = true
+		w.suite.inert.Off[strings.TrimSuffix(g.prefix, InClass)] = true
 	}
-	// Of two with one name, Python keeps only the last.
+	found := definitions(body)
 	last := map[string]*node{}
-	for _, n := range body.Kids {
-		if n.Kind == tree.Function || n.Kind == tree.Class {
-			last[n.Text] = n
+	for _, n := range found {
+		// Of two with one name Python keeps only the last, unless a condition chooses between them.
+		if earlier := last[n.Text]; earlier != nil && slices.Contains(body.Kids, n) {
+			w.suite.inert.Replaced = append(w.suite.inert.Replaced, earlier.EndLine)
 		}
+		last[n.Text] = n
 	}
-	for _, n := range body.Kids {
+	for _, n := range found {
 		switch {
 		case last[n.Text] != n || w.language == project.JavaScript:
 		case n.Kind == tree.Class:
 			inner := g
-			inner.idle = w.language == project.Python && !mayBeRun(n, body.Kids)
+			inner.idle = w.language == project.Python && !mayBeRun(n, found)
+			w.suite.inert.Idle[g.prefix+n.Text] = inner.idle
 			w.declareClass(n, in, inner)
 		default:
 			w.declareFunction(n, in, g)
 		}
 	}
+}
+
+// definitions returns the functions and classes of a body, those under a condition included.
+func definitions(body *node) (found []*node) {
+	for _, n := range body.Kids {
+		switch n.Kind {
+		case tree.Function, tree.Class:
+			found = append(found, n)
+		case tree.Block, tree.Branch, tree.Attempt, tree.Within:
+			found = append(found, definitions(n)...)
+		}
+	}
+	return found
 }
 
 func (w *walk) roleOf(f *node, g group) Role {

@@ -207,6 +207,6 @@ func mayBeRun(class *node, statements []*node) bool {
 		return true
 	}
 	isClass := func(base *node) bool { return lastName(base) == class.Text }
-	isHeir := func(n *node) bool { return n.Kind == tree.Class && slices.ContainsFunc(n.Type.Kids, isClass) }
-	return slices.ContainsFunc(statements, isHeir)
+	isSubclass := func(n *node) bool { return n.Kind == tree.Class && slices.ContainsFunc(n.Type.Kids, isClass) }
+	return slices.ContainsFunc(statements, isSubclass)
 }

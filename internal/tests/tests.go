@@ -77,8 +77,8 @@ func (t *Test) Yields(result string) bool {
 	return IsUnder(project.LanguageOf(t.File), t.Name, result)
 }
 
-// YieldsInHeir reports whether a result may be of this test, as pytest names it for a class that inherits it.
-func (t *Test) YieldsInHeir(result string) bool {
+// YieldsInSubclass reports whether a result may be of this test, as pytest names it for a class that inherits it.
+func (t *Test) YieldsInSubclass(result string) bool {
 	method := func(name string) string {
 		name, _, _ = strings.Cut(name, separators[project.Python])
 		return name[strings.LastIndex(name, InClass)+1:]
@@ -144,12 +144,21 @@ func ReadCases(file *File) []*Test {
 	return (&suite{traced: true}).read([]*File{file})
 }
 
-// SwitchedOff returns the names of the tests and classes among a Python file's
-// statements that a mark switches off without condition. The module's name is "".
-func SwitchedOff(path string, statements []*tree.Node) map[string]bool {
+// Inert is what looks like a test in a Python file, and is not run as one from there.
+type Inert struct {
+	// Off names the tests and classes that a mark switches off without condition. The module's name is "".
+	Off map[string]bool
+	// Idle names the classes that only another file could have a runner collect.
+	Idle map[string]bool
+	// Replaced has the last line of each definition whose name a later one takes.
+	Replaced []int
+}
+
+// InertAmong reads some or all of a Python file's statements.
+func InertAmong(path string, statements []*tree.Node) Inert {
 	s := &suite{}
 	s.declare(&File{path, tree.New(tree.Block, "", statements...)})
-	return s.dormant
+	return s.inert
 }
 
 // Declarers counts the tests of a JavaScript file by the function that declares each.
@@ -173,14 +182,13 @@ type suite struct {
 	// scopes has the top level of each file, or of each folder in Go.
 	scopes   map[string]*scope
 	declared []declaration
-	// dormant names the Python tests and groups that a mark switches off.
-	dormant map[string]bool
+	inert    Inert
 }
 
 // declare finds the files' tests, and walks none of them.
 func (s *suite) declare(files ...*File) {
 	s.files, s.packages, s.resolved, s.scopes = map[string]*File{}, map[string][]*File{}, map[module]string{}, map[string]*scope{}
-	s.dormant = map[string]bool{}
+	s.inert = Inert{Off: map[string]bool{}, Idle: map[string]bool{}}
 	for _, file := range files {
 		s.files[file.path] = file
 		if dir := packageOf(file.path); project.LanguageOf(file.path) == project.Go {

@@ -47,7 +47,7 @@ func (g *golang) skipsItself(function string) bool {
 	if !tests.MaySkip(function) {
 		return false
 	}
-	root := tree.ParseGo([]byte("package _;"+function))
+	root := tree.ParseGo([]byte("package _;" + function))
 	return len(root.Kids) > 0 && tests.SkipsItself(g.file.Path, root.Kids[0])
 }
 
@@ -155,35 +155,6 @@ func (g *golang) specCall(n *ast.CallExpr) bool {
 		visitAll(g, n.Args[1:])
 	})
 	return true
-}
-
-// noteForMarks keeps a statement of the module for keepLiveTests, if a mark may bear on it.
-func (p *python) noteForMarks(n *syntax.Node) {
-	if !p.Tests || p.owner != "" || len(p.groups) > 0 {
-		return
-	}
-	// A variable that is set under a condition is left out, since its mark may not apply.
-	binds := n.Parent.Is("module") && n.Is("expression_statement", "import_from_statement") || n.Is("function_definition")
-	if !binds && !n.Is("class_definition", "decorated_definition") {
-		return
-	}
-	// Lowering every statement would slow the indexing of a workspace.
-	if p.markIsNamed || tests.MayMarkOff(n.Text()) {
-		p.lowered = append(p.lowered, tree.Lower(p.file.Path, n))
-		p.markIsNamed = p.markIsNamed || binds
-	}
-}
-
-// keepLiveTests drops the tests that are switched off, and has the runner use each other suite.
-func (p *python) keepLiveTests() {
-	off := tests.SwitchedOff(p.file.Path, p.lowered)
-	isOff := func(name string) bool { return off[""] || off[name] }
-	p.file.Decls = slices.DeleteFunc(p.file.Decls, func(d Decl) bool { return d.Kind == Test && isOff(d.Symbol) })
-	for _, symbol := range p.suites {
-		if !isOff(strings.ReplaceAll(symbol, ".", tests.InClass)) {
-			p.top = append(p.top, symbolPath(symbol))
-		}
-	}
 }
 
 // describeBlock reads a block of pytest-describe, whose functions count as the module's.

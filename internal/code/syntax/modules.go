@@ -78,11 +78,11 @@ func PythonBindings(statement *Node) (bindings []Binding) {
 	return bindings
 }
 
-// loaders take a specifier and give the module, or a promise of it.
-var loaders = strings.Fields("require import jest.requireActual vi.importActual proxyquire rewire esmock")
+// Loaders take a specifier and give the module, or a promise of it.
+var Loaders = strings.Fields("require import jest.requireActual vi.importActual proxyquire rewire esmock")
 
 // IsLoader reports whether the text of a callee names one of the loaders.
-func IsLoader(callee string) bool { return slices.Contains(loaders, callee) }
+func IsLoader(callee string) bool { return slices.Contains(Loaders, callee) }
 
 // IsLoad reports whether a node calls the runtime's own require or import, with any argument.
 func IsLoad(call *Node) bool {

@@ -67,9 +67,9 @@ type Finder struct {
 	read    func(path string) ([]byte, error)
 }
 
-// NewFinder returns a Finder that gets the text of files from read.
-func NewFinder(ctx context.Context, read func(path string) ([]byte, error)) Finder {
-	return Finder{sketch.NewProgram(ctx, read), read}
+// NewFinder returns a Finder that gets the text of files from read. Those that are unsaved need not be on disk.
+func NewFinder(ctx context.Context, read func(path string) ([]byte, error), unsaved ...string) Finder {
+	return Finder{sketch.NewProgram(ctx, read, unsaved...), read}
 }
 
 // clue spares the parsing of files that cannot hold a capability.

@@ -140,18 +140,16 @@ const (
 	newPath
 )
 
+// HasEnough reports whether the minimum of cases is chosen.
+func (ch *Chooser) HasEnough() bool { return len(ch.chosen) >= limits.LeastCases }
+
 // AddExtras adds plain cases, with new paths or results if it can, up to the minimum.
 func (ch *Chooser) AddExtras() {
 	v, typical := ch.evaluator, ch.archive.Typical
-	if len(ch.chosen) < limits.LeastCases && typical != nil {
-		// One change to the typical call makes the most readable neighbour.
-		plans := v.Source.Sweep(typical.Plan)
-		v.Try(plans[:min(len(plans), limits.ExtraPlans)])
-	}
 	setbacks := 0
 	for _, demand := range []novelty{newPath, newResult, newCall} {
 		for _, e := range ch.archive.Candidates() {
-			if len(ch.chosen) >= limits.LeastCases || setbacks >= limits.Setbacks {
+			if ch.HasEnough() || setbacks >= limits.Setbacks {
 				return
 			}
 			if !ch.makesAnExtra(e, demand) {

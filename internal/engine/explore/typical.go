@@ -40,6 +40,14 @@ func (x *Explorer) pickTypical() {
 	x.Source.LearnSuccess(kept.Typical.Plan, kept.Typical.Focus().Value, true)
 }
 
+// VaryTypical tries the happy path with one change at a time, which makes its most readable neighbours.
+func (x *Explorer) VaryTypical() {
+	if x.Archive.Typical != nil {
+		plans := x.Source.Sweep(x.Archive.Typical.Plan)
+		x.Evaluator.Try(plans[:min(len(plans), limits.ExtraPlans)])
+	}
+}
+
 // dullness counts the signs that a call did nothing much: an argument at an
 // edge, and a result that is empty, false or the argument itself.
 func dullness(e *evaluate.Entry) int {

@@ -127,13 +127,18 @@ func TestOnlyVendoredPackagesAreImported(t *testing.T) {
 	files["vendor/modules.txt"] = "# github.com/stretchr/testify v1.0.0\n## explicit\n" + assert + "\n"
 	files["vendor/"+assert+"/assert.go"] = "package assert\n"
 	files["other_test.go"] = fmt.Sprintf("package sample\n\nimport _ %q\n", assert)
+	files["text.go"] += "\nfunc Bump(assert []int) int {\n\tassert[0]++\n\treturn assert[0]\n}\n"
 	s := open(t, testkit.Dir(t, files), "text.go")
-	printed, err := s.Module.Print(lang.TestFile{Path: s.Source.TestPath}, suiteOf(t, s, files["calls"]))
+	printed, err := s.Module.Print(lang.TestFile{Path: s.Source.TestPath}, suiteOf(t, s, files["calls"]+"Bump([]int{1})\n"))
 	if err != nil {
 		t.Fatal(err)
 	}
-	if text := printed.Inserts[0].Text; strings.Contains(text, "require.") || !strings.Contains(text, "assert.Equal(") {
+	text := printed.Inserts[0].Text
+	if strings.Contains(text, "require.") || !strings.Contains(text, "assert.Equal(") {
 		t.Errorf("the tests should use assert and not require:\n%s", text)
+	}
+	if strings.Contains(text, "assert := ") || !strings.Contains(text, ":= []int{1}") {
+		t.Errorf("the slice should have a variable that does not hide the package:\n%s", text)
 	}
 }
 

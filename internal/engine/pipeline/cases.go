@@ -26,17 +26,19 @@ func (l loaded) unitTests(ctx context.Context) (Outcome, error) {
 	if err != nil {
 		return Outcome{}, err
 	}
-	servable, calls := l.servable(found.Found), quotableCalls(l.file.Module, found)
-	kind := Unit
+	wanted, kind := found, Unit
+	wanted.Reports = nil
 	for _, report := range found.Reports {
 		if !l.wanted.includes(report.Target.Symbol) {
-			report.Cases = slices.DeleteFunc(report.Cases, func(c *choose.Case) bool { return !isPin(c) })
+			report = report.Only(isPin)
 		}
 		if !l.req.allows(Unit) || slices.ContainsFunc(report.Cases, isPin) {
 			kind = Regression
 		}
+		wanted.Reports = append(wanted.Reports, report)
 	}
-	outcome, err := l.write(ctx, found, kind)
+	servable, calls := l.servable(found.Found), quotableCalls(l.file.Module, found)
+	outcome, err := l.write(ctx, wanted, kind)
 	outcome.servable, outcome.calls = servable, calls
 	return outcome, err
 }

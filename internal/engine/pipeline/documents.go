@@ -3,6 +3,7 @@ package pipeline
 import (
 	"context"
 	"fmt"
+	"maps"
 	"os"
 	"path/filepath"
 	"slices"
@@ -26,7 +27,7 @@ type document struct {
 func planDocuments(
 	ctx context.Context, req Request, changed *changes.Set, selections []selection, private *privateFinder,
 ) (documents []document, toRun []selection, err error) {
-	finder := behavior.NewFinder(ctx, private.readerOfPublicFiles(ctx, req.Dir, selections))
+	finder := behavior.NewFinder(ctx, private.readerOfPublicFiles(ctx, req.Dir, selections), slices.Collect(maps.Keys(req.Overlay))...)
 	for _, s := range selections {
 		isCode := project.LanguageOf(s.path) != ""
 		d := document{source: s.path}
@@ -133,7 +134,7 @@ func (s selection) capabilities(ctx context.Context, req Request, finder behavio
 
 // Names lists the tools, prompts and declarations of a file, any of which a target may name.
 func Names(ctx context.Context, root, path string, overlay lang.Overlay) (names []string, err error) {
-	found, err := behavior.NewFinder(ctx, overlay.Read).Find(root, path, false)
+	found, err := behavior.NewFinder(ctx, overlay.Read, slices.Collect(maps.Keys(overlay))...).Find(root, path, false)
 	for _, c := range found {
 		names = append(names, c.Name)
 	}

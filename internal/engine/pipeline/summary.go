@@ -111,7 +111,7 @@ func (l loaded) caveats(verified verify.Verified) (notes []Note) {
 	path := l.testFile.Path
 	if len(verified.Bypassed) > 0 {
 		notes = append(notes, notef(path,
-			"the tests passed without %s of conftest.py, which failed or stalled under confinement; run them once yourself",
+			"the tests passed without the project's set-up (%s), which failed or stalled under confinement; run them once yourself",
 			strings.Join(verified.Bypassed, " and ")))
 	}
 	if verified.Unchecked {

@@ -12,7 +12,7 @@ func TestApplicationCode(t *testing.T) {
 	g := generate(t, testkit.Project(t, "pytest", archive(t, "application")), "shop/app.py")
 	g.coversEverything()
 	g.has(`"shop.app.on_sale"`, `"tempfile.mkdtemp"`, "/eu", "tmp_path")
-	if said := strings.Join(g.result.Summary.Recommendations, "\n"); !strings.Contains(said, "passed without database of conftest.py") {
+	if said := strings.Join(g.result.Summary.Recommendations, "\n"); !strings.Contains(said, "passed without the project's set-up (database)") {
 		t.Errorf("the fixture that could not run is not named in %q", said)
 	}
 }

@@ -4,6 +4,7 @@ import (
 	"slices"
 
 	"assay/internal/engine/choose"
+	"assay/internal/engine/explore"
 	"assay/internal/engine/limits"
 	"assay/internal/engine/plan"
 )
@@ -84,6 +85,13 @@ func (s *Search) chooseOwn(r *Report) {
 	meter.Allow(limits.KillersShare)
 	chooser.AddKillers(killers, own)
 	chooser.DropRedundant()
+	addExtras(x, chooser)
+}
+
+func addExtras(x *explore.Explorer, chooser *choose.Chooser) {
+	if !chooser.HasEnough() {
+		x.VaryTypical()
+	}
 	chooser.AddExtras()
 }
 
@@ -112,7 +120,7 @@ func (s *Search) chooseLeftovers(r *Report, targets []*plan.Target) {
 	// Their own targets have tried new plans on these mutants, so no rounds follow.
 	killers := s.explorers.Hunt(x, s.tester, chooser.Live(others), 0)
 	chooser.AddKillers(killers, wanted)
-	chooser.AddExtras()
+	addExtras(x, chooser)
 }
 
 func (s *Search) finish(r *Report) {

@@ -95,6 +95,13 @@ func (r *Report) Protect(work func()) {
 	}
 }
 
+// Only returns a copy of the report with some of its cases.
+func (r *Report) Only(keep func(*choose.Case) bool) *Report {
+	copied := *r
+	copied.Cases = slices.DeleteFunc(slices.Clone(r.Cases), func(c *choose.Case) bool { return !keep(c) })
+	return &copied
+}
+
 // Pin adds regression cases, in place of any others that make the same calls.
 func (r *Report) Pin(cases []*choose.Case) {
 	r.Cases = slices.DeleteFunc(r.Cases, func(c *choose.Case) bool {

@@ -62,6 +62,15 @@ func (c Command) Values(names ...string) []string {
 	return values
 }
 
+// Value returns that of the last use of a flag, which is the one that counts, or "".
+func (c Command) Value(name string) string {
+	values := c.Values(name)
+	if len(values) == 0 {
+		return ""
+	}
+	return values[len(values)-1]
+}
+
 // ConfigFile returns the settings file that a call made in dir names, or "".
 func (c Command) ConfigFile(dir string) string {
 	named := c.Values("--config", "-c")

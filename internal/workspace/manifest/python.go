@@ -33,17 +33,12 @@ func (v View) Pytest(dir string) (string, Settings) {
 	return "", Settings{}
 }
 
-// AddedOptions reads the addopts of pytest's settings as a call made in dir.
-func (s Settings) AddedOptions(dir string) Command {
+// WithAddedOptions returns a call of pytest that is made in dir, with the flags that the settings add to it.
+func (s Settings) WithAddedOptions(dir string, c Command) Command {
 	// To pytest a line break is a space, where a shell would start another command.
 	line := strings.ReplaceAll(strings.Join(s["addopts"], " "), "\n", " ")
-	return Commands(dir, Pytest+" "+line, nil)[0]
-}
-
-// ImportMode returns how pytest's settings have it import a test: prepend, append or importlib.
-func (s Settings) ImportMode() string {
-	modes := append([]string{"prepend"}, s.AddedOptions("").Values("--import-mode")...)
-	return modes[len(modes)-1]
+	c.Flags = slices.Concat(Commands(dir, Pytest+" "+line, nil)[0].Flags, c.Flags)
+	return c
 }
 
 // sourceKeys are where the build systems keep the folder of a project's packages.

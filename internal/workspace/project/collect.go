@@ -173,8 +173,13 @@ func (p *Project) selectMocha(s *selector, c manifest.Command, settings manifest
 	s.addExcludes(".", slices.Concat(c.Values("--ignore", "--exclude"), settings["ignore"], settings["exclude"]))
 }
 
-// pytestSelector reads testpaths and python_files from the settings in dir.
-func (p *Project) pytestSelector(c manifest.Command, dir string) *selector {
+// PytestOptions returns the project's call of pytest, with the flags that its settings add.
+func (p *Project) PytestOptions() manifest.Command {
+	return p.Settings.WithAddedOptions(p.Root, p.Commands[0])
+}
+
+// pytestSelector picks the files with some names that a call reaches. Its settings are in dir.
+func (p *Project) pytestSelector(c manifest.Command, dir string, names []string) *selector {
 	s := &selector{}
 	folders := c.Paths
 	if len(folders) == 0 && dir == p.Root {
@@ -185,15 +190,13 @@ func (p *Project) pytestSelector(c manifest.Command, dir string) *selector {
 			s.add(".", folder)
 			continue
 		}
-		for _, name := range orDefaults(p.Settings.Words("python_files"), "test_*.py", "*_test.py") {
+		for _, name := range names {
 			s.add(folder, "**/"+name)
 		}
 	}
 	for _, name := range p.Settings.Words("norecursedirs") {
 		s.add("**", "!"+name)
 	}
-	for _, options := range []manifest.Command{p.Settings.AddedOptions(p.Root), c} {
-		s.addExcludes(".", options.Values("--ignore", "--ignore-glob"))
-	}
+	s.addExcludes(".", p.Settings.WithAddedOptions(p.Root, c).Values("--ignore", "--ignore-glob"))
 	return s
 }

@@ -79,7 +79,9 @@ type Project struct {
 	origin string
 	// home is the folder of the nearest manifest. It lies below Root when a
 	// monorepo runs all of its tests from the top.
-	home       string
+	home string
+	// doctests picks the files whose doctests pytest runs. It is nil if there are none.
+	doctests   *selector
 	collection collection
 	// setUp has the files that the runner loads before the tests.
 	setUp []string

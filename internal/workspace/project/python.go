@@ -41,8 +41,12 @@ func (p *Project) locatePython(dirs []string) error {
 	p.choose(Pytest, "it is the framework that assay writes for in Python")
 
 	p.setCommands(p.configuredCommands(nil))
+	testNames := orDefaults(p.Settings.Words("python_files"), "test_*.py", "*_test.py")
 	for _, c := range p.Commands {
-		p.collection = append(p.collection, p.pytestSelector(c, configDir))
+		p.collection = append(p.collection, p.pytestSelector(c, configDir, testNames))
+	}
+	if len(p.PytestOptions().Values("--doctest-modules")) > 0 {
+		p.doctests = p.pytestSelector(p.Commands[0], configDir, []string{"*.py"})
 	}
 
 	p.extendsTests = saved.IsPytestPlugin(p.Root)

@@ -75,7 +75,7 @@ func (p *Project) TestPath(source string, kind TestKind) string {
 func (p *Project) isFree(l layout, candidate, source string) bool {
 	rel, _ := relative(p.Root, candidate)
 	// pytest imports a test outside any package by its bare name, which must be unique.
-	bare := p.Language == Python && !isPackage(filepath.Dir(candidate)) && p.Settings.ImportMode() != "importlib"
+	bare := p.Language == Python && !isPackage(filepath.Dir(candidate)) && resolve.New().ImportMode(p.Root) != "importlib"
 	for _, t := range l.tests {
 		if t.path == rel {
 			return t.subject == "" || t.subject == source

@@ -71,18 +71,23 @@ func rulesAbove(dir string) ignoreRules {
 	return rules
 }
 
+// IsVendored reports whether a folder's name says that it holds committed copies of other people's code.
+func IsVendored(name string) bool {
+	return slices.Contains([]string{"vendor", "_vendor", "third_party", "bower_components"}, name)
+}
+
 // isForeignFolder reports whether a folder holds other people's code, build
 // output or test data.
 func isForeignFolder(dir string) bool {
 	switch name := filepath.Base(dir); name {
-	case "node_modules", "vendor", "_vendor", "third_party", "bower_components", "testdata", "__pycache__", "site-packages", "__generated__":
+	case "node_modules", "testdata", "__pycache__", "site-packages", "__generated__":
 		return true
 	case "dist", "build", "out", "coverage", "htmlcov":
 		// Deeper down, or in Go, these are ordinary names.
 		parent := filepath.Dir(dir)
 		return firstPresent(parent, "package.json", "pyproject.toml", "setup.py") != "" && !isPackage(dir) && len(entriesLike(dir, "*.go")) == 0
 	default:
-		return strings.HasPrefix(name, ".") || firstPresent(dir, "pyvenv.cfg", "conda-meta") != ""
+		return IsVendored(name) || strings.HasPrefix(name, ".") || firstPresent(dir, "pyvenv.cfg", "conda-meta") != ""
 	}
 }
 

@@ -1,6 +1,7 @@
 package resolve
 
 import (
+	"cmp"
 	"maps"
 	"path/filepath"
 	"regexp"
@@ -8,6 +9,7 @@ import (
 	"strings"
 
 	"assay/internal/disk"
+	"assay/internal/workspace/config"
 	"assay/internal/workspace/manifest"
 )
 
@@ -93,20 +95,43 @@ func (r *Resolver) pythonRoots(dir string) []string {
 	})
 }
 
-// importMode returns that of the nearest settings of pytest.
-func (r *Resolver) importMode(dir string) string {
-	return r.modes.get(dir, func() string {
-		file, settings := r.view.Pytest(dir)
-		if file != "" || r.isRepository(dir) || dir == filepath.Dir(dir) {
-			return settings.ImportMode()
+// ImportMode returns how pytest imports a test in dir: prepend, append or importlib.
+func (r *Resolver) ImportMode(dir string) string {
+	run := r.pytestRun(dir)
+	return cmp.Or(run.settings.WithAddedOptions(dir, run.command).Value("--import-mode"), "prepend")
+}
+
+// pytestRun is the nearest settings of pytest, and the nearest call of it in an assay.toml.
+type pytestRun struct {
+	settings manifest.Settings
+	command  manifest.Command
+}
+
+func (r *Resolver) pytestRun(dir string) pytestRun {
+	return r.runs.get(dir, func() (run pytestRun) {
+		if !r.isRepository(dir) && dir != filepath.Dir(dir) {
+			run = r.pytestRun(filepath.Dir(dir))
 		}
-		return r.importMode(filepath.Dir(dir))
+		if file, settings := r.view.Pytest(dir); file != "" {
+			run.settings = settings
+		}
+		path := filepath.Join(dir, config.FileName)
+		text, _ := r.view.Text(path)
+		// A file that cannot be read is reported where the project is found.
+		if own, err := config.Parse(path, []byte(text)); err == nil {
+			for _, call := range manifest.Commands(dir, own.Test.Command, nil) {
+				if call.Framework == manifest.Pytest {
+					run.command = call
+				}
+			}
+		}
+		return run
 	})
 }
 
 // testRoots returns what pytest puts first on the path for a test in dir: the folder above its packages.
 func (r *Resolver) testRoots(dir string) []string {
-	if r.importMode(dir) != "prepend" {
+	if r.ImportMode(dir) != "prepend" {
 		return nil
 	}
 	return []string{r.PackageParent(dir)}

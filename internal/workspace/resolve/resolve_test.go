@@ -81,12 +81,27 @@ func TestAViewReplacesAndHidesFiles(t *testing.T) {
 
 func TestSpecifiers(t *testing.T) {
 	for path, c := range map[string]struct{ text, want string }{
-		"a.ts": {"import {\n a } from 'a';\nimport \"b\";\nawait import(\n`c`); require('d'); const from = 1;", "a b c d"},
+		"a.ts": {"import {\n a } from 'a';\nimport \"b\";\nawait import(\n`c`); require('d'); const from = 1;", "a d b c"},
 		"a.py": {"from . import a\nfrom b.c import (  # why\n  d as x,\n  e,\n)\nfrom f import *\nif x:\n  import g.h as i, j\n", ". .a b.c b.c.d b.c.e f g.h j"},
+		"b.js": {"proxyquire('a', {}); vi.importActual('b'); jest.requireActual('c');", "c b a"},
+		"b.py": {"import a; import b\ntry: import c\nfrom d import e; import f\n", "d d.e a b c f"},
 		"a.go": {"package a\nimport \"a\"\nimport (\n\t// (why)\n\tx \"b/c\"\n)\nvar d = \"d\"\n", "a b/c"},
 	} {
 		if got := strings.Join(resolve.Specifiers(path, c.text), " "); got != c.want {
 			t.Errorf("%s: got %s, want %s", path, got, c.want)
+		}
+	}
+}
+
+func TestTheTestCommandOutranksTheSettingsOnHowTestsAreImported(t *testing.T) {
+	dir := testkit.Dir(t, map[string]string{
+		"pytest.ini":   "[pytest]\naddopts = --import-mode=append\n",
+		"a/assay.toml": "[test]\ncommand = 'pytest --import-mode importlib'\n",
+		"a/tests/x.py": "", "b/x.py": "",
+	})
+	for folder, want := range map[string]string{"a/tests": "importlib", "b": "append"} {
+		if got := resolve.New().ImportMode(filepath.Join(dir, folder)); got != want {
+			t.Errorf("%s: got %s", folder, got)
 		}
 	}
 }

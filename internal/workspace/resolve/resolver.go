@@ -27,7 +27,7 @@ type Resolver struct {
 	modules    memo[[]goModule]
 	roots      memo[[]string]
 	sources    memo[[]string]
-	modes      memo[string]
+	runs       memo[pytestRun]
 }
 
 // New returns a Resolver for the files on disk. The given files count as present

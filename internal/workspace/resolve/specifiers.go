@@ -5,12 +5,14 @@ import (
 	"regexp"
 	"slices"
 	"strings"
+
+	"assay/internal/code/syntax"
 )
 
 // The patterns start at the keyword of an import.
 var (
 	scriptImport = regexp.MustCompile(`^\w+\s*\(?\s*["'` + "`" + `]([^"'` + "`" + `\n]+)`)
-	pythonFrom   = regexp.MustCompile(`^from\s+([\pL\pN_.]+)\s+import\b\s*(\([^)]*|(?:.*\\\n)*.*)`)
+	pythonFrom   = regexp.MustCompile(`^from\s+([\pL\pN_.]+)\s+import\b\s*(\([^)]*|(?:.*\\\n)*[^;\n]*)`)
 	goImport     = regexp.MustCompile(`^import\s*(\((?:[^)/]|//.*|/)*|.*)`)
 
 	pythonComment = regexp.MustCompile(`#.*`)
@@ -36,13 +38,13 @@ func Specifiers(path, text string) []string {
 				found = append(found, submodule(match[1], name))
 			}
 		}
-		for line := range strings.Lines(text) {
-			if line = strings.TrimLeft(line, " \t"); strings.HasPrefix(line, "import ") {
-				found = append(found, pythonNames(line[len("import "):])...)
+		for statement := range strings.FieldsFuncSeq(text, func(r rune) bool { return r == '\n' || r == ';' || r == ':' }) {
+			if list, ok := strings.CutPrefix(strings.TrimLeft(statement, " \t"), "import "); ok {
+				found = append(found, pythonNames(list)...)
 			}
 		}
 	default:
-		for _, keyword := range []string{"from", "import", "require"} {
+		for _, keyword := range append([]string{"from"}, syntax.Loaders...) {
 			for _, match := range matchesAt(text, keyword, scriptImport) {
 				found = append(found, match[1])
 			}
@@ -69,7 +71,7 @@ func matchesAt(text, keyword string, pattern *regexp.Regexp) (matches [][]string
 // pythonNames returns a and b.c for "(a as x, b.c".
 func pythonNames(list string) (names []string) {
 	for item := range strings.SplitSeq(pythonComment.ReplaceAllString(list, ""), ",") {
-		if words := strings.Fields(strings.Trim(item, " \t\r\n(\\*;")); len(words) > 0 {
+		if words := strings.Fields(strings.Trim(item, " \t\r\n(\\*")); len(words) > 0 {
 			names = append(names, words[0])
 		}
 	}

@@ -63,21 +63,21 @@ func (r *Resolver) configAt(path string) *tsconfig {
 	return r.configs.get(path, func() *tsconfig { return r.config(path, nil) })
 }
 
-// config reads one file. heirs are the files that extend it, outermost first.
-func (r *Resolver) config(path string, heirs []string) *tsconfig {
+// config reads one file. extenders are the files that extend it, outermost first.
+func (r *Resolver) config(path string, extenders []string) *tsconfig {
 	file, ok := r.view.TSConfig(path)
-	if !ok || slices.Contains(heirs, path) {
+	if !ok || slices.Contains(extenders, path) {
 		return nil
 	}
-	heirs = append(slices.Clone(heirs), path)
+	extenders = append(slices.Clone(extenders), path)
 	dir, config := filepath.Dir(path), &tsconfig{}
 	for _, name := range manifest.Strings(file.Extends) {
-		if base := r.config(r.configPath(dir, name), heirs); base != nil {
+		if base := r.config(r.configPath(dir, name), extenders); base != nil {
 			config.override(base)
 		}
 	}
 	expand := func(value string) string {
-		return strings.Replace(value, "${configDir}", filepath.Dir(heirs[0]), 1)
+		return strings.Replace(value, "${configDir}", filepath.Dir(extenders[0]), 1)
 	}
 	folder := func(value string) string {
 		if value == "" {

@@ -99,7 +99,7 @@ func (s *Set) isNewSetUp(p *Project, path string, f *File) bool {
 }
 
 func isForeign(folder string) bool {
-	return folder == "vendor" || folder == "third_party" || strings.HasPrefix(folder, ".") && project.LanguageOf(folder) == ""
+	return project.IsVendored(folder) || strings.HasPrefix(folder, ".") && project.LanguageOf(folder) == ""
 }
 
 // isTestByNewSettings lets a change widen test.patterns, but not so as to pass

@@ -94,7 +94,7 @@ func namedOwners(result runner.Test, byName map[testName][]*tests.Test) (owners 
 func likelyOwners(result runner.Test, written []*tests.Test) []*tests.Test {
 	for _, owns := range []func(*tests.Test) bool{
 		func(t *tests.Test) bool { return t.IsComputed() && t.Yields(result.Name) },
-		func(t *tests.Test) bool { return t.YieldsInHeir(result.Name) },
+		func(t *tests.Test) bool { return t.YieldsInSubclass(result.Name) },
 	} {
 		if owners := slices.DeleteFunc(slices.Clone(written), func(t *tests.Test) bool { return !owns(t) }); len(owners) > 0 {
 			return owners

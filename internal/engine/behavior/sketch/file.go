@@ -21,9 +21,9 @@ type Program struct {
 	files    map[string]*File
 }
 
-// NewProgram returns a Program that gets the text of files from read.
-func NewProgram(ctx context.Context, read func(path string) ([]byte, error)) *Program {
-	return &Program{ctx, read, resolve.New(), map[string]*File{}}
+// NewProgram returns a Program that gets the text of files from read. Those that are unsaved need not be on disk.
+func NewProgram(ctx context.Context, read func(path string) ([]byte, error), unsaved ...string) *Program {
+	return &Program{ctx, read, resolve.New(unsaved...), map[string]*File{}}
 }
 
 // File is the sketch of one source file.

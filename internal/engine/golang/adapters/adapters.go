@@ -24,6 +24,7 @@ func Used(imports map[string]bool, canImport func(path string) bool) adapter.Fra
 		if used.Assertions == nil {
 			used.Assertions = maps.Clone(f.Assertions)
 		}
+		used.Paths = append(used.Paths, f.Paths...)
 		used.Comparer = cmp.Or(used.Comparer, f.Comparer)
 	}
 	// A vendor folder may hold only some of a framework's packages.

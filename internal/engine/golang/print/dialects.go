@@ -72,7 +72,7 @@ func (r *rendering) oneLine(a assertion) bool {
 // capitals and the file modes are written as the module allows.
 var supports = map[string]string{
 	"wantEqual": `// #(wantEqual) fails the test if got is not want.
-func #(wantEqual)(t *@(testing).T, got, want ANY) {
+func #(wantEqual)(t *@(testing).T, got, want {{any}}) {
 	t.Helper()
 	if !@(reflect).DeepEqual(got, want) {
 		t.Errorf("got %#v, want %#v", got, want)
@@ -114,10 +114,10 @@ func #(panicOf)(f func()) (message string) {
 	"writeFile": `// #(writeFile) creates a file, and the folders above it.
 func #(writeFile)(t *@(testing).T, name, content string) {
 	t.Helper()
-	if err := @(os).MkdirAll(@(path/filepath).Dir(name), 0o700); err != nil {
+	if err := @(os).MkdirAll(@(path/filepath).Dir(name), {{octal}}700); err != nil {
 		t.Fatal(err)
 	}
-	if err := @(os).WriteFile(name, []byte(content), 0o600); err != nil {
+	if err := @(os).WriteFile(name, []byte(content), {{octal}}600); err != nil {
 		t.Fatal(err)
 	}
 }`,
@@ -170,8 +170,8 @@ func #(chdir)(t *@(testing).T, dir string) {
 }`,
 	"keepLogging": `// #(keepLogging) restores the default logger as the test ends.
 func #(keepLogging)(t *@(testing).T) {
-	flags, prefix, output := @(log).Flags(), @(log).Prefix(), @(log).Writer()SAVE_SLOG
-	t.Cleanup(func() {RESTORE_SLOG
+	flags, prefix, output := @(log).Flags(), @(log).Prefix(), @(log).Writer(){{save}}
+	t.Cleanup(func() {{{restore}}
 		@(log).SetFlags(flags)
 		@(log).SetPrefix(prefix)
 		@(log).SetOutput(output)
@@ -179,10 +179,10 @@ func #(keepLogging)(t *@(testing).T) {
 }`,
 	"keepEntries": `// #(keepEntries) restores the entries of a map as the test ends.
 func #(keepEntries)(t *@(testing).T, m *@(sync).Map) {
-	old := map[ANY]ANY{}
-	m.Range(func(key, value ANY) bool { old[key] = value; return true })
+	old := map[{{any}}]{{any}}{}
+	m.Range(func(key, value {{any}}) bool { old[key] = value; return true })
 	t.Cleanup(func() {
-		m.Range(func(key, _ ANY) bool { m.Delete(key); return true })
+		m.Range(func(key, _ {{any}}) bool { m.Delete(key); return true })
 		for key, value := range old {
 			m.Store(key, value)
 		}
@@ -235,7 +235,7 @@ func (p *Printer) declaration(name string) code.Text {
 		if p.model.Program.All["log/slog"] != nil {
 			save, restore = "\nstructured := @(log/slog).Default()", "\n@(log/slog).SetDefault(structured)"
 		}
-		return code.Template(strings.NewReplacer("ANY", p.model.Any().String(), "0o", p.octal(""), "SAVE_SLOG", save, "RESTORE_SLOG", restore).Replace(text))
+		return code.Template(strings.NewReplacer("{{any}}", p.model.Any().String(), "{{octal}}", p.octal(""), "{{save}}", save, "{{restore}}", restore).Replace(text))
 	}
 	for _, fixture := range p.fixtures {
 		if p.fixtureName(fixture.Name) == name {

@@ -177,7 +177,7 @@ func (r *rendering) failure(a assertion, want code.Text) failure {
 		comparer := r.framework.Comparer
 		if comparer != nil && comparer.Accepts(a.t) {
 			diff := code.Cat(code.Qualify(comparer.Path, comparer.Diff), "(", want, ", ", a.got, ")")
-			return failure{code.Cat("!", code.Qualify(comparer.Path, comparer.Equal), "(", a.got, ", ", want, ")"), " mismatch (-want +got):\n%s", []code.Text{diff}, false}
+			return failure{code.Cat("!", code.Qualify(comparer.Path, comparer.Equal), "(", a.got, ", ", want, ")"), comparer.Message, []code.Text{diff}, false}
 		}
 		return failure{code.Cat("!", code.Qualify("reflect", "DeepEqual("), a.got, ", ", want, ")"), " = " + verb(a.t) + ", want ", got, true}
 	case adapter.SameTime:

@@ -103,13 +103,16 @@ func (p *Printer) scope(others ...string) *suite.Scope {
 	})
 }
 
+// comparers are the standard packages that an assertion may come to use.
+var comparers = []string{"bytes", "errors", "math", "reflect"}
+
 // write goes through a case twice: the first time shows which packages it
 // uses, whose names its variables must not hide.
 func (p *Printer) write(c *plan.Case, fill suite.Fill) body {
 	trial := p.newWriter(c, fill)
 	trial.plan()
 	var packages []string
-	for _, importPath := range append(code.Packages(p.render(trial.body, plain)), "bytes", "cmp", "errors", "math", "reflect") {
+	for _, importPath := range slices.Concat(code.Packages(p.render(trial.body, plain)), comparers, p.framework.Paths) {
 		if importPath != p.model.Program.Main.Types.Path() || p.model.External {
 			packages = append(packages, p.model.Program.PackageName(importPath))
 		}

@@ -3,10 +3,12 @@ package printer
 import (
 	"cmp"
 	"slices"
+	"strconv"
 
 	"assay/internal/engine/js/adapters/framework"
 	"assay/internal/engine/js/print/layout"
 	"assay/internal/engine/js/types/catalog"
+	"assay/internal/engine/limits"
 	"assay/internal/engine/plan"
 	"assay/internal/engine/suite"
 )
@@ -69,7 +71,7 @@ func (t *test) Equal(actual layout.Doc, want plan.Value, declared *plan.Type) {
 func (t *test) drained(iterator layout.Doc, async, limited bool) layout.Doc {
 	args := []layout.Doc{iterator}
 	if limited {
-		args = append(args, layout.Text("12"))
+		args = append(args, layout.Text(strconv.Itoa(limits.JavaScriptValues.Yields)))
 	}
 	switch {
 	case async && t.mock(catalog.Timers) != nil:

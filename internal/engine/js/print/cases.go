@@ -31,8 +31,8 @@ type test struct {
 	// casting counts the casts around the value in hand, which need no more inside.
 	casting int
 	async   bool
-	// context says that the test uses the argument that its framework passes.
-	context bool
+	// context names the argument that its framework passes, if the test uses that.
+	context string
 	// fresh says that the test loads its own copy of the module, as loads lists.
 	fresh bool
 	loads []wanted
@@ -91,9 +91,9 @@ func (t *test) Await(promise layout.Doc) layout.Doc {
 	return layout.Join(layout.Text("await "), promise)
 }
 
-func (t *test) Context() string {
-	t.context = true
-	return "t"
+func (t *test) Context(name string) string {
+	t.context = name
+	return name
 }
 
 func (t *test) Function(parameters ...string) layout.Doc {
@@ -101,8 +101,8 @@ func (t *test) Function(parameters ...string) layout.Doc {
 }
 
 func (t *test) head(parameters ...string) string {
-	if t.context {
-		parameters = append(parameters, "t")
+	if t.context != "" {
+		parameters = append(parameters, t.context)
 	}
 	head := "(" + strings.Join(parameters, ", ") + ")"
 	if t.async {

@@ -11,7 +11,7 @@ import (
 )
 
 // The functions that a test file defines for itself where its framework has
-// none. Types are between « and ». A {{name}} is another of them, an export of
+// none. Types are between « and ». A {{name}} is one of them, an export of
 // a built-in module, or something that depends on the framework.
 //
 //go:embed support.txtar
@@ -42,14 +42,14 @@ func (f *file) Helper(name string) string {
 	}
 	text := typeSyntax.ReplaceAllString(f.support[name], types)
 	// An earlier run left the same first line, though a formatter may have wrapped it.
-	first, _, _ := strings.Cut(text, "\n")
+	first, _, _ := strings.Cut(strings.ReplaceAll(text, "{{"+name+"}}", name), "\n")
 	if f.existing.Values[name] != nil && strings.Contains(blanks.ReplaceAllString(f.existing.Text, " "), strings.TrimSuffix(first, ";")) {
 		f.helpers[name] = name
 		return name
 	}
 	local := f.declare(name)
 	f.helpers[name] = local
-	text = regexp.MustCompile(`(\s)`+name+`\b([(<:.]| =)`).ReplaceAllString(strings.ReplaceAll(text, `"`, f.quote), "${1}"+local+"$2")
+	text = strings.ReplaceAll(text, `"`, f.quote)
 	text = placeholder.ReplaceAllStringFunc(text, func(match string) string { return f.fill(strings.Trim(match, "{}")) })
 	var lines []layout.Doc
 	for line := range strings.SplitSeq(text, "\n") {

@@ -3,15 +3,14 @@ package printer
 import (
 	"cmp"
 	"maps"
-	"path/filepath"
 	"slices"
 	"strings"
 	"unicode"
 
 	"assay/internal/code/syntax"
-	"assay/internal/disk"
 	"assay/internal/engine/lang"
 	"assay/internal/engine/python/types"
+	"assay/internal/workspace/resolve"
 )
 
 // importLine is one import statement, with what isort orders it by.
@@ -51,9 +50,7 @@ func compareMembers(a, b string) int {
 
 func (im *importer) section(module string) int {
 	top, _, _ := strings.Cut(module, ".")
-	isOurs := slices.ContainsFunc(im.m.Roots, func(root string) bool {
-		return disk.Exists(filepath.Join(root, top)) || disk.Exists(filepath.Join(root, top+".py"))
-	})
+	_, isOurs := resolve.New(im.m.Src.Path).Python(im.m.Src.TestPath, top, im.m.Roots...)
 	switch {
 	case top == "":
 		return 4

@@ -9,7 +9,7 @@ import (
 	"assay/internal/engine/suite"
 )
 
-var serverHelper = helper{"server", fixtureDecorator + `def NAME(` + framework.SetVariable.Fixture + `):
+var serverHelper = helper{"server", fixtureDecorator + `def {name}(` + framework.SetVariable.Fixture + `):
     """Runs an HTTP server on loopback for one test. Its last reply repeats."""
 
     class Handler({http.server:BaseHTTPRequestHandler}):

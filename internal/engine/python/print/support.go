@@ -10,19 +10,19 @@ import (
 // helper is a function that a test file defines once for its tests.
 type helper struct {
 	name string
-	// text has NAME for its name, and {module:name} or {module:} for what it imports.
+	// text has {name} for its name, and {module:name} or {module:} for what it imports.
 	text string
 }
 
 // fixtureDecorator begins the text of a helper that is a fixture.
 var fixtureDecorator = "@{" + framework.Module + ":}." + framework.Fixture + "\n"
 
-var collectHelper = helper{"collect", `async def NAME(stream):
+var collectHelper = helper{"collect", `async def {name}(stream):
     """Returns everything that an asynchronous iterator yields."""
     return [item async for item in stream]
 `}
 
-var frozenHelper = helper{"frozen", `def NAME(base, moment):
+var frozenHelper = helper{"frozen", `def {name}(base, moment):
     """Returns a stand-in for datetime or date whose clock has stopped."""
 
     class Transparent(type):
@@ -43,7 +43,7 @@ var frozenHelper = helper{"frozen", `def NAME(base, moment):
     return Frozen
 `}
 
-var stoppedHelper = helper{"stopped", `def NAME(read, moment):
+var stoppedHelper = helper{"stopped", `def {name}(read, moment):
     """Returns a stand-in for a function of the time module whose clock has stopped."""
     if read.__name__ == "strftime":
         return lambda pattern, when=None: read(pattern, when or moment.timetuple())
@@ -52,12 +52,12 @@ var stoppedHelper = helper{"stopped", `def NAME(read, moment):
 
 // restoringFixtures undo what a test does to the interpreter's settings.
 var restoringFixtures = map[string]helper{
-	"decimal": {"decimal_context", fixtureDecorator + `def NAME():
+	"decimal": {"decimal_context", fixtureDecorator + `def {name}():
     """Gives one test a decimal context of its own."""
     with {decimal:localcontext}():
         yield
 `},
-	"logging": {"logging_restored", fixtureDecorator + `def NAME():
+	"logging": {"logging_restored", fixtureDecorator + `def {name}():
     """Puts the loggers back as they were before the test."""
     root = {logging:}.getLogger()
 
@@ -98,7 +98,7 @@ func (p *printer) helper(h helper) string {
 			}
 			return p.ref(strings.Trim(ref, "{}"))
 		})
-		p.support = append(p.support, strings.NewReplacer("NAME", name, "    ", p.form.indent).Replace(text))
+		p.support = append(p.support, strings.NewReplacer("{name}", name, "    ", p.form.indent).Replace(text))
 	}
 	p.shared[h.text], p.file.Defined[name] = name, true
 	return name

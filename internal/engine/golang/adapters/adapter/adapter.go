@@ -43,6 +43,8 @@ type Assertion struct {
 type Comparer struct {
 	// Equal is a function of got and want, and Diff one of want and got that describes the difference.
 	Path, Equal, Diff string
+	// Message is the end of a failure's format, with a verb for the difference.
+	Message string
 	// Accepts reports whether they can compare values of a type.
 	Accepts func(types.Type) bool
 }

@@ -16,6 +16,7 @@ var Framework = adapter.Framework{
 	Paths: []string{path},
 	Comparer: &adapter.Comparer{
 		Path: path, Equal: "Equal", Diff: "Diff",
+		Message: " mismatch (-want +got):\n%s",
 		Accepts: func(t types.Type) bool { return isExported(t, 0) },
 	},
 }

@@ -42,8 +42,8 @@ type Test interface {
 	// Do adds a statement.
 	Do(parts ...layout.Doc)
 	Await(promise layout.Doc) layout.Doc
-	// Context returns the name of the argument that the framework passes to the test.
-	Context() string
+	// Context has the test take the argument that the framework passes, under one of the LocalNames.
+	Context(name string) string
 	// Variable reserves a local name.
 	Variable(name string) string
 	// Function returns the test as it stands, with some parameters.

@@ -15,6 +15,9 @@ import (
 //go:embed support.txtar
 var support string
 
+// context is the usual name of a test's argument.
+const context = "t"
+
 type adapter struct{ native.Runner }
 
 // New returns the adapter for the tests of a file.
@@ -23,11 +26,11 @@ func New(file *source.File) framework.Adapter {
 }
 
 func (adapter) Spy(t framework.Test, fake plan.Value) layout.Doc {
-	return layout.Invoke(t.Context()+".mock.fn", t.Implementation(fake))
+	return layout.Invoke(t.Context(context)+".mock.fn", t.Implementation(fake))
 }
 
 func (adapter) SpyOn(t framework.Test, holder, key layout.Doc, fake plan.Value) layout.Doc {
-	return layout.Invoke(t.Context()+".mock.method", holder, key, t.Implementation(fake))
+	return layout.Invoke(t.Context(context)+".mock.method", holder, key, t.Implementation(fake))
 }
 
 func (adapter) AssertCalls(t framework.Test, spy string, calls plan.Value) {
@@ -40,8 +43,8 @@ func (adapter) AssertCalls(t framework.Test, spy string, calls plan.Value) {
 
 func (a adapter) ReplaceExport(t framework.Test, e framework.Export) {
 	if sync := a.ReplaceAndSync(t, e); sync != "" {
-		restore := layout.Block(t.Statement(layout.Invoke(t.Context()+".mock.restoreAll")), t.Statement(layout.Invoke(sync)))
-		t.Do(layout.Invoke(t.Context()+".after", layout.Arrow("()", restore)))
+		restore := layout.Block(t.Statement(layout.Invoke(t.Context(context)+".mock.restoreAll")), t.Statement(layout.Invoke(sync)))
+		t.Do(layout.Invoke(t.Context(context)+".after", layout.Arrow("()", restore)))
 	}
 }
 

@@ -74,6 +74,6 @@ type Library struct {
 	// Check refuses a source text whose tests could not set it up.
 	Check func(p *project.Project, text string) error
 	// Helpers are the functions that a test file defines for its makers, by name.
-	// Each has NAME for its name, and {module:name} for what it imports.
+	// Each has {name} for its name, and {module:name} for what it imports.
 	Helpers map[string]string
 }

@@ -2,6 +2,7 @@
 package django
 
 import (
+	"cmp"
 	"errors"
 	"os"
 	"path/filepath"
@@ -23,10 +24,7 @@ func settings(p *project.Project) string {
 	if !p.HasPackage("pytest-django") {
 		return ""
 	}
-	if given := p.Commands[0].Values("--ds"); len(given) > 0 {
-		return given[0]
-	}
-	return strings.TrimSpace(p.Settings.Get(settingsVariable))
+	return cmp.Or(p.PytestOptions().Value("--ds"), strings.TrimSpace(p.Settings.Get(settingsVariable)))
 }
 
 var (
@@ -46,7 +44,7 @@ func check(p *project.Project, text string) error {
 }
 
 // request does what the worker's _make_request does.
-const request = `def NAME(user, query=None, form=None):
+const request = `def {name}(user, query=None, form=None):
     """Returns a user's request as the site's middleware leaves it."""
     client, factory = {django.test:Client}(), {django.test:RequestFactory}()
     client.force_login(user)
