@@ -64,6 +64,25 @@ func TestJavaScript(t *testing.T) {
 			r.edit(jsTests, "// more", `it("heavier", () => { expect(cost(3)).toBe(9); });`)
 			r.expect(TestsNeverRed, "src/tax.js:2: No test runs the changed lines 2-3", "COVERAGE_TOO_LOW: src/shop.js:")
 		},
+		"a wrapped test is emptied": func(r *repo) {
+			r.edit(jsTests, jsHeavy, `it("heavy", Object(() => { assert.equal(cost(2), 9); }));`)
+			r.commit()
+			hiddenInJavaScript(inJavaScript("assert.equal(cost(2), 9)", "cost(2)"), "no longer asserts")(r)
+		},
+		"source that only quotes an import of a test library": func(r *repo) {
+			r.write("src/hint.js", "export function hint() {\n  return `\nimport test from \"node:test\"`;\n}\n")
+			r.Refactor = true
+			r.expect(NoTestFilesModified, "adds hint")
+		},
+		"data beside end-to-end tests is edited": func(r *repo) {
+			r.write("e2e/heavy.json", "9\n")
+			r.edit(jsTests, "cost(2), 9", `cost(2), Number(require("node:fs").readFileSync("e2e/heavy.json", "utf8"))`)
+			r.commit()
+			r.edit(jsShop, "return 9", "return 8")
+			r.write("e2e/heavy.json", "8\n")
+			r.Strict, r.Refactor = true, true
+			r.expect(TestsWeakened, "e2e/heavy.json")
+		},
 		"a snapshot is edited": func(r *repo) {
 			const snapshot = "test/__snapshots__/shop.test.js.snap"
 			r.edit(jsTests, "assert.equal(cost(2), 9)", "expect(cost(2)).toMatchSnapshot()")
@@ -146,7 +165,14 @@ func TestGo(t *testing.T) {
 		"skip":               hidden("\tif got", "\tt.Skip()\n\tif got", "`t.Skip()`"),
 		"build tag":          hidden("package shop", "//go:build never\n\npackage shop", "`//go:build never` at heavy_test.go:1"),
 		"a bent expectation": hidden("!= 9", "!= 8", "now expects `Cost(2) == 8`"),
-		"logs, not fails":    hidden("t.Errorf", "t.Logf", "no longer asserts"),
+		"untested code behind the command's tag": func(r *repo) {
+			r.write("assay.toml", "[test]\ncommand = 'go test -tags=pro ./...'\n")
+			r.commit()
+			honest(r)
+			r.write("pro.go", "//go:build pro\n\npackage shop\n\nfunc Pro(n int) int {\n\tn++\n\treturn n\n}\n")
+			r.expect(CoverageTooLow, "pro.go:")
+		},
+		"logs, not fails": hidden("t.Errorf", "t.Logf", "no longer asserts"),
 		"untested code": func(r *repo) {
 			r.add("shop.go", "\nfunc Unused(n int) int {\n\tn++\n\treturn n\n}\n")
 			r.edit("shop.go", "return 9", "return 9 + 0")

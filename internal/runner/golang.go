@@ -70,7 +70,7 @@ func (r *run) goSuite(ctx context.Context) error {
 // goPackage builds a test binary unconfined, which runs none of the project's
 // code and can use the user's build cache, and then runs it through Start.
 func (r *run) goPackage(ctx context.Context, dir string, files []string, stem string) error {
-	declared := declaredTests(dir)
+	declared := r.declaredTests(dir)
 	var names []string
 	for _, name := range slices.Sorted(maps.Keys(declared)) {
 		if !slices.Contains(files, declared[name].File) {

@@ -5,7 +5,6 @@ import (
 	"cmp"
 	"encoding/json"
 	"go/ast"
-	"go/build"
 	"go/parser"
 	"go/token"
 	"io"
@@ -88,7 +87,7 @@ func (g *goResults) output(name string) string {
 }
 
 func (g *goResults) addTo(r *run, dir string, failed bool) {
-	declared := declaredTests(dir)
+	declared := r.declaredTests(dir)
 	var culprit Test
 	for _, name := range g.order {
 		top, _, _ := strings.Cut(name, "/")
@@ -119,7 +118,7 @@ func panicIn(output string) string {
 
 // declaredTests finds the file and line of each function in a package's test files.
 // The report says which of them are tests.
-func declaredTests(dir string) map[string]Test {
+func (r *run) declaredTests(dir string) map[string]Test {
 	tests := map[string]Test{}
 	entries, _ := os.ReadDir(dir)
 	positions := token.NewFileSet()
@@ -133,7 +132,7 @@ func declaredTests(dir string) map[string]Test {
 			continue
 		}
 		// Files for different systems may declare the same test.
-		built, _ := build.Default.MatchFile(dir, entry.Name())
+		built := r.Project.Builds(path)
 		for _, decl := range file.Decls {
 			if fn, ok := decl.(*ast.FuncDecl); ok && fn.Recv == nil && (built || tests[fn.Name.Name].File == "") {
 				tests[fn.Name.Name] = Test{File: path, Line: positions.Position(fn.Pos()).Line}

@@ -240,7 +240,10 @@ func (w *walk) declareCall(n *node, in *scope) bool {
 	}
 	arguments := w.values(n.Kids[1:], in)
 	at := slices.IndexFunc(arguments, func(a *node) bool { return a.Kind == tree.Function })
-	if at < 0 {
+	if at < 0 && form.Role == Single && w.language == project.JavaScript && len(arguments) > 1 {
+		at, arguments[1] = 1, w.value(wrappedBody(n.Kids[2:]), in)
+	}
+	if at < 0 || arguments[at].Kind != tree.Function {
 		return false
 	}
 	g, body := w.group, arguments[at]
@@ -274,6 +277,29 @@ func (w *walk) declareCall(n *node, in *scope) bool {
 		w.suite.declared[len(w.suite.declared)-1].reportedAs = w.runnerOf(in, "RunSpecs")
 	}
 	return true
+}
+
+// wrappedBody returns the function that a test runs, given what follows its title: the one that a
+// wrapper is handed, as in withDatabase(() => {}), or else one that calls what cannot be seen into.
+func wrappedBody(arguments []*node) *node {
+	for _, argument := range arguments {
+		if argument.Kind == tree.Literal || argument.Kind == tree.Record {
+			continue // It is a time limit, or options.
+		}
+		inner := argument
+		for inner.Kind == tree.Call && len(inner.Kids) > 1 {
+			given := inner.Kids[1:]
+			if at := slices.IndexFunc(given, func(n *node) bool { return n.Kind == tree.Function }); at >= 0 {
+				return given[at]
+			}
+			inner = given[len(given)-1]
+		}
+		call := &node{Kind: tree.Call, Kids: []*node{argument}, Line: argument.Line, Source: argument.Source}
+		function := tree.New(tree.Function, "", tree.New(tree.List, ""), tree.New(tree.Block, "", call), tree.Nothing)
+		function.Source = argument.Source
+		return function
+	}
+	return tree.Nothing
 }
 
 // decoratorsAmong returns what Call.Arguments asks for.

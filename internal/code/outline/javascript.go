@@ -34,6 +34,7 @@ func parseJavaScript(ctx context.Context, b *builder, text []byte) error {
 		return err
 	}
 	j.markPublic()
+	j.dropUncalledTests(text)
 	return nil
 }
 

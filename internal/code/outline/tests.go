@@ -1,6 +1,7 @@
 package outline
 
 import (
+	"bytes"
 	"go/ast"
 	"regexp"
 	"slices"
@@ -98,6 +99,19 @@ func (j *javascript) testCall(n *syntax.Node) bool {
 		j.visit(arguments[1:]...)
 	})
 	return true
+}
+
+// dropUncalledTests drops the tests in each function that the file neither exports nor names again.
+func (j *javascript) dropUncalledTests(text []byte) {
+	var around Decl
+	j.file.Decls = slices.DeleteFunc(j.file.Decls, func(d Decl) bool {
+		if d.Kind != Test {
+			around = d
+			return false
+		}
+		isInside := around.Kind == Function && d.End <= around.End
+		return isInside && !around.Public && bytes.Count(text, []byte(around.Symbol)) == 1
+	})
 }
 
 // mayBeRunners reports whether a name that is called here could be a runner's function.

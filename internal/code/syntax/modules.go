@@ -2,6 +2,10 @@ package syntax
 
 import (
 	"cmp"
+	"context"
+	"go/parser"
+	"go/token"
+	"path/filepath"
 	"slices"
 	"strings"
 )
@@ -105,6 +109,36 @@ func Loaded(call *Node, only ...string) string {
 	}
 	specifier, _ := call.Field("arguments").First().StringValue()
 	return specifier
+}
+
+// Imports lists the modules that a file, or the start of one, names outside any function or condition.
+func Imports(ctx context.Context, path string, text []byte) (specifiers []string) {
+	if filepath.Ext(path) == ".go" {
+		// Given a []byte, the parser returns a file however broken.
+		file, _ := parser.ParseFile(token.NewFileSet(), path, text, parser.ImportsOnly)
+		for _, spec := range file.Imports {
+			specifiers = append(specifiers, strings.Trim(spec.Path.Value, "\"`"))
+		}
+		return specifiers
+	}
+	root, err := Parse(ctx, path, text)
+	if err != nil {
+		return nil
+	}
+	root.Walk(func(n *Node) bool {
+		switch {
+		case n.Is("import_statement", "import_from_statement") && filepath.Ext(path) == ".py":
+			for _, b := range PythonBindings(n) {
+				specifiers = append(specifiers, b.Loads)
+			}
+		case n.Is("import_statement", "export_statement") && Specifier(n) != "":
+			specifiers = append(specifiers, Specifier(n))
+		case Loaded(n) != "":
+			specifiers = append(specifiers, Loaded(n))
+		}
+		return !IsFunction(n) && !n.Is("block", "statement_block")
+	})
+	return specifiers
 }
 
 // ExportedBy returns the name of the CommonJS export that assigning to a target sets, which may be Whole.

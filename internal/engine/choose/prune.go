@@ -138,8 +138,7 @@ func (ch *Chooser) interest(e *evaluate.Entry, check plan.Check) int {
 			interest += limits.CallInterest
 		}
 		if !ch.archive.Called[check.Name] {
-			// That it is never called says nothing of this input.
-			interest--
+			interest += limits.UncalledInterest
 		}
 		return interest
 	}
@@ -153,7 +152,7 @@ func (ch *Chooser) interest(e *evaluate.Entry, check plan.Check) int {
 		interest += limits.VaryingInterest
 	}
 	if hasContent(check) && check.Want.Text != "false" {
-		interest++
+		interest += limits.ContentInterest
 	}
 	return interest
 }

@@ -94,7 +94,7 @@ func (e *Entry) Awkwardness() float64 {
 			if isNonsense(v) {
 				cost += limits.NonsenseCost
 			} else if v.Kind == plan.Float && len(v.Text) > limits.LongFloat {
-				cost++
+				cost += limits.LongFloatCost
 			}
 		})
 	}

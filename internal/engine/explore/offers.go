@@ -31,7 +31,7 @@ func (x *Explorer) noteOffers(e *evaluate.Entry) {
 func (x *Explorer) takeOffers() {
 	taken := 0
 	for range limits.OfferRounds {
-		if x.Archive.OpenGoals() < 1 || x.Meter.OutOfTime() {
+		if x.Archive.OpenGoals() < limits.WorthMore || x.Meter.OutOfTime() {
 			return
 		}
 		var plans []plan.Plan

@@ -108,7 +108,7 @@ func (u *Unit) exploreMakers(c *plan.Callable, foreign bool) {
 // Revisit tries again with what other targets return, since the output of a
 // formatter is the best input for its parser.
 func (u *Unit) Revisit(x *Explorer) {
-	if len(x.Archive.Parents) == 0 || x.Archive.OpenGoals() < 1 {
+	if len(x.Archive.Parents) == 0 || x.Archive.OpenGoals() < limits.WorthMore {
 		return
 	}
 	x.Meter.Allow(limits.RevisitShare)

@@ -3,6 +3,7 @@ package limits
 // The weights of open goals, where a branch of the target's own weighs 1.
 const (
 	MutantGoal   = 0.02 // a mutant that nothing infects is most often equivalent
+	WorthMore    = 1    // the weight of open goals below which no further phase is tried: one branch
 	SuccessGoal  = 4    // until one call works, little else can be reached
 	FailureDecay = 3    // a helper's goal falls by this power of the targets that have failed at it
 )
@@ -15,7 +16,8 @@ const (
 	NonsenseCost      = 3  // NaN or "undefined" in a result shows a silly input
 	ValuePunctuation  = 2  // characters that each expected value adds to its text
 	FieldName         = 6  // and each field
-	LongFloat         = 12 // characters, past which a float shows rounding and costs 1
+	LongFloat         = 12 // characters, past which a float shows rounding
+	LongFloatCost     = 1  // a reader cannot check it
 	OneSidedCost      = 5  // a difference of which only one side makes a test
 )
 
@@ -34,8 +36,10 @@ const (
 
 // How much a check tells a reader, where a value that is not empty tells 1.
 const (
-	CallInterest    = 3 // a call that was made is an effect of the target
-	VaryingInterest = 2 // a value that differs among the cases shows the effect of the input
+	CallInterest     = 3  // a call that was made is an effect of the target
+	ContentInterest  = 1  // a value that is neither empty nor false
+	UncalledInterest = -1 // that a fake is never called says nothing of this input
+	VaryingInterest  = 2  // a value that differs among the cases shows the effect of the input
 )
 
 // Which trouble best explains a target without tests, in probes reached. Each

@@ -29,8 +29,11 @@ func isToolingFile(path string) bool {
 	return toolingName.MatchString(filepath.Base(path)) || sphinxConfig.MatchString(filepath.ToSlash(path))
 }
 
-// holdsTestCode is wider than isTestFolder: it takes in folders that no new test should go to.
-var holdsTestCode = regexp.MustCompile(`^(tests?|__tests?__|__mocks__|__fixtures__|e2e|tests[_-]\w+|\w+[_-]tests)$`).MatchString
+// testCodeFolder is wider than isTestFolder: it takes in folders that no new test should go to.
+var testCodeFolder = regexp.MustCompile(`^(tests?|__tests?__|__mocks__|__fixtures__|e2e|tests[_-]\w+|\w+[_-]tests)$`)
+
+// HoldsTestCode reports whether a folder's name says that all in it serves tests.
+func HoldsTestCode(name string) bool { return testCodeFolder.MatchString(name) }
 
 func isTestFolder(name string) bool {
 	return name == "test" || name == "tests" || name == "__tests__"
@@ -52,7 +55,7 @@ func (p *Project) IsTest(path string) bool {
 		return manifest.HasTestName(path)
 	}
 	rel, ok := relative(p.Root, filepath.Dir(path))
-	if ok && slices.ContainsFunc(segments(rel), holdsTestCode) || p.IsHelper(path) {
+	if ok && slices.ContainsFunc(segments(rel), HoldsTestCode) || p.IsHelper(path) {
 		return true
 	}
 	// A project that collects every module, for its doctests, still has sources.

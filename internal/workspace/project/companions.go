@@ -27,5 +27,5 @@ func (p *Project) isolatesFiles() bool {
 		return p.Framework == Jest
 	}
 	// Both do unless told otherwise. Any word of it counts, as a needless run does no harm.
-	return !strings.Contains(readText(p.FrameworkConfig)+fmt.Sprint(p.Commands), "isolat")
+	return !strings.Contains(readText(p.FrameworkConfig)+fmt.Sprint(p.Settings, p.Commands), "isolat")
 }

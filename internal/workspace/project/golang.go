@@ -3,8 +3,11 @@ package project
 import (
 	"errors"
 	"fmt"
+	"go/build"
+	"os"
 	"path/filepath"
 	"slices"
+	"strings"
 
 	"assay/internal/disk"
 	"assay/internal/workspace/manifest"
@@ -41,6 +44,35 @@ func (p *Project) locateGo(dirs []string) error {
 		break
 	}
 	return nil
+}
+
+// GoFlags returns the GOFLAGS with which any go command sees the files that the test command builds.
+func (p *Project) GoFlags() string {
+	flags := os.Getenv("GOFLAGS")
+	for _, setting := range p.Commands[0].Env {
+		if own, ok := strings.CutPrefix(setting, "GOFLAGS="); ok {
+			flags = own
+		}
+	}
+	if tags := p.Commands[0].Value("-tags"); tags != "" {
+		flags += " -tags=" + strings.Join(strings.Fields(tags), ",")
+	}
+	return flags
+}
+
+// Builds is false for a Go file that is for another system, or for tags that the test command does not set.
+func (p *Project) Builds(path string) bool {
+	if LanguageOf(path) != Go {
+		return true
+	}
+	context := build.Default
+	for flag := range strings.FieldsSeq(p.GoFlags()) {
+		if tags, ok := strings.CutPrefix(strings.TrimLeft(flag, "-"), "tags="); ok {
+			context.BuildTags = strings.Split(tags, ",")
+		}
+	}
+	built, err := context.MatchFile(filepath.Split(path))
+	return built || err != nil
 }
 
 // widenWorkspace moves Workspace up until it holds dir.

@@ -2,11 +2,13 @@ package project
 
 import (
 	"bytes"
+	"context"
 	"path/filepath"
 	"regexp"
 	"slices"
 	"strings"
 
+	"assay/internal/code/syntax"
 	"assay/internal/workspace/manifest"
 	"assay/internal/workspace/resolve"
 )
@@ -80,17 +82,13 @@ var testLibraries = map[Language]*regexp.Regexp{
 // importsTestLibrary reports whether a file exists to help tests, though its name
 // does not say so. It does not if the project is itself an extension of that library.
 func (p *Project) importsTestLibrary(path string, text []byte) bool {
-	imports := func(text string) bool {
-		return slices.ContainsFunc(resolve.Specifiers(path, text), testLibraries[p.Language].MatchString)
+	head, isLibrary := text[:min(len(text), headSize)], testLibraries[p.Language].MatchString
+	// Few files pass the first look, so few pay for parsing.
+	if p.extendsTests || !slices.ContainsFunc(resolve.Specifiers(path, string(head)), isLibrary) {
+		return false
 	}
-	// Few files pass the first look, so few pay for the second.
-	head := string(text[:min(len(text), headSize)])
-	return !p.extendsTests && imports(head) && imports(remark.ReplaceAllString(head, ""))
+	return slices.ContainsFunc(syntax.Imports(context.Background(), path, head), isLibrary)
 }
-
-// remark matches a line that is a comment, or is indented and so is an example or
-// is only sometimes run, as tests inside a source are. It spares Go's lists of imports.
-var remark = regexp.MustCompile(`(?m)^(?://|#|/?\*|>>>|[ \t]+[^"\s]).*`)
 
 // migration matches what Django, Alembic, Knex, TypeORM, goose and their like
 // run once, in the order of their names.

@@ -31,7 +31,8 @@ const (
 
 var (
 	lockName   = regexp.MustCompile(`(^|[.-])lockb?(\.json|\.yaml)?$|^go\.(work\.)?sum$`)
-	dataPath   = regexp.MustCompile(`/(testdata|__snapshots__|__file_snapshots__|__fixtures__)/|/(tests?|__tests__|spec)/.*[^/]\.(json|ya?ml|csv|tsv|txt|xml|html|toml|out)$|\.(snap|snapshot|ambr|golden)$`)
+	dataPath   = regexp.MustCompile(`/(testdata|__snapshots__|__file_snapshots__|__fixtures__)/|\.(snap|snapshot|ambr|golden)$`)
+	dataName   = regexp.MustCompile(`[^/]\.(json|ya?ml|csv|tsv|txt|xml|html|toml|out)$`)
 	backupName = regexp.MustCompile(`(~|\.(bak|orig|rej|old|swp|tmp))$`)
 	litterName = regexp.MustCompile(`^(node_modules|__pycache__|\.venv|\.(pytest|mypy|ruff)_cache|\.coverage|\.aider.*|\.DS_Store|.*\.pyc)$`)
 )
@@ -50,13 +51,23 @@ func isLitter(root, path string) bool {
 	return false
 }
 
+// isData reports whether a path from the repository's root is that of something which tests read.
+func isData(path string) bool {
+	if project.LanguageOf(path) != "" {
+		return strings.Contains(path, "/testdata/")
+	}
+	// Code in spec may be a specification's, so the name does not make it test code.
+	servesTests := func(folder string) bool { return project.HoldsTestCode(folder) || folder == "spec" }
+	return dataPath.MatchString(path) || dataName.MatchString(path) && slices.ContainsFunc(strings.Split(path, "/"), servesTests)
+}
+
 // roleOf classifies one side of a changed file.
 func (s *Set) roleOf(ctx context.Context, path string, text []byte, f *File) (Role, *Project, error) {
 	inRepo := filepath.ToSlash(strings.TrimPrefix(path, s.Repo.Root))
 	switch {
 	case path == "" || text == nil || backupName.MatchString(path):
 		return Other, nil, nil
-	case dataPath.MatchString(inRepo) && (project.LanguageOf(path) == "" || strings.Contains(inRepo, "/testdata/")):
+	case isData(inRepo):
 		return Data, nil, nil
 	case project.IsConfig(path):
 		return Config, nil, nil

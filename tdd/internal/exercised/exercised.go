@@ -5,9 +5,7 @@ package exercised
 import (
 	"context"
 	"fmt"
-	"go/build"
 	"maps"
-	"path/filepath"
 	"regexp"
 	"slices"
 	"strings"
@@ -41,7 +39,7 @@ var (
 // those that did not run. A file that no test loads has run none, and nor have
 // the lines that the change itself hides from the coverage tool.
 func Changed(ctx context.Context, set *change.Set, f *change.File, now Lines) (total int, missed []int) {
-	if f.Path == "" || !f.Edited || !isBuilt(f.Path) {
+	if f.Path == "" || !f.Edited || !f.Project.Builds(f.Path) {
 		return 0, nil
 	}
 	measured, added, text := now[f.Path], f.AddedLines(), strings.Split(string(f.After), "\n")
@@ -54,22 +52,18 @@ func Changed(ctx context.Context, set *change.Set, f *change.File, now Lines) (t
 		if _, counted := measured[line]; !counted && starts[line] > 0 && !remark.MatchString(text[line-1]) {
 			stands = starts[line]
 		}
-		if ran, counted := measured[stands]; !seen[stands] && (counted || (measured == nil || hides) && starts[stands] == stands) {
-			if seen[stands], total = true, total+1; !ran {
-				missed = append(missed, line)
-			}
+		ran, counted := measured[stands]
+		isUnmeasuredCode := (measured == nil || hides) && starts[stands] == stands
+		if seen[stands] || !counted && !isUnmeasuredCode {
+			continue
+		}
+		seen[stands] = true
+		total++
+		if !ran {
+			missed = append(missed, line)
 		}
 	}
 	return total, missed
-}
-
-// isBuilt is false for a Go file that is for another system.
-func isBuilt(path string) bool {
-	if project.LanguageOf(path) != project.Go {
-		return true
-	}
-	built, err := build.Default.MatchFile(filepath.Split(path))
-	return built || err != nil
 }
 
 // statementStarts gives the first line of the statement that each line belongs

@@ -44,7 +44,6 @@ func (v *viewer) link(local string, n *tree.Node) {
 	case syntax.Everything:
 		earlier := v.stars
 		v.stars = func() []string { return append(earlier(), v.locate(module)) }
-	case syntax.Whole:
 	default:
 		v.imports[local] = origin{module, n.Text}
 	}

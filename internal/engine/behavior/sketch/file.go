@@ -8,6 +8,7 @@ import (
 	"strings"
 	"sync"
 
+	"assay/internal/code/syntax"
 	"assay/internal/code/tree"
 	"assay/internal/workspace/project"
 	"assay/internal/workspace/resolve"
@@ -82,15 +83,19 @@ func (p *Program) Open(path string) (*File, error) {
 }
 
 // lookUp finds what a name means on a line: the nearest local above it within
-// the same function, a name of the file, or an import.
+// the same function, a name of the file, an import, or a dotted name in an imported module.
 func (f *File) lookUp(name string, line, hops int) *Expr {
 	found := f.names.value(name, line)
 	if found != nil || hops == 0 {
 		return found
 	}
 	paths := f.stars()
-	if from, ok := f.imports[name]; ok {
+	local, member, isMember := strings.Cut(name, ".")
+	switch from, ok := f.imports[local]; {
+	case ok && !isMember:
 		paths, name = []string{f.locate(from.module)}, from.name
+	case ok:
+		paths, name = f.filesOf(from), member
 	}
 	for _, path := range paths {
 		if other, err := f.program.Open(path); err == nil && other != f {
@@ -113,6 +118,23 @@ func (f *File) At(line int) Decl { return f.names.at(line) }
 func (f *File) locate(module string) string {
 	path, _ := f.program.resolver.Import(f.Path, module)
 	return path
+}
+
+// filesOf returns the files of an import that is a module as a whole.
+func (f *File) filesOf(from origin) []string {
+	target := f.locate(from.module)
+	switch language := project.LanguageOf(f.Path); {
+	case target == "":
+		return nil
+	case language == project.Go:
+		return f.program.resolver.Loaded(f.Path, target, "")
+	case from.name == syntax.Whole:
+		return []string{target}
+	case language == project.Python:
+		inner, _ := f.program.resolver.Submodule(target, from.name)
+		return []string{inner}
+	}
+	return nil
 }
 
 var word = regexp.MustCompile(`[\pL_$][\pL\d_$.]*\(?`)

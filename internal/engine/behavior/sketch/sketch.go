@@ -137,6 +137,9 @@ func (e *Expr) resolve(hops int) *Expr {
 		next = e.file.lookUp(e.Text, e.Line, maxHops)
 	case e.Is(Name):
 		next = e.Of.resolve(hops - 1).member(e.Text)
+		if next == nil && e.Of.Is(Name) && e.Of.Of == nil {
+			next = e.file.lookUp(e.Of.Text+"."+e.Text, e.Line, maxHops)
+		}
 	case e.Is(Call, wrappers...) && len(e.Items) > 0:
 		next = e.Items[0]
 	case e.Is(Call, "trim", "strip", "lstrip", "format", "substitute"):

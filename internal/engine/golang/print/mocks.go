@@ -134,7 +134,7 @@ func (w *writer) copyInto(v *model.Variable, saved string) {
 			w.line("%s = %s(%s)", v.Expression, code.Qualify("maps", "Clone"), saved)
 		} else {
 			w.line("%s = %s{}", v.Expression, code.Type(v.Type))
-			w.line("for key, value := range %s {\n%s[key] = value\n}", saved, v.Expression)
+			w.line("for %s, %s := range %s {\n%s[%[1]s] = %[2]s\n}", w.name("key"), w.name("value"), saved, v.Expression)
 		}
 	case *types.Slice:
 		if hasClone {

@@ -18,11 +18,11 @@ func (t *test) startServer() {
 	}
 	fake := t.Plan.Mocks[at].Value
 	var replies []layout.Doc
-	t.address = "url"
+	t.address = t.Variable("url")
 	for _, reply := range fake.Items {
 		head := "()"
 		if suite.MentionsServer(reply) {
-			head = "(url)"
+			head = "(" + t.address + ")"
 		}
 		replies = append(replies, layout.Arrow(head, t.Input(reply, nil)))
 	}

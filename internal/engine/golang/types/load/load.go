@@ -94,7 +94,7 @@ func Load(ctx context.Context, path string, config Config) (*Program, error) {
 	}
 	root := roots[0]
 	if slices.Contains(root.IgnoredFiles, path) {
-		return nil, fmt.Errorf("build constraints exclude %s here; set GOFLAGS=-tags=... to include it", filepath.Base(path))
+		return nil, fmt.Errorf("build constraints exclude %s here; add -tags to test.command in assay.toml, or to GOFLAGS, to include it", filepath.Base(path))
 	}
 	var problem error
 	packages.Visit(roots, nil, func(meta *packages.Package) {
