@@ -84,7 +84,7 @@ func Gate(ctx context.Context, request GateRequest) (_ *GateResult, err error) {
 	e.progress("Asking the judge")
 	state := judgeState{Goal: request.Goal}
 	state.describe(ctx, repo, base, e.standing())
-	answer, _, err := ask(ctx, *judge, agent.Call{Dir: dir, Timeout: defaultIterationLimit}, state)
+	answer, _, err := ask(ctx, *judge, agent.Call{Dir: dir, Timeout: DefaultTimeoutPerIter}, state)
 	if err != nil {
 		return nil, err
 	}

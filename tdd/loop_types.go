@@ -14,10 +14,12 @@ import (
 )
 
 const (
-	defaultIterations     = 25
-	defaultCostUSD        = 5
-	defaultIterationLimit = 10 * time.Minute
+	defaultIterations = 25
+	defaultCostUSD    = 5
 )
+
+// DefaultTimeoutPerIter bounds one call of the worker or the judge.
+const DefaultTimeoutPerIter = 10 * time.Minute
 
 // RunRequest is a goal and who works on it. A limit that is zero takes its default.
 type RunRequest struct {
@@ -99,7 +101,7 @@ func (r RunRequest) withDefaults() (RunRequest, error) {
 	iterations, errIterations := numberIn("TAO_MAX_ITERS", r.MaxIters == 0, wholeNumber)
 	cost, errCost := numberIn("TAO_MAX_COST_USD", r.MaxCostUSD == 0, "number")
 	r.MaxIters, r.MaxCostUSD = cmp.Or(r.MaxIters, int(iterations), defaultIterations), cmp.Or(r.MaxCostUSD, cost, defaultCostUSD)
-	r.JudgeEvery, r.TimeoutPerIter = cmp.Or(r.JudgeEvery, 1), cmp.Or(r.TimeoutPerIter, defaultIterationLimit)
+	r.JudgeEvery, r.TimeoutPerIter = cmp.Or(r.JudgeEvery, 1), cmp.Or(r.TimeoutPerIter, DefaultTimeoutPerIter)
 	r.StopFile = cmp.Or(r.StopFile, os.Getenv("TAO_HARD_STOP_FILE"))
 	switch {
 	case strings.TrimSpace(r.Goal) == "":

@@ -5,7 +5,6 @@ import (
 	"fmt"
 	"io"
 	"strconv"
-	"time"
 
 	"github.com/spf13/cobra"
 
@@ -14,7 +13,7 @@ import (
 )
 
 func newLoopCommand() *cobra.Command {
-	request := codeactions.LoopRequest{TimeoutPerIter: 10 * time.Minute}
+	request := codeactions.LoopRequest{TimeoutPerIter: tdd.DefaultTimeoutPerIter}
 	var asJSON bool
 	var workspace string
 	cmd := &cobra.Command{

@@ -308,8 +308,21 @@ func (w *walk) decoratorsAmong(arguments []*node) (names []string) {
 		if w.language == project.Go && (argument.Kind == tree.Name || argument.Kind == tree.Member) {
 			names = append(names, argument.Text)
 		}
+		for _, option := range argument.Kids {
+			if w.language == project.JavaScript && argument.Kind == tree.Record && isSwitchedOn(option) {
+				names = append(names, option.Text)
+			}
+		}
 	}
 	return names
+}
+
+func isSwitchedOn(option *node) bool {
+	if option.Kind != tree.Pair {
+		return false
+	}
+	_, isText := option.Kids[0].AsString()
+	return isText || option.Kids[0].Is(tree.Literal, "true")
 }
 
 // bodyOfUnknownCall returns what Call.Body asks for.

@@ -38,6 +38,7 @@ type Call struct {
 	// only where the root could be a runner's function under another name.
 	Body string
 	// Arguments are the last names of a Go call's arguments, among which Ginkgo's decorators stand.
+	// In JavaScript they are the options that are true or a text, as in {skip: true}.
 	Arguments []string
 }
 
@@ -70,8 +71,8 @@ func rolesOf(singles, groups, hooks string) map[string]Role {
 	return byWord(map[string]Role{singles: Single, groups: Group, hooks: Hook})
 }
 
-// pending is the decorator that switches off a Ginkgo spec or container.
-const pending = "Pending"
+// offArguments switch off a test or a group: Ginkgo's decorator, and the options of node:test and vitest.
+var offArguments = map[project.Language]map[string]bool{project.Go: setOf("Pending"), project.JavaScript: setOf("skip todo fails")}
 
 // Form says what the call declares, given that it is made outside any test.
 func (c Call) Form() Form {
@@ -89,8 +90,10 @@ func (c Call) Form() Form {
 		// test.extend gives a function that goes by any name, so only its shape tells.
 		form.Role = Single
 	}
-	if slices.Contains(c.Arguments, pending) {
-		form.Marker, form.Off = pending, true
+	for _, name := range c.Arguments {
+		if offArguments[c.Language][name] {
+			form.Marker, form.Off = name, true
+		}
 	}
 	if strings.HasSuffix(root, "DescribeTable") {
 		form.Table = root

@@ -161,6 +161,16 @@ func InertAmong(path string, statements []*tree.Node) Inert {
 	return s.inert
 }
 
+// Lines returns where each test is written that loading a file declares.
+func Lines(file *File) (lines []int) {
+	s := &suite{}
+	s.declare(file)
+	for _, d := range s.declared {
+		lines = append(lines, d.Line)
+	}
+	return lines
+}
+
 // Declarers counts the tests of a JavaScript file by the function that declares each.
 func Declarers(path string, root *syntax.Node) map[string]int {
 	s, counts := &suite{}, map[string]int{}

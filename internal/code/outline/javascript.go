@@ -34,8 +34,7 @@ func parseJavaScript(ctx context.Context, b *builder, text []byte) error {
 		return err
 	}
 	j.markPublic()
-	j.dropUncalledTests(text)
-	return nil
+	return j.keepLiveTests(ctx, text)
 }
 
 func (j *javascript) statement(n *syntax.Node) {

@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"assay/internal/code/syntax"
+	"assay/internal/code/tree"
 	"assay/internal/tests"
 	"assay/internal/workspace/project"
 )
@@ -21,8 +22,10 @@ type python struct {
 	frame int
 	// self is the current method's first parameter.
 	self string
-	// statements are those of a test file that define or bind a name.
-	statements []*syntax.Node
+	// lowered holds the statements that may switch tests off. markIsNamed says that
+	// one of them may have given a mark another name, which any later one may use.
+	lowered     []*tree.Node
+	markIsNamed bool
 	// suites are the symbols of the classes that a runner collects.
 	suites []string
 }
@@ -41,7 +44,9 @@ func parsePython(ctx context.Context, b *builder, text []byte) error {
 	if err := b.eachStatement(ctx, text, p.statement); err != nil {
 		return err
 	}
-	p.keepLiveTests()
+	if err := p.keepLiveTests(text); err != nil {
+		return err
+	}
 	for i := range b.file.Decls {
 		d := &b.file.Decls[i]
 		first, rest, _ := strings.Cut(d.Symbol, ".")
@@ -52,12 +57,7 @@ func parsePython(ctx context.Context, b *builder, text []byte) error {
 
 // statement reads a statement of the module or of a class.
 func (p *python) statement(n *syntax.Node) {
-	// A variable that is set under a condition is left out, since a mark in it may not apply.
-	binds := n.Parent.Is("module") && n.Is("expression_statement", "import_from_statement")
-	defines := n.Is("function_definition", "class_definition", "decorated_definition") && p.owner == "" && len(p.groups) == 0
-	if p.Tests && (binds || defines) {
-		p.statements = append(p.statements, n)
-	}
+	p.noteForMarks(n)
 	switch n.Type {
 	case "function_definition", "class_definition":
 		p.definition(n, n)

@@ -1,7 +1,6 @@
 package outline
 
 import (
-	"bytes"
 	"go/ast"
 	"regexp"
 	"slices"
@@ -78,6 +77,11 @@ func (j *javascript) testCall(n *syntax.Node) bool {
 	}
 	call.Names = append(call.Names, root.Text())
 	slices.Reverse(call.Names)
+	for _, option := range arguments[1].Parts() {
+		if arguments[1].Is("object") && option.Field("value").Is("true", "string") {
+			call.Arguments = append(call.Arguments, option.Field("key").Text())
+		}
+	}
 	title, isLiteral := arguments[0].Quoted()
 	form, last := call.Form(), arguments[len(arguments)-1]
 	if form.Role == tests.NoRole && isLiteral && syntax.IsFunction(last) && j.mayBeRunners(root) {
@@ -99,19 +103,6 @@ func (j *javascript) testCall(n *syntax.Node) bool {
 		j.visit(arguments[1:]...)
 	})
 	return true
-}
-
-// dropUncalledTests drops the tests in each function that the file neither exports nor names again.
-func (j *javascript) dropUncalledTests(text []byte) {
-	var around Decl
-	j.file.Decls = slices.DeleteFunc(j.file.Decls, func(d Decl) bool {
-		if d.Kind != Test {
-			around = d
-			return false
-		}
-		isInside := around.Kind == Function && d.End <= around.End
-		return isInside && !around.Public && bytes.Count(text, []byte(around.Symbol)) == 1
-	})
 }
 
 // mayBeRunners reports whether a name that is called here could be a runner's function.

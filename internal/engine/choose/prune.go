@@ -6,6 +6,7 @@ import (
 	"assay/internal/engine/evaluate"
 	"assay/internal/engine/inputs"
 	"assay/internal/engine/limits"
+	"assay/internal/engine/mutation"
 	"assay/internal/engine/oracle"
 	"assay/internal/engine/plan"
 )
@@ -45,7 +46,8 @@ func (ch *Chooser) mutated(c *Case) []plan.Outcome {
 }
 
 func failOnAll(checks []plan.Check, outcomes []plan.Outcome) bool {
-	return !slices.ContainsFunc(outcomes, func(o plan.Outcome) bool { return oracle.Pass(checks, o) })
+	test := &oracle.Test{Checks: checks}
+	return !slices.ContainsFunc(outcomes, func(o plan.Outcome) bool { return !mutation.Kills(test, o) })
 }
 
 // claimSomething mends a case that asserts only that fakes are not called, when no

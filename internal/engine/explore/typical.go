@@ -44,7 +44,7 @@ func (x *Explorer) pickTypical() {
 func (x *Explorer) VaryTypical() {
 	if x.Archive.Typical != nil {
 		plans := x.Source.Sweep(x.Archive.Typical.Plan)
-		x.Evaluator.Try(plans[:min(len(plans), limits.ExtraPlans)])
+		x.Try(plans[:min(len(plans), limits.ExtraPlans)])
 	}
 }
 

@@ -63,3 +63,10 @@ const (
 	LeastResets      = 4  // odd scalars, below which one edit at a time will do
 	Resets           = 16 // plans that reset many at once
 )
+
+// Calls that are read from the project, which only give the search a start.
+const (
+	CallerFiles       = 8  // other Python files to parse for them
+	ExamplesPerTarget = 40 // in Go, where a table may have hundreds of rows
+	ExampleSteps      = 8  // a longer one would not make a readable test
+)

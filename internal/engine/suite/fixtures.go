@@ -53,7 +53,7 @@ func WithFixtures(unit *plan.Unit, s plan.Suite, literal func(plan.Value) string
 func (a argument) mayBeFixture() bool {
 	changed := slices.ContainsFunc(a.c.Checks, func(check plan.Check) bool { return check.Kind == plan.Changes && check.Name == a.param.Name })
 	composite := len(a.value.Items)+len(a.value.Fields) > 0
-	return composite && !changed && !a.param.Variadic && !a.value.OffType && !a.value.Has(plan.Var, plan.Path, plan.Func, plan.Stub)
+	return composite && !changed && !a.param.Variadic && !a.value.OffType && IsStatic(a.c, a.value)
 }
 
 func purpose(uses []argument) string {

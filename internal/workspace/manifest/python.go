@@ -9,7 +9,7 @@ import (
 )
 
 // PythonManifests are the files that mark the root of a Python project.
-var PythonManifests = []string{"pyproject.toml", "setup.py", "setup.cfg", "pytest.ini", "pytest.toml", "tox.ini"}
+var PythonManifests = []string{"pyproject.toml", "setup.py", "setup.cfg", "pytest.ini", ".pytest.ini", "pytest.toml", ".pytest.toml", "tox.ini"}
 
 // pytestConfigs are in pytest's own order. A file that is named for pytest
 // counts even without its table.

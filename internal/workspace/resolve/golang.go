@@ -1,6 +1,8 @@
 package resolve
 
 import (
+	"go/parser"
+	"go/token"
 	"path/filepath"
 	"regexp"
 	"slices"
@@ -33,6 +35,23 @@ var majorVersion = regexp.MustCompile(`[./]v\d+$`)
 func GoName(path string) string {
 	path = majorVersion.ReplaceAllString(path, "")
 	return strings.TrimPrefix(path[strings.LastIndexByte(path, '/')+1:], "go-")
+}
+
+// GoName returns the name that a package declares. If the package is not the project's own, it is a guess.
+func (r *Resolver) GoName(from, path string) string {
+	dir, ok := r.Go(from, path)
+	if !ok {
+		return GoName(path)
+	}
+	for _, file := range r.Loaded(from, dir, "") {
+		text, _ := r.view.Text(file)
+		clause, err := parser.ParseFile(token.NewFileSet(), file, text, parser.PackageClauseOnly)
+		// A program that generates code may lie among the package's files.
+		if err == nil && clause.Name.Name != "main" {
+			return clause.Name.Name
+		}
+	}
+	return GoName(path)
 }
 
 // goModules lists the modules that code in dir can import, the strongest claim first.

@@ -9,7 +9,6 @@ import (
 	"strings"
 
 	"assay/internal/disk"
-	"assay/internal/workspace/config"
 	"assay/internal/workspace/manifest"
 )
 
@@ -115,14 +114,9 @@ func (r *Resolver) pytestRun(dir string) pytestRun {
 		if file, settings := r.view.Pytest(dir); file != "" {
 			run.settings = settings
 		}
-		path := filepath.Join(dir, config.FileName)
-		text, _ := r.view.Text(path)
-		// A file that cannot be read is reported where the project is found.
-		if own, err := config.Parse(path, []byte(text)); err == nil {
-			for _, call := range manifest.Commands(dir, own.Test.Command, nil) {
-				if call.Framework == manifest.Pytest {
-					run.command = call
-				}
+		for _, call := range r.configuredCalls(dir, nil) {
+			if call.Framework == manifest.Pytest {
+				run.command = call
 			}
 		}
 		return run

@@ -106,6 +106,20 @@ func TestTheTestCommandOutranksTheSettingsOnHowTestsAreImported(t *testing.T) {
 	}
 }
 
+func TestSettingsCountWhereverTheRunnerIsToldOfThem(t *testing.T) {
+	dir := testkit.Dir(t, map[string]string{
+		"assay.toml":     "[test]\ncommand = 'vitest run --config unit.config.js'\n",
+		"unit.config.js": "export default { resolve: { alias: { '~fee': './lib/fee.js' } } }",
+		".pytest.ini":    "[pytest]\npythonpath = app/code\n",
+		"lib/fee.js":     "", "app/code/m.py": "",
+	})
+	for _, c := range [][3]string{{"a.test.js", "~fee", "lib/fee.js"}, {"tests/test_m.py", "m", "app/code/m.py"}} {
+		if got, _ := resolve.New().Import(filepath.Join(dir, c[0]), c[1]); got != filepath.Join(dir, c[2]) {
+			t.Errorf("%s is %q, want %s", c[1], got, c[2])
+		}
+	}
+}
+
 func TestMayUse(t *testing.T) {
 	dir := testkit.Dir(t, map[string]string{
 		"src/lib/fee.ts": "", "src/lib/beside.test.ts": "",

@@ -9,6 +9,7 @@ import (
 	"strings"
 
 	"assay/internal/disk"
+	"assay/internal/workspace/config"
 	"assay/internal/workspace/manifest"
 )
 
@@ -61,15 +62,32 @@ func (r *Resolver) runnerConfigs(dir string) []runnerConfig {
 	})
 }
 
-// runnerCalls lists a bare call of each runner that has aliases, then the calls in the scripts of dir's package.
+// runnerCalls lists a bare call of each runner that has aliases, then the calls in the scripts
+// of dir's package, and those in its assay.toml.
 func (r *Resolver) runnerCalls(dir string) []manifest.Command {
 	calls := []manifest.Command{{Framework: manifest.Vitest}, {Framework: manifest.Jest}}
+	var scripts map[string]string
 	if m := r.packageIn(dir); m != nil {
-		for _, script := range slices.Sorted(maps.Keys(m.Scripts)) {
-			calls = append(calls, manifest.Commands(dir, m.Scripts[script], m.Scripts)...)
-		}
+		scripts = m.Scripts
 	}
-	return calls
+	for _, script := range slices.Sorted(maps.Keys(scripts)) {
+		calls = append(calls, manifest.Commands(dir, scripts[script], scripts)...)
+	}
+	return append(calls, r.configuredCalls(dir, scripts)...)
+}
+
+// configuredCalls lists the calls in test.command of the assay.toml in dir.
+func (r *Resolver) configuredCalls(dir string, scripts map[string]string) []manifest.Command {
+	path := filepath.Join(dir, config.FileName)
+	if !r.isFile(path) {
+		return nil
+	}
+	text, _ := r.view.Text(path)
+	own, err := config.Parse(path, []byte(text))
+	if err != nil {
+		return nil // That is reported where the project is found.
+	}
+	return manifest.Commands(dir, own.Test.Command, scripts)
 }
 
 // configFiles lists the config that a call in dir names, or else those that have the usual names.

@@ -141,7 +141,13 @@ func (c *comparison) lostCases(old, twin *tests.Test) bool {
 			return tests.IsConftest(f.Name())
 		})
 		opaque := slices.ContainsFunc(old.Facts, func(f tests.Fact) bool { return f.Subject.Opaque })
-		if twin.Digest == old.Digest && steered || twin.Digest != old.Digest && (opaque || steered && len(twin.Facts) >= len(old.Facts)) && !twin.IsComputed() {
+		isUnexplained := steered
+		if twin.Digest != old.Digest {
+			// An edit that drops rows shows in the claims, unless the rows cannot be read.
+			keepsClaims := len(twin.Facts) >= len(old.Facts)
+			isUnexplained = (opaque || steered && keepsClaims) && !twin.IsComputed()
+		}
+		if isUnexplained {
 			skipped = missing
 		}
 	}

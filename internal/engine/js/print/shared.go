@@ -54,8 +54,8 @@ func (t *test) factory(name, returns string, value layout.Doc) layout.Doc {
 }
 
 func (t *test) fixture(def *plan.FixtureDef, declared *plan.Type) layout.Doc {
-	// A fixture knows neither a fresh copy of the module nor a test's server.
-	if t.fresh && def.Value.Has(plan.Make, plan.Ref) || t.Served && suite.MentionsServer(def.Value) {
+	// A fixture does not know a fresh copy of the module.
+	if t.fresh && def.Value.Has(plan.Make, plan.Ref) {
 		return t.Input(def.Value, declared)
 	}
 	if t.functions[def] != "" {

@@ -7,13 +7,11 @@ import (
 	"strings"
 
 	"assay/internal/code/syntax"
+	"assay/internal/engine/limits"
 	"assay/internal/engine/plan"
 	"assay/internal/tests"
 	"assay/internal/workspace/resolve"
 )
-
-// mostCallers bounds the other files that are searched for calls.
-const mostCallers = 8
 
 // docExamples reads the doctests of these docstrings and of the unit's functions.
 func (m *Module) docExamples(docs []string) []plan.Example {
@@ -78,7 +76,7 @@ func (m *Module) callSites() []plan.Example {
 	paths, _ := filepath.Glob(filepath.Join(filepath.Dir(m.Src.Path), "*.py"))
 	callers, resolver := 0, resolve.New(m.Src.Path)
 	for _, path := range paths {
-		if path == m.Src.Path || callers == mostCallers || m.Src.Project.IsTest(path) {
+		if path == m.Src.Path || callers == limits.CallerFiles || m.Src.Project.IsTest(path) {
 			continue
 		}
 		text, err := m.Src.Read(path)

@@ -8,12 +8,13 @@ import (
 	"go/ast"
 	"go/parser"
 	"go/types"
+	"maps"
 	"slices"
-	"strconv"
 
 	"assay/internal/engine/golang/types/load"
 	"assay/internal/engine/golang/types/model"
 	"assay/internal/engine/lang"
+	"assay/internal/engine/limits"
 	"assay/internal/engine/plan"
 	"assay/internal/engine/tested"
 	"assay/internal/tests"
@@ -34,13 +35,7 @@ func (r *Reader) newSession(f *ast.File) *session {
 	if f == nil {
 		return s
 	}
-	for _, spec := range f.Imports {
-		if path, _ := strconv.Unquote(spec.Path.Value); spec.Name == nil {
-			s.imports[r.model.Program.PackageName(path)] = path
-		} else {
-			s.imports[spec.Name.Name] = path
-		}
-	}
+	maps.Insert(s.imports, r.model.Program.Imports(f))
 	return s
 }
 
@@ -81,12 +76,6 @@ func (r *Reader) ParseCall(text string) (plan.Plan, error) {
 	return p, nil
 }
 
-// These bound the examples, which only give the search a start.
-const (
-	mostPerTarget = 40
-	mostSteps     = 8
-)
-
 // Examples returns the calls of targets in the package's source, tests and examples.
 // The tests of the file except are left out, as assay writes to it.
 func (r *Reader) Examples(testFiles []*load.File, except string) []plan.Example {
@@ -111,7 +100,7 @@ func (r *Reader) Examples(testFiles []*load.File, except string) []plan.Example 
 	for _, p := range plans {
 		id := p.Steps[p.Focus].Call
 		count[id]++
-		if count[id] <= mostPerTarget && p.Focus < mostSteps {
+		if count[id] <= limits.ExamplesPerTarget && p.Focus < limits.ExampleSteps {
 			examples = append(examples, plan.Example{Plan: plan.Plan{Steps: p.Steps[:p.Focus+1], Focus: p.Focus}})
 		}
 	}

@@ -33,8 +33,6 @@ type Framework struct {
 	// MayLack is the argument that lets them change what is not there.
 	MayLack string
 
-	// SharedFile is the file whose fixtures are seen by the tests in and below its folder.
-	SharedFile string
 	// TestPrefix starts the name of a test.
 	TestPrefix string
 	// RowName returns what it reports for a row of a test, and KeepsInID whether it leaves a character of the id as it is.

@@ -28,7 +28,6 @@ var Framework = adapter.Framework{
 	UnsetVariable: adapter.Member{Fixture: "monkeypatch", Path: "delenv"},
 	MayLack:       "raising=False",
 
-	SharedFile:  "conftest.py",
 	TestPrefix:  "test_",
 	RowName:     func(test, id string) string { return test + "[" + id + "]" },
 	KeepsInID:   keepsInID,
