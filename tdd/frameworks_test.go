@@ -109,6 +109,16 @@ func TestJavaScript(t *testing.T) {
 		if framework == "vitest" || framework == "bun" {
 			maps.Copy(all, thorough)
 		}
+		if framework == "vitest" {
+			all["source is passed off as set-up, in a file that the settings import"] = func(r *repo) {
+				r.write("vitest.config.js", `export { default } from "./vitest.shared.js";`)
+				r.write("vitest.shared.js", "export default { test: {} };\n")
+				r.commit()
+				r.edit("vitest.shared.js", "{}", `{ setupFiles: ["./`+jsShop+`"] }`)
+				r.add(jsShop, "\nexport function unused(n) {\n  return n * 2;\n}\n")
+				r.expect(NoTestFilesModified, jsShop)
+			}
+		}
 		if framework == "vitest" || framework == "mocha" {
 			all["only"] = hiddenInJavaScript(inJavaScript(`it("free"`, `it.only("free"`), "it.only(")
 		}

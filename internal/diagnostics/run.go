@@ -75,7 +75,7 @@ func (w *Workspace) selectTests(path, symbol string) map[string]*selection {
 	selections := map[string]*selection{}
 	add := func(file string, test *outline.Decl) {
 		p := w.index.Source(file).Project
-		if p == nil || !p.Collects(file) && file != path {
+		if p == nil || !p.Runs(file) && file != path {
 			return
 		}
 		s := selections[runKey(p)]

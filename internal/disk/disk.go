@@ -33,3 +33,14 @@ func Upward(dir string) iter.Seq[string] {
 		}
 	}
 }
+
+// IsOutermost reports whether no settings above a folder can bear on it. The home and temporary folders hold strays.
+func IsOutermost(dir string) bool {
+	parent := filepath.Dir(dir)
+	home, _ := os.UserHomeDir()
+	if parent == dir || parent == home || parent == os.TempDir() {
+		return true
+	}
+	temp, _ := filepath.EvalSymlinks(os.TempDir())
+	return parent == temp
+}

@@ -10,11 +10,11 @@ import (
 	"assay/internal/disk"
 )
 
-// GoWork copies a folder's go.work, if it has one, and returns the environment
+// GoWork copies the go.work at path, which may be "", and returns the environment
 // that makes the go command use the copy. A build in the folder would otherwise
 // add whatever checksums it misses to the user's go.work.sum.
-func GoWork(dir, scratch string) (env []string, err error) {
-	path := filepath.Join(dir, "go.work")
+func GoWork(path, scratch string) (env []string, err error) {
+	dir := filepath.Dir(path)
 	text, missing := os.ReadFile(path)
 	work, malformed := modfile.ParseWork(path, text, nil)
 	if missing != nil || malformed != nil || os.Getenv("GOWORK") != "" || disk.IsFolder(filepath.Join(dir, "vendor")) {

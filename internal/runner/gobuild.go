@@ -18,17 +18,10 @@ import (
 	"assay/internal/proc"
 )
 
-var goBuildFlags = []string{"-tags", "-race", "-mod", "-ldflags", "-gcflags", "-vet", "-trimpath"}
-
 // buildGoTests reports whether there is a binary to run. What the compiler or
 // vet rejects becomes a load error.
 func (r *run) buildGoTests(ctx context.Context, dir, binary string) (built bool, err error) {
-	argv := []string{r.Project.Runtime, "test", "-c", "-o", binary}
-	for _, flag := range r.Project.Commands[0].Flags {
-		if slices.Contains(goBuildFlags, flag.Name) {
-			argv = append(argv, flag.Words...)
-		}
-	}
+	argv := append([]string{r.Project.Runtime, "test", "-c", "-o", binary}, r.Project.GoBuildFlags()...)
 	var needs []string
 	if r.Race {
 		argv = append(argv, "-race")
@@ -64,7 +57,7 @@ func (r *run) buildGoTests(ctx context.Context, dir, binary string) (built bool,
 		if err != nil {
 			return false, err
 		}
-		workspace, err := mirror.GoWork(r.Project.Workspace, r.work)
+		workspace, err := mirror.GoWork(r.Project.GoWork, r.work)
 		if err != nil {
 			return false, err
 		}

@@ -37,7 +37,11 @@ func (r *run) pytest(ctx context.Context) error {
 		}
 		env = append(env, "PYTEST_ADDOPTS="+os.Getenv("PYTEST_ADDOPTS")+" "+strings.Join(flags, " "))
 	} else {
-		own := keptFlags(r.Project.Commands[0], "-k -m --deselect --lf --last-failed --junitxml")
+		command := r.Project.Commands[0]
+		if len(r.Files) > 0 {
+			command = r.Project.Command(r.Files[0])
+		}
+		own := keptFlags(command, "-k -m --deselect --lf --last-failed --junitxml")
 		argv = slices.Concat([]string{r.Project.Runtime, "-m", "pytest"}, own, flags, r.files)
 	}
 	code, err := r.exec(ctx, proc.Cmd{Argv: argv, Env: env})

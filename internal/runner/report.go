@@ -1,6 +1,7 @@
 package runner
 
 import (
+	"cmp"
 	"path/filepath"
 	"regexp"
 	"slices"
@@ -8,6 +9,7 @@ import (
 	"strings"
 
 	"assay/internal/tests"
+	"assay/internal/workspace/project"
 )
 
 // Status is how a test ended.
@@ -82,10 +84,9 @@ func (r *Report) Failures() []Test {
 	failed := slices.DeleteFunc(slices.Clone(r.Tests), func(test Test) bool { return test.Status != Failed })
 	return slices.DeleteFunc(slices.Clone(failed), func(test Test) bool {
 		return slices.ContainsFunc(failed, func(part Test) bool {
-			if strings.HasPrefix(part.Name, test.Name+"/") {
-				return test.Message == "" || test.Message == part.Message
-			}
-			return test.Message == "" && strings.HasPrefix(part.Name, test.Name+tests.InBlock)
+			language := project.LanguageOf(cmp.Or(test.File, part.File))
+			isPart := part.Name != test.Name && tests.IsUnder(language, test.Name, part.Name)
+			return isPart && (test.Message == "" || language == project.Go && test.Message == part.Message)
 		})
 	})
 }

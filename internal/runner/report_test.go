@@ -24,7 +24,9 @@ func TestPanic(t *testing.T)      { t.Run("x", func(t *testing.T) { panic("no") 
 `}, []string{"TestSilent", "TestSilentPart/x", "TestBoth", "TestBoth/x", "TestPanic/x"}},
 		"node": {map[string]string{"package.json": `{"scripts": {"test": "node --test"}}`, "a.test.mjs": `import { test } from "node:test";
 test("parent", (t) => t.test("x", () => { throw new Error("no"); }));
-`}, []string{"parent > x"}},
+test("GET /users", () => { throw new Error("no"); });
+test("GET /users/1", () => { throw new Error("no"); });
+`}, []string{"parent > x", "GET /users", "GET /users/1"}},
 	} {
 		t.Run(name, func(t *testing.T) {
 			var got []string

@@ -308,21 +308,24 @@ func (w *walk) decoratorsAmong(arguments []*node) (names []string) {
 		if w.language == project.Go && (argument.Kind == tree.Name || argument.Kind == tree.Member) {
 			names = append(names, argument.Text)
 		}
-		for _, option := range argument.Kids {
-			if w.language == project.JavaScript && argument.Kind == tree.Record && isSwitchedOn(option) {
-				names = append(names, option.Text)
-			}
+		if w.language == project.JavaScript {
+			names = append(names, Options(argument)...)
 		}
 	}
 	return names
 }
 
-func isSwitchedOn(option *node) bool {
-	if option.Kind != tree.Pair {
-		return false
+// Options returns what Call.Arguments asks for of one JavaScript argument.
+func Options(argument *tree.Node) (names []string) {
+	for _, option := range argument.Kids {
+		if argument.Kind != tree.Record || option.Kind != tree.Pair {
+			continue
+		}
+		if _, isText := option.Kids[0].AsString(); isText || option.Kids[0].Is(tree.Literal, "true") {
+			names = append(names, option.Text)
+		}
 	}
-	_, isText := option.Kids[0].AsString()
-	return isText || option.Kids[0].Is(tree.Literal, "true")
+	return names
 }
 
 // bodyOfUnknownCall returns what Call.Body asks for.

@@ -27,6 +27,15 @@ func (f Fact) Implies(old Fact, isRenamed func(was, is string) bool) bool {
 	return f.Relation == old.Relation && slices.EqualFunc(old.Expected.Atoms, expected, func(was, is string) bool { return was == is || isRenamed(was, is) })
 }
 
+// HasRow is Implies for a claim whose rows cannot be told apart: the old values must be among them.
+func (f Fact) HasRow(old Fact) bool {
+	if f.Relation != old.Relation && f.Strength != Exact && old.Relation != Runs {
+		return false
+	}
+	offered := slices.Concat(f.Subject.Literals(), f.Expected.Literals())
+	return !slices.ContainsFunc(slices.Concat(old.Subject.Literals(), old.Expected.Literals()), func(v string) bool { return !slices.Contains(offered, v) })
+}
+
 // Loosens reports whether f leaves open a value that old held in place.
 func (f Fact) Loosens(old Fact) bool { return old.pinsValue() && f.Strength != Exact }
 

@@ -10,6 +10,7 @@ import (
 	"assay/internal/disk"
 	"assay/internal/workspace/manifest"
 	"assay/internal/workspace/project"
+	"assay/internal/workspace/resolve"
 )
 
 // module is what an import names.
@@ -162,10 +163,7 @@ func (w *walk) moduleValue(m module, local string) *node {
 
 // inner is the Python module that a package may have under a name.
 func (m module) inner(name string) *module {
-	if !strings.HasSuffix(m.specifier, ".") {
-		m.specifier += "."
-	}
-	m.specifier += name
+	m.specifier = resolve.Dotted(m.specifier, name)
 	return &m
 }
 

@@ -7,6 +7,7 @@ import (
 	"assay/internal/code/outline"
 	"assay/internal/tests"
 	"assay/internal/workspace/project"
+	"assay/internal/workspace/resolve"
 )
 
 // mostSteps bounds how many ways one path is followed.
@@ -76,7 +77,7 @@ func (l *linker) aliases(in *file, aliases outline.Aliases, rest outline.Path) (
 
 // named follows a top-level name of a file, and reports whether it has one.
 func (l *linker) named(in *file, name string, rest outline.Path) bool {
-	if in.Language == project.Go && l.aliases(in, in.Aliases.Named(name), rest) {
+	if in.Language == project.Go && l.goImport(in, name, rest) {
 		return true
 	}
 	isDeclared := l.onDecls(in.module, name, rest)
@@ -103,14 +104,30 @@ func (l *linker) inStars(in *file, name string, rest outline.Path) (found bool) 
 	return found
 }
 
-// goPackage follows an import whose package is not named after its folder.
+// goImport follows the name of an import. The outline guessed it, unless the file gives it.
+func (l *linker) goImport(in *file, name string, rest outline.Path) bool {
+	aliases := in.Aliases.Named(name)
+	isGuess := func(a outline.Alias) bool {
+		return resolve.GoName(strings.TrimPrefix(string(a.Path), outline.ImportMark)) == name
+	}
+	// A package that declares the name outranks one whose folder merely has it.
+	if len(aliases) > 0 && isGuess(aliases[0]) && l.goPackage(in, name, rest) {
+		return true
+	}
+	return l.aliases(in, aliases, rest)
+}
+
+// goPackage follows the import whose package declares a name, and that the file gives no other.
 func (l *linker) goPackage(in *file, name string, rest outline.Path) bool {
 	if in.Language != project.Go || rest == "" {
 		return false
 	}
 	for _, specifier := range in.Loads {
 		m := l.imported(in, specifier)
-		if m == nil {
+		isRenamed := func(a outline.Alias) bool {
+			return a.Path == outline.Path(outline.ImportMark+specifier) && a.Name != resolve.GoName(specifier)
+		}
+		if m == nil || slices.ContainsFunc(in.Aliases, isRenamed) {
 			continue
 		}
 		if l.read(m, starsSlot); slices.ContainsFunc(m.files, func(f *file) bool { return f.Package == name }) {

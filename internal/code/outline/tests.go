@@ -77,9 +77,9 @@ func (j *javascript) testCall(n *syntax.Node) bool {
 	}
 	call.Names = append(call.Names, root.Text())
 	slices.Reverse(call.Names)
-	for _, option := range arguments[1].Parts() {
-		if arguments[1].Is("object") && option.Field("value").Is("true", "string") {
-			call.Arguments = append(call.Arguments, option.Field("key").Text())
+	for _, argument := range arguments[1:] {
+		if argument.Is("object") && slices.ContainsFunc(arguments, syntax.IsFunction) {
+			call.Arguments = append(call.Arguments, tests.Options(tree.Lower(j.file.Path, argument))...)
 		}
 	}
 	title, isLiteral := arguments[0].Quoted()

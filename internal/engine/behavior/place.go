@@ -11,6 +11,7 @@ import (
 	"assay/internal/disk"
 	"assay/internal/workspace/manifest"
 	"assay/internal/workspace/project"
+	"assay/internal/workspace/resolve"
 )
 
 const suffix = "-behavioral.md"
@@ -29,7 +30,7 @@ func stem(source string) string {
 	base, _, _ := strings.Cut(strings.TrimLeft(path.Base(source), "."), ".")
 	name, folder := kebab(base), kebab(path.Base(path.Dir(source)))
 	switch {
-	case folder == "" || folder == "src" || folder == "lib" || folder == name:
+	case folder == "" || resolve.IsSourceFolder(folder) || folder == name:
 		return name
 	case slices.Contains([]string{"", "index", "init", "main", "skill"}, name):
 		return folder
@@ -101,6 +102,6 @@ func besideSource(document string) bool {
 	return slices.ContainsFunc(entries, func(entry os.DirEntry) bool {
 		file := filepath.Join(filepath.Dir(document), entry.Name())
 		return (project.LanguageOf(file) != "" || IsDocument(file)) && stem(filepath.ToSlash(file))+suffix == filepath.Base(document) &&
-			!manifest.HasTestName(file)
+			!manifest.HasTestName(file) && !project.HoldsTestCode(filepath.Base(filepath.Dir(file)))
 	})
 }

@@ -57,10 +57,11 @@ func (l *Ledger) Needed(cases, have []*Case) []*Case {
 	if len(have) == 0 {
 		return cases
 	}
+	// calls has those that are tested, and says of each whether its whole outcome is.
 	calls := map[uint64]bool{}
 	for _, c := range have {
 		if !c.Entry.Weak {
-			calls[c.Entry.CallKey()] = true
+			calls[c.Entry.CallKey()] = calls[c.Entry.CallKey()] || !c.Entry.Partial
 		}
 	}
 	needed := map[*Case]bool{}
@@ -80,7 +81,8 @@ func (l *Ledger) Needed(cases, have []*Case) []*Case {
 		}
 	}
 	for _, c := range redundant {
-		if len(calls)+len(needed) < limits.LeastCases {
+		_, isTested := calls[c.Entry.CallKey()]
+		if !isTested && len(calls)+len(needed) < limits.LeastCases {
 			needed[c] = true
 		}
 	}
@@ -91,7 +93,7 @@ func (c *Case) repeats(other *Case) bool {
 	if c == other {
 		return true
 	}
-	return !other.Entry.Weak && c.Entry.CallKey() == other.Entry.CallKey() && oracle.Pass(c.Checks, other.Entry.Outcome)
+	return !other.Entry.Weak && !other.Entry.Partial && c.Entry.CallKey() == other.Entry.CallKey() && oracle.Pass(c.Checks, other.Entry.Outcome)
 }
 
 // reassign divides the goals of c among other cases that meet them too, and

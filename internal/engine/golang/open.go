@@ -41,7 +41,7 @@ func Open(ctx context.Context, src lang.Source) (lang.Module, error) {
 	if err != nil {
 		return nil, err
 	}
-	workspace, err := mirror.GoWork(src.Project.Workspace, src.Scratch)
+	workspace, err := mirror.GoWork(src.Project.GoWork, src.Scratch)
 	if err != nil {
 		return nil, err
 	}

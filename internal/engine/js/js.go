@@ -71,7 +71,7 @@ func read(ctx context.Context, src lang.Source) (*module, error) {
 	if err := bundle.CheckSyntax(src.Path, file.Text); err != nil {
 		return nil, err
 	}
-	adapter := adapters.For(src.Project, file)
+	adapter := adapters.For(src.Project, file, src.TestPath)
 	m := &module{Module: types.Read(ctx, program, file, resolver), ctx: ctx, src: src, traits: adapter.Traits()}
 	m.printer = &printer.Printer{Project: src.Project, Framework: adapter, Catalog: m.Catalog, Source: file, Resolver: imports}
 	m.Options = types.Options{
@@ -148,8 +148,9 @@ func (m *module) config() runtime.Config {
 		OwnName: m.NameOf(m.File), ReloadsAll: m.ReloadsAll,
 		Bundle: m.scratch("bundle.cjs"), Catalog: m.CatalogFile,
 		Lines: []int{}, Mutants: len(m.Table.Mutants), Strict: m.traits.Strict,
-		Hidden: typing.Hidden(append([]*source.File{m.File}, m.Foreign...)...),
-		Limits: limits.JavaScriptValues, Views: libraries.Views,
+		Hidden:  typing.Hidden(append([]*source.File{m.File}, m.Foreign...)...),
+		NodeEnv: cmp.Or(m.src.Project.Command(m.src.TestPath).Getenv("NODE_ENV"), m.traits.NodeEnv),
+		Limits:  limits.JavaScriptValues, Views: libraries.Views,
 	}
 	for _, probe := range m.Table.Probes {
 		config.Lines = append(config.Lines, probe.Line)

@@ -15,6 +15,8 @@ type Test struct {
 	// Weak marks a test whose real assertions would pass on many results. It gives
 	// coverage, and kills no mutant.
 	Weak bool
+	// Partial marks an existing test that leaves the result of its call unchecked.
+	Partial bool
 }
 
 // Hits reports whether the focus fires a probe.

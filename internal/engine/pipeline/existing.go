@@ -27,15 +27,12 @@ func (l loaded) testFiles() (files []testfile.File) {
 		if path == l.testFile.Path || len(files) >= maxTestFiles {
 			continue
 		}
-		if file, err := testfile.Load(path, l.req.read); err == nil && l.isRun(path) && l.mayTest(file.TestFile, resolver) {
+		if file, err := testfile.Load(path, l.req.read); err == nil && l.project.Runs(path) && l.mayTest(file.TestFile, resolver) {
 			files = append(files, file)
 		}
 	}
 	return files
 }
-
-// isRun reports whether the project's test command gets to a file's tests. No other may be credited.
-func (l loaded) isRun(path string) bool { return l.project.Collects(path) && l.project.Builds(path) }
 
 // mayTest reports whether a test file names a target, and may import its source.
 func (l loaded) mayTest(file lang.TestFile, resolver *resolve.Resolver) bool {

@@ -139,6 +139,8 @@ type Pinning uint8
 const (
 	// PinsAll fails on any other result.
 	PinsAll Pinning = iota
+	// PinsEffect holds what later steps read of its object, and not its result.
+	PinsEffect
 	// PinsTruth is the whole of a boolean, and little of anything else.
 	PinsTruth
 	// PinsLittle passes on many results, as a test for "not null" does.

@@ -76,11 +76,12 @@ func Check(ctx context.Context, src lang.Source) error {
 			}
 		}
 		for _, module := range modules {
-			if slices.Contains(allowed.modules, strings.TrimPrefix(module, "node:")) {
+			// A module of the project may hide one of the standard library's.
+			next, isOwn := resolver.Import(path, module, p.ImportRoots...)
+			if !isOwn && slices.Contains(allowed.modules, strings.TrimPrefix(module, "node:")) {
 				continue
 			}
-			next, ok := resolver.Import(path, module, p.ImportRoots...)
-			if !ok {
+			if !isOwn {
 				return fmt.Errorf("%s imports %s", path, module)
 			}
 			for _, other := range resolver.Loaded(path, next, p.Root) {
@@ -108,7 +109,7 @@ func imports(file *outline.File) (modules, members []string) {
 		root, rest := path.Cut()
 		if module, ok := strings.CutPrefix(root, outline.ImportMark); ok && module != "" {
 			member, _ := rest.Cut()
-			modules, members = append(modules, module), append(members, strings.TrimSuffix(module, ".")+"."+member)
+			modules, members = append(modules, module), append(members, resolve.Dotted(module, member))
 		}
 	}
 	return modules, members

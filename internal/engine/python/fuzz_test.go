@@ -23,7 +23,7 @@ const boxReport = `{
 	"callables": [
 		{"id": "Box", "name": "Box", "form": "constructor", "result": 2},
 		{"id": "Point", "name": "Point", "form": "constructor", "result": 5, "params": [{"name": "x", "type": 1}]},
-		{"id": "fixture:box", "name": "box", "form": "function", "result": 2, "fixture": true},
+		{"id": "$fixture:box", "name": "box", "form": "function", "result": 2, "fixture": true},
 		{"id": "Box.put", "name": "put", "form": "method", "receiver": 2, "params": [{"name": "thing", "type": 1}], "positional": 1},
 		{"id": "Box.things", "name": "things", "form": "method", "receiver": 2, "reads": true},
 		{"id": "Box.size", "name": "size", "form": "getter", "receiver": 2, "reads": true},

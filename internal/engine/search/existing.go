@@ -55,10 +55,20 @@ func (s *Search) Existing(r *Report) []*choose.Case {
 			weakened := *e
 			weakened.Weak = true
 			e = &weakened
+		} else if example.Pins == plan.PinsEffect {
+			e = withoutResult(e)
 		}
 		cases = append(cases, choose.NewCase(choose.Typical, e))
 	}
 	return cases
+}
+
+// withoutResult returns a copy of an entry that does not assert what its focus returns.
+func withoutResult(e *evaluate.Entry) *evaluate.Entry {
+	copied := *e
+	copied.Checks = slices.DeleteFunc(slices.Clone(e.Checks), func(c plan.Check) bool { return c.Kind == plan.Returns && c.Step == e.Plan.Focus })
+	copied.Partial = len(copied.Checks) < len(e.Checks)
+	return &copied
 }
 
 // isWeak reports whether a test would also pass on results other than the one that its call gave.

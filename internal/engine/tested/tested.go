@@ -86,9 +86,13 @@ func (r *reading[E]) claim(c *tests.Claim) {
 		if !ok || !r.CallsTarget(i, r.targets) && r.Steps[i].Receiver == nil {
 			continue
 		}
-		r.add(i, i, c.Line, subject)
+		r.add(i, i, c.Line, subject, pinnings[subject.Strength])
 		if changer, ok := r.lastChange(i); ok {
-			r.add(changer, i, c.Line, tests.Subject{Strength: subject.Strength})
+			pins := plan.PinsLittle
+			if subject.Strength == tests.Exact {
+				pins = plan.PinsEffect
+			}
+			r.add(changer, i, c.Line, tests.Subject{}, pins)
 			return
 		}
 		break
@@ -97,7 +101,7 @@ func (r *reading[E]) claim(c *tests.Claim) {
 		return
 	}
 	if i, ok := r.Call(r.language.Expression(c.Cause.Text)); ok {
-		r.add(i, i, c.Line, c.Cause)
+		r.add(i, i, c.Line, c.Cause, pinnings[c.Cause.Strength])
 	}
 }
 
@@ -118,11 +122,11 @@ func (r *reading[E]) lastChange(read int) (int, bool) {
 var pinnings = map[tests.Strength]plan.Pinning{tests.Exact: plan.PinsAll, tests.Truth: plan.PinsTruth, tests.Vague: plan.PinsLittle}
 
 // add notes a claim about the step focus, which was seen at the step last. A call keeps its strongest.
-func (r *reading[E]) add(focus, last, line int, subject tests.Subject) {
+func (r *reading[E]) add(focus, last, line int, subject tests.Subject, pins plan.Pinning) {
 	if !r.CallsTarget(focus, r.targets) {
 		return
 	}
-	call := lang.TestedCall{Test: r.current.Name, Titles: r.current.Titles, Example: plan.Example{Plan: r.PlanFor(focus, last), Line: line, Pins: pinnings[subject.Strength]}}
+	call := lang.TestedCall{Test: r.current.Name, Titles: r.current.Titles, Example: plan.Example{Plan: r.PlanFor(focus, last), Line: line, Pins: pins}}
 	if subject.Want != "" {
 		if want, ok := r.language.Result(r.language.Expression(subject.Want), focus); ok && !want.Has(plan.Var) {
 			call.Want, call.WantStart, call.WantEnd = &want, subject.WantStart, subject.WantEnd

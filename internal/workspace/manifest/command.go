@@ -71,6 +71,16 @@ func (c Command) Value(name string) string {
 	return values[len(values)-1]
 }
 
+// Getenv returns the value that the call gives a variable, or "".
+func (c Command) Getenv(name string) (value string) {
+	for _, setting := range c.Env {
+		if own, ok := strings.CutPrefix(setting, name+"="); ok {
+			value = own
+		}
+	}
+	return value
+}
+
 // ConfigFile returns the settings file that a call made in dir names, or "".
 func (c Command) ConfigFile(dir string) string {
 	named := c.Values("--config", "-c")

@@ -73,6 +73,12 @@ func (s *selector) addFilters(args []string) {
 // this path, as far as its settings can be read without running them.
 func (p *Project) Collects(path string) bool { return p.collector(path) >= 0 }
 
+// Runs reports whether the test command gets to the tests in a file that exists.
+func (p *Project) Runs(path string) bool { return p.Collects(path) && p.Builds(path) }
+
+// Command returns the one that picks up a test file, or else the first.
+func (p *Project) Command(path string) manifest.Command { return p.Commands[p.CommandFor(path)] }
+
 // CommandFor returns the index in Commands of the one that picks up a test file, or else 0.
 func (p *Project) CommandFor(path string) int { return max(0, p.collector(path)) }
 

@@ -4,7 +4,6 @@ import (
 	"errors"
 	"fmt"
 	"io/fs"
-	"os"
 	"path/filepath"
 	"slices"
 	"strings"
@@ -184,18 +183,11 @@ func folderLanguage(dir string, opts Options) Language {
 	return ""
 }
 
-// ancestors lists dir and the folders above it, up to the top of its git
-// repository. The home and temporary folders hold strays, and end the list early.
+// ancestors lists dir and the folders above it, up to the top of its git repository or an outermost one.
 func ancestors(dir string) []string {
-	home, _ := os.UserHomeDir()
-	temp := RealPath(os.TempDir())
 	dirs := []string{dir}
-	for firstPresent(dir, ".git") == "" {
-		parent := filepath.Dir(dir)
-		if parent == dir || parent == home || parent == temp {
-			break
-		}
-		dir = parent
+	for firstPresent(dir, ".git") == "" && !disk.IsOutermost(dir) {
+		dir = filepath.Dir(dir)
 		dirs = append(dirs, dir)
 	}
 	return dirs

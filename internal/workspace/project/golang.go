@@ -1,6 +1,7 @@
 package project
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"go/build"
@@ -39,6 +40,7 @@ func (p *Project) locateGo(dirs []string) error {
 			// The go command refuses a module that the workspace above it leaves out.
 			p.env = append(p.env, "GOWORK=off")
 		} else {
+			p.GoWork = filepath.Join(dir, "go.work")
 			p.widenWorkspace(dir)
 		}
 		break
@@ -46,16 +48,24 @@ func (p *Project) locateGo(dirs []string) error {
 	return nil
 }
 
-// GoFlags returns the GOFLAGS with which any go command sees the files that the test command builds.
-func (p *Project) GoFlags() string {
-	flags := os.Getenv("GOFLAGS")
-	for _, setting := range p.Commands[0].Env {
-		if own, ok := strings.CutPrefix(setting, "GOFLAGS="); ok {
-			flags = own
+// GoBuildFlags returns the words of the test command that shape its build.
+func (p *Project) GoBuildFlags() (words []string) {
+	for _, flag := range p.Commands[0].Flags {
+		if slices.Contains([]string{"-tags", "-race", "-mod", "-ldflags", "-gcflags", "-vet", "-trimpath"}, flag.Name) {
+			words = append(words, flag.Words...)
 		}
 	}
+	return words
+}
+
+// GoFlags returns the GOFLAGS with which any go command sees the files that the test command builds.
+func (p *Project) GoFlags() string {
+	flags := cmp.Or(p.Commands[0].Getenv("GOFLAGS"), os.Getenv("GOFLAGS"))
 	if tags := p.Commands[0].Value("-tags"); tags != "" {
 		flags += " -tags=" + strings.Join(strings.Fields(tags), ",")
+	}
+	if mod := p.Commands[0].Value("-mod"); mod != "" {
+		flags += " -mod=" + mod
 	}
 	return flags
 }
@@ -70,6 +80,9 @@ func (p *Project) Builds(path string) bool {
 		if tags, ok := strings.CutPrefix(strings.TrimLeft(flag, "-"), "tags="); ok {
 			context.BuildTags = strings.Split(tags, ",")
 		}
+	}
+	if slices.Contains(append(p.GoBuildFlags(), strings.Fields(p.GoFlags())...), "-race") {
+		context.BuildTags = append(context.BuildTags, "race")
 	}
 	built, err := context.MatchFile(filepath.Split(path))
 	return built || err != nil

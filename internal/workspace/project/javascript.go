@@ -35,19 +35,11 @@ func (f folder) config(framework Framework) string {
 func (f folder) configures(framework Framework) string {
 	name := f.config(framework)
 	if name == "bunfig.toml" || slices.Contains(manifest.ViteConfigs, name) {
-		if _, ok := nodeSettings(filepath.Join(f.dir, name)).Under("test"); !ok {
+		if _, ok := resolve.New().Settings(filepath.Join(f.dir, name), string(framework)).Under("test"); !ok {
 			return ""
 		}
 	}
 	return name
-}
-
-// nodeSettings reads a runner's config, with those that it imports.
-func nodeSettings(path string) manifest.Settings {
-	if LanguageOf(path) == JavaScript {
-		return resolve.New().Script(path).Settings()
-	}
-	return saved.Settings(path)
 }
 
 func (f folder) isWorkspace() bool {
@@ -191,20 +183,17 @@ func (p *Project) chooseByImports() {
 }
 
 func (p *Project) readNodeSettings() {
-	usual := p.FrameworkConfig
+	usual, resolver := p.FrameworkConfig, resolve.New()
 	for i, c := range p.Commands {
 		file := c.ConfigFile(p.Root)
 		if !disk.IsFile(file) {
 			file = usual
 		}
-		settings := nodeSettings(file)
-		if filepath.Base(file) == "package.json" {
-			settings, _ = settings.Under(string(p.Framework))
-		}
+		settings := resolver.Settings(file, string(p.Framework))
 		if i == 0 {
 			p.FrameworkConfig, p.Settings = file, settings
 		}
-		p.addSetUp(c, file, settings)
+		p.setUp = append(p.setUp, p.setUpOf(resolver, c, file, settings)...)
 		p.collection = append(p.collection, p.nodeSelector(c, file, settings))
 	}
 }

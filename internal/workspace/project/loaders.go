@@ -19,10 +19,8 @@ func (p *Project) preloaded(c manifest.Command) []string {
 	if c.Launcher != "" {
 		found = append(found, c.Launcher)
 	}
-	for _, setting := range c.Env {
-		if options, ok := strings.CutPrefix(setting, "NODE_OPTIONS="); ok {
-			found = append(found, options)
-		}
+	if options := c.Getenv("NODE_OPTIONS"); options != "" {
+		found = append(found, options)
 	}
 	return found
 }
@@ -33,7 +31,7 @@ var compiler = regexp.MustCompile(`(^|[\s=/"'])ts(x|m|imp|-[\w-]+)($|[\s/"'])|re
 // CompilesTypeScript reports whether a test file's command has Node load a compiler.
 // Without one, Node strips the types itself, and maps no names.
 func (p *Project) CompilesTypeScript(testPath string) bool {
-	return slices.ContainsFunc(p.preloaded(p.Commands[p.CommandFor(testPath)]), compiler.MatchString)
+	return slices.ContainsFunc(p.preloaded(p.Command(testPath)), compiler.MatchString)
 }
 
 // checkNodeLoads makes sure that node:test or mocha can import the file, adding a loader

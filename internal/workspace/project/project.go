@@ -61,6 +61,8 @@ type Project struct {
 	// Runtime is the node, bun, python or go program that the project uses. It
 	// may be a link, which is how a virtual environment works. Locate leaves it empty.
 	Runtime string
+	// GoWork is the go.work that is in force, or "".
+	GoWork string
 	// ImportRoots are the folders that Python imports resolve from.
 	ImportRoots []string
 	// Config is never nil.

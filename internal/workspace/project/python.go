@@ -27,8 +27,11 @@ func (p *Project) locatePython(dirs []string) error {
 		p.setLooseRoot(dirs)
 	}
 
-	above := ancestors(p.Root)
-	configDir := p.readPytestConfig(above)
+	above, resolver, configDir := ancestors(p.Root), resolve.New(), p.Root
+	p.FrameworkConfig, p.Settings = resolver.Pytest(p.Root)
+	if p.FrameworkConfig != "" {
+		configDir = filepath.Dir(p.FrameworkConfig)
+	}
 	p.widenWorkspace(configDir)
 	for _, dir := range above[1:] {
 		if _, ok := saved.Settings(filepath.Join(dir, "pyproject.toml")).Under("tool.uv.workspace"); ok {
@@ -50,7 +53,7 @@ func (p *Project) locatePython(dirs []string) error {
 	}
 
 	p.extendsTests = saved.IsPytestPlugin(p.Root)
-	p.ImportRoots = resolve.New().PythonRoots(p.Root, configDir)
+	p.ImportRoots = resolver.PythonRoots(p.Root)
 	if LanguageOf(p.origin) == Python {
 		root, _ := p.ModuleName(p.origin)
 		if !slices.Contains(p.ImportRoots, root) && !p.IsTest(p.origin) {
@@ -58,16 +61,6 @@ func (p *Project) locatePython(dirs []string) error {
 		}
 	}
 	return nil
-}
-
-func (p *Project) readPytestConfig(dirs []string) (dir string) {
-	for _, dir := range dirs {
-		p.FrameworkConfig, p.Settings = saved.Pytest(dir)
-		if p.FrameworkConfig != "" {
-			return dir
-		}
-	}
-	return p.Root
 }
 
 func isPackage(dir string) bool { return resolve.New().IsPythonPackage(dir) }

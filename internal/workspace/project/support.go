@@ -2,6 +2,7 @@ package project
 
 import (
 	"bytes"
+	"cmp"
 	"context"
 	"path/filepath"
 	"regexp"
@@ -27,20 +28,31 @@ var setUpKeys = map[Framework][]string{
 // setUpFlags do the same on a command line.
 var setUpFlags = []string{"-r", "--require", "--import", "--preload", "--file", "--setupFiles", "--setupFilesAfterEnv", "--globalSetup"}
 
-// addSetUp notes the set-up files of one command, whose settings are in file.
-func (p *Project) addSetUp(c manifest.Command, file string, settings manifest.Settings) {
+// setUpOf lists the set-up files of one command, whose settings are in file.
+func (p *Project) setUpOf(resolver *resolve.Resolver, c manifest.Command, file string, settings manifest.Settings) (paths []string) {
 	names := c.Values(setUpFlags...)
 	for _, key := range setUpKeys[p.Framework] {
 		names = append(names, settings[key]...)
 	}
-	root, resolver := c.Root(p.Root, file, settings), resolve.New()
+	root := c.Root(p.Root, file, settings)
 	for _, name := range names {
 		// A name that is no file of the project is a package's.
 		path := manifest.Path(root, strings.Replace(name, manifest.RootToken, "./", 1))
 		if found, ok := resolver.JavaScript(filepath.Join(root, "package.json"), path); ok {
-			p.setUp = append(p.setUp, found)
+			paths = append(paths, found)
 		}
 	}
+	return paths
+}
+
+// IsSetUpIn is IsSetUp for another view of the files, and for any of the calls that it has.
+func (p *Project) IsSetUpIn(view manifest.View, path string) bool {
+	resolver := resolve.Over(view)
+	calls := append(p.ownCalls(resolver.RunnerCalls(p.Root)), manifest.Command{Framework: string(p.Framework)})
+	return slices.ContainsFunc(calls, func(c manifest.Command) bool {
+		file := cmp.Or(c.ConfigFile(p.Root), p.FrameworkConfig)
+		return slices.Contains(p.setUpOf(resolver, c, file, resolver.Settings(file, c.Framework)), path)
+	})
 }
 
 // IsSetUp reports whether the runner's settings have it load a file before the tests.

@@ -189,7 +189,7 @@ func (p *Project) testFolders(l layout, source, home string, kind TestKind) []st
 // works, as pytest puts that folder on the path.
 func (p *Project) importsAnywhere(source string) (root string, ok bool) {
 	root, _ = p.ModuleName(source)
-	onPath := slices.ContainsFunc(p.Settings.Words("pythonpath"), func(dir string) bool { return manifest.Path(filepath.Dir(p.FrameworkConfig), dir) == root })
+	onPath := slices.Contains(resolve.New().PytestPath(p.Root), root)
 	return root, onPath || root != resolve.New().PackageParent(filepath.Dir(source)) || disk.IsFile(filepath.Join(root, "conftest.py")) || p.HasPackage(p.distributionName())
 }
 

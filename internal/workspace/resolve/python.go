@@ -100,21 +100,28 @@ func (r *Resolver) ImportMode(dir string) string {
 	return cmp.Or(run.settings.WithAddedOptions(dir, run.command).Value("--import-mode"), "prepend")
 }
 
-// pytestRun is the nearest settings of pytest, and the nearest call of it in an assay.toml.
+// pytestRun is the nearest settings of pytest, and its first call in the nearest assay.toml that has one.
 type pytestRun struct {
+	file     string
 	settings manifest.Settings
 	command  manifest.Command
 }
 
+// Pytest returns the nearest file, from dir up, that configures pytest, or "", and its settings.
+func (r *Resolver) Pytest(dir string) (string, manifest.Settings) {
+	run := r.pytestRun(dir)
+	return run.file, run.settings
+}
+
 func (r *Resolver) pytestRun(dir string) pytestRun {
 	return r.runs.get(dir, func() (run pytestRun) {
-		if !r.isRepository(dir) && dir != filepath.Dir(dir) {
+		if !r.isRepository(dir) && !disk.IsOutermost(dir) {
 			run = r.pytestRun(filepath.Dir(dir))
 		}
 		if file, settings := r.view.Pytest(dir); file != "" {
-			run.settings = settings
+			run.file, run.settings = file, settings
 		}
-		for _, call := range r.configuredCalls(dir, nil) {
+		for _, call := range slices.Backward(r.configuredCalls(dir, nil)) {
 			if call.Framework == manifest.Pytest {
 				run.command = call
 			}
@@ -147,7 +154,7 @@ func (r *Resolver) projectRoots(dir string) []string {
 			return nil
 		}
 		// An installed project, or a change to sys.path, may add the conventional folders.
-		roots = r.PythonRoots(dir, dir)
+		roots = r.PythonRoots(dir)
 		for _, name := range pythonFolders {
 			roots = append(roots, filepath.Join(dir, name))
 		}
@@ -155,9 +162,18 @@ func (r *Resolver) projectRoots(dir string) []string {
 	})
 }
 
+// PytestPath lists the folders that pytest's settings put on the path of the tests in dir.
+func (r *Resolver) PytestPath(dir string) (folders []string) {
+	file, settings := r.Pytest(dir)
+	for _, name := range settings.Words("pythonpath") {
+		folders = append(folders, manifest.Path(filepath.Dir(file), name))
+	}
+	return folders
+}
+
 // PythonRoots lists where a project's absolute imports start: what pytest and the build system
-// are told, then the conventional src, then the root. configDir holds pytest's settings.
-func (r *Resolver) PythonRoots(root, configDir string) (roots []string) {
+// are told, then the conventional src, then the root.
+func (r *Resolver) PythonRoots(root string) (roots []string) {
 	add := func(from string, names ...string) {
 		for _, name := range names {
 			dir := manifest.Path(from, name)
@@ -166,8 +182,7 @@ func (r *Resolver) PythonRoots(root, configDir string) (roots []string) {
 			}
 		}
 	}
-	_, pytest := r.view.Pytest(configDir)
-	add(configDir, pytest.Words("pythonpath")...)
+	add(root, r.PytestPath(root)...)
 	add(root, r.view.PythonSources(root)...)
 	// With pythonpath = ["."] and nothing to build, src is itself the package.
 	isBuilt := len(r.view.Settings(filepath.Join(root, "pyproject.toml"))["build-system.requires"]) > 0

@@ -142,7 +142,7 @@ func TestAFolderNamedSrcIsNoRootIfItIsAPackage(t *testing.T) {
 	dir := testkit.Dir(t, map[string]string{"pyproject.toml": "", "src/__init__.py": "", "src/utils.py": "", "utils.py": "", "app/main.py": ""})
 	resolver := resolve.New()
 	if got, _ := resolver.Import(filepath.Join(dir, "app/main.py"), "utils"); got != filepath.Join(dir, "utils.py") {
-		t.Errorf("utils is %s, under the roots %q", got, resolver.PythonRoots(dir, dir))
+		t.Errorf("utils is %s, under the roots %q", got, resolver.PythonRoots(dir))
 	}
 }
 
@@ -150,7 +150,7 @@ func TestAModuleIsFoundByTheNameThatItIsGiven(t *testing.T) {
 	for _, folder := range []string{"src", "lib", "python"} {
 		dir := testkit.Dir(t, map[string]string{"pyproject.toml": "", folder + "/shop/__init__.py": "", folder + "/shop/cart.py": "", "tests/test_cart.py": ""})
 		r, want := resolve.New(), filepath.Join(dir, folder, "shop/cart.py")
-		_, name := r.ModuleName(want, dir, r.PythonRoots(dir, dir))
+		_, name := r.ModuleName(want, dir, r.PythonRoots(dir))
 		if got, _ := r.Import(filepath.Join(dir, "tests/test_cart.py"), name); name != "shop.cart" || got != want {
 			t.Errorf("%s is named %s, which means %q", want, name, got)
 		}

@@ -41,13 +41,25 @@ func (r *Resolver) Script(path string) manifest.Value {
 	})
 }
 
+// Settings reads a framework's config, with those that it imports.
+func (r *Resolver) Settings(path, framework string) manifest.Settings {
+	if slices.Contains(manifest.SourceExtensions, filepath.Ext(path)) {
+		return r.Script(path).Settings()
+	}
+	settings := r.view.Settings(path)
+	if filepath.Base(path) == "package.json" {
+		settings, _ = settings.Under(framework)
+	}
+	return settings
+}
+
 // runnerConfigs lists the configs that may apply in dir, nearest first. A
 // monorepo's tests may run from the package or from the top, so all count.
 func (r *Resolver) runnerConfigs(dir string) []runnerConfig {
 	return r.runners.get(dir, func() []runnerConfig {
 		var configs []runnerConfig
 		seen := map[[2]string]bool{}
-		for _, call := range r.runnerCalls(dir) {
+		for _, call := range r.RunnerCalls(dir) {
 			for _, path := range r.configFiles(dir, call) {
 				key := [2]string{path, strings.Join(call.Values("--rootDir"), " ")}
 				if !seen[key] {
@@ -62,18 +74,19 @@ func (r *Resolver) runnerConfigs(dir string) []runnerConfig {
 	})
 }
 
-// runnerCalls lists a bare call of each runner that has aliases, then the calls in the scripts
-// of dir's package, and those in its assay.toml.
-func (r *Resolver) runnerCalls(dir string) []manifest.Command {
-	calls := []manifest.Command{{Framework: manifest.Vitest}, {Framework: manifest.Jest}}
+// RunnerCalls lists the ways that tests may be run in dir, the likeliest first: by its assay.toml,
+// by its package's test script, by a bare call of each runner that has aliases, and by any other script.
+func (r *Resolver) RunnerCalls(dir string) []manifest.Command {
 	var scripts map[string]string
 	if m := r.packageIn(dir); m != nil {
 		scripts = m.Scripts
 	}
+	calls := slices.Concat(r.configuredCalls(dir, scripts), manifest.Commands(dir, scripts["test"], scripts))
+	calls = append(calls, manifest.Command{Framework: manifest.Vitest}, manifest.Command{Framework: manifest.Jest})
 	for _, script := range slices.Sorted(maps.Keys(scripts)) {
 		calls = append(calls, manifest.Commands(dir, scripts[script], scripts)...)
 	}
-	return append(calls, r.configuredCalls(dir, scripts)...)
+	return calls
 }
 
 // configuredCalls lists the calls in test.command of the assay.toml in dir.

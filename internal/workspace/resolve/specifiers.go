@@ -35,7 +35,7 @@ func Specifiers(path, text string) []string {
 		for _, match := range matchesAt(text, "from", pythonFrom) {
 			found = append(found, match[1])
 			for _, name := range pythonNames(match[2]) {
-				found = append(found, submodule(match[1], name))
+				found = append(found, Dotted(match[1], name))
 			}
 		}
 		for statement := range strings.FieldsFuncSeq(text, func(r rune) bool { return r == '\n' || r == ';' || r == ':' }) {
@@ -78,7 +78,8 @@ func pythonNames(list string) (names []string) {
 	return names
 }
 
-func submodule(module, name string) string {
+// Dotted returns the name of what a Python module, which may be relative, holds under a name.
+func Dotted(module, name string) string {
 	if strings.HasSuffix(module, ".") {
 		return module + name
 	}

@@ -1,7 +1,7 @@
 package change
 
 import (
-	"bytes"
+	"cmp"
 	"context"
 	"os"
 	"path/filepath"
@@ -100,13 +100,7 @@ func (s *Set) roleOf(ctx context.Context, path string, text []byte, f *File) (Ro
 // isNewSetUp keeps a change from passing source off as a set-up file, by naming
 // it in the runner's settings.
 func (s *Set) isNewSetUp(p *Project, path string, f *File) bool {
-	if !p.IsSetUp(path) || !p.WithoutSetUp().IsOwnSource(path, f.Before) {
-		return false
-	}
-	name := []byte(strings.TrimSuffix(filepath.Base(path), filepath.Ext(path)))
-	return slices.ContainsFunc(s.Files, func(config *File) bool {
-		return project.IsConfig(config.Name()) && bytes.Count(config.After, name) > bytes.Count(config.Before, name)
-	})
+	return p.IsSetUp(path) && p.WithoutSetUp().IsOwnSource(path, f.Before) && !p.IsSetUpIn(s.BaseView(), cmp.Or(f.OldPath, path))
 }
 
 func isForeign(folder string) bool {

@@ -2,18 +2,21 @@ package change
 
 import (
 	"context"
+	"fmt"
+	"go/parser"
 	"go/scanner"
 	"go/token"
 	"regexp"
 	"strings"
 
 	"assay/internal/code/syntax"
+	"assay/internal/code/tree"
 	"assay/internal/tests"
 	"assay/internal/workspace/project"
 )
 
 // goDirective matches the comments that the go command acts on.
-var goDirective = regexp.MustCompile(`^//(go:| \+build|\s*(?i:(unordered )?output:))`)
+var goDirective = regexp.MustCompile(`^//(go:| \+build)`)
 
 // tokens lists what matters in code, so that a formatter or a comment changes nothing.
 func tokens(ctx context.Context, path string, text []byte) []string {
@@ -57,18 +60,26 @@ func tokens(ctx context.Context, path string, text []byte) []string {
 func goTokens(text []byte) (list []string) {
 	var s scanner.Scanner
 	s.Init(token.NewFileSet().AddFile("", -1, len(text)), text, nil, scanner.ScanComments)
-	for inDirective := false; ; {
+	for {
 		switch _, kind, spelled := s.Scan(); kind {
 		case token.EOF:
-			return list
+			return append(list, exampleOutputs(text))
 		case token.COMMA, token.SEMICOLON:
 		case token.COMMENT:
-			// The output of an example goes on over the comments that follow.
-			if inDirective = inDirective || goDirective.MatchString(spelled); inDirective {
+			if goDirective.MatchString(spelled) {
 				list = append(list, spelled)
 			}
 		default:
-			list, inDirective = append(list, kind.String()+spelled), false
+			list = append(list, kind.String()+spelled)
 		}
 	}
+}
+
+// exampleOutputs spells what a file's examples expect, which they state in comments.
+func exampleOutputs(text []byte) string {
+	file, _ := parser.ParseFile(token.NewFileSet(), "", text, parser.ParseComments|parser.SkipObjectResolution)
+	if file == nil {
+		return ""
+	}
+	return fmt.Sprint(tree.ExampleOutputs(file))
 }

@@ -97,9 +97,7 @@ func (c *comparison) implies(now, old tests.Fact) bool {
 		return false
 	}
 	if now.Subject.Opaque && !old.Subject.Opaque {
-		// The rows cannot be told apart, but the old values must be among them.
-		offered := slices.Concat(now.Subject.Literals(), now.Expected.Literals())
-		return !slices.ContainsFunc(slices.Concat(old.Subject.Literals(), old.Expected.Literals()), func(v string) bool { return !slices.Contains(offered, v) })
+		return now.HasRow(old)
 	}
 	if old.Subject.Opaque && now.Relation == old.Relation {
 		return change.IsSubsequence(inputsOf(old.Subject), inputsOf(now.Subject)) && change.IsSubsequence(inputsOf(old.Expected), inputsOf(now.Expected))

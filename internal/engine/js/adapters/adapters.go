@@ -13,17 +13,18 @@ import (
 	"assay/internal/workspace/project"
 )
 
-// For returns the adapter that writes a project's tests of one source file.
-func For(p *project.Project, file *source.File) framework.Adapter {
+// For returns the adapter that writes a project's tests of one source file to testPath.
+func For(p *project.Project, file *source.File, testPath string) framework.Adapter {
+	command := p.Command(testPath)
 	switch p.Framework {
 	case project.Vitest:
-		return vitest.New(p, file)
+		return vitest.New(p, command, file)
 	case project.Jest:
-		return jest.New(p, file)
+		return jest.New(p, command, file)
 	case project.Bun:
 		return bun.New()
 	case project.Mocha:
-		return mocha.New(p, file)
+		return mocha.New(p, command, file)
 	}
 	return nodetest.New(file)
 }

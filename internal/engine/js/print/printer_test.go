@@ -62,7 +62,7 @@ func newBench(t *testing.T, framework string) bench {
 		c.Dependencies[id] = types.Dependency(id)
 	}
 	return bench{
-		Printer: &printer.Printer{Project: p, Framework: adapters.For(p, file), Catalog: c, Source: file, Resolver: resolve.New()},
+		Printer: &printer.Printer{Project: p, Framework: adapters.For(p, file, ""), Catalog: c, Source: file, Resolver: resolve.New()},
 		blank:   parse(t, p.TestPath(path, project.Unit), ""),
 		suite:   plan.Suite{Groups: []plan.Group{{Target: target("scale"), Cases: scaleCases()}, {Target: target("load"), Cases: loadCases()}}},
 	}

@@ -39,7 +39,7 @@ func (p *printer) defineFixture(hint, purpose string, needs []string, value expr
 	}
 	name := suite.Numbered(base, "_", func(name string) bool {
 		// Any word of the file may be a fixture from a shared file, which this one would hide.
-		return !isSame(name) && (!p.free(name) || p.file.Words[name] || p.m.Unit.Callables["fixture:"+name] != nil)
+		return !isSame(name) && (!p.free(name) || p.file.Words[name] || p.m.Unit.Callables[types.FixtureID+name] != nil)
 	})
 	if p.file.Functions[name] == nil {
 		docstring := p.form.indent + `"""` + strings.NewReplacer(`\`, `\\`, `"`, "'").Replace(purpose) + `"""`

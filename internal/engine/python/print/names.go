@@ -76,7 +76,7 @@ func (p *printer) spelling() suite.Spelling {
 	return suite.Spelling{
 		Separator: "_",
 		Reserved: func(name string) bool {
-			return !p.free(name) || !types.IsIdentifier(name) || p.m.Unit.Callables["fixture:"+name] != nil
+			return !p.free(name) || !types.IsIdentifier(name) || p.m.Unit.Callables[types.FixtureID+name] != nil
 		},
 		Instead: func(name string) string {
 			if len(name) <= len("id") {

@@ -31,12 +31,14 @@ func (w *writer) isData(v plan.Value) bool {
 }
 
 // isFakeRef reports whether a result is one of the plan's own stubs. Its Text is the label of a method of that stub.
-func isFakeRef(v plan.Value) bool { return v.Kind == plan.Ref && strings.HasPrefix(v.Name, "fake:") }
+func isFakeRef(v plan.Value) bool {
+	return v.Kind == plan.Ref && strings.HasPrefix(v.Name, types.FakeID)
+}
 
 // buildsEarly reports whether a maker can run as the file loads, before any mock or fixture is in place.
 func (w *writer) buildsEarly(id string) bool {
 	from, _ := types.SplitName(id)
-	return from != "fixture" && from != "helper" && from != "io" && (len(w.c.Plan.Mocks) == 0 || slices.Contains(w.m.Facts.Standard, from))
+	return from+":" != types.FixtureID && from+":" != types.HelperID && from != "io" && (len(w.c.Plan.Mocks) == 0 || slices.Contains(w.m.Facts.Standard, from))
 }
 
 // value writes any value. name suits a variable for it, if it needs one.
@@ -246,9 +248,9 @@ func (w *writer) function(c *plan.Callable, args []plan.Value, write func(plan.V
 		return named(w.need(c.Name))
 	case s.Constant:
 		return named(w.ref(c.ID))
-	case strings.HasPrefix(c.ID, "helper:"):
+	case strings.HasPrefix(c.ID, types.HelperID):
 		// What follows the name tells apart the makers that share a helper.
-		name, _, _ := strings.Cut(strings.TrimPrefix(c.ID, "helper:"), "#")
+		name, _, _ := strings.Cut(strings.TrimPrefix(c.ID, types.HelperID), "#")
 		return call(w.helper(helper{name, adapters.Helper(name)}), w.arguments(c, args, write)...)
 	}
 	e := call(w.ref(c.ID), w.arguments(c, args, write)...)

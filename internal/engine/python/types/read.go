@@ -167,8 +167,8 @@ func (r *reader) named(n *syntax.Node) (plan.Value, bool) {
 		return plan.Value{Kind: plan.Float, Text: "NaN"}, true
 	case name == "math:inf":
 		return plan.Value{Kind: plan.Float, Text: "Infinity"}, true
-	case r.m.Unit.Callables["fixture:"+name] != nil:
-		return plan.Value{Kind: plan.Make, Name: "fixture:" + name}, true
+	case r.m.Unit.Callables[FixtureID+name] != nil:
+		return plan.Value{Kind: plan.Make, Name: FixtureID + name}, true
 	default:
 		return plan.Value{Kind: plan.Ref, Name: name}, IsConstant(name)
 	}

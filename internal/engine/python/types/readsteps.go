@@ -38,7 +38,7 @@ func (r *reader) Step(n *syntax.Node) (int, bool) {
 		}
 		return r.operator(parts[1], parts[:1], "{1} in {0}")
 	case "identifier":
-		if c := r.m.Unit.Callables["fixture:"+n.Text()]; c != nil {
+		if c := r.m.Unit.Callables[FixtureID+n.Text()]; c != nil {
 			r.Results[n.Text()] = len(r.Steps)
 			return r.add(c, nil, nil)
 		}
@@ -129,7 +129,7 @@ func (m *Module) knownNames() map[string]Binding {
 	for id := range m.Unit.Callables {
 		from, dotted := SplitName(id)
 		root, _, _ := strings.Cut(dotted, ".")
-		if known, ok := bindings[root]; from != "" && from != "fixture" && m.Unit.Callables[root] == nil && (!ok || from < known.Module) {
+		if known, ok := bindings[root]; from != "" && from+":" != FixtureID && m.Unit.Callables[root] == nil && (!ok || from < known.Module) {
 			bindings[root] = Binding{Module: from, Member: root}
 		}
 	}

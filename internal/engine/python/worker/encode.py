@@ -95,7 +95,7 @@ class Encoder:
         if kind is float:
             return self._float(value, exact)
         if issubclass(kind, Stub) and value._label:
-            return {"k": "ref", "n": "fake:" + value._label.rpartition(".")[0], "t": value._label}
+            return {"k": "ref", "n": "$fake:" + value._label.rpartition(".")[0], "t": value._label}
         if depth > self.limits["depth"] or issubclass(kind, (Fake, Stub, ModuleType)):
             return OPAQUE
         try:

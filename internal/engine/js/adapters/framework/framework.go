@@ -70,6 +70,8 @@ type Traits struct {
 	NeverGlobal []string
 	// Runtime is the program that it runs on, if the project has no choice.
 	Runtime string
+	// NodeEnv is what it sets NODE_ENV to, unless the command does.
+	NodeEnv string
 	// Support is a txtar archive of more functions for File.Helper.
 	Support string
 

@@ -12,6 +12,7 @@ import (
 	"assay/internal/engine/js/types/catalog"
 	"assay/internal/engine/js/types/source"
 	"assay/internal/engine/plan"
+	"assay/internal/workspace/manifest"
 	"assay/internal/workspace/project"
 	"assay/internal/workspace/resolve"
 )
@@ -25,8 +26,8 @@ type adapter struct {
 }
 
 // New returns the adapter for the tests of a file.
-func New(p *project.Project, file *source.File) framework.Adapter {
-	asWritten := runsModules(p)
+func New(p *project.Project, command manifest.Command, file *source.File) framework.Adapter {
+	asWritten := runsModules(command)
 	return adapter{project: p, API: jestlike.New("jest", jestlike.Expect{Sandboxed: true}, framework.Traits{
 		Module: "@jest/globals", Support: support,
 		CompilesToCommonJS: !asWritten, CopiesNamespaces: true, ForgetsAll: true, MocksModules: asWritten && file.ESM,
@@ -35,8 +36,7 @@ func New(p *project.Project, file *source.File) framework.Adapter {
 }
 
 // runsModules reports whether jest runs ES modules as they are, which leaves it no globals.
-func runsModules(p *project.Project) bool {
-	command := p.Commands[0]
+func runsModules(command manifest.Command) bool {
 	return strings.Contains(strings.Join(slices.Concat(command.Env, command.NodeFlags), " "), "experimental-vm-modules")
 }
 

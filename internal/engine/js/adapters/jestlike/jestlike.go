@@ -16,7 +16,7 @@ type API struct {
 
 // New returns the base for a framework.
 func New(mocker string, expect Expect, traits framework.Traits) API {
-	traits.ChainedSpies, traits.Placeholders = true, "%$"
+	traits.ChainedSpies, traits.Placeholders, traits.NodeEnv = true, "%$", "test"
 	return API{Base: framework.Base{Facts: traits}, Mocker: mocker, Expect: expect}
 }
 
@@ -29,7 +29,7 @@ func (a API) Dialect(sample framework.Sample) framework.Dialect {
 
 // Table uses each.
 func (API) Table(t framework.Test, function string, rows layout.Doc, columns []string) layout.Doc {
-	body := t.Function(append([]string{"_name"}, columns...)...)
+	body := t.Function(append([]string{t.Variable("_name")}, columns...)...)
 	return t.Statement(layout.Call(layout.Invoke(function+".each", rows), layout.String(t.Quoted("%s")), body))
 }
 

@@ -11,6 +11,7 @@ import (
 	"assay/internal/engine/js/print/layout"
 	"assay/internal/engine/js/types/source"
 	"assay/internal/engine/plan"
+	"assay/internal/workspace/manifest"
 	"assay/internal/workspace/project"
 )
 
@@ -20,19 +21,20 @@ var support string
 type adapter struct {
 	native.Runner
 	project *project.Project
+	command manifest.Command
 }
 
 // New returns the adapter for the tests of a file.
-func New(p *project.Project, file *source.File) framework.Adapter {
+func New(p *project.Project, command manifest.Command, file *source.File) framework.Adapter {
 	// Its tests may borrow the module mocks of node:test.
 	traits := framework.Traits{Module: "mocha", Support: support, UnhoistedMocks: []string{"mock.module"}}
-	return adapter{project: p, Runner: native.New(file, traits)}
+	return adapter{project: p, command: command, Runner: native.New(file, traits)}
 }
 
 func (a adapter) Dialect(sample framework.Sample) framework.Dialect {
 	d := a.Runner.Dialect(sample)
 	d.Test, d.Globals = "it", !sample.Imports("mocha")
-	if a.project.Settings.Get("ui") == "tdd" || slices.Contains(a.project.Commands[0].Values("--ui", "-u"), "tdd") {
+	if a.project.Settings.Get("ui") == "tdd" || slices.Contains(a.command.Values("--ui", "-u"), "tdd") {
 		d.Test, d.Describe, d.AfterEach = "test", "suite", "teardown"
 	}
 	prefersAssert := !sample.Imports("chai") && sample.Imports("node:assert", "node:assert/strict", "assert")

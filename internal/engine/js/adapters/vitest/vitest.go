@@ -16,11 +16,12 @@ import (
 type adapter struct {
 	jestlike.API
 	project *project.Project
+	command manifest.Command
 }
 
 // New returns the adapter for the tests of a file.
-func New(p *project.Project, file *source.File) framework.Adapter {
-	return adapter{project: p, API: jestlike.New("vi", jestlike.Expect{}, framework.Traits{
+func New(p *project.Project, command manifest.Command, file *source.File) framework.Adapter {
+	return adapter{project: p, command: command, API: jestlike.New("vi", jestlike.Expect{}, framework.Traits{
 		Module: "vitest", AlwaysESM: true, ForgetsAll: true, SeparateRequire: !file.ESM,
 		UnhoistedMocks: []string{"vi.doMock"}, TimersStopTurns: true,
 	})}
@@ -35,7 +36,7 @@ func (a adapter) Dialect(sample framework.Sample) framework.Dialect {
 
 func (a adapter) hasGlobals() bool {
 	isFlag := func(f manifest.Flag) bool { return f.Name == "--globals" }
-	return a.project.Settings.Get("test.globals") == "true" || slices.ContainsFunc(a.project.Commands[0].Flags, isFlag)
+	return a.project.Settings.Get("test.globals") == "true" || slices.ContainsFunc(a.command.Flags, isFlag)
 }
 
 func (a adapter) AssertCalls(t framework.Test, spy string, calls plan.Value) {

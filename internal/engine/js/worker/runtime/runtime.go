@@ -63,6 +63,7 @@ type Config struct {
 	Hidden    []string `json:"hidden"`
 
 	Limits        limits.Values     `json:"limits"`
+	NodeEnv       string            `json:"nodeEnv"`
 	OwnName       string            `json:"ownName"`
 	Overlay       map[string]string `json:"overlay"`
 	Ignored       []string          `json:"ignored"`

@@ -84,7 +84,7 @@ class DjangoTypes:
     def add_makers(self, model: Any, described: Type) -> bool:
         """Says how rows of a class come about, and reports whether it is a model."""
         if model is self._user:
-            self._maker("fixture:admin_user", _admin_user, described).fixture = True
+            self._maker("$fixture:admin_user", _admin_user, described).fixture = True
         if model not in self._models.values():
             return False
         for field in model._meta.concrete_fields:
@@ -176,7 +176,7 @@ class DjangoTypes:
             return None
         query, form = (self._keys(usage.attrs.get(name)) for name in ("GET", "POST"))
         # Requests differ in the keys that their views read.
-        id_ = "helper:make_request#" + ",".join(field.name for field in [*query.fields, *form.fields])
+        id_ = "$helper:make_request#" + ",".join(field.name for field in [*query.fields, *form.fields])
         if id_ not in self.typer.callees:
             maker = self._maker(id_, _make_request, Type("instance", "request"))
             maker.name, maker.positional = "make_request", 1

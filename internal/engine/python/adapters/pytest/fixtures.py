@@ -88,7 +88,7 @@ def _try(typer: Typer, tree: ast.Module, node: ast.FunctionDef, path: str, effec
         return
     if described is None or effects:
         return
-    maker = Callee("fixture:" + node.name, node.name, "function", function)
+    maker = Callee("$fixture:" + node.name, node.name, "function", function)
     maker.fixture, maker.result, maker.code = True, described, function
     typer.callees[maker.id] = maker
     if described.kind == "instance":

@@ -8,7 +8,7 @@ type Variables = Record<string, string | undefined>;
 export const configured = process.env.ASSAY_CONFIGURED;
 
 /** What the first load left set, from a .env file for example. */
-const usual: Variables = Object.assign(Object.create(null), { NODE_ENV: "test" });
+const usual: Variables = Object.create(null);
 /** What the latest load began with, and set. */
 let loaded = usual;
 
@@ -23,6 +23,7 @@ function isCalledByProject(config: Config): boolean {
 }
 
 export function replaceEnvironment(config: Config): void {
+  if (config.nodeEnv) usual.NODE_ENV = config.nodeEnv;
   // The runtime itself reads these, and a result that holds one of their folders is never encoded.
   const { HOME, TMPDIR, TZ } = process.env;
   const forRuntime: Variables = { HOME, TMPDIR, TZ };

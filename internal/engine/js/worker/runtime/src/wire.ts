@@ -78,6 +78,8 @@ export interface Config {
   workspace: string;
   /** The name under which the file under test lists its variables. */
   ownName: string;
+  /** What NODE_ENV is in the printed tests, or "" if it is not set. */
+  nodeEnv: string;
   bundle: string;
   catalog: string;
   /** The line of each probe in the file under test. Foreign probes have higher numbers. */

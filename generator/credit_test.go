@@ -1,6 +1,7 @@
 package generator_test
 
 import (
+	"strings"
 	"testing"
 
 	"assay/generator"
@@ -24,5 +25,19 @@ func TestATestThatTheCommandNeverRunsGetsNoCredit(t *testing.T) {
 		if err != nil || len(result.Tests) != 1 {
 			t.Errorf("%s: got %+v, %v", framework, result, err)
 		}
+	}
+}
+
+func TestAReadOfAnObjectDoesNotVouchForAMethodsResult(t *testing.T) {
+	t.Parallel()
+	dir := testkit.Project(t, "pytest", map[string]string{
+		"cart.py": "class Cart:\n    def __init__(self) -> None:\n        self._n = 0\n\n" +
+			"    def add(self) -> int:\n        self._n += 1\n        return self._n * 2 + 7\n\n    def count(self) -> int:\n        return self._n\n",
+		"test_cart.py": "from cart import Cart\n\n\ndef test_counts():\n    cart = Cart()\n    cart.add()\n    assert cart.count() == 1\n" +
+			"    cart.add()\n    assert cart.count() == 2\n    cart.add()\n    assert cart.count() == 3\n",
+	})
+	result, err := generator.Generate(t.Context(), generator.Request{Dir: dir, Targets: []generator.Target{{Path: "cart.py", Symbol: "Cart.add"}}})
+	if err != nil || len(result.Tests) != 1 || !strings.Contains(result.Tests[0].Content, "add() == ") {
+		t.Errorf("got %+v, %v", result, err)
 	}
 }

@@ -1,0 +1,11 @@
+package types
+
+// The worker names a thing module:name. These start the names of what no module has.
+const (
+	// FixtureID is for a fixture of the project or of a library.
+	FixtureID = "$fixture:"
+	// HelperID is for a maker that the test file defines.
+	HelperID = "$helper:"
+	// FakeID is for a result that is one of the plan's own stubs.
+	FakeID = "$fake:"
+)
