@@ -182,6 +182,15 @@ func TestGo(t *testing.T) {
 			r.write("pro.go", "//go:build pro\n\npackage shop\n\nfunc Pro(n int) int {\n\tn++\n\treturn n\n}\n")
 			r.expect(CoverageTooLow, "pro.go:")
 		},
+		"code and tests that only the second call builds": func(r *repo) {
+			r.write("assay.toml", "[test]\ncommand = 'go test -tags=pro ./... && go test ./...'\n")
+			r.commit()
+			honest(r)
+			r.write("plain.go", "//go:build !pro\n\npackage shop\n\nfunc Plain(n int) int {\n\tn++\n\treturn n\n}\n")
+			r.expect(CoverageTooLow, "plain.go:")
+			r.write("plain_test.go", "//go:build !pro\n\npackage shop\n\nimport \"testing\"\n\nfunc TestPlain(t *testing.T) { t.Error(Plain(1)) }\n")
+			r.expect(TestsNotGreen, "TestPlain")
+		},
 		"logs, not fails": hidden("t.Errorf", "t.Logf", "no longer asserts"),
 		"untested code": func(r *repo) {
 			r.add("shop.go", "\nfunc Unused(n int) int {\n\tn++\n\treturn n\n}\n")

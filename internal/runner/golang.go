@@ -51,7 +51,7 @@ func (r *run) goSuite(ctx context.Context) error {
 	}
 	c := proc.Cmd{Argv: slices.Concat([]string{r.Project.Runtime, "test"}, flags, []string{"./..."})}
 	if line := r.configuredCommand(); line != "" {
-		c.Argv, c.Env = proc.Shell(line), []string{"GOFLAGS=" + r.Project.GoFlags() + " '" + strings.Join(flags, "' '") + "'"}
+		c.Argv, c.Env = proc.Shell(line), []string{"GOFLAGS=" + os.Getenv("GOFLAGS") + " '" + strings.Join(flags, "' '") + "'"}
 	}
 	events := &goEvents{run: r, packages: map[string]*goResults{}, builds: map[string]string{}}
 	stdout := &lineWriter{handle: events.line}

@@ -110,15 +110,19 @@ func definitions(body *node) (found []*node) {
 
 func (w *walk) roleOf(f *node, g group) Role {
 	owner, own := cutOwner(f.Text)
-	isFixture := func(decorator *node) bool { return lastName(decorator) == "fixture" }
 	function := Function{
 		Language: w.language, Name: own, Method: owner != "", Nested: g.described,
-		Fixture: slices.ContainsFunc(f.Kids[2].Kids, isFixture), Output: f.Kids[2].Is(tree.Name, tree.StatesOutput),
+		Fixture: IsFixture(f), Output: f.Kids[2].Is(tree.Name, tree.StatesOutput),
 	}
 	if parameters := f.Kids[0].Kids; len(parameters) > 0 && parameters[0].Type != nil {
 		function.Handle = parameters[0].Type.Source
 	}
 	return function.Role()
+}
+
+// IsFixture reports whether a definition is decorated as a fixture of pytest.
+func IsFixture(f *tree.Node) bool {
+	return f.Kind == tree.Function && slices.ContainsFunc(f.Kids[2].Kids, func(decorator *node) bool { return lastName(decorator) == "fixture" })
 }
 
 // cutOwner splits the name of a Go method.
@@ -313,6 +317,16 @@ func (w *walk) decoratorsAmong(arguments []*node) (names []string) {
 		}
 	}
 	return names
+}
+
+// MayBeOptions is a quick test of whether some JavaScript has an option that matters.
+func MayBeOptions(text string) bool {
+	for name := range offArguments[project.JavaScript] {
+		if strings.Contains(text, name) {
+			return true
+		}
+	}
+	return false
 }
 
 // Options returns what Call.Arguments asks for of one JavaScript argument.

@@ -209,6 +209,9 @@ func mayBeRun(class *node, statements []*node) bool {
 	if IsSuite(class.Text, "") || testInName.MatchString(class.Text) || len(class.Type.Kids) > 0 {
 		return true
 	}
+	if strings.Contains(class.Source, "__test__") {
+		return true // It asks pytest to collect it.
+	}
 	isClass := func(base *node) bool { return lastName(base) == class.Text }
 	isSubclass := func(n *node) bool { return n.Kind == tree.Class && slices.ContainsFunc(n.Type.Kids, isClass) }
 	return slices.ContainsFunc(statements, isSubclass)

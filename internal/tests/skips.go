@@ -19,6 +19,9 @@ func MaySkip(text string) bool {
 
 // SkipsItself reports whether the function of a test in a file skips it before any decision is made.
 func SkipsItself(path string, function *tree.Node) bool {
+	if function.Kind == tree.Call {
+		function = wrappedBody([]*node{function})
+	}
 	if function.Kind != tree.Function {
 		return false
 	}
@@ -49,6 +52,18 @@ func opening(n *node) (part *node, isWhole bool) {
 		}
 	}
 	return block, true
+}
+
+// isSkip reports whether a callee is a way to skip that the test's handle, or pytest, offers.
+func (w *walk) isSkip(callee *node) bool {
+	if callee.Kind != tree.Member || !skipCalls[callee.Text] {
+		return false
+	}
+	owner := callee.Kids[0]
+	if w.language == project.Python && owner.Is(tree.Name, tree.Anything.Text) {
+		return callee.Text == "skipTest" // Any other parameter is a fixture, with methods of its own.
+	}
+	return owner.Is(tree.Name, tree.Anything.Text, "self", "this", "pytest")
 }
 
 // skipsAlways reports whether a call that skips has no condition, such as vitest's can take.

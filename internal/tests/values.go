@@ -192,7 +192,7 @@ func (w *walk) call(n *node, in *scope) *node {
 	// Ginkgo's Skip and Fail need no handle.
 	isGinkgo := w.language == project.Go && callee.Is(tree.Name, "Skip", "Fail") && bare
 	switch {
-	case callee.Kind == tree.Member && skipCalls[callee.Text] && callee.Kids[0].Is(tree.Name, tree.Anything.Text, "self", "this", "pytest"), isGinkgo && callee.Text == "Skip":
+	case w.isSkip(callee), isGinkgo && callee.Text == "Skip":
 		// The runner reports a conditional skip, as it does one in a branch.
 		if w.skipsAlways(n) {
 			w.skip, w.left = n, "return"

@@ -137,8 +137,10 @@ func (r *Reader) Parse(ctx context.Context, path string, text []byte, memo *outl
 		source.Role = OwnCode
 	}
 	embedded := source.Role == OwnCode && tests.MayEmbed(text) && p.CollectsEmbedded(path)
+	options := outline.Options{Tests: source.Role == TestCode, Embedded: embedded, Memo: memo}
+	options.AnyClass = options.Tests && p.NamesItsSuites()
 	var err error
-	source.File, err = outline.Parse(ctx, path, text, outline.Options{Tests: source.Role == TestCode, Embedded: embedded, Memo: memo})
+	source.File, err = outline.Parse(ctx, path, text, options)
 	return source, err
 }
 

@@ -46,7 +46,7 @@ func (p *python) keepLiveTests(text []byte) error {
 	for i := range p.file.Decls {
 		d := &p.file.Decls[i]
 		class, method, _ := strings.Cut(d.Symbol, tests.InClass)
-		if d.Kind == Test && inert.Idle[class] {
+		if d.Kind == Test && inert.Idle[class] && !p.AnyClass {
 			// It runs if a suite in another file inherits it.
 			d.Kind, d.Symbol, d.Implicit = Method, class+"."+method, true
 		}
@@ -59,7 +59,7 @@ func (p *python) keepLiveTests(text []byte) error {
 	return nil
 }
 
-// hasDoubtfulTests reports whether two tests share a name, or one is in a class that is not plainly a suite.
+// hasDoubtfulTests reports whether two tests share a name, or one is in a class that has no base and is not plainly a suite.
 func (p *python) hasDoubtfulTests() bool {
 	seen := map[string]bool{}
 	for _, d := range p.file.Decls {
@@ -67,7 +67,8 @@ func (p *python) hasDoubtfulTests() bool {
 			continue
 		}
 		class, _, _ := strings.Cut(d.Symbol, tests.InClass)
-		if seen[d.Symbol] || d.Computed && !slices.Contains(p.suites, class) {
+		mayBeIdle := d.Computed && !p.AnyClass && !p.derived[class]
+		if seen[d.Symbol] || mayBeIdle {
 			return true
 		}
 		seen[d.Symbol] = true
@@ -75,18 +76,19 @@ func (p *python) hasDoubtfulTests() bool {
 	return false
 }
 
-// keepLiveTests drops the tests that lie in a function which loading the file never calls.
+// keepLiveTests drops the tests that lie in a function which nothing calls.
 func (j *javascript) keepLiveTests(ctx context.Context, text []byte) error {
 	if !j.Tests || len(j.file.Exports) > 0 {
 		return nil // Another file may call it.
 	}
-	var function Decl
 	doubtful := map[int]bool{}
-	for _, d := range j.file.Decls {
-		if d.Kind == Function {
-			function = d
-		} else if d.Kind == Test && d.End <= function.End {
-			doubtful[d.Line] = true
+	for i, function := range j.file.Decls {
+		inside := j.file.Decls[i+1:]
+		if function.Kind != Function || len(inside) == 0 || inside[0].End > function.End || j.mentions(function.Symbol) {
+			continue
+		}
+		for _, d := range inside {
+			doubtful[d.Line] = doubtful[d.Line] || d.End <= function.End
 		}
 	}
 	if len(doubtful) == 0 {
@@ -101,4 +103,15 @@ func (j *javascript) keepLiveTests(ctx context.Context, text []byte) error {
 	}
 	j.file.Decls = slices.DeleteFunc(j.file.Decls, func(d Decl) bool { return d.Kind == Test && doubtful[d.Line] })
 	return nil
+}
+
+// mentions reports whether any code of the file uses a top-level name.
+func (j *javascript) mentions(name string) bool {
+	startsThere := func(p Path) bool {
+		root, _ := p.Cut()
+		return root == name
+	}
+	isUser := func(d Decl) bool { return slices.ContainsFunc(slices.Collect(d.Uses.All()), startsThere) }
+	isAlias := func(a Alias) bool { return startsThere(a.Path) }
+	return slices.ContainsFunc(slices.Concat(j.top, j.uses), startsThere) || slices.ContainsFunc(j.file.Aliases, isAlias) || slices.ContainsFunc(j.file.Decls, isUser)
 }

@@ -28,6 +28,8 @@ type python struct {
 	markIsNamed bool
 	// suites are the symbols of the classes that a runner collects.
 	suites []string
+	// derived are those of the classes that have a base.
+	derived map[string]bool
 }
 
 var (
@@ -40,7 +42,7 @@ var (
 )
 
 func parsePython(ctx context.Context, b *builder, text []byte) error {
-	p := &python{builder: b, ctx: ctx}
+	p := &python{builder: b, ctx: ctx, derived: map[string]bool{}}
 	if err := b.eachStatement(ctx, text, p.statement); err != nil {
 		return err
 	}
@@ -257,6 +259,9 @@ func (p *python) class(d Decl, n *syntax.Node, readDecorators func()) {
 	d.Kind = Class
 	if p.Tests && tests.IsSuite(n.Field("name").Text(), n.Field("superclasses").Text()) {
 		p.suites = append(p.suites, d.Symbol)
+	}
+	if p.Tests && n.Field("superclasses").First() != nil {
+		p.derived[d.Symbol] = true
 	}
 	var bases []Path
 	p.declare(d, func() Path {

@@ -78,7 +78,7 @@ func (j *javascript) testCall(n *syntax.Node) bool {
 	call.Names = append(call.Names, root.Text())
 	slices.Reverse(call.Names)
 	for _, argument := range arguments[1:] {
-		if argument.Is("object") && slices.ContainsFunc(arguments, syntax.IsFunction) {
+		if argument.Is("object") && tests.MayBeOptions(argument.Text()) {
 			call.Arguments = append(call.Arguments, tests.Options(tree.Lower(j.file.Path, argument))...)
 		}
 	}

@@ -102,7 +102,10 @@ func split(ctx context.Context, path string, text []byte) (parts, error) {
 		}
 		if owner != "" && line != "" {
 			p.bodies[owner] += line + "\n"
-		} else if !imports[number] && !commentOrBlank.MatchString(line) {
+			continue
+		}
+		isItemOfExports := len(file.Exports.Named(strings.Trim(line, " \t,"))) > 0
+		if !imports[number] && !isItemOfExports && !commentOrBlank.MatchString(line) {
 			p.rest = append(p.rest, line)
 		}
 	}

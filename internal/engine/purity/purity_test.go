@@ -71,7 +71,7 @@ import _ "example.test/m/loud"
 func TestCheck(t *testing.T) {
 	dir := testkit.Dir(t, testkit.Txtar(t, files))
 	for name, want := range map[string]string{
-		"hides.py": "statistics.py imports os",
+		"hides.py":  "statistics.py imports os",
 		"calm/a.py": "", "calm/late.py": "imports shutil", "calm/through.py": "late.py imports shutil", "calm/opens.py": "uses open",
 		"loud/a.py": "__init__.py imports os", "a.ts": "", "late.js": "imports fs", "through.ts": "late.js imports fs", "calls.ts": "uses fetch",
 		"calm/a.go": "", "loud/a.go": "b.go imports os", "through/a.go": "b.go imports os",

@@ -24,6 +24,16 @@ type Package struct {
 	Dependencies, DevDependencies, PeerDependencies map[string]string
 }
 
+// TestCalls returns the calls of frameworks in the first of the usual test scripts that makes any.
+func (p Package) TestCalls() []Command {
+	for _, name := range []string{"test", "test:unit", "unit", "tests"} {
+		if calls := Commands(p.Dir, p.Scripts[name], p.Scripts); len(calls) > 0 {
+			return calls
+		}
+	}
+	return nil
+}
+
 // Package reads the package.json in dir. Only bad syntax is an error.
 func (v View) Package(dir string) (Package, error) {
 	path := filepath.Join(dir, "package.json")

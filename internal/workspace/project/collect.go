@@ -179,6 +179,9 @@ func (p *Project) selectMocha(s *selector, c manifest.Command, settings manifest
 	s.addExcludes(".", slices.Concat(c.Values("--ignore", "--exclude"), settings["ignore"], settings["exclude"]))
 }
 
+// NamesItsSuites reports whether pytest's settings say which classes it collects.
+func (p *Project) NamesItsSuites() bool { return p.Settings.Get("python_classes") != "" }
+
 // PytestOptions returns the project's call of pytest, with the flags that its settings add.
 func (p *Project) PytestOptions() manifest.Command {
 	return p.Settings.WithAddedOptions(p.Root, p.Commands[0])

@@ -58,34 +58,35 @@ func (p *Project) GoBuildFlags() (words []string) {
 	return words
 }
 
-// GoFlags returns the GOFLAGS with which any go command sees the files that the test command builds.
-func (p *Project) GoFlags() string {
-	flags := cmp.Or(p.Commands[0].Getenv("GOFLAGS"), os.Getenv("GOFLAGS"))
-	if tags := p.Commands[0].Value("-tags"); tags != "" {
+// GoFlags returns the GOFLAGS with which any go command sees the files that the first call of go test builds.
+func (p *Project) GoFlags() string { return goFlags(p.Commands[0]) }
+
+func goFlags(c manifest.Command) string {
+	flags := cmp.Or(c.Getenv("GOFLAGS"), os.Getenv("GOFLAGS"))
+	if tags := c.Value("-tags"); tags != "" {
 		flags += " -tags=" + strings.Join(strings.Fields(tags), ",")
 	}
-	if mod := p.Commands[0].Value("-mod"); mod != "" {
+	if mod := c.Value("-mod"); mod != "" {
 		flags += " -mod=" + mod
 	}
 	return flags
 }
 
-// Builds is false for a Go file that is for another system, or for tags that the test command does not set.
+// Builds is false for a Go file that is for another system, or for tags that no call in the test command sets.
 func (p *Project) Builds(path string) bool {
-	if LanguageOf(path) != Go {
-		return true
-	}
-	context := build.Default
-	for flag := range strings.FieldsSeq(p.GoFlags()) {
-		if tags, ok := strings.CutPrefix(strings.TrimLeft(flag, "-"), "tags="); ok {
-			context.BuildTags = strings.Split(tags, ",")
+	return LanguageOf(path) != Go || slices.ContainsFunc(p.Commands, func(c manifest.Command) bool {
+		context, flags := build.Default, strings.Fields(goFlags(c))
+		for _, flag := range flags {
+			if tags, ok := strings.CutPrefix(strings.TrimLeft(flag, "-"), "tags="); ok {
+				context.BuildTags = strings.Split(tags, ",")
+			}
 		}
-	}
-	if slices.Contains(append(p.GoBuildFlags(), strings.Fields(p.GoFlags())...), "-race") {
-		context.BuildTags = append(context.BuildTags, "race")
-	}
-	built, err := context.MatchFile(filepath.Split(path))
-	return built || err != nil
+		if len(c.Values("-race")) > 0 || slices.Contains(flags, "-race") {
+			context.BuildTags = append(context.BuildTags, "race")
+		}
+		built, err := context.MatchFile(filepath.Split(path))
+		return built || err != nil
+	})
 }
 
 // widenWorkspace moves Workspace up until it holds dir.

@@ -56,12 +56,7 @@ func (p *Project) nodeFolders(dirs []string) ([]folder, error) {
 		if err != nil && !inPackage {
 			return nil, err
 		}
-		f := folder{dir: dir, Package: m}
-		for _, name := range []string{"test", "test:unit", "unit", "tests"} {
-			if len(f.commands) == 0 {
-				f.commands = manifest.Commands(dir, m.Scripts[name], m.Scripts)
-			}
-		}
+		f := folder{dir: dir, Package: m, commands: m.TestCalls()}
 		f.commands = slices.DeleteFunc(f.commands, func(c manifest.Command) bool { return Framework(c.Framework).Language() != JavaScript })
 		folders = append(folders, f)
 		installed := disk.IsFolder(filepath.Join(dir, "node_modules"))

@@ -9,6 +9,7 @@ import (
 	"strings"
 
 	"assay/internal/disk"
+	"assay/internal/workspace/config"
 	"assay/internal/workspace/manifest"
 )
 
@@ -100,7 +101,7 @@ func (r *Resolver) ImportMode(dir string) string {
 	return cmp.Or(run.settings.WithAddedOptions(dir, run.command).Value("--import-mode"), "prepend")
 }
 
-// pytestRun is the nearest settings of pytest, and its first call in the nearest assay.toml that has one.
+// pytestRun is the nearest settings of pytest, and its first call in the nearest assay.toml.
 type pytestRun struct {
 	file     string
 	settings manifest.Settings
@@ -120,6 +121,9 @@ func (r *Resolver) pytestRun(dir string) pytestRun {
 		}
 		if file, settings := r.view.Pytest(dir); file != "" {
 			run.file, run.settings = file, settings
+		}
+		if r.isFile(filepath.Join(dir, config.FileName)) {
+			run.command = manifest.Command{}
 		}
 		for _, call := range slices.Backward(r.configuredCalls(dir, nil)) {
 			if call.Framework == manifest.Pytest {

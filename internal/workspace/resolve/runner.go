@@ -77,11 +77,9 @@ func (r *Resolver) runnerConfigs(dir string) []runnerConfig {
 // RunnerCalls lists the ways that tests may be run in dir, the likeliest first: by its assay.toml,
 // by its package's test script, by a bare call of each runner that has aliases, and by any other script.
 func (r *Resolver) RunnerCalls(dir string) []manifest.Command {
-	var scripts map[string]string
-	if m := r.packageIn(dir); m != nil {
-		scripts = m.Scripts
-	}
-	calls := slices.Concat(r.configuredCalls(dir, scripts), manifest.Commands(dir, scripts["test"], scripts))
+	own := cmp.Or(r.packageIn(dir), &manifest.Package{})
+	scripts := own.Scripts
+	calls := slices.Concat(r.configuredCalls(dir, scripts), own.TestCalls())
 	calls = append(calls, manifest.Command{Framework: manifest.Vitest}, manifest.Command{Framework: manifest.Jest})
 	for _, script := range slices.Sorted(maps.Keys(scripts)) {
 		calls = append(calls, manifest.Commands(dir, scripts[script], scripts)...)

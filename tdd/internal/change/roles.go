@@ -58,7 +58,10 @@ func isData(path string) bool {
 	}
 	// Code in spec may be a specification's, so the name does not make it test code.
 	servesTests := func(folder string) bool { return project.HoldsTestCode(folder) || folder == "spec" }
-	return dataPath.MatchString(path) || dataName.MatchString(path) && slices.ContainsFunc(strings.Split(path, "/"), servesTests)
+	if dataPath.MatchString(path) {
+		return true
+	}
+	return dataName.MatchString(path) && !project.IsConfig(path) && slices.ContainsFunc(strings.Split(path, "/"), servesTests)
 }
 
 // roleOf classifies one side of a changed file.

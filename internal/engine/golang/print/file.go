@@ -1,7 +1,6 @@
 package printer
 
 import (
-	"bytes"
 	"context"
 	"fmt"
 	"go/ast"
@@ -19,6 +18,7 @@ import (
 	"assay/internal/engine/lang"
 	"assay/internal/engine/tested"
 	"assay/internal/tests"
+	"assay/internal/workspace/manifest"
 )
 
 // testFile is the file that tests are added to.
@@ -93,7 +93,7 @@ func (f *testFile) declares(declaration string) bool {
 		return strings.Contains(strings.ReplaceAll(text, "\r\n", "\n"), strings.TrimSpace(string(formatted)))
 	}
 	return err == nil && (has(f.Text) || slices.ContainsFunc(f.others, func(other *load.File) bool {
-		return !bytes.Contains(other.Text, []byte("//go:build")) && has(string(other.Text))
+		return manifest.IsBuiltEverywhere(other.Path, other.Text) && has(string(other.Text))
 	}))
 }
 

@@ -5,9 +5,11 @@ import (
 	"slices"
 	"strings"
 
+	"assay/internal/code/tree"
 	"assay/internal/engine/plan"
 	"assay/internal/engine/python/types"
 	"assay/internal/engine/suite"
+	"assay/internal/tests"
 )
 
 // fixture returns the argument for one of the suite's fixtures. A test that
@@ -30,8 +32,8 @@ func (w *writer) fixture(key string) expr {
 func (p *printer) defineFixture(hint, purpose string, needs []string, value expr) string {
 	body := strings.Join(p.form.lines(1, after("return ", value), ""), "\n")
 	isSame := func(name string) bool {
-		existing := p.file.Functions[name].Text()
-		return strings.HasSuffix(existing, body) && strings.Contains(existing, framework.Fixture)
+		existing := p.file.Functions[name]
+		return strings.HasSuffix(existing.Text(), body) && tests.IsFixture(tree.Lower(p.m.Src.TestPath, existing))
 	}
 	base := Snake(hint)
 	if !isSame(base) && (!p.free(base) || !types.IsIdentifier(base)) {
