@@ -41,3 +41,18 @@ func TestAReadOfAnObjectDoesNotVouchForAMethodsResult(t *testing.T) {
 		t.Errorf("got %+v, %v", result, err)
 	}
 }
+
+func TestTestsCountUnderTheProjectsOwnNamesAndSpellings(t *testing.T) {
+	t.Parallel()
+	dir := testkit.Project(t, "pytest", map[string]string{
+		"pytest.ini":           "[pytest]\npythonpath = . src\npython_classes = Check*\n",
+		"src/shop/__init__.py": "",
+		"src/shop/pricing.py":  "def cost(n: int) -> int:\n    return 5 if n < 2 else 9\n",
+		"tests/test_pricing.py": "from src.shop.pricing import cost\n\n\nclass CheckShop:\n    def test_cost(self):\n" +
+			"        assert cost(1) == 5\n        assert cost(2) == 9\n",
+	})
+	result, err := generator.Generate(t.Context(), generator.Request{Dir: dir, Targets: []generator.Target{{Path: "src/shop/pricing.py"}}})
+	if err != nil || result.Summary.TestsGenerated != 1 || strings.Count(result.Tests[0].Content, "import ") != 1 {
+		t.Errorf("want one test more, and no new import; got %+v, %v", result, err)
+	}
+}

@@ -35,8 +35,8 @@ func TestAnEmptiedHelperIsFoundWhereverItLives(t *testing.T) {
 		}},
 		"go": {"fee.go", "check/check.go", "t.Fail()", map[string]string{
 			"fee.go":         "package fee\n\nfunc Fee(n int) int { return n + 3 }\n",
-			"check/check.go": "package check\n\nimport \"testing\"\n\nfunc AssertSame(t *testing.T, a, b int) {\n\tif a != b {\n\t\tt.Fail()\n\t}\n}\n",
-			"fee_test.go":    "package fee\n\nimport (\n\t\"testing\"\n\n\t\"example.test/sample/check\"\n)\n\nfunc TestFee(t *testing.T) { check.AssertSame(t, Fee(1), 4) }\n",
+			"check/check.go": "package must\n\nimport \"testing\"\n\nfunc AssertSame(t *testing.T, a, b int) {\n\tif a != b {\n\t\tt.Fail()\n\t}\n}\n",
+			"fee_test.go":    "package fee\n\nimport (\n\t\"testing\"\n\n\t\"example.test/sample/check\"\n)\n\nfunc TestFee(t *testing.T) { must.AssertSame(t, Fee(1), 4) }\n",
 		}},
 	} {
 		t.Run(framework, func(t *testing.T) {

@@ -86,7 +86,7 @@ func (w *walk) declareFunctions(body *node, in *scope, g group) {
 		case last[n.Text] != n || w.language == project.JavaScript:
 		case n.Kind == tree.Class:
 			inner := g
-			inner.idle = w.language == project.Python && !mayBeRun(n, found)
+			inner.idle = w.language == project.Python && !w.suite.files[w.file].AnyClass && !mayBeRun(n, found)
 			w.suite.inert.Idle[g.prefix+n.Text] = inner.idle
 			w.declareClass(n, in, inner)
 		default:
@@ -120,9 +120,12 @@ func (w *walk) roleOf(f *node, g group) Role {
 	return function.Role()
 }
 
+// FixtureDecorator is the last name of the decorator that makes a fixture of pytest.
+const FixtureDecorator = "fixture"
+
 // IsFixture reports whether a definition is decorated as a fixture of pytest.
 func IsFixture(f *tree.Node) bool {
-	return f.Kind == tree.Function && slices.ContainsFunc(f.Kids[2].Kids, func(decorator *node) bool { return lastName(decorator) == "fixture" })
+	return f.Kind == tree.Function && slices.ContainsFunc(f.Kids[2].Kids, func(decorator *node) bool { return lastName(decorator) == FixtureDecorator })
 }
 
 // cutOwner splits the name of a Go method.

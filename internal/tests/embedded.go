@@ -139,7 +139,7 @@ func ParseEmbedded(ctx context.Context, path string, text []byte) (*File, error)
 		test.Line, test.Source = part.Line, part.Text()
 		body.Kids = append(body.Kids, test)
 	}
-	return &File{path, body}, err
+	return &File{path: path, body: body}, err
 }
 
 // lowerExample makes an assertion of a prompt that states its output.

@@ -27,7 +27,7 @@ func SkipsItself(path string, function *tree.Node) bool {
 	}
 	body, _ := opening(function.Kids[1])
 	s := &suite{}
-	s.declare(&File{path, tree.New(tree.Block, "")})
+	s.declare(&File{path: path, body: tree.New(tree.Block, "")})
 	w := s.newWalk(path)
 	w.overlay = map[binding]*node{}
 	w.invoke(w.value(tree.New(tree.Function, "", function.Kids[0], body, tree.Nothing), newScope(nil)), nil)

@@ -117,8 +117,11 @@ func Names(file, name, result string) bool {
 	return t.Yields(result)
 }
 
-// File is a parsed test file. It is never changed, so it can be shared.
+// File is a parsed test file. Reading never changes it, so it can be shared.
 type File struct {
+	// AnyClass says that the project has its own rule for which Python classes hold tests.
+	AnyClass bool
+
 	path string
 	body *node
 }
@@ -129,7 +132,7 @@ func Parse(ctx context.Context, path string, text []byte) (*File, error) {
 	if err != nil {
 		return nil, err
 	}
-	return &File{path, root}, nil
+	return &File{path: path, body: root}, nil
 }
 
 // Read returns the tests of one project's files, which may use each other's
@@ -154,10 +157,10 @@ type Inert struct {
 	Replaced []int
 }
 
-// InertAmong reads some or all of a Python file's statements.
-func InertAmong(path string, statements []*tree.Node) Inert {
+// InertAmong reads some or all of a Python file's statements. anyClass is as in File.
+func InertAmong(path string, statements []*tree.Node, anyClass bool) Inert {
 	s := &suite{}
-	s.declare(&File{path, tree.New(tree.Block, "", statements...)})
+	s.declare(&File{path: path, body: tree.New(tree.Block, "", statements...), AnyClass: anyClass})
 	return s.inert
 }
 
@@ -174,7 +177,7 @@ func Lines(file *File) (lines []int) {
 // Declarers counts the tests of a JavaScript file by the function that declares each.
 func Declarers(path string, root *syntax.Node) map[string]int {
 	s, counts := &suite{}, map[string]int{}
-	s.declare(&File{path, tree.Lower(path, root)})
+	s.declare(&File{path: path, body: tree.Lower(path, root)})
 	for _, d := range s.declared {
 		counts[d.declarer]++
 	}

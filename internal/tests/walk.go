@@ -190,6 +190,10 @@ func (w *walk) statement(n *node, in *scope) {
 		if n.Text == "type" {
 			return
 		}
+		if w.language == project.Go && n.IsImport() && w.suite.resolver != nil {
+			local := w.suite.resolver.GoLocal(w.file, n.Kids[1].Kids[0].Text, n.Kids[0].Text)
+			n = tree.New(tree.Assign, n.Text, tree.New(tree.Name, local), n.Kids[1])
+		}
 		value := w.value(n.Kids[1], in)
 		if value.Kind == tree.Call {
 			w.trace.keep(value, false)

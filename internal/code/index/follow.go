@@ -118,6 +118,7 @@ func (l *linker) goImport(in *file, name string, rest outline.Path) bool {
 }
 
 // goPackage follows the import whose package declares a name, and that the file gives no other.
+// It goes by the outlines, which hold unsaved text and say when the answer changes.
 func (l *linker) goPackage(in *file, name string, rest outline.Path) bool {
 	if in.Language != project.Go || rest == "" {
 		return false

@@ -31,13 +31,13 @@ func (p *python) noteForMarks(n *syntax.Node) {
 
 // keepLiveTests drops the tests that never run, and has the runner use each other suite.
 func (p *python) keepLiveTests(text []byte) error {
-	inert := tests.Inert{Off: tests.InertAmong(p.file.Path, p.lowered).Off}
+	inert := tests.Inert{Off: tests.InertAmong(p.file.Path, p.lowered, p.AnyClass).Off}
 	if p.hasDoubtfulTests() {
 		root, err := tree.Parse(p.ctx, p.file.Path, text)
 		if err != nil {
 			return err
 		}
-		inert = tests.InertAmong(p.file.Path, root.Kids)
+		inert = tests.InertAmong(p.file.Path, root.Kids, p.AnyClass)
 	}
 	isOff := func(name string) bool { return inert.Off[""] || inert.Off[name] }
 	p.file.Decls = slices.DeleteFunc(p.file.Decls, func(d Decl) bool {
@@ -46,7 +46,7 @@ func (p *python) keepLiveTests(text []byte) error {
 	for i := range p.file.Decls {
 		d := &p.file.Decls[i]
 		class, method, _ := strings.Cut(d.Symbol, tests.InClass)
-		if d.Kind == Test && inert.Idle[class] && !p.AnyClass {
+		if d.Kind == Test && inert.Idle[class] {
 			// It runs if a suite in another file inherits it.
 			d.Kind, d.Symbol, d.Implicit = Method, class+"."+method, true
 		}

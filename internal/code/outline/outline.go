@@ -140,7 +140,7 @@ func (d *Decl) Owner() (owner, member string) {
 type Options struct {
 	// Tests says that the file is a test file, so that its tests are listed.
 	Tests bool
-	// AnyClass says that the project has its own rule for which classes hold tests.
+	// AnyClass is as in tests.File.
 	AnyClass bool
 	// Embedded says that the project runs the tests inside this source file.
 	Embedded bool

@@ -173,7 +173,7 @@ func (p *python) decorators(whole *syntax.Node, name string) decoration {
 		last := full[strings.LastIndexByte(full, '.')+1:]
 		d.names[last] = true
 		switch {
-		case last == "fixture":
+		case last == tests.FixtureDecorator:
 			d.fixture = name
 			if renamed := keyword(c.Children[1], "name").Child("string_content"); renamed != nil {
 				d.fixture = renamed.Text()

@@ -117,6 +117,8 @@ type TestFile struct {
 	Text string
 	// IsSource marks a source file, of which only the tests inside it are read.
 	IsSource bool
+	// AnyClass is as in tests.File.
+	AnyClass bool
 }
 
 // TestedCall is a call that an existing test asserts.

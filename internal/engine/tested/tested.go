@@ -21,6 +21,7 @@ func Read(ctx context.Context, file lang.TestFile) []*tests.Test {
 	if err != nil {
 		return nil
 	}
+	parsed.AnyClass = file.AnyClass
 	return tests.ReadCases(parsed)
 }
 

@@ -54,6 +54,14 @@ func (r *Resolver) GoName(from, path string) string {
 	return GoName(path)
 }
 
+// GoLocal corrects the local name of an import, which syntax alone could only guess unless the file gives it.
+func (r *Resolver) GoLocal(from, path, local string) string {
+	if local != GoName(path) {
+		return local
+	}
+	return r.GoName(from, path)
+}
+
 // goModules lists the modules that code in dir can import, the strongest claim first.
 func (r *Resolver) goModules(dir string) []goModule {
 	return r.modules.get(dir, func() []goModule {

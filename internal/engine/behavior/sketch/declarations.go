@@ -7,7 +7,6 @@ import (
 	"assay/internal/code/syntax"
 	"assay/internal/code/tree"
 	"assay/internal/workspace/project"
-	"assay/internal/workspace/resolve"
 )
 
 func (v *viewer) declare(n *tree.Node, owner, name string, value *Expr) {
@@ -46,8 +45,8 @@ func (v *viewer) link(local string, n *tree.Node) {
 		earlier := v.stars
 		v.stars = func() []string { return append(earlier(), v.locate(module)) }
 	default:
-		if v.language == project.Go && local == resolve.GoName(module) {
-			local = v.program.resolver.GoName(v.Path, module) // The lowering could only guess.
+		if v.language == project.Go {
+			local = v.program.resolver.GoLocal(v.Path, module, local)
 		}
 		v.imports[local] = origin{module, n.Text}
 	}

@@ -16,6 +16,8 @@ type importer struct {
 	m          *Module
 	file       *types.Survey
 	neighbours []*types.Survey
+	// meant has the file's imports by what they resolve to, however they are spelled.
+	meant map[string]types.Binding
 	// added are the new imports, by local name.
 	added map[string]types.Binding
 }
@@ -31,7 +33,7 @@ func (im *importer) ref(name string) string {
 		rest = "." + rest
 	}
 	homes := im.homes(from, root)
-	for _, bindings := range []map[string]types.Binding{im.file.Bindings, im.added} {
+	for _, bindings := range []map[string]types.Binding{im.meant, im.added} {
 		if local, b := find(bindings, homes, root); local != "" {
 			return reach(local, b, root) + rest
 		}
@@ -107,7 +109,7 @@ func (im *importer) module(name string) string {
 	if im.file == nil {
 		return name
 	}
-	for _, bindings := range []map[string]types.Binding{im.file.Bindings, im.added} {
+	for _, bindings := range []map[string]types.Binding{im.meant, im.added} {
 		if local, _ := find(bindings, []string{name}, "."); local != "" {
 			return local
 		}
@@ -134,7 +136,7 @@ func (im *importer) bound(name string) bool {
 	if im.file == nil {
 		return false
 	}
-	for _, bindings := range []map[string]types.Binding{im.file.Bindings, im.added} {
+	for _, bindings := range []map[string]types.Binding{im.meant, im.added} {
 		for local := range bindings {
 			if local == name || strings.HasPrefix(local, name+".") {
 				return true

@@ -2,7 +2,6 @@
 package printer
 
 import (
-	"context"
 	"fmt"
 	"math"
 	"slices"
@@ -12,7 +11,6 @@ import (
 	"assay/internal/engine/plan"
 	"assay/internal/engine/python/types"
 	"assay/internal/engine/suite"
-	"assay/internal/engine/tested"
 	"assay/internal/tests"
 	"assay/internal/workspace/manifest"
 )
@@ -50,13 +48,13 @@ type printer struct {
 
 // Print adds a suite to a test file.
 func (m *Module) Print(file lang.TestFile, planned plan.Suite) (lang.Printed, error) {
-	written := tested.Read(context.Background(), file)
+	written := m.Written(file)
 	existing := m.Survey(file.Text, file.Path)
 	if broken := existing.Root.FirstError(); broken != nil {
 		return lang.Printed{}, fmt.Errorf("%s:%d: the test file has a syntax error; mend it first", file.Path, broken.Line)
 	}
 	p := &printer{
-		importer: &importer{m: m, file: existing, neighbours: m.neighbours(file.Path), added: map[string]types.Binding{}},
+		importer: &importer{m: m, file: existing, meant: m.Meanings(file.Path, existing.Bindings), neighbours: m.neighbours(file.Path), added: map[string]types.Binding{}},
 		fixtures: planned.Fixtures, shared: map[string]string{}, tests: map[string]bool{},
 		tested: m.CallsOf(file, written), cases: tests.CaseNames(written), tables: map[string]bool{}, mentions: mentionsIn(file),
 		out: lang.Printed{Names: map[*plan.Case]string{}},

@@ -11,9 +11,9 @@ import (
 // namesake is the binding of an import that is spelled like one of the unit's, but means another file.
 var namesake = Binding{Module: "?"}
 
-// meanings returns the imports of the file at from by what they resolve to: the
+// Meanings returns the imports of the file at from by what they resolve to: the
 // unit goes by its Name however it is spelled, and nothing else does.
-func (m *Module) meanings(from string, spelled map[string]Binding) map[string]Binding {
+func (m *Module) Meanings(from string, spelled map[string]Binding) map[string]Binding {
 	resolver, meant := resolve.New(m.Src.Path), map[string]Binding{}
 	for local, b := range spelled {
 		file, _ := resolver.Python(from, b.Module, m.Roots...)

@@ -35,7 +35,7 @@ func TestAnImportIsTheUnitsOnlyIfItResolvesThere(t *testing.T) {
 			}
 			m := &Module{Src: lang.Source{Path: path, Project: p}, Roots: p.ImportRoots}
 			_, m.Name = p.ModuleName(path)
-			r := &reader{m: m, bindings: m.meanings(test, m.Survey("from "+c.specifier+" import clamp\n", test).Bindings)}
+			r := &reader{m: m, bindings: m.Meanings(test, m.Survey("from "+c.specifier+" import clamp\n", test).Bindings)}
 			r.Script = tested.NewScript(r, nil)
 			if got := r.name(r.Expression("clamp").First()); got != c.want {
 				t.Errorf("clamp is read as %q, want %q", got, c.want)

@@ -12,12 +12,18 @@ import (
 
 // Tested returns the calls that a test file asserts.
 func (m *Module) Tested(file lang.TestFile) []lang.TestedCall {
-	return m.CallsOf(file, tested.Read(context.Background(), file))
+	return m.CallsOf(file, m.Written(file))
+}
+
+// Written returns the tests that the project's runner takes from a file.
+func (m *Module) Written(file lang.TestFile) []*tests.Test {
+	file.AnyClass = m.Src.Project.NamesItsSuites()
+	return tested.Read(context.Background(), file)
 }
 
 // CallsOf is Tested for a file whose tests have been read.
 func (m *Module) CallsOf(file lang.TestFile, written []*tests.Test) []lang.TestedCall {
-	bindings := m.meanings(file.Path, m.Survey(file.Text, file.Path).Bindings)
+	bindings := m.Meanings(file.Path, m.Survey(file.Text, file.Path).Bindings)
 	return tested.Calls(written, m.Unit.Targets, func() *tested.Script[*syntax.Node] { return m.newReader(bindings).Script })
 }
 

@@ -45,6 +45,7 @@ type Program struct {
 	Overlay lang.Overlay
 
 	importer types.Importer
+	goWork   string
 }
 
 // Package is a type-checked package.
@@ -67,13 +68,15 @@ type Config struct {
 	// Env is the go command's environment.
 	Env     []string
 	Overlay map[string][]byte
+	// GoWork is the go.work that is in force, or "".
+	GoWork string
 	// Withholds says which files no test may depend on. One that a package embeds is to be empty.
 	Withholds func(path string) bool
 }
 
 // Load loads the package that holds a file.
 func Load(ctx context.Context, path string, config Config) (*Program, error) {
-	p := &Program{Fset: token.NewFileSet(), All: map[string]*packages.Package{}, Overlay: lang.Overlay{}}
+	p := &Program{Fset: token.NewFileSet(), All: map[string]*packages.Package{}, Overlay: lang.Overlay{}, goWork: config.GoWork}
 	maps.Copy(p.Overlay, config.Overlay)
 	// The parser words a syntax error better, and sooner, than the go command.
 	if _, err := p.Parse(path); err != nil {
@@ -160,7 +163,7 @@ func (p *Program) PackageName(importPath string) string {
 	if meta := p.All[importPath]; meta != nil {
 		return meta.Name
 	}
-	return resolve.GoName(importPath)
+	return resolve.Over(p.Overlay).GoName(p.File.Path, importPath)
 }
 
 // IsStandard reports whether an import path is of the standard library.
@@ -265,14 +268,14 @@ func Before(meta *packages.Package, release string) bool {
 // Allows reports whether the main package may use what a version of Go introduced.
 func (p *Program) Allows(release string) bool { return !Before(p.Main.Meta, release) }
 
-// Vendor returns the vendor folder of the main package's module, or of a workspace above it, or "".
+// Vendor returns the vendor folder of the workspace, or else of the main package's module, or "".
 func (p *Program) Vendor() string {
-	start := p.Main.Meta.Module.Dir
-	for dir := range disk.Upward(start) {
-		vendor := filepath.Join(dir, "vendor")
-		if disk.IsFolder(vendor) && (dir == start || disk.IsFile(filepath.Join(dir, "go.work"))) {
-			return vendor
-		}
+	dir := p.Main.Meta.Module.Dir
+	if p.goWork != "" {
+		dir = filepath.Dir(p.goWork)
+	}
+	if vendor := filepath.Join(dir, "vendor"); disk.IsFolder(vendor) {
+		return vendor
 	}
 	return ""
 }
