@@ -56,3 +56,23 @@ func TestTestsCountUnderTheProjectsOwnNamesAndSpellings(t *testing.T) {
 		t.Errorf("want one test more, and no new import; got %+v, %v", result, err)
 	}
 }
+
+func TestANamesakeFromAnotherModuleGetsNoCredit(t *testing.T) {
+	t.Parallel()
+	for _, imported := range []string{`import { basename } from "node:path";`, `const { basename } = await import("node:path");`} {
+		wantTests(t, "node", map[string]string{
+			"paths.mjs": "/** @param {string} path */\nexport function basename(path) {\n  return path.split('/').at(-1);\n}\n",
+			"paths.test.mjs": "import assert from 'node:assert/strict';\nimport { test } from 'node:test';\nimport './paths.mjs';\n" + imported +
+				"\ntest('theirs', () => {\n  assert.equal(basename('a/b'), 'b');\n  assert.equal(basename('c'), 'c');\n  assert.equal(basename(''), '');\n});\n",
+		}, "paths.mjs", `describe('basename'`)
+	}
+}
+
+func TestADoctestWithAnEllipsisPinsNothing(t *testing.T) {
+	t.Parallel()
+	const examples = "    >>> upto(3)  # doctest: +ELLIPSIS\n    [...]\n    >>> upto(1)  # doctest: +ELLIPSIS\n    [...]\n    >>> upto(0)  # doctest: +ELLIPSIS\n    [...]\n"
+	wantTests(t, "pytest", map[string]string{
+		"pytest.ini": "[pytest]\npythonpath = .\naddopts = --doctest-modules\n",
+		"odd.py":     "def upto(n: int) -> list[int]:\n    \"\"\"\n" + examples + "    \"\"\"\n    return [i * 2 + 1 for i in range(n)]\n",
+	}, "odd.py", "[1, 3")
+}

@@ -20,8 +20,8 @@ import (
 
 // buildGoTests reports whether there is a binary to run. What the compiler or
 // vet rejects becomes a load error.
-func (r *run) buildGoTests(ctx context.Context, dir, binary string) (built bool, err error) {
-	argv := append([]string{r.Project.Runtime, "test", "-c", "-o", binary}, r.Project.GoBuildFlags()...)
+func (r *run) buildGoTests(ctx context.Context, dir, binary string, flags []string) (built bool, err error) {
+	argv := append([]string{r.Project.Runtime, "test", "-c", "-o", binary}, flags...)
 	var needs []string
 	if r.Race {
 		argv = append(argv, "-race")

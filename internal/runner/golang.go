@@ -86,12 +86,14 @@ func (r *run) goPackage(ctx context.Context, dir string, files []string, stem st
 		}
 	}
 	binary := stem + ".test.exe"
-	if built, err := r.buildGoTests(ctx, dir, binary); !built {
+	// The call that builds the first file serves for the others.
+	first := files[0]
+	if built, err := r.buildGoTests(ctx, dir, binary, r.Project.GoBuildFlags(first)); !built {
 		return err
 	}
 
 	argv := []string{binary, "-test.v=test2json", "-test.paniconexit0", "-test.run=" + goFilter(names)}
-	if len(r.Project.Commands[0].Values("-short")) > 0 {
+	if len(r.Project.Command(first).Values("-short")) > 0 {
 		argv = append(argv, "-test.short")
 	}
 	if r.Coverage {

@@ -160,7 +160,16 @@ func lowerExample(ctx context.Context, e Example, line int) *node {
 	}
 	output := tree.String(e.Output)
 	output.Source = e.Output
-	return &node{Kind: tree.Assertion, Line: line, Source: e.Code + " → " + e.Output, Kids: []*node{tree.New(tree.Operation, "==", code, output)}}
+	claim := tree.New(tree.Operation, "==", code, output)
+	if !e.IsExact() {
+		claim = tree.New(tree.Operation, "in", output, code)
+	}
+	return &node{Kind: tree.Assertion, Line: line, Source: e.Code + " → " + e.Output, Kids: []*node{claim}}
+}
+
+// IsExact is false if the output has an ellipsis, or a directive says how to compare it.
+func (e Example) IsExact() bool {
+	return !strings.Contains(e.Output, "...") && !strings.Contains(e.Code, "doctest:")
 }
 
 // moveTo puts all of a tree on one line.

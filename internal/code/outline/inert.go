@@ -76,12 +76,12 @@ func (p *python) hasDoubtfulTests() bool {
 	return false
 }
 
-// keepLiveTests drops the tests that lie in a function which nothing calls.
+// keepLiveTests drops the tests that lie in a function which nothing calls, or under a false constant.
 func (j *javascript) keepLiveTests(ctx context.Context, text []byte) error {
 	if !j.Tests || len(j.file.Exports) > 0 {
 		return nil // Another file may call it.
 	}
-	doubtful := map[int]bool{}
+	doubtful := j.doubtful
 	for i, function := range j.file.Decls {
 		inside := j.file.Decls[i+1:]
 		if function.Kind != Function || len(inside) == 0 || inside[0].End > function.End || j.mentions(function.Symbol) {

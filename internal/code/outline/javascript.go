@@ -13,6 +13,8 @@ import (
 // javascript reads TypeScript and JavaScript.
 type javascript struct {
 	*builder
+	// doubtful has the lines of the tests that loading the file may never declare.
+	doubtful map[int]bool
 	// hidden holds the members that are declared private or protected.
 	hidden map[string]bool
 	// readsGetters says that it is a test file with a matcher of partial objects.
@@ -29,7 +31,7 @@ func hasPartialMatcher(text []byte) bool {
 var implicitInJavaScript = strings.Fields("toString toJSON valueOf then next return throw handleEvent")
 
 func parseJavaScript(ctx context.Context, b *builder, text []byte) error {
-	j := &javascript{builder: b, hidden: map[string]bool{}, readsGetters: b.Tests && hasPartialMatcher(text)}
+	j := &javascript{builder: b, hidden: map[string]bool{}, doubtful: map[int]bool{}, readsGetters: b.Tests && hasPartialMatcher(text)}
 	if err := b.eachStatement(ctx, text, j.statement); err != nil {
 		return err
 	}

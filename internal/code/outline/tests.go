@@ -98,6 +98,11 @@ func (j *javascript) testCall(n *syntax.Node) bool {
 	title = escapedQuote.ReplaceAllString(title, "$1")
 	table := n.Field("function").Field("arguments")
 	d := Decl{Symbol: title, Computed: !isLiteral || strings.Contains(title, `\`), Span: j.span(n), Name: j.span(arguments[0])}
+	for above := n.Parent; above != nil; above = above.Parent {
+		if above.Is("if_statement") && above.Field("condition").First().Is("false", "number") {
+			j.doubtful[d.Line] = true
+		}
+	}
 	j.declareTests(form, d, func() {
 		j.visit(root, table)
 		j.visit(arguments[1:]...)

@@ -45,7 +45,7 @@ func Open(ctx context.Context, src lang.Source) (lang.Module, error) {
 	if err != nil {
 		return nil, err
 	}
-	tools.Env = slices.Concat(tools.Env, workspace, src.Project.Env(), []string{"GOFLAGS=" + src.Project.GoFlags()})
+	tools.Env = slices.Concat(tools.Env, workspace, src.Project.Env(), []string{"GOFLAGS=" + src.Project.GoFlags(src.Path)})
 	program, err := load.Load(ctx, src.Path, load.Config{Env: tools.Env, Overlay: src.Overlay, GoWork: src.Project.GoWork, Withholds: src.Withholds})
 	if err != nil {
 		return nil, err

@@ -6,6 +6,8 @@ import (
 	"strings"
 
 	"golang.org/x/mod/modfile"
+
+	"assay/internal/disk"
 )
 
 // GoModule is a go.mod.
@@ -43,23 +45,35 @@ func (m GoModule) Requires(path string) bool {
 
 // GoWork is a go.work.
 type GoWork struct {
+	// Dir is "" if there is no such file.
+	Dir string
+	// LeavesOut says that it does not use the module that asked, and so does not apply.
+	LeavesOut bool
 	// Uses are the absolute folders of its modules.
 	Uses     []string
 	Replaced map[string]string
 }
 
-// GoWork reads the go.work in dir, and reports whether there is a sound one.
-func (v View) GoWork(dir string) (GoWork, bool) {
-	text, ok := v.Text(filepath.Join(dir, "go.work"))
-	file, err := modfile.ParseWork("go.work", []byte(text), nil)
-	if !ok || err != nil {
-		return GoWork{}, false
+// GoWork reads the nearest go.work from a module's folder up.
+func (v View) GoWork(module string) GoWork {
+	for dir := range disk.Upward(module) {
+		text, ok := v.Text(filepath.Join(dir, "go.work"))
+		if !ok {
+			continue
+		}
+		file, err := modfile.ParseWork("go.work", []byte(text), nil)
+		if err != nil {
+			return GoWork{Dir: dir} // The go command reports it.
+		}
+		work := GoWork{Dir: dir, Replaced: localFolders(file.Replace), LeavesOut: true}
+		for _, use := range file.Use {
+			used := Path(dir, use.Path)
+			linked, _ := filepath.EvalSymlinks(used)
+			work.Uses, work.LeavesOut = append(work.Uses, used), work.LeavesOut && used != module && linked != module
+		}
+		return work
 	}
-	work := GoWork{Replaced: localFolders(file.Replace)}
-	for _, use := range file.Use {
-		work.Uses = append(work.Uses, Path(dir, use.Path))
-	}
-	return work, true
+	return GoWork{}
 }
 
 func localFolders(replacements []*modfile.Replace) map[string]string {

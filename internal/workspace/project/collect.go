@@ -80,7 +80,12 @@ func (p *Project) Runs(path string) bool { return p.Collects(path) && p.Builds(p
 func (p *Project) Command(path string) manifest.Command { return p.Commands[p.CommandFor(path)] }
 
 // CommandFor returns the index in Commands of the one that picks up a test file, or else 0.
-func (p *Project) CommandFor(path string) int { return max(0, p.collector(path)) }
+func (p *Project) CommandFor(path string) int {
+	if p.Language == Go && len(p.Commands) > 1 {
+		return max(0, p.builder(path))
+	}
+	return max(0, p.collector(path))
+}
 
 func (p *Project) collector(path string) int {
 	rel, ok := relative(p.Root, path)

@@ -31,26 +31,20 @@ func (p *Project) locateGo(dirs []string) error {
 			p.widenWorkspace(manifest.Path(p.Root, folder))
 		}
 	}
-	for _, dir := range dirs[at:] {
-		if !disk.IsFile(filepath.Join(dir, "go.work")) {
-			continue
-		}
-		work, ok := saved.GoWork(dir)
-		if ok && !slices.ContainsFunc(work.Uses, func(used string) bool { return RealPath(used) == p.Root }) {
-			// The go command refuses a module that the workspace above it leaves out.
-			p.env = append(p.env, "GOWORK=off")
-		} else {
-			p.GoWork = filepath.Join(dir, "go.work")
-			p.widenWorkspace(dir)
-		}
-		break
+	switch work := saved.GoWork(p.Root); {
+	case work.LeavesOut:
+		// The go command refuses such a module.
+		p.env = append(p.env, "GOWORK=off")
+	case slices.Contains(dirs, work.Dir):
+		p.GoWork = filepath.Join(work.Dir, "go.work")
+		p.widenWorkspace(work.Dir)
 	}
 	return nil
 }
 
-// GoBuildFlags returns the words of the test command that shape its build.
-func (p *Project) GoBuildFlags() (words []string) {
-	for _, flag := range p.Commands[0].Flags {
+// GoBuildFlags returns the words of the test command that shape the build of a file.
+func (p *Project) GoBuildFlags(path string) (words []string) {
+	for _, flag := range p.Command(path).Flags {
 		if slices.Contains([]string{"-tags", "-race", "-mod", "-ldflags", "-gcflags", "-vet", "-trimpath"}, flag.Name) {
 			words = append(words, flag.Words...)
 		}
@@ -58,8 +52,8 @@ func (p *Project) GoBuildFlags() (words []string) {
 	return words
 }
 
-// GoFlags returns the GOFLAGS with which any go command sees the files that the first call of go test builds.
-func (p *Project) GoFlags() string { return goFlags(p.Commands[0]) }
+// GoFlags returns the GOFLAGS with which any go command builds a file as the test command does.
+func (p *Project) GoFlags(path string) string { return goFlags(p.Command(path)) }
 
 func goFlags(c manifest.Command) string {
 	flags := cmp.Or(c.Getenv("GOFLAGS"), os.Getenv("GOFLAGS"))
@@ -73,8 +67,11 @@ func goFlags(c manifest.Command) string {
 }
 
 // Builds is false for a Go file that is for another system, or for tags that no call in the test command sets.
-func (p *Project) Builds(path string) bool {
-	return LanguageOf(path) != Go || slices.ContainsFunc(p.Commands, func(c manifest.Command) bool {
+func (p *Project) Builds(path string) bool { return LanguageOf(path) != Go || p.builder(path) >= 0 }
+
+// builder returns the index of the first of the Commands that builds a Go file, or -1.
+func (p *Project) builder(path string) int {
+	return slices.IndexFunc(p.Commands, func(c manifest.Command) bool {
 		context, flags := build.Default, strings.Fields(goFlags(c))
 		for _, flag := range flags {
 			if tags, ok := strings.CutPrefix(strings.TrimLeft(flag, "-"), "tags="); ok {

@@ -66,18 +66,28 @@ func (r *Resolver) GoLocal(from, path, local string) string {
 func (r *Resolver) goModules(dir string) []goModule {
 	return r.modules.get(dir, func() []goModule {
 		var modules []goModule
-		if work, ok := r.view.GoWork(dir); ok {
-			modules = replacements(dir, work.Replaced)
-			for _, used := range work.Uses {
-				modules = append(modules, r.declaredIn(used)...)
-			}
+		own := r.declaredIn(dir)
+		if len(own) > 0 {
+			modules = append(r.workspaceOf(dir), own...)
 		}
-		modules = append(modules, r.declaredIn(dir)...)
 		if parent := filepath.Dir(dir); parent != dir {
 			modules = slices.Concat(modules, r.goModules(parent))
 		}
 		return modules
 	})
+}
+
+// workspaceOf lists the modules that a go.work lends to the one in dir.
+func (r *Resolver) workspaceOf(dir string) []goModule {
+	work := r.view.GoWork(dir)
+	if work.LeavesOut {
+		return nil
+	}
+	modules := replacements(work.Dir, work.Replaced)
+	for _, used := range work.Uses {
+		modules = append(modules, r.declaredIn(used)...)
+	}
+	return modules
 }
 
 func (r *Resolver) declaredIn(dir string) []goModule {

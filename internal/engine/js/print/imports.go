@@ -45,16 +45,8 @@ func (f *file) declare(name string) string {
 func (f *file) readDestructuring() {
 	for _, statement := range f.existing.Root.Parts() {
 		for _, declarator := range statement.Parts() {
-			specifier := syntax.Loaded(awaitedBy(declarator), "import")
 			for _, part := range declarator.Child("object_pattern").Parts() {
-				export, local := part.Text(), part.Text()
-				if part.Is("pair_pattern") {
-					export, local = source.Key(part.Field("key")), part.Field("value").Text()
-				}
-				f.names[local] = true
-				if specifier != "" {
-					f.awaited = append(f.awaited, wanted{specifier: specifier, export: export, local: local})
-				}
+				f.names[cmp.Or(part.Field("value"), part).Text()] = true
 			}
 		}
 	}
@@ -72,8 +64,10 @@ func (f *file) Imported(specifier, export, local string, typeOnly bool) string {
 			return name
 		}
 	}
-	if at := slices.IndexFunc(f.awaited, func(w wanted) bool { return same(w.specifier) && w.export == export }); at >= 0 && !typeOnly {
-		return f.awaited[at].local
+	for _, name := range slices.Sorted(maps.Keys(f.existing.Late)) {
+		if have := f.existing.Late[name]; same(have.Specifier) && have.Name == export && !typeOnly {
+			return name
+		}
 	}
 	for i, w := range f.wanted {
 		// What is loaded late is a value only, so its type needs an import of its own.

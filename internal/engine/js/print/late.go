@@ -41,19 +41,11 @@ func (f *file) isUnhoistedMock(statement *syntax.Node) bool {
 }
 
 func (f *file) loadsCode(declarator *syntax.Node) bool {
-	load := awaitedBy(declarator)
+	load := source.Awaited(declarator)
 	if load == nil && !f.esm {
 		load = declarator.Field("value")
 	}
 	return f.runsCode(syntax.Loaded(load, "require", "import"))
-}
-
-// awaitedBy returns x of a declarator "name = await x", or nil.
-func awaitedBy(declarator *syntax.Node) *syntax.Node {
-	if value := declarator.Field("value"); value.Is("await_expression") {
-		return value.First()
-	}
-	return nil
 }
 
 // runsCode reports whether loading a module may run the project's code, or a package's.

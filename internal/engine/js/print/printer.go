@@ -42,8 +42,6 @@ type file struct {
 	// names holds the top-level names that are in use, besides those that existing lists.
 	names  map[string]bool
 	wanted []wanted
-	// awaited holds what the file takes from a module with await import, as it does after mocking others.
-	awaited []wanted
 	// setUp is the result of lastSetUp.
 	setUp *syntax.Node
 	shared

@@ -20,8 +20,10 @@ func (f *file) specifier(target string) string {
 
 func importer(file *source.File) resolve.Importer {
 	found := resolve.Importer{Path: file.Path}
-	for _, name := range slices.Sorted(maps.Keys(file.Imports)) {
-		found.Specifiers = append(found.Specifiers, file.Imports[name].Specifier)
+	for _, imports := range []map[string]source.Import{file.Imports, file.Late} {
+		for _, name := range slices.Sorted(maps.Keys(imports)) {
+			found.Specifiers = append(found.Specifiers, imports[name].Specifier)
+		}
 	}
 	return found
 }

@@ -86,6 +86,9 @@ func (s *script) Result(n *syntax.Node, _ int) (plan.Value, bool) {
 func (s *script) function(n *syntax.Node, form plan.Form) *plan.Callable {
 	path := strings.Split(n.Text(), ".")
 	imported, isImported := s.file.Imports[path[0]]
+	if !isImported {
+		imported, isImported = s.file.Late[path[0]]
+	}
 	candidates, target := s.candidates(path[len(path)-1], imported.Name), ""
 	if isImported && len(candidates) > 0 {
 		target, _ = s.Resolve(s.file.Path, imported.Specifier)
@@ -110,6 +113,7 @@ func (s *script) function(n *syntax.Node, form plan.Form) *plan.Callable {
 			if b.File == target && slices.Equal(exported, path) {
 				return c
 			}
+		case isImported && !s.isDoc(): // It is a package's.
 		// Docs import the package by its name, or not at all.
 		case n.Text() == strings.Join(local, "."), b.File == s.Source.Path && s.isDoc() && slices.Equal(local, path[min(1, len(path)):]):
 			return c

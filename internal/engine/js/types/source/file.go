@@ -29,6 +29,8 @@ type File struct {
 	Types map[string][]*syntax.Node
 	// Imports is keyed by local name, and Exports by public name.
 	Imports map[string]Import
+	// Late are those that it takes with await import, as a test does after it has mocked others.
+	Late    map[string]Import
 	Exports map[string]Export
 	// Stars are the specifiers of `export * from`.
 	Stars []string
@@ -61,7 +63,7 @@ func Parse(ctx context.Context, path, text string) (*File, error) {
 	f := &File{
 		Path: path, Text: text, Root: root,
 		Values: map[string]*syntax.Node{}, Types: map[string][]*syntax.Node{},
-		Imports: map[string]Import{}, Exports: map[string]Export{},
+		Imports: map[string]Import{}, Late: map[string]Import{}, Exports: map[string]Export{},
 	}
 	for _, statement := range root.Parts() {
 		switch statement.Type {
@@ -147,6 +149,7 @@ func (f *File) declare(n *syntax.Node) []string {
 	case "lexical_declaration", "variable_declaration":
 		var names []string
 		for _, declarator := range n.Parts() {
+			f.readAwaited(declarator)
 			if bound := declarator.Field("name"); !f.readRequire(declarator) && bound.Is("identifier") {
 				f.Values[bound.Text()] = declarator
 				names = append(names, bound.Text())
@@ -165,6 +168,31 @@ func (f *File) readImport(n *syntax.Node) {
 	f.ESM = f.ESM || !required
 	for _, b := range syntax.Bindings(n) {
 		f.Imports[b.As] = Import{Specifier: b.Specifier, Name: cmp.Or(b.Name, Whole), Required: required, TypeOnly: b.TypeOnly, Statement: n}
+	}
+}
+
+// Awaited returns x of a declarator "name = await x", or nil.
+func Awaited(declarator *syntax.Node) *syntax.Node {
+	if value := declarator.Field("value"); value.Is("await_expression") {
+		return value.First()
+	}
+	return nil
+}
+
+func (f *File) readAwaited(declarator *syntax.Node) {
+	specifier, pattern := syntax.Loaded(Awaited(declarator), "import"), declarator.Field("name")
+	if specifier == "" {
+		return
+	}
+	if pattern.Is("identifier") {
+		f.Late[pattern.Text()] = Import{Specifier: specifier, Name: Whole}
+	}
+	for _, part := range pattern.Parts() {
+		if part.Is("pair_pattern") {
+			f.Late[part.Field("value").Text()] = Import{Specifier: specifier, Name: Key(part.Field("key"))}
+		} else {
+			f.Late[part.Text()] = Import{Specifier: specifier, Name: part.Text()}
+		}
 	}
 }
 
