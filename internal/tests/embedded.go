@@ -161,16 +161,17 @@ func lowerExample(ctx context.Context, e Example, line int) *node {
 	output := tree.String(e.Output)
 	output.Source = e.Output
 	claim := tree.New(tree.Operation, "==", code, output)
-	if !e.IsExact() {
+	if e.isElided() {
 		claim = tree.New(tree.Operation, "in", output, code)
 	}
 	return &node{Kind: tree.Assertion, Line: line, Source: e.Code + " → " + e.Output, Kids: []*node{claim}}
 }
 
-// IsExact is false if the output has an ellipsis, or a directive says how to compare it.
-func (e Example) IsExact() bool {
-	return !strings.Contains(e.Output, "...") && !strings.Contains(e.Code, "doctest:")
-}
+func (e Example) isElided() bool { return strings.Contains(e.Output, "...") }
+
+// IsLiteral reports whether the output is the result as Python writes it: no
+// part is left out, and no directive says how to compare it.
+func (e Example) IsLiteral() bool { return !e.isElided() && !strings.Contains(e.Code, "doctest:") }
 
 // moveTo puts all of a tree on one line.
 func moveTo(n *node, line int) {

@@ -107,11 +107,13 @@ func (l *linker) inStars(in *file, name string, rest outline.Path) (found bool) 
 // goImport follows the name of an import. The outline guessed it, unless the file gives it.
 func (l *linker) goImport(in *file, name string, rest outline.Path) bool {
 	aliases := in.Aliases.Named(name)
-	isGuess := func(a outline.Alias) bool {
-		return resolve.GoName(strings.TrimPrefix(string(a.Path), outline.ImportMark)) == name
+	if len(aliases) == 0 {
+		return false
 	}
-	// A package that declares the name outranks one whose folder merely has it.
-	if len(aliases) > 0 && isGuess(aliases[0]) && l.goPackage(in, name, rest) {
+	specifier := strings.TrimPrefix(string(aliases[0].Path), outline.ImportMark)
+	m := l.imported(in, specifier)
+	isWrongGuess := m != nil && !l.declares(m, name) && resolve.GoName(specifier) == name
+	if isWrongGuess && l.goPackage(in, name, rest) {
 		return true
 	}
 	return l.aliases(in, aliases, rest)
@@ -131,12 +133,17 @@ func (l *linker) goPackage(in *file, name string, rest outline.Path) bool {
 		if m == nil || slices.ContainsFunc(in.Aliases, isRenamed) {
 			continue
 		}
-		if l.read(m, starsSlot); slices.ContainsFunc(m.files, func(f *file) bool { return f.Package == name }) {
+		if l.declares(m, name) {
 			l.inModule(m, rest)
 			return true
 		}
 	}
 	return false
+}
+
+func (l *linker) declares(m *module, name string) bool {
+	l.read(m, starsSlot)
+	return slices.ContainsFunc(m.files, func(f *file) bool { return f.Package == name })
 }
 
 // exported follows a name as a module's importers see it.

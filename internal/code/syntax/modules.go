@@ -151,6 +151,18 @@ func ExportedBy(target string) (name string, ok bool) {
 	return name, ok && !strings.Contains(name, ".")
 }
 
+// ListsExports reports whether a JavaScript statement does nothing but offer the file's own names.
+func ListsExports(statement *Node) bool {
+	if statement.Is("export_statement") {
+		return statement.Child("export_clause") != nil && Specifier(statement) == ""
+	}
+	assignment := statement.Child("assignment_expression")
+	name, isExport := ExportedBy(assignment.Field("left").Text())
+	isComputed := func(part *Node) bool { return !part.Is("shorthand_property_identifier") }
+	value := assignment.Field("right")
+	return isExport && name == Whole && value.Is("object") && !slices.ContainsFunc(value.Parts(), isComputed)
+}
+
 // spelled returns the name that an identifier or a string gives.
 func spelled(n *Node) string {
 	if text, ok := n.StringValue(); ok {

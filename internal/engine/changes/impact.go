@@ -8,7 +8,9 @@ import (
 	"strings"
 
 	"assay/internal/code/outline"
+	"assay/internal/code/syntax"
 	"assay/internal/code/tree"
+	"assay/internal/workspace/project"
 )
 
 // Impact is what a change did to one file, by symbol.
@@ -79,13 +81,11 @@ func split(ctx context.Context, path string, text []byte) (parts, error) {
 	if err != nil {
 		return parts{}, err
 	}
-	root, err := tree.Parse(ctx, path, text)
+	links, err := linesOfLinks(ctx, path, text)
 	if err != nil {
 		return parts{}, err
 	}
 	p := parts{bodies: map[string]string{}, aliases: file.Aliases}
-	imports := map[int]bool{}
-	noteImports(root, imports)
 	number := 0
 	for line := range strings.Lines(string(text)) {
 		number++
@@ -102,10 +102,7 @@ func split(ctx context.Context, path string, text []byte) (parts, error) {
 		}
 		if owner != "" && line != "" {
 			p.bodies[owner] += line + "\n"
-			continue
-		}
-		isItemOfExports := len(file.Exports.Named(strings.Trim(line, " \t,"))) > 0
-		if !imports[number] && !isItemOfExports && !commentOrBlank.MatchString(line) {
+		} else if !links[number] && !commentOrBlank.MatchString(line) {
 			p.rest = append(p.rest, line)
 		}
 	}
@@ -113,16 +110,38 @@ func split(ctx context.Context, path string, text []byte) (parts, error) {
 	return p, nil
 }
 
-// noteImports adds the lines of the imports in and under a node.
-func noteImports(n *tree.Node, lines map[int]bool) {
-	if n.IsImport() {
-		for line := n.Line; line <= n.EndLine; line++ {
+// linesOfLinks returns the lines of a file's imports, and of its lists of exports.
+func linesOfLinks(ctx context.Context, path string, text []byte) (map[int]bool, error) {
+	lines := map[int]bool{}
+	add := func(first, last int) {
+		for line := first; line <= last; line++ {
 			lines[line] = true
 		}
 	}
-	for _, kid := range n.Kids {
-		noteImports(kid, lines)
+	var addImports func(*tree.Node)
+	addImports = func(n *tree.Node) {
+		if n.IsImport() {
+			add(n.Line, n.EndLine)
+		}
+		for _, kid := range n.Kids {
+			addImports(kid)
+		}
 	}
+	if project.LanguageOf(path) == project.Go {
+		addImports(tree.ParseGo(text))
+		return lines, nil
+	}
+	root, err := syntax.Parse(ctx, path, text)
+	if err != nil {
+		return nil, err
+	}
+	addImports(tree.Lower(path, root))
+	for _, statement := range root.Parts() {
+		if syntax.ListsExports(statement) {
+			add(statement.Line, statement.EndLine)
+		}
+	}
+	return lines, nil
 }
 
 // names reports whether an alias or a declaration accounts for the loading of a module.

@@ -13,6 +13,7 @@ func TestWhatRunsAtLoadMayAlterAnyFunction(t *testing.T) {
 		{"a.js", "register(\n  a,\n  \"b\"\n);\n" + script, "register(\n  a,\n  \"c\"\n);\n" + script, true},
 		{"a.js", script, "import {\n  a,\n  b,\n} from \"./a.js\";\n/**\n * Says one.\n */\n" + script, false},
 		{"a.js", "function a() {}\nmodule.exports = {\n  a,\n};\n", "function a() {}\nfunction b() {}\nmodule.exports = {\n  a,\n  b,\n};\n", false},
+		{"a.js", script + "steps.push(\n  f,\n  f,\n);\n", script + "steps.push(\n  f,\n);\n", true},
 		{"a.ts", script, "import type { A } from \"./a.js\";\n" + script, false},
 		{"a.py", "from two import *\n" + python, "from three import *\n" + python, true},
 		{"a.py", "import plugins.two\n" + python, "import plugins.three\n" + python, true},

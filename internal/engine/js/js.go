@@ -149,13 +149,22 @@ func (m *module) config() runtime.Config {
 		Bundle: m.scratch("bundle.cjs"), Catalog: m.CatalogFile,
 		Lines: []int{}, Mutants: len(m.Table.Mutants), Strict: m.traits.Strict,
 		Hidden:  typing.Hidden(append([]*source.File{m.File}, m.Foreign...)...),
-		NodeEnv: cmp.Or(m.src.Project.Command(m.src.TestPath).Getenv("NODE_ENV"), m.traits.NodeEnv),
+		NodeEnv: m.nodeEnv(),
 		Limits:  limits.JavaScriptValues, Views: libraries.Views,
 	}
 	for _, probe := range m.Table.Probes {
 		config.Lines = append(config.Lines, probe.Line)
 	}
 	return config
+}
+
+// nodeEnv returns what NODE_ENV will be in the printed tests.
+func (m *module) nodeEnv() string {
+	value := cmp.Or(m.src.Project.Command(m.src.TestPath).Getenv("NODE_ENV"), m.traits.NodeEnv)
+	if value == "" && m.src.Project.HasSetUp() {
+		return "test" // The worker runs no set-up file, and this is what those set.
+	}
+	return value
 }
 
 func (m *module) writeScratch(config runtime.Config, script string) error {

@@ -50,10 +50,17 @@ func (p *Project) IsSetUpIn(view manifest.View, path string) bool {
 	resolver := resolve.Over(view)
 	calls := append(p.ownCalls(resolver.RunnerCalls(p.Root)), manifest.Command{Framework: string(p.Framework)})
 	return slices.ContainsFunc(calls, func(c manifest.Command) bool {
-		file := cmp.Or(c.ConfigFile(p.Root), p.FrameworkConfig)
-		return slices.Contains(p.setUpOf(resolver, c, file, resolver.Settings(file, c.Framework)), path)
+		// The settings may have had another of their usual names.
+		names := append([]string{"package.json", cmp.Or(c.ConfigFile(p.Root), p.FrameworkConfig)}, configNames[p.Framework]...)
+		return slices.ContainsFunc(names, func(name string) bool {
+			file := manifest.Path(p.Root, name)
+			return slices.Contains(p.setUpOf(resolver, c, file, resolver.Settings(file, c.Framework)), path)
+		})
 	})
 }
+
+// HasSetUp reports whether the runner loads any file of the project before the tests.
+func (p *Project) HasSetUp() bool { return len(p.setUp) > 0 }
 
 // IsSetUp reports whether the runner's settings have it load a file before the tests.
 func (p *Project) IsSetUp(path string) bool { return slices.Contains(p.setUp, path) }

@@ -61,7 +61,10 @@ func isData(path string) bool {
 	if dataPath.MatchString(path) {
 		return true
 	}
-	return dataName.MatchString(path) && !project.IsConfig(path) && slices.ContainsFunc(strings.Split(path, "/"), servesTests)
+	if project.IsConfig(path) && servesTests(filepath.Base(filepath.Dir(path))) {
+		return false // It is that folder's own. A deeper one is a sample.
+	}
+	return dataName.MatchString(path) && slices.ContainsFunc(strings.Split(path, "/"), servesTests)
 }
 
 // roleOf classifies one side of a changed file.

@@ -60,7 +60,7 @@ func (m *Module) Doctest(doc string) []plan.Example {
 		if first, _, _ := strings.Cut(code, "\n"); strings.Contains(m.Text, first) {
 			example.Line = 1 + strings.Count(m.Text[:strings.Index(m.Text, first)], "\n")
 		}
-		if trusted && output != "" && written.IsExact() {
+		if trusted && output != "" && written.IsLiteral() {
 			if want, err := m.ParseValue(output); err == nil {
 				example.Want = &want
 			}
