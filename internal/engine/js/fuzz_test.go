@@ -15,6 +15,7 @@ import (
 	"assay/internal/engine/js/worker/runtime"
 	"assay/internal/engine/lang"
 	"assay/internal/engine/plan"
+	"assay/internal/workspace/manifest"
 	"assay/internal/workspace/project"
 )
 
@@ -25,7 +26,7 @@ func describeText(t *testing.T, path, text string) (*module, *plan.Unit) {
 	root := filepath.Dir(path)
 	m, err := read(t.Context(), lang.Source{
 		Path: path, Overlay: map[string][]byte{path: []byte(text)}, Shared: t.TempDir(),
-		Project: &project.Project{Root: root, Workspace: root, Language: project.JavaScript, Framework: project.Node},
+		Project: &project.Project{Commands: []manifest.Command{{}}, Root: root, Workspace: root, Language: project.JavaScript, Framework: project.Node},
 	})
 	if err != nil {
 		return nil, nil
