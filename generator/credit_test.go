@@ -76,3 +76,21 @@ func TestADoctestWithAnEllipsisPinsNothing(t *testing.T) {
 		"odd.py":     "def upto(n: int) -> list[int]:\n    \"\"\"\n" + examples + "    \"\"\"\n    return [i * 2 + 1 for i in range(n)]\n",
 	}, "odd.py", "[1, 3")
 }
+
+func TestWhatAPythonTestBindsUnderAConditionOrInItsBodyCounts(t *testing.T) {
+	t.Parallel()
+	const source = "def one(n: int) -> int:\n    if n < 0:\n        raise ValueError\n    return n + 1\n"
+	const taken = "def test_one_raises_value_error_when_n_is_negative("
+	dir := testkit.Project(t, "pytest", map[string]string{
+		"shop.py": source, "other.py": source,
+		"test_shop.py": "import sys\n\nimport shop\n\nif sys.platform:\n\n    " + taken + "):\n        from other import one\n\n" +
+			"        assert one(0) == 1\n        assert one(1) == 2\n        assert one(2) == 3\n",
+	})
+	result, err := generator.Generate(t.Context(), generator.Request{Dir: dir, Targets: []generator.Target{{Path: "shop.py"}}})
+	if err != nil || len(result.Tests) != 1 {
+		t.Fatalf("got %+v, %v", result, err)
+	}
+	if text := result.Tests[0].Content; strings.Count(text, taken) != 1 || !strings.Contains(text, "assert shop.one(") {
+		t.Errorf("want tests of shop.one's result, and the old test's name left to it:\n%s", text)
+	}
+}

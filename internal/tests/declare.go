@@ -102,7 +102,9 @@ func definitions(body *node) (found []*node) {
 		case tree.Function, tree.Class:
 			found = append(found, n)
 		case tree.Block, tree.Branch, tree.Attempt, tree.Within:
-			found = append(found, definitions(n)...)
+			if n.Kind != tree.Branch || !IsMainGuard(n.Kids[0].Source) {
+				found = append(found, definitions(n)...)
+			}
 		}
 	}
 	return found

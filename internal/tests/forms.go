@@ -190,6 +190,9 @@ func MayMarkOff(text string) bool {
 	return false
 }
 
+// IsMainGuard reports whether a Python condition holds only when its file is run as a program.
+func IsMainGuard(condition string) bool { return strings.HasPrefix(condition, "__name__ ==") }
+
 var testInName = regexp.MustCompile(`Tests?($|\P{Ll})`)
 
 // IsSuite reports whether a runner collects a Python class, which may have all its tests

@@ -112,7 +112,7 @@ func (l *linker) goImport(in *file, name string, rest outline.Path) bool {
 	}
 	specifier := strings.TrimPrefix(string(aliases[0].Path), outline.ImportMark)
 	m := l.imported(in, specifier)
-	isWrongGuess := m != nil && !l.declares(m, name) && resolve.GoName(specifier) == name
+	isWrongGuess := m != nil && resolve.GoName(specifier) == name && l.nameOf(m, specifier) != name
 	if isWrongGuess && l.goPackage(in, name, rest) {
 		return true
 	}
@@ -120,7 +120,6 @@ func (l *linker) goImport(in *file, name string, rest outline.Path) bool {
 }
 
 // goPackage follows the import whose package declares a name, and that the file gives no other.
-// It goes by the outlines, which hold unsaved text and say when the answer changes.
 func (l *linker) goPackage(in *file, name string, rest outline.Path) bool {
 	if in.Language != project.Go || rest == "" {
 		return false
@@ -133,7 +132,7 @@ func (l *linker) goPackage(in *file, name string, rest outline.Path) bool {
 		if m == nil || slices.ContainsFunc(in.Aliases, isRenamed) {
 			continue
 		}
-		if l.declares(m, name) {
+		if l.nameOf(m, specifier) == name {
 			l.inModule(m, rest)
 			return true
 		}
@@ -141,9 +140,16 @@ func (l *linker) goPackage(in *file, name string, rest outline.Path) bool {
 	return false
 }
 
-func (l *linker) declares(m *module, name string) bool {
+// nameOf returns the name of the Go package that a specifier leads to.
+func (l *linker) nameOf(m *module, specifier string) string {
 	l.read(m, starsSlot)
-	return slices.ContainsFunc(m.files, func(f *file) bool { return f.Package == name })
+	var clauses []string
+	for _, f := range m.files {
+		if !slices.Contains(clauses, f.Package) {
+			clauses = append(clauses, f.Package)
+		}
+	}
+	return resolve.GoNameAmong(specifier, clauses)
 }
 
 // exported follows a name as a module's importers see it.

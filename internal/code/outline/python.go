@@ -76,7 +76,7 @@ func (p *python) statement(n *syntax.Node) {
 		test := n.Field("condition").Text()
 		loads := len(p.file.Loads)
 		for _, c := range n.Children {
-			if c.Role != "consequence" || !strings.HasPrefix(test, "__name__ ==") {
+			if c.Role != "consequence" || !tests.IsMainGuard(test) {
 				p.statement(c)
 			}
 		}

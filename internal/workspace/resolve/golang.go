@@ -43,15 +43,25 @@ func (r *Resolver) GoName(from, path string) string {
 	if !ok {
 		return GoName(path)
 	}
+	var clauses []string
 	for _, file := range r.Loaded(from, dir, "") {
 		text, _ := r.view.Text(file)
-		clause, err := parser.ParseFile(token.NewFileSet(), file, text, parser.PackageClauseOnly)
-		// A program that generates code may lie among the package's files.
-		if err == nil && clause.Name.Name != "main" {
-			return clause.Name.Name
+		if clause, err := parser.ParseFile(token.NewFileSet(), file, text, parser.PackageClauseOnly); err == nil {
+			clauses = append(clauses, clause.Name.Name)
 		}
 	}
-	return GoName(path)
+	return GoNameAmong(path, clauses)
+}
+
+// GoNameAmong returns the name of the package at an import path, given those that its folder's
+// files declare. Its external tests may lie there too, and programs that are never built with it.
+func GoNameAmong(path string, clauses []string) string {
+	usual := GoName(path)
+	isPackage := func(name string) bool { return name != "main" && name != "ignore" && !strings.HasSuffix(name, "_test") }
+	if at := slices.IndexFunc(clauses, isPackage); at >= 0 && !slices.Contains(clauses, usual) {
+		return clauses[at]
+	}
+	return usual
 }
 
 // GoLocal corrects the local name of an import, which syntax alone could only guess unless the file gives it.

@@ -43,7 +43,7 @@ func (m *Module) Doctest(doc string) []plan.Example {
 			continue
 		}
 		if statement.Is("import_statement", "import_from_statement") {
-			m.bindImports(statement, m.Src.Path, r.bindings)
+			maps.Copy(r.bindings, m.allMeanings(m.Src.Path, statement))
 			continue
 		}
 		if printed := statement.Child("call"); printed.Field("function").Text() == "print" && len(printed.Field("arguments").Parts()) == 1 {
@@ -90,7 +90,7 @@ func (m *Module) callSites() []plan.Example {
 // CallsIn finds the calls to targets, with literal arguments, in the text of a file.
 func (m *Module) CallsIn(text, path string) []plan.Example {
 	s, bindings := m.Survey(text, path), m.knownNames()
-	maps.Copy(bindings, m.Meanings(path, s.Bindings))
+	maps.Copy(bindings, m.allMeanings(path, s.Root))
 	var examples []plan.Example
 	s.Root.Walk(func(n *syntax.Node) bool {
 		if !n.Is("call") || len(n.Field("arguments").Parts()) == 0 || path != m.Src.Path && s.Defined[n.Field("function").Text()] {

@@ -54,11 +54,18 @@ func (m *Module) Survey(text, path string) *Survey {
 		leading = leading && i == 0 && statement.Child("string") != nil
 		if definition := Undecorated(statement); definition.Field("name") != nil {
 			s.Functions[definition.Field("name").Text()] = statement
-			s.Defined[definition.Field("name").Text()] = true
-		} else if assignment := statement.Child("assignment"); assignment != nil {
-			s.Defined[assignment.Field("left").Text()] = true
 		}
 	}
+	// What is bound under a condition is taken too.
+	s.Root.Walk(func(n *syntax.Node) bool {
+		isDefinition := n.Is("function_definition", "class_definition")
+		if isDefinition {
+			s.Defined[n.Field("name").Text()] = true
+		} else if n.Is("assignment") {
+			s.Defined[n.Field("left").Text()] = true
+		}
+		return !isDefinition
+	})
 	s.Root.Walk(func(n *syntax.Node) bool {
 		if n.Is("identifier") {
 			s.Words[n.Text()] = true

@@ -23,7 +23,7 @@ func (m *Module) Written(file lang.TestFile) []*tests.Test {
 
 // CallsOf is Tested for a file whose tests have been read.
 func (m *Module) CallsOf(file lang.TestFile, written []*tests.Test) []lang.TestedCall {
-	bindings := m.Meanings(file.Path, m.Survey(file.Text, file.Path).Bindings)
+	bindings := m.allMeanings(file.Path, parse(file.Text))
 	return tested.Calls(written, m.Unit.Targets, func() *tested.Script[*syntax.Node] { return m.newReader(bindings).Script })
 }
 
