@@ -28,6 +28,7 @@ func TestAModuleMayBeCalledHelperOrFake(t *testing.T) {
 func TestTheSearchHasTheRunnersNodeEnv(t *testing.T) {
 	t.Parallel()
 	files := map[string]string{"mode.mjs": "const mode = process.env.NODE_ENV ?? 'unset';\nexport function named() {\n  return mode;\n}\n"}
-	wantTests(t, "vitest", files, "mode.mjs", "test")
-	wantTests(t, "node", files, "mode.mjs", "unset")
+	wantTests(t, "vitest", files, "mode.mjs", "expect(named()).toBe('test')")
+	// Node sets none, so a test that took "test" for granted would fail and be dropped.
+	wantTests(t, "node", files, "mode.mjs", "assert.equal(named(), ")
 }
