@@ -152,11 +152,14 @@ func (w *walk) imported(n *node, in *scope) *node {
 	return &node{Kind: tree.Name, Text: n.Text, Source: n.Source}
 }
 
-// moduleValue is a module as a whole, which goes by the last part of its specifier.
+// moduleValue is a module as a whole, under its own name and not the file's name for it.
 func (w *walk) moduleValue(m module, local string) *node {
 	text := stemOf(strings.TrimSuffix(strings.TrimPrefix(m.specifier, "node:"), "/strict"))
-	if w.language == project.Python {
+	switch w.language {
+	case project.Python:
 		text = m.specifier[strings.LastIndexByte(m.specifier, '.')+1:]
+	case project.Go:
+		text = resolve.GoName(m.specifier)
 	}
 	return &node{Kind: tree.Name, Text: text, Source: local, Note: note{module: &m}}
 }
