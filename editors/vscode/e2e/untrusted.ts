@@ -3,7 +3,7 @@
 import assert from "node:assert/strict";
 import { existsSync, readFileSync, writeFileSync } from "node:fs";
 import * as path from "node:path";
-import { folder, play } from "./workbench";
+import { countOnceShown, folder, play } from "./workbench";
 
 const source = "pricing.py";
 const problem = ".codicon-error, .codicon-warning";
@@ -35,7 +35,7 @@ void play({
       .click();
     await code.notification(/cannot start .*tools\/assay: it is some other program. Correct the setting/).waitFor();
     assert.match(ran(), /^tools\/assay$/m);
-    assert.equal(await code.page.locator(".notification-list-item .codicon-error").count(), 1);
+    assert.equal(await countOnceShown(code.page.locator(".notification-list-item .codicon-error")), 1);
   },
 
   async "without the setting the bundled server starts, and one message names a missing runtime"(code) {
@@ -46,12 +46,7 @@ void play({
     await code.open(source);
     await code.command("Assay: Generate Tests for This File");
     await code.notification("no-such-python").waitFor();
-    assert.equal(
-      await code
-        .notification(/assay|python/i)
-        .filter({ has: code.page.locator(problem) })
-        .count(),
-      1,
-    );
+    const complaints = code.notification(/assay|python/i).filter({ has: code.page.locator(problem) });
+    assert.equal(await countOnceShown(complaints), 1);
   },
 });

@@ -24,6 +24,16 @@ export async function until(what: string, holds: (attempt: number) => boolean | 
   }
 }
 
+/** Counts notifications. VS Code takes one down and draws it anew when it is repeated, so for a moment there are none. */
+export async function countOnceShown(locator: Locator): Promise<number> {
+  let count = 0;
+  await until("a notification is shown", async () => {
+    count = await locator.count();
+    return count > 0;
+  });
+  return count;
+}
+
 function appears(locator: Locator, timeout: number): Promise<boolean> {
   return locator.waitFor({ timeout }).then(
     () => true,
