@@ -91,19 +91,26 @@ func (r *run) runBefore(ctx context.Context, c call) (ok bool, err error) {
 	return err == nil && code == 0, err
 }
 
-func (r *run) callRunner(ctx context.Context, c call) error {
+// launchOf says how a call starts, and gives it a folder for its reports.
+func (r *run) launchOf(c *call) (launch, error) {
 	dir, err := os.MkdirTemp(r.work, "call")
 	if err != nil {
-		return err
+		return launch{}, err
 	}
 	c.reportFile, c.coverageDir = filepath.Join(dir, "report"), filepath.Join(dir, "coverage")
 	l, err := map[project.Framework]func(call) (launch, error){
 		project.Vitest: r.vitest, project.Jest: r.jest, project.Mocha: r.mocha, project.Node: r.nodeTest, project.Bun: r.bun,
-	}[r.Project.Framework](c)
+	}[r.Project.Framework](*c)
+	l.env = slices.Concat(c.Env, l.env)
+	return l, err
+}
+
+func (r *run) callRunner(ctx context.Context, c call) error {
+	l, err := r.launchOf(&c)
 	if err != nil {
 		return err
 	}
-	code, err := r.exec(ctx, proc.Cmd{Argv: l.argv, Env: slices.Concat(c.Env, l.env)})
+	code, err := r.exec(ctx, proc.Cmd{Argv: l.argv, Env: l.env})
 	if err != nil {
 		return err
 	}

@@ -15,11 +15,12 @@ import (
 // pytestNoTests is pytest's exit status when it collects nothing.
 const pytestNoTests = 5
 
-func (r *run) pytest(ctx context.Context) error {
-	reportFile := filepath.Join(r.work, "report")
-	env, err := r.installPlugin(reportFile)
+func (r *run) pytestReport() string { return filepath.Join(r.work, "report") }
+
+func (r *run) pytestCommand() (proc.Cmd, error) {
+	env, err := r.installPlugin(r.pytestReport())
 	if err != nil {
-		return err
+		return proc.Cmd{}, err
 	}
 	flags := []string{"-p", "assay_pytest", "--tb=short", "--maxfail=0", "--continue-on-collection-errors", "-o", "cache_dir=" + filepath.Join(r.work, "cache")}
 	if r.Project.HasPackage("pytest-cov") {
@@ -44,10 +45,19 @@ func (r *run) pytest(ctx context.Context) error {
 		own := keptFlags(command, "-k -m --deselect --lf --last-failed --junitxml")
 		argv = slices.Concat([]string{r.Project.Runtime, "-m", "pytest"}, own, flags, r.files)
 	}
-	code, err := r.exec(ctx, proc.Cmd{Argv: argv, Env: env})
+	return proc.Cmd{Argv: argv, Env: env}, nil
+}
+
+func (r *run) pytest(ctx context.Context) error {
+	command, err := r.pytestCommand()
 	if err != nil {
 		return err
 	}
+	code, err := r.exec(ctx, command)
+	if err != nil {
+		return err
+	}
+	reportFile := r.pytestReport()
 	if len(readReport(reportFile)) == 0 {
 		return fmt.Errorf("pytest did not start, or the test command does not pass PYTEST_ADDOPTS, PYTHONPATH and ASSAY_PYTEST on to it: %s", tidy(r.output.String()))
 	}

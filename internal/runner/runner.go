@@ -168,8 +168,8 @@ func (r *run) absolute(path string) string {
 // reporters is the folder that holds the embedded reporters.
 func (r *run) reporters() string { return filepath.Join(r.work, "reporters") }
 
-// exec runs the project's code. Its output goes to the report unless c says otherwise.
-func (r *run) exec(ctx context.Context, c proc.Cmd) (exitCode int, err error) {
+// completed gives a command the folder and the variables that every run has.
+func (r *run) completed(c proc.Cmd) proc.Cmd {
 	c.Env = slices.Concat([]string{"NO_COLOR=1"}, r.Project.Env(), c.Env)
 	if r.Start == nil {
 		c.Env = slices.Concat(os.Environ(), r.installerSettings(), c.Env)
@@ -178,6 +178,12 @@ func (r *run) exec(ctx context.Context, c proc.Cmd) (exitCode int, err error) {
 		c.Dir = r.root
 	}
 	c.Env = append(c.Env, "PWD="+c.Dir)
+	return c
+}
+
+// exec runs the project's code. Its output goes to the report unless c says otherwise.
+func (r *run) exec(ctx context.Context, c proc.Cmd) (exitCode int, err error) {
+	c = r.completed(c)
 	for _, stream := range []*io.Writer{&c.Stdout, &c.Stderr} {
 		if *stream == nil {
 			*stream = r.output

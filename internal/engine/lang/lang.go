@@ -11,6 +11,7 @@ import (
 
 	"assay/internal/engine/plan"
 	"assay/internal/engine/worker"
+	"assay/internal/mirror"
 	"assay/internal/workspace/manifest"
 	"assay/internal/workspace/project"
 )
@@ -46,9 +47,21 @@ type Source struct {
 	// Shared is a second such folder, which every opening of the file has in common.
 	// Only the first is described, so what all workers must learn later goes here.
 	Shared string
+	// Stage is where the project's own runner can host this opening's workers.
+	Stage Stage
 	// Tool runs a program of the project, such as its formatter, confined. It
 	// gives the program stdin and returns what it printed.
 	Tool func(ctx context.Context, dir string, argv []string, stdin []byte) ([]byte, error)
+}
+
+// Stage is a copy of the workspace, in which a worker is a test that does not end.
+type Stage interface {
+	// Copy makes the copy on its first call. It has the overlay's text, lacks what is
+	// withheld, and is the only place outside their homes that workers can change.
+	Copy() (*mirror.Mirror, error)
+	// Runner returns how the project's runner starts on one test file of the copy,
+	// which must have been written. The path is the project's, not the copy's.
+	Runner(testFile string) (worker.Spec, error)
 }
 
 // Read is the overlay's Read.

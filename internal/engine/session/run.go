@@ -59,13 +59,23 @@ func (s *Session) PrepareRuns() {
 func (s *Session) copyOf(folder string, overlay map[string][]byte, without ...string) copier {
 	return sync.OnceValues(func() (*mirror.Mirror, error) {
 		copied, err := mirror.NewRenamed(s.life, s.Source.Project.Workspace, filepath.Join(s.scratch, copiesFolder, folder), overlay)
-		for _, path := range without {
-			if err == nil && s.isCopied(copied, path) {
-				err = copied.Remove(path)
-			}
+		if err != nil {
+			return nil, err
 		}
-		return copied, err
+		return copied, s.takeOut(copied, without)
 	})
+}
+
+func (s *Session) takeOut(copied *mirror.Mirror, paths []string) error {
+	for _, path := range paths {
+		if !s.isCopied(copied, path) {
+			continue
+		}
+		if err := copied.Remove(path); err != nil {
+			return err
+		}
+	}
+	return nil
 }
 
 // isCopied reports whether a copy has a file or folder of its own, other than one with the source under test.

@@ -40,6 +40,9 @@ func (s *Session) openWith(open lang.Open, src lang.Source, decoys map[string][]
 	if src.Shared, err = s.folder("shared"); err != nil {
 		return nil, err
 	}
+	if src.Stage, err = s.newStage(src, folder); err != nil {
+		return nil, err
+	}
 	defer fault.Catch(&err)
 	return open(s.life, src)
 }

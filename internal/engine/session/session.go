@@ -146,7 +146,7 @@ func (s *Session) startWorker(in world) (_ *worker.Worker, err error) {
 	}
 	spec := module.Worker()
 	spec.Env = slices.Concat(s.Source.Project.Env(), spec.Env)
-	policy := confine.Policy{Home: home, MemoryBytes: workerMemory, Unconfined: s.unconfined}
+	policy := confine.Policy{Home: home, Writable: []string{filepath.Join(s.scratch, stagesFolder)}, MemoryBytes: workerMemory, Unconfined: s.unconfined}
 	w, err := worker.Start(s.life, policy.Start, spec, home, in.variables()...)
 	if err != nil {
 		return nil, err
