@@ -32,6 +32,12 @@ var homeDefaults = [][2]string{
 	{"GOPATH", "go"},
 }
 
+// homeVariables all name the program's own scratch folder.
+var homeVariables = []string{"HOME", "TMPDIR", "USERPROFILE", "TEMP", "TMP"}
+
+// Variables names all that a program may find in its environment, apart from those of its command.
+func Variables() []string { return slices.Concat(inherited, homeVariables) }
+
 // scrubbed returns a program's environment. A later entry overrides an earlier one.
 func scrubbed(environ []string, home string) []string {
 	var env []string
@@ -48,7 +54,7 @@ func scrubbed(environ []string, home string) []string {
 			env = append(env, entry)
 		}
 	}
-	for _, name := range []string{"HOME", "TMPDIR", "USERPROFILE", "TEMP", "TMP"} {
+	for _, name := range homeVariables {
 		env = append(env, name+"="+home)
 	}
 	return env

@@ -23,13 +23,15 @@ type Mirror struct {
 	given string // the original root as the caller spelled it
 	real  string // the same with links resolved
 	root  string // its counterpart in the copy
+	top   string // the outermost folder around the root that the copy links to
+	dest  string // its counterpart in the copy
 
 	mu     sync.Mutex
 	linked []string
 }
 
 // New copies root to a folder beneath dest, and then writes the overlay, whose
-// keys are original paths. Overlay files outside root are ignored.
+// keys are original paths. Overlay files that the copy does not lead to are ignored.
 //
 // The copy keeps root's name and lies as deep as the workspace around root
 // requires, so find it with Root or Path.
@@ -49,7 +51,7 @@ func create(ctx context.Context, root, dest string, overlay map[string][]byte, r
 		return nil, fmt.Errorf("cannot copy %s to scratch space: %w", root, err)
 	}
 	for path, text := range overlay {
-		if _, ok := m.relative(path); !ok {
+		if _, inside := m.relative(path); !inside && !m.Has(path) {
 			continue
 		}
 		if err := m.Write(path, text); err != nil {
@@ -82,7 +84,7 @@ func build(ctx context.Context, root, dest string, rename bool) (m *Mirror, err 
 	if rename && !inWorkspace(filepath.Dir(m.real), top) && !disk.Exists(filepath.Join(m.real, "__init__.py")) {
 		depth = filepath.Join(filepath.Dir(depth), "other_checkout")
 	}
-	m.root = filepath.Join(dest, depth)
+	m.root, m.top, m.dest = filepath.Join(dest, depth), top, dest
 	if _, err := os.Lstat(m.root); err == nil && m.root != dest {
 		return nil, fmt.Errorf("%s already exists", m.root)
 	}
@@ -112,6 +114,26 @@ func (m *Mirror) Original(path string) string {
 	return path
 }
 
+// Has reports whether the copy leads to a file or folder, in the root or in the workspace around it.
+func (m *Mirror) Has(original string) bool {
+	base, rel, ok := m.locate(original)
+	if !ok {
+		return false
+	}
+	_, err := os.Lstat(filepath.Join(base, rel))
+	return err == nil
+}
+
+// locate returns a real folder of the copy, and the way from there to the counterpart of a path.
+func (m *Mirror) locate(original string) (base, rel string, ok bool) {
+	if rel, ok = m.relative(original); ok {
+		return m.root, rel, rel != "."
+	}
+	_, holdsRoot := within(original, m.real)
+	rel, ok = within(m.top, original)
+	return m.dest, rel, ok && !holdsRoot
+}
+
 // Write creates or replaces a file in the copy. It never writes through a link.
 func (m *Mirror) Write(original string, text []byte) error {
 	path, err := m.own(original)
@@ -130,10 +152,8 @@ func (m *Mirror) Write(original string, text []byte) error {
 
 // Remove takes a file or folder out of the copy. It need not exist.
 func (m *Mirror) Remove(original string) error {
-	if _, inside := m.relative(original); inside {
-		if _, err := os.Lstat(m.Path(original)); errors.Is(err, fs.ErrNotExist) {
-			return nil
-		}
+	if _, inside := m.relative(original); inside && !m.Has(original) {
+		return nil
 	}
 	path, err := m.own(original)
 	if err != nil {
@@ -142,20 +162,20 @@ func (m *Mirror) Remove(original string) error {
 	return removeAll(path)
 }
 
-// own returns Path(original) after making each folder above it a real one.
+// own returns the counterpart of a path, after making each folder above it a real one.
 func (m *Mirror) own(original string) (string, error) {
-	rel, ok := m.relative(original)
-	if !ok || rel == "." {
+	base, rel, ok := m.locate(original)
+	if !ok || base != m.root && !m.Has(original) {
 		return "", fmt.Errorf("%s is not inside the project %s", original, m.given)
 	}
-	dir := m.root
+	dir := base
 	for name := range strings.SplitSeq(filepath.Dir(rel), string(filepath.Separator)) {
 		dir = filepath.Join(dir, name)
 		if err := makeReal(dir); err != nil {
 			return "", fmt.Errorf("cannot change the scratch copy of %s: %w", original, err)
 		}
 	}
-	return filepath.Join(m.root, rel), nil
+	return filepath.Join(base, rel), nil
 }
 
 // makeReal creates dir, or turns a link to a folder into a folder of links.

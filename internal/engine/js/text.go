@@ -44,7 +44,7 @@ func (m *module) Print(file lang.TestFile, suite plan.Suite) (lang.Printed, erro
 	if err != nil {
 		return lang.Printed{}, err
 	}
-	if err := bundle.CheckSyntax(file.Path, file.Text); err != nil {
+	if err := checkSyntax(parsed); err != nil {
 		return lang.Printed{}, fmt.Errorf("%s: %w", filepath.Base(file.Path), err)
 	}
 	if m.printer.Neighbours == nil {
@@ -56,6 +56,14 @@ func (m *module) Print(file lang.TestFile, suite plan.Suite) (lang.Printed, erro
 // Format runs the project's formatter.
 func (m *module) Format(ctx context.Context, file lang.TestFile) (string, error) {
 	return printer.Format(ctx, m.src, file)
+}
+
+// checkSyntax lets JavaScript pass that either parser reads, as a project's compiler may know more than the bundler.
+func checkSyntax(file *source.File) error {
+	if !source.IsTypeScript(file.Path) && !file.Root.HasError() {
+		return nil
+	}
+	return bundle.CheckSyntax(file.Path, file.Text)
 }
 
 // unreadable explains a file that is valid, and that the rewrite's parser cannot follow.

@@ -49,6 +49,8 @@ type Source struct {
 	Shared string
 	// Stage is where the project's own runner can host this opening's workers.
 	Stage Stage
+	// Way is empty at first. After that it is what Retrier.NextWay returned.
+	Way string
 	// Tool runs a program of the project, such as its formatter, confined. It
 	// gives the program stdin and returns what it printed.
 	Tool func(ctx context.Context, dir string, argv []string, stdin []byte) ([]byte, error)
@@ -57,10 +59,11 @@ type Source struct {
 // Stage is a copy of the workspace, in which a worker is a test that does not end.
 type Stage interface {
 	// Copy makes the copy on its first call. It has the overlay's text, lacks what is
-	// withheld, and is the only place outside their homes that workers can change.
+	// withheld, and is all that workers can change outside their homes.
 	Copy() (*mirror.Mirror, error)
 	// Runner returns how the project's runner starts on one test file of the copy,
-	// which must have been written. The path is the project's, not the copy's.
+	// which must have been written. The path is the project's, not the copy's. The
+	// first of the spec's Writable folders is the runner's own, and the second holds the copy.
 	Runner(testFile string) (worker.Spec, error)
 }
 
@@ -113,6 +116,12 @@ type Module interface {
 	Print(file TestFile, suite plan.Suite) (Printed, error)
 	// Format applies the project's formatter. Without one it returns the text.
 	Format(ctx context.Context, file TestFile) (string, error)
+}
+
+// Retrier is a Module that may have another way to load the file.
+type Retrier interface {
+	// NextWay returns the Source.Way to open the file with after a failure, or "" if none would help.
+	NextWay(failure error) string
 }
 
 // Words are the language's terms for test names.

@@ -8,7 +8,6 @@ import (
 	"time"
 
 	"assay/internal/confine"
-	"assay/internal/disk"
 	"assay/internal/mirror"
 	"assay/internal/runner"
 	"assay/internal/workspace/project"
@@ -78,9 +77,9 @@ func (s *Session) takeOut(copied *mirror.Mirror, paths []string) error {
 	return nil
 }
 
-// isCopied reports whether a copy has a file or folder of its own, other than one with the source under test.
+// isCopied reports whether a copy has a file or folder, other than one with the source under test.
 func (s *Session) isCopied(copied *mirror.Mirror, path string) bool {
-	return project.Within(s.Source.Project.Workspace, path) && !project.Within(path, s.Source.Path) && disk.Exists(copied.Path(path))
+	return !project.Within(path, s.Source.Path) && copied.Has(path)
 }
 
 const copiesFolder = "c"

@@ -31,20 +31,24 @@ func (s *Session) withDecoys(overlay, decoys map[string][]byte) map[string][]byt
 }
 
 // openWith opens a source with some decoys, in a scratch folder of its own.
-func (s *Session) openWith(open lang.Open, src lang.Source, decoys map[string][]byte, folder string) (_ lang.Module, err error) {
+func (s *Session) openWith(open lang.Open, src lang.Source, decoys map[string][]byte, folder string) (_ lang.Module, _ stage, err error) {
 	src.Overlay, src.Withheld = s.withDecoys(src.Overlay, decoys), s.secrets.Withheld()
 	src.Caches = s.secrets.Caches()
+	folder += src.Way
 	if src.Scratch, err = s.folder(folder); err != nil {
-		return nil, err
+		return nil, stage{}, err
 	}
 	if src.Shared, err = s.folder("shared"); err != nil {
-		return nil, err
+		return nil, stage{}, err
 	}
-	if src.Stage, err = s.newStage(src, folder); err != nil {
-		return nil, err
+	staged, err := s.newStage(src, folder)
+	if err != nil {
+		return nil, stage{}, err
 	}
+	src.Stage = staged
 	defer fault.Catch(&err)
-	return open(s.life, src)
+	module, err := open(s.life, src)
+	return module, staged, err
 }
 
 // blameDecoys adds to an error in loading that the user's own values played no part.

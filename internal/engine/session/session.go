@@ -5,6 +5,7 @@ package session
 import (
 	"bytes"
 	"context"
+	"encoding/json"
 	"fmt"
 	"os"
 	"path/filepath"
@@ -18,6 +19,7 @@ import (
 	"assay/internal/engine/lang"
 	"assay/internal/engine/plan"
 	"assay/internal/engine/purity"
+	"assay/internal/engine/trace"
 	"assay/internal/engine/worker"
 	"assay/internal/fault"
 	"assay/internal/mirror"
@@ -27,7 +29,9 @@ import (
 
 const (
 	workerMemory = 2 << 30
-	toolLimit    = 20 * time.Second
+	// hostMemory leaves room for a compiler beside the worker.
+	hostMemory = 4 << 30
+	toolLimit  = 20 * time.Second
 )
 
 // Session is a source file, opened and loaded.
@@ -93,23 +97,48 @@ func Open(ctx context.Context, open lang.Open, src lang.Source, options Options)
 		}
 	}()
 	s.Source.Tool = s.tool
-	if s.Module, err = s.openWith(open, s.Source, s.secrets.Decoys(), "lang"); err != nil {
+	report, err := s.load(ctx, open)
+	if err != nil {
 		return nil, err
 	}
 	source := s.Source
-	s.otherModule = sync.OnceValues(func() (lang.Module, error) { return s.openWith(open, source, s.secrets.OtherDecoys(), "other") })
-	if s.Worker, err = s.startWorker(searchWorld); err != nil {
-		return nil, err
-	}
-	report, err := s.Worker.Ready(ctx)
-	if err != nil {
-		return nil, s.blameDecoys(err)
-	}
+	s.otherModule = sync.OnceValues(func() (lang.Module, error) {
+		module, _, err := s.openWith(open, source, s.secrets.OtherDecoys(), "other")
+		return module, err
+	})
 	defer fault.Catch(&err)
 	if s.Unit, err = s.Module.Describe(report); err != nil {
 		return nil, err
 	}
 	return s, nil
+}
+
+// load opens the source and starts the search's worker, in each of the language's ways until one works.
+func (s *Session) load(ctx context.Context, open lang.Open) (json.RawMessage, error) {
+	for {
+		module, staged, err := s.openWith(open, s.Source, s.secrets.Decoys(), "lang")
+		if err != nil {
+			return nil, err
+		}
+		s.Module = module
+		if s.Worker, err = s.startWorker(searchWorld); err != nil {
+			return nil, err
+		}
+		report, err := s.Worker.Ready(ctx)
+		if err == nil {
+			return report, nil
+		}
+		way := ""
+		if retrier, ok := module.(lang.Retrier); ok && ctx.Err() == nil {
+			way = retrier.NextWay(err)
+		}
+		if way == "" {
+			return nil, s.blameDecoys(staged.inProject(err))
+		}
+		trace.Printf("trying the way %q to load %s: %v", way, s.Source.Path, s.secrets.Mask(err.Error()))
+		s.closeWorker(s.Worker)
+		s.Source.Way = way
+	}
 }
 
 // serve ties the session's life to a request's.
@@ -146,7 +175,10 @@ func (s *Session) startWorker(in world) (_ *worker.Worker, err error) {
 	}
 	spec := module.Worker()
 	spec.Env = slices.Concat(s.Source.Project.Env(), spec.Env)
-	policy := confine.Policy{Home: home, Writable: []string{filepath.Join(s.scratch, stagesFolder)}, MemoryBytes: workerMemory, Unconfined: s.unconfined}
+	policy := confine.Policy{Home: home, Writable: spec.Writable, MemoryBytes: workerMemory, Unconfined: s.unconfined}
+	if spec.Hosted {
+		policy.MemoryBytes = hostMemory
+	}
 	w, err := worker.Start(s.life, policy.Start, spec, home, in.variables()...)
 	if err != nil {
 		return nil, err

@@ -1,7 +1,10 @@
 package session
 
 import (
+	"errors"
+	"fmt"
 	"path/filepath"
+	"strings"
 	"sync"
 
 	"assay/internal/confine"
@@ -11,8 +14,10 @@ import (
 	"assay/internal/runner"
 )
 
-// stagesFolder holds all that workers may change, apart from their homes.
-const stagesFolder = "s"
+const (
+	stagesFolder = "s"
+	copyFolder   = "copy"
+)
 
 // stage is the lang.Stage of one opening of the source.
 type stage struct {
@@ -21,16 +26,26 @@ type stage struct {
 	copied  copier
 }
 
-func (s *Session) newStage(src lang.Source, name string) (lang.Stage, error) {
+func (s *Session) newStage(src lang.Source, name string) (stage, error) {
 	folder, err := s.folder(filepath.Join(stagesFolder, name))
 	copied := sync.OnceValues(func() (*mirror.Mirror, error) {
-		copied, err := mirror.New(s.life, src.Project.Workspace, filepath.Join(folder, "copy"), src.Overlay)
+		copied, err := mirror.New(s.life, src.Project.Workspace, filepath.Join(folder, copyFolder), src.Overlay)
 		if err != nil {
 			return nil, err
 		}
 		return copied, s.takeOut(copied, s.secrets.Missing())
 	})
 	return stage{s, folder, copied}, err
+}
+
+// inProject spells the paths in a runner's words as the project does.
+func (s stage) inProject(err error) error {
+	if !errors.Is(err, worker.ErrHostEnded) {
+		return err
+	}
+	copied, _ := s.copied() // A runner has started there.
+	words := strings.TrimPrefix(err.Error(), worker.ErrHostEnded.Error())
+	return fmt.Errorf("%w%s", worker.ErrHostEnded, strings.ReplaceAll(words, copied.Root(), copied.Original(copied.Root())))
 }
 
 func (s stage) Copy() (*mirror.Mirror, error) { return s.copied() }
@@ -40,9 +55,10 @@ func (s stage) Runner(testFile string) (worker.Spec, error) {
 	if err != nil {
 		return worker.Spec{}, err
 	}
+	own := filepath.Join(s.folder, "runner")
 	command, err := runner.Command(s.session.life, runner.Request{
-		Project: s.session.Source.Project, Files: []string{testFile}, Mirror: copied, Scratch: filepath.Join(s.folder, "runner"),
+		Project: s.session.Source.Project, Files: []string{testFile}, Mirror: copied, Scratch: own,
 		BypassSetUp: true, Start: confine.Policy{}.Start,
 	})
-	return worker.Spec{Argv: command.Argv, Env: command.Env, Dir: command.Dir}, err
+	return worker.Spec{Argv: command.Argv, Env: command.Env, Dir: command.Dir, Hosted: true, Writable: []string{own, filepath.Join(s.folder, copyFolder)}}, err
 }

@@ -2,11 +2,12 @@ package worker
 
 import (
 	"bufio"
-	"context"
 	"encoding/json"
 	"errors"
 	"fmt"
 	"os"
+	"path/filepath"
+	"slices"
 	"strings"
 	"time"
 
@@ -19,36 +20,43 @@ const (
 	maxAnswer = 16 << 20
 	// floodBytes of output during a call that never returns make it a flood.
 	floodBytes = 1 << 20
+	// keptOutput holds a runner's whole report of a file that did not load.
+	keptOutput = 8000
 )
 
 // process is one life of a worker. Only the goroutine that calls Run uses it.
 type process struct {
 	*proc.Process
-	requests *os.File
-	answers  *answers
-	lines    *bufio.Scanner
-	output   *proc.Tail
+	requests  *os.File
+	answers   *answers
+	lines     *bufio.Scanner
+	output    *proc.Tail
+	loadLimit time.Duration
 	// used says that it has answered a plan.
 	used bool
 }
 
-func launch(ctx context.Context, start proc.Starter, cmd proc.Cmd) (*process, error) {
-	theirRequests, requests, err := os.Pipe()
+func (w *Worker) launch() (*process, error) {
+	cmd, newPipe, limit := w.cmd, func(string) (*os.File, *os.File, error) { return os.Pipe() }, loadLimit
+	if w.hosted {
+		cmd.Env, newPipe, limit = append(slices.Clip(cmd.Env), "ASSAY_PIPES="+w.home), namedPipe, hostLimit
+	}
+	theirRequests, requests, err := newPipe(filepath.Join(w.home, "requests"))
 	if err != nil {
 		return nil, err
 	}
 	defer func() { _ = theirRequests.Close() }()
-	pipe, theirAnswers, err := os.Pipe()
+	pipe, theirAnswers, err := newPipe(filepath.Join(w.home, "answers"))
 	if err != nil {
 		return nil, errors.Join(err, requests.Close())
 	}
 	defer func() { _ = theirAnswers.Close() }()
 
-	p := &process{requests: requests, answers: &answers{pipe: pipe}, output: proc.NewTail(2000)}
+	p := &process{requests: requests, answers: &answers{pipe: pipe}, output: proc.NewTail(keptOutput), loadLimit: limit}
 	p.lines = bufio.NewScanner(p.answers)
 	p.lines.Buffer(make([]byte, 64<<10), maxAnswer)
 	cmd.Stdout, cmd.Stderr, cmd.ExtraFiles = p.output, p.output, []*os.File{theirRequests, theirAnswers}
-	if p.Process, err = start(ctx, cmd); err != nil {
+	if p.Process, err = w.start(w.life, cmd); err != nil {
 		return nil, errors.Join(err, requests.Close(), pipe.Close())
 	}
 	p.answers.watch = p.Stopwatch()
@@ -60,7 +68,12 @@ func (p *process) receive(into any, limit time.Duration) (status plan.Status, de
 	printed := p.output.Total()
 	p.answers.await(limit)
 	// A scanner hands over a last, unfinished line together with its error.
-	if p.lines.Scan() && p.lines.Err() == nil {
+	for p.lines.Scan() && p.lines.Err() == nil {
+		if len(p.lines.Bytes()) == 0 {
+			limit = p.loadLimit
+			p.answers.await(limit)
+			continue
+		}
 		err := json.Unmarshal(p.lines.Bytes(), into)
 		if err == nil {
 			return "", ""

@@ -7,6 +7,11 @@
 // exits at the end of its input. Requests are pipelined. The supervisor owns the
 // process: one that dies or falls silent is replaced, at the cost of one plan.
 //
+// A worker that the project's runner hosts may be a child of the runner's, and lack
+// those descriptors. It opens the pipes "requests" and "answers" in the folder
+// ASSAY_PIPES. An empty line from a worker says that it is loading modules, and
+// gives it as much time for its next answer as a start has.
+//
 // A worker starts in an empty scratch folder, which is also its HOME and TMPDIR.
 // Beside TZ and LC_ALL, two variables tell it which machine to imitate:
 //
@@ -26,6 +31,10 @@ type Spec struct {
 	Env []string
 	// Dir, if set, replaces the scratch folder as the working folder.
 	Dir string
+	// Hosted says that the command is the project's test runner.
+	Hosted bool
+	// Writable lists the folders that it may change, besides its home.
+	Writable []string
 }
 
 // Hello is a worker's first message.

@@ -18,7 +18,12 @@ import (
 const (
 	loadLimit = 20 * time.Second
 	callLimit = 2 * time.Second
+	// hostLimit is for a runner's start, which compiles on every core. That of a large application takes some 40 s.
+	hostLimit = 120 * time.Second
 )
+
+// ErrHostEnded is wrapped when the project's runner ends before its worker has loaded the module.
+var ErrHostEnded = errors.New("the project's test runner ended before a test could import it")
 
 // Worker runs plans in a process, which it replaces whenever that dies.
 // It is for one goroutine at a time.
@@ -28,6 +33,8 @@ type Worker struct {
 	start proc.Starter
 	cmd   proc.Cmd
 	home  string
+	// hosted is as in Spec.
+	hosted bool
 	// current is nil between a death and the next request.
 	current *process
 	greeted bool
@@ -41,12 +48,12 @@ func (w *Worker) Spent() time.Duration { return w.spent }
 // Start starts a worker in home, and does not wait for it to load. The
 // variables in env come after the spec's own. The context bounds its life.
 func Start(ctx context.Context, start proc.Starter, spec Spec, home string, env ...string) (*Worker, error) {
-	w := &Worker{life: ctx, start: start, home: home, cmd: proc.Cmd{Argv: spec.Argv, Dir: home, Env: slices.Concat(spec.Env, env)}}
+	w := &Worker{life: ctx, start: start, home: home, hosted: spec.Hosted, cmd: proc.Cmd{Argv: spec.Argv, Dir: home, Env: slices.Concat(spec.Env, env)}}
 	if spec.Dir != "" {
 		w.cmd.Dir = spec.Dir
 	}
 	var err error
-	w.current, err = launch(ctx, start, w.cmd)
+	w.current, err = w.launch()
 	return w, err
 }
 
@@ -66,7 +73,7 @@ func (w *Worker) Ready(ctx context.Context) (json.RawMessage, error) {
 		if err != nil {
 			return nil, err
 		}
-		if w.current, err = launch(w.life, w.start, w.cmd); err != nil {
+		if w.current, err = w.launch(); err != nil {
 			return nil, err
 		}
 		w.greeted = false
@@ -75,10 +82,12 @@ func (w *Worker) Ready(ctx context.Context) (json.RawMessage, error) {
 		return w.report, nil
 	}
 	var hello Hello
-	status, detail := w.current.receive(&hello, loadLimit)
+	status, detail := w.current.receive(&hello, w.current.loadLimit)
 	switch {
 	case ctx.Err() != nil:
 		return nil, context.Cause(ctx)
+	case w.hosted && (status == plan.Exited || status == plan.Crashed):
+		return nil, fmt.Errorf("%w:\n%s", ErrHostEnded, detail)
 	case status != "":
 		return nil, loadError(status, detail)
 	case hello.Error != "":

@@ -59,8 +59,8 @@ func (p *Project) IsSetUpIn(view manifest.View, path string) bool {
 	})
 }
 
-// HasSetUp reports whether the runner loads any file of the project before the tests.
-func (p *Project) HasSetUp() bool { return len(p.setUp) > 0 }
+// SetUp lists the files of the project that the runner loads before the tests.
+func (p *Project) SetUp() []string { return p.setUp }
 
 // IsSetUp reports whether the runner's settings have it load a file before the tests.
 func (p *Project) IsSetUp(path string) bool { return slices.Contains(p.setUp, path) }

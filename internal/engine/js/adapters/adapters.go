@@ -22,9 +22,9 @@ func For(p *project.Project, file *source.File, testPath string) framework.Adapt
 	case project.Jest:
 		return jest.New(p, command, file)
 	case project.Bun:
-		return bun.New()
+		return bun.New(p, command)
 	case project.Mocha:
 		return mocha.New(p, command, file)
 	}
-	return nodetest.New(file)
+	return nodetest.New(p, command, file)
 }

@@ -143,6 +143,7 @@ func (f *file) member(holder, name string) string {
 // importInserts adds the wanted names to the file's imports. It returns the
 // statements that are needed for modules that the file does not yet import.
 func (f *file) importInserts() (inserts []lang.Insert, statements []layout.Doc) {
+	statements = f.firstImport()
 	all := slices.SortedStableFunc(slices.Values(f.wanted), func(a, b wanted) int {
 		return cmp.Or(compareSpecifiers(a.specifier, b.specifier), cmp.Compare(strings.ToLower(a.export), strings.ToLower(b.export)))
 	})
@@ -165,6 +166,21 @@ func (f *file) importInserts() (inserts []lang.Insert, statements []layout.Doc) 
 		}
 	}
 	return inserts, statements
+}
+
+// firstImport enters a cycle of imports at the end from which it loads.
+func (f *file) firstImport() []layout.Doc {
+	if f.First == "" {
+		return nil
+	}
+	specifier := f.specifier(f.First)
+	if slices.Contains(resolve.Specifiers(f.existing.Path, f.existing.Text), specifier) {
+		return nil
+	}
+	if f.esm {
+		return []layout.Doc{f.Statement(layout.Text("import " + f.Quoted(specifier)))}
+	}
+	return []layout.Doc{f.Statement(layout.Invoke("require", layout.Text(f.Quoted(specifier))))}
 }
 
 // compareSpecifiers orders modules as import sorters do: the runtime's, packages, aliases, files.

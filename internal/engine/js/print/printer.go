@@ -29,6 +29,8 @@ type Printer struct {
 	// Neighbours are some of the project's other tests, nearest first.
 	Neighbours []*source.File
 	Resolver   *resolve.Resolver
+	// First is a module that must load before the source, or "".
+	First string
 
 	// plain stands in for a file when values are written for reports.
 	plain *file

@@ -26,8 +26,10 @@ func (r *rewriter) call(n *syntax.Node) string {
 	switch {
 	case arguments.Is("template_string"):
 		return r.replacing(n, rules{"arguments": func(t *syntax.Node) string { return r.children(t, r.node) }})
+	case callee.Is("import"):
+		return "$assay.importing(" + n.Text() + ")"
 	case syntax.IsLoad(n):
-		return n.Text() // The bundler must see the specifier.
+		return n.Text() // A bundler must see the specifier.
 	case inOptionalChain(n):
 		return r.children(n, r.node)
 	}

@@ -18,7 +18,11 @@ func Watch(file *source.File, name string) string {
 	// An object belongs to the first variable that holds it, so those that a test can name lead.
 	var public, others []string
 	entry := func(name, value, kind string) string {
-		return fmt.Sprintf("[%s, () => %s, %q]", source.Quote(name), value, kind)
+		assign := ""
+		if isAssignable(file.Values[name]) {
+			assign = ", ($assayValue) => { " + name + " = $assayValue; }"
+		}
+		return fmt.Sprintf("[%s, () => %s, %q%s]", source.Quote(name), value, kind, assign)
 	}
 	for _, local := range slices.Sorted(maps.Keys(file.Values)) {
 		declaration := file.Values[local]
@@ -43,6 +47,15 @@ func Watch(file *source.File, name string) string {
 		}
 	}
 	return fmt.Sprintf("\n;$assay.watch(%s, [%s]);\n", source.Quote(name), strings.Join(append(public, others...), ", "))
+}
+
+// isAssignable reports whether a declaration is of a variable that exists as the file runs, and is no constant.
+func isAssignable(declaration *syntax.Node) bool {
+	if !declaration.Is("variable_declarator") {
+		return false
+	}
+	statement := declaration.Parent
+	return statement.Child("let", "var") != nil && !statement.Parent.Is("ambient_declaration")
 }
 
 // onlyRedefinesItself reports whether a function has no changes but those in which

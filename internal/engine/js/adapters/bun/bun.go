@@ -6,13 +6,19 @@ import (
 	"assay/internal/engine/js/adapters/jestlike"
 	"assay/internal/engine/js/print/layout"
 	"assay/internal/engine/plan"
+	"assay/internal/workspace/manifest"
+	"assay/internal/workspace/project"
 )
 
-type adapter struct{ jestlike.API }
+type adapter struct {
+	jestlike.API
+	project *project.Project
+	command manifest.Command
+}
 
 // New returns the adapter. It has no UnhoistedMocks, as its mocks also replace what is already loaded.
-func New() framework.Adapter {
-	return adapter{jestlike.New("jest", jestlike.Expect{ExactTypes: true}, framework.Traits{
+func New(p *project.Project, command manifest.Command) framework.Adapter {
+	return adapter{project: p, command: command, API: jestlike.New("jest", jestlike.Expect{ExactTypes: true}, framework.Traits{
 		Module: "bun:test", NeverGlobal: []string{"jest", "mock", "spyOn", "setSystemTime"}, Runtime: "bun",
 	})}
 }

@@ -15,6 +15,7 @@ import (
 // Adapter is what the printer and the worker's set-up ask of a test framework.
 type Adapter interface {
 	Traits() Traits
+	Hosting() Hosting
 	// Dialect chooses among the framework's ways to write a file.
 	Dialect(Sample) Dialect
 	// Import returns what a {{module.name}} in its Support stands for.

@@ -23,12 +23,13 @@ var support string
 type adapter struct {
 	jestlike.API
 	project *project.Project
+	command manifest.Command
 }
 
 // New returns the adapter for the tests of a file.
 func New(p *project.Project, command manifest.Command, file *source.File) framework.Adapter {
 	asWritten := runsModules(command)
-	return adapter{project: p, API: jestlike.New("jest", jestlike.Expect{Sandboxed: true}, framework.Traits{
+	return adapter{project: p, command: command, API: jestlike.New("jest", jestlike.Expect{Sandboxed: true}, framework.Traits{
 		Module: "@jest/globals", Support: support,
 		CompilesToCommonJS: !asWritten, CopiesNamespaces: true, ForgetsAll: true, MocksModules: asWritten && file.ESM,
 		UnhoistedMocks: []string{"jest.doMock", "jest.unstable_mockModule"}, TimersStopTurns: true, ClockStopsTurns: true,

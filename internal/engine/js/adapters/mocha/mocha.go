@@ -3,6 +3,7 @@ package mocha
 
 import (
 	_ "embed"
+	"regexp"
 	"slices"
 
 	"assay/internal/engine/js/adapters/chai"
@@ -29,6 +30,15 @@ func New(p *project.Project, command manifest.Command, file *source.File) framew
 	// Its tests may borrow the module mocks of node:test.
 	traits := framework.Traits{Module: "mocha", Support: support, UnhoistedMocks: []string{"mock.module"}}
 	return adapter{project: p, command: command, Runner: native.New(file, traits)}
+}
+
+var inert = framework.Inert{
+	Options: regexp.MustCompile(native.Compilers + `|^(--)?(spec|extension|recursive|ignore|exclude|reporter[\w-]*|-R|timeout|-t|slow|ui|-u|exit|bail|colors?|check-leaks|forbid-only)=`),
+}
+
+func (a adapter) Hosting() framework.Hosting {
+	test := `(globalThis.it ?? globalThis.test)("assay", () => ` + native.Serve + `).timeout(0);`
+	return framework.Hosting{Test: test, ChecksTypes: true, IsPlain: inert.Covers(a.project, a.command)}
 }
 
 func (a adapter) Dialect(sample framework.Sample) framework.Dialect {

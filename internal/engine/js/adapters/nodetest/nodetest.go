@@ -3,6 +3,7 @@ package nodetest
 
 import (
 	_ "embed"
+	"regexp"
 	"slices"
 
 	"assay/internal/engine/js/adapters/framework"
@@ -10,6 +11,8 @@ import (
 	"assay/internal/engine/js/print/layout"
 	"assay/internal/engine/js/types/source"
 	"assay/internal/engine/plan"
+	"assay/internal/workspace/manifest"
+	"assay/internal/workspace/project"
 )
 
 //go:embed support.txtar
@@ -18,11 +21,25 @@ var support string
 // context is the usual name of a test's argument.
 const context = "t"
 
-type adapter struct{ native.Runner }
+type adapter struct {
+	native.Runner
+	project *project.Project
+	command manifest.Command
+}
 
 // New returns the adapter for the tests of a file.
-func New(file *source.File) framework.Adapter {
-	return adapter{native.New(file, framework.Traits{Module: "node:test", Support: support, StripsTypes: true, UnhoistedMocks: []string{"mock.module"}})}
+func New(p *project.Project, command manifest.Command, file *source.File) framework.Adapter {
+	traits := framework.Traits{Module: "node:test", Support: support, StripsTypes: true, UnhoistedMocks: []string{"mock.module"}}
+	return adapter{project: p, command: command, Runner: native.New(file, traits)}
+}
+
+var inert = framework.Inert{
+	Options: regexp.MustCompile(native.Compilers + `|^--(test|test-(reporter|concurrency|timeout|coverage)[\w-]*|experimental-(test-coverage|strip-types))=`),
+}
+
+func (a adapter) Hosting() framework.Hosting {
+	test := `$assay.builtin("node:test").test("assay", () => ` + native.Serve + `);`
+	return framework.Hosting{Test: test, ChecksTypes: true, IsPlain: inert.Covers(a.project, a.command)}
 }
 
 func (adapter) Spy(t framework.Test, fake plan.Value) layout.Doc {

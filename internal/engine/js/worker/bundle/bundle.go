@@ -1,10 +1,12 @@
 // Package bundle turns a file and the project files that it imports into one
 // function, which a worker can evaluate again for a fresh copy of them all.
-// Installed packages stay outside, and load as the runtime loads them.
+// Installed packages stay outside, and load as the runtime loads them. It is a
+// short cut for plain code, and imitates nothing that a test runner adds.
 package bundle
 
 import (
 	"context"
+	"errors"
 	"fmt"
 	"path/filepath"
 	"slices"
@@ -28,7 +30,7 @@ type Options struct {
 }
 
 // Build returns the text of a CommonJS file that exports the function. See
-// ../runtime/src/program.ts for its arguments.
+// ../runtime/src/bundled.ts for its arguments.
 func Build(ctx context.Context, o Options) (string, error) {
 	var entry strings.Builder
 	for _, m := range o.Modules {
@@ -58,14 +60,20 @@ func Build(ctx context.Context, o Options) (string, error) {
 		return "", err
 	}
 	if len(result.Errors) > 0 {
-		return "", problem(result.Errors[0])
+		return "", errors.New(result.Errors[0].Text)
 	}
 	return string(result.OutputFiles[0].Contents), nil
 }
 
 // CheckSyntax returns an error that gives the line of a file's first syntax error.
 func CheckSyntax(path, text string) error {
-	result := api.Transform(text, api.TransformOptions{Loader: codeLoaders[filepath.Ext(path)], LogLevel: api.LogLevelSilent})
+	options := api.TransformOptions{Loader: codeLoaders[filepath.Ext(path)], LogLevel: api.LogLevelSilent}
+	result := api.Transform(text, options)
+	if len(result.Errors) > 0 {
+		// Each kind of decorator may stand where the other may not.
+		options.TsconfigRaw = `{"compilerOptions": {"experimentalDecorators": true}}`
+		result = api.Transform(text, options)
+	}
 	if len(result.Errors) == 0 {
 		return nil
 	}
@@ -74,14 +82,6 @@ func CheckSyntax(path, text string) error {
 		line = first.Location.Line
 	}
 	return fmt.Errorf("syntax error on line %d: %s. Mend it and try again", line, first.Text)
-}
-
-func problem(m api.Message) error {
-	where := ""
-	if m.Location != nil {
-		where = fmt.Sprintf("%s:%d: ", filepath.ToSlash(m.Location.File), m.Location.Line)
-	}
-	return fmt.Errorf("it cannot be loaded: %s%s. Mend that and try again", where, m.Text)
 }
 
 // withOwnPlace spells out a file's path where the file asks for it, since in the

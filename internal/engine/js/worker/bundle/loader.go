@@ -4,6 +4,7 @@ import (
 	"context"
 	"fmt"
 	"path/filepath"
+	"regexp"
 	"slices"
 	"strings"
 
@@ -22,8 +23,10 @@ var codeLoaders = map[string]api.Loader{
 const (
 	requiredPackage = "required"
 	importedPackage = "imported"
-	asset           = "asset"
 )
+
+// isCompiled finds decorators, and what only a bundler or a runner puts in import.meta.
+var isCompiled = regexp.MustCompile(`(?m)(^|[(,])[ \t]*@\w+(\(|\s*$)|import\.meta\.(env|glob|hot)\b`)
 
 // standIn ends the path of a package's stand-in. Without it esbuild would go by
 // the package's own extension, and take the stand-in of an .mjs file for a module.
@@ -54,8 +57,6 @@ func (l *loader) resolve(build api.PluginBuild, args api.OnResolveArgs) api.OnRe
 		return api.OnResolveResult{}
 	case args.Namespace == importedPackage:
 		return api.OnResolveResult{Path: args.Path, Namespace: requiredPackage}
-	case strings.HasSuffix(args.Path, "?raw") || strings.HasSuffix(args.Path, "?url"):
-		return api.OnResolveResult{Path: filepath.Join(args.ResolveDir, args.Path), Namespace: asset}
 	}
 	external := api.OnResolveResult{Path: args.Path + standIn, Namespace: importedPackage}
 	if args.Kind == api.ResolveJSRequireCall {
@@ -106,23 +107,15 @@ func (l *loader) load(args api.OnLoadArgs) (api.OnLoadResult, error) {
 		return script("export * from %s; export default $modules.defaultOf(%s);", source.Quote(args.Path), external)
 	case codeLoaders[extension] != api.LoaderNone:
 		data, err := l.Read(args.Path)
+		if isCompiled.Match(data) {
+			return api.OnLoadResult{}, fmt.Errorf("what %s means depends on the compiler", filepath.Base(args.Path))
+		}
 		text := withOwnPlace(l.ctx, args.Path, string(data))
 		return api.OnLoadResult{Contents: &text, Loader: codeLoaders[extension], ResolveDir: filepath.Dir(args.Path)}, err
 	case extension == ".json":
 		data, err := l.Read(args.Path)
 		text := string(data)
 		return api.OnLoadResult{Contents: &text, Loader: api.LoaderJSON}, err
-	case strings.HasSuffix(args.Path, "?raw") || args.With["type"] == "text" || slices.Contains([]string{".txt", ".md", ".mdx"}, extension):
-		data, err := l.Read(strings.TrimSuffix(args.Path, "?raw"))
-		if err != nil {
-			return api.OnLoadResult{}, err
-		}
-		return script("export default %s;", source.Quote(string(data)))
 	}
-	// Each runner has its own stand-in for a style or an image. A path of this
-	// machine is never asserted, so neither is whatever is made from this one.
-	if strings.Contains(args.Path, ".module.") {
-		return script("export default new Proxy({}, { get: () => %s });", source.Quote(args.Path))
-	}
-	return script("export default %s;", source.Quote(args.Path))
+	return api.OnLoadResult{}, fmt.Errorf("%s is no code, and each runner has its own idea of it", filepath.Base(args.Path))
 }

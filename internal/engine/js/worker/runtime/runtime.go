@@ -21,8 +21,16 @@ import (
 //go:embed src/*.ts
 var sources embed.FS
 
-// Worker returns the worker as one CommonJS script.
-var Worker = sync.OnceValues(func() (string, error) { return compile("main.ts", api.FormatCommonJS) })
+// The worker as CommonJS scripts: one with a process to itself, and the two parts of one that a runner hosts.
+var (
+	Worker  = script("main.ts")
+	Hosted  = script("hosted.ts")
+	Preload = script("preload.ts")
+)
+
+func script(entry string) func() (string, error) {
+	return sync.OnceValues(func() (string, error) { return compile(entry, api.FormatCommonJS) })
+}
 
 // Standalone returns a script that defines the class $probes.Probes, of which an
 // instance is the $assay of a rewritten file that runs outside a worker.
@@ -54,6 +62,9 @@ type Config struct {
 	File      string   `json:"file"`
 	Root      string   `json:"root"`
 	Workspace string   `json:"workspace"`
+	Origin    Origin   `json:"origin"`
+	Scratch   string   `json:"scratch"`
+	Host      *Hosting `json:"host"`
 	Bundle    string   `json:"bundle"`
 	Catalog   string   `json:"catalog"`
 	Lines     []int    `json:"lines"`
@@ -66,6 +77,7 @@ type Config struct {
 	NodeEnv       string            `json:"nodeEnv"`
 	OwnName       string            `json:"ownName"`
 	Overlay       map[string]string `json:"overlay"`
+	Replaced      []string          `json:"replaced"`
 	Ignored       []string          `json:"ignored"`
 	Withheld      []string          `json:"withheld"`
 	Caches        []string          `json:"caches"`
@@ -73,6 +85,24 @@ type Config struct {
 	ReloadsAll    bool              `json:"reloadsAll"`
 
 	Views map[string][]string `json:"views"`
+}
+
+// Hosting is the part of a Config that only a hosted worker has.
+type Hosting struct {
+	Stage      string   `json:"stage"`
+	Original   string   `json:"original"`
+	Repository string   `json:"repository"`
+	IsWritable bool     `json:"isWritable"`
+	First      string   `json:"first"`
+	Loaders    []string `json:"loaders"`
+	Foreign    []string `json:"foreign"`
+}
+
+// Origin is a module.
+type Origin struct {
+	File     string `json:"file"`
+	Package  string `json:"package"`
+	CommonJS bool   `json:"commonJS"`
 }
 
 // Report is what a worker says of the module that it loaded.
@@ -91,7 +121,7 @@ type Exported struct {
 }
 
 type place struct {
-	File string   `json:"file"`
+	Origin
 	Path []string `json:"path"`
 }
 
@@ -105,9 +135,9 @@ type callable struct {
 }
 
 func placeOf(b catalog.Binding) place {
-	p := place{File: b.File, Path: []string{}}
+	p := place{Origin: Origin{b.File, b.Package, b.CommonJS}, Path: []string{}}
 	switch {
-	case b.File == "":
+	case b.IsGlobal():
 		p.Path = append(p.Path, b.Local)
 	case b.Export != source.Whole:
 		p.Path = append(p.Path, b.Export)

@@ -1,9 +1,11 @@
 // The dependencies that need no import: the environment, the clock, randomness, the console, fetch and the process's events.
-import { replaceClock } from "./clock.ts";
+import { initiator } from "./callers.ts";
+import { replaceClock, setClockPhase } from "./clock.ts";
 import { countOutput, refuseWhileLoading } from "./effects.ts";
 import { replaceEntropy } from "./entropy.ts";
 import { replaceEnvironment } from "./environment.ts";
 import { applyLocale } from "./locale.ts";
+import { disguiseMachine } from "./machine.ts";
 import { consult, session } from "./session.ts";
 import type { AnyFunction, Config } from "./wire.ts";
 
@@ -20,7 +22,7 @@ function replaceRegistrations(config: Config): void {
   const register = (event: unknown, handler: unknown) => {
     const isFinal = session.loading && (event === "exit" || event === "beforeExit");
     // A package's own tidying up is no concern of the project's tests.
-    if (isFinal && new Error().stack?.includes(config.bundle)) exitHandlers.push(handler as AnyFunction);
+    if (isFinal && initiator(config) === "project") exitHandlers.push(handler as AnyFunction);
     return process;
   };
   for (const name of ["on", "once", "addListener", "prependListener", "prependOnceListener"]) {
@@ -30,17 +32,25 @@ function replaceRegistrations(config: Config): void {
   replaceGlobal(FinalizationRegistry.prototype, "FinalizationRegistry.prototype.register", () => {});
 }
 
-export function replaceAmbient(config: Config): void {
+/** Makes the machine the one that this worker stands for. A runner can go on working in it. */
+export function imitateMachine(config: Config): void {
   applyLocale();
   replaceClock();
-  replaceEntropy();
+  setClockPhase(true);
   replaceEnvironment(config);
+  disguiseMachine();
+}
+
+export function replaceAmbient(config: Config): void {
+  replaceEntropy();
   replaceRegistrations(config);
   const realRandom = Math.random;
   Math.random = () => (consult("random") as number | undefined) ?? realRandom();
   for (const level of ["log", "info", "warn", "error", "debug"]) {
     replaceGlobal(console, `console.${level}`, (first) => countOutput(typeof first === "string" ? first.length : 0));
   }
+  // A runner's DOM may have none, and then no test can mock it.
+  if (!("fetch" in globalThis)) return;
   replaceGlobal(globalThis, "fetch", async (url) => {
     refuseWhileLoading("network", "fetch", url);
     throw new TypeError("fetch failed");

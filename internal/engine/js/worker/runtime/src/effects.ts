@@ -2,6 +2,8 @@
 // the code swallows the error. The operating system's layer stands behind it.
 import { createRequire, syncBuiltinESMExports } from "node:module";
 import { fileURLToPath } from "node:url";
+import { bridge } from "./bridge.ts";
+import { initiator } from "./callers.ts";
 import { consult, session } from "./session.ts";
 import { type AnyFunction, type Config, type Effect, isObject, type Members } from "./wire.ts";
 
@@ -16,6 +18,11 @@ let irreplaceable = new Set<string>();
 
 function systemError(code: string, message: string): Error {
   return Object.assign(new Error(`${code}: ${message}`), { code, errno: -1 });
+}
+
+/** Reports whether a runner is loading a module. It compiles and caches, and packages look around as they load. */
+export function isRunnersWork(): boolean {
+  return bridge !== undefined && initiator(bridge.config) === "loader";
 }
 
 export function refuse(kind: Effect["kind"], via: string, on: string): never {
@@ -33,7 +40,8 @@ export function refuse(kind: Effect["kind"], via: string, on: string): never {
 
 /** Makes a function run check first, which may change the arguments. With rejects, what check throws becomes a rejection. */
 export function guard(holder: unknown, name: string, check: (args: unknown[]) => void, rejects = false): void {
-  const real = (holder as Members | undefined)?.[name];
+  const slot = bridge?.slotOf(holder, name);
+  const real = slot?.target ?? (holder as Members | undefined)?.[name];
   if (typeof real !== "function") return;
   const guarded = new Proxy(real as AnyFunction, {
     apply(target, receiver, args) {
@@ -51,7 +59,8 @@ export function guard(holder: unknown, name: string, check: (args: unknown[]) =>
       return Reflect.construct(target, args, newTarget);
     },
   });
-  Reflect.set(holder as Members, name, guarded);
+  if (slot) slot.target = guarded;
+  else Reflect.set(holder as Members, name, guarded);
 }
 
 /** Changes what a function returns. A call that returns nothing, as one with a callback does, stays as it is. */
@@ -78,7 +87,7 @@ export function describe(value: unknown): string {
 
 function forbid(kind: Effect["kind"], label: string, holder: unknown, names: string, rejects = false): void {
   for (const name of names.split(" ")) {
-    guard(holder, name, ([first]) => refuse(kind, `${label}${name}`, describe(first)), rejects);
+    guard(holder, name, ([first]) => isRunnersWork() || refuse(kind, `${label}${name}`, describe(first)), rejects);
   }
 }
 

@@ -1,4 +1,5 @@
 // Turns results into Values. What is encoded here is what the printer asserts, and nothing more.
+import { types } from "node:util";
 import { session } from "./session.ts";
 import { type Field, isObject, isThenable, type Members, opaque, tempFolder, type Value } from "./wire.ts";
 
@@ -53,6 +54,10 @@ export function scalar(value: unknown): Value | undefined {
   if (value === null) return { k: "null" };
   if (!(value instanceof Date)) return undefined;
   return /^\d{4}-/.test(value.toJSON() ?? "") ? { k: "time", t: value.toISOString() } : opaque;
+}
+
+export function isError(value: unknown): value is Error {
+  return value instanceof Error || types.isNativeError(value);
 }
 
 function className(value: object): string {
@@ -148,7 +153,7 @@ class Encoder {
       return whole({ k: "map", n: "Map", i: entries.sort(byJSON).flat() });
     }
     if (value instanceof RegExp) return { k: "regex", t: value.source, n: value.flags };
-    if (value instanceof Error) return this.error(value, name);
+    if (isError(value)) return this.error(value, name);
     if (isThenable(value) || (typeof value.next === "function" && Symbol.iterator in value)) return opaque;
     const view = encoding.views.find(([mark]) => typeof value[mark] === "symbol");
     if (view) return { k: "object", f: known(this.fields(value, view[1])) };

@@ -1,4 +1,5 @@
 // The variables that the code sees. None comes from the user's own environment.
+import { isCalledByProject } from "./callers.ts";
 import { consult, session } from "./session.ts";
 import { type Config, envPrefix, loadPrefix } from "./wire.ts";
 
@@ -17,13 +18,21 @@ export function pinVariables(pins: Variables): void {
   loaded = Object.assign(Object.create(null), usual, pins);
 }
 
-function isCalledByProject(config: Config): boolean {
-  const frames = new Error().stack?.split("\n").slice(1) ?? [];
-  return !!frames.find((frame) => !frame.includes(process.argv[1]))?.includes(config.bundle);
+/** A runner sees the real variables until the worker's test begins. */
+let isHidden = false;
+
+export function hideEnvironment(): void {
+  isHidden = true;
 }
 
 export function replaceEnvironment(config: Config): void {
+  const real: Variables = { ...process.env };
+  if (config.host === null) hideEnvironment();
   if (config.nodeEnv) usual.NODE_ENV = config.nodeEnv;
+  // What the test command, the runner and its set-up have set is there for the printed tests too.
+  for (const name of config.host === null ? [] : Object.keys(real)) {
+    if (!config.host?.foreign.includes(name) && !name.startsWith("ASSAY_")) usual[name] = real[name];
+  }
   // The runtime itself reads these, and a result that holds one of their folders is never encoded.
   const { HOME, TMPDIR, TZ } = process.env;
   const forRuntime: Variables = { HOME, TMPDIR, TZ };
@@ -37,7 +46,9 @@ export function replaceEnvironment(config: Config): void {
   const readAtLoad = (name: string): string | undefined => {
     if (name in loaded) return loaded[name];
     if (name in forRuntime) return forRuntime[name];
-    return configured !== undefined && isCalledByProject(config) ? configured : undefined;
+    if (configured === undefined && isHidden) return undefined;
+    if (isCalledByProject(config)) return configured;
+    return isHidden ? undefined : real[name];
   };
 
   const read = (name: string | symbol): unknown => {
@@ -75,9 +86,10 @@ export function replaceEnvironment(config: Config): void {
         return typeof value === "string" ? { value, configurable: true, enumerable: true, writable: true } : undefined;
       },
       set: (_, name, value) => write(name, String(value)),
+      defineProperty: (_, name, { value }) => write(name, String(value)),
       deleteProperty: (_, name) => write(name, undefined),
       ownKeys: () => {
-        if (session.loading) return Object.keys(loaded);
+        if (session.loading) return Object.keys(isHidden ? loaded : { ...real, ...loaded });
         // A test would see the whole of its user's environment here.
         session.effects.push({ kind: "environment", via: "process.env", on: "every variable" });
         return [];

@@ -81,7 +81,7 @@ export class Execution {
     const trace = run.trace ? new Trace() : undefined;
     const known = effectful.size;
     host.steps = maxSteps;
-    for (const reset of host.resets) reset();
+    host.emptyCaches();
     beginSession(false);
     resetTimers();
     host.hits.take();

@@ -18,7 +18,7 @@ const maxMembers = 2000;
 const sourceOf = Function.prototype.toString;
 
 function entryOf(fn: unknown): number {
-  return Number(/\$assay\.enter\((\d+)\)/.exec(sourceOf.call(fn))?.[1] ?? -1);
+  return Number(/\$assay\.enter\(([\de]+)\)/.exec(sourceOf.call(fn))?.[1] ?? -1);
 }
 
 function isClass(fn: AnyFunction): boolean {

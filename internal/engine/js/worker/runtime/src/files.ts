@@ -1,27 +1,27 @@
 // Which files the code may touch, and which it gets in their place.
 import fs from "node:fs";
 import Module from "node:module";
-import { basename, resolve } from "node:path";
+import { basename, join, resolve } from "node:path";
 import { fileURLToPath } from "node:url";
 import util from "node:util";
-import { describe, guard, refuse } from "./effects.ts";
+import { original } from "./bridge.ts";
+import { isBeneath, isCalledByProject } from "./callers.ts";
+import { descriptors } from "./channel.ts";
+import { describe, guard, isRunnersWork, refuse } from "./effects.ts";
 import { configured } from "./environment.ts";
+import { home, madeFileOf, make, placeOfMade } from "./made.ts";
 import { session } from "./session.ts";
 import { type AnyFunction, type Config, isObject, type Members } from "./wire.ts";
 
 // These are taken before the guards are put on.
-const { existsSync, readFileSync } = fs;
+const existsSync = original(fs, "existsSync");
+const readFileSync = original(fs, "readFileSync");
 const realpath = fs.realpathSync.native;
 
 const questions = "access exists lstat stat";
 const listings = "opendir readdir readlink realpath statfs glob";
 const reads = "readFile openAsBlob createReadStream";
-const writes =
-  "appendFile chmod chown lchmod lchown lutimes mkdir mkdtemp rm rmdir truncate unlink utimes writeFile createWriteStream";
-
-function isBeneath(path: string, folder: string): boolean {
-  return folder !== "" && (path === folder || path.startsWith(`${folder}/`));
-}
+const writes = "chmod chown lchmod lchown lutimes rm rmdir truncate unlink utimes";
 
 function isPath(given: unknown): boolean {
   return typeof given === "string" || given instanceof URL || Buffer.isBuffer(given);
@@ -42,9 +42,11 @@ function isCodeOrFolder(path: string): boolean {
 /** Reports whether the code may really read a path, which it spelled as given. */
 function isReadable(config: Config, path: string, given: string): boolean {
   const real = withoutLinks(path);
-  if (path.includes("/node_modules/") || path === config.bundle) return true;
+  if (path.includes("/node_modules/") || path === join(config.scratch, "config.json")) return true;
   if (!isBeneath(real, config.workspace)) return false;
-  const isReplaced = real in config.overlay;
+  // A runner's copy has the decoys, and lacks what is withheld.
+  if (config.host !== null && session.loading) return true;
+  const isReplaced = real in config.overlay || !!config.replaced?.includes(real);
   const isWithheld = config.withheld?.some((folder) => isBeneath(real, folder)) && !isReplaced;
   if (isWithheld && config.caches?.some((folder) => isBeneath(real, folder))) return false;
   if (isWithheld && !(session.loading && isCodeOrFolder(real))) return false;
@@ -58,13 +60,44 @@ function isReadable(config: Config, path: string, given: string): boolean {
 }
 
 function checkPath(config: Config, kind: "read" | "write", via: string, given: unknown): void {
-  if (typeof given === "number" && given <= 4 && given !== 1 && given !== 2) refuse(kind, via, `descriptor ${given}`);
+  if (given === 0 || descriptors.includes(given as number)) refuse(kind, via, `descriptor ${given}`);
+  const made = typeof given === "number" && kind === "write" && !session.importing ? madeFileOf(given) : undefined;
+  if (made !== undefined) refuse(kind, via, made);
   // The real function refuses what is no path, with the error that a test would see.
   if (!isPath(given)) return;
   const on = describe(given);
   const path = resolve(on);
   if (isBeneath(path, session.folder)) return;
-  if (kind === "write" || !isReadable(config, path, on)) refuse(kind, via, on);
+  if (kind === "read" && isReadable(config, path, on)) return;
+  if (!isRunnersWork()) refuse(kind, via, on);
+}
+
+/**
+ * Checks a call that makes or writes the file in its first argument. A module may do that as it loads, unless the same
+ * import would destroy a file that the user has.
+ */
+function checkCreation(config: Config, via: string, args: unknown[], isHarmless: boolean): void {
+  if (!session.importing || !isPath(args[0]) || isRunnersWork()) {
+    checkPath(config, "write", via, args[0]);
+    return;
+  }
+  const path = resolve(describe(args[0]));
+  const isInCopy = config.host !== null && isBeneath(path, config.workspace);
+  const users = isInCopy ? config.host?.original + path.slice(config.workspace.length) : path;
+  if (!isHarmless && !isBeneath(path, home) && existsSync(users)) refuse("write", via, describe(args[0]));
+  args[0] = make(path);
+}
+
+/** Aims a read at what a module made, while it loads. Reports whether it did. */
+function readsMade(args: unknown[]): boolean {
+  const place = session.importing && isPath(args[0]) ? placeOfMade(resolve(describe(args[0]))) : undefined;
+  args[0] = place ?? args[0];
+  return place !== undefined;
+}
+
+function appends(options: unknown): boolean {
+  const flags = isObject(options) ? (options.flags ?? options.flag) : options;
+  return typeof flags === "number" ? (flags & fs.constants.O_APPEND) !== 0 : /^(a|.x)/.test(String(flags));
 }
 
 /** Returns the file that holds the overlay's text for a path, if there is one. */
@@ -76,6 +109,7 @@ function replacementOf(config: Config, given: unknown): string | undefined {
 function checkRead(config: Config, via: string, args: unknown[]): void {
   // Node's own functions call each other, so a path may have been replaced already.
   if (typeof args[0] === "string" && Object.values(config.overlay).includes(args[0])) return;
+  if (readsMade(args)) return;
   checkPath(config, "read", via, args[0]);
   args[0] = replacementOf(config, args[0]) ?? args[0];
 }
@@ -87,10 +121,9 @@ function checkQuestion(config: Config, via: string, args: unknown[]): void {
   if (configured !== undefined && session.loading && isPath(args[0])) {
     const path = resolve(describe(args[0]));
     const isHidden = !existsSync(path) || !isReadable(config, path, path);
-    const caller = new Error().stack
-      ?.split("\n")
-      .find((frame) => / at /.test(frame) && !frame.includes(process.argv[1]));
-    if (isHidden && caller?.includes(config.bundle)) args[0] = config.bundle;
+    if (isHidden && placeOfMade(path) === undefined && isCalledByProject(config)) {
+      args[0] = join(config.scratch, "config.json");
+    }
   }
   checkRead(config, via, args);
 }
@@ -110,7 +143,7 @@ function replaceNativeReads(config: Config, bun: Members | undefined): void {
     });
   }
   const paths = Object.keys(config.overlay);
-  if (paths.length === 0) return;
+  if (paths.length === 0 || config.host !== null) return;
   const textOf = (path: string) => readFileSync(config.overlay[path], "utf8");
   if (bun) {
     const filter = new RegExp(`^(${paths.map((path) => path.replace(/[^\w/]/g, "\\$&")).join("|")})$`);
@@ -142,13 +175,19 @@ export function guardFiles(config: Config): void {
     }
   };
   each(questions, (via, args) => checkQuestion(config, via, args));
-  each(listings, (via, [path]) => checkPath(config, "read", via, path));
+  each(listings, (via, args) => readsMade(args) || checkPath(config, "read", via, args[0]));
   each(reads, (via, args) => checkRead(config, via, args));
   each(writes, (via, [path]) => checkPath(config, "write", via, path));
-  each("open", (via, args) =>
-    opensForWriting(args[1]) ? checkPath(config, "write", via, args[0]) : checkRead(config, via, args),
-  );
-  each("read write close", (via, [fd]) => checkPath(config, "write", via, fd));
+  each("mkdir mkdtemp appendFile", (via, args) => checkCreation(config, via, args, true));
+  each("writeFile", (via, args) => checkCreation(config, via, args, isObject(args[2]) && appends(args[2])));
+  each("createWriteStream", (via, args) => checkCreation(config, via, args, isObject(args[1]) && appends(args[1])));
+  each("open", (via, args) => {
+    if (!opensForWriting(args[1])) checkRead(config, via, args);
+    // What is written through a promise's handle passes no guard.
+    else if (via.startsWith("fs.promises")) checkPath(config, "write", via, args[0]);
+    else checkCreation(config, via, args, appends(args[1]));
+  });
+  each("read write writev ftruncate close", (via, [fd]) => checkPath(config, "write", via, fd));
   each("copyFile cp", (via, args) => {
     checkPath(config, "write", via, args[1]);
     checkRead(config, via, args);

@@ -1,19 +1,34 @@
+import { types } from "node:util";
+import { bridge } from "./bridge.ts";
 import { effectful } from "./effects.ts";
 import { Probes, type Variable } from "./probes.ts";
 import { consult, session } from "./session.ts";
+import { whileLoaderWorks } from "./timers.ts";
 import { isObject, isThenable } from "./wire.ts";
 
 /** The probes of a worker, which also tie rewritten code to the running plan. */
 export class Host extends Probes {
   /** The module's state may differ from what loading it left. */
   dirty = false;
-  /** The variables of the modules that have loaded, with those of each module after those of its imports. */
-  variables: { file: string; variable: Variable }[] = [];
+  /** The latest copy of each file that has loaded, after those that it imports. */
+  files = new Map<string, { variables: Variable[]; resets: (() => void)[] }>();
   /** The objects whose private fields the running plan may have changed. */
   readonly altered = new Set<unknown>();
 
   override watch(file: string, variables: Variable[]): void {
-    for (const variable of variables) this.variables.push({ file, variable });
+    this.files.set(file, { variables, resets: this.resets.splice(0) });
+  }
+
+  get variables(): { file: string; variable: Variable }[] {
+    return [...this.files].flatMap(([file, { variables }]) => variables.map((variable) => ({ file, variable })));
+  }
+
+  emptyCaches(): void {
+    for (const { resets } of this.files.values()) for (const reset of resets) reset();
+  }
+
+  override importing<T>(module: Promise<T>): Promise<T> {
+    return bridge ? whileLoaderWorks(module) : module;
   }
 
   override alters(object: unknown): void {
@@ -64,7 +79,7 @@ export class Host extends Probes {
         if (!isThenable(result)) close();
       }
       // A query builder runs when its then is called, so only a true promise is watched. Others stay open.
-      return result instanceof Promise ? result.catch(fail).finally(close) : result;
+      return types.isPromise(result) ? result.catch(fail).finally(close) : result;
     };
   }
 }

@@ -6,10 +6,11 @@ import { pinVariables } from "./environment.ts";
 import { Execution } from "./execute.ts";
 import type { Host } from "./host.ts";
 import { rehearse } from "./leftovers.ts";
+import { Pristine } from "./pristine.ts";
 import type { Program } from "./program.ts";
 import { beginSession, session } from "./session.ts";
 import { State } from "./state.ts";
-import { nextTurn, resetTimers, setTimerPhase, takeTimers } from "./timers.ts";
+import { nextTurn, releaseHandles, resetTimers, setTimerPhase, takeTimers } from "./timers.ts";
 import { type AnyFunction, type Config, type Effect, loadPrefix, type Outcome, type Run } from "./wire.ts";
 
 const maxLoadSteps = 200_000_000;
@@ -24,12 +25,26 @@ function pinsOf({ mocks = [] }: Run): Pins {
   );
 }
 
+/** The modules of one load. */
+interface Copy {
+  modules: Program["modules"];
+  files: Host["files"];
+  deferred: AnyFunction[];
+  pristine: Pristine;
+}
+
+const keyOf = (pins: Pins): string => JSON.stringify(Object.entries(pins));
+const unpinned = keyOf({});
+
 export class Modules {
   private readonly state: State;
   /** The pins of the latest load, as text. */
   private pinned: string | undefined;
   /** The timers and exit handlers that the latest load left. */
   private deferred: AnyFunction[] = [];
+  /** Where loading is slow: the modules in use, and those that most plans use. Each is dropped once it is spoiled. */
+  private current: Copy | undefined;
+  private usual: Copy | undefined;
 
   constructor(
     private readonly program: Program,
@@ -41,6 +56,7 @@ export class Modules {
 
   private async asLoading<T>(work: () => Promise<T>): Promise<T> {
     beginSession(true);
+    session.importing = true;
     resetTimers();
     this.host.steps = maxLoadSteps;
     setClockPhase(true);
@@ -54,16 +70,50 @@ export class Modules {
       setTimerPhase(false);
       this.deferred.push(...exitHandlers.splice(0), ...takeTimers(true));
       this.state.remember();
+      releaseHandles();
     }
   }
 
+  private keepCopy(): void {
+    if (this.program.loader.isQuick) return;
+    const pristine = new Pristine(this.host.variables.map(({ variable }) => variable));
+    this.current = {
+      modules: this.program.modules,
+      files: new Map(this.host.files),
+      deferred: this.deferred,
+      pristine,
+    };
+    if (this.pinned === unpinned) this.usual = this.current;
+  }
+
+  /** Undoes the last plan's changes in place, if that can be done. */
+  private restore(): void {
+    if (this.current?.pristine.restore(this.host.altered)) {
+      this.host.dirty = false;
+      return;
+    }
+    if (this.usual === this.current) this.usual = undefined;
+    this.current = undefined;
+  }
+
+  private resume(copy: Copy): void {
+    pinVariables({});
+    [this.pinned, this.current, this.deferred] = [unpinned, copy, copy.deferred];
+    this.program.modules = copy.modules;
+    // The catalog may have grown meanwhile.
+    this.program.stale = true;
+    this.host.files = new Map(copy.files);
+    this.host.dirty = false;
+  }
+
   /** Evaluates the modules afresh, and returns the exports of the file under test. */
-  load(pins: Pins): Promise<unknown> {
+  async load(pins: Pins): Promise<{ exports: unknown }> {
     if (this.pinned !== undefined) pinVariables(pins);
-    this.pinned = JSON.stringify(Object.entries(pins));
-    this.deferred = [];
+    [this.pinned, this.current, this.deferred] = [keyOf(pins), undefined, []];
     this.host.dirty = true;
-    return this.asLoading(() => this.program.load());
+    const loaded = await this.asLoading(() => this.program.load());
+    this.keepCopy();
+    return loaded;
   }
 
   /** Runs what the modules have put off until later, and returns the first effect that it tries. */
@@ -81,17 +131,23 @@ export class Modules {
     }
     const effect = session.effects.find(isHarmful);
     if (effect === undefined && session.status === "") return undefined;
-    this.host.dirty = true;
+    [this.host.dirty, this.current] = [true, undefined];
     return { status: "invalid", detail: effect ? `importing it calls ${effect.via}` : session.detail };
   }
 
   async run(run: Run): Promise<Outcome> {
     const pins = pinsOf(run);
-    if (this.host.dirty || JSON.stringify(Object.entries(pins)) !== this.pinned) {
+    const wanted = keyOf(pins);
+    if (this.host.dirty) this.restore();
+    if (wanted === unpinned && this.usual && this.usual !== this.current) this.resume(this.usual);
+    if (this.host.dirty || wanted !== this.pinned) {
       const failure = await this.reload(pins);
       if (failure) return failure;
     }
-    if (this.program.stale) await this.asLoading(() => this.program.refresh());
+    if (this.program.stale) {
+      await this.asLoading(() => this.program.refresh());
+      this.keepCopy();
+    }
     const outcome = await new Execution(run, this.program, this.host, this.state, this.config).outcome();
     // The plan, or its variables, may have given an exit handler something to do.
     if (this.host.dirty || Object.keys(pins).length > 0) {

@@ -9,7 +9,12 @@ export interface Origin {
 }
 
 /** A top-level variable, or an imported object that its file assigns to. See rewrite/watch.go. */
-export type Variable = [name: string, read: () => unknown, kind: "public" | "private" | "cache" | "imported"];
+export type Variable = [
+  name: string,
+  read: () => unknown,
+  kind: "public" | "private" | "cache" | "imported",
+  assign?: (value: unknown) => void,
+];
 
 // The operands are typed as numbers only to satisfy the compiler.
 function holds(op: string, a: number, b: number): boolean {
@@ -78,7 +83,7 @@ export class Probes {
   readonly hits: Marks;
   readonly infected: Marks;
   readonly origins = new WeakMap<object, Origin>();
-  /** Each of these empties one of the project's caches. */
+  /** Each of these empties a cache of the file that is loading. */
   resets: (() => void)[] = [];
   /** The mutant that is on. A site that has no mutant passes 0, so "none" is -1. */
   mutant = -1;
@@ -111,6 +116,11 @@ export class Probes {
 
   /** A method is about to change private fields, which nothing else can see. */
   alters(_object: unknown): void {}
+
+  /** A function loads a module, which is work that the event loop may not show. */
+  importing<T>(module: Promise<T>): Promise<T> {
+    return module;
+  }
 
   imported(_id: string, holder: unknown, member: string | undefined): unknown {
     if (member === undefined) return holder;

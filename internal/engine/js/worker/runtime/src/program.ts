@@ -1,108 +1,51 @@
-// The bundled project: loading it, and calling into it.
-import { readFileSync } from "node:fs";
-import { createRequire } from "node:module";
-import { basename, dirname, isAbsolute } from "node:path";
-import { pathToFileURL } from "node:url";
+// The project's modules: loading them, and calling into them.
+import fs from "node:fs";
+import { original } from "./bridge.ts";
 import type { Host } from "./host.ts";
-import { settle } from "./timers.ts";
-import {
-  type AnyFunction,
-  type Callable,
-  type Catalog,
-  type Config,
-  isObject,
-  type Members,
-  type Place,
-} from "./wire.ts";
+import type { AnyFunction, Callable, Catalog, Config, Members, Origin, Place } from "./wire.ts";
 
-/** What the bundle's own glue calls as $modules. */
-interface Linker {
-  external(path: string, importer: string): unknown;
-  defaultOf(exports: unknown): unknown;
-  meta(path: string): object;
-  /** The bundle fills this with a loader for each file that a plan may name. */
-  loaders: Record<string, () => unknown>;
+export interface Loader {
+  /** Loading afresh is cheap enough to do after any plan. */
+  readonly isQuick: boolean;
+  /** Makes the loads that follow fresh ones. */
+  begin(): Promise<void>;
+  /** The exports are boxed, so that returning them cannot await them. */
+  load(origin: Origin): Promise<{ exports: unknown }>;
 }
 
-type Bundle = (probes: Host, linker: Linker, require: NodeJS.Require) => Promise<void>;
+// This is taken before the guards are put on.
+const read = original(fs, "readFileSync");
 
-// These are taken before the guards are put on.
-const read = readFileSync;
+const keyOf = (origin: Origin): string => origin.file || origin.package;
 
 export class Program {
-  private readonly bundle: Bundle;
-  private readonly imported = new Map<string, unknown>();
-  private modules = new Map<string, unknown>();
+  /** The exports of the latest load, by file or package. */
+  modules = new Map<string, unknown>();
   private catalog: Catalog = { callables: {}, refs: {} };
-  private needsImport = "";
-  private readonly linker: Linker = {
-    loaders: {},
-    external: (path, importer) => this.external(path, importer),
-    defaultOf: (exports) => (isModule(exports) && "default" in exports ? exports.default : exports),
-    meta: (path) => ({
-      url: pathToFileURL(path).href,
-      env: process.env,
-      resolve: (specifier: string) => pathToFileURL(createRequire(path).resolve(specifier)).href,
-      main: false,
-      path,
-      filename: path,
-      file: basename(path),
-      dirname: dirname(path),
-      dir: dirname(path),
-    }),
-  };
 
   constructor(
     private readonly config: Config,
     private readonly host: Host,
-  ) {
-    this.bundle = createRequire(config.bundle)(config.bundle);
-  }
-
-  private external(path: string, importer: string): unknown {
-    if (this.imported.has(path)) return this.imported.get(path);
-    try {
-      const exports: unknown = createRequire(importer)(path);
-      this.imported.set(path, exports);
-      return exports;
-    } catch (error) {
-      const esm = isObject(error) && /^ERR_REQUIRE_/.test(String(error.code));
-      if (isAbsolute(path) && (esm || /async module/.test(String(error)))) this.needsImport = path;
-      throw error;
-    }
-  }
+    readonly loader: Loader,
+  ) {}
 
   /** Evaluates the project's modules afresh, and returns the exports of the file under test. */
-  async load(): Promise<unknown> {
-    for (;;) {
-      this.modules = new Map();
-      this.host.resets = [];
-      this.host.variables = [];
-      try {
-        await settle(this.bundle(this.host, this.linker, createRequire(this.config.file)));
-        await this.loadModule(this.config.file);
-        await this.loadCatalogModules();
-        this.host.dirty = false;
-        return this.modules.get(this.config.file);
-      } catch (error) {
-        // The bundle takes packages synchronously. One that require cannot load is imported, and it starts again.
-        const path = this.needsImport;
-        if (path === "" || this.imported.has(path)) throw error;
-        this.imported.set(path, await import(pathToFileURL(path).href));
-      }
-    }
-  }
-
-  private async loadModule(file: string): Promise<void> {
-    const { exports } = (await settle(Promise.resolve(this.linker.loaders[file]()))) as Members;
-    this.modules.set(file, exports);
+  async load(): Promise<{ exports: unknown }> {
+    this.modules = new Map();
+    await this.loader.begin();
+    const own = await this.loader.load(this.config.origin);
+    this.modules.set(this.config.origin.file, own.exports);
+    await this.loadCatalogModules();
+    this.host.dirty = false;
+    return own;
   }
 
   private async loadCatalogModules(): Promise<void> {
-    for (const { file } of [...Object.values(this.catalog.callables), ...Object.values(this.catalog.refs)]) {
-      if (file === "" || this.modules.has(file)) continue;
+    for (const place of [...Object.values(this.catalog.callables), ...Object.values(this.catalog.refs)]) {
+      if (keyOf(place) === "" || this.modules.has(keyOf(place))) continue;
       // A module that cannot load only makes the plans that name it invalid.
-      await this.loadModule(file).catch(() => this.modules.set(file, undefined));
+      const loaded = await this.loader.load(place).catch(() => undefined);
+      this.modules.set(keyOf(place), loaded?.exports);
     }
   }
 
@@ -129,8 +72,11 @@ export class Program {
     return this.reach(this.named(this.catalog.refs, name));
   }
 
-  private reach({ file, path }: Place, skipped = 0): unknown {
-    let value = file === "" ? globalThis : this.modules.get(file);
+  private reach(place: Place, skipped = 0): unknown {
+    let { path } = place;
+    let value = keyOf(place) === "" ? globalThis : this.modules.get(keyOf(place));
+    // A package that was required is its own default export.
+    if (place.package !== "" && path[0] === "default" && !("default" in Object(value))) path = path.slice(1);
     for (let i = 0; i < path.length - skipped; i++) value = (value as Members)[path[i]];
     return value;
   }
@@ -166,8 +112,4 @@ export class Program {
         return undefined;
     }
   }
-}
-
-function isModule(exports: unknown): exports is Members {
-  return isObject(exports) && (exports.__esModule === true || Reflect.get(exports, Symbol.toStringTag) === "Module");
 }

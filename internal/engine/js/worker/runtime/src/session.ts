@@ -22,6 +22,8 @@ export class Session {
   /** The plan's temporary folder, once a Path has needed it. */
   folder = "";
   printed = 0;
+  /** Modules are being evaluated. What they put off until later is rehearsed as loading, but without this. */
+  importing = false;
 
   constructor(readonly loading: boolean) {}
 

@@ -1,5 +1,6 @@
 // Remembers what objects hold, in order to notice a change however the code spelled it.
 import { types } from "node:util";
+import type { Variable } from "./probes.ts";
 import type { Members } from "./wire.ts";
 
 /** Every plan pays for a look at each entry, so a huge table is watched only near its top. */
@@ -52,6 +53,17 @@ export class Contents {
     for (const [i, key] of this.keys.entries()) Reflect.set(this.object, key, this.values[i]);
   }
 
+  restore(): void {
+    const { object, entries = [] } = this;
+    this.restoreProperties();
+    if (Array.isArray(object)) Reflect.set(object, "length", this.count);
+    if (types.isDate(object)) object.setTime(entries[0] as number);
+    if (types.isMap(object) || types.isSet(object)) object.clear();
+    if (types.isSet(object)) for (const entry of entries) object.add(entry);
+    const size = entries.length / 2;
+    if (types.isMap(object)) for (let i = 0; i < size; i++) object.set(entries[i], entries[size + i]);
+  }
+
   hasChanged(): boolean {
     const { keys, values, entries } = this;
     const object = this.object as Members;
@@ -93,4 +105,12 @@ export function contentsOf(value: unknown, seen: Set<unknown>, skips: (key: stri
       queue.push([child, key === undefined ? undefined : path?.concat(key)]);
   }
   return found;
+}
+
+export function currentValue([, read]: Variable): unknown {
+  try {
+    return read();
+  } catch {
+    return undefined; // It is only declared, for the compiler.
+  }
 }

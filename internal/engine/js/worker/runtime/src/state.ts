@@ -3,7 +3,7 @@ import { Globals } from "./globals.ts";
 import type { Host } from "./host.ts";
 import type { Variable } from "./probes.ts";
 import { consult, session } from "./session.ts";
-import { type Contents, contentsOf } from "./snapshot.ts";
+import { type Contents, contentsOf, currentValue } from "./snapshot.ts";
 import { type Config, keptPrefix, type Members, settingPrefix } from "./wire.ts";
 
 const cacheName = /cache|memo|interned/i;
@@ -14,14 +14,6 @@ interface Remembered {
   variable: Variable;
   value: unknown;
   contents: Contents[];
-}
-
-function currentValue([, read]: Variable): unknown {
-  try {
-    return read();
-  } catch {
-    return undefined; // It is only declared, for the compiler.
-  }
 }
 
 /** Reports whether a mock gives answers that could end up in a cache. */

@@ -72,13 +72,19 @@ export interface Outcome {
 
 /** What is fixed before the worker starts. */
 export interface Config {
-  /** The file under test, the project's root, and the outermost folder that it may read. */
+  /** The file under test, the project's root, and the outermost folder that it may read, as the worker finds them. */
   file: string;
   root: string;
   workspace: string;
+  /** The file under test, as plans and reports name it. */
+  origin: Origin;
+  /** The folder of the worker's own files. */
+  scratch: string;
+  /** This is null unless the project's runner hosts the worker. */
+  host: Hosting | null;
   /** The name under which the file under test lists its variables. */
   ownName: string;
-  /** What NODE_ENV is in the printed tests, or "" if it is not set. */
+  /** What NODE_ENV is in the printed tests, where no runner sets it. */
   nodeEnv: string;
   bundle: string;
   catalog: string;
@@ -96,6 +102,8 @@ export interface Config {
   limits: { text: number; depth: number; parts: number; yields: number };
   /** The files that hold the text which the code must find in others, by the paths of those. */
   overlay: Record<string, string>;
+  /** The counterparts of those others in a runner's copy, which hold that text themselves. */
+  replaced: string[] | null;
   /** The files and folders that git ignores, or null outside a repository. */
   ignored: string[] | null;
   /** The private files and folders whose data has no stand-ins in the overlay. */
@@ -108,9 +116,31 @@ export interface Config {
   reloadsAll: boolean;
 }
 
-/** A path of properties from a module's exports, or from the global object if file is empty. */
-export interface Place {
+export interface Hosting {
+  /** The folder that holds the copy of the project, and the runner's own files. */
+  stage: string;
+  /** The folder of which the workspace is a copy, and the repository around that. */
+  original: string;
+  repository: string;
+  /** The runner does not start unless it can write to the copy. */
+  isWritable: boolean;
+  /** A module to load before the file under test, or "". */
+  first: string;
+  /** Parts of the paths of the runner's code that loads modules. */
+  loaders: string[];
+  /** The variables that belong to this machine or to assay, and not to the project. */
+  foreign: string[];
+}
+
+/** A file of the project, a package, or with neither the global object. */
+export interface Origin {
   file: string;
+  package: string;
+  commonJS: boolean;
+}
+
+/** A path of properties from a module's exports. */
+export interface Place extends Origin {
   path: string[];
 }
 
@@ -144,6 +174,10 @@ export type AnyFunction = (...args: unknown[]) => unknown;
 
 export function isObject(value: unknown): value is Members {
   return typeof value === "object" && value !== null;
+}
+
+export function isModule(exports: unknown): exports is Members {
+  return isObject(exports) && (exports.__esModule === true || Reflect.get(exports, Symbol.toStringTag) === "Module");
 }
 
 export function isThenable(value: unknown): value is PromiseLike<unknown> {

@@ -1,0 +1,187 @@
+// Package host has the project's own runner start a worker. In a copy of the
+// project, the rewritten files stand in place of the originals, and the test
+// file begins with a test that does not end.
+package host
+
+import (
+	"cmp"
+	"context"
+	"maps"
+	"os"
+	"path/filepath"
+	"regexp"
+	"slices"
+	"strconv"
+	"strings"
+
+	"assay/internal/confine"
+	"assay/internal/disk"
+	"assay/internal/engine/js/adapters/framework"
+	"assay/internal/engine/js/types/source"
+	"assay/internal/engine/js/worker/runtime"
+	"assay/internal/engine/lang"
+	"assay/internal/engine/worker"
+	"assay/internal/mirror"
+	"assay/internal/workspace/project"
+)
+
+// Request describes a worker.
+type Request struct {
+	Source  lang.Source
+	Hosting framework.Hosting
+	Config  runtime.Config
+	// Texts are the rewritten files, by path.
+	Texts map[string]string
+	Graph Graph
+	// First is a module to load before the source, or "".
+	First string
+	// Writable lets the runner change all of its copy, and not only its caches.
+	Writable bool
+}
+
+// foreign are the variables that assay sets for a runner, besides confinement's.
+var foreign = strings.Fields("TZ PYTHONHASHSEED PWD OLDPWD INIT_CWD SHLVL _ CI NO_COLOR FORCE_COLOR NODE_OPTIONS")
+
+// Prepare writes the copy and the worker's own files, and returns the command that starts it.
+func Prepare(ctx context.Context, r Request) (worker.Spec, error) {
+	src := r.Source
+	copied, err := src.Stage.Copy()
+	if err != nil {
+		return worker.Spec{}, err
+	}
+	if err := r.writeFiles(ctx, copied); err != nil {
+		return worker.Spec{}, err
+	}
+	spec, err := src.Stage.Runner(src.TestPath)
+	if err != nil {
+		return worker.Spec{}, err
+	}
+	preload := filepath.Join(src.Scratch, "preload.cjs")
+	spec.Env = withPreload(spec.Env, preload)
+	if r.Hosting.Adjust != nil {
+		if err := r.Hosting.Adjust(copied, &spec, preload); err != nil {
+			return worker.Spec{}, err
+		}
+	}
+	config := r.Config
+	config.MoveTo(copied)
+	config.Host = &runtime.Hosting{
+		Stage: project.RealPath(filepath.Dir(spec.Writable[0])), Original: src.Project.Workspace, Repository: cmp.Or(src.Repository.Root, src.Project.Workspace),
+		IsWritable: r.Writable, First: r.First, Loaders: append([]string{}, r.Hosting.Loaders...), Foreign: slices.Concat(confine.Variables(), foreign),
+	}
+	if !r.Writable {
+		if spec.Writable, err = caches(copied, src.Project, spec.Writable[0]); err != nil {
+			return worker.Spec{}, err
+		}
+	}
+	return spec, config.Write(map[string]func() (string, error){"worker.cjs": runtime.Hosted, "preload.cjs": runtime.Preload})
+}
+
+// caches lists the folders in which runners keep theirs. In a copy, node_modules holds only links.
+func caches(copied *mirror.Mirror, p *project.Project, own string) ([]string, error) {
+	folders := []string{own}
+	for dir := range disk.Upward(p.Root) {
+		if !project.Within(p.Workspace, dir) {
+			break
+		}
+		folder := filepath.Join(copied.Path(dir), "node_modules")
+		if err := os.MkdirAll(folder, 0o700); err != nil {
+			return nil, err
+		}
+		folders = append(folders, folder)
+	}
+	return folders, nil
+}
+
+// withPreload puts a script ahead of whatever the command has Node load.
+func withPreload(env []string, script string) []string {
+	own := ""
+	for _, setting := range env {
+		if value, ok := strings.CutPrefix(setting, "NODE_OPTIONS="); ok {
+			own = value
+		}
+	}
+	return append(slices.Clip(env), "NODE_OPTIONS=--require "+strconv.Quote(script)+" "+own)
+}
+
+func (r Request) writeFiles(ctx context.Context, copied *mirror.Mirror) (err error) {
+	src, texts := r.Source, maps.Clone(r.Texts)
+	if texts[src.TestPath], err = r.testFile(ctx); err != nil {
+		return err
+	}
+	// The rewrite loses types, which the files around it would then be faulted for.
+	for _, path := range slices.Concat(r.Graph.Files, slices.Collect(maps.Keys(texts))) {
+		if !r.Hosting.ChecksTypes || !source.IsTypeScript(path) || strings.HasSuffix(path, ".d.ts") {
+			continue
+		}
+		if _, rewritten := texts[path]; !rewritten {
+			data, _ := src.Read(path) // The graph has only what can be read.
+			texts[path] = string(data)
+		}
+		texts[path] = unchecked(texts[path])
+	}
+	for path, text := range texts {
+		if !project.Within(src.Project.Workspace, path) {
+			continue
+		}
+		if err := copied.Write(path, []byte(text)); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+const noCheck = "// @ts-nocheck\n"
+
+var firstLineOnly = regexp.MustCompile(`^(\x{FEFF}|#!.*)+`)
+
+// unchecked keeps a compiler from checking a file.
+func unchecked(text string) string {
+	if strings.HasPrefix(text, noCheck) {
+		return text
+	}
+	// A runner reads its directives from the first comment, so that stays first.
+	text = firstLineOnly.ReplaceAllString(text, "")
+	opening := firstBlock.FindString(text)
+	return opening + noCheck + text[len(opening):]
+}
+
+var (
+	firstBlock = regexp.MustCompile(`^\s*/\*(?s:.*?)\*/`)
+	focused    = regexp.MustCompile(`\b(it|test|describe|suite|context)\.only\b`)
+)
+
+// testFile puts the worker's test ahead of those that the file has, which then never run.
+// The file's mocks, hooks and directives apply to it as they will to the new tests.
+func (r Request) testFile(ctx context.Context) (string, error) {
+	data, _ := r.Source.Read(r.Source.TestPath) // A missing file is an empty one.
+	file, err := source.Parse(ctx, r.Source.TestPath, focused.ReplaceAllString(string(data), "$1"))
+	if err != nil {
+		return "", err
+	}
+	at := len(file.Text)
+	for _, statement := range file.Root.Parts() {
+		isDirective := statement.Is("hash_bang_line") || statement.Is("expression_statement") && statement.First().Is("string")
+		if !isDirective {
+			at = statement.Start
+			break
+		}
+	}
+	// On one line, so that the file's own keep their numbers.
+	test := strings.ReplaceAll(r.Hosting.Test, "\n", " ")
+	if at == len(file.Text) {
+		test = "\n" + test
+	}
+	return file.Text[:at] + ";" + test + file.Text[at:], nil
+}
+
+var setsUp = regexp.MustCompile(`@\w+-environment\b|\.(mock|doMock|unstable_mockModule|module|stubGlobal|hoisted)\(`)
+
+// SetsUp reports whether the test file may have its runner change what the source finds.
+func SetsUp(src lang.Source) bool {
+	data, _ := src.Read(src.TestPath) // A missing file is an empty one.
+	// The mock that assay itself prints only lets a test spy on a package.
+	return setsUp.MatchString(onlySpies.ReplaceAllString(string(data), ""))
+}
+
+var onlySpies = regexp.MustCompile(`\.mock\([^,]+, \{ spy: true \}\)`)

@@ -1,0 +1,118 @@
+package host
+
+import (
+	"cmp"
+	"fmt"
+	"os"
+	"path/filepath"
+	"regexp"
+	"slices"
+	"strings"
+
+	"assay/internal/disk"
+	"assay/internal/engine/lang"
+	"assay/internal/workspace/project"
+	"assay/internal/workspace/resolve"
+)
+
+// Graph is what a test of a source file loads from the project.
+type Graph struct {
+	// Files are the source, the test file and the set-up files, with all that they import.
+	Files []string
+	// Barrel is a module that passes the source's exports on, and that the source imports in turn, or "".
+	Barrel string
+}
+
+var passesOn = regexp.MustCompile(`(?m)^\s*export\s+(\*|\{)[^;"']*from\s*["'][^"'\n]+["']`)
+
+// Imports follows the imports from a source. It fails if one leads to a file that no test may depend on,
+// as a runner would load that past every guard.
+func Imports(src lang.Source) (Graph, error) {
+	w := &walk{src: src, resolver: resolve.Over(src.Overlay), seen: map[string]bool{}}
+	if err := w.from(src.Path); err != nil {
+		return Graph{}, err
+	}
+	barrel := w.barrel
+	for _, path := range append([]string{src.TestPath}, src.Project.SetUp()...) {
+		if err := w.from(path); err != nil {
+			return Graph{}, err
+		}
+	}
+	return Graph{Files: w.files, Barrel: barrel}, nil
+}
+
+type walk struct {
+	src      lang.Source
+	resolver *resolve.Resolver
+	seen     map[string]bool
+	files    []string
+	barrel   string
+}
+
+func (w *walk) from(path string) error {
+	if w.seen[path] || project.LanguageOf(path) == "" {
+		return nil
+	}
+	w.seen[path] = true
+	data, err := w.src.Read(path)
+	if err != nil {
+		return nil //nolint:nilerr // The test file need not exist, and the runner reports any other.
+	}
+	w.files = append(w.files, path)
+	if w.barrel == "" && path != w.src.Path && slices.Contains(w.imported(path, strings.Join(passesOn.FindAllString(string(data), -1), "\n")), w.src.Path) {
+		w.barrel = path
+	}
+	for _, imported := range w.imported(path, string(data)) {
+		if err := CheckImportable(w.src, imported); err != nil {
+			return err
+		}
+		if err := w.from(imported); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+func (w *walk) imported(from, text string) (paths []string) {
+	for _, specifier := range resolve.Specifiers(from, text) {
+		if path, ok := w.resolver.JavaScriptFor(w.src.Path, from, specifier); ok {
+			paths = append(paths, path)
+			continue
+		}
+		// Data is no module to the resolver.
+		path, _, _ := strings.Cut(specifier, "?")
+		if strings.HasPrefix(path, ".") {
+			path = filepath.Join(filepath.Dir(from), path)
+		}
+		if filepath.IsAbs(path) && disk.IsFile(path) {
+			paths = append(paths, path)
+		}
+	}
+	return paths
+}
+
+// CheckImportable refuses a file that is in neither the project nor a package. It may be the user's own.
+func CheckImportable(src lang.Source, path string) error {
+	if src.Withholds(path) {
+		return fmt.Errorf("git ignores %s, so no test may depend on it", filepath.Base(path))
+	}
+	if _, isReplaced := src.Overlay[path]; isReplaced {
+		return nil
+	}
+	real := project.RealPath(path)
+	if !project.Within(cmp.Or(src.Repository.Root, src.Project.Workspace), real) && !isInPackage(real) {
+		return fmt.Errorf("%s lies outside the project, so no test may depend on it", filepath.Base(path))
+	}
+	return nil
+}
+
+// isInPackage reports whether a file belongs to an installed or a linked package.
+func isInPackage(path string) bool {
+	home, _ := os.UserHomeDir() // With none, the search ends at the root.
+	for dir := filepath.Dir(path); dir != home && dir != filepath.Dir(dir); dir = filepath.Dir(dir) {
+		if disk.IsFile(filepath.Join(dir, "package.json")) {
+			return true
+		}
+	}
+	return false
+}

@@ -1,0 +1,109 @@
+// Puts the guards on, loads the module and answers plans, wherever the worker lives.
+import { homedir, hostname, tmpdir } from "node:os";
+import { imitateMachine, replaceAmbient } from "./ambient.ts";
+import { realProcess } from "./bridge.ts";
+import { crash, exit, openChannel, requests, send } from "./channel.ts";
+import { confine, isHarmful } from "./effects.ts";
+import { encoding, limits } from "./encode.ts";
+import { beginEntropy } from "./entropy.ts";
+import { listExports } from "./exports.ts";
+import { guardFiles } from "./files.ts";
+import type { Host } from "./host.ts";
+import { openFiles } from "./made.ts";
+import { Modules } from "./modules.ts";
+import { type Loader, Program } from "./program.ts";
+import { session } from "./session.ts";
+import { replaceTimers } from "./timers.ts";
+import type { Config, Effect } from "./wire.ts";
+
+const remedy = "Move that work into a function, or behind a check that the file is the entry point";
+
+/** Spells the paths of a runner's copy as the project does. */
+function inProject(config: Config, text: string): string {
+  return config.host === null ? text : text.replaceAll(config.workspace, config.host.original);
+}
+
+function withCauses(error: unknown, depth = 0): string {
+  const cause = (error as Error | undefined)?.cause;
+  return cause === undefined || depth > 3 ? String(error) : `${error}\ncaused by ${withCauses(cause, depth + 1)}`;
+}
+
+function loadFailure(error: unknown): string | undefined {
+  const effect = session.effects.find(isHarmful);
+  if (effect) return `importing it calls ${effect.via}(${effect.on}), which assay does not allow. ${remedy}`;
+  if (session.status !== "") return `it cannot be imported: ${session.detail}. ${remedy}`;
+  if (error === undefined) return undefined;
+  const [hidden] = session.effects;
+  const aside = hidden ? `\nassay had stopped ${hidden.via}(${hidden.on}).` : "";
+  return `importing it under the project's test runner throws ${withCauses(error).trim()}${aside}`;
+}
+
+function deferredFailure(effect: Effect | undefined): string | undefined {
+  return (
+    effect && `importing it arranges to call ${effect.via}(${effect.on}) later, which assay does not allow. ${remedy}`
+  );
+}
+
+async function greet(config: Config, modules: Modules, host: Host, opened: () => Effect[]): Promise<boolean> {
+  let exports: unknown;
+  let thrown: unknown;
+  try {
+    ({ exports } = await modules.load({}));
+  } catch (error) {
+    thrown = error ?? "nothing";
+  }
+  session.effects.push(...opened());
+  const report = { loaded: host.hits.take(), exports: listExports(exports) };
+  const error = loadFailure(thrown) ?? deferredFailure(await modules.rehearseDeferred());
+  send(error ? { error: inProject(config, error) } : { report });
+  return error === undefined;
+}
+
+/** Does what must come before any of the project's code. */
+export function prepare(config: Config): void {
+  Object.assign(limits, config.limits);
+  encoding.strict = config.strict;
+  encoding.views = Object.entries(config.views);
+  encoding.hidden = new Set(config.hidden);
+  const local = [config.workspace, config.scratch, homedir(), tmpdir(), process.execPath, hostname()];
+  local.push(config.host?.stage ?? "", config.host?.original ?? "", process.env.PATH ?? "");
+  encoding.folders = local.filter((text) => text.length > 5 && text !== "localhost");
+  imitateMachine(config);
+}
+
+async function answer(config: Config, host: Host, loader: Loader): Promise<void> {
+  openChannel();
+  Error.stackTraceLimit = 5;
+  const program = new Program(config, host, loader);
+  const stray = (error: unknown) => session.fail("invalid", `it leaves an error unhandled: ${error}`);
+  for (const event of ["uncaughtException", "unhandledRejection"])
+    realProcess.removeAllListeners(event).on(event, stray);
+  replaceTimers();
+  replaceAmbient(config);
+  guardFiles(config);
+  confine(config);
+
+  const modules = new Modules(program, host, config);
+  // What the set-up opened is meant for tests.
+  const forTests = openFiles(config);
+  const opened = (): Effect[] =>
+    openFiles(config)
+      .filter((path) => !forTests.includes(path))
+      .map((on) => ({ kind: "write", via: "native code", on }));
+  if (!(await greet(config, modules, host, opened))) return;
+  for (const run of requests()) {
+    beginEntropy(run);
+    let outcome = await modules.run(run);
+    // The plan named something that the catalog has only just gained.
+    if (program.stale) outcome = await modules.run(run);
+    for (const effect of opened()) outcome.effects = [...(outcome.effects ?? []), effect];
+    outcome.detail &&= inProject(config, outcome.detail);
+    for (const effect of outcome.effects ?? []) effect.on = inProject(config, effect.on);
+    send(outcome);
+  }
+}
+
+/** Serves until the requests end, and then ends the process. */
+export function serve(config: Config, host: Host, loader: Loader): Promise<never> {
+  return answer(config, host, loader).then(() => exit(0), crash);
+}
