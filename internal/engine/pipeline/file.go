@@ -22,6 +22,8 @@ type Options struct {
 
 	// spareCore lets a long search take a second worker.
 	spareCore bool
+	// onlyLoads says that no search will follow.
+	onlyLoads bool
 	// oneTarget says that the user asked for the targets as one, such as a class.
 	oneTarget bool
 }
@@ -53,7 +55,7 @@ func Open(ctx context.Context, source lang.Source, private Private, options Opti
 		return languages[source.Project.Language](ctx, source)
 	}
 	source.Repository = private.repository
-	s, err := session.Resume(ctx, open, source, session.Options{Unconfined: options.Unconfined, Secrets: private.secrets})
+	s, err := session.Resume(ctx, open, source, session.Options{Unconfined: options.Unconfined, Secrets: private.secrets, Alone: options.onlyLoads})
 	if err != nil {
 		return nil, err
 	}

@@ -59,6 +59,16 @@ type Run struct {
 	Mutant int `json:"mutant,omitempty"`
 	// Trace asks for Outcome.Compares.
 	Trace bool `json:"trace,omitempty"`
+	// Machine, if set, is the one to imitate from this plan on. Only a worker that says it can is asked to.
+	Machine *Machine `json:"machine,omitempty"`
+}
+
+// Machine is what a plan can tell of where and when it runs.
+type Machine struct {
+	Zone   string `json:"zone"`
+	Locale string `json:"locale"`
+	// ClockShift is in seconds.
+	ClockShift int `json:"clockShift"`
 }
 
 // Walk visits every value in the plan, and everything in those.

@@ -99,7 +99,7 @@ func (p *Pair) dismiss() {
 
 // recruit starts the second worker when it is time, and never waits for it.
 func (p *Pair) recruit(ctx context.Context) {
-	if p.loaded == nil && p.busy > pairAfter {
+	if p.loaded == nil && p.busy > pairAfter && !p.session.Module.Worker().Travels {
 		p.loaded = make(chan *worker.Worker, 1)
 		if w, err := p.session.startWorker(searchWorld); err == nil {
 			p.session.loading.Go(func() {

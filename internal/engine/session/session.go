@@ -43,6 +43,7 @@ type Session struct {
 	Worker *worker.Worker
 
 	unconfined bool
+	isAlone    bool
 	scratch    string
 	remove     func()
 	// life bounds every process. It ends with the request being served, until detach is called.
@@ -56,6 +57,8 @@ type Session struct {
 	started   int
 	witnesses []*Witness
 	replayer  *Witness
+	// traveller is the process behind all of those, where workers travel.
+	traveller *Witness
 	pair      Pair
 	// loading waits for a worker that loads in the background.
 	loading  sync.WaitGroup
@@ -73,6 +76,8 @@ type Options struct {
 	Unconfined bool
 	// Secrets are the private files, of which the code sees only decoys.
 	Secrets *secrets.Set
+	// Alone says that no witness is likely to be needed.
+	Alone bool
 }
 
 // Open prepares src, whose Scratch and Tool it fills in, and loads it in a
@@ -85,7 +90,7 @@ func Open(ctx context.Context, open lang.Open, src lang.Source, options Options)
 		}
 		unconfined = true
 	}
-	s := &Session{Source: src, unconfined: unconfined, secrets: options.Secrets}
+	s := &Session{Source: src, unconfined: unconfined, isAlone: options.Alone, secrets: options.Secrets}
 	if s.scratch, s.remove, err = mirror.Scratch("gen"); err != nil {
 		return nil, err
 	}
@@ -101,11 +106,6 @@ func Open(ctx context.Context, open lang.Open, src lang.Source, options Options)
 	if err != nil {
 		return nil, err
 	}
-	source := s.Source
-	s.otherModule = sync.OnceValues(func() (lang.Module, error) {
-		module, _, err := s.openWith(open, source, s.secrets.OtherDecoys(), "other")
-		return module, err
-	})
 	defer fault.Catch(&err)
 	if s.Unit, err = s.Module.Describe(report); err != nil {
 		return nil, err
@@ -120,9 +120,16 @@ func (s *Session) load(ctx context.Context, open lang.Open) (json.RawMessage, er
 		if err != nil {
 			return nil, err
 		}
-		s.Module = module
+		source := s.Source
+		s.Module, s.otherModule = module, sync.OnceValues(func() (lang.Module, error) {
+			other, _, err := s.openWith(open, source, s.secrets.OtherDecoys(), "other")
+			return other, err
+		})
 		if s.Worker, err = s.startWorker(searchWorld); err != nil {
 			return nil, err
+		}
+		if module.Worker().Travels && !s.isAlone {
+			s.sendAhead()
 		}
 		report, err := s.Worker.Ready(ctx)
 		if err == nil {
@@ -137,7 +144,8 @@ func (s *Session) load(ctx context.Context, open lang.Open) (json.RawMessage, er
 		}
 		trace.Printf("trying the way %q to load %s: %v", way, s.Source.Path, s.secrets.Mask(err.Error()))
 		s.closeWorker(s.Worker)
-		s.Source.Way = way
+		s.traveller.dismiss()
+		s.Source.Way, s.traveller = way, nil
 	}
 }
 

@@ -2,6 +2,7 @@ package session
 
 import (
 	"context"
+	"slices"
 
 	"assay/internal/engine/plan"
 	"assay/internal/engine/trace"
@@ -15,11 +16,16 @@ type Witness struct {
 	// worker is nil until the witness's module has been opened.
 	worker *worker.Worker
 	loaded bool
+	// traveller, if set, runs its plans, and it has no worker of its own.
+	traveller *Witness
 }
 
 // Witnesses returns workers that each imitate another machine, and a replayer
-// that has run nothing yet. They load while the search begins.
+// that has run nothing yet, unless workers travel. They load while the search begins.
 func (s *Session) Witnesses() (witnesses []*Witness, replayer *Witness) {
+	if s.traveller == nil && s.Module.Worker().Travels {
+		s.sendAhead()
+	}
 	for _, w := range witnessWorlds[len(s.witnesses):] {
 		s.witnesses = append(s.witnesses, s.summon(w))
 	}
@@ -28,7 +34,10 @@ func (s *Session) Witnesses() (witnesses []*Witness, replayer *Witness) {
 }
 
 func (s *Session) summon(in world) *Witness {
-	w := &Witness{session: s, world: in}
+	w := &Witness{session: s, world: in, traveller: s.traveller}
+	if w.traveller != nil {
+		return w
+	}
 	if in.otherSecrets && len(s.secrets.OtherDecoys()) > 0 {
 		s.loading.Go(func() { _, _ = s.otherModule() }) // The first run takes up the result.
 		return w
@@ -37,8 +46,21 @@ func (s *Session) summon(in world) *Witness {
 	return w
 }
 
+// sendAhead starts the one witness of a worker that travels, so that the two load side by side.
+func (s *Session) sendAhead() {
+	s.traveller = &Witness{session: s, world: farthest()}
+	s.traveller.worker, _ = s.startWorker(s.traveller.world) // The first run tries again, and reports the error.
+}
+
 // Run is as worker.Worker.Run.
 func (w *Witness) Run(ctx context.Context, runs []plan.Run) ([]plan.Outcome, error) {
+	if w.traveller != nil {
+		runs = slices.Clone(runs)
+		for i := range runs {
+			runs[i].Machine = w.world.machine()
+		}
+		return w.traveller.Run(ctx, runs)
+	}
 	for !w.loaded {
 		err := w.load(ctx)
 		if err == nil {

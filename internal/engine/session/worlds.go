@@ -3,6 +3,8 @@ package session
 import (
 	"strconv"
 	"time"
+
+	"assay/internal/engine/plan"
 )
 
 const (
@@ -33,6 +35,17 @@ var (
 	}
 )
 
+// farthest is the world in which a witness that travels loads: it differs from the search's in every way.
+func farthest() world {
+	w := witnessWorlds[1]
+	w.otherSecrets = true
+	return w
+}
+
+func (w world) machine() *plan.Machine {
+	return &plan.Machine{Zone: w.zone, Locale: w.locale, ClockShift: int(w.clockShift.Seconds())}
+}
+
 // anySetting parses as a number, counts as true, and serves as a name or a path.
 const anySetting = "7"
 
@@ -51,8 +64,10 @@ func (w world) variables() []string {
 // that does not load in this one. A made-up setting is the likeliest cause.
 func (w world) milder() (_ world, ok bool) {
 	switch {
-	case w.configured || w.otherSecrets:
-		w.configured, w.otherSecrets = false, false
+	case w.configured:
+		w.configured = false
+	case w.otherSecrets:
+		w.otherSecrets = false
 	case w.locale != searchWorld.locale:
 		w.locale = searchWorld.locale
 	default:

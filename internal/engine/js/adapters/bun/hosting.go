@@ -12,7 +12,9 @@ import (
 	"assay/internal/mirror"
 )
 
-const test = `require("bun:test").test("assay", () => $assay.serve({ import: (specifier) => import(specifier), require }), ` + framework.NoTimeLimit + `);`
+// An error that a plan leaves unhandled fails the test, whatever listens for it. So the test is retried.
+const test = `require("bun:test").test("assay", () => $assay.serve({ import: (specifier) => import(specifier), require }),
+  { retry: 1000000, timeout: ` + framework.NoTimeLimit + ` });`
 
 var inert = framework.Inert{
 	Options: regexp.MustCompile(`^(test\.|--)(root|coverage\w*|timeout|bail|reporter|randomize)\b|^install\b|^(test)?=$`),

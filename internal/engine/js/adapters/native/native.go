@@ -61,7 +61,7 @@ func (r Runner) ReplaceAndSync(t framework.Test, e framework.Export) (sync strin
 }
 
 // Serve is the body of the test that hosts a worker. It loads as its file does, once that is compiled.
-const Serve = `$assay.serve(typeof require === "function" ? { require } : { import: (specifier) => import(specifier) })`
+const Serve = `$assay.serve({ require: typeof require === "function" ? require : undefined, import: (specifier) => import(specifier) })`
 
 // Compilers matches the options that only have Node load a compiler of TypeScript.
 const Compilers = `^(-r|--require|--import|--loader|require|import|loader)=(tsx|ts-node)(/(esm|cjs|register))?$`

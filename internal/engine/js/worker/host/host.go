@@ -57,7 +57,7 @@ func Prepare(ctx context.Context, r Request) (worker.Spec, error) {
 		return worker.Spec{}, err
 	}
 	preload := filepath.Join(src.Scratch, "preload.cjs")
-	spec.Env = withPreload(spec.Env, preload)
+	spec.Env, spec.Travels = withPreload(spec.Env, preload), true
 	if r.Hosting.Adjust != nil {
 		if err := r.Hosting.Adjust(copied, &spec, preload); err != nil {
 			return worker.Spec{}, err

@@ -1,13 +1,14 @@
 // The dependencies that need no import: the environment, the clock, randomness, the console, fetch and the process's events.
+import { realProcess } from "./bridge.ts";
 import { initiator } from "./callers.ts";
-import { replaceClock, setClockPhase } from "./clock.ts";
+import { replaceClock, setClockPhase, shiftClock } from "./clock.ts";
 import { countOutput, refuseWhileLoading } from "./effects.ts";
 import { replaceEntropy } from "./entropy.ts";
 import { replaceEnvironment } from "./environment.ts";
 import { applyLocale } from "./locale.ts";
 import { disguiseMachine } from "./machine.ts";
 import { consult, session } from "./session.ts";
-import type { AnyFunction, Config } from "./wire.ts";
+import type { AnyFunction, Config, Machine } from "./wire.ts";
 
 /** The handlers that the project's modules have set, as they loaded, for the end of the process. */
 export const exitHandlers: AnyFunction[] = [];
@@ -34,11 +35,20 @@ function replaceRegistrations(config: Config): void {
 
 /** Makes the machine the one that this worker stands for. A runner can go on working in it. */
 export function imitateMachine(config: Config): void {
-  applyLocale();
+  applyLocale(process.env.LC_ALL ?? "");
   replaceClock();
   setClockPhase(true);
   replaceEnvironment(config);
   disguiseMachine();
+}
+
+/** The runtime notices a new zone only on its own object. */
+const realVariables = realProcess.env;
+
+export function travel({ zone, locale, clockShift }: Machine): void {
+  if (realVariables.TZ !== zone) realVariables.TZ = zone;
+  applyLocale(locale);
+  shiftClock(clockShift);
 }
 
 export function replaceAmbient(config: Config): void {

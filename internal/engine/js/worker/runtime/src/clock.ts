@@ -4,7 +4,7 @@ import { consult, session } from "./session.ts";
 import { elapsed } from "./timers.ts";
 import type { AnyFunction } from "./wire.ts";
 
-const shift = Number(process.env.ASSAY_CLOCK_SHIFT ?? 0) * 1000;
+let shift = Number(process.env.ASSAY_CLOCK_SHIFT ?? 0) * 1000;
 const realNow = Date.now;
 
 const shiftedNow = (): number => realNow() + shift + elapsed();
@@ -16,17 +16,18 @@ function stoppableNow(): number {
 
 /** Moves the clocks that count from a start, as if the process had run for that much longer. */
 function shiftStopwatches(): void {
-  const seconds = Math.trunc(shift / 1000);
+  const seconds = () => Math.trunc(shift / 1000);
+  const { timeOrigin } = performance;
   adjust<number>(performance, "now", (ms) => ms + shift);
-  adjust<number>(process, "uptime", (s) => s + seconds);
+  adjust<number>(process, "uptime", (s) => s + seconds());
   adjust<number>(Reflect.get(globalThis, "Bun"), "nanoseconds", (ns) => ns + shift * 1e6);
-  Object.defineProperty(performance, "timeOrigin", { value: performance.timeOrigin + shift, configurable: true });
+  Object.defineProperty(performance, "timeOrigin", { get: () => timeOrigin + shift, configurable: true });
   const real = process.hrtime;
-  adjust<bigint>(real, "bigint", (ns) => ns + BigInt(seconds) * 1_000_000_000n);
+  adjust<bigint>(real, "bigint", (ns) => ns + BigInt(seconds()) * 1_000_000_000n);
   const hrtime = (since?: [number, number]): [number, number] => {
-    if (since) return real([since[0] - seconds, since[1]]);
+    if (since) return real([since[0] - seconds(), since[1]]);
     const [s, ns] = real();
-    return [s + seconds, ns];
+    return [s + seconds(), ns];
   };
   process.hrtime = Object.assign(hrtime, { bigint: real.bigint });
 }
@@ -67,6 +68,11 @@ function shiftTemporal({ Instant, Now }: Temporal): void {
 /** A Date.now that a module keeps as it loads is out of reach of a test's fake clock. */
 export function setClockPhase(loading: boolean): void {
   Date.now = loading ? shiftedNow : stoppableNow;
+}
+
+/** Only a worker that started with a shift can be given another. */
+export function shiftClock(seconds: number): void {
+  shift = seconds * 1000;
 }
 
 export function replaceClock(): void {

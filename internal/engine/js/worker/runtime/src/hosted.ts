@@ -9,6 +9,7 @@ import { hideEnvironment } from "./environment.ts";
 import { Host } from "./host.ts";
 import type { Loader } from "./program.ts";
 import { prepare, serve } from "./serve.ts";
+import { session } from "./session.ts";
 import { whileLoaderWorks } from "./timers.ts";
 import type { Members, Origin } from "./wire.ts";
 
@@ -21,6 +22,8 @@ interface Runner {
 }
 
 const { config } = bridge as Bridge;
+
+const needsImport = /ERR_REQUIRE_|top-level await|async module/i;
 
 class RunnerLoader implements Loader {
   readonly isQuick = false;
@@ -41,7 +44,12 @@ class RunnerLoader implements Loader {
     const original = config.host?.original ?? "";
     const specifier = isBeneath(file, original) ? config.workspace + file.slice(original.length) : file || name;
     const { runner } = this;
-    if (runner.require && (commonJS || !runner.import)) return { exports: runner.require(specifier) };
+    try {
+      if (runner.require) return { exports: runner.require(specifier) };
+    } catch (error) {
+      // A runner that requires a test file imports it instead if that fails in this way.
+      if (!runner.import || !needsImport.test(`${(error as Members)?.code} ${error}`)) throw error;
+    }
     const exports = await whileLoaderWorks(runner.import?.(this.address(specifier)) as Promise<Members>);
     return { exports: commonJS ? exports.default : exports };
   }
@@ -65,7 +73,16 @@ class TestHost extends Host {
     return createRequire(config.file)(name);
   }
 
+  private serving: Promise<never> | undefined;
+
+  /** A runner that keeps stray errors to itself fails the test for one, and is to call this again. */
   serve(runner: Runner): Promise<never> {
+    if (this.serving) session.fail("invalid", "it leaves an error unhandled");
+    this.serving ??= this.begin(runner);
+    return this.serving;
+  }
+
+  private begin(runner: Runner): Promise<never> {
     // Source maps only slow errors down, and their formatters read files.
     Reflect.set(Error, "prepareStackTrace", undefined);
     realProcess.setSourceMapsEnabled?.(false);

@@ -1,11 +1,15 @@
-// Makes LC_ALL the default locale where the runtime ignores it, as Bun does on Linux but not on other systems.
+// Sets the default locale. Node reads LC_ALL only as it starts, and Bun on Linux ignores it.
 import { guard } from "./effects.ts";
 
 const formatters =
   "Collator DateTimeFormat DisplayNames DurationFormat ListFormat NumberFormat PluralRules RelativeTimeFormat Segmenter";
 
-/** Gives a function a locale, at a position among its arguments, for calls that name none. */
-function supply(holder: object, name: string, position: number, locale: string): void {
+/** The locale for calls that name none. */
+let locale: string | undefined;
+let isSupplied = false;
+
+/** Gives a function the locale, at a position among its arguments, for calls that name none. */
+function supply(holder: object, name: string, position: number): void {
   guard(holder, name, (args) => {
     const given = args[position];
     const isNamed = Array.isArray(given) ? given.length > 0 : given !== undefined && given !== "default";
@@ -13,14 +17,15 @@ function supply(holder: object, name: string, position: number, locale: string):
   });
 }
 
-export function applyLocale(): void {
-  const locale = /^[a-z]{2,3}_[A-Z]{2}/.exec(process.env.LC_ALL ?? "")?.[0].replace("_", "-");
-  if (locale === undefined || new Intl.NumberFormat().resolvedOptions().locale === locale) return;
-  for (const name of formatters.split(" ")) supply(Intl, name, 0, locale);
+export function applyLocale(setting: string): void {
+  locale = /^[a-z]{2,3}_[A-Z]{2}/.exec(setting)?.[0].replace("_", "-");
+  if (isSupplied || locale === undefined || new Intl.NumberFormat().resolvedOptions().locale === locale) return;
+  isSupplied = true;
+  for (const name of formatters.split(" ")) supply(Intl, name, 0);
   for (const { prototype } of [Array, BigInt, Date, Number, String]) {
     for (const name of Object.getOwnPropertyNames(prototype)) {
-      if (name.startsWith("toLocale")) supply(prototype, name, 0, locale);
+      if (name.startsWith("toLocale")) supply(prototype, name, 0);
     }
   }
-  supply(String.prototype, "localeCompare", 1, locale);
+  supply(String.prototype, "localeCompare", 1);
 }

@@ -93,7 +93,8 @@ function offerWorker(realm: object, evaluate: (script: vm.Script) => unknown): v
     Object.defineProperty(realm, "$assay", { value: worker.exports.host, configurable: true });
     return worker.exports.host;
   };
-  Object.defineProperty(realm, "$assay", { get: start, configurable: true });
+  // A runner copies the main realm's globals to its own, except those that it finds listed there.
+  Object.defineProperty(realm, "$assay", { get: start, configurable: true, enumerable: realm !== globalThis });
 }
 
 openSlots();

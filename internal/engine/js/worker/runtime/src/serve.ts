@@ -1,6 +1,6 @@
 // Puts the guards on, loads the module and answers plans, wherever the worker lives.
 import { homedir, hostname, tmpdir } from "node:os";
-import { imitateMachine, replaceAmbient } from "./ambient.ts";
+import { imitateMachine, replaceAmbient, travel } from "./ambient.ts";
 import { realProcess } from "./bridge.ts";
 import { crash, exit, openChannel, requests, send } from "./channel.ts";
 import { confine, isHarmful } from "./effects.ts";
@@ -92,6 +92,7 @@ async function answer(config: Config, host: Host, loader: Loader): Promise<void>
       .map((on) => ({ kind: "write", via: "native code", on }));
   if (!(await greet(config, modules, host, opened))) return;
   for (const run of requests()) {
+    if (run.machine) travel(run.machine);
     beginEntropy(run);
     let outcome = await modules.run(run);
     // The plan named something that the catalog has only just gained.

@@ -25,6 +25,13 @@ export interface Run {
   mocks?: Field[];
   mutant?: number;
   trace?: boolean;
+  machine?: Machine;
+}
+
+export interface Machine {
+  zone: string;
+  locale: string;
+  clockShift: number;
 }
 
 export interface Thrown {
