@@ -24,5 +24,5 @@ func Command(ctx context.Context, req Request) (proc.Cmd, error) {
 		return r.completed(command), err
 	}
 	l, err := r.launchOf(&call{Command: req.Project.Command(req.Files[0]), files: r.files})
-	return r.completed(proc.Cmd{Argv: l.argv, Env: l.env}), err
+	return r.completed(l.command), err
 }

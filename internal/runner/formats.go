@@ -11,6 +11,7 @@ import (
 	"strings"
 
 	"assay/internal/tests"
+	"assay/internal/workspace/project"
 )
 
 // Each reader adds to the report, and says whether the runner's file was complete.
@@ -97,6 +98,17 @@ func (r *run) readJestJSON(path string) (complete bool) {
 		}
 	}
 	return true
+}
+
+var reportWritten = regexp.MustCompile(`JSON report written to ([^\r\n\x1b]+)`)
+
+// readVitestJSON allows for a config that gives the JSON reporter a file of its own, which no flag outranks.
+func (r *run) readVitestJSON(path string) (complete bool) {
+	written := reportWritten.FindAllStringSubmatch(r.output.String(), -1)
+	if len(written) > 0 && len(readReport(path)) == 0 && project.Within(r.root, written[len(written)-1][1]) {
+		path = written[len(written)-1][1]
+	}
+	return r.readJestJSON(path)
 }
 
 // controlCharacter matches what XML forbids and a test may print all the same.

@@ -18,15 +18,15 @@ import (
 	"assay/internal/proc"
 )
 
-// buildGoTests reports whether there is a binary to run. What the compiler or
-// vet rejects becomes a load error.
-func (r *run) buildGoTests(ctx context.Context, dir, binary string, flags []string) (built bool, err error) {
-	argv := append([]string{r.Project.Runtime, "test", "-c", "-o", binary}, flags...)
-	var needs []string
+// buildGoTests builds the tests of a file's package, and reports whether there is
+// a binary to run. What the compiler or vet rejects becomes a load error.
+func (r *run) buildGoTests(ctx context.Context, file, binary string) (built bool, err error) {
+	argv := append([]string{r.Project.Runtime, "test", "-c", "-o", binary}, r.Project.GoBuildFlags(file)...)
+	needs := []string{"GOFLAGS=" + r.Project.GoFlags(file)}
 	if r.Race {
 		argv = append(argv, "-race")
 		if runtime.GOOS != "darwin" {
-			needs = []string{"CGO_ENABLED=1"}
+			needs = append(needs, "CGO_ENABLED=1")
 		}
 	}
 	if r.Coverage {
@@ -35,7 +35,7 @@ func (r *run) buildGoTests(ctx context.Context, dir, binary string, flags []stri
 	if r.Coverage && r.wholeSuite() {
 		argv = append(argv, "-coverpkg=./...")
 	}
-	pkg, err := filepath.Rel(r.root, dir)
+	pkg, err := filepath.Rel(r.root, filepath.Dir(file))
 	if err != nil {
 		return false, err
 	}

@@ -10,8 +10,6 @@ import (
 	"regexp"
 	"slices"
 	"strings"
-
-	"assay/internal/proc"
 )
 
 func (r *run) golang(ctx context.Context) error {
@@ -39,9 +37,8 @@ func (r *run) golang(ctx context.Context) error {
 // goSuite leaves the building to the go command, which does it in parallel.
 func (r *run) goSuite(ctx context.Context) error {
 	flags := []string{"-json", "-count=1"}
-	profile := filepath.Join(r.work, "cover.out")
 	if r.Coverage {
-		flags = append(flags, "-coverpkg=./...", "-coverprofile="+profile)
+		flags = append(flags, "-coverpkg=./...")
 	}
 	if r.Race {
 		flags = append(flags, "-race")
@@ -49,9 +46,9 @@ func (r *run) goSuite(ctx context.Context) error {
 	if len(r.Names) > 0 && r.configuredCommand() == "" {
 		flags = append(flags, "-run="+goFilter(r.Names))
 	}
-	c := proc.Cmd{Argv: slices.Concat([]string{r.Project.Runtime, "test"}, flags, []string{"./..."})}
-	if line := r.configuredCommand(); line != "" {
-		c.Argv, c.Env = proc.Shell(line), []string{"GOFLAGS=" + os.Getenv("GOFLAGS") + " '" + strings.Join(flags, "' '") + "'"}
+	c, err := r.goSuiteCommand(flags)
+	if err != nil {
+		return err
 	}
 	events := &goEvents{run: r, packages: map[string]*goResults{}, builds: map[string]string{}}
 	stdout := &lineWriter{handle: events.line}
@@ -63,7 +60,12 @@ func (r *run) goSuite(ctx context.Context) error {
 		r.unexplained("ended before it had reported", code)
 	}
 	r.checkExit(code)
-	r.addProfile(profile)
+	entries, _ := os.ReadDir(r.work)
+	for _, entry := range entries {
+		if strings.HasPrefix(entry.Name(), profileName) {
+			r.addProfile(filepath.Join(r.work, entry.Name()))
+		}
+	}
 	return err
 }
 
@@ -88,27 +90,30 @@ func (r *run) goPackage(ctx context.Context, dir string, files []string, stem st
 	binary := stem + ".test.exe"
 	// The call that builds the first file serves for the others.
 	first := files[0]
-	if built, err := r.buildGoTests(ctx, dir, binary, r.Project.GoBuildFlags(first)); !built {
+	if built, err := r.buildGoTests(ctx, first, binary); !built {
 		return err
 	}
 
-	argv := []string{binary, "-test.v=test2json", "-test.paniconexit0", "-test.run=" + goFilter(names)}
+	var argv arguments
+	argv.add(binary, "-test.v=test2json", "-test.paniconexit0", "-test.run="+goFilter(names))
 	if len(r.Project.Command(first).Values("-short")) > 0 {
-		argv = append(argv, "-test.short")
+		argv.add("-test.short")
 	}
 	if r.Coverage {
-		argv = append(argv, "-test.coverprofile="+stem+".out")
+		argv.add("-test.coverprofile=" + stem + ".out")
 	}
 	results := newGoResults()
 	lines := &lineWriter{handle: func(line string) {
 		_, _ = io.WriteString(r.output, strings.ReplaceAll(line, frameMark, ""))
 		results.framedLine(line)
 	}}
-	c := proc.Cmd{Argv: argv, Dir: dir, Stdout: lines, Stderr: lines}
+	var env []string
 	if r.Race {
 		// The detector reports a race between two places once, so other tests with it would pass.
-		c.Env = []string{"GORACE=suppress_equal_stacks=0 suppress_equal_addresses=0 atexit_sleep_ms=0"}
+		env = []string{"GORACE=suppress_equal_stacks=0 suppress_equal_addresses=0 atexit_sleep_ms=0"}
 	}
+	c := r.asScripted(r.Project.Command(first), dir, argv, env)
+	c.Stdout, c.Stderr = lines, lines
 	code, err := r.exec(ctx, c)
 	lines.flush()
 	results.addTo(r, dir, code != 0)

@@ -10,8 +10,6 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/bmatcuk/doublestar/v4"
-
 	"assay/internal/proc"
 	"assay/internal/tests"
 	"assay/internal/workspace/manifest"
@@ -31,8 +29,11 @@ type call struct {
 
 // launch is how to start a runner and read its report.
 type launch struct {
-	argv, env []string
-	read      func(path string) (complete bool)
+	argv arguments
+	env  []string
+	read func(path string) (complete bool)
+	// command starts argv as the test script would. launchOf sets it.
+	command proc.Cmd
 }
 
 func (r *run) javascript(ctx context.Context) error {
@@ -84,7 +85,7 @@ func (r *run) runBefore(ctx context.Context, c call) (ok bool, err error) {
 		return true, nil
 	}
 	line := strings.Join(c.Before, " && ")
-	code, err := r.exec(ctx, proc.Cmd{Argv: proc.Shell(line), Env: c.Env})
+	code, err := r.exec(ctx, proc.Cmd{Argv: proc.Shell(line), Env: slices.Concat(r.packageVariables(c.Command), c.LiteralEnv())})
 	if err == nil && code != 0 {
 		r.unexplained("did not start, because `"+line+"` failed", code)
 	}
@@ -101,7 +102,7 @@ func (r *run) launchOf(c *call) (launch, error) {
 	l, err := map[project.Framework]func(call) (launch, error){
 		project.Vitest: r.vitest, project.Jest: r.jest, project.Mocha: r.mocha, project.Node: r.nodeTest, project.Bun: r.bun,
 	}[r.Project.Framework](*c)
-	l.env = slices.Concat(c.Env, l.env)
+	l.command = r.asScripted(c.Command, r.root, l.argv, l.env)
 	return l, err
 }
 
@@ -110,7 +111,7 @@ func (r *run) callRunner(ctx context.Context, c call) error {
 	if err != nil {
 		return err
 	}
-	code, err := r.exec(ctx, proc.Cmd{Argv: l.argv, Env: l.env})
+	code, err := r.exec(ctx, l.command)
 	if err != nil {
 		return err
 	}
@@ -176,37 +177,32 @@ func quoteForJS(text string) string {
 }
 
 // program returns the start of a command line for an npm package's program.
-func (r *run) program(c call, name string) ([]string, error) {
+func (r *run) program(c call, name string) (argv arguments, err error) {
 	name = cmp.Or(c.Launcher, name)
 	script := r.Project.Script(cmp.Or(map[string]string{"craco": "@craco/craco"}[name], name))
 	if script == "" {
 		return nil, fmt.Errorf("%s is not installed: run `%s`", name, r.Project.InstallCommand(name))
 	}
-	return slices.Concat([]string{r.Project.Runtime}, c.NodeFlags, []string{r.inMirror(script)}), nil
+	argv.add(r.Project.Runtime)
+	argv.keep(c.NodeWords)
+	argv.add(r.inMirror(script))
+	return argv, nil
 }
 
 // flags returns the project's own flags, without those that would spoil the
 // report. Its filters apply only to the whole suite.
-func (c call) flags(dropped, filters string) []string {
+func (c call) flags(dropped, filters string) []manifest.Word {
 	if len(c.files) > 0 || c.filter != "" {
 		dropped += " " + filters
 	}
 	return keptFlags(c.Command, dropped)
 }
 
-// targets returns the call's files, or the command's paths as a shell would expand them.
-func (r *run) targets(c call) []string {
-	if len(c.files) > 0 {
-		return c.files
+// targets returns the call's files, or else the command's own paths.
+func (c call) targets() (paths arguments) {
+	if len(c.files) == 0 {
+		return c.PathWords
 	}
-	var paths []string
-	for _, pattern := range c.Paths {
-		matches, _ := doublestar.Glob(os.DirFS(r.root), strings.TrimPrefix(pattern, "./"), doublestar.WithFilesOnly(), doublestar.WithNoFollow())
-		matches = slices.DeleteFunc(matches, func(match string) bool { return strings.Contains(match, "node_modules/") })
-		if len(matches) == 0 || !strings.ContainsAny(pattern, "*{") {
-			matches = []string{pattern}
-		}
-		paths = append(paths, matches...)
-	}
+	paths.add(c.files...)
 	return paths
 }

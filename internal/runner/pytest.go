@@ -6,10 +6,11 @@ import (
 	"fmt"
 	"os"
 	"path/filepath"
-	"slices"
+	"runtime"
 	"strings"
 
 	"assay/internal/proc"
+	"assay/internal/workspace/manifest"
 )
 
 // pytestNoTests is pytest's exit status when it collects nothing.
@@ -22,30 +23,25 @@ func (r *run) pytestCommand() (proc.Cmd, error) {
 	if err != nil {
 		return proc.Cmd{}, err
 	}
-	flags := []string{"-p", "assay_pytest", "--tb=short", "--maxfail=0", "--continue-on-collection-errors", "-o", "cache_dir=" + filepath.Join(r.work, "cache")}
-	if r.Project.HasPackage("pytest-cov") {
-		flags = append(flags, "--no-cov")
-	}
-	if r.Project.HasPackage("pytest-xdist") && (r.Coverage || r.Mirror != nil || !r.wholeSuite()) {
-		flags = append(flags, "-n0")
-	}
-
-	var argv []string
+	var flags arguments
+	flags.add("-p", "assay_pytest", "--tb=short", "--maxfail=0", "--continue-on-collection-errors", "-o", "cache_dir="+filepath.Join(r.work, "cache"))
 	if line := r.configuredCommand(); line != "" {
-		argv = proc.Shell(line)
-		for i, flag := range flags {
-			flags[i] = "'" + strings.ReplaceAll(flag, "'", `'\''`) + "'"
+		if runtime.GOOS != "windows" {
+			line = manifest.ExtendSetting(line, "PYTHONPATH", ":"+r.reporters())
+			line = manifest.ExtendSetting(line, "PYTEST_ADDOPTS", " "+manifest.Line(flags))
 		}
-		env = append(env, "PYTEST_ADDOPTS="+os.Getenv("PYTEST_ADDOPTS")+" "+strings.Join(flags, " "))
-	} else {
-		command := r.Project.Commands[0]
-		if len(r.Files) > 0 {
-			command = r.Project.Command(r.Files[0])
-		}
-		own := keptFlags(command, "-k -m --deselect --lf --last-failed --junitxml")
-		argv = slices.Concat([]string{r.Project.Runtime, "-m", "pytest"}, own, flags, r.files)
+		return proc.Cmd{Argv: proc.Shell(line), Env: append(env, "PYTEST_ADDOPTS="+os.Getenv("PYTEST_ADDOPTS")+" "+manifest.Line(flags))}, nil
 	}
-	return proc.Cmd{Argv: argv, Env: env}, nil
+	command := r.Project.Commands[0]
+	if len(r.Files) > 0 {
+		command = r.Project.Command(r.Files[0])
+	}
+	var argv arguments
+	argv.add(r.Project.Runtime, "-m", "pytest")
+	argv.keep(keptFlags(command, "-k -m --deselect --lf --last-failed --junitxml"))
+	argv.keep(flags)
+	argv.add(r.files...)
+	return r.asScripted(command, r.root, argv, env), nil
 }
 
 func (r *run) pytest(ctx context.Context) error {
@@ -83,6 +79,8 @@ func (r *run) installPlugin(reportFile string) ([]string, error) {
 		roots = append(roots, r.inMirror(root))
 	}
 	request := map[string]any{"report": reportFile, "root": r.root, "import_roots": roots, "names": r.Names, "coverage": "", "copy": "", "bypass": r.BypassSetUp}
+	// The plugin measures, picks tests and redirects imports only in the process that it starts in.
+	request["one_process"] = r.Coverage || r.Mirror != nil || !r.wholeSuite() || len(r.Names) > 0
 	if r.Coverage {
 		request["coverage"] = r.work
 	}

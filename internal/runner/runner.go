@@ -15,6 +15,7 @@ import (
 	"strings"
 	"time"
 
+	"assay/internal/disk"
 	"assay/internal/mirror"
 	"assay/internal/proc"
 	"assay/internal/tests"
@@ -170,7 +171,7 @@ func (r *run) reporters() string { return filepath.Join(r.work, "reporters") }
 
 // completed gives a command the folder and the variables that every run has.
 func (r *run) completed(c proc.Cmd) proc.Cmd {
-	c.Env = slices.Concat([]string{"NO_COLOR=1"}, r.Project.Env(), c.Env)
+	c.Env = slices.Concat([]string{"NO_COLOR=1"}, r.projectEnv(), c.Env)
 	if r.Start == nil {
 		c.Env = slices.Concat(os.Environ(), r.installerSettings(), c.Env)
 	}
@@ -179,6 +180,23 @@ func (r *run) completed(c proc.Cmd) proc.Cmd {
 	}
 	c.Env = append(c.Env, "PWD="+c.Dir)
 	return c
+}
+
+// projectEnv is the project's Env, with the copy's own programs on PATH: those
+// of a workspace's packages read the files beside them.
+func (r *run) projectEnv() []string {
+	env := r.Project.Env()
+	if r.Project.Language != project.JavaScript {
+		return env
+	}
+	folders := filepath.SplitList(strings.TrimPrefix(env[0], "PATH="))
+	for i, folder := range folders {
+		if filepath.Base(folder) == ".bin" && disk.IsFolder(r.inMirror(folder)) {
+			folders[i] = r.inMirror(folder)
+		}
+	}
+	env[0] = "PATH=" + strings.Join(folders, string(os.PathListSeparator))
+	return env
 }
 
 // exec runs the project's code. Its output goes to the report unless c says otherwise.
@@ -277,8 +295,8 @@ func (r *run) addLcov(path string) error {
 
 // keptFlags returns the words of a command's flags, without the named ones. A
 // name also covers its dotted forms, such as --coverage.enabled.
-func keptFlags(c manifest.Command, dropped string) []string {
-	var words []string
+func keptFlags(c manifest.Command, dropped string) []manifest.Word {
+	var words []manifest.Word
 	for _, flag := range c.Flags {
 		name, _, _ := strings.Cut(flag.Name, ".")
 		if !slices.Contains(strings.Fields(dropped), name) {

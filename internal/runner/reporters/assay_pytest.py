@@ -176,6 +176,24 @@ _request = _load_request()
 _reporter = Reporter(_request) if _request else None
 
 
+# These two hooks settle other plugins' options. A flag would lose to the test command's
+# own, and is an error where its plugin is not loaded.
+@pytest.hookimpl(hookwrapper=True)
+def pytest_load_initial_conftests(early_config: pytest.Config) -> Generator[None, Any, None]:
+    """Keeps pytest-cov from starting: it writes into the project, and fails a run that is below its bar."""
+    if _request:
+        early_config.known_args_namespace.cov_source = []
+    yield
+
+
+@pytest.hookimpl(hookwrapper=True)
+def pytest_cmdline_main(config: pytest.Config) -> Generator[None, Any, None]:
+    """Keeps pytest-xdist from starting workers."""
+    if _request.get("one_process") and hasattr(config.option, "numprocesses"):
+        config.option.numprocesses, config.option.dist, config.option.tx = 0, "no", []
+    yield
+
+
 def pytest_configure(config: pytest.Config) -> None:
     if _reporter is not None and not _reporter.root:
         _reporter.root = str(config.rootpath)

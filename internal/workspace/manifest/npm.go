@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"path/filepath"
 	"slices"
+	"strconv"
 	"strings"
 )
 
@@ -17,6 +18,7 @@ type Package struct {
 	Name, Version, Type         string
 	Source, Module, Main, Types string
 	Exports, Workspaces, Bin    any
+	Config, Engines             any
 	Imports                     map[string]any
 	Scripts                     map[string]string
 	Jest, Mocha                 json.RawMessage
@@ -27,11 +29,41 @@ type Package struct {
 // TestCalls returns the calls of frameworks in the first of the usual test scripts that makes any.
 func (p Package) TestCalls() []Command {
 	for _, name := range []string{"test", "test:unit", "unit", "tests"} {
-		if calls := Commands(p.Dir, p.Scripts[name], p.Scripts); len(calls) > 0 {
-			return calls
+		r := commandReader{dir: p.Dir, scripts: p.Scripts}
+		r.line(p.Scripts[name], route{shell: Shell{Script: name}}, nil)
+		if len(r.commands) > 0 {
+			return r.commands
 		}
 	}
 	return nil
+}
+
+// Variables returns the NAME=value settings in which npm tells a script about the package.
+func (p Package) Variables() []string {
+	var env []string
+	var add func(name string, value any)
+	add = func(name string, value any) {
+		switch value := value.(type) {
+		case map[string]any:
+			for key, inner := range value {
+				add(name+"_"+key, inner)
+			}
+		case []any:
+			for i, inner := range value {
+				add(name+"_"+strconv.Itoa(i), inner)
+			}
+		case float64:
+			add(name, strconv.FormatFloat(value, 'f', -1, 64))
+		case nil:
+		default:
+			if value != "" {
+				env = append(env, fmt.Sprint(name, "=", value))
+			}
+		}
+	}
+	add("npm_package", map[string]any{"name": p.Name, "version": p.Version, "config": p.Config, "engines": p.Engines})
+	slices.Sort(env)
+	return env
 }
 
 // Package reads the package.json in dir. Only bad syntax is an error.

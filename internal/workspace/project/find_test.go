@@ -139,6 +139,7 @@ func TestScriptIsTakenApart(t *testing.T) {
 	for _, part := range [][2][]string{
 		{c.Before, {"tsc"}},
 		{c.Env, {"TZ=UTC", "NODE_OPTIONS= --no-warnings"}},
+		{c.LiteralEnv(), {"TZ=UTC"}},
 		{c.NodeFlags, {"--expose-gc"}},
 		{c.Values("-r", "--timeout", "--exit"), {"./setup.js", "500", ""}},
 		{c.Paths, {"test/**/*.js"}},

@@ -46,7 +46,7 @@ func (p *Project) locateGo(dirs []string) error {
 func (p *Project) GoBuildFlags(path string) (words []string) {
 	for _, flag := range p.Command(path).Flags {
 		if slices.Contains([]string{"-tags", "-race", "-mod", "-ldflags", "-gcflags", "-vet", "-trimpath"}, flag.Name) {
-			words = append(words, flag.Words...)
+			words = append(words, manifest.Texts(flag.Words)...)
 		}
 	}
 	return words

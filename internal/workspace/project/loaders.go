@@ -45,7 +45,7 @@ func (p *Project) checkNodeLoads() error {
 	}
 	if p.HasPackage("tsx") {
 		name := map[Framework]string{Node: "--import", Mocha: "--require"}[p.Framework]
-		c.Flags = append(c.Flags, manifest.Flag{Name: name, Value: "tsx", Words: []string{name, "tsx"}})
+		c.Flags = append(c.Flags, manifest.Flag{Name: name, Value: "tsx", Words: []manifest.Word{manifest.Quote(name), manifest.Quote("tsx")}})
 		return nil
 	}
 	version := p.ask(p.Runtime, "--version")

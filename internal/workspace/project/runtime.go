@@ -163,8 +163,8 @@ func managedRuntime(program string) string {
 }
 
 // Env returns the NAME=value settings that the project's code needs, on top of
-// an inherited or scrubbed environment: its tools on PATH, and what its test
-// command sets.
+// an inherited or scrubbed environment: first PATH, with its tools, and then
+// what its test command sets without the help of a shell.
 func (p *Project) Env() []string {
 	var path []string
 	if p.Language == JavaScript {
@@ -178,5 +178,5 @@ func (p *Project) Env() []string {
 		path = append(path, filepath.Dir(p.Runtime))
 	}
 	path = append(path, filepath.SplitList(os.Getenv("PATH"))...)
-	return slices.Concat([]string{"PATH=" + strings.Join(path, string(os.PathListSeparator))}, p.env, p.Commands[0].Env)
+	return slices.Concat([]string{"PATH=" + strings.Join(path, string(os.PathListSeparator))}, p.env, p.Commands[0].LiteralEnv())
 }
