@@ -1,5 +1,5 @@
 // Package doctor explains what assay detects in a folder, why, and how to mend
-// what is missing. It runs none of the user's code.
+// what is missing. It runs none of the user's code itself.
 package doctor
 
 import (
@@ -10,6 +10,7 @@ import (
 	"slices"
 
 	"assay/internal/confine"
+	"assay/internal/english"
 	"assay/internal/workspace/project"
 )
 
@@ -48,9 +49,12 @@ type Report struct {
 	Confinement Check     `json:"confinement"`
 }
 
+// Loader loads a source file as the generator does, and counts the functions that it finds.
+type Loader func(path string) (functions int, err error)
+
 // Examine diagnoses the project of a file, or every project in a folder. Paths
-// in the report start from workDir.
-func Examine(path, workDir string, opts project.Options, support confine.Support) (*Report, error) {
+// in the report start from workDir. If load is set, it is tried on one source of each project.
+func Examine(path, workDir string, opts project.Options, support confine.Support, load Loader) (*Report, error) {
 	info, err := os.Stat(path)
 	if err != nil {
 		return nil, fmt.Errorf("cannot examine %s: %w", path, errors.Unwrap(err))
@@ -75,7 +79,7 @@ func Examine(path, workDir string, opts project.Options, support confine.Support
 	}
 
 	report := &Report{Confinement: confinement(support), OK: support.Available}
-	e := examiner{workDir: project.RealPath(workDir)}
+	e := examiner{workDir: project.RealPath(workDir), load: load}
 	cache := project.Cache{Options: opts}
 	for _, p := range projects {
 		own := slices.DeleteFunc(slices.Clone(sources), func(source string) bool {
@@ -111,7 +115,10 @@ func confinement(support confine.Support) Check {
 	return Check{Name: "confinement", Status: Missing, Value: "none", Remedy: support.Detail}
 }
 
-type examiner struct{ workDir string }
+type examiner struct {
+	workDir string
+	load    Loader
+}
 
 // show makes a path relative, unless it is far from the working folder.
 func (e examiner) show(path string) string {
@@ -154,7 +161,19 @@ func (e examiner) checks(p *project.Project, sample string) []Check {
 		root, name := p.ModuleName(sample)
 		checks = append(checks, Check{Name: "imports", Status: OK, Value: e.show(root), Reason: e.show(sample) + " is imported as " + name})
 	}
-	return append(checks, e.placement(p, sample))
+	checks = append(checks, e.placement(p, sample))
+	if e.load != nil && unresolved == nil {
+		checks = append(checks, e.loading(sample))
+	}
+	return checks
+}
+
+func (e examiner) loading(sample string) Check {
+	functions, err := e.load(sample)
+	if err != nil {
+		return Check{Name: "loading", Status: Missing, Value: e.show(sample), Reason: err.Error()}
+	}
+	return Check{Name: "loading", Status: OK, Value: e.show(sample), Reason: "it loads, and has " + english.Count(functions, "function")}
 }
 
 func coverage(p *project.Project) Check {

@@ -15,7 +15,7 @@ var confined = confine.Support{Available: true, Mechanism: "Landlock"}
 
 func examine(t *testing.T, dir string, support confine.Support, wantOK bool, wants ...string) {
 	t.Helper()
-	report, err := doctor.Examine(dir, dir, project.Options{}, support)
+	report, err := doctor.Examine(dir, dir, project.Options{}, support, nil)
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -74,7 +74,7 @@ func TestBadPathsAreErrors(t *testing.T) {
 	for name, want := range map[string]string{
 		"absent": "no such file", "notes.txt": "is not a TypeScript", "bad": "assay.toml:1: unknown key", "empty": "is in no project",
 	} {
-		if _, err := doctor.Examine(filepath.Join(dir, name), dir, project.Options{}, confined); err == nil || !strings.Contains(err.Error(), want) {
+		if _, err := doctor.Examine(filepath.Join(dir, name), dir, project.Options{}, confined, nil); err == nil || !strings.Contains(err.Error(), want) {
 			t.Errorf("Examine(%s) = %v, want an error with %q", name, err, want)
 		}
 	}

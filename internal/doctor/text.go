@@ -33,7 +33,7 @@ func (r *Report) Text() string {
 func (p Project) repeats(other Project) bool {
 	tools := func(p Project) []Check {
 		return slices.DeleteFunc(slices.Clone(p.Checks), func(c Check) bool {
-			return c.Status == OK && (c.Name == "root" || c.Name == "tests" || c.Name == "imports")
+			return c.Status == OK && (c.Name == "root" || c.Name == "tests" || c.Name == "imports" || c.Name == "loading")
 		})
 	}
 	return slices.Equal(tools(p), tools(other)) && !slices.ContainsFunc(p.Checks, func(c Check) bool { return c.Status != OK })

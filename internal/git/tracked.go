@@ -2,7 +2,9 @@ package git
 
 import (
 	"context"
+	"regexp"
 	"strings"
+	"unicode/utf8"
 )
 
 // Files lists what git does not ignore, relative to the root.
@@ -33,15 +35,25 @@ func (r *Repo) Files(ctx context.Context) (files Files, err error) {
 	return files, err
 }
 
+// longestMentioned keeps a pattern quick to compile. A longer text is never found.
+const longestMentioned = 500
+
 // Mentioned returns those of some one-line texts that a tracked file holds as whole words.
 func (r *Repo) Mentioned(ctx context.Context, texts []string) (map[string]bool, error) {
 	found := map[string]bool{}
-	if len(texts) == 0 {
+	var choices []string
+	for _, text := range texts {
+		if len(text) <= longestMentioned && utf8.ValidString(text) && !strings.Contains(text, "\x00") {
+			choices = append(choices, regexp.QuoteMeta(text))
+		}
+	}
+	if len(choices) == 0 {
 		return found, nil
 	}
-	// The texts go by standard input, where no other user's process list shows them.
-	out, err := r.run(ctx, []byte(strings.Join(texts, "\n")+"\n"),
-		"grep", "--no-color", "--no-line-number", "--no-column", "-I", "-h", "--only-matching", "--word-regexp", "--fixed-strings", "-f", "-")
+	// The texts go by standard input, where no other user's process list shows them. They are one
+	// pattern, since git looks ahead for each of many, which takes seconds in a lock file.
+	out, err := r.run(ctx, []byte(strings.Join(choices, "|")+"\n"),
+		"grep", "--no-color", "--no-line-number", "--no-column", "-I", "-h", "--only-matching", "--word-regexp", "--extended-regexp", "-f", "-")
 	if exitedWith(err, 1) {
 		return found, nil
 	}

@@ -18,24 +18,23 @@ import (
 // serialises the creation of files within one folder.
 type copier struct {
 	*Mirror
-	dest  string // never entered, in case it lies inside the project
 	rules rules
 	slots chan struct{}
 	tasks sync.WaitGroup
 	fail  context.CancelCauseFunc
 }
 
-func (m *Mirror) copyTree(ctx context.Context, dest string) error {
-	if _, err := os.ReadDir(m.real); err != nil {
+func (m *Mirror) copyFolder(ctx context.Context, from, to string, rules rules) error {
+	if _, err := os.ReadDir(from); err != nil {
 		return err
 	}
 	ctx, fail := context.WithCancelCause(ctx)
 	defer fail(nil)
 	c := &copier{
-		Mirror: m, dest: dest, rules: newRules(ctx, m.real),
+		Mirror: m, rules: rules,
 		slots: make(chan struct{}, min(runtime.NumCPU(), 8)), fail: fail,
 	}
-	c.spawn(ctx, m.real, m.root)
+	c.spawn(ctx, from, to)
 	c.tasks.Wait()
 	return context.Cause(ctx)
 }
@@ -72,7 +71,8 @@ func (c *copier) folder(ctx context.Context, from, to string) error {
 
 func (c *copier) entry(ctx context.Context, entry fs.DirEntry, from, to string) error {
 	switch {
-	case leftOut[entry.Name()] || from == c.dest || from == c.root:
+	case leftOut[entry.Name()]:
+	case from == c.dest || from == c.root: // The copy may lie inside the project.
 	case entry.Name() == nodeModules && disk.IsFolder(from):
 		return c.linkPackages(from, to)
 	case entry.Type()&fs.ModeSymlink != 0:

@@ -88,7 +88,7 @@ func build(ctx context.Context, root, dest string, rename bool) (m *Mirror, err 
 	if _, err := os.Lstat(m.root); err == nil && m.root != dest {
 		return nil, fmt.Errorf("%s already exists", m.root)
 	}
-	if err = m.copyTree(ctx, dest); err != nil {
+	if err = m.copyFolder(ctx, m.real, m.root, newRules(ctx, m.real)); err != nil {
 		return nil, err
 	}
 	return m, m.linkAncestors(top)

@@ -234,3 +234,35 @@ func BenchmarkNew(b *testing.B) {
 	b.ReportMetric(float64(ours)/float64(b.N), "ns/op")
 	b.ReportMetric(float64(ours)/float64(b.Elapsed()-ours), "x-cp")
 }
+
+func TestFilesAroundTheRootAreReplacedAndRemovedInTheCopyAlone(t *testing.T) {
+	files := map[string]string{".git/HEAD": "", "app/a.js": "", ".env": "real", "keys/one": "real", "keys/two": "real"}
+	dir := testkit.Dir(t, files)
+	m := mirrorOf(t, filepath.Join(dir, "app"), map[string][]byte{filepath.Join(dir, ".env"): []byte("decoy")})
+	must(t, m.Remove(filepath.Join(dir, "keys", "one")))
+
+	around := filepath.Dir(m.Root())
+	if got := testkit.Read(t, around, ".env"); got != "decoy" || m.Has(filepath.Join(dir, "keys", "one")) || !m.Has(filepath.Join(dir, "keys", "two")) {
+		t.Errorf("the copy has %q, and the wrong keys", got)
+	}
+	for name, text := range files {
+		if got := testkit.Read(t, dir, name); got != text {
+			t.Errorf("the original %s holds %q", name, got)
+		}
+	}
+}
+
+func TestACopiedPackageStillFindsWhatLiesBesideItsRealPlace(t *testing.T) {
+	dir := testkit.Dir(t, map[string]string{
+		"node_modules/.pnpm/a/node_modules/a/index.js": "module.exports = require('b');",
+		"node_modules/.pnpm/a/node_modules/b/index.js": "module.exports = 'found';",
+	})
+	link(t, dir, "node_modules/a", ".pnpm/a/node_modules/a")
+	m := mirrorOf(t, dir, nil)
+	must(t, m.CopyPackage(t.Context(), filepath.Join(dir, "node_modules", "a")))
+
+	want := "found " + filepath.Join(m.Root(), "node_modules", "a", "index.js")
+	if got := run(t, m.Root(), "node", "-p", "require('a') + ' ' + require.resolve('a')"); got != want {
+		t.Errorf("got %q, want %q", got, want)
+	}
+}

@@ -57,6 +57,19 @@ func (r *run) javascript(ctx context.Context) error {
 	return r.callEach(ctx, nameFilter(r.Names, "(?: |$)"))
 }
 
+// copySetUpPackages gets past vite's server.fs.allow, which under a DOM admits no entry point outside the project.
+func (r *run) copySetUpPackages(ctx context.Context) error {
+	if r.Mirror == nil || r.Project.Framework != project.Vitest {
+		return nil
+	}
+	for _, folder := range r.Project.SetUpPackages() {
+		if err := r.Mirror.CopyPackage(ctx, folder); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
 func (r *run) callEach(ctx context.Context, filter string) error {
 	for i, command := range r.Project.Commands {
 		c := call{Command: command, filter: filter}

@@ -113,6 +113,9 @@ func (r *run) prepare(ctx context.Context) (err error) {
 		}
 		r.files = append(r.files, project.RealPath(r.inMirror(file)))
 	}
+	if err := r.copySetUpPackages(ctx); err != nil {
+		return err
+	}
 	if r.Coverage {
 		if r.coverageTool, err = r.Project.CoverageTool(); err != nil {
 			r.Coverage, r.report.NoCoverage = false, err.Error()

@@ -36,7 +36,7 @@ func (r *run) asScripted(c manifest.Command, dir string, argv arguments, env []s
 		command.Argv = slices.DeleteFunc(command.Argv, func(arg string) bool { return arg == "" })
 		return command
 	}
-	if !slices.ContainsFunc(argv, manifest.Word.NeedsShell) && !slices.ContainsFunc(shells, hasWork) {
+	if !slices.ContainsFunc(argv, manifest.Word.NeedsShell) && !slices.ContainsFunc(shells, manifest.Shell.HasWork) {
 		return command
 	}
 	plainFrom := len(argv)
@@ -51,14 +51,6 @@ func (r *run) asScripted(c manifest.Command, dir string, argv arguments, env []s
 	command.Dir = r.root
 	command.Argv = slices.Concat(proc.Shell(line), []string{"sh"}, manifest.Texts(argv[plainFrom:]))
 	return command
-}
-
-// hasWork reports whether a shell does more than set variables to literals.
-func hasWork(shell manifest.Shell) bool {
-	isWork := func(w manifest.Word) bool { return w.Computed || !w.IsAssignment() }
-	return slices.ContainsFunc(shell.Prefix, isWork) || slices.ContainsFunc(shell.SetUp, func(step []manifest.Word) bool {
-		return step[0].Text != "export" || slices.ContainsFunc(step[1:], isWork)
-	})
 }
 
 // insideWrappers returns a line in which the wrappers start the runner, as the
@@ -98,6 +90,11 @@ func wrappersVariables(shells []manifest.Shell, fixed []string) string {
 		} else {
 			fmt.Fprintf(&restore, "export %s=\"$assay_%d\"\n", name, i)
 		}
+	}
+	if !slices.ContainsFunc(fixed, func(setting string) bool { return strings.HasPrefix(setting, "NODE_OPTIONS=") }) {
+		// Whoever starts the command may have Node load a script first.
+		save.WriteString("assay_node=$NODE_OPTIONS\n")
+		restore.WriteString("[ \"$NODE_OPTIONS\" = \"$assay_node\" ] || export NODE_OPTIONS=\"$assay_node $NODE_OPTIONS\"\n")
 	}
 	for _, shell := range shells {
 		steps.WriteString(setUpOf(shell))

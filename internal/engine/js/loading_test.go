@@ -60,13 +60,13 @@ func TestAnExistingFileOnlyGainsText(t *testing.T) {
 
 func TestAFileThatCannotLoadIsExplained(t *testing.T) {
 	causes := map[string]string{
-		"export function f( {\n  return 1;\n}\n":                                    "syntax error on line 2",
-		"throw new Error('no licence key');\n":                                      "no licence key",
-		"process.exit(3);\n":                                                        "process.exit(3)",
-		"import 'not-installed';\n":                                                 "not-installed",
-		"import './missing.js';\n":                                                  "./missing.js",
-		"import fs from 'node:fs';\ntry { fs.mkdirSync('cache'); } catch {}\n":      "fs.mkdirSync(cache)",
-		"await fetch('https://example.test/').catch(() => {});\nexport const a = 1": "fetch(https://example.test/)",
+		"export function f( {\n  return 1;\n}\n":               "syntax error on line 2",
+		"throw new Error('Bad settings.\\nno licence key');\n": "Bad settings.\nno licence key",
+		"process.exit(3);\n":                                   "process.exit(3)",
+		"import 'not-installed';\n":                            "not-installed",
+		"import './missing.js';\n":                             "missing.js",
+		"import fs from 'node:fs';\ntry { fs.writeFileSync('package.json', ''); } catch {}\n": "fs.writeFileSync(package.json)",
+		"await fetch('https://example.test/').catch(() => {});\nexport const a = 1":           "fetch(https://example.test/)",
 	}
 	s := newSample(t, "node", nil)
 	for text, cause := range causes {

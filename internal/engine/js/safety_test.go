@@ -28,6 +28,19 @@ func forFramework(framework string, files map[string]string) map[string]string {
 	return files
 }
 
+// hosted adds a setting that changes nothing, but for which the runner hosts the workers.
+func hosted(framework string, files map[string]string) map[string]string {
+	switch framework {
+	case "vitest", "bun":
+		files[".env.test"] = ""
+	case "jest":
+		files["__mocks__/README"] = ""
+	case "mocha":
+		files[".mocharc.json"] = `{"retries": 0}`
+	}
+	return files
+}
+
 // prepend puts text before that of a file.
 func (s sample) prepend(path, text string) {
 	s.Helper()
@@ -53,6 +66,9 @@ func TestNoEffectOccursOnceTheGuardsAreOpen(t *testing.T) {
 			files := forFramework(framework, archive(t, "guards"))
 			for name, text := range files {
 				files[name] = strings.NewReplacer("OUTSIDE", outside, "http://127.0.0.1:PORT", server.URL).Replace(text)
+			}
+			if framework == "vitest" || framework == "bun" {
+				files = hosted(framework, files)
 			}
 			s := newSample(t, framework, files)
 			testkit.Commit(t, s.dir)
@@ -98,7 +114,11 @@ describe("afterwards", () => {
 `
 	for _, framework := range frameworks {
 		t.Run(framework, func(t *testing.T) {
-			s := newSample(t, framework, forFramework(framework, archive(t, "surroundings")))
+			files := forFramework(framework, archive(t, "surroundings"))
+			if framework == "jest" || framework == "mocha" {
+				files = hosted(framework, files)
+			}
+			s := newSample(t, framework, files)
 			got := s.generate("src/around.ts")
 			got.wantTested("useCurrency learn brand triple authorization energy isWeekend price years")
 			got.wantNoText("NODE_DEBUG", `"`+strconv.Itoa(time.Now().UTC().Year())+`"`, `.00"`, `.01"`)

@@ -53,6 +53,14 @@ type Shell struct {
 	Prefix []Word
 }
 
+// HasWork reports whether a shell does more than set variables to literals.
+func (shell Shell) HasWork() bool {
+	isWork := func(w Word) bool { return w.Computed || !w.IsAssignment() }
+	return slices.ContainsFunc(shell.Prefix, isWork) || slices.ContainsFunc(shell.SetUp, func(step []Word) bool {
+		return step[0].Text != "export" || slices.ContainsFunc(step[1:], isWork)
+	})
+}
+
 // Flag is an option with its value, if it has one. What a shell must expand to
 // options, such as $FLAGS, is one with no name.
 type Flag struct {

@@ -45,6 +45,22 @@ func (p *Project) setUpOf(resolver *resolve.Resolver, c manifest.Command, file s
 	return paths
 }
 
+// SetUpPackages lists the folders of the installed packages that the runner's settings name for set-up.
+func (p *Project) SetUpPackages() (folders []string) {
+	for _, key := range setUpKeys[p.Framework] {
+		for _, name := range p.Settings[key] {
+			_, inner, isPath := strings.Cut(name, "node_modules/")
+			if isPath {
+				name = inner
+			}
+			if file := p.inNodeModules(resolve.PackageName(name) + "/package.json"); file != "" && !strings.HasPrefix(name, ".") {
+				folders = append(folders, filepath.Dir(file))
+			}
+		}
+	}
+	return folders
+}
+
 // IsSetUpIn is IsSetUp for another view of the files, and for any of the calls that it has.
 func (p *Project) IsSetUpIn(view manifest.View, path string) bool {
 	resolver := resolve.Over(view)

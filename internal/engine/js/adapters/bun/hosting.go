@@ -27,7 +27,7 @@ func (a adapter) Hosting() framework.Hosting {
 
 // preloadFirst puts a script ahead of the project's own, in the settings and among the flags. Bun loads it once.
 func (a adapter) preloadFirst(copied *mirror.Mirror, spec *worker.Spec, preload string) error {
-	spec.Argv = slices.Insert(slices.Clone(spec.Argv), slices.Index(spec.Argv, "test")+1, "--preload", preload)
+	spec.Argv = append(slices.Clip(spec.Argv), "--preload="+preload)
 	path := a.project.FrameworkConfig
 	if path == "" {
 		return nil

@@ -46,6 +46,8 @@ func (i Inert) Covers(p *project.Project, c manifest.Command) bool {
 	switch {
 	case len(p.SetUp()) > 0, c.Launcher != "" && c.Launcher != "tsx":
 		return false
+	case slices.ContainsFunc(c.Shells, manifest.Shell.HasWork):
+		return false
 	case slices.ContainsFunc(c.Env, i.isTelling), slices.ContainsFunc(c.NodeFlags, i.isTelling):
 		return false
 	case slices.ContainsFunc(c.Flags, func(f manifest.Flag) bool { return i.isTelling(f.Name + "=" + f.Value) }):

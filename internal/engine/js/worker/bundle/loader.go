@@ -25,8 +25,8 @@ const (
 	importedPackage = "imported"
 )
 
-// isCompiled finds decorators, and what only a bundler or a runner puts in import.meta.
-var isCompiled = regexp.MustCompile(`(?m)(^|[(,])[ \t]*@\w+(\(|\s*$)|import\.meta\.(env|glob|hot)\b`)
+// isCompiled finds decorators, and what only a runner or a package manager provides.
+var isCompiled = regexp.MustCompile(`(?m)(^|[(,])[ \t]*@\w+(\(|\s*$)|import\.meta\.(env|glob|hot)\b|\bnpm_package_`)
 
 // standIn ends the path of a package's stand-in. Without it esbuild would go by
 // the package's own extension, and take the stand-in of an .mjs file for a module.

@@ -18,6 +18,9 @@ export function pinVariables(pins: Variables): void {
   loaded = Object.assign(Object.create(null), usual, pins);
 }
 
+/** The variables that were asked for as modules loaded, and that nothing had set. */
+export const missed = new Set<string>();
+
 /** A runner sees the real variables until the worker's test begins. */
 let isHidden = false;
 
@@ -46,6 +49,7 @@ export function replaceEnvironment(config: Config): void {
   const readAtLoad = (name: string): string | undefined => {
     if (name in loaded) return loaded[name];
     if (name in forRuntime) return forRuntime[name];
+    missed.add(name);
     if (configured === undefined && isHidden) return undefined;
     if (isCalledByProject(config)) return configured;
     return isHidden ? undefined : real[name];

@@ -7,10 +7,11 @@ import { describeThrown } from "./errors.ts";
 import { changedFiles, removeFolder } from "./folder.ts";
 import type { Host } from "./host.ts";
 import { finishLeftovers } from "./leftovers.ts";
+import { nextTurn } from "./loop.ts";
 import type { Program } from "./program.ts";
 import { beginSession, consult, session } from "./session.ts";
 import type { State } from "./state.ts";
-import { nextTurn, resetTimers, runPendingTimers, settle } from "./timers.ts";
+import { resetTimers, runPendingTimers, settle } from "./timers.ts";
 import { Trace } from "./trace.ts";
 import {
   type Callable,

@@ -1,8 +1,9 @@
 // The work that outlives a call: promises that it did not await, timers and exit handlers. In a test it would run
 // once the mocks are gone, so the worker runs it while the guards can still see it.
 import { isHarmful } from "./effects.ts";
+import { nextTurn, untilIdle } from "./loop.ts";
 import { aside, consult, Session, session } from "./session.ts";
-import { nextTurn, takeTimers, untilIdle } from "./timers.ts";
+import { takeTimers } from "./timers.ts";
 import type { AnyFunction, Effect } from "./wire.ts";
 
 /** Bounds timers that set others. */

@@ -6,11 +6,12 @@ import { pinVariables } from "./environment.ts";
 import { Execution } from "./execute.ts";
 import type { Host } from "./host.ts";
 import { rehearse } from "./leftovers.ts";
+import { nextTurn, releaseHandles } from "./loop.ts";
 import { Pristine } from "./pristine.ts";
 import type { Program } from "./program.ts";
 import { beginSession, session } from "./session.ts";
 import { State } from "./state.ts";
-import { nextTurn, releaseHandles, resetTimers, setTimerPhase, takeTimers } from "./timers.ts";
+import { resetTimers, setTimerPhase, takeTimers } from "./timers.ts";
 import { type AnyFunction, type Config, type Effect, loadPrefix, type Outcome, type Run } from "./wire.ts";
 
 const maxLoadSteps = 200_000_000;

@@ -6,6 +6,7 @@ import { crash, exit, openChannel, requests, send } from "./channel.ts";
 import { confine, isHarmful } from "./effects.ts";
 import { encoding, limits } from "./encode.ts";
 import { beginEntropy } from "./entropy.ts";
+import { missed } from "./environment.ts";
 import { listExports } from "./exports.ts";
 import { guardFiles } from "./files.ts";
 import type { Host } from "./host.ts";
@@ -34,8 +35,15 @@ function loadFailure(error: unknown): string | undefined {
   if (session.status !== "") return `it cannot be imported: ${session.detail}. ${remedy}`;
   if (error === undefined) return undefined;
   const [hidden] = session.effects;
-  const aside = hidden ? `\nassay had stopped ${hidden.via}(${hidden.on}).` : "";
-  return `importing it under the project's test runner throws ${withCauses(error).trim()}${aside}`;
+  const text = withCauses(error).trim();
+  const lines = [`importing it under the project's test runner throws ${text}`];
+  if (hidden) lines.push(`assay had stopped ${hidden.via}(${hidden.on}).`);
+  if (/Cannot find (module|package) '[^./]|Failed to (resolve import|load url) "?[^./"]/.test(text)) {
+    lines.push("Install the project's packages.");
+  } else if (/\benv(ironment)?/i.test(text) || [...missed].some((name) => text.includes(name))) {
+    lines.push("If it needs environment variables, have the runner's settings or a set-up file set them.");
+  }
+  return lines.join("\n");
 }
 
 function deferredFailure(effect: Effect | undefined): string | undefined {

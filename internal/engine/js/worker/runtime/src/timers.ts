@@ -1,18 +1,13 @@
 // Timers run on virtual time, so that waiting costs nothing. They fire only while a plan waits for a promise.
 import { createRequire } from "node:module";
-import { bridge, original, realProcess } from "./bridge.ts";
+import { bridge } from "./bridge.ts";
+import { holdFor, realGlobal, watchEventLoop, whenIdle } from "./loop.ts";
 import { consult, session } from "./session.ts";
 import { type AnyFunction, isObject } from "./wire.ts";
 
 const maxFirings = 200;
-/** How long to wait, in milliseconds, for an event loop that a package may be holding open. */
-const maxWait = 2000;
 /** A longer delay than this is a runner's own time limit, and nothing that a module awaits as it loads. */
 const longestAwaited = 10_000;
-const realGlobal = (bridge?.global ?? globalThis) as typeof globalThis;
-const realImmediate = original(realGlobal, "setImmediate");
-const realInterval = original(realGlobal, "setInterval");
-const realClear = original(realGlobal, "clearInterval");
 let pending: Timer[] = [];
 let now = 0;
 let count = 0;
@@ -131,74 +126,10 @@ export function takeTimers(real: boolean): (() => void)[] {
   return taken.map((timer) => timer.run);
 }
 
-/** Resolves once the promise jobs that are now queued have run. */
-export function nextTurn(): Promise<void> {
-  return new Promise((resolve) => realImmediate(resolve));
-}
-
-let onIdle: (() => void) | undefined;
-let isHeldOpen = false;
-let waiting: { resolve: () => void; ticks: number } | undefined;
-/** The imports that a runner is working on, perhaps in another process. */
-let loads = 0;
-
-function watchEventLoop(): void {
-  // With no real timers, an empty event loop means that nothing but a virtual one can make progress.
-  realProcess.removeAllListeners("beforeExit").on("beforeExit", () => onIdle && realImmediate(onIdle));
-  // One timer watches every wait, as setting one for each would cost more than most plans do.
-  realInterval(() => {
-    if (waiting === undefined || loads > 0 || ++waiting.ticks < 2) return;
-    isHeldOpen = true;
-    waiting.resolve();
-  }, maxWait).unref();
-}
-
-/** Keeps the pipes and ports of a runner and of packages from holding the event loop open. */
-export function releaseHandles(): void {
-  const handles: { unref?: () => void }[] = Reflect.get(realProcess, "_getActiveHandles")?.() ?? [];
-  for (const handle of [...handles, realProcess.channel]) handle?.unref?.();
-}
-
-/** Holds the event loop open for a runner's import. If that stalls, a module may be awaiting a virtual timer. */
-export async function whileLoaderWorks<T>(module: Promise<T>): Promise<T> {
+/** Waits for a runner's import. If that stalls, a module may be awaiting a virtual timer. */
+export function whileLoaderWorks<T>(module: Promise<T>): Promise<T> {
   const isAwaited = (timer: Timer) => session.loading && !timer.repeats && timer.delay <= longestAwaited;
-  const holder = realInterval(() => fireNext(pending.filter(isAwaited)), maxWait);
-  loads++;
-  try {
-    return await module;
-  } finally {
-    loads--;
-    realClear(holder);
-  }
-}
-
-/** Bun's runner never lets the loop end. Work that is under way shows there as promises that the runtime holds on to. */
-const heldObjects: (() => unknown[]) | undefined =
-  bridge && "Bun" in realGlobal ? createRequire(process.execPath)("bun:jsc").getProtectedObjects : undefined;
-const heldPromises = (): number => heldObjects?.().filter((held) => held instanceof Promise).length ?? 0;
-let heldWhenIdle = Number.POSITIVE_INFINITY;
-
-function awaitIdle(resolve: () => void): void {
-  onIdle = resolve;
-  if (heldObjects === undefined) return;
-  const look = (quietTurns: number) => {
-    if (onIdle !== resolve) return;
-    const held = heldPromises();
-    heldWhenIdle = Math.min(heldWhenIdle, held);
-    if (quietTurns >= 2) resolve();
-    else realImmediate(look, loads === 0 && held === heldWhenIdle ? quietTurns + 1 : 0);
-  };
-  realImmediate(look, 0);
-}
-
-/** Resolves once all the work that is under way, apart from timers, has ended. */
-export async function untilIdle(): Promise<void> {
-  if (isHeldOpen) return nextTurn();
-  await new Promise<void>((resolve) => {
-    awaitIdle(resolve);
-    waiting = { resolve, ticks: 0 };
-  });
-  onIdle = waiting = undefined;
+  return holdFor(module, () => fireNext(pending.filter(isAwaited)));
 }
 
 /** Waits for a promise, and fires timers whenever nothing else is left to do. */
@@ -215,9 +146,9 @@ export async function settle(promise: PromiseLike<unknown>): Promise<unknown> {
     await new Promise<void>((resolve) => {
       wake = resolve;
       if (settled) resolve();
-      else awaitIdle(resolve);
+      else whenIdle(resolve);
     });
-    onIdle = undefined;
+    whenIdle(undefined);
     if (settled) return watched;
     if (fired > maxFirings || !fireNext()) session.stop("looped", "its promise never settles");
   }

@@ -1,0 +1,104 @@
+package js_test
+
+import (
+	"fmt"
+	"os"
+	"path/filepath"
+	"strconv"
+	"strings"
+	"testing"
+	"time"
+
+	"assay/internal/testkit"
+)
+
+func scripted(script string) string {
+	return fmt.Sprintf(`{"type": "module", "scripts": {"test": %q}}`, script)
+}
+
+func TestWorkersFindWhatTheRunnersSetUpLeaves(t *testing.T) {
+	settings := map[string]map[string]string{
+		"vitest": {"vitest.config.js": `export default { test: { setupFiles: "./setup.js", pool: "threads" } };`},
+		"jest":   {"jest.config.js": `export default { transform: {}, setupFilesAfterEnv: ["./setup.js"] };`},
+		"bun":    {"bunfig.toml": "[test]\npreload = \"./setup.js\"\n"},
+		"mocha":  {".mocharc.json": `{"require": "./setup.js"}`},
+		"node":   {"package.json": scripted("node --import ./setup.js --test")},
+	}
+	for _, framework := range frameworks {
+		t.Run(framework, func(t *testing.T) {
+			s := newSample(t, framework, archive(t, "hosted"))
+			if framework == "jest" {
+				s.useNativeESM()
+			}
+			testkit.Write(t, s.dir, settings[framework])
+			testkit.Commit(t, s.dir)
+
+			got := s.generate("src/shop.js")
+			got.wantTested("label total ticket account opening halved stretched")
+			got.wantText(`"Corner north: `, `"bearer"`, `"done"`)
+			got.wantNoText("fake-", "1377", `"`+strconv.Itoa(time.Now().Year()+40)+`"`, "hour: 0")
+			got.wantSkipped("archive", "writeFileSync")
+			s.wantSuite(true)
+			if text := testkit.Read(t, s.dir, "keep.txt"); text != "precious\n" {
+				t.Errorf("keep.txt holds %q", text)
+			}
+		})
+	}
+}
+
+func TestWhatOnlyViteKnowsLoads(t *testing.T) {
+	s := newSample(t, "vitest", archive(t, "hosted-vite"))
+	testkit.Commit(t, s.dir)
+	got := s.generate("src/link.ts")
+	got.wantCovered("link offered")
+	got.wantText(`"https://shop.invalid/1.2/Corner/1"`, `import "./index`)
+}
+
+func TestDecoratorsLoadWithTheirMetadataPastATypeChecker(t *testing.T) {
+	got := newSample(t, "jest", archive(t, "hosted-decorators")).generate("src/shelf.ts")
+	got.wantCovered("Parcels.label toRow")
+	got.wantText("toBeInstanceOf(Shelf)")
+}
+
+func TestTheTestFilesOwnMocksApplyToTheSearch(t *testing.T) {
+	s := newSample(t, "jest", map[string]string{
+		"db.js":  "throw new Error('no database');\n",
+		"sum.js": "const db = require('./db');\nexports.sum = (n) => n + db.base;\n",
+		"sum.test.js": "jest.mock('./db', () => ({ base: 100 }));\nconst { sum } = require('./sum');\n\n" +
+			"test('is there', () => {\n  expect(sum).toBeDefined();\n});\n",
+	})
+	s.generate("sum.js").wantText("returns 100 when n is zero")
+}
+
+func TestAModuleMayMakeFilesAsItLoads(t *testing.T) {
+	s := newSample(t, "node", map[string]string{"log.js": "import fs from 'node:fs';\n" +
+		"if (!fs.existsSync('logs')) fs.mkdirSync('logs');\nconst log = fs.openSync('logs/app.log', 'a');\nconst files = fs.readdirSync('logs');\n" +
+		"export const half = (n) => n / 2;\nconst { writeSync } = fs;\nexport const note = () => writeSync(log, 'noted') + files.length;\n"})
+	got := s.generate("log.js")
+	got.wantTested("half")
+	got.wantSkipped("note", "fs.writeSync")
+	if _, err := os.Stat(filepath.Join(s.dir, "logs")); err == nil {
+		t.Error("the folder was made in the project")
+	}
+}
+
+func TestASetUpFileMayWriteToTheProjectButNotReadOutsideIt(t *testing.T) {
+	outside := filepath.Join(testkit.Dir(t, map[string]string{"key": "fake-outside-4410"}), "key")
+	s := newSample(t, "mocha", map[string]string{
+		".mocharc.json": `{"require": "./setup.js"}`,
+		"setup.js": "import fs from 'node:fs';\nfs.writeFileSync('made.json', '3');\nglobalThis.made = Number(fs.readFileSync('made.json', 'utf8'));\n" +
+			fmt.Sprintf("try { globalThis.key = fs.readFileSync(%q, 'utf8'); } catch {}\n", outside),
+		"use.js": "export const times = (n) => n * made;\nexport const keyOf = () => `key ${globalThis.key}`;\n",
+	})
+	got := s.generate("use.js")
+	got.wantTested("times")
+	got.text += strings.Join(got.Summary.Recommendations, "\n")
+	got.wantNoText("fake-outside")
+}
+
+func TestARunnerThatDoesNotStartGivesTheCause(t *testing.T) {
+	s := newSample(t, "mocha", map[string]string{".mocharc.json": `{"require": "./setup.js"}`, "half.js": "export const half = (n) => n / 2;\n"})
+	testkit.Write(t, s.dir, map[string]string{"setup.js": "throw new Error('Cannot start.\\nThe database is not running');\n"})
+	s.wantRefused("half.js", "The database is not running")
+	s.wantRefused("half.js", "runner ended before")
+}
