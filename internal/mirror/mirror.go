@@ -152,7 +152,7 @@ func (m *Mirror) Write(original string, text []byte) error {
 
 // Remove takes a file or folder out of the copy. It need not exist.
 func (m *Mirror) Remove(original string) error {
-	if _, inside := m.relative(original); inside && !m.Has(original) {
+	if base, _, ok := m.locate(original); ok && base == m.root && !m.Has(original) {
 		return nil
 	}
 	path, err := m.own(original)

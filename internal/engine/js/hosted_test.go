@@ -102,3 +102,19 @@ func TestARunnerThatDoesNotStartGivesTheCause(t *testing.T) {
 	s.wantRefused("half.js", "The database is not running")
 	s.wantRefused("half.js", "runner ended before")
 }
+
+func TestVariablesThatAModuleInsistsOnComeFromTheProjectsExample(t *testing.T) {
+	for framework, want := range map[string]string{"vitest": "vi.hoisted(", "jest": "});\n\nconst { link }"} {
+		t.Run(framework, func(t *testing.T) {
+			files := map[string]string{
+				".env.example": "SHOP_URL=https://shop.invalid\nSHOP_LANG='de'\nUNUSED=1\n",
+				"link.js": "const need = (name) => {\n  if (!process.env[name]) throw new Error(`${name} is missing`);\n  return process.env[name];\n};\n" +
+					"const base = `${need('SHOP_URL')}/${need('SHOP_LANG')}`;\nexports.link = (id) => `${base}/${id}`;\n",
+			}
+			got := newSample(t, framework, files).generate("link.js")
+			got.wantCovered("link")
+			got.wantText("SHOP_LANG: 'de'", "https://shop.invalid/de/", want)
+			got.wantNoText("UNUSED")
+		})
+	}
+}

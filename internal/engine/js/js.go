@@ -78,6 +78,12 @@ func read(ctx context.Context, src lang.Source) (*module, error) {
 
 // Describe joins what the worker saw exported to what the source declares.
 func (m *module) Describe(report json.RawMessage) (_ *plan.Unit, err error) {
+	// These are the variables that it took from the project's example.
+	var loaded struct{ Needed map[string]string }
+	if err := json.Unmarshal(report, &loaded); err != nil {
+		return nil, err
+	}
+	m.Catalog.Variables = loaded.Needed
 	m.unit, err = m.Module.Describe(m.ctx, report)
 	return m.unit, err
 }

@@ -10,7 +10,7 @@ import (
 // Companions lists the other test files that the runner may run in one process
 // with the one at path, where they see what its tests leave behind.
 func (p *Project) Companions(path string) []string {
-	if p.isolatesFiles() {
+	if p.IsolatesFiles() {
 		return nil
 	}
 	return slices.DeleteFunc(p.TestFiles(), func(file string) bool {
@@ -21,8 +21,8 @@ func (p *Project) Companions(path string) []string {
 	})
 }
 
-// isolatesFiles reports whether each test file gets modules and globals of its own.
-func (p *Project) isolatesFiles() bool {
+// IsolatesFiles reports whether each test file gets modules and globals of its own.
+func (p *Project) IsolatesFiles() bool {
 	if p.Framework != Vitest && p.Framework != Node {
 		return p.Framework == Jest
 	}

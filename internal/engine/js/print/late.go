@@ -68,7 +68,7 @@ func (f *file) takeLateLoads() (statements []layout.Doc) {
 	late := slices.DeleteFunc(slices.Clone(f.wanted), func(w wanted) bool { return !f.isFirstLoad(w) })
 	f.wanted = slices.DeleteFunc(f.wanted, f.isFirstLoad)
 	function := "require"
-	if f.esm {
+	if f.esm && !f.traits().CompilesToCommonJS {
 		function = "await import"
 	}
 	for _, module := range suite.GroupBy(late, wanted.from) {

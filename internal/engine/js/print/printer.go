@@ -193,11 +193,15 @@ func (f *file) cleanupHook(home *syntax.Node) (layout.Doc, bool) {
 // assemble adds the imports, the preamble and the new describe blocks to inserts.
 func (f *file) assemble(inserts []lang.Insert, describes []layout.Doc) []lang.Insert {
 	render := func(blocks ...layout.Doc) string { return f.page.Render(layout.Paragraphs(blocks...), 0) }
+	opening := f.setVariablesFirst()
 	if f.setUp != nil {
-		if loads := f.takeLateLoads(); len(loads) > 0 {
+		loads := f.takeLateLoads()
+		if len(loads) > 0 {
 			// The preamble may use what they load.
-			late := "\n" + render(slices.Insert(f.preamble, 0, layout.Lines(loads...))...)
-			inserts, f.preamble = append(inserts, lang.Insert{Offset: f.endOfLine(f.setUp.End), Text: late}), nil
+			f.preamble = slices.Insert(f.preamble, 0, layout.Lines(loads...))
+		}
+		if len(loads)+len(f.Catalog.Variables) > 0 {
+			inserts, f.preamble = append(inserts, lang.Insert{Offset: f.endOfLine(f.setUp.End), Text: "\n" + render(f.preamble...)}), nil
 		}
 	}
 	names, imports := f.importInserts()
@@ -206,7 +210,7 @@ func (f *file) assemble(inserts []lang.Insert, describes []layout.Doc) []lang.In
 
 	header, lead := "", ""
 	if len(imports) > 0 {
-		header = render(slices.Insert(f.preamble, 0, layout.Lines(imports...))...) + "\n"
+		header = render(slices.Concat(opening, []layout.Doc{layout.Lines(imports...)}, f.preamble)...) + "\n"
 	} else if len(f.preamble) > 0 {
 		header, lead = render(f.preamble...)+"\n", "\n"
 	}

@@ -91,6 +91,10 @@ type Traits struct {
 	AlwaysESM bool
 	// CompilesToCommonJS says that a test's imports become calls to require.
 	CompilesToCommonJS bool
+	// KeepsOrder says that those calls stay where the imports stood, after any statement above them.
+	KeepsOrder bool
+	// Hoister is the object and the method that run a function before a file's imports, if it has one.
+	Hoister [2]string
 	// CopiesNamespaces says that a namespace import gets its own copy of a CommonJS package.
 	CopiesNamespaces bool
 	// ForgetsAll says that it can only forget all of the project's modules at once.

@@ -31,7 +31,8 @@ func New(p *project.Project, command manifest.Command, file *source.File) framew
 	asWritten := runsModules(command)
 	return adapter{project: p, command: command, API: jestlike.New("jest", jestlike.Expect{Sandboxed: true}, framework.Traits{
 		Module: "@jest/globals", Support: support,
-		CompilesToCommonJS: !asWritten, CopiesNamespaces: true, ForgetsAll: true, MocksModules: asWritten && file.ESM,
+		CompilesToCommonJS: !asWritten, KeepsOrder: !asWritten && usesTSC(p),
+		CopiesNamespaces: true, ForgetsAll: true, MocksModules: asWritten && file.ESM,
 		UnhoistedMocks: []string{"jest.doMock", "jest.unstable_mockModule"}, TimersStopTurns: true, ClockStopsTurns: true,
 	})}
 }
@@ -39,6 +40,16 @@ func New(p *project.Project, command manifest.Command, file *source.File) framew
 // runsModules reports whether jest runs ES modules as they are, which leaves it no globals.
 func runsModules(command manifest.Command) bool {
 	return strings.Contains(strings.Join(slices.Concat(command.Env, command.NodeFlags), " "), "experimental-vm-modules")
+}
+
+// usesTSC reports whether TypeScript's own compiler transforms the tests.
+func usesTSC(p *project.Project) bool {
+	for key, values := range p.Settings {
+		if (key == "preset" || strings.HasPrefix(key, "transform.")) && strings.Contains(strings.Join(values, " "), "ts-jest") {
+			return true
+		}
+	}
+	return false
 }
 
 func (a adapter) Dialect(sample framework.Sample) framework.Dialect {

@@ -141,6 +141,8 @@ type Catalog struct {
 	Refs map[string]Ref
 	// Dependencies holds those that the search has asked about, by ID.
 	Dependencies map[string]*plan.Dependency
+	// Variables are those of the environment without which the source does not load.
+	Variables map[string]string
 }
 
 // New returns an empty catalog.

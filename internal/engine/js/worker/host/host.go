@@ -67,7 +67,7 @@ func Prepare(ctx context.Context, r Request) (worker.Spec, error) {
 	config.MoveTo(copied)
 	config.Host = &runtime.Hosting{
 		Stage: project.RealPath(filepath.Dir(spec.Writable[0])), Original: src.Project.Workspace, Repository: cmp.Or(src.Repository.Root, src.Project.Workspace),
-		IsWritable: r.Writable, First: r.First, Loaders: append([]string{}, r.Hosting.Loaders...), Foreign: slices.Concat(confine.Variables(), foreign),
+		IsWritable: r.Writable, First: r.First, Example: example(src), Loaders: append([]string{}, r.Hosting.Loaders...), Foreign: slices.Concat(confine.Variables(), foreign),
 	}
 	if !r.Writable {
 		if spec.Writable, err = caches(copied, src.Project, spec.Writable[0]); err != nil {
@@ -175,7 +175,7 @@ func (r Request) testFile(ctx context.Context) (string, error) {
 	return file.Text[:at] + ";" + test + file.Text[at:], nil
 }
 
-var setsUp = regexp.MustCompile(`@\w+-environment\b|\.(mock|doMock|unstable_mockModule|module|stubGlobal|hoisted)\(`)
+var setsUp = regexp.MustCompile(`@\w+-environment\b|\.(mock|doMock|unstable_mockModule|module|stubGlobal|hoisted)\(|(?m:^(Object\.assign\()?process\.env\b)`)
 
 // SetsUp reports whether the test file may have its runner change what the source finds.
 func SetsUp(src lang.Source) bool {

@@ -94,6 +94,7 @@ type Hosting struct {
 	Repository string   `json:"repository"`
 	IsWritable bool     `json:"isWritable"`
 	First      string   `json:"first"`
+	Example    string   `json:"example"`
 	Loaders    []string `json:"loaders"`
 	Foreign    []string `json:"foreign"`
 }
@@ -165,7 +166,7 @@ func WriteCatalog(file string, c *catalog.Catalog) error {
 			refs[name] = placeOf(ref.Binding)
 		}
 	}
-	data, err := json.Marshal(map[string]any{"callables": callables, "refs": refs})
+	data, err := json.Marshal(map[string]any{"callables": callables, "refs": refs, "variables": c.Variables})
 	if err != nil {
 		return err
 	}

@@ -18,7 +18,17 @@ export function pinVariables(pins: Variables): void {
   loaded = Object.assign(Object.create(null), usual, pins);
 }
 
-/** The variables that were asked for as modules loaded, and that nothing had set. */
+const supplied: Variables = Object.create(null);
+
+/** Sets variables for every load from now on, and reports whether that changes any. */
+export function supply(variables: Variables): boolean {
+  const changes = Object.entries(variables).some(([name, value]) => supplied[name] !== value);
+  Object.assign(supplied, variables);
+  if (changes) Object.assign(usual, variables);
+  return changes;
+}
+
+/** The variables that the project asked for as it loaded, and that nothing had set. */
 export const missed = new Set<string>();
 
 /** A runner sees the real variables until the worker's test begins. */
@@ -49,9 +59,10 @@ export function replaceEnvironment(config: Config): void {
   const readAtLoad = (name: string): string | undefined => {
     if (name in loaded) return loaded[name];
     if (name in forRuntime) return forRuntime[name];
-    missed.add(name);
-    if (configured === undefined && isHidden) return undefined;
-    if (isCalledByProject(config)) return configured;
+    if (isCalledByProject(config)) {
+      missed.add(name);
+      return configured;
+    }
     return isHidden ? undefined : real[name];
   };
 

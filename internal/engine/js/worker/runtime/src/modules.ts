@@ -2,7 +2,7 @@
 import { exitHandlers } from "./ambient.ts";
 import { setClockPhase } from "./clock.ts";
 import { isHarmful } from "./effects.ts";
-import { pinVariables } from "./environment.ts";
+import { pinVariables, supply } from "./environment.ts";
 import { Execution } from "./execute.ts";
 import type { Host } from "./host.ts";
 import { rehearse } from "./leftovers.ts";
@@ -40,7 +40,7 @@ const unpinned = keyOf({});
 export class Modules {
   private readonly state: State;
   /** The pins of the latest load, as text. */
-  private pinned: string | undefined;
+  private pinned = unpinned;
   /** The timers and exit handlers that the latest load left. */
   private deferred: AnyFunction[] = [];
   /** Where loading is slow: the modules in use, and those that most plans use. Each is dropped once it is spoiled. */
@@ -107,9 +107,12 @@ export class Modules {
     this.host.dirty = false;
   }
 
-  /** Evaluates the modules afresh, and returns the exports of the file under test. */
-  async load(pins: Pins): Promise<{ exports: unknown }> {
-    if (this.pinned !== undefined) pinVariables(pins);
+  /** Evaluates the modules, and returns the exports of the file under test. The variables that they set stay. */
+  loadFirst(): Promise<{ exports: unknown }> {
+    return this.load({});
+  }
+
+  private async load(pins: Pins): Promise<{ exports: unknown }> {
     [this.pinned, this.current, this.deferred] = [keyOf(pins), undefined, []];
     this.host.dirty = true;
     const loaded = await this.asLoading(() => this.program.load());
@@ -125,6 +128,7 @@ export class Modules {
 
   /** Returns the outcome of a plan under whose variables the modules do not load quietly. */
   private async reload(pins: Pins): Promise<Outcome | undefined> {
+    pinVariables(pins);
     try {
       await this.load(pins);
     } catch (error) {
@@ -148,6 +152,11 @@ export class Modules {
     if (this.program.stale) {
       await this.asLoading(() => this.program.refresh());
       this.keepCopy();
+      // A witness may have got by without them, on values that it made up.
+      if (supply(this.program.catalog.variables ?? {})) {
+        [this.usual, this.current, this.host.dirty] = [undefined, undefined, true];
+        return this.run(run);
+      }
     }
     const outcome = await new Execution(run, this.program, this.host, this.state, this.config).outcome();
     // The plan, or its variables, may have given an exit handler something to do.

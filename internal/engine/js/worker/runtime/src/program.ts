@@ -21,7 +21,7 @@ const keyOf = (origin: Origin): string => origin.file || origin.package;
 export class Program {
   /** The exports of the latest load, by file or package. */
   modules = new Map<string, unknown>();
-  private catalog: Catalog = { callables: {}, refs: {} };
+  catalog: Catalog = { callables: {}, refs: {}, variables: null };
 
   constructor(
     private readonly config: Config,

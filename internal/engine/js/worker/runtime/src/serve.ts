@@ -7,6 +7,7 @@ import { confine, isHarmful } from "./effects.ts";
 import { encoding, limits } from "./encode.ts";
 import { beginEntropy } from "./entropy.ts";
 import { missed } from "./environment.ts";
+import { loadWithExample } from "./examples.ts";
 import { listExports } from "./exports.ts";
 import { guardFiles } from "./files.ts";
 import type { Host } from "./host.ts";
@@ -54,14 +55,15 @@ function deferredFailure(effect: Effect | undefined): string | undefined {
 
 async function greet(config: Config, modules: Modules, host: Host, opened: () => Effect[]): Promise<boolean> {
   let exports: unknown;
+  let needed: Record<string, string> = {};
   let thrown: unknown;
   try {
-    ({ exports } = await modules.load({}));
+    [{ exports }, needed] = await loadWithExample(config.host?.example ?? "", () => modules.loadFirst());
   } catch (error) {
     thrown = error ?? "nothing";
   }
   session.effects.push(...opened());
-  const report = { loaded: host.hits.take(), exports: listExports(exports) };
+  const report = { loaded: host.hits.take(), exports: listExports(exports), needed };
   const error = loadFailure(thrown) ?? deferredFailure(await modules.rehearseDeferred());
   send(error ? { error: inProject(config, error) } : { report });
   return error === undefined;

@@ -133,6 +133,8 @@ export interface Hosting {
   isWritable: boolean;
   /** A module to load before the file under test, or "". */
   first: string;
+  /** The text of the project's example of a .env file, or "". */
+  example: string;
   /** Parts of the paths of the runner's code that loads modules. */
   loaders: string[];
   /** The variables that belong to this machine or to assay, and not to the project. */
@@ -163,6 +165,8 @@ export interface Callable extends Place {
 export interface Catalog {
   callables: Record<string, Callable>;
   refs: Record<string, Place>;
+  /** What the tests will set before they load the module. */
+  variables: Record<string, string> | null;
 }
 
 // The prefixes of dependencies' IDs. See the package catalog.
