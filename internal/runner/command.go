@@ -8,13 +8,13 @@ import (
 	"assay/internal/workspace/project"
 )
 
-// Command returns what Run would start for a request of one JavaScript or Python test
-// file, for a caller that supervises the runner itself. The request's Start must be
+// Command returns what Run would start for a request of JavaScript or Python test files
+// of one call, for a caller that supervises the runner itself. The request's Start must be
 // set, though nothing is started. The command may be run many times, also side by side.
 func Command(ctx context.Context, req Request) (proc.Cmd, error) {
 	r := &run{Request: req, report: &Report{}}
-	if len(req.Files) != 1 || req.Start == nil {
-		return proc.Cmd{}, errors.New("a runner's command is for one test file, and is always confined")
+	if len(req.Files) == 0 || req.Start == nil {
+		return proc.Cmd{}, errors.New("a runner's command is for some test files, and is always confined")
 	}
 	if err := r.prepare(ctx); err != nil {
 		return proc.Cmd{}, err

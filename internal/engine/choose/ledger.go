@@ -53,8 +53,8 @@ func (l *Ledger) Kills(cases []*Case) map[int]bool {
 }
 
 // Needed returns those of a target's cases that add something to the ones that it has.
-func (l *Ledger) Needed(cases, have []*Case) []*Case {
-	if len(have) == 0 {
+func (l *Ledger) Needed(cases, have []*Case, seen Observed) []*Case {
+	if len(have) == 0 && seen.hit == nil {
 		return cases
 	}
 	// calls has those that are tested, and says of each whether its whole outcome is.
@@ -73,7 +73,7 @@ func (l *Ledger) Needed(cases, have []*Case) []*Case {
 				needed[c] = true
 			}
 		} else if !calls[c.Entry.CallKey()] {
-			if _, met := l.reassign(c, have); met {
+			if _, met := l.reassign(seen.left(c), have); met && !seen.killsSurvivor(c) {
 				redundant = append(redundant, c)
 			} else {
 				needed[c] = true
@@ -82,7 +82,7 @@ func (l *Ledger) Needed(cases, have []*Case) []*Case {
 	}
 	for _, c := range redundant {
 		_, isTested := calls[c.Entry.CallKey()]
-		if !isTested && len(calls)+len(needed) < limits.LeastCases {
+		if !isTested && max(len(calls), seen.calls)+len(needed) < limits.LeastCases {
 			needed[c] = true
 		}
 	}

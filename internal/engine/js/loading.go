@@ -54,7 +54,7 @@ func (m *module) Worker() worker.Spec { return m.spec }
 
 // prepareWorker rewrites the files, and puts all that a worker needs in scratch space.
 func (m *module) prepareWorker() error {
-	graph, err := host.Imports(m.src)
+	graph, err := host.Imports(m.src, m.src.TestPath)
 	if err != nil {
 		return err
 	}
@@ -96,7 +96,7 @@ func (m *module) isSpoiled(file *source.File, rewritten string) bool {
 	return bundle.CheckSyntax(file.Path, rewritten) != nil && bundle.CheckSyntax(file.Path, file.Text) == nil
 }
 
-// config must be called before any foreign file is rewritten.
+// config lists the lines of the probes so far. Before any foreign file is rewritten, those are the file's own.
 func (m *module) config() runtime.Config {
 	config := runtime.Config{
 		File: m.File.Path, Root: m.src.Project.Root, Workspace: m.src.Project.Workspace,

@@ -61,10 +61,10 @@ type Stage interface {
 	// Copy makes the copy on its first call. It has the overlay's text, lacks what is
 	// withheld, and is all that workers can change outside their homes.
 	Copy() (*mirror.Mirror, error)
-	// Runner returns how the project's runner starts on one test file of the copy,
-	// which must have been written. The path is the project's, not the copy's. The
+	// Runner returns how the project's runner starts on some test files of the copy,
+	// which must have been written. The paths are the project's, not the copy's. The
 	// first of the spec's Writable folders is the runner's own, and the second holds the copy.
-	Runner(testFile string) (worker.Spec, error)
+	Runner(testFiles ...string) (worker.Spec, error)
 }
 
 // Read is the overlay's Read.

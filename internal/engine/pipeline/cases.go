@@ -47,9 +47,13 @@ func isPin(c *choose.Case) bool { return c.Role == choose.Regression }
 
 // findCases searches the targets, and sets changed ones against the base.
 func (l loaded) findCases(ctx context.Context) (found candidates, err error) {
-	tested, notes := l.testedCalls()
-	found = candidates{expect: map[*plan.Case]verify.Expectation{}, notes: notes}
-	if found.Found, err = l.file.Search(ctx, l.targets, tested); err != nil {
+	tested, read, notes := l.testedCalls()
+	seen, unseen, err := l.observe(ctx, read)
+	if err != nil {
+		return found, err
+	}
+	found = candidates{expect: map[*plan.Case]verify.Expectation{}, notes: append(notes, unseen...)}
+	if found.Found, err = l.file.Search(ctx, l.targets, tested, seen); err != nil {
 		return found, err
 	}
 	changed := slices.DeleteFunc(slices.Clone(found.Reports), func(r *search.Report) bool { return !l.needsComparing(r.Target) })

@@ -24,7 +24,7 @@ func compareFee(t *testing.T, old, now string) ([]Comparison, error) {
 		t.Fatal(err)
 	}
 	file := openFile(t, dir, "fee.ts")
-	found, err := file.Search(t.Context(), file.Unit.Targets, nil)
+	found, err := file.Search(t.Context(), file.Unit.Targets, nil, nil)
 	if err != nil {
 		t.Fatal(err)
 	}

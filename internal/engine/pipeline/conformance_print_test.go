@@ -195,7 +195,7 @@ func checkReadBack(t *testing.T, file *File, printed testfile.File, groups []pla
 func namedGroups(t *testing.T, file *File) (groups []plan.Group) {
 	t.Helper()
 	targets := slices.DeleteFunc(slices.Clone(file.Unit.Targets), func(target *plan.Target) bool { return features[target.Symbol] == nil })
-	found, err := file.Search(t.Context(), targets, nil)
+	found, err := file.Search(t.Context(), targets, nil, nil)
 	if err != nil || len(found.Reports) != len(features) {
 		t.Fatalf("searched %d targets: %v", len(found.Reports), err)
 	}

@@ -40,9 +40,9 @@ func (l loaded) mayTest(file lang.TestFile, resolver *resolve.Resolver) bool {
 	return slices.ContainsFunc(l.targets, isNamed) && resolver.MayUse(file.Path, l.path)
 }
 
-// testedCalls reads the calls that the project's tests make to the targets.
-func (l loaded) testedCalls() (examples []plan.Example, notes []Note) {
-	files := l.testFiles()
+// testedCalls reads the calls that the project's tests make to the targets. read names their tests, by file.
+func (l loaded) testedCalls() (examples []plan.Example, read map[string][]string, notes []Note) {
+	files, read := l.testFiles(), map[string][]string{}
 	if l.project.CollectsEmbedded(l.path) {
 		if own, err := testfile.Load(l.path, l.req.read); err == nil {
 			own.IsSource = true
@@ -53,10 +53,10 @@ func (l loaded) testedCalls() (examples []plan.Example, notes []Note) {
 		calls, unread := l.file.callsIn(file)
 		notes = append(notes, unread...)
 		for _, call := range calls {
-			examples = append(examples, call.Example)
+			examples, read[file.Path] = append(examples, call.Example), append(read[file.Path], call.Test)
 		}
 	}
-	return examples, notes
+	return examples, read, notes
 }
 
 // callsIn reads one test file. If assay fails at that, its tests count for nothing.

@@ -69,10 +69,11 @@ type Found struct {
 	Reports []*search.Report
 }
 
-// Search finds stable cases for some of the file's targets. tested holds the calls
-// that the project's tests already make.
-func (f *File) Search(ctx context.Context, targets []*plan.Target, tested []plan.Example) (Found, error) {
+// Search finds stable cases for some of the file's targets. tested holds the calls that
+// the project's tests were read to make, and seen, if set, what they were seen to do.
+func (f *File) Search(ctx context.Context, targets []*plan.Target, tested []plan.Example, seen *plan.Observation) (Found, error) {
 	s, fresh := f.newSearch(ctx, tested)
+	s.Observed = seen
 	reports := s.Run(targets)
 	s.Replay(fresh, reports)
 	return Found{s, reports}, s.Err()

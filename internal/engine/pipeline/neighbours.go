@@ -5,11 +5,14 @@ import (
 	"context"
 	"path/filepath"
 	"slices"
+	"strings"
 	"sync"
 
 	"assay/internal/code/index"
 	"assay/internal/disk"
 	"assay/internal/engine/lang"
+	"assay/internal/engine/plan"
+	"assay/internal/workspace/project"
 )
 
 const (
@@ -27,17 +30,42 @@ type indexes struct {
 	byRoot map[string]*index.Index
 }
 
-func (all *indexes) sharing(ctx context.Context, root, path string) (map[string]int, error) {
+// ask puts a question to a project's index, which is not safe for concurrent use.
+func (all *indexes) ask(ctx context.Context, root string, question func(*index.Index)) error {
 	all.mu.Lock()
 	defer all.mu.Unlock()
 	if all.byRoot[root] == nil {
 		links, err := index.Load(ctx, root, all.overlay)
 		if err != nil {
-			return nil, err
+			return err
 		}
 		all.byRoot[root] = links
 	}
-	return all.byRoot[root].Sharing(path), nil
+	question(all.byRoot[root])
+	return nil
+}
+
+// reaching returns the tests that reach some targets, the nearest to any of them first.
+func (all *indexes) reaching(ctx context.Context, source lang.Source, targets []*plan.Target) (tests []index.Ref, err error) {
+	ranks := map[index.Ref]int{}
+	err = all.ask(ctx, source.Project.Root, func(links *index.Index) {
+		for _, target := range targets {
+			found := links.Tests(source.Path, target.Symbol)
+			// Syntax shows no member of what a factory builds.
+			if owner, _, isMember := strings.Cut(target.Symbol, "."); isMember && len(found) == 0 && source.Project.Language == project.JavaScript {
+				found = links.Tests(source.Path, owner)
+			}
+			for rank, test := range found {
+				if known, isKnown := ranks[test]; !isKnown {
+					tests, ranks[test] = append(tests, test), rank
+				} else {
+					ranks[test] = min(known, rank)
+				}
+			}
+		}
+	})
+	slices.SortStableFunc(tests, func(a, b index.Ref) int { return ranks[a] - ranks[b] })
+	return tests, err
 }
 
 // neighbours returns the test files that new tests could disturb: those that run
@@ -47,7 +75,8 @@ func (all *indexes) neighbours(ctx context.Context, source lang.Source) ([]strin
 	if len(files) <= fewNeighbours {
 		return files, nil
 	}
-	shared, err := all.sharing(ctx, source.Project.Root, source.Path)
+	var shared map[string]int
+	err := all.ask(ctx, source.Project.Root, func(links *index.Index) { shared = links.Sharing(source.Path) })
 	if err != nil {
 		return nil, err
 	}

@@ -19,12 +19,13 @@ const shownGaps = 3
 // summarize measures the tests that passed, with those that the targets had.
 func (l loaded) summarize(found candidates, proposals []proposal, verified verify.Verified, kind string) Outcome {
 	var reports []*search.Report
-	var measured []*choose.Case
+	var added, existing []*choose.Case
 	for _, p := range proposals {
-		reports, measured = append(reports, p.report), slices.Concat(measured, p.kept(verified), p.existing)
+		reports, added, existing = append(reports, p.report), append(added, p.kept(verified)...), append(existing, p.existing...)
 	}
 	// A red test fails with or without a mutant, so it kills none.
-	tally := found.Search.Measure(slices.DeleteFunc(measured, func(c *choose.Case) bool { return found.expect[&c.Case] != verify.Green }))
+	isRed := func(c *choose.Case) bool { return found.expect[&c.Case] != verify.Green }
+	tally := found.Search.MeasureWith(slices.DeleteFunc(added, isRed), slices.DeleteFunc(existing, isRed))
 	outcome := Outcome{Differences: found.differences, notes: found.notes, figures: tally.Of(reports...)}
 	if l.wanted.wholeFile() && len(reports) == len(publicTargets(l.file.Unit)) {
 		outcome.figures = tally.File()
@@ -81,7 +82,7 @@ func (l loaded) targetOutcome(p proposal, verified verify.Verified, figures sear
 		target.rejected = new(notef(l.testFile.Path, "%s got none here, as %s", target.Symbol, reason))
 	}
 	// A target that has tests is not skipped, unless one for a certain line is wanted.
-	if len(p.existing) == 0 || l.wanted.lines() != nil {
+	if !p.isTested || l.wanted.lines() != nil {
 		target.Obstacle = obstacle
 	}
 	if target.Obstacle != "" && figures.LinesCovered == 0 {

@@ -20,6 +20,7 @@ type proposal struct {
 	cases, existing []*choose.Case
 	// obstacle gives the cause and the remedy, in case it gets no test.
 	obstacle string
+	isTested bool
 }
 
 // write names the cases, prints and verifies those that are new, and sums up.
@@ -74,7 +75,7 @@ func propose(found Found, present []*plan.Case, lines []int) []proposal {
 				cases = found.Search.Needed(report, existing)
 			}
 		})
-		proposals[i] = proposal{report, cases, existing, report.Obstacle}
+		proposals[i] = proposal{report, cases, existing, report.Obstacle, len(existing) > 0 || found.Search.IsTested(report)}
 	}
 	if lines == nil {
 		return proposals

@@ -29,7 +29,13 @@ func (s *Search) runTested(r *Report, example plan.Example) *evaluate.Entry {
 
 func (s *Search) testsThatReachFurther(r *Report) []plan.Example {
 	unseen := func(probe int) bool { return !r.explorer.Archive.Seen[probe] }
-	return slices.DeleteFunc(slices.Clone(s.Tested), func(example plan.Example) bool {
+	examples := slices.Clone(s.Tested)
+	if s.Observed != nil {
+		for _, call := range s.Observed.Calls {
+			examples = append(examples, plan.Example{Plan: call})
+		}
+	}
+	return slices.DeleteFunc(examples, func(example plan.Example) bool {
 		e := s.runTested(r, example)
 		return e == nil || !slices.ContainsFunc(e.Outcome.Hits, unseen)
 	})
@@ -82,5 +88,10 @@ func isWeak(example plan.Example, e *evaluate.Entry) bool {
 
 // Needed returns the cases of a report that add something to those that it has.
 func (s *Search) Needed(r *Report, have []*choose.Case) []*choose.Case {
-	return s.ledger.Needed(r.Cases, have)
+	return s.ledger.Needed(r.Cases, have, choose.Observe(s.Observed, s.unit, r.Target))
+}
+
+// IsTested reports whether the project's tests were seen to call a target, and to check what it does.
+func (s *Search) IsTested(r *Report) bool {
+	return choose.Observe(s.Observed, s.unit, r.Target).IsTested()
 }

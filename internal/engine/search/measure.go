@@ -29,6 +29,27 @@ func (s *Search) Measure(cases []*choose.Case) *Tally {
 	return t
 }
 
+// MeasureWith is Measure, with the cases that the project's tests were read to have and what they were seen to do.
+func (s *Search) MeasureWith(cases, existing []*choose.Case) *Tally {
+	t := s.Measure(slices.Concat(cases, existing))
+	if s.Observed == nil {
+		return t
+	}
+	if slices.ContainsFunc(s.Observed.Survived, func(m int) bool { return t.killed[m] }) {
+		byNew := s.ledger.Kills(cases)
+		for _, m := range s.Observed.Survived {
+			t.killed[m] = byNew[m]
+		}
+	}
+	for _, m := range s.Observed.Killed {
+		t.killed[m] = true
+	}
+	for _, probe := range s.Observed.Hits {
+		t.fired[probe] = true
+	}
+	return t
+}
+
 // Figures are the measures of some scopes.
 type Figures struct {
 	Lines, LinesCovered       int

@@ -36,6 +36,8 @@ type Options struct {
 	Shared bool
 	// Tested holds the calls that the project's tests already make.
 	Tested []plan.Example
+	// Observed, if set, is what those tests were seen to do. It outranks what was read of them.
+	Observed *plan.Observation
 	// Progress, if set, is told as work on a target begins.
 	Progress func(symbol string, fraction float64)
 	// Log, if set, receives a line on each phase of the work.

@@ -50,14 +50,14 @@ func (s stage) inProject(err error) error {
 
 func (s stage) Copy() (*mirror.Mirror, error) { return s.copied() }
 
-func (s stage) Runner(testFile string) (worker.Spec, error) {
+func (s stage) Runner(testFiles ...string) (worker.Spec, error) {
 	copied, err := s.copied()
 	if err != nil {
 		return worker.Spec{}, err
 	}
 	own := filepath.Join(s.folder, "runner")
 	command, err := runner.Command(s.session.life, runner.Request{
-		Project: s.session.Source.Project, Files: []string{testFile}, Mirror: copied, Scratch: own,
+		Project: s.session.Source.Project, Files: testFiles, Mirror: copied, Scratch: own,
 		BypassSetUp: true, Start: confine.Policy{}.Start,
 	})
 	return worker.Spec{Argv: command.Argv, Env: command.Env, Dir: command.Dir, Hosted: true, Writable: []string{own, filepath.Join(s.folder, copyFolder)}}, err

@@ -41,6 +41,8 @@ type Table struct {
 	Mocks   map[*syntax.Node]string
 	// IsReal, if set, picks the modules that no mock may replace.
 	IsReal func(specifier string) bool
+	// ShowsCalls has each function report its receiver and arguments. It changes no number.
+	ShowsCalls bool
 
 	sites int
 	// ways holds the ID for each way of importing a function.
@@ -157,7 +159,7 @@ func (r *rewriter) functionNode(n *syntax.Node) string {
 	body := n.Field("body")
 	entry := r.probe(plan.Probe{Line: n.Line})
 	r.Functions = append(r.Functions, Function{File: r.file, Node: n, Parent: outer, Entry: entry})
-	enter := fmt.Sprintf("$assay.enter(%d)", entry) + r.stateMark(n) + alterationMark(n)
+	enter := fmt.Sprintf("$assay.enter(%d)", entry) + r.stateMark(n) + alterationMark(n) + r.callMark(n, entry)
 	r.Places[n] = entry
 
 	return r.replacing(n, rules{

@@ -43,16 +43,39 @@ type Request struct {
 var foreign = strings.Fields("TZ PYTHONHASHSEED PWD OLDPWD INIT_CWD npm_package_json SHLVL _ CI NO_COLOR FORCE_COLOR NODE_OPTIONS")
 
 // Prepare writes the copy and the worker's own files, and returns the command that starts it.
-func Prepare(ctx context.Context, r Request) (worker.Spec, error) {
+func Prepare(ctx context.Context, r Request) (spec worker.Spec, err error) {
+	src := r.Source
+	r.Texts = maps.Clone(r.Texts)
+	if r.Texts[src.TestPath], err = r.testFile(ctx); err != nil {
+		return spec, err
+	}
+	if spec, err = r.prepare([]string{src.TestPath}, runtime.Hosted); err != nil || r.Writable {
+		return spec, err
+	}
+	copied, err := src.Stage.Copy()
+	if err != nil {
+		return spec, err
+	}
+	spec.Writable, err = caches(copied, src.Project, spec.Writable[0])
+	return spec, err
+}
+
+// PrepareTests is Prepare for a run of the project's own test files, which Texts has rewritten.
+func PrepareTests(r Request, files []string) (worker.Spec, error) {
+	return r.prepare(files, runtime.Observer)
+}
+
+// prepare has the runner start on some files, with a script that makes $assay.
+func (r Request) prepare(files []string, script func() (string, error)) (worker.Spec, error) {
 	src := r.Source
 	copied, err := src.Stage.Copy()
 	if err != nil {
 		return worker.Spec{}, err
 	}
-	if err := r.writeFiles(ctx, copied); err != nil {
+	if err := r.writeFiles(copied); err != nil {
 		return worker.Spec{}, err
 	}
-	spec, err := src.Stage.Runner(src.TestPath)
+	spec, err := src.Stage.Runner(files...)
 	if err != nil {
 		return worker.Spec{}, err
 	}
@@ -66,15 +89,14 @@ func Prepare(ctx context.Context, r Request) (worker.Spec, error) {
 	config := r.Config
 	config.MoveTo(copied)
 	config.Host = &runtime.Hosting{
-		Stage: project.RealPath(filepath.Dir(spec.Writable[0])), Original: src.Project.Workspace, Repository: cmp.Or(src.Repository.Root, src.Project.Workspace),
-		IsWritable: r.Writable, First: r.First, Example: example(src), Loaders: append([]string{}, r.Hosting.Loaders...), Foreign: slices.Concat(confine.Variables(), foreign),
+		Stage: project.RealPath(filepath.Dir(spec.Writable[0])), Original: src.Project.Workspace,
+		Repository: cmp.Or(src.Repository.Root, src.Project.Workspace), IsWritable: r.Writable,
+		First: r.First, Example: example(src), Loaders: append([]string{}, r.Hosting.Loaders...), Foreign: slices.Concat(confine.Variables(), foreign),
 	}
-	if !r.Writable {
-		if spec.Writable, err = caches(copied, src.Project, spec.Writable[0]); err != nil {
-			return worker.Spec{}, err
-		}
+	for _, file := range files {
+		config.Host.Tests = append(config.Host.Tests, copied.Path(file))
 	}
-	return spec, config.Write(map[string]func() (string, error){"worker.cjs": runtime.Hosted, "preload.cjs": runtime.Preload})
+	return spec, config.Write(map[string]func() (string, error){"worker.cjs": script, "preload.cjs": runtime.Preload})
 }
 
 // caches lists the folders in which runners keep theirs. In a copy, node_modules holds only links.
@@ -104,11 +126,8 @@ func withPreload(env []string, script string) []string {
 	return append(slices.Clip(env), "NODE_OPTIONS=--require "+strconv.Quote(script)+" "+own)
 }
 
-func (r Request) writeFiles(ctx context.Context, copied *mirror.Mirror) (err error) {
+func (r Request) writeFiles(copied *mirror.Mirror) error {
 	src, texts := r.Source, maps.Clone(r.Texts)
-	if texts[src.TestPath], err = r.testFile(ctx); err != nil {
-		return err
-	}
 	// The rewrite loses types, which the files around it would then be faulted for.
 	for _, path := range slices.Concat(r.Graph.Files, slices.Collect(maps.Keys(texts))) {
 		if !r.Hosting.ChecksTypes || !source.IsTypeScript(path) || strings.HasSuffix(path, ".d.ts") {

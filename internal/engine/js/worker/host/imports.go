@@ -17,7 +17,7 @@ import (
 
 // Graph is what a test of a source file loads from the project.
 type Graph struct {
-	// Files are the source, the test file and the set-up files, with all that they import.
+	// Files are the source, the test files and the set-up files, with all that they import.
 	Files []string
 	// Barrel is a module that passes the source's exports on, and that the source imports in turn, or "".
 	Barrel string
@@ -27,13 +27,13 @@ var passesOn = regexp.MustCompile(`(?m)^\s*export\s+(\*|\{)[^;"']*from\s*["'][^"
 
 // Imports follows the imports from a source. It fails if one leads to a file that no test may depend on,
 // as a runner would load that past every guard.
-func Imports(src lang.Source) (Graph, error) {
+func Imports(src lang.Source, testFiles ...string) (Graph, error) {
 	w := &walk{src: src, resolver: resolve.Over(src.Overlay), seen: map[string]bool{}}
 	if err := w.from(src.Path); err != nil {
 		return Graph{}, err
 	}
 	barrel := w.barrel
-	for _, path := range append([]string{src.TestPath}, src.Project.SetUp()...) {
+	for _, path := range slices.Concat(testFiles, src.Project.SetUp()) {
 		if err := w.from(path); err != nil {
 			return Graph{}, err
 		}

@@ -28,6 +28,9 @@ var (
 	Preload = script("preload.ts")
 )
 
+// Observer stands in place of Hosted in a run of the project's own tests.
+var Observer = script("observer.ts")
+
 func script(entry string) func() (string, error) {
 	return sync.OnceValues(func() (string, error) { return compile(entry, api.FormatCommonJS) })
 }
@@ -59,19 +62,20 @@ func compile(entry string, format api.Format) (string, error) {
 
 // Config is the worker's one argument, as a file. See src/wire.ts.
 type Config struct {
-	File      string   `json:"file"`
-	Root      string   `json:"root"`
-	Workspace string   `json:"workspace"`
-	Origin    Origin   `json:"origin"`
-	Scratch   string   `json:"scratch"`
-	Host      *Hosting `json:"host"`
-	Bundle    string   `json:"bundle"`
-	Catalog   string   `json:"catalog"`
-	Lines     []int    `json:"lines"`
-	Probes    int      `json:"probes"`
-	Mutants   int      `json:"mutants"`
-	Strict    bool     `json:"strict"`
-	Hidden    []string `json:"hidden"`
+	File      string     `json:"file"`
+	Root      string     `json:"root"`
+	Workspace string     `json:"workspace"`
+	Origin    Origin     `json:"origin"`
+	Scratch   string     `json:"scratch"`
+	Host      *Hosting   `json:"host"`
+	Observing *Observing `json:"observing"`
+	Bundle    string     `json:"bundle"`
+	Catalog   string     `json:"catalog"`
+	Lines     []int      `json:"lines"`
+	Probes    int        `json:"probes"`
+	Mutants   int        `json:"mutants"`
+	Strict    bool       `json:"strict"`
+	Hidden    []string   `json:"hidden"`
 
 	Limits        limits.Values     `json:"limits"`
 	NodeEnv       string            `json:"nodeEnv"`
@@ -95,6 +99,7 @@ type Hosting struct {
 	IsWritable bool     `json:"isWritable"`
 	First      string   `json:"first"`
 	Example    string   `json:"example"`
+	Tests      []string `json:"tests"`
 	Loaders    []string `json:"loaders"`
 	Foreign    []string `json:"foreign"`
 }

@@ -10,7 +10,7 @@ export function isBeneath(path: string, folder: string): boolean {
 }
 
 /** Lists the files of the calls under way, innermost first, without the worker's own. */
-function callers(config: Config): string[] {
+export function callers(config: Config): string[] {
   const { prepareStackTrace, stackTraceLimit } = Error;
   // A runner's own formatter reads source maps, which is slow and would meet the guards.
   Error.prepareStackTrace = (_, sites) => sites.map((site) => site.getFileName() ?? "");

@@ -56,6 +56,9 @@ class Marks {
   private readonly stamps: Uint32Array;
   private stamp = 1;
 
+  /** It is told of each number as that joins the set. */
+  onAdd: ((id: number) => void) | undefined;
+
   constructor(size: number) {
     this.stamps = new Uint32Array(size + 1);
   }
@@ -68,6 +71,7 @@ class Marks {
     if (this.stamps[id] !== this.stamp) {
       this.stamps[id] = this.stamp;
       this.list.push(id);
+      this.onAdd?.(id);
     }
   }
 

@@ -89,6 +89,8 @@ export interface Config {
   scratch: string;
   /** This is null unless the project's runner hosts the worker. */
   host: Hosting | null;
+  /** This is null unless the run is one of the project's own tests. */
+  observing: { record: string; mutants: number[] } | null;
   /** The name under which the file under test lists its variables. */
   ownName: string;
   /** What NODE_ENV is in the printed tests, where no runner sets it. */
@@ -135,6 +137,8 @@ export interface Hosting {
   first: string;
   /** The text of the project's example of a .env file, or "". */
   example: string;
+  /** The test files that the runner was started on. */
+  tests: string[];
   /** Parts of the paths of the runner's code that loads modules. */
   loaders: string[];
   /** The variables that belong to this machine or to assay, and not to the project. */

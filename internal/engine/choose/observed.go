@@ -1,0 +1,62 @@
+package choose
+
+import (
+	"slices"
+
+	"assay/internal/engine/plan"
+)
+
+// Observed is what the project's own tests were seen to do for one target. The zero value knows nothing.
+type Observed struct {
+	hit, killed, survived map[int]bool
+	// calls counts the different ones that tests make to it.
+	calls int
+}
+
+// Observe takes from an observation, which may be nil, what bears on a target.
+func Observe(seen *plan.Observation, unit *plan.Unit, target *plan.Target) Observed {
+	if seen == nil {
+		return Observed{}
+	}
+	o := Observed{hit: setOf(seen.Hits), killed: setOf(seen.Killed), survived: setOf(seen.Survived)}
+	// Calls whose results nothing checks are no cases.
+	var own []int
+	for i, mutant := range unit.Mutants {
+		if mutant.Scope == target.Scope {
+			own = append(own, i+1)
+		}
+	}
+	if target.Callable != nil && (len(own) == 0 || slices.ContainsFunc(own, func(m int) bool { return o.killed[m] })) {
+		o.calls = seen.Direct[target.Callable.ID]
+	}
+	return o
+}
+
+// IsTested reports whether tests call the target, and check what it does.
+func (o Observed) IsTested() bool { return o.calls > 0 }
+
+func setOf(numbers []int) map[int]bool {
+	set := map[int]bool{}
+	for _, n := range numbers {
+		set[n] = true
+	}
+	return set
+}
+
+// left returns a case with only the goals that those tests were not seen to meet.
+func (o Observed) left(c *Case) *Case {
+	if o.hit == nil {
+		return c
+	}
+	rest := *c
+	rest.probes = slices.DeleteFunc(slices.Clone(c.probes), func(probe int) bool { return o.hit[probe] })
+	rest.mutants = slices.DeleteFunc(slices.Clone(c.mutants), func(m int) bool { return o.killed[m] })
+	// Tests that take every step of its way get to its error too.
+	rest.failure = c.failure && slices.ContainsFunc(c.Entry.Outcome.Hits, func(probe int) bool { return !o.hit[probe] })
+	return &rest
+}
+
+// killsSurvivor reports whether a case kills a mutant that those tests were seen to miss, whatever reading them suggests.
+func (o Observed) killsSurvivor(c *Case) bool {
+	return slices.ContainsFunc(c.mutants, func(m int) bool { return o.survived[m] })
+}

@@ -1,0 +1,59 @@
+package js
+
+import (
+	"context"
+	"path/filepath"
+
+	"assay/internal/engine/js/rewrite"
+	"assay/internal/engine/js/types/source"
+	"assay/internal/engine/js/worker/host"
+	"assay/internal/engine/js/worker/runtime"
+	"assay/internal/engine/lang"
+	"assay/internal/engine/plan"
+	"assay/internal/engine/tested"
+)
+
+// Observe is that of a lang.Observer.
+func (m *module) Observe(ctx context.Context, run lang.Observing) (*plan.Observation, error) {
+	table := rewrite.Table{IsReal: m.Table.IsReal, ShowsCalls: true}
+	texts := map[string]string{m.src.Path: table.Own(m.File)}
+	for _, path := range run.Files {
+		text, err := m.src.Read(path)
+		if err != nil {
+			return nil, err
+		}
+		if path == m.src.Path {
+			continue // The tests inside the source are run, and not repeated.
+		}
+		file, err := source.Parse(ctx, path, string(text))
+		if err != nil {
+			return nil, err
+		}
+		var lines []int
+		for _, test := range tested.Read(ctx, lang.TestFile{Path: path, Text: file.Text}) {
+			lines = append(lines, test.Line)
+		}
+		texts[path] = rewrite.Tests(file, lines)
+	}
+	src := m.src
+	src.Stage, src.Scratch = run.Stage, run.Scratch
+	graph, err := host.Imports(src, run.Files...)
+	if err != nil {
+		return nil, err
+	}
+	config := m.config()
+	config.Scratch, config.Probes = run.Scratch, len(table.Probes)
+	config.Observing = &runtime.Observing{Record: filepath.Join(run.Scratch, "record"), Mutants: append([]int{}, run.Mutants...)}
+	if err := config.AddFiles(src); err != nil {
+		return nil, err
+	}
+	spec, err := host.PrepareTests(host.Request{Source: src, Hosting: m.adapter.Hosting(), Config: config, Texts: texts, Graph: graph}, run.Files)
+	if err != nil {
+		return nil, err
+	}
+	// Tests that fail have still run.
+	if _, err := run.Run(ctx, spec); err != nil {
+		return nil, err
+	}
+	return config.Observing.Read(len(table.Probes), m.ByEntry())
+}

@@ -1,0 +1,165 @@
+// Runs a test of the project's again, with its file's hooks, once for each mutant that could change it. The runner
+// resets nothing meanwhile, so a failure is a kill only if the test passes again without the mutant.
+import { bridge, original, realProcess } from "./bridge.ts";
+import type { Probes } from "./probes.ts";
+import { type AnyFunction, isThenable } from "./wire.ts";
+
+/** Bounds on the repeats of one test file: their number, and their processor time in microseconds. */
+const mostRepeats = 5000;
+const mostTime = 5_000_000;
+/** A repeat that takes this many times the steps of the first run, and some, is taken for endless. */
+const stepsFactor = 50;
+const spareSteps = 200_000;
+/** How long a repeat may wait, in milliseconds. One that waits longer decides nothing. */
+const longestWait = 1000;
+
+const realGlobal = (bridge?.global ?? globalThis) as typeof globalThis;
+const [realTimeout, realClear] = [original(realGlobal, "setTimeout"), original(realGlobal, "clearTimeout")];
+
+/** A hook, with the part of the file whose tests it serves. */
+export interface Hook {
+  isBefore: boolean;
+  start: number;
+  end: number;
+  body: AnyFunction;
+}
+
+type Run = (self: unknown, args: unknown[]) => unknown;
+type Step = () => unknown;
+type Verdict = "passed" | "failed" | "stalled";
+
+/** The runner takes a callback's call for the end of the test, so such a body cannot be run twice. */
+function takesCallback(body: AnyFunction, args: unknown[]): boolean {
+  const last = args[body.length - 1];
+  return typeof last === "function" && !("expect" in last);
+}
+
+function processorTime(): number {
+  const { user, system } = realProcess.cpuUsage();
+  return user + system;
+}
+
+export class Trials {
+  isRepeating = false;
+  private readonly afterHooks: Hook[] = [];
+  /** The hooks that have run for the coming test. It is undefined if one of them cannot run again. */
+  private setUp: Step[] | undefined = [];
+  /** Grows as each test begins. A runner goes on to the next when one is late, or leaves an error unhandled. */
+  private turn = 0;
+  private repeats = 0;
+  private time = 0;
+
+  constructor(
+    private readonly probes: Probes,
+    private readonly alive: Set<number>,
+    private readonly write: (line: object) => void,
+  ) {}
+
+  private takeOver(): number {
+    this.isRepeating = false;
+    this.probes.mutant = -1;
+    this.probes.steps = Number.MAX_SAFE_INTEGER;
+    // What only a repeat has fired must be news to the next test.
+    this.probes.hits.take();
+    return ++this.turn;
+  }
+
+  hook(hook: Hook): Run {
+    if (!hook.isBefore) this.afterHooks.push(hook);
+    return (self, args) => {
+      this.takeOver();
+      if (hook.isBefore && takesCallback(hook.body, args)) this.setUp = undefined;
+      if (hook.isBefore) this.setUp?.push(() => hook.body.apply(self, args));
+      return hook.body.apply(self, args);
+    };
+  }
+
+  test(position: number, body: AnyFunction): Run {
+    const declared = this.afterHooks.length;
+    return (self, args) => {
+      const turn = this.takeOver();
+      const { setUp } = this;
+      this.setUp = [];
+      const run = () => body.apply(self, args);
+      if (setUp === undefined || takesCallback(body, args)) return run();
+      const tearDown = this.hooksAfter(position, declared).map((hook) => () => hook.body.call(self));
+      return this.runAndRepeat(run, [...tearDown, ...setUp, run], turn);
+    };
+  }
+
+  /** Lists those of a test, innermost first. A block that is repeated declares its hooks each time. */
+  private hooksAfter(position: number, declared: number): Hook[] {
+    const nearestFirst = [...this.afterHooks.slice(0, declared).reverse(), ...this.afterHooks.slice(declared)];
+    const own = nearestFirst.filter(({ start, end }) => start <= position && position < end);
+    const text = (hook: Hook) => `${hook.start} ${hook.body}`;
+    return own
+      .filter((hook, i) => own.findIndex((other) => text(other) === text(hook)) === i)
+      .sort((a, b) => b.start - a.start);
+  }
+
+  private async runAndRepeat(first: Step, again: Step[], turn: number): Promise<void> {
+    const { probes } = this;
+    const infected = () => probes.infected.take().filter((mutant) => this.alive.has(mutant));
+    try {
+      await first();
+    } catch (error) {
+      // It may fail only here, where it has no network.
+      this.write({ undecided: infected() });
+      throw error;
+    }
+    const open = infected();
+    if (open.length === 0) return;
+    this.write({ trials: 1 });
+    const steps = (Number.MAX_SAFE_INTEGER - probes.steps) * stepsFactor + spareSteps;
+    const survived = await this.tryMutants((mutant) => this.repeat(again, mutant, steps, turn));
+    const undecided = open.filter((mutant) => this.alive.has(mutant) && !survived.includes(mutant));
+    this.write({ survived, undecided, trials: -1 });
+    if (turn !== this.turn) return;
+    probes.infected.take();
+    this.takeOver();
+  }
+
+  /** Returns the mutants that survive. */
+  private async tryMutants(repeat: (mutant: number) => Promise<Verdict>): Promise<number[]> {
+    const survived: number[] = [];
+    if ((await repeat(-1)) !== "passed") return survived;
+    for (const mutant of this.probes.infected.take().filter((mutant) => this.alive.has(mutant))) {
+      const verdict = await repeat(mutant);
+      if (verdict === "passed") {
+        survived.push(mutant);
+        continue;
+      }
+      if (verdict === "stalled" || (await repeat(-1)) !== "passed") break;
+      this.alive.delete(mutant);
+      this.write({ killed: [mutant] });
+    }
+    return survived;
+  }
+
+  private async repeat(steps: Step[], mutant: number, limit: number, turn: number): Promise<Verdict> {
+    if (turn !== this.turn || ++this.repeats > mostRepeats || this.time > mostTime) return "stalled";
+    const started = processorTime();
+    this.isRepeating = true;
+    Object.assign(this.probes, { mutant, steps: limit });
+    let timer: NodeJS.Timeout | undefined;
+    const late = new Promise<Verdict>((resolve) => {
+      timer = realTimeout(resolve, longestWait, "stalled");
+    });
+    const verdict = await Promise.race([inOrder(steps), late]);
+    realClear(timer);
+    this.time += processorTime() - started;
+    return turn === this.turn ? verdict : "stalled";
+  }
+}
+
+async function inOrder(steps: Step[]): Promise<Verdict> {
+  try {
+    for (const step of steps) {
+      const result = step();
+      if (isThenable(result)) await result;
+    }
+    return "passed";
+  } catch {
+    return "failed";
+  }
+}

@@ -1,0 +1,28 @@
+package lang
+
+import (
+	"context"
+
+	"assay/internal/engine/plan"
+	"assay/internal/engine/worker"
+)
+
+// Observer is a Module that can run the project's own tests on its rewritten source.
+type Observer interface {
+	// Observe returns nil if no test got to the source. It is called after Describe.
+	Observe(ctx context.Context, run Observing) (*plan.Observation, error)
+}
+
+// Observing is one run of the project's tests, and the means for it.
+type Observing struct {
+	// Files are the test files. One call of the runner takes them all.
+	Files []string
+	// Mutants are those to try, each on the tests that it could change, as far as a bound on the work allows.
+	Mutants []int
+	// Stage is a copy of the project for this run alone, and Scratch an empty folder. The run may change both.
+	Stage   Stage
+	Scratch string
+	// Run runs a program to its end, confined, with a private network where the machine can
+	// give one. The programs of one Observing share a limit, past which it returns proc.ErrTime.
+	Run func(ctx context.Context, spec worker.Spec) (exitCode int, err error)
+}

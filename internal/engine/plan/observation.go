@@ -1,0 +1,17 @@
+//go:build go1.23
+
+package plan
+
+// Observation is what a run of the project's own tests showed of a unit.
+type Observation struct {
+	// Hits are the probes that fired.
+	Hits []int `json:"hits"`
+	// Killed are the mutants on which a test failed that passes without them, and Survived those
+	// that passed every test which they could change. Of any other, nothing is known.
+	Killed   []int `json:"killed"`
+	Survived []int `json:"survived"`
+	// Calls are some of those that arrived at the unit's callables, where a plan can repeat them.
+	Calls []Plan `json:"calls"`
+	// Direct counts, by a callable's ID, the different calls that test code itself made to it.
+	Direct map[string]int `json:"direct"`
+}

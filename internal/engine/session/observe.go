@@ -1,0 +1,111 @@
+package session
+
+import (
+	"context"
+	"encoding/json"
+	"fmt"
+	"os"
+	"path/filepath"
+	"slices"
+	"strconv"
+	"time"
+
+	"assay/internal/cachedir"
+	"assay/internal/confine"
+	"assay/internal/engine/lang"
+	"assay/internal/engine/plan"
+	"assay/internal/engine/trace"
+	"assay/internal/engine/worker"
+	"assay/internal/fault"
+	"assay/internal/mirror"
+	"assay/internal/proc"
+)
+
+// observeLimit bounds a run of the project's own tests, with a runner's start and the trials of mutants.
+const observeLimit = 40 * time.Second
+
+// CanObserve reports whether the language can run the project's tests on its rewritten source.
+func (s *Session) CanObserve() bool {
+	_, can := s.Module.(lang.Observer)
+	return can
+}
+
+// Observe runs some test files with decoys, and tries some mutants on them. It returns
+// nil if no test got to the source. The answer is remembered while the project stays as it is.
+func (s *Session) Observe(ctx context.Context, files []string, mutants []int) (*plan.Observation, error) {
+	entry := s.cacheEntry(ctx, files, mutants)
+	var seen *plan.Observation
+	if text, err := os.ReadFile(entry); err == nil && json.Unmarshal(text, &seen) == nil {
+		trace.Printf("remembered a run of %d test files", len(files))
+		return seen, nil
+	}
+	seen, err := s.observe(ctx, files, mutants)
+	if err != nil || seen == nil {
+		return nil, err
+	}
+	seen.Calls = slices.DeleteFunc(seen.Calls, func(p plan.Plan) bool {
+		return p.Any(func(v plan.Value) bool { return s.secrets != nil && s.secrets.HasDecoy(v.Text) })
+	})
+	if text, err := json.Marshal(seen); err == nil && entry != "" {
+		_ = os.WriteFile(entry, text, 0o600) // A cache only saves time, and a part of one is not read.
+	}
+	return seen, nil
+}
+
+func (s *Session) observe(ctx context.Context, files []string, mutants []int) (_ *plan.Observation, err error) {
+	defer fault.Catch(&err)
+	s.started++
+	name := "o" + strconv.Itoa(s.started)
+	src := s.Source
+	src.Overlay = s.withDecoys(src.Overlay, s.secrets.Decoys())
+	staged, err := s.newStage(src, name)
+	if err != nil {
+		return nil, err
+	}
+	defer func() { _ = os.RemoveAll(staged.folder) }() // Close removes what this cannot.
+	scratch, err := s.folder(filepath.Join(stagesFolder, name, "own"))
+	if err != nil {
+		return nil, err
+	}
+	policy := confine.Policy{
+		Home: filepath.Join(staged.folder, "home"), Writable: []string{staged.folder},
+		Loopback: !s.unconfined && confine.Probe().Loopback, Unconfined: s.unconfined,
+	}
+	left := observeLimit
+	run := func(ctx context.Context, spec worker.Spec) (int, error) {
+		if left <= 0 {
+			return 0, proc.ErrTime
+		}
+		output, started := proc.NewTail(2000), time.Now()
+		code, err := proc.Starter(policy.Start).Within(left).Run(ctx, proc.Cmd{
+			Argv: spec.Argv, Dir: spec.Dir, Env: slices.Concat(s.Source.Project.Env(), spec.Env, searchWorld.variables()), Stdout: output, Stderr: output,
+		})
+		left -= min(time.Since(started), left)
+		if code != 0 {
+			trace.Printf("the project's tests ended with %d: %s", code, s.secrets.Mask(output.String()))
+		}
+		return code, err
+	}
+	return s.Module.(lang.Observer).Observe(ctx, lang.Observing{Files: files, Mutants: mutants, Stage: staged, Scratch: scratch, Run: run})
+}
+
+// cacheEntry returns the file that holds an observation, or "" if there can be none.
+func (s *Session) cacheEntry(ctx context.Context, files []string, mutants []int) string {
+	folder, err := cachedir.Folder("observations")
+	if err != nil {
+		return ""
+	}
+	// Another build may number its probes in another way.
+	program, _ := os.Executable()
+	build, err := os.Stat(program)
+	if err != nil {
+		return ""
+	}
+	p := s.Source.Project
+	question := fmt.Sprintf("%d %d %q %q %q %t %q %v", build.Size(), build.ModTime().UnixNano(), p.Runtime, p.Framework, s.Source.Path, s.Source.Integration, files, mutants)
+	digest, err := mirror.Digest(ctx, p.Workspace, s.Source.Overlay, question)
+	if err != nil {
+		return ""
+	}
+	return filepath.Join(folder, digest)
+}
