@@ -9,7 +9,7 @@ import (
 // Observed is what the project's own tests were seen to do for one target. The zero value knows nothing.
 type Observed struct {
 	hit, killed, survived map[int]bool
-	// calls counts the different ones that tests make to it.
+	// calls counts the different ones that arrive at it.
 	calls int
 }
 
@@ -27,12 +27,12 @@ func Observe(seen *plan.Observation, unit *plan.Unit, target *plan.Target) Obser
 		}
 	}
 	if target.Callable != nil && (len(own) == 0 || slices.ContainsFunc(own, func(m int) bool { return o.killed[m] })) {
-		o.calls = seen.Direct[target.Callable.ID]
+		o.calls = seen.Distinct[target.Callable.ID]
 	}
 	return o
 }
 
-// IsTested reports whether tests call the target, and check what it does.
+// IsTested reports whether tests reach the target, and check what it does.
 func (o Observed) IsTested() bool { return o.calls > 0 }
 
 func setOf(numbers []int) map[int]bool {

@@ -13,7 +13,7 @@ import (
 )
 
 // mostObserved keeps a run of the tests that reach a file from becoming the whole suite.
-const mostObserved = 8
+const mostObserved = 4
 
 // observe runs the project's tests that reach the targets. It returns nil if there are none,
 // or if reading has told all: read names, by file, the tests whose calls were read whole.

@@ -12,6 +12,6 @@ type Observation struct {
 	Survived []int `json:"survived"`
 	// Calls are some of those that arrived at the unit's callables, where a plan can repeat them.
 	Calls []Plan `json:"calls"`
-	// Direct counts, by a callable's ID, the different calls that test code itself made to it.
-	Direct map[string]int `json:"direct"`
+	// Distinct counts, by a callable's ID, the calls to it that differed in their arguments or their object's history.
+	Distinct map[string]int `json:"distinct"`
 }

@@ -91,7 +91,7 @@ func (s *Search) Needed(r *Report, have []*choose.Case) []*choose.Case {
 	return s.ledger.Needed(r.Cases, have, choose.Observe(s.Observed, s.unit, r.Target))
 }
 
-// IsTested reports whether the project's tests were seen to call a target, and to check what it does.
+// IsTested reports whether the project's tests were seen to reach a target, and to check what it does.
 func (s *Search) IsTested(r *Report) bool {
 	return choose.Observe(s.Observed, s.unit, r.Target).IsTested()
 }

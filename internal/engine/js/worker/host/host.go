@@ -93,9 +93,6 @@ func (r Request) prepare(files []string, script func() (string, error)) (worker.
 		Repository: cmp.Or(src.Repository.Root, src.Project.Workspace), IsWritable: r.Writable,
 		First: r.First, Example: example(src), Loaders: append([]string{}, r.Hosting.Loaders...), Foreign: slices.Concat(confine.Variables(), foreign),
 	}
-	for _, file := range files {
-		config.Host.Tests = append(config.Host.Tests, copied.Path(file))
-	}
 	return spec, config.Write(map[string]func() (string, error){"worker.cjs": script, "preload.cjs": runtime.Preload})
 }
 

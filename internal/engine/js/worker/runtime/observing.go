@@ -27,8 +27,8 @@ type line struct {
 	// Trials is 1 as a test's trials begin, and -1 as they end.
 	Trials int
 	Calls  []call
-	// Direct stands for the arguments of a call that a test file made to the function of the probe Entry.
-	Direct string
+	// Digest stands for a call to the function of the probe Entry, whether or not a plan can repeat it.
+	Digest string
 	Entry  int
 }
 
@@ -44,9 +44,9 @@ func (o *Observing) Read(probes int, callables map[int]*plan.Callable) (*plan.Ob
 	if err != nil && !errors.Is(err, fs.ErrNotExist) {
 		return nil, err
 	}
-	seen := &plan.Observation{Direct: map[string]int{}}
+	seen := &plan.Observation{Distinct: map[string]int{}}
 	var all line
-	hits, direct := map[int]bool{}, map[string]bool{}
+	hits, digests := map[int]bool{}, map[string]bool{}
 	for data := range bytes.Lines(text) {
 		var l line
 		if json.Unmarshal(data, &l) != nil {
@@ -58,9 +58,9 @@ func (o *Observing) Read(probes int, callables map[int]*plan.Callable) (*plan.Ob
 		all.Infected, all.Killed = append(all.Infected, l.Infected...), append(all.Killed, l.Killed...)
 		all.Survived, all.Undecided = append(all.Survived, l.Survived...), append(all.Undecided, l.Undecided...)
 		all.Trials += l.Trials
-		if c := callables[l.Entry]; l.Direct != "" && c != nil && !direct[c.ID+l.Direct] {
-			direct[c.ID+l.Direct] = true
-			seen.Direct[c.ID]++
+		if c := callables[l.Entry]; l.Digest != "" && c != nil && !digests[c.ID+l.Digest] {
+			digests[c.ID+l.Digest] = true
+			seen.Distinct[c.ID]++
 		}
 		if p, ok := planOf(l.Calls, callables); ok {
 			seen.Calls = append(seen.Calls, p)

@@ -99,7 +99,6 @@ type Hosting struct {
 	IsWritable bool     `json:"isWritable"`
 	First      string   `json:"first"`
 	Example    string   `json:"example"`
-	Tests      []string `json:"tests"`
 	Loaders    []string `json:"loaders"`
 	Foreign    []string `json:"foreign"`
 }

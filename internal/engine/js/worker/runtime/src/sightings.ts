@@ -47,12 +47,12 @@ export class Sightings {
     if (history === undefined) this.unborn.push([self, call]);
     const calls = history?.at(-1) === call ? history : [call];
     const text = JSON.stringify(calls);
-    if (this.config.host?.tests.includes(caller)) this.write({ entry, direct: text });
     const recorded = this.recorded.get(entry) ?? new Set();
     this.recorded.set(entry, recorded);
-    if (recorded.size >= mostRecorded || recorded.has(text) || calls.length > mostSteps) return;
+    if (recorded.size >= mostRecorded || recorded.has(text)) return;
     recorded.add(text);
-    if (calls.every(({ args }) => args.every(isWhole))) this.write({ calls });
+    const isRepeatable = calls.length <= mostSteps && calls.every(({ args }) => args.every(isWhole));
+    this.write({ entry, digest: text, calls: isRepeatable ? calls : [] });
   }
 
   /** Adds a call to its object's history, and returns that. It returns undefined if the object is not made yet. */

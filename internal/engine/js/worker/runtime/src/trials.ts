@@ -129,6 +129,11 @@ export class Trials {
         survived.push(mutant);
         continue;
       }
+      if (verdict === "stalled") {
+        // It would keep each other test waiting too.
+        this.alive.delete(mutant);
+        this.write({ undecided: [mutant] });
+      }
       if (verdict === "stalled" || (await repeat(-1)) !== "passed") break;
       this.alive.delete(mutant);
       this.write({ killed: [mutant] });

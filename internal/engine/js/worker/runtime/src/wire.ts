@@ -137,8 +137,6 @@ export interface Hosting {
   first: string;
   /** The text of the project's example of a .env file, or "". */
   example: string;
-  /** The test files that the runner was started on. */
-  tests: string[];
   /** Parts of the paths of the runner's code that loads modules. */
   loaders: string[];
   /** The variables that belong to this machine or to assay, and not to the project. */
