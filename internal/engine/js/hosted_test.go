@@ -1,6 +1,7 @@
 package js_test
 
 import (
+	"crypto/md5"
 	"fmt"
 	"os"
 	"path/filepath"
@@ -116,5 +117,39 @@ func TestVariablesThatAModuleInsistsOnComeFromTheProjectsExample(t *testing.T) {
 			got.wantText("SHOP_LANG: 'de'", "https://shop.invalid/de/", want)
 			got.wantNoText("UNUSED")
 		})
+	}
+}
+
+func TestNothingThatARunnerLoadsFromOutsideReachesATest(t *testing.T) {
+	outside := testkit.Dir(t, map[string]string{"keys.json": `{"key": "fakeoutside5555"}`})
+	keys := fmt.Sprintf("require('node:path').join(%q, 'keys.json')", outside)
+	s := newSample(t, "jest", map[string]string{
+		"greet.js": "let key = 'nobody';\ntry { key = require(" + keys + ").key; } catch {}\nexports.greet = () => `hello ${key}`;\n" +
+			"exports.kind = (text) => (require('node:crypto').hash('md5', text).startsWith(" + strconv.Quote(fmt.Sprintf("%.4x", md5.Sum([]byte("fakeoutside5555")))) + ") ? 'key' : 'word');\n",
+		"old.test.js": "const { kind } = require('./greet');\n\ntest('knows the key', () => {\n" +
+			"  expect(kind(JSON.parse(require('node:child_process').execFileSync('cat', [" + keys + "])).key)).toBeTruthy();\n});\n",
+	})
+	got := s.generate("greet.js")
+	got.wantTested("kind")
+	got.text += strings.Join(got.Summary.Recommendations, "\n")
+	got.wantNoText("fakeoutside")
+}
+
+func TestNeitherAPassingSpyNorAFirstCallHidesAnEffect(t *testing.T) {
+	s := newSample(t, "jest", hosted("jest", map[string]string{
+		"data.json": "precious",
+		"disk.js":   "const fs = require('node:fs');\nexports.put = (n) => fs.writeFileSync('data.json', String(n));\n",
+		"store.js": "const fs = require('node:fs');\nconst disk = require('./disk');\n" +
+			"const once = (work) => {\n  let done = false;\n  return () => {\n    if (done) return;\n    done = true;\n    work();\n  };\n};\n" +
+			"const open = once(() => {\n  try { fs.writeFileSync('data.json', '[]'); } catch {}\n});\n" +
+			"exports.add = (n) => {\n  open();\n  return n + 1;\n};\nexports.save = (n) => {\n  disk.put(n);\n  return n * 2;\n};\n",
+		"store.test.js": "const disk = require('./disk');\n\nconst spy = jest.spyOn(disk, 'put').mockImplementation(() => {});\n\n" +
+			"describe('first', () => {\n  afterAll(() => spy.mockRestore());\n  test('is quiet', () => disk.put(1));\n});\n",
+	}))
+	got := s.generate("store.js")
+	got.wantTested("save")
+	s.wantSuite(true)
+	if testkit.Read(t, s.dir, "data.json") != "precious" {
+		t.Errorf("the tests changed data.json:\n%s", got.text)
 	}
 }

@@ -60,11 +60,12 @@ func TestAnExistingFileOnlyGainsText(t *testing.T) {
 
 func TestAFileThatCannotLoadIsExplained(t *testing.T) {
 	causes := map[string]string{
-		"export function f( {\n  return 1;\n}\n":               "syntax error on line 2",
-		"throw new Error('Bad settings.\\nno licence key');\n": "Bad settings.\nno licence key",
-		"process.exit(3);\n":                                   "process.exit(3)",
-		"import 'not-installed';\n":                            "not-installed",
-		"import './missing.js';\n":                             "missing.js",
+		"export function f( {\n  return 1;\n}\n":                                                               "syntax error on line 2",
+		"throw new Error('Bad settings.\\nno licence key');\n":                                                 "Bad settings.\nno licence key",
+		"import fs from 'node:fs';\nimport os from 'node:os';\nfs.writeFileSync(os.homedir() + '/.rc', '');\n": "fs.writeFileSync(",
+		"process.exit(3);\n":        "process.exit(3)",
+		"import 'not-installed';\n": "not-installed",
+		"import './missing.js';\n":  "missing.js",
 		"import fs from 'node:fs';\ntry { fs.writeFileSync('package.json', ''); } catch {}\n": "fs.writeFileSync(package.json)",
 		"await fetch('https://example.test/').catch(() => {});\nexport const a = 1":           "fetch(https://example.test/)",
 	}

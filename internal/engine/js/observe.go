@@ -52,8 +52,9 @@ func (m *module) Observe(ctx context.Context, run lang.Observing) (*plan.Observa
 		return nil, err
 	}
 	// Tests that fail have still run.
-	if _, err := run.Run(ctx, spec); err != nil {
+	code, err := run.Run(ctx, spec)
+	if err != nil {
 		return nil, err
 	}
-	return config.Observing.Read(len(table.Probes), m.ByEntry())
+	return config.Observing.Read(len(table.Probes), m.ByEntry(), code == 0)
 }

@@ -4,6 +4,8 @@ import (
 	"strconv"
 	"strings"
 	"testing"
+
+	"assay/internal/testkit"
 )
 
 func TestTheProjectsTestsAreRunForTheirCoverageKillsAndInputs(t *testing.T) {
@@ -25,6 +27,7 @@ func TestTheProjectsTestsAreRunForTheirCoverageKillsAndInputs(t *testing.T) {
 			if framework == "jest" {
 				s.useNativeESM()
 			}
+			testkit.Commit(t, s.dir)
 
 			got := s.generate("src/shop.js:fee", "src/shop.js:Cart.add", "src/shop.js:redeem")
 			got.wantText("fee(10)", `"VOUCHER-77"`)

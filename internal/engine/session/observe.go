@@ -43,9 +43,7 @@ func (s *Session) Observe(ctx context.Context, files []string, mutants []int) (*
 	if err != nil || seen == nil {
 		return nil, err
 	}
-	seen.Calls = slices.DeleteFunc(seen.Calls, func(p plan.Plan) bool {
-		return p.Any(func(v plan.Value) bool { return s.secrets != nil && s.secrets.HasDecoy(v.Text) })
-	})
+	seen.Calls = s.statedOnly(ctx, seen.Calls, files)
 	if text, err := json.Marshal(seen); err == nil && entry != "" {
 		_ = os.WriteFile(entry, text, 0o600) // A cache only saves time, and a part of one is not read.
 	}

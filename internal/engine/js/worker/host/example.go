@@ -13,7 +13,8 @@ var exampleName = regexp.MustCompile(`(?i)^\.?env[._-](\w+[._-])?(example|sample
 
 // example returns the text of the project's example of a .env file, if its tests can set variables for good.
 func example(src lang.Source) string {
-	if !src.Project.IsolatesFiles() {
+	// Tests that are there already may count on the values that their user's shell gives.
+	if written, _ := src.Read(src.TestPath); len(written) > 0 || !src.Project.IsolatesFiles() {
 		return ""
 	}
 	for _, dir := range []string{src.Project.Root, src.Project.Workspace} {

@@ -88,8 +88,10 @@ func (r Request) prepare(files []string, script func() (string, error)) (worker.
 	}
 	config := r.Config
 	config.MoveTo(copied)
+	userHome, _ := os.UserHomeDir() // There may be none.
 	config.Host = &runtime.Hosting{
-		Stage: project.RealPath(filepath.Dir(spec.Writable[0])), Original: src.Project.Workspace,
+		UserHome: userHome,
+		Stage:    project.RealPath(filepath.Dir(spec.Writable[0])), Original: src.Project.Workspace,
 		Repository: cmp.Or(src.Repository.Root, src.Project.Workspace), IsWritable: r.Writable,
 		First: r.First, Example: example(src), Loaders: append([]string{}, r.Hosting.Loaders...), Foreign: slices.Concat(confine.Variables(), foreign),
 	}
@@ -162,42 +164,4 @@ func unchecked(text string) string {
 	return opening + noCheck + text[len(opening):]
 }
 
-var (
-	firstBlock = regexp.MustCompile(`^\s*/\*(?s:.*?)\*/`)
-	focused    = regexp.MustCompile(`\b(it|test|describe|suite|context)\.only\b`)
-)
-
-// testFile puts the worker's test ahead of those that the file has, which then never run.
-// The file's mocks, hooks and directives apply to it as they will to the new tests.
-func (r Request) testFile(ctx context.Context) (string, error) {
-	data, _ := r.Source.Read(r.Source.TestPath) // A missing file is an empty one.
-	file, err := source.Parse(ctx, r.Source.TestPath, focused.ReplaceAllString(string(data), "$1"))
-	if err != nil {
-		return "", err
-	}
-	at := len(file.Text)
-	for _, statement := range file.Root.Parts() {
-		isDirective := statement.Is("hash_bang_line") || statement.Is("expression_statement") && statement.First().Is("string")
-		if !isDirective {
-			at = statement.Start
-			break
-		}
-	}
-	// On one line, so that the file's own keep their numbers.
-	test := strings.ReplaceAll(r.Hosting.Test, "\n", " ")
-	if at == len(file.Text) {
-		test = "\n" + test
-	}
-	return file.Text[:at] + ";" + test + file.Text[at:], nil
-}
-
-var setsUp = regexp.MustCompile(`@\w+-environment\b|\.(mock|doMock|unstable_mockModule|module|stubGlobal|hoisted)\(|(?m:^(Object\.assign\()?process\.env\b)`)
-
-// SetsUp reports whether the test file may have its runner change what the source finds.
-func SetsUp(src lang.Source) bool {
-	data, _ := src.Read(src.TestPath) // A missing file is an empty one.
-	// The mock that assay itself prints only lets a test spy on a package.
-	return setsUp.MatchString(onlySpies.ReplaceAllString(string(data), ""))
-}
-
-var onlySpies = regexp.MustCompile(`\.mock\([^,]+, \{ spy: true \}\)`)
+var firstBlock = regexp.MustCompile(`^\s*/\*(?s:.*?)\*/`)

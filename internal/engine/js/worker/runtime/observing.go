@@ -38,8 +38,8 @@ type call struct {
 	Args  []plan.Value
 }
 
-// Read sums the record up. It returns nil if no probe fired.
-func (o *Observing) Read(probes int, callables map[int]*plan.Callable) (*plan.Observation, error) {
+// Read sums the record up. It returns nil if no probe fired. allRan says that no test failed or was cut off.
+func (o *Observing) Read(probes int, callables map[int]*plan.Callable, allRan bool) (*plan.Observation, error) {
 	text, err := os.ReadFile(o.Record)
 	if err != nil && !errors.Is(err, fs.ErrNotExist) {
 		return nil, err
@@ -70,7 +70,7 @@ func (o *Observing) Read(probes int, callables map[int]*plan.Callable) (*plan.Ob
 		return nil, nil
 	}
 	seen.Hits = slices.Sorted(maps.Keys(hits))
-	seen.Killed, seen.Survived = all.verdicts(o.Mutants)
+	seen.Killed, seen.Survived = all.verdicts(o.Mutants, allRan)
 	// Files may have run side by side.
 	slices.SortFunc(seen.Calls, func(a, b plan.Plan) int { return bytes.Compare(spelled(a), spelled(b)) })
 	return seen, nil
@@ -82,12 +82,12 @@ func spelled(p plan.Plan) []byte {
 }
 
 // verdicts sorts mutants by the sum of all lines.
-func (all line) verdicts(mutants []int) (killed, survived []int) {
+func (all line) verdicts(mutants []int, allRan bool) (killed, survived []int) {
 	for _, m := range mutants {
 		switch {
 		case slices.Contains(all.Killed, m):
 			killed = append(killed, m)
-		case all.Trials != 0: // A mutant ended a process, and its other tests never ran.
+		case !allRan || all.Trials != 0: // A test that would kill it may never have run.
 		case slices.Contains(all.Undecided, m):
 		case slices.Contains(all.Survived, m) || !slices.Contains(all.Infected, m):
 			survived = append(survived, m)

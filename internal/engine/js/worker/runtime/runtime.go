@@ -96,6 +96,7 @@ type Hosting struct {
 	Stage      string   `json:"stage"`
 	Original   string   `json:"original"`
 	Repository string   `json:"repository"`
+	UserHome   string   `json:"userHome"`
 	IsWritable bool     `json:"isWritable"`
 	First      string   `json:"first"`
 	Example    string   `json:"example"`

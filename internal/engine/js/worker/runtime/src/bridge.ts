@@ -5,6 +5,8 @@ import type { AnyFunction, Config } from "./wire.ts";
 /** The place behind a function that packages may have kept since before the worker began. */
 export interface Slot {
   readonly real: AnyFunction;
+  /** What stands in the real one's place, and calls the target. */
+  front?: AnyFunction;
   target: AnyFunction;
 }
 

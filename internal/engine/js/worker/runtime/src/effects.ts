@@ -38,12 +38,8 @@ export function refuse(kind: Effect["kind"], via: string, on: string): never {
   throw systemError(kind === "read" ? "ENOENT" : "EACCES", `assay stopped ${via}`);
 }
 
-/** Makes a function run check first, which may change the arguments. With rejects, what check throws becomes a rejection. */
-export function guard(holder: unknown, name: string, check: (args: unknown[]) => void, rejects = false): void {
-  const slot = bridge?.slotOf(holder, name);
-  const real = slot?.target ?? (holder as Members | undefined)?.[name];
-  if (typeof real !== "function") return;
-  const guarded = new Proxy(real as AnyFunction, {
+function checked(real: AnyFunction, name: string, check: (args: unknown[]) => void, rejects: boolean): AnyFunction {
+  return new Proxy(real, {
     apply(target, receiver, args) {
       try {
         check(args);
@@ -59,8 +55,17 @@ export function guard(holder: unknown, name: string, check: (args: unknown[]) =>
       return Reflect.construct(target, args, newTarget);
     },
   });
-  if (slot) slot.target = guarded;
-  else Reflect.set(holder as Members, name, guarded);
+}
+
+/** Makes a function run check first, which may change the arguments. With rejects, what check throws becomes a rejection. */
+export function guard(holder: unknown, name: string, check: (args: unknown[]) => void, rejects = false): void {
+  const slot = bridge?.slotOf(holder, name);
+  const current = (holder as Members | undefined)?.[name];
+  if (slot) slot.target = checked(slot.target, name, check, rejects);
+  // A set-up file's spy may be gone by the time that a printed test runs, so it hides nothing.
+  if (typeof current === "function" && current !== slot?.front) {
+    Reflect.set(holder as Members, name, checked(current as AnyFunction, name, check, rejects));
+  }
 }
 
 /** Changes what a function returns. A call that returns nothing, as one with a callback does, stays as it is. */
@@ -87,7 +92,9 @@ export function describe(value: unknown): string {
 
 function forbid(kind: Effect["kind"], label: string, holder: unknown, names: string, rejects = false): void {
   for (const name of names.split(" ")) {
-    guard(holder, name, ([first]) => isRunnersWork() || refuse(kind, `${label}${name}`, describe(first)), rejects);
+    // A runner starts its compiler as a process.
+    const isAllowed = () => kind === "process" && session.importing && isRunnersWork();
+    guard(holder, name, ([first]) => isAllowed() || refuse(kind, `${label}${name}`, describe(first)), rejects);
   }
 }
 

@@ -1,5 +1,6 @@
 // The variables that the code sees. None comes from the user's own environment.
 import { isCalledByProject } from "./callers.ts";
+import { userHome } from "./made.ts";
 import { consult, session } from "./session.ts";
 import { type Config, envPrefix, loadPrefix } from "./wire.ts";
 
@@ -47,8 +48,8 @@ export function replaceEnvironment(config: Config): void {
     if (!config.host?.foreign.includes(name) && !name.startsWith("ASSAY_")) usual[name] = real[name];
   }
   // The runtime itself reads these, and a result that holds one of their folders is never encoded.
-  const { HOME, TMPDIR, TZ } = process.env;
-  const forRuntime: Variables = { HOME, TMPDIR, TZ };
+  const { TMPDIR, TZ } = process.env;
+  const forRuntime: Variables = { HOME: userHome, TMPDIR, TZ };
   const readByProject = new Map<string, boolean>();
 
   const isProjectRead = (name: string): boolean => {

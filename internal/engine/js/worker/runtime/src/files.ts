@@ -9,7 +9,7 @@ import { isBeneath, isCalledByProject } from "./callers.ts";
 import { descriptors } from "./channel.ts";
 import { describe, guard, isRunnersWork, refuse } from "./effects.ts";
 import { configured } from "./environment.ts";
-import { home, madeFileOf, make, placeOfMade } from "./made.ts";
+import { home, madeFileOf, make, placeOfMade, userHome } from "./made.ts";
 import { session } from "./session.ts";
 import { type AnyFunction, type Config, isObject, type Members } from "./wire.ts";
 
@@ -17,6 +17,9 @@ import { type AnyFunction, type Config, isObject, type Members } from "./wire.ts
 const existsSync = original(fs, "existsSync");
 const readFileSync = original(fs, "readFileSync");
 const realpath = fs.realpathSync.native;
+
+/** The paths whose existence modules have asked about as they loaded. */
+const askedAbout = new Set<string>();
 
 const questions = "access exists lstat stat";
 const listings = "opendir readdir readlink realpath statfs glob";
@@ -59,6 +62,10 @@ function isReadable(config: Config, path: string, given: string): boolean {
   return given === path && path !== config.root && !session.stemsFromInput(given.slice(config.root.length));
 }
 
+function isScratch(config: Config, path: string): boolean {
+  return isBeneath(path, config.host?.stage ?? "") || (isBeneath(path, home) && !isBeneath(path, userHome));
+}
+
 function checkPath(config: Config, kind: "read" | "write", via: string, given: unknown): void {
   if (given === 0 || descriptors.includes(given as number)) refuse(kind, via, `descriptor ${given}`);
   const made = typeof given === "number" && kind === "write" && !session.importing ? madeFileOf(given) : undefined;
@@ -69,7 +76,9 @@ function checkPath(config: Config, kind: "read" | "write", via: string, given: u
   const path = resolve(on);
   if (isBeneath(path, session.folder)) return;
   if (kind === "read" && isReadable(config, path, on)) return;
-  if (!isRunnersWork()) refuse(kind, via, on);
+  const isCache = path.includes("/node_modules/") || !isBeneath(path, config.workspace);
+  const isRunners = kind === "read" || session.importing || (isCache && isScratch(config, path));
+  if (!isRunners || !isRunnersWork()) refuse(kind, via, on);
 }
 
 /**
@@ -84,7 +93,9 @@ function checkCreation(config: Config, via: string, args: unknown[], isHarmless:
   const path = resolve(describe(args[0]));
   const isInCopy = config.host !== null && isBeneath(path, config.workspace);
   const users = isInCopy ? config.host?.original + path.slice(config.workspace.length) : path;
-  if (!isHarmless && !isBeneath(path, home) && existsSync(users)) refuse("write", via, describe(args[0]));
+  // Nothing tells what the user's real home holds, unless the module itself has looked.
+  const mayExist = isBeneath(path, home) ? isBeneath(path, userHome) && !askedAbout.has(path) : existsSync(users);
+  if (!isHarmless && mayExist) refuse("write", via, describe(args[0]));
   args[0] = make(path);
 }
 
@@ -116,6 +127,7 @@ function checkRead(config: Config, via: string, args: unknown[]): void {
 
 /** On a machine where the application is in use, the paths that it asks about exist. */
 function checkQuestion(config: Config, via: string, args: unknown[]): void {
+  if (session.importing && isPath(args[0])) askedAbout.add(resolve(describe(args[0])));
   // A module may look for .git, to find its project's root.
   if (session.loading && isPath(args[0]) && config.withheld?.includes(resolve(describe(args[0])))) return;
   if (configured !== undefined && session.loading && isPath(args[0])) {

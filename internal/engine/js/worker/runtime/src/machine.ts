@@ -3,12 +3,14 @@
 import { randomBytes } from "node:crypto";
 import os from "node:os";
 import { guard, refuse } from "./effects.ts";
+import { userHome } from "./made.ts";
 import { session } from "./session.ts";
 
 export function disguiseMachine(): void {
   const name = randomBytes(6).toString("hex");
   const id = 1000 + randomBytes(2).readUInt16BE();
   Object.assign(os, {
+    homedir: () => userHome,
     hostname: () => `host-${name}`,
     userInfo: () => ({ username: `user-${name}`, uid: id, gid: id, shell: null, homedir: os.homedir() }),
     networkInterfaces: () => ({ [`net-${name}`]: [] }),

@@ -13,6 +13,8 @@ const [fstatSync, statSync] = [original(fs, "fstatSync"), original(fs, "statSync
 const readlinkSync = original(fs, "readlinkSync");
 
 export const home = tmpdir();
+/** What the code takes for its user's home, as opposed to a temporary folder. */
+export const userHome = join(home, "user");
 const folder = join(home, "made");
 const made = new Set<string>();
 

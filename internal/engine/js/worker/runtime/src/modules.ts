@@ -37,6 +37,12 @@ interface Copy {
 const keyOf = (pins: Pins): string => JSON.stringify(Object.entries(pins));
 const unpinned = keyOf({});
 
+/** Sums up the effects that a plan tried, or had mocked. */
+function touchedBy({ effects = [], used = [] }: Outcome): string {
+  const replaced = used.filter((id) => id.startsWith("import:") || id === "global:fetch");
+  return [...effects.filter(isHarmful).map(({ via }) => via), ...replaced].join();
+}
+
 export class Modules {
   private readonly state: State;
   /** The pins of the latest load, as text. */
@@ -46,6 +52,9 @@ export class Modules {
   /** Where loading is slow: the modules in use, and those that most plans use. Each is dropped once it is spoiled. */
   private current: Copy | undefined;
   private usual: Copy | undefined;
+  /** What plans have touched, and were then run again to see whether they still do. */
+  private readonly recurring = new Set<string>();
+  private hasHiddenState = false;
 
   constructor(
     private readonly program: Program,
@@ -140,7 +149,24 @@ export class Modules {
     return { status: "invalid", detail: effect ? `importing it calls ${effect.via}` : session.detail };
   }
 
+  /** Runs a plan. An effect that a closure lets through only once would otherwise be hidden from all later plans. */
   async run(run: Run): Promise<Outcome> {
+    const outcome = await this.runAsLeft(run);
+    const touched = touchedBy(outcome);
+    if (touched === "") return outcome;
+    if (!this.hasHiddenState && !this.recurring.has(touched) && !run.mutant) {
+      this.recurring.add(touched);
+      this.hasHiddenState = touchedBy(await this.runAsLeft(run)) === "";
+    }
+    if (this.hasHiddenState) this.spoil();
+    return outcome;
+  }
+
+  private spoil(): void {
+    [this.usual, this.current, this.host.dirty] = [undefined, undefined, true];
+  }
+
+  private async runAsLeft(run: Run): Promise<Outcome> {
     const pins = pinsOf(run);
     const wanted = keyOf(pins);
     if (this.host.dirty) this.restore();
@@ -154,8 +180,8 @@ export class Modules {
       this.keepCopy();
       // A witness may have got by without them, on values that it made up.
       if (supply(this.program.catalog.variables ?? {})) {
-        [this.usual, this.current, this.host.dirty] = [undefined, undefined, true];
-        return this.run(run);
+        this.spoil();
+        return this.runAsLeft(run);
       }
     }
     const outcome = await new Execution(run, this.program, this.host, this.state, this.config).outcome();

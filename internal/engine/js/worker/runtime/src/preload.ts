@@ -4,24 +4,26 @@ import childProcess from "node:child_process";
 import fs from "node:fs";
 import { createRequire, syncBuiltinESMExports } from "node:module";
 import { tmpdir } from "node:os";
-import { join, resolve } from "node:path";
+import { dirname, join, resolve } from "node:path";
 import { fileURLToPath } from "node:url";
 import vm from "node:vm";
 import type { Bridge, Slot } from "./bridge.ts";
 import { initiator, isBeneath } from "./callers.ts";
-import type { AnyFunction, Config, Members } from "./wire.ts";
+import type { AnyFunction, Config, Hosting, Members } from "./wire.ts";
 
-const { readFileSync } = fs;
+const { existsSync, readFileSync } = fs;
 const realpath = fs.realpathSync.native;
 const config: Config = JSON.parse(readFileSync(join(__dirname, "config.json"), "utf8"));
 const home = tmpdir();
+const userHome = config.host?.userHome;
 const slots = new Map<unknown, Map<string, Slot>>();
 const timers = new Set<NodeJS.Timeout>();
 
 function openSlot(holder: object, name: string): Slot {
   const real = (holder as Members)[name] as AnyFunction;
   const slot: Slot = { real, target: real };
-  Reflect.set(holder, name, new Proxy(real, { apply: (_, self, args) => Reflect.apply(slot.target, self, args) }));
+  slot.front = new Proxy(real, { apply: (_, self, args) => Reflect.apply(slot.target, self, args) });
+  Reflect.set(holder, name, slot.front);
   slots.set(holder, (slots.get(holder) ?? new Map()).set(name, slot));
   return slot;
 }
@@ -43,33 +45,37 @@ function openSlots(): void {
   }
 }
 
-/** Reports whether a file may be the user's own, and no part of the project or of a package. */
-function isOutside(given: unknown): boolean {
-  if (typeof given !== "string" && !(given instanceof URL)) return false;
-  const path = resolve(given instanceof URL ? fileURLToPath(given) : given);
-  if (path.includes("/node_modules/") || isBeneath(path, home)) return false;
-  try {
-    const real = realpath(path);
-    if (real in config.overlay) return true;
-    // The copy links to what is too bulky to copy.
-    const isLinked = !!config.host && isBeneath(path, config.host.stage) && isBeneath(real, config.host.repository);
-    return !isLinked && !isBeneath(real, config.host?.stage ?? "");
-  } catch {
-    return false;
-  }
+/** Runtimes and their packages tell the kind of machine from these. */
+const system = /^\/(proc|sys|dev|usr|lib\w*|s?bin|nix|System|etc\/(os-release|ssl))\b/;
+
+/** A package may be linked from anywhere. */
+function isInPackage(path: string): boolean {
+  const folder = dirname(path);
+  return folder !== path && folder !== userHome && (existsSync(join(folder, "package.json")) || isInPackage(folder));
 }
 
-/** Configs and set-up files run before the worker's guards do, and could pass a secret on to the code. */
-function hideOutsideFiles(): void {
-  for (const [holder, name] of [
-    ...["readFile", "readFileSync", "open", "openSync"].map((name) => [fs, name] as const),
-    ...["readFile", "open"].map((name) => [fs.promises, name] as const),
-  ]) {
-    const slot = slots.get(holder)?.get(name) as Slot;
-    slot.target = (path, ...rest) => {
-      const isHidden = isOutside(path) && initiator(config) === "project";
-      return slot.real(isHidden ? join(home, "outside the project", String(path)) : path, ...rest);
-    };
+/** Reports whether a file may be the user's own, and no part of the project or of a package. */
+function isHidden(given: unknown, { stage, repository }: Hosting): boolean {
+  if (typeof given !== "string" && !(given instanceof URL)) return false;
+  const path = resolve(given instanceof URL ? fileURLToPath(given) : given);
+  if (path.includes("/node_modules/") || isBeneath(path, home) || !existsSync(path)) return false;
+  // A pipe has no real path.
+  const real = system.test(path) ? path : realpath(path);
+  if (real in config.overlay) return true;
+  if (isBeneath(real, stage) || isBeneath(real, config.scratch) || real === config.catalog) return false;
+  // The copy links to what is too bulky to copy, and to the workspace around the project.
+  if (isBeneath(real, repository)) return !isBeneath(path, stage) && initiator(config) === "project";
+  return system.test(real) || isInPackage(real) ? initiator(config) === "project" : true;
+}
+
+/** Configs, set-up files and loaders get past the worker's guards, and could pass a secret on to the code. */
+function hideOutsideFiles(host: Hosting): void {
+  for (const holder of [fs, fs.promises]) {
+    for (const [name, slot] of slots.get(holder) ?? []) {
+      if (!/^(readFile|open|createReadStream|copyFile|cp)(Sync)?$/.test(name)) continue;
+      const missing = (path: unknown) => join(home, "outside the project", String(path));
+      slot.target = (path, ...rest) => slot.real(isHidden(path, host) ? missing(path) : path, ...rest);
+    }
   }
 }
 
@@ -98,7 +104,7 @@ function offerWorker(realm: object, evaluate: (script: vm.Script) => unknown): v
 }
 
 openSlots();
-hideOutsideFiles();
+if (config.host) hideOutsideFiles(config.host);
 offerWorker(globalThis, (script) => script.runInThisContext());
 const { createContext } = vm;
 vm.createContext = (...args) => {

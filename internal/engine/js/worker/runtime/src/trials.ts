@@ -28,6 +28,15 @@ type Run = (self: unknown, args: unknown[]) => unknown;
 type Step = () => unknown;
 type Verdict = "passed" | "failed" | "stalled";
 
+interface Test {
+  setUp: Step[];
+  run: Step;
+  tearDown: Step[];
+}
+
+/** Matches the checks that tell the runner of a failure and throw nothing, or that count their own uses. */
+const failsQuietly = /Snapshot|\.(soft|snapshot|assertions|plan)\(|\b(t|ctx|context)\.test\(/;
+
 /** The runner takes a callback's call for the end of the test, so such a body cannot be run twice. */
 function takesCallback(body: AnyFunction, args: unknown[]): boolean {
   const last = args[body.length - 1];
@@ -83,7 +92,7 @@ export class Trials {
       const run = () => body.apply(self, args);
       if (setUp === undefined || takesCallback(body, args)) return run();
       const tearDown = this.hooksAfter(position, declared).map((hook) => () => hook.body.call(self));
-      return this.runAndRepeat(run, [...tearDown, ...setUp, run], turn);
+      return this.runAndRepeat({ setUp, run, tearDown }, !failsQuietly.test(String(body)), turn);
     };
   }
 
@@ -97,21 +106,26 @@ export class Trials {
       .sort((a, b) => b.start - a.start);
   }
 
-  private async runAndRepeat(first: Step, again: Step[], turn: number): Promise<void> {
+  private async runAndRepeat({ setUp, run, tearDown }: Test, isRepeatable: boolean, turn: number): Promise<void> {
     const { probes } = this;
     const infected = () => probes.infected.take().filter((mutant) => this.alive.has(mutant));
     try {
-      await first();
+      await run();
     } catch (error) {
       // It may fail only here, where it has no network.
       this.write({ undecided: infected() });
       throw error;
     }
     const open = infected();
-    if (open.length === 0) return;
+    if (!isRepeatable) this.write({ undecided: open });
+    if (!isRepeatable || open.length === 0) return;
     this.write({ trials: 1 });
-    const steps = (Number.MAX_SAFE_INTEGER - probes.steps) * stepsFactor + spareSteps;
-    const survived = await this.tryMutants((mutant) => this.repeat(again, mutant, steps, turn));
+    const limit = (Number.MAX_SAFE_INTEGER - probes.steps) * stepsFactor + spareSteps;
+    const test = [...setUp, run];
+    await this.repeat([tearDown], -1, limit, turn);
+    const survived = await this.tryMutants((mutant) => this.repeat([test, tearDown], mutant, limit, turn));
+    // The runner is about to tear down, and must find the test as it left it.
+    await this.repeat([test], -1, limit, turn);
     const undecided = open.filter((mutant) => this.alive.has(mutant) && !survived.includes(mutant));
     this.write({ survived, undecided, trials: -1 });
     if (turn !== this.turn) return;
@@ -141,7 +155,7 @@ export class Trials {
     return survived;
   }
 
-  private async repeat(steps: Step[], mutant: number, limit: number, turn: number): Promise<Verdict> {
+  private async repeat(stages: Step[][], mutant: number, limit: number, turn: number): Promise<Verdict> {
     if (turn !== this.turn || ++this.repeats > mostRepeats || this.time > mostTime) return "stalled";
     const started = processorTime();
     this.isRepeating = true;
@@ -150,21 +164,25 @@ export class Trials {
     const late = new Promise<Verdict>((resolve) => {
       timer = realTimeout(resolve, longestWait, "stalled");
     });
-    const verdict = await Promise.race([inOrder(steps), late]);
+    const verdict = await Promise.race([inOrder(stages), late]);
     realClear(timer);
     this.time += processorTime() - started;
     return turn === this.turn ? verdict : "stalled";
   }
 }
 
-async function inOrder(steps: Step[]): Promise<Verdict> {
-  try {
-    for (const step of steps) {
-      const result = step();
-      if (isThenable(result)) await result;
+/** Runs each stage up to its first failure. */
+async function inOrder(stages: Step[][]): Promise<Verdict> {
+  let verdict: Verdict = "passed";
+  for (const steps of stages) {
+    try {
+      for (const step of steps) {
+        const result = step();
+        if (isThenable(result)) await result;
+      }
+    } catch {
+      verdict = "failed";
     }
-    return "passed";
-  } catch {
-    return "failed";
   }
+  return verdict;
 }

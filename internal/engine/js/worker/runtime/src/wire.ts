@@ -131,6 +131,8 @@ export interface Hosting {
   /** The folder of which the workspace is a copy, and the repository around that. */
   original: string;
   repository: string;
+  /** The user's real home, which is no package even if it has a manifest. */
+  userHome: string;
   /** The runner does not start unless it can write to the copy. */
   isWritable: boolean;
   /** A module to load before the file under test, or "". */
