@@ -8,6 +8,8 @@ import (
 	"strings"
 
 	"assay/internal/engine/inputs"
+	"assay/internal/engine/limits"
+	"assay/internal/engine/oracle"
 	"assay/internal/engine/plan"
 )
 
@@ -49,7 +51,31 @@ func (v *Evaluator) repair(p plan.Plan, o plan.Outcome) (plan.Plan, bool) {
 		// A step that only reads the state has failed, and the test can do without it.
 		return inputs.WithoutStep(p, last)
 	}
+	if p.HasLoop() && o.Status == "" {
+		return withoutBulkyReader(p, o)
+	}
 	return p, false
+}
+
+// withoutBulkyReader drops a step that reads back all that a loop has put in, if another shows the state in brief.
+func withoutBulkyReader(p plan.Plan, o plan.Outcome) (plan.Plan, bool) {
+	bulky, hasBrief := -1, false
+	for i := p.Focus; i < min(len(o.Steps), len(p.Steps)); i++ {
+		result, parts := o.Steps[i].Value, 0
+		if result == nil || result.Kind == plan.Opaque || oracle.Nothing(*result) {
+			continue
+		}
+		result.Walk(func(plan.Value) { parts++ })
+		if parts <= limits.LoopResult {
+			hasBrief = true
+		} else if i > p.Focus {
+			bulky = i
+		}
+	}
+	if bulky < 0 || !hasBrief {
+		return p, false
+	}
+	return inputs.WithoutStep(p, bulky)
 }
 
 // WithMocks returns a plan with the plain mocks of some dependencies, and reports

@@ -67,7 +67,10 @@ func (m *Meter) runPart(runs []plan.Run) []plan.Outcome {
 	start := m.runner.Now()
 	outcomes := m.runner.Some(runs[:min(len(runs), m.BatchSize())])
 	m.pace = (m.pace + (m.runner.Now()-start)/time.Duration(len(outcomes))) / 2
-	for _, o := range outcomes {
+	for i, o := range outcomes {
+		for _, step := range runs[i].Steps {
+			m.Spent += step.Times / limits.TurnsPerCharge
+		}
 		m.Spent += 1 + len(o.Compares)/limits.ComparesPerCharge + len(o.Hits)/limits.HitsPerCharge
 		if o.Fatal() {
 			m.Spent += limits.RestartCharge

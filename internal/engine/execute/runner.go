@@ -72,7 +72,7 @@ func (r *Runner) Some(runs []plan.Run) []plan.Outcome { return r.someOn(r.worker
 func (r *Runner) someOn(on Executor, runs []plan.Run) []plan.Outcome {
 	var outcomes []plan.Outcome
 	if r.err == nil {
-		outcomes, r.err = on.Run(r.ctx, runs)
+		outcomes, r.err = runUnrolled(r.ctx, on, runs)
 		r.executions += len(outcomes)
 	}
 	if r.err != nil {

@@ -1,6 +1,7 @@
 package explore
 
 import (
+	"cmp"
 	"math"
 	"slices"
 
@@ -79,15 +80,16 @@ func (x *Explorer) seed() bool {
 		return len(kept.Parents) > 0
 	}
 	e := x.One(plain)
+	e = cmp.Or(x.pastBrokenMakers(e), e)
 	if e != nil && !slices.Contains(kept.Parents, e) {
 		kept.Parents = append(kept.Parents, e)
 	}
 	if len(kept.Parents) == 0 {
 		return false
 	}
-	sweep := x.Source.Sweep(kept.Deepest().Plan)
-	for batch := range slices.Chunk(sweep, limits.SweepPlans) {
-		x.Try(batch)
+	base := kept.Deepest().Plan
+	for batch := range slices.Chunk(x.Source.Sweep(base), limits.SweepPlans) {
+		x.keepFakes(base, x.Try(batch))
 		if kept.OpenGoals() == 0 {
 			break
 		}

@@ -74,6 +74,7 @@ func (u *Unit) explore(x *Explorer, share float64) {
 	x.pursue(1)
 	x.setupsKnown = u.library.Setups(callable)
 	meter.Allow(share / limits.OffersDivisor)
+	x.deepen()
 	x.takeOffers()
 	meter.Allow(limits.GuardsShare)
 	x.probeGuards()
@@ -120,6 +121,7 @@ func (u *Unit) Revisit(x *Explorer) {
 	newSetups := u.library.Setups(x.Archive.Target.Callable) - x.setupsKnown
 	if x.progressAt != before || newSetups > limits.NewSetups {
 		x.pursue(limits.SecondEffort)
+		x.deepen()
 		x.pickTypical()
 	}
 }

@@ -14,6 +14,9 @@ import (
 // not the shortest: "hello" costs less than "" or "a".
 func (s *Source) Cost(p plan.Plan) float64 {
 	cost := limits.SetupPrice*float64(p.Focus) + limits.ReaderPrice*float64(len(p.Steps)-p.Focus) + float64(len(p.Mocks))
+	for _, step := range p.Steps {
+		cost += loopCost(step) + s.outranked(step.Call)
+	}
 	for _, slot := range s.Slots(p) {
 		weight := 1.0
 		if slot.Step > p.Focus {
@@ -49,6 +52,15 @@ func (s *Source) slotCost(slot Slot) float64 {
 	return base + s.valueCost(v) + s.unlikeliness(slot)
 }
 
+// outranked is the price of a maker for whose type the project's tests have a helper.
+func (s *Source) outranked(id string) float64 {
+	c := s.unit.Callables[id]
+	if c == nil || c.Helper || c.Result == nil || !slices.Contains(c.Result.Makers, c) {
+		return 0
+	}
+	return limits.OutrankedPrice * float64(boolInt(c.Result.Makers[0].Helper))
+}
+
 // unlikeliness is the price of using a later member of a union.
 func (s *Source) unlikeliness(slot Slot) float64 {
 	options := slot.Type.Options
@@ -59,7 +71,15 @@ func (s *Source) unlikeliness(slot Slot) float64 {
 	} else if slot.Type.Kind != plan.Union {
 		return 0
 	}
-	return limits.OptionPrice * float64(min(max(slices.Index(options, slot.Value.Type), 0), limits.PricedOptions))
+	earlier := options[:max(slices.Index(options, slot.Value.Type), 0)]
+	price := limits.OptionPrice * float64(min(len(earlier), limits.PricedOptions))
+	isReal := func(t *plan.Type) bool {
+		return t != nil && !t.Guessed && (t.Kind == plan.Instance || t.Kind == plan.Record)
+	}
+	if slot.Value.Kind == plan.Stub && slices.ContainsFunc(earlier, isReal) {
+		price += limits.OutrankedPrice
+	}
+	return price
 }
 
 func (s *Source) valueCost(v plan.Value) float64 {
@@ -82,7 +102,7 @@ func (s *Source) valueCost(v plan.Value) float64 {
 			return limits.BarePrice
 		}
 		if v.Type != nil {
-			return limits.PlainPrice + limits.MakerPrice*float64(max(slices.IndexFunc(v.Type.Makers, func(m *plan.Callable) bool { return m.ID == v.Name }), 0))
+			return limits.PlainPrice + s.outranked(v.Name) + limits.MakerPrice*float64(max(slices.IndexFunc(v.Type.Makers, func(m *plan.Callable) bool { return m.ID == v.Name }), 0))
 		}
 	}
 	return limits.PlainPrice

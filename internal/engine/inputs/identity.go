@@ -21,6 +21,9 @@ func Key(p plan.Plan) uint64 {
 		if step.Receiver != nil {
 			h = hashValue(h, *step.Receiver)
 		}
+		if step.Times > 0 {
+			h = hashText(h, strconv.Itoa(step.Times))
+		}
 	}
 	return h
 }
@@ -45,6 +48,9 @@ func hashValue(h uint64, v plan.Value) uint64 {
 	if !isScalar(v) {
 		// A scalar's name only repeats its slot's type.
 		h = hashText(h, v.Name)
+	}
+	if v.Counts {
+		h = hashText(h, "counts")
 	}
 	if v.Idle {
 		// What a fake would have replied makes no other test.

@@ -307,7 +307,7 @@ func (s *Source) instance(t *plan.Type, at place) (plan.Value, bool) {
 }
 
 func (s *Source) makersInOrder(t *plan.Type, wild bool) []*plan.Callable {
-	makers := slices.Clone(t.Makers)
+	makers := slices.DeleteFunc(slices.Clone(t.Makers), func(m *plan.Callable) bool { return slices.Contains(s.avoided, m.ID) })
 	// A maker that is known to work comes before one that is not.
 	slices.SortStableFunc(makers, func(a, b *plan.Callable) int {
 		return boolInt(len(s.accepted[a.ID]) == 0 && len(a.Params) > 0) - boolInt(len(s.accepted[b.ID]) == 0 && len(b.Params) > 0)

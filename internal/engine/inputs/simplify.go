@@ -13,7 +13,7 @@ import (
 // Simpler returns plans that are one edit plainer than p, the boldest first.
 // Values from model, a typical plan, count as plain.
 func (s *Source) Simpler(p, model plan.Plan) []plan.Plan {
-	var plans []plan.Plan
+	plans := s.simplerLoops(p)
 	for i := p.Focus - 1; i >= 0; i-- {
 		if q, ok := WithoutStep(p, i); ok {
 			plans = append(plans, q)

@@ -36,7 +36,7 @@ var (
 	noType = &plan.Type{Kind: plan.Union}
 )
 
-// Slots lists the slots of a plan, parents before their parts. It leaves out idle fakes.
+// Slots lists the slots of a plan, parents before their parts. It leaves out idle fakes, and values that count.
 func (s *Source) Slots(p plan.Plan) []Slot {
 	values := 0
 	p.Walk(func(plan.Value) { values++ })
@@ -85,7 +85,7 @@ func (s *Source) paramsOf(step plan.Step) []plan.Param {
 
 func (s *Source) appendSlots(slots []Slot, slot Slot) []Slot {
 	v := slot.Value
-	if v.Idle && !slot.Optional {
+	if v.Idle && !slot.Optional || v.Counts {
 		return slots
 	}
 	slot.Type = s.typeOf(slot.Param)

@@ -82,6 +82,8 @@ type Source struct {
 	samples map[sampleKey][]plan.Value
 	// paths holds the names of the String parameters that the code uses as paths.
 	paths map[string]bool
+	// avoided holds the IDs of the makers that are not to be used.
+	avoided []string
 }
 
 // Source returns a source whose choices follow from the seed and the name.
@@ -97,6 +99,9 @@ func (l *Library) Source(seed int64, name string) *Source {
 		paths:   map[string]bool{},
 	}
 }
+
+// Avoid sets the makers that new values must do without.
+func (s *Source) Avoid(makers []string) { s.avoided = makers }
 
 // Intn returns a random number below n.
 func (s *Source) Intn(n int) int { return s.rng.IntN(n) }

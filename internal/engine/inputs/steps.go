@@ -28,6 +28,9 @@ func WithoutStep(p plan.Plan, i int) (plan.Plan, bool) {
 // varySteps inserts, repeats or removes a call around the focus.
 func (s *Source) varySteps(p plan.Plan) (plan.Plan, bool) {
 	i := s.Intn(len(p.Steps))
+	if times := p.Steps[i].Times; times > 0 {
+		return withTimes(p, i, times+2*s.Intn(2)-1), true
+	}
 	if s.chance(limits.DropStepChance) || len(p.Steps) >= limits.Steps {
 		return WithoutStep(p, i)
 	}
@@ -39,6 +42,7 @@ func (s *Source) varySteps(p plan.Plan) (plan.Plan, bool) {
 	b.Steps = slices.Clone(p.Steps[:at])
 	again := p.Steps[min(at-s.Intn(2), len(p.Steps)-1)]
 	if s.chance(limits.RepeatStepChance) && again.Receiver != nil {
+		again.Times = 0
 		b.Steps = append(b.Steps, again)
 	} else if !b.callAnyMethod(b.subject(p, at), at > p.Focus) {
 		return p, false

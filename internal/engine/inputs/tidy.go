@@ -15,13 +15,18 @@ import (
 // each path a name of its own, and sets and maps lose repeated keys. It fails
 // for a plan that no test could hold.
 func (s *Source) Tidy(p plan.Plan) (plan.Plan, bool) {
+	counts := false
 	unfit := p.Any(func(v plan.Value) bool {
+		counts = counts || v.Counts
 		// A map has two items for each entry.
 		short := len(v.Items) <= 2*limits.Length && utf8.RuneCountInString(v.Text) <= limits.Length
 		// This finds invalid UTF-8 too.
 		garbled := strings.ContainsRune(v.Text, utf8.RuneError)
 		return v.Kind == "" || !short || garbled
 	})
+	if counts || p.HasLoop() {
+		p = s.tidyLoops(p)
+	}
 	if unfit || !p.Has(plan.Func, plan.Path, plan.Set, plan.Map) {
 		return p, !unfit
 	}

@@ -6,6 +6,9 @@ package limits
 // The shape of a plan.
 const (
 	SetupPrice        = 2    // a call before the focus must be understood first
+	LoopPrice         = 2.5  // with its call, more than two calls and less than three
+	TurnsPrice        = 0.5  // for each factor of e, so that the fewest turns win
+	CountPrice        = 1.5  // a value that changes with the turn
 	ReaderPrice       = 0.3  // one after it only reads
 	ReaderWeight      = 0.2  // of the price of its arguments, for the same reason
 	OffTypePrice      = 40   // a wrong type needs a cast, and is the last resort
@@ -14,6 +17,7 @@ const (
 	PricedOptions     = 5    // after which all are alike
 	PlainPrice        = 0.5  // a sample, a reference, or any value with nothing odd about it
 	MakerPrice        = 0.5  // for each place down a type's makers
+	OutrankedPrice    = 4    // a fake object beside a real one, or a maker beside the project's own helper
 	RankPrice         = 0.12 // for each place down the samples that suit a name, up to 1
 	PlainSamples      = 4    // numbers past these are plain only if they are short
 	ShortNumber       = 3    // characters

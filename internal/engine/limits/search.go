@@ -7,6 +7,7 @@ const (
 	MutantBatch       = 4 * Batch // a mutant's outcome is smaller, and steers nothing
 	ComparesPerCharge = 16        // recording this many comparisons takes as long as a call
 	HitsPerCharge     = 128       // as does firing this many probes
+	TurnsPerCharge    = 16        // or so many turns of a loop of calls
 	RunawayCharge     = 40        // a call that ran into the limit on loops or output
 	RestartCharge     = 1000      // a call that cost the worker its process
 )
@@ -51,6 +52,7 @@ const (
 	FreshOneIn      = 8         // variations is a new plan, to escape a poor start
 	MakerTypes      = 24        // types that are searched for makers, which ends cycles
 	MakersPerType   = 2         // later ones are seldom needed to build an instance
+	BrokenMakers    = 3         // makers that may fail in turn before a target settles for its plain call
 	OfferRounds     = 4         // how far one mocked collaborator may lead on to the next
 	NewSetups       = 2         // more new ways to prepare a receiver than this justify a second search
 	SecondEffort    = 0.3       // of the limits, for a search that resumes with new mocks or results
@@ -84,6 +86,18 @@ const (
 	Solutions            = 32                // plans that are solved for from those turns
 	Overshoot            = 1.1               // passes the root of a curve that is not quite straight
 	LeastDecades         = 4                 // a shorter distance is crossed by ordinary turns
+)
+
+// Repeating a call, to build up state.
+const (
+	Turns         = 1100 // of a loop: room to fill a cache of 1,024
+	LeastTurns    = 3    // fewer calls read better one by one
+	RepeatedPlans = 3    // entries whose calls are repeated, the nearest to a goal first
+	Repetitions   = 40   // calls that are tried for one target, at two executions each
+	RepeatedArgs  = 3    // ways to call another method, as only one of them may count
+	CountedValues = 2    // in one call: a key, and one more in case the key comes second
+	GuessedTurns  = 4    // counts that are tried for one call
+	LoopResult    = 24   // parts, past which what a loop has piled up is not worth spelling out
 )
 
 // Choosing and reporting.

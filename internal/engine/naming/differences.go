@@ -37,7 +37,9 @@ func (n *Namer) differences(p, base plan.Plan) []string {
 			plain = append(plain, phrase)
 		}
 	}
-	if calls := n.setupCalls(p); len(calls) > 0 && !slices.Equal(calls, n.setupCalls(base)) {
+	if loop := n.loop(p); loop != "" {
+		striking = append([]string{"called after " + loop}, striking...)
+	} else if calls := n.setupCalls(p); len(calls) > 0 && !slices.Equal(calls, n.setupCalls(base)) {
 		striking = append(striking, "called after "+strings.Join(calls[:min(len(calls), 3)], ", "))
 	}
 	return slices.Concat(striking, plain)
@@ -64,6 +66,25 @@ func (n *Namer) inputsOf(p plan.Plan) []inputs.Slot {
 	}
 	slices.SortStableFunc(slots, func(a, b inputs.Slot) int { return points(b.Step == p.Focus, 1) - points(a.Step == p.Focus, 1) })
 	return slots
+}
+
+// loop counts the calls of a method that a plan repeats ahead of its focus, or returns "".
+func (n *Namer) loop(p plan.Plan) string {
+	at := slices.IndexFunc(p.Steps, func(step plan.Step) bool { return step.Times > 0 })
+	if at < 0 {
+		return ""
+	}
+	calls := 0
+	for _, step := range p.Steps[:p.Focus] {
+		if step.Call == p.Steps[at].Call {
+			calls += max(step.Times, 1)
+		}
+	}
+	name := n.unit.Callables[p.Steps[at].Call].Name
+	if name == plan.Invoke {
+		return english.Count(calls, "call")
+	}
+	return english.Count(calls, "call") + " of " + name
 }
 
 func (n *Namer) setupCalls(p plan.Plan) []string {

@@ -74,6 +74,9 @@ func (n *Namer) conditions(target *plan.Target, c *choose.Case, cases []*choose.
 		}
 	}
 	differences := n.differences(c.Plan, cases[0].Plan)
+	if loop := n.loop(c.Plan); loop != "" {
+		when("called after " + loop)
+	}
 	if c.Role == choose.Typical {
 		arguments(maxArguments)
 		return append(options, "for typical input")
@@ -112,6 +115,9 @@ func hasEdge(p plan.Plan) bool {
 
 // arguments lists the values that go into a plan, those of its set-up included.
 func (n *Namer) arguments(p plan.Plan, limit int) (string, bool) {
+	if p.HasLoop() {
+		return "", false
+	}
 	var parts []string
 	for i, step := range p.Steps[:p.Focus+1] {
 		callable := n.unit.Callables[step.Call]

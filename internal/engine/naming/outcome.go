@@ -103,7 +103,7 @@ func typeName(name string) string {
 
 // short returns a value's literal, if that is fit for a name.
 func (n *Namer) short(v plan.Value, limit int) (string, bool) {
-	if v.Has(plan.Opaque, plan.Object, plan.Yields, plan.Func, plan.Stub, plan.Path, plan.Var, plan.Throw, plan.Echo) {
+	if v.Has(plan.Opaque, plan.Object, plan.Yields, plan.Func, plan.Stub, plan.Path, plan.Var, plan.Throw, plan.Echo) || v.Any(func(part plan.Value) bool { return part.Counts }) {
 		return "", false
 	}
 	v.OffType = false

@@ -24,6 +24,9 @@ type Step struct {
 	Receiver *Value `json:"recv,omitempty"`
 	// Args has one value for each of the callable's Params.
 	Args []Value `json:"args"`
+	// Times, if set, makes the step the body of a loop with that many turns. It is then
+	// a method's call before the focus, whose result nothing needs. Workers get it unrolled.
+	Times int `json:"-"`
 }
 
 // Needs returns the indexes of the steps whose results the step takes.

@@ -111,6 +111,8 @@ type Callable struct {
 	Fallible int
 	// Reads marks a method that reports the receiver's state and changes nothing.
 	Reads bool
+	// Helper marks a maker that the project's tests have. The other makers of its type then cost more.
+	Helper bool
 
 	// Detail belongs to the language.
 	Detail any

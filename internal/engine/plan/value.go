@@ -113,6 +113,9 @@ type Value struct {
 	// Idle marks a Func that was never called when its plan last ran. A printer
 	// may leave out its replies.
 	Idle bool `json:"-"`
+	// Counts marks a scalar in a step that has Times. A number is then the turn,
+	// from 0, and a String is Text with the turn after it.
+	Counts bool `json:"-"`
 }
 
 // Field is a named value.

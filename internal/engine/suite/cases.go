@@ -64,7 +64,7 @@ func IsLive(c *plan.Case, text string) bool {
 
 // IsStatic reports whether a value can be written outside the body of its test, as a row of a table is.
 func IsStatic(c *plan.Case, v plan.Value) bool {
-	return !v.Has(plan.Var, plan.Func, plan.Stub, plan.Path) && !v.Any(func(part plan.Value) bool { return IsLive(c, part.Text) })
+	return !v.Has(plan.Var, plan.Func, plan.Stub, plan.Path) && !v.Any(func(part plan.Value) bool { return part.Counts || IsLive(c, part.Text) })
 }
 
 // MentionsServer reports whether any text in a value holds plan.ServerURL.

@@ -165,7 +165,7 @@ func quiet(c *plan.Case, v plan.Value) (_ plan.Value, whole bool) {
 // isPlain reports whether a value is data of its declared type that means the same in every test.
 func isPlain(v plan.Value) bool {
 	plain := !v.Has(plan.Func, plan.Stub, plan.Var, plan.Path, plan.Make, plan.Ref, plan.Fixture) && !MentionsServer(v)
-	return plain && !v.Any(func(part plan.Value) bool { return part.OffType })
+	return plain && !v.Any(func(part plan.Value) bool { return part.OffType || part.Counts })
 }
 
 // commonest returns the most frequent value of a field, and how many records have it.

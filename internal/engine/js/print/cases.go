@@ -44,6 +44,8 @@ type test struct {
 	outline bool
 	// sequence lets an outline name its results, as it takes several statements.
 	sequence bool
+	// turn is the variable of the loop that is being written.
+	turn string
 }
 
 func (f *file) newTest(c *plan.Case) *test {
@@ -142,7 +144,7 @@ func (t *test) write() {
 	mocked := len(t.body)
 	t.applySettings()
 	for i := range t.Plan.Steps {
-		t.step(i)
+		t.repeated(i, t.step)
 	}
 	last := len(t.Plan.Steps) - 1
 	_, throws := suite.Wanted(t.Case, plan.Throws, last)
@@ -272,10 +274,12 @@ func (p *Printer) CallText(steps plan.Plan) string {
 		t.sequence = t.sequence || suite.Uses(steps, i) != 1
 	}
 	for i := range steps.Steps {
-		t.step(i)
-		if suite.Uses(steps, i) == 0 {
-			t.Do(t.results[i])
-		}
+		t.repeated(i, func(i int) {
+			t.step(i)
+			if suite.Uses(steps, i) == 0 {
+				t.Do(t.results[i])
+			}
+		})
 	}
 	var statements []string
 	for _, statement := range t.body {

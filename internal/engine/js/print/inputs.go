@@ -74,6 +74,9 @@ func (t *test) typeName(types ...*plan.Type) string {
 }
 
 func (t *test) uncast(v plan.Value, declared *plan.Type) layout.Doc {
+	if v.Counts {
+		return t.counted(v)
+	}
 	switch v.Kind {
 	case plan.Var:
 		return t.results[v.Index()]

@@ -144,6 +144,10 @@ func (m *Module) CallText(p plan.Plan) string {
 		w.patch(mock)
 	}
 	for i := range p.Focus {
+		if p.Steps[i].Times > 0 {
+			w.repeatInLine(i)
+			continue
+		}
 		w.step(i)
 	}
 	focus, _ := w.invocation(p.Focus)

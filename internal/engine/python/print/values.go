@@ -43,6 +43,9 @@ func (w *writer) buildsEarly(id string) bool {
 
 // value writes any value. name suits a variable for it, if it needs one.
 func (w *writer) value(v plan.Value, name string) expr {
+	if v.Counts {
+		return w.counted(v)
+	}
 	switch v.Kind {
 	case plan.Bool:
 		return keyword(suite.Upper(v.Text))

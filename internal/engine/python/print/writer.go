@@ -35,6 +35,8 @@ type writer struct {
 	paths map[string]string
 	// expecting is set while an expected value is written.
 	expecting bool
+	// turn is the variable of the loop that is being written.
+	turn string
 
 	looseness
 	// spreading is the callable whose keyword arguments are about to become one slot.
@@ -150,6 +152,10 @@ func (w *writer) body() {
 		if thrown, ok := suite.Wanted(w.c, plan.Throws, i); ok {
 			w.raises(i, thrown)
 			break
+		}
+		if p.Steps[i].Times > 0 {
+			w.repeat(i)
+			continue
 		}
 		w.step(i)
 	}
