@@ -6,6 +6,7 @@ package golang
 import (
 	"context"
 	"encoding/json"
+	"errors"
 	"maps"
 	"os"
 	"path/filepath"
@@ -46,11 +47,31 @@ func Open(ctx context.Context, src lang.Source) (lang.Module, error) {
 		return nil, err
 	}
 	tools.Env = slices.Concat(tools.Env, workspace, src.Project.Env(), []string{"GOFLAGS=" + src.Project.GoFlags(src.Path)})
-	program, err := load.Load(ctx, src.Path, load.Config{Env: tools.Env, Overlay: src.Overlay, GoWork: src.Project.GoWork, Withholds: src.Withholds})
+	config := load.Config{Env: tools.Env, Overlay: src.Overlay, GoWork: src.Project.GoWork, Withholds: src.Withholds}
+	program, err := load.Load(ctx, src.Path, config)
 	if err != nil {
 		return nil, err
 	}
 	tests := program.Tests(src.TestPath)
+	var supported lang.Module
+	panicked := fault.Try(func() {
+		var wider *load.Program
+		wider, err = withSupport(ctx, src, program, config, tests)
+		if wider != nil {
+			supported, err = build(ctx, src, tools, wider, tests)
+		}
+	})
+	if supported != nil {
+		return supported, nil
+	}
+	// A test file that does not compile must not cost the source its tests.
+	if err := errors.Join(panicked, err); err != nil {
+		trace.Printf("%s: going on without the project's test helpers: %v", src.Path, err)
+	}
+	return build(ctx, src, tools, program, tests)
+}
+
+func build(ctx context.Context, src lang.Source, tools goworker.Toolchain, program *load.Program, tests load.Tests) (lang.Module, error) {
 	analysis := effects.New(program)
 	described := model.New(program, analysis, model.Options{External: tests.External, Integration: src.Integration})
 	if described.Faults != nil {

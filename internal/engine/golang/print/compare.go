@@ -58,6 +58,9 @@ func (w *writer) compare(got code.Text, label label, t types.Type, want plan.Val
 	case model.IsError(t):
 		w.compareError(a, want, column)
 		return
+	case want.Kind == plan.Ref:
+		// A library's assertion would take a copy for it.
+		a.how, a.want, a.plain = adapter.Equal, w.wanted(want, t, column, bare), true
 	case want.Kind == plan.Yields:
 		w.compareYields(a, want, column)
 		return

@@ -228,6 +228,18 @@ func (p *Printer) fixtureName(name string) string {
 	return "sample" + suite.Upper(name)
 }
 
+// fixtureDoc follows the name in the comment on a fixture.
+const fixtureDoc = " returns a fresh value. "
+
+// IsOwnDoc reports whether a doc comment is that of a declaration which a printer wrote.
+func IsOwnDoc(doc string) bool {
+	docs := append(model.OwnDocs(), fixtureDoc)
+	for _, text := range supports {
+		docs = append(docs, model.DocOf(text))
+	}
+	return slices.ContainsFunc(docs, func(own string) bool { return strings.Contains(doc, own) })
+}
+
 // declaration returns the text of a support declaration.
 func (p *Printer) declaration(name string) code.Text {
 	if text := supports[name]; text != "" {
@@ -241,7 +253,7 @@ func (p *Printer) declaration(name string) code.Text {
 		if p.fixtureName(fixture.Name) == name {
 			w := p.detached()
 			t := w.typeOf(fixture.Value)
-			return code.Cat("// ", code.Support(name), " returns a fresh value. ", strings.Join(strings.Fields(fixture.Purpose), " "),
+			return code.Cat("// ", code.Support(name), fixtureDoc, strings.Join(strings.Fields(fixture.Purpose), " "),
 				"\nfunc ", code.Support(name), "() ", code.Type(t), " {\nreturn ", w.literal(fixture.Value, t, "", bare), "\n}")
 		}
 	}

@@ -182,7 +182,7 @@ func (w *writer) collected(rows [][]plan.Value, columns []types.Type) plan.Value
 		}
 		row = slices.Clone(row)
 		for i, t := range columns {
-			if k := row[i].Kind; !types.IsInterface(t) && k != plan.Opaque && (k != plan.Time || !model.Is(t, "time.Time")) {
+			if k := row[i].Kind; !types.IsInterface(t) && k != plan.Opaque && k != plan.Ref && (k != plan.Time || !model.Is(t, "time.Time")) {
 				row[i].Name = w.model.Name(t)
 			}
 		}

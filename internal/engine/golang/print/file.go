@@ -108,6 +108,9 @@ func (f *testFile) add(functions code.Text, p *Printer) ([]lang.Insert, error) {
 	if p.model.External {
 		file.Own, clause = "", clause+"_test"
 	}
+	if outside := f.program.Outside; outside != nil {
+		file.Own = outside.Meta.PkgPath
+	}
 	text := file.Resolve(functions)
 	for _, declaration := range file.Declarations {
 		text += "\n" + declaration + "\n"

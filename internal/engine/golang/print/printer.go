@@ -70,7 +70,10 @@ func (p *Printer) CallText(given plan.Plan) string {
 	w.c.Plan, w.vars = given, make([]variable, len(given.Steps))
 	var parts []code.Text
 	for i, step := range given.Steps[:given.Focus+1] {
-		var text code.Text
+		var text, head code.Text
+		if step.Times > 0 {
+			head = w.loopHead(step)
+		}
 		if callable := p.model.Callables[step.Call]; callable == nil {
 			w.vars[i].t = w.typeOf(step.Args[0])
 			text = w.literal(step.Args[0], w.vars[i].t, "v", typed)
@@ -83,6 +86,9 @@ func (p *Printer) CallText(given plan.Plan) string {
 		if suite.Uses(plan.Plan{Steps: given.Steps[:given.Focus+1]}, i) > 0 {
 			w.vars[i] = w.variable(model.NameFor(w.vars[i].t), w.vars[i].t)
 			text = code.Cat(w.vars[i].text, " := ", text)
+		}
+		if step.Times > 0 {
+			text = code.Cat(head, " ", text, " }")
 		}
 		parts = append(parts, text)
 	}

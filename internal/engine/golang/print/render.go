@@ -16,6 +16,8 @@ import (
 type item struct {
 	statement code.Text
 	*assertion
+	// opens and closes mark the lines around a block.
+	opens, closes bool
 }
 
 // bindOnly is the check of an assertion that only assigns its names.
@@ -50,7 +52,13 @@ type rendering struct {
 
 func (p *Printer) render(b body, d dialect) code.Text {
 	r := &rendering{Printer: p, body: b, dialect: d, declared: map[string]bool{}}
+	var outer map[string]bool
 	for _, it := range b.items {
+		if it.opens {
+			outer = maps.Clone(r.declared)
+		} else if it.closes {
+			r.declared = outer
+		}
 		switch {
 		case it.assertion == nil:
 			r.add(it.statement)

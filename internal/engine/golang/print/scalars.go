@@ -38,6 +38,16 @@ func (w *writer) scalar(v plan.Value, t types.Type) (text code.Text, has types.T
 			return code.Name(c), t, false
 		}
 	}
+	if c := w.model.NegativeConstant(w.focus(), v, t); c != nil {
+		return code.Name(c), types.Default(c.Type()), !types.Identical(c.Type(), t)
+	}
+	var flags []code.Text
+	for _, c := range w.model.Flags(v, t) {
+		flags = append(flags, code.Name(c))
+	}
+	if len(flags) > 0 {
+		return code.Join(flags, " | ").As(code.Sum), t, false
+	}
 	basic, _ := t.Underlying().(*types.Basic)
 	switch {
 	case v.Kind == plan.Path:

@@ -22,6 +22,9 @@ func (w *writer) step(i int, referenced bool) {
 		like := model.NameFor(t)
 		value := w.described(step.Args[0], t, suite.Slot{Name: like}, typed)
 		if named, ok := t.(*types.Named); ok && load.IsPlain(t) && !slices.ContainsFunc(slices.Collect(named.Methods()), load.HasPointerReceiver) {
+			if value.text.Shape() == code.Sum {
+				value = w.operand(code.Cat("(", value.text, ")"))
+			}
 			w.vars[i] = variable{value, t} // nothing can change it, so it needs no variable
 			return
 		}
@@ -89,6 +92,10 @@ func (w *writer) call(callable *plan.Callable, receiver *plan.Value, args []plan
 	var labels, listedLabels []label
 	if receiver != nil {
 		texts, labels = []code.Text{w.vars[receiver.Index()].text}, []label{w.vars[receiver.Index()].label}
+	}
+	if call.TakesT {
+		tester := cmp.Or(w.t, "t")
+		listed, listedLabels = append(listed, code.Raw(tester)), append(listedLabels, w.words(tester))
 	}
 	for j, param := range callable.Params {
 		t, arg := call.Params[len(texts)], plan.Value{Kind: plan.Omit}
@@ -190,6 +197,10 @@ func (w *writer) setUp(callable *plan.Callable, receiver *plan.Value, args []pla
 	if keep {
 		names[0] = w.name(model.ResultName(callable))
 		held = variable{w.operand(code.Raw(names[0]).As(code.Variable)), call.Results[0]}
+	}
+	if call.Cleanup > 0 {
+		names[call.Cleanup], keep = w.name("cleanup"), true
+		defer w.line("%s.Cleanup(%s)", w.t, names[call.Cleanup])
 	}
 	switch last := len(names) - 1; {
 	case last >= 0 && model.IsError(call.Results[last]) && names[last] == "_":

@@ -1,6 +1,7 @@
 package printer
 
 import (
+	"cmp"
 	"fmt"
 	"go/types"
 	"strconv"
@@ -41,8 +42,11 @@ func (w *writer) typeOf(v plan.Value) types.Type {
 		return model.CallOf(w.model.Callables[v.Name]).Results[0]
 	case plan.Fixture:
 		return w.typeOf(w.fixtures[v.Name].Value)
-	case plan.Ref, plan.Error:
+	case plan.Error:
 		return errorType
+	case plan.Ref:
+		sentinel, _ := w.model.Sentinel(v.Name)
+		return cmp.Or(sentinel.Type, errorType)
 	case plan.Time:
 		if t := w.model.Named(v.Name); t != nil {
 			return t
@@ -73,7 +77,7 @@ func (w *writer) isStatic(v plan.Value) bool {
 		if part.Kind == plan.Fixture {
 			return !w.isStatic(w.fixtures[part.Name].Value)
 		}
-		return part.Kind == plan.Make && w.needsStatements(part)
+		return part.Kind == plan.Make && (w.needsStatements(part) || model.CallOf(w.model.Callables[part.Name]).TakesT)
 	})
 }
 
@@ -163,7 +167,8 @@ func (w *writer) literal(v plan.Value, t types.Type, name string, f form) code.T
 		}
 		return w.adapt(code.Cat(code.Support(w.fixtureName(v.Name)), "()"), w.typeOf(v), t)
 	case plan.Ref:
-		return w.model.Sentinel(v.Name)
+		sentinel, _ := w.model.Sentinel(v.Name)
+		return sentinel.Expression
 	case plan.Error:
 		return code.Cat(code.Qualify("errors", "New("), w.text(v.Text), ")")
 	case plan.Stub:
@@ -195,6 +200,9 @@ func (w *writer) data(v plan.Value, t types.Type, name string, f form) code.Text
 	var items []code.Text
 	switch u := t.Underlying().(type) {
 	case *types.Basic:
+		if v.Counts {
+			return w.counted(v, t)
+		}
 		text, has, untyped := w.scalar(v, t)
 		if !types.Identical(has, t) && (f == typed || !untyped) {
 			return convert(t, text)

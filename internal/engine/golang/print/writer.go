@@ -32,6 +32,8 @@ type writer struct {
 	// paths holds the variable for an entry of the temporary folder, if it has one.
 	paths                map[string]string
 	dir, server, errName string
+	// turn is the variable of the loop that is being written.
+	turn string
 }
 
 type body struct {
@@ -133,6 +135,14 @@ func (w *writer) variable(like string, t types.Type) variable {
 	return variable{w.operand(code.Raw(w.name(like)).As(code.Variable)), t}
 }
 
+// focus returns what the case is about, or nil for a value that stands alone.
+func (w *writer) focus() *plan.Callable {
+	if len(w.c.Plan.Steps) == 0 {
+		return nil
+	}
+	return w.model.Callables[w.c.Plan.Steps[w.c.Plan.Focus].Call]
+}
+
 func (w *writer) err() string {
 	if w.errName == "" {
 		w.errName = w.name("err")
@@ -149,7 +159,9 @@ func (w *writer) plan() {
 	needed, referenced := w.neededSteps()
 	w.vars = make([]variable, len(w.c.Plan.Steps))
 	for i := range w.c.Plan.Steps {
-		if needed[i] {
+		if w.c.Plan.Steps[i].Times > 0 {
+			w.repeat(i)
+		} else if needed[i] {
 			w.step(i, referenced[i])
 		}
 	}

@@ -126,6 +126,12 @@ var (
 	// replaced are the functions for which package probe has one of the same name.
 	replaced      = []string{"time.Now", "time.Since", "time.Until", "time.Sleep", "time.After", "time.AfterFunc", "runtime.SetFinalizer", "runtime.Caller"}
 	clientMethods = []string{"Do", "Get", "Head", "Post", "PostForm"}
+	// testMethods gives, for a method of testing.T, the one of probe.Test that stands for it.
+	testMethods = map[string]string{
+		"Cleanup": "Cleanup", "TempDir": "TempDir", "Setenv": "Setenv", "Chdir": "Chdir", "Context": "Context", "Name": "Name",
+		"Helper": "Helper", "Log": "Log", "Logf": "Logf", "Fatal": "Fatal", "Error": "Fatal", "Skip": "Fatal",
+		"Fatalf": "Fatalf", "Errorf": "Fatalf", "Skipf": "Fatalf", "FailNow": "FailNow", "Fail": "FailNow", "SkipNow": "FailNow",
+	}
 )
 
 // reference guards a name that stands for an effect, whether it is called here
@@ -154,6 +160,10 @@ func (r *rewriter) reference(e ast.Expr) {
 		r.Prints = r.Prints || strings.HasPrefix(name, "fmt.Print")
 		effect, hasEffect := r.Effects.Of(object)
 		switch {
+		case r.file.IsHelper && strings.HasPrefix(name, "testing.") && testMethods[object.Name()] != "" && selector != nil && r.pkg.Info.Types[selector.X].IsValue():
+			r.wrap(selector.X, inner, "StandIn(")
+			r.replace(selector.Sel.Pos(), selector.Sel.End(), testMethods[object.Name()])
+			return
 		case slices.Contains(replaced, name):
 			r.wrap(e, func() { r.insert(e.End(), ", "+alias+"."+object.Name()) }, "Instead(")
 			return

@@ -113,7 +113,7 @@ type edit struct {
 
 func (r *rewriter) declarations() {
 	most := Blocks
-	if r.pkg != r.program.Main && !r.Effects.Risky(r.pkg.Meta) {
+	if r.pkg != r.program.Main && !r.file.IsHelper && !r.Effects.Risky(r.pkg.Meta) {
 		most = Guards
 	}
 	for _, decl := range r.file.Syntax.Decls {
@@ -149,7 +149,7 @@ func (r *rewriter) function(decl *ast.FuncDecl) {
 }
 
 func (r *rewriter) openScope(decl ast.Decl, name string, doc *ast.CommentGroup) bool {
-	if r.pkg != r.program.Main {
+	if r.pkg != r.program.Main || r.file.IsHelper {
 		return false
 	}
 	r.scope, r.level = len(r.Scopes), r.Levels[decl.Pos()]

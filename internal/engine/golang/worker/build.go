@@ -101,7 +101,7 @@ func sourceFiles(prefix string) map[string][]byte {
 
 // Worker builds the worker, and returns its path.
 func (b *Build) Worker(ctx context.Context, m *model.Model) (string, *rewrite.Result, error) {
-	pkg, dir := b.program.Main.Types, b.packageDir()
+	pkg, dir := b.program.Home().Types, b.packageDir()
 	b.options.Fields, b.options.Variables, b.options.Main = m.TrackedFields, m.TrackedVariables, "assayMain_"
 	b.options.Reads, b.options.Acts = m.Places()
 	maps.Copy(b.files, m.WatchFiles(b.prefix))
@@ -126,7 +126,7 @@ func (b *Build) Worker(ctx context.Context, m *model.Model) (string, *rewrite.Re
 func (b *Build) packageDir() string { return filepath.Dir(b.program.File.Path) }
 
 func (b *Build) registryPath() string {
-	return filepath.Join(b.packageDir(), "zz_assay_registry.go")
+	return filepath.Join(filepath.Dir(b.program.Home().Files[0].Path), "zz_assay_registry.go")
 }
 
 // compile runs the go command on the rewritten source. A declaration that the

@@ -11,7 +11,7 @@ const (
 	// Function is a function literal, and FunctionEntry a key that has one for its value.
 	Function
 	FunctionEntry
-	// Sum is a concatenation of strings.
+	// Sum is a concatenation of strings, or a union of flags.
 	Sum
 	Variable
 	Nil

@@ -44,8 +44,17 @@ type Program struct {
 	// Overlay holds the files to build with in place of the disk's.
 	Overlay lang.Overlay
 
-	importer types.Importer
-	goWork   string
+	// Added are those of Local that only the tests would import. See WithSupport.
+	Added []*Package
+	// Outside is the one of those that stands for an external test package, or nil.
+	Outside *Package
+	// Given holds the texts that the tests pass to their helpers.
+	Given map[Argument][]string
+
+	// fromSource has the packages that are not imported from export data.
+	fromSource map[string]*types.Package
+	exported   types.Importer
+	goWork     string
 }
 
 // Package is a type-checked package.
@@ -61,6 +70,8 @@ type File struct {
 	Path   string
 	Text   []byte
 	Syntax *ast.File
+	// IsHelper says that its code is from a test file, or from a package that serves tests.
+	IsHelper bool
 }
 
 // Config says where to find the code.
@@ -76,22 +87,12 @@ type Config struct {
 
 // Load loads the package that holds a file.
 func Load(ctx context.Context, path string, config Config) (*Program, error) {
-	p := &Program{Fset: token.NewFileSet(), All: map[string]*packages.Package{}, Overlay: lang.Overlay{}, goWork: config.GoWork}
-	maps.Copy(p.Overlay, config.Overlay)
+	p := newProgram(token.NewFileSet(), config.Overlay, config.GoWork)
 	// The parser words a syntax error better, and sooner, than the go command.
 	if _, err := p.Parse(path); err != nil {
 		return nil, fmt.Errorf("%w; mend the syntax error and try again", err)
 	}
-	sources := maps.Clone(config.Overlay)
-	maps.DeleteFunc(sources, func(path string, _ []byte) bool { return !IsSource(path) })
-	roots, err := packages.Load(&packages.Config{
-		Context: ctx,
-		Dir:     filepath.Dir(path),
-		Env:     config.Env,
-		Overlay: sources,
-		Mode: packages.NeedName | packages.NeedFiles | packages.NeedImports | packages.NeedDeps |
-			packages.NeedExportFile | packages.NeedModule | packages.NeedEmbedFiles,
-	}, ".")
+	roots, err := list(ctx, filepath.Dir(path), config, packages.NeedExportFile|packages.NeedEmbedFiles, ".")
 	if err != nil || len(roots) != 1 {
 		return nil, cmp.Or(ctx.Err(), fmt.Errorf("go list failed in %s: %w; check that go build works there", filepath.Dir(path), cmp.Or(err, errors.New("no package"))))
 	}
@@ -99,8 +100,47 @@ func Load(ctx context.Context, path string, config Config) (*Program, error) {
 	if slices.Contains(root.IgnoredFiles, path) {
 		return nil, fmt.Errorf("build constraints exclude %s here; add -tags to test.command in assay.toml, or to GOFLAGS, to include it", filepath.Base(path))
 	}
-	var problem error
-	packages.Visit(roots, nil, func(meta *packages.Package) {
+	if err := p.add(roots, config); err != nil {
+		return nil, err
+	}
+	if root.Module == nil {
+		return nil, fmt.Errorf("%s is in no module; run go mod init in the project's root", filepath.Base(path))
+	}
+	if p.Main, err = p.Check(root); err != nil {
+		return nil, err
+	}
+	for _, f := range p.Main.Files {
+		if f.Path == path {
+			p.File = f
+			return p, p.checkLocal()
+		}
+	}
+	return nil, fmt.Errorf("%s is not part of package %s; name a source file that go build compiles", filepath.Base(path), root.PkgPath)
+}
+
+func newProgram(fset *token.FileSet, overlay map[string][]byte, goWork string) *Program {
+	p := &Program{Fset: fset, All: map[string]*packages.Package{}, Overlay: lang.Overlay{}, fromSource: map[string]*types.Package{}, goWork: goWork}
+	maps.Copy(p.Overlay, overlay)
+	p.exported = importer.ForCompiler(fset, "gc", p.exportData)
+	return p
+}
+
+// list asks the go command about some packages and all that they import.
+func list(ctx context.Context, dir string, config Config, more packages.LoadMode, patterns ...string) ([]*packages.Package, error) {
+	sources := maps.Clone(config.Overlay)
+	maps.DeleteFunc(sources, func(path string, _ []byte) bool { return !IsSource(path) })
+	return packages.Load(&packages.Config{
+		Context: ctx, Dir: dir, Env: config.Env, Overlay: sources,
+		Mode: packages.NeedName | packages.NeedFiles | packages.NeedImports | packages.NeedDeps | packages.NeedModule | more,
+	}, patterns...)
+}
+
+// add puts listed packages in the build, and says why a test cannot depend on them, if so.
+func (p *Program) add(roots []*packages.Package, config Config) (problem error) {
+	for meta := range packages.Postorder(roots) {
+		if p.All[meta.PkgPath] != nil {
+			continue
+		}
 		p.All[meta.PkgPath] = meta
 		for _, file := range meta.EmbedFiles {
 			if config.Withholds != nil && config.Withholds(file) {
@@ -113,24 +153,8 @@ func Load(ctx context.Context, path string, config Config) (*Program, error) {
 		if problem == nil && len(meta.Errors) > 0 {
 			problem = fmt.Errorf("package %s does not build: %s; mend that and try again", meta.PkgPath, firstLines(meta.Errors[0].Msg))
 		}
-	})
-	if problem != nil {
-		return nil, problem
 	}
-	if root.Module == nil {
-		return nil, fmt.Errorf("%s is in no module; run go mod init in the project's root", filepath.Base(path))
-	}
-	p.importer = importer.ForCompiler(p.Fset, "gc", p.exportData)
-	if p.Main, err = p.Check(root); err != nil {
-		return nil, err
-	}
-	for _, f := range p.Main.Files {
-		if f.Path == path {
-			p.File = f
-			return p, p.checkLocal()
-		}
-	}
-	return nil, fmt.Errorf("%s is not part of package %s; name a source file that go build compiles", filepath.Base(path), root.PkgPath)
+	return problem
 }
 
 // IsSource reports whether a path is that of a Go file which is no test.
@@ -154,12 +178,24 @@ func (p *Program) exportData(path string) (io.ReadCloser, error) {
 
 // Import returns a package of the build, or nil if the build lacks it.
 func (p *Program) Import(path string) *types.Package {
-	pkg, _ := p.importer.Import(path)
+	pkg, _ := programImporter{p}.Import(path)
 	return pkg
+}
+
+type programImporter struct{ program *Program }
+
+func (i programImporter) Import(path string) (*types.Package, error) {
+	if pkg := i.program.fromSource[path]; pkg != nil {
+		return pkg, nil
+	}
+	return i.program.exported.Import(path)
 }
 
 // PackageName returns the name that the package at an import path declares.
 func (p *Program) PackageName(importPath string) string {
+	if p.Outside != nil && importPath == p.Outside.Meta.PkgPath {
+		return "" // Only the tests can name what is in it, and they are in it too.
+	}
 	if meta := p.All[importPath]; meta != nil {
 		return meta.Name
 	}
@@ -210,7 +246,7 @@ func (p *Program) Parse(path string) (*File, error) {
 		return nil, err
 	}
 	syntax, err := parser.ParseFile(p.Fset, path, text, parser.ParseComments|parser.SkipObjectResolution)
-	return &File{path, text, syntax}, err
+	return &File{Path: path, Text: text, Syntax: syntax}, err
 }
 
 // Check type-checks a package of the build from its source.
@@ -231,7 +267,7 @@ func (p *Program) Check(meta *packages.Package) (*Package, error) {
 		cgo = cgo || slices.ContainsFunc(f.Syntax.Imports, func(spec *ast.ImportSpec) bool { return spec.Path.Value == `"C"` })
 		pkg.Files, syntax = append(pkg.Files, f), append(syntax, f.Syntax)
 	}
-	config := types.Config{Importer: p.importer, FakeImportC: true, Error: func(error) {}}
+	config := types.Config{Importer: programImporter{p}, FakeImportC: true, Error: func(error) {}}
 	var err error
 	if pkg.Types, err = config.Check(meta.PkgPath, p.Fset, syntax, pkg.Info); err != nil && !cgo {
 		return nil, fmt.Errorf("%w; if go build accepts it, build assay with the project's version of Go", err)

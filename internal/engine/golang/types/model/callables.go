@@ -31,6 +31,10 @@ type Call struct {
 	Infers bool
 	// Sleeps says that it needs the clock to be a fake one.
 	Sleeps bool
+	// TakesT says that the test's *testing.T comes first in $*.
+	TakesT bool
+	// Cleanup is the index of the result that the test must call as it ends, or 0.
+	Cleanup int
 	// format is that of a document, for Fold.
 	format string
 	// function is what it calls, if that is declared somewhere.

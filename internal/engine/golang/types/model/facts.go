@@ -30,6 +30,9 @@ type facts struct {
 	reads  map[*types.Func]bool
 	// compared holds the names that are an operand of ==, != or errors.Is, or a case.
 	compared map[string]bool
+	// returned holds the objects that a return statement names, and masked the types whose bits the code combines or tests.
+	returned map[types.Object]bool
+	masked   map[string]bool
 	hints    hints
 }
 
@@ -37,7 +40,7 @@ func gather(pkg *load.Package) *facts {
 	f := &facts{
 		pkg: pkg, bodies: map[*types.Func]*ast.FuncDecl{}, isUsed: map[types.Object]bool{}, nilFields: map[types.Object]bool{},
 		written: map[types.Object]bool{}, values: map[types.Object]ast.Expr{}, docs: map[types.Object]string{}, reads: map[*types.Func]bool{},
-		compared: map[string]bool{}, followed: map[types.Object]bool{},
+		compared: map[string]bool{}, followed: map[types.Object]bool{}, returned: map[types.Object]bool{}, masked: map[string]bool{},
 	}
 	pkg.Functions(func(_ *load.File, decl *ast.FuncDecl, function *types.Func) { f.bodies[function] = decl })
 	for _, file := range pkg.Files {
@@ -45,8 +48,8 @@ func gather(pkg *load.Package) *facts {
 			f.note(n)
 		}
 	}
-	pkg.Functions(func(_ *load.File, decl *ast.FuncDecl, function *types.Func) {
-		if load.Symbol(function) != "init" {
+	pkg.Functions(func(file *load.File, decl *ast.FuncDecl, function *types.Func) {
+		if load.Symbol(function) != "init" && !isSetUpCode(file, decl) {
 			f.changes(decl.Body, f.markWritten)
 		}
 	})
@@ -61,7 +64,12 @@ func (f *facts) note(n ast.Node) {
 		}
 	case *ast.SelectorExpr:
 		f.followed[origin(f.pkg.Object(n.X))] = true
+	case *ast.ReturnStmt:
+		for _, result := range n.Results {
+			f.returned[f.pkg.Object(result)] = true
+		}
 	case *ast.AssignStmt:
+		f.noteMask(n.Tok, n.Lhs[0])
 		if entry, ok := n.Lhs[0].(*ast.IndexExpr); ok {
 			f.followed[origin(f.pkg.Object(entry.X))] = true
 		}
@@ -69,6 +77,7 @@ func (f *facts) note(n ast.Node) {
 		f.noteCompared(n.List...)
 	case *ast.BinaryExpr:
 		f.noteCompared(n.X, n.Y)
+		f.noteMask(n.Op, n)
 		if f.pkg.Info.Types[n.Y].IsNil() {
 			if field, ok := origin(f.pkg.Object(n.X)).(*types.Var); ok && field.IsField() {
 				f.nilFields[field] = true
@@ -92,6 +101,13 @@ func (f *facts) note(n ast.Node) {
 				}
 			}
 		}
+	}
+}
+
+func (f *facts) noteMask(operator token.Token, e ast.Expr) {
+	switch operator {
+	case token.AND, token.OR, token.AND_NOT, token.AND_ASSIGN, token.OR_ASSIGN, token.AND_NOT_ASSIGN:
+		f.masked[qualifiedName(f.pkg.Info.TypeOf(e))] = true
 	}
 }
 

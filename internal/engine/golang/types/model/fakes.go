@@ -27,68 +27,6 @@ type Fake struct {
 // Fake returns the fake for the interface with the given name, or nil.
 func (m *Model) Fake(name string) *Fake { return m.fakes[name] }
 
-// implementations offers an interface's real implementations, and a fake.
-func (m *Model) implementations(t types.Type, u *types.Interface, into *plan.Type) *plan.Type {
-	if u.Empty() {
-		into.Kind = plan.Any
-		m.later = append(m.later, m.describeAny)
-		return into
-	}
-	into.Kind = plan.Union
-	var genuine []*plan.Type
-	if named, ok := t.(*types.Named); ok && named.Obj().Pkg() == m.own() {
-		if made := m.returned(t); m.buildable(made) {
-			genuine = append(genuine, made)
-		}
-	}
-	if IsError(t) {
-		genuine = append(genuine, m.errors()...)
-	}
-	// A collaborator can fail, and a fake is what reaches those paths.
-	collaborator := slices.ContainsFunc(slices.Collect(u.Methods()), func(f *types.Func) bool { return failable(f.Signature()) })
-	var fake *plan.Type
-	if !IsError(t) {
-		fake = m.stub(t, u)
-	}
-	if collaborator && fake != nil && !m.Integration {
-		genuine = nil
-	} else if genuine = append(genuine, m.implementers(u)...); len(genuine) > 1 {
-		fake = nil
-	}
-	offered := union(append(genuine, fake)...)
-	if offered == nil {
-		return nil
-	}
-	if into.Options = []*plan.Type{offered}; offered.Kind == plan.Union {
-		into.Options = offered.Options
-	}
-	return into
-}
-
-// implementers returns the package's types that implement an interface, those
-// that do not contain it first.
-func (m *Model) implementers(u *types.Interface) []*plan.Type {
-	var simple, nested []*plan.Type
-	for _, named := range m.ownTypes() {
-		var t types.Type = named
-		if !types.Implements(t, u) {
-			t = types.NewPointer(t)
-		}
-		if types.IsInterface(named) || !types.Implements(t, u) {
-			continue
-		}
-		fields, _ := named.Underlying().(*types.Struct)
-		switch described := m.describe(t); {
-		case !m.buildable(described), described.Kind == plan.Func:
-		case fields != nil && slices.ContainsFunc(slices.Collect(fields.Fields()), func(f *types.Var) bool { return types.IsInterface(f.Type()) }):
-			nested = append(nested, described)
-		default:
-			simple = append(simple, described)
-		}
-	}
-	return append(simple, nested...)
-}
-
 func failable(signature *types.Signature) bool {
 	results := signature.Results()
 	return results.Len() > 0 && IsError(results.At(results.Len()-1).Type())
@@ -211,59 +149,6 @@ func (m *Model) fakeFunction(u *types.Signature, into *plan.Type) *plan.Type {
 		into.Options = append(into.Options, echoed)
 	}
 	return into
-}
-
-// sentinel is an error that tests compare with errors.Is.
-type sentinel struct {
-	name       string
-	expression code.Text
-	// offered says that the code looks for it, so that fakes should return it.
-	offered bool
-}
-
-func (m *Model) findSentinels() {
-	add := func(object types.Object, offered bool) {
-		v, ok := object.(*types.Var)
-		if !ok || v.Pkg() == nil || v.Parent() != v.Pkg().Scope() || !IsError(v.Type()) || !m.Visible(v) {
-			return
-		}
-		if name := m.Plain(code.Name(v)); m.Sentinel(name).IsEmpty() {
-			m.sentinels = append(m.sentinels, sentinel{name, code.Name(v), offered})
-		}
-	}
-	for _, object := range m.facts.used {
-		add(object, true)
-	}
-	for _, object := range declared(m.own()) {
-		add(object, false)
-	}
-	for _, name := range []string{"io/fs.ErrNotExist", "io.EOF", "context.Canceled", "context.DeadlineExceeded"} {
-		importPath, name, _ := strings.Cut(name, ".")
-		if m.Program.All[importPath] != nil && (importPath == "io/fs" || m.Program.Main.Meta.Imports[importPath] != nil) {
-			add(m.Program.Import(importPath).Scope().Lookup(name), false)
-		}
-	}
-}
-
-// Sentinel returns the expression for the error with a name, which is empty if there is none.
-func (m *Model) Sentinel(name string) code.Text {
-	for _, s := range m.sentinels {
-		if s.name == name {
-			return s.expression
-		}
-	}
-	return code.Text{}
-}
-
-// errors returns the errors to pass in, or to reply with.
-func (m *Model) errors() []*plan.Type {
-	list := []*plan.Type{{Kind: plan.Error, Name: "error"}}
-	for _, s := range m.sentinels {
-		if s.offered && m.facts.compared[s.name[strings.LastIndex(s.name, ".")+1:]] {
-			list = append(list, literal(plan.Value{Kind: plan.Ref, Name: s.name, Text: "error"}))
-		}
-	}
-	return list
 }
 
 // assertedTypes returns the types in the package's type assertions and switches.

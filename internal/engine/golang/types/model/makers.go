@@ -22,6 +22,9 @@ func (m *Model) returning(t *types.Named) []*types.Func {
 		}
 	}
 	for _, object := range declared(t.Obj().Pkg()) {
+		if m.isHelper(object) {
+			continue
+		}
 		if function, ok := object.(*types.Func); ok {
 			consider(function)
 		} else if owner, ok := object.Type().(*types.Named); ok && owner.Obj() == object && owner != t.Origin() &&

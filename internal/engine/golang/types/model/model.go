@@ -54,7 +54,9 @@ type Model struct {
 	// refused gives the reason for each callable that cannot be called.
 	refused   map[string]string
 	depth     int
-	sentinels []sentinel
+	sentinels []Sentinel
+	// helpers is what the test files and the helper packages declare.
+	helpers   []types.Object
 	fakes     map[string]*Fake
 	variables []*Variable
 	watched   []*reach.Variable
@@ -79,6 +81,7 @@ func New(program *load.Program, analysis *effects.Analysis, options Options) *Mo
 		refused: map[string]string{}, expected: map[types.Type]bool{}, fakes: map[string]*Fake{},
 	}
 	m.facts = gather(program.Main)
+	m.findHelpers()
 	m.nameCommonTypes()
 	m.findSentinels()
 	m.findTargets()
@@ -259,8 +262,13 @@ func (m *Model) nameCommonTypes() {
 
 // ownTypes returns the package's types that a test can name, in source order.
 func (m *Model) ownTypes() []*types.Named {
+	return m.namedTypes(slices.DeleteFunc(declared(m.own()), m.isHelper))
+}
+
+// namedTypes returns the types among some objects that a test can name.
+func (m *Model) namedTypes(objects []types.Object) []*types.Named {
 	var found []*types.Named
-	for _, object := range load.Only[*types.TypeName](declared(m.own())) {
+	for _, object := range load.Only[*types.TypeName](objects) {
 		if t, ok := object.Type().(*types.Named); ok && t.TypeParams() == nil && m.Spellable(t) {
 			found = append(found, t)
 		}
@@ -281,7 +289,7 @@ func declared(pkg *types.Package) []types.Object {
 // Visible reports whether a test can name an object.
 func (m *Model) Visible(object types.Object) bool {
 	switch pkg := object.Pkg(); {
-	case pkg == nil:
+	case pkg == nil, m.Program.Outside != nil && pkg == m.Program.Outside.Types:
 		return true
 	case pkg == m.own():
 		return object.Exported() || !m.External && object.Name() != "_"

@@ -17,7 +17,7 @@ import (
 // ServeFunction is the function of the registry file that runs the worker.
 const ServeFunction = "AssayServe_"
 
-// Registry writes a file for the package under test that hands the model to the
+// Registry writes a file for the program's Home that hands the model to the
 // worker, whose packages are under the import path prefix.
 func (m *Model) Registry(prefix string, prints bool) []byte {
 	var body code.Text
@@ -42,9 +42,10 @@ func (m *Model) Registry(prefix string, prints bool) []byte {
 			body.Add("{%q, (*%s)(nil), %t},\n", name, code.Type(t), m.isOpen(t))
 		}
 	}
-	body.Add("},\nErrors: []%sNamed{\n", harness)
-	for _, s := range m.sentinels {
-		body.Add("{%q, &%s},\n", s.name, s.expression)
+	m.writeSentinels(&body, harness)
+	body.Add("},\nSupport: []string{\n")
+	for _, path := range m.supportFiles() {
+		body.Add("%q,\n", filepath.ToSlash(path))
 	}
 	m.writeVariables(&body, harness)
 	body.Add("},\nFakes: map[string]interface{}{\n")
@@ -55,7 +56,7 @@ func (m *Model) Registry(prefix string, prints bool) []byte {
 		m.writeWorkerFake(&fakes, structName, m.fakes[name], harness)
 	}
 	body.Add("},\n})\n}\n%s", fakes)
-	return m.source(m.own(), body)
+	return m.source(m.Program.Home().Types, body)
 }
 
 // source returns a file to add to a package, with the imports and the declarations that its body needs.
@@ -64,6 +65,22 @@ func (m *Model) source(pkg *types.Package, body code.Text) []byte {
 	text := file.Resolve(body)
 	imports := file.ImportBlock(func(string) bool { return true })
 	return fmt.Appendf(nil, "package %s\n\n%s\n%s\n%s\n", pkg.Name(), imports, text, strings.Join(file.Declarations, "\n\n"))
+}
+
+// writeSentinels writes the fields of the registry that point to sentinels. The last is left open.
+func (m *Model) writeSentinels(body *code.Text, harness code.Text) {
+	var errors, markers code.Text
+	for _, s := range m.sentinels {
+		switch {
+		case s.isConstant:
+			errors.Add("{%q, &[]error{%s}[0]},\n", s.Value.Name, s.Expression)
+		case s.isError():
+			errors.Add("{%q, &%s},\n", s.Value.Name, s.Expression)
+		default:
+			markers.Add("{%q, &%s},\n", s.Value.Name, s.Expression)
+		}
+	}
+	body.Add("},\nErrors: []%sNamed{\n%s},\nMarkers: []%[1]sNamed{\n%[3]s", harness, errors, markers)
 }
 
 // writeVariables writes the fields of the registry that are about package-level variables. The last is left open.
@@ -101,6 +118,9 @@ func registered(c *plan.Callable, prefix string) code.Text {
 		args = append(args, code.Raw(fmt.Sprintf("a%d_", i)))
 		params = append(params, code.Cat(args[i], " ", code.Type(t)))
 	}
+	if call.TakesT {
+		listed = append(listed, code.Format("%s[%s]()", code.Qualify(prefix+"/probe", "NewT"), code.Qualify("testing", "T")))
+	}
 	first := len(call.Params) - len(c.Params)
 	names := slices.Repeat([]string{`""`}, first)
 	for i, param := range c.Params {
@@ -126,11 +146,14 @@ func registered(c *plan.Callable, prefix string) code.Text {
 	if len(results) > 0 {
 		body, list = code.Cat(strings.Join(results, ", "), " := ", body), "[]interface{}{&"+strings.Join(results, ", &")+"}"
 	}
+	if call.Cleanup > 0 {
+		body.Add("; %s(nil).Cleanup(%s)", code.Qualify(prefix+"/probe", "StandIn"), results[call.Cleanup])
+	}
 	for _, i := range slices.Sorted(maps.Keys(call.After)) {
 		body.Add(`; if %s != "" { %s }`, args[i], code.Fill(code.Raw(call.After[i]), []code.Text{code.Raw(results[0]), args[i]}, code.Text{}))
 	}
-	return code.Format("{func(%s) []interface{} { %s; return %s }, []string{%s}, %t}",
-		code.Join(params, ", "), body, list, strings.Join(names, ", "), c.Form == plan.Constructor)
+	return code.Format("{func(%s) []interface{} { %s; return %s }, []string{%s}, %t, %t}",
+		code.Join(params, ", "), body, list, strings.Join(names, ", "), c.Form == plan.Constructor, c.Helper)
 }
 
 // writeWorkerFake declares a fake whose methods end the plan if they have no function.

@@ -16,7 +16,8 @@ import (
 func (m *Model) structure(t types.Type, u *types.Struct, into *plan.Type) *plan.Type {
 	named, _ := t.(*types.Named)
 	hidden := slices.ContainsFunc(slices.Collect(u.Fields()), func(f *types.Var) bool { return !f.Exported() || holdsLock(f.Type()) })
-	if named == nil || !hidden && !m.isObject(named) || m.isOpen(t) {
+	isDouble := named != nil && m.isHelper(named.Obj()) && named.NumMethods() > 0
+	if named == nil || !hidden && !isDouble && !m.isObject(named) || m.isOpen(t) {
 		into.Kind = plan.Record
 		into.Fields, _ = m.fields(u, true, false)
 		return m.withMethods(t, into)
@@ -26,16 +27,17 @@ func (m *Model) structure(t types.Type, u *types.Struct, into *plan.Type) *plan.
 	if m.constructors(named, into); len(into.Makers) == 0 {
 		m.initializer(named, into)
 	}
-	pkg := named.Obj().Pkg()
-	local := m.Program.All[pkg.Path()] != nil && load.Local(m.Program.All[pkg.Path()])
+	pkg, helpers := named.Obj().Pkg(), m.helperMakers(named)
 	switch {
+	case isDouble && len(helpers) > 0:
 	case strings.Contains(strings.ToLower(m.facts.docs[named.Obj()]), "zero value"), slices.Contains(usableWhenZero, pkg.Path()):
 		m.literalMaker(named, u, into, false)
-	case len(into.Makers) == 0 && local:
+	case len(into.Makers) == 0 && m.Program.Owns(named.Obj()):
 		m.literalMaker(named, u, into, true)
 	case m.isDeclaredByLiteral(named, u):
 		m.literalMaker(named, u, into, false)
 	}
+	into.Makers = append(helpers, into.Makers...)
 	delete(m.building, into)
 	return m.withMethods(t, into)
 }
@@ -90,7 +92,7 @@ func (m *Model) fields(u *types.Struct, unexported, guarded bool) (params []plan
 			needed = !f.Exported() || m.facts.followed[f.Origin()]
 		}
 		// Only the package's own code shows which of its fields may be nil. Elsewhere, a stream may not.
-		needed = needed && (f.Pkg() == m.own() || Is(f.Type(), "io.Writer") && load.Local(m.Program.All[f.Pkg().Path()])) && !m.facts.nilFields[f.Origin()]
+		needed = needed && (f.Pkg() == m.Program.Home().Types || f.Pkg() == m.own() || Is(f.Type(), "io.Writer") && load.Local(m.Program.All[f.Pkg().Path()])) && !m.facts.nilFields[f.Origin()]
 		t := m.describe(f.Type())
 		switch {
 		case guarded && !needed && !f.Exported() && m.facts.written[f.Origin()]:
@@ -98,8 +100,7 @@ func (m *Model) fields(u *types.Struct, unexported, guarded bool) (params []plan
 			// A field of the struct's own type has to end somewhere.
 			recursive := types.Identical(load.Deref(f.Type()).Underlying(), u)
 			// The few numbers and strings of a small struct are what it is about.
-			basic, _ := f.Type().Underlying().(*types.Basic)
-			needed = needed || !guarded && u.NumFields() <= 4 && basic != nil && basic.Info()&types.IsBoolean == 0
+			needed = needed || !guarded && u.NumFields() <= fewFields && isNumberOrText(f.Type())
 			params, goTypes = append(params, plan.Param{Name: f.Name(), Type: t, Optional: !needed || recursive}), append(goTypes, f.Type())
 		case needed || load.IsPointer(f.Type()) && !m.facts.nilFields[f.Origin()]:
 			m.TrackedFields[f.Origin()] = ids.MissingPrefix + "the " + m.Plain(code.Type(f.Type())) + " in the field " + f.Name()
@@ -108,8 +109,22 @@ func (m *Model) fields(u *types.Struct, unexported, guarded bool) (params []plan
 	return params, goTypes
 }
 
+// fewFields is the size up to which a struct's plain literal sets each of its numbers and strings.
+const fewFields = 4
+
+func isNumberOrText(t types.Type) bool {
+	basic, ok := t.Underlying().(*types.Basic)
+	return ok && basic.Info()&types.IsBoolean == 0
+}
+
 func (m *Model) literalMaker(t *types.Named, u *types.Struct, into *plan.Type, unexported bool) {
 	params, goTypes := m.fields(u, unexported, true)
+	for i := range params {
+		// What a test's own stand-in answers is the point of it.
+		if m.isHelper(t.Obj()) && len(params) <= fewFields && isNumberOrText(goTypes[i]) {
+			params[i].Optional = false
+		}
+	}
 	c := &plan.Callable{ID: into.Name + "{}", Name: t.Obj().Name(), Form: plan.Constructor, Params: params, Result: into}
 	c.Detail = &Call{Template: code.Address(code.Cat(code.Type(t), "{$*}").As(code.Composite)), Params: goTypes, Results: []types.Type{types.NewPointer(t)}, Keyed: true}
 	m.Callables[c.ID] = c

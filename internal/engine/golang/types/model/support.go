@@ -57,6 +57,25 @@ func #(respond)(handler @(net/http).Handler, req *@(net/http).Request) string {
 }`,
 }
 
+// fakeDoc ends the comment on a fake.
+const fakeDoc = " with the functions that a test gives it."
+
+// OwnDocs returns how the comment on each declaration that a recipe or a fake needs ends.
+func OwnDocs() []string {
+	docs := []string{fakeDoc}
+	for _, text := range supports {
+		docs = append(docs, DocOf(text))
+	}
+	return docs
+}
+
+// DocOf returns the comment on a support declaration's template, less its name.
+func DocOf(template string) string {
+	line, _, _ := strings.Cut(template, "\n")
+	_, doc, _ := strings.Cut(line, ")")
+	return doc
+}
+
 // Declaration returns the text of a recipe's or a fake's declaration.
 func (m *Model) Declaration(name string) code.Text {
 	for _, fake := range m.fakes {
@@ -87,7 +106,7 @@ func (m *Model) fakeDeclaration(fake *Fake) code.Text {
 	if _, isNamed := fake.Interface.(*types.Named); isNamed {
 		subject = m.Name(fake.Interface)
 	}
-	return code.Format("// %s implements %s with the functions that a test gives it.\ntype %s struct {\n%s}%s", name, subject, name, fields, methods)
+	return code.Format("// %s implements %s"+fakeDoc+"\ntype %s struct {\n%s}%s", name, subject, name, fields, methods)
 }
 
 // Params is a signature whose parameters all have names that hide nothing.

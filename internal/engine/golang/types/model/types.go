@@ -65,10 +65,22 @@ func (m *Model) input(t types.Type) *plan.Type {
 	if !m.buildable(described) {
 		described = nil
 	}
-	if m.facts.mayBeNil(t) || IsError(t) {
+	if IsError(t) {
 		return union(described, nullType)
 	}
-	return described
+	options := []*plan.Type{described}
+	// The literal comes first, as only its parts can be steered. A helper's call reads shorter, and so wins where it will do.
+	if described != nil && described.Kind == plan.Record {
+		options = append(options, m.madeByHelpers(t))
+	}
+	options = append(options, m.sentinelsOf(t)...)
+	if m.facts.mayBeNil(t) {
+		options = append(options, nullType)
+	}
+	if !slices.ContainsFunc(options[1:], func(option *plan.Type) bool { return option != nil }) {
+		return described
+	}
+	return union(options...)
 }
 
 func (m *Model) buildable(t *plan.Type) bool {
@@ -203,11 +215,15 @@ func (m *Model) Constants(t types.Type) []*types.Const {
 	return found
 }
 
-// enumeration puts a type's constants before its other values.
+// enumeration puts a type's constants, and unions of its flags, before its other values.
 func (m *Model) enumeration(t types.Type, open *plan.Type) *plan.Type {
 	var options []*plan.Type
+	var values []constant.Value
 	for _, c := range m.Constants(t) {
-		v, ok := ConstantValue(c.Val())
+		values = append(values, c.Val())
+	}
+	for _, value := range append(values, m.flagUnions(t)...) {
+		v, ok := ConstantValue(value)
 		v.Name = open.Name
 		if ok && len(options) < 40 && !slices.ContainsFunc(options, func(o *plan.Type) bool { return o.Value.Text == v.Text }) {
 			options = append(options, &plan.Type{Kind: plan.Literal, Name: open.Name, Value: &v})

@@ -28,6 +28,8 @@ type Graph struct {
 	nodes    map[string]*Node
 	// loaders are the nodes that run as the packages load.
 	loaders []*Node
+	// startUp holds those of each package that run as it is imported.
+	startUp map[*load.Package][]*Node
 	// contracts are the interfaces through which methods may be called, as lists of names.
 	contracts map[string][]string
 	// stored holds the functions that loading uses as values, by signature.
@@ -103,7 +105,7 @@ type indirectCall struct {
 func New(program *load.Program, analysis *effects.Analysis) *Graph {
 	g := &Graph{
 		program: program, analysis: analysis, nodes: map[string]*Node{},
-		contracts: map[string][]string{}, stored: map[string][]*Node{},
+		contracts: map[string][]string{}, stored: map[string][]*Node{}, startUp: map[*load.Package][]*Node{},
 	}
 	for _, pkg := range program.Local {
 		g.declare(pkg)
@@ -190,6 +192,21 @@ func (g *Graph) addOtherPlatforms(pkg *load.Package) {
 			node.Acts = append(node.Acts, Act{Kind: kind, Via: "another platform's " + symbol})
 		}
 	}
+}
+
+// IntrudesAsItLoads reports whether to import a package may have an effect, depend on
+// its surroundings, start a goroutine, or change a variable of another package.
+func (g *Graph) IntrudesAsItLoads(pkg *load.Package) bool {
+	isOthers := func(v *Variable) bool { return v.Package != pkg }
+	readsSettings := func(read Read) bool { return read.Senses&effects.Settings != 0 }
+	// What another package's variable was made from is that package's affair.
+	isRunNow := func(link Link) bool { return link.Runs && (link.From == nil || link.From.Package == pkg) }
+	return slices.ContainsFunc(Reached(g.startUp[pkg], isRunNow), func(node *Node) bool {
+		if node.Variable != nil && isOthers(node.Variable) {
+			return false
+		}
+		return len(node.Acts) > 0 || node.Concurrent || slices.ContainsFunc(node.Reads, readsSettings) || slices.ContainsFunc(node.writes, isOthers)
+	})
 }
 
 // Reached returns the roots, and the nodes that the links which follow accepts lead to.

@@ -25,7 +25,7 @@ func (g *Graph) walk(pkg *load.Package) {
 		node := g.Node(function)
 		if load.Symbol(function) == "init" {
 			node = &Node{Loads: true}
-			g.loaders = append(g.loaders, node)
+			g.loaders, g.startUp[pkg] = append(g.loaders, node), append(g.startUp[pkg], node)
 		}
 		if node != nil {
 			(&walker{Graph: g, pkg: pkg, node: node}).walk(decl.Body)
@@ -47,7 +47,7 @@ func (g *Graph) walkValues(pkg *load.Package, f *load.File, decl *ast.GenDecl) {
 				node = &Node{Loads: true}
 			}
 			if decl.Tok == token.VAR {
-				g.loaders = append(g.loaders, node)
+				g.loaders, g.startUp[pkg] = append(g.loaders, node), append(g.startUp[pkg], node)
 			}
 			w := &walker{Graph: g, pkg: pkg, node: node}
 			if spec.Type != nil {

@@ -152,6 +152,9 @@ func (s *session) arguments(c *plan.Callable, b *binding) ([]plan.Value, bool) {
 			return nil, false
 		}
 	}
+	if call.TakesT && len(b.listed) > 0 {
+		b.listed = b.listed[1:]
+	}
 	used := 0
 	for j, param := range c.Params {
 		t := call.Params[first+j]

@@ -127,8 +127,9 @@ func (s *session) value(e ast.Expr, t types.Type) (plan.Value, bool) {
 		return plan.Value{Kind: plan.Null}, true
 	case specialFloats[text] != "":
 		return plan.Value{Kind: plan.Float, Text: specialFloats[text]}, true
-	case !s.model.Sentinel(text).IsEmpty():
-		return plan.Value{Kind: plan.Ref, Name: text, Text: "error"}, true
+	}
+	if sentinel, ok := s.model.Sentinel(s.text(e)); ok {
+		return sentinel.Value, true
 	}
 	if callable, args, ok := s.match(e); ok && callable.Receiver == nil {
 		return plan.Value{Kind: plan.Make, Name: callable.ID, Items: args}, true

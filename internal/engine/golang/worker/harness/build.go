@@ -3,6 +3,7 @@ package harness
 import (
 	"errors"
 	"reflect"
+	"slices"
 	"strconv"
 	"strings"
 	"time"
@@ -46,12 +47,12 @@ func (x *execution) build(v plan.Value, t reflect.Type) reflect.Value {
 	case plan.Error:
 		return adapt(reflect.ValueOf(errors.New(v.Text)), t)
 	case plan.Ref:
-		for _, e := range x.Errors {
+		for _, e := range slices.Concat(x.Errors, x.Markers) {
 			if e.Name == v.Name {
 				return adapt(reflect.ValueOf(e.Pointer).Elem(), t)
 			}
 		}
-		invalid("there is no error %s", v.Name)
+		invalid("there is no sentinel %s", v.Name)
 	case plan.Stub:
 		return adapt(x.stub(v), t)
 	}

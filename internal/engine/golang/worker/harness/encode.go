@@ -67,11 +67,28 @@ func (x *execution) encode(v reflect.Value, depth int) plan.Value {
 	if v.Kind() == reflect.Interface {
 		return x.encodeDynamic(v, depth)
 	}
+	if name := x.markerAt(v); name != "" {
+		return plan.Value{Kind: plan.Ref, Name: name}
+	}
 	encoded := x.encodeContent(v, depth)
 	if t := v.Type(); encoded.Kind != plan.Opaque && encoded.Kind != plan.Time && (t.PkgPath() != "" || t.Name() == "") {
 		encoded.Name = x.names[t].Name
 	}
 	return encoded
+}
+
+// markerAt returns the name of the marker that is the same pointer as v, or "".
+func (x *execution) markerAt(v reflect.Value) string {
+	if v.Kind() != reflect.Pointer {
+		return ""
+	}
+	for _, marker := range x.Markers {
+		held := reflect.ValueOf(marker.Pointer).Elem()
+		if held.Type() == v.Type() && held.Pointer() == v.Pointer() {
+			return marker.Name
+		}
+	}
+	return ""
 }
 
 // encodeDynamic encodes what an interface holds, under a type that a test can name.
@@ -91,7 +108,7 @@ func (x *execution) encodeDynamic(v reflect.Value, depth int) plan.Value {
 	if encoded.Kind == plan.Null || encoded.Kind == plan.Opaque || encoded.Kind == plan.Time && held.Type() != timeType {
 		return plan.Value{Kind: plan.Object}
 	}
-	if encoded.Kind != plan.Time {
+	if encoded.Kind != plan.Time && encoded.Kind != plan.Ref {
 		encoded.Name = known.Name
 	}
 	return encoded
@@ -160,6 +177,8 @@ func (x *execution) encodeString(s string) plan.Value {
 		s = strings.ReplaceAll(s, x.probe.Folder, plan.TempFolder)
 	}
 	switch {
+	case x.probe.Test.Folder != "" && strings.Contains(s, x.probe.Test.Folder):
+		return opaque // No variable of the test holds that path.
 	case len(s) > x.Limits.Text, strings.Contains(s, x.Root), strings.Contains(s, probe.Settings["PWD"]):
 		return opaque
 	case !utf8.ValidString(s):

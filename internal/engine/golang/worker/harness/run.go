@@ -106,6 +106,9 @@ func (x *execution) finish() {
 		x.out.Compares = append(x.out.Compares, plan.Compare{Site: c.Site, Op: c.Op, Left: x.operand(c.Left), Right: x.operand(c.Right)})
 	}
 	x.collectFiles()
+	if run.Test.RemoveFolders() != nil {
+		x.out.Status, x.out.Detail = plan.Invalid, "a test helper leaves files that cannot be removed"
+	}
 }
 
 // invalid ends a plan that cannot be run as it is written.
@@ -118,7 +121,11 @@ func (x *execution) steps() {
 		if r := recover(); r != nil && x.probe.Status == "" {
 			x.probe.Status, x.probe.Detail = plan.Invalid, fmt.Sprint("a value could not be built or read: ", r)
 		}
+		if x.probe.Status == "" && x.probe.Test.Failed() {
+			x.probe.Status, x.probe.Detail = plan.Invalid, "an assertion in a test helper failed"
+		}
 	}()
+	defer x.probe.Test.CleanUp()
 	for _, m := range x.req.Mocks {
 		x.mocking = m.Name
 		x.mock(m.Name, m.Value)
@@ -135,6 +142,7 @@ func (x *execution) steps() {
 	}
 	x.wait()
 	x.encodeCalls()
+	x.probe.Test.CleanUp()
 	x.judgeLateWork()
 	if x.probe.Entry != "" && !x.probe.AskedForEntry {
 		invalid("it has no use for %s", x.probe.Entry)
@@ -198,6 +206,7 @@ func (x *execution) prepare(id string, given []plan.Value) (reflect.Value, []ref
 			args[i] = reflect.Zero(t)
 		}
 	}
+	x.probe.Test.InHelper = x.Calls[id].Helper
 	return function, args
 }
 
@@ -231,6 +240,7 @@ func (x *execution) snapshot(given []plan.Value, args []reflect.Value) []plan.Va
 
 func (x *execution) call(function reflect.Value, args []reflect.Value) (results []reflect.Value, panicked *plan.Thrown) {
 	defer func() {
+		x.probe.Test.InHelper = false
 		if r := recover(); r != nil {
 			panicked = x.explain(r)
 		}
@@ -255,6 +265,9 @@ func (x *execution) explain(r any) *plan.Thrown {
 		frame, more = frames.Next()
 		if origin.File == "" && !strings.HasPrefix(frame.Function, "runtime.") {
 			origin = frame
+		}
+		if t.Site == "" && slices.Contains(x.Support, frame.File) {
+			invalid("%s, which only the test brings in, panicked: %s", frame.Function, t.Value.Text)
 		}
 		if t.Site == "" && x.inModule(frame.File) {
 			t.Site = fmt.Sprintf("%s:%d", frame.File, frame.Line)

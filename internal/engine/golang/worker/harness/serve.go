@@ -30,6 +30,10 @@ type Registry struct {
 	Types []Type
 	// Errors holds pointers to the errors that tests compare with errors.Is.
 	Errors []Named
+	// Markers holds pointers to the other variables that tests pass, or expect, by name.
+	Markers []Named
+	// Support lists the files that are in the build only for the tests' sake.
+	Support []string
 	// Vars holds the variables that a plan may replace, and Kept what it may save and restore.
 	Vars []Variable
 	Kept []Kept
@@ -57,6 +61,8 @@ type Callable struct {
 	Params []string
 	// Prop marks what only builds an argument, and so is not worth asserting.
 	Prop bool
+	// Helper marks a function of the project's tests.
+	Helper bool
 }
 
 // Type is a type, given as a nil pointer to it.

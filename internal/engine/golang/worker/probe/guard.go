@@ -51,11 +51,14 @@ func pathEffect(kind, via, path string) plan.Effect {
 	return effect
 }
 
-// Inside reports whether a path lies in the plan's own folder.
+// Inside reports whether a path lies in the plan's own folder, or in one that a helper made.
 func Inside(path string) bool {
 	r := current
 	if r == nil {
 		return false
+	}
+	if filepath.IsLocal(path) && r.Test.entered || within(r.Test.Folder, filepath.Clean(path)) {
+		return true
 	}
 	if filepath.IsLocal(path) && Mocks(ids.Folder) {
 		Use(ids.Folder)
@@ -99,6 +102,13 @@ func (g guard) call(args []reflect.Value) []reflect.Value {
 	case g.kind == "read" && Mocks(ids.AbsentPrefix+args[0].String()):
 		Use(ids.AbsentPrefix + args[0].String())
 		return g.redirect(args, nowhere())
+	}
+	if g.kind == "read" {
+		test := StandIn(nil)
+		if fixture := test.fixture(g.via, args[0].String()); fixture != "" {
+			defer test.lookAway()()
+			return g.redirect(args, fixture)
+		}
 	}
 	for _, arg := range args[:g.paths] {
 		if !Inside(arg.String()) {

@@ -45,6 +45,7 @@ type Run struct {
 	Effects  []plan.Effect
 	Used     []string
 	Clock    Clock
+	Test     Test
 
 	// Spawned says that the project's code started a goroutine, and Polls that one would never end.
 	Spawned, Polls bool

@@ -27,6 +27,9 @@ var setSystemLog func(systemLog)
 type watcher struct{}
 
 func (watcher) Getenv(key string) {
+	if r := current; r != nil && slices.Contains(r.Test.variables, key) {
+		return
+	}
 	Use(ids.EnvPrefix + key)
 	if isConfigured(key) {
 		// A name that no variable can have is unset everywhere.
@@ -59,7 +62,7 @@ func isConfigured(key string) bool {
 }
 
 func noteOutside(via, file string) {
-	if r := current; r != nil && !Inside(file) && file != nowhere() {
+	if r := current; r != nil && !Inside(file) && file != nowhere() && !r.Test.unwatched {
 		r.Overread = true
 		Note(pathEffect("read", via, file))
 	}

@@ -1,0 +1,60 @@
+package golang_test
+
+import (
+	"strings"
+	"testing"
+
+	"assay/internal/testkit"
+)
+
+func mustLack(t *testing.T, text string, parts ...string) {
+	t.Helper()
+	for _, part := range parts {
+		if strings.Contains(text, part) {
+			t.Errorf("%q is in:\n%s", part, text)
+		}
+	}
+}
+
+func TestValuesComeFromTheProjectsHelpersAndGoByTheirNames(t *testing.T) {
+	t.Parallel()
+	dir := module(t, "1.24", archive(t, "helpers"))
+	result := generate(t, dir, "shop/shop.go")
+	mustCover(t, result, nil)
+	for name, parts := range map[string][]string{
+		"Ledger_Note":   {"l := ledger(t)"},
+		"Catalog_First": {`catalog, cleanup := loadCatalog(t, `, "t.Cleanup(cleanup)", `"EMMA"`},
+		"Greeting":      {"fixedClock{hour: 12}"},
+		"Restock":       {"memory.NewShelf()", "fakeInventory{"},
+		"Till_Euros":    {"NewTill("},
+		"Check":         {"errors.Is(err, stock.ErrNoName)"},
+		"Grant":         {"want: Read | Write"},
+		"CanPublish":    {"access: Write | Share"},
+		"Find":          {"got != Guest"},
+		"IsKnown":       {"customer: Guest"},
+		"Position":      {"want: NotFound"},
+	} {
+		mustContain(t, testOf(t, result, name), parts...)
+	}
+	mustLack(t, result.Tests[0].Content, "fakeClock", "brokenTill", "remoteTill", "cyclic", "disk", "eager")
+	mustPass(t, dir, "./shop")
+	mustAddNothing(t, dir, "shop/shop.go")
+}
+
+func TestAnExternalTestUsesHelpersThatImportThePackage(t *testing.T) {
+	t.Parallel()
+	dir := module(t, "1.21", archive(t, "helpers"))
+	result := generate(t, dir, "cart/cart.go")
+	mustCover(t, result, nil)
+	mustContain(t, result.Tests[0].Content, ":= fullCart(t)", "carttest.Rates(t)", "for i := 0; i < 100; i++ {", "breaker.Fail(int64(i))")
+	mustCatch(t, dir, "cart/cart.go", ">= mostFailures", "> mostFailures")
+}
+
+func TestAHelperThatDoesNotCompileLeavesTheSourceLoadable(t *testing.T) {
+	t.Parallel()
+	dir := module(t, "1.24", map[string]string{"a.go": "package sample\n\ntype Box struct{ N int }\n\nfunc Size(b Box) int { return b.N }\n"})
+	testkit.Write(t, dir, map[string]string{"b_test.go": "package sample\n\nfunc box() Box { return missing }\n"})
+	if skipped := generate(t, dir, "a.go").Targets[0].Skipped; skipped == nil || !strings.Contains(*skipped, "undefined: missing") {
+		t.Errorf("the reason is %v, want the test file's own error", skipped)
+	}
+}
