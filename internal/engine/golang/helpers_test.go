@@ -1,9 +1,11 @@
 package golang_test
 
 import (
+	"slices"
 	"strings"
 	"testing"
 
+	"assay/generator"
 	"assay/internal/testkit"
 )
 
@@ -20,12 +22,16 @@ func TestValuesComeFromTheProjectsHelpersAndGoByTheirNames(t *testing.T) {
 	t.Parallel()
 	dir := module(t, "1.24", archive(t, "helpers"))
 	result := generate(t, dir, "shop/shop.go")
-	mustCover(t, result, nil)
+	mustLack(t, findings(result), "Depth")
+	// No store can be made, so only the first branch of Depth is in reach.
+	result.Targets = slices.DeleteFunc(result.Targets, func(target generator.TargetResult) bool { return target.Symbol == "Depth" })
+	mustCover(t, result, map[string]string{"Ticket": "stock.tickets"})
 	for name, parts := range map[string][]string{
 		"Ledger_Note":   {"l := ledger(t)"},
 		"Catalog_First": {`catalog, cleanup := loadCatalog(t, `, "t.Cleanup(cleanup)", `"EMMA"`},
 		"Greeting":      {"fixedClock{hour: 12}"},
 		"Restock":       {"memory.NewShelf()", "fakeInventory{"},
+		"Label":         {"stock.Settings = stock.NewSettings()"},
 		"Till_Euros":    {"NewTill("},
 		"Check":         {"errors.Is(err, stock.ErrNoName)"},
 		"Grant":         {"want: Read | Write"},

@@ -309,6 +309,10 @@ func (m *Model) Spellable(t types.Type) bool {
 		Obj() *types.TypeName
 		TypeArgs() *types.TypeList
 	}:
+		// A constraint such as ~int | ~uint has a name, and is no type of any value.
+		if contract, ok := t.Obj().Type().Underlying().(*types.Interface); ok && !contract.IsMethodSet() {
+			return false
+		}
 		return m.Visible(t.Obj()) && m.AllSpellable(slices.Collect(t.TypeArgs().Types()))
 	case *types.Map:
 		return m.Spellable(t.Key()) && m.Spellable(t.Elem())

@@ -34,12 +34,30 @@ func (m *Model) structure(t types.Type, u *types.Struct, into *plan.Type) *plan.
 		m.literalMaker(named, u, into, false)
 	case len(into.Makers) == 0 && m.Program.Owns(named.Obj()):
 		m.literalMaker(named, u, into, true)
+		m.trackHiddenFields(named, len(helpers) > 0)
 	case m.isDeclaredByLiteral(named, u):
 		m.literalMaker(named, u, into, false)
 	}
 	into.Makers = append(helpers, into.Makers...)
 	delete(m.building, into)
 	return m.withMethods(t, into)
+}
+
+// trackHiddenFields has a crash blamed on the literal, and not on the code, where the
+// literal cannot set a field that a constructor or a helper would.
+func (m *Model) trackHiddenFields(t *types.Named, hasHelper bool) {
+	at := slices.IndexFunc(m.Program.Local, func(pkg *load.Package) bool { return pkg.Meta.PkgPath == t.Obj().Pkg().Path() })
+	if at < 0 || !hasHelper && (at == 0 || len(m.returning(t)) == 0) {
+		return
+	}
+	// The rewrite knows a field as its own package's source has it.
+	fields, _ := m.Program.Local[at].Types.Scope().Lookup(t.Obj().Name()).Type().Underlying().(*types.Struct)
+	for f := range fields.Fields() {
+		isUnset := m.TrackedFields[f] != "" || !m.Visible(f) && (load.IsPointer(f.Type()) || types.IsInterface(f.Type()))
+		if isUnset {
+			m.TrackedFields[f] = ids.LackingPrefix + "the " + m.Plain(code.Type(f.Type())) + " in the field " + f.Name()
+		}
+	}
 }
 
 var usableWhenZero = []string{"sync", "sync/atomic", "strings", "bytes", "math/big", "container/list"}

@@ -1,6 +1,7 @@
 package model
 
 import (
+	"cmp"
 	"go/ast"
 	"go/types"
 	"slices"
@@ -142,12 +143,12 @@ func (m *Model) offerPin(node *reach.Node) {
 	if !m.isSetting(v) && !isSeam {
 		return
 	}
-	t := m.describe(object.Type())
+	t := cmp.Or(m.describe(object.Type()), m.constructedOnly(object.Type()))
 	if !m.buildable(t) {
 		return
 	}
 	switch {
-	case isMadeElsewhere(v):
+	case isMadeElsewhere(v), m.startsAsNil(v):
 		m.track(object, m.offer(object, t).ID)
 	case types.Identical(object.Type(), stringType):
 		variable := m.offer(object, union(m.initialValue(v), t))
@@ -156,6 +157,20 @@ func (m *Model) offerPin(node *reach.Node) {
 	default:
 		m.offer(object, union(m.initialValue(v), t))
 	}
+}
+
+// constructedOnly describes a pointer to an unexported type, which a test can get from a constructor without naming it.
+func (m *Model) constructedOnly(t types.Type) *plan.Type {
+	named, ok := load.Deref(t).(*types.Named)
+	if !ok || !load.IsPointer(t) || m.Spellable(t) || !m.Program.Owns(named.Obj()) {
+		return nil
+	}
+	return m.shared(m.Name(named), func(into *plan.Type) { m.constructors(named, into) })
+}
+
+// startsAsNil reports whether another package leaves a pointer, such as its settings, for a program to set.
+func (m *Model) startsAsNil(v *reach.Variable) bool {
+	return v.Package != nil && v.Package != m.Program.Main && !v.Computed && load.IsPointer(v.Object.Type())
 }
 
 // isMadeElsewhere reports whether loading gives a variable a simple value that

@@ -119,6 +119,7 @@ func New(program *load.Program, analysis *effects.Analysis) *Graph {
 	}
 	g.linkIndirectCalls()
 	g.traceVariables()
+	g.forgetMemos()
 	g.findPassedPaths()
 	return g
 }

@@ -18,6 +18,7 @@ import (
 // isTemporary reports whether a test takes a dependency's mock away as it ends.
 func isTemporary(id string) bool {
 	isCondition := id == ids.Platform || strings.HasPrefix(id, ids.UnsetPrefix) || strings.HasPrefix(id, ids.AbsentPrefix)
+	isCondition = isCondition || strings.HasPrefix(id, ids.LackingPrefix)
 	return !isCondition && id != ids.Clock && id != ids.Wait && id != ids.Sleep
 }
 
@@ -74,6 +75,12 @@ func (x *execution) enterFolder(entry plan.Value) {
 func (x *execution) dependencies() []string {
 	var needed []string
 	for _, id := range x.probe.Used {
+		if lacked, isLacking := strings.CutPrefix(id, ids.LackingPrefix); isLacking {
+			if !x.crashed() {
+				continue
+			}
+			id = ids.MissingPrefix + lacked
+		}
 		variable, isLoaded := strings.CutPrefix(id, ids.LoadedPrefix)
 		what, isMissing := strings.CutPrefix(id, ids.MissingPrefix)
 		switch {
@@ -90,6 +97,10 @@ func (x *execution) dependencies() []string {
 		}
 	}
 	return needed
+}
+
+func (x *execution) crashed() bool {
+	return slices.ContainsFunc(x.out.Steps, func(step plan.StepResult) bool { return step.Thrown != nil && step.Thrown.Cause == plan.Fault })
 }
 
 // isNeedless reports whether a dependency is a string that a test need only set

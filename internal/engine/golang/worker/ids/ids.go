@@ -15,6 +15,8 @@ const (
 	LoadedPrefix = "loaded:"
 	// MissingPrefix, before a description, reports the use of what no test has a value for.
 	MissingPrefix = "missing:"
+	// LackingPrefix is the same for what only some values lack. It counts only if the call then crashes.
+	LackingPrefix = "lacking:"
 )
 
 // These are the IDs of dependencies.
