@@ -131,7 +131,7 @@ func (r *run) prepare(ctx context.Context) (err error) {
 	if r.Limit > 0 {
 		r.start = r.start.Within(r.Limit)
 	}
-	return os.CopyFS(r.work, reporters)
+	return errors.Join(os.CopyFS(r.work, reporters), writeProgram(r.starter(), starterScript))
 }
 
 func (r *run) wholeSuite() bool { return len(r.files) == 0 }

@@ -46,7 +46,7 @@ func (r *run) asScripted(c manifest.Command, dir string, argv arguments, env []s
 	start := manifest.Line(argv[:plainFrom]) + ` "$@"`
 	line := wrappersVariables(shells, fixed) + "cd " + manifest.Quote(dir).Source + " && exec " + start
 	if r.Start == nil && r.Project.Language == project.JavaScript {
-		line = insideWrappers(shells, start, env)
+		line = r.insideWrappers(shells, start, env)
 	}
 	command.Dir = r.root
 	command.Argv = slices.Concat(proc.Shell(line), []string{"sh"}, manifest.Texts(argv[plainFrom:]))
@@ -63,18 +63,40 @@ func hasWork(shell manifest.Shell) bool {
 
 // insideWrappers returns a line in which the wrappers start the runner, as the
 // script has it. One may keep a display or a database up meanwhile.
-func insideWrappers(shells []manifest.Shell, start string, env []string) string {
+func (r *run) insideWrappers(shells []manifest.Shell, start string, env []string) string {
 	var settings arguments
 	settings.add(env...)
-	line := "env " + manifest.Line(settings) + " " + start
-	for i, shell := range slices.Backward(shells) {
-		if i < len(shells)-1 {
-			line = "sh -c " + manifest.Quote(line).Source + ` sh "$@"`
-		}
-		line = setUpOf(shell) + manifest.Line(shell.Prefix) + " " + line
+	start = "env " + manifest.Line(settings) + " " + start
+	if len(shells) == 0 {
+		return start
+	}
+	last := shells[len(shells)-1]
+	line := setUpOf(last) + fmt.Sprintf(handOver, start) + manifest.Line(last.Prefix) + " " + manifest.Quote(r.starter()).Source
+	for _, shell := range slices.Backward(shells[:len(shells)-1]) {
+		line = setUpOf(shell) + manifest.Line(shell.Prefix) + " sh -c " + manifest.Quote(line).Source + ` sh "$@"`
 	}
 	return line
 }
+
+// handOver expands the runner's command line into variables, from which starterScript runs it.
+// So a wrapper gets one word in scratch space. What was only taken for a wrapper, such as a
+// program that removes a folder named jest, is never handed the paths of the runtime or the tests.
+const handOver = `set -- %s
+export ASSAY_WORDS=0
+for assay_word; do export "ASSAY_WORD_$((ASSAY_WORDS += 1))=$assay_word"; done
+`
+
+const starterScript = `#!/bin/sh
+set --
+while [ "$ASSAY_WORDS" -gt 0 ]; do
+  eval "set -- \"\$ASSAY_WORD_$ASSAY_WORDS\" \"\$@\"; unset ASSAY_WORD_$ASSAY_WORDS"
+  ASSAY_WORDS=$((ASSAY_WORDS - 1))
+done
+unset ASSAY_WORDS
+exec "$@"
+`
+
+func (r *run) starter() string { return filepath.Join(r.work, "start") }
 
 // takeVariables has a prefix start a shell that writes its variables down, and reads
 // them. A wrapper that fails, as one that needs the network does when it is

@@ -10,12 +10,14 @@ import (
 
 var (
 	scriptExt = regexp.MustCompile(`\.([cm]?js|cmd|exe)$`)
+	// isProgramPath tells node_modules/.bin/jest from a folder such as coverage/jest.
+	isProgramPath = regexp.MustCompile(`^/?[^/]*$|(bin|Scripts|node_modules)/|\.[cm]?js$`)
 	// keywords may stand ahead of a command, and are no programs.
 	keywords = strings.Fields("if then else elif do { ! exec time command")
 	// setUpCommands change the shell that runs them.
 	setUpCommands = strings.Fields("export unset set . source umask ulimit")
 	// neverWrappers take arguments that may be named like a framework.
-	neverWrappers = strings.Fields("echo rm rimraf mkdir cd eslint")
+	neverWrappers = strings.Fields("echo rm rimraf del del-cli trash mkdir mkdirp cp cpy mv ln touch cat grep which pkill killall cd eslint pip install add")
 )
 
 // commandReader finds the calls of a framework in a shell line, following the
@@ -83,15 +85,15 @@ func (r *commandReader) line(line string, way route, extra []Word) {
 
 // step reports whether a simple command calls a framework or a script.
 func (r *commandReader) step(words []Word, way route) bool {
-	if slices.Contains(neverWrappers, words[0].Program()) {
-		return false
-	}
 	for i, w := range words {
 		if w.IsAssignment() || strings.HasPrefix(w.Text, "-") {
 			continue
 		}
+		if slices.Contains(neverWrappers, w.Program()) {
+			return false
+		}
 		c, args := callOf(w.Program(), words[i+1:])
-		if c.Framework != "" {
+		if c.Framework != "" && (i == 0 || isProgramPath.MatchString(w.Text)) {
 			r.add(c, words[:i], w, args, way)
 			return true
 		}

@@ -12,11 +12,12 @@ import (
 
 // Each line gives its flags' words, its paths' words, and the patterns that those stand for.
 var calls = map[string][3]string{
-	`mocha --bail $(find src lib -name '*.spec.js' ! -name 'x*')`: {"--bail", `$(find src lib -name '*.spec.js' ! -name 'x*')`, "src/**/*.spec.js lib/**/*.spec.js"},
-	"mocha `ls test/*.js | grep -v \")\"` > out.txt 2>&1":         {"", "`ls test/*.js | grep -v \")\"`", ""},
-	`jest --maxWorkers $(expr $(nproc) - 1) $FLAGS "$@" # -x`:     {"--maxWorkers $(expr $(nproc) - 1) $FLAGS", "", ""},
-	`(jest ${CI:+--ci} ${DIR:-test}/unit)`:                        {"${CI:+--ci}", "${DIR:-test}/unit", "test/unit"},
-	`if true; then node -r x $(yarn bin jest) -t "a \"b\""; fi`:   {`-t "a \"b\""`, "", ""},
+	`shx rm -rf jest && clean coverage/jest && pip install pytest && jest -i`: {"-i", "", ""},
+	`mocha --bail $(find src lib -name '*.spec.js' ! -name 'x*')`:             {"--bail", `$(find src lib -name '*.spec.js' ! -name 'x*')`, "src/**/*.spec.js lib/**/*.spec.js"},
+	"mocha `ls test/*.js | grep -v \")\"` > out.txt 2>&1":                     {"", "`ls test/*.js | grep -v \")\"`", ""},
+	`jest --maxWorkers $(expr $(nproc) - 1) $FLAGS "$@" # -x`:                 {"--maxWorkers $(expr $(nproc) - 1) $FLAGS", "", ""},
+	`(jest ${CI:+--ci} ${DIR:-test}/unit)`:                                    {"${CI:+--ci}", "${DIR:-test}/unit", "test/unit"},
+	`if true; then node -r x $(yarn bin jest) -t "a \"b\""; fi`:               {`-t "a \"b\""`, "", ""},
 }
 
 func TestACallKeepsItsWordsForTheShell(t *testing.T) {
