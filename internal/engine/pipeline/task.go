@@ -98,6 +98,9 @@ func (t task) withFile(ctx context.Context, kind project.TestKind, stage func(lo
 		return Outcome{}, err
 	}
 	if len(l.targets) > 0 || t.req.Call != "" {
+		for _, text := range l.file.Unit.Notes {
+			notes = append(notes, Note{t.path, text})
+		}
 		l.file.PrepareRuns()
 		outcome, err = stage(l, ctx)
 		reusable = err == nil

@@ -27,6 +27,8 @@ type Unit struct {
 	Dependency func(id string) *Dependency
 	// Routines describe what the targets could do on another machine.
 	Routines []Routine
+	// Notes tell the user what the search must do without, and why, such as a fixture that fails.
+	Notes []string
 
 	// AnyTypes are the types to try for Any, plainest first.
 	AnyTypes []*Type

@@ -1,7 +1,6 @@
 package python_test
 
 import (
-	"cmp"
 	"os"
 	"os/exec"
 	"path/filepath"
@@ -37,6 +36,11 @@ func generate(t *testing.T, dir, target string, kinds ...string) generated {
 	if err != nil {
 		t.Fatal(err)
 	}
+	return saved(t, dir, result)
+}
+
+func saved(t *testing.T, dir string, result *generator.Result) generated {
+	t.Helper()
 	g := generated{T: t, dir: dir, result: result}
 	for _, file := range result.Tests {
 		testkit.Write(t, dir, map[string]string{file.Path: file.Content})
@@ -153,11 +157,7 @@ func TestNoTestIsWrittenWhereANamesakeHidesTheModule(t *testing.T) {
 		"tests/test_utils.py": "from utils import clamp\n\n\ndef test_clamp():\n    assert clamp(-1) == 0\n    assert clamp(3) == 3\n",
 	})
 	result, err := attempt(t, dir, "src/utils.py")
-	if err != nil {
-		t.Fatal(err)
-	}
-	said := *cmp.Or(result.Targets[0].Skipped, new(""))
-	if len(result.Tests) > 0 || !strings.Contains(said, "rename one of the two modules") {
-		t.Errorf("got %d files, and %s", len(result.Tests), said)
+	if err == nil || !strings.Contains(err.Error(), filepath.Join(dir, "tests", "utils.py")+" by importing utils; rename one of the two modules") {
+		t.Errorf("got %+v, and %v", result, err)
 	}
 }

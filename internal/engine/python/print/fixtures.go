@@ -36,12 +36,11 @@ func (p *printer) defineFixture(hint, purpose string, needs []string, value expr
 		return strings.HasSuffix(existing.Text(), body) && tests.IsFixture(tree.Lower(p.m.Src.TestPath, existing))
 	}
 	base := Snake(hint)
-	if !isSame(base) && (!p.free(base) || !types.IsIdentifier(base)) {
+	if !isSame(base) && (!p.free(base) || slices.Contains(p.m.Facts.Fixtures, base) || !types.IsIdentifier(base)) {
 		base = "sample_" + base
 	}
 	name := suite.Numbered(base, "_", func(name string) bool {
-		// Any word of the file may be a fixture from a shared file, which this one would hide.
-		return !isSame(name) && (!p.free(name) || p.file.Words[name] || p.m.Unit.Callables[types.FixtureID+name] != nil)
+		return !isSame(name) && p.isTaken(name)
 	})
 	if p.file.Functions[name] == nil {
 		docstring := p.form.indent + `"""` + strings.NewReplacer(`\`, `\\`, `"`, "'").Replace(purpose) + `"""`
@@ -50,6 +49,11 @@ func (p *printer) defineFixture(hint, purpose string, needs []string, value expr
 	}
 	p.file.Defined[name] = true
 	return name
+}
+
+// isTaken reports whether a new function of this name would hide something, such as a fixture from another file.
+func (p *printer) isTaken(name string) bool {
+	return !p.free(name) || p.file.Words[name] || slices.Contains(p.m.Facts.Fixtures, name)
 }
 
 // sharedMock returns the fixture for a stub, or "" if the test must make its own.

@@ -129,6 +129,10 @@ var reserved = framework.Reserved()
 
 // free reports whether a top-level name can be bound without hiding anything.
 func (im *importer) free(name string) bool {
+	if im.m.Unit.Callables[types.FixtureID+name] != nil {
+		// Inside a test that asks for the fixture, the name would mean that.
+		return false
+	}
 	return !im.bound(name) && !slices.Contains(im.m.Facts.Builtins, name) && !slices.Contains(reserved, name)
 }
 

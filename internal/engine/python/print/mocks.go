@@ -26,6 +26,9 @@ func (w *writer) patch(mock plan.Field) {
 	case "mark":
 		w.marks = append(w.marks, place)
 		return
+	case "use":
+		w.marks = append(w.marks, framework.Uses+"("+w.quotes.quote("", place)+")")
+		return
 	case "restore":
 		w.need(w.helper(restoringFixtures[place]))
 		return

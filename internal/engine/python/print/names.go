@@ -2,6 +2,7 @@ package printer
 
 import (
 	"regexp"
+	"slices"
 	"strings"
 
 	"assay/internal/engine/python/types"
@@ -76,7 +77,7 @@ func (p *printer) spelling() suite.Spelling {
 	return suite.Spelling{
 		Separator: "_",
 		Reserved: func(name string) bool {
-			return !p.free(name) || !types.IsIdentifier(name) || p.m.Unit.Callables[types.FixtureID+name] != nil
+			return !p.free(name) || !types.IsIdentifier(name) || slices.Contains(p.m.Facts.ActiveFixtures, name)
 		},
 		Instead: func(name string) string {
 			if len(name) <= len("id") {

@@ -89,7 +89,7 @@ func (p *printer) helper(h helper) string {
 	}
 	docstring := strings.Split(h.text, `"""`)[1]
 	name := suite.Numbered(h.name, "_", func(name string) bool {
-		return (!p.free(name) || p.file.Words[name]) && !strings.Contains(p.file.Functions[name].Text(), docstring)
+		return p.isTaken(name) && !strings.Contains(p.file.Functions[name].Text(), docstring)
 	})
 	if p.file.Functions[name] == nil {
 		text := helperImport.ReplaceAllStringFunc(h.text, func(ref string) string {

@@ -37,6 +37,12 @@ func isFakeRef(v plan.Value) bool {
 
 // buildsEarly reports whether a maker can run as the file loads, before any mock or fixture is in place.
 func (w *writer) buildsEarly(id string) bool {
+	if id == types.FlagsID {
+		return true
+	}
+	if c := w.m.Unit.Callables[id]; c != nil && types.SpellingOf(c).Assigned > 0 {
+		return false
+	}
 	from, _ := types.SplitName(id)
 	return from+":" != types.FixtureID && from+":" != types.HelperID && from != "io" && (len(w.c.Plan.Mocks) == 0 || slices.Contains(w.m.Facts.Standard, from))
 }
@@ -231,7 +237,17 @@ func (w *writer) keywords(fields []plan.Field, write func(plan.Value, string) ex
 
 func (w *writer) made(v plan.Value, name string) expr {
 	if maker := w.m.Unit.Callables[v.Name]; maker != nil {
+		if types.SpellingOf(maker).Assigned > 0 {
+			return w.filled(maker, v.Items, name)
+		}
 		return w.function(maker, v.Items, w.value)
+	}
+	if v.Name == types.FlagsID {
+		var members []string
+		for _, member := range v.Items {
+			members = append(members, w.ref(member.Name))
+		}
+		return expr{head: strings.Join(members, " | "), binding: operating}
 	}
 	if v.Name == "pathlib:Path" && len(v.Items) == 1 {
 		if rest, ok := strings.CutPrefix(v.Items[0].Text, plan.TempFolder+"/"); ok {
@@ -244,6 +260,10 @@ func (w *writer) made(v plan.Value, name string) expr {
 // function writes a call to anything that has no receiver.
 func (w *writer) function(c *plan.Callable, args []plan.Value, write func(plan.Value, string) expr) expr {
 	switch s := types.SpellingOf(c); {
+	case s.Factory:
+		return call(w.need(c.Name), w.arguments(c, args, write)...)
+	case s.Assigned > 0:
+		return w.filled(c, args, c.Name)
 	case s.Fixture:
 		return named(w.need(c.Name))
 	case s.Constant:
@@ -256,6 +276,21 @@ func (w *writer) function(c *plan.Callable, args []plan.Value, write func(plan.V
 	e := call(w.ref(c.ID), w.arguments(c, args, write)...)
 	e.isPattern = c.ID == "re:compile"
 	return e
+}
+
+// filled builds an object and then assigns its attributes, and returns its variable.
+func (w *writer) filled(c *plan.Callable, args []plan.Value, name string) expr {
+	class, _, _ := strings.Cut(c.ID, "#")
+	first := min(len(c.Params)-types.SpellingOf(c).Assigned, len(args))
+	object := call(w.ref(class), w.arguments(c, args[:first], w.input)...)
+	for i, arg := range args[first:] {
+		if arg.Kind != plan.Omit {
+			attribute := c.Params[first+i].Name
+			object = w.bind(name, object)
+			w.emit(after(object.head+"."+attribute+" = ", w.input(arg, attribute)))
+		}
+	}
+	return object
 }
 
 // arguments spreads one value for each parameter into a call's arguments, just as the worker does.

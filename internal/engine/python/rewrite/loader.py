@@ -1,4 +1,4 @@
-"""The import hook, which gives the project's modules their rewritten or overlaid source."""
+"""The import hook, which gives the project's modules their rewritten source."""
 
 from __future__ import annotations
 
@@ -22,20 +22,28 @@ _READS_CLOCK = re.compile(r"\.(?:now|utcnow|today)\(")
 
 class Loader:
     def __init__(
-        self, catalog: Catalog, root: str, overlay: dict[str, str], is_secret: Callable[[str], bool], caches: list[str]
+        self,
+        catalog: Catalog,
+        root: str,
+        is_secret: Callable[[str], bool],
+        caches: list[str],
+        in_root: Callable[[str], str],
     ) -> None:
+        """in_root returns the name under root of a file that an import found by another."""
         self.catalog = catalog
         self.root = root + os.sep
-        self.overlay = overlay
+        self._in_root = in_root
         self.is_secret = is_secret
         # The ignored folders whose code has no decoys.
-        self._caches = tuple(folder + os.sep for folder in caches)
+        self._caches = tuple(in_root(folder) + os.sep for folder in caches)
         # The files that get mutants, and the modules that get them because a package exports their functions.
         self.own: set[str] = set()
         self.exported: set[str] = set()
         # The modules that the file under test imports, which get probes alone.
         self.wanted: set[str] = set()
         self.rewritten: dict[str, str] = {}
+        # The project's modules, in the order in which their imports began.
+        self.found: list[str] = []
         # Cleared once the tables have been reported, as they must not grow after that.
         self.rewrites = True
         self._allowance = _FOREIGN_BYTES
@@ -47,7 +55,7 @@ class Loader:
         return self.in_project(getattr(module, "__file__", None) or "")
 
     def text(self, path: str) -> str:
-        with open(self.overlay.get(path, path), "rb") as file:
+        with open(path, "rb") as file:
             return decode_source(file.read())
 
     def focus(self, path: str, module: str) -> None:
@@ -70,16 +78,18 @@ class Loader:
         spec = PathFinder.find_spec(name, path)
         if spec is None or spec.origin is None or not isinstance(spec.loader, SourceFileLoader):
             return None
-        origin = os.path.realpath(spec.origin)
+        origin = self._in_root(os.path.realpath(spec.origin))
         if not self.in_project(origin):
             return None
         if origin.startswith(self._caches) and origin not in self.own:
             raise ImportError(f"git ignores {name}, which lies in a cache, so no test may depend on it")
+        spec.origin = self._in_root(spec.origin)
         spec.loader = _SourceLoader(name, origin, self)
         return spec
 
     def compile(self, name: str, path: str) -> CodeType | None:
         """Returns a module's code, or None if its ordinary, cached code will do."""
+        self.found.append(name)
         text = self.text(path)
         own = path in self.own or name in self.exported
         guides = name in self.wanted and len(text) <= self._allowance
@@ -88,7 +98,7 @@ class Loader:
             self.rewritten[path] = name
             tree = rewrite(ast.parse(text, path), Marker(self.catalog, path, name, text, foreign=not own))
             return compile(tree, path, "exec", dont_inherit=True)
-        return compile(text, path, "exec", dont_inherit=True) if path in self.overlay else None
+        return None
 
 
 class _SourceLoader(SourceFileLoader):
@@ -97,4 +107,12 @@ class _SourceLoader(SourceFileLoader):
         self.owner = owner
 
     def get_code(self, fullname: str) -> CodeType | None:
-        return self.owner.compile(fullname, self.path) or super().get_code(fullname)
+        code = self.owner.compile(fullname, self.path)
+        if code or not self.owner.rewrites or os.path.realpath(self.path) != self.path:
+            return code or super().get_code(fullname)
+        # The workers that start later then need not compile it.
+        before, sys.dont_write_bytecode = sys.dont_write_bytecode, False
+        try:
+            return super().get_code(fullname)
+        finally:
+            sys.dont_write_bytecode = before

@@ -45,6 +45,8 @@ class State:
         self.mutant = 0
         self.trace = False
         self.limited = False
+        # A fixture is running, and so none of a test's mocks is in place.
+        self.in_fixture = False
         self.status = ""
         self.detail = ""
         self.seen: dict[int, list[Any]] = {}

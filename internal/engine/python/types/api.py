@@ -10,8 +10,9 @@ from typing import Any
 from ..adapters import models
 from ..rewrite.catalog import Catalog, Json
 from ..worker.fault import failure
-from .classes import is_abstract, is_property
+from .classes import is_property
 from .dependencies import Dependencies
+from .implementations import is_abstract, is_placeholder
 from .sources import Body, is_lazy, unwrap
 from .typer import Typer
 
@@ -101,15 +102,45 @@ class Api:
             body = self._body(member)
             if body is None or getattr(member, "__isabstractmethod__", False) or not self._claims(kind, body):
                 continue
+            if is_placeholder(body) and self.typer.implementations.of(kind):
+                continue
             symbol, id_ = f"{name}.{member_name}", f"{described.name}.{member_name}"
             if id_ not in self.typer.callees:
                 self._add(symbol, "", body, "its signature could not be read; add type annotations")
             elif can_build or isinstance(member, (staticmethod, classmethod)):
                 self._add(symbol, id_, body)
             else:
-                self._add(symbol, "", body, f"{name} is abstract; give the module a concrete subclass to test it by")
+                self._add(symbol, "", body, f"{name} is abstract; give the project a concrete subclass to test it by")
             if can_build and is_property(member) and id_ + "=" in self.typer.callees:
                 self._add(symbol + ".setter", id_ + "=", self._body(member.fset))
+        if can_build:
+            self._hooks(name, kind, described.name)
+
+    def _hooks(self, name: str, kind: type, class_id: str) -> None:
+        """Lists the inherited methods through which a caller gets to the private ones that a class overrides."""
+        members = {key: self.sources.body(member) for key, member in self.typer.classes.members(kind).items()}
+        reached = {key: self._reached(kind, body) for key, body in members.items() if body}
+        own = [key for key in reached if key in vars(kind)]
+        for hook, member in vars(kind).items():
+            body = self._body(member)
+            is_hook = hook[0] == "_" and not hook.endswith("__") and any(hook in vars(b) for b in kind.__mro__[1:])
+            if body is None or not is_hook or is_placeholder(body) or any(hook in reached[key] for key in own):
+                continue
+            callers = [key for key in reached if hook in reached[key] and f"{class_id}.{key}" in self.typer.callees]
+            if callers:
+                # The one that does least besides shows the hook most plainly.
+                own.append(min(callers, key=lambda key: (key[0] == "_", len(reached[key]))))
+                self._add(f"{name}.{own[-1]}", f"{class_id}.{own[-1]}", body)
+
+    def _reached(self, kind: type, start: Body) -> set[str]:
+        """Returns the members of an instance that a method uses, directly or through other methods."""
+        found: set[str] = set()
+        pending = [start]
+        while pending:
+            fresh = {use.attr for use in pending.pop().own_attributes()} - found
+            found |= fresh
+            pending += filter(None, (self.sources.body(inspect.getattr_static(kind, key, None)) for key in fresh))
+        return found
 
     def _claims(self, kind: type, body: Body) -> bool:
         """An inherited method is tested under its own class, or under the first public one if that is private."""
@@ -134,7 +165,19 @@ class Api:
     def _offer_factories(self) -> None:
         for callee in list(self.typer.callees.values()):
             result = callee.result
-            if callee.form == "function" and result and result.kind == "instance" and callee not in result.makers:
+            if (
+                callee.form == "function"
+                and not callee.fixture
+                and result
+                and result.kind == "instance"
+                and callee not in result.makers
+            ):
                 takes_one = any(param.type is result for param in callee.params)
-                if not takes_one and not callee.is_async and result.name not in self.typer.library.types:
+                is_settled = any(maker.fixture for maker in result.makers) and self.typer.outside.reaches(callee.code)
+                if (
+                    not takes_one
+                    and not is_settled
+                    and not callee.is_async
+                    and result.name not in self.typer.library.types
+                ):
                     result.makers.append(callee)

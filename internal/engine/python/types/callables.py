@@ -70,6 +70,10 @@ class Callee:
         self.context = False
         # It is one of the project's fixtures.
         self.fixture = False
+        # The fixture's value is a function, which a test calls.
+        self.factory = False
+        # The number of trailing parameters that are attributes, which a test assigns after the call.
+        self.assigned = 0
         # It is a named constant, which is not called.
         self.constant = False
 
@@ -97,6 +101,8 @@ class Callee:
         plain = ("id", "name", "form", "void", "reads", "positional", "operator", "context", "fixture", "constant")
         return {
             **{key: getattr(self, key) for key in plain},
+            "factory": self.factory,
+            "assigned": self.assigned,
             "async": self.is_async,
             "pure": self.pure,
             "declaresNone": self.declares_none,

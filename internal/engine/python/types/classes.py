@@ -11,8 +11,10 @@ import sys
 from typing import TYPE_CHECKING, Any
 
 from ..adapters import models
+from . import filling
 from .callables import CALLED_BY_NAME, OPERATORS, Callee
 from .declared import Declared, Lazy
+from .implementations import is_abstract
 from .records import record_fields
 from .shapes import Param, Type, union
 from .sources import MISSING, Body, unwrap
@@ -24,6 +26,8 @@ if TYPE_CHECKING:
 
 # Once this many callables are known, classes of other modules get makers alone.
 _MOST_CALLEES = 250
+# The subclasses to try for one argument.
+_MOST_SUBCLASSES = 4
 _READING_OPERATORS = frozenset(["__len__", "__str__", "__iter__", "__bool__"])
 # A test calls these only to test them.
 _NOT_FOR_SETUP = frozenset(["__setstate__", "__getstate__", "__reduce__", "__missing__", "__getattr__", "__enter__"])
@@ -35,10 +39,6 @@ _SAME_KIND = frozenset(f"__{name}__" for name in "eq ne lt le gt ge add sub and 
 
 def is_property(member: Any) -> bool:
     return isinstance(member, (property, functools.cached_property))
-
-
-def is_abstract(kind: type) -> bool:
-    return inspect.isabstract(kind) or bool(vars(kind).get("_is_protocol"))
 
 
 def _only_stores(initializer: Body | None) -> bool:
@@ -59,18 +59,40 @@ class Classes:
         self._faking: list[type] = []
 
     def argument(self, kind: type, usage: Lazy) -> Type:
-        """Describes an argument of a class: a real instance where that is harmless, and else a fake."""
-        outside = self.typer.outside
+        """Describes an argument of a class: a fixture, else a real instance where that is harmless, else a fake."""
         if stored := self.typer.conventions and self.typer.conventions.of_class(kind, usage()):
             return stored
-        if not is_abstract(kind) and not outside.reaches(kind):
-            instance = self.instance(kind)
-            if instance.kind == "record" or instance.makers:
-                return instance
-        is_protocol = vars(kind).get("_is_protocol")
-        concrete = [] if is_protocol else [c for c in self._descendants(kind) if not outside.reaches(c)]
-        if concrete:
-            return union([self.instance(other) for other in concrete[:4]])
+        made = self.typer.fixtures.type_of(kind)
+        real = self._real(kind, usage)
+        if made and not (real and real[0] is self.known.get(kind) and real[0].kind == "instance"):
+            return union([made, *real])
+        if real and not self.typer.implementations.is_incomplete(kind):
+            return union(real)
+        if real and any(self.known[other] in real for other in self._named_here(kind)):
+            return union(real)
+        # A class from afar may be hard to build, or keep its calls to itself.
+        return union([*real, self._fake(kind, usage)])
+
+    def _real(self, kind: type, usage: Lazy) -> list[Type]:
+        """Describes the harmless instances of a class and of its subclasses that a test can build."""
+        implementations, outside = self.typer.implementations, self.typer.outside
+        if implementations.is_incomplete(kind) or outside.reaches(kind):
+            kinds = implementations.of(kind)[:_MOST_SUBCLASSES]
+            kinds = kinds or [kind]
+        else:
+            kinds = [kind]
+        if type.__subclasses__(kind):
+            # The code treats these in ways of their own.
+            kinds += [other for other in usage().classes if kind in other.__mro__ and self.sources.is_ours(other)]
+        harmless = [other for other in dict.fromkeys(kinds) if not is_abstract(other) and not outside.reaches(other)]
+        return [one for one in map(self.instance, harmless) if one.kind == "record" or one.makers]
+
+    def _named_here(self, kind: type) -> list[type]:
+        """Returns the described subclasses of a class that lie in its module or in the one under test."""
+        homes = kind.__module__, self.typer.names.module.__name__
+        return [other for other in self.known if kind in other.__mro__ and other.__module__ in homes]
+
+    def _fake(self, kind: type, usage: Lazy) -> Type:
         if usage().result is not None:
             return self.typer.guesser.function("", usage())
         if self._faking.count(kind) > 1:
@@ -84,15 +106,6 @@ class Classes:
         # A test sets what a function returns by reading it first, so the class itself must have it.
         lacking = any(use.result is not None and not hasattr(kind, name) for name, use in usage().attrs.items())
         return stub.but(guessed=False, name="" if usage().entered or lacking else self.typer.names.of(kind) or "")
-
-    def _descendants(self, kind: type) -> list[type]:
-        found: list[type] = []
-        children: list[type] = type.__subclasses__(kind)
-        for other in children:
-            if self.sources.is_ours(other):
-                found += [other] if self.typer.names.of(other) and not is_abstract(other) else []
-                found += self._descendants(other)
-        return list(dict.fromkeys(found))
 
     def member(self, kind: type, name: str, usage: Usage) -> Type | None:
         """Describes a member of a fake by what the real class declares, if it declares anything."""
@@ -153,12 +166,29 @@ class Classes:
             pass
         elif name and not is_abstract(kind):
             self._construct(kind, described)
-        elif self.sources.is_ours(kind):
-            described.makers += [maker for other in self._descendants(kind) for maker in self.instance(other).makers]
+        if described.kind == "instance" and not issubclass(kind, enum.Enum):
+            self._add_better_makers(kind, described)
         is_own = kind.__module__ == self.typer.names.module.__name__
         if is_own or (self.sources.is_ours(kind) and not described.sink and len(self.typer.callees) < _MOST_CALLEES):
             self._add_members(kind, described)
         return described
+
+    def _add_better_makers(self, kind: type, described: Type) -> None:
+        """Puts fixtures first, and then the subclasses of a class that is of little use without them."""
+        implementations = self.typer.implementations
+        if self.sources.is_ours(kind) and (not self.typer.names.of(kind) or implementations.is_incomplete(kind)):
+            heirs = sorted(implementations.of(kind), key=self.typer.outside.reaches)[:_MOST_SUBCLASSES]
+            described.makers[:0] = [maker for heir in heirs for maker in self._makers_of(heir)]
+        fixtures = self.typer.fixtures.of_class(kind)
+        if fixtures and self.typer.outside.reaches(kind):
+            # Any other would be built on mocks, which answer as no real service does.
+            described.makers.clear()
+        described.makers[:] = dict.fromkeys([*fixtures, *described.makers])
+
+    def _makers_of(self, kind: type) -> list[Callee]:
+        described = self.instance(kind)
+        # A record is written as a value, and so has no makers of its own.
+        return [self.typer.callees[described.name]] if described.kind == "record" else described.makers
 
     def _constant(self, name: str, value: object, kind: Type) -> Callee:
         maker = self.typer.callees[name] = Callee(name, name.rpartition(".")[2], "function", lambda: value)
@@ -186,6 +216,8 @@ class Classes:
             described.makers.clear()
             described.fields += [param for param in constructor.params if not param.variadic]
             constructor.positional = 0
+        else:
+            filling.offer(self.typer, kind, constructor, self._setter)
 
     def members(self, kind: type) -> dict[str, Any]:
         """Returns the public members and the operators that the project defines for a class."""
@@ -219,6 +251,8 @@ class Classes:
             if not name.startswith("_") and f"{described.name}.{name}" not in self.typer.callees:
                 described.methods.append(self._getter(f"{described.name}.{name}", described))
         for name in self._supplied(kind):
+            if f"{described.name}.{name}=" in self.typer.callees:
+                continue
             usage = trace_attribute(self.sources, kind, name, Usage())
             setter = self._setter(f"{described.name}.{name}", described)
             setter.params, setter.positional = [Param(name, self.typer.guess(name, usage))], 1
@@ -252,7 +286,10 @@ class Classes:
         )
         if builds or callee.result is described:
             callee.result = described
-            described.makers += [] if callee.is_async else [callee]
+            described.makers += [] if callee.is_async or self._is_left_to_fixtures(kind, described) else [callee]
+
+    def _is_left_to_fixtures(self, kind: type, described: Type) -> bool:
+        return any(maker.fixture for maker in described.makers) and self.typer.outside.reaches(kind)
 
     def _getter(self, id_: str, receiver: Type) -> Callee:
         name = id_.rpartition(".")[2]

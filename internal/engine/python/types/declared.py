@@ -4,6 +4,9 @@ from __future__ import annotations
 
 import collections
 import enum
+import functools
+import itertools
+import operator
 import sys
 import typing
 from collections import abc
@@ -33,7 +36,9 @@ _MAPS: dict[Any, str] = {
     collections.OrderedDict: "collections:OrderedDict",
     collections.Counter: "collections:Counter",
 }
-_WRAPPERS = frozenset(["Final", "ClassVar", "Required", "NotRequired", "ReadOnly", "Unpack"])
+_WRAPPERS = frozenset(
+    ["Final", "ClassVar", "Required", "NotRequired", "ReadOnly", "Unpack", *libraries.COLUMN_WRAPPERS]
+)
 _DEEPEST = 8
 
 
@@ -156,7 +161,7 @@ class Declared:
             options = [base, *type.__subclasses__(base)[:3]] if is_known else [int, str]
             return self._constants(options) or self._unknown(usage)
         if issubclass(kind, enum.Enum):
-            return self._constants(list(kind)[:30]) or self._unknown(usage)
+            return self._constants(_members(kind)) or self._unknown(usage)
         if issubclass(kind, BaseException):
             return typer.classes.error(kind)
         if issubclass(kind, dict) and hasattr(kind, "__total__"):
@@ -177,6 +182,15 @@ class Declared:
                 optional = name in kind.__optional_keys__ or "NotRequired" in str(annotation)
                 record.fields.append(Param(name, Declared(self.typer, module, name).read(annotation), optional))
         return known[kind]
+
+
+def _members(kind: Any) -> list[Any]:
+    """Returns an enum's members. Flags also come in pairs, all together, and not at all."""
+    members = list(kind)[:30]
+    if not issubclass(kind, enum.Flag) or len(members) < 2:
+        return members
+    pairs = [first | second for first, second in itertools.combinations(members[:4], 2)]
+    return list(dict.fromkeys([*members, *pairs, functools.reduce(operator.or_, members), kind(0)]))
 
 
 def _constrained(kind: Type, metadata: tuple[Any, ...]) -> Type:

@@ -3,7 +3,7 @@
 An ID is a kind and a place: "patch:subprocess.run", "seed:random.choice", "state:shop.cache", "copy:shop.registry",
 "env:API_KEY", "clock:datetime.datetime" or "calendar:time.localtime". Pins are "value:shop:HOOK" and "path:shop:LOG".
 What a plan leaves changed gives "keep:shop:NAMES", "fields:shop:cart", "cache:shop:rate" or "restore:decimal".
-The printer turns each into a patch, or a fixture.
+"use:app" and "mark:slow" give a test a fixture or a mark. The printer turns each into a patch, a fixture or a mark.
 """
 
 from __future__ import annotations
@@ -27,6 +27,7 @@ from ..worker.fault import failure
 from ..worker.frames import package_of
 from ..worker.patches import Patches
 from ..worker.seams import Found, Seams
+from . import reads
 from .declared import Declared
 from .origins import Origin
 from .outside import is_http, references, varying
@@ -50,6 +51,8 @@ class _Tripwire:
         vars(self).update(_id=id_, _real=real, _sort=sort, _in_project=in_project)
 
     def _target(self) -> Any:
+        if state.in_fixture:
+            return self._real
         caller = sys._getframe(2)
         if not self._in_project(caller.f_code.co_filename):
             if self._id != "patch:time.time" or package_of(caller) in _HARMLESS_CLOCK_READERS:
@@ -89,6 +92,7 @@ class Dependencies:
         # The state that each probe's statement reads or writes.
         self._state_at: dict[int, list[str]] = {}
         self._bodies: dict[Body, None] = {}
+        self._tripwires: dict[str, _Tripwire] = {}
         self.seams = Seams(typer, catalog)
         self.pins = Pins(typer)
 
@@ -283,6 +287,8 @@ class Dependencies:
         if found.sort:
             result = self._varying_result(found)
             return Type("func", "async" * inspect.iscoroutinefunction(real), result)
+        if found.quiet and (read := reads.mock_of(self.typer, real, found.opens, usage)):
+            return read
         kind = real if isinstance(real, type) else None if callable(real) and usage.result else type(real)
         if usage.result is None and inspect.isroutine(real):
             return Type("func")
@@ -339,19 +345,25 @@ class Dependencies:
             elif found.sort not in ("state", "copy"):
                 # In a witness, what the holder has may be the worker's wrapper of the real thing.
                 real = getattr(found.holder, found.attr, found.real)
-                setattr(found.holder, found.attr, _Tripwire(id_, real, found.sort, in_project))
+                self._tripwires[id_] = _Tripwire(id_, real, found.sort, in_project)
+                setattr(found.holder, found.attr, self._tripwires[id_])
 
     def apply(self, mocks: dict[str, Any], patches: Patches) -> None:
-        """Starts a plan: its mocks are in place, and it has a copy of the module's state as it was on import."""
+        """Starts a plan: its mocks are in place, and it has a copy of the module's state as its fixtures left it."""
         state.mocks = mocks
         for id_, found in self.found.items():
             if found.sort == "copy":
                 patches.set(found.real, "__dict__", copy.deepcopy(vars(found.real)))
             elif found.sort == "state":
                 given = mocks.get(id_, MISSING)
-                patches.set(found.holder, found.attr, copy.deepcopy(found.real) if given is MISSING else given)
+                if given is MISSING:
+                    given = _copy_of(getattr(found.holder, found.attr, found.real))
+                patches.set(found.holder, found.attr, given)
             elif id_.startswith("seed:") and id_ in mocks:
                 mocks[id_] = getattr(__import__("random").Random(mocks[id_]), found.real.__name__)
+            if id_ in mocks and id_ in self._tripwires:
+                # A test's mock goes over any that a fixture has put there.
+                patches.set(found.holder, found.attr, self._tripwires[id_])
         self.pins.apply(mocks, patches)
         self.seams.apply(mocks, patches)
 
@@ -359,3 +371,11 @@ class Dependencies:
         for probe in fired & self._state_at.keys():
             state.used.update(dict.fromkeys(self._state_at[probe]))
         state.used.update(dict.fromkeys(self.pins.used(fired)))
+
+
+def _copy_of(value: Any) -> Any:
+    try:
+        return copy.deepcopy(value)
+    except Exception:
+        # A fixture has put a connection or the like there, and will replace it for the next test.
+        return value

@@ -135,6 +135,8 @@ class Facts:
             access = "state" if call else ""
         if access:
             through = self.needs.seams.replace(self.body, node, holder, attr, thing, quiet=access == "read")
+            if call and home_of(thing)[1] == "open":
+                self.needs.seams.found[through].opens.add(standard.content_kind(call, 1))
             operands = call.args[:2] if call and home_of(thing)[1] != "open" else call.args[:1] if call else []
             self._site(call, access, name, through, access == "state" or not any(map(self.body.is_given, operands)))
             return
@@ -162,7 +164,7 @@ class Facts:
 
     def _site(self, call: ast.Call | None, access: str, via: str, through: str, is_fixed: bool) -> None:
         # A path that comes from an argument is moved to the temporary folder, and the call stays real.
-        tried = self.routines.sites.add(self.body.path, call, access, through if is_fixed else "") if call else None
+        tried = self.routines.sites.add(self.body.path, call, access, through, is_fixed) if call else None
         if access != "read":
             self.routine.act(access, via, through, tried)
 
@@ -279,6 +281,8 @@ class Facts:
         real = getattr(pathlib.Path, node.attr, None)
         if access and real:
             through = self.needs.seams.replace(self.body, node, pathlib.Path, node.attr, real, quiet=access == "read")
+            if node.attr == "open":
+                self.needs.seams.found[through].opens.add(standard.content_kind(call, 0))
             self._site(call, access, "Path." + node.attr, through, not self.body.is_given(node.value))
 
     def _default(self, node: ast.expr) -> None:

@@ -108,6 +108,8 @@ class Guesser:
                 return Type("map", elem=elem).but(key=self.of_value(next(iter(value), "")))
             name = kind.__name__ if kind in (tuple, frozenset) else ""
             return Type("list" if kind in (list, tuple) else "set", name, elem)
+        if sentinel := self.typer.names.sentinel(value):
+            return literal({"k": "ref", "n": sentinel})
         if callable(value) and not isinstance(value, type):
             return self.function("", Usage())
         encoded = self.typer.encoder.encode(value, exact=True)
@@ -179,6 +181,9 @@ class Guesser:
 
     def _with_attributes(self, name: str, usage: Usage) -> Type:
         attrs = set(usage.attrs)
+        is_special = not any(attrs <= set(dir(kind)) for kind in (*_BUILTINS, *_LIBRARY))
+        if is_special and attrs - _COMMON_ATTRIBUTES and (made := self.typer.fixtures.having(attrs)):
+            return made
         if not usage.entered and not _SERVICE.search(name):
             likeliest = {"list": list, "map": dict, "bytes": bytes}.get(_kind_by_name(name))
             likeliest = bytes if usage.votes["bytes"] else likeliest

@@ -6,6 +6,8 @@ const (
 	FixtureID = "$fixture:"
 	// HelperID is for a maker that the test file defines.
 	HelperID = "$helper:"
+	// FlagsID is the maker of a combination of flags, whose arguments are its members.
+	FlagsID = "$flags:"
 	// FakeID is for a result that is one of the plan's own stubs.
 	FakeID = "$fake:"
 )

@@ -52,15 +52,6 @@ func (m *Module) allMeanings(from string, root *syntax.Node) map[string]Binding 
 	return all
 }
 
-// HiddenBy returns the other file that a test at from gets by importing the unit, or "".
-func (m *Module) HiddenBy(from string) string {
-	file, _ := resolve.New(m.Src.Path).Python(from, m.Name, m.Roots...)
-	if !m.isNamesake(m.Name, file) {
-		return ""
-	}
-	return file
-}
-
 // isNamesake reports whether a file goes by the name of the unit, or of a package around it, and is neither.
 func (m *Module) isNamesake(name, file string) bool {
 	if filepath.Ext(file) != ".py" || !strings.HasPrefix(m.Name+".", name+".") {

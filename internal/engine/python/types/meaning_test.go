@@ -40,9 +40,6 @@ func TestAnImportIsTheUnitsOnlyIfItResolvesThere(t *testing.T) {
 			if got := r.name(r.Expression("clamp").First()); got != c.want {
 				t.Errorf("clamp is read as %q, want %q", got, c.want)
 			}
-			if other := m.HiddenBy(test); (other != "") != (c.want == "") {
-				t.Errorf("the unit is hidden by %q", other)
-			}
 		})
 	}
 }

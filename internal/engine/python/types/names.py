@@ -10,7 +10,7 @@ import functools
 import importlib
 import sys
 from types import ModuleType
-from typing import Any
+from typing import Any, Callable
 
 from ..adapters import libraries
 
@@ -26,8 +26,9 @@ def lookup(holder: object, dotted: str) -> Any:
 
 
 class Names:
-    def __init__(self, module: ModuleType) -> None:
+    def __init__(self, module: ModuleType, is_projects: Callable[[object], bool]) -> None:
         self.module = module
+        self._is_projects = is_projects
         self._known: dict[Any, str | None] = {}
 
     def of(self, thing: Any) -> str | None:
@@ -35,6 +36,42 @@ class Names:
         if thing not in self._known:
             self._known[thing] = self._find(thing)
         return self._known[thing]
+
+    def sentinel(self, value: object) -> str | None:
+        """Returns the public name of an object that means nothing but itself, if it is one."""
+        return self._sentinels.get(id(value))
+
+    @property
+    def sentinels(self) -> list[str]:
+        return list(self._sentinels.values())
+
+    @functools.cached_property
+    def _sentinels(self) -> dict[int, str]:
+        found: dict[int, str] = {}
+        own = vars(self.module)
+        spaces = {"": own}
+        for name, value in own.items():
+            if type(value) is ModuleType and self._is_projects(value):
+                spaces[value.__name__ + ":"] = vars(value)
+            elif issubclass(type(value), type) and name[0] != "_" and value.__module__ == self.module.__name__:
+                spaces[name + "."] = dict(vars(value))
+        for prefix, space in spaces.items():
+            for name, value in space.items():
+                if name[0] != "_" and self._is_sentinel(name, value):
+                    found.setdefault(id(value), prefix + name)
+        return found
+
+    def _is_sentinel(self, name: str, value: object) -> bool:
+        kind = type(value)
+        if kind is object:
+            return True
+        if kind.__base__ is not object or kind.__eq__ is not object.__eq__ or not name[0].isupper():
+            return False
+        if not self._is_projects(sys.modules.get(kind.__module__)):
+            return False
+        # It may know its own name, and has nothing for a caller to use.
+        state = getattr(value, "__dict__", {})
+        return all(type(part) is str for part in state.values()) and all(key[0] == "_" for key in vars(kind))
 
     def nearest(self, kind: type) -> str:
         """Returns the name of a class, or else of its nearest base that has one."""

@@ -1,6 +1,7 @@
 package types
 
 import (
+	"cmp"
 	"math/big"
 	"slices"
 	"strconv"
@@ -91,7 +92,12 @@ func (r *reader) value(n *syntax.Node) (plan.Value, bool) {
 		return plan.Value{Kind: plan.Null}, true
 	case "true", "false":
 		return plan.Boolean(n.Type == "true"), true
-	case "integer", "float", "unary_operator", "binary_operator":
+	case "binary_operator":
+		if n.Field("operator").Text() == "|" {
+			return r.flags(n)
+		}
+		return r.number(n)
+	case "integer", "float", "unary_operator":
 		return r.number(n)
 	case "string":
 		return Unquote(n.Text())
@@ -128,6 +134,23 @@ func (r *reader) values(kind plan.Kind, nodes []*syntax.Node) (plan.Value, bool)
 		v.Items = append(v.Items, item)
 	}
 	return v, true
+}
+
+// flags reads members that are joined by bars.
+func (r *reader) flags(n *syntax.Node) (plan.Value, bool) {
+	sides, ok := r.values(plan.List, []*syntax.Node{n.Field("left"), n.Field("right")})
+	joined := plan.Value{Kind: plan.Make, Name: FlagsID}
+	for _, side := range sides.Items {
+		switch {
+		case side.Kind == plan.Ref:
+			joined.Items = append(joined.Items, side)
+		case side.Name == FlagsID:
+			joined.Items = append(joined.Items, side.Items...)
+		default:
+			ok = false
+		}
+	}
+	return joined, ok
 }
 
 // number reads a literal, its negation, or a power or product of integers.
@@ -167,20 +190,34 @@ func (r *reader) named(n *syntax.Node) (plan.Value, bool) {
 		return plan.Value{Kind: plan.Float, Text: "NaN"}, true
 	case name == "math:inf":
 		return plan.Value{Kind: plan.Float, Text: "Infinity"}, true
-	case r.m.Unit.Callables[FixtureID+name] != nil:
+	case r.fixture(name, false) != nil:
 		return plan.Value{Kind: plan.Make, Name: FixtureID + name}, true
 	default:
-		return plan.Value{Kind: plan.Ref, Name: name}, IsConstant(name)
+		return plan.Value{Kind: plan.Ref, Name: name}, IsConstant(name) || slices.Contains(r.m.Facts.Sentinels, name)
 	}
+}
+
+// fixture returns the fixture of a name, if it is a factory or is none as asked.
+func (r *reader) fixture(name string, isFactory bool) *plan.Callable {
+	c := r.m.Unit.Callables[FixtureID+name]
+	if c == nil || SpellingOf(c).Factory != isFactory {
+		return nil
+	}
+	return c
+}
+
+// function returns what a call by this name calls, or nil.
+func (r *reader) function(name string) *plan.Callable {
+	return cmp.Or(r.m.Unit.Callables[name], r.fixture(name, true))
 }
 
 // made reads a call that builds a value.
 func (r *reader) made(n *syntax.Node) (plan.Value, bool) {
 	name, args := r.name(n.Field("function")), n.Field("arguments").Parts()
-	if maker := r.m.Unit.Callables[name]; maker != nil && maker.Receiver == nil {
+	if maker := r.function(name); maker != nil && maker.Receiver == nil {
 		items, ok := r.arguments(maker, args)
 		if maker.Form != plan.Constructor || maker.Result.Kind != plan.Record {
-			return plan.Value{Kind: plan.Make, Name: name, Items: items}, ok
+			return plan.Value{Kind: plan.Make, Name: maker.ID, Items: items}, ok
 		}
 		record := plan.Value{Kind: plan.Record, Name: name}
 		for i, item := range items {
@@ -207,7 +244,9 @@ func (r *reader) made(n *syntax.Node) (plan.Value, bool) {
 		f, err := strconv.ParseFloat(inner.Text, 64)
 		return plan.Number(f), ok && err == nil
 	}
-	return plan.Value{}, false
+	// A class of flags with none of them set.
+	isEmpty := ok && inner.Kind == plan.Int && inner.Text == "0" && slices.Contains(r.m.Facts.Flags, name)
+	return plan.Value{Kind: plan.Make, Name: name, Items: []plan.Value{inner}}, isEmpty
 }
 
 // given reads a call's arguments. Those passed by position have no name.

@@ -38,7 +38,7 @@ func (r *reader) Step(n *syntax.Node) (int, bool) {
 		}
 		return r.operator(parts[1], parts[:1], "{1} in {0}")
 	case "identifier":
-		if c := r.m.Unit.Callables[FixtureID+n.Text()]; c != nil {
+		if c := r.fixture(n.Text(), false); c != nil {
 			r.Results[n.Text()] = len(r.Steps)
 			return r.add(c, nil, nil)
 		}
@@ -47,7 +47,7 @@ func (r *reader) Step(n *syntax.Node) (int, bool) {
 }
 
 func (r *reader) call(function *syntax.Node, args []*syntax.Node) (int, bool) {
-	if c := r.m.Unit.Callables[r.name(function)]; c != nil && c.Receiver == nil {
+	if c := r.function(r.name(function)); c != nil && c.Receiver == nil {
 		return r.add(c, nil, args)
 	}
 	if function.Is("attribute") {

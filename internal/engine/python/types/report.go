@@ -4,6 +4,8 @@ import (
 	"cmp"
 	"encoding/json"
 	"fmt"
+	"os"
+	"path/filepath"
 	"strings"
 	"sync"
 
@@ -30,7 +32,10 @@ type report struct {
 	Loaded    []int
 	Routines  []plan.Routine
 	// Docs are the docstrings of the module and its classes.
-	Docs []string
+	Docs  []string
+	Notes []string
+	// Findings are for the workers that start later.
+	Findings json.RawMessage
 	Facts
 }
 
@@ -40,6 +45,10 @@ type Facts struct {
 	// Homes maps each name that a parent package exports to that package.
 	Homes       map[string]string
 	AsyncPlugin bool
+	// Sentinels name the objects that mean nothing but themselves, and Flags the enums whose members combine.
+	Sentinels, Flags []string
+	// Fixtures are all that the test file sees. ActiveFixtures are the project's own, and those that every test gets.
+	Fixtures, ActiveFixtures []string
 }
 
 // Each wire type hides the pointers of what it embeds behind the numbers and IDs that stand for them.
@@ -72,6 +81,10 @@ type Spelling struct {
 	// Context marks a result that the test enters, Fixture one of the project's
 	// fixtures, and Constant a name that is not called.
 	Context, Fixture, Constant bool
+	// Factory marks a fixture whose value is called.
+	Factory bool
+	// Assigned is the number of trailing parameters that are attributes, which the test sets after the call.
+	Assigned int
 	// Pure marks a method that leaves its receiver as it was, or a constructor that only stores its arguments.
 	Pure bool
 	// DeclaresNone marks a function that is annotated as returning None.
@@ -96,12 +109,17 @@ func (m *Module) Describe(data json.RawMessage) (*plan.Unit, error) {
 	if err := json.Unmarshal(data, &r); err != nil {
 		return nil, fmt.Errorf("read the Python worker's report: %w", err)
 	}
+	if len(r.Findings) > 0 {
+		if err := os.WriteFile(m.FindingsPath(), r.Findings, 0o600); err != nil {
+			return nil, err
+		}
+	}
 	l := link(r)
 	m.Facts = r.Facts
 	m.Unit = &plan.Unit{
 		Callables: l.callables, Scopes: r.Scopes, Probes: r.Probes, Mutants: r.Mutants, Constants: r.Constants,
 		Loaded: r.Loaded, Routines: r.Routines, Dependency: dependencies(r, l), AnyTypes: anyTypes(), Dynamic: true,
-		PathType: &plan.Type{Kind: plan.Path},
+		PathType: &plan.Type{Kind: plan.Path}, Notes: r.Notes,
 	}
 	for _, t := range r.Targets {
 		t.Target.Callable = cmp.Or(l.callables[t.Callable], &plan.Callable{ID: t.Symbol, Name: t.Symbol, Form: plan.Function})
@@ -110,6 +128,9 @@ func (m *Module) Describe(data json.RawMessage) (*plan.Unit, error) {
 	m.Unit.Examples = append(m.docExamples(r.Docs), m.callSites()...)
 	return m.Unit, nil
 }
+
+// FindingsPath is where later workers read what the first one learned of the fixtures.
+func (m *Module) FindingsPath() string { return filepath.Join(m.Src.Shared, "fixtures.json") }
 
 func link(r report) linker {
 	l := linker{types: make([]*plan.Type, len(r.Types)+1), callables: map[string]*plan.Callable{}}
@@ -179,7 +200,7 @@ func dependencies(r report, l linker) func(string) *plan.Dependency {
 			known[id] = &plan.Dependency{ID: id, Name: place, Type: text}
 		case "mark":
 			known[id] = switchedOn(id, "the database")
-		case "keep", "fields", "cache", "restore":
+		case "use", "keep", "fields", "cache", "restore":
 			known[id] = switchedOn(id, plan.ShortName(place))
 		case "clock":
 			noon := plan.Value{Kind: plan.Time, Text: "2024-01-15T12:00:00Z"}

@@ -58,15 +58,17 @@ class Routines:
 
     def _begin(self, callee: Callee) -> None:
         self.begun.add(callee.id)
-        if callee.code is None:
+        if callee.code is None and not callee.fixture:
             return
         routine = self._new()
         routine.callables.append(callee.id)
+        if callee.fixture:
+            # What it does is the doing of the project's own tests, but its value may differ between machines.
+            routine.read("the fixture " + callee.name)
+            return
         for other in self.behind(callee.code):
             routine.link(other)
-        if callee.fixture:
-            routine.read("the fixture " + callee.name)
-        elif inspect.ismethod(callee.code) and not isinstance(callee.code.__self__, type):
+        if inspect.ismethod(callee.code) and not isinstance(callee.code.__self__, type):
             # The module made the receiver as it loaded.
             name = callee.id.rpartition(".")[0] or callee.id
             self.meet(type(callee.code.__self__))

@@ -172,6 +172,9 @@ class Body:
         return MISSING if is_lazy(thing) else original(thing)
 
     def resolve_even_lazy(self, node: ast.AST) -> Any:
+        if isinstance(node, ast.Attribute) and self.owner and is_super(node.value):
+            bases = (vars(base) for base in self.owner.__mro__[1:])
+            return next((members[node.attr] for members in bases if node.attr in members), MISSING)
         if isinstance(node, ast.Attribute):
             is_own = getattr(node.value, "id", None) == self.receiver
             holder = self.owner if is_own else self.resolve(node.value)
@@ -214,6 +217,10 @@ class Body:
         if isinstance(self.node, ast.Lambda):
             return [self.node.body]
         return [node.value for node in top_level(self.node.body) if isinstance(node, ast.Return) and node.value]
+
+
+def is_super(node: ast.AST) -> bool:
+    return isinstance(node, ast.Call) and getattr(node.func, "id", "") == "super"
 
 
 def _module_attribute(module: ModuleType, name: str) -> Any:

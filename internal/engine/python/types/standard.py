@@ -47,7 +47,7 @@ _WRITING = {
 _ASKING = {
     "os": "listdir scandir stat walk access",
     "genericpath": "exists isfile isdir getsize getmtime",
-    "glob": "glob",
+    "glob": "glob iglob",
 }
 # What these do depends on a mode, which is their second argument.
 _OPENING = {
@@ -55,7 +55,7 @@ _OPENING = {
     "zipfile": "ZipFile",
 }
 _PATH_WRITES = frozenset("write_text write_bytes unlink rmdir mkdir touch chmod symlink_to hardlink_to".split())
-_PATH_QUESTIONS = frozenset("exists is_file is_dir read_text read_bytes iterdir".split())
+_PATH_QUESTIONS = frozenset("exists is_file is_dir read_text read_bytes iterdir glob rglob".split())
 _ALIASES = {"posix": "os", "nt": "os"}
 _LIBRARY_FOLDER = sysconfig.get_path("stdlib") + os.sep
 
@@ -120,6 +120,11 @@ def path_access(call: ast.Call, is_path: bool) -> str:
     if name in _PATH_WRITES or (is_move and not isinstance(call.args[0], (ast.Starred, ast.Dict))):
         return "write"
     return "read" if name in _PATH_QUESTIONS else ""
+
+
+def content_kind(call: ast.Call, position: int) -> str:
+    """Returns what a file gives that a call opens, whose mode is at a position: "str" or "bytes"."""
+    return "bytes" if any("b" in str(getattr(mode, "value", "")) for mode in _modes(call, position)) else "str"
 
 
 def _modes(call: ast.Call, position: int) -> list[ast.expr]:

@@ -147,12 +147,18 @@ class Tracer:
             if name in fields:
                 usage.annotations.append((fields[name], vars(inspect.getmodule(function))))
             return name in fields
-        names = callee.params[1:] if callee.receiver else callee.params
+        # Base.method(self, size) passes the receiver like any argument.
+        passes_receiver = bool(call.args) and getattr(call.args[0], "id", None) == self.body.receiver == callee.receiver
+        is_unbound = passes_receiver and not is_class and isinstance(self._holder(call), type)
+        names = callee.params[1:] if callee.receiver and not is_unbound else callee.params
         name = place if isinstance(place, str) else dict(enumerate(names)).get(place, "")
         if name in callee.function.__annotations__:
             usage.annotations.append((callee.function.__annotations__[name], callee.function.__globals__))
         Tracer(self.sources, callee, self.depth + 1).name(name or "", usage)
         return True
+
+    def _holder(self, call: ast.Call) -> Any:
+        return self.body.resolve(call.func.value) if isinstance(call.func, ast.Attribute) else MISSING
 
     def _argument(self, call: ast.Call, function: Any, position: int, usage: Usage) -> None:
         method = getattr(call.func, "attr", "")
@@ -320,6 +326,15 @@ class Tracer:
     def _in_Assign(self, parent: ast.Assign, node: ast.AST, usage: Usage) -> None:
         for target in parent.targets if parent.value is node else ():
             self._bind(target, usage, parent)
+
+    def _in_Tuple(self, parent: ast.Tuple, node: Any, usage: Usage) -> None:
+        """Follows a value through an assignment of several at once."""
+        statement = self.body.parents.get(parent)
+        if not isinstance(statement, ast.Assign) or statement.value is not parent:
+            return
+        for target in statement.targets:
+            if len(parts := getattr(target, "elts", ())) == len(parent.elts):
+                self._bind(parts[parent.elts.index(node)], usage, statement)
 
     def _in_AnnAssign(self, parent: ast.AnnAssign, node: ast.AST, usage: Usage) -> None:
         if parent.value is node:

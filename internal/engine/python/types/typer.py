@@ -11,14 +11,17 @@ import sys
 from typing import Any, Protocol
 
 from ..worker.encode import Encoder, has_opaque
+from . import forwarding
 from .callables import Callee
 from .classes import Classes
 from .declared import Declared, Lazy
+from .fixtures import Makers
 from .guess import Guesser
 from .hints import Hints, documented_type
+from .implementations import Implementations
 from .library import Library
 from .outside import Outside
-from .shapes import SCALAR_KINDS, Param, Type, one_of, union
+from .shapes import SCALAR_KINDS, Param, Type, literal, one_of, union
 from .sources import Body, Sources, unwrap
 from .tracer import Tracer, trace_attribute
 from .usage import Usage
@@ -47,6 +50,10 @@ class Conventions(Protocol):
 
 
 class Typer:
+    # These need the typer in their turn, so they are set once it exists.
+    fixtures: Makers
+    implementations: Implementations
+
     def __init__(self, sources: Sources, encoder: Encoder, path: str, integration: bool) -> None:
         self.sources = sources
         self.encoder = encoder
@@ -77,13 +84,16 @@ class Typer:
         body = self.sources.body(written)
         signature = _signature(function, written)
         module = written.__globals__ if written and (body or not is_class) else _namespace(function)
-        params = list(signature.parameters.values())[skip:]
-        has_rest = any(param.kind is param.VAR_POSITIONAL for param in params)
-        for index, param in enumerate(params):
+        params = [(param, body) for param in list(signature.parameters.values())[skip:]]
+        if is_class and body:
+            params = forwarding.with_inherited(self.sources, params, body)
+        has_rest = any(param.kind is param.VAR_POSITIONAL for param, _ in params)
+        for index, (param, home) in enumerate(params):
             if param.name.startswith("_") and param.default is not _EMPTY:
                 continue
-            usage = functools.cache(functools.partial(self._usage, callee, body, owner, param, index))
-            callee.params.append(self._param(param, Declared(self, module, param.name, owner), usage, body))
+            usage = functools.cache(functools.partial(self._usage, callee, home, owner, param, index))
+            names = home.function.__globals__ if home and home is not body else module
+            callee.params.append(self._param(param, Declared(self, names, param.name, owner), usage, home))
             in_order = param.kind is param.POSITIONAL_OR_KEYWORD and (param.default is _EMPTY or has_rest)
             callee.positional += in_order or param.kind is param.POSITIONAL_ONLY
         if not is_class:
@@ -154,12 +164,24 @@ class Typer:
             kind = union([kind, Type("null")]) if default is None else kind
             if body and any(type(node) is ast.Try for node in body.nodes) and usage().forgiven:
                 kind = union([kind, Type("str").as_guess(), Type("null").as_guess()])
+        if not is_rest and not is_named_rest:
+            kind = self._with_named_values(param, kind, usage)
         result = Param(param.name, kind, default is not _EMPTY)
         result.variadic = is_rest or is_named_rest
         if type(default) in (*SCALAR_KINDS, tuple):
             encoded = self.encoder.encode(default, exact=True)
             result.default = None if has_opaque(encoded) else encoded
         return result
+
+    def _with_named_values(self, param: inspect.Parameter, kind: Type, usage: Lazy) -> Type:
+        """Adds the fixture of a parameter's name, and the sentinels that it is compared with."""
+        if self.fixtures.has(param.name):
+            kind = self.fixtures.for_parameter(param.name, kind, param.annotation is not _EMPTY, set(usage().attrs))
+        # Leaving the argument out says the same as passing its default.
+        compared = [value for value in usage().compared if value is not param.default] if self.names.sentinels else []
+        sentinels = filter(None, dict.fromkeys(map(self.names.sentinel, compared)))
+        options = [literal({"k": "ref", "n": name}) for name in sentinels]
+        return union([kind, *options]) if options else kind
 
     def _keywords(self, body: Body | None) -> Type:
         """Returns the names to try for **kwargs: those of whatever it is passed on to, and some unknown ones."""
@@ -185,13 +207,16 @@ class Typer:
             return usage
         if param.default is None:
             usage.nullable = True
-        elif param.default is not _EMPTY and type(param.default) is not object and "factory" not in repr(param.default):
+        elif param.default is not _EMPTY and not self._stands_for_nothing(param.default):
             usage.examples.append(param.default)
         for call in self._calls.get(callee.name, [])[:_MOST_EXAMPLES]:
             given = [*call.args[index : index + 1], *(k.value for k in call.keywords if k.arg == param.name)]
             with contextlib.suppress(ValueError, TypeError):
                 usage.examples += map(ast.literal_eval, given)
         return usage
+
+    def _stands_for_nothing(self, default: object) -> bool:
+        return type(default) is object or bool(self.names.sentinel(default)) or "factory" in repr(default)
 
     @functools.cached_property
     def _calls(self) -> dict[str, list[ast.Call]]:

@@ -26,7 +26,15 @@ _GO_BETWEENS = frozenset(["os", "collections.abc", "_collections_abc", runtime._
 class Output(io.StringIO):
     """A standard stream that ends the plan when the code prints without end."""
 
-    encoding = "utf-8"
+    encoding, errors, mode = "utf-8", "strict", "w"
+
+    def __init__(self, descriptor: int) -> None:
+        super().__init__()
+        self._descriptor = descriptor
+        vars(self).update(buffer=_Bytes(self), name=("<stdout>", "<stderr>")[descriptor - 1])
+
+    def fileno(self) -> int:
+        return self._descriptor
 
     def write(self, text: str) -> int:
         if self.tell() > _OUTPUT_LIMIT:
@@ -48,6 +56,26 @@ class Output(io.StringIO):
         pass
 
 
+class _Bytes(io.BufferedIOBase):
+    """The buffer beneath an Output."""
+
+    def __init__(self, text: Output) -> None:
+        self._text = text
+
+    def write(self, data: Any) -> int:
+        self._text.write(bytes(data).decode(errors="replace"))
+        return len(data)
+
+    def writable(self) -> bool:
+        return True
+
+    def fileno(self) -> int:
+        return self._text.fileno()
+
+    def close(self) -> None:
+        pass
+
+
 class Input(io.StringIO):
     def __init__(self, guard: Guard) -> None:
         super().__init__()
@@ -60,8 +88,11 @@ class Input(io.StringIO):
     readline = read  # type: ignore[assignment]
 
 
-def watch_environment(guard: Guard) -> None:
-    """Makes the project see only the variables that a plan sets, and records those that it asks for."""
+def watch_environment(guard: Guard, given: list[str]) -> None:
+    """Makes the project see only the variables that its tests or a plan set, and records those that it asks for.
+
+    given are those that the project's test command sets.
+    """
     real: Any = type(os.environ)
 
     def asker() -> FrameType | None:
@@ -79,7 +110,21 @@ def watch_environment(guard: Guard) -> None:
             # A file of secrets may have been poured into the environment.
             guard.expose(max([Origin.SETTING, *guard.exposed.values()]))
 
-    inherited = set(os.environ)
+    inherited = {key: value for key, value in os.environ.items() if key not in given}
+    # A module may count on these as it loads, as every machine has them.
+    universal = {"HOME": guard.places.home, "PWD": guard.places.copy, "PATH": os.defpath}
+    # What fixtures have set without regard to what was there. Each test has it so on any machine.
+    fixed: dict[str, str] = {}
+    # What was set before any fixture ran, which one may put back.
+    loaded: dict[str, str] = {}
+
+    def own_value(self: Any, key: str) -> str | None:
+        """Returns a variable's value, unless that came with the process."""
+        try:
+            value = str(real.__getitem__(self, key))
+        except KeyError:
+            return None
+        return None if key in inherited and inherited[key] in value else value
 
     def get(self: Any, key: str) -> str:
         name, frame = f"env:{key}", asker()
@@ -92,12 +137,24 @@ def watch_environment(guard: Guard) -> None:
             return str(state.mocks[name])
         if not is_project(frame) and not (key in _PERSONAL and guard.active and not guard.loading):
             return str(real.__getitem__(self, key))
-        state.used[name] = None
-        if key not in inherited and key in real.__iter__(self):
-            return str(real.__getitem__(self, key))
-        if guard.configured and is_project(frame):
+        value = own_value(self, key)
+        if value is None or fixed.get(key) != value:
+            state.used[name] = None
+        if value is not None:
+            return value
+        if guard.loading and key in universal:
+            return universal[key]
+        # A variable that the tests themselves ask for is no setting of the application.
+        if guard.configured and frame and is_project(frame) and frame.f_code.co_filename not in guard.modules.tests:
             return guard.configured
         raise KeyError(key)
+
+    def put(self: Any, key: str, value: str) -> None:
+        real.__setitem__(self, key, value)
+        if not state.in_fixture:
+            loaded[key] = value
+        elif f"env:{key}" not in state.used and loaded.get(key) != value:
+            fixed[key] = value
 
     def keys(self: Any) -> Iterator[str]:
         frame = asker()
@@ -105,10 +162,10 @@ def watch_environment(guard: Guard) -> None:
         if is_project(frame):
             if not guard.loading:
                 guard.note("environment", "os.environ", "every variable")
-            return iter([key for key in real.__iter__(self) if key not in inherited])
+            return iter([key for key in real.__iter__(self) if own_value(self, key) is not None])
         return iter(list(real.__iter__(self)))
 
-    os.environ.__class__ = type("_Environ", (real,), {"__getitem__": get, "__iter__": keys})
+    os.environ.__class__ = type("_Environ", (real,), {"__getitem__": get, "__setitem__": put, "__iter__": keys})
 
 
 class EventLoop:

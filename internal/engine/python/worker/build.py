@@ -3,13 +3,15 @@
 from __future__ import annotations
 
 import datetime
+import functools
+import operator
 import re
 from typing import Any, Callable
 
 from ..rewrite.catalog import Json
 from ..types.callables import Callee
 from ..types.names import Names
-from .encode import TEMP_FOLDER
+from .encode import FLAGS, TEMP_FOLDER
 from .fakes import CallLog, ContextStub, Fake, Reply, Stub
 from .folder import Folder
 
@@ -37,7 +39,6 @@ class Builder:
         self.calls: CallLog = []
         # The errors that fakes reply with.
         self.planted: list[BaseException] = []
-        self.fixtures: dict[str, Any] = {}
 
     def build(self, value: Json) -> Any:
         make = _SCALARS.get(value["k"]) or getattr(self, "_" + value["k"])
@@ -80,17 +81,14 @@ class Builder:
         return self.names.resolve(value["n"])
 
     def _make(self, value: Json) -> Any:
+        if value["n"] == FLAGS:
+            return functools.reduce(operator.or_, self._items(value))
         callee = self.callees.get(value["n"])
         if callee is None:
             return self.names.resolve(value["n"])(*self._items(value))
         return self.call(callee, None, self._items(value))
 
     def call(self, callee: Callee, receiver: Any, args: list[Any]) -> Any:
-        if callee.fixture:
-            # The runner gives a test one value for each fixture.
-            if callee.id not in self.fixtures:
-                self.fixtures[callee.id] = callee.invoke()
-            return self.fixtures[callee.id]
         positional, keywords = callee.arrange(args, OMITTED)
         if callee.receiver:
             positional.insert(0, receiver)

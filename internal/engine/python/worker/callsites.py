@@ -14,6 +14,8 @@ class _Site(NamedTuple):
     kind: str
     probe: int
     through: str
+    # The syntax shows that no argument decides its operand.
+    is_fixed: bool
 
 
 class CallSites:
@@ -21,9 +23,9 @@ class CallSites:
         self.catalog = catalog
         self._on_line: dict[tuple[str, int], list[_Site]] = {}
 
-    def add(self, path: str, call: ast.Call, kind: str, through: str) -> int:
-        """Returns a probe that fires when the call is made. through is the mock for it, if its operand is fixed."""
-        site = _Site(kind, self.catalog.silent_probe(), through)
+    def add(self, path: str, call: ast.Call, kind: str, through: str, is_fixed: bool) -> int:
+        """Returns a probe that fires when the call is made. through is the mock for it."""
+        site = _Site(kind, self.catalog.silent_probe(), through, is_fixed)
         for line in range(call.lineno, (call.end_lineno or call.lineno) + 1):
             self._on_line.setdefault((path, line), []).append(site)
         return site.probe
@@ -37,7 +39,9 @@ class CallSites:
         if len(sites) == 1 and kind != "read":
             hits.add(sites[0].probe)
 
-    def through(self, frame: FrameType, kind: str) -> str:
+    def through(self, frame: FrameType, kind: str, is_fixed: bool) -> str:
+        """Returns the mock for a call with a fixed operand. is_fixed says that the run has shown a read to have one."""
         # A call that changes files looks at them first.
         sites = self._at(frame, kind) + (self._at(frame, "write") if kind == "read" else [])
-        return next((site.through for site in sites if site.through and site.through not in state.mocks), "")
+        fixed = [site for site in sites if site.is_fixed or (is_fixed and site.kind == "read")]
+        return next((site.through for site in fixed if site.through not in state.mocks), "")

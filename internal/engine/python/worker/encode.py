@@ -24,6 +24,7 @@ from .fakes import Fake, Stub
 OPAQUE: Json = {"k": "opaque"}
 NULL: Json = {"k": "null"}
 OMIT: Json = {"k": "omit"}
+FLAGS = "$flags:"
 TEMP_FOLDER = "\ue000tmp\ue000"
 
 _UNSTABLE_TEXT = re.compile(r" at 0x[0-9a-f]{6}|[\ud800-\udfff]|assay_worker|assay stopped")
@@ -72,14 +73,16 @@ def _order(value: Json) -> tuple[str, float, str]:
 
 
 class Encoder:
-    def __init__(self, names: Names, folder: str, root: str, in_project: Callable[[str], bool], limits: Json) -> None:
+    def __init__(
+        self, names: Names, folder: str, places: list[str], in_project: Callable[[str], bool], limits: Json
+    ) -> None:
+        """places are the folders of this machine that no text in a test may name."""
         self.limits = limits
         self.names = names
         self.folder = folder
         self.in_project = in_project
         self.started = time.time()
-        places = {os.path.dirname(folder), root, sys.prefix, sys.base_prefix}
-        self._places = [place for place in places if place.count(os.sep) > 1]
+        self._places = [place for place in {*places, sys.prefix, sys.base_prefix} if place.count(os.sep) > 1]
 
     def encode(self, value: Any, depth: int = 0, exact: bool = False) -> Json:
         """With exact, floats keep every digit, as they must where a test cannot compare approximately."""
@@ -125,7 +128,11 @@ class Encoder:
             name = self.names.of(kind)
             if name and value.name in kind.__dict__.get("_member_map_", ()) and value.name.isidentifier():
                 return {"k": "ref", "n": f"{name}.{value.name}"}
+            if name and isinstance(value, enum.Flag) and (flags := self._flags(value, name)):
+                return flags
             return self.encode(value.value, depth, exact) if isinstance(value, (int, str)) else OPAQUE
+        if sentinel := self.names.sentinel(value):
+            return {"k": "ref", "n": sentinel}
         if isinstance(value, type):
             name = self.names.of(value)
             return {"k": "ref", "n": name} if name else OPAQUE
@@ -142,6 +149,18 @@ class Encoder:
         if isinstance(value, (bytes, bytearray)):
             return {"k": "bytes", "t": value.decode("latin-1")} if len(value) <= self.limits["text"] else OPAQUE
         return self._collection(value, depth, exact) or self._library(value, name) or self._object(value, depth)
+
+    def _flags(self, value: enum.Flag, name: str) -> Json | None:
+        """Encodes a combination as its members, joined by the bar that FLAGS stands for."""
+        if not value.value:
+            return {"k": "make", "n": name, "i": [integer(0)]}
+        members, rest = [], value.value
+        for key, member in type(value).__members__.items():
+            is_single = member.value > 0 and not member.value & (member.value - 1)
+            if is_single and rest & member.value and key.isidentifier():
+                members.append({"k": "ref", "n": f"{name}.{key}"})
+                rest &= ~member.value
+        return None if rest else {"k": "make", "n": FLAGS, "i": members}
 
     def _items(self, values: Iterable[Any], depth: int, exact: bool) -> list[Json]:
         return [self.encode(item, depth, exact) for item in values]

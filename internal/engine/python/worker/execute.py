@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import contextlib
 import enum
 import itertools
 import re
@@ -11,18 +10,19 @@ import sys
 from collections.abc import AsyncIterator, Awaitable, Iterator
 from dataclasses import dataclass
 from io import IOBase
-from typing import Any, Callable
+from typing import Any
 
 from ..rewrite.catalog import Catalog, Json
 from ..rewrite.defaults import Defaults
 from ..rewrite.runtime import Stop, hits, infected, state
 from ..types.callables import Callee
 from ..types.dependencies import Dependencies
-from . import thrown
+from . import loading, thrown
 from .ambient import EventLoop, Output
 from .build import OMITTED, Builder
 from .deferred import Deferred
 from .encode import OPAQUE, Encoder, operand
+from .fixtures import USE, Fixtures
 from .folder import Folder
 from .guard import Guard
 from .patches import Patches
@@ -31,6 +31,8 @@ from .residue import Residue
 _LOOP_STEPS = 50_000
 # Bounds the work that has no loop probes, such as a regular expression's, in processor time.
 _SECONDS = 0.5
+_SET_UP_SECONDS = 1.2
+_NO_CONTEXT: Json = {"kind": "environment", "via": "a context that only the running application has"}
 _YIELDS_SHOWN = 5
 _ABOUT_A_FAKE = re.compile(r"\b(Stub|ContextStub|Fake)\b")
 # Taken now, as a plan may mock it.
@@ -50,13 +52,18 @@ class Executor:
     defaults: Defaults
     deferred: Deferred
     residue: Residue
+    fixtures: Fixtures
 
     def __post_init__(self) -> None:
         self.patches = Patches()
         self.loop = EventLoop(self.guard)
-        # Holds each plan, where a framework has something to undo after it.
-        self.transaction: Callable[[], contextlib.AbstractContextManager[None]] = contextlib.nullcontext
-        self.stdout, self.stderr = sys.stdout, sys.stderr
+        self.stdout, self.stderr = Output(1), Output(2)
+        # The stream that the code saw as it loaded, and may have kept. A test does not capture that one.
+        self.console = Output(1)
+        # The fixtures that may give a call the context that it lacks, and the one that answers each complaint.
+        self.contexts: list[str] = []
+        self._context_for: dict[str, str] = {}
+        self._complaint = ""
         self._focus_hits: set[int] = set()
         self._other_hits: set[int] = set()
         if _setitimer:
@@ -65,20 +72,38 @@ class Executor:
     def run(self, run: Json) -> Json:
         outcome, is_in_doubt = self._run(run)
         # What a library changes as it is first imported is no doing of the plan.
-        return self._run(run)[0] if is_in_doubt else outcome
+        outcome = self._run(run)[0] if is_in_doubt else outcome
+        if self.contexts and not run.get("mutant") and _NO_CONTEXT in outcome.get("effects", ()):
+            outcome["used"] = sorted({*outcome.get("used", ()), *self._context(run)})
+        return outcome
+
+    def _context(self, run: Json) -> list[str]:
+        """Returns the dependency, if there is one, for a fixture under which a plan has the context that it lacked."""
+        complaint = self._complaint
+        if complaint not in self._context_for:
+            self._context_for[complaint] = next((name for name in self.contexts if self._answers(name, run)), "")
+        return [USE + name for name in [self._context_for[complaint]] if name]
+
+    def _answers(self, name: str, run: Json) -> bool:
+        mock = {"n": USE + name, "v": {"k": "bool", "t": "true"}}
+        outcome = self._run({**run, "mocks": [*(run.get("mocks") or ()), mock]})[0]
+        return not outcome.get("status") and _NO_CONTEXT not in outcome.get("effects", ())
 
     def _run(self, run: Json) -> tuple[Json, bool]:
         outcome: Json = {"steps": []}
         builder = Builder(self.encoder.names, self.callees, self.folder)
+        failure = self._set_up(run)
+        if failure:
+            self._tear_down()
+            return {"status": "invalid", "detail": failure}, False
         self._begin(run)
         try:
-            with self.transaction():
-                try:
-                    self._attempt(run, builder, outcome)
-                finally:
-                    # Finalizers run while the guard is watching.
-                    builder.results.clear()
-                    self.deferred.finish()
+            try:
+                self._attempt(run, builder, outcome)
+            finally:
+                # Finalizers run while the guard is watching.
+                builder.results.clear()
+                self.deferred.finish()
         except Stop:
             pass
         except SystemExit as error:
@@ -93,9 +118,36 @@ class Executor:
             self.guard.active = False
         self.patches.undo()
         self.dependencies.note_used(self._other_hits | self._focus_hits | hits)
-        is_in_doubt = self.residue.finish(state.mocks, is_mocked=bool(state.used))
+        self.fixtures.handles.finish(self.fixtures.clears_up)
+        is_in_doubt = self.residue.finish(state.mocks, bool(state.used), self.fixtures.clears_up)
+        state.used.update((id_, None) for id_ in state.mocks if id_.startswith(USE))
         state.mocks = {}
-        return self._finish(outcome), is_in_doubt
+        try:
+            return self._finish(outcome), is_in_doubt
+        finally:
+            self._tear_down()
+
+    def _set_up(self, run: Json) -> str:
+        """Gives a plan its fixtures, and returns why that failed, or nothing. A mutant is in them too."""
+        if self.fixtures.are_in_place(run):
+            return ""
+        state.begin(run.get("mutant", 0), False, loading.STEPS)
+        _set_timer(_SET_UP_SECONDS)
+        try:
+            failure = self.fixtures.begin(run)
+        except Stop as error:
+            failure = f"its fixtures hang: {error}"
+        finally:
+            _set_timer(0)
+        self.residue.accept()
+        self.folder.begin()
+        return failure
+
+    def _tear_down(self) -> None:
+        if not self.fixtures.is_lasting:
+            state.begin(0, False, loading.STEPS)
+            self.fixtures.stop()
+        self.folder.remove()
 
     def _begin(self, run: Json) -> None:
         hits.clear()
@@ -104,12 +156,14 @@ class Executor:
         self._take_output()
         state.begin(run.get("mutant", 0), run.get("trace", False), _LOOP_STEPS)
         self.defaults.switch(state.mutant, self.patches)
+        self.fixtures.handles.begin()
+        self.guard.is_given = lambda path: _begins_with_text(path, run)
         self.guard.effects = []
         self.guard.active = True
         _set_timer(_SECONDS)
 
     def _take_output(self) -> str:
-        assert isinstance(self.stdout, Output) and isinstance(self.stderr, Output)
+        self.console.take()
         self.stderr.take()
         return self.stdout.take()
 
@@ -170,7 +224,8 @@ class Executor:
             if isinstance(error, (AttributeError, TypeError)) and _ABOUT_A_FAKE.search(_message(error)):
                 state.stop("invalid", f"a fake is not enough like the real thing: {_message(error)}")
             if thrown.lacks_context(error, self.encoder):
-                self.guard.record({"kind": "environment", "via": "a context that only the running application has"})
+                self.guard.record(_NO_CONTEXT)
+                self._complaint = _message(error)
             planted = any(error is other for other in builder.planted)
             result["thrown"] = thrown.describe(error, self.encoder, self.path, planted, bool(callee.operator))
             if draining:
@@ -245,7 +300,7 @@ class Executor:
             outcome["offered"] = offered
         if self.guard.effects:
             outcome["effects"] = self.guard.effects
-        if files := self.folder.finish():
+        if files := self.folder.changes():
             outcome["files"] = files
         return outcome
 
@@ -260,6 +315,19 @@ def _is_mutable(value: Json) -> bool:
     if value["k"] == "make":
         return not value["n"].startswith(("datetime:", "decimal:", "uuid:"))
     return value["k"] in ("list", "map", "set", "record")
+
+
+def _begins_with_text(path: str, part: Any) -> bool:
+    """Reports whether some part of a plan may have decided where a path leads."""
+    if type(part) is list:
+        return any(_begins_with_text(path, item) for item in part)
+    if type(part) is not dict:
+        return False
+    if part.get("k") == "str":
+        text = part.get("t", "")
+        # An empty one leaves the working folder, or the root.
+        return path.removeprefix("./").startswith(text.removeprefix("./")) if text else path.count("/") < 2
+    return any(_begins_with_text(path, inner) for inner in part.values())
 
 
 def _as_literal(value: Json) -> Json:

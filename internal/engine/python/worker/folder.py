@@ -11,9 +11,9 @@ from ..rewrite.catalog import Json
 
 
 class Folder:
-    def __init__(self, largest: int) -> None:
+    def __init__(self, home: str, largest: int) -> None:
         self._largest = largest
-        self.path = os.path.join(os.path.realpath(os.getcwd()), "plan")
+        self.path = os.path.join(home, "plan")
         self.made = False
         self._before: dict[str, bytes | None] = {}
 
@@ -52,13 +52,21 @@ class Folder:
                         entries[relative] = file.read(self._largest + 1)
         return entries
 
-    def finish(self) -> list[Json]:
-        """Removes the folder, and returns the changes that the plan made to it."""
+    def begin(self) -> None:
+        """Takes note of what fixtures have put there."""
+        if self.made:
+            self._before = self._read()
+
+    def remove(self) -> None:
+        if self.made:
+            rmtree(self.path, ignore_errors=True)
+            self.made = False
+
+    def changes(self) -> list[Json]:
+        """Returns the changes that the plan made to the folder."""
         if not self.made:
             return []
         after = self._read()
-        rmtree(self.path, ignore_errors=True)
-        self.made = False
         changes = [{"n": name, "v": {"k": "null"}} for name in self._before if name not in after]
         for name, data in after.items():
             if name not in self._before or self._before[name] != data:

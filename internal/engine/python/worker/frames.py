@@ -8,6 +8,7 @@ from collections.abc import Iterator
 from types import FrameType
 
 OWN_FOLDER = os.path.dirname(os.path.dirname(__file__))
+_GO_BETWEENS = ("codecs", "os", "subprocess")
 
 
 def stack() -> Iterator[FrameType]:
@@ -24,3 +25,9 @@ def is_own(frame: FrameType) -> bool:
 
 def package_of(frame: FrameType) -> str:
     return str(frame.f_globals.get("__name__")).partition(".")[0]
+
+
+def is_called_by(*packages: str) -> bool:
+    """Reports whether the nearest callers, apart from the worker and what only opens files, are in some packages."""
+    callers = (package_of(frame) for frame in stack() if not is_own(frame))
+    return next((package for package in callers if package not in _GO_BETWEENS), "") in packages

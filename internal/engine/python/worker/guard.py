@@ -5,17 +5,23 @@ The operating system's layer is the one that holds against hostile code. This on
 
 from __future__ import annotations
 
+import contextlib
+import enum
 import errno
 import os
 import sys
+from collections.abc import Iterator
 from types import FrameType
 from typing import Any, Callable
 
 from ..rewrite.catalog import Json
 from ..rewrite.runtime import state
+from ..types.modules import Modules
 from ..types.origins import Origin
 from .callsites import CallSites
-from .frames import OWN_FOLDER, is_own, package_of, stack
+from .frames import OWN_FOLDER, is_called_by, is_own, package_of, stack
+from .lookalikes import Lookalikes
+from .places import Places, is_under
 from .private import PrivateFiles
 from .wrapping import wrap
 
@@ -32,6 +38,9 @@ _NETWORK = {
     **dict.fromkeys("socket.getaddrinfo socket.gethostbyname socket.gethostbyaddr socket.getnameinfo".split(), 0),
     "syslog.syslog": 1,
 }
+_LOOK_UPS = ("socket.gethostbyname", "socket.gethostbyaddr")
+# These make what is not there, and spoil nothing that is.
+_CREATIONS = ("os.mkdir", "os.utime", "os.mkfifo", "sqlite3.connect")
 _PROCESSES = frozenset(
     "subprocess.Popen os.system os.exec os.fork os.forkpty os.posix_spawn os.spawn os.startfile os.kill os.killpg "
     "signal.pthread_kill webbrowser.open pty.spawn".split()
@@ -47,15 +56,39 @@ _MOST_EFFECTS = 8
 _IMPORT_SYSTEM = "<frozen importlib"
 
 
+class Phase(enum.Enum):
+    """Whose doing an effect is, which decides what is allowed."""
+
+    # What every test of the file does anyway: the runner's start, its set-up files and the automatic fixtures.
+    RUNNER = enum.auto()
+    # The import of a module, which a new test may be the first to make.
+    IMPORT = enum.auto()
+    # A fixture that a new test would ask for.
+    FIXTURE = enum.auto()
+    PLAN = enum.auto()
+
+
 class Guard:
     def __init__(
-        self, in_project: Callable[[str], bool], root: str, overlays: list[str], private: PrivateFiles, sites: CallSites
+        self,
+        in_project: Callable[[str], bool],
+        places: Places,
+        private: PrivateFiles,
+        sites: CallSites,
+        modules: Modules,
     ) -> None:
         self.in_project = in_project
+        self.places = places
         self.private = private
         self.sites = sites
+        self.modules = modules
         self.active = False
-        self.loading = True
+        self.phase = Phase.RUNNER
+        # The temporary paths that fixtures made for the plan, and those that it may only read, as tests share them.
+        self.lent: list[str] = []
+        self.shown: list[str] = []
+        # Reports whether a path begins with some text of the plan.
+        self.is_given: Callable[[str], bool] = lambda _: True
         self.effects: list[Json] = []
         # The plan's temporary folder, if it has one.
         self.folder = ""
@@ -70,8 +103,32 @@ class Guard:
         self._getcwd, self._stat = os.getcwd, os.stat
         self._runtime = (sys.prefix, sys.base_prefix)
         self._readable = tuple(
-            {root, sys.prefix, sys.base_prefix, *filter(os.path.isabs, sys.path), *overlays, *_SHARED}
+            {places.copy, *self._runtime, *filter(os.path.isabs, sys.path), *private.files, *_SHARED}
         )
+        self._lookalikes = Lookalikes(places.home)
+
+    @property
+    def loading(self) -> bool:
+        return self.phase is not Phase.PLAN
+
+    @contextlib.contextmanager
+    def in_phase(self, phase: Phase) -> Iterator[None]:
+        before, self.phase = self.phase, phase
+        try:
+            yield
+        finally:
+            self.phase = before
+
+    @contextlib.contextmanager
+    def _unwatched(self) -> Iterator[None]:
+        before, self.active = self.active, False
+        try:
+            yield
+        finally:
+            self.active = before
+
+    def absolute(self, path: str) -> str:
+        return os.path.normpath(path if os.path.isabs(path) else os.path.join(self._getcwd(), path))
 
     def install(self) -> None:
         sys.addaudithook(self._audit)
@@ -80,7 +137,10 @@ class Guard:
             self._wrap(os, name, self._on_stat)
         if self.configured:
             wrap(os, "stat", self._stat_when_configured)
-        self.private.install(lambda path, writes: self._on_overlaid("write" if writes else "read", path))
+        self.private.install(
+            lambda path, writes: self._on_overlaid("write" if writes else "read", path), self._lookalike
+        )
+        wrap(os, "listdir", self._listdir)
         for name in ("mkfifo", "mknod"):
             self._wrap(os, name, lambda via, args: self._touch("write", via, args[0]))
         for name in ("getcwd", "getlogin", "uname", "getpid", "getuid", "cpu_count"):
@@ -88,7 +148,7 @@ class Guard:
         for name in ("_exit", "abort"):
             self._wrap(os, name, lambda via, _: state.stop("exited", f"it calls {via}"))
         if os.name == "posix":
-            self._wrap(__import__("_posixsubprocess"), "fork_exec", lambda via, args: self.refuse("process", via, ""))
+            self._wrap(__import__("_posixsubprocess"), "fork_exec", lambda via, args: self._on_process(via, ""))
 
     def _wrap(self, module: Any, name: str, check: Callable[[str, tuple[Any, ...]], object]) -> None:
         def checked(real: Any, /, *args: Any, **keywords: Any) -> Any:
@@ -103,7 +163,7 @@ class Guard:
             return real(path, **options)
         except FileNotFoundError:
             name = os.fsdecode(path)
-            if not self.active or _is_under(name, self.folder) or self._origin()[0] or not self._project_asks():
+            if not self.active or self.places.is_scratch(name) or self._origin()[0] or not self._project_asks():
                 raise
             return self._stat(__file__ if os.path.splitext(name)[1] else OWN_FOLDER)
 
@@ -113,6 +173,52 @@ class Guard:
             if not is_own(frame) and package_of(frame) not in _PATH_MODULES:
                 return self.in_project(frame.f_code.co_filename)
         return False
+
+    def is_projects_doing(self) -> bool:
+        """Reports whether the project's code has made the call under way, and not the runner or a library's import."""
+        return not self._origin()[0] and self._project_frame() is not None
+
+    def _is_foreign(self, target: Any) -> bool:
+        """Reports whether code that is loading asks for something of this machine, outside the project."""
+        if not (self.active and self.loading and isinstance(target, (str, bytes, os.PathLike))):
+            return False
+        path = self.places.in_copy(self.absolute(os.fsdecode(target)))
+        if self.places.is_scratch(path) or self._is_known(path):
+            return False
+        # A plugin may look for a file of variables in every folder above the project.
+        return self.is_projects_doing() or os.path.basename(path).startswith(".env")
+
+    def _lookalike(self, target: Any) -> str | None:
+        if not self._is_foreign(target):
+            return None
+        with self._unwatched():
+            lookalike = self._lookalikes.of(self.absolute(os.fsdecode(target)))
+        if lookalike:
+            self.expose(Origin.SECRET)
+        return lookalike
+
+    def _listdir(self, real: Any, /, path: Any = ".") -> Any:
+        if not self._is_foreign(path) or not self._exists(path):
+            return real(path)
+        self.expose(Origin.SETTING)
+        return []
+
+    def _on_process(self, via: str, on: str) -> None:
+        if not self.loading:
+            self.refuse("process", via, on)
+        # Those modules start a program only to ask it something.
+        is_allowed = is_called_by("ctypes", "platform", "uuid") or self._origin()[0] or self._is_done_anyway()
+        if not is_allowed:
+            self.refuse("process", via, on)
+        self.expose(Origin.SECRET)
+
+    def _is_done_anyway(self) -> bool:
+        """Reports whether the project's own tests already do what is under way."""
+        if self.phase is not Phase.IMPORT:
+            return self.phase is Phase.RUNNER
+        files = (frame.f_code.co_filename for frame in stack() if frame.f_code.co_name == "<module>")
+        with self._unwatched():
+            return next(filter(self.in_project, files), "") in self.modules.loaded_by_tests
 
     def _on_overlaid(self, kind: str, path: Any) -> None:
         if self.active:
@@ -143,13 +249,13 @@ class Guard:
         if event not in _WATCHED or not self.active:
             return
         if event == "open":
-            if self.private.stand_in(args[0]) and self.private.is_secret(os.path.realpath(os.fsdecode(args[0]))):
+            if self.private.stand_in(args[0]) and self.private.is_secret(self._real(os.fsdecode(args[0]))):
                 # It was opened in a way that the overlay cannot redirect.
                 self.refuse("read", "open", os.fsdecode(args[0]))
-            self._touch("write" if args[2] & _WRITE_FLAGS else "read", "open", args[0])
+            self._touch("write" if args[2] & _WRITE_FLAGS else "read", "open", args[0], args[2])
         elif event in _WRITES:
             for position in _WRITES[event]:
-                if args[position] not in (":memory:", b":memory:"):
+                if not is_in_memory(args[position]):
                     self._touch("write", event, args[position])
         elif event in _LISTINGS:
             self._touch("read", event, "." if args[0] is None else args[0])
@@ -157,37 +263,79 @@ class Guard:
             if args[1] != _UNIX_FAMILY:
                 self.refuse("network", "socket.socket", "")
         elif event in _NETWORK:
-            self.refuse("network", event, str(args[_NETWORK[event]]))
+            self.refuse("network", event, str(args[_NETWORK[event]]), harmless=event in _LOOK_UPS)
         elif event in _PROCESSES:
-            self.refuse("process", event, str(args[0]) if args else "")
+            self._on_process(event, str(args[0]) if args else "")
         elif not self.loading:
             self.refuse("environment", event, os.fsdecode(args[0]) if args and isinstance(args[0], bytes) else "")
 
-    def _touch(self, kind: str, via: str, target: Any) -> None:
+    def _touch(self, kind: str, via: str, target: Any, flags: int = 0) -> None:
         if not isinstance(target, (str, bytes, os.PathLike)):
             if isinstance(target, int) and target < 5 and not self.loading:
                 self.refuse(kind, via, f"descriptor {target}")
             return
         given = os.fsdecode(target)
-        path = os.path.normpath(os.path.join(self._getcwd(), given))
+        path = self.absolute(given.removeprefix("file:") if via == "sqlite3.connect" else given)
         if not self.loading and kind == "write":
             self.mark_made(kind)
-        if given == os.devnull or (self.folder and os.path.isabs(given) and _is_under(path, self.folder)):
+        if given == os.devnull or self._is_temporary(kind, given, path):
             return
-        if kind == "read" and self._may_read(via, given, path):
+        if kind == "read" and self._may_read(via, given, self.places.in_copy(path)):
+            return
+        if kind == "write" and self.loading:
+            self._write_while_loading(via, given, path, flags)
             return
         self._suggest_pin(given)
         self.refuse(kind, via, given)
 
+    def _is_temporary(self, kind: str, given: str, path: str) -> bool:
+        if not os.path.isabs(given) and not given.startswith("file:"):
+            # It names what lies in a folder that has been judged as a whole.
+            return any(frame.f_code.co_name.startswith("_rmtree_safe_fd") for frame in stack())
+        if not self.loading:
+            own = [self.folder, *self.lent, *(self.shown if kind == "read" else ())]
+            return any(is_under(path, folder) for folder in own)
+        is_scratch = self.places.is_scratch(path)
+        if is_scratch and kind == "write" and state.in_fixture and not is_under(path, self.folder):
+            self.lent.append(path)
+        return is_scratch
+
+    def _write_while_loading(self, via: str, given: str, path: str, flags: int) -> None:
+        """A module may create things. It may change what is there only if the project's tests make it do so anyway."""
+        is_log = via == "open" and is_called_by("logging")
+        if self.phase is Phase.FIXTURE:
+            # Any other file may be the application's own store.
+            is_harmless = is_log or via == "os.mkdir" or self._origin()[0]
+        else:
+            is_harmless = is_log or self._only_creates(via, path, flags) or not self.is_projects_doing()
+        if not is_under(path, self.places.copy) or not (is_harmless or self._is_done_anyway()):
+            self.refuse("write", via, given, harmless=is_harmless)
+
+    def _only_creates(self, via: str, path: str, flags: int) -> bool:
+        if via in _CREATIONS or flags & (os.O_APPEND | os.O_EXCL):
+            return True
+        # What only the copy has, loading has made.
+        return not self._exists(self.places.in_original(path)) and (via == "open" or self._exists(path))
+
+    def _is_known(self, path: str) -> bool:
+        return any(is_under(path, known) for known in self._readable)
+
     def _may_read(self, via: str, given: str, path: str) -> bool:
-        is_known = os.path.isabs(given) and any(_is_under(path, known) for known in self._readable)
+        # A plan's test may be started in any folder.
+        is_known = (self.loading or os.path.isabs(given)) and self._is_known(path)
         if is_known and (not self.in_project(path) or path.startswith(self._runtime)):
             return True
         if self._origin()[0]:
             return True
+        if self.loading and self._project_frame() is None and not self._is_foreign(path):
+            # The runner looks at whatever it likes.
+            if via == "open" and self.private.is_secret(path):
+                self.expose(Origin.SECRET)
+            return True
         if not is_known:
-            self.expose(Origin.SETTING)
-            return self.loading and not os.path.isabs(given)
+            self.expose(Origin.SECRET if self.loading and self._exists(path) else Origin.SETTING)
+            # What is opened or listed has been given a lookalike, if it can have one.
+            return self.loading and via not in ("open", *_LISTINGS)
         is_secret = self.private.is_secret(path)
         if not is_secret and self._exists(path):
             return via != "open" or not self._leads_outside(path)
@@ -195,9 +343,9 @@ class Guard:
         if self.loading:
             return via != "open" or not self.private.is_withheld(path)
         # Another checkout has another file here, or none. If no mock can hide that, the witnesses show what it changes.
-        if self._suggest_pin(given) or self._site_mock("read"):
+        if self._suggest_pin(given) or self._site_mock("read", given):
             return False
-        return not is_secret or via not in ("open", *_LISTINGS) or self.private.stand_in(path) is not None
+        return not is_secret or via not in ("open", *_LISTINGS) or self.private.is_replaced(path)
 
     def _exists(self, path: str) -> bool:
         try:
@@ -206,15 +354,15 @@ class Guard:
             return False
         return True
 
+    def _real(self, path: str) -> str:
+        with self._unwatched():
+            return self.places.in_copy(os.path.realpath(path))
+
     def _leads_outside(self, path: str) -> bool:
-        self.active = False
-        try:
-            real = os.path.realpath(path)
-        finally:
-            self.active = True
-        if real == path or self.private.stand_in(real):
+        real = self._real(path)
+        if real == path or self.private.is_replaced(real):
             return False
-        return self.private.is_secret(real) or not any(_is_under(real, known) for known in self._readable)
+        return self.private.is_secret(real) or not self._is_known(real)
 
     def _suggest_pin(self, path: str) -> bool:
         pin = self.pin_for(path)
@@ -224,7 +372,12 @@ class Guard:
 
     def expose(self, origin: Origin) -> None:
         """Notes that the lines which are running read something of this machine, if a module is loading."""
-        for frame in stack() if self.loading else ():
+        if not self.loading or state.in_fixture:
+            return
+        if self._project_frame() is None and not self._origin()[0]:
+            # A plugin of the runner may pour it into the environment.
+            self.exposed["", 0] = origin
+        for frame in stack():
             file = frame.f_code.co_filename
             if file.startswith(_IMPORT_SYSTEM):
                 return
@@ -241,9 +394,9 @@ class Guard:
         if frame:
             self.sites.made(frame, kind)
 
-    def _site_mock(self, kind: str) -> str:
+    def _site_mock(self, kind: str, on: str) -> str:
         frame = self._project_frame()
-        return self.sites.through(frame, kind) if frame else ""
+        return self.sites.through(frame, kind, is_fixed=kind == "read" and not self.is_given(on)) if frame else ""
 
     def _origin(self) -> tuple[bool, str]:
         """Reports whether a library's import is the cause, and else which function the project called."""
@@ -263,25 +416,39 @@ class Guard:
         if by_import:
             return None
         frames = [frame for frame in stack() if not is_own(frame)]
-        through = next(filter(None, map(self.through, frames[::-1], frames[-2::-1])), "") or self._site_mock(kind)
+        site_mock = self._site_mock(kind, on)
+        through = next(filter(None, map(self.through, frames[::-1], frames[-2::-1])), "") or site_mock
+        if kind == "read" and site_mock and not self.is_given(on):
+            # An argument may be part of the path, but the engine would move it to the temporary folder in vain.
+            on = ""
         return {"kind": kind, "via": entry or via, "on": on, "through": through}
 
     def record(self, effect: Json | None) -> None:
-        if effect and effect not in self.effects and len(self.effects) < _MOST_EFFECTS:
+        if effect is None or effect in self.effects:
+            return
+        # Tolerated ones must not crowd out the one that refuses a module.
+        if len(self.effects) < _MOST_EFFECTS or (self.loading and not effect.get("tolerated")):
             self.effects.append(effect)
 
-    def note(self, kind: str, via: str, on: str) -> None:
-        self.record(self.describe(kind, via, on))
+    def note(self, kind: str, via: str, on: str, harmless: bool = False) -> None:
+        """harmless says that the attempt is no reason to refuse a module which loads without it."""
+        effect = self.describe(kind, via, on)
+        if effect and self.loading:
+            effect["tolerated"] = harmless or kind in ("read", "environment") or self._is_done_anyway()
+        self.record(effect)
 
-    def refuse(self, kind: str, via: str, on: str) -> None:
-        self.note(kind, via, on)
+    def refuse(self, kind: str, via: str, on: str, harmless: bool = False) -> None:
+        self.note(kind, via, on, harmless)
         # Code that looks for an optional file goes on without it.
         raise OSError(errno.ENOENT if kind == "read" else errno.EACCES, f"assay stopped {via}", on)
 
 
+def is_in_memory(database: Any) -> bool:
+    """Reports whether SQLite keeps a database of this name in memory."""
+    return isinstance(database, (str, bytes)) and any(
+        word in os.fsdecode(database) for word in (":memory:", "mode=memory")
+    )
+
+
 def _makes_absolute(frame: FrameType) -> bool:
     return package_of(frame) in ("posixpath", "pathlib") and frame.f_code.co_name in ("abspath", "absolute")
-
-
-def _is_under(path: str, folder: str) -> bool:
-    return path == folder or path.startswith(folder + os.sep)

@@ -15,16 +15,26 @@ _stat = os.stat
 
 
 class PrivateFiles:
-    def __init__(self, overlay: dict[str, str], ignored: list[str], withheld: list[str]) -> None:
+    def __init__(
+        self, overlay: dict[str, str], ignored: list[str], withheld: list[str], in_copy: Callable[[str], str]
+    ) -> None:
         """overlay maps a file to the one that stands in for it. ignored has the files and folders that git ignores.
 
-        withheld has those of them whose data has no stand-ins.
+        withheld has those of them whose data has no stand-ins. The copy of the project has the stand-ins in place,
+        but a link or an absolute path may still lead to an original. The methods take paths as the copy has them.
         """
-        self._withheld = tuple(folder + os.sep for folder in withheld)
+        self._withheld = tuple(in_copy(folder) + os.sep for folder in withheld)
         # A file is known by its inode, as a path has many spellings.
         self._stand_ins = {key: other for path, other in overlay.items() if (key := _identity(path))}
+        self.files = list(overlay.values())
+        self._replaced = set(map(in_copy, overlay))
         # An overlaid source file may be no more than an unsaved buffer.
-        self._secret = {*ignored, *withheld, *(path for path in overlay if not path.endswith(".py"))}
+        self._secret = set(map(in_copy, [*ignored, *withheld, *(path for path in overlay if not path.endswith(".py"))]))
+        # Learns of each file object that is opened for writing, with its path.
+        self.on_open: Callable[[Any, Any], None] = lambda _, __: None
+
+    def is_replaced(self, path: str) -> bool:
+        return path in self._replaced or self.stand_in(path) is not None
 
     def is_secret(self, path: str) -> bool:
         while path not in self._secret:
@@ -34,32 +44,39 @@ class PrivateFiles:
         return True
 
     def is_withheld(self, path: str) -> bool:
-        return (path + os.sep).startswith(self._withheld) and not path.endswith(".py") and not self.stand_in(path)
+        return (path + os.sep).startswith(self._withheld) and not path.endswith(".py") and not self.is_replaced(path)
 
     def stand_in(self, file: Any, folder: int | None = None) -> str | None:
         if not self._stand_ins or not isinstance(file, (str, bytes, os.PathLike)):
             return None
         return self._stand_ins.get(_identity(file, folder) or (0, 0))
 
-    def install(self, opening: Callable[[Any, bool], None]) -> None:
-        """Opens the stand-in for each overlaid file. opening learns its path, and whether it is to be written."""
+    def install(self, opening: Callable[[Any, bool], None], lookalike: Callable[[Any], str | None]) -> None:
+        """Opens the stand-in for each overlaid file. opening learns its path, and whether it is to be written.
+
+        lookalike returns the stand-in for any other file that is to be read, if it needs one.
+        """
+
+        def instead(path: Any, writes: bool, folder: int | None = None) -> Any:
+            other = self.stand_in(path, folder)
+            if other:
+                opening(path, writes)
+            return other or (not writes and folder is None and lookalike(path)) or path
 
         def open_file(real: Any, /, file: Any, mode: str = "r", *args: Any, **options: Any) -> Any:
-            other = self.stand_in(file)
-            if other:
-                opening(file, bool(set(mode) & set("wax+")))
-            return real(other or file, mode, *args, **options)
+            writes = bool(set(mode) & set("wax+"))
+            opened = real(instead(file, writes), mode, *args, **options)
+            if writes:
+                self.on_open(file, opened)
+            return opened
 
         def open_descriptor(real: Any, /, path: Any, flags: int, *args: Any, **options: Any) -> Any:
-            other = self.stand_in(path, options.get("dir_fd"))
-            if other:
-                opening(path, bool(flags & (os.O_WRONLY | os.O_RDWR)))
-            return real(other or path, flags, *args, **options)
+            writes = bool(flags & (os.O_WRONLY | os.O_RDWR))
+            return real(instead(path, writes, options.get("dir_fd")), flags, *args, **options)
 
-        if self._stand_ins:
-            wrap(builtins, "open", open_file)
-            wrap(io, "open", open_file)
-            wrap(os, "open", open_descriptor)
+        wrap(builtins, "open", open_file)
+        wrap(io, "open", open_file)
+        wrap(os, "open", open_descriptor)
 
 
 def _identity(path: Any, folder: int | None = None) -> tuple[int, int] | None:

@@ -20,6 +20,7 @@ from .patches import Patches, place_of
 # Every plan pays for the comparison, so it stops at this depth, and of a larger container it sees only the size.
 _DEEPEST = 4
 _LARGEST = 500
+_FIXTURE = "the shared fixture "
 _SEQUENCES = (list, set, deque, bytearray)
 _COPYABLE = (*SCALAR_KINDS, *_SEQUENCES, tuple, dict, OrderedDict, defaultdict)
 
@@ -32,9 +33,9 @@ class _Watch:
         self.live = live
         self.place = place
         self.holder = holder
-        self.saved = self._copy()
+        self.saved = self.copy()
 
-    def _copy(self) -> Any:
+    def copy(self) -> Any:
         if isinstance(self.live, (dict, MappingProxyType)):
             return dict(self.live)
         return next(kind for kind in _SEQUENCES if isinstance(self.live, kind))(self.live)
@@ -64,12 +65,13 @@ class _Watch:
                 delattr(self.holder, name)
             else:
                 setattr(self.holder, name, old)
-        self.saved = self._copy()
+        self.saved = self.copy()
         return sorted(places)
 
 
 class Residue:
-    def __init__(self, sources: Sources, guard: Guard, bodies: list[Body]) -> None:
+    def __init__(self, sources: Sources, guard: Guard, bodies: list[Body], shared: dict[str, Any]) -> None:
+        """shared has the values of the fixtures that outlive a test, by name."""
         self.sources = sources
         self.guard = guard
         self._watches: list[_Watch] = []
@@ -77,6 +79,8 @@ class Residue:
         self._seen: set[int] = set()
         self._caches: dict[str, Any] = {}
         self._watch_all(bodies)
+        for name, value in shared.items():
+            self._watch(value, _FIXTURE + name, 1)
         self._live = [watch.live for watch in self._watches]
         self._saved = [watch.saved for watch in self._watches]
         self._settings: list[Any] = []
@@ -158,6 +162,16 @@ class Residue:
         self._watches.append(watch)
         return list(watch.saved.values() if type(watch.saved) is dict else watch.saved)
 
+    def accept(self) -> None:
+        """Takes things as they are now for the start of the next plan, as fixtures have run."""
+        self._settings = []
+        stale = [watch for watch in self._large if len(watch.live) != len(watch.saved)]
+        if not _is_same(self._live, self._saved):
+            stale += [watch for watch in self._watches if not _is_same(watch.live, watch.saved)]
+        for watch in stale:
+            watch.saved = watch.copy()
+        self._saved = [watch.saved for watch in self._watches] if stale else self._saved
+
     def begin(self, mocks: dict[str, Any], patches: Patches) -> None:
         if not self._settings:
             self._settings = [setting.read() for setting in SETTINGS]
@@ -172,13 +186,17 @@ class Residue:
                     holder, attr = getattr(holder, attr), "__dict__"
                 patches.set(holder, attr, copy.deepcopy(getattr(holder, attr)))
 
-    def finish(self, mocks: dict[str, Any], is_mocked: bool) -> bool:
-        """Reports each change, once the mocks are undone. It returns whether a first import may be to blame."""
+    def finish(self, mocks: dict[str, Any], is_mocked: bool, is_cleared_up: bool) -> bool:
+        """Reports each change, once the mocks are undone. It returns whether a first import may be to blame.
+
+        is_cleared_up says that the test has a fixture which puts the shared ones in order afterwards.
+        """
         changed = self._restore_settings()
         if not _is_same(self._live, self._saved):
             for place in dict.fromkeys(place for watch in self._watches for place in watch.restore()):
                 changed = True
-                self._report(self._keeper(place), place.replace(":", "."), mocks)
+                if not (is_cleared_up and place.startswith(_FIXTURE)):
+                    self._report(self._keeper(place), place.replace(":", "."), mocks)
             self._saved = [watch.saved for watch in self._watches]
         for watch in self._large:
             if len(watch.live) != len(watch.saved):

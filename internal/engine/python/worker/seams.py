@@ -40,6 +40,8 @@ class Found:
         self.quiet = quiet
         # What a test may put in its place, where the usage does not decide that.
         self.type: Type | None = None
+        # For a function that opens files, whether it is called to give "str", "bytes" or both.
+        self.opens: set[str] = set()
 
 
 class Seams:

@@ -1,228 +1,175 @@
-"""Loads the module under test, reports on it, and then answers plans."""
+"""Has the project's runner load the module under test, reports on it, and then answers plans."""
 
 from __future__ import annotations
 
-import builtins
 import gc
-import importlib
 import json
 import os
 import sys
 import traceback
 import warnings
-from types import ModuleType
-from typing import BinaryIO
+from typing import NoReturn
 
-from ..adapters.registry import Application, framework, set_up
+from ..adapters import registry
 from ..rewrite import runtime
 from ..rewrite.catalog import Catalog, Json
 from ..rewrite.defaults import Defaults
 from ..rewrite.loader import Loader
-from ..types import constants
 from ..types.api import Api
 from ..types.dependencies import Dependencies
+from ..types.fixtures import Makers
+from ..types.implementations import Implementations
+from ..types.modules import Modules
 from ..types.names import Names
-from ..types.origins import Origin, Origins
+from ..types.origins import Origins
 from ..types.routines import Routines
-from ..types.shapes import Table
-from ..types.sources import Body, Sources
+from ..types.sources import Sources
 from ..types.typer import Typer
-from . import ambient, clock
+from . import ambient, clock, report
 from .callsites import CallSites
 from .deferred import Deferred
 from .encode import Encoder
 from .execute import Executor
 from .fault import failure
+from .fixtures import Fixtures, Runner
 from .folder import Folder
-from .guard import Guard
+from .guard import Guard, Phase
+from .handles import Handles
+from .loading import Importer, LoadError
+from .places import Places
 from .private import PrivateFiles, hide_identity
+from .rehearsal import Rehearsal
 from .residue import Residue
 
 _REQUESTS, _ANSWERS = 3, 4
-_LOADING_STEPS = 5_000_000
-
-
-class LoadError(Exception):
-    """The module cannot be tested. The message gives the cause and the remedy."""
+# Taken now, as the guard will stand in front of it. The code's exit handlers and threads must not run on.
+_leave = os._exit
+_encode = json.JSONEncoder(separators=(",", ":"), check_circular=False).encode
 
 
 def main(config_path: str) -> None:
     with open(config_path, encoding="utf-8") as file:
-        config = json.load(file)
-    leave = os._exit
-    requests, answers = open(_REQUESTS, "rb"), open(_ANSWERS, "wb")
-    # Loading makes a great many objects and little garbage.
-    gc.disable()
-    try:
-        executor, report = _start(config)
-    except LoadError as error:
-        _send(answers, {"error": str(error)})
-        leave(0)
-    except Exception:
-        _send(answers, {"error": "internal error, which is a bug in assay:\n" + traceback.format_exc(-4)})
-        leave(0)
-    gc.freeze()
-    gc.enable()
-    _send(answers, {"report": report})
-    for line in requests:
+        Worker(json.load(file)).start()
+
+
+class Worker:
+    def __init__(self, config: Json) -> None:
+        self.config = config
+        self.requests, self.answers = open(_REQUESTS, "rb"), open(_ANSWERS, "wb")
+        places = self.places = Places(config["root"], config["original"], config["stage"])
+        self._spellings = _encode(places.copy)[1:-1], _encode(places.original)[1:-1]
+        self.catalog, self.folder = Catalog(), Folder(places.home, config["limits"]["text"])
+        private = PrivateFiles(config["overlay"], config["ignored"], config["withheld"], places.in_copy)
+        self.loader = Loader(self.catalog, places.copy, private.is_secret, config["caches"], places.in_copy)
+        self.modules = Modules(config["modules"], config["tests"], self.loader)
+        self.guard = Guard(self.loader.in_project, places, private, CallSites(self.catalog), self.modules)
+        self.deferred, self.handles = Deferred(self.guard), Handles(self.guard)
+        self.importer = Importer(self.loader, self.guard, config["advice"])
+        self.console = ambient.Output(1)
+        self.fixtures: Fixtures | None = None
+
+    def start(self) -> NoReturn:
+        config = self.config
+        self._install()
         try:
-            outcome = executor.run(json.loads(line))
-        except Exception as error:
-            outcome = {"status": "invalid", "detail": failure(error)}
-        _send(answers, outcome)
-    # The code's exit handlers and threads must not run on.
-    leave(0)
+            self.importer.prepare(config["module"], config["path"])
+            registry.framework.host(config["runner"], config["testPath"], self._serve, self._temp_folder)
+        except LoadError as error:
+            self._fail(str(error))
+        except registry.framework.NoStart as error:
+            self.guard.active = False
+            if error.__cause__ is not None:
+                self._fail(self.importer.explain(error.__cause__, f"the set-up that {error} loads for its tests"))
+            self._fail(f"{error} did not start; mend what it says, and try again\n{self.console.take().strip()}")
+        _leave(0)
 
+    def _install(self) -> None:
+        guard = self.guard
+        guard.folder = self.folder.path
+        sys.stdout, sys.stderr, sys.stdin = self.console, self.console, ambient.Input(guard)
+        clock.shift()
+        hide_identity()
+        self.deferred.install()
+        self.handles.install()
+        ambient.watch_environment(guard, self.config["variables"])
+        runtime.install()
+        guard.install()
+        guard.active = True
 
-_encode = json.JSONEncoder(separators=(",", ":"), check_circular=False).encode
+    def _temp_folder(self) -> str:
+        """Makes the plan's folder for a fixture, unless that will outlast the plan."""
+        return "" if self.fixtures is None or self.fixtures.is_lasting else self.folder.entry(".", [])
 
+    def _serve(self, runner: Runner) -> NoReturn:
+        warnings.simplefilter("ignore")
+        try:
+            executor, described = self._load(runner)
+        except LoadError as error:
+            self._fail(str(error))
+        except Exception:
+            self._fail("internal error, which is a bug in assay:\n" + traceback.format_exc(-4))
+        gc.freeze()
+        gc.enable()
+        self._send({"report": described})
+        for line in self.requests:
+            try:
+                outcome = executor.run(json.loads(line))
+            except Exception as error:
+                outcome = {"status": "invalid", "detail": failure(error)}
+            self._send(outcome)
+        _leave(0)
 
-def _send(answers: BinaryIO, message: Json) -> None:
-    answers.write(_encode(message).encode() + b"\n")
-    answers.flush()
+    def _fail(self, message: str) -> NoReturn:
+        self._send({"error": message})
+        _leave(0)
 
+    def _send(self, message: Json) -> None:
+        # The engine and its user know only the project's own paths.
+        self.answers.write(_encode(message).replace(*self._spellings).encode() + b"\n")
+        self.answers.flush()
 
-def _start(config: Json) -> tuple[Executor, Json]:
-    path, catalog, folder = config["path"], Catalog(), Folder(config["limits"]["text"])
-    private, sites = PrivateFiles(config["overlay"], config["ignored"], config["withheld"]), CallSites(catalog)
-    loader = Loader(catalog, config["root"], config["overlay"], private.is_secret, config["caches"])
-    sys.path[:0] = config["importRoots"]
-    sys.argv = [path]
-    guard = Guard(loader.in_project, config["root"], [*config["overlay"].values()], private, sites)
-    deferred = Deferred(guard)
-    guard.folder = folder.path
-    warnings.simplefilter("ignore")
-    sys.stdout, sys.stderr, sys.stdin = ambient.Output(), ambient.Output(), ambient.Input(guard)
-    clock.shift()
-    hide_identity()
-    deferred.install()
-    ambient.watch_environment(guard)
-    runtime.install()
-    guard.install()
-    guard.active = True
-    framework.prepare(loader, config["fixtureFiles"])
-    module, site = _load(config, loader, guard)
-    loaded = _lines_loaded(path, catalog)
+    def _load(self, runner: Runner) -> tuple[Executor, Json]:
+        config, guard, loader, catalog = self.config, self.guard, self.loader, self.catalog
+        path = config["path"]
+        guard.phase = Phase.IMPORT
+        module = self.importer.load(config["module"], path)
+        loaded = report.lines_loaded(path, catalog)
 
-    encoder = Encoder(Names(module), folder.path, config["root"], loader.in_project, config["limits"])
-    typer = Typer(Sources(loader), encoder, path, config["integration"])
-    typer.conventions = site.conventions(typer) if site else None
-    needs = Dependencies(typer, catalog)
-    api = Api(module, path, typer, catalog, needs)
-    targets = api.collect()
-    framework.offer(typer, config["fixtureFiles"], guard.effects)
-    bodies = _own_bodies(typer.sources)
-    needs.discover(bodies)
-    origins = Origins(typer.sources, guard.exposed)
-    routines = Routines(needs, origins, sites)
-    routines.collect(list(typer.callees.values()))
-    defaults = Defaults(catalog, bodies)
-    report = _report(module, typer, catalog, needs, bodies, origins)
-    # Describing the mocks may have brought in more classes.
-    routines.collect([callee for callee in typer.callees.values() if callee.id not in routines.begun])
-    api.skip_faults()
-    report.update(targets=targets, loaded=loaded, routines=routines.wire())
-    needs.install()
-    residue = Residue(typer.sources, guard, routines.bodies())
-    guard.through = needs.seams.through
-    guard.pin_for = lambda file: needs.pins.covering(file, runtime.hits)
-    guard.active = guard.loading = loader.rewrites = False
-    executor = Executor(path, catalog, typer.callees, needs, encoder, guard, folder, defaults, deferred, residue)
-    executor.transaction = site.transaction if site else executor.transaction
-    return executor, report
+        fixtures = self.fixtures = Fixtures(runner, guard, self.handles)
+        rehearsal = Rehearsal(fixtures, self.importer, self.folder, config["findings"])
+        registry.prepare(fixtures)
+        rehearsal.run(loader.text(path))
 
+        places = [self.places.home, self.places.stage, self.places.original]
+        encoder = Encoder(Names(module, loader.holds), self.folder.path, places, loader.in_project, config["limits"])
+        typer = Typer(Sources(loader), encoder, path, config["integration"])
+        typer.fixtures = Makers(typer, rehearsal.made, lambda name: fixtures.values[name])
+        typer.implementations = Implementations(typer, self.modules, self.importer.try_import)
+        typer.conventions = registry.conventions(typer, fixtures)
+        needs = Dependencies(typer, catalog)
+        api = Api(module, path, typer, catalog, needs)
+        targets = api.collect()
+        bodies = report.own_bodies(typer.sources)
+        needs.discover(bodies)
+        origins = Origins(typer.sources, guard.exposed)
+        routines = Routines(needs, origins, guard.sites)
+        routines.collect(list(typer.callees.values()))
+        defaults = Defaults(catalog, bodies)
+        described = report.of_module(module, typer, catalog, needs, bodies, origins)
+        # Describing the mocks may have brought in more classes.
+        routines.collect([callee for callee in typer.callees.values() if callee.id not in routines.begun])
+        api.skip_faults()
+        described.update(targets=targets, loaded=loaded, routines=routines.wire())
+        described.update(report.of_fixtures(fixtures, typer), findings=rehearsal.finish(typer.fixtures.offered()))
 
-def _load(config: Json, loader: Loader, guard: Guard) -> tuple[ModuleType, Application | None]:
-    name, path, site = config["module"], config["path"], None
-    top = name.partition(".")[0]
-    if top in sys.modules and not loader.holds(sys.modules[top]):
-        raise LoadError(f"its name hides the standard library's {top}, so no test can import it; rename it")
-    sys.meta_path.insert(0, loader)
-    runtime.state.begin(mutant=0, trace=False, limit=_LOADING_STEPS)
-    try:
-        loader.focus(path, name)
-        site = set_up(config["libraries"], guard)
-        module = importlib.import_module(name)
-    except BaseException as error:
-        raise LoadError(_effect_on_import(guard) or _explain(error, loader)) from None
-    if path not in loader.rewritten:
-        raise LoadError(f"importing {name} gives {getattr(module, '__file__', None)} instead; check the import roots")
-    if effect := _effect_on_import(guard, harmful_only=True):
-        raise LoadError(effect)
-    return module, site
-
-
-def _effect_on_import(guard: Guard, harmful_only: bool = False) -> str:
-    for effect in guard.effects:
-        if not harmful_only or effect["kind"] not in ("read", "environment"):
-            what = f"{effect['kind']} effect ({effect['via']} {effect['on']})".replace(" )", ")")
-            return f"importing it has a {what}, which its tests would repeat; move that into a function"
-    return ""
-
-
-def _explain(error: BaseException, loader: Loader) -> str:
-    if isinstance(error, SyntaxError):
-        return (
-            f"syntax error in {os.path.basename(error.filename or '')}, line {error.lineno}: {error.msg}; mend it first"
+        needs.install()
+        residue = Residue(typer.sources, guard, routines.bodies(), typer.fixtures.shared())
+        guard.through = needs.seams.through
+        guard.pin_for = lambda file: needs.pins.covering(file, runtime.hits)
+        guard.active = loader.rewrites = False
+        guard.phase = Phase.PLAN
+        executor = Executor(
+            path, catalog, typer.callees, needs, encoder, guard, self.folder, defaults, self.deferred, residue, fixtures
         )
-    frames = [frame for frame in traceback.extract_tb(error.__traceback__) if loader.in_project(frame.filename)]
-    where = f" at {os.path.basename(frames[-1].filename)}:{frames[-1].lineno}" if frames else ""
-    if isinstance(error, runtime.Stop):
-        return f"importing it does not finish{where}: {error}; move that work into a function"
-    remedy = "make it import cleanly"
-    if isinstance(error, ModuleNotFoundError):
-        remedy = f"install the project's dependencies for {sys.executable}"
-    elif isinstance(error, SystemExit):
-        remedy = 'put the script under if __name__ == "__main__"'
-    elif isinstance(error, KeyError) and f"env:{error.args[0] if error.args else ''}" in runtime.state.used:
-        remedy = "assay hides the environment, so read the variable inside a function or give it a default"
-    return f"importing it raises {type(error).__name__}{where}: {str(error)[:300]}; {remedy}"
-
-
-def _standard_modules() -> list[str]:
-    files = os.listdir(os.path.dirname(os.__file__))
-    return [*(file.partition(".")[0] for file in files), *sys.builtin_module_names, "math"]
-
-
-def _lines_loaded(path: str, catalog: Catalog) -> list[int]:
-    lines = runtime.loaded.get(path, set())
-    for probe in map(catalog.probes.__getitem__, runtime.hits):
-        lines.update(probe.get("lines", ()) if catalog.places[probe["scope"]][0] == path else ())
-    return sorted(lines)
-
-
-def _own_bodies(sources: Sources) -> list[Body]:
-    own: list[Body] = []
-    for path, name in list(sources.loader.rewritten.items()):
-        if path in sources.loader.own or name in sources.loader.exported:
-            own += sources.everything(vars(sys.modules[name])) if name in sys.modules else []
-    return own
-
-
-def _report(
-    module: ModuleType, typer: Typer, catalog: Catalog, needs: Dependencies, own: list[Body], origins: Origins
-) -> Json:
-    sources = typer.sources
-    # What came from the surroundings must not become an input.
-    public = {name: v for name, v in vars(module).items() if origins.of(module.__name__, name) < Origin.SETTING}
-    for body in own:
-        scope = catalog.scope_at(body.path, body.node.lineno)
-        if scope >= 0 and body not in sources.faults:
-            catalog.scopes[scope]["constants"] = constants.of_body(body, origins)
-    table = Table()
-    dependencies = needs.describe(table)
-    return {
-        "callables": [callee.wire(table) for callee in typer.callees.values()],
-        "types": table.rows,
-        "dependencies": dependencies,
-        "scopes": catalog.scopes,
-        "probes": catalog.probes,
-        "mutants": catalog.mutants,
-        "constants": constants.of_module(public),
-        "globals": [name for name in vars(module) if isinstance(name, str)],
-        "builtins": [name for name in vars(builtins) if not name.startswith("_")],
-        "standard": sorted(getattr(sys, "stdlib_module_names", None) or _standard_modules()),
-        "homes": typer.names.public_homes(),
-        "docs": [module.__doc__ or "", *(kind.__doc__ or "" for kind in typer.classes.known if sources.is_ours(kind))],
-        "asyncPlugin": framework.runs_async_tests(),
-    }
+        executor.contexts, executor.console = rehearsal.contexts, self.console
+        return executor, described

@@ -6,6 +6,7 @@ import opcode
 import traceback
 from types import TracebackType
 
+from ..adapters import libraries
 from ..rewrite.catalog import Json
 from ..types.standard import is_standard
 from . import ambient
@@ -51,6 +52,8 @@ def lacks_context(error: BaseException, encoder: Encoder) -> bool:
     if type(error) is AttributeError and str(error).startswith("'NoneType'"):
         own = [frame for frame in frames if encoder.in_project(frame.f_code.co_filename)]
         return any(_stands_for_none(frame.f_globals.get(name)) for frame in own[-1:] for name in frame.f_code.co_names)
+    if type(error).__name__ in libraries.CONTEXT_ERRORS:
+        return not encoder.in_project(frames[-1].f_code.co_filename)
     if type(error) is not RuntimeError:
         return False
     file = frames[-1].f_code.co_filename

@@ -1,4 +1,4 @@
-// Package worker unpacks the Python files that run plans in the project's own interpreter.
+// Package worker unpacks the Python files that run plans inside the project's own test runner.
 package worker
 
 import (
@@ -10,67 +10,142 @@ import (
 	"strconv"
 	"strings"
 
+	"assay/internal/disk"
+	"assay/internal/engine/lang"
 	"assay/internal/engine/limits"
 	"assay/internal/engine/python/adapters"
 	"assay/internal/engine/python/types"
 	"assay/internal/engine/worker"
-	"assay/internal/tests"
+	"assay/internal/mirror"
+	"assay/internal/workspace/project"
+	"assay/internal/workspace/resolve"
 )
 
 // workerConfig is what a worker needs to know before it loads anything.
 type workerConfig struct {
-	Path        string   `json:"path"`
-	Module      string   `json:"module"`
-	Root        string   `json:"root"`
-	ImportRoots []string `json:"importRoots"`
+	// These paths are the copy's.
+	Path     string `json:"path"`
+	TestPath string `json:"testPath"`
+	Root     string `json:"root"`
+	// Modules has the module name of each of the project's files, and Tests those that are test code.
+	Modules map[string]string `json:"modules"`
+	Tests   []string          `json:"tests"`
+
+	// These are the project's own. Original is what Root is a copy of.
+	Original string `json:"original"`
 	// Overlay maps a file to the scratch file that holds its text.
 	Overlay map[string]string `json:"overlay"`
 	// Ignored are the files and folders that git ignores.
-	Ignored      []string `json:"ignored"`
-	Withheld     []string `json:"withheld"`
-	Caches       []string `json:"caches"`
-	FixtureFiles []string `json:"fixtureFiles"`
-	Integration  bool     `json:"integration"`
-	// Libraries holds the settings of each library that must be set up, by its name.
-	Libraries map[string]string `json:"libraries"`
-	Limits    limits.Values     `json:"limits"`
+	Ignored  []string `json:"ignored"`
+	Withheld []string `json:"withheld"`
+	Caches   []string `json:"caches"`
+
+	Stage string `json:"stage"`
+	// Findings is the file that says what the first worker learned of the fixtures, once it has.
+	Findings string `json:"findings"`
+	Module   string `json:"module"`
+	// Runner has the runner's arguments, and Variables the names of those that the test command sets.
+	Runner    []string `json:"runner"`
+	Variables []string `json:"variables"`
+	// Advice is the likely remedy if the module does not load.
+	Advice      string        `json:"advice"`
+	Integration bool          `json:"integration"`
+	Limits      limits.Values `json:"limits"`
 }
 
 // Unpack writes the worker's files and settings to scratch space, and returns how to start it.
 func Unpack(m *types.Module, sources fs.FS) (worker.Spec, error) {
-	dir := filepath.Join(m.Src.Scratch, "python")
-	if err := os.CopyFS(filepath.Join(dir, "assay_worker"), sources); err != nil {
+	copied, err := m.Src.Stage.Copy()
+	if err != nil {
 		return worker.Spec{}, err
 	}
-	// A script's folder comes first on the path, so this one must stand beside the package.
-	if err := os.Rename(filepath.Join(dir, "assay_worker", "worker", "boot.py"), filepath.Join(dir, "boot.py")); err != nil {
+	testPath, err := placeTestFile(m.Src, copied)
+	if err != nil {
 		return worker.Spec{}, err
 	}
-	config := workerConfig{
-		Path: m.Src.Path, Module: m.Name, Root: m.Src.Project.Workspace, ImportRoots: m.Roots,
-		Overlay: map[string]string{}, FixtureFiles: tests.Conftests(m.Src.TestPath, m.Src.Project.Root), Integration: m.Src.Integration,
-		Libraries: map[string]string{}, Withheld: append([]string{}, m.Src.Withheld...), Ignored: ignored(m),
-		Caches: append([]string{}, m.Src.Caches...), Limits: limits.PythonValues,
+	spec, err := m.Src.Stage.Runner(testPath)
+	if err != nil {
+		return worker.Spec{}, err
 	}
-	for _, library := range adapters.Libraries {
-		config.Libraries[library.Name] = library.Settings(m.Src.Project)
+	interpreter, arguments, err := adapters.Framework.SplitCommand(spec.Argv)
+	if err != nil {
+		return worker.Spec{}, err
 	}
+	config := configure(m, copied)
+	config.TestPath, config.Runner, config.Variables = copied.Path(testPath), arguments, variables(m.Src.Project, testPath)
 	for path, text := range m.Src.Overlay {
-		config.Overlay[path] = filepath.Join(dir, "overlay-"+strconv.Itoa(len(config.Overlay)))
+		config.Overlay[path] = filepath.Join(m.Src.Scratch, "overlay-"+strconv.Itoa(len(config.Overlay)))
 		if err := os.WriteFile(config.Overlay[path], text, 0o600); err != nil {
 			return worker.Spec{}, err
 		}
+	}
+	boot, err := writePackage(filepath.Join(config.Stage, "python"), sources)
+	if err != nil {
+		return worker.Spec{}, err
 	}
 	data, err := json.Marshal(config)
 	if err != nil {
 		return worker.Spec{}, err
 	}
-	configPath := filepath.Join(dir, "config.json")
-	spec := worker.Spec{
-		Argv: []string{m.Src.Project.Runtime, "-B", filepath.Join(dir, "boot.py"), configPath},
-		Env:  []string{"PYTHONUTF8=1", "OPENBLAS_NUM_THREADS=1"},
-	}
+	// The worker starts the runner itself, as its import hook must be there before the first plugin loads.
+	configPath := filepath.Join(m.Src.Scratch, "config.json")
+	spec.Argv = slices.Concat(interpreter, []string{"-B", boot, configPath})
+	spec.Env = append(spec.Env, "PYTHONUTF8=1", "OPENBLAS_NUM_THREADS=1")
 	return spec, os.WriteFile(configPath, data, 0o600)
+}
+
+// placeTestFile makes sure that the copy has the file to which the tests will go, and returns its path in the project.
+func placeTestFile(src lang.Source, copied *mirror.Mirror) (string, error) {
+	path := src.TestPath
+	if !project.Within(src.Project.Workspace, path) {
+		path = src.Project.TestPath(src.Path, project.Unit)
+	}
+	if disk.Exists(copied.Path(path)) {
+		return path, nil
+	}
+	return path, copied.Write(path, nil)
+}
+
+// writePackage puts the worker where it can keep its bytecode, and returns the script that starts it.
+func writePackage(dir string, sources fs.FS) (string, error) {
+	if err := os.CopyFS(filepath.Join(dir, "assay_worker"), sources); err != nil {
+		return "", err
+	}
+	// A script's folder comes first on the path, so this one must stand beside the package.
+	boot := filepath.Join(dir, "boot.py")
+	return boot, os.Rename(filepath.Join(dir, "assay_worker", "worker", "boot.py"), boot)
+}
+
+func configure(m *types.Module, copied *mirror.Mirror) workerConfig {
+	src := m.Src
+	config := workerConfig{
+		Path: copied.Path(src.Path), Root: copied.Root(), Modules: map[string]string{}, Tests: []string{},
+		Original: src.Project.Workspace, Overlay: map[string]string{}, Ignored: ignored(m),
+		Withheld: append([]string{}, src.Withheld...), Caches: append([]string{}, src.Caches...),
+		Stage: project.RealPath(src.Stage.Folder()), Findings: m.FindingsPath(), Module: m.Name,
+		Advice: adapters.Advice(src.Project, m.Text), Integration: src.Integration, Limits: limits.PythonValues,
+	}
+	files, _, _ := project.CodeFiles(src.Project.Root) // What cannot be listed offers no subclass.
+	resolver := resolve.New()
+	for _, path := range files {
+		if project.LanguageOf(path) != project.Python {
+			continue
+		}
+		_, config.Modules[copied.Path(path)] = resolver.ModuleName(path, src.Project.Root, src.Project.ImportRoots)
+		if src.Project.IsTest(path) {
+			config.Tests = append(config.Tests, copied.Path(path))
+		}
+	}
+	return config
+}
+
+func variables(p *project.Project, testPath string) []string {
+	names := []string{}
+	for _, setting := range slices.Concat(p.Commands[0].Env, p.Command(testPath).Env) {
+		name, _, _ := strings.Cut(setting, "=")
+		names = append(names, name)
+	}
+	return names
 }
 
 // ignored lists what git ignores, apart from the module and any folder that holds it.

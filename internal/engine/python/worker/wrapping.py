@@ -21,7 +21,7 @@ def wrap(module: Any, name: str, around: Callable[..., Any]) -> None:
         return
     wrapper = functools.update_wrapper(Wrapper(around, real), real, updated=())
     setattr(module, name, wrapper)
-    for supported in (os.supports_fd, os.supports_follow_symlinks):
+    for supported in (os.supports_fd, os.supports_dir_fd, os.supports_follow_symlinks):
         if real in supported:
             supported.add(wrapper)
 

@@ -33,6 +33,12 @@ type Framework struct {
 	// MayLack is the argument that lets them change what is not there.
 	MayLack string
 
+	// Uses is the mark that gives a test a fixture whose value it does not need.
+	Uses string
+
+	// SplitCommand takes apart the command that starts it: what starts Python, and its own arguments.
+	SplitCommand func(argv []string) (interpreter, arguments []string, err error)
+
 	// TestPrefix starts the name of a test.
 	TestPrefix string
 	// RowName returns what it reports for a row of a test, and KeepsInID whether it leaves a character of the id as it is.
@@ -65,12 +71,9 @@ type Cell struct {
 
 // Library is what must be known, outside the worker, of a library that has to be set up.
 type Library struct {
-	// Name is the one by which the worker knows it.
-	Name string
-	// Settings returns what the worker sets it up with, or "" if the project does not use it.
-	Settings func(*project.Project) string
-	// Check refuses a source text whose tests could not set it up.
-	Check func(p *project.Project, text string) error
+	// Advice returns the remedy for a source text that does not load because the
+	// project's tests do not set the library up, or "" if that cannot be the cause.
+	Advice func(p *project.Project, text string) string
 	// Helpers are the functions that a test file defines for its makers, by name.
 	// Each has {name} for its name, and {module:name} for what it imports.
 	Helpers map[string]string

@@ -3,7 +3,6 @@ package django
 
 import (
 	"cmp"
-	"errors"
 	"os"
 	"path/filepath"
 	"regexp"
@@ -14,7 +13,7 @@ import (
 )
 
 // Library is Django, as pytest-django sets it up.
-var Library = adapter.Library{Name: "django", Settings: settings, Check: check, Helpers: map[string]string{"make_request": request}}
+var Library = adapter.Library{Advice: advice, Helpers: map[string]string{"make_request": request}}
 
 const settingsVariable = "DJANGO_SETTINGS_MODULE"
 
@@ -32,15 +31,15 @@ var (
 	managedSettings = regexp.MustCompile(settingsVariable + `["'],\s*["']([\w.]+)`)
 )
 
-// check refuses a file of a Django site that pytest cannot set up.
-func check(p *project.Project, text string) error {
+// advice is for a file of a Django site that pytest does not set up.
+func advice(p *project.Project, text string) string {
 	manage, _ := os.ReadFile(filepath.Join(p.Root, "manage.py")) // Without it the project is no site.
 	match := managedSettings.FindSubmatch(manage)
 	if match == nil || settings(p) != "" || !importsDjango.MatchString(text) {
-		return nil
+		return ""
 	}
-	return errors.New("it needs Django set up, which pytest does through pytest-django; run `" + p.InstallCommand("pytest-django") +
-		"`, and put " + settingsVariable + " = " + string(match[1]) + " in pytest's settings")
+	return "it needs Django set up, which pytest does through pytest-django; run `" + p.InstallCommand("pytest-django") +
+		"`, and put " + settingsVariable + " = " + string(match[1]) + " in pytest's settings"
 }
 
 // request does what the worker's _make_request does.

@@ -1,84 +1,67 @@
-"""Sets a Django project up as pytest-django does, with a database in memory that each plan finds empty."""
+"""Fits a site that pytest-django has set up for thousands of short tests, and notes which plans use its database."""
 
 from __future__ import annotations
 
 import contextlib
-import os
-from collections.abc import Iterator
-from typing import Any, Callable
+import functools
+import sys
+from typing import Any
 
 from ...rewrite.runtime import state
 from ...types.typer import Conventions, Typer
-from ...worker.guard import Guard
+from ...worker.fixtures import MARK, Fixtures
 from . import part
-from .types import DjangoTypes
+from .types import ADMIN, DjangoTypes
 
-DATABASE = "mark:django_db"
+_MARK = "django_db"
+_SET_UP = "django_db_setup"
 _SQLITE = "django.db.backends.sqlite3"
 
 
-class _NoMigrations:
-    """Makes the tables come straight from the models, which is much quicker."""
-
-    def __contains__(self, _: object) -> bool:
-        return True
-
-    def __getitem__(self, _: object) -> None:
+def conventions(typer: Typer, fixtures: Fixtures) -> Conventions | None:
+    apps = getattr(sys.modules.get("django.apps"), "apps", None)
+    if apps is None or not apps.ready or _SET_UP not in fixtures.known:
         return None
+    # The routes load on first use, which would then count as the doing of some plan.
+    with contextlib.suppress(Exception):
+        _ = part("django.urls:get_resolver")().url_patterns
+    _watch_database(fixtures)
+    return DjangoTypes(typer)
 
 
-class Site:
-    def __init__(self, settings_module: str, guard: Guard) -> None:
-        os.environ["DJANGO_SETTINGS_MODULE"] = settings_module
-        self.guard = guard
-        settings = part("django.conf:settings")
-        # A database server cannot be reached from where the printed tests are verified.
-        self._has_database = all(database["ENGINE"] == _SQLITE for database in settings.DATABASES.values())
-        settings.DATABASES = {alias: {"ENGINE": _SQLITE, "NAME": ":memory:"} for alias in settings.DATABASES}
-        settings.MIGRATION_MODULES = _NoMigrations()
-        settings.PASSWORD_HASHERS = ["django.contrib.auth.hashers.MD5PasswordHasher"]
-        with _databases_in_memory():
-            part("django:setup")()
-            part("django.test.utils:setup_test_environment")(debug=False)
-            # The routes load on first use, which would then count as the doing of some plan.
-            with contextlib.suppress(Exception):
-                _ = part("django.urls:get_resolver")().url_patterns
-        self._connection = part("django.db:connection")
-        with self._connection.schema_editor() as editor:
-            for model in part("django.apps:apps").get_models():
-                if model._meta.can_migrate(self._connection):
-                    editor.create_model(model)
-        # Every test of the project sets Django up, whatever assay writes.
-        guard.effects.clear()
-
-    def conventions(self, typer: Typer) -> Conventions:
-        return DjangoTypes(typer)
-
-    @contextlib.contextmanager
-    def transaction(self) -> Iterator[None]:
-        """Holds one plan, and undoes what it stored."""
-        with part("django.db.transaction:atomic")():
-            try:
-                with self._connection.execute_wrapper(self._query):
-                    yield
-            finally:
-                self._connection.set_rollback(True)
-
-    def _query(self, execute: Callable[..., Any], *args: Any) -> Any:
-        if not self._has_database:
-            self.guard.refuse("network", "the database server", "")
-        state.used[DATABASE] = None
-        return execute(*args)
+def prepare(fixtures: Fixtures) -> None:
+    """Runs before any fixture does."""
+    settings = getattr(sys.modules.get("django.conf"), "settings", None)
+    if settings is None or not settings.configured or _SET_UP not in fixtures.known:
+        return
+    # Each worker would spend seconds on migrations, and each plan a third of one on a password.
+    fixtures.runner.set_option("nomigrations", True)
+    settings.PASSWORD_HASHERS = ["django.contrib.auth.hashers.MD5PasswordHasher", *settings.PASSWORD_HASHERS]
+    for database in settings.DATABASES.values():
+        # The workers must not share a file.
+        database.setdefault("TEST", {})["NAME"] = None
+    if any(database.get("ENGINE") != _SQLITE for database in settings.DATABASES.values()):
+        fixtures.give_up(_SET_UP, "needs a service (the database server)")
+        return
+    # It makes the databases that the first test to use it asks for.
+    fixtures.start((), (_MARK,))
+    fixtures.stop()
+    fixtures.kept.update(fixture.name for fixture in fixtures.closure(ADMIN))
 
 
-@contextlib.contextmanager
-def _databases_in_memory() -> Iterator[None]:
-    """Lets a library that opens its own file as the site starts, as task queues do, start without it."""
-    import sqlite3
+def _watch_database(fixtures: Fixtures) -> None:
+    """A plan that queries without the mark is stopped by the plugin, and the engine then gives it one."""
+    connection = part("django.db.backends.base.base:BaseDatabaseWrapper")
 
-    connect: Any = sqlite3.connect
-    vars(sqlite3)["connect"] = lambda _, *args, **options: connect(":memory:", *args, **options)
-    try:
-        yield
-    finally:
-        vars(sqlite3)["connect"] = connect
+    def watched(method: Any) -> Any:
+        @functools.wraps(method)
+        def use(*args: Any, **options: Any) -> Any:
+            if not state.in_fixture and fixtures.failure(_SET_UP):
+                fixtures.guard.refuse("network", "the database server", "")
+            state.used[MARK + _MARK] = None
+            return method(*args, **options)
+
+        return use
+
+    for name in ("cursor", "get_autocommit"):
+        setattr(connection, name, watched(getattr(connection, name)))

@@ -25,14 +25,8 @@ _LIBRARY = {
     **{"DecimalField": "decimal:Decimal", "UUIDField": "uuid:UUID"},
 }
 _MOST_KEYS = 12
-
-
-def _admin_user() -> Any:
-    """Does what pytest-django's fixture of this name does."""
-    model = part("django.contrib.auth:get_user_model")()
-    name = "admin@example.com" if model.USERNAME_FIELD == "email" else "admin"
-    email = {"email": "admin@example.com"} if "email" in model.REQUIRED_FIELDS else {}
-    return model._default_manager.create_superuser(**{"password": "password", **email, model.USERNAME_FIELD: name})
+# The plugin's fixture for a user.
+ADMIN = "admin_user"
 
 
 def _make_request(user: Any, query: Any = None, form: Any = None) -> Any:
@@ -84,7 +78,7 @@ class DjangoTypes:
     def add_makers(self, model: Any, described: Type) -> bool:
         """Says how rows of a class come about, and reports whether it is a model."""
         if model is self._user:
-            self._maker("$fixture:admin_user", _admin_user, described).fixture = True
+            described.makers.append(self.typer.fixtures.maker(ADMIN, described))
         if model not in self._models.values():
             return False
         for field in model._meta.concrete_fields:

@@ -54,3 +54,7 @@ STATUSES = frozenset(_by_package("status").values())
 WRAPPED = list(_by_package("wrapped").values())
 # The attributes of its constraints that bound a number or a length, and whether each excludes the bound.
 LOWER_BOUNDS, UPPER_BOUNDS = _merged("lowerBounds"), _merged("upperBounds")
+# The errors that it raises when nothing has set it up.
+CONTEXT_ERRORS = frozenset(name for names in _by_package("contextErrors").values() for name in names)
+# The generic class in which it wraps the annotation of a model's column.
+COLUMN_WRAPPERS = list(_by_package("columnWrapper").values())

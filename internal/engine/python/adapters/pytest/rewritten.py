@@ -23,7 +23,7 @@ def pytest_addoption(parser: Any) -> None:
 
 def pytest_load_initial_conftests(early_config: Any) -> None:
     paths = [os.path.realpath(path) for path in early_config.known_args_namespace.rewrite]
-    loader = Loader(catalog, root=os.getcwd(), overlay={}, is_secret=lambda _: False, caches=[])
+    loader = Loader(catalog, root=os.getcwd(), is_secret=lambda _: False, caches=[], in_root=str)
     for path in paths:
         loader.own.add(path)
         loader.own.update(os.path.join(folder, name) for folder, _, names in os.walk(path) for name in names)
