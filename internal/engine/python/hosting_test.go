@@ -44,7 +44,7 @@ func TestTheProjectsFixturesMakeTheValues(t *testing.T) {
 		"assert shelf.stock(", "may_borrow(make_member(", "count_books(connection)", "assert hours.is_open(",
 		`"north: `, `@pytest.mark.usefixtures("site")`,
 	)
-	g.lacks("Mock", "setenv", " hours.close(", `"days"`, "(days", "(printer)", "(printer,")
+	g.lacks("Mock", "setenv", " hours.close(", `"days"`, "(days,", "(printer)", "(printer,")
 	g.recommends(
 		"the fixture printer hangs", "the fixture mailer needs a service", "the fixture days fails with AssertionError: no new test",
 		"the fixture ledger uses a file or a database outside a temporary folder",
@@ -86,13 +86,13 @@ func TestASetUpFileThatFailsIsQuotedWhole(t *testing.T) {
 	t.Parallel()
 	for name, c := range map[string]struct{ file, text, want string }{
 		"conftest": {"tests/conftest.py", "raise RuntimeError('no database\\nstart it with make db')\n", "\nstart it with make db\n  tests/conftest.py:1: raise"},
-		"settings": {"pytest.ini", "[pytest]\naddopts = --no-such-flag\n", "inifile: PROJECT/pytest.ini"},
+		"settings": {"pytest.ini", "[pytest]\naddopts = --no-such-flag\n", "unrecognized arguments: --no-such-flag\n  inifile: pytest.ini"},
 	} {
 		t.Run(name, func(t *testing.T) {
 			t.Parallel()
 			dir := testkit.Project(t, "pytest", map[string]string{"one.py": "def one() -> int:\n    return 1\n", c.file: c.text})
 			_, err := attempt(t, dir, "one.py")
-			if err == nil || !strings.Contains(strings.ReplaceAll(err.Error(), dir, "PROJECT"), c.want) {
+			if err == nil || !strings.Contains(err.Error(), c.want) {
 				t.Errorf("got %v, want %q in it", err, c.want)
 			}
 		})

@@ -157,7 +157,7 @@ func TestNoTestIsWrittenWhereANamesakeHidesTheModule(t *testing.T) {
 		"tests/test_utils.py": "from utils import clamp\n\n\ndef test_clamp():\n    assert clamp(-1) == 0\n    assert clamp(3) == 3\n",
 	})
 	result, err := attempt(t, dir, "src/utils.py")
-	if err == nil || !strings.Contains(err.Error(), filepath.Join(dir, "tests", "utils.py")+" by importing utils; rename one of the two modules") {
+	if err == nil || !strings.Contains(err.Error(), "would get tests/utils.py by importing utils; rename one of the two modules") {
 		t.Errorf("got %+v, and %v", result, err)
 	}
 }

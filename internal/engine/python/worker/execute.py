@@ -139,6 +139,7 @@ class Executor:
             failure = f"its fixtures hang: {error}"
         finally:
             _set_timer(0)
+        sys.stdout, sys.stderr = self.stdout, self.stderr
         self.residue.accept()
         self.folder.begin()
         return failure
