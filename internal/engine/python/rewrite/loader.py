@@ -3,8 +3,10 @@
 from __future__ import annotations
 
 import ast
+import functools
 import os
 import re
+import stat
 import sys
 from collections.abc import Sequence
 from importlib.machinery import ModuleSpec, PathFinder, SourceFileLoader
@@ -17,6 +19,8 @@ from .statements import rewrite
 
 # Rewriting costs about a millisecond a kilobyte at each start, so other files get only this much of it.
 _FOREIGN_BYTES = 80_000
+# Taken now, as the guard will stand in front of it.
+_lstat = os.lstat
 _READS_CLOCK = re.compile(r"\.(?:now|utcnow|today)\(")
 
 
@@ -78,7 +82,7 @@ class Loader:
         spec = PathFinder.find_spec(name, path)
         if spec is None or spec.origin is None or not isinstance(spec.loader, SourceFileLoader):
             return None
-        origin = self._in_root(os.path.realpath(spec.origin))
+        origin = self._in_root(_real_path(spec.origin))
         if not self.in_project(origin):
             return None
         if origin.startswith(self._caches) and origin not in self.own:
@@ -101,6 +105,15 @@ class Loader:
         return None
 
 
+_real_folder = functools.cache(os.path.realpath)
+
+
+def _real_path(path: str) -> str:
+    """Asks about each folder only once, as every import comes by here."""
+    folder, name = os.path.split(os.path.abspath(path))
+    return os.path.realpath(path) if stat.S_ISLNK(_lstat(path).st_mode) else os.path.join(_real_folder(folder), name)
+
+
 class _SourceLoader(SourceFileLoader):
     def __init__(self, name: str, path: str, owner: Loader) -> None:
         super().__init__(name, path)
@@ -108,7 +121,7 @@ class _SourceLoader(SourceFileLoader):
 
     def get_code(self, fullname: str) -> CodeType | None:
         code = self.owner.compile(fullname, self.path)
-        if code or not self.owner.rewrites or os.path.realpath(self.path) != self.path:
+        if code or not self.owner.rewrites or _real_path(self.path) != self.path:
             return code or super().get_code(fullname)
         # The workers that start later then need not compile it.
         before, sys.dont_write_bytecode = sys.dont_write_bytecode, False

@@ -102,9 +102,8 @@ class Guard:
         self.configured = os.environ.get("ASSAY_CONFIGURED", "")
         self._getcwd, self._stat = os.getcwd, os.stat
         self._runtime = (sys.prefix, sys.base_prefix)
-        self._readable = tuple(
-            {places.copy, *self._runtime, *filter(os.path.isabs, sys.path), *private.files, *_SHARED}
-        )
+        readable = {places.copy, *self._runtime, *filter(os.path.isabs, sys.path), *private.files, *_SHARED}
+        self._readable = tuple(path + os.sep for path in readable)
         self._lookalikes = Lookalikes(places.home)
 
     @property
@@ -176,7 +175,11 @@ class Guard:
 
     def is_projects_doing(self) -> bool:
         """Reports whether the project's code has made the call under way, and not the runner or a library's import."""
-        return not self._origin()[0] and self._project_frame() is not None
+        for frame in stack():
+            file = frame.f_code.co_filename
+            if file.startswith(_IMPORT_SYSTEM) or self.in_project(file):
+                return not file.startswith(_IMPORT_SYSTEM)
+        return False
 
     def _is_foreign(self, target: Any) -> bool:
         """Reports whether code that is loading asks for something of this machine, outside the project."""
@@ -225,6 +228,8 @@ class Guard:
             self._touch(kind, "open", path)
 
     def _on_stat(self, via: str, args: tuple[Any, ...]) -> None:
+        if self.loading and not self.is_projects_doing():
+            return
         # Resolving a path looks at each folder above it.
         if not (isinstance(args[0], (str, os.PathLike)) and self._is_above_known(os.fspath(args[0]))):
             self._touch("read", via, args[0])
@@ -232,7 +237,9 @@ class Guard:
     def _is_above_known(self, path: Any) -> bool:
         if not isinstance(path, str) or not os.path.isabs(path) or self._called_from() not in ("posixpath", "pathlib"):
             return False
-        return any(known.startswith(path + os.sep) for known in (self.folder, *self._readable))
+        return any(
+            known.startswith(path + os.sep) and known != path + os.sep for known in (self.folder, *self._readable)
+        )
 
     def _called_from(self) -> str:
         frame = next((frame for frame in stack() if not is_own(frame)), None)
@@ -318,7 +325,7 @@ class Guard:
         return not self._exists(self.places.in_original(path)) and (via == "open" or self._exists(path))
 
     def _is_known(self, path: str) -> bool:
-        return any(is_under(path, known) for known in self._readable)
+        return (path + os.sep).startswith(self._readable)
 
     def _may_read(self, via: str, given: str, path: str) -> bool:
         # A plan's test may be started in any folder.
