@@ -63,7 +63,9 @@ class Declared:
 
     def _describe(self, hint: Any, usage: Lazy) -> Type:
         origin, args = typing.get_origin(hint), typing.get_args(hint)
-        label = getattr(origin or hint, "_name", None) or getattr(origin or hint, "__name__", "")
+        # A class may have anything under the name by which typing's forms know theirs.
+        form = None if isinstance(origin or hint, type) else getattr(origin or hint, "_name", None)
+        label = form if type(form) is str else getattr(origin or hint, "__name__", "")
         if hint is None:
             return Type("null")
         if hasattr(hint, "__metadata__"):

@@ -158,6 +158,8 @@ class Dependencies:
             kind = thing if isinstance(thing, type) else type(thing)
             inners = [inner] if inner else self.sources.methods(kind)
             is_own = bool(inners) and id(inners[0].function.__globals__) in own and (inner or kind is thing)
+            # A method names its class or a base to get at inherited code, which no mock can stand for.
+            is_own = is_own or (kind is thing and body.owner is not None and kind in body.owner.__mro__)
             sort = varying(thing)
             is_used = isinstance(body.parents[node], (ast.Attribute, ast.withitem)) or body.call_of(node)
             if is_used and (sort or (not is_own and self.typer.outside.reaches(thing))):
@@ -192,7 +194,9 @@ class Dependencies:
             value = body.resolve(use)
             if body.receiver == "cls" or (isinstance(value, _CONTAINERS) and type(use.ctx) is ast.Load):
                 places.append((use, body.owner, use.attr, value))
-        return [place for place in places if place[3] is not MISSING and not is_lazy(place[3])]
+        values = [place for place in places if place[3] is not MISSING and not is_lazy(place[3])]
+        # What a metaclass computes is no variable.
+        return [place for place in values if not isinstance(place[3], property)]
 
     def _find_state(self, body: Body) -> None:
         for node, holder, attr, value in self._places(body):

@@ -43,6 +43,7 @@ _BUILTINS: list[type] = [str, list, dict, set, bytes, float, int]
 _LIBRARY: list[type] = [datetime.date, datetime.datetime, datetime.timedelta, pathlib.Path, re.Pattern]
 # So many classes have these that they are no sign of one of the above.
 _COMMON_ATTRIBUTES = frozenset("name min max parent owner group time date".split())
+_OF_CLASSES = frozenset(["__subclasses__", "__mro__", "__bases__"])
 _KNOWN_MEMBERS = {
     **dict.fromkeys(libraries.STATUSES, bounded(200, 599, 200, 404, 500)),
     "returncode": bounded(0, 255, 0, 1),
@@ -181,6 +182,8 @@ class Guesser:
 
     def _with_attributes(self, name: str, usage: Usage) -> Type:
         attrs = set(usage.attrs)
+        if attrs & _OF_CLASSES:
+            return Declared(self.typer, {}, name).read(type)
         is_special = not any(attrs <= set(dir(kind)) for kind in (*_BUILTINS, *_LIBRARY))
         if is_special and attrs - _COMMON_ATTRIBUTES and (made := self.typer.fixtures.having(attrs)):
             return made

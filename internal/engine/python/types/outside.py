@@ -37,7 +37,7 @@ _CALLS = {
         "_signal": "signal alarm setitimer",
         "random": "seed setstate",
         "shutil": "which disk_usage",
-        "platform": "system node machine release platform python_version",
+        "platform": "system node machine release version platform architecture processor python_version",
         "getpass": "getpass unix_getpass getuser",
         "webbrowser": "open",
         "builtins": "input",

@@ -6,12 +6,14 @@ import ast
 import inspect
 import os
 import pathlib
+import sys
 from collections.abc import Iterator
 from typing import Any
 
 from ..rewrite.catalog import Json
 from ..worker.encode import has_opaque
 from ..worker.patches import Patches, place_of
+from .names import lookup
 from .origins import Origin
 from .shapes import SCALAR_KINDS, Param, Table, Type, literal
 from .sources import MISSING, Body
@@ -84,6 +86,10 @@ class Pins:
         if id_ not in self.found:
             try:
                 holder, attr = place_of(id_)
+                top, _, rest = id_.split(":")[1].partition(".")
+                if rest and lookup(sys.modules[top], rest) is not sys.modules[f"{top}.{rest}"]:
+                    # A test names it by a dotted path, on which the package has something else.
+                    return None
                 trial = Patches()
                 trial.set(holder, attr, value)
                 trial.undo()

@@ -36,15 +36,17 @@ def trace_attribute(sources: Sources, owner: type, name: str, usage: Usage, dept
     """Follows an attribute through each method that reads it."""
     for method, use in sources.attribute_uses(owner):
         if use.attr == name and (isinstance(use.ctx, ast.Load) or type(method.parents[use]) is ast.AugAssign):
-            Tracer(sources, method, depth).follow(use, usage)
+            Tracer(sources, method, depth, owner).follow(use, usage)
     return usage
 
 
 class Tracer:
-    def __init__(self, sources: Sources, body: Body, depth: int = 0) -> None:
+    def __init__(self, sources: Sources, body: Body, depth: int = 0, subject: type | None = None) -> None:
+        """subject is the class of a method's receiver, where that is known to be a subclass of the method's own."""
         self.sources = sources
         self.body = body
         self.depth = depth
+        self.subject = subject if subject and body.owner in subject.__mro__ else body.owner
 
     def name(self, name: str, usage: Usage, after: ast.AST | None = None) -> Usage:
         """Follows a variable from where it is bound, until a statement rebinds it on every path."""
@@ -154,7 +156,7 @@ class Tracer:
         name = place if isinstance(place, str) else dict(enumerate(names)).get(place, "")
         if name in callee.function.__annotations__:
             usage.annotations.append((callee.function.__annotations__[name], callee.function.__globals__))
-        Tracer(self.sources, callee, self.depth + 1).name(name or "", usage)
+        Tracer(self.sources, callee, self.depth + 1, function if is_class else self.subject).name(name or "", usage)
         return True
 
     def _holder(self, call: ast.Call) -> Any:
@@ -352,10 +354,10 @@ class Tracer:
             for part, its_usage in zip(target.elts, usage.parts(len(target.elts))):
                 self._bind(part, its_usage, after)
         elif isinstance(target, ast.Attribute) and getattr(target.value, "id", None) == self.body.receiver:
-            assert self.body.owner is not None
+            assert self.body.owner is not None and self.subject is not None
             if declared := vars(self.body.owner).get("__annotations__", {}).get(target.attr):
                 usage.annotations.append((declared, self.body.function.__globals__))
-            trace_attribute(self.sources, self.body.owner, target.attr, usage, self.depth)
+            trace_attribute(self.sources, self.subject, target.attr, usage, self.depth)
 
     def _in_Return(self, _: ast.Return, __: ast.AST, usage: Usage) -> None:
         function = self.body.function

@@ -200,7 +200,7 @@ class Typer:
     ) -> Usage:
         usage = Usage()
         if body:
-            Tracer(self.sources, body).name(param.name, usage)
+            Tracer(self.sources, body, subject=owner).name(param.name, usage)
         elif owner:
             trace_attribute(self.sources, owner, param.name, usage)
         if param.kind in _VARIADIC:

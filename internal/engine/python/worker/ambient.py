@@ -163,7 +163,15 @@ def watch_environment(guard: Guard, given: list[str]) -> None:
             if not guard.loading:
                 guard.note("environment", "os.environ", "every variable")
             return iter([key for key in real.__iter__(self) if own_value(self, key) is not None])
-        return iter(list(real.__iter__(self)))
+        # A library that copies the environment must be able to get each variable that it is shown.
+        hidden = _PERSONAL if guard.active and not guard.loading else ()
+        return iter(
+            [
+                key
+                for key in real.__iter__(self)
+                if state.mocks.get(f"env:{key}", None if key in hidden else "") is not None
+            ]
+        )
 
     os.environ.__class__ = type("_Environ", (real,), {"__getitem__": get, "__setitem__": put, "__iter__": keys})
 

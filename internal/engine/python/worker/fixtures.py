@@ -224,7 +224,8 @@ class Fixtures:
         if self.rehearsal:
             self.give_up(fixture.name, cause)
         # The tests are verified without an automatic fixture that cannot run here.
-        if not (self.rehearsal and fixture.is_automatic):
+        is_automatic = fixture.is_automatic or self._under_way == ((), ())
+        if not (self.rehearsal and is_automatic):
             self._failed.append(f"the fixture {fixture.name} {cause}")
 
 

@@ -19,7 +19,7 @@ class Handles:
         self.is_shared = False
         self._files: weakref.WeakSet[Any] = weakref.WeakSet()
         self._shared: list[Any] = []
-        self._positions: list[int] = []
+        self._positions: list[tuple[Any, int]] = []
         self._changes: list[int] = []
 
     def install(self) -> None:
@@ -58,11 +58,12 @@ class Handles:
             connection.interrupt()
 
     def begin(self) -> None:
-        self._positions, self._changes = list(map(_position, self._files)), list(map(_changes, self._shared))
+        self._positions = [(file, _position(file)) for file in self._files] if self._files else []
+        self._changes = list(map(_changes, self._shared))
 
     def finish(self, is_undone: bool) -> None:
         """Reports what the plan wrote. is_undone says that a fixture of its test clears up after it."""
-        if self._positions and self._positions != list(map(_position, self._files)):
+        if any(_position(file) != before for file, before in self._positions):
             self.guard.record({"kind": "write", "via": "a file that was opened as the module loaded"})
         if self._changes and not is_undone and self._changes != list(map(_changes, self._shared)):
             self.guard.record({"kind": "state", "via": "the database of a fixture that other tests share"})

@@ -40,7 +40,9 @@ class _Host:
 
     def pytest_collectstart(self, collector: pytest.Collector) -> None:
         is_module = isinstance(collector, pytest.Module) and "Doctest" not in type(collector).__name__
-        if is_module and os.path.realpath(collector.fspath) == os.path.realpath(self._test_path):
+        if is_module and os.path.realpath(getattr(collector, "path", None) or collector.fspath) == os.path.realpath(
+            self._test_path
+        ):
             self._module = collector
 
     def pytest_collectreport(self, report: pytest.CollectReport) -> None:
