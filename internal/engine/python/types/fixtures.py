@@ -79,8 +79,11 @@ class Makers:
                 return self.type_of(kind)
         return None
 
-    def for_parameter(self, name: str, known: Type, is_declared: bool, attrs: set[str]) -> Type:
-        """Puts the fixture that has a parameter's name ahead of its other values, if it suits the parameter."""
+    def for_parameter(self, name: str, known: Type, is_declared: bool, attrs: set[str], owner: type | None) -> Type:
+        """Puts the fixture that has a parameter's name ahead of its other values, if it suits the parameter.
+
+        owner is the class whose method has the parameter.
+        """
         made = self._made[name]
         if self._is_factory(name):
             return known
@@ -97,7 +100,11 @@ class Makers:
             return known
         offer = self._offer(name)
         assert offer.result is not None
-        given = offer.result.but(makers=[offer])
+        kind = self._class_of(name)
+        others = [maker for maker in self.of_class(kind) if maker is not offer] if kind else []
+        # It is likely to be the receiver already, and a method seldom takes its own receiver.
+        is_receiver = owner is not None and _is_instance(kind, owner)
+        given = offer.result.but(makers=[*others, offer] if is_receiver else [offer, *others])
         return union([given if is_declared else given.as_guess(), *options])
 
     def _type(self, makers: list[Callee], name: str) -> Type | None:

@@ -165,7 +165,7 @@ class Typer:
             if body and any(type(node) is ast.Try for node in body.nodes) and usage().forgiven:
                 kind = union([kind, Type("str").as_guess(), Type("null").as_guess()])
         if not is_rest and not is_named_rest:
-            kind = self._with_named_values(param, kind, usage)
+            kind = self._with_named_values(param, kind, usage, declared.owner)
         result = Param(param.name, kind, default is not _EMPTY)
         result.variadic = is_rest or is_named_rest
         if type(default) in (*SCALAR_KINDS, tuple):
@@ -173,10 +173,12 @@ class Typer:
             result.default = None if has_opaque(encoded) else encoded
         return result
 
-    def _with_named_values(self, param: inspect.Parameter, kind: Type, usage: Lazy) -> Type:
+    def _with_named_values(self, param: inspect.Parameter, kind: Type, usage: Lazy, owner: type | None) -> Type:
         """Adds the fixture of a parameter's name, and the sentinels that it is compared with."""
         if self.fixtures.has(param.name):
-            kind = self.fixtures.for_parameter(param.name, kind, param.annotation is not _EMPTY, set(usage().attrs))
+            kind = self.fixtures.for_parameter(
+                param.name, kind, param.annotation is not _EMPTY, set(usage().attrs), owner
+            )
         # Leaving the argument out says the same as passing its default.
         compared = [value for value in usage().compared if value is not param.default] if self.names.sentinels else []
         sentinels = filter(None, dict.fromkeys(map(self.names.sentinel, compared)))

@@ -45,7 +45,7 @@ class Handles:
         connection = real(*args, **options)
         if not self.guard.loading:
             return connection
-        path = args[0] if args else options.get("database")
+        path: Any = args[0] if args else options.get("database")
         if self._is_the_applications(path):
             connection.set_trace_callback(lambda _: self._on_statement(connection, os.fsdecode(path)))
         elif self.is_shared:
