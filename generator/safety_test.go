@@ -164,7 +164,9 @@ import hashlib
 from pathlib import Path
 
 key = (Path(__file__).parent / ".env").read_text().strip().partition("=")[2]
-raise RuntimeError(f"refused {key} with digest {hashlib.sha256(key.encode()).hexdigest()}")
+
+def pytest_runtest_call():
+    raise RuntimeError(f"refused {key} with digest {hashlib.sha256(key.encode()).hexdigest()}")
 `, generator.Request{}, "twice.py")
 	digest := fmt.Sprintf("%x", sha256.Sum256([]byte(secret)))
 	if text := asJSON(result); !strings.Contains(text, "refused ***") || strings.Contains(text, "4711") || strings.Contains(text, digest[:8]) {

@@ -59,8 +59,6 @@ type Stage interface {
 	// Copy makes the copy on its first call. It has the overlay's text, lacks what is
 	// withheld, and is the only place outside their homes that workers can change.
 	Copy() (*mirror.Mirror, error)
-	// Folder holds the copy, and whatever else the workers write for one another.
-	Folder() string
 	// Runner returns how the project's runner starts on one test file of the copy,
 	// which must have been written. The path is the project's, not the copy's.
 	Runner(testFile string) (worker.Spec, error)

@@ -35,8 +35,6 @@ func (s *Session) newStage(src lang.Source, name string) (lang.Stage, error) {
 
 func (s stage) Copy() (*mirror.Mirror, error) { return s.copied() }
 
-func (s stage) Folder() string { return s.folder }
-
 func (s stage) Runner(testFile string) (worker.Spec, error) {
 	copied, err := s.copied()
 	if err != nil {
@@ -44,7 +42,7 @@ func (s stage) Runner(testFile string) (worker.Spec, error) {
 	}
 	command, err := runner.Command(s.session.life, runner.Request{
 		Project: s.session.Source.Project, Files: []string{testFile}, Mirror: copied, Scratch: filepath.Join(s.folder, "runner"),
-		Start: confine.Policy{}.Start,
+		BypassSetUp: true, Start: confine.Policy{}.Start,
 	})
 	return worker.Spec{Argv: command.Argv, Env: command.Env, Dir: command.Dir}, err
 }

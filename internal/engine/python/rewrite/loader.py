@@ -80,16 +80,23 @@ class Loader:
         if name in sys.builtin_module_names:
             return None
         spec = PathFinder.find_spec(name, path)
+        if spec is None and self._caches:
+            # The copy of the project has no caches.
+            for folder in path or sys.path:
+                self._refuse_cached(name, os.path.join(folder, name.rpartition(".")[2], ""))
         if spec is None or spec.origin is None or not isinstance(spec.loader, SourceFileLoader):
             return None
         origin = self._in_root(_real_path(spec.origin))
         if not self.in_project(origin):
             return None
-        if origin.startswith(self._caches) and origin not in self.own:
-            raise ImportError(f"git ignores {name}, which lies in a cache, so no test may depend on it")
+        self._refuse_cached(name, origin)
         spec.origin = self._in_root(spec.origin)
         spec.loader = _SourceLoader(name, origin, self)
         return spec
+
+    def _refuse_cached(self, name: str, path: str) -> None:
+        if path.startswith(self._caches) and path not in self.own:
+            raise ImportError(f"git ignores {name}, which lies in a cache, so no test may depend on it")
 
     def compile(self, name: str, path: str) -> CodeType | None:
         """Returns a module's code, or None if its ordinary, cached code will do."""

@@ -101,6 +101,7 @@ class Callee:
         plain = ("id", "name", "form", "void", "reads", "positional", "operator", "context", "fixture", "constant")
         return {
             **{key: getattr(self, key) for key in plain},
+            "helper": self.fixture,
             "factory": self.factory,
             "assigned": self.assigned,
             "async": self.is_async,

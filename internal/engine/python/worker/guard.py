@@ -309,6 +309,9 @@ class Guard:
 
     def _write_while_loading(self, via: str, given: str, path: str, flags: int) -> None:
         """A module may create things. It may change what is there only if the project's tests make it do so anyway."""
+        if self.phase is Phase.RUNNER and self._project_frame() is None:
+            # The runner keeps its reports and its cache elsewhere.
+            return
         is_log = via == "open" and is_called_by("logging")
         if self.phase is Phase.FIXTURE:
             # Any other file may be the application's own store.
@@ -451,7 +454,7 @@ class Guard:
 
 
 def is_in_memory(database: Any) -> bool:
-    """Reports whether SQLite keeps a database of this name in memory."""
+    """Reports whether sqlite3 keeps a database of this name in memory."""
     return isinstance(database, (str, bytes)) and any(
         word in os.fsdecode(database) for word in (":memory:", "mode=memory")
     )

@@ -14,11 +14,11 @@ def is_under(path: str, folder: str) -> bool:
 
 
 class Places:
-    def __init__(self, copy: str, original: str, stage: str) -> None:
-        """stage holds the copy, and the files that the runner keeps for itself."""
+    def __init__(self, copy: str, original: str) -> None:
         self.copy = copy
         self.original = original
-        self.stage = stage
+        # It also holds the worker, and links to what lies around the project.
+        self.around = os.path.dirname(copy)
         self.home = os.path.realpath(os.environ["HOME"])
         # An interpreter that is installed inside the project is no part of it.
         self._runtimes = [prefix for prefix in (sys.prefix, sys.base_prefix) if prefix.startswith(original + os.sep)]
@@ -27,7 +27,7 @@ class Places:
         """Returns the copy's name for a path, which a link or an absolute name may have led into the original."""
         if not is_under(path, self.original):
             return path
-        if any(is_under(path, folder) for folder in (self.stage, self.home, *self._runtimes)):
+        if any(is_under(path, folder) for folder in (self.around, self.home, *self._runtimes)):
             return path
         return self.copy + path[len(self.original) :]
 
@@ -36,6 +36,4 @@ class Places:
 
     def is_scratch(self, path: str) -> bool:
         """Reports whether a path is a temporary one on any machine."""
-        if is_under(path, self.stage):
-            return not is_under(path, self.copy)
         return is_under(path, self.home) or is_under(path, _SHARED_MEMORY)

@@ -47,16 +47,11 @@ _leave = os._exit
 _encode = json.JSONEncoder(separators=(",", ":"), check_circular=False).encode
 
 
-def main(config_path: str) -> None:
-    with open(config_path, encoding="utf-8") as file:
-        Worker(json.load(file)).start()
-
-
 class Worker:
     def __init__(self, config: Json) -> None:
         self.config = config
         self.requests, self.answers = open(_REQUESTS, "rb"), open(_ANSWERS, "wb")
-        places = self.places = Places(config["root"], config["original"], config["stage"])
+        places = self.places = Places(config["root"], config["original"])
         self._spellings = _encode(places.copy)[1:-1], _encode(places.original)[1:-1]
         self.catalog, self.folder = Catalog(), Folder(places.home, config["limits"]["text"])
         private = PrivateFiles(config["overlay"], config["ignored"], config["withheld"], places.in_copy)
@@ -73,7 +68,7 @@ class Worker:
         self._install()
         try:
             self.importer.prepare(config["module"], config["path"])
-            registry.framework.host(config["runner"], config["testPath"], self._serve, self._temp_folder)
+            registry.framework.host(config["testPath"], self._serve, self._temp_folder)
         except LoadError as error:
             self._fail(str(error))
         except registry.framework.NoStart as error:
@@ -140,7 +135,7 @@ class Worker:
         registry.prepare(fixtures)
         rehearsal.run(loader.text(path))
 
-        places = [self.places.home, self.places.stage, self.places.original]
+        places = [self.places.home, self.places.around, self.places.original]
         encoder = Encoder(Names(module, loader.holds), self.folder.path, places, loader.in_project, config["limits"])
         typer = Typer(Sources(loader), encoder, path, config["integration"])
         typer.fixtures = Makers(typer, rehearsal.made, lambda name: fixtures.values[name])

@@ -3,6 +3,7 @@ package worker
 
 import (
 	"encoding/json"
+	"errors"
 	"io/fs"
 	"os"
 	"path/filepath"
@@ -40,12 +41,12 @@ type workerConfig struct {
 	Withheld []string `json:"withheld"`
 	Caches   []string `json:"caches"`
 
-	Stage string `json:"stage"`
+	// Package is the folder that holds the worker's code.
+	Package string `json:"package"`
 	// Findings is the file that says what the first worker learned of the fixtures, once it has.
 	Findings string `json:"findings"`
 	Module   string `json:"module"`
-	// Runner has the runner's arguments, and Variables the names of those that the test command sets.
-	Runner    []string `json:"runner"`
+	// Variables are the names of those that the test command sets.
 	Variables []string `json:"variables"`
 	// Advice is the likely remedy if the module does not load.
 	Advice      string        `json:"advice"`
@@ -67,31 +68,59 @@ func Unpack(m *types.Module, sources fs.FS) (worker.Spec, error) {
 	if err != nil {
 		return worker.Spec{}, err
 	}
-	interpreter, arguments, err := adapters.Framework.SplitCommand(spec.Argv)
-	if err != nil {
-		return worker.Spec{}, err
-	}
 	config := configure(m, copied)
-	config.TestPath, config.Runner, config.Variables = copied.Path(testPath), arguments, variables(m.Src.Project, testPath)
+	config.TestPath, config.Variables = copied.Path(testPath), variables(m.Src.Project, testPath)
 	for path, text := range m.Src.Overlay {
 		config.Overlay[path] = filepath.Join(m.Src.Scratch, "overlay-"+strconv.Itoa(len(config.Overlay)))
 		if err := os.WriteFile(config.Overlay[path], text, 0o600); err != nil {
 			return worker.Spec{}, err
 		}
 	}
-	boot, err := writePackage(filepath.Join(config.Stage, "python"), sources)
-	if err != nil {
+	// Beside the copy, the workers can keep the package's bytecode for one another.
+	if config.Package, err = os.MkdirTemp(filepath.Dir(copied.Root()), "worker"); err != nil {
 		return worker.Spec{}, err
 	}
-	data, err := json.Marshal(config)
-	if err != nil {
+	if err := os.CopyFS(filepath.Join(config.Package, "assay_worker"), sources); err != nil {
 		return worker.Spec{}, err
 	}
-	// The worker starts the runner itself, as its import hook must be there before the first plugin loads.
-	configPath := filepath.Join(m.Src.Scratch, "config.json")
-	spec.Argv = slices.Concat(interpreter, []string{"-B", boot, configPath})
-	spec.Env = append(spec.Env, "PYTHONUTF8=1", "OPENBLAS_NUM_THREADS=1")
-	return spec, os.WriteFile(configPath, data, 0o600)
+	start := filepath.Join(m.Src.Scratch, "start")
+	if err := writeStart(start, config, sources); err != nil {
+		return worker.Spec{}, err
+	}
+	spec.Env = append(spec.Env, pathWith(start, spec.Env), "PYTHONUTF8=1", "OPENBLAS_NUM_THREADS=1")
+	return spec, nil
+}
+
+// writeStart writes the script that starts the worker, under the runner's name. However the project's
+// command spells that, the import hook is then in place before the runner's first plugin loads.
+func writeStart(dir string, config workerConfig, sources fs.FS) error {
+	script, err := fs.ReadFile(sources, "worker/boot.py")
+	if err != nil {
+		return err
+	}
+	settings, err := json.Marshal(config)
+	if err != nil {
+		return err
+	}
+	if err := os.Mkdir(dir, 0o700); err != nil {
+		return err
+	}
+	return errors.Join(
+		os.WriteFile(filepath.Join(dir, adapters.Framework.Module+".py"), script, 0o600),
+		os.WriteFile(filepath.Join(dir, "config.json"), settings, 0o600),
+	)
+}
+
+// pathWith returns the setting that puts a folder ahead of the import path which an environment has.
+func pathWith(dir string, env []string) string {
+	const prefix = "PYTHONPATH="
+	rest := ""
+	for _, setting := range env {
+		if value, ok := strings.CutPrefix(setting, prefix); ok {
+			rest = value
+		}
+	}
+	return prefix + dir + string(os.PathListSeparator) + rest
 }
 
 // placeTestFile makes sure that the copy has the file to which the tests will go, and returns its path in the project.
@@ -106,23 +135,13 @@ func placeTestFile(src lang.Source, copied *mirror.Mirror) (string, error) {
 	return path, copied.Write(path, nil)
 }
 
-// writePackage puts the worker where it can keep its bytecode, and returns the script that starts it.
-func writePackage(dir string, sources fs.FS) (string, error) {
-	if err := os.CopyFS(filepath.Join(dir, "assay_worker"), sources); err != nil {
-		return "", err
-	}
-	// A script's folder comes first on the path, so this one must stand beside the package.
-	boot := filepath.Join(dir, "boot.py")
-	return boot, os.Rename(filepath.Join(dir, "assay_worker", "worker", "boot.py"), boot)
-}
-
 func configure(m *types.Module, copied *mirror.Mirror) workerConfig {
 	src := m.Src
 	config := workerConfig{
 		Path: copied.Path(src.Path), Root: copied.Root(), Modules: map[string]string{}, Tests: []string{},
 		Original: src.Project.Workspace, Overlay: map[string]string{}, Ignored: ignored(m),
 		Withheld: append([]string{}, src.Withheld...), Caches: append([]string{}, src.Caches...),
-		Stage: project.RealPath(src.Stage.Folder()), Findings: m.FindingsPath(), Module: m.Name,
+		Findings: m.FindingsPath(), Module: m.Name,
 		Advice: adapters.Advice(src.Project, m.Text), Integration: src.Integration, Limits: limits.PythonValues,
 	}
 	files, _, _ := project.CodeFiles(src.Project.Root) // What cannot be listed offers no subclass.

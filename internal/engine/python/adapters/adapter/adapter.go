@@ -7,7 +7,7 @@ import (
 
 // Framework is how tests are spelled for a runner that calls functions, and gives them fixtures by name.
 type Framework struct {
-	// Module is what a test file imports. The fields up to the next blank line name its members.
+	// Module is what a test file imports, and what Python is told to run. The fields up to the next blank line name its members.
 	Module string
 	// Fixture decorates a fixture, Table a test with rows, and Mark, with a name after it, a marked test.
 	Fixture, Table, Mark string
@@ -35,9 +35,6 @@ type Framework struct {
 
 	// Uses is the mark that gives a test a fixture whose value it does not need.
 	Uses string
-
-	// SplitCommand takes apart the command that starts it: what starts Python, and its own arguments.
-	SplitCommand func(argv []string) (interpreter, arguments []string, err error)
 
 	// TestPrefix starts the name of a test.
 	TestPrefix string

@@ -31,6 +31,10 @@ class _Host:
         self._is_collected = True
         self.error: BaseException | None = None
 
+    def pytest_addhooks(self, pluginmanager: pytest.PytestPluginManager) -> None:
+        # That part of assay's reporter would hide a fixture's failure, of which the worker must learn the cause.
+        pluginmanager.set_blocked("assay-bypass")
+
     @pytest.hookimpl(hookwrapper=True)
     def pytest_load_initial_conftests(self) -> Generator[None, Any, None]:
         outcome = yield
@@ -65,14 +69,14 @@ class _Host:
         return Path(self._temp_folder() or tempfile.mkdtemp())
 
 
-def host(args: list[str], test_path: str, serve: Callable[[Items], None], temp_folder: Callable[[], str]) -> None:
+def host(test_path: str, serve: Callable[[Items], None], temp_folder: Callable[[], str]) -> None:
     """Calls serve, which does not return, or else raises NoStart. temp_folder makes the folder of a plan."""
     plugin = _Host(test_path, serve, temp_folder)
     # As python -m does.
     sys.path.insert(0, os.getcwd())
-    sys.argv = [os.path.join(os.path.dirname(pytest.__file__), "__main__.py"), *args]
+    sys.argv[0] = os.path.join(os.path.dirname(pytest.__file__), "__main__.py")
     try:
-        pytest.main([*args, *_OPTIONS], plugins=[plugin])
+        pytest.main([*sys.argv[1:], *_OPTIONS], plugins=[plugin])
     except BaseException as error:
         plugin.error = plugin.error or error
     raise NoStart("pytest") from plugin.error

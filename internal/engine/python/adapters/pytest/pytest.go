@@ -2,7 +2,6 @@
 package pytest
 
 import (
-	"fmt"
 	"math"
 	"strconv"
 	"strings"
@@ -31,21 +30,10 @@ var Framework = adapter.Framework{
 
 	Uses: "usefixtures",
 
-	SplitCommand: splitCommand,
-
 	TestPrefix:  "test_",
 	RowName:     func(test, id string) string { return test + "[" + id + "]" },
 	KeepsInID:   keepsInID,
 	AutomaticID: automaticID,
-}
-
-func splitCommand(argv []string) (interpreter, arguments []string, err error) {
-	for i := 1; i+1 < len(argv); i++ {
-		if argv[i] == "-m" && argv[i+1] == "pytest" {
-			return argv[:i], argv[i+2:], nil
-		}
-	}
-	return nil, nil, fmt.Errorf("`%s` does not start pytest as a module", strings.Join(argv, " "))
 }
 
 // smallFloat is the size below which pytest's absolute tolerance of 1e-12 outweighs its relative one.
