@@ -50,6 +50,9 @@ _encode = json.JSONEncoder(separators=(",", ":"), check_circular=False).encode
 class Worker:
     def __init__(self, config: Json) -> None:
         self.config = config
+        # A pipe may have been opened so as not to wait for its other end.
+        for descriptor in (_REQUESTS, _ANSWERS):
+            os.set_blocking(descriptor, True)
         self.requests, self.answers = open(_REQUESTS, "rb"), open(_ANSWERS, "wb")
         places = self.places = Places(config["root"], config["original"])
         self._spellings = _encode(places.copy)[1:-1], _encode(places.original)[1:-1]
