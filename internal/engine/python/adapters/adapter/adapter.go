@@ -7,7 +7,7 @@ import (
 
 // Framework is how tests are spelled for a runner that calls functions, and gives them fixtures by name.
 type Framework struct {
-	// Module is what a test file imports. The fields up to the next blank line name its members.
+	// Module is what a test file imports, and what Python is told to run. The fields up to the next blank line name its members.
 	Module string
 	// Fixture decorates a fixture, Table a test with rows, and Mark, with a name after it, a marked test.
 	Fixture, Table, Mark string
@@ -32,6 +32,9 @@ type Framework struct {
 	SetAttribute, SetVariable, UnsetVariable Member
 	// MayLack is the argument that lets them change what is not there.
 	MayLack string
+
+	// Uses is the mark that gives a test a fixture whose value it does not need.
+	Uses string
 
 	// TestPrefix starts the name of a test.
 	TestPrefix string
@@ -65,12 +68,9 @@ type Cell struct {
 
 // Library is what must be known, outside the worker, of a library that has to be set up.
 type Library struct {
-	// Name is the one by which the worker knows it.
-	Name string
-	// Settings returns what the worker sets it up with, or "" if the project does not use it.
-	Settings func(*project.Project) string
-	// Check refuses a source text whose tests could not set it up.
-	Check func(p *project.Project, text string) error
+	// Advice returns the remedy for a source text that does not load because the
+	// project's tests do not set the library up, or "" if that cannot be the cause.
+	Advice func(p *project.Project, text string) string
 	// Helpers are the functions that a test file defines for its makers, by name.
 	// Each has {name} for its name, and {module:name} for what it imports.
 	Helpers map[string]string

@@ -28,6 +28,8 @@ var Framework = adapter.Framework{
 	UnsetVariable: adapter.Member{Fixture: "monkeypatch", Path: "delenv"},
 	MayLack:       "raising=False",
 
+	Uses: "usefixtures",
+
 	TestPrefix:  "test_",
 	RowName:     func(test, id string) string { return test + "[" + id + "]" },
 	KeepsInID:   keepsInID,
