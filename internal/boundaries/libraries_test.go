@@ -77,8 +77,8 @@ func TestLibrariesAreRecognised(t *testing.T) {
 func TestOnlyAdaptersNameALibrary(t *testing.T) {
 	names := libraryNames(t)
 	eachSource(t, func(file, text string) {
-		// The reader of declared types and the loader imitate the project's own tools, and so know what those do.
-		if strings.Contains(file, "/adapters/") || under(file, "js/types/typing") || under(file, "js/worker/bundle") {
+		// The loader imitates the project's own tools, and so knows what those do.
+		if strings.Contains(file, "/adapters/") || under(file, "js/worker/bundle") {
 			return
 		}
 		if name := libraryIn(text, names); name != "" {

@@ -52,7 +52,11 @@ func Open(ctx context.Context, src lang.Source) (lang.Module, error) {
 	if err != nil {
 		return nil, err
 	}
-	return m, m.prepareWorker()
+	if err := m.prepareWorker(); err != nil {
+		return nil, err
+	}
+	m.Consult(ctx, src, m.traits.Module, framework.GlobalNames)
+	return m, nil
 }
 
 // read parses a file, and those that it imports.
@@ -151,6 +155,7 @@ func (m *module) config() runtime.Config {
 		Hidden:  typing.Hidden(append([]*source.File{m.File}, m.Foreign...)...),
 		NodeEnv: m.nodeEnv(),
 		Limits:  limits.JavaScriptValues, Views: libraries.Views,
+		Sentinels: m.Sentinels(),
 	}
 	for _, probe := range m.Table.Probes {
 		config.Lines = append(config.Lines, probe.Line)

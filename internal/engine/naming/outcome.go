@@ -58,7 +58,12 @@ func (n *Namer) outcome(c *plan.Case) string {
 	if want.Kind == plan.Tuple && callable.Fallible == 2 && len(want.Items) == 2 {
 		want = want.Items[0]
 	}
+	if n.unit.Named != nil {
+		want = n.unit.Named(want, callable.Result)
+	}
 	switch {
+	case want.Kind == plan.Ref && n.unit.Named != nil:
+		return returns + " " + n.literal(want)
 	case want.Kind == plan.Yields:
 		return "yields " + english.Count(len(want.Items), "item")
 	case oracle.Nothing(want) && (callable.Void || callable.Fallible == 1):

@@ -78,6 +78,9 @@ func (l loaded) targetOutcome(p proposal, verified verify.Verified, figures sear
 	if len(p.cases) > 0 {
 		reason := verified.Rejected[&p.cases[0].Case]
 		obstacle = "tests were found, but " + reason + "; check that the project's own tests run, with `assay doctor`"
+		if strings.HasPrefix(reason, verify.IllTyped) {
+			obstacle = "tests were found, but " + reason + "; this is a fault of assay's, so write this test by hand"
+		}
 		target.rejected = new(notef(l.testFile.Path, "%s got none here, as %s", target.Symbol, reason))
 	}
 	// A target that has tests is not skipped, unless one for a certain line is wanted.

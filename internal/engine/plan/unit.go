@@ -28,6 +28,9 @@ type Unit struct {
 	// Routines describe what the targets could do on another machine.
 	Routines []Routine
 
+	// Named puts Refs for the constants that a result of a type holds as plain values. It may be nil.
+	Named func(v Value, declared *Type) Value
+
 	// AnyTypes are the types to try for Any, plainest first.
 	AnyTypes []*Type
 	// Dynamic says that a caller can pass what a declared type forbids.

@@ -192,6 +192,9 @@ func (v *verifier) attempt(ctx context.Context, groups []plan.Group) (attempt, e
 		return attempt{}, err
 	}
 	result := v.judge(d, report)
+	if refusal := ownTypeError(report, v.File, content); result.broken != "" && refusal != "" {
+		result.broken = refusal
+	}
 	if result.clean && harm != "" {
 		result = attempt{broken: harm}
 	}

@@ -13,17 +13,9 @@ import (
 	"assay/internal/engine/suite"
 )
 
-func isEnumMember(t *plan.Type) bool { return t.Kind == plan.Literal && t.Value.Kind == plan.Ref }
-
 // Expected writes a value to compare with.
 func (t *test) Expected(v plan.Value, declared *plan.Type) layout.Doc {
-	for _, option := range catalog.Alternatives(declared) {
-		if isEnumMember(option) {
-			if member := t.Catalog.Refs[option.Value.Name].Value; member.Kind == v.Kind && member.Text == v.Text && v.Kind != plan.Opaque {
-				return t.data(*option.Value, nil, nil)
-			}
-		}
-	}
+	v = t.Catalog.Named(v, declared)
 	if v.Kind == framework.Column {
 		return layout.Text(v.Text)
 	}
@@ -94,7 +86,7 @@ func (t *test) AssertValue(actual layout.Doc, want plan.Value, c *plan.Callable)
 	case plan.Yields:
 		t.Equal(t.drained(actual, want.Name == "async", want.Text == "more"), want, nil)
 	case plan.Object:
-		t.assertInstance(actual, want, c != nil && c.Form == plan.Constructor)
+		t.assertInstance(actual, t.Catalog.Named(want, declared), c != nil && c.Form == plan.Constructor)
 	default:
 		t.Equal(actual, want, declared)
 	}
@@ -154,12 +146,18 @@ func (t *test) assertThrows(c *plan.Callable, expression layout.Doc, rejects boo
 	t.dialect.Assertions.Throws(t, subject, rejects, want)
 }
 
-func (t *test) assertCalls(fake string, calls []plan.Call) {
+func (t *test) assertCalls(label string, calls []plan.Call) {
+	parameters := &plan.Type{Kind: plan.Tuple}
+	t.Plan.Walk(func(v plan.Value) {
+		if v.Kind == plan.Func && v.Text == label && v.Type != nil {
+			parameters.Options = v.Type.Options
+		}
+	})
 	all := plan.Value{Kind: plan.List}
 	for _, c := range calls {
-		all.Items = append(all.Items, plan.Value{Kind: plan.List, Items: c.Args})
+		all.Items = append(all.Items, t.Catalog.Named(plan.Value{Kind: plan.List, Items: c.Args}, parameters))
 	}
-	t.Framework.AssertCalls(t, fake, all)
+	t.Framework.AssertCalls(t, t.fakes[label], all)
 }
 
 func (t *test) assertFile(name string, want plan.Value) {

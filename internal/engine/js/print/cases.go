@@ -60,7 +60,7 @@ func (f *file) isReserved(name string) bool {
 	switch {
 	case exported, imported, f.Source.ExportedAs(name) != "":
 		return true
-	case f.isTaken(name), f.support[name] != "":
+	case f.isTaken(name), f.support[name] != "", f.reachable[name]:
 		return true
 	case name == "join", slices.Contains(framework.LocalNames, name): // The test may yet come to use these.
 		return true
@@ -155,7 +155,7 @@ func (t *test) write() {
 		case check.Kind == plan.Called && t.address != "" && check.Name == t.served:
 			t.assertRequests(check.Calls)
 		case check.Kind == plan.Called:
-			t.assertCalls(t.fakes[check.Name], check.Calls)
+			t.assertCalls(check.Name, check.Calls)
 		case check.Kind == plan.Leaves:
 			t.assertFile(check.Name, check.Want)
 		}
@@ -225,7 +225,8 @@ func (t *test) step(i int) {
 	}
 	for _, check := range t.Checks {
 		if variable, ok := changed[check.Name]; ok && check.Kind == plan.Changes {
-			t.AssertValue(variable, check.Want, nil)
+			at := slices.IndexFunc(c.Params, func(p plan.Param) bool { return p.Name == check.Name })
+			t.AssertValue(variable, t.Catalog.Named(check.Want, c.Params[at].Type), nil)
 		}
 	}
 }
@@ -251,7 +252,7 @@ func (t *test) changedArguments(step int, c *plan.Callable, receiver layout.Doc)
 		v, declared := t.Plan.Steps[step].Args[at], c.Params[at].Type
 		name := t.Variable(check.Name)
 		changed[check.Name], passed[check.Name] = layout.Name(name), layout.Name(name)
-		if t.needsCast(v, declared) {
+		if t.needsCast(v, declared) && (v.OffType || t.typeName(v.Type, declared) == "") {
 			// A variable of type never would not be usable, so the cast goes on the argument.
 			t.casting++
 			t.constant(name, t.uncast(v, declared))

@@ -19,8 +19,10 @@ func (t *test) isSpy(v plan.Value) bool {
 	rejects := v.Name == "async" && len(v.Items) == 1 && v.Items[0].Kind == plan.Throw
 	loose := t.typed && catalog.DetailOf(v.Type).Loose
 	chains := len(v.Items) > 0 && v.Items[0].Kind == plan.Self
-	return !t.outline && (t.CallsTo(v) != nil || len(v.Items) > 1 || t.traits().ChainedSpies && (rejects || loose || chains))
+	return !t.outline && (t.CallsTo(v) != nil || repliesInTurn(v) || t.traits().ChainedSpies && (rejects || loose || chains))
 }
+
+func repliesInTurn(fake plan.Value) bool { return len(fake.Items) > 1 && !fake.Idle }
 
 // hasTypedMocks reports whether the framework's mock function is typed by what it
 // is given, where the others take and return anything.
@@ -32,7 +34,7 @@ func (t *test) fakeNeedsCast(v plan.Value) bool {
 	if t.traits().ChainedSpies {
 		return t.hasTypedMocks() && (t.isSpy(v) || len(v.Items) == 0 || v.Idle)
 	}
-	return len(v.Items) == 0 && framework.ResultType(v) != nil || t.isSpy(v) && (len(v.Items) > 1 || t.widens(v))
+	return len(v.Items) == 0 && framework.ResultType(v) != nil || t.isSpy(v) && (repliesInTurn(v) || t.widens(v))
 }
 
 // fake writes a function that a test passes in. One whose calls are asserted gets a variable.
@@ -40,6 +42,8 @@ func (t *test) fake(v plan.Value) layout.Doc {
 	// One that is never called needs no reply, unless the compiler asks for one.
 	if v.Idle && (t.traits().ChainedSpies || !t.typed || t.casting > 0) {
 		v.Items, v.Name = nil, ""
+	} else if v.Idle {
+		v.Items = v.Items[:min(len(v.Items), 1)]
 	}
 	if !t.isSpy(v) && (len(v.Items) > 0 || !t.traits().ChainedSpies || t.outline) {
 		return t.Reply(v, 0, false)

@@ -268,7 +268,7 @@ func (f *file) importStatements(module []wanted) []layout.Doc {
 		case f.isNamed(w):
 			names = append(names, layout.Text(f.importItem(w, allTypes)))
 		case w.export == source.Whole && f.esm:
-			add(false, layout.Text("* as "+w.local))
+			add(w.typeOnly, layout.Text("* as "+w.local))
 		default:
 			add(w.typeOnly, layout.Text(w.local))
 		}

@@ -5,6 +5,7 @@ import (
 	"strconv"
 	"strings"
 
+	"assay/internal/engine/js/adapters/framework"
 	"assay/internal/engine/js/print/layout"
 	"assay/internal/engine/js/types/catalog"
 	"assay/internal/engine/plan"
@@ -43,6 +44,9 @@ func (t *test) needsCast(v plan.Value, declared *plan.Type) bool {
 		return false
 	}
 	isLoose := func(candidate *plan.Type) bool { return catalog.DetailOf(candidate).Loose }
+	if !v.OffType && fitsTemplate(v, declared) {
+		return false
+	}
 	if v.Kind == plan.Func && t.traits().ChainedSpies && !t.hasTypedMocks() {
 		return false // One that could need a cast is made by the framework, and fits anywhere.
 	}
@@ -52,13 +56,33 @@ func (t *test) needsCast(v plan.Value, declared *plan.Type) bool {
 	return !slices.Contains(catalog.Alternatives(declared), v.Type) && slices.ContainsFunc(catalog.Alternatives(declared), isLoose)
 }
 
+func fitsTemplate(v plan.Value, declared *plan.Type) bool {
+	return v.Kind == plan.String && slices.ContainsFunc(append([]*plan.Type{v.Type}, catalog.Alternatives(declared)...), func(option *plan.Type) bool {
+		pattern := catalog.DetailOf(option).Pattern
+		return pattern != nil && pattern.MatchString(v.Text)
+	})
+}
+
+// overlaps reports whether a value only lacks parts of its declared type, so that the compiler accepts a plain cast.
+func overlaps(v plan.Value) bool {
+	return catalog.DetailOf(v.Type).Partial && !v.Any(func(part plan.Value) bool {
+		detail := catalog.DetailOf(part.Type)
+		isPlain := framework.IsPrimitive(part) || slices.Contains([]plan.Kind{plan.Record, plan.Stub, plan.Omit, plan.Time}, part.Kind)
+		isGuess := part.Type != nil && part.Type.Guessed || detail.Loose
+		return !isPlain || part.OffType || isGuess && !detail.Partial
+	})
+}
+
 func (t *test) castToDeclared(value layout.Doc, v plan.Value, declared *plan.Type) layout.Doc {
+	if v.Kind == plan.Func || declared != nil && declared.Kind == plan.Func {
+		return t.Cast(value, "never")
+	}
 	name := t.typeName(v.Type, declared)
 	switch {
-	case name == "", v.Kind == plan.Func, declared != nil && declared.Kind == plan.Func:
+	case name == "":
 		return t.Cast(value, "never")
-	case layout.IsEmptyObject(value):
-		return t.Cast(value, name) // It overlaps with any object type.
+	case layout.IsEmptyObject(value), overlaps(v):
+		return t.Cast(value, name)
 	}
 	return t.Cast(value, "unknown as "+name)
 }
@@ -66,11 +90,22 @@ func (t *test) castToDeclared(value layout.Doc, v plan.Value, declared *plan.Typ
 // typeName imports the first of some types that has a name, and returns it or "".
 func (t *test) typeName(types ...*plan.Type) string {
 	for _, candidate := range types {
-		if b := catalog.DetailOf(candidate).Name; b != nil && !b.CommonJS && !strings.HasSuffix(b.File, ".d.ts") && t.Project.IsSource(b.File) {
-			return t.Imported(t.specifier(b.File), b.Export, b.Local, true)
+		b := catalog.DetailOf(candidate).Name
+		if !t.isImportable(b) {
+			continue
 		}
+		name := b.Local
+		if !b.IsGlobal() {
+			name = t.Imported(t.Specifier(*b), b.Export, b.Local, true)
+		}
+		return strings.Join(append([]string{name}, b.Path...), ".")
 	}
 	return ""
+}
+
+// isImportable reports whether a test can name a type. The binding may be nil.
+func (p *Printer) isImportable(b *catalog.Binding) bool {
+	return b != nil && !b.CommonJS && (b.File == "" || !strings.HasSuffix(b.File, ".d.ts") && p.Project.IsSource(b.File))
 }
 
 func (t *test) uncast(v plan.Value, declared *plan.Type) layout.Doc {
@@ -78,6 +113,9 @@ func (t *test) uncast(v plan.Value, declared *plan.Type) layout.Doc {
 	case plan.Var:
 		return t.results[v.Index()]
 	case plan.Make:
+		// A cast around the call does not spare its arguments the compiler's check.
+		defer func(casting int) { t.casting = casting }(t.casting)
+		t.casting = 0
 		maker := t.Catalog.Callables[v.Name]
 		return t.invocation(maker, layout.Doc{}, t.arguments(maker, v.Items, nil))
 	case plan.Func:
@@ -105,14 +143,19 @@ func (t *test) arguments(c *plan.Callable, values []plan.Value, named map[string
 		param := c.Params[i]
 		if variable, ok := named[param.Name]; ok {
 			args = append(args, variable)
+		} else if catalog.CallOf(c).Fills && i > 0 {
+			// No type is demanded of the fields that are assigned.
+			t.casting++
+			args = append(args, t.Input(v, param.Type))
+			t.casting--
 		} else if overrides, ok := t.bundles[param.Type].Overrides(t.Case, v); ok {
-			args = append(args, t.overriding(overrides, param.Type))
+			args = append(args, t.overriding(overrides, c, i))
 		} else if param.Variadic {
 			if v.Kind == plan.Fixture {
 				v = t.fixtures[v.Name].Value
 			}
 			for j, item := range v.Items {
-				args = append(args, t.Input(item, itemType(param.Type, j)))
+				args = append(args, t.Input(item, catalog.ItemType(param.Type, j)))
 			}
 		} else {
 			args = append(args, t.Input(v, param.Type))
@@ -125,8 +168,10 @@ func (t *test) arguments(c *plan.Callable, values []plan.Value, named map[string
 }
 
 func (t *test) invocation(c *plan.Callable, receiver layout.Doc, args []layout.Doc) layout.Doc {
-	property := layout.Join(receiver, layout.Text(t.member("", c.Name)))
+	property := layout.Join(receiver, layout.Text(t.member("", c.Name)+t.assurance(catalog.CallOf(c).Binding, c.Name)))
 	switch {
+	case catalog.CallOf(c).Fills && len(args) == 2 && layout.IsEmptyObject(args[1]):
+		return args[0]
 	case catalog.CallOf(c).Property:
 		return layout.Text(t.Reach(catalog.CallOf(c).Binding))
 	case c.Form == plan.Function:
@@ -147,6 +192,7 @@ func (t *test) invocation(c *plan.Callable, receiver layout.Doc, args []layout.D
 func (t *test) widens(v plan.Value) bool {
 	return v.Any(func(part plan.Value) bool {
 		exact := part.Type != nil && (part.Type.Kind == plan.Literal || part.Type.Closed) && part.Kind != plan.Ref
+		exact = exact || catalog.DetailOf(part.Type).Pattern != nil || part.Kind == plan.List && part.Type != nil && part.Type.Range != nil
 		empty := (part.Kind == plan.List || part.Kind == plan.Set || part.Kind == plan.Map) && len(part.Items) == 0
 		mixed := slices.ContainsFunc(part.Items, func(item plan.Value) bool { return item.Kind != part.Items[0].Kind })
 		return exact || empty || mixed && part.Kind != plan.Make || part.Kind == plan.Tuple || part.Kind == plan.Echo ||
@@ -160,20 +206,31 @@ func (t *test) annotation(c *plan.Callable, index int, v plan.Value, receiver st
 	if !t.typed || !t.widens(v) || t.needsCast(v, declared) {
 		return ""
 	}
-	if name := t.typeName(v.Type, declared); name != "" {
-		return ": " + name
+	return ": " + t.parameterType(c, index, v, receiver)
+}
+
+// parameterType spells the type of a parameter that takes a value.
+func (t *test) parameterType(c *plan.Callable, index int, v plan.Value, receiver string) string {
+	if name := t.typeName(v.Type, c.Params[index].Type); name != "" {
+		return name
 	}
-	position := ">[" + strconv.Itoa(index) + "]"
-	switch c.Form {
-	case plan.Function:
-		return ": Parameters<typeof " + t.Reach(catalog.CallOf(c).Binding) + position
-	case plan.Constructor:
-		return ": ConstructorParameters<typeof " + t.Reach(catalog.CallOf(c).Binding) + position
+	b := catalog.CallOf(c).Binding
+	mayLack := len(b.MayLack) > 0
+	b.MayLack = nil
+	function, utility := receiver, "Parameters"
+	switch {
+	case c.Form == plan.Function:
+		function = t.Reach(b)
+	case c.Form == plan.Constructor:
+		function, utility = t.Reach(b), "ConstructorParameters"
+	case c.Name != plan.Invoke:
+		function = t.member(receiver, c.Name)
 	}
-	if c.Name != plan.Invoke {
-		receiver = t.member(receiver, c.Name)
+	function = "typeof " + function
+	if mayLack {
+		function = "NonNullable<" + function + ">"
 	}
-	return ": Parameters<typeof " + receiver + position
+	return utility + "<" + function + ">[" + strconv.Itoa(index) + "]"
 }
 
 func (t *test) inFolder(name string) layout.Doc {

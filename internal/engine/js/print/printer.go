@@ -42,6 +42,8 @@ type file struct {
 	// names holds the top-level names that are in use, besides those that existing lists.
 	names  map[string]bool
 	wanted []wanted
+	// reachable holds the names that plans may import from other files, which no generated name may take.
+	reachable map[string]bool
 	// setUp is the result of lastSetUp.
 	setUp *syntax.Node
 	shared
@@ -60,6 +62,7 @@ func (p *Printer) open(existing *source.File) *file {
 		Printer: p, style: p.readStyle(existing), existing: existing,
 		names: map[string]bool{}, helpers: map[string]string{}, support: p.supportSources(),
 	}
+	f.reachable = p.reachableNames()
 	f.readDestructuring()
 	f.setUp = f.lastSetUp()
 	// An export of one of these names is imported under another.
@@ -73,6 +76,22 @@ func (p *Printer) open(existing *source.File) *file {
 		}
 	}
 	return f
+}
+
+func (p *Printer) reachableNames() map[string]bool {
+	names := map[string]bool{}
+	add := func(b catalog.Binding) {
+		if !b.IsGlobal() && b.File != p.Source.Path {
+			names[b.Local] = true
+		}
+	}
+	for _, c := range p.Catalog.Callables {
+		add(catalog.CallOf(c).Binding)
+	}
+	for _, ref := range p.Catalog.Refs {
+		add(ref.Binding)
+	}
+	return names
 }
 
 func (p *Printer) traits() framework.Traits { return p.Framework.Traits() }

@@ -15,7 +15,9 @@ import (
 type shared struct {
 	fixtures map[string]*plan.FixtureDef
 	bundles  map[*plan.Type]*suite.Usual
-	records  []*suite.Usual
+	// wholes holds, for the bundles that can have one, a usual value that has all that its type demands.
+	wholes  map[*suite.Usual]plan.Value
+	records []*suite.Usual
 	// functions holds the name of the function for each of those that has one yet.
 	functions map[any]string
 }
@@ -27,20 +29,26 @@ func (p *Printer) share(planned plan.Suite) shared {
 	}
 	if !planned.NoFixtures {
 		s.bundles, s.records = suite.Bundles(p.Catalog.Callables, planned), suite.UsualRecords(planned, localName)
+		s.wholes = p.wholeBundles(s.bundles, planned)
 	}
 	return s
 }
 
 func localName(t *plan.Type) string {
-	if name := catalog.DetailOf(t).Name; name != nil {
-		return name.Local
+	name := catalog.DetailOf(t).Name
+	switch {
+	case name == nil:
+		return ""
+	case len(name.Path) > 0:
+		return name.Path[len(name.Path)-1]
 	}
-	return ""
+	return name.Local
 }
 
 // define adds the function that makes a part of the shared set-up, which write declares under a name.
 func (f *file) define(part any, noun, comment string, write func(t *test, name string) layout.Doc) {
-	f.functions[part] = f.declare("create" + suite.Upper(source.NameFor(noun)))
+	isTaken := func(name string) bool { return f.isTaken(name) || f.reachable[name] }
+	f.functions[part] = f.declare(suite.Numbered("create"+suite.Upper(source.NameFor(noun)), "", isTaken))
 	definition := write(f.newTest(&plan.Case{}), f.functions[part])
 	f.preamble = append(f.preamble, layout.Lines(layout.Text("/** "+strings.ReplaceAll(comment, "*/", "* /")+" */"), definition))
 }
@@ -89,7 +97,7 @@ func (t *test) varied(v plan.Value, shape *plan.Type, inner part) (layout.Doc, b
 	members := []layout.Doc{layout.Text("..." + t.functions[usual] + "()")}
 	for _, field := range v.Fields {
 		if field.Value.Kind != plan.Omit && !usual.Has(field) {
-			members = append(members, t.Property(field.Name, inner(field.Value, fieldType(shape, field.Name))))
+			members = append(members, t.Property(field.Name, inner(field.Value, catalog.FieldType(shape, field.Name))))
 		}
 	}
 	if len(members) == 1 {
@@ -112,35 +120,4 @@ func (t *test) defineRecord(usual *suite.Usual) bool {
 		return t.factory(name, returns, t.Input(usual.Value, usual.Value.Type))
 	})
 	return true
-}
-
-// overriding writes a bundle as a call that gives only what differs from the usual one.
-func (t *test) overriding(overrides plan.Value, declared *plan.Type) layout.Doc {
-	usual := t.bundles[declared]
-	if t.functions[usual] == "" {
-		t.defineBundle(usual, declared)
-	}
-	t.casting++
-	defer func() { t.casting-- }()
-	argument := t.uncast(overrides, declared)
-	if layout.IsEmptyObject(argument) {
-		return call(t.functions[usual])
-	}
-	return call(t.functions[usual], argument)
-}
-
-func (f *file) defineBundle(usual *suite.Usual, declared *plan.Type) {
-	comment := "The usual " + source.NameFor(usual.Name) + ". Each test overrides the parts that it is about."
-	f.define(usual, usual.Name, comment, func(t *test, name string) layout.Doc {
-		t.casting++
-		var members []layout.Doc
-		for _, field := range usual.Value.Fields {
-			members = append(members, t.Property(field.Name, t.Input(field.Value, nil)))
-		}
-		value, head := layout.Object(append(members, layout.Text("...overrides"))...), "(overrides)"
-		if f.typed {
-			value, head = t.castToDeclared(value, usual.Value, declared), "(overrides?: object)"
-		}
-		return layout.Join(layout.Text("function "+name+head+" "), layout.Block(f.Statement(layout.Text("return "), value)))
-	})
 }

@@ -93,7 +93,7 @@ func (t *test) mayPass(arg plan.Value, param plan.Param) bool {
 func (t *test) hasCast(v plan.Value, declared *plan.Type) bool {
 	found := t.needsCast(v, declared)
 	for i, item := range v.Items {
-		found = found || t.hasCast(item, itemType(v.Type, i))
+		found = found || t.hasCast(item, catalog.ItemType(v.Type, i))
 	}
 	return found
 }
@@ -108,7 +108,7 @@ func (t *test) mayExpect(check plan.Check) bool {
 		return false
 	}
 	// A row would not name the member of an enum.
-	return !t.typed || !slices.ContainsFunc(catalog.Alternatives(result), isEnumMember)
+	return !t.typed || !slices.ContainsFunc(catalog.Alternatives(result), catalog.IsEnumMember) && !t.Catalog.Named(check.Want, result).Has(plan.Ref)
 }
 
 // draft writes a case with its slots left open.

@@ -131,7 +131,7 @@ func (t *test) data(v plan.Value, declared *plan.Type, inner part) layout.Doc {
 	}
 	shape := v.Type
 	if shape == nil {
-		shape = optionFor(v, declared)
+		shape = catalog.OptionFor(v, declared)
 	}
 	if variation, ok := t.varied(v, shape, inner); ok {
 		return variation
@@ -141,7 +141,7 @@ func (t *test) data(v plan.Value, declared *plan.Type, inner part) layout.Doc {
 	}
 	items := make([]layout.Doc, len(v.Items))
 	for i, item := range v.Items {
-		items[i] = inner(item, itemType(shape, i))
+		items[i] = inner(item, catalog.ItemType(shape, i))
 	}
 	switch v.Kind {
 	case plan.String:
@@ -167,7 +167,7 @@ func (t *test) data(v plan.Value, declared *plan.Type, inner part) layout.Doc {
 		var members []layout.Doc
 		for _, field := range v.Fields {
 			if field.Value.Kind != plan.Omit {
-				members = append(members, t.Property(field.Name, inner(field.Value, fieldType(shape, field.Name))))
+				members = append(members, t.Property(field.Name, inner(field.Value, catalog.FieldType(shape, field.Name))))
 			}
 		}
 		return layout.Object(members...)
@@ -184,7 +184,11 @@ func (t *test) data(v plan.Value, declared *plan.Type, inner part) layout.Doc {
 		}
 		return layout.New(cmp.Or(v.Name, "Error"), items...)
 	case plan.Ref:
-		return layout.Text(t.Reach(t.Catalog.Refs[v.Name].Binding))
+		names := strings.Split(v.Name, catalog.FlagSeparator)
+		for i, name := range names {
+			names[i] = t.Reach(t.Catalog.Refs[name].Binding)
+		}
+		return layout.Text(strings.Join(names, catalog.FlagSeparator))
 	}
 	return layout.Text("undefined")
 }
@@ -240,37 +244,6 @@ func (t *test) bytes(v plan.Value) layout.Doc {
 	return call("Buffer.from", t.Text(v.Text))
 }
 
-// optionFor returns the member of a declared type that a result belongs to, or nil.
-func optionFor(v plan.Value, declared *plan.Type) *plan.Type {
-	for _, option := range catalog.Alternatives(declared) {
-		if option.Kind == v.Kind || option.Kind == plan.Tuple && v.Kind == plan.List {
-			return option
-		}
-	}
-	return nil
-}
-
-func itemType(t *plan.Type, i int) *plan.Type {
-	switch {
-	case t == nil:
-		return nil
-	case t.Kind == plan.Tuple && i < len(t.Options):
-		return t.Options[i]
-	case t.Kind == plan.Map && i%2 == 0:
-		return t.Key
-	}
-	return t.Elem
-}
-
-func fieldType(t *plan.Type, name string) *plan.Type {
-	if t != nil {
-		if i := slices.IndexFunc(t.Fields, func(f plan.Param) bool { return f.Name == name }); i >= 0 {
-			return t.Fields[i].Type
-		}
-	}
-	return nil
-}
-
 // Reach returns the expression for a binding.
 func (t *test) Reach(b catalog.Binding) string {
 	name := b.Local
@@ -283,7 +256,15 @@ func (t *test) Reach(b catalog.Binding) string {
 		}
 	}
 	for _, step := range b.Path {
-		name = t.member(name, step)
+		name = t.member(name, step) + t.assurance(b, step)
 	}
 	return name
+}
+
+// assurance tells the compiler that a property is there, if its type does not.
+func (t *test) assurance(b catalog.Binding, property string) string {
+	if t.typed && slices.Contains(b.MayLack, property) {
+		return "!"
+	}
+	return ""
 }

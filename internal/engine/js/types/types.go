@@ -12,6 +12,7 @@ import (
 	"assay/internal/engine/js/rewrite"
 	"assay/internal/engine/js/types/calls"
 	"assay/internal/engine/js/types/catalog"
+	"assay/internal/engine/js/types/compiler"
 	"assay/internal/engine/js/types/source"
 	"assay/internal/engine/js/types/typing"
 	"assay/internal/engine/js/worker/runtime"
@@ -36,6 +37,8 @@ type Module struct {
 	Catalog  *catalog.Catalog
 	Calls    *calls.Reader
 	resolver *typing.Resolver
+	// answers delivers what the compiler said, or nil. It is nil if the compiler was not asked.
+	answers chan *compiler.Answers
 }
 
 // Options are what a Module must be told before it is described.
@@ -53,6 +56,7 @@ func Read(ctx context.Context, program *source.Program, file *source.File, impor
 	m := &Module{Program: program, File: file, Catalog: catalog.New()}
 	m.Foreign = m.imports()
 	m.resolver = typing.NewResolver(ctx, program, file, m.Catalog)
+	m.resolver.Relatives.Loaded = append([]*source.File{file}, m.Foreign...)
 	m.Calls = &calls.Reader{Catalog: m.Catalog, Source: file, Resolve: imports}
 	return m
 }
@@ -61,18 +65,15 @@ func Read(ctx context.Context, program *source.Program, file *source.File, impor
 func (m *Module) imports() []*source.File {
 	files, size := []*source.File{m.File}, 0
 	for i := 0; i < len(files); i++ {
-		specifiers := slices.Clone(files[i].Stars)
-		for _, imported := range files[i].Imports {
-			if !imported.TypeOnly || i == 0 {
+		specifiers := files[i].Loads()
+		if i == 0 {
+			for _, imported := range m.File.Imports {
 				specifiers = append(specifiers, imported.Specifier)
 			}
+			slices.Sort(specifiers)
 		}
-		for _, export := range files[i].Exports {
-			specifiers = append(specifiers, export.From)
-		}
-		slices.Sort(specifiers)
 		for _, specifier := range slices.Compact(specifiers) {
-			if specifier == "" || len(files) > maxForeignFiles {
+			if len(files) > maxForeignFiles {
 				continue
 			}
 			file := m.Program.Imported(files[i], specifier)
@@ -90,8 +91,11 @@ func (m *Module) Describe(ctx context.Context, data json.RawMessage) (*plan.Unit
 	if err := json.Unmarshal(data, &report); err != nil {
 		return nil, fmt.Errorf("read the worker's report: %w", err)
 	}
+	if m.answers != nil {
+		m.resolver.Answers, m.answers = <-m.answers, nil
+	}
 	unit := &plan.Unit{
-		Callables: m.Catalog.Callables, Dependency: m.dependency,
+		Callables: m.Catalog.Callables, Dependency: m.dependency, Named: m.Catalog.Named,
 		AnyTypes: typing.AnyTypes(), Dynamic: true, PathType: &plan.Type{Kind: plan.Path},
 	}
 	m.addScopes(unit, m.targets(report.Exports), report.Loaded)

@@ -11,12 +11,12 @@ import (
 // Items[0] is its value in the first row.
 const Column plan.Kind = "column"
 
-// IsPrimitive reports whether a value, or the one that a column stands for, is no object.
+// IsPrimitive reports whether a value, or the one that a column stands for, is compared by identity.
 func IsPrimitive(v plan.Value) bool {
 	if v.Kind == Column {
 		v = v.Items[0]
 	}
-	return slices.Contains([]plan.Kind{plan.String, plan.Int, plan.Float, plan.Bool, plan.Null, plan.Undefined}, v.Kind)
+	return slices.Contains([]plan.Kind{plan.String, plan.Int, plan.Float, plan.Bool, plan.Null, plan.Undefined, plan.Ref}, v.Kind)
 }
 
 // IsOpening reports whether a value is only the start of a long text.

@@ -84,7 +84,7 @@ func (s *script) Result(n *syntax.Node, _ int) (plan.Value, bool) {
 
 // function finds the Function or Constructor that an expression names.
 func (s *script) function(n *syntax.Node, form plan.Form) *plan.Callable {
-	path := strings.Split(n.Text(), ".")
+	path := strings.Split(strings.NewReplacer("!", "", "?", "").Replace(n.Text()), ".")
 	imported, isImported := s.file.Imports[path[0]]
 	if !isImported {
 		imported, isImported = s.file.Late[path[0]]
@@ -122,6 +122,21 @@ func (s *script) function(n *syntax.Node, form plan.Form) *plan.Callable {
 	return nil
 }
 
+// filler returns, for a call that fills an instance, the callable that does so for its class.
+func (s *script) filler(c *plan.Callable, call *syntax.Node) *plan.Callable {
+	if !catalog.CallOf(c).Fills {
+		return c
+	}
+	constructor := s.function(call.Field("arguments").First().Field("constructor"), plan.Constructor)
+	for _, id := range s.candidates(c.Name) {
+		other := s.Catalog.Callables[id]
+		if catalog.CallOf(other).Fills && slices.Contains(other.Params[0].Type.Makers, constructor) {
+			return other
+		}
+	}
+	return c
+}
+
 func (s *script) isDoc() bool { return s.file.Path == s.Source.Path && s.file != s.Source }
 
 func (s *script) Step(n *syntax.Node) (int, bool) {
@@ -147,6 +162,7 @@ func (s *script) Step(n *syntax.Node) (int, bool) {
 	if c == nil {
 		return 0, false
 	}
+	c = s.filler(c, n)
 	args, ok := s.arguments(c, n.Field("arguments").Parts())
 	if !ok {
 		return 0, false
@@ -155,6 +171,7 @@ func (s *script) Step(n *syntax.Node) (int, bool) {
 }
 
 func (s *script) method(callee *syntax.Node, isGetter bool) (*plan.Value, *plan.Callable) {
+	callee = source.Bare(callee)
 	holder, name := callee.Field("object"), callee.Field("property").Text()
 	if !callee.Is("member_expression") {
 		holder, name = callee, plan.Invoke
@@ -200,7 +217,7 @@ func (s *script) named(n *syntax.Node) (plan.Value, bool) {
 		return plan.ResultOf(index), true
 	case s.Names[name] != nil:
 		return s.reader().Read(s.Names[name])
-	case s.Catalog.Refs[name].Value != nil:
+	case s.Catalog.IsConstant(name):
 		return plan.Value{Kind: plan.Ref, Name: name}, true
 	case s.file.Values[name] != nil:
 		return s.reader().Read(source.Held(s.file.Values[name]))
@@ -210,6 +227,7 @@ func (s *script) named(n *syntax.Node) (plan.Value, bool) {
 			maker = s.function(n.Field("function"), plan.Function)
 		}
 		if maker != nil {
+			maker = s.filler(maker, n)
 			args, ok := s.arguments(maker, n.Field("arguments").Parts())
 			return plan.Value{Kind: plan.Make, Name: maker.ID, Items: args}, ok
 		}

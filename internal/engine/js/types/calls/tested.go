@@ -52,7 +52,7 @@ func (r *Reader) ParseValue(ctx context.Context, text string) (plan.Value, error
 	if !ok {
 		return v, fmt.Errorf("%q is not a literal", text)
 	}
-	if member := r.Catalog.Refs[v.Name].Value; v.Kind == plan.Ref && member != nil {
+	if member := r.Catalog.Refs[v.Name].Value; v.Kind == plan.Ref && member != nil && member.Kind != plan.Opaque {
 		return *member, nil
 	}
 	return v, nil

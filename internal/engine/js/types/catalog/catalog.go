@@ -3,6 +3,7 @@
 package catalog
 
 import (
+	"regexp"
 	"slices"
 
 	"assay/internal/engine/js/types/source"
@@ -20,6 +21,8 @@ type Binding struct {
 	Local string
 	// Path lists the properties to read from it.
 	Path []string
+	// MayLack are those of them that the declared type does not promise.
+	MayLack []string
 	// CommonJS says that the module's exports are not known before it runs.
 	CommonJS bool
 }
@@ -45,7 +48,7 @@ func (b Binding) Member(name string) Binding {
 // Ref is a named constant.
 type Ref struct {
 	Binding Binding
-	// Value is set for what an input may name: an enum member, or a symbol,
+	// Value is set for what an input may name: an enum member, or a sentinel,
 	// for which it is Opaque.
 	Value *plan.Value
 }
@@ -57,6 +60,12 @@ type TypeDetail struct {
 	// Loose says that the type only approximates the declared one, so that the
 	// compiler may refuse its values without a cast.
 	Loose bool
+	// Partial says that a Loose type is true as far as it goes, so that a plain cast will do.
+	Partial bool
+	// Pattern matches the values of a Loose string that need no cast.
+	Pattern *regexp.Regexp
+	// Flag marks a member of an enum that is one bit, to be combined with others.
+	Flag bool
 }
 
 // DetailOf returns a type's detail. The type may be nil.
@@ -88,6 +97,8 @@ type Call struct {
 	// Generator says that nothing runs until the result is iterated, and
 	// AsyncGenerator that the items must be awaited too.
 	Generator, AsyncGenerator bool
+	// Fills says that the Function assigns the fields of its second argument to its first, a new instance.
+	Fills bool
 }
 
 // CallOf returns a callable's detail.

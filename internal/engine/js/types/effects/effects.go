@@ -149,6 +149,12 @@ func (a API) globalSource() Source {
 	return Machine
 }
 
+// IsInert reports whether the API only works on memory, or reads the clock or draws a number, which a test fixes.
+func (a API) IsInert() bool {
+	isClockOrChance := a.Module == "" && len(a.Path) > 0 && (a.Path[0] == "Date" || a.Path[0] == "Math")
+	return isClockOrChance || a.Act() == "" && a.Source() == Nowhere
+}
+
 // IsLocalized reports whether a method of a date, a number or a string depends on the time zone or the locale.
 func IsLocalized(method string) bool {
 	return strings.HasPrefix(method, "toLocale") || slices.Contains(localizedMethods, method)

@@ -3,6 +3,8 @@ package typing
 import (
 	"fmt"
 	"maps"
+	"math"
+	"regexp"
 	"slices"
 	"strings"
 
@@ -14,7 +16,9 @@ import (
 )
 
 // resolve returns the values that a written type allows.
-func (r *Resolver) resolve(t ref) *plan.Type {
+func (r *Resolver) resolve(t ref) *plan.Type { return r.noted(r.read(t)) }
+
+func (r *Resolver) read(t ref) *plan.Type {
 	if t.fixed != nil {
 		return t.fixed
 	}
@@ -63,10 +67,6 @@ func (r *Resolver) resolve(t ref) *plan.Type {
 		return kind(plan.Bool)
 	case "asserts_annotation":
 		return kind(plan.Undefined)
-	case "conditional_type":
-		if always := n.Field("right").Text(); always == "unknown" || always == "any" {
-			return r.resolve(s.at(n.Field("consequence")))
-		}
 	}
 	return unknown()
 }
@@ -135,21 +135,26 @@ func (r *Resolver) reference(t ref) *plan.Type {
 	if decl.Node == nil {
 		return r.undeclared(t, name, args)
 	}
-	key := fmt.Sprintf("%p", decl.Node)
+	if syntax.IsClass(decl.Node) {
+		return r.instances(decl, func() *plan.Type { return r.declared(t, decl, args) })
+	}
+	return r.withRelatives(decl, r.declared(t, decl, args))
+}
+
+// declared resolves a reference by what its declaration says. A class gives a fake.
+func (r *Resolver) declared(t ref, decl source.Decl, args []ref) *plan.Type {
+	key := fmt.Sprintf("%p %t", decl.Node, r.isResult)
 	for _, arg := range args {
 		key += fmt.Sprintf(" %p %p %p", arg.node, arg.fixed, arg.scope.generics)
 	}
 	if known := r.named[key]; known != nil {
-		return known
+		return r.noted(known)
 	}
 	if r.depth > maxDepth {
 		return unknown()
 	}
-	if syntax.IsClass(decl.Node) && !r.isCollaborator(decl) {
-		return r.class(decl).instance
-	}
 	// The type is entered before it is filled in, so that it can refer to itself.
-	result := kind(plan.Any)
+	result, gaps := kind(plan.Any), r.doubts.gaps
 	r.named[key] = result
 	switch {
 	case decl.Node.Is("enum_declaration"):
@@ -160,9 +165,9 @@ func (r *Resolver) reference(t ref) *plan.Type {
 	default:
 		*result = *r.object(t)
 	}
-	if detail := catalog.DetailOf(result); decl.Node.Field("type_parameters") == nil && source.IsTypeScript(decl.File.Path) {
-		detail.Name = catalog.Exported(decl.File, decl.Node.Field("name").Text())
-		result.Detail = detail
+	r.doubts.types[result] = r.doubts.gaps > gaps
+	if decl.Node.Field("type_parameters") == nil && source.IsTypeScript(decl.File.Path) {
+		*result = *withName(result, catalog.Exported(decl.File, decl.Name()))
 	}
 	return result
 }
@@ -177,15 +182,15 @@ func (r *Resolver) undeclared(t ref, name string, args []ref) *plan.Type {
 			}
 		}
 	}
-	if dotted && len(args) == 1 && slices.Contains([]string{"infer", "input", "output"}, member) && args[0].node.Is("type_query") {
-		return r.schema(args[0].node.First(), args[0].scope.file, member == "input")
-	}
 	if _, imported := t.scope.file.Imports[head]; imported && name != "Buffer" && name != "URL" && !libraries.AcceptsText(name) {
 		return unknown()
 	}
 	if slices.Contains(memberUtilities, name) && len(args) > 0 {
 		if _, ok := r.members(t); ok {
 			return r.object(t)
+		}
+		if name == "Pick" && len(args) == 2 {
+			return r.picked(r.resolve(args[0]), r.resolve(args[1]))
 		}
 		return r.resolve(args[0])
 	}
@@ -196,36 +201,28 @@ func (r *Resolver) undeclared(t ref, name string, args []ref) *plan.Type {
 	return r.builtin(name, types)
 }
 
-func (r *Resolver) enum(decl source.Decl) *plan.Type {
-	name := decl.Node.Field("name").Text()
-	exported := catalog.Exported(decl.File, name)
-	enum, next := kind(plan.Union), 0.0
-	for _, member := range decl.Node.Field("body").Parts() {
-		key, value := source.Key(member), source.Number(next)
-		if member.Is("enum_assignment") {
-			key = source.MemberName(member)
-			var ok bool
-			if value, ok = source.Literal(member.Field("value")); !ok {
-				value = plan.Value{Kind: plan.Opaque}
-			}
+// picked returns some fields of a type that the project does not declare. If it is not known to have them, that is a gap.
+func (r *Resolver) picked(from, keys *plan.Type) *plan.Type {
+	t := kind(from.Kind)
+	for _, key := range catalog.Alternatives(keys) {
+		at := slices.IndexFunc(from.Fields, func(f plan.Param) bool { return key.Kind == plan.Literal && f.Name == key.Value.Text })
+		if at < 0 {
+			return unknown()
 		}
-		next, _ = value.Numeric()
-		next++
-		if exported == nil {
-			if value.Kind != plan.Opaque {
-				enum.Options = append(enum.Options, loosened(literal(value)))
-			}
-			continue
-		}
-		r.catalog.Refs[name+"."+key] = catalog.Ref{Binding: exported.Member(key), Value: &value}
-		enum.Options = append(enum.Options, literal(plan.Value{Kind: plan.Ref, Name: name + "." + key}))
+		t.Fields = append(t.Fields, from.Fields[at])
 	}
-	return enum
+	if len(t.Fields) == 0 {
+		return unknown()
+	}
+	return t
 }
 
 func (r *Resolver) tuple(t ref) *plan.Type {
 	tuple := &plan.Type{Kind: plan.Tuple, Options: []*plan.Type{}}
 	for _, part := range t.node.Parts() {
+		if part.Is("rest_type") && part.First().Text() == t.node.First().Text()+"[]" {
+			return atLeast(len(tuple.Options), r.resolve(t.scope.at(t.node.First())))
+		}
 		if part.Is("rest_type") || part.Field("name").Is("rest_pattern") {
 			continue
 		}
@@ -237,22 +234,36 @@ func (r *Resolver) tuple(t ref) *plan.Type {
 	return tuple
 }
 
-// template gives a template literal type a few strings that match it.
+// atLeast returns the type of a list that has some items for sure.
+func atLeast(count int, item *plan.Type) *plan.Type {
+	return &plan.Type{Kind: plan.List, Elem: item, Range: &plan.Range{Min: float64(count), Max: math.MaxInt32}}
+}
+
 func (r *Resolver) template(t ref) *plan.Type {
-	texts := []string{""}
+	var pieces []*plan.Type
 	for _, part := range t.node.Parts() {
-		fillers := []string{part.Text()}
 		if part.Is("template_type") {
-			fillers = nil
-			for _, option := range catalog.Alternatives(r.resolve(t.scope.at(part.First()))) {
-				switch option.Kind {
-				case plan.Literal:
-					fillers = append(fillers, option.Value.Text)
-				case plan.Int:
-					fillers = append(fillers, "1", "20")
-				case plan.String:
-					fillers = append(fillers, "abc", "")
-				}
+			pieces = append(pieces, r.resolve(t.scope.at(part.First())))
+		} else {
+			pieces = append(pieces, literal(plan.Str(part.Text())))
+		}
+	}
+	return joined(pieces)
+}
+
+// joined gives a template literal type a few strings that match it.
+func joined(pieces []*plan.Type) *plan.Type {
+	texts, pattern, isOpen := []string{""}, "", false
+	for _, piece := range pieces {
+		var fillers, patterns []string
+		for _, option := range catalog.Alternatives(piece) {
+			switch option.Kind {
+			case plan.Literal:
+				fillers, patterns = append(fillers, option.Value.Text), append(patterns, regexp.QuoteMeta(option.Value.Text))
+			case plan.Int:
+				fillers, patterns = append(fillers, "1", "20"), append(patterns, `\d+`)
+			case plan.String:
+				fillers, patterns, isOpen = append(fillers, "abc", ""), append(patterns, ".*"), true
 			}
 		}
 		var longer []string
@@ -261,14 +272,13 @@ func (r *Resolver) template(t ref) *plan.Type {
 				longer = append(longer, text+filler)
 			}
 		}
-		texts = longer
+		texts, pattern = longer, pattern+"(?:"+strings.Join(patterns, "|")+")"
 	}
-	if len(texts) == 0 || len(texts) > 1 && strings.Contains(t.node.Text(), "${string}") {
+	if len(texts) == 0 || isOpen {
 		// Closed samples would keep the search from what a parser accepts.
-		open := loosened(kind(plan.String))
-		for _, text := range texts {
-			open.Samples = append(open.Samples, plan.Str(text))
-		}
+		open := sampled(plan.String, false, texts...)
+		matches, _ := regexp.Compile("(?s)^" + pattern + "$") // Without one, each value is cast.
+		open.Detail = catalog.TypeDetail{Loose: true, Pattern: matches}
 		return open
 	}
 	var options []*plan.Type
@@ -294,7 +304,7 @@ func (r *Resolver) fake(function *syntax.Node, s scope) *plan.Type {
 		}
 	}
 	for _, p := range source.Parameters(function) {
-		t.Options = append(t.Options, r.resolve(s.at(p.Type)))
+		t.Options = append(t.Options, r.onlyRead(s.at(p.Type)))
 	}
 	returned, async := awaited(s.at(function.Field("return_type")))
 	if async || function.Child("async") != nil {
@@ -303,7 +313,7 @@ func (r *Resolver) fake(function *syntax.Node, s scope) *plan.Type {
 	switch {
 	case returned.missing() && function.Field("body") != nil && len(source.Returned(function)) == 0:
 	case returned.missing():
-		t.Elem = unknown()
+		t.Elem = r.noted(unknown())
 	default:
 		if t.Elem = r.resolve(returned); t.Elem.Kind == plan.Undefined {
 			t.Elem = nil

@@ -12,6 +12,11 @@ import (
 
 var typedArrays = []string{"Int8Array", "Int16Array", "Int32Array", "Uint16Array", "Uint32Array", "Float32Array", "Float64Array"}
 
+// globalTypes are the global interfaces that builtin knows.
+var globalTypes = append(strings.Fields(`String Number Boolean Object Function Iterable ArrayLike Set ReadonlySet Map ReadonlyMap
+	Date RegExp Uint8Array Buffer Error TypeError RangeError SyntaxError
+	URL URLSearchParams Headers Request Response AbortSignal AbortController ArrayBuffer Promise PromiseLike`), typedArrays...)
+
 // builtin resolves the types of the language and of its standard library.
 func (r *Resolver) builtin(name string, args []*plan.Type) *plan.Type {
 	arg := func(i int) *plan.Type {
@@ -55,10 +60,12 @@ func (r *Resolver) builtin(name string, args []*plan.Type) *plan.Type {
 		return arg(0)
 	case "NonNullable":
 		return union(slices.DeleteFunc(slices.Clone(catalog.Alternatives(arg(0))), isNothing)...)
-	case "Exclude", "Extract":
-		return union(slices.DeleteFunc(slices.Clone(catalog.Alternatives(arg(0))), func(option *plan.Type) bool {
-			return slices.ContainsFunc(catalog.Alternatives(arg(1)), func(t *plan.Type) bool { return covers(t, option) }) == (name == "Exclude")
-		})...)
+	case "null":
+		return kind(plan.Null)
+	case "symbol":
+		return r.constructed(name, "Symbol", plan.Param{Name: "name", Type: sampled(plan.String, false, "id"), Optional: true})
+	case "Console":
+		return console()
 	case "Date":
 		return kind(plan.Time)
 	case "RegExp":
@@ -71,17 +78,13 @@ func (r *Resolver) builtin(name string, args []*plan.Type) *plan.Type {
 	return r.libraryInstance(name, arg(0))
 }
 
-// covers reports, roughly, whether t is assignable to wide.
-func covers(wide, t *plan.Type) bool {
-	switch {
-	case wide.Kind == plan.Literal:
-		return t.Kind == plan.Literal && t.Value.Text == wide.Value.Text && t.Value.Name == wide.Value.Name
-	case t.Kind == plan.Literal:
-		return t.Value.Kind == wide.Kind
+// console returns a logger. Many a signature names it, and no other type that takes a compiler.
+func console() *plan.Type {
+	t := &plan.Type{Kind: plan.Stub, Detail: catalog.TypeDetail{Loose: true, Partial: true, Name: &catalog.Binding{Local: "Console"}}}
+	for _, level := range []string{"debug", "error", "info", "log", "warn"} {
+		t.Fields = append(t.Fields, plan.Param{Name: level, Type: kind(plan.Func)})
 	}
-	return t.Kind == wide.Kind && !slices.ContainsFunc(wide.Fields, func(want plan.Param) bool {
-		return !slices.ContainsFunc(t.Fields, func(f plan.Param) bool { return f.Name == want.Name && covers(want.Type, f.Type) })
-	})
+	return t
 }
 
 // dictionary returns an object keyed by a type: a record if the keys are known.

@@ -9,6 +9,7 @@ import (
 
 	"assay/internal/code/syntax"
 	"assay/internal/engine/js/types/catalog"
+	"assay/internal/engine/js/types/compiler"
 	"assay/internal/engine/js/types/source"
 	"assay/internal/engine/plan"
 )
@@ -16,8 +17,10 @@ import (
 // Function describes an exported function, or a method of an exported object.
 // Its body is the zero Decl if that is not in the project.
 func (r *Resolver) Function(symbol string, b catalog.Binding, body source.Decl) *plan.Callable {
-	c := &plan.Callable{ID: symbol, Name: symbol[strings.LastIndex(symbol, ".")+1:], Form: plan.Function, Detail: catalog.Call{Binding: b}}
+	c := &plan.Callable{ID: symbol, Name: symbol[strings.LastIndex(symbol, ".")+1:], Form: plan.Function}
 	exported := r.program.Export(r.file, b.Export, source.Values)
+	b.MayLack = r.unpromised(exported, b.Path)
+	c.Detail = catalog.Call{Binding: b}
 	defer r.focusOn(exported, body)()
 	declared, ok := r.declaredSignature(exported, b.Path)
 	if !ok && len(b.Path) == 0 {
@@ -35,9 +38,30 @@ func (r *Resolver) Function(symbol string, b catalog.Binding, body source.Decl) 
 	return r.describe(c, body, scope{file: body.File}, declared)
 }
 
-// declaredSignature returns the signature that the annotation of a constant gives
-// it, or one of its methods.
-func (r *Resolver) declaredSignature(decl source.Decl, path []string) (ref, bool) {
+// unpromised returns the properties along a path that the annotation of a constant does not surely give it.
+func (r *Resolver) unpromised(decl source.Decl, path []string) (names []string) {
+	defer func(gaps int) { r.doubts.gaps = gaps }(r.doubts.gaps)
+	t := r.declaredType(decl)
+	if t.missing() || t.node.Text() == "any" {
+		return nil
+	}
+	for _, name := range path {
+		members, _ := r.members(t)
+		at := slices.IndexFunc(members, func(m member) bool { return m.name == name })
+		if at < 0 {
+			names, t = append(names, name), ref{}
+			continue
+		}
+		t = members[at].scope.at(members[at].node.Field("type"))
+		if members[at].optional || r.expand(t).node.Is("union_type") {
+			names = append(names, name)
+		}
+	}
+	return names
+}
+
+// declaredType returns the type that a constant is said to have, by its annotation, a cast or its factory.
+func (r *Resolver) declaredType(decl source.Decl) ref {
 	s := scope{file: decl.File}
 	t := s.at(decl.Node.Field("type"))
 	if value := decl.Node.Field("value"); t.missing() && value.Is("as_expression") && value.Child("const") == nil {
@@ -48,6 +72,13 @@ func (r *Resolver) declaredSignature(decl source.Decl, path []string) (ref, bool
 			t = scope{file: factory.File}.at(factory.Node.Field("return_type"))
 		}
 	}
+	return t
+}
+
+// declaredSignature returns the signature that the annotation of a constant gives
+// it, or one of its methods.
+func (r *Resolver) declaredSignature(decl source.Decl, path []string) (ref, bool) {
+	t := r.declaredType(decl)
 	for i, name := range path {
 		members, _ := r.members(t)
 		at := slices.IndexFunc(members, func(m member) bool { return m.name == name })
@@ -65,8 +96,19 @@ func (r *Resolver) declaredSignature(decl source.Decl, path []string) (ref, bool
 // describe fills in a callable from its body and from the signature that callers
 // see, either of which may be missing, and enters it in the catalog.
 func (r *Resolver) describe(c *plan.Callable, body source.Decl, s scope, declared ref) *plan.Callable {
+	r.enter(c, body)
+	return r.sign(c, body, s, declared)
+}
+
+func (r *Resolver) enter(c *plan.Callable, body source.Decl) {
 	r.Bodies[c.ID] = body
 	r.catalog.Callables[c.ID] = c
+}
+
+// sign fills in a callable's parameters and result.
+func (r *Resolver) sign(c *plan.Callable, body source.Decl, s scope, declared ref) *plan.Callable {
+	defer func(gaps int, isResult bool) { r.doubts.gaps, r.isResult = gaps, isResult }(r.doubts.gaps, r.isResult)
+	r.isResult = false
 	signatures := overloads(body.Node)
 	if declared.missing() {
 		declared = s.at(body.Node)
@@ -95,7 +137,7 @@ func (r *Resolver) describe(c *plan.Callable, body source.Decl, s scope, declare
 		c.Params = append(c.Params, param)
 	}
 	c.Params = append(c.Params, r.compiledDefaults(body, len(c.Params))...)
-	r.describeResult(c, body, inner.at(declared.node.Field("return_type")))
+	r.describeResult(c, body, inner.at(declared.node))
 	return c
 }
 
@@ -153,17 +195,28 @@ func (r *Resolver) parameter(p source.Parameter, s scope, body source.Decl, own 
 		declared, optional = r.documented(body.Node, s.file, docName, index)
 		param.Optional = param.Optional || optional
 	}
-	t := &plan.Type{Kind: plan.Any, Guessed: true}
-	if !declared.missing() {
-		t = r.resolve(declared)
-	} else if typed && p.Default != nil {
-		t = r.typeOfValue(p.Default, s, false)
-	} else if typed {
-		t = unknown()
+	asked := source.Decl{File: s.file, Node: p.Pattern}
+	if own != nil && own.Type == nil && own.Node != p.Node && takesContext(body.Node) {
+		// There the compiler has filled in the arguments of a generic signature.
+		asked = source.Decl{File: body.File, Node: own.Pattern}
+	}
+	t := r.readOrAsk(compiler.Parameter, asked, s, func() *plan.Type {
+		switch {
+		case !declared.missing():
+			return r.resolve(declared)
+		case typed && p.Default != nil:
+			return r.typeOfValue(p.Default, s, false)
+		case typed && takesContext(source.Enclosing(p.Node, syntax.IsFunction)):
+			return r.noted(unknown())
+		}
+		return &plan.Type{Kind: plan.Any, Guessed: true}
+	})
+	if p.Optional && p.Type != nil && !strings.Contains(p.Type.Text(), "undefined") {
+		t = defined(t)
 	}
 
 	var e evidence
-	if own != nil && (hasGap(t, 0) || !typed) {
+	if own != nil && (hasGap(t, 0) || !typed || len(r.sentinels) > 0) {
 		r.follow(body.File).parameter(body.Node, *own, &e)
 		r.callSites(body, index, &e)
 	}
@@ -171,6 +224,9 @@ func (r *Resolver) parameter(p source.Parameter, s scope, body source.Decl, own 
 		param.Optional = param.Optional || optionsName.MatchString(param.Name) || e.optional && index > 0
 	}
 	param.Type = filled(t, &e, param.Name, 0)
+	if !p.Rest {
+		param.Type = r.withSentinels(settled(param.Type), e.sentinels)
+	}
 	if p.Rest && param.Type.Kind != plan.List && param.Type.Kind != plan.Tuple {
 		param.Type = listOf(loosened(e.elem.guess("", 0)))
 	} else if p.Rest && isUnknown(t) && param.Type.Elem != nil {
@@ -178,6 +234,20 @@ func (r *Resolver) parameter(p source.Parameter, s scope, body source.Decl, own 
 		param.Type = listOf(loosened(param.Type.Elem))
 	}
 	return param
+}
+
+// takesContext reports whether a function's parameters may get their types from where it stands.
+func takesContext(function *syntax.Node) bool {
+	return function.Is("arrow_function", "function_expression", "function", "generator_function") || function.Is("method_definition") && function.Parent.Is("object")
+}
+
+// settled keeps the search from trying other kinds of value in place of an object
+// that is only Guessed because it lacks members.
+func settled(t *plan.Type) *plan.Type {
+	if t.Guessed && catalog.DetailOf(t).Partial {
+		return &plan.Type{Kind: plan.Union, Options: []*plan.Type{t}}
+	}
+	return t
 }
 
 func patternName(p source.Parameter) string {

@@ -19,20 +19,21 @@ type Member struct {
 
 type class struct {
 	instance *plan.Type
-	members  []Member
+	// inState, if set, is an instance whose public state the test has assigned.
+	inState *plan.Type
+	// constructor is nil if a test cannot call it.
+	constructor *plan.Callable
+	members     []Member
 	// foreign marks a class of another file, whose methods no plan calls.
 	foreign bool
 }
 
-func superclass(class *syntax.Node) *syntax.Node {
-	heritage := class.Child("class_heritage")
-	if clause := heritage.Child("extends_clause"); clause != nil {
-		return clause.Field("value")
+// asArgument returns the types of an instance that is passed to the code.
+func (c *class) asArgument() []*plan.Type {
+	if c.inState == nil {
+		return []*plan.Type{c.instance}
 	}
-	if base := heritage.First(); !base.Is("implements_clause") {
-		return base
-	}
-	return nil
+	return []*plan.Type{c.instance, c.inState}
 }
 
 // classMember returns the body of a class's method, or nil.
@@ -43,32 +44,6 @@ func classMember(class *syntax.Node, name string) *syntax.Node {
 		}
 	}
 	return nil
-}
-
-// lineage returns a class and those of its ancestors that the project defines.
-func (r *Resolver) lineage(decl source.Decl) []source.Decl {
-	var all []source.Decl
-	for syntax.IsClass(decl.Node) && len(all) < maxDepth {
-		all = append(all, decl)
-		decl = r.program.Lookup(decl.File, superclass(decl.Node).Text(), source.Values)
-	}
-	return all
-}
-
-// isCollaborator reports whether an argument of a class is better faked than
-// built: it does I/O, or it takes a web of other objects to construct.
-func (r *Resolver) isCollaborator(decl source.Decl) bool {
-	name := decl.Node.Field("name").Text()
-	if strings.Contains(r.file.Text, "instanceof "+name) {
-		return false
-	}
-	for _, n := range decl.Node.Field("body").Parts() {
-		waits := source.Held(n).Child("async") != nil || strings.Contains(n.Field("return_type").Text(), "Promise<")
-		if waits && source.IsPublic(n) && n.Child("static") == nil {
-			return true
-		}
-	}
-	return decl.File != r.file && (decl.Node.Is("abstract_class_declaration") || catalog.Exported(decl.File, name) == nil)
 }
 
 // Class describes an exported class of the file under test, and returns its members.
@@ -92,47 +67,50 @@ func (r *Resolver) newClass(decl source.Decl, name string, exported *catalog.Bin
 	id := r.qualified(decl.File, name)
 	c := &class{instance: &plan.Type{Kind: plan.Instance, Name: id}, foreign: decl.File != r.file}
 	r.classes[decl.Node] = c
-	// A class is described in full however deep the type that first names it.
-	defer func(depth int) { r.depth = depth }(r.depth)
+	// A class is described in full, wherever it is first named.
+	defer func(depth, faked, gaps int, isResult bool) {
+		r.depth, r.faked, r.doubts.gaps, r.isResult = depth, faked, gaps, isResult
+	}(r.depth, r.faked, r.doubts.gaps, r.isResult)
+	r.faked, r.isResult = 0, false
 	if decl.File == r.file {
 		r.depth = 0
 		defer r.focusOn(decl)()
+	} else {
+		defer r.focusOn(decl, source.Decl{File: r.file, Node: r.file.Root})()
 	}
+	r.unfinished[c.instance] = true
+	defer delete(r.unfinished, c.instance)
+	ancestors := r.ancestors(decl)
 	if exported != nil {
 		r.catalog.Refs[name] = catalog.Ref{Binding: *exported}
-		r.addConstructor(c, decl, name, *exported)
+		r.addConstructor(c, ancestors, name, *exported)
+		r.addFiller(c, ancestors, name)
 	}
-	for _, ancestor := range r.lineage(decl) {
-		s := r.bindGenerics(ancestor.Node, scope{file: ancestor.File})
+	for i, ancestor := range ancestors {
 		for _, n := range ancestor.Node.Field("body").Parts() {
-			r.addMember(c, source.Decl{File: ancestor.File, Node: n}, s, exported, ancestor == decl)
+			r.addMember(c, source.Decl{File: ancestor.File, Node: n}, ancestor.scope, exported, i == 0)
 		}
 	}
 	if decl.File == r.file {
 		r.addFieldReaders(c, decl)
+		r.addHookCallers(c, decl)
 		r.addSubclasses(c, decl)
 	}
 	return c
 }
 
-func (r *Resolver) addConstructor(c *class, decl source.Decl, name string, b catalog.Binding) {
+func (r *Resolver) addConstructor(c *class, ancestors []ancestor, name string, b catalog.Binding) {
 	constructor := &plan.Callable{
 		ID: "new " + c.instance.Name, Name: name, Form: plan.Constructor, Result: c.instance, Detail: catalog.Call{Binding: b},
 	}
-	body, lineage := decl, r.lineage(decl)
-	for _, ancestor := range lineage {
-		if body = (source.Decl{File: ancestor.File, Node: classMember(ancestor.Node, "constructor")}); body.Node != nil {
-			break
-		}
-	}
+	decl := ancestors[0].Decl
+	body := r.inheritedMember(decl, "constructor")
 	if decl.Node.Is("abstract_class_declaration") || body.Node != nil && !source.IsPublic(body.Node) {
 		return
 	}
-	c.instance.Makers = append(c.instance.Makers, constructor)
-	r.describe(constructor, body, r.bindGenerics(source.Enclosing(body.Node, syntax.IsClass), scope{file: body.File}), ref{})
-	if body.Node == nil && strings.HasSuffix(superclass(lineage[len(lineage)-1].Node).Text(), "Error") {
-		constructor.Params = []plan.Param{{Name: "message", Type: kind(plan.String)}}
-	}
+	c.constructor, c.instance.Makers = constructor, append(c.instance.Makers, constructor)
+	r.enter(constructor, body)
+	constructor.Params = r.constructorParams(ancestors)
 	if body.Node != nil && body.Node.Parent.Parent == decl.Node && len(body.Node.Field("body").Parts()) > 0 {
 		c.members = append(c.members, Member{constructor, body.Node})
 	}
@@ -163,6 +141,11 @@ func (r *Resolver) addMember(c *class, member source.Decl, s scope, exported *ca
 	}
 	declared, _ := r.functionType(s.at(n.Field("type")))
 	r.describe(callable, body, s, declared)
+	if n.Child("?") != nil && !isStatic {
+		call := catalog.CallOf(callable)
+		call.Binding.MayLack = []string{name}
+		callable.Detail = call
+	}
 	callable.Reads = !isStatic && callable.Form != plan.Setter && !callable.Void && !callable.Async && onlyReads(body.Node, 0)
 	if !isStatic {
 		c.instance.Methods = append(c.instance.Methods, callable)
@@ -202,19 +185,6 @@ func (r *Resolver) addFieldReaders(c *class, decl source.Decl) {
 			c.instance.Methods = append(c.instance.Methods, r.catalog.Callables[id])
 		}
 		return !n.Is("method_definition") || source.MemberName(n) != "constructor"
-	})
-}
-
-// addSubclasses lets an abstract class be built as one of the file's concrete ones.
-func (r *Resolver) addSubclasses(c *class, decl source.Decl) {
-	if len(c.instance.Makers) > 0 {
-		return
-	}
-	r.file.Root.Walk(func(n *syntax.Node) bool {
-		if syntax.IsClass(n) && superclass(n).Text() == decl.Node.Field("name").Text() {
-			c.instance.Makers = append(c.instance.Makers, r.class(source.Decl{File: r.file, Node: n}).instance.Makers...)
-		}
-		return !syntax.IsFunction(n)
 	})
 }
 

@@ -6,6 +6,7 @@ import (
 
 	"assay/internal/code/syntax"
 	"assay/internal/engine/js/types/catalog"
+	"assay/internal/engine/js/types/compiler"
 	"assay/internal/engine/js/types/source"
 	"assay/internal/engine/plan"
 )
@@ -122,13 +123,32 @@ func (r *Resolver) importedType(file *source.File, path []string, calls []*synta
 	}
 	t := e.typeOfKind(plan.Func, "", 0)
 	if signature, ok := r.importedSignature(file, path); ok {
+		gaps := r.doubts.gaps
 		declared := r.fake(signature.node, signature.scope)
+		if r.doubts.gaps > gaps {
+			r.takeReply(declared, file, calls)
+		}
 		return filled(declared, &e, "", 0)
+	}
+	if t.Elem != nil && r.takeReply(t, file, calls) {
+		t.Elem = filled(t.Elem, e.result, "", 0)
 	}
 	if t.Elem != nil {
 		t.Elem = loosened(t.Elem)
 	}
 	return loosened(t)
+}
+
+// takeReply gives a mock the result that the compiler found for the first call, if it was asked.
+func (r *Resolver) takeReply(mock *plan.Type, file *source.File, calls []*syntax.Node) bool {
+	if len(calls) == 0 {
+		return false
+	}
+	id, ok := r.ask(compiler.Call, source.Decl{File: file, Node: calls[0].Field("arguments")}, false)
+	if ok {
+		r.setReply(mock, id, scope{file: file})
+	}
+	return ok && mock.Elem != nil
 }
 
 // importedSignature finds the declaration of an imported function or method.

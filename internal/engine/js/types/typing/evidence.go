@@ -6,6 +6,7 @@ import (
 	"slices"
 
 	"assay/internal/engine/js/types/catalog"
+	"assay/internal/engine/js/types/source"
 	"assay/internal/engine/plan"
 )
 
@@ -21,6 +22,8 @@ type evidence struct {
 	scores   map[plan.Kind]int
 	samples  []plan.Value
 	declared []*plan.Type
+	// sentinels are those that it is compared with.
+	sentinels []source.Decl
 	// names lists the fields in the order of their first use.
 	names  []string
 	fields map[string]*evidence

@@ -36,8 +36,6 @@ func (r *Resolver) expand(t ref) ref {
 		switch {
 		case t.node.Is("parenthesized_type"):
 			t = t.scope.at(t.node.First())
-		case t.node.Is("conditional_type") && t.node.Field("right").Text() == "unknown":
-			t = t.scope.at(t.node.Field("consequence"))
 		case !t.node.Is("type_identifier", "nested_type_identifier", "generic_type"):
 			return t
 		case isBound:
@@ -84,6 +82,7 @@ func (r *Resolver) inherited(base ref) []member {
 	if members, ok := r.members(base); ok {
 		return members
 	}
+	r.doubts.gaps++
 	return []member{{name: privateMember}}
 }
 
@@ -98,7 +97,7 @@ func (r *Resolver) declaredMembers(decl source.Decl, args []ref) []member {
 		for _, base := range n.Child("extends_type_clause").Parts() {
 			all = overridden(all, r.inherited(inner.at(base)))
 		}
-		if base := superclass(n); base != nil {
+		if base := source.Superclass(n); base != nil {
 			all = overridden(all, r.inherited(inner.at(base)))
 		}
 		all = overridden(all, bodyMembers(n.Field("body"), inner))
@@ -203,10 +202,15 @@ func (r *Resolver) memberType(m member) *plan.Type {
 	} else {
 		t = r.resolve(declared)
 	}
-	if !r.used[m.name] || !hasGap(t, 0) {
+	return r.refined(t, m.name)
+}
+
+// refined narrows the gaps in a property's type by what the file does with it.
+func (r *Resolver) refined(t *plan.Type, name string) *plan.Type {
+	if !r.uses(name) || !hasGap(t, 0) {
 		return t
 	}
-	return filled(t, r.usesOfProperty(m.name), m.name, 0)
+	return filled(t, r.usesOfProperty(name), name, 0)
 }
 
 // object resolves an object type to a Record, or to a Stub if it has methods.
@@ -221,31 +225,16 @@ func (r *Resolver) object(t ref) *plan.Type {
 	if len(members) == 1 && members[0].name == indexMember {
 		return r.indexed(members[0])
 	}
-	isStub := slices.ContainsFunc(members, func(m member) bool {
-		_, callable := r.signature(m)
-		return callable && !m.optional && m.name != privateMember
-	})
-	object, loose := kind(plan.Record), false
-	if isStub {
-		object.Kind = plan.Stub
-	}
-	// A small type is given whole, which needs no cast.
-	const small, few, many = 3, 6, 16
-	partial := isStub && len(members) > small || r.faked > 0 && len(members) > few || len(members) > many
-	if partial {
-		r.faked++
-		defer func() { r.faked-- }()
-	}
+	var properties []property
 	for _, m := range members {
-		unused := !r.used[m.name] && (partial || m.optional && len(members) > few)
-		if m.name == privateMember || m.name == indexMember || unused {
-			loose = loose || !m.optional && m.name != indexMember
-			continue
+		_, isMethod := r.signature(m)
+		if m.name != privateMember && m.name != indexMember {
+			properties = append(properties, property{
+				name: m.name, optional: m.optional, isMethod: isMethod, resolve: func() *plan.Type { return r.memberType(m) },
+			})
 		}
-		object.Fields = append(object.Fields, plan.Param{Name: m.name, Type: r.memberType(m), Optional: m.optional})
 	}
-	object.Detail = catalog.TypeDetail{Loose: loose}
-	return object
+	return r.shaped(properties, slices.ContainsFunc(members, func(m member) bool { return m.name == privateMember && !m.optional }))
 }
 
 func (r *Resolver) indexed(m member) *plan.Type {
@@ -265,7 +254,7 @@ func (r *Resolver) intersection(t ref) *plan.Type {
 		}
 		resolved := r.resolve(t.scope.at(part))
 		if first := catalog.Alternatives(resolved); len(first) > 0 && first[0].Kind != plan.Record && !isUnknown(resolved) {
-			return loosened(resolved) // A branded primitive, or a function with properties.
+			return narrowed(resolved) // A branded primitive, or a function with properties.
 		}
 		objects = append(objects, resolved)
 	}

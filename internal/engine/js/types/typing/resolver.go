@@ -1,7 +1,7 @@
 // Package typing works out what a function accepts: from annotations, followed
 // across imports, and else from JSDoc, defaults and the use that it makes of
-// its parameters. It reads syntax only, so a type that takes a compiler to
-// work out is inferred from use and marked Loose.
+// its parameters. Where it cannot read an annotation it takes the compiler's
+// answer. Without one, the type is inferred from use and marked Loose.
 package typing
 
 import (
@@ -11,6 +11,8 @@ import (
 
 	"assay/internal/code/syntax"
 	"assay/internal/engine/js/types/catalog"
+	"assay/internal/engine/js/types/compiler"
+	"assay/internal/engine/js/types/relatives"
 	"assay/internal/engine/js/types/source"
 	"assay/internal/engine/plan"
 )
@@ -33,25 +35,64 @@ type Resolver struct {
 	// Bodies holds the function that each callable begins with, by ID. It is zero where that is not known.
 	Bodies map[string]source.Decl
 
-	// used holds the names of the properties that the code in hand reads. The
-	// types in named leave out others, so they last only as long as it does.
-	used               map[string]bool
-	named              map[string]*plan.Type
-	classes            map[*syntax.Node]*class
-	handles            map[*syntax.Node]*class
-	typedefs           map[*source.File]*source.File
-	depth, made, steps int
+	// Relatives finds the classes and helpers that can stand for a type.
+	Relatives *relatives.Finder
+	// Answers, if set, holds the compiler's answers to the Inquiry of a survey.
+	Answers *compiler.Answers
+
+	*focus
+	// wholeFile is the focus on the file and all that it names.
+	wholeFile *focus
+	classes   map[*syntax.Node]*class
+	handles   map[*syntax.Node]*class
+	typedefs  map[*source.File]*source.File
+	sentinels map[*syntax.Node]string
+	factories map[*syntax.Node]*plan.Type
+	doubts    doubts
+	// unfinished holds the instance types and the compiler's objects that are being described.
+	unfinished   map[any]bool
+	depth, steps int
 	// faked counts the partial stubs around the type in hand.
 	faked int
+	// isResult says that the type in hand is only read, so it needs no makers.
+	isResult bool
+}
+
+// focus is the code that types are fitted to. They leave out what it does not
+// use, so they last only as long as it does.
+type focus struct {
+	// users holds, by a property's name, the declarations that use it.
+	users map[string][]*syntax.Node
+	// tested holds the names that follow instanceof.
+	tested map[string]bool
+	// guards are the argument lists of the calls that may narrow a type, and guarded, once needed, the compiler's types for them.
+	guards  []source.Decl
+	guarded map[compiler.ID]bool
+	named   map[string]*plan.Type
+	made    int
+}
+
+func (f *focus) uses(name string) bool { return len(f.users[name]) > 0 }
+
+// usesBeyond reports whether any code but that of some classes uses a property.
+func (f *focus) usesBeyond(name string, classes []source.Decl) bool {
+	return slices.ContainsFunc(f.users[name], func(user *syntax.Node) bool {
+		return !slices.ContainsFunc(classes, func(class source.Decl) bool { return class.Node == user })
+	})
 }
 
 // NewResolver returns a Resolver for a file.
 func NewResolver(ctx context.Context, program *source.Program, file *source.File, c *catalog.Catalog) *Resolver {
 	r := &Resolver{
 		ctx: ctx, program: program, file: file, catalog: c, Bodies: map[string]source.Decl{},
-		classes: map[*syntax.Node]*class{}, handles: map[*syntax.Node]*class{}, typedefs: map[*source.File]*source.File{},
+		Relatives: &relatives.Finder{Program: program, Loaded: []*source.File{file}},
+		classes:   map[*syntax.Node]*class{}, handles: map[*syntax.Node]*class{}, typedefs: map[*source.File]*source.File{},
+		factories: map[*syntax.Node]*plan.Type{}, unfinished: map[any]bool{},
+		doubts: doubts{used: map[string]bool{}, types: map[*plan.Type]bool{}},
 	}
 	r.focusOn(source.Decl{File: file, Node: file.Root})
+	r.wholeFile = r.focus
+	r.findSentinels()
 	return r
 }
 
@@ -59,13 +100,18 @@ func NewResolver(ctx context.Context, program *source.Program, file *source.File
 // the function that it returns is called.
 func (r *Resolver) focusOn(code ...source.Decl) (restore func()) {
 	const maxDeclarations = 80
-	used, named, made := r.used, r.named, r.made
-	r.used, r.named, r.made = map[string]bool{}, map[string]*plan.Type{}, 0
+	outer := r.focus
+	r.focus = &focus{users: map[string][]*syntax.Node{}, tested: map[string]bool{}, named: map[string]*plan.Type{}}
 	for i := 0; i < len(code); i++ {
 		for n := range code[i].Node.All() {
+			if n.Role == "right" && n.Parent.Field("operator").Text() == "instanceof" {
+				r.tested[n.Text()] = true
+			}
 			switch {
+			case n.Is("call_expression") && mayBeGuard(n):
+				r.guards = append(r.guards, source.Decl{File: code[i].File, Node: n.Field("arguments")})
 			case n.Role == "property" || n.Is("shorthand_property_identifier_pattern", "string_fragment") || n.Parent.Is("pair_pattern"):
-				r.used[n.Text()] = true
+				r.noteUse(n.Text(), code[i].Node)
 			case n.Is("identifier") && len(code) < maxDeclarations && !n.Parent.Is("import_specifier"):
 				decl := r.program.Lookup(code[i].File, n.Text(), source.Values)
 				if decl.Node != nil && !slices.Contains(code, decl) {
@@ -74,7 +120,14 @@ func (r *Resolver) focusOn(code ...source.Decl) (restore func()) {
 			}
 		}
 	}
-	return func() { r.used, r.named, r.made = used, named, made }
+	return func() { r.focus = outer }
+}
+
+func (r *Resolver) noteUse(name string, user *syntax.Node) {
+	r.doubts.used[name] = true
+	if !slices.Contains(r.users[name], user) {
+		r.users[name] = append(r.users[name], user)
+	}
 }
 
 // descend counts a step into a type, until the function that it returns is called.
@@ -145,6 +198,29 @@ func isNothing(t *plan.Type) bool { return t.Kind == plan.Null || t.Kind == plan
 func loosened(t *plan.Type) *plan.Type {
 	copied, detail := *t, catalog.DetailOf(t)
 	detail.Loose = true
+	copied.Detail = detail
+	return &copied
+}
+
+// narrowed marks a type that has more values than the declared one, such as a string for a brand.
+func narrowed(t *plan.Type) *plan.Type {
+	if t.Kind == plan.Union {
+		options := make([]*plan.Type, len(t.Options))
+		for i, option := range t.Options {
+			options[i] = narrowed(option)
+		}
+		return &plan.Type{Kind: plan.Union, Options: options}
+	}
+	copied, detail := *t, catalog.DetailOf(t)
+	detail.Partial, detail.Loose = detail.Partial || !detail.Loose, true
+	copied.Detail = detail
+	return &copied
+}
+
+// withName returns a type by the name that a test can import it under.
+func withName(t *plan.Type, name *catalog.Binding) *plan.Type {
+	copied, detail := *t, catalog.DetailOf(t)
+	detail.Name = name
 	copied.Detail = detail
 	return &copied
 }

@@ -1,15 +1,19 @@
 package typing
 
 import (
+	"cmp"
 	"slices"
 
 	"assay/internal/code/syntax"
+	"assay/internal/engine/js/rewrite"
 	"assay/internal/engine/js/types/catalog"
+	"assay/internal/engine/js/types/compiler"
 	"assay/internal/engine/js/types/source"
 	"assay/internal/engine/plan"
 )
 
-func (r *Resolver) describeResult(c *plan.Callable, body source.Decl, declared ref) {
+func (r *Resolver) describeResult(c *plan.Callable, body source.Decl, signature ref) {
+	declared := signature.scope.at(signature.node.Field("return_type"))
 	call := catalog.CallOf(c)
 	call.Generator = body.Node.Child("*") != nil
 	call.AsyncGenerator = call.Generator && body.Node.Child("async") != nil
@@ -25,9 +29,32 @@ func (r *Resolver) describeResult(c *plan.Callable, body source.Decl, declared r
 	if c.Void || call.Generator {
 		return
 	}
-	if c.Result = r.returnedHandle(c, body, returned, declared); c.Result == nil && !declared.missing() {
-		c.Result = r.resolve(declared)
+	if c.Result = r.returnedHandle(c, body, returned, declared); c.Result == nil {
+		c.Result = r.result(body, signature, declared)
 	}
+}
+
+// result returns the type of what a function returns, or nil. It serves to name constants.
+func (r *Resolver) result(body source.Decl, signature, declared ref) *plan.Type {
+	defer func(isResult bool) { r.isResult = isResult }(r.isResult)
+	r.isResult = true
+	gaps := r.doubts.gaps
+	var t *plan.Type
+	if declared.missing() {
+		t = r.returnedEnum(body)
+	} else {
+		t = r.resolve(declared)
+	}
+	if t != nil && r.doubts.gaps == gaps {
+		return t
+	}
+	list := cmp.Or(signature.node.Field("parameters"), signature.node.Field("parameter"))
+	id, ok := r.ask(compiler.Result, source.Decl{File: signature.scope.file, Node: list}, r.namesEnum(body))
+	if !ok {
+		return t
+	}
+	id, _ = r.awaitedShape(id)
+	return r.compiled(id, signature.scope)
 }
 
 // returnedHandle describes a result on which a test goes on to make calls: an
@@ -56,7 +83,7 @@ func (r *Resolver) returnedHandle(c *plan.Callable, body source.Decl, returned [
 	if node := r.file.Values[name]; syntax.IsClass(node) && (declared.missing() || declared.scope.file == r.file) {
 		return r.class(source.Decl{File: r.file, Node: node}).instance
 	}
-	if body.File != r.file {
+	if body.File != r.file || isGiven(value) {
 		return nil
 	}
 	if known := r.handles[body.Node]; known != nil {
@@ -82,6 +109,25 @@ func (r *Resolver) returnedHandle(c *plan.Callable, body source.Decl, returned [
 		handle.Makers = []*plan.Callable{c}
 	}
 	return built.instance
+}
+
+// isGiven reports whether a function returns what it was passed, or a part of that.
+// A test of its methods would be a test of the test's own value.
+func isGiven(value *syntax.Node) bool {
+	if value.Is("ternary_expression") {
+		return isGiven(source.Bare(value.Field("consequence"))) || isGiven(source.Bare(value.Field("alternative")))
+	}
+	if value.Is("binary_expression") {
+		return isGiven(source.Bare(value.Field("left")))
+	}
+	root := rewrite.Root(value)
+	for root.Is("call_expression", "await_expression") {
+		root = rewrite.Root(source.Bare(cmp.Or(root.Field("function"), root.First())))
+	}
+	if root.Is("identifier") {
+		root = source.Binder(root, root.Text())
+	}
+	return root != nil && (root.Parent.Is("formal_parameters") || root.Role == "parameter")
 }
 
 // Built returns the methods of the object that a factory function returns.

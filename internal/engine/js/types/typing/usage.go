@@ -175,7 +175,7 @@ func (f follower) use(n *syntax.Node, e *evidence) {
 		e.add(weak, plan.String)
 	case "switch_statement":
 		for _, clause := range parent.Field("body").Parts() {
-			f.compared(clause.Field("value"), e)
+			f.equated(clause.Field("value"), e)
 		}
 	case "if_statement", "ternary_expression":
 		if n.Role == "condition" {
@@ -197,7 +197,9 @@ func (f follower) annotated(annotation *syntax.Node, e *evidence) bool {
 		return false
 	}
 	declared, _ := awaited(scope{file: f.in}.at(annotation))
+	gaps := f.doubts.gaps
 	t := f.resolve(declared)
+	f.doubts.gaps = gaps // It is a hint, and no part of the type in hand.
 	if t.Kind == plan.Any || isNothing(t) {
 		return false
 	}
@@ -308,7 +310,7 @@ func (f follower) operand(n *syntax.Node, e *evidence) {
 			f.use(parent, e)
 		}
 	case "==", "===", "!=", "!==":
-		f.compared(other, e)
+		f.equated(other, e)
 	case "<", "<=", ">", ">=":
 		e.add(checked, plan.Int)
 	case "+", "+=":
@@ -334,7 +336,9 @@ func (f follower) operand(n *syntax.Node, e *evidence) {
 
 func (f follower) instanceOf(name string, e *evidence) {
 	if decl := f.program.Lookup(f.in, name, source.Values); syntax.IsClass(decl.Node) {
-		e.declare(f.class(decl).instance)
+		if built := f.instances(decl, unknown); !isUnknown(built) {
+			e.declare(built)
+		}
 	} else if t := f.builtin(name, nil); decl.Node == nil && t.Kind != plan.Any && name != "String" && name != "Number" {
 		e.declare(t)
 	}

@@ -116,14 +116,14 @@ func (f follower) callee(n *syntax.Node) source.Decl {
 	case n.Field("object").Is("this"):
 		decl.Node = classMember(source.Enclosing(n, syntax.IsClass), n.Field("property").Text())
 	case n.Is("super"):
-		decl = f.program.Lookup(f.in, superclass(source.Enclosing(n, syntax.IsClass)).Text(), source.Values)
+		decl = f.program.Lookup(f.in, source.Superclass(source.Enclosing(n, syntax.IsClass)).Text(), source.Values)
 	case decl.Node == nil:
 		if decl = f.program.Lookup(f.in, n.Text(), source.Values); decl.Node == nil {
 			decl = f.program.Lookup(f.in, strings.TrimSuffix(n.Text(), ".default"), source.Values)
 		}
 	}
 	if decl.Node = source.Held(decl.Node); syntax.IsClass(decl.Node) {
-		decl.Node = classMember(decl.Node, "constructor")
+		return f.inheritedMember(decl, "constructor")
 	}
 	return decl
 }

@@ -73,6 +73,8 @@ type Config struct {
 	ReloadsAll    bool              `json:"reloadsAll"`
 
 	Views map[string][]string `json:"views"`
+	// Sentinels are the refs that a result is encoded as, if it is one of them.
+	Sentinels []string `json:"sentinels"`
 }
 
 // Report is what a worker says of the module that it loaded.

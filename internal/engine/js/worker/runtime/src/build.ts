@@ -1,4 +1,5 @@
 // Turns input Values into the things that they stand for.
+import { constant } from "./constants.ts";
 import { stubs } from "./encode.ts";
 import { placePath } from "./folder.ts";
 import type { Program } from "./program.ts";
@@ -66,7 +67,7 @@ export class Builder {
       case "error":
         return this.error(value);
       case "ref":
-        return this.program.ref(value.n ?? "");
+        return constant(value.n ?? "", this.program);
       case "make": {
         const maker = this.program.callable(value.n ?? "");
         return this.program.call(maker, undefined, this.args(value.i ?? [], maker.variadic));
@@ -111,7 +112,13 @@ export class Builder {
       if (reply?.k === "throw") throw this.all(reply.i)[0];
       if (reply?.k === "self") return self;
       if (reply?.k === "echo") return args[Number(reply.t ?? 0)];
-      return reply && this.value(reply);
+      try {
+        return reply && this.value(reply);
+      } catch (error) {
+        // The code under test is not to blame for a maker that fails.
+        owner.fail("invalid", `a fake's reply could not be built: ${error}`);
+        throw error;
+      }
     };
     const answerLater = async (self: unknown, args: unknown[]) => answer(self, args);
     return function (this: unknown, ...args) {

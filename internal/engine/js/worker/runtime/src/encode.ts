@@ -14,6 +14,8 @@ export const encoding = {
   views: [] as [mark: string, keys: string[]][],
   /** The folders and the name of this machine, which no test may spell out. */
   folders: [] as string[],
+  /** Returns the name of the sentinel that a value is. */
+  sentinel: (_value: unknown): string | undefined => undefined,
 };
 
 /** The fake objects of the running plan. */
@@ -99,6 +101,8 @@ class Encoder {
 
   value(value: unknown): Value {
     if (++this.parts > limits.parts) return opaque;
+    const sentinel = encoding.sentinel(value);
+    if (sentinel !== undefined) return { k: "ref", n: sentinel };
     const isLong =
       typeof value === "string" && value.length > (this.depth < limits.depth ? maxOutlinedText : limits.text);
     const simple = isLong ? opening(value) : scalar(value);

@@ -3,6 +3,7 @@ import fs from "node:fs";
 import { homedir, hostname, tmpdir } from "node:os";
 import { dirname } from "node:path";
 import { replaceAmbient } from "./ambient.ts";
+import { sentinelName } from "./constants.ts";
 import { confine, isHarmful } from "./effects.ts";
 import { encoding, limits } from "./encode.ts";
 import { beginEntropy } from "./entropy.ts";
@@ -98,6 +99,7 @@ async function main(): Promise<void> {
 
   const host = new Host(config.probes, config.mutants, config.lines.length);
   const program = new Program(config, host);
+  encoding.sentinel = (value) => sentinelName(value, config.sentinels, program);
   const stray = (error: unknown) => session.fail("invalid", `it leaves an error unhandled: ${error}`);
   process.on("uncaughtException", stray).on("unhandledRejection", stray);
   replaceTimers();

@@ -92,6 +92,8 @@ export interface Config {
   hidden: string[];
   /** The fields that a test reads from a library's object, by the key under which that holds a symbol. */
   views: Record<string, string[]>;
+  /** The refs that a result is encoded as, if it is one of them. */
+  sentinels: string[];
   /** The size of the values to encode. See limits.Values. */
   limits: { text: number; depth: number; parts: number; yields: number };
   /** The files that hold the text which the code must find in others, by the paths of those. */

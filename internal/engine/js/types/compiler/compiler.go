@@ -1,0 +1,155 @@
+// Package compiler asks the project's own TypeScript for the types at some places
+// in the source. The compiler runs confined, and sees the files as a worker does.
+package compiler
+
+import (
+	"cmp"
+	"context"
+	"embed"
+	"encoding/json"
+	"fmt"
+	"maps"
+	"os"
+	"path"
+	"path/filepath"
+	"slices"
+	"strings"
+	"sync"
+
+	"github.com/evanw/esbuild/pkg/api"
+
+	"assay/internal/engine/lang"
+	"assay/internal/workspace/project"
+)
+
+// Limits that keep a library's whole type graph out of the answer.
+const (
+	maxDepth       = 8    // of objects and functions: no input is nested as deeply
+	maxResultDepth = 2    // below the top of a result or a reply
+	maxShapes      = 2000 // about a second's work
+	maxOptions     = 64   // of one union, which is about as many as a search tries
+
+	// FewMembers is the size up to which an object's optional members are given, used or not.
+	FewMembers = 6
+	// ManyMembers is the most required members that a test spells out to do without a cast.
+	ManyMembers = 16
+)
+
+// Inquiry is all that is to be asked about one file.
+type Inquiry struct {
+	Questions []Question
+	// Used are the names of the properties that the code uses. Large types have only those.
+	Used []string
+	// Builtins are the global types to report by name.
+	Builtins []string
+}
+
+// IsInstalled reports whether a project has a compiler.
+func IsInstalled(p *project.Project) bool { return p.PackageVersion("typescript") != "" }
+
+// Ask runs the compiler once.
+func Ask(ctx context.Context, src lang.Source, inquiry Inquiry) (*Answers, error) {
+	text, err := script()
+	if err != nil {
+		return nil, err
+	}
+	file := filepath.Join(src.Scratch, "types.cjs")
+	if err := os.WriteFile(file, []byte(text), 0o600); err != nil {
+		return nil, err
+	}
+	input, err := json.Marshal(newRequest(src, inquiry))
+	if err != nil {
+		return nil, err
+	}
+	output, err := src.Tool(ctx, src.Project.Root, []string{src.Project.Runtime, file}, input)
+	if err != nil {
+		return nil, err
+	}
+	var reply struct {
+		Answers []ID
+		Shapes  []Shape
+	}
+	if err := json.Unmarshal(output, &reply); err != nil {
+		return nil, fmt.Errorf("read the compiler's answer: %w", err)
+	}
+	if len(reply.Answers) != len(inquiry.Questions) {
+		return nil, fmt.Errorf("the compiler gave %d answers to %d questions", len(reply.Answers), len(inquiry.Questions))
+	}
+	answers := &Answers{To: map[Question]ID{}, Shapes: reply.Shapes}
+	for i, question := range inquiry.Questions {
+		answers.To[question] = reply.Answers[i]
+	}
+	return answers, nil
+}
+
+func newRequest(src lang.Source, inquiry Inquiry) request {
+	r := request{
+		File: src.Path, Questions: inquiry.Questions, Used: inquiry.Used, Builtins: inquiry.Builtins,
+		Configs: configs(src), Root: cmp.Or(src.Repository.Root, src.Project.Workspace),
+		Overlay: map[string]string{}, Decoys: []string{},
+		Withheld: append([]string{}, src.Withheld...), Caches: append([]string{}, src.Caches...),
+		Limits: map[string]int{
+			"depth": maxDepth, "resultDepth": maxResultDepth, "types": maxShapes, "options": maxOptions,
+			"few": FewMembers, "many": ManyMembers,
+		},
+	}
+	for _, file := range slices.Sorted(maps.Keys(src.Overlay)) {
+		r.Overlay[file] = string(src.Overlay[file])
+		if file != src.Path && isIgnored(src.Repository, file) {
+			r.Decoys = append(r.Decoys, file)
+		}
+	}
+	return r
+}
+
+func isIgnored(repository lang.Repository, file string) bool {
+	holds := func(dir string) bool { return project.Within(dir, file) }
+	return slices.Contains(repository.IgnoredFiles, file) || slices.ContainsFunc(repository.IgnoredFolders, holds)
+}
+
+// configs lists each tsconfig.json above the source, nearest first, with those that it refers to.
+func configs(src lang.Source) []string {
+	found := []string{}
+	for dir := filepath.Dir(src.Path); project.Within(src.Project.Workspace, dir); dir = filepath.Dir(dir) {
+		file := filepath.Join(dir, "tsconfig.json")
+		config, ok := src.Overlay.TSConfig(file)
+		if ok {
+			found = append(found, file)
+		}
+		for _, reference := range config.References {
+			// One that names a folder is another package's, or has been met on the way up.
+			other := filepath.Join(dir, reference.Path)
+			if _, ok := src.Overlay.TSConfig(other); ok && strings.HasSuffix(other, ".json") {
+				found = append(found, other)
+			}
+		}
+		if dir == filepath.Dir(dir) {
+			break
+		}
+	}
+	return found
+}
+
+//go:embed src/*.ts
+var sources embed.FS
+
+// script returns the child as one CommonJS file.
+var script = sync.OnceValues(func() (string, error) {
+	result := api.Build(api.BuildOptions{
+		EntryPoints: []string{"./main.ts"}, Bundle: true, Format: api.FormatCommonJS,
+		Platform: api.PlatformNode, Target: api.ES2022, LogLevel: api.LogLevelSilent,
+		Plugins: []api.Plugin{{Name: "embedded", Setup: func(build api.PluginBuild) {
+			build.OnResolve(api.OnResolveOptions{Filter: `^\./`}, func(args api.OnResolveArgs) (api.OnResolveResult, error) {
+				return api.OnResolveResult{Path: path.Base(args.Path), Namespace: "types"}, nil
+			})
+			build.OnLoad(api.OnLoadOptions{Filter: ".", Namespace: "types"}, func(args api.OnLoadArgs) (api.OnLoadResult, error) {
+				data, err := sources.ReadFile("src/" + args.Path)
+				return api.OnLoadResult{Contents: new(string(data)), Loader: api.LoaderTS}, err
+			})
+		}}},
+	})
+	if len(result.Errors) > 0 {
+		return "", fmt.Errorf("build the script that asks the compiler: %s", result.Errors[0].Text)
+	}
+	return string(result.OutputFiles[0].Contents), nil
+})
