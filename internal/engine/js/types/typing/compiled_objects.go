@@ -102,6 +102,8 @@ func (r *Resolver) isBuildable(shape compiler.Shape) bool {
 	switch {
 	case constructor.IsError || api.IsInert():
 		return true
+	case via.Package == "" && via.Local == "Intl":
+		return true // The runtime accepts no fake of these.
 	case api.Module == "" || resolve.IsBuiltin(via.Package) || api.IsClient() || constructor.Waits:
 		return false
 	}

@@ -56,6 +56,7 @@ type Handler<T> = (input: Unwrap<T>) => void;
 		{"enums", `(a: Kind, b: Kind.Root | null, c: Unwrap<Level>) => a`, "a:Kind.Leaf|Kind.Branch|Kind.Root b:Kind.Root|null c:Level.Low|Level.High"},
 		{"guarded", `(a: Node) => isLeaf(a) && a.text`, "a:~{kind:Kind.Leaf text:str}|~{kind:Kind.Leaf|Kind.Branch|Kind.Root}"},
 		{"classes", `(a: Amount, b: Pool, c: Unwrap<Money>) => b.query("")`, "a:Amount b:~{query:asyncfunc<str>} c:Money"},
+		{"runtime", `(a: Intl.Locale) => a`, "a:Locale"},
 		{"generic", `<T, U extends Kind.Leaf>(a: Unwrap<[T, ...T[]]>, b: U) => a`, "a:list<str> b:Kind.Leaf"},
 		{"contextual: Handler<Promise<bigint>>", `(a) => {}`, "input:int"},
 		{"unresolved", `(a: Missing) => a.size * 2`, "a:~{size:number}"},

@@ -82,6 +82,7 @@ export interface Compiler {
   isUnresolved(type: Type): boolean;
   declaration(of: Sym | Signature): Node | undefined;
   parent(symbol: Sym): Sym | undefined;
+  /** Looks up a global type or namespace. */
   globalType(name: string): Sym | undefined;
   close(): void;
 }

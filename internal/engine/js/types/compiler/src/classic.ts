@@ -51,7 +51,7 @@ export function classic(ts: Library, files: Files): Installation {
       isUnresolved: (type: ClassicType) => type.intrinsicName !== "any",
       declaration: (of) => Reflect.get(of, "declaration") ?? Reflect.get(of, "declarations")?.[0],
       parent: (symbol) => Reflect.get(symbol, "parent"),
-      globalType: (name) => checker.resolveName(name, undefined, ts.SymbolFlags.Type, false),
+      globalType: (name) => checker.resolveName(name, undefined, ts.SymbolFlags.Type | ts.SymbolFlags.Namespace, false),
       close() {},
     };
   };

@@ -66,8 +66,11 @@ export class Names {
     if (holder?.local === "") return name === "default" ? undefined : { ...holder, export: name, local: name };
     if (holder) return { ...holder, path: [name] };
     if (this.isGlobal(symbol)) return { package: "", export: "", local: name, path: [] };
-    const parent = this.compiler.parent(symbol);
-    const outer = parent && this.exported(parent, name) === symbol ? this.imported(parent) : undefined;
+    const own = this.compiler.parent(symbol);
+    // A global namespace is merged from several, of which a member knows only its own.
+    const parents = own ? [this.compiler.globalType(own.name), own] : [];
+    const parent = parents.find((candidate) => candidate && this.exported(candidate, name) === symbol);
+    const outer = parent && this.imported(parent);
     return outer && { ...outer, path: [...outer.path, name] };
   }
 

@@ -67,7 +67,7 @@ export async function native(load: (entry: string) => Promise<object>, files: Fi
       isUnresolved: (type: NativeType) => type.intrinsicName !== "any",
       declaration: (of) => (Reflect.get(of, "declaration") ?? Reflect.get(of, "declarations")?.[0])?.resolve(),
       parent: (symbol: Sym & { getParent(): Sym | undefined }) => symbol.getParent(),
-      globalType: (name) => checker.resolveName(name, ts.SymbolFlags.Type),
+      globalType: (name) => checker.resolveName(name, ts.SymbolFlags.Type | ts.SymbolFlags.Namespace),
       close: () => client.close(),
     };
   };
