@@ -34,6 +34,8 @@ type module struct {
 	printer *printer.Printer
 	adapter framework.Adapter
 	spec    worker.Spec
+	// bundled are the files that a bundle's worker can reach.
+	bundled []*source.File
 	// barrel is a module that passes the file's exports on, and that the file imports in turn.
 	barrel string
 }
@@ -44,7 +46,11 @@ func Open(ctx context.Context, src lang.Source) (lang.Module, error) {
 	if err != nil {
 		return nil, err
 	}
-	return m, m.prepareWorker()
+	if err := m.prepareWorker(); err != nil {
+		return nil, err
+	}
+	m.Consult(ctx, src, m.adapter.Traits().Module, framework.GlobalNames)
+	return m, nil
 }
 
 // read parses a file, and those that it imports.
@@ -84,6 +90,8 @@ func (m *module) Describe(report json.RawMessage) (_ *plan.Unit, err error) {
 		return nil, err
 	}
 	m.Catalog.Variables = loaded.Needed
-	m.unit, err = m.Module.Describe(m.ctx, report)
-	return m.unit, err
+	if m.unit, err = m.Module.Describe(m.ctx, report); err != nil {
+		return nil, err
+	}
+	return m.unit, m.checkBundled()
 }

@@ -3,15 +3,15 @@ package js
 import (
 	"cmp"
 	"errors"
-	"maps"
+	"fmt"
 	"path/filepath"
 	"regexp"
 	"slices"
 	"strings"
 
-	"assay/internal/code/syntax"
 	"assay/internal/engine/js/adapters/libraries"
 	"assay/internal/engine/js/rewrite"
+	"assay/internal/engine/js/types/catalog"
 	"assay/internal/engine/js/types/source"
 	"assay/internal/engine/js/types/typing"
 	"assay/internal/engine/js/worker/bundle"
@@ -104,7 +104,7 @@ func (m *module) config() runtime.Config {
 		Scratch: m.src.Scratch, Catalog: m.CatalogFile,
 		Lines: []int{}, Mutants: len(m.Table.Mutants), Strict: m.adapter.Traits().Strict,
 		Hidden: typing.Hidden(append([]*source.File{m.File}, m.Foreign...)...),
-		Limits: limits.JavaScriptValues, Views: libraries.Views,
+		Limits: limits.JavaScriptValues, Views: libraries.Views, Sentinels: m.Sentinels(),
 	}
 	for _, probe := range m.Table.Probes {
 		config.Lines = append(config.Lines, probe.Line)
@@ -128,15 +128,12 @@ func (m *module) prepareBundle(config runtime.Config, texts map[string]string) e
 		},
 	}
 	// A plan may build a class, or name an enum member, from a file that is imported only for its types.
-	for _, file := range m.Foreign {
-		if slices.ContainsFunc(slices.Collect(maps.Values(file.Values)), mayBeNamed) {
-			options.Modules = append(options.Modules, file)
-		}
-	}
+	options.Modules = append(options.Modules, m.Foreign...)
 	script, err := bundle.Build(m.ctx, options)
 	if err != nil {
 		return err
 	}
+	m.bundled = options.Modules
 	config.Bundle = filepath.Join(config.Scratch, "bundle.cjs")
 	config.NodeEnv = cmp.Or(p.Command(m.src.TestPath).Getenv("NODE_ENV"), traits.NodeEnv)
 	flags := []string{"--max-old-space-size=512", "--no-warnings"}
@@ -148,6 +145,20 @@ func (m *module) prepareBundle(config runtime.Config, texts map[string]string) e
 	return config.Write(map[string]func() (string, error){"worker.cjs": runtime.Worker, "bundle.cjs": func() (string, error) { return script, nil }})
 }
 
-func mayBeNamed(declaration *syntax.Node) bool {
-	return syntax.IsClass(declaration) || declaration.Is("enum_declaration") || declaration.Field("value").Field("function").Text() == "Symbol"
+// checkBundled fails if plans may name a file that the bundle lacks, such as a test helper. Those are the runner's to load.
+func (m *module) checkBundled() error {
+	var bindings []catalog.Binding
+	for _, callable := range m.Catalog.Callables {
+		bindings = append(bindings, catalog.CallOf(callable).Binding)
+	}
+	for _, ref := range m.Catalog.Refs {
+		bindings = append(bindings, ref.Binding)
+	}
+	for _, b := range bindings {
+		isBundled := slices.ContainsFunc(m.bundled, func(file *source.File) bool { return file.Path == b.File })
+		if !m.spec.Hosted && b.File != "" && !isBundled {
+			return fmt.Errorf("the bundle lacks %s", b.File)
+		}
+	}
+	return nil
 }

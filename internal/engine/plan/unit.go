@@ -30,6 +30,9 @@ type Unit struct {
 	// Notes tell the user what the search must do without, and why, such as a fixture that fails.
 	Notes []string
 
+	// Named puts Refs for the constants that a result of a type holds as plain values. It may be nil.
+	Named func(v Value, declared *Type) Value
+
 	// AnyTypes are the types to try for Any, plainest first.
 	AnyTypes []*Type
 	// Dynamic says that a caller can pass what a declared type forbids.

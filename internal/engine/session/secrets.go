@@ -38,7 +38,7 @@ func (s *Session) openWith(open lang.Open, src lang.Source, decoys map[string][]
 	if src.Scratch, err = s.folder(folder); err != nil {
 		return nil, stage{}, err
 	}
-	if src.Shared, err = s.folder("shared"); err != nil {
+	if src.Shared, err = s.folder("shared" + src.Way); err != nil {
 		return nil, stage{}, err
 	}
 	staged, err := s.newStage(src, folder)

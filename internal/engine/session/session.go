@@ -5,7 +5,6 @@ package session
 import (
 	"bytes"
 	"context"
-	"encoding/json"
 	"fmt"
 	"os"
 	"path/filepath"
@@ -102,23 +101,18 @@ func Open(ctx context.Context, open lang.Open, src lang.Source, options Options)
 		}
 	}()
 	s.Source.Tool = s.tool
-	report, err := s.load(ctx, open)
-	if err != nil {
-		return nil, err
-	}
-	defer fault.Catch(&err)
-	if s.Unit, err = s.Module.Describe(report); err != nil {
+	if err := s.load(ctx, open); err != nil {
 		return nil, err
 	}
 	return s, nil
 }
 
 // load opens the source and starts the search's worker, in each of the language's ways until one works.
-func (s *Session) load(ctx context.Context, open lang.Open) (json.RawMessage, error) {
+func (s *Session) load(ctx context.Context, open lang.Open) error {
 	for {
 		module, staged, err := s.openWith(open, s.Source, s.secrets.Decoys(), "lang")
 		if err != nil {
-			return nil, err
+			return err
 		}
 		source := s.Source
 		s.Module, s.otherModule = module, sync.OnceValues(func() (lang.Module, error) {
@@ -126,27 +120,36 @@ func (s *Session) load(ctx context.Context, open lang.Open) (json.RawMessage, er
 			return other, err
 		})
 		if s.Worker, err = s.startWorker(searchWorld); err != nil {
-			return nil, err
+			return err
 		}
 		if module.Worker().Travels && !s.isAlone {
 			s.sendAhead()
 		}
-		report, err := s.Worker.Ready(ctx)
-		if err == nil {
-			return report, nil
+		if err = s.describe(ctx); err == nil {
+			return nil
 		}
 		way := ""
 		if retrier, ok := module.(lang.Retrier); ok && ctx.Err() == nil {
 			way = retrier.NextWay(err)
 		}
 		if way == "" {
-			return nil, s.blameDecoys(staged.inProject(err))
+			return staged.inProject(err)
 		}
 		trace.Printf("trying the way %q to load %s: %v", way, s.Source.Path, s.secrets.Mask(err.Error()))
 		s.closeWorker(s.Worker)
 		s.traveller.dismiss()
 		s.Source.Way, s.traveller = way, nil
 	}
+}
+
+func (s *Session) describe(ctx context.Context) (err error) {
+	report, err := s.Worker.Ready(ctx)
+	if err != nil {
+		return s.blameDecoys(err)
+	}
+	defer fault.Catch(&err)
+	s.Unit, err = s.Module.Describe(report)
+	return err
 }
 
 // serve ties the session's life to a request's.

@@ -89,6 +89,8 @@ type Config struct {
 	ReloadsAll    bool              `json:"reloadsAll"`
 
 	Views map[string][]string `json:"views"`
+	// Sentinels are the refs that a result is encoded as, if it is one of them.
+	Sentinels []string `json:"sentinels"`
 }
 
 // Hosting is the part of a Config that only a hosted worker has.

@@ -3,6 +3,7 @@ import { homedir, hostname, tmpdir } from "node:os";
 import { imitateMachine, replaceAmbient, travel } from "./ambient.ts";
 import { realProcess } from "./bridge.ts";
 import { crash, exit, openChannel, requests, send } from "./channel.ts";
+import { sentinelName } from "./constants.ts";
 import { confine, isHarmful } from "./effects.ts";
 import { encoding, limits } from "./encode.ts";
 import { beginEntropy } from "./entropy.ts";
@@ -85,6 +86,7 @@ async function answer(config: Config, host: Host, loader: Loader): Promise<void>
   openChannel();
   Error.stackTraceLimit = 5;
   const program = new Program(config, host, loader);
+  encoding.sentinel = (value) => sentinelName(value, config.sentinels, program);
   const stray = (error: unknown) => session.fail("invalid", `it leaves an error unhandled: ${error}`);
   for (const event of ["uncaughtException", "unhandledRejection"])
     realProcess.removeAllListeners(event).on(event, stray);
