@@ -156,7 +156,7 @@ func (m *module) checkBundled() error {
 	}
 	for _, b := range bindings {
 		isBundled := slices.ContainsFunc(m.bundled, func(file *source.File) bool { return file.Path == b.File })
-		if !m.spec.Hosted && b.File != "" && !isBundled {
+		if m.bundled != nil && b.File != "" && !isBundled {
 			return fmt.Errorf("the bundle lacks %s", b.File)
 		}
 	}

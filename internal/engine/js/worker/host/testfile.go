@@ -15,7 +15,7 @@ import (
 
 var (
 	// spies matches what replaces a function until somebody restores it.
-	spies = regexp.MustCompile(`\b(spyOn|stub|sinon\.replace|replaceProperty|mock\.method)\(`)
+	spies = regexp.MustCompile(`\b(spyOn|stub|replaceProperty|mock\.method)\(`)
 	// setsUp matches what has a runner change what the source finds.
 	setsUp = regexp.MustCompile(`@\w+-environment\b|\.(mock|doMock|unstable_mockModule|module|stubGlobal|hoisted)\(|(?m:^(Object\.assign\()?process\.env\b)`)
 	// onlySpies matches the mock that assay itself prints, which changes nothing until a test asks.
