@@ -10,7 +10,8 @@ from typing import Any, NamedTuple, Protocol
 from ..rewrite.catalog import Json
 from ..rewrite.runtime import Stop, state
 from . import stall
-from .guard import Guard, Phase
+from .allowances import Phase
+from .guard import Guard
 from .handles import Handles
 
 # These start the ID of a fixture as a value, and of the dependencies that give a test a fixture or a mark.

@@ -6,7 +6,6 @@ The operating system's layer is the one that holds against hostile code. This on
 from __future__ import annotations
 
 import contextlib
-import enum
 import errno
 import os
 import sys
@@ -18,9 +17,9 @@ from ..rewrite.catalog import Json
 from ..rewrite.runtime import state
 from ..types.modules import Modules
 from ..types.origins import Origin
+from .allowances import Allowances, Phase
 from .callsites import CallSites
-from .frames import OWN_FOLDER, is_called_by, is_own, package_of, stack
-from .lookalikes import Lookalikes
+from .frames import OWN_FOLDER, is_own, package_of, stack
 from .places import Places, is_under
 from .private import PrivateFiles
 from .wrapping import wrap
@@ -39,8 +38,6 @@ _NETWORK = {
     "syslog.syslog": 1,
 }
 _LOOK_UPS = ("socket.gethostbyname", "socket.gethostbyaddr")
-# These make what is not there, and spoil nothing that is.
-_CREATIONS = ("os.mkdir", "os.utime", "os.mkfifo", "sqlite3.connect")
 _PROCESSES = frozenset(
     "subprocess.Popen os.system os.exec os.fork os.forkpty os.posix_spawn os.spawn os.startfile os.kill os.killpg "
     "signal.pthread_kill webbrowser.open pty.spawn".split()
@@ -54,18 +51,6 @@ _UNIX_FAMILY = 1
 _PATH_MODULES = ("genericpath", "posixpath", "pathlib")
 _MOST_EFFECTS = 8
 _IMPORT_SYSTEM = "<frozen importlib"
-
-
-class Phase(enum.Enum):
-    """Whose doing an effect is, which decides what is allowed."""
-
-    # What every test of the file does anyway: the runner's start, its set-up files and the automatic fixtures.
-    RUNNER = enum.auto()
-    # The import of a module, which a new test may be the first to make.
-    IMPORT = enum.auto()
-    # A fixture that a new test would ask for.
-    FIXTURE = enum.auto()
-    PLAN = enum.auto()
 
 
 class Guard:
@@ -104,7 +89,7 @@ class Guard:
         self._runtime = (sys.prefix, sys.base_prefix)
         readable = {places.copy, *self._runtime, *filter(os.path.isabs, sys.path), *private.files, *_SHARED}
         self._readable = tuple(path + os.sep for path in readable)
-        self._lookalikes = Lookalikes(places.home)
+        self._allowances = Allowances(self)
 
     @property
     def loading(self) -> bool:
@@ -119,7 +104,7 @@ class Guard:
             self.phase = before
 
     @contextlib.contextmanager
-    def _unwatched(self) -> Iterator[None]:
+    def unwatched(self) -> Iterator[None]:
         before, self.active = self.active, False
         try:
             yield
@@ -137,9 +122,9 @@ class Guard:
         if self.configured:
             wrap(os, "stat", self._stat_when_configured)
         self.private.install(
-            lambda path, writes: self._on_overlaid("write" if writes else "read", path), self._lookalike
+            lambda path, writes: self._on_overlaid("write" if writes else "read", path), self._allowances.lookalike
         )
-        wrap(os, "listdir", self._listdir)
+        wrap(os, "listdir", self._allowances.listdir)
         for name in ("mkfifo", "mknod"):
             self._wrap(os, name, lambda via, args: self._touch("write", via, args[0]))
         for name in ("getcwd", "getlogin", "uname", "getpid", "getuid", "cpu_count"):
@@ -147,7 +132,9 @@ class Guard:
         for name in ("_exit", "abort"):
             self._wrap(os, name, lambda via, _: state.stop("exited", f"it calls {via}"))
         if os.name == "posix":
-            self._wrap(__import__("_posixsubprocess"), "fork_exec", lambda via, args: self._on_process(via, ""))
+            self._wrap(
+                __import__("_posixsubprocess"), "fork_exec", lambda via, args: self._allowances.start_process(via, "")
+            )
 
     def _wrap(self, module: Any, name: str, check: Callable[[str, tuple[Any, ...]], object]) -> None:
         def checked(real: Any, /, *args: Any, **keywords: Any) -> Any:
@@ -162,7 +149,7 @@ class Guard:
             return real(path, **options)
         except FileNotFoundError:
             name = os.fsdecode(path)
-            if not self.active or self.places.is_scratch(name) or self._origin()[0] or not self._project_asks():
+            if not self.active or self.places.is_scratch(name) or self.origin()[0] or not self._project_asks():
                 raise
             return self._stat(__file__ if os.path.splitext(name)[1] else OWN_FOLDER)
 
@@ -180,48 +167,6 @@ class Guard:
             if file.startswith(_IMPORT_SYSTEM) or self.in_project(file):
                 return not file.startswith(_IMPORT_SYSTEM)
         return False
-
-    def _is_foreign(self, target: Any) -> bool:
-        """Reports whether code that is loading asks for something of this machine, outside the project."""
-        if not (self.active and self.loading and isinstance(target, (str, bytes, os.PathLike))):
-            return False
-        path = self.places.in_copy(self.absolute(os.fsdecode(target)))
-        if self.places.is_scratch(path) or self._is_known(path):
-            return False
-        # A plugin may look for a file of variables in every folder above the project.
-        return self.is_projects_doing() or os.path.basename(path).startswith(".env")
-
-    def _lookalike(self, target: Any) -> str | None:
-        if not self._is_foreign(target):
-            return None
-        with self._unwatched():
-            lookalike = self._lookalikes.of(self.absolute(os.fsdecode(target)))
-        if lookalike:
-            self.expose(Origin.SECRET)
-        return lookalike
-
-    def _listdir(self, real: Any, /, path: Any = ".") -> Any:
-        if not self._is_foreign(path) or not self._exists(path):
-            return real(path)
-        self.expose(Origin.SETTING)
-        return []
-
-    def _on_process(self, via: str, on: str) -> None:
-        if not self.loading:
-            self.refuse("process", via, on)
-        # Those modules start a program only to ask it something.
-        is_allowed = is_called_by("ctypes", "platform", "uuid") or self._origin()[0] or self._is_done_anyway()
-        if not is_allowed:
-            self.refuse("process", via, on)
-        self.expose(Origin.SECRET)
-
-    def _is_done_anyway(self) -> bool:
-        """Reports whether the project's own tests already do what is under way."""
-        if self.phase is not Phase.IMPORT:
-            return self.phase is Phase.RUNNER
-        files = (frame.f_code.co_filename for frame in stack() if frame.f_code.co_name == "<module>")
-        with self._unwatched():
-            return next(filter(self.in_project, files), "") in self.modules.loaded_by_tests
 
     def _on_overlaid(self, kind: str, path: Any) -> None:
         if self.active:
@@ -272,7 +217,7 @@ class Guard:
         elif event in _NETWORK:
             self.refuse("network", event, str(args[_NETWORK[event]]), harmless=event in _LOOK_UPS)
         elif event in _PROCESSES:
-            self._on_process(event, str(args[0]) if args else "")
+            self._allowances.start_process(event, str(args[0]) if args else "")
         elif not self.loading:
             self.refuse("environment", event, os.fsdecode(args[0]) if args and isinstance(args[0], bytes) else "")
 
@@ -290,7 +235,7 @@ class Guard:
         if kind == "read" and self._may_read(via, given, self.places.in_copy(path)):
             return
         if kind == "write" and self.loading:
-            self._write_while_loading(via, given, path, flags)
+            self._allowances.write(via, given, path, flags)
             return
         self._suggest_pin(given)
         self.refuse(kind, via, given)
@@ -307,47 +252,27 @@ class Guard:
             self.lent.append(path)
         return is_scratch
 
-    def _write_while_loading(self, via: str, given: str, path: str, flags: int) -> None:
-        """A module may create things. It may change what is there only if the project's tests make it do so anyway."""
-        if self.phase is Phase.RUNNER and self._project_frame() is None:
-            # The runner keeps its reports and its cache elsewhere.
-            return
-        is_log = via == "open" and is_called_by("logging")
-        if self.phase is Phase.FIXTURE:
-            # Any other file may be the application's own store.
-            is_harmless = is_log or via == "os.mkdir" or self._origin()[0]
-        else:
-            is_harmless = is_log or self._only_creates(via, path, flags) or not self.is_projects_doing()
-        if not is_under(path, self.places.copy) or not (is_harmless or self._is_done_anyway()):
-            self.refuse("write", via, given, harmless=is_harmless)
-
-    def _only_creates(self, via: str, path: str, flags: int) -> bool:
-        if via in _CREATIONS or flags & (os.O_APPEND | os.O_EXCL):
-            return True
-        # What only the copy has, loading has made.
-        return not self._exists(self.places.in_original(path)) and (via == "open" or self._exists(path))
-
-    def _is_known(self, path: str) -> bool:
+    def is_known(self, path: str) -> bool:
         return (path + os.sep).startswith(self._readable)
 
     def _may_read(self, via: str, given: str, path: str) -> bool:
         # A plan's test may be started in any folder.
-        is_known = (self.loading or os.path.isabs(given)) and self._is_known(path)
+        is_known = (self.loading or os.path.isabs(given)) and self.is_known(path)
         if is_known and (not self.in_project(path) or path.startswith(self._runtime)):
             return True
-        if self._origin()[0]:
+        if self.origin()[0]:
             return True
-        if self.loading and self._project_frame() is None and not self._is_foreign(path):
+        if self.loading and self.project_frame() is None and not self._allowances.is_foreign(path):
             # The runner looks at whatever it likes.
             if via == "open" and self.private.is_secret(path):
                 self.expose(Origin.SECRET)
             return True
         if not is_known:
-            self.expose(Origin.SECRET if self.loading and self._exists(path) else Origin.SETTING)
+            self.expose(Origin.SECRET if self.loading and self.exists(path) else Origin.SETTING)
             # What is opened or listed has been given a lookalike, if it can have one.
             return self.loading and via not in ("open", *_LISTINGS)
         is_secret = self.private.is_secret(path)
-        if not is_secret and self._exists(path):
+        if not is_secret and self.exists(path):
             return via != "open" or not self._leads_outside(path)
         self.expose(Origin.SECRET if is_secret else Origin.SETTING)
         if self.loading:
@@ -357,7 +282,7 @@ class Guard:
             return False
         return not is_secret or via not in ("open", *_LISTINGS) or self.private.is_replaced(path)
 
-    def _exists(self, path: str) -> bool:
+    def exists(self, path: str) -> bool:
         try:
             self._stat(path)
         except (OSError, ValueError):
@@ -365,14 +290,14 @@ class Guard:
         return True
 
     def _real(self, path: str) -> str:
-        with self._unwatched():
+        with self.unwatched():
             return self.places.in_copy(os.path.realpath(path))
 
     def _leads_outside(self, path: str) -> bool:
         real = self._real(path)
         if real == path or self.private.is_replaced(real):
             return False
-        return self.private.is_secret(real) or not self._is_known(real)
+        return self.private.is_secret(real) or not self.is_known(real)
 
     def _suggest_pin(self, path: str) -> bool:
         pin = self.pin_for(path)
@@ -384,7 +309,7 @@ class Guard:
         """Notes that the lines which are running read something of this machine, if a module is loading."""
         if not self.loading or state.in_fixture:
             return
-        if self._project_frame() is None and not self._origin()[0]:
+        if self.project_frame() is None and not self.origin()[0]:
             # A plugin of the runner may pour it into the environment.
             self.exposed["", 0] = origin
         for frame in stack():
@@ -395,20 +320,20 @@ class Guard:
                 line = file, frame.f_lineno
                 self.exposed[line] = max(origin, self.exposed.get(line, origin))
 
-    def _project_frame(self) -> FrameType | None:
+    def project_frame(self) -> FrameType | None:
         return next((frame for frame in stack() if self.in_project(frame.f_code.co_filename)), None)
 
     def mark_made(self, kind: str) -> None:
         """Fires the probe of the project's call that is under way, as the guard now judges it by its operands."""
-        frame = self._project_frame()
+        frame = self.project_frame()
         if frame:
             self.sites.made(frame, kind)
 
     def _site_mock(self, kind: str, on: str) -> str:
-        frame = self._project_frame()
+        frame = self.project_frame()
         return self.sites.through(frame, kind, is_fixed=kind == "read" and not self.is_given(on)) if frame else ""
 
-    def _origin(self) -> tuple[bool, str]:
+    def origin(self) -> tuple[bool, str]:
         """Reports whether a library's import is the cause, and else which function the project called."""
         entry = ""
         for frame in stack():
@@ -422,7 +347,7 @@ class Guard:
 
     def describe(self, kind: str, via: str, on: str) -> Json | None:
         """Describes an effect. Libraries probe their surroundings as they load, which is no doing of the project."""
-        by_import, entry = self._origin()
+        by_import, entry = self.origin()
         if by_import:
             return None
         frames = [frame for frame in stack() if not is_own(frame)]
@@ -444,7 +369,7 @@ class Guard:
         """harmless says that the attempt is no reason to refuse a module which loads without it."""
         effect = self.describe(kind, via, on)
         if effect and self.loading:
-            effect["tolerated"] = harmless or kind in ("read", "environment") or self._is_done_anyway()
+            effect["tolerated"] = harmless or kind in ("read", "environment") or self._allowances.is_done_anyway()
         self.record(effect)
 
     def refuse(self, kind: str, via: str, on: str, harmless: bool = False) -> None:

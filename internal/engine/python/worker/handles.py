@@ -7,8 +7,9 @@ import os
 import weakref
 from typing import Any
 
+from .allowances import Phase
 from .frames import is_called_by
-from .guard import Guard, Phase, is_in_memory
+from .guard import Guard, is_in_memory
 from .wrapping import wrap
 
 

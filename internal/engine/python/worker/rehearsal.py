@@ -16,9 +16,9 @@ from ..rewrite import runtime
 from ..rewrite.catalog import Json
 from ..types.fixtures import Made
 from . import loading, stall
+from .allowances import Phase
 from .fixtures import Fixture, Fixtures
 from .folder import Folder
-from .guard import Phase
 
 # After this long no further fixture is tried, as the engine gives a worker 20 s to load.
 _MOST_SECONDS = 8

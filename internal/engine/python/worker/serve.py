@@ -26,6 +26,7 @@ from ..types.routines import Routines
 from ..types.sources import Sources
 from ..types.typer import Typer
 from . import ambient, clock, report
+from .allowances import Phase
 from .callsites import CallSites
 from .deferred import Deferred
 from .encode import Encoder
@@ -33,7 +34,7 @@ from .execute import Executor
 from .fault import failure
 from .fixtures import Fixtures, Runner
 from .folder import Folder
-from .guard import Guard, Phase
+from .guard import Guard
 from .handles import Handles
 from .loading import Importer, LoadError
 from .places import Places
