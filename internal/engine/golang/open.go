@@ -34,6 +34,8 @@ type module struct {
 	*reader.Reader
 	unit *plan.Unit
 	spec worker.Spec
+
+	built built
 }
 
 // Open is a lang.Open for Go.
@@ -87,6 +89,7 @@ func build(ctx context.Context, src lang.Source, tools goworker.Toolchain, progr
 		return nil, err
 	}
 	m := &module{Printer: printer.New(described, tests), Reader: reader.New(described), unit: unitOf(described, rewritten)}
+	m.built = built{src, tools, b, tests.Files}
 	// Examples only give the search a start, so it can do without them.
 	if err := fault.Try(func() { m.unit.Examples = m.Examples(tests.Files, src.TestPath) }); err != nil {
 		trace.Printf("%s: %v", src.Path, err)

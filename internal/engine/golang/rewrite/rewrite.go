@@ -49,6 +49,8 @@ type Options struct {
 	Levels map[token.Pos]Level
 	// Main, if set, is the new name of func main.
 	Main string
+	// ShowsCalls has the file's functions report their arguments to probe.Called.
+	ShowsCalls bool
 }
 
 // Result is the rewritten source and what its numbers stand for.
@@ -144,6 +146,7 @@ func (r *rewriter) function(decl *ast.FuncDecl) {
 	}
 	if r.openScope(decl, load.Symbol(function), decl.Doc) {
 		r.ScopeOf[function] = r.scope
+		r.showCall(decl)
 	}
 	r.block(decl.Body, true)
 }

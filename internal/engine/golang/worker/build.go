@@ -24,7 +24,7 @@ import (
 	"assay/internal/engine/plan"
 )
 
-//go:embed probe/*.go harness/*.go ids/*.go
+//go:embed probe/*.go harness/*.go ids/*.go observer/*.go record/*.go
 var workerSource embed.FS
 
 const (
@@ -139,7 +139,7 @@ func (b *Build) compile(ctx context.Context, prepare func(*rewrite.Result), verb
 		if err != nil {
 			return nil, err
 		}
-		err = b.tools.run(ctx, b.packageDir(), slices.Concat([]string{verb, "-overlay", overlay}, b.compilerFlags(), args)...)
+		err = b.tools.run(ctx, b.packageDir(), slices.Concat([]string{verb, "-overlay", overlay}, b.compilerFlags(b.program.Local...), args)...)
 		failed, isRefusal := errors.AsType[failedError](err)
 		if !isRefusal {
 			return rewritten, err
@@ -154,9 +154,9 @@ func (b *Build) compile(ctx context.Context, prepare func(*rewrite.Result), verb
 
 // compilerFlags let old modules call the generic probes. Go 1.21 gives their
 // code the meaning that it had: only 1.22 changed the scope of loop variables.
-func (b *Build) compilerFlags() []string {
+func (b *Build) compilerFlags(rewritten ...*load.Package) []string {
 	flags := []string{"-gcflags=" + b.prefix + "/...=-lang=" + workerLanguage}
-	for _, pkg := range b.program.Local {
+	for _, pkg := range rewritten {
 		options := "-e"
 		if load.Before(pkg.Meta, "go1.21") {
 			options += " -lang=go1.21"

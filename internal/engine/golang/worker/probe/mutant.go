@@ -15,7 +15,7 @@ type Number interface {
 func on(mutant int, changes bool) bool {
 	r := current
 	if r == nil || mutant == 0 {
-		return false
+		return mutant != 0 && Observing != nil && Observing.On(mutant, changes)
 	}
 	if r.Mutant == 0 && changes {
 		infected.add(mutant)

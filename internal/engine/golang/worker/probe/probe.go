@@ -125,6 +125,8 @@ func Hit(id int) {
 	if r := current; r != nil {
 		r.marks++
 		hits.add(id)
+	} else if Observing != nil {
+		Observing.Hit(id)
 	}
 }
 
@@ -156,6 +158,8 @@ func Tick() {
 		if r.steps++; r.steps%checkEvery == 0 {
 			r.check()
 		}
+	} else if Observing != nil {
+		Observing.Tick()
 	}
 }
 

@@ -1,0 +1,75 @@
+package golang
+
+import (
+	"context"
+	"go/ast"
+	"go/types"
+	"path/filepath"
+	"slices"
+
+	"assay/internal/engine/golang/observe"
+	"assay/internal/engine/golang/types/load"
+	goworker "assay/internal/engine/golang/worker"
+	"assay/internal/engine/lang"
+	"assay/internal/engine/plan"
+	"assay/internal/tests"
+	"assay/internal/workspace/project"
+)
+
+// built is what it takes to build the package's own tests as the worker was built.
+type built struct {
+	src       lang.Source
+	tools     goworker.Toolchain
+	worker    *goworker.Build
+	testFiles []*load.File
+}
+
+// Observe is that of a lang.Observer. It runs only the tests in the source's own folder.
+func (m *module) Observe(ctx context.Context, run lang.Observing) (*plan.Observation, error) {
+	b := m.built
+	suite := observe.Suite{Observing: run, Unit: m.unit, IsWhole: true}
+	for _, path := range run.Files {
+		names := testsIn(b.testFiles, path)
+		suite.Tests, suite.IsWhole = append(suite.Tests, names...), suite.IsWhole && len(names) > 0
+	}
+	if len(suite.Tests) == 0 {
+		return nil, nil
+	}
+	// An internal and an external test may share a name.
+	suite.Tests = slices.Compact(slices.Sorted(slices.Values(suite.Tests)))
+	copied, err := run.Stage.Copy()
+	if err != nil {
+		return nil, err
+	}
+	suite.Folder = copied.Path(filepath.Dir(b.src.Path))
+	binary, err := b.worker.ObservedSuite(ctx, b.tools, goworker.Observed{
+		TestFiles: b.testFiles, GoFlags: b.src.Project.GoFlags(run.Files[0]), Folder: suite.Folder, Scratch: run.Scratch,
+	})
+	if err != nil {
+		return nil, err
+	}
+	suite.Command = []string{binary}
+	if len(b.src.Project.Command(run.Files[0]).Values("-short")) > 0 {
+		suite.Command = append(suite.Command, "-test.short")
+	}
+	return suite.Observe(ctx)
+}
+
+// testsIn names the top-level tests of the file at a path, if it is one of some files.
+func testsIn(files []*load.File, path string) (names []string) {
+	at := slices.IndexFunc(files, func(f *load.File) bool { return f.Path == path })
+	if at < 0 {
+		return nil
+	}
+	for _, decl := range load.Only[*ast.FuncDecl](files[at].Syntax.Decls) {
+		// To name an example that states no output runs nothing.
+		function := tests.Function{Language: project.Go, Name: decl.Name.Name, Output: true}
+		if params := decl.Type.Params.List; len(params) > 0 {
+			function.Handle = types.ExprString(params[0].Type)
+		}
+		if decl.Recv == nil && function.Role() == tests.Single {
+			names = append(names, function.Name)
+		}
+	}
+	return names
+}

@@ -1,0 +1,63 @@
+// Package observe runs a Go package's own tests on its rewritten source, and
+// finds what they cover, which mutants they kill, and what they pass in.
+package observe
+
+import (
+	"context"
+	"errors"
+	"maps"
+	"slices"
+	"time"
+
+	"assay/internal/engine/golang/worker/record"
+	"assay/internal/engine/lang"
+	"assay/internal/engine/plan"
+	"assay/internal/proc"
+)
+
+const (
+	// mostTime, for all runs together, leaves room for the last within the engine's limit.
+	mostTime = 20 * time.Second
+	// mostRuns bounds the work on a file with very many tests or mutants.
+	mostRuns = 400
+)
+
+// Suite is a test program that reports to package observer.
+type Suite struct {
+	lang.Observing
+	Unit *plan.Unit
+	// Command starts the program, in Folder.
+	Command []string
+	Folder  string
+	// Tests are the top-level ones to run. IsWhole says that Files have no others.
+	Tests   []string
+	IsWhole bool
+
+	runs  int
+	spent time.Duration
+}
+
+func (s *Suite) isSpent() bool { return s.runs >= mostRuns || s.spent >= mostTime }
+
+// Observe returns nil if no test got to the source. Past its bounds, it returns what is known by then.
+func (s *Suite) Observe(ctx context.Context) (*plan.Observation, error) {
+	whole, err := s.run(ctx, s.Tests, record.Request{Wait: mostTime})
+	if err != nil {
+		return nil, err
+	}
+	if s.isSpent() && !whole.passed && !whole.failed {
+		return nil, proc.ErrTime
+	}
+	if len(whole.hits) == 0 {
+		return nil, nil
+	}
+	seen := &plan.Observation{Hits: slices.Sorted(maps.Keys(whole.hits)), Distinct: map[string]int{}}
+	err = s.addCalls(ctx, seen, whole)
+	if err == nil {
+		err = s.addVerdicts(ctx, seen, whole)
+	}
+	if err != nil && !errors.Is(err, proc.ErrTime) {
+		return nil, err
+	}
+	return seen, nil
+}
