@@ -7,9 +7,9 @@ import (
 	"path/filepath"
 	"slices"
 
-	"assay/internal/engine/golang/observe"
 	"assay/internal/engine/golang/types/load"
 	goworker "assay/internal/engine/golang/worker"
+	"assay/internal/engine/golang/worker/observe"
 	"assay/internal/engine/lang"
 	"assay/internal/engine/plan"
 	"assay/internal/tests"
