@@ -41,6 +41,7 @@ export class Store { wipe() { return fetch("/all", { method: "DELETE" }); } }`,
 	})
 	cases := []struct{ name, code, want string }{
 		{"only arguments decide", `export function f(n) { if (n > LIMIT && rules.strict) rmSync("a"); }`, ""},
+		{"a package's error and status read nothing", `export function f(n) { if (n) throw new flags.DeniedException(HttpStatus.FORBIDDEN); rmSync("a"); }`, ""},
 		{"no effect is in reach", `const D = process.env.NODE_DEBUG; export function f() { if (D) console.log(mac); }`, ""},
 		{"a variable guards only logging", `const D = process.env.D; export function f() { if (D) console.log(1); rmSync("a"); }`, ""},
 		{"a log's argument acts", `const D = process.env.D; export function f() { if (D) console.log(rmSync("a")); }`, "load:D"},

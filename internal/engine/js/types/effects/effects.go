@@ -3,6 +3,7 @@
 package effects
 
 import (
+	"regexp"
 	"slices"
 	"strings"
 
@@ -127,11 +128,21 @@ func (a API) Source() Source {
 		return Replaceable
 	case a.pack() == "path" && (a.last() == "resolve" || a.last() == "sep"):
 		return Machine
-	case a.isIn(pureModules):
+	case a.isIn(pureModules), a.isErrorClass(), a.isEnumMember():
 		return Nowhere
 	}
 	return Machine
 }
+
+func (a API) isErrorClass() bool { return errorClass.MatchString(a.last()) }
+
+// isEnumMember tells HttpStatus.NOT_FOUND from a setting, such as Config.DEBUG, by the name of its holder.
+func (a API) isEnumMember() bool { return enumMember.MatchString(strings.Join(a.Path, ".")) }
+
+var (
+	errorClass = regexp.MustCompile(`^[A-Z]\w*(Error|Exception)$`)
+	enumMember = regexp.MustCompile(`^[A-Z][a-z]\w*(Status|Code|Codes|Kind|Type)\.[A-Z][A-Z_\d]*$`)
+)
 
 func (a API) globalSource() Source {
 	if len(a.Path) == 0 {

@@ -29,6 +29,8 @@ class RunnerLoader implements Loader {
   readonly isQuick = false;
   /** Counts the fresh starts. The first load takes the modules as the runner's set-up left them. */
   private generation = -1;
+  /** The modules that require cannot load. Another try could leave a second copy loading in the background. */
+  private readonly imported = new Set<string>();
 
   constructor(private readonly runner: Runner) {}
 
@@ -45,10 +47,11 @@ class RunnerLoader implements Loader {
     const specifier = isBeneath(file, original) ? config.workspace + file.slice(original.length) : file || name;
     const { runner } = this;
     try {
-      if (runner.require) return { exports: runner.require(specifier) };
+      if (runner.require && !this.imported.has(specifier)) return { exports: runner.require(specifier) };
     } catch (error) {
       // A runner that requires a test file imports it instead if that fails in this way.
       if (!runner.import || !needsImport.test(`${(error as Members)?.code} ${error}`)) throw error;
+      this.imported.add(specifier);
     }
     const exports = await whileLoaderWorks(runner.import?.(this.address(specifier)) as Promise<Members>);
     return { exports: commonJS ? exports.default : exports };
