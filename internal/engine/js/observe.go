@@ -7,8 +7,8 @@ import (
 	"assay/internal/engine/js/rewrite"
 	"assay/internal/engine/js/types/source"
 	"assay/internal/engine/js/worker/host"
-	"assay/internal/engine/js/worker/runtime"
 	"assay/internal/engine/lang"
+	"assay/internal/engine/observed"
 	"assay/internal/engine/plan"
 	"assay/internal/engine/tested"
 )
@@ -43,7 +43,7 @@ func (m *module) Observe(ctx context.Context, run lang.Observing) (*plan.Observa
 	}
 	config := m.config()
 	config.Scratch, config.Probes = run.Scratch, len(table.Probes)
-	config.Observing = &runtime.Observing{Record: filepath.Join(run.Scratch, "record"), Mutants: append([]int{}, run.Mutants...)}
+	config.Observing = &observed.Request{Record: filepath.Join(run.Scratch, "record"), Mutants: append([]int{}, run.Mutants...)}
 	if err := config.AddFiles(src); err != nil {
 		return nil, err
 	}
@@ -56,5 +56,20 @@ func (m *module) Observe(ctx context.Context, run lang.Observing) (*plan.Observa
 	if err != nil {
 		return nil, err
 	}
-	return config.Observing.Read(len(table.Probes), m.ByEntry(), code == 0)
+	return config.Observing.Read(observed.Key{Probes: len(table.Probes), Callables: m.ByEntry(), Arguments: argumentsOf}, code == 0)
+}
+
+// argumentsOf gives each parameter one value, as a plan does.
+func argumentsOf(c *plan.Callable, given []plan.Value) (args []plan.Value) {
+	for i, param := range c.Params[:min(len(c.Params), len(given))] {
+		switch {
+		case param.Variadic:
+			args = append(args, plan.Value{Kind: plan.List, Items: given[i:]})
+		case param.Optional && given[i].Kind == plan.Undefined:
+			args = append(args, plan.Value{Kind: plan.Omit})
+		default:
+			args = append(args, given[i])
+		}
+	}
+	return args
 }

@@ -15,6 +15,7 @@ import (
 	"assay/internal/engine/js/types/catalog"
 	"assay/internal/engine/js/types/source"
 	"assay/internal/engine/limits"
+	"assay/internal/engine/observed"
 	"assay/internal/engine/plan"
 )
 
@@ -62,20 +63,20 @@ func compile(entry string, format api.Format) (string, error) {
 
 // Config is the worker's one argument, as a file. See src/wire.ts.
 type Config struct {
-	File      string     `json:"file"`
-	Root      string     `json:"root"`
-	Workspace string     `json:"workspace"`
-	Origin    Origin     `json:"origin"`
-	Scratch   string     `json:"scratch"`
-	Host      *Hosting   `json:"host"`
-	Observing *Observing `json:"observing"`
-	Bundle    string     `json:"bundle"`
-	Catalog   string     `json:"catalog"`
-	Lines     []int      `json:"lines"`
-	Probes    int        `json:"probes"`
-	Mutants   int        `json:"mutants"`
-	Strict    bool       `json:"strict"`
-	Hidden    []string   `json:"hidden"`
+	File      string            `json:"file"`
+	Root      string            `json:"root"`
+	Workspace string            `json:"workspace"`
+	Origin    Origin            `json:"origin"`
+	Scratch   string            `json:"scratch"`
+	Host      *Hosting          `json:"host"`
+	Observing *observed.Request `json:"observing"`
+	Bundle    string            `json:"bundle"`
+	Catalog   string            `json:"catalog"`
+	Lines     []int             `json:"lines"`
+	Probes    int               `json:"probes"`
+	Mutants   int               `json:"mutants"`
+	Strict    bool              `json:"strict"`
+	Hidden    []string          `json:"hidden"`
 
 	Limits        limits.Values     `json:"limits"`
 	NodeEnv       string            `json:"nodeEnv"`

@@ -1,4 +1,5 @@
-package runtime
+// Package observed reads the record that a run of the project's own tests leaves, in any language.
+package observed
 
 import (
 	"bytes"
@@ -13,34 +14,44 @@ import (
 	"assay/internal/engine/plan"
 )
 
-// Observing is the part of a Config that only a run of the project's own tests has.
-type Observing struct {
-	// Record is a file to which each realm of the run adds lines.
+// Request is what the run is told.
+type Request struct {
+	// Record is a file to which each process of the run adds lines of JSON.
 	Record  string `json:"record"`
 	Mutants []int  `json:"mutants"`
 }
 
-// line is one of a record's. See src/observer.ts.
+// Key says what the numbers in a record stand for.
+type Key struct {
+	// Probes is how many there are.
+	Probes int
+	// Callables has each under the number by which the record names it, such as that of its entry probe.
+	Callables map[int]*plan.Callable
+	// Arguments turns what a call was given into one value for each parameter. It is nil if the record has them so.
+	Arguments func(c *plan.Callable, given []plan.Value) []plan.Value
+}
+
+// line is one of a record's.
 type line struct {
 	Hit                                   *int
 	Infected, Killed, Survived, Undecided []int
-	// Trials is 1 as a test's trials begin, and -1 as they end.
+	// Trials is 1 as some trials begin, and -1 as they end.
 	Trials int
 	Calls  []call
-	// Digest stands for a call to the function of the probe Entry, whether or not a plan can repeat it.
+	// Digest stands for a call to the callable numbered Entry, whether or not a plan can repeat it.
 	Digest string
 	Entry  int
 }
 
-// call names its function by the entry probe, as do the Make values among its arguments.
+// call names its callable by number, as do the Make values among its arguments.
 type call struct {
 	Entry int
 	Args  []plan.Value
 }
 
 // Read sums the record up. It returns nil if no probe fired. allRan says that no test failed or was cut off.
-func (o *Observing) Read(probes int, callables map[int]*plan.Callable, allRan bool) (*plan.Observation, error) {
-	text, err := os.ReadFile(o.Record)
+func (r *Request) Read(key Key, allRan bool) (*plan.Observation, error) {
+	text, err := os.ReadFile(r.Record)
 	if err != nil && !errors.Is(err, fs.ErrNotExist) {
 		return nil, err
 	}
@@ -52,17 +63,17 @@ func (o *Observing) Read(probes int, callables map[int]*plan.Callable, allRan bo
 		if json.Unmarshal(data, &l) != nil {
 			continue // Its process ended as it wrote.
 		}
-		if l.Hit != nil && *l.Hit >= 0 && *l.Hit < probes {
+		if l.Hit != nil && *l.Hit >= 0 && *l.Hit < key.Probes {
 			hits[*l.Hit] = true
 		}
 		all.Infected, all.Killed = append(all.Infected, l.Infected...), append(all.Killed, l.Killed...)
 		all.Survived, all.Undecided = append(all.Survived, l.Survived...), append(all.Undecided, l.Undecided...)
 		all.Trials += l.Trials
-		if c := callables[l.Entry]; l.Digest != "" && c != nil && !digests[c.ID+l.Digest] {
+		if c := key.Callables[l.Entry]; l.Digest != "" && c != nil && !digests[c.ID+l.Digest] {
 			digests[c.ID+l.Digest] = true
 			seen.Distinct[c.ID]++
 		}
-		if p, ok := planOf(l.Calls, callables); ok {
+		if p, ok := key.planOf(l.Calls); ok {
 			seen.Calls = append(seen.Calls, p)
 		}
 	}
@@ -70,7 +81,7 @@ func (o *Observing) Read(probes int, callables map[int]*plan.Callable, allRan bo
 		return nil, nil
 	}
 	seen.Hits = slices.Sorted(maps.Keys(hits))
-	seen.Killed, seen.Survived = all.verdicts(o.Mutants, allRan)
+	seen.Killed, seen.Survived = all.verdicts(r.Mutants, allRan)
 	// Files may have run side by side.
 	slices.SortFunc(seen.Calls, func(a, b plan.Plan) int { return bytes.Compare(spelled(a), spelled(b)) })
 	return seen, nil
@@ -97,38 +108,30 @@ func (all line) verdicts(mutants []int, allRan bool) (killed, survived []int) {
 }
 
 // planOf returns the plan of one call, or of the calls that one object got from its making on.
-func planOf(calls []call, callables map[int]*plan.Callable) (p plan.Plan, ok bool) {
+func (key Key) planOf(calls []call) (p plan.Plan, ok bool) {
 	for i, c := range calls {
-		callable := callables[c.Entry]
+		callable := key.Callables[c.Entry]
 		if callable == nil || (callable.Receiver != nil) != (i > 0) {
 			return p, false
 		}
-		step := plan.Step{Call: callable.ID, Args: argumentsOf(callable, c.Args)}
+		step := plan.Step{Call: callable.ID, Args: key.arguments(callable, c.Args)}
 		if i > 0 {
 			step.Receiver = new(plan.ResultOf(0))
 		}
 		p.Steps, p.Focus = append(p.Steps, step), i
 	}
 	return p.Rewrite(func(v plan.Value) plan.Value {
-		entry, _ := strconv.Atoi(v.Name)
-		if maker := callables[entry]; v.Kind == plan.Make && maker != nil {
-			v.Name, v.Items = maker.ID, argumentsOf(maker, v.Items)
+		entry, err := strconv.Atoi(v.Name)
+		if maker := key.Callables[entry]; v.Kind == plan.Make && err == nil && maker != nil {
+			v.Name, v.Items = maker.ID, key.arguments(maker, v.Items)
 		}
 		return v
 	}), len(calls) > 0
 }
 
-// argumentsOf gives each parameter one value, as a plan does.
-func argumentsOf(c *plan.Callable, given []plan.Value) (args []plan.Value) {
-	for i, param := range c.Params[:min(len(c.Params), len(given))] {
-		switch {
-		case param.Variadic:
-			args = append(args, plan.Value{Kind: plan.List, Items: given[i:]})
-		case param.Optional && given[i].Kind == plan.Undefined:
-			args = append(args, plan.Value{Kind: plan.Omit})
-		default:
-			args = append(args, given[i])
-		}
+func (key Key) arguments(c *plan.Callable, given []plan.Value) []plan.Value {
+	if key.Arguments == nil {
+		return given
 	}
-	return args
+	return key.Arguments(c, given)
 }
