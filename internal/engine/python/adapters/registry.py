@@ -5,10 +5,12 @@ from __future__ import annotations
 from ..types.typer import Conventions, Typer
 from ..worker.fixtures import Fixtures
 from .django import site
-from .pytest import host
+from .pytest import host, suite
 
 # A test framework is a module with host and NoStart.
 framework = host
+# It runs the project's own tests through a module with collect.
+own_tests = suite
 
 
 def conventions(typer: Typer, fixtures: Fixtures) -> Conventions | None:

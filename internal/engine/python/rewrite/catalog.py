@@ -65,6 +65,14 @@ class Catalog:
             self.reached.setdefault(infected_at, []).append(len(self.mutants))
         return len(self.mutants)
 
+    def files(self) -> list[Json]:
+        """Lists the rewritten files in order, each with its first scope and probe."""
+        found: dict[str, Json] = {}
+        for scope, (path, _, probe) in enumerate(self.places):
+            if path and path not in found:
+                found[path] = {"path": path, "scope": scope, "probe": probe, "foreign": self.scopes[scope]["foreign"]}
+        return list(found.values())
+
     def statement_at(self, path: str, line: int, whole: bool = False) -> list[int]:
         """Returns the probe of the statement on a line, or with whole the first of its function, if there is one."""
         scope = self.scope_at(path, line)

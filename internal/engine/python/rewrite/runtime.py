@@ -258,6 +258,10 @@ def _load(path: str, *lines: int) -> None:
     loaded.setdefault(path, set()).update(lines)
 
 
+def replace(name: str, hook: object) -> None:
+    _hooks[f"__assay_{name}__"] = hook
+
+
 def install() -> None:
     """Puts the hooks among the builtins, where they leave a module's own namespace as it was."""
     hooks = {"hit": hits.add, "compare": _compare, "arithmetic": _arithmetic, "link": _Link}

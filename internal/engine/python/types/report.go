@@ -49,6 +49,16 @@ type Facts struct {
 	Sentinels, Flags []string
 	// Fixtures are all that the test file sees. ActiveFixtures are the project's own, and those that every test gets.
 	Fixtures, ActiveFixtures []string
+	// Rewritten are the files that have scopes, in the order in which the worker imported them.
+	Rewritten []File
+}
+
+// File is a rewritten file, with the numbers of its first scope and its first probe.
+type File struct {
+	Path    string `json:"path"`
+	Scope   int    `json:"scope"`
+	Probe   int    `json:"probe"`
+	Foreign bool   `json:"foreign"`
 }
 
 // Each wire type hides the pointers of what it embeds behind the numbers and IDs that stand for them.

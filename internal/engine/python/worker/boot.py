@@ -29,7 +29,10 @@ def _start() -> None:
     sys.dont_write_bytecode = False
     try:
         # The package has this name only once it is unpacked.
-        worker = importlib.import_module("assay_worker.worker.serve").Worker
+        if "record" in config:
+            worker = importlib.import_module("assay_worker.observe.observer").Observer
+        else:
+            worker = importlib.import_module("assay_worker.worker.serve").Worker
     except ModuleNotFoundError as error:
         message = f"the test runner cannot start: {error}; install it for {sys.executable}"
         os.write(_ANSWERS, json.dumps({"error": message}).encode() + b"\n")

@@ -65,6 +65,7 @@ def of_module(
         "scopes": catalog.scopes,
         "probes": catalog.probes,
         "mutants": catalog.mutants,
+        "rewritten": catalog.files(),
         "constants": constants.of_module(public),
         "globals": [name for name in vars(module) if isinstance(name, str)],
         "builtins": [name for name in vars(builtins) if not name.startswith("_")],

@@ -76,14 +76,24 @@ func Unpack(m *types.Module, sources fs.FS) (worker.Spec, error) {
 			return worker.Spec{}, err
 		}
 	}
+	if config.Package, err = placePackage(copied, sources); err != nil {
+		return worker.Spec{}, err
+	}
+	return startedFrom(filepath.Join(m.Src.Scratch, "start"), spec, config, sources)
+}
+
+// placePackage returns the folder to which it writes the worker's code.
+func placePackage(copied *mirror.Mirror, sources fs.FS) (string, error) {
 	// Beside the copy, the workers can keep the package's bytecode for one another.
-	if config.Package, err = os.MkdirTemp(filepath.Dir(copied.Root()), "worker"); err != nil {
-		return worker.Spec{}, err
+	dir, err := os.MkdirTemp(filepath.Dir(copied.Root()), "worker")
+	if err != nil {
+		return "", err
 	}
-	if err := os.CopyFS(filepath.Join(config.Package, "assay_worker"), sources); err != nil {
-		return worker.Spec{}, err
-	}
-	start := filepath.Join(m.Src.Scratch, "start")
+	return dir, os.CopyFS(filepath.Join(dir, "assay_worker"), sources)
+}
+
+// startedFrom makes the runner's command start the script that it writes to a new folder.
+func startedFrom(start string, spec worker.Spec, config any, sources fs.FS) (worker.Spec, error) {
 	if err := writeStart(start, config, sources); err != nil {
 		return worker.Spec{}, err
 	}
@@ -93,7 +103,7 @@ func Unpack(m *types.Module, sources fs.FS) (worker.Spec, error) {
 
 // writeStart writes the script that starts the worker, under the runner's name. However the project's
 // command spells that, the import hook is then in place before the runner's first plugin loads.
-func writeStart(dir string, config workerConfig, sources fs.FS) error {
+func writeStart(dir string, config any, sources fs.FS) error {
 	script, err := fs.ReadFile(sources, "worker/boot.py")
 	if err != nil {
 		return err

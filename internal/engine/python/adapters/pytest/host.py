@@ -69,14 +69,18 @@ class _Host:
         return Path(self._temp_folder() or tempfile.mkdtemp())
 
 
+def run_with(plugin: object, options: list[str]) -> int:
+    """Runs pytest on this process's arguments, as python -m does."""
+    sys.path.insert(0, os.getcwd())
+    sys.argv[0] = os.path.join(os.path.dirname(pytest.__file__), "__main__.py")
+    return int(pytest.main([*sys.argv[1:], *options], plugins=[plugin]))
+
+
 def host(test_path: str, serve: Callable[[Items], None], temp_folder: Callable[[], str]) -> None:
     """Calls serve, which does not return, or else raises NoStart. temp_folder makes the folder of a plan."""
     plugin = _Host(test_path, serve, temp_folder)
-    # As python -m does.
-    sys.path.insert(0, os.getcwd())
-    sys.argv[0] = os.path.join(os.path.dirname(pytest.__file__), "__main__.py")
     try:
-        pytest.main([*sys.argv[1:], *_OPTIONS], plugins=[plugin])
+        run_with(plugin, _OPTIONS)
     except BaseException as error:
         plugin.error = plugin.error or error
     raise NoStart("pytest") from plugin.error
