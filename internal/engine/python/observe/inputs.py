@@ -21,7 +21,7 @@ _SIMPLE = {
     "fractions": ("Fraction",),
     "uuid": ("UUID",),
 }
-_SEQUENCES = {list: "list", tuple: "tuple", set: "set", frozenset: "set"}
+_SEQUENCES: dict[type, str] = {list: "list", tuple: "tuple", set: "set", frozenset: "set"}
 # These descriptors only fetch what an object holds.
 _SLOTS = ("member_descriptor", "_tuplegetter")
 
