@@ -30,7 +30,7 @@ def _start() -> None:
     try:
         # The package has this name only once it is unpacked.
         if "record" in config:
-            worker = importlib.import_module("assay_worker.observe.observer").Observer
+            worker = importlib.import_module("assay_worker.worker.observe.observer").Observer
         else:
             worker = importlib.import_module("assay_worker.worker.serve").Worker
     except ModuleNotFoundError as error:

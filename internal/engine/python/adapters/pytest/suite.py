@@ -9,7 +9,7 @@ from typing import Any, Callable
 import pytest
 from _pytest.runner import runtestprotocol
 
-from ...observe.trials import Suite, Trials, Verdict
+from ...worker.observe.trials import Suite, Trials, Verdict
 from .host import run_with
 
 # Nobody reads the failures, and explaining one takes longer than most tests do.

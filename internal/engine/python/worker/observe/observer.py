@@ -9,12 +9,12 @@ import sys
 from types import ModuleType
 from typing import NoReturn
 
-from ..adapters import registry
-from ..rewrite import runtime
-from ..rewrite.catalog import Json
-from ..types.names import Names
-from ..worker.encode import Encoder
-from ..worker.places import Places
+from ...adapters import registry
+from ...rewrite import runtime
+from ...rewrite.catalog import Json
+from ...types.names import Names
+from ..encode import Encoder
+from ..places import Places
 from .replica import Replica
 from .sightings import Sightings
 from .trials import Suite, Trials

@@ -10,10 +10,10 @@ from collections.abc import Iterator
 from time import monotonic
 from typing import Any, Callable, NamedTuple, Protocol
 
-from ..rewrite import runtime
-from ..rewrite.catalog import Json
-from ..worker import stall
-from ..worker.patches import Patches
+from ...rewrite import runtime
+from ...rewrite.catalog import Json
+from .. import stall
+from ..patches import Patches
 from .replica import Replica
 
 # Bounds on all the repeats: their number, and the time for which they compute or wait.

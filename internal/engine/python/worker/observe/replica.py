@@ -6,12 +6,12 @@ import ast
 import sys
 from types import CodeType, ModuleType
 
-from ..rewrite.catalog import Catalog, Json, Marker
-from ..rewrite.defaults import Defaults
-from ..rewrite.loader import Loader
-from ..rewrite.statements import rewrite
-from ..types.sources import Sources
-from ..worker.places import Places
+from ...rewrite.catalog import Catalog, Json, Marker
+from ...rewrite.defaults import Defaults
+from ...rewrite.loader import Loader
+from ...rewrite.statements import rewrite
+from ...types.sources import Sources
+from ..places import Places
 
 
 class _Numbered(Catalog):

@@ -10,10 +10,10 @@ import sys
 from types import CodeType, FrameType, FunctionType, ModuleType
 from typing import Any, Callable
 
-from ..rewrite.catalog import Json
-from ..types.sources import unwrap
-from ..worker.encode import Encoder, has_opaque
-from ..worker.fixtures import VALUE
+from ...rewrite.catalog import Json
+from ...types.sources import unwrap
+from ..encode import Encoder, has_opaque
+from ..fixtures import VALUE
 from .inputs import MISSING, Histories, Inputs, stored
 from .replica import Replica
 

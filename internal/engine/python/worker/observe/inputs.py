@@ -7,8 +7,8 @@ import inspect
 import weakref
 from typing import Any, Callable
 
-from ..rewrite.catalog import Json
-from ..worker.encode import OMIT, OPAQUE, Encoder
+from ...rewrite.catalog import Json
+from ..encode import OMIT, OPAQUE, Encoder
 
 MISSING: Any = object()
 # A printed test with an argument of more parts is too long to read.
