@@ -51,7 +51,7 @@ func TestWhatOnlyViteKnowsLoads(t *testing.T) {
 	s := newSample(t, "vitest", archive(t, "hosted-vite"))
 	testkit.Commit(t, s.dir)
 	got := s.generate("src/link.ts")
-	got.wantCovered("link offered")
+	got.wantCovered("link greet offered")
 	got.wantText(`"https://shop.invalid/1.2/Corner/1"`, `import "./index`)
 }
 

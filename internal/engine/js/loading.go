@@ -4,11 +4,13 @@ import (
 	"cmp"
 	"errors"
 	"fmt"
+	"maps"
 	"path/filepath"
 	"regexp"
 	"slices"
 	"strings"
 
+	"assay/internal/code/syntax"
 	"assay/internal/engine/js/adapters/libraries"
 	"assay/internal/engine/js/rewrite"
 	"assay/internal/engine/js/types/catalog"
@@ -106,10 +108,24 @@ func (m *module) config() runtime.Config {
 		Hidden: typing.Hidden(append([]*source.File{m.File}, m.Foreign...)...),
 		Limits: limits.JavaScriptValues, Views: libraries.Views, Sentinels: m.Sentinels(),
 	}
+	config.Classes = m.classFiles()
 	for _, probe := range m.Table.Probes {
 		config.Lines = append(config.Lines, probe.Line)
 	}
 	return config
+}
+
+// classFiles lists the files from which the source takes a class. If it takes only the type, nothing has loaded them.
+func (m *module) classFiles() []runtime.Origin {
+	files := []runtime.Origin{}
+	for _, name := range slices.Sorted(maps.Keys(m.File.Imports)) {
+		decl := m.Program.Lookup(m.File, name, source.Values)
+		if !syntax.IsClass(decl.Node) || !slices.Contains(m.Foreign, decl.File) {
+			continue
+		}
+		files = append(files, runtime.Origin{File: decl.File.Path, CommonJS: !decl.File.ESM})
+	}
+	return files
 }
 
 func (m *module) prepareBundle(config runtime.Config, texts map[string]string) error {

@@ -27,7 +27,7 @@ func verdictOn(unit *plan.Unit) string {
 
 func TestWhatACallNeedsToBeHarmlessEverywhere(t *testing.T) {
 	const header = `import fs, { rmSync } from "node:fs"; import { exec } from "node:child_process"; import os from "node:os";
-import { promisify } from "node:util"; import axios from "axios"; import pg from "pg"; import flags from "flags";
+import { promisify } from "node:util"; import axios from "axios"; import pg from "pg"; import flags, { HttpStatus } from "flags";
 import { LIMIT, REMOTE, Store, live, rules } from "./other.js"; import data from "./data.json";
 const mac = os.platform() === "darwin";
 `

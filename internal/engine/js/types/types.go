@@ -94,6 +94,7 @@ func (m *Module) Describe(ctx context.Context, data json.RawMessage) (*plan.Unit
 	if m.answers != nil {
 		m.resolver.Answers, m.answers = <-m.answers, nil
 	}
+	m.resolver.Unloadable = report.Unloadable
 	unit := &plan.Unit{
 		Callables: m.Catalog.Callables, Dependency: m.dependency, Named: m.Catalog.Named,
 		AnyTypes: typing.AnyTypes(), Dynamic: true, PathType: &plan.Type{Kind: plan.Path},

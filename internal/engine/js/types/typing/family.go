@@ -151,6 +151,9 @@ func (r *Resolver) madeByHelpers(decl source.Decl) *plan.Type {
 
 // isBuilt reports whether an argument of a class is better built than faked.
 func (r *Resolver) isBuilt(decl source.Decl) bool {
+	if slices.Contains(r.Unloadable, decl.File.Path) {
+		return false
+	}
 	isAbstract := decl.Node.Is("abstract_class_declaration")
 	switch {
 	case decl.File != r.file && (isAbstract || catalog.Exported(decl.File, decl.Name()) == nil):

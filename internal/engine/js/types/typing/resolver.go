@@ -34,6 +34,8 @@ type Resolver struct {
 	catalog *catalog.Catalog
 	// Bodies holds the function that each callable begins with, by ID. It is zero where that is not known.
 	Bodies map[string]source.Decl
+	// Unloadable are the files that a test cannot import, so that their classes are faked.
+	Unloadable []string
 
 	// Relatives finds the classes and helpers that can stand for a type.
 	Relatives *relatives.Finder

@@ -67,6 +67,7 @@ type Config struct {
 	Root      string            `json:"root"`
 	Workspace string            `json:"workspace"`
 	Origin    Origin            `json:"origin"`
+	Classes   []Origin          `json:"classes"`
 	Scratch   string            `json:"scratch"`
 	Host      *Hosting          `json:"host"`
 	Observing *observed.Request `json:"observing"`
@@ -119,6 +120,8 @@ type Report struct {
 	// Loaded are the probes that fired meanwhile.
 	Loaded  []int
 	Exports []Exported
+	// Unloadable are those of Config.Classes that throw or have an effect as they load.
+	Unloadable []string
 }
 
 // Exported is a function or class that the module exports. See src/exports.ts.

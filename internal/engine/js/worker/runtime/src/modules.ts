@@ -12,7 +12,7 @@ import type { Program } from "./program.ts";
 import { beginSession, session } from "./session.ts";
 import { State } from "./state.ts";
 import { resetTimers, setTimerPhase, takeTimers } from "./timers.ts";
-import { type AnyFunction, type Config, type Effect, loadPrefix, type Outcome, type Run } from "./wire.ts";
+import { type AnyFunction, type Config, type Effect, loadPrefix, type Origin, type Outcome, type Run } from "./wire.ts";
 
 const maxLoadSteps = 200_000_000;
 
@@ -127,6 +127,19 @@ export class Modules {
     const loaded = await this.asLoading(() => this.program.load());
     this.keepCopy();
     return loaded;
+  }
+
+  /** Lists those of some other files that throw or have an effect as they load. */
+  async unloadable(files: Origin[]): Promise<string[]> {
+    const failed: string[] = [];
+    await this.asLoading(async () => {
+      for (const origin of files) {
+        session.effects.length = 0;
+        const loaded = await this.program.loader.load(origin).catch(() => undefined);
+        if (loaded === undefined || session.effects.some(isHarmful)) failed.push(origin.file);
+      }
+    });
+    return failed;
   }
 
   /** Runs what the modules have put off until later, and returns the first effect that it tries. */

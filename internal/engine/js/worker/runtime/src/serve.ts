@@ -66,7 +66,8 @@ async function greet(config: Config, modules: Modules, host: Host, opened: () =>
   session.effects.push(...opened());
   const report = { loaded: host.hits.take(), exports: listExports(exports), needed };
   const error = loadFailure(thrown) ?? deferredFailure(await modules.rehearseDeferred());
-  send(error ? { error: inProject(config, error) } : { report });
+  if (error) send({ error: inProject(config, error) });
+  else send({ report: { ...report, unloadable: await modules.unloadable(config.classes) } });
   return error === undefined;
 }
 

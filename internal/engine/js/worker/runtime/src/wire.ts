@@ -85,6 +85,8 @@ export interface Config {
   workspace: string;
   /** The file under test, as plans and reports name it. */
   origin: Origin;
+  /** The files from which it takes classes. */
+  classes: Origin[];
   /** The folder of the worker's own files. */
   scratch: string;
   /** This is null unless the project's runner hosts the worker. */
