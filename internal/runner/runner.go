@@ -248,7 +248,7 @@ func (r *run) finish() {
 	report.Tests = slices.DeleteFunc(report.Tests, func(test Test) bool {
 		// A Go test can fail on its own account after its named subtest has passed.
 		named := func(name string) bool {
-			return tests.IsUnder(r.Project.Language, name, test.Name) || test.Status == Failed && test.Message != "" && tests.IsUnder(r.Project.Language, test.Name, name)
+			return r.selects(name, test) || test.Status == Failed && test.Message != "" && tests.IsUnder(r.Project.Language, test.Name, name)
 		}
 		return len(r.Names) > 0 && !slices.ContainsFunc(r.Names, named)
 	})
@@ -266,12 +266,16 @@ func (r *run) finish() {
 	}
 }
 
+func (r *run) selects(name string, test Test) bool {
+	return tests.IsUnder(r.Project.Language, name, test.Name) || tests.RunOf(r.Project.Language, []string{name}, test.Name) != ""
+}
+
 func (r *run) checkNames() error {
 	if len(r.report.LoadErrors) > 0 {
 		return nil
 	}
 	missing := slices.DeleteFunc(slices.Clone(r.Names), func(name string) bool {
-		return slices.ContainsFunc(r.report.Tests, func(test Test) bool { return tests.IsUnder(r.Project.Language, name, test.Name) })
+		return slices.ContainsFunc(r.report.Tests, func(test Test) bool { return r.selects(name, test) })
 	})
 	if len(missing) > 0 {
 		return fmt.Errorf("%w: %s ran nothing named \"%s\"", ErrNoSuchTest, r.Project.Framework, strings.Join(missing, `" or "`))

@@ -105,6 +105,22 @@ func init() { if _, err := os.Stat("a.go"); err != nil { panic(err) } }
 	runConfined(t, dir, "a/a_test.go", "TestOne", nil)
 }
 
+func TestAStrictShellStillStartsTheRunnerOnEachRunOfARow(t *testing.T) {
+	t.Parallel()
+	dir := testkit.Project(t, "pytest", map[string]string{
+		"assay.toml": `test.command = "set -eu; [ -f .env ] && . ./.env; pytest"`,
+		"test_a.py": `import pytest
+@pytest.fixture(autouse=True, params=["a", "b"])
+def mode(): pass
+@pytest.mark.parametrize("n", [1, 2])
+def test_n(n): pass
+`,
+	})
+	req := confined(t, find(t, dir), nil)
+	req.Files, req.Names = []string{"test_a.py"}, []string{"test_n[1]"}
+	wantStatuses(t, run(t, req), statuses{"test_n[a-1]": runner.Passed, "test_n[b-1]": runner.Passed})
+}
+
 func TestPytestCommandMayHaveWrappersAndPluginsOfItsOwn(t *testing.T) {
 	dir := setup(t, "pytest", "pytest-plugins")
 	makeProgram(t, dir, "with-env")

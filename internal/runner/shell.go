@@ -127,8 +127,12 @@ func wrappersVariables(shells []manifest.Shell, fixed []string) string {
 	return save.String() + steps.String() + restore.String()
 }
 
+// lenient undoes the options that end a shell at a failed step or an unset variable.
+// A script may set them, and so may a file that it reads.
+const lenient = "set +eu\n"
+
 // setUpOf spells a shell's first steps. The script may have put one under a
-// condition, so `command` keeps its failure from ending the shell.
+// condition, so `command` and lenient keep its failure from ending the shell.
 func setUpOf(shell manifest.Shell) string {
 	var steps strings.Builder
 	for _, step := range shell.SetUp {
@@ -138,9 +142,9 @@ func setUpOf(shell manifest.Shell) string {
 			if len(step) > 1 && !step[1].Computed && !strings.Contains(step[1].Text, "/") {
 				step = []manifest.Word{step[0], manifest.Quote("./" + step[1].Text)}
 			}
-			steps.WriteString("command . " + manifest.Line(step[1:]) + "\n")
+			steps.WriteString("command . " + manifest.Line(step[1:]) + "\n" + lenient)
 		case "set":
-			steps.WriteString("command " + manifest.Line(step) + "\n")
+			steps.WriteString("command " + manifest.Line(step) + "\n" + lenient)
 		default:
 			steps.WriteString(manifest.Line(step) + "\n")
 		}

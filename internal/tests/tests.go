@@ -102,6 +102,28 @@ func IsUnder(language project.Language, outer, name string) bool {
 	return ok && (rest == "" || inClass || strings.HasPrefix(rest, separators[language]))
 }
 
+// RunOf returns the one of some names of which a result is a run, or "". pytest runs a test once
+// for each value of a fixture that has several, and puts that value's id ahead of a row's own.
+func RunOf(language project.Language, names []string, result string) string {
+	if slices.Contains(names, result) {
+		return result
+	}
+	function, ids, hasIDs := strings.Cut(result, separators[project.Python])
+	if language != project.Python || !hasIDs {
+		return ""
+	}
+	found := ""
+	for _, name := range names {
+		own, row, isRow := strings.Cut(name, separators[project.Python])
+		fits := own == function && (!isRow || strings.HasSuffix(ids, "-"+row))
+		// One row's id may be the end of another's, as 1 is of -1.
+		if fits && len(name) > len(found) {
+			found = name
+		}
+	}
+	return found
+}
+
 // patternOf matches the results of a test whose name has computed parts. For any other it is nil.
 func patternOf(name string, language project.Language) *regexp.Regexp {
 	if !strings.Contains(name, Computed) {

@@ -53,6 +53,33 @@ func TestTheProjectsFixturesMakeTheValues(t *testing.T) {
 	g.catches("library.py", map[string][2]string{"may_borrow": {"fines < 10", "fines <= 10"}, "fine": {"days * FINE", "days * 5"}})
 }
 
+func TestNothingOfTheUsersIsReachedThroughAFixtureOrNativeCode(t *testing.T) {
+	t.Parallel()
+	outside := testkit.Dir(t, map[string]string{"key.txt": "hushMadeUp0w="})
+	files := archive(t, "doubts")
+	files["tests/conftest.py"] = strings.ReplaceAll(files["tests/conftest.py"], "OUTSIDE", outside)
+	g := generateFor(t, testkit.Project(t, "pytest", files), "desk.py", "Desk.header", "size", "stamp", "wipe")
+	g.has("ordinary_desk.header()", "parametrize")
+	g.lacks("hush", "keyed", "at_home", "stored")
+	g.testsAllBut("stamp", "wipe")
+	g.skips("stamp", "native code")
+	g.skips("wipe", "the database .desk.db")
+	g.recommends(
+		"keyed reads outside the project (key.txt)", "at_home uses a file or a database outside a temporary folder",
+		"stored needs connection, which depends on the variable APP_DB",
+	)
+}
+
+func TestAnErrorShowsNoWordOfAnOutsideFileThatTheProjectLacks(t *testing.T) {
+	t.Parallel()
+	outside := testkit.Dir(t, map[string]string{"keys": "hushMadeUp0w=\nhushuser:hushpass\nregion=hushland\n"})
+	source := "raise ValueError('no region in ' + open('" + outside + "/keys').read())\n\ndef one():\n    return 1\n"
+	_, err := attempt(t, testkit.Project(t, "pytest", map[string]string{"one.py": source}), "one.py")
+	if err == nil || strings.Contains(err.Error(), "hush") || !strings.Contains(err.Error(), "region=") {
+		t.Errorf("got %v, want only the key that the source names", err)
+	}
+}
+
 func TestAStoreComesFromItsFixtureAndNotFromMocks(t *testing.T) {
 	t.Parallel()
 	g := generateFor(t, testkit.Project(t, "pytest", archive(t, "store")), "store.py", "Store.quote", "Shelf.exists")
@@ -80,6 +107,7 @@ func TestWhatAModuleDoesAsItLoadsIsNoReasonToRefuseIt(t *testing.T) {
 	g.skips("order", "the database shop.db")
 	g.skips("note", "opened as the module loaded")
 	g.lacks("hush", "HUSH", "shop.py")
+	g.recommends("the fixture page may hold the output of a program")
 }
 
 func TestASetUpFileThatFailsIsQuotedWhole(t *testing.T) {

@@ -12,6 +12,7 @@ import (
 	"assay/internal/engine/trace"
 	"assay/internal/proc"
 	"assay/internal/runner"
+	"assay/internal/tests"
 )
 
 const spoiledByOthers = "they pass alone, and not after the project's own tests, which leave state behind"
@@ -27,7 +28,7 @@ func (v *verifier) run(ctx context.Context, d draft, content []byte) (report *ru
 	}
 	if len(v.Neighbours) > 0 || v.File.Text != "" {
 		report, harm, err = v.runBeside(ctx, run, names)
-		if err != nil || report != nil && isComplete(report, names) && report.Count(runner.Failed) == 0 {
+		if err != nil || report != nil && v.isComplete(report, names) && report.Count(runner.Failed) == 0 {
 			return report, harm, err
 		}
 	}
@@ -52,10 +53,19 @@ func failBeside(alone, together *runner.Report) {
 }
 
 // isComplete reports whether a run got to each of the names, with no fault outside a test.
-func isComplete(report *runner.Report, names []string) bool {
-	return len(report.LoadErrors) == 0 && !slices.ContainsFunc(names, func(name string) bool {
-		return !slices.ContainsFunc(report.Tests, func(t runner.Test) bool { return t.Name == name && t.Status != runner.Skipped })
-	})
+func (v *verifier) isComplete(report *runner.Report, names []string) bool {
+	ran := map[string]bool{}
+	for _, test := range report.Tests {
+		if test.Status != runner.Skipped {
+			ran[v.printedName(test, names)] = true
+		}
+	}
+	return len(report.LoadErrors) == 0 && !slices.ContainsFunc(names, func(name string) bool { return !ran[name] })
+}
+
+// printedName returns the one of the printed names that a result belongs to, or "".
+func (v *verifier) printedName(test runner.Test, names []string) string {
+	return tests.RunOf(v.Session.Source.Project.Language, names, test.Name)
 }
 
 // runBeside runs the file ahead of its neighbours, where they meet all that it
@@ -80,7 +90,7 @@ func (v *verifier) runBeside(ctx context.Context, run session.TestRun, added []s
 }
 
 func (v *verifier) isAdded(test runner.Test, added []string) bool {
-	return slices.Contains(added, test.Name) && !slices.Contains(v.Neighbours, test.File)
+	return v.printedName(test, added) != "" && !slices.Contains(v.Neighbours, test.File)
 }
 
 // runTogether runs the whole file with its neighbours. It drops for good the

@@ -17,9 +17,12 @@ import (
 func (v *verifier) judge(d draft, report *runner.Report) attempt {
 	framework := v.Session.Source.Project.Framework
 	tests := map[string]runner.Test{}
+	names := slices.Collect(maps.Values(d.names))
 	for _, test := range report.Tests {
-		if old, repeated := tests[test.Name]; !repeated || old.Status == runner.Passed {
-			tests[test.Name] = test
+		// A test passes if all of its runs do.
+		name := v.printedName(test, names)
+		if old, repeated := tests[name]; !repeated || old.Status == runner.Passed {
+			tests[name] = test
 		}
 	}
 	result := attempt{Verified: Verified{Kept: map[*plan.Case]bool{}}}

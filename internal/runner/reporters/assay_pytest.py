@@ -130,8 +130,17 @@ class Reporter:
     def pytest_collection_modifyitems(self, items: list[pytest.Item]) -> None:
         names = set(self.request["names"] or ())
         groups = tuple(name + separator for name in names for separator in ("::", "["))
-        if names:
-            items[:] = [i for i in items if (own := i.nodeid.partition("::")[2]) in names or own.startswith(groups)]
+        if not names:
+            return
+        owns = [item.nodeid.partition("::")[2] for item in items]
+        # A fixture with params puts its id ahead of a row's own.
+        rows = [name.split("[", 1) for name in names.difference(owns) if "[" in name]
+
+        def is_named(own: str) -> bool:
+            is_row = any(own.startswith(f"{function}[") and own.endswith(f"-{row}") for function, row in rows)
+            return own in names or own.startswith(groups) or is_row
+
+        items[:] = [item for item, own in zip(items, owns) if is_named(own)]
 
     def pytest_collectreport(self, report: pytest.CollectReport) -> None:
         if report.failed:

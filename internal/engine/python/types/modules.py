@@ -35,6 +35,14 @@ class Modules:
             sources = [path for path in sources if pattern.search(self._text(path))]
         return [self._names[path] for path in sources]
 
+    def state(self, word: str) -> bool:
+        """Reports whether some file has a word. Readers of settings often ignore its case."""
+        return word.lower() in self._words
+
+    @functools.cached_property
+    def _words(self) -> frozenset[str]:
+        return frozenset(word for path in self._names for word in re.findall(r"\w+", self._text(path).lower()))
+
     @functools.cached_property
     def loaded_by_tests(self) -> frozenset[str]:
         """Returns the files that the project's tests import as they load, directly or not."""

@@ -16,6 +16,8 @@ if TYPE_CHECKING:
 
 # These make what is not there, and spoil nothing that is.
 _CREATIONS = ("os.mkdir", "os.utime", "os.mkfifo", "sqlite3.connect")
+# These modules start a program or read a file only to learn what kind of machine this is.
+_PROBES = ("ctypes", "platform", "uuid")
 
 
 class Phase(enum.Enum):
@@ -33,7 +35,11 @@ class Phase(enum.Enum):
 class Allowances:
     def __init__(self, guard: Guard) -> None:
         self.guard = guard
-        self._lookalikes = Lookalikes(guard.places.home)
+        self._lookalikes = Lookalikes(guard.places.scratch, guard.modules.state)
+        # The files that were opened for writing through Python, before any plan.
+        self.opened: set[str] = set()
+        # Whether the project has started a program. No guard sees what that reads, and its output may be anywhere.
+        self.ran_program = False
 
     def is_foreign(self, target: Any) -> bool:
         """Reports whether code that is loading asks for something of this machine, outside the project."""
@@ -52,21 +58,28 @@ class Allowances:
             lookalike = self._lookalikes.of(self.guard.absolute(os.fsdecode(target)))
         if lookalike:
             self.guard.expose(Origin.SECRET)
+            self.read_outside(target)
         return lookalike
+
+    def read_outside(self, path: Any) -> None:
+        # Clients and servers consult these two tables whatever the project asks of them.
+        if not is_called_by(*_PROBES, "mimetypes", "netrc"):
+            self.guard.doubt(f"reads outside the project ({os.path.basename(os.fsdecode(path))})")
 
     def listdir(self, real: Any, /, path: Any = ".") -> Any:
         if not self.is_foreign(path) or not self.guard.exists(path):
             return real(path)
         self.guard.expose(Origin.SETTING)
+        self.read_outside(path)
         return []
 
     def start_process(self, via: str, on: str) -> None:
         if not self.guard.loading:
             self.guard.refuse("process", via, on)
-        # Those modules start a program only to ask it something.
-        is_allowed = is_called_by("ctypes", "platform", "uuid") or self.guard.origin()[0] or self.is_done_anyway()
-        if not is_allowed:
-            self.guard.refuse("process", via, on)
+        if not (is_called_by(*_PROBES) or self.guard.origin()[0]):
+            if not self.is_done_anyway():
+                self.guard.refuse("process", via, on)
+            self.ran_program = self.ran_program or self.guard.project_frame() is not None
         self.guard.expose(Origin.SECRET)
 
     def is_done_anyway(self) -> bool:
@@ -79,20 +92,27 @@ class Allowances:
 
     def write(self, via: str, given: str, path: str, flags: int) -> None:
         """A module may create things. It may change what is there only if the project's tests make it do so anyway."""
+        if via in ("open", "sqlite3.connect"):
+            self.opened.add(path)
         if self.guard.phase is Phase.RUNNER and self.guard.project_frame() is None:
             # The runner keeps its reports and its cache elsewhere.
             return
-        is_log = via == "open" and is_called_by("logging")
+        is_in_home = is_under(path, self.guard.places.home)
+        is_log = via == "open" and is_called_by("logging") and not (is_in_home and flags & os.O_TRUNC)
         if self.guard.phase is Phase.FIXTURE:
             # Any other file may be the application's own store.
             is_harmless = is_log or via == "os.mkdir" or self.guard.origin()[0]
         else:
             is_harmless = is_log or self._only_creates(via, path, flags) or not self.guard.is_projects_doing()
-        if not is_under(path, self.guard.places.copy) or not (is_harmless or self.is_done_anyway()):
+        is_contained = is_in_home or is_under(path, self.guard.places.copy)
+        if not is_contained or not (is_harmless or self.is_done_anyway()):
             self.guard.refuse("write", via, given, harmless=is_harmless)
 
     def _only_creates(self, via: str, path: str, flags: int) -> bool:
         if via in _CREATIONS or flags & (os.O_APPEND | os.O_EXCL):
             return True
+        if is_under(path, self.guard.places.home):
+            # The user's own may have a file of any name.
+            return False
         # What only the copy has, loading has made.
         return not self.guard.exists(self.guard.places.in_original(path)) and (via == "open" or self.guard.exists(path))

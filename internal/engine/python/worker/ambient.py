@@ -144,6 +144,8 @@ def watch_environment(guard: Guard, given: list[str]) -> None:
             return value
         if guard.loading and key in universal:
             return universal[key]
+        if is_project(frame):
+            guard.doubt(f"depends on the variable {key}, which the tests do not set")
         # A variable that the tests themselves ask for is no setting of the application.
         if guard.configured and frame and is_project(frame) and frame.f_code.co_filename not in guard.modules.tests:
             return guard.configured

@@ -25,6 +25,7 @@ from .encode import OPAQUE, Encoder, operand
 from .fixtures import USE, Fixtures
 from .folder import Folder
 from .guard import Guard
+from .native import NativeWrites
 from .patches import Patches
 from .residue import Residue
 
@@ -33,6 +34,7 @@ _LOOP_STEPS = 50_000
 _SECONDS = 0.5
 _SET_UP_SECONDS = 1.2
 _NO_CONTEXT: Json = {"kind": "environment", "via": "a context that only the running application has"}
+_NATIVE_WRITE: Json = {"kind": "write", "via": "native code, in the project's folder"}
 _YIELDS_SHOWN = 5
 _ABOUT_A_FAKE = re.compile(r"\b(Stub|ContextStub|Fake)\b")
 # Taken now, as a plan may mock it.
@@ -55,7 +57,7 @@ class Executor:
     fixtures: Fixtures
 
     def __post_init__(self) -> None:
-        self.patches = Patches()
+        self.patches, self.native = Patches(), NativeWrites()
         self.loop = EventLoop(self.guard)
         self.stdout, self.stderr = Output(1), Output(2)
         # The stream that the code saw as it loaded, and may have kept. A test does not capture that one.
@@ -90,6 +92,18 @@ class Executor:
         return not outcome.get("status") and _NO_CONTEXT not in outcome.get("effects", ())
 
     def _run(self, run: Json) -> tuple[Json, bool]:
+        native = self.native
+        native.changes = {}
+        with native.turn(alone=False):
+            outcome, is_in_doubt = self._run_once(run)
+        if native.changes and native.can_repeat:
+            with native.turn(alone=True):
+                native.remove_created()
+                outcome, is_in_doubt = self._run_once(run)
+                native.remove_created()
+        return outcome, is_in_doubt
+
+    def _run_once(self, run: Json) -> tuple[Json, bool]:
         outcome: Json = {"steps": []}
         builder = Builder(self.encoder.names, self.callees, self.folder)
         failure = self._set_up(run)
@@ -118,6 +132,9 @@ class Executor:
             self.guard.active = False
         self.patches.undo()
         self.dependencies.note_used(self._other_hits | self._focus_hits | hits)
+        self.native.finish()
+        if self.native.changes:
+            self.guard.record(_NATIVE_WRITE)
         self.fixtures.handles.finish(self.fixtures.clears_up)
         is_in_doubt = self.residue.finish(state.mocks, bool(state.used), self.fixtures.clears_up)
         state.used.update((id_, None) for id_ in state.mocks if id_.startswith(USE))
@@ -158,6 +175,7 @@ class Executor:
         state.begin(run.get("mutant", 0), run.get("trace", False), _LOOP_STEPS)
         self.defaults.switch(state.mutant, self.patches)
         self.fixtures.handles.begin()
+        self.native.begin()
         self.guard.is_given = lambda path: _begins_with_text(path, run)
         self.guard.effects = []
         self.guard.active = True

@@ -79,6 +79,10 @@ class Fixtures:
         self.failures: dict[str, str] = {}
         # Those of them that were stopped for an effect.
         self.harmful: set[str] = set()
+        # Why each fixture that runs well here may give a secret, or the application's own store, elsewhere.
+        self._doubts: dict[str, str] = {}
+        # The note on each fixture that would have served but for such a doubt.
+        self.withheld: dict[str, str] = {}
         # The values of the test that is under way.
         self.values: dict[str, Any] = {}
         # The shared fixtures that stay set up between plans.
@@ -112,10 +116,19 @@ class Fixtures:
 
     def failure(self, name: str) -> str:
         """Says why a fixture cannot be used, or returns nothing."""
+        return self._first_of(self.failures, name)
+
+    def doubt(self, name: str) -> str:
+        """Says why no new test may rely on what a fixture gives, or returns nothing."""
+        if self.guard.allowances.ran_program:
+            return f"the fixture {name} may hold the output of a program that the tests' set-up starts"
+        return self._first_of(self._doubts, name)
+
+    def _first_of(self, causes: dict[str, str], name: str) -> str:
         for fixture in self.closure(name):
-            if fixture.name in self.failures:
+            if fixture.name in causes:
                 needing = "" if fixture.name == name else f"needs {fixture.name}, which "
-                return f"the fixture {name} {needing}{self.failures[fixture.name]}"
+                return f"the fixture {name} {needing}{causes[fixture.name]}"
         return ""
 
     def give_up(self, name: str, cause: str) -> None:
@@ -168,6 +181,7 @@ class Fixtures:
         with self._outside_plan(), contextlib.suppress(BaseException), self._limited():
             self.runner.tear_down()
         self.guard.lent.clear()
+        self.guard.doubts.clear()
         if not self.rehearsal:
             self.release()
 
@@ -210,13 +224,15 @@ class Fixtures:
     def _judged(self, fixture: Fixture, attempt: Attempt) -> Iterator[None]:
         """What every test does anyway may change the copy. Any other fixture must keep to memory and scratch space."""
         guard = self.guard
-        before = guard.phase, guard.effects
+        before, doubts = (guard.phase, guard.effects), len(guard.doubts)
         guard.phase, guard.effects = Phase.RUNNER if fixture.is_automatic else Phase.FIXTURE, []
         try:
             yield
         finally:
             effects = [effect for effect in guard.effects if effect["kind"] != "read"]
             guard.phase, guard.effects = before
+        if len(guard.doubts) > doubts:
+            self._doubts.setdefault(fixture.name, guard.doubts[doubts])
         if attempt.error is None and (fixture.is_automatic or not effects):
             return
         cause = _cause(attempt.error, effects)

@@ -83,13 +83,15 @@ class Guard:
         self.pin_for: Callable[[str], str] = lambda _: ""
         # The lines of the project that read a variable or a file of this machine as it loaded.
         self.exposed: dict[tuple[str, int], Origin] = {}
+        # What the fixtures of the test under way have asked of this machine, as verb phrases.
+        self.doubts: list[str] = []
         # The value of every variable on the machine that a witness imitates, where every fixed path exists.
         self.configured = os.environ.get("ASSAY_CONFIGURED", "")
         self._getcwd, self._stat = os.getcwd, os.stat
         self._runtime = (sys.prefix, sys.base_prefix)
         readable = {places.copy, *self._runtime, *filter(os.path.isabs, sys.path), *private.files, *_SHARED}
         self._readable = tuple(path + os.sep for path in readable)
-        self._allowances = Allowances(self)
+        self.allowances = Allowances(self)
 
     @property
     def loading(self) -> bool:
@@ -122,9 +124,9 @@ class Guard:
         if self.configured:
             wrap(os, "stat", self._stat_when_configured)
         self.private.install(
-            lambda path, writes: self._on_overlaid("write" if writes else "read", path), self._allowances.lookalike
+            lambda path, writes: self._on_overlaid("write" if writes else "read", path), self.allowances.lookalike
         )
-        wrap(os, "listdir", self._allowances.listdir)
+        wrap(os, "listdir", self.allowances.listdir)
         for name in ("mkfifo", "mknod"):
             self._wrap(os, name, lambda via, args: self._touch("write", via, args[0]))
         for name in ("getcwd", "getlogin", "uname", "getpid", "getuid", "cpu_count"):
@@ -133,7 +135,7 @@ class Guard:
             self._wrap(os, name, lambda via, _: state.stop("exited", f"it calls {via}"))
         if os.name == "posix":
             self._wrap(
-                __import__("_posixsubprocess"), "fork_exec", lambda via, args: self._allowances.start_process(via, "")
+                __import__("_posixsubprocess"), "fork_exec", lambda via, args: self.allowances.start_process(via, "")
             )
 
     def _wrap(self, module: Any, name: str, check: Callable[[str, tuple[Any, ...]], object]) -> None:
@@ -217,7 +219,7 @@ class Guard:
         elif event in _NETWORK:
             self.refuse("network", event, str(args[_NETWORK[event]]), harmless=event in _LOOK_UPS)
         elif event in _PROCESSES:
-            self._allowances.start_process(event, str(args[0]) if args else "")
+            self.allowances.start_process(event, str(args[0]) if args else "")
         elif not self.loading:
             self.refuse("environment", event, os.fsdecode(args[0]) if args and isinstance(args[0], bytes) else "")
 
@@ -235,7 +237,7 @@ class Guard:
         if kind == "read" and self._may_read(via, given, self.places.in_copy(path)):
             return
         if kind == "write" and self.loading:
-            self._allowances.write(via, given, path, flags)
+            self.allowances.write(via, given, path, flags)
             return
         self._suggest_pin(given)
         self.refuse(kind, via, given)
@@ -262,12 +264,14 @@ class Guard:
             return True
         if self.origin()[0]:
             return True
-        if self.loading and self.project_frame() is None and not self._allowances.is_foreign(path):
+        if self.loading and self.project_frame() is None and not self.allowances.is_foreign(path):
             # The runner looks at whatever it likes.
             if via == "open" and self.private.is_secret(path):
                 self.expose(Origin.SECRET)
             return True
         if not is_known:
+            if via in ("open", *_LISTINGS) or self._project_asks():
+                self.allowances.read_outside(path)
             self.expose(Origin.SECRET if self.loading and self.exists(path) else Origin.SETTING)
             # What is opened or listed has been given a lookalike, if it can have one.
             return self.loading and via not in ("open", *_LISTINGS)
@@ -305,9 +309,16 @@ class Guard:
             state.used[pin] = None
         return bool(pin)
 
+    def doubt(self, cause: str) -> None:
+        """Notes that the fixture which is running, if one is, may give something else on another machine."""
+        if state.in_fixture:
+            self.doubts.append(cause)
+
     def expose(self, origin: Origin) -> None:
         """Notes that the lines which are running read something of this machine, if a module is loading."""
-        if not self.loading or state.in_fixture:
+        if not self.loading:
+            return
+        if state.in_fixture and not any(frame.f_code.co_filename.startswith(_IMPORT_SYSTEM) for frame in stack()):
             return
         if self.project_frame() is None and not self.origin()[0]:
             # A plugin of the runner may pour it into the environment.
@@ -369,7 +380,7 @@ class Guard:
         """harmless says that the attempt is no reason to refuse a module which loads without it."""
         effect = self.describe(kind, via, on)
         if effect and self.loading:
-            effect["tolerated"] = harmless or kind in ("read", "environment") or self._allowances.is_done_anyway()
+            effect["tolerated"] = harmless or kind in ("read", "environment") or self.allowances.is_done_anyway()
         self.record(effect)
 
     def refuse(self, kind: str, via: str, on: str, harmless: bool = False) -> None:

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import contextlib
 import os
+import re
 import weakref
 from typing import Any
 
@@ -11,6 +12,13 @@ from .allowances import Phase
 from .frames import is_called_by
 from .guard import Guard, is_in_memory
 from .wrapping import wrap
+
+_COMMENT = re.compile(r"(?s)--[^\n]*|/\*.*?\*/")
+# The statements that read, create or group others. A query that begins with WITH may end in a change.
+_HARMLESS = re.compile(
+    r"(?is)\s*(?:$|(?:select|values|explain|pragma|create|begin|commit|end|rollback|savepoint|release)\b"
+    r"|with\b(?!.*\b(?:insert|update|delete|replace)\b))"
+)
 
 
 class Handles:
@@ -48,15 +56,18 @@ class Handles:
             return connection
         path: Any = args[0] if args else options.get("database")
         if self._is_the_applications(path):
-            connection.set_trace_callback(lambda _: self._on_statement(connection, os.fsdecode(path)))
+            connection.set_trace_callback(lambda sql: self._on_statement(connection, os.fsdecode(path), sql))
         elif self.is_shared:
             self._shared.append(connection)
         return connection
 
-    def _on_statement(self, connection: Any, path: str) -> None:
-        if self.guard.active and self.guard.phase in (Phase.PLAN, Phase.FIXTURE):
-            self.guard.note("write", "the database " + os.path.basename(path), "")
-            connection.interrupt()
+    def _on_statement(self, connection: Any, path: str, sql: str) -> None:
+        if not self.guard.active or self.guard.allowances.is_done_anyway():
+            return
+        if self.guard.phase is Phase.IMPORT and _HARMLESS.match(_COMMENT.sub(" ", sql)):
+            return
+        self.guard.note("write", "the database " + os.path.basename(path), "")
+        connection.interrupt()
 
     def begin(self) -> None:
         self._positions = [(file, _position(file)) for file in self._files] if self._files else []

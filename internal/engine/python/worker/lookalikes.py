@@ -7,22 +7,29 @@ import random
 import re
 import string
 from io import FileIO
+from typing import Callable
 
 # As for the decoys of the project's own private files.
 _LARGEST = 256 << 10
-# What a parser needs is kept: a section, a key, an escape and a switch. Any other word is the second group.
-_WORD = re.compile(
-    r"""(?im)(^\[[\w .-]+\]$|^[\w .\t-]+[:=]|"[\w .-]+"\s*:|\\u\w{4}|\\\w|\b(?:true|false|null|yes|no)\b)|(\w+)"""
+# What may be a section or a key. A secret can look like one, as base64 that ends in = does.
+_KEY = r"""^\[[\w .-]+\]$|^[\w .\t-]+[:=]|"[\w .-]+"\s*:"""
+_PART = re.compile(
+    rf"(?im)(?P<key>{_KEY})|(?P<escape>\\u\w{{4}}|\\\w)|(?P<switch>\b(?:true|false|null|yes|no)\b)|\w+|\S"
 )
+_WORD = re.compile(r"\w+")
+# The marks that give a file or an address its form.
+_SYNTAX = frozenset("=:;,.#\"'[]{}()<>/\\@|-_")
 
 
 class Lookalikes:
-    def __init__(self, folder: str) -> None:
+    def __init__(self, folder: str, is_stated: Callable[[str], bool]) -> None:
+        """is_stated reports whether the project's own source has a word."""
         self._folder = folder
+        self._is_stated = is_stated
         self._made: dict[str, str | None] = {}
 
     def of(self, path: str) -> str | None:
-        """Returns a file with the same keys and syntax and with other values, or None if there can be none."""
+        """Returns a file with the same syntax, the keys that the project names, and no other word, if it can."""
         if path not in self._made:
             self._made[path] = self._make(path)
         return self._made[path]
@@ -39,16 +46,27 @@ class Lookalikes:
             return None
         # Each witness has a seed of its own, so nothing that is made of the values gets asserted.
         chance = random.Random(hash(path))
-        other = _WORD.sub(lambda word: word[1] or "".join(_like(char, chance) for char in word[2]), text)
+        other = _PART.sub(lambda part: self._instead_of(part, chance), text)
         lookalike = os.path.join(self._folder, f"outside-{len(self._made)}")
         with FileIO(lookalike, "w") as file:
             file.write(other.encode())
         return lookalike
 
+    def _instead_of(self, part: re.Match[str], chance: random.Random) -> str:
+        if part["key"]:
+            return _WORD.sub(lambda word: word[0] if self._is_stated(word[0]) else _other(word[0], chance), part[0])
+        if part["escape"]:
+            return r"\n"
+        return chance.choice(("true", "false")) if part["switch"] else _other(part[0], chance)
+
+
+def _other(text: str, chance: random.Random) -> str:
+    return "".join(_like(char, chance) for char in text)
+
 
 def _like(char: str, chance: random.Random) -> str:
+    if char in _SYNTAX:
+        return char
     if char.isdigit():
         return chance.choice(string.digits[1:])
-    if char.isalpha():
-        return chance.choice(string.ascii_uppercase if char.isupper() else string.ascii_lowercase)
-    return char
+    return chance.choice(string.ascii_uppercase if char.isupper() else string.ascii_lowercase)

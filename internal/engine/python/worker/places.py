@@ -19,15 +19,22 @@ class Places:
         self.original = original
         # It also holds the worker, and links to what lies around the project.
         self.around = os.path.dirname(copy)
-        self.home = os.path.realpath(os.environ["HOME"])
+        # Confinement gives a program one folder, as its home and for its temporary files.
+        self.scratch = os.path.realpath(os.environ["HOME"])
+        # It stands for the user's home, where nothing is temporary.
+        self.home = os.path.join(self.scratch, "home")
         # An interpreter that is installed inside the project is no part of it.
         self._runtimes = [prefix for prefix in (sys.prefix, sys.base_prefix) if prefix.startswith(original + os.sep)]
+
+    def move_home(self) -> None:
+        os.makedirs(self.home, exist_ok=True)
+        os.environ.update(HOME=self.home, USERPROFILE=self.home)
 
     def in_copy(self, path: str) -> str:
         """Returns the copy's name for a path, which a link or an absolute name may have led into the original."""
         if not is_under(path, self.original):
             return path
-        if any(is_under(path, folder) for folder in (self.around, self.home, *self._runtimes)):
+        if any(is_under(path, folder) for folder in (self.around, self.scratch, *self._runtimes)):
             return path
         return self.copy + path[len(self.original) :]
 
@@ -36,4 +43,4 @@ class Places:
 
     def is_scratch(self, path: str) -> bool:
         """Reports whether a path is a temporary one on any machine."""
-        return is_under(path, self.home) or is_under(path, _SHARED_MEMORY)
+        return not is_under(path, self.home) and (is_under(path, self.scratch) or is_under(path, _SHARED_MEMORY))

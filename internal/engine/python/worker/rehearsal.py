@@ -62,9 +62,18 @@ class Rehearsal:
                 break
             if not is_slow and not any(other.has_variants for other in fixtures.closure(fixture.name)):
                 self._consider(fixture)
+        self._withhold_doubtful()
         self.contexts.sort(key=lambda name: len(fixtures.closure(name)))
         del self.contexts[_MOST_CONTEXTS:]
         self._imports = self.importer.loader.found[before:]
+
+    def _withhold_doubtful(self) -> None:
+        for name in [*self.made, *self.contexts]:
+            doubt = self.fixtures.doubt(name)
+            if doubt:
+                self.fixtures.withheld[name] = doubt
+                self.made.pop(name, None)
+        self.contexts = [name for name in self.contexts if name not in self.fixtures.withheld]
 
     def _repeat(self, told: Json) -> None:
         # Every worker must number its probes and know its classes as the first does.

@@ -84,7 +84,7 @@ def of_fixtures(fixtures: Fixtures, typer: Typer) -> Json:
     words.update(param.name for callee in typer.callees.values() if callee.code for param in callee.params)
     words.update(kind.__name__ for kind in typer.fixtures.asked)
     missed = [fixture.name for fixture in own if fixture.is_automatic or is_related(fixture, words)]
-    causes = filter(None, map(fixtures.failure, missed))
+    causes = filter(None, (fixtures.failure(name) or fixtures.withheld.get(name) for name in missed))
     return {
         "asyncPlugin": fixtures.runner.runs_async_tests,
         "fixtures": sorted(fixtures.known),

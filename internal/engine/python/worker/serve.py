@@ -57,7 +57,7 @@ class Worker:
         self.requests, self.answers = open(_REQUESTS, "rb"), open(_ANSWERS, "wb")
         places = self.places = Places(config["root"], config["original"])
         self._spellings = _encode(places.copy)[1:-1], _encode(places.original)[1:-1]
-        self.catalog, self.folder = Catalog(), Folder(places.home, config["limits"]["text"])
+        self.catalog, self.folder = Catalog(), Folder(places.scratch, config["limits"]["text"])
         private = PrivateFiles(config["overlay"], config["ignored"], config["withheld"], places.in_copy)
         self.loader = Loader(self.catalog, places.copy, private.is_secret, config["caches"], places.in_copy)
         self.modules = Modules(config["modules"], config["tests"], self.loader)
@@ -86,6 +86,7 @@ class Worker:
         guard = self.guard
         guard.folder = self.folder.path
         sys.stdout, sys.stderr, sys.stdin = self.console, self.console, ambient.Input(guard)
+        self.places.move_home()
         clock.shift()
         hide_identity()
         self.deferred.install()
@@ -139,7 +140,7 @@ class Worker:
         registry.prepare(fixtures)
         rehearsal.run(loader.text(path))
 
-        places = [self.places.home, self.places.around, self.places.original]
+        places = [self.places.scratch, self.places.around, self.places.original]
         encoder = Encoder(Names(module, loader.holds), self.folder.path, places, loader.in_project, config["limits"])
         typer = Typer(Sources(loader), encoder, path, config["integration"])
         typer.fixtures = Makers(typer, rehearsal.made, lambda name: fixtures.values[name])
@@ -170,5 +171,6 @@ class Worker:
         executor = Executor(
             path, catalog, typer.callees, needs, encoder, guard, self.folder, defaults, self.deferred, residue, fixtures
         )
+        executor.native.watch(self.places.copy, guard.allowances.opened)
         executor.contexts, executor.console = rehearsal.contexts, self.console
         return executor, described

@@ -55,7 +55,7 @@ class Observer:
 
     def _encoder_for(self, module: ModuleType) -> Encoder:
         places, replica = self._places, self._replica
-        folders = [places.home, places.around, places.original]
+        folders = [places.scratch, places.around, places.original]
         # No text names the record, and so none is taken for a plan's temporary folder.
         unused = self._config["record"]
         return Encoder(Names(module, replica.holds), unused, folders, replica.in_project, self._config["limits"])
