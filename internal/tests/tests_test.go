@@ -6,6 +6,7 @@ import (
 	"testing"
 
 	"assay/internal/testkit"
+	"assay/internal/workspace/project"
 	"assay/internal/workspace/resolve"
 )
 
@@ -85,6 +86,18 @@ func TestAHelperIsFollowedThroughEveryLoader(t *testing.T) {
 		}
 		if tests := Read(files, resolve.New()); len(tests) != 1 || !tests[0].Asserts() {
 			t.Errorf("%s: the helper's assertion is not seen", load)
+		}
+	}
+}
+
+func TestARunBelongsToTheLongestRowThatEndsItsName(t *testing.T) {
+	names := []string{"test_n[1]", "test_n[-1]", "test_plain"}
+	for result, want := range map[string]string{
+		"test_n[a-1]": "test_n[1]", "test_n[a--1]": "test_n[-1]", "test_n[-1]": "test_n[-1]", "test_n[a-11]": "",
+		"test_plain[a]": "test_plain", "test_plainer[a]": "",
+	} {
+		if got := RunOf(project.Python, names, result); got != want {
+			t.Errorf("%s is a run of %q, want %q", result, got, want)
 		}
 	}
 }

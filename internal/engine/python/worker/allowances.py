@@ -36,8 +36,8 @@ class Allowances:
     def __init__(self, guard: Guard) -> None:
         self.guard = guard
         self._lookalikes = Lookalikes(guard.places.scratch, guard.modules.state)
-        # The files that were opened for writing through Python, before any plan.
-        self.opened: set[str] = set()
+        # The paths that were written through Python, outside any plan.
+        self.written: set[str] = set()
         # Whether the project has started a program. No guard sees what that reads, and its output may be anywhere.
         self.ran_program = False
 
@@ -92,8 +92,7 @@ class Allowances:
 
     def write(self, via: str, given: str, path: str, flags: int) -> None:
         """A module may create things. It may change what is there only if the project's tests make it do so anyway."""
-        if via in ("open", "sqlite3.connect"):
-            self.opened.add(path)
+        self.written.add(path)
         if self.guard.phase is Phase.RUNNER and self.guard.project_frame() is None:
             # The runner keeps its reports and its cache elsewhere.
             return

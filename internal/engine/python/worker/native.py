@@ -19,8 +19,6 @@ from time import sleep
 _MODIFY, _MOVED_FROM, _MOVED_TO, _CREATE, _DELETE = 0x2, 0x40, 0x80, 0x100, 0x200
 _EVENT = struct.Struct("iIII")
 _BUFFER = 64 << 10
-# The files that SQLite keeps beside a database.
-_COMPANIONS = ("-journal", "-wal", "-shm")
 # A plan must be answered within 2 s, so it waits for the others for about a quarter of one.
 _TRIES, _PAUSE = 250, 0.001
 
@@ -32,12 +30,12 @@ class NativeWrites:
     def __init__(self) -> None:
         self._events = self._lock = -1
         self._folders: dict[int, str] = {}
-        self._opened: set[str] = set()
+        self._written: set[str] = set()
         # What happened to each path while the last plan ran.
         self.changes: dict[str, int] = {}
 
-    def watch(self, copy: str, opened: set[str]) -> None:
-        """opened has the files that Python opened before a plan, such as logs, which are judged elsewhere."""
+    def watch(self, copy: str, written: set[str]) -> None:
+        """written has the paths that Python writes outside plans, such as logs, which are judged elsewhere."""
         if sys.platform != "linux":
             return
         try:
@@ -45,7 +43,7 @@ class NativeWrites:
         except ImportError:
             return
         libc = ctypes.CDLL(None)
-        self._events, self._opened = libc.inotify_init1(os.O_NONBLOCK | os.O_CLOEXEC), opened
+        self._events, self._written = libc.inotify_init1(os.O_NONBLOCK | os.O_CLOEXEC), written
         if self._events < 0:
             return
         self._lock = os.open(copy, os.O_RDONLY)
@@ -96,7 +94,8 @@ class NativeWrites:
             except OSError:
                 break
             for path, mask in self._parse(data):
-                if not any(path.removesuffix(end) in self._opened for end in _COMPANIONS):
+                # A database keeps files beside itself, such as app.db-journal.
+                if path not in self._written and path.rpartition("-")[0] not in self._written:
                     changes[path] = changes.get(path, 0) | mask
         return changes
 

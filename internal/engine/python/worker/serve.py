@@ -171,6 +171,6 @@ class Worker:
         executor = Executor(
             path, catalog, typer.callees, needs, encoder, guard, self.folder, defaults, self.deferred, residue, fixtures
         )
-        executor.native.watch(self.places.copy, guard.allowances.opened)
+        executor.native.watch(self.places.copy, guard.allowances.written)
         executor.contexts, executor.console = rehearsal.contexts, self.console
         return executor, described
