@@ -25,7 +25,7 @@ type module struct {
 
 // Open prepares a Python file. Its syntax errors are found by the worker, as
 // only the project's interpreter knows what its version accepts.
-func Open(_ context.Context, src lang.Source) (lang.Module, error) {
+func Open(ctx context.Context, src lang.Source) (lang.Module, error) {
 	text, err := src.Read(src.Path)
 	if err != nil {
 		return nil, err
@@ -37,7 +37,7 @@ func Open(_ context.Context, src lang.Source) (lang.Module, error) {
 		}
 	}
 	m := &types.Module{Src: src, Name: name, Text: string(text), Roots: append([]string{root}, src.Project.ImportRoots...)}
-	spec, err := pyworker.Unpack(m, workerFiles)
+	spec, err := pyworker.Unpack(ctx, m, workerFiles)
 	if err != nil {
 		return nil, fmt.Errorf("prepare the Python worker: %w", err)
 	}

@@ -2,21 +2,18 @@
 
 from __future__ import annotations
 
-import ast
 import functools
-import os
 import re
-from collections.abc import Iterator
-from importlib.util import resolve_name
 
 from ..rewrite.loader import Loader
 
 
 class Modules:
-    def __init__(self, names: dict[str, str], tests: list[str], loader: Loader) -> None:
+    def __init__(self, names: dict[str, str], tests: list[str], loaded_by_tests: list[str], loader: Loader) -> None:
         """names has the module name of each file, and tests those of the files that are test code."""
         self._names = names
         self.tests = frozenset(tests)
+        self.loaded_by_tests = frozenset(loaded_by_tests)
         self._loader = loader
         self._texts: dict[str, str] = {}
 
@@ -42,32 +39,3 @@ class Modules:
     @functools.cached_property
     def _words(self) -> frozenset[str]:
         return frozenset(word for path in self._names for word in re.findall(r"\w+", self._text(path).lower()))
-
-    @functools.cached_property
-    def loaded_by_tests(self) -> frozenset[str]:
-        """Returns the files that the project's tests import as they load, directly or not."""
-        paths = {name: path for path, name in self._names.items()}
-        found, pending = set(self.tests), list(self.tests)
-        while pending:
-            for name in self._imports(pending.pop()):
-                parts = name.split(".")
-                packages = (paths.get(".".join(parts[: count + 1])) for count in range(len(parts)))
-                fresh = [path for path in packages if path and path not in found]
-                found.update(fresh)
-                pending += fresh
-        return frozenset(found)
-
-    def _imports(self, path: str) -> Iterator[str]:
-        name = self._names.get(path, "")
-        package = name if os.path.basename(path) == "__init__.py" else name.rpartition(".")[0]
-        try:
-            statements = ast.parse(self._text(path)).body
-        except (SyntaxError, ValueError, RecursionError):
-            return
-        # An import under a condition or in a function may never run.
-        for node in statements:
-            if isinstance(node, ast.Import):
-                yield from (alias.name for alias in node.names)
-            elif isinstance(node, ast.ImportFrom) and node.level <= (package.count(".") + 1 if package else 0):
-                base = resolve_name("." * node.level + (node.module or ""), package)
-                yield from (f"{base}.{alias.name}" for alias in node.names)

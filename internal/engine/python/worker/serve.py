@@ -60,7 +60,7 @@ class Worker:
         self.catalog, self.folder = Catalog(), Folder(places.scratch, config["limits"]["text"])
         private = PrivateFiles(config["overlay"], config["ignored"], config["withheld"], places.in_copy)
         self.loader = Loader(self.catalog, places.copy, private.is_secret, config["caches"], places.in_copy)
-        self.modules = Modules(config["modules"], config["tests"], self.loader)
+        self.modules = Modules(config["modules"], config["tests"], config["loadedByTests"], self.loader)
         self.guard = Guard(self.loader.in_project, places, private, CallSites(self.catalog), self.modules)
         self.deferred, self.handles = Deferred(self.guard), Handles(self.guard)
         self.importer = Importer(self.loader, self.guard, config["advice"])

@@ -2,6 +2,7 @@
 package worker
 
 import (
+	"context"
 	"encoding/json"
 	"errors"
 	"io/fs"
@@ -31,6 +32,8 @@ type workerConfig struct {
 	// Modules has the module name of each of the project's files, and Tests those that are test code.
 	Modules map[string]string `json:"modules"`
 	Tests   []string          `json:"tests"`
+	// LoadedByTests are the files that the project's test command already loads.
+	LoadedByTests []string `json:"loadedByTests"`
 
 	// These are the project's own. Original is what Root is a copy of.
 	Original string `json:"original"`
@@ -55,7 +58,7 @@ type workerConfig struct {
 }
 
 // Unpack writes the worker's files and settings to scratch space, and returns how to start it.
-func Unpack(m *types.Module, sources fs.FS) (worker.Spec, error) {
+func Unpack(ctx context.Context, m *types.Module, sources fs.FS) (worker.Spec, error) {
 	copied, err := m.Src.Stage.Copy()
 	if err != nil {
 		return worker.Spec{}, err
@@ -68,7 +71,7 @@ func Unpack(m *types.Module, sources fs.FS) (worker.Spec, error) {
 	if err != nil {
 		return worker.Spec{}, err
 	}
-	config := configure(m, copied)
+	config := configure(ctx, m, copied)
 	config.TestPath, config.Variables = copied.Path(testPath), variables(m.Src.Project, testPath)
 	for path, text := range m.Src.Overlay {
 		config.Overlay[path] = filepath.Join(m.Src.Scratch, "overlay-"+strconv.Itoa(len(config.Overlay)))
@@ -145,21 +148,22 @@ func placeTestFile(src lang.Source, copied *mirror.Mirror) (string, error) {
 	return path, copied.Write(path, nil)
 }
 
-func configure(m *types.Module, copied *mirror.Mirror) workerConfig {
+func configure(ctx context.Context, m *types.Module, copied *mirror.Mirror) workerConfig {
 	src := m.Src
 	config := workerConfig{
-		Path: copied.Path(src.Path), Root: copied.Root(), Modules: map[string]string{}, Tests: []string{},
+		Path: copied.Path(src.Path), Root: copied.Root(), Modules: map[string]string{}, Tests: []string{}, LoadedByTests: []string{},
 		Original: src.Project.Workspace, Overlay: map[string]string{}, Ignored: ignored(m),
 		Withheld: append([]string{}, src.Withheld...), Caches: append([]string{}, src.Caches...),
 		Findings: m.FindingsPath(), Module: m.Name,
 		Advice: adapters.Advice(src.Project, m.Text), Integration: src.Integration, Limits: limits.PythonValues,
 	}
 	files, _, _ := project.CodeFiles(src.Project.Root) // What cannot be listed offers no subclass.
+	files = slices.DeleteFunc(files, func(path string) bool { return project.LanguageOf(path) != project.Python })
 	resolver := resolve.New()
+	for _, path := range loadedByTests(ctx, src, resolver, files) {
+		config.LoadedByTests = append(config.LoadedByTests, copied.Path(path))
+	}
 	for _, path := range files {
-		if project.LanguageOf(path) != project.Python {
-			continue
-		}
 		_, config.Modules[copied.Path(path)] = resolver.ModuleName(path, src.Project.Root, src.Project.ImportRoots)
 		if src.Project.IsTest(path) {
 			config.Tests = append(config.Tests, copied.Path(path))
