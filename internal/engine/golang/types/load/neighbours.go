@@ -9,6 +9,8 @@ import (
 	"slices"
 
 	"golang.org/x/tools/go/packages"
+
+	"assay/internal/workspace/project"
 )
 
 const (
@@ -19,9 +21,8 @@ const (
 )
 
 var (
-	methodLine    = regexp.MustCompile(`^func \((?:\w+ )?\*?(\w+)\) (\w+)\(`)
-	makerLine     = regexp.MustCompile(`^func [A-Z]\w*\(.*?\) \(?\*?(?:\w+\.)?(\w+)`)
-	generatedLine = regexp.MustCompile(`(?m)^// Code generated .* DO NOT EDIT\.$`)
+	methodLine = regexp.MustCompile(`^func \((?:\w+ )?\*?(\w+)\) (\w+)\(`)
+	makerLine  = regexp.MustCompile(`^func [A-Z]\w*\(.*?\) \(?\*?(?:\w+\.)?(\w+)`)
 )
 
 // neighbours returns the import paths of the module's packages that are not in
@@ -77,7 +78,7 @@ func (p *Program) promisingFolders(needs needs, support Support) (folders []stri
 			}
 		}
 		// A generated mock does nothing until it is told what to expect.
-		if isPromising && !generatedLine.Match(text) {
+		if isPromising && !project.IsGenerated(path, text) {
 			promising[folder], helps[folder] = true, helps[folder] || support.HelpsTests(path, text)
 		}
 	}
