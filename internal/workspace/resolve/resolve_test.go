@@ -178,3 +178,20 @@ func TestGoName(t *testing.T) {
 		}
 	}
 }
+
+func TestTSConfigsFollowReferencesToFilesAndFolders(t *testing.T) {
+	dir := testkit.Dir(t, map[string]string{
+		"tsconfig.json":            `{"references": [{"path": "./app"}, {"path": "./config"}, {"path": "./gone"}]}`,
+		"app/tsconfig.json":        `{"references": [{"path": "./tsconfig.node.json"}]}`,
+		"app/tsconfig.node.json":   `{}`,
+		"config/tsconfig.json":     `{"references": [{"path": ".."}, {"path": "./tsconfig.lib.json"}]}`,
+		"config/tsconfig.lib.json": `{}`,
+	})
+	var want []string
+	for _, name := range strings.Fields("app/tsconfig.json app/tsconfig.node.json tsconfig.json config/tsconfig.json config/tsconfig.lib.json") {
+		want = append(want, filepath.Join(dir, name))
+	}
+	if got := resolve.New().TSConfigs(filepath.Join(dir, "app", "src", "a.ts"), dir); !slices.Equal(got, want) {
+		t.Errorf("got %q, want %q", got, want)
+	}
+}

@@ -19,6 +19,28 @@ type tsconfig struct {
 	references []string
 }
 
+// TSConfigs lists the configs that may govern a file: each tsconfig.json above it as far
+// as the folder top, nearest first, and after each those that its references lead to.
+func (r *Resolver) TSConfigs(file, top string) (found []string) {
+	var add func(path string)
+	add = func(path string) {
+		config := r.configAt(path)
+		if config == nil || slices.Contains(found, path) {
+			return
+		}
+		found = append(found, path)
+		for _, reference := range config.references {
+			add(reference)
+		}
+	}
+	for dir := range disk.Upward(filepath.Dir(file)) {
+		if strings.HasPrefix(dir, top) {
+			add(filepath.Join(dir, "tsconfig.json"))
+		}
+	}
+	return found
+}
+
 // mappedPaths lists the paths that the nearest configuration gives to specifier.
 func (r *Resolver) mappedPaths(dir, specifier string) []string {
 	nearest := r.nearestConfig(dir)

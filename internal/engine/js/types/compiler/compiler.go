@@ -13,13 +13,13 @@ import (
 	"path"
 	"path/filepath"
 	"slices"
-	"strings"
 	"sync"
 
 	"github.com/evanw/esbuild/pkg/api"
 
 	"assay/internal/engine/lang"
 	"assay/internal/workspace/project"
+	"assay/internal/workspace/resolve"
 )
 
 // Limits that keep a library's whole type graph out of the answer.
@@ -85,7 +85,8 @@ func Ask(ctx context.Context, src lang.Source, inquiry Inquiry) (*Answers, error
 func newRequest(src lang.Source, inquiry Inquiry) request {
 	r := request{
 		File: src.Path, Questions: inquiry.Questions, Used: inquiry.Used, Builtins: inquiry.Builtins,
-		Configs: configs(src), Root: cmp.Or(src.Repository.Root, src.Project.Workspace),
+		Configs: append([]string{}, resolve.Over(src.Overlay).TSConfigs(src.Path, src.Project.Workspace)...),
+		Root:    cmp.Or(src.Repository.Root, src.Project.Workspace),
 		Overlay: map[string]string{}, Decoys: []string{},
 		Withheld: append([]string{}, src.Withheld...), Caches: append([]string{}, src.Caches...),
 		Limits: map[string]int{
@@ -105,29 +106,6 @@ func newRequest(src lang.Source, inquiry Inquiry) request {
 func isIgnored(repository lang.Repository, file string) bool {
 	holds := func(dir string) bool { return project.Within(dir, file) }
 	return slices.Contains(repository.IgnoredFiles, file) || slices.ContainsFunc(repository.IgnoredFolders, holds)
-}
-
-// configs lists each tsconfig.json above the source, nearest first, with those that it refers to.
-func configs(src lang.Source) []string {
-	found := []string{}
-	for dir := filepath.Dir(src.Path); project.Within(src.Project.Workspace, dir); dir = filepath.Dir(dir) {
-		file := filepath.Join(dir, "tsconfig.json")
-		config, ok := src.Overlay.TSConfig(file)
-		if ok {
-			found = append(found, file)
-		}
-		for _, reference := range config.References {
-			// One that names a folder is another package's, or has been met on the way up.
-			other := filepath.Join(dir, reference.Path)
-			if _, ok := src.Overlay.TSConfig(other); ok && strings.HasSuffix(other, ".json") {
-				found = append(found, other)
-			}
-		}
-		if dir == filepath.Dir(dir) {
-			break
-		}
-	}
-	return found
 }
 
 //go:embed src/*.ts
