@@ -3,14 +3,16 @@ package runner
 import (
 	"context"
 	"errors"
+	"path/filepath"
 
 	"assay/internal/proc"
 	"assay/internal/workspace/project"
 )
 
-// Command returns what Run would start for a request of JavaScript or Python test files
-// of one call, for a caller that supervises the runner itself. The request's Start must be
-// set, though nothing is started. The command may be run many times, also side by side.
+// Command returns what Run would start for a request of test files of one call, for a caller
+// that supervises the runner itself. The request's Start must be set, though nothing is started.
+// The command may be run many times, also side by side. For Go, the files are of one package,
+// and the caller adds the test binary and its flags.
 func Command(ctx context.Context, req Request) (proc.Cmd, error) {
 	r := &run{Request: req, report: &Report{}}
 	if len(req.Files) == 0 || req.Start == nil {
@@ -18,6 +20,9 @@ func Command(ctx context.Context, req Request) (proc.Cmd, error) {
 	}
 	if err := r.prepare(ctx); err != nil {
 		return proc.Cmd{}, err
+	}
+	if req.Project.Language == project.Go {
+		return r.completed(r.asScripted(req.Project.Command(req.Files[0]), filepath.Dir(r.files[0]), nil, nil)), nil
 	}
 	if req.Project.Language == project.Python {
 		command, err := r.pytestCommand()

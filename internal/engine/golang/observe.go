@@ -28,8 +28,12 @@ type built struct {
 func (m *module) Observe(ctx context.Context, run lang.Observing) (*plan.Observation, error) {
 	b := m.built
 	suite := observe.Suite{Observing: run, Unit: m.unit, IsWhole: true}
+	var own []string
 	for _, path := range run.Files {
 		names := testsIn(b.testFiles, path)
+		if len(names) > 0 {
+			own = append(own, path)
+		}
 		suite.Tests, suite.IsWhole = append(suite.Tests, names...), suite.IsWhole && len(names) > 0
 	}
 	if len(suite.Tests) == 0 {
@@ -41,16 +45,19 @@ func (m *module) Observe(ctx context.Context, run lang.Observing) (*plan.Observa
 	if err != nil {
 		return nil, err
 	}
-	suite.Folder = copied.Path(filepath.Dir(b.src.Path))
 	binary, err := b.worker.ObservedSuite(ctx, b.tools, goworker.Observed{
-		TestFiles: b.testFiles, GoFlags: b.src.Project.GoFlags(run.Files[0]), Folder: suite.Folder, Scratch: run.Scratch,
+		TestFiles: b.testFiles, GoFlags: b.src.Project.GoFlags(own[0]), Folder: copied.Path(filepath.Dir(b.src.Path)), Scratch: run.Scratch,
 	})
 	if err != nil {
 		return nil, err
 	}
-	suite.Command = []string{binary}
-	if len(b.src.Project.Command(run.Files[0]).Values("-short")) > 0 {
-		suite.Command = append(suite.Command, "-test.short")
+	suite.Start, err = run.Stage.Runner(own...)
+	if err != nil {
+		return nil, err
+	}
+	suite.Start.Argv = append(suite.Start.Argv, binary)
+	if len(b.src.Project.Command(own[0]).Values("-short")) > 0 {
+		suite.Start.Argv = append(suite.Start.Argv, "-test.short")
 	}
 	return suite.Observe(ctx)
 }

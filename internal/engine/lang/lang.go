@@ -64,6 +64,7 @@ type Stage interface {
 	// Runner returns how the project's runner starts on some test files of the copy,
 	// which must have been written. The paths are the project's, not the copy's. The
 	// first of the spec's Writable folders is the runner's own, and the second holds the copy.
+	// For Go, the caller adds the test binary and its flags.
 	Runner(testFiles ...string) (worker.Spec, error)
 }
 

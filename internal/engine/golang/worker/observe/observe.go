@@ -12,6 +12,7 @@ import (
 	"assay/internal/engine/golang/worker/record"
 	"assay/internal/engine/lang"
 	"assay/internal/engine/plan"
+	"assay/internal/engine/worker"
 	"assay/internal/proc"
 )
 
@@ -26,9 +27,8 @@ const (
 type Suite struct {
 	lang.Observing
 	Unit *plan.Unit
-	// Command starts the program, in Folder.
-	Command []string
-	Folder  string
+	// Start starts the program as the project's test command would.
+	Start worker.Spec
 	// Tests are the top-level ones to run. IsWhole says that Files have no others.
 	Tests   []string
 	IsWhole bool

@@ -43,7 +43,8 @@ func (s *Suite) run(ctx context.Context, tests []string, request record.Request,
 	selection := []string{"-test.run=^(" + strings.Join(tests, "|") + ")$", "-test.paniconexit0"}
 	started := time.Now()
 	code, err := s.Run(ctx, worker.Spec{
-		Argv: slices.Concat(s.Command, selection, flags), Dir: s.Folder, Env: []string{record.Variable + "=" + string(setting)},
+		Argv: slices.Concat(s.Start.Argv, selection, flags), Dir: s.Start.Dir,
+		Env: append(slices.Clone(s.Start.Env), record.Variable+"="+string(setting)),
 	})
 	took := time.Since(started)
 	s.spent += took
