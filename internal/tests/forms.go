@@ -74,6 +74,18 @@ func rolesOf(singles, groups, hooks string) map[string]Role {
 // offArguments switch off a test or a group: Ginkgo's decorator, and the options of node:test and vitest.
 var offArguments = map[project.Language]map[string]bool{project.Go: setOf("Pending"), project.JavaScript: setOf("skip todo fails")}
 
+// eachHooks says of JavaScript's hooks around each test whether they come before it. The last two are mocha's tdd names.
+var eachHooks = map[string]bool{"beforeEach": true, "afterEach": false, "setup": true, "teardown": false}
+
+// EachHook reports whether a JavaScript callee, such as test.beforeEach, declares a hook for each test, and on which side.
+func EachHook(callee string) (isBefore, isHook bool) {
+	if holder, name, isMember := strings.Cut(callee, "."); isMember && roles[project.JavaScript][holder] == Single {
+		callee = name
+	}
+	isBefore, isHook = eachHooks[callee]
+	return isBefore, isHook
+}
+
 // Form says what the call declares, given that it is made outside any test.
 func (c Call) Form() Form {
 	known, names := roles[c.Language], c.Names

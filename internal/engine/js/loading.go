@@ -56,7 +56,7 @@ func (m *module) Worker() worker.Spec { return m.spec }
 
 // prepareWorker rewrites the files, and puts all that a worker needs in scratch space.
 func (m *module) prepareWorker() error {
-	graph, err := host.Imports(m.src, m.src.TestPath)
+	graph, err := host.Imports(m.ctx, m.src, m.src.TestPath)
 	if err != nil {
 		return err
 	}

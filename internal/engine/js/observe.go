@@ -37,7 +37,7 @@ func (m *module) Observe(ctx context.Context, run lang.Observing) (*plan.Observa
 	}
 	src := m.src
 	src.Stage, src.Scratch = run.Stage, run.Scratch
-	graph, err := host.Imports(src, run.Files...)
+	graph, err := host.Imports(ctx, src, run.Files...)
 	if err != nil {
 		return nil, err
 	}

@@ -20,8 +20,12 @@ func TestTheProjectsTestsAreRunForTheirCoverageKillsAndInputs(t *testing.T) {
 			if module := map[string]string{"vitest": "vitest", "bun": "bun:test", "node": "node:test"}[framework]; module != "" {
 				imports = `import { beforeEach, describe, it } from "` + module + `";`
 			}
+			hook := "beforeEach("
+			if framework == "node" {
+				hook = "it.beforeEach("
+			}
 			for name, text := range files {
-				files[name] = strings.NewReplacer("IMPORTS", imports, "SUM", strconv.Itoa(sum)).Replace(text)
+				files[name] = strings.NewReplacer("IMPORTS", imports, "beforeEach(", hook, "SUM", strconv.Itoa(sum)).Replace(text)
 			}
 			s := newSample(t, framework, files)
 			if framework == "jest" {

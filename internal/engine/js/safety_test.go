@@ -191,9 +191,11 @@ func TestWorkThatAModulePutsOffAsItLoadsCounts(t *testing.T) {
 func TestAFileOutsideTheProjectIsNotImported(t *testing.T) {
 	outside := testkit.Dir(t, map[string]string{"keys.json": `{"key": "fake-outside-5555"}`})
 	s := newSample(t, "node", map[string]string{
-		"key.js": fmt.Sprintf("const { key } = require(%q);\nexports.key = () => key;\n", filepath.Join(outside, "keys.json")),
+		"key.js":  fmt.Sprintf("const { key } = require(%q);\nexports.key = () => key;\n", filepath.Join(outside, "keys.json")),
+		"says.js": fmt.Sprintf("// It takes nothing from %q.\nexports.one = () => 1;\n", filepath.Join(outside, "keys.json")),
 	})
 	s.wantRefused("key.js", "outside the project")
+	s.generate("says.js").wantTested("one")
 }
 
 func TestCommonJSGuardsAndStateUnderMocha(t *testing.T) {

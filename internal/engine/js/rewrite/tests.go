@@ -7,10 +7,8 @@ import (
 
 	"assay/internal/code/syntax"
 	"assay/internal/engine/js/types/source"
+	"assay/internal/tests"
 )
-
-// hooks says of each function that declares one whether its hook comes before a test.
-var hooks = map[string]bool{"beforeEach": true, "setup": true, "afterEach": false, "teardown": false}
 
 // Tests hands the bodies of a test file's tests and hooks to $assay, so that it can
 // run them again with a mutant on. lines are those on which the tests begin.
@@ -22,7 +20,7 @@ func Tests(file *source.File, lines []int) string {
 		if !syntax.IsFunction(n) || !n.Parent.Is("arguments") {
 			return r.children(n, visit)
 		}
-		if isBefore, isHook := hooks[call.Field("function").Text()]; isHook {
+		if isBefore, isHook := tests.EachHook(call.Field("function").Text()); isHook {
 			scope := call.Parent.Parent
 			return fmt.Sprintf("$assay.hook(%t, %d, %d, %s)", isBefore, scope.Start, scope.End, n.Text())
 		}

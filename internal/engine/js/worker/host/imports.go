@@ -2,6 +2,7 @@ package host
 
 import (
 	"cmp"
+	"context"
 	"fmt"
 	"os"
 	"path/filepath"
@@ -9,6 +10,7 @@ import (
 	"slices"
 	"strings"
 
+	"assay/internal/code/syntax"
 	"assay/internal/disk"
 	"assay/internal/engine/lang"
 	"assay/internal/workspace/project"
@@ -27,8 +29,8 @@ var passesOn = regexp.MustCompile(`(?m)^\s*export\s+(\*|\{)[^;"']*from\s*["'][^"
 
 // Imports follows the imports from a source. It fails if one leads to a file that no test may depend on,
 // as a runner would load that past every guard.
-func Imports(src lang.Source, testFiles ...string) (Graph, error) {
-	w := &walk{src: src, resolver: resolve.Over(src.Overlay), seen: map[string]bool{}}
+func Imports(ctx context.Context, src lang.Source, testFiles ...string) (Graph, error) {
+	w := &walk{ctx: ctx, src: src, resolver: resolve.Over(src.Overlay), seen: map[string]bool{}}
 	if err := w.from(src.Path); err != nil {
 		return Graph{}, err
 	}
@@ -42,6 +44,7 @@ func Imports(src lang.Source, testFiles ...string) (Graph, error) {
 }
 
 type walk struct {
+	ctx      context.Context
 	src      lang.Source
 	resolver *resolve.Resolver
 	seen     map[string]bool
@@ -59,12 +62,17 @@ func (w *walk) from(path string) error {
 		return nil //nolint:nilerr // The test file need not exist, and the runner reports any other.
 	}
 	w.files = append(w.files, path)
-	if w.barrel == "" && path != w.src.Path && slices.Contains(w.imported(path, strings.Join(passesOn.FindAllString(string(data), -1), "\n")), w.src.Path) {
+	passed := resolve.Specifiers(path, strings.Join(passesOn.FindAllString(string(data), -1), "\n"))
+	if w.barrel == "" && path != w.src.Path && slices.Contains(w.imported(path, passed), w.src.Path) {
 		w.barrel = path
 	}
-	for _, imported := range w.imported(path, string(data)) {
+	for _, imported := range w.imported(path, resolve.Specifiers(path, string(data))) {
 		if err := CheckImportable(w.src, imported); err != nil {
-			return err
+			// That quick look also finds what only a comment or a string says.
+			if slices.Contains(w.imported(path, w.parsedSpecifiers(path, data)), imported) {
+				return err
+			}
+			continue
 		}
 		if err := w.from(imported); err != nil {
 			return err
@@ -73,8 +81,24 @@ func (w *walk) from(path string) error {
 	return nil
 }
 
-func (w *walk) imported(from, text string) (paths []string) {
-	for _, specifier := range resolve.Specifiers(from, text) {
+// parsedSpecifiers lists all that a file imports, inside its functions too.
+func (w *walk) parsedSpecifiers(path string, text []byte) (specifiers []string) {
+	root, err := syntax.Parse(w.ctx, path, text)
+	if err != nil {
+		return resolve.Specifiers(path, string(text))
+	}
+	for n := range root.All() {
+		if n.Is("import_statement", "export_statement") {
+			specifiers = append(specifiers, syntax.Specifier(n))
+		} else if n.Is("call_expression") {
+			specifiers = append(specifiers, syntax.Loaded(n))
+		}
+	}
+	return slices.DeleteFunc(specifiers, func(specifier string) bool { return specifier == "" })
+}
+
+func (w *walk) imported(from string, specifiers []string) (paths []string) {
+	for _, specifier := range specifiers {
 		if path, ok := w.resolver.JavaScriptFor(w.src.Path, from, specifier); ok {
 			paths = append(paths, path)
 			continue

@@ -7,25 +7,20 @@ import (
 	"strings"
 
 	"assay/internal/code/syntax"
+	"assay/internal/engine/js/adapters/framework"
 	"assay/internal/engine/js/types/source"
 	"assay/internal/engine/lang"
 	"assay/internal/engine/tested"
 	"assay/internal/tests"
 )
 
-var (
-	// spies matches what replaces a function until somebody restores it.
-	spies = regexp.MustCompile(`\b(spyOn|stub|replaceProperty|mock\.method)\(`)
-	// setsUp matches what has a runner change what the source finds.
-	setsUp = regexp.MustCompile(`@\w+-environment\b|\.(mock|doMock|unstable_mockModule|module|stubGlobal|hoisted)\(|(?m:^(Object\.assign\()?process\.env\b)`)
-	// onlySpies matches the mock that assay itself prints, which changes nothing until a test asks.
-	onlySpies = regexp.MustCompile(`\.mock\([^,]+, \{ spy: true \}\)`)
-)
+// setsVariables matches a statement that sets the environment for a whole file.
+var setsVariables = regexp.MustCompile(`(?m)^(Object\.assign\()?process\.env\b`)
 
 // SetsUp reports whether the test file may have its runner change what the source finds.
 func SetsUp(src lang.Source) bool {
 	data, _ := src.Read(src.TestPath) // A missing file is an empty one.
-	return setsUp.MatchString(onlySpies.ReplaceAllString(string(data), ""))
+	return setsVariables.Match(data) || framework.ChangesLoading(string(data))
 }
 
 // testFile returns the file that the tests go to, with the worker's test in place of its own.
@@ -62,7 +57,8 @@ func isDirective(statement *syntax.Node) bool {
 // isPassing reports whether what a statement does may be over by the time that new tests
 // run. A spy that hid an effect from the search would then let a printed test have it.
 func isPassing(statement *syntax.Node, written []*tests.Test) bool {
-	if statement.Is("function_declaration", "class_declaration", "import_statement") || strings.HasPrefix(statement.Text(), "beforeEach(") {
+	isBefore, _ := tests.EachHook(statement.First().Field("function").Text())
+	if isBefore || statement.Is("function_declaration", "class_declaration", "import_statement") {
 		return false
 	}
 	holds := func(test *tests.Test) bool { return statement.Line <= test.Line && test.Line <= statement.EndLine }
@@ -71,5 +67,5 @@ func isPassing(statement *syntax.Node, written []*tests.Test) bool {
 		return true
 	}
 	isHelper := syntax.IsFunction(source.Held(statement.First()))
-	return !isHelper && !setsUp.MatchString(statement.Text()) && spies.MatchString(statement.Text())
+	return !isHelper && !framework.ChangesLoading(statement.Text()) && framework.Spies(statement.Text())
 }
