@@ -7,6 +7,7 @@ import (
 
 	"assay/internal/code/index"
 	"assay/internal/engine/plan"
+	"assay/internal/engine/testfile"
 	"assay/internal/engine/trace"
 	"assay/internal/proc"
 	"assay/internal/tests"
@@ -52,19 +53,26 @@ func (l loaded) observe(ctx context.Context, read map[string][]string) (*plan.Ob
 	return seen, nil, nil
 }
 
-// filesOf returns the files of the first tests, as far as one call of the runner takes them.
+// filesOf returns the nearest files that name a target, as far as one call of the runner takes them. If none does,
+// it returns the nearest of all: tests that only pass through the code are slow, and check little of it.
 func (l loaded) filesOf(reaching []index.Ref) (files []string, isAll bool) {
-	isAll = true
+	var all []string
 	for _, test := range reaching {
-		switch {
-		case slices.Contains(files, test.Path):
-		case len(files) == mostObserved, l.project.CommandFor(test.Path) != l.project.CommandFor(reaching[0].Path):
-			isAll = false
-		default:
-			files = append(files, test.Path)
+		if !slices.Contains(all, test.Path) {
+			all = append(all, test.Path)
 		}
 	}
-	return files, isAll
+	naming := l.testFiles()
+	files = slices.DeleteFunc(slices.Clone(all), func(path string) bool {
+		return !slices.ContainsFunc(naming, func(file testfile.File) bool { return file.Path == path })
+	})
+	if len(files) == 0 {
+		files = []string{all[0]}
+	}
+	command := l.project.CommandFor(files[0])
+	files = slices.DeleteFunc(files, func(path string) bool { return l.project.CommandFor(path) != command })
+	files = files[:min(len(files), mostObserved)]
+	return files, len(files) == len(all)
 }
 
 // triedMutants lists all but those in the bodies of targets that were not asked for.
