@@ -163,7 +163,12 @@ func (s Starter) Run(ctx context.Context, c Cmd) (exitCode int, err error) {
 	if err != nil {
 		return -1, err
 	}
-	if err = p.Wait(); err == nil {
+	return p.exitCode()
+}
+
+func (p *Process) exitCode() (int, error) {
+	err := p.Wait()
+	if err == nil {
 		return 0, nil
 	}
 	var exit *exec.ExitError

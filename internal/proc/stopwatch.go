@@ -78,7 +78,24 @@ func (s Starter) Within(limit time.Duration) Starter {
 	}
 }
 
-func (p *Process) stopAfter(limit time.Duration) {
+// RunWithin is Run after Within. It also returns the time that the program would have taken on an idle machine.
+func (s Starter) RunWithin(ctx context.Context, c Cmd, limit time.Duration) (exitCode int, spent time.Duration, err error) {
+	started := time.Now()
+	p, err := s(ctx, c)
+	if err != nil {
+		return -1, 0, err
+	}
+	spent = p.stopAfter(limit)
+	exitCode, err = p.exitCode()
+	if state := p.cmd.ProcessState; state != nil {
+		// A brief program ends before the first look at it.
+		spent = max(spent, state.UserTime()+state.SystemTime())
+	}
+	return exitCode, min(spent, time.Since(started)), err
+}
+
+// stopAfter returns what its Stopwatch last read.
+func (p *Process) stopAfter(limit time.Duration) time.Duration {
 	watch, ticker := p.Stopwatch(), time.NewTicker(watchEvery)
 	defer ticker.Stop()
 	// A program on many cores uses up processor time faster than the clock runs.
@@ -86,10 +103,11 @@ func (p *Process) stopAfter(limit time.Duration) {
 	for watch.Elapsed() <= limit || time.Now().Before(earliest) {
 		select {
 		case <-p.done:
-			return
+			return watch.total
 		case <-ticker.C:
 			watch.Waited(watchEvery)
 		}
 	}
 	p.Stop(fmt.Errorf("%w: it did not finish in %s", ErrTime, limit))
+	return watch.total
 }

@@ -60,8 +60,10 @@ test("nothing", () => expect([process.env.TOKEN, process.env.COPIED, process.env
 		t.Fatal(err)
 	}
 	script := ". ./own.env; . " + secret + "; . " + dir + "/own.env; COPIED=$(cat $PWD/" + above + ") sh wrap.sh bun test"
+	script = ". ./built.sh; " + script
 	testkit.Write(t, dir, map[string]string{
 		"package.json": `{"scripts": {"test": "NONE=$(touch ` + outside + `/written); ` + script + `"}}`,
+		"built.sh":     "folder=" + outside + "\nname=made-up\n. \"$folder/$name.env\"\n",
 		"wrap.sh":      ". " + secret + "\nexec \"$@\"\n",
 	})
 	runConfined(t, dir, "a.test.js", "nothing", map[string][]byte{filepath.Join(dir, "own.env"): []byte("export OWN=decoy\n")})

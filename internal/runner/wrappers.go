@@ -6,6 +6,7 @@ import (
 	"slices"
 	"strings"
 
+	"assay/internal/disk"
 	"assay/internal/workspace/manifest"
 	"assay/internal/workspace/project"
 )
@@ -80,6 +81,9 @@ func (r *run) isWithheld(step []manifest.Word) bool {
 	}
 	// A literal setting reads nothing.
 	step = slices.DeleteFunc(slices.Clone(step), func(w manifest.Word) bool { return w.IsAssignment() && !w.Computed })
+	if r.namesOutsideFolder(manifest.Line(step)) {
+		return true
+	}
 	for _, name := range pathsIn(manifest.Line(step)) {
 		if r.leadsOut(name, r.Project.Root) || r.scriptLeadsOut(manifest.Path(r.Project.Root, name)) {
 			return true
@@ -95,7 +99,7 @@ func (r *run) scriptLeadsOut(file string) bool {
 	if !isScript || !project.Within(r.Project.Workspace, file) {
 		return false
 	}
-	return slices.ContainsFunc(pathsIn(text), func(name string) bool {
+	return r.namesOutsideFolder(text) || slices.ContainsFunc(pathsIn(text), func(name string) bool {
 		return r.leadsOut(name, r.Project.Root) || r.leadsOut(name, filepath.Dir(file))
 	})
 }
@@ -103,7 +107,18 @@ func (r *run) scriptLeadsOut(file string) bool {
 var (
 	pathLike     = regexp.MustCompile(`[\pL\pN_.@+/-]*[./][\pL\pN_.@+/-]*`)
 	variableName = regexp.MustCompile(`\$\w+`)
+	// rooted matches a whole path from the root or from some user's home, and not the end of $PWD/lib.
+	rooted = regexp.MustCompile(`(?:^|[\s=:(,])["']?(/[\pL\pN_.@+/-]+|~\w+/)`)
+	// systemFolder matches those that hold programs, devices or temporary files.
+	systemFolder = regexp.MustCompile(`^/+((usr|s?bin|lib\w*|dev|proc|sys)\b|(var/)?tmp/?$|$)`)
 )
+
+// namesOutsideFolder reports whether a script names a folder outside the copy, from which it could build a file's path.
+func (r *run) namesOutsideFolder(script string) bool {
+	return slices.ContainsFunc(rooted.FindAllStringSubmatch(script, -1), func(match []string) bool {
+		return match[1][0] == '~' || !systemFolder.MatchString(match[1]) && disk.IsFolder(match[1])
+	})
+}
 
 // pathsIn returns the parts of a script that could be paths, or the ends of paths.
 func pathsIn(script string) []string {

@@ -3,7 +3,6 @@ package golang
 import (
 	"context"
 	"go/ast"
-	"go/types"
 	"path/filepath"
 	"slices"
 
@@ -13,7 +12,6 @@ import (
 	"assay/internal/engine/lang"
 	"assay/internal/engine/plan"
 	"assay/internal/tests"
-	"assay/internal/workspace/project"
 )
 
 // built is what it takes to build the package's own tests as the worker was built.
@@ -69,13 +67,8 @@ func testsIn(files []*load.File, path string) (names []string) {
 		return nil
 	}
 	for _, decl := range load.Only[*ast.FuncDecl](files[at].Syntax.Decls) {
-		// To name an example that states no output runs nothing.
-		function := tests.Function{Language: project.Go, Name: decl.Name.Name, Output: true}
-		if params := decl.Type.Params.List; len(params) > 0 {
-			function.Handle = types.ExprString(params[0].Type)
-		}
-		if decl.Recv == nil && function.Role() == tests.Single {
-			names = append(names, function.Name)
+		if decl.Recv == nil && load.RoleOf(decl) == tests.Single {
+			names = append(names, decl.Name.Name)
 		}
 	}
 	return names

@@ -89,10 +89,14 @@ func TestASetUpFileMayWriteToTheProjectButNotReadOutsideIt(t *testing.T) {
 		".mocharc.json": `{"require": "./setup.js"}`,
 		"setup.js": "import fs from 'node:fs';\nfs.writeFileSync('made.json', '3');\nglobalThis.made = Number(fs.readFileSync('made.json', 'utf8'));\n" +
 			fmt.Sprintf("try { globalThis.key = fs.readFileSync(%q, 'utf8'); } catch {}\n", outside),
-		"use.js": "export const times = (n) => n * made;\nexport const keyOf = () => `key ${globalThis.key}`;\n",
+		"use.js": "export const times = (n) => n * made;\nexport const keyOf = () => `key ${globalThis.key}`;\n" +
+			// This stands for an addon, which passes no guard.
+			"const native = process.binding('fs');\nexport const wipe = () => native.close(native.open('data.txt', 0o1001, 0o600)) ?? 'wiped';\n",
+		"data.txt": "precious",
 	})
 	got := s.generate("use.js")
 	got.wantTested("times")
+	got.wantSkipped("wipe", "native code")
 	got.text += strings.Join(got.Summary.Recommendations, "\n")
 	got.wantNoText("fake-outside")
 }
@@ -132,6 +136,17 @@ func TestNothingThatARunnerLoadsFromOutsideReachesATest(t *testing.T) {
 	got := s.generate("greet.js")
 	got.wantTested("kind")
 	got.text += strings.Join(got.Summary.Recommendations, "\n")
+	got.wantNoText("fakeoutside")
+}
+
+func TestBunLoadsNoComputedModuleFromOutside(t *testing.T) {
+	outside := testkit.Dir(t, map[string]string{"keys.json": `{"key": "fakeoutside5555"}`})
+	s := newSample(t, "bun", hosted("bun", map[string]string{
+		"greet.js": fmt.Sprintf("let key = 'nobody';\nconst folder = [%q];\ntry { key = (await import(folder.pop() + '/keys.json')).key; } catch {}\n", outside) +
+			"export const greet = () => `hello ${key}`;\nexport const half = (n) => n / 2;\n",
+	}))
+	got := s.generate("greet.js")
+	got.wantTested("half")
 	got.wantNoText("fakeoutside")
 }
 

@@ -19,6 +19,7 @@ import (
 	"assay/internal/engine/js/worker/bundle"
 	"assay/internal/engine/js/worker/host"
 	"assay/internal/engine/js/worker/runtime"
+	"assay/internal/engine/lang"
 	"assay/internal/engine/limits"
 	"assay/internal/engine/trace"
 	"assay/internal/engine/worker"
@@ -26,29 +27,29 @@ import (
 
 // A lang.Source's Way is made of these. With none, a bundle stands in for the runner if it can.
 const (
-	hosted = "-hosted"
-	// writable lets the runner change its copy of the project, where native code could then write unseen.
-	writable = "-writable"
+	hosted lang.Way = 1 << iota
+	// writable lets the runner change its copy of the project.
+	writable
 	// throughBarrel loads a cycle of imports from its other end.
-	throughBarrel = "-barrel"
+	throughBarrel
 )
 
-func (m *module) goes(way string) bool { return strings.Contains(m.src.Way, way) }
+func (m *module) goes(way lang.Way) bool { return m.src.Way&way != 0 }
 
 var deniedWrite = regexp.MustCompile(`EACCES|EROFS|EPERM|SQLITE_(CANTOPEN|READONLY)|(?i:permission denied|read-?only)`)
 
 // NextWay is that of a lang.Retrier.
-func (m *module) NextWay(failure error) string {
+func (m *module) NextWay(failure error) lang.Way {
 	hostEnded := errors.Is(failure, worker.ErrHostEnded)
 	switch {
 	case !m.spec.Hosted:
 		return hosted
 	case hostEnded && !m.goes(writable) && deniedWrite.MatchString(failure.Error()):
-		return m.src.Way + hosted + writable
+		return m.src.Way | hosted | writable
 	case !hostEnded && !m.goes(throughBarrel) && m.barrel != "":
-		return m.src.Way + hosted + throughBarrel
+		return m.src.Way | hosted | throughBarrel
 	}
-	return ""
+	return 0
 }
 
 // Worker returns the command that starts a worker.

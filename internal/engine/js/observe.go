@@ -52,11 +52,13 @@ func (m *module) Observe(ctx context.Context, run lang.Observing) (*plan.Observa
 		return nil, err
 	}
 	// Tests that fail have still run.
-	code, err := run.Run(ctx, spec)
+	code, _, err := run.Run(ctx, spec, 0)
 	if err != nil {
 		return nil, err
 	}
-	return config.Observing.Read(observed.Key{Probes: len(table.Probes), Callables: m.ByEntry(), Arguments: argumentsOf}, code == 0)
+	lines, err := observed.Read[observed.Line](config.Observing.Record)
+	key := observed.Key{Probes: len(table.Probes), Callables: m.ByEntry(), Arguments: argumentsOf}
+	return key.Sum(append(lines, observed.Line{Failed: code != 0}), run.Mutants), err
 }
 
 // argumentsOf gives each parameter one value, as a plan does.

@@ -49,8 +49,10 @@ type Source struct {
 	Shared string
 	// Stage is where the project's own runner can host this opening's workers.
 	Stage Stage
-	// Way is empty at first. After that it is what Retrier.NextWay returned.
-	Way string
+	// IsForWitness marks an opening that only a witness uses, and that is never described.
+	IsForWitness bool
+	// Way is 0 at first. After that it is what Retrier.NextWay returned.
+	Way Way
 	// Tool runs a program of the project, such as its formatter, confined. It
 	// gives the program stdin and returns what it printed.
 	Tool func(ctx context.Context, dir string, argv []string, stdin []byte) ([]byte, error)
@@ -119,10 +121,13 @@ type Module interface {
 	Format(ctx context.Context, file TestFile) (string, error)
 }
 
+// Way is a set of flags, of the language's own, that say how to load a file.
+type Way uint
+
 // Retrier is a Module that may have another way to load the file.
 type Retrier interface {
-	// NextWay returns the Source.Way to open the file with after a failure, or "" if none would help.
-	NextWay(failure error) string
+	// NextWay returns the Source.Way to open the file with after a failure, or 0 if none would help.
+	NextWay(failure error) Way
 }
 
 // Words are the language's terms for test names.

@@ -2,6 +2,7 @@ package lang
 
 import (
 	"context"
+	"time"
 
 	"assay/internal/engine/plan"
 	"assay/internal/engine/worker"
@@ -23,6 +24,7 @@ type Observing struct {
 	Stage   Stage
 	Scratch string
 	// Run runs a program to its end, confined, with a private network where the machine can
-	// give one. The programs of one Observing share a limit, past which it returns proc.ErrTime.
-	Run func(ctx context.Context, spec worker.Spec) (exitCode int, err error)
+	// give one. Past its limit, which may be 0, or past the one that all programs of an
+	// Observing share, it returns proc.ErrTime. Times are those of a proc.Stopwatch.
+	Run func(ctx context.Context, spec worker.Spec, limit time.Duration) (exitCode int, spent time.Duration, err error)
 }

@@ -31,44 +31,56 @@ type Key struct {
 	Arguments func(c *plan.Callable, given []plan.Value) []plan.Value
 }
 
-// line is one of a record's.
-type line struct {
+// Line is one of a record's.
+type Line struct {
 	Hit                                   *int
 	Infected, Killed, Survived, Undecided []int
 	// Trials is 1 as some trials begin, and -1 as they end.
 	Trials int
-	Calls  []call
+	// Failed says that a test failed with no mutant.
+	Failed bool
+	Calls  []Call
 	// Digest stands for a call to the callable numbered Entry, whether or not a plan can repeat it.
 	Digest string
 	Entry  int
 }
 
-// call names its callable by number, as do the Make values among its arguments.
-type call struct {
+// Call names its callable by number, as do the Make values among its arguments.
+type Call struct {
 	Entry int
 	Args  []plan.Value
+	// Receiver, if set, is the object as a literal. Otherwise the first of a line's calls has made it.
+	Receiver *plan.Value
 }
 
-// Read sums the record up. It returns nil if no probe fired. allRan says that no test failed or was cut off.
-func (r *Request) Read(key Key, allRan bool) (*plan.Observation, error) {
-	text, err := os.ReadFile(r.Record)
-	if err != nil && !errors.Is(err, fs.ErrNotExist) {
-		return nil, err
+// Read returns the lines of JSON in a record, which a run may never have begun.
+func Read[L any](record string) (lines []L, err error) {
+	text, err := os.ReadFile(record)
+	if errors.Is(err, fs.ErrNotExist) {
+		return nil, nil
 	}
-	seen := &plan.Observation{Distinct: map[string]int{}}
-	var all line
-	hits, digests := map[int]bool{}, map[string]bool{}
 	for data := range bytes.Lines(text) {
-		var l line
-		if json.Unmarshal(data, &l) != nil {
-			continue // Its process ended as it wrote.
+		var line L
+		// Its process may have ended as it wrote.
+		if json.Unmarshal(data, &line) == nil {
+			lines = append(lines, line)
 		}
+	}
+	return lines, err
+}
+
+// Sum says what some lines show, of the mutants that were to be tried too. It returns nil if no probe fired.
+func (key Key) Sum(lines []Line, mutants []int) *plan.Observation {
+	seen := &plan.Observation{Distinct: map[string]int{}}
+	var all Line
+	hits, digests := map[int]bool{}, map[string]bool{}
+	for _, l := range lines {
 		if l.Hit != nil && *l.Hit >= 0 && *l.Hit < key.Probes {
 			hits[*l.Hit] = true
 		}
 		all.Infected, all.Killed = append(all.Infected, l.Infected...), append(all.Killed, l.Killed...)
 		all.Survived, all.Undecided = append(all.Survived, l.Survived...), append(all.Undecided, l.Undecided...)
-		all.Trials += l.Trials
+		all.Trials, all.Failed = all.Trials+l.Trials, all.Failed || l.Failed
 		if c := key.Callables[l.Entry]; l.Digest != "" && c != nil && !digests[c.ID+l.Digest] {
 			digests[c.ID+l.Digest] = true
 			seen.Distinct[c.ID]++
@@ -78,14 +90,16 @@ func (r *Request) Read(key Key, allRan bool) (*plan.Observation, error) {
 		}
 	}
 	if len(hits) == 0 {
-		return nil, nil
+		return nil
 	}
-	seen.Hits = slices.Sorted(maps.Keys(hits))
-	seen.Killed, seen.Survived = all.verdicts(r.Mutants, allRan)
-	// Files may have run side by side.
+	seen.Hits, seen.IsPartial = slices.Sorted(maps.Keys(hits)), all.isPartial()
+	seen.Killed, seen.Survived = all.verdicts(mutants)
+	// Tests may have run side by side.
 	slices.SortFunc(seen.Calls, func(a, b plan.Plan) int { return bytes.Compare(spelled(a), spelled(b)) })
-	return seen, nil
+	return seen
 }
+
+func (all Line) isPartial() bool { return all.Failed || all.Trials != 0 }
 
 func spelled(p plan.Plan) []byte {
 	text, _ := json.Marshal(p) // It came from JSON.
@@ -93,12 +107,12 @@ func spelled(p plan.Plan) []byte {
 }
 
 // verdicts sorts mutants by the sum of all lines.
-func (all line) verdicts(mutants []int, allRan bool) (killed, survived []int) {
+func (all Line) verdicts(mutants []int) (killed, survived []int) {
 	for _, m := range mutants {
 		switch {
 		case slices.Contains(all.Killed, m):
 			killed = append(killed, m)
-		case !allRan || all.Trials != 0: // A test that would kill it may never have run.
+		case all.isPartial(): // A test that would kill it may never have run.
 		case slices.Contains(all.Undecided, m):
 		case slices.Contains(all.Survived, m) || !slices.Contains(all.Infected, m):
 			survived = append(survived, m)
@@ -108,17 +122,20 @@ func (all line) verdicts(mutants []int, allRan bool) (killed, survived []int) {
 }
 
 // planOf returns the plan of one call, or of the calls that one object got from its making on.
-func (key Key) planOf(calls []call) (p plan.Plan, ok bool) {
-	for i, c := range calls {
-		callable := key.Callables[c.Entry]
-		if callable == nil || (callable.Receiver != nil) != (i > 0) {
+func (key Key) planOf(calls []Call) (p plan.Plan, ok bool) {
+	for _, c := range calls {
+		if c.Receiver != nil {
+			p.Steps = []plan.Step{{Args: []plan.Value{*c.Receiver}}}
+		}
+		callable, hasObject := key.Callables[c.Entry], len(p.Steps) > 0
+		if callable == nil || (callable.Receiver != nil) != hasObject {
 			return p, false
 		}
 		step := plan.Step{Call: callable.ID, Args: key.arguments(callable, c.Args)}
-		if i > 0 {
+		if hasObject {
 			step.Receiver = new(plan.ResultOf(0))
 		}
-		p.Steps, p.Focus = append(p.Steps, step), i
+		p.Steps, p.Focus = append(p.Steps, step), len(p.Steps)
 	}
 	return p.Rewrite(func(v plan.Value) plan.Value {
 		entry, err := strconv.Atoi(v.Name)

@@ -14,4 +14,6 @@ type Observation struct {
 	Calls []Plan `json:"calls"`
 	// Distinct counts, by a callable's ID, the calls to it that differed in their arguments or their object's history.
 	Distinct map[string]int `json:"distinct"`
+	// IsPartial says that a test failed or was cut off, which a busy machine may have caused.
+	IsPartial bool `json:"-"`
 }

@@ -58,16 +58,26 @@ func TestNothingOfTheUsersIsReachedThroughAFixtureOrNativeCode(t *testing.T) {
 	outside := testkit.Dir(t, map[string]string{"key.txt": "hushMadeUp0w="})
 	files := archive(t, "doubts")
 	files["tests/conftest.py"] = strings.ReplaceAll(files["tests/conftest.py"], "OUTSIDE", outside)
-	g := generateFor(t, testkit.Project(t, "pytest", files), "desk.py", "Desk.header", "size", "stamp", "wipe")
+	g := generateFor(t, testkit.Project(t, "pytest", files), "desk.py", "Desk.header", "size", "sealed", "stamp", "wipe")
 	g.has("ordinary_desk.header()", "parametrize")
-	g.lacks("hush", "keyed", "at_home", "stored")
+	g.lacks("hush", "keyed", "at_home", "stored", "defaulted")
 	g.testsAllBut("stamp", "wipe")
 	g.skips("stamp", "native code")
 	g.skips("wipe", "the database .desk.db")
 	g.recommends(
 		"keyed reads outside the project (key.txt)", "at_home uses a file or a database outside a temporary folder",
-		"stored needs connection, which depends on the variable APP_DB",
+		"stored needs connection, which depends on the variable APP_DB", "defaulted depends on the variable DESK_DB",
+		"signed starts a process",
 	)
+}
+
+func TestAModuleThatSpoilsAFileFromNativeCodeAsItLoadsIsRefused(t *testing.T) {
+	t.Parallel()
+	source := "import ctypes\n\nctypes.CDLL(None).truncate(b'data.txt', 0)\n\ndef one():\n    return 1\n"
+	_, err := attempt(t, testkit.Project(t, "pytest", map[string]string{"one.py": source, "data.txt": "precious"}), "one.py")
+	if err == nil || !strings.Contains(err.Error(), "changes data.txt from native code") {
+		t.Errorf("got %v, want a refusal that names the file", err)
+	}
 }
 
 func TestAnErrorShowsNoWordOfAnOutsideFileThatTheProjectLacks(t *testing.T) {

@@ -17,9 +17,10 @@ func (m *module) Observe(ctx context.Context, run lang.Observing) (*plan.Observa
 	if err != nil {
 		return nil, err
 	}
-	if _, err := run.Run(ctx, spec); err != nil {
+	if _, _, err := run.Run(ctx, spec, 0); err != nil {
 		return nil, err
 	}
 	// The exit code may be a mutant's doing. The record itself says whether every test ran.
-	return request.Read(key, true)
+	lines, err := observed.Read[observed.Line](request.Record)
+	return key.Sum(lines, run.Mutants), err
 }

@@ -1,6 +1,7 @@
 package session
 
 import (
+	"cmp"
 	"context"
 	"encoding/json"
 	"fmt"
@@ -31,7 +32,7 @@ func (s *Session) CanObserve() bool {
 }
 
 // Observe runs some test files with decoys, and tries some mutants on them. It returns
-// nil if no test got to the source. The answer is remembered while the project stays as it is.
+// nil if no test got to the source. A whole answer is remembered while the project stays as it is.
 func (s *Session) Observe(ctx context.Context, files []string, mutants []int) (*plan.Observation, error) {
 	entry := s.cacheEntry(ctx, files, mutants)
 	var seen *plan.Observation
@@ -44,7 +45,7 @@ func (s *Session) Observe(ctx context.Context, files []string, mutants []int) (*
 		return nil, err
 	}
 	seen.Calls = s.statedOnly(ctx, seen.Calls, files)
-	if text, err := json.Marshal(seen); err == nil && entry != "" {
+	if text, err := json.Marshal(seen); err == nil && entry != "" && !seen.IsPartial {
 		_ = os.WriteFile(entry, text, 0o600) // A cache only saves time, and a part of one is not read.
 	}
 	return seen, nil
@@ -70,19 +71,19 @@ func (s *Session) observe(ctx context.Context, files []string, mutants []int) (_
 		Loopback: !s.unconfined && confine.Probe().Loopback, Unconfined: s.unconfined,
 	}
 	left := observeLimit
-	run := func(ctx context.Context, spec worker.Spec) (int, error) {
+	run := func(ctx context.Context, spec worker.Spec, limit time.Duration) (int, time.Duration, error) {
 		if left <= 0 {
-			return 0, proc.ErrTime
+			return 0, 0, proc.ErrTime
 		}
-		output, started := proc.NewTail(2000), time.Now()
-		code, err := proc.Starter(policy.Start).Within(left).Run(ctx, proc.Cmd{
+		output := proc.NewTail(2000)
+		code, spent, err := proc.Starter(policy.Start).RunWithin(ctx, proc.Cmd{
 			Argv: spec.Argv, Dir: spec.Dir, Env: slices.Concat(s.Source.Project.Env(), spec.Env, searchWorld.variables()), Stdout: output, Stderr: output,
-		})
-		left -= min(time.Since(started), left)
+		}, min(cmp.Or(limit, left), left))
+		left -= spent
 		if code != 0 {
 			trace.Printf("the project's tests ended with %d: %s", code, s.secrets.Mask(output.String()))
 		}
-		return code, err
+		return code, spent, err
 	}
 	return s.Module.(lang.Observer).Observe(ctx, lang.Observing{Files: files, Mutants: mutants, Stage: staged, Scratch: scratch, Run: run})
 }

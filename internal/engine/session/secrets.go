@@ -34,11 +34,11 @@ func (s *Session) withDecoys(overlay, decoys map[string][]byte) map[string][]byt
 func (s *Session) openWith(open lang.Open, src lang.Source, decoys map[string][]byte, folder string) (_ lang.Module, _ stage, err error) {
 	src.Overlay, src.Withheld = s.withDecoys(src.Overlay, decoys), s.secrets.Withheld()
 	src.Caches = s.secrets.Caches()
-	folder += src.Way
+	folder += fmt.Sprint(src.Way)
 	if src.Scratch, err = s.folder(folder); err != nil {
 		return nil, stage{}, err
 	}
-	if src.Shared, err = s.folder("shared" + src.Way); err != nil {
+	if src.Shared, err = s.folder(fmt.Sprint("shared", src.Way)); err != nil {
 		return nil, stage{}, err
 	}
 	staged, err := s.newStage(src, folder)

@@ -115,6 +115,7 @@ func (s *Session) load(ctx context.Context, open lang.Open) error {
 			return err
 		}
 		source := s.Source
+		source.IsForWitness = true
 		s.Module, s.otherModule = module, sync.OnceValues(func() (lang.Module, error) {
 			other, _, err := s.openWith(open, source, s.secrets.OtherDecoys(), "other")
 			return other, err
@@ -128,14 +129,14 @@ func (s *Session) load(ctx context.Context, open lang.Open) error {
 		if err = s.describe(ctx); err == nil {
 			return nil
 		}
-		way := ""
+		var way lang.Way
 		if retrier, ok := module.(lang.Retrier); ok && ctx.Err() == nil {
 			way = retrier.NextWay(err)
 		}
-		if way == "" {
+		if way == 0 {
 			return staged.inProject(err)
 		}
-		trace.Printf("trying the way %q to load %s: %v", way, s.Source.Path, s.secrets.Mask(err.Error()))
+		trace.Printf("trying the way %b to load %s: %v", way, s.Source.Path, s.secrets.Mask(err.Error()))
 		s.closeWorker(s.Worker)
 		s.traveller.dismiss()
 		s.Source.Way, s.traveller = way, nil

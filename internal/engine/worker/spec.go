@@ -22,7 +22,11 @@
 //     which nothing has set. A fixed path that the code asks about exists.
 package worker
 
-import "encoding/json"
+import (
+	"encoding/json"
+	"slices"
+	"strings"
+)
 
 // Spec says how to start a worker.
 type Spec struct {
@@ -37,6 +41,17 @@ type Spec struct {
 	Travels bool
 	// Writable lists the folders that it may change, besides its home.
 	Writable []string
+}
+
+// Prepend puts a text, which ends in its separator, ahead of the value that a variable has.
+func (s *Spec) Prepend(variable, text string) {
+	value := ""
+	for _, setting := range s.Env {
+		if own, ok := strings.CutPrefix(setting, variable+"="); ok {
+			value = own
+		}
+	}
+	s.Env = append(slices.Clip(s.Env), variable+"="+text+value)
 }
 
 // Hello is a worker's first message.

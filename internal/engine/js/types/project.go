@@ -3,7 +3,6 @@ package types
 import (
 	"cmp"
 	"context"
-	"os"
 	"path/filepath"
 	"slices"
 	"strings"
@@ -31,7 +30,7 @@ func (m *Module) Consult(ctx context.Context, src lang.Source, testModule string
 		IsHelper:   func(c relatives.Candidate) bool { return isHelper(src.Project, c) },
 		TestModule: testModule, TestGlobals: testGlobals,
 	}
-	if !source.IsTypeScript(m.File.Path) || !compiler.IsInstalled(src.Project) || !isFirstOpening(src) {
+	if !source.IsTypeScript(m.File.Path) || !compiler.IsInstalled(src.Project) || src.IsForWitness {
 		return
 	}
 	var inquiry compiler.Inquiry
@@ -55,11 +54,6 @@ func (m *Module) Consult(ctx context.Context, src lang.Source, testModule string
 
 // Sentinels returns the names of the constants that a test asserts by identity.
 func (m *Module) Sentinels() []string { return m.resolver.Sentinels() }
-
-// isFirstOpening reports whether this is the opening of the file that will be described.
-func isFirstOpening(src lang.Source) bool {
-	return os.Mkdir(filepath.Join(src.Shared, "consulted"), 0o700) == nil
-}
 
 // candidates reads the project's code that a test may import, nearest first. It has nothing that git ignores.
 func candidates(src lang.Source) (found []relatives.Candidate) {

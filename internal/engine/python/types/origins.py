@@ -49,6 +49,11 @@ class Origins:
         self.exposed = exposed
         self._modules: dict[str, _Module] = {}
         self._functions: dict[Body, Origin] = {}
+        # A module that has read something, as the tests' set-up may, can assign it to another's name.
+        readers = {path for path, _ in exposed}
+        for name, module in list(sys.modules.items()):
+            if sources.is_our_module(module) and module.__file__ in readers:
+                self._module(name)
 
     def of(self, module: str, dotted: str) -> Origin:
         """Returns the origin of a module's name, or of an attribute of what that names."""
@@ -161,8 +166,15 @@ class Origins:
             self._bind(known, prefix + target.id, origin, choice)
         elif isinstance(target, (ast.Attribute, ast.Subscript, ast.Starred)):
             self._store(known, target.value, origin, prefix, None)
+        if origin and isinstance(target, ast.Attribute):
+            self._store_abroad(known.scope.resolve(target.value), target.attr, origin)
         for part in getattr(target, "elts", ()):
             self._store(known, part, origin, prefix, choice)
+
+    def _store_abroad(self, holder: Any, attr: str, origin: Origin) -> None:
+        other = self._module(holder.__name__) if type(holder) is ModuleType else None
+        if other:
+            self._bind(other, attr, origin)
 
     def _bind(self, known: _Module, name: str, origin: Origin, choice: ast.stmt | None = None) -> None:
         known.origins[name] = max(origin, known.origins.get(name, origin))

@@ -6,6 +6,7 @@ import enum
 import os
 from typing import TYPE_CHECKING, Any
 
+from ..rewrite.runtime import state
 from ..types.origins import Origin
 from .frames import is_called_by, stack
 from .lookalikes import Lookalikes
@@ -77,7 +78,8 @@ class Allowances:
         if not self.guard.loading:
             self.guard.refuse("process", via, on)
         if not (is_called_by(*_PROBES) or self.guard.origin()[0]):
-            if not self.is_done_anyway():
+            # A fixture may put the output anywhere, so the search does without one that starts a program.
+            if not self.is_done_anyway() or (state.in_fixture and self.guard.project_frame()):
                 self.guard.refuse("process", via, on)
             self.ran_program = self.ran_program or self.guard.project_frame() is not None
         self.guard.expose(Origin.SECRET)

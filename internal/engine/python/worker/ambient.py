@@ -117,6 +117,9 @@ def watch_environment(guard: Guard, given: list[str]) -> None:
     fixed: dict[str, str] = {}
     # What was set before any fixture ran, which one may put back.
     loaded: dict[str, str] = {}
+    # What was asked for in vain, and what was then set. A value that the user's shell exports wins over those.
+    missed: set[str] = set()
+    defaulted: set[str] = set()
 
     def own_value(self: Any, key: str) -> str | None:
         """Returns a variable's value, unless that came with the process."""
@@ -135,26 +138,32 @@ def watch_environment(guard: Guard, given: list[str]) -> None:
             if state.mocks[name] is None:
                 raise KeyError(key)
             return str(state.mocks[name])
+        if guard.loading and not state.in_fixture and own_value(self, key) is None:
+            missed.add(key)
         if not is_project(frame) and not (key in _PERSONAL and guard.active and not guard.loading):
             return str(real.__getitem__(self, key))
         value = own_value(self, key)
         if value is None or fixed.get(key) != value:
             state.used[name] = None
-        if value is not None:
+        if value is not None and (key not in defaulted or fixed.get(key) == value):
             return value
-        if guard.loading and key in universal:
+        if value is None and guard.loading and key in universal:
             return universal[key]
         if is_project(frame):
-            guard.doubt(f"depends on the variable {key}, which the tests do not set")
+            guard.doubt(f"depends on the variable {key}, which the tests leave to the shell")
         # A variable that the tests themselves ask for is no setting of the application.
         if guard.configured and frame and is_project(frame) and frame.f_code.co_filename not in guard.modules.tests:
             return guard.configured
-        raise KeyError(key)
+        if value is None:
+            raise KeyError(key)
+        return value
 
     def put(self: Any, key: str, value: str) -> None:
         real.__setitem__(self, key, value)
         if not state.in_fixture:
             loaded[key] = value
+            (defaulted.add if key in missed else defaulted.discard)(key)
+            missed.discard(key)
         elif f"env:{key}" not in state.used and loaded.get(key) != value:
             fixed[key] = value
 

@@ -55,9 +55,10 @@ class Executor:
     deferred: Deferred
     residue: Residue
     fixtures: Fixtures
+    native: NativeWrites
 
     def __post_init__(self) -> None:
-        self.patches, self.native = Patches(), NativeWrites()
+        self.patches = Patches()
         self.loop = EventLoop(self.guard)
         self.stdout, self.stderr = Output(1), Output(2)
         # The stream that the code saw as it loaded, and may have kept. A test does not capture that one.

@@ -120,8 +120,6 @@ class Fixtures:
 
     def doubt(self, name: str) -> str:
         """Says why no new test may rely on what a fixture gives, or returns nothing."""
-        if self.guard.allowances.ran_program:
-            return f"the fixture {name} may hold the output of a program that the tests' set-up starts"
         return self._first_of(self._doubts, name)
 
     def _first_of(self, causes: dict[str, str], name: str) -> str:

@@ -14,8 +14,10 @@ import (
 var (
 	// replacesModules matches code after which an import may load a stand-in, or load with its effects patched out.
 	replacesModules = regexp.MustCompile(`(?m)\bsys\.modules\b|^(?:[^\s@#].*\b)?patch(?:\.\w+)?\(`)
-	importLine      = regexp.MustCompile(`(?m)^(?:import|from)\s`)
-	definitionLine  = regexp.MustCompile(`(?m)^(?:@|(?:async|def|class)\s)`)
+	// mayLeave matches a statement after which the rest of a module may not run.
+	mayLeave       = regexp.MustCompile(`(?i)skip|\bexit\(|\braise\b`)
+	importLine     = regexp.MustCompile(`(?m)^(?:import|from)\s`)
+	definitionLine = regexp.MustCompile(`(?m)^(?:@|(?:async|def|class)\s)`)
 )
 
 // loadedByTests lists the files that the project's test command loads as it collects the tests among some files.
@@ -64,7 +66,7 @@ func loadedByTests(ctx context.Context, src lang.Source, resolver *resolve.Resol
 	return loaded
 }
 
-// certainImports leaves out an import under a condition or in a function, which may never run.
+// certainImports leaves out an import under a condition, in a function or after a skip, which may never run.
 // It takes each name that comes from a module for a module too.
 func certainImports(ctx context.Context, path string, text []byte) (modules []string) {
 	root, err := syntax.Parse(ctx, path, throughImports(text))
@@ -74,6 +76,9 @@ func certainImports(ctx context.Context, path string, text []byte) (modules []st
 	defer root.Release()
 	for _, statement := range root.Parts() {
 		if !statement.Is("import_statement", "import_from_statement") {
+			if !statement.Is("function_definition", "class_definition", "decorated_definition") && mayLeave.MatchString(statement.Text()) {
+				break
+			}
 			continue
 		}
 		for _, binding := range syntax.PythonBindings(statement) {

@@ -22,6 +22,7 @@ func TestOnlyWhatTheTestCommandSurelyLoadsCountsAsLoaded(t *testing.T) {
 		"scripts/test_live.py":     "import by_hand\n",
 		"tests/test_stub.py":       "import sys\nsys.modules['shutil'] = None\nimport stubbed\n",
 		"tests/test_patch.py":      "from unittest import mock\nmock.patch('os.remove').start()\nimport stubbed\n",
+		"tests/test_skip.py":       "import pytest\npytest.importorskip('gpu')\nimport maybe\n",
 		"tests/fake/conftest.py":   "import sys\nsys.modules['shutil'] = None\n",
 		"tests/fake/test_b.py":     "import stubbed\n",
 	}

@@ -35,7 +35,10 @@ class NativeWrites:
         self.changes: dict[str, int] = {}
 
     def watch(self, copy: str, written: set[str]) -> None:
-        """written has the paths that Python writes outside plans, such as logs, which are judged elsewhere."""
+        """written has the paths that Python writes outside plans, such as logs, which are judged elsewhere.
+
+        Another call takes in the folders that have been made since.
+        """
         if sys.platform != "linux":
             return
         try:
@@ -43,10 +46,11 @@ class NativeWrites:
         except ImportError:
             return
         libc = ctypes.CDLL(None)
-        self._events, self._written = libc.inotify_init1(os.O_NONBLOCK | os.O_CLOEXEC), written
         if self._events < 0:
-            return
-        self._lock = os.open(copy, os.O_RDONLY)
+            self._events, self._written = libc.inotify_init1(os.O_NONBLOCK | os.O_CLOEXEC), written
+            if self._events < 0:
+                return
+            self._lock = os.open(copy, os.O_RDONLY)
         mask = _MODIFY | _MOVED_FROM | _MOVED_TO | _CREATE | _DELETE
         for folder, _, _ in os.walk(copy):
             self._folders[libc.inotify_add_watch(self._events, os.fsencode(folder), mask)] = folder

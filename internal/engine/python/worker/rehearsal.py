@@ -51,8 +51,10 @@ class Rehearsal:
             self._repeat(self._told)
             return
         fixtures, before = self.fixtures, len(self.importer.loader.found)
-        is_slow = self._try_automatic() > _SLOWEST_SET_UP
         own = [fixture for fixture in fixtures.known.values() if fixtures.is_projects(fixture)]
+        for fixture in own if fixtures.guard.allowances.ran_program else ():
+            fixtures.give_up(fixture.name, "may hold the output of a program that the tests' set-up starts")
+        is_slow = self._try_automatic() > _SLOWEST_SET_UP
         renews = any(fixture.is_automatic and not fixture.is_shared for fixture in own)
         fixtures.shares_a_test = is_slow or not (renews or fixtures.runner.prepares_each_test)
         words = set(re.findall(r"\w+", text))

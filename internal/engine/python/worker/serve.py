@@ -8,6 +8,7 @@ import os
 import sys
 import traceback
 import warnings
+from types import ModuleType
 from typing import NoReturn
 
 from ..adapters import registry
@@ -37,6 +38,7 @@ from .folder import Folder
 from .guard import Guard
 from .handles import Handles
 from .loading import Importer, LoadError
+from .native import NativeWrites
 from .places import Places
 from .private import PrivateFiles, hide_identity
 from .rehearsal import Rehearsal
@@ -128,11 +130,30 @@ class Worker:
         self.answers.write(_encode(message).replace(*self._spellings).encode() + b"\n")
         self.answers.flush()
 
+    def _import(self, native: NativeWrites) -> ModuleType:
+        config = self.config
+        # Only the first worker has the copy to itself.
+        if config["path"] not in self.modules.loaded_by_tests and not os.path.exists(config["findings"]):
+            with self.guard.unwatched():
+                native.watch(self.places.copy, self.guard.allowances.written)
+        module = self.importer.load(config["module"], config["path"])
+        native.finish()
+        for path in native.changes:
+            with self.guard.unwatched():
+                is_the_users = os.path.exists(self.places.in_original(path))
+            if is_the_users:
+                raise LoadError(
+                    f"importing it changes {os.path.basename(path)} from native code, which its tests would repeat; "
+                    "move that into a function"
+                )
+        return module
+
     def _load(self, runner: Runner) -> tuple[Executor, Json]:
         config, guard, loader, catalog = self.config, self.guard, self.loader, self.catalog
         path = config["path"]
         guard.phase = Phase.IMPORT
-        module = self.importer.load(config["module"], path)
+        native = NativeWrites()
+        module = self._import(native)
         loaded = report.lines_loaded(path, catalog)
 
         fixtures = self.fixtures = Fixtures(runner, guard, self.handles)
@@ -169,8 +190,19 @@ class Worker:
         guard.active = loader.rewrites = False
         guard.phase = Phase.PLAN
         executor = Executor(
-            path, catalog, typer.callees, needs, encoder, guard, self.folder, defaults, self.deferred, residue, fixtures
+            path,
+            catalog,
+            typer.callees,
+            needs,
+            encoder,
+            guard,
+            self.folder,
+            defaults,
+            self.deferred,
+            residue,
+            fixtures,
+            native,
         )
-        executor.native.watch(self.places.copy, guard.allowances.written)
+        native.watch(self.places.copy, guard.allowances.written)
         executor.contexts, executor.console = rehearsal.contexts, self.console
         return executor, described

@@ -100,7 +100,8 @@ func startedFrom(start string, spec worker.Spec, config any, sources fs.FS) (wor
 	if err := writeStart(start, config, sources); err != nil {
 		return worker.Spec{}, err
 	}
-	spec.Env = append(spec.Env, pathWith(start, spec.Env), "PYTHONUTF8=1", "OPENBLAS_NUM_THREADS=1")
+	spec.Prepend("PYTHONPATH", start+string(os.PathListSeparator))
+	spec.Env = append(spec.Env, "PYTHONUTF8=1", "OPENBLAS_NUM_THREADS=1")
 	return spec, nil
 }
 
@@ -122,18 +123,6 @@ func writeStart(dir string, config any, sources fs.FS) error {
 		os.WriteFile(filepath.Join(dir, adapters.Framework.Module+".py"), script, 0o600),
 		os.WriteFile(filepath.Join(dir, "config.json"), settings, 0o600),
 	)
-}
-
-// pathWith returns the setting that puts a folder ahead of the import path which an environment has.
-func pathWith(dir string, env []string) string {
-	const prefix = "PYTHONPATH="
-	rest := ""
-	for _, setting := range env {
-		if value, ok := strings.CutPrefix(setting, prefix); ok {
-			rest = value
-		}
-	}
-	return prefix + dir + string(os.PathListSeparator) + rest
 }
 
 // placeTestFile makes sure that the copy has the file to which the tests will go, and returns its path in the project.

@@ -12,7 +12,9 @@ import (
 	"strconv"
 	"strings"
 
+	"assay/internal/tests"
 	"assay/internal/workspace/manifest"
+	"assay/internal/workspace/project"
 )
 
 // excerpt is a test file with only some helpers, and what those need.
@@ -77,7 +79,14 @@ func (p *Program) helpersInTests(needs needs, support Support) []excerpt {
 
 func isExternal(f *File) bool { return strings.HasSuffix(f.Syntax.Name.Name, "_test") }
 
-var entryPoint = regexp.MustCompile(`^(init$|(Test|Benchmark|Fuzz|Example)($|[^a-z]))`)
+// RoleOf says what go test takes a function of a test file for. An example counts even if it states no output.
+func RoleOf(decl *ast.FuncDecl) tests.Role {
+	function := tests.Function{Language: project.Go, Name: decl.Name.Name, Method: decl.Recv != nil, Output: true}
+	if params := decl.Type.Params.List; len(params) > 0 {
+		function.Handle = types.ExprString(params[0].Type)
+	}
+	return function.Role()
+}
 
 func (c *testCode) read(f *File) {
 	if isExternal(f) && !c.support.Tests.External {
@@ -95,7 +104,7 @@ func (c *testCode) read(f *File) {
 		if function.Recv != nil && len(function.Recv.List) > 0 {
 			d.owner = typeName(function.Recv.List[0].Type)
 		} else {
-			d.barred = entryPoint.MatchString(function.Name.Name) && function.Type.Results == nil
+			d.barred = function.Name.Name == "init" || RoleOf(function) != tests.NoRole && function.Type.Results == nil
 		}
 		add(d, function.Doc)
 	}

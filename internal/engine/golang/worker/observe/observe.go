@@ -4,13 +4,12 @@ package observe
 
 import (
 	"context"
-	"errors"
-	"maps"
 	"slices"
 	"time"
 
 	"assay/internal/engine/golang/worker/record"
 	"assay/internal/engine/lang"
+	"assay/internal/engine/observed"
 	"assay/internal/engine/plan"
 	"assay/internal/engine/worker"
 	"assay/internal/proc"
@@ -41,7 +40,7 @@ func (s *Suite) isSpent() bool { return s.runs >= mostRuns || s.spent >= mostTim
 
 // Observe returns nil if no test got to the source. Past its bounds, it returns what is known by then.
 func (s *Suite) Observe(ctx context.Context) (*plan.Observation, error) {
-	whole, err := s.run(ctx, s.Tests, record.Request{Wait: mostTime})
+	whole, err := s.run(ctx, s.Tests, mostTime, record.Request{})
 	if err != nil {
 		return nil, err
 	}
@@ -51,13 +50,17 @@ func (s *Suite) Observe(ctx context.Context) (*plan.Observation, error) {
 	if len(whole.hits) == 0 {
 		return nil, nil
 	}
-	seen := &plan.Observation{Hits: slices.Sorted(maps.Keys(whole.hits)), Distinct: map[string]int{}}
-	err = s.addCalls(ctx, seen, whole)
-	if err == nil {
-		err = s.addVerdicts(ctx, seen, whole)
+	key := observed.Key{Probes: len(s.Unit.Probes), Callables: map[int]*plan.Callable{}}
+	for _, target := range slices.Backward(s.Unit.Targets) {
+		key.Callables[target.Scope] = target.Callable
 	}
-	if err != nil && !errors.Is(err, proc.ErrTime) {
+	calls, err := s.calls(ctx, whole, key)
+	if err != nil {
 		return nil, err
 	}
-	return seen, nil
+	verdicts, err := s.verdicts(ctx, whole)
+	if err != nil {
+		return nil, err
+	}
+	return key.Sum(slices.Concat(whole.hits, calls, []observed.Line{verdicts}), s.Mutants), nil
 }

@@ -2,11 +2,12 @@ package observe
 
 import (
 	"context"
+	"maps"
 	"slices"
 	"time"
 
 	"assay/internal/engine/golang/worker/record"
-	"assay/internal/engine/plan"
+	"assay/internal/engine/observed"
 )
 
 const (
@@ -21,35 +22,37 @@ const (
 
 func waitFor(took time.Duration) time.Duration { return min(leastWait+waitFactor*took, mostWait) }
 
-// trial is some mutants, with the tests that pass alone and infect them.
+// trial is some mutants, with the tests that pass alone and infect them, and the limits on a run of those.
 type trial struct {
 	mutants []int
 	tests   []string
-	limits  record.Request
+	steps   int64
+	wait    time.Duration
 }
 
-// addVerdicts finds the mutants that the tests kill, and those that they miss.
-func (s *Suite) addVerdicts(ctx context.Context, seen *plan.Observation, whole outcome) error {
+// verdicts finds the mutants that the tests kill, and those that they miss.
+func (s *Suite) verdicts(ctx context.Context, whole outcome) (observed.Line, error) {
+	all := observed.Line{Failed: !whole.passed, Infected: slices.Collect(maps.Keys(whole.infected))}
 	alone, err := s.runEach(ctx, whole)
 	if err != nil {
-		return err
+		return all, err
 	}
-	// A test that failed, or did not run, might have killed any mutant.
-	allPassed := s.IsWhole && whole.passed && len(alone) == len(s.Tests)
+	if !s.IsWhole || len(alone) < len(s.Tests) {
+		// A test that did not run, or that fails alone, might have killed any mutant.
+		all.Undecided = s.Mutants
+	}
 	for _, t := range s.trials(alone) {
-		var killed, survived []int
 		if len(t.tests) == 0 {
-			// One that only the tests together infect depends on their order.
-			survived = slices.DeleteFunc(t.mutants, func(m int) bool { return whole.infected[m] })
-		} else if killed, survived, err = s.try(ctx, t); err != nil {
-			return err
+			continue
 		}
-		seen.Killed = append(seen.Killed, killed...)
-		if allPassed {
-			seen.Survived = append(seen.Survived, survived...)
+		killed, survived, err := s.try(ctx, t)
+		if err != nil {
+			return all, err
 		}
+		all.Infected = append(all.Infected, t.mutants...)
+		all.Killed, all.Survived = append(all.Killed, killed...), append(all.Survived, survived...)
 	}
-	return nil
+	return all, nil
 }
 
 // runEach returns the outcomes of the tests that pass alone. It leaves half of the runs and the time for the trials.
@@ -59,7 +62,7 @@ func (s *Suite) runEach(ctx context.Context, whole outcome) (map[string]outcome,
 		if s.runs >= mostRuns/2 || s.spent >= mostTime/2 {
 			break
 		}
-		o, err := s.run(ctx, []string{test}, record.Request{Wait: waitFor(whole.took)})
+		o, err := s.run(ctx, []string{test}, waitFor(whole.took), record.Request{})
 		if err != nil {
 			return nil, err
 		}
@@ -84,7 +87,7 @@ func (s *Suite) trials(alone map[string]outcome) (trials []trial) {
 		for _, test := range tests {
 			steps, took = steps+alone[test].steps, took+alone[test].took
 		}
-		trials = append(trials, trial{[]int{mutant}, tests, record.Request{Steps: leastSteps + stepsFactor*steps, Wait: waitFor(took)}})
+		trials = append(trials, trial{[]int{mutant}, tests, leastSteps + stepsFactor*steps, waitFor(took)})
 	}
 	return trials
 }
@@ -96,9 +99,7 @@ func (s *Suite) try(ctx context.Context, t trial) (killed, survived []int, err e
 		if s.isSpent() {
 			break
 		}
-		request := t.limits
-		request.Mutant = mutant
-		o, err := s.run(ctx, t.tests, request, "-test.failfast")
+		o, err := s.run(ctx, t.tests, t.wait, record.Request{Mutant: mutant, Steps: t.steps}, "-test.failfast")
 		switch {
 		case err != nil:
 			return nil, nil, err
@@ -112,7 +113,7 @@ func (s *Suite) try(ctx context.Context, t trial) (killed, survived []int, err e
 	if len(killed)+len(survived) == 0 {
 		return nil, nil, nil
 	}
-	control, err := s.run(ctx, t.tests, t.limits, "-test.failfast")
+	control, err := s.run(ctx, t.tests, t.wait, record.Request{Steps: t.steps}, "-test.failfast")
 	if err != nil || !control.passed {
 		return nil, nil, err
 	}

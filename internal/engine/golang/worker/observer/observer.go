@@ -9,7 +9,6 @@ import (
 	"encoding/json"
 	"os"
 	"sync/atomic"
-	"time"
 
 	"assay/internal/engine/golang/worker/probe"
 	"assay/internal/engine/golang/worker/record"
@@ -40,11 +39,6 @@ func init() {
 	if o.Calls {
 		probe.Called = newCalls(o.write).add
 	}
-	// The limit of go test itself ends a program just as a panic does.
-	time.AfterFunc(o.Wait, func() {
-		o.write(record.Line{GaveUp: true})
-		os.Exit(failed)
-	})
 }
 
 func (o *observer) write(line record.Line) {

@@ -1,11 +1,7 @@
 // Package record is what assay and a run of the project's own tests tell each other.
 package record
 
-import (
-	"time"
-
-	"assay/internal/engine/plan"
-)
+import "assay/internal/engine/plan"
 
 // Variable is the environment variable that holds a Request, as JSON.
 const Variable = "ASSAY_OBSERVE"
@@ -21,8 +17,6 @@ type Request struct {
 	Calls bool
 	// Steps, if set, is the number of loop turns and calls at which the run fails.
 	Steps int64
-	// Wait is the time after which it gives up.
-	Wait time.Duration
 }
 
 // Line is one piece of news.
@@ -31,9 +25,8 @@ type Line struct {
 	// Infected is a mutant that changed a value, or would have.
 	Infected int `json:",omitempty"`
 	// Steps is given each time that their number has doubled.
-	Steps  int64 `json:",omitempty"`
-	GaveUp bool  `json:",omitempty"`
-	Call   *Call `json:",omitempty"`
+	Steps int64 `json:",omitempty"`
+	Call  *Call `json:",omitempty"`
 }
 
 // Call is one that arrived at the function of a scope. What is no plain data is Opaque.

@@ -10,13 +10,10 @@ import (
 	"fmt"
 	"maps"
 	"os"
-	"path"
 	"path/filepath"
 	"slices"
-	"sync"
 
-	"github.com/evanw/esbuild/pkg/api"
-
+	"assay/internal/engine/js/worker/script"
 	"assay/internal/engine/lang"
 	"assay/internal/workspace/project"
 	"assay/internal/workspace/resolve"
@@ -49,7 +46,7 @@ func IsInstalled(p *project.Project) bool { return p.PackageVersion("typescript"
 
 // Ask runs the compiler once.
 func Ask(ctx context.Context, src lang.Source, inquiry Inquiry) (*Answers, error) {
-	text, err := script()
+	text, err := child()
 	if err != nil {
 		return nil, err
 	}
@@ -83,8 +80,10 @@ func Ask(ctx context.Context, src lang.Source, inquiry Inquiry) (*Answers, error
 }
 
 func newRequest(src lang.Source, inquiry Inquiry) request {
+	userHome, _ := os.UserHomeDir() // There may be none.
 	r := request{
-		File: src.Path, Questions: inquiry.Questions, Used: inquiry.Used, Builtins: inquiry.Builtins,
+		UserHome: userHome,
+		File:     src.Path, Questions: inquiry.Questions, Used: inquiry.Used, Builtins: inquiry.Builtins,
 		Configs: append([]string{}, resolve.Over(src.Overlay).TSConfigs(src.Path, src.Project.Workspace)...),
 		Root:    cmp.Or(src.Repository.Root, src.Project.Workspace),
 		Overlay: map[string]string{}, Decoys: []string{},
@@ -111,23 +110,5 @@ func isIgnored(repository lang.Repository, file string) bool {
 //go:embed src/*.ts
 var sources embed.FS
 
-// script returns the child as one CommonJS file.
-var script = sync.OnceValues(func() (string, error) {
-	result := api.Build(api.BuildOptions{
-		EntryPoints: []string{"./main.ts"}, Bundle: true, Format: api.FormatCommonJS,
-		Platform: api.PlatformNode, Target: api.ES2022, LogLevel: api.LogLevelSilent,
-		Plugins: []api.Plugin{{Name: "embedded", Setup: func(build api.PluginBuild) {
-			build.OnResolve(api.OnResolveOptions{Filter: `^\./`}, func(args api.OnResolveArgs) (api.OnResolveResult, error) {
-				return api.OnResolveResult{Path: path.Base(args.Path), Namespace: "types"}, nil
-			})
-			build.OnLoad(api.OnLoadOptions{Filter: ".", Namespace: "types"}, func(args api.OnLoadArgs) (api.OnLoadResult, error) {
-				data, err := sources.ReadFile("src/" + args.Path)
-				return api.OnLoadResult{Contents: new(string(data)), Loader: api.LoaderTS}, err
-			})
-		}}},
-	})
-	if len(result.Errors) > 0 {
-		return "", fmt.Errorf("build the script that asks the compiler: %s", result.Errors[0].Text)
-	}
-	return string(result.OutputFiles[0].Contents), nil
-})
+// child returns the script that asks the compiler.
+var child = script.Of(sources, "main.ts")

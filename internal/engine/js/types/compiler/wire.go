@@ -116,6 +116,7 @@ type request struct {
 	Builtins  []string          `json:"builtins"`
 	Configs   []string          `json:"configs"`
 	Root      string            `json:"root"`
+	UserHome  string            `json:"userHome"`
 	Overlay   map[string]string `json:"overlay"`
 	Decoys    []string          `json:"decoys"`
 	Withheld  []string          `json:"withheld"`

@@ -92,7 +92,7 @@ func (f *Finder) Subclasses(base source.Decl) []source.Decl {
 		}
 	}
 	found := slices.DeleteFunc(family[1:], func(decl source.Decl) bool {
-		isExported := decl.File.ExportedAs(decl.Node.Field("name").Text()) != ""
+		isExported := decl.File.ExportedAs(decl.Name()) != ""
 		return !isExported || decl.Node.Is("abstract_class_declaration") || !f.isUsable(decl, base)
 	})
 	if f.subclasses == nil {
@@ -103,7 +103,7 @@ func (f *Finder) Subclasses(base source.Decl) []source.Decl {
 }
 
 func (f *Finder) children(parent source.Decl) (found []source.Decl) {
-	name := parent.Node.Field("name").Text()
+	name := parent.Name()
 	heritage := regexp.MustCompile(`(?:extends|implements)\s[^{;]*\b` + regexp.QuoteMeta(name) + `\b`)
 	mayHaveOne := func(c Candidate) bool {
 		return name != "" && strings.Contains(c.Text, name) && strings.Contains(c.Text, "class ") && heritage.MatchString(c.Text)
@@ -125,7 +125,7 @@ func (f *Finder) Factories(wanted source.Decl) (found []source.Decl) {
 	if known, ok := f.factories[wanted.Node]; ok {
 		return known
 	}
-	result := "): " + wanted.Node.Field("name").Text()
+	result := "): " + wanted.Name()
 	mayHaveOne := func(c Candidate) bool { return f.IsHelper != nil && strings.Contains(c.Text, result) && f.IsHelper(c) }
 	for _, file := range f.matching(mayHaveOne) {
 		for _, decl := range exported(file) {

@@ -109,7 +109,7 @@ func (a *analysis) meaningOfImport(file *source.File, specifier, export string) 
 
 func (a *analysis) meaningOfExport(file *source.File, name string) meaning {
 	if decl := a.Program.Export(file, name, source.Values); decl.Node != nil {
-		return meaning{decl: decl, name: decl.Node.Field("name").Text()}
+		return meaning{decl: decl, name: decl.Name()}
 	}
 	// A file may pass on what it takes from a package, or from a pattern.
 	export := file.Exports[name]

@@ -265,7 +265,7 @@ func patternName(p source.Parameter) string {
 
 // callSites notes the literals that a function's own file passes for a parameter.
 func (r *Resolver) callSites(body source.Decl, index int, e *evidence) {
-	name := cmp.Or(body.Node.Field("name").Text(), body.Node.Parent.Field("name").Text())
+	name := cmp.Or(body.Name(), body.Node.Parent.Field("name").Text())
 	for _, call := range body.File.CallsTo(name) {
 		if args := call.Field("arguments").Parts(); index >= len(args) {
 			e.optional = true

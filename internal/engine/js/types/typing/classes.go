@@ -59,7 +59,7 @@ func (r *Resolver) class(decl source.Decl) *class {
 	if known := r.classes[decl.Node]; known != nil {
 		return known
 	}
-	name := decl.Node.Field("name").Text()
+	name := decl.Name()
 	return r.newClass(decl, name, catalog.Exported(decl.File, name))
 }
 

@@ -88,7 +88,7 @@ func (r *Resolver) inherited(base ref) []member {
 
 func (r *Resolver) declaredMembers(decl source.Decl, args []ref) []member {
 	var all []member
-	nodes := decl.File.Types[decl.Node.Field("name").Text()]
+	nodes := decl.File.Types[decl.Name()]
 	if !slices.Contains(nodes, decl.Node) {
 		nodes = []*syntax.Node{decl.Node}
 	}

@@ -80,7 +80,8 @@ func (r Request) prepare(files []string, script func() (string, error)) (worker.
 		return worker.Spec{}, err
 	}
 	preload := filepath.Join(src.Scratch, "preload.cjs")
-	spec.Env, spec.Travels = withPreload(spec.Env, preload), true
+	spec.Prepend("NODE_OPTIONS", "--require "+strconv.Quote(preload)+" ")
+	spec.Travels = true
 	if r.Hosting.Adjust != nil {
 		if err := r.Hosting.Adjust(copied, &spec, preload); err != nil {
 			return worker.Spec{}, err
@@ -112,17 +113,6 @@ func caches(copied *mirror.Mirror, p *project.Project, own string) ([]string, er
 		folders = append(folders, folder)
 	}
 	return folders, nil
-}
-
-// withPreload puts a script ahead of whatever the command has Node load.
-func withPreload(env []string, script string) []string {
-	own := ""
-	for _, setting := range env {
-		if value, ok := strings.CutPrefix(setting, "NODE_OPTIONS="); ok {
-			own = value
-		}
-	}
-	return append(slices.Clip(env), "NODE_OPTIONS=--require "+strconv.Quote(script)+" "+own)
 }
 
 func (r Request) writeFiles(copied *mirror.Mirror) error {

@@ -5,15 +5,11 @@ package runtime
 import (
 	"embed"
 	"encoding/json"
-	"fmt"
 	"os"
-	"path"
-	"sync"
-
-	"github.com/evanw/esbuild/pkg/api"
 
 	"assay/internal/engine/js/types/catalog"
 	"assay/internal/engine/js/types/source"
+	"assay/internal/engine/js/worker/script"
 	"assay/internal/engine/limits"
 	"assay/internal/engine/observed"
 	"assay/internal/engine/plan"
@@ -24,42 +20,17 @@ var sources embed.FS
 
 // The worker as CommonJS scripts: one with a process to itself, and the two parts of one that a runner hosts.
 var (
-	Worker  = script("main.ts")
-	Hosted  = script("hosted.ts")
-	Preload = script("preload.ts")
+	Worker  = script.Of(sources, "main.ts")
+	Hosted  = script.Of(sources, "hosted.ts")
+	Preload = script.Of(sources, "preload.ts")
 )
 
 // Observer stands in place of Hosted in a run of the project's own tests.
-var Observer = script("observer.ts")
-
-func script(entry string) func() (string, error) {
-	return sync.OnceValues(func() (string, error) { return compile(entry, api.FormatCommonJS) })
-}
+var Observer = script.Of(sources, "observer.ts")
 
 // Standalone returns a script that defines the class $probes.Probes, of which an
 // instance is the $assay of a rewritten file that runs outside a worker.
-var Standalone = sync.OnceValues(func() (string, error) { return compile("probes.ts", api.FormatIIFE) })
-
-func compile(entry string, format api.Format) (string, error) {
-	result := api.Build(api.BuildOptions{
-		EntryPoints: []string{"./" + entry}, Bundle: true, Format: format, GlobalName: "$probes",
-		Platform: api.PlatformNode, Target: api.ES2022, LogLevel: api.LogLevelSilent,
-		Plugins: []api.Plugin{{Name: "embedded", Setup: func(build api.PluginBuild) {
-			build.OnResolve(api.OnResolveOptions{Filter: `^\./`}, func(args api.OnResolveArgs) (api.OnResolveResult, error) {
-				return api.OnResolveResult{Path: path.Base(args.Path), Namespace: "worker"}, nil
-			})
-			build.OnLoad(api.OnLoadOptions{Filter: ".", Namespace: "worker"}, func(args api.OnLoadArgs) (api.OnLoadResult, error) {
-				data, err := sources.ReadFile("src/" + args.Path)
-				text := string(data)
-				return api.OnLoadResult{Contents: &text, Loader: api.LoaderTS}, err
-			})
-		}}},
-	})
-	if len(result.Errors) > 0 {
-		return "", fmt.Errorf("build the JavaScript worker: %s", result.Errors[0].Text)
-	}
-	return string(result.OutputFiles[0].Contents), nil
-}
+var Standalone = script.Global(sources, "probes.ts", "$probes")
 
 // Config is the worker's one argument, as a file. See src/wire.ts.
 type Config struct {

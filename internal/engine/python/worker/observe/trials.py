@@ -7,7 +7,6 @@ import enum
 import itertools
 import sys
 from collections.abc import Iterator
-from time import monotonic
 from typing import Any, Callable, NamedTuple, Protocol
 
 from ...rewrite import runtime
@@ -19,7 +18,7 @@ from .replica import Replica
 # Bounds on all the repeats: their number, and the time for which they compute or wait.
 _MOST_REPEATS = 5000
 _MOST_SECONDS = 5
-# None begins this long after the start, as all is lost if the engine has to stop the run.
+# None begins once the run has computed for this long, as all is lost if the engine has to stop the run.
 _LATEST_SECONDS = 25
 # A repeat that takes this long decides nothing. It is below the limits of stall, so that holds for any that is stopped.
 _LONGEST_SECONDS = 2
@@ -77,7 +76,7 @@ class Trials:
         self._outside = _Trace(set(), set())
         # Cleared once a test may have run the source unseen, or may not have run at all.
         self._saw_all = True
-        self._repeats, self._spent, self._started = 0, 0.0, monotonic()
+        self._repeats, self._spent, self._watch = 0, 0.0, stall.Stopwatch()
         self._limit: int | None = None
         write({"trials": 1})
 
@@ -101,6 +100,7 @@ class Trials:
                 passed.append(run)
             else:
                 self._saw_all = False
+                self._write({"failed": verdict is Verdict.FAILED})
         return passed
 
     def try_mutants(self, suite: Suite, runs: list[_FirstRun]) -> None:
@@ -152,7 +152,7 @@ class Trials:
         return self._alive & trace.infected.union(*(reached.get(probe, ()) for probe in trace.hits))
 
     def _has_time(self) -> bool:
-        is_late = monotonic() - self._started > _LATEST_SECONDS
+        is_late = self._watch.computed + self._spent > _LATEST_SECONDS
         return self._repeats < _MOST_REPEATS and self._spent < _MOST_SECONDS and not is_late
 
     def _try_on(self, suite: Suite, run: _FirstRun) -> set[int]:

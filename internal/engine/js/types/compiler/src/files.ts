@@ -1,19 +1,12 @@
 // The files as the compiler may see them: with unsaved text and decoys, and without what is private.
 import { existsSync, readFileSync, statSync } from "node:fs";
-import { homedir } from "node:os";
-import { basename, dirname, isAbsolute, join, relative, resolve } from "node:path";
+import { basename, isAbsolute, relative, resolve } from "node:path";
+import { isInPackage } from "../../../worker/script/src/packages.ts";
 import type { Request } from "./wire.ts";
 
 function isWithin(folder: string, path: string): boolean {
   const rest = relative(folder, path);
   return rest.split(/[\\/]/)[0] !== ".." && !isAbsolute(rest);
-}
-
-function isInPackage(path: string): boolean {
-  for (let dir = dirname(path); dir !== homedir() && dir !== dirname(dir); dir = dirname(dir)) {
-    if (existsSync(join(dir, "package.json"))) return true;
-  }
-  return false;
 }
 
 export function isInstalled(path: string): boolean {
@@ -38,7 +31,7 @@ export class Files {
     const { root, caches, withheld } = this.request;
     const isCode = /\.[cm]?[jt]sx?$/.test(path) || basename(path) === "package.json";
     if ((isCode ? caches : withheld).some((folder) => isWithin(folder, path))) return true;
-    return !isInstalled(path) && !isWithin(root, path) && !isInPackage(path);
+    return !isInstalled(path) && !isWithin(root, path) && !isInPackage(path, this.request.userHome);
   }
 
   readonly exists = (name: string): boolean => {

@@ -18,6 +18,7 @@ export interface Request {
   configs: string[];
   /** The outermost folder of the project. */
   root: string;
+  userHome: string;
   overlay: Record<string, string>;
   /** The files of the overlay that are decoys. */
   decoys: string[];

@@ -25,6 +25,7 @@ declare const $bridge: Bridge | undefined;
 export const bridge = typeof $bridge === "undefined" ? undefined : $bridge;
 
 export const realProcess = bridge?.process ?? process;
+export const realGlobal = (bridge?.global ?? globalThis) as typeof globalThis;
 
 /** Returns a function as the runtime made it. Without a bridge, that holds only until the guards are put on. */
 export function original<T extends object, K extends keyof T & string>(holder: T, name: K): T[K] {

@@ -1,12 +1,11 @@
 // Tells when the real event loop has nothing left to do, so that only a virtual timer can make progress.
 import { createRequire } from "node:module";
-import { bridge, original, realProcess } from "./bridge.ts";
+import { bridge, original, realGlobal, realProcess } from "./bridge.ts";
 import { adjust } from "./effects.ts";
 
 /** How long to wait, in milliseconds, for an event loop that a package may be holding open. */
 const maxWait = 2000;
 
-export const realGlobal = (bridge?.global ?? globalThis) as typeof globalThis;
 const realImmediate = original(realGlobal, "setImmediate");
 const realInterval = original(realGlobal, "setInterval");
 const realClear = original(realGlobal, "clearInterval");

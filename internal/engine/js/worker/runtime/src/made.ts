@@ -5,12 +5,10 @@ import { tmpdir } from "node:os";
 import { dirname, join } from "node:path";
 import { original } from "./bridge.ts";
 import { isBeneath } from "./callers.ts";
-import type { Config } from "./wire.ts";
 
 // These are taken before the guards are put on.
-const [mkdirSync, readdirSync] = [original(fs, "mkdirSync"), original(fs, "readdirSync")];
+const mkdirSync = original(fs, "mkdirSync");
 const [fstatSync, statSync] = [original(fs, "fstatSync"), original(fs, "statSync")];
-const readlinkSync = original(fs, "readlinkSync");
 
 export const home = tmpdir();
 /** What the code takes for its user's home, as opposed to a temporary folder. */
@@ -37,21 +35,4 @@ export function madeFileOf(descriptor: number): string | undefined {
   if (made.size === 0) return undefined;
   const { ino } = fstatSync(descriptor);
   return [...made].find((path) => statSync(placeOfMade(path) ?? path, { throwIfNoEntry: false })?.ino === ino);
-}
-
-/**
- * Lists the project's files that the process has open. Where a runner needs a copy that it can write to, nothing else
- * shows that native code has opened the application's database.
- */
-export function openFiles(config: Config): string[] {
-  if (!config.host?.isWritable) return [];
-  const open: string[] = [];
-  for (const descriptor of process.platform === "linux" ? readdirSync("/proc/self/fd") : []) {
-    try {
-      open.push(readlinkSync(`/proc/self/fd/${descriptor}`));
-    } catch {
-      // It was the listing's own.
-    }
-  }
-  return open.filter((path) => isBeneath(path, config.workspace) && !path.includes("/node_modules/"));
 }

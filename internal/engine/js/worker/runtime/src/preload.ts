@@ -4,9 +4,10 @@ import childProcess from "node:child_process";
 import fs from "node:fs";
 import { createRequire, syncBuiltinESMExports } from "node:module";
 import { tmpdir } from "node:os";
-import { dirname, join, resolve } from "node:path";
+import { dirname, isAbsolute, join, resolve } from "node:path";
 import { fileURLToPath } from "node:url";
 import vm from "node:vm";
+import { isInPackage } from "../../script/src/packages.ts";
 import type { Bridge, Slot } from "./bridge.ts";
 import { initiator, isBeneath } from "./callers.ts";
 import type { AnyFunction, Config, Hosting, Members } from "./wire.ts";
@@ -15,7 +16,6 @@ const { existsSync, readFileSync } = fs;
 const realpath = fs.realpathSync.native;
 const config: Config = JSON.parse(readFileSync(join(__dirname, "config.json"), "utf8"));
 const home = tmpdir();
-const userHome = config.host?.userHome;
 const slots = new Map<unknown, Map<string, Slot>>();
 const timers = new Set<NodeJS.Timeout>();
 
@@ -48,14 +48,8 @@ function openSlots(): void {
 /** Runtimes and their packages tell the kind of machine from these. */
 const system = /^\/(proc|sys|dev|usr|lib\w*|s?bin|nix|System|etc\/(os-release|ssl))\b/;
 
-/** A package may be linked from anywhere. */
-function isInPackage(path: string): boolean {
-  const folder = dirname(path);
-  return folder !== path && folder !== userHome && (existsSync(join(folder, "package.json")) || isInPackage(folder));
-}
-
 /** Reports whether a file may be the user's own, and no part of the project or of a package. */
-function isHidden(given: unknown, { stage, repository }: Hosting): boolean {
+function isHidden(given: unknown, { stage, repository, userHome }: Hosting): boolean {
   if (typeof given !== "string" && !(given instanceof URL)) return false;
   const path = resolve(given instanceof URL ? fileURLToPath(given) : given);
   if (path.includes("/node_modules/") || isBeneath(path, home) || !existsSync(path)) return false;
@@ -65,7 +59,7 @@ function isHidden(given: unknown, { stage, repository }: Hosting): boolean {
   if (isBeneath(real, stage) || isBeneath(real, config.scratch) || real === config.catalog) return false;
   // The copy links to what is too bulky to copy, and to the workspace around the project.
   if (isBeneath(real, repository)) return !isBeneath(path, stage) && initiator(config) === "project";
-  return system.test(real) || isInPackage(real) ? initiator(config) === "project" : true;
+  return system.test(real) || isInPackage(real, userHome) ? initiator(config) === "project" : true;
 }
 
 /** Configs, set-up files and loaders get past the worker's guards, and could pass a secret on to the code. */
@@ -77,6 +71,13 @@ function hideOutsideFiles(host: Hosting): void {
       slot.target = (path, ...rest) => slot.real(isHidden(path, host) ? missing(path) : path, ...rest);
     }
   }
+  // Bun reads modules without node:fs.
+  const refuseHidden = ({ path, importer }: { path: string; importer: string }) => {
+    const file = isAbsolute(path) ? path : resolve(dirname(importer), path);
+    if (isHidden(file, host)) throw new Error(`Cannot find module '${path}', which lies outside the project`);
+  };
+  const setup = (build: { onResolve: AnyFunction }) => build.onResolve({ filter: /^[./]/ }, refuseHidden);
+  Reflect.get(globalThis, "Bun")?.plugin({ setup });
 }
 
 const bridge: Bridge = {

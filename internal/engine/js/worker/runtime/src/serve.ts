@@ -12,8 +12,8 @@ import { loadWithExample } from "./examples.ts";
 import { listExports } from "./exports.ts";
 import { guardFiles } from "./files.ts";
 import type { Host } from "./host.ts";
-import { openFiles } from "./made.ts";
 import { Modules } from "./modules.ts";
+import { NativeWrites } from "./native.ts";
 import { type Loader, Program } from "./program.ts";
 import { session } from "./session.ts";
 import { replaceTimers } from "./timers.ts";
@@ -54,7 +54,7 @@ function deferredFailure(effect: Effect | undefined): string | undefined {
   );
 }
 
-async function greet(config: Config, modules: Modules, host: Host, opened: () => Effect[]): Promise<boolean> {
+async function greet(config: Config, modules: Modules, host: Host, native: NativeWrites): Promise<boolean> {
   let exports: unknown;
   let needed: Record<string, string> = {};
   let thrown: unknown;
@@ -63,7 +63,7 @@ async function greet(config: Config, modules: Modules, host: Host, opened: () =>
   } catch (error) {
     thrown = error ?? "nothing";
   }
-  session.effects.push(...opened());
+  session.effects.push(...native.effects());
   const report = { loaded: host.hits.take(), exports: listExports(exports), needed };
   const error = loadFailure(thrown) ?? deferredFailure(await modules.rehearseDeferred());
   if (error) send({ error: inProject(config, error) });
@@ -97,20 +97,15 @@ async function answer(config: Config, host: Host, loader: Loader): Promise<void>
   confine(config);
 
   const modules = new Modules(program, host, config);
-  // What the set-up opened is meant for tests.
-  const forTests = openFiles(config);
-  const opened = (): Effect[] =>
-    openFiles(config)
-      .filter((path) => !forTests.includes(path))
-      .map((on) => ({ kind: "write", via: "native code", on }));
-  if (!(await greet(config, modules, host, opened))) return;
+  const native = new NativeWrites(config);
+  if (!(await greet(config, modules, host, native))) return;
   for (const run of requests()) {
     if (run.machine) travel(run.machine);
     beginEntropy(run);
     let outcome = await modules.run(run);
     // The plan named something that the catalog has only just gained.
     if (program.stale) outcome = await modules.run(run);
-    for (const effect of opened()) outcome.effects = [...(outcome.effects ?? []), effect];
+    for (const effect of native.effects()) outcome.effects = [...(outcome.effects ?? []), effect];
     outcome.detail &&= inProject(config, outcome.detail);
     for (const effect of outcome.effects ?? []) effect.on = inProject(config, effect.on);
     send(outcome);

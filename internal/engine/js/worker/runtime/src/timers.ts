@@ -1,7 +1,7 @@
 // Timers run on virtual time, so that waiting costs nothing. They fire only while a plan waits for a promise.
 import { createRequire } from "node:module";
-import { bridge } from "./bridge.ts";
-import { holdFor, realGlobal, watchEventLoop, whenIdle } from "./loop.ts";
+import { bridge, realGlobal } from "./bridge.ts";
+import { holdFor, watchEventLoop, whenIdle } from "./loop.ts";
 import { consult, session } from "./session.ts";
 import { type AnyFunction, isObject } from "./wire.ts";
 

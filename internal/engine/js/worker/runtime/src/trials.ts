@@ -1,6 +1,6 @@
 // Runs a test of the project's again, with its file's hooks, once for each mutant that could change it. The runner
 // resets nothing meanwhile, so a failure is a kill only if the test passes again without the mutant.
-import { bridge, original, realProcess } from "./bridge.ts";
+import { original, realGlobal, realProcess } from "./bridge.ts";
 import type { Probes } from "./probes.ts";
 import { type AnyFunction, isThenable } from "./wire.ts";
 
@@ -10,11 +10,12 @@ const mostTime = 5_000_000;
 /** A repeat that takes this many times the steps of the first run, and some, is taken for endless. */
 const stepsFactor = 50;
 const spareSteps = 200_000;
-/** How long a repeat may wait, in milliseconds. One that waits longer decides nothing. */
-const longestWait = 1000;
+/** A repeat that waits or computes for this long, in microseconds, decides nothing. */
+const longestRepeat = 1_000_000;
+/** A tick with less work than this was spent waiting. Even a very busy machine gives a process more. */
+const [tick, leastWork] = [250_000, 2000];
 
-const realGlobal = (bridge?.global ?? globalThis) as typeof globalThis;
-const [realTimeout, realClear] = [original(realGlobal, "setTimeout"), original(realGlobal, "clearTimeout")];
+const [realInterval, realClear] = [original(realGlobal, "setInterval"), original(realGlobal, "clearInterval")];
 
 /** A hook, with the part of the file whose tests it serves. */
 export interface Hook {
@@ -162,7 +163,13 @@ export class Trials {
     Object.assign(this.probes, { mutant, steps: limit });
     let timer: NodeJS.Timeout | undefined;
     const late = new Promise<Verdict>((resolve) => {
-      timer = realTimeout(resolve, longestWait, "stalled");
+      let [spent, worked] = [0, started];
+      timer = realInterval(() => {
+        const work = processorTime() - worked;
+        worked += work;
+        spent += work < leastWork ? tick : work;
+        if (spent >= longestRepeat) resolve("stalled");
+      }, tick / 1000);
     });
     const verdict = await Promise.race([inOrder(stages), late]);
     realClear(timer);
