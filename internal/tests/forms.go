@@ -203,7 +203,9 @@ func MayMarkOff(text string) bool {
 }
 
 // IsMainGuard reports whether a Python condition holds only when its file is run as a program.
-func IsMainGuard(condition string) bool { return strings.HasPrefix(condition, "__name__ ==") }
+func IsMainGuard(condition string) bool { return mainGuard.MatchString(condition) }
+
+var mainGuard = regexp.MustCompile(`^\(?(__name__\s*==\s*["']__main__["']|["']__main__["']\s*==\s*__name__)\)?(\s+and\b|$)`)
 
 var testInName = regexp.MustCompile(`Tests?($|\P{Ll})`)
 

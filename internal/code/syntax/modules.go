@@ -5,6 +5,7 @@ import (
 	"context"
 	"go/parser"
 	"go/token"
+	"iter"
 	"path/filepath"
 	"slices"
 	"strings"
@@ -125,20 +126,50 @@ func Imports(ctx context.Context, path string, text []byte) (specifiers []string
 	if err != nil {
 		return nil
 	}
-	root.Walk(func(n *Node) bool {
-		switch {
-		case n.Is("import_statement", "import_from_statement") && filepath.Ext(path) == ".py":
+	for n := range asItLoads(root) {
+		if n.Is("import_statement", "import_from_statement") && filepath.Ext(path) == ".py" {
 			for _, b := range PythonBindings(n) {
 				specifiers = append(specifiers, b.Loads)
 			}
-		case n.Is("import_statement", "export_statement") && Specifier(n) != "":
-			specifiers = append(specifiers, Specifier(n))
-		case Loaded(n) != "":
-			specifiers = append(specifiers, Loaded(n))
+		} else if specifier := Named(n); specifier != "" {
+			specifiers = append(specifiers, specifier)
 		}
-		return !IsFunction(n) && !n.Is("block", "statement_block")
-	})
+	}
 	return specifiers
+}
+
+// Loads lists, in order, the modules that load with a JavaScript file: its Imports, less those of types alone.
+func Loads(root *Node) (specifiers []string) {
+	isValue := func(b Binding) bool { return !b.TypeOnly }
+	for n := range asItLoads(root) {
+		if Named(n) == "" {
+			continue
+		}
+		if bindings := Bindings(n); n.Is("call_expression") || len(bindings) == 0 || slices.ContainsFunc(bindings, isValue) {
+			specifiers = append(specifiers, Named(n))
+		}
+	}
+	slices.Sort(specifiers)
+	return slices.Compact(specifiers)
+}
+
+// Named returns the module that a JavaScript statement or call imports, passes on or loads, or "".
+func Named(n *Node) string {
+	if n.Is("import_statement", "export_statement") {
+		return Specifier(n)
+	}
+	return Loaded(n)
+}
+
+// asItLoads yields the nodes outside any function or block.
+func asItLoads(root *Node) iter.Seq[*Node] {
+	return func(yield func(*Node) bool) {
+		goesOn := true
+		root.Walk(func(n *Node) bool {
+			goesOn = goesOn && yield(n)
+			return goesOn && !IsFunction(n) && !n.Is("block", "statement_block")
+		})
+	}
 }
 
 // ExportedBy returns the name of the CommonJS export that assigning to a target sets, which may be Whole.

@@ -130,13 +130,17 @@ func (a *Archive) Frontier() []*evaluate.Entry {
 
 var typeTest = regexp.MustCompile(`typeof|instanceof|isinstance|[iI]sArray|\btype\(|is (not )?None|null|undefined|callable\(|__class__`)
 
-// Admits reports whether an entry may be added. One with a wrong type must be
-// the first to reach code that expects one.
+// Admits reports whether an entry may be added. One with a wrong type needs a cast, so it must be
+// the first to reach code that expects one, and not just another way to an error.
 func (a *Archive) Admits(e *evaluate.Entry) bool {
 	if !e.OffType {
 		return true
 	}
-	return e.Usable() && slices.ContainsFunc(e.Outcome.Hits, func(i int) bool {
+	isKnownError := slices.ContainsFunc(a.errors, func(old *evaluate.Entry) bool { return old.Failure == e.Failure && !old.OffType })
+	if !e.Usable() || isKnownError && e.Focus().Thrown != nil {
+		return false
+	}
+	return slices.ContainsFunc(e.Outcome.Hits, func(i int) bool {
 		probe := a.unit.Probes[i]
 		if a.Best[i] != nil || !a.Owns(probe.Scope) {
 			return false

@@ -49,7 +49,7 @@ func Open(ctx context.Context, src lang.Source) (lang.Module, error) {
 	if err := m.prepareWorker(); err != nil {
 		return nil, err
 	}
-	m.Consult(ctx, src, m.adapter.Traits().Module, framework.GlobalNames)
+	m.Consult(ctx, src, m.adapter.Traits())
 	return m, nil
 }
 

@@ -47,3 +47,15 @@ func TestACompilerThatFailsCostsOnlyPrecision(t *testing.T) {
 	got.wantCovered("seats")
 	got.wantText(`{ plan: "paid" } as never`)
 }
+
+func TestTheFixturesOfAnExtendedTestMakeValuesAfreshForEachCase(t *testing.T) {
+	s := newSample(t, "vitest", archive(t, "fixtures"))
+	got := s.generate("src/till.ts")
+	got.wantCovered("sell")
+	got.wantText("test as testWithFixtures", "({ stock }) =>", "sell(stock, ", "6 left")
+	got.wantNoText("titled", "5 left")
+	s.wantTypesChecked()
+	if again := s.generate("src/till.ts"); again.text != "" {
+		t.Errorf("a second run added to the file:\n%s", again.text)
+	}
+}

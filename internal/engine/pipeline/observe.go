@@ -6,15 +6,13 @@ import (
 	"slices"
 
 	"assay/internal/code/index"
+	"assay/internal/engine/limits"
 	"assay/internal/engine/plan"
 	"assay/internal/engine/testfile"
 	"assay/internal/engine/trace"
 	"assay/internal/proc"
 	"assay/internal/tests"
 )
-
-// mostObserved keeps a run of the tests that reach a file from becoming the whole suite.
-const mostObserved = 4
 
 // observe runs the project's tests that reach the targets. It returns nil if there are none,
 // or if reading has told all: read names, by file, the tests whose calls were read whole.
@@ -71,7 +69,7 @@ func (l loaded) filesOf(reaching []index.Ref) (files []string, isAll bool) {
 	}
 	command := l.project.CommandFor(files[0])
 	files = slices.DeleteFunc(files, func(path string) bool { return l.project.CommandFor(path) != command })
-	files = files[:min(len(files), mostObserved)]
+	files = files[:min(len(files), limits.ObservedFiles)]
 	return files, len(files) == len(all)
 }
 

@@ -155,3 +155,13 @@ func TestValuesAreMadeAndAssertedAsTheProjectWould(t *testing.T) {
 		"shape_size": {`"large" if`, `"small" if`}, "find": {"else MISSING", "else None"}, "host_lines": {"sum(1 for", "sum(2 for"},
 	})
 }
+
+func TestAModuleThatItsPackageHidesIsStillPatched(t *testing.T) {
+	t.Parallel()
+	g := generate(t, testkit.Project(t, "pytest", map[string]string{
+		"shop/__init__.py": "from .version import version\n",
+		"shop/version.py":  "from subprocess import check_output\n\n\ndef version() -> str:\n    return 'v' + check_output(['git', 'describe'], text=True).strip()\n",
+	}), "shop/version.py", "unit")
+	g.has("sys.modules['shop.version']")
+	g.passes()
+}

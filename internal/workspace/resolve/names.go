@@ -52,6 +52,11 @@ func (n Names) Remove(path string) {
 // aliasPrefix matches the start of a specifier that is likely to stand for a folder.
 var aliasPrefix = regexp.MustCompile(`^(?:[@~#$][\w-]*|src)/`)
 
+// IsNoPackage reports whether a specifier starts as no package's name can, and so with an alias.
+func IsNoPackage(specifier string) bool {
+	return strings.IndexAny(specifier, "~#$") == 0 || strings.HasPrefix(specifier, "@/")
+}
+
 // Guess lists the known files that an import could mean, where Import finds
 // none: a config may compute its aliases, and a Python test may extend sys.path.
 // It is for callers to whom a wrong file costs less than a missed one.

@@ -33,6 +33,9 @@ type test struct {
 	async   bool
 	// context names the argument that its framework passes, if the test uses that.
 	context string
+	// borrowed are the project's fixtures that it asks for, and declarer the test function that gives them.
+	borrowed []string
+	declarer string
 	// fresh says that the test loads its own copy of the module, as loads lists.
 	fresh bool
 	loads []wanted
@@ -115,7 +118,10 @@ func (t *test) head(parameters ...string) string {
 
 func (f *file) single(c *plan.Case) layout.Doc {
 	t := f.written(c)
-	return f.titled(f.API(f.dialect.Test), c.Title(), t.head(), t.body...)
+	if t.declarer == "" {
+		t.declarer = f.API(f.dialect.Test)
+	}
+	return f.titled(t.declarer, c.Title(), t.head(), t.body...)
 }
 
 // flat returns a written test on one line, to compare with others.

@@ -191,7 +191,7 @@ func compareSpecifiers(a, b string) int {
 			return 0
 		case strings.HasPrefix(specifier, "."):
 			return 3
-		case strings.ContainsAny(specifier[:1], "~#") || strings.HasPrefix(specifier, "@/"):
+		case resolve.IsNoPackage(specifier):
 			return 2
 		}
 		return 1

@@ -175,6 +175,8 @@ func (t *test) invocation(c *plan.Callable, receiver layout.Doc, args []layout.D
 	switch {
 	case catalog.CallOf(c).Fills && len(args) == 2 && layout.IsEmptyObject(args[1]):
 		return args[0]
+	case catalog.CallOf(c).Fixtures != nil:
+		return t.borrow(c)
 	case catalog.CallOf(c).Property:
 		return layout.Text(t.Reach(catalog.CallOf(c).Binding))
 	case c.Form == plan.Function:

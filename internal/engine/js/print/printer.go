@@ -89,6 +89,9 @@ func (p *Printer) reachableNames() map[string]bool {
 	}
 	for _, c := range p.Catalog.Callables {
 		add(catalog.CallOf(c).Binding)
+		for _, fixture := range catalog.CallOf(c).Fixtures {
+			names[fixture] = true
+		}
 	}
 	for _, ref := range p.Catalog.Refs {
 		add(ref.Binding)
@@ -191,15 +194,19 @@ func (f *file) insertInto(body *syntax.Node, blocks []layout.Doc) lang.Insert {
 
 // cleanupHook returns a hook for the cleanups that the tests in home do not yet get.
 func (f *file) cleanupHook(home *syntax.Node) (layout.Doc, bool) {
-	var have strings.Builder
+	have := map[string]bool{}
 	for _, statement := range append(f.existing.Root.Parts(), home.Parts()...) {
-		if strings.HasPrefix(statement.Text(), f.dialect.AfterEach+"(") {
-			have.WriteString(statement.Text())
+		isBefore, isHook := tests.EachHook(statement.First().Field("function").Text())
+		if !isHook || isBefore {
+			continue
+		}
+		for n := range statement.All() {
+			have[n.Text()] = true
 		}
 	}
 	var statements []layout.Doc
 	for _, cleanup := range f.cleanups {
-		if !strings.Contains(have.String(), cleanup) {
+		if !have[cleanup] {
 			statements = append(statements, f.Statement(layout.Text(cleanup)))
 		}
 	}

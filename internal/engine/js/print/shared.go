@@ -62,8 +62,8 @@ func (t *test) factory(name, returns string, value layout.Doc) layout.Doc {
 }
 
 func (t *test) fixture(def *plan.FixtureDef, declared *plan.Type) layout.Doc {
-	// A fixture does not know a fresh copy of the module.
-	if t.fresh && def.Value.Has(plan.Make, plan.Ref) {
+	// A shared function knows neither a fresh copy of the module, nor what a test has borrowed.
+	if t.fresh && def.Value.Has(plan.Make, plan.Ref) || def.Value.Any(t.isLent) {
 		return t.Input(def.Value, declared)
 	}
 	if t.functions[def] != "" {

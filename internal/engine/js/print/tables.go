@@ -67,7 +67,7 @@ func (f *file) withColumns(c *plan.Case, fill suite.Fill) (*plan.Case, []cell) {
 // canBeRow reports whether withColumns and the framework's tables can express a case.
 func (f *file) canBeRow(c *plan.Case) bool {
 	switch {
-	case !suite.HasOneResult(c):
+	case !suite.HasOneResult(c), f.written(c).declarer != "":
 		return false
 	case strings.ContainsAny(c.Title(), f.traits().Placeholders):
 		return false

@@ -9,26 +9,25 @@ import (
 	"sync"
 
 	"assay/internal/code/syntax"
+	"assay/internal/engine/js/adapters/framework"
 	"assay/internal/engine/js/types/compiler"
 	"assay/internal/engine/js/types/relatives"
 	"assay/internal/engine/js/types/source"
 	"assay/internal/engine/lang"
+	"assay/internal/engine/limits"
 	"assay/internal/engine/trace"
 	"assay/internal/fault"
 	"assay/internal/workspace/project"
 )
 
-// maxSearchedBytes bounds the text in which subclasses and helpers are sought: about a thousand files.
-const maxSearchedBytes = 8 << 20
-
 // Consult lets the module draw on the whole project. If the file has types that only
 // the compiler can work out, it starts that, and Describe waits for the answer.
 // A test helper may use the framework's module and globals.
-func (m *Module) Consult(ctx context.Context, src lang.Source, testModule string, testGlobals []string) {
+func (m *Module) Consult(ctx context.Context, src lang.Source, traits framework.Traits) {
 	m.resolver.Relatives.Project = relatives.Project{
 		Files:      sync.OnceValue(func() []relatives.Candidate { return candidates(src) }),
 		IsHelper:   func(c relatives.Candidate) bool { return isHelper(src.Project, c) },
-		TestModule: testModule, TestGlobals: testGlobals,
+		TestModule: traits.Module, TestGlobals: framework.GlobalNames, Extender: traits.Extender,
 	}
 	if !source.IsTypeScript(m.File.Path) || !compiler.IsInstalled(src.Project) || src.IsForWitness {
 		return
@@ -70,7 +69,7 @@ func candidates(src lang.Source) (found []relatives.Candidate) {
 	slices.SortStableFunc(paths, func(a, b string) int { return cmp.Compare(distance(a), distance(b)) })
 	size := 0
 	for _, path := range paths {
-		if size > maxSearchedBytes {
+		if size > limits.SearchedBytes {
 			break
 		}
 		text, err := src.Read(path)

@@ -9,6 +9,7 @@ import (
 	"slices"
 	"strings"
 
+	"assay/internal/code/syntax"
 	"assay/internal/engine/js/rewrite"
 	"assay/internal/engine/js/types/calls"
 	"assay/internal/engine/js/types/catalog"
@@ -16,13 +17,8 @@ import (
 	"assay/internal/engine/js/types/source"
 	"assay/internal/engine/js/types/typing"
 	"assay/internal/engine/js/worker/runtime"
+	"assay/internal/engine/limits"
 	"assay/internal/engine/plan"
-)
-
-// The most of the project's other files to rewrite for the search's sake.
-const (
-	maxForeignFiles = 40
-	maxForeignBytes = 400 << 10
 )
 
 // Module is a file under test.
@@ -65,7 +61,7 @@ func Read(ctx context.Context, program *source.Program, file *source.File, impor
 func (m *Module) imports() []*source.File {
 	files, size := []*source.File{m.File}, 0
 	for i := 0; i < len(files); i++ {
-		specifiers := files[i].Loads()
+		specifiers := syntax.Loads(files[i].Root)
 		if i == 0 {
 			for _, imported := range m.File.Imports {
 				specifiers = append(specifiers, imported.Specifier)
@@ -73,11 +69,11 @@ func (m *Module) imports() []*source.File {
 			slices.Sort(specifiers)
 		}
 		for _, specifier := range slices.Compact(specifiers) {
-			if len(files) > maxForeignFiles {
+			if len(files) > limits.ForeignFiles {
 				continue
 			}
 			file := m.Program.Imported(files[i], specifier)
-			if file != nil && !slices.Contains(files, file) && size+len(file.Text) <= maxForeignBytes && !strings.HasSuffix(file.Path, ".d.ts") {
+			if file != nil && !slices.Contains(files, file) && size+len(file.Text) <= limits.ForeignBytes && !strings.HasSuffix(file.Path, ".d.ts") {
 				files, size = append(files, file), size+len(file.Text)
 			}
 		}

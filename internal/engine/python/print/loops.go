@@ -2,7 +2,6 @@ package printer
 
 import (
 	"strconv"
-	"strings"
 
 	"assay/internal/engine/plan"
 )
@@ -38,6 +37,5 @@ func (w *writer) counted(v plan.Value) expr {
 	if v.Kind != plan.String {
 		return named(w.turn)
 	}
-	plain := w.text(v.Text).String()
-	return atom("f" + strings.Replace(plain, v.Text, v.Text+"{"+w.turn+"}", 1))
+	return atom(w.quotes.counted(v.Text, w.turn))
 }

@@ -47,6 +47,9 @@ func (w *writer) patch(mock plan.Field) {
 	w.need(framework.SetAttribute.Fixture)
 	target, v := w.quotes.text("", place), mock.Value
 	set := func(args ...expr) {
+		if len(args) == 2 {
+			args = append(w.pastHidden(place, target), args[1])
+		}
 		if state == hiddenBuiltin {
 			args = append(args, atom(framework.MayLack))
 		}
@@ -77,6 +80,18 @@ func (w *writer) patch(mock plan.Field) {
 	default:
 		set(target, w.input(v, types.LastPart(place)))
 	}
+}
+
+// pastHidden returns the arguments that name a place: its dotted name, unless that leads through a hidden module.
+func (w *writer) pastHidden(place string, dotted expr) []expr {
+	for _, module := range slices.Backward(w.m.Facts.Hidden) {
+		if rest, isInside := strings.CutPrefix(place, module); isInside && strings.HasPrefix(rest, ".") {
+			attribute := types.LastPart(rest)
+			holder := w.module("sys") + ".modules[" + w.quotes.quote("", module) + "]" + strings.TrimSuffix(rest, "."+attribute)
+			return []expr{atom(holder), w.quotes.text("", attribute)}
+		}
+	}
+	return []expr{dotted}
 }
 
 // fake defines a fake function and returns its variable.

@@ -97,7 +97,7 @@ func (p *printer) place(blocks []string) {
 	inserts = append(inserts, statements...)
 	blank := min(max(len(text)-len(strings.TrimRight(text, "\n"))-1, 0), 2)
 	last := lang.Insert{Offset: len(text), Text: strings.Repeat("\n", 2-blank) + body}
-	if parts := p.file.Root.Parts(); len(parts) > 0 && strings.HasPrefix(parts[len(parts)-1].Text(), "if __name__") {
+	if parts := p.file.Root.Parts(); len(parts) > 0 && tests.IsMainGuard(parts[len(parts)-1].Field("condition").Text()) {
 		last = lang.Insert{Offset: parts[len(parts)-1].Start, Text: body + "\n\n"}
 	}
 	p.out.Inserts = append(inserts, last)

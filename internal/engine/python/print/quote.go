@@ -50,6 +50,15 @@ func (q quoter) quote(prefix, text string, fields ...field) string {
 		}
 		prefix, text = "f", strings.NewReplacer(pairs...).Replace(text)
 	}
+	return enclosed(prefix, text, mark)
+}
+
+// counted writes an f-string that ends in a variable.
+func (q quoter) counted(text, variable string) string {
+	return enclosed("f", strings.NewReplacer("{", "{{", "}", "}}").Replace(text)+"{"+variable+"}", q.pick(text))
+}
+
+func enclosed(prefix, text, mark string) string {
 	var b strings.Builder
 	for _, r := range text {
 		switch index := strings.IndexRune("\n\r\t\\", r); {

@@ -45,6 +45,8 @@ type Facts struct {
 	// Homes maps each name that a parent package exports to that package.
 	Homes       map[string]string
 	AsyncPlugin bool
+	// Hidden are the modules to which no dotted name leads, each after those that hold it.
+	Hidden []string
 	// Sentinels name the objects that mean nothing but themselves, and Flags the enums whose members combine.
 	Sentinels, Flags []string
 	// Fixtures are all that the test file sees. ActiveFixtures are the project's own, and those that every test gets.

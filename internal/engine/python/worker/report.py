@@ -42,6 +42,16 @@ def own_bodies(sources: Sources) -> list[Body]:
     return own
 
 
+def _hidden_modules(sources: Sources) -> list[str]:
+    """Lists the project's modules to which no dotted name leads, as a package has bound the name to something else."""
+    hidden: list[str] = []
+    for name, module in sorted(item for item in list(sys.modules.items()) if sources.is_our_module(item[1])):
+        package, _, last = name.rpartition(".")
+        if package in hidden or getattr(sys.modules.get(package), "__dict__", {}).get(last, module) is not module:
+            hidden.append(name)
+    return hidden
+
+
 def _is_flags(kind: Any) -> bool:
     return issubclass(type(kind), enum.EnumMeta) and issubclass(kind, enum.Flag)
 
@@ -72,6 +82,7 @@ def of_module(
         "standard": sorted(getattr(sys, "stdlib_module_names", None) or _standard_modules()),
         "sentinels": typer.names.sentinels,
         "flags": [typer.names.of(kind) for kind in vars(module).values() if _is_flags(kind) and typer.names.of(kind)],
+        "hidden": _hidden_modules(sources),
         "homes": typer.names.public_homes(),
         "docs": [module.__doc__ or "", *(kind.__doc__ or "" for kind in typer.classes.known if sources.is_ours(kind))],
     }

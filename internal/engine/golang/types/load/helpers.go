@@ -12,6 +12,7 @@ import (
 	"strconv"
 	"strings"
 
+	"assay/internal/engine/limits"
 	"assay/internal/tests"
 	"assay/internal/workspace/manifest"
 	"assay/internal/workspace/project"
@@ -265,9 +266,6 @@ type Argument struct {
 	Index    int
 }
 
-// mostGiven bounds the texts that are kept for one argument.
-const mostGiven = 8
-
 // givenTexts returns the string literals that the tests pass to functions. Of the file
 // that assay adds to, only the first counts: its own calls must not change its next run.
 func (p *Program) givenTexts(support Support) map[Argument][]string {
@@ -282,7 +280,7 @@ func (p *Program) givenTexts(support Support) map[Argument][]string {
 			for i, arg := range call.Args {
 				at := Argument{typeName(call.Fun), i}
 				literal, _ := arg.(*ast.BasicLit)
-				if literal == nil || literal.Kind != token.STRING || len(given[at]) >= mostGiven || seen[at] {
+				if literal == nil || literal.Kind != token.STRING || len(given[at]) >= limits.GivenTexts || seen[at] {
 					continue
 				}
 				text, _ := strconv.Unquote(literal.Value) // The parser has checked it.

@@ -75,6 +75,9 @@ type Traits struct {
 	NodeEnv string
 	// Support is a txtar archive of more functions for File.Helper.
 	Support string
+	// Extender is the method that gives its test function fixtures. Hosting.Test must then have it
+	// keep their definitions in the property $assayFixtures of the function that it returns.
+	Extender string
 
 	// Strict says that its comparisons heed prototypes and undefined properties, and take no matchers.
 	Strict bool

@@ -14,6 +14,8 @@ import (
 const test = `import { test as $assayTest } from "vitest";
 $assayTest("assay", async () => {
   const { vi: runner } = await import("vitest");
+  const { extend } = $assayTest;
+  $assayTest.extend = (...args) => Object.assign(extend.apply($assayTest, args), { $assayFixtures: args[0] });
   await $assay.serve({ import: (specifier) => import(/* @vite-ignore */ specifier), forget: () => runner.resetModules() });
 }, ` + framework.NoTimeLimit + `);`
 

@@ -22,7 +22,7 @@ type adapter struct {
 // New returns the adapter for the tests of a file.
 func New(p *project.Project, command manifest.Command, file *source.File) framework.Adapter {
 	return adapter{project: p, command: command, API: jestlike.New("vi", jestlike.Expect{}, framework.Traits{
-		Module: "vitest", AlwaysESM: true, ForgetsAll: true, SeparateRequire: !file.ESM,
+		Module: "vitest", Extender: "extend", AlwaysESM: true, ForgetsAll: true, SeparateRequire: !file.ESM,
 		UnhoistedMocks: []string{"vi.doMock"}, TimersStopTurns: true, Hoister: [2]string{"vi", "hoisted"},
 	})}
 }

@@ -99,6 +99,9 @@ type Call struct {
 	Generator, AsyncGenerator bool
 	// Fills says that the Function assigns the fields of its second argument to its first, a new instance.
 	Fills bool
+	// Fixtures, if set, says that the Function is no call but the last of these fixtures, which
+	// needs the others. The Binding then reaches the test function that gives them.
+	Fixtures []string
 }
 
 // CallOf returns a callable's detail.

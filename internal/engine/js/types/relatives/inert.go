@@ -7,12 +7,7 @@ import (
 	"assay/internal/code/syntax"
 	"assay/internal/engine/js/types/effects"
 	"assay/internal/engine/js/types/source"
-)
-
-// Whatever reaches further than this is not known to be inert.
-const (
-	maxDeclarations = 200
-	maxNewFiles     = 40
+	"assay/internal/engine/limits"
 )
 
 // isUsable reports whether a test may bring in a declaration that the code under test
@@ -72,7 +67,7 @@ func (f *Finder) isInert(code, trusted []source.Decl) bool {
 			}
 			return true
 		})
-		inert = inert && len(code) <= maxDeclarations
+		inert = inert && len(code) <= limits.InertDeclarations
 	}
 	return inert
 }
@@ -102,7 +97,7 @@ func (f *Finder) loadsQuietly(first *source.File) bool {
 		if slices.Contains(f.Loaded, file) {
 			continue
 		}
-		if len(files) > maxNewFiles || file.Root.HasError() {
+		if len(files) > limits.InertFiles || file.Root.HasError() {
 			return false
 		}
 		for _, statement := range file.Root.Parts() {
@@ -110,7 +105,7 @@ func (f *Finder) loadsQuietly(first *source.File) bool {
 				return false
 			}
 		}
-		for _, specifier := range file.Loads() {
+		for _, specifier := range syntax.Loads(file.Root) {
 			if other := f.Program.Imported(file, specifier); other != nil && !slices.Contains(files, other) {
 				files = append(files, other)
 			}

@@ -12,11 +12,7 @@ import (
 
 	"assay/internal/code/syntax"
 	"assay/internal/engine/js/types/source"
-)
-
-const (
-	maxFiles   = 16 // to parse for one name
-	maxClasses = 24 // below one base
+	"assay/internal/engine/limits"
 )
 
 // Candidate is a file of the project that has not been parsed.
@@ -31,6 +27,8 @@ type Project struct {
 	// TestModule and TestGlobals are the framework's, which a helper may use.
 	TestModule  string
 	TestGlobals []string
+	// Extender is the method that gives the framework's test function fixtures, if it has one.
+	Extender string
 }
 
 // Finder searches on behalf of one file.
@@ -41,6 +39,8 @@ type Finder struct {
 	Loaded []*source.File
 
 	subclasses, factories map[*syntax.Node][]source.Decl
+	// extended is the result of extendedTest, once that is known.
+	extended *source.Decl
 }
 
 // Helps reports whether a declaration is in a file that serves tests.
@@ -55,7 +55,7 @@ func (f *Finder) matching(accepts func(Candidate) bool) []*source.File {
 		return files
 	}
 	for _, candidate := range f.Files() {
-		if len(files) >= maxFiles || !accepts(candidate) {
+		if len(files) >= limits.RelativeFiles || !accepts(candidate) {
 			continue
 		}
 		file, err := f.Program.Load(candidate.Path)
@@ -84,7 +84,7 @@ func (f *Finder) Subclasses(base source.Decl) []source.Decl {
 		return known
 	}
 	family := []source.Decl{base}
-	for i := 0; i < len(family) && len(family) < maxClasses; i++ {
+	for i := 0; i < len(family) && len(family) < limits.Subclasses; i++ {
 		for _, child := range f.children(family[i]) {
 			if !slices.Contains(family, child) {
 				family = append(family, child)

@@ -116,23 +116,6 @@ func (f *File) CallsTo(name string) []*syntax.Node {
 	return f.calls[name]
 }
 
-// Loads lists, in order, the specifiers of the modules that load with the file.
-func (f *File) Loads() []string {
-	specifiers := slices.Clone(f.Stars)
-	for _, imported := range f.Imports {
-		if !imported.TypeOnly {
-			specifiers = append(specifiers, imported.Specifier)
-		}
-	}
-	for _, export := range f.Exports {
-		if export.From != "" {
-			specifiers = append(specifiers, export.From)
-		}
-	}
-	slices.Sort(specifiers)
-	return slices.Compact(specifiers)
-}
-
 // ExportedNames returns the set of local names that are exported.
 func (f *File) ExportedNames() map[string]bool {
 	names := map[string]bool{}

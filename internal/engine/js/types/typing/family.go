@@ -119,18 +119,26 @@ func (r *Resolver) simplestFirst(subclasses []source.Decl, base source.Decl) []s
 	return slices.SortedStableFunc(slices.Values(subclasses), func(a, b source.Decl) int { return price(a) - price(b) })
 }
 
-// madeByHelpers returns a type whose makers are the test helpers that return a declared one, or nil.
+// madeByHelpers returns a type whose makers are the fixtures and test helpers that give a declared one, or nil.
 func (r *Resolver) madeByHelpers(decl source.Decl) *plan.Type {
 	if known, ok := r.factories[decl.Node]; ok {
 		return known
 	}
 	r.factories[decl.Node] = nil
-	factories := r.Relatives.Factories(decl)
-	if len(factories) == 0 {
+	factories, fixtures := r.Relatives.Factories(decl), r.Relatives.Fixtures(decl)
+	if len(factories)+len(fixtures) == 0 {
 		return nil
 	}
 	made := &plan.Type{Kind: plan.Instance, Name: r.qualified(decl.File, decl.Name())}
 	r.factories[decl.Node] = made
+	for _, fixture := range fixtures {
+		test := fixture.Test
+		maker := &plan.Callable{
+			ID: r.qualified(test.File, test.Name()+"."+fixture.Name()), Name: fixture.Name(), Form: plan.Function, Result: made,
+			Detail: catalog.Call{Binding: *catalog.Exported(test.File, test.Name()), Fixtures: fixture.Names},
+		}
+		r.catalog.Callables[maker.ID], made.Makers = maker, append(made.Makers, maker)
+	}
 	defer func(faked int) { r.faked = faked }(r.faked)
 	r.faked = 0
 	for _, factory := range factories {

@@ -6,7 +6,6 @@ import (
 	"fmt"
 	"os"
 	"path/filepath"
-	"regexp"
 	"slices"
 	"strings"
 
@@ -24,8 +23,6 @@ type Graph struct {
 	// Barrel is a module that passes the source's exports on, and that the source imports in turn, or "".
 	Barrel string
 }
-
-var passesOn = regexp.MustCompile(`(?m)^\s*export\s+(\*|\{)[^;"']*from\s*["'][^"'\n]+["']`)
 
 // Imports follows the imports from a source. It fails if one leads to a file that no test may depend on,
 // as a runner would load that past every guard.
@@ -62,14 +59,17 @@ func (w *walk) from(path string) error {
 		return nil //nolint:nilerr // The test file need not exist, and the runner reports any other.
 	}
 	w.files = append(w.files, path)
-	passed := resolve.Specifiers(path, strings.Join(passesOn.FindAllString(string(data), -1), "\n"))
-	if w.barrel == "" && path != w.src.Path && slices.Contains(w.imported(path, passed), w.src.Path) {
-		w.barrel = path
+	imports := w.imported(path, resolve.Specifiers(path, string(data)))
+	if w.barrel == "" && path != w.src.Path && slices.Contains(imports, w.src.Path) {
+		isPassedOn := func(n *syntax.Node) bool { return n.Is("export_statement") }
+		if slices.Contains(w.imported(path, w.parsedSpecifiers(path, data, isPassedOn)), w.src.Path) {
+			w.barrel = path
+		}
 	}
-	for _, imported := range w.imported(path, resolve.Specifiers(path, string(data))) {
+	for _, imported := range imports {
 		if err := CheckImportable(w.src, imported); err != nil {
 			// That quick look also finds what only a comment or a string says.
-			if slices.Contains(w.imported(path, w.parsedSpecifiers(path, data)), imported) {
+			if slices.Contains(w.imported(path, w.parsedSpecifiers(path, data, func(*syntax.Node) bool { return true })), imported) {
 				return err
 			}
 			continue
@@ -81,20 +81,18 @@ func (w *walk) from(path string) error {
 	return nil
 }
 
-// parsedSpecifiers lists all that a file imports, inside its functions too.
-func (w *walk) parsedSpecifiers(path string, text []byte) (specifiers []string) {
+// parsedSpecifiers lists what some of a file's nodes import, inside its functions too.
+func (w *walk) parsedSpecifiers(path string, text []byte, counts func(*syntax.Node) bool) (specifiers []string) {
 	root, err := syntax.Parse(w.ctx, path, text)
 	if err != nil {
 		return resolve.Specifiers(path, string(text))
 	}
 	for n := range root.All() {
-		if n.Is("import_statement", "export_statement") {
-			specifiers = append(specifiers, syntax.Specifier(n))
-		} else if n.Is("call_expression") {
-			specifiers = append(specifiers, syntax.Loaded(n))
+		if specifier := syntax.Named(n); specifier != "" && counts(n) {
+			specifiers = append(specifiers, specifier)
 		}
 	}
-	return slices.DeleteFunc(specifiers, func(specifier string) bool { return specifier == "" })
+	return specifiers
 }
 
 func (w *walk) imported(from string, specifiers []string) (paths []string) {

@@ -115,6 +115,7 @@ type callable struct {
 	Params    []string  `json:"params"`
 	Variadic  bool      `json:"variadic"`
 	Generator bool      `json:"generator"`
+	Fixtures  []string  `json:"fixtures"`
 }
 
 func placeOf(b catalog.Binding) place {
@@ -137,6 +138,10 @@ func WriteCatalog(file string, c *catalog.Catalog) error {
 		entry := callable{place: placeOf(call.Binding), Form: from.Form, Name: from.Name, Generator: call.Generator}
 		if call.Property {
 			entry.Form = "property"
+		}
+		if call.Fixtures != nil {
+			// The test file may have loaded the module before its definitions could be kept.
+			entry.Fixtures, entry.File = call.Fixtures, entry.File+"?fixtures"
 		}
 		for _, param := range from.Params {
 			entry.Params, entry.Variadic = append(entry.Params, param.Name), param.Variadic

@@ -15,7 +15,10 @@ export class Builder {
   /** The result of each step so far. */
   readonly results: unknown[] = [];
 
-  constructor(private readonly program: Program) {}
+  constructor(
+    private readonly program: Program,
+    private readonly fixtures: Members,
+  ) {}
 
   /** Builds a call's arguments. Those omitted at the end are left out, so that arguments.length is the test's. */
   args(values: Value[], variadic: boolean): unknown[] {
@@ -70,6 +73,7 @@ export class Builder {
         return constant(value.n ?? "", this.program);
       case "make": {
         const maker = this.program.callable(value.n ?? "");
+        if (maker.fixtures) return this.fixtures[maker.name];
         return this.program.call(maker, undefined, this.args(value.i ?? [], maker.variadic));
       }
       case "var":

@@ -4,6 +4,7 @@ import { effectful } from "./effects.ts";
 import { encode, limits } from "./encode.ts";
 import { configured } from "./environment.ts";
 import { describeThrown } from "./errors.ts";
+import { Fixtures } from "./fixtures.ts";
 import { changedFiles, removeFolder } from "./folder.ts";
 import type { Host } from "./host.ts";
 import { finishLeftovers } from "./leftovers.ts";
@@ -62,6 +63,7 @@ function fingerprint(holder: unknown): string {
 }
 
 export class Execution {
+  private readonly fixtures: Fixtures;
   private readonly builder: Builder;
   private readonly steps: StepResult[] = [];
   private readonly around = new Set<number>();
@@ -74,7 +76,8 @@ export class Execution {
     private readonly state: State,
     private readonly config: Config,
   ) {
-    this.builder = new Builder(program);
+    this.fixtures = new Fixtures(program);
+    this.builder = new Builder(program, this.fixtures.values);
   }
 
   async outcome(): Promise<Outcome> {
@@ -93,6 +96,7 @@ export class Execution {
 
     const outcome: Outcome = { steps: this.steps, compares: trace?.compares };
     try {
+      for (const [name, definition] of this.fixtures.needed(run)) await this.fixtures.setUp(name, definition);
       for (const mock of run.mocks ?? []) session.mocks.set(mock.n, this.builder.value(mock.v));
       this.state.begin();
       for (let i = 0; i < run.steps.length && !this.steps.at(-1)?.thrown && session.status === ""; i++)
@@ -104,6 +108,7 @@ export class Execution {
     } catch (error) {
       session.fail("invalid", error instanceof Error ? error.message : "an argument could not be built");
     }
+    await this.fixtures.tearDown();
     await finishLeftovers();
     this.noteAround();
     this.state.end(!run.mutant);

@@ -72,6 +72,11 @@ export class Program {
     return this.reach(this.named(this.catalog.refs, name));
   }
 
+  /** Returns the definitions of the fixtures that a test function gives, which the runner's adapter has kept. */
+  definitions(test: Place): Members {
+    return (this.reach(test) as Members).$assayFixtures as Members;
+  }
+
   private reach(place: Place, skipped = 0): unknown {
     let { path } = place;
     let value = keyOf(place) === "" ? globalThis : this.modules.get(keyOf(place));

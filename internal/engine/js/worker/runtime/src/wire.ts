@@ -167,6 +167,8 @@ export interface Callable extends Place {
   params: string[];
   variadic: boolean;
   generator: boolean;
+  /** If set, it is the last of these fixtures, and its place is that of the test function which gives them. */
+  fixtures: string[] | null;
 }
 
 /** What plans may name. It grows while workers run. */
