@@ -12,3 +12,16 @@ const (
 	GivenTexts        = 8         // that the project's tests pass as one argument
 	ObservedFiles     = 4         // keeps a run of the tests that reach a file from becoming the whole suite
 )
+
+// How many of the values that the project suggests are offered to the search.
+const (
+	GoConstants     = 120 // of one function, whose named tables can be very long
+	ScriptConstants = 300 // of a JavaScript function or a whole file, where the keys of objects count too
+	ConstantBytes   = 400 // a longer Go literal is a document, and no input
+	TriedSubclasses = 6   // for one type, beyond those that the code tests for; more only repeat its paths
+	Implementations = 3   // real ones, that come before a fake
+	ForeignMakers   = 3   // of another package's type, which need only be built once
+	Helpers         = 4   // for one type; the plainest come first
+	FlagPairs       = 10  // by name; any other number can still be drawn
+	WorkingEntries  = 12  // paths that are tried as the working folder's content
+)

@@ -78,7 +78,7 @@ func Check(ctx context.Context, src lang.Source) error {
 		for _, module := range modules {
 			// A module of the project may hide one of the standard library's.
 			next, isOwn := resolver.Import(path, module, p.ImportRoots...)
-			if !isOwn && slices.Contains(allowed.modules, strings.TrimPrefix(module, "node:")) {
+			if !isOwn && slices.Contains(allowed.modules, resolve.Canonical(module)) {
 				continue
 			}
 			if !isOwn {

@@ -92,6 +92,15 @@ func IsBuiltin(specifier string) bool {
 	return strings.HasPrefix(head, "node:") || strings.HasPrefix(head, "bun:") || slices.Contains(builtins, head)
 }
 
+// Canonical returns the one spelling of a module that has two, such as "fs" for "node:fs". A module
+// that exists only with the prefix keeps it, as a package may have its name.
+func Canonical(specifier string) string {
+	if bare := strings.TrimPrefix(specifier, "node:"); IsBuiltin(bare) {
+		return bare
+	}
+	return specifier
+}
+
 func isRelative(specifier string) bool {
 	first, _, _ := strings.Cut(specifier, "/")
 	return first == "." || first == ".."

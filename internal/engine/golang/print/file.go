@@ -16,6 +16,7 @@ import (
 	"assay/internal/engine/golang/types/load"
 	"assay/internal/engine/golang/types/model"
 	"assay/internal/engine/lang"
+	"assay/internal/engine/plan"
 	"assay/internal/engine/tested"
 	"assay/internal/tests"
 	"assay/internal/workspace/manifest"
@@ -33,8 +34,7 @@ type testFile struct {
 	// taken holds the names in the file's scope, and testNames those that go test would confuse.
 	taken, testNames map[string]bool
 	imported         map[string]string
-	// cases holds the full names of its subtests.
-	cases map[string]bool
+	tests            []*tests.Test
 }
 
 func (p *Printer) open(file lang.TestFile) (*testFile, error) {
@@ -65,7 +65,7 @@ func (p *Printer) open(file lang.TestFile) (*testFile, error) {
 		return nil, fmt.Errorf("%w; mend the test file, so that tests can be added to it", err)
 	}
 	declare(f.syntax)
-	f.cases = tests.CaseNames(tested.Read(context.Background(), file))
+	f.tests = tested.Read(context.Background(), file)
 	for name, path := range program.Imports(f.syntax) {
 		if name != "_" {
 			f.imported[path], f.taken[name] = name, true
@@ -75,13 +75,16 @@ func (p *Printer) open(file lang.TestFile) (*testFile, error) {
 }
 
 // titles returns the subtests that the file's tests of one target run, as go test spells them.
-func (f *testFile) titles(base string) map[string]bool {
+// Such a test's name begins with base, and it mentions the target.
+func (f *testFile) titles(base string, target *plan.Target) map[string]bool {
+	member := target.Symbol[strings.LastIndexByte(target.Symbol, '.')+1:]
+	own := slices.DeleteFunc(slices.Clone(f.tests), func(test *tests.Test) bool {
+		return !strings.HasPrefix(test.Name, base) || !test.Mentions[member]
+	})
 	titles := map[string]bool{}
-	for name := range f.cases {
-		test, title, _ := strings.Cut(name, "/")
-		if test == base || strings.TrimSuffix(strings.TrimRight(test, "0123456789"), "More") == base {
-			titles[code.RunName(title)] = true
-		}
+	for name := range tests.CaseNames(own) {
+		_, title, _ := strings.Cut(name, "/")
+		titles[code.RunName(title)] = true
 	}
 	return titles
 }
@@ -121,25 +124,16 @@ func (f *testFile) add(functions code.Text, p *Printer) ([]lang.Insert, error) {
 	}
 	text = strings.TrimPrefix(string(formatted), "package p\n")
 	if f.syntax == nil {
-		head := buildConstraint(f.program.File.Syntax) + "package " + clause + "\n\n" + file.ImportBlock(f.program.IsStandard)
+		head := "package " + clause + "\n\n" + file.ImportBlock(f.program.IsStandard)
+		if line := manifest.TestConstraint(f.program.File.Path, f.program.File.Text, f.Path); line != "" {
+			head = line + "\n\n" + head
+		}
 		return []lang.Insert{{Offset: len(f.Text), Text: head + text}}, nil
 	}
 	if !strings.HasSuffix(f.Text, "\n") {
 		text = "\n" + text
 	}
 	return append(f.importInserts(file), lang.Insert{Offset: len(f.Text), Text: text}), nil
-}
-
-// buildConstraint returns the source's constraint, without which its tests would break other builds.
-func buildConstraint(source *ast.File) string {
-	for _, group := range source.Comments {
-		for _, comment := range group.List {
-			if comment.Pos() < source.Package && strings.HasPrefix(comment.Text, "//go:build ") {
-				return comment.Text + "\n\n"
-			}
-		}
-	}
-	return ""
 }
 
 func (f *testFile) offset(pos token.Pos) int { return f.fset.File(pos).Offset(pos) }

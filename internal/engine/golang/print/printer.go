@@ -110,7 +110,7 @@ func (p *Printer) Print(file lang.TestFile, planned plan.Suite) (lang.Printed, e
 	var tests []test
 	for _, group := range planned.Groups {
 		name := testName(group.Target.Symbol)
-		cases, titles := job.newCases(group, target.titles(name), &printed)
+		cases, titles := job.newCases(group, target.titles(name, group.Target), &printed)
 		if len(cases) == 0 {
 			continue
 		}

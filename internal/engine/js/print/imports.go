@@ -55,7 +55,7 @@ func (f *file) readDestructuring() {
 // Imported returns the local name of a module's export, importing it if need be.
 func (f *file) Imported(specifier, export, local string, typeOnly bool) string {
 	same := func(other string) bool {
-		return strings.TrimPrefix(other, "node:") == strings.TrimPrefix(specifier, "node:")
+		return resolve.Canonical(other) == resolve.Canonical(specifier)
 	}
 	for _, name := range slices.Sorted(maps.Keys(f.existing.Imports)) {
 		have := f.existing.Imports[name]
@@ -84,7 +84,7 @@ func (f *file) Imported(specifier, export, local string, typeOnly bool) string {
 func (f *file) Builtin(module, name string) string {
 	for _, local := range slices.Sorted(maps.Keys(f.existing.Imports)) {
 		have := f.existing.Imports[local]
-		if strings.TrimPrefix(have.Specifier, "node:") == module && !have.TypeOnly && (have.Name == source.Default || have.Name == source.Whole) {
+		if resolve.Canonical(have.Specifier) == module && !have.TypeOnly && (have.Name == source.Default || have.Name == source.Whole) {
 			return local + "." + name
 		}
 	}

@@ -4,6 +4,7 @@ import (
 	"slices"
 	"strings"
 
+	"assay/internal/code/syntax"
 	"assay/internal/engine/js/adapters/framework"
 	"assay/internal/engine/js/print/layout"
 	"assay/internal/engine/js/types/catalog"
@@ -97,7 +98,8 @@ func (t *test) replaceFunction(b catalog.Binding, fake plan.Value) {
 }
 
 func (f *file) Hoist(statement string) {
-	if !strings.Contains(f.existing.Text, statement) && f.helpers[statement] == "" {
+	isThere := slices.ContainsFunc(f.existing.Root.Parts(), func(n *syntax.Node) bool { return framework.IsSameCall(n.First().Text(), statement) })
+	if !isThere && f.helpers[statement] == "" {
 		f.helpers[statement] = statement
 		f.preamble = slices.Insert(f.preamble, 0, f.Statement(layout.Text(statement)))
 	}

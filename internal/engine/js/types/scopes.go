@@ -7,6 +7,7 @@ import (
 	"assay/internal/code/syntax"
 	"assay/internal/engine/js/rewrite"
 	"assay/internal/engine/js/types/source"
+	"assay/internal/engine/limits"
 	"assay/internal/engine/plan"
 )
 
@@ -55,14 +56,13 @@ func (m *Module) addScopes(unit *plan.Unit, targets []target, loaded []int) {
 // constants returns the literals under a node, with those of the top-level
 // constants that it names. For a whole file it leaves out the functions.
 func (m *Module) constants(file *source.File, root *syntax.Node) []plan.Value {
-	const most = 300
 	var values []plan.Value
 	seen := map[*syntax.Node]bool{}
 	var collect func(file *source.File, root *syntax.Node)
 	collect = func(file *source.File, root *syntax.Node) {
 		root.Walk(func(n *syntax.Node) bool {
 			switch {
-			case len(values) >= most || !n.Named || isBoilerplate(n) || syntax.IsFunction(n) && !syntax.IsFunction(root):
+			case len(values) >= limits.ScriptConstants || !n.Named || isBoilerplate(n) || syntax.IsFunction(n) && !syntax.IsFunction(root):
 				return false
 			case n.Is("identifier"):
 				if decl := m.Program.Lookup(file, n.Text(), source.Values); decl.Node.Is("variable_declarator") && !seen[decl.Node] {

@@ -10,6 +10,7 @@ import (
 
 	"assay/internal/disk"
 	"assay/internal/workspace/manifest"
+	"assay/internal/workspace/project"
 )
 
 // Tests is what the package's test files already hold.
@@ -92,8 +93,8 @@ func (p *Program) nearbyTests(dir string) []*File {
 		files = p.parseTests(dir)
 		entries, _ := os.ReadDir(dir)
 		for _, entry := range entries {
-			if name := entry.Name(); entry.IsDir() && len(files) < enough && name != "testdata" && name != "vendor" {
-				files = append(files, p.parseTests(filepath.Join(dir, name))...)
+			if folder := filepath.Join(dir, entry.Name()); entry.IsDir() && len(files) < enough && project.IsListed(root, folder, true) {
+				files = append(files, p.parseTests(folder)...)
 			}
 		}
 		if dir == filepath.Dir(dir) {

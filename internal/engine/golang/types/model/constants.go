@@ -11,6 +11,7 @@ import (
 	"unicode/utf8"
 
 	"assay/internal/engine/golang/types/load"
+	"assay/internal/engine/limits"
 	"assay/internal/engine/plan"
 )
 
@@ -25,11 +26,10 @@ func Text(s string) plan.Value {
 // ConstantsIn returns the inputs that a function's body suggests: its literals,
 // and those of the constants and tables that it names. Messages are left out.
 func (m *Model) ConstantsIn(function *types.Func) []plan.Value {
-	const most = 120
 	pkg, seen := m.Program.Main, map[types.Object]bool{}
 	var found []plan.Value
 	add := func(v plan.Value) {
-		if len(found) < most && len(v.Text) < 400 && !slices.ContainsFunc(found, func(old plan.Value) bool { return old.Kind == v.Kind && old.Text == v.Text }) {
+		if len(found) < limits.GoConstants && len(v.Text) < limits.ConstantBytes && !slices.ContainsFunc(found, func(old plan.Value) bool { return old.Kind == v.Kind && old.Text == v.Text }) {
 			found = append(found, v)
 		}
 	}

@@ -9,11 +9,9 @@ import (
 	"time"
 
 	"assay/internal/engine/golang/worker/ids"
+	"assay/internal/engine/limits"
 	"assay/internal/engine/plan"
 )
-
-// mostEntries bounds the paths that are tried as the working folder's content.
-const mostEntries = 12
 
 // bubbleStart is the time at which every synctest bubble begins.
 var bubbleStart = time.Date(2000, time.January, 1, 0, 0, 0, 0, time.UTC)
@@ -86,7 +84,7 @@ func (m *Model) folderEntries() *plan.Type {
 	for _, fixed := range m.graph.Paths {
 		entry := path.Clean(fixed)
 		isName := filepath.IsLocal(entry) && entry != "." && !strings.ContainsAny(entry, "*?[")
-		if isName && len(entries) < mostEntries && !slices.Contains(entries, entry) {
+		if isName && len(entries) < limits.WorkingEntries && !slices.Contains(entries, entry) {
 			entries = append(entries, entry)
 		}
 	}

@@ -7,11 +7,9 @@ import (
 	"slices"
 	"strconv"
 
+	"assay/internal/engine/limits"
 	"assay/internal/engine/plan"
 )
-
-// mostFlagPairs bounds the pairs of flags that are offered by name. Any other number can still be drawn.
-const mostFlagPairs = 10
 
 type flag struct {
 	constant *types.Const
@@ -58,7 +56,7 @@ func (m *Model) flagUnions(t types.Type) (unions []constant.Value) {
 	for i, f := range flags {
 		all |= f.bit
 		for _, earlier := range flags[:i] {
-			if len(unions) < mostFlagPairs {
+			if len(unions) < limits.FlagPairs {
 				unions = append(unions, constant.MakeUint64(earlier.bit|f.bit))
 			}
 		}

@@ -8,11 +8,9 @@ import (
 	"assay/internal/engine/golang/print/code"
 	"assay/internal/engine/golang/types/load"
 	"assay/internal/engine/golang/types/reach"
+	"assay/internal/engine/limits"
 	"assay/internal/engine/plan"
 )
-
-// mostHelpers bounds the helpers that are offered for one type. The plainest come first.
-const mostHelpers = 4
 
 // findHelpers notes what the test files and the helper packages declare.
 func (m *Model) findHelpers() {
@@ -48,7 +46,7 @@ func (m *Model) helperMakers(t *types.Named) (makers []*plan.Callable) {
 		}
 	}
 	slices.SortStableFunc(makers, func(a, b *plan.Callable) int { return len(a.Params) - len(b.Params) })
-	return makers[:min(len(makers), mostHelpers)]
+	return makers[:min(len(makers), limits.Helpers)]
 }
 
 // needsService reports whether a helper may dial, listen or start a process, which no plan can contain.

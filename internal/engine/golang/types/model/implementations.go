@@ -7,11 +7,9 @@ import (
 
 	"assay/internal/engine/golang/types/load"
 	"assay/internal/engine/golang/types/reach"
+	"assay/internal/engine/limits"
 	"assay/internal/engine/plan"
 )
-
-// mostSelfContained bounds the real implementations that come before a fake.
-const mostSelfContained = 3
 
 // implementations offers for an interface what the project's tests use, then real implementations, and last a fake.
 func (m *Model) implementations(t types.Type, u *types.Interface, into *plan.Type) *plan.Type {
@@ -112,7 +110,7 @@ func (m *Model) selfContained(t types.Type, u *types.Interface, packages []*load
 			found = append(found, made)
 		}
 	}
-	return found[:min(len(found), mostSelfContained)]
+	return found[:min(len(found), limits.Implementations)]
 }
 
 // isMeantFor guards against a type that has a method such as Close or Name by chance.

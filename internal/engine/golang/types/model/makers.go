@@ -7,6 +7,7 @@ import (
 
 	"assay/internal/engine/golang/print/code"
 	"assay/internal/engine/golang/types/load"
+	"assay/internal/engine/limits"
 	"assay/internal/engine/plan"
 )
 
@@ -68,7 +69,7 @@ func (m *Model) makerRank(function *types.Func) int {
 func (m *Model) constructors(t *types.Named, into *plan.Type) {
 	foreign := t.Obj().Pkg() != m.own()
 	for _, function := range m.returning(t) {
-		if m.reachesOut(function) || foreign && (len(into.Makers) >= 3 || m.makerRank(function) > 1) {
+		if m.reachesOut(function) || foreign && (len(into.Makers) >= limits.ForeignMakers || m.makerRank(function) > 1) {
 			continue
 		}
 		if c := m.makerOf(function, t); c != nil && m.refused[c.ID] == "" && (c.Form != plan.Method || m.buildable(c.Receiver)) {

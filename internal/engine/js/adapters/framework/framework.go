@@ -10,6 +10,7 @@ import (
 	"assay/internal/engine/js/types/catalog"
 	"assay/internal/engine/js/types/source"
 	"assay/internal/engine/plan"
+	"assay/internal/workspace/resolve"
 )
 
 // Adapter is what the printer and the worker's set-up ask of a test framework.
@@ -130,7 +131,7 @@ func (s Sample) Imports(specifiers ...string) bool {
 		return false
 	}
 	for _, imported := range s.File.Imports {
-		if slices.Contains(specifiers, imported.Specifier) && !imported.TypeOnly {
+		if slices.Contains(specifiers, resolve.Canonical(imported.Specifier)) && !imported.TypeOnly {
 			return true
 		}
 	}

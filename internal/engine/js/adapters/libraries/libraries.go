@@ -16,10 +16,10 @@ var (
 		aws-sdk @aws-sdk @azure @google-cloud googleapis @octokit octokit @slack @sentry @sendgrid @anthropic-ai openai
 		nodemailer resend postmark mailgun.js stripe twilio posthog-node mixpanel ssh2 basic-ftp`)
 	ProcessClients = strings.Fields("execa cross-spawn tinyexec shelljs zx simple-git open tree-kill puppeteer playwright dockerode")
-	DiskClients    = strings.Fields("rimraf del trash mkdirp make-dir write-file-atomic better-sqlite3 sqlite3 sqlite bun:sqlite level lowdb")
+	DiskClients    = strings.Fields("rimraf del trash mkdirp make-dir write-file-atomic better-sqlite3 sqlite3 sqlite node:sqlite bun:sqlite level lowdb")
 
 	// EagerClients connect, or open their file, in the constructor.
-	EagerClients = strings.Fields("ws ioredis bull bullmq better-sqlite3 sqlite3 sqlite bun:sqlite level")
+	EagerClients = strings.Fields("ws ioredis bull bullmq better-sqlite3 sqlite3 sqlite node:sqlite bun:sqlite level")
 )
 
 var (

@@ -47,7 +47,7 @@ func (a adapter) Dialect(sample framework.Sample) framework.Dialect {
 	if a.project.Settings.Get("ui") == "tdd" || slices.Contains(a.command.Values("--ui", "-u"), "tdd") {
 		d.Test, d.Describe, d.AfterEach = "test", "suite", "teardown"
 	}
-	prefersAssert := !sample.Imports("chai") && sample.Imports("node:assert", "node:assert/strict", "assert")
+	prefersAssert := !sample.Imports("chai") && sample.Imports("assert", "assert/strict")
 	if a.project.HasPackage("chai") && !prefersAssert {
 		d.Assertions = chai.Expect{}
 	}

@@ -2,11 +2,11 @@ package native
 
 import (
 	"cmp"
-	"strings"
 
 	"assay/internal/engine/js/adapters/framework"
 	"assay/internal/engine/js/print/layout"
 	"assay/internal/engine/plan"
+	"assay/internal/workspace/resolve"
 )
 
 // Assert asserts with node:assert.
@@ -63,7 +63,7 @@ var strictNames = map[string]string{"equal": "strictEqual", "deepEqual": "deepSt
 // assertion returns a function of node:assert, under its strict name if the file imports the loose module.
 func assertion(f framework.File, name string) string {
 	have, ok := f.Has("assert")
-	if ok && strings.TrimPrefix(have.Specifier, "node:") == "assert" && have.Name != "strict" {
+	if ok && resolve.Canonical(have.Specifier) == "assert" && have.Name != "strict" {
 		return "assert." + cmp.Or(strictNames[name], name)
 	}
 	return f.Default("node:assert/strict", "assert") + "." + name

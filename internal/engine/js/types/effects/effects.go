@@ -19,7 +19,7 @@ type API struct {
 
 // In returns the API of a module's export, or of the whole module.
 func In(specifier, export string) API {
-	module := strings.TrimPrefix(specifier, "node:")
+	module := resolve.Canonical(specifier)
 	api := API{Module: module}
 	// These modules are the global objects of the same names.
 	switch module {

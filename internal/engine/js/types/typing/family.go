@@ -7,11 +7,9 @@ import (
 	"assay/internal/code/syntax"
 	"assay/internal/engine/js/types/catalog"
 	"assay/internal/engine/js/types/source"
+	"assay/internal/engine/limits"
 	"assay/internal/engine/plan"
 )
-
-// maxRelatives bounds the subclasses that are tried for one type, beyond those that the code tests for.
-const maxRelatives = 6
 
 // instances returns the ways to get a value of a class: the project's test helpers,
 // the class itself, its subclasses, and as the last resort a fake.
@@ -80,7 +78,7 @@ func (r *Resolver) relativesOf(decl source.Decl) (helpers, others []*plan.Type) 
 	if made := r.madeByHelpers(decl); made != nil && !isGeneric {
 		helpers = append(helpers, made)
 	}
-	spare := maxRelatives
+	spare := limits.TriedSubclasses
 	for _, subclass := range r.simplestFirst(r.Relatives.Subclasses(decl), decl) {
 		switch {
 		case r.tested[subclass.Name()]:
@@ -206,7 +204,7 @@ func (r *Resolver) addSubclasses(c *class, decl source.Decl) {
 	}
 	subclasses := r.simplestFirst(r.Relatives.Subclasses(decl), decl)
 	for i, subclass := range subclasses {
-		if i >= maxRelatives && !r.wholeFile.tested[subclass.Name()] {
+		if i >= limits.TriedSubclasses && !r.wholeFile.tested[subclass.Name()] {
 			continue
 		}
 		built := r.class(subclass)

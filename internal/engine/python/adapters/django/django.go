@@ -6,10 +6,12 @@ import (
 	"os"
 	"path/filepath"
 	"regexp"
+	"slices"
 	"strings"
 
 	"assay/internal/engine/python/adapters/adapter"
 	"assay/internal/workspace/project"
+	"assay/internal/workspace/resolve"
 )
 
 // Library is Django, as pytest-django sets it up.
@@ -26,16 +28,20 @@ func settings(p *project.Project) string {
 	return cmp.Or(p.PytestOptions().Value("--ds"), strings.TrimSpace(p.Settings.Get(settingsVariable)))
 }
 
-var (
-	importsDjango   = regexp.MustCompile(`(?m)^(from|import) (django|rest_framework)\b`)
-	managedSettings = regexp.MustCompile(settingsVariable + `["'],\s*["']([\w.]+)`)
-)
+var managedSettings = regexp.MustCompile(settingsVariable + `["'],\s*["']([\w.]+)`)
+
+func importsDjango(text string) bool {
+	return slices.ContainsFunc(resolve.Specifiers("module.py", text), func(module string) bool {
+		top, _, _ := strings.Cut(module, ".")
+		return top == "django" || top == "rest_framework"
+	})
+}
 
 // advice is for a file of a Django site that pytest does not set up.
 func advice(p *project.Project, text string) string {
 	manage, _ := os.ReadFile(filepath.Join(p.Root, "manage.py")) // Without it the project is no site.
 	match := managedSettings.FindSubmatch(manage)
-	if match == nil || settings(p) != "" || !importsDjango.MatchString(text) {
+	if match == nil || settings(p) != "" || !importsDjango(text) {
 		return ""
 	}
 	return "it needs Django set up, which pytest does through pytest-django; run `" + p.InstallCommand("pytest-django") +
