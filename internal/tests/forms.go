@@ -189,6 +189,12 @@ var (
 	conditionalMarks = setOf("skipif skipIf skipUnless")
 )
 
+// IsMark reports whether the dotted name of a Python decorator is that of a mark, which registers nothing.
+func IsMark(dotted string) bool {
+	names := strings.Split(dotted, ".")
+	return names[len(names)-1] == "parametrize" || slices.Contains(names[:len(names)-1], "mark")
+}
+
 // MayMarkOff is a quick test of whether some Python names a mark that switches tests off.
 func MayMarkOff(text string) bool {
 	for mark := range offMarks {

@@ -179,7 +179,7 @@ func (p *python) decorators(whole *syntax.Node, name string) decoration {
 				d.fixture = renamed.Text()
 			}
 			d.registered = !p.Tests || keyword(c.Children[1], "autouse") != nil
-		case slices.Contains(wrappers, last) || last == "parametrize" || strings.Contains(full, "mark."):
+		case slices.Contains(wrappers, last) || tests.IsMark(full):
 		case p.owner != "" || hooks.MatchString(full):
 			d.registered = true
 		case d.registry == nil:

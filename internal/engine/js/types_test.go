@@ -59,3 +59,20 @@ func TestTheFixturesOfAnExtendedTestMakeValuesAfreshForEachCase(t *testing.T) {
 		t.Errorf("a second run added to the file:\n%s", again.text)
 	}
 }
+
+func TestAWrongTypeIsPassedOnlyForAnErrorThatNoRightOneGives(t *testing.T) {
+	got := newSample(t, "bun", map[string]string{"src/size.ts": `export function size(n: number): number {
+  if (typeof n !== "number" || n < 1) throw new TypeError("not a size");
+  return n * 2;
+}
+
+export function trimmed(text: string): string {
+  if (typeof text !== "string") throw new TypeError("not a text");
+  return text.trim();
+}
+`}).generate("src/size.ts")
+	got.wantText("not a size", "not a text")
+	if casts := regexp.MustCompile(`\w+\(.* as never`).FindAllString(got.text, -1); len(casts) != 1 {
+		t.Errorf("got the casts %q, want one for trimmed:\n%s", casts, got.text)
+	}
+}

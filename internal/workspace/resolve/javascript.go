@@ -30,7 +30,7 @@ func (r *Resolver) JavaScriptFor(entry, from, specifier string) (string, bool) {
 	if path := r.unaliased(dir, specifier); path != "" {
 		return path, true
 	}
-	if specifier == "" || isRelative(specifier) || IsBuiltin(specifier) {
+	if specifier == "" || IsRelative(specifier) || IsBuiltin(specifier) {
 		return "", false
 	}
 	for _, c := range configs {
@@ -44,7 +44,7 @@ func (r *Resolver) JavaScriptFor(entry, from, specifier string) (string, bool) {
 // unaliased resolves as TypeScript and Node do.
 func (r *Resolver) unaliased(dir, specifier string) string {
 	switch {
-	case isRelative(specifier):
+	case IsRelative(specifier):
 		return r.relative(dir, specifier)
 	case filepath.IsAbs(specifier):
 		return r.fileOrFolder(filepath.Clean(specifier))
@@ -101,7 +101,8 @@ func Canonical(specifier string) string {
 	return specifier
 }
 
-func isRelative(specifier string) bool {
+// IsRelative reports whether a specifier starts from the folder of the file that has it.
+func IsRelative(specifier string) bool {
 	first, _, _ := strings.Cut(specifier, "/")
 	return first == "." || first == ".."
 }
@@ -137,7 +138,7 @@ func (r *Resolver) file(path string) string {
 			return stem + source
 		}
 	}
-	if slices.Contains(extensions, ext) && r.isFile(path) {
+	if (r.takesData || slices.Contains(extensions, ext)) && r.isFile(path) {
 		return path
 	}
 	for _, added := range extensions {

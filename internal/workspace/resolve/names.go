@@ -73,7 +73,7 @@ func (r *Resolver) Guess(from, specifier string, known Names) []string {
 // guessJavaScript may also give a file that is not code: an asset, or the
 // package.json of a package by that name.
 func (r *Resolver) guessJavaScript(dir, specifier string, known Names) (found []string) {
-	if asset := filepath.Join(dir, specifier); isRelative(specifier) && r.isFile(asset) {
+	if asset := filepath.Join(dir, specifier); IsRelative(specifier) && r.isFile(asset) {
 		return []string{asset}
 	}
 	pkg, _ := splitPackage(specifier)

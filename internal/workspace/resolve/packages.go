@@ -117,7 +117,7 @@ func (o ownFiles) ReadDir(name string) ([]fs.DirEntry, error) {
 // entry resolves "." or "./sub" in a package.
 func (r *Resolver) entry(m *manifest.Package, subpath string) string {
 	exports, _ := m.Exports.(map[string]any)
-	if !slices.ContainsFunc(slices.Collect(maps.Keys(exports)), isRelative) {
+	if !slices.ContainsFunc(slices.Collect(maps.Keys(exports)), IsRelative) {
 		exports = map[string]any{".": m.Exports}
 	}
 	if path := r.mapped(m, exports, subpath); path != "" {

@@ -19,6 +19,7 @@ import (
 // absolute.
 type Resolver struct {
 	view       manifest.View
+	takesData  bool
 	listings   memo[map[string]bool]
 	configs    memo[*tsconfig]
 	runners    memo[[]runnerConfig]
@@ -44,6 +45,9 @@ func New(unsaved ...string) *Resolver {
 
 // Over returns a Resolver for a view of the files, which must not change afterwards.
 func Over(view manifest.View) *Resolver { return &Resolver{view: view} }
+
+// WithData is Over for a caller that also wants the files which are no code, such as style sheets and texts.
+func WithData(view manifest.View) *Resolver { return &Resolver{view: view, takesData: true} }
 
 // Import returns what the file from means by specifier, in its own language: a
 // file, or the folder of a Go package or a Python namespace package. It reports

@@ -33,7 +33,7 @@ type alias struct {
 func (r *Resolver) Script(path string) manifest.Value {
 	return r.view.Script(path, func(from, specifier string) (string, bool) {
 		// Any other import could need the very aliases that are being read.
-		if !isRelative(specifier) {
+		if !IsRelative(specifier) {
 			return "", false
 		}
 		found := r.relative(filepath.Dir(from), specifier)
@@ -204,7 +204,7 @@ func (r *Resolver) throughAliases(configs []runnerConfig, dir, specifier string)
 			// vite takes "/src" from the root. A relative target is taken from
 			// there too, unless it is made from a relative import.
 			candidates := []string{manifest.Path(c.root, target), filepath.Join(c.root, target)}
-			if isRelative(specifier) && isRelative(target) {
+			if IsRelative(specifier) && IsRelative(target) {
 				candidates = nil
 			}
 			if path := cmp.Or(r.firstOf(candidates), r.unaliased(dir, target)); path != "" {

@@ -63,7 +63,7 @@ func (r *Resolver) Spell(target string, s Spelling) string {
 		habits = slices.DeleteFunc(ofSource, habit.namesPackage)
 	}
 	spelled := strings.TrimSuffix(target, filepath.Ext(target)) + extensionFor(target, habits, s.Ending)
-	aliases := slices.DeleteFunc(slices.Clone(habits), func(h habit) bool { return isRelative(h.specifier) })
+	aliases := slices.DeleteFunc(slices.Clone(habits), func(h habit) bool { return IsRelative(h.specifier) })
 	if len(aliases)*2 > len(habits) {
 		for _, alias := range aliases {
 			if specifier, ok := alias.respell(spelled); ok && leadsThere(specifier) {
@@ -93,7 +93,7 @@ func (r *Resolver) habits(entry string, importers ...Importer) (found []habit) {
 func (h habit) namesPackage() bool {
 	scope, last, isScoped := strings.Cut(h.specifier, "/")
 	isAlias := isScoped && (scope == "@" || strings.HasPrefix(filepath.Base(h.file), last+"."))
-	return !isRelative(h.specifier) && PackageName(h.specifier) == h.specifier && !isAlias
+	return !IsRelative(h.specifier) && PackageName(h.specifier) == h.specifier && !isAlias
 }
 
 // respell spells a path with the alias that the import uses, such as "@/".

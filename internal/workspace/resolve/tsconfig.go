@@ -131,7 +131,7 @@ func (c *tsconfig) override(with *tsconfig) {
 }
 
 func (r *Resolver) configPath(dir, name string) string {
-	if isRelative(name) || filepath.IsAbs(name) {
+	if IsRelative(name) || filepath.IsAbs(name) {
 		return r.configFile(manifest.Path(dir, name))
 	}
 	if pkg, subpath := splitPackage(name); r.localPackage(dir, pkg) != nil {

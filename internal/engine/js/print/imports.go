@@ -189,7 +189,7 @@ func compareSpecifiers(a, b string) int {
 		switch {
 		case resolve.IsBuiltin(specifier):
 			return 0
-		case strings.HasPrefix(specifier, "."):
+		case resolve.IsRelative(specifier):
 			return 3
 		case resolve.IsNoPackage(specifier):
 			return 2

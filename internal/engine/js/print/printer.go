@@ -273,7 +273,7 @@ func (f *file) endOfImports() int {
 	text, end := f.existing.Text, 0
 	children := f.existing.Root.Children
 	for i, n := range children {
-		isImport := n.Is("import_statement", "hash_bang_line") || n.First().Is("string")
+		isImport := n.Is("import_statement", "hash_bang_line") || n.First().Is("string") || syntax.Named(n.First()) != ""
 		for _, have := range f.existing.Imports {
 			isImport = isImport || have.Statement == n
 		}

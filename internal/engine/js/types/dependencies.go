@@ -12,6 +12,7 @@ import (
 	"assay/internal/engine/js/types/source"
 	"assay/internal/engine/js/worker/runtime"
 	"assay/internal/engine/plan"
+	"assay/internal/workspace/resolve"
 )
 
 // dependency describes an ID that a worker reported, if the framework can replace it.
@@ -61,7 +62,7 @@ func (m *Module) variable(file *source.File, name string, path []string) (catalo
 	if _, imported := file.Imports[name]; imported {
 		b := m.resolver.Imported(file, append([]string{name}, path...)).Binding
 		// A test may lie in another folder, and data needs other syntax under each runner.
-		return b, !strings.HasPrefix(b.Package, ".")
+		return b, !resolve.IsRelative(b.Package) && !resolve.IsNoPackage(b.Package)
 	}
 	b := catalog.Binding{File: file.Path, Export: file.ExportedAs(name), Local: name, Path: path, CommonJS: !file.ESM}
 	if name == source.Whole {

@@ -5,15 +5,15 @@ import (
 	"go/token"
 	"go/types"
 	"slices"
-	"strings"
 
 	"assay/internal/engine/golang/types/load"
 )
 
 // facts is what the package's source shows about how it uses things.
 type facts struct {
-	pkg    *load.Package
-	bodies map[*types.Func]*ast.FuncDecl
+	program *load.Program
+	pkg     *load.Package
+	bodies  map[*types.Func]*ast.FuncDecl
 	// used lists the objects that the package names, in source order.
 	used   []types.Object
 	isUsed map[types.Object]bool
@@ -36,9 +36,10 @@ type facts struct {
 	hints    hints
 }
 
-func gather(pkg *load.Package) *facts {
+func gather(program *load.Program) *facts {
+	pkg := program.Main
 	f := &facts{
-		pkg: pkg, bodies: map[*types.Func]*ast.FuncDecl{}, isUsed: map[types.Object]bool{}, nilFields: map[types.Object]bool{},
+		program: program, pkg: pkg, bodies: map[*types.Func]*ast.FuncDecl{}, isUsed: map[types.Object]bool{}, nilFields: map[types.Object]bool{},
 		written: map[types.Object]bool{}, values: map[types.Object]ast.Expr{}, docs: map[types.Object]string{}, reads: map[*types.Func]bool{},
 		compared: map[string]bool{}, followed: map[types.Object]bool{}, returned: map[types.Object]bool{}, masked: map[string]bool{},
 	}
@@ -184,12 +185,16 @@ func (f *facts) changesReceiver(method *types.Func) bool {
 	return load.HasPointerReceiver(method) && !slices.Contains(readingMethods, method.Name())
 }
 
+func (f *facts) isFromLibrary(object types.Object) bool {
+	return object.Pkg() != nil && object.Pkg() != f.pkg.Types && !f.program.Owns(object) && !f.program.IsStandard(object.Pkg().Path())
+}
+
 // markWritten marks what an expression is a part of. A variable that is set
 // once, and whose methods belong to a library, is that library's affair.
 func (f *facts) markWritten(e ast.Expr) {
 	if star, ok := e.(*ast.StarExpr); ok && f.values[f.pkg.Object(star.X)] != nil {
-		if t, ok := load.Deref(f.pkg.Info.TypeOf(star.X)).(*types.Named); ok && t.Obj().Pkg() != f.pkg.Types && !types.IsInterface(t) &&
-			t.Obj().Pkg() != nil && strings.Contains(t.Obj().Pkg().Path(), ".") {
+		t, isNamed := load.Deref(f.pkg.Info.TypeOf(star.X)).(*types.Named)
+		if isNamed && !types.IsInterface(t) && f.isFromLibrary(t.Obj()) {
 			return
 		}
 	}

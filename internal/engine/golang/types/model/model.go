@@ -80,7 +80,7 @@ func New(program *load.Program, analysis *effects.Analysis, options Options) *Mo
 		named: map[string]types.Type{}, described: map[string]*plan.Type{}, building: map[*plan.Type]bool{},
 		refused: map[string]string{}, expected: map[types.Type]bool{}, fakes: map[string]*Fake{},
 	}
-	m.facts = gather(program.Main)
+	m.facts = gather(program)
 	m.findHelpers()
 	m.nameCommonTypes()
 	m.findSentinels()

@@ -4,12 +4,12 @@ import (
 	"cmp"
 	"maps"
 	"slices"
-	"strings"
 
 	"assay/internal/code/syntax"
 	"assay/internal/engine/js/rewrite"
 	"assay/internal/engine/js/types/effects"
 	"assay/internal/engine/js/types/source"
+	"assay/internal/workspace/resolve"
 )
 
 // fileFacts is what one pass over a file tells.
@@ -101,7 +101,7 @@ func (a *analysis) meaningOfImport(file *source.File, specifier, export string) 
 	switch {
 	case target != nil:
 		return a.meaningOfExport(target, export)
-	case strings.HasPrefix(specifier, "."):
+	case resolve.IsRelative(specifier):
 		return meaning{}
 	}
 	return meaning{api: new(effects.In(specifier, export))}

@@ -70,7 +70,7 @@ func (l *loader) resolve(build api.PluginBuild, args api.OnResolveArgs) api.OnRe
 	found := build.Resolve(args.Path, api.ResolveOptions{
 		Importer: args.Importer, ResolveDir: args.ResolveDir, Kind: args.Kind, PluginData: nested{},
 	})
-	relative := strings.HasPrefix(args.Path, ".") || filepath.IsAbs(args.Path)
+	relative := resolve.IsRelative(args.Path) || filepath.IsAbs(args.Path)
 	switch {
 	case isOwn && own != found.Path:
 		return api.OnResolveResult{Path: own}

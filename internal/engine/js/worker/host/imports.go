@@ -7,7 +7,6 @@ import (
 	"os"
 	"path/filepath"
 	"slices"
-	"strings"
 
 	"assay/internal/code/syntax"
 	"assay/internal/disk"
@@ -27,7 +26,7 @@ type Graph struct {
 // Imports follows the imports from a source. It fails if one leads to a file that no test may depend on,
 // as a runner would load that past every guard.
 func Imports(ctx context.Context, src lang.Source, testFiles ...string) (Graph, error) {
-	w := &walk{ctx: ctx, src: src, resolver: resolve.Over(src.Overlay), seen: map[string]bool{}}
+	w := &walk{ctx: ctx, src: src, resolver: resolve.WithData(src.Overlay), seen: map[string]bool{}}
 	if err := w.from(src.Path); err != nil {
 		return Graph{}, err
 	}
@@ -98,15 +97,6 @@ func (w *walk) parsedSpecifiers(path string, text []byte, counts func(*syntax.No
 func (w *walk) imported(from string, specifiers []string) (paths []string) {
 	for _, specifier := range specifiers {
 		if path, ok := w.resolver.JavaScriptFor(w.src.Path, from, specifier); ok {
-			paths = append(paths, path)
-			continue
-		}
-		// Data is no module to the resolver.
-		path, _, _ := strings.Cut(specifier, "?")
-		if strings.HasPrefix(path, ".") {
-			path = filepath.Join(filepath.Dir(from), path)
-		}
-		if filepath.IsAbs(path) && disk.IsFile(path) {
 			paths = append(paths, path)
 		}
 	}
