@@ -52,11 +52,8 @@ func TestEachFrameworkGetsTestsThatPassAndCatchAFault(t *testing.T) {
 			s.wantTypesChecked()
 			s.wantSuite(true)
 
-			// jest and bun print their tests as vitest does.
-			if framework != "jest" && framework != "bun" {
-				if again := s.generate("src/shop.ts"); again.Summary.TestsGenerated != 0 {
-					t.Errorf("a second run added %d tests:\n%s", again.Summary.TestsGenerated, again.text)
-				}
+			if again := s.generate("src/shop.ts"); again.Summary.TestsGenerated != 0 {
+				t.Errorf("a second run added %d tests:\n%s", again.Summary.TestsGenerated, again.text)
 			}
 			s.edit("src/shop.ts", "total > 4999", "total >= 4999")
 			s.wantSuite(false)
