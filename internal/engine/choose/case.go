@@ -1,6 +1,8 @@
 package choose
 
 import (
+	"slices"
+
 	"assay/internal/engine/evaluate"
 	"assay/internal/engine/plan"
 )
@@ -14,7 +16,7 @@ const (
 	Edge                   // an argument is empty, zero, negative or absent
 	Branch                 // it reaches new code, or a new error
 	Killer                 // it kills a mutant that the others miss
-	Extra                  // it makes up the minimum number
+	Extra                  // it shows that the result follows the input
 	Regression             // it shows a change, or the user asked for it
 )
 
@@ -23,6 +25,10 @@ type Case struct {
 	plan.Case
 	Role  Role
 	Entry *evaluate.Entry
+	// Contrasts are the ways in which its input differs from the happy path's.
+	Contrasts []Contrast
+	// Idle are the checks that would hold if the function did nothing.
+	Idle []plan.Check
 	goals
 }
 
@@ -49,6 +55,9 @@ func (c *Case) Publish() {
 		c.Awaited[i] = steps[i].Awaited
 	}
 }
+
+// IsIdle reports whether a check would hold if the function did nothing.
+func (c *Case) IsIdle(check plan.Check) bool { return slices.ContainsFunc(c.Idle, check.SameSubject) }
 
 // Fails reports whether the focus throws or returns an error.
 func (c *Case) Fails() bool { return c.Entry.Failure != "" }

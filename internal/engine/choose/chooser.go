@@ -8,6 +8,7 @@ import (
 
 	"assay/internal/engine/archive"
 	"assay/internal/engine/evaluate"
+	"assay/internal/engine/inputs"
 	"assay/internal/engine/limits"
 	"assay/internal/engine/plan"
 	"assay/internal/engine/shrink"
@@ -22,11 +23,13 @@ type Chooser struct {
 	evaluator *evaluate.Evaluator
 	archive   *archive.Archive
 	chosen    []*Case
+	// refused holds the probes that only an absurd input was found to reach.
+	refused map[int]bool
 }
 
 // New returns a chooser that has no cases yet.
 func New(ledger *Ledger, evaluator *evaluate.Evaluator, kept *archive.Archive) *Chooser {
-	return &Chooser{ledger: ledger, evaluator: evaluator, archive: kept}
+	return &Chooser{ledger: ledger, evaluator: evaluator, archive: kept, refused: map[int]bool{}}
 }
 
 // Count returns the number of cases so far.
@@ -59,10 +62,17 @@ func (ch *Chooser) accept(shrunk, original *evaluate.Entry, role Role, wanted Sc
 		return nil
 	}
 	c := &Case{Role: role, Entry: e, goals: goals{probes: ch.newProbes(e, wanted), failure: ch.newFailure(e)}}
-	c.mutants = ch.ledger.tester.Killed(&e.Test, ch.Live(func(int) bool { return true }))
+	c.mutants = ch.ledger.tester.Killed(&e.Test, ch.Live(ch.enteredBy(e)))
 	ch.ledger.record(c)
 	ch.chosen = append(ch.chosen, c)
 	return c
+}
+
+// enteredBy returns the scopes that the focus runs. A fault in a step that only reads is for that method's own tests.
+func (ch *Chooser) enteredBy(e *evaluate.Entry) Scopes {
+	return func(scope int) bool {
+		return ch.archive.Owns(scope) || slices.ContainsFunc(e.Outcome.Hits, func(probe int) bool { return ch.evaluator.Unit.Probes[probe].Scope == scope })
+	}
 }
 
 // anyChosen reports whether the entry of some chosen case satisfies match.
@@ -77,7 +87,7 @@ func (ch *Chooser) taken(e *evaluate.Entry) bool {
 
 func (ch *Chooser) newProbes(e *evaluate.Entry, wanted Scopes) []int {
 	return slices.DeleteFunc(slices.Clone(e.Outcome.Hits), func(probe int) bool {
-		return ch.ledger.covered[probe] || !wanted(ch.evaluator.Unit.Probes[probe].Scope)
+		return ch.ledger.covered[probe] || ch.refused[probe] || !wanted(ch.evaluator.Unit.Probes[probe].Scope)
 	})
 }
 
@@ -90,8 +100,8 @@ func (ch *Chooser) newFailure(e *evaluate.Entry) bool {
 	case ch.anyChosen(func(old *evaluate.Entry) bool { return old.Failure == e.Failure }):
 		return false
 	case passesOn(e):
-		// One test shows that a collaborator's error gets through.
-		return !ch.anyChosen(passesOn)
+		// It would only echo the fake, unless the code has a branch for it.
+		return false
 	case e.Throws(plan.Library):
 		return ch.newLibraryError(e)
 	case e.Focus().Thrown != nil && !ch.ledger.thrown[e.Failure]:
@@ -112,6 +122,9 @@ func (ch *Chooser) newLibraryError(e *evaluate.Entry) bool {
 		// The library may only be refusing a wrong guess at a type.
 		return false
 	}
+	if !ch.blamesAnArgument(e) {
+		return false
+	}
 	count := 0
 	for _, c := range ch.chosen {
 		if c.Fails() && c.Entry.Throws(plan.Library) {
@@ -121,9 +134,21 @@ func (ch *Chooser) newLibraryError(e *evaluate.Entry) bool {
 	return count < limits.LibraryErrors
 }
 
+// blamesAnArgument reports whether a call fails for what its caller passed, and not for a broken set-up or a fake's reply.
+func (ch *Chooser) blamesAnArgument(e *evaluate.Entry) bool {
+	source, typical := ch.evaluator.Source, ch.archive.Typical
+	if typical == nil || source.Odd(e.Plan) {
+		return false
+	}
+	departures := source.Departures(e.Plan, typical.Plan)
+	return len(departures) > 0 && !slices.ContainsFunc(departures, func(d inputs.Departure) bool {
+		return d.Step != e.Plan.Focus || d.InFake()
+	})
+}
+
 // passesOn reports whether the focus throws just what one of its fakes did.
 func passesOn(e *evaluate.Entry) bool {
-	return e.Throws(plan.Explicit) && e.Plan.Any(func(v plan.Value) bool {
+	return e.Focus().Thrown != nil && e.Plan.Any(func(v plan.Value) bool {
 		return v.Kind == plan.Throw && v.Items[0].Kind == plan.Error && v.Items[0].Text == e.Focus().Thrown.Value.Text
 	})
 }

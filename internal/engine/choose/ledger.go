@@ -52,6 +52,15 @@ func (l *Ledger) Kills(cases []*Case) map[int]bool {
 	return killed
 }
 
+// NoticeEmptying reports whether any of some cases fails on a mutant that empties a body. Any does if there is none.
+func (l *Ledger) NoticeEmptying(cases []*Case, emptied int) bool {
+	return slices.ContainsFunc(cases, func(c *Case) bool { return l.noticesEmptying(c, emptied) })
+}
+
+func (l *Ledger) noticesEmptying(c *Case, emptied int) bool {
+	return emptied == 0 || !oracle.Pass(c.Entry.Checks, l.tester.Outcomes(&c.Entry.Test, []int{emptied})[0])
+}
+
 // Needed returns those of a target's cases that add something to the ones that it has.
 func (l *Ledger) Needed(cases, have []*Case, seen Observed) []*Case {
 	if len(have) == 0 && seen.hit == nil {
@@ -82,7 +91,8 @@ func (l *Ledger) Needed(cases, have []*Case, seen Observed) []*Case {
 	}
 	for _, c := range redundant {
 		_, isTested := calls[c.Entry.CallKey()]
-		if !isTested && max(len(calls), seen.calls)+len(needed) < limits.LeastCases {
+		// A function that got fewer than the least has no more to show.
+		if !isTested && len(cases) >= limits.LeastCases && max(len(calls), seen.calls)+len(needed) < limits.LeastCases {
 			needed[c] = true
 		}
 	}

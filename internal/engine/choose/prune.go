@@ -16,12 +16,17 @@ import (
 func (ch *Chooser) Finish() []*Case {
 	ch.chosen = slices.DeleteFunc(ch.chosen, func(c *Case) bool { return !ch.claimSomething(c) })
 	for _, c := range ch.chosen {
+		c.Idle = ch.idleChecks(c.Entry)
 		ch.pruneChecks(c)
 		ch.pruneFields(c)
+		c.Idle = ch.idleChecks(c.Entry)
 		c.Publish()
 	}
 	cases := slices.Clone(ch.chosen)
 	slices.SortStableFunc(cases, func(a, b *Case) int { return a.place() - b.place() })
+	for _, c := range cases {
+		c.Contrasts = ch.contrasts(c.Entry, cases[0].Entry)
+	}
 	return cases
 }
 
@@ -43,6 +48,16 @@ func (c *Case) place() int {
 // mutated returns what the case's plan does under each mutant that it answers for.
 func (ch *Chooser) mutated(c *Case) []plan.Outcome {
 	return ch.ledger.tester.Outcomes(&c.Entry.Test, c.mutants)
+}
+
+// idleChecks returns those of an entry's checks that hold with the function's body emptied.
+func (ch *Chooser) idleChecks(e *evaluate.Entry) []plan.Check {
+	emptied := ch.emptied()
+	if emptied == 0 {
+		return nil
+	}
+	o := ch.ledger.tester.Outcomes(&e.Test, []int{emptied})[0]
+	return slices.DeleteFunc(slices.Clone(e.Checks), func(check plan.Check) bool { return !oracle.Holds(check, o) })
 }
 
 func failOnAll(checks []plan.Check, outcomes []plan.Outcome) bool {
@@ -86,7 +101,7 @@ func (ch *Chooser) pruneChecks(c *Case) {
 	mutated := ch.mutated(c)
 	// The least informative checks are offered for removal first.
 	slices.Reverse(optional)
-	slices.SortStableFunc(optional, func(a, b plan.Check) int { return ch.interest(e, a) - ch.interest(e, b) })
+	slices.SortStableFunc(optional, func(a, b plan.Check) int { return ch.interest(c, a) - ch.interest(c, b) })
 	checks := e.Checks
 	for _, check := range optional {
 		rest := slices.DeleteFunc(slices.Clone(checks), check.SameSubject)
@@ -133,10 +148,16 @@ func (ch *Chooser) pruneFields(c *Case) {
 }
 
 // interest ranks a check by what it tells a reader.
-func (ch *Chooser) interest(e *evaluate.Entry, check plan.Check) int {
-	interest := 0
+func (ch *Chooser) interest(c *Case, check plan.Check) int {
+	e, interest := c.Entry, 0
+	if c.IsIdle(check) {
+		interest += limits.IdleInterest
+	}
 	if check.Kind == plan.Called {
 		if len(check.Calls) > 0 {
+			interest += limits.CallInterest
+		}
+		if isCommand(e, check) {
 			interest += limits.CallInterest
 		}
 		if !ch.archive.Called[check.Name] {
@@ -156,6 +177,9 @@ func (ch *Chooser) interest(e *evaluate.Entry, check plan.Check) int {
 	if hasContent(check) && check.Want.Text != "false" {
 		interest += limits.ContentInterest
 	}
+	if showsInput(e.Plan, check) {
+		interest += limits.ContentInterest
+	}
 	return interest
 }
 
@@ -165,13 +189,9 @@ func hasContent(check plan.Check) bool { return oracle.Telling(check) && inputs.
 func (ch *Chooser) readerWouldMiss(c *Case, check plan.Check, rest []plan.Check) bool {
 	p := c.Entry.Plan
 	telling := slices.DeleteFunc(slices.Clone(rest), func(other plan.Check) bool { return !oracle.Telling(other) })
+	telling = slices.DeleteFunc(telling, c.IsIdle)
 	if check.Kind == plan.Called {
-		if len(check.Calls) == 0 {
-			return false
-		}
-		// The call to a fake that returns nothing is the outcome itself.
-		returnsNothing := p.Any(func(v plan.Value) bool { return v.Kind == plan.Func && v.Text == check.Name && len(v.Items) == 0 })
-		return c.Role == Typical || len(telling) == 0 || returnsNothing
+		return ch.callMatters(c, check, len(telling) == 0)
 	}
 	callable := ch.evaluator.Unit.Callables[p.Steps[check.Step].Call]
 	readsAWriter := callable.Receiver != nil && callable.Receiver.Sink
@@ -183,12 +203,57 @@ func (ch *Chooser) readerWouldMiss(c *Case, check plan.Check, rest []plan.Check)
 		// An error that a needed step returns must not go unchecked.
 		needed := slices.ContainsFunc(rest, func(other plan.Check) bool { return other.Step > check.Step })
 		return needed && !callable.OnlyReads()
+	case c.IsIdle(check):
+		// That nothing changes is the point of a case that shows nothing else.
+		return !slices.ContainsFunc(rest, oracle.Telling)
 	case len(telling) == 0:
 		return true
 	}
-	// The happy path shows a little more of the state, if its result shows nothing.
-	showsResult := slices.ContainsFunc(telling, func(other plan.Check) bool { return other.Step == p.Focus && other.Kind == plan.Returns })
-	return c.Role == Typical && len(telling) < limits.TypicalChecks && !showsResult
+	// The happy path shows where each of its inputs went.
+	return c.Role == Typical && len(telling) < limits.TypicalChecks && callable.OnlyReads() && showsMore(p, check, telling)
+}
+
+// callMatters reports whether the calls to a fake are part of what a case is about.
+func (ch *Chooser) callMatters(c *Case, check plan.Check, isLast bool) bool {
+	switch {
+	case len(check.Calls) == 0, c.IsIdle(check):
+		return false
+	case isLast:
+		return true
+	case c.Role == Typical:
+		return isCommand(c.Entry, check) || showsInput(c.Entry.Plan, check)
+	}
+	asUsual := slices.ContainsFunc(ch.chosen[0].Entry.Checks, func(usual plan.Check) bool {
+		return usual.Kind == plan.Called && usual.Name == check.Name && inputs.Same(oracle.Expected(usual), oracle.Expected(check))
+	})
+	return isCommand(c.Entry, check) && !asUsual
+}
+
+// isCommand reports whether a fake is called for its effect: it returns nothing, or the function's work ends with it.
+func isCommand(e *evaluate.Entry, check plan.Check) bool {
+	returnsNothing := e.Plan.Any(func(v plan.Value) bool { return v.Kind == plan.Func && v.Text == check.Name && len(v.Items) == 0 })
+	calls := e.Outcome.Calls
+	isFinal := e.Failure == "" && len(calls) > 0 && calls[len(calls)-1].Label == check.Name && len(calls[len(calls)-1].Arguments().Parts()) > 0
+	return returnsNothing || isFinal
+}
+
+// given returns what a plan passes, up to its focus.
+func given(p plan.Plan) plan.Value {
+	all := plan.Value{Fields: p.Mocks}
+	for _, step := range p.Steps[:p.Focus+1] {
+		all.Items = append(all.Items, step.Args...)
+	}
+	return all
+}
+
+func showsInput(p plan.Plan, check plan.Check) bool { return oracle.Shows(check, given(p)) }
+
+// showsMore reports whether a check shows an argument of the focus that none of the others does.
+func showsMore(p plan.Plan, check plan.Check, others []plan.Check) bool {
+	return plan.Value{Items: p.Steps[p.Focus].Args}.Any(func(v plan.Value) bool {
+		isShown := slices.ContainsFunc(others, func(other plan.Check) bool { return oracle.Shows(other, v) })
+		return len(v.Parts()) == 0 && !isShown && oracle.Shows(check, v)
+	})
 }
 
 // withoutIdleSteps returns e with other checks, less the steps after the focus that none needs.

@@ -6,21 +6,24 @@ import (
 	"slices"
 
 	"assay/internal/engine/evaluate"
+	"assay/internal/engine/inputs"
 	"assay/internal/engine/limits"
 	"assay/internal/engine/plan"
-	"assay/internal/engine/shrink"
 )
 
-// AddTypical adds the happy path, and then puts each of its arguments at each
-// edge of its type.
+// AddTypical adds the happy path, and those edges of its arguments' types that the code treats apart.
 func (ch *Chooser) AddTypical() {
-	typical, own := ch.archive.Typical, ch.archive.Owns
-	if typical == nil {
+	v, typical, own := ch.evaluator, ch.archive.Typical, ch.archive.Owns
+	if typical == nil || v.Source.Absurd(typical.Plan) {
 		return
 	}
+	v.Source.SetUsual(typical.Plan)
+	v.Price(typical)
+	for _, e := range ch.archive.Candidates() {
+		v.Price(e)
+	}
 	ch.accept(typical, typical, Typical, own)
-	edges, idle := ch.evaluator.All(ch.evaluator.Source.EdgePlans(typical.Plan)), 0
-	for _, e := range edges {
+	for _, e := range v.All(v.Source.EdgePlans(typical.Plan)) {
 		if e == nil || !e.Usable() || ch.taken(e) {
 			continue
 		}
@@ -28,23 +31,10 @@ func (ch *Chooser) AddTypical() {
 			// It is the edge of a guess, and not of what the code takes.
 			continue
 		}
-		if len(ch.newProbes(e, own)) == 0 && !ch.newFailure(e) {
-			if idle >= limits.IdleEdges || ch.endsLikeAChosenCase(e) {
-				continue
-			}
-			idle++
+		if len(ch.newProbes(e, own)) > 0 || ch.newFailure(e) {
+			ch.accept(e, e, Edge, own)
 		}
-		ch.accept(e, e, Edge, own)
 	}
-}
-
-func (ch *Chooser) endsLikeAChosenCase(e *evaluate.Entry) bool {
-	return ch.anyChosen(func(old *evaluate.Entry) bool {
-		if e.Failure != "" && old.Failure == e.Failure {
-			return true
-		}
-		return old.ResultKey() == e.ResultKey() && slices.Equal(old.Outcome.Hits, e.Outcome.Hits)
-	})
 }
 
 // worth weighs the goals that an entry meets against the effort of reading it.
@@ -71,10 +61,25 @@ func (ch *Chooser) Cover(wanted Scopes) {
 		if best == nil {
 			return
 		}
-		c := ch.accept(ch.simplest(best, ch.newProbes(best, wanted), nil), best, Branch, wanted)
-		if c == nil {
+		probes := ch.newProbes(best, wanted)
+		plainest := ch.simplest(best, probes, nil)
+		if ch.evaluator.Source.Absurd(plainest.Plan) || len(probes) == 0 && plainest.PinsRubbish() {
+			ch.refuse(best, probes)
+			candidates = slices.DeleteFunc(candidates, func(e *evaluate.Entry) bool { return e == best })
+			setbacks++
+		} else if ch.accept(plainest, best, Branch, wanted) == nil {
 			best.Unstable = true
 			setbacks++
+		}
+	}
+}
+
+// refuse gives up those of an entry's probes that nothing more sensible reaches.
+func (ch *Chooser) refuse(e *evaluate.Entry, probes []int) {
+	for _, probe := range probes {
+		cheapest := ch.archive.Best[probe]
+		if cheapest == e || cheapest != nil && ch.evaluator.Source.Absurd(cheapest.Plan) {
+			ch.refused[probe], cheapest.Senseless = true, true
 		}
 	}
 }
@@ -99,7 +104,14 @@ func (ch *Chooser) AddKillers(entries []*evaluate.Entry, wanted Scopes) {
 			return
 		}
 		killers = slices.DeleteFunc(killers, func(e *evaluate.Entry) bool { return e == best })
-		c := ch.accept(ch.simplest(best, nil, kills[best]), best, Killer, wanted)
+		plainest := ch.simplest(best, nil, kills[best])
+		if ch.evaluator.Source.Odd(plainest.Plan) || plainest.PinsRubbish() || ch.absorb(plainest) {
+			continue
+		}
+		if !ch.paysItsWay(plainest) && !slices.Contains(kills[best], ch.emptied()) {
+			continue
+		}
+		c := ch.accept(plainest, best, Killer, wanted)
 		if c != nil && len(c.mutants)+len(c.probes) == 0 {
 			// The kill rested on a value that proved unstable.
 			ch.chosen = ch.chosen[:len(ch.chosen)-1]
@@ -107,15 +119,32 @@ func (ch *Chooser) AddKillers(entries []*evaluate.Entry, wanted Scopes) {
 	}
 }
 
+// paysItsWay reports whether a case that only kills mutants is worth its lines. A row of a table always is.
+// One that needs fakes must be a case that is there already, with one ordinary thing changed.
+func (ch *Chooser) paysItsWay(e *evaluate.Entry) bool {
+	if !isHeavy(e.Plan) {
+		return true
+	}
+	source := ch.evaluator.Source
+	return ch.anyChosen(func(old *evaluate.Entry) bool {
+		departures := source.Departures(e.Plan, old.Plan)
+		changes := len(departures) + max(e.Plan.Focus-old.Plan.Focus, 0)
+		return changes == 1 && !slices.ContainsFunc(departures, func(d inputs.Departure) bool {
+			_, isNumber := d.Value.Numeric()
+			return !isNumber && !source.Ordinary(d.Slot) && !source.Familiar(d.Value)
+		})
+	})
+}
+
+// isHeavy reports whether a plan takes a test of several lines before its first call.
+func isHeavy(p plan.Plan) bool { return len(p.Mocks) > 0 || p.Has(plan.Func, plan.Stub, plan.Path) }
+
 // DropRedundant removes the cases whose goals the others meet as well.
 func (ch *Chooser) DropRedundant() {
 	for _, c := range slices.Clone(ch.chosen) {
-		if c.Role != Branch && c.Role != Killer {
+		if c.Role == Typical && !ch.isOutdone(c) {
 			// It is there for the reader, whatever its goals.
 			continue
-		}
-		if len(ch.chosen) <= limits.LeastCases {
-			return
 		}
 		others := slices.DeleteFunc(slices.Clone(ch.chosen), func(other *Case) bool { return other == c })
 		shares, ok := ch.ledger.reassign(c, others)
@@ -131,72 +160,41 @@ func (ch *Chooser) DropRedundant() {
 	}
 }
 
-// novelty is what an extra case must add to the others.
-type novelty int
-
-const (
-	newCall novelty = iota
-	newResult
-	newPath
-)
-
-// HasEnough reports whether the minimum of cases is chosen.
-func (ch *Chooser) HasEnough() bool { return len(ch.chosen) >= limits.LeastCases }
-
-// AddExtras adds plain cases, with new paths or results if it can, up to the minimum.
-func (ch *Chooser) AddExtras() {
-	v, typical := ch.evaluator, ch.archive.Typical
-	setbacks := 0
-	for _, demand := range []novelty{newPath, newResult, newCall} {
-		for _, e := range ch.archive.Candidates() {
-			if ch.HasEnough() || setbacks >= limits.Setbacks {
-				return
-			}
-			if !ch.makesAnExtra(e, demand) {
-				continue
-			}
-			plainer := shrink.Entry(v, e, typical, func(c *evaluate.Entry) bool {
-				sameResult := c.Usable() && c.ResultKey() == e.ResultKey()
-				return demand >= newResult && sameResult && c.Cost < e.Cost && !ch.taken(c)
-			})
-			c := ch.accept(plainer, e, Extra, ch.archive.Owns)
-			if c == nil {
-				setbacks++
-			}
-		}
-	}
+// isOutdone reports whether the happy path would pass if the function did nothing, and another success would not.
+func (ch *Chooser) isOutdone(typical *Case) bool {
+	return !ch.ledger.noticesEmptying(typical, ch.emptied()) &&
+		slices.ContainsFunc(ch.chosen, func(c *Case) bool { return !c.Fails() && ch.ledger.noticesEmptying(c, ch.emptied()) })
 }
 
-func (ch *Chooser) makesAnExtra(e *evaluate.Entry, demand novelty) bool {
-	if e.OffType || ch.taken(e) {
-		return false
-	}
-	callsAMethod := slices.ContainsFunc(e.Plan.Steps[e.Plan.Focus+1:], func(s plan.Step) bool { return len(s.Args) > 0 })
-	if callsAMethod && ch.archive.Target.Callable.Form == plan.Constructor {
-		// That is the method's test, not a third way to construct.
-		return false
-	}
-	if demand == newCall {
-		return true
-	}
-	if e.Failure != "" || !e.Telling() {
-		// It shows no result worth reading.
-		return false
-	}
-	if ch.anyChosen(func(old *evaluate.Entry) bool { return old.ResultKey() == e.ResultKey() }) {
-		return false
-	}
-	if demand == newResult {
-		return true
-	}
-	usualCost := 0.0
-	if ch.archive.Typical != nil {
-		usualCost = ch.archive.Typical.Cost
-	}
-	if e.Cost > usualCost+limits.ExtraCostAbove {
-		return false
-	}
-	return !ch.anyChosen(func(old *evaluate.Entry) bool {
-		return slices.Equal(old.Outcome.Hits, e.Outcome.Hits) && slices.Equal(old.Outcome.Around, e.Outcome.Around)
+func (ch *Chooser) emptied() int { return ch.evaluator.Unit.EmptiedIn(ch.archive.Target.Scope) }
+
+// absorb gives an entry's readers to the case that makes the same call, and reports whether there is one.
+func (ch *Chooser) absorb(e *evaluate.Entry) bool {
+	at := slices.IndexFunc(ch.chosen, func(c *Case) bool { return c.Entry.CallKey() == e.CallKey() })
+	readers := e.Plan.Steps[e.Plan.Focus+1:]
+	doesMore := slices.ContainsFunc(readers, func(step plan.Step) bool {
+		callable := ch.evaluator.Unit.Callables[step.Call]
+		return callable == nil || !callable.OnlyReads() || slices.ContainsFunc(step.Needs(), func(i int) bool { return i > e.Plan.Focus })
 	})
+	if at < 0 || doesMore {
+		return false
+	}
+	c := ch.chosen[at]
+	p := c.Entry.Plan
+	for _, reader := range readers {
+		isRead := slices.ContainsFunc(p.Steps[p.Focus+1:], func(step plan.Step) bool { return inputs.SameStep(step, reader) })
+		if !isRead {
+			p.Steps = append(slices.Clone(p.Steps), reader)
+		}
+	}
+	merged := ch.evaluator.AsIs(p)
+	if !merged.Usable() || len(merged.Checks) > limits.MergedChecks {
+		return true
+	}
+	if merged = ch.evaluator.Stabilize(merged); merged != nil && ch.killsAll(merged, c.mutants) {
+		c.Entry = merged
+		c.mutants = append(c.mutants, ch.ledger.tester.Killed(&merged.Test, ch.Live(ch.enteredBy(merged)))...)
+		ch.ledger.record(c)
+	}
+	return true
 }

@@ -2,6 +2,7 @@ package evaluate
 
 import (
 	"cmp"
+	"slices"
 	"strings"
 
 	"assay/internal/engine/inputs"
@@ -25,6 +26,8 @@ type Entry struct {
 	Documented bool
 	// Unstable marks a plan on which the witnesses disagreed.
 	Unstable bool
+	// Senseless marks a plan that was turned down for its absurd input or result.
+	Senseless bool
 	// Verdict says what would make the plan harmless on another machine.
 	untried.Verdict
 	// Unguarded lists the dependencies that it must mock, and does not.
@@ -89,11 +92,12 @@ func (e *Entry) Awkwardness() float64 {
 	if e.Throws(plan.Library) {
 		cost += limits.LibraryErrorCost
 	}
+	if e.PinsRubbish() {
+		cost += limits.NonsenseCost
+	}
 	for _, c := range e.Checks {
 		c.Want.Walk(func(v plan.Value) {
-			if isNonsense(v) {
-				cost += limits.NonsenseCost
-			} else if v.Kind == plan.Float && len(v.Text) > limits.LongFloat {
+			if v.Kind == plan.Float && len(v.Text) > limits.LongFloat {
 				cost += limits.LongFloatCost
 			}
 		})
@@ -101,11 +105,26 @@ func (e *Entry) Awkwardness() float64 {
 	return cost
 }
 
-func isNonsense(v plan.Value) bool {
-	if v.Kind == plan.String {
-		return strings.Contains(v.Text, "NaN") || strings.Contains(v.Text, "undefined")
+// rubbish is what the runtimes make of a value that does not belong in a text.
+var rubbish = []string{"NaN", "undefined", "[object Object]", "Invalid Date", "%!", "<Mock", "<MagicMock", "namespace("}
+
+// PinsRubbish reports whether a result shows that the input made no sense, unless the input held it already.
+func (e *Entry) PinsRubbish() bool {
+	isRubbish := func(v plan.Value) bool {
+		if v.Kind == plan.Int {
+			// It has overflowed, or all but.
+			return len(v.Text) >= len("9223372036854775807") && strings.HasPrefix(strings.TrimPrefix(v.Text, "-"), "92233720")
+		}
+		isText := v.Kind == plan.String || v.Kind == plan.Float || v.Kind == plan.Object
+		return isText && slices.ContainsFunc(rubbish, func(mark string) bool { return strings.Contains(v.Text, mark) })
 	}
-	return v.Kind == plan.Float && v.Text == "NaN"
+	return slices.ContainsFunc(e.Checks, func(c plan.Check) bool { return c.Kind != plan.Throws && oracle.Expected(c).Any(isRubbish) }) && !e.Plan.Any(isRubbish)
+}
+
+// Shows reports whether an input turns up in what the entry's test would assert. A later step that
+// reads back what the set-up gave shows nothing of the focus, so those count only for an argument.
+func (e *Entry) Shows(input plan.Value, isArgument bool) bool {
+	return slices.ContainsFunc(e.Checks, func(c plan.Check) bool { return (isArgument || c.Step == e.Plan.Focus) && oracle.Shows(c, input) })
 }
 
 // ByCost orders entries with the plainest first.

@@ -3,6 +3,7 @@
 package evaluate
 
 import (
+	"cmp"
 	"slices"
 
 	"assay/internal/engine/execute"
@@ -89,6 +90,11 @@ func (v *Evaluator) Fresh(plans []plan.Plan) []plan.Plan {
 
 // AsIs runs a plan once and judges it, with no repair and whatever the time.
 func (v *Evaluator) AsIs(p plan.Plan) *Entry { return v.Judge(p, v.Runner.One(p)) }
+
+// Confirm runs a plan with the mocks that it needs, whatever the time, and tells no one of it.
+func (v *Evaluator) Confirm(p plan.Plan) *Entry {
+	return cmp.Or(v.evaluate([]plan.Plan{p}, confirming)[0], &Entry{})
+}
 
 // ForgetHangs lets plans run again that resemble those which hung.
 func (v *Evaluator) ForgetHangs() { v.hangs = hangs{strikes: map[string]int{}} }

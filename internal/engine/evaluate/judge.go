@@ -32,12 +32,16 @@ func (v *Evaluator) Judge(p plan.Plan, o plan.Outcome) *Entry {
 	// A mock that only stands guard may well be called on another machine.
 	touched := plan.Plan{Steps: e.Plan.Steps, Focus: p.Focus, Mocks: p.MocksAmong(o.Used)}
 	checks := oracle.Checks(v.Unit, touched, o)
-	size := expectedSize(checks)
-	if oracle.Assertable(checks) && size <= limits.ExpectedSize {
+	if oracle.Assertable(checks) && expectedSize(checks) <= limits.ExpectedSize {
 		e.Checks = checks
-		e.Cost = v.Source.Cost(e.Plan) + float64(size)/limits.CharactersPerCost + e.Awkwardness()
+		v.Price(e)
 	}
 	return e
+}
+
+// Price sets the cost of a usable entry.
+func (v *Evaluator) Price(e *Entry) {
+	e.Cost = v.Source.Cost(e.Plan) + float64(expectedSize(e.Checks))/limits.CharactersPerCost + e.Awkwardness()
 }
 
 func endsAsATestMay(e *Entry) bool {

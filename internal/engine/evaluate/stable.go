@@ -51,8 +51,8 @@ func (v *Evaluator) pinned(e *Entry) *Entry {
 	if !added {
 		return nil
 	}
-	pinned := v.evaluate([]plan.Plan{p}, confirming)[0]
-	if pinned == nil || !pinned.Usable() || pinned.Failure != e.Failure {
+	pinned := v.Confirm(p)
+	if !pinned.Usable() || pinned.Failure != e.Failure {
 		return nil
 	}
 	return v.agreed(pinned)

@@ -21,13 +21,18 @@ func (x *Explorer) pickTypical() {
 	}
 	deepest := 1
 	for _, e := range candidates {
-		deepest = max(deepest, len(e.Outcome.Hits))
+		deepest = max(deepest, x.depth(e))
 	}
 	score := func(e *evaluate.Entry) float64 {
-		depth := min(float64(len(e.Outcome.Hits))/float64(deepest), limits.EnoughDepth)
-		cost := e.Cost - limits.DepthReward*depth
+		depth := min(float64(x.depth(e))/float64(deepest), limits.EnoughDepth)
+		// Real work often takes a long set-up, and is worth it.
+		cost := min(e.Cost, limits.PlainCost) + limits.SetUpDiscount*max(e.Cost-limits.PlainCost, 0) - limits.DepthReward*depth
 		if e.Documented {
 			cost -= limits.DocReward
+		}
+		if e.Plan.Has(plan.Throw) {
+			// A collaborator fails, and the function makes up for it.
+			cost += limits.DullCost
 		}
 		return cost + limits.DullCost*float64(dullness(e))
 	}
@@ -37,15 +42,49 @@ func (x *Explorer) pickTypical() {
 	kept.Typical = shrink.Entry(x.Evaluator, best, best, func(e *evaluate.Entry) bool {
 		return !best.Documented && e.Succeeds() && score(e) < score(best)
 	})
+	kept.Typical = x.filled(kept.Typical)
 	x.Source.LearnSuccess(kept.Typical.Plan, kept.Typical.Focus().Value, true)
 }
 
-// VaryTypical tries the happy path with one change at a time, which makes its most readable neighbours.
-func (x *Explorer) VaryTypical() {
-	if x.Archive.Typical != nil {
-		plans := x.Source.Sweep(x.Archive.Typical.Plan)
-		x.Try(plans[:min(len(plans), limits.ExtraPlans)])
+// depth counts the probes that an entry fires. A line of the target's own counts again, as that is its job.
+func (x *Explorer) depth(e *evaluate.Entry) (depth int) {
+	for _, i := range e.Outcome.Hits {
+		switch probe := x.Unit.Probes[i]; {
+		case probe.Scope == x.Archive.Target.Scope:
+			depth += 1 + limits.OwnLineDepth*len(probe.Lines)
+		case x.Unit.Local(probe.Scope) || !x.Unit.Local(x.Archive.Target.Scope):
+			depth++
+		}
 	}
+	return depth
+}
+
+// filled gives values to those parts of the happy path's data that then show in its result, since a blank
+// that is copied cannot be told from one that is lost.
+func (x *Explorer) filled(e *evaluate.Entry) *evaluate.Entry {
+	if e.Documented {
+		return e
+	}
+	for range limits.Fillings {
+		fillings := first(x.Source.Fillings(e.Plan), limits.Batch)
+		plans := make([]plan.Plan, len(fillings))
+		for i, filling := range fillings {
+			plans[i] = filling.Plan
+		}
+		var fuller *evaluate.Entry
+		for i, c := range x.All(plans) {
+			isBetter := c != nil && c.Succeeds() && !c.PinsRubbish() && c.ResultKey() != e.ResultKey()
+			if isBetter && c.Shows(fillings[i].Value, fillings[i].IsArgument) && len(c.Plan.Mocks) <= len(e.Plan.Mocks) {
+				fuller = c
+				break
+			}
+		}
+		if fuller == nil {
+			break
+		}
+		e = fuller
+	}
+	return e
 }
 
 // dullness counts the signs that a call did nothing much: an argument at an
@@ -53,7 +92,7 @@ func (x *Explorer) VaryTypical() {
 func dullness(e *evaluate.Entry) int {
 	args, dull := e.Plan.Steps[e.Plan.Focus].Args, 0
 	for _, arg := range args {
-		if inputs.Edge(arg) != "" || inputs.Bare(arg) {
+		if inputs.Edge(arg) != "" || inputs.Hollow("", arg) {
 			dull++
 		}
 	}

@@ -13,7 +13,7 @@ import (
 // Cost says how hard a plan is to read. Realistic values are the cheapest,
 // not the shortest: "hello" costs less than "" or "a".
 func (s *Source) Cost(p plan.Plan) float64 {
-	cost := limits.SetupPrice*float64(p.Focus) + limits.ReaderPrice*float64(len(p.Steps)-p.Focus) + float64(len(p.Mocks))
+	cost := limits.SetupPrice*float64(p.Focus) + limits.ReaderPrice*float64(len(p.Steps)-p.Focus) + limits.MockPrice*float64(len(p.Mocks))
 	for _, step := range p.Steps {
 		cost += loopCost(step) + s.outranked(step.Call)
 	}
@@ -22,9 +22,24 @@ func (s *Source) Cost(p plan.Plan) float64 {
 		if slot.Step > p.Focus {
 			weight = limits.ReaderWeight
 		}
-		cost += weight * s.slotCost(slot)
+		if !isIdleCollection(p, slot) {
+			cost += weight * s.besideUsual(p, slot, s.slotCost(slot))
+		}
 	}
 	return cost
+}
+
+// isIdleCollection reports whether a slot is rightly empty: it holds extra keywords, or it is
+// a collection of anything that only the set-up takes, whose content would be made up.
+func isIdleCollection(p plan.Plan, slot Slot) bool {
+	v := slot.Value
+	if Edge(v) != Empty || isText(v) || v.Kind == plan.Path || v.Type == nil {
+		return false
+	}
+	if slot.Variadic {
+		return v.Kind == plan.Map || slot.Step != p.Focus || slot.Depth > 0
+	}
+	return v.Kind == plan.Map && !slot.Optional && slot.Step >= 0 && slot.Step < p.Focus
 }
 
 func (s *Source) slotCost(slot Slot) float64 {
@@ -40,7 +55,14 @@ func (s *Source) slotCost(slot Slot) float64 {
 		return 0
 	case v.Kind == plan.Var:
 		return limits.PlainPrice
+	case s.isAbsurd(slot):
+		base += limits.AbsurdPrice
+	case Hollow(slot.Name, v):
+		return base + limits.BarePrice + s.unlikeliness(slot)
 	case v.Type != nil && (isScalar(v) || v.Kind == plan.Time || v.Kind == plan.Error):
+		if s.isMisfit(slot) {
+			base += limits.MisfitPrice
+		}
 		samples := s.samplesFor(slot.Name, v.Type)
 		i := slices.IndexFunc(samples, func(sample plan.Value) bool { return sample.Text == v.Text })
 		easyToRead := i < limits.PlainSamples || isText(v) || len(v.Text) <= limits.ShortNumber
@@ -76,7 +98,8 @@ func (s *Source) unlikeliness(slot Slot) float64 {
 	isReal := func(t *plan.Type) bool {
 		return t != nil && !t.Guessed && (t.Kind == plan.Instance || t.Kind == plan.Record)
 	}
-	if slot.Value.Kind == plan.Stub && slices.ContainsFunc(earlier, isReal) {
+	// A fake that only holds data has no use beside the real thing, wherever that stands.
+	if slot.Value.Kind == plan.Stub && (slices.ContainsFunc(earlier, isReal) || !slot.Value.Has(plan.Func) && slices.ContainsFunc(options, isReal)) {
 		price += limits.OutrankedPrice
 	}
 	return price
@@ -98,9 +121,6 @@ func (s *Source) valueCost(v plan.Value) float64 {
 		}
 		return limits.ItemPrice * float64(len(v.Items))
 	case plan.Make:
-		if Bare(v) && v.Type != nil && len(v.Type.Methods) == 0 {
-			return limits.BarePrice
-		}
 		if v.Type != nil {
 			return limits.PlainPrice + s.outranked(v.Name) + limits.MakerPrice*float64(max(slices.IndexFunc(v.Type.Makers, func(m *plan.Callable) bool { return m.ID == v.Name }), 0))
 		}

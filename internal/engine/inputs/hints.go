@@ -2,6 +2,7 @@ package inputs
 
 import (
 	"cmp"
+	"regexp"
 	"slices"
 	"strings"
 	"sync"
@@ -15,24 +16,59 @@ type hint struct {
 	numbers []float64
 }
 
+var (
+	// formal names call for a text of a certain form, so their hints outrank what the project's code
+	// suggests. That also keeps real hosts and credentials out of tests.
+	formal = hintsOf("email url baseurl host ip uuid password token apikey date time")
+	// unbounded names hold numbers that are large by nature.
+	unbounded = hintsOf("time ms bytes size id duration price max min offset")
+	// greatest holds the numbers past which a name makes no sense, even as a mistake.
+	greatest = map[string]float64{
+		"month": 13, "day": 32, "hour": 25, "minute": 61, "year": 10000, "age": 200, "port": 70000, "percent": 1000, "days": 40000,
+	}
+	// vague names say nothing of their values.
+	vague = strings.Fields(`s str string v val value x y z a b c arg args param item elem element obj object data kwarg
+		other left right got want expected actual result res out in it t k e p q r m n w f fn func list arr array`)
+	// verbs begin the names of functions, whose results the rest describes.
+	verbs = strings.Fields("get find load read fetch make create build new to as or throw by async sync")
+)
+
+func hintsOf(words string) (found []*hint) {
+	for word := range strings.FieldsSeq(words) {
+		found = append(found, findHint(word))
+	}
+	return found
+}
+
 // Hosts and addresses are reserved ones, so that no test can name a real machine.
 var hints = []hint{
 	{"email mail recipient sender", []string{"ada@example.test", "grace@example.test", "Ada.Lovelace+news@Example.test", "not-an-email"}, nil},
-	{"url uri href endpoint link origin", []string{"https://example.test/docs", "https://api.example.test", "http://example.test:8080/a/b?q=1#top", "/docs/intro"}, nil},
+	{"url uri href endpoint link origin", []string{"https://example.test/docs", "https://api.example.test", "http://example.test:8080/a/b?q=1#top", "/docs/intro", "://no-scheme"}, nil},
+	{"baseurl apiurl serverurl siteurl", []string{"https://example.test", "https://api.example.test", "http://example.test:8080/app/", "://no-scheme"}, nil},
 	{"host hostname domain server", []string{"example.test", "api.example.test", "example.test:8080"}, nil},
 	{"ip addr", []string{"192.0.2.1", "192.0.2.10:8080", "2001:db8::1", "192.0.2.0/24"}, nil},
 	{"address street", []string{"12 Main Street", "ada@example.test", "192.0.2.1"}, nil},
 	{"port", []string{"8080"}, []float64{8080, 443}},
-	{"path file filename filepath src dst dest", []string{"notes.txt", "docs/readme.md", "src/app/main.ts", "/srv/app/config.json"}, nil},
+	{"path file filename filepath pathname src dst dest", []string{"notes.txt", "docs/readme.md", "src/app/main.ts", "/srv/app/config.json"}, nil},
 	{"dir directory folder root cwd", []string{"docs", "src/app", "/srv/app"}, nil},
 	{"ext extension", []string{".txt", ".json", "md"}, nil},
 	{"name author owner customer person", []string{"Ada", "Grace", "Ada Lovelace", "user_name"}, nil},
-	{"user username login account by", []string{"ada", "grace"}, nil},
-	{"password secret", []string{"correct-horse-9", "Tr1cky!Pass", "short"}, nil},
-	{"token auth", []string{"test-token", "Bearer test-token"}, nil},
+	{"firstname givenname", []string{"Ada", "Grace"}, nil},
+	{"lastname surname familyname", []string{"Lovelace", "Hopper"}, nil},
+	{"home homedir", []string{"/home/ada", "/home/grace"}, nil},
+	{"useragent agent ua", []string{"Mozilla/5.0", "curl/8.5.0"}, nil},
+	{"contenttype mimetype mediatype mime", []string{"application/json", "text/html; charset=utf-8", "image/png"}, nil},
+	{"timezone tz", []string{"UTC", "Europe/Oslo"}, nil},
+	{"sql statement", []string{"SELECT * FROM users", "DELETE FROM users WHERE id = 1"}, nil},
+	{"sha commit digest checksum", []string{"a1b2c3d", "e4f5a6b"}, nil},
+	{"branch", []string{"main", "feature/login"}, nil},
+	{"apikey secretkey accesskey privatekey", []string{"test-api-key", "other-api-key"}, nil},
+	{"user username login account", []string{"ada", "grace"}, nil},
+	{"password passwd secret", []string{"correct-horse-9", "Tr1cky!Pass", "short"}, nil},
+	{"token auth", []string{"test-token", "other-token", "Bearer test-token"}, nil},
 	{"id", []string{"id-1", "id-2", "42"}, []float64{1, 2, 42}},
 	{"uuid guid", []string{"123e4567-e89b-42d3-a456-426614174000"}, nil},
-	{"key field attr property prop", []string{"color", "size", "user.name"}, nil},
+	{"key field attr property prop", []string{"foo", "bar", "user.name"}, nil},
 	{"title subject label heading", []string{"Weekly report", "Release notes"}, nil},
 	{"message msg reason error description comment note", []string{"something went wrong", "all done"}, nil},
 	{"text sentence content body line input source", []string{"hello world", "The quick brown fox.", "one\ntwo\n", "a,b,c\n1,2,3\n"}, nil},
@@ -123,16 +159,39 @@ func hintFor(name string) *hint {
 	return h.(*hint)
 }
 
-// hintByName remembers hintFor, which pricing a plan asks for each value in it.
-var hintByName sync.Map
+// These remember hintFor and isVague, which pricing a plan asks for each value in it.
+var hintByName, vagueByName sync.Map
 
 func findHint(name string) *hint {
-	for _, word := range slices.Backward(Words(name)) {
-		if h := cmp.Or(hintByWord[word], hintByWord[singular(word)]); h != nil {
+	words := Words(name)
+	for i, word := range slices.Backward(words) {
+		// Two words may mean more than the last alone: an apiKey is no key of a map.
+		pair := strings.Join(words[max(i-1, 0):i+1], "")
+		if h := cmp.Or(hintByWord[pair], hintByWord[word], hintByWord[Singular(word)]); h != nil {
 			return h
 		}
 	}
 	return noHint
+}
+
+// placeholders returns texts that say what they stand for, as a person writes where any will do.
+// A name that is too vague for that has none.
+func placeholders(name string) []string {
+	words := slices.DeleteFunc(Words(lastWord(name)), func(word string) bool { return slices.Contains(verbs, word) })
+	if len(words) == 0 || len(words) == 1 && (len(words[0]) < 3 || slices.Contains(vague, Singular(words[0]))) {
+		return nil
+	}
+	noun := strings.Join(words[max(len(words)-2, 0):], "-")
+	return []string{"test-" + noun, "other-" + noun, "third-" + noun}
+}
+
+// isVague reports whether a name has no placeholders.
+func isVague(name string) bool {
+	is, known := vagueByName.Load(name)
+	if !known {
+		is, _ = vagueByName.LoadOrStore(name, placeholders(name) == nil)
+	}
+	return is.(bool)
 }
 
 // Suggested returns the realistic values that a parameter's name calls to mind.
@@ -168,7 +227,16 @@ func Words(name string) []string {
 	return words
 }
 
-func singular(name string) string {
+var hissingPlural = regexp.MustCompile(`(?:x|[^a]ch|sh|ss)es$`)
+
+// Singular returns what to call an item of a collection.
+func Singular(name string) string {
+	if stem, ok := strings.CutSuffix(name, "ies"); ok && len(stem) > 2 {
+		return stem + "y"
+	}
+	if strings.HasSuffix(name, "es") && hissingPlural.MatchString(name) {
+		return strings.TrimSuffix(name, "es")
+	}
 	if len(name) > 2 && !strings.HasSuffix(name, "ss") && !strings.HasSuffix(name, "us") {
 		return strings.TrimSuffix(name, "s")
 	}

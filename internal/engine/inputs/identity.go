@@ -3,6 +3,7 @@ package inputs
 import (
 	"slices"
 	"strconv"
+	"strings"
 
 	"assay/internal/engine/plan"
 )
@@ -26,6 +27,11 @@ func Key(p plan.Plan) uint64 {
 		}
 	}
 	return h
+}
+
+// SameStep reports whether two steps of one plan make the same call.
+func SameStep(a, b plan.Step) bool {
+	return Key(plan.Plan{Steps: []plan.Step{a}}) == Key(plan.Plan{Steps: []plan.Step{b}})
 }
 
 // ValueKey identifies a value by its content.
@@ -89,10 +95,24 @@ const (
 	Missing  = "missing" // a path with nothing there
 )
 
-// Bare reports whether an instance is made with all of its arguments left out.
-func Bare(v plan.Value) bool {
-	return v.Kind == plan.Make && len(v.Items) > 0 && !slices.ContainsFunc(v.Items, func(arg plan.Value) bool { return arg.Kind != plan.Omit })
+// Hollow reports whether a value of plain data has none of its parts, unless its name says that it holds options.
+func Hollow(name string, v plan.Value) bool {
+	if v.Kind != plan.Make && v.Kind != plan.Record || v.Type == nil {
+		return false
+	}
+	parts := v.Parts()
+	if slices.ContainsFunc(parts, func(part plan.Value) bool { return part.Kind != plan.Omit }) {
+		return false
+	}
+	if v.Kind == plan.Record {
+		return len(parts) > 0 && !holdsOptions(name)
+	}
+	// Its type's best maker takes the parts that this one leaves out.
+	takesMore := len(v.Type.Makers) > 0 && len(v.Type.Makers[0].Params) > 0
+	return len(v.Type.Methods) == 0 && (len(parts) > 0 || takesMore)
 }
+
+func holdsOptions(name string) bool { return strings.Contains(strings.ToLower(name), "opt") }
 
 // Edge names the edge of its type at which a value lies, or returns "".
 func Edge(v plan.Value) string {
@@ -118,4 +138,18 @@ func Edge(v plan.Value) string {
 		}
 	}
 	return ""
+}
+
+// Alike reports whether a result holds just the values that an input does, however each was put together.
+func Alike(input, result plan.Value) bool {
+	leaves := func(root plan.Value) (texts []string) {
+		root.Walk(func(v plan.Value) {
+			if isScalar(v) && v.Text != "" || v.Kind == plan.Time {
+				texts = append(texts, v.Text)
+			}
+		})
+		return slices.Sorted(slices.Values(texts))
+	}
+	given := leaves(input)
+	return len(given) > 0 && slices.Equal(given, leaves(result))
 }

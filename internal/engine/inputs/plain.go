@@ -2,7 +2,6 @@ package inputs
 
 import (
 	"slices"
-	"strings"
 
 	"assay/internal/engine/limits"
 	"assay/internal/engine/plan"
@@ -51,8 +50,47 @@ func (s *Source) samplesFor(name string, t *plan.Type) []plan.Value {
 	return samples
 }
 
+// shown returns the values that the project itself gives to a name.
+func (l *Library) shown(name string) []plan.Value {
+	values, known := l.lexicon[name]
+	if !known {
+		values = l.lookUp(name)
+		l.lexicon[name] = values
+	}
+	return slices.Concat(l.named[name], values)
+}
+
+func (l *Library) lookUp(name string) []plan.Value {
+	h := hintFor(name)
+	if l.unit.Lexicon == nil || slices.Contains(formal, h) || isVague(name) {
+		return nil
+	}
+	near, far := l.unit.Lexicon.Values(name)
+	if h != noHint && len(Words(name)) < 2 {
+		// So common a word means something else in each file.
+		return near
+	}
+	return append(near, far...)
+}
+
+// fitting returns the texts that suit a name, before those that suit any.
+func (s *Source) fitting(name string) []string {
+	h, own := hintFor(name), placeholders(name)
+	if h.strings != nil && h != hintFor("text") {
+		return h.strings
+	}
+	if h.strings == nil && own != nil {
+		return own
+	}
+	if !slices.Contains(s.params, name) {
+		return h.strings
+	}
+	// For isEmail(s), the function's name says what the parameter's does not.
+	return slices.Concat(hintFor(lastWord(s.symbol)).strings, h.strings)
+}
+
 func (s *Source) rawSamples(name string, t *plan.Type) []plan.Value {
-	raw, h := slices.Concat(t.Samples, s.named[name]), hintFor(name)
+	raw, h := slices.Concat(t.Samples, s.shown(name)), hintFor(name)
 	texts := func(kind plan.Kind, texts ...string) {
 		for _, text := range texts {
 			raw = append(raw, plan.Value{Kind: kind, Text: text})
@@ -62,11 +100,7 @@ func (s *Source) rawSamples(name string, t *plan.Type) []plan.Value {
 	case plan.Bool:
 		texts(plan.Bool, "true", "false")
 	case plan.String, plan.Bytes:
-		// For isEmail(s), the function's name says what the parameter's does not.
-		if h.strings == nil || h == hintFor("text") {
-			texts(plan.String, hintFor(lastWord(s.symbol)).strings...)
-		}
-		texts(plan.String, slices.Concat(h.strings, generalStrings)...)
+		texts(plan.String, slices.Concat(s.fitting(name), generalStrings)...)
 		if t.Range != nil {
 			texts(plan.String, resizeText("abc", int(min(t.Range.Min, limits.Length))))
 		}
@@ -167,7 +201,7 @@ func plainIndex(name string, t *plan.Type, nth int) int {
 
 func (s *Source) anyValue(at place) (plan.Value, bool) {
 	options := s.unit.AnyTypes
-	if named := s.named[at.name]; len(named) > 0 && (!at.wild || s.chance(limits.ExampleChance)) {
+	if named := s.shown(at.name); len(named) > 0 && (!at.wild || s.chance(limits.ExampleChance)) {
 		return s.fit(named[at.nth%len(named)], anyType, false)
 	}
 	if h := hintFor(at.name); h != noHint && !at.wild {
@@ -266,7 +300,7 @@ func (s *Source) sizeOf(t *plan.Type, at place) int {
 
 // element returns the i-th element of a collection: a key and a value for a Map.
 func (s *Source) element(t *plan.Type, at place, i int) ([]plan.Value, bool) {
-	item, ok := s.value(t.Elem, at.inside(singular(at.name), i))
+	item, ok := s.value(t.Elem, at.inside(Singular(at.name), i))
 	if t.Kind != plan.Map {
 		return []plan.Value{item}, ok
 	}
@@ -277,7 +311,7 @@ func (s *Source) element(t *plan.Type, at place, i int) ([]plan.Value, bool) {
 func (s *Source) record(t *plan.Type, at place) (plan.Value, bool) {
 	v := plan.Value{Kind: t.Kind, Name: t.Name, Type: t}
 	// With every field optional, as in a Go struct, the plain value still has some.
-	sparse := !at.wild && at.depth < limits.FilledDepth && !strings.Contains(strings.ToLower(at.name), "opt") &&
+	sparse := !at.wild && at.depth < limits.FilledDepth && !holdsOptions(at.name) &&
 		!slices.ContainsFunc(t.Fields, func(f plan.Param) bool { return !f.Optional })
 	for i, f := range t.Fields {
 		if sparse && i < limits.FilledFields && f.Default == nil && f.Type != nil && f.Type.Kind != plan.Bool {
@@ -334,7 +368,7 @@ func (s *Source) argsFor(c *plan.Callable, at place, valueFor func(plan.Param, p
 			continue
 		}
 		var ok bool
-		here := place{name: param.Name, nth: at.nth + ordinal(c.Params, i), depth: at.depth, calls: at.calls, wild: at.wild}
+		here := place{name: nameOf(c, param), nth: at.nth + ordinal(c.Params, i), depth: at.depth, calls: at.calls, wild: at.wild}
 		if args[i], ok = valueFor(param, here); !ok {
 			return nil, false
 		}

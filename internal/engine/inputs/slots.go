@@ -29,6 +29,9 @@ type Slot struct {
 	set func(plan.Value) plan.Plan
 }
 
+// InFake reports whether the slot is a fake function, or lies in the reply of one.
+func (slot Slot) InFake() bool { return slot.calls > 0 || slot.Value.Kind == plan.Func }
+
 var (
 	anyType    = &plan.Type{Kind: plan.Any}
 	stringType = &plan.Type{Kind: plan.String}
@@ -47,8 +50,10 @@ func (s *Source) Slots(p plan.Plan) []Slot {
 			if j >= len(params) {
 				break
 			}
+			param := params[j]
+			param.Name = nameOf(s.unit.Callables[step.Call], param)
 			slots = s.appendSlots(slots, Slot{
-				Param: params[j], Path: params[j].Name, Value: arg, Step: i, nth: ordinal(params, j), at: &step.Args[j],
+				Param: param, Path: param.Name, Value: arg, Step: i, nth: ordinal(params, j), at: &step.Args[j],
 				set: func(v plan.Value) plan.Plan {
 					q := p
 					q.Steps = slices.Clone(p.Steps)
@@ -70,6 +75,14 @@ func (s *Source) Slots(p plan.Plan) []Slot {
 		})
 	}
 	return slots
+}
+
+// nameOf returns the name that says what a parameter holds, which for a setter is the property's.
+func nameOf(c *plan.Callable, param plan.Param) string {
+	if c != nil && c.Form == plan.Setter && isVague(param.Name) {
+		return c.Name
+	}
+	return param.Name
 }
 
 func (s *Source) paramsOf(step plan.Step) []plan.Param {
@@ -126,7 +139,7 @@ func (s *Source) appendSlots(slots []Slot, slot Slot) []Slot {
 // itemParam describes the slot of the i-th item of the value in a slot.
 func (s *Source) itemParam(slot Slot, i int) (param plan.Param, path string, nth int) {
 	v, t := slot.Value, slot.Value.Type
-	param, path, nth = plan.Param{Name: singular(slot.Name), Type: t.Elem}, slot.Path+"[]", slot.nth+i
+	param, path, nth = plan.Param{Name: Singular(slot.Name), Type: t.Elem}, slot.Path+"[]", slot.nth+i
 	switch v.Kind {
 	case plan.Map:
 		nth = slot.nth + i/2
@@ -182,11 +195,20 @@ func ordinal(params []plan.Param, i int) int {
 	n := 0
 	for _, earlier := range params[:i] {
 		if earlier.Type != nil && params[i].Type != nil && earlier.Type.Kind == params[i].Type.Kind && earlier.Type.Kind != plan.Func &&
-			!earlier.Optional && hintFor(earlier.Name) == hintFor(params[i].Name) {
+			!earlier.Optional && suggestAlike(earlier.Name, params[i].Name, earlier.Type) {
 			n++
 		}
 	}
 	return n
+}
+
+func suggestAlike(a, b string, t *plan.Type) bool {
+	h := hintFor(a)
+	if h != hintFor(b) {
+		return false
+	}
+	// Each has a placeholder of its own.
+	return h != noHint || !takesText(t) || isVague(a) && isVague(b)
 }
 
 // With returns the slot's plan with v in the slot, if the slot's type allows v.

@@ -4,6 +4,7 @@ package inputs
 
 import (
 	"hash/fnv"
+	"math"
 	"math/rand/v2"
 	"regexp/syntax"
 	"slices"
@@ -22,6 +23,8 @@ type Library struct {
 	setups map[string][]plan.Plan
 	// named holds the values that examples give to a parameter, by its name.
 	named map[string][]plan.Value
+	// lexicon holds those that the rest of the project gives to it.
+	lexicon map[string][]plan.Value
 	// results are values that targets returned, to be fed back as inputs.
 	results dictionary
 	// familiar holds the strings and words that a reader of the project knows.
@@ -29,6 +32,10 @@ type Library struct {
 	// vocabulary holds, for each scope, the values that its text suggests.
 	vocabulary [][]plan.Value
 	patterns   map[string]*syntax.Regexp
+	// largest is the greatest size of a number that the project states.
+	largest float64
+	// nonFinite says that the code asks whether a number is finite.
+	nonFinite bool
 }
 
 // NewLibrary returns a library that knows the unit's constants and docs.
@@ -38,6 +45,7 @@ func NewLibrary(unit *plan.Unit) *Library {
 		accepted: map[string][][]plan.Value{},
 		setups:   map[string][]plan.Plan{},
 		named:    map[string][]plan.Value{},
+		lexicon:  map[string][]plan.Value{},
 		familiar: map[string]bool{},
 		patterns: map[string]*syntax.Regexp{},
 	}
@@ -51,6 +59,7 @@ func NewLibrary(unit *plan.Unit) *Library {
 		l.vocabulary = append(l.vocabulary, slices.Concat(scope.Constants, docSamples(scope.Doc)))
 	}
 	for _, probe := range unit.Probes {
+		l.nonFinite = l.nonFinite || unit.Local(probe.Scope) && NonFinite.MatchString(probe.Condition)
 		if probe.Holds && probe.Scope >= 0 && probe.Scope < len(unit.Scopes) {
 			l.vocabulary[probe.Scope] = append(l.vocabulary[probe.Scope], memberNames(probe.Condition)...)
 		}
@@ -65,6 +74,9 @@ func (l *Library) know(v plan.Value) {
 	if v.Kind != plan.String && v.Kind != plan.Bytes && v.Kind != plan.Int && v.Kind != plan.Float {
 		return
 	}
+	if n, ok := v.Numeric(); ok && !math.IsNaN(n) {
+		l.largest = max(l.largest, math.Abs(n))
+	}
 	l.familiar[v.Text] = true
 	for _, run := range splitRuns(v.Text) {
 		l.familiar[run] = true
@@ -75,6 +87,8 @@ func (l *Library) know(v plan.Value) {
 type Source struct {
 	*Library
 	symbol string
+	// params names the target's own parameters.
+	params []string
 	rng    *rand.Rand
 	// dict holds the constants in the target's reach and the operands seen.
 	dict    dictionary
@@ -84,13 +98,24 @@ type Source struct {
 	paths map[string]bool
 	// avoided holds the IDs of the makers that are not to be used.
 	avoided []string
+	// usual holds the values of the happy path, once that is settled.
+	usual map[address][]plan.Value
 }
 
 // Source returns a source whose choices follow from the seed and the name.
 func (l *Library) Source(seed int64, name string) *Source {
 	h := fnv.New64a()
 	_, _ = h.Write([]byte(name))
+	var params []string
+	for _, t := range l.unit.Targets {
+		if t.Symbol == name && t.Callable != nil {
+			for _, param := range t.Callable.Params {
+				params = append(params, param.Name, Singular(param.Name))
+			}
+		}
+	}
 	return &Source{
+		params:  params,
 		Library: l,
 		symbol:  name,
 		rng:     rand.New(rand.NewPCG(uint64(seed), h.Sum64())),
@@ -132,8 +157,23 @@ func (l *Library) Setups(c *plan.Callable) int {
 }
 
 // LearnExample notes the arguments of a call that the project itself makes.
-func (s *Source) LearnExample(p plan.Plan) {
-	for _, slot := range s.Slots(p) {
+func (s *Source) LearnExample(p plan.Plan) { s.learn(s.Slots(p)) }
+
+// LearnPrecedent notes the texts that a call in the project's tests passes. It takes only those that were
+// committed, so that the tests of one run do not change the choices of the next.
+func (s *Source) LearnPrecedent(p plan.Plan) {
+	p, ok := s.Adopt(p)
+	if !ok || s.unit.Lexicon == nil {
+		return
+	}
+	s.learn(slices.DeleteFunc(s.Slots(p), func(slot Slot) bool {
+		isFresh := len(s.named[slot.Name]) < limits.LexiconValues
+		return !isFresh || slot.Value.Kind != plan.String || len(slot.Value.Text) > limits.Token || !s.unit.Lexicon.InTests(slot.Value.Text)
+	}))
+}
+
+func (s *Source) learn(slots []Slot) {
+	for _, slot := range slots {
 		v := slot.Value
 		s.know(v)
 		if !isScalar(v) || Edge(v) != "" || len(s.named[slot.Name]) >= limits.NamedValues {

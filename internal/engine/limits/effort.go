@@ -66,6 +66,7 @@ const (
 	KillersShare      = 0.1  // shrinking what the hunt found
 	TestedShare       = 0.08 // following calls in existing tests
 	LeftoversShare    = 0.05 // choosing from what those led to
+	ExtrasShare       = 0.05 // one batch of the happy path's neighbours
 	FinishShare       = 0.05 // trimming assertions
 	FindingsShare     = 0.05 // shrinking suspected bugs
 	ObserveShare      = 0.5  // one call from the user, which may be slow

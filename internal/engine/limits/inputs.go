@@ -33,13 +33,16 @@ const (
 
 // What is learned from the project. The earliest values are the nearest to the target.
 const (
-	Dictionary   = 400 // values of each kind; more would dilute the useful ones
-	Token        = 120 // characters: a longer constant is a message or a template
-	ShortToken   = 12  // characters, up to which a constant is surely no message
-	LearnedItems = 8   // a longer collection is a table, and no input
-	QuotedInDoc  = 40  // samples from one doc comment
-	BareInDoc    = 30  // and fewer of those without quotes, which are less sure
-	NamedValues  = 12  // from examples, for one parameter's name
+	Dictionary    = 400      // values of each kind; more would dilute the useful ones
+	Token         = 120      // characters: a longer constant is a message or a template
+	ShortToken    = 12       // characters, up to which a constant is surely no message
+	LearnedItems  = 8        // a longer collection is a table, and no input
+	QuotedInDoc   = 40       // samples from one doc comment
+	BareInDoc     = 30       // and fewer of those without quotes, which are less sure
+	LexiconValues = 3        // that the project gives to one name, the commonest first
+	LexiconText   = 60       // characters: a longer value is a document
+	LexiconBytes  = 16 << 20 // of code to scan for them, the shortest paths first
+	NamedValues   = 12       // from examples, for one parameter's name
 )
 
 // How many plans one step makes, so that no slot or value crowds out the others.

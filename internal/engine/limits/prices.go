@@ -1,11 +1,12 @@
 package limits
 
 // The prices from which package inputs says how hard a plan is to read. Only their
-// order and ratios matter. A mock, or an optional argument that is given, costs 1.
+// order and ratios matter. An optional argument that is given costs 1.
 
 // The shape of a plan.
 const (
 	SetupPrice        = 2    // a call before the focus must be understood first
+	MockPrice         = 2.5  // more than an argument that makes it needless
 	LoopPrice         = 2.5  // with its call, more than two calls and less than three
 	TurnsPrice        = 0.5  // for each factor of e, so that the fewest turns win
 	CountPrice        = 1.5  // a value that changes with the turn
@@ -26,7 +27,12 @@ const (
 	TimeDigitPrice    = 0.1  // and midnight reads best
 	EmptyPrice        = 3.5  // an empty collection shows less than one with an item
 	ItemPrice         = 0.3  // on top of the item's own
-	BarePrice         = 3    // an instance with no parts is an edge
+	BarePrice         = 3    // an object with no parts is an edge
+	MisfitPrice       = 2    // a text that lacks the form which its name calls for, such as a word for an address
+	AbsurdPrice       = 30   // a value that no caller would pass loses to any other
+	UsualPrice        = 0.2  // a value that is as in the happy path needs no second look
+	DeparturePrice    = 0.8  // on top of its own, for one that is not
+	KeptPartPrice     = 0.3  // for each part of the happy path's value, where a case leaves it out
 )
 
 // Numbers that are no sample.
@@ -39,6 +45,12 @@ const (
 	FamiliarNumberPrice = 2    // at most, as the reader sees it in the code
 	NonPositivePrice    = 0.6  // zero and below are edges
 	FractionPrice       = 0.4  // whole numbers are easier to check by eye
+)
+
+// Numbers that make no sense.
+const (
+	LargeNumber  = 1e6  // from which a count or an amount needs a reason
+	NearConstant = 1000 // times the code's largest constant is such a reason: a few units of it
 )
 
 // Texts that are no sample.

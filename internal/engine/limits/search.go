@@ -17,6 +17,7 @@ const (
 	HangingDigits    = 5    // in a row, from which a text counts as the number that it spells
 	Repairs          = 10   // reruns of one plan, each with one more mock or path, or one step less
 	PinnedMessage    = 200  // characters, past which only an error's type is asserted
+	ShownText        = 3    // characters, from which a text is not inside another by chance
 	PinnedCalls      = 6    // a fake that got more has none of them asserted
 	ExpectedSize     = 3000 // characters of expected values, past which no one reads a test
 	Repeats          = 8    // runs that must agree: a small Go map seldom changes its order
@@ -102,21 +103,25 @@ const (
 
 // Choosing and reporting.
 const (
-	LeastCases         = 3   // for a target that has so many inputs
-	ExtraPlans         = 32  // neighbours of the happy path from which to make up that number
-	Cases              = 80  // for one target, which bounds the file
-	IdleEdges          = 3   // edge cases that meet no other goal
-	LibraryErrors      = 2   // cases for errors that the target does not raise itself
-	Setbacks           = 12  // unstable picks, after which the target is taken to be unstable
-	QuickKills         = 2   // mutants are tried first, as most candidates that fail do so at once
-	KillsForOne        = 2   // later mutants cost one execution, so that a case with many still gets some edits
-	Fields             = 3   // of an object that any test may assert
-	SinkChecks         = 4   // telling checks, past which what went to a writer is not worth another
-	TypicalChecks      = 2   // telling checks that the happy path keeps though they kill nothing
-	Findings           = 3   // for one target; more mostly share a cause
-	Differences        = 3   // from the base, likewise
-	DifferenceAttempts = 6   // as some shrink to one already shown, or prove unstable
-	IntegrationCases   = 5   // keeps these slower tests to the main ways through a function
-	IntegrationFirst   = 3   // of them are ordinary cases, and the rest come from the errors' end
-	MessageLength      = 160 // characters of the code's own message, to keep a report to a line
+	LeastCases         = 3       // for a target whose result depends on its input
+	Fillings           = 8       // parts of the happy path's data that get a value because it shows
+	MergedChecks       = 16      // before trimming, up to which one test reads more of an object
+	ExtraPlans         = 64      // neighbours of the happy path from which to make up that number
+	Cases              = 80      // for one target, which bounds the file
+	LibraryErrors      = 2       // cases for errors that the target does not raise itself
+	Setbacks           = 12      // unstable picks, after which the target is taken to be unstable
+	QuickKills         = 2       // mutants are tried first, as most candidates that fail do so at once
+	KillsForOne        = 2       // later mutants cost one execution, so that a case with many still gets some edits
+	Fields             = 3       // of an object that any test may assert
+	SinkChecks         = 4       // telling checks, past which what went to a writer is not worth another
+	TypicalChecks      = 4       // telling checks that the happy path keeps though they kill nothing
+	LeastShare         = 1.0 / 3 // of a function's lines, below which its tests miss its job
+	Contrasts          = 6       // of a case's inputs that are put back one by one, to find the cause of its outcome
+	FairDepartures     = 2       // from the happy path, past which a crash needs a contrived call
+	Findings           = 3       // for one target; more mostly share a cause
+	Differences        = 3       // from the base, likewise
+	DifferenceAttempts = 6       // as some shrink to one already shown, or prove unstable
+	IntegrationCases   = 5       // keeps these slower tests to the main ways through a function
+	IntegrationFirst   = 3       // of them are ordinary cases, and the rest come from the errors' end
+	MessageLength      = 160     // characters of the code's own message, to keep a report to a line
 )

@@ -13,7 +13,7 @@ const (
 	CharactersPerCost = 80 // about a line of expected value
 	VagueCost         = 3  // no check pins a specific value
 	LibraryErrorCost  = 4  // it tests the library more than the target
-	NonsenseCost      = 3  // NaN or "undefined" in a result shows a silly input
+	NonsenseCost      = 12 // NaN or "undefined" in a result shows a silly input
 	ValuePunctuation  = 2  // characters that each expected value adds to its text
 	FieldName         = 6  // and each field
 	LongFloat         = 12 // characters, past which a float shows rounding
@@ -23,23 +23,27 @@ const (
 
 // Choosing among plans, in the same units.
 const (
-	DepthReward    = 5    // for a happy path that runs as much code as any plan
+	PlainCost      = 8    // up to which a happy path pays in full for what it takes to read
+	SetUpDiscount  = 0.3  // of the rest
+	OwnLineDepth   = 2    // probes, that a line of the target counts for
+	DepthReward    = 14   // for a happy path that runs as much code as any plan
 	EnoughDepth    = 0.7  // of that: the deepest plans are unusual ones
 	DocReward      = 2.5  // the author chose a doc example as typical
-	DullCost       = 3    // for each sign that a call did nothing much
+	DullCost       = 5    // for each sign that a call did nothing much
 	PlainDocCost   = 12   // a doc example that costs less is printed as the author wrote it
 	GoalsExponent  = 0.6  // under 1, so that two plain tests beat one that does everything
 	TestCost       = 5    // of any test, however plain its values
-	ExtraCostAbove = 2.5  // the happy path's, past which a new path is not worth an extra case
+	ExtraCostAbove = 5    // the happy path's, past which a neighbour is too unusual to make up the number
 	SuccessDepth   = 1000 // probes: a success makes a better base for sweeps than any failure
 )
 
 // How much a check tells a reader, where a value that is not empty tells 1.
 const (
-	CallInterest     = 3  // a call that was made is an effect of the target
-	ContentInterest  = 1  // a value that is neither empty nor false
-	UncalledInterest = -1 // that a fake is never called says nothing of this input
-	VaryingInterest  = 2  // a value that differs among the cases shows the effect of the input
+	IdleInterest     = -10 // it holds whether or not the function does anything
+	CallInterest     = 3   // a call that was made is an effect of the target
+	ContentInterest  = 1   // a value that is neither empty nor false
+	UncalledInterest = -1  // that a fake is never called says nothing of this input
+	VaryingInterest  = 2   // a value that differs among the cases shows the effect of the input
 )
 
 // Which trouble best explains a target without tests, in probes reached. Each

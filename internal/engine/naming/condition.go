@@ -69,7 +69,7 @@ var (
 
 // clause is a condition in words.
 type clause struct {
-	text, subject string
+	text, subject, operand string
 	// bare marks a test of truthiness, which says least.
 	bare bool
 }
@@ -100,7 +100,7 @@ func inWords(condition string, holds bool) (clause, bool) {
 			template = r.holds
 		}
 		template = strings.ReplaceAll(template, "$w", strings.Join(inputs.Words(expand("$w")), " "))
-		return clause{text: expand(template), subject: expand("$s$a$b"), bare: i == len(rules)-1}, true
+		return clause{text: expand(template), subject: expand("$s$a$b"), operand: expand("$o"), bare: i == len(rules)-1}, true
 	}
 	return clause{}, false
 }

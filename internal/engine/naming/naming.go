@@ -1,9 +1,8 @@
-// Package naming gives each case a name that states its condition and its
-// outcome, such as `returns 31 when text starts with "0x"`.
+// Package naming gives each case a name that states its outcome and its condition, such as
+// `returns 31 when text starts with "0x"`. It says "when" only of a cause that was checked.
 package naming
 
 import (
-	"fmt"
 	"slices"
 	"strings"
 
@@ -38,106 +37,127 @@ func New(unit *plan.Unit, literal func(plan.Value) string, throws string) *Namer
 func (n *Namer) Name(target *plan.Target, cases []*choose.Case) {
 	taken := map[string]bool{}
 	for _, c := range cases {
-		c.Outcome = n.outcome(&c.Case)
-		options := n.conditions(target, c, cases)
-		if c.Role == choose.Regression {
-			// The exact call is the point, and its name must not be an older test's.
-			if text, ok := n.arguments(c.Plan, maxRegressionCall); ok {
-				options = slices.Insert(options, 0, "for "+text)
-			}
-			for i := range options {
-				options[i] += " (regression)"
-			}
+		headline := n.headline(c, cases[0])
+		c.Outcome = n.outcome(c, headline, cases[0])
+		var options []string
+		switch {
+		case c.Role == choose.Regression:
+			options = n.regression(c)
+		case c == cases[0]:
+			options = n.first(c, len(cases))
+		default:
+			options = n.conditions(target, c, headline, cases[0])
 		}
-		c.Condition = options[0]
+		// With none of its own, its outcome has to tell it apart.
+		c.Condition = ""
 		if i := slices.IndexFunc(options, func(option string) bool { return !taken[option] }); i >= 0 {
 			c.Condition = options[i]
-		}
-		for variant := 2; taken[c.Condition]; variant++ {
-			c.Condition = fmt.Sprintf("%s (variant %d)", options[0], variant)
+		} else if len(options) > 0 {
+			c.Condition = options[0]
 		}
 		taken[c.Condition] = true
 	}
 }
 
-// conditions returns the ways to state a case's condition, best first.
-func (n *Namer) conditions(target *plan.Target, c *choose.Case, cases []*choose.Case) []string {
-	var options []string
-	when := func(clauses ...string) {
-		if len(clauses) > 0 {
-			options = append(options, "when "+strings.Join(clauses, " and "))
-		}
+// regression names the exact call, which is the point, and in a way that no older test does.
+func (n *Namer) regression(c *choose.Case) []string {
+	if text, ok := n.arguments(c.Plan, 0, maxRegressionCall); ok {
+		return []string{"for " + text + " (regression)"}
 	}
-	arguments := func(limit int) {
-		if text, ok := n.arguments(c.Plan, limit); ok {
+	return []string{"(regression)"}
+}
+
+// first names the input of the happy path, if that is short and adds to its outcome.
+func (n *Namer) first(c *choose.Case, cases int) []string {
+	p := c.Plan
+	if loop := n.loop(p); loop != "" {
+		return []string{"after " + loop}
+	}
+	if strings.HasPrefix(c.Outcome, passes) || cases == 1 && !strings.HasPrefix(c.Outcome, returns) {
+		return nil
+	}
+	from := p.Focus
+	if given(p.Steps[p.Focus].Args) == 0 && cases > 1 {
+		// The receiver is all the input that there is.
+		from = 0
+	}
+	if text, ok := n.arguments(p, from, maxArguments); ok {
+		return []string{"for " + text}
+	}
+	return nil
+}
+
+// conditions returns the ways to state what sets a case apart from the first, best first.
+func (n *Namer) conditions(target *plan.Target, c *choose.Case, headline plan.Check, first *choose.Case) (options []string) {
+	causes, others := n.clauses(target, c, headline, first)
+	arguments := func(from, limit int) {
+		if text, ok := n.arguments(c.Plan, from, limit); ok {
 			options = append(options, "for "+text)
 		}
 	}
-	differences := n.differences(c.Plan, cases[0].Plan)
-	if loop := n.loop(c.Plan); loop != "" {
-		when("called after " + loop)
-	}
-	if c.Role == choose.Typical {
-		arguments(maxArguments)
-		return append(options, "for typical input")
-	}
-	if c.Role == choose.Edge && len(differences) == 1 {
-		when(differences...)
-	}
-	if decisive, ok := n.decisiveClause(target, c, cases); ok {
-		when(decisive)
-	}
-	if len(differences) > 2 || len(c.Plan.Steps) == 1 && given(c.Plan.Steps[0].Args) == 1 && !hasEdge(c.Plan) && len(c.Plan.Mocks) == 0 {
-		arguments(maxArguments)
-	}
-	for clauses := min(len(differences), 2); clauses <= min(len(differences), 3); clauses++ {
-		if len(strings.Join(differences[:clauses], " and ")) <= maxCondition {
-			when(differences[:clauses]...)
+	join := func(word string, clauses []string) {
+		text := strings.Join(clauses, " and ")
+		if len(clauses) == 1 || len(clauses) > 1 && len(text) <= maxCondition {
+			options = append(options, word+" "+text)
 		}
 	}
-	arguments(maxCondition)
-	for _, difference := range differences {
-		when(difference)
+	onlyArguments := !slices.ContainsFunc(c.Contrasts, func(contrast choose.Contrast) bool { return contrast.Step != c.Plan.Focus })
+	isPlainCall := onlyArguments && len(c.Contrasts) > 0 && !c.Plan.Has(plan.Func)
+	if isPlainCall && given(c.Plan.Steps[c.Plan.Focus].Args) == 1 && !slices.ContainsFunc(causes, func(cl cause) bool { return cl.isTelling }) {
+		arguments(c.Plan.Focus, maxArguments)
 	}
-	if c.Fails() {
-		return append(options, "for bad input")
+	var whens, withs []string
+	for _, cl := range causes {
+		whens, withs = append(whens, cl.when), append(withs, cl.with)
 	}
-	return append(options, "for other input")
+	join("when", whens)
+	if len(whens) > 1 {
+		join("when", whens[:len(whens)-1])
+		join("when", whens[:1])
+	}
+	join("with", append(withs, others...))
+	if isPlainCall {
+		arguments(c.Plan.Focus, maxCondition)
+	}
+	arguments(0, maxCondition)
+	for _, other := range others {
+		join("with", []string{other})
+	}
+	for i, option := range options {
+		options[i] = tidyCondition.Replace(option)
+	}
+	return append(options, n.followUp(c.Plan)...)
+}
+
+var tidyCondition = strings.NewReplacer("with no ", "without ", "with after ", "after ", " and after ", " after ")
+
+// followUp names the call that a case makes on its result, where all else is as in the first.
+func (n *Namer) followUp(p plan.Plan) []string {
+	for _, step := range p.Steps[p.Focus+1:] {
+		if text, ok := n.arguments(plan.Plan{Steps: []plan.Step{step}}, 0, maxArguments); ok {
+			return []string{"for " + text}
+		}
+	}
+	return nil
 }
 
 func given(args []plan.Value) int {
 	return len(slices.DeleteFunc(slices.Clone(args), func(v plan.Value) bool { return v.Kind == plan.Omit }))
 }
 
-func hasEdge(p plan.Plan) bool {
-	return slices.ContainsFunc(p.Steps[p.Focus].Args, func(v plan.Value) bool { return inputs.Edge(v) != "" })
-}
-
-// arguments lists the values that go into a plan, those of its set-up included.
-func (n *Namer) arguments(p plan.Plan, limit int) (string, bool) {
+// arguments lists the values that go into a plan, from some step up to its focus.
+func (n *Namer) arguments(p plan.Plan, from, limit int) (string, bool) {
 	if p.HasLoop() {
 		return "", false
 	}
 	var parts []string
-	for i, step := range p.Steps[:p.Focus+1] {
-		callable := n.unit.Callables[step.Call]
-		var texts []string
-		for j, arg := range step.Args {
-			if arg.Kind == plan.Omit || arg.Kind == plan.Var {
-				continue
-			}
-			text, ok := n.short(unwrapped(arg), limit)
-			if !ok {
-				return "", false
-			}
-			if callable != nil && callable.Form == plan.Setter {
-				text = callable.Name + "=" + text
-			} else if callable != nil && callable.Params[j].Optional && !callable.Params[j].Variadic {
-				text = callable.Params[j].Name + "=" + text
-			}
-			texts = append(texts, text)
+	for i := from; i <= p.Focus; i++ {
+		step := p.Steps[i]
+		texts, ok := n.listed(step, limit)
+		if !ok {
+			return "", false
 		}
-		if i < p.Focus && callable != nil && callable.Form == plan.Method {
+		if callable := n.unit.Callables[step.Call]; i < p.Focus && callable != nil && callable.Form == plan.Method {
 			texts = []string{callable.Name + "(" + strings.Join(texts, ", ") + ")"}
 		}
 		parts = append(parts, texts...)
@@ -146,61 +166,33 @@ func (n *Namer) arguments(p plan.Plan, limit int) (string, bool) {
 	return text, text != "" && len([]rune(text)) <= limit
 }
 
+// listed writes the arguments of one step.
+func (n *Namer) listed(step plan.Step, limit int) (texts []string, ok bool) {
+	callable := n.unit.Callables[step.Call]
+	for j, arg := range step.Args {
+		if arg.Kind == plan.Omit || arg.Kind == plan.Var {
+			continue
+		}
+		// Code in a name reads worse than no condition.
+		arg = unwrapped(arg)
+		text, ok := n.short(arg, limit)
+		if !ok || arg.Has(plan.Make) || inputs.Hollow("", arg) {
+			return nil, false
+		}
+		if callable != nil && callable.Form == plan.Setter {
+			text = callable.Name + "=" + text
+		} else if callable != nil && callable.Params[j].Optional && !callable.Params[j].Variadic {
+			text = callable.Params[j].Name + "=" + text
+		}
+		texts = append(texts, text)
+	}
+	return texts, true
+}
+
 // unwrapped returns the one argument from which an instance is made, if it has just one.
 func unwrapped(v plan.Value) plan.Value {
 	if v.Kind == plan.Make && given(v.Items) == 1 && (v.Items[0].Kind == plan.String || v.Items[0].Kind == plan.Make) {
 		return unwrapped(v.Items[0])
 	}
 	return v
-}
-
-// decisiveClause returns, in words, the condition in the source that best sets
-// a case apart from the others.
-func (n *Namer) decisiveClause(target *plan.Target, c *choose.Case, cases []*choose.Case) (string, bool) {
-	best, bestScore, thrown := "", 0, c.Entry.Focus().Thrown
-	for _, i := range c.Entry.Outcome.Hits {
-		probe := n.unit.Probes[i]
-		words, ok := inWords(probe.Condition, probe.Holds)
-		if !ok || !n.meaningful(target, probe, words) {
-			continue
-		}
-		sharers := 0
-		for _, other := range cases {
-			if other != c && other.Entry.Hits(i) {
-				sharers++
-			}
-		}
-		score := 10 - 4*sharers + points(probe.Scope == target.Scope, 2) + points(probe.Holds, 1) - points(words.bare, 1) -
-			points(strings.Contains(words.text, " not "), 1)
-		if c.Fails() && thrown != nil && thrown.Line > 0 {
-			// Only the guard above the throw explains it.
-			score = points(thrown.Line >= probe.Line && thrown.Line-probe.Line <= 2 && sharers <= 1, score+5)
-		}
-		if score >= 9 && score > bestScore {
-			best, bestScore = words.text, score
-		}
-	}
-	return best, best != ""
-}
-
-func points(condition bool, n int) int {
-	if condition {
-		return n
-	}
-	return 0
-}
-
-// meaningful reports whether a clause speaks of something that a reader of the
-// test can place: an argument, or a variable with a real name.
-func (n *Namer) meaningful(target *plan.Target, probe plan.Probe, words clause) bool {
-	root, _, nested := strings.Cut(words.subject, ".")
-	isArgument := probe.Scope == target.Scope &&
-		slices.ContainsFunc(target.Callable.Params, func(p plan.Param) bool { return p.Name == root })
-	if words.bare {
-		// The value of an argument says more than its truthiness.
-		return nested && len(words.subject) > 6
-	}
-	// That a local variable is not some value explains little.
-	denies := strings.Contains(words.text, " is not ") && !strings.HasSuffix(words.text, " empty")
-	return isArgument || len(words.subject) > 3 && !denies && probe.Scope == target.Scope && !strings.HasSuffix(words.text, " "+words.subject)
 }

@@ -5,25 +5,82 @@ import (
 	"slices"
 	"strings"
 
+	"assay/internal/engine/choose"
+	"assay/internal/engine/inputs"
 	"assay/internal/engine/oracle"
 	"assay/internal/engine/plan"
 	"assay/internal/english"
 )
 
-// maxLiteral is the longest value that a name quotes.
-const maxLiteral = 32
+// passes is the verb of an outcome that hands the arguments on.
+const passes = "passes"
 
-// outcome describes the check that says most about a case.
-func (n *Namer) outcome(c *plan.Case) string {
-	i := max(slices.IndexFunc(c.Checks, oracle.Telling), 0)
-	// What went to a writer says more than the count that the call returned.
-	if last := c.Checks[len(c.Checks)-1]; last.Step > c.Plan.Focus && last.Want.Kind == plan.String && last.Want.Text != "" &&
-		n.unit.Callables[c.Plan.Steps[last.Step].Call].Receiver.Sink {
-		if _, failed := plan.ReturnedError(c.Checks[i].Want); !failed {
-			i = len(c.Checks) - 1
+// maxMentions is the most inputs that a name lists.
+const maxMentions = 3
+
+// headline picks the check that says most about a case, beside the first.
+func (n *Namer) headline(c, first *choose.Case) plan.Check {
+	rank := func(check plan.Check) (points int) {
+		_, failed := plan.ReturnedError(check.Want)
+		usual, isShared := n.counterpart(c, check, first)
+		isResult := check.Kind == plan.Returns && check.Step == c.Plan.Focus
+		for _, is := range []bool{
+			check.Kind == plan.Throws || failed && isResult,
+			oracle.Telling(check) || isResult && c != first && !isShared,
+			!isShared || !inputs.Same(oracle.Expected(usual), oracle.Expected(check)),
+			!c.IsIdle(check),
+			// What went to a writer says more than the count that the call returned.
+			n.isWritten(c.Plan, check),
+			isResult && !isReply(c.Plan, check.Want),
+			check.Kind != plan.Called && !isResult,
+			// The reply of a fake says less than what the fake was asked.
+			!isResult,
+			isLastCall(c, check),
+		} {
+			points *= 2
+			if is {
+				points++
+			}
 		}
+		return points
 	}
-	check := c.Checks[i]
+	return slices.MaxFunc(c.Checks, func(a, b plan.Check) int { return rank(a) - rank(b) })
+}
+
+// counterpart returns the first case's check of the same thing, if this is another case.
+func (n *Namer) counterpart(c *choose.Case, check plan.Check, first *choose.Case) (plan.Check, bool) {
+	at := slices.IndexFunc(first.Checks, func(other plan.Check) bool {
+		return other.Kind == check.Kind && other.Name == check.Name && first.Plan.Steps[other.Step].Call == c.Plan.Steps[check.Step].Call
+	})
+	if at < 0 || c == first {
+		return plan.Check{}, false
+	}
+	return first.Checks[at], true
+}
+
+func (n *Namer) isWritten(p plan.Plan, check plan.Check) bool {
+	if check.Step <= p.Focus || check.Want.Kind != plan.String || check.Want.Text == "" {
+		return false
+	}
+	receiver := n.unit.Callables[p.Steps[check.Step].Call].Receiver
+	return receiver != nil && receiver.Sink
+}
+
+func isLastCall(c *choose.Case, check plan.Check) bool {
+	calls := c.Entry.Outcome.Calls
+	return check.Kind == plan.Called && len(calls) > 0 && calls[len(calls)-1].Label == check.Name
+}
+
+// isReply reports whether a result is just what some fake returned.
+func isReply(p plan.Plan, result plan.Value) bool {
+	return p.Any(func(v plan.Value) bool {
+		return v.Kind == plan.Func && len(v.Items) > 0 && inputs.Alike(v.Items[0], result)
+	})
+}
+
+// outcome puts a check into words. Of a large value it names the part that sets it apart from the first case's.
+func (n *Namer) outcome(c *choose.Case, check plan.Check, first *choose.Case) string {
+	usual, _ := n.counterpart(c, check, first)
 	switch check.Kind {
 	case plan.Throws:
 		if check.Want.Kind == plan.Error {
@@ -31,32 +88,29 @@ func (n *Namer) outcome(c *plan.Case) string {
 		}
 		return n.throws + " " + n.describe(check.Want)
 	case plan.Changes:
-		return "changes " + check.Name
+		return changes(check)
 	case plan.Called:
-		names := strings.Split(check.Name, ".")
-		fake := strings.Join(names[max(len(names)-2, 0):], ".")
-		if len(check.Calls) == 0 {
-			return "does not call " + fake
-		}
-		return "calls " + fake + []string{"", "", " twice", " repeatedly"}[min(len(check.Calls), 3)]
+		return n.call(c, check, usual)
 	case plan.Leaves:
 		if check.Want.Kind == plan.Null {
 			return "removes " + check.Name
 		}
 		return "writes " + check.Name
 	case plan.Prints:
-		return "prints " + n.describe(plan.Str(strings.TrimSpace(check.Want.Text)))
+		return "prints " + n.value(c.Plan, plan.Str(strings.TrimSpace(check.Want.Text)), plan.Value{})
 	}
 	if check.Step != c.Plan.Focus {
-		return n.aftermath(c.Plan, check)
+		return n.aftermath(c, check, usual)
 	}
 	if err, ok := plan.ReturnedError(check.Want); ok {
-		return "returns " + errorName(err)
+		return returns + " " + errorName(err)
 	}
-	want := check.Want
-	callable := n.unit.Callables[c.Plan.Steps[check.Step].Call]
+	want, callable := check.Want, n.unit.Callables[c.Plan.Steps[check.Step].Call]
 	if want.Kind == plan.Tuple && callable.Fallible == 2 && len(want.Items) == 2 {
 		want = want.Items[0]
+		if len(usual.Want.Items) == 2 {
+			usual.Want = usual.Want.Items[0]
+		}
 	}
 	if n.unit.Named != nil {
 		want = n.unit.Named(want, callable.Result)
@@ -65,100 +119,166 @@ func (n *Namer) outcome(c *plan.Case) string {
 	case want.Kind == plan.Ref && n.unit.Named != nil:
 		return returns + " " + n.literal(want)
 	case want.Kind == plan.Yields:
-		return "yields " + english.Count(len(want.Items), "item")
+		return "yields " + n.describe(want)
 	case oracle.Nothing(want) && (callable.Void || callable.Fallible == 1):
 		return "succeeds"
 	}
-	return returns + " " + n.describe(want)
+	return returns + " " + n.value(c.Plan, want, usual.Want)
+}
+
+func changes(check plan.Check) string {
+	var names []string
+	for _, f := range check.Want.Fields {
+		names = append(names, f.Name)
+	}
+	if check.Want.Kind != plan.Object || len(names) == 0 || len(names) > maxMentions {
+		return "updates " + check.Name
+	}
+	return "updates " + english.List(names) + " of " + check.Name
+}
+
+func (n *Namer) call(c *choose.Case, check, usual plan.Check) string {
+	names := strings.Split(check.Name, ".")
+	fake := strings.Join(names[max(len(names)-2, 0):], ".")
+	switch len(check.Calls) {
+	case 0:
+		return "does not call " + fake
+	case 1:
+	case 2:
+		return "calls " + fake + " twice"
+	default:
+		return fmt.Sprintf("calls %s %d times", fake, len(check.Calls))
+	}
+	args := check.Calls[0].Arguments()
+	if len(usual.Calls) == 1 {
+		if part := n.distinction(args, usual.Calls[0].Arguments()); part != "" {
+			return "calls " + fake + " " + part
+		}
+	}
+	if mentioned := n.mentions(c.Plan, args, true); mentioned != "" {
+		return passes + " " + mentioned + " to " + fake
+	}
+	if len(args.Items) == 1 {
+		if text, ok := n.short(args.Items[0], maxLiteral); ok {
+			return "calls " + fake + " with " + text
+		}
+	}
+	return "calls " + fake
 }
 
 // aftermath describes a check on a step that reads the state after the focus.
-func (n *Namer) aftermath(p plan.Plan, check plan.Check) string {
-	step, want := p.Steps[check.Step], n.describe(check.Want)
+func (n *Namer) aftermath(c *choose.Case, check, usual plan.Check) string {
+	step, want := c.Plan.Steps[check.Step], n.value(c.Plan, check.Want, usual.Want)
 	reader := n.unit.Callables[step.Call]
+	name := strings.Trim(reader.Name, "_")
+	if err, failed := plan.ReturnedError(check.Want); failed {
+		want = errorName(err)
+	}
 	switch {
 	case reader.Name == plan.Invoke:
 		return "returns a function that gives " + want
 	case reader.Receiver != nil && reader.Receiver.Sink && check.Want.Kind != plan.Int:
 		return "writes " + want
-	case step.Receiver != nil && step.Receiver.Index() == p.Focus:
-		return fmt.Sprintf("gives %s %s", strings.Trim(reader.Name, "_"), want)
+	case c.IsIdle(check):
+		return fmt.Sprintf("leaves %s at %s", name, want)
+	case reader.Form == plan.Getter:
+		return fmt.Sprintf("sets %s to %s", name, want)
 	}
-	return fmt.Sprintf("leaves %s at %s", strings.Trim(reader.Name, "_"), want)
+	return fmt.Sprintf("makes %s return %s", name, want)
 }
 
-func errorName(err plan.Value) string {
-	code, _ := plan.Lookup(err.Fields, "code")
-	if code.Kind == plan.String && len(code.Text) <= maxLiteral && !strings.ContainsAny(code.Text, " \n\r") {
-		return code.Text
+// value describes a result: whole if it is short, and else by what is new in it or by the inputs that it holds.
+func (n *Namer) value(p plan.Plan, v, usual plan.Value) string {
+	whole := n.describe(v)
+	if _, isShort := n.short(v, maxLiteral); isShort || v.Kind == plan.Object && whole == v.Text {
+		return whole
 	}
-	name := typeName(err.Name)
-	if name == "" || name[0] >= 'a' && name[0] <= 'z' {
-		return "an error"
+	kind := kindOf(v, whole)
+	if part := n.distinction(v, usual); part != "" {
+		return kind + " " + part
 	}
-	return name
+	if mentioned := n.mentions(p, v, false); mentioned != "" && usual.Kind == "" {
+		return kind + " with " + mentioned
+	}
+	return whole
 }
 
-// typeName returns a type's own name, without module or type arguments.
-func typeName(name string) string {
-	name, _, _ = strings.Cut(name, "[")
-	name = plan.ShortName(name)
-	return name[strings.LastIndexAny(name, "./*")+1:]
-}
-
-// short returns a value's literal, if that is fit for a name.
-func (n *Namer) short(v plan.Value, limit int) (string, bool) {
-	if v.Has(plan.Opaque, plan.Object, plan.Yields, plan.Func, plan.Stub, plan.Path, plan.Var, plan.Throw, plan.Echo) || v.Any(func(part plan.Value) bool { return part.Counts }) {
-		return "", false
-	}
-	v.OffType = false
-	text := n.literal(v)
-	return text, text != "" && len([]rune(text)) <= limit && !strings.ContainsAny(text, "\n\r") && !strings.Contains(v.Text, plan.TempFolder)
-}
-
-// describe returns a value's literal, or failing that a few words about it.
-func (n *Namer) describe(v plan.Value) string {
-	if text, ok := n.short(v, maxLiteral); ok {
-		return text
-	}
-	switch v.Kind {
-	case plan.String:
-		if strings.Contains(v.Text, plan.TempFolder) {
-			return "a path"
-		}
-		if lines := strings.Count(strings.TrimRight(v.Text, "\n"), "\n") + 1; lines > 1 {
-			return english.Count(lines, "line")
-		}
-		chars := []rune(v.Text)
-		if text, ok := n.short(plan.Str(string(chars[:min(len(chars), maxLiteral-10)])+"..."), maxLiteral); ok {
-			return text
-		}
+// kindOf says what a value is, where more words follow on its content.
+func kindOf(v plan.Value, described string) string {
+	switch {
+	case v.Kind == plan.String:
 		return "text"
-	case plan.Time:
-		return strings.TrimSuffix(v.Text, "T00:00:00Z")
-	case plan.Bytes:
-		return english.Count(len(v.Data()), "byte")
-	case plan.List, plan.Set, plan.Yields, plan.Tuple:
-		return english.Count(len(v.Items), "item")
-	case plan.Map:
-		return english.Count(len(v.Items)/2, "key")
-	case plan.Int, plan.Float:
-		return v.Text[:min(len(v.Text), 12)] + "..."
-	case plan.Object:
-		if v.Text != "" && len(v.Text) <= maxLiteral && !strings.ContainsAny(v.Text, "\n\r\uE000") {
-			return v.Text
+	case v.Kind == plan.Map:
+		return "a mapping"
+	case len(v.Fields) > 0 && !strings.HasPrefix(described, "a ") && !strings.HasPrefix(described, "an "):
+		return "an object"
+	}
+	return described
+}
+
+// distinction words the first named part in which a value differs from the usual one, or returns "".
+func (n *Namer) distinction(v, usual plan.Value) string {
+	fields, usualFields := namedParts(v), namedParts(usual)
+	if usual.Kind != v.Kind {
+		return ""
+	}
+	for _, f := range fields {
+		old, _ := plan.Lookup(usualFields, f.Name)
+		if inputs.Same(old, f.Value) {
+			continue
+		}
+		if text, ok := n.short(f.Value, maxLiteral); ok {
+			return "with " + f.Name + " " + text
+		}
+		if inner := n.distinction(f.Value, old); inner != "" {
+			return inner
 		}
 	}
-	if name := typeName(v.Name); name != "" && name[0] >= 'A' && name[0] <= 'Z' {
-		if strings.ContainsAny(name[:1], "AEIO") {
-			return "an " + name
-		}
-		return "a " + name
-	}
-	for _, f := range v.Fields {
-		if text, ok := n.short(f.Value, maxLiteral/2); ok {
-			return f.Name + " " + text
+	for i, item := range v.Items[:min(len(v.Items), len(usual.Items))] {
+		if inner := n.distinction(item, usual.Items[i]); inner != "" {
+			return inner
 		}
 	}
-	return "an object"
+	return ""
+}
+
+// namedParts returns a value's fields, or the entries of a map whose keys are texts.
+func namedParts(v plan.Value) []plan.Field {
+	fields := v.Fields
+	for i := 0; v.Kind == plan.Map && i+1 < len(v.Items); i += 2 {
+		if key := v.Items[i]; key.Kind == plan.String && key.Text != "" && len(key.Text) <= maxLiteral && !strings.ContainsAny(key.Text, "\r\n") {
+			fields = append(slices.Clip(fields), plan.Field{Name: key.Text, Value: v.Items[i+1]})
+		}
+	}
+	return fields
+}
+
+// mentions lists the inputs that a value holds, by their names, or returns "".
+func (n *Namer) mentions(p plan.Plan, v plan.Value, onlyArguments bool) string {
+	var names, wholes []string
+	for _, slot := range n.source.Slots(p) {
+		isInput := slot.Step == p.Focus || !onlyArguments && slot.Step >= 0 && slot.Step < p.Focus
+		isScalar := len(slot.Value.Parts()) == 0
+		if !isInput || !isScalar || slot.InFake() || !oracle.Shows(plan.Check{Want: v}, slot.Value) {
+			continue
+		}
+		whole, _, _ := strings.Cut(strings.ReplaceAll(slot.Path, "[]", ""), ".")
+		name := lastName(strings.ReplaceAll(slot.Path, "[]", ""))
+		if !slices.Contains(names, name) {
+			names = append(names, name)
+		}
+		if !slices.Contains(wholes, whole) {
+			wholes = append(wholes, whole)
+		}
+	}
+	isCryptic := func(name string) bool { return len(name) < 2 }
+	switch {
+	case len(names) == 0, slices.ContainsFunc(names, isCryptic):
+		return ""
+	case len(names) <= maxMentions:
+		return "the " + english.List(names)
+	case len(wholes) <= maxMentions && !slices.ContainsFunc(wholes, isCryptic):
+		return "the fields of " + english.List(wholes)
+	}
+	return "the given values"
 }

@@ -31,7 +31,7 @@ func Restate(name, before, after string) (Edit, bool) {
 	if wasQuoted {
 		value = anyQuote + value + anyQuote
 	}
-	at := regexp.MustCompile(`(?i)` + returns + `([ _])(` + value + `)[ _]`).FindStringSubmatchIndex(name)
+	at := regexp.MustCompile(`(?i)` + returns + `([ _])(` + value + `)(?:[ _"'(]|$)`).FindStringSubmatchIndex(name)
 	if at == nil {
 		return Edit{}, false
 	}

@@ -64,6 +64,21 @@ func Assertable(checks []plan.Check) bool {
 	})
 }
 
+// Shows reports whether a check expects some part of an input, alone or within a text. A blank or a boolean could be there by chance.
+func Shows(c plan.Check, input plan.Value) bool {
+	expected := Expected(c)
+	return input.Any(func(part plan.Value) bool {
+		switch part.Kind {
+		case plan.String, plan.Bytes, plan.Int, plan.Float, plan.Time:
+		default:
+			return false
+		}
+		return part.Text != "" && part.Text != "0" && expected.Any(func(v plan.Value) bool {
+			return v.Text == part.Text || len(part.Text) >= limits.ShownText && strings.Contains(v.Text, part.Text)
+		})
+	})
+}
+
 func pinnedError(t *plan.Thrown) plan.Value {
 	v := t.Value
 	if v.Kind == plan.Error && (t.Cause != plan.Explicit || len(v.Text) > limits.PinnedMessage || strings.Contains(v.Text, plan.TempFolder)) {

@@ -28,6 +28,8 @@ type indexes struct {
 
 	mu     sync.Mutex
 	byRoot map[string]*index.Index
+	// lexicons holds a function that reads it once, for each project's root and language.
+	lexicons sync.Map
 }
 
 // ask puts a question to a project's index, which is not safe for concurrent use.

@@ -102,6 +102,7 @@ func (t task) withFile(ctx context.Context, kind project.TestKind, stage func(lo
 			notes = append(notes, Note{t.path, text})
 		}
 		l.file.PrepareRuns()
+		l.file.Unit.Lexicon = l.lexicon(ctx)
 		outcome, err = stage(l, ctx)
 		reusable = err == nil
 	}

@@ -1,6 +1,7 @@
 package pipeline
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 	"slices"
@@ -64,6 +65,7 @@ func propose(found Found, present []*plan.Case, lines []int) []proposal {
 	proposals := make([]proposal, len(found.Reports))
 	for i, report := range found.Reports {
 		var cases, existing []*choose.Case
+		flaw := ""
 		report.Protect(func() {
 			existing = found.Search.Existing(report)
 			for _, c := range report.Cases {
@@ -73,9 +75,13 @@ func propose(found Found, present []*plan.Case, lines []int) []proposal {
 			}
 			if lines == nil {
 				cases = found.Search.Needed(report, existing)
+				flaw = found.Search.Flaw(report, cases, existing)
 			}
 		})
-		proposals[i] = proposal{report, cases, existing, report.Obstacle, len(existing) > 0 || found.Search.IsTested(report)}
+		if flaw != "" {
+			cases = nil
+		}
+		proposals[i] = proposal{report, cases, existing, cmp.Or(report.Obstacle, flaw), len(existing) > 0 || found.Search.IsTested(report)}
 	}
 	if lines == nil {
 		return proposals

@@ -2,6 +2,8 @@
 
 package plan
 
+import "strings"
+
 // Suite is the tests to add to one file.
 type Suite struct {
 	// Groups are in the source's order.
@@ -31,13 +33,13 @@ type Case struct {
 	// that it received. Every such request goes to ServerURL, and no reply is a Throw.
 	Served bool
 	// Outcome and Condition name it, as `returns 31` and `when text starts
-	// with "0x"`. A Condition begins with "when" or "for", is unique in its
-	// group, and is one line that may hold any other character.
+	// with "0x"`. A Condition begins with "when" if it is a cause, and else with a word such as
+	// "for". It may be empty, and is one line that may hold any other character.
 	Outcome, Condition string
 }
 
 // Title returns the case's name as a sentence.
-func (c *Case) Title() string { return c.Outcome + " " + c.Condition }
+func (c *Case) Title() string { return strings.TrimSpace(c.Outcome + " " + c.Condition) }
 
 // CheckKind says what a Check asserts.
 type CheckKind string

@@ -22,6 +22,8 @@ type Unit struct {
 	Constants []Value
 	// Examples are calls that the project already makes, in docs or in source.
 	Examples []Example
+	// Lexicon, if set, holds the values that the rest of the project uses.
+	Lexicon Lexicon
 	// Dependency describes an ID from Outcome.Used. It returns nil for one that
 	// cannot be mocked, and must return one pointer for one ID. It may be nil.
 	Dependency func(id string) *Dependency
@@ -40,6 +42,14 @@ type Unit struct {
 	// PathType is the type of a Path that replaces a String which the code
 	// used as a path. It is nil if the language cannot print one.
 	PathType *Type
+}
+
+// Lexicon knows the values that a project gives to each name.
+type Lexicon interface {
+	// Values returns the commonest for a name: in the unit's file and its tests, and elsewhere.
+	Values(name string) (near, far []Value)
+	// InTests reports whether the tests that were last committed spell a text out.
+	InTests(text string) bool
 }
 
 // Local reports whether a scope is in the unit's own file.
@@ -102,6 +112,19 @@ type Mutant struct {
 	Line  int
 	// Change describes it, as "< becomes <=".
 	Change string
+}
+
+// Emptied is the Change of the mutant with which a function returns at once.
+const Emptied = "the body is emptied"
+
+// EmptiedIn returns the ID of a scope's Emptied mutant, or 0. Those of its closures come later.
+func (u *Unit) EmptiedIn(scope int) int {
+	for i, m := range u.Mutants {
+		if m.Scope == scope && m.Change == Emptied {
+			return i + 1
+		}
+	}
+	return 0
 }
 
 // Dependency is something outside the target that a test can replace: an

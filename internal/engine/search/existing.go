@@ -6,6 +6,7 @@ import (
 	"assay/internal/engine/choose"
 	"assay/internal/engine/evaluate"
 	"assay/internal/engine/inputs"
+	"assay/internal/engine/limits"
 	"assay/internal/engine/oracle"
 	"assay/internal/engine/plan"
 )
@@ -27,15 +28,36 @@ func (s *Search) runTested(r *Report, example plan.Example) *evaluate.Entry {
 	return s.testedRuns[key]
 }
 
-func (s *Search) testsThatReachFurther(r *Report) []plan.Example {
-	unseen := func(probe int) bool { return !r.explorer.Archive.Seen[probe] }
+// callsInTests returns those that were read, and then those that were seen.
+func (s *Search) callsInTests() []plan.Example {
 	examples := slices.Clone(s.Tested)
 	if s.Observed != nil {
 		for _, call := range s.Observed.Calls {
 			examples = append(examples, plan.Example{Plan: call})
 		}
 	}
-	return slices.DeleteFunc(examples, func(example plan.Example) bool {
+	return examples
+}
+
+// learnPrecedents takes the texts that the project's tests pass, first to the target and then to the rest of its file.
+func (s *Search) learnPrecedents(r *Report) {
+	examples := s.callsInTests()
+	isOther := func(example plan.Example) int {
+		p := example.Plan
+		if p.Focus >= 0 && p.Focus < len(p.Steps) && p.Steps[p.Focus].Call == r.Target.Callable.ID {
+			return 0
+		}
+		return 1
+	}
+	slices.SortStableFunc(examples, func(a, b plan.Example) int { return isOther(a) - isOther(b) })
+	for _, example := range examples[:min(len(examples), limits.ExamplesPerTarget)] {
+		r.explorer.Source.LearnPrecedent(example.Plan)
+	}
+}
+
+func (s *Search) testsThatReachFurther(r *Report) []plan.Example {
+	unseen := func(probe int) bool { return !r.explorer.Archive.Seen[probe] }
+	return slices.DeleteFunc(s.callsInTests(), func(example plan.Example) bool {
 		e := s.runTested(r, example)
 		return e == nil || !slices.ContainsFunc(e.Outcome.Hits, unseen)
 	})

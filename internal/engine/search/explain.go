@@ -76,7 +76,7 @@ func obstacle(x *explore.Explorer) string {
 		if b.Type != nil && b.Type.Name != "" {
 			name = " (" + plan.ShortName(b.Type.Name) + ")"
 		}
-		return fmt.Sprintf("no value can be made for %s%s; give that type a public constructor or factory, or accept an interface", b.Name, name)
+		return fmt.Sprintf("assay can make no value for %s%s; a public constructor, a fixture or a test helper for that type would give one", b.Name, name)
 	}
 	if len(x.Archive.Troubles) == 0 {
 		return "the time ran out before a call finished; raise --budget"
@@ -102,22 +102,25 @@ func obstacle(x *explore.Explorer) string {
 
 func causeAndRemedy(e *evaluate.Entry) string { return "it " + explain(e) + "; " + remedy(e) }
 
+// remedy says whose limit it is, and what to do about it. The code is not to blame for what assay cannot do.
 func remedy(e *evaluate.Entry) string {
 	switch {
 	case e.Unstable:
-		return "pass the clock, the random source or the shared state in as a parameter"
-	case e.Secretive, len(e.Outcome.Effects) > 0 && e.Outcome.Effects[0].Kind == "state":
-		return "pass the setting or the state in as a parameter"
+		return "assay cannot fix what it depends on, so " + byHand
+	case e.Secretive:
+		return byHand + ", with a made-up value"
 	case e.Forbidden():
-		return "pass the path, client or runner in as a parameter, so that a test can replace it"
+		return "assay has no way to mock that, so " + byHand
 	case e.Outcome.Status == plan.Exited:
-		return "return or throw instead, and exit in the caller"
+		return "assay cannot assert an exit, so " + byHand
 	case e.Outcome.Status == plan.Invalid:
-		return "add a doc example or a test that shows how to build it"
+		return "assay knows no other way to build it, and a doc example, fixture or test helper would show one"
 	case e.Outcome.Status != "":
-		return "bound the work that it does, or test its parts"
+		return "assay found no input on which it ends, and a doc example would show one"
 	case e.Focus().Thrown != nil:
-		return "no input that was tried works, so add a doc example or a test that calls it"
+		return "assay found no input that works, and a doc example would show one"
 	}
-	return "return what it computes, or pass in what it writes to"
+	return "assay cannot see what it does, so " + byHand
 }
+
+const byHand = "test it by hand"

@@ -2,10 +2,14 @@ package search
 
 import (
 	"slices"
+	"strconv"
+	"strings"
 
 	"assay/internal/engine/evaluate"
 	"assay/internal/engine/explore"
+	"assay/internal/engine/inputs"
 	"assay/internal/engine/limits"
+	"assay/internal/engine/oracle"
 	"assay/internal/engine/plan"
 	"assay/internal/engine/shrink"
 )
@@ -32,7 +36,7 @@ func (s *Search) findings(x *explore.Explorer) []Finding {
 			continue
 		}
 		e = smallestWithTrouble(x, e)
-		if e == nil {
+		if e == nil || !isFairCall(x, e) {
 			continue
 		}
 		f := Finding{Plan: e.Plan, Message: explain(e)}
@@ -43,9 +47,44 @@ func (s *Search) findings(x *explore.Explorer) []Finding {
 			// A helper's fault is reported once, not for each caller.
 			f.Line, s.reported[e.Trouble()] = thrown.Line, true
 		}
-		found = append(found, f)
+		// One line that fails in two ways is one bug.
+		if !slices.ContainsFunc(found, func(old Finding) bool { return old.Line == f.Line }) {
+			found = append(found, f)
+		}
 	}
 	return found
+}
+
+// isFairCall reports whether a crash or a hang is the target's own fault, on an input that a caller could pass.
+func isFairCall(x *explore.Explorer, e *evaluate.Entry) bool {
+	thrown, typical := e.Focus().Thrown, x.Archive.Typical
+	isOwn := thrown == nil || thrown.Site == "" || strings.HasSuffix(thrown.Site, ":"+strconv.Itoa(thrown.Line)) || !x.Unit.Local(x.Archive.Target.Scope)
+	switch {
+	case !isOwn:
+		// Another file's code failed. If that is a bug, it shows where that code is called directly.
+		return false
+	case x.Source.Odd(e.Plan):
+		return false
+	case typical == nil:
+		// With no call that works, an object that assay built is the likelier to be wrong.
+		return len(e.Plan.Mocks) == 0 && !e.Plan.Has(plan.Stub, plan.Func, plan.Make, plan.Record, plan.Map, plan.Var, plan.Null, plan.Undefined)
+	}
+	departures := x.Source.Departures(e.Plan, typical.Plan)
+	return len(departures) <= limits.FairDepartures && !slices.ContainsFunc(departures, func(d inputs.Departure) bool { return !isPassable(e.Plan, d) })
+}
+
+// isPassable reports whether a real caller or collaborator could come up with a value.
+func isPassable(p plan.Plan, d inputs.Departure) bool {
+	switch {
+	case d.Value.Kind == plan.Omit, inputs.Hollow("", d.Value):
+		// Only an argument says for sure that it may be left out. A part may be one that its object's maker always sets.
+		return d.Depth == 0 && d.Value.Kind == plan.Omit
+	case d.InFake(), d.Step < 0:
+		return !d.Guessed
+	case d.Step != p.Focus:
+		return !oracle.Nothing(d.Value) || !d.Guessed
+	}
+	return true
 }
 
 // smallestWithTrouble returns the plainest entry that goes wrong as e does, or

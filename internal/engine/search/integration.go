@@ -107,7 +107,7 @@ func served(v *evaluate.Evaluator, c *choose.Case) *choose.Case {
 		return !isRequest && !slices.ContainsFunc(c.Checks, check.SameSubject)
 	})
 	live := choose.NewCase(c.Role, e)
-	live.Served = true
+	live.Served, live.Contrasts = true, c.Contrasts
 	return live
 }
 

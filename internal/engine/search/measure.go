@@ -21,12 +21,16 @@ type Tally struct {
 // are printed.
 func (s *Search) Measure(cases []*choose.Case) *Tally {
 	t := &Tally{unit: s.unit, fired: make([]bool, len(s.unit.Probes)), killed: s.ledger.Kills(cases)}
+	t.fire(cases)
+	return t
+}
+
+func (t *Tally) fire(cases []*choose.Case) {
 	for _, c := range cases {
 		for _, probe := range slices.Concat(c.Entry.Outcome.Hits, c.Entry.Outcome.Around) {
 			t.fired[probe] = true
 		}
 	}
-	return t
 }
 
 // MeasureWith is Measure, with the cases that the project's tests were read to have and what they were seen to do.
@@ -136,6 +140,9 @@ func (t *Tally) Gaps(r *Report) []Gap {
 }
 
 func (t *Tally) reason(kept *archive.Archive, i int) string {
+	if e := kept.Best[i]; e != nil && e.Senseless {
+		return "only an absurd input was found to reach it"
+	}
 	if e := kept.Best[i]; e != nil && !e.Unstable {
 		return "a call reaches it, but no test of that call was kept"
 	}

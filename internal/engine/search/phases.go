@@ -4,7 +4,6 @@ import (
 	"slices"
 
 	"assay/internal/engine/choose"
-	"assay/internal/engine/explore"
 	"assay/internal/engine/limits"
 	"assay/internal/engine/plan"
 )
@@ -31,6 +30,7 @@ func (s *Search) Run(targets []*plan.Target) []*Report {
 		if t.Skip == "" {
 			r.Protect(func() {
 				r.explorer = s.explorers.Explorer(t)
+				s.learnPrecedents(r)
 				r.chooser = choose.New(s.ledger, r.explorer.Evaluator, r.explorer.Archive)
 			})
 		}
@@ -85,14 +85,6 @@ func (s *Search) chooseOwn(r *Report) {
 	meter.Allow(limits.KillersShare)
 	chooser.AddKillers(killers, own)
 	chooser.DropRedundant()
-	addExtras(x, chooser)
-}
-
-func addExtras(x *explore.Explorer, chooser *choose.Chooser) {
-	if !chooser.HasEnough() {
-		x.VaryTypical()
-	}
-	chooser.AddExtras()
 }
 
 // chooseLeftovers picks cases for whatever no target has met yet. Some code is
@@ -120,7 +112,8 @@ func (s *Search) chooseLeftovers(r *Report, targets []*plan.Target) {
 	// Their own targets have tried new plans on these mutants, so no rounds follow.
 	killers := s.explorers.Hunt(x, s.tester, chooser.Live(others), 0)
 	chooser.AddKillers(killers, wanted)
-	addExtras(x, chooser)
+	meter.Allow(limits.ExtrasShare)
+	chooser.AddExtras()
 }
 
 func (s *Search) finish(r *Report) {

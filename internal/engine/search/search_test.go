@@ -134,15 +134,23 @@ func TestALargerBudgetReachesWhatTheDefaultMisses(t *testing.T) {
 	}
 }
 
-func TestCountsCasesByDistinctInputs(t *testing.T) {
-	for want, params := range map[int][]plan.Param{
-		1: nil,
-		2: {{Name: "on", Type: &plan.Type{Kind: plan.Bool}}},
-		3: {{Name: "colour", Type: &plan.Type{Kind: plan.Int, Range: &plan.Range{Min: 1, Max: 200}}}},
+func TestOnlyAResultThatDependsOnItsInputGetsThreeCases(t *testing.T) {
+	number, flag := plan.Param{Name: "n", Type: toy.Int}, plan.Param{Name: "on", Type: &plan.Type{Kind: plan.Bool}}
+	constant := func(*toy.Call, []plan.Value) plan.Value { return plan.Str("same") }
+	handsOn := func(_ *toy.Call, args []plan.Value) plan.Value { return args[0] }
+	length := func(_ *toy.Call, args []plan.Value) plan.Value { return plan.Integer(int64(10 * len(args[0].Text))) }
+	for name, c := range map[string]struct {
+		toy.Func
+		want int
+	}{
+		"no input":            {toy.Func{Body: constant}, 1},
+		"a constant":          {toy.Func{Params: []plan.Param{number}, Body: constant}, 1},
+		"a getter":            {toy.Func{Params: []plan.Param{number}, Body: handsOn}, 1},
+		"two possible inputs": {toy.Func{Params: []plan.Param{flag}, Body: length}, 2},
+		"a computed result":   {toy.Func{Params: []plan.Param{number}, Body: length}, 3},
 	} {
-		f := searchToy(t, toy.Func{Params: params, Body: func(*toy.Call, []plan.Value) plan.Value { return plan.Str("same") }}, search.Options{})
-		if len(f.Cases) != want {
-			t.Errorf("calls = %q, want %d", f.calls(), want)
+		if f := searchToy(t, c.Func, search.Options{}); len(f.Cases) != c.want {
+			t.Errorf("%s: calls = %q, want %d", name, f.calls(), c.want)
 		}
 	}
 }
@@ -169,7 +177,7 @@ func TestATypeErrorFromAGuessIsNeitherTestNorFinding(t *testing.T) {
 		if args[0].Kind == plan.String {
 			return toy.Throw(plan.TypeFault, "TypeError")
 		}
-		return args[0]
+		return plan.Integer(int64(7 * toy.Number(args[0])))
 	}}, search.Options{})
 	if len(f.Findings) > 0 || slices.ContainsFunc(f.Cases, (*choose.Case).Fails) || len(f.Cases) < limits.LeastCases {
 		t.Errorf("findings = %+v, calls = %q", f.Findings, f.calls())
@@ -215,7 +223,7 @@ func TestAimsAStringThatIsUsedAsAPathAtTheTempFolder(t *testing.T) {
 		}
 		return plan.Integer(int64(len(args[0].Items)))
 	}}, search.Options{})
-	if len(f.Cases) < limits.LeastCases || slices.ContainsFunc(f.Cases, func(c *choose.Case) bool { return c.Plan.Steps[0].Args[0].Kind != plan.Path }) {
+	if len(f.Cases) < 2 || slices.ContainsFunc(f.Cases, func(c *choose.Case) bool { return c.Plan.Steps[0].Args[0].Kind != plan.Path }) {
 		t.Errorf("calls = %q, want only paths", f.calls())
 	}
 }

@@ -92,7 +92,7 @@ func (c *Call) Equal(n int, a, b plan.Value) bool {
 
 // Throw ends a body with an error.
 func Throw(cause plan.Cause, name string) plan.Value {
-	panic(&plan.Thrown{Value: plan.Value{Kind: plan.Error, Name: name, Text: "no"}, Cause: cause, Line: 1, Site: name})
+	panic(&plan.Thrown{Value: plan.Value{Kind: plan.Error, Name: name, Text: "no"}, Cause: cause, Line: 1, Site: name + ":1"})
 }
 
 // Run runs plans as a worker does, which stops after one that costs it a restart.

@@ -121,11 +121,11 @@ func SourceFiles(dir string) ([]string, error) {
 
 // TestFiles lists the project's test code, without that of projects nested in it.
 func (p *Project) TestFiles() []string {
-	return slices.DeleteFunc(p.files(), func(file string) bool { return !p.IsTest(file) })
+	return slices.DeleteFunc(p.Files(), func(file string) bool { return !p.IsTest(file) })
 }
 
-// files lists the project's own files in its language.
-func (p *Project) files() []string {
+// Files lists the project's own files in its language.
+func (p *Project) Files() []string {
 	files, _, _ := CodeFiles(p.Root)
 	cache := Cache{Options: Options{Config: p.Config}}
 	return slices.DeleteFunc(files, func(file string) bool {

@@ -57,7 +57,7 @@ type layout struct {
 func (p *Project) readLayout(source string) layout {
 	l := layout{namesakes: map[string][]string{stemKey(stemOf(source)): {source}}}
 	var tests []string
-	for _, file := range p.files() {
+	for _, file := range p.Files() {
 		rel, _ := relative(p.Root, file)
 		if key := stemKey(stemOf(rel)); !p.IsTest(file) && rel != source {
 			l.namesakes[key] = append(l.namesakes[key], rel)

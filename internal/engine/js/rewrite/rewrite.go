@@ -167,11 +167,16 @@ func (r *rewriter) functionNode(n *syntax.Node) string {
 		"body": func(*syntax.Node) string {
 			if !body.Is("statement_block") {
 				r.Probes[entry].Lines = []int{body.Line}
-				return "(" + enter + ", " + r.node(body) + ")"
+				if !r.own {
+					return "(" + enter + ", " + r.node(body) + ")"
+				}
+				// It is numbered ahead of those of the closures inside.
+				emptied := r.mutant(n, plan.Emptied)
+				return fmt.Sprintf("(%s, $assay.on(%d) ? undefined : (%s))", enter, emptied, r.node(body))
 			}
 			prefix := ";" + enter + ";"
-			if r.own && len(body.Parts()) > 0 && source.MemberName(n) != "constructor" {
-				prefix += fmt.Sprintf("if ($assay.on(%d)) return;", r.mutant(n, "the body is emptied"))
+			if r.own && len(body.Parts()) > 0 {
+				prefix += fmt.Sprintf("if ($assay.on(%d)) return;", r.mutant(n, plan.Emptied))
 			}
 			return r.block(body, prefix)
 		},

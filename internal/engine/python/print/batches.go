@@ -35,7 +35,11 @@ func (p *printer) arrange(group plan.Group) batch {
 	var cases []*plan.Case
 	ids, rows := map[string]bool{}, p.unnamedRows(b.prefix)
 	for _, c := range distinct {
-		id := suite.Numbered(rowID(c.Condition), " #", func(id string) bool { return ids[id] })
+		id := rowID(c.Condition)
+		if id == "" || ids[id] {
+			id = rowID(c.Title())
+		}
+		id = suite.Numbered(id, " #", func(id string) bool { return ids[id] })
 		name := suite.Numbered(testName(b.prefix, c.Outcome, c.Condition), "_", func(name string) bool {
 			return p.tests[name] || p.file.Defined[name] && !p.isTestOf(name, group.Target)
 		})

@@ -10,8 +10,9 @@ import (
 )
 
 const (
-	longestName = 76
-	longestID   = 60
+	longestName   = 80
+	longestValues = 20
+	longestID     = 60
 )
 
 var (
@@ -32,23 +33,37 @@ func Snake(text string) string {
 	return strings.Trim(nonWord.ReplaceAllString(text, "_"), "_")
 }
 
-// testName joins a prefix and a title, cut at a word if it is too long.
+// testName joins a prefix and as much of a title as fits. It leaves out whole clauses, as half of one would mislead.
 func testName(prefix, outcome, condition string) string {
-	name := prefix + "_" + Snake(outcome+" "+condition)
-	if verb, _, _ := strings.Cut(outcome, " "); len(name) > longestName {
+	verb, object, _ := strings.Cut(outcome, " ")
+	if Snake(object) == "" && condition != "" {
+		// Its value is all signs.
+		outcome = ""
+	}
+	if verb != "raises" {
+		verb = ""
+	}
+	if values, isList := strings.CutPrefix(condition, "for "); isList && len(Snake(values)) > longestValues {
+		// Values run together in an identifier, and the body shows them.
+		condition = ""
+	}
+	first, _, _ := strings.Cut(condition, " and ")
+	options := []string{outcome + " " + condition, outcome + " " + first}
+	if condition != "" {
 		// The body shows the outcome, and the condition tells the tests apart.
-		if verb != "raises" {
-			verb = ""
+		options = append(options, verb+" "+condition, verb+" "+first)
+	}
+	brief, _, _ := strings.Cut(outcome, " with ")
+	brief, _, _ = strings.Cut(brief, " and ")
+	for _, title := range append(options, brief) {
+		if name := prefix + "_" + Snake(title); len(name) <= longestName {
+			return strings.TrimSuffix(name, "_")
 		}
-		name = prefix + "_" + Snake(verb+" "+condition)
 	}
-	for len(name) > longestName && strings.LastIndex(name, "_") > len(prefix) {
-		name = name[:strings.LastIndex(name, "_")]
+	if condition != "" {
+		return prefix + "_" + Snake(verb+" "+first)
 	}
-	for _, dangling := range []string{"_is", "_and", "_when", "_for", "_"} {
-		name = strings.TrimSuffix(name, dangling)
-	}
-	return name
+	return prefix
 }
 
 // rowID returns a table row's id. It keeps to the characters that the runner reports unchanged.

@@ -50,7 +50,7 @@ func (p *printer) table(b batch, block suite.Block) string {
 }
 
 // rows returns a table's rows and their ids. A row is a bare tuple if its name
-// would only repeat its values or make it wrap, and it can be found again by its call.
+// would only repeat its values, and it can be found again by its call.
 func (p *printer) rows(b batch, block suite.Block, params []string) (rows []expr, ids []string) {
 	for n, c := range block.Cases() {
 		values := p.draft(c, block.Looseness).values
@@ -61,7 +61,7 @@ func (p *printer) rows(b batch, block suite.Block, params []string) (rows []expr
 		id := b.ids[c]
 		row := call(p.offered(framework.Row), append(cells, atom(framework.RowID+p.quotes.quote("", id)))...)
 		own, known := framework.AutomaticID(described(cells, params), n)
-		needless := strings.HasPrefix(c.Condition, "for ") || !p.form.fits(2, row.String()+",")
+		needless := c.Condition == "" || strings.HasPrefix(c.Condition, "for ")
 		taken := slices.Contains(ids, own) || slices.ContainsFunc(block.Cases(), func(other *plan.Case) bool { return other != c && b.ids[other] == own })
 		if known && needless && !taken && p.isKnownByCall(c) {
 			row, id = cells[0], own

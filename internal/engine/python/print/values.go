@@ -7,6 +7,7 @@ import (
 	"strings"
 	"time"
 
+	"assay/internal/engine/inputs"
 	"assay/internal/engine/plan"
 	"assay/internal/engine/python/adapters"
 	"assay/internal/engine/python/types"
@@ -189,7 +190,7 @@ func (w *writer) converted(v plan.Value, literal expr) expr {
 func (w *writer) sequence(v plan.Value, name string) expr {
 	var items []expr
 	for _, item := range v.Items {
-		items = append(items, w.value(item, strings.TrimSuffix(name, "s")))
+		items = append(items, w.value(item, inputs.Singular(name)))
 	}
 	switch {
 	case v.Kind == plan.Tuple || v.Name == "tuple":
@@ -313,7 +314,7 @@ func (w *writer) arguments(c *plan.Callable, args []plan.Value, write func(plan.
 			}
 		case param.Variadic && (arg.Kind == plan.List || arg.Kind == plan.Tuple):
 			for _, item := range arg.Items {
-				positional = append(positional, write(item, strings.TrimSuffix(param.Name, "s")))
+				positional = append(positional, write(item, inputs.Singular(param.Name)))
 			}
 		case param.Variadic && param.Type.Kind == plan.List:
 			positional = append(positional, after("*", write(arg, param.Name)))

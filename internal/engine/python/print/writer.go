@@ -228,6 +228,8 @@ func (w *writer) step(i int) {
 		w.emit(discarded(c, e))
 	}
 	for _, check := range w.checks(i, plan.Changes) {
+		// The test has made the argument itself, and so knows its class.
+		w.classes[changed[check.Name].String()] = true
 		w.assert(changed[check.Name], check.Name, check.Want)
 	}
 }

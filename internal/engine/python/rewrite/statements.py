@@ -13,6 +13,8 @@ from .operators import NODES, REPLACEMENTS, SYMBOLS
 
 FunctionNode = Union[ast.FunctionDef, ast.AsyncFunctionDef]
 FUNCTIONS = (ast.FunctionDef, ast.AsyncFunctionDef)
+# The engine knows this mutant by its words.
+EMPTIED = "the body is emptied"
 _NO_COVER = re.compile(rb"#\s*pragma[:\s]?\s*no\s*cover", re.IGNORECASE)
 
 
@@ -95,7 +97,7 @@ class _Statements:
         mark = self.mark
         statements = len(mark.catalog.statements)
         try:
-            self._function(node)
+            self._function(node, is_outermost=True)
         except Exception as error:
             mark.catalog.faults[mark.scope] = failure(error)
             mark.quiet = False
@@ -109,12 +111,19 @@ class _Statements:
         last = max(node.lineno, body[0].lineno - 1) if body else node.end_lineno
         return any(_NO_COVER.search(line) for line in self.mark.lines[node.lineno - 1 : last])
 
-    def _function(self, node: FunctionNode) -> None:
+    def _function(self, node: FunctionNode, is_outermost: bool = False) -> None:
         outer = self.assigned, self.mark.governor
         self.assigned = {arg.arg for arg in (*node.args.posonlyargs, *node.args.args, *node.args.kwonlyargs)}
         start = 0 if ast.get_docstring(node, clean=False) is None else 1
         # A call counts as a loop step, which ends runaway recursion that is wide and not deep.
-        node.body[start:] = [hook_statement("tick", node), *self._block(node.body[start:])]
+        first_probe = len(self.mark.catalog.probes)
+        body = self._block(node.body[start:])
+        if is_outermost and self.mark.mutable and len(self.mark.catalog.probes) > first_probe:
+            # The first statement's probe tells that it was reached.
+            self.mark.governor = first_probe
+            emptied = at(ast.If(is_on(self.mark.mutant(node, EMPTIED), node), [at(ast.Return(), node)], []), node)
+            body.insert(0, emptied)
+        node.body[start:] = [hook_statement("tick", node), *body]
         self.assigned, self.mark.governor = outer
 
     def _block(self, body: list[ast.stmt]) -> list[ast.stmt]:

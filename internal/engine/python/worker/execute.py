@@ -213,7 +213,7 @@ class Executor:
             self._observe(builder, callee, receiver, args, result, outcome if index == focus else None)
             for i, old in zip(watched, before):
                 if (new := self.encoder.encode(args[i])) != old and not callee.params[i].variadic:
-                    result.setdefault("changed", []).append({"n": callee.params[i].name, "v": new})
+                    result.setdefault("changed", []).append({"n": callee.params[i].name, "v": _news(new, old)})
             if "thrown" in result:
                 break
         if builder.calls:
@@ -329,6 +329,14 @@ class Executor:
             return self.encoder.encode(value)
         encoded = operand(value)
         return self.encoder.string(value) if encoded["k"] == "str" else encoded
+
+
+def _news(new: Json, old: Json) -> Json:
+    """Returns a changed value without the attributes that are as they were."""
+    if new["k"] != "object":
+        return new
+    changed = [field for field in new.get("f", []) if field not in old.get("f", [])]
+    return {**new, "f": changed} if changed else new
 
 
 def _is_mutable(value: Json) -> bool:

@@ -183,7 +183,7 @@ export class Execution {
       const incidental = value.result !== undefined && /^opts?$|options/i.test(callable.params[i]);
       const now = old === "" || incidental ? undefined : encode(args[i]);
       if (now && JSON.stringify(now) !== old)
-        result.changed = [...(result.changed ?? []), { n: callable.params[i], v: now }];
+        result.changed = [...(result.changed ?? []), { n: callable.params[i], v: news(now, old) }];
     });
     if (
       index >= this.run.focus &&
@@ -220,4 +220,10 @@ export class Execution {
     }
     return { result };
   }
+}
+
+/** Returns a changed value without the properties of an instance that are as they were. */
+function news(now: Value, before: string): Value {
+  const changed = now.f?.filter((field) => !before.includes(JSON.stringify(field)));
+  return now.k === "object" && changed?.length ? { ...now, f: changed } : now;
 }

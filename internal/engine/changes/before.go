@@ -1,0 +1,12 @@
+package changes
+
+import "context"
+
+// Before returns the text that a changed file had at the base, or nil if it is new.
+func (s *Set) Before(ctx context.Context, path string) ([]byte, error) {
+	old := s.OldPath(path)
+	if old == "" {
+		return nil, nil
+	}
+	return s.repo.Read(ctx, s.base, old)
+}

@@ -1,0 +1,53 @@
+package choose
+
+import (
+	"slices"
+
+	"assay/internal/engine/evaluate"
+	"assay/internal/engine/inputs"
+	"assay/internal/engine/limits"
+	"assay/internal/engine/plan"
+)
+
+// Contrast is one way in which a case's input differs from the first case's, with the
+// evidence on whether that is what makes its outcome differ.
+type Contrast struct {
+	// Departure is the slot, unless Call is set.
+	inputs.Departure
+	// Call is a method that only this case calls ahead of its focus, or calls more often.
+	Call *plan.Callable
+	// Undone is what happens with just this one thing put back.
+	Undone *evaluate.Entry
+}
+
+func (ch *Chooser) contrasts(e, base *evaluate.Entry) (found []Contrast) {
+	v := ch.evaluator
+	if e == base {
+		return nil
+	}
+	departures := v.Source.Departures(e.Plan, base.Plan)
+	for _, d := range departures[:min(len(departures), limits.Contrasts)] {
+		found = append(found, Contrast{Departure: d, Undone: v.Confirm(d.Undone())})
+	}
+	for i, step := range e.Plan.Steps[:e.Plan.Focus] {
+		callable := v.Unit.Callables[step.Call]
+		isTold := slices.ContainsFunc(found, func(c Contrast) bool { return c.Call == callable })
+		if callable == nil || callable.Receiver == nil || isTold || Calls(e.Plan, step.Call) <= Calls(base.Plan, step.Call) {
+			continue
+		}
+		if without, ok := inputs.WithoutStep(e.Plan, i); ok {
+			found = append(found, Contrast{Departure: inputs.Departure{Slot: inputs.Slot{Step: i}}, Call: callable, Undone: v.Confirm(without)})
+		}
+	}
+	return found
+}
+
+// Calls counts a plan's calls of a callable ahead of its focus.
+func Calls(p plan.Plan, id string) (count int) {
+	for _, step := range p.Steps[:p.Focus] {
+		if step.Call == id {
+			count += max(step.Times, 1)
+		}
+	}
+	return count
+}

@@ -1,0 +1,93 @@
+package inputs
+
+import (
+	"math"
+	"regexp"
+	"slices"
+	"strings"
+	"unicode"
+
+	"assay/internal/engine/limits"
+	"assay/internal/engine/plan"
+)
+
+// NonFinite matches a condition that asks whether a number is finite.
+var NonFinite = regexp.MustCompile(`(?i)nan|inf\b|finit`)
+
+// Absurd reports whether a plan has a value that no caller would pass, such as the month 120.
+func (s *Source) Absurd(p plan.Plan) bool { return slices.ContainsFunc(s.Slots(p), s.isAbsurd) }
+
+// Odd reports whether a plan has a value that makes sense only where the code has a branch for it.
+func (s *Source) Odd(p plan.Plan) bool {
+	return slices.ContainsFunc(s.Slots(p), func(slot Slot) bool { return s.isAbsurd(slot) || s.isUnprintable(slot.Value) })
+}
+
+// Ordinary reports whether a slot has a value that a person would pick with no branch in mind.
+func (s *Source) Ordinary(slot Slot) bool {
+	v, h := slot.Value, hintFor(slot.Name)
+	switch Edge(v) {
+	case Negative:
+		return h == noHint && v.Text == "-1"
+	case Zero, Empty:
+		return !slices.Contains(formal, h) && h != hintFor("id")
+	}
+	if !isText(v) || v.Type == nil {
+		return !v.OffType && !s.isAbsurd(slot) && !Hollow(slot.Name, v)
+	}
+	// The code's own constants are mostly messages and keys, and no inputs.
+	suits := slices.ContainsFunc(slices.Concat(v.Type.Samples, s.shown(slot.Name)), func(sample plan.Value) bool { return sample.Text == v.Text })
+	fitting := s.fitting(slot.Name)
+	isGeneral := slices.Contains(generalStrings, v.Text) && (isVague(slot.Name) || h == hintFor("text"))
+	return suits || isGeneral || slices.Contains(fitting, v.Text) || v.Type.Kind == plan.Literal
+}
+
+func (s *Source) isAbsurd(slot Slot) bool {
+	n, isNumber := slot.Value.Numeric()
+	size := math.Abs(n)
+	switch {
+	case !isNumber || s.familiar[slot.Value.Text]:
+		return false
+	case math.IsNaN(n) || math.IsInf(n, 0):
+		return !s.nonFinite
+	case size <= smallestBound:
+		return false
+	}
+	words := Words(slot.Name)
+	if len(words) == 0 {
+		return false
+	}
+	if bound, ok := greatest[words[len(words)-1]]; ok {
+		return size > bound && !s.isBesideConstant(slot.Value)
+	}
+	h := hintFor(slot.Name)
+	return size >= limits.LargeNumber && size > limits.NearConstant*s.largest && h.numbers != nil && !slices.Contains(unbounded, h)
+}
+
+// smallestBound is the least of the greatest, which spares most numbers the look at their names.
+const smallestBound = 13
+
+func (s *Source) isBesideConstant(v plan.Value) bool {
+	return s.familiar[Shifted(v, 1).Text] || s.familiar[Shifted(v, -1).Text]
+}
+
+func (s *Source) isUnprintable(v plan.Value) bool {
+	return v.Kind == plan.String && strings.ContainsFunc(v.Text, func(r rune) bool {
+		return !unicode.IsPrint(r) && !unicode.IsSpace(r) && !s.familiar[string(r)]
+	})
+}
+
+// isMisfit reports whether a slot whose name calls for a form holds a text that was meant for any name.
+func (s *Source) isMisfit(slot Slot) bool {
+	v := slot.Value
+	return v.Kind == plan.String && slices.Contains(formal, hintFor(slot.Name)) && v.Text != "" && !s.Ordinary(slot)
+}
+
+// Familiar reports whether the code in reach spells a text out.
+func (s *Source) Familiar(v plan.Value) bool {
+	for scope := range s.scopes {
+		if (plan.Value{Items: s.vocabulary[scope]}).Any(func(constant plan.Value) bool { return constant.Text == v.Text }) {
+			return true
+		}
+	}
+	return false
+}

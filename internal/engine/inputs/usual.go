@@ -1,0 +1,132 @@
+package inputs
+
+import (
+	"slices"
+	"strings"
+
+	"assay/internal/engine/limits"
+	"assay/internal/engine/plan"
+)
+
+// address tells a slot from those of other calls. The items of a list share one.
+type address struct{ call, path string }
+
+func addressOf(p plan.Plan, slot Slot) address {
+	switch {
+	case slot.Step < 0:
+		return address{"mock", slot.Path}
+	case slot.Step == p.Focus:
+		return address{"focus", slot.Path}
+	}
+	return address{p.Steps[slot.Step].Call, slot.Path}
+}
+
+func (s *Source) valuesOf(p plan.Plan) map[address][]plan.Value {
+	values := map[address][]plan.Value{}
+	for _, slot := range s.Slots(p) {
+		if slot.Step <= p.Focus {
+			at := addressOf(p, slot)
+			values[at] = append(values[at], slot.Value)
+		}
+	}
+	return values
+}
+
+// SetUsual settles the happy path. From then on a plan costs less the more it is like that one,
+// so that each case differs from it only where its goals need.
+func (s *Source) SetUsual(p plan.Plan) { s.usual = s.valuesOf(p) }
+
+// besideUsual adjusts the cost of a slot for a reader who has seen the happy path.
+func (s *Source) besideUsual(p plan.Plan, slot Slot, cost float64) float64 {
+	if s.usual == nil || slot.Step > p.Focus {
+		return cost
+	}
+	usual, v := s.usual[addressOf(p, slot)], slot.Value
+	switch {
+	case len(usual) == 0:
+		return cost
+	case slices.ContainsFunc(usual, func(u plan.Value) bool { return Same(u, v) }) && isScalar(v):
+		return min(cost, limits.UsualPrice)
+	case slices.ContainsFunc(usual, func(u plan.Value) bool { return sameFrame(u, v) }):
+		return cost - float64(boolInt(slot.Optional && v.Kind != plan.Omit))
+	case v.Kind == plan.Omit:
+		usual[0].Walk(func(part plan.Value) { cost += limits.KeptPartPrice * float64(boolInt(part.Kind != plan.Omit)) })
+	}
+	return cost + limits.DeparturePrice
+}
+
+// sameFrame reports whether two values differ in nothing but their parts.
+func sameFrame(a, b plan.Value) bool {
+	sameText := a.Text == b.Text || a.Kind == plan.Func || a.Kind == plan.Var
+	sameName := a.Name == b.Name || isScalar(a)
+	return a.Kind == b.Kind && sameText && sameName && len(a.Items) == len(b.Items) && len(a.Fields) == len(b.Fields)
+}
+
+// Departure is a slot in which a plan differs from another.
+type Departure struct {
+	Slot
+	// Usual is the other plan's value, or the plain one if that has no such slot.
+	Usual plan.Value
+}
+
+// Undone returns the plan with the usual value in the slot.
+func (d Departure) Undone() plan.Plan { return d.set(d.Usual) }
+
+// Departures returns the outermost slots, up to the focus, in which p differs from base.
+func (s *Source) Departures(p, base plan.Plan) (found []Departure) {
+	usual, seen := s.valuesOf(base), map[address]int{}
+	for _, slot := range s.Slots(p) {
+		at := addressOf(p, slot)
+		isTold := slices.ContainsFunc(found, func(d Departure) bool {
+			return d.Step == slot.Step && d.Depth < slot.Depth && within(slot.Path, d.Path)
+		})
+		if slot.Step > p.Focus || isTold {
+			continue
+		}
+		old, known := s.usualFor(slot, usual[at], seen[at])
+		seen[at]++
+		if known && !old.Idle && !slot.Value.Idle && !sameFrame(old, slot.Value) {
+			found = append(found, Departure{slot, old})
+		}
+	}
+	return found
+}
+
+func (s *Source) usualFor(slot Slot, usual []plan.Value, nth int) (plan.Value, bool) {
+	if nth < len(usual) {
+		return usual[nth], usual[nth].Kind != plan.Var
+	}
+	if slot.Value.Kind == plan.Var || slot.Type == folderType {
+		return plan.Value{}, false
+	}
+	return s.valueFor(slot.Param, slot.place())
+}
+
+func within(path, outer string) bool {
+	rest, ok := strings.CutPrefix(path, outer)
+	return ok && (rest == "" || strings.ContainsAny(rest[:1], ".[("))
+}
+
+// Filling is a plan in which one part that was left out or empty has a plain value.
+type Filling struct {
+	Plan  plan.Plan
+	Value plan.Value
+	// IsArgument says that it goes to the focus itself.
+	IsArgument bool
+}
+
+// Fillings returns one for each such part of a plan's data. An optional argument is no data.
+func (s *Source) Fillings(p plan.Plan) (fillings []Filling) {
+	for _, slot := range s.Slots(p) {
+		v := slot.Value
+		isBlank := v.Kind == plan.Omit && slot.Depth > 0 || Edge(v) != "" || Hollow(slot.Name, v)
+		if !isBlank || slot.Step > p.Focus || slot.Type == folderType || holdsOptions(slot.Path) {
+			continue
+		}
+		plain, ok := s.value(slot.Type, slot.place())
+		if ok && !Same(plain, v) {
+			fillings = append(fillings, Filling{slot.set(plain), plain, slot.Step == p.Focus})
+		}
+	}
+	return fillings
+}

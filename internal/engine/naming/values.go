@@ -1,0 +1,90 @@
+package naming
+
+import (
+	"strings"
+
+	"assay/internal/engine/plan"
+	"assay/internal/english"
+)
+
+// maxLiteral is the longest value that a name quotes.
+const maxLiteral = 32
+
+func errorName(err plan.Value) string {
+	code, _ := plan.Lookup(err.Fields, "code")
+	if code.Kind == plan.String && len(code.Text) <= maxLiteral && !strings.ContainsAny(code.Text, " \n\r") {
+		return code.Text
+	}
+	name := typeName(err.Name)
+	if name == "" || name[0] >= 'a' && name[0] <= 'z' {
+		return "an error"
+	}
+	return name
+}
+
+// typeName returns a type's own name, without module or type arguments.
+func typeName(name string) string {
+	name, _, _ = strings.Cut(name, "[")
+	name = plan.ShortName(name)
+	return name[strings.LastIndexAny(name, "./*")+1:]
+}
+
+// short returns a value's literal, if that is fit for a name.
+func (n *Namer) short(v plan.Value, limit int) (string, bool) {
+	if v.Has(plan.Opaque, plan.Object, plan.Yields, plan.Func, plan.Stub, plan.Path, plan.Var, plan.Throw, plan.Echo) || v.Any(func(part plan.Value) bool { return part.Counts }) {
+		return "", false
+	}
+	v.OffType = false
+	text := n.literal(v)
+	return text, text != "" && len([]rune(text)) <= limit && !strings.ContainsAny(text, "\n\r") && !strings.Contains(v.Text, plan.TempFolder)
+}
+
+// describe returns a value's literal, or failing that a few words about it.
+func (n *Namer) describe(v plan.Value) string {
+	if text, ok := n.short(v, maxLiteral); ok {
+		return text
+	}
+	switch v.Kind {
+	case plan.String:
+		if strings.Contains(v.Text, plan.TempFolder) {
+			return "a path"
+		}
+		if lines := strings.Count(strings.TrimRight(v.Text, "\n"), "\n") + 1; lines > 1 {
+			return english.Count(lines, "line")
+		}
+		chars := []rune(v.Text)
+		if text, ok := n.short(plan.Str(string(chars[:min(len(chars), maxLiteral-10)])+"..."), maxLiteral); ok {
+			return text
+		}
+		return "text"
+	case plan.Time:
+		return strings.TrimSuffix(v.Text, "T00:00:00Z")
+	case plan.Bytes:
+		return english.Count(len(v.Data()), "byte")
+	case plan.List, plan.Set, plan.Yields, plan.Tuple:
+		if len(v.Items) == 0 {
+			return "nothing"
+		}
+		return english.Count(len(v.Items), "item")
+	case plan.Map:
+		return english.Count(len(v.Items)/2, "key")
+	case plan.Int, plan.Float:
+		return v.Text[:min(len(v.Text), 12)] + "..."
+	case plan.Object:
+		if v.Text != "" && len(v.Text) <= maxLiteral && !strings.ContainsAny(v.Text, "\n\r\uE000") {
+			return v.Text
+		}
+	}
+	if name := typeName(v.Name); name != "" && name[0] >= 'A' && name[0] <= 'Z' {
+		if strings.ContainsAny(name[:1], "AEIO") {
+			return "an " + name
+		}
+		return "a " + name
+	}
+	for _, f := range v.Fields {
+		if text, ok := n.short(f.Value, maxLiteral/2); ok {
+			return f.Name + " " + text
+		}
+	}
+	return "an object"
+}

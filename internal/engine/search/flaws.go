@@ -1,0 +1,92 @@
+package search
+
+import (
+	"fmt"
+	"slices"
+
+	"assay/internal/engine/choose"
+	"assay/internal/engine/inputs"
+	"assay/internal/engine/limits"
+	"assay/internal/engine/oracle"
+	"assay/internal/engine/plan"
+	"assay/internal/english"
+)
+
+// showIt is the remedy where the search has fallen short.
+const showIt = "; assay's search fell short, and a doc example would guide it"
+
+// Flaw says why a target is better off without some new cases, beside those that it has. It returns "" for a set worth having.
+func (s *Search) Flaw(r *Report, cases, have []*choose.Case) string {
+	isPin := func(c *choose.Case) bool { return c.Role == choose.Regression }
+	if len(cases) == 0 || r.explorer == nil || slices.ContainsFunc(cases, isPin) {
+		return ""
+	}
+	all := slices.Concat(cases, have)
+	reached := s.reached(all).Of(r)
+	isWhole := reached.LinesCovered == reached.Lines
+	succeeds := func(c *choose.Case) bool { return !c.Fails() }
+	switch {
+	case !isWhole && !slices.ContainsFunc(all, succeeds) && !s.IsTested(r):
+		return "only calls that fail were found" + s.whyNoMore(r, all)
+	case float64(reached.LinesCovered) < limits.LeastShare*float64(reached.Lines):
+		return fmt.Sprintf("the calls that were found run only %d%% of it", english.Percent(float64(reached.LinesCovered)/float64(reached.Lines))) + s.whyNoMore(r, all)
+	case !s.ledger.NoticeEmptying(cases, s.unit.EmptiedIn(r.Target.Scope)):
+		if isWhole {
+			return "assay sees nothing of what it does, so its tests would pass with its body emptied; " + byHand
+		}
+		return "the tests that were found would pass with its body emptied" + s.whyNoMore(r, all)
+	case !slices.ContainsFunc(cases, saysSomething):
+		return "assay can assert only the type of what it returns; " + byHand
+	case !slices.ContainsFunc(cases, isMoreThanAnEcho):
+		return "it only hands on what a collaborator returns, so a test would echo its own mock"
+	case !slices.ContainsFunc(all, func(c *choose.Case) bool { return !c.Entry.PinsRubbish() }):
+		return "the calls that were found give results that make no sense" + showIt
+	}
+	return ""
+}
+
+// reached tallies the probes that some cases and the project's tests fire, and no mutants.
+func (s *Search) reached(cases []*choose.Case) *Tally {
+	t := &Tally{unit: s.unit, fired: make([]bool, len(s.unit.Probes))}
+	t.fire(cases)
+	if s.Observed != nil {
+		for _, probe := range s.Observed.Hits {
+			t.fired[probe] = true
+		}
+	}
+	return t
+}
+
+// whyNoMore gives the reason that the cases stop where they do, with its remedy.
+func (s *Search) whyNoMore(r *Report, cases []*choose.Case) string {
+	t := s.reached(cases)
+	for i, probe := range s.unit.Probes {
+		blocked := r.explorer.Archive.Blocked[i]
+		if !t.fired[i] && r.answersFor(probe.Scope) && blocked != nil && r.explorer.Archive.Best[i] == nil && blocked.Forbidden() {
+			return ", as further on " + causeAndRemedy(blocked)
+		}
+	}
+	if gaps := t.Gaps(r); len(gaps) > 0 {
+		return fmt.Sprintf(" (line %d: %s)", gaps[0].Line, gaps[0].Reason) + showIt
+	}
+	return showIt
+}
+
+// saysSomething reports whether a case asserts more than that there is an object of some class.
+func saysSomething(c *choose.Case) bool {
+	return slices.ContainsFunc(c.Checks, func(check plan.Check) bool { return oracle.Telling(check) || check.Want.Kind != plan.Object })
+}
+
+// isMoreThanAnEcho reports whether a case asserts anything but a fake's reply, or a call to one with no arguments.
+func isMoreThanAnEcho(c *choose.Case) bool {
+	replies := func(v plan.Value, label string) bool {
+		return v.Kind == plan.Func && len(v.Items) > 0 && (label == "" || v.Text == label)
+	}
+	return slices.ContainsFunc(c.Checks, func(check plan.Check) bool {
+		if check.Kind == plan.Called {
+			hasArguments := slices.ContainsFunc(check.Calls, func(call plan.Call) bool { return len(call.Arguments().Parts()) > 0 })
+			return hasArguments || !c.Plan.Any(func(v plan.Value) bool { return replies(v, check.Name) })
+		}
+		return check.Kind != plan.Returns || !c.Plan.Any(func(v plan.Value) bool { return replies(v, "") && inputs.Alike(v.Items[0], check.Want) })
+	})
+}
