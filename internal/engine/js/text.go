@@ -10,6 +10,7 @@ import (
 	"assay/internal/engine/js/types/source"
 	"assay/internal/engine/js/worker/bundle"
 	"assay/internal/engine/lang"
+	"assay/internal/engine/lint"
 	"assay/internal/engine/plan"
 	"assay/internal/engine/tested"
 )
@@ -57,6 +58,9 @@ func (m *module) Print(file lang.TestFile, suite plan.Suite) (lang.Printed, erro
 func (m *module) Format(ctx context.Context, file lang.TestFile) (string, error) {
 	return printer.Format(ctx, m.src, file)
 }
+
+// Checkers returns the project's linters and its compiler.
+func (m *module) Checkers() []lint.Checker { return printer.Checkers(m.src) }
 
 // checkSyntax lets JavaScript pass that either parser reads, as a project's compiler may know more than the bundler.
 func checkSyntax(file *source.File) error {

@@ -9,6 +9,8 @@ import (
 	"path/filepath"
 	"slices"
 
+	"assay/internal/disk"
+	"assay/internal/engine/lint"
 	"assay/internal/engine/plan"
 	"assay/internal/engine/worker"
 	"assay/internal/mirror"
@@ -73,6 +75,34 @@ type Stage interface {
 // Read is the overlay's Read.
 func (s Source) Read(path string) ([]byte, error) { return s.Overlay.Read(path) }
 
+// Uses reports whether the project applies a tool around the test file. The Dir is one to run it in.
+func (s Source) Uses(signs manifest.Signs) (manifest.Use, bool) {
+	top := s.Project.Workspace
+	if s.Repository.Root != "" && project.Within(s.Repository.Root, top) {
+		top = s.Repository.Root
+	}
+	var dirs []string
+	for dir := range disk.Upward(filepath.Dir(s.TestPath)) {
+		if project.Within(top, dir) {
+			dirs = append(dirs, dir)
+		}
+	}
+	use, isUsed := s.Overlay.Uses(signs, dirs...)
+	if !project.Within(s.Project.Workspace, use.Dir) {
+		// Only the workspace is copied. The tool finds the settings above it by itself.
+		use.Dir = s.Project.Root
+	}
+	return use, isUsed
+}
+
+// Program is Uses for a program among the project's packages, whose path it returns too. One that is not installed is not used.
+func (s Source) Program(name string, signs manifest.Signs) (path string, use manifest.Use, isUsed bool) {
+	if path = s.Project.Bin(name); path != "" {
+		use, isUsed = s.Uses(signs)
+	}
+	return path, use, isUsed
+}
+
 // Overlay holds text that replaces files on disk, by absolute path.
 type Overlay = manifest.View
 
@@ -119,6 +149,9 @@ type Module interface {
 	Print(file TestFile, suite plan.Suite) (Printed, error)
 	// Format applies the project's formatter. Without one it returns the text.
 	Format(ctx context.Context, file TestFile) (string, error)
+	// Checkers returns the linters and type checkers that the project both configures
+	// for the test file and has installed. Those that mend come first.
+	Checkers() []lint.Checker
 }
 
 // Way is a set of flags, of the language's own, that say how to load a file.

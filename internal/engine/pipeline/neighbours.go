@@ -3,15 +3,14 @@ package pipeline
 import (
 	"cmp"
 	"context"
-	"path/filepath"
 	"slices"
 	"strings"
 	"sync"
 
 	"assay/internal/code/index"
-	"assay/internal/disk"
 	"assay/internal/engine/lang"
 	"assay/internal/engine/plan"
+	"assay/internal/tests"
 	"assay/internal/workspace/project"
 )
 
@@ -80,20 +79,10 @@ func (all *indexes) neighbours(ctx context.Context, source lang.Source) ([]strin
 	if err != nil {
 		return nil, err
 	}
-	// Support such as a conftest.py loads modules for the tests in and below its folder.
-	bySupport := map[string]int{}
-	for path, count := range shared {
-		if !source.Project.Collects(path) {
-			bySupport[filepath.Dir(path)] = max(bySupport[filepath.Dir(path)], count)
-		}
-	}
+	// A set-up file loads modules for every test, and a conftest.py for those in and below its folder.
 	isRelated := func(path string) bool {
-		for dir := range disk.Upward(filepath.Dir(path)) {
-			if bySupport[dir] > 0 {
-				return true
-			}
-		}
-		return shared[path] > 0
+		loaded := slices.Concat([]string{path}, source.Project.SetUp(), tests.Conftests(path, source.Project.Root))
+		return slices.ContainsFunc(loaded, func(file string) bool { return shared[file] > 0 })
 	}
 	files = slices.DeleteFunc(files, func(path string) bool { return !isRelated(path) })
 	slices.SortStableFunc(files, func(a, b string) int { return cmp.Compare(shared[b], shared[a]) })

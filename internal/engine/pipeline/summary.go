@@ -79,7 +79,7 @@ func (l loaded) targetOutcome(p proposal, verified verify.Verified, figures sear
 	if len(p.cases) > 0 {
 		reason := verified.Rejected[&p.cases[0].Case]
 		obstacle = "tests were found, but " + reason + "; check that the project's own tests run, with `assay doctor`"
-		if strings.HasPrefix(reason, verify.IllTyped) {
+		if strings.HasPrefix(reason, verify.OwnFault) {
 			obstacle = "tests were found, but " + reason + "; this is a fault of assay's, so write this test by hand"
 		}
 		target.rejected = new(notef(l.testFile.Path, "%s got none here, as %s", target.Symbol, reason))
@@ -117,6 +117,9 @@ func (l loaded) caveats(verified verify.Verified) (notes []Note) {
 		notes = append(notes, notef(path,
 			"the tests passed without the project's set-up (%s), which failed or stalled under confinement; run them once yourself",
 			strings.Join(verified.Bypassed, " and ")))
+	}
+	for _, text := range verified.Notes {
+		notes = append(notes, Note{path, text})
 	}
 	if verified.Unchecked {
 		notes = append(notes, Note{path, "some of the project's own tests were too slow to run beside the new ones; run the whole suite once yourself"})

@@ -48,16 +48,17 @@ func (s *Session) PrepareRuns() {
 	if s.mirror != nil {
 		return
 	}
-	s.mirror = s.copyOf("m", s.Source.Overlay)
-	s.decoyMirror = s.copyOf("d", s.withDecoys(s.Source.Overlay, s.secrets.Decoys()), s.secrets.Missing()...)
+	s.mirror = s.copyOf(filepath.Join(copiesFolder, "m"), s.Source.Overlay)
+	s.decoyMirror = s.copyOf(filepath.Join(copiesFolder, "d"), s.withDecoys(s.Source.Overlay, s.secrets.Decoys()), s.secrets.Missing()...)
 	s.copying.Go(func() { _, _ = s.mirror() }) // RunTests reports the error.
+	s.prepareChecks()
 }
 
 // copyOf gives the copy another name than the project's, so that a test which
 // depends on that name fails there.
 func (s *Session) copyOf(folder string, overlay map[string][]byte, without ...string) copier {
 	return sync.OnceValues(func() (*mirror.Mirror, error) {
-		copied, err := mirror.NewRenamed(s.life, s.Source.Project.Workspace, filepath.Join(s.scratch, copiesFolder, folder), overlay)
+		copied, err := mirror.NewRenamed(s.life, s.Source.Project.Workspace, filepath.Join(s.scratch, folder), overlay)
 		if err != nil {
 			return nil, err
 		}
@@ -82,6 +83,14 @@ func (s *Session) isCopied(copied *mirror.Mirror, path string) bool {
 	return !project.Within(path, s.Source.Path) && copied.Has(path)
 }
 
+// place writes a file into a copy, or removes it if there is no content.
+func place(copied *mirror.Mirror, path string, content []byte) error {
+	if content == nil {
+		return copied.Remove(path)
+	}
+	return copied.Write(path, content)
+}
+
 const copiesFolder = "c"
 
 // RunTests runs tests with the project's own runner, confined, in a copy of the project.
@@ -99,12 +108,7 @@ func (s *Session) runIn(ctx context.Context, copyOfProject copier, run TestRun) 
 	if err != nil {
 		return nil, err
 	}
-	if run.Content == nil {
-		err = copied.Remove(run.Path)
-	} else {
-		err = copied.Write(run.Path, run.Content)
-	}
-	if err != nil {
+	if err := place(copied, run.Path, run.Content); err != nil {
 		return nil, err
 	}
 	home, err := s.folder("run")

@@ -16,6 +16,7 @@ import (
 
 	"assay/internal/confine"
 	"assay/internal/engine/lang"
+	"assay/internal/engine/lint"
 	"assay/internal/engine/plan"
 	"assay/internal/engine/purity"
 	"assay/internal/engine/trace"
@@ -64,8 +65,11 @@ type Session struct {
 	shelving shelving
 	// mirror has the real private files, and decoyMirror their decoys.
 	mirror, decoyMirror copier
-	copying             sync.WaitGroup
-	secrets             *secrets.Set
+	// checkers are the project's, and checkMirror is their copy, with decoys.
+	checkers    []lint.Checker
+	checkMirror copier
+	copying     sync.WaitGroup
+	secrets     *secrets.Set
 	// otherModule is Module with the second set of decoys.
 	otherModule func() (lang.Module, error)
 }

@@ -1,5 +1,6 @@
 // Package testfile adds text to a test file and changes nothing that it had:
-// its encoding, byte-order mark and line ends all stay.
+// its encoding, byte-order mark and line ends all stay. The one exception is an
+// import that was extended, which the project's tools may wrap or sort.
 package testfile
 
 import (
@@ -36,8 +37,11 @@ func Load(path string, read func(string) ([]byte, error)) (File, error) {
 	if bytes.IndexByte(original, 0) >= 0 || !utf8.Valid(original) {
 		return File{}, fmt.Errorf("%s is not UTF-8, so adding to it could damage it; save it as UTF-8", path)
 	}
-	text := strings.ReplaceAll(strings.TrimPrefix(string(original), byteOrderMark), "\r\n", "\n")
-	return File{lang.TestFile{Path: path, Text: text}, append([]byte{}, original...)}, nil
+	return File{lang.TestFile{Path: path, Text: plain(original)}, append([]byte{}, original...)}, nil
+}
+
+func plain(content []byte) string {
+	return strings.ReplaceAll(strings.TrimPrefix(string(content), byteOrderMark), "\r\n", "\n")
 }
 
 // Insert returns the plain text with the inserts in it.
@@ -57,14 +61,17 @@ func (f File) Insert(inserts []lang.Insert) (string, error) {
 // Encode returns grown, a plain text that has all of the file's own in order,
 // in the file's form. Old lines keep their ends and new ones get the commonest.
 // It fails if grown lacks any of the old text.
-func (f File) Encode(grown string) ([]byte, bool) {
-	old, hasMark := strings.CutPrefix(string(f.Original), byteOrderMark)
+func (f File) Encode(grown string) ([]byte, bool) { return f.encode(string(f.Original), grown) }
+
+// encode is Encode for a text that need have only a part of the original.
+func (f File) encode(kept, grown string) ([]byte, bool) {
+	old, hasMark := strings.CutPrefix(kept, byteOrderMark)
 	var out bytes.Buffer
 	if hasMark {
 		out.WriteString(byteOrderMark)
 	}
 	newEnd := "\n"
-	if crlf := strings.Count(old, "\r\n"); 2*crlf > strings.Count(old, "\n") {
+	if 2*bytes.Count(f.Original, []byte("\r\n")) > bytes.Count(f.Original, []byte("\n")) {
 		newEnd = "\r\n"
 	}
 	for i := range len(grown) {

@@ -3,19 +3,20 @@ package verify
 import (
 	"cmp"
 	"context"
-	"fmt"
 	"slices"
 
 	"assay/internal/engine/lang"
 	"assay/internal/engine/plan"
 	"assay/internal/engine/suite"
-	"assay/internal/engine/trace"
+	"assay/internal/engine/testfile"
 	"assay/internal/fault"
 )
 
 // draft is a test file with some groups printed into it.
 type draft struct {
-	text    string
+	// Draft is empty until the inserts are made.
+	testfile.Draft
+	inserts []lang.Insert
 	names   map[*plan.Case]string
 	present []*plan.Case
 	// concurrent is lang.Printed's Concurrent.
@@ -25,7 +26,7 @@ type draft struct {
 func (r Request) draft(groups []plan.Group) (_ draft, err error) {
 	defer fault.Catch(&err)
 	planned := plan.Suite{Groups: slices.DeleteFunc(slices.Clone(groups), func(g plan.Group) bool { return len(g.Cases) == 0 })}
-	d := draft{text: r.File.Text, names: map[*plan.Case]string{}}
+	d := draft{names: map[*plan.Case]string{}}
 	if len(planned.Groups) == 0 {
 		return d, nil
 	}
@@ -44,9 +45,24 @@ func (r Request) draft(groups []plan.Group) (_ draft, err error) {
 	for _, c := range printed.Present {
 		d.present = append(d.present, cmp.Or(copies[c], c))
 	}
-	d.concurrent = printed.Concurrent
-	d.text, err = r.File.Insert(printed.Inserts)
-	return d, err
+	d.concurrent, d.inserts = printed.Concurrent, printed.Inserts
+	return d, nil
+}
+
+// written is draft with its text: formatted, and under the project's header if the file is new.
+func (v *verifier) written(ctx context.Context, groups []plan.Group) (draft, error) {
+	d, err := v.draft(groups)
+	if err != nil || len(d.names) == 0 {
+		return d, err
+	}
+	if v.header != "" {
+		d.inserts = slices.Insert(d.inserts, 0, lang.Insert{Text: v.header + "\n"})
+	}
+	if d.Draft, err = v.File.Draft(ctx, d.inserts); err != nil {
+		return d, err
+	}
+	d.Draft = v.checks.format(ctx, d.Draft)
+	return d, nil
 }
 
 // Present returns the cases for which the file already has a test. A group that
@@ -60,31 +76,4 @@ func (r Request) Present(groups []plan.Group) []*plan.Case {
 		return append(r.Present(groups[:half]), r.Present(groups[half:])...)
 	}
 	return d.present
-}
-
-// content formats a draft, unless that would touch the file's own text, and
-// returns it in the file's encoding.
-func (r Request) content(ctx context.Context, d draft) ([]byte, error) {
-	format := func(text string) (string, bool) {
-		formatted, err := r.Session.Module.Format(ctx, lang.TestFile{Path: r.File.Path, Text: text})
-		if err != nil {
-			trace.Printf("the formatter failed, so the file stays as printed: %v", err)
-		}
-		return formatted, err == nil && formatted != ""
-	}
-	if formatted, ok := format(d.text); ok && formatted != d.text {
-		untouched := r.File.Text == ""
-		if !untouched {
-			old, ok := format(r.File.Text)
-			untouched = ok && old == r.File.Text
-		}
-		if content, ok := r.File.Encode(formatted); ok && untouched {
-			return content, nil
-		}
-	}
-	content, ok := r.File.Encode(d.text)
-	if !ok {
-		return nil, fmt.Errorf("adding to %s would lose some of its text", r.File.Path)
-	}
-	return content, nil
 }

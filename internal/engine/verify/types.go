@@ -11,9 +11,6 @@ import (
 	"assay/internal/runner"
 )
 
-// IllTyped begins the reason for tests that the project's compiler refuses, through no fault of the project's.
-const IllTyped = "assay wrote them in a way that does not pass the type check"
-
 // typeError matches the two ways in which TypeScript gives a place.
 var typeError = regexp.MustCompile(`([^\s/\\]+)(?::(\d+):\d+ -|\((\d+),\d+\):) error (TS\d+: .*)`)
 
@@ -38,5 +35,5 @@ func ownTypeError(report *runner.Report, file testfile.File, content []byte) str
 	if strings.Contains(file.Text, strings.TrimSpace(lines[number-1])) {
 		return ""
 	}
-	return IllTyped + " (" + summary(match[4]) + ")"
+	return OwnFault + "does not pass the type check (" + summary(match[4]) + ")"
 }

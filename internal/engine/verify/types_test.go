@@ -22,7 +22,7 @@ func TestOnlyATypeErrorInANewLineIsAssaysOwn(t *testing.T) {
 	} {
 		report := &runner.Report{LoadErrors: []runner.LoadError{{Message: "Test suite failed to run\n\n" + message}}}
 		reason := ownTypeError(report, file, []byte(old+"expect(hooks.describe(2));\n"))
-		if strings.HasPrefix(reason, IllTyped) != want {
+		if strings.HasPrefix(reason, OwnFault) != want {
 			t.Errorf("%s\ngives %q", message, reason)
 		}
 	}

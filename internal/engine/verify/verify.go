@@ -1,15 +1,18 @@
 // Package verify prints cases into a test file and runs that file with the
-// project's own runner. Only what passes there is offered to the user.
+// project's own runner, while its linters and type checkers judge it. Only what passes is offered to the user.
 package verify
 
 import (
 	"context"
+	"fmt"
+	"maps"
 	"slices"
 
 	"assay/internal/engine/plan"
 	"assay/internal/engine/session"
 	"assay/internal/engine/testfile"
 	"assay/internal/engine/trace"
+	"assay/internal/english"
 	"assay/internal/runner"
 )
 
@@ -45,6 +48,11 @@ type verifier struct {
 	Request
 	runs     int
 	rejected map[*plan.Case]string
+	// header is the licence comment of a new file.
+	header string
+	checks *checks
+	// objected counts the rejected cases by the checker's objection.
+	objected map[string]int
 	// before is a run of beforeFiles without the new tests.
 	before      *runner.Report
 	beforeFiles []string
@@ -64,11 +72,16 @@ type Verified struct {
 	Bypassed []string
 	// Unchecked says that some tests which the new ones could disturb were too slow to run.
 	Unchecked bool
+	// Notes say which of the project's checkers could not judge the file, and what the others objected to.
+	Notes []string
 }
 
 // Run prints and runs the groups, and again without any case that fails.
 func Run(ctx context.Context, req Request, groups []plan.Group) (Verified, error) {
-	v := &verifier{Request: req, rejected: map[*plan.Case]string{}}
+	v := &verifier{Request: req, rejected: map[*plan.Case]string{}, checks: newChecks(req.Session, req.File), objected: map[string]int{}}
+	if src := req.Session.Source; req.File.Text == "" {
+		v.header = src.Project.Header(src.Overlay, src.Path, req.File.Path)
+	}
 	if len(v.Expect) > 0 {
 		// A red test may crash the runner and hide the others, so those go first.
 		if _, err := v.untilClean(ctx, without(groups, func(c *plan.Case) bool { return v.Expect[c] != Green })); err != nil {
@@ -91,6 +104,7 @@ func (v *verifier) untilClean(ctx context.Context, groups []plan.Group) (Verifie
 			return Verified{}, err
 		case result.clean:
 			result.Rejected, result.Unchecked = v.rejected, v.unchecked
+			result.Notes = append(v.notes(), result.Notes...)
 			return result.Verified, nil
 		case v.runs >= maxRuns:
 			v.reject(groups, "each run of the file failed others of them")
@@ -100,6 +114,14 @@ func (v *verifier) untilClean(ctx context.Context, groups []plan.Group) (Verifie
 			}
 		}
 	}
+}
+
+func (v *verifier) notes() []string {
+	notes := slices.Clone(v.checks.notes)
+	for _, objection := range slices.Sorted(maps.Keys(v.objected)) {
+		notes = append(notes, fmt.Sprintf("left out %s that %s", english.Count(v.objected[objection], "test"), objection))
+	}
+	return notes
 }
 
 func without(groups []plan.Group, drop func(*plan.Case) bool) []plan.Group {
@@ -167,7 +189,7 @@ type attempt struct {
 // attempt runs the groups once, and rejects the cases that fail by themselves.
 func (v *verifier) attempt(ctx context.Context, groups []plan.Group) (attempt, error) {
 	v.runs++
-	d, err := v.draft(groups)
+	d, err := v.written(ctx, groups)
 	if err != nil {
 		return attempt{broken: "they could not be printed: " + err.Error()}, nil // One group may be to blame.
 	}
@@ -183,14 +205,11 @@ func (v *verifier) attempt(ctx context.Context, groups []plan.Group) (attempt, e
 	if len(d.names) == 0 {
 		return attempt{}, nil
 	}
-	content, err := v.content(ctx, d)
-	if err != nil {
+	ran, err := v.review(ctx, d)
+	if err != nil || ran == nil {
 		return attempt{}, err
 	}
-	report, harm, err := v.run(ctx, d, content)
-	if err != nil {
-		return attempt{}, err
-	}
+	report, content, harm := ran.report, ran.content, ran.harm
 	result := v.judge(d, report)
 	if refusal := ownTypeError(report, v.File, content); result.broken != "" && refusal != "" {
 		result.broken = refusal
@@ -199,7 +218,7 @@ func (v *verifier) attempt(ctx context.Context, groups []plan.Group) (attempt, e
 		result = attempt{broken: harm}
 	}
 	result.Bypassed = slices.Compact(slices.Sorted(slices.Values(report.Bypassed)))
-	result.Content = content
+	result.Content, result.Notes = content, ran.overruled
 	if !result.clean {
 		trace.Printf("this file did not pass: %s\n%s", result.broken, content)
 	}

@@ -11,8 +11,6 @@ import (
 
 // PythonStyle is what a project tells its formatters and checkers.
 type PythonStyle struct {
-	// Ruff and Black say whether each is configured.
-	Ruff, Black bool
 	// LineLength is 0, and Quotes is "", where no tool is told.
 	LineLength int
 	Quotes     string
@@ -34,11 +32,9 @@ func (v View) PythonStyle(dirs ...string) PythonStyle {
 		}
 	}
 	style := PythonStyle{Quotes: all.Get("tool.ruff.format.quote-style")}
-	_, style.Ruff = all["tool.ruff"]
-	_, style.Black = all["tool.black"]
 	// A formatter's length comes before a checker's, which may only be looser.
 	length := cmp.Or(all.Get("tool.black.line-length"), all.Get("tool.black.line_length"), all.Get("tool.ruff.line-length"))
-	if !style.Black {
+	if _, hasBlack := all["tool.black"]; !hasBlack {
 		length = cmp.Or(length, all.Get("flake8.max-line-length"), all.Get("flake8.max_line_length"), all.Get("pycodestyle.max-line-length"))
 	}
 	style.LineLength, _ = strconv.Atoi(length)

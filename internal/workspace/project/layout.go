@@ -46,6 +46,40 @@ func kebab(stem string) string {
 	return strings.ToLower(camelBoundaries.ReplaceAllString(stem, "$1$3-$2$4"))
 }
 
+func snake(stem string) string { return strings.ReplaceAll(kebab(stem), "-", "_") }
+
+// spellings are the ways to make a test's stem of its subject's. The first to fit a test counts.
+var spellings = []func(string) string{func(stem string) string { return stem }, kebab, snake, strings.ToLower}
+
+// spell returns a source's stem as the nearest tests spell theirs, or else as any do.
+// Only a subject with a capital in its name shows a habit.
+func (l layout) spell(source string, neighbours []testFile) string {
+	stem, isPython := stemOf(source), LanguageOf(source) == Python
+	for _, tests := range [][]testFile{neighbours, l.tests} {
+		var spelled []string
+		for _, t := range tests {
+			subject := stemOf(t.subject)
+			at := slices.IndexFunc(spellings, func(spell func(string) string) bool { return spell(subject) == t.stem })
+			if at >= 0 && subject != strings.ToLower(subject) {
+				spelled = append(spelled, spellings[at](stem))
+			}
+		}
+		if len(spelled) == 0 {
+			continue
+		}
+		habit := byVotes(spelled, func(stem string) string { return stem })[0]
+		if isPython {
+			// A subject of one word fits kebab case too, which no module's name can have.
+			return strings.ReplaceAll(habit, "-", "_")
+		}
+		return habit
+	}
+	if isPython {
+		return snake(stem)
+	}
+	return stem
+}
+
 // layout is what the existing tests show of the project's habits.
 type layout struct {
 	tests []testFile
@@ -198,12 +232,12 @@ func (l layout) neighbours(source string, integration bool) []testFile {
 	return nearest[:min(len(nearest), 50)]
 }
 
-// byVotes returns the distinct answers of the tests, commonest first.
-func byVotes(tests []testFile, answer func(testFile) string) []string {
+// byVotes returns the distinct answers of some voters, commonest first.
+func byVotes[T any](voters []T, answer func(T) string) []string {
 	votes := map[string]int{}
 	var answers []string
-	for _, t := range tests {
-		a := answer(t)
+	for _, voter := range voters {
+		a := answer(voter)
 		if votes[a]++; votes[a] == 1 {
 			answers = append(answers, a)
 		}

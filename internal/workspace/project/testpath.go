@@ -45,7 +45,7 @@ func (p *Project) TestPath(source string, kind TestKind) string {
 	folders := p.testFolders(l, rel, home, kind)
 	first := ""
 	for _, dir := range folders {
-		for _, stem := range stemsFor(rel, neighbours) {
+		for _, stem := range stemsFor(rel, l.spell(rel, neighbours)) {
 			if kind == Integration {
 				stem += map[Language]string{Python: "_", JavaScript: "."}[p.Language] + "integration"
 			}
@@ -102,14 +102,10 @@ func (l layout) yieldsName(candidate, source string, anywhere bool) bool {
 }
 
 // stemsFor lists the source's own stem, then ones that add its folders.
-func stemsFor(source string, neighbours []testFile) []string {
-	stem, separator := stemOf(source), "-"
+func stemsFor(source, stem string) []string {
+	separator := "-"
 	if path.Ext(source) == ".py" {
 		separator = "_"
-	} else if slices.ContainsFunc(neighbours, func(t testFile) bool {
-		return t.subject != "" && t.stem != stemOf(t.subject) && t.stem == kebab(stemOf(t.subject))
-	}) {
-		stem = kebab(stem)
 	}
 	stems := []string{stem}
 	for _, folder := range slices.Backward(segments(path.Dir(strings.TrimSuffix(source, "/__init__.py")))) {

@@ -2,26 +2,46 @@ package printer
 
 import (
 	"context"
+	"slices"
+	"strings"
 
 	"assay/internal/engine/lang"
+	"assay/internal/workspace/manifest"
 )
 
-// Format runs the project's biome, which also sorts the imports, or its oxfmt or prettier.
+var biomeSigns = manifest.Signs{Files: []string{"biome.json", "biome.jsonc"}}
+
+// formatters are in order of precedence. Each reads the text, and takes its path after these flags.
+var formatters = []struct {
+	program string
+	signs   manifest.Signs
+	flags   []string
+}{
+	// Its check also sorts the imports.
+	{"biome", biomeSigns, []string{"check", "--write", "--linter-enabled=false", "--stdin-file-path"}},
+	{"oxfmt", manifest.Signs{
+		Files: []string{".oxfmtrc.json", ".oxfmtrc.jsonc"}, Tables: []string{"package.json:devDependencies.oxfmt"}, Commands: []string{"oxfmt"},
+	}, []string{"--stdin-filepath"}},
+	{"prettier", manifest.Signs{
+		Files: strings.Fields(`.prettierrc .prettierrc.json .prettierrc.json5 .prettierrc.yml .prettierrc.yaml .prettierrc.toml .prettierrc.js
+			.prettierrc.cjs .prettierrc.mjs .prettierrc.ts prettier.config.js prettier.config.cjs prettier.config.mjs prettier.config.ts`),
+		Tables: []string{"package.json:prettier", "package.json:devDependencies.prettier"}, Commands: []string{"prettier"},
+	}, []string{"--stdin-filepath"}},
+}
+
+// Format runs the first formatter that the project both installs and uses.
 func Format(ctx context.Context, src lang.Source, file lang.TestFile) (string, error) {
-	p := src.Project
-	var argv []string
-	if biome := p.Bin("biome"); biome != "" && toolsOf(p).Biome {
-		argv = []string{biome, "check", "--write", "--linter-enabled=false", "--stdin-file-path", file.Path}
-	} else if oxfmt := p.Bin("oxfmt"); oxfmt != "" {
-		argv = []string{oxfmt, "--stdin-filepath", file.Path}
-	} else if prettier := p.Bin("prettier"); prettier != "" {
-		argv = []string{prettier, "--stdin-filepath", file.Path}
-	} else {
-		return file.Text, nil
+	for _, formatter := range formatters {
+		program, _, isUsed := src.Program(formatter.program, formatter.signs)
+		if !isUsed {
+			continue
+		}
+		argv := slices.Concat([]string{program}, formatter.flags, []string{file.Path})
+		formatted, err := src.Tool(ctx, src.Project.Root, argv, []byte(file.Text))
+		if err != nil || len(formatted) > 0 {
+			return string(formatted), err
+		}
+		break // The formatter ignores this path.
 	}
-	formatted, err := src.Tool(ctx, p.Root, argv, []byte(file.Text))
-	if err == nil && len(formatted) == 0 {
-		return file.Text, nil // The formatter ignores this path.
-	}
-	return string(formatted), err
+	return file.Text, nil
 }

@@ -111,18 +111,10 @@ func toolsOf(p *project.Project) manifest.ScriptStyle {
 // Neighbours returns the project's tests that lie nearest to a path.
 func Neighbours(p *project.Project, program *source.Program, path string) []*source.File {
 	const wanted = 3
-	distance := func(other string) int {
-		relative, _ := filepath.Rel(filepath.Dir(path), filepath.Dir(other)) // Both are absolute.
-		return len(relative)
-	}
-	paths := p.TestFiles()
-	slices.SortStableFunc(paths, func(a, b string) int { return distance(a) - distance(b) })
 	files := []*source.File{}
-	for _, other := range paths {
-		if len(files) < wanted && other != path && p.Collects(other) {
-			if file, err := program.Load(other); err == nil {
-				files = append(files, file)
-			}
+	for _, other := range p.NearestTests(path, wanted) {
+		if file, err := program.Load(other); err == nil {
+			files = append(files, file)
 		}
 	}
 	return files

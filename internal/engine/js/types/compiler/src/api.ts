@@ -71,6 +71,13 @@ export interface Enums {
   SyntaxKind: Record<string, number>;
 }
 
+export interface Diagnostic {
+  /** An offset, in UTF-16 units. */
+  at: number;
+  code: number;
+  message: string;
+}
+
 export interface Compiler {
   enums: Enums;
   checker: Checker;
@@ -84,6 +91,8 @@ export interface Compiler {
   parent(symbol: Sym): Sym | undefined;
   /** Looks up a global type or namespace. */
   globalType(name: string): Sym | undefined;
+  /** Returns the errors in one file's types. */
+  errors(path: string): Diagnostic[];
   close(): void;
 }
 

@@ -9,6 +9,7 @@ interface Config {
 
 interface Program {
   getSourceFile(path: string): Node | undefined;
+  getSemanticDiagnostics(file?: Node): { start?: number; code: number; messageText: string | { messageText: string } }[];
   getTypeChecker(): Checker & { resolveName(name: string, at: undefined, meaning: number, local: false): Sym };
 }
 
@@ -52,6 +53,12 @@ export function classic(ts: Library, files: Files): Installation {
       declaration: (of) => Reflect.get(of, "declaration") ?? Reflect.get(of, "declarations")?.[0],
       parent: (symbol) => Reflect.get(symbol, "parent"),
       globalType: (name) => checker.resolveName(name, undefined, ts.SymbolFlags.Type | ts.SymbolFlags.Namespace, false),
+      errors: (path) =>
+        program.getSemanticDiagnostics(program.getSourceFile(path)).map(({ start = 0, code, messageText: text }) => ({
+          at: start,
+          code,
+          message: typeof text === "string" ? text : text.messageText,
+        })),
       close() {},
     };
   };

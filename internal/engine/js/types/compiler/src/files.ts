@@ -4,6 +4,8 @@ import { basename, isAbsolute, relative, resolve } from "node:path";
 import { isInPackage } from "../../../worker/script/src/packages.ts";
 import type { Request } from "./wire.ts";
 
+type View = Pick<Request, "root" | "userHome" | "overlay" | "decoys" | "withheld" | "caches">;
+
 function isWithin(folder: string, path: string): boolean {
   const rest = relative(folder, path);
   return rest.split(/[\\/]/)[0] !== ".." && !isAbsolute(rest);
@@ -19,7 +21,7 @@ export class Files {
   private readonly publicTexts: string[] = [];
   private readonly decoyTexts: string[] = [];
 
-  constructor(private readonly request: Request) {
+  constructor(private readonly request: View) {
     this.added = new Map(Object.entries(request.overlay));
   }
 

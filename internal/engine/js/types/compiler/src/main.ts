@@ -1,24 +1,14 @@
 // Answers questions about types with the project's own compiler. It reads a Request, and prints the answers.
 import { readFileSync } from "node:fs";
-import { createRequire } from "node:module";
 import { dirname, join, resolve } from "node:path";
-import { pathToFileURL } from "node:url";
 import type { Compiler, Installation, Node, Type } from "./api.ts";
-import { classic, type Library } from "./classic.ts";
 import { Files } from "./files.ts";
 import { Graph } from "./graph.ts";
+import { installation } from "./installation.ts";
 import { Names } from "./names.ts";
-import { native } from "./native.ts";
 import type { Question, Request } from "./wire.ts";
 
 const withoutConfig = { module: "esnext", moduleResolution: "bundler", target: "esnext", types: ["node"] };
-
-async function installation(request: Request, files: Files): Promise<Installation> {
-  const require = createRequire(request.file);
-  const library: Library = require("typescript");
-  if ("createProgram" in Object(library)) return classic(library, files);
-  return native(async (entry) => import(pathToFileURL(require.resolve(`typescript/${entry}`)).href), files);
-}
 
 /** Opens a program with the project's settings, but only the files that are asked about and its declarations. */
 function open(installed: Installation, request: Request, files: Files, asked: string[]): Compiler {
@@ -74,7 +64,7 @@ async function main(): Promise<void> {
   const request: Request = JSON.parse(readFileSync(0, "utf8"));
   const files = new Files(request);
   const asked = [...new Set([request.file, ...request.questions.map((question) => question.file)])];
-  const compiler = open(await installation(request, files), request, files, asked);
+  const compiler = open(await installation(request.file, files), request, files, asked);
   const sources = asked.flatMap((path) => compiler.sourceFile(path) ?? []);
   const graph = new Graph(compiler, request, new Names(compiler, sources), files);
   const answers = request.questions.map(() => 0);

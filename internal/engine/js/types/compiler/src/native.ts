@@ -4,7 +4,10 @@ import type { Checker, Compiler, Enums, Installation, Node, Sym, Type } from "./
 import type { Files } from "./files.ts";
 
 interface Project {
-  program: { getSourceFile(path: string): Node | undefined };
+  program: {
+    getSourceFile(path: string): Node | undefined;
+    getSemanticDiagnostics(path: string): { pos: number; code: number; text: string }[];
+  };
   checker: Checker & { resolveName(name: string, meaning: number): Sym | undefined };
 }
 
@@ -68,6 +71,8 @@ export async function native(load: (entry: string) => Promise<object>, files: Fi
       declaration: (of) => (Reflect.get(of, "declaration") ?? Reflect.get(of, "declarations")?.[0])?.resolve(),
       parent: (symbol: Sym & { getParent(): Sym | undefined }) => symbol.getParent(),
       globalType: (name) => checker.resolveName(name, ts.SymbolFlags.Type | ts.SymbolFlags.Namespace),
+      errors: (path) =>
+        program.getSemanticDiagnostics(path).map(({ pos, code, text }) => ({ at: pos, code, message: text })),
       close: () => client.close(),
     };
   };
