@@ -15,7 +15,9 @@ type Case struct {
 	Name string
 	// Titles are the byte ranges where the parts of its own name may be written, outermost first.
 	Titles [][2]int
-	Steps  []Step
+	// RowLine is where its row of a Python table is written, which its Titles do not show. Otherwise it is 0.
+	RowLine int
+	Steps   []Step
 }
 
 // CaseNames returns the set of the names of some tests' cases.

@@ -20,6 +20,8 @@ type row struct {
 	title string
 	// cells are the values that a title may be made of.
 	cells []*node
+	// line is where a row of parametrize is written.
+	line int
 }
 
 // product crosses a Python test's tables. Only the rows of a lone table keep their ids.
@@ -47,7 +49,7 @@ func parameterRows(names, table *node) []row {
 	}
 	rows := []row{}
 	for _, item := range itemsOf(table, false) {
-		var r row
+		r := row{line: item.Line}
 		if item.Kind == tree.Call && item.Kids[0].Text == "param" {
 			if neverRuns(keyword(item.Kids, "marks")) {
 				continue

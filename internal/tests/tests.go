@@ -265,7 +265,10 @@ func (s *suite) examine(d declaration) *Test {
 			calls = append(calls, w.callsMade()...)
 		}
 		if w.trace != nil {
-			test.Cases = append(test.Cases, w.trace.result(w.facts)...)
+			for _, c := range w.trace.result(w.facts) {
+				c.RowLine = row.line
+				test.Cases = append(test.Cases, c)
+			}
 		}
 	}
 	if len(test.Facts) == 0 {

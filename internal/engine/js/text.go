@@ -51,7 +51,7 @@ func (m *module) Print(file lang.TestFile, suite plan.Suite) (lang.Printed, erro
 	if m.printer.Neighbours == nil {
 		m.printer.Neighbours = printer.Neighbours(m.src.Project, m.Program, file.Path)
 	}
-	return m.printer.Print(parsed, tested.Read(m.ctx, file), suite), nil
+	return m.printer.PrintTitled(parsed, tested.Read(m.ctx, file), suite), nil
 }
 
 // Format runs the project's formatter.

@@ -4,6 +4,7 @@ import (
 	"context"
 	"maps"
 	"math"
+	"regexp"
 	"slices"
 	"strings"
 
@@ -19,7 +20,7 @@ import (
 type places struct {
 	root  *tree.Node
 	cases []*plan.Case
-	// titles has the lines where each case is named, and mentions the names that its test uses.
+	// titles has the lines where each case, its row and its test are named, and mentions the names that its test uses.
 	titles   map[*plan.Case][]int
 	mentions map[*plan.Case]map[string]bool
 }
@@ -29,28 +30,50 @@ func placesIn(ctx context.Context, file lang.TestFile, names map[*plan.Case]stri
 	if root, err := tree.Parse(ctx, file.Path, []byte(file.Text)); err == nil {
 		p.root = root
 	}
+	lines := strings.Split(file.Text, "\n")
 	for _, test := range tested.Read(ctx, file) {
 		for c, name := range names {
-			// A runner may spell a space as an underscore.
-			own := slices.IndexFunc(test.Cases, func(written tests.Case) bool {
-				return strings.ReplaceAll(written.Name, " ", "_") == strings.ReplaceAll(name, " ", "_")
-			})
-			switch {
-			case own >= 0 && len(test.Cases[own].Titles) > 0:
-				p.titles[c] = nil
-				for _, title := range test.Cases[own].Titles {
-					p.titles[c] = append(p.titles[c], 1+strings.Count(file.Text[:title[0]], "\n"))
-				}
-			case p.titles[c] == nil && test.Yields(name):
-				p.titles[c] = []int{test.Line}
-			default:
+			own := casesNamed(test, name, lines)
+			if len(own) == 0 && !test.Yields(name) {
 				continue
 			}
-			p.mentions[c] = test.Mentions
+			p.titles[c], p.mentions[c] = append(p.titles[c], test.Line), test.Mentions
+			for _, written := range own {
+				p.titles[c] = append(p.titles[c], written.RowLine)
+				for _, title := range written.Titles {
+					p.titles[c] = append(p.titles[c], 1+strings.Count(file.Text[:title[0]], "\n"))
+				}
+			}
 		}
 	}
 	return p
 }
+
+// casesNamed returns those of a test's cases that a runner may report under a name.
+func casesNamed(test *tests.Test, name string, lines []string) []tests.Case {
+	where := func(holds func(tests.Case) bool) []tests.Case {
+		return slices.DeleteFunc(slices.Clone(test.Cases), func(c tests.Case) bool { return !holds(c) })
+	}
+	// A runner may spell a space as an underscore.
+	named := where(func(c tests.Case) bool {
+		return strings.ReplaceAll(c.Name, " ", "_") == strings.ReplaceAll(name, " ", "_")
+	})
+	if len(named) > 0 || !test.Yields(name) {
+		return named
+	}
+	// A row without an id is named for its values.
+	isBare := func(c tests.Case) bool { return c.RowLine > 0 && c.Name == test.Name }
+	id := punctuation.ReplaceAllString(strings.TrimPrefix(name, test.Name), "")
+	alike := where(func(c tests.Case) bool {
+		return isBare(c) && punctuation.ReplaceAllString(lines[c.RowLine-1], "") == id
+	})
+	if len(alike) > 0 {
+		return alike
+	}
+	return where(isBare)
+}
+
+var punctuation = regexp.MustCompile(`\W`)
 
 // blame returns the cases that a complaint about a line falls on: a row, a test, all rows of a
 // table, or those that use an import or a helper. Where it cannot tell, that is all of them.
@@ -67,7 +90,8 @@ func (p places) blame(line int, message string) []*plan.Case {
 	}
 	// Of the names in one import, the message may single some out.
 	words := strings.FieldsFunc(message, func(r rune) bool { return strings.ContainsRune(" `'\".,:()", r) })
-	if named := slices.DeleteFunc(slices.Clone(declared), func(name string) bool { return !slices.Contains(words, name) }); len(named) > 0 {
+	named := slices.DeleteFunc(slices.Clone(declared), func(name string) bool { return !slices.Contains(words, name) })
+	if len(named) > 0 {
 		declared = named
 	}
 	blamed = p.where(func(c *plan.Case) bool {

@@ -16,6 +16,8 @@ type PythonStyle struct {
 	Quotes     string
 	// ChecksUntyped says that mypy looks into functions with no annotations, as tests are.
 	ChecksUntyped bool
+	// DemandsAnnotations says that mypy or ruff objects to a function without them.
+	DemandsAnnotations bool
 }
 
 // PythonStyle reads the settings in some folders. The first folder to give one decides it.
@@ -38,8 +40,11 @@ func (v View) PythonStyle(dirs ...string) PythonStyle {
 		length = cmp.Or(length, all.Get("flake8.max-line-length"), all.Get("flake8.max_line_length"), all.Get("pycodestyle.max-line-length"))
 	}
 	style.LineLength, _ = strconv.Atoi(length)
-	for _, key := range []string{"tool.mypy.strict", "tool.mypy.check_untyped_defs", "mypy.strict", "mypy.check_untyped_defs"} {
-		style.ChecksUntyped = style.ChecksUntyped || strings.EqualFold(all.Get(key), "true")
+	isOn := func(option string) bool {
+		return strings.EqualFold(cmp.Or(all.Get("tool.mypy."+option), all.Get("mypy."+option)), "true")
 	}
+	style.ChecksUntyped = isOn("strict") || isOn("check_untyped_defs")
+	rules := slices.Concat(all["tool.ruff.lint.select"], all["tool.ruff.lint.extend-select"], all["tool.ruff.select"])
+	style.DemandsAnnotations = isOn("strict") || isOn("disallow_untyped_defs") || slices.Contains(rules, "ANN") || slices.Contains(rules, "ALL")
 	return style
 }

@@ -11,7 +11,7 @@ func TestPythonStyle(t *testing.T) {
 		want       PythonStyle
 	}{
 		{"pyproject.toml", "[tool.isort]\nline_length = 120\n[tool.black]\n", PythonStyle{}},
-		{"pyproject.toml", "[tool.ruff.format]\nquote-style = 'single'\n[tool.mypy]\nstrict = true\n", PythonStyle{Quotes: "single", ChecksUntyped: true}},
+		{"pyproject.toml", "[tool.ruff.format]\nquote-style = 'single'\n[tool.mypy]\nstrict = true\n", PythonStyle{Quotes: "single", ChecksUntyped: true, DemandsAnnotations: true}},
 		{"ruff.toml", "line-length = 100\n", PythonStyle{LineLength: 100}},
 		{".flake8", "[flake8]\r\nmax-line-length = 79\r\n", PythonStyle{LineLength: 79}},
 		{"mypy.ini", "[mypy]\ncheck_untyped_defs = True\n", PythonStyle{ChecksUntyped: true}},

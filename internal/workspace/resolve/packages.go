@@ -46,6 +46,17 @@ func (r *Resolver) Package(path string) manifest.Package {
 	return manifest.Package{}
 }
 
+// IsModule reports whether Node takes a file for an ES module: by its extension, or else by its package's type.
+func (r *Resolver) IsModule(path string) bool {
+	switch filepath.Ext(path) {
+	case ".mjs", ".mts":
+		return true
+	case ".cjs", ".cts":
+		return false
+	}
+	return r.Package(path).Type == "module"
+}
+
 // isInstalled reports whether code in dir finds the package of a specifier in node_modules.
 func (r *Resolver) isInstalled(dir, specifier string) bool {
 	name, _ := splitPackage(specifier)

@@ -2,7 +2,6 @@ package printer
 
 import (
 	"maps"
-	"path/filepath"
 	"slices"
 
 	"assay/internal/engine/js/types/source"
@@ -31,7 +30,7 @@ func importer(file *source.File) resolve.Importer {
 // ending returns the one that the file's loader needs in a path to a target.
 func (f *file) ending(target string) resolve.Ending {
 	path, traits := f.existing.Path, f.traits()
-	bundled := traits.CompilesToCommonJS || !f.esm || !f.isModulePackage(path) && filepath.Ext(path) != ".mjs"
+	bundled := traits.CompilesToCommonJS || !f.esm || !f.Resolver.IsModule(path)
 	switch {
 	case traits.StripsTypes && f.esm && !f.Project.CompilesTypeScript(path):
 		return resolve.OwnEnding

@@ -87,22 +87,20 @@ func (s *style) follow(file *source.File) {
 	}
 }
 
+// isESM reports whether a file is written with import statements. A compiler may still make CommonJS of it.
 func (p *Printer) isESM(file *source.File, samples []*source.File) bool {
 	switch extension := filepath.Ext(file.Path); {
 	case extension == ".cjs":
 		return false
 	case len(file.Imports) > 0 && !source.IsTypeScript(file.Path):
 		return file.ESM
-	case extension != ".js" && extension != ".jsx" || p.traits().AlwaysESM || p.isModulePackage(file.Path):
+	case extension != ".js" && extension != ".jsx" || p.traits().AlwaysESM || p.Resolver.IsModule(file.Path):
 		return true
 	case p.traits().NativeLoader:
 		return p.Source.ESM && (len(samples) == 0 || samples[0].ESM)
 	}
 	return p.Source.ESM
 }
-
-// isModulePackage reports whether the package.json nearest to a file has "type": "module".
-func (p *Printer) isModulePackage(path string) bool { return p.Resolver.Package(path).Type == "module" }
 
 func toolsOf(p *project.Project) manifest.ScriptStyle {
 	return manifest.View{}.ScriptStyle(p.Root, p.Workspace)

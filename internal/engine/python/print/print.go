@@ -69,6 +69,9 @@ func (m *Module) Print(file lang.TestFile, planned plan.Suite) (lang.Printed, er
 		texts = append(texts, other.Text)
 	}
 	p.form, p.quotes = m.habits(append(texts, m.Text))
+	annotates := m.annotates(texts)
+	// A type checker looks into any function that has annotations.
+	p.checksTypes = p.checksTypes || annotates
 
 	// Every test is drafted before any is written, so that variables can avoid every imported name.
 	var batches []batch
@@ -82,7 +85,13 @@ func (m *Module) Print(file lang.TestFile, planned plan.Suite) (lang.Printed, er
 		}
 	}
 	if len(blocks) > 0 {
-		p.place(append(p.support, blocks...))
+		blocks = append(p.support, blocks...)
+		for i := range blocks {
+			if annotates {
+				blocks[i] = p.annotated(blocks[i])
+			}
+		}
+		p.place(blocks)
 	}
 	return p.out, nil
 }

@@ -79,6 +79,16 @@ var restoringFixtures = map[string]helper{
 
 var helperImport = regexp.MustCompile(`\{[\w.]+:\w*\}`)
 
+// withImports spells each {module:name} and {module:} of a text as the file does.
+func (p *printer) withImports(text string) string {
+	return helperImport.ReplaceAllStringFunc(text, func(ref string) string {
+		if module, whole := strings.CutSuffix(strings.Trim(ref, "{}"), ":"); whole {
+			return p.module(module)
+		}
+		return p.ref(strings.Trim(ref, "{}"))
+	})
+}
+
 // helper returns the name of a helper, which is defined unless the file has it.
 func (p *printer) helper(h helper) string {
 	if p.file == nil {
@@ -92,13 +102,7 @@ func (p *printer) helper(h helper) string {
 		return p.isTaken(name) && !strings.Contains(p.file.Functions[name].Text(), docstring)
 	})
 	if p.file.Functions[name] == nil {
-		text := helperImport.ReplaceAllStringFunc(h.text, func(ref string) string {
-			if module, whole := strings.CutSuffix(strings.Trim(ref, "{}"), ":"); whole {
-				return p.module(module)
-			}
-			return p.ref(strings.Trim(ref, "{}"))
-		})
-		p.support = append(p.support, strings.NewReplacer("{name}", name, "    ", p.form.indent).Replace(text))
+		p.support = append(p.support, strings.NewReplacer("{name}", name, "    ", p.form.indent).Replace(p.withImports(h.text)))
 	}
 	p.shared[h.text], p.file.Defined[name] = name, true
 	return name

@@ -33,6 +33,9 @@ type Framework struct {
 	// MayLack is the argument that lets them change what is not there.
 	MayLack string
 
+	// FixtureTypes are the annotations of those fixtures, with {module:name} or {module:} for what they import.
+	FixtureTypes map[string]string
+
 	// Uses is the mark that gives a test a fixture whose value it does not need.
 	Uses string
 

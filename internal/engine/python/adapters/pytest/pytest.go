@@ -28,6 +28,10 @@ var Framework = adapter.Framework{
 	UnsetVariable: adapter.Member{Fixture: "monkeypatch", Path: "delenv"},
 	MayLack:       "raising=False",
 
+	FixtureTypes: map[string]string{
+		"tmp_path": "{pathlib:Path}", "capsys": "{pytest:}.CaptureFixture[str]", "request": "{pytest:}.FixtureRequest", "monkeypatch": "{pytest:}.MonkeyPatch",
+	},
+
 	Uses: "usefixtures",
 
 	TestPrefix:  "test_",
