@@ -27,7 +27,7 @@ func (m *module) Checkers() []lint.Checker { return checkers(m.built.src) }
 
 func checkers(src lang.Source) (found []lint.Checker) {
 	add := func(checker lint.Checker, argv ...string) {
-		checker.Dir, checker.Cache = src.Project.Root, "go"
+		checker.Dir, checker.NeedsCache = src.Project.Root, true
 		checker.Command = func(job lint.Job) (lint.Command, error) {
 			return lint.Command{Argv: slices.Clone(argv), Env: checkingEnv(src, job.Cache)}, nil
 		}

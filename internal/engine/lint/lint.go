@@ -32,8 +32,8 @@ type Checker struct {
 	Mend []string
 	// TakesFolders says that it is given the files' folders in their place.
 	TakesFolders bool
-	// Cache names a folder that outlasts the request, for a program that is too slow without one.
-	Cache string
+	// NeedsCache says that it is too slow without a folder that outlasts the request.
+	NeedsCache bool
 	// Read takes its output apart. It is nil for a program that only mends.
 	Read func(output string) ([]Complaint, error)
 }
@@ -42,7 +42,7 @@ type Checker struct {
 type Job struct {
 	// Copy returns the counterpart of a path of the project.
 	Copy func(path string) string
-	// Cache is the folder that the checker's Cache names, which it may write to.
+	// Cache is a folder to write to, if the checker NeedsCache.
 	Cache string
 }
 

@@ -111,6 +111,9 @@ func (c *checks) run(ctx context.Context, checker lint.Checker, d testfile.Draft
 	why := "failed: " + summary(err.Error())
 	if errors.Is(err, proc.ErrTime) {
 		why = "took too long"
+		if checker.NeedsCache {
+			why += "; it is quicker once its cache is filled"
+		}
 	}
 	c.notes = append(c.notes, fmt.Sprintf("run %s on the new tests yourself, as here it %s", checker.Name, why))
 	c.checkers = slices.DeleteFunc(c.checkers, func(other lint.Checker) bool { return other.Name == checker.Name })

@@ -109,6 +109,10 @@ func (f *file) API(name string) string {
 	if f.dialect.Globals && !slices.Contains(f.traits().NeverGlobal, name) {
 		return name
 	}
+	// A framework's default export may be the function that declares a test.
+	if have := f.existing.Imports[name]; have.Specifier == f.traits().Module && have.Name == source.Default {
+		return name
+	}
 	return f.Imported(f.traits().Module, name, name, false)
 }
 
@@ -159,6 +163,16 @@ func (f *file) importInserts() (inserts []lang.Insert, statements []layout.Doc) 
 				return joins
 			})
 		}
+		if alone := f.loneDefault(specifier); alone != nil && slices.ContainsFunc(module, f.isNamed) {
+			var items []layout.Doc
+			module = slices.DeleteFunc(module, func(w wanted) bool {
+				if f.isNamed(w) {
+					items = append(items, layout.Text(f.importItem(w, false)))
+				}
+				return f.isNamed(w)
+			})
+			inserts = append(inserts, lang.Insert{Offset: alone.End, Text: ", " + layout.Flat(layout.Object(items...))})
+		}
 		if next := f.importAfter(specifier); next != nil && len(module) > 0 {
 			inserts = append(inserts, lang.Insert{Offset: next.Start, Text: f.page.Render(layout.Lines(f.importStatements(module)...), 0) + "\n"})
 		} else {
@@ -166,6 +180,18 @@ func (f *file) importInserts() (inserts []lang.Insert, statements []layout.Doc) 
 		}
 	}
 	return inserts, statements
+}
+
+// loneDefault returns the name in a statement that imports only a module's default export, or nil.
+// Other names join it, as linters object to a second import of one module.
+func (f *file) loneDefault(specifier string) *syntax.Node {
+	for _, statement := range f.existing.Root.Parts() {
+		names := statement.Child("import_clause").Parts()
+		if len(names) == 1 && names[0].Is("identifier") && statement.Child("type") == nil && syntax.Specifier(statement) == specifier {
+			return names[0]
+		}
+	}
+	return nil
 }
 
 // firstImport enters a cycle of imports at the end from which it loads.
