@@ -9,7 +9,9 @@ interface Config {
 
 interface Program {
   getSourceFile(path: string): Node | undefined;
-  getSemanticDiagnostics(file?: Node): { start?: number; code: number; messageText: string | { messageText: string } }[];
+  getSemanticDiagnostics(
+    file?: Node,
+  ): { start?: number; code: number; messageText: string | { messageText: string } }[];
   getTypeChecker(): Checker & { resolveName(name: string, at: undefined, meaning: number, local: false): Sym };
 }
 
