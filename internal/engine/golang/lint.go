@@ -1,12 +1,15 @@
 package golang
 
 import (
+	"cmp"
 	"errors"
+	"fmt"
 	"os"
 	"os/exec"
 	"path/filepath"
 	"regexp"
 	"slices"
+	"strings"
 
 	"assay/internal/engine/lang"
 	"assay/internal/engine/lint"
@@ -17,9 +20,7 @@ var (
 	gofumptSigns     = manifest.Signs{Commands: []string{"gofumpt"}}
 	vetSigns         = manifest.Signs{Commands: []string{"go vet", "go-vet"}}
 	staticcheckSigns = manifest.Signs{Files: []string{"staticcheck.conf"}, Commands: []string{"staticcheck"}}
-	golangciSigns    = manifest.Signs{
-		Files: []string{".golangci.yml", ".golangci.yaml", ".golangci.toml", ".golangci.json"}, Commands: []string{"golangci-lint"},
-	}
+	golangciSigns    = manifest.Signs{Files: manifest.GolangciConfigs, Commands: []string{"golangci-lint"}}
 )
 
 // Checkers returns the formatter and the linters that the project uses. Print has done what gofmt would.
@@ -27,7 +28,10 @@ func (m *module) Checkers() []lint.Checker { return checkers(m.built.src) }
 
 func checkers(src lang.Source) (found []lint.Checker) {
 	add := func(checker lint.Checker, argv ...string) {
-		checker.Dir, checker.NeedsCache = src.Project.Root, true
+		checker.Dir, checker.Cache = src.Project.Root, cmp.Or(checker.Cache, lint.SharedCache)
+		if slices.Contains(argv, "tool") {
+			checker.Cache = lint.OwnCache
+		}
 		checker.Command = func(job lint.Job) (lint.Command, error) {
 			return lint.Command{Argv: slices.Clone(argv), Env: checkingEnv(src, job.Cache)}, nil
 		}
@@ -43,7 +47,12 @@ func checkers(src lang.Source) (found []lint.Checker) {
 		if len(use.Settings) > 0 && use.Settings.Get("version") != "2" {
 			format = "--out-format=line-number"
 		}
-		add(lint.Checker{Name: "golangci-lint", Mend: []string{"--fix"}, TakesFolders: true, Read: readGolangci}, append(golangci,
+		checker := lint.Checker{Name: "golangci-lint", Mend: []string{"--fix"}, TakesFolders: true, Read: readGolangci}
+		// A custom linter is a plugin, which the project supplies.
+		if strings.Contains(strings.ToLower(fmt.Sprint(use.Settings)), "custom") {
+			checker.Cache = lint.OwnCache
+		}
+		add(checker, append(golangci,
 			"run", format, "--color=never", "--allow-parallel-runners", "--issues-exit-code=1", "--max-same-issues=0", "--max-issues-per-linter=0")...)
 	} else if usesVet { // The other has vet built in.
 		read := lint.Lines(`(?:vet: )?` + lint.Place + `(?P<message>.*?)`)

@@ -32,17 +32,28 @@ type Checker struct {
 	Mend []string
 	// TakesFolders says that it is given the files' folders in their place.
 	TakesFolders bool
-	// NeedsCache says that it is too slow without a folder that outlasts the request.
-	NeedsCache bool
+	Cache        Cache
 	// Read takes its output apart. It is nil for a program that only mends.
 	Read func(output string) ([]Complaint, error)
 }
+
+// Cache is the kind of folder, outlasting the request, that a checker is too slow without.
+type Cache int
+
+// The kinds.
+const (
+	NoCache Cache = iota
+	// SharedCache serves all projects, so it is only for a checker that runs no code of a project's
+	// choosing. What such code left there could rewrite another project's tests.
+	SharedCache
+	OwnCache
+)
 
 // Job is what a checker may use.
 type Job struct {
 	// Copy returns the counterpart of a path of the project.
 	Copy func(path string) string
-	// Cache is a folder to write to, if the checker NeedsCache.
+	// Cache is a folder to write to, if the checker has a Cache.
 	Cache string
 }
 

@@ -101,8 +101,8 @@ func (s *Session) runChecker(ctx context.Context, copied *mirror.Mirror, check C
 	folder := filepath.Join(s.scratch, checksFolder)
 	policy := confine.Policy{Home: filepath.Join(folder, "home"), Writable: []string{folder}, Unconfined: s.unconfined}
 	job := lint.Job{Copy: copied.Path}
-	if check.NeedsCache {
-		if job.Cache, err = s.checkersCache(); err != nil {
+	if check.Cache != lint.NoCache {
+		if job.Cache, err = s.cacheFolder(check.Cache); err != nil {
 			return lint.Output{}, err
 		}
 		policy.Writable = append(policy.Writable, job.Cache)
@@ -119,14 +119,16 @@ func (s *Session) runChecker(ctx context.Context, copied *mirror.Mirror, check C
 	return lint.Output{Stdout: stdout.String(), Stderr: stderr.String(), Code: code}, err
 }
 
-// checkersCache returns a folder for this project alone. A checker may be the project's own
-// program, and what it left in a shared cache could rewrite another project's tests.
-func (s *Session) checkersCache() (string, error) {
+func (s *Session) cacheFolder(kind lint.Cache) (string, error) {
 	all, err := cachedir.Folder("checkers")
 	if err != nil {
 		return "", err
 	}
-	dir, now := filepath.Join(all, fmt.Sprintf("%.8x", sha256.Sum256([]byte(s.Source.Project.Workspace)))), time.Now()
+	name := fmt.Sprintf("%.8x", sha256.Sum256([]byte(s.Source.Project.Workspace)))
+	if kind == lint.SharedCache {
+		name = "shared"
+	}
+	dir, now := filepath.Join(all, name), time.Now()
 	// Its time says that it is still in use.
 	return dir, errors.Join(os.MkdirAll(dir, 0o700), os.Chtimes(dir, now, now))
 }

@@ -111,7 +111,7 @@ func (c *checks) run(ctx context.Context, checker lint.Checker, d testfile.Draft
 	why := "failed: " + summary(err.Error())
 	if errors.Is(err, proc.ErrTime) {
 		why = "took too long"
-		if checker.NeedsCache {
+		if checker.Cache != lint.NoCache {
 			why += "; it is quicker once its cache is filled"
 		}
 	}

@@ -3,7 +3,6 @@ package manifest
 import (
 	"path/filepath"
 	"regexp"
-	"slices"
 )
 
 // ScriptStyle is what a JavaScript project tells its formatters and linters.
@@ -12,12 +11,8 @@ type ScriptStyle struct {
 	LintsWithTypes bool
 }
 
-var (
-	// ESLintConfigs are the names of its settings files.
-	ESLintConfigs = slices.Concat(withExtensions("eslint.config", "js mjs cjs ts mts cts"), withExtensions(".eslintrc", "js cjs json yml yaml"), []string{".eslintrc"})
-	// typedRules goes by text, as a config takes its presets from packages, which Script does not follow.
-	typedRules = regexp.MustCompile(`(?i)(recommended|strict|all)-?type-?checked|requiring-type-checking|no-unnecessary-type-assertion`)
-)
+// typedRules goes by text, as a config takes its presets from packages, which Script does not follow.
+var typedRules = regexp.MustCompile(`(?i)(recommended|strict|all)-?type-?checked|requiring-type-checking|no-unnecessary-type-assertion`)
 
 // ScriptStyle reads the settings in some folders.
 func (v View) ScriptStyle(dirs ...string) (style ScriptStyle) {

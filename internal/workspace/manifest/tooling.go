@@ -17,6 +17,17 @@ type Signs struct {
 	Commands []string
 }
 
+// The settings files of tools that take many formats.
+var (
+	ESLintConfigs = slices.Concat(
+		withExtensions("eslint.config", "js mjs cjs ts mts cts"), withExtensions(".eslintrc", "js cjs json yml yaml"), []string{".eslintrc"},
+	)
+	PrettierConfigs = slices.Concat(
+		withExtensions("prettier.config", "js cjs mjs ts"), withExtensions(".prettierrc", "json json5 yml yaml toml js cjs mjs ts"), []string{".prettierrc"},
+	)
+	GolangciConfigs = withExtensions(".golangci", "yml yaml toml json")
+)
+
 // Use is where a project configures a tool.
 type Use struct {
 	Dir string

@@ -3,7 +3,6 @@ package printer
 import (
 	"context"
 	"slices"
-	"strings"
 
 	"assay/internal/engine/lang"
 	"assay/internal/workspace/manifest"
@@ -23,8 +22,7 @@ var formatters = []struct {
 		Files: []string{".oxfmtrc.json", ".oxfmtrc.jsonc"}, Tables: []string{"package.json:devDependencies.oxfmt"}, Commands: []string{"oxfmt"},
 	}, []string{"--stdin-filepath"}},
 	{"prettier", manifest.Signs{
-		Files: strings.Fields(`.prettierrc .prettierrc.json .prettierrc.json5 .prettierrc.yml .prettierrc.yaml .prettierrc.toml .prettierrc.js
-			.prettierrc.cjs .prettierrc.mjs .prettierrc.ts prettier.config.js prettier.config.cjs prettier.config.mjs prettier.config.ts`),
+		Files:  manifest.PrettierConfigs,
 		Tables: []string{"package.json:prettier", "package.json:devDependencies.prettier"}, Commands: []string{"prettier"},
 	}, []string{"--stdin-filepath"}},
 }
