@@ -10,6 +10,7 @@ import (
 	"assay/internal/engine/js/types/source"
 	"assay/internal/engine/js/worker/bundle"
 	"assay/internal/engine/lang"
+	"assay/internal/engine/lint"
 	"assay/internal/engine/plan"
 	"assay/internal/engine/tested"
 )
@@ -50,13 +51,16 @@ func (m *module) Print(file lang.TestFile, suite plan.Suite) (lang.Printed, erro
 	if m.printer.Neighbours == nil {
 		m.printer.Neighbours = printer.Neighbours(m.src.Project, m.Program, file.Path)
 	}
-	return m.printer.Print(parsed, tested.Read(m.ctx, file), suite), nil
+	return m.printer.PrintTitled(parsed, tested.Read(m.ctx, file), suite), nil
 }
 
 // Format runs the project's formatter.
 func (m *module) Format(ctx context.Context, file lang.TestFile) (string, error) {
 	return printer.Format(ctx, m.src, file)
 }
+
+// Checkers returns the project's linters and its compiler.
+func (m *module) Checkers() []lint.Checker { return printer.Checkers(m.src) }
 
 // checkSyntax lets JavaScript pass that either parser reads, as a project's compiler may know more than the bundler.
 func checkSyntax(file *source.File) error {

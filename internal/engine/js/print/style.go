@@ -87,22 +87,20 @@ func (s *style) follow(file *source.File) {
 	}
 }
 
+// isESM reports whether a file is written with import statements. A compiler may still make CommonJS of it.
 func (p *Printer) isESM(file *source.File, samples []*source.File) bool {
 	switch extension := filepath.Ext(file.Path); {
 	case extension == ".cjs":
 		return false
 	case len(file.Imports) > 0 && !source.IsTypeScript(file.Path):
 		return file.ESM
-	case extension != ".js" && extension != ".jsx" || p.traits().AlwaysESM || p.isModulePackage(file.Path):
+	case extension != ".js" && extension != ".jsx" || p.traits().AlwaysESM || p.Resolver.IsModule(file.Path):
 		return true
 	case p.traits().NativeLoader:
 		return p.Source.ESM && (len(samples) == 0 || samples[0].ESM)
 	}
 	return p.Source.ESM
 }
-
-// isModulePackage reports whether the package.json nearest to a file has "type": "module".
-func (p *Printer) isModulePackage(path string) bool { return p.Resolver.Package(path).Type == "module" }
 
 func toolsOf(p *project.Project) manifest.ScriptStyle {
 	return manifest.View{}.ScriptStyle(p.Root, p.Workspace)
@@ -111,18 +109,10 @@ func toolsOf(p *project.Project) manifest.ScriptStyle {
 // Neighbours returns the project's tests that lie nearest to a path.
 func Neighbours(p *project.Project, program *source.Program, path string) []*source.File {
 	const wanted = 3
-	distance := func(other string) int {
-		relative, _ := filepath.Rel(filepath.Dir(path), filepath.Dir(other)) // Both are absolute.
-		return len(relative)
-	}
-	paths := p.TestFiles()
-	slices.SortStableFunc(paths, func(a, b string) int { return distance(a) - distance(b) })
 	files := []*source.File{}
-	for _, other := range paths {
-		if len(files) < wanted && other != path && p.Collects(other) {
-			if file, err := program.Load(other); err == nil {
-				files = append(files, file)
-			}
+	for _, other := range p.NearestTests(path, wanted) {
+		if file, err := program.Load(other); err == nil {
+			files = append(files, file)
 		}
 	}
 	return files
