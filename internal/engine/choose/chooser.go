@@ -50,7 +50,7 @@ func (ch *Chooser) Live(wanted Scopes) []int {
 // accept makes a case of the first of two entries that is stable, or returns nil.
 func (ch *Chooser) accept(shrunk, original *evaluate.Entry, role Role, wanted Scopes) *Case {
 	e := ch.evaluator.Stabilize(shrunk)
-	if e == nil && original != shrunk {
+	if e == nil && original != shrunk && !ch.evaluator.Source.Odd(original.Plan) {
 		e = ch.evaluator.Stabilize(original)
 	}
 	if e == nil {

@@ -92,6 +92,9 @@ func (e *Entry) Awkwardness() float64 {
 	if e.Throws(plan.Library) {
 		cost += limits.LibraryErrorCost
 	}
+	if e.failsAside() {
+		cost += limits.FailsAsideCost
+	}
 	if e.PinsRubbish() {
 		cost += limits.NonsenseCost
 	}
@@ -103,6 +106,19 @@ func (e *Entry) Awkwardness() float64 {
 		})
 	}
 	return cost
+}
+
+// failsAside reports whether a fake fails that was given nothing of the call's input, as one that reads a setting.
+func (e *Entry) failsAside() bool {
+	if !e.Plan.Has(plan.Throw) {
+		return false
+	}
+	input := plan.Value{Items: e.Plan.Steps[e.Plan.Focus].Args}
+	return e.Plan.Any(func(v plan.Value) bool {
+		fails := v.Kind == plan.Func && slices.ContainsFunc(v.Items, func(reply plan.Value) bool { return reply.Kind == plan.Throw })
+		calls := slices.DeleteFunc(slices.Clone(e.Outcome.Calls), func(call plan.Call) bool { return call.Label != v.Text })
+		return fails && !v.Idle && !oracle.Shows(plan.Check{Kind: plan.Called, Calls: calls}, input)
+	})
 }
 
 // rubbish is what the runtimes make of a value that does not belong in a text.

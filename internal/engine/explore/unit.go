@@ -78,6 +78,7 @@ func (u *Unit) explore(x *Explorer, share float64) {
 	x.takeOffers()
 	meter.Allow(limits.GuardsShare)
 	x.probeGuards()
+	meter.Allow(limits.TypicalShare)
 	x.pickTypical()
 }
 
@@ -122,6 +123,7 @@ func (u *Unit) Revisit(x *Explorer) {
 	if x.progressAt != before || newSetups > limits.NewSetups {
 		x.pursue(limits.SecondEffort)
 		x.deepen()
+		x.Meter.Allow(limits.TypicalShare)
 		x.pickTypical()
 	}
 }

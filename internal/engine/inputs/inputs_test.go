@@ -103,7 +103,7 @@ func TestRealisticValuesAreTheCheapest(t *testing.T) {
 		t.Fatalf("the plain email is %q", got)
 	}
 	last := s.Cost(p)
-	for _, text := range []string{"hello", "", "a b", "yt=dE323s\x01"} {
+	for _, text := range []string{"grace@example.test", "", "hello", "a b", "yt=dE323s\x01"} {
 		q, _ := s.With(s.Slots(p)[0], plan.Str(text))
 		cost := s.Cost(q)
 		if cost <= last {

@@ -2,6 +2,7 @@ package inputs
 
 import (
 	"slices"
+	"strings"
 
 	"assay/internal/engine/limits"
 	"assay/internal/engine/plan"
@@ -66,8 +67,8 @@ func (l *Library) lookUp(name string) []plan.Value {
 		return nil
 	}
 	near, far := l.unit.Lexicon.Values(name)
-	if h != noHint && len(Words(name)) < 2 {
-		// So common a word means something else in each file.
+	if hintByWord[Singular(strings.Join(Words(name), ""))] != nil {
+		// So common a name means something else in each file.
 		return near
 	}
 	return append(near, far...)
@@ -83,6 +84,9 @@ func (s *Source) fitting(name string) []string {
 		return own
 	}
 	if !slices.Contains(s.params, name) {
+		if h.strings == nil {
+			return []string{"test-value", "other-value"}
+		}
 		return h.strings
 	}
 	// For isEmail(s), the function's name says what the parameter's does not.

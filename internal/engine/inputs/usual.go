@@ -119,7 +119,7 @@ type Filling struct {
 func (s *Source) Fillings(p plan.Plan) (fillings []Filling) {
 	for _, slot := range s.Slots(p) {
 		v := slot.Value
-		isBlank := v.Kind == plan.Omit && slot.Depth > 0 || Edge(v) != "" || Hollow(slot.Name, v)
+		isBlank := v.Kind == plan.Omit && slot.Depth > 0 && !slot.InFake() || Edge(v) != "" || Hollow(slot.Name, v)
 		if !isBlank || slot.Step > p.Focus || slot.Type == folderType || holdsOptions(slot.Path) {
 			continue
 		}

@@ -59,6 +59,7 @@ const (
 	ForeignMakerShare = 0.1  // one from another file need only succeed once
 	OffersDivisor     = 3    // mocking collaborators gets this fraction of the share for exploring
 	GuardsShare       = 0.05 // one batch of wrong types
+	TypicalShare      = 0.1  // making the happy path plain and whole, which every other case starts from
 	RevisitShare      = 0.1  // other targets' results as inputs
 	CoverShare        = 0.15 // shrinking the cases for branches and errors
 	HuntShare         = 0.15 // looking for plans that kill mutants

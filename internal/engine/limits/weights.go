@@ -16,6 +16,7 @@ const (
 	NonsenseCost      = 12 // NaN or "undefined" in a result shows a silly input
 	ValuePunctuation  = 2  // characters that each expected value adds to its text
 	FieldName         = 6  // and each field
+	FailsAsideCost    = 4  // the collaborator that does the work is the likelier to fail
 	LongFloat         = 12 // characters, past which a float shows rounding
 	LongFloatCost     = 1  // a reader cannot check it
 	OneSidedCost      = 5  // a difference of which only one side makes a test

@@ -73,7 +73,7 @@ func (n *Namer) first(c *choose.Case, cases int) []string {
 	if loop := n.loop(p); loop != "" {
 		return []string{"after " + loop}
 	}
-	if strings.HasPrefix(c.Outcome, passes) || cases == 1 && !strings.HasPrefix(c.Outcome, returns) {
+	if p.Has(plan.Func) || cases == 1 && !strings.HasPrefix(c.Outcome, returns) {
 		return nil
 	}
 	from := p.Focus

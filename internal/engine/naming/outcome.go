@@ -12,9 +12,6 @@ import (
 	"assay/internal/english"
 )
 
-// passes is the verb of an outcome that hands the arguments on.
-const passes = "passes"
-
 // maxMentions is the most inputs that a name lists.
 const maxMentions = 3
 
@@ -156,7 +153,7 @@ func (n *Namer) call(c *choose.Case, check, usual plan.Check) string {
 		}
 	}
 	if mentioned := n.mentions(c.Plan, args, true); mentioned != "" {
-		return passes + " " + mentioned + " to " + fake
+		return "passes " + mentioned + " to " + fake
 	}
 	if len(args.Items) == 1 {
 		if text, ok := n.short(args.Items[0], maxLiteral); ok {

@@ -25,8 +25,10 @@ func (s *Search) Flaw(r *Report, cases, have []*choose.Case) string {
 	reached := s.reached(all).Of(r)
 	isWhole := reached.LinesCovered == reached.Lines
 	succeeds := func(c *choose.Case) bool { return !c.Fails() }
+	// A function that only ever throws needs no fake to make it.
+	onlyThrows := isWhole && slices.ContainsFunc(cases, func(c *choose.Case) bool { return !c.Plan.Has(plan.Throw) })
 	switch {
-	case !isWhole && !slices.ContainsFunc(all, succeeds) && !s.IsTested(r):
+	case !onlyThrows && !slices.ContainsFunc(all, succeeds) && !s.IsTested(r):
 		return "only calls that fail were found" + s.whyNoMore(r, all)
 	case float64(reached.LinesCovered) < limits.LeastShare*float64(reached.Lines):
 		return fmt.Sprintf("the calls that were found run only %d%% of it", english.Percent(float64(reached.LinesCovered)/float64(reached.Lines))) + s.whyNoMore(r, all)

@@ -82,10 +82,8 @@ var (
 
 // ResultName says what to call the result of a call. A printer gives it the language's case.
 func ResultName(c *plan.Callable) string {
-	if c.Result != nil && (c.Result.Kind == plan.Instance || c.Result.Kind == plan.Record) {
-		if match := className.FindStringSubmatch(c.Result.Name); match != nil {
-			return match[1]
-		}
+	if noun := TypeNoun(c.Result); noun != "" {
+		return noun
 	}
 	if c.Form == plan.Constructor {
 		return c.Name
@@ -94,6 +92,17 @@ func ResultName(c *plan.Callable) string {
 		return match[1] + match[2]
 	}
 	return "result"
+}
+
+// TypeNoun returns the own name of a class or a record, or "".
+func TypeNoun(t *plan.Type) string {
+	if t == nil || t.Kind != plan.Instance && t.Kind != plan.Record {
+		return ""
+	}
+	if match := className.FindStringSubmatch(t.Name); match != nil {
+		return match[1]
+	}
+	return ""
 }
 
 // Upper returns a name with a capital first letter.

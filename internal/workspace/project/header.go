@@ -33,7 +33,7 @@ func (p *Project) Header(view manifest.View, source, test string) string {
 	}
 	samples := p.NearestTests(test, headerSamples)
 	if len(samples) == 0 {
-		samples = nearest(p.files(), source, headerSamples)
+		samples = nearest(p.Files(), source, headerSamples)
 	}
 	var shared []string
 	for _, sample := range samples {

@@ -49,6 +49,9 @@ type test struct {
 	sequence bool
 	// turn is the variable of the loop that is being written.
 	turn string
+	// echo is a fake's reply that the focus hands on, and echoName its variable once it has one.
+	echo     *plan.Value
+	echoName string
 }
 
 func (f *file) newTest(c *plan.Case) *test {
@@ -138,6 +141,9 @@ func (t *test) write() {
 	late := t.needsLateLoad()
 	pins := slices.ContainsFunc(t.Plan.Mocks, func(m plan.Field) bool { return strings.HasPrefix(m.Name, catalog.LoadPrefix) })
 	t.fresh = late || pins || t.mock(catalog.ModuleState) != nil
+	if reply, ok := t.echoed(); ok {
+		t.echo = &reply
+	}
 	t.makeFolder()
 	t.startServer()
 	pinned := 0
@@ -229,7 +235,7 @@ func (t *test) step(i int) {
 	if returns && c.Form == plan.Setter {
 		t.Do(expression)
 	} else if returns {
-		t.AssertValue(expression, want, c)
+		t.AssertValue(expression, t.orEcho(i, want), c)
 	}
 	for _, check := range t.Checks {
 		if variable, ok := changed[check.Name]; ok && check.Kind == plan.Changes {

@@ -14,6 +14,9 @@ import (
 
 // Input writes a value that a test passes where a type is declared.
 func (t *test) Input(v plan.Value, declared *plan.Type) layout.Doc {
+	if name, ok := t.nameEcho(v, declared); ok {
+		return name
+	}
 	if !t.needsCast(v, declared) {
 		return t.uncast(v, declared)
 	}

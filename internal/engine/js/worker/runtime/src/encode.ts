@@ -55,7 +55,7 @@ export function scalar(value: unknown): Value | undefined {
   }
   if (value === null) return { k: "null" };
   if (!(value instanceof Date)) return undefined;
-  return /^\d{4}-/.test(value.toJSON() ?? "") ? { k: "time", t: value.toISOString() } : opaque;
+  return /^\d{4}-/.test(value.toJSON() ?? "") ? { k: "time", t: value.toISOString().replace(".000Z", "Z") } : opaque;
 }
 
 export function isError(value: unknown): value is Error {
