@@ -20,7 +20,8 @@ func offerAddRegression(at cursor) (Offer, bool) {
 type Regression struct{ Base, Call, Expect, Raises string }
 
 // AddRegressionTest pins a result that differs from the base's, or the contract
-// of an unchanged function, or the one call that is given.
+// of an unchanged function, or the one call that is given. A changed function
+// in which no difference is found gets no test, and the answer is No.
 func (s Session) AddRegressionTest(ctx context.Context, at Place, given Regression) (*generator.Result, Outcome, error) {
 	request := s.requestFor(generator.Target{Path: at.Path, Symbol: at.Symbol})
 	request.Kinds = []string{generator.Regression}

@@ -3,6 +3,7 @@ package codeactions
 import (
 	"cmp"
 	"fmt"
+	"slices"
 	"strings"
 
 	"assay/generator"
@@ -21,14 +22,14 @@ const (
 func account(result *generator.Result, conclusion string) (message string, incomplete bool) {
 	var details []string
 	for _, target := range result.Targets {
-		if target.Skipped != nil {
+		if target.Skipped != nil && !target.NoDifference {
 			details = append(details, fmt.Sprintf("Skipped %s: %s", target.Symbol, *target.Skipped))
 		}
 	}
 	for _, finding := range result.Findings {
 		details = append(details, fmt.Sprintf("Suspected bug in %s: %s", finding.Call, finding.Message))
 	}
-	incomplete = len(details) > 0
+	incomplete = len(details) > 0 || slices.ContainsFunc(result.Targets, func(t generator.TargetResult) bool { return t.Skipped != nil })
 	for _, test := range result.Failing {
 		details = append(details, fmt.Sprintf("%s is red until the code is fixed: %s", test.Name, test.Reason))
 	}
@@ -49,7 +50,7 @@ func account(result *generator.Result, conclusion string) (message string, incom
 		}
 		message += " The files are " + strings.Join(paths, ", ") + "."
 	}
-	if len(result.Tests) == 0 && !incomplete {
+	if len(result.Tests) == 0 && !incomplete && len(sameAsBase(result)) == 0 {
 		message += " The existing tests already check all that assay could reach."
 	}
 	for _, sentence := range details {
@@ -97,6 +98,11 @@ func reportTargets(line func(string, ...any), targets []generator.TargetResult) 
 		name := fmt.Sprintf("%-*s", widths[t.File], cmp.Or(t.Symbol, "(file)"))
 		if t.Skipped != nil {
 			line("  %s  skipped: %s", name, strings.ReplaceAll(*t.Skipped, "\n", "\n      "))
+			continue
+		}
+		if t.NoDifference && t.LineCoverage == 0 {
+			// It was only compared, so it has no figures.
+			line("  %s  no difference was found", name)
 			continue
 		}
 		tests := english.Count(t.Tests, "test")
@@ -148,8 +154,31 @@ func reportChanges(line func(string, ...any), result *generator.Result) {
 	}
 }
 
-// conclude says in a sentence or two what was written.
+// sameAsBase names the functions that were compared with the base, and showed no difference.
+func sameAsBase(result *generator.Result) (symbols []string) {
+	for _, t := range result.Targets {
+		if t.NoDifference {
+			symbols = append(symbols, t.Symbol)
+		}
+	}
+	return symbols
+}
+
+// conclude says where no difference was found, and what was written.
 func conclude(result *generator.Result, dryRun, updating bool) string {
+	same, written := sameAsBase(result), sayWritten(result, dryRun, updating)
+	if len(same) == 0 {
+		return written
+	}
+	where := strings.Join(same, ", ")
+	if len(same) > mostDetails {
+		where = english.Count(len(same), "function")
+	}
+	return fmt.Sprintf("In %s, no difference was found from the base. %s", where, written)
+}
+
+// sayWritten says in a sentence or two what was written.
+func sayWritten(result *generator.Result, dryRun, updating bool) string {
 	switch {
 	case len(result.Targets) == 0:
 		return "There is no public function to test."

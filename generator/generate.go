@@ -22,6 +22,9 @@ const (
 // DefaultCoverageTarget stands for a CoverageTarget of zero.
 const DefaultCoverageTarget = pipeline.DefaultCoverageTarget
 
+// DefaultMaxCallers stands for a MaxCallers of zero.
+const DefaultMaxCallers = pipeline.DefaultMaxCallers
+
 // A request and its parts. The engine's declarations say what each field means.
 type (
 	Request  = pipeline.Request

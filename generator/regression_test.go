@@ -142,7 +142,13 @@ func TestARefactorShowsNoDifference(t *testing.T) {
 		c.edit(c.refactor[0], c.refactor[1])
 		result := c.gen(generator.Request{Changed: true, Kinds: []string{generator.Regression}})
 		if len(result.Differences) > 0 || len(result.Failing) > 0 || len(result.Targets) != 3 {
-			c.t.Errorf("want the file's API and its caller pinned and no difference, got %+v", result)
+			c.t.Errorf("want the file's API and its caller, and no difference, got %+v", result)
+		}
+		for _, target := range result.Targets {
+			changed := target.Symbol == c.symbol || target.Symbol == c.caller
+			if target.NoDifference != changed || (target.Tests == 0) != changed || target.Skipped != nil {
+				c.t.Errorf("want only the unchanged function pinned, got %+v", target)
+			}
 		}
 	})
 }

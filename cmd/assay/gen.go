@@ -39,6 +39,7 @@ Class, Class.method or object.method.`,
 	flags := cmd.Flags()
 	flags.StringSliceVar(&o.request.Kinds, "kind", nil, "`LIST` of unit, integration, regression, behavioral (default: those that fit each target)")
 	flags.BoolVar(&o.request.Changed, "changed", false, "test the public functions that changed since the base")
+	flags.IntVar(&o.request.MaxCallers, "max-callers", generator.DefaultMaxCallers, "follow only the nearest `N` callers of what changed")
 	flags.StringVar(&o.request.Base, "base", "", "the git revision to compare with (default HEAD)")
 	flags.BoolVar(&o.request.Accept, "accept", false, "results that differ from the base's are meant; a named SYMBOL implies this")
 	flags.BoolVar(&o.request.Update, "update", false, "rewrite the expected values of the targets' failing tests")
@@ -66,7 +67,7 @@ func (o *genOptions) run(cmd *cobra.Command, args []string) error {
 	}
 	// The search makes garbage fast and keeps little, and the collector would take a core from its worker.
 	debug.SetGCPercent(400)
-	display := newProgressDisplay(os.Stderr)
+	display := newProgressDisplay(os.Stderr, o.request.Changed)
 	session := newSession(cmd, ".")
 	session.Progress = display.show
 	if !o.dryRun {
@@ -98,6 +99,13 @@ func (o *genOptions) complete(cmd *cobra.Command, args []string) error {
 	if o.request.CoverageTarget == 0 {
 		// To a Request, zero means the default.
 		o.request.CoverageTarget = math.SmallestNonzeroFloat64
+	}
+	if o.request.MaxCallers < 0 {
+		return fmt.Errorf("--max-callers takes 0 or more, not %d", o.request.MaxCallers)
+	}
+	if o.request.MaxCallers == 0 {
+		// To a Request, a negative number means none.
+		o.request.MaxCallers = -1
 	}
 	if o.shard != "" {
 		index, count, _ := strings.Cut(o.shard, "/")

@@ -19,30 +19,19 @@ type Impact struct {
 	Added map[string]bool
 	// Edited are those whose own text changed, the added ones included.
 	Edited map[string]bool
-	// Affected are those and whatever in the file may lead to them.
+	// Reached are those and whatever in the file may lead to them.
+	Reached map[string]bool
+	// Affected are those, or all of the file's if what it does as it loads has changed.
 	Affected map[string]bool
 }
 
 // ImpactOn compares a file with its text at the base. It errs towards affected.
 func (s *Set) ImpactOn(ctx context.Context, path string) (Impact, error) {
-	impact := Impact{Added: map[string]bool{}, Edited: map[string]bool{}, Affected: map[string]bool{}}
-	c, changed := s.change(path)
-	if !changed {
+	impact := Impact{Added: map[string]bool{}, Edited: map[string]bool{}, Reached: map[string]bool{}, Affected: map[string]bool{}}
+	if !s.Touches(path) {
 		return impact, nil
 	}
-	var oldText []byte
-	text, err := s.overlay.Read(path)
-	if err == nil && c.OldPath != "" {
-		oldText, err = s.repo.Read(ctx, s.base, c.OldPath)
-	}
-	if err != nil {
-		return impact, err
-	}
-	now, err := split(ctx, path, text)
-	if err != nil {
-		return impact, err
-	}
-	before, err := split(ctx, path, oldText)
+	now, before, err := s.versions(ctx, path)
 	if err != nil {
 		return impact, err
 	}
@@ -55,14 +44,31 @@ func (s *Set) ImpactOn(ctx context.Context, path string) (Impact, error) {
 			impact.Edited[symbol] = true
 		}
 	}
+	impact.Reached = now.dependents(impact.Edited)
+	impact.Affected = maps.Clone(impact.Reached)
 	if now.replacesTopLevelOf(before) {
 		for symbol := range now.bodies {
 			impact.Affected[symbol] = true
 		}
-		return impact, nil
 	}
-	impact.Affected = now.dependents(impact.Edited)
 	return impact, nil
+}
+
+// versions reads a file as it is, and as it was at the base.
+func (s *Set) versions(ctx context.Context, path string) (now, before parts, err error) {
+	var oldText []byte
+	text, err := s.overlay.Read(path)
+	if err == nil && s.OldPath(path) != "" {
+		oldText, err = s.repo.Read(ctx, s.base, s.OldPath(path))
+	}
+	if err != nil {
+		return now, before, err
+	}
+	if now, err = split(ctx, path, text); err != nil {
+		return now, before, err
+	}
+	before, err = split(ctx, path, oldText)
+	return now, before, err
 }
 
 // parts is a file's text, divided among its declarations.
@@ -72,6 +78,9 @@ type parts struct {
 	// rest holds the lines outside any declaration, and the modules that are loaded under no name.
 	rest    []string
 	aliases []outline.Alias
+	// lines holds each declaration's lines of code, and under "" those of the rest.
+	lines map[string][]line
+	root  *tree.Node
 }
 
 var commentOrBlank = regexp.MustCompile(`^\s*(#|//|/\*|\*( |/|$)|$)`)
@@ -81,37 +90,41 @@ func split(ctx context.Context, path string, text []byte) (parts, error) {
 	if err != nil {
 		return parts{}, err
 	}
-	links, err := linesOfLinks(ctx, path, text)
+	root, links, err := linesOfLinks(ctx, path, text)
 	if err != nil {
 		return parts{}, err
 	}
-	p := parts{bodies: map[string]string{}, aliases: file.Aliases}
+	p := parts{bodies: map[string]string{}, aliases: file.Aliases, lines: map[string][]line{}, root: root}
 	number := 0
-	for line := range strings.Lines(string(text)) {
+	for code := range strings.Lines(string(text)) {
 		number++
-		line = strings.TrimRight(line, " \t\r\n")
+		code = strings.TrimRight(code, " \t\r\n")
 		// Members come after their owners, so the last match is the innermost.
 		owner := ""
 		for _, d := range file.Decls {
 			if d.Line <= number && number <= d.EndLine {
 				owner = d.Symbol
 				if d.Line == number {
-					p.bodies[owner] += line + "\n"
+					p.bodies[owner] += code + "\n"
 				}
 			}
 		}
-		if owner != "" && line != "" {
-			p.bodies[owner] += line + "\n"
-		} else if !links[number] && !commentOrBlank.MatchString(line) {
-			p.rest = append(p.rest, line)
+		isCode := !links[number] && !commentOrBlank.MatchString(code)
+		if isCode {
+			p.lines[owner] = append(p.lines[owner], line{number, code})
+		}
+		if owner != "" && code != "" {
+			p.bodies[owner] += code + "\n"
+		} else if isCode {
+			p.rest = append(p.rest, code)
 		}
 	}
 	p.rest = append(p.rest, slices.DeleteFunc(slices.Clone(file.Loads), p.names)...)
 	return p, nil
 }
 
-// linesOfLinks returns the lines of a file's imports, and of its lists of exports.
-func linesOfLinks(ctx context.Context, path string, text []byte) (map[int]bool, error) {
+// linesOfLinks returns a file's tree, and the lines of its imports and of its lists of exports.
+func linesOfLinks(ctx context.Context, path string, text []byte) (*tree.Node, map[int]bool, error) {
 	lines := map[int]bool{}
 	add := func(first, last int) {
 		for line := first; line <= last; line++ {
@@ -128,20 +141,22 @@ func linesOfLinks(ctx context.Context, path string, text []byte) (map[int]bool, 
 		}
 	}
 	if project.LanguageOf(path) == project.Go {
-		addImports(tree.ParseGo(text))
-		return lines, nil
+		lowered := tree.ParseGo(text)
+		addImports(lowered)
+		return lowered, lines, nil
 	}
 	root, err := syntax.Parse(ctx, path, text)
 	if err != nil {
-		return nil, err
+		return nil, nil, err
 	}
-	addImports(tree.Lower(path, root))
+	lowered := tree.Lower(path, root)
+	addImports(lowered)
 	for _, statement := range root.Parts() {
 		if syntax.ListsExports(statement) {
 			add(statement.Line, statement.EndLine)
 		}
 	}
-	return lines, nil
+	return lowered, lines, nil
 }
 
 // names reports whether an alias or a declaration accounts for the loading of a module.

@@ -1,9 +1,11 @@
 package pipeline
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"slices"
+	"time"
 
 	"assay/internal/engine/choose"
 	"assay/internal/engine/plan"
@@ -17,11 +19,13 @@ type candidates struct {
 	// expect holds the cases that need not be green.
 	expect      map[*plan.Case]verify.Expectation
 	differences []Difference
-	notes       []Note
+	// compared holds the comparison of each target that was run beside the base's, by symbol.
+	compared map[string]Comparison
+	notes    []Note
 }
 
 // unitTests writes the targets' own cases, and those that show a change.
-func (l loaded) unitTests(ctx context.Context) (Outcome, error) {
+func (l loaded) unitTests(ctx context.Context) (outcome Outcome, err error) {
 	found, err := l.findCases(ctx)
 	if err != nil {
 		return Outcome{}, err
@@ -29,8 +33,12 @@ func (l loaded) unitTests(ctx context.Context) (Outcome, error) {
 	wanted, kind := found, Unit
 	wanted.Reports = nil
 	for _, report := range found.Reports {
-		if !l.wanted.includes(report.Target.Symbol) {
+		_, compared := found.compared[report.Target.Symbol]
+		if !l.wanted.includes(report.Target.Symbol) || compared && l.onlyDifferences(report.Target) {
 			report = report.Only(isPin)
+			if len(report.Cases) == 0 {
+				continue
+			}
 		}
 		if !l.req.allows(Unit) || slices.ContainsFunc(report.Cases, isPin) {
 			kind = Regression
@@ -38,7 +46,11 @@ func (l loaded) unitTests(ctx context.Context) (Outcome, error) {
 		wanted.Reports = append(wanted.Reports, report)
 	}
 	servable, calls := l.servable(found.Found), quotableCalls(l.file.Module, found)
-	outcome, err := l.write(ctx, wanted, kind)
+	outcome = Outcome{Differences: found.differences, notes: found.notes}
+	if len(wanted.Reports) > 0 {
+		outcome, err = l.write(ctx, wanted, kind)
+	}
+	outcome.Targets = l.withComparisons(outcome.Targets, found.compared)
 	outcome.servable, outcome.calls = servable, calls
 	return outcome, err
 }
@@ -47,18 +59,68 @@ func isPin(c *choose.Case) bool { return c.Role == choose.Regression }
 
 // findCases searches the targets, and sets changed ones against the base.
 func (l loaded) findCases(ctx context.Context) (found candidates, err error) {
+	var surveyed, searched []*plan.Target
+	for _, target := range l.targets {
+		if l.onlyDifferences(target) {
+			surveyed = append(surveyed, target)
+		} else if l.wanted.includes(target.Symbol) {
+			searched = append(searched, target)
+		}
+	}
 	tested, read, notes := l.testedCalls()
-	seen, unseen, err := l.observe(ctx, read)
-	if err != nil {
+	found = candidates{expect: map[*plan.Case]verify.Expectation{}, compared: map[string]Comparison{}, notes: notes}
+	var seen *plan.Observation
+	if len(searched) > 0 {
+		if seen, notes, err = l.observe(ctx, read); err != nil {
+			return found, err
+		}
+		found.notes = append(found.notes, notes...)
+	}
+	part := *l.file
+	part.options.Budget = l.budgetFor(searched)
+	if found.Found, err = part.Search(ctx, searched, tested, seen); err != nil {
 		return found, err
 	}
-	found = candidates{expect: map[*plan.Case]verify.Expectation{}, notes: append(notes, unseen...)}
-	if found.Found, err = l.file.Search(ctx, l.targets, tested, seen); err != nil {
+	found.Search.Budget = l.budgetFor(surveyed)
+	found.Reports = append(found.Reports, found.Search.Survey(surveyed)...)
+	if err = found.Search.Err(); err != nil {
 		return found, err
 	}
+	err = l.compareChanged(ctx, &found)
+	hasBase := !errors.Is(err, ErrNoBase)
+	if err != nil && hasBase {
+		return found, err
+	}
+	// What could not be compared is as good as new.
+	l.searchAfterAll(&found, slices.DeleteFunc(surveyed, func(target *plan.Target) bool {
+		_, compared := found.compared[target.Symbol]
+		mayPin := hasBase || l.meant(target)
+		return compared || !mayPin || !l.wanted.includes(target.Symbol)
+	}))
+	return found, found.Search.Err()
+}
+
+// searchAfterAll finds the cases of some targets that were only surveyed, and puts the reports in the targets' order.
+func (l loaded) searchAfterAll(found *candidates, targets []*plan.Target) {
+	found.Search.Budget = l.budgetFor(targets)
+	others := slices.DeleteFunc(found.Reports, func(r *search.Report) bool { return slices.Contains(targets, r.Target) })
+	found.Reports = append(others, found.run(targets)...)
+	slices.SortFunc(found.Reports, func(a, b *search.Report) int {
+		return cmp.Compare(slices.Index(l.targets, a.Target), slices.Index(l.targets, b.Target))
+	})
+}
+
+// budgetFor returns the part of the file's budget that falls to some of its targets.
+func (l loaded) budgetFor(some []*plan.Target) time.Duration {
+	return l.options.Budget / time.Duration(max(len(l.targets), 1)) * time.Duration(len(some))
+}
+
+// compareChanged sets the changed targets against the base, and pins their differences.
+// Its error wraps ErrNoBase if the base does not load.
+func (l loaded) compareChanged(ctx context.Context, found *candidates) error {
 	changed := slices.DeleteFunc(slices.Clone(found.Reports), func(r *search.Report) bool { return !l.needsComparing(r.Target) })
 	if len(changed) == 0 {
-		return found, nil
+		return nil
 	}
 	comparisons, err := l.file.Compare(ctx, l.change.set, changed, l.meant)
 	if errors.Is(err, ErrNoBase) {
@@ -69,15 +131,23 @@ func (l loaded) findCases(ctx context.Context) (found candidates, err error) {
 				report.Cases, report.Obstacle = nil, err.Error()+"; pass --accept to pin today's results"
 			}
 		}
-		return found, nil
+		return err
 	}
 	for _, comparison := range comparisons {
+		found.compared[comparison.Report.Target.Symbol] = comparison
 		found.differences = append(found.differences, comparison.Differences...)
 		for _, red := range l.pin(comparison) {
 			found.expect[&red.Case] = verify.Red
 		}
 	}
-	return found, err
+	for _, report := range changed {
+		_, compared := found.compared[report.Target.Symbol]
+		if err == nil && !compared && !l.req.allows(Unit) && l.wanted.includes(report.Target.Symbol) {
+			found.notes = append(found.notes, notef(l.path,
+				"%s was not compared with the base, as no call was found that both versions take; it is treated as new", report.Target.Symbol))
+		}
+	}
+	return err
 }
 
 // meant reports whether the user stands behind a change in a target's results.
@@ -100,22 +170,14 @@ func (t task) needsComparing(target *plan.Target) bool {
 	return !t.meant(target) || t.req.allows(Regression)
 }
 
-// pin adds the regression tests of a comparison to its report, and returns those that must be red.
-func (l loaded) pin(comparison Comparison) (red []*choose.Case) {
-	report, pins := comparison.Report, comparison.Pins
-	if !l.req.allows(Regression) || l.file.Source.Integration {
-		pins = nil
+// onlyDifferences reports whether a target gets no tests but those that show a difference.
+func (l loaded) onlyDifferences(target *plan.Target) bool {
+	switch {
+	case !l.needsComparing(target), l.file.Source.Integration:
+		return false
+	case !l.wanted.includes(target.Symbol):
+		return true // It is here as a caller.
 	}
-	// Whoever asks for a regression test of one changed function wants just that.
-	if len(pins) > 0 && !l.req.allows(Unit) && l.wanted.names(report.Target.Symbol) {
-		report.Cases = nil
-	}
-	report.Protect(func() { report.Pin(pins) })
-	if len(comparison.Differences) > 0 && len(report.Cases) == 0 {
-		report.Obstacle = "its results have changed; if that is meant, pass --accept"
-	}
-	if l.meant(report.Target) {
-		return nil
-	}
-	return pins
+	// Whoever asks for regression tests of changed code wants just those.
+	return !l.req.allows(Unit) && l.among(l.change.Reached, target)
 }

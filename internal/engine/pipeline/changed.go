@@ -3,12 +3,10 @@ package pipeline
 import (
 	"context"
 	"fmt"
-	"maps"
 	"path/filepath"
 	"slices"
 	"strings"
 
-	"assay/internal/code/index"
 	"assay/internal/disk"
 	"assay/internal/engine/changes"
 	"assay/internal/engine/plan"
@@ -46,86 +44,37 @@ func findChanges(ctx context.Context, req Request) (*changes.Set, error) {
 }
 
 // followChanges returns a job for each selection that remains, and for the public
-// callers of what changed.
-func followChanges(ctx context.Context, req Request, set *changes.Set, selections []selection) (jobs []job, err error) {
+// callers of what changed. The notes say what was left out.
+func followChanges(ctx context.Context, req Request, set *changes.Set, selections []selection) (jobs []job, notes []Note, err error) {
 	for _, s := range selections {
 		jobs = append(jobs, job{selection: s})
 	}
 	if set == nil || req.Call != "" || req.Update && !req.Changed {
-		return jobs, nil
+		return jobs, nil, nil
 	}
 	for i, j := range jobs {
 		if jobs[i].change, err = changeTo(ctx, set, j.path); err != nil {
-			return nil, fmt.Errorf("%s: %w", req.relative(j.path), err)
+			return nil, nil, fmt.Errorf("%s: %w", req.relative(j.path), err)
 		}
 	}
 	if req.Changed || req.names(Regression) || req.fromInput && req.allows(Regression) {
-		if jobs, err = withCallers(ctx, req, set, jobs); err != nil {
-			return nil, err
+		if jobs, notes, err = withCallers(ctx, req, set, jobs); err != nil {
+			return nil, nil, err
 		}
 	}
 	if !req.Changed {
-		return jobs, nil
+		return jobs, notes, nil
 	}
 	for i, j := range jobs {
 		// Regression tests hold the rest of a changed file's API in place too.
 		jobs[i].change.narrows = !req.names(Regression) || len(j.change.Edited) == 0
 	}
-	return slices.DeleteFunc(jobs, func(j job) bool { return len(j.change.Affected) == 0 }), nil
+	return slices.DeleteFunc(jobs, func(j job) bool { return len(j.change.Affected) == 0 }), notes, nil
 }
 
 func changeTo(ctx context.Context, set *changes.Set, path string) (change, error) {
 	impact, err := set.ImpactOn(ctx, path)
 	return change{set: set, Impact: impact, callers: map[string]bool{}}, err
-}
-
-func withCallers(ctx context.Context, req Request, set *changes.Set, jobs []job) ([]job, error) {
-	sources := set.Sources()
-	if len(sources) == 0 {
-		return jobs, nil
-	}
-	links, err := index.Load(ctx, set.Root(), req.Overlay)
-	if err != nil {
-		return nil, err
-	}
-	for _, path := range sources {
-		impact, err := set.ImpactOn(ctx, path)
-		if source := links.Source(path); err != nil || source == nil || source.Role == index.TestCode {
-			continue
-		}
-		var asked wanted
-		if owner := indexOf(jobs, path); owner >= 0 {
-			asked = jobs[owner].wanted
-		}
-		for _, symbol := range slices.Sorted(maps.Keys(impact.Affected)) {
-			for _, caller := range links.Callers(path, symbol) {
-				if !caller.Public {
-					continue
-				}
-				i := indexOf(jobs, caller.Path)
-				if i < 0 && asked.includes(symbol) && links.Source(caller.Path).Role == index.OwnCode {
-					j := job{selection: selection{path: caller.Path}}
-					if j.change, err = changeTo(ctx, set, j.path); err != nil {
-						return nil, err
-					}
-					i, jobs = len(jobs), append(jobs, j)
-				}
-				if i >= 0 {
-					jobs[i].change.addCaller(caller.Symbol, asked.includes(symbol), asked.names(symbol))
-				}
-			}
-		}
-	}
-	return jobs, nil
-}
-
-// addCaller records that a declaration leads to something that changed.
-func (c change) addCaller(symbol string, asked, meant bool) {
-	c.Affected[symbol] = true
-	if asked {
-		// A caller's new result follows from a meant change, unless it changed too.
-		c.callers[symbol] = c.callers[symbol] || meant && !c.Edited[symbol]
-	}
 }
 
 // lookUp returns what a set of declarations says of a target. A constructor's
@@ -139,10 +88,13 @@ func lookUp(set map[string]bool, t *plan.Target) (value, listed bool) {
 	return value, listed
 }
 
-// affects reports whether the change may have altered a target. A member that
+// affects reports whether the change may have altered a target.
+func (j job) affects(t *plan.Target) bool { return j.among(j.change.Affected, t) }
+
+// among reports whether a target is one of some declarations. A member that
 // syntax does not show, such as a factory's method, goes by its owner.
-func (j job) affects(t *plan.Target) bool {
-	affected, _ := lookUp(j.change.Affected, t)
+func (j job) among(symbols map[string]bool, t *plan.Target) bool {
+	listed, _ := lookUp(symbols, t)
 	owner, _, _ := strings.Cut(t.Symbol, ".")
-	return affected || j.change.Affected[owner] && project.LanguageOf(j.path) == project.JavaScript
+	return listed || symbols[owner] && project.LanguageOf(j.path) == project.JavaScript
 }

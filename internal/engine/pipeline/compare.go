@@ -16,6 +16,7 @@ import (
 	"assay/internal/engine/plan"
 	"assay/internal/engine/search"
 	"assay/internal/engine/session"
+	"assay/internal/engine/trace"
 	"assay/internal/mirror"
 	"assay/internal/workspace/project"
 )
@@ -34,8 +35,13 @@ type Comparison struct {
 
 // Compare runs the base's version of some searched targets beside today's. The report
 // of a target whose change is not meant loses the cases that would fail on the base.
+// A target has no comparison if no call was found that both versions take.
 func (f *File) Compare(ctx context.Context, set *changes.Set, reports []*search.Report, meant func(*plan.Target) bool) ([]Comparison, error) {
 	f.options.report("comparing with the base", comparingAt)
+	edit, err := f.editIn(ctx, set)
+	if err != nil {
+		return nil, err
+	}
 	dir, remove, err := mirror.Scratch("base")
 	if err != nil {
 		return nil, err
@@ -47,6 +53,7 @@ func (f *File) Compare(ctx context.Context, set *changes.Set, reports []*search.
 	}
 	defer base.Close()
 	oldSearch, _ := base.newSearch(ctx, nil)
+	oldSearch.Progress = nil
 	oldSearch.Budget = cmp.Or(f.options.Budget, limits.BaseTargetTime*time.Duration(len(reports)))
 	today := map[string]*search.Report{}
 	for _, report := range reports {
@@ -54,13 +61,45 @@ func (f *File) Compare(ctx context.Context, set *changes.Set, reports []*search.
 	}
 	targets := slices.DeleteFunc(slices.Clone(base.Unit.Targets), func(old *plan.Target) bool { return today[old.Symbol] == nil })
 	var comparisons []Comparison
-	for _, old := range oldSearch.Run(targets) {
+	for _, old := range oldSearch.Survey(targets) {
 		report := today[old.Target.Symbol]
-		if versions := search.Compare(report, old); versions != nil {
-			report.Protect(func() { comparisons = append(comparisons, f.compareOne(report, versions, meant(report.Target))) })
+		edit.Meant = meant(report.Target)
+		versions := search.Compare(report, old, edit)
+		if versions == nil {
+			continue
 		}
+		f.options.report("comparing "+report.Target.Symbol, comparingAt)
+		report.Protect(func() {
+			comparison := f.compareOne(report, versions, edit.Meant)
+			trace.Printf("compared %s: %d calls, %d differences", report.Target.Symbol, versions.Tried(), len(comparison.Differences))
+			if versions.Tried() > 0 || len(comparison.Differences) > 0 {
+				comparisons = append(comparisons, comparison)
+			}
+		})
 	}
 	return comparisons, oldSearch.Err()
+}
+
+// editIn returns what a change did to the file. The values that it brought to other
+// source files follow the file's own, as the difference may lie in what it calls.
+func (f *File) editIn(ctx context.Context, set *changes.Set) (search.Edit, error) {
+	own, err := set.EditTo(ctx, f.Source.Path)
+	if err != nil {
+		return search.Edit{}, err
+	}
+	edit := search.Edit{Lines: own.Lines, OldLines: own.OldLines, Values: own.Values, Errors: own.Errors}
+	p := f.Source.Project
+	others := slices.DeleteFunc(set.Sources(), func(path string) bool {
+		// An untracked file may be a local one, whose text no test should hold.
+		isNew := set.OldPath(path) == ""
+		return isNew || path == f.Source.Path || project.LanguageOf(path) != p.Language || p.IsTest(path)
+	})
+	for _, path := range others[:min(len(others), limits.ClueFiles)] {
+		// A file that is gone, or cannot be read, only has no values to give.
+		other, _ := set.EditTo(ctx, path)
+		edit.Values = append(edit.Values, other.Values...)
+	}
+	return edit, nil
 }
 
 // openBase loads the file from a copy of the workspace as it was, made beneath dir.

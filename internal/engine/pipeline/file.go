@@ -67,6 +67,8 @@ func Open(ctx context.Context, source lang.Source, private Private, options Opti
 type Found struct {
 	Search  *search.Search
 	Reports []*search.Report
+
+	replayer execute.Executor
 }
 
 // Search finds stable cases for some of the file's targets. tested holds the calls that
@@ -74,9 +76,16 @@ type Found struct {
 func (f *File) Search(ctx context.Context, targets []*plan.Target, tested []plan.Example, seen *plan.Observation) (Found, error) {
 	s, fresh := f.newSearch(ctx, tested)
 	s.Observed = seen
-	reports := s.Run(targets)
-	s.Replay(fresh, reports)
-	return Found{s, reports}, s.Err()
+	found := Found{Search: s, replayer: fresh}
+	found.Reports = found.run(targets)
+	return found, s.Err()
+}
+
+// run finds stable cases for some targets.
+func (f Found) run(targets []*plan.Target) []*search.Report {
+	reports := f.Search.Run(targets)
+	f.Search.Replay(f.replayer, reports)
+	return reports
 }
 
 // newSearch prepares a search, and a fresh worker for its replay.

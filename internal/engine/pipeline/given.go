@@ -18,18 +18,18 @@ func (l loaded) givenTest(ctx context.Context) (Outcome, error) {
 	if err != nil {
 		return Outcome{}, RequestError{fmt.Errorf("cannot read the call: %w", err)}
 	}
-	observer := search.New(ctx, file.Unit, search.Options{Worker: file.Worker, Clock: file.Spent})
+	observer, _ := file.newSearch(ctx, nil)
 	observed, err := observer.Observe(call)
 	if err != nil {
 		return Outcome{}, RequestError{fmt.Errorf("cannot test %s: %w", req.Call, err)}
 	}
-	check, err := req.expected(file.Module, observed.Report.Target.Callable)
+	check, err := req.expected(file.Module, observed)
 	if err != nil {
 		return Outcome{}, RequestError{fmt.Errorf("cannot read the expected value: %w", err)}
 	}
 	c := observed.Demand(check)
 	observed.Report.Pin([]*choose.Case{c})
-	found := Found{observer, []*search.Report{observed.Report}}
+	found := Found{Search: observer, Reports: []*search.Report{observed.Report}}
 	outcome, err := l.write(ctx, candidates{Found: found, expect: map[*plan.Case]verify.Expectation{&c.Case: verify.Either}}, Regression)
 	if len(outcome.edits) > 0 && len(outcome.Failing) == 0 {
 		outcome.notes = append(outcome.notes, notef("", "%s already does what the new test expects, so the test does not show the bug", req.Call))
@@ -38,7 +38,7 @@ func (l loaded) givenTest(ctx context.Context) (Outcome, error) {
 }
 
 // expected returns what the test of the request's call asserts.
-func (req Request) expected(module lang.Module, callable *plan.Callable) (plan.Check, error) {
+func (req Request) expected(module lang.Module, observed *search.Observation) (plan.Check, error) {
 	check := plan.Check{Kind: plan.Throws, Want: plan.Value{Kind: plan.Error, Name: req.Raises}}
 	if req.Raises == "" {
 		var err error
@@ -46,8 +46,11 @@ func (req Request) expected(module lang.Module, callable *plan.Callable) (plan.C
 		if check.Want, err = module.ParseValue(req.Expect); err != nil {
 			return check, err
 		}
+		if check.Want, err = observed.Built(check.Want); err != nil {
+			return check, err
+		}
 	}
-	if results := callable.Fallible; results > 0 {
+	if results := observed.Report.Target.Callable.Fallible; results > 0 {
 		return req.asResults(module, check, results), nil
 	}
 	return check, nil

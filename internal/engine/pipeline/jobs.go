@@ -44,24 +44,31 @@ type job struct {
 	err error
 }
 
-// planWork returns this shard's jobs and behavioural documents.
-func planWork(ctx context.Context, req Request) ([][]job, []document, error) {
+// work is a shard's jobs and behavioural documents, and what there is to say of their choice.
+type work struct {
+	batches   [][]job
+	documents []document
+	notes     []Note
+}
+
+// planWork returns this shard's work.
+func planWork(ctx context.Context, req Request) (work, error) {
 	selections, err := selectFiles(req)
 	if err != nil {
-		return nil, nil, err
+		return work{}, err
 	}
 	changed, err := findChanges(ctx, req)
 	if err != nil {
-		return nil, nil, err
+		return work{}, err
 	}
 	private := newPrivateFinder(req.Overlay)
 	documents, selections, err := planDocuments(ctx, req, changed, selections, private)
 	if err != nil {
-		return nil, nil, err
+		return work{}, err
 	}
-	jobs, err := followChanges(ctx, req, changed, selections)
+	jobs, notes, err := followChanges(ctx, req, changed, selections)
 	if err != nil {
-		return nil, nil, err
+		return work{}, err
 	}
 	for i, j := range jobs {
 		jobs[i] = j.located(project.Framework(req.Framework))
@@ -73,7 +80,7 @@ func planWork(ctx context.Context, req Request) ([][]job, []document, error) {
 				continue
 			}
 			if batch[i].private, err = private.around(ctx, j.project); err != nil {
-				return nil, nil, err
+				return work{}, err
 			}
 		}
 	}
@@ -85,7 +92,7 @@ func planWork(ctx context.Context, req Request) ([][]job, []document, error) {
 		}
 		return req.Shard > 1
 	})
-	return batches, documents, nil
+	return work{batches, documents, notes}, nil
 }
 
 func indexOf(jobs []job, path string) int {

@@ -1,7 +1,7 @@
 // Package pipeline takes source files to verified tests, in stages that take values
 // and return values:
 //
-//	select   targets → files, what changed in them, and batches (jobs.go, changed.go)
+//	select   targets → files, what changed in them, and batches (jobs.go, changed.go, callers.go)
 //	open     a file → its running workers (file.go)
 //	search   targets → cases (file.go)
 //	compare  cases → where they differ from the base's (compare.go)
@@ -21,6 +21,7 @@ import (
 	"time"
 
 	"assay/internal/engine/lang"
+	"assay/internal/engine/limits"
 	"assay/internal/workspace/project"
 )
 
@@ -34,6 +35,9 @@ const (
 
 // DefaultCoverageTarget stands for a CoverageTarget of zero.
 const DefaultCoverageTarget = 0.8
+
+// DefaultMaxCallers stands for a MaxCallers of zero.
+const DefaultMaxCallers = limits.DefaultCallers
 
 // Request says what to write tests for. It needs Targets, or Changed.
 type Request struct {
@@ -53,6 +57,9 @@ type Request struct {
 	// Changed narrows the targets, or with none the whole of Dir, to the public
 	// functions that have changed since Base, and their public callers.
 	Changed bool
+	// MaxCallers bounds the callers of changed code that are searched only because
+	// they are callers. The nearest come first. Zero means 10, and a negative number none.
+	MaxCallers int
 	// Base is the git revision that behaviour is compared with. Empty means HEAD.
 	Base string
 	// Accept says that results which differ from the base's are meant, so that
@@ -125,6 +132,7 @@ func (req Request) withDefaults() Request {
 	}
 	req.Dir, req.Overlay = project.RealPath(req.Dir), overlay
 	req.CoverageTarget = cmp.Or(req.CoverageTarget, DefaultCoverageTarget)
+	req.MaxCallers = cmp.Or(req.MaxCallers, DefaultMaxCallers)
 	req.Jobs = cmp.Or(req.Jobs, runtime.NumCPU())
 	if len(req.Targets) == 0 {
 		req.Targets = []Target{{Path: "."}}

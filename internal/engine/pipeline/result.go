@@ -52,6 +52,9 @@ type TargetResult struct {
 	// Skipped gives the cause and the remedy when no test could be written.
 	// It is nil for a function that got tests or needed none.
 	Skipped *string `json:"skipped"`
+	// NoDifference says that the function was run beside the base's version, and
+	// that no call was found on which they differ.
+	NoDifference bool `json:"noDifference,omitempty"`
 	// Behavioral says that the tests are markdown for an agent or a person to
 	// carry out. They have not been run, so the figures are zero.
 	Behavioral bool `json:"behavioral,omitempty"`

@@ -14,16 +14,21 @@ import (
 // keeps one file from being tested is in the result.
 func Run(ctx context.Context, req Request) (*Result, error) {
 	req = req.withDefaults()
-	batches, documents, err := planWork(ctx, req)
+	planned, err := planWork(ctx, req)
 	if err != nil {
 		return nil, err
 	}
-	outcomes := runBatches(ctx, req, batches)
+	outcomes := runBatches(ctx, req, planned.batches)
 	if ctx.Err() != nil {
 		return nil, context.Cause(ctx)
 	}
-	written := writeDocuments(documents, outcomes, req)
-	return req.collect(join(slices.Concat(outcomes, written)))
+	written := writeDocuments(planned.documents, outcomes, req)
+	result, err := req.collect(join(slices.Concat(outcomes, written)))
+	if err != nil {
+		return nil, err
+	}
+	result.Summary.Recommendations = append(result.Summary.Recommendations, req.recommendations(planned.notes)...)
+	return result, nil
 }
 
 // runBatches runs batches side by side, and the files of each in turn, so that

@@ -9,6 +9,7 @@ import (
 	"assay/internal/engine/choose"
 	"assay/internal/engine/evaluate"
 	"assay/internal/engine/explore"
+	"assay/internal/engine/inputs"
 	"assay/internal/engine/limits"
 	"assay/internal/engine/oracle"
 	"assay/internal/engine/plan"
@@ -35,19 +36,25 @@ type Side struct {
 type Comparison struct {
 	now, old *explore.Explorer
 	report   *Report
-	// diverged holds plans that took another way through each version, to the same
-	// result. A difference is likeliest among their neighbours.
-	diverged []*evaluate.Entry
+	edit     Edit
+	leads    leads
+	// tried counts the plans that both versions ran.
+	tried int
 }
 
 // Compare pairs a report with the base's report for the same target. It
 // returns nil if either could not be searched.
-func Compare(now, old *Report) *Comparison {
+func Compare(now, old *Report, edit Edit) *Comparison {
 	if now.explorer == nil || old.explorer == nil || len(now.explorer.Archive.Parents) == 0 {
 		return nil
 	}
-	return &Comparison{now: now.explorer, old: old.explorer, report: now}
+	c := &Comparison{now: now.explorer, old: old.explorer, report: now, edit: edit}
+	c.leads = leads{probes: changedProbes(c.now.Unit, edit.Lines), oldProbes: changedProbes(c.old.Unit, edit.OldLines), ways: map[string]bool{}}
+	return c
 }
+
+// Tried returns the number of calls that both versions have run. With none, finding no difference says nothing.
+func (c *Comparison) Tried() int { return c.tried }
 
 // pair is one plan, run on both versions.
 type pair struct {
@@ -58,7 +65,11 @@ type pair struct {
 // Differences returns the smallest plans that tell the versions apart, each by
 // another way through the code.
 func (c *Comparison) Differences() []Difference {
-	c.now.Meter.Allow(limits.CompareShare)
+	share := limits.CompareShare
+	if len(c.report.Cases) == 0 {
+		share += limits.UnchosenShare
+	}
+	c.now.Meter.Allow(share)
 	found := c.find()
 	slices.SortStableFunc(found, func(a, b pair) int { return cmp.Compare(c.cost(a), c.cost(b)) })
 
@@ -82,22 +93,61 @@ func (c *Comparison) Differences() []Difference {
 
 // find returns pairs that disagree, from the first source of plans that has any.
 func (c *Comparison) find() []pair {
-	found := c.disagreements(c.keptPlans())
-	for i := 0; len(found) == 0 && i < min(len(c.diverged), limits.Batch); i++ {
-		found = c.disagreements(c.now.Source.Untidy(c.diverged[i].Plan))
+	clues := c.now.Source.Clues(slices.Concat(changedConstants(c.now.Unit, c.old.Unit), c.edit.Values))
+	kept := func() []pair { return c.disagreements(c.keptPlans()) }
+	fromEdit := func() []pair { return c.planted(clues) }
+	troublesome := func() []pair { return c.planted(inputs.Troublesome()) }
+	briefly := func() []pair { return c.varied(clues, 1) }
+	atLength := func() []pair { return c.varied(clues, c.leads.patience()-1) }
+	// A sensible input makes the better test, unless the edit is about what goes wrong.
+	sources := []func() []pair{kept, fromEdit, c.untidy, briefly, troublesome, atLength}
+	if c.edit.Errors {
+		sources = []func() []pair{kept, fromEdit, troublesome, c.untidy, briefly, atLength}
 	}
-	for round := 0; len(found) == 0 && !c.now.Meter.OutOfTime(); round++ {
-		rounds, near := c.now.Runner.Effort.Deepen(limits.DifferenceRounds), c.now.Archive.Parents
-		if len(c.diverged) > 0 {
-			rounds *= limits.DivergedRounds
-			if round%limits.UndivergedEvery != 0 {
-				near = c.diverged
+	for _, source := range sources {
+		found := source()
+		if len(found) > 0 || c.now.Meter.OutOfTime() {
+			return found
+		}
+	}
+	return nil
+}
+
+// planted tries some values in each slot of the leading plans.
+func (c *Comparison) planted(values []plan.Value) []pair {
+	for _, base := range c.leads.bases() {
+		plans := c.now.Source.Planted(base.Plan, values)
+		found := c.disagreements(plans[:min(len(plans), limits.CluePlans)])
+		if len(found) > 0 || c.now.Meter.OutOfTime() {
+			return found
+		}
+	}
+	return nil
+}
+
+func (c *Comparison) untidy() (found []pair) {
+	for i := 0; len(found) == 0 && i < min(len(c.leads.diverged), limits.Batch); i++ {
+		found = c.disagreements(c.now.Source.Untidy(c.leads.diverged[i].Plan))
+	}
+	return found
+}
+
+// varied tries random neighbours of the leading plans, for a multiple of the usual rounds.
+func (c *Comparison) varied(clues []plan.Value, multiple int) (found []pair) {
+	source, rounds := c.now.Source, multiple*c.now.Runner.Effort.Deepen(limits.DifferenceRounds)
+	for round := 0; round < rounds && len(found) == 0 && !c.now.Meter.OutOfTime(); round++ {
+		near := c.leads.parents(round)
+		if len(near) == 0 {
+			near = c.now.Archive.Parents
+		}
+		plans := c.now.Variations(near, limits.Batch)
+		if len(clues) > 0 && round%limits.PlantEvery == limits.PlantEvery-1 {
+			for i, p := range plans {
+				planted := append(source.Planted(p, []plan.Value{clues[source.Intn(len(clues))]}), p)
+				plans[i] = planted[source.Intn(len(planted))]
 			}
 		}
-		if round >= rounds {
-			break
-		}
-		found = c.disagreements(c.now.Variations(near, limits.Batch))
+		found = c.disagreements(plans)
 	}
 	return found
 }
@@ -160,10 +210,10 @@ func (c *Comparison) both(plans []plan.Plan) []pair {
 
 func (c *Comparison) disagreements(plans []plan.Plan) []pair {
 	return slices.DeleteFunc(c.both(plans), func(p pair) bool {
-		diverges := p.after.Usable() && linesRun(c.now, p.after) != linesRun(c.old, p.before)
-		if diverges && len(c.diverged) < limits.Parents {
-			c.diverged = append(c.diverged, p.after)
+		if p.before.Outcome.Status != plan.Invalid && p.after.Outcome.Status != plan.Invalid {
+			c.tried++
 		}
+		c.leads.note(p, p.after.Usable() && linesRun(c.now, p.after) != linesRun(c.old, p.before))
 		return !c.disagrees(p)
 	})
 }
@@ -186,7 +236,12 @@ func (c *Comparison) disagrees(p pair) bool {
 	case before.Usable():
 		return c.now.Archive.Suspicious(after)
 	}
-	return after.Usable() && c.old.Archive.Suspicious(before)
+	return after.Usable() && (c.old.Archive.Suspicious(before) || c.edit.Meant && crashes(before))
+}
+
+// crashes reports a fault on any input. One that is too odd for a finding may still be what a fix is about.
+func crashes(e *evaluate.Entry) bool {
+	return !e.Forbidden() && (e.Throws(plan.Fault) || e.Throws(plan.TypeFault))
 }
 
 var nonFinite = regexp.MustCompile(`(?i)nan|inf\b|finit`)
@@ -195,7 +250,9 @@ var nonFinite = regexp.MustCompile(`(?i)nan|inf\b|finit`)
 // may well treat NaN, or a type that was only guessed, in another way.
 func (c *Comparison) fair(p pair) bool {
 	unit, kept := c.now.Unit, c.now.Archive
-	if math.IsInf(evaluate.LargestNumber(p.plan), 1) {
+	// An edit that raises or handles an error has thought of the input, however odd.
+	handled := c.edit.Errors && errorOf(p.before) != errorOf(p.after)
+	if math.IsInf(evaluate.LargestNumber(p.plan), 1) && !handled {
 		probes := slices.Concat(unit.Probes, c.old.Unit.Probes)
 		if !slices.ContainsFunc(probes, func(probe plan.Probe) bool { return nonFinite.MatchString(probe.Condition) }) {
 			return false
@@ -208,10 +265,21 @@ func (c *Comparison) fair(p pair) bool {
 		// One version refuses it on purpose.
 		return true
 	case p.before.Throws(plan.Library) || p.after.Throws(plan.Library):
-		// Neither has thought of it.
-		return false
+		// Unless the edit has, neither version has thought of it.
+		return handled
 	}
 	return unit.Dynamic && kept.TakesOwnPath(p.after)
+}
+
+// errorOf returns the type of the error that an entry's focus threw or returned, or "".
+func errorOf(e *evaluate.Entry) string {
+	if e.Failure == "" {
+		return ""
+	}
+	if thrown := e.Focus().Thrown; thrown != nil {
+		return "throws " + thrown.Value.Name
+	}
+	return e.Failure
 }
 
 func (c *Comparison) smallest(p pair) pair {
@@ -219,16 +287,18 @@ func (c *Comparison) smallest(p pair) pair {
 		// Each try would cost a restart.
 		return p
 	}
-	start := *p.after
-	start.Plan = p.plan
-	shrink.Entry(c.now.Evaluator, &start, c.now.Archive.Typical, func(e *evaluate.Entry) bool {
-		smaller := c.disagreements([]plan.Plan{e.Plan})
-		if len(smaller) == 0 || c.cost(smaller[0]) >= c.cost(p) {
-			return false
-		}
-		p = smaller[0]
-		return true
-	})
+	for pass, improved := 0, true; improved && pass < limits.ShrinkPasses; pass++ {
+		start := *p.after
+		start.Plan, improved = p.plan, false
+		shrink.Entry(c.now.Evaluator, &start, c.now.Archive.Typical, func(e *evaluate.Entry) bool {
+			smaller := c.disagreements([]plan.Plan{e.Plan})
+			if len(smaller) == 0 || c.cost(smaller[0]) >= c.cost(p) {
+				return false
+			}
+			p, improved = smaller[0], true
+			return true
+		})
+	}
 	return p
 }
 

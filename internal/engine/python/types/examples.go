@@ -61,7 +61,7 @@ func (m *Module) Doctest(doc string) []plan.Example {
 			example.Line = 1 + strings.Count(m.Text[:strings.Index(m.Text, first)], "\n")
 		}
 		if trusted && output != "" && written.IsLiteral() {
-			if want, err := m.ParseValue(output); err == nil {
+			if want, err := m.parseValue(output, false); err == nil {
 				example.Want = &want
 			}
 		}

@@ -18,6 +18,8 @@ type reader struct {
 	*tested.Script[*syntax.Node]
 	m        *Module
 	bindings map[string]Binding
+	// takesGlobals lets any of the module's variables stand as a constant, as they may in what a user types.
+	takesGlobals bool
 	// resolved counts the expressions that have been looked at.
 	resolved int
 }
@@ -192,6 +194,8 @@ func (r *reader) named(n *syntax.Node) (plan.Value, bool) {
 		return plan.Value{Kind: plan.Float, Text: "Infinity"}, true
 	case r.fixture(name, false) != nil:
 		return plan.Value{Kind: plan.Make, Name: FixtureID + name}, true
+	case r.takesGlobals && slices.Contains(r.m.Facts.Globals, strings.Split(name, ".")[0]):
+		return plan.Value{Kind: plan.Ref, Name: name}, true
 	default:
 		return plan.Value{Kind: plan.Ref, Name: name}, IsConstant(name) || slices.Contains(r.m.Facts.Sentinels, name)
 	}

@@ -142,9 +142,10 @@ func (m *Module) ParseCall(text string) (plan.Plan, error) {
 	if err != nil {
 		return plan.Plan{}, err
 	}
+	r.takesGlobals = true
 	for _, statement := range statements {
 		if !r.statement(statement) {
-			return plan.Plan{}, fmt.Errorf("%q is not a call to a public function of %s with literal arguments that fit it", statement.Text(), m.Name)
+			return plan.Plan{}, fmt.Errorf("%q is not a call to a public function of %s with arguments that fit it: literals, or its constants and constructors", statement.Text(), m.Name)
 		}
 	}
 	if len(r.Steps) == 0 {
@@ -153,16 +154,19 @@ func (m *Module) ParseCall(text string) (plan.Plan, error) {
 	return r.Plan(), nil
 }
 
-// ParseValue reads a literal that a user typed.
-func (m *Module) ParseValue(text string) (plan.Value, error) {
+// ParseValue reads a literal, a constant or a constructor's call that a user typed.
+func (m *Module) ParseValue(text string) (plan.Value, error) { return m.parseValue(text, true) }
+
+func (m *Module) parseValue(text string, takesGlobals bool) (plan.Value, error) {
 	r, statements, err := m.typed(text)
 	if err != nil {
 		return plan.Value{}, err
 	}
+	r.takesGlobals = takesGlobals
 	if parts := statements[0].Parts(); len(statements) == 1 && len(parts) == 1 && statements[0].Is("expression_statement") {
 		if v, ok := r.value(parts[0]); ok {
 			return v, nil
 		}
 	}
-	return plan.Value{}, errors.New(text + " is not a literal; write a number, a quoted string, a collection or a constructor's call")
+	return plan.Value{}, errors.New(text + " is not a literal; write a number, a quoted string, a collection, or one of the module's constants or constructors")
 }

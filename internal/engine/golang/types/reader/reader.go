@@ -39,7 +39,16 @@ func (r *Reader) newSession(f *ast.File) *session {
 	return s
 }
 
-// ParseValue reads a literal.
+// typed returns a session for what a user typed, in which a variable that never changes serves as a constant.
+func (r *Reader) typed() *session {
+	s := r.newSession(nil)
+	for name, value := range r.model.FixedVariables() {
+		s.Define(name, value)
+	}
+	return s
+}
+
+// ParseValue reads a literal, a constant or a constructor's call.
 func (r *Reader) ParseValue(text string) (plan.Value, error) {
 	list, err := parser.ParseExpr("f(" + text + ")")
 	call, _ := list.(*ast.CallExpr)
@@ -48,7 +57,7 @@ func (r *Reader) ParseValue(text string) (plan.Value, error) {
 	}
 	tuple := plan.Value{Kind: plan.Tuple}
 	for _, e := range call.Args {
-		v, ok := r.newSession(nil).value(e, nil)
+		v, ok := r.typed().value(e, nil)
 		if tuple.Items = append(tuple.Items, v); !ok {
 			return v, fmt.Errorf("%s is not a literal or a constant; write the value out", types.ExprString(e))
 		}
@@ -65,13 +74,13 @@ func (r *Reader) ParseCall(text string) (plan.Plan, error) {
 	if !read {
 		return plan.Plan{}, fmt.Errorf("%s is not a Go call; write one such as Parse(\"text\")", text)
 	}
-	s := r.newSession(nil)
+	s := r.typed()
 	for _, statement := range statements {
 		read = read && s.statement(statement)
 	}
 	p := s.Plan()
 	if !read || p.Focus < 0 || !s.CallsTarget(p.Focus, r.model.Targets) {
-		return plan.Plan{}, fmt.Errorf("%s is not a call of one of the file's functions with literal arguments; check the name and the arguments", text)
+		return plan.Plan{}, fmt.Errorf("%s is not a call of one of the file's functions with literals, or the package's constants and constructors, as arguments; check the name and the arguments", text)
 	}
 	return p, nil
 }

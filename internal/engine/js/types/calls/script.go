@@ -221,6 +221,12 @@ func (s *script) named(n *syntax.Node) (plan.Value, bool) {
 		return plan.Value{Kind: plan.Ref, Name: name}, true
 	case s.file.Values[name] != nil:
 		return s.reader().Read(source.Held(s.file.Values[name]))
+	case n.Is("member_expression"):
+		holder, ok := s.reader().Read(n.Field("object"))
+		member, has := plan.Lookup(holder.Fields, n.Field("property").Text())
+		return member, ok && has
+	case n.Field("function").Text() == "Object.freeze":
+		return s.reader().Read(n.Field("arguments").First())
 	case n.Is("new_expression", "call_expression"):
 		maker := s.function(n.Field("constructor"), plan.Constructor)
 		if n.Is("call_expression") {

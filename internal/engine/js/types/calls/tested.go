@@ -5,6 +5,7 @@ package calls
 import (
 	"context"
 	"fmt"
+	"maps"
 	"path/filepath"
 
 	"assay/internal/code/syntax"
@@ -20,9 +21,11 @@ func (r *Reader) Tested(ctx context.Context, unit *plan.Unit, file *source.File,
 	return tested.Calls(written, unit.Targets, func() *tested.Script[*syntax.Node] { return r.newScript(ctx, file).Script })
 }
 
-// typed parses what a user typed, which imports and declares nothing.
+// typed parses what a user typed, which imports nothing and may name the file's constants.
 func (r *Reader) typed(ctx context.Context, text string) (*script, *syntax.Node, error) {
-	s := r.newScript(ctx, &source.File{Path: r.Source.Path})
+	constants := maps.Clone(r.Source.Values)
+	maps.DeleteFunc(constants, func(_ string, n *syntax.Node) bool { return n.Parent.Child("const") == nil })
+	s := r.newScript(ctx, &source.File{Path: r.Source.Path, Values: constants})
 	n := s.Expression(text)
 	if n == nil {
 		return nil, nil, fmt.Errorf("%q is not a JavaScript expression", text)
@@ -37,12 +40,12 @@ func (r *Reader) ParseCall(ctx context.Context, text string) (plan.Plan, error) 
 		return plan.Plan{}, err
 	}
 	if _, ok := s.Step(n); !ok {
-		return plan.Plan{}, fmt.Errorf("%q is not a call to an export of %s with literal arguments", text, filepath.Base(r.Source.Path))
+		return plan.Plan{}, fmt.Errorf("%q is not a call to an export of %s with literals, or its constants and constructors, as arguments", text, filepath.Base(r.Source.Path))
 	}
 	return s.Plan(), nil
 }
 
-// ParseValue reads a literal.
+// ParseValue reads a literal, a constant or a constructor's call.
 func (r *Reader) ParseValue(ctx context.Context, text string) (plan.Value, error) {
 	s, n, err := r.typed(ctx, text)
 	if err != nil {
@@ -50,7 +53,7 @@ func (r *Reader) ParseValue(ctx context.Context, text string) (plan.Value, error
 	}
 	v, ok := s.reader().Read(n)
 	if !ok {
-		return v, fmt.Errorf("%q is not a literal", text)
+		return v, fmt.Errorf("%q is not a literal, or a constant or constructor of %s that is made of literals", text, filepath.Base(r.Source.Path))
 	}
 	if member := r.Catalog.Refs[v.Name].Value; v.Kind == plan.Ref && member != nil && member.Kind != plan.Opaque {
 		return *member, nil
