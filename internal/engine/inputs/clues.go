@@ -59,7 +59,7 @@ func Troublesome() []plan.Value {
 	for _, text := range []string{
 		"inf", "nan", "1e999", "-0", "0x1f", "1.5", "99999999999999999999",
 		" ", "\n", "\r\n", "\x00", "é", "ß", "İ", "😀", "%", `\`, `"`, "'", "$&", "{", "<",
-		".", "..", "/", "//", "__proto__", "constructor",
+		".", "..", "/", "//", "__proto__", "constructor", "toString",
 	} {
 		values = append(values, plan.Str(text))
 	}

@@ -47,7 +47,10 @@ func (f *File) Compare(ctx context.Context, set *changes.Set, reports []*search.
 		return nil, err
 	}
 	defer remove()
-	base, err := f.openBase(ctx, set, dir)
+	options := f.options
+	// The base's results need hold on other machines only if a test is to pin them.
+	options.unwitnessed = !slices.ContainsFunc(reports, func(r *search.Report) bool { return !meant(r.Target) })
+	base, err := f.openBase(ctx, set, dir, options)
 	if err != nil {
 		return nil, cmp.Or(context.Cause(ctx), fmt.Errorf("%w: %w", ErrNoBase, err))
 	}
@@ -103,7 +106,7 @@ func (f *File) editIn(ctx context.Context, set *changes.Set) (search.Edit, error
 }
 
 // openBase loads the file from a copy of the workspace as it was, made beneath dir.
-func (f *File) openBase(ctx context.Context, set *changes.Set, dir string) (*File, error) {
+func (f *File) openBase(ctx context.Context, set *changes.Set, dir string, options Options) (*File, error) {
 	today := f.Source.Project
 	copied, err := set.Checkout(ctx, today.Workspace, dir)
 	if err != nil {
@@ -116,11 +119,12 @@ func (f *File) openBase(ctx context.Context, set *changes.Set, dir string) (*Fil
 	}
 	p.Runtime = today.Runtime
 	source := lang.Source{Path: path, Project: p, TestPath: copied.Path(f.Source.TestPath), Integration: f.Source.Integration}
-	base, err := session.Open(ctx, languages[p.Language], source, session.Options{Unconfined: f.options.Unconfined, Secrets: f.Secrets().In(copied.Path)})
+	base, err := session.Open(ctx, languages[p.Language], source,
+		session.Options{Unconfined: options.Unconfined, Secrets: f.Secrets().In(copied.Path), Alone: options.unwitnessed})
 	if err != nil {
 		return nil, errors.New(strings.ReplaceAll(err.Error(), copied.Root(), today.Workspace))
 	}
-	return &File{base, f.options}, nil
+	return &File{base, options}, nil
 }
 
 func (f *File) compareOne(report *search.Report, versions *search.Comparison, meant bool) Comparison {
@@ -130,12 +134,12 @@ func (f *File) compareOne(report *search.Report, versions *search.Comparison, me
 			Symbol: report.Target.Symbol, Call: f.Module.CallText(d.Plan),
 			Before: f.sideText(d.Before, d.Plan), After: f.sideText(d.After, d.Plan), Accepted: meant,
 		})
-		pin := d.Before.Case
+		side := d.Before
 		if meant {
-			pin = d.After.Case
+			side = d.After
 		}
-		if pin != nil {
-			comparison.Pins = append(comparison.Pins, pin)
+		if side.Fails {
+			comparison.Pins = append(comparison.Pins, side.Case)
 		}
 	}
 	if !meant {

@@ -24,6 +24,8 @@ type Options struct {
 	spareCore bool
 	// onlyLoads says that no search will follow.
 	onlyLoads bool
+	// unwitnessed says that no test will assert what the search finds, so no other machine is imitated.
+	unwitnessed bool
 	// oneTarget says that the user asked for the targets as one, such as a class.
 	oneTarget bool
 }
@@ -90,7 +92,6 @@ func (f Found) run(targets []*plan.Target) []*search.Report {
 
 // newSearch prepares a search, and a fresh worker for its replay.
 func (f *File) newSearch(ctx context.Context, tested []plan.Example) (*search.Search, execute.Executor) {
-	witnesses, replayer := f.Witnesses()
 	options := search.Options{
 		Worker: f.Worker, Seed: f.options.Seed, Budget: f.options.Budget, Shared: f.options.oneTarget, Tested: tested, Log: trace.Printf,
 		Clock: f.Spent,
@@ -104,6 +105,10 @@ func (f *File) newSearch(ctx context.Context, tested []plan.Example) (*search.Se
 	if f.options.spareCore {
 		options.Worker = f.Pair()
 	}
+	if f.options.unwitnessed {
+		return search.New(ctx, f.Unit, options), nil
+	}
+	witnesses, replayer := f.Witnesses()
 	for _, witness := range witnesses {
 		options.Witnesses = append(options.Witnesses, witness)
 	}

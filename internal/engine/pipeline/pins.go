@@ -20,7 +20,7 @@ func (l loaded) pin(comparison Comparison) (red []*choose.Case) {
 	if len(comparison.Differences) > 0 && len(report.Cases) == 0 {
 		report.Obstacle = "its results have changed; if that is meant, pass --accept"
 		if l.meant(report.Target) {
-			report.Obstacle = "its results have changed, but no test may pin the new one, as it " + comparison.Differences[0].After
+			report.Obstacle = "its results have changed, but assay found no test that passes now and fails on the base; see the difference that is listed"
 		}
 	}
 	if l.meant(report.Target) {

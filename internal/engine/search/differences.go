@@ -28,6 +28,8 @@ type Side struct {
 	Case *choose.Case
 	// Check is the assertion of Case that fails on the other version.
 	Check plan.Check
+	// Fails is false if Case passes on the other version after all, which only does more.
+	Fails bool
 	// Trouble says what happened instead, if there is no Case.
 	Trouble string
 }
@@ -63,10 +65,11 @@ type pair struct {
 }
 
 // Differences returns the smallest plans that tell the versions apart, each by
-// another way through the code.
+// another way through the changed code.
 func (c *Comparison) Differences() []Difference {
 	share := limits.CompareShare
-	if len(c.report.Cases) == 0 {
+	if len(c.report.Cases) == 0 && len(c.edit.Lines)+len(c.edit.OldLines) > 0 {
+		// A caller in another file gets no more, as what it calls is compared too.
 		share += limits.UnchosenShare
 	}
 	c.now.Meter.Allow(share)
@@ -82,9 +85,9 @@ func (c *Comparison) Differences() []Difference {
 		}
 		first := found[0]
 		small := c.smallest(first)
-		found = slices.DeleteFunc(found[1:], func(other pair) bool { return other.alike(first) || other.alike(small) })
+		found = slices.DeleteFunc(found[1:], func(other pair) bool { return c.alike(other, first) || c.alike(other, small) })
 		d, ok := c.confirm(small)
-		if ok && !slices.ContainsFunc(shown, small.alike) {
+		if ok && !slices.ContainsFunc(shown, func(other pair) bool { return c.alike(other, small) }) {
 			differences, shown = append(differences, d), append(shown, small)
 		}
 	}
@@ -183,8 +186,9 @@ func (c *Comparison) cost(p pair) float64 {
 	return cost
 }
 
-func (p pair) alike(other pair) bool {
-	return slices.Equal(p.before.Outcome.Hits, other.before.Outcome.Hits) && slices.Equal(p.after.Outcome.Hits, other.after.Outcome.Hits)
+// alike reports whether two pairs show the same thing.
+func (c *Comparison) alike(p, other pair) bool {
+	return c.leads.wayThroughEdit(p) == c.leads.wayThroughEdit(other)
 }
 
 // both runs plans on the two versions, and leaves out those that the base cannot take.
@@ -320,8 +324,8 @@ func (p pair) side(own, other *evaluate.Entry) Side {
 	if !own.Usable() {
 		return Side{Trouble: explain(own)}
 	}
-	i := max(slices.IndexFunc(own.Checks, func(check plan.Check) bool { return !oracle.Holds(check, other.Outcome) }), 0)
-	telling := own.Checks[i]
+	i := slices.IndexFunc(own.Checks, func(check plan.Check) bool { return !oracle.Holds(check, other.Outcome) })
+	telling := own.Checks[max(i, 0)]
 	// The test is printed for today's code, so it takes today's plan and probes.
 	pinned := *own
 	pinned.Plan.Steps = p.plan.Steps[:min(len(own.Plan.Steps), telling.Step+1)]
@@ -332,7 +336,7 @@ func (p pair) side(own, other *evaluate.Entry) Side {
 		incidental := check.Kind == plan.Called && check.Name != telling.Name
 		return check.Step > telling.Step || incidental
 	})
-	return Side{Case: choose.NewCase(choose.Regression, &pinned), Check: telling}
+	return Side{Case: choose.NewCase(choose.Regression, &pinned), Check: telling, Fails: i >= 0}
 }
 
 // DropChanged removes the report's cases that would fail on the base, so that

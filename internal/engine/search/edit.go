@@ -91,6 +91,16 @@ func fires(e *evaluate.Entry, probes map[int]bool) bool {
 	return slices.ContainsFunc(slices.Concat(e.Outcome.Hits, e.Outcome.Around), func(probe int) bool { return probes[probe] })
 }
 
+// wayThroughEdit identifies how a pair ran the changed lines, or else all lines, and how each version ended.
+func (l *leads) wayThroughEdit(p pair) string {
+	before, after := p.before.Outcome.Hits, p.after.Outcome.Hits
+	if fires(p.after, l.probes) || fires(p.before, l.oldProbes) {
+		before = slices.DeleteFunc(slices.Clone(before), func(probe int) bool { return !l.oldProbes[probe] })
+		after = slices.DeleteFunc(slices.Clone(after), func(probe int) bool { return !l.probes[probe] })
+	}
+	return fmt.Sprintf("%v %s, %v %s", before, errorOf(p.before), after, errorOf(p.after))
+}
+
 // bases returns the plans to try values in.
 func (l *leads) bases() []*evaluate.Entry {
 	all := slices.Concat(l.atEdit, l.elsewhere)
