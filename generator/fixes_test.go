@@ -142,6 +142,23 @@ func TestAFixGetsOnlyTheTestsThatShowIt(t *testing.T) {
 	})
 }
 
+func TestARegressionRequestWhoseBaseDoesNotLoadClaimsNothing(t *testing.T) {
+	t.Parallel()
+	const source = "export const twice = (n: number) => 2 * n;\n"
+	dir := testkit.Project(t, "bun", map[string]string{"a.ts": strings.Replace(source, "2", "3", 1) + `throw new Error("not ready");`})
+	testkit.Commit(t, dir)
+	testkit.Write(t, dir, map[string]string{"a.ts": source})
+	result, err := generator.Generate(t.Context(), generator.Request{
+		Dir: dir, Targets: []generator.Target{{Path: "a.ts", Symbol: "twice"}}, Kinds: []string{generator.Regression},
+	})
+	if err != nil || len(result.Tests) > 0 || len(result.Targets) != 1 {
+		t.Fatalf("got %+v, %v", result, err)
+	}
+	if target := result.Targets[0]; target.NoDifference || target.Skipped == nil || !strings.Contains(*target.Skipped, "does not load") {
+		t.Errorf("got %+v", target)
+	}
+}
+
 func TestAGivenCallTakesConstantsAndConstructors(t *testing.T) {
 	eachFix(t, func(f fixed, c checkout) {
 		for expect, failing := range map[string]int{f.expect: 0, f.untrue: 1} {

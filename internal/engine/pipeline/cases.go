@@ -19,7 +19,7 @@ type candidates struct {
 	// expect holds the cases that need not be green.
 	expect      map[*plan.Case]verify.Expectation
 	differences []Difference
-	// compared holds the comparison of each target that was run beside the base's, by symbol.
+	// compared holds the comparison of each target that was set against the base's, by symbol.
 	compared map[string]Comparison
 	notes    []Note
 }
@@ -86,16 +86,13 @@ func (l loaded) findCases(ctx context.Context) (found candidates, err error) {
 	if err = found.Search.Err(); err != nil {
 		return found, err
 	}
-	err = l.compareChanged(ctx, &found)
-	hasBase := !errors.Is(err, ErrNoBase)
-	if err != nil && hasBase {
+	if err = l.compareChanged(ctx, &found); err != nil {
 		return found, err
 	}
-	// What could not be compared is as good as new.
+	// What takes none of the base's calls is as good as new.
 	l.searchAfterAll(&found, slices.DeleteFunc(surveyed, func(target *plan.Target) bool {
 		_, compared := found.compared[target.Symbol]
-		mayPin := hasBase || l.meant(target)
-		return compared || !mayPin || !l.wanted.includes(target.Symbol)
+		return compared || !l.wanted.includes(target.Symbol)
 	}))
 	return found, found.Search.Err()
 }
@@ -116,7 +113,6 @@ func (l loaded) budgetFor(some []*plan.Target) time.Duration {
 }
 
 // compareChanged sets the changed targets against the base, and pins their differences.
-// Its error wraps ErrNoBase if the base does not load.
 func (l loaded) compareChanged(ctx context.Context, found *candidates) error {
 	changed := slices.DeleteFunc(slices.Clone(found.Reports), func(r *search.Report) bool { return !l.needsComparing(r.Target) })
 	if len(changed) == 0 {
@@ -124,14 +120,17 @@ func (l loaded) compareChanged(ctx context.Context, found *candidates) error {
 	}
 	comparisons, err := l.file.Compare(ctx, l.change.set, changed, l.meant)
 	if errors.Is(err, ErrNoBase) {
-		// Nothing shows that the results are the old ones, so only a meant change gets tests.
+		// Nothing shows that the results are the old ones, or that they are not.
 		found.notes = append(found.notes, Note{l.path, err.Error()})
 		for _, report := range changed {
-			if !l.meant(report.Target) {
+			if l.onlyDifferences(report.Target) {
+				report.Obstacle = ErrNoBase.Error() + "; pass --kind unit --accept to pin today's results"
+				found.compared[report.Target.Symbol] = Comparison{Report: report, failed: true}
+			} else if !l.meant(report.Target) {
 				report.Cases, report.Obstacle = nil, err.Error()+"; pass --accept to pin today's results"
 			}
 		}
-		return err
+		return nil
 	}
 	for _, comparison := range comparisons {
 		found.compared[comparison.Report.Target.Symbol] = comparison

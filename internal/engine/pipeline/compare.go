@@ -31,6 +31,9 @@ type Comparison struct {
 	// Pins are cases that hold the side of each difference which the user stands
 	// behind: today's if the change is meant, and else the base's.
 	Pins []*choose.Case
+
+	// failed says that the base did not load, so that having no Differences means nothing.
+	failed bool
 }
 
 // Compare runs the base's version of some searched targets beside today's. The report

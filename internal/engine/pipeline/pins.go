@@ -37,7 +37,7 @@ const noDifference = "no difference was found from the base; if there is one, gi
 func (l loaded) withComparisons(written []TargetOutcome, compared map[string]Comparison) (all []TargetOutcome) {
 	for _, target := range l.targets {
 		comparison, isCompared := compared[target.Symbol]
-		same := isCompared && len(comparison.Differences) == 0
+		same := isCompared && !comparison.failed && len(comparison.Differences) == 0
 		outcome := TargetOutcome{TargetResult: TargetResult{Symbol: target.Symbol}}
 		i := slices.IndexFunc(written, func(t TargetOutcome) bool { return t.Symbol == target.Symbol })
 		switch {

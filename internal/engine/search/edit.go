@@ -22,6 +22,23 @@ type Edit struct {
 	Meant bool
 }
 
+// ownsEdit reports whether the edit may be about this target. It is not if it
+// lies in another file or in another target's body, which is compared in its own right.
+func (c *Comparison) ownsEdit() bool {
+	unit, own := c.now.Unit, c.report.Target.Scope
+	for line := range c.edit.Lines {
+		holds := func(scope int) bool {
+			return unit.Local(scope) && unit.Scopes[scope].Line <= line && line <= unit.Scopes[scope].EndLine
+		}
+		isAnothers := slices.ContainsFunc(unit.Targets, func(t *plan.Target) bool { return !t.Private && holds(t.Scope) })
+		if holds(own) || !isAnothers {
+			return true
+		}
+	}
+	// An edit that only removes lines may be about any target.
+	return len(c.edit.Lines) == 0 && len(c.edit.OldLines) > 0
+}
+
 // changedProbes returns the probes that fire on some lines.
 func changedProbes(unit *plan.Unit, lines map[int]bool) map[int]bool {
 	changed := map[int]bool{}
@@ -120,11 +137,11 @@ func (l *leads) parents(round int) []*evaluate.Entry {
 }
 
 // patience returns the factor by which the leads justify more rounds.
-func (l *leads) patience() int {
+func (l *leads) patience(ownsEdit bool) int {
 	switch {
 	case len(l.diverged) > 0:
 		return limits.DivergedRounds
-	case len(l.atEdit) > 0:
+	case len(l.atEdit) > 0 && ownsEdit:
 		return limits.AtEditRounds
 	}
 	return 1
