@@ -24,6 +24,8 @@ type Options struct {
 	spareCore bool
 	// onlyLoads says that no search will follow.
 	onlyLoads bool
+	// unwitnessed says that no test will assert what the search finds, so no other machine is imitated.
+	unwitnessed bool
 	// oneTarget says that the user asked for the targets as one, such as a class.
 	oneTarget bool
 }
@@ -67,6 +69,8 @@ func Open(ctx context.Context, source lang.Source, private Private, options Opti
 type Found struct {
 	Search  *search.Search
 	Reports []*search.Report
+
+	replayer execute.Executor
 }
 
 // Search finds stable cases for some of the file's targets. tested holds the calls that
@@ -74,14 +78,20 @@ type Found struct {
 func (f *File) Search(ctx context.Context, targets []*plan.Target, tested []plan.Example, seen *plan.Observation) (Found, error) {
 	s, fresh := f.newSearch(ctx, tested)
 	s.Observed = seen
-	reports := s.Run(targets)
-	s.Replay(fresh, reports)
-	return Found{s, reports}, s.Err()
+	found := Found{Search: s, replayer: fresh}
+	found.Reports = found.run(targets)
+	return found, s.Err()
+}
+
+// run finds stable cases for some targets.
+func (f Found) run(targets []*plan.Target) []*search.Report {
+	reports := f.Search.Run(targets)
+	f.Search.Replay(f.replayer, reports)
+	return reports
 }
 
 // newSearch prepares a search, and a fresh worker for its replay.
 func (f *File) newSearch(ctx context.Context, tested []plan.Example) (*search.Search, execute.Executor) {
-	witnesses, replayer := f.Witnesses()
 	options := search.Options{
 		Worker: f.Worker, Seed: f.options.Seed, Budget: f.options.Budget, Shared: f.options.oneTarget, Tested: tested, Log: trace.Printf,
 		Clock: f.Spent,
@@ -95,6 +105,10 @@ func (f *File) newSearch(ctx context.Context, tested []plan.Example) (*search.Se
 	if f.options.spareCore {
 		options.Worker = f.Pair()
 	}
+	if f.options.unwitnessed {
+		return search.New(ctx, f.Unit, options), nil
+	}
+	witnesses, replayer := f.Witnesses()
 	for _, witness := range witnesses {
 		options.Witnesses = append(options.Witnesses, witness)
 	}

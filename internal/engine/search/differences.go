@@ -27,6 +27,8 @@ type Side struct {
 	Case *choose.Case
 	// Check is the assertion of Case that fails on the other version.
 	Check plan.Check
+	// Fails is false if Case passes on the other version after all, which only does more.
+	Fails bool
 	// Trouble says what happened instead, if there is no Case.
 	Trouble string
 }
@@ -35,19 +37,25 @@ type Side struct {
 type Comparison struct {
 	now, old *explore.Explorer
 	report   *Report
-	// diverged holds plans that took another way through each version, to the same
-	// result. A difference is likeliest among their neighbours.
-	diverged []*evaluate.Entry
+	edit     Edit
+	leads    leads
+	// tried counts the plans that both versions ran.
+	tried int
 }
 
 // Compare pairs a report with the base's report for the same target. It
 // returns nil if either could not be searched.
-func Compare(now, old *Report) *Comparison {
+func Compare(now, old *Report, edit Edit) *Comparison {
 	if now.explorer == nil || old.explorer == nil || len(now.explorer.Archive.Parents) == 0 {
 		return nil
 	}
-	return &Comparison{now: now.explorer, old: old.explorer, report: now}
+	c := &Comparison{now: now.explorer, old: old.explorer, report: now, edit: edit}
+	c.leads = leads{probes: changedProbes(c.now.Unit, edit.Lines), oldProbes: changedProbes(c.old.Unit, edit.OldLines), ways: map[string]bool{}}
+	return c
 }
+
+// Tried returns the number of calls that both versions have run. With none, finding no difference says nothing.
+func (c *Comparison) Tried() int { return c.tried }
 
 // pair is one plan, run on both versions.
 type pair struct {
@@ -56,9 +64,13 @@ type pair struct {
 }
 
 // Differences returns the smallest plans that tell the versions apart, each by
-// another way through the code.
+// another way through the changed code.
 func (c *Comparison) Differences() []Difference {
-	c.now.Meter.Allow(limits.CompareShare)
+	share := limits.CompareShare
+	if len(c.report.Cases) == 0 && c.ownsEdit() {
+		share += limits.UnchosenShare
+	}
+	c.now.Meter.Allow(share)
 	found := c.find()
 	slices.SortStableFunc(found, func(a, b pair) int { return cmp.Compare(c.cost(a), c.cost(b)) })
 
@@ -71,57 +83,13 @@ func (c *Comparison) Differences() []Difference {
 		}
 		first := found[0]
 		small := c.smallest(first)
-		found = slices.DeleteFunc(found[1:], func(other pair) bool { return other.alike(first) || other.alike(small) })
+		found = slices.DeleteFunc(found[1:], func(other pair) bool { return c.alike(other, first) || c.alike(other, small) })
 		d, ok := c.confirm(small)
-		if ok && !slices.ContainsFunc(shown, small.alike) {
+		if ok && !slices.ContainsFunc(shown, func(other pair) bool { return c.alike(other, small) }) {
 			differences, shown = append(differences, d), append(shown, small)
 		}
 	}
 	return differences
-}
-
-// find returns pairs that disagree, from the first source of plans that has any.
-func (c *Comparison) find() []pair {
-	found := c.disagreements(c.keptPlans())
-	for i := 0; len(found) == 0 && i < min(len(c.diverged), limits.Batch); i++ {
-		found = c.disagreements(c.now.Source.Untidy(c.diverged[i].Plan))
-	}
-	for round := 0; len(found) == 0 && !c.now.Meter.OutOfTime(); round++ {
-		rounds, near := c.now.Runner.Effort.Deepen(limits.DifferenceRounds), c.now.Archive.Parents
-		if len(c.diverged) > 0 {
-			rounds *= limits.DivergedRounds
-			if round%limits.UndivergedEvery != 0 {
-				near = c.diverged
-			}
-		}
-		if round >= rounds {
-			break
-		}
-		found = c.disagreements(c.now.Variations(near, limits.Batch))
-	}
-	return found
-}
-
-// keptPlans returns what either version's search found, since a removed branch
-// shows only in the old one's.
-func (c *Comparison) keptPlans() []plan.Plan {
-	kept := func(x *explore.Explorer) []*evaluate.Entry {
-		return slices.Concat(x.Archive.Candidates(), x.Archive.Troubles, x.Archive.Parents)
-	}
-	var plans []plan.Plan
-	for _, e := range kept(c.now) {
-		plans = append(plans, e.Plan)
-	}
-	for _, e := range kept(c.old) {
-		p, ok := translated(e.Plan, c.old.Unit, c.now.Unit)
-		if ok {
-			p, ok = c.now.Source.Adopt(p)
-		}
-		if ok {
-			plans = append(plans, p)
-		}
-	}
-	return plans
 }
 
 // cost favours a pair of which both sides make a good test.
@@ -133,8 +101,9 @@ func (c *Comparison) cost(p pair) float64 {
 	return cost
 }
 
-func (p pair) alike(other pair) bool {
-	return slices.Equal(p.before.Outcome.Hits, other.before.Outcome.Hits) && slices.Equal(p.after.Outcome.Hits, other.after.Outcome.Hits)
+// alike reports whether two pairs show the same thing.
+func (c *Comparison) alike(p, other pair) bool {
+	return c.leads.wayThroughEdit(p) == c.leads.wayThroughEdit(other)
 }
 
 // both runs plans on the two versions, and leaves out those that the base cannot take.
@@ -160,10 +129,10 @@ func (c *Comparison) both(plans []plan.Plan) []pair {
 
 func (c *Comparison) disagreements(plans []plan.Plan) []pair {
 	return slices.DeleteFunc(c.both(plans), func(p pair) bool {
-		diverges := p.after.Usable() && linesRun(c.now, p.after) != linesRun(c.old, p.before)
-		if diverges && len(c.diverged) < limits.Parents {
-			c.diverged = append(c.diverged, p.after)
+		if p.before.Outcome.Status != plan.Invalid && p.after.Outcome.Status != plan.Invalid {
+			c.tried++
 		}
+		c.leads.note(p, p.after.Usable() && linesRun(c.now, p.after) != linesRun(c.old, p.before))
 		return !c.disagrees(p)
 	})
 }
@@ -186,7 +155,12 @@ func (c *Comparison) disagrees(p pair) bool {
 	case before.Usable():
 		return c.now.Archive.Suspicious(after)
 	}
-	return after.Usable() && c.old.Archive.Suspicious(before)
+	return after.Usable() && (c.old.Archive.Suspicious(before) || c.edit.Meant && crashes(before))
+}
+
+// crashes reports a fault on any input. One that is too odd for a finding may still be what a fix is about.
+func crashes(e *evaluate.Entry) bool {
+	return !e.Forbidden() && (e.Throws(plan.Fault) || e.Throws(plan.TypeFault))
 }
 
 var nonFinite = regexp.MustCompile(`(?i)nan|inf\b|finit`)
@@ -195,7 +169,9 @@ var nonFinite = regexp.MustCompile(`(?i)nan|inf\b|finit`)
 // may well treat NaN, or a type that was only guessed, in another way.
 func (c *Comparison) fair(p pair) bool {
 	unit, kept := c.now.Unit, c.now.Archive
-	if math.IsInf(evaluate.LargestNumber(p.plan), 1) {
+	// An edit that raises or handles an error has thought of the input, however odd.
+	handled := c.edit.Errors && errorOf(p.before) != errorOf(p.after)
+	if math.IsInf(evaluate.LargestNumber(p.plan), 1) && !handled {
 		probes := slices.Concat(unit.Probes, c.old.Unit.Probes)
 		if !slices.ContainsFunc(probes, func(probe plan.Probe) bool { return nonFinite.MatchString(probe.Condition) }) {
 			return false
@@ -208,10 +184,21 @@ func (c *Comparison) fair(p pair) bool {
 		// One version refuses it on purpose.
 		return true
 	case p.before.Throws(plan.Library) || p.after.Throws(plan.Library):
-		// Neither has thought of it.
-		return false
+		// Unless the edit has, neither version has thought of it.
+		return handled
 	}
 	return unit.Dynamic && kept.TakesOwnPath(p.after)
+}
+
+// errorOf returns the type of the error that an entry's focus threw or returned, or "".
+func errorOf(e *evaluate.Entry) string {
+	if e.Failure == "" {
+		return ""
+	}
+	if thrown := e.Focus().Thrown; thrown != nil {
+		return "throws " + thrown.Value.Name
+	}
+	return e.Failure
 }
 
 func (c *Comparison) smallest(p pair) pair {
@@ -219,16 +206,18 @@ func (c *Comparison) smallest(p pair) pair {
 		// Each try would cost a restart.
 		return p
 	}
-	start := *p.after
-	start.Plan = p.plan
-	shrink.Entry(c.now.Evaluator, &start, c.now.Archive.Typical, func(e *evaluate.Entry) bool {
-		smaller := c.disagreements([]plan.Plan{e.Plan})
-		if len(smaller) == 0 || c.cost(smaller[0]) >= c.cost(p) {
-			return false
-		}
-		p = smaller[0]
-		return true
-	})
+	for pass, improved := 0, true; improved && pass < limits.ShrinkPasses; pass++ {
+		start := *p.after
+		start.Plan, improved = p.plan, false
+		shrink.Entry(c.now.Evaluator, &start, c.now.Archive.Typical, func(e *evaluate.Entry) bool {
+			smaller := c.disagreements([]plan.Plan{e.Plan})
+			if len(smaller) == 0 || c.cost(smaller[0]) >= c.cost(p) {
+				return false
+			}
+			p, improved = smaller[0], true
+			return true
+		})
+	}
 	return p
 }
 
@@ -250,8 +239,8 @@ func (p pair) side(own, other *evaluate.Entry) Side {
 	if !own.Usable() {
 		return Side{Trouble: explain(own)}
 	}
-	i := max(slices.IndexFunc(own.Checks, func(check plan.Check) bool { return !oracle.Holds(check, other.Outcome) }), 0)
-	telling := own.Checks[i]
+	i := slices.IndexFunc(own.Checks, func(check plan.Check) bool { return !oracle.Holds(check, other.Outcome) })
+	telling := own.Checks[max(i, 0)]
 	// The test is printed for today's code, so it takes today's plan and probes.
 	pinned := *own
 	pinned.Plan.Steps = p.plan.Steps[:min(len(own.Plan.Steps), telling.Step+1)]
@@ -262,7 +251,7 @@ func (p pair) side(own, other *evaluate.Entry) Side {
 		incidental := check.Kind == plan.Called && check.Name != telling.Name
 		return check.Step > telling.Step || incidental
 	})
-	return Side{Case: choose.NewCase(choose.Regression, &pinned), Check: telling}
+	return Side{Case: choose.NewCase(choose.Regression, &pinned), Check: telling, Fails: i >= 0}
 }
 
 // DropChanged removes the report's cases that would fail on the base, so that
