@@ -48,6 +48,23 @@ func TestRewriteKeepsMeaning(t *testing.T) {
 		t.Fatalf("in the worker, the rewritten source gives\n%+v\nwant\n%s", outcome, want)
 	}
 	t.Run("lines agree with go test -cover", func(t *testing.T) { compareLines(t, s.Unit, outcome, filepath.Join(dir, "cover.out")) })
+	t.Run("each function can be emptied", func(t *testing.T) {
+		emptied := map[string]int{}
+		for i, mutant := range s.Unit.Mutants {
+			if mutant.Change == "the body is emptied" {
+				emptied[s.Unit.Scopes[mutant.Scope].Name] = i + 1
+			}
+		}
+		for _, scope := range s.Unit.Scopes {
+			if isFunction := !scope.Foreign && scope.Name != "var"; isFunction && emptied[scope.Name] == 0 {
+				t.Errorf("%s cannot be emptied", scope.Name)
+			}
+		}
+		_, mutated := call(t, s, "Report()", emptied["Report"])
+		if got := mutated.Steps[0].Value; got == nil || got.Text != "" || !slices.Contains(outcome.Infected, emptied["Report"]) {
+			t.Errorf("the emptied Report gives %+v, want an infected mutant and no text", got)
+		}
+	})
 	t.Run("a mutant that is not infected changes nothing", func(t *testing.T) {
 		changed := 0
 		for id := 1; id <= len(s.Unit.Mutants); id++ {

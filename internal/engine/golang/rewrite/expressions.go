@@ -33,9 +33,8 @@ func (r *rewriter) visit(n ast.Node) {
 		r.call(n)
 	case *ast.IndexExpr:
 		r.index(n)
-	case *ast.KeyValueExpr:
-		r.visit(n.Key)
-		r.operand(n.Value)
+	case *ast.CompositeLit:
+		r.table(n)
 	case *ast.Ident, *ast.SelectorExpr:
 		r.reference(n.(ast.Expr))
 	default:
@@ -157,6 +156,28 @@ func (r *rewriter) operand(e ast.Expr) {
 	case r.isNumber(e):
 		if size, _ := constant.Float64Val(constant.ToFloat(given.Value)); math.Abs(size) < 1<<24 {
 			r.wrap(e, nothing, "Bump[%s](%d, ", name, r.mutant(e.Pos(), text+" becomes "+text+" + 1"))
+		}
+	}
+}
+
+// mutatedEntries is how many values of one literal get mutants. A test for each row of a long table would only restate it.
+const mutatedEntries = 12
+
+// table rewrites a composite literal, whose values may be changed.
+func (r *rewriter) table(literal *ast.CompositeLit) {
+	for i, e := range literal.Elts {
+		if entry, isKeyed := e.(*ast.KeyValueExpr); isKeyed {
+			r.visit(entry.Key)
+			e = entry.Value
+		}
+		name := r.spell(types.Default(r.pkg.Info.TypeOf(e)), e.Pos())
+		switch {
+		case i >= mutatedEntries:
+			r.visit(e)
+		case isLiteral(e) || name == "" || !r.mutating() || !r.is(e, types.IsString):
+			r.operand(e)
+		default:
+			r.wrap(e, func() { r.visit(e) }, "Blank[%s](%d, ", name, r.mutant(e.Pos(), `a string becomes ""`))
 		}
 	}
 }

@@ -147,8 +147,29 @@ func (r *rewriter) function(decl *ast.FuncDecl) {
 	if r.openScope(decl, load.Symbol(function), decl.Doc) {
 		r.ScopeOf[function] = r.scope
 		r.showCall(decl)
+		r.emptiable(decl)
 	}
 	r.block(decl.Body, true)
+}
+
+// emptiable adds the mutant under which a function returns zero values at once.
+// It touches no expression, so a function that is rewritten by blocks has it too.
+func (r *rewriter) emptiable(decl *ast.FuncDecl) {
+	if r.file != r.program.File || r.level == Guards {
+		return
+	}
+	// A bare return needs named results. Spelling their types would not do, as a parameter may hide one.
+	if results := decl.Type.Results; results.NumFields() > 0 && results.List[0].Names == nil {
+		if !results.Opening.IsValid() {
+			r.insert(results.Pos(), "(")
+			r.insert(results.End(), ")")
+		}
+		for _, result := range results.List {
+			r.insert(result.Pos(), "_ ")
+		}
+	}
+	r.Mutants = append(r.Mutants, plan.Mutant{Scope: r.scope, Line: r.program.Line(decl.Pos()), Change: "the body is emptied"})
+	r.insert(decl.Body.Lbrace+1, fmt.Sprintf("if !%s.Keep(%d) { return };", alias, len(r.Mutants)))
 }
 
 func (r *rewriter) openScope(decl ast.Decl, name string, doc *ast.CommentGroup) bool {
