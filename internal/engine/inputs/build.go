@@ -87,7 +87,7 @@ func (b *builder) observe() {
 	if step.Receiver != nil && !c.OnlyReads() {
 		subjects = append(subjects, step.Receiver.Index())
 	}
-	if c.Result != nil && c.Result.Kind == plan.Instance && (step.Receiver == nil || c.Result.Name != c.Receiver.Name) {
+	if c.Result != nil && c.Result.Kind == plan.Instance && (step.Receiver == nil || c.OnlyReads() || c.Result.Name != c.Receiver.Name) {
 		subjects = append(subjects, b.Focus)
 	}
 	for _, i := range subjects {
@@ -100,16 +100,20 @@ func (b *builder) observe() {
 		}
 	}
 	for _, i := range slices.Concat(sinks, subjects) {
-		for _, reader := range b.readers(b.typeAt(b.Plan, i)) {
+		for _, reader := range b.readers(b.typeAt(b.Plan, i), c) {
 			b.call(reader, new(plan.ResultOf(i)))
 		}
 	}
 }
 
 // readers returns the methods that show an instance's state, simplest first.
-func (b *builder) readers(t *plan.Type) []*plan.Callable {
+func (b *builder) readers(t *plan.Type, focus *plan.Callable) []*plan.Callable {
 	if t == nil {
 		return nil
+	}
+	shown := slices.DeleteFunc(slices.Clone(focus.Shows), func(m *plan.Callable) bool { return m.Receiver.Name != t.Name })
+	if len(shown) > 0 {
+		return shown
 	}
 	readers := slices.DeleteFunc(slices.Clone(t.Methods), func(m *plan.Callable) bool { return !m.OnlyReads() })
 	if len(readers) == 0 {

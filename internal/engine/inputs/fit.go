@@ -110,7 +110,7 @@ func (s *Source) fitExactly(v plan.Value, t *plan.Type, trusted bool) (plan.Valu
 	isSample := slices.ContainsFunc(t.Samples, func(sample plan.Value) bool { return Same(sample, v) })
 	if t.Closed {
 		v.Type = t
-		return named(v), isSample
+		return named(v), isSample || trusted && v.Kind == t.Kind
 	}
 	if isSample && v.Kind != t.Kind && v.Kind != plan.Make && t.Kind == plan.Instance {
 		v.Type = t

@@ -111,6 +111,9 @@ type Callable struct {
 	Fallible int
 	// Reads marks a method that reports the receiver's state and changes nothing.
 	Reads bool
+	// Shows holds readers of what the call changes in its receiver, or puts in its result, best
+	// first. For a type that has some here, they are used in place of its own.
+	Shows []*Callable
 	// Helper marks a maker that the project's tests have. The other makers of its type then cost more.
 	Helper bool
 

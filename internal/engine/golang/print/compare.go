@@ -193,6 +193,19 @@ func (w *writer) compareParts(a assertion, want plan.Value, column string) {
 	}
 }
 
+// headers asserts each of the headers that a response is to have.
+func (w *writer) headers(all code.Text, want plan.Value) {
+	for _, f := range want.Fields {
+		method, t := "Get", types.Type(types.Typ[types.String])
+		if f.Value.Kind == plan.List {
+			method, t = "Values", types.NewSlice(t)
+		}
+		if f.Value.Kind != plan.Opaque {
+			w.result(code.Format("%s.%s(%s)", all, method, quote(f.Name)), w.words(f.Name), t, f.Value, "want"+suite.Upper(camel(f.Name)))
+		}
+	}
+}
+
 // compareHeld asserts the type of what an interface holds, and then its value.
 func (w *writer) compareHeld(a assertion, held types.Type, want plan.Value, column string) {
 	name, start := w.name(model.NameFor(held)), len(w.items)

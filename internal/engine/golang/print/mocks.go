@@ -10,6 +10,7 @@ import (
 	"assay/internal/engine/golang/print/code"
 	"assay/internal/engine/golang/types/model"
 	"assay/internal/engine/golang/worker/ids"
+	"assay/internal/engine/golang/worker/stops"
 	"assay/internal/engine/plan"
 	"assay/internal/engine/suite"
 )
@@ -45,7 +46,9 @@ func (w *writer) precondition(id string) bool {
 	default:
 		return false
 	}
-	w.line("if %s {\n%s.Skip(%s)\n}", condition, w.t, quote(reason))
+	if !w.brief {
+		w.line("if %s {\n%s.Skip(%s)\n}", condition, w.t, quote(reason))
+	}
 	return true
 }
 
@@ -54,6 +57,7 @@ func (w *writer) mock(id string, v plan.Value) {
 	switch variable := w.model.Variable(id); {
 	case id == ids.Clock, id == ids.Wait, id == ids.Sleep:
 		w.bubble = true
+	case w.brief && (id == ids.Logging || strings.HasPrefix(id, ids.KeptPrefix)):
 	case id == ids.Zone:
 		w.save("Local", code.Qualify("time", "Local"))
 		w.line("%s = %s", code.Qualify("time", "Local"), code.Qualify("time", "UTC"))
@@ -88,6 +92,32 @@ func (w *writer) wait() {
 	}
 }
 
+// dueStops returns what the test must stop as it ends.
+func (w *writer) dueStops() []stops.Stop {
+	p := w.c.Plan
+	if len(p.MocksAmong([]string{ids.Stop})) == 0 {
+		return nil
+	}
+	due := stops.Due(p.Steps, func(id string) stops.Rule {
+		if id == "" {
+			return stops.Rule{}
+		}
+		return model.CallOf(w.model.Callables[id]).Stop
+	})
+	_, panics := suite.Wanted(w.c, plan.Throws, p.Focus)
+	return slices.DeleteFunc(due, func(stop stops.Stop) bool { return w.gaveNothing(stop.Object) || panics && stop.Object == p.Focus })
+}
+
+func (w *writer) stop(due stops.Stop) {
+	cleanup, object := w.model.Cleanup(due.Method), w.vars[due.Object].text
+	call := model.CallOf(cleanup)
+	if len(call.Results) == 0 && call.Template.Is("$0."+cleanup.Name+"()") {
+		w.line("%s.Cleanup(%s.%s)", w.t, object, cleanup.Name)
+		return
+	}
+	w.line("%s.Cleanup(func() { %s })", w.t, discard(cleanup, code.Fill(call.Template, []code.Text{object}, code.Text{})))
+}
+
 // enterFolder makes the temporary folder the working one, with an entry in it if one is named.
 func (w *writer) enterFolder(entry string) {
 	if w.model.Program.Allows("go1.24") {
@@ -105,6 +135,9 @@ func (w *writer) enterFolder(entry string) {
 
 // save has a variable restored as the test ends, and returns the name of its old value.
 func (w *writer) save(name string, expression code.Text) string {
+	if w.brief {
+		return ""
+	}
 	saved := w.name("old" + suite.Upper(name))
 	w.line("%s := %s", saved, expression)
 	w.line("%s.Cleanup(func() { %s = %s })", w.t, expression, saved)

@@ -64,37 +64,6 @@ func (p *Printer) Literal(v plan.Value) string {
 	return p.model.Plain(w.literal(v, w.typeOf(v), "fn", bare).OneLine())
 }
 
-// CallText writes a plan up to its focus.
-func (p *Printer) CallText(given plan.Plan) string {
-	w := p.detached()
-	w.c.Plan, w.vars = given, make([]variable, len(given.Steps))
-	var parts []code.Text
-	for i, step := range given.Steps[:given.Focus+1] {
-		var text, head code.Text
-		if step.Times > 0 {
-			head = w.loopHead(step)
-		}
-		if callable := p.model.Callables[step.Call]; callable == nil {
-			w.vars[i].t = w.typeOf(step.Args[0])
-			text = w.literal(step.Args[0], w.vars[i].t, "v", typed)
-		} else {
-			text = w.call(callable, step.Receiver, step.Args, nil).text
-			if results := model.CallOf(callable).Results; len(results) > 0 {
-				w.vars[i].t = results[0]
-			}
-		}
-		if suite.Uses(plan.Plan{Steps: given.Steps[:given.Focus+1]}, i) > 0 {
-			w.vars[i] = w.variable(model.NameFor(w.vars[i].t), w.vars[i].t)
-			text = code.Cat(w.vars[i].text, " := ", text)
-		}
-		if step.Times > 0 {
-			text = code.Cat(head, " ", text, " }")
-		}
-		parts = append(parts, text)
-	}
-	return p.model.Plain(code.Join(parts, "; ").OneLine())
-}
-
 // compactLines is about what the functions of the compact dialect take.
 const compactLines = 40
 

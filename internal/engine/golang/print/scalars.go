@@ -77,6 +77,18 @@ func (w *writer) scalar(v plan.Value, t types.Type) (text code.Text, has types.T
 	return code.Raw(v.Text), types.Typ[types.Int], true
 }
 
+// httpPrefixes says how net/http's names begin, for what goes by each of these names.
+var httpPrefixes = map[string]string{"status": "Status", "statusCode": "Status", "wantCode": "Status", "method": "Method"}
+
+// httpConstant returns net/http's name for a status or a method, in a package that deals in those. It may be nil.
+func (w *writer) httpConstant(v plan.Value, t types.Type, name string) *types.Const {
+	isPlain := t == types.Typ[types.Int] || t == types.Typ[types.String]
+	if !isPlain || httpPrefixes[name] == "" || w.model.Program.Main.Meta.Imports["net/http"] == nil {
+		return nil
+	}
+	return w.model.HTTPConstant(httpPrefixes[name], v)
+}
+
 var (
 	specialFloats = map[string]string{"NaN": "NaN()", "Infinity": "Inf(1)", "-Infinity": "Inf(-1)", "-0": "Copysign(0, -1)"}
 	limits        = map[string]string{

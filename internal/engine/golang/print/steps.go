@@ -28,6 +28,11 @@ func (w *writer) step(i int, referenced bool) {
 			w.vars[i] = variable{value, t} // nothing can change it, so it needs no variable
 			return
 		}
+		if value.isColumn && suite.Uses(w.c.Plan, i) == 1 {
+			// A row's field is as good as a variable.
+			w.vars[i] = variable{w.operand(value.text.As(code.Variable)), t}
+			return
+		}
 		w.vars[i] = w.variable(like, t)
 		w.line("%s := %s", w.vars[i].text, value.text)
 		return
@@ -91,7 +96,11 @@ func (w *writer) call(callable *plan.Callable, receiver *plan.Value, args []plan
 	var texts, listed []code.Text
 	var labels, listedLabels []label
 	if receiver != nil {
-		texts, labels = []code.Text{w.vars[receiver.Index()].text}, []label{w.vars[receiver.Index()].label}
+		o := w.vars[receiver.Index()].operand
+		if call.Applies {
+			o = w.adapted(w.vars[receiver.Index()], call.Params[0])
+		}
+		texts, labels = []code.Text{o.text}, []label{o.label}
 	}
 	if call.TakesT {
 		tester := cmp.Or(w.t, "t")
@@ -245,6 +254,10 @@ func (w *writer) panics(statement code.Text, label label, want plan.Value) {
 func (w *writer) returns(i int, callable *plan.Callable, text code.Text, label label, referenced bool) {
 	results := model.CallOf(callable).Results
 	want, checked := suite.Wanted(w.c, plan.Returns, i)
+	if model.CallOf(callable).Headers {
+		w.headers(text, want)
+		return
+	}
 	wants := slices.Repeat([]plan.Value{{Kind: plan.Opaque}}, len(results))
 	switch {
 	case !checked:

@@ -203,6 +203,9 @@ func (w *writer) data(v plan.Value, t types.Type, name string, f form) code.Text
 		if v.Counts {
 			return w.counted(v, t)
 		}
+		if c := w.httpConstant(v, t, name); c != nil {
+			return code.Name(c)
+		}
 		text, has, untyped := w.scalar(v, t)
 		if !types.Identical(has, t) && (f == typed || !untyped) {
 			return convert(t, text)

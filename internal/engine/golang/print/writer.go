@@ -7,6 +7,7 @@ import (
 
 	"assay/internal/engine/golang/print/code"
 	"assay/internal/engine/golang/types/load"
+	"assay/internal/engine/golang/worker/stops"
 	"assay/internal/engine/plan"
 	"assay/internal/engine/suite"
 )
@@ -25,6 +26,8 @@ type writer struct {
 	vars   []variable
 	// sealed says that no slots are being made.
 	sealed bool
+	// brief says that it writes for a report, which need not leave things as it found them.
+	brief bool
 	// logs holds the variable that records each fake's calls, by label.
 	logs map[string]callLog
 	// asserted holds what was checked since the state last changed.
@@ -60,6 +63,8 @@ type operand struct {
 	label label
 	// varies says that it is, or holds, a column of a table.
 	varies bool
+	// isColumn says that it is one, and no more.
+	isColumn bool
 	// typed is set if it is one literal, to that literal with a type of its own.
 	// name is then what a variable for it is called, and isNil says that it is nil.
 	typed code.Text
@@ -78,7 +83,7 @@ func (w *writer) slot(s suite.Slot, text code.Text, t types.Type) (operand, bool
 		return operand{}, false
 	}
 	w.filled++
-	return operand{text: code.Raw(column), label: columnLabel(column, s.Name, t), varies: true}, true
+	return operand{text: code.Raw(column), label: columnLabel(column, s.Name, t), varies: true, isColumn: true}, true
 }
 
 // newWriter returns a writer whose variables do not hide the given packages.
@@ -156,13 +161,17 @@ func (w *writer) checks(kind plan.CheckKind) []plan.Check {
 
 func (w *writer) plan() {
 	w.mocks()
-	needed, referenced := w.neededSteps()
+	due := w.dueStops()
+	needed, referenced := w.neededSteps(due)
 	w.vars = make([]variable, len(w.c.Plan.Steps))
 	for i := range w.c.Plan.Steps {
 		if w.c.Plan.Steps[i].Times > 0 {
 			w.repeat(i)
 		} else if needed[i] {
 			w.step(i, referenced[i])
+		}
+		if at := slices.IndexFunc(due, func(stop stops.Stop) bool { return stop.After == i }); at >= 0 && needed[i] {
+			w.stop(due[at])
 		}
 	}
 	w.wait()
@@ -175,9 +184,12 @@ func (w *writer) plan() {
 }
 
 // neededSteps says which steps to print, and whose results later ones use.
-func (w *writer) neededSteps() (needed, referenced []bool) {
+func (w *writer) neededSteps(due []stops.Stop) (needed, referenced []bool) {
 	p := w.c.Plan
 	needed, referenced = make([]bool, len(p.Steps)), make([]bool, len(p.Steps))
+	for _, stop := range due {
+		referenced[stop.Object] = true
+	}
 	_, panics := suite.Wanted(w.c, plan.Throws, p.Focus)
 	// Even a call that only reads uses up a fake's replies.
 	hasFakes := p.Has(plan.Func)

@@ -24,7 +24,7 @@ import (
 	"assay/internal/engine/plan"
 )
 
-//go:embed probe/*.go harness/*.go ids/*.go observer/*.go record/*.go
+//go:embed probe/*.go harness/*.go ids/*.go stops/*.go observer/*.go record/*.go
 var workerSource embed.FS
 
 const (

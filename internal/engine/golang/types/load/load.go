@@ -55,6 +55,8 @@ type Program struct {
 	fromSource map[string]*types.Package
 	exported   types.Importer
 	goWork     string
+	// deprecated holds, by path, the lines of a file that declare what is deprecated.
+	deprecated map[string]map[int]bool
 }
 
 // Package is a type-checked package.
@@ -120,6 +122,7 @@ func Load(ctx context.Context, path string, config Config) (*Program, error) {
 
 func newProgram(fset *token.FileSet, overlay map[string][]byte, goWork string) *Program {
 	p := &Program{Fset: fset, All: map[string]*packages.Package{}, Overlay: lang.Overlay{}, fromSource: map[string]*types.Package{}, goWork: goWork}
+	p.deprecated = map[string]map[int]bool{}
 	maps.Copy(p.Overlay, overlay)
 	p.exported = importer.ForCompiler(fset, "gc", p.exportData)
 	return p

@@ -9,6 +9,7 @@ import (
 
 	"assay/internal/engine/golang/print/code"
 	"assay/internal/engine/golang/types/load"
+	"assay/internal/engine/golang/worker/stops"
 	"assay/internal/engine/plan"
 	"assay/internal/engine/suite"
 )
@@ -35,10 +36,18 @@ type Call struct {
 	TakesT bool
 	// Cleanup is the index of the result that the test must call as it ends, or 0.
 	Cleanup int
+	// Applies says that the receiver is written as an argument, which Go does not take the address of by itself.
+	Applies bool
+	// Headers says that it gives a response's headers, of which a test asserts each by itself.
+	Headers bool
+	// Stop says how to stop the goroutines that it starts.
+	Stop stops.Rule
 	// format is that of a document, for Fold.
 	format string
 	// function is what it calls, if that is declared somewhere.
 	function *types.Func
+	// user is the function that it hands the result of that one to, if any.
+	user *types.Func
 }
 
 // CallOf returns the Detail of a callable of the model.
@@ -94,7 +103,7 @@ func (m *Model) callable(c *plan.Callable, call *Call, signature *types.Signatur
 	for i, v := range slices.Collect(signature.Params().Variables()) {
 		param := plan.Param{Name: paramName(v, taken), Variadic: signature.Variadic() && i == signature.Params().Len()-1}
 		if !param.Variadic {
-			param.Type = asIndex(param.Name, m.input(v.Type()))
+			param.Type = asIndex(param.Name, m.input(v.Type(), m.facts.takesNil(v)))
 		} else if param.Type = m.variadic(v.Type()); param.Type == nil {
 			param.Type = &plan.Type{Kind: plan.List, Name: "...", Elem: nullType, Range: &plan.Range{}}
 		}

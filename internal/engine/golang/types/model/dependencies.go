@@ -59,6 +59,7 @@ func (m *Model) Dependencies() func(id string) *plan.Dependency {
 func (m *Model) surroundings() []*plan.Dependency {
 	list := []*plan.Dependency{
 		condition(ids.Zone, "the time zone"), condition(ids.Platform, "the platform"), condition(ids.Logging, "the default logger"),
+		condition(ids.Stop, "what it starts"),
 		{ID: ids.Folder, Name: "the working folder's content", Type: m.folderEntries()},
 	}
 	if m.Bubble() {

@@ -17,9 +17,10 @@ type facts struct {
 	// used lists the objects that the package names, in source order.
 	used   []types.Object
 	isUsed map[types.Object]bool
-	// nilTypes and nilFields are those that the code compares with nil.
-	nilTypes  []types.Type
-	nilFields map[types.Object]bool
+	nils   nils
+	// touches keeps the answers of touchedBy, and aside that of writtenAside.
+	touches map[*types.Func]*touched
+	aside   map[types.Object]bool
 	// followed holds the fields that the code selects from or stores in, which faults on nil.
 	followed map[types.Object]bool
 	// written holds the variables and fields that functions change after loading.
@@ -33,13 +34,17 @@ type facts struct {
 	// returned holds the objects that a return statement names, and masked the types whose bits the code combines or tests.
 	returned map[types.Object]bool
 	masked   map[string]bool
-	hints    hints
+	// sorted holds the types whose values the code sorts into cases, by a switch, a table or a range.
+	sorted map[string]bool
+	hints  hints
 }
 
 func gather(program *load.Program) *facts {
 	pkg := program.Main
 	f := &facts{
-		program: program, pkg: pkg, bodies: map[*types.Func]*ast.FuncDecl{}, isUsed: map[types.Object]bool{}, nilFields: map[types.Object]bool{},
+		program: program, pkg: pkg, bodies: map[*types.Func]*ast.FuncDecl{}, isUsed: map[types.Object]bool{},
+		nils:    nils{compared: map[*types.Var]bool{}, handed: map[*types.Var][]*types.Var{}, ranged: map[*types.Var]bool{}},
+		touches: map[*types.Func]*touched{}, sorted: map[string]bool{},
 		written: map[types.Object]bool{}, values: map[types.Object]ast.Expr{}, docs: map[types.Object]string{}, reads: map[*types.Func]bool{},
 		compared: map[string]bool{}, followed: map[types.Object]bool{}, returned: map[types.Object]bool{}, masked: map[string]bool{},
 	}
@@ -47,6 +52,8 @@ func gather(program *load.Program) *facts {
 	for _, file := range pkg.Files {
 		for n := range ast.Preorder(file.Syntax) {
 			f.note(n)
+			f.noteNils(n)
+			f.noteSorted(n)
 		}
 	}
 	pkg.Functions(func(file *load.File, decl *ast.FuncDecl, function *types.Func) {
@@ -54,6 +61,7 @@ func gather(program *load.Program) *facts {
 			f.changes(decl.Body, f.markWritten)
 		}
 	})
+	f.aside = f.writtenAside()
 	return f
 }
 
@@ -79,13 +87,6 @@ func (f *facts) note(n ast.Node) {
 	case *ast.BinaryExpr:
 		f.noteCompared(n.X, n.Y)
 		f.noteMask(n.Op, n)
-		if f.pkg.Info.Types[n.Y].IsNil() {
-			if field, ok := origin(f.pkg.Object(n.X)).(*types.Var); ok && field.IsField() {
-				f.nilFields[field] = true
-			} else if v, ok := f.pkg.Object(n.X).(*types.Var); ok && v.Kind() == types.ParamVar {
-				f.nilTypes = append(f.nilTypes, v.Type())
-			}
-		}
 	case *ast.CallExpr:
 		f.hints.note(f.pkg, n)
 		if callee := f.pkg.Callee(n.Fun); callee != nil && callee.Name() == "Is" {
@@ -129,10 +130,6 @@ func origin(object types.Object) types.Object {
 		return object.Origin()
 	}
 	return object
-}
-
-func (f *facts) mayBeNil(t types.Type) bool {
-	return slices.ContainsFunc(f.nilTypes, func(other types.Type) bool { return types.Identical(t, other) })
 }
 
 // changes reports each expression whose value a body may change. What sync.Once

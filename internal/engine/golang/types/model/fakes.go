@@ -88,7 +88,7 @@ func (m *Model) function(t types.Type, u *types.Signature, into *plan.Type) *pla
 	genuine := &plan.Type{Kind: plan.Instance, Name: "real " + into.Name}
 	if yields := Yields(t); len(yields) == 1 && m.Program.Allows("go1.23") {
 		list := types.NewSlice(yields[0])
-		if items := m.input(list); items != nil {
+		if items := m.input(list, false); items != nil {
 			m.recipe(genuine, t, "Values", code.Template("@(slices).Values($0)"), part{"items", list, items}).Detail.(*Call).Infers = true
 			return genuine
 		}
@@ -128,8 +128,8 @@ func (m *Model) fakeFunction(u *types.Signature, into *plan.Type) *plan.Type {
 		results, into.Throws = results[:len(results)-1], m.errors()
 	}
 	var replies []*plan.Type
-	for _, t := range results {
-		reply := m.input(t)
+	for i, t := range results {
+		reply := m.input(t, m.facts.takesNil(u.Results().At(i)))
 		if reply == nil {
 			return nil
 		}

@@ -38,7 +38,7 @@ func (m *Model) helperMakers(t *types.Named) (makers []*plan.Callable) {
 		if signature.Results().Len() == 0 || !types.Identical(load.Deref(signature.Results().At(0).Type()), t) {
 			continue
 		}
-		if !m.Visible(function) || signature.TypeParams() != nil || takes(function, t) || m.needsService(function) {
+		if !m.Visible(function) || signature.TypeParams() != nil || takes(function, t) || m.needsService(function) || m.Program.IsDeprecated(function) {
 			continue
 		}
 		if c := m.helper(function); m.refused[c.ID] == "" {

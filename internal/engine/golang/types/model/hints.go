@@ -13,9 +13,9 @@ import (
 type hints struct {
 	clock, looksUpEnv bool
 	// sendsHeaders says that it sets headers on the requests that it makes.
-	sendsHeaders                                           bool
-	documents                                              []document
-	headersRead, headersSet, pathValues, queryKeys, routes []string
+	sendsHeaders                               bool
+	documents                                  []document
+	headersRead, pathValues, queryKeys, routes []string
 }
 
 var plainKey = regexp.MustCompile(`^[A-Za-z][\w-]*$`)
@@ -44,9 +44,6 @@ func (h *hints) note(pkg *load.Package, call *ast.CallExpr) {
 		// A handler reaches its response's headers through a call, and a client its request's through a field.
 		_, ofResponse := holder(call.Fun).(*ast.CallExpr)
 		h.sendsHeaders = h.sendsHeaders || !ofResponse
-		add(&h.headersSet, ofResponse && plainKey.MatchString(key), key)
-	case "net/http.Redirect":
-		add(&h.headersSet, true, "Location")
 	case "net/http.Request.PathValue":
 		add(&h.pathValues, plainKey.MatchString(key), key)
 	case "net/url.Values.Get", "net/url.Values.Has", "net/http.Request.FormValue":

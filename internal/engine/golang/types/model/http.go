@@ -90,10 +90,9 @@ func (m *Model) recorder() *plan.Type {
 		into.Sink = true
 		m.recipe(into, types.NewPointer(t), "NewRecorder", code.Template("@(net/http/httptest).NewRecorder()"))
 		m.accessor(into, t, "Code", plan.Getter, code.Raw("$0.Code"), intType)
+		headers := m.accessor(into, t, "Header", plan.Getter, code.Raw("$0.Header()"), m.LibraryType("net/http", "Header"))
+		CallOf(headers).Headers = true
 		m.accessor(into, t, "Body", plan.Getter, code.Raw("$0.Body.String()"), stringType)
-		for _, name := range m.facts.hints.headersSet {
-			m.accessor(into, t, name, plan.Getter, code.Raw(`$0.Header().Get("`+name+`")`), stringType)
-		}
 	})
 }
 
@@ -129,6 +128,24 @@ func (m *Model) request(t types.Type, into *plan.Type) {
 	}
 	add("NewRequest", "nil", parts...)
 	add("NewRequest with a body", fmt.Sprintf("@(strings).NewReader($%d)", len(parts)), append(parts, m.content("body", "net/http.Request"))...)
+}
+
+// HTTPConstant returns the constant of net/http whose name has a prefix, such as "Status", and which has a value. It may be nil.
+func (m *Model) HTTPConstant(prefix string, v plan.Value) *types.Const {
+	if m.Program.All["net/http"] == nil {
+		return nil
+	}
+	scope := m.Program.Import("net/http").Scope()
+	for _, name := range scope.Names() {
+		c, isConstant := scope.Lookup(name).(*types.Const)
+		if !isConstant || !strings.HasPrefix(name, prefix) {
+			continue
+		}
+		if known, _ := ConstantValue(c.Val()); known.Kind == v.Kind && known.Text == v.Text {
+			return c
+		}
+	}
+	return nil
 }
 
 func identifier(name string) string { return suite.Lower(strings.ReplaceAll(name, "-", "")) }

@@ -60,12 +60,9 @@ func (m *Model) implementations(t types.Type, u *types.Interface, into *plan.Typ
 // that do not contain one first.
 func (m *Model) implementers(u *types.Interface, candidates []*types.Named) []*plan.Type {
 	var simple, nested []*plan.Type
-	for _, named := range candidates {
-		t := implementing(named, u)
-		if t == nil {
-			continue
-		}
-		switch described := m.describe(t); {
+	candidates = slices.DeleteFunc(slices.Clone(candidates), func(named *types.Named) bool { return implementing(named, u) == nil })
+	for _, named := range current(candidates, func(named *types.Named) bool { return m.Program.IsDeprecated(named.Obj()) }) {
+		switch described := m.describe(implementing(named, u)); {
 		case !m.buildable(described), described.Kind == plan.Func:
 		case hasField(named, types.IsInterface):
 			nested = append(nested, described)
@@ -163,6 +160,7 @@ func (m *Model) constructedIn(objects []types.Object, t types.Type) *plan.Type {
 	if len(made.Makers) == 0 {
 		return nil
 	}
+	made.Makers = current(made.Makers, m.isDeprecated)
 	m.described["made by "+made.Makers[0].ID] = made
 	return made
 }

@@ -68,7 +68,12 @@ func (m *Model) makerRank(function *types.Func) int {
 
 func (m *Model) constructors(t *types.Named, into *plan.Type) {
 	foreign := t.Obj().Pkg() != m.own()
-	for _, function := range m.returning(t) {
+	// What is deprecated must not use up the few places that another package's makers have.
+	functions := m.returning(t)
+	if foreign {
+		functions = current(functions, func(function *types.Func) bool { return m.Program.IsDeprecated(function) })
+	}
+	for _, function := range functions {
 		if m.reachesOut(function) || foreign && (len(into.Makers) >= limits.ForeignMakers || m.makerRank(function) > 1) {
 			continue
 		}
@@ -76,6 +81,20 @@ func (m *Model) constructors(t *types.Named, into *plan.Type) {
 			into.Makers = append(into.Makers, c)
 		}
 	}
+	into.Makers = current(into.Makers, m.isDeprecated)
+}
+
+// current leaves out what is deprecated, unless there is nothing else.
+func current[T any](all []T, isDeprecated func(T) bool) []T {
+	if rest := slices.DeleteFunc(slices.Clone(all), isDeprecated); len(rest) > 0 {
+		return rest
+	}
+	return all
+}
+
+func (m *Model) isDeprecated(c *plan.Callable) bool {
+	function := CallOf(c).function
+	return function != nil && m.Program.IsDeprecated(function)
 }
 
 // reachesOut reports whether a maker has an effect that no plan can contain.

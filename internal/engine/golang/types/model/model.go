@@ -3,6 +3,7 @@
 package model
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"go/ast"
@@ -46,7 +47,9 @@ type Model struct {
 	named     map[string]types.Type
 	names     []string
 	described map[string]*plan.Type
-	expected  map[types.Type]bool
+	// copies are the types that were fitted to one target.
+	copies   []*plan.Type
+	expected map[types.Type]bool
 	// building holds the instances whose makers are not all known yet.
 	building map[*plan.Type]bool
 	// later holds work that is put off so that cycles of types end.
@@ -56,8 +59,10 @@ type Model struct {
 	depth     int
 	sentinels []Sentinel
 	// helpers is what the test files and the helper packages declare.
-	helpers   []types.Object
-	fakes     map[string]*Fake
+	helpers []types.Object
+	fakes   map[string]*Fake
+	// cleanups holds the calls that stop what a plan has started, by the ID of their method.
+	cleanups  map[string]*plan.Callable
 	variables []*Variable
 	watched   []*reach.Variable
 	anyTypes  []*plan.Type
@@ -79,6 +84,7 @@ func New(program *load.Program, analysis *effects.Analysis, options Options) *Mo
 		TrackedFields: map[types.Object]string{}, TrackedVariables: map[string][]string{},
 		named: map[string]types.Type{}, described: map[string]*plan.Type{}, building: map[*plan.Type]bool{},
 		refused: map[string]string{}, expected: map[types.Type]bool{}, fakes: map[string]*Fake{},
+		cleanups: map[string]*plan.Callable{},
 	}
 	m.facts = gather(program)
 	m.findHelpers()
@@ -87,6 +93,9 @@ func New(program *load.Program, analysis *effects.Analysis, options Options) *Mo
 	m.findTargets()
 	m.findVariables()
 	m.finishTypes()
+	for _, refine := range []func(){m.findReaders, m.fillWhatIsRead, m.findStops} {
+		m.Faults = errors.Join(m.Faults, fault.Try(refine))
+	}
 	m.offerPins()
 	m.findUnset()
 	m.findState()
@@ -156,6 +165,7 @@ func (m *Model) target(function *types.Func) (*plan.Callable, string) {
 	case c.Form == plan.Method && !m.buildable(c.Receiver):
 		return unusable(function), fmt.Sprintf("there is no way to make a %s; add a constructor whose parameters are data or interfaces", load.Receiver(function).Obj().Name())
 	}
+	c = cmp.Or(m.inUse(function, c), c)
 	m.bodyFirst(c, function)
 	return c, ""
 }
@@ -179,7 +189,10 @@ func (m *Model) Refuse(id, reason string) bool {
 func (m *Model) dropRefused() {
 	m.reached = nil
 	isRefused := func(c *plan.Callable) bool { return m.refused[c.ID] != "" }
-	for _, t := range m.described {
+	for _, target := range m.Targets {
+		target.Callable.Shows = slices.DeleteFunc(target.Callable.Shows, isRefused)
+	}
+	for _, t := range slices.AppendSeq(slices.Clone(m.copies), maps.Values(m.described)) {
 		if t != nil {
 			t.Makers = slices.DeleteFunc(slices.Clone(t.Makers), isRefused)
 			t.Methods = slices.DeleteFunc(slices.Clone(t.Methods), isRefused)

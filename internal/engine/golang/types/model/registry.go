@@ -36,6 +36,9 @@ func (m *Model) Registry(prefix string, prints bool) []byte {
 	for _, id := range slices.Sorted(maps.Keys(m.Callables)) {
 		body.Add("%q: %s,\n", id, registered(m.Callables[id], prefix))
 	}
+	for _, id := range slices.Sorted(maps.Keys(m.cleanups)) {
+		body.Add("%q: %s,\n", m.cleanups[id].ID, registered(m.cleanups[id], prefix))
+	}
 	body.Add("},\nTypes: []%sType{\n", harness)
 	for _, name := range m.names {
 		if t := m.named[name]; m.Spellable(t) {
@@ -125,18 +128,21 @@ func registered(c *plan.Callable, prefix string) code.Text {
 	names := slices.Repeat([]string{`""`}, first)
 	for i, param := range c.Params {
 		names = append(names, fmt.Sprintf("%q", param.Name))
-		switch arg := args[first+i]; {
-		case call.Keyed:
-			listed = append(listed, code.Cat(param.Name, ": ", arg))
-		case param.Variadic:
-			listed = append(listed, code.Cat(arg, "..."))
-		default:
-			listed = append(listed, arg)
+		if param.Variadic {
+			args[first+i] = code.Cat(args[first+i], "...")
+		}
+		if call.Keyed {
+			listed = append(listed, code.Cat(param.Name, ": ", args[first+i]))
+		} else {
+			listed = append(listed, args[first+i])
 		}
 	}
 	body := code.Fill(call.Template, args, code.Join(listed, ", "))
 	if call.Sleeps {
 		body = code.Cat(code.Qualify(prefix+"/probe", "Sleep"), "(", args[1], ")")
+	}
+	if call.Headers {
+		body = code.Format("%s(%s, %[2]s.Get, %s(%s.Body.Bytes()))", code.Qualify(prefix+"/harness", "HeadersSet"), body, code.Qualify("net/http", "DetectContentType"), args[0])
 	}
 	var results []string
 	for i := range call.Results {
@@ -152,8 +158,9 @@ func registered(c *plan.Callable, prefix string) code.Text {
 	for _, i := range slices.Sorted(maps.Keys(call.After)) {
 		body.Add(`; if %s != "" { %s }`, args[i], code.Fill(code.Raw(call.After[i]), []code.Text{code.Raw(results[0]), args[i]}, code.Text{}))
 	}
-	return code.Format("{func(%s) []interface{} { %s; return %s }, []string{%s}, %t, %t}",
-		code.Join(params, ", "), body, list, strings.Join(names, ", "), c.Form == plan.Constructor, c.Helper)
+	return code.Format("{func(%s) []interface{} { %s; return %s }, []string{%s}, %t, %t, %s{%q, %t}}",
+		code.Join(params, ", "), body, list, strings.Join(names, ", "), c.Form == plan.Constructor, c.Helper,
+		code.Qualify(prefix+"/stops", "Rule"), call.Stop.Method, call.Stop.OfResult)
 }
 
 // writeWorkerFake declares a fake whose methods end the plan if they have no function.

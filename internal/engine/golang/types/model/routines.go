@@ -34,6 +34,9 @@ func (m *Model) starts(c *plan.Callable) []*reach.Node {
 		return nil
 	case call.function != nil:
 		add(call.function)
+		if call.user != nil {
+			add(call.user)
+		}
 	case call.Keyed:
 		addType(call.Results[0])
 	}
@@ -66,6 +69,9 @@ func (m *Model) inReach() []*reach.Node {
 		for _, id := range slices.Sorted(maps.Keys(m.Callables)) {
 			roots = append(roots, m.starts(m.Callables[id])...)
 		}
+		for _, id := range slices.Sorted(maps.Keys(m.cleanups)) {
+			roots = append(roots, m.starts(m.cleanups[id])...)
+		}
 		m.reached = reach.Reached(roots, leadsOn)
 	}
 	return m.reached
@@ -85,7 +91,7 @@ func acts(node *reach.Node) bool { return len(node.Acts) > 0 }
 
 // mayAct reports whether a node leads to an effect.
 func mayAct(node *reach.Node) bool {
-	return !isPlainVariable(node) && slices.ContainsFunc(reach.Reached([]*reach.Node{node}, leadsOn), acts)
+	return node != nil && !isPlainVariable(node) && slices.ContainsFunc(reach.Reached([]*reach.Node{node}, leadsOn), acts)
 }
 
 // IsConcurrent reports whether a callable may start goroutines or timers' callbacks.

@@ -100,6 +100,10 @@ func (m *Model) fields(u *types.Struct, unexported, guarded bool) (params []plan
 		if !m.Visible(f) || !f.Exported() && !unexported || holdsLock(f.Type()) {
 			continue
 		}
+		// If the package still names a deprecated field, a test may have no other way to that code.
+		if !m.facts.isUsed[f.Origin()] && m.Program.IsDeprecated(f) {
+			continue
+		}
 		needed := false
 		switch inner := f.Type().Underlying().(type) {
 		case *types.Interface:
@@ -110,7 +114,7 @@ func (m *Model) fields(u *types.Struct, unexported, guarded bool) (params []plan
 			needed = !f.Exported() || m.facts.followed[f.Origin()]
 		}
 		// Only the package's own code shows which of its fields may be nil. Elsewhere, a stream may not.
-		needed = needed && (f.Pkg() == m.Program.Home().Types || f.Pkg() == m.own() || Is(f.Type(), "io.Writer") && load.Local(m.Program.All[f.Pkg().Path()])) && !m.facts.nilFields[f.Origin()]
+		needed = needed && (f.Pkg() == m.Program.Home().Types || f.Pkg() == m.own() || Is(f.Type(), "io.Writer") && load.Local(m.Program.All[f.Pkg().Path()])) && !m.facts.nils.compared[f.Origin()]
 		t := m.describe(f.Type())
 		switch {
 		case guarded && !needed && !f.Exported() && m.facts.written[f.Origin()]:
@@ -120,7 +124,7 @@ func (m *Model) fields(u *types.Struct, unexported, guarded bool) (params []plan
 			// The few numbers and strings of a small struct are what it is about.
 			needed = needed || !guarded && u.NumFields() <= fewFields && isNumberOrText(f.Type())
 			params, goTypes = append(params, plan.Param{Name: f.Name(), Type: t, Optional: !needed || recursive}), append(goTypes, f.Type())
-		case needed || load.IsPointer(f.Type()) && !m.facts.nilFields[f.Origin()]:
+		case needed || load.IsPointer(f.Type()) && !m.facts.nils.compared[f.Origin()]:
 			m.TrackedFields[f.Origin()] = ids.MissingPrefix + "the " + m.Plain(code.Type(f.Type())) + " in the field " + f.Name()
 		}
 	}
@@ -158,11 +162,12 @@ func (m *Model) withMethods(t types.Type, described *plan.Type) *plan.Type {
 }
 
 func (m *Model) addMethods(t *types.Named, into *plan.Type) {
-	own, changes := t.Obj().Pkg() == m.own(), false
+	own := t.Obj().Pkg() == m.own()
 	var receiver types.Type = types.NewPointer(t)
 	if types.IsInterface(t) {
 		receiver = t
 	}
+	var readers, others []*plan.Callable
 	for selection := range types.NewMethodSet(receiver).Methods() {
 		method, _ := selection.Obj().(*types.Func)
 		// Unexported methods may break invariants, unless they are all that a type has.
@@ -170,15 +175,19 @@ func (m *Model) addMethods(t *types.Named, into *plan.Type) {
 		if !public || method.Pkg() != m.own() && !isPlainReader(method) || !own && into.Kind != plan.Instance {
 			continue
 		}
-		c := m.method(t, method)
-		into.Methods, changes = append(into.Methods, c), changes || !c.Reads
+		if c := m.method(t, method); c.Reads {
+			readers = append(readers, c)
+		} else {
+			others = append(others, c)
+		}
 	}
+	into.Methods = slices.Concat(into.Methods, current(others, m.isDeprecated), current(readers, m.isDeprecated))
 	switch u, isStruct := t.Underlying().(*types.Struct); {
 	case !own:
 	case into.Kind == plan.Instance && isStruct:
 		m.addFields(t, u, into)
 		m.addSleep(t, into)
-	case into.Kind != plan.Instance && changes:
+	case into.Kind != plan.Instance && len(others) > 0:
 		self := m.accessor(into, t, "value", plan.Getter, code.Raw("$0"), t)
 		self.Detail.(*Call).Params[0] = t
 	}
@@ -191,7 +200,7 @@ func isPlainReader(method *types.Func) bool {
 // addFields lets a plan set an instance's exported fields, and read those that methods change.
 func (m *Model) addFields(t *types.Named, u *types.Struct, into *plan.Type) {
 	for f := range u.Fields() {
-		if !f.Exported() || holdsLock(f.Type()) || !m.Spellable(f.Type()) {
+		if !f.Exported() || holdsLock(f.Type()) || !m.Spellable(f.Type()) || m.Program.IsDeprecated(f) {
 			continue
 		}
 		if m.facts.written[f.Origin()] {

@@ -2,6 +2,7 @@ package model
 
 import (
 	"go/constant"
+	"go/token"
 	"go/types"
 	"math"
 	"slices"
@@ -57,24 +58,21 @@ func union(options ...*plan.Type) *plan.Type {
 
 var nullType = &plan.Type{Kind: plan.Null}
 
-// input returns the values that can be given for a type, or nil if there are
-// none. It has nil among them only if the code somewhere checks for it: any Go
-// function faults on some nil, and saying so helps nobody.
-func (m *Model) input(t types.Type) *plan.Type {
+// input returns the values that can be given for a type, or nil if there are none.
+func (m *Model) input(t types.Type, mayBeNil bool) *plan.Type {
 	described := m.describe(t)
 	if !m.buildable(described) {
 		described = nil
-	}
-	if IsError(t) {
-		return union(described, nullType)
 	}
 	options := []*plan.Type{described}
 	// The literal comes first, as only its parts can be steered. A helper's call reads shorter, and so wins where it will do.
 	if described != nil && described.Kind == plan.Record {
 		options = append(options, m.madeByHelpers(t))
 	}
-	options = append(options, m.sentinelsOf(t)...)
-	if m.facts.mayBeNil(t) {
+	if !IsError(t) {
+		options = append(options, m.sentinelsOf(t)...)
+	}
+	if mayBeNil && canBeNil(t) {
 		options = append(options, nullType)
 	}
 	if !slices.ContainsFunc(options[1:], func(option *plan.Type) bool { return option != nil }) {
@@ -82,6 +80,8 @@ func (m *Model) input(t types.Type) *plan.Type {
 	}
 	return union(options...)
 }
+
+func canBeNil(t types.Type) bool { return types.AssignableTo(types.Typ[types.UntypedNil], t) }
 
 func (m *Model) buildable(t *plan.Type) bool {
 	return t != nil && (t.Kind != plan.Instance || len(t.Makers) > 0 || m.building[t])
@@ -175,7 +175,7 @@ func basic(t *types.Basic, into *plan.Type) *plan.Type {
 
 func (m *Model) collection(kind plan.Kind, elem types.Type, into *plan.Type) *plan.Type {
 	into.Kind = kind
-	if into.Elem = m.input(elem); into.Elem == nil {
+	if into.Elem = m.input(elem, m.facts.takesNilItems(elem)); into.Elem == nil {
 		return nil
 	}
 	return into
@@ -212,7 +212,11 @@ func (m *Model) Constants(t types.Type) []*types.Const {
 			found = append(found, c)
 		}
 	}
-	return found
+	return slices.DeleteFunc(slices.Clone(found), func(c *types.Const) bool {
+		return m.Program.IsDeprecated(c) && slices.ContainsFunc(found, func(other *types.Const) bool {
+			return constant.Compare(c.Val(), token.EQL, other.Val()) && !m.Program.IsDeprecated(other)
+		})
+	})
 }
 
 // enumeration puts a type's constants, and unions of its flags, before its other values.
@@ -229,6 +233,7 @@ func (m *Model) enumeration(t types.Type, open *plan.Type) *plan.Type {
 			options = append(options, &plan.Type{Kind: plan.Literal, Name: open.Name, Value: &v})
 		}
 	}
+	m.closeEnumeration(t, open)
 	return union(append(options, open)...)
 }
 

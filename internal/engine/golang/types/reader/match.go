@@ -179,11 +179,17 @@ func (s *session) arguments(c *plan.Callable, b *binding) ([]plan.Value, bool) {
 		if param.Variadic && v.Kind == plan.Null {
 			v.Kind = plan.List
 		}
+		// The search gives nil only to code that checks for it. What a person wrote may have it anywhere.
+		v.OffType = v.Kind == plan.Null && !takesNull(param.Type)
 		if args = append(args, v); !ok {
 			return nil, false
 		}
 	}
 	return args, used == len(b.listed)
+}
+
+func takesNull(t *plan.Type) bool {
+	return t != nil && (t.Kind == plan.Null || t.Kind == plan.Any || t.Kind == plan.Union && slices.ContainsFunc(t.Options, takesNull))
 }
 
 // receiver reads an expression that methods are called on, as a Var.

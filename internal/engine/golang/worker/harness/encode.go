@@ -32,6 +32,8 @@ func (x *execution) encodeResults(results []reflect.Value) *plan.Value {
 		switch {
 		case failed && i < len(results)-1:
 			items[i] = opaque
+		case r.Type() == headersType:
+			items[i] = x.encodeHeaders(r.Interface().(Headers))
 		case r.Kind() == reflect.Chan, r.Kind() == reflect.Func:
 			items[i] = x.drain(r)
 		default:
@@ -102,11 +104,11 @@ func (x *execution) encodeDynamic(v reflect.Value, depth int) plan.Value {
 	held := v.Elem()
 	known, nameable := x.names[held.Type()]
 	if !nameable {
-		return plan.Value{Kind: plan.Object}
+		return opaque
 	}
 	encoded := x.encode(held, depth+1)
 	if encoded.Kind == plan.Null || encoded.Kind == plan.Opaque || encoded.Kind == plan.Time && held.Type() != timeType {
-		return plan.Value{Kind: plan.Object}
+		return plan.Value{Kind: plan.Object, Name: known.Name}
 	}
 	if encoded.Kind != plan.Time && encoded.Kind != plan.Ref {
 		encoded.Name = known.Name
@@ -261,7 +263,8 @@ func (x *execution) encodeStruct(v, holder reflect.Value, depth int) plan.Value 
 			encoded.Fields = append(encoded.Fields, plan.Field{Name: f.Name, Value: x.encode(v.Field(i), depth+1)})
 		}
 	}
-	if !whole && len(encoded.Fields) == 0 && holder.Kind() == reflect.Struct {
+	// That a pointer is not nil is not worth a test.
+	if !whole && len(encoded.Fields) == 0 {
 		return opaque
 	}
 	return encoded

@@ -9,6 +9,7 @@ import (
 
 	"assay/internal/engine/golang/worker/ids"
 	"assay/internal/engine/golang/worker/probe"
+	"assay/internal/engine/golang/worker/stops"
 	"assay/internal/engine/plan"
 )
 
@@ -48,6 +49,24 @@ func (x *execution) wait() {
 		x.runLate(before)
 		if x.probe.Clock.Slept > before {
 			probe.Use(ids.Sleep)
+		}
+	}
+}
+
+// stopStarted does what the test's cleanups do to the objects whose goroutines are still there.
+func (x *execution) stopStarted() {
+	if !x.probe.Spawned || !x.hasOthers() && !probe.Mocks(ids.Stop) {
+		return
+	}
+	due := stops.Due(x.req.Steps[:len(x.vars)], func(id string) stops.Rule { return x.Calls[id].Stop })
+	for _, stop := range slices.Backward(due) {
+		if isAbsent(x.vars[stop.Object]) {
+			continue
+		}
+		probe.Use(ids.Stop)
+		function, args := x.prepare(stops.Prefix+stop.Method, []plan.Value{plan.ResultOf(stop.Object)})
+		if _, panicked := x.call(function, args); panicked != nil {
+			invalid("%s panicked: %s", stop.Method, panicked.Value.Text)
 		}
 	}
 }

@@ -19,7 +19,7 @@ import (
 func isTemporary(id string) bool {
 	isCondition := id == ids.Platform || strings.HasPrefix(id, ids.UnsetPrefix) || strings.HasPrefix(id, ids.AbsentPrefix)
 	isCondition = isCondition || strings.HasPrefix(id, ids.LackingPrefix)
-	return !isCondition && id != ids.Clock && id != ids.Wait && id != ids.Sleep
+	return !isCondition && id != ids.Clock && id != ids.Wait && id != ids.Sleep && id != ids.Stop
 }
 
 func (x *execution) mock(id string, v plan.Value) {

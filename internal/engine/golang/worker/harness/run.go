@@ -142,6 +142,7 @@ func (x *execution) steps() {
 	}
 	x.wait()
 	x.encodeCalls()
+	x.stopStarted()
 	x.probe.Test.CleanUp()
 	x.judgeLateWork()
 	if x.probe.Entry != "" && !x.probe.AskedForEntry {
@@ -156,6 +157,9 @@ func (x *execution) step(i int, st plan.Step) bool {
 		given = append([]plan.Value{*st.Receiver}, given...)
 		if from := st.Receiver.Index(); from >= x.req.Focus && isAbsent(x.vars[from]) {
 			return true // the focus gave an error or nil, so there is nothing to read
+		}
+		if i > x.req.Focus && x.isBystander(st.Receiver.Index()) {
+			invalid("it reads an object that the call never got")
 		}
 	}
 	function, args := x.prepare(st.Call, given)
@@ -191,6 +195,15 @@ func (x *execution) step(i int, st plan.Step) bool {
 		x.vars[i] = addressable(results[0])
 	}
 	return true
+}
+
+// isBystander reports whether a step builds an object, such as a recorder, that nothing could hand to the focus.
+func (x *execution) isBystander(i int) bool {
+	steps, focus := x.req.Steps, x.req.Focus
+	if i >= focus || !x.Calls[steps[i].Call].Prop || len(steps[i].Needs()) > 0 {
+		return false
+	}
+	return !slices.ContainsFunc(steps[:focus+1], func(step plan.Step) bool { return slices.Contains(step.Needs(), i) })
 }
 
 func (x *execution) prepare(id string, given []plan.Value) (reflect.Value, []reflect.Value) {

@@ -2,7 +2,7 @@
 // registry that is generated for the package under test.
 //
 // Like package probe it is compiled into the user's module, so it imports only the
-// standard library, plan and ids, and needs nothing newer than Go 1.23.
+// standard library, plan, ids and stops, and needs nothing newer than Go 1.23.
 package harness
 
 import (
@@ -18,6 +18,7 @@ import (
 	"time"
 
 	"assay/internal/engine/golang/worker/probe"
+	"assay/internal/engine/golang/worker/stops"
 	"assay/internal/engine/plan"
 )
 
@@ -63,6 +64,8 @@ type Callable struct {
 	Prop bool
 	// Helper marks a function of the project's tests.
 	Helper bool
+	// Stop says how to stop the goroutines that it starts.
+	Stop stops.Rule
 }
 
 // Type is a type, given as a nil pointer to it.

@@ -27,6 +27,8 @@ const (
 	// first. The test waits for them in its bubble.
 	Wait  = "goroutines"
 	Sleep = "timers"
+	// Stop is the objects whose goroutines would go on running. The test stops them as it ends.
+	Stop = "stop"
 	// Zone is time.Local.
 	Zone = "zone"
 	// Platform is the operating system and the processor. The test skips itself on others.
