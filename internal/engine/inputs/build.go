@@ -100,19 +100,18 @@ func (b *builder) observe() {
 		}
 	}
 	for _, i := range slices.Concat(sinks, subjects) {
-		for _, reader := range b.readers(b.typeAt(b.Plan, i), c) {
+		for _, reader := range b.readers(b.typeAt(b.Plan, i)) {
 			b.call(reader, new(plan.ResultOf(i)))
 		}
 	}
 }
 
 // readers returns the methods that show an instance's state, simplest first.
-func (b *builder) readers(t *plan.Type, focus *plan.Callable) []*plan.Callable {
+func (b *builder) readers(t *plan.Type) []*plan.Callable {
 	if t == nil {
 		return nil
 	}
-	shown := slices.DeleteFunc(slices.Clone(focus.Shows), func(m *plan.Callable) bool { return m.Receiver.Name != t.Name })
-	if len(shown) > 0 {
+	if shown := b.shown(t); len(shown) > 0 {
 		return shown
 	}
 	readers := slices.DeleteFunc(slices.Clone(t.Methods), func(m *plan.Callable) bool { return !m.OnlyReads() })
@@ -126,6 +125,12 @@ func (b *builder) readers(t *plan.Type, focus *plan.Callable) []*plan.Callable {
 		slices.SortStableFunc(readers, func(x, y *plan.Callable) int { return len(x.Params) - len(y.Params) })
 	}
 	return readers[:min(len(readers), limits.Readers)]
+}
+
+// shown returns the readers of what the focus is known to change in an object of a type.
+func (b *builder) shown(t *plan.Type) []*plan.Callable {
+	focus := b.unit.Callables[b.Steps[b.Focus].Call]
+	return slices.DeleteFunc(slices.Clone(focus.Shows), func(m *plan.Callable) bool { return m.Receiver.Name != t.Name })
 }
 
 func (b *builder) call(c *plan.Callable, receiver *plan.Value) bool {
@@ -147,6 +152,9 @@ func (b *builder) callAnyMethod(i int, afterFocus bool) bool {
 		yields := m.Result != nil && m.Result.Kind == plan.Instance
 		return !afterFocus && m.OnlyReads() && !yields
 	})
+	if afterFocus && len(b.shown(t)) > 0 {
+		methods = append(slices.DeleteFunc(methods, (*plan.Callable).OnlyReads), b.shown(t)...)
+	}
 	return len(methods) > 0 && b.call(pick(b.Source, methods), new(plan.ResultOf(i)))
 }
 

@@ -92,18 +92,38 @@ func (w *writer) wait() {
 	}
 }
 
+func (p *Printer) stopRule(callable string) stops.Rule {
+	if callable == "" {
+		return stops.Rule{}
+	}
+	return model.CallOf(p.model.Callables[callable]).Stop
+}
+
+// stoppedByCleanup leaves to a cleanup a last step that only stops what the case started. A failure then does not skip it.
+func (p *Printer) stoppedByCleanup(c *plan.Case) *plan.Case {
+	last := len(c.Plan.Steps) - 1
+	dependsOnIt := func(check plan.Check) bool {
+		return check.Step == last || check.Kind == plan.Called || check.Kind == plan.Leaves
+	}
+	if last == c.Plan.Focus || len(c.Plan.Mocks) > 0 || slices.ContainsFunc(c.Checks, dependsOnIt) {
+		return c
+	}
+	before := stops.Due(c.Plan.Steps[:last], p.stopRule)
+	if len(before) != 1 || len(stops.Due(c.Plan.Steps, p.stopRule)) > 0 {
+		return c
+	}
+	shorter := *c
+	shorter.Plan.Steps, shorter.Plan.Mocks = c.Plan.Steps[:last], []plan.Field{{Name: ids.Stop}}
+	return &shorter
+}
+
 // dueStops returns what the test must stop as it ends.
 func (w *writer) dueStops() []stops.Stop {
 	p := w.c.Plan
 	if len(p.MocksAmong([]string{ids.Stop})) == 0 {
 		return nil
 	}
-	due := stops.Due(p.Steps, func(id string) stops.Rule {
-		if id == "" {
-			return stops.Rule{}
-		}
-		return model.CallOf(w.model.Callables[id]).Stop
-	})
+	due := stops.Due(p.Steps, w.stopRule)
 	_, panics := suite.Wanted(w.c, plan.Throws, p.Focus)
 	return slices.DeleteFunc(due, func(stop stops.Stop) bool { return w.gaveNothing(stop.Object) || panics && stop.Object == p.Focus })
 }

@@ -30,7 +30,7 @@ func (w *writer) step(i int, referenced bool) {
 		}
 		if value.isColumn && suite.Uses(w.c.Plan, i) == 1 {
 			// A row's field is as good as a variable.
-			w.vars[i] = variable{w.operand(value.text.As(code.Variable)), t}
+			w.vars[i] = variable{operand{text: value.text.As(code.Variable), label: w.words(like)}, t}
 			return
 		}
 		w.vars[i] = w.variable(like, t)
@@ -128,6 +128,9 @@ func (w *writer) call(callable *plan.Callable, receiver *plan.Value, args []plan
 			w.line("%s := %s", held, o.text)
 			o = w.operand(code.Raw(held))
 		}
+		if arg.Kind == plan.Make {
+			o = w.setApart(o, t, param.Name)
+		}
 		if o.text.Lines() > 1 || len(o.label.format) > longestShown {
 			o.label = w.words(param.Name)
 		}
@@ -144,6 +147,23 @@ func (w *writer) call(callable *plan.Callable, receiver *plan.Value, args []plan
 		rest = elements(listed)
 	}
 	return operand{text: code.Fill(call.Template, texts, rest), label: w.callLabel(call.Template, labels, listedLabels), varies: w.filled > filled}
+}
+
+// setApart puts a request or a handler in a variable, as their expressions would hide the call that takes them.
+func (w *writer) setApart(o operand, t types.Type, name string) operand {
+	isRequest := model.Is(load.Deref(t), "net/http.Request")
+	if !isRequest && !model.IsHandler(t) {
+		return o
+	}
+	if w.t == "" || w.sealed || o.isColumn || o.text.IsEmpty() || o.text.Shape() == code.Variable {
+		return o
+	}
+	if isRequest {
+		name = model.NameFor(t)
+	}
+	held := w.variable(name, t)
+	w.line("%s := %s", held.text, o.text)
+	return held.operand
 }
 
 // spread writes the arguments for a variadic parameter. Static ones fill one slot, as a slice.

@@ -160,6 +160,7 @@ func (w *writer) checks(kind plan.CheckKind) []plan.Check {
 }
 
 func (w *writer) plan() {
+	w.c = w.stoppedByCleanup(w.c)
 	w.mocks()
 	due := w.dueStops()
 	needed, referenced := w.neededSteps(due)

@@ -107,6 +107,8 @@ func (m *Model) callable(c *plan.Callable, call *Call, signature *types.Signatur
 		} else if param.Type = m.variadic(v.Type()); param.Type == nil {
 			param.Type = &plan.Type{Kind: plan.List, Name: "...", Elem: nullType, Range: &plan.Range{}}
 		}
+		// A call that only sets a test up has no use for options.
+		param.Optional = param.Variadic && isOption(v.Type().(*types.Slice).Elem())
 		if param.Type == nil || !m.Spellable(v.Type()) {
 			m.refused[c.ID] = fmt.Sprintf("there is no way to make the %s for its parameter %s; accept an interface with the methods that it needs",
 				m.Plain(code.Type(v.Type())), param.Name)

@@ -121,10 +121,15 @@ func (m *Model) content(name, from string) part {
 			for _, leaf := range d.leaves {
 				parts = append(parts, part{leaf.Name(), leaf.Type(), m.describe(leaf.Type())})
 			}
-			CallOf(m.recipe(into, stringType, "Sprintf", code.Cat(code.Qualify("fmt", "Sprintf(`"), d.format, "`, $*)"), parts...)).format = d.format
+			m.formatted(into, d.format, parts)
 		}))
 	}
 	return part{name, stringType, union(append(options, m.text(name).described)...)}
+}
+
+// formatted adds a maker of text that has a verb for each of some parts.
+func (m *Model) formatted(into *plan.Type, format string, parts []part) {
+	CallOf(m.recipe(into, stringType, "Sprintf", code.Cat(code.Qualify("fmt", "Sprintf(`"), format, "`, $*)"), parts...)).format = format
 }
 
 // decodes reports whether a function, or one that it leads to, decodes a document.

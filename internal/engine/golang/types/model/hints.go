@@ -4,7 +4,6 @@ import (
 	"go/ast"
 	"regexp"
 	"slices"
-	"strings"
 
 	"assay/internal/engine/golang/types/load"
 )
@@ -13,9 +12,9 @@ import (
 type hints struct {
 	clock, looksUpEnv bool
 	// sendsHeaders says that it sets headers on the requests that it makes.
-	sendsHeaders                               bool
-	documents                                  []document
-	headersRead, pathValues, queryKeys, routes []string
+	sendsHeaders bool
+	documents    []document
+	request      requestHints
 }
 
 var plainKey = regexp.MustCompile(`^[A-Za-z][\w-]*$`)
@@ -25,31 +24,16 @@ func (h *hints) note(pkg *load.Package, call *ast.CallExpr) {
 	if callee == nil {
 		return
 	}
-	add := func(list *[]string, valid bool, texts ...string) {
-		for _, text := range texts {
-			if valid && len(*list) < 12 && !slices.Contains(*list, text) {
-				*list = append(*list, text)
-			}
-		}
-	}
-	key := pkg.FirstText(call)
+	h.request.note(pkg, call)
 	switch load.Qualified(callee) {
 	case "time.Now", "time.Since", "time.Until":
 		h.clock = true
 	case "os.LookupEnv":
 		h.looksUpEnv = true
-	case "net/http.Header.Get":
-		add(&h.headersRead, plainKey.MatchString(key), key)
 	case "net/http.Header.Set", "net/http.Header.Add":
 		// A handler reaches its response's headers through a call, and a client its request's through a field.
 		_, ofResponse := holder(call.Fun).(*ast.CallExpr)
 		h.sendsHeaders = h.sendsHeaders || !ofResponse
-	case "net/http.Request.PathValue":
-		add(&h.pathValues, plainKey.MatchString(key), key)
-	case "net/url.Values.Get", "net/url.Values.Has", "net/http.Request.FormValue":
-		add(&h.queryKeys, plainKey.MatchString(key), key)
-	case "net/http.ServeMux.Handle", "net/http.ServeMux.HandleFunc":
-		add(&h.routes, strings.Contains(key, "/"), wildcard.ReplaceAllString(key[max(0, strings.Index(key, "/")):], "42"))
 	default:
 		d, ok := documentFor(pkg, call)
 		if ok && !slices.ContainsFunc(h.documents, func(other document) bool { return other.format == d.format && other.from == d.from }) {
@@ -57,5 +41,3 @@ func (h *hints) note(pkg *load.Package, call *ast.CallExpr) {
 		}
 	}
 }
-
-var wildcard = regexp.MustCompile(`\{[^}]*\}`)

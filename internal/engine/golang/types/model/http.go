@@ -1,14 +1,12 @@
 package model
 
 import (
-	"fmt"
 	"go/token"
 	"go/types"
 	"strings"
 
 	"assay/internal/engine/golang/print/code"
 	"assay/internal/engine/plan"
-	"assay/internal/engine/suite"
 )
 
 // http describes the types of net/http, through httptest and a fake transport.
@@ -22,7 +20,7 @@ func (m *Model) http(t types.Type, into *plan.Type) *plan.Type {
 	case name == "net/http.ResponseWriter":
 		return m.recorder()
 	case name == "net/http.Request":
-		m.request(t, into)
+		m.request(into, "", m.facts.hints.request, false)
 	case name == "net/http.Response":
 		m.recipe(into, types.NewPointer(t), "Response",
 			code.Expression("&@(net/http).Response{StatusCode: $0, Body: @(io).NopCloser(@(strings).NewReader($1))}"), status(), m.content("body", "net/http.Response"))
@@ -73,17 +71,6 @@ func (m *Model) server() part {
 // A real server would also see those that the client adds.
 func (m *Model) recordsHeaders() bool { return m.facts.hints.sendsHeaders && !m.Integration }
 
-// bodyFirst makes a request with a body the ordinary one for a function that decodes.
-func (m *Model) bodyFirst(c *plan.Callable, function *types.Func) {
-	for i, param := range c.Params {
-		if t := param.Type; t != nil && t.Name == "http.Request" && len(t.Makers) == 2 && m.decodes(function) {
-			reordered := *t
-			reordered.Makers = []*plan.Callable{t.Makers[1], t.Makers[0]}
-			c.Params[i].Type = &reordered
-		}
-	}
-}
-
 func (m *Model) recorder() *plan.Type {
 	return m.shared("httptest.ResponseRecorder", func(into *plan.Type) {
 		t := m.LibraryType("net/http/httptest", "ResponseRecorder")
@@ -94,40 +81,6 @@ func (m *Model) recorder() *plan.Type {
 		CallOf(headers).Headers = true
 		m.accessor(into, t, "Body", plan.Getter, code.Raw("$0.Body.String()"), stringType)
 	})
-}
-
-// request builds a request with the headers, path values and query keys that the code reads.
-func (m *Model) request(t types.Type, into *plan.Type) {
-	hints := &m.facts.hints
-	method := m.text("method", "GET", "POST", "PUT", "DELETE", "PATCH")
-	method.described.Closed = true
-	targets := append([]string{"/"}, hints.routes...)
-	var all []string
-	for _, key := range hints.queryKeys {
-		targets, all = append(targets, "/?"+key+"=2", "/?"+key+"=abc"), append(all, key+"=2")
-	}
-	if len(all) > 1 {
-		targets = append(targets, "/?"+strings.Join(all, "&"))
-	}
-	parts := []part{method, m.text("target", targets...)}
-	after := map[int]string{}
-	for _, name := range hints.pathValues {
-		after[len(parts)] = `$0.SetPathValue("` + name + `", $1)`
-		parts = append(parts, m.text(identifier(name), "42"))
-	}
-	for _, name := range hints.headersRead {
-		after[len(parts)] = `$0.Header.Set("` + name + `", $1)`
-		parts = append(parts, m.text(identifier(name)))
-	}
-	add := func(name, body string, parts ...part) {
-		c := m.recipe(into, types.NewPointer(t), name, code.Template("@(net/http/httptest).NewRequest($0, $1, "+body+")"), parts...)
-		CallOf(c).After = after
-		for i := range after {
-			c.Params[i].Optional = true
-		}
-	}
-	add("NewRequest", "nil", parts...)
-	add("NewRequest with a body", fmt.Sprintf("@(strings).NewReader($%d)", len(parts)), append(parts, m.content("body", "net/http.Request"))...)
 }
 
 // HTTPConstant returns the constant of net/http whose name has a prefix, such as "Status", and which has a value. It may be nil.
@@ -147,5 +100,3 @@ func (m *Model) HTTPConstant(prefix string, v plan.Value) *types.Const {
 	}
 	return nil
 }
-
-func identifier(name string) string { return suite.Lower(strings.ReplaceAll(name, "-", "")) }

@@ -166,7 +166,7 @@ func (m *Model) target(function *types.Func) (*plan.Callable, string) {
 		return unusable(function), fmt.Sprintf("there is no way to make a %s; add a constructor whose parameters are data or interfaces", load.Receiver(function).Obj().Name())
 	}
 	c = cmp.Or(m.inUse(function, c), c)
-	m.bodyFirst(c, function)
+	m.fitRequests(c, function)
 	return c, ""
 }
 

@@ -4,7 +4,7 @@ import (
 	"go/ast"
 	"go/token"
 	"go/types"
-	"maps"
+	"slices"
 
 	"assay/internal/engine/golang/types/load"
 )
@@ -34,11 +34,12 @@ func (f *facts) bodiesFrom(roots ...*types.Func) (bodies []ast.Node) {
 	for _, root := range roots {
 		reached[root] = true
 	}
-	for function := range maps.Keys(reached) {
+	for function := range reached {
 		if decl := f.bodies[function]; decl != nil {
 			bodies = append(bodies, decl.Body)
 		}
 	}
+	slices.SortFunc(bodies, func(a, b ast.Node) int { return int(a.Pos() - b.Pos()) })
 	return bodies
 }
 

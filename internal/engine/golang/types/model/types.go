@@ -230,7 +230,7 @@ func (m *Model) enumeration(t types.Type, open *plan.Type) *plan.Type {
 		v, ok := ConstantValue(value)
 		v.Name = open.Name
 		if ok && len(options) < 40 && !slices.ContainsFunc(options, func(o *plan.Type) bool { return o.Value.Text == v.Text }) {
-			options = append(options, &plan.Type{Kind: plan.Literal, Name: open.Name, Value: &v})
+			options = append(options, &plan.Type{Kind: plan.Literal, Name: open.Name, Value: &v, Samples: []plan.Value{v}})
 		}
 	}
 	m.closeEnumeration(t, open)

@@ -38,12 +38,12 @@ func (m *Model) served(function *types.Func, c *plan.Callable, result types.Type
 	parameter := func(name string, t types.Type) *types.Var { return types.NewParam(token.NoPos, nil, name, t) }
 	var more []*types.Var
 	template, next := m.spelledOut(c), len(CallOf(c).Params)
-	if wrap, ok := result.Underlying().(*types.Signature); ok && wrap.Params().Len() == 1 && wrap.Results().Len() == 1 && isHandler(wrap.Params().At(0).Type()) {
+	if wrap, ok := result.Underlying().(*types.Signature); ok && wrap.Params().Len() == 1 && wrap.Results().Len() == 1 && IsHandler(wrap.Params().At(0).Type()) {
 		more, result = append(more, parameter("next", wrap.Params().At(0).Type())), wrap.Results().At(0).Type()
 		template = code.Format("%s($%d)", template, next)
 		next++
 	}
-	if !isHandler(result) {
+	if !IsHandler(result) {
 		return nil
 	}
 	more = append(more, parameter("w", m.LibraryType("net/http", "ResponseWriter")), parameter("req", types.NewPointer(m.LibraryType("net/http", "Request"))))
@@ -51,7 +51,8 @@ func (m *Model) served(function *types.Func, c *plan.Callable, result types.Type
 	return m.extended(c, c.ID+".ServeHTTP", &Call{Template: template, function: function}, more, nil)
 }
 
-func isHandler(t types.Type) bool { return Is(t, "net/http.Handler") || Is(t, "net/http.HandlerFunc") }
+// IsHandler reports whether a type is one of net/http's two for a handler.
+func IsHandler(t types.Type) bool { return Is(t, "net/http.Handler") || Is(t, "net/http.HandlerFunc") }
 
 // asOption hands an option to the constructor that takes it, or else applies it to an object.
 func (m *Model) asOption(function *types.Func, c *plan.Callable, option types.Type) *plan.Callable {
@@ -77,7 +78,7 @@ func (m *Model) asOption(function *types.Func, c *plan.Callable, option types.Ty
 // configured returns the object that an option such as func(*Server) changes, or nil if a test cannot make one.
 func (m *Model) configured(option types.Type) *plan.Type {
 	apply, ok := option.Underlying().(*types.Signature)
-	if !ok || apply.Params().Len() != 1 || !load.IsPointer(apply.Params().At(0).Type()) {
+	if !ok || !isOption(option) {
 		return nil
 	}
 	if results := apply.Results().Len(); results > 1 || results == 1 && !failable(apply) {
@@ -93,7 +94,7 @@ func (m *Model) configured(option types.Type) *plan.Type {
 // constructorTaking returns the package's best function that makes a struct from any number of options, or nil.
 func (m *Model) constructorTaking(option types.Type) *types.Func {
 	named, ok := option.(*types.Named)
-	if !ok || named.Obj().Pkg() != m.own() || !load.IsFunction(option) && !types.IsInterface(option) {
+	if !ok || named.Obj().Pkg() != m.own() || !isOption(option) {
 		return nil
 	}
 	for _, t := range m.ownTypes() {
@@ -105,9 +106,8 @@ func (m *Model) constructorTaking(option types.Type) *types.Func {
 			if !signature.Variadic() || signature.Recv() != nil || signature.TypeParams() != nil || m.reachesOut(maker) {
 				continue
 			}
-			// An interface whose methods are exported is a collaborator, such as a plug-in.
 			last := signature.Params().At(signature.Params().Len() - 1).Type()
-			if types.Identical(last, types.NewSlice(option)) && !hasExportedMethod(option) {
+			if types.Identical(last, types.NewSlice(option)) {
 				return maker
 			}
 		}
@@ -115,9 +115,13 @@ func (m *Model) constructorTaking(option types.Type) *types.Func {
 	return nil
 }
 
-func hasExportedMethod(t types.Type) bool {
-	contract, ok := t.Underlying().(*types.Interface)
-	return ok && slices.ContainsFunc(slices.Collect(contract.Methods()), (*types.Func).Exported)
+// isOption reports whether a type may be that of options. An interface whose methods are exported is a collaborator, such as a plug-in.
+func isOption(t types.Type) bool {
+	if contract, ok := t.Underlying().(*types.Interface); ok {
+		return !contract.Empty() && !slices.ContainsFunc(slices.Collect(contract.Methods()), (*types.Func).Exported)
+	}
+	apply, ok := t.Underlying().(*types.Signature)
+	return ok && apply.Params().Len() == 1 && load.IsPointer(apply.Params().At(0).Type())
 }
 
 // holds reports whether a struct has one of some fields, itself or in a struct that is part of it.

@@ -188,6 +188,9 @@ func (x *execution) step(i int, st plan.Step) bool {
 			}
 		}
 	}
+	if panicked != nil && panicked.Value.Text == "close of closed channel" && x.repeats(i) {
+		invalid("it closes an object twice, which Go's types need not allow")
+	}
 	if result.Thrown = panicked; panicked != nil {
 		return false
 	}
@@ -195,6 +198,14 @@ func (x *execution) step(i int, st plan.Step) bool {
 		x.vars[i] = addressable(results[0])
 	}
 	return true
+}
+
+// repeats reports whether an earlier step calls the same method of the same object.
+func (x *execution) repeats(i int) bool {
+	step := x.req.Steps[i]
+	return step.Receiver != nil && slices.ContainsFunc(x.req.Steps[:i], func(earlier plan.Step) bool {
+		return earlier.Call == step.Call && earlier.Receiver.Index() == step.Receiver.Index()
+	})
 }
 
 // isBystander reports whether a step builds an object, such as a recorder, that nothing could hand to the focus.
