@@ -111,7 +111,7 @@ func (b *builder) readers(t *plan.Type) []*plan.Callable {
 	if t == nil {
 		return nil
 	}
-	if shown := b.shown(t); len(shown) > 0 {
+	if shown, known := b.shown(t); known {
 		return shown
 	}
 	readers := slices.DeleteFunc(slices.Clone(t.Methods), func(m *plan.Callable) bool { return !m.OnlyReads() })
@@ -128,9 +128,9 @@ func (b *builder) readers(t *plan.Type) []*plan.Callable {
 }
 
 // shown returns the readers of what the focus is known to change in an object of a type.
-func (b *builder) shown(t *plan.Type) []*plan.Callable {
-	focus := b.unit.Callables[b.Steps[b.Focus].Call]
-	return slices.DeleteFunc(slices.Clone(focus.Shows), func(m *plan.Callable) bool { return m.Receiver.Name != t.Name })
+func (b *builder) shown(t *plan.Type) (readers []*plan.Callable, known bool) {
+	readers, known = b.unit.Callables[b.Steps[b.Focus].Call].Shows[t.Name]
+	return readers, known
 }
 
 func (b *builder) call(c *plan.Callable, receiver *plan.Value) bool {
@@ -152,8 +152,10 @@ func (b *builder) callAnyMethod(i int, afterFocus bool) bool {
 		yields := m.Result != nil && m.Result.Kind == plan.Instance
 		return !afterFocus && m.OnlyReads() && !yields
 	})
-	if afterFocus && len(b.shown(t)) > 0 {
-		methods = append(slices.DeleteFunc(methods, (*plan.Callable).OnlyReads), b.shown(t)...)
+	if afterFocus {
+		if shown, known := b.shown(t); known {
+			methods = append(slices.DeleteFunc(methods, (*plan.Callable).OnlyReads), shown...)
+		}
 	}
 	return len(methods) > 0 && b.call(pick(b.Source, methods), new(plan.ResultOf(i)))
 }

@@ -32,6 +32,10 @@ func (s *Source) varySteps(p plan.Plan) (plan.Plan, bool) {
 		return withTimes(p, i, times+2*s.Intn(2)-1), true
 	}
 	if s.chance(limits.DropStepChance) || len(p.Steps) >= limits.Steps {
+		if c := s.unit.Callables[p.Steps[i].Call]; i > p.Focus && c != nil && c.OnlyReads() {
+			// The plan would cost less, and so displace one that asserts more.
+			return p, false
+		}
 		return WithoutStep(p, i)
 	}
 	at := 1 + s.Intn(len(p.Steps))

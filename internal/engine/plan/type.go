@@ -111,9 +111,9 @@ type Callable struct {
 	Fallible int
 	// Reads marks a method that reports the receiver's state and changes nothing.
 	Reads bool
-	// Shows holds readers of what the call changes in its receiver, or puts in its result, best
-	// first. For a type that has some here, they are used in place of its own.
-	Shows []*Callable
+	// Shows holds, by the name of its receiver's or its result's type, the readers of what the call does
+	// to that object, best first. They stand in for the type's own, even if there are none.
+	Shows map[string][]*Callable
 	// Helper marks a maker that the project's tests have. The other makers of its type then cost more.
 	Helper bool
 

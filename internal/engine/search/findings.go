@@ -58,7 +58,9 @@ func smallestWithTrouble(x *explore.Explorer, e *evaluate.Entry) *evaluate.Entry
 	}
 	// Each try would cost a restart, so it gets just one: an earlier plan may
 	// have left the worker about to die.
-	again := x.Runner.One(e.Plan)
+	call := e.Plan
+	call.Steps = call.Steps[:call.Focus+1] // A finding shows no more.
+	again := x.Runner.One(call)
 	if !again.Fatal() {
 		return nil
 	}

@@ -1,6 +1,7 @@
 package printer
 
 import (
+	"go/types"
 	"slices"
 	"strings"
 
@@ -27,6 +28,8 @@ var compactFunctions = map[adapter.Check]string{
 	adapter.NoError: "wantNoError", adapter.ErrorIs: "wantErrorIs", adapter.ErrorText: "wantErrorText",
 }
 
+var truths = map[code.Shape]adapter.Check{code.True: adapter.True, code.False: adapter.False}
+
 // oneLine writes an assertion as a call, if the dialect has one for it.
 func (r *rendering) oneLine(a assertion) bool {
 	if a.how == adapter.SameTime {
@@ -35,6 +38,10 @@ func (r *rendering) oneLine(a assertion) bool {
 		if len(a.names) == 1 && !a.keep {
 			a.call = code.Cat(a.call, ".UTC()")
 		}
+	}
+	truth := truths[a.want.text.Shape()]
+	if _, isOffered := r.framework.Assertions[truth]; isOffered && a.t == types.Typ[types.Bool] {
+		a.how, a.want = truth, operand{}
 	}
 	var function code.Text
 	offered, isOffered := r.framework.Assertions[a.how]

@@ -70,7 +70,7 @@ func (w *writer) step(i int, referenced bool) {
 	}
 	for _, c := range w.checks(plan.Changes) {
 		if held, ok := changed[c.Name]; ok {
-			w.compare(held.text, w.shown(code.Cat(held.text, " after the call")), held.t, c.Want, "want"+suite.Upper(c.Name))
+			w.compare(held.text, held.label.then(w.words(" after the call")), held.t, c.Want, "want"+suite.Upper(c.Name))
 		}
 	}
 }
@@ -81,9 +81,13 @@ func (w *writer) bindChanged(callable *plan.Callable, step plan.Step) map[string
 	for j, param := range callable.Params {
 		if slices.ContainsFunc(w.checks(plan.Changes), func(c plan.Check) bool { return c.Name == param.Name }) {
 			t := call.Params[len(call.Params)-len(callable.Params)+j]
-			text := w.value(step.Args[j], t, param.Name, typed)
+			value := w.described(step.Args[j], t, suite.Slot{Name: param.Name}, typed)
+			if value.isColumn {
+				bound[param.Name] = variable{operand{text: value.text, label: w.words(param.Name)}, t}
+				continue
+			}
 			bound[param.Name] = w.variable(param.Name, t)
-			w.line("%s := %s", bound[param.Name].text, text)
+			w.line("%s := %s", bound[param.Name].text, value.text)
 		}
 	}
 	return bound
@@ -121,8 +125,9 @@ func (w *writer) call(callable *plan.Callable, receiver *plan.Value, args []plan
 		default:
 			o = w.described(arg, t, suite.Slot{Name: suite.Lower(param.Name)}, bare)
 		}
-		// A fake with behaviour reads better on lines of its own.
-		if arg.Kind != plan.Func && arg.Has(plan.Func) && o.text.Holds(code.Function) && w.t != "" && !param.Variadic &&
+		// A fake with behaviour reads better on lines of its own, and so does a function amid other arguments.
+		inPlace := arg.Kind == plan.Func && (j == len(callable.Params)-1 || call.Keyed)
+		if !inPlace && arg.Has(plan.Func) && o.text.Holds(code.Function) && w.t != "" && !param.Variadic &&
 			(callable.Form != plan.Constructor || call.Keyed) {
 			held := w.name(suite.Lower(param.Name))
 			w.line("%s := %s", held, o.text)

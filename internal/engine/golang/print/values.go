@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"fmt"
 	"go/types"
+	"path"
 	"strconv"
 	"strings"
 
@@ -243,10 +244,14 @@ func composite(t code.Text, items []code.Text) code.Text {
 	return code.Cat(t, "{", elements(items), "}").As(code.Composite)
 }
 
-// elements puts each item on a line of its own if one of them takes several, or names a function.
+// widestLiteral is the length beyond which the items of a literal no longer share a line.
+const widestLiteral = 110
+
+// elements puts each item on a line of its own if one of them takes several or names a function, or if together they are too wide.
 func elements(items []code.Text) code.Text {
 	flat := code.Join(items, ", ")
-	if flat.Lines() == 1 && (len(items) == 1 || !flat.Holds(code.FunctionEntry)) {
+	fits := len(code.Plain(flat, "", path.Base)) <= widestLiteral
+	if flat.Lines() == 1 && (len(items) == 1 || fits && !flat.Holds(code.FunctionEntry)) {
 		return flat
 	}
 	return code.Cat(code.Break("", ""), code.Join(items, code.Break(",", ", ")), code.Break(",", ""))

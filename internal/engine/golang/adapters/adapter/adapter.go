@@ -19,6 +19,9 @@ type Check int
 // The checks. Those from NoError on are of an error.
 const (
 	Equal Check = iota + 1
+	// True and False are what Equal comes to for a constant, in a framework that has them.
+	True
+	False
 	DeepEqual
 	SameTime
 	NotANumber

@@ -14,6 +14,8 @@ var Framework = adapter.Framework{
 	Assertions: map[adapter.Check]adapter.Assertion{
 		adapter.Equal:     {Path: assertPath, Name: "Equal", WantFirst: true},
 		adapter.DeepEqual: {Path: assertPath, Name: "Equal", WantFirst: true},
+		adapter.True:      {Path: assertPath, Name: "True"},
+		adapter.False:     {Path: assertPath, Name: "False"},
 		adapter.Nil:       {Path: assertPath, Name: "Nil"},
 		adapter.NotNil:    {Path: requirePath, Name: "NotNil"},
 		adapter.Length:    {Path: requirePath, Name: "Len"},

@@ -6,6 +6,8 @@ import (
 	"go/token"
 	"go/types"
 	"slices"
+	"strings"
+	"unicode"
 
 	"assay/internal/engine/golang/print/code"
 	"assay/internal/engine/golang/types/load"
@@ -179,7 +181,7 @@ func wordFor(t types.Type) string {
 		if IsError(t) {
 			return "err"
 		}
-		return suite.Lower(t.Obj().Name())
+		return suite.Lower(shortened(t.Obj().Name()))
 	case *types.Signature:
 		return "fn"
 	case *types.Slice, *types.Array:
@@ -192,6 +194,18 @@ func wordFor(t types.Type) string {
 		}
 	}
 	return ""
+}
+
+// longestName is the length beyond which a variable goes by the last word of its type, as builder does for EntryQueryBuilder.
+const longestName = 14
+
+func shortened(name string) string {
+	last := strings.LastIndexFunc(name, unicode.IsUpper)
+	isWord := last >= 0 && len(name)-last > 2 && !token.IsKeyword(strings.ToLower(name[last:]))
+	if len(name) <= longestName || !isWord {
+		return name
+	}
+	return name[last:]
 }
 
 // returned describes a result. A function or an interface is then something to call.

@@ -173,6 +173,8 @@ func (f *facts) changesReceiver(method *types.Func) bool {
 		return false
 	case f.bodies[method.Origin()] != nil:
 		return !f.onlyReads(method)
+	case isMap(receiver.Type()):
+		return slices.Contains([]string{"Set", "Add", "Del", "Delete"}, method.Name())
 	case method.Pkg() == nil || slices.Contains([]string{"regexp", "time", "log", "log/slog", "strings", "net/url"}, method.Pkg().Path()):
 		return load.Receiver(method) != nil && load.Receiver(method).Obj().Name() == "Builder" && method.Name() != "String"
 	}
@@ -180,6 +182,11 @@ func (f *facts) changesReceiver(method *types.Func) bool {
 		return !slices.Contains([]string{"String", "Len", "Size", "Now"}, method.Name())
 	}
 	return load.HasPointerReceiver(method) && !slices.Contains(readingMethods, method.Name())
+}
+
+func isMap(t types.Type) bool {
+	_, ok := t.Underlying().(*types.Map)
+	return ok
 }
 
 func (f *facts) isFromLibrary(object types.Object) bool {

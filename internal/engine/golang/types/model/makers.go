@@ -84,6 +84,37 @@ func (m *Model) constructors(t *types.Named, into *plan.Type) {
 	into.Makers = current(into.Makers, m.isDeprecated)
 }
 
+// manyFields is the size beyond which a struct is settings or the like, which nobody writes out.
+const manyFields = 12
+
+// defaults describes a large struct as the project's function without parameters fills it in, or returns nil.
+func (m *Model) defaults(t types.Type) *plan.Type {
+	named, ok := load.Deref(t).(*types.Named)
+	if !ok || !m.Program.Owns(named.Obj()) {
+		return nil
+	}
+	if fields, isStruct := named.Underlying().(*types.Struct); !isStruct || fields.NumFields() <= manyFields {
+		return nil
+	}
+	made := m.shared("defaults of "+m.Name(named), func(into *plan.Type) {
+		into.Name = m.Name(named)
+		for _, function := range m.returning(named) {
+			signature := function.Signature()
+			takesNothing := signature.Recv() == nil && signature.Params().Len() == 0 && signature.Results().Len() == 1
+			if !takesNothing || mayAct(m.graph.Node(function)) || m.Program.IsDeprecated(function) {
+				continue
+			}
+			if c := m.makerOf(function, named); c != nil {
+				into.Makers = append(into.Makers, c)
+			}
+		}
+	})
+	if len(made.Makers) == 0 {
+		return nil
+	}
+	return made
+}
+
 // current leaves out what is deprecated, unless there is nothing else.
 func current[T any](all []T, isDeprecated func(T) bool) []T {
 	if rest := slices.DeleteFunc(slices.Clone(all), isDeprecated); len(rest) > 0 {

@@ -190,7 +190,9 @@ func (m *Model) dropRefused() {
 	m.reached = nil
 	isRefused := func(c *plan.Callable) bool { return m.refused[c.ID] != "" }
 	for _, target := range m.Targets {
-		target.Callable.Shows = slices.DeleteFunc(target.Callable.Shows, isRefused)
+		for name, readers := range target.Callable.Shows {
+			target.Callable.Shows[name] = slices.DeleteFunc(readers, isRefused)
+		}
 	}
 	for _, t := range slices.AppendSeq(slices.Clone(m.copies), maps.Values(m.described)) {
 		if t != nil {

@@ -2,6 +2,7 @@ package model
 
 import (
 	"go/types"
+	"maps"
 	"slices"
 
 	"assay/internal/engine/golang/print/code"
@@ -10,8 +11,9 @@ import (
 )
 
 const (
-	// mostMethods and mostFields bound the readers of one object: more would bury what a test is about.
-	mostMethods, mostFields = 3, 6
+	// mostFields bounds the fields that are read of one object, and mostSummaries the methods that
+	// tell only something about those. More would bury what a test is about.
+	mostFields, mostSummaries = 6, 2
 	// deepestField is how many structs a test looks through to reach a field, as in c.config.retry.limit.
 	deepestField = 3
 )
@@ -24,64 +26,116 @@ func (m *Model) findReaders() {
 			continue
 		}
 		done := m.facts.touchedBy(m.Functions[target])
-		if c.Receiver != nil && !c.Reads {
-			c.Shows = m.readersOf(c.Receiver, done, true)
+		c.Shows = map[string][]*plan.Callable{}
+		if c.Receiver != nil && m.ownStruct(c.Receiver) != nil {
+			c.Shows[c.Receiver.Name] = nil
+			if !c.Reads {
+				c.Shows[c.Receiver.Name] = m.readersOf(c.Receiver, done, true)
+			}
+			m.offerFields(c.Receiver)
 		}
-		if c.Result == nil || c.Result.Kind != plan.Instance || len(c.Shows) > 0 && c.Result.Name == c.Receiver.Name {
-			continue
+		if c.Result != nil && c.Result.Kind == plan.Instance && m.ownStruct(c.Result) != nil {
+			m.findResultReaders(c, done)
+			m.offerFields(c.Result)
 		}
-		// The check of a result has its exported fields already.
-		readers := m.readersOf(c.Result, done, false)
-		if len(readers) == 0 && c.Form == plan.Method && !slices.ContainsFunc(c.Result.Methods, (*plan.Callable).OnlyReads) {
-			// It hands out what something else has filled in.
-			readers = m.fieldReaders(c.Result, func(f *types.Var) bool { return !f.Exported() })
+	}
+}
+
+func (m *Model) findResultReaders(c *plan.Callable, done *touched) {
+	if len(c.Shows[c.Result.Name]) > 0 {
+		return
+	}
+	// The check of a result has its exported fields already.
+	readers := m.readersOf(c.Result, done, false)
+	if len(readers) == 0 && c.Form == plan.Method && !slices.ContainsFunc(c.Result.Methods, (*plan.Callable).OnlyReads) {
+		// It hands out what something else has filled in.
+		readers = m.fieldReaders(c.Result, func(f *types.Var) bool { return !f.Exported() })
+	}
+	delete(c.Shows, c.Result.Name)
+	if len(readers) > 0 {
+		c.Shows[c.Result.Name] = readers
+	}
+}
+
+// offerFields adds a getter for each of an object's own fields. Another version of the code may write one that this one does not.
+func (m *Model) offerFields(object *plan.Type) {
+	for f := range m.ownStruct(object).Fields() {
+		if suffix, t := m.reading(f); t != nil && m.Visible(f) {
+			m.fieldReader(object, f.Name(), "."+f.Name()+suffix, t)
 		}
-		c.Shows = append(c.Shows, readers...)
 	}
 }
 
 // readersOf returns the readers that show what some code did to an object of the package, best first.
-// A method that shows a field comes before the field itself, or stands for it.
+// A method that shows a field stands for it.
 func (m *Model) readersOf(object *plan.Type, done *touched, exported bool) []*plan.Callable {
-	fields := m.ownStruct(object)
-	if fields == nil || object.Kind == plan.Record && fields.NumFields() <= fewFields && hasWholeReader(object) {
-		return nil
-	}
-	var direct, related []*plan.Callable
-	for _, method := range object.Methods {
-		function := CallOf(method).function
-		if !method.Reads || function == nil || mayAct(m.graph.Node(function)) || m.facts.touchedBy(function) == done {
-			continue
-		}
-		switch read := m.facts.touchedBy(function).read; {
-		case overlap(read, done.written):
-			direct = append(direct, method)
-		case overlap(read, done.named), m.facts.bodies[function.Origin()] == nil:
-			// A change may be made through another name, or by another package.
-			related = append(related, method)
-		}
-	}
-	// The method that reads least besides is the one that is about the change.
-	slices.SortStableFunc(direct, func(a, b *plan.Callable) int { return m.breadth(a) - m.breadth(b) })
-	direct = direct[:min(len(direct), mostMethods)]
 	if object.Kind == plan.Record {
-		// Plain data is read as it is.
-		direct, related = nil, nil
+		return m.dataReaders(object, done)
 	}
-	readers := slices.Concat(direct, m.fieldReaders(object, func(f *types.Var) bool {
-		isShown := slices.ContainsFunc(direct, func(method *plan.Callable) bool {
-			return len(method.Params) == 0 && m.facts.touchedBy(CallOf(method).function).shown[f]
-		})
-		return done.written[f] && !isShown && (exported || !f.Exported())
-	}))
+	var readers, summaries []*plan.Callable
+	unshown := maps.Clone(done.written)
+	methods := m.plainReaders(object, done)
+	for _, method := range methods {
+		shown := m.touchedByCall(method).shown
+		if len(method.Params) == 0 && len(readers) < mostFields && overlap(shown, unshown) {
+			readers = append(readers, method)
+			maps.DeleteFunc(unshown, func(f types.Object, _ bool) bool { return shown[f] })
+		}
+	}
+	for _, method := range methods {
+		// What a collection holds, Len or Get tells better than a look at one item.
+		uses := m.touchedByCall(method)
+		isSummary := len(method.Params) > 0 || !overlap(uses.shown, done.written)
+		if isSummary && (overlap(uses.read, unshown) || overlap(uses.read, shared(done.written))) {
+			summaries = append(summaries, method)
+		}
+	}
+	fields := m.fieldReaders(object, func(f *types.Var) bool { return unshown[f] && (exported || !f.Exported()) })
+	readers = slices.Concat(readers, summaries[:min(len(summaries), mostSummaries)], fields)
 	if len(readers) > 0 {
 		return readers
 	}
-	return related[:min(len(related), mostMethods)]
+	// A change may be made through another name for a field, or by another package.
+	related := slices.DeleteFunc(methods, func(method *plan.Callable) bool {
+		return m.facts.bodies[CallOf(method).function.Origin()] != nil && !overlap(m.touchedByCall(method).read, shared(done.named))
+	})
+	return related[:min(len(related), mostFields)]
 }
 
-func hasWholeReader(object *plan.Type) bool {
-	return slices.ContainsFunc(object.Methods, func(c *plan.Callable) bool { return c.Form == plan.Getter })
+// dataReaders reads a small struct of plain data whole, and of a large one the fields that change.
+func (m *Model) dataReaders(object *plan.Type, done *touched) []*plan.Callable {
+	fields := m.fieldReaders(object, func(f *types.Var) bool { return done.written[f] })
+	mayChange := len(fields) > 0 || m.holds(m.named[object.Name], done.written) || m.holds(m.named[object.Name], shared(done.named))
+	whole := slices.IndexFunc(object.Methods, func(c *plan.Callable) bool { return c.Form == plan.Getter })
+	if mayChange && whole >= 0 && m.ownStruct(object).NumFields() <= fewFields {
+		return []*plan.Callable{object.Methods[whole]}
+	}
+	return fields
+}
+
+// plainReaders returns an object's harmless methods that give data. The one that depends on least comes first.
+func (m *Model) plainReaders(object *plan.Type, done *touched) []*plan.Callable {
+	methods := slices.DeleteFunc(slices.Clone(object.Methods), func(method *plan.Callable) bool {
+		call := CallOf(method)
+		if !method.Reads || call.function == nil || mayAct(m.graph.Node(call.function)) {
+			return true
+		}
+		return m.touchedByCall(method) == done || !m.isData(call.Results[0], 0)
+	})
+	breadth := func(method *plan.Callable) int { return len(m.touchedByCall(method).named) + len(method.Params) }
+	slices.SortStableFunc(methods, func(a, b *plan.Callable) int { return breadth(a) - breadth(b) })
+	return methods
+}
+
+func (m *Model) touchedByCall(c *plan.Callable) *touched {
+	return m.facts.touchedBy(CallOf(c).function)
+}
+
+// shared returns those of some fields that hold more than one plain value, and so can change in part.
+func shared(fields map[types.Object]bool) map[types.Object]bool {
+	kept := maps.Clone(fields)
+	maps.DeleteFunc(kept, func(f types.Object, _ bool) bool { return load.IsPlain(f.Type()) || holdsLock(f.Type()) })
+	return kept
 }
 
 func overlap(a, b map[types.Object]bool) bool {
@@ -91,11 +145,6 @@ func overlap(a, b map[types.Object]bool) bool {
 		}
 	}
 	return false
-}
-
-// breadth counts what a reader's result depends on.
-func (m *Model) breadth(reader *plan.Callable) int {
-	return len(m.facts.touchedBy(CallOf(reader).function).named) + len(reader.Params)
 }
 
 // ownStruct returns the fields of an object's type, if the package declares it as a struct.

@@ -22,6 +22,9 @@ type requestHints struct {
 // mostKeys bounds each of those lists. A request with more could not be read.
 const mostKeys = 12
 
+// fewKeys is how many keys of a query may each have a request to themselves. A form is sent whole.
+const fewKeys = 3
+
 var wildcard = regexp.MustCompile(`\{[^}]*\}`)
 
 func (h *requestHints) note(pkg *load.Package, call *ast.CallExpr) {
@@ -129,14 +132,25 @@ func (m *Model) request(into *plan.Type, suffix string, hints requestHints, body
 
 // requestMethod offers the usual method, and the others only to a package that tells them apart.
 func (m *Model) requestMethod(usual string) part {
-	methods := []string{usual}
-	if m.readsOfRequests("Method") || len(m.facts.hints.request.routes) > 0 {
-		others := []string{"GET", "POST", "PUT", "DELETE", "PATCH"}
-		methods = append(methods, slices.DeleteFunc(others, func(other string) bool { return other == usual })...)
-	}
-	method := m.text("method", methods...)
+	method := m.text("method", usual)
 	method.described.Closed = true
+	if !m.readsOfRequests("Method") && len(m.facts.hints.request.routes) == 0 {
+		return method
+	}
+	var options []*plan.Type
+	for _, name := range []string{usual, "GET", "POST", "PUT", "DELETE", "PATCH", "HEAD", "OPTIONS"} {
+		if name != usual || len(options) == 0 {
+			options = append(options, exactly(name))
+		}
+	}
+	method.described = union(options...)
 	return method
+}
+
+// exactly describes one string. As the first of a union it is the plain value, wherever it stands among its neighbours.
+func exactly(text string) *plan.Type {
+	v := plan.Value{Kind: plan.String, Name: "string", Text: text}
+	return &plan.Type{Kind: plan.Literal, Name: "string", Value: &v, Samples: []plan.Value{v}}
 }
 
 // requestTarget offers an address with a value for each query key, which the search can steer one by one, and then plainer ones.
@@ -145,16 +159,15 @@ func (m *Model) requestTarget(suffix string, hints requestHints) part {
 	var pairs []string
 	var values []part
 	for _, key := range hints.queryKeys {
-		targets = append(targets, "/?"+key+"=2", "/?"+key+"=abc")
+		if len(hints.queryKeys) <= fewKeys {
+			targets = append(targets, "/?"+key+"=2", "/?"+key+"=abc")
+		}
 		pairs, values = append(pairs, key+"=%v"), append(values, m.text(identifier(key)))
 	}
-	isOpen := m.readsOfRequests("URL", "RequestURI", "Host")
-	if isOpen {
-		targets = append(targets, "/items/42")
-	}
 	target := m.text("target", targets...)
-	target.described.Closed = !isOpen
+	target.described.Closed = !m.readsOfRequests("URL", "RequestURI", "Host")
 	if len(pairs) == 0 {
+		target.described = union(exactly(targets[min(1, len(hints.routes))]), target.described)
 		return target
 	}
 	query := m.shared("query"+suffix, func(into *plan.Type) { m.formatted(into, "/?"+strings.Join(pairs, "&"), values) })

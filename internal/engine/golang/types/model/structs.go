@@ -44,10 +44,10 @@ func (m *Model) structure(t types.Type, u *types.Struct, into *plan.Type) *plan.
 }
 
 // trackHiddenFields has a crash blamed on the literal, and not on the code, where the
-// literal cannot set a field that a constructor or a helper would.
+// literal cannot set a field that its own package or a helper would.
 func (m *Model) trackHiddenFields(t *types.Named, hasHelper bool) {
 	at := slices.IndexFunc(m.Program.Local, func(pkg *load.Package) bool { return pkg.Meta.PkgPath == t.Obj().Pkg().Path() })
-	if at < 0 || !hasHelper && (at == 0 || len(m.returning(t)) == 0) {
+	if at < 0 || at == 0 && !hasHelper {
 		return
 	}
 	// The rewrite knows a field as its own package's source has it.
@@ -72,7 +72,9 @@ func (m *Model) isDeclaredByLiteral(t *types.Named, u *types.Struct) bool {
 // isObject reports whether a struct has invariants although its fields are
 // exported: it has a constructor, and methods that change it.
 func (m *Model) isObject(t *types.Named) bool {
-	changes := func(method *types.Func) bool { return method.Exported() && !m.facts.onlyReads(method) }
+	changes := func(method *types.Func) bool {
+		return method.Exported() && !m.facts.onlyReads(method) && m.holds(t, m.facts.touchedBy(method).written)
+	}
 	return t.Obj().Pkg() == m.own() && slices.ContainsFunc(slices.Collect(t.Methods()), changes) &&
 		slices.ContainsFunc(m.returning(t), func(maker *types.Func) bool { return m.makerRank(maker) == 0 })
 }

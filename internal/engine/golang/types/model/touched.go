@@ -17,6 +17,8 @@ type touched struct {
 	shown map[types.Object]bool
 	// written holds those that it changes or fills in.
 	written map[types.Object]bool
+	// dispatches says that it calls something through an interface or a variable, and so may touch more.
+	dispatches bool
 }
 
 // touchedBy returns what a function, and those that it leads to, do with fields.
@@ -44,7 +46,7 @@ func (f *facts) bodiesFrom(roots ...*types.Func) (bodies []ast.Node) {
 }
 
 func (f *facts) touchedIn(bodies []ast.Node) *touched {
-	t := &touched{map[types.Object]bool{}, map[types.Object]bool{}, map[types.Object]bool{}, map[types.Object]bool{}}
+	t := &touched{named: map[types.Object]bool{}, read: map[types.Object]bool{}, shown: map[types.Object]bool{}, written: map[types.Object]bool{}}
 	for _, body := range bodies {
 		f.changes(body, func(e ast.Expr) {
 			for ; e != nil; e = holder(e) {
@@ -60,6 +62,8 @@ func (f *facts) touchedIn(bodies []ast.Node) *touched {
 					t.named[field] = true
 					t.written[field] = t.written[field] || !f.isEmpty(value)
 				}
+			case *ast.CallExpr:
+				t.dispatches = t.dispatches || f.isDynamic(n)
 			case *ast.SelectorExpr:
 				if field := f.field(n); field != nil {
 					parent := stack[len(stack)-1]
@@ -72,6 +76,15 @@ func (f *facts) touchedIn(bodies []ast.Node) *touched {
 		})
 	}
 	return t
+}
+
+func (f *facts) isDynamic(call *ast.CallExpr) bool {
+	callee := f.pkg.Callee(call.Fun)
+	if callee == nil {
+		return f.pkg.Info.Types[call.Fun].IsValue()
+	}
+	receiver := callee.Signature().Recv()
+	return receiver != nil && types.IsInterface(receiver.Type())
 }
 
 // field returns the declared field that an expression selects, or nil.

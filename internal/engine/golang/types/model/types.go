@@ -67,7 +67,7 @@ func (m *Model) input(t types.Type, mayBeNil bool) *plan.Type {
 	options := []*plan.Type{described}
 	// The literal comes first, as only its parts can be steered. A helper's call reads shorter, and so wins where it will do.
 	if described != nil && described.Kind == plan.Record {
-		options = append(options, m.madeByHelpers(t))
+		options = []*plan.Type{m.defaults(t), described, m.madeByHelpers(t)}
 	}
 	if !IsError(t) {
 		options = append(options, m.sentinelsOf(t)...)
@@ -75,7 +75,7 @@ func (m *Model) input(t types.Type, mayBeNil bool) *plan.Type {
 	if mayBeNil && canBeNil(t) {
 		options = append(options, nullType)
 	}
-	if !slices.ContainsFunc(options[1:], func(option *plan.Type) bool { return option != nil }) {
+	if !slices.ContainsFunc(options, func(option *plan.Type) bool { return option != nil && option != described }) {
 		return described
 	}
 	return union(options...)

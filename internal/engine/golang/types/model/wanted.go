@@ -22,7 +22,8 @@ func (m *Model) fillWhatIsRead() {
 		if target.Skip != "" {
 			continue
 		}
-		c, done := target.Callable, m.facts.touchedBy(m.Functions[target])
+		c := target.Callable
+		done := fitting{m.facts.touchedBy(m.Functions[target]), c.ID}
 		c.Receiver = m.fitted(c.Receiver, done, 0)
 		for i, param := range c.Params {
 			c.Params[i].Type = m.fitted(param.Type, done, 0)
@@ -30,8 +31,14 @@ func (m *Model) fillWhatIsRead() {
 	}
 }
 
+// fitting is what a target does with fields, and its ID.
+type fitting struct {
+	*touched
+	target string
+}
+
 // fitted returns a type as some code needs it. That is the type itself if nothing in it changes.
-func (m *Model) fitted(t *plan.Type, done *touched, depth int) *plan.Type {
+func (m *Model) fitted(t *plan.Type, done fitting, depth int) *plan.Type {
 	if t == nil || depth > deepestWanted {
 		return t
 	}
@@ -45,24 +52,35 @@ func (m *Model) fitted(t *plan.Type, done *touched, depth int) *plan.Type {
 			own.Options[i] = m.fitted(option, done, depth+1)
 		}
 	case plan.Record:
-		own.Fields = m.fittedFields(t, done, depth)
+		own.Fields = m.fittedFields(t, t.Fields, done, depth)
+	case plan.Instance:
+		at := slices.IndexFunc(t.Makers, func(c *plan.Callable) bool { return CallOf(c).Keyed })
+		if at < 0 || depth > 0 {
+			return t
+		}
+		own.Makers = slices.Clone(t.Makers)
+		literal := *t.Makers[at]
+		literal.ID, literal.Result = literal.ID+" for "+done.target, &own
+		literal.Params = m.fittedFields(t, literal.Params, done, depth)
+		m.Callables[literal.ID], own.Makers[at] = &literal, &literal
 	}
-	if own.Elem == t.Elem && slices.Equal(own.Options, t.Options) && slices.Equal(own.Fields, t.Fields) {
+	if t.Kind != plan.Instance && own.Elem == t.Elem && slices.Equal(own.Options, t.Options) && slices.Equal(own.Fields, t.Fields) {
 		return t
 	}
 	m.copies = append(m.copies, &own)
 	return &own
 }
 
-func (m *Model) fittedFields(t *plan.Type, done *touched, depth int) []plan.Param {
+func (m *Model) fittedFields(t *plan.Type, fields []plan.Param, done fitting, depth int) []plan.Param {
 	if m.named[t.Name] == nil {
-		return t.Fields
+		return fields
 	}
 	u, isStruct := load.Deref(m.named[t.Name]).Underlying().(*types.Struct)
 	if !isStruct {
-		return t.Fields
+		return fields
 	}
-	fields, byName := slices.Clone(t.Fields), map[string]*types.Var{}
+	fields = slices.Clone(fields)
+	byName := map[string]*types.Var{}
 	var wanted []int
 	for f := range u.Fields() {
 		byName[f.Name()] = f.Origin()
@@ -75,6 +93,9 @@ func (m *Model) fittedFields(t *plan.Type, done *touched, depth int) []plan.Para
 			fields[i].Type = m.fitted(field.Type, done, depth+1)
 		case done.written[f] && isNumberOrText(f.Type()):
 			// A value that is only overwritten says nothing.
+			fields[i].Optional = true
+		case t.Kind == plan.Record && f.Pkg() == m.own() && !done.named[f] && !done.dispatches && !load.IsPlain(f.Type()):
+			// It is other code that would fault on nil here.
 			fields[i].Optional = true
 		}
 	}
