@@ -87,7 +87,7 @@ func (b *builder) observe() {
 	if step.Receiver != nil && !c.OnlyReads() {
 		subjects = append(subjects, step.Receiver.Index())
 	}
-	if c.Result != nil && c.Result.Kind == plan.Instance && (step.Receiver == nil || c.Result.Name != c.Receiver.Name) {
+	if c.Result != nil && c.Result.Kind == plan.Instance && (step.Receiver == nil || c.OnlyReads() || c.Result.Name != c.Receiver.Name) {
 		subjects = append(subjects, b.Focus)
 	}
 	for _, i := range subjects {
@@ -111,6 +111,9 @@ func (b *builder) readers(t *plan.Type) []*plan.Callable {
 	if t == nil {
 		return nil
 	}
+	if shown, known := b.shown(t); known {
+		return shown
+	}
 	readers := slices.DeleteFunc(slices.Clone(t.Methods), func(m *plan.Callable) bool { return !m.OnlyReads() })
 	if len(readers) == 0 {
 		// A returned function shows what it is only by being called.
@@ -122,6 +125,12 @@ func (b *builder) readers(t *plan.Type) []*plan.Callable {
 		slices.SortStableFunc(readers, func(x, y *plan.Callable) int { return len(x.Params) - len(y.Params) })
 	}
 	return readers[:min(len(readers), limits.Readers)]
+}
+
+// shown returns the readers of what the focus is known to change in an object of a type.
+func (b *builder) shown(t *plan.Type) (readers []*plan.Callable, known bool) {
+	readers, known = b.unit.Callables[b.Steps[b.Focus].Call].Shows[t.Name]
+	return readers, known
 }
 
 func (b *builder) call(c *plan.Callable, receiver *plan.Value) bool {
@@ -143,6 +152,11 @@ func (b *builder) callAnyMethod(i int, afterFocus bool) bool {
 		yields := m.Result != nil && m.Result.Kind == plan.Instance
 		return !afterFocus && m.OnlyReads() && !yields
 	})
+	if afterFocus {
+		if shown, known := b.shown(t); known {
+			methods = append(slices.DeleteFunc(methods, (*plan.Callable).OnlyReads), shown...)
+		}
+	}
 	return len(methods) > 0 && b.call(pick(b.Source, methods), new(plan.ResultOf(i)))
 }
 

@@ -111,6 +111,9 @@ type Callable struct {
 	Fallible int
 	// Reads marks a method that reports the receiver's state and changes nothing.
 	Reads bool
+	// Shows holds, by the name of its receiver's or its result's type, the readers of what the call does
+	// to that object, best first. They stand in for the type's own, even if there are none.
+	Shows map[string][]*Callable
 	// Helper marks a maker that the project's tests have. The other makers of its type then cost more.
 	Helper bool
 

@@ -28,6 +28,11 @@ func (w *writer) step(i int, referenced bool) {
 			w.vars[i] = variable{value, t} // nothing can change it, so it needs no variable
 			return
 		}
+		if value.isColumn && suite.Uses(w.c.Plan, i) == 1 {
+			// A row's field is as good as a variable.
+			w.vars[i] = variable{operand{text: value.text.As(code.Variable), label: w.words(like)}, t}
+			return
+		}
 		w.vars[i] = w.variable(like, t)
 		w.line("%s := %s", w.vars[i].text, value.text)
 		return
@@ -65,7 +70,7 @@ func (w *writer) step(i int, referenced bool) {
 	}
 	for _, c := range w.checks(plan.Changes) {
 		if held, ok := changed[c.Name]; ok {
-			w.compare(held.text, w.shown(code.Cat(held.text, " after the call")), held.t, c.Want, "want"+suite.Upper(c.Name))
+			w.compare(held.text, held.label.then(w.words(" after the call")), held.t, c.Want, "want"+suite.Upper(c.Name))
 		}
 	}
 }
@@ -76,9 +81,13 @@ func (w *writer) bindChanged(callable *plan.Callable, step plan.Step) map[string
 	for j, param := range callable.Params {
 		if slices.ContainsFunc(w.checks(plan.Changes), func(c plan.Check) bool { return c.Name == param.Name }) {
 			t := call.Params[len(call.Params)-len(callable.Params)+j]
-			text := w.value(step.Args[j], t, param.Name, typed)
+			value := w.described(step.Args[j], t, suite.Slot{Name: param.Name}, typed)
+			if value.isColumn {
+				bound[param.Name] = variable{operand{text: value.text, label: w.words(param.Name)}, t}
+				continue
+			}
 			bound[param.Name] = w.variable(param.Name, t)
-			w.line("%s := %s", bound[param.Name].text, text)
+			w.line("%s := %s", bound[param.Name].text, value.text)
 		}
 	}
 	return bound
@@ -91,7 +100,11 @@ func (w *writer) call(callable *plan.Callable, receiver *plan.Value, args []plan
 	var texts, listed []code.Text
 	var labels, listedLabels []label
 	if receiver != nil {
-		texts, labels = []code.Text{w.vars[receiver.Index()].text}, []label{w.vars[receiver.Index()].label}
+		o := w.vars[receiver.Index()].operand
+		if call.Applies {
+			o = w.adapted(w.vars[receiver.Index()], call.Params[0])
+		}
+		texts, labels = []code.Text{o.text}, []label{o.label}
 	}
 	if call.TakesT {
 		tester := cmp.Or(w.t, "t")
@@ -112,12 +125,16 @@ func (w *writer) call(callable *plan.Callable, receiver *plan.Value, args []plan
 		default:
 			o = w.described(arg, t, suite.Slot{Name: suite.Lower(param.Name)}, bare)
 		}
-		// A fake with behaviour reads better on lines of its own.
-		if arg.Kind != plan.Func && arg.Has(plan.Func) && o.text.Holds(code.Function) && w.t != "" && !param.Variadic &&
+		// A fake with behaviour reads better on lines of its own, and so does a function amid other arguments.
+		inPlace := arg.Kind == plan.Func && (j == len(callable.Params)-1 || call.Keyed)
+		if !inPlace && arg.Has(plan.Func) && o.text.Holds(code.Function) && w.t != "" && !param.Variadic &&
 			(callable.Form != plan.Constructor || call.Keyed) {
 			held := w.name(suite.Lower(param.Name))
 			w.line("%s := %s", held, o.text)
 			o = w.operand(code.Raw(held))
+		}
+		if arg.Kind == plan.Make {
+			o = w.setApart(o, t, param.Name)
 		}
 		if o.text.Lines() > 1 || len(o.label.format) > longestShown {
 			o.label = w.words(param.Name)
@@ -135,6 +152,23 @@ func (w *writer) call(callable *plan.Callable, receiver *plan.Value, args []plan
 		rest = elements(listed)
 	}
 	return operand{text: code.Fill(call.Template, texts, rest), label: w.callLabel(call.Template, labels, listedLabels), varies: w.filled > filled}
+}
+
+// setApart puts a request or a handler in a variable, as their expressions would hide the call that takes them.
+func (w *writer) setApart(o operand, t types.Type, name string) operand {
+	isRequest := model.Is(load.Deref(t), "net/http.Request")
+	if !isRequest && !model.IsHandler(t) {
+		return o
+	}
+	if w.t == "" || w.sealed || o.isColumn || o.text.IsEmpty() || o.text.Shape() == code.Variable {
+		return o
+	}
+	if isRequest {
+		name = model.NameFor(t)
+	}
+	held := w.variable(name, t)
+	w.line("%s := %s", held.text, o.text)
+	return held.operand
 }
 
 // spread writes the arguments for a variadic parameter. Static ones fill one slot, as a slice.
@@ -245,6 +279,10 @@ func (w *writer) panics(statement code.Text, label label, want plan.Value) {
 func (w *writer) returns(i int, callable *plan.Callable, text code.Text, label label, referenced bool) {
 	results := model.CallOf(callable).Results
 	want, checked := suite.Wanted(w.c, plan.Returns, i)
+	if model.CallOf(callable).Headers {
+		w.headers(text, want)
+		return
+	}
 	wants := slices.Repeat([]plan.Value{{Kind: plan.Opaque}}, len(results))
 	switch {
 	case !checked:

@@ -6,9 +6,12 @@ import (
 	"go/token"
 	"go/types"
 	"slices"
+	"strings"
+	"unicode"
 
 	"assay/internal/engine/golang/print/code"
 	"assay/internal/engine/golang/types/load"
+	"assay/internal/engine/golang/worker/stops"
 	"assay/internal/engine/plan"
 	"assay/internal/engine/suite"
 )
@@ -35,10 +38,18 @@ type Call struct {
 	TakesT bool
 	// Cleanup is the index of the result that the test must call as it ends, or 0.
 	Cleanup int
+	// Applies says that the receiver is written as an argument, which Go does not take the address of by itself.
+	Applies bool
+	// Headers says that it gives a response's headers, of which a test asserts each by itself.
+	Headers bool
+	// Stop says how to stop the goroutines that it starts.
+	Stop stops.Rule
 	// format is that of a document, for Fold.
 	format string
 	// function is what it calls, if that is declared somewhere.
 	function *types.Func
+	// user is the function that it hands the result of that one to, if any.
+	user *types.Func
 }
 
 // CallOf returns the Detail of a callable of the model.
@@ -94,10 +105,12 @@ func (m *Model) callable(c *plan.Callable, call *Call, signature *types.Signatur
 	for i, v := range slices.Collect(signature.Params().Variables()) {
 		param := plan.Param{Name: paramName(v, taken), Variadic: signature.Variadic() && i == signature.Params().Len()-1}
 		if !param.Variadic {
-			param.Type = asIndex(param.Name, m.input(v.Type()))
+			param.Type = asIndex(param.Name, m.input(v.Type(), m.facts.takesNil(v)))
 		} else if param.Type = m.variadic(v.Type()); param.Type == nil {
 			param.Type = &plan.Type{Kind: plan.List, Name: "...", Elem: nullType, Range: &plan.Range{}}
 		}
+		// A call that only sets a test up has no use for options.
+		param.Optional = param.Variadic && isOption(v.Type().(*types.Slice).Elem())
 		if param.Type == nil || !m.Spellable(v.Type()) {
 			m.refused[c.ID] = fmt.Sprintf("there is no way to make the %s for its parameter %s; accept an interface with the methods that it needs",
 				m.Plain(code.Type(v.Type())), param.Name)
@@ -168,7 +181,7 @@ func wordFor(t types.Type) string {
 		if IsError(t) {
 			return "err"
 		}
-		return suite.Lower(t.Obj().Name())
+		return suite.Lower(shortened(t.Obj().Name()))
 	case *types.Signature:
 		return "fn"
 	case *types.Slice, *types.Array:
@@ -181,6 +194,18 @@ func wordFor(t types.Type) string {
 		}
 	}
 	return ""
+}
+
+// longestName is the length beyond which a variable goes by the last word of its type, as builder does for EntryQueryBuilder.
+const longestName = 14
+
+func shortened(name string) string {
+	last := strings.LastIndexFunc(name, unicode.IsUpper)
+	isWord := last >= 0 && len(name)-last > 2 && !token.IsKeyword(strings.ToLower(name[last:]))
+	if len(name) <= longestName || !isWord {
+		return name
+	}
+	return name[last:]
 }
 
 // returned describes a result. A function or an interface is then something to call.
