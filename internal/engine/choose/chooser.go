@@ -19,11 +19,14 @@ type Scopes func(scope int) bool
 
 // Chooser picks the cases of one target.
 type Chooser struct {
+	// Objection says why the first entry that was turned down would have made a poor test.
+	Objection string
+
 	ledger    *Ledger
 	evaluator *evaluate.Evaluator
 	archive   *archive.Archive
 	chosen    []*Case
-	// refused holds the probes that only an absurd input was found to reach.
+	// refused holds the probes that only such entries were found to reach.
 	refused map[int]bool
 }
 
@@ -104,6 +107,9 @@ func (ch *Chooser) newFailure(e *evaluate.Entry) bool {
 		return false
 	case e.Throws(plan.Library):
 		return ch.newLibraryError(e)
+	case ch.archive.Typical != nil && !ch.raisesItself(e) && !ch.blamesAnArgument(e):
+		// It is some other code's answer to the set-up.
+		return false
 	case e.Focus().Thrown != nil && !ch.ledger.thrown[e.Failure]:
 		return true
 	}

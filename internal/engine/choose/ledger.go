@@ -82,10 +82,10 @@ func (l *Ledger) Needed(cases, have []*Case, seen Observed) []*Case {
 				needed[c] = true
 			}
 		} else if !calls[c.Entry.CallKey()] {
-			if _, met := l.reassign(seen.left(c), have); met && !seen.killsSurvivor(c) {
-				redundant = append(redundant, c)
-			} else {
+			if l.adds(c, have, seen) {
 				needed[c] = true
+			} else if !isHeavy(c.Plan) {
+				redundant = append(redundant, c)
 			}
 		}
 	}
@@ -97,6 +97,19 @@ func (l *Ledger) Needed(cases, have []*Case, seen Observed) []*Case {
 		}
 	}
 	return slices.DeleteFunc(slices.Clone(cases), func(c *Case) bool { return !needed[c] })
+}
+
+// adds reports whether a case is worth having beside a function's own tests. Where those check
+// what it does, a case with fakes must take a new way: a mutant alone is not worth its lines.
+func (l *Ledger) adds(c *Case, have []*Case, seen Observed) bool {
+	left := *seen.left(c)
+	if seen.IsTested() && isHeavy(c.Plan) {
+		left.mutants = nil
+		_, met := l.reassign(&left, have)
+		return !met
+	}
+	_, met := l.reassign(&left, have)
+	return !met || seen.killsSurvivor(c)
 }
 
 func (c *Case) repeats(other *Case) bool {

@@ -15,14 +15,18 @@ import (
 // a reader expects: the happy path first and the errors last.
 func (ch *Chooser) Finish() []*Case {
 	ch.chosen = slices.DeleteFunc(ch.chosen, func(c *Case) bool { return !ch.claimSomething(c) })
+	ch.trimStubs()
 	for _, c := range ch.chosen {
 		c.Idle = ch.idleChecks(c.Entry)
 		ch.pruneChecks(c)
+		ch.pruneConstants(c)
 		ch.pruneFields(c)
+		c.Idle = ch.idleChecks(c.Entry)
+		ch.assertUntouched(c)
 		c.Idle = ch.idleChecks(c.Entry)
 		c.Publish()
 	}
-	cases := slices.Clone(ch.chosen)
+	cases := slices.DeleteFunc(slices.Clone(ch.chosen), func(c *Case) bool { return c.Role != Typical && isBlurred(c) })
 	slices.SortStableFunc(cases, func(a, b *Case) int { return a.place() - b.place() })
 	for _, c := range cases {
 		c.Contrasts = ch.contrasts(c.Entry, cases[0].Entry)
@@ -33,11 +37,11 @@ func (ch *Chooser) Finish() []*Case {
 func (c *Case) place() int {
 	const typical, ordinary, edge, errors = 0, 1, 2, 3
 	place := ordinary
-	switch c.Role {
-	case Typical:
-		place = typical
-	case Edge:
+	switch {
+	case c.Role == Edge, len(c.Idle) == len(c.Checks) && c.Checks[0].Kind != plan.Returns:
 		place = edge
+	case c.Role == Typical:
+		place = typical
 	}
 	if c.Fails() {
 		place += errors
@@ -251,8 +255,10 @@ func showsInput(p plan.Plan, check plan.Check) bool { return oracle.Shows(check,
 // showsMore reports whether a check shows an argument of the focus that none of the others does.
 func showsMore(p plan.Plan, check plan.Check, others []plan.Check) bool {
 	return plan.Value{Items: p.Steps[p.Focus].Args}.Any(func(v plan.Value) bool {
-		isShown := slices.ContainsFunc(others, func(other plan.Check) bool { return oracle.Shows(other, v) })
-		return len(v.Parts()) == 0 && !isShown && oracle.Shows(check, v)
+		shows := func(c plan.Check) bool {
+			return oracle.Shows(c, v) || v.Kind == plan.Bool && v.Text == "true" && inputs.Same(c.Want, v)
+		}
+		return len(v.Parts()) == 0 && shows(check) && !slices.ContainsFunc(others, shows)
 	})
 }
 

@@ -14,7 +14,7 @@ import (
 // AddTypical adds the happy path, and those edges of its arguments' types that the code treats apart.
 func (ch *Chooser) AddTypical() {
 	v, typical, own := ch.evaluator, ch.archive.Typical, ch.archive.Owns
-	if typical == nil || v.Source.Absurd(typical.Plan) {
+	if typical == nil || ch.objects(typical) {
 		return
 	}
 	v.Source.SetUsual(typical.Plan)
@@ -24,7 +24,7 @@ func (ch *Chooser) AddTypical() {
 	}
 	ch.accept(typical, typical, Typical, own)
 	for _, e := range v.All(v.Source.EdgePlans(typical.Plan)) {
-		if e == nil || !e.Usable() || ch.taken(e) {
+		if e == nil || !e.Usable() || ch.taken(e) || ch.objects(e) {
 			continue
 		}
 		if e.Throws(plan.Library) && ch.archive.Guessed(e) {
@@ -63,7 +63,7 @@ func (ch *Chooser) Cover(wanted Scopes) {
 		}
 		probes := ch.newProbes(best, wanted)
 		plainest := ch.simplest(best, probes, nil)
-		if ch.evaluator.Source.Absurd(plainest.Plan) || len(probes) == 0 && plainest.PinsRubbish() {
+		if ch.objects(plainest) || len(probes) == 0 && plainest.PinsRubbish() {
 			ch.refuse(best, probes)
 			candidates = slices.DeleteFunc(candidates, func(e *evaluate.Entry) bool { return e == best })
 			setbacks++
@@ -74,11 +74,18 @@ func (ch *Chooser) Cover(wanted Scopes) {
 	}
 }
 
+// objects reports whether there is an objection to an entry, and keeps the first that there was.
+func (ch *Chooser) objects(e *evaluate.Entry) bool {
+	objection := ch.objection(e)
+	ch.Objection = cmp.Or(ch.Objection, objection)
+	return objection != ""
+}
+
 // refuse gives up those of an entry's probes that nothing more sensible reaches.
 func (ch *Chooser) refuse(e *evaluate.Entry, probes []int) {
 	for _, probe := range probes {
 		cheapest := ch.archive.Best[probe]
-		if cheapest == e || cheapest != nil && ch.evaluator.Source.Absurd(cheapest.Plan) {
+		if cheapest == e || cheapest != nil && ch.objects(cheapest) {
 			ch.refused[probe], cheapest.Senseless = true, true
 		}
 	}
@@ -105,7 +112,7 @@ func (ch *Chooser) AddKillers(entries []*evaluate.Entry, wanted Scopes) {
 		}
 		killers = slices.DeleteFunc(killers, func(e *evaluate.Entry) bool { return e == best })
 		plainest := ch.simplest(best, nil, kills[best])
-		if ch.evaluator.Source.Odd(plainest.Plan) || plainest.PinsRubbish() || ch.absorb(plainest) {
+		if ch.evaluator.Source.Odd(plainest.Plan) || plainest.PinsRubbish() || ch.objects(plainest) || !ch.wanders(plainest) && ch.absorb(plainest) {
 			continue
 		}
 		if !ch.paysItsWay(plainest) && !slices.Contains(kills[best], ch.emptied()) {
@@ -118,26 +125,6 @@ func (ch *Chooser) AddKillers(entries []*evaluate.Entry, wanted Scopes) {
 		}
 	}
 }
-
-// paysItsWay reports whether a case that only kills mutants is worth its lines. A row of a table always is.
-// One that needs fakes must be a case that is there already, with one ordinary thing changed.
-func (ch *Chooser) paysItsWay(e *evaluate.Entry) bool {
-	if !isHeavy(e.Plan) {
-		return true
-	}
-	source := ch.evaluator.Source
-	return ch.anyChosen(func(old *evaluate.Entry) bool {
-		departures := source.Departures(e.Plan, old.Plan)
-		changes := len(departures) + max(e.Plan.Focus-old.Plan.Focus, 0)
-		return changes == 1 && !slices.ContainsFunc(departures, func(d inputs.Departure) bool {
-			_, isNumber := d.Value.Numeric()
-			return !isNumber && !source.Ordinary(d.Slot) && !source.Familiar(d.Value)
-		})
-	})
-}
-
-// isHeavy reports whether a plan takes a test of several lines before its first call.
-func isHeavy(p plan.Plan) bool { return len(p.Mocks) > 0 || p.Has(plan.Func, plan.Stub, plan.Path) }
 
 // DropRedundant removes the cases whose goals the others meet as well.
 func (ch *Chooser) DropRedundant() {

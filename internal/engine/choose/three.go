@@ -3,6 +3,7 @@ package choose
 import (
 	"cmp"
 	"slices"
+	"strings"
 
 	"assay/internal/engine/evaluate"
 	"assay/internal/engine/inputs"
@@ -36,8 +37,9 @@ func (ch *Chooser) AddExtras() {
 		}
 	}
 	neighbours = slices.DeleteFunc(neighbours, func(n neighbour) bool {
-		// Among fakes, a third call with the old result would be a page of set-up for nothing.
-		return !weighs[n.slot.Path] || !computes(n.Entry, base) && isHeavy(base.Plan)
+		// Among fakes, a call with the old result or another set-up would be a page of set-up for nothing.
+		isIdle := !computes(n.Entry, base) || n.slot.Step != n.Plan.Focus && !n.slot.InFake()
+		return !weighs[n.slot.Path] || isIdle && isHeavy(base.Plan)
 	})
 	varied := map[string]bool{}
 	for len(ch.chosen) < limits.LeastCases && len(neighbours) > 0 {
@@ -65,7 +67,7 @@ func (ch *Chooser) neighbours(base *evaluate.Entry) (found []neighbour) {
 		}
 		slot := departures[0].Slot
 		// A blank deep inside the input shows nothing that the code has no branch for.
-		isArgument := slot.Step == p.Focus && slot.Depth == 0
+		isArgument := slot.Depth == 0 && slot.Step == p.Focus || slot.Depth == 1 && !isHeavy(p)
 		isBlank := inputs.Edge(slot.Value) != "" || slot.Value.Kind == plan.Omit
 		if v.Source.Ordinary(slot) && (isArgument || !isBlank) {
 			plans, slots = append(plans, p), append(slots, slot)
@@ -81,6 +83,9 @@ func (ch *Chooser) neighbours(base *evaluate.Entry) (found []neighbour) {
 
 // computes reports whether an entry's result has a part that is neither in the base's nor copied from its own input.
 func computes(e, base *evaluate.Entry) bool {
+	if onlyEmbeds(e, base) {
+		return false
+	}
 	known := map[string]bool{}
 	note := func(v plan.Value) { known[v.Text] = true }
 	e.Plan.Walk(note)
@@ -95,6 +100,32 @@ func computes(e, base *evaluate.Entry) bool {
 		isRead := check.Step > e.Plan.Focus && oracle.Shows(check, given(e.Plan))
 		return !isRead && oracle.Expected(check).Any(func(v plan.Value) bool { return v.Text != "" && !known[v.Text] })
 	})
+}
+
+// onlyEmbeds reports whether two calls take one way, and their results are the same texts around their own inputs.
+func onlyEmbeds(e, base *evaluate.Entry) bool {
+	var copied []string
+	plan.Value{Items: []plan.Value{given(e.Plan), given(base.Plan)}}.Walk(func(v plan.Value) {
+		if v.Kind == plan.String && v.Text != "" || v.Kind == plan.Int {
+			copied = append(copied, v.Text)
+		}
+	})
+	slices.SortStableFunc(copied, func(a, b string) int { return len(b) - len(a) })
+	frame := func(entry *evaluate.Entry) (texts []string) {
+		for _, check := range entry.Checks {
+			oracle.Expected(check).Walk(func(v plan.Value) {
+				for _, input := range copied {
+					if v.Kind == plan.String {
+						v.Text = strings.ReplaceAll(v.Text, input, "")
+					}
+				}
+				texts = append(texts, v.Text)
+			})
+		}
+		return texts
+	}
+	hasFrame := slices.ContainsFunc(frame(base), func(text string) bool { return text != "" })
+	return hasFrame && slices.Equal(e.Outcome.Hits, base.Outcome.Hits) && slices.Equal(frame(e), frame(base))
 }
 
 // novelty ranks what a neighbour would add to the chosen cases.

@@ -7,6 +7,7 @@ import (
 	"assay/internal/engine/evaluate"
 	"assay/internal/engine/inputs"
 	"assay/internal/engine/limits"
+	"assay/internal/engine/oracle"
 	"assay/internal/engine/plan"
 	"assay/internal/engine/shrink"
 )
@@ -88,7 +89,7 @@ func (x *Explorer) filled(e *evaluate.Entry) *evaluate.Entry {
 }
 
 // dullness counts the signs that a call did nothing much: an argument at an
-// edge, and a result that is empty, false or the argument itself.
+// edge, a result that is blank or the argument itself, and neither result nor effect.
 func dullness(e *evaluate.Entry) int {
 	args, dull := e.Plan.Steps[e.Plan.Focus].Args, 0
 	for _, arg := range args {
@@ -97,6 +98,12 @@ func dullness(e *evaluate.Entry) int {
 		}
 	}
 	result := e.Focus().Value
+	if result == nil || oracle.Nothing(*result) {
+		hasEffect := slices.ContainsFunc(e.Checks, func(c plan.Check) bool { return c.Kind != plan.Returns && oracle.Telling(c) })
+		if !hasEffect {
+			dull++
+		}
+	}
 	if result == nil {
 		return dull
 	}
@@ -105,7 +112,7 @@ func dullness(e *evaluate.Entry) int {
 		v = v.Items[0]
 	}
 	echoes := slices.ContainsFunc(args, func(arg plan.Value) bool { return inputs.Same(arg, v) })
-	if inputs.Edge(v) != "" || v.Text == "false" || echoes {
+	if inputs.Edge(v) != "" || v.Kind != plan.Object && inputs.Blank(v) || echoes {
 		dull++
 	}
 	return dull

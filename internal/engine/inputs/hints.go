@@ -29,6 +29,8 @@ var (
 	// vague names say nothing of their values.
 	vague = strings.Fields(`s str string v val value x y z a b c arg args param item elem element obj object data kwarg
 		other left right got want expected actual result res out in it t k e p q r m n w f fn func list arr array`)
+	// people are the words that show a name to be a person's.
+	people = strings.Fields("user person people customer author member employee contact student account profile greet greeting hello owner")
 	// verbs begin the names of functions, whose results the rest describes.
 	verbs = strings.Fields("get find load read fetch make create build new to as or throw by async sync")
 )
@@ -43,8 +45,8 @@ func hintsOf(words string) (found []*hint) {
 // Hosts and addresses are reserved ones, so that no test can name a real machine.
 var hints = []hint{
 	{"email mail recipient sender", []string{"ada@example.test", "grace@example.test", "Ada.Lovelace+news@Example.test", "not-an-email"}, nil},
-	{"url uri href endpoint link origin", []string{"https://example.test/docs", "https://api.example.test", "http://example.test:8080/a/b?q=1#top", "/docs/intro", "://no-scheme"}, nil},
-	{"baseurl apiurl serverurl siteurl", []string{"https://example.test", "https://api.example.test", "http://example.test:8080/app/", "://no-scheme"}, nil},
+	{"url uri href link", []string{"https://example.test/docs", "https://api.example.test", "http://example.test:8080/a/b?q=1#top", "/docs/intro", "://no-scheme"}, nil},
+	{"baseurl apiurl serverurl siteurl endpoint origin", []string{"https://example.test", "https://api.example.test", "http://example.test:8080/app/", "://no-scheme"}, nil},
 	{"host hostname domain server", []string{"example.test", "api.example.test", "example.test:8080"}, nil},
 	{"ip addr", []string{"192.0.2.1", "192.0.2.10:8080", "2001:db8::1", "192.0.2.0/24"}, nil},
 	{"address street", []string{"12 Main Street", "ada@example.test", "192.0.2.1"}, nil},
@@ -52,7 +54,8 @@ var hints = []hint{
 	{"path file filename filepath pathname src dst dest", []string{"notes.txt", "docs/readme.md", "src/app/main.ts", "/srv/app/config.json"}, nil},
 	{"dir directory folder root cwd", []string{"docs", "src/app", "/srv/app"}, nil},
 	{"ext extension", []string{".txt", ".json", "md"}, nil},
-	{"name author owner customer person", []string{"Ada", "Grace", "Ada Lovelace", "user_name"}, nil},
+	{"name", []string{"alpha", "beta", "gamma", "user_name"}, nil},
+	{"author owner customer person fullname displayname nickname", []string{"Ada", "Grace", "Ada Lovelace"}, nil},
 	{"firstname givenname", []string{"Ada", "Grace"}, nil},
 	{"lastname surname familyname", []string{"Lovelace", "Hopper"}, nil},
 	{"home homedir", []string{"/home/ada", "/home/grace"}, nil},
@@ -70,7 +73,8 @@ var hints = []hint{
 	{"uuid guid", []string{"123e4567-e89b-42d3-a456-426614174000"}, nil},
 	{"key field attr property prop", []string{"foo", "bar", "user.name"}, nil},
 	{"title subject label heading", []string{"Weekly report", "Release notes"}, nil},
-	{"message msg reason error description comment note", []string{"something went wrong", "all done"}, nil},
+	{"reason error err cause", []string{"something went wrong", "not found"}, nil},
+	{"message msg description comment note summary", []string{"hello world", "all done"}, nil},
 	{"text sentence content body line input source", []string{"hello world", "The quick brown fox.", "one\ntwo\n", "a,b,c\n1,2,3\n"}, nil},
 	{"word term", []string{"apple", "banana", "Cherry"}, nil},
 	{"slug tag category topic", []string{"news", "sports", "release-notes"}, nil},
@@ -159,7 +163,7 @@ func hintFor(name string) *hint {
 	return h.(*hint)
 }
 
-// These remember hintFor and isVague, which pricing a plan asks for each value in it.
+// These remember hintFor and IsVague, which pricing a plan asks for each value in it.
 var hintByName, vagueByName sync.Map
 
 func findHint(name string) *hint {
@@ -182,11 +186,11 @@ func placeholders(name string) []string {
 		return nil
 	}
 	noun := strings.Join(words[max(len(words)-2, 0):], "-")
-	return []string{"test-" + noun, "other-" + noun, "third-" + noun}
+	return []string{"test-" + noun, "other-" + noun}
 }
 
-// isVague reports whether a name has no placeholders.
-func isVague(name string) bool {
+// IsVague reports whether a name has no placeholders.
+func IsVague(name string) bool {
 	is, known := vagueByName.Load(name)
 	if !known {
 		is, _ = vagueByName.LoadOrStore(name, placeholders(name) == nil)

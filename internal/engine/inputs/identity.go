@@ -112,6 +112,26 @@ func Hollow(name string, v plan.Value) bool {
 	return len(v.Type.Methods) == 0 && (len(parts) > 0 || takesMore)
 }
 
+// Blank reports whether a value holds nothing but what is empty, zero or false.
+func Blank(v plan.Value) bool {
+	return !v.Any(func(part plan.Value) bool {
+		isZeroTime := part.Kind == plan.Time && strings.HasPrefix(part.Text, "0001-")
+		isBlank := part.Text == "" || part.Kind == plan.Bool && part.Text == "false" || Edge(part) == Zero || isZeroTime
+		return !isBlank || part.Kind == plan.Ref || part.Kind == plan.Opaque
+	})
+}
+
+// AsResult returns an input as a result would show it, and whether it is plain enough for that.
+func AsResult(v plan.Value) (plan.Value, bool) {
+	isPlain := !v.Any(func(part plan.Value) bool {
+		return !isScalar(part) && !slices.Contains([]plan.Kind{plan.List, plan.Map, plan.Record, plan.Omit}, part.Kind)
+	})
+	return v.Rewrite(func(part plan.Value) plan.Value {
+		part.Fields = slices.DeleteFunc(slices.Clone(part.Fields), func(f plan.Field) bool { return f.Value.Kind == plan.Omit })
+		return part
+	}), isPlain && v.Kind != plan.Omit
+}
+
 func holdsOptions(name string) bool { return strings.Contains(strings.ToLower(name), "opt") }
 
 // Edge names the edge of its type at which a value lies, or returns "".

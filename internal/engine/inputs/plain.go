@@ -63,7 +63,7 @@ func (l *Library) shown(name string) []plan.Value {
 
 func (l *Library) lookUp(name string) []plan.Value {
 	h := hintFor(name)
-	if l.unit.Lexicon == nil || slices.Contains(formal, h) || isVague(name) {
+	if l.unit.Lexicon == nil || slices.Contains(formal, h) || IsVague(name) {
 		return nil
 	}
 	near, far := l.unit.Lexicon.Values(name)
@@ -77,6 +77,9 @@ func (l *Library) lookUp(name string) []plan.Value {
 // fitting returns the texts that suit a name, before those that suit any.
 func (s *Source) fitting(name string) []string {
 	h, own := hintFor(name), placeholders(name)
+	if h == hintFor("name") && s.isAboutPeople {
+		h = hintFor("person")
+	}
 	if h.strings != nil && h != hintFor("text") {
 		return h.strings
 	}
@@ -308,7 +311,7 @@ func (s *Source) element(t *plan.Type, at place, i int) ([]plan.Value, bool) {
 	if t.Kind != plan.Map {
 		return []plan.Value{item}, ok
 	}
-	key, keyOK := s.value(keyType(t), at.inside("key", i))
+	key, keyOK := s.value(keyType(t), at.inside("key", i+at.depth))
 	return []plan.Value{key, item}, ok && keyOK
 }
 

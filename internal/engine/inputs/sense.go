@@ -37,7 +37,7 @@ func (s *Source) Ordinary(slot Slot) bool {
 	// The code's own constants are mostly messages and keys, and no inputs.
 	suits := slices.ContainsFunc(slices.Concat(v.Type.Samples, s.shown(slot.Name)), func(sample plan.Value) bool { return sample.Text == v.Text })
 	fitting := s.fitting(slot.Name)
-	isGeneral := slices.Contains(generalStrings, v.Text) && (isVague(slot.Name) || h == hintFor("text"))
+	isGeneral := slices.Contains(generalStrings, v.Text) && (IsVague(slot.Name) || h == hintFor("text"))
 	return suits || isGeneral || slices.Contains(fitting, v.Text) || v.Type.Kind == plan.Literal
 }
 

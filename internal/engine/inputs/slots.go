@@ -79,7 +79,7 @@ func (s *Source) Slots(p plan.Plan) []Slot {
 
 // nameOf returns the name that says what a parameter holds, which for a setter is the property's.
 func nameOf(c *plan.Callable, param plan.Param) string {
-	if c != nil && c.Form == plan.Setter && isVague(param.Name) {
+	if c != nil && c.Form == plan.Setter && IsVague(param.Name) {
 		return c.Name
 	}
 	return param.Name
@@ -208,7 +208,7 @@ func suggestAlike(a, b string, t *plan.Type) bool {
 		return false
 	}
 	// Each has a placeholder of its own.
-	return h != noHint || !takesText(t) || isVague(a) && isVague(b)
+	return h != noHint || !takesText(t) || IsVague(a) && IsVague(b)
 }
 
 // With returns the slot's plan with v in the slot, if the slot's type allows v.

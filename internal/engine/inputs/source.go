@@ -89,7 +89,9 @@ type Source struct {
 	symbol string
 	// params names the target's own parameters.
 	params []string
-	rng    *rand.Rand
+	// isAboutPeople says that those, or its own name, speak of people.
+	isAboutPeople bool
+	rng           *rand.Rand
 	// dict holds the constants in the target's reach and the operands seen.
 	dict    dictionary
 	scopes  map[int]bool
@@ -107,21 +109,24 @@ func (l *Library) Source(seed int64, name string) *Source {
 	h := fnv.New64a()
 	_, _ = h.Write([]byte(name))
 	var params []string
+	words := Words(name)
 	for _, t := range l.unit.Targets {
 		if t.Symbol == name && t.Callable != nil {
 			for _, param := range t.Callable.Params {
 				params = append(params, param.Name, Singular(param.Name))
+				words = append(words, Words(param.Name)...)
 			}
 		}
 	}
 	return &Source{
-		params:  params,
-		Library: l,
-		symbol:  name,
-		rng:     rand.New(rand.NewPCG(uint64(seed), h.Sum64())),
-		scopes:  map[int]bool{},
-		samples: map[sampleKey][]plan.Value{},
-		paths:   map[string]bool{},
+		params:        params,
+		isAboutPeople: slices.ContainsFunc(words, func(word string) bool { return slices.Contains(people, Singular(word)) }),
+		Library:       l,
+		symbol:        name,
+		rng:           rand.New(rand.NewPCG(uint64(seed), h.Sum64())),
+		scopes:        map[int]bool{},
+		samples:       map[sampleKey][]plan.Value{},
+		paths:         map[string]bool{},
 	}
 }
 

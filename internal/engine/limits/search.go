@@ -113,6 +113,9 @@ const (
 	QuickKills         = 2       // mutants are tried first, as most candidates that fail do so at once
 	KillsForOne        = 2       // later mutants cost one execution, so that a case with many still gets some edits
 	Fields             = 3       // of an object that any test may assert
+	SmallResult        = 6       // fields in all, up to which a result is asserted whole
+	TrimmedMembers     = 24      // of fakes, that are left out in turn to see whether they are needed
+	Patches            = 3       // replaced functions that a call uses, past which its test only retells its code
 	SinkChecks         = 4       // telling checks, past which what went to a writer is not worth another
 	TypicalChecks      = 4       // telling checks that the happy path keeps though they kill nothing
 	LeastShare         = 1.0 / 3 // of a function's lines, below which its tests miss its job

@@ -30,7 +30,7 @@ const (
 	DepthReward    = 14   // for a happy path that runs as much code as any plan
 	EnoughDepth    = 0.7  // of that: the deepest plans are unusual ones
 	DocReward      = 2.5  // the author chose a doc example as typical
-	DullCost       = 5    // for each sign that a call did nothing much
+	DullCost       = 7    // for each sign that a call did nothing much
 	PlainDocCost   = 12   // a doc example that costs less is printed as the author wrote it
 	GoalsExponent  = 0.6  // under 1, so that two plain tests beat one that does everything
 	TestCost       = 5    // of any test, however plain its values

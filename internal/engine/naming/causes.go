@@ -20,7 +20,7 @@ type cause struct {
 }
 
 // clauses puts a case's contrasts into words. The causes are those whose undoing changes the outcome
-// that the name states, first the ones that change the way through the code.
+// that the name states: the ones that change the way through the code, if any do.
 func (n *Namer) clauses(target *plan.Target, c *choose.Case, headline plan.Check, first *choose.Case) (causes []cause, others []string) {
 	turning := 0
 	for _, contrast := range c.Contrasts {
@@ -38,6 +38,13 @@ func (n *Namer) clauses(target *plan.Target, c *choose.Case, headline plan.Check
 			causes = slices.Insert(causes, turning, words)
 			turning++
 		}
+	}
+	if turning > 0 {
+		// The rest only give the result its values.
+		for _, cl := range causes[turning:] {
+			others = append(others, cl.with)
+		}
+		causes = causes[:turning]
 	}
 	return causes, others
 }
@@ -106,7 +113,7 @@ func (n *Namer) loop(p plan.Plan) string {
 	return calls
 }
 
-// subject returns what a caller knows a slot by: its own name, after that of the argument or the fake that holds it.
+// subject returns what a caller knows a slot by: its own name, after that of what holds it.
 func (n *Namer) subject(p plan.Plan, slot inputs.Slot) string {
 	names := strings.Split(strings.ReplaceAll(slot.Path, "[]", ""), ".")
 	if slot.Step >= 0 {
@@ -122,11 +129,10 @@ func (n *Namer) subject(p plan.Plan, slot inputs.Slot) string {
 	if strings.Contains(last, " ") && len(names) > 1 {
 		return names[0]
 	}
-	owner := names[0]
-	for _, name := range names[:len(names)-1] {
-		if strings.HasSuffix(name, "()") {
-			owner = name
-		}
+	owner := names[max(len(names)-2, 0)]
+	if strings.HasSuffix(slot.Path, "()[]") {
+		// It is one of a fake's results.
+		owner = ""
 	}
 	if len(names) == 1 || len(owner) <= 2 {
 		return strings.TrimSuffix(last, "()")
@@ -137,11 +143,19 @@ func (n *Namer) subject(p plan.Plan, slot inputs.Slot) string {
 // state describes the value in a slot.
 func (n *Namer) state(subject string, d inputs.Departure) cause {
 	v, edge := d.Value, inputs.Edge(d.Value)
-	isReply, isItem := strings.HasSuffix(d.Path, "()"), strings.HasSuffix(d.Path, "[]")
+	isOneResult := strings.HasSuffix(d.Path, "()[]") && !n.unit.Dynamic
+	isReply, isItem := isOneResult || strings.HasSuffix(d.Path, "()"), strings.HasSuffix(d.Path, "[]")
 	says := func(verb, words string, isTelling bool) cause {
-		with := subject + " " + words
-		if verb == "returns" {
+		with := subject + " set to " + words
+		switch {
+		case verb == "returns":
 			with = subject + " returning " + words
+		case verb == "has":
+			with = words + " in " + subject
+		case words == edge:
+			with = words + " " + subject
+		case words == "an object":
+			return cause{subject + " differs", "another " + subject, false}
 		}
 		return cause{subject + " " + verb + " " + words, with, isTelling}
 	}

@@ -73,7 +73,8 @@ func (n *Namer) first(c *choose.Case, cases int) []string {
 	if loop := n.loop(p); loop != "" {
 		return []string{"after " + loop}
 	}
-	if p.Has(plan.Func) || cases == 1 && !strings.HasPrefix(c.Outcome, returns) {
+	namesInputs := strings.Contains(c.Outcome, " with the ")
+	if p.Has(plan.Func) || namesInputs || cases == 1 && !strings.HasPrefix(c.Outcome, returns) {
 		return nil
 	}
 	from := p.Focus
@@ -126,7 +127,18 @@ func (n *Namer) conditions(target *plan.Target, c *choose.Case, headline plan.Ch
 	for i, option := range options {
 		options[i] = tidyCondition.Replace(option)
 	}
-	return append(options, n.followUp(c.Plan)...)
+	return slices.Concat(options, n.followUp(c.Plan), n.omission(c.Plan, first.Plan))
+}
+
+// omission names a call that prepares the first case's receiver, and not this one's.
+func (n *Namer) omission(p, first plan.Plan) []string {
+	for _, step := range first.Steps[:first.Focus] {
+		callable := n.unit.Callables[step.Call]
+		if callable != nil && callable.Form == plan.Method && choose.Calls(p, step.Call) == 0 {
+			return []string{"before any " + callable.Name}
+		}
+	}
+	return nil
 }
 
 var tidyCondition = strings.NewReplacer("with no ", "without ", "with after ", "after ", " and after ", " after ")

@@ -1,6 +1,7 @@
 package naming
 
 import (
+	"cmp"
 	"fmt"
 	"slices"
 	"strings"
@@ -17,18 +18,20 @@ const maxMentions = 3
 
 // headline picks the check that says most about a case, beside the first.
 func (n *Namer) headline(c, first *choose.Case) plan.Check {
+	callable := n.unit.Callables[c.Plan.Steps[c.Plan.Focus].Call]
 	rank := func(check plan.Check) (points int) {
 		_, failed := plan.ReturnedError(check.Want)
 		usual, isShared := n.counterpart(c, check, first)
 		isResult := check.Kind == plan.Returns && check.Step == c.Plan.Focus
+		isNew := !isShared || !inputs.Same(oracle.Expected(usual), oracle.Expected(check))
 		for _, is := range []bool{
 			check.Kind == plan.Throws || failed && isResult,
-			oracle.Telling(check) || isResult && c != first && !isShared,
-			!isShared || !inputs.Same(oracle.Expected(usual), oracle.Expected(check)),
+			oracle.Telling(check) || isResult && c != first && isNew,
+			isNew,
 			!c.IsIdle(check),
 			// What went to a writer says more than the count that the call returned.
 			n.isWritten(c.Plan, check),
-			isResult && !isReply(c.Plan, check.Want),
+			isResult && (c != first || !isReply(c.Plan, check.Want) || callable.Result != nil && callable.Result.Kind == plan.Instance),
 			check.Kind != plan.Called && !isResult,
 			// The reply of a fake says less than what the fake was asked.
 			!isResult,
@@ -85,7 +88,7 @@ func (n *Namer) outcome(c *choose.Case, check plan.Check, first *choose.Case) st
 		}
 		return n.throws + " " + n.describe(check.Want)
 	case plan.Changes:
-		return changes(check)
+		return changes(check, n.argumentFor(c.Plan, check.Name))
 	case plan.Called:
 		return n.call(c, check, usual)
 	case plan.Leaves:
@@ -94,7 +97,8 @@ func (n *Namer) outcome(c *choose.Case, check plan.Check, first *choose.Case) st
 		}
 		return "writes " + check.Name
 	case plan.Prints:
-		return "prints " + n.value(c.Plan, plan.Str(strings.TrimSpace(check.Want.Text)), plan.Value{})
+		printed, _ := n.value(c.Plan, plan.Str(strings.TrimSpace(check.Want.Text)), usual.Want)
+		return "prints " + printed
 	}
 	if check.Step != c.Plan.Focus {
 		return n.aftermath(c, check, usual)
@@ -120,15 +124,37 @@ func (n *Namer) outcome(c *choose.Case, check plan.Check, first *choose.Case) st
 	case oracle.Nothing(want) && (callable.Void || callable.Fallible == 1):
 		return "succeeds"
 	}
-	return returns + " " + n.value(c.Plan, want, usual.Want)
+	described, isTelling := n.value(c.Plan, want, usual.Want)
+	if promised := purpose(callable); promised != "" && !isTelling {
+		return promised
+	}
+	return returns + " " + described
 }
 
-func changes(check plan.Check) string {
+// argumentFor returns what a plan's focus passes for a parameter.
+func (n *Namer) argumentFor(p plan.Plan, name string) plan.Value {
+	step := p.Steps[p.Focus]
+	at := slices.IndexFunc(n.unit.Callables[step.Call].Params, func(param plan.Param) bool { return param.Name == name })
+	if at < 0 || at >= len(step.Args) {
+		return plan.Value{}
+	}
+	return step.Args[at]
+}
+
+func changes(check plan.Check, before plan.Value) string {
+	if check.Untouched {
+		return "leaves " + check.Name + " unchanged"
+	}
 	var names []string
 	for _, f := range check.Want.Fields {
-		names = append(names, f.Name)
+		old, wasGiven := plan.Lookup(before.Fields, f.Name)
+		isSame := inputs.Same(old, f.Value) || (!wasGiven || old.Kind == plan.Omit) && inputs.Blank(f.Value)
+		isComparable := before.Kind == plan.Record && len(f.Value.Parts())+len(old.Parts()) == 0 && old.Kind != plan.Ref
+		if check.Want.Kind == plan.Object || isComparable && !isSame {
+			names = append(names, f.Name)
+		}
 	}
-	if check.Want.Kind != plan.Object || len(names) == 0 || len(names) > maxMentions {
+	if len(names) == 0 || len(names) > maxMentions {
 		return "updates " + check.Name
 	}
 	return "updates " + english.List(names) + " of " + check.Name
@@ -137,20 +163,30 @@ func changes(check plan.Check) string {
 func (n *Namer) call(c *choose.Case, check, usual plan.Check) string {
 	names := strings.Split(check.Name, ".")
 	fake := strings.Join(names[max(len(names)-2, 0):], ".")
-	switch len(check.Calls) {
-	case 0:
+	promised := purpose(n.unit.Callables[c.Plan.Steps[c.Plan.Focus].Call])
+	if strings.HasPrefix(promised, returns) {
+		promised = ""
+	}
+	switch {
+	case len(check.Calls) == 0:
 		return "does not call " + fake
-	case 1:
-	case 2:
+	case len(check.Calls) > 1 && promised != "" && (usual.Kind == "" || len(usual.Calls) == len(check.Calls)):
+		return promised
+	case len(check.Calls) == 2:
 		return "calls " + fake + " twice"
-	default:
+	case len(check.Calls) > 2:
 		return fmt.Sprintf("calls %s %d times", fake, len(check.Calls))
+	case len(usual.Calls) > 1:
+		return "calls " + fake + " only once"
 	}
 	args := check.Calls[0].Arguments()
 	if len(usual.Calls) == 1 {
 		if part := n.distinction(args, usual.Calls[0].Arguments()); part != "" {
 			return "calls " + fake + " " + part
 		}
+	}
+	if sent := request(fake, args); sent != "" {
+		return sent
 	}
 	if mentioned := n.mentions(c.Plan, args, true); mentioned != "" {
 		return "passes " + mentioned + " to " + fake
@@ -160,12 +196,13 @@ func (n *Namer) call(c *choose.Case, check, usual plan.Check) string {
 			return "calls " + fake + " with " + text
 		}
 	}
-	return "calls " + fake
+	return cmp.Or(promised, "calls "+fake)
 }
 
 // aftermath describes a check on a step that reads the state after the focus.
 func (n *Namer) aftermath(c *choose.Case, check, usual plan.Check) string {
-	step, want := c.Plan.Steps[check.Step], n.value(c.Plan, check.Want, usual.Want)
+	step := c.Plan.Steps[check.Step]
+	want, _ := n.value(c.Plan, check.Want, usual.Want)
 	reader := n.unit.Callables[step.Call]
 	name := strings.Trim(reader.Name, "_")
 	if err, failed := plan.ReturnedError(check.Want); failed {
@@ -185,19 +222,24 @@ func (n *Namer) aftermath(c *choose.Case, check, usual plan.Check) string {
 }
 
 // value describes a result: whole if it is short, and else by what is new in it or by the inputs that it holds.
-func (n *Namer) value(p plan.Plan, v, usual plan.Value) string {
+// Failing those it gives a size or a type, which tells little unless the usual result has another.
+func (n *Namer) value(p plan.Plan, v, usual plan.Value) (described string, isTelling bool) {
 	whole := n.describe(v)
 	if _, isShort := n.short(v, maxLiteral); isShort || v.Kind == plan.Object && whole == v.Text {
-		return whole
+		return whole, true
 	}
 	kind := kindOf(v, whole)
 	if part := n.distinction(v, usual); part != "" {
-		return kind + " " + part
+		return kind + " " + part, true
+	}
+	if v.Kind == plan.String && !strings.Contains(v.Text, plan.TempFolder) {
+		whole = kind
 	}
 	if mentioned := n.mentions(p, v, false); mentioned != "" && usual.Kind == "" {
-		return kind + " with " + mentioned
+		return kind + " with " + mentioned, v.Kind != plan.String && len(v.Items) == 0
 	}
-	return whole
+	isOther := usual.Kind != "" && v.Kind != plan.String && n.describe(usual) != whole
+	return whole, isOther
 }
 
 // kindOf says what a value is, where more words follow on its content.
@@ -219,6 +261,9 @@ func (n *Namer) distinction(v, usual plan.Value) string {
 	if usual.Kind != v.Kind {
 		return ""
 	}
+	if v.Kind == plan.String {
+		return n.textDistinction(v.Text, usual.Text)
+	}
 	for _, f := range fields {
 		old, _ := plan.Lookup(usualFields, f.Name)
 		if inputs.Same(old, f.Value) {
@@ -229,6 +274,9 @@ func (n *Namer) distinction(v, usual plan.Value) string {
 		}
 		if inner := n.distinction(f.Value, old); inner != "" {
 			return inner
+		}
+		if old.Kind == "" || oracle.Nothing(old) {
+			return "with " + f.Name
 		}
 	}
 	for i, item := range v.Items[:min(len(v.Items), len(usual.Items))] {

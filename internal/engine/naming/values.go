@@ -1,6 +1,7 @@
 package naming
 
 import (
+	"regexp"
 	"strings"
 
 	"assay/internal/engine/plan"
@@ -9,6 +10,9 @@ import (
 
 // maxLiteral is the longest value that a name quotes.
 const maxLiteral = 32
+
+// pointerTo matches the way in which a language may take a plain value's address, which a name can do without.
+var pointerTo = regexp.MustCompile(`^(?:new|ptr|\[\]byte)\((.+)\)$`)
 
 func errorName(err plan.Value) string {
 	code, _ := plan.Lookup(err.Fields, "code")
@@ -35,7 +39,7 @@ func (n *Namer) short(v plan.Value, limit int) (string, bool) {
 		return "", false
 	}
 	v.OffType = false
-	text := n.literal(v)
+	text := pointerTo.ReplaceAllString(n.literal(v), "$1")
 	return text, text != "" && len([]rune(text)) <= limit && !strings.ContainsAny(text, "\n\r") && !strings.Contains(v.Text, plan.TempFolder)
 }
 
@@ -53,7 +57,11 @@ func (n *Namer) describe(v plan.Value) string {
 			return english.Count(lines, "line")
 		}
 		chars := []rune(v.Text)
-		if text, ok := n.short(plan.Str(string(chars[:min(len(chars), maxLiteral-10)])+"..."), maxLiteral); ok {
+		start := string(chars[:min(len(chars), maxLiteral-6)])
+		if cut := strings.LastIndex(start, " "); cut > 0 {
+			start = start[:cut]
+		}
+		if text, ok := n.short(plan.Str(start+"..."), maxLiteral); ok {
 			return text
 		}
 		return "text"

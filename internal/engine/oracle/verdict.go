@@ -85,7 +85,11 @@ func observed(c plan.Check, o plan.Outcome) (plan.Value, bool) {
 			return step.Thrown.Value, true
 		}
 	case plan.Changes:
-		return plan.Lookup(step.Changed, c.Name)
+		changed, ok := plan.Lookup(step.Changed, c.Name)
+		if c.Untouched {
+			return c.Want, !ok
+		}
+		return changed, ok
 	case plan.Called:
 		return callsValue(callsTo(o, c.Name)), true
 	case plan.Leaves:

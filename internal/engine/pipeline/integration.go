@@ -10,10 +10,10 @@ import (
 	"assay/internal/workspace/project"
 )
 
-// servable lists the targets that get integration tests unasked: those whose
-// requests a real server can answer. A file is real in a unit test already.
+// servable lists the targets of an agent's request that get integration tests unasked: those whose
+// requests a real server can answer. Anyone else asks for them, as they repeat the calls of the unit tests.
 func (t task) servable(found Found) (symbols []string) {
-	if len(t.req.Kinds) > 0 || t.wanted.lines() != nil || !t.canServe() {
+	if !t.req.fromInput || len(t.req.Kinds) > 0 || t.wanted.lines() != nil || !t.canServe() {
 		return nil
 	}
 	for _, report := range found.Reports {
@@ -66,7 +66,7 @@ func (l loaded) integrationTests(ctx context.Context) (Outcome, error) {
 		mocked := found.Search.Integrate(report, l.canServe())
 		if len(mocked) > 0 {
 			found.notes = append(found.notes, notef(l.path,
-				"%s has %s mocked, since a test cannot start it. Take its address or client as a parameter, or test it against the real service by hand.",
+				"%s has %s mocked, since assay cannot start it. Test it against the real service by hand.",
 				report.Target.Symbol, strings.Join(mocked, " and ")))
 		}
 		if len(report.Cases) == 0 {

@@ -67,6 +67,8 @@ type Check struct {
 	Name  string
 	Want  Value
 	Calls []Call
+	// Untouched marks a check of Changes whose Want is what the argument was before the call.
+	Untouched bool
 }
 
 // SameSubject reports whether two checks are of the same thing, whatever they expect of it.

@@ -34,7 +34,7 @@ func (s *Search) Flaw(r *Report, cases, have []*choose.Case) string {
 		return fmt.Sprintf("the calls that were found run only %d%% of it", english.Percent(float64(reached.LinesCovered)/float64(reached.Lines))) + s.whyNoMore(r, all)
 	case !s.ledger.NoticeEmptying(cases, s.unit.EmptiedIn(r.Target.Scope)):
 		if isWhole {
-			return "assay sees nothing of what it does, so its tests would pass with its body emptied; " + byHand
+			return "assay sees no result or effect that an empty function would not have, so its tests would pass with its body emptied; " + byHand
 		}
 		return "the tests that were found would pass with its body emptied" + s.whyNoMore(r, all)
 	case !slices.ContainsFunc(cases, saysSomething):

@@ -123,5 +123,8 @@ func (s *Search) finish(r *Report) {
 	r.Findings = s.findings(r.explorer)
 	if len(r.Cases) == 0 {
 		r.Obstacle = obstacle(r.explorer)
+		if r.chooser.Objection != "" {
+			r.Obstacle = r.chooser.Objection + "; assay knows no better way, so " + byHand
+		}
 	}
 }

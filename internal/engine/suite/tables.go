@@ -40,6 +40,8 @@ type Draft struct {
 	Slots []Slot
 	// Lines is the length of the body.
 	Lines int
+	// NeedsRow says that the case can be named well only as a row, so that two are enough for a table.
+	NeedsRow bool
 	// RowLines and OwnLines are what the case takes as a row and as a test of its own, if the printer measures that.
 	RowLines, OwnLines int
 }
@@ -181,7 +183,8 @@ func (b Block) withColumns() []Block {
 		b.columnOf[i] = column
 	}
 	savesLines := len(b.Rows) > 1 && first.Lines >= tableLines+len(b.Columns)
-	pays := len(b.Rows) >= fewestRows || savesLines
+	savesNames := len(b.Rows) > 1 && slices.ContainsFunc(b.Rows, func(row Draft) bool { return row.NeedsRow })
+	pays := len(b.Rows) >= fewestRows || savesLines || savesNames
 	if pays && len(b.Columns) > 0 {
 		return []Block{b}
 	}

@@ -174,6 +174,10 @@ func (w *writer) compareParts(a assertion, want plan.Value, column string) {
 	if want.Kind == plan.Object && want.Text != "" {
 		part(code.Raw(".String()"), types.Typ[types.String], plan.Str(want.Text), "")
 	}
+	if len(want.Fields) > 1 && len(a.label.args) == 0 {
+		// The whole call in each message would bury the field's name.
+		a.label = w.shown(a.got)
+	}
 	for _, f := range want.Fields {
 		part(code.Raw("."+f.Name), fieldType(a.t, f.Name), f.Value, suite.Upper(f.Name))
 	}

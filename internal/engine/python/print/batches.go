@@ -40,7 +40,13 @@ func (p *printer) arrange(group plan.Group) batch {
 			id = rowID(c.Title())
 		}
 		id = suite.Numbered(id, " #", func(id string) bool { return ids[id] })
-		name := suite.Numbered(testName(b.prefix, c.Outcome, c.Condition), "_", func(name string) bool {
+		name := testName(b.prefix, c.Outcome, c.Condition)
+		if name == b.prefix && (p.tests[name] || p.file.Defined[name]) {
+			// That name says nothing of which case it is.
+			name += "_" + Snake(c.Title())
+			name = strings.TrimRight(name[:min(len(name), longestName)], "_")
+		}
+		name = suite.Numbered(name, "_", func(name string) bool {
 			return p.tests[name] || p.file.Defined[name] && !p.isTestOf(name, group.Target)
 		})
 		b.ids[c], b.names[c] = id, name
@@ -54,8 +60,14 @@ func (p *printer) arrange(group plan.Group) batch {
 	}
 	b.blocks = suite.Arrange(cases, len(loosenesses)-1, func(c *plan.Case, looseness int) suite.Draft {
 		w := p.draft(c, looseness)
-		return suite.Draft{Shape: fmt.Sprint(w.lines, w.needs, w.marks), Slots: w.slots, Lines: len(w.lines)}
+		return suite.Draft{Shape: fmt.Sprint(w.lines, w.needs, w.marks), Slots: w.slots, Lines: len(w.lines), NeedsRow: !isSpeakable(c)}
 	})
+	for _, block := range b.blocks {
+		for _, c := range block.Cases() {
+			// A row leaves its name to its table.
+			p.tests[b.names[c]] = len(block.Columns) == 0
+		}
+	}
 	return b
 }
 

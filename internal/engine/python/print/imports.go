@@ -49,6 +49,12 @@ func (im *importer) ref(name string) string {
 		im.added[root] = types.Binding{Module: im.preferred(homes), Member: root}
 		return dotted
 	}
+	if types.LastPart(homes[0]) == root {
+		// A package often hides such a module behind its one class.
+		local := suite.Numbered(root+"_", "", func(name string) bool { return !im.free(name) })
+		im.added[local] = types.Binding{Module: homes[0], Member: root}
+		return local + rest
+	}
 	return im.module(homes[0]) + "." + dotted
 }
 

@@ -1,17 +1,19 @@
 package printer
 
 import (
+	"cmp"
 	"regexp"
 	"slices"
 	"strings"
 
+	"assay/internal/engine/plan"
 	"assay/internal/engine/python/types"
 	"assay/internal/engine/suite"
 )
 
 const (
 	longestName   = 80
-	longestValues = 20
+	longestValues = 24
 	longestID     = 60
 )
 
@@ -19,7 +21,16 @@ var (
 	wordStart = regexp.MustCompile(`([a-z0-9])([A-Z])|([A-Z])([A-Z][a-z])`)
 	negative  = regexp.MustCompile(`(^|[ (\[])-(\d)`)
 	nonWord   = regexp.MustCompile(`[^a-z0-9]+`)
-	spelled   = strings.NewReplacer(
+	// quotedWords matches a text that reads the same as part of an identifier, and unspeakable what is left of any other value.
+	quotedWords  = regexp.MustCompile(`b?["'](?:[A-Za-z0-9]+(?:[ _-][A-Za-z0-9]+){0,2}| ?)["']|\[\]|\{\}|\(\)`)
+	unspeakable  = regexp.MustCompile(`["'\[{]|\d\.\d`)
+	quotedSign   = regexp.MustCompile(`["'][^\w\s"']["']`)
+	causeSubject = regexp.MustCompile(`^(?:when|with) ([\w.]+) `)
+	signs        = map[string]string{
+		"~": "a tilde", "/": "a slash", "-": "a dash", ".": "a dot", ",": "a comma", ":": "a colon", ";": "a semicolon", "*": "a star",
+		"#": "a hash", "@": "an at sign", "=": "an equals sign", "?": "a question mark", "%": "a percent sign", "$": "a dollar sign", "+": "a plus",
+	}
+	spelled = strings.NewReplacer(
 		` "" `, " empty ", ` [] `, " empty ", ` {} `, " empty ", ` () `, " empty ", ` " " `, " a space ",
 		" <= ", " at most ", " >= ", " at least ", " == ", " is ", " != ", " is not ", " < ", " under ", " > ", " over ",
 		`\n`, " ", `\t`, " ", "'s ", " ",
@@ -33,19 +44,55 @@ func Snake(text string) string {
 	return strings.Trim(nonWord.ReplaceAllString(text, "_"), "_")
 }
 
+// speakable returns those clauses of a title whose values survive as words of an identifier, and whether all do.
+func speakable(title string) (string, bool) {
+	title = quotedSign.ReplaceAllStringFunc(title, func(sign string) string { return cmp.Or(signs[sign[1:2]], sign) })
+	clauses := strings.Split(title, " and ")
+	at := slices.IndexFunc(clauses, func(clause string) bool { return unspeakable.MatchString(quotedWords.ReplaceAllString(clause, "")) })
+	if at < 0 {
+		return title, true
+	}
+	return strings.Join(clauses[:at], " and "), false
+}
+
+// isSpeakable reports whether a case can be named well as a function. A row's id takes any text.
+func isSpeakable(c *plan.Case) bool {
+	condition, _ := speakable(c.Condition)
+	outcome, _ := speakable(c.Outcome)
+	return condition != "" || c.Condition == "" && outcome != ""
+}
+
+// repeats reports whether an outcome has no word, beside its verb's ending, that a prefix lacks.
+func repeats(outcome, prefix string) bool {
+	return !slices.ContainsFunc(strings.Split(Snake(outcome), "_"), func(word string) bool {
+		stem := strings.TrimRight(word, "sie")
+		return !slices.Contains([]string{"returns", "the", "its", "input"}, word) && !strings.Contains(prefix, "_"+stem)
+	})
+}
+
 // testName joins a prefix and as much of a title as fits. It leaves out whole clauses, as half of one would mislead.
 func testName(prefix, outcome, condition string) string {
-	verb, object, _ := strings.Cut(outcome, " ")
-	if Snake(object) == "" && condition != "" {
-		// Its value is all signs.
-		outcome = ""
-	}
+	verb, _, _ := strings.Cut(outcome, " ")
 	if verb != "raises" {
 		verb = ""
 	}
-	if values, isList := strings.CutPrefix(condition, "for "); isList && len(Snake(values)) > longestValues {
+	outcome, _ = speakable(outcome)
+	if repeats(outcome, prefix) {
+		outcome = ""
+	}
+	spoken, isWhole := speakable(condition)
+	switch subject := causeSubject.FindStringSubmatch(condition); {
+	case !isWhole && spoken == "" && subject != nil && verb != "":
+		condition = "for invalid " + subject[1]
+	case !isWhole && spoken == "" && verb != "":
+		condition = "for invalid input"
+	case !isWhole && spoken == "" && subject != nil && outcome == "":
+		condition = "with other " + subject[1]
+	case strings.HasPrefix(spoken, "for ") && (len(Snake(spoken)) > longestValues || strings.Contains(spoken, ", ")):
 		// Values run together in an identifier, and the body shows them.
 		condition = ""
+	default:
+		condition = spoken
 	}
 	first, _, _ := strings.Cut(condition, " and ")
 	options := []string{outcome + " " + condition, outcome + " " + first}

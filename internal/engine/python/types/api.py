@@ -82,7 +82,7 @@ class Api:
             return
         self._taken.add(id(value))
         if not inspect.isroutine(value) and type(value).__module__ != "functools":
-            skip = f"a decorator turns it into a {type(value).__name__}; move its logic into a plain function"
+            skip = f"a decorator turns it into a {type(value).__name__}, which assay cannot call; test it by hand"
             self._add(name, "", self._body(value), skip)
         else:
             self._add(name, self.typer.function(name, value).id, self._body(value))

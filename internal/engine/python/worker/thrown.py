@@ -35,7 +35,7 @@ def describe(error: BaseException, encoder: Encoder, path: str, planted: bool, b
         return {"value": encoder.error(error, with_message=False), "cause": "explicit"}
     elif isinstance(error, (TypeError, AttributeError)):
         cause = "type"
-    elif isinstance(error, _FAULTS) and not _is_missing_variable(last):
+    elif (isinstance(error, _FAULTS) and not _is_missing_variable(last)) or _ended_a_generator(error):
         cause = "fault"
     else:
         cause = "library"
@@ -71,6 +71,10 @@ def _stands_for_none(thing: object) -> bool:
 def _is_own_raise(trace: TracebackType, encoder: Encoder) -> bool:
     code = trace.tb_frame.f_code
     return encoder.in_project(code.co_filename) and code.co_code[trace.tb_lasti] == _RAISE
+
+
+def _ended_a_generator(error: BaseException) -> bool:
+    return type(error) is RuntimeError and isinstance(error.__cause__, (StopIteration, StopAsyncIteration))
 
 
 def _is_missing_variable(trace: TracebackType | None) -> bool:

@@ -112,7 +112,7 @@ func (m *Model) callable(c *plan.Callable, call *Call, signature *types.Signatur
 		// A call that only sets a test up has no use for options.
 		param.Optional = param.Variadic && isOption(v.Type().(*types.Slice).Elem())
 		if param.Type == nil || !m.Spellable(v.Type()) {
-			m.refused[c.ID] = fmt.Sprintf("there is no way to make the %s for its parameter %s; accept an interface with the methods that it needs",
+			m.refused[c.ID] = fmt.Sprintf("there is no way to make the %s for its parameter %s",
 				m.Plain(code.Type(v.Type())), param.Name)
 		}
 		c.Params = append(c.Params, param)

@@ -26,7 +26,8 @@ type document struct {
 	from string
 }
 
-const mostLeaves = 10
+// mostLeaves keeps a document to a line. mostDocuments has room for the replies to each method of an API's client.
+const mostLeaves, mostDocuments = 6, 40
 
 // documentFor returns what a call decodes: one of package json, or one of the
 // package's own that fills in a pointer.
@@ -112,10 +113,12 @@ func (c *Call) Fold(args []plan.Value) (string, bool) {
 // content offers the documents that may come from a type's body, and then any text.
 func (m *Model) content(name, from string) part {
 	var options []*plan.Type
+	offered := map[string]bool{}
 	for i, d := range m.facts.hints.documents {
-		if d.from != "" && d.from != from || len(options) == 6 {
+		if d.from != "" && d.from != from || offered[d.format] || len(options) == mostDocuments {
 			continue
 		}
+		offered[d.format] = true
 		options = append(options, m.shared(fmt.Sprint("JSON ", i), func(into *plan.Type) {
 			var parts []part
 			for _, leaf := range d.leaves {
@@ -124,7 +127,7 @@ func (m *Model) content(name, from string) part {
 			m.formatted(into, d.format, parts)
 		}))
 	}
-	return part{name, stringType, union(append(options, m.text(name).described)...)}
+	return part{name, stringType, union(append(options, m.text(name, "{}", "not json").described)...)}
 }
 
 // formatted adds a maker of text that has a verb for each of some parts.

@@ -85,7 +85,7 @@ func (x *execution) dependencies() []string {
 		what, isMissing := strings.CutPrefix(id, ids.MissingPrefix)
 		switch {
 		case isMissing:
-			x.out.Status, x.out.Detail = plan.Invalid, "it needs "+what+", for which there is no stand-in; make that an interface"
+			x.out.Status, x.out.Detail = plan.Invalid, "it needs "+what+", for which assay has no stand-in"
 			needed = append(needed, id)
 		case isLoaded && probe.Leak != "" && !slices.Contains(x.probe.Mocks, variable):
 			x.out.Effects = append(x.out.Effects, plan.Effect{Kind: "read", Via: "os.Open", On: probe.Leak, Through: variable})

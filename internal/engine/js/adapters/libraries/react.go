@@ -12,7 +12,7 @@ func Obstacle(body string) string {
 	if !hookCall.MatchString(body) {
 		return ""
 	}
-	return "it calls React hooks, which need a renderer. Move its logic into a plain function"
+	return "it calls React hooks, and assay has no renderer for them. Test it by hand"
 }
 
 // AcceptsText reports whether a string is a value of a library's type.

@@ -1,0 +1,95 @@
+package choose
+
+import (
+	"fmt"
+	"slices"
+	"strconv"
+	"strings"
+
+	"assay/internal/engine/evaluate"
+	"assay/internal/engine/inputs"
+	"assay/internal/engine/limits"
+	"assay/internal/engine/oracle"
+	"assay/internal/engine/plan"
+)
+
+// isHeavy reports whether a plan takes a test of several lines before its first call.
+func isHeavy(p plan.Plan) bool { return len(p.Mocks) > 0 || p.Has(plan.Func, plan.Stub, plan.Path) }
+
+// paysItsWay reports whether a case that only kills mutants is worth its lines. A row of a table always is.
+// One that needs fakes must be a case that is there already, with one ordinary thing changed.
+func (ch *Chooser) paysItsWay(e *evaluate.Entry) bool {
+	if ch.wanders(e) {
+		return false
+	}
+	if !isHeavy(e.Plan) {
+		return true
+	}
+	source := ch.evaluator.Source
+	return ch.anyChosen(func(old *evaluate.Entry) bool {
+		departures := source.Departures(e.Plan, old.Plan)
+		changes := len(departures) + max(e.Plan.Focus-old.Plan.Focus, 0)
+		return changes == 1 && !slices.ContainsFunc(departures, func(d inputs.Departure) bool {
+			_, isNumber := d.Value.Numeric()
+			isWord := source.Familiar(d.Value) && strings.TrimSpace(d.Value.Text) != ""
+			return !(isNumber && d.Usual.Kind == d.Value.Kind) && !source.Ordinary(d.Slot) && !isWord
+		})
+	})
+}
+
+// wanders reports whether an entry goes on to make other objects, though its own result says enough.
+func (ch *Chooser) wanders(e *evaluate.Entry) bool {
+	result := e.Checks[0]
+	return result.Step == e.Plan.Focus && oracle.Telling(result) && slices.ContainsFunc(e.Plan.Steps[e.Plan.Focus+1:], func(step plan.Step) bool {
+		callable := ch.evaluator.Unit.Callables[step.Call]
+		return callable != nil && callable.Result != nil && callable.Result.Kind == plan.Instance
+	})
+}
+
+// objection says why an entry would make a test that is better not had, or returns "".
+func (ch *Chooser) objection(e *evaluate.Entry) string {
+	switch patches := ch.patches(e); {
+	case ch.evaluator.Source.Absurd(e.Plan):
+		return "only inputs that make no sense were found to work"
+	case patches > limits.Patches:
+		return fmt.Sprintf("its tests would replace %d of the functions that it uses, and so pin how it works and not what it does", patches)
+	case e.Throws(plan.Library) && ch.archive.Typical != nil && isHeavy(e.Plan) && !ch.blamesAnArgument(e):
+		return "only calls were found that fail for their own set-up"
+	}
+	return ""
+}
+
+// patches counts the functions and clients that a test must put aside, and that the call then uses.
+func (ch *Chooser) patches(e *evaluate.Entry) (count int) {
+	for _, mock := range e.Plan.Mocks {
+		isUsed := mock.Value.Any(func(v plan.Value) bool { return v.Kind == plan.Func && !v.Idle })
+		if isUsed && !ch.evaluator.Unit.Dependency(mock.Name).Quiet {
+			count++
+		}
+	}
+	return count
+}
+
+// raisesItself reports whether an entry's error comes from code that the target answers for.
+func (ch *Chooser) raisesItself(e *evaluate.Entry) bool {
+	thrown := e.Focus().Thrown
+	if thrown == nil || thrown.Site != "" && !strings.HasSuffix(thrown.Site, ":"+strconv.Itoa(thrown.Line)) {
+		return false
+	}
+	for i, scope := range ch.evaluator.Unit.Scopes {
+		if ch.archive.Owns(i) && scope.Line <= thrown.Line && thrown.Line <= scope.EndLine {
+			return true
+		}
+	}
+	return thrown.Line == 0
+}
+
+// isBlurred reports whether a case asserts a call of which it can tell no argument.
+func isBlurred(c *Case) bool {
+	return slices.ContainsFunc(c.Entry.Checks, func(check plan.Check) bool {
+		return len(check.Calls) > 1 && slices.ContainsFunc(check.Calls, func(call plan.Call) bool {
+			args := call.Arguments().Parts()
+			return len(args) > 0 && !slices.ContainsFunc(args, func(v plan.Value) bool { return v.Kind != plan.Opaque })
+		})
+	})
+}

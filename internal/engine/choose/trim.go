@@ -1,0 +1,158 @@
+package choose
+
+import (
+	"slices"
+	"strconv"
+
+	"assay/internal/engine/evaluate"
+	"assay/internal/engine/inputs"
+	"assay/internal/engine/limits"
+	"assay/internal/engine/oracle"
+	"assay/internal/engine/plan"
+)
+
+// trimStubs leaves out those members of a guessed fake that no case turns out to need.
+// The guess holds all that any code does with such an object, and this function may use little of it.
+func (ch *Chooser) trimStubs() {
+	var paths []string
+	for _, c := range ch.chosen {
+		paths = append(paths, ch.evaluator.Source.GuessedMembers(c.Entry.Plan)...)
+	}
+	slices.Sort(paths)
+	paths = slices.Compact(paths)
+	for _, path := range paths[:min(len(paths), limits.TrimmedMembers)] {
+		trimmed := make([]*evaluate.Entry, len(ch.chosen))
+		for i, c := range ch.chosen {
+			if trimmed[i] = ch.without(c, path); trimmed[i] == nil {
+				break
+			}
+		}
+		if slices.Contains(trimmed, nil) {
+			continue
+		}
+		for i, c := range ch.chosen {
+			c.Entry = trimmed[i]
+		}
+	}
+}
+
+// without returns a case's entry less one member of a fake, or nil if that would change what it shows.
+func (ch *Chooser) without(c *Case, path string) *evaluate.Entry {
+	p, found := ch.evaluator.Source.WithoutMember(c.Entry.Plan, path)
+	if !found {
+		return c.Entry
+	}
+	e := ch.evaluator.AsIs(p)
+	if !e.Usable() || !slices.Equal(e.Outcome.Hits, c.Entry.Outcome.Hits) || !oracle.Pass(c.Entry.Checks, e.Outcome) {
+		return nil
+	}
+	e.Checks = c.Entry.Checks
+	return e
+}
+
+// pruneConstants spares the reader those fields of a large result that the function has no part in:
+// no input bears on them, and no mutant shows in them.
+func (ch *Chooser) pruneConstants(c *Case) {
+	result := c.Entry.Checks[0]
+	if result.Kind != plan.Returns || result.Step != c.Entry.Plan.Focus || countFields(result.Want) <= limits.SmallResult {
+		return
+	}
+	varying, input, mutated := ch.varyingFields(), given(c.Entry.Plan), ch.mutated(c)
+	trimmed := *c.Entry
+	eachField(result.Want, "", func(path string, holder, field plan.Value) {
+		isNeeded := oracle.Shows(plan.Check{Want: field}, input) || varying[path] && !inputs.Blank(field)
+		if isNeeded || !ch.isPartial(holder) {
+			return
+		}
+		checks := slices.Clone(trimmed.Checks)
+		checks[0].Want = withoutField(checks[0].Want, "", path)
+		if failOnAll(checks, mutated) {
+			trimmed.Checks = checks
+		}
+	})
+	c.Entry = &trimmed
+}
+
+// isPartial reports whether a test asserts a value's fields one by one, and so can leave some out.
+func (ch *Chooser) isPartial(v plan.Value) bool {
+	hasNoLiteral := func(part plan.Value) bool {
+		return part.Kind == plan.Opaque || part.Kind == plan.Object || part.Kind == plan.Time && part.Name != ""
+	}
+	return v.Kind == plan.Object || !ch.evaluator.Unit.Dynamic && v.Kind == plan.Record && v.Any(hasNoLiteral)
+}
+
+// varyingFields returns the paths of the fields in which the function's results differ.
+func (ch *Chooser) varyingFields() map[string]bool {
+	first, varying := map[string]uint64{}, map[string]bool{}
+	for _, e := range ch.archive.Candidates() {
+		if result := e.Focus().Value; result != nil && e.Failure == "" {
+			eachField(*result, "", func(path string, _, field plan.Value) {
+				key := inputs.ValueKey(field)
+				if _, known := first[path]; !known {
+					first[path] = key
+				}
+				varying[path] = varying[path] || first[path] != key
+			})
+		}
+	}
+	return varying
+}
+
+func countFields(v plan.Value) (count int) {
+	v.Walk(func(part plan.Value) { count += len(part.Fields) })
+	return count
+}
+
+// eachField visits the fields at every depth of a value, the outer ones first.
+func eachField(v plan.Value, at string, visit func(path string, holder, field plan.Value)) {
+	for i, item := range v.Items {
+		eachField(item, at+"/"+strconv.Itoa(i), visit)
+	}
+	for _, f := range v.Fields {
+		visit(at+"/"+f.Name, v, f.Value)
+		eachField(f.Value, at+"/"+f.Name, visit)
+	}
+}
+
+// withoutField returns a value that asserts nothing of the field at a path.
+func withoutField(v plan.Value, at, path string) plan.Value {
+	v.Items, v.Fields = slices.Clone(v.Items), slices.Clone(v.Fields)
+	for i, item := range v.Items {
+		v.Items[i] = withoutField(item, at+"/"+strconv.Itoa(i), path)
+	}
+	for i, f := range v.Fields {
+		switch {
+		case at+"/"+f.Name != path:
+			v.Fields[i].Value = withoutField(f.Value, at+"/"+f.Name, path)
+		case v.Kind == plan.Object:
+			v.Fields = slices.Delete(v.Fields, i, i+1)
+			return v
+		default:
+			v.Fields[i].Value = plan.Value{Kind: plan.Opaque}
+		}
+	}
+	return v
+}
+
+// assertUntouched has a case in which the function does nothing say so of the argument that it changes in others.
+func (ch *Chooser) assertUntouched(c *Case) {
+	e := *c.Entry
+	if c.Fails() || len(c.Idle) < len(e.Checks) {
+		return
+	}
+	step := e.Plan.Steps[e.Plan.Focus]
+	for i, param := range ch.evaluator.Unit.Callables[step.Call].Params {
+		changesIt := func(other *evaluate.Entry) bool {
+			return slices.ContainsFunc(other.Checks, func(check plan.Check) bool { return check.Kind == plan.Changes && check.Name == param.Name })
+		}
+		want, isPlain := inputs.AsResult(step.Args[i])
+		if !isPlain || !ch.anyChosen(changesIt) {
+			continue
+		}
+		e.Checks = []plan.Check{{Kind: plan.Changes, Step: e.Plan.Focus, Name: param.Name, Want: want, Untouched: true}}
+		if failOnAll(e.Checks, ch.mutated(c)) {
+			c.Entry = ch.withoutIdleSteps(&e, e.Checks)
+		}
+		return
+	}
+}
