@@ -137,7 +137,8 @@ func (ch *Chooser) newLibraryError(e *evaluate.Entry) bool {
 			count++
 		}
 	}
-	return count < limits.LibraryErrors
+	// One is enough where each takes a set-up of its own.
+	return count < limits.LibraryErrors && (count == 0 || !isHeavy(e.Plan))
 }
 
 // blamesAnArgument reports whether a call fails for what its caller passed, and not for a broken set-up or a fake's reply.

@@ -3,7 +3,6 @@ package choose
 import (
 	"slices"
 
-	"assay/internal/engine/limits"
 	"assay/internal/engine/mutation"
 	"assay/internal/engine/oracle"
 )
@@ -59,64 +58,6 @@ func (l *Ledger) NoticeEmptying(cases []*Case, emptied int) bool {
 
 func (l *Ledger) noticesEmptying(c *Case, emptied int) bool {
 	return emptied == 0 || !oracle.Pass(c.Entry.Checks, l.tester.Outcomes(&c.Entry.Test, []int{emptied})[0])
-}
-
-// Needed returns those of a target's cases that add something to the ones that it has.
-func (l *Ledger) Needed(cases, have []*Case, seen Observed) []*Case {
-	if len(have) == 0 && seen.hit == nil {
-		return cases
-	}
-	// calls has those that are tested, and says of each whether its whole outcome is.
-	calls := map[uint64]bool{}
-	for _, c := range have {
-		if !c.Entry.Weak {
-			calls[c.Entry.CallKey()] = calls[c.Entry.CallKey()] || !c.Entry.Partial
-		}
-	}
-	needed := map[*Case]bool{}
-	var redundant []*Case
-	for _, c := range cases {
-		if c.Role == Regression {
-			// A test of today's result does not stand in for one of another result.
-			if !slices.ContainsFunc(have, c.repeats) {
-				needed[c] = true
-			}
-		} else if !calls[c.Entry.CallKey()] {
-			if l.adds(c, have, seen) {
-				needed[c] = true
-			} else if !isHeavy(c.Plan) {
-				redundant = append(redundant, c)
-			}
-		}
-	}
-	for _, c := range redundant {
-		_, isTested := calls[c.Entry.CallKey()]
-		// A function that got fewer than the least has no more to show.
-		if !isTested && len(cases) >= limits.LeastCases && max(len(calls), seen.calls)+len(needed) < limits.LeastCases {
-			needed[c] = true
-		}
-	}
-	return slices.DeleteFunc(slices.Clone(cases), func(c *Case) bool { return !needed[c] })
-}
-
-// adds reports whether a case is worth having beside a function's own tests. Where those check
-// what it does, a case with fakes must take a new way: a mutant alone is not worth its lines.
-func (l *Ledger) adds(c *Case, have []*Case, seen Observed) bool {
-	left := *seen.left(c)
-	if seen.IsTested() && isHeavy(c.Plan) {
-		left.mutants = nil
-		_, met := l.reassign(&left, have)
-		return !met
-	}
-	_, met := l.reassign(&left, have)
-	return !met || seen.killsSurvivor(c)
-}
-
-func (c *Case) repeats(other *Case) bool {
-	if c == other {
-		return true
-	}
-	return !other.Entry.Weak && !other.Entry.Partial && c.Entry.CallKey() == other.Entry.CallKey() && oracle.Pass(c.Checks, other.Entry.Outcome)
 }
 
 // reassign divides the goals of c among other cases that meet them too, and

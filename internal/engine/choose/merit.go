@@ -17,15 +17,19 @@ import (
 func isHeavy(p plan.Plan) bool { return len(p.Mocks) > 0 || p.Has(plan.Func, plan.Stub, plan.Path) }
 
 // paysItsWay reports whether a case that only kills mutants is worth its lines. A row of a table always is.
-// One that needs fakes must be a case that is there already, with one ordinary thing changed.
-func (ch *Chooser) paysItsWay(e *evaluate.Entry) bool {
+// One that needs fakes must be about the target itself, and be a case that is there already with one ordinary thing changed.
+func (ch *Chooser) paysItsWay(e *evaluate.Entry, kills []int) bool {
 	if ch.wanders(e) {
 		return false
 	}
 	if !isHeavy(e.Plan) {
 		return true
 	}
-	source := ch.evaluator.Source
+	source, unit := ch.evaluator.Source, ch.evaluator.Unit
+	isOwn := func(m int) bool { return unit.Mutants[m-1].Scope == ch.archive.Target.Scope }
+	if source.Strays(e.Plan) || !slices.ContainsFunc(kills, isOwn) {
+		return false
+	}
 	return ch.anyChosen(func(old *evaluate.Entry) bool {
 		departures := source.Departures(e.Plan, old.Plan)
 		changes := len(departures) + max(e.Plan.Focus-old.Plan.Focus, 0)
@@ -48,7 +52,7 @@ func (ch *Chooser) wanders(e *evaluate.Entry) bool {
 
 // objection says why an entry would make a test that is better not had, or returns "".
 func (ch *Chooser) objection(e *evaluate.Entry) string {
-	switch patches := ch.patches(e); {
+	switch patches := len(ch.patches(e)); {
 	case ch.evaluator.Source.Absurd(e.Plan):
 		return "only inputs that make no sense were found to work"
 	case patches > limits.Patches:
@@ -59,15 +63,15 @@ func (ch *Chooser) objection(e *evaluate.Entry) string {
 	return ""
 }
 
-// patches counts the functions and clients that a test must put aside, and that the call then uses.
-func (ch *Chooser) patches(e *evaluate.Entry) (count int) {
+// patches returns the functions and clients that a test must put aside, and that the call then uses.
+func (ch *Chooser) patches(e *evaluate.Entry) (used []*plan.Dependency) {
 	for _, mock := range e.Plan.Mocks {
 		isUsed := mock.Value.Any(func(v plan.Value) bool { return v.Kind == plan.Func && !v.Idle })
-		if isUsed && !ch.evaluator.Unit.Dependency(mock.Name).Quiet {
-			count++
+		if d := ch.evaluator.Unit.Dependency(mock.Name); isUsed && !d.Quiet {
+			used = append(used, d)
 		}
 	}
-	return count
+	return used
 }
 
 // raisesItself reports whether an entry's error comes from code that the target answers for.
@@ -90,6 +94,16 @@ func isBlurred(c *Case) bool {
 		return len(check.Calls) > 1 && slices.ContainsFunc(check.Calls, func(call plan.Call) bool {
 			args := call.Arguments().Parts()
 			return len(args) > 0 && !slices.ContainsFunc(args, func(v plan.Value) bool { return v.Kind != plan.Opaque })
+		})
+	})
+}
+
+// saysNothingNew reports whether a case that kills no mutant reads back just what the first one does.
+func (c *Case) saysNothingNew(first *Case) bool {
+	return c != first && len(c.mutants) == 0 && !slices.ContainsFunc(c.Checks, func(check plan.Check) bool {
+		return check.Step <= c.Plan.Focus || !slices.ContainsFunc(first.Checks, func(usual plan.Check) bool {
+			isSame := usual.Kind == check.Kind && first.Plan.Steps[usual.Step].Call == c.Plan.Steps[check.Step].Call
+			return isSame && inputs.Same(oracle.Expected(usual), oracle.Expected(check))
 		})
 	})
 }

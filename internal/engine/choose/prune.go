@@ -26,7 +26,9 @@ func (ch *Chooser) Finish() []*Case {
 		c.Idle = ch.idleChecks(c.Entry)
 		c.Publish()
 	}
-	cases := slices.DeleteFunc(slices.Clone(ch.chosen), func(c *Case) bool { return c.Role != Typical && isBlurred(c) })
+	cases := slices.DeleteFunc(slices.Clone(ch.chosen), func(c *Case) bool {
+		return c.Role != Typical && (isBlurred(c) || c.saysNothingNew(ch.chosen[0]))
+	})
 	slices.SortStableFunc(cases, func(a, b *Case) int { return a.place() - b.place() })
 	for _, c := range cases {
 		c.Contrasts = ch.contrasts(c.Entry, cases[0].Entry)

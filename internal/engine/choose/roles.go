@@ -115,7 +115,7 @@ func (ch *Chooser) AddKillers(entries []*evaluate.Entry, wanted Scopes) {
 		if ch.evaluator.Source.Odd(plainest.Plan) || plainest.PinsRubbish() || ch.objects(plainest) || !ch.wanders(plainest) && ch.absorb(plainest) {
 			continue
 		}
-		if !ch.paysItsWay(plainest) && !slices.Contains(kills[best], ch.emptied()) {
+		if !ch.paysItsWay(plainest, kills[best]) && !slices.Contains(kills[best], ch.emptied()) {
 			continue
 		}
 		c := ch.accept(plainest, best, Killer, wanted)

@@ -43,7 +43,7 @@ func (x *Explorer) pickTypical() {
 	kept.Typical = shrink.Entry(x.Evaluator, best, best, func(e *evaluate.Entry) bool {
 		return !best.Documented && e.Succeeds() && score(e) < score(best)
 	})
-	kept.Typical = x.filled(kept.Typical)
+	kept.Typical = x.filled(x.withoutClock(kept.Typical))
 	x.Source.LearnSuccess(kept.Typical.Plan, kept.Typical.Focus().Value, true)
 }
 
@@ -58,6 +58,19 @@ func (x *Explorer) depth(e *evaluate.Entry) (depth int) {
 		}
 	}
 	return depth
+}
+
+// withoutClock passes the date that an object would take from the clock, where that spares the test a mock.
+func (x *Explorer) withoutClock(e *evaluate.Entry) *evaluate.Entry {
+	if len(e.Plan.Mocks) == 0 || e.Documented {
+		return e
+	}
+	for _, c := range x.All(first(x.Source.WithTimes(e.Plan), limits.Batch)) {
+		if c != nil && c.Succeeds() && len(c.Plan.Mocks) < len(e.Plan.Mocks) {
+			return c
+		}
+	}
+	return e
 }
 
 // filled gives values to those parts of the happy path's data that then show in its result, since a blank

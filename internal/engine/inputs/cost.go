@@ -14,6 +14,9 @@ import (
 // not the shortest: "hello" costs less than "" or "a".
 func (s *Source) Cost(p plan.Plan) float64 {
 	cost := limits.SetupPrice*float64(p.Focus) + limits.ReaderPrice*float64(len(p.Steps)-p.Focus) + limits.MockPrice*float64(len(p.Mocks))
+	for _, mock := range p.Mocks {
+		cost += limits.ClockPrice * float64(boolInt(mock.Value.Kind == plan.Time))
+	}
 	for _, step := range p.Steps {
 		cost += loopCost(step) + s.outranked(step.Call)
 	}

@@ -22,6 +22,17 @@ func (s *Source) Odd(p plan.Plan) bool {
 	return slices.ContainsFunc(s.Slots(p), func(slot Slot) bool { return s.isAbsurd(slot) || s.isUnprintable(slot.Value) })
 }
 
+// Contrived reports whether a plan has a text that was pieced together, and not taken whole from the project or the samples.
+func (s *Source) Contrived(p plan.Plan) bool {
+	return slices.ContainsFunc(s.Slots(p), func(slot Slot) bool {
+		v := slot.Value
+		if !isText(v) || v.Type == nil || v.Text == "" || s.isUsual(p, slot) || s.Familiar(v) {
+			return false
+		}
+		return !slices.ContainsFunc(s.samplesFor(slot.Name, v.Type), func(sample plan.Value) bool { return sample.Text == v.Text })
+	})
+}
+
 // Ordinary reports whether a slot has a value that a person would pick with no branch in mind.
 func (s *Source) Ordinary(slot Slot) bool {
 	v, h := slot.Value, hintFor(slot.Name)

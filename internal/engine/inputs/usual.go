@@ -45,14 +45,38 @@ func (s *Source) besideUsual(p plan.Plan, slot Slot, cost float64) float64 {
 	switch {
 	case len(usual) == 0:
 		return cost
-	case slices.ContainsFunc(usual, func(u plan.Value) bool { return Same(u, v) }) && isScalar(v):
+	case isScalar(v) && s.isUsual(p, slot):
 		return min(cost, limits.UsualPrice)
+	case s.strays(p, slot):
+		cost += limits.StrayPrice
 	case slices.ContainsFunc(usual, func(u plan.Value) bool { return sameFrame(u, v) }):
 		return cost - float64(boolInt(slot.Optional && v.Kind != plan.Omit))
 	case v.Kind == plan.Omit:
 		usual[0].Walk(func(part plan.Value) { cost += limits.KeptPartPrice * float64(boolInt(part.Kind != plan.Omit)) })
 	}
 	return cost + limits.DeparturePrice
+}
+
+func (s *Source) isUsual(p plan.Plan, slot Slot) bool {
+	return slices.ContainsFunc(s.usual[addressOf(p, slot)], func(u plan.Value) bool { return Same(u, slot.Value) })
+}
+
+// Strays reports whether a plan has another kind of value than the happy path, in a fake's reply whose type is not declared.
+func (s *Source) Strays(p plan.Plan) bool {
+	return slices.ContainsFunc(s.Slots(p), func(slot Slot) bool { return slot.Step <= p.Focus && s.strays(p, slot) })
+}
+
+func (s *Source) strays(p plan.Plan, slot Slot) bool {
+	hasKind := func(v plan.Value) bool {
+		return !slices.Contains([]plan.Kind{plan.Omit, plan.Null, plan.Undefined, plan.Throw, plan.Echo, plan.Var}, v.Kind)
+	}
+	isAlike := func(u plan.Value) bool {
+		_, isNumber := u.Numeric()
+		_, alsoNumber := slot.Value.Numeric()
+		return u.Kind == slot.Value.Kind || isNumber && alsoNumber || !hasKind(u)
+	}
+	usual, isOpen := s.usual[addressOf(p, slot)], slot.Guessed || slot.Type != nil && slot.Type.Kind == plan.Any
+	return isOpen && slot.InFake() && len(usual) > 0 && hasKind(slot.Value) && !slices.ContainsFunc(usual, isAlike)
 }
 
 // sameFrame reports whether two values differ in nothing but their parts.
@@ -124,9 +148,26 @@ func (s *Source) Fillings(p plan.Plan) (fillings []Filling) {
 			continue
 		}
 		plain, ok := s.value(slot.Type, slot.place())
-		if ok && !Same(plain, v) {
+		// What a mapping of anything holds would be made up.
+		isMadeUp := plain.Kind == plan.Map && slot.Depth > 0 && (plain.Type.Elem == nil || plain.Type.Elem.Kind == plan.Any || plain.Has(plan.Stub) || slot.Guessed)
+		if ok && !Same(plain, v) && !isMadeUp {
 			fillings = append(fillings, Filling{slot.set(plain), plain, slot.Step == p.Focus})
 		}
 	}
 	return fillings
+}
+
+// WithTimes returns a plan for each optional date that is left out, in which it is given and nothing is mocked.
+func (s *Source) WithTimes(p plan.Plan) (plans []plan.Plan) {
+	for _, slot := range s.Slots(p) {
+		if slot.Value.Kind != plan.Omit || slot.Step < 0 || slot.Step > p.Focus {
+			continue
+		}
+		if v, ok := s.value(slot.Type, slot.place()); ok && v.Kind == plan.Time {
+			q := slot.set(v)
+			q.Mocks = nil
+			plans = append(plans, q)
+		}
+	}
+	return plans
 }

@@ -7,6 +7,7 @@ package limits
 const (
 	SetupPrice        = 2    // a call before the focus must be understood first
 	MockPrice         = 2.5  // more than an argument that makes it needless
+	ClockPrice        = 2    // more for a stopped clock, so that a date which is passed wins
 	LoopPrice         = 2.5  // with its call, more than two calls and less than three
 	TurnsPrice        = 0.5  // for each factor of e, so that the fewest turns win
 	CountPrice        = 1.5  // a value that changes with the turn
@@ -32,6 +33,7 @@ const (
 	AbsurdPrice       = 30   // a value that no caller would pass loses to any other
 	UsualPrice        = 0.2  // a value that is as in the happy path needs no second look
 	DeparturePrice    = 0.8  // on top of its own, for one that is not
+	StrayPrice        = 4    // and for a reply of another kind, which the real thing is unlikely to give
 	KeptPartPrice     = 0.3  // for each part of the happy path's value, where a case leaves it out
 )
 

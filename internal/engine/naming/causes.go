@@ -176,14 +176,18 @@ func (n *Namer) state(subject string, d inputs.Departure) cause {
 		return says("returns", "its argument", true)
 	case v.Kind == plan.Omit:
 		return cause{subject + " is omitted", "no " + subject, true}
-	case v.Kind == plan.Path && edge == "" && v.Items[0].Kind == plan.Record:
-		return cause{subject + " is a folder", subject + " as a folder", true}
-	case v.Kind == plan.Path && edge == "":
-		return cause{subject + " is a file", subject + " as a file", true}
+	case v.Kind == plan.Path && edge != inputs.Missing:
+		return cause{subject + " " + verb + " " + pathNoun(v), pathNoun(v) + " as " + subject, true}
 	case verb == "is" && edge != "" && edge != inputs.Absent && (edge != inputs.Negative || v.Text == "-1"):
 		return says(verb, edge, true)
 	case v.Kind == plan.Bool && verb == "is":
 		return says(verb, n.literal(v), true)
+	}
+	for _, f := range v.Fields {
+		// A field with a fixed value says which member of a union this is.
+		if old, _ := plan.Lookup(d.Usual.Fields, f.Name); f.Value.Type != nil && f.Value.Type.Kind == plan.Literal && old.Kind != "" && !inputs.Same(old, f.Value) {
+			return n.state(subject+"."+f.Name, inputs.Departure{Slot: inputs.Slot{Value: f.Value}, Usual: old})
+		}
 	}
 	if text, ok := n.short(unwrapped(v), maxLiteral); ok && !unwrapped(v).Has(plan.Make) {
 		return says(verb, text, edge != "" || v.OffType)
@@ -200,6 +204,17 @@ func (n *Namer) state(subject string, d inputs.Departure) cause {
 		return cause{}
 	}
 	return says(verb, n.describe(v), false)
+}
+
+func pathNoun(v plan.Value) string {
+	noun := "file"
+	if v.Items[0].Kind == plan.Record {
+		noun = "folder"
+	}
+	if inputs.Edge(v) == inputs.Empty {
+		return "an empty " + noun
+	}
+	return "a " + noun
 }
 
 // fromSource words a condition in the target that is about a contrast's slot, and comes out the other way once that is undone.

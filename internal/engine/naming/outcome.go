@@ -19,6 +19,8 @@ const maxMentions = 3
 // headline picks the check that says most about a case, beside the first.
 func (n *Namer) headline(c, first *choose.Case) plan.Check {
 	callable := n.unit.Callables[c.Plan.Steps[c.Plan.Focus].Call]
+	result := c.Entry.Focus().Value
+	isVoid := result == nil || inputs.Blank(*result)
 	rank := func(check plan.Check) (points int) {
 		_, failed := plan.ReturnedError(check.Want)
 		usual, isShared := n.counterpart(c, check, first)
@@ -29,8 +31,8 @@ func (n *Namer) headline(c, first *choose.Case) plan.Check {
 			oracle.Telling(check) || isResult && c != first && isNew,
 			isNew,
 			!c.IsIdle(check),
-			// What went to a writer says more than the count that the call returned.
-			n.isWritten(c.Plan, check),
+			// What was written says more than the count or the blank that the call returned.
+			n.isWritten(c.Plan, check) || check.Kind == plan.Leaves && isVoid,
 			isResult && (c != first || !isReply(c.Plan, check.Want) || callable.Result != nil && callable.Result.Kind == plan.Instance),
 			check.Kind != plan.Called && !isResult,
 			// The reply of a fake says less than what the fake was asked.

@@ -81,6 +81,9 @@ func (l loaded) findCases(ctx context.Context) (found candidates, err error) {
 	if found.Found, err = part.Search(ctx, searched, tested, seen); err != nil {
 		return found, err
 	}
+	for _, file := range l.testFiles() {
+		found.Search.TestText += file.Text + "\n"
+	}
 	found.Search.Budget = l.budgetFor(surveyed)
 	found.Reports = append(found.Reports, found.Search.Survey(surveyed)...)
 	if err = found.Search.Err(); err != nil {

@@ -3,12 +3,12 @@ package search
 import (
 	"cmp"
 	"math"
-	"regexp"
 	"slices"
 
 	"assay/internal/engine/choose"
 	"assay/internal/engine/evaluate"
 	"assay/internal/engine/explore"
+	"assay/internal/engine/inputs"
 	"assay/internal/engine/limits"
 	"assay/internal/engine/oracle"
 	"assay/internal/engine/plan"
@@ -163,8 +163,6 @@ func crashes(e *evaluate.Entry) bool {
 	return !e.Forbidden() && (e.Throws(plan.Fault) || e.Throws(plan.TypeFault))
 }
 
-var nonFinite = regexp.MustCompile(`(?i)nan|inf\b|finit`)
-
 // fair reports whether a plan is one that the function is meant for. A refactor
 // may well treat NaN, or a type that was only guessed, in another way.
 func (c *Comparison) fair(p pair) bool {
@@ -173,7 +171,7 @@ func (c *Comparison) fair(p pair) bool {
 	handled := c.edit.Errors && errorOf(p.before) != errorOf(p.after)
 	if math.IsInf(evaluate.LargestNumber(p.plan), 1) && !handled {
 		probes := slices.Concat(unit.Probes, c.old.Unit.Probes)
-		if !slices.ContainsFunc(probes, func(probe plan.Probe) bool { return nonFinite.MatchString(probe.Condition) }) {
+		if !slices.ContainsFunc(probes, func(probe plan.Probe) bool { return inputs.NonFinite.MatchString(probe.Condition) }) {
 			return false
 		}
 	}

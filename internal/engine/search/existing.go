@@ -1,6 +1,7 @@
 package search
 
 import (
+	"regexp"
 	"slices"
 
 	"assay/internal/engine/choose"
@@ -110,7 +111,14 @@ func isWeak(example plan.Example, e *evaluate.Entry) bool {
 
 // Needed returns the cases of a report that add something to those that it has.
 func (s *Search) Needed(r *Report, have []*choose.Case) []*choose.Case {
-	return s.ledger.Needed(r.Cases, have, choose.Observe(s.Observed, s.unit, r.Target))
+	if r.chooser == nil {
+		return r.Cases
+	}
+	return r.chooser.Needed(r.Cases, choose.Own{Cases: have, Seen: choose.Observe(s.Observed, s.unit, r.Target), Mention: s.testsMention})
+}
+
+func (s *Search) testsMention(word string) bool {
+	return regexp.MustCompile(`(?:^|\W)` + regexp.QuoteMeta(word) + `(?:\W|$)`).MatchString(s.TestText)
 }
 
 // IsTested reports whether the project's tests were seen to reach a target, and to check what it does.

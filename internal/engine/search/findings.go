@@ -1,6 +1,7 @@
 package search
 
 import (
+	"regexp"
 	"slices"
 	"strconv"
 	"strings"
@@ -63,7 +64,10 @@ func isFairCall(x *explore.Explorer, e *evaluate.Entry) bool {
 	case !isOwn:
 		// Another file's code failed. If that is a bug, it shows where that code is called directly.
 		return false
-	case x.Source.Odd(e.Plan):
+	case x.Source.Odd(e.Plan), missesMadeUpKey(e):
+		return false
+	case e.Outcome.Fatal() && x.Source.Contrived(e.Plan):
+		// It could not be made plainer, and the time may have gone to any library's reading of such a text.
 		return false
 	case typical == nil:
 		// With no call that works, an object that assay built is the likelier to be wrong.
@@ -71,6 +75,21 @@ func isFairCall(x *explore.Explorer, e *evaluate.Entry) bool {
 	}
 	departures := x.Source.Departures(e.Plan, typical.Plan)
 	return len(departures) <= limits.FairDepartures && !slices.ContainsFunc(departures, func(d inputs.Departure) bool { return !isPassable(e.Plan, d) })
+}
+
+// bareKey matches a message that is nothing but the key that was not found.
+var bareKey = regexp.MustCompile(`^'[^']*'$`)
+
+// missesMadeUpKey reports whether a look-up failed for a key that the search chose, or in a mapping that it filled.
+func missesMadeUpKey(e *evaluate.Entry) bool {
+	thrown := e.Focus().Thrown
+	if thrown == nil || !bareKey.MatchString(thrown.Value.Text) {
+		return false
+	}
+	return e.Plan.Any(func(v plan.Value) bool {
+		isFree := v.Kind == plan.String && (v.Type == nil || v.Type.Kind != plan.Literal && !v.Type.Closed)
+		return v.Kind == plan.Map || isFree && strings.Contains(strings.ToLower(thrown.Value.Text), strings.ToLower(v.Text))
+	})
 }
 
 // isPassable reports whether a real caller or collaborator could come up with a value.

@@ -38,6 +38,8 @@ type Options struct {
 	Tested []plan.Example
 	// Observed, if set, is what those tests were seen to do. It outranks what was read of them.
 	Observed *plan.Observation
+	// TestText is that of the files which hold those tests.
+	TestText string
 	// Progress, if set, is told as work on a target begins.
 	Progress func(symbol string, fraction float64)
 	// Log, if set, receives a line on each phase of the work.

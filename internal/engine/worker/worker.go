@@ -108,7 +108,7 @@ func loadError(status plan.Status, detail string) error {
 	if detail != "" {
 		detail = "\n" + detail
 	}
-	return fmt.Errorf("the module %s while it loads; move that work into a function%s", cause, detail)
+	return fmt.Errorf("the module %s while it loads; assay can load only a module that leaves such work to a function%s", cause, detail)
 }
 
 // Run runs plans in order. If one costs the worker its process, that plan's

@@ -14,6 +14,7 @@ import (
 	"assay/internal/engine/golang/print/code"
 	"assay/internal/engine/golang/types/load"
 	"assay/internal/engine/golang/types/model"
+	"assay/internal/engine/inputs"
 	"assay/internal/engine/lang"
 	"assay/internal/engine/plan"
 	"assay/internal/engine/suite"
@@ -84,7 +85,7 @@ func (p *Printer) Print(file lang.TestFile, planned plan.Suite) (lang.Printed, e
 			continue
 		}
 		if target.testNames[name] {
-			name += "More"
+			name += "_" + suffixFor(cases)
 		}
 		name = code.Fresh(name, target.testNames)
 		for _, c := range cases {
@@ -156,4 +157,25 @@ func testName(symbol string) string {
 		return "Test_" + name
 	}
 	return "Test" + name
+}
+
+// mostSuffixWords keeps the name of a test short.
+const mostSuffixWords = 5
+
+// suffixFor says what sets some cases apart from the test that a function has already.
+func suffixFor(cases []*plan.Case) string {
+	fails := func(c *plan.Case) bool {
+		return slices.ContainsFunc(c.Checks, func(check plan.Check) bool {
+			_, failed := plan.ReturnedError(check.Want)
+			return failed || check.Kind == plan.Throws
+		})
+	}
+	_, cause, _ := strings.Cut(cases[0].Condition, " ")
+	switch words := inputs.Words(cause); {
+	case len(cases) == 1 && len(words) > 1 && len(words) <= mostSuffixWords && !strings.ContainsAny(cause, "\"`0123456789"):
+		return suite.Upper(camel(strings.Join(words, " ")))
+	case !slices.ContainsFunc(cases, func(c *plan.Case) bool { return !fails(c) }):
+		return "Errors"
+	}
+	return "EdgeCases"
 }

@@ -116,5 +116,5 @@ func (p *printer) tableName(name string, block suite.Block) string {
 			return testName(name, "after", before.Name)
 		}
 	}
-	return name
+	return name + "_edge_cases"
 }

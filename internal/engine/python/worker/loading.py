@@ -18,6 +18,7 @@ from .guard import Guard
 STEPS = 5_000_000
 # An error is shown whole, up to the length at which it is surely a dump of data.
 _LONGEST_MESSAGE = 4000
+LIMIT = "assay can load only a module that leaves such work to a function"
 _MOST_FRAMES = 8
 _MOST_CAUSES = 3
 
@@ -77,7 +78,7 @@ class Importer:
     def _harm(self) -> str:
         for effect in self.guard.effects:
             if not effect.get("tolerated"):
-                return f"importing it has a {_named(effect)}, which its tests would repeat; move that into a function"
+                return f"importing it has a {_named(effect)}, which its tests would repeat; {LIMIT}"
         return ""
 
     def explain(self, error: BaseException, subject: str = "importing it") -> str:
@@ -90,7 +91,7 @@ class Importer:
         ]
         where = f" at {os.path.basename(frames[-1].filename)}:{frames[-1].lineno}" if frames else ""
         if isinstance(error, runtime.Stop):
-            return f"{subject} does not finish{where}: {error}; move that work into a function"
+            return f"{subject} does not finish{where}: {error}; {LIMIT}"
         first, _, rest = _message(error).partition("\n")
         lines = [f"{subject} raises {type(error).__name__}{where}: {first.rstrip('.')}; {self._remedy(error)}"]
         lines += rest.splitlines()
@@ -106,7 +107,7 @@ class Importer:
         if isinstance(error, SystemExit):
             return 'put the script under if __name__ == "__main__"'
         if stopped:
-            return f"assay stopped a {_named(stopped[-1])}, so move that into a function or a fixture"
+            return f"assay stopped a {_named(stopped[-1])}, as its tests would repeat it"
         if isinstance(error, OSError) and "assay stopped" in str(error):
             return "assay hides that file, so read it inside a function or do without it"
         unset = [id_[4:] for id_ in runtime.state.used if id_.startswith("env:") and id_[4:] not in os.environ]

@@ -37,7 +37,7 @@ from .fixtures import Fixtures, Runner
 from .folder import Folder
 from .guard import Guard
 from .handles import Handles
-from .loading import Importer, LoadError
+from .loading import LIMIT, Importer, LoadError
 from .native import NativeWrites
 from .places import Places
 from .private import PrivateFiles, hide_identity
@@ -144,7 +144,7 @@ class Worker:
             if is_the_users:
                 raise LoadError(
                     f"importing it changes {os.path.basename(path)} from native code, which its tests would repeat; "
-                    "move that into a function"
+                    f"{LIMIT}"
                 )
         return module
 

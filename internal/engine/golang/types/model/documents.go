@@ -50,7 +50,8 @@ func documentFor(pkg *load.Package, call *ast.CallExpr) (document, bool) {
 		}
 	}
 	d.format = d.write(target, "value", 0)
-	return d, true
+	// Of a helper that decodes into anything, only the callers know the form.
+	return d, !types.IsInterface(load.Deref(target))
 }
 
 func (d *document) write(t types.Type, name string, depth int) string {

@@ -3,6 +3,7 @@ package source
 import (
 	"path/filepath"
 	"regexp"
+	"slices"
 	"strings"
 )
 
@@ -23,8 +24,12 @@ func NameFor(text string) string {
 	if strings.ContainsAny(text, `/\`) {
 		if base, _, _ = strings.Cut(base, "."); base == "index" {
 			base = "main"
-			if folder := filepath.Base(filepath.Dir(text)); folder != "src" && folder != "lib" && folder != "." && folder != ".." {
-				base = folder
+			folder := filepath.Dir(text)
+			if slices.Contains([]string{"src", "lib", "dist"}, filepath.Base(folder)) {
+				folder = filepath.Dir(folder)
+			}
+			if name := filepath.Base(folder); name != "." && name != ".." && name != string(filepath.Separator) {
+				base = name
 			}
 		}
 	}

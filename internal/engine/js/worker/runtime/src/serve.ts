@@ -19,7 +19,7 @@ import { session } from "./session.ts";
 import { replaceTimers } from "./timers.ts";
 import type { Config, Effect } from "./wire.ts";
 
-const remedy = "Move that work into a function, or behind a check that the file is the entry point";
+const remedy = "It can load only a module that leaves such work to a function, or to its run as the entry point";
 
 /** Spells the paths of a runner's copy as the project does. */
 function inProject(config: Config, text: string): string {

@@ -1,0 +1,99 @@
+package choose
+
+import (
+	"slices"
+	"strings"
+
+	"assay/internal/engine/limits"
+	"assay/internal/engine/oracle"
+	"assay/internal/engine/plan"
+)
+
+// Own is what a function's own tests amount to.
+type Own struct {
+	// Cases are the calls that they were read to make, and Seen what they did when run.
+	Cases []*Case
+	Seen  Observed
+	// Mention reports whether their files have a word.
+	Mention func(word string) bool
+}
+
+// Needed returns those of the target's cases that add something to its own tests.
+// Where those only pass through it on their way, it gets all of its cases or none.
+func (ch *Chooser) Needed(cases []*Case, own Own) []*Case {
+	if len(own.Cases) == 0 && own.Seen.hit == nil {
+		return cases
+	}
+	// calls has those that are tested, and says of each whether its whole outcome is.
+	calls := map[uint64]bool{}
+	for _, c := range own.Cases {
+		if !c.Entry.Weak {
+			calls[c.Entry.CallKey()] = calls[c.Entry.CallKey()] || !c.Entry.Partial
+		}
+	}
+	needed, adds := map[*Case]bool{}, false
+	var spare []*Case
+	for _, c := range cases {
+		switch {
+		case c.Role == Regression:
+			// A test of today's result does not stand in for one of another result.
+			if !slices.ContainsFunc(own.Cases, c.repeats) {
+				needed[c] = true
+			}
+		case calls[c.Entry.CallKey()], ch.isForeign(c, cases[0], own):
+		case ch.adds(c, own):
+			needed[c], adds = true, true
+		default:
+			spare = append(spare, c)
+		}
+	}
+	isDirect := len(own.Cases) > 0 || own.Mention(ch.archive.Target.Callable.Name)
+	for _, c := range spare {
+		_, isTested := calls[c.Entry.CallKey()]
+		// A function that got fewer than the least has no more to show.
+		isShort := len(cases) >= limits.LeastCases && max(len(calls), own.Seen.calls)+len(needed) < limits.LeastCases
+		if adds && !isDirect || isShort && isDirect && !isTested && isRow(c.Plan) && ch.isNatural(c) {
+			needed[c] = true
+		}
+	}
+	return slices.DeleteFunc(slices.Clone(cases), func(c *Case) bool { return !needed[c] })
+}
+
+// adds reports whether a case is worth having beside a function's own tests. Where those check what it does,
+// a mutant alone is worth neither a set-up with fakes nor an input that only a search would think of.
+func (ch *Chooser) adds(c *Case, own Own) bool {
+	left := *own.Seen.left(c)
+	isChecked := own.Seen.IsTested() || slices.ContainsFunc(own.Cases, func(old *Case) bool { return !old.Entry.Weak })
+	countsKills := !isChecked || ch.isNatural(c) && !(own.Seen.IsTested() && isHeavy(c.Plan))
+	if !countsKills {
+		left.mutants = nil
+	}
+	_, met := ch.ledger.reassign(&left, own.Cases)
+	return !met || countsKills && own.Seen.killsSurvivor(c)
+}
+
+func (ch *Chooser) isNatural(c *Case) bool {
+	return c.Role == Typical || c.Entry.Documented || !ch.evaluator.Source.Contrived(c.Plan)
+}
+
+// isForeign reports whether a case replaces something that the project's tests do the function's job without replacing.
+// They have a way of their own, such as a fixture, which a new test should take too.
+func (ch *Chooser) isForeign(c, first *Case, own Own) bool {
+	return own.Seen.IsTested() && slices.ContainsFunc(ch.patches(first.Entry), func(d *plan.Dependency) bool {
+		_, replacesIt := plan.Lookup(c.Plan.Mocks, d.ID)
+		isNamed := own.Mention(lastName(d.Name)) || own.Mention(lastName(d.ID))
+		return replacesIt && !isNamed
+	})
+}
+
+func lastName(path string) string { return path[strings.LastIndexAny(path, ".:/#")+1:] }
+
+// isRow reports whether a plan is one call on plain data, as a row of a table is.
+func isRow(p plan.Plan) bool { return len(p.Steps) == 1 && !isHeavy(p) && !p.Has(plan.Make) }
+
+func (c *Case) repeats(other *Case) bool {
+	if c == other {
+		return true
+	}
+	return !other.Entry.Weak && !other.Entry.Partial && c.Entry.CallKey() == other.Entry.CallKey() && oracle.Pass(c.Checks, other.Entry.Outcome)
+}
