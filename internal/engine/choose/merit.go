@@ -27,7 +27,7 @@ func (ch *Chooser) paysItsWay(e *evaluate.Entry, kills []int) bool {
 	}
 	source, unit := ch.evaluator.Source, ch.evaluator.Unit
 	isOwn := func(m int) bool { return unit.Mutants[m-1].Scope == ch.archive.Target.Scope }
-	if source.Strays(e.Plan) || !slices.ContainsFunc(kills, isOwn) {
+	if source.Strays(e.Plan) || e.Throws(plan.Library) || !slices.ContainsFunc(kills, isOwn) {
 		return false
 	}
 	return ch.anyChosen(func(old *evaluate.Entry) bool {
@@ -38,6 +38,14 @@ func (ch *Chooser) paysItsWay(e *evaluate.Entry, kills []int) bool {
 			isWord := source.Familiar(d.Value) && strings.TrimSpace(d.Value.Text) != ""
 			return !(isNumber && d.Usual.Kind == d.Value.Kind) && !source.Ordinary(d.Slot) && !isWord
 		})
+	})
+}
+
+// isDetail reports whether a case with fakes would be there only for how some helper decides, with no new line to show for it.
+func (ch *Chooser) isDetail(e *evaluate.Entry, probes []int) bool {
+	return isHeavy(e.Plan) && len(ch.chosen) > 0 && !ch.newFailure(e) && !slices.ContainsFunc(probes, func(i int) bool {
+		probe := ch.evaluator.Unit.Probes[i]
+		return probe.Scope == ch.archive.Target.Scope || len(probe.Lines) > 0
 	})
 }
 
@@ -57,10 +65,19 @@ func (ch *Chooser) objection(e *evaluate.Entry) string {
 		return "only inputs that make no sense were found to work"
 	case patches > limits.Patches:
 		return fmt.Sprintf("its tests would replace %d of the functions that it uses, and so pin how it works and not what it does", patches)
+	case len(ch.replaced(e)) > limits.Replacements:
+		return fmt.Sprintf("its tests would each have to replace %d functions to be harmless", len(ch.replaced(e)))
 	case e.Throws(plan.Library) && ch.archive.Typical != nil && isHeavy(e.Plan) && !ch.blamesAnArgument(e):
 		return "only calls were found that fail for their own set-up"
 	}
 	return ""
+}
+
+// replaced returns the functions that a test must put aside, whether or not the call gets to them here.
+func (ch *Chooser) replaced(e *evaluate.Entry) []plan.Field {
+	return slices.DeleteFunc(slices.Clone(e.Plan.Mocks), func(mock plan.Field) bool {
+		return !mock.Value.Has(plan.Func) || ch.evaluator.Unit.Dependency(mock.Name).Quiet
+	})
 }
 
 // patches returns the functions and clients that a test must put aside, and that the call then uses.

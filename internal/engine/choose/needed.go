@@ -64,6 +64,10 @@ func (ch *Chooser) Needed(cases []*Case, own Own) []*Case {
 func (ch *Chooser) adds(c *Case, own Own) bool {
 	left := *own.Seen.left(c)
 	isChecked := own.Seen.IsTested() || slices.ContainsFunc(own.Cases, func(old *Case) bool { return !old.Entry.Weak })
+	if isChecked && c.Entry.Focus().Thrown != nil && !ch.raisesItself(c.Entry) {
+		// That is for the tests of the code which raises it.
+		return false
+	}
 	countsKills := !isChecked || ch.isNatural(c) && !(own.Seen.IsTested() && isHeavy(c.Plan))
 	if !countsKills {
 		left.mutants = nil
@@ -73,7 +77,7 @@ func (ch *Chooser) adds(c *Case, own Own) bool {
 }
 
 func (ch *Chooser) isNatural(c *Case) bool {
-	return c.Role == Typical || c.Entry.Documented || !ch.evaluator.Source.Contrived(c.Plan)
+	return c.Role == Typical || c.Entry.Documented || ch.evaluator.Source.Natural(c.Plan)
 }
 
 // isForeign reports whether a case replaces something that the project's tests do the function's job without replacing.

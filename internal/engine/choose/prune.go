@@ -195,7 +195,9 @@ func hasContent(check plan.Check) bool { return oracle.Telling(check) && inputs.
 func (ch *Chooser) readerWouldMiss(c *Case, check plan.Check, rest []plan.Check) bool {
 	p := c.Entry.Plan
 	telling := slices.DeleteFunc(slices.Clone(rest), func(other plan.Check) bool { return !oracle.Telling(other) })
-	telling = slices.DeleteFunc(telling, c.IsIdle)
+	telling = slices.DeleteFunc(telling, func(other plan.Check) bool {
+		return c.IsIdle(other) || check.Kind == plan.Called && other.Kind == plan.Returns && handsOn(p, check.Name, other.Want)
+	})
 	if check.Kind == plan.Called {
 		return ch.callMatters(c, check, len(telling) == 0)
 	}
@@ -217,6 +219,13 @@ func (ch *Chooser) readerWouldMiss(c *Case, check plan.Check, rest []plan.Check)
 	}
 	// The happy path shows where each of its inputs went.
 	return c.Role == Typical && len(telling) < limits.TypicalChecks && callable.OnlyReads() && showsMore(p, check, telling)
+}
+
+// handsOn reports whether a result is just what one fake returned.
+func handsOn(p plan.Plan, label string, result plan.Value) bool {
+	return p.Any(func(v plan.Value) bool {
+		return v.Kind == plan.Func && v.Text == label && len(v.Items) > 0 && inputs.Alike(v.Items[0], result)
+	})
 }
 
 // callMatters reports whether the calls to a fake are part of what a case is about.

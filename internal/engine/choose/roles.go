@@ -31,7 +31,7 @@ func (ch *Chooser) AddTypical() {
 			// It is the edge of a guess, and not of what the code takes.
 			continue
 		}
-		if len(ch.newProbes(e, own)) > 0 || ch.newFailure(e) {
+		if probes := ch.newProbes(e, own); len(probes) > 0 && !ch.isDetail(e, probes) || ch.newFailure(e) {
 			ch.accept(e, e, Edge, own)
 		}
 	}
@@ -62,6 +62,10 @@ func (ch *Chooser) Cover(wanted Scopes) {
 			return
 		}
 		probes := ch.newProbes(best, wanted)
+		if ch.isDetail(best, probes) {
+			candidates = slices.DeleteFunc(candidates, func(e *evaluate.Entry) bool { return e == best })
+			continue
+		}
 		plainest := ch.simplest(best, probes, nil)
 		if ch.objects(plainest) || len(probes) == 0 && plainest.PinsRubbish() {
 			ch.refuse(best, probes)

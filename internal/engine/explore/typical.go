@@ -62,7 +62,7 @@ func (x *Explorer) depth(e *evaluate.Entry) (depth int) {
 
 // withoutClock passes the date that an object would take from the clock, where that spares the test a mock.
 func (x *Explorer) withoutClock(e *evaluate.Entry) *evaluate.Entry {
-	if len(e.Plan.Mocks) == 0 || e.Documented {
+	if e.Documented {
 		return e
 	}
 	for _, c := range x.All(first(x.Source.WithTimes(e.Plan), limits.Batch)) {

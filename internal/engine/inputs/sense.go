@@ -33,6 +33,13 @@ func (s *Source) Contrived(p plan.Plan) bool {
 	})
 }
 
+// Natural reports whether each text of a plan is the happy path's, one that the code spells out, or one that suits its place.
+func (s *Source) Natural(p plan.Plan) bool {
+	return !slices.ContainsFunc(s.Slots(p), func(slot Slot) bool {
+		return isText(slot.Value) && !s.isUsual(p, slot) && !s.Familiar(slot.Value) && !s.Ordinary(slot)
+	})
+}
+
 // Ordinary reports whether a slot has a value that a person would pick with no branch in mind.
 func (s *Source) Ordinary(slot Slot) bool {
 	v, h := slot.Value, hintFor(slot.Name)

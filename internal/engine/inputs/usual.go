@@ -148,8 +148,8 @@ func (s *Source) Fillings(p plan.Plan) (fillings []Filling) {
 			continue
 		}
 		plain, ok := s.value(slot.Type, slot.place())
-		// What a mapping of anything holds would be made up.
-		isMadeUp := plain.Kind == plan.Map && slot.Depth > 0 && (plain.Type.Elem == nil || plain.Type.Elem.Kind == plan.Any || plain.Has(plan.Stub) || slot.Guessed)
+		// What an untyped mapping holds would be made up.
+		isMadeUp := plain.Kind == plan.Map && slot.Depth > 0 && s.unit.Dynamic
 		if ok && !Same(plain, v) && !isMadeUp {
 			fillings = append(fillings, Filling{slot.set(plain), plain, slot.Step == p.Focus})
 		}
@@ -157,13 +157,16 @@ func (s *Source) Fillings(p plan.Plan) (fillings []Filling) {
 	return fillings
 }
 
-// WithTimes returns a plan for each optional date that is left out, in which it is given and nothing is mocked.
+// WithTimes returns, where a plan stops the clock, one for each optional date that it leaves out. That date is given, and nothing is mocked.
 func (s *Source) WithTimes(p plan.Plan) (plans []plan.Plan) {
+	if !(plan.Value{Fields: p.Mocks}).Has(plan.Time) {
+		return nil
+	}
 	for _, slot := range s.Slots(p) {
 		if slot.Value.Kind != plan.Omit || slot.Step < 0 || slot.Step > p.Focus {
 			continue
 		}
-		if v, ok := s.value(slot.Type, slot.place()); ok && v.Kind == plan.Time {
+		if v, ok := s.value(slot.Type, slot.place()); ok && (v.Kind == plan.Time || slices.Contains(hintsOf("date time"), hintFor(slot.Name))) {
 			q := slot.set(v)
 			q.Mocks = nil
 			plans = append(plans, q)

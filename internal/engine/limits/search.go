@@ -116,6 +116,7 @@ const (
 	SmallResult        = 6       // fields in all, up to which a result is asserted whole
 	TrimmedMembers     = 24      // of fakes, that are left out in turn to see whether they are needed
 	Patches            = 3       // replaced functions that a call uses, past which its test only retells its code
+	Replacements       = 7       // with those that it could use elsewhere, past which the set-up buries the test
 	SinkChecks         = 4       // telling checks, past which what went to a writer is not worth another
 	TypicalChecks      = 4       // telling checks that the happy path keeps though they kill nothing
 	LeastShare         = 1.0 / 3 // of a function's lines, below which its tests miss its job

@@ -174,6 +174,8 @@ func (n *Namer) state(subject string, d inputs.Departure) cause {
 		return says("returns", "different results", true)
 	case v.Kind == plan.Echo:
 		return says("returns", "its argument", true)
+	case d.Step < 0 && d.Depth == 0 && edge == inputs.Absent:
+		return cause{subject + " is not set", "no " + subject, true}
 	case v.Kind == plan.Omit:
 		return cause{subject + " is omitted", "no " + subject, true}
 	case v.Kind == plan.Path && edge != inputs.Missing:

@@ -188,7 +188,8 @@ func (n *Namer) listed(step plan.Step, limit int) (texts []string, ok bool) {
 		// Code in a name reads worse than no condition.
 		arg = unwrapped(arg)
 		text, ok := n.short(arg, limit)
-		if !ok || arg.Has(plan.Make) || inputs.Hollow("", arg) {
+		holdsRecords := arg.Kind != plan.Record && arg.Has(plan.Record) && !n.unit.Dynamic
+		if !ok || arg.Has(plan.Make) || inputs.Hollow("", arg) || holdsRecords {
 			return nil, false
 		}
 		if callable != nil && callable.Form == plan.Setter {

@@ -64,7 +64,7 @@ func isFairCall(x *explore.Explorer, e *evaluate.Entry) bool {
 	case !isOwn:
 		// Another file's code failed. If that is a bug, it shows where that code is called directly.
 		return false
-	case x.Source.Odd(e.Plan), missesMadeUpKey(e):
+	case x.Source.Odd(e.Plan), missesMadeUpKey(e), slices.ContainsFunc(e.Plan.Steps[:e.Plan.Focus], holdsItself):
 		return false
 	case e.Outcome.Fatal() && x.Source.Contrived(e.Plan):
 		// It could not be made plainer, and the time may have gone to any library's reading of such a text.
@@ -75,6 +75,12 @@ func isFairCall(x *explore.Explorer, e *evaluate.Entry) bool {
 	}
 	departures := x.Source.Departures(e.Plan, typical.Plan)
 	return len(departures) <= limits.FairDepartures && !slices.ContainsFunc(departures, func(d inputs.Departure) bool { return !isPassable(e.Plan, d) })
+}
+
+// holdsItself reports whether a step hands an object to that same object.
+func holdsItself(step plan.Step) bool {
+	needs := step.Needs()
+	return step.Receiver != nil && len(needs) > 1 && !slices.ContainsFunc(needs, func(i int) bool { return i != step.Receiver.Index() })
 }
 
 // bareKey matches a message that is nothing but the key that was not found.

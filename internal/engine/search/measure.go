@@ -144,7 +144,7 @@ func (t *Tally) reason(kept *archive.Archive, i int) string {
 		return "only an absurd input was found to reach it"
 	}
 	if e := kept.Best[i]; e != nil && !e.Unstable {
-		return "a call reaches it, but was not worth a test of its own; name this line, as FILE:LINE, to ask for one"
+		return "a call reaches it, but was not worth a test of its own"
 	}
 	if e := cmp.Or(kept.Best[i], kept.Blocked[i]); e != nil {
 		return "the call that reaches it " + explain(e)

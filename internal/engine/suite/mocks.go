@@ -30,6 +30,11 @@ func SharedMocks(callables map[string]*plan.Callable, s plan.Suite, onlyStores f
 			m.uses[mockKey(a.value, a.param.Name)]++
 		}
 		c := args[0].c
+		keys := map[string]bool{}
+		c.Plan.Walk(func(v plan.Value) { keys[dataKey(c, v)] = true })
+		for key := range keys {
+			m.uses[key]++
+		}
 		maker := callables[c.Plan.Steps[0].Call]
 		if c.Plan.Focus > 0 && maker != nil && maker.Form == plan.Constructor && onlyStores(maker) {
 			m.receivers[c] = receiverKey(c, maker)
@@ -41,6 +46,9 @@ func SharedMocks(callables map[string]*plan.Callable, s plan.Suite, onlyStores f
 
 // Mock returns the key of a stub that is passed under a name, or "" if the test must make its own.
 func (m Mocks) Mock(v plan.Value, name string) string { return m.ifShared(mockKey(v, name)) }
+
+// Data returns the key of a stub that only holds much plain data, or "" if the test must make its own.
+func (m Mocks) Data(c *plan.Case, v plan.Value) string { return m.ifShared(dataKey(c, v)) }
 
 // Receiver returns the key of the object that a case's first step makes, or "" if the test must make its own.
 func (m Mocks) Receiver(c *plan.Case) string { return m.ifShared(m.receivers[c]) }
@@ -58,6 +66,18 @@ func mockKey(v plan.Value, name string) string {
 		return ""
 	}
 	return "mock " + name + " " + v.Name
+}
+
+func dataKey(c *plan.Case, v plan.Value) string {
+	if v.Kind != plan.Stub || v.Name == "" {
+		return ""
+	}
+	data, parts := plan.Value{Fields: v.Fields}, 0
+	data.Walk(func(plan.Value) { parts++ })
+	if parts <= leastSpared || !IsStatic(c, data) || data.Has(plan.Make, plan.Fixture) {
+		return ""
+	}
+	return fmt.Sprint("data ", inputs.ValueKey(v))
 }
 
 // receiverKey identifies a first step that takes such mocks and otherwise plain values, or returns "".

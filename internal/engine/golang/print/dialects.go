@@ -235,8 +235,8 @@ func (p *Printer) fixtureName(name string) string {
 	return "sample" + suite.Upper(name)
 }
 
-// fixtureDoc follows the name in the comment on a fixture.
-const fixtureDoc = " returns a fresh value. "
+// fixtureDoc is in the comment on every fixture.
+const fixtureDoc = "each gets its own copy"
 
 // IsOwnDoc reports whether a doc comment is that of a declaration which a printer wrote.
 func IsOwnDoc(doc string) bool {
@@ -260,7 +260,7 @@ func (p *Printer) declaration(name string) code.Text {
 		if p.fixtureName(fixture.Name) == name {
 			w := p.detached()
 			t := w.typeOf(fixture.Value)
-			return code.Cat("// ", code.Support(name), fixtureDoc, strings.Join(strings.Fields(fixture.Purpose), " "),
+			return code.Cat("// ", code.Support(name), " returns ", suite.Lower(strings.Join(strings.Fields(fixture.Purpose), " ")),
 				"\nfunc ", code.Support(name), "() ", code.Type(t), " {\nreturn ", w.literal(fixture.Value, t, "", bare), "\n}")
 		}
 	}

@@ -58,13 +58,16 @@ func (p *printer) isTaken(name string) bool {
 
 // sharedMock returns the fixture for a stub, or "" if the test must make its own.
 func (w *writer) sharedMock(v plan.Value, name string) string {
-	key := w.mocks.Mock(v, name)
+	return w.sharedStub(w.mocks.Mock(v, name), v, name, func() expr { return call(w.ref("unittest.mock:Mock"), atom("spec="+w.ref(v.Name))) })
+}
+
+func (w *writer) sharedStub(key string, v plan.Value, name string, value func() expr) string {
 	if key == "" || slices.Contains(w.needs, w.shared[key]) {
 		return ""
 	}
 	if w.shared[key] == "" {
 		purpose := fmt.Sprintf("A fresh stand-in for %s in each test.", types.LastPart(v.Name))
-		w.shared[key] = w.defineFixture(name, purpose, nil, call(w.ref("unittest.mock:Mock"), atom("spec="+w.ref(v.Name))))
+		w.shared[key] = w.defineFixture(name, purpose, nil, value())
 	}
 	return w.need(w.shared[key])
 }

@@ -184,6 +184,11 @@ func (w *writer) stub(v plan.Value, name string) string {
 		return isOption
 	})
 	variable := w.sharedMock(v, name)
+	if key := w.mocks.Data(w.c, v); key != "" && len(later) == 0 {
+		variable = w.sharedStub(key, v, name, func() expr {
+			return call(w.ref(class), append(args, w.keywords(attributes, w.newWriter(&plan.Case{}).value)...)...)
+		})
+	}
 	if variable == "" {
 		variable = w.bind(name, call(w.ref(class), append(args, w.keywords(attributes, w.input)...)...)).head
 	}

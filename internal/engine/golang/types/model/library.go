@@ -103,6 +103,10 @@ func (m *Model) library(t types.Type, into *plan.Type) *plan.Type {
 		return add(pointer, "New", "@(math/rand).New(@(math/rand).NewSource(1))")
 	case "math/rand/v2.Rand":
 		return add(pointer, "New", "@(math/rand/v2).New(@(math/rand/v2).NewPCG(1, 2))")
+	case "net/url.URL":
+		described := m.shape(t, into)
+		into.Fields = m.addressFields(into.Fields)
+		return described
 	case "regexp.Regexp":
 		return add(pointer, "MustCompile", "@(regexp).MustCompile($0)", m.text("pattern", "[a-z]+", `\d+`))
 	}
@@ -120,6 +124,22 @@ func (m *Model) library(t types.Type, into *plan.Type) *plan.Type {
 		return m.buffer()
 	}
 	return nil
+}
+
+// addressFields keeps those of a URL's fields that people write, and gives them values that make an address together.
+func (m *Model) addressFields(all []plan.Param) (fields []plan.Param) {
+	samples := map[string][]string{
+		"Scheme": {"https", "http"}, "Host": {"example.test"}, "Path": {"/docs", "/"}, "RawQuery": {"page=2"}, "Fragment": {"top"},
+	}
+	for _, f := range all {
+		if texts := samples[f.Name]; texts != nil {
+			f.Type = m.text(f.Name, texts...).described
+		} else if f.Name != "User" {
+			continue
+		}
+		fields = append(fields, f)
+	}
+	return fields
 }
 
 // methodNames lists the methods of an interface that package io declares them all for.
