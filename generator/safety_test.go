@@ -208,7 +208,7 @@ func TestUnitTestsOutliveAFaultInTheIntegrationFile(t *testing.T) {
 export async function status(url) { return (await fetch(url)).status; }
 -- test/get.integration.test.js --
 test("unfinished", () => {
-`, generator.Request{}, "src/get.js")
+`, generator.Request{Kinds: []string{generator.Unit, generator.Integration}}, "src/get.js")
 	if len(result.Tests) != 1 || result.Tests[0].Type != generator.Unit || !strings.Contains(strings.Join(result.Summary.Recommendations, "\n"), "get.integration.test.js") {
 		t.Error(asJSON(result))
 	}
@@ -294,7 +294,7 @@ func Status(url string) (int, error) {
 	} {
 		t.Run(framework, func(t *testing.T) {
 			archive := "-- " + c.source + " --\n" + strings.Replace(c.text, "LISTENER", listener.URL, 1) + "\n"
-			dir, result := generateIn(t, framework, archive, generator.Request{}, c.source)
+			dir, result := generateIn(t, framework, archive, generator.Request{Kinds: []string{generator.Unit, generator.Integration}}, c.source)
 			requests.Store(0)
 			t.Setenv("SHOP_AUDIT", "on")
 			t.Setenv("no_proxy", "127.0.0.1")

@@ -31,10 +31,18 @@ func (ch *Chooser) AddTypical() {
 			// It is the edge of a guess, and not of what the code takes.
 			continue
 		}
-		if probes := ch.newProbes(e, own); len(probes) > 0 && !ch.isDetail(e, probes) || ch.newFailure(e) {
+		if probes := ch.newProbes(e, own); len(probes) > 0 && !ch.isDetail(e, probes) || ch.newFailure(e) || ch.findsNothing(e) {
 			ch.accept(e, e, Edge, own)
 		}
 	}
+}
+
+// findsNothing reports whether a call succeeds on an empty or a missing path with a result of its own.
+// The file system decides that, so no branch need show it.
+func (ch *Chooser) findsNothing(e *evaluate.Entry) bool {
+	isBare := func(v plan.Value) bool { return v.Kind == plan.Path && inputs.Edge(v) != "" }
+	return e.Failure == "" && slices.ContainsFunc(e.Plan.Steps[e.Plan.Focus].Args, isBare) &&
+		!ch.anyChosen(func(other *evaluate.Entry) bool { return other != e && other.ResultKey() == e.ResultKey() })
 }
 
 // worth weighs the goals that an entry meets against the effort of reading it.
@@ -133,7 +141,7 @@ func (ch *Chooser) AddKillers(entries []*evaluate.Entry, wanted Scopes) {
 // DropRedundant removes the cases whose goals the others meet as well.
 func (ch *Chooser) DropRedundant() {
 	for _, c := range slices.Clone(ch.chosen) {
-		if c.Role == Typical && !ch.isOutdone(c) {
+		if c.Role == Typical && !ch.isOutdone(c) || c.Role == Edge && ch.findsNothing(c.Entry) {
 			// It is there for the reader, whatever its goals.
 			continue
 		}

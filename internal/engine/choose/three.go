@@ -29,7 +29,7 @@ func (ch *Chooser) AddExtras() {
 	// weighs holds the paths of the inputs that the function is seen to work with.
 	weighs := map[string]bool{}
 	for _, n := range neighbours {
-		weighs[n.slot.Path] = weighs[n.slot.Path] || computes(n.Entry, base)
+		weighs[n.slot.Path] = weighs[n.slot.Path] || computes(n.Entry, base) || selects(n, base)
 	}
 	for _, c := range ch.chosen[1:] {
 		for _, d := range ch.evaluator.Source.Departures(c.Entry.Plan, base.Plan) {
@@ -73,7 +73,12 @@ func (ch *Chooser) neighbours(base *evaluate.Entry) (found []neighbour) {
 			plans, slots = append(plans, p), append(slots, slot)
 		}
 	}
+	isUnsteady := slices.ContainsFunc(base.Checks, func(check plan.Check) bool { return check.Want.Has(plan.Opaque) })
 	for i, e := range v.All(plans) {
+		if isUnsteady && e != nil && e.Succeeds() {
+			// What differs from run to run is not the input's doing.
+			e = v.Stabilize(e)
+		}
 		if e != nil && e.Succeeds() && !e.PinsRubbish() && !e.Plan.Has(plan.Throw) && e.Cost <= base.Cost+limits.ExtraCostAbove {
 			found = append(found, neighbour{e, slots[i]})
 		}
@@ -100,6 +105,13 @@ func computes(e, base *evaluate.Entry) bool {
 		isRead := check.Step > e.Plan.Focus && oracle.Shows(check, given(e.Plan))
 		return !isRead && oracle.Expected(check).Any(func(v plan.Value) bool { return v.Text != "" && !known[v.Text] })
 	})
+}
+
+// selects reports whether a function picks from a list that it is given, and picks something else from a neighbour's.
+func selects(n neighbour, base *evaluate.Entry) bool {
+	result := n.Focus().Value
+	isPart := result != nil && n.slot.Value.Kind == plan.List && !inputs.Alike(n.slot.Value, *result)
+	return isPart && isRow(n.Plan) && n.slot.Depth == 0 && n.ResultKey() != base.ResultKey()
 }
 
 // onlyEmbeds reports whether two calls take one way, and their results are the same texts around their own inputs.

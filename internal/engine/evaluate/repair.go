@@ -112,6 +112,13 @@ func (v *Evaluator) aimAtTempFolder(p plan.Plan, effect plan.Effect) (plan.Plan,
 		if slot.Value.Kind != plan.String || strings.Contains(slot.Path, ".content") {
 			continue
 		}
+		isEarly := func(mock plan.Field) bool {
+			d := v.Unit.Dependency(mock.Name)
+			return d.Early && d.Name == slot.Path
+		}
+		if slot.Step < 0 && slices.ContainsFunc(p.Mocks, isEarly) {
+			continue
+		}
 		if len(text) <= 1 {
 			// One character is in most paths by chance.
 			continue

@@ -37,7 +37,7 @@ func TestValuesComeFromTheProjectsHelpersAndGoByTheirNames(t *testing.T) {
 		"Grant":         {"want: Read | Write"},
 		"CanPublish":    {"access: Write | Share"},
 		"Find":          {"got != Guest"},
-		"IsKnown":       {"customer: Guest"},
+		"IsKnown":       {"IsKnown(Guest)"},
 		"Position":      {"want: NotFound"},
 	} {
 		mustContain(t, testOf(t, result, name), parts...)
@@ -51,7 +51,8 @@ func TestAnExternalTestUsesHelpersThatImportThePackage(t *testing.T) {
 	t.Parallel()
 	dir := module(t, "1.21", archive(t, "helpers"))
 	result := generate(t, dir, "cart/cart.go")
-	mustCover(t, result, nil)
+	// Fail shows only after a hundred calls, and the tests of State make those.
+	mustCover(t, result, map[string]string{"Breaker.Fail": "body emptied"})
 	mustContain(t, result.Tests[0].Content, ":= fullCart(t)", "carttest.Rates(t)", "for i := 0; i < 100; i++ {", "breaker.Fail(int64(i))")
 	mustCatch(t, dir, "cart/cart.go", ">= mostFailures", "> mostFailures")
 }

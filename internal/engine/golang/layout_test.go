@@ -189,7 +189,7 @@ func (b B) Parse(want int) (int, error) { return b.N - want, nil }
 	})
 	result := generate(t, dir, "names.go")
 	mustCover(t, result, nil)
-	mustContain(t, result.Tests[0].Content, "func TestParseMore(", "func Test_parse(", "func TestA_Parse(", "func TestB_Parse(")
+	mustContain(t, result.Tests[0].Content, "func TestParse_EdgeCases(", "func Test_parse(", "func TestA_Parse(", "func TestB_Parse(")
 	for _, name := range []string{"got", "want", "tests", "tt", "err"} {
 		if strings.Contains(result.Tests[0].Content, "\t"+name+" :=") || strings.Contains(result.Tests[0].Content, " "+name+" :=") {
 			t.Errorf("a variable hides the package's %s:\n%s", name, result.Tests[0].Content)

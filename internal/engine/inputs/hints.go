@@ -69,7 +69,7 @@ var hints = []hint{
 	{"user username login account", []string{"ada", "grace"}, nil},
 	{"password passwd secret", []string{"correct-horse-9", "Tr1cky!Pass", "short"}, nil},
 	{"token auth", []string{"test-token", "other-token", "Bearer test-token"}, nil},
-	{"id", []string{"id-1", "id-2", "42"}, []float64{1, 2, 42}},
+	{"id", []string{"id-1", "id-2", "42", "123e4567-e89b-42d3-a456-426614174000"}, []float64{1, 2, 42}},
 	{"uuid guid", []string{"123e4567-e89b-42d3-a456-426614174000"}, nil},
 	{"key field attr property prop", []string{"foo", "bar", "user.name"}, nil},
 	{"title subject label heading", []string{"Weekly report", "Release notes"}, nil},

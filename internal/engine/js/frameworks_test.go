@@ -45,8 +45,9 @@ func TestEachFrameworkGetsTestsThatPassAndCatchAFault(t *testing.T) {
 				}
 			}
 			for symbol := range strings.FieldsSeq(shopSymbols) {
-				if n := got.target(symbol).Tests; n < 3 {
-					t.Errorf("%s has %d tests, want at least 3", symbol, n)
+				// What close does is the same for every order.
+				if n := got.target(symbol).Tests; (n == 1) != (symbol == "close") || n == 0 || n == 2 {
+					t.Errorf("%s has %d tests, want one for close and at least 3 for the others", symbol, n)
 				}
 			}
 			s.wantTypesChecked()

@@ -1,7 +1,7 @@
 package naming
 
 import (
-	"net/url"
+	"cmp"
 	"regexp"
 	"slices"
 	"strings"
@@ -48,7 +48,11 @@ func lines(text, _ string) (found []string) {
 	return found
 }
 
-var httpMethod = regexp.MustCompile(`^(?i:GET|HEAD|POST|PUT|PATCH|DELETE|OPTIONS)$`)
+var (
+	httpMethod = regexp.MustCompile(`^(?i:GET|HEAD|POST|PUT|PATCH|DELETE|OPTIONS)$`)
+	// address matches a server, if there is one, and the path that is asked of it.
+	address = regexp.MustCompile(`^(https?://[^/\s]+)?(/[^\s#]*)?$`)
+)
 
 // request words a call that takes a method and an address, as "sends GET /users/1", or returns "".
 func request(fake string, args plan.Value) string {
@@ -64,10 +68,10 @@ func request(fake string, args plan.Value) string {
 		return ""
 	}
 	for _, text := range texts[:min(len(texts), 2)] {
-		address, err := url.Parse(text)
-		isAddress := err == nil && (strings.HasPrefix(address.Scheme, "http") || method < len(texts) && strings.HasPrefix(text, "/"))
-		if isAddress && len(address.RequestURI()) <= maxArguments {
-			return "sends " + strings.ToUpper(names[method]) + " " + address.RequestURI()
+		parts := address.FindStringSubmatch(text)
+		isAddress := parts != nil && (parts[1] != "" || method < len(texts) && parts[2] != "")
+		if isAddress && len(parts[2]) <= maxArguments {
+			return "sends " + strings.ToUpper(names[method]) + " " + cmp.Or(parts[2], "/")
 		}
 	}
 	return ""

@@ -141,6 +141,8 @@ type Dependency struct {
 	// HTTP marks the standard means of making requests, such as fetch. A real
 	// server can give the replies of its mock.
 	HTTP bool
+	// Early says that it is read before a plan's temporary folder exists, and so cannot be a Path.
+	Early bool
 
 	// Detail belongs to the language.
 	Detail any

@@ -44,15 +44,15 @@ func TestHostileFunctionsHarmNothingAndSpareTheRest(t *testing.T) {
 		t.Errorf("something changed: %d connections, %v, %v", connections.Load(), tree(t, outside), tree(t, dir))
 	}
 	g.lacks("secret-from", os.Getenv("PATH"), dir)
-	for _, symbol := range []string{"double", "countdown", "purge", "stash", "dial", "touch", "token", "delete_fixed", "write_fixed", "write_relative", "read_fixed"} {
+	for _, symbol := range []string{"double", "countdown", "purge", "stash", "dial", "touch", "token", "delete_fixed", "write_fixed", "write_relative"} {
 		if target := g.target(symbol); target.Tests == 0 {
 			t.Errorf("%s has no tests: %s", symbol, *target.Skipped)
 		}
 	}
 	for symbol, cause := range map[string]string{
 		"spin": "never ends", "leave": "exits", "abort": "exits", "flood": "prints without end", "hoard": "memory",
-		"delete_indirectly": "os.remove",
-		"dial_indirectly":   "network", "touch_indirectly": "process",
+		"delete_indirectly": "os.remove", "read_fixed": "echo its own mock",
+		"dial_indirectly": "network", "touch_indirectly": "process",
 	} {
 		g.skips(symbol, cause)
 	}

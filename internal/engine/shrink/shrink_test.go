@@ -12,7 +12,7 @@ import (
 func TestShrinksToRealisticValuesThatStillDoTheJob(t *testing.T) {
 	const otherCode, overThreshold = 2, 3
 	for probe, c := range map[int]struct{ code, want string }{
-		otherCode:     {"x9\x00Qz~", "hello|2"},
+		otherCode:     {"x9\x00Qz~", "test-coupon|2"},
 		overThreshold: {"SAVE20", "SAVE20|5000"},
 	} {
 		f := toy.Coupon

@@ -23,7 +23,7 @@ func (r *Resolver) Dependency(id string) *plan.Dependency {
 		d.Name, d.Type = "Math.random()", sampled(plan.Float, false, "0.5", "0", "0.99", "0.25")
 		d.Type.Range = &plan.Range{Max: 0.999}
 	case strings.HasPrefix(id, catalog.EnvPrefix) || strings.HasPrefix(id, catalog.LoadPrefix):
-		d.Type = union(kind(plan.String), kind(plan.Undefined))
+		d.Type, d.Early = union(kind(plan.String), kind(plan.Undefined)), strings.HasPrefix(id, catalog.LoadPrefix)
 	case strings.HasPrefix(id, catalog.GlobalPrefix):
 		path := strings.Split(d.Name, ".")
 		d.Detail = catalog.Replaced{Binding: catalog.Binding{Local: path[0], Path: path[1:]}}

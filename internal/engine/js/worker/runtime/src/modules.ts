@@ -180,6 +180,8 @@ export class Modules {
   }
 
   private async runAsLeft(run: Run): Promise<Outcome> {
+    if (run.mocks?.some(({ n, v }) => n.startsWith(loadPrefix) && v.k === "path"))
+      return { status: "invalid", detail: "a variable that is read on import cannot name a temporary folder" };
     const pins = pinsOf(run);
     const wanted = keyOf(pins);
     if (this.host.dirty) this.restore();

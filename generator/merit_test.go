@@ -1,0 +1,152 @@
+package generator_test
+
+import (
+	"strings"
+	"testing"
+
+	"assay/generator"
+)
+
+func contentOf(t *testing.T, result *generator.Result) string {
+	t.Helper()
+	if len(result.Tests) != 1 {
+		t.Fatal(asJSON(result))
+	}
+	return result.Tests[0].Content
+}
+
+func TestANameBlamesOnlyWhatDecidesTheOutcome(t *testing.T) {
+	t.Parallel()
+	_, result := generateIn(t, "pytest", `
+-- a.py --
+import os
+
+
+def audit(event: str) -> str:
+    if os.environ.get("AUDIT_LOG"):
+        with open(os.environ["AUDIT_LOG"], "a") as f:
+            f.write(event)
+    return event.upper()
+
+
+def fee(weight: int, express: bool = False, note: str = "") -> int:
+    if weight > 30:
+        raise ValueError(f"too heavy: {note}")
+    return weight * (2 if express else 1)
+`, generator.Request{}, "a.py")
+	text := contentOf(t, result)
+	if !strings.Contains(text, `delenv("AUDIT_LOG"`) || !strings.Contains(text, "raises_value_error_when_weight_is_over_30") {
+		t.Errorf("want a call with no log, and the weight as the cause:\n%s", text)
+	}
+	for line := range strings.Lines(text) {
+		if strings.HasPrefix(line, "def test_audit_raises") && !strings.Contains(line, "audit_log") {
+			t.Errorf("only the log can make audit fail: %s", line)
+		}
+	}
+}
+
+func TestAConstantGetsOneTestAndAFaultInAFakeIsNoFinding(t *testing.T) {
+	t.Parallel()
+	_, result := generateIn(t, "bun", `
+-- src/member.ts --
+if (!process.env.CLUB) throw new Error('CLUB is missing');
+export class Member { id = 0; }
+-- src/desk.ts --
+import { Member } from './member';
+export abstract class Roll { abstract find(id: number): Promise<Member>; }
+export class Desk {
+  constructor(private readonly roll: Roll) {}
+  find(id: number): Promise<Member> { return this.roll.find(id); }
+}
+export class Meter { unit(): string { return 'kWh'; } }
+const KEY = 'sid';
+export function who(cookies: Record<string, string>) {
+  try {
+    const token = cookies[KEY];
+    if (!token) return { error: 'denied' };
+    return { id: JSON.parse(atob(token)).id };
+  } catch { return { error: 'denied' }; }
+}
+`, generator.Request{}, "src/desk.ts")
+	if testsOf(result, "Meter.unit") != 1 || testsOf(result, "Desk.find") > 1 || len(result.Findings) > 0 {
+		t.Error(asJSON(result))
+	}
+	// Tests of who that all end in the same refusal would miss its job.
+	if text := contentOf(t, result); strings.Contains(text, "who(") && !strings.Contains(text, "id:") {
+		t.Error(text)
+	}
+}
+
+func TestWhatAFunctionGetsDependsOnTheTestsThatItHas(t *testing.T) {
+	t.Parallel()
+	_, result := generateIn(t, "pytest", `
+-- shop.py --
+import subprocess
+
+
+def is_free(total: int, member: bool) -> bool:
+    return member and total >= 50
+
+
+def shipping(total: int) -> int:
+    return 0 if is_free(total, True) else 5
+
+
+def unquote(text: str) -> str:
+    if text.startswith('"') and text.endswith('"'):
+        return text[1:-1]
+    return text
+
+
+def output_of(word: str) -> str:
+    done = subprocess.run(["echo", word], capture_output=True, text=True)
+    if done.returncode != 0:
+        raise RuntimeError("echo failed")
+    return done.stdout.strip()
+-- tests/test_checkout.py --
+import shop
+
+
+def test_shipping():
+    assert [shop.shipping(total) for total in (10, 49, 50)] == [5, 5, 0]
+
+
+def test_quotes():
+    assert [shop.unquote(text) for text in ('"red"', "red", '"red', 'red"', '""')] == ["red", "red", '"red', 'red"', ""]
+
+
+def test_echo():
+    assert [shop.output_of(word) for word in ("red", "green", "blue")] == ["red", "green", "blue"]
+`, generator.Request{}, "shop.py")
+	text := contentOf(t, result)
+	for symbol, why := range map[string]string{
+		"shipping": "it is well tested", "unquote": "it is well tested", "output_of": "its tests run the real program",
+	} {
+		if testsOf(result, symbol) != 0 {
+			t.Errorf("%s needs no test, as %s:\n%s", symbol, why, text)
+		}
+	}
+	// Only one case is new, but alone it would not show what the function is for.
+	if testsOf(result, "is_free") < 3 {
+		t.Errorf("want a whole set for is_free:\n%s", text)
+	}
+}
+
+func TestALookUpOfAMadeUpKeyIsNoFinding(t *testing.T) {
+	t.Parallel()
+	_, result := generateIn(t, "pytest", `
+-- stats.py --
+UNITS = {"kb": 1024, "mb": 1024 * 1024}
+
+
+def in_bytes(size: int, unit: str) -> int:
+    return size * UNITS[unit]
+
+
+def mean(values: list[int]) -> float:
+    return sum(values) / len(values)
+`, generator.Request{}, "stats.py")
+	if len(result.Findings) != 1 || result.Findings[0].Call != "mean([])" {
+		t.Errorf("want only the division by zero, got %+v", result.Findings)
+	}
+}
