@@ -53,7 +53,10 @@ func TestTestsCountUnderTheProjectsOwnNamesAndSpellings(t *testing.T) {
 	})
 	result, err := generator.Generate(t.Context(), generator.Request{Dir: dir, Targets: []generator.Target{{Path: "src/shop/pricing.py"}}})
 	if err != nil || result.Summary.TestsGenerated != 1 || strings.Count(result.Tests[0].Content, "import ") != 1 {
-		t.Errorf("want one test more, and no new import; got %+v, %v", result, err)
+		t.Fatalf("want one test more, and no new import; got %+v, %v", result, err)
+	}
+	if cost := result.Targets[0]; cost.MutantsKilled != cost.Mutants {
+		t.Errorf("a file with two names has its mutants once, got %+v", cost)
 	}
 }
 

@@ -33,7 +33,7 @@ var commands = map[string]command{
 	codeactions.AddRegressionTest: {
 		title:     "Adding a regression test",
 		arguments: "`uri`, optional `symbol` and `base`, optional `call` with `expect` or `raises`",
-		doc: "Pins a result that differs from the base's, or the contract of an unchanged function. " +
+		doc: "Pins a result that differs from the base's, or the contract of an unchanged function. If no difference is found in a changed one, it says so and writes nothing. " +
 			"With `call`, writes that one test, though it may fail today.",
 		needsFile: true,
 		edits:     true,

@@ -181,9 +181,21 @@ func (s *Source) typeOf(p plan.Param) *plan.Type {
 	case p.Type == nil:
 		return anyType
 	case s.paths[p.Name] && !p.Variadic && (p.Type.Kind == plan.Any || slices.ContainsFunc(alternatives(p.Type), takesText)):
-		return s.unit.PathType
+		return s.asPathType(p.Type)
 	}
 	return p.Type
+}
+
+// asPathType returns the type of a text that has turned out to be a path. It may still be absent, if it could be before.
+func (s *Source) asPathType(t *plan.Type) *plan.Type {
+	at := slices.IndexFunc(alternatives(t), isNothing)
+	if at < 0 {
+		return s.unit.PathType
+	}
+	if s.optionalPaths[t] == nil {
+		s.optionalPaths[t] = &plan.Type{Kind: plan.Union, Options: []*plan.Type{s.unit.PathType, alternatives(t)[at]}}
+	}
+	return s.optionalPaths[t]
 }
 
 func takesText(t *plan.Type) bool {

@@ -97,7 +97,8 @@ type Source struct {
 	scopes  map[int]bool
 	samples map[sampleKey][]plan.Value
 	// paths holds the names of the String parameters that the code uses as paths.
-	paths map[string]bool
+	paths         map[string]bool
+	optionalPaths map[*plan.Type]*plan.Type
 	// avoided holds the IDs of the makers that are not to be used.
 	avoided []string
 	// usual holds the values of the happy path, once that is settled.
@@ -127,6 +128,7 @@ func (l *Library) Source(seed int64, name string) *Source {
 		scopes:        map[int]bool{},
 		samples:       map[sampleKey][]plan.Value{},
 		paths:         map[string]bool{},
+		optionalPaths: map[*plan.Type]*plan.Type{},
 	}
 }
 

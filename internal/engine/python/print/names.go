@@ -23,7 +23,7 @@ var (
 	nonWord   = regexp.MustCompile(`[^a-z0-9]+`)
 	// quotedWords matches a text that reads the same as part of an identifier, and unspeakable what is left of any other value.
 	quotedWords  = regexp.MustCompile(`b?["'](?:[A-Za-z0-9]+(?:[ _-][A-Za-z0-9]+){0,2}| ?)["']|\[\]|\{\}|\(\)`)
-	unspeakable  = regexp.MustCompile(`["'\[{]|\d\.\d`)
+	unspeakable  = regexp.MustCompile(`["'\[{]|\d\.\d|\(\w+=`)
 	quotedSign   = regexp.MustCompile(`["'][^\w\s"']["']`)
 	causeSubject = regexp.MustCompile(`^(?:when|with) ([\w.]+) `)
 	signs        = map[string]string{

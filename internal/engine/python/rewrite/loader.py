@@ -51,6 +51,7 @@ class Loader:
         # Cleared once the tables have been reported, as they must not grow after that.
         self.rewrites = True
         self._allowance = _FOREIGN_BYTES
+        self._code: dict[str, CodeType] = {}
 
     def in_project(self, path: str) -> bool:
         return path in self.own or (path.startswith(self.root) and "site-packages" not in path[len(self.root) :])
@@ -101,6 +102,9 @@ class Loader:
     def compile(self, name: str, path: str) -> CodeType | None:
         """Returns a module's code, or None if its ordinary, cached code will do."""
         self.found.append(name)
+        if path in self._code:
+            # A file that is imported under two names has one set of probes.
+            return self._code[path]
         text = self.text(path)
         own = path in self.own or name in self.exported
         guides = name in self.wanted and len(text) <= self._allowance
@@ -108,8 +112,8 @@ class Loader:
             self._allowance -= 0 if own else len(text)
             self.rewritten[path] = name
             tree = rewrite(ast.parse(text, path), Marker(self.catalog, path, name, text, foreign=not own))
-            return compile(tree, path, "exec", dont_inherit=True)
-        return None
+            self._code[path] = compile(tree, path, "exec", dont_inherit=True)
+        return self._code.get(path)
 
 
 _real_folder = functools.cache(os.path.realpath)
