@@ -36,7 +36,7 @@ func (ch *Chooser) paysItsWay(e *evaluate.Entry, kills []int) bool {
 		return changes == 1 && !slices.ContainsFunc(departures, func(d inputs.Departure) bool {
 			_, isNumber := d.Value.Numeric()
 			isWord := source.Familiar(d.Value) && strings.TrimSpace(d.Value.Text) != ""
-			return !(isNumber && d.Usual.Kind == d.Value.Kind) && !source.Ordinary(d.Slot) && !isWord
+			return (!isNumber || d.Usual.Kind != d.Value.Kind) && !source.Ordinary(d.Slot) && !isWord
 		})
 	})
 }

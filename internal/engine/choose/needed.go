@@ -68,7 +68,7 @@ func (ch *Chooser) adds(c *Case, own Own) bool {
 		// That is for the tests of the code which raises it.
 		return false
 	}
-	countsKills := !isChecked || ch.isNatural(c) && !(own.Seen.IsTested() && isHeavy(c.Plan))
+	countsKills := !isChecked || ch.isNatural(c) && (!own.Seen.IsTested() || !isHeavy(c.Plan))
 	if !countsKills {
 		left.mutants = nil
 	}
