@@ -41,7 +41,7 @@ func (p *printer) arrange(group plan.Group) batch {
 		}
 		id = suite.Numbered(id, " #", func(id string) bool { return ids[id] })
 		name := testName(b.prefix, c.Outcome, c.Condition)
-		if name == b.prefix && (p.tests[name] || p.file.Defined[name]) {
+		if name == b.prefix && (p.tests[name] || p.file.Defined[name] && !p.hasBody(name, c)) {
 			// That name says nothing of which case it is.
 			name += "_" + Snake(c.Title())
 			name = strings.TrimRight(name[:min(len(name), longestName)], "_")
@@ -69,6 +69,12 @@ func (p *printer) arrange(group plan.Group) batch {
 		}
 	}
 	return b
+}
+
+// hasBody reports whether a test of the file is that of a case, however it is laid out.
+func (p *printer) hasBody(name string, c *plan.Case) bool {
+	bare := strings.NewReplacer(" ", "", "\n", "", "\t", "", ",", "", "'", "", `"`, "").Replace
+	return strings.Contains(bare(p.file.Functions[name].Text()), bare(p.plainBody(c)))
 }
 
 // draft writes a case with its slots left open.

@@ -12,6 +12,8 @@ import (
 	"assay/internal/engine/js/print/layout"
 	"assay/internal/engine/js/types/source"
 	"assay/internal/engine/plan"
+	"assay/internal/engine/worker"
+	"assay/internal/mirror"
 	"assay/internal/workspace/manifest"
 	"assay/internal/workspace/project"
 )
@@ -38,7 +40,12 @@ var inert = framework.Inert{
 
 func (a adapter) Hosting() framework.Hosting {
 	test := `(globalThis.it ?? globalThis.test)("assay", () => ` + native.Serve + `).timeout(0);`
-	return framework.Hosting{Test: test, ChecksTypes: true, IsPlain: inert.Covers(a.project, a.command)}
+	// A mutant may leave a timer running, for which mocha would wait.
+	exit := func(_ *mirror.Mirror, spec *worker.Spec, _ string) error {
+		spec.Prepend("MOCHA_OPTIONS", "--exit ")
+		return nil
+	}
+	return framework.Hosting{Test: test, ChecksTypes: true, Adjust: exit, IsPlain: inert.Covers(a.project, a.command)}
 }
 
 func (a adapter) Dialect(sample framework.Sample) framework.Dialect {

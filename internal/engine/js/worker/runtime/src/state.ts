@@ -80,8 +80,9 @@ export class State {
       // A package is not loaded again with the project's modules.
       if (variable[2] === "imported") for (const part of changed) part.restoreProperties();
     }
-    // The next load would take a change to the runtime for its own.
-    for (const path of this.globals.undo(this.host.dirty)) {
+    // The next load would take a change to the runtime for its own, and so would the next plan.
+    const isExpected = [...session.mocks.keys()].some((id) => id.startsWith(keptPrefix));
+    for (const path of this.globals.undo(this.host.dirty || isExpected)) {
       if (report) consult(keptPrefix + JSON.stringify(["", ...path]));
     }
   }
