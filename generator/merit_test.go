@@ -132,6 +132,19 @@ def test_echo():
 	}
 }
 
+func TestANameClaimsNoFieldThatTheResultLacks(t *testing.T) {
+	t.Parallel()
+	_, result := generateIn(t, "bun", `
+-- src/release.ts --
+export function publish(release: { name: string; version: string; kind: "publish" }) {
+  return { name: release.name, version: release.version, result: "published", registry: "the usual one" };
+}
+`, generator.Request{}, "src/release.ts")
+	if text := contentOf(t, result); !strings.Contains(text, `"returns an object with the name and version"`) {
+		t.Error(text)
+	}
+}
+
 func TestALookUpOfAMadeUpKeyIsNoFinding(t *testing.T) {
 	t.Parallel()
 	_, result := generateIn(t, "pytest", `

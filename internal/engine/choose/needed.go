@@ -69,6 +69,10 @@ func (ch *Chooser) adds(c *Case, own Own) bool {
 		return false
 	}
 	countsKills := !isChecked || ch.isNatural(c) && (!own.Seen.IsTested() || !isHeavy(c.Plan))
+	if own.Seen.IsTested() && own.Mention(ch.archive.Target.Callable.Name) {
+		// Tests that were written for it may well kill a mutant that they were not tried on.
+		left.mutants = slices.DeleteFunc(left.mutants, func(m int) bool { return !own.Seen.survived[m] })
+	}
 	if !countsKills {
 		left.mutants = nil
 	}

@@ -3,6 +3,7 @@ package explore
 import (
 	"cmp"
 	"slices"
+	"strings"
 
 	"assay/internal/engine/evaluate"
 	"assay/internal/engine/inputs"
@@ -123,6 +124,10 @@ func dullness(e *evaluate.Entry) int {
 	v := *result
 	if v.Kind == plan.Tuple && len(v.Items) > 0 {
 		v = v.Items[0]
+	}
+	if v.Kind == plan.Object && strings.HasSuffix(v.Name, "Error") {
+		// It is a refusal that is no error by its type, and so counts for more than a blank result does.
+		dull += 2
 	}
 	echoes := slices.ContainsFunc(args, func(arg plan.Value) bool { return inputs.Same(arg, v) })
 	if inputs.Edge(v) != "" || v.Kind != plan.Object && inputs.Blank(v) || echoes {

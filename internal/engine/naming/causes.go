@@ -178,6 +178,8 @@ func (n *Namer) state(subject string, d inputs.Departure) cause {
 		return cause{subject + " is not set", "no " + subject, true}
 	case v.Kind == plan.Omit:
 		return cause{subject + " is omitted", "no " + subject, true}
+	case v.Kind == plan.Path && edge == inputs.Missing && verb == "is":
+		return cause{subject + " does not exist", "a " + subject + " that does not exist", true}
 	case v.Kind == plan.Path && edge != inputs.Missing:
 		return cause{subject + " " + verb + " " + pathNoun(v), pathNoun(v) + " as " + subject, true}
 	case verb == "is" && edge != "" && edge != inputs.Absent && (edge != inputs.Negative || v.Text == "-1"):
@@ -195,7 +197,13 @@ func (n *Namer) state(subject string, d inputs.Departure) cause {
 		return says(verb, text, edge != "" || v.OffType)
 	}
 	isCollection := v.Kind == plan.List || v.Kind == plan.Set || v.Kind == plan.Map
-	switch {
+	switch changed := changedFields(v, d.Usual); {
+	case v.Kind == plan.Record && d.Usual.Kind == plan.Record:
+		// The whole record was undone, so no single field is known to be the cause.
+		if len(changed) == 0 || len(changed) > maxMentions {
+			return says(verb, "an object", false)
+		}
+		return cause{subject + " differs in " + english.List(changed), subject + " differing in " + english.List(changed), false}
 	case isCollection && verb == "is":
 		return cause{subject + " has " + n.describe(v), n.describe(v) + " in " + subject, false}
 	case d.Usual.Kind == plan.Omit || oracle.Nothing(d.Usual) || d.Usual.Kind == "":
@@ -206,6 +214,15 @@ func (n *Namer) state(subject string, d inputs.Departure) cause {
 		return cause{}
 	}
 	return says(verb, n.describe(v), false)
+}
+
+func changedFields(v, usual plan.Value) (names []string) {
+	for _, f := range v.Fields {
+		if old, _ := plan.Lookup(usual.Fields, f.Name); f.Value.Kind != plan.Omit && !inputs.Same(old, f.Value) {
+			names = append(names, f.Name)
+		}
+	}
+	return names
 }
 
 func pathNoun(v plan.Value) string {

@@ -174,6 +174,8 @@ func (n *Namer) call(c *choose.Case, check, usual plan.Check) string {
 		return "does not call " + fake
 	case len(check.Calls) > 1 && promised != "" && (usual.Kind == "" || len(usual.Calls) == len(check.Calls)):
 		return promised
+	case len(check.Calls) > 1 && len(usual.Calls) == len(check.Calls) && !inputs.Same(oracle.Expected(usual), oracle.Expected(check)):
+		return "passes other arguments to " + fake
 	case len(check.Calls) == 2:
 		return "calls " + fake + " twice"
 	case len(check.Calls) > 2:
@@ -311,6 +313,12 @@ func (n *Namer) mentions(p plan.Plan, v plan.Value, onlyArguments bool) string {
 		}
 		whole, _, _ := strings.Cut(strings.ReplaceAll(slot.Path, "[]", ""), ".")
 		name := lastName(strings.ReplaceAll(slot.Path, "[]", ""))
+		// An object "with the kind" would be read as one with a field of that name.
+		if v.Kind == plan.Record && !onlyArguments && !v.Any(func(part plan.Value) bool {
+			return slices.ContainsFunc(part.Fields, func(f plan.Field) bool { return strings.EqualFold(f.Name, name) })
+		}) {
+			continue
+		}
 		if !slices.Contains(names, name) {
 			names = append(names, name)
 		}
