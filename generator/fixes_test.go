@@ -172,3 +172,22 @@ func TestAGivenCallTakesConstantsAndConstructors(t *testing.T) {
 		}
 	})
 }
+
+func TestGivenCallsWithOneResultGetATestEach(t *testing.T) {
+	t.Parallel()
+	dir := testkit.Project(t, "pytest", map[string]string{
+		"num.py": "def to_int(text: str, strict: bool = True) -> int | None:\n    return int(text) if strict or text.isdigit() else None\n",
+	})
+	for i, call := range []string{`to_int("1.5", strict=False)`, `to_int("inf", strict=False)`, `to_int("nan", strict=False)`, `to_int("nan", strict=False)`} {
+		result, err := generator.Generate(t.Context(), generator.Request{Dir: dir, Targets: []generator.Target{{Path: "num.py"}}, Call: call, Expect: "None"})
+		if err != nil {
+			t.Fatal(err)
+		}
+		if want := []int{1, 1, 1, 0}[i]; result.Summary.TestsGenerated != want {
+			t.Fatalf("call %d: want %d new tests, got %s", i+1, want, asJSON(result))
+		}
+		for _, file := range result.Tests {
+			testkit.Write(t, dir, map[string]string{file.Path: file.Content})
+		}
+	}
+}

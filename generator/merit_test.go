@@ -71,9 +71,9 @@ export function who(cookies: Record<string, string>) {
 	if testsOf(result, "Meter.unit") != 1 || testsOf(result, "Desk.find") > 1 || len(result.Findings) > 0 {
 		t.Error(asJSON(result))
 	}
-	// Tests of who that all end in the same refusal would miss its job.
-	if text := contentOf(t, result); strings.Contains(text, "who(") && !strings.Contains(text, "id:") {
-		t.Error(text)
+	// No search finds a token, and tests of who that all end in the same refusal would miss its job.
+	if testsOf(result, "who") > 0 || !strings.Contains(asJSON(result), "only calls that fail were found") {
+		t.Error(asJSON(result))
 	}
 }
 

@@ -231,11 +231,14 @@ func Words(name string) []string {
 	return words
 }
 
-var hissingPlural = regexp.MustCompile(`(?:x|[^a]ch|sh|ss)es$`)
+var (
+	hissingPlural = regexp.MustCompile(`(?:x|[^a]ch|sh|ss)es$`)
+	endsInIE      = regexp.MustCompile(`(?i)(?:cook|mov|calor)ies$`)
+)
 
 // Singular returns what to call an item of a collection.
 func Singular(name string) string {
-	if stem, ok := strings.CutSuffix(name, "ies"); ok && len(stem) > 2 {
+	if stem, ok := strings.CutSuffix(name, "ies"); ok && len(stem) > 2 && !endsInIE.MatchString(name) {
 		return stem + "y"
 	}
 	if strings.HasSuffix(name, "es") && hissingPlural.MatchString(name) {

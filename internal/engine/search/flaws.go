@@ -28,7 +28,7 @@ func (s *Search) Flaw(r *Report, cases, have []*choose.Case) string {
 	// A function that only ever throws needs no fake to make it.
 	onlyThrows := isWhole && slices.ContainsFunc(cases, func(c *choose.Case) bool { return !c.Plan.Has(plan.Throw) })
 	switch {
-	case !onlyThrows && !slices.ContainsFunc(all, succeeds) && !s.IsTested(r):
+	case !onlyThrows && !slices.ContainsFunc(all, succeeds) && !s.IsTested(r), onlyRefuses(all) && !s.IsTested(r):
 		return "only calls that fail were found" + s.whyNoMore(r, all)
 	case float64(reached.LinesCovered) < limits.LeastShare*float64(reached.Lines):
 		return fmt.Sprintf("the calls that were found run only %d%% of it", english.Percent(float64(reached.LinesCovered)/float64(reached.Lines))) + s.whyNoMore(r, all)
@@ -72,6 +72,19 @@ func (s *Search) whyNoMore(r *Report, cases []*choose.Case) string {
 		return fmt.Sprintf(" (line %d: %s)", gaps[0].Line, gaps[0].Reason) + showIt
 	}
 	return showIt
+}
+
+// onlyRefuses reports whether cases that take different ways all return one and the same report of an error.
+func onlyRefuses(cases []*choose.Case) bool {
+	first := cases[0].Entry
+	result := first.Focus().Value
+	if result == nil {
+		return false
+	}
+	reason, _ := plan.Lookup(result.Fields, "error")
+	return reason.Kind == plan.String && reason.Text != "" &&
+		!slices.ContainsFunc(cases, func(c *choose.Case) bool { return c.Entry.ResultKey() != first.ResultKey() }) &&
+		slices.ContainsFunc(cases, func(c *choose.Case) bool { return !slices.Equal(c.Entry.Outcome.Hits, first.Outcome.Hits) })
 }
 
 // saysSomething reports whether a case asserts more than that there is an object of some class.

@@ -46,8 +46,13 @@ func (p *printer) arrange(group plan.Group) batch {
 			name += "_" + Snake(c.Title())
 			name = strings.TrimRight(name[:min(len(name), longestName)], "_")
 		}
+		// A regression test is about its exact call, which a name may leave out, so it is known by its body.
+		needsBody := strings.HasSuffix(c.Condition, "(regression)")
+		if needsBody && !strings.HasSuffix(name, "_regression") {
+			name += "_regression"
+		}
 		name = suite.Numbered(name, "_", func(name string) bool {
-			return p.tests[name] || p.file.Defined[name] && !p.isTestOf(name, group.Target)
+			return p.tests[name] || p.file.Defined[name] && (!p.isTestOf(name, group.Target) || needsBody && !p.hasBody(name, c))
 		})
 		b.ids[c], b.names[c] = id, name
 		ids[id], p.tests[name] = true, true

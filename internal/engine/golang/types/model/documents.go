@@ -128,7 +128,11 @@ func (m *Model) content(name, from string) part {
 			m.formatted(into, d.format, parts)
 		}))
 	}
-	return part{name, stringType, union(append(options, m.text(name, "{}", "not json").described)...)}
+	other := m.text(name)
+	if len(options) > 0 {
+		other = m.text(name, "{}", "not json")
+	}
+	return part{name, stringType, union(append(options, other.described)...)}
 }
 
 // formatted adds a maker of text that has a verb for each of some parts.
