@@ -65,17 +65,21 @@ func (ch *Chooser) accept(shrunk, original *evaluate.Entry, role Role, wanted Sc
 		return nil
 	}
 	c := &Case{Role: role, Entry: e, goals: goals{probes: ch.newProbes(e, wanted), failure: ch.newFailure(e)}}
-	c.mutants = ch.ledger.tester.Killed(&e.Test, ch.Live(ch.enteredBy(e)))
+	c.mutants = ch.newKills(e)
 	ch.ledger.record(c)
 	ch.chosen = append(ch.chosen, c)
 	return c
 }
 
-// enteredBy returns the scopes that the focus runs. A fault in a step that only reads is for that method's own tests.
-func (ch *Chooser) enteredBy(e *evaluate.Entry) Scopes {
-	return func(scope int) bool {
-		return ch.archive.Owns(scope) || slices.ContainsFunc(e.Outcome.Hits, func(probe int) bool { return ch.evaluator.Unit.Probes[probe].Scope == scope })
+// newKills returns the live mutants that an entry kills in the code that its focus runs. Those of another
+// target count only if the call itself shows them, as a later step that looks for them belongs in that target's tests.
+func (ch *Chooser) newKills(e *evaluate.Entry) []int {
+	isOthers := func(scope int) bool {
+		return !ch.archive.Owns(scope) && slices.ContainsFunc(e.Outcome.Hits, func(probe int) bool { return ch.evaluator.Unit.Probes[probe].Scope == scope })
 	}
+	call := e.Test
+	call.Checks = slices.DeleteFunc(slices.Clone(e.Checks), func(check plan.Check) bool { return check.Step > e.Plan.Focus })
+	return append(ch.ledger.tester.Killed(&e.Test, ch.Live(ch.archive.Owns)), ch.ledger.tester.Killed(&call, ch.Live(isOthers))...)
 }
 
 // anyChosen reports whether the entry of some chosen case satisfies match.
@@ -168,7 +172,7 @@ func (ch *Chooser) simplest(e *evaluate.Entry, probes, mutants []int) *evaluate.
 	}
 	cost := e.Cost
 	return shrink.Entry(ch.evaluator, e, ch.archive.Typical, func(c *evaluate.Entry) bool {
-		if !c.Usable() || c.Failure != e.Failure || c.Cost >= cost {
+		if !c.Usable() || c.Failure != e.Failure || c.Refuses() != e.Refuses() || c.Cost >= cost {
 			return false
 		}
 		if e.Telling() && !c.Telling() {

@@ -3,7 +3,6 @@ package choose
 import (
 	"fmt"
 	"slices"
-	"strconv"
 	"strings"
 
 	"assay/internal/engine/evaluate"
@@ -19,7 +18,7 @@ func isHeavy(p plan.Plan) bool { return len(p.Mocks) > 0 || p.Has(plan.Func, pla
 // paysItsWay reports whether a case that only kills mutants is worth its lines. A row of a table always is.
 // One that needs fakes must be about the target itself, and be a case that is there already with one ordinary thing changed.
 func (ch *Chooser) paysItsWay(e *evaluate.Entry, kills []int) bool {
-	if ch.wanders(e) {
+	if ch.wanders(e) || e.Refuses() && !ch.isPlainRefusal(e) {
 		return false
 	}
 	if !isHeavy(e.Plan) {
@@ -41,20 +40,39 @@ func (ch *Chooser) paysItsWay(e *evaluate.Entry, kills []int) bool {
 	})
 }
 
-// isDetail reports whether a case with fakes would be there only for how some helper decides, with no new line to show for it.
+// isPlainRefusal reports whether a refusal that reaches nothing new would still tell a reader something: it lies at a
+// bound, beside a case that is there, and takes no text that only a search would think of.
+func (ch *Chooser) isPlainRefusal(e *evaluate.Entry) bool {
+	source := ch.evaluator.Source
+	return !source.Contrived(e.Plan) && !ch.isGuesswork(e) && ch.anyChosen(func(old *evaluate.Entry) bool {
+		return old.Plan.Focus == e.Plan.Focus && len(source.Departures(e.Plan, old.Plan)) <= 1
+	})
+}
+
+// isGuesswork reports whether a call is refused for a collection whose shape was guessed, in a way that a case shows already.
+func (ch *Chooser) isGuesswork(e *evaluate.Entry) bool {
+	isMadeUp := e.OffType || ch.archive.Guessed(e) && e.Plan.Has(plan.List, plan.Tuple, plan.Map, plan.Set)
+	return isMadeUp && e.Failure != "" && ch.anyChosen(func(old *evaluate.Entry) bool { return old.Failure == e.Failure })
+}
+
+// isDetail reports whether a case would be there only for how a decision comes about, with no new line to show for it:
+// that of some helper among fakes, or that to refuse a guess.
 func (ch *Chooser) isDetail(e *evaluate.Entry, probes []int) bool {
+	if ch.isGuesswork(e) && !slices.ContainsFunc(probes, func(i int) bool { return len(ch.evaluator.Unit.Probes[i].Lines) > 0 }) {
+		return true
+	}
 	return isHeavy(e.Plan) && len(ch.chosen) > 0 && !ch.newFailure(e) && !slices.ContainsFunc(probes, func(i int) bool {
 		probe := ch.evaluator.Unit.Probes[i]
 		return probe.Scope == ch.archive.Target.Scope || len(probe.Lines) > 0
 	})
 }
 
-// wanders reports whether an entry goes on to make other objects, though its own result says enough.
+// wanders reports whether an entry goes on after its own result has said enough: to make other objects, or past a failure.
 func (ch *Chooser) wanders(e *evaluate.Entry) bool {
 	result := e.Checks[0]
 	return result.Step == e.Plan.Focus && oracle.Telling(result) && slices.ContainsFunc(e.Plan.Steps[e.Plan.Focus+1:], func(step plan.Step) bool {
 		callable := ch.evaluator.Unit.Callables[step.Call]
-		return callable != nil && callable.Result != nil && callable.Result.Kind == plan.Instance
+		return callable != nil && (callable.Result != nil && callable.Result.Kind == plan.Instance || e.Failure != "" && !callable.OnlyReads())
 	})
 }
 
@@ -94,7 +112,7 @@ func (ch *Chooser) patches(e *evaluate.Entry) (used []*plan.Dependency) {
 // raisesItself reports whether an entry's error comes from code that the target answers for.
 func (ch *Chooser) raisesItself(e *evaluate.Entry) bool {
 	thrown := e.Focus().Thrown
-	if thrown == nil || thrown.Site != "" && !strings.HasSuffix(thrown.Site, ":"+strconv.Itoa(thrown.Line)) {
+	if !e.ThrowsInOwnFile() {
 		return false
 	}
 	for i, scope := range ch.evaluator.Unit.Scopes {

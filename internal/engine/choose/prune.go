@@ -45,7 +45,7 @@ func (c *Case) place() int {
 	case c.Role == Typical:
 		place = typical
 	}
-	if c.Fails() {
+	if c.Entry.Refuses() && c.Role != Typical {
 		place += errors
 	}
 	return place
@@ -196,15 +196,14 @@ func (ch *Chooser) readerWouldMiss(c *Case, check plan.Check, rest []plan.Check)
 	p := c.Entry.Plan
 	telling := slices.DeleteFunc(slices.Clone(rest), func(other plan.Check) bool { return !oracle.Telling(other) })
 	telling = slices.DeleteFunc(telling, func(other plan.Check) bool {
-		return c.IsIdle(other) || check.Kind == plan.Called && other.Kind == plan.Returns && handsOn(p, check.Name, other.Want)
+		return c.IsIdle(other) || check.Kind == plan.Called && other.Kind == plan.Returns && inputs.IsReply(p, check.Name, other.Want)
 	})
 	if check.Kind == plan.Called {
 		return ch.callMatters(c, check, len(telling) == 0)
 	}
 	callable := ch.evaluator.Unit.Callables[p.Steps[check.Step].Call]
-	readsAWriter := callable.Receiver != nil && callable.Receiver.Sink
 	switch {
-	case readsAWriter && hasContent(check) && len(telling) < limits.SinkChecks:
+	case callable.ReadsSink() && hasContent(check) && len(telling) < limits.SinkChecks:
 		// What went to a writer is the outcome itself.
 		return true
 	case !oracle.Telling(check):
@@ -219,13 +218,6 @@ func (ch *Chooser) readerWouldMiss(c *Case, check plan.Check, rest []plan.Check)
 	}
 	// The happy path shows where each of its inputs went.
 	return c.Role == Typical && len(telling) < limits.TypicalChecks && callable.OnlyReads() && showsMore(p, check, telling)
-}
-
-// handsOn reports whether a result is just what one fake returned.
-func handsOn(p plan.Plan, label string, result plan.Value) bool {
-	return p.Any(func(v plan.Value) bool {
-		return v.Kind == plan.Func && v.Text == label && len(v.Items) > 0 && inputs.Alike(v.Items[0], result)
-	})
 }
 
 // callMatters reports whether the calls to a fake are part of what a case is about.

@@ -61,7 +61,13 @@ func (ch *Chooser) Cover(wanted Scopes) {
 			if ch.newFailure(e) {
 				goals++
 			}
-			if w := worth(goals, e); e.Usable() && w > bestWorth {
+			// What a success reaches is not left to a case that goes on to fail for another reason.
+			w := worth(goals, e)
+			isBetter := w > bestWorth
+			if best != nil && best.Refuses() != e.Refuses() {
+				isBetter = w > 0 && best.Refuses()
+			}
+			if e.Usable() && isBetter {
 				best, bestWorth = e, w
 			}
 			return goals == 0
@@ -98,7 +104,7 @@ func (ch *Chooser) refuse(e *evaluate.Entry, probes []int) {
 	for _, probe := range probes {
 		cheapest := ch.archive.Best[probe]
 		if cheapest == e || cheapest != nil && ch.objects(cheapest) {
-			ch.refused[probe], cheapest.Senseless = true, true
+			ch.refused[probe], cheapest.Senseless = true, ch.evaluator.Source.Absurd(cheapest.Plan)
 		}
 	}
 }
@@ -192,7 +198,7 @@ func (ch *Chooser) absorb(e *evaluate.Entry) bool {
 	}
 	if merged = ch.evaluator.Stabilize(merged); merged != nil && ch.killsAll(merged, c.mutants) {
 		c.Entry = merged
-		c.mutants = append(c.mutants, ch.ledger.tester.Killed(&merged.Test, ch.Live(ch.enteredBy(merged)))...)
+		c.mutants = append(c.mutants, ch.newKills(merged)...)
 		ch.ledger.record(c)
 	}
 	return true

@@ -10,6 +10,7 @@ import (
 	"assay/internal/engine/limits"
 	"assay/internal/engine/oracle"
 	"assay/internal/engine/plan"
+	"assay/internal/engine/shrink"
 )
 
 // neighbour is the happy path with one ordinary value changed.
@@ -21,7 +22,8 @@ type neighbour struct {
 // AddExtras brings a function whose result depends on its input up to the least number of cases.
 // A constant, a getter or a delegate has no more to show than its one.
 func (ch *Chooser) AddExtras() {
-	if len(ch.chosen) == 0 || len(ch.chosen) >= limits.LeastCases || ch.chosen[0].Fails() {
+	ch.addOtherAnswer()
+	if len(ch.chosen) == 0 || len(ch.chosen) >= limits.LeastCases || ch.chosen[0].Fails() || ch.onlyReports() {
 		return
 	}
 	base := ch.chosen[0].Entry
@@ -38,7 +40,7 @@ func (ch *Chooser) AddExtras() {
 	}
 	neighbours = slices.DeleteFunc(neighbours, func(n neighbour) bool {
 		// Among fakes, a call with the old result or another set-up would be a page of set-up for nothing.
-		isIdle := !computes(n.Entry, base) || n.slot.Step != n.Plan.Focus && !n.slot.InFake()
+		isIdle := !computes(n.Entry, base) || onlyRewords(n.Entry, base) || n.slot.Step != n.Plan.Focus && !n.slot.InFake()
 		return !weighs[n.slot.Path] || isHeavy(base.Plan) && (isIdle || n.Plan.Has(plan.Path)) || ch.evaluator.Source.Strays(n.Plan)
 	})
 	varied := map[string]bool{}
@@ -51,6 +53,48 @@ func (ch *Chooser) AddExtras() {
 			varied[best.slot.Path] = true
 		}
 	}
+}
+
+// onlyReports reports whether the target takes no argument and makes no decision, as a getter or a plain description does.
+func (ch *Chooser) onlyReports() bool {
+	target := ch.archive.Target
+	return len(target.Callable.Params) == 0 &&
+		!slices.ContainsFunc(ch.evaluator.Unit.Probes, func(probe plan.Probe) bool { return probe.Branch && probe.Scope == target.Scope })
+}
+
+// addOtherAnswer has a predicate's cases show both a yes and a no, which no branch need tell apart.
+func (ch *Chooser) addOtherAnswer() {
+	if len(ch.chosen) == 0 {
+		return
+	}
+	answer := ch.chosen[0].Entry.Focus().Value
+	isOther := func(e *evaluate.Entry) bool {
+		other := e.Focus().Value
+		return other != nil && other.Kind == plan.Bool && other.Text != answer.Text && !e.OffType
+	}
+	if answer == nil || answer.Kind != plan.Bool || ch.anyChosen(isOther) {
+		return
+	}
+	candidates := ch.archive.Candidates()
+	if at := slices.IndexFunc(candidates, isOther); at >= 0 && !ch.objects(candidates[at]) {
+		plainest := shrink.Entry(ch.evaluator, candidates[at], ch.archive.Typical, func(e *evaluate.Entry) bool { return e.Usable() && isOther(e) })
+		ch.accept(plainest, candidates[at], Extra, ch.archive.Owns)
+	}
+}
+
+// onlyRewords reports whether two calls take one way, and their results have the same numbers.
+func onlyRewords(e, base *evaluate.Entry) bool {
+	numbers := func(entry *evaluate.Entry) (texts []string) {
+		for _, check := range entry.Checks {
+			oracle.Expected(check).Walk(func(v plan.Value) {
+				if _, isNumber := v.Numeric(); isNumber || v.Kind == plan.Time {
+					texts = append(texts, v.Text)
+				}
+			})
+		}
+		return texts
+	}
+	return slices.Equal(e.Outcome.Hits, base.Outcome.Hits) && slices.Equal(numbers(e), numbers(base))
 }
 
 func (ch *Chooser) neighbours(base *evaluate.Entry) (found []neighbour) {

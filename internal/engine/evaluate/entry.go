@@ -3,6 +3,7 @@ package evaluate
 import (
 	"cmp"
 	"slices"
+	"strconv"
 	"strings"
 
 	"assay/internal/engine/inputs"
@@ -46,6 +47,33 @@ func (e *Entry) Usable() bool { return len(e.Checks) > 0 && !e.Unstable }
 
 // Succeeds reports whether the entry is usable and ends without an error.
 func (e *Entry) Succeeds() bool { return e.Usable() && e.Failure == "" }
+
+// Refuses reports whether the focus fails, or returns a report of an error that is none by its type.
+func (e *Entry) Refuses() bool {
+	result := e.Focus().Value
+	if e.Failure != "" || result == nil {
+		return e.Failure != ""
+	}
+	isError := result.Kind == plan.Object && strings.HasSuffix(result.Name, "Error")
+	return isError || result.Kind != plan.List && (namesAnError(*result) || slices.ContainsFunc(result.Parts(), namesAnError))
+}
+
+// namesAnError reports whether a record or a mapping has a text under "error".
+func namesAnError(v plan.Value) bool {
+	reason, _ := plan.Lookup(v.Fields, "error")
+	for i := 0; v.Kind == plan.Map && i+1 < len(v.Items); i += 2 {
+		if v.Items[i].Text == "error" {
+			reason = v.Items[i+1]
+		}
+	}
+	return reason.Kind == plan.String && reason.Text != ""
+}
+
+// ThrowsInOwnFile reports whether the focus throws at a statement of the unit's file.
+func (e *Entry) ThrowsInOwnFile() bool {
+	thrown := e.Focus().Thrown
+	return thrown != nil && (thrown.Site == "" || strings.HasSuffix(thrown.Site, ":"+strconv.Itoa(thrown.Line)))
+}
 
 // CallKey identifies the plan without the steps that only read.
 func (e *Entry) CallKey() uint64 {

@@ -3,7 +3,6 @@ package explore
 import (
 	"cmp"
 	"slices"
-	"strings"
 
 	"assay/internal/engine/evaluate"
 	"assay/internal/engine/inputs"
@@ -17,10 +16,15 @@ import (
 // targets then make that call when they need its result.
 func (x *Explorer) pickTypical() {
 	kept := x.Archive
-	candidates := slices.DeleteFunc(kept.Candidates(), func(e *evaluate.Entry) bool { return e.Failure != "" || e.OffType })
+	candidates := x.successes()
 	if len(candidates) == 0 {
 		return
 	}
+	slices.SortStableFunc(candidates, func(a, b *evaluate.Entry) int { return x.depth(b) - x.depth(a) })
+	for _, e := range first(candidates, limits.GraftedPaths) {
+		x.Try(x.Source.Grafted(e.Plan))
+	}
+	candidates = x.successes()
 	deepest := 1
 	for _, e := range candidates {
 		deepest = max(deepest, x.depth(e))
@@ -36,16 +40,41 @@ func (x *Explorer) pickTypical() {
 			// A collaborator fails, and the function makes up for it.
 			cost += limits.DullCost
 		}
-		return cost + limits.DullCost*float64(dullness(e))
+		return cost + limits.DullCost*float64(dullness(e)+x.Source.Misfits(e.Plan))
 	}
-	best := slices.MinFunc(candidates, func(a, b *evaluate.Entry) int { return cmp.Compare(score(a), score(b)) })
+	scores := map[*evaluate.Entry]float64{}
+	for _, e := range candidates {
+		scores[e] = score(e)
+	}
+	slices.SortStableFunc(candidates, func(a, b *evaluate.Entry) int { return cmp.Compare(scores[a], scores[b]) })
+	working := slices.IndexFunc(first(candidates, limits.TriedForWork), x.showsWork)
+	best := candidates[max(working, 0)]
 	// The archive judges what the shrinker runs by the best so far.
 	kept.Typical = best
 	kept.Typical = shrink.Entry(x.Evaluator, best, best, func(e *evaluate.Entry) bool {
-		return !best.Documented && e.Succeeds() && score(e) < score(best)
+		isAlike := e.Succeeds() && e.Refuses() == best.Refuses()
+		return !best.Documented && isAlike && score(e) < scores[best] && (working < 0 || x.showsWork(e))
 	})
 	kept.Typical = x.filled(x.withoutClock(kept.Typical))
 	x.Source.LearnSuccess(kept.Typical.Plan, kept.Typical.Focus().Value, true)
+}
+
+// successes returns the entries that could be the happy path. A report of an error is one only if the function returns nothing else.
+func (x *Explorer) successes() []*evaluate.Entry {
+	all := slices.DeleteFunc(x.Archive.Candidates(), func(e *evaluate.Entry) bool { return e.Failure != "" || e.OffType })
+	if accepted := slices.DeleteFunc(slices.Clone(all), (*evaluate.Entry).Refuses); len(accepted) > 0 {
+		return accepted
+	}
+	return all
+}
+
+// showsWork reports whether an entry's test would fail with the function's body emptied.
+func (x *Explorer) showsWork(e *evaluate.Entry) bool {
+	emptied := x.Unit.EmptiedIn(x.Archive.Target.Scope)
+	if emptied == 0 {
+		return true
+	}
+	return !oracle.Pass(e.Checks, x.Runner.All([]plan.Run{{Plan: e.Plan, Mutant: emptied}})[0])
 }
 
 // depth counts the probes that an entry fires. A line of the target's own counts again, as that is its job.
@@ -124,10 +153,6 @@ func dullness(e *evaluate.Entry) int {
 	v := *result
 	if v.Kind == plan.Tuple && len(v.Items) > 0 {
 		v = v.Items[0]
-	}
-	if v.Kind == plan.Object && strings.HasSuffix(v.Name, "Error") {
-		// It is a refusal that is no error by its type, and so counts for more than a blank result does.
-		dull += 2
 	}
 	echoes := slices.ContainsFunc(args, func(arg plan.Value) bool { return inputs.Same(arg, v) })
 	if inputs.Edge(v) != "" || v.Kind != plan.Object && inputs.Blank(v) || echoes {

@@ -26,7 +26,7 @@ func (s *Source) Cost(p plan.Plan) float64 {
 			weight = limits.ReaderWeight
 		}
 		if !isIdleCollection(p, slot) {
-			cost += weight * s.besideUsual(p, slot, s.slotCost(slot))
+			cost += weight * s.besideUsual(p, slot, s.slotCost(p, slot))
 		}
 	}
 	return cost
@@ -45,7 +45,7 @@ func isIdleCollection(p plan.Plan, slot Slot) bool {
 	return v.Kind == plan.Map && !slot.Optional && slot.Step >= 0 && slot.Step < p.Focus
 }
 
-func (s *Source) slotCost(slot Slot) float64 {
+func (s *Source) slotCost(p plan.Plan, slot Slot) float64 {
 	v := slot.Value
 	base := 0.0
 	if slot.Optional {
@@ -73,6 +73,9 @@ func (s *Source) slotCost(slot Slot) float64 {
 			rank := (i - plainIndex(slot.Name, v.Type, slot.nth)%len(samples) + len(samples)) % len(samples)
 			return base + limits.PlainPrice + min(limits.RankPrice*float64(rank), 1) + s.unlikeliness(slot)
 		}
+	}
+	if isText(v) {
+		return base + s.graftCost(p, slot) + s.unlikeliness(slot)
 	}
 	return base + s.valueCost(v) + s.unlikeliness(slot)
 }
@@ -110,7 +113,7 @@ func (s *Source) unlikeliness(slot Slot) float64 {
 
 func (s *Source) valueCost(v plan.Value) float64 {
 	switch v.Kind {
-	case plan.String, plan.Bytes, plan.Error:
+	case plan.Error:
 		return s.textCost(v.Text)
 	case plan.Int, plan.Float:
 		return s.numberCost(v)

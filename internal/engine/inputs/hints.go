@@ -20,6 +20,8 @@ var (
 	// formal names call for a text of a certain form, so their hints outrank what the project's code
 	// suggests. That also keeps real hosts and credentials out of tests.
 	formal = hintsOf("email url baseurl host ip uuid password token apikey date time")
+	// malformed are the samples that lack their form on purpose.
+	malformed = []string{"not-an-email", "://no-scheme"}
 	// unbounded names hold numbers that are large by nature.
 	unbounded = hintsOf("time ms bytes size id duration price max min offset")
 	// greatest holds the numbers past which a name makes no sense, even as a mistake.
@@ -63,7 +65,8 @@ var hints = []hint{
 	{"contenttype mimetype mediatype mime", []string{"application/json", "text/html; charset=utf-8", "image/png"}, nil},
 	{"timezone tz", []string{"UTC", "Europe/Oslo"}, nil},
 	{"sql statement", []string{"SELECT * FROM users", "DELETE FROM users WHERE id = 1"}, nil},
-	{"sha commit digest checksum", []string{"a1b2c3d", "e4f5a6b"}, nil},
+	{"sha commit digest checksum", []string{"a1b2c3d", "e4f5a6b", "a1b2c3d4e5f60718293a4b5c6d7e8f9012345678"}, nil},
+	{"remote", []string{"origin", "upstream", "git@example.test:ada/notes.git"}, nil},
 	{"branch", []string{"main", "feature/login"}, nil},
 	{"apikey secretkey accesskey privatekey", []string{"test-api-key", "other-api-key"}, nil},
 	{"user username login account", []string{"ada", "grace"}, nil},
@@ -75,7 +78,7 @@ var hints = []hint{
 	{"title subject label heading", []string{"Weekly report", "Release notes"}, nil},
 	{"reason error err cause", []string{"something went wrong", "not found"}, nil},
 	{"message msg description comment note summary", []string{"hello world", "all done"}, nil},
-	{"text sentence content body line input source", []string{"hello world", "The quick brown fox.", "one\ntwo\n", "a,b,c\n1,2,3\n"}, nil},
+	{"text sentence content body line input source", []string{"hello world", "The quick brown fox.", "Lunch with @ada #work", "one\ntwo\n", "a,b,c\n1,2,3\n"}, nil},
 	{"word term", []string{"apple", "banana", "Cherry"}, nil},
 	{"slug tag category topic", []string{"news", "sports", "release-notes"}, nil},
 	{"json payload raw", []string{`{"name":"Ada"}`, `[1,2,3]`, `{}`}, nil},

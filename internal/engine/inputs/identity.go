@@ -173,3 +173,10 @@ func Alike(input, result plan.Value) bool {
 	given := leaves(input)
 	return len(given) > 0 && slices.Equal(given, leaves(result))
 }
+
+// IsReply reports whether a result is just what a plan's fake of some label returns, or with no label what any does.
+func IsReply(p plan.Plan, label string, result plan.Value) bool {
+	return p.Any(func(v plan.Value) bool {
+		return v.Kind == plan.Func && (label == "" || v.Text == label) && len(v.Items) > 0 && Alike(v.Items[0], result)
+	})
+}

@@ -94,10 +94,35 @@ func (s *Source) isUnprintable(v plan.Value) bool {
 	})
 }
 
-// isMisfit reports whether a slot whose name calls for a form holds a text that was meant for any name.
+// Misfits counts the texts of a plan that do not suit their places, or are there to be refused.
+func (s *Source) Misfits(p plan.Plan) int {
+	return len(slices.DeleteFunc(s.Slots(p), func(slot Slot) bool {
+		return slot.Step > p.Focus || !s.isMisfit(slot) && !slices.Contains(malformed, slot.Value.Text)
+	}))
+}
+
+// isMisfit reports whether a slot whose name calls for a form, or has its values in the project, holds a text that was meant for any name.
 func (s *Source) isMisfit(slot Slot) bool {
-	v := slot.Value
-	return v.Kind == plan.String && slices.Contains(formal, hintFor(slot.Name)) && v.Text != "" && !s.Ordinary(slot)
+	v, h := slot.Value, hintFor(slot.Name)
+	switch {
+	case v.Kind != plan.String || v.Text == "" || v.Type == nil:
+		return false
+	case slices.Contains(formal, h):
+		return !s.Ordinary(slot)
+	case slices.Contains(generalStrings, v.Text):
+		return !IsVague(slot.Name) && h != noHint && !s.Ordinary(slot)
+	}
+	return s.isPlaceholderForKnown(slot)
+}
+
+// isPlaceholderForKnown reports whether a slot holds a placeholder, though the project shows enough real values for it.
+func (s *Source) isPlaceholderForKnown(slot Slot) bool {
+	isMadeUp := strings.HasPrefix(slot.Value.Text, "test-") || strings.HasPrefix(slot.Value.Text, "other-")
+	if !isMadeUp || !slices.Contains(placeholders(slot.Name), slot.Value.Text) {
+		return false
+	}
+	known := slices.DeleteFunc(s.shown(slot.Name), func(v plan.Value) bool { return v.Kind != plan.String })
+	return len(known) > slot.nth && !slices.ContainsFunc(known, func(v plan.Value) bool { return v.Text == slot.Value.Text })
 }
 
 // Familiar reports whether the code in reach spells a text out.

@@ -31,7 +31,7 @@ func (s *Source) Simpler(p, model plan.Plan) []plan.Plan {
 		// The search puts back a mock that is needed.
 		plans = append(plans, plan.Plan{Steps: p.Steps, Focus: p.Focus, Mocks: without(p.Mocks, i, i+1)})
 	}
-	plans = append(plans, s.WithTimes(p)...)
+	plans = slices.Concat(plans, s.WithTimes(p), s.Grafted(p))
 	slots, typical := s.Slots(p), s.Slots(model)
 	plans = append(plans, s.resets(p, slots)...)
 	for _, slot := range slots {

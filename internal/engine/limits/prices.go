@@ -63,6 +63,7 @@ const (
 	FamiliarLetterPrice = 0.02  // breaks ties towards the shorter
 	SpacePrice          = 0.8   // a sentence among the constants is a message
 	TextPrice           = 2.2   // any other, before its parts
+	ScantPrice          = 2.5   // more, for bare signs, which read better in an ordinary text
 	DigitsPrice         = 0.3   // a run of digits
 	DigitChangePrice    = 0.15  // for each change of digit in it
 	LeadingDigitPrice   = 0.002 // breaks ties towards 1

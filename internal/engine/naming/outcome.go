@@ -33,7 +33,7 @@ func (n *Namer) headline(c, first *choose.Case) plan.Check {
 			!c.IsIdle(check),
 			// What was written says more than the count or the blank that the call returned.
 			n.isWritten(c.Plan, check) || check.Kind == plan.Leaves && isVoid,
-			isResult && (c != first || !isReply(c.Plan, check.Want) || callable.Result != nil && callable.Result.Kind == plan.Instance),
+			isResult && (c != first || !inputs.IsReply(c.Plan, "", check.Want) || callable.Result != nil && callable.Result.Kind == plan.Instance),
 			check.Kind != plan.Called && !isResult,
 			// The reply of a fake says less than what the fake was asked.
 			!isResult,
@@ -64,20 +64,12 @@ func (n *Namer) isWritten(p plan.Plan, check plan.Check) bool {
 	if check.Step <= p.Focus || check.Want.Kind != plan.String || check.Want.Text == "" {
 		return false
 	}
-	receiver := n.unit.Callables[p.Steps[check.Step].Call].Receiver
-	return receiver != nil && receiver.Sink
+	return n.unit.Callables[p.Steps[check.Step].Call].ReadsSink()
 }
 
 func isLastCall(c *choose.Case, check plan.Check) bool {
 	calls := c.Entry.Outcome.Calls
 	return check.Kind == plan.Called && len(calls) > 0 && calls[len(calls)-1].Label == check.Name
-}
-
-// isReply reports whether a result is just what some fake returned.
-func isReply(p plan.Plan, result plan.Value) bool {
-	return p.Any(func(v plan.Value) bool {
-		return v.Kind == plan.Func && len(v.Items) > 0 && inputs.Alike(v.Items[0], result)
-	})
 }
 
 // outcome puts a check into words. Of a large value it names the part that sets it apart from the first case's.
@@ -215,7 +207,7 @@ func (n *Namer) aftermath(c *choose.Case, check, usual plan.Check) string {
 	switch {
 	case reader.Name == plan.Invoke:
 		return "returns a function that gives " + want
-	case reader.Receiver != nil && reader.Receiver.Sink && check.Want.Kind != plan.Int:
+	case reader.ReadsSink() && check.Want.Kind != plan.Int:
 		return "writes " + want
 	case c.IsIdle(check):
 		return fmt.Sprintf("leaves %s at %s", name, want)

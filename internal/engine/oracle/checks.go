@@ -28,7 +28,7 @@ func Checks(unit *plan.Unit, p plan.Plan, o plan.Outcome) []plan.Check {
 			checks = append(checks, fieldChecks(plan.Changes, p.Focus, focus.Changed)...)
 		}
 	}
-	checks = append(checks, callChecks(unit, p, o)...)
+	checks = append(withoutAsides(unit, p, checks), callChecks(unit, p, o)...)
 	checks = append(checks, fieldChecks(plan.Leaves, p.Focus, o.Files)...)
 	if o.Printed != "" && (focus.Value == nil || Nothing(*focus.Value)) {
 		checks = append(checks, plan.Check{Kind: plan.Prints, Step: p.Focus, Want: plan.Str(o.Printed)})
@@ -38,6 +38,24 @@ func Checks(unit *plan.Unit, p plan.Plan, o plan.Outcome) []plan.Check {
 		checks = append(checks, plan.Check{Kind: plan.Returns, Step: p.Focus, Want: *focus.Value})
 	}
 	return checks
+}
+
+// withoutAsides drops the checks of later steps that only pin how the code works, where the outcome is plain to see:
+// those of private fields, and those that put further questions to a result which describes itself.
+func withoutAsides(unit *plan.Unit, p plan.Plan, checks []plan.Check) []plan.Check {
+	isSeen, describesItself := false, false
+	for _, c := range checks {
+		isResult := c.Step == p.Focus && c.Kind == plan.Returns
+		isWritten := c.Step > p.Focus && unit.Callables[p.Steps[c.Step].Call].ReadsSink() && c.Want.Kind == plan.String && c.Want.Text != ""
+		isSeen = isSeen || isWritten || isResult && Telling(c) && !c.Want.Has(plan.Object)
+		describesItself = describesItself || isResult && c.Want.Kind == plan.Object && c.Want.Text != ""
+	}
+	return slices.DeleteFunc(checks, func(c plan.Check) bool {
+		step := p.Steps[c.Step]
+		reader := unit.Callables[step.Call]
+		asks := len(step.Args) > 0 && step.Receiver != nil && step.Receiver.Index() == p.Focus
+		return c.Step > p.Focus && (isSeen && reader.Private || describesItself && asks)
+	})
 }
 
 // Nothing reports whether v is the language's empty result.

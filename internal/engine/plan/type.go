@@ -111,6 +111,8 @@ type Callable struct {
 	Fallible int
 	// Reads marks a method that reports the receiver's state and changes nothing.
 	Reads bool
+	// Private marks a getter of a field that no caller outside the package can see.
+	Private bool
 	// Shows holds, by the name of its receiver's or its result's type, the readers of what the call does
 	// to that object, best first. They stand in for the type's own, even if there are none.
 	Shows map[string][]*Callable
@@ -123,6 +125,9 @@ type Callable struct {
 
 // OnlyReads reports whether a call leaves its receiver as it was.
 func (c *Callable) OnlyReads() bool { return c.Reads || c.Form == Getter }
+
+// ReadsSink reports whether a call is one on an object that collects output.
+func (c *Callable) ReadsSink() bool { return c.Receiver != nil && c.Receiver.Sink }
 
 // ShortName returns a type's or a constant's name without the module that a
 // language put before it, up to a colon or a hash sign.

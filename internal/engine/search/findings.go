@@ -3,7 +3,6 @@ package search
 import (
 	"regexp"
 	"slices"
-	"strconv"
 	"strings"
 
 	"assay/internal/engine/evaluate"
@@ -59,12 +58,12 @@ func (s *Search) findings(x *explore.Explorer) []Finding {
 // isFairCall reports whether a crash or a hang is the target's own fault, on an input that a caller could pass.
 func isFairCall(x *explore.Explorer, e *evaluate.Entry) bool {
 	thrown, typical := e.Focus().Thrown, x.Archive.Typical
-	isOwn := thrown == nil || thrown.Site == "" || strings.HasSuffix(thrown.Site, ":"+strconv.Itoa(thrown.Line)) || !x.Unit.Local(x.Archive.Target.Scope)
+	isOwn := thrown == nil || e.ThrowsInOwnFile() || !x.Unit.Local(x.Archive.Target.Scope)
 	switch {
 	case !isOwn:
 		// Another file's code failed. If that is a bug, it shows where that code is called directly.
 		return false
-	case x.Source.Odd(e.Plan), missesMadeUpKey(e), slices.ContainsFunc(e.Plan.Steps[:e.Plan.Focus], holdsItself):
+	case x.Source.Odd(e.Plan), missesMadeUpKey(e), e.Plan.Any(isPrivateConstant), slices.ContainsFunc(e.Plan.Steps[:e.Plan.Focus], holdsItself):
 		return false
 	case e.Outcome.Fatal() && x.Source.Contrived(e.Plan):
 		// It could not be made plainer, and the time may have gone to any library's reading of such a text.
@@ -75,6 +74,10 @@ func isFairCall(x *explore.Explorer, e *evaluate.Entry) bool {
 	}
 	departures := x.Source.Departures(e.Plan, typical.Plan)
 	return len(departures) <= limits.FairDepartures && !slices.ContainsFunc(departures, func(d inputs.Departure) bool { return !isPassable(e.Plan, d) })
+}
+
+func isPrivateConstant(v plan.Value) bool {
+	return v.Kind == plan.Ref && strings.HasPrefix(v.Name[strings.LastIndexAny(v.Name, ".:#")+1:], "_")
 }
 
 // holdsItself reports whether a step hands an object to that same object.

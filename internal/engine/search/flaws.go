@@ -24,15 +24,17 @@ func (s *Search) Flaw(r *Report, cases, have []*choose.Case) string {
 	all := slices.Concat(cases, have)
 	reached := s.reached(all).Of(r)
 	isWhole := reached.LinesCovered == reached.Lines
-	succeeds := func(c *choose.Case) bool { return !c.Fails() }
+	succeeds := func(c *choose.Case) bool { return !c.Fails() && !c.Entry.OffType }
+	// A validator's job is to refuse. Any other function's shows in a success.
+	showing := slices.DeleteFunc(slices.Clone(cases), func(c *choose.Case) bool { return c.Entry.Throws(plan.Library) && slices.ContainsFunc(cases, succeeds) })
 	// A function that only ever throws needs no fake to make it.
-	onlyThrows := isWhole && slices.ContainsFunc(cases, func(c *choose.Case) bool { return !c.Plan.Has(plan.Throw) })
+	onlyThrows := isWhole && slices.ContainsFunc(cases, func(c *choose.Case) bool { return c.Fails() && !c.Plan.Has(plan.Throw) })
 	switch {
 	case !onlyThrows && !slices.ContainsFunc(all, succeeds) && !s.IsTested(r), onlyRefuses(all) && !s.IsTested(r):
 		return "only calls that fail were found" + s.whyNoMore(r, all)
 	case float64(reached.LinesCovered) < limits.LeastShare*float64(reached.Lines):
 		return fmt.Sprintf("the calls that were found run only %d%% of it", english.Percent(float64(reached.LinesCovered)/float64(reached.Lines))) + s.whyNoMore(r, all)
-	case !s.ledger.NoticeEmptying(cases, s.unit.EmptiedIn(r.Target.Scope)):
+	case !s.ledger.NoticeEmptying(showing, s.unit.EmptiedIn(r.Target.Scope)):
 		if isWhole {
 			return "assay sees no result or effect that an empty function would not have, so its tests would pass with its body emptied; " + byHand
 		}
@@ -77,12 +79,7 @@ func (s *Search) whyNoMore(r *Report, cases []*choose.Case) string {
 // onlyRefuses reports whether cases that take different ways all return one and the same report of an error.
 func onlyRefuses(cases []*choose.Case) bool {
 	first := cases[0].Entry
-	result := first.Focus().Value
-	if result == nil {
-		return false
-	}
-	reason, _ := plan.Lookup(result.Fields, "error")
-	return reason.Kind == plan.String && reason.Text != "" &&
+	return first.Failure == "" && first.Refuses() &&
 		!slices.ContainsFunc(cases, func(c *choose.Case) bool { return c.Entry.ResultKey() != first.ResultKey() }) &&
 		slices.ContainsFunc(cases, func(c *choose.Case) bool { return !slices.Equal(c.Entry.Outcome.Hits, first.Outcome.Hits) })
 }
@@ -94,14 +91,11 @@ func saysSomething(c *choose.Case) bool {
 
 // isMoreThanAnEcho reports whether a case asserts anything but a fake's reply, or a call to one with no arguments.
 func isMoreThanAnEcho(c *choose.Case) bool {
-	replies := func(v plan.Value, label string) bool {
-		return v.Kind == plan.Func && len(v.Items) > 0 && (label == "" || v.Text == label)
-	}
 	return slices.ContainsFunc(c.Checks, func(check plan.Check) bool {
 		if check.Kind == plan.Called {
 			hasArguments := slices.ContainsFunc(check.Calls, func(call plan.Call) bool { return len(call.Arguments().Parts()) > 0 })
-			return hasArguments || !c.Plan.Any(func(v plan.Value) bool { return replies(v, check.Name) })
+			return hasArguments || !c.Plan.Any(func(v plan.Value) bool { return v.Kind == plan.Func && len(v.Items) > 0 && v.Text == check.Name })
 		}
-		return check.Kind != plan.Returns || !c.Plan.Any(func(v plan.Value) bool { return replies(v, "") && inputs.Alike(v.Items[0], check.Want) })
+		return check.Kind != plan.Returns || !inputs.IsReply(c.Plan, "", check.Want)
 	})
 }

@@ -17,6 +17,8 @@ type test struct {
 	name   string
 	cases  []*plan.Case
 	titles map[*plan.Case]string
+	// parallel says that it and its subtests run beside others.
+	parallel bool
 }
 
 // function writes a target's test, with the assertions outside its tables in the dialect singles.
@@ -36,12 +38,12 @@ func (p *Printer) function(t test, singles dialect) code.Text {
 		}
 		c := block.Rows[0].Case
 		if len(block.Columns) == 0 {
-			parts = append(parts, p.run(quote(t.titles[c]), p.render(p.write(c, suite.Closed), singles)))
+			parts = append(parts, p.run(t, quote(t.titles[c]), p.render(p.write(c, suite.Closed), singles)))
 		} else {
-			parts = append(parts, p.table(tables.Take(tableName(c, tables)), block, t.titles, cells))
+			parts = append(parts, p.table(tables.Take(tableName(c, tables)), block, t, cells))
 		}
 	}
-	return code.Format("func %s(%s *%s) {\n%s\n}\n", t.name, p.t, code.Qualify("testing", "T"), code.Join(parts, "\n"))
+	return code.Format("func %s(%s *%s) {\n%s\n}\n", t.name, p.t, code.Qualify("testing", "T"), p.opened(t, code.Join(parts, "\n")))
 }
 
 func tableName(first *plan.Case, tables *suite.Scope) string {
@@ -55,14 +57,22 @@ func tableName(first *plan.Case, tables *suite.Scope) string {
 	return names[max(0, slices.IndexFunc(names, func(name string) bool { return !tables.Has(name) }))]
 }
 
-func (p *Printer) run(title string, body code.Text) code.Text {
-	return code.Format("%s.Run(%s, func(%[1]s *%[3]s) {\n%s\n})", p.t, title, code.Qualify("testing", "T"), body)
+// opened returns the body of a test or of one of its subtests, with what each begins with.
+func (p *Printer) opened(t test, body code.Text) code.Text {
+	if !t.parallel {
+		return body
+	}
+	return code.Format("%s.Parallel()\n\n%s", p.t, body)
+}
+
+func (p *Printer) run(t test, title string, body code.Text) code.Text {
+	return code.Format("%s.Run(%s, func(%[1]s *%[3]s) {\n%s\n})", p.t, title, code.Qualify("testing", "T"), p.opened(t, body))
 }
 
 // fieldSpelling is that of a table's fields, which hide nothing.
 var fieldSpelling = suite.Spelling{Reserved: token.IsKeyword, Instead: func(name string) string { return name + "Value" }}
 
-func (p *Printer) table(name string, block suite.Block, titles map[*plan.Case]string, drafted map[*plan.Case][]cell) code.Text {
+func (p *Printer) table(name string, block suite.Block, t test, drafted map[*plan.Case][]cell) code.Text {
 	scope := suite.NewScope(fieldSpelling)
 	fields, fill := block.Name(p.row+".", scope.Take)
 	title := "name"
@@ -76,7 +86,7 @@ func (p *Printer) table(name string, block suite.Block, titles map[*plan.Case]st
 	}
 	text.Add("}{\n")
 	for _, row := range block.Rows {
-		cells := []code.Text{code.Raw(title + ": " + quote(titles[row.Case]))}
+		cells := []code.Text{code.Raw(title + ": " + quote(t.titles[row.Case]))}
 		for i, slot := range block.Columns {
 			cells = append(cells, code.Cat(fields[i], ": ", drafted[row.Case][slot].text))
 		}
@@ -87,6 +97,6 @@ func (p *Printer) table(name string, block suite.Block, titles map[*plan.Case]st
 		text.Add("{%s},\n", line)
 	}
 	b := p.write(block.Rows[0].Case, fill)
-	text.Add("}\nfor _, %s := range %s {\n%s\n}", p.row, name, p.run(p.row+"."+title, p.render(b, p.dialect)))
+	text.Add("}\nfor _, %s := range %s {\n%s\n}", p.row, name, p.run(t, p.row+"."+title, p.render(b, p.dialect)))
 	return text
 }

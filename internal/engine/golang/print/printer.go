@@ -90,9 +90,9 @@ func (p *Printer) Print(file lang.TestFile, planned plan.Suite) (lang.Printed, e
 		name = code.Fresh(name, target.testNames)
 		for _, c := range cases {
 			printed.Names[c] = name + "/" + code.RunName(titles[c])
-			printed.Concurrent = printed.Concurrent || p.isConcurrent(c.Plan)
+			printed.Concurrent = printed.Concurrent || callsAny(c.Plan, p.model.IsConcurrent)
 		}
-		tests = append(tests, test{name, cases, titles})
+		tests = append(tests, test{name, cases, titles, p.mayBeParallel(cases)})
 	}
 	if len(tests) == 0 {
 		return printed, nil
@@ -117,10 +117,17 @@ func (p *Printer) Print(file lang.TestFile, planned plan.Suite) (lang.Printed, e
 	return printed, err
 }
 
-// isConcurrent reports whether any call of a plan may start goroutines.
-func (p *Printer) isConcurrent(given plan.Plan) bool {
-	found := slices.ContainsFunc(given.Steps, func(step plan.Step) bool { return p.model.IsConcurrent(step.Call) })
-	return found || given.Any(func(v plan.Value) bool { return v.Kind == plan.Make && p.model.IsConcurrent(v.Name) })
+// callsAny reports whether a plan calls anything of some kind, as a step or to make a value.
+func callsAny(given plan.Plan, isOfKind func(id string) bool) bool {
+	found := slices.ContainsFunc(given.Steps, func(step plan.Step) bool { return isOfKind(step.Call) })
+	return found || given.Any(func(v plan.Value) bool { return v.Kind == plan.Make && isOfKind(v.Name) })
+}
+
+// mayBeParallel reports whether the project's tests run side by side, and some cases could too. Every mock is
+// of something that the whole process shares, and before Go 1.22 the rows of a table would share their variable.
+func (p *Printer) mayBeParallel(cases []*plan.Case) bool {
+	return p.tests.Parallel && p.model.Program.Allows("go1.22") &&
+		!slices.ContainsFunc(cases, func(c *plan.Case) bool { return len(c.Plan.Mocks) > 0 || callsAny(c.Plan, p.model.WritesShared) })
 }
 
 func (p *Printer) prepare(target *testFile, planned plan.Suite) {

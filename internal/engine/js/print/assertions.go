@@ -155,7 +155,11 @@ func (t *test) assertCalls(label string, calls []plan.Call) {
 	})
 	all := plan.Value{Kind: plan.List}
 	for _, c := range calls {
-		all.Items = append(all.Items, t.Catalog.Named(plan.Value{Kind: plan.List, Items: c.Args}, parameters))
+		args := plan.Value{Kind: plan.List}
+		for _, arg := range c.Args {
+			args.Items = append(args.Items, t.orEcho(arg))
+		}
+		all.Items = append(all.Items, t.Catalog.Named(args, parameters))
 	}
 	t.Framework.AssertCalls(t, t.fakes[label], all)
 }

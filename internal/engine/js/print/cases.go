@@ -48,10 +48,8 @@ type test struct {
 	// sequence lets an outline name its results, as it takes several statements.
 	sequence bool
 	// turn is the variable of the loop that is being written.
-	turn string
-	// echo is a fake's reply that the focus hands on, and echoName its variable once it has one.
-	echo     *plan.Value
-	echoName string
+	turn   string
+	echoes []*echo
 }
 
 func (f *file) newTest(c *plan.Case) *test {
@@ -141,9 +139,7 @@ func (t *test) write() {
 	late := t.needsLateLoad()
 	pins := slices.ContainsFunc(t.Plan.Mocks, func(m plan.Field) bool { return strings.HasPrefix(m.Name, catalog.LoadPrefix) })
 	t.fresh = late || pins || t.mock(catalog.ModuleState) != nil
-	if reply, ok := t.echoed(); ok {
-		t.echo = &reply
-	}
+	t.echoes = t.findEchoes()
 	t.makeFolder()
 	t.startServer()
 	pinned := 0
@@ -235,7 +231,7 @@ func (t *test) step(i int) {
 	if returns && c.Form == plan.Setter {
 		t.Do(expression)
 	} else if returns {
-		t.AssertValue(expression, t.orEcho(i, want), c)
+		t.AssertValue(expression, t.orEcho(want), c)
 	}
 	for _, check := range t.Checks {
 		if variable, ok := changed[check.Name]; ok && check.Kind == plan.Changes {

@@ -15,20 +15,51 @@ import (
 // leastEchoed is the number of parts from which a value that is handed on is named, and not written twice.
 const leastEchoed = 4
 
-// echoed returns the reply of a fake that the focus returns as it is, if that is plain data of some size.
-func (t *test) echoed() (reply plan.Value, found bool) {
-	want, returns := suite.Wanted(t.Case, plan.Returns, t.Plan.Focus)
-	parts := 0
-	want.Walk(func(plan.Value) { parts++ })
-	if !returns || parts < leastEchoed || t.outline || want.Has(plan.Opaque, plan.Object) {
-		return reply, false
+// echo is an input that the focus hands on as it is: an argument to a fake, or a fake's reply to the caller.
+type echo struct {
+	input, expected plan.Value
+	// noun suits its variable, and name is that variable once it has one.
+	noun, name string
+}
+
+// findEchoes returns those of a case that are of some size.
+func (t *test) findEchoes() (found []*echo) {
+	if t.outline {
+		return nil
 	}
+	want, _ := suite.Wanted(t.Case, plan.Returns, t.Plan.Focus)
 	t.Plan.Walk(func(v plan.Value) {
-		if v.Kind == plan.Func && !v.Idle && len(v.Items) == 1 && oracle.Gives(withoutOmitted(v.Items[0]), want) {
-			reply, found = v.Items[0], true
+		if v.Kind == plan.Func && !v.Idle && len(v.Items) == 1 && len(found) == 0 && isEcho(v.Items[0], want) {
+			found = append(found, &echo{input: v.Items[0], expected: want, noun: cmp.Or(suite.Lower(suite.TypeNoun(v.Items[0].Type)), "reply")})
 		}
 	})
-	return reply, found
+	var sent []plan.Value
+	for _, check := range t.Checks {
+		for _, call := range check.Calls {
+			sent = append(sent, call.Args...)
+		}
+	}
+	focus := t.Plan.Steps[t.Plan.Focus]
+	for i, arg := range focus.Args {
+		if at := slices.IndexFunc(sent, func(v plan.Value) bool { return isEcho(arg, v) }); at >= 0 {
+			found = append(found, &echo{input: arg, expected: sent[at], noun: t.Catalog.Callables[focus.Call].Params[i].Name})
+		}
+	}
+	return found
+}
+
+func isEcho(input, expected plan.Value) bool {
+	parts := 0
+	expected.Walk(func(plan.Value) { parts++ })
+	switch {
+	case expected.Has(plan.Opaque), input.Has(plan.Func, plan.Var, plan.Path):
+		return false
+	case expected.Has(plan.Object):
+		// An instance is long to describe, however few its fields.
+		isSameSort := input.Kind == expected.Kind || input.Kind == plan.Make && suite.TypeNoun(input.Type) == plan.ShortName(expected.Name)
+		return isSameSort && inputs.Alike(input, expected)
+	}
+	return parts >= leastEchoed && oracle.Gives(withoutOmitted(input), expected)
 }
 
 func withoutOmitted(v plan.Value) plan.Value {
@@ -38,28 +69,35 @@ func withoutOmitted(v plan.Value) plan.Value {
 	})
 }
 
-// nameEcho gives the echoed reply a variable, as it is first written.
+// nameEcho gives an echoed input a variable, as it is first written.
 func (t *test) nameEcho(v plan.Value, declared *plan.Type) (layout.Doc, bool) {
-	if t.echo == nil || t.echoName != "" || !inputs.Same(*t.echo, v) {
+	at := slices.IndexFunc(t.echoes, func(e *echo) bool { return e.name == "" && inputs.Same(e.input, v) })
+	if at < 0 {
 		return layout.Doc{}, false
 	}
 	annotation := ""
-	if t.typed && t.casting == 0 && t.widens(v) && !t.needsCast(v, declared) {
+	if t.typed && t.casting == 0 && v.Kind != plan.Make && t.widens(v) && !t.needsCast(v, declared) {
 		typeName := t.typeName(v.Type, declared)
 		if typeName == "" {
 			return layout.Doc{}, false
 		}
 		annotation = ": " + typeName
 	}
-	t.echoName = t.Variable(cmp.Or(suite.Lower(suite.TypeNoun(v.Type)), "reply"))
-	t.constant(t.echoName+annotation, t.Input(v, declared))
-	return layout.Text(t.echoName), true
+	e := t.echoes[at]
+	e.name = t.Variable(e.noun)
+	t.constant(e.name+annotation, t.Input(v, declared))
+	return layout.Text(e.name), true
 }
 
-// orEcho returns the variable that holds a step's expected result, if there is one, and else that result.
-func (t *test) orEcho(step int, want plan.Value) plan.Value {
-	if step != t.Plan.Focus || t.echoName == "" {
+// orEcho returns the variable that holds an expected value, if there is one, and else that value.
+func (t *test) orEcho(want plan.Value) plan.Value {
+	at := slices.IndexFunc(t.echoes, func(e *echo) bool { return e.name != "" && inputs.Same(e.expected, want) })
+	if at < 0 {
 		return want
 	}
-	return plan.Value{Kind: framework.Column, Text: t.echoName, Items: []plan.Value{want}}
+	if want.Has(plan.Object) {
+		// The variable holds the real thing, which needs no matcher.
+		want = plan.Value{Kind: plan.Record}
+	}
+	return plan.Value{Kind: framework.Column, Text: t.echoes[at].name, Items: []plan.Value{want}}
 }

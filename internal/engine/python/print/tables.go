@@ -1,6 +1,7 @@
 package printer
 
 import (
+	"regexp"
 	"slices"
 	"strings"
 
@@ -8,6 +9,9 @@ import (
 	"assay/internal/engine/python/adapters/adapter"
 	"assay/internal/engine/suite"
 )
+
+// quotesValue matches a condition that only says which value an input has, as its row does.
+var quotesValue = regexp.MustCompile(`^(?:when|with) [\w.]+ (?:is|set to) (?:b?["'(\[{]|-?\d|True|False|None)`)
 
 // write returns the text of a single test or a table.
 func (p *printer) write(b batch, block suite.Block) string {
@@ -61,7 +65,7 @@ func (p *printer) rows(b batch, block suite.Block, params []string) (rows []expr
 		id := b.ids[c]
 		row := call(p.offered(framework.Row), append(cells, atom(framework.RowID+p.quotes.quote("", id)))...)
 		own, known := framework.AutomaticID(described(cells, params), n)
-		needless := c.Condition == "" || strings.HasPrefix(c.Condition, "for ")
+		needless := c.Condition == "" || strings.HasPrefix(c.Condition, "for ") || quotesValue.MatchString(c.Condition)
 		taken := slices.Contains(ids, own) || slices.ContainsFunc(block.Cases(), func(other *plan.Case) bool { return other != c && b.ids[other] == own })
 		if known && needless && !taken && p.isKnownByCall(c) {
 			row, id = cells[0], own

@@ -2,6 +2,7 @@ package load
 
 import (
 	"go/ast"
+	"go/types"
 	"maps"
 	"os"
 	"path/filepath"
@@ -22,6 +23,8 @@ type Tests struct {
 	// Imports holds the import paths that the tests use, or else those that
 	// the tests of nearby packages use.
 	Imports map[string]bool
+	// Parallel says that most of those tests call t.Parallel.
+	Parallel bool
 }
 
 // Tests reads the test files beside the main package. A broken one counts for
@@ -34,6 +37,7 @@ func (p *Program) Tests(testPath string) Tests {
 	if len(models) == 0 {
 		models = p.nearbyTests(dir)
 	}
+	tests.Parallel = areMostlyParallel(models)
 	votes, decided := 0, false
 	for _, f := range models {
 		for _, path := range p.Imports(f.Syntax) {
@@ -55,6 +59,22 @@ func (p *Program) Tests(testPath string) Tests {
 		tests.External = votes > 0 && p.Main.Types.Name() != "main" && exports
 	}
 	return tests
+}
+
+func areMostlyParallel(files []*File) bool {
+	votes := 0
+	for _, f := range files {
+		for _, decl := range Only[*ast.FuncDecl](f.Syntax.Decls) {
+			if decl.Body == nil || !strings.HasPrefix(decl.Name.Name, "Test") {
+				continue
+			}
+			votes--
+			if slices.ContainsFunc(Only[*ast.ExprStmt](decl.Body.List), func(s *ast.ExprStmt) bool { return strings.HasSuffix(types.ExprString(s.X), ".Parallel()") }) {
+				votes += 2
+			}
+		}
+	}
+	return votes > 0
 }
 
 // CanImport reports whether the module can build a dependency's package without a download.

@@ -1,6 +1,7 @@
 package model
 
 import (
+	"go/token"
 	"go/types"
 	"maps"
 	"slices"
@@ -192,7 +193,7 @@ func (m *Model) fieldReader(object *plan.Type, name, path string, t types.Type) 
 	if m.Callables[id] == nil {
 		m.expect(t)
 		call := &Call{Template: code.Raw("$0" + path), Params: []types.Type{types.NewPointer(m.named[object.Name])}, Results: []types.Type{t}}
-		m.Callables[id] = &plan.Callable{ID: id, Name: name, Form: plan.Getter, Receiver: object, Reads: true, Detail: call}
+		m.Callables[id] = &plan.Callable{ID: id, Name: name, Form: plan.Getter, Receiver: object, Reads: true, Private: !token.IsExported(name), Detail: call}
 	}
 	return m.Callables[id]
 }

@@ -100,6 +100,12 @@ func (m *Model) IsConcurrent(id string) bool {
 	return c != nil && slices.ContainsFunc(reach.Reached(m.starts(c), leadsOn), func(node *reach.Node) bool { return node.Concurrent })
 }
 
+// WritesShared reports whether a callable may change a package's variable, if only to remember an answer.
+func (m *Model) WritesShared(id string) bool {
+	c := m.Callables[id]
+	return c != nil && slices.ContainsFunc(reach.Reached(m.starts(c), leadsOn), (*reach.Node).WritesShared)
+}
+
 // ReadsProcessor reports whether a test that fixes the platform must fix the processor too.
 func (m *Model) ReadsProcessor() bool { return m.graph.UsesProcessor }
 

@@ -56,6 +56,9 @@ type Node struct {
 	indirect []indirectCall
 }
 
+// WritesShared reports whether it changes a variable of some package, once that has loaded.
+func (n *Node) WritesShared() bool { return len(n.writes) > 0 && !n.Loads }
+
 // Read is a use of the surroundings.
 type Read struct {
 	Pos  token.Pos

@@ -59,10 +59,13 @@ func asyncMark(p *project.Project) string {
 
 func keepsInID(r rune) bool { return r >= ' ' && r <= '~' && r != '\\' }
 
-// isPlainID accepts the ids that pytest reports unchanged, and that are short enough to read.
+// idEscapes are those that every version of pytest puts in an id.
+var idEscapes = strings.NewReplacer(`\`, `\\`, "\n", `\n`, "\t", `\t`, "\r", `\r`)
+
+// isPlainID accepts the ids that pytest reports with no other escapes, and that are short enough to read.
 func isPlainID(id string) bool {
 	const longest = 40
-	return len(id) <= longest && !strings.ContainsFunc(id, func(r rune) bool { return !keepsInID(r) })
+	return len(id) <= longest && !strings.ContainsFunc(id, func(r rune) bool { return !keepsInID(r) && !strings.ContainsRune("\\\n\t\r", r) })
 }
 
 // automaticID returns the id that pytest gives a row, where every version agrees on it.
@@ -71,7 +74,7 @@ func automaticID(cells []adapter.Cell, index int) (string, bool) {
 	for _, cell := range cells {
 		switch {
 		case cell.Shown != nil && isPlainID(*cell.Shown):
-			parts = append(parts, *cell.Shown)
+			parts = append(parts, idEscapes.Replace(*cell.Shown))
 		case cell.IsObject:
 			parts = append(parts, cell.Column+strconv.Itoa(index))
 		default:
@@ -79,5 +82,5 @@ func automaticID(cells []adapter.Cell, index int) (string, bool) {
 		}
 	}
 	id := strings.Join(parts, "-")
-	return id, id != "" && id == strings.TrimSpace(id)
+	return id, strings.TrimSpace(id) != ""
 }

@@ -1,0 +1,110 @@
+package inputs
+
+import (
+	"slices"
+	"strings"
+	"unicode"
+	"unicode/utf8"
+
+	"assay/internal/engine/limits"
+	"assay/internal/engine/plan"
+)
+
+// Shrinking leaves of a text just the signs that a goal needs, such as " a" or "#c". A person puts those
+// signs into an ordinary text, the stock, and so does grafting.
+
+var (
+	// fillers are the words that the search makes up where any will do, beside single letters.
+	fillers = []string{"abc", "ABC", "Hello"}
+	// standIns take their places.
+	standIns = []string{"foo", "bar", "baz"}
+)
+
+func isAlphanumeric(r rune) bool { return unicode.IsLetter(r) || unicode.IsDigit(r) }
+
+func isFiller(run string) bool {
+	first, _ := utf8.DecodeRuneInString(run)
+	return unicode.IsLetter(first) && strings.Trim(run, string(first)) == "" || slices.Contains(fillers, run)
+}
+
+// isScant reports whether a text is made up, and has signs but neither a word nor a number.
+func (s *Source) isScant(text string) bool {
+	runs := splitRuns(text)
+	isSign := func(run string) bool { return !strings.ContainsFunc(run, isAlphanumeric) }
+	return !s.familiar[text] && slices.ContainsFunc(runs, isSign) &&
+		!slices.ContainsFunc(runs, func(run string) bool { return !isSign(run) && !isFiller(run) })
+}
+
+// stocks returns the ordinary texts of a slot: the happy path's, and the first that its name calls for.
+func (s *Source) stocks(p plan.Plan, slot Slot) (texts []string) {
+	values := s.usual[addressOf(p, slot)]
+	samples := s.samplesFor(slot.Name, slot.Value.Type)
+	if len(samples) > 0 && (s.usual == nil || !slices.Contains(generalStrings, samples[0].Text)) {
+		values = append(slices.Clip(values), samples[0])
+	}
+	for _, v := range values {
+		if isText(v) && len(v.Text) >= limits.ShownText && !s.isScant(v.Text) && !slices.Contains(texts, v.Text) {
+			texts = append(texts, v.Text)
+		}
+	}
+	return texts
+}
+
+// Grafted returns plans in which the signs of one scant text stand in an ordinary one.
+func (s *Source) Grafted(p plan.Plan) (plans []plan.Plan) {
+	for _, slot := range s.Slots(p) {
+		v := slot.Value
+		if !isText(v) || v.Type == nil || v.OffType || !s.isScant(v.Text) {
+			continue
+		}
+		for _, text := range grafts(v.Text, s.stocks(p, slot)) {
+			plans = s.appendWith(plans, slot, withText(v, text))
+		}
+	}
+	return plans
+}
+
+func grafts(scant string, stocks []string) (texts []string) {
+	runs, worded := splitRuns(scant), splitRuns(scant)
+	var gaps []int
+	for i, run := range runs {
+		if isFiller(run) {
+			worded[i], gaps = standIns[len(gaps)%len(standIns)], append(gaps, i)
+		}
+	}
+	for _, stock := range stocks {
+		for _, i := range gaps[:min(len(gaps), len(standIns))] {
+			texts = append(texts, join(replaced(worded, i, stock)), join(replaced(runs, i, stock)))
+		}
+		texts = append(texts, apart(stock, scant), apart(scant, stock), apart(apart(stock, scant), standIns[0]))
+	}
+	return append(texts, join(worded))
+}
+
+// apart joins two texts, with a space where their words would run together.
+func apart(head, tail string) string {
+	last, _ := utf8.DecodeLastRuneInString(head)
+	first, _ := utf8.DecodeRuneInString(tail)
+	if isAlphanumeric(last) && isAlphanumeric(first) {
+		return head + " " + tail
+	}
+	return head + tail
+}
+
+// graftCost prices a made-up text. Its stock reads as one word, as the reader has seen it.
+func (s *Source) graftCost(p plan.Plan, slot Slot) float64 {
+	text := slot.Value.Text
+	cost := s.textCost(text)
+	if s.isScant(text) {
+		return cost + limits.ScantPrice
+	}
+	if slot.Value.Type == nil {
+		return cost
+	}
+	for _, stock := range s.stocks(p, slot) {
+		if head, tail, found := strings.Cut(text, stock); found && text != stock && apart(apart(head, stock), tail) == text {
+			cost = min(cost, s.textCost(head+standIns[0]+tail))
+		}
+	}
+	return cost
+}
