@@ -21,6 +21,8 @@ type Scopes func(scope int) bool
 type Chooser struct {
 	// Objection says why the first entry that was turned down would have made a poor test.
 	Objection string
+	// MissesJob says that this entry was the happy path.
+	MissesJob bool
 
 	ledger    *Ledger
 	evaluator *evaluate.Evaluator

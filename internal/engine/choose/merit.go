@@ -15,14 +15,14 @@ import (
 // isHeavy reports whether a plan takes a test of several lines before its first call.
 func isHeavy(p plan.Plan) bool { return len(p.Mocks) > 0 || p.Has(plan.Func, plan.Stub, plan.Path) }
 
-// paysItsWay reports whether a case that only kills mutants is worth its lines. A row of a table always is.
+// paysItsWay reports whether a case that only kills mutants is worth its lines. A row of a table is, unless its input is far-fetched.
 // One that needs fakes must be about the target itself, and be a case that is there already with one ordinary thing changed.
 func (ch *Chooser) paysItsWay(e *evaluate.Entry, kills []int) bool {
 	if ch.wanders(e) || e.Refuses() && !ch.isPlainRefusal(e) {
 		return false
 	}
 	if !isHeavy(e.Plan) {
-		return true
+		return len(ch.chosen) == 0 || e.Cost-ch.chosen[0].Entry.Cost <= limits.KillerCost+limits.CostPerKill*float64(len(kills))
 	}
 	source, unit := ch.evaluator.Source, ch.evaluator.Unit
 	isOwn := func(m int) bool { return unit.Mutants[m-1].Scope == ch.archive.Target.Scope }
@@ -44,8 +44,14 @@ func (ch *Chooser) paysItsWay(e *evaluate.Entry, kills []int) bool {
 // bound, beside a case that is there, and takes no text that only a search would think of.
 func (ch *Chooser) isPlainRefusal(e *evaluate.Entry) bool {
 	source := ch.evaluator.Source
+	isRepeat := ch.anyChosen(func(old *evaluate.Entry) bool { return slices.Equal(old.Outcome.Hits, e.Outcome.Hits) })
 	return !source.Contrived(e.Plan) && !ch.isGuesswork(e) && ch.anyChosen(func(old *evaluate.Entry) bool {
-		return old.Plan.Focus == e.Plan.Focus && len(source.Departures(e.Plan, old.Plan)) <= 1
+		departures := source.Departures(e.Plan, old.Plan)
+		if old.Plan.Focus != e.Plan.Focus || len(departures) != 1 {
+			return old.CallKey() == e.CallKey()
+		}
+		_, isNumber := departures[0].Value.Numeric()
+		return isNumber || !isRepeat
 	})
 }
 
@@ -67,12 +73,12 @@ func (ch *Chooser) isDetail(e *evaluate.Entry, probes []int) bool {
 	})
 }
 
-// wanders reports whether an entry goes on after its own result has said enough: to make other objects, or past a failure.
+// wanders reports whether an entry goes on after its own result has said enough: to make other objects, past a refusal, or among fakes.
 func (ch *Chooser) wanders(e *evaluate.Entry) bool {
 	result := e.Checks[0]
 	return result.Step == e.Plan.Focus && oracle.Telling(result) && slices.ContainsFunc(e.Plan.Steps[e.Plan.Focus+1:], func(step plan.Step) bool {
 		callable := ch.evaluator.Unit.Callables[step.Call]
-		return callable != nil && (callable.Result != nil && callable.Result.Kind == plan.Instance || e.Failure != "" && !callable.OnlyReads())
+		return callable != nil && (callable.Result != nil && callable.Result.Kind == plan.Instance || (e.Refuses() || isHeavy(e.Plan)) && !callable.OnlyReads())
 	})
 }
 
@@ -81,6 +87,10 @@ func (ch *Chooser) objection(e *evaluate.Entry) string {
 	switch patches := len(ch.patches(e)); {
 	case ch.evaluator.Source.Absurd(e.Plan):
 		return "only inputs that make no sense were found to work"
+	case e.OffType && !e.Refuses() && !ch.archive.TakesOwnPath(e):
+		return "only arguments of the wrong type were found to work"
+	case ch.handsOnGuess(e):
+		return "assay had to guess what a collaborator returns, and its tests would only find that guess in the result"
 	case patches > limits.Patches:
 		return fmt.Sprintf("its tests would replace %d of the functions that it uses, and so pin how it works and not what it does", patches)
 	case len(ch.replaced(e)) > limits.Replacements:
@@ -89,6 +99,15 @@ func (ch *Chooser) objection(e *evaluate.Entry) string {
 		return "only calls were found that fail for their own set-up"
 	}
 	return ""
+}
+
+// handsOnGuess reports whether a result holds a collection that a fake returned, of whose items nothing is known.
+func (ch *Chooser) handsOnGuess(e *evaluate.Entry) bool {
+	result := e.Focus().Value
+	return result != nil && slices.ContainsFunc(ch.evaluator.Source.Slots(e.Plan), func(slot inputs.Slot) bool {
+		isBlind := slot.InFake() && slot.Guessed && strings.Contains(slot.Path, "()[][]") && slot.Value.Kind == plan.List
+		return isBlind && result.Any(func(part plan.Value) bool { return part.Kind == plan.List && inputs.Alike(slot.Value, part) })
+	})
 }
 
 // replaced returns the functions that a test must put aside, whether or not the call gets to them here.

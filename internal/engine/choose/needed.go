@@ -19,7 +19,8 @@ type Own struct {
 }
 
 // Needed returns those of the target's cases that add something to its own tests.
-// Where those only pass through it on their way, it gets all of its cases or none.
+// Where those only pass through it on their way, it gets all of its cases or none, and where they also check it on
+// their way, its happy path goes with any that it gets.
 func (ch *Chooser) Needed(cases []*Case, own Own) []*Case {
 	if len(own.Cases) == 0 && own.Seen.hit == nil {
 		return cases
@@ -52,7 +53,7 @@ func (ch *Chooser) Needed(cases []*Case, own Own) []*Case {
 		_, isTested := calls[c.Entry.CallKey()]
 		// A function that got fewer than the least has no more to show.
 		isShort := len(cases) >= limits.LeastCases && max(len(calls), own.Seen.calls)+len(needed) < limits.LeastCases
-		if adds && !isDirect || isShort && isDirect && !isTested && isRow(c.Plan) && ch.isNatural(c) {
+		if adds && !isDirect && (!own.Seen.IsTested() || c == cases[0]) || isShort && isDirect && !isTested && isRow(c.Plan) && ch.isNatural(c) {
 			needed[c] = true
 		}
 	}

@@ -21,6 +21,7 @@ func (ch *Chooser) Finish() []*Case {
 		ch.pruneChecks(c)
 		ch.pruneConstants(c)
 		ch.pruneFields(c)
+		ch.abridge(c)
 		c.Idle = ch.idleChecks(c.Entry)
 		ch.assertUntouched(c)
 		c.Idle = ch.idleChecks(c.Entry)

@@ -14,7 +14,11 @@ import (
 // AddTypical adds the happy path, and those edges of its arguments' types that the code treats apart.
 func (ch *Chooser) AddTypical() {
 	v, typical, own := ch.evaluator, ch.archive.Typical, ch.archive.Owns
-	if typical == nil || ch.objects(typical) {
+	if typical == nil {
+		return
+	}
+	ch.MissesJob = ch.objects(typical)
+	if ch.MissesJob {
 		return
 	}
 	v.Source.SetUsual(typical.Plan)
@@ -85,7 +89,7 @@ func (ch *Chooser) Cover(wanted Scopes) {
 			ch.refuse(best, probes)
 			candidates = slices.DeleteFunc(candidates, func(e *evaluate.Entry) bool { return e == best })
 			setbacks++
-		} else if ch.accept(plainest, best, Branch, wanted) == nil {
+		} else if !ch.fold(plainest, probes) && ch.accept(plainest, best, Branch, wanted) == nil {
 			best.Unstable = true
 			setbacks++
 		}

@@ -41,7 +41,8 @@ func (ch *Chooser) AddExtras() {
 	neighbours = slices.DeleteFunc(neighbours, func(n neighbour) bool {
 		// Among fakes, a call with the old result or another set-up would be a page of set-up for nothing.
 		isIdle := !computes(n.Entry, base) || onlyRewords(n.Entry, base) || n.slot.Step != n.Plan.Focus && !n.slot.InFake()
-		return !weighs[n.slot.Path] || isHeavy(base.Plan) && (isIdle || n.Plan.Has(plan.Path)) || ch.evaluator.Source.Strays(n.Plan)
+		isEcho := n.Focus().Value != nil && inputs.Same(*n.Focus().Value, n.slot.Value) && slices.Equal(n.Outcome.Hits, base.Outcome.Hits)
+		return isEcho || !weighs[n.slot.Path] || isHeavy(base.Plan) && (isIdle || n.Plan.Has(plan.Path)) || ch.evaluator.Source.Strays(n.Plan)
 	})
 	varied := map[string]bool{}
 	for len(ch.chosen) < limits.LeastCases && len(neighbours) > 0 {

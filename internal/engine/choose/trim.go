@@ -73,6 +73,36 @@ func (ch *Chooser) pruneConstants(c *Case) {
 	c.Entry = &trimmed
 }
 
+// abridge has a later case assert of a large record or mapping only the few entries in which it differs from the first case's.
+func (ch *Chooser) abridge(c *Case) {
+	usual, result := ch.chosen[0].Entry.Checks[0], c.Entry.Checks[0]
+	want, size := result.Want, len(result.Want.Fields)+len(result.Want.Items)/2
+	isLarge := (want.Kind == plan.Record || want.Kind == plan.Map && ch.evaluator.Unit.Dynamic) && size > limits.SmallResult
+	if c == ch.chosen[0] || !isLarge || result.Kind != plan.Returns || usual.Want.Kind != want.Kind || len(usual.Want.Parts()) != len(want.Parts()) {
+		return
+	}
+	want.Items, want.Fields = slices.Clone(want.Items), slices.Clone(want.Fields)
+	differing := size
+	spare := func(part *plan.Value, old plan.Value) {
+		if inputs.Same(*part, old) {
+			*part, differing = plan.Value{Kind: plan.Opaque, Name: plan.AsUsual}, differing-1
+		}
+	}
+	for i, f := range want.Fields {
+		old, _ := plan.Lookup(usual.Want.Fields, f.Name)
+		spare(&want.Fields[i].Value, old)
+	}
+	for i := 1; i < len(want.Items) && inputs.Same(want.Items[i-1], usual.Want.Items[i-1]); i += 2 {
+		spare(&want.Items[i], usual.Want.Items[i])
+	}
+	abridged := *c.Entry
+	abridged.Checks = slices.Clone(abridged.Checks)
+	abridged.Checks[0].Want = want
+	if differing > 0 && differing <= limits.Fields && failOnAll(abridged.Checks, ch.mutated(c)) {
+		c.Entry = &abridged
+	}
+}
+
 // isPartial reports whether a test asserts a value's fields one by one, and so can leave some out.
 func (ch *Chooser) isPartial(v plan.Value) bool {
 	hasNoLiteral := func(part plan.Value) bool {

@@ -27,12 +27,15 @@ func isFiller(run string) bool {
 	return unicode.IsLetter(first) && strings.Trim(run, string(first)) == "" || slices.Contains(fillers, run)
 }
 
-// isScant reports whether a text is made up, and has signs but neither a word nor a number.
+// isScant reports whether a text has signs, and no word or number beside fillers and the code's own keywords.
+// One that the code spells out whole is scant only if it is all signs.
 func (s *Source) isScant(text string) bool {
 	runs := splitRuns(text)
 	isSign := func(run string) bool { return !strings.ContainsFunc(run, isAlphanumeric) }
-	return !s.familiar[text] && slices.ContainsFunc(runs, isSign) &&
-		!slices.ContainsFunc(runs, func(run string) bool { return !isSign(run) && !isFiller(run) })
+	isOrdinary := func(run string) bool {
+		return !isSign(run) && (s.familiar[text] || !isFiller(run) && !s.keywords[run])
+	}
+	return slices.ContainsFunc(runs, isSign) && !slices.ContainsFunc(runs, isOrdinary)
 }
 
 // stocks returns the ordinary texts of a slot: the happy path's, and the first that its name calls for.
@@ -76,7 +79,7 @@ func grafts(scant string, stocks []string) (texts []string) {
 		for _, i := range gaps[:min(len(gaps), len(standIns))] {
 			texts = append(texts, join(replaced(worded, i, stock)), join(replaced(runs, i, stock)))
 		}
-		texts = append(texts, apart(stock, scant), apart(scant, stock), apart(apart(stock, scant), standIns[0]))
+		texts = append(texts, apart(stock, scant), apart(scant, stock), apart(apart(stock, scant), standIns[0]), apart(join(runs[1:]), stock))
 	}
 	return append(texts, join(worded))
 }

@@ -4,10 +4,13 @@ package inputs
 
 import (
 	"hash/fnv"
+	"maps"
 	"math"
 	"math/rand/v2"
 	"regexp/syntax"
 	"slices"
+	"strings"
+	"unicode"
 
 	"assay/internal/engine/limits"
 	"assay/internal/engine/plan"
@@ -29,6 +32,8 @@ type Library struct {
 	results dictionary
 	// familiar holds the strings and words that a reader of the project knows.
 	familiar map[string]bool
+	// keywords holds those of the words that only the code has.
+	keywords map[string]bool
 	// vocabulary holds, for each scope, the values that its text suggests.
 	vocabulary [][]plan.Value
 	patterns   map[string]*syntax.Regexp
@@ -52,6 +57,7 @@ func NewLibrary(unit *plan.Unit) *Library {
 	for _, text := range stockStrings() {
 		l.know(plan.Str(text))
 	}
+	stock := maps.Clone(l.familiar)
 	for _, c := range unit.Constants {
 		c.Walk(l.know)
 	}
@@ -67,6 +73,8 @@ func NewLibrary(unit *plan.Unit) *Library {
 	for _, values := range l.vocabulary {
 		plan.Value{Items: values}.Walk(l.know)
 	}
+	l.keywords = maps.Clone(l.familiar)
+	maps.DeleteFunc(l.keywords, func(word string, _ bool) bool { return stock[word] || strings.ContainsFunc(word, unicode.IsDigit) })
 	return l
 }
 

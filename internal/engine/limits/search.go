@@ -29,6 +29,7 @@ const (
 	LongDigitsSize   = 1e4  // the size of number that a text with five digits in a row may spell
 	HangStrikes      = 6    // runaways with one edge in one slot, after which it is avoided
 	ShrinkExecutions = 260  // for one case; later edits change little that a reader sees
+	PolishExecutions = 60   // more, for its single values
 	ShrinkBatch      = 12   // small, as all after the first success is wasted
 )
 

@@ -34,6 +34,8 @@ const (
 	PlainDocCost   = 12   // a doc example that costs less is printed as the author wrote it
 	GoalsExponent  = 0.6  // under 1, so that two plain tests beat one that does everything
 	TestCost       = 5    // of any test, however plain its values
+	KillerCost     = 3    // above the happy path's, that a case which only kills mutants may cost
+	CostPerKill    = 2    // more for each
 	ExtraCostAbove = 5    // the happy path's, past which a neighbour is too unusual to make up the number
 	SuccessDepth   = 1000 // probes: a success makes a better base for sweeps than any failure
 )

@@ -28,6 +28,10 @@ func (n *Namer) clauses(target *plan.Target, c *choose.Case, headline plan.Check
 		switch {
 		case words.when == "":
 		case !n.decides(c, headline, contrast, first):
+			if contrast.Value.Kind == plan.Omit && len(c.Contrasts) > 1 {
+				// What it has tells it apart better than what it can do without.
+				continue
+			}
 			others = append(others, words.with)
 		case slices.Equal(contrast.Undone.Outcome.Hits, c.Entry.Outcome.Hits):
 			causes = append(causes, words)

@@ -221,11 +221,14 @@ func (n *Namer) aftermath(c *choose.Case, check, usual plan.Check) string {
 // Failing those it gives a size or a type, which tells little unless the usual result has another.
 func (n *Namer) value(p plan.Plan, v, usual plan.Value) (described string, isTelling bool) {
 	whole := n.describe(v)
-	if _, isShort := n.short(v, maxLiteral); isShort || v.Kind == plan.Object && whole == v.Text {
+	if _, isShort := n.short(v, maxLiteral); isShort || v.Kind == plan.Object && v.Text != "" && strings.Contains(whole, v.Text) {
 		return whole, true
 	}
 	kind := kindOf(v, whole)
 	if part := n.distinction(v, usual); part != "" {
+		if field, isField := strings.CutPrefix(part, "with "); isField && kind == "an object" {
+			return field, true
+		}
 		return kind + " " + part, true
 	}
 	if v.Kind == plan.String && !strings.Contains(v.Text, plan.TempFolder) {

@@ -19,6 +19,7 @@ var (
 		merge move normalize open pad parse pick prepare print push quote register remove rename render replace reset resolve
 		reverse rewrite run sanitize save select send serialize set shorten show sort split start stop strip suggest switch
 		transform translate trim truncate unescape update validate wrap write`)
+	means        = strings.Fields("id key ctx context req request cur cursor conn connection db client session options opts config")
 	prepositions = strings.Fields("by from with without for to into of in on at if and or as")
 )
 
@@ -48,6 +49,9 @@ func purpose(c *plan.Callable) string {
 	case slices.Contains(givers, verb):
 		return ""
 	case slices.Contains(doers, verb) && c.Form != plan.Getter:
+		if len(rest) == 0 && len(c.Params) > 0 && !inputs.IsVague(c.Params[0].Name) && !isActedOn(c.Params[0].Name) {
+			return ""
+		}
 		return strings.TrimSpace(english.ThirdPerson(verb) + " " + objectOf(c, noun, rest))
 	case readsOnly && !slices.Contains([]string{"is", "has", "can", "should"}, verb):
 		return returns + " the " + strings.Join(words, " ")
@@ -61,11 +65,17 @@ func objectOf(c *plan.Callable, noun, rest []string) string {
 		return "the " + strings.Join(rest, " ")
 	}
 	object := "its input"
-	if len(c.Params) > 0 && !inputs.IsVague(c.Params[0].Name) {
+	if len(c.Params) > 0 && isActedOn(c.Params[0].Name) {
 		object = "the " + strings.Join(inputs.Words(c.Params[0].Name), " ")
 	}
 	if len(rest) > 0 {
 		return strings.Join(rest, " ")
 	}
 	return object
+}
+
+// isActedOn reports whether a parameter may be what its function's verb acts on, and not just the means to find that.
+func isActedOn(name string) bool {
+	words := inputs.Words(name)
+	return !inputs.IsVague(name) && !slices.Contains(means, words[len(words)-1])
 }

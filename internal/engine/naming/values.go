@@ -70,6 +70,10 @@ func (n *Namer) describe(v plan.Value) string {
 	case plan.Bytes:
 		return english.Count(len(v.Data()), "byte")
 	case plan.List, plan.Set, plan.Yields, plan.Tuple:
+		if v.Kind == plan.Tuple && len(v.Items) == 2 && v.Items[0].Kind == plan.Int {
+			// It is a status and its body.
+			return v.Items[0].Text + " with " + kindOf(v.Items[1], n.describe(v.Items[1]))
+		}
 		if len(v.Items) == 0 {
 			return "nothing"
 		}
@@ -80,6 +84,9 @@ func (n *Namer) describe(v plan.Value) string {
 		return v.Text[:min(len(v.Text), 12)] + "..."
 	case plan.Object:
 		if v.Text != "" && len(v.Text) <= maxLiteral && !strings.ContainsAny(v.Text, "\n\r\uE000") {
+			if strings.Contains(v.Text, " ") && !strings.ContainsAny(v.Text, "<(") {
+				return n.literal(plan.Str(v.Text))
+			}
 			return v.Text
 		}
 	}

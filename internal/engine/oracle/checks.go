@@ -41,9 +41,9 @@ func Checks(unit *plan.Unit, p plan.Plan, o plan.Outcome) []plan.Check {
 }
 
 // withoutAsides drops the checks of later steps that only pin how the code works, where the outcome is plain to see:
-// those of private fields, and those that put further questions to a result which describes itself.
+// those of private fields, those of an object that was only read, and those that put further questions to a result which describes itself.
 func withoutAsides(unit *plan.Unit, p plan.Plan, checks []plan.Check) []plan.Check {
-	isSeen, describesItself := false, false
+	focus, isSeen, describesItself := unit.Callables[p.Steps[p.Focus].Call], false, false
 	for _, c := range checks {
 		isResult := c.Step == p.Focus && c.Kind == plan.Returns
 		isWritten := c.Step > p.Focus && unit.Callables[p.Steps[c.Step].Call].ReadsSink() && c.Want.Kind == plan.String && c.Want.Text != ""
@@ -54,7 +54,8 @@ func withoutAsides(unit *plan.Unit, p plan.Plan, checks []plan.Check) []plan.Che
 		step := p.Steps[c.Step]
 		reader := unit.Callables[step.Call]
 		asks := len(step.Args) > 0 && step.Receiver != nil && step.Receiver.Index() == p.Focus
-		return c.Step > p.Focus && (isSeen && reader.Private || describesItself && asks)
+		isBeside := focus.OnlyReads() && step.Receiver != nil && step.Receiver.Index() < p.Focus && !reader.ReadsSink()
+		return c.Step > p.Focus && (isSeen && (reader.Private || isBeside) || describesItself && asks)
 	})
 }
 

@@ -85,6 +85,15 @@ const (
 	Instance Kind = "instance" // built by one of Makers
 )
 
+// AsUsual is the Name of an Opaque that stands for an entry of a large result which an earlier test asserts.
+// A printer asserts the other entries one by one.
+const AsUsual = "usual"
+
+// IsAbridged reports whether some entries of a Record or a Map are AsUsual.
+func (v Value) IsAbridged() bool {
+	return slices.ContainsFunc(v.Parts(), func(part Value) bool { return part.Kind == Opaque && part.Name == AsUsual })
+}
+
 // TempFolder stands for the plan's temporary folder in the text of a result.
 const TempFolder = "\uE000tmp\uE000"
 

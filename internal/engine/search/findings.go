@@ -63,7 +63,7 @@ func isFairCall(x *explore.Explorer, e *evaluate.Entry) bool {
 	case !isOwn:
 		// Another file's code failed. If that is a bug, it shows where that code is called directly.
 		return false
-	case x.Source.Odd(e.Plan), missesMadeUpKey(e), e.Plan.Any(isPrivateConstant), slices.ContainsFunc(e.Plan.Steps[:e.Plan.Focus], holdsItself):
+	case x.Source.Odd(e.Plan), missesMadeUpKey(e), takesPrivateMember(e.Plan), slices.ContainsFunc(e.Plan.Steps[:e.Plan.Focus], holdsItself):
 		return false
 	case e.Outcome.Fatal() && x.Source.Contrived(e.Plan):
 		// It could not be made plainer, and the time may have gone to any library's reading of such a text.
@@ -76,8 +76,14 @@ func isFairCall(x *explore.Explorer, e *evaluate.Entry) bool {
 	return len(departures) <= limits.FairDepartures && !slices.ContainsFunc(departures, func(d inputs.Departure) bool { return !isPassable(e.Plan, d) })
 }
 
-func isPrivateConstant(v plan.Value) bool {
-	return v.Kind == plan.Ref && strings.HasPrefix(v.Name[strings.LastIndexAny(v.Name, ".:#")+1:], "_")
+// takesPrivateMember reports whether a plan's set-up names something that begins with one underscore.
+func takesPrivateMember(p plan.Plan) bool {
+	isPrivate := func(name string) bool {
+		member := name[strings.LastIndexAny(name, ".:#")+1:]
+		return strings.HasPrefix(member, "_") && !strings.HasPrefix(member, "__")
+	}
+	return slices.ContainsFunc(p.Steps[:p.Focus], func(step plan.Step) bool { return isPrivate(step.Call) }) ||
+		p.Any(func(v plan.Value) bool { return (v.Kind == plan.Ref || v.Kind == plan.Make) && isPrivate(v.Name) })
 }
 
 // holdsItself reports whether a step hands an object to that same object.

@@ -32,6 +32,8 @@ func (s *Search) Flaw(r *Report, cases, have []*choose.Case) string {
 	switch {
 	case !onlyThrows && !slices.ContainsFunc(all, succeeds) && !s.IsTested(r), onlyRefuses(all) && !s.IsTested(r):
 		return "only calls that fail were found" + s.whyNoMore(r, all)
+	case r.chooser.MissesJob && !s.IsTested(r):
+		return objection(r.chooser)
 	case float64(reached.LinesCovered) < limits.LeastShare*float64(reached.Lines):
 		return fmt.Sprintf("the calls that were found run only %d%% of it", english.Percent(float64(reached.LinesCovered)/float64(reached.Lines))) + s.whyNoMore(r, all)
 	case !s.ledger.NoticeEmptying(showing, s.unit.EmptiedIn(r.Target.Scope)):
@@ -39,12 +41,31 @@ func (s *Search) Flaw(r *Report, cases, have []*choose.Case) string {
 			return "assay sees no result or effect that an empty function would not have, so its tests would pass with its body emptied; " + byHand
 		}
 		return "the tests that were found would pass with its body emptied" + s.whyNoMore(r, all)
+	case len(r.Target.Callable.Params) > 0 && !slices.ContainsFunc(all, hasSubstance) && !s.IsTested(r):
+		return "the calls that were found all give empty results" + showIt
+	case s.testedDelegate(r, cases[0]) != "":
+		return "it only hands on to " + s.testedDelegate(r, cases[0]) + ", so a test with mocks would repeat the tests of that"
 	case !slices.ContainsFunc(cases, saysSomething):
 		return "assay can assert only the type of what it returns; " + byHand
 	case !slices.ContainsFunc(cases, isMoreThanAnEcho):
 		return "it only hands on what a collaborator returns, so a test would echo its own mock"
 	case !slices.ContainsFunc(all, func(c *choose.Case) bool { return !c.Entry.PinsRubbish() }):
 		return "the calls that were found give results that make no sense" + showIt
+	}
+	return ""
+}
+
+// testedDelegate names the public function that does all of a target's work, if the project's tests call that and a case would need mocks.
+func (s *Search) testedDelegate(r *Report, c *choose.Case) string {
+	decides := slices.ContainsFunc(s.unit.Probes, func(probe plan.Probe) bool { return probe.Scope == r.Target.Scope && probe.Condition != "" })
+	if decides || len(c.Plan.Mocks) == 0 {
+		return ""
+	}
+	for _, other := range s.unit.Targets {
+		isEntered := slices.ContainsFunc(c.Entry.Outcome.Hits, func(i int) bool { return s.unit.Probes[i].Scope == other.Scope })
+		if other.Scope != r.Target.Scope && other.Callable != nil && other.Callable.Form == r.Target.Callable.Form && isEntered && s.testsMention(other.Callable.Name) {
+			return other.Symbol
+		}
 	}
 	return ""
 }
@@ -82,6 +103,17 @@ func onlyRefuses(cases []*choose.Case) bool {
 	return first.Failure == "" && first.Refuses() &&
 		!slices.ContainsFunc(cases, func(c *choose.Case) bool { return c.Entry.ResultKey() != first.ResultKey() }) &&
 		slices.ContainsFunc(cases, func(c *choose.Case) bool { return !slices.Equal(c.Entry.Outcome.Hits, first.Outcome.Hits) })
+}
+
+// hasSubstance reports whether a case asserts anything but an empty text, file or collection. An error that is not the code's own is none.
+func hasSubstance(c *choose.Case) bool {
+	return !c.Entry.Throws(plan.Library) && slices.ContainsFunc(c.Checks, func(check plan.Check) bool {
+		return check.Kind == plan.Leaves && check.Want.Kind != plan.String || inputs.Edge(check.Want) != inputs.Empty
+	})
+}
+
+func objection(chooser *choose.Chooser) string {
+	return chooser.Objection + "; assay knows no better way, so " + byHand
 }
 
 // saysSomething reports whether a case asserts more than that there is an object of some class.

@@ -124,7 +124,7 @@ func (s *Search) finish(r *Report) {
 	if len(r.Cases) == 0 {
 		r.Obstacle = obstacle(r.explorer)
 		if r.chooser.Objection != "" {
-			r.Obstacle = r.chooser.Objection + "; assay knows no better way, so " + byHand
+			r.Obstacle = objection(r.chooser)
 		}
 	}
 }

@@ -25,7 +25,8 @@ type world struct {
 
 // The zones lie at both ends of the day, and off the whole hour. The locales
 // differ in digits, names and case. Each shift changes every field of a date,
-// the weekday included, and one is longer than any test will live.
+// the weekday included, and one is longer than any test will live. Under the hash
+// seeds 1 and 2, Python's worker also sorts the sets that the code goes through, up and down.
 var (
 	searchWorld   = world{zone: "UTC", locale: "C.UTF-8"}
 	replayWorld   = world{zone: "Asia/Kathmandu", locale: "en_GB.UTF-8", hashSeed: 3}

@@ -15,10 +15,17 @@ import (
 // The values of the typical entry, if there is one, count as plain.
 func Entry(v *evaluate.Evaluator, e, typical *evaluate.Entry, keep func(*evaluate.Entry) bool) *evaluate.Entry {
 	model := cmp.Or(typical, e).Plan
-	limit, tried := v.Meter.Spent+limits.ShrinkExecutions, map[uint64]bool{}
+	e = descend(v, e, keep, limits.ShrinkExecutions, func(p plan.Plan) []plan.Plan { return v.Source.Simpler(p, model) })
+	// On a large plan the bold edits use up the executions, and leave odd values that matter to nothing.
+	return descend(v, e, keep, limits.PolishExecutions, v.Source.Polished)
+}
+
+// descend takes cheaper edits for as long as keep accepts one.
+func descend(v *evaluate.Evaluator, e *evaluate.Entry, keep func(*evaluate.Entry) bool, executions int, edits func(plan.Plan) []plan.Plan) *evaluate.Entry {
+	limit, tried := v.Meter.Spent+executions, map[uint64]bool{}
 	for improved := true; improved; {
 		improved = false
-		candidates := cheaper(v.Source, e.Plan, model, tried)
+		candidates := cheaper(v.Source, e.Plan, edits(e.Plan), tried)
 		for batch := range slices.Chunk(candidates, limits.ShrinkBatch) {
 			if v.Meter.Spent > limit || v.Meter.OutOfTime() {
 				return e
@@ -39,8 +46,8 @@ func Entry(v *evaluate.Evaluator, e, typical *evaluate.Entry, keep func(*evaluat
 	return e
 }
 
-// cheaper returns the untried simplifications of p that cost less, cheapest first.
-func cheaper(source *inputs.Source, p, model plan.Plan, tried map[uint64]bool) []plan.Plan {
+// cheaper returns those untried edits of p that cost less, cheapest first.
+func cheaper(source *inputs.Source, p plan.Plan, edits []plan.Plan, tried map[uint64]bool) []plan.Plan {
 	type priced struct {
 		plan plan.Plan
 		cost float64
@@ -48,7 +55,7 @@ func cheaper(source *inputs.Source, p, model plan.Plan, tried map[uint64]bool) [
 	const rounding = 1e-9
 	var found []priced
 	ceiling, listed := source.Cost(p)-rounding, map[uint64]bool{}
-	for _, q := range source.Simpler(p, model) {
+	for _, q := range edits {
 		key := inputs.Key(q)
 		if tried[key] || listed[key] {
 			continue

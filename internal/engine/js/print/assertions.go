@@ -82,6 +82,10 @@ func (t *test) AssertValue(actual layout.Doc, want plan.Value, c *plan.Callable)
 	if c != nil {
 		declared = c.Result
 	}
+	if want.Kind == plan.Record && want.IsAbridged() {
+		t.dialect.Assertions.HasFields(t, actual, t.Catalog.Named(want, declared))
+		return
+	}
 	switch want.Kind {
 	case plan.Yields:
 		t.Equal(t.drained(actual, want.Name == "async", want.Text == "more"), want, nil)

@@ -56,7 +56,7 @@ func isEcho(input, expected plan.Value) bool {
 		return false
 	case expected.Has(plan.Object):
 		// An instance is long to describe, however few its fields.
-		isSameSort := input.Kind == expected.Kind || input.Kind == plan.Make && suite.TypeNoun(input.Type) == plan.ShortName(expected.Name)
+		isSameSort := input.Kind == expected.Kind || input.Kind == plan.Make && input.Type != nil && plan.ShortName(input.Type.Name) == plan.ShortName(expected.Name)
 		return isSameSort && inputs.Alike(input, expected)
 	}
 	return parts >= leastEchoed && oracle.Gives(withoutOmitted(input), expected)

@@ -12,7 +12,7 @@ import (
 
 // isLiteral reports whether one comparison can assert a whole value.
 func isLiteral(v plan.Value) bool {
-	literal := !v.Has(plan.Object, plan.Yields, plan.Error)
+	literal := !v.Has(plan.Object, plan.Yields, plan.Error) && !v.IsAbridged()
 	v.Walk(func(part plan.Value) {
 		// A class may reject a wildcard.
 		literal = literal && (part.Kind != plan.Record || !part.Has(plan.Opaque))
@@ -98,7 +98,7 @@ func (w *writer) part(subject expr, hint string) string {
 }
 
 func (w *writer) assertObject(subject expr, hint string, want plan.Value) {
-	isNamed := want.Name == "" || w.classes[subject.String()] && (want.Text != "" || len(want.Fields) > 0 || len(w.c.Checks) > 1)
+	isNamed := want.Name == "" || want.IsAbridged() || w.classes[subject.String()] && (want.Text != "" || len(want.Fields) > 0 || len(w.c.Checks) > 1)
 	name := subject.String()
 	if !isNamed || len(want.Fields) > 0 || !w.form.fits(w.depth, "assert str("+name+") == expected") {
 		name = w.part(subject, hint)
@@ -125,7 +125,9 @@ func (w *writer) assertItems(subject expr, hint string, want plan.Value) {
 		for pair := range slices.Chunk(items, 2) {
 			keys.Items = append(keys.Items, pair[0])
 		}
-		w.compare(atom("set("+name+")"), "keys", "==", w.value(keys, "key"))
+		if !want.IsAbridged() {
+			w.compare(atom("set("+name+")"), "keys", "==", w.value(keys, "key"))
+		}
 		for pair := range slices.Chunk(items, 2) {
 			key := w.value(pair[0], "key")
 			w.assert(expr{head: name + "[" + key.String() + "]", calls: key.calls}, "item", pair[1])

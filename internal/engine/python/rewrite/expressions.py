@@ -17,6 +17,8 @@ _OPPOSITE_METHODS = {**dict(_PAIRS), **{b: a for a, b in _PAIRS}, "strip": "lstr
 _OPPOSITE_FUNCTIONS = {"min": "max", "max": "min", "any": "all", "all": "any"}
 _STRICT = frozenset([*dir(builtins), *dir(str), *dir(re), *dir(math)])
 _LOG_METHODS = frozenset(["debug", "info", "warning", "warn", "error", "exception", "critical", "log"])
+# The builtins whose results show the order in which a set gives its items.
+_KEEP_ORDER = frozenset("list tuple iter enumerate zip map filter".split())
 
 
 def is_logging(node: ast.AST) -> bool:
@@ -186,7 +188,7 @@ class Expressions(ast.NodeTransformer):
     def _comprehension(self, node: Any) -> Any:
         outer = self.mark.governor
         for clause in node.generators:
-            clause.iter = self.visit(clause.iter)
+            clause.iter = hook("order", clause.iter, self.visit(clause.iter))
             self.mark.governor = self.mark.probe(clause.iter.lineno, [])
             entered = either([hook("hit", node, self.mark.governor), hook("tick", node)], node)
             for i, condition in enumerate(clause.ifs):
@@ -214,6 +216,8 @@ class Expressions(ast.NodeTransformer):
             self._drop_keywords(node)
             for i, text in enumerate(passed if name not in _STRICT else ()):
                 node.args[i] = self.or_none(node.args[i], f"the argument {text}") if text else node.args[i]
+        if name == "join" or (name in _KEEP_ORDER and isinstance(node.func, ast.Name) and name not in self.globals):
+            node.args = [arg if isinstance(arg, ast.Starred) else hook("order", arg, arg) for arg in node.args]
         if isinstance(node.func, ast.Attribute):
             node.func = self._method(node.func)
         elif name == "isinstance":

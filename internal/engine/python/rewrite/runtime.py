@@ -7,6 +7,7 @@ import datetime
 import enum
 import functools
 import itertools
+import os
 import re
 from typing import Any, NoReturn
 
@@ -17,6 +18,7 @@ _TRACED_AS = {"is": "==", "is not": "!=", "not in": "in"}
 _PLAIN = frozenset([int, float, bool, str, bytes, type(None)])
 _SPECIMENS = {str: "text", bytes: b"text", int: 1, float: 1.5, bool: True, list: [1], tuple: (1,)}
 _REGEX_SUBJECT = {"match": 0, "fullmatch": 0, "search": 0, "findall": 0, "finditer": 0, "split": 0, "sub": 1, "subn": 1}
+_DESCENDS = {"1": False, "2": True}.get(os.environ.get("PYTHONHASHSEED", ""))
 SPIED = frozenset(_REGEX_SUBJECT) | frozenset(
     "startswith endswith removeprefix removesuffix get pop index find rfind count replace rsplit partition "
     "rpartition".split()
@@ -262,9 +264,16 @@ def replace(name: str, hook: object) -> None:
     _hooks[f"__assay_{name}__"] = hook
 
 
+def _order(items: Any) -> Any:
+    """Has two witnesses go through a set of texts in opposite orders. Their hash seeds alone agree too often."""
+    if _DESCENDS is None or type(items) not in (set, frozenset) or any(type(item) is not str for item in items):
+        return items
+    return sorted(items, reverse=_DESCENDS)
+
+
 def install() -> None:
     """Puts the hooks among the builtins, where they leave a module's own namespace as it was."""
     hooks = {"hit": hits.add, "compare": _compare, "arithmetic": _arithmetic, "link": _Link}
-    hooks.update(short=_short, subject=_subject, look=_look, spy=_spy, clock=_clock, load=_load)
+    hooks.update(short=_short, subject=_subject, look=_look, spy=_spy, clock=_clock, load=_load, order=_order)
     _hooks.update({f"__assay_{name}__": function for name, function in hooks.items()})
     state.begin(mutant=0, trace=False, limit=None)

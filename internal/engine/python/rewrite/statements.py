@@ -234,7 +234,7 @@ class _Statements:
         return node
 
     def _on_For(self, node: ast.For | ast.AsyncFor) -> ast.stmt:
-        node.iter = self.expr.visit(node.iter)
+        node.iter = hook("order", node.iter, self.expr.visit(node.iter))
         entered = self.mark.probe(node.lineno, [], branch=True)
         exhausted = self.mark.probe(node.lineno, [], branch=True)
         node.body = [hook_statement("tick", node), hook_statement("hit", node, entered), *self._block(node.body)]

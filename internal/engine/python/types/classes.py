@@ -71,7 +71,16 @@ class Classes:
         if real and any(self.known[other] in real for other in self._named_here(kind)):
             return union(real)
         # A class from afar may be hard to build, or keep its calls to itself.
-        return union([*real, self._fake(kind, usage)])
+        return union([*(real or self._as_data(kind, usage())), self._fake(kind, usage)])
+
+    def _as_data(self, kind: type, usage: Usage) -> list[Type]:
+        """Describes a real instance of a class that has effects, where it is built without any and only read."""
+        initializer = self.sources.body(inspect.getattr_static(kind, "__init__"))
+        is_called = usage.entered or any(use.result is not None or hasattr(kind, name) for name, use in usage.attrs.items())
+        if is_called or not initializer or is_abstract(kind) or self.typer.outside.reaches(initializer.function):
+            return []
+        described = self.instance(kind)
+        return [described] if described.makers else []
 
     def _real(self, kind: type, usage: Lazy) -> list[Type]:
         """Describes the harmless instances of a class and of its subclasses that a test can build."""

@@ -4,6 +4,7 @@ import (
 	"go/token"
 	"go/types"
 	"slices"
+	"strings"
 
 	"assay/internal/engine/golang/print/code"
 	"assay/internal/engine/golang/types/load"
@@ -115,10 +116,12 @@ func (m *Model) constructorTaking(option types.Type) *types.Func {
 	return nil
 }
 
-// isOption reports whether a type may be that of options. An interface whose methods are exported is a collaborator, such as a plug-in.
+// isOption reports whether a type may be that of options. An interface whose methods are exported is a collaborator,
+// such as a plug-in, unless its name says otherwise.
 func isOption(t types.Type) bool {
 	if contract, ok := t.Underlying().(*types.Interface); ok {
-		return !contract.Empty() && !slices.ContainsFunc(slices.Collect(contract.Methods()), (*types.Func).Exported)
+		isExported := slices.ContainsFunc(slices.Collect(contract.Methods()), (*types.Func).Exported)
+		return !contract.Empty() && (!isExported || strings.HasSuffix(t.String(), "Option"))
 	}
 	apply, ok := t.Underlying().(*types.Signature)
 	return ok && apply.Params().Len() == 1 && load.IsPointer(apply.Params().At(0).Type())
