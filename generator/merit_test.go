@@ -127,8 +127,8 @@ def test_echo():
 		}
 	}
 	// Only one case is new, but alone it would not show what the function is for.
-	if testsOf(result, "is_free") < 3 {
-		t.Errorf("want a whole set for is_free:\n%s", text)
+	if testsOf(result, "is_free") < 2 {
+		t.Errorf("want the happy path of is_free too:\n%s", text)
 	}
 }
 

@@ -114,7 +114,8 @@ func (ch *Chooser) neighbours(base *evaluate.Entry) (found []neighbour) {
 		// A blank deep inside the input shows nothing that the code has no branch for.
 		isArgument := slot.Depth == 0 && slot.Step == p.Focus || slot.Depth == 1 && !isHeavy(p)
 		isBlank := inputs.Edge(slot.Value) != "" || slot.Value.Kind == plan.Omit
-		if v.Source.Ordinary(slot) && (isArgument || !isBlank) {
+		isDefault := slot.Default != nil && inputs.Same(*slot.Default, slot.Value)
+		if v.Source.Ordinary(slot) && !isDefault && (isArgument || !isBlank) {
 			plans, slots = append(plans, p), append(slots, slot)
 		}
 	}

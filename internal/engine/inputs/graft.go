@@ -15,7 +15,7 @@ import (
 
 var (
 	// fillers are the words that the search makes up where any will do, beside single letters.
-	fillers = []string{"abc", "ABC", "Hello"}
+	fillers = []string{"abc", "ABC", "Hello", "hello", "world"}
 	// standIns take their places.
 	standIns = []string{"foo", "bar", "baz"}
 )
@@ -99,7 +99,7 @@ func (s *Source) graftCost(p plan.Plan, slot Slot) float64 {
 	text := slot.Value.Text
 	cost := s.textCost(text)
 	if s.isScant(text) {
-		return cost + limits.ScantPrice
+		cost += limits.ScantPrice
 	}
 	if slot.Value.Type == nil {
 		return cost

@@ -25,6 +25,7 @@ var (
 	quotedWords  = regexp.MustCompile(`b?["'](?:[A-Za-z0-9]+(?:[ _-][A-Za-z0-9]+){0,2}| ?)["']|\[\]|\{\}|\(\)`)
 	unspeakable  = regexp.MustCompile(`["'\[{]|\d\.\d|\(\w+=`)
 	quotedSign   = regexp.MustCompile(`["'][^\w\s"']["']`)
+	onlySize     = regexp.MustCompile(`^returns (?:\d+ (?:item|key|line)s?|an object|text)$`)
 	causeSubject = regexp.MustCompile(`^(?:when|with) ([\w.]+) `)
 	signs        = map[string]string{
 		"~": "a tilde", "/": "a slash", "-": "a dash", ".": "a dot", ",": "a comma", ":": "a colon", ";": "a semicolon", "*": "a star",
@@ -66,7 +67,7 @@ func isSpeakable(c *plan.Case) bool {
 func repeats(outcome, prefix string) bool {
 	return !slices.ContainsFunc(strings.Split(Snake(outcome), "_"), func(word string) bool {
 		stem := strings.TrimRight(word, "sie")
-		return !slices.Contains([]string{"returns", "the", "its", "input"}, word) && !strings.Contains(prefix, "_"+stem)
+		return !slices.Contains([]string{"returns", "the", "a", "an", "its", "input"}, word) && !strings.Contains(prefix, "_"+stem)
 	})
 }
 
@@ -77,7 +78,7 @@ func testName(prefix, outcome, condition string) string {
 		verb = ""
 	}
 	outcome, _ = speakable(outcome)
-	if repeats(outcome, prefix) {
+	if repeats(outcome, prefix) || condition == "" && onlySize.MatchString(outcome) {
 		outcome = ""
 	}
 	spoken, isWhole := speakable(condition)
@@ -116,7 +117,7 @@ func testName(prefix, outcome, condition string) string {
 // rowID returns a table row's id. It keeps to the characters that the runner reports unchanged.
 func rowID(condition string) string {
 	condition = strings.TrimPrefix(strings.TrimPrefix(condition, "when "), "for ")
-	condition = strings.NewReplacer(`\n`, "<newline>", `\t`, "<tab>", `\r`, "<return>", `\"`, "'", `\\`, "<backslash>", `\`, "", `"`, "'").Replace(condition)
+	condition = strings.NewReplacer(`"\\"`, "a backslash", `"\n"`, "a newline", `"\t"`, "a tab", `\n`, "<newline>", `\t`, "<tab>", `\r`, "<return>", `\"`, "'", `\\`, "<backslash>", `\`, "", `"`, "'").Replace(condition)
 	var id strings.Builder
 	wasPlain := true
 	for _, r := range condition {

@@ -1,0 +1,159 @@
+package generator_test
+
+import (
+	"strings"
+	"testing"
+
+	"assay/generator"
+)
+
+// expectText fails a test whose text lacks any of has, or holds any of lacks.
+func expectText(t *testing.T, text string, has, lacks []string) {
+	t.Helper()
+	for _, part := range has {
+		if !strings.Contains(text, part) {
+			t.Errorf("want %s", part)
+		}
+	}
+	for _, part := range lacks {
+		if strings.Contains(text, part) {
+			t.Errorf("want no %s", part)
+		}
+	}
+	if t.Failed() {
+		t.Log(text)
+	}
+}
+
+func TestPythonTestsReadAsAPersonsWould(t *testing.T) {
+	t.Parallel()
+	_, result := generateIn(t, "pytest", `
+-- notes.py --
+import subprocess
+
+
+class Book:
+    def __init__(self):
+        self.settings = {"width": 20}
+
+    def sync(self):
+        subprocess.run(["git", "pull"], check=True)
+
+
+def ruler(book: Book) -> str:
+    return "-" * book.settings["width"]
+
+
+def without_marker(sql: str) -> str:
+    if sql.endswith("\\"):
+        return sql[:-1]
+    return sql
+
+
+def defaults(dark: bool = False) -> dict:
+    theme = "light"
+    if dark:
+        theme = "dark"
+    return {"theme": theme, "font": "mono", "size": 12, "wrap": True, "tabs": 4, "ruler": 80, "spell": False}
+
+
+def colours() -> list:
+    return list({"navy", "teal"})
+
+
+def sorted_colours() -> list:
+    return sorted({"navy", "teal"})
+`, generator.Request{}, "notes.py")
+	expectText(t, contentOf(t, result),
+		[]string{"ruler(Book())", `"SELECT * FROM users\\"`, `["theme"] == "dark"`, `sorted_colours() == ["navy", "teal"]`},
+		[]string{"Mock(spec=Book", "<backslash>"})
+	// The order of these two depends on the hash seed, though the four seeds that assay tries agree on it.
+	if testsOf(result, "colours") > 0 {
+		t.Error(contentOf(t, result))
+	}
+}
+
+func TestGoTestsAssertWhatACallerSees(t *testing.T) {
+	t.Parallel()
+	_, result := generateIn(t, "go", `
+-- shop.go --
+package shop
+
+type Scanner struct {
+	text  string
+	calls int
+}
+
+func NewScanner(text string) *Scanner { return &Scanner{text: text} }
+
+func (s *Scanner) Take(count uint8) string {
+	s.calls++
+	return s.text[:min(int(count), len(s.text))]
+}
+
+type FormError struct{ reason string }
+
+func (e *FormError) String() string { return e.reason }
+
+type Form struct{ Title, Email *string }
+
+func Validate(form Form) *FormError {
+	if form.Title != nil && *form.Title == "" {
+		return &FormError{"no title"}
+	}
+	if form.Email != nil && *form.Email == "" {
+		return &FormError{"no email"}
+	}
+	return nil
+}
+
+type Server struct{ Port int }
+
+type ServerOption interface{ Apply(*Server) }
+
+type portOption int
+
+func (o portOption) Apply(s *Server) { s.Port = int(o) }
+
+func WithPort(port int) ServerOption { return portOption(port) }
+
+func NewServer(options ...ServerOption) *Server {
+	s := &Server{}
+	for _, option := range options {
+		option.Apply(s)
+	}
+	return s
+}
+-- other_test.go --
+package shop
+
+import "testing"
+
+func TestOther(t *testing.T) { t.Parallel() }
+`, generator.Request{}, "shop.go")
+	text := contentOf(t, result)
+	expectText(t, text, []string{"NewServer(WithPort(8080))", "func TestValidate(t *testing.T) {\n\tt.Parallel()"}, []string{"scanner.calls"})
+	_, validate, _ := strings.Cut(text, "func TestValidate")
+	if success, refusal := strings.Index(validate, "returns nil"), strings.Index(validate, "no title"); success < 0 || refusal < success {
+		t.Errorf("want the valid form first:\n%s", validate)
+	}
+}
+
+func TestScriptTestsShowTheJobAndWriteAValueOnce(t *testing.T) {
+	t.Parallel()
+	_, result := generateIn(t, "bun", `
+-- src/desk.ts --
+interface Order { sku: string; quantity: number; note: string }
+export function place(order: Order, send: (order: Order) => void) {
+  if (order.quantity < 7) return { status: 400, body: { error: "too few" } };
+  send(order);
+  return { status: 201, body: {} };
+}
+export const isLocal = (remote: string) => !remote.includes("@");
+`, generator.Request{}, "src/desk.ts")
+	text := contentOf(t, result)
+	expectText(t, text, []string{"const order = ", "toHaveBeenCalledWith(order)", "returns true", "returns false"}, nil)
+	if strings.Index(text, "status: 400") < strings.Index(text, "status: 201") {
+		t.Errorf("want the order that is placed first:\n%s", text)
+	}
+}
