@@ -70,7 +70,7 @@ func Assay(t testing.TB) string {
 		key := fnv.New64a()
 		_, _ = key.Write([]byte(startDir))
 		binary.path = filepath.Join(tools, "build", fmt.Sprintf("%x", key.Sum64()), "assay")
-		cmd := exec.Command("go", "build", "-buildvcs=false", "-o", binary.path, "./cmd/assay")
+		cmd := exec.Command("go", "build", "-buildvcs=false", "-ldflags=-s -w", "-o", binary.path, "./cmd/assay")
 		cmd.Dir, cmd.Env = repo, startEnv
 		if out, err := cmd.CombinedOutput(); err != nil {
 			binary.err = fmt.Errorf("%w\n%s", err, out)

@@ -15,16 +15,17 @@ import (
 // isHeavy reports whether a plan takes a test of several lines before its first call.
 func isHeavy(p plan.Plan) bool { return len(p.Mocks) > 0 || p.Has(plan.Func, plan.Stub, plan.Path) }
 
-// paysItsWay reports whether a case that only kills mutants is worth its lines. A row of a table is, unless its input is far-fetched.
+// paysItsWay reports whether a case that only kills mutants is worth its lines. A row of a table is, if it lies at a limit or its input is plain.
 // One that needs fakes must be about the target itself, and be a case that is there already with one ordinary thing changed.
 func (ch *Chooser) paysItsWay(e *evaluate.Entry, kills []int) bool {
-	if ch.wanders(e) || e.Refuses() && !ch.isPlainRefusal(e) {
+	source, unit := ch.evaluator.Source, ch.evaluator.Unit
+	isAtLimit := slices.ContainsFunc(kills, func(m int) bool { return unit.Mutants[m-1].MovesLimit() })
+	if ch.wanders(e) || e.Refuses() && !isAtLimit && !ch.isPlainRefusal(e) {
 		return false
 	}
 	if !isHeavy(e.Plan) {
-		return len(ch.chosen) == 0 || e.Cost-ch.chosen[0].Entry.Cost <= limits.KillerCost+limits.CostPerKill*float64(len(kills))
+		return isAtLimit || len(ch.chosen) == 0 || e.Cost-ch.chosen[0].Entry.Cost <= limits.KillerCost+limits.CostPerKill*float64(len(kills))
 	}
-	source, unit := ch.evaluator.Source, ch.evaluator.Unit
 	isOwn := func(m int) bool { return unit.Mutants[m-1].Scope == ch.archive.Target.Scope }
 	if source.Strays(e.Plan) || e.Throws(plan.Library) || !slices.ContainsFunc(kills, isOwn) {
 		return false
@@ -40,18 +41,13 @@ func (ch *Chooser) paysItsWay(e *evaluate.Entry, kills []int) bool {
 	})
 }
 
-// isPlainRefusal reports whether a refusal that reaches nothing new would still tell a reader something: it lies at a
-// bound, beside a case that is there, and takes no text that only a search would think of.
+// isPlainRefusal reports whether a refusal that reaches nothing new would still tell a reader something: it takes
+// a way of its own by one change to a case that is there, and no text that only a search would think of.
 func (ch *Chooser) isPlainRefusal(e *evaluate.Entry) bool {
 	source := ch.evaluator.Source
 	isRepeat := ch.anyChosen(func(old *evaluate.Entry) bool { return slices.Equal(old.Outcome.Hits, e.Outcome.Hits) })
-	return !source.Contrived(e.Plan) && !ch.isGuesswork(e) && ch.anyChosen(func(old *evaluate.Entry) bool {
-		departures := source.Departures(e.Plan, old.Plan)
-		if old.Plan.Focus != e.Plan.Focus || len(departures) != 1 {
-			return old.CallKey() == e.CallKey()
-		}
-		_, isNumber := departures[0].Value.Numeric()
-		return isNumber || !isRepeat
+	return !isRepeat && !ch.isGuesswork(e) && !source.Contrived(e.Plan) && ch.anyChosen(func(old *evaluate.Entry) bool {
+		return old.Plan.Focus == e.Plan.Focus && len(source.Departures(e.Plan, old.Plan)) == 1
 	})
 }
 

@@ -42,7 +42,9 @@ func (ch *Chooser) AddExtras() {
 		// Among fakes, a call with the old result or another set-up would be a page of set-up for nothing.
 		isIdle := !computes(n.Entry, base) || onlyRewords(n.Entry, base) || n.slot.Step != n.Plan.Focus && !n.slot.InFake()
 		isEcho := n.Focus().Value != nil && inputs.Same(*n.Focus().Value, n.slot.Value) && slices.Equal(n.Outcome.Hits, base.Outcome.Hits)
-		return isEcho || !weighs[n.slot.Path] || isHeavy(base.Plan) && (isIdle || n.Plan.Has(plan.Path)) || ch.evaluator.Source.Strays(n.Plan)
+		// A function that decides is worth a third row, even for an input that it only words.
+		isThird := len(ch.chosen) > 1 && isRow(n.Plan) && n.ResultKey() != base.ResultKey()
+		return isEcho || !weighs[n.slot.Path] && !isThird || isHeavy(base.Plan) && (isIdle || n.Plan.Has(plan.Path)) || ch.evaluator.Source.Strays(n.Plan)
 	})
 	varied := map[string]bool{}
 	for len(ch.chosen) < limits.LeastCases && len(neighbours) > 0 {

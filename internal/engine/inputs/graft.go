@@ -22,9 +22,11 @@ var (
 
 func isAlphanumeric(r rune) bool { return unicode.IsLetter(r) || unicode.IsDigit(r) }
 
+// isFiller also takes in what shrinking leaves of a word.
 func isFiller(run string) bool {
 	first, _ := utf8.DecodeRuneInString(run)
-	return unicode.IsLetter(first) && strings.Trim(run, string(first)) == "" || slices.Contains(fillers, run)
+	isFragment := slices.ContainsFunc(fillers, func(filler string) bool { return strings.Contains(filler, run) })
+	return unicode.IsLetter(first) && (isFragment || strings.Trim(run, string(first)) == "")
 }
 
 // isScant reports whether a text has signs, and no word or number beside fillers and the code's own keywords.
@@ -42,11 +44,12 @@ func (s *Source) isScant(text string) bool {
 func (s *Source) stocks(p plan.Plan, slot Slot) (texts []string) {
 	values := s.usual[addressOf(p, slot)]
 	samples := s.samplesFor(slot.Name, slot.Value.Type)
-	if len(samples) > 0 && (s.usual == nil || !slices.Contains(generalStrings, samples[0].Text)) {
-		values = append(slices.Clip(values), samples[0])
+	isStock := func(v plan.Value) bool { return isText(v) && len(v.Text) >= limits.ShownText && !s.isScant(v.Text) }
+	if at := slices.IndexFunc(samples, isStock); at >= 0 && (s.usual == nil || !slices.Contains(generalStrings, samples[at].Text)) {
+		values = append(slices.Clip(values), samples[at])
 	}
 	for _, v := range values {
-		if isText(v) && len(v.Text) >= limits.ShownText && !s.isScant(v.Text) && !slices.Contains(texts, v.Text) {
+		if isStock(v) && !slices.Contains(texts, v.Text) {
 			texts = append(texts, v.Text)
 		}
 	}

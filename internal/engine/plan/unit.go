@@ -2,6 +2,8 @@
 
 package plan
 
+import "slices"
+
 // Unit is one source file, as the search sees it.
 type Unit struct {
 	// Targets are the file's public API, in source order.
@@ -112,6 +114,11 @@ type Mutant struct {
 	Line  int
 	// Change describes it, as "< becomes <=".
 	Change string
+}
+
+// MovesLimit reports whether a mutant only changes the side on which a comparison's limit falls.
+func (m Mutant) MovesLimit() bool {
+	return slices.Contains([]string{"< becomes <=", "<= becomes <", "> becomes >=", ">= becomes >"}, m.Change)
 }
 
 // Emptied is the Change of the mutant with which a function returns at once.

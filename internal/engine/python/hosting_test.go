@@ -143,7 +143,7 @@ func TestValuesAreMadeAndAssertedAsTheProjectWould(t *testing.T) {
 	g := generate(t, dir, "kit/core.py", "unit")
 	g.coversEverything()
 	g.has(
-		"mock_open(read_data=", `"glob.glob"`, `"pathlib.Path.glob"`, "Named(0)", "Counting(0)", "Square(", "Quoting().export(",
+		"mock_open(read_data=", `"glob.glob"`, `"pathlib.Path.glob"`, "Named(room)", "Counting(0)", "Square(", "Quoting().export(",
 		"gross(FlatRates(), ", "Access.READ | Access.WRITE", "signup.age = ", "MISSING",
 	)
 	// Importing the script would run a program.

@@ -135,7 +135,7 @@ func (f *Func) Unit() *plan.Unit {
 		for _, holds := range []bool{true, false} {
 			unit.Probes = append(unit.Probes, plan.Probe{Line: n + 2, Branch: true, Condition: fmt.Sprint("decision", n), Holds: holds})
 		}
-		unit.Mutants = append(unit.Mutants, plan.Mutant{})
+		unit.Mutants = append(unit.Mutants, plan.Mutant{Change: "> becomes >="})
 	}
 	return unit
 }
