@@ -31,6 +31,8 @@ func TestPythonTestsReadAsAPersonsWould(t *testing.T) {
 -- notes.py --
 import subprocess
 
+__version__ = "3.8.1"
+
 
 class Book:
     def __init__(self):
@@ -54,7 +56,7 @@ def defaults(dark: bool = False) -> dict:
     theme = "light"
     if dark:
         theme = "dark"
-    return {"theme": theme, "font": "mono", "size": 12, "wrap": True, "tabs": 4, "ruler": 80, "spell": False}
+    return {"theme": theme, "font": "mono", "size": 12, "wrap": True, "tabs": 4, "ruler": 80, "spell": False, "made_by": __version__}
 
 
 def colours() -> list:
@@ -66,7 +68,7 @@ def sorted_colours() -> list:
 `, generator.Request{}, "notes.py")
 	expectText(t, contentOf(t, result),
 		[]string{"ruler(Book())", `"SELECT * FROM users\\"`, `["theme"] == "dark"`, `sorted_colours() == ["navy", "teal"]`},
-		[]string{"Mock(spec=Book", "<backslash>"})
+		[]string{"Mock(spec=Book", "<backslash>", "3.8.1"})
 	// The order of these two depends on the hash seed, though the four seeds that assay tries agree on it.
 	if testsOf(result, "colours") > 0 {
 		t.Error(contentOf(t, result))
@@ -156,4 +158,45 @@ export const isLocal = (remote: string) => !remote.includes("@");
 	if strings.Index(text, "status: 400") < strings.Index(text, "status: 201") {
 		t.Errorf("want the order that is placed first:\n%s", text)
 	}
+}
+
+func TestASetThatMissesItsJobIsNotOffered(t *testing.T) {
+	t.Parallel()
+	_, result := generateIn(t, "pytest", `
+-- help.py --
+import subprocess
+
+TOPICS = [f"topic {n}" for n in range(40)]
+
+
+def topics() -> list:
+    return sorted(TOPICS)
+
+
+def forget(names: list[str]) -> None:
+    known: list[str] = []
+    for name in names:
+        known.remove(name)
+
+
+def revision(ref: str) -> str:
+    return subprocess.check_output(["git", "rev-parse", ref], text=True).strip()
+
+
+def head() -> str:
+    return revision("HEAD")
+-- tests/test_help.py --
+import help
+
+
+def test_revision(monkeypatch):
+    monkeypatch.setattr("subprocess.check_output", lambda argv, text: argv[-1] + "\n")
+    assert help.revision("main") == "main"
+`, generator.Request{}, "help.py")
+	for _, symbol := range []string{"topics", "forget", "head"} {
+		if testsOf(result, symbol) > 0 {
+			t.Errorf("%s has tests", symbol)
+		}
+	}
+	expectText(t, asJSON(result), []string{"restate a large table", "pass with its body emptied", "only hands on to revision"}, nil)
 }

@@ -130,6 +130,10 @@ func (ch *Chooser) newLibraryError(e *evaluate.Entry) bool {
 		// The test has moved one of the project's own paths, and what is wrong there is its own doing.
 		return false
 	}
+	if typical := ch.archive.Typical; typical != nil && paths(e.Plan, plan.Record) != paths(typical.Plan, plan.Record) && paths(e.Plan, plan.String) != paths(typical.Plan, plan.String) {
+		// That a folder cannot be read as a file is the system's doing.
+		return false
+	}
 	if ch.archive.Guessed(e) && !e.Plan.Has(plan.Path) {
 		// The library may only be refusing a wrong guess at a type.
 		return false
@@ -145,6 +149,16 @@ func (ch *Chooser) newLibraryError(e *evaluate.Entry) bool {
 	}
 	// One is enough where each takes a set-up of its own.
 	return count < limits.LibraryErrors && (count == 0 || !isHeavy(e.Plan))
+}
+
+// paths counts those of a plan's paths at which there is a file (a String) or a folder (a Record).
+func paths(p plan.Plan, content plan.Kind) (count int) {
+	p.Walk(func(v plan.Value) {
+		if v.Kind == plan.Path && len(v.Items) > 0 && v.Items[0].Kind == content {
+			count++
+		}
+	})
+	return count
 }
 
 // blamesAnArgument reports whether a call fails for what its caller passed, and not for a broken set-up or a fake's reply.

@@ -63,6 +63,21 @@ func (ch *Chooser) isDetail(e *evaluate.Entry, probes []int) bool {
 	if ch.isGuesswork(e) && !slices.ContainsFunc(probes, func(i int) bool { return len(ch.evaluator.Unit.Probes[i].Lines) > 0 }) {
 		return true
 	}
+	isOwnLine := func(i int) bool {
+		probe := ch.evaluator.Unit.Probes[i]
+		return probe.Scope == ch.archive.Target.Scope && len(probe.Lines) > 0
+	}
+	if passesOn(e) && ch.archive.Typical != nil && !slices.ContainsFunc(probes, isOwnLine) {
+		// The test would expect the error that its own fake throws.
+		return true
+	}
+	isRestaged := func(old *evaluate.Entry) bool {
+		return len(old.Plan.Mocks) == 0 && e.Focus().Value != nil && old.Focus().Value != nil && oracle.Telling(old.Checks[0]) && inputs.Same(*old.Focus().Value, *e.Focus().Value)
+	}
+	if len(ch.patches(e)) > 0 && e.Failure == "" && !e.Plan.Has(plan.Throw) && ch.anyChosen(isRestaged) {
+		// A mock would stage a result that the real thing has given already.
+		return true
+	}
 	return isHeavy(e.Plan) && len(ch.chosen) > 0 && !ch.newFailure(e) && !slices.ContainsFunc(probes, func(i int) bool {
 		probe := ch.evaluator.Unit.Probes[i]
 		return probe.Scope == ch.archive.Target.Scope || len(probe.Lines) > 0
@@ -87,6 +102,10 @@ func (ch *Chooser) objection(e *evaluate.Entry) string {
 		return "only arguments of the wrong type were found to work"
 	case ch.handsOnGuess(e):
 		return "assay had to guess what a collaborator returns, and its tests would only find that guess in the result"
+	case e.Focus().Thrown != nil && e.Focus().Thrown.Value.Name == "AssertionError" && !e.ThrowsInOwnFile():
+		return "only calls were found that fail an assertion in other code, such as a mock of the project's own"
+	case restatesTable(e):
+		return "its tests would only restate a large table"
 	case patches > limits.Patches:
 		return fmt.Sprintf("its tests would replace %d of the functions that it uses, and so pin how it works and not what it does", patches)
 	case len(ch.replaced(e)) > limits.Replacements:
@@ -95,6 +114,19 @@ func (ch *Chooser) objection(e *evaluate.Entry) string {
 		return "only calls were found that fail for their own set-up"
 	}
 	return ""
+}
+
+// restatesTable reports whether an entry expects many different texts that are none of its input's.
+func restatesTable(e *evaluate.Entry) bool {
+	texts := map[string]bool{}
+	for _, check := range e.Checks {
+		oracle.Expected(check).Walk(func(v plan.Value) {
+			if v.Kind == plan.String && len(v.Text) > 1 && !e.Plan.Any(func(input plan.Value) bool { return strings.Contains(input.Text, v.Text) }) {
+				texts[v.Text] = true
+			}
+		})
+	}
+	return len(texts) > limits.RestatedTexts
 }
 
 // handsOnGuess reports whether a result holds a collection that a fake returned, of whose items nothing is known.
@@ -146,6 +178,18 @@ func isBlurred(c *Case) bool {
 			return len(args) > 0 && !slices.ContainsFunc(args, func(v plan.Value) bool { return v.Kind != plan.Opaque })
 		})
 	})
+}
+
+// showsNothing reports whether a call has no result to speak of, and leaves all that its case reads as it was.
+func (c *Case) showsNothing() bool {
+	result := c.Entry.Focus().Value
+	return c.Role != Typical && (result == nil || oracle.Nothing(*result)) && len(c.Idle) == len(c.Checks) &&
+		slices.ContainsFunc(c.Checks, func(check plan.Check) bool { return check.Step > c.Plan.Focus })
+}
+
+// showsSetUp reports whether a case that only kills mutants does so by an earlier call of its function, and its own call shows nothing.
+func (c *Case) showsSetUp() bool {
+	return c.Role == Killer && len(c.Idle) == len(c.Checks) && Calls(c.Plan, c.Plan.Steps[c.Plan.Focus].Call) > 0 && !c.Plan.HasLoop()
 }
 
 // saysNothingNew reports whether a case that kills no mutant reads back just what the first one does.

@@ -4,6 +4,7 @@ import (
 	"slices"
 	"strings"
 
+	"assay/internal/engine/inputs"
 	"assay/internal/engine/limits"
 	"assay/internal/engine/oracle"
 	"assay/internal/engine/plan"
@@ -41,7 +42,7 @@ func (ch *Chooser) Needed(cases []*Case, own Own) []*Case {
 			if !slices.ContainsFunc(own.Cases, c.repeats) {
 				needed[c] = true
 			}
-		case calls[c.Entry.CallKey()], ch.isForeign(c, cases[0], own):
+		case calls[c.Entry.CallKey()], c.Entry.Borrowed && own.Seen.IsTested(), ch.isForeign(c, cases[0], own):
 		case ch.adds(c, own):
 			needed[c], adds = true, true
 		default:
@@ -69,6 +70,9 @@ func (ch *Chooser) adds(c *Case, own Own) bool {
 		// That is for the tests of the code which raises it.
 		return false
 	}
+	if isChecked && (c.Entry.PinsRubbish() || ch.misusesArgument(c)) {
+		return false
+	}
 	countsKills := !isChecked || ch.isNatural(c) && (!own.Seen.IsTested() || !isHeavy(c.Plan))
 	if own.Seen.IsTested() && own.Mention(ch.archive.Target.Callable.Name) {
 		// Tests that were written for it may well kill a mutant that they were not tried on.
@@ -79,6 +83,23 @@ func (ch *Chooser) adds(c *Case, own Own) bool {
 	}
 	_, met := ch.ledger.reassign(&left, own.Cases)
 	return !met || countsKills && own.Seen.killsSurvivor(c)
+}
+
+// misusesArgument reports whether a case passes another kind of value than the project's own call does, where no declared type offers that,
+// or fails only for the way in which its receiver was made.
+func (ch *Chooser) misusesArgument(c *Case) bool {
+	typical := ch.archive.Typical
+	if typical == nil {
+		return false
+	}
+	departures := ch.evaluator.Source.Departures(c.Plan, typical.Plan)
+	isSetUp := func(d inputs.Departure) bool { return d.Step >= 0 && d.Step < c.Plan.Focus && !d.InFake() }
+	if c.Fails() && len(departures) == 1 && isSetUp(departures[0]) && departures[0].Value.Kind == plan.String {
+		return true
+	}
+	return typical.Borrowed && !ch.archive.TakesOwnPath(c.Entry) && slices.ContainsFunc(departures, func(d inputs.Departure) bool {
+		return d.Guessed && d.Value.Kind != d.Usual.Kind && d.Usual.Kind != plan.Omit && d.Value.Kind != plan.Omit && !oracle.Nothing(d.Value)
+	})
 }
 
 func (ch *Chooser) isNatural(c *Case) bool {

@@ -28,20 +28,21 @@ func (ch *Chooser) Finish() []*Case {
 		c.Publish()
 	}
 	cases := slices.DeleteFunc(slices.Clone(ch.chosen), func(c *Case) bool {
-		return c.Role != Typical && (isBlurred(c) || c.saysNothingNew(ch.chosen[0]))
+		return c.Role != Typical && (isBlurred(c) || c.showsSetUp() || c.saysNothingNew(ch.chosen[0]))
 	})
 	slices.SortStableFunc(cases, func(a, b *Case) int { return a.place() - b.place() })
 	for _, c := range cases {
 		c.Contrasts = ch.contrasts(c.Entry, cases[0].Entry)
 	}
-	return cases
+	// That nothing changes is worth a test where one thing is the cause. Otherwise the case only runs lines.
+	return slices.DeleteFunc(cases, func(c *Case) bool { return c.showsNothing() && len(c.Contrasts) > 1 })
 }
 
 func (c *Case) place() int {
 	const typical, ordinary, edge, errors = 0, 1, 2, 3
 	place := ordinary
 	switch {
-	case c.Role == Edge, len(c.Idle) == len(c.Checks) && c.Checks[0].Kind != plan.Returns:
+	case c.Role == Edge, c.Role != Typical && !c.Entry.Telling(), len(c.Idle) == len(c.Checks) && c.Checks[0].Kind != plan.Returns:
 		place = edge
 	case c.Role == Typical:
 		place = typical

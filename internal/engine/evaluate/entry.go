@@ -23,8 +23,8 @@ type Entry struct {
 	Failure string
 	// OffType marks a plan with a value that its declared type forbids.
 	OffType bool
-	// Documented marks a call that the docs make.
-	Documented bool
+	// Documented marks a call that the project itself makes, and Borrowed one that its tests do.
+	Documented, Borrowed bool
 	// Unstable marks a plan on which the witnesses disagreed.
 	Unstable bool
 	// Senseless marks a plan that was turned down for its absurd input or result.
@@ -158,6 +158,12 @@ func (e *Entry) PinsRubbish() bool {
 		if v.Kind == plan.Int {
 			// It has overflowed, or all but.
 			return len(v.Text) >= len("9223372036854775807") && strings.HasPrefix(strings.TrimPrefix(v.Text, "-"), "92233720")
+		}
+		if slices.ContainsFunc(v.Fields, func(f plan.Field) bool {
+			return f.Name == "undefined" || f.Name == "1" && len(f.Value.Text) == 1 && f.Value.Kind == plan.String
+		}) {
+			// A key was missing, or a text was spread as if it were an object.
+			return true
 		}
 		isText := v.Kind == plan.String || v.Kind == plan.Float || v.Kind == plan.Object
 		return isText && slices.ContainsFunc(rubbish, func(mark string) bool { return strings.Contains(v.Text, mark) })

@@ -35,6 +35,9 @@ func (v *Evaluator) agreed(e *Entry) *Entry {
 		outcomes = append(outcomes, v.Runner.AllOn(witness, once)...)
 	}
 	stable := *e
+	if later, differs := v.afterRelease(e); differs {
+		outcomes = append(outcomes, later)
+	}
 	for _, o := range outcomes {
 		stable.Checks = stable.ChecksThatSurvive(o)
 	}
@@ -43,6 +46,23 @@ func (v *Evaluator) agreed(e *Entry) *Entry {
 		return nil
 	}
 	return &stable
+}
+
+// afterRelease returns an entry's outcome as it would be once the project's version has changed, if that shows in it.
+func (v *Evaluator) afterRelease(e *Entry) (o plan.Outcome, differs bool) {
+	shows := func(value plan.Value) bool {
+		return value.Kind == plan.String && v.Unit.Lexicon.ShowsRelease(value.Text)
+	}
+	if v.Unit.Lexicon == nil || e.Plan.Any(shows) {
+		return o, false
+	}
+	o = e.Outcome.Rewrite(func(value plan.Value) plan.Value {
+		if shows(value) {
+			value.Text, differs = "", true
+		}
+		return value
+	})
+	return o, differs
 }
 
 // pinned returns the stable entry of e's plan with all its reads fixed, or nil.

@@ -33,6 +33,8 @@ type Explorer struct {
 	Stop    Stop
 	// Blocker is the parameter for which no value can be made, if there is one.
 	Blocker *plan.Param
+	// Precedents are calls that the project's tests make, which show what real inputs look like.
+	Precedents []plan.Plan
 	// Disputes holds the doc examples that the code disagrees with.
 	Disputes []Dispute
 
@@ -74,6 +76,7 @@ func (x *Explorer) seed() bool {
 	kept := x.Archive
 	x.Source.Reach(kept.Target.Scope)
 	x.tryExamples(x.Unit.Examples)
+	x.tryPrecedents()
 	var plain plan.Plan
 	plain, x.Blocker = x.Source.Plain(kept.Target.Callable)
 	if x.Blocker != nil {
@@ -116,6 +119,18 @@ func (x *Explorer) tryExamples(examples []plan.Example) {
 		if e != nil && example.Doc {
 			e.Documented = true
 			x.checkAgainstDoc(e, example)
+		}
+	}
+}
+
+func (x *Explorer) tryPrecedents() {
+	for _, call := range x.Precedents {
+		p, ok := x.Source.Adopt(call)
+		if !ok {
+			continue
+		}
+		if e := x.One(x.Source.Observed(p)); e != nil {
+			e.Documented, e.Borrowed = true, true
 		}
 	}
 }

@@ -36,6 +36,10 @@ func (x *Explorer) pickTypical() {
 		if e.Documented {
 			cost -= limits.DocReward
 		}
+		if e.Borrowed {
+			// A real input is worth its length.
+			cost -= limits.DullCost
+		}
 		if e.Plan.Has(plan.Throw) {
 			// A collaborator fails, and the function makes up for it.
 			cost += limits.DullCost

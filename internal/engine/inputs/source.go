@@ -187,6 +187,14 @@ func (s *Source) LearnPrecedent(p plan.Plan) {
 	}))
 }
 
+// IsPrecedent reports whether a call has texts, and the tests that were last committed spell out each of them.
+func (s *Source) IsPrecedent(p plan.Plan) bool {
+	return s.unit.Lexicon != nil && p.Any(func(v plan.Value) bool { return v.Kind == plan.String && v.Text != "" }) &&
+		!p.Any(func(v plan.Value) bool {
+			return v.Kind == plan.String && v.Text != "" && !s.unit.Lexicon.InTests(v.Text)
+		})
+}
+
 func (s *Source) learn(slots []Slot) {
 	for _, slot := range slots {
 		v := slot.Value

@@ -26,6 +26,8 @@ type Lexicon struct {
 	byName map[string][]sighting
 	// inTests holds every string that the tests spell out.
 	inTests map[string]bool
+	// releases match the project's own version.
+	releases []*regexp.Regexp
 }
 
 type sighting struct {
@@ -44,6 +46,9 @@ func Read(files []File, comment string) *Lexicon {
 			if b.name == "" {
 				continue
 			}
+			if !file.IsTest && slices.Contains(releaseNames, b.name) && release.MatchString(b.value.text) {
+				l.releases = append(l.releases, regexp.MustCompile(`(?:^|[^\d.])`+regexp.QuoteMeta(b.value.text)+`(?:$|[^\d.])`))
+			}
 			name := keyOf(inputs.Words(b.name))
 			value, ok := b.sample(name)
 			if ok && (!file.IsTest || !slices.Contains(titleNames, name)) {
@@ -57,6 +62,9 @@ func Read(files []File, comment string) *Lexicon {
 var (
 	// titleNames hold the title of a row in a table of tests.
 	titleNames = []string{"name", "desc", "description", "scenario", "id", "reason", "title"}
+	// releaseNames hold the project's own version, if their value has the form of a release.
+	releaseNames = []string{"__version__", "VERSION"}
+	release      = regexp.MustCompile(`^v?\d+\.\d+[\w.+-]*$`)
 	// qualifiers say whose value it is, and not what kind.
 	qualifiers = []string{"default", "test", "mock", "fake", "valid", "sample", "expected", "want", "new"}
 	// unusual matches a template, and a value that is there to be refused or to report a failure.
@@ -96,6 +104,10 @@ type view struct {
 }
 
 func (v view) InTests(text string) bool { return v.inTests[text] }
+
+func (v view) ShowsRelease(text string) bool {
+	return slices.ContainsFunc(v.releases, func(release *regexp.Regexp) bool { return release.MatchString(text) })
+}
 
 func (v view) Values(name string) (near, far []plan.Value) {
 	words := inputs.Words(name)

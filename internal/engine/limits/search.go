@@ -48,6 +48,7 @@ const (
 // Exploring.
 const (
 	LeastPatience   = 100       // executions with no goal open, which still turn up faults and plainer values
+	Precedents      = 4         // calls from the project's tests that a search starts from; more only repeat their shape
 	SweepPlans      = 2 * Batch // a sweep's likeliest plans come first
 	VaryEvery       = 3         // rounds, so that steering never starves random variation
 	SweepEvery      = 4         // rounds; as often, parents come from the whole archive and not the frontier
@@ -117,12 +118,15 @@ const (
 	KillsForOne        = 2       // later mutants cost one execution, so that a case with many still gets some edits
 	Fields             = 3       // of an object that any test may assert
 	SmallResult        = 6       // fields in all, up to which a result is asserted whole
+	RestatedTexts      = 30      // in a result, past which it is a table that every edit changes
 	TrimmedMembers     = 24      // of fakes, that are left out in turn to see whether they are needed
 	Patches            = 3       // replaced functions that a call uses, past which its test only retells its code
 	Replacements       = 7       // with those that it could use elsewhere, past which the set-up buries the test
 	SinkChecks         = 4       // telling checks, past which what went to a writer is not worth another
 	TypicalChecks      = 4       // telling checks that the happy path keeps though they kill nothing
 	LeastShare         = 1.0 / 3 // of a function's lines, below which its tests miss its job
+	LeastKills         = 0.4     // of its mutants, likewise
+	TellingMutants     = 8       // fewer may well all be equivalent
 	Contrasts          = 6       // of a case's inputs that are put back one by one, to find the cause of its outcome
 	FairDepartures     = 2       // from the happy path, past which a crash needs a contrived call
 	Findings           = 3       // for one target; more mostly share a cause

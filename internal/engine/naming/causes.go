@@ -170,7 +170,7 @@ func (n *Namer) state(subject string, d inputs.Departure) cause {
 		verb = "has"
 	}
 	switch {
-	case v.Kind == plan.Throw:
+	case v.Kind == plan.Throw, v.Kind == plan.Func && v.Has(plan.Throw) && !slices.ContainsFunc(v.Items, func(reply plan.Value) bool { return reply.Kind != plan.Throw }):
 		return cause{subject + " fails", subject + " failing", true}
 	case v.Kind == plan.Func && v.Has(plan.Throw):
 		return cause{subject + " fails at times", subject + " failing at times", true}

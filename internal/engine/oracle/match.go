@@ -97,5 +97,9 @@ func specific(v plan.Value) bool {
 	if len(v.Items)+len(v.Fields) == 0 {
 		return v.Kind != plan.Object
 	}
+	if v.Kind == plan.Map && len(v.Items) == 2 {
+		// Its one key says too little alone.
+		return specific(v.Items[1])
+	}
 	return slices.ContainsFunc(v.Parts(), specific)
 }

@@ -2,6 +2,8 @@
 
 package plan
 
+import "slices"
+
 // Status says why a plan did not run to an end. It is empty for one that did.
 type Status string
 
@@ -72,6 +74,24 @@ type Outcome struct {
 	// Printed is what the focus call wrote to standard output, if it is short
 	// and the printer can assert it.
 	Printed string `json:"printed,omitempty"`
+}
+
+// Rewrite applies Value.Rewrite to the results, the changes, the calls, the files and what was printed.
+func (o Outcome) Rewrite(change func(Value) Value) Outcome {
+	o.Steps, o.Calls = slices.Clone(o.Steps), slices.Clone(o.Calls)
+	for i, step := range o.Steps {
+		if step.Value != nil {
+			value := step.Value.Rewrite(change)
+			o.Steps[i].Value = &value
+		}
+		o.Steps[i].Changed = Value{Fields: step.Changed}.Rewrite(change).Fields
+	}
+	for i, call := range o.Calls {
+		arguments := call.Arguments().Rewrite(change)
+		o.Calls[i].Args, o.Calls[i].Keywords = arguments.Items, arguments.Fields
+	}
+	o.Files, o.Printed = Value{Fields: o.Files}.Rewrite(change).Fields, change(Str(o.Printed)).Text
+	return o
 }
 
 // Fatal reports whether the outcome was as costly as a restart.

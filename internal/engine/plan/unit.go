@@ -52,6 +52,8 @@ type Lexicon interface {
 	Values(name string) (near, far []Value)
 	// InTests reports whether the tests that were last committed spell a text out.
 	InTests(text string) bool
+	// ShowsRelease reports whether a text holds the project's own version, which its next release changes.
+	ShowsRelease(text string) bool
 }
 
 // Local reports whether a scope is in the unit's own file.

@@ -41,6 +41,7 @@ func (s *Search) callsInTests() []plan.Example {
 }
 
 // learnPrecedents takes the texts that the project's tests pass, first to the target and then to the rest of its file.
+// The search starts from a few of the calls to the target.
 func (s *Search) learnPrecedents(r *Report) {
 	examples := s.callsInTests()
 	isOther := func(example plan.Example) int {
@@ -53,6 +54,9 @@ func (s *Search) learnPrecedents(r *Report) {
 	slices.SortStableFunc(examples, func(a, b plan.Example) int { return isOther(a) - isOther(b) })
 	for _, example := range examples[:min(len(examples), limits.ExamplesPerTarget)] {
 		r.explorer.Source.LearnPrecedent(example.Plan)
+		if isOther(example) == 0 && len(r.explorer.Precedents) < limits.Precedents && r.explorer.Source.IsPrecedent(example.Plan) {
+			r.explorer.Precedents = append(r.explorer.Precedents, example.Plan)
+		}
 	}
 }
 

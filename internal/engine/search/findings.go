@@ -65,6 +65,13 @@ func isFairCall(x *explore.Explorer, e *evaluate.Entry) bool {
 		return false
 	case x.Source.Odd(e.Plan), missesMadeUpKey(e), takesPrivateMember(e.Plan), slices.ContainsFunc(e.Plan.Steps[:e.Plan.Focus], holdsItself):
 		return false
+	case typical == nil && slices.ContainsFunc(x.Source.Slots(e.Plan), isUnaskedOmission):
+		return false
+	case e.Throws(plan.TypeFault) && slices.ContainsFunc(x.Source.Slots(e.Plan), func(slot inputs.Slot) bool {
+		return slot.Step < e.Plan.Focus && slot.Guessed && slot.Value.Kind == plan.Omit
+	}):
+		// The object was made without a part that its owner may always give it.
+		return false
 	case e.Outcome.Fatal() && x.Source.Contrived(e.Plan):
 		// It could not be made plainer, and the time may have gone to any library's reading of such a text.
 		return false
@@ -74,6 +81,11 @@ func isFairCall(x *explore.Explorer, e *evaluate.Entry) bool {
 	}
 	departures := x.Source.Departures(e.Plan, typical.Plan)
 	return len(departures) <= limits.FairDepartures && !slices.ContainsFunc(departures, func(d inputs.Departure) bool { return !isPassable(e.Plan, d) })
+}
+
+// isUnaskedOmission reports whether an argument is left out that neither a type nor a default says may be.
+func isUnaskedOmission(slot inputs.Slot) bool {
+	return slot.Depth == 0 && slot.Value.Kind == plan.Omit && slot.Guessed && slot.Default == nil
 }
 
 // takesPrivateMember reports whether a plan's set-up names something that begins with one underscore.
@@ -112,7 +124,7 @@ func isPassable(p plan.Plan, d inputs.Departure) bool {
 	switch {
 	case d.Value.Kind == plan.Omit, inputs.Hollow("", d.Value):
 		// Only an argument says for sure that it may be left out. A part may be one that its object's maker always sets.
-		return d.Depth == 0 && d.Value.Kind == plan.Omit
+		return d.Depth == 0 && d.Value.Kind == plan.Omit && !isUnaskedOmission(d.Slot)
 	case d.InFake(), d.Step < 0:
 		return !d.Guessed
 	case d.Step != p.Focus:

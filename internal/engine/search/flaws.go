@@ -41,8 +41,8 @@ func (s *Search) Flaw(r *Report, cases, have []*choose.Case) string {
 			return "assay sees no result or effect that an empty function would not have, so its tests would pass with its body emptied; " + byHand
 		}
 		return "the tests that were found would pass with its body emptied" + s.whyNoMore(r, all)
-	case len(r.Target.Callable.Params) > 0 && !slices.ContainsFunc(all, hasSubstance) && !s.IsTested(r):
-		return "the calls that were found all give empty results" + showIt
+	case !s.isConstant(r, all) && !slices.ContainsFunc(all, hasSubstance) && !s.IsTested(r):
+		return "the calls that were found show only empty results" + showIt
 	case s.testedDelegate(r, cases[0]) != "":
 		return "it only hands on to " + s.testedDelegate(r, cases[0]) + ", so a test with mocks would repeat the tests of that"
 	case !slices.ContainsFunc(cases, saysSomething):
@@ -51,6 +51,12 @@ func (s *Search) Flaw(r *Report, cases, have []*choose.Case) string {
 		return "it only hands on what a collaborator returns, so a test would echo its own mock"
 	case !slices.ContainsFunc(all, func(c *choose.Case) bool { return !c.Entry.PinsRubbish() }):
 		return "the calls that were found give results that make no sense" + showIt
+	case s.IsTested(r):
+		return ""
+	}
+	own := s.Measure(all).figures(func(scope int) bool { return scope == r.Target.Scope }, nil)
+	if own.Mutants >= limits.TellingMutants && float64(own.MutantsKilled) < limits.LeastKills*float64(own.Mutants) {
+		return fmt.Sprintf("the tests that were found would notice only %d of %d small faults in it", own.MutantsKilled, own.Mutants) + showIt
 	}
 	return ""
 }
@@ -105,9 +111,23 @@ func onlyRefuses(cases []*choose.Case) bool {
 		slices.ContainsFunc(cases, func(c *choose.Case) bool { return !slices.Equal(c.Entry.Outcome.Hits, first.Outcome.Hits) })
 }
 
-// hasSubstance reports whether a case asserts anything but an empty text, file or collection. An error that is not the code's own is none.
+// isConstant reports whether a target takes nothing, and some cases run all of it.
+func (s *Search) isConstant(r *Report, cases []*choose.Case) bool {
+	fired := s.reached(cases).fired
+	for i, probe := range s.unit.Probes {
+		if probe.Scope == r.Target.Scope && !fired[i] {
+			return false
+		}
+	}
+	return len(r.Target.Callable.Params) == 0
+}
+
+// hasSubstance reports whether a case asserts anything but an empty text, file or collection. The error of a library, or of a later call, is none.
 func hasSubstance(c *choose.Case) bool {
 	return !c.Entry.Throws(plan.Library) && slices.ContainsFunc(c.Checks, func(check plan.Check) bool {
+		if _, fails := plan.ReturnedError(check.Want); fails && check.Step > c.Plan.Focus {
+			return false
+		}
 		return check.Kind == plan.Leaves && check.Want.Kind != plan.String || inputs.Edge(check.Want) != inputs.Empty
 	})
 }

@@ -264,5 +264,5 @@ func (p *Printer) declaration(name string) code.Text {
 				"\nfunc ", code.Support(name), "() ", code.Type(t), " {\nreturn ", w.literal(fixture.Value, t, "", bare), "\n}")
 		}
 	}
-	return p.model.Declaration(name)
+	return p.model.DeclarationFor(name, func(fake, method string) bool { return p.faked[[2]string{fake, method}] })
 }

@@ -29,6 +29,7 @@ func (w *writer) stub(v plan.Value) code.Text {
 		if f.Value.Kind == plan.Omit || suite.PlaysNoPart(w.c, f.Value) {
 			continue
 		}
+		w.faked[[2]string{fake.Support, f.Name}] = true
 		fields = append(fields, code.Entry(fake.Fields[f.Name], w.fake(f.Value, fake.Methods[at].Signature(), suite.Lower(f.Name))))
 	}
 	return composite(code.Support(fake.Support), fields)

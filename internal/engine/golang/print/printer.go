@@ -29,6 +29,8 @@ type Printer struct {
 	framework adapter.Framework
 
 	fixtures map[string]plan.FixtureDef
+	// faked holds each fake and method that a test has given a function.
+	faked map[[2]string]bool
 	// reserved holds the names that no variable of a test may have.
 	reserved map[string]bool
 	// t and row are the names of the *testing.T and of a table's current row.
@@ -37,7 +39,7 @@ type Printer struct {
 
 // New returns a printer that follows the package's existing tests.
 func New(m *model.Model, tests load.Tests) *Printer {
-	p := &Printer{model: m, tests: tests, framework: adapters.Used(tests.Imports, m.Program.CanImport)}
+	p := &Printer{faked: map[[2]string]bool{}, model: m, tests: tests, framework: adapters.Used(tests.Imports, m.Program.CanImport)}
 	if len(p.framework.Assertions) > 0 {
 		p.dialect = adapted
 	}
@@ -131,7 +133,7 @@ func (p *Printer) mayBeParallel(cases []*plan.Case) bool {
 }
 
 func (p *Printer) prepare(target *testFile, planned plan.Suite) {
-	p.fixtures = map[string]plan.FixtureDef{}
+	p.fixtures, p.faked = map[string]plan.FixtureDef{}, map[[2]string]bool{}
 	for _, fixture := range planned.Fixtures {
 		p.fixtures[fixture.Name] = fixture
 	}

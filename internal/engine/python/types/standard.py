@@ -117,9 +117,14 @@ def path_access(call: ast.Call, is_path: bool) -> str:
         return access if is_path or (has_mode and access == "write") else ""
     # A string's replace takes two arguments, and a date's takes keywords.
     is_move = name in ("rename", "replace") and len(call.args) == 1 and not call.keywords
-    if name in _PATH_WRITES or (is_move and not isinstance(call.args[0], (ast.Starred, ast.Dict))):
+    if name in _PATH_WRITES or (is_move and _may_be_path(call.args[0])):
         return "write"
     return "read" if name in _PATH_QUESTIONS else ""
+
+
+def _may_be_path(node: ast.expr) -> bool:
+    is_number = isinstance(getattr(node, "op", None), ast.Sub) or type(getattr(node, "value", None)) is int
+    return not is_number and not isinstance(node, (ast.Starred, ast.Dict))
 
 
 def content_kind(call: ast.Call, position: int) -> str:

@@ -27,6 +27,19 @@ type Fake struct {
 // Fake returns the fake for the interface with the given name, or nil.
 func (m *Model) Fake(name string) *Fake { return m.fakes[name] }
 
+// fewMethods are all written out, so that the fake serves the package's later tests too.
+const fewMethods = 4
+
+// narrowed returns a large fake with only those methods that some tests call, and its interface embedded for the rest.
+func (f *Fake) narrowed(isCalled func(fake, method string) bool) *Fake {
+	if _, isNamed := f.Interface.(*types.Named); !isNamed || len(f.Methods) <= fewMethods {
+		return f
+	}
+	narrow := *f
+	narrow.Methods = slices.DeleteFunc(slices.Clone(f.Methods), func(method *types.Func) bool { return !isCalled(f.Support, method.Name()) })
+	return &narrow
+}
+
 func failable(signature *types.Signature) bool {
 	results := signature.Results()
 	return results.Len() > 0 && IsError(results.At(results.Len()-1).Type())

@@ -78,9 +78,14 @@ func DocOf(template string) string {
 
 // Declaration returns the text of a recipe's or a fake's declaration.
 func (m *Model) Declaration(name string) code.Text {
+	return m.DeclarationFor(name, func(string, string) bool { return true })
+}
+
+// DeclarationFor is Declaration for tests that call only some methods of the fakes.
+func (m *Model) DeclarationFor(name string, isCalled func(fake, method string) bool) code.Text {
 	for _, fake := range m.fakes {
 		if fake.Support == name {
-			return m.fakeDeclaration(fake)
+			return m.fakeDeclaration(fake.narrowed(isCalled))
 		}
 	}
 	param, arg := "", ""
