@@ -136,13 +136,20 @@ func (x *Explorer) filled(e *evaluate.Entry) *evaluate.Entry {
 }
 
 // dullness counts the signs that a call did nothing much: an argument at an
-// edge, a result that is blank or the argument itself, and neither result nor effect.
+// edge, a later call that fails, a result that is blank or the argument itself, and neither result nor effect.
 func dullness(e *evaluate.Entry) int {
 	args, dull := e.Plan.Steps[e.Plan.Focus].Args, 0
 	for _, arg := range args {
 		if inputs.Edge(arg) != "" || inputs.Hollow("", arg) {
 			dull++
 		}
+	}
+	failsLater := slices.ContainsFunc(e.Checks, func(c plan.Check) bool {
+		_, fails := plan.ReturnedError(c.Want)
+		return fails && c.Step > e.Plan.Focus
+	})
+	if failsLater {
+		dull++
 	}
 	result := e.Focus().Value
 	if result == nil || oracle.Nothing(*result) {

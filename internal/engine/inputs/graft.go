@@ -1,6 +1,7 @@
 package inputs
 
 import (
+	"regexp"
 	"slices"
 	"strings"
 	"unicode"
@@ -16,17 +17,18 @@ import (
 var (
 	// fillers are the words that the search makes up where any will do, beside single letters.
 	fillers = []string{"abc", "ABC", "Hello", "hello", "world"}
+	// hasWord matches a text that is enough to be a stock.
+	hasWord = regexp.MustCompile(`[\pL\d][\pL\d.]+[\pL\d]`)
 	// standIns take their places.
 	standIns = []string{"foo", "bar", "baz"}
 )
 
 func isAlphanumeric(r rune) bool { return unicode.IsLetter(r) || unicode.IsDigit(r) }
 
-// isFiller also takes in what shrinking leaves of a word.
-func isFiller(run string) bool {
+// isFiller also takes in letters that spell nothing known, as chance and shrinking leave them.
+func (s *Source) isFiller(run string) bool {
 	first, _ := utf8.DecodeRuneInString(run)
-	isFragment := slices.ContainsFunc(fillers, func(filler string) bool { return strings.Contains(filler, run) })
-	return unicode.IsLetter(first) && (isFragment || strings.Trim(run, string(first)) == "")
+	return unicode.IsLetter(first) && (!s.familiar[run] || strings.Trim(run, string(first)) == "" || slices.Contains(fillers, run))
 }
 
 // isScant reports whether a text has signs, and no word or number beside fillers and the code's own keywords.
@@ -35,7 +37,7 @@ func (s *Source) isScant(text string) bool {
 	runs := splitRuns(text)
 	isSign := func(run string) bool { return !strings.ContainsFunc(run, isAlphanumeric) }
 	isOrdinary := func(run string) bool {
-		return !isSign(run) && (s.familiar[text] || !isFiller(run) && !s.keywords[run])
+		return !isSign(run) && (s.familiar[text] || !s.isFiller(run) && !s.keywords[run])
 	}
 	return slices.ContainsFunc(runs, isSign) && !slices.ContainsFunc(runs, isOrdinary)
 }
@@ -44,7 +46,7 @@ func (s *Source) isScant(text string) bool {
 func (s *Source) stocks(p plan.Plan, slot Slot) (texts []string) {
 	values := s.usual[addressOf(p, slot)]
 	samples := s.samplesFor(slot.Name, slot.Value.Type)
-	isStock := func(v plan.Value) bool { return isText(v) && len(v.Text) >= limits.ShownText && !s.isScant(v.Text) }
+	isStock := func(v plan.Value) bool { return isText(v) && hasWord.MatchString(v.Text) }
 	if at := slices.IndexFunc(samples, isStock); at >= 0 && (s.usual == nil || !slices.Contains(generalStrings, samples[at].Text)) {
 		values = append(slices.Clip(values), samples[at])
 	}
@@ -60,21 +62,21 @@ func (s *Source) stocks(p plan.Plan, slot Slot) (texts []string) {
 func (s *Source) Grafted(p plan.Plan) (plans []plan.Plan) {
 	for _, slot := range s.Slots(p) {
 		v := slot.Value
-		if !isText(v) || v.Type == nil || v.OffType || !s.isScant(v.Text) {
+		if !isText(v) || v.Type == nil || v.OffType || !s.isScant(v.Text) || s.isUsual(p, slot) {
 			continue
 		}
-		for _, text := range grafts(v.Text, s.stocks(p, slot)) {
+		for _, text := range s.grafts(v.Text, s.stocks(p, slot)) {
 			plans = s.appendWith(plans, slot, withText(v, text))
 		}
 	}
 	return plans
 }
 
-func grafts(scant string, stocks []string) (texts []string) {
+func (s *Source) grafts(scant string, stocks []string) (texts []string) {
 	runs, worded := splitRuns(scant), splitRuns(scant)
 	var gaps []int
 	for i, run := range runs {
-		if isFiller(run) {
+		if s.isFiller(run) {
 			worded[i], gaps = standIns[len(gaps)%len(standIns)], append(gaps, i)
 		}
 	}

@@ -42,7 +42,7 @@ func (s *Search) Flaw(r *Report, cases, have []*choose.Case) string {
 		}
 		return "the tests that were found would pass with its body emptied" + s.whyNoMore(r, all)
 	case !s.isConstant(r, all) && !slices.ContainsFunc(all, hasSubstance) && !s.IsTested(r):
-		return "the calls that were found show only empty results" + showIt
+		return "the calls that were found show only empty results, or the errors of other code" + showIt
 	case s.testedDelegate(r, cases[0]) != "":
 		return "it only hands on to " + s.testedDelegate(r, cases[0]) + ", so a test with mocks would repeat the tests of that"
 	case !slices.ContainsFunc(cases, saysSomething):
