@@ -27,9 +27,7 @@ func (ch *Chooser) Finish() []*Case {
 		c.Idle = ch.idleChecks(c.Entry)
 		c.Publish()
 	}
-	cases := slices.DeleteFunc(slices.Clone(ch.chosen), func(c *Case) bool {
-		return c.Role != Typical && (isBlurred(c) || c.showsSetUp() || c.saysNothingNew(ch.chosen[0]))
-	})
+	cases := slices.DeleteFunc(slices.Clone(ch.chosen), func(c *Case) bool { return c.addsNothingTo(ch.chosen[0]) })
 	slices.SortStableFunc(cases, func(a, b *Case) int { return a.place() - b.place() })
 	for _, c := range cases {
 		c.Contrasts = ch.contrasts(c.Entry, cases[0].Entry)

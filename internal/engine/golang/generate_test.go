@@ -45,7 +45,7 @@ func TestServiceCode(t *testing.T) {
 	t.Parallel()
 	dir := module(t, "1.25", archive(t, "service"))
 	result := generate(t, dir, "users.go")
-	mustCover(t, result, nil)
+	mustCover(t, result, map[string]string{"NewService": "the errors of other code"})
 	mustContain(t, result.Tests[0].Content, "fakeStore{", "synctest.Test(", `t.Setenv("API_TOKEN"`, "httptest.NewRecorder()",
 		"http.DefaultTransport = fakeTransport(", "canceledContext()")
 	if found := findings(result); found != "" {
