@@ -76,7 +76,9 @@ class Classes:
     def _as_data(self, kind: type, usage: Usage) -> list[Type]:
         """Describes a real instance of a class that has effects, where it is built without any and only read."""
         initializer = self.sources.body(inspect.getattr_static(kind, "__init__"))
-        is_called = usage.entered or any(use.result is not None or hasattr(kind, name) for name, use in usage.attrs.items())
+        is_called = usage.entered or any(
+            use.result is not None or hasattr(kind, name) for name, use in usage.attrs.items()
+        )
         if is_called or not initializer or is_abstract(kind) or self.typer.outside.reaches(initializer.function):
             return []
         described = self.instance(kind)
