@@ -54,11 +54,25 @@ func (s *Search) Flaw(r *Report, cases, have []*choose.Case) string {
 	case s.IsTested(r):
 		return ""
 	}
-	own := s.Measure(all).figures(func(scope int) bool { return scope == r.Target.Scope }, nil)
-	if own.Mutants >= limits.TellingMutants && float64(own.MutantsKilled) < limits.LeastKills*float64(own.Mutants) {
-		return fmt.Sprintf("the tests that were found would notice only %d of %d small faults in it", own.MutantsKilled, own.Mutants) + showIt
+	if killed, met := s.killsOfMet(r, all); met >= limits.TellingMutants && float64(killed) < limits.LeastKills*float64(met) {
+		return fmt.Sprintf("the tests that were found would notice only %d of %d small faults in it", killed, met) + showIt
 	}
 	return ""
+}
+
+// killsOfMet counts the target's own mutants that some call got to, and those of them that the cases kill.
+// The others may lie behind a condition that no test can change, such as one on the platform.
+func (s *Search) killsOfMet(r *Report, cases []*choose.Case) (killed, met int) {
+	kills := s.ledger.Kills(cases)
+	for i, m := range s.unit.Mutants {
+		if id := i + 1; m.Scope == r.Target.Scope && (kills[id] || r.explorer.Archive.Infected[id]) {
+			met++
+			if kills[id] {
+				killed++
+			}
+		}
+	}
+	return killed, met
 }
 
 // testedDelegate names the public function that does all of a target's work, if the project's tests call that and a case would need mocks.
