@@ -200,3 +200,106 @@ def test_revision(monkeypatch):
 	}
 	expectText(t, asJSON(result), []string{"restate a large table", "pass with its body emptied", "only hands on to revision"}, nil)
 }
+
+func TestTheSizeOfTheMachineIsNotPinned(t *testing.T) {
+	t.Parallel()
+	for framework, files := range map[string]string{
+		"pytest": `
+-- pool.py --
+import os
+
+CORES = os.cpu_count()
+
+
+def workers() -> int:
+    return min(4, CORES)
+`,
+		"node": `
+-- src/pool.js --
+import os from "node:os";
+
+const cores = os.availableParallelism();
+export const workers = () => Math.min(4, cores);
+export const threads = () => 1000 + os.availableParallelism();
+`,
+		"go": `
+-- pool.go --
+package pool
+
+import "runtime"
+
+var cores = runtime.NumCPU()
+
+func Workers() int { return min(4, cores) }
+`,
+	} {
+		t.Run(framework, func(t *testing.T) {
+			t.Parallel()
+			_, result := generateIn(t, framework, files, generator.Request{}, strings.Fields(files)[1])
+			text := ""
+			for _, test := range result.Tests {
+				text += test.Content
+			}
+			for call, fixed := range map[string]string{"workers()": "cores", "threads()": "availableparallelism"} {
+				if lower := strings.ToLower(text); strings.Contains(lower, call) && !strings.Contains(lower, fixed) {
+					t.Errorf("%s is asserted, and the number of cores is not fixed:\n%s", call, text)
+				}
+			}
+		})
+	}
+}
+
+func TestACaseGivesOnlyItsOwnFieldsOfALargeRecord(t *testing.T) {
+	t.Parallel()
+	_, result := generateIn(t, "go", `
+-- site.go --
+package site
+
+type Site struct {
+	Title, Author, Email, City, Country string
+	Public, Archived, Pinned, Locked    bool
+}
+
+type Change struct {
+	Title, Author, Email, City, Country *string
+	Public, Archived, Pinned, Locked    *bool
+}
+
+func Apply(site *Site, change Change) {
+	if change.Title != nil {
+		site.Title = *change.Title
+	}
+	if change.Author != nil {
+		site.Author = *change.Author
+	}
+	if change.Pinned != nil {
+		site.Pinned = *change.Pinned
+	}
+	if change.Locked != nil {
+		site.Locked = *change.Locked
+	}
+}
+`, generator.Request{}, "site.go")
+	text := contentOf(t, result)
+	expectText(t, text, []string{"Change{Locked: "}, []string{"(2)", "set to new(", "is new("})
+}
+
+func TestASetThatShowsNoneOfTheWorkIsNotOffered(t *testing.T) {
+	t.Parallel()
+	_, result := generateIn(t, "bun", `
+-- src/text.ts --
+import { createHash } from "node:crypto";
+
+const digest = (text: string) => createHash("sha1").update(text).digest("hex");
+export const redact = (text: string) => (digest(text).startsWith("00000000") ? "***" : text);
+
+export function openLog(name: string | undefined) {
+  if (!name) return undefined;
+  return { line: (text: string) => name + ": " + text };
+}
+`, generator.Request{}, "src/text.ts")
+	expectText(t, asJSON(result), []string{"only give their input back"}, nil)
+	if len(result.Findings) > 0 {
+		t.Errorf("a call on undefined is no fault of the code: %+v", result.Findings)
+	}
+}

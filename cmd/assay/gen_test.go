@@ -156,7 +156,7 @@ func TestGenRefusesAReadOnlyTestFile(t *testing.T) {
 func TestACoverageTargetOfZeroIsNotTheDefault(t *testing.T) {
 	t.Parallel()
 	dir := testkit.Project(t, "pytest", map[string]string{
-		"count.py": "def count(n: int) -> int:\n    if n != n:\n        n += 1\n        n *= 2\n        return n\n    return n + 1\n",
+		"count.py": "def count(n: int) -> int:\n    if n != n:\n        return n\n    return n + 1\n",
 	})
 	for target, wantAdvice := range map[string]bool{"0.8": true, "0": false} {
 		advice := genJSON(t, dir, "count.py", "--dry-run", "--coverage-target", target).Summary.Recommendations

@@ -5,6 +5,7 @@ package choose
 
 import (
 	"slices"
+	"strings"
 
 	"assay/internal/engine/archive"
 	"assay/internal/engine/evaluate"
@@ -130,7 +131,7 @@ func (ch *Chooser) newLibraryError(e *evaluate.Entry) bool {
 		// The test has moved one of the project's own paths, and what is wrong there is its own doing.
 		return false
 	}
-	if typical := ch.archive.Typical; typical != nil && paths(e.Plan, plan.Record) != paths(typical.Plan, plan.Record) && paths(e.Plan, plan.String) != paths(typical.Plan, plan.String) {
+	if typical := ch.archive.Typical; typical != nil && slices.ContainsFunc(ch.evaluator.Source.Departures(e.Plan, typical.Plan), swapsFileAndFolder) {
 		// That a folder cannot be read as a file is the system's doing.
 		return false
 	}
@@ -151,14 +152,12 @@ func (ch *Chooser) newLibraryError(e *evaluate.Entry) bool {
 	return count < limits.LibraryErrors && (count == 0 || !isHeavy(e.Plan))
 }
 
-// paths counts those of a plan's paths at which there is a file (a String) or a folder (a Record).
-func paths(p plan.Plan, content plan.Kind) (count int) {
-	p.Walk(func(v plan.Value) {
-		if v.Kind == plan.Path && len(v.Items) > 0 && v.Items[0].Kind == content {
-			count++
-		}
-	})
-	return count
+// swapsFileAndFolder reports whether there is a file or a folder at a path, where the happy path has no such thing.
+func swapsFileAndFolder(d inputs.Departure) bool {
+	if strings.HasSuffix(d.Path, ".content") {
+		return d.Value.Kind != d.Usual.Kind
+	}
+	return d.Value.Kind == plan.Path && len(d.Value.Items) > 0
 }
 
 // blamesAnArgument reports whether a call fails for what its caller passed, and not for a broken set-up or a fake's reply.

@@ -26,6 +26,11 @@ func (ch *Chooser) contrasts(e, base *evaluate.Entry) (found []Contrast) {
 		return nil
 	}
 	departures := v.Source.Departures(e.Plan, base.Plan)
+	// What a case is given is a likelier cause than the many things that it goes without.
+	given := slices.DeleteFunc(slices.Clone(departures), func(d inputs.Departure) bool { return d.Value.Kind == plan.Omit && d.OneOfMany })
+	if len(given) > 0 {
+		departures = given
+	}
 	for _, d := range departures[:min(len(departures), limits.Contrasts)] {
 		found = append(found, Contrast{Departure: d, Undone: v.Confirm(d.Undone())})
 	}

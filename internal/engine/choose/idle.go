@@ -3,6 +3,7 @@ package choose
 import (
 	"slices"
 
+	"assay/internal/engine/evaluate"
 	"assay/internal/engine/inputs"
 	"assay/internal/engine/oracle"
 	"assay/internal/engine/plan"
@@ -10,13 +11,32 @@ import (
 
 // addsNothingTo reports whether a case, with its assertions trimmed, has nothing left to add to the first.
 func (c *Case) addsNothingTo(first *Case) bool {
-	return c.Role != Typical && (isBlurred(c) || c.showsSetUp() || c.saysNothingNew(first))
+	leavesNothingAlone := len(c.Checks) == 1 && c.Checks[0].Untouched && inputs.Edge(c.Checks[0].Want) == inputs.Empty
+	return c.Role != Typical && (leavesNothingAlone || c.IsBlurred() || c.showsSetUp() || c.saysNothingNew(first))
 }
 
-// isBlurred reports whether a case asserts a call of which it can tell no argument.
-func isBlurred(c *Case) bool {
+// repeatsAfterIdleCall reports whether a case is another one with one more call in its set-up, which changes nothing that it asserts.
+func (ch *Chooser) repeatsAfterIdleCall(c *Case) bool {
+	for i, step := range c.Plan.Steps[:c.Plan.Focus] {
+		callable := ch.evaluator.Unit.Callables[step.Call]
+		shorter, ok := inputs.WithoutStep(c.Plan, i)
+		if !ok || callable == nil || callable.Receiver == nil || len(c.mutants) > 0 && !callable.OnlyReads() || c.Fails() {
+			continue
+		}
+		key := (&evaluate.Entry{Test: oracle.Test{Plan: shorter}}).CallKey()
+		if ch.anyChosen(func(other *evaluate.Entry) bool {
+			return other.CallKey() == key && other.ResultKey() == c.Entry.ResultKey()
+		}) {
+			return true
+		}
+	}
+	return false
+}
+
+// IsBlurred reports whether a case asserts a call of which it can tell no argument.
+func (c *Case) IsBlurred() bool {
 	return slices.ContainsFunc(c.Entry.Checks, func(check plan.Check) bool {
-		return len(check.Calls) > 1 && slices.ContainsFunc(check.Calls, func(call plan.Call) bool {
+		return (len(check.Calls) > 1 || len(c.Entry.Checks) == 1) && slices.ContainsFunc(check.Calls, func(call plan.Call) bool {
 			args := call.Arguments().Parts()
 			return len(args) > 0 && !slices.ContainsFunc(args, func(v plan.Value) bool { return v.Kind != plan.Opaque })
 		})

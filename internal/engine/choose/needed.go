@@ -20,8 +20,8 @@ type Own struct {
 }
 
 // Needed returns those of the target's cases that add something to its own tests.
-// Where those only pass through it on their way, it gets all of its cases or none, and where they also check it on
-// their way, its happy path goes with any that it gets.
+// Where those only pass through it on their way, it gets all of its cases or none. Where they also check it on
+// their way, a mutant alone is no reason for tests, and of the cases that need fakes only the happy path goes along.
 func (ch *Chooser) Needed(cases []*Case, own Own) []*Case {
 	if len(own.Cases) == 0 && own.Seen.hit == nil {
 		return cases
@@ -33,6 +33,7 @@ func (ch *Chooser) Needed(cases []*Case, own Own) []*Case {
 			calls[c.Entry.CallKey()] = calls[c.Entry.CallKey()] || !c.Entry.Partial
 		}
 	}
+	isDirect := len(own.Cases) > 0 || own.Mention(ch.archive.Target.Callable.Name)
 	needed, adds := map[*Case]bool{}, false
 	var spare []*Case
 	for _, c := range cases {
@@ -42,19 +43,18 @@ func (ch *Chooser) Needed(cases []*Case, own Own) []*Case {
 			if !slices.ContainsFunc(own.Cases, c.repeats) {
 				needed[c] = true
 			}
-		case calls[c.Entry.CallKey()], c.Entry.Borrowed && own.Seen.IsTested(), ch.isForeign(c, cases[0], own):
-		case ch.adds(c, own):
+		case calls[c.Entry.CallKey()], c.Entry.Borrowed && isDirect && own.Seen.IsTested(), ch.isForeign(c, cases[0], own):
+		case ch.adds(c, own, isDirect):
 			needed[c], adds = true, true
 		default:
 			spare = append(spare, c)
 		}
 	}
-	isDirect := len(own.Cases) > 0 || own.Mention(ch.archive.Target.Callable.Name)
 	for _, c := range spare {
 		_, isTested := calls[c.Entry.CallKey()]
 		// A function that got fewer than the least has no more to show.
 		isShort := len(cases) >= limits.LeastCases && max(len(calls), own.Seen.calls)+len(needed) < limits.LeastCases
-		if adds && !isDirect && (!own.Seen.IsTested() || c == cases[0]) || isShort && isDirect && !isTested && isRow(c.Plan) && ch.isNatural(c) {
+		if adds && !isDirect && (!own.Seen.IsTested() || c == cases[0] || !isHeavy(c.Plan)) || isShort && isDirect && !isTested && isRow(c.Plan) && ch.isNatural(c) {
 			needed[c] = true
 		}
 	}
@@ -63,7 +63,7 @@ func (ch *Chooser) Needed(cases []*Case, own Own) []*Case {
 
 // adds reports whether a case is worth having beside a function's own tests. Where those check what it does,
 // a mutant alone is worth neither a set-up with fakes nor an input that only a search would think of.
-func (ch *Chooser) adds(c *Case, own Own) bool {
+func (ch *Chooser) adds(c *Case, own Own, isDirect bool) bool {
 	left := *own.Seen.left(c)
 	isChecked := own.Seen.IsTested() || slices.ContainsFunc(own.Cases, func(old *Case) bool { return !old.Entry.Weak })
 	if isChecked && c.Entry.Focus().Thrown != nil && !ch.raisesItself(c.Entry) {
@@ -73,7 +73,7 @@ func (ch *Chooser) adds(c *Case, own Own) bool {
 	if isChecked && (c.Entry.PinsRubbish() || ch.misusesArgument(c)) {
 		return false
 	}
-	countsKills := !isChecked || ch.isNatural(c) && (!own.Seen.IsTested() || !isHeavy(c.Plan))
+	countsKills := !isChecked || ch.isNatural(c) && (!own.Seen.IsTested() || isDirect && !isHeavy(c.Plan))
 	if own.Seen.IsTested() && own.Mention(ch.archive.Target.Callable.Name) {
 		// Tests that were written for it may well kill a mutant that they were not tried on.
 		left.mutants = slices.DeleteFunc(left.mutants, func(m int) bool { return !own.Seen.survived[m] })

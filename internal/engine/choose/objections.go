@@ -17,7 +17,7 @@ func (ch *Chooser) objection(e *evaluate.Entry) string {
 	switch patches := len(ch.patches(e)); {
 	case ch.evaluator.Source.Absurd(e.Plan):
 		return "only inputs that make no sense were found to work"
-	case e.OffType && !e.Refuses() && !ch.archive.TakesOwnPath(e):
+	case e.OffType && !e.Refuses() && (isHeavy(e.Plan) || !ch.archive.TakesOwnPath(e)):
 		return "only arguments of the wrong type were found to work"
 	case ch.handsOnGuess(e):
 		return "assay had to guess what a collaborator returns, and its tests would only find that guess in the result"
@@ -31,8 +31,31 @@ func (ch *Chooser) objection(e *evaluate.Entry) string {
 		return fmt.Sprintf("its tests would each have to replace %d functions to be harmless", len(ch.replaced(e)))
 	case e.Throws(plan.Library) && ch.archive.Typical != nil && isHeavy(e.Plan) && !ch.blamesAnArgument(e):
 		return "only calls were found that fail for their own set-up"
+	case ch.steersByMock(e):
+		return "its tests would have to make up the results of a function that is harmless to call"
 	}
 	return ""
+}
+
+// steersByMock reports whether an entry makes up the result of a function that it could as well call, as the happy path does.
+// Its arguments decide that result, and none need ever give it.
+func (ch *Chooser) steersByMock(e *evaluate.Entry) bool {
+	typical := ch.archive.Typical
+	if typical == nil || e == typical {
+		return false
+	}
+	return slices.ContainsFunc(e.Plan.Mocks, func(mock plan.Field) bool {
+		_, isUsual := plan.Lookup(typical.Plan.Mocks, mock.Name)
+		calls := slices.DeleteFunc(slices.Clone(e.Outcome.Calls), func(call plan.Call) bool { return call.Label != mock.Value.Text })
+		getsInput := slices.ContainsFunc(calls, func(call plan.Call) bool { return len(call.Arguments().Parts()) > 0 })
+		if isUsual || mock.Value.Kind != plan.Func || !getsInput || mock.Value.Has(plan.Throw) {
+			return false
+		}
+		p := e.Plan
+		p.Mocks = slices.DeleteFunc(slices.Clone(p.Mocks), func(other plan.Field) bool { return other.Name == mock.Name })
+		unmocked := ch.evaluator.AsIs(p)
+		return unmocked.Usable() && !slices.Contains(unmocked.Outcome.Used, mock.Name)
+	})
 }
 
 // restatesTable reports whether an entry expects many different texts that are none of its input's.

@@ -27,7 +27,7 @@ func (ch *Chooser) Finish() []*Case {
 		c.Idle = ch.idleChecks(c.Entry)
 		c.Publish()
 	}
-	cases := slices.DeleteFunc(slices.Clone(ch.chosen), func(c *Case) bool { return c.addsNothingTo(ch.chosen[0]) })
+	cases := slices.DeleteFunc(slices.Clone(ch.chosen), func(c *Case) bool { return c.addsNothingTo(ch.chosen[0]) || ch.repeatsAfterIdleCall(c) })
 	slices.SortStableFunc(cases, func(a, b *Case) int { return a.place() - b.place() })
 	for _, c := range cases {
 		c.Contrasts = ch.contrasts(c.Entry, cases[0].Entry)
@@ -99,7 +99,7 @@ func (ch *Chooser) claimSomething(c *Case) bool {
 func (ch *Chooser) pruneChecks(c *Case) {
 	e := c.Entry
 	optional := slices.DeleteFunc(slices.Clone(e.Checks), func(check plan.Check) bool {
-		return check.Step <= e.Plan.Focus && check.Kind != plan.Called
+		return check.Step <= e.Plan.Focus && check.Kind != plan.Called && !ch.isVoidResult(e, check)
 	})
 	if len(optional) == 0 && len(e.Plan.Steps) == e.Plan.Focus+1 {
 		return
@@ -123,6 +123,12 @@ func (ch *Chooser) pruneChecks(c *Case) {
 	if len(killed) == len(c.mutants) {
 		c.Entry = trimmed
 	}
+}
+
+// isVoidResult reports whether a check says that the focus returns undefined, as it does on the happy path.
+func (ch *Chooser) isVoidResult(e *evaluate.Entry, check plan.Check) bool {
+	usual := ch.chosen[0].Entry.Focus().Value
+	return check.Kind == plan.Returns && check.Step == e.Plan.Focus && check.Want.Kind == plan.Undefined && usual != nil && usual.Kind == plan.Undefined
 }
 
 // pruneFields spares the reader those fields of a large object that are as in the
@@ -200,6 +206,9 @@ func (ch *Chooser) readerWouldMiss(c *Case, check plan.Check, rest []plan.Check)
 	})
 	if check.Kind == plan.Called {
 		return ch.callMatters(c, check, len(telling) == 0)
+	}
+	if check.Step == p.Focus {
+		return len(telling) == 0
 	}
 	callable := ch.evaluator.Unit.Callables[p.Steps[check.Step].Call]
 	switch {

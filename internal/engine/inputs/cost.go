@@ -60,7 +60,7 @@ func (s *Source) slotCost(p plan.Plan, slot Slot) float64 {
 		return limits.PlainPrice
 	case s.isAbsurd(slot):
 		base += limits.AbsurdPrice
-	case Hollow(slot.Name, v):
+	case Hollow(slot.Name, v) && (s.usual == nil || v.Kind != plan.Make):
 		return base + limits.BarePrice + s.unlikeliness(slot)
 	case v.Type != nil && (isScalar(v) || v.Kind == plan.Time || v.Kind == plan.Error):
 		if s.isMisfit(slot) {

@@ -33,6 +33,8 @@ var (
 		other left right got want expected actual result res out in it t k e p q r m n w f fn func list arr array`)
 	// people are the words that show a name to be a person's.
 	people = strings.Fields("user person people customer author member employee contact student account profile greet greeting hello owner")
+	// questions begin the names of flags.
+	questions = strings.Fields("is has can should")
 	// verbs begin the names of functions, whose results the rest describes.
 	verbs = strings.Fields("get find load read fetch make create build new to as or throw by async sync")
 )

@@ -211,7 +211,9 @@ func (s *Source) anyValue(at place) (plan.Value, bool) {
 	if named := s.shown(at.name); len(named) > 0 && (!at.wild || s.chance(limits.ExampleChance)) {
 		return s.fit(named[at.nth%len(named)], anyType, false)
 	}
-	if h := hintFor(at.name); h != noHint && !at.wild {
+	if words := Words(at.name); len(words) > 1 && slices.Contains(questions, words[0]) && !at.wild {
+		options = options[max(slices.IndexFunc(options, func(t *plan.Type) bool { return t.Kind == plan.Bool }), 0):]
+	} else if h := hintFor(at.name); h != noHint && !at.wild {
 		// The name says whether a string or a number is the likelier.
 		wantsText := len(h.numbers) == 0
 		first := slices.IndexFunc(options, func(t *plan.Type) bool {

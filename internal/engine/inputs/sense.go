@@ -61,6 +61,12 @@ func (s *Source) Ordinary(slot Slot) bool {
 
 func (s *Source) isAbsurd(slot Slot) bool {
 	n, isNumber := slot.Value.Numeric()
+	if (isNumber || slot.Value.Kind == plan.Bool) && slot.Guessed && strings.HasSuffix(slot.Path, "[]") {
+		if h := hintFor(slot.Name); h.strings != nil && h.numbers == nil && !IsVague(slot.Name) {
+			// The name of the list says that it holds texts.
+			return true
+		}
+	}
 	size := math.Abs(n)
 	switch {
 	case !isNumber || s.familiar[slot.Value.Text]:

@@ -65,13 +65,17 @@ func (s *Source) Simpler(p, model plan.Plan) []plan.Plan {
 	return append(plans, s.simplerTogether(slots)...)
 }
 
-// Polished returns plans in which one scalar has its plain value, or one scant text an ordinary one.
+// Polished returns plans in which one scalar has its plain value or the happy path's, or one scant text an ordinary one.
 func (s *Source) Polished(p plan.Plan) (plans []plan.Plan) {
 	for _, slot := range s.Slots(p) {
-		if !isScalar(slot.Value) || slot.Value.OffType || s.isUsual(p, slot) {
+		isOmitted := slot.Value.Kind == plan.Omit
+		if !isScalar(slot.Value) && !isOmitted || slot.Value.OffType || s.isUsual(p, slot) {
 			continue
 		}
 		plans = s.appendWith(plans, slot, slices.DeleteFunc(slices.Clone(s.usual[addressOf(p, slot)]), func(v plan.Value) bool { return !isScalar(v) })...)
+		if isOmitted {
+			continue
+		}
 		if v, ok := s.value(slot.Type, slot.place()); ok {
 			plans = s.appendWith(plans, slot, v)
 		}

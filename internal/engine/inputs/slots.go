@@ -3,6 +3,7 @@ package inputs
 import (
 	"slices"
 
+	"assay/internal/engine/limits"
 	"assay/internal/engine/plan"
 )
 
@@ -19,6 +20,8 @@ type Slot struct {
 	Depth int
 	// Guessed says that its type, or one around it, is not declared.
 	Guessed bool
+	// OneOfMany says that it is an optional field among so many that a value gives only those that it is about.
+	OneOfMany bool
 
 	// nth tells apart neighbours of one type, so that their plain values differ.
 	nth int
@@ -127,11 +130,15 @@ func (s *Source) appendSlots(slots []Slot, slot Slot) []Slot {
 		if i < len(v.Type.Fields) {
 			param, nth = v.Type.Fields[i], nth+ordinal(v.Type.Fields, i)
 		}
+		own := len(slots)
 		child(param, slot.Path+"."+f.Name, &v.Fields[i].Value, nth, func(part plan.Value) plan.Value {
 			whole := v
 			whole.Fields = replaced(v.Fields, i, plan.Field{Name: f.Name, Value: part})
 			return whole
 		})
+		if own < len(slots) {
+			slots[own].OneOfMany = param.Optional && v.Kind == plan.Record && len(v.Fields) > limits.ManyFields
+		}
 	}
 	return slots
 }

@@ -43,7 +43,7 @@ func (s *Source) besideUsual(p plan.Plan, slot Slot, cost float64) float64 {
 	}
 	usual, v := s.usual[addressOf(p, slot)], slot.Value
 	switch {
-	case len(usual) == 0:
+	case len(usual) == 0, slot.OneOfMany && v.Kind == plan.Omit:
 		return cost
 	case isScalar(v) && s.isUsual(p, slot):
 		return min(cost, limits.UsualPrice)

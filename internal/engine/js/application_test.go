@@ -49,20 +49,6 @@ func TestImportsJoinSortedOnesAndNameWorkspacePackages(t *testing.T) {
 	}
 }
 
-func TestNoCastIsWrittenWhereALinterJudgesCasts(t *testing.T) {
-	s := newSample(t, "vitest", map[string]string{
-		"eslint.config.js": "export default [...tseslint.configs.recommendedTypeChecked];\n",
-		"src/branch.ts":    "import { execSync } from \"node:child_process\";\n\nexport const current = () => execSync(\"git branch\").toString().trim();\n",
-		"src/banner.ts":    "import * as branch from \"./branch.js\";\n\nexport const banner = () => (branch.current() === \"main\" ? \"live\" : \"draft\");\n",
-	})
-	got := s.generate("src/banner.ts")
-	got.wantText("(unchecked(")
-	if strings.Count(got.text, " as never") != 1 {
-		t.Errorf("a cast stands outside the helper:\n%s", got.text)
-	}
-	s.wantTypesChecked()
-}
-
 func TestACacheThatAMockFillsIsNotShared(t *testing.T) {
 	s := newSample(t, "vitest", map[string]string{
 		"src/region.ts": "let cachedRegion: string | undefined;\n\nexport function isEuropean(): boolean {\n" +

@@ -6,6 +6,7 @@ const (
 	HardDepth         = 2 * Depth // at which even a value that is required is given up
 	LeafDepth         = Depth - 2 // from which a union takes its leaves first, to end a cycle
 	FilledDepth       = 3         // below which a record of optional fields still gets some
+	ManyFields        = 8         // of a record, past which a case leaves out those that it is not about
 	FilledFields      = 4         // how many: enough to look like real data
 	SelfNesting       = 2         // depth past which an instance is not made from one of its own type
 	Nesting           = 3         // instances under construction at once, which ends cycles of makers

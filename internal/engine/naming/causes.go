@@ -1,6 +1,7 @@
 package naming
 
 import (
+	"cmp"
 	"slices"
 	"strings"
 	"unicode"
@@ -19,6 +20,13 @@ type cause struct {
 	isTelling bool
 }
 
+// hidesItems reports whether a name would give only the size of a list, whose items differ from the usual ones too.
+func (n *Namer) hidesItems(d inputs.Departure) bool {
+	_, isShort := n.short(d.Value, maxLiteral)
+	shorter := min(len(d.Value.Items), len(d.Usual.Items))
+	return d.Value.Kind == plan.List && !isShort && !slices.EqualFunc(d.Value.Items[:shorter], d.Usual.Items[:shorter], inputs.Same)
+}
+
 // clauses puts a case's contrasts into words. The causes are those whose undoing changes the outcome
 // that the name states: the ones that change the way through the code, if any do.
 func (n *Namer) clauses(target *plan.Target, c *choose.Case, headline plan.Check, first *choose.Case) (causes []cause, others []string) {
@@ -27,7 +35,7 @@ func (n *Namer) clauses(target *plan.Target, c *choose.Case, headline plan.Check
 		words := n.contrast(c, contrast)
 		switch {
 		case words.when == "":
-		case !n.decides(c, headline, contrast, first):
+		case !n.decides(c, headline, contrast, first), n.hidesItems(contrast.Departure):
 			if contrast.Value.Kind == plan.Omit && len(c.Contrasts) > 1 {
 				// What it has tells it apart better than what it can do without.
 				continue
@@ -81,7 +89,12 @@ func (n *Namer) contrast(c *choose.Case, contrast choose.Contrast) cause {
 	if inToldCall {
 		return cause{}
 	}
-	return n.state(n.subject(c.Plan, contrast.Slot), contrast.Departure)
+	subject := n.subject(c.Plan, contrast.Slot)
+	if folder, isContent := strings.CutSuffix(subject, ".content"); isContent && contrast.Value.Kind == plan.Record && c.Plan.Has(plan.Path) {
+		held := cmp.Or(english.List(changedFields(contrast.Value, contrast.Usual)), "fewer files")
+		return cause{folder + " holds " + held, held + " in " + folder, true}
+	}
+	return n.state(subject, contrast.Departure)
 }
 
 // setUp words a call that prepares the receiver.
@@ -130,6 +143,12 @@ func (n *Namer) subject(p plan.Plan, slot inputs.Slot) string {
 		}
 	}
 	last := names[len(names)-1]
+	if slot.Step < 0 && slices.ContainsFunc(p.Mocks, func(mock plan.Field) bool {
+		d := n.unit.Dependency(mock.Name)
+		return d.HTTP && d.Name == names[0] && len(names) == 2 && slot.Value.Kind == plan.Func
+	}) {
+		return last
+	}
 	if strings.Contains(last, " ") && len(names) > 1 {
 		return names[0]
 	}
@@ -184,12 +203,14 @@ func (n *Namer) state(subject string, d inputs.Departure) cause {
 		return cause{subject + " is omitted", "no " + subject, true}
 	case v.Kind == plan.Path && edge == inputs.Missing && verb == "is":
 		return cause{subject + " does not exist", "a " + subject + " that does not exist", true}
-	case v.Kind == plan.Path && edge != inputs.Missing:
+	case v.Kind == plan.Path && edge == inputs.Missing:
+		return says(verb, "a path that does not exist", true)
+	case v.Kind == plan.Path:
 		return cause{subject + " " + verb + " " + pathNoun(v), pathNoun(v) + " as " + subject, true}
 	case verb == "is" && edge != "" && edge != inputs.Absent && (edge != inputs.Negative || v.Text == "-1"):
 		return says(verb, edge, true)
 	case v.Kind == plan.Bool && verb == "is":
-		return says(verb, n.literal(v), true)
+		return says(verb, n.describe(v), true)
 	}
 	for _, f := range v.Fields {
 		// A field with a fixed value says which member of a union this is.
@@ -200,9 +221,9 @@ func (n *Namer) state(subject string, d inputs.Departure) cause {
 	if text, ok := n.short(unwrapped(v), maxLiteral); ok && !unwrapped(v).Has(plan.Make) {
 		return says(verb, text, edge != "" || v.OffType)
 	}
-	isCollection := v.Kind == plan.List || v.Kind == plan.Set || v.Kind == plan.Map
+	isCollection := v.Kind == plan.List || v.Kind == plan.Tuple || v.Kind == plan.Set || v.Kind == plan.Map
 	switch changed := changedFields(v, d.Usual); {
-	case v.Kind == plan.Record && d.Usual.Kind == plan.Record:
+	case v.Kind == plan.Record && len(d.Usual.Parts()) > 0:
 		// The whole record was undone, so no single field is known to be the cause.
 		if len(changed) == 0 || len(changed) > maxMentions {
 			return says(verb, "an object", false)
@@ -216,6 +237,8 @@ func (n *Namer) state(subject string, d inputs.Departure) cause {
 		}
 	case v.Kind == plan.Stub || v.Kind == plan.Func:
 		return cause{}
+	case v.Kind == plan.Record:
+		return says(verb, "an object", false)
 	}
 	return says(verb, n.describe(v), false)
 }
@@ -254,8 +277,10 @@ func (n *Namer) fromSource(target *plan.Target, c *choose.Case, contrast choose.
 		}
 		rest, isAbout := strings.CutPrefix(words.text, words.subject+" ")
 		// That a value is not some other one says less than the value does.
-		denies := strings.HasPrefix(rest, "is not ") && !strings.HasSuffix(rest, " empty") && !strings.HasSuffix(rest, " positive")
-		if isAbout && !denies && lastName(words.subject) == contrast.Name && isVisible(target, words.operand) {
+		denies := strings.HasPrefix(rest, "is not ") && !strings.HasSuffix(rest, " positive") || strings.HasPrefix(rest, "does not have length")
+		// Where a success meets the condition too, a refusal has a further cause.
+		isShared := c.Entry.Refuses() && slices.ContainsFunc(n.cases, func(other *choose.Case) bool { return other.Entry.Hits(i) && !other.Entry.Refuses() })
+		if isAbout && !denies && !isShared && lastName(words.subject) == contrast.Name && isVisible(target, words.operand) {
 			best = n.subject(c.Plan, contrast.Slot) + " " + rest
 		}
 	}

@@ -24,17 +24,20 @@ type Namer struct {
 	source  *inputs.Source
 	literal func(plan.Value) string
 	throws  string
+	// cases are those of the target that is being named.
+	cases []*choose.Case
 }
 
 // New returns a Namer that writes values with literal, and errors with the
 // language's verb for throwing.
 func New(unit *plan.Unit, literal func(plan.Value) string, throws string) *Namer {
-	return &Namer{unit, inputs.NewLibrary(unit).Source(0, ""), literal, throws}
+	return &Namer{unit, inputs.NewLibrary(unit).Source(0, ""), literal, throws, nil}
 }
 
 // Name sets the Outcome and the Condition of a target's cases. The first case
 // is the one that the others are told apart from.
 func (n *Namer) Name(target *plan.Target, cases []*choose.Case) {
+	n.cases = cases
 	taken := map[string]bool{}
 	for _, c := range cases {
 		headline := n.headline(c, cases[0])
@@ -182,13 +185,14 @@ func (n *Namer) arguments(p plan.Plan, from, limit int) (string, bool) {
 func (n *Namer) listed(step plan.Step, limit int) (texts []string, ok bool) {
 	callable := n.unit.Callables[step.Call]
 	for j, arg := range step.Args {
-		if arg.Kind == plan.Omit || arg.Kind == plan.Var {
+		isNone := callable != nil && callable.Params[j].Variadic && inputs.Edge(arg) == inputs.Empty
+		if arg.Kind == plan.Omit || arg.Kind == plan.Var || isNone {
 			continue
 		}
 		// Code in a name reads worse than no condition.
 		arg = unwrapped(arg)
 		text, ok := n.short(arg, limit)
-		holdsRecords := arg.Kind != plan.Record && arg.Has(plan.Record) && !n.unit.Dynamic
+		holdsRecords := plan.Value{Items: arg.Parts()}.Has(plan.Record) && !n.unit.Dynamic
 		if !ok || arg.Has(plan.Make) || inputs.Hollow("", arg) || holdsRecords {
 			return nil, false
 		}

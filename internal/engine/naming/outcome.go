@@ -263,6 +263,9 @@ func (n *Namer) distinction(v, usual plan.Value) string {
 	if v.Kind == plan.String {
 		return n.textDistinction(v.Text, usual.Text)
 	}
+	// A part that has a value says more than one that was left blank.
+	fields = slices.Clone(fields)
+	slices.SortStableFunc(fields, func(a, b plan.Field) int { return isBlank(a.Value) - isBlank(b.Value) })
 	for _, f := range fields {
 		old, _ := plan.Lookup(usualFields, f.Name)
 		if inputs.Same(old, f.Value) {
@@ -283,7 +286,19 @@ func (n *Namer) distinction(v, usual plan.Value) string {
 			return inner
 		}
 	}
+	for _, f := range usualFields {
+		if _, has := plan.Lookup(fields, f.Name); !has && v.Kind != plan.Object && n.unit.Dynamic {
+			return "without " + f.Name
+		}
+	}
 	return ""
+}
+
+func isBlank(v plan.Value) int {
+	if inputs.Blank(v) {
+		return 1
+	}
+	return 0
 }
 
 // namedParts returns a value's fields, or the entries of a map whose keys are texts.
@@ -304,6 +319,13 @@ func (n *Namer) mentions(p plan.Plan, v plan.Value, onlyArguments bool) string {
 		isInput := slot.Step == p.Focus || !onlyArguments && slot.Step >= 0 && slot.Step < p.Focus
 		isScalar := len(slot.Value.Parts()) == 0
 		if !isInput || !isScalar || slot.InFake() || !oracle.Shows(plan.Check{Want: v}, slot.Value) {
+			continue
+		}
+		isReplied := func(fake plan.Value) bool {
+			return fake.Kind == plan.Func && oracle.Shows(plan.Check{Want: fake}, slot.Value)
+		}
+		if !onlyArguments && p.Any(isReplied) {
+			// The result may as well have it from a fake.
 			continue
 		}
 		whole, _, _ := strings.Cut(strings.ReplaceAll(slot.Path, "[]", ""), ".")
@@ -328,6 +350,9 @@ func (n *Namer) mentions(p plan.Plan, v plan.Value, onlyArguments bool) string {
 	case len(names) <= maxMentions:
 		return "the " + english.List(names)
 	case len(wholes) <= maxMentions && !slices.ContainsFunc(wholes, isCryptic):
+		if onlyArguments {
+			return "the " + english.List(wholes)
+		}
 		return "the fields of " + english.List(wholes)
 	}
 	return "the given values"

@@ -49,7 +49,7 @@ func purpose(c *plan.Callable) string {
 	case slices.Contains(givers, verb):
 		return ""
 	case slices.Contains(doers, verb) && c.Form != plan.Getter:
-		if len(rest) == 0 && len(c.Params) > 0 && !inputs.IsVague(c.Params[0].Name) && !isActedOn(c.Params[0].Name) {
+		if len(rest) == 0 && (len(c.Params) == 0 || !inputs.IsVague(c.Params[0].Name) && !isActedOn(c.Params[0].Name)) {
 			return ""
 		}
 		return strings.TrimSpace(english.ThirdPerson(verb) + " " + objectOf(c, noun, rest))

@@ -11,8 +11,8 @@ import (
 // maxLiteral is the longest value that a name quotes.
 const maxLiteral = 32
 
-// pointerTo matches the way in which a language may take a plain value's address, which a name can do without.
-var pointerTo = regexp.MustCompile(`^(?:new|ptr|\[\]byte)\((.+)\)$`)
+// pointerTo matches the way in which a language may take a plain value's address or give it a type, which a name can do without.
+var pointerTo = regexp.MustCompile(`^(?:new|ptr|\[\]byte|u?int\d*|float\d+)\((.+)\)$`)
 
 func errorName(err plan.Value) string {
 	code, _ := plan.Lookup(err.Fields, "code")
@@ -39,7 +39,11 @@ func (n *Namer) short(v plan.Value, limit int) (string, bool) {
 		return "", false
 	}
 	v.OffType = false
-	text := pointerTo.ReplaceAllString(n.literal(v), "$1")
+	text := pointerTo.ReplaceAllString(pointerTo.ReplaceAllString(n.literal(v), "$1"), "$1")
+	if strings.Contains(text, "]any{") && v.Kind != plan.String {
+		// Each item would need its type spelled out.
+		return "", false
+	}
 	return text, text != "" && len([]rune(text)) <= limit && !strings.ContainsAny(text, "\n\r") && !strings.Contains(v.Text, plan.TempFolder)
 }
 

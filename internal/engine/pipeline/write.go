@@ -36,7 +36,11 @@ func (l loaded) write(ctx context.Context, found candidates, kind string) (Outco
 	proposals := propose(found.Found, request.Present(all), l.wanted.lines())
 	var groups []plan.Group
 	for _, p := range proposals {
-		groups = append(groups, group(p.report.Target, p.cases))
+		g := group(p.report.Target, p.cases)
+		if len(p.cases) > 0 && p.cases[0] == p.report.Cases[0] && !p.isTested && !slices.ContainsFunc(p.cases, isPin) {
+			g.Lead = g.Cases[0]
+		}
+		groups = append(groups, g)
 	}
 	var err error
 	if request.Neighbours, err = l.links.neighbours(ctx, l.file.Source); err != nil {

@@ -138,7 +138,8 @@ type Thrown struct {
 	Cause Cause `json:"cause"`
 	// Line is the last line of the unit's file on the stack, or 0.
 	Line int `json:"line,omitempty"`
-	// Site identifies the throwing statement among all files, as "file:line".
+	// Site identifies the throwing statement among the project's files, as "file:line".
+	// For a fault inside an installed package, it is just that package's file.
 	Site string `json:"site,omitempty"`
 }
 

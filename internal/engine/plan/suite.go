@@ -17,6 +17,8 @@ type Suite struct {
 type Group struct {
 	Target *Target
 	Cases  []*Case
+	// Lead, if set, is the case without which the others would miss the target's job.
+	Lead *Case
 }
 
 // Case is one test.

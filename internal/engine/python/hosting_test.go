@@ -61,7 +61,9 @@ func TestNothingOfTheUsersIsReachedThroughAFixtureOrNativeCode(t *testing.T) {
 	g := generateFor(t, testkit.Project(t, "pytest", files), "desk.py", "Desk.header", "size", "sealed", "stamp", "wipe")
 	g.has("ordinary_desk.header()", "parametrize")
 	g.lacks("hush", "keyed", "at_home", "stored", "defaulted")
-	g.testsAllBut("stamp", "wipe")
+	g.testsAllBut("sealed", "stamp", "wipe")
+	// Its happy path fails beside the fixture, and the empty text alone would miss its job.
+	g.skips("sealed", "its values are withheld")
 	g.skips("stamp", "native code")
 	g.skips("wipe", "the database .desk.db")
 	g.recommends(

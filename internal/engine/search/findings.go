@@ -63,7 +63,7 @@ func isFairCall(x *explore.Explorer, e *evaluate.Entry) bool {
 	case !isOwn:
 		// Another file's code failed. If that is a bug, it shows where that code is called directly.
 		return false
-	case x.Source.Odd(e.Plan), missesMadeUpKey(e), takesPrivateMember(e.Plan), slices.ContainsFunc(e.Plan.Steps[:e.Plan.Focus], holdsItself):
+	case x.Source.Odd(e.Plan), missesMadeUpKey(x, e), takesPrivateMember(e.Plan), slices.ContainsFunc(e.Plan.Steps[:e.Plan.Focus], holdsItself):
 		return false
 	case typical == nil && slices.ContainsFunc(x.Source.Slots(e.Plan), isUnaskedOmission):
 		return false
@@ -80,7 +80,7 @@ func isFairCall(x *explore.Explorer, e *evaluate.Entry) bool {
 		return len(e.Plan.Mocks) == 0 && !e.Plan.Has(plan.Stub, plan.Func, plan.Make, plan.Record, plan.Map, plan.Var, plan.Null, plan.Undefined)
 	}
 	departures := x.Source.Departures(e.Plan, typical.Plan)
-	return len(departures) <= limits.FairDepartures && !slices.ContainsFunc(departures, func(d inputs.Departure) bool { return !isPassable(e.Plan, d) })
+	return len(departures) <= limits.FairDepartures && !slices.ContainsFunc(departures, func(d inputs.Departure) bool { return !isPassable(x.Unit, e.Plan, d) })
 }
 
 // isUnaskedOmission reports whether an argument is left out that neither a type nor a default says may be.
@@ -107,20 +107,24 @@ func holdsItself(step plan.Step) bool {
 // bareKey matches a message that is nothing but the key that was not found.
 var bareKey = regexp.MustCompile(`^'[^']*'$`)
 
-// missesMadeUpKey reports whether a look-up failed for a key that the search chose, or in a mapping that it filled.
-func missesMadeUpKey(e *evaluate.Entry) bool {
+// missesMadeUpKey reports whether a look-up failed for a key that neither the code nor a type spells out, or in a mapping that the search filled.
+func missesMadeUpKey(x *explore.Explorer, e *evaluate.Entry) bool {
 	thrown := e.Focus().Thrown
 	if thrown == nil || !bareKey.MatchString(thrown.Value.Text) {
 		return false
 	}
-	return e.Plan.Any(func(v plan.Value) bool {
-		isFree := v.Kind == plan.String && (v.Type == nil || v.Type.Kind != plan.Literal && !v.Type.Closed)
-		return v.Kind == plan.Map || isFree && strings.Contains(strings.ToLower(thrown.Value.Text), strings.ToLower(v.Text))
+	key, isListed, isFree := strings.Trim(thrown.Value.Text, "'"), false, false
+	e.Plan.Walk(func(v plan.Value) {
+		if v.Kind == plan.String && strings.Contains(strings.ToLower(key), strings.ToLower(v.Text)) {
+			isClosed := v.Type != nil && (v.Type.Kind == plan.Literal || v.Type.Closed)
+			isListed, isFree = isListed || isClosed, isFree || !isClosed
+		}
 	})
+	return isFree || e.Plan.Has(plan.Map) || !isListed && (key == "" || !x.Source.Familiar(plan.Str(key)))
 }
 
 // isPassable reports whether a real caller or collaborator could come up with a value.
-func isPassable(p plan.Plan, d inputs.Departure) bool {
+func isPassable(unit *plan.Unit, p plan.Plan, d inputs.Departure) bool {
 	switch {
 	case d.Value.Kind == plan.Omit, inputs.Hollow("", d.Value):
 		// Only an argument says for sure that it may be left out. A part may be one that its object's maker always sets.
@@ -128,7 +132,8 @@ func isPassable(p plan.Plan, d inputs.Departure) bool {
 	case d.InFake(), d.Step < 0:
 		return !d.Guessed
 	case d.Step != p.Focus:
-		return !oracle.Nothing(d.Value) || !d.Guessed
+		// Where any pointer may be nil, the type does not say that an object works without that part.
+		return !oracle.Nothing(d.Value) || !d.Guessed && unit.Dynamic
 	}
 	return true
 }

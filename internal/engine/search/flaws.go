@@ -5,9 +5,7 @@ import (
 	"slices"
 
 	"assay/internal/engine/choose"
-	"assay/internal/engine/inputs"
 	"assay/internal/engine/limits"
-	"assay/internal/engine/oracle"
 	"assay/internal/engine/plan"
 	"assay/internal/english"
 )
@@ -22,6 +20,8 @@ func (s *Search) Flaw(r *Report, cases, have []*choose.Case) string {
 		return ""
 	}
 	all := slices.Concat(cases, have)
+	// A function's first tests of its own must stand alone, whatever checks it on the way to something else.
+	extends := s.IsTested(r) && (len(have) > 0 || s.testsMention(r.Target.Callable.Name))
 	reached := s.reached(all).Of(r)
 	isWhole := reached.LinesCovered == reached.Lines
 	succeeds := func(c *choose.Case) bool { return !c.Fails() && !c.Entry.OffType }
@@ -30,18 +30,20 @@ func (s *Search) Flaw(r *Report, cases, have []*choose.Case) string {
 	// A function that only ever throws needs no fake to make it.
 	onlyThrows := isWhole && slices.ContainsFunc(cases, func(c *choose.Case) bool { return c.Fails() && !c.Plan.Has(plan.Throw) })
 	switch {
-	case !onlyThrows && !slices.ContainsFunc(all, succeeds) && !s.IsTested(r), onlyRefuses(all) && !s.IsTested(r):
+	case !onlyThrows && !slices.ContainsFunc(all, succeeds) && !extends, onlyRefuses(all) && !extends:
 		return "only calls that fail were found" + s.whyNoMore(r, all)
-	case r.chooser.MissesJob && !s.IsTested(r):
+	case r.chooser.MissesJob && !extends:
 		return objection(r.chooser)
 	case float64(reached.LinesCovered) < limits.LeastShare*float64(reached.Lines):
 		return fmt.Sprintf("the calls that were found run only %d%% of it", english.Percent(float64(reached.LinesCovered)/float64(reached.Lines))) + s.whyNoMore(r, all)
+	case !extends && !onlyThrows && !isWhole && s.successShare(r, all) < limits.LeastSuccessShare:
+		return "the only calls that were found to work leave out most of it" + s.whyNoMore(r, all)
 	case !s.ledger.NoticeEmptying(showing, s.unit.EmptiedIn(r.Target.Scope)):
 		if isWhole {
 			return "assay sees no result or effect that an empty function would not have, so its tests would pass with its body emptied; " + byHand
 		}
 		return "the tests that were found would pass with its body emptied" + s.whyNoMore(r, all)
-	case !s.isConstant(r, all) && !slices.ContainsFunc(all, hasSubstance) && !s.IsTested(r):
+	case !s.isConstant(r, all) && !slices.ContainsFunc(all, hasSubstance) && !extends:
 		return "the calls that were found show only empty results, or the errors of other code" + showIt
 	case s.testedDelegate(r, cases[0]) != "":
 		return "it only hands on to " + s.testedDelegate(r, cases[0]) + ", so a test with mocks would repeat the tests of that"
@@ -49,9 +51,19 @@ func (s *Search) Flaw(r *Report, cases, have []*choose.Case) string {
 		return "assay can assert only the type of what it returns; " + byHand
 	case !slices.ContainsFunc(cases, isMoreThanAnEcho):
 		return "it only hands on what a collaborator returns, so a test would echo its own mock"
+	case onlyGivesBack(all) && !extends:
+		return "the calls that were found only give their input back" + showIt
+	case cases[0].Role == choose.Typical && cases[0].IsBlurred():
+		return "assay can tell neither its result nor what it passes to the function that it calls; " + byHand
+	case cases[0].Role == choose.Typical && s.decides(r) && ignoresResult(cases[0]):
+		return "assay can assert the calls that it makes, but not the result that it chooses; " + byHand
+	case cases[0].Role == choose.Typical && hasEmptyItem(cases[0]):
+		return "only a call with an empty object was found to do its job" + showIt
+	case !isWhole && missesResult(r, all) && !extends:
+		return "the calls that were found get no result from it" + s.whyNoMore(r, all)
 	case !slices.ContainsFunc(all, func(c *choose.Case) bool { return !c.Entry.PinsRubbish() }):
 		return "the calls that were found give results that make no sense" + showIt
-	case s.IsTested(r):
+	case extends:
 		return ""
 	}
 	if killed, met := s.killsOfMet(r, all); met >= limits.TellingMutants && float64(killed) < limits.LeastKills*float64(met) {
@@ -60,12 +72,20 @@ func (s *Search) Flaw(r *Report, cases, have []*choose.Case) string {
 	return ""
 }
 
-// killsOfMet counts the target's own mutants that some call got to, and those of them that the cases kill.
+// successShare is the part of a target's lines that is run by those of some cases that do not fail.
+func (s *Search) successShare(r *Report, cases []*choose.Case) float64 {
+	t := &Tally{unit: s.unit, fired: make([]bool, len(s.unit.Probes))}
+	t.fire(slices.DeleteFunc(slices.Clone(cases), (*choose.Case).Fails))
+	reached := t.Of(r)
+	return float64(reached.LinesCovered) / float64(max(reached.Lines, 1))
+}
+
+// killsOfMet counts the target's mutants that some call got to, and those of them that the cases kill.
 // The others may lie behind a condition that no test can change, such as one on the platform.
 func (s *Search) killsOfMet(r *Report, cases []*choose.Case) (killed, met int) {
 	kills := s.ledger.Kills(cases)
 	for i, m := range s.unit.Mutants {
-		if id := i + 1; m.Scope == r.Target.Scope && (kills[id] || r.explorer.Archive.Infected[id]) {
+		if id := i + 1; r.answersFor(m.Scope) && (kills[id] || r.explorer.Archive.Infected[id]) {
 			met++
 			if kills[id] {
 				killed++
@@ -75,10 +95,13 @@ func (s *Search) killsOfMet(r *Report, cases []*choose.Case) (killed, met int) {
 	return killed, met
 }
 
+func (s *Search) decides(r *Report) bool {
+	return slices.ContainsFunc(s.unit.Probes, func(probe plan.Probe) bool { return probe.Scope == r.Target.Scope && probe.Condition != "" })
+}
+
 // testedDelegate names the public function that does all of a target's work, if the project's tests call that and a case would need mocks.
 func (s *Search) testedDelegate(r *Report, c *choose.Case) string {
-	decides := slices.ContainsFunc(s.unit.Probes, func(probe plan.Probe) bool { return probe.Scope == r.Target.Scope && probe.Condition != "" })
-	if decides || len(c.Plan.Mocks) == 0 {
+	if s.decides(r) || len(c.Plan.Mocks) == 0 {
 		return ""
 	}
 	for _, other := range s.unit.Targets {
@@ -117,14 +140,6 @@ func (s *Search) whyNoMore(r *Report, cases []*choose.Case) string {
 	return showIt
 }
 
-// onlyRefuses reports whether cases that take different ways all return one and the same report of an error.
-func onlyRefuses(cases []*choose.Case) bool {
-	first := cases[0].Entry
-	return first.Failure == "" && first.Refuses() &&
-		!slices.ContainsFunc(cases, func(c *choose.Case) bool { return c.Entry.ResultKey() != first.ResultKey() }) &&
-		slices.ContainsFunc(cases, func(c *choose.Case) bool { return !slices.Equal(c.Entry.Outcome.Hits, first.Outcome.Hits) })
-}
-
 // isConstant reports whether a target takes nothing, and some cases run all of it.
 func (s *Search) isConstant(r *Report, cases []*choose.Case) bool {
 	fired := s.reached(cases).fired
@@ -136,32 +151,6 @@ func (s *Search) isConstant(r *Report, cases []*choose.Case) bool {
 	return len(r.Target.Callable.Params) == 0
 }
 
-// hasSubstance reports whether a case asserts anything but an empty text, file or collection. The error of a library, or of a later call, is none.
-func hasSubstance(c *choose.Case) bool {
-	return !c.Entry.Throws(plan.Library) && slices.ContainsFunc(c.Checks, func(check plan.Check) bool {
-		if _, fails := plan.ReturnedError(check.Want); fails && check.Step > c.Plan.Focus {
-			return false
-		}
-		return check.Kind == plan.Leaves && check.Want.Kind != plan.String || inputs.Edge(check.Want) != inputs.Empty
-	})
-}
-
 func objection(chooser *choose.Chooser) string {
 	return chooser.Objection + "; assay knows no better way, so " + byHand
-}
-
-// saysSomething reports whether a case asserts more than that there is an object of some class.
-func saysSomething(c *choose.Case) bool {
-	return slices.ContainsFunc(c.Checks, func(check plan.Check) bool { return oracle.Telling(check) || check.Want.Kind != plan.Object })
-}
-
-// isMoreThanAnEcho reports whether a case asserts anything but a fake's reply, or a call to one with no arguments.
-func isMoreThanAnEcho(c *choose.Case) bool {
-	return slices.ContainsFunc(c.Checks, func(check plan.Check) bool {
-		if check.Kind == plan.Called {
-			hasArguments := slices.ContainsFunc(check.Calls, func(call plan.Call) bool { return len(call.Arguments().Parts()) > 0 })
-			return hasArguments || !c.Plan.Any(func(v plan.Value) bool { return v.Kind == plan.Func && len(v.Items) > 0 && v.Text == check.Name })
-		}
-		return check.Kind != plan.Returns || !inputs.IsReply(c.Plan, "", check.Want)
-	})
 }

@@ -19,6 +19,8 @@ import (
 // maxRuns bounds the runs that are spent on finding what spoils a file.
 const maxRuns = 14
 
+const repeated = "they repeat other tests"
+
 // Expectation is how a test must end to be offered.
 type Expectation int
 
@@ -94,6 +96,11 @@ func Run(ctx context.Context, req Request, groups []plan.Group) (Verified, error
 // untilClean runs the groups without the rejected cases, until a run rejects no more.
 func (v *verifier) untilClean(ctx context.Context, groups []plan.Group) (Verified, error) {
 	for {
+		for _, g := range groups {
+			if reason := v.rejected[g.Lead]; reason != "" && reason != repeated {
+				v.reject([]plan.Group{g}, reason)
+			}
+		}
 		groups = without(groups, func(c *plan.Case) bool { return v.rejected[c] != "" })
 		if len(groups) == 0 {
 			return Verified{Rejected: v.rejected}, nil
@@ -196,7 +203,7 @@ func (v *verifier) attempt(ctx context.Context, groups []plan.Group) (attempt, e
 	for _, g := range groups {
 		for _, c := range g.Cases {
 			if slices.Contains(d.present, c) {
-				v.rejected[c] = "they repeat other tests"
+				v.rejected[c] = repeated
 			} else if d.names[c] == "" {
 				v.rejected[c] = "they could not be printed"
 			}

@@ -76,17 +76,27 @@ func (t *test) Reply(v plan.Value, i int, annotated bool) layout.Doc {
 				parameters[i] += ": unknown"
 			}
 		}
-		list := "(" + strings.Join(parameters, ", ") + ")"
-		if v.Name == "async" {
-			return "async " + list
+		return "(" + strings.Join(parameters, ", ") + ")"
+	}
+	// Linters object to an async function that awaits nothing.
+	isAsync := v.Name == "async"
+	settled := func(value layout.Doc) layout.Doc {
+		if isAsync {
+			return call("Promise.resolve", value)
 		}
-		return list
+		return value
+	}
+	if len(v.Items) == 0 && isAsync {
+		return layout.Arrow(head(), call("Promise.resolve"))
 	}
 	if len(v.Items) == 0 {
 		return layout.Arrow(head(), layout.Block())
 	}
 	switch reply := v.Items[i]; reply.Kind {
 	case plan.Throw:
+		if isAsync {
+			return layout.Arrow(head(), call("Promise.reject", t.Input(reply.Items[0], nil)))
+		}
 		return layout.Arrow(head(), layout.Block(t.Statement(layout.Text("throw "), t.Input(reply.Items[0], nil))))
 	case plan.Self:
 		self := ""
@@ -99,9 +109,9 @@ func (t *test) Reply(v plan.Value, i int, annotated bool) layout.Doc {
 		for j := range reply.Index() {
 			parameters = append(parameters, "_"+strconv.Itoa(j))
 		}
-		return layout.Arrow(head(append(parameters, "value")...), layout.Text("value"))
+		return layout.Arrow(head(append(parameters, "value")...), settled(layout.Text("value")))
 	default:
-		return layout.Arrow(head(), t.Input(reply, framework.ResultType(v)))
+		return layout.Arrow(head(), settled(t.Input(reply, framework.ResultType(v))))
 	}
 }
 

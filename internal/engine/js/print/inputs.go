@@ -30,10 +30,6 @@ func (t *test) Input(v plan.Value, declared *plan.Type) layout.Doc {
 }
 
 func (f *file) Cast(value layout.Doc, to string) layout.Doc {
-	// Only the compiler knows which of these are needed, and such a linter refuses the others.
-	if to == "never" && f.lintsCasts {
-		return call(f.Helper("unchecked"), value)
-	}
 	if layout.IsArrow(value) {
 		value = layout.Parenthesized(value)
 	}

@@ -10,7 +10,6 @@ import (
 	"assay/internal/engine/js/print/layout"
 	"assay/internal/engine/js/types/source"
 	"assay/internal/tests"
-	"assay/internal/workspace/manifest"
 	"assay/internal/workspace/project"
 )
 
@@ -22,8 +21,6 @@ type style struct {
 	typed     bool
 	esm       bool
 	dialect   framework.Dialect
-	// lintsCasts says that the project's ESLint reads types, and so reports a needless cast.
-	lintsCasts bool
 }
 
 var firstIndent = regexp.MustCompile(`(?m)^(?:\S.*)?[{(\[]\n([ \t]+)\S`)
@@ -39,7 +36,7 @@ func (p *Printer) readStyle(file *source.File) style {
 		s.follow(sample)
 	}
 
-	s.esm, s.lintsCasts = p.isESM(file, samples), s.typed && toolsOf(p.Project).LintsWithTypes
+	s.esm = p.isESM(file, samples)
 	sample := framework.Sample{Typed: s.typed}
 	for _, other := range samples {
 		if declarers := tests.Declarers(other.Path, other.Root); len(declarers) > 0 {
@@ -100,10 +97,6 @@ func (p *Printer) isESM(file *source.File, samples []*source.File) bool {
 		return p.Source.ESM && (len(samples) == 0 || samples[0].ESM)
 	}
 	return p.Source.ESM
-}
-
-func toolsOf(p *project.Project) manifest.ScriptStyle {
-	return manifest.View{}.ScriptStyle(p.Root, p.Workspace)
 }
 
 // Neighbours returns the project's tests that lie nearest to a path.

@@ -35,6 +35,8 @@ type expr struct {
 	// The string is the end of head, after lead bytes.
 	split func(width int) []string
 	lead  int
+	// isEnclosed puts parentheses around those literals.
+	isEnclosed bool
 	// shown is how Python's str shows a scalar, if that is known.
 	shown *string
 }
@@ -127,6 +129,8 @@ func (l layout) lines(depth int, e expr, suffix string) []string {
 		if sole {
 			comma = ""
 		}
+		// Linters take adjacent literals in a collection for a missing comma.
+		item.isEnclosed = !e.isCall
 		lines = append(lines, l.lines(depth+1, item, comma)...)
 	}
 	return append(lines, last)
@@ -135,7 +139,7 @@ func (l layout) lines(depth int, e expr, suffix string) []string {
 func (l layout) stringLines(depth int, e expr, suffix string) []string {
 	margin := strings.Repeat(l.indent, depth)
 	var lines []string
-	if e.lead == 0 {
+	if e.lead == 0 && (!e.isEnclosed || len(e.split(l.room(depth)-len(suffix))) == 1) {
 		for _, piece := range e.split(l.room(depth) - len(suffix)) {
 			lines = append(lines, margin+piece)
 		}

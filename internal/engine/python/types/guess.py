@@ -43,6 +43,7 @@ _BUILTINS: list[type] = [str, list, dict, set, bytes, float, int]
 _LIBRARY: list[type] = [datetime.date, datetime.datetime, datetime.timedelta, pathlib.Path, re.Pattern]
 # So many classes have these that they are no sign of one of the above.
 _COMMON_ATTRIBUTES = frozenset("name min max parent owner group time date".split())
+_MOMENT = re.compile("date|time|_at$|^now$|^dt$")
 _OF_CLASSES = frozenset(["__subclasses__", "__mro__", "__bases__"])
 _KNOWN_MEMBERS = {
     **dict.fromkeys(libraries.STATUSES, bounded(200, 599, 200, 404, 500)),
@@ -201,8 +202,9 @@ class Guesser:
                 is_binary = reader and reader.result and "decode" in reader.result.attrs
                 stream = io.BytesIO if is_binary else io.StringIO
                 return self.typer.library.type_of(stream, "write" in attrs) or Type("any")
+            is_moment = any(usage.attrs[part].result for part in attrs & {"date", "time"}) and _MOMENT.search(name)
             for kind in _LIBRARY:
-                if attrs <= set(dir(kind)) and attrs - _COMMON_ATTRIBUTES:
+                if attrs <= set(dir(kind)) and (is_moment or attrs - _COMMON_ATTRIBUTES):
                     return self.typer.library.type_of(kind) or Type("any")
         return self.stub(usage)
 

@@ -129,8 +129,9 @@ class Guard:
         wrap(os, "listdir", self.allowances.listdir)
         for name in ("mkfifo", "mknod"):
             self._wrap(os, name, lambda via, args: self._touch("write", via, args[0]))
-        for name in ("getcwd", "getlogin", "uname", "getpid", "getuid", "cpu_count"):
-            self._wrap(os, name, self._on_machine)
+        for name in ("getcwd", "getlogin", "uname", "getpid", "getuid", "cpu_count", "sched_getaffinity"):
+            if hasattr(os, name):
+                self._wrap(os, name, self._on_machine)
         for name in ("_exit", "abort"):
             self._wrap(os, name, lambda via, _: state.stop("exited", f"it calls {via}"))
         if os.name == "posix":

@@ -101,4 +101,10 @@ def hide_identity() -> None:
     wrap(os, "getlogin", lambda real: _NOBODY)
     wrap(os, "uname", lambda real: os.uname_result((real().sysname, _NOBODY, *real()[2:])))
     wrap(_socket, "gethostname", lambda real: _NOBODY)
+    if "ASSAY_CLOCK_SHIFT" in os.environ:
+        # A witness has another number of cores: one if it can, as code often caps that number.
+        cores = 1 if (os.cpu_count() or 1) > 1 else 64
+        wrap(os, "cpu_count", lambda real: cores)
+        if hasattr(os, "sched_getaffinity"):
+            wrap(os, "sched_getaffinity", lambda real, pid: set(range(cores)))
     os.environ.update({name: _NOBODY for name in ("USER", "LOGNAME") if name in os.environ})

@@ -39,6 +39,8 @@ def describe(error: BaseException, encoder: Encoder, path: str, planted: bool, b
         cause = "fault"
     else:
         cause = "library"
+    if cause in ("type", "fault") and last is not None and _is_in_package(last, encoder):
+        site = last.tb_frame.f_code.co_filename
     value = encoder.error(error, with_message=cause != "library")
     return {"value": value, "cause": cause, "line": line, "site": site}
 
@@ -66,6 +68,11 @@ def _stands_for_none(thing: object) -> bool:
         return thing is not None and thing.__class__ is type(None)
     except Exception:
         return False
+
+
+def _is_in_package(trace: TracebackType, encoder: Encoder) -> bool:
+    file = trace.tb_frame.f_code.co_filename
+    return not (encoder.in_project(file) or file.startswith("<") or is_standard(package_of(trace.tb_frame)))
 
 
 def _is_own_raise(trace: TracebackType, encoder: Encoder) -> bool:

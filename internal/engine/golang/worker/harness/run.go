@@ -306,6 +306,10 @@ func (x *execution) explain(r any) *plan.Thrown {
 		t.Cause = plan.Explicit
 	default:
 		t.Value = plan.Value{Kind: plan.Error, Name: "panic", Text: t.Value.Text}
+		if host, _, isPath := strings.Cut(origin.Function, "/"); isPath && strings.Contains(host, ".") && !x.inModule(origin.File) {
+			// The fault lies in another module.
+			t.Site = origin.File
+		}
 	}
 	return t
 }

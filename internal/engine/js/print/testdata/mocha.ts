@@ -90,9 +90,7 @@ describe("load", () => {
     const fetchMock = replace(
       globalThis,
       "fetch",
-      spy(async () => {
-        throw new TypeError("fetch failed");
-      }),
+      spy(() => Promise.reject(new TypeError("fetch failed"))),
     );
     setEnv("API_KEY", "test-key");
     setSystemTime(new Date("2024-03-15T10:30:00Z"));

@@ -70,9 +70,9 @@ describe("scale", () => {
 
 describe("load", () => {
   test("calls done when fetch fails", async (t) => {
-    const fetchMock = t.mock.method(globalThis, "fetch", async () => {
-      throw new TypeError("fetch failed");
-    });
+    const fetchMock = t.mock.method(globalThis, "fetch", () =>
+      Promise.reject(new TypeError("fetch failed")),
+    );
     setEnv("API_KEY", "test-key");
     mock.timers.enable({
       apis: ["Date"],

@@ -169,6 +169,8 @@ func (f follower) use(n *syntax.Node, e *evidence) {
 		} else if n.Role == "right" {
 			e.add(checked, plan.Map)
 		}
+	case "throw_statement":
+		e.add(strong, plan.Error)
 	case "spread_element":
 		f.spread(parent, e)
 	case "template_substitution":

@@ -32,5 +32,7 @@ export function describeThrown(error: unknown, probes: Probes, config: Config): 
   if (!isError(error) || plannedErrors.has(error)) return { ...here, cause: "explicit" };
   const origin = probes.origins.get(error);
   if (origin) return { ...here, cause: "explicit", site: origin.site, line: origin.line || line };
-  return { ...here, cause: causeOf(error, config) };
+  const cause = causeOf(error, config);
+  const born = birthplace(error);
+  return cause !== "library" && born.includes("/node_modules/") ? { ...here, cause, site: born } : { ...here, cause };
 }

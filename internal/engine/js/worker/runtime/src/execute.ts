@@ -156,6 +156,8 @@ export class Execution {
     }
     const callable = this.program.callable(step.call);
     const receiver = step.recv && this.builder.value(step.recv);
+    if (step.recv && (receiver === undefined || receiver === null) && !this.run.mutant)
+      throw new Error(`there is no object to call ${callable.name} on`);
     const args = this.builder.args(inputs, callable.variadic);
     const isFocus = index === this.run.focus;
     const watched = (i: number) =>

@@ -1,7 +1,7 @@
 // Notices and undoes changes to the runtime's own objects.
 import type { Members } from "./wire.ts";
 
-const isWitness = process.env.ASSAY_CLOCK_SHIFT !== undefined;
+export const isWitness = process.env.ASSAY_CLOCK_SHIFT !== undefined;
 
 const classes = "Array Date Error Function Map Number Object Promise RegExp Set String";
 

@@ -3,8 +3,22 @@
 import { randomBytes } from "node:crypto";
 import os from "node:os";
 import { guard, refuse } from "./effects.ts";
+import { isWitness } from "./globals.ts";
 import { userHome } from "./made.ts";
 import { session } from "./session.ts";
+
+const questions = [
+  ..."hostname userInfo networkInterfaces uptime loadavg".split(" "),
+  ..."cpus availableParallelism totalmem freemem".split(" "),
+];
+
+/** Imitates a machine of another size. It has one core if it can, as code often caps their number. */
+function resize(): void {
+  const cores = os.availableParallelism() > 1 ? 1 : 64;
+  const [core] = os.cpus();
+  const memory = os.totalmem() / 2;
+  Object.assign(os, { availableParallelism: () => cores, cpus: () => Array(cores).fill(core), totalmem: () => memory });
+}
 
 export function disguiseMachine(): void {
   const name = randomBytes(6).toString("hex");
@@ -15,8 +29,9 @@ export function disguiseMachine(): void {
     userInfo: () => ({ username: `user-${name}`, uid: id, gid: id, shell: null, homedir: os.homedir() }),
     networkInterfaces: () => ({ [`net-${name}`]: [] }),
   });
+  if (isWitness) resize();
   // Libraries size up the machine as they load, which harms nothing.
-  for (const question of "hostname userInfo networkInterfaces cpus totalmem freemem uptime loadavg".split(" ")) {
+  for (const question of questions) {
     guard(os, question, () => session.loading || refuse("environment", `os.${question}`, ""));
   }
 }
