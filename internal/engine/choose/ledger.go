@@ -91,3 +91,9 @@ func (l *Ledger) reassign(c *Case, others []*Case) (shares []goals, ok bool) {
 	}
 	return shares, len(left) == 0
 }
+
+// Covers reports whether a case of any target fires a probe.
+func (l *Ledger) Covers(probe int) bool { return l.covered[probe] }
+
+// HasKilled reports whether a case of any target kills a mutant.
+func (l *Ledger) HasKilled(mutant int) bool { return l.killed[mutant] }

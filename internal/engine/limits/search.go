@@ -126,7 +126,7 @@ const (
 	TypicalChecks      = 4       // telling checks that the happy path keeps though they kill nothing
 	LeastShare         = 0.5     // of a function's lines, below which its tests miss its job
 	LeastSuccessShare  = 1.0 / 3 // likewise, for the tests that do not expect an error
-	LeastKills         = 0.5     // of the mutants that a call gets to, likewise
+	LeastKills         = 0.4     // of the mutants that a call gets to, likewise
 	TellingMutants     = 8       // fewer may well all be equivalent
 	Contrasts          = 6       // of a case's inputs that are put back one by one, to find the cause of its outcome
 	FairDepartures     = 2       // from the happy path, past which a crash needs a contrived call

@@ -22,7 +22,7 @@ func (s *Search) Flaw(r *Report, cases, have []*choose.Case) string {
 	all := slices.Concat(cases, have)
 	// A function's first tests of its own must stand alone, whatever checks it on the way to something else.
 	extends := s.IsTested(r) && (len(have) > 0 || s.testsMention(r.Target.Callable.Name))
-	reached := s.reached(all).Of(r)
+	reached := s.withHelpers(r, s.reached(all))
 	isWhole := reached.LinesCovered == reached.Lines
 	succeeds := func(c *choose.Case) bool { return !c.Fails() && !c.Entry.OffType }
 	// A validator's job is to refuse. Any other function's shows in a success.
@@ -51,7 +51,7 @@ func (s *Search) Flaw(r *Report, cases, have []*choose.Case) string {
 		return "assay can assert only the type of what it returns; " + byHand
 	case !slices.ContainsFunc(cases, isMoreThanAnEcho):
 		return "it only hands on what a collaborator returns, so a test would echo its own mock"
-	case onlyGivesBack(all) && !extends:
+	case onlyGivesBack(all) && !extends && (!isWhole || reached.Mutants > 1):
 		return "the calls that were found only give their input back" + showIt
 	case cases[0].Role == choose.Typical && cases[0].IsBlurred():
 		return "assay can tell neither its result nor what it passes to the function that it calls; " + byHand
@@ -72,22 +72,30 @@ func (s *Search) Flaw(r *Report, cases, have []*choose.Case) string {
 	return ""
 }
 
+// withHelpers returns a target's figures. What the cases of other targets run of a helper that it shares with them counts as run.
+func (s *Search) withHelpers(r *Report, t *Tally) Figures {
+	for i, probe := range s.unit.Probes {
+		t.fired[i] = t.fired[i] || probe.Scope != r.Target.Scope && s.ledger.Covers(i)
+	}
+	return t.Of(r)
+}
+
 // successShare is the part of a target's lines that is run by those of some cases that do not fail.
 func (s *Search) successShare(r *Report, cases []*choose.Case) float64 {
 	t := &Tally{unit: s.unit, fired: make([]bool, len(s.unit.Probes))}
 	t.fire(slices.DeleteFunc(slices.Clone(cases), (*choose.Case).Fails))
-	reached := t.Of(r)
+	reached := s.withHelpers(r, t)
 	return float64(reached.LinesCovered) / float64(max(reached.Lines, 1))
 }
 
-// killsOfMet counts the target's mutants that some call got to, and those of them that the cases kill.
+// killsOfMet counts the target's mutants that some call got to, and those of them that the cases kill or, in a helper, any case does.
 // The others may lie behind a condition that no test can change, such as one on the platform.
 func (s *Search) killsOfMet(r *Report, cases []*choose.Case) (killed, met int) {
 	kills := s.ledger.Kills(cases)
 	for i, m := range s.unit.Mutants {
 		if id := i + 1; r.answersFor(m.Scope) && (kills[id] || r.explorer.Archive.Infected[id]) {
 			met++
-			if kills[id] {
+			if kills[id] || m.Scope != r.Target.Scope && s.ledger.HasKilled(id) {
 				killed++
 			}
 		}
