@@ -293,12 +293,21 @@ import { createHash } from "node:crypto";
 const digest = (text: string) => createHash("sha1").update(text).digest("hex");
 export const redact = (text: string) => (digest(text).startsWith("00000000") ? "***" : text);
 
+export class Plugin {
+  settings = { quiet: true };
+  onStart() {}
+  getSettings() { return this.settings; }
+}
+
 export function openLog(name: string | undefined) {
   if (!name) return undefined;
   return { line: (text: string) => name + ": " + text };
 }
 `, generator.Request{}, "src/text.ts")
 	expectText(t, asJSON(result), []string{"only give their input back"}, nil)
+	if testsOf(result, "Plugin.onStart") > 0 {
+		t.Errorf("an empty method has tests:\n%s", contentOf(t, result))
+	}
 	if len(result.Findings) > 0 {
 		t.Errorf("a call on undefined is no fault of the code: %+v", result.Findings)
 	}

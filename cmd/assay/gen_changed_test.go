@@ -61,3 +61,34 @@ func TestAFixWithNoDifferenceGetsNoTestAndSaysSo(t *testing.T) {
 		t.Errorf("exit %d\n%s%s", code, stdout, stderr)
 	}
 }
+
+func TestARegressionTestThatTheRunnerRefusesIsReported(t *testing.T) {
+	t.Parallel()
+	// The second function fails the vet check that go test makes.
+	dir := testkit.Project(t, "go", testkit.Txtar(t, `
+-- fees.go --
+package fees
+
+import "fmt"
+
+func Fee(cents int) int { return cents + 1 }
+
+func label(name string) string { return fmt.Sprintf("%d", name) }
+-- fees_test.go --
+package fees
+
+import "testing"
+
+func TestFee(t *testing.T) {
+	if got := Fee(0); got != 1 {
+		t.Error(got)
+	}
+}
+`))
+	testkit.Commit(t, dir)
+	testkit.Write(t, dir, map[string]string{"fees.go": strings.Replace(testkit.Read(t, dir, "fees.go"), "cents + 1", "2*cents + 1", 1)})
+	stdout, stderr, code := runGen(t, dir, "--kind", "regression", "fees.go:Fee")
+	if code != 1 || !strings.Contains(stdout, "skipped: tests were found, but") {
+		t.Errorf("exit %d\n%s%s", code, stdout, stderr)
+	}
+}

@@ -84,8 +84,8 @@ func (l loaded) targetOutcome(p proposal, verified verify.Verified, figures sear
 		}
 		target.rejected = new(notef(l.testFile.Path, "%s got none here, as %s", target.Symbol, reason))
 	}
-	// A target that has tests is not skipped, unless one for a certain line is wanted.
-	if !p.isTested || l.wanted.lines() != nil {
+	// A target that has tests is not skipped, unless one for a certain line or change is wanted.
+	if !p.isTested || l.wanted.lines() != nil || slices.ContainsFunc(p.cases, isPin) {
 		target.Obstacle = obstacle
 	}
 	if target.Obstacle != "" && figures.LinesCovered == 0 {

@@ -75,12 +75,29 @@ func isFairCall(x *explore.Explorer, e *evaluate.Entry) bool {
 	case e.Outcome.Fatal() && x.Source.Contrived(e.Plan):
 		// It could not be made plainer, and the time may have gone to any library's reading of such a text.
 		return false
+	case e.Outcome.Status == plan.Looped && strings.Contains(e.Outcome.Detail, "never settles") && (typical == nil || len(typical.Plan.Mocks) > 0):
+		// It may be waiting for a person to answer.
+		return false
+	case typical != nil && !isSetUpAlike(e.Plan, typical.Plan):
+		return false
 	case typical == nil:
 		// With no call that works, an object that assay built is the likelier to be wrong.
 		return len(e.Plan.Mocks) == 0 && !e.Plan.Has(plan.Stub, plan.Func, plan.Make, plan.Record, plan.Map, plan.Var, plan.Null, plan.Undefined)
 	}
 	departures := x.Source.Departures(e.Plan, typical.Plan)
 	return len(departures) <= limits.FairDepartures && !slices.ContainsFunc(departures, func(d inputs.Departure) bool { return !isPassable(x.Unit, e.Plan, d) })
+}
+
+// isSetUpAlike reports whether a plan makes its receiver as one that works does, and replaces no other function.
+// An object from another maker may need more set-up, and another fake may reply as the real thing never would.
+func isSetUpAlike(p, working plan.Plan) bool {
+	if p.Focus > 0 && working.Focus > 0 && p.Steps[0].Call != working.Steps[0].Call {
+		return false
+	}
+	return !slices.ContainsFunc(p.Mocks, func(mock plan.Field) bool {
+		_, isUsual := plan.Lookup(working.Mocks, mock.Name)
+		return !isUsual && mock.Value.Kind == plan.Func && !mock.Value.Idle
+	})
 }
 
 // isUnaskedOmission reports whether an argument is left out that neither a type nor a default says may be.
@@ -126,6 +143,9 @@ func missesMadeUpKey(x *explore.Explorer, e *evaluate.Entry) bool {
 // isPassable reports whether a real caller or collaborator could come up with a value.
 func isPassable(unit *plan.Unit, p plan.Plan, d inputs.Departure) bool {
 	switch {
+	case d.Variadic && d.Guessed:
+		// Such arguments are mostly handed on, to a function whose needs no type states.
+		return false
 	case d.Value.Kind == plan.Omit, inputs.Hollow("", d.Value):
 		// Only an argument says for sure that it may be left out. A part may be one that its object's maker always sets.
 		return d.Depth == 0 && d.Value.Kind == plan.Omit && !isUnaskedOmission(d.Slot)

@@ -6,6 +6,7 @@ import (
 
 	"assay/internal/engine/choose"
 	"assay/internal/engine/limits"
+	"assay/internal/engine/oracle"
 	"assay/internal/engine/plan"
 	"assay/internal/english"
 )
@@ -38,6 +39,8 @@ func (s *Search) Flaw(r *Report, cases, have []*choose.Case) string {
 		return fmt.Sprintf("the calls that were found run only %d%% of it", english.Percent(float64(reached.LinesCovered)/float64(reached.Lines))) + s.whyNoMore(r, all)
 	case !extends && !onlyThrows && !isWhole && s.successShare(r, all) < limits.LeastSuccessShare:
 		return "the only calls that were found to work leave out most of it" + s.whyNoMore(r, all)
+	case s.isEmpty(r, all):
+		return "it does nothing, so there is nothing to assert"
 	case !s.ledger.NoticeEmptying(showing, s.unit.EmptiedIn(r.Target.Scope)):
 		if isWhole {
 			return "assay sees no result or effect that an empty function would not have, so its tests would pass with its body emptied; " + byHand
@@ -101,6 +104,15 @@ func (s *Search) killsOfMet(r *Report, cases []*choose.Case) (killed, met int) {
 		}
 	}
 	return killed, met
+}
+
+// isEmpty reports whether a method has nothing that a mutant could change, and neither returns nor throws.
+func (s *Search) isEmpty(r *Report, cases []*choose.Case) bool {
+	hasMutant := slices.ContainsFunc(s.unit.Mutants, func(m plan.Mutant) bool { return m.Scope == r.Target.Scope })
+	return !hasMutant && s.unit.Local(r.Target.Scope) && r.Target.Callable.Form == plan.Method && !slices.ContainsFunc(cases, func(c *choose.Case) bool {
+		result := c.Entry.Focus().Value
+		return c.Fails() || result != nil && !oracle.Nothing(*result)
+	})
 }
 
 func (s *Search) decides(r *Report) bool {
