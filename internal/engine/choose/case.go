@@ -3,6 +3,7 @@ package choose
 import (
 	"slices"
 
+	"assay/internal/engine/door"
 	"assay/internal/engine/evaluate"
 	"assay/internal/engine/plan"
 )
@@ -29,6 +30,9 @@ type Case struct {
 	Contrasts []Contrast
 	// Idle are the checks that would hold if the function did nothing.
 	Idle []plan.Check
+	// Tour is set for a case at a door. Refused then says that it leaves undone what the happy path does.
+	Tour    *door.Tour
+	Refused bool
 	goals
 }
 

@@ -16,6 +16,8 @@ type Contrast struct {
 	inputs.Departure
 	// Call is a method that only this case calls ahead of its focus, or calls more often.
 	Call *plan.Callable
+	// When, if set, already states it as a condition.
+	When string
 	// Undone is what happens with just this one thing put back.
 	Undone *evaluate.Entry
 }

@@ -17,6 +17,8 @@ type Own struct {
 	Seen  Observed
 	// Mention reports whether their files have a word.
 	Mention func(word string) bool
+	// IsDirect says that they were written for the function, and do not only pass through it.
+	IsDirect bool
 }
 
 // Needed returns those of the target's cases that add something to its own tests.
@@ -26,6 +28,9 @@ func (ch *Chooser) Needed(cases []*Case, own Own) []*Case {
 	if len(own.Cases) == 0 && own.Seen.hit == nil {
 		return cases
 	}
+	if ch.archive.Target.Doors != nil {
+		return neededAtDoors(cases, own)
+	}
 	// calls has those that are tested, and says of each whether its whole outcome is.
 	calls := map[uint64]bool{}
 	for _, c := range own.Cases {
@@ -33,7 +38,7 @@ func (ch *Chooser) Needed(cases []*Case, own Own) []*Case {
 			calls[c.Entry.CallKey()] = calls[c.Entry.CallKey()] || !c.Entry.Partial
 		}
 	}
-	isDirect := len(own.Cases) > 0 || own.Mention(ch.archive.Target.Callable.Name)
+	isDirect := own.IsDirect
 	needed, adds := map[*Case]bool{}, false
 	var spare []*Case
 	for _, c := range cases {
@@ -59,6 +64,16 @@ func (ch *Chooser) Needed(cases []*Case, own Own) []*Case {
 		}
 	}
 	return slices.DeleteFunc(slices.Clone(cases), func(c *Case) bool { return !needed[c] })
+}
+
+// neededAtDoors returns the cases that run a line which the target's own tests do not, or notice a fault that those miss.
+// A refusal that a library makes for it shows in neither, and so goes only with its first tests.
+func neededAtDoors(cases []*Case, own Own) []*Case {
+	isTested := own.IsDirect && own.Seen.IsTested()
+	return slices.DeleteFunc(slices.Clone(cases), func(c *Case) bool {
+		adds := len(own.Seen.left(c).probes) > 0 || own.Seen.killsSurvivor(c)
+		return slices.Contains(own.Cases, c) || isTested && !adds && c.Role != Regression
+	})
 }
 
 // adds reports whether a case is worth having beside a function's own tests. Where those check what it does,

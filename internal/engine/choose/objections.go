@@ -15,15 +15,15 @@ import (
 // objection says why an entry would make a test that is better not had, or returns "".
 func (ch *Chooser) objection(e *evaluate.Entry) string {
 	switch patches := len(ch.patches(e)); {
-	case ch.evaluator.Source.Absurd(e.Plan):
+	case ch.evaluator.Source.Absurd(e.Plan) && ch.archive.Target.Doors == nil:
 		return "only inputs that make no sense were found to work"
 	case e.OffType && !e.Refuses() && (isHeavy(e.Plan) || !ch.archive.TakesOwnPath(e)):
 		return "only arguments of the wrong type were found to work"
 	case ch.handsOnGuess(e):
 		return "assay had to guess what a collaborator returns, and its tests would only find that guess in the result"
-	case e.Focus().Thrown != nil && e.Focus().Thrown.Value.Name == "AssertionError" && !e.ThrowsInOwnFile():
-		return "only calls were found that fail an assertion in other code, such as a mock of the project's own"
-	case restatesTable(e):
+	case e.Focus().Thrown != nil && e.Focus().Thrown.Value.Name == "AssertionError" && (!e.ThrowsInOwnFile() || e.Focus().Thrown.Value.Text == ""):
+		return "only calls were found that fail an assertion which is not meant for a caller"
+	case restatesTable(e) && ch.archive.Target.Doors == nil:
 		return "its tests would only restate a large table"
 	case patches > limits.Patches:
 		return fmt.Sprintf("its tests would replace %d of the functions that it uses, and so pin how it works and not what it does", patches)

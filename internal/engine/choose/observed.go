@@ -28,6 +28,10 @@ func Observe(seen *plan.Observation, unit *plan.Unit, target *plan.Target) Obser
 	}
 	if target.Callable != nil && (len(own) == 0 || slices.ContainsFunc(own, func(m int) bool { return o.killed[m] })) {
 		o.calls = seen.Distinct[target.Callable.ID]
+		if target.Doors != nil && len(own) > 0 {
+			// A framework's calls are not all seen to arrive, but the kill was.
+			o.calls = max(o.calls, 1)
+		}
 	}
 	return o
 }

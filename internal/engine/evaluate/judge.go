@@ -26,7 +26,7 @@ func (v *Evaluator) Judge(p plan.Plan, o plan.Outcome) *Entry {
 	if e.Focus().Thrown != nil {
 		e.Plan.Steps = p.Steps[:p.Focus+1]
 	}
-	if !endsAsATestMay(e) {
+	if !endsAsATestMay(e) || v.crashesAtDoor(e) {
 		return e
 	}
 	// A mock that only stands guard may well be called on another machine.
@@ -56,6 +56,20 @@ func endsAsATestMay(e *Entry) bool {
 	}
 	// What a wrong type does matters only where the code checks for it.
 	return !e.OffType || thrown.Cause == plan.Explicit
+}
+
+// crashesAtDoor reports whether an error gets past a framework, which its user would see as a crash.
+func (v *Evaluator) crashesAtDoor(e *Entry) bool {
+	door := v.door(e.Plan)
+	return door != nil && door.Kind != plan.Query && e.Focus().Thrown != nil
+}
+
+// door returns the entry point that a plan calls, or nil.
+func (v *Evaluator) door(p plan.Plan) *plan.Door {
+	if c := v.Unit.Callables[p.Steps[p.Focus].Call]; c != nil {
+		return c.Door
+	}
+	return nil
 }
 
 func (v *Evaluator) isDecoy(value plan.Value) bool {
@@ -93,6 +107,9 @@ func failureOf(r plan.StepResult) string {
 	}
 	if r.Value == nil {
 		return ""
+	}
+	if status := plan.Refusal(*r.Value); status != "" {
+		return "answers " + status
 	}
 	if err, ok := plan.ReturnedError(*r.Value); ok {
 		return "returns " + err.Name

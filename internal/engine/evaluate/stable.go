@@ -13,7 +13,8 @@ import (
 // its surroundings saves a check, the entry that it returns does that.
 func (v *Evaluator) Stabilize(e *Entry) *Entry {
 	stable := v.agreed(e)
-	if stable == nil || assertedParts(stable) < assertedParts(e) {
+	// Most answers hold a time or a new key, which their readers do not expect to be fixed.
+	if stable == nil || assertedParts(stable) < assertedParts(e) && v.door(e.Plan) == nil {
 		pinned := v.pinned(e)
 		if assertedParts(pinned) > assertedParts(stable) {
 			stable = pinned

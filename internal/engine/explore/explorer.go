@@ -6,6 +6,7 @@ import (
 	"slices"
 
 	"assay/internal/engine/archive"
+	"assay/internal/engine/door"
 	"assay/internal/engine/evaluate"
 	"assay/internal/engine/limits"
 	"assay/internal/engine/oracle"
@@ -37,6 +38,8 @@ type Explorer struct {
 	Precedents []plan.Plan
 	// Disputes holds the doc examples that the code disagrees with.
 	Disputes []Dispute
+	// Tours has the search at each of the target's doors.
+	Tours []*door.Tour
 
 	sites sites
 	begun bool
@@ -98,6 +101,23 @@ func (x *Explorer) seed() bool {
 		}
 	}
 	return true
+}
+
+// tour searches at each of the target's doors. The happy path is that of the first which has one.
+func (x *Explorer) tour() {
+	kept := x.Archive
+	x.Source.Reach(kept.Target.Scope)
+	var mocks []plan.Field
+	// The later doors do more, and so show what must be mocked.
+	for _, callable := range slices.Backward(kept.Target.Doors) {
+		x.Meter.Allow(limits.DoorShare)
+		tour := door.Search(x.Evaluator, callable, kept.Target.Scope, kept.Owns, mocks)
+		x.Tours, x.Blocker = slices.Insert(x.Tours, 0, tour), cmp.Or(x.Blocker, tour.Blocker)
+		if tour.Happy != nil && tour.Happy.Succeeds() {
+			kept.Typical, mocks = tour.Happy, tour.Happy.Plan.Mocks
+		}
+	}
+	x.Stop = x.causeToStop(math.MaxInt, -1, kept.OpenGoals())
 }
 
 // Follow goes on exploring from some calls that the project makes.
@@ -223,7 +243,7 @@ func (x *Explorer) Variations(of []*evaluate.Entry, count int) []plan.Plan {
 			parent = of[source.Intn(len(of))]
 		}
 		p, ok := source.Vary(parent.Plan, donors[source.Intn(len(donors))].Plan)
-		if source.Intn(limits.FreshOneIn) == 0 {
+		if source.Intn(limits.FreshOneIn) == 0 && x.Tours == nil {
 			p, ok = source.Random(x.Archive.Target.Callable)
 		}
 		if ok {

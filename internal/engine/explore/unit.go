@@ -58,6 +58,10 @@ func (u *Unit) explore(x *Explorer, share float64) {
 		return
 	}
 	x.begun = true
+	if x.Archive.Target.Doors != nil {
+		x.tour()
+		return
+	}
 	meter, callable := x.Meter, x.Archive.Target.Callable
 	u.exploreMakers(callable, false)
 	meter.Allow(share)
@@ -97,7 +101,7 @@ func (u *Unit) exploreMakers(c *plan.Callable, foreign bool) {
 		}
 		types = append(append(types, t.Elem), t.Options...)
 		for _, maker := range first(t.Makers, limits.MakersPerType) {
-			at := slices.IndexFunc(targets, func(t *plan.Target) bool { return t.Callable == maker && t.Skip == "" })
+			at := slices.IndexFunc(targets, func(t *plan.Target) bool { return t.Callable == maker && t.Skip == "" && t.Doors == nil })
 			if at >= 0 {
 				u.explore(u.Explorer(targets[at]), limits.MakerShare)
 			} else if foreign {
@@ -110,7 +114,7 @@ func (u *Unit) exploreMakers(c *plan.Callable, foreign bool) {
 // Revisit tries again with what other targets return, since the output of a
 // formatter is the best input for its parser.
 func (u *Unit) Revisit(x *Explorer) {
-	if len(x.Archive.Parents) == 0 || x.Archive.OpenGoals() < limits.WorthMore {
+	if len(x.Archive.Parents) == 0 || x.Tours != nil || x.Archive.OpenGoals() < limits.WorthMore {
 		return
 	}
 	x.Meter.Allow(limits.RevisitShare)
@@ -130,7 +134,7 @@ func (u *Unit) Revisit(x *Explorer) {
 
 // sample calls a target once, in the time of another, only to learn what it returns.
 func (u *Unit) sample(t *plan.Target, payer *Explorer) {
-	if t.Skip != "" || t.Private || payer.Meter.OutOfTime() {
+	if t.Skip != "" || t.Private || t.Doors != nil || payer.Meter.OutOfTime() {
 		return
 	}
 	if x := u.explorers[t.Callable]; x != nil && x.begun {

@@ -79,6 +79,11 @@ func (s *Source) fitArgs(args []plan.Value, params []plan.Param, trusted bool) (
 	return fitted, true
 }
 
+// Fitted types v for a parameter, if that allows it.
+func (s *Source) Fitted(v plan.Value, param plan.Param) (plan.Value, bool) {
+	return s.fitParam(v, param, false)
+}
+
 // fitParam types v for a parameter. A trusted value comes from the project
 // itself, and so outranks a guessed type.
 func (s *Source) fitParam(v plan.Value, param plan.Param, trusted bool) (plan.Value, bool) {

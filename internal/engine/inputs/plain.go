@@ -145,6 +145,11 @@ func (s *Source) valueFor(param plan.Param, at place) (plan.Value, bool) {
 	return v, ok
 }
 
+// Usual returns the plain value of the nth of some parameters that are alike, even if it may be left out.
+func (s *Source) Usual(param plan.Param, nth int) (plan.Value, bool) {
+	return s.value(s.typeOf(param), place{name: param.Name, nth: nth})
+}
+
 // value returns a value of a type. It fails for a type that has none in reach.
 func (s *Source) value(t *plan.Type, at place) (plan.Value, bool) {
 	if t == nil {

@@ -35,6 +35,9 @@ type Slot struct {
 // InFake reports whether the slot is a fake function, or lies in the reply of one.
 func (slot Slot) InFake() bool { return slot.calls > 0 || slot.Value.Kind == plan.Func }
 
+// Holding returns the slot's plan with v in the slot, whatever its type allows.
+func (slot Slot) Holding(v plan.Value) plan.Plan { return slot.set(v) }
+
 var (
 	anyType    = &plan.Type{Kind: plan.Any}
 	stringType = &plan.Type{Kind: plan.String}

@@ -40,6 +40,10 @@ func (n *Namer) Name(target *plan.Target, cases []*choose.Case) {
 	n.cases = cases
 	taken := map[string]bool{}
 	for _, c := range cases {
+		if callable := n.unit.Callables[c.Plan.Steps[c.Plan.Focus].Call]; callable.Door != nil {
+			n.nameAtDoor(target, c)
+			continue
+		}
 		headline := n.headline(c, cases[0])
 		c.Outcome = n.outcome(c, headline, cases[0])
 		var options []string

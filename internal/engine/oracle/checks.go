@@ -21,14 +21,16 @@ func Checks(unit *plan.Unit, p plan.Plan, o plan.Outcome) []plan.Check {
 	}
 	for i := p.Focus; i < len(o.Steps) && i < len(p.Steps); i++ {
 		callable, got := unit.Callables[p.Steps[i].Call], o.Steps[i].Value
-		if callable != nil && got != nil && got.Kind != plan.Opaque && (!callable.Void || !Nothing(*got)) {
+		if got != nil && got.Kind == plan.Answer {
+			checks = append(checks, answerChecks(p, *got)...)
+		} else if callable != nil && got != nil && got.Kind != plan.Opaque && (!callable.Void || !Nothing(*got)) {
 			checks = append(checks, plan.Check{Kind: plan.Returns, Step: i, Want: *got})
 		}
 		if i == p.Focus {
 			checks = append(checks, fieldChecks(plan.Changes, p.Focus, focus.Changed)...)
 		}
 	}
-	checks = append(withoutAsides(unit, p, checks), callChecks(unit, p, o)...)
+	checks = slices.Concat(withoutAsides(unit, p, checks), storeChecks(p, o), callChecks(unit, p, o))
 	checks = append(checks, fieldChecks(plan.Leaves, p.Focus, o.Files)...)
 	if o.Printed != "" && (focus.Value == nil || Nothing(*focus.Value)) {
 		checks = append(checks, plan.Check{Kind: plan.Prints, Step: p.Focus, Want: plan.Str(o.Printed)})

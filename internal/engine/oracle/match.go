@@ -12,7 +12,10 @@ import (
 // of want matches anything.
 func Matches(want, got plan.Value) bool {
 	if want.Kind == plan.Opaque {
-		return true
+		return want.Name != plan.Present || !Nothing(got)
+	}
+	if want.Kind == plan.Page {
+		return len(heldBy(want, got).Parts()) == len(want.Parts())
 	}
 	if want.Kind == plan.Float || got.Kind == plan.Float {
 		return closeEnough(want, got)
@@ -61,6 +64,9 @@ func common(a, b plan.Value) plan.Value {
 	if a.Kind == plan.Opaque {
 		return a
 	}
+	if a.Kind == plan.Page {
+		return heldBy(a, b)
+	}
 	if a.Kind == b.Kind && (a.Kind == plan.Error || a.Kind == plan.Object) && a.Text != b.Text {
 		a.Text = ""
 	}
@@ -89,13 +95,13 @@ func common(a, b plan.Value) plan.Value {
 // specific reports whether asserting v says anything about a value.
 func specific(v plan.Value) bool {
 	if v.Kind == plan.Opaque {
-		return false
+		return v.Name == plan.Present
 	}
 	if v.Kind == plan.Object && v.Text != "" || v.Kind == plan.Error {
 		return true
 	}
 	if len(v.Items)+len(v.Fields) == 0 {
-		return v.Kind != plan.Object
+		return v.Kind != plan.Object && v.Kind != plan.Page
 	}
 	if v.Kind == plan.Map && len(v.Items) == 2 {
 		// Its one key says too little alone.

@@ -40,7 +40,7 @@ func Stable(checks []plan.Check, o plan.Outcome) []plan.Check {
 				c.Calls = calls
 				kept = append(kept, c)
 			}
-		case specific(want) || !specific(c.Want):
+		case specific(want) || !specific(c.Want), c.Kind == plan.Stores && wasSet(c, o):
 			c.Want = want
 			kept = append(kept, c)
 		}
@@ -96,6 +96,12 @@ func observed(c plan.Check, o plan.Outcome) (plan.Value, bool) {
 		return plan.Lookup(o.Files, c.Name)
 	case plan.Prints:
 		return plan.Str(o.Printed), true
+	case plan.Answers:
+		if step.Value != nil {
+			return plan.Lookup(step.Value.Fields, c.Name)
+		}
+	case plan.Stores:
+		return plan.Lookup(o.Stored, c.Name)
 	}
 	return plan.Value{}, false
 }

@@ -74,6 +74,13 @@ type Outcome struct {
 	// Printed is what the focus call wrote to standard output, if it is short
 	// and the printer can assert it.
 	Printed string `json:"printed,omitempty"`
+
+	// Held and Stored are the store before and after the call at a door. Each row is an Object
+	// of its columns, under a name that SplitStored reads. Held also has those parts of the Answer that outlast it.
+	Held   []Field `json:"held,omitempty"`
+	Stored []Field `json:"stored,omitempty"`
+	// Filters are what that call's queries asked of the tables.
+	Filters []Filter `json:"filters,omitempty"`
 }
 
 // Rewrite applies Value.Rewrite to the results, the changes, the calls, the files and what was printed.

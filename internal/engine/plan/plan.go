@@ -43,7 +43,7 @@ func (s Step) Needs() (earlier []int) {
 func (s Step) Renumbered(newIndex func(old int) int) Step {
 	renumber := func(v Value) Value {
 		if v.Kind == Var {
-			return ResultOf(newIndex(v.Index()))
+			v.Text = ResultOf(newIndex(v.Index())).Text
 		}
 		return v
 	}

@@ -60,6 +60,10 @@ const (
 	Leaves CheckKind = "leaves"
 	// Prints: the focus call writes Want to standard output.
 	Prints CheckKind = "prints"
+	// Answers: the part Name of the focus's Answer is Want.
+	Answers CheckKind = "answers"
+	// Stores: after the focus, the entry Name of Outcome.Stored is Want.
+	Stores CheckKind = "stores"
 )
 
 // Check is one assertion.
@@ -69,8 +73,10 @@ type Check struct {
 	Name  string
 	Want  Value
 	Calls []Call
-	// Untouched marks a check of Changes whose Want is what the argument was before the call.
+	// Untouched marks a check of Changes or Stores whose Want is what there was before the call.
 	Untouched bool
+	// Alone marks a check of a new row that is the only one in its table.
+	Alone bool
 }
 
 // SameSubject reports whether two checks are of the same thing, whatever they expect of it.

@@ -41,6 +41,8 @@ type Type struct {
 	// no other value is used, as for the name of an encoding.
 	Samples []Value
 	Closed  bool
+	// Formal marks Samples that are only examples of a form, such as an email address.
+	Formal bool
 	// Char marks an Int that holds a character, such as Go's rune.
 	Char bool
 
@@ -118,6 +120,9 @@ type Callable struct {
 	Shows map[string][]*Callable
 	// Helper marks a maker that the project's tests have. The other makers of its type then cost more.
 	Helper bool
+	// Door is set for an entry point, and Table for a call that stores a row.
+	Door  *Door
+	Table *Table
 
 	// Detail belongs to the language.
 	Detail any

@@ -66,6 +66,8 @@ type Target struct {
 	// Symbol is "name", "Class.method" or "object.method". A constructor's is "Class".
 	Symbol   string
 	Callable *Callable
+	// Doors, if there are any, are the entry points by which its tests reach it, in place of a plain call.
+	Doors []*Callable
 	// Scope is the index of its body in Unit.Scopes, or -1. Targets that a
 	// factory builds may share one.
 	Scope int

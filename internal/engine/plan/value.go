@@ -39,7 +39,8 @@ const (
 const (
 	// Omit is an optional argument or field that is left out.
 	Omit Kind = "omit"
-	// Var is the result of the step whose index is Text; in Go, its first result.
+	// Var is the result of the step whose index is Text; in Go, its first result. With a Name, it is that
+	// column of a stored row. A result holds one where it has a row that the plan stored.
 	Var Kind = "var"
 	// Func is a fake function. Text is its label, unique in the plan, under
 	// which its calls are recorded. Items are its replies, call by call, and
@@ -75,6 +76,11 @@ const (
 	// Opaque is a value, or a part of one, that no test may assert: a
 	// function, a handle, or something that differs from run to run.
 	Opaque Kind = "opaque"
+	// Answer is the response to a request, or the end of a command. Its Fields are its parts, each asserted alone.
+	Answer Kind = "answer"
+	// Page is a text that is too long to assert whole. Its Items are the lines that a reader sees in it, its
+	// heading first. As an expected value it has no Text: each Item must be in the page, and no Field's name.
+	Page Kind = "page"
 )
 
 // Kinds that only types have.

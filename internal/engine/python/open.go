@@ -15,7 +15,7 @@ import (
 	"assay/internal/engine/worker"
 )
 
-//go:embed __init__.py types/*.py rewrite/*.py worker/*.py worker/observe/*.py adapters/*.py adapters/*/*.py adapters/libraries/*.json
+//go:embed __init__.py types/*.py rewrite/*.py doors/*.py worker/*.py worker/observe/*.py adapters/*.py adapters/*/*.py adapters/libraries/*.json
 var workerFiles embed.FS
 
 type module struct {

@@ -118,7 +118,16 @@ func (s *Search) Needed(r *Report, have []*choose.Case) []*choose.Case {
 	if r.chooser == nil {
 		return r.Cases
 	}
-	return r.chooser.Needed(r.Cases, choose.Own{Cases: have, Seen: choose.Observe(s.Observed, s.unit, r.Target), Mention: s.testsMention})
+	return r.chooser.Needed(r.Cases, s.own(r, have))
+}
+
+func (s *Search) own(r *Report, have []*choose.Case) choose.Own {
+	// A request names no function, and is made for the sake of its handler.
+	isRequested := r.Target.Doors != nil && r.Target.Doors[0].Door.Kind != plan.Query
+	return choose.Own{
+		Cases: have, Seen: choose.Observe(s.Observed, s.unit, r.Target), Mention: s.testsMention,
+		IsDirect: len(have) > 0 || isRequested || s.testsMention(r.Target.Callable.Name),
+	}
 }
 
 func (s *Search) testsMention(word string) bool {

@@ -22,7 +22,10 @@ func (s *Search) Flaw(r *Report, cases, have []*choose.Case) string {
 	}
 	all := slices.Concat(cases, have)
 	// A function's first tests of its own must stand alone, whatever checks it on the way to something else.
-	extends := s.IsTested(r) && (len(have) > 0 || s.testsMention(r.Target.Callable.Name))
+	extends := s.IsTested(r) && s.own(r, have).IsDirect
+	if r.explorer.Tours != nil {
+		return s.flawAtDoors(r, all, extends)
+	}
 	reached := s.withHelpers(r, s.reached(all))
 	isWhole := reached.LinesCovered == reached.Lines
 	succeeds := func(c *choose.Case) bool { return !c.Fails() && !c.Entry.OffType }

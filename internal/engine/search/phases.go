@@ -75,6 +75,13 @@ func (s *Search) chooseOwn(r *Report) {
 		return
 	}
 	meter, own := x.Meter, x.Archive.Owns
+	if x.Tours != nil {
+		for _, tour := range x.Tours {
+			meter.Allow(limits.DoorChooseShare)
+			chooser.AddTour(tour)
+		}
+		return
+	}
 	meter.Allow(limits.CoverShare)
 	chooser.AddTypical()
 	chooser.Cover(own)
@@ -91,6 +98,9 @@ func (s *Search) chooseOwn(r *Report) {
 // within reach only of another target, or of a call in a test.
 func (s *Search) chooseLeftovers(r *Report, targets []*plan.Target) {
 	x, chooser := r.explorer, r.chooser
+	if x.Tours != nil {
+		return
+	}
 	meter, own := x.Meter, x.Archive.Owns
 	meter.Allow(limits.TestedShare)
 	// Calls in tests come last, and count only if they reach further. Otherwise
@@ -117,6 +127,10 @@ func (s *Search) chooseLeftovers(r *Report, targets []*plan.Target) {
 }
 
 func (s *Search) finish(r *Report) {
+	if r.explorer.Tours != nil {
+		s.finishAtDoors(r)
+		return
+	}
 	r.explorer.Meter.Allow(limits.FinishShare)
 	r.Cases = r.chooser.Finish()
 	r.explorer.Meter.Allow(limits.FindingsShare)

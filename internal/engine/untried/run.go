@@ -16,6 +16,8 @@ type run struct {
 	probes []int
 	// mocks are those that the plan has and that the code touched.
 	mocks []string
+	// offered are all that a plan at a door has. Its target's other tests have them too, so they are the guards to prefer.
+	offered []string
 }
 
 func (a *Analysis) runOf(p plan.Plan, o plan.Outcome) run {
@@ -36,6 +38,8 @@ func (a *Analysis) runOf(p plan.Plan, o plan.Outcome) run {
 	for _, mock := range p.Mocks {
 		if slices.Contains(o.Used, mock.Name) {
 			r.mocks = append(r.mocks, mock.Name)
+		} else if c := a.unit.Callables[p.Steps[p.Focus].Call]; c != nil && c.Door != nil {
+			r.offered = append(r.offered, mock.Name)
 		}
 	}
 	slices.Sort(r.starts)
@@ -45,7 +49,7 @@ func (a *Analysis) runOf(p plan.Plan, o plan.Outcome) run {
 	return r
 }
 
-func (r run) key() string { return fmt.Sprint(r.starts, r.probes, r.mocks) }
+func (r run) key() string { return fmt.Sprint(r.starts, r.probes, r.mocks, r.offered) }
 
 func (r run) fired(probe int) bool {
 	_, found := slices.BinarySearch(r.probes, probe)

@@ -169,7 +169,7 @@ func (r run) exposed(reach []int) map[int]plan.Effect {
 func (r run) cuts(roots []int, exposed map[int]plan.Effect) []string {
 	isSafe := func(link plan.Link) bool {
 		_, unsafe := exposed[link.To]
-		return !unsafe
+		return !unsafe && !slices.Contains(r.offered, link.Through)
 	}
 	var ids []string
 	for _, i := range r.closure(roots, isSafe) {

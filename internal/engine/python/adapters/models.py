@@ -4,8 +4,7 @@ from __future__ import annotations
 
 from typing import Any
 
-from . import attrs, pydantic
-from .django import rows
+from . import attrs, pydantic, stored
 
 # The methods that check a new instance, and all those that only the library calls.
 validators, hooks = pydantic.validators, pydantic.hooks
@@ -14,7 +13,7 @@ AFTER_INIT = (attrs.AFTER_INIT, pydantic.AFTER_INIT)
 # The constraints that an entry of Annotated holds.
 constraints = pydantic.constraints
 # Whether a class's instances are rows of a database, and the fields that a row was given.
-is_stored, set_columns = rows.is_stored, rows.set_columns
+is_stored, set_columns = stored.is_stored, stored.set_columns
 
 
 def record_library(kind: type) -> Any:

@@ -1,6 +1,7 @@
 package printer
 
 import (
+	"cmp"
 	"context"
 	"regexp"
 	"slices"
@@ -65,13 +66,17 @@ func (p *printer) annotatedParam(param, function *syntax.Node) string {
 		return name
 	case param.Is("default_parameter"):
 		return param.Field("name").Text() + ": " + p.ref(anyType) + " = " + param.Field("value").Text()
-	case framework.FixtureTypes[name] != "":
-		return name + ": " + p.withImports(framework.FixtureTypes[name])
+	case p.fixtureType(name) != "":
+		return name + ": " + p.withImports(p.fixtureType(name))
 	}
 	if column := columnType(function, name); column != "" {
 		return name + ": " + column
 	}
 	return name + ": " + p.ref(anyType)
+}
+
+func (p *printer) fixtureType(name string) string {
+	return cmp.Or(framework.FixtureTypes[name], p.annotations[name], p.m.Facts.Definitions[name].Annotation)
 }
 
 var literalTypes = map[string]string{"string": "str", "concatenated_string": "str", "integer": "int", "float": "float", "true": "bool", "false": "bool"}

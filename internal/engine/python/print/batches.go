@@ -41,6 +41,9 @@ func (p *printer) arrange(group plan.Group) batch {
 		}
 		id = suite.Numbered(id, " #", func(id string) bool { return ids[id] })
 		name := testName(b.prefix, c.Outcome, c.Condition)
+		if group.Target.Doors != nil && !strings.HasSuffix(c.Condition, "(regression)") {
+			name = nameAtDoor(b.prefix, c)
+		}
 		if name == b.prefix && (p.tests[name] || p.file.Defined[name] && !p.hasBody(name, c)) {
 			// That name says nothing of which case it is.
 			name += "_" + Snake(c.Title())
@@ -112,10 +115,11 @@ func mentionsIn(file lang.TestFile) map[string]map[string]bool {
 	return mentions
 }
 
-// isTestOf reports whether a test of the file mentions a target. Syntax calls a special method without its name.
+// isTestOf reports whether a test of the file mentions a target. Syntax calls a special method without its name, and so does a request.
 func (p *printer) isTestOf(name string, target *plan.Target) bool {
 	member := types.LastPart(strings.TrimSuffix(target.Symbol, ".setter"))
-	return strings.HasPrefix(member, "__") || p.mentions[name][member]
+	isRequested := target.Doors != nil && target.Doors[0].Door.Kind != plan.Query
+	return isRequested || strings.HasPrefix(member, "__") || p.mentions[name][member]
 }
 
 func (p *printer) hasRow(prefix, id string, target *plan.Target) bool {

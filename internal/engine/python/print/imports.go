@@ -45,7 +45,7 @@ func (im *importer) ref(name string) string {
 		}
 	}
 	// The runner would collect an imported name that looks like a test's.
-	if im.free(root) && !tests.IsCollected(root) {
+	if im.free(root) && (!tests.IsCollected(root) || slices.Contains(im.m.Facts.NotTests, root)) {
 		im.added[root] = types.Binding{Module: im.preferred(homes), Member: root}
 		return dotted
 	}
@@ -135,7 +135,7 @@ var reserved = framework.Reserved()
 
 // free reports whether a top-level name can be bound without hiding anything.
 func (im *importer) free(name string) bool {
-	if im.m.Unit.Callables[types.FixtureID+name] != nil {
+	if _, isDefined := im.m.Facts.Definitions[name]; isDefined || im.m.Unit.Callables[types.FixtureID+name] != nil {
 		// Inside a test that asks for the fixture, the name would mean that.
 		return false
 	}

@@ -40,6 +40,8 @@ func (w *writer) invocation(i int) (expr, map[string]expr) {
 	}
 	var e expr
 	switch {
+	case types.SpellingOf(c).Knock != nil:
+		e = w.knock(c, step.Args)
 	case step.Receiver == nil:
 		e = w.function(c, step.Args, write)
 	case types.SpellingOf(c).Operator != "":

@@ -114,6 +114,20 @@ func testName(prefix, outcome, condition string) string {
 	return prefix
 }
 
+// nameAtDoor names a test whose condition was checked, and so is never cut.
+func nameAtDoor(prefix string, c *plan.Case) string {
+	outcome, isWhole := speakable(c.Outcome)
+	if !isWhole && c.Condition == "" {
+		outcome = "succeeds"
+	}
+	words := strings.NewReplacer(" the ", " ", " a ", " ", " an ", " ").Replace
+	name := prefix + "_" + Snake(words(" "+outcome+" "+c.Condition))
+	if len(name) > longestName && c.Condition != "" {
+		name = prefix + "_" + Snake(words(" "+c.Condition))
+	}
+	return name
+}
+
 // rowID returns a table row's id. It keeps to the characters that the runner reports unchanged.
 func rowID(condition string) string {
 	condition = strings.TrimPrefix(strings.TrimPrefix(condition, "when "), "for ")

@@ -33,6 +33,11 @@ type printer struct {
 	support []string
 	shared  map[string]string
 	mocks   suite.Mocks
+	// usualRows holds the rows that fixtures store, by the name of a test's variable for each.
+	usualRows map[string]usualRow
+	// annotations and rowNeeds hold the types of those fixtures, and the fixtures that they ask for.
+	annotations map[string]string
+	rowNeeds    map[string][]string
 	// tests are the names of the new test functions.
 	tests map[string]bool
 	// tested are the calls that the file already asserts.
@@ -63,6 +68,7 @@ func (m *Module) Print(file lang.TestFile, planned plan.Suite) (lang.Printed, er
 		p.tables[test.Name] = test.HasRows
 	}
 	p.checksTypes = m.Style.ChecksUntyped
+	p.usualRows, p.annotations, p.rowNeeds = p.findUsualRows(planned), map[string]string{}, map[string][]string{}
 	p.mocks = suite.SharedMocks(m.Unit.Callables, planned, func(c *plan.Callable) bool { return types.SpellingOf(c).Pure })
 	texts := []string{file.Text}
 	for _, other := range p.neighbours {
@@ -116,7 +122,7 @@ func (p *printer) place(blocks []string) {
 // definition writes a test function around a body.
 func (p *printer) definition(name string, params []string, w *writer) string {
 	head, lines := "def "+name, []string{}
-	for _, mark := range w.marks {
+	for _, mark := range slices.Compact(w.marks) {
 		lines = append(lines, "@"+p.offered(framework.Mark+mark))
 	}
 	if w.async {
@@ -152,7 +158,7 @@ func (m *Module) CallText(p plan.Plan) string {
 	for _, mock := range p.Mocks {
 		w.patch(mock)
 	}
-	for i := range p.Focus {
+	for i := w.stage(); i < p.Focus; i++ {
 		if p.Steps[i].Times > 0 {
 			w.repeatInLine(i)
 			continue

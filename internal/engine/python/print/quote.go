@@ -133,3 +133,8 @@ func (q quoter) pattern(message string) expr {
 	escaped := regexSpecial.ReplaceAllString(message, `\$0`)
 	return q.text("r", "^"+strings.NewReplacer("\n", `\n`, "\t", `\t`, "\r", `\r`).Replace(escaped)+"$")
 }
+
+// inside returns an expression as an f-string can hold it before Python 3.12.
+func (q quoter) inside(expression string) string {
+	return strings.ReplaceAll(expression, string(q), q.pick(string(q)))
+}

@@ -77,7 +77,7 @@ var restoringFixtures = map[string]helper{
 `},
 }
 
-var helperImport = regexp.MustCompile(`\{[\w.]+:\w*\}`)
+var helperImport = regexp.MustCompile(`\{[\w.]+:[\w.]*\}`)
 
 // withImports spells each {module:name} and {module:} of a text as the file does.
 func (p *printer) withImports(text string) string {
@@ -85,7 +85,7 @@ func (p *printer) withImports(text string) string {
 		if module, whole := strings.CutSuffix(strings.Trim(ref, "{}"), ":"); whole {
 			return p.module(module)
 		}
-		return p.ref(strings.Trim(ref, "{}"))
+		return p.ref(p.m.importable(strings.Trim(ref, "{}")))
 	})
 }
 

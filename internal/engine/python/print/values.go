@@ -16,7 +16,7 @@ import (
 
 // input writes a value that a test passes. Plain data becomes a slot, which a table may fill.
 func (w *writer) input(v plan.Value, name string) expr {
-	if w.isData(v) {
+	if w.isData(v) && w.door() == nil {
 		return w.slot(name, w.value(v, name))
 	}
 	return w.value(v, name)
@@ -107,7 +107,14 @@ func (w *writer) text(text string) expr {
 	if w.c.Served && text == plan.ServerURL {
 		return atom(w.server() + ".url")
 	}
+	if mark := plan.RowMark.FindStringSubmatch(text); mark != nil && mark[0] == text {
+		return w.asText(plan.Value{Kind: plan.Var, Text: mark[1], Name: mark[2]})
+	}
 	var fields []field
+	for _, mark := range plan.RowMark.FindAllStringSubmatch(text, -1) {
+		column := w.reference(plan.Value{Kind: plan.Var, Text: mark[1], Name: mark[2]}, "")
+		fields = append(fields, field{mark[0], w.quotes.inside(column.String())})
+	}
 	if w.c.Served && strings.Contains(text, plan.ServerURL) {
 		fields = append(fields, field{plan.ServerURL, w.server() + ".url"})
 	}
@@ -123,6 +130,9 @@ func (w *writer) reference(v plan.Value, name string) expr {
 	case plan.Var:
 		if v.Index() >= len(w.results) {
 			return atom("...")
+		}
+		if v.Name != "" {
+			return w.column(w.m.Unit.Callables[w.c.Plan.Steps[v.Index()].Call], w.results[v.Index()], v.Name)
 		}
 		return w.results[v.Index()]
 	case plan.Func:
@@ -269,7 +279,7 @@ func (w *writer) function(c *plan.Callable, args []plan.Value, write func(plan.V
 	case s.Assigned > 0:
 		return w.filled(c, args, c.Name)
 	case s.Fixture:
-		return named(w.need(c.Name))
+		return named(w.provide(c.Name))
 	case s.Constant:
 		return named(w.ref(c.ID))
 	case strings.HasPrefix(c.ID, types.HelperID):
@@ -277,7 +287,7 @@ func (w *writer) function(c *plan.Callable, args []plan.Value, write func(plan.V
 		name, _, _ := strings.Cut(strings.TrimPrefix(c.ID, types.HelperID), "#")
 		return call(w.helper(helper{name, adapters.Helper(name)}), w.arguments(c, args, write)...)
 	}
-	e := call(w.ref(c.ID), w.arguments(c, args, write)...)
+	e := call(w.ref(cmp.Or(types.SpellingOf(c).Twin, c.ID)), w.arguments(c, args, write)...)
 	e.isPattern = c.ID == "re:compile"
 	return e
 }

@@ -38,6 +38,9 @@ type writer struct {
 	// turn is the variable of the loop that is being written.
 	turn string
 
+	// signedIn has the client and the headers that a request takes from the way in which the test has signed in.
+	signedIn struct{ client, headers string }
+
 	looseness
 	// spreading is the callable whose keyword arguments are about to become one slot.
 	spreading *plan.Callable
@@ -148,7 +151,7 @@ func (w *writer) body() {
 		}
 	}
 	w.serve(requests)
-	for i := range p.Steps {
+	for i := w.stage(); i < len(p.Steps); i++ {
 		if thrown, ok := suite.Wanted(w.c, plan.Throws, i); ok {
 			w.raises(i, thrown)
 			break
@@ -159,10 +162,12 @@ func (w *writer) body() {
 		}
 		w.step(i)
 	}
+	w.assertStored()
 	for _, check := range w.c.Checks {
 		w.assertEffect(check)
 	}
 	w.assertRequests(requests)
+	w.askForTheRest()
 	w.needs = slices.DeleteFunc(w.needs, func(need string) bool { return slices.Contains(w.implied, need) })
 }
 
@@ -174,6 +179,10 @@ func (w *writer) step(i int) {
 			write = w.input
 		}
 		w.keep(i, name, write(step.Args[0], name))
+		return
+	}
+	if types.SpellingOf(c).Knock != nil {
+		w.assertAnswer(c, w.knock(c, step.Args))
 		return
 	}
 	returns := w.checks(i, plan.Returns)

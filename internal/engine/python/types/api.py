@@ -71,6 +71,9 @@ class Api:
         self.targets.append({**target, "line": line, "home": "" if path == self.path else path})
         self._bodies.append(body)
 
+    def with_bodies(self) -> list[tuple[Json, Body]]:
+        return [(target, body) for target, body in zip(self.targets, self._bodies) if body]
+
     def skip_faults(self) -> None:
         """Leaves out the targets that the worker has since failed to read."""
         for target, body in zip(self.targets, self._bodies):
@@ -83,6 +86,8 @@ class Api:
         self._taken.add(id(value))
         if not inspect.isroutine(value) and type(value).__module__ != "functools":
             skip = f"a decorator turns it into a {type(value).__name__}, which assay cannot call; test it by hand"
+            if getattr(value, "commands", None):
+                skip = "it is a group, and runs on the way to each of its commands; their tests cover it"
             self._add(name, "", self._body(value), skip)
         else:
             self._add(name, self.typer.function(name, value).id, self._body(value))

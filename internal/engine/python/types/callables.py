@@ -76,6 +76,20 @@ class Callee:
         self.assigned = 0
         # It is a named constant, which is not called.
         self.constant = False
+        # The engine's descriptions of an entry point and of a call that stores a row.
+        self.door: Json | None = None
+        self.table: Json | None = None
+        # How the printer spells a request or a command, a row, and a way to sign in.
+        self.knock: Json | None = None
+        self.row: Json | None = None
+        self.sign_in: Json | None = None
+        # The fixtures and marks that its test needs, and the statement after which only what it committed is stored.
+        self.needs: list[str] = []
+        self.settle = ""
+        # For a door that is a plain call, the ID of that.
+        self.twin = ""
+        # The project's other code that a library runs on the way to it.
+        self.passes: list[Any] = []
 
     def arrange(self, args: list[Any], omitted: object) -> tuple[list[Any], dict[str, Any]]:
         """Spreads one value for each parameter into a call's arguments, just as the printer does."""
@@ -101,6 +115,8 @@ class Callee:
         plain = ("id", "name", "form", "void", "reads", "positional", "operator", "context", "fixture", "constant")
         return {
             **{key: getattr(self, key) for key in plain},
+            **{key: getattr(self, key) for key in ("door", "table", "knock", "row", "needs", "settle", "twin")},
+            "signIn": self.sign_in,
             "helper": self.fixture,
             "factory": self.factory,
             "assigned": self.assigned,

@@ -371,6 +371,14 @@ class Dependencies:
         self.pins.apply(mocks, patches)
         self.seams.apply(mocks, patches)
 
+    def forget_harmless(self) -> None:
+        """Lets the plan under way use the real clock and random sources. What it makes of them is then not asserted."""
+        for id_ in list(state.used):
+            sort = self.found[id_].sort if id_ in self.found else ""
+            is_varying = id_.startswith("clock:") or sort not in ("", "state", "copy", "sleep")
+            if is_varying and id_ not in state.mocks:
+                del state.used[id_]
+
     def note_used(self, fired: set[int]) -> None:
         for probe in fired & self._state_at.keys():
             state.used.update(dict.fromkeys(self._state_at[probe]))

@@ -12,6 +12,7 @@ from concurrent.futures import ThreadPoolExecutor
 from types import ModuleType
 from typing import TYPE_CHECKING, Any
 
+from ..adapters import libraries
 from ..rewrite.expressions import is_logging
 from ..worker.wrapping import original
 from . import standard
@@ -157,10 +158,16 @@ class Facts:
         parent = self.body.parents[parent] if isinstance(parent, ast.Await) else parent
         if not isinstance(parent, ast.Expr) or is_logging(parent.value):
             return
+        if attr in libraries.REQUEST_PROXIES if is_lazy(thing) else self._stays_in_process(thing):
+            return
         package, _ = home_of(thing if not is_lazy(thing) and is_code(thing) else type(thing))
         if not standard.is_standard(package):
             through = self.needs.seams.replace(self.body, root, holder, attr, thing)
             self.routine.act("network", ast.unparse(node), through, self.needs.catalog.own_probe(self.body, parent))
+
+    def _stays_in_process(self, thing: Any) -> bool:
+        module = getattr(thing, "__module__", None) or ""
+        return module.startswith(libraries.IN_PROCESS) or self.needs.typer.outside.spares(thing)
 
     def _site(self, call: ast.Call | None, access: str, via: str, through: str, is_fixed: bool) -> None:
         # A path that comes from an argument is moved to the temporary folder, and the call stays real.

@@ -25,9 +25,9 @@ class Modules:
                 self._texts[path] = ""
         return self._texts[path]
 
-    def matching(self, patterns: list[str]) -> list[str]:
-        """Returns the modules, other than tests, whose text matches every pattern."""
-        sources = [path for path in sorted(self._names) if path not in self.tests]
+    def matching(self, patterns: list[str], tests: bool = False) -> list[str]:
+        """Returns the modules whose text matches every pattern: those of the tests, or else the others."""
+        sources = [path for path in sorted(self._names) if (path in self.tests) == tests]
         for pattern in map(re.compile, patterns):
             sources = [path for path in sources if pattern.search(self._text(path))]
         return [self._names[path] for path in sources]

@@ -77,6 +77,11 @@ class Origins:
                 found += [origin for other, origin in known.origins.items() if other.startswith(key)]
         return max(found)
 
+    def of_own_member(self, kind: type, name: str) -> Origin:
+        """Returns the origin of what a class itself assigns to an attribute."""
+        known = self._module(kind.__module__)
+        return known.origins.get(f"{kind.__qualname__}.{name}", Origin.CONSTANT) if known else Origin.CONSTANT
+
     def is_imported(self, module: str, name: str) -> bool:
         known = self._module(module)
         return known is not None and name in known.imports

@@ -9,7 +9,7 @@ import sys
 from collections.abc import Iterator
 from importlib.util import resolve_name
 from types import ModuleType
-from typing import Any
+from typing import Any, Callable
 
 from ..adapters import libraries
 from ..worker.clock import CALENDARS
@@ -137,9 +137,13 @@ class Outside:
         self.sources = sources
         self.integration = integration
         self._known: dict[Any, bool] = {}
+        # Reports whether something belongs to a store that each test has to itself.
+        self.spares: Callable[[Any], bool] = lambda _: False
 
     def reaches(self, thing: Any) -> bool:
         """Reports whether using a thing reaches the network, a database, a store of files or a process."""
+        if self.spares(thing):
+            return False
         if not (is_code(thing) or self.sources.body(thing)):
             thing = type(thing)
         if isinstance(thing, type) and issubclass(thing, BaseException):
@@ -170,4 +174,5 @@ class Outside:
             return True
         # A class that is handed a client talks through it.
         hints = body.function.__annotations__.values() if body.function.__name__ == "__init__" else ()
-        return any(_CLIENT_CLASS.search(getattr(hint, "__name__", None) or str(hint)) for hint in hints)
+        names = [getattr(hint, "__name__", None) or str(hint) for hint in hints if not self.spares(hint)]
+        return any(map(_CLIENT_CLASS.search, names))

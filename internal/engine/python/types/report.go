@@ -20,6 +20,7 @@ type report struct {
 	Targets   []struct {
 		plan.Target
 		Callable string
+		Doors    []string
 	}
 	Dependencies []struct {
 		plan.Dependency
@@ -51,6 +52,10 @@ type Facts struct {
 	Sentinels, Flags []string
 	// Fixtures are all that the test file sees. ActiveFixtures are the project's own, and those that every test gets.
 	Fixtures, ActiveFixtures []string
+	// Definitions describes the fixtures and helpers that the adapters' templates name.
+	Definitions map[string]Definition
+	// NotTests are imported names that look like those of tests, and that the runner knows to be none.
+	NotTests []string
 	// Rewritten are the files that have scopes, in the order in which the worker imported them.
 	Rewritten []File
 }
@@ -101,6 +106,7 @@ type Spelling struct {
 	Pure bool
 	// DeclaresNone marks a function that is annotated as returning None.
 	DeclaresNone bool
+	Staging
 }
 
 // SpellingOf returns how a call is written.
@@ -135,6 +141,7 @@ func (m *Module) Describe(data json.RawMessage) (*plan.Unit, error) {
 	}
 	for _, t := range r.Targets {
 		t.Target.Callable = cmp.Or(l.callables[t.Callable], &plan.Callable{ID: t.Symbol, Name: t.Symbol, Form: plan.Function})
+		t.Target.Doors = l.callableList(t.Doors)
 		m.Unit.Targets = append(m.Unit.Targets, &t.Target)
 	}
 	m.Unit.Examples = append(m.docExamples(r.Docs), m.callSites()...)

@@ -66,7 +66,7 @@ class Routines:
             # What it does is the doing of the project's own tests, but its value may differ between machines.
             routine.read("the fixture " + callee.name)
             return
-        for other in self.behind(callee.code):
+        for other in self.behind([callee.code, *callee.passes]):
             routine.link(other)
         if inspect.ismethod(callee.code) and not isinstance(callee.code.__self__, type):
             # The module made the receiver as it loaded.

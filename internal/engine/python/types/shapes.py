@@ -27,6 +27,7 @@ class Type:
         self.range: tuple[float, float] | None = None
         self.samples: list[Json] = []
         self.closed = False
+        self.formal = False
         self.makers: list[Callee] = []
         self.methods: list[Callee] = []
         self.sink = False
@@ -94,6 +95,7 @@ class Table:
     def _row(self, kind: Type) -> Json:
         return {
             **{key: getattr(kind, key) for key in ("kind", "name", "guessed", "value", "samples", "closed", "sink")},
+            "formal": kind.formal,
             "elem": self.number(kind.elem),
             "key": self.number(kind.key),
             "options": [self.number(option) for option in kind.options],

@@ -36,6 +36,8 @@ class Builder:
         self.callees = callees
         self.folder = folder
         self.results: list[Any] = []
+        # Reads a column of the row that a step has stored.
+        self.column: Callable[[int, Any, str], Any] = lambda _, row, name: getattr(row, name)
         self.calls: CallLog = []
         # The errors that fakes reply with.
         self.planted: list[BaseException] = []
@@ -99,7 +101,8 @@ class Builder:
         return self.names.resolve(value.get("n") or "Exception")(*args)
 
     def _var(self, value: Json) -> Any:
-        return self.results[int(value["t"])]
+        step = int(value["t"])
+        return self.column(step, self.results[step], value["n"]) if value.get("n") else self.results[step]
 
     def _path(self, value: Json) -> Any:
         return self._named(value, self.folder.entry(value.get("t", ""), value.get("i", [])))

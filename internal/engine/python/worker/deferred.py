@@ -45,7 +45,7 @@ class Deferred:
     def _on_thread(self, thread: threading.Thread, _: object) -> None:
         # A pool's threads do nothing but its futures.
         is_pooled = getattr(vars(thread).get("_target"), "__module__", "") == ThreadPoolExecutor.__module__
-        if self._in_plan() and not is_pooled:
+        if self._in_plan() and not is_pooled and not self.guard.is_clients_doing():
             self.guard.mark_made("state")
             self._track(thread, "threading.Thread")
 

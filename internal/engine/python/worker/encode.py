@@ -72,6 +72,10 @@ def _order(value: Json) -> tuple[str, float, str]:
     return value["k"], float(value["t"]) if numeric else 0, value.get("t") or repr(value)
 
 
+class Encoded(dict[str, Any]):
+    """A result that is in its tagged form already."""
+
+
 class Encoder:
     def __init__(
         self, names: Names, folder: str, places: list[str], in_project: Callable[[str], bool], limits: Json
@@ -82,6 +86,8 @@ class Encoder:
         self.folder = folder
         self.in_project = in_project
         self.started = time.time()
+        # Encodes the values that only the plan under way can name, such as its rows.
+        self.identify: Callable[[Any], Json | None] = lambda _: None
         self._places = [place for place in {*places, sys.prefix, sys.base_prefix} if place.count(os.sep) > 1]
 
     def encode(self, value: Any, depth: int = 0, exact: bool = False) -> Json:
@@ -97,6 +103,8 @@ class Encoder:
             return NULL
         if kind is float:
             return self._float(value, exact)
+        if known := value if kind is Encoded else self.identify(value):
+            return dict(known)
         if issubclass(kind, Stub) and value._label:
             return {"k": "ref", "n": "$fake:" + value._label.rpartition(".")[0], "t": value._label}
         if depth > self.limits["depth"] or issubclass(kind, (Fake, Stub, ModuleType)):

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import contextlib
 import enum
 import itertools
 import re
@@ -12,6 +13,7 @@ from dataclasses import dataclass
 from io import IOBase
 from typing import Any
 
+from ..doors.visit import Visit
 from ..rewrite.catalog import Catalog, Json
 from ..rewrite.defaults import Defaults
 from ..rewrite.runtime import Stop, hits, infected, state
@@ -33,6 +35,8 @@ _LOOP_STEPS = 50_000
 # Bounds the work that has no loop probes, such as a regular expression's, in processor time.
 _SECONDS = 0.5
 _SET_UP_SECONDS = 1.2
+# A first request compiles templates and queries, and one that signs in hashes a password.
+_DOOR_SECONDS = 1.7
 _NO_CONTEXT: Json = {"kind": "environment", "via": "a context that only the running application has"}
 _NATIVE_WRITE: Json = {"kind": "write", "via": "native code, in the project's folder"}
 _YIELDS_SHOWN = 5
@@ -56,6 +60,7 @@ class Executor:
     residue: Residue
     fixtures: Fixtures
     native: NativeWrites
+    visit: Visit
 
     def __post_init__(self) -> None:
         self.patches = Patches()
@@ -131,6 +136,7 @@ class Executor:
         finally:
             _set_timer(0)
             self.guard.active = False
+            self.visit.end()
         self.patches.undo()
         self.dependencies.note_used(self._other_hits | self._focus_hits | hits)
         self.native.finish()
@@ -139,6 +145,8 @@ class Executor:
         self.fixtures.handles.finish(self.fixtures.clears_up)
         is_in_doubt = self.residue.finish(state.mocks, bool(state.used), self.fixtures.clears_up)
         state.used.update((id_, None) for id_ in state.mocks if id_.startswith(USE))
+        if self._is_at_door(run):
+            self.dependencies.forget_harmless()
         state.mocks = {}
         try:
             return self._finish(outcome), is_in_doubt
@@ -180,7 +188,12 @@ class Executor:
         self.guard.is_given = lambda path: _begins_with_text(path, run)
         self.guard.effects = []
         self.guard.active = True
-        _set_timer(_SECONDS)
+        self.guard.is_at_door = self._is_at_door(run)
+        _set_timer(_DOOR_SECONDS if self.guard.is_at_door else _SECONDS)
+
+    def _is_at_door(self, run: Json) -> bool:
+        callee = self.callees.get(run["steps"][run.get("focus", 0)].get("call"))
+        return callee is not None and callee.door is not None
 
     def _take_output(self) -> str:
         self.console.take()
@@ -193,7 +206,11 @@ class Executor:
         self.residue.begin(built, self.patches)
         self.dependencies.apply(built, self.patches)
         focus = run.get("focus", 0)
+        if self._is_at_door(run):
+            self.visit.begin(run)
+            builder.column = self.visit.column
         for index, step in enumerate(run["steps"]):
+            self.visit.step = index
             result: Json = {}
             outcome["steps"].append(result)
             given = step.get("args") or []
@@ -207,10 +224,13 @@ class Executor:
             callee.arrange(args, OMITTED)
             if index < focus:
                 builder.results.append(self._settle(builder.call(callee, receiver, args), result))
+                if callee.sign_in:
+                    self.residue.accept_contents()
                 continue
-            watched = [i for i, arg in enumerate(given) if index == focus and _is_mutable(arg)]
+            watched = [i for i, arg in enumerate(given) if index == focus and _is_mutable(arg) and not callee.door]
             before = [self.encoder.encode(args[i]) for i in watched]
-            self._observe(builder, callee, receiver, args, result, outcome if index == focus else None)
+            with self.visit.around(callee.settle, outcome) if callee.door else contextlib.nullcontext():
+                self._observe(builder, callee, receiver, args, result, outcome if index == focus else None)
             for i, old in zip(watched, before):
                 if (new := self.encoder.encode(args[i])) != old and not callee.params[i].variadic:
                     result.setdefault("changed", []).append({"n": callee.params[i].name, "v": _news(new, old)})

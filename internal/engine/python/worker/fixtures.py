@@ -5,6 +5,7 @@ from __future__ import annotations
 import contextlib
 import inspect
 from collections.abc import Iterator
+from types import ModuleType
 from typing import Any, NamedTuple, Protocol
 
 from ..rewrite.catalog import Json
@@ -49,6 +50,11 @@ class Runner(Protocol):
     runs_async_tests: bool
     # The test file or the project's hooks prepare each test in ways other than fixtures.
     prepares_each_test: bool
+    # What the test file defines and imports.
+    names: dict[str, Any]
+
+    def add(self, holder: ModuleType) -> None:
+        """Gives the test file the fixtures that a module defines."""
 
     def watch(self, by: Fixtures) -> None:
         """Has each fixture set up inside by.setting_up, and torn down inside by.tearing_down."""
@@ -91,6 +97,9 @@ class Fixtures:
         self.shares_a_test = False
         # Whether a plan's values may name a fixture.
         self.are_offered = False
+        # The fixtures and marks that each door, table and way to sign in brings with it, by its ID.
+        self.asked_by: dict[str, list[str]] = {}
+        self.implied_marks: set[str] = set()
         # Whether a fixture of the test under way will clear up after it.
         self.clears_up = False
         # Set until the first plan. A failure then is final, and has a time limit.
@@ -98,6 +107,11 @@ class Fixtures:
         self._under_way: tuple[tuple[str, ...], tuple[str, ...]] | None = None
         self._failed: list[str] = []
         runner.watch(self)
+
+    def add(self, holder: ModuleType) -> None:
+        """Takes a fixture that assay defines, as the printed file will."""
+        with self.guard.unwatched():
+            self.runner.add(holder)
 
     def is_projects(self, fixture: Fixture) -> bool:
         code = getattr(inspect.unwrap(fixture.function), "__code__", None)
@@ -143,7 +157,11 @@ class Fixtures:
         names = {mock["n"][len(USE) :] for mock in mocks if mock["n"].startswith(USE)}
         if self.are_offered:
             _find_values([*run["steps"], *(mock["v"] for mock in mocks)], names)
-        return tuple(sorted(names)), tuple(mock["n"][len(MARK) :] for mock in mocks if mock["n"].startswith(MARK))
+        implied = {name for step in run["steps"] for name in self.asked_by.get(step.get("call"), ())}
+        self.implied_marks = {name[len(MARK) :] for name in implied if name.startswith(MARK)}
+        marks = {mock["n"][len(MARK) :] for mock in mocks if mock["n"].startswith(MARK)} | self.implied_marks
+        names.update(name for name in implied if not name.startswith(MARK))
+        return tuple(sorted(names)), tuple(sorted(marks))
 
     def are_in_place(self, run: Json) -> bool:
         return self.is_lasting and self._asked_for(run) == self._under_way

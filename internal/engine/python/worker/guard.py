@@ -69,6 +69,8 @@ class Guard:
         self.modules = modules
         self.active = False
         self.phase = Phase.RUNNER
+        # Set while a plan makes a request or runs a command.
+        self.is_at_door = False
         # The temporary paths that fixtures made for the plan, and those that it may only read, as tests share them.
         self.lent: list[str] = []
         self.shown: list[str] = []
@@ -171,6 +173,10 @@ class Guard:
                 return not file.startswith(_IMPORT_SYSTEM)
         return False
 
+    def is_clients_doing(self) -> bool:
+        """Reports whether a library's test client is at work, which has threads and variables that it clears up."""
+        return self.is_at_door and self.project_frame() is None
+
     def _on_overlaid(self, kind: str, path: Any) -> None:
         if self.active:
             self._touch(kind, "open", path)
@@ -221,7 +227,7 @@ class Guard:
             self.refuse("network", event, str(args[_NETWORK[event]]), harmless=event in _LOOK_UPS)
         elif event in _PROCESSES:
             self.allowances.start_process(event, str(args[0]) if args else "")
-        elif not self.loading:
+        elif not self.loading and not self.is_clients_doing():
             self.refuse("environment", event, os.fsdecode(args[0]) if args and isinstance(args[0], bytes) else "")
 
     def _touch(self, kind: str, via: str, target: Any, flags: int = 0) -> None:

@@ -6,7 +6,7 @@ import contextlib
 import os
 import re
 import weakref
-from typing import Any
+from typing import Any, Callable
 
 from .allowances import Phase
 from .frames import is_called_by
@@ -26,6 +26,8 @@ class Handles:
         self.guard = guard
         # Set while a fixture runs whose value outlives a test.
         self.is_shared = False
+        # If set, it is told of each statement on a connection that a plan opens.
+        self.on_statement: Callable[[str], None] | None = None
         self._files: weakref.WeakSet[Any] = weakref.WeakSet()
         self._shared: list[Any] = []
         self._positions: list[tuple[Any, int]] = []
@@ -53,6 +55,7 @@ class Handles:
     def _connect(self, real: Any, /, *args: Any, **options: Any) -> Any:
         connection = real(*args, **options)
         if not self.guard.loading:
+            connection.set_trace_callback(self.on_statement)
             return connection
         path: Any = args[0] if args else options.get("database")
         if self._is_the_applications(path):

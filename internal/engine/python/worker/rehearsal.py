@@ -10,7 +10,7 @@ import inspect
 import json
 import re
 import sys
-from typing import Any
+from typing import Any, Callable
 
 from ..rewrite import runtime
 from ..rewrite.catalog import Json
@@ -42,8 +42,15 @@ class Rehearsal:
         self._told: Json | None = None
         with contextlib.suppress(FileNotFoundError), open(findings_path, encoding="utf-8") as file:
             self._told = json.load(file)
+        self._recalled: Json = self._told["recalled"] if self._told else {}
         for name, cause in self._told["failures"].items() if self._told else ():
             fixtures.give_up(name, cause)
+
+    def recall(self, key: str, work_out: Callable[[], Any]) -> Any:
+        """Returns what the first worker made of something that the machine bears on."""
+        if key not in self._recalled:
+            self._recalled[key] = work_out()
+        return self._recalled[key]
 
     def run(self, text: str) -> None:
         """text is that of the module under test."""
@@ -122,16 +129,23 @@ class Rehearsal:
     def _try(self, name: str) -> str:
         """Runs a test that asks for one fixture, or for none. It returns why that failed, or nothing."""
         fixtures = self.fixtures
-        runtime.state.begin(mutant=0, trace=False, limit=loading.STEPS)
-        failure = fixtures.start((name,) if name else ())
+        failure = self.begin((name,) if name else ())
         made = self._made_by(name) if name and not failure else None
-        fixtures.stop()
-        self.folder.remove()
+        self.end()
         # Clearing up may have failed too.
         failure = failure or fixtures.failure(name)
         if made and not failure:
             self.made[name] = made
         return failure
+
+    def begin(self, names: tuple[str, ...]) -> str:
+        """Begins a test that asks for some fixtures. It returns why that failed, or nothing."""
+        runtime.state.begin(mutant=0, trace=False, limit=loading.STEPS)
+        return self.fixtures.start(names)
+
+    def end(self) -> None:
+        self.fixtures.stop()
+        self.folder.remove()
 
     def _made_by(self, name: str) -> Made | None:
         values = self.fixtures.values
@@ -161,9 +175,10 @@ class Rehearsal:
         fixtures.are_offered, fixtures.rehearsal = bool(offered), None
         return {
             "failures": fixtures.failures,
-            "offered": [name for name in offered if name in self.made],
+            "offered": [name for name in dict.fromkeys(offered) if name in self.made],
             "contexts": self.contexts,
             "imports": self._imports,
+            "recalled": self._recalled,
             "sharesATest": fixtures.shares_a_test,
         }
 

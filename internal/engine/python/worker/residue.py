@@ -60,6 +60,9 @@ class _Watch:
             # Python adds these as it goes: a cache of its own, or a module that was imported late.
             if name.startswith("__") or name == "_abc_impl" or (old is MISSING and type(new) is ModuleType):
                 continue
+            if name.startswith("_") and isinstance(self.holder, type) and name in self._of_library():
+                # A library keeps a cache of its own in a class that it has made.
+                continue
             places.append(self.place + name)
             if old is MISSING:
                 delattr(self.holder, name)
@@ -67,6 +70,11 @@ class _Watch:
                 setattr(self.holder, name, old)
         self.saved = self.copy()
         return sorted(places)
+
+    def _of_library(self) -> set[str]:
+        """Returns the attributes that the holder's metaclass gives to every class."""
+        initializer = getattr(type(self.holder).__init__, "__code__", None)
+        return set(getattr(initializer, "co_names", ()))
 
 
 class Residue:
@@ -168,6 +176,13 @@ class Residue:
         stale = [watch for watch in self._large if len(watch.live) != len(watch.saved)]
         if not _is_same(self._live, self._saved):
             stale += [watch for watch in self._watches if not _is_same(watch.live, watch.saved)]
+        for watch in stale:
+            watch.saved = watch.copy()
+        self._saved = [watch.saved for watch in self._watches] if stale else self._saved
+
+    def accept_contents(self) -> None:
+        """Takes what containers hold now as the doing of a test's set-up, which its fixtures undo."""
+        stale = [watch for watch in self._watches if watch.holder is None and not _is_same(watch.live, watch.saved)]
         for watch in stale:
             watch.saved = watch.copy()
         self._saved = [watch.saved for watch in self._watches] if stale else self._saved

@@ -12,6 +12,8 @@ from types import ModuleType
 from typing import NoReturn
 
 from ..adapters import registry
+from ..doors.finder import Finder
+from ..doors.site import Site
 from ..rewrite import runtime
 from ..rewrite.catalog import Catalog, Json
 from ..rewrite.defaults import Defaults
@@ -158,7 +160,8 @@ class Worker:
 
         fixtures = self.fixtures = Fixtures(runner, guard, self.handles)
         rehearsal = Rehearsal(fixtures, self.importer, self.folder, config["findings"])
-        registry.prepare(fixtures)
+        for adapter in registry.libraries():
+            adapter.prepare(fixtures)
         rehearsal.run(loader.text(path))
 
         places = [self.places.scratch, self.places.around, self.places.original]
@@ -166,10 +169,12 @@ class Worker:
         typer = Typer(Sources(loader), encoder, path, config["integration"])
         typer.fixtures = Makers(typer, rehearsal.made, lambda name: fixtures.values[name])
         typer.implementations = Implementations(typer, self.modules, self.importer.try_import)
-        typer.conventions = registry.conventions(typer, fixtures)
+        site = Site(registry.libraries, typer, rehearsal, self.modules)
+        finder = Finder(site)
         needs = Dependencies(typer, catalog)
         api = Api(module, path, typer, catalog, needs)
         targets = api.collect()
+        finder.attach(api.with_bodies())
         bodies = report.own_bodies(typer.sources)
         needs.discover(bodies)
         origins = Origins(typer.sources, guard.exposed)
@@ -181,7 +186,9 @@ class Worker:
         routines.collect([callee for callee in typer.callees.values() if callee.id not in routines.begun])
         api.skip_faults()
         described.update(targets=targets, loaded=loaded, routines=routines.wire())
-        described.update(report.of_fixtures(fixtures, typer), findings=rehearsal.finish(typer.fixtures.offered()))
+        described.update(report.of_fixtures(fixtures, typer), definitions=site.templates.wire())
+        described.update(notTests=sorted(site.templates.not_tests))
+        described.update(findings=rehearsal.finish([*typer.fixtures.offered(), *finder.needed()]))
 
         needs.install()
         residue = Residue(typer.sources, guard, routines.bodies(), typer.fixtures.shared())
@@ -202,6 +209,7 @@ class Worker:
             residue,
             fixtures,
             native,
+            finder.visit,
         )
         native.watch(self.places.copy, guard.allowances.written)
         executor.contexts, executor.console = rehearsal.contexts, self.console

@@ -1,10 +1,12 @@
-"""Django sites."""
+"""Django sites, as pytest-django sets them up, with REST framework."""
 
-import importlib
-from typing import Any
+from ...doors.contract import Adapter
+from . import routes, site, store
 
-
-def part(name: str) -> Any:
-    """Returns something of Django's, named as "django.db:models". Only a Django project has it installed."""
-    module, _, member = name.partition(":")
-    return getattr(importlib.import_module(module), member)
+ADAPTER = Adapter(
+    claims=routes.claims,
+    doors=routes.doors,
+    store=store.store,
+    prepare=site.prepare,
+    conventions=lambda project: project.once(store.conventions),
+)

@@ -8,25 +8,29 @@ import sys
 from typing import Any
 
 from ...rewrite.runtime import state
-from ...types.typer import Conventions, Typer
 from ...worker.fixtures import MARK, Fixtures
-from . import part
-from .types import ADMIN, DjangoTypes
+from .. import part
+from .types import ADMIN
 
-_MARK = "django_db"
+DATABASE_MARK = "django_db"
 _SET_UP = "django_db_setup"
 _SQLITE = "django.db.backends.sqlite3"
 
 
-def conventions(typer: Typer, fixtures: Fixtures) -> Conventions | None:
+def ready(fixtures: Fixtures) -> bool:
+    """Reports whether the plugin has set a site up, and if so begins to watch its database."""
     apps = getattr(sys.modules.get("django.apps"), "apps", None)
     if apps is None or not apps.ready or _SET_UP not in fixtures.known:
-        return None
+        return False
     # The routes load on first use, which would then count as the doing of some plan.
     with contextlib.suppress(Exception):
         _ = part("django.urls:get_resolver")().url_patterns
     _watch_database(fixtures)
-    return DjangoTypes(typer)
+    return True
+
+
+def has_database(fixtures: Fixtures) -> bool:
+    return not fixtures.failure(_SET_UP)
 
 
 def prepare(fixtures: Fixtures) -> None:
@@ -44,7 +48,7 @@ def prepare(fixtures: Fixtures) -> None:
         fixtures.give_up(_SET_UP, "needs a service (the database server)")
         return
     # It makes the databases that the first test to use it asks for.
-    fixtures.start((), (_MARK,))
+    fixtures.start((), (DATABASE_MARK,))
     fixtures.stop()
     fixtures.kept.update(fixture.name for fixture in fixtures.closure(ADMIN))
 
@@ -58,7 +62,8 @@ def _watch_database(fixtures: Fixtures) -> None:
         def use(*args: Any, **options: Any) -> Any:
             if not state.in_fixture and fixtures.failure(_SET_UP):
                 fixtures.guard.refuse("network", "the database server", "")
-            state.used[MARK + _MARK] = None
+            if DATABASE_MARK not in fixtures.implied_marks:
+                state.used[MARK + DATABASE_MARK] = None
             return method(*args, **options)
 
         return use

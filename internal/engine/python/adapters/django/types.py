@@ -11,7 +11,7 @@ from ...types.callables import Callee
 from ...types.shapes import Param, Type, bounded, literal, one_of, union
 from ...types.tracer import trace_attribute
 from ...types.usage import Usage
-from . import part
+from .. import part
 
 if TYPE_CHECKING:
     from ...types.typer import Typer
@@ -51,7 +51,7 @@ class DjangoTypes:
     def __init__(self, typer: Typer) -> None:
         self.typer = typer
         apps = part("django.apps:apps")
-        self._user = part("django.contrib.auth:get_user_model")() if apps.is_installed("django.contrib.auth") else None
+        self.user = part("django.contrib.auth:get_user_model")() if apps.is_installed("django.contrib.auth") else None
         self._models = {_snake(model.__name__): model for model in apps.get_models()}
 
     def of_class(self, kind: type, usage: Usage) -> Type | None:
@@ -68,7 +68,7 @@ class DjangoTypes:
             return union([self._key(model), Type("int")])
         if declared:
             return None
-        model = self._user if name in ("user", "owner") else self._models.get(name)
+        model = self.user if name in ("user", "owner") else self._models.get(name)
         return self._request(usage) if name == "request" else model and self.stored(model)
 
     def stored(self, model: Any) -> Type:
@@ -77,15 +77,15 @@ class DjangoTypes:
 
     def add_makers(self, model: Any, described: Type) -> bool:
         """Says how rows of a class come about, and reports whether it is a model."""
-        if model is self._user:
+        if model is self.user:
             described.makers.append(self.typer.fixtures.maker(ADMIN, described))
         if model not in self._models.values():
             return False
         for field in model._meta.concrete_fields:
             # A profile is often made with its user, and then no second one can be.
-            is_profile = field.one_to_one and field.related_model is self._user
+            is_profile = field.one_to_one and field.related_model is self.user
             if name := is_profile and field.remote_field.get_accessor_name():
-                getter = self._member(self.stored(self._user), name, "getter", operator.attrgetter(name))
+                getter = self._member(self.stored(self.user), name, "getter", operator.attrgetter(name))
                 getter.result = described
                 described.makers.append(getter)
         if self.typer.names.of(model) and hasattr(model, "objects"):
@@ -95,7 +95,7 @@ class DjangoTypes:
             reread = self._member(described, "stored", "method", lambda row: model.objects.filter(pk=row.pk).first())
             reread.operator, reread.reads = "{class}.objects.filter(pk={0}.pk).first()", True
             described.methods.append(reread)
-            described.sink = model is not self._user
+            described.sink = model is not self.user
         return True
 
     def adapt(self, kind: type, constructor: Callee) -> None:
@@ -147,13 +147,13 @@ class DjangoTypes:
         params = []
         for field in model._meta.concrete_fields:
             is_automatic = field.auto_created or getattr(field, "auto_now", 0) or getattr(field, "auto_now_add", 0)
-            kind = None if is_automatic else self._field(field)
+            kind = None if is_automatic else self.field(field)
             if kind:
                 is_needed = not (field.has_default() or field.null or (field.blank and field.empty_strings_allowed))
                 params.append(Param(field.name, kind, optional=not is_needed or field.name == "password"))
         return params
 
-    def _field(self, field: Any) -> Type | None:
+    def field(self, field: Any) -> Type | None:
         kind = field.get_internal_type()
         if field.is_relation:
             return self.stored(field.related_model)
@@ -166,7 +166,7 @@ class DjangoTypes:
         return self.typer.library.types.get(_LIBRARY.get(kind, ""))
 
     def _request(self, usage: Usage) -> Type | None:
-        if self._user is None:
+        if self.user is None:
             return None
         query, form = (self._keys(usage.attrs.get(name)) for name in ("GET", "POST"))
         # Requests differ in the keys that their views read.
@@ -175,7 +175,7 @@ class DjangoTypes:
             maker = self._maker(id_, _make_request, Type("instance", "request"))
             maker.name, maker.positional = "make_request", 1
             maker.params = [
-                Param("user", self.stored(self._user)),
+                Param("user", self.stored(self.user)),
                 Param("query", query, True),
                 Param("form", form, True),
             ]

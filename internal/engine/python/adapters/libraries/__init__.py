@@ -58,3 +58,7 @@ LOWER_BOUNDS, UPPER_BOUNDS = _merged("lowerBounds"), _merged("upperBounds")
 CONTEXT_ERRORS = frozenset(name for names in _by_package("contextErrors").values() for name in names)
 # The generic class in which it wraps the annotation of a model's column.
 COLUMN_WRAPPERS = list(_by_package("columnWrapper").values())
+# Its modules whose functions work only on the request or the terminal at hand.
+IN_PROCESS = tuple(module for modules in _by_package("inProcess").values() for module in modules)
+# The names of its proxies for parts of that request.
+REQUEST_PROXIES = frozenset(name for names in _by_package("requestProxies").values() for name in names)

@@ -6,6 +6,7 @@ import functools
 import inspect
 import keyword
 from collections.abc import Generator
+from types import ModuleType
 from typing import Any
 
 import pytest
@@ -35,6 +36,7 @@ class Items:
         self._definitions = self._visible()
         self._automatic = set(self._next.fixturenames)
         self.fixtures = {name: self._describe(found) for name, found in self._definitions.items()}
+        self.names = vars(module.obj)
         self.runs_async_tests = self._config.pluginmanager.has_plugin("asyncio")
         marks = {mark.name for mark in self._next.iter_markers()}
         hooks = self._next.ihook.pytest_runtest_setup.get_hookimpls()
@@ -74,6 +76,11 @@ class Items:
             is_shared=nearest.scope not in _UNSHARED,
             has_variants=any(definition.params is not None for definition in used),
         )
+
+    def add(self, holder: ModuleType) -> None:
+        self._config.pluginmanager.register(holder)
+        self._definitions = self._visible()
+        self.fixtures.update({name: self._describe(found) for name, found in self._definitions.items()})
 
     def watch(self, by: Fixtures) -> None:
         self._watching = by

@@ -1,0 +1,315 @@
+package choose
+
+import (
+	"slices"
+	"strings"
+
+	"assay/internal/engine/door"
+	"assay/internal/engine/evaluate"
+	"assay/internal/engine/inputs"
+	"assay/internal/engine/limits"
+	"assay/internal/engine/oracle"
+	"assay/internal/engine/plan"
+)
+
+// atDoor picks the cases of one tour.
+type atDoor struct {
+	*Chooser
+	tour *door.Tour
+	// first is the index of its first case among the target's.
+	first int
+	// answers holds the entries that its cases were made from.
+	answers *[]*evaluate.Entry
+	// spent counts the cases of each sort that is rationed.
+	spent map[ration]int
+}
+
+// ration is a sort of case of which a few say all that there is to say.
+type ration struct {
+	kind door.MoveKind
+	most int
+}
+
+// AddTour adds a door's happy path, each refusal of its own, and what its options change.
+func (ch *Chooser) AddTour(tour *door.Tour) {
+	happy := tour.Happy
+	if happy == nil || !happy.Succeeds() || !tour.Enters(happy) {
+		return
+	}
+	if ch.objects(happy) {
+		ch.MissesJob = true
+		return
+	}
+	d := atDoor{Chooser: ch, tour: tour, first: len(ch.chosen), answers: new([]*evaluate.Entry), spent: map[ration]int{}}
+	if d.add(happy, Typical, door.Variant{}) == nil {
+		return
+	}
+	variants := slices.DeleteFunc(slices.Clone(tour.Variants), func(v door.Variant) bool { return !v.Entry.Usable() || v.Entry.PinsRubbish() })
+	for _, v := range variants {
+		if d.hasRoomFor(v) && d.isWorthACase(v) {
+			d.add(v.Entry, Branch, v)
+		}
+	}
+	for _, v := range variants {
+		if d.hasRoomFor(v) && d.killsMore(v) {
+			d.add(v.Entry, Killer, v)
+		}
+	}
+	slices.SortStableFunc(ch.chosen[d.first+1:], func(a, b *Case) int { return d.place(a) - d.place(b) })
+}
+
+func (d atDoor) hasRoomFor(v door.Variant) bool {
+	return len(d.chosen)-d.first < limits.DoorCases && !d.taken(v.Entry) && d.objection(v.Entry) == ""
+}
+
+// place puts the successes first, then the handler's own refusals, and last those that keep a request from it.
+func (d atDoor) place(c *Case) int {
+	switch {
+	case !d.tour.Enters(c.Entry):
+		return 2
+	case d.refuses(c.Entry):
+		return 1
+	}
+	return 0
+}
+
+// refuses also takes in an answer that looks like any other, and leaves undone what the happy path does.
+func (d atDoor) refuses(e *evaluate.Entry) bool {
+	return e.Failure != "" || !d.tour.Enters(e) || door.Acts(d.tour.Happy) && !door.Acts(e)
+}
+
+func (d atDoor) isWorthACase(v door.Variant) bool {
+	e, last := v.Entry, v.Moves[len(v.Moves)-1]
+	probes := d.newProbes(e, d.archive.Owns)
+	hasLine := slices.ContainsFunc(probes, func(i int) bool { return len(d.evaluator.Unit.Probes[i].Lines) > 0 })
+	isRepeat := slices.ContainsFunc(*d.answers, func(old *evaluate.Entry) bool { return d.isSameAnswer(old, e) })
+	isBadInput := last.Kind == door.Missing || last.Kind == door.Invalid
+	switch {
+	case e.Plan.Has(plan.Throw) && !hasLine:
+		// It would only echo the fake.
+		return false
+	case hasLine && isBadInput && d.refuses(e):
+		d.spends(ration{door.Invalid, limits.FormRefusals})
+		return true
+	case hasLine:
+		return true
+	case e.Failure == "" && d.tour.Enters(e) && slices.Equal(e.Outcome.Hits, d.tour.Happy.Outcome.Hits) && d.refuses(e):
+		// It takes the happy path, and finds its work done.
+		return false
+	case last.Kind == door.Who && d.tour.Enters(e) && len(probes) == 0:
+		// Another of the target's doors has shown it, or it makes no difference to the handler.
+		return false
+	case last.Kind == door.Who && d.first > 0 && !d.tour.Enters(e) && !door.Acts(d.tour.Happy):
+		return false
+	case d.refuses(e) && isBadInput && !d.tour.Enters(e):
+		return !isRepeat && d.spends(ration{last.Kind, limits.SchemaRefusals / 2})
+	case d.refuses(e) && isBadInput:
+		isGuarded := len(probes) > 0 && strings.Contains(last.Slot.Name, "password")
+		return isGuarded || !isRepeat && (d.reachesNewCheck(e) || d.spends(ration{door.Invalid, limits.FormRefusals}))
+	case d.refuses(e) && last.Kind != door.Option && last.Kind != door.Boundary:
+		// The same refusal for another cause is another rule, if the handler has a branch for it.
+		return !isRepeat || len(probes) > 0
+	case d.refuses(e):
+		return !isRepeat && (len(probes) > 0 || last.Kind == door.Boundary && d.tour.Enters(e))
+	case hasLine, len(probes) > 0 && (!isRepeat || len(v.Moves) > 1):
+		return true
+	}
+	return !isRepeat && d.showsOption(v) && d.spends(ration{door.Option, limits.OptionCases})
+}
+
+func (d atDoor) spends(r ration) bool {
+	d.spent[r]++
+	return d.spent[r] <= r.most
+}
+
+// reachesNewCheck reports whether a refusal runs code of the project, such as a form's own rule, that no case does.
+func (d atDoor) reachesNewCheck(e *evaluate.Entry) bool {
+	return slices.ContainsFunc(e.Outcome.Hits, func(i int) bool {
+		return len(d.evaluator.Unit.Probes[i].Lines) > 0 && !d.anyChosen(func(old *evaluate.Entry) bool { return old.Hits(i) })
+	})
+}
+
+// showsOption reports whether an optional input picks some of the rows, or changes what a command does.
+func (d atDoor) showsOption(v door.Variant) bool {
+	last := v.Moves[len(v.Moves)-1]
+	if last.Kind != door.Option && last.Kind != door.Link {
+		return false
+	}
+	if usual := len(d.tour.Listed(d.tour.Happy)); usual > 0 {
+		isAnother := last.Kind == door.Option && last.Slot.Value.Kind != plan.Int && len(d.tour.Listed(v.Entry)) >= usual
+		return d.tour.Narrows(v) || isAnother
+	}
+	return last.Kind == door.Option && (door.Part(v.Entry, plan.ExitPart).Kind != "" || door.Part(v.Entry, plan.StatusPart).Kind == "")
+}
+
+// isSameAnswer reports whether two requests are answered alike, but for the values that they sent.
+func (d atDoor) isSameAnswer(a, b *evaluate.Entry) bool {
+	if door.Gist(a) == door.Gist(b) {
+		return true
+	}
+	// A refusal may quote what it turns down.
+	return a.Failure != "" && a.Failure == b.Failure && d.tour.Enters(a) && slices.Equal(a.Outcome.Hits, b.Outcome.Hits) &&
+		slices.Equal(filtered(a), filtered(b)) && door.Part(a, plan.BodyPart).Kind != plan.Map
+}
+
+func filtered(e *evaluate.Entry) (columns []string) {
+	for _, f := range e.Outcome.Filters {
+		columns = append(columns, f.Table+"."+f.Column)
+	}
+	return columns
+}
+
+// killsMore reports whether a value at a limit, or an option, notices a fault that the cases so far miss.
+func (d atDoor) killsMore(v door.Variant) bool {
+	kind := v.Moves[len(v.Moves)-1].Kind
+	if kind != door.Boundary && kind != door.Option && kind != door.State || d.evaluator.Meter.OutOfTime() {
+		return false
+	}
+	if kind == door.Option && len(d.tour.Listed(d.tour.Happy)) > 0 {
+		// One that does not show in the list has had its chance.
+		return false
+	}
+	unit := d.evaluator.Unit
+	live := slices.DeleteFunc(d.Live(d.archive.Owns), func(m int) bool { return kind == door.Boundary && !unit.Mutants[m-1].MovesLimit() })
+	isNew := door.Gist(v.Entry) != door.Gist(d.tour.Happy)
+	return (isNew || kind == door.Boundary) && len(d.ledger.tester.Killed(&v.Entry.Test, live)) > 0
+}
+
+func (d atDoor) add(e *evaluate.Entry, role Role, v door.Variant) *Case {
+	refuses := role != Typical && d.refuses(e)
+	*d.answers = append(*d.answers, e)
+	if refuses {
+		e = d.tour.WithoutSpareRows(e)
+	}
+	if role != Typical && !strings.Contains(v.Moves[len(v.Moves)-1].Slot.Name, "password") {
+		e = d.tour.WithoutSparePasswords(e)
+	}
+	full := *e
+	full.Checks = d.withExcerpts(e, refuses)
+	if refuses && d.tour.Enters(e) {
+		full.Checks = append(full.Checks, d.untouched(e, v.Moves[len(v.Moves)-1])...)
+	}
+	if d.taken(&full) {
+		return nil
+	}
+	c := d.accept(&full, &full, role, d.archive.Owns)
+	if c == nil {
+		door.Debug("unstable", &full) // DEBUG
+		for _, w := range d.evaluator.Witnesses { door.DebugOutcome(d.evaluator.Runner.AllOn(w, []plan.Run{{Plan: e.Plan}})[0]) } // DEBUG
+		return nil
+	}
+	c.Entry.Checks = slices.DeleteFunc(markPresent(c.Entry), func(check plan.Check) bool { return d.isNoise(c.Entry, check) })
+	d.abridge(c)
+	c.Tour, c.Refused = d.tour, refuses
+	for _, m := range v.Moves {
+		c.Contrasts = append(c.Contrasts, Contrast{Departure: inputs.Departure{Slot: m.Slot}, When: m.When, Undone: v.From})
+	}
+	c.Publish()
+	return c
+}
+
+// isNoise reports whether a check says that something is not done which the happy path does not do either.
+func (d atDoor) isNoise(e *evaluate.Entry, check plan.Check) bool {
+	if isState, isChanged := door.StateOf(e, check); isState {
+		return !isChanged && !slices.ContainsFunc(d.tour.Happy.Checks, func(usual plan.Check) bool {
+			_, changesIt := door.StateOf(d.tour.Happy, usual)
+			return usual.Name == check.Name && changesIt && !inputs.Same(usual.Want, check.Want)
+		})
+	}
+	isVoid := check.Kind == plan.Returns && oracle.Nothing(check.Want) && len(e.Checks) > 1
+	return isVoid || check.Kind == plan.Called && len(check.Calls) == 0 && !d.archive.Called[check.Name]
+}
+
+// withExcerpts returns an entry's checks, in which a page is also searched for what sets it apart.
+func (d atDoor) withExcerpts(e *evaluate.Entry, refuses bool) []plan.Check {
+	checks := slices.Clone(e.Checks)
+	for i, check := range checks {
+		if check.Want.Kind != plan.Page {
+			continue
+		}
+		page, want := door.Part(e, check.Name), check.Want
+		if refuses {
+			// A form shows again what was sent, and a page of errors what any page does.
+			want.Items = want.Items[:min(len(want.Items), 1)]
+		}
+		for _, line := range d.news(e, page) {
+			want = oracle.WithText(want, line)
+		}
+		for _, text := range d.tour.Passed(e) {
+			want.Fields = append(want.Fields, plan.Field{Name: text})
+		}
+		checks[i].Want = want
+	}
+	return checks
+}
+
+// news returns the lines of a page that no other page of its heading has, among those that the target gave for other reasons.
+func (d atDoor) news(e *evaluate.Entry, page plan.Value) (lines []string) {
+	if e == d.tour.Happy {
+		return nil
+	}
+	at := slices.IndexFunc(d.chosen, func(c *Case) bool {
+		other := door.Part(c.Entry, plan.BodyPart)
+		return c.Role == Typical && other.Kind == plan.Page && len(other.Items) > 0 && inputs.Same(other.Items[0], page.Items[0])
+	})
+	if at < 0 {
+		return nil
+	}
+	for _, line := range page.Items {
+		isSent := e.Plan.Any(func(v plan.Value) bool { return v.Text == line.Text })
+		if !isSent && !oracle.Displays(door.Part(d.chosen[at].Entry, plan.BodyPart), line.Text) {
+			lines = append(lines, line.Text)
+		}
+	}
+	return lines
+}
+
+// untouched returns checks that a refused request has not done what the happy path does to the store.
+func (d atDoor) untouched(e *evaluate.Entry, last door.Move) (checks []plan.Check) {
+	happy := d.tour.Happy
+	for _, done := range happy.Checks {
+		table, row, isRow := plan.SplitStored(done.Name)
+		isIdle := func(v plan.Value) bool { return v.Kind == plan.Func && v.Text == done.Name && v.Idle }
+		if len(done.Calls) > 0 && e.Plan.Any(isIdle) && !slices.ContainsFunc(e.Checks, done.SameSubject) {
+			checks = append(checks, plan.Check{Kind: plan.Called, Step: e.Plan.Focus, Name: done.Name})
+		}
+		if done.Kind != plan.Stores || len(checks) > 0 {
+			continue
+		}
+		name := table
+		if row >= 0 {
+			name = plan.GivenRow(table, d.tour.Counterpart(happy.Plan, row, e.Plan))
+		}
+		now, isKnown := plan.Lookup(e.Outcome.Stored, name)
+		if row >= 0 {
+			now.Fields = slices.DeleteFunc(slices.Clone(now.Fields), func(f plan.Field) bool {
+				wanted, isChanged := plan.Lookup(done.Want.Fields, f.Name)
+				return !isChanged || f.Value.Kind == plan.Opaque || inputs.Same(wanted, f.Value)
+			})
+		}
+		// That a row which is not there stays away says nothing.
+		isVacuous := !isRow && len(now.Items) == 0 || row >= 0 && len(now.Fields) == 0 || last.Kind == door.Link && row >= 0 && last.Slot.Value.Kind == plan.Var
+		if isKnown && !isVacuous {
+			checks = append(checks, plan.Check{Kind: plan.Stores, Step: e.Plan.Focus, Name: name, Want: now, Untouched: true})
+		}
+	}
+	return checks
+}
+
+// markPresent returns a stable entry's checks, in which a column that got its first value is at least said to have one.
+func markPresent(e *evaluate.Entry) []plan.Check {
+	checks := slices.Clone(e.Checks)
+	for i, check := range checks {
+		before, _ := plan.Lookup(e.Outcome.Held, check.Name)
+		checks[i].Want.Fields = slices.Clone(check.Want.Fields)
+		for j, column := range check.Want.Fields {
+			if old, _ := plan.Lookup(before.Fields, column.Name); check.Kind == plan.Stores && column.Value.Kind == plan.Opaque && old.Kind == plan.Null {
+				checks[i].Want.Fields[j].Value.Name = plan.Present
+			}
+		}
+	}
+	return checks
+}
+
+// Toured returns the cases of all the tours, in order.
+func (ch *Chooser) Toured() []*Case { return slices.Clone(ch.chosen) }

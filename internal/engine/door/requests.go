@@ -1,0 +1,106 @@
+package door
+
+import (
+	"slices"
+	"strconv"
+	"strings"
+
+	"assay/internal/engine/inputs"
+	"assay/internal/engine/limits"
+	"assay/internal/engine/plan"
+)
+
+// inputMoves changes one part of what is sent. The likeliest change of every part comes first.
+func (s *Scene) inputMoves(p plan.Plan) (moves []Move) {
+	var columns [][]Move
+	for _, slot := range s.inputs(p) {
+		if s.door.Door.Kind == plan.Route && slot.Depth == 0 && slot.Value.Kind == plan.Record || slot.Value.Kind == plan.Make {
+			continue
+		}
+		columns = append(columns, slices.Concat(s.omissions(slot), s.options(slot), s.breaches(slot)))
+	}
+	for row := range limits.TableMembers {
+		for _, column := range columns {
+			if row < len(column) {
+				moves = append(moves, column[row])
+			}
+		}
+	}
+	return moves
+}
+
+func (s *Scene) omissions(slot inputs.Slot) []Move {
+	// A caller cannot leave out part of an address, an item of a list, or what a function's signature asks for.
+	isPossible := slot.Optional || s.door.Door.Kind != plan.Query && !strings.HasPrefix(slot.Path, plan.InPath+".")
+	if slot.Value.Kind == plan.Omit || !isPossible || strings.HasSuffix(slot.Path, "[]") || slot.Variadic {
+		return nil
+	}
+	return []Move{{Plan: slot.Holding(plan.Value{Kind: plan.Omit}), Kind: Missing, Slot: slot, When: "when " + slot.Name + " is missing"}}
+}
+
+// options gives an input the other values that its type allows, where those are few or it had none.
+func (s *Scene) options(slot inputs.Slot) (moves []Move) {
+	values, isOmitted := choices(slot.Type), slot.Value.Kind == plan.Omit
+	if v, ok := s.cast(slot.Param, s.noun(), newcomer); ok && isOmitted && values == nil && s.tableOf(slot.Type) == nil {
+		values = []plan.Value{v}
+		if namesKey(slot.Name) {
+			values = []plan.Value{s.unknown(slot)}
+		} else if v.Kind == plan.Int {
+			// With two rows, these are the counts and pages that show a part of them.
+			values = []plan.Value{plan.Integer(1), plan.Integer(2)}
+		}
+	}
+	if v := slot.Value; v.Kind == plan.String && values == nil && v.Type != nil && !v.Type.Formal {
+		// These are the words that the code compares it with.
+		values = v.Type.Samples
+	}
+	for _, v := range values {
+		isUsual := slot.Default != nil && inputs.Same(*slot.Default, v) || isOmitted && slot.Default == nil && v.Text == "false"
+		q, fits := s.source.With(slot, v)
+		if !fits || isUsual || inputs.Same(v, slot.Value) {
+			continue
+		}
+		moved, _ := s.input(q, slot.Path)
+		move := Move{Plan: q, Kind: Option, Slot: moved}
+		isFlag := v.Kind == plan.Bool && v.Text == "true" && s.door.Door.Kind == plan.Command
+		if isFlag || isOmitted && len(values) == 1 && v.Kind != plan.Bool {
+			move.When = "with " + slot.Name
+		}
+		moves = append(moves, move)
+	}
+	return moves
+}
+
+// breaches gives an input values that a careless user would.
+func (s *Scene) breaches(slot inputs.Slot) (moves []Move) {
+	add := func(v plan.Value, words string) {
+		moves = append(moves, Move{Plan: slot.Holding(v), Kind: Invalid, Slot: slot, When: "when " + slot.Name + " is " + words})
+	}
+	v, t := slot.Value, slot.Value.Type
+	if t == nil || v.Kind == plan.Var || strings.HasPrefix(slot.Path, plan.InPath+".") && v.Kind == plan.String {
+		return nil
+	}
+	isChecked := s.door.Door.Kind != plan.Query
+	number, isNumber := v.Numeric()
+	switch {
+	case isPassword(slot.Name) && v.Kind == plan.String:
+		add(plan.Str(wrongPassword), "wrong")
+		if t.Range != nil && t.Range.Min > 1 && isChecked {
+			add(plan.Str("x"), "too short")
+		}
+	case v.Kind == plan.String && hasWord(slot.Name, "next", "redirect"):
+		add(plan.Str("https://example.org/"), "another site")
+	case v.Kind == plan.String && (t.Closed || hasWord(slot.Name, "email", "url")) && isChecked:
+		add(plan.Str("not-valid"), "not valid")
+	case v.Kind == plan.String && !t.Closed && (isChecked || t.Range == nil):
+		add(plan.Str(""), "empty")
+	case v.Kind == plan.List && len(v.Items) > 0:
+		add(plan.Value{Kind: plan.List, Name: v.Name, Type: t}, "empty")
+	case isNumber && t.Range != nil && t.Range.Min > -limits.UnknownKey && isChecked:
+		add(plan.Integer(int64(t.Range.Min-1)), strconv.FormatInt(int64(t.Range.Min-1), 10))
+	case isNumber && number > 0 && t.Range == nil && !namesKey(slot.Name):
+		add(plan.Integer(0), "zero")
+		add(plan.Integer(-1), "negative")
+	}
+	return moves
+}

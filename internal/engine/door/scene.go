@@ -1,0 +1,192 @@
+// Package door searches at an entry point as a person would. It sets a scene in which the request
+// succeeds, and then changes one thing at a time: who asks, what is stored, what is sent. So the
+// cause of each other outcome is known. It knows no language and no library.
+package door
+
+import (
+	"slices"
+	"strings"
+
+	"assay/internal/engine/inputs"
+	"assay/internal/engine/limits"
+	"assay/internal/engine/plan"
+)
+
+// Scene makes and edits the plans for one door. Each stores its rows, table by table, then may sign in, and then calls.
+type Scene struct {
+	unit   *plan.Unit
+	source *inputs.Source
+	door   *plan.Callable
+	// links holds the column that a query has compared each input with, by the input's path.
+	links map[string]link
+	// read holds the tables that queries have used, in order of first use.
+	read []*plan.Callable
+}
+
+// NewScene returns a scene that knows nothing yet of what the door's code looks up.
+func NewScene(unit *plan.Unit, source *inputs.Source, door *plan.Callable) *Scene {
+	return &Scene{unit: unit, source: source, door: door, links: map[string]link{}}
+}
+
+// Start returns the plainest whole request, with only the rows that the call itself takes.
+// If there is none, it returns the parameter that it could not fill.
+func (s *Scene) Start() (plan.Plan, *plan.Param) {
+	p := plan.Plan{Steps: []plan.Step{{Call: s.door.ID}}}
+	taken := map[*plan.Callable]int{}
+	pass := func(table *plan.Callable) (ok bool) {
+		taken[table]++
+		p, ok = s.withRows(p, table, taken[table])
+		return ok
+	}
+	if table := s.tableOf(s.door.Receiver); table != nil {
+		if !pass(table) {
+			return p, &plan.Param{Name: "its receiver", Type: s.door.Receiver}
+		}
+		p.Steps[p.Focus].Receiver = new(plan.ResultOf(s.rows(p, table)[0]))
+	}
+	for _, param := range s.door.Params {
+		v, ok := s.argument(param)
+		if table := s.tableOf(param.Type); table != nil && !param.Optional {
+			if ok = pass(table); ok {
+				v = plan.ResultOf(s.rows(p, table)[taken[table]-1])
+			}
+		}
+		if !ok {
+			return p, &param
+		}
+		p.Steps[p.Focus].Args = append(p.Steps[p.Focus].Args, v)
+	}
+	return s.withNewValues(p), nil
+}
+
+func (s *Scene) argument(param plan.Param) (plan.Value, bool) {
+	isBody := s.door.Door.Kind == plan.Route && (param.Name == plan.InJSON || param.Name == plan.InForm)
+	if param.Optional && !param.Variadic && !isBody {
+		return plan.Value{Kind: plan.Omit}, true
+	}
+	v, ok := s.source.Usual(param, 0)
+	if v.Kind == plan.Record && s.door.Door.Kind == plan.Route && !isBody {
+		// Each optional part of an address is a variation.
+		for i, field := range v.Type.Fields {
+			if field.Optional {
+				v.Fields[i].Value = plan.Value{Kind: plan.Omit}
+			}
+		}
+	}
+	return v, ok
+}
+
+// withNewValues fills the data that a plan sends with values which none of its rows has.
+func (s *Scene) withNewValues(p plan.Plan) plan.Plan {
+	filled := 0
+	for i := 0; i < len(s.inputs(p)); i++ {
+		slot := s.inputs(p)[i]
+		v, ok := s.cast(slot.Param, s.noun(), newcomer)
+		isOmitted := slot.Value.Kind == plan.Omit
+		switch {
+		case !ok || !isLeaf(v), slot.Value.Kind == plan.Var:
+			continue
+		case isOmitted && (!s.isData(slot) || v.Kind == plan.Bool || namesKey(slot.Name) || filled >= limits.FilledInputs):
+			continue
+		case isOmitted:
+			filled++
+		case namesKey(slot.Name) || strings.HasPrefix(slot.Path, plan.InPath+".") && v.Kind == plan.Int:
+			p = slot.Holding(s.unknown(slot))
+			continue
+		case v.Type.Kind == plan.Literal || v.Type.Closed:
+			continue
+		}
+		if next, fits := s.source.With(slot, v); fits {
+			p = next
+		}
+	}
+	return p
+}
+
+// isData reports whether a slot lies in what a call hands over to be stored, and is no option.
+func (s *Scene) isData(slot inputs.Slot) bool {
+	if s.door.Door.Kind == plan.Route {
+		return strings.HasPrefix(slot.Path, plan.InJSON+".") || strings.HasPrefix(slot.Path, plan.InForm+".")
+	}
+	return s.door.Door.Kind == plan.Query && slot.Depth > 0
+}
+
+func isLeaf(v plan.Value) bool {
+	return slices.Contains([]plan.Kind{plan.String, plan.Int, plan.Float, plan.Bool, plan.Time, plan.Ref}, v.Kind)
+}
+
+func namesKey(name string) bool { return hasWord(name, "id", "pk", "uuid") }
+
+// noun returns what the door's address calls the thing that it is about, or "".
+func (s *Scene) noun() string {
+	if tables := s.named(s.door.Door.Address + " " + s.door.Name); len(tables) > 0 {
+		return tables[0].Table.Noun
+	}
+	return ""
+}
+
+// inputs returns the slots of the call itself.
+func (s *Scene) inputs(p plan.Plan) []inputs.Slot {
+	return slices.DeleteFunc(s.source.Slots(p), func(slot inputs.Slot) bool { return slot.Step != p.Focus || slot.InFake() })
+}
+
+func (s *Scene) input(p plan.Plan, path string) (inputs.Slot, bool) {
+	slots := s.inputs(p)
+	at := slices.IndexFunc(slots, func(slot inputs.Slot) bool { return slot.Path == path })
+	if at < 0 {
+		return inputs.Slot{}, false
+	}
+	return slots[at], true
+}
+
+// signIn returns the index of the step that signs in, or -1.
+func (s *Scene) signIn(p plan.Plan) int {
+	return slices.IndexFunc(p.Steps, func(step plan.Step) bool { return slices.Contains(s.door.Door.SignIns, step.Call) })
+}
+
+// actor returns the step that stores the user who is signed in, or -1.
+func (s *Scene) actor(p plan.Plan) int {
+	if at := s.signIn(p); at >= 0 && len(p.Steps[at].Args) > 0 {
+		return p.Steps[at].Args[0].Index()
+	}
+	return -1
+}
+
+// signedIn returns a plan in which the first user signs in.
+func (s *Scene) signedIn(p plan.Plan, way *plan.Callable) (plan.Plan, bool) {
+	step := plan.Step{Call: way.ID, Args: []plan.Value{}}
+	for _, param := range way.Params {
+		users, ok := s.tableOf(param.Type), false
+		if users != nil {
+			p, ok = s.withRows(p, users, 1)
+		}
+		if !ok {
+			return p, false
+		}
+		step.Args = append(step.Args, plan.ResultOf(s.rows(p, users)[0]))
+	}
+	return withStep(p, p.Focus, step), true
+}
+
+// withStep puts a step before another.
+func withStep(p plan.Plan, at int, step plan.Step) plan.Plan {
+	steps := append(slices.Clone(p.Steps[:at]), step)
+	for _, later := range p.Steps[at:] {
+		steps = append(steps, later.Renumbered(func(old int) int {
+			if old >= at {
+				return old + 1
+			}
+			return old
+		}))
+	}
+	p.Steps, p.Focus = steps, p.Focus+1
+	return p
+}
+
+// withArgument returns a plan in which a step passes another value.
+func withArgument(p plan.Plan, step, index int, v plan.Value) plan.Plan {
+	p.Steps = slices.Clone(p.Steps)
+	p.Steps[step].Args = slices.Clone(p.Steps[step].Args)
+	p.Steps[step].Args[index] = v
+	return p
+}

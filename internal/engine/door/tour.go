@@ -1,0 +1,258 @@
+package door
+
+import (
+	"slices"
+
+	"assay/internal/engine/evaluate"
+	"assay/internal/engine/inputs"
+	"assay/internal/engine/limits"
+	"assay/internal/engine/plan"
+)
+
+// Tour is the search at one door, and what it found.
+type Tour struct {
+	*Scene
+	// Happy is the request that does the most of the target's job. It is nil if no plan could be made.
+	Happy *evaluate.Entry
+	// Variants are what one move from there gives, and then what a second does where that reaches further.
+	Variants []Variant
+	// Bystander says what sets apart the row that the happy path must pass over, as in "that is done". It may be empty.
+	Bystander string
+	// Blocker is the parameter for which no value can be made, if there is one.
+	Blocker *plan.Param
+
+	evaluator *evaluate.Evaluator
+	// scope is the target's, and owns says which others its tests answer for.
+	scope int
+	owns  func(scope int) bool
+	runs  map[uint64]*evaluate.Entry
+	// taught holds the entries from which a new link was learnt.
+	taught map[*evaluate.Entry]bool
+}
+
+// Variant is an outcome, and the moves that lead to it from the happy path.
+type Variant struct {
+	Entry *evaluate.Entry
+	Moves []Move
+	// From is the outcome before the last of them.
+	From *evaluate.Entry
+}
+
+// Search tours a door of the target whose body is a scope.
+// It starts with the mocks that the target's other doors have needed.
+func Search(evaluator *evaluate.Evaluator, door *plan.Callable, scope int, owns func(scope int) bool, mocks []plan.Field) *Tour {
+	t := &Tour{
+		Scene: NewScene(evaluator.Unit, evaluator.Source, door), evaluator: evaluator, scope: scope, owns: owns,
+		runs: map[uint64]*evaluate.Entry{}, taught: map[*evaluate.Entry]bool{},
+	}
+	var start plan.Plan
+	if start, t.Blocker = t.Start(); t.Blocker != nil {
+		return t
+	}
+	start.Mocks = mocks
+	if t.Happy = t.run(start); t.Happy == nil {
+		return t
+	}
+	t.settle()
+	// A move that only the whole list has may show that the happy path was a refusal in disguise.
+	for range limits.TableRows {
+		at := slices.IndexFunc(t.Variants, func(v Variant) bool { return slices.Compare(t.class(v.Entry), t.class(t.Happy)) > 0 })
+		if at < 0 {
+			break
+		}
+		t.Happy = t.Variants[at].Entry
+		t.settle()
+	}
+	t.followUp()
+	return t
+}
+
+func (t *Tour) settle() {
+	t.climb()
+	t.Bystander = ""
+	if t.Happy.Succeeds() {
+		t.Happy = t.withCompany(t.trimmed(t.Happy))
+	}
+	t.Variants = t.variants(Variant{Entry: t.Happy})
+}
+
+// run returns nil for a plan that is unfit, or out of time.
+func (t *Tour) run(p plan.Plan) *evaluate.Entry {
+	key := inputs.Key(p)
+	if e, isKnown := t.runs[key]; isKnown {
+		return e
+	}
+	e := t.evaluator.Trace([]plan.Plan{p})[0]
+	t.runs[key] = e
+	Debug("run", e) // DEBUG
+	if e != nil {
+		t.taught[e] = t.Learn(e)
+	}
+	return e
+}
+
+// Enters reports whether a request gets as far as the target. One that a library implements has no code to get to.
+func (t *Tour) Enters(e *evaluate.Entry) bool {
+	return t.scope < 0 || slices.ContainsFunc(e.Outcome.Hits, func(probe int) bool { return t.unit.Probes[probe].Scope == t.scope })
+}
+
+// class says whether an entry gets in, succeeds and acts, in that order.
+func (t *Tour) class(e *evaluate.Entry) []int {
+	succeeds := t.Enters(e) && e.Succeeds()
+	return []int{count(t.Enters(e)), count(succeeds), count(succeeds && Acts(e))}
+}
+
+// depth orders entries by how much of the target's job they do.
+func (t *Tour) depth(e *evaluate.Entry) []int {
+	lines := 0
+	for _, i := range e.Outcome.Hits {
+		if probe := t.unit.Probes[i]; t.owns(probe.Scope) {
+			lines += len(probe.Lines)
+		}
+	}
+	if !e.Succeeds() || !t.Enters(e) {
+		// A refusal for who asks comes before one for what is asked.
+		isStranger := slices.Contains([]string{"401", "403"}, Part(e, plan.StatusPart).Text) || Part(e, plan.LocationPart).Kind != ""
+		return append(t.class(e), lines, count(!isStranger), len(e.Outcome.Hits), len(e.Outcome.Filters))
+	}
+	body := Part(e, plan.BodyPart)
+	shows := slices.DeleteFunc(t.Shown(e), func(row int) bool { return row == t.actor(e.Plan) && body.Kind == plan.Page })
+	return append(t.class(e), lines, count(len(t.Listed(e)) > 0), count(len(shows) > 0), count(!inputs.Blank(body)))
+}
+
+func count(is bool) int {
+	if is {
+		return 1
+	}
+	return 0
+}
+
+// climb takes the first move that leads deeper, for as long as one does.
+func (t *Tour) climb() {
+	tried := 0
+	for range limits.DoorClimbs {
+		moves := t.Arrangements(t.Happy.Plan)
+		if !t.Happy.Succeeds() || !t.Enters(t.Happy) {
+			moves = t.Moves(t.Happy)
+		}
+		at := slices.IndexFunc(moves, func(m Move) bool {
+			if tried++; tried > limits.DoorClimbPlans {
+				return false
+			}
+			e := t.run(m.Plan)
+			// A way to sign in that makes no difference is the wrong one, though it runs more code.
+			isIdle := e == nil || m.Kind == Who && Gist(e) == Gist(t.Happy)
+			return !isIdle && slices.Compare(t.depth(e), t.depth(t.Happy)) > 0
+		})
+		if at < 0 {
+			return
+		}
+		t.Happy = t.run(moves[at].Plan)
+	}
+}
+
+// isAlike reports whether two entries take one way to one outcome.
+func (t *Tour) isAlike(a, b *evaluate.Entry) bool {
+	isOthers := func(probe int) bool { return !t.owns(t.unit.Probes[probe].Scope) }
+	own := func(e *evaluate.Entry) []int { return slices.DeleteFunc(slices.Clone(e.Outcome.Hits), isOthers) }
+	return a != nil && a.Usable() && Gist(a) == Gist(b) && slices.Equal(own(a), own(b))
+}
+
+// trimmed returns an entry without the set-up that makes no difference to it.
+func (t *Tour) trimmed(e *evaluate.Entry) *evaluate.Entry {
+	if at := t.signIn(e.Plan); at >= 0 {
+		out, _ := inputs.WithoutStep(e.Plan, at)
+		if shorter := t.run(out); t.isAlike(shorter, e) {
+			e = shorter
+		}
+	}
+	return t.WithoutSparePasswords(t.WithoutSpareRows(e))
+}
+
+// WithoutSparePasswords returns an entry in which only those users have a password for whom that makes a difference.
+func (t *Tour) WithoutSparePasswords(e *evaluate.Entry) *evaluate.Entry {
+	for _, row := range t.rows(e.Plan, nil) {
+		for i, column := range t.tableAt(e.Plan, row).Table.Columns {
+			if !column.Password || e.Plan.Steps[row].Args[i].Kind == plan.Omit {
+				continue
+			}
+			if shorter := t.evaluator.Confirm(withArgument(e.Plan, row, i, plan.Value{Kind: plan.Omit})); t.isAlike(shorter, e) {
+				e = shorter
+			}
+		}
+	}
+	return e
+}
+
+// WithoutSpareRows returns an entry without the rows that nothing mentions, and that make no difference to it.
+func (t *Tour) WithoutSpareRows(e *evaluate.Entry) *evaluate.Entry {
+	for _, row := range slices.Backward(t.rows(e.Plan, nil)) {
+		if t.isNeeded(e.Plan, row) {
+			continue
+		}
+		p, _ := inputs.WithoutStep(e.Plan, row)
+		if shorter := t.evaluator.Confirm(p); t.isAlike(shorter, e) {
+			e = shorter
+		}
+	}
+	return e
+}
+
+func (t *Tour) variants(from Variant) (found []Variant) {
+	for _, m := range t.Moves(from.Entry) {
+		undoes := slices.ContainsFunc(from.Moves, func(first Move) bool {
+			return first.Kind == m.Kind && first.Slot.Path == m.Slot.Path && m.Kind != State
+		})
+		if undoes {
+			continue
+		}
+		if e := t.run(m.Plan); e != nil {
+			// A second change to one input takes the place of the first.
+			earlier := slices.DeleteFunc(slices.Clone(from.Moves), func(first Move) bool { return first.Slot.Path == m.Slot.Path && m.Slot.Path != "" })
+			found = append(found, Variant{Entry: e, Moves: append(earlier, m), From: from.Entry})
+		}
+	}
+	return found
+}
+
+// Narrows reports whether a variant's options pick some of the rows that the happy path lists.
+func (t *Tour) Narrows(v Variant) bool {
+	listed := len(t.Listed(v.Entry))
+	isAsked := !slices.ContainsFunc(v.Moves, func(m Move) bool { return m.Kind != Option && m.Kind != Link })
+	return isAsked && listed > 0 && listed < len(t.Listed(t.Happy))
+}
+
+// followUp makes a second move from the variants that opened a new way.
+func (t *Tour) followUp() {
+	reached, followed := map[int]bool{}, 0
+	isFurther := func(e *evaluate.Entry) (is bool) {
+		for _, probe := range e.Outcome.Hits {
+			is = is || !reached[probe] && t.owns(t.unit.Probes[probe].Scope)
+			reached[probe] = true
+		}
+		return is
+	}
+	isFurther(t.Happy)
+	var openings []Variant
+	for _, v := range t.Variants {
+		if isFurther(v.Entry) || t.taught[v.Entry] || t.Narrows(v) {
+			openings = append(openings, v)
+		}
+	}
+	for _, from := range openings {
+		isOpen := false
+		for i, probe := range t.unit.Probes {
+			isOpen = isOpen || !reached[i] && t.owns(probe.Scope)
+		}
+		if followed >= limits.DoorFollowed || !isOpen && !t.taught[from.Entry] && !t.Narrows(from) {
+			continue
+		}
+		followed++
+		for _, v := range t.variants(from) {
+			isNextPage := t.Narrows(from) && t.Narrows(v) && !slices.Equal(t.Listed(v.Entry), t.Listed(from.Entry))
+			if isFurther(v.Entry) || isNextPage || len(v.Moves) == 1 && v.Moves[0].Kind == Link {
+				t.Variants = append(t.Variants, v)
+			}
+		}
+	}
+}

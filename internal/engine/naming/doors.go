@@ -1,0 +1,217 @@
+package naming
+
+import (
+	"cmp"
+	"slices"
+	"strings"
+
+	"assay/internal/engine/choose"
+	"assay/internal/engine/door"
+	"assay/internal/engine/inputs"
+	"assay/internal/engine/oracle"
+	"assay/internal/engine/plan"
+	"assay/internal/english"
+)
+
+// nameAtDoor names a case by its answer, and by the moves that led to it from the happy path.
+func (n *Namer) nameAtDoor(target *plan.Target, c *choose.Case) {
+	callable := n.unit.Callables[c.Plan.Steps[c.Plan.Focus].Call]
+	c.Outcome = n.answer(c, callable)
+	if slices.ContainsFunc(target.Doors, func(other *plan.Callable) bool { return other.Door.Method != callable.Door.Method }) {
+		c.Outcome = callable.Door.Method + " " + c.Outcome
+	}
+	var clauses []string
+	for _, contrast := range c.Contrasts {
+		clause := cmp.Or(contrast.When, "when "+n.moved(target, c, contrast))
+		if len(clauses) > 0 {
+			clause = strings.TrimPrefix(clause, "when ")
+		}
+		clauses = append(clauses, clause)
+	}
+	c.Condition = strings.Join(clauses, " and ")
+	if c.Role == choose.Regression {
+		c.Condition = "(regression)"
+	}
+}
+
+// moved words a change to one value: as the condition in the source that it turns, or else as that value.
+func (n *Namer) moved(target *plan.Target, c *choose.Case, contrast choose.Contrast) string {
+	if contrast.When != "" {
+		return ""
+	}
+	subject := contrast.Name
+	if contrast.InFake() || contrast.Step < 0 {
+		subject = n.subject(c.Plan, contrast.Slot)
+	}
+	for _, i := range c.Entry.Outcome.Hits {
+		probe := n.unit.Probes[i]
+		words, ok := inWords(probe.Condition, probe.Holds)
+		isAbout := lastName(words.subject) == contrast.Name && !strings.Contains(words.text, " is not ")
+		if ok && !words.bare && isAbout && probe.Scope == target.Scope && !contrast.Undone.Hits(i) && n.takesOtherWay(contrast, probe) {
+			return subject + strings.TrimPrefix(words.text, words.subject)
+		}
+	}
+	if other := n.comparedWith(c, contrast); other != "" {
+		return subject + " " + other
+	}
+	return n.state(subject, contrast.Departure).when
+}
+
+// comparedWith says how a number stands to the one other in its plan that it is at or next to, or returns "".
+func (n *Namer) comparedWith(c *choose.Case, contrast choose.Contrast) string {
+	number, isNumber := contrast.Value.Numeric()
+	for _, slot := range n.source.Slots(c.Plan) {
+		other, alsoNumber := slot.Value.Numeric()
+		isCompared := slices.ContainsFunc(c.Entry.Outcome.Compares, func(compare plan.Compare) bool {
+			operands := []string{compare.Left.Text, compare.Right.Text}
+			return slices.Equal(operands, []string{contrast.Value.Text, slot.Value.Text}) || slices.Equal(operands, []string{slot.Value.Text, contrast.Value.Text})
+		})
+		if !isNumber || !alsoNumber || !isCompared || slot.Name == contrast.Name {
+			continue
+		}
+		return []string{"is under ", "equals ", "is over "}[cmp.Compare(number, other)+1] + slot.Name
+	}
+	return ""
+}
+
+func (n *Namer) answer(c *choose.Case, callable *plan.Callable) string {
+	e := c.Entry
+	if refusal := door.Part(e, plan.StatusPart).Text; e.Failure != "" && callable.Door.Kind == plan.Route {
+		return "answers " + refusal
+	}
+	if e.Failure != "" && callable.Door.Kind == plan.Command {
+		return "exits with " + door.Part(e, plan.ExitPart).Text
+	}
+	if e.Failure != "" {
+		return n.outcome(c, c.Checks[0], c)
+	}
+	if stored := n.stored(c); stored != "" {
+		return stored
+	}
+	if location := door.Part(e, plan.LocationPart); location.Kind == plan.String && door.Part(e, plan.StatusPart).Text[0] == '3' {
+		return redirect(c, location.Text)
+	}
+	return cmp.Or(n.content(c, callable), "answers "+door.Part(e, plan.StatusPart).Text)
+}
+
+// stored words the first thing that a call does to the store, or returns "".
+func (n *Namer) stored(c *choose.Case) (words string) {
+	const added, deleted, updated = 3, 2, 1
+	best := 0
+	for _, check := range c.Checks {
+		if check.Kind != plan.Stores || check.Untouched {
+			continue
+		}
+		table, row, isRow := plan.SplitStored(check.Name)
+		noun, rank, text := n.nounOf(table), updated, ""
+		var columns []string
+		for _, column := range check.Want.Fields {
+			columns = append(columns, column.Name)
+		}
+		switch {
+		case !isRow:
+			rank, text = deleted, "deletes the "+noun
+		case row < 0:
+			rank, text = added, "stores "+english.A(noun)
+		case len(columns) == 1 && check.Want.Fields[0].Value.Text == "true":
+			text = "marks the " + noun + " as " + strings.TrimPrefix(columns[0], "is_")
+		case len(columns) == 1:
+			text = "updates the " + columns[0]
+		default:
+			text = "updates the " + noun
+		}
+		// What the target is named for is its job, whatever else it does.
+		if slices.Contains(inputs.Words(n.unit.Callables[c.Plan.Steps[c.Plan.Focus].Call].Name), noun) {
+			rank += added
+		}
+		if rank > best {
+			best, words = rank, text
+		}
+	}
+	return words
+}
+
+func (n *Namer) nounOf(table string) string {
+	for _, c := range n.unit.Callables {
+		if c.Table != nil && c.Table.Name == table {
+			return c.Table.Noun
+		}
+	}
+	return "row"
+}
+
+// redirect names the page that an address leads to, by the last of its parts that the plan did not give.
+func redirect(c *choose.Case, address string) string {
+	address, _, _ = strings.Cut(address, "?")
+	for _, part := range slices.Backward(strings.Split(address, "/")) {
+		isGiven := c.Plan.Any(func(v plan.Value) bool { return v.Text == part }) || plan.RowMark.MatchString(part)
+		if len(inputs.Words(part)) > 0 && !isGiven && len(part) <= maxLiteral {
+			return "redirects to " + part
+		}
+	}
+	return "redirects"
+}
+
+// content words what a successful call gives back, or returns "".
+func (n *Namer) content(c *choose.Case, callable *plan.Callable) string {
+	body, verb := door.Part(c.Entry, plan.BodyPart), returns
+	switch {
+	case callable.Door.Kind == plan.Command:
+		verb = "prints"
+		body.Text = strings.TrimSpace(body.Text)
+	case body.Kind == plan.Page:
+		verb = "shows"
+	}
+	if c.Refused && body.Kind == plan.Page && callable.Door.Kind == plan.Route {
+		return "shows the page again"
+	}
+	if listed := n.listedNoun(c); listed != "" && c.Role == choose.Typical && c.Tour.Bystander != "" {
+		return "leaves out " + english.A(listed) + " " + c.Tour.Bystander
+	}
+	if rows := n.rowsShown(c); rows != "" && !c.Refused {
+		return verb + " " + rows
+	}
+	called := slices.IndexFunc(c.Checks, func(check plan.Check) bool { return check.Kind == plan.Called && len(check.Calls) > 0 })
+	text, isShort := n.short(body, maxLiteral)
+	switch {
+	case isShort && body.Kind != plan.Map && body.Kind != plan.Page && !oracle.Nothing(body) && (body.Text != "" || body.Kind != plan.String):
+		return verb + " " + text
+	case called >= 0:
+		return "calls " + lastName(c.Checks[called].Name)
+	case callable.Door.Kind == plan.Command, callable.Door.Kind == plan.Query && (body.Kind == "" || callable.Void):
+		return "succeeds"
+	case callable.Door.Kind == plan.Query:
+		return verb + " " + n.describe(body)
+	case body.Kind == plan.Page:
+		return "shows the page"
+	}
+	return ""
+}
+
+// listedNoun returns what a case's answer is a list of, or "".
+func (n *Namer) listedNoun(c *choose.Case) string {
+	if c.Tour == nil || len(c.Tour.Listed(c.Entry)) == 0 {
+		return ""
+	}
+	return n.unit.Callables[c.Plan.Steps[slices.Max(c.Tour.Listed(c.Entry))].Call].Table.Noun
+}
+
+// rowsShown names the rows that an answer is made of, or returns "".
+func (n *Namer) rowsShown(c *choose.Case) string {
+	switch noun := n.listedNoun(c); {
+	case c.Tour == nil:
+		return ""
+	case noun != "" && len(c.Tour.Listed(c.Entry)) == 1 && len(c.Tour.Listed(c.Tour.Happy)) > 1:
+		return "one " + noun
+	case noun != "":
+		return "the " + english.Plural(noun)
+	case len(c.Tour.Listed(c.Tour.Happy)) > 0:
+		usual := c.Tour.Happy.Plan.Steps[slices.Max(c.Tour.Listed(c.Tour.Happy))]
+		return "no " + english.Plural(n.unit.Callables[usual.Call].Table.Noun)
+	}
+	shown := c.Tour.Shown(c.Entry)
+	if body := door.Part(c.Entry, plan.BodyPart); len(shown) > 0 && body.Kind != plan.Page && body.Kind != plan.String {
+		return "the " + n.unit.Callables[c.Plan.Steps[slices.Max(shown)].Call].Table.Noun
+	}
+	return ""
+}
