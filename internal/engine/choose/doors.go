@@ -52,7 +52,10 @@ func (ch *Chooser) AddTour(tour *door.Tour) {
 	}
 	for _, v := range variants {
 		if d.hasRoomFor(v) && d.killsMore(v) {
-			d.add(v.Entry, Killer, v)
+			if c := d.add(v.Entry, Killer, v); c != nil && len(c.mutants) == 0 {
+				// The kill rested on a value that proved unstable.
+				ch.chosen = ch.chosen[:len(ch.chosen)-1]
+			}
 		}
 	}
 	slices.SortStableFunc(ch.chosen[d.first+1:], func(a, b *Case) int { return d.place(a) - d.place(b) })
@@ -85,8 +88,8 @@ func (d atDoor) isWorthACase(v door.Variant) bool {
 	isRepeat := slices.ContainsFunc(*d.answers, func(old *evaluate.Entry) bool { return d.isSameAnswer(old, e) })
 	isBadInput := last.Kind == door.Missing || last.Kind == door.Invalid
 	switch {
-	case e.Plan.Has(plan.Throw) && !hasLine:
-		// It would only echo the fake.
+	case !hasLine && (e.Plan.Has(plan.Throw) || len(d.patches(e)) > len(d.patches(d.tour.Happy))):
+		// It would only echo a fake.
 		return false
 	case hasLine && isBadInput && d.refuses(e):
 		d.spends(ration{door.Invalid, limits.FormRefusals})
@@ -99,7 +102,7 @@ func (d atDoor) isWorthACase(v door.Variant) bool {
 	case last.Kind == door.Who && d.tour.Enters(e) && len(probes) == 0:
 		// Another of the target's doors has shown it, or it makes no difference to the handler.
 		return false
-	case last.Kind == door.Who && d.first > 0 && !d.tour.Enters(e) && !door.Acts(d.tour.Happy):
+	case last.Kind == door.Who && d.first > 0 && !d.tour.Enters(e):
 		return false
 	case d.refuses(e) && isBadInput && !d.tour.Enters(e):
 		return !isRepeat && d.spends(ration{last.Kind, limits.SchemaRefusals / 2})
@@ -111,7 +114,10 @@ func (d atDoor) isWorthACase(v door.Variant) bool {
 		return !isRepeat || len(probes) > 0
 	case d.refuses(e):
 		return !isRepeat && (len(probes) > 0 || last.Kind == door.Boundary && d.tour.Enters(e))
-	case hasLine, len(probes) > 0 && (!isRepeat || len(v.Moves) > 1):
+	case last.Kind == door.Invalid && !strings.Contains(last.When, "site"):
+		// That a senseless input is let through is no promise.
+		return false
+	case len(probes) > 0 && (!isRepeat || len(v.Moves) > 1):
 		return true
 	}
 	return !isRepeat && d.showsOption(v) && d.spends(ration{door.Option, limits.OptionCases})
@@ -162,7 +168,7 @@ func filtered(e *evaluate.Entry) (columns []string) {
 // killsMore reports whether a value at a limit, or an option, notices a fault that the cases so far miss.
 func (d atDoor) killsMore(v door.Variant) bool {
 	kind := v.Moves[len(v.Moves)-1].Kind
-	if kind != door.Boundary && kind != door.Option && kind != door.State || d.evaluator.Meter.OutOfTime() {
+	if kind != door.Boundary && kind != door.Option && kind != door.State || d.evaluator.Meter.OutOfTime() || len(v.Entry.Plan.Mocks) > len(d.tour.Happy.Plan.Mocks) {
 		return false
 	}
 	if kind == door.Option && len(d.tour.Listed(d.tour.Happy)) > 0 {
@@ -171,7 +177,7 @@ func (d atDoor) killsMore(v door.Variant) bool {
 	}
 	unit := d.evaluator.Unit
 	live := slices.DeleteFunc(d.Live(d.archive.Owns), func(m int) bool { return kind == door.Boundary && !unit.Mutants[m-1].MovesLimit() })
-	isNew := door.Gist(v.Entry) != door.Gist(d.tour.Happy)
+	isNew := !slices.Equal(v.Entry.Outcome.Hits, d.tour.Happy.Outcome.Hits) || kind == door.Option && door.Gist(v.Entry) != door.Gist(d.tour.Happy)
 	return (isNew || kind == door.Boundary) && len(d.ledger.tester.Killed(&v.Entry.Test, live)) > 0
 }
 
@@ -234,6 +240,10 @@ func (d atDoor) withExcerpts(e *evaluate.Entry, refuses bool) []plan.Check {
 		}
 		for _, line := range d.news(e, page) {
 			want = oracle.WithText(want, line)
+		}
+		if order := d.tour.Order(e); len(order) > 1 {
+			want.Items = slices.DeleteFunc(slices.Clone(want.Items), func(text plan.Value) bool { return slices.Contains(order[:2], text.Text) })
+			want.Items = append(want.Items, plan.Value{Kind: plan.List, Items: []plan.Value{plan.Str(order[0]), plan.Str(order[1])}})
 		}
 		for _, text := range d.tour.Passed(e) {
 			want.Fields = append(want.Fields, plan.Field{Name: text})

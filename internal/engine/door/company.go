@@ -47,7 +47,7 @@ func (t *Tour) withCompany(e *evaluate.Entry) *evaluate.Entry {
 	return t.withTimes(t.withBystander(e, table))
 }
 
-// withSibling adds a row that has the references and the flags of a table's first that was found, or returns nil.
+// withSibling adds a row that has the references, and if need be the flags, of a table's first that was found, or returns nil.
 func (t *Tour) withSibling(e *evaluate.Entry, table *plan.Callable) *evaluate.Entry {
 	found := t.found(e)
 	model := e.Plan.Steps[found[slices.IndexFunc(found, func(row int) bool { return t.tableAt(e.Plan, row) == table })]]
@@ -56,12 +56,18 @@ func (t *Tour) withSibling(e *evaluate.Entry, table *plan.Callable) *evaluate.En
 		return nil
 	}
 	rows := t.rows(p, table)
-	for i, v := range model.Args {
-		if v.Kind == plan.Var || choices(table.Params[i].Type) != nil {
-			p = withArgument(p, rows[len(rows)-1], i, v)
+	copied := func(isCopied func(column int) bool) *evaluate.Entry {
+		for i, v := range model.Args {
+			if isCopied(i) {
+				p = withArgument(p, rows[len(rows)-1], i, v)
+			}
 		}
+		return t.run(p)
 	}
-	return t.run(p)
+	if sibling := copied(func(i int) bool { return model.Args[i].Kind == plan.Var }); t.foundIn(sibling, table) > t.foundIn(e, table) {
+		return sibling
+	}
+	return copied(func(i int) bool { return choices(table.Params[i].Type) != nil })
 }
 
 // withLinkedSibling gives a table's last row, which the call passes over, a row like the one that links the found one to the rest.
@@ -138,12 +144,28 @@ func isSortedBy(e *evaluate.Entry, table *plan.Callable, column plan.Column) boo
 	return slices.ContainsFunc(e.Outcome.Filters, func(f plan.Filter) bool { return f.Table == table.Table.Name && f.Column == column.Stored })
 }
 
-// Passed returns a text of each row that a page leaves out, of those tables from which it lists some.
+// Order returns a text of each row that a page lists, as it has them, if the call sorted those.
+func (t *Tour) Order(e *evaluate.Entry) (texts []string) {
+	listed, page := t.Listed(e), Part(e, plan.BodyPart).Text
+	for _, row := range listed {
+		table := t.tableAt(e.Plan, row)
+		isSorted := slices.ContainsFunc(e.Outcome.Filters, func(f plan.Filter) bool {
+			return f.Table == table.Table.Name && f.Column != "" && f.Value.Kind == plan.Opaque
+		})
+		if own := t.texts(e.Plan, row); isSorted && table == t.tableAt(e.Plan, slices.Max(listed)) && strings.Contains(page, own[0]) {
+			texts = append(texts, own[0])
+		}
+	}
+	slices.SortFunc(texts, func(a, b string) int { return strings.Index(page, a) - strings.Index(page, b) })
+	return texts
+}
+
+// Passed returns a text of each row that a page leaves out, of the table from which the happy path lists some.
 func (t *Tour) Passed(e *evaluate.Entry) (texts []string) {
-	shown := t.Shown(e)
+	shown, listed := t.Shown(e), t.Listed(t.Happy)
 	for _, row := range t.rows(e.Plan, nil) {
 		table, own := t.tableAt(e.Plan, row), t.texts(e.Plan, row)
-		isWanted := t.foundIn(e, table) > 0 || t.Happy != e && t.foundIn(t.Happy, table) > 0
+		isWanted := len(listed) > 0 && table == t.tableAt(t.Happy.Plan, slices.Max(listed))
 		if isWanted && !slices.Contains(shown, row) && len(own) > 0 {
 			texts = append(texts, own[0])
 		}

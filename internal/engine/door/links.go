@@ -112,6 +112,10 @@ func (s *Scene) linkMoves(p plan.Plan) (moves []Move) {
 			rows = 2
 		}
 		for nth := range rows {
+			if !to.table.Table.Columns[to.column].Key && !s.isData(slot) {
+				// A user who is named in an address is mostly someone else.
+				nth = rows - 1 - nth
+			}
 			q, ok := s.withRows(p, to.table, nth+1)
 			if !ok {
 				break

@@ -8,7 +8,6 @@ import (
 	"assay/internal/engine/inputs"
 	"assay/internal/engine/limits"
 	"assay/internal/engine/plan"
-	"assay/internal/english"
 )
 
 // MoveKind says what a move changes.
@@ -75,7 +74,7 @@ func (s *Scene) rowMoves(p plan.Plan) (moves []Move) {
 		}
 		for parent := 0; len(rows) == 0 && parent < s.parentChoices(table); parent++ {
 			if with, ok := s.withRow(p, table, parent); ok {
-				moves = append(moves, Move{Plan: with, Kind: Rows, When: "when there is " + english.A(noun) + " already"})
+				moves = append(moves, Move{Plan: with, Kind: Rows, When: "when the " + noun + " already exists"})
 			}
 		}
 	}
@@ -113,6 +112,9 @@ func (s *Scene) columnMoves(p plan.Plan, row int) (moves []Move) {
 		}
 		for _, v := range choices(param.Type) {
 			if fitted, ok := s.source.Fitted(v, param); ok && !inputs.Same(fitted, now) && (now.Kind != plan.Omit || v.Text != "false") {
+				if param.Default != nil && inputs.Same(fitted, *param.Default) {
+					fitted = plan.Value{Kind: plan.Omit}
+				}
 				moves = append(moves, Move{Plan: withArgument(p, row, i, fitted), Kind: State, When: "when " + holds(s.title(p, row), param.Name, v)})
 			}
 		}

@@ -100,7 +100,10 @@ func (s *Scene) breaches(slot inputs.Slot) (moves []Move) {
 		add(plan.Integer(int64(t.Range.Min-1)), strconv.FormatInt(int64(t.Range.Min-1), 10))
 	case isNumber && number > 0 && t.Range == nil && !namesKey(slot.Name):
 		add(plan.Integer(0), "zero")
-		add(plan.Integer(-1), "negative")
+		if s.door.Door.Kind != plan.Command {
+			// On a command line it would be an option.
+			add(plan.Integer(-1), "negative")
+		}
 	}
 	return moves
 }

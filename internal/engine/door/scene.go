@@ -82,6 +82,10 @@ func (s *Scene) withNewValues(p plan.Plan) plan.Plan {
 	for i := 0; i < len(s.inputs(p)); i++ {
 		slot := s.inputs(p)[i]
 		v, ok := s.cast(slot.Param, s.noun(), newcomer)
+		isTwin := func(earlier inputs.Slot) bool { return inputs.Same(earlier.Value, v) && !isPassword(earlier.Name) }
+		if v.Kind == plan.String && slices.ContainsFunc(s.inputs(p)[:i], isTwin) {
+			v, ok = s.cast(slot.Param, s.noun(), newcomer-1)
+		}
 		isOmitted := slot.Value.Kind == plan.Omit
 		switch {
 		case !ok || !isLeaf(v), slot.Value.Kind == plan.Var:

@@ -117,7 +117,7 @@ func (t *Tour) depth(e *evaluate.Entry) []int {
 	}
 	body := Part(e, plan.BodyPart)
 	shows := slices.DeleteFunc(t.Shown(e), func(row int) bool { return row == t.actor(e.Plan) && body.Kind == plan.Page })
-	return append(t.class(e), lines, count(len(t.Listed(e)) > 0), count(len(shows) > 0), count(!inputs.Blank(body)))
+	return append(t.class(e), lines, -len(e.Plan.Mocks), count(len(t.Listed(e)) > 0), count(len(shows) > 0), count(!inputs.Blank(body)))
 }
 
 func count(is bool) int {

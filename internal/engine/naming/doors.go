@@ -85,7 +85,7 @@ func (n *Namer) answer(c *choose.Case, callable *plan.Callable) string {
 	if e.Failure != "" {
 		return n.outcome(c, c.Checks[0], c)
 	}
-	if stored := n.stored(c); stored != "" {
+	if stored := n.stored(c); stored != "" && callable.Door.Method != "GET" || stored != "" && n.rowsShown(c) == "" {
 		return stored
 	}
 	if location := door.Part(e, plan.LocationPart); location.Kind == plan.String && door.Part(e, plan.StatusPart).Text[0] == '3' {

@@ -54,7 +54,13 @@ func WithText(excerpt plan.Value, text string) plan.Value {
 
 // heldBy returns those of an excerpt's claims that are true of a page.
 func heldBy(excerpt, page plan.Value) plan.Value {
-	excerpt.Items = slices.DeleteFunc(slices.Clone(excerpt.Items), func(text plan.Value) bool { return !strings.Contains(page.Text, text.Text) })
+	excerpt.Items = slices.DeleteFunc(slices.Clone(excerpt.Items), func(text plan.Value) bool {
+		if text.Kind == plan.List {
+			first := strings.Index(page.Text, text.Items[0].Text)
+			return first < 0 || strings.Index(page.Text, text.Items[1].Text) <= first
+		}
+		return !strings.Contains(page.Text, text.Text)
+	})
 	excerpt.Fields = slices.DeleteFunc(slices.Clone(excerpt.Fields), func(absent plan.Field) bool { return strings.Contains(page.Text, absent.Name) })
 	return excerpt
 }

@@ -80,6 +80,7 @@ const (
 	Answer Kind = "answer"
 	// Page is a text that is too long to assert whole. Its Items are the lines that a reader sees in it, its
 	// heading first. As an expected value it has no Text: each Item must be in the page, and no Field's name.
+	// An Item that is a List has two texts, which must come in that order.
 	Page Kind = "page"
 )
 

@@ -51,9 +51,10 @@ func (s *Search) crashes(tour *door.Tour) (found []Finding) {
 	for _, v := range tour.Variants {
 		e := v.Entry
 		isSent := len(v.Moves) == 1 && v.Moves[0].Slot.Step == e.Plan.Focus && !v.Moves[0].Slot.Guessed || v.Moves[0].Kind == door.Link
-		if !tour.Happy.Succeeds() || !isSent || !isCrash(e) || s.reported[e.Trouble()] || len(found) >= limits.Findings {
+		if !tour.Happy.Succeeds() || !isSent || !isCrash(e) || s.reported[e.Trouble()] || len(found) > 0 {
 			continue
 		}
+		// A handler that does not check one field seldom checks the next, and one report says so.
 		s.reported[e.Trouble()] = true
 		found = append(found, Finding{Plan: e.Plan, Line: e.Focus().Thrown.Line, Message: explain(e)})
 	}

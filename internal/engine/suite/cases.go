@@ -83,6 +83,10 @@ type argument struct {
 
 func arguments(callables map[string]*plan.Callable, s plan.Suite) (all []argument) {
 	for _, group := range s.Groups {
+		if group.Target != nil && group.Target.Doors != nil {
+			// What a request sends belongs in its test.
+			continue
+		}
 		for _, c := range group.Cases {
 			for i, step := range c.Plan.Steps {
 				callable := callables[step.Call]

@@ -26,7 +26,9 @@ _LIBRARIES = {
     "argparse": "argparse",
 }
 # The worker's package cannot be imported from once it has started.
-_ADAPTERS = {module: importlib.import_module(f"{__package__}.{folder}").ADAPTER for folder, module in _LIBRARIES.items()}
+_ADAPTERS = {
+    module: importlib.import_module(f"{__package__}.{folder}").ADAPTER for folder, module in _LIBRARIES.items()
+}
 
 
 def libraries() -> list[Adapter]:

@@ -45,7 +45,9 @@ class Answers:
     def before(self, door: Door, client: str) -> list[Json]:
         """Encodes the parts that are there before the request."""
         lasting = [(part.name, part.template.replace("{client}", client)) for part in door.parts if part.is_state]
-        return [{"n": name, "v": self._data(self.templates.run(text), self.encoder.string, 0)} for name, text in lasting]
+        return [
+            {"n": name, "v": self._data(self.templates.run(text), self.encoder.string, 0)} for name, text in lasting
+        ]
 
     def _is_set_here(self, header: str) -> bool:
         is_named = any(f"{quote}{header.lower()}{quote}" in self._source for quote in "\"'")

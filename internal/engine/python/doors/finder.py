@@ -170,7 +170,10 @@ class Finder:
     def _table(self, table: Table, store: Store) -> None:
         callee = Callee("$table:" + table.name, table.noun, "function", functools.partial(self.visit.insert, table))
         callee.params, callee.result = [column.param for column in table.columns], self._rows[table.name]
-        columns = [{**vars(column), "param": None, "password": bool(column.assign), "issued": bool(column.issue)} for column in table.columns]
+        columns = [
+            {**vars(column), "param": None, "password": bool(column.assign), "issued": bool(column.issue)}
+            for column in table.columns
+        ]
         callee.table = {"name": table.name, "noun": table.noun, "columns": columns}
         callee.row = {
             **{key: getattr(table, key) for key in "insert every only find found save commit read refresh".split()},

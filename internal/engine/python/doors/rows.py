@@ -16,6 +16,7 @@ _MOST_ROWS = 12
 # From this length a value that the store made up is in no text by chance.
 _DISTINCT = 16
 MARK = "\ue000"
+_HASHES: dict[tuple[str, str], Any] = {}
 
 
 class Rows:
@@ -25,7 +26,8 @@ class Rows:
         self.store = store
         self.templates = templates
         self.encoder = encoder
-        self.passwords: list[str] = []
+        # The last that the call is given, which is the new one if it has two.
+        self.password = ""
         # The step that stored each row, by its table and its key.
         self._steps: dict[tuple[str, Any], int] = {}
         self._given: set[str] = set()
@@ -33,12 +35,12 @@ class Rows:
         self._made_up: dict[str, str] = {}
 
     def insert(self, table: Table, step: int, values: dict[str, Any]) -> Any:
-        secret = {column.param.name: column.assign for column in table.columns if column.assign}
+        secret = {column.param.name: column for column in table.columns if column.assign}
         row = self.templates.call(table.insert, **{name: v for name, v in values.items() if name not in secret})
         if table.commit:
             self.templates.run(table.commit)
         for name in secret.keys() & values.keys():
-            self.templates.run(secret[name], row, values[name])
+            self._set_password(table, secret[name], row, values[name])
             self.templates.run(table.save, row)
         self._given.update(str(value) for value in values.values() if type(value) is str)
         keys = [column.param.name for column in _keys(table)]
@@ -46,6 +48,15 @@ class Rows:
         key = tuple(values.get(name) for name in keys) if table.commit else self._key(table, row)
         self._steps[table.name, key] = step
         return row
+
+    def _set_password(self, table: Table, column: Column, row: Any, text: str) -> None:
+        """Hashes each text only once, as that is slow on purpose."""
+        hashed = next(other.param.name for other in table.columns if other.stored == column.stored)
+        if (column.assign, text) in _HASHES:
+            setattr(row, hashed, _HASHES[column.assign, text])
+        else:
+            self.templates.run(column.assign, row, text)
+            _HASHES[column.assign, text] = getattr(row, hashed)
 
     def read(self, table: Table, row: Any, name: str) -> Any:
         issue = next((column.issue for column in table.columns if column.param.name == name), "")
@@ -104,10 +115,8 @@ class Rows:
         return {"k": "object", "f": fields}
 
     def _password(self, column: Column, row: Any) -> Json:
-        for text in reversed(self.passwords) if column.check else ():
-            if self.templates.run(column.check, row, text):
-                return {"k": "str", "t": text}
-        return OPAQUE
+        is_set = self.password and column.check and self.templates.run(column.check, row, self.password)
+        return {"k": "str", "t": self.password} if is_set else OPAQUE
 
     def _column(self, column: Column, value: Any) -> Json:
         step = self._steps.get((column.refers, (value,)))

@@ -40,7 +40,7 @@ class Visit:
         self.rows = Rows(store, self.templates, self.encoder) if store else None
         self._headers, self._client, self._stored, self._tables = {}, "", [], {}
         if self.rows:
-            self.rows.passwords = list(dict.fromkeys(_passwords(run["steps"][run["focus"]].get("args") or [])))
+            self.rows.password = ["", *_passwords(run["steps"][run["focus"]].get("args") or [])][-1]
 
     def insert(self, table: Table, /, **values: Any) -> Any:
         assert self.rows is not None

@@ -40,7 +40,7 @@ func (p *printer) annotated(block string) string {
 		}
 		result := "None"
 		if givesValue(function) {
-			result = p.ref(anyType)
+			result = p.resultType(function)
 		}
 		lineStart := strings.LastIndexByte(block[:function.Start], '\n') + 1
 		lines := p.form.lines(strings.Count(block[lineStart:function.Start], p.form.indent), signature, " -> "+result+":")
@@ -50,6 +50,18 @@ func (p *printer) annotated(block string) string {
 }
 
 const anyType = "typing:Any"
+
+// resultType returns the annotation of what a function returns or yields.
+func (p *printer) resultType(function *syntax.Node) string {
+	known := p.fixtureType(function.Field("name").Text())
+	switch {
+	case known == "":
+		return p.ref(anyType)
+	case slices.ContainsFunc(slices.Collect(function.All()), func(n *syntax.Node) bool { return n.Is("yield") }):
+		return p.ref("collections.abc:Iterator") + "[" + p.withImports(known) + "]"
+	}
+	return p.withImports(known)
+}
 
 func givesValue(function *syntax.Node) (gives bool) {
 	function.Field("body").Walk(func(n *syntax.Node) bool {

@@ -184,6 +184,11 @@ func (w *writer) assertAnswer(c *plan.Callable, knock expr) {
 			subject = w.bind("page", subject)
 		}
 		for _, text := range want.Items {
+			if text.Kind == plan.List {
+				position := func(i int) string { return subject.String() + ".index(" + w.text(text.Items[i].Text).String() + ")" }
+				w.emitAssertion(atom("assert " + position(0) + " < " + position(1)))
+				continue
+			}
 			w.emitAssertion(atom("assert " + w.text(text.Text).String() + " in " + subject.String()))
 		}
 		for _, absent := range want.Fields {

@@ -109,7 +109,7 @@ func (w *writer) stage() int {
 	// Fixtures run before the test, so none may store a row that must come later, or under a mock.
 	isEarly := w.file != nil && !slices.ContainsFunc(w.c.Plan.Mocks, func(mock plan.Field) bool {
 		isOwn := strings.HasPrefix(mock.Name, "patch:"+w.m.Name+".") && w.door() != nil && w.door().Door.Kind != plan.Query
-		return !isOwn
+		return !isOwn && mock.Value.Has(plan.Func, plan.Stub, plan.Path)
 	})
 	inline := map[string]bool{}
 	for i, step := range steps {
@@ -173,6 +173,9 @@ func (p *printer) rowFixture(role string, usual usualRow) string {
 	purpose := fmt.Sprintf("A stored %s.", usual.table.Table.Noun)
 	if strings.HasPrefix(role, "other_") || strings.HasPrefix(role, "third_") {
 		purpose = fmt.Sprintf("One more %s.", usual.table.Table.Noun)
+	}
+	if p.isTaken(role) && !strings.Contains(p.file.Functions[role].Text(), purpose) {
+		role = "stored_" + role
 	}
 	name := p.defineFixture(role, purpose, w.needs, value)
 	p.shared[key], p.rowNeeds[name], p.annotations[name] = name, w.needs, types.SpellingOf(usual.table).Row.Annotation

@@ -11,6 +11,7 @@ import sys
 from types import FrameType
 from typing import Any
 
+from ..adapters import libraries
 from ..rewrite.catalog import Catalog
 from ..rewrite.runtime import state
 from ..types.shapes import Type
@@ -85,6 +86,8 @@ class Seams:
 
     def _may_replace(self, function: Any, place: str) -> bool:
         if self.typer.sources.body(function) and self.typer.outside.integration:
+            return False
+        if str(function.__module__).startswith(libraries.IN_PROCESS):
             return False
         package = str(function.__module__).partition(".")[0]
         has_room = len(self.found) < _MOST or "patch:" + place in self.found

@@ -96,7 +96,13 @@ def _made(site: Site, factory: Body, settings: dict[str, Any]) -> tuple[list[str
     stored = {_DATABASE: "sqlite://"} if site.modules.state("flask_sqlalchemy") else {}
     if param and re.search(rf"from_object\({param.name}\)", source):
         base = _base(site, param.default)
-        wanted = {**settings, **stored, **{k: v for k, v in site.rehearsal.recall("settings", lambda: _pins(site, base)).items() if k not in stored}}
+        wanted = {
+            **settings,
+            **stored,
+            **{
+                k: v for k, v in site.rehearsal.recall("settings", lambda: _pins(site, base)).items() if k not in stored
+            },
+        }
         given = {k: v for k, v in wanted.items() if _is_open(site, base, k) or getattr(base, k, ...) != v}
         head = (
             f"class Settings({site.ref(base) or f'{{{base.__module__}:{base.__name__}}}'}):"
