@@ -24,6 +24,12 @@ var (
 	containerHooks = strings.Fields("add discard insert append extend pop popitem clear update keys items values")
 )
 
+// So do the bases of a database's models.
+var (
+	modelBase  = regexp.MustCompile(`(?:^|\t)(?:db\tModel|models\tModel|SQLModel|DeclarativeBase|UserMixin)$|\t\(\)\tModel$`)
+	modelHooks = regexp.MustCompile(`^(?:save|delete|clean\w*|full_clean|validate_\w+|from_db|refresh_from_db|natural_key|get_id|is_(?:active|authenticated|anonymous))$`)
+)
+
 // linker turns the paths in one file into edges between slots.
 type linker struct {
 	*Index
@@ -50,6 +56,8 @@ type ancestry struct {
 	open bool
 	// container says that one is an abstract container of Python's.
 	container bool
+	// model says that one is the base of a database's models.
+	model bool
 }
 
 // Link brings the edges up to date. Every query does so first.
@@ -90,7 +98,11 @@ func (l *linker) link(f *file) {
 		}
 		for path := range uses.All() {
 			l.steps = 0
-			l.follow(f, path)
+			if !strings.HasPrefix(string(path), outline.RequestMark) {
+				l.follow(f, path)
+			} else if l.from.isTestCode() {
+				l.edge(l.members().slot(string(path)))
+			}
 		}
 	}
 	f.touched = slices.Clone(f.touched)
@@ -148,7 +160,10 @@ func (l *linker) dispatch(e *entry) {
 		if fixture := outline.FixtureMark + name; len(e.file.Aliases.Named(fixture)) > 0 {
 			e.dispatchers = []*slot{l.read(l.members(), fixture)}
 		}
-		if registry := l.firstDeclared(e.decl.Registry); registry != nil {
+		for request := range e.decl.Requests.All() {
+			e.dispatchers = append(e.dispatchers, l.read(l.members(), string(request)))
+		}
+		if registry := l.firstDeclared(e.decl.Registry); registry != nil && e.decl.Requests == "" {
 			e.dispatchers = append(e.dispatchers, l.read(registry.module, registry.name))
 		}
 		return
@@ -159,8 +174,12 @@ func (l *linker) dispatch(e *entry) {
 	e.owner = l.read(e.file.module, owner)
 	family := l.ancestors(e.owner)
 	e.implicit = e.decl.Implicit || family.open && (e.file.Language != project.Go || e.decl.Public) ||
-		family.container && slices.Contains(containerHooks, name)
+		family.container && slices.Contains(containerHooks, name) || family.model && modelHooks.MatchString(name)
 	e.dispatchers = []*slot{l.read(l.members(), name)}
+	if family.model {
+		// A page's template may use any of its methods.
+		e.dispatchers = append(e.dispatchers, l.read(l.members(), string(outline.AnyRequest)))
+	}
 	if e.file.Language == project.Go {
 		return
 	}
@@ -199,6 +218,8 @@ func (l *linker) ancestors(class *slot) ancestry {
 			l.classes, l.active, l.steps = &found, nil, 0
 			l.follow(e.file, base)
 			switch {
+			case modelBase.MatchString(string(base)):
+				family.model = true
 			case len(found) > 0 || inertBase.MatchString(string(base)):
 			case containerBase.MatchString(string(base)):
 				family.container = true
@@ -208,6 +229,7 @@ func (l *linker) ancestors(class *slot) ancestry {
 			for _, parent := range found {
 				above := l.ancestors(parent)
 				family.open, family.container = family.open || above.open, family.container || above.container
+				family.model = family.model || above.model
 				for _, c := range above.classes {
 					if !slices.Contains(family.classes, c) {
 						family.classes = append(family.classes, c)

@@ -109,12 +109,16 @@ type Decl struct {
 	Implicit bool
 	// Doc marks a doctest.
 	Doc bool
+	// IsRoute marks one that stands for a route, and is named for its method and address.
+	IsRoute bool
+	// Requests, if there are any, are those that run it. Loading its file or using its router then does not.
+	Requests Paths
 	// Uses is everything that it calls or mentions.
 	Uses Paths
 	// Type is where a function's result, or a variable's value, comes from.
 	Type Path
-	// Registry is the object that a decorator hands it to, such as an application
-	// to which it adds a route. Whoever uses that object may run it.
+	// Registry is the object that a decorator hands it to, such as a group
+	// to which it adds a command. Whoever uses that object may run it.
 	Registry Path
 	// Bases are the classes that it extends or embeds.
 	Bases Paths
@@ -130,7 +134,7 @@ func (d *Decl) IsCallable() bool {
 
 // Owner splits a member's symbol. For anything else the owner is "".
 func (d *Decl) Owner() (owner, member string) {
-	if i := strings.LastIndexByte(d.Symbol, '.'); i >= 0 && d.Kind != Test {
+	if i := strings.LastIndexByte(d.Symbol, '.'); i >= 0 && d.Kind != Test && !d.IsRoute {
 		return d.Symbol[:i], d.Symbol[i+1:]
 	}
 	return "", d.Symbol

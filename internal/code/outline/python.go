@@ -30,6 +30,9 @@ type python struct {
 	suites []string
 	// derived are those of the classes that have a base.
 	derived map[string]bool
+	// prefixes holds those of the module's routers. requested is the address whose request has just been noted.
+	prefixes  map[string]string
+	requested *syntax.Node
 }
 
 var (
@@ -42,7 +45,7 @@ var (
 )
 
 func parsePython(ctx context.Context, b *builder, text []byte) error {
-	p := &python{builder: b, ctx: ctx, derived: map[string]bool{}}
+	p := &python{builder: b, ctx: ctx, derived: map[string]bool{}, prefixes: map[string]string{}}
 	if err := b.eachStatement(ctx, text, p.statement); err != nil {
 		return err
 	}
@@ -52,7 +55,7 @@ func parsePython(ctx context.Context, b *builder, text []byte) error {
 	for i := range b.file.Decls {
 		d := &b.file.Decls[i]
 		first, rest, _ := strings.Cut(d.Symbol, ".")
-		d.Public = (p.all[first] || p.all == nil && !strings.HasPrefix(first, "_")) && !strings.Contains("."+rest, "._")
+		d.Public = (p.all[first] || p.all == nil && !strings.HasPrefix(first, "_")) && !strings.Contains("."+rest, "._") && !d.IsRoute
 	}
 	return nil
 }
@@ -115,6 +118,7 @@ func (p *python) topExpression(n *syntax.Node) {
 		p.alias(left.Text(), p.expression(right))
 	default:
 		d := Decl{Symbol: p.qualified(left.Text()), Kind: Variable, Span: p.span(n), Name: p.span(left)}
+		p.notePrefix(left.Text(), right)
 		if p.Tests && right.Is("call") && tests.IsSuite(left.Text(), right.Field("function").Text()) {
 			p.suites = append(p.suites, d.Symbol)
 		}
@@ -157,6 +161,7 @@ type decoration struct {
 	// registry is the object whose method decorates it.
 	registry *syntax.Node
 	fixture  string
+	requests []Path
 }
 
 func (p *python) decorators(whole *syntax.Node, name string) decoration {
@@ -172,7 +177,9 @@ func (p *python) decorators(whole *syntax.Node, name string) decoration {
 		full := callee.Text()
 		last := full[strings.LastIndexByte(full, '.')+1:]
 		d.names[last] = true
-		switch {
+		switch requests := p.requestsFor(c.Children[1], callee, name); {
+		case requests != nil && p.owner == "":
+			d.requests, d.registry = append(d.requests, requests...), callee.Field("object")
 		case last == tests.FixtureDecorator:
 			d.fixture = name
 			if renamed := keyword(c.Children[1], "name").Child("string_content"); renamed != nil {
@@ -213,6 +220,7 @@ func (p *python) definition(n, whole *syntax.Node) {
 	if dotted(marks.registry) != "" {
 		d.Registry = p.expression(marks.registry)
 	}
+	d.Requests = pack(marks.requests)
 	if marks.fixture != "" {
 		p.alias(FixtureMark+marks.fixture, self.then(Call))
 	}

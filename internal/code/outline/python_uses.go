@@ -34,6 +34,10 @@ func (p *python) expression(n *syntax.Node) Path {
 		return p.lookup(n.Text())
 	case "comment", "type", "string_content", "string_start", "string_end", "global_statement", "nonlocal_statement":
 		return Unknown
+	case "string":
+		if n != p.requested && isAddress(textOf(n)) {
+			p.request(anyMethod, textOf(n))
+		}
 	case "attribute":
 		return p.member(p.expression(n.Field("object")), n.Field("attribute").Text())
 	case "call":
@@ -108,6 +112,10 @@ func (p *python) callValue(n *syntax.Node) Path {
 	callee, arguments := n.Field("function"), n.Field("arguments").Parts()
 	name := callee.Text()
 	name = name[strings.LastIndexByte(name, '.')+1:]
+	if p.readsRoute(n, name, arguments) {
+		return Unknown
+	}
+	p.noteRequest(callee, name, arguments)
 	if len(arguments) > 0 {
 		switch first := literal(arguments[0]); {
 		case name == "isinstance" || name == "issubclass":

@@ -1,1 +1,1 @@
-"""Meets an application by its entry points, in an environment that its tests set up. The adapters know the libraries."""
+"""Meets an application by its entry points, in an environment that its tests set up."""

@@ -96,7 +96,7 @@ def of_schema(schema: Json, document: Json, depth: int = 0) -> Type | None:
 
 
 def reached(site: Site, *functions: Any) -> list[Body]:
-    """Returns the syntax of some functions, of the project's wrappers around them, and of the functions that those call."""
+    """Returns the syntax of some functions, of their wrappers, and of the functions that those call."""
     bodies = [body for function in functions for body in site.sources.layers(function)]
     for body in bodies:
         for node in body.nodes:

@@ -68,7 +68,7 @@ class Site:
         return [sys.modules[name] for name in names if name in sys.modules or self.rehearsal.importer.try_import(name)]
 
     def variables(self, match: Callable[[Any], object]) -> list[tuple[ModuleType, str, Any]]:
-        """Returns the public variables of the project's loaded modules whose values match, where they are assigned first."""
+        """Returns the public variables of the project's modules whose values match, imported ones last."""
         found = []
         for _, module in sorted(sys.modules.copy().items()):
             if self.sources.is_our_module(module) and module.__file__ not in self.modules.tests:
@@ -86,8 +86,10 @@ class Site:
         is_librarys = isinstance(thing, type) and not self.sources.is_ours(thing) and self.typer.names.of(thing)
         for module, name, _ in () if is_librarys else self.variables(lambda value: value is thing):
             return f"{{{module.__name__}:{name}}}"
-        name = self.typer.names.of(thing) if isinstance(thing, type) or callable(thing) else None
-        return "" if name is None else f"{{{name}}}" if ":" in name else f"{{{thing.__module__}:{name}}}"
+        public = self.typer.names.of(thing) if callable(thing) else None
+        if public is None:
+            return ""
+        return f"{{{public}}}" if ":" in public else f"{{{thing.__module__}:{public}}}"
 
     def made(self, match: Callable[[Any], object]) -> list[str]:
         """Returns the project's usable fixtures whose values match, the plainest first."""

@@ -19,6 +19,12 @@ from . import dependencies
 
 _DECORATORS = frozenset("api_route get post put patch delete".split())
 _PLACES = {"path": "path", "query": "query", "header": "headers"}
+_MADE = '''
+@{pytest:}.fixture
+def {name}():
+    """A new application."""
+    return %s()
+'''
 _CLIENT = '''
 @{pytest:}.fixture
 def {name}(%s):
@@ -92,7 +98,7 @@ def _application(site: Site, clients: list[str]) -> tuple[Any, str]:
             return app, ""
     for function in (value for module in modules for value in vars(module).values() if inspect.isfunction(value)):
         if re.fullmatch(r"(create|make|get|build)_app(lication)?", function.__name__):
-            text = f'@{{pytest:}}.fixture\ndef {{name}}():\n    """A new application."""\n    return {site.ref(function)}()\n'
+            text = _MADE % site.ref(function)
             name = site.define(text, "app", "application", annotation="{fastapi:FastAPI}")
             with site.trying(name) as values:
                 return values[name], f"{{${name}}}"

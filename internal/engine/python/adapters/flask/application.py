@@ -76,9 +76,7 @@ def _definitions(site: Site) -> Iterator[tuple[str, bool]]:
                     *("    " + line for line in lines),
                 ]
                 yield _FROM_FACTORY % _indented([line for line in cleared if line.strip()]), is_in_memory
-        for _, _, app in site.variables(
-            lambda value, home=module: isinstance(value, flask) and value.import_name == home.__name__
-        ):  # type: ignore[misc]
+        for app in (value for value in vars(module).values() if issubclass(type(value), flask) and site.ref(value)):
             lines = [
                 f"monkeypatch.setitem({site.ref(app)}.config, {json.dumps(key)}, {v})" for key, v in settings.items()
             ]

@@ -132,7 +132,8 @@ def _schemas(site: Site, can_open: bool) -> Iterator[str]:
         yield f"connection.executescript({{{module.__name__}:{name}}})"
     folder = os.path.dirname(str(site.module.__file__))
     if "schema.sql" in os.listdir(folder):
-        yield f'connection.executescript({{pathlib:Path}}({{{site.module.__name__}:}}.__file__).with_name("schema.sql").read_text())'
+        script = f'{{pathlib:Path}}({{{site.module.__name__}:}}.__file__).with_name("schema.sql")'
+        yield f"connection.executescript({script}.read_text())"
 
 
 def _tables(site: Site, connection: Any, fixture: str) -> list[Table]:
