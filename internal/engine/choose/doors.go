@@ -200,8 +200,6 @@ func (d atDoor) add(e *evaluate.Entry, role Role, v door.Variant) *Case {
 	}
 	c := d.accept(&full, &full, role, d.archive.Owns)
 	if c == nil {
-		door.Debug("unstable", &full) // DEBUG
-		for _, w := range d.evaluator.Witnesses { door.DebugOutcome(d.evaluator.Runner.AllOn(w, []plan.Run{{Plan: e.Plan}})[0]) } // DEBUG
 		return nil
 	}
 	c.Entry.Checks = slices.DeleteFunc(markPresent(c.Entry), func(check plan.Check) bool { return d.isNoise(c.Entry, check) })

@@ -84,7 +84,6 @@ func (t *Tour) run(p plan.Plan) *evaluate.Entry {
 	}
 	e := t.evaluator.Trace([]plan.Plan{p})[0]
 	t.runs[key] = e
-	Debug("run", e) // DEBUG
 	if e != nil {
 		t.taught[e] = t.Learn(e)
 	}
