@@ -2,6 +2,7 @@ package choose
 
 import (
 	"slices"
+	"strings"
 
 	"assay/internal/engine/door"
 	"assay/internal/engine/evaluate"
@@ -53,6 +54,8 @@ func NewCase(role Role, e *evaluate.Entry) *Case {
 // Publish copies the entry's evidence to the part of the case that is printed.
 func (c *Case) Publish() {
 	c.Plan, c.Checks = c.Entry.Plan, c.Entry.Checks
+	isAimed := c.Plan.Any(func(v plan.Value) bool { return strings.HasPrefix(v.Text, plan.ServerURL) })
+	c.Served = c.Served || isAimed && plan.Value{Fields: c.Plan.Mocks}.Has(plan.Func)
 	c.Awaited = make([]bool, len(c.Plan.Steps))
 	steps := c.Entry.Outcome.Steps
 	for i := range min(len(steps), len(c.Awaited)) {

@@ -78,7 +78,7 @@ func (d atDoor) place(c *Case) int {
 
 // refuses also takes in an answer that looks like any other, and leaves undone what the happy path does.
 func (d atDoor) refuses(e *evaluate.Entry) bool {
-	return e.Failure != "" || !d.tour.Enters(e) || door.Acts(d.tour.Happy) && !door.Acts(e)
+	return e.Failure != "" || !d.tour.Enters(e) || d.tour.Acts(d.tour.Happy) && !d.tour.Acts(e)
 }
 
 func (d atDoor) isWorthACase(v door.Variant) bool {
@@ -88,14 +88,18 @@ func (d atDoor) isWorthACase(v door.Variant) bool {
 	isRepeat := slices.ContainsFunc(*d.answers, func(old *evaluate.Entry) bool { return d.isSameAnswer(old, e) })
 	isBadInput := last.Kind == door.Missing || last.Kind == door.Invalid
 	switch {
-	case !hasLine && (e.Plan.Has(plan.Throw) || len(d.patches(e)) > len(d.patches(d.tour.Happy))):
+	case !hasLine && (e.Plan.Has(plan.Throw, plan.Error) || len(d.patches(e)) > len(d.patches(d.tour.Happy))):
 		// It would only echo a fake.
 		return false
+	case last.Kind == door.Failure && len(e.Outcome.Statements) > 0:
+		return hasLine && d.isWorthAFailure(e)
 	case hasLine && isBadInput && d.refuses(e):
 		d.spends(ration{door.Invalid, limits.FormRefusals})
 		return true
 	case hasLine:
 		return true
+	case isBadInput && d.tour.Enters(e) && d.hasRefusalFor(last.Slot, e):
+		return false
 	case e.Failure == "" && d.tour.Enters(e) && slices.Equal(e.Outcome.Hits, d.tour.Happy.Outcome.Hits) && d.refuses(e):
 		// It takes the happy path, and finds its work done.
 		return false
@@ -120,7 +124,37 @@ func (d atDoor) isWorthACase(v door.Variant) bool {
 	case len(probes) > 0 && (!isRepeat || len(v.Moves) > 1):
 		return true
 	}
+	if len(e.Outcome.Statements) > 0 {
+		return d.showsScript(v) && d.spends(ration{door.Option, limits.OptionCases})
+	}
 	return !isRepeat && d.showsOption(v) && d.spends(ration{door.Option, limits.OptionCases})
+}
+
+// hasRefusalFor reports whether a case has the same lines turn down another bad value of an input.
+func (d atDoor) hasRefusalFor(slot inputs.Slot, e *evaluate.Entry) bool {
+	return slices.ContainsFunc(d.chosen[d.first:], func(c *Case) bool {
+		return c.Refused && c.Contrasts[len(c.Contrasts)-1].Path == slot.Path && slices.Equal(c.Entry.Outcome.Hits, e.Outcome.Hits)
+	})
+}
+
+// isWorthAFailure rations the statements that fail. One whose error is only handed on says little, unless work is undone after it.
+func (d atDoor) isWorthAFailure(e *evaluate.Entry) bool {
+	err, _ := plan.ReturnedError(door.Part(e, plan.BodyPart))
+	if !e.Plan.Any(func(v plan.Value) bool { return v.Kind == plan.Error && v.Text == err.Text }) {
+		return d.spends(ration{door.Failure, limits.FailureCases})
+	}
+	last, _ := plan.Lookup(e.Plan.Mocks, e.Outcome.Statements[len(e.Outcome.Statements)-1].Name)
+	return last.Kind != plan.Error && d.spends(ration{door.Failure, 1})
+}
+
+// showsScript reports whether an option changes what a scripted database is asked, or another reply turns a plain result.
+func (d atDoor) showsScript(v door.Variant) bool {
+	e, happy := v.Entry, d.tour.Happy
+	result, move := door.Part(e, plan.BodyPart), v.Moves[0]
+	if len(v.Moves) == 1 && move.Kind == door.Rows {
+		return result.Has(plan.Bool) && !result.Has(plan.Object, plan.Record) && !inputs.Same(result, door.Part(happy, plan.BodyPart))
+	}
+	return len(v.Moves) == 1 && move.Kind == door.Option && d.tour.OnlyAsksOtherwise(e) && d.tour.IsSent(e.Plan, move.Slot)
 }
 
 func (d atDoor) spends(r ration) bool {
@@ -145,7 +179,8 @@ func (d atDoor) showsOption(v door.Variant) bool {
 		isAnother := last.Kind == door.Option && last.Slot.Value.Kind != plan.Int && len(d.tour.Listed(v.Entry)) >= usual
 		return d.tour.Narrows(v) || isAnother
 	}
-	return last.Kind == door.Option && (door.Part(v.Entry, plan.ExitPart).Kind != "" || door.Part(v.Entry, plan.StatusPart).Kind == "")
+	isAsked := strings.HasPrefix(last.Slot.Path, plan.InQuery+".")
+	return last.Kind == door.Option && (isAsked || door.Part(v.Entry, plan.ExitPart).Kind != "" || door.Part(v.Entry, plan.StatusPart).Kind == "")
 }
 
 // isSameAnswer reports whether two requests are answered alike, but for the values that they sent.
@@ -220,7 +255,11 @@ func (d atDoor) isNoise(e *evaluate.Entry, check plan.Check) bool {
 			return usual.Name == check.Name && changesIt && !inputs.Same(usual.Want, check.Want)
 		})
 	}
-	isVoid := check.Kind == plan.Returns && oracle.Nothing(check.Want) && len(e.Checks) > 1
+	if strings.HasPrefix(check.Name, plan.HeaderPart) && len(d.chosen) > d.first+1 {
+		// The happy path has shown it, or it only goes with the body.
+		return check.Name == plan.HeaderPart+"Content-Type" || inputs.Same(door.Part(d.tour.Happy, check.Name), check.Want)
+	}
+	isVoid := check.Kind == plan.Returns && oracle.Nothing(check.Want) && len(e.Checks) > 1 && d.evaluator.Unit.Callables[e.Plan.Steps[e.Plan.Focus].Call].Fallible == 0
 	return isVoid || check.Kind == plan.Called && len(check.Calls) == 0 && !d.archive.Called[check.Name]
 }
 

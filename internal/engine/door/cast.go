@@ -43,7 +43,7 @@ var (
 )
 
 const (
-	password      = "correct-horse-9"
+	password      = plan.Password
 	newPassword   = "battery-staple-7"
 	wrongPassword = "wrong-password-1"
 	unknownUUID   = "00000000-0000-4000-8000-000000000000"
@@ -86,6 +86,9 @@ func textsFor(name, owner string) []string {
 // cast returns the value that the nth of a table's rows, or a newcomer, has for a parameter.
 func (s *Scene) cast(param plan.Param, owner string, nth int) (plan.Value, bool) {
 	plain, ok := s.source.Usual(param, nth)
+	if ok && plain.Type != nil && len(plain.Type.Samples) > 0 {
+		plain, ok = s.source.Usual(param, nth%len(plain.Type.Samples))
+	}
 	if !ok || plain.Type == nil || len(plain.Type.Samples) > 0 || plain.Type.Kind == plan.Literal {
 		// The type knows its values best.
 		return plain, ok
@@ -115,6 +118,8 @@ func (s *Scene) cast(param plan.Param, owner string, nth int) (plan.Value, bool)
 		wanted = plan.Boolean(hasWord(param.Name, "active", "enabled"))
 	case (plain.Kind == plan.Int || plain.Kind == plan.Float) && (suggested == nil || hasWord(param.Name, "count", "quantity", "qty")):
 		wanted = plan.Number(numbers[nth])
+	case (plain.Kind == plan.Int || plain.Kind == plan.Float) && nth == newcomer:
+		wanted = plan.Number(suggested[0])
 	}
 	if fitted, fits := s.source.Fitted(wanted, param); fits {
 		return fitted, true

@@ -44,8 +44,8 @@ func (s *Scene) Arrangements(p plan.Plan) []Move {
 // Moves returns every move from an entry, the likeliest to matter first.
 func (s *Scene) Moves(e *evaluate.Entry) []Move {
 	p := e.Plan
-	moves := slices.Concat(s.Arrangements(p), s.stateMoves(p), s.fakeMoves(p), s.steered(e), s.inputMoves(p))
-	return moves[:min(len(moves), limits.DoorMoves)]
+	moves := slices.Concat(s.Arrangements(p), s.ambientMoves(p), s.replyMoves(p), s.stateMoves(p), s.steered(e), s.inputMoves(p))
+	return append(moves[:min(len(moves), limits.DoorMoves)], s.failures(p)...)
 }
 
 func (s *Scene) whoMoves(p plan.Plan) (moves []Move) {
@@ -186,10 +186,6 @@ func holds(row, column string, v plan.Value) string {
 	return row + "'s " + column + " is " + v.Text
 }
 
-func (s *Scene) fakeMoves(p plan.Plan) []Move {
-	return s.movesTo(s.source.Failures(s.source.Slots(p)), p, Failure)
-}
-
 // steered returns moves that might turn one of the comparisons that an entry made.
 func (s *Scene) steered(e *evaluate.Entry) (moves []Move) {
 	slots := slices.DeleteFunc(s.source.Slots(e.Plan), func(slot inputs.Slot) bool {
@@ -201,6 +197,9 @@ func (s *Scene) steered(e *evaluate.Entry) (moves []Move) {
 	for _, c := range e.Outcome.Compares {
 		found := s.movesTo(s.source.Substitutions(slots, c), e.Plan, Boundary)
 		found = slices.DeleteFunc(found, func(m Move) bool { return !s.isSensible(m.Slot, e.Plan) })
+		for i, m := range found {
+			found[i].When = s.replyHolds(m.Plan, m.Slot)
+		}
 		moves = append(moves, found[:min(len(found), limits.TableRows)]...)
 	}
 	return moves[:min(len(moves), limits.DoorSteered)]
@@ -209,6 +208,11 @@ func (s *Scene) steered(e *evaluate.Entry) (moves []Move) {
 // isSensible reports whether a slot's new value is a whole one, and no text with a piece of another in it.
 func (s *Scene) isSensible(slot inputs.Slot, before plan.Plan) bool {
 	v := slot.Value
+	isSetUp := slot.Step >= 0 && !slot.InFake() && !s.IsSent(before, slot) && s.tableAt(before, slot.Step) == nil && !s.isAmbient(before, slot)
+	if isSetUp || s.door.Door.Tables == nil && namesKey(slot.Name) && v.Text != "0" {
+		// A key is any number, and who asks is a move of its own.
+		return false
+	}
 	if _, isLinked := s.linkOf(slot); isLinked && slot.Step == before.Focus || isPassword(slot.Name) && v.Text == password {
 		return false
 	}

@@ -64,11 +64,22 @@ func (s *Scene) Changed(e *evaluate.Entry) []int {
 }
 
 // Acts reports whether an entry stores something, or has a collaborator act.
-func Acts(e *evaluate.Entry) bool {
-	return slices.ContainsFunc(e.Checks, func(c plan.Check) bool {
+func (s *Scene) Acts(e *evaluate.Entry) bool {
+	return len(s.Writes(e)) > 0 || slices.ContainsFunc(e.Checks, func(c plan.Check) bool {
 		isState, isChanged := StateOf(e, c)
-		return c.Kind == plan.Stores && !c.Untouched || c.Kind == plan.Leaves || c.Kind == plan.Called && len(c.Calls) > 0 || isState && isChanged
+		isLookUp := s.door.Door.Tables == nil && verbOf(c.Name) == plan.Reads
+		return c.Kind == plan.Stores && !c.Untouched || c.Kind == plan.Leaves || c.Kind == plan.Called && len(c.Calls) > 0 && !isLookUp || isState && isChanged
 	})
+}
+
+// Writes returns what an entry has a scripted database, or a fake store, change.
+func (s *Scene) Writes(e *evaluate.Entry) (writes []*plan.Statement) {
+	for _, ran := range e.Outcome.Statements {
+		if d := s.unit.Dependency(ran.Name); d != nil && d.Statement.Verb != plan.Reads && d.Statement.Verb != plan.Controls {
+			writes = append(writes, d.Statement)
+		}
+	}
+	return append(writes, s.fakeWrites(e)...)
 }
 
 // StateOf reports whether a check is of a part of the answer that was there before the request, such as a

@@ -14,6 +14,9 @@ import (
 func (s *Scene) inputMoves(p plan.Plan) (moves []Move) {
 	var columns [][]Move
 	for _, slot := range s.inputs(p) {
+		if slot.Path == plan.InJSON && s.door.Door.IsLoose {
+			moves = append(moves, Move{Plan: slot.Holding(plan.Str("{")), Kind: Invalid, Slot: slot, When: "when the body is not JSON"})
+		}
 		if s.door.Door.Kind == plan.Route && slot.Depth == 0 && slot.Value.Kind == plan.Record || slot.Value.Kind == plan.Make {
 			continue
 		}
@@ -45,7 +48,10 @@ func (s *Scene) options(slot inputs.Slot) (moves []Move) {
 		values = []plan.Value{v}
 		if namesKey(slot.Name) {
 			values = []plan.Value{s.unknown(slot)}
-		} else if v.Kind == plan.Int {
+			if s.door.Door.Tables == nil {
+				values[0] = s.key(slot.Param, s.ownerOf(slot), 0)
+			}
+		} else if v.Kind == plan.Int && s.door.Door.Tables != nil {
 			// With two rows, these are the counts and pages that show a part of them.
 			values = []plan.Value{plan.Integer(1), plan.Integer(2)}
 		}
@@ -77,6 +83,14 @@ func (s *Scene) breaches(slot inputs.Slot) (moves []Move) {
 		moves = append(moves, Move{Plan: slot.Holding(v), Kind: Invalid, Slot: slot, When: "when " + slot.Name + " is " + words})
 	}
 	v, t := slot.Value, slot.Value.Type
+	isText := s.door.Door.IsLoose && !strings.HasPrefix(slot.Path, plan.InJSON)
+	if isText && v.Kind == plan.Int {
+		add(plan.Str(plan.Malformed), "not a number")
+	}
+	if isText && v.Kind == plan.String && t != nil && t.Formal {
+		add(plan.Str(plan.Malformed), "not valid")
+		return moves
+	}
 	if t == nil || v.Kind == plan.Var || strings.HasPrefix(slot.Path, plan.InPath+".") && v.Kind == plan.String {
 		return nil
 	}
@@ -91,7 +105,7 @@ func (s *Scene) breaches(slot inputs.Slot) (moves []Move) {
 	case v.Kind == plan.String && hasWord(slot.Name, "next", "redirect"):
 		add(plan.Str("https://example.org/"), "another site")
 	case v.Kind == plan.String && (t.Closed || hasWord(slot.Name, "email", "url")) && isChecked:
-		add(plan.Str("not-valid"), "not valid")
+		add(plan.Str(plan.Malformed), "not valid")
 	case v.Kind == plan.String && !t.Closed && (isChecked || t.Range == nil):
 		add(plan.Str(""), "empty")
 	case v.Kind == plan.List && len(v.Items) > 0:

@@ -21,6 +21,8 @@ type Scene struct {
 	links map[string]link
 	// read holds the tables that queries have used, in order of first use.
 	read []*plan.Callable
+	// keyed lists the nouns that have been given a key, where no store makes those.
+	keyed []string
 }
 
 // NewScene returns a scene that knows nothing yet of what the door's code looks up.
@@ -43,6 +45,14 @@ func (s *Scene) Start() (plan.Plan, *plan.Param) {
 			return p, &plan.Param{Name: "its receiver", Type: s.door.Receiver}
 		}
 		p.Steps[p.Focus].Receiver = new(plan.ResultOf(s.rows(p, table)[0]))
+	} else if s.door.Receiver != nil {
+		receiver := plan.Param{Name: "its receiver", Type: s.door.Receiver}
+		v, ok := s.source.Usual(receiver, 0)
+		if !ok {
+			return p, &receiver
+		}
+		p = withStep(p, 0, plan.Step{Args: []plan.Value{v}})
+		p.Steps[p.Focus].Receiver = new(plan.ResultOf(0))
 	}
 	for _, param := range s.door.Params {
 		v, ok := s.argument(param)
@@ -56,16 +66,19 @@ func (s *Scene) Start() (plan.Plan, *plan.Param) {
 		}
 		p.Steps[p.Focus].Args = append(p.Steps[p.Focus].Args, v)
 	}
-	return s.withNewValues(p), nil
+	return s.withSetUp(s.withNewValues(p)), nil
 }
 
 func (s *Scene) argument(param plan.Param) (plan.Value, bool) {
 	isBody := s.door.Door.Kind == plan.Route && (param.Name == plan.InJSON || param.Name == plan.InForm)
+	if slices.Contains(s.door.Door.Ambient, param.Name) {
+		return s.ambient(param), true
+	}
 	if param.Optional && !param.Variadic && !isBody {
 		return plan.Value{Kind: plan.Omit}, true
 	}
 	v, ok := s.source.Usual(param, 0)
-	if v.Kind == plan.Record && s.door.Door.Kind == plan.Route && !isBody {
+	if v.Kind == plan.Record && s.door.Door.Kind == plan.Route && plan.IsPart(param.Name) && !isBody {
 		// Each optional part of an address is a variation.
 		for i, field := range v.Type.Fields {
 			if field.Optional {
@@ -90,7 +103,13 @@ func (s *Scene) withNewValues(p plan.Plan) plan.Plan {
 		switch {
 		case !ok || !isLeaf(v), slot.Value.Kind == plan.Var:
 			continue
+		case isOmitted && strings.EqualFold(slot.Name, "id") && (s.door.Door.Method == "POST" || verbOf(s.door.Name) == plan.Adds):
+			continue
+		case s.door.Door.Tables == nil && namesKey(slot.Name) && (!isOmitted || s.isData(slot)):
+			v = s.key(slot.Param, s.ownerOf(slot), 0)
 		case isOmitted && (!s.isData(slot) || v.Kind == plan.Bool || namesKey(slot.Name) || filled >= limits.FilledInputs):
+			continue
+		case isOmitted && s.door.Door.Tables == nil && (slot.OneOfMany && !isTelling(slot.Name, v) || isKeyword(v.Type)):
 			continue
 		case isOmitted:
 			filled++
@@ -115,6 +134,9 @@ func (s *Scene) isData(slot inputs.Slot) bool {
 	return s.door.Door.Kind == plan.Query && slot.Depth > 0
 }
 
+// isKeyword reports whether a type's samples are the words that the code compares it with.
+func isKeyword(t *plan.Type) bool { return t != nil && len(t.Samples) > 0 && !t.Formal && !t.Closed }
+
 func isLeaf(v plan.Value) bool {
 	return slices.Contains([]plan.Kind{plan.String, plan.Int, plan.Float, plan.Bool, plan.Time, plan.Ref}, v.Kind)
 }
@@ -126,12 +148,30 @@ func (s *Scene) noun() string {
 	if tables := s.named(s.door.Door.Address + " " + s.door.Name); len(tables) > 0 {
 		return tables[0].Table.Noun
 	}
+	for _, part := range slices.Backward(strings.Split(s.door.Door.Address, "/")) {
+		if words := inputs.Words(part); len(words) == 1 && !strings.Contains(part, "{") && inputs.Singular(words[0]) != words[0] {
+			return inputs.Singular(words[0])
+		}
+	}
+	if words := inputs.Words(s.door.Name); s.door.Door.Tables == nil && s.door.Door.Kind == plan.Query && len(words) > 1 && verbOf(words[0]) != "" {
+		return inputs.Singular(words[1])
+	}
 	return ""
 }
 
 // inputs returns the slots of the call itself.
 func (s *Scene) inputs(p plan.Plan) []inputs.Slot {
-	return slices.DeleteFunc(s.source.Slots(p), func(slot inputs.Slot) bool { return slot.Step != p.Focus || slot.InFake() })
+	return slices.DeleteFunc(s.source.Slots(p), func(slot inputs.Slot) bool { return !s.IsSent(p, slot) })
+}
+
+// IsSent reports whether a slot is one that the door's user fills.
+func (s *Scene) IsSent(p plan.Plan, slot inputs.Slot) bool {
+	return slot.Step == p.Focus && !slot.InFake() && (s.door.Door.Kind != plan.Route || plan.IsPart(rootOf(slot)))
+}
+
+// rootOf returns the name of the parameter that a slot lies in.
+func rootOf(slot inputs.Slot) string {
+	return slot.Path[:strings.IndexAny(slot.Path+".", ".[(")]
 }
 
 func (s *Scene) input(p plan.Plan, path string) (inputs.Slot, bool) {

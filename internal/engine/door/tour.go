@@ -56,7 +56,9 @@ func Search(evaluator *evaluate.Evaluator, door *plan.Callable, scope int, owns 
 	t.settle()
 	// A move that only the whole list has may show that the happy path was a refusal in disguise.
 	for range limits.TableRows {
-		at := slices.IndexFunc(t.Variants, func(v Variant) bool { return slices.Compare(t.class(v.Entry), t.class(t.Happy)) > 0 })
+		at := slices.IndexFunc(t.Variants, func(v Variant) bool {
+			return !breaks(v.Entry.Plan) && slices.Compare(t.class(v.Entry), t.class(t.Happy)) > 0
+		})
 		if at < 0 {
 			break
 		}
@@ -83,6 +85,14 @@ func (t *Tour) run(p plan.Plan) *evaluate.Entry {
 		return e
 	}
 	e := t.evaluator.Trace([]plan.Plan{p})[0]
+	// A reply that fits may lead on to another statement.
+	for round := 0; e != nil && round < limits.DoorFittings; round++ {
+		fitted := t.withFittingReplies(e, p)
+		if inputs.Key(fitted) == inputs.Key(e.Plan) && (len(e.Unguarded) == 0 || len(e.Plan.Mocks) == len(p.Mocks)) {
+			break
+		}
+		p, e = fitted, t.evaluator.Trace([]plan.Plan{fitted})[0]
+	}
 	t.runs[key] = e
 	if e != nil {
 		t.taught[e] = t.Learn(e)
@@ -98,7 +108,7 @@ func (t *Tour) Enters(e *evaluate.Entry) bool {
 // class says whether an entry gets in, succeeds and acts, in that order.
 func (t *Tour) class(e *evaluate.Entry) []int {
 	succeeds := t.Enters(e) && e.Succeeds()
-	return []int{count(t.Enters(e)), count(succeeds), count(succeeds && Acts(e))}
+	return []int{count(t.Enters(e)), count(succeeds), count(succeeds && t.Acts(e))}
 }
 
 // depth orders entries by how much of the target's job they do.
@@ -112,11 +122,11 @@ func (t *Tour) depth(e *evaluate.Entry) []int {
 	if !e.Succeeds() || !t.Enters(e) {
 		// A refusal for who asks comes before one for what is asked.
 		isStranger := slices.Contains([]string{"401", "403"}, Part(e, plan.StatusPart).Text) || Part(e, plan.LocationPart).Kind != ""
-		return append(t.class(e), lines, count(!isStranger), len(e.Outcome.Hits), len(e.Outcome.Filters))
+		return append(t.class(e), lines, count(!isStranger), len(e.Outcome.Statements), len(e.Outcome.Hits), len(e.Outcome.Filters))
 	}
 	body := Part(e, plan.BodyPart)
 	shows := slices.DeleteFunc(t.Shown(e), func(row int) bool { return row == t.actor(e.Plan) && body.Kind == plan.Page })
-	return append(t.class(e), lines, -len(e.Plan.Mocks), count(len(t.Listed(e)) > 0), count(len(shows) > 0), count(!inputs.Blank(body)))
+	return append(t.class(e), lines, len(e.Outcome.Statements), -len(e.Plan.Mocks), count(len(t.Listed(e)) > 0), count(len(shows) > 0), count(!inputs.Blank(body)))
 }
 
 func count(is bool) int {
@@ -133,7 +143,11 @@ func (t *Tour) climb() {
 		moves := t.Arrangements(t.Happy.Plan)
 		if !t.Happy.Succeeds() || !t.Enters(t.Happy) {
 			moves = t.Moves(t.Happy)
+		} else if method := t.door.Door.Method; method != "" && method != "GET" && !t.Acts(t.Happy) {
+			// It may be a form that is shown again.
+			moves = append(moves, t.replyMoves(t.Happy.Plan)...)
 		}
+		moves = slices.DeleteFunc(moves, func(m Move) bool { return breaks(m.Plan) })
 		at := slices.IndexFunc(moves, func(m Move) bool {
 			if tried++; tried > limits.DoorClimbPlans {
 				return false
@@ -141,6 +155,10 @@ func (t *Tour) climb() {
 			e := t.run(m.Plan)
 			// A way to sign in that makes no difference is the wrong one, though it runs more code.
 			isIdle := e == nil || m.Kind == Who && Gist(e) == Gist(t.Happy)
+			if !isIdle && t.isAmbient(m.Plan, m.Slot) {
+				// Code that looks further for a user gets no further with its job.
+				return slices.Compare(t.class(e), t.class(t.Happy)) > 0
+			}
 			return !isIdle && slices.Compare(t.depth(e), t.depth(t.Happy)) > 0
 		})
 		if at < 0 {
@@ -163,6 +181,13 @@ func (t *Tour) trimmed(e *evaluate.Entry) *evaluate.Entry {
 		out, _ := inputs.WithoutStep(e.Plan, at)
 		if shorter := t.run(out); t.isAlike(shorter, e) {
 			e = shorter
+		}
+	}
+	for i, param := range slices.Backward(t.door.Params) {
+		if slices.Contains(t.door.Door.Ambient, param.Name) {
+			if shorter := t.run(withArgument(e.Plan, e.Plan.Focus, i, plan.Value{Kind: plan.Omit})); t.isAlike(shorter, e) {
+				e = shorter
+			}
 		}
 	}
 	return t.WithoutSparePasswords(t.WithoutSpareRows(e))
@@ -254,4 +279,10 @@ func (t *Tour) followUp() {
 			}
 		}
 	}
+}
+
+// OnlyAsksOtherwise reports whether an entry reads a scripted database with other arguments than the happy path, and so gets the same answer.
+func (t *Tour) OnlyAsksOtherwise(e *evaluate.Entry) bool {
+	asked, usual := plan.Value{Items: e.Outcome.Statements}, plan.Value{Items: t.Happy.Outcome.Statements}
+	return e.Succeeds() && !t.Acts(e) && len(asked.Items) == len(usual.Items) && !inputs.Same(asked, usual) && inputs.Same(Part(e, plan.BodyPart), Part(t.Happy, plan.BodyPart))
 }

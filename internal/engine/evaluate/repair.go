@@ -38,6 +38,9 @@ func (v *Evaluator) repair(p plan.Plan, o plan.Outcome) (plan.Plan, bool) {
 		if aimed, ok := v.aimAtTempFolder(p, effect); ok {
 			return aimed, true
 		}
+		if aimed, ok := v.aimAtServer(p, effect); ok {
+			return aimed, true
+		}
 		if effect.Through == "" {
 			continue
 		}
@@ -94,6 +97,28 @@ func (v *Evaluator) WithMocks(p plan.Plan, ids ...string) (_ plan.Plan, added bo
 		}
 	}
 	return p, added
+}
+
+var origin = regexp.MustCompile(`^\w+://[^/]*`)
+
+// aimAtServer points the string with which a request's address begins at the test's own server.
+func (v *Evaluator) aimAtServer(p plan.Plan, effect plan.Effect) (plan.Plan, bool) {
+	isServed := slices.ContainsFunc(p.Mocks, func(mock plan.Field) bool { return v.Unit.Dependency(mock.Name).Live })
+	if effect.Kind != "network" || !isServed {
+		return p, false
+	}
+	for _, slot := range v.Source.Slots(p) {
+		text := slot.Value.Text
+		if slot.Value.Kind != plan.String || len(text) <= 1 || !strings.HasPrefix(effect.On, strings.TrimSuffix(text, "/")) || strings.HasPrefix(text, plan.ServerURL) {
+			continue
+		}
+		aimed := plan.ServerURL
+		if origin.MatchString(text) {
+			aimed = origin.ReplaceAllLiteralString(text, plan.ServerURL)
+		}
+		return v.Source.With(slot, plan.Str(aimed))
+	}
+	return p, false
 }
 
 // pathName matches the parameters whose folder the code may make first.

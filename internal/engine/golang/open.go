@@ -136,6 +136,9 @@ func unitOf(m *model.Model, rewritten *rewrite.Result) *plan.Unit {
 	}
 	for _, target := range unit.Targets {
 		target.Scope = rewritten.ScopeOf[m.Functions[target]]
+		if literal := m.Literals[target]; literal != nil {
+			target.Scope = rewritten.HandlerScopes[literal]
+		}
 	}
 	return unit
 }

@@ -29,6 +29,9 @@ func (n *Namer) nameAtDoor(target *plan.Target, c *choose.Case) {
 		clauses = append(clauses, clause)
 	}
 	c.Condition = strings.Join(clauses, " and ")
+	if c.Tour != nil && len(c.Contrasts) == 1 && c.Tour.OnlyAsksOtherwise(c.Entry) && c.Tour.IsSent(c.Plan, c.Contrasts[0].Slot) {
+		c.Outcome, c.Condition = "passes "+c.Contrasts[0].Name+" to the query", ""
+	}
 	if c.Role == choose.Regression {
 		c.Condition = "(regression)"
 	}
@@ -85,7 +88,7 @@ func (n *Namer) answer(c *choose.Case, callable *plan.Callable) string {
 	if e.Failure != "" {
 		return n.outcome(c, c.Checks[0], c)
 	}
-	if stored := n.stored(c); stored != "" && callable.Door.Method != "GET" || stored != "" && n.rowsShown(c) == "" {
+	if stored := cmp.Or(n.stored(c), written(c, callable)); stored != "" && callable.Door.Method != "GET" || stored != "" && n.rowsShown(c) == "" {
 		return stored
 	}
 	if location := door.Part(e, plan.LocationPart); location.Kind == plan.String && door.Part(e, plan.StatusPart).Text[0] == '3' {
@@ -131,6 +134,23 @@ func (n *Namer) stored(c *choose.Case) (words string) {
 	return words
 }
 
+// written words the statement with which a call does its job in a scripted database, or returns "".
+func written(c *choose.Case, callable *plan.Callable) string {
+	if c.Tour == nil || len(c.Tour.Writes(c.Entry)) == 0 {
+		return ""
+	}
+	writes := c.Tour.Writes(c.Entry)
+	isNamed := func(s *plan.Statement) bool { return slices.Contains(inputs.Words(callable.Name), s.Noun) }
+	switch first := writes[max(slices.IndexFunc(writes, isNamed), 0)]; first.Verb {
+	case plan.Adds:
+		return "stores " + english.A(first.Noun)
+	case plan.Deletes:
+		return "deletes the " + first.Noun
+	default:
+		return "updates the " + first.Noun
+	}
+}
+
 func (n *Namer) nounOf(table string) string {
 	for _, c := range n.unit.Callables {
 		if c.Table != nil && c.Table.Name == table {
@@ -174,7 +194,7 @@ func (n *Namer) content(c *choose.Case, callable *plan.Callable) string {
 	called := slices.IndexFunc(c.Checks, func(check plan.Check) bool { return check.Kind == plan.Called && len(check.Calls) > 0 })
 	text, isShort := n.short(body, maxLiteral)
 	switch {
-	case isShort && body.Kind != plan.Map && body.Kind != plan.Page && !oracle.Nothing(body) && (body.Text != "" || body.Kind != plan.String):
+	case isShort && body.Kind != plan.Map && body.Kind != plan.Object && body.Kind != plan.Page && body.Kind != "" && !oracle.Nothing(body) && (body.Text != "" || body.Kind != plan.String):
 		return verb + " " + text
 	case called >= 0:
 		return "calls " + lastName(c.Checks[called].Name)
@@ -208,6 +228,9 @@ func (n *Namer) rowsShown(c *choose.Case) string {
 	case len(c.Tour.Listed(c.Tour.Happy)) > 0:
 		usual := c.Tour.Happy.Plan.Steps[slices.Max(c.Tour.Listed(c.Tour.Happy))]
 		return "no " + english.Plural(n.unit.Callables[usual.Call].Table.Noun)
+	}
+	if replied := c.Tour.Replied(c.Entry); replied != "" {
+		return "the " + replied
 	}
 	shown := c.Tour.Shown(c.Entry)
 	if body := door.Part(c.Entry, plan.BodyPart); len(shown) > 0 && body.Kind != plan.Page && body.Kind != plan.String {

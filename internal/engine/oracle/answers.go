@@ -29,13 +29,15 @@ func excerpt(p plan.Plan, page plan.Value) plan.Value {
 	if len(page.Items) > 0 {
 		want = WithText(want, page.Items[0].Text)
 	}
-	for _, step := range slices.Backward(p.Steps) {
-		plan.Value{Items: step.Args}.Walk(func(v plan.Value) {
-			if v.Kind == plan.String && len(v.Text) >= limits.ShownText && Displays(page, v.Text) {
-				want = WithText(want, v.Text)
-			}
-		})
+	lookFor := func(v plan.Value) {
+		if v.Kind == plan.String && len(v.Text) >= limits.ShownText && Displays(page, v.Text) {
+			want = WithText(want, v.Text)
+		}
 	}
+	for _, step := range slices.Backward(p.Steps) {
+		plan.Value{Items: step.Args}.Walk(lookFor)
+	}
+	plan.Value{Fields: p.Mocks}.Walk(lookFor)
 	return want
 }
 
@@ -115,4 +117,12 @@ func wasSet(c plan.Check, o plan.Outcome) bool {
 		old, _ := plan.Lookup(before.Fields, column.Name)
 		return old.Kind == plan.Null
 	})
+}
+
+// statementChecks has one check of all that a scripted database was asked, if it was asked anything.
+func statementChecks(p plan.Plan, o plan.Outcome) []plan.Check {
+	if len(o.Statements) == 0 {
+		return nil
+	}
+	return []plan.Check{{Kind: plan.Runs, Step: p.Focus, Want: plan.Value{Kind: plan.List, Items: o.Statements}}}
 }

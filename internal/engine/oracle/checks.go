@@ -17,7 +17,7 @@ func Checks(unit *plan.Unit, p plan.Plan, o plan.Outcome) []plan.Check {
 	var checks []plan.Check
 	if focus.Thrown != nil {
 		checks = append(checks, plan.Check{Kind: plan.Throws, Step: p.Focus, Want: pinnedError(focus.Thrown)})
-		return append(checks, callChecks(unit, p, o)...)
+		return slices.Concat(checks, statementChecks(p, o), callChecks(unit, p, o))
 	}
 	for i := p.Focus; i < len(o.Steps) && i < len(p.Steps); i++ {
 		callable, got := unit.Callables[p.Steps[i].Call], o.Steps[i].Value
@@ -30,7 +30,7 @@ func Checks(unit *plan.Unit, p plan.Plan, o plan.Outcome) []plan.Check {
 			checks = append(checks, fieldChecks(plan.Changes, p.Focus, focus.Changed)...)
 		}
 	}
-	checks = slices.Concat(withoutAsides(unit, p, checks), storeChecks(p, o), callChecks(unit, p, o))
+	checks = slices.Concat(withoutAsides(unit, p, checks), storeChecks(p, o), statementChecks(p, o), callChecks(unit, p, o))
 	checks = append(checks, fieldChecks(plan.Leaves, p.Focus, o.Files)...)
 	if o.Printed != "" && (focus.Value == nil || Nothing(*focus.Value)) {
 		checks = append(checks, plan.Check{Kind: plan.Prints, Step: p.Focus, Want: plan.Str(o.Printed)})

@@ -8,7 +8,9 @@ import (
 
 // Pass reports whether a test with these checks passes, given what its plan did.
 func Pass(checks []plan.Check, o plan.Outcome) bool {
-	return ends(checks, o) && !slices.ContainsFunc(checks, func(c plan.Check) bool { return !Holds(c, o) })
+	// A scripted database fails the test that asks it anything else.
+	isScripted := len(o.Statements) == 0 || slices.ContainsFunc(checks, func(c plan.Check) bool { return c.Kind == plan.Runs })
+	return ends(checks, o) && isScripted && !slices.ContainsFunc(checks, func(c plan.Check) bool { return !Holds(c, o) })
 }
 
 // Holds reports whether one check is true of an outcome.
@@ -31,6 +33,9 @@ func Stable(checks []plan.Check, o plan.Outcome) []plan.Check {
 			want = common(want, got)
 		}
 		switch {
+		case c.Kind == plan.Runs && (want.Kind == plan.Opaque || slices.ContainsFunc(want.Items, isOpaque)):
+			// A script cannot leave a statement out.
+			return nil
 		case !ok || want.Kind == plan.Opaque:
 			if c.Kind == plan.Throws {
 				return nil
@@ -47,6 +52,8 @@ func Stable(checks []plan.Check, o plan.Outcome) []plan.Check {
 	}
 	return kept
 }
+
+func isOpaque(v plan.Value) bool { return v.Kind == plan.Opaque }
 
 // ends reports whether the plan got as far as a test with these checks needs.
 func ends(checks []plan.Check, o plan.Outcome) bool {
@@ -102,6 +109,8 @@ func observed(c plan.Check, o plan.Outcome) (plan.Value, bool) {
 		}
 	case plan.Stores:
 		return plan.Lookup(o.Stored, c.Name)
+	case plan.Runs:
+		return plan.Value{Kind: plan.List, Items: o.Statements}, true
 	}
 	return plan.Value{}, false
 }

@@ -30,6 +30,11 @@ const (
 	InForm    = "form"
 )
 
+// IsPart reports whether a Route's parameter is a part of the request.
+func IsPart(name string) bool {
+	return name == InPath || name == InQuery || name == InHeaders || name == InJSON || name == InForm
+}
+
 // Door marks a Callable as an entry point, and describes the environment that its tests set up.
 // A plan for one stores some rows, may sign a user in, and then makes the call.
 type Door struct {
@@ -40,6 +45,37 @@ type Door struct {
 	Tables []string
 	// SignIns are the IDs of the ways to sign in, likeliest first. Each takes a row, or nothing.
 	SignIns []string
+	// Ambient names the optional parameters that middleware would put into a request, such as who asks.
+	// Any parameter of a Route that is neither one of these nor a part of the request only sets the handler up.
+	Ambient []string
+	// IsLoose says that nothing checks a request before the handler does, so that its body or a number in it may be Malformed.
+	IsLoose bool
+}
+
+// Password is the one that a plan's users have.
+const Password = "correct-horse-9"
+
+// Malformed is a text that is no number, address or document.
+const Malformed = "not-valid"
+
+// Verb says what a Statement does.
+type Verb string
+
+// The verbs. Controls is that of a statement which begins or ends a transaction.
+const (
+	Reads    Verb = "reading"
+	Adds     Verb = "storing"
+	Updates  Verb = "updating"
+	Deletes  Verb = "deleting"
+	Controls Verb = "controlling"
+)
+
+// Statement marks a Dependency as one thing that the code asks of a database which the test scripts.
+// Its mock is the reply: a List of rows, the Int count of the rows that it changed, or an Error.
+type Statement struct {
+	Verb Verb
+	// Noun is what a reader calls one row of its table.
+	Noun string
 }
 
 // Table marks a Callable as one that stores a row. The row is of the callable's Result type.
@@ -66,7 +102,7 @@ type Column struct {
 	Issued bool
 }
 
-// Filter is a query's use of a table. If it compares a column with a value, those are set.
+// Filter is a query's use of a table, which for a Statement is named by its dependency's ID. If it compares a column with a value, those are set.
 type Filter struct {
 	Table  string `json:"table"`
 	Column string `json:"column,omitempty"`
@@ -81,6 +117,8 @@ const (
 	LocationPart = "location"
 	// MessagesPart is a List of the texts that the next page will show.
 	MessagesPart = "messages"
+	// HeaderPart begins the name of a part that is one header.
+	HeaderPart = "header "
 )
 
 // GivenRow names, in Outcome.Stored, the row that a step stored. It is Null there once it is gone.

@@ -81,6 +81,9 @@ type Outcome struct {
 	Stored []Field `json:"stored,omitempty"`
 	// Filters are what that call's queries asked of the tables.
 	Filters []Filter `json:"filters,omitempty"`
+	// Statements are those that a scripted database got, in order. Each is a Tuple of its
+	// arguments, with its dependency's ID as its Name.
+	Statements []Value `json:"statements,omitempty"`
 }
 
 // Rewrite applies Value.Rewrite to the results, the changes, the calls, the files and what was printed.

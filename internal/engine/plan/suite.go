@@ -64,6 +64,8 @@ const (
 	Answers CheckKind = "answers"
 	// Stores: after the focus, the entry Name of Outcome.Stored is Want.
 	Stores CheckKind = "stores"
+	// Runs: the Items of Want are Outcome.Statements.
+	Runs CheckKind = "runs"
 )
 
 // Check is one assertion.

@@ -154,6 +154,10 @@ type Dependency struct {
 	HTTP bool
 	// Early says that it is read before a plan's temporary folder exists, and so cannot be a Path.
 	Early bool
+	// Live says that a test cannot replace it, and so gives its replies from a real server at ServerURL.
+	Live bool
+	// Statement is set for a statement of a scripted database.
+	Statement *Statement
 
 	// Detail belongs to the language.
 	Detail any

@@ -50,7 +50,7 @@ func whyRefused(tour *door.Tour) string {
 func (s *Search) crashes(tour *door.Tour) (found []Finding) {
 	for _, v := range tour.Variants {
 		e := v.Entry
-		isSent := len(v.Moves) == 1 && v.Moves[0].Slot.Step == e.Plan.Focus && !v.Moves[0].Slot.Guessed || v.Moves[0].Kind == door.Link
+		isSent := len(v.Moves) == 1 && tour.IsSent(e.Plan, v.Moves[0].Slot) && !v.Moves[0].Slot.Guessed || v.Moves[0].Kind == door.Link
 		if !tour.Happy.Succeeds() || !isSent || !isCrash(e) || s.reported[e.Trouble()] || len(found) > 0 {
 			continue
 		}

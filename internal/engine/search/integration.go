@@ -80,7 +80,7 @@ func served(v *evaluate.Evaluator, c *choose.Case) *choose.Case {
 			mock.Value.Walk(func(part plan.Value) { labels[part.Text] = labels[part.Text] || part.Kind == plan.Func })
 		}
 	}
-	if len(labels) == 0 || fails {
+	if len(labels) == 0 || fails || c.Served {
 		return nil
 	}
 	p := c.Plan.Rewrite(func(part plan.Value) plan.Value {

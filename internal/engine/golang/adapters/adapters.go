@@ -8,11 +8,15 @@ import (
 
 	"assay/internal/engine/golang/adapters/adapter"
 	"assay/internal/engine/golang/adapters/gocmp"
+	"assay/internal/engine/golang/adapters/sqlmock"
 	"assay/internal/engine/golang/adapters/testify"
 )
 
 // frameworks are in order of preference.
 var frameworks = []adapter.Framework{testify.Framework, gocmp.Framework}
+
+// Scripters are the libraries with which a test can script a database.
+var Scripters = []*adapter.Scripter{sqlmock.Scripter}
 
 // Used joins what is offered by the frameworks that a project's tests import.
 func Used(imports map[string]bool, canImport func(path string) bool) adapter.Framework {

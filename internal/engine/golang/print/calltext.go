@@ -5,6 +5,7 @@ import (
 	"strings"
 
 	"assay/internal/engine/golang/print/code"
+	"assay/internal/engine/golang/types/model"
 	"assay/internal/engine/golang/worker/ids"
 	"assay/internal/engine/plan"
 	"assay/internal/engine/suite"
@@ -27,7 +28,11 @@ func (p *Printer) CallText(given plan.Plan) string {
 		}
 	}
 	focus := given.Steps[given.Focus]
-	w.line("%s", w.call(p.model.Callables[focus.Call], focus.Receiver, focus.Args, nil).text)
+	if callable := p.model.Callables[focus.Call]; model.IsRoute(callable) {
+		w.request(callable, focus)
+	} else {
+		w.line("%s", w.call(callable, focus.Receiver, focus.Args, nil).text)
+	}
 	var line code.Text
 	for i, it := range w.items {
 		switch {

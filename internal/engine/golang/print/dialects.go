@@ -1,11 +1,15 @@
 package printer
 
 import (
+	"fmt"
 	"go/types"
+	"maps"
 	"slices"
 	"strings"
 
+	"assay/internal/engine/golang/adapters"
 	"assay/internal/engine/golang/adapters/adapter"
+	"assay/internal/engine/golang/adapters/libraries"
 	"assay/internal/engine/golang/print/code"
 	"assay/internal/engine/golang/types/model"
 	"assay/internal/engine/suite"
@@ -138,11 +142,11 @@ func #(readFile)(t *@(testing).T, name string) string {
 	return string(content)
 }`,
 	"serve": `// #(serve) starts a server that answers with a status and a body, and returns its URL.
-func #(serve)(t *@(testing).T, answer func(method, target, body string) (int, string, error)) string {
+func #(serve)(t *@(testing).T, answer func(method, target, body string{{header}}) (int, string, error)) string {
 	t.Helper()
 	server := @(net/http/httptest).NewServer(@(net/http).HandlerFunc(func(w @(net/http).ResponseWriter, req *@(net/http).Request) {
 		sent, readErr := @(io).ReadAll(req.Body)
-		status, body, err := answer(req.Method, req.URL.RequestURI(), string(sent))
+		{{trim}}status, body, err := answer(req.Method, req.URL.RequestURI(), string(sent){{headers}})
 		if readErr != nil || err != nil {
 			t.Errorf("the server could not answer: %v, %v", readErr, err)
 			return
@@ -215,6 +219,16 @@ func #(captureStdout)(t *@(testing).T) func() string {
 }`,
 }
 
+var allSupports = func() map[string]string {
+	all := maps.Clone(supports)
+	maps.Copy(all, responseSupports)
+	maps.Copy(all, libraries.FakeDriver)
+	for _, library := range adapters.Scripters {
+		all[library.Open] = strings.ReplaceAll(library.Declaration, "@.", "@("+library.Path+").")
+	}
+	return all
+}()
+
 func (p *Printer) octal(digits string) string {
 	if p.model.Program.Allows("go1.13") {
 		return "0o" + digits
@@ -241,7 +255,7 @@ const fixtureDoc = "each gets its own copy"
 // IsOwnDoc reports whether a doc comment is that of a declaration which a printer wrote.
 func IsOwnDoc(doc string) bool {
 	docs := append(model.OwnDocs(), fixtureDoc)
-	for _, text := range supports {
+	for _, text := range allSupports {
 		docs = append(docs, model.DocOf(text))
 	}
 	return slices.ContainsFunc(docs, func(own string) bool { return strings.Contains(doc, own) })
@@ -249,11 +263,16 @@ func IsOwnDoc(doc string) bool {
 
 // declaration returns the text of a support declaration.
 func (p *Printer) declaration(name string) code.Text {
-	if text := supports[name]; text != "" {
+	if text := allSupports[name]; text != "" {
 		save, restore := "", ""
 		if p.model.Program.All["log/slog"] != nil {
 			save, restore = "\nstructured := @(log/slog).Default()", "\n@(log/slog).SetDefault(structured)"
 		}
+		if p.model.RecordsHeaders() {
+			trim := fmt.Sprintf("for _, name := range %#v {\nreq.Header.Del(name) // the transport's own\n}\n", addedHeaders)
+			text = strings.NewReplacer("{{header}}", ", header @(net/http).Header", "{{headers}}", ", req.Header", "{{trim}}", trim).Replace(text)
+		}
+		text = strings.NewReplacer("{{header}}", "", "{{headers}}", "", "{{trim}}", "").Replace(text)
 		return code.Template(strings.NewReplacer("{{any}}", p.model.Any().String(), "{{octal}}", p.octal(""), "{{save}}", save, "{{restore}}", restore).Replace(text))
 	}
 	for _, fixture := range p.fixtures {

@@ -18,6 +18,10 @@ import (
 // mocks writes a plan's mocks. Those that may skip the test come first, to see the machine as it is.
 func (w *writer) mocks() {
 	rest := slices.DeleteFunc(slices.Clone(w.c.Plan.Mocks), func(m plan.Field) bool { return w.precondition(m.Name) })
+	// Other mocks may hold the address of the server.
+	if at := slices.IndexFunc(rest, func(m plan.Field) bool { return m.Name == ids.Server }); at > 0 {
+		rest = slices.Concat(rest[at:at+1], rest[:at], rest[at+1:])
+	}
 	for _, m := range rest {
 		w.mock(m.Name, m.Value)
 	}
@@ -70,7 +74,7 @@ func (w *writer) mock(id string, v plan.Value) {
 		w.mustSucceed(code.Cat(code.Qualify("os", "Unsetenv("), quote(name), ")"))
 	case isEnv:
 		w.line("%s.Setenv(%s, %s)", w.t, quote(name), w.value(v, types.Typ[types.String], camel(name), bare))
-	case w.c.Served && id == ids.Transport:
+	case w.c.Served && id == ids.Transport && len(w.c.Plan.MocksAmong([]string{ids.Server})) == 0, id == ids.Server:
 		w.serve(v)
 	case variable == nil:
 	case strings.HasPrefix(id, ids.KeptPrefix):

@@ -27,6 +27,8 @@ type Printer struct {
 	// dialect and framework are those of the project.
 	dialect   dialect
 	framework adapter.Framework
+	// scripter is the library with which its tests script a database, or nil.
+	scripter *adapter.Scripter
 
 	fixtures map[string]plan.FixtureDef
 	// faked holds each fake and method that a test has given a function.
@@ -40,6 +42,11 @@ type Printer struct {
 // New returns a printer that follows the package's existing tests.
 func New(m *model.Model, tests load.Tests) *Printer {
 	p := &Printer{faked: map[[2]string]bool{}, model: m, tests: tests, framework: adapters.Used(tests.Imports, m.Program.CanImport)}
+	for _, library := range adapters.Scripters {
+		if tests.Imports[library.Path] && m.Program.CanImport(library.Path) {
+			p.scripter = library
+		}
+	}
 	if len(p.framework.Assertions) > 0 {
 		p.dialect = adapted
 	}
@@ -161,6 +168,14 @@ func (p *Printer) newCases(group plan.Group, present map[string]bool, printed *l
 
 // testName keeps Parse, parse and A.Parse apart, as gopls does.
 func testName(symbol string) string {
+	if strings.Contains(symbol, "/") {
+		// It is a route, such as GET /books/{id}.
+		name := "Test"
+		for _, word := range inputs.Words(strings.ReplaceAll(symbol, "{", "by ")) {
+			name += suite.Upper(word)
+		}
+		return strings.ReplaceAll(name, "Id", "ID")
+	}
 	name := strings.ReplaceAll(symbol, ".", "_")
 	if !token.IsExported(name) {
 		return "Test_" + name

@@ -78,7 +78,7 @@ func (w *writer) scalar(v plan.Value, t types.Type) (text code.Text, has types.T
 }
 
 // httpPrefixes says how net/http's names begin, for what goes by each of these names.
-var httpPrefixes = map[string]string{"status": "Status", "statusCode": "Status", "wantCode": "Status", "method": "Method"}
+var httpPrefixes = map[string]string{"status": "Status", "statusCode": "Status", "wantCode": "Status", "wantStatus": "Status", "method": "Method"}
 
 // httpConstant returns net/http's name for a status or a method, in a package that deals in those. It may be nil.
 func (w *writer) httpConstant(v plan.Value, t types.Type, name string) *types.Const {

@@ -45,6 +45,10 @@ func (w *writer) step(i int, referenced bool) {
 		w.vars[i] = w.setUp(callable, step.Receiver, step.Args, referenced)
 		return
 	}
+	if model.IsRoute(callable) {
+		w.response(w.request(callable, step))
+		return
+	}
 	var changed map[string]variable
 	if i == w.c.Plan.Focus {
 		changed = w.bindChanged(callable, step)
@@ -209,11 +213,14 @@ func (w *writer) needsStatements(v plan.Value) bool {
 			return true
 		}
 	}
-	return len(call.Results) > 1
+	return len(call.Results) > 1 || call.Then != "" || call.Database
 }
 
 func (w *writer) made(v plan.Value, t types.Type) operand {
 	callable := w.model.Callables[v.Name]
+	if model.CallOf(callable).Database {
+		return w.database()
+	}
 	if w.needsStatements(v) && w.t != "" {
 		held := w.setUp(callable, nil, v.Items, true)
 		w.vars = append(w.vars, held)
@@ -225,7 +232,11 @@ func (w *writer) made(v plan.Value, t types.Type) operand {
 // setUp writes a call that has to succeed, and keeps its first result if asked to.
 func (w *writer) setUp(callable *plan.Callable, receiver *plan.Value, args []plan.Value, keep bool) variable {
 	call := model.CallOf(callable)
+	if call.Database {
+		return variable{w.database(), call.Results[0]}
+	}
 	o := w.call(callable, receiver, args, nil)
+	keep = keep || call.Then != ""
 	names := slices.Repeat([]string{"_"}, len(call.Results))
 	var held variable
 	if keep {
@@ -244,6 +255,9 @@ func (w *writer) setUp(callable *plan.Callable, receiver *plan.Value, args []pla
 		w.line("%s := %s", strings.Join(names, ", "), o.text)
 	default:
 		w.line("%s", discard(callable, o.text))
+	}
+	if call.Then != "" {
+		w.line("%s.%s()", held.text, call.Then)
 	}
 	for _, j := range slices.Sorted(maps.Keys(call.After)) {
 		if j < len(args) && args[j].Text != "" {

@@ -97,12 +97,24 @@ func (w *writer) serve(transport plan.Value) {
 	}
 }
 
+// addedHeaders are those that a transport may put into a request.
+var addedHeaders = []string{"Accept-Encoding", "Connection", "Content-Length", "User-Agent"}
+
 // asReceived returns the arguments of a fake transport as a server gets them.
 func asReceived(args []plan.Value) []plan.Value {
 	args = slices.Clone(args)
 	if target, found := strings.CutPrefix(args[1].Text, plan.ServerURL); found {
 		target, _, _ = strings.Cut(target, "#")
 		args[1].Text = "/" + strings.TrimPrefix(target, "/")
+	}
+	if len(args) > 3 {
+		var kept []plan.Value
+		for header := range slices.Chunk(args[3].Items, 2) {
+			if !slices.Contains(addedHeaders, header[0].Text) {
+				kept = append(kept, header...)
+			}
+		}
+		args[3].Items = kept
 	}
 	return args
 }

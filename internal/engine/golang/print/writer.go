@@ -37,6 +37,8 @@ type writer struct {
 	dir, server, errName string
 	// turn is the variable of the loop that is being written.
 	turn string
+	// db holds the case's database, once that is open.
+	db operand
 }
 
 type body struct {

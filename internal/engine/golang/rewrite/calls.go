@@ -1,6 +1,7 @@
 package rewrite
 
 import (
+	"fmt"
 	"go/ast"
 	"go/token"
 	"go/types"
@@ -31,7 +32,31 @@ var parsers = map[string]string{
 	"net/netip.ParseAddr": `^192\.0\.2\.[1-9]$`,
 }
 
+// scan has a call of Scan report which row it fills in, and reports whether the call was one.
+func (r *rewriter) scan(e *ast.CallExpr) bool {
+	rows := r.Scans[e]
+	if rows == nil {
+		return false
+	}
+	source := e.Fun.(*ast.SelectorExpr).X
+	if t := r.pkg.Info.TypeOf(source); !load.IsPointer(t) && !types.IsInterface(t) {
+		return false
+	}
+	r.wrap(source, func() { r.visit(source) }, "Scans(%q, ", rows[0].Name)
+	if e.Ellipsis.IsValid() {
+		byLength := map[int]string{}
+		for _, row := range rows {
+			byLength[len(row.Columns)] = row.Name
+		}
+		r.wrap(e.Args[0], func() {}, "Spreads(%s, ", fmt.Sprintf("%#v", byLength))
+	}
+	return true
+}
+
 func (r *rewriter) call(e *ast.CallExpr) {
+	if r.scan(e) {
+		return
+	}
 	r.callee(e)
 	if r.unobservable(e) {
 		r.muted++

@@ -24,7 +24,7 @@ func (r *rewriter) visit(n ast.Node) {
 			r.children(n)
 		}
 	case *ast.FuncLit:
-		r.block(n.Body, true)
+		r.literal(n)
 	case *ast.BinaryExpr:
 		r.binary(n)
 	case *ast.UnaryExpr:

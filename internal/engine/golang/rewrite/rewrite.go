@@ -13,6 +13,7 @@ import (
 	"strings"
 
 	"assay/internal/engine/golang/types/effects"
+	"assay/internal/engine/golang/types/entry"
 	"assay/internal/engine/golang/types/load"
 	"assay/internal/engine/plan"
 )
@@ -45,6 +46,12 @@ type Options struct {
 	Reads []token.Pos
 	// Acts are the calls that need a probe of their own.
 	Acts map[*ast.CallExpr]bool
+	// Scans are the calls that report which row they fill in.
+	Scans map[*ast.CallExpr][]*entry.Row
+	// Handlers are the function literals that are scopes of their own.
+	Handlers []*ast.FuncLit
+	// Guides, if set, accepts the functions of other packages that get probes too.
+	Guides func(*types.Func) bool
 	// Levels lowers the level of the declarations that begin at these positions.
 	Levels map[token.Pos]Level
 	// Main, if set, is the new name of func main.
@@ -62,6 +69,8 @@ type Result struct {
 	Mutants []plan.Mutant
 	// ScopeOf gives a function's index in Scopes.
 	ScopeOf map[*types.Func]int
+	// HandlerScopes does so for each of Options.Handlers.
+	HandlerScopes map[*ast.FuncLit]int
 	// Prints says that the code may write to standard output.
 	Prints bool
 
@@ -80,6 +89,7 @@ type Result struct {
 // with loop limits if they could have an effect.
 func Program(program *load.Program, options Options) *Result {
 	result := &Result{Files: map[string][]byte{}, ScopeOf: map[*types.Func]int{}, Tried: map[*ast.CallExpr]int{}, fset: program.Fset, aside: -1}
+	result.HandlerScopes = map[*ast.FuncLit]int{}
 	for _, pkg := range program.Local {
 		for _, f := range pkg.Files {
 			r := &rewriter{Result: result, Options: options, program: program, pkg: pkg, file: f}
@@ -125,7 +135,7 @@ func (r *rewriter) declarations() {
 			r.function(decl)
 		case *ast.GenDecl:
 			if decl.Tok == token.VAR {
-				if holdsFunction(decl) {
+				if holdsFunction(decl) && r.isMeasured() {
 					r.openScope(decl, "var", nil)
 				}
 				r.children(decl)
@@ -144,12 +154,25 @@ func (r *rewriter) function(decl *ast.FuncDecl) {
 	if r.Main != "" && r.pkg.Types.Name() == "main" && decl.Recv == nil && decl.Name.Name == "main" {
 		r.replace(decl.Name.Pos(), decl.Name.End(), r.Main)
 	}
-	if r.openScope(decl, load.Symbol(function), decl.Doc) {
+	if r.isMeasured() {
+		r.openScope(decl, load.Symbol(function), decl.Doc)
 		r.ScopeOf[function] = r.scope
 		r.showCall(decl)
 		r.emptiable(decl)
+	} else if r.Guides != nil && r.Guides(function) && !r.file.IsHelper {
+		r.openScope(decl, load.Symbol(function), nil)
 	}
 	r.block(decl.Body, true)
+}
+
+// literal rewrites a function literal, which belongs to the scope around it unless it is a handler.
+func (r *rewriter) literal(e *ast.FuncLit) {
+	if outer, level := r.scope, r.level; slices.Contains(r.Handlers, e) {
+		r.openScope(e, "handler", nil)
+		r.HandlerScopes[e], r.level = r.scope, level
+		defer func() { r.scope = outer }()
+	}
+	r.block(e.Body, true)
 }
 
 // emptiable adds the mutant under which a function returns zero values at once.
@@ -172,10 +195,9 @@ func (r *rewriter) emptiable(decl *ast.FuncDecl) {
 	r.insert(decl.Body.Lbrace+1, fmt.Sprintf("if !%s.Keep(%d) { return };", alias, len(r.Mutants)))
 }
 
-func (r *rewriter) openScope(decl ast.Decl, name string, doc *ast.CommentGroup) bool {
-	if r.pkg != r.program.Main || r.file.IsHelper {
-		return false
-	}
+func (r *rewriter) isMeasured() bool { return r.pkg == r.program.Main && !r.file.IsHelper }
+
+func (r *rewriter) openScope(decl ast.Node, name string, doc *ast.CommentGroup) {
 	r.scope, r.level = len(r.Scopes), r.Levels[decl.Pos()]
 	r.Scopes = append(r.Scopes, plan.Scope{
 		Name:    name,
@@ -184,7 +206,6 @@ func (r *rewriter) openScope(decl ast.Decl, name string, doc *ast.CommentGroup) 
 		Foreign: r.file != r.program.File,
 		Doc:     doc.Text(),
 	})
-	return true
 }
 
 func (r *rewriter) offset(pos token.Pos) int { return r.program.Fset.File(pos).Offset(pos) }

@@ -24,7 +24,7 @@ import (
 	"assay/internal/engine/plan"
 )
 
-//go:embed probe/*.go harness/*.go ids/*.go stops/*.go observer/*.go record/*.go
+//go:embed probe/*.go harness/*.go ids/*.go stops/*.go observer/*.go record/*.go wire/*.go database/*.go
 var workerSource embed.FS
 
 const (
@@ -104,6 +104,7 @@ func (b *Build) Worker(ctx context.Context, m *model.Model) (string, *rewrite.Re
 	pkg, dir := b.program.Home().Types, b.packageDir()
 	b.options.Fields, b.options.Variables, b.options.Main = m.TrackedFields, m.TrackedVariables, "assayMain_"
 	b.options.Reads, b.options.Acts = m.Places()
+	b.options.Scans, b.options.Guides, b.options.Handlers = m.Scans, m.Guides, slices.Collect(maps.Values(m.Literals))
 	maps.Copy(b.files, m.WatchFiles(b.prefix))
 	if m.LibraryReadsClock() {
 		if err := b.hookClock(ctx); err != nil {

@@ -14,6 +14,9 @@ var (
 	// UseConnection talk over one that no test can cut off.
 	UseConnection = map[string]string{
 		"database/sql": "DB.Begin DB.BeginTx DB.Exec DB.ExecContext DB.Query DB.QueryContext DB.QueryRow DB.QueryRowContext " +
-			"DB.Prepare DB.PrepareContext DB.Conn Stmt.Exec Stmt.ExecContext",
+			"DB.Prepare DB.PrepareContext DB.Conn Stmt.Exec Stmt.ExecContext Stmt.Query Stmt.QueryContext Stmt.QueryRow Stmt.QueryRowContext",
 	}
 )
+
+// Hashes holds, by the import path of a package that checks passwords, a cheap hash of plan.Password.
+var Hashes = map[string]string{"golang.org/x/crypto/bcrypt": "$2a$04$uqIys7Gq/DsJLPWNuUu53e2efGRoJKlZURFlHnoukEPMTjfsU7vQy"}

@@ -69,3 +69,8 @@ func Split(template Text) (texts []Text, indexes []int) {
 	}
 	return texts, indexes
 }
+
+// Replace returns a template with one mark in it replaced.
+func Replace(template Text, mark, text string) Text {
+	return template.expand(regexp.MustCompile(regexp.QuoteMeta(mark)), func([]string) any { return text })
+}

@@ -6,10 +6,12 @@ import (
 	"go/types"
 	"maps"
 	"path"
+	"slices"
 	"strings"
 
 	"golang.org/x/tools/go/packages"
 
+	"assay/internal/engine/golang/adapters/routers"
 	"assay/internal/engine/golang/types/load"
 )
 
@@ -52,6 +54,12 @@ func (a *Analysis) Of(function *types.Func) (Effect, bool) {
 func (a *Analysis) kindOf(importPath, symbol string) string {
 	if isSystemCall(importPath) && !strings.Contains(symbol, ".") {
 		return "process"
+	}
+	if router := routers.At(importPath); router != nil && router.Acts != nil {
+		if slices.Contains(router.Acts, symbol) {
+			return "network"
+		}
+		return ""
 	}
 	meta := a.program.All[importPath]
 	if meta == nil || meta.Module == nil || load.Local(meta) || !a.Risky(meta) {

@@ -10,6 +10,7 @@ import (
 	"golang.org/x/tools/go/packages"
 
 	"assay/internal/engine/golang/adapters/libraries"
+	"assay/internal/engine/golang/adapters/routers"
 	"assay/internal/engine/golang/types/load"
 )
 
@@ -92,7 +93,8 @@ func (a *Analysis) traitsOf(importPath, symbol string) Traits {
 		return Chance
 	}
 	meta := a.program.All[importPath]
-	if meta == nil || meta.Module == nil || load.Local(meta) {
+	// What a router reads, such as its mode and the time for its log, decides nothing for a handler.
+	if meta == nil || meta.Module == nil || load.Local(meta) || routers.At(importPath) != nil {
 		return standardTraits[qualified]
 	}
 	if a.traits[importPath] == nil {

@@ -44,6 +44,11 @@ type Call struct {
 	Headers bool
 	// Stop says how to stop the goroutines that it starts.
 	Stop stops.Rule
+	// Route is set for a request, and Database for the maker of a scripted database's handle.
+	Route    *Route
+	Database bool
+	// Then names a method that the project calls on a constructor's result before anything else.
+	Then string
 	// format is that of a document, for Fold.
 	format string
 	// function is what it calls, if that is declared somewhere.

@@ -51,6 +51,9 @@ func (m *Model) Dependencies() func(id string) *plan.Dependency {
 			}
 			known[id] = &plan.Dependency{ID: id, Name: name, Type: t}
 		}
+		if statement, ok := ids.StatementOf(id); ok && known[id] == nil {
+			known[id] = m.statement(statement)
+		}
 		return known[id]
 	}
 }
@@ -61,6 +64,9 @@ func (m *Model) surroundings() []*plan.Dependency {
 		condition(ids.Zone, "the time zone"), condition(ids.Platform, "the platform"), condition(ids.Logging, "the default logger"),
 		condition(ids.Stop, "what it starts"),
 		{ID: ids.Folder, Name: "the working folder's content", Type: m.folderEntries()},
+	}
+	if m.live != nil {
+		list = append(list, &plan.Dependency{ID: ids.Server, Name: "HTTP", Type: m.live, HTTP: true, Live: true})
 	}
 	if m.Bubble() {
 		start := plan.Value{Kind: plan.Time, Text: bubbleStart.Format(time.RFC3339)}

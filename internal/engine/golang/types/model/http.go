@@ -57,7 +57,7 @@ func (m *Model) server() part {
 		return types.NewTuple(vars...)
 	}
 	params := tuple("method,target,body", stringType, stringType, stringType)
-	if m.recordsHeaders() {
+	if m.RecordsHeaders() {
 		header := m.LibraryType("net/http", "Header")
 		m.expect(header)
 		params = tuple("method,target,body,header", stringType, stringType, stringType, header)
@@ -67,9 +67,9 @@ func (m *Model) server() part {
 	return part{"server", signature, &plan.Type{Kind: plan.Func, Elem: replies, Throws: m.errors()[:1]}}
 }
 
-// recordsHeaders reports whether a fakeTransport passes on a request's headers.
+// RecordsHeaders reports whether a fakeTransport passes on a request's headers.
 // A real server would also see those that the client adds.
-func (m *Model) recordsHeaders() bool { return m.facts.hints.sendsHeaders && !m.Integration }
+func (m *Model) RecordsHeaders() bool { return m.facts.hints.sendsHeaders && !m.Integration }
 
 func (m *Model) recorder() *plan.Type {
 	return m.shared("httptest.ResponseRecorder", func(into *plan.Type) {

@@ -1,6 +1,7 @@
 package model
 
 import (
+	"cmp"
 	"go/token"
 	"go/types"
 	"slices"
@@ -110,7 +111,7 @@ func (m *Model) library(t types.Type, into *plan.Type) *plan.Type {
 	case "regexp.Regexp":
 		return add(pointer, "MustCompile", "@(regexp).MustCompile($0)", m.text("pattern", "[a-z]+", `\d+`))
 	}
-	if described := m.http(t, into); described != nil {
+	if described := cmp.Or(m.http(t, into), m.database(t, into)); described != nil {
 		return described
 	}
 	switch methods := methodNames(t); {

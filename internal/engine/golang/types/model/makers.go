@@ -1,6 +1,7 @@
 package model
 
 import (
+	"go/ast"
 	"go/types"
 	"slices"
 	"strings"
@@ -79,9 +80,37 @@ func (m *Model) constructors(t *types.Named, into *plan.Type) {
 		}
 		if c := m.makerOf(function, t); c != nil && m.refused[c.ID] == "" && (c.Form != plan.Method || m.buildable(c.Receiver)) {
 			into.Makers = append(into.Makers, c)
+			if foreign {
+				CallOf(c).Then = m.readying(function)
+			}
 		}
 	}
 	into.Makers = current(into.Makers, m.isDeprecated)
+}
+
+// readying returns the harmless method that the package calls on a constructor's result in its very next statement, or "".
+func (m *Model) readying(constructor *types.Func) (name string) {
+	pkg := m.Program.Main
+	pkg.Functions(func(_ *load.File, decl *ast.FuncDecl, _ *types.Func) {
+		for i := 1; i < len(decl.Body.List); i++ {
+			assign, _ := decl.Body.List[i-1].(*ast.AssignStmt)
+			next, _ := decl.Body.List[i].(*ast.ExprStmt)
+			if assign == nil || next == nil {
+				continue
+			}
+			made, _ := assign.Rhs[0].(*ast.CallExpr)
+			call, _ := next.X.(*ast.CallExpr)
+			if made == nil || call == nil || pkg.Callee(made.Fun) != constructor || len(call.Args) > 0 {
+				continue
+			}
+			method := pkg.Callee(call.Fun)
+			isOnResult := method != nil && holder(call.Fun) != nil && types.ExprString(holder(call.Fun)) == types.ExprString(assign.Lhs[0])
+			if isOnResult && m.graph.Node(method) != nil && !mayAct(m.graph.Node(method)) && !m.startsGoroutines(method) {
+				name = method.Name()
+			}
+		}
+	})
+	return name
 }
 
 // manyFields is the size beyond which a struct is settings or the like, which nobody writes out.

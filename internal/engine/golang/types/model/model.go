@@ -14,6 +14,7 @@ import (
 
 	"assay/internal/engine/golang/print/code"
 	"assay/internal/engine/golang/types/effects"
+	"assay/internal/engine/golang/types/entry"
 	"assay/internal/engine/golang/types/load"
 	"assay/internal/engine/golang/types/reach"
 	"assay/internal/engine/plan"
@@ -29,6 +30,9 @@ type Model struct {
 	Callables map[string]*plan.Callable
 	// Functions gives the function that each target calls.
 	Functions map[*plan.Target]*types.Func
+	// Literals gives the body of a target that has no name, and Scans the row that each call of Scan fills in.
+	Literals map[*plan.Target]*ast.FuncLit
+	Scans    map[*ast.CallExpr][]*entry.Row
 	// TrackedFields gives the ID under which the use of a field is reported, and
 	// TrackedVariables the IDs for a package-level variable, by its reach.Key.
 	TrackedFields    map[types.Object]string
@@ -66,6 +70,11 @@ type Model struct {
 	variables []*Variable
 	watched   []*reach.Variable
 	anyTypes  []*plan.Type
+	// live describes the mock of ids.Server.
+	live *plan.Type
+	// rows holds the rows of Scans by name, and guiding the functions that Guides accepts.
+	rows    map[string]*entry.Row
+	guiding map[*reach.Node]bool
 }
 
 // Options say what the tests are like.
@@ -84,13 +93,14 @@ func New(program *load.Program, analysis *effects.Analysis, options Options) *Mo
 		TrackedFields: map[types.Object]string{}, TrackedVariables: map[string][]string{},
 		named: map[string]types.Type{}, described: map[string]*plan.Type{}, building: map[*plan.Type]bool{},
 		refused: map[string]string{}, expected: map[types.Type]bool{}, fakes: map[string]*Fake{},
-		cleanups: map[string]*plan.Callable{},
+		cleanups: map[string]*plan.Callable{}, Literals: map[*plan.Target]*ast.FuncLit{}, rows: map[string]*entry.Row{}, guiding: map[*reach.Node]bool{},
 	}
 	m.facts = gather(program)
 	m.findHelpers()
 	m.nameCommonTypes()
 	m.findSentinels()
 	m.findTargets()
+	m.Faults = errors.Join(fault.Try(m.findRoutes), fault.Try(m.findQueries))
 	m.findVariables()
 	m.finishTypes()
 	for _, refine := range []func(){m.findReaders, m.fillWhatIsRead, m.findStops} {

@@ -32,6 +32,7 @@ func (m *Model) Registry(prefix string, prints bool) []byte {
 		filepath.ToSlash(m.Program.File.Path), filepath.ToSlash(m.Program.Main.Meta.Module.Dir), m.Bubble(), prints, m.Program.Allows("go1.23"))
 	most := limits.GoValues
 	body.Add("Limits: %sLimits{Text: %d, Depth: %d, Parts: %d, Yields: %d},\n", harness, most.Text, most.Depth, most.Parts, most.Yields)
+	m.writeZeros(&body)
 	body.Add("Calls: map[string]%sCallable{\n", harness)
 	for _, id := range slices.Sorted(maps.Keys(m.Callables)) {
 		body.Add("%q: %s,\n", id, registered(m.Callables[id], prefix))
@@ -121,6 +122,10 @@ func registered(c *plan.Callable, prefix string) code.Text {
 		args = append(args, code.Raw(fmt.Sprintf("a%d_", i)))
 		params = append(params, code.Cat(args[i], " ", code.Type(t)))
 	}
+	if call.Route != nil {
+		params, body := registeredRoute(call, args, prefix)
+		return code.Format("{Func: func(%s) []interface{} { %s; return []interface{}{&r0_} }, Params: make([]string, %d), Scripted: true}", code.Join(params, ", "), body, len(params))
+	}
 	if call.TakesT {
 		listed = append(listed, code.Format("%s[%s]()", code.Qualify(prefix+"/probe", "NewT"), code.Qualify("testing", "T")))
 	}
@@ -138,6 +143,9 @@ func registered(c *plan.Callable, prefix string) code.Text {
 		}
 	}
 	body := code.Fill(call.Template, args, code.Join(listed, ", "))
+	if call.Database {
+		body = code.Qualify(prefix+"/database", "Open()")
+	}
 	if call.Sleeps {
 		body = code.Cat(code.Qualify(prefix+"/probe", "Sleep"), "(", args[1], ")")
 	}
@@ -152,14 +160,17 @@ func registered(c *plan.Callable, prefix string) code.Text {
 	if len(results) > 0 {
 		body, list = code.Cat(strings.Join(results, ", "), " := ", body), "[]interface{}{&"+strings.Join(results, ", &")+"}"
 	}
+	if call.Then != "" {
+		body.Add("; %s.%s()", results[0], call.Then)
+	}
 	if call.Cleanup > 0 {
 		body.Add("; %s(nil).Cleanup(%s)", code.Qualify(prefix+"/probe", "StandIn"), results[call.Cleanup])
 	}
 	for _, i := range slices.Sorted(maps.Keys(call.After)) {
 		body.Add(`; if %s != "" { %s }`, args[i], code.Fill(code.Raw(call.After[i]), []code.Text{code.Raw(results[0]), args[i]}, code.Text{}))
 	}
-	return code.Format("{func(%s) []interface{} { %s; return %s }, []string{%s}, %t, %t, %s{%q, %t}}",
-		code.Join(params, ", "), body, list, strings.Join(names, ", "), c.Form == plan.Constructor, c.Helper,
+	return code.Format("{func(%s) []interface{} { %s; return %s }, []string{%s}, %t, %t, %t, %s{%q, %t}}",
+		code.Join(params, ", "), body, list, strings.Join(names, ", "), c.Form == plan.Constructor, c.Helper, c.Door != nil,
 		code.Qualify(prefix+"/stops", "Rule"), call.Stop.Method, call.Stop.OfResult)
 }
 

@@ -204,7 +204,7 @@ func (m *Model) pinsOf(v *reach.Variable) []string {
 // Routines says what the callables could do on another machine. The probes of a
 // place come from at, and that of an act's call from tried.
 func (m *Model) Routines(at func(token.Pos) []int, tried map[*ast.CallExpr]int) []plan.Routine {
-	nodes := m.inReach()
+	nodes, keepsHandle := m.inReach(), m.keepsHandle()
 	index := map[*reach.Node]int{}
 	for i, node := range nodes {
 		index[node] = i
@@ -216,7 +216,7 @@ func (m *Model) Routines(at func(token.Pos) []int, tried map[*ast.CallExpr]int) 
 			read.At = at(read.pos)
 			routine.Reads = append(routine.Reads, read.Read)
 		}
-		routine.Acts = actsOf(node, tried)
+		routine.Acts = actsOf(node, tried, keepsHandle)
 		for _, link := range node.Links {
 			if !leadsOn(link) {
 				continue
@@ -239,12 +239,15 @@ func (m *Model) Routines(at func(token.Pos) []int, tried map[*ast.CallExpr]int) 
 	return routines
 }
 
-func actsOf(node *reach.Node, tried map[*ast.CallExpr]int) []plan.Act {
+func actsOf(node *reach.Node, tried map[*ast.CallExpr]int, keepsHandle bool) []plan.Act {
 	if isPlainVariable(node) {
 		return nil
 	}
 	var list []plan.Act
 	for _, act := range node.Acts {
+		if act.Statement && !keepsHandle {
+			continue
+		}
 		described := plan.Act{Effect: plan.Effect{Kind: act.Kind, Via: act.Via}}
 		if probe, ok := tried[act.Call]; ok {
 			described.Tried = []int{probe}

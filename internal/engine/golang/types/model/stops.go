@@ -36,7 +36,7 @@ func (m *Model) startsGoroutines(function *types.Func) bool {
 	if function == nil || m.graph.Node(function) == nil {
 		return false
 	}
-	called := reach.Reached([]*reach.Node{m.graph.Node(function)}, func(link reach.Link) bool { return link.Runs && link.From == nil })
+	called := reach.Reached([]*reach.Node{m.graph.Node(function)}, isCall)
 	return slices.ContainsFunc(called, func(node *reach.Node) bool { return node.Concurrent })
 }
 

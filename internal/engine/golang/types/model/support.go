@@ -62,7 +62,7 @@ const fakeDoc = " with the functions that a test gives it."
 
 // OwnDocs returns how the comment on each declaration that a recipe or a fake needs ends.
 func OwnDocs() []string {
-	docs := []string{fakeDoc}
+	docs := []string{fakeDoc, rowDoc}
 	for _, text := range supports {
 		docs = append(docs, DocOf(text))
 	}
@@ -88,8 +88,11 @@ func (m *Model) DeclarationFor(name string, isCalled func(fake, method string) b
 			return m.fakeDeclaration(fake.narrowed(isCalled))
 		}
 	}
+	if row := m.rows[name]; row != nil {
+		return m.rowDeclaration(row)
+	}
 	param, arg := "", ""
-	if m.recordsHeaders() {
+	if m.RecordsHeaders() {
 		param, arg = ", header @(net/http).Header", ", req.Header"
 	}
 	return code.Template(strings.NewReplacer("HEADER_PARAM", param, "HEADER_ARG", arg).Replace(supports[name]))

@@ -61,6 +61,12 @@ func (m *Model) findVariables() {
 			ID: ids.Transport, Name: "DefaultTransport", Expression: code.Qualify("net/http", "DefaultTransport"), Type: t,
 			dependency: &plan.Dependency{ID: ids.Transport, Name: "HTTP", Type: m.describe(t), HTTP: true},
 		})
+		m.live = m.shared("server", func(into *plan.Type) {
+			// A real server cannot make a request fail.
+			answer := m.server()
+			answer.described.Throws = nil
+			m.recipe(into, t, "fakeTransport", code.Template("#(fakeTransport)($0)"), answer)
+		})
 	}
 }
 

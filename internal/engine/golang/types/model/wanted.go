@@ -22,11 +22,12 @@ func (m *Model) fillWhatIsRead() {
 		if target.Skip != "" {
 			continue
 		}
-		c := target.Callable
-		done := fitting{m.facts.touchedBy(m.Functions[target]), c.ID}
-		c.Receiver = m.fitted(c.Receiver, done, 0)
-		for i, param := range c.Params {
-			c.Params[i].Type = m.fitted(param.Type, done, 0)
+		for _, c := range append([]*plan.Callable{target.Callable}, target.Doors[min(1, len(target.Doors)):]...) {
+			done := fitting{m.facts.touchedBy(m.Functions[target]), c.ID, IsRoute(c)}
+			c.Receiver = m.fitted(c.Receiver, done, 0)
+			for i, param := range c.Params {
+				c.Params[i].Type = m.fitted(param.Type, done, 0)
+			}
 		}
 	}
 }
@@ -35,6 +36,8 @@ func (m *Model) fillWhatIsRead() {
 type fitting struct {
 	*touched
 	target string
+	// isRoute says that it is a handler, whose receiver has the services of all the others too.
+	isRoute bool
 }
 
 // fitted returns a type as some code needs it. That is the type itself if nothing in it changes.
@@ -94,7 +97,7 @@ func (m *Model) fittedFields(t *plan.Type, fields []plan.Param, done fitting, de
 		case done.written[f] && isNumberOrText(f.Type()):
 			// A value that is only overwritten says nothing.
 			fields[i].Optional = true
-		case t.Kind == plan.Record && f.Pkg() == m.own() && !done.named[f] && !done.dispatches && !load.IsPlain(f.Type()):
+		case (t.Kind == plan.Record && !done.dispatches || done.isRoute) && f.Pkg() == m.own() && !done.named[f] && !load.IsPlain(f.Type()):
 			// It is other code that would fault on nil here.
 			fields[i].Optional = true
 		}

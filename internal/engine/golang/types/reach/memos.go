@@ -6,6 +6,7 @@ import (
 	"go/types"
 	"slices"
 
+	"assay/internal/engine/golang/types/effects"
 	"assay/internal/engine/golang/types/load"
 )
 
@@ -34,10 +35,12 @@ func (g *Graph) forgetMemos() {
 }
 
 func isImpure(node *Node, memo *Variable) bool {
-	if v := node.Variable; v != nil && v != memo && (v.Written || v.Senses != 0) {
+	if v := node.Variable; v != nil && v != memo && (v.Written || v.Senses&^effects.Zone != 0) {
 		return true
 	}
-	return node.Concurrent || len(node.Acts)+len(node.Reads)+len(node.indirect) > 0
+	// The zone is that of the whole process.
+	readsMore := func(read Read) bool { return read.Senses != effects.Zone }
+	return node.Concurrent || len(node.Acts)+len(node.indirect) > 0 || slices.ContainsFunc(node.Reads, readsMore)
 }
 
 // memoOf returns the table of a function that returns table[key] if that is there, and else
@@ -48,11 +51,11 @@ func memoOf(pkg *load.Package, decl *ast.FuncDecl, function *types.Func) (table 
 		return nil, 0
 	}
 	isEntry := func(e ast.Expr) bool {
-		entry, ok := e.(*ast.IndexExpr)
-		if !ok || pkg.Object(entry.Index) != signature.Params().At(0) {
+		owner, key := entryOf(pkg, e)
+		if owner == nil || pkg.Object(key) != signature.Params().At(0) {
 			return false
 		}
-		v, _ := pkg.Object(entry.X).(*types.Var)
+		v, _ := pkg.Object(owner).(*types.Var)
 		if table == nil && v != nil && v.Kind() == types.PackageVar {
 			table = v
 		}
@@ -69,6 +72,10 @@ func memoOf(pkg *load.Package, decl *ast.FuncDecl, function *types.Func) (table 
 			looked, uses = assign, uses+1
 		} else if ok && assign.Tok == token.ASSIGN && answersEarly && isEntry(assign.Lhs[0]) && returns(statements, assign.Rhs[0]) {
 			uses++
+		} else if call, ok := statement.(*ast.ExprStmt); ok && answersEarly && isEntry(call.X) {
+			if stored := call.X.(*ast.CallExpr).Args[1:]; len(stored) == 1 && returns(statements, stored[0]) {
+				uses++
+			}
 		}
 		if isBranch && looked != nil && types.ExprString(branch.Cond) == types.ExprString(looked.Lhs[1]) {
 			answersEarly = len(branch.Body.List) == 1 && returns(branch.Body.List, looked.Lhs[0])
@@ -77,9 +84,29 @@ func memoOf(pkg *load.Package, decl *ast.FuncDecl, function *types.Func) (table 
 	return table, uses
 }
 
+// entryOf takes apart table[key], or a sync.Map's Load or Store.
+func entryOf(pkg *load.Package, e ast.Expr) (table, key ast.Expr) {
+	switch e := e.(type) {
+	case *ast.IndexExpr:
+		return e.X, e.Index
+	case *ast.CallExpr:
+		method, isMethod := e.Fun.(*ast.SelectorExpr)
+		if callee := pkg.Callee(e.Fun); isMethod && callee != nil && slices.Contains([]string{"sync.Map.Load", "sync.Map.Store"}, load.Qualified(callee)) {
+			return method.X, e.Args[0]
+		}
+	}
+	return nil, nil
+}
+
 // returns reports whether the last of some statements returns a variable first.
 func returns(statements []ast.Stmt, variable ast.Expr) bool {
 	last, ok := statements[len(statements)-1].(*ast.ReturnStmt)
 	name, isName := variable.(*ast.Ident)
-	return ok && isName && len(last.Results) > 0 && types.ExprString(last.Results[0]) == name.Name
+	if !ok || !isName || len(last.Results) == 0 {
+		return false
+	}
+	if asserted, isAsserted := last.Results[0].(*ast.TypeAssertExpr); isAsserted {
+		return types.ExprString(asserted.X) == name.Name
+	}
+	return types.ExprString(last.Results[0]) == name.Name
 }

@@ -78,6 +78,8 @@ type Act struct {
 	Call *ast.CallExpr
 	// Request says that it goes through http.DefaultTransport, if not through a fake.
 	Request bool
+	// Statement says that it goes to the database of a handle, which is harmless if the test made that.
+	Statement bool
 }
 
 // Link is a call or a mention.

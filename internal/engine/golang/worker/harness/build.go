@@ -36,6 +36,9 @@ func addressable(v reflect.Value) reflect.Value {
 
 // build makes a value that can be assigned to t.
 func (x *execution) build(v plan.Value, t reflect.Type) reflect.Value {
+	if t == valueType {
+		return reflect.ValueOf(v)
+	}
 	switch v.Kind {
 	case plan.Null, plan.Omit:
 		return reflect.Zero(t)

@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"reflect"
 
+	"assay/internal/engine/golang/worker/ids"
 	"assay/internal/engine/golang/worker/probe"
 	"assay/internal/engine/plan"
 )
@@ -25,6 +26,9 @@ func (x *execution) fake(v plan.Value, t reflect.Type) reflect.Value {
 	return reflect.MakeFunc(t, func(args []reflect.Value) []reflect.Value {
 		if dependency != "" {
 			probe.Use(dependency)
+		}
+		if dependency == ids.Server {
+			probe.Sends(args[1].String())
 		}
 		results := make([]reflect.Value, t.NumOut())
 		for i := range results {

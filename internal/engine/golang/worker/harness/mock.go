@@ -33,11 +33,13 @@ func (x *execution) mock(id string, v plan.Value) {
 		x.probe.Clock.Start = parseTime(v.Text)
 	case id == ids.Zone:
 		x.replace(reflect.ValueOf(&time.Local).Elem(), reflect.ValueOf(time.UTC))
+	case id == ids.Server:
+		x.replace(reflect.ValueOf(&probe.Server).Elem(), x.build(v, anyType))
 	case id == ids.Folder:
 		x.enterFolder(v)
 	case strings.HasPrefix(id, ids.KeptPrefix):
 		x.keep(id)
-	case id == ids.Logging, !isTemporary(id):
+	case id == ids.Logging, !isTemporary(id), strings.HasPrefix(id, ids.StatementPrefix):
 		// Every plan ends with the loggers restored, and the rest are looked up where they matter.
 	default:
 		target := x.variable(id)

@@ -52,7 +52,7 @@ func (s *server) answer(req plan.Run) *plan.Outcome {
 
 func (s *server) run(req plan.Run) (_ *plan.Outcome, loadedMore bool) {
 	x := &execution{server: s, req: req, goroutines: runtime.NumGoroutine() + 1}
-	x.probe = probe.Run{Mutant: req.Mutant, Trace: req.Trace}
+	x.probe = probe.Run{Mutant: req.Mutant, Trace: req.Trace, Script: probe.Script{Replies: req.Mocks, Zeros: s.Zeros}}
 	for _, m := range req.Mocks {
 		x.probe.Mocks = append(x.probe.Mocks, m.Name)
 	}
@@ -142,6 +142,7 @@ func (x *execution) steps() {
 	}
 	x.wait()
 	x.encodeCalls()
+	x.encodeStatements()
 	x.stopStarted()
 	x.probe.Test.CleanUp()
 	x.judgeLateWork()
@@ -183,7 +184,7 @@ func (x *execution) step(i int, st plan.Step) bool {
 		x.takeHits()
 		x.out.Printed = x.readOutput()
 		for j, after := range x.snapshot(given, args) {
-			if !reflect.DeepEqual(before[j], after) {
+			if !reflect.DeepEqual(before[j], after) && (result.Value == nil || result.Value.Kind != plan.Answer) {
 				result.Changed = append(result.Changed, plan.Field{Name: x.Calls[st.Call].Params[j], Value: after})
 			}
 		}

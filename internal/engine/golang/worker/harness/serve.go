@@ -50,6 +50,8 @@ type Registry struct {
 	// Sequences says that tests can range over functions.
 	Sequences bool
 	Limits    Limits
+	// Zeros is as in probe.Script.
+	Zeros map[string][]any
 }
 
 // Limits mirrors limits.Values, which a worker cannot import.
@@ -64,6 +66,8 @@ type Callable struct {
 	Prop bool
 	// Helper marks a function of the project's tests.
 	Helper bool
+	// Scripted marks a door, whose test lists the statements that it sends.
+	Scripted bool
 	// Stop says how to stop the goroutines that it starts.
 	Stop stops.Rule
 }

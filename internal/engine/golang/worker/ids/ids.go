@@ -39,4 +39,6 @@ const (
 	Logging = "logging"
 	// Transport is the network, as net/http reaches it.
 	Transport = "http.DefaultTransport"
+	// Server is the test's own, to which the inputs must point a client that has a transport of its own.
+	Server = "server"
 )

@@ -6,6 +6,7 @@ import (
 	"path/filepath"
 	"reflect"
 	"runtime"
+	"strings"
 
 	"assay/internal/engine/golang/worker/ids"
 	"assay/internal/engine/plan"
@@ -184,13 +185,30 @@ func subject(kind string, args []reflect.Value) string {
 	return found
 }
 
-// Client passes on an http.Client, unless it has a transport that really dials.
+// Server is the http.RoundTripper that stands for a test's own server. It is nil unless the plan has one.
+var Server any
+
+// Client passes on an http.Client. One whose transport really dials gets the plan's server in its place.
 // It uses reflection so that only programs that need net/http link it.
 func Client[C any](client C) C {
 	if v := reflect.Indirect(reflect.ValueOf(client)); v.IsValid() {
 		if t := v.FieldByName("Transport"); !t.IsNil() && t.Elem().Type().String() == "*http.Transport" {
-			refuse(plan.Effect{Kind: "network", Via: "http.Transport"})
+			if current == nil || Server == nil {
+				refuse(plan.Effect{Kind: "network", Via: "http.Transport", Through: ids.Server})
+				return client
+			}
+			served := reflect.New(v.Type())
+			served.Elem().Set(v)
+			served.Elem().FieldByName("Transport").Set(reflect.ValueOf(Server))
+			client, _ = served.Interface().(C)
 		}
 	}
 	return client
+}
+
+// Sends stops a request that a real transport would take past the test's own server.
+func Sends(address string) {
+	if rest, found := strings.CutPrefix(address, plan.ServerURL); !found || rest != "" && !strings.ContainsAny(rest[:1], "/?") {
+		refuse(plan.Effect{Kind: "network", Via: "http.Transport", On: address})
+	}
 }

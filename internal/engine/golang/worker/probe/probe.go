@@ -46,6 +46,7 @@ type Run struct {
 	Used     []string
 	Clock    Clock
 	Test     Test
+	Script   Script
 
 	// Spawned says that the project's code started a goroutine, and Polls that one would never end.
 	Spawned, Polls bool

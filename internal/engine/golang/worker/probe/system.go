@@ -27,7 +27,7 @@ var setSystemLog func(systemLog)
 type watcher struct{}
 
 func (watcher) Getenv(key string) {
-	if r := current; r != nil && slices.Contains(r.Test.variables, key) {
+	if r := current; r != nil && (r.Test.unwatched || slices.Contains(r.Test.variables, key)) {
 		return
 	}
 	Use(ids.EnvPrefix + key)
@@ -47,6 +47,9 @@ func (watcher) Open(file string) {
 }
 
 func (watcher) Chdir(dir string) { Note(plan.Effect{Kind: "process", Via: "os.Chdir", On: dir}) }
+
+// LookAway leaves what is read unnoted until its result is called. A new router may ask for the working folder, and do nothing with it.
+func LookAway() func() { return StandIn(nil).lookAway() }
 
 // isConfigured reports whether the machine that the worker imitates has a variable which is unset here.
 func isConfigured(key string) bool {

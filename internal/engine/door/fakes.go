@@ -1,0 +1,228 @@
+package door
+
+import (
+	"cmp"
+	"slices"
+	"strings"
+
+	"assay/internal/engine/evaluate"
+	"assay/internal/engine/inputs"
+	"assay/internal/engine/limits"
+	"assay/internal/engine/plan"
+	"assay/internal/english"
+)
+
+// A handler's store may be a fake, whose methods' names say what they do.
+
+var verbsByWord = map[plan.Verb]string{
+	plan.Reads:   "get find list load fetch read search count exists has by all query select lookup is",
+	plan.Adds:    "create insert add save store register",
+	plan.Updates: "update set put patch upsert mark",
+	plan.Deletes: "delete remove destroy",
+}
+
+func verbOf(method string) plan.Verb {
+	for _, word := range inputs.Words(method[strings.LastIndexByte(method, '.')+1:]) {
+		for verb, words := range verbsByWord {
+			if slices.Contains(strings.Fields(words), word) {
+				return verb
+			}
+		}
+	}
+	return ""
+}
+
+// plumbing holds the words in the names of stores and their rows that say nothing of what is stored.
+var plumbing = strings.Fields("store storage repo repository service model entity dto schema document client db prisma type class row")
+
+// nounIn returns the last word of a name that says what is stored, or "".
+func nounIn(name string) string {
+	words := slices.DeleteFunc(inputs.Words(plan.ShortName(name)), func(word string) bool { return slices.Contains(plumbing, word) })
+	if len(words) == 0 {
+		return ""
+	}
+	return inputs.Singular(words[len(words)-1])
+}
+
+// nounAt returns what the fake at a path, as in "books.find", deals in.
+func (s *Scene) nounAt(path string, result *plan.Type) string {
+	for _, t := range rowTypes(result) {
+		if noun := nounIn(t.Name); noun != "" {
+			return noun
+		}
+	}
+	owners := strings.Split(strings.ReplaceAll(path, "()", ""), ".")
+	return cmp.Or(nounIn(owners[max(len(owners)-2, 0)]), s.noun(), "row")
+}
+
+func rowTypes(t *plan.Type) (found []*plan.Type) {
+	switch {
+	case t == nil:
+	case t.Kind == plan.Record:
+		return []*plan.Type{t}
+	case t.Kind == plan.List && t.Elem != nil && t.Elem.Kind != plan.List:
+		return rowTypes(t.Elem)
+	case t.Kind == plan.Union, t.Kind == plan.Tuple:
+		for _, option := range t.Options {
+			if option != nil && (option.Kind == plan.Record || option.Kind == plan.List && option.Elem != nil && option.Elem.Kind == plan.Record) {
+				found = append(found, rowTypes(option)...)
+			}
+		}
+	}
+	return found
+}
+
+// fakeReplies returns the first reply of each fake, under the fake's label.
+func (s *Scene) fakeReplies(p plan.Plan) (found []reply) {
+	slots := s.source.Slots(p)
+	for i, slot := range slots {
+		isSetUp := s.door.Door.Tables == nil && slot.Value.Kind == plan.Func && !slot.Value.Idle
+		if isSetUp && i+1 < len(slots) && slots[i+1].Path == slot.Path+"()" {
+			found = append(found, reply{slots[i+1], &plan.Statement{Verb: verbOf(slot.Name), Noun: s.nounAt(slot.Path, slots[i+1].Type)}, slot.Value.Text})
+		}
+	}
+	return found
+}
+
+// withSetUp gives a handler fakes in place of the stores that would start empty, and no prefix for its addresses.
+func (s *Scene) withSetUp(p plan.Plan) plan.Plan {
+	for i := 0; i < len(s.source.Slots(p)); i++ {
+		slot := s.source.Slots(p)[i]
+		if s.IsSent(p, slot) || s.isAmbient(p, slot) || slot.InFake() || s.tableAt(p, slot.Step) != nil {
+			continue
+		}
+		fake := slices.IndexFunc(slot.Type.Options, func(t *plan.Type) bool { return t.Kind == plan.Stub })
+		switch v := slot.Value; {
+		case slot.Type.Kind == plan.Union && fake >= 0 && v.Kind == plan.Make && !s.unit.Callables[v.Name].Helper:
+			if stub, ok := s.source.Usual(plan.Param{Name: slot.Name, Type: slot.Type.Options[fake]}, 0); ok {
+				p = slot.Holding(stub)
+			}
+		case v.Kind == plan.Stub:
+			// Another target's search may have left its own replies in it.
+			if stub, ok := s.source.Usual(plan.Param{Name: slot.Name, Type: v.Type}, 0); ok {
+				p = slot.Holding(stub)
+			}
+		case v.Kind == plan.String && hasWord(slot.Name, "base", "prefix") && !hasWord(slot.Name, "url"):
+			v.Text = ""
+			p = slot.Holding(v)
+		}
+	}
+	return s.withRecastFakes(p, func(inputs.Slot) bool { return true })
+}
+
+// withRecastFakes gives the scene's values to the rows that some fakes reply with.
+func (s *Scene) withRecastFakes(p plan.Plan, isWanted func(inputs.Slot) bool) plan.Plan {
+	for i := 0; i < len(s.fakeReplies(p)); i++ {
+		if r := s.fakeReplies(p)[i]; isWanted(r.Slot) {
+			p = r.Holding(s.recastRows(r.Value, r.Noun, 0))
+		}
+	}
+	return p
+}
+
+func (s *Scene) recastRows(v plan.Value, noun string, nth int) plan.Value {
+	v.Items = slices.Clone(v.Items)
+	switch {
+	case v.Kind == plan.Record && v.Type != nil:
+		return s.recast(v, plan.Param{Type: v.Type}, noun, nth)
+	case v.Kind == plan.List && len(v.Items) > 0 && v.Items[0].Kind == plan.Record:
+		v.Items = slices.Repeat(v.Items[:1], limits.ListedRows)
+		for i, row := range v.Items {
+			v.Items[i] = s.recastRows(row, noun, i)
+		}
+	case v.Kind == plan.Tuple:
+		for i, item := range v.Items {
+			v.Items[i] = s.recastRows(item, noun, 0)
+		}
+	}
+	return v
+}
+
+// withFittingFakes has each row that a fake replies with hold what the fake was given.
+func (s *Scene) withFittingFakes(p plan.Plan, calls []plan.Call) plan.Plan {
+	for i := range s.fakeReplies(p) {
+		r := s.fakeReplies(p)[i]
+		at := slices.IndexFunc(calls, func(call plan.Call) bool { return call.Label == r.id })
+		if at < 0 || r.Verb == "" || r.Value.Kind != plan.Record && r.Value.Kind != plan.List {
+			continue
+		}
+		rows := r.Value
+		if rows.Kind == plan.Record {
+			rows = plan.Value{Kind: plan.List, Items: []plan.Value{rows}}
+		}
+		for _, filter := range filtersOf(calls[at]) {
+			rows = s.matching(rows, filter)
+		}
+		if r.Value.Kind == plan.Record {
+			rows = rows.Items[0]
+		}
+		p = r.Holding(rows)
+	}
+	return p
+}
+
+// filtersOf returns the fields that a call names: in its arguments, or in a name such as findByEmail.
+func filtersOf(call plan.Call) (filters []plan.Filter) {
+	if _, column, found := strings.Cut(call.Label[strings.LastIndexByte(call.Label, '.')+1:], "By"); found && len(call.Args) > 0 {
+		filters = append(filters, plan.Filter{Column: column, Value: call.Args[len(call.Args)-1]})
+	}
+	var visit func(v plan.Value, depth int)
+	visit = func(v plan.Value, depth int) {
+		for _, f := range v.Fields {
+			if isLeaf(f.Value) && !inputs.Blank(f.Value) {
+				filters = append(filters, plan.Filter{Column: f.Name, Value: f.Value})
+			} else if depth == 0 && hasWord(f.Name, "where", "data", "set") {
+				visit(f.Value, depth+1)
+			}
+		}
+	}
+	for _, arg := range call.Args {
+		visit(arg, 0)
+	}
+	return filters
+}
+
+// fakeMoves has each fake find nothing where it found something, and the reverse.
+func (s *Scene) fakeMoves(p plan.Plan) (moves []Move) {
+	for _, r := range s.fakeReplies(p) {
+		add := func(v plan.Value, when string) {
+			if q, fits := s.source.With(r.Slot, v); fits {
+				moves = append(moves, Move{Plan: q, Kind: Rows, Slot: r.Slot, When: "when " + when})
+			}
+		}
+		switch v := r.Value; {
+		case rowTypes(r.Type) == nil:
+		case v.Kind == plan.Record:
+			add(plan.Value{Kind: plan.Null}, "the "+r.Noun+" does not exist")
+			add(plan.Value{Kind: plan.Undefined}, "the "+r.Noun+" does not exist")
+		case v.Kind == plan.List && len(v.Items) > 0:
+			add(plan.Value{Kind: plan.List}, "there are no "+english.Plural(r.Noun))
+		case v.Kind == plan.Null, v.Kind == plan.Undefined:
+			row, _ := s.source.Usual(plan.Param{Name: r.Noun, Type: rowTypes(r.Type)[0]}, 0)
+			add(s.recastRows(row, r.Noun, 0), "the "+r.Noun+" already exists")
+		}
+	}
+	return moves
+}
+
+// fakeWrites returns what an entry has its fakes store.
+func (s *Scene) fakeWrites(e *evaluate.Entry) (writes []*plan.Statement) {
+	for _, call := range e.Outcome.Calls {
+		if verb := verbOf(call.Label); s.door.Door.Tables == nil && verb != plan.Reads && verb != "" && !s.isMocked(e.Plan, call.Label) {
+			write := &plan.Statement{Verb: verb, Noun: s.nounAt(call.Label, nil)}
+			if at := slices.IndexFunc(s.fakeReplies(e.Plan), func(r reply) bool { return r.id == call.Label }); at >= 0 {
+				write = s.fakeReplies(e.Plan)[at].Statement
+			}
+			writes = append(writes, write)
+		}
+	}
+	return writes
+}
+
+// isMocked reports whether a fake stands for a service, such as one that takes requests, and not for a store.
+func (s *Scene) isMocked(p plan.Plan, label string) bool {
+	return slices.ContainsFunc(p.Mocks, func(mock plan.Field) bool {
+		d := s.unit.Dependency(mock.Name)
+		return (d.HTTP || d.Quiet) && mock.Value.Any(func(v plan.Value) bool { return v.Kind == plan.Func && v.Text == label })
+	})
+}
