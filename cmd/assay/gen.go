@@ -14,6 +14,7 @@ import (
 
 	"assay/codeactions"
 	"assay/generator"
+	"assay/internal/code/outline"
 )
 
 type genOptions struct {
@@ -129,6 +130,9 @@ func (o *genOptions) complete(cmd *cobra.Command, args []string) error {
 
 // parseTarget splits PATH:SYMBOL, unless the colon belongs to the path.
 func parseTarget(arg string) generator.Target {
+	if route := outline.RouteSymbol.FindStringIndex(arg); route != nil && strings.HasSuffix(arg[:route[0]], ":") {
+		return generator.Target{Path: arg[:route[0]-1], Symbol: arg[route[0]:]}
+	}
 	colon := strings.LastIndex(arg, ":")
 	if _, err := os.Stat(arg); err == nil || colon < 0 || strings.ContainsAny(arg[colon:], `/\`) {
 		return generator.Target{Path: arg}

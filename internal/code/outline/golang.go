@@ -23,6 +23,9 @@ type golang struct {
 	lead int
 	// outputs are those of the examples in the text.
 	outputs map[string]string
+	// prefixes holds those of the groups of routes, by variable. requested is the address whose request has just been noted.
+	prefixes  map[string]string
+	requested ast.Expr
 }
 
 var (
@@ -33,7 +36,7 @@ var (
 )
 
 func parseGo(b *builder, text []byte) {
-	g := &golang{builder: b}
+	g := &golang{builder: b, prefixes: map[string]string{}}
 	if file, ok := g.parse(text); ok {
 		g.read(file)
 		return

@@ -60,7 +60,11 @@ func (g *golang) Visit(n ast.Node) ast.Visitor {
 	case *ast.CaseClause:
 		visitAll(g, n.List)
 		g.scoped(n.Body...)
-	case *ast.BranchStmt, *ast.BasicLit:
+	case *ast.BasicLit:
+		if g.Tests && n != g.requested && isAddress(stringOf(n)) {
+			g.request(anyMethod, stringOf(n))
+		}
+	case *ast.BranchStmt:
 	default:
 		return g
 	}
@@ -87,9 +91,10 @@ func (g *golang) expression(n ast.Expr) Path {
 		if name, ok := n.Fun.(*ast.Ident); ok && name.Name == "new" && len(n.Args) == 1 {
 			return instance(g.expression(n.Args[0]))
 		}
-		if g.specCall(n) {
+		if g.specCall(n) || g.readsRoute(n) {
 			return Unknown
 		}
+		g.noteRequest(n)
 		callee := g.expression(n.Fun)
 		visitAll(g, n.Args)
 		return g.call(callee)
@@ -176,6 +181,9 @@ func (g *golang) assignment(n *ast.AssignStmt) {
 			g.visit(left)
 		case i < len(values):
 			g.bind(name.Name, values[i])
+			if prefix := g.prefixOf(n.Rhs[i]); prefix != g.prefixes[name.Name] {
+				g.prefixes[name.Name] = prefix
+			}
 		default:
 			g.bind(name.Name, Unknown)
 		}

@@ -19,6 +19,8 @@ type javascript struct {
 	hidden map[string]bool
 	// readsGetters says that it is a test file with a matcher of partial objects.
 	readsGetters bool
+	// requested is the address whose request has just been noted.
+	requested *syntax.Node
 }
 
 func hasPartialMatcher(text []byte) bool {

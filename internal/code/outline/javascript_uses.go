@@ -26,6 +26,9 @@ func (j *javascript) expression(n *syntax.Node) Path {
 	if n == nil || !n.Named {
 		return Unknown
 	}
+	if j.Tests && n != j.requested && addressIn(n) != "" {
+		j.request(anyMethod, addressIn(n))
+	}
 	switch n.Type {
 	case "identifier", "shorthand_property_identifier":
 		if name := n.Text(); name != "exports" {
@@ -120,9 +123,10 @@ func (j *javascript) callValue(n *syntax.Node) Path {
 	if specifier := syntax.Loaded(n); specifier != "" {
 		return j.load(specifier)
 	}
-	if j.testCall(n) {
+	if j.testCall(n) || j.readsRoute(n) {
 		return Unknown
 	}
+	j.noteRequest(n)
 	callee := cmp.Or(n.Field("function"), n.Field("constructor"))
 	// A function that is called at once runs when the code around it does.
 	if j.atLoad && syntax.IsFunction(unwrap(callee)) {

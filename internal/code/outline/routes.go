@@ -115,3 +115,14 @@ func (b *builder) declareRoute(method, address string, at, name Span, isInline b
 		return Unknown
 	})
 }
+
+// RouteSymbol matches the start of a route's symbol.
+var RouteSymbol = regexp.MustCompile(`\b(?:` + strings.Join(httpMethods, "|") + `|ALL) /`)
+
+// IsSameRoute reports whether two symbols name one route, however each spells the parts that vary.
+func IsSameRoute(a, b string) bool {
+	parts := func(symbol string) []string {
+		return strings.FieldsFunc(strings.TrimPrefix(symbol, "ALL "), func(r rune) bool { return r == '/' })
+	}
+	return RouteSymbol.MatchString(a) && slices.EqualFunc(parts(a), parts(b), func(x, y string) bool { return x == y || varies.MatchString(x) && varies.MatchString(y) })
+}

@@ -67,6 +67,11 @@ func (ch *Chooser) accept(shrunk, original *evaluate.Entry, role Role, wanted Sc
 	if wasPinned && ch.taken(e) {
 		return nil
 	}
+	return ch.record(e, role, wanted)
+}
+
+// record makes a case of a stable entry.
+func (ch *Chooser) record(e *evaluate.Entry, role Role, wanted Scopes) *Case {
 	c := &Case{Role: role, Entry: e, goals: goals{probes: ch.newProbes(e, wanted), failure: ch.newFailure(e)}}
 	c.mutants = ch.newKills(e)
 	ch.ledger.record(c)

@@ -41,6 +41,10 @@ func (ch *Chooser) AddTour(tour *door.Tour) {
 		return
 	}
 	d := atDoor{Chooser: ch, tour: tour, first: len(ch.chosen), answers: new([]*evaluate.Entry), spent: map[ration]int{}}
+	if ch.evaluator.Unit.Callables[happy.Plan.Steps[happy.Plan.Focus].Call].Door.IsRendered() {
+		d.addViews()
+		return
+	}
 	if d.add(happy, Typical, door.Variant{}) == nil {
 		return
 	}
@@ -91,6 +95,9 @@ func (d atDoor) isWorthACase(v door.Variant) bool {
 	case !hasLine && (e.Plan.Has(plan.Throw, plan.Error) || len(d.patches(e)) > len(d.patches(d.tour.Happy))):
 		// It would only echo a fake.
 		return false
+	case last.Kind == door.Rows && d.hasCaseFor(last.When, e):
+		// It is about another statement on the same table, and its name could not tell the two apart.
+		return false
 	case last.Kind == door.Failure && len(e.Outcome.Statements) > 0:
 		return hasLine && d.isWorthAFailure(e)
 	case hasLine && isBadInput && d.refuses(e):
@@ -98,6 +105,8 @@ func (d atDoor) isWorthACase(v door.Variant) bool {
 		return true
 	case hasLine:
 		return true
+	case last.Kind == door.Option && len(probes) == 0 && d.hasCaseFor(door.EveryOption, e):
+		return false
 	case isBadInput && d.tour.Enters(e) && d.hasRefusalFor(last.Slot, e):
 		return false
 	case e.Failure == "" && d.tour.Enters(e) && slices.Equal(e.Outcome.Hits, d.tour.Happy.Outcome.Hits) && d.refuses(e):
@@ -128,6 +137,12 @@ func (d atDoor) isWorthACase(v door.Variant) bool {
 		return d.showsScript(v) && d.spends(ration{door.Option, limits.OptionCases})
 	}
 	return !isRepeat && d.showsOption(v) && d.spends(ration{door.Option, limits.OptionCases})
+}
+
+func (d atDoor) hasCaseFor(when string, e *evaluate.Entry) bool {
+	return slices.ContainsFunc(d.chosen[d.first+1:], func(c *Case) bool {
+		return c.Contrasts[len(c.Contrasts)-1].When == when && c.Entry.Failure == e.Failure
+	})
 }
 
 // hasRefusalFor reports whether a case has the same lines turn down another bad value of an input.
@@ -239,12 +254,18 @@ func (d atDoor) add(e *evaluate.Entry, role Role, v door.Variant) *Case {
 	}
 	c.Entry.Checks = slices.DeleteFunc(markPresent(c.Entry), func(check plan.Check) bool { return d.isNoise(c.Entry, check) })
 	d.abridge(c)
-	c.Tour, c.Refused = d.tour, refuses
+	c.Refused = refuses
+	d.describe(c, v)
+	return c
+}
+
+// describe gives a case the moves that led to it.
+func (d atDoor) describe(c *Case, v door.Variant) {
+	c.Tour = d.tour
 	for _, m := range v.Moves {
 		c.Contrasts = append(c.Contrasts, Contrast{Departure: inputs.Departure{Slot: m.Slot}, When: m.When, Undone: v.From})
 	}
 	c.Publish()
-	return c
 }
 
 // isNoise reports whether a check says that something is not done which the happy path does not do either.

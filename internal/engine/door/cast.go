@@ -36,6 +36,9 @@ var (
 		{"url link href image avatar website", []string{"https://example.com/one", "https://example.com/two", "https://example.com/three", "https://example.com/new"}},
 		{"q query search term keyword", []string{"report", "notes", "photo", "plans"}},
 		{"next redirect returnto", []string{"/about", "/help", "/terms", "/settings"}},
+		{"sort sortby orderby", []string{"title", "date", "id", "name"}},
+		{"children", []string{"Hello there", "Good morning", "Welcome back", "See you soon"}},
+		{"placeholder caption", []string{"Your full name", "Your town", "Your job", "Your team"}},
 		{"tag category topic", []string{"news", "art", "sport", "travel"}},
 	}
 	numbers = []float64{5, 3, 8, 2}
@@ -132,7 +135,7 @@ func (s *Scene) unknown(slot inputs.Slot) plan.Value {
 	param := slot.Param
 	v, _ := s.cast(param, "", newcomer)
 	switch {
-	case v.Kind == plan.Int, v.Kind == plan.String && len(v.Type.Samples) == 0 && hasWord(param.Name, "id", "pk"):
+	case v.Kind == plan.Int, v.Kind == plan.Float, v.Kind == plan.String && len(v.Type.Samples) == 0 && hasWord(param.Name, "id", "pk"):
 		v.Text = strconv.Itoa(limits.UnknownKey)
 	case v.Kind == plan.String && len(v.Text) == len(unknownUUID) && strings.Count(v.Text, "-") == strings.Count(unknownUUID, "-"):
 		v.Text = unknownUUID

@@ -55,16 +55,18 @@ func (s *Scene) nounAt(path string, result *plan.Type) string {
 	return cmp.Or(nounIn(owners[max(len(owners)-2, 0)]), s.noun(), "row")
 }
 
+func isRow(t *plan.Type) bool { return t != nil && (t.Kind == plan.Record || t.Kind == plan.Instance) }
+
 func rowTypes(t *plan.Type) (found []*plan.Type) {
 	switch {
 	case t == nil:
-	case t.Kind == plan.Record:
+	case isRow(t):
 		return []*plan.Type{t}
 	case t.Kind == plan.List && t.Elem != nil && t.Elem.Kind != plan.List:
 		return rowTypes(t.Elem)
 	case t.Kind == plan.Union, t.Kind == plan.Tuple:
 		for _, option := range t.Options {
-			if option != nil && (option.Kind == plan.Record || option.Kind == plan.List && option.Elem != nil && option.Elem.Kind == plan.Record) {
+			if isRow(option) || option != nil && option.Kind == plan.List && isRow(option.Elem) {
 				found = append(found, rowTypes(option)...)
 			}
 		}
@@ -114,10 +116,44 @@ func (s *Scene) withSetUp(p plan.Plan) plan.Plan {
 func (s *Scene) withRecastFakes(p plan.Plan, isWanted func(inputs.Slot) bool) plan.Plan {
 	for i := 0; i < len(s.fakeReplies(p)); i++ {
 		if r := s.fakeReplies(p)[i]; isWanted(r.Slot) {
-			p = r.Holding(s.recastRows(r.Value, r.Noun, 0))
+			p = r.Holding(s.recastRows(s.shaped(r), r.Noun, 0))
 		}
 	}
 	return p
+}
+
+// shaped returns a fake's reply. Where neither types nor its uses say what that is, the fake's name does.
+func (s *Scene) shaped(r reply) plan.Value {
+	words := inputs.Words(r.Name)
+	if v := r.Value; !isLeaf(v) || len(words) == 0 || !isUnknown(r.Type) || hasWord(r.Name, "is", "has", "exists", "count") {
+		return v
+	}
+	text, last := &plan.Type{Kind: plan.String}, words[len(words)-1]
+	t := &plan.Type{Kind: plan.Record, Fields: []plan.Param{{Name: "id", Type: text}, {Name: "name", Type: text}}}
+	switch isMany := inputs.Singular(last) != last; {
+	case r.Verb == "" && isMany:
+		t.Fields = []plan.Param{{Name: inputs.Singular(last), Type: text}}
+	case r.Verb == "":
+		v, _ := s.cast(plan.Param{Name: last, Type: text}, r.Noun, 0)
+		return v
+	case isMany:
+		t = &plan.Type{Kind: plan.List, Elem: t}
+	}
+	v, _ := s.source.Usual(plan.Param{Name: r.Noun, Type: t}, 0)
+	return v
+}
+
+// isUnknown reports whether a type is any, or only what a test of presence suggests.
+func isUnknown(t *plan.Type) bool {
+	if t != nil && t.Kind == plan.Union {
+		return slices.ContainsFunc(t.Options, isUnknown)
+	}
+	return t == nil || t.Kind == plan.Any || t.Guessed && t.Kind == plan.Bool
+}
+
+// isFilled reports whether a value is a new instance that is given the fields of a record.
+func isFilled(v plan.Value) bool {
+	return v.Kind == plan.Make && len(v.Items) == 2 && v.Items[0].Kind == plan.Make && v.Items[1].Kind == plan.Record
 }
 
 func (s *Scene) recastRows(v plan.Value, noun string, nth int) plan.Value {
@@ -125,7 +161,9 @@ func (s *Scene) recastRows(v plan.Value, noun string, nth int) plan.Value {
 	switch {
 	case v.Kind == plan.Record && v.Type != nil:
 		return s.recast(v, plan.Param{Type: v.Type}, noun, nth)
-	case v.Kind == plan.List && len(v.Items) > 0 && v.Items[0].Kind == plan.Record:
+	case isFilled(v):
+		v.Items[1] = s.recastRows(v.Items[1], noun, nth)
+	case v.Kind == plan.List && len(v.Items) > 0 && (v.Items[0].Kind == plan.Record || isFilled(v.Items[0])):
 		v.Items = slices.Repeat(v.Items[:1], limits.ListedRows)
 		for i, row := range v.Items {
 			v.Items[i] = s.recastRows(row, noun, i)
@@ -143,17 +181,18 @@ func (s *Scene) withFittingFakes(p plan.Plan, calls []plan.Call) plan.Plan {
 	for i := range s.fakeReplies(p) {
 		r := s.fakeReplies(p)[i]
 		at := slices.IndexFunc(calls, func(call plan.Call) bool { return call.Label == r.id })
-		if at < 0 || r.Verb == "" || r.Value.Kind != plan.Record && r.Value.Kind != plan.List {
+		isOne := r.Value.Kind == plan.Record || isFilled(r.Value)
+		if at < 0 || r.Verb == "" || !isOne && r.Value.Kind != plan.List {
 			continue
 		}
 		rows := r.Value
-		if rows.Kind == plan.Record {
+		if isOne {
 			rows = plan.Value{Kind: plan.List, Items: []plan.Value{rows}}
 		}
 		for _, filter := range filtersOf(calls[at]) {
 			rows = s.matching(rows, filter)
 		}
-		if r.Value.Kind == plan.Record {
+		if isOne {
 			rows = rows.Items[0]
 		}
 		p = r.Holding(rows)
@@ -186,13 +225,17 @@ func filtersOf(call plan.Call) (filters []plan.Filter) {
 func (s *Scene) fakeMoves(p plan.Plan) (moves []Move) {
 	for _, r := range s.fakeReplies(p) {
 		add := func(v plan.Value, when string) {
-			if q, fits := s.source.With(r.Slot, v); fits {
+			q, fits := s.source.With(r.Slot, v)
+			if isGuess := isUnknown(r.Type) || r.Type.Guessed; !fits && isGuess && v.Kind == plan.Null && r.Verb == plan.Reads {
+				q, fits = r.Holding(v), true
+			}
+			if fits {
 				moves = append(moves, Move{Plan: q, Kind: Rows, Slot: r.Slot, When: "when " + when})
 			}
 		}
 		switch v := r.Value; {
-		case rowTypes(r.Type) == nil:
-		case v.Kind == plan.Record:
+		case rowTypes(r.Type) == nil && (!isUnknown(r.Type) || r.Verb != plan.Reads || inputs.Blank(v)):
+		case v.Kind == plan.Record, v.Kind == plan.Make:
 			add(plan.Value{Kind: plan.Null}, "the "+r.Noun+" does not exist")
 			add(plan.Value{Kind: plan.Undefined}, "the "+r.Noun+" does not exist")
 		case v.Kind == plan.List && len(v.Items) > 0:

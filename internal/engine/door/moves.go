@@ -23,6 +23,7 @@ const (
 	Invalid                  // an input breaks the rules of its type
 	Option                   // an input that may be left out is given, or has another of its few values
 	Boundary                 // an input or a column takes a value that the code compared it with
+	Act                      // a user does something to a view
 	Failure                  // a fake fails, or gives another reply
 )
 
@@ -44,7 +45,7 @@ func (s *Scene) Arrangements(p plan.Plan) []Move {
 // Moves returns every move from an entry, the likeliest to matter first.
 func (s *Scene) Moves(e *evaluate.Entry) []Move {
 	p := e.Plan
-	moves := slices.Concat(s.Arrangements(p), s.ambientMoves(p), s.replyMoves(p), s.stateMoves(p), s.steered(e), s.inputMoves(p))
+	moves := slices.Concat(s.actionMoves(e), s.Arrangements(p), s.ambientMoves(p), s.replyMoves(p), s.stateMoves(p), s.steered(e), s.inputMoves(p))
 	return append(moves[:min(len(moves), limits.DoorMoves)], s.failures(p)...)
 }
 
@@ -214,6 +215,9 @@ func (s *Scene) isSensible(slot inputs.Slot, before plan.Plan) bool {
 		return false
 	}
 	if _, isLinked := s.linkOf(slot); isLinked && slot.Step == before.Focus || isPassword(slot.Name) && v.Text == password {
+		return false
+	}
+	if strings.HasPrefix(slot.Path, plan.InHeaders+".") && !s.source.Familiar(v) {
 		return false
 	}
 	return v.Kind != plan.String || s.source.Familiar(v) || strings.Trim(v.Text, "abcdefghijklmnopqrstuvwxyz") == "" || before.Any(func(old plan.Value) bool {

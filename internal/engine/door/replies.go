@@ -106,7 +106,10 @@ func (s *Scene) recast(v plan.Value, param plan.Param, noun string, nth int) pla
 	texts, keys := 0, 0
 	for i, field := range v.Type.Fields {
 		plain, ok := s.source.Usual(field, nth)
-		cast := s.recast(plain, field, noun, nth)
+		cast := plain
+		if plain.Kind != plan.Record {
+			cast = s.recast(plain, field, noun, nth)
+		}
 		isKey := cast.Kind == plan.Int && namesKey(field.Name) || strings.EqualFold(field.Name, "id")
 		switch isSmall := len(v.Fields) <= limits.SmallResult; {
 		case !ok || !field.Optional && !isLeaf(cast):
@@ -137,6 +140,11 @@ func (s *Scene) matching(rows plan.Value, filter plan.Filter) plan.Value {
 		rows.Items = rows.Items[:min(len(rows.Items), 1)]
 	}
 	for i, row := range rows.Items {
+		if isFilled(row) {
+			row.Items = []plan.Value{row.Items[0], s.matching(plan.Value{Items: row.Items[1:]}, filter).Items[0]}
+			rows.Items[i] = row
+			continue
+		}
 		at := slices.IndexFunc(row.Fields, func(f plan.Field) bool { return strings.EqualFold(f.Name, column) })
 		if at < 0 || row.Type == nil || isSecret(filter.Column) || isPassword(filter.Column) {
 			// A secret is made anew in each run.
@@ -219,8 +227,9 @@ func (s *Scene) flagMoves(r reply) (moves []Move) {
 
 // replyHolds words the value of a column in a reply, or returns "" for any other slot.
 func (s *Scene) replyHolds(p plan.Plan, slot inputs.Slot) string {
-	for _, r := range s.replies(p) {
-		if slot.Step < 0 && strings.HasPrefix(slot.Path, r.Path+"[].") && isLeaf(slot.Value) {
+	for _, r := range slices.Concat(s.replies(p), s.fakeReplies(p)) {
+		isColumn := strings.HasPrefix(slot.Path, r.Path+"[].") || strings.HasPrefix(slot.Path, r.Path+".")
+		if slot.Step == r.Step && isColumn && isLeaf(slot.Value) {
 			return "when " + holds("the "+r.Noun, slot.Name, slot.Value)
 		}
 	}
@@ -266,7 +275,7 @@ func (s *Scene) Replied(e *evaluate.Entry) string {
 		}
 		// What the target is named for is its job, and otherwise what it fetches first after the user.
 		isJob := func(noun string) bool { return hasWord(s.door.Name, noun, inputs.Singular(noun), english.Plural(noun)) }
-		if isShown && rowTypes(r.Type) != nil && !isJob(noun) && (noun == "" || isPerson(noun) || isJob(own)) {
+		if isShown && (rowTypes(r.Type) != nil || isUnknown(r.Type) && r.Verb != "") && !isJob(noun) && (noun == "" || isPerson(noun) || isJob(own)) {
 			noun = own
 		}
 	}

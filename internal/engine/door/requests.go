@@ -17,11 +17,12 @@ func (s *Scene) inputMoves(p plan.Plan) (moves []Move) {
 		if slot.Path == plan.InJSON && s.door.Door.IsLoose {
 			moves = append(moves, Move{Plan: slot.Holding(plan.Str("{")), Kind: Invalid, Slot: slot, When: "when the body is not JSON"})
 		}
-		if s.door.Door.Kind == plan.Route && slot.Depth == 0 && slot.Value.Kind == plan.Record || slot.Value.Kind == plan.Make {
+		if (s.door.Door.Kind == plan.Route || s.door.Door.Kind == plan.View) && slot.Depth == 0 && slot.Value.Kind == plan.Record || slot.Value.Kind == plan.Make {
 			continue
 		}
 		columns = append(columns, slices.Concat(s.omissions(slot), s.options(slot), s.breaches(slot)))
 	}
+	moves = append(moves, s.everyOption(p)...)
 	for row := range limits.TableMembers {
 		for _, column := range columns {
 			if row < len(column) {
@@ -32,9 +33,33 @@ func (s *Scene) inputMoves(p plan.Plan) (moves []Move) {
 	return moves
 }
 
+// EveryOption is the condition of a move that gives all the options of an address at once.
+const EveryOption = "with every option"
+
+// everyOption makes that move where there are many, and no store that could show what each one does.
+func (s *Scene) everyOption(p plan.Plan) []Move {
+	given := 0
+	for i := 0; i < len(s.inputs(p)) && s.door.Door.Tables == nil && len(s.replies(p)) == 0; i++ {
+		if slot := s.inputs(p)[i]; slot.Value.Kind == plan.Omit && strings.HasPrefix(slot.Path, plan.InQuery+".") {
+			if options := s.options(slot); len(options) > 0 && isLeaf(options[0].Slot.Value) {
+				p, given = options[0].Plan, given+1
+			}
+		}
+	}
+	if given < limits.OptionCases {
+		return nil
+	}
+	return []Move{{Plan: p, Kind: Option, When: EveryOption, Slot: inputs.Slot{Path: plan.InQuery + "."}}}
+}
+
+// isChecked reports whether the door's users can send what its types forbid.
+func (s *Scene) isChecked() bool {
+	return s.door.Door.Kind == plan.Route || s.door.Door.Kind == plan.Command
+}
+
 func (s *Scene) omissions(slot inputs.Slot) []Move {
 	// A caller cannot leave out part of an address, an item of a list, or what a function's signature asks for.
-	isPossible := slot.Optional || s.door.Door.Kind != plan.Query && !strings.HasPrefix(slot.Path, plan.InPath+".")
+	isPossible := slot.Optional || s.isChecked() && !strings.HasPrefix(slot.Path, plan.InPath+".")
 	if slot.Value.Kind == plan.Omit || !isPossible || strings.HasSuffix(slot.Path, "[]") || slot.Variadic {
 		return nil
 	}
@@ -45,7 +70,7 @@ func (s *Scene) omissions(slot inputs.Slot) []Move {
 func (s *Scene) options(slot inputs.Slot) (moves []Move) {
 	values, isOmitted := choices(slot.Type), slot.Value.Kind == plan.Omit
 	if v, ok := s.cast(slot.Param, s.noun(), newcomer); ok && isOmitted && values == nil && s.tableOf(slot.Type) == nil {
-		values = []plan.Value{v}
+		values = []plan.Value{s.recastRows(v, inputs.Singular(slot.Name), 0)}
 		if namesKey(slot.Name) {
 			values = []plan.Value{s.unknown(slot)}
 			if s.door.Door.Tables == nil {
@@ -94,9 +119,10 @@ func (s *Scene) breaches(slot inputs.Slot) (moves []Move) {
 	if t == nil || v.Kind == plan.Var || strings.HasPrefix(slot.Path, plan.InPath+".") && v.Kind == plan.String {
 		return nil
 	}
-	isChecked := s.door.Door.Kind != plan.Query
+	isChecked := s.isChecked()
 	number, isNumber := v.Numeric()
 	switch {
+	case s.door.Door.IsRendered() && v.Kind != plan.List:
 	case isPassword(slot.Name) && v.Kind == plan.String:
 		add(plan.Str(wrongPassword), "wrong")
 		if t.Range != nil && t.Range.Min > 1 && isChecked {

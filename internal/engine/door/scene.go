@@ -66,6 +66,9 @@ func (s *Scene) Start() (plan.Plan, *plan.Param) {
 		}
 		p.Steps[p.Focus].Args = append(p.Steps[p.Focus].Args, v)
 	}
+	if s.door.Door.Kind == plan.View {
+		return s.withProps(p), nil
+	}
 	return s.withSetUp(s.withNewValues(p)), nil
 }
 
@@ -148,6 +151,9 @@ func (s *Scene) noun() string {
 	if tables := s.named(s.door.Door.Address + " " + s.door.Name); len(tables) > 0 {
 		return tables[0].Table.Noun
 	}
+	if words := inputs.Words(s.door.Name); s.door.Door.IsRendered() && len(words) > 0 {
+		return inputs.Singular(words[len(words)-1])
+	}
 	for _, part := range slices.Backward(strings.Split(s.door.Door.Address, "/")) {
 		if words := inputs.Words(part); len(words) == 1 && !strings.Contains(part, "{") && inputs.Singular(words[0]) != words[0] {
 			return inputs.Singular(words[0])
@@ -166,6 +172,9 @@ func (s *Scene) inputs(p plan.Plan) []inputs.Slot {
 
 // IsSent reports whether a slot is one that the door's user fills.
 func (s *Scene) IsSent(p plan.Plan, slot inputs.Slot) bool {
+	if s.door.Door.IsRendered() && slot.Path == plan.InActions {
+		return false
+	}
 	return slot.Step == p.Focus && !slot.InFake() && (s.door.Door.Kind != plan.Route || plan.IsPart(rootOf(slot)))
 }
 

@@ -6,6 +6,7 @@ import (
 	"assay/internal/engine/evaluate"
 	"assay/internal/engine/inputs"
 	"assay/internal/engine/limits"
+	"assay/internal/engine/oracle"
 	"assay/internal/engine/plan"
 )
 
@@ -108,6 +109,10 @@ func (t *Tour) Enters(e *evaluate.Entry) bool {
 // class says whether an entry gets in, succeeds and acts, in that order.
 func (t *Tour) class(e *evaluate.Entry) []int {
 	succeeds := t.Enters(e) && e.Succeeds()
+	if t.door.Door.IsRendered() {
+		isFirst := len(e.Plan.Steps[e.Plan.Focus].Args[len(t.door.Params)-1].Items) == 0
+		return []int{count(t.Enters(e) && isFirst), count(succeeds), count(succeeds && len(e.Focus().Value.Fields) > 0)}
+	}
 	return []int{count(t.Enters(e)), count(succeeds), count(succeeds && t.Acts(e))}
 }
 
@@ -185,12 +190,25 @@ func (t *Tour) trimmed(e *evaluate.Entry) *evaluate.Entry {
 	}
 	for i, param := range slices.Backward(t.door.Params) {
 		if slices.Contains(t.door.Door.Ambient, param.Name) {
-			if shorter := t.run(withArgument(e.Plan, e.Plan.Focus, i, plan.Value{Kind: plan.Omit})); t.isAlike(shorter, e) {
-				e = shorter
+			e = t.ifSame(withArgument(e.Plan, e.Plan.Focus, i, plan.Value{Kind: plan.Omit}), e)
+		}
+	}
+	for i := 0; i < len(t.fakeReplies(e.Plan)); i++ {
+		if r := t.fakeReplies(e.Plan)[i]; isUnknown(r.Type) {
+			if p, fits := t.source.With(r.Slot, plan.Value{Kind: plan.Undefined}); fits {
+				e = t.ifSame(p, e)
 			}
 		}
 	}
 	return t.WithoutSparePasswords(t.WithoutSpareRows(e))
+}
+
+// ifSame returns a plan's entry if no check could tell it from another, and else that other.
+func (t *Tour) ifSame(p plan.Plan, e *evaluate.Entry) *evaluate.Entry {
+	if shorter := t.run(p); shorter != nil && oracle.Pass(e.Checks, shorter.Outcome) && len(shorter.Checks) == len(e.Checks) {
+		return shorter
+	}
+	return e
 }
 
 // WithoutSparePasswords returns an entry in which only those users have a password for whom that makes a difference.
@@ -227,7 +245,9 @@ func (t *Tour) variants(from Variant) (found []Variant) {
 		undoes := slices.ContainsFunc(from.Moves, func(first Move) bool {
 			return first.Kind == m.Kind && first.Slot.Path == m.Slot.Path && m.Kind != State
 		})
-		if undoes {
+		// A test acts on what it has rendered, and so cannot change that afterwards.
+		isLate := len(from.Moves) > 0 && from.Moves[0].Kind == Act && m.Kind != Act
+		if undoes || isLate {
 			continue
 		}
 		if e := t.run(m.Plan); e != nil {
@@ -246,6 +266,11 @@ func (t *Tour) Narrows(v Variant) bool {
 	return isAsked && listed > 0 && listed < len(t.Listed(t.Happy))
 }
 
+// isOpening reports whether a user's action brings up more to act on, or changes a hook's state.
+func (t *Tour) isOpening(v Variant) bool {
+	return v.Moves[0].Kind == Act && v.Entry.Succeeds() && (offersMore(v.Entry, v.From) || t.door.Door.Kind == plan.Hook && Gist(v.Entry) != Gist(v.From))
+}
+
 // followUp makes a second move from the variants that opened a new way.
 func (t *Tour) followUp() {
 	reached, followed := map[int]bool{}, 0
@@ -259,7 +284,7 @@ func (t *Tour) followUp() {
 	isFurther(t.Happy)
 	var openings []Variant
 	for _, v := range t.Variants {
-		if isFurther(v.Entry) || t.taught[v.Entry] || t.Narrows(v) {
+		if isFurther(v.Entry) || t.taught[v.Entry] || t.Narrows(v) || t.isOpening(v) {
 			openings = append(openings, v)
 		}
 	}
@@ -268,13 +293,13 @@ func (t *Tour) followUp() {
 		for i, probe := range t.unit.Probes {
 			isOpen = isOpen || !reached[i] && t.owns(probe.Scope)
 		}
-		if followed >= limits.DoorFollowed || !isOpen && !t.taught[from.Entry] && !t.Narrows(from) {
+		if followed >= limits.DoorFollowed || !isOpen && !t.taught[from.Entry] && !t.Narrows(from) && !t.isOpening(from) {
 			continue
 		}
 		followed++
 		for _, v := range t.variants(from) {
 			isNextPage := t.Narrows(from) && t.Narrows(v) && !slices.Equal(t.Listed(v.Entry), t.Listed(from.Entry))
-			if isFurther(v.Entry) || isNextPage || len(v.Moves) == 1 && v.Moves[0].Kind == Link {
+			if isFurther(v.Entry) || isNextPage || t.isOpening(from) && v.Moves[len(v.Moves)-1].Kind == Act || len(v.Moves) == 1 && v.Moves[0].Kind == Link {
 				t.Variants = append(t.Variants, v)
 			}
 		}

@@ -15,7 +15,9 @@ import (
 
 	"assay/internal/code/syntax"
 	"assay/internal/engine/js/adapters"
+	"assay/internal/engine/js/adapters/entries"
 	"assay/internal/engine/js/adapters/framework"
+	"assay/internal/engine/js/doors"
 	printer "assay/internal/engine/js/print"
 	"assay/internal/engine/js/types"
 	"assay/internal/engine/js/types/source"
@@ -38,6 +40,7 @@ type module struct {
 	bundled []*source.File
 	// barrel is a module that passes the file's exports on, and that the file imports in turn.
 	barrel string
+	needs  doors.Needs
 }
 
 // Open prepares a TypeScript or JavaScript file. It is a lang.Open.
@@ -76,6 +79,8 @@ func read(ctx context.Context, src lang.Source) (*module, error) {
 		Root: src.Project.Root, CatalogFile: filepath.Join(src.Shared, "catalog.json"),
 		CanReplace: m.printer.CanReplace, ReloadsAll: adapter.Traits().ReloadsAll(),
 	}
+	m.needs = m.Adapt(src, adapter.Hosting(), entries.All)
+	m.printer.Directive = m.needs.Directive
 	if src.Integration {
 		m.Table.IsReal = func(specifier string) bool { return m.Program.Imported(m.File, specifier) != nil }
 	}

@@ -80,14 +80,14 @@ func (m *module) prepareWorker() error {
 	}
 	hosting := m.adapter.Hosting()
 	// A bundle would hide a cycle's faults, as it has no uninitialised variables.
-	if hosting.IsPlain && !m.goes(hosted) && m.barrel == "" && !host.SetsUp(m.src) {
+	if hosting.IsPlain && !m.needs.Runner && !m.goes(hosted) && m.barrel == "" && !host.SetsUp(m.src) {
 		err = m.prepareBundle(config, texts)
 		if err == nil || m.ctx.Err() != nil {
 			return err
 		}
 		trace.Printf("%s is no plain code: %v", m.src.Path, err)
 	}
-	request := host.Request{Source: m.src, Hosting: hosting, Config: config, Texts: texts, Graph: graph, Writable: m.goes(writable)}
+	request := host.Request{Source: m.src, Hosting: hosting, Config: config, Texts: texts, Graph: graph, Writable: m.goes(writable), Needs: m.needs}
 	if m.goes(throughBarrel) {
 		request.First, m.printer.First = m.barrel, m.barrel
 	}
@@ -107,7 +107,7 @@ func (m *module) config() runtime.Config {
 		Scratch: m.src.Scratch, Catalog: m.CatalogFile,
 		Lines: []int{}, Mutants: len(m.Table.Mutants), Strict: m.adapter.Traits().Strict,
 		Hidden: typing.Hidden(append([]*source.File{m.File}, m.Foreign...)...),
-		Limits: limits.JavaScriptValues, Views: libraries.Views, Sentinels: m.Sentinels(),
+		Limits: limits.JavaScriptValues, Views: libraries.Views, Sentinels: m.Sentinels(), AnswersRequests: m.AnswersRequests(),
 	}
 	config.Classes = m.classFiles()
 	for _, probe := range m.Table.Probes {
@@ -167,6 +167,9 @@ func (m *module) checkBundled() error {
 	var bindings []catalog.Binding
 	for _, callable := range m.Catalog.Callables {
 		bindings = append(bindings, catalog.CallOf(callable).Binding)
+		if entry := catalog.CallOf(callable).Entry; entry != nil {
+			bindings = slices.AppendSeq(bindings, maps.Values(entry.Uses))
+		}
 	}
 	for _, ref := range m.Catalog.Refs {
 		bindings = append(bindings, ref.Binding)

@@ -209,6 +209,8 @@ type Printed struct {
 	// Concurrent says that the tests may run code on several threads, so they must
 	// also pass under the runner's race detector.
 	Concurrent bool
+	// Listens says that they open ports on loopback, as a Served case does.
+	Listens bool
 }
 
 // Insert is text to put at a byte offset.

@@ -25,6 +25,9 @@ func (n *Namer) nameAtDoor(target *plan.Target, c *choose.Case) {
 		clause := cmp.Or(contrast.When, "when "+n.moved(target, c, contrast))
 		if len(clauses) > 0 {
 			clause = strings.TrimPrefix(clause, "when ")
+			if strings.HasPrefix(clauses[0], "after ") {
+				clause = strings.TrimPrefix(clause, "after ")
+			}
 		}
 		clauses = append(clauses, clause)
 	}
@@ -79,6 +82,9 @@ func (n *Namer) comparedWith(c *choose.Case, contrast choose.Contrast) string {
 
 func (n *Namer) answer(c *choose.Case, callable *plan.Callable) string {
 	e := c.Entry
+	if callable.Door.IsRendered() {
+		return n.seen(c)
+	}
 	if refusal := door.Part(e, plan.StatusPart).Text; e.Failure != "" && callable.Door.Kind == plan.Route {
 		return "answers " + refusal
 	}
@@ -193,9 +199,15 @@ func (n *Namer) content(c *choose.Case, callable *plan.Callable) string {
 	}
 	called := slices.IndexFunc(c.Checks, func(check plan.Check) bool { return check.Kind == plan.Called && len(check.Calls) > 0 })
 	text, isShort := n.short(body, maxLiteral)
+	var keys []string
+	for _, f := range body.Fields {
+		keys = append(keys, f.Name)
+	}
 	switch {
 	case isShort && body.Kind != plan.Map && body.Kind != plan.Object && body.Kind != plan.Page && body.Kind != "" && !oracle.Nothing(body) && (body.Text != "" || body.Kind != plan.String):
 		return verb + " " + text
+	case called >= 0 && len(keys) > 0 && len(keys) <= 2:
+		return verb + " the " + strings.Join(keys, " and ")
 	case called >= 0:
 		return "calls " + lastName(c.Checks[called].Name)
 	case callable.Door.Kind == plan.Command, callable.Door.Kind == plan.Query && (body.Kind == "" || callable.Void):

@@ -105,7 +105,11 @@ func observed(c plan.Check, o plan.Outcome) (plan.Value, bool) {
 		return plan.Str(o.Printed), true
 	case plan.Answers:
 		if step.Value != nil {
-			return plan.Lookup(step.Value.Fields, c.Name)
+			part, isThere := plan.Lookup(step.Value.Fields, c.Name)
+			if _, isSight := plan.SightOf(c.Name); isSight && !isThere {
+				return plan.Value{Kind: plan.Null}, true
+			}
+			return part, isThere
 		}
 	case plan.Stores:
 		return plan.Lookup(o.Stored, c.Name)

@@ -6,6 +6,7 @@ import (
 	"slices"
 	"strings"
 
+	"assay/internal/code/outline"
 	"assay/internal/engine/plan"
 )
 
@@ -40,7 +41,7 @@ func (w wanted) lines() []int {
 
 // covers reports whether a symbol as the user wrote it takes in another.
 func covers(given, symbol string) bool {
-	return symbol == given || strings.HasPrefix(symbol, given+".")
+	return symbol == given || strings.HasPrefix(symbol, given+".") || outline.IsSameRoute(given, symbol)
 }
 
 // asLoaded renames the targets that go by one name in the source, and so in its

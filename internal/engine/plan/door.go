@@ -19,6 +19,9 @@ const (
 	Command DoorKind = "command"
 	// Query: the call is a plain one, to a function that works on stored rows.
 	Query DoorKind = "query"
+	// View: the call renders a component with InProps, and Hook one that calls the target. A user then does InActions.
+	View DoorKind = "view"
+	Hook DoorKind = "hook"
 )
 
 // The parameters of a Route. It has only those that it can use, and each but the body is a Record.

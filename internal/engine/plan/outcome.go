@@ -81,6 +81,8 @@ type Outcome struct {
 	Stored []Field `json:"stored,omitempty"`
 	// Filters are what that call's queries asked of the tables.
 	Filters []Filter `json:"filters,omitempty"`
+	// Controls are what a user could do next to a view or a hook, in the form of InActions.
+	Controls []Value `json:"controls,omitempty"`
 	// Statements are those that a scripted database got, in order. Each is a Tuple of its
 	// arguments, with its dependency's ID as its Name.
 	Statements []Value `json:"statements,omitempty"`

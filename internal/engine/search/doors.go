@@ -22,6 +22,8 @@ func (s *Search) finishAtDoors(r *Report) {
 	case len(r.Cases) > 0:
 	case r.chooser.Objection != "":
 		r.Obstacle = objection(r.chooser)
+	case tour.Happy != nil && r.Target.Doors[0].Door.IsRendered() && tour.Happy.Trouble() == "" && tour.Happy.Focus().Value != nil:
+		r.Obstacle = "assay found no text, control or value in what it gives that a test could look for; " + byHand
 	case tour.Happy == nil, tour.Happy.Succeeds() && tour.Enters(tour.Happy):
 		r.Obstacle = obstacle(r.explorer)
 	default:

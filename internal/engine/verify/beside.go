@@ -22,7 +22,7 @@ const spoiledByOthers = "they pass alone, and not after the project's own tests,
 // file's tests alone.
 func (v *verifier) run(ctx context.Context, d draft, content []byte) (report *runner.Report, harm string, err error) {
 	names := slices.Compact(slices.Sorted(maps.Values(d.names)))
-	run := session.TestRun{Path: v.File.Path, Content: content, Race: d.concurrent}
+	run := session.TestRun{Path: v.File.Path, Content: content, Race: d.concurrent, Served: d.listens}
 	for c := range d.names {
 		run.Served = run.Served || c.Served
 	}

@@ -19,8 +19,8 @@ type draft struct {
 	inserts []lang.Insert
 	names   map[*plan.Case]string
 	present []*plan.Case
-	// concurrent is lang.Printed's Concurrent.
-	concurrent bool
+	// concurrent and listens are those of lang.Printed.
+	concurrent, listens bool
 }
 
 func (r Request) draft(groups []plan.Group) (_ draft, err error) {
@@ -45,7 +45,7 @@ func (r Request) draft(groups []plan.Group) (_ draft, err error) {
 	for _, c := range printed.Present {
 		d.present = append(d.present, cmp.Or(copies[c], c))
 	}
-	d.concurrent, d.inserts = printed.Concurrent, printed.Inserts
+	d.concurrent, d.listens, d.inserts = printed.Concurrent, printed.Listens, printed.Inserts
 	return d, nil
 }
 

@@ -151,6 +151,7 @@ func (t *test) write() {
 	t.replaceDependencies()
 	mocked := len(t.body)
 	t.applySettings()
+	t.fillStorage()
 	for i := range t.Plan.Steps {
 		t.repeated(i, t.step)
 	}
@@ -165,8 +166,8 @@ func (t *test) write() {
 		case check.Kind == plan.Called && t.address != "" && check.Name == t.served:
 			t.assertRequests(check.Calls)
 		case check.Kind == plan.Called:
-			t.assertCalls(check.Name, check.Calls)
-		case check.Kind == plan.Leaves:
+			t.lately(func() { t.assertCalls(check.Name, check.Calls) })
+		case check.Kind == plan.Leaves && !t.assertItem(check):
 			t.assertFile(check.Name, check.Want)
 		}
 	}
@@ -197,7 +198,19 @@ func (t *test) step(i int) {
 	step := t.Plan.Steps[i]
 	c := t.Catalog.Callables[step.Call]
 	if c == nil {
-		t.bind(i, "value", t.Input(step.Args[0], step.Args[0].Type))
+		name := "value"
+		if v := step.Args[0]; v.Kind == plan.Make && t.Catalog.Callables[v.Name].Form == plan.Constructor {
+			name = suite.Lower(suite.ResultName(t.Catalog.Callables[v.Name]))
+		}
+		t.bind(i, name, t.Input(step.Args[0], step.Args[0].Type))
+		return
+	}
+	if c.Door != nil && c.Door.IsRendered() {
+		t.render(i, c)
+		return
+	}
+	if catalog.CallOf(c).Entry != nil {
+		t.visit(i, c)
 		return
 	}
 	var receiver layout.Doc
@@ -285,8 +298,8 @@ func (p *Printer) CallText(steps plan.Plan) string {
 	for i := range steps.Steps {
 		t.repeated(i, func(i int) {
 			t.step(i)
-			if suite.Uses(steps, i) == 0 {
-				t.Do(t.results[i])
+			if result, isLeft := t.results[i]; isLeft && suite.Uses(steps, i) == 0 {
+				t.Do(result)
 			}
 		})
 	}

@@ -119,6 +119,9 @@ func (t *test) uncast(v plan.Value, declared *plan.Type) layout.Doc {
 		defer func(casting int) { t.casting = casting }(t.casting)
 		t.casting = 0
 		maker := t.Catalog.Callables[v.Name]
+		if catalog.CallOf(maker).IsElement && t.hasMarkup() {
+			return layout.Element(v.Items[0].Text, nil, layout.Text(v.Items[2].Text))
+		}
 		return t.invocation(maker, layout.Doc{}, t.arguments(maker, v.Items, nil))
 	case plan.Func:
 		return t.fake(v)

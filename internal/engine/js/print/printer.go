@@ -32,6 +32,9 @@ type Printer struct {
 	// First is a module that must load before the source, or "".
 	First string
 
+	// Directive is a comment that a new file with views begins with, or "".
+	Directive string
+
 	// plain stands in for a file when values are written for reports.
 	plain *file
 }
@@ -133,6 +136,7 @@ func (p *Printer) Print(existing *source.File, written []*tests.Test, planned pl
 				printed.Present = append(printed.Present, c)
 			} else {
 				cases, printed.Names[c] = append(cases, c), name
+				printed.Listens = printed.Listens || f.listens(c)
 			}
 		}
 		if len(cases) == 0 {
@@ -220,6 +224,9 @@ func (f *file) cleanupHook(home *syntax.Node) (layout.Doc, bool) {
 func (f *file) assemble(inserts []lang.Insert, describes []layout.Doc) []lang.Insert {
 	render := func(blocks ...layout.Doc) string { return f.page.Render(layout.Paragraphs(blocks...), 0) }
 	opening := f.setVariablesFirst()
+	if f.Directive != "" && len(describes) > 0 {
+		opening = slices.Insert(opening, 0, layout.Text(f.Directive))
+	}
 	if f.setUp != nil {
 		loads := f.takeLateLoads()
 		if len(loads) > 0 {

@@ -5,6 +5,7 @@ import (
 	"slices"
 
 	"assay/internal/code/syntax"
+	"assay/internal/engine/js/doors"
 	"assay/internal/engine/js/rewrite"
 	"assay/internal/engine/js/types/source"
 	"assay/internal/engine/limits"
@@ -14,10 +15,10 @@ import (
 // addScopes fills in a unit's scopes, probes, mutants and targets. A closure
 // joins the scope of the function around it, unless it is a target's body, or
 // that function is a private factory which ran as the file loaded.
-func (m *Module) addScopes(unit *plan.Unit, targets []target, loaded []int) {
+func (m *Module) addScopes(unit *plan.Unit, targets []doors.Target, loaded []int) {
 	bodies, isTarget := map[*syntax.Node]int{}, map[*syntax.Node]bool{}
 	for _, t := range targets {
-		bodies[t.body.Node], isTarget[t.body.Node] = -1, true
+		bodies[t.Body.Node], isTarget[t.Body.Node] = -1, true
 	}
 	ran := m.Table.Ran(loaded)
 	isFactory := func(f rewrite.Function) bool { return ran[f.Node] && !isTarget[f.Node] }
@@ -44,9 +45,9 @@ func (m *Module) addScopes(unit *plan.Unit, targets []target, loaded []int) {
 		unit.Mutants = append(unit.Mutants, mutant)
 	}
 	for _, t := range targets {
-		entry := &plan.Target{Symbol: t.symbol, Callable: t.callable, Scope: bodies[t.body.Node], Skip: m.obstacle(t)}
-		if t.borrowed {
-			entry.Home = t.body.File.Path
+		entry := &plan.Target{Symbol: t.Symbol, Callable: t.Callable, Doors: t.Doors, Scope: bodies[t.Body.Node], Skip: m.obstacle(t)}
+		if t.IsBorrowed {
+			entry.Home = t.Body.File.Path
 			unit.Scopes[entry.Scope].Foreign = false
 		}
 		unit.Targets = append(unit.Targets, entry)

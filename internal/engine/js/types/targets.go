@@ -7,7 +7,7 @@ import (
 	"strings"
 
 	"assay/internal/code/syntax"
-	"assay/internal/engine/js/adapters/libraries"
+	"assay/internal/engine/js/doors"
 	"assay/internal/engine/js/types/catalog"
 	"assay/internal/engine/js/types/source"
 	"assay/internal/engine/js/types/typing"
@@ -15,19 +15,6 @@ import (
 	"assay/internal/engine/plan"
 	"assay/internal/fault"
 )
-
-// target is a plan.Target whose scope is not yet known.
-type target struct {
-	symbol   string
-	callable *plan.Callable
-	body     source.Decl
-	// position orders the targets as the source does.
-	position int
-	// borrowed marks a function that the file only re-exports.
-	borrowed bool
-	// fault is a failure of assay's own in describing it.
-	fault error
-}
 
 // body returns the function whose entry probe a worker found, or the zero Decl.
 func (m *Module) body(entry int) source.Decl {
@@ -56,17 +43,17 @@ func (m *Module) bindingOf(path []string) catalog.Binding {
 	return b
 }
 
-func (m *Module) targets(exports []runtime.Exported) []target {
-	var own, borrowed []target
+func (m *Module) targets(exports []runtime.Exported) []doors.Target {
+	var own, borrowed []doors.Target
 	for _, export := range exports {
 		b := m.bindingOf(export.Path)
 		symbol := strings.Join(append([]string{b.Local}, b.Path...), ".")
-		var found []target
+		var found []doors.Target
 		if err := fault.Try(func() { found = m.targetsOf(export, symbol, b) }); err != nil {
 			callable := &plan.Callable{ID: symbol, Name: symbol, Form: plan.Function, Detail: catalog.Call{Binding: b}}
-			found = []target{{symbol: symbol, callable: callable, fault: err}}
+			found = []doors.Target{{Symbol: symbol, Callable: callable, Skip: err.Error()}}
 		}
-		if len(found) > 0 && found[0].borrowed {
+		if len(found) > 0 && found[0].IsBorrowed {
 			borrowed = append(borrowed, found...)
 		} else {
 			own = append(own, found...)
@@ -76,12 +63,12 @@ func (m *Module) targets(exports []runtime.Exported) []target {
 	if len(own) == 0 {
 		return borrowed
 	}
-	slices.SortStableFunc(own, func(a, b target) int { return a.position - b.position })
+	slices.SortStableFunc(own, func(a, b doors.Target) int { return a.Position - b.Position })
 	return own
 }
 
 // targetsOf describes one export, which may be a class or a factory with several targets.
-func (m *Module) targetsOf(export runtime.Exported, symbol string, b catalog.Binding) []target {
+func (m *Module) targetsOf(export runtime.Exported, symbol string, b catalog.Binding) []doors.Target {
 	declared := m.Program.Export(m.File, b.Export, source.Values)
 	body, held := m.body(export.Entry), source.Held(declared.Node)
 	isOwn := declared.File == m.File || declared.File == nil && body.File == m.File
@@ -94,24 +81,24 @@ func (m *Module) targetsOf(export runtime.Exported, symbol string, b catalog.Bin
 	case isOwn && (body.Node != nil || len(b.Path) == 0 && wrapsFunction(held)):
 		return m.functionTargets(symbol, b, cmp.Or(declared.Node, body.Node), body)
 	case body.Node != nil && len(b.Path) == 0:
-		return []target{{symbol: symbol, callable: m.resolver.Function(symbol, b, body), body: body, borrowed: true}}
+		return []doors.Target{{Symbol: symbol, Callable: m.resolver.Function(symbol, b, body), Body: body, IsBorrowed: true}}
 	}
 	return nil
 }
 
 // functionTargets describes a function, and the methods of the object that it builds.
-func (m *Module) functionTargets(symbol string, b catalog.Binding, declaration *syntax.Node, body source.Decl) (targets []target) {
-	t := target{symbol: symbol, callable: m.resolver.Function(symbol, b, body), body: body, position: declaration.Start}
+func (m *Module) functionTargets(symbol string, b catalog.Binding, declaration *syntax.Node, body source.Decl) (targets []doors.Target) {
+	t := doors.Target{Symbol: symbol, Callable: m.resolver.Function(symbol, b, body), Body: body, Position: declaration.Start}
 	if body.Node != nil && body.Node.Start > declaration.Start && body.Node.End <= declaration.End {
-		t.position = body.Node.Start
+		t.Position = body.Node.Start
 	}
-	methods := m.resolver.Built(t.callable)
+	methods := m.resolver.Built(t.Callable)
 	if len(methods) == 0 || decides(body.Node) {
 		targets = append(targets, t)
 	}
 	for _, method := range methods {
 		built := source.Decl{File: m.File, Node: method.Body}
-		targets = append(targets, target{symbol: symbol + "." + method.Callable.Name, callable: method.Callable, body: built, position: t.position})
+		targets = append(targets, doors.Target{Symbol: symbol + "." + method.Callable.Name, Callable: method.Callable, Body: built, Position: t.Position})
 	}
 	return targets
 }
@@ -131,7 +118,7 @@ func wrapsFunction(value *syntax.Node) bool {
 	return value.Is("call_expression") && slices.ContainsFunc(value.Field("arguments").Parts(), syntax.IsFunction)
 }
 
-func (m *Module) classTargets(export runtime.Exported, symbol string, b catalog.Binding, held *syntax.Node, first source.Decl) []target {
+func (m *Module) classTargets(export runtime.Exported, symbol string, b catalog.Binding, held *syntax.Node, first source.Decl) []doors.Target {
 	var members []typing.Member
 	if !syntax.IsClass(held) && first.Node.Is("method_definition") {
 		held = source.Enclosing(first.Node, syntax.IsClass)
@@ -147,17 +134,17 @@ func (m *Module) classTargets(export runtime.Exported, symbol string, b catalog.
 		}
 		members = m.resolver.Prototype(symbol, b, first, methods)
 	}
-	var targets []target
+	var targets []doors.Target
 	for _, member := range members {
 		name := symbol + "." + member.Callable.Name
 		if member.Callable.Form == plan.Constructor {
 			name = symbol
 		}
-		if slices.ContainsFunc(targets, func(t target) bool { return t.symbol == name }) {
+		if slices.ContainsFunc(targets, func(t doors.Target) bool { return t.Symbol == name }) {
 			name += " (" + string(member.Callable.Form) + ")"
 		}
-		targets = append(targets, target{
-			symbol: name, callable: member.Callable, body: source.Decl{File: m.File, Node: member.Body}, position: member.Body.Start,
+		targets = append(targets, doors.Target{
+			Symbol: name, Callable: member.Callable, Body: source.Decl{File: m.File, Node: member.Body}, Position: member.Body.Start,
 		})
 	}
 	return targets
@@ -178,14 +165,11 @@ func (m *Module) addErrorClasses() {
 }
 
 // obstacle says why a target cannot be tested, or returns "".
-func (m *Module) obstacle(t target) string {
-	if t.fault != nil {
-		return t.fault.Error()
+func (m *Module) obstacle(t doors.Target) string {
+	if t.Skip != "" {
+		return t.Skip
 	}
-	if why := libraries.Obstacle(t.body.Node.Text()); why != "" {
-		return why
-	}
-	if c := t.callable; c.Receiver != nil && len(c.Receiver.Makers) == 0 {
+	if c := t.Callable; c.Receiver != nil && len(c.Receiver.Makers) == 0 {
 		return "its class cannot be constructed from outside. Export a concrete subclass or a factory"
 	}
 	return ""

@@ -10,6 +10,9 @@ import (
 	"strings"
 
 	"assay/internal/code/syntax"
+	"assay/internal/engine/js/adapters/framework"
+	"assay/internal/engine/js/adapters/libraries"
+	"assay/internal/engine/js/doors"
 	"assay/internal/engine/js/rewrite"
 	"assay/internal/engine/js/types/calls"
 	"assay/internal/engine/js/types/catalog"
@@ -17,8 +20,10 @@ import (
 	"assay/internal/engine/js/types/source"
 	"assay/internal/engine/js/types/typing"
 	"assay/internal/engine/js/worker/runtime"
+	"assay/internal/engine/lang"
 	"assay/internal/engine/limits"
 	"assay/internal/engine/plan"
+	"assay/internal/fault"
 )
 
 // Module is a file under test.
@@ -35,6 +40,9 @@ type Module struct {
 	resolver *typing.Resolver
 	// answers delivers what the compiler said, or nil. It is nil if the compiler was not asked.
 	answers chan *compiler.Answers
+	// adapters find its entry points, at site.
+	adapters []doors.Adapter
+	site     *doors.Site
 }
 
 // Options are what a Module must be told before it is described.
@@ -55,6 +63,24 @@ func Read(ctx context.Context, program *source.Program, file *source.File, impor
 	m.resolver.Relatives.Loaded = append([]*source.File{file}, m.Foreign...)
 	m.Calls = &calls.Reader{Catalog: m.Catalog, Source: file, Resolve: imports}
 	return m
+}
+
+// Adapt has some adapters find the file's entry points, and returns what they need of its runner.
+func (m *Module) Adapt(src lang.Source, hosting framework.Hosting, adapters []doors.Adapter) (needs doors.Needs) {
+	m.adapters = adapters
+	m.site = &doors.Site{Source: src, Program: m.Program, File: m.File, Foreign: m.Foreign, Types: m.resolver, Catalog: m.Catalog, Hosting: hosting}
+	for _, adapter := range adapters {
+		if adapter.Prepare != nil {
+			more := adapter.Prepare(m.site)
+			needs = doors.Needs{Runner: needs.Runner || more.Runner, Directive: needs.Directive + more.Directive, Imports: append(needs.Imports, more.Imports...)}
+		}
+	}
+	return needs
+}
+
+// AnswersRequests reports whether the project's set-up answers the requests of its tests.
+func (m *Module) AnswersRequests() bool {
+	return slices.ContainsFunc(m.site.SetUpTexts(), libraries.AnswersRequests)
 }
 
 // imports lists the project files that the file imports or re-exports, breadth first.
@@ -95,10 +121,22 @@ func (m *Module) Describe(ctx context.Context, data json.RawMessage) (*plan.Unit
 		Callables: m.Catalog.Callables, Dependency: m.dependency, Named: m.Catalog.Named,
 		AnyTypes: typing.AnyTypes(), Dynamic: true, PathType: &plan.Type{Kind: plan.Path},
 	}
-	m.addScopes(unit, m.targets(report.Exports), report.Loaded)
+	targets := m.targets(report.Exports)
+	for _, adapter := range m.adapters {
+		// A fault in one leaves its entry points to be called as plain functions.
+		if err := fault.Try(func() { targets = adapter.Find(m.site, slices.Clone(targets)) }); err != nil {
+			unit.Notes = append(unit.Notes, err.Error())
+		}
+	}
+	m.addScopes(unit, slices.DeleteFunc(targets, func(t doors.Target) bool { return t.IsReplaced }), report.Loaded)
 	m.addErrorClasses()
 	unit.Constants, unit.Loaded = m.constants(m.File, m.File.Root), m.loadedLines(report.Loaded)
 	unit.Examples = m.Calls.Examples(ctx)
 	unit.Routines = m.routines(report.Loaded)
+	if slices.ContainsFunc(m.site.SetUpTexts(), libraries.CutsOffRequests) {
+		for i, routine := range unit.Routines {
+			unit.Routines[i].Acts = slices.DeleteFunc(routine.Acts, func(act plan.Act) bool { return libraries.IsRequest(act.Via) })
+		}
+	}
 	return unit, runtime.WriteCatalog(m.CatalogFile, m.Catalog)
 }

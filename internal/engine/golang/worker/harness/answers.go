@@ -110,8 +110,8 @@ var (
 	unseen  = regexp.MustCompile(`(?is)<(script|style|svg|template)\b.*?</(script|style|svg|template)>`)
 	heading = regexp.MustCompile(`(?is)<h1\b[^>]*>\s*([^<]*[^<\s])`)
 	// complaint matches what a form says of its input.
-	complaint = regexp.MustCompile(`(?i)\bclass="[^"]*(?:error|danger|invalid)[^"]*"[^>]*>\s*([^<]*[^<\s])`)
-	markup  = regexp.MustCompile(`(?s)<[^>]*?\bvalue="([^"]*)"[^>]*>|<[^>]*>`)
+	complaint = regexp.MustCompile(`(?i)\bclass="[^"]*(?:error|danger|invalid)[^"]*"[^>]*>\s*(\pL+ [^<]*[^<\s])`)
+	markup    = regexp.MustCompile(`(?s)<[^>]*?\bvalue="([^"]*)"[^>]*>|<[^>]*>`)
 )
 
 // pageOf finds the lines that a reader sees in a long text, with what its inputs hold.

@@ -26,7 +26,12 @@ type Hosting struct {
 	Adjust func(copied *mirror.Mirror, spec *worker.Spec, preload string) error
 	// IsPlain says that the runner does nothing to a test but strip its types, so that a bundle loads the same.
 	IsPlain bool
+	// Documents are the DOMs that it can give one test file, likeliest first.
+	Documents []Document
 }
+
+// Document is a package with a DOM, and the comment that asks for it.
+type Document struct{ Package, Directive string }
 
 // NoTimeLimit is the longest delay that a timer takes.
 const NoTimeLimit = "2147483647"

@@ -7,10 +7,14 @@ import (
 )
 
 // jest forgets packages too, and they take seconds to load again. So each stays on as its own mock, unless it has one.
+// Before version 27 it sets a test's timer after it has called the test. The worker waits for that, or it would take the timer for the code's.
 const test = `(globalThis.test ?? require("@jest/globals").test)("assay", async () => {
+  await null;
+  const state = globalThis[Object.getOwnPropertySymbols(globalThis).find((key) => key.description === "JEST_STATE_SYMBOL")];
+  const hooks = (kind) => (state?.rootDescribeBlock.hooks ?? []).filter((hook) => hook.type === kind && hook.fn.length === 0 && !hook.asyncError?.stack?.includes("jestAdapter")).map((hook) => hook.fn);
   if (typeof require !== "function") {
     const { jest: runner } = await import("@jest/globals");
-    return $assay.serve({ import: (specifier) => import(specifier), forget: () => runner.resetModules() });
+    return $assay.serve({ import: (specifier) => import(specifier), forget: () => runner.resetModules(), hooks });
   }
   const runner = require("@jest/globals").jest;
   const forget = () => {
@@ -19,7 +23,7 @@ const test = `(globalThis.test ?? require("@jest/globals").test)("assay", async 
     runner.resetModules();
     for (const [file, exports] of kept) runner.doMock(file, () => exports);
   };
-  return $assay.serve({ require, forget });
+  return $assay.serve({ require, forget, hooks });
 }, ` + framework.NoTimeLimit + `);`
 
 var inert = framework.Inert{
@@ -33,6 +37,7 @@ var inert = framework.Inert{
 func (a adapter) Hosting() framework.Hosting {
 	return framework.Hosting{
 		Test: test, ChecksTypes: true, IsPlain: inert.Covers(a.project, a.command),
-		Loaders: []string{"/node_modules/jest-runtime/", "/node_modules/jest-resolve/", "/node_modules/@jest/transform/"},
+		Documents: []framework.Document{{Package: "jest-environment-jsdom", Directive: "/** @jest-environment jsdom */"}},
+		Loaders:   []string{"/node_modules/jest-runtime/", "/node_modules/jest-resolve/", "/node_modules/@jest/transform/"},
 	}
 }

@@ -11,12 +11,19 @@ import (
 	"assay/internal/mirror"
 )
 
+// A hook that a module sets as the worker loads it comes too late for the runner, and is kept here.
 const test = `import { test as $assayTest } from "vitest";
-$assayTest("assay", async () => {
-  const { vi: runner } = await import("vitest");
+$assayTest("assay", async (context) => {
+  const { vi: runner, TestRunner } = await import("vitest");
+  const suites = "vitest/suite";
+  const inner = TestRunner ?? await import(/* @vite-ignore */ suites).catch(() => ({}));
+  const late = [];
+  Object.assign(inner.getCurrentSuite?.() ?? {}, { on: (kind, hook) => late.push([kind, hook]) });
+  const early = (kind) => (inner.getSuiteHooks ?? inner.getHooks)?.(context.task.file)?.[kind] ?? [];
+  const hooks = (kind) => [...early(kind), ...late.filter(([own]) => own === kind).map(([, hook]) => hook)].map((hook) => () => hook(context, context.task.file));
   const { extend } = $assayTest;
   $assayTest.extend = (...args) => Object.assign(extend.apply($assayTest, args), { $assayFixtures: args[0] });
-  await $assay.serve({ import: (specifier) => import(/* @vite-ignore */ specifier), forget: () => runner.resetModules() });
+  await $assay.serve({ import: (specifier) => import(/* @vite-ignore */ specifier), forget: () => runner.resetModules(), hooks });
 }, ` + framework.NoTimeLimit + `);`
 
 var inert = framework.Inert{
@@ -29,6 +36,9 @@ var inert = framework.Inert{
 func (a adapter) Hosting() framework.Hosting {
 	return framework.Hosting{
 		Test: test, Adjust: a.moveConfig, IsPlain: inert.Covers(a.project, a.command),
+		Documents: []framework.Document{
+			{Package: "jsdom", Directive: "// @vitest-environment jsdom"}, {Package: "happy-dom", Directive: "// @vitest-environment happy-dom"},
+		},
 		Loaders: []string{"/node_modules/vitest/", "/node_modules/vite-node/", "/node_modules/vite/"},
 	}
 }

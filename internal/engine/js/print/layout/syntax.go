@@ -8,6 +8,7 @@ type shape int
 const (
 	other shape = iota
 	nameShape
+	elementShape
 	numberShape
 	stringShape
 	arrayShape

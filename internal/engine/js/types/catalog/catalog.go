@@ -102,6 +102,10 @@ type Call struct {
 	// Fixtures, if set, says that the Function is no call but the last of these fixtures, which
 	// needs the others. The Binding then reaches the test function that gives them.
 	Fixtures []string
+	// Entry is set for a door that is no plain call.
+	Entry *Entry
+	// IsElement says that the Function makes an element of a tag, no attributes and a text.
+	IsElement bool
 }
 
 // CallOf returns a callable's detail.
@@ -119,6 +123,8 @@ const (
 	EnvPrefix    = "env:"
 	GlobalPrefix = "global:"
 	ImportPrefix = "import:"
+	// StoragePrefix begins an item in a browser's storage, as in "storage:localStorage.theme".
+	StoragePrefix = "storage:"
 	// Pending has the test wait a turn for the promises that the code does not await.
 	Pending = "pending"
 	// LoadPrefix begins a variable that is set before a fresh copy of the module loads.

@@ -19,6 +19,10 @@ func (r *Resolver) Dependency(id string) *plan.Dependency {
 		d.Name, d.Type = "the time", kind(plan.Time)
 	case id == catalog.Timers || id == catalog.ModuleState || id == catalog.Pending:
 		d.Type = literal(plan.Boolean(true))
+	case strings.HasPrefix(id, catalog.WrapperPrefix):
+		d.Type, d.Quiet = literal(plan.Boolean(true)), true
+	case strings.HasPrefix(id, catalog.StoragePrefix):
+		d.Type = union(kind(plan.String), kind(plan.Null))
 	case id == catalog.Random:
 		d.Name, d.Type = "Math.random()", sampled(plan.Float, false, "0.5", "0", "0.99", "0.25")
 		d.Type.Range = &plan.Range{Max: 0.999}

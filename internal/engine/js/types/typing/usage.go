@@ -37,8 +37,13 @@ func (r *Resolver) follow(file *source.File) follower {
 
 // usedAs infers the type that some expressions of the file under test must have.
 func (r *Resolver) usedAs(expressions ...*syntax.Node) *plan.Type {
+	return r.UsedIn(r.file, expressions...)
+}
+
+// UsedIn is usedAs for any file.
+func (r *Resolver) UsedIn(file *source.File, expressions ...*syntax.Node) *plan.Type {
 	var e evidence
-	f := r.follow(r.file)
+	f := r.follow(file)
 	for _, n := range expressions {
 		f.use(n, &e)
 	}

@@ -17,6 +17,7 @@ import (
 	"assay/internal/confine"
 	"assay/internal/disk"
 	"assay/internal/engine/js/adapters/framework"
+	"assay/internal/engine/js/doors"
 	"assay/internal/engine/js/types/source"
 	"assay/internal/engine/js/worker/runtime"
 	"assay/internal/engine/lang"
@@ -37,6 +38,7 @@ type Request struct {
 	First string
 	// Writable lets the runner change all of its copy, and not only its caches.
 	Writable bool
+	Needs    doors.Needs
 }
 
 // foreign are the variables that assay sets for a runner, besides confinement's.

@@ -4,6 +4,7 @@ import (
 	"context"
 	"regexp"
 	"slices"
+	"strconv"
 	"strings"
 
 	"assay/internal/code/syntax"
@@ -34,7 +35,13 @@ func (r Request) testFile(ctx context.Context) (string, error) {
 	written := tested.Read(ctx, lang.TestFile{Path: file.Path, Text: file.Text})
 	// It is on one line, so that the file's own keep their numbers.
 	test := ";" + strings.ReplaceAll(r.Hosting.Test, "\n", " ")
+	for _, name := range r.Needs.Imports {
+		test = ";import " + strconv.Quote(name) + test
+	}
 	var out strings.Builder
+	if r.Needs.Directive != "" {
+		out.WriteString(r.Needs.Directive + "\n")
+	}
 	at := 0
 	for _, statement := range file.Root.Parts() {
 		if isDirective(statement) {

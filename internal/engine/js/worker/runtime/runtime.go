@@ -64,6 +64,8 @@ type Config struct {
 	Views map[string][]string `json:"views"`
 	// Sentinels are the refs that a result is encoded as, if it is one of them.
 	Sentinels []string `json:"sentinels"`
+	// AnswersRequests says that the project's set-up stands in for the network.
+	AnswersRequests bool `json:"answersRequests"`
 }
 
 // Hosting is the part of a Config that only a hosted worker has.
@@ -116,6 +118,25 @@ type callable struct {
 	Variadic  bool      `json:"variadic"`
 	Generator bool      `json:"generator"`
 	Fixtures  []string  `json:"fixtures"`
+	Entry     *entry    `json:"entry"`
+}
+
+type entry struct {
+	Kind     plan.DoorKind     `json:"kind"`
+	Uses     map[string]place  `json:"uses"`
+	Wrappers []catalog.Wrapper `json:"wrappers"`
+	Script   *catalog.Script   `json:"script"`
+}
+
+func entryOf(from *catalog.Entry) *entry {
+	if from == nil {
+		return nil
+	}
+	e := &entry{Kind: from.Kind, Uses: map[string]place{}, Wrappers: from.Wrappers, Script: from.Script}
+	for name, b := range from.Uses {
+		e.Uses[name] = placeOf(b)
+	}
+	return e
 }
 
 func placeOf(b catalog.Binding) place {
@@ -135,7 +156,7 @@ func WriteCatalog(file string, c *catalog.Catalog) error {
 	callables, refs := map[string]callable{}, map[string]place{}
 	for id, from := range c.Callables {
 		call := catalog.CallOf(from)
-		entry := callable{place: placeOf(call.Binding), Form: from.Form, Name: from.Name, Generator: call.Generator}
+		entry := callable{place: placeOf(call.Binding), Form: from.Form, Name: from.Name, Generator: call.Generator, Entry: entryOf(call.Entry)}
 		if call.Property {
 			entry.Form = "property"
 		}

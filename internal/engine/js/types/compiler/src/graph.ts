@@ -206,8 +206,12 @@ export class Graph {
     return { kind: isOpen ? "list" : "tuple", parts };
   }
 
-  private callable(type: Type, [signature, ...overloads]: Signature[], depth: number): Shape {
+  private callable(type: Type, signatures: Signature[], depth: number): Shape {
     const { checker } = this.compiler;
+    // A function that takes one thing or a list of them is mostly given one.
+    const takesList = (overload: Signature) =>
+      overload.getParameters().slice(0, 1).some((first) => checker.isArrayType(checker.getTypeOfSymbol(first)));
+    const signature = signatures.find((overload) => !takesList(overload)) ?? signatures[0];
     const result = checker.getReturnTypeOfSignature(signature);
     // A fake's parameters matter only if it could return one, or if its calls name an enum's members.
     const parts = signature.getParameters().map((parameter) => {
@@ -216,7 +220,7 @@ export class Graph {
       return matters ? this.id(taken, depth + 1) : 0;
     });
     const isGeneric = !!signature.getTypeParameters()?.length;
-    const loose = overloads.length > 0 || isGeneric || this.objects.required(type).length > 0;
+    const loose = signatures.length > 1 || isGeneric || this.objects.required(type).length > 0;
     return { kind: "function", of: this.id(result, depth + 1), parts, loose };
   }
 }

@@ -61,8 +61,12 @@ export function replaceAmbient(config: Config): void {
   }
   // A runner's DOM may have none, and then no test can mock it.
   if (!("fetch" in globalThis)) return;
+  const answering = globalThis.fetch as AnyFunction;
   replaceGlobal(globalThis, "fetch", async (url) => {
     refuseWhileLoading("network", "fetch", url);
     throw new TypeError("fetch failed");
   });
+  const mocked = globalThis.fetch as AnyFunction;
+  // What the project's mock server lets through meets the guards on sockets.
+  if (config.answersRequests) Reflect.set(globalThis, "fetch", (...args: unknown[]) => (session.isAtDoor ? answering : mocked)(...args));
 }

@@ -17,6 +17,8 @@ function stoppableNow(): number {
 /** Moves the clocks that count from a start, as if the process had run for that much longer. */
 function shiftStopwatches(): void {
   const seconds = () => Math.trunc(shift / 1000);
+  // An old runner's realm has none.
+  const { performance = { timeOrigin: 0 } } = globalThis;
   const { timeOrigin } = performance;
   adjust<number>(performance, "now", (ms) => ms + shift);
   adjust<number>(process, "uptime", (s) => s + seconds());

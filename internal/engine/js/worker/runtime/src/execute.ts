@@ -10,13 +10,17 @@ import type { Host } from "./host.ts";
 import { finishLeftovers } from "./leftovers.ts";
 import { nextTurn } from "./loop.ts";
 import type { Program } from "./program.ts";
-import { beginSession, consult, session } from "./session.ts";
+import { aside, beginSession, consult, Session, session } from "./session.ts";
 import type { State } from "./state.ts";
+import { emptyStorage, fillStorage } from "./storage.ts";
+import { visit } from "./requests.ts";
+import { Rendering } from "./views.ts";
 import { resetTimers, runPendingTimers, settle } from "./timers.ts";
 import { Trace } from "./trace.ts";
 import {
   type Callable,
   type Config,
+  type Entry,
   isObject,
   isThenable,
   type Outcome,
@@ -52,7 +56,7 @@ async function drain(iterator: Iterator<unknown> | AsyncIterator<unknown>): Prom
 function fingerprint(holder: unknown): string {
   try {
     // Private fields cannot be seen, so they are taken to change.
-    if (isObject(holder) && /\bthis\.#/.test(String(holder.constructor))) return String(performance.now());
+    if (isObject(holder) && /\bthis\.#/.test(String(holder.constructor))) return String(process.hrtime.bigint());
     const own: Record<symbol, unknown> = { ...(holder as object) };
     return JSON.stringify([own, Object.getOwnPropertySymbols(own).map((key) => own[key])], (_, part) =>
       part instanceof Map || part instanceof Set ? [...part] : part,
@@ -68,6 +72,7 @@ export class Execution {
   private readonly steps: StepResult[] = [];
   private readonly around = new Set<number>();
   private hits: number[] = [];
+  private controls: Value[] | undefined;
 
   constructor(
     private readonly run: Run,
@@ -98,7 +103,9 @@ export class Execution {
     try {
       for (const [name, definition] of this.fixtures.needed(run)) await this.fixtures.setUp(name, definition);
       for (const mock of run.mocks ?? []) session.mocks.set(mock.n, this.builder.value(mock.v));
+      session.isAtDoor = Boolean(this.program.catalog.callables[run.steps[run.focus].call]?.entry);
       this.state.begin();
+      fillStorage();
       for (let i = 0; i < run.steps.length && !this.steps.at(-1)?.thrown && session.status === ""; i++)
         await this.step(i);
       if (session.mocks.has("pending")) await this.finishTurn();
@@ -108,11 +115,15 @@ export class Execution {
     } catch (error) {
       session.fail("invalid", error instanceof Error ? error.message : "an argument could not be built");
     }
+    const stored = emptyStorage();
+    if (stored.length > 0) outcome.files = [...(outcome.files ?? []), ...stored];
     await this.fixtures.tearDown();
     await finishLeftovers();
     this.noteAround();
     this.state.end(!run.mutant);
     removeFolder();
+    if (this.controls) await this.passHooks();
+    outcome.controls = this.controls;
     host.mutant = -1;
     host.trace = host.traceCall = undefined;
 
@@ -136,6 +147,34 @@ export class Execution {
     this.noteHits();
   }
 
+  /** Runs the project's hooks between two tests, which empty the stores and the mock server that a view has filled. */
+  private async passHooks(): Promise<void> {
+    const hooks = this.program.loader.between?.() ?? [];
+    await aside(new Session(true), async () => {
+      // One that fails does so for the printed test too, which is then not offered.
+      for (const hook of hooks) await settle((async () => hook())()).catch(() => {});
+    });
+    if (hooks.length > 0) this.state.remember();
+    this.host.hits.take();
+  }
+
+  private async enter(callable: Callable, entry: Entry, inputs: Value[], into: StepResult): Promise<void> {
+    const args = this.builder.args(entry.script ? inputs : inputs.slice(0, -1), false);
+    const rendering = entry.script ? undefined : new Rendering(callable, entry, this.program, this.builder);
+    this.controls = rendering && [];
+    this.noteAround();
+    try {
+      if (entry.script) into.value = { k: "answer", f: await visit(callable, entry, entry.script, this.program, args) };
+      if (rendering) {
+        const { parts, controls, isLate } = await rendering.show(args, inputs.at(-1)?.i ?? []);
+        [into.value, into.awaited, this.controls] = [{ k: "answer", f: parts }, isLate, controls];
+      }
+    } catch (error) {
+      into.thrown = describeThrown(error, this.host, this.config);
+    }
+    this.noteHits();
+  }
+
   private noteHits(): void {
     const taken = this.host.hits.take();
     this.hits = this.hits.length === 0 ? taken : [...new Set([...this.hits, ...taken])];
@@ -155,6 +194,7 @@ export class Execution {
       return;
     }
     const callable = this.program.callable(step.call);
+    if (callable.entry) return this.enter(callable, callable.entry, inputs, result);
     const receiver = step.recv && this.builder.value(step.recv);
     if (step.recv && (receiver === undefined || receiver === null) && !this.run.mutant)
       throw new Error(`there is no object to call ${callable.name} on`);

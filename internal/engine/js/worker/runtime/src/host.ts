@@ -55,7 +55,8 @@ export class Host extends Probes {
   override imported(id: string, holder: unknown, member: string | undefined): unknown {
     if (session.mocks.has(id)) return consult(id);
     const real = super.imported(id, holder, member);
-    if (typeof real !== "function" || session.loading) return real;
+    // A hook can only be called as a component renders, so no mock could stand in for it.
+    if (typeof real !== "function" || session.loading || (session.isAtDoor && /\buse[A-Z]\w*$/.test(id))) return real;
     return (...args: unknown[]) => {
       if (effectful.has(id)) {
         consult(id);

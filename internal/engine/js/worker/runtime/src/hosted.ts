@@ -19,6 +19,7 @@ interface Runner {
   require?: (specifier: string) => unknown;
   /** Makes the next loads fresh ones. Without it, the runtime's own loader is taken to be in use. */
   forget?: () => void;
+  hooks?: (kind: "beforeEach" | "afterEach") => (() => unknown)[];
 }
 
 const { config } = bridge as Bridge;
@@ -33,6 +34,11 @@ class RunnerLoader implements Loader {
   private readonly imported = new Set<string>();
 
   constructor(private readonly runner: Runner) {}
+
+  between(): (() => unknown)[] {
+    const { hooks = () => [] } = this.runner;
+    return [...hooks("afterEach").reverse(), ...hooks("beforeEach")];
+  }
 
   async begin(): Promise<void> {
     announceLoad();

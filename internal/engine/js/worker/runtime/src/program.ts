@@ -11,6 +11,8 @@ export interface Loader {
   begin(): Promise<void>;
   /** The exports are boxed, so that returning them cannot await them. */
   load(origin: Origin): Promise<{ exports: unknown }>;
+  /** Lists the hooks that the runner has between two of the file's tests, where it can tell. */
+  between?(): (() => unknown)[];
 }
 
 // This is taken before the guards are put on.
@@ -41,7 +43,9 @@ export class Program {
   }
 
   private async loadCatalogModules(): Promise<void> {
-    for (const place of [...Object.values(this.catalog.callables), ...Object.values(this.catalog.refs)]) {
+    const callables = Object.values(this.catalog.callables);
+    const used = callables.flatMap(({ entry }) => Object.values(entry?.uses ?? {}));
+    for (const place of [...callables, ...used, ...Object.values(this.catalog.refs)]) {
       if (keyOf(place) === "" || this.modules.has(keyOf(place))) continue;
       // A module that cannot load only makes the plans that name it invalid.
       const loaded = await this.loader.load(place).catch(() => undefined);
@@ -77,7 +81,7 @@ export class Program {
     return (this.reach(test) as Members).$assayFixtures as Members;
   }
 
-  private reach(place: Place, skipped = 0): unknown {
+  reach(place: Place, skipped = 0): unknown {
     let { path } = place;
     let value = keyOf(place) === "" ? globalThis : this.modules.get(keyOf(place));
     // A package that was required is its own default export.

@@ -16,6 +16,8 @@ import { Modules } from "./modules.ts";
 import { NativeWrites } from "./native.ts";
 import { type Loader, Program } from "./program.ts";
 import { session } from "./session.ts";
+import { watchStorage } from "./storage.ts";
+import { isCalledByProject } from "./callers.ts";
 import { replaceTimers } from "./timers.ts";
 import type { Config, Effect } from "./wire.ts";
 
@@ -94,6 +96,7 @@ async function answer(config: Config, host: Host, loader: Loader): Promise<void>
   replaceTimers();
   replaceAmbient(config);
   guardFiles(config);
+  watchStorage(() => isCalledByProject(config));
   confine(config);
 
   const modules = new Modules(program, host, config);

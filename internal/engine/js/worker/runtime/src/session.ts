@@ -25,6 +25,11 @@ export class Session {
   /** Modules are being evaluated. What they put off until later is rehearsed as loading, but without this. */
   importing = false;
 
+  /** The plan is at an entry point, whose test leaves the clock, chance, the console and the runner's variables as they are. */
+  isAtDoor = false;
+  /** Those that it sends requests to. What one builds for itself on its first request is no state that a test must undo. */
+  readonly applications = new Set<unknown>();
+
   constructor(readonly loading: boolean) {}
 
   /** Ends the plan. The status stands even if the code catches what this throws. */
@@ -42,7 +47,7 @@ export class Session {
 
   /** Notes that the imported function under way, if there is one, consults the program's state. */
   offer(): void {
-    if (this.importedCalls.length > 0) this.offered.add(this.importedCalls[0]);
+    if (this.importedCalls.length > 0 && !this.isAtDoor) this.offered.add(this.importedCalls[0]);
   }
 
   stemsFromInput(text: string): boolean {
@@ -70,8 +75,11 @@ export async function aside(other: Session, work: () => Promise<void>): Promise<
   return other;
 }
 
+const leftReal = /^(timers|clock|random|pending|env:(NODE_ENV|MODE|DEV|PROD|SSR|TEST|BASE_URL))$|^global:(console|FinalizationRegistry)\./;
+
 /** Notes that the plan touched a dependency, and returns its replacement if it has one. */
 export function consult(id: string): unknown {
+  if (session.isAtDoor && leftReal.test(id) && !session.mocks.has(id)) return undefined;
   session.used.add(id);
   if (id !== "module" && !id.startsWith("global:console.")) session.uses++;
   return session.mocks.get(id);

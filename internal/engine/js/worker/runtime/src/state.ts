@@ -74,7 +74,7 @@ export class State {
       const { variable, value, contents } = remembered;
       const changed = contents.filter((part) => part.hasChanged() || this.host.altered.has(part.object));
       const isAssigned = !Object.is(currentValue(variable), value);
-      if (changed.length === 0 && !isAssigned) continue;
+      if ((changed.length === 0 || session.applications.has(value)) && !isAssigned) continue;
       this.host.dirty = true;
       if (report) this.report(remembered, isAssigned ? undefined : changed);
       // A package is not loaded again with the project's modules.
@@ -83,7 +83,8 @@ export class State {
     // The next load would take a change to the runtime for its own, and so would the next plan.
     const isExpected = [...session.mocks.keys()].some((id) => id.startsWith(keptPrefix));
     for (const path of this.globals.undo(this.host.dirty || isExpected)) {
-      if (report) consult(keptPrefix + JSON.stringify(["", ...path]));
+      // A renderer keeps flags of its own there.
+      if (report && !(session.isAtDoor && /^(__|IS_)/.test(path[1]))) consult(keptPrefix + JSON.stringify(["", ...path]));
     }
   }
 

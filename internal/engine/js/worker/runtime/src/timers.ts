@@ -133,7 +133,7 @@ export function whileLoaderWorks<T>(module: Promise<T>): Promise<T> {
 }
 
 /** Waits for a promise, and fires timers whenever nothing else is left to do. */
-export async function settle(promise: PromiseLike<unknown>): Promise<unknown> {
+export async function settle(promise: PromiseLike<unknown>, mostFirings = maxFirings): Promise<unknown> {
   const watched = Promise.resolve(promise);
   let settled = false;
   let wake = () => {};
@@ -150,6 +150,6 @@ export async function settle(promise: PromiseLike<unknown>): Promise<unknown> {
     });
     whenIdle(undefined);
     if (settled) return watched;
-    if (fired > maxFirings || !fireNext()) session.stop("looped", "its promise never settles");
+    if (fired > mostFirings || !fireNext()) session.stop("looped", "its promise never settles");
   }
 }

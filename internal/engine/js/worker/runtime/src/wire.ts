@@ -75,6 +75,7 @@ export interface Outcome {
   offered?: string[];
   effects?: Effect[];
   files?: Field[];
+  controls?: Value[];
 }
 
 /** What is fixed before the worker starts. */
@@ -111,6 +112,8 @@ export interface Config {
   views: Record<string, string[]>;
   /** The refs that a result is encoded as, if it is one of them. */
   sentinels: string[];
+  /** The project's set-up stands in for the network. */
+  answersRequests: boolean;
   /** The size of the values to encode. See limits.Values. */
   limits: { text: number; depth: number; parts: number; yields: number };
   /** The files that hold the text which the code must find in others, by the paths of those. */
@@ -169,6 +172,32 @@ export interface Callable extends Place {
   generator: boolean;
   /** If set, it is the last of these fixtures, and its place is that of the test function which gives them. */
   fixtures: string[] | null;
+  entry: Entry | null;
+}
+
+/** How a test gets to a door. See catalog.Entry. */
+export interface Entry {
+  kind: string;
+  uses: Record<string, Place>;
+  wrappers: Wrapper[] | null;
+  script: Script | null;
+}
+
+export interface Script {
+  app: string;
+  helper: string;
+  method: string;
+  address: string;
+  headers: string[] | null;
+  client: string;
+  flags: Record<string, string> | null;
+}
+
+export interface Wrapper {
+  use: string;
+  needs: string;
+  props: { name: string; new: string; value: Value }[] | null;
+  isHelper: boolean;
 }
 
 /** What plans may name. It grows while workers run. */

@@ -1,0 +1,134 @@
+package choose
+
+import (
+	"cmp"
+	"slices"
+	"strings"
+
+	"assay/internal/engine/door"
+	"assay/internal/engine/evaluate"
+	"assay/internal/engine/inputs"
+	"assay/internal/engine/limits"
+	"assay/internal/engine/oracle"
+	"assay/internal/engine/plan"
+)
+
+// A view shows far more than a test should list. The first case has what matters most, and each other what its move changes.
+
+func (d atDoor) addViews() {
+	steady := map[*evaluate.Entry]*evaluate.Entry{}
+	stable := func(e *evaluate.Entry) *evaluate.Entry {
+		if _, isKnown := steady[e]; !isKnown {
+			steady[e] = d.evaluator.Stabilize(e)
+		}
+		return steady[e]
+	}
+	happy := stable(d.tour.Happy)
+	if happy == nil {
+		return
+	}
+	d.addView(happy, firstSights(happy), Typical, door.Variant{})
+	variants := slices.DeleteFunc(slices.Clone(d.tour.Variants), func(v door.Variant) bool { return !v.Entry.Succeeds() || v.Entry.PinsRubbish() })
+	told := map[uint64]bool{}
+	for _, v := range variants {
+		last := v.Moves[len(v.Moves)-1]
+		changes := changesFrom(v.From, v.Entry, last.Kind)
+		if len(changes) == 0 || told[keyOf(changes)] || !d.hasRoomFor(v) || d.evaluator.Meter.OutOfTime() && len(d.chosen) > d.first+1 {
+			continue
+		}
+		isFurther := len(d.newProbes(v.Entry, d.archive.Owns)) > 0
+		isShown := last.Kind == door.Option && len(v.Moves) == 1 && (len(changes) == 1 || last.Slot.Value.Kind == plan.Bool || strings.HasPrefix(last.When, "with "))
+		if !isFurther && last.Kind != door.Act && (!isShown || !d.spends(ration{door.Option, limits.OptionCases})) {
+			continue
+		}
+		e, from := stable(v.Entry), stable(v.From)
+		if e == nil || from == nil {
+			continue
+		}
+		if changes = changesFrom(from, e, last.Kind); len(changes) > 0 && !told[keyOf(changes)] {
+			told[keyOf(changes)] = true
+			d.addView(e, changes, Branch, v)
+		}
+	}
+}
+
+func (d atDoor) addView(e *evaluate.Entry, checks []plan.Check, role Role, v door.Variant) {
+	if !slices.ContainsFunc(checks, oracle.Telling) {
+		return
+	}
+	trimmed := *e
+	trimmed.Checks = checks
+	c := d.record(&trimmed, role, d.archive.Owns)
+	d.describe(c, v)
+}
+
+func keyOf(checks []plan.Check) uint64 {
+	all := plan.Value{}
+	for _, c := range checks {
+		all.Fields = append(all.Fields, plan.Field{Name: c.Name, Value: oracle.Expected(c)})
+	}
+	return inputs.ValueKey(all)
+}
+
+// firstSights returns the checks of what a view shows at first: what it was given, and then its headings and controls.
+func firstSights(e *evaluate.Entry) []plan.Check {
+	checks := slices.DeleteFunc(slices.Clone(e.Checks), func(c plan.Check) bool { return c.Kind == plan.Called && len(c.Calls) == 0 })
+	for i, c := range checks {
+		checks[i] = withoutUsualStates(c, plan.Value{})
+	}
+	return mostTelling(e, checks, limits.FirstSights)
+}
+
+// mostTelling keeps some number of checks, in their order.
+func mostTelling(e *evaluate.Entry, checks []plan.Check, most int) []plan.Check {
+	rank := func(c plan.Check) int {
+		sight, isSight := plan.SightOf(c.Name)
+		switch {
+		case !isSight, oracle.Shows(plan.Check{Want: plan.Value{Items: []plan.Value{plan.Str(sight.Name), c.Want}}}, given(e.Plan)):
+			return 0
+		case sight.By != plan.ByText:
+			return 1
+		}
+		return 2
+	}
+	best := slices.SortedStableFunc(slices.Values(checks), func(a, b plan.Check) int { return cmp.Compare(rank(a), rank(b)) })
+	best = best[:min(len(best), most)]
+	return slices.DeleteFunc(checks, func(c plan.Check) bool { return !slices.ContainsFunc(best, c.SameSubject) })
+}
+
+// withoutUsualStates leaves out of a check the states that a thing had before, or that go without saying if it was not there.
+func withoutUsualStates(c plan.Check, before plan.Value) plan.Check {
+	if sight, isSight := plan.SightOf(c.Name); isSight && sight.By != plan.ByMember {
+		c.Want.Fields = slices.DeleteFunc(slices.Clone(c.Want.Fields), func(state plan.Field) bool {
+			old, wasKnown := plan.Lookup(before.Fields, state.Name)
+			return state.Name != "count" && (wasKnown && inputs.Same(old, state.Value) || !wasKnown && inputs.Blank(state.Value))
+		})
+	}
+	return c
+}
+
+// changesFrom returns the checks of what is new in an entry, of what has changed, and of some of what is gone.
+func changesFrom(before, e *evaluate.Entry, move door.MoveKind) (changes []plan.Check) {
+	for _, c := range e.Checks {
+		at := slices.IndexFunc(before.Checks, c.SameSubject)
+		switch {
+		case at < 0 && oracle.Telling(c):
+			changes = append(changes, withoutUsualStates(c, plan.Value{}))
+		case at >= 0 && !inputs.Same(oracle.Expected(c), oracle.Expected(before.Checks[at])):
+			changes = append(changes, withoutUsualStates(c, before.Checks[at].Want))
+		}
+	}
+	changes = mostTelling(e, changes, limits.ChangedSights)
+	// What opens on top of the rest hides all of that.
+	if move == door.Act && slices.ContainsFunc(changes, func(c plan.Check) bool { return c.Kind == plan.Answers }) {
+		return changes
+	}
+	var gone []plan.Check
+	for _, c := range before.Checks {
+		sight, isSight := plan.SightOf(c.Name)
+		if isSight && sight.By != plan.ByMember && sight.By != plan.ByTitle && door.Part(e, c.Name).Kind == "" {
+			gone = append(gone, plan.Check{Kind: plan.Answers, Step: e.Plan.Focus, Name: c.Name, Want: plan.Value{Kind: plan.Null}})
+		}
+	}
+	return append(changes, mostTelling(before, gone, max(1, limits.GoneSights-len(changes)))...)
+}

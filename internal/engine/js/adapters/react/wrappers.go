@@ -1,0 +1,104 @@
+package react
+
+import (
+	"maps"
+	"regexp"
+	"slices"
+	"strings"
+
+	"assay/internal/code/syntax"
+	"assay/internal/engine/js/doors"
+	"assay/internal/engine/js/types/catalog"
+	"assay/internal/engine/js/types/source"
+	"assay/internal/engine/plan"
+)
+
+// provider is a package's, with what an error says when it is missing.
+type provider struct {
+	packages []string
+	name     string
+	needs    string
+	// client is the class of which its prop of that name takes an instance, if it has one.
+	client string
+}
+
+var providers = []provider{
+	{packages: []string{"react-helmet-async"}, name: "HelmetProvider", needs: `Helmet|reading 'add'`},
+	{packages: []string{"@tanstack/react-query"}, name: "QueryClientProvider", needs: "QueryClient", client: "QueryClient"},
+	{packages: []string{"react-router-dom", "react-router"}, name: "MemoryRouter", needs: `[rR]outer|basename`},
+}
+
+var readsLocation = regexp.MustCompile(`\buseLocation\(`)
+
+// addWrappers offers the libraries' providers, the project's own, and its helper that renders with them all.
+func addWrappers(site *doors.Site, t doors.Target, entry *catalog.Entry) {
+	add := func(b catalog.Binding, w catalog.Wrapper) {
+		w.Use, entry.Uses[b.Local] = b.Local, b
+		entry.Wrappers = append(entry.Wrappers, w)
+	}
+	files := append([]*source.File{site.File}, site.Foreign...)
+	if helper := renderHelper(site); helper.Node != nil && entry.Kind == plan.View {
+		isAsync := source.Held(helper.Node).Child("async") != nil
+		// A link or a title needs only its own library's provider, and not the whole application.
+		add(helper.binding, catalog.Wrapper{Needs: `^(?![^]*(?:basename|Helmet|reading 'add'|must be used within ` + "`" + `))`, IsHelper: true, IsAsync: isAsync})
+	}
+	for _, p := range providers {
+		at := slices.IndexFunc(p.packages, func(pkg string) bool {
+			return slices.ContainsFunc(files, func(file *source.File) bool { return doors.Imports(file, pkg) })
+		})
+		if at < 0 {
+			continue
+		}
+		w := catalog.Wrapper{Needs: p.needs}
+		if p.client != "" {
+			w.Props, entry.Uses[p.client] = []catalog.Prop{{Name: "client", New: p.client}}, doors.Export(p.packages[at], p.client)
+		}
+		if p.name == "MemoryRouter" && readsLocation.MatchString(t.Body.Node.Text()) {
+			w.Props = []catalog.Prop{{Name: "initialEntries", Value: plan.Value{Kind: plan.List, Items: []plan.Value{plan.Str("/notes")}}}}
+		}
+		add(doors.Export(p.packages[at], p.name), w)
+	}
+	for _, file := range files {
+		for _, name := range slices.Sorted(maps.Keys(file.ExportedNames())) {
+			value, b := source.Held(file.Values[name]), catalog.Exported(file, name)
+			switch {
+			case name == t.Symbol || value == nil || b == nil:
+			case strings.HasSuffix(name, "Provider") && syntax.IsFunction(value) && strings.Contains(file.Text, "createContext"):
+				add(*b, catalog.Wrapper{Needs: name + "|[cC]ontext|[pP]rovider|of (null|undefined)|as it is (null|undefined)"})
+			case file == site.File && strings.HasPrefix(t.Symbol, name) && strings.HasSuffix(value.Text(), ".Root"):
+				// It is a part of a compound component, which shows its parts once it is open.
+				add(*b, catalog.Wrapper{Needs: "must be used within", Props: []catalog.Prop{{Name: "open", Value: plan.Boolean(true)}}})
+			}
+		}
+	}
+}
+
+type helper struct {
+	source.Decl
+	binding catalog.Binding
+}
+
+var helperName = regexp.MustCompile(`(?i)^(custom)?render`)
+
+// renderHelper returns the function with which the project's tests render an element inside providers, if there is one.
+func renderHelper(site *doors.Site) helper {
+	relatives := site.Types.Relatives
+	for _, candidate := range relatives.Files() {
+		if !strings.Contains(candidate.Text, library) || !relatives.IsHelper(candidate) || site.Project.Collects(candidate.Path) {
+			continue
+		}
+		file, err := site.Program.Load(candidate.Path)
+		if err != nil {
+			continue
+		}
+		for _, name := range slices.Sorted(maps.Keys(file.ExportedNames())) {
+			function := source.Held(file.Values[name])
+			wraps := strings.Contains(function.Text(), "wrapper") || strings.Contains(function.Text(), "Provider")
+			if b := catalog.Exported(file, name); helperName.MatchString(name) && !strings.Contains(name, "Hook") && syntax.IsFunction(function) && wraps {
+				b.Local = b.Export
+				return helper{source.Decl{File: file, Node: file.Values[name]}, *b}
+			}
+		}
+	}
+	return helper{}
+}

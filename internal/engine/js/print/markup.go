@@ -1,0 +1,86 @@
+package printer
+
+import (
+	"strings"
+
+	"assay/internal/engine/js/print/layout"
+	"assay/internal/engine/js/types/catalog"
+	"assay/internal/engine/plan"
+)
+
+// hasMarkup reports whether the test file may hold JSX.
+func (t *test) hasMarkup() bool { return !strings.HasSuffix(t.existing.Path, "ts") || t.outline }
+
+// element writes an element with some props. It has inner for its child, unless that is empty.
+func (t *test) element(entry *catalog.Entry, tag string, props []layout.Doc, inner layout.Doc) layout.Doc {
+	if runtime, isNeeded := entry.Uses["runtime"]; isNeeded {
+		t.Reach(runtime)
+	}
+	return layout.Element(tag, props, inner)
+}
+
+// component writes the element for a view's props.
+func (t *test) component(c *plan.Callable, props plan.Value) layout.Doc {
+	var attributes []layout.Doc
+	var child layout.Doc
+	for i, prop := range props.Fields {
+		var declared *plan.Type
+		if props.Type != nil {
+			declared = props.Type.Fields[i].Type
+		}
+		switch v := prop.Value; {
+		case v.Kind == plan.Omit, v.Kind == plan.Func && props.Type != nil && props.Type.Fields[i].Optional && t.CallsTo(v) == nil && !t.outline && v.Idle:
+		case prop.Name == "children" && isPlainText(v):
+			child = layout.Text(v.Text)
+		case prop.Name == "children":
+			if child = t.Input(v, declared); v.Kind != plan.Make {
+				child = layout.Braced(child)
+			}
+		default:
+			attributes = append(attributes, t.attribute(prop.Name, v, declared))
+		}
+	}
+	call := catalog.CallOf(c)
+	return t.element(call.Entry, t.Reach(call.Binding), attributes, child)
+}
+
+func isPlainText(v plan.Value) bool {
+	return v.Kind == plan.String && v.Text != "" && v.Text == strings.TrimSpace(v.Text) && !strings.ContainsAny(v.Text, "<>{}&\"'\\\n\t")
+}
+
+func (t *test) attribute(name string, v plan.Value, declared *plan.Type) layout.Doc {
+	switch {
+	case v.Kind == plan.Bool && v.Text == "true":
+		return layout.Text(name)
+	case isPlainText(v) && !t.needsCast(v, declared):
+		return layout.Text(name + `="` + v.Text + `"`)
+	}
+	return layout.Join(layout.Text(name+"="), layout.Braced(t.Input(v, declared)))
+}
+
+// wrapped puts the case's providers around an element.
+func (t *test) wrapped(entry *catalog.Entry, providers []catalog.Wrapper, inner layout.Doc) layout.Doc {
+	for i := len(providers) - 1; i >= 0; i-- {
+		var attributes, members []layout.Doc
+		for _, prop := range providers[i].Props {
+			if prop.New == "" {
+				attributes, members = append(attributes, t.attribute(prop.Name, prop.Value, nil)), append(members, t.Property(prop.Name, t.Input(prop.Value, nil)))
+				continue
+			}
+			made := layout.New(t.Reach(entry.Uses[prop.New]))
+			if entry.Kind == plan.Hook && !t.outline {
+				// A hook's wrapper is called on each render.
+				name := t.Variable(prop.Name)
+				t.constant(name, made)
+				made = layout.Name(name)
+			}
+			attributes, members = append(attributes, layout.Join(layout.Text(prop.Name+"="), layout.Braced(made))), append(members, t.Property(prop.Name, made))
+		}
+		if tag := t.Reach(entry.Uses[providers[i].Use]); t.hasMarkup() {
+			inner = t.element(entry, tag, attributes, inner)
+		} else {
+			inner = call(t.Reach(entry.Uses["element"]), layout.Text(tag), layout.Object(members...), inner)
+		}
+	}
+	return inner
+}

@@ -1,0 +1,69 @@
+package catalog
+
+import "assay/internal/engine/plan"
+
+// Entry says how a test gets to a door, for the worker and the printer alike.
+type Entry struct {
+	Kind plan.DoorKind
+	// Uses holds what a test imports for that, under the names by which the worker and the printer ask for it.
+	Uses map[string]Binding
+	// Wrappers are what a view or a hook may need around it, outermost first.
+	Wrappers []Wrapper
+	// Script is set for a route and a command.
+	Script *Script
+	// HasMatchers says that the project's tests can assert on elements, as with toBeInTheDocument.
+	HasMatchers bool
+}
+
+// WrapperPrefix begins the ID of the dependency that stands for a Wrapper.
+const WrapperPrefix = "wrap:"
+
+// Wrapper is a provider, or the project's own function that renders with them all.
+type Wrapper struct {
+	// Use is its name in Entry.Uses.
+	Use string `json:"use"`
+	// Needs matches the errors that its absence gives.
+	Needs string `json:"needs"`
+	Props []Prop `json:"props"`
+	// IsHelper marks such a function, and IsAsync one that must be awaited.
+	IsHelper bool `json:"isHelper"`
+	IsAsync  bool `json:"-"`
+}
+
+// Prop is a wrapper's. It is a new instance of the class that New names in Entry.Uses, or else the Value.
+type Prop struct {
+	Name  string     `json:"name"`
+	New   string     `json:"new"`
+	Value plan.Value `json:"value"`
+}
+
+// Script is how a test gets to a route or a command. The worker runs its templates, and the printer prints them. In those,
+// #(name) stands for one of Entry.Uses, $name for the argument of a parameter, and what is between « and » only for TypeScript.
+type Script struct {
+	// App is an expression for what takes the request. For a command it is the run, in which $arguments stands for the command line.
+	App string `json:"app"`
+	// Helper, if set, declares a function that App calls by the name HelperName. A test file has it once.
+	Helper     string `json:"helper"`
+	HelperName string `json:"-"`
+	// Method and Address are as in plan.Door, and Headers those of the response that a test asserts.
+	Method  string   `json:"method"`
+	Address string   `json:"address"`
+	Headers []string `json:"headers"`
+	Client  Client   `json:"client"`
+	// Flags holds that of each of a command's parameters which is an option.
+	Flags map[string]string `json:"flags"`
+}
+
+// Client is a way to send a request.
+type Client string
+
+// The clients.
+const (
+	// Chained is the one in Entry.Uses under "client", which takes a Node server or its handler.
+	Chained Client = "chained"
+	// Listening is a test file's own, for the same. It uses fetch.
+	Listening Client = "listening"
+	// Injected and Requested are the methods inject and request of the application itself.
+	Injected  Client = "injected"
+	Requested Client = "requested"
+)
