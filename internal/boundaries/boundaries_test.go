@@ -18,7 +18,7 @@ var layers = map[string]int{"cmd": 5, "bench": 5, "lsp": 4, "codeactions": 3, "g
 // pure packages make the search. They do no I/O and know no language.
 var pure = []string{
 	"plan", "limits", "oracle", "inputs", "untried", "execute", "evaluate", "shrink", "archive",
-	"lexicon", "explore", "choose", "mutation", "search", "naming", "suite",
+	"lexicon", "door", "explore", "choose", "mutation", "search", "naming", "suite",
 }
 
 // usedAlone lists, for the parts of the search that must work alone, those that they may not import.

@@ -12,13 +12,14 @@ import (
 
 var engine = os.DirFS("../engine")
 
+// A language may also have doors, for what its adapters of entry points share.
 func TestEachLanguageHasTheSameFolders(t *testing.T) {
 	want := []string{"adapters", "print", "rewrite", "types", "worker"}
 	for _, language := range languages {
 		entries, err := fs.ReadDir(engine, language)
 		var got []string
 		for _, entry := range entries {
-			if entry.IsDir() && !isUnwritten(entry.Name()) {
+			if entry.IsDir() && !isUnwritten(entry.Name()) && entry.Name() != "doors" {
 				got = append(got, entry.Name())
 			}
 		}

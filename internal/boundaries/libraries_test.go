@@ -14,8 +14,8 @@ import (
 )
 
 // ordinaryWords are libraries' names that the engine uses in another sense. MCP is also
-// a protocol, and sqlite3 a standard module of Python.
-var ordinaryWords = strings.Fields("attrs del got level mcp ms needle open request requests sqlite3")
+// a protocol, and argparse and sqlite3 are standard modules of Python.
+var ordinaryWords = strings.Fields("argparse attrs click del got level mcp ms needle open request requests sqlite3 typer")
 
 // members are names by which code can know a library without naming it.
 var members = strings.Fields(`$$typeof __attrs_attrs__ __attrs_post_init__ model_post_init model_fields model_json_schema
@@ -77,8 +77,8 @@ func TestLibrariesAreRecognised(t *testing.T) {
 func TestOnlyAdaptersNameALibrary(t *testing.T) {
 	names := libraryNames(t)
 	eachSource(t, func(file, text string) {
-		// The loader imitates the project's own tools, and so knows what those do.
-		if strings.Contains(file, "/adapters/") || under(file, "js/worker/bundle") {
+		// The loader imitates the project's own tools, and so knows what those do. The driver is the worker's half of an adapter.
+		if strings.Contains(file, "/adapters/") || under(file, "js/worker/bundle") || under(file, "golang/worker/database") {
 			return
 		}
 		if name := libraryIn(text, names); name != "" {

@@ -172,7 +172,7 @@ func (s *Scene) inputs(p plan.Plan) []inputs.Slot {
 
 // IsSent reports whether a slot is one that the door's user fills.
 func (s *Scene) IsSent(p plan.Plan, slot inputs.Slot) bool {
-	if s.door.Door.IsRendered() && slot.Path == plan.InActions {
+	if s.door.Door.IsRendered() && slot.Path == plan.InActions || slices.Contains(s.door.Door.Given, rootOf(slot)) {
 		return false
 	}
 	return slot.Step == p.Focus && !slot.InFake() && (s.door.Door.Kind != plan.Route || plan.IsPart(rootOf(slot)))

@@ -88,8 +88,9 @@ func (n *Namer) answer(c *choose.Case, callable *plan.Callable) string {
 	if refusal := door.Part(e, plan.StatusPart).Text; e.Failure != "" && callable.Door.Kind == plan.Route {
 		return "answers " + refusal
 	}
-	if e.Failure != "" && callable.Door.Kind == plan.Command {
-		return "exits with " + door.Part(e, plan.ExitPart).Text
+	if exit := door.Part(e, plan.ExitPart).Text; e.Failure != "" && callable.Door.Kind == plan.Command {
+		// Some libraries only return an error, and leave the code to their caller.
+		return cmp.Or(map[string]string{"1": "fails"}[exit], "exits with "+exit)
 	}
 	if e.Failure != "" {
 		return n.outcome(c, c.Checks[0], c)
@@ -184,7 +185,7 @@ func (n *Namer) content(c *choose.Case, callable *plan.Callable) string {
 	switch {
 	case callable.Door.Kind == plan.Command:
 		verb = "prints"
-		body.Text = strings.TrimSpace(body.Text)
+		body = plan.Str(strings.TrimSpace(body.Text + c.Entry.Outcome.Printed))
 	case body.Kind == plan.Page:
 		verb = "shows"
 	}

@@ -32,7 +32,7 @@ func Checks(unit *plan.Unit, p plan.Plan, o plan.Outcome) []plan.Check {
 	}
 	checks = slices.Concat(withoutAsides(unit, p, checks), storeChecks(p, o), statementChecks(p, o), callChecks(unit, p, o))
 	checks = append(checks, fieldChecks(plan.Leaves, p.Focus, o.Files)...)
-	if o.Printed != "" && (focus.Value == nil || Nothing(*focus.Value)) {
+	if o.Printed != "" && (focus.Value == nil || Nothing(*focus.Value) || isExit(*focus.Value)) {
 		checks = append(checks, plan.Check{Kind: plan.Prints, Step: p.Focus, Want: plan.Str(o.Printed)})
 	}
 	if len(checks) == 0 && focus.Value != nil && Nothing(*focus.Value) {
@@ -145,4 +145,9 @@ func callsTo(o plan.Outcome, label string) []plan.Call {
 		}
 	}
 	return calls
+}
+
+func isExit(v plan.Value) bool {
+	_, hasCode := plan.Lookup(v.Fields, plan.ExitPart)
+	return v.Kind == plan.Answer && hasCode
 }

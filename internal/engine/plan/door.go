@@ -51,6 +51,8 @@ type Door struct {
 	// Ambient names the optional parameters that middleware would put into a request, such as who asks.
 	// Any parameter of a Route that is neither one of these nor a part of the request only sets the handler up.
 	Ambient []string
+	// Given names the parameters of a Command that only set it up.
+	Given []string
 	// IsLoose says that nothing checks a request before the handler does, so that its body or a number in it may be Malformed.
 	IsLoose bool
 }

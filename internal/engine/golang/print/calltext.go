@@ -30,6 +30,9 @@ func (p *Printer) CallText(given plan.Plan) string {
 	focus := given.Steps[given.Focus]
 	if callable := p.model.Callables[focus.Call]; model.IsRoute(callable) {
 		w.request(callable, focus)
+	} else if model.CallOf(callable).Command != nil {
+		run, _ := w.command(callable, focus)
+		w.line("%s", run)
 	} else {
 		w.line("%s", w.call(callable, focus.Receiver, focus.Args, nil).text)
 	}

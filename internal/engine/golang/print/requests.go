@@ -17,15 +17,9 @@ var textType = types.Typ[types.String]
 func (w *writer) request(callable *plan.Callable, step plan.Step) string {
 	call := model.CallOf(callable)
 	route := call.Route
-	var args []code.Text
-	if step.Receiver != nil {
-		args = append(args, w.vars[step.Receiver.Index()].text)
-	}
-	offset, supplied := len(args), len(step.Args)-len(route.Suppliers)
+	offset, supplied := len(call.Params)-len(step.Args), len(step.Args)-len(route.Suppliers)
 	parts := supplied - len(route.Parts)
-	for i, arg := range step.Args[:parts] {
-		args = append(args, w.argumentApart(arg, call.Params[offset+i], callable.Params[i].Name))
-	}
+	args := w.setUpArguments(callable, step, parts)
 	sent := wire.Of(route.Address, route.Parts, step.Args[parts:supplied]...)
 	text := func(s, name string) code.Text { return w.value(plan.Str(s), textType, name, bare) }
 	req, body := w.name("req"), code.Raw("nil")
@@ -59,6 +53,17 @@ func (w *writer) request(callable *plan.Callable, step plan.Step) string {
 		w.line("%s", line)
 	}
 	return rec
+}
+
+// setUpArguments writes a door's receiver, and some number of its first arguments.
+func (w *writer) setUpArguments(callable *plan.Callable, step plan.Step, count int) (args []code.Text) {
+	if step.Receiver != nil {
+		args = append(args, w.vars[step.Receiver.Index()].text)
+	}
+	for i, arg := range step.Args[:count] {
+		args = append(args, w.argumentApart(arg, model.CallOf(callable).Params[len(args)], callable.Params[i].Name))
+	}
+	return args
 }
 
 // argumentApart puts an argument that takes several lines in a variable.

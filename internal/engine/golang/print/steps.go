@@ -49,6 +49,10 @@ func (w *writer) step(i int, referenced bool) {
 		w.response(w.request(callable, step))
 		return
 	}
+	if model.CallOf(callable).Command != nil {
+		w.exit(w.command(callable, step))
+		return
+	}
 	var changed map[string]variable
 	if i == w.c.Plan.Focus {
 		changed = w.bindChanged(callable, step)

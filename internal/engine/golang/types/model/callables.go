@@ -9,6 +9,7 @@ import (
 	"strings"
 	"unicode"
 
+	"assay/internal/engine/golang/adapters/cobra"
 	"assay/internal/engine/golang/print/code"
 	"assay/internal/engine/golang/types/load"
 	"assay/internal/engine/golang/worker/stops"
@@ -44,8 +45,9 @@ type Call struct {
 	Headers bool
 	// Stop says how to stop the goroutines that it starts.
 	Stop stops.Rule
-	// Route is set for a request, and Database for the maker of a scripted database's handle.
+	// Route is set for a request, Command for a command line, and Database for the maker of a scripted database's handle.
 	Route    *Route
+	Command  *cobra.Line
 	Database bool
 	// Then names a method that the project calls on a constructor's result before anything else.
 	Then string

@@ -100,7 +100,7 @@ func New(program *load.Program, analysis *effects.Analysis, options Options) *Mo
 	m.nameCommonTypes()
 	m.findSentinels()
 	m.findTargets()
-	m.Faults = errors.Join(fault.Try(m.findRoutes), fault.Try(m.findQueries))
+	m.Faults = errors.Join(fault.Try(m.findRoutes), fault.Try(m.findCommands), fault.Try(m.findQueries))
 	m.findVariables()
 	m.finishTypes()
 	for _, refine := range []func(){m.findReaders, m.fillWhatIsRead, m.findStops} {

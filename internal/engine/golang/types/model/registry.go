@@ -122,8 +122,12 @@ func registered(c *plan.Callable, prefix string) code.Text {
 		args = append(args, code.Raw(fmt.Sprintf("a%d_", i)))
 		params = append(params, code.Cat(args[i], " ", code.Type(t)))
 	}
-	if call.Route != nil {
-		params, body := registeredRoute(call, args, prefix)
+	if call.Route != nil || call.Command != nil {
+		write := registeredRoute
+		if call.Command != nil {
+			write = registeredCommand
+		}
+		params, body := write(call, args, prefix)
 		return code.Format("{Func: func(%s) []interface{} { %s; return []interface{}{&r0_} }, Params: make([]string, %d), Scripted: true}", code.Join(params, ", "), body, len(params))
 	}
 	if call.TakesT {

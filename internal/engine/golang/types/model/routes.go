@@ -126,12 +126,16 @@ func (m *Model) addDoor(target *plan.Target, found *entry.Route, reads *entry.Re
 	for _, value := range reads.Supplied {
 		m.supply(c, route, value)
 	}
-	if route.Literal == nil && target.Doors == nil && target.Callable != nil {
-		m.refused[target.Callable.ID] = "it is requested"
+	m.openDoor(target, c)
+}
+
+func (m *Model) openDoor(target *plan.Target, c *plan.Callable) {
+	if target.Doors == nil && target.Callable != nil {
+		m.refused[target.Callable.ID] = "it is an entry point"
 	}
 	m.Callables[c.ID], target.Doors = c, append(target.Doors, c)
 	target.Callable, target.Private = target.Doors[0], false
-	near := reach.Reached([]*reach.Node{m.graph.Node(found.Function)}, isCall)
+	near := reach.Reached([]*reach.Node{m.graph.Node(CallOf(c).function)}, isCall)
 	for _, node := range near[:min(len(near), limits.GuidingFunctions)] {
 		m.guiding[node] = true
 	}

@@ -139,16 +139,6 @@ func (r *Route) Fill(template code.Text, args []code.Text, router string) code.T
 func registeredRoute(call *Call, args []code.Text, prefix string) (params []code.Text, body code.Text) {
 	r := call.Route
 	first := len(args) - len(r.Suppliers)
-	for i, t := range call.Params {
-		switch {
-		case t == nil:
-			params = append(params, code.Cat(args[i], " ", code.Qualify(prefix+"/plan", "Value")))
-		case i >= first:
-			params = append(params, code.Cat(args[i], " *", code.Type(t)))
-		default:
-			params = append(params, code.Cat(args[i], " ", code.Type(t)))
-		}
-	}
 	lines := []code.Text{
 		code.Format("sent_ := %s(%q, %s, %s)", code.Qualify(prefix+"/wire", "Of"), r.Address, fmt.Sprintf("%#v", r.Parts), code.Join(args[first-len(r.Parts):first], ", ")),
 		code.Template(`req_ := @(net/http/httptest).NewRequest("` + r.Method + `", sent_.Target, @(strings).NewReader(sent_.Body)); rec_ := @(net/http/httptest).NewRecorder()`),
@@ -164,7 +154,22 @@ func registeredRoute(call *Call, args []code.Text, prefix string) (params []code
 	})...)
 	answer := code.Format("r0_ := %s{Status: rec_.Code, Body: rec_.Body.String(), Header: rec_.Header().Get, Named: %s}",
 		code.Qualify(prefix+"/harness", "Response"), fmt.Sprintf("%#v", slices.Compact(r.Headers)))
-	return params, code.Join(append(lines, answer), "; ")
+	return registeredParams(call, args, first, prefix), code.Join(append(lines, answer), "; ")
+}
+
+// registeredParams declares those of a door's function. What a user sends stays a plan's value, and those from an index on may be left out.
+func registeredParams(call *Call, args []code.Text, optional int, prefix string) (params []code.Text) {
+	for i, t := range call.Params {
+		switch {
+		case t == nil:
+			params = append(params, code.Cat(args[i], " ", code.Qualify(prefix+"/plan", "Value")))
+		case i >= optional:
+			params = append(params, code.Cat(args[i], " *", code.Type(t)))
+		default:
+			params = append(params, code.Cat(args[i], " ", code.Type(t)))
+		}
+	}
+	return params
 }
 
 // NamesJSON reports whether a request says that its body is JSON. A bare decoder does not ask.

@@ -19,7 +19,26 @@ type Response struct {
 	Named  []string
 }
 
+// Exit is how a command ended.
+type Exit struct {
+	Err    error
+	Output string
+}
+
+func (x *execution) encodeExit(e Exit) plan.Value {
+	status, text := plan.Integer(0), e.Output
+	if e.Err != nil {
+		status, text = plan.Integer(1), e.Err.Error()
+	}
+	answer := plan.Value{Kind: plan.Answer, Fields: []plan.Field{{Name: plan.ExitPart, Value: status}}}
+	if text != "" {
+		answer.Fields = append(answer.Fields, plan.Field{Name: plan.BodyPart, Value: x.encodeString(text)})
+	}
+	return answer
+}
+
 var (
+	exitType     = reflect.TypeFor[Exit]()
 	responseType = reflect.TypeFor[Response]()
 	valueType    = reflect.TypeFor[plan.Value]()
 )

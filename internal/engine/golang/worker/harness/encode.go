@@ -34,6 +34,8 @@ func (x *execution) encodeResults(results []reflect.Value) *plan.Value {
 			items[i] = opaque
 		case r.Type() == headersType:
 			items[i] = x.encodeHeaders(r.Interface().(Headers))
+		case r.Type() == exitType:
+			items[i] = x.encodeExit(r.Interface().(Exit))
 		case r.Type() == responseType:
 			items[i] = x.encodeResponse(r.Interface().(Response))
 		case r.Kind() == reflect.Chan, r.Kind() == reflect.Func:

@@ -112,3 +112,20 @@ func IsWritten(v plan.Value) bool {
 	}
 	return v.Kind != plan.Omit && v.Kind != plan.Opaque
 }
+
+// Words returns a command line. Each value has its flag, or "" if it is an operand.
+func Words(flags []string, values ...plan.Value) []string {
+	words := []string{}
+	for i, v := range values {
+		switch {
+		case v.Kind == plan.Omit:
+		case flags[i] == "":
+			words = append(words, v.Text)
+		case v.Text == "true" && v.Kind == plan.Bool:
+			words = append(words, flags[i])
+		default:
+			words = append(words, flags[i]+"="+v.Text)
+		}
+	}
+	return words
+}

@@ -1,0 +1,74 @@
+package golang_test
+
+import (
+	"testing"
+
+	"assay/generator"
+	"assay/internal/testkit"
+)
+
+// fault is a piece of a file, and what it becomes.
+type fault struct{ right, wrong string }
+
+// mustGuard writes a file's tests, and expects them to pass and to fail on each fault. It returns their text.
+func mustGuard(t *testing.T, dir, path string, faults ...fault) string {
+	t.Helper()
+	result := generate(t, dir, path)
+	for _, target := range result.Targets {
+		if isConstructor := target.Symbol == "New" || target.Symbol == "NewHandler"; target.Tests == 0 && !isConstructor {
+			t.Errorf("%s has no test: %+v", target.Symbol, *target.Skipped)
+		}
+	}
+	for _, f := range faults {
+		mustCatch(t, dir, path, f.right, f.wrong)
+	}
+	return result.Tests[0].Content
+}
+
+func TestRoutesOverADatabase(t *testing.T) {
+	t.Parallel()
+	dir := module(t, "1.25", archive(t, "doors/sql"))
+	routes := mustGuard(t, dir, "api/api.go",
+		fault{"http.StatusCreated", "http.StatusOK"},
+		fault{"s.books.Books(userID, limit)", "s.books.Books(userID+1, limit)"},
+		fault{"case s.books.Lend(id, userID) != nil:", "case userID < 0:"},
+		fault{`"X-Total"`, `"X-Count"`})
+	mustContain(t, routes, "httptest.NewRequest(", "auth.WithUserID(", "http.StatusUnauthorized", "http.StatusConflict")
+	mustGuard(t, dir, "store/store.go",
+		fault{"return tx.Commit()", "return nil"},
+		fault{"b.OwnerID, b.Title).Scan", "b.ID, b.Title).Scan"})
+	mustPass(t, dir, "./api", "./store")
+	mustAddNothing(t, dir, "api/api.go")
+}
+
+func TestAClientWithItsOwnTransport(t *testing.T) {
+	t.Parallel()
+	dir := module(t, "1.25", archive(t, "doors/sql"))
+	text := mustGuard(t, dir, "notes/notes.go", fault{"!= http.StatusCreated", "!= http.StatusOK"}, fault{`"/notes"`, `"/note"`})
+	mustContain(t, text, "httptest.NewServer(")
+	mustPass(t, dir, "./notes")
+}
+
+func TestLibrariesOfEntryPoints(t *testing.T) {
+	t.Parallel()
+	dir := testkit.Dir(t, archive(t, "doors/routers"))
+	if output, ok := goCommand(dir, "mod", "download"); !ok {
+		t.Fatalf("the libraries could not be fetched:\n%s", output)
+	}
+	for path, faults := range map[string][]fault{
+		"bychi/routes.go":     {{"http.StatusNoContent", "http.StatusOK"}, {"store.Delete(id)", "store.Delete(id + 1)"}},
+		"bygin/routes.go":     {{"_ = a.Tips.Delete(id)", ""}, {`tip.AuthorID != c.GetInt("userID")`, "tip == nil"}},
+		"byecho/routes.go":    {{"http.StatusCreated", "http.StatusOK"}, {"AuthorID: userID", "AuthorID: userID + 1"}},
+		"bycobra/commands.go": {{"strings.ToUpper", "strings.ToLower"}, {"times < 1", "times < 0"}},
+		"mocked/store.go":     {{`values (?)", title)`, `values (?)", "")`}},
+	} {
+		mustGuard(t, dir, path, faults...)
+	}
+	mustContain(t, testkit.Read(t, dir, "mocked/store_test.go"), "sqlmock.New(")
+	mustPass(t, dir, "./bychi", "./bygin", "./byecho", "./bycobra", "./mocked")
+
+	one := generator.Target{Path: "bygin/routes.go", Symbol: "GET /v1/hello"}
+	if result, err := generator.Generate(t.Context(), generator.Request{Dir: dir, Targets: []generator.Target{one}}); err != nil || len(result.Targets) != 1 {
+		t.Errorf("a route without a name is no target of its own: %v", err)
+	}
+}

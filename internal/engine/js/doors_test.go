@@ -1,0 +1,84 @@
+package js_test
+
+import (
+	"regexp"
+	"testing"
+
+	"assay/internal/testkit"
+)
+
+// wantCaught plants faults, each a file, a piece of it and what that becomes, and expects a test with each of some titles to fail.
+// They are planted together, as a runner takes seconds to start.
+func (s sample) wantCaught(faults [][3]string, titles ...string) {
+	s.Helper()
+	for _, f := range faults {
+		s.edit(f[0], f[1], f[2])
+	}
+	output, _ := testkit.RunTests(s, s.dir, s.framework)
+	for _, title := range titles {
+		if !regexp.MustCompile(`(FAIL|●) .*` + regexp.QuoteMeta(title)).MatchString(output) {
+			s.Errorf("no test of %s failed:\n%s", title, output)
+		}
+	}
+}
+
+func TestViewsAreRenderedAndUsed(t *testing.T) {
+	s := newSample(t, "vitest", archive(t, "doors/views"))
+	o := s.generate("src/shop.tsx")
+	o.wantCovered("useQuantity Notice Subscribe Teas")
+	o.wantText("renderHook(", `getByRole("heading"`, "userEvent.type(", "<MemoryRouter>", `findByRole("link", { name: "Assam" })`)
+	o.wantNoText("vi.mock(", "props:")
+	s.wantSuite(true)
+	s.wantCaught([][3]string{
+		{"src/shop.tsx", "quantity + 1", "quantity + 2"},
+		{"src/shop.tsx", "() => onDismiss()", "() => {}"},
+		{"src/shop.tsx", "onSubscribe(email)", `onSubscribe("")`},
+		{"src/shop.tsx", "tea.toLowerCase()", "tea"},
+	}, "useQuantity", "Notice", "Subscribe", "Teas")
+}
+
+func TestRoutesAreRequestedAndCommandsRun(t *testing.T) {
+	s := newSample(t, "vitest", archive(t, "doors/routes"))
+	o := s.generate("src")
+	for _, target := range o.Targets {
+		if target.LineCoverage < 1 {
+			t.Errorf("%s has tests for %.0f%% of its lines", target.Symbol, 100*target.LineCoverage)
+		}
+	}
+	o.wantText("request(app)", "app.inject(", "app.request(", `"--loud"`, "answers 404", "answers 422", "answers 401")
+	s.wantSuite(true)
+	s.wantTypesChecked()
+	if one := s.generate("src/by-express.ts:GET /notes/:id"); len(one.Targets) != 1 || one.Summary.TestsGenerated != 0 {
+		t.Errorf("a second run for one route gave %+v", one.Targets)
+	}
+	s.wantCaught([][3]string{
+		{"src/by-express.ts", `"no-store"`, `"no-cache"`},
+		{"src/by-express.ts", "await store.save(req.body.title)", "{ id: 42, title: req.body.title }"},
+		{"src/by-fastify.ts", "code(201)", "code(200)"},
+		{"src/by-hono.ts", `c.req.header("x-api-key") !== "open sesame"`, "false"},
+		{"src/by-commander.ts", "exitCode: 2", "exitCode: 3"},
+	}, "GET /notes/:id", "POST /notes", "POST /tips", "GET /greetings/:name", "repeat")
+}
+
+func TestAHandlerApartFromItsRoute(t *testing.T) {
+	s := newSample(t, "jest", archive(t, "doors/controllers"))
+	o := s.generate("src/orders.controller.js")
+	o.wantCovered("cancelOrder")
+	o.wantText("answers 403", "answers 404")
+	o.wantNoText("supertest")
+	s.wantSuite(true)
+	s.wantCaught([][3]string{{"src/orders.controller.js", "order.ownerId !== req.user.id", "false"}}, "answers 403")
+}
+
+func TestAControllerAndItsRepository(t *testing.T) {
+	s := newSample(t, "jest", archive(t, "doors/nest"))
+	o := s.generate("src/books.controller.ts", "src/books.service.ts")
+	o.wantCovered("BooksController.add BooksController.lend BooksService.add BooksService.lend")
+	o.wantText("Test.createTestingModule(", "new ValidationPipe(", "answers 400", "new Book()")
+	s.wantSuite(true)
+	s.wantCaught([][3]string{
+		{"src/books.controller.ts", "@HttpCode(200)", "@HttpCode(202)"},
+		{"src/books.service.ts", "findOneBy({ id })", "findOneBy({})"},
+		{"src/books.service.ts", "this.books.save({ title, isLent: false })", "Promise.resolve({ id: 42, title, isLent: false })"},
+	}, "BooksController.lend", "BooksService.lend", "BooksService.add")
+}
