@@ -105,7 +105,9 @@ func (d atDoor) isWorthACase(v door.Variant) bool {
 		return true
 	case hasLine:
 		return true
-	case last.Kind == door.Option && len(probes) == 0 && d.hasCaseFor(door.EveryOption, e):
+	case last.When == door.EveryOption:
+		return e.Succeeds() && !oracle.Pass(d.tour.Happy.Checks, e.Outcome)
+	case last.Kind == door.Option && len(probes) == 0 && (d.hasCaseFor(door.EveryOption, e) || len(e.Outcome.Calls) > 0 && d.tour.IsData(last.Slot)):
 		return false
 	case isBadInput && d.tour.Enters(e) && d.hasRefusalFor(last.Slot, e):
 		return false

@@ -45,11 +45,22 @@ func (d atDoor) addViews() {
 		if e == nil || from == nil {
 			continue
 		}
-		if changes = changesFrom(from, e, last.Kind); len(changes) > 0 && !told[keyOf(changes)] {
+		if changes = withoutReturns(changesFrom(from, e, last.Kind), happy); len(changes) > 0 && !told[keyOf(changes)] {
 			told[keyOf(changes)] = true
 			d.addView(e, changes, Branch, v)
 		}
 	}
+}
+
+// withoutReturns leaves out what only shows again once a dialog has closed, if anything else has changed.
+func withoutReturns(changes []plan.Check, first *evaluate.Entry) []plan.Check {
+	fresh := slices.DeleteFunc(slices.Clone(changes), func(c plan.Check) bool {
+		return c.Want.Kind != plan.Null && c.Kind == plan.Answers && oracle.Pass([]plan.Check{c}, first.Outcome)
+	})
+	if len(fresh) == 0 {
+		return changes
+	}
+	return fresh
 }
 
 func (d atDoor) addView(e *evaluate.Entry, checks []plan.Check, role Role, v door.Variant) {

@@ -67,6 +67,9 @@ func isSecret(name string) bool {
 
 // textsFor returns the texts that suit a name, or nil. owner is the noun of the row or the request that has it.
 func textsFor(name, owner string) []string {
+	if name == "error" || owner == "error" && name == "message" {
+		return []string{"That is too short", "That is taken", "That is too long", "That is not allowed"}
+	}
 	words := inputs.Words(name)
 	candidates := append([]string{strings.Join(words, "")}, words...)
 	slices.Reverse(candidates[1:])
@@ -78,6 +81,8 @@ func textsFor(name, owner string) []string {
 		}
 	}
 	switch {
+	case name == "label" && owner != "option":
+		return []string{"Full name", "Town", "Job title", "Team name"}
 	case !hasWord(name, "name", "label"):
 		return nil
 	case owner == "", hasWord(owner+" "+name, "user", "person", "customer", "author", "member", "employee", "contact", "student", "account", "profile"):

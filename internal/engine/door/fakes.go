@@ -185,6 +185,11 @@ func (s *Scene) withFittingFakes(p plan.Plan, calls []plan.Call) plan.Plan {
 		if at < 0 || r.Verb == "" || !isOne && r.Value.Kind != plan.List {
 			continue
 		}
+		if args := calls[at].Args; s.door.Door.Kind == plan.Query && r.Verb == plan.Adds && isFilled(r.Value) && len(args) == 1 && len(args[0].Fields) > 0 {
+			// A repository hands back what it is given.
+			p = r.Holding(plan.Value{Kind: plan.Echo, Text: "0", Type: r.Type})
+			continue
+		}
 		rows := r.Value
 		if isOne {
 			rows = plan.Value{Kind: plan.List, Items: []plan.Value{rows}}
@@ -267,5 +272,13 @@ func (s *Scene) isMocked(p plan.Plan, label string) bool {
 	return slices.ContainsFunc(p.Mocks, func(mock plan.Field) bool {
 		d := s.unit.Dependency(mock.Name)
 		return (d.HTTP || d.Quiet) && mock.Value.Any(func(v plan.Value) bool { return v.Kind == plan.Func && v.Text == label })
+	})
+}
+
+// Finds reports whether an entry gets one row of some kind from a fake. To save that kind is then to update it.
+func (s *Scene) Finds(e *evaluate.Entry, noun string) bool {
+	return slices.ContainsFunc(s.fakeReplies(e.Plan), func(r reply) bool {
+		isCalled := slices.ContainsFunc(e.Outcome.Calls, func(call plan.Call) bool { return call.Label == r.id })
+		return isCalled && r.Verb == plan.Reads && r.Noun == noun && (r.Value.Kind == plan.Record || isFilled(r.Value)) && !hasWord(s.door.Name, "create", "add")
 	})
 }

@@ -112,7 +112,7 @@ func (s *Scene) linkMoves(p plan.Plan) (moves []Move) {
 			rows = 2
 		}
 		for nth := range rows {
-			if !to.table.Table.Columns[to.column].Key && !s.isData(slot) {
+			if !to.table.Table.Columns[to.column].Key && !s.IsData(slot) {
 				// A user who is named in an address is mostly someone else.
 				nth = rows - 1 - nth
 			}
@@ -147,9 +147,9 @@ func (s *Scene) sameRowMoves(p plan.Plan, slot inputs.Slot, table *plan.Callable
 func (s *Scene) aimedAt(p plan.Plan, slot inputs.Slot, to link, row int) string {
 	noun, actor := to.table.Table.Noun, s.actor(p)
 	switch {
-	case s.isData(slot) && row == actor:
+	case s.IsData(slot) && row == actor:
 		return "when " + slot.Name + " is unchanged"
-	case s.isData(slot) && !to.table.Table.Columns[to.column].Key:
+	case s.IsData(slot) && !to.table.Table.Columns[to.column].Key:
 		return "when " + slot.Name + " is taken"
 	case row == actor:
 		return "for the signed-in " + noun

@@ -36,17 +36,21 @@ func (s *Scene) inputMoves(p plan.Plan) (moves []Move) {
 // EveryOption is the condition of a move that gives all the options of an address at once.
 const EveryOption = "with every option"
 
-// everyOption makes that move where there are many, and no store that could show what each one does.
+// everyOption makes that move where there are several, and no store that could show what each one does.
 func (s *Scene) everyOption(p plan.Plan) []Move {
 	given := 0
 	for i := 0; i < len(s.inputs(p)) && s.door.Door.Tables == nil && len(s.replies(p)) == 0; i++ {
 		if slot := s.inputs(p)[i]; slot.Value.Kind == plan.Omit && strings.HasPrefix(slot.Path, plan.InQuery+".") {
 			if options := s.options(slot); len(options) > 0 && isLeaf(options[0].Slot.Value) {
 				p, given = options[0].Plan, given+1
+				// The usual numbers are those that the code takes by default.
+				if q, fits := s.source.With(options[0].Slot, plan.Integer(int64(given+1))); fits && !namesKey(slot.Name) && options[0].Slot.Value.Kind != plan.String {
+					p = q
+				}
 			}
 		}
 	}
-	if given < limits.OptionCases {
+	if given < 2 {
 		return nil
 	}
 	return []Move{{Plan: p, Kind: Option, When: EveryOption, Slot: inputs.Slot{Path: plan.InQuery + "."}}}

@@ -103,14 +103,15 @@ func (s *Scene) withNewValues(p plan.Plan) plan.Plan {
 			v, ok = s.cast(slot.Param, s.noun(), newcomer-1)
 		}
 		isOmitted := slot.Value.Kind == plan.Omit
+		isKeyed := slices.ContainsFunc(s.inputs(p)[:i], func(earlier inputs.Slot) bool { return strings.EqualFold(earlier.Name, "id") })
 		switch {
 		case !ok || !isLeaf(v), slot.Value.Kind == plan.Var:
 			continue
-		case isOmitted && strings.EqualFold(slot.Name, "id") && (s.door.Door.Method == "POST" || verbOf(s.door.Name) == plan.Adds):
+		case isOmitted && strings.EqualFold(slot.Name, "id") && (s.door.Door.Method == "POST" || verbOf(s.door.Name) == plan.Adds || isKeyed):
 			continue
-		case s.door.Door.Tables == nil && namesKey(slot.Name) && (!isOmitted || s.isData(slot)):
+		case s.door.Door.Tables == nil && namesKey(slot.Name) && (!isOmitted || s.IsData(slot)):
 			v = s.key(slot.Param, s.ownerOf(slot), 0)
-		case isOmitted && (!s.isData(slot) || v.Kind == plan.Bool || namesKey(slot.Name) || filled >= limits.FilledInputs):
+		case isOmitted && (!s.IsData(slot) || v.Kind == plan.Bool || namesKey(slot.Name) || filled >= limits.FilledInputs):
 			continue
 		case isOmitted && s.door.Door.Tables == nil && (slot.OneOfMany && !isTelling(slot.Name, v) || isKeyword(v.Type)):
 			continue
@@ -129,8 +130,8 @@ func (s *Scene) withNewValues(p plan.Plan) plan.Plan {
 	return p
 }
 
-// isData reports whether a slot lies in what a call hands over to be stored, and is no option.
-func (s *Scene) isData(slot inputs.Slot) bool {
+// IsData reports whether a slot lies in what a call hands over to be stored, and is no option.
+func (s *Scene) IsData(slot inputs.Slot) bool {
 	if s.door.Door.Kind == plan.Route {
 		return strings.HasPrefix(slot.Path, plan.InJSON+".") || strings.HasPrefix(slot.Path, plan.InForm+".")
 	}

@@ -266,9 +266,9 @@ func (t *Tour) Narrows(v Variant) bool {
 	return isAsked && listed > 0 && listed < len(t.Listed(t.Happy))
 }
 
-// isOpening reports whether a user's action brings up more to act on, or changes a hook's state.
+// isOpening reports whether a move gives more inputs to change, brings up more to act on, or changes a hook's state.
 func (t *Tour) isOpening(v Variant) bool {
-	return v.Moves[0].Kind == Act && v.Entry.Succeeds() && (offersMore(v.Entry, v.From) || t.door.Door.Kind == plan.Hook && Gist(v.Entry) != Gist(v.From))
+	return v.Moves[0].When == EveryOption || v.Moves[0].Kind == Act && v.Entry.Succeeds() && (offersMore(v.Entry, v.From) || t.door.Door.Kind == plan.Hook && Gist(v.Entry) != Gist(v.From))
 }
 
 // followUp makes a second move from the variants that opened a new way.

@@ -21,7 +21,11 @@ func (n *Namer) nameAtDoor(target *plan.Target, c *choose.Case) {
 		c.Outcome = callable.Door.Method + " " + c.Outcome
 	}
 	var clauses []string
-	for _, contrast := range c.Contrasts {
+	for i, contrast := range c.Contrasts {
+		isLeadUp := contrast.When == door.EveryOption || callable.Door.Kind == plan.View && strings.HasPrefix(contrast.When, "after a click")
+		if isLeadUp && i+1 < len(c.Contrasts) {
+			continue
+		}
 		clause := cmp.Or(contrast.When, "when "+n.moved(target, c, contrast))
 		if len(clauses) > 0 {
 			clause = strings.TrimPrefix(clause, "when ")
@@ -148,10 +152,10 @@ func written(c *choose.Case, callable *plan.Callable) string {
 	}
 	writes := c.Tour.Writes(c.Entry)
 	isNamed := func(s *plan.Statement) bool { return slices.Contains(inputs.Words(callable.Name), s.Noun) }
-	switch first := writes[max(slices.IndexFunc(writes, isNamed), 0)]; first.Verb {
-	case plan.Adds:
+	switch first := writes[max(slices.IndexFunc(writes, isNamed), 0)]; {
+	case first.Verb == plan.Adds && !c.Tour.Finds(c.Entry, first.Noun):
 		return "stores " + english.A(first.Noun)
-	case plan.Deletes:
+	case first.Verb == plan.Deletes:
 		return "deletes the " + first.Noun
 	default:
 		return "updates the " + first.Noun

@@ -3,10 +3,12 @@ package naming
 import (
 	"slices"
 	"strconv"
+	"strings"
 
 	"assay/internal/engine/choose"
 	"assay/internal/engine/door"
 	"assay/internal/engine/plan"
+	"assay/internal/english"
 )
 
 // longestSight is the length beyond which a text would make a title hard to read.
@@ -17,7 +19,10 @@ func (n *Namer) seen(c *choose.Case) string {
 	if at := slices.IndexFunc(c.Checks, func(check plan.Check) bool { return len(check.Calls) > 0 }); at >= 0 {
 		return "calls " + lastName(c.Checks[at].Name)
 	}
-	check := c.Checks[max(slices.IndexFunc(c.Checks, func(check plan.Check) bool { return check.Kind == plan.Answers }), 0)]
+	check := c.Checks[max(slices.IndexFunc(c.Checks, func(check plan.Check) bool {
+		sight, _ := plan.SightOf(check.Name)
+		return check.Kind == plan.Answers && sight.By != plan.ByTitle
+	}), 0)]
 	sight, isSight := plan.SightOf(check.Name)
 	switch {
 	case !isSight:
@@ -81,10 +86,16 @@ func (n *Namer) overview(c *choose.Case, first plan.Sight) string {
 			shown = append(shown, prop.Name)
 		}
 	}
-	switch len(shown) {
-	case 0:
+	alike := slices.DeleteFunc(slices.Clone(c.Checks), func(check plan.Check) bool {
+		sight, _ := plan.SightOf(check.Name)
+		return sight.By != plan.ByRole || sight.Role != first.Role
+	})
+	switch {
+	case len(shown) == 0 && len(alike) > 1:
+		return "its " + english.Plural(strings.TrimSuffix(first.Role, "header"))
+	case len(shown) == 0:
 		return thing(first)
-	case 1:
+	case len(shown) == 1:
 		return "its " + shown[0]
 	}
 	return "its " + shown[0] + " and " + shown[1]

@@ -37,6 +37,8 @@ type Spec struct {
 	Dir string
 	// Hosted says that the command is the project's test runner.
 	Hosted bool
+	// Renders says that its plans may render views.
+	Renders bool
 	// Travels says that it heeds plan.Run.Machine, and is so slow to start that one must serve as every witness.
 	Travels bool
 	// Writable lists the folders that it may change, besides its home.

@@ -18,6 +18,8 @@ import (
 const (
 	loadLimit = 20 * time.Second
 	callLimit = 2 * time.Second
+	// renderLimit is for a plan that may render a page, and type into it.
+	renderLimit = 12 * time.Second
 	// hostLimit is for a runner's start, which compiles on every core. That of a large application takes some 40 s.
 	hostLimit = 120 * time.Second
 )
@@ -33,8 +35,8 @@ type Worker struct {
 	start proc.Starter
 	cmd   proc.Cmd
 	home  string
-	// hosted is as in Spec.
-	hosted bool
+	// hosted and renders are as in Spec.
+	hosted, renders bool
 	// current is nil between a death and the next request.
 	current *process
 	greeted bool
@@ -48,7 +50,7 @@ func (w *Worker) Spent() time.Duration { return w.spent }
 // Start starts a worker in home, and does not wait for it to load. The
 // variables in env come after the spec's own. The context bounds its life.
 func Start(ctx context.Context, start proc.Starter, spec Spec, home string, env ...string) (*Worker, error) {
-	w := &Worker{life: ctx, start: start, home: home, hosted: spec.Hosted, cmd: proc.Cmd{Argv: spec.Argv, Dir: home, Env: slices.Concat(spec.Env, env)}}
+	w := &Worker{life: ctx, start: start, home: home, hosted: spec.Hosted, renders: spec.Renders, cmd: proc.Cmd{Argv: spec.Argv, Dir: home, Env: slices.Concat(spec.Env, env)}}
 	if spec.Dir != "" {
 		w.cmd.Dir = spec.Dir
 	}
@@ -135,10 +137,13 @@ func (w *Worker) Run(ctx context.Context, runs []plan.Run) ([]plan.Outcome, erro
 	}()
 	defer func() { <-sent }()
 
-	outcomes := make([]plan.Outcome, 0, len(runs))
+	outcomes, limit := make([]plan.Outcome, 0, len(runs)), callLimit
+	if w.renders {
+		limit = renderLimit
+	}
 	for range runs {
 		var o plan.Outcome
-		status, detail := p.receive(&o, callLimit)
+		status, detail := p.receive(&o, limit)
 		if status == plan.OutOfSpace && p.used {
 			// Earlier plans may have filled it, so this one is tried in a new process.
 			w.current = nil

@@ -51,7 +51,8 @@ func Prepare(ctx context.Context, r Request) (spec worker.Spec, err error) {
 	if r.Texts[src.TestPath], err = r.testFile(ctx); err != nil {
 		return spec, err
 	}
-	if spec, err = r.prepare([]string{src.TestPath}, runtime.Hosted); err != nil || r.Writable {
+	spec, err = r.prepare([]string{src.TestPath}, runtime.Hosted)
+	if spec.Renders = r.Needs.Runner; err != nil || r.Writable {
 		return spec, err
 	}
 	copied, err := src.Stage.Copy()

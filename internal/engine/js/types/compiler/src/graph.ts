@@ -210,7 +210,10 @@ export class Graph {
     const { checker } = this.compiler;
     // A function that takes one thing or a list of them is mostly given one.
     const takesList = (overload: Signature) =>
-      overload.getParameters().slice(0, 1).some((first) => checker.isArrayType(checker.getTypeOfSymbol(first)));
+      overload
+        .getParameters()
+        .slice(0, 1)
+        .some((first) => checker.isArrayType(checker.getTypeOfSymbol(first)));
     const signature = signatures.find((overload) => !takesList(overload)) ?? signatures[0];
     const result = checker.getReturnTypeOfSignature(signature);
     // A fake's parameters matter only if it could return one, or if its calls name an enum's members.

@@ -68,5 +68,6 @@ export function replaceAmbient(config: Config): void {
   });
   const mocked = globalThis.fetch as AnyFunction;
   // What the project's mock server lets through meets the guards on sockets.
-  if (config.answersRequests) Reflect.set(globalThis, "fetch", (...args: unknown[]) => (session.isAtDoor ? answering : mocked)(...args));
+  if (config.answersRequests)
+    Reflect.set(globalThis, "fetch", (...args: unknown[]) => (session.isAtDoor ? answering : mocked)(...args));
 }

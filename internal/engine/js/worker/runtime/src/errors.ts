@@ -27,6 +27,9 @@ function causeOf(error: Error, config: Config): Thrown["cause"] {
 
 /** Tells an error that the project threw on purpose from one that the runtime raised. */
 export function describeThrown(error: unknown, probes: Probes, config: Config): Thrown {
+  // The runtime quotes the expression that failed, as it was rewritten.
+  if (isError(error) && String(error.message).includes("$assay."))
+    Reflect.set(error, "message", error.message.replace(/\$assay\.\w+\(\.\.\.\)/g, "a function"));
   const line = config.lines[probes.last] ?? 0;
   const here = { value: encode(error), line, site: `${config.origin.file}:${line}` };
   if (!isError(error) || plannedErrors.has(error)) return { ...here, cause: "explicit" };

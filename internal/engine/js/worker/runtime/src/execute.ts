@@ -10,13 +10,13 @@ import type { Host } from "./host.ts";
 import { finishLeftovers } from "./leftovers.ts";
 import { nextTurn } from "./loop.ts";
 import type { Program } from "./program.ts";
+import { visit } from "./requests.ts";
 import { aside, beginSession, consult, Session, session } from "./session.ts";
 import type { State } from "./state.ts";
 import { emptyStorage, fillStorage } from "./storage.ts";
-import { visit } from "./requests.ts";
-import { Rendering } from "./views.ts";
 import { resetTimers, runPendingTimers, settle } from "./timers.ts";
 import { Trace } from "./trace.ts";
+import { Rendering } from "./views.ts";
 import {
   type Callable,
   type Config,
@@ -162,6 +162,7 @@ export class Execution {
     const args = this.builder.args(entry.script ? inputs : inputs.slice(0, -1), false);
     const rendering = entry.script ? undefined : new Rendering(callable, entry, this.program, this.builder);
     this.controls = rendering && [];
+    session.isTidied = rendering !== undefined && Boolean(this.program.loader.between?.().length);
     this.noteAround();
     try {
       if (entry.script) into.value = { k: "answer", f: await visit(callable, entry, entry.script, this.program, args) };

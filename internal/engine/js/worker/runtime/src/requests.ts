@@ -28,7 +28,13 @@ function start(script: Script, entry: Entry, program: Program, given: Members): 
   let made = compiled.get(script);
   if (made === undefined) {
     const text = `${script.helper}\nreturn { app: ${script.app.replace(/\$(\w+)/g, "$$given.$1")} };`;
-    made = new AsyncFunction("$use", "$given", "console", "process", text.replace(/«[^»]*»/g, "").replace(/#\((\w+)\)/g, '($use("$1"))'));
+    made = new AsyncFunction(
+      "$use",
+      "$given",
+      "console",
+      "process",
+      text.replace(/«[^»]*»/g, "").replace(/#\((\w+)\)/g, '($use("$1"))'),
+    );
     compiled.set(script, made);
   }
   const use = (name: string) => {
@@ -42,9 +48,16 @@ function start(script: Script, entry: Entry, program: Program, given: Members): 
 
 function sentOf({ method, address }: Script, given: Members): Sent {
   const { path = {}, query = {}, headers = {}, json } = given as Record<string, Members | undefined>;
-  const search = new URLSearchParams(Object.entries(query).map(([name, value]): [string, string] => [name, String(value)])).toString();
-  const url = address.replace(/\{(\w+)\}/g, (_, name) => encodeURIComponent(String(path[name]))) + (search && `?${search}`);
-  const sent: Sent = { method, url, headers: Object.fromEntries(Object.entries(headers).map(([name, value]) => [name, String(value)])) };
+  const search = new URLSearchParams(
+    Object.entries(query).map(([name, value]): [string, string] => [name, String(value)]),
+  ).toString();
+  const url =
+    address.replace(/\{(\w+)\}/g, (_, name) => encodeURIComponent(String(path[name]))) + (search && `?${search}`);
+  const sent: Sent = {
+    method,
+    url,
+    headers: Object.fromEntries(Object.entries(headers).map(([name, value]) => [name, String(value)])),
+  };
   if (json === undefined) return sent;
   // What a framework's parser says to a broken body is no test of the handler.
   if (typeof json === "string") session.stop("invalid", "its body is no JSON");
@@ -71,20 +84,34 @@ function overStream(app: unknown, { method, url, headers, body = "" }: Sent): Pr
       },
     });
     server.emit("connection", Object.assign(socket, { remoteAddress: "127.0.0.1" }));
-    const lines = Object.entries({ host: "127.0.0.1", ...headers, ...(body && { "content-length": Buffer.byteLength(body) }) });
-    socket.push(`${method} ${url} HTTP/1.0\r\n${lines.map(([name, value]) => `${name}: ${value}\r\n`).join("")}\r\n${body}`);
+    const lines = Object.entries({
+      host: "127.0.0.1",
+      ...headers,
+      ...(body && { "content-length": Buffer.byteLength(body) }),
+    });
+    socket.push(
+      `${method} ${url} HTTP/1.0\r\n${lines.map(([name, value]) => `${name}: ${value}\r\n`).join("")}\r\n${body}`,
+    );
   });
 }
 
 async function send(app: unknown, client: string, sent: Sent): Promise<Received> {
   const own = app as Record<string, AnyFunction>;
   if (client === "injected") {
-    const { statusCode, headers, body } = (await own.inject({ ...sent })) as { statusCode: number; headers: Members; body: string };
+    const { statusCode, headers, body } = (await own.inject({ ...sent })) as {
+      statusCode: number;
+      headers: Members;
+      body: string;
+    };
     return { status: statusCode, header: (name) => headers[name] as string | undefined, text: body };
   }
   if (client === "requested") {
     const response = (await own.request(sent.url, sent)) as Response;
-    return { status: response.status, header: (name) => response.headers.get(name) ?? undefined, text: await response.text() };
+    return {
+      status: response.status,
+      header: (name) => response.headers.get(name) ?? undefined,
+      text: await response.text(),
+    };
   }
   return overStream(app, sent);
 }
@@ -112,7 +139,13 @@ function wordsOf({ address, flags }: Script, given: Members): string[] {
 }
 
 /** Returns the parts of the answer. */
-export async function visit(callable: Callable, entry: Entry, script: Script, program: Program, args: unknown[]): Promise<Field[]> {
+export async function visit(
+  callable: Callable,
+  entry: Entry,
+  script: Script,
+  program: Program,
+  args: unknown[],
+): Promise<Field[]> {
   const given = Object.fromEntries((callable.params ?? []).map((name, i) => [name, args[i]]));
   if (entry.kind === "command") {
     const { app } = (await start(script, entry, program, { arguments: wordsOf(script, given) })) as { app: Members };

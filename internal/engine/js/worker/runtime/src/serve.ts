@@ -2,6 +2,7 @@
 import { homedir, hostname, tmpdir } from "node:os";
 import { imitateMachine, replaceAmbient, travel } from "./ambient.ts";
 import { realProcess } from "./bridge.ts";
+import { isCalledByProject } from "./callers.ts";
 import { crash, exit, openChannel, requests, send } from "./channel.ts";
 import { sentinelName } from "./constants.ts";
 import { confine, isHarmful } from "./effects.ts";
@@ -17,7 +18,6 @@ import { NativeWrites } from "./native.ts";
 import { type Loader, Program } from "./program.ts";
 import { session } from "./session.ts";
 import { watchStorage } from "./storage.ts";
-import { isCalledByProject } from "./callers.ts";
 import { replaceTimers } from "./timers.ts";
 import type { Config, Effect } from "./wire.ts";
 

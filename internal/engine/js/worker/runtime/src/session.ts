@@ -27,6 +27,8 @@ export class Session {
 
   /** The plan is at an entry point, whose test leaves the clock, chance, the console and the runner's variables as they are. */
   isAtDoor = false;
+  /** It renders a view, and the project's own hooks clear up after that. A test with modules of its own would be out of their reach. */
+  isTidied = false;
   /** Those that it sends requests to. What one builds for itself on its first request is no state that a test must undo. */
   readonly applications = new Set<unknown>();
 
@@ -75,11 +77,13 @@ export async function aside(other: Session, work: () => Promise<void>): Promise<
   return other;
 }
 
-const leftReal = /^(timers|clock|random|pending|env:(NODE_ENV|MODE|DEV|PROD|SSR|TEST|BASE_URL))$|^global:(console|FinalizationRegistry)\./;
+const leftReal =
+  /^(timers|clock|random|pending|env:(NODE_ENV|MODE|DEV|PROD|SSR|TEST|BASE_URL))$|^global:(console|FinalizationRegistry)\./;
 
 /** Notes that the plan touched a dependency, and returns its replacement if it has one. */
 export function consult(id: string): unknown {
   if (session.isAtDoor && leftReal.test(id) && !session.mocks.has(id)) return undefined;
+  if (session.isTidied && id === "module") return undefined;
   session.used.add(id);
   if (id !== "module" && !id.startsWith("global:console.")) session.uses++;
   return session.mocks.get(id);

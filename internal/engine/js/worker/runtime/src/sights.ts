@@ -1,5 +1,5 @@
 // What a user sees in a document, and can do there. Each thing goes by the query with which a test finds it: see plan.Sight.
-import { type Field, type Value } from "./wire.ts";
+import type { Field, Value } from "./wire.ts";
 
 /** The members of an element that are read here. The worker's own build knows no DOM. */
 export interface Element {
@@ -91,7 +91,9 @@ export function look(queries: Queries, root: Element): Seen {
   for (const role of roles.filter((known) => known in present)) {
     // The query tells each name before it leaves out what is hidden.
     const names = new Map<Element, string>();
-    for (const element of queries.queryAllByRole(root, role, { name: (name: string, of: Element) => names.set(of, name) })) {
+    for (const element of queries.queryAllByRole(root, role, {
+      name: (name: string, of: Element) => names.set(of, name),
+    })) {
       const name = names.get(element);
       if (name !== "" || present[role].length === 1) things.set(element, { part: `role\t${role}\t${name}`, role });
     }
@@ -102,11 +104,17 @@ export function look(queries: Queries, root: Element): Seen {
   for (const element of root.querySelectorAll(":not(script, style, option, title)")) {
     const [label] = element.type === "password" || element.type === "date" ? (element.labels ?? []) : [];
     const own = spaced(queries.getNodeText(element));
-    const isText = /[\p{L}\p{N}]/u.test(own) && !element.closest("label") && !named.some((other) => other.contains(element));
+    const isText =
+      /[\p{L}\p{N}]/u.test(own) &&
+      !element.closest("label, [aria-hidden=true]") &&
+      !named.some((other) => other.contains(element));
     const thing = label ? { part: `label\t\t${spaced(label.textContent)}`, role: "textbox" } : things.get(element);
     const { part, role } = thing ?? { part: isText ? `text\t\t${own}` : "", role: "" };
     if (part === "" || part.length > longestText || seen.parts.some(({ n }) => n === part)) continue;
-    const count = role === "" || label ? find(queries, root, part).length : [...things.values()].filter((other) => other.part === part).length;
+    const count =
+      role === "" || label
+        ? find(queries, root, part).length
+        : [...things.values()].filter((other) => other.part === part).length;
     const states = count === 1 ? statesOf(element, role) : [];
     seen.parts.push({ n: part, v: { k: "object", f: [{ n: "count", v: { k: "int", t: String(count) } }, ...states] } });
     const control = count === 1 ? controlOf(element, role, part) : undefined;

@@ -84,7 +84,8 @@ export class State {
     const isExpected = [...session.mocks.keys()].some((id) => id.startsWith(keptPrefix));
     for (const path of this.globals.undo(this.host.dirty || isExpected)) {
       // A renderer keeps flags of its own there.
-      if (report && !(session.isAtDoor && /^(__|IS_)/.test(path[1]))) consult(keptPrefix + JSON.stringify(["", ...path]));
+      if (report && !(session.isAtDoor && /^(__|IS_)/.test(path[1])))
+        consult(keptPrefix + JSON.stringify(["", ...path]));
     }
   }
 

@@ -5,7 +5,15 @@ import type { Program } from "./program.ts";
 import { consult, session } from "./session.ts";
 import { type Element, find, look, type Queries, type Seen } from "./sights.ts";
 import { settle } from "./timers.ts";
-import { type AnyFunction, type Callable, type Entry, isObject, type Members, type Value, type Wrapper } from "./wire.ts";
+import {
+  type AnyFunction,
+  type Callable,
+  type Entry,
+  isObject,
+  type Members,
+  type Value,
+  type Wrapper,
+} from "./wire.ts";
 
 /** A test waits a second for what it looks for, so the worker sees only what comes well within that. */
 const patience = 700;
@@ -40,6 +48,7 @@ export class Rendering {
   private readonly page = (globalThis as Members).window as Page;
   private readonly wrappers: Wrapper[];
   private readonly errors: unknown[] = [];
+  private readonly mounted = new Set<unknown>();
   private isLate = false;
 
   constructor(
@@ -67,24 +76,33 @@ export class Rendering {
 
   /** Puts the providers around an element, and a boundary, without which a helper's own would hide an error. */
   private wrapped(element: unknown): unknown {
-    const { errors } = this;
+    const { errors, mounted } = this;
     class Boundary extends (this.use("base") as new () => { props: Members; state: Members }) {
       static getDerivedStateFromError(error: unknown): Members {
         errors.push(error);
         return { failed: true };
+      }
+      componentDidMount(): void {
+        mounted.add(this);
+      }
+      componentWillUnmount(): void {
+        mounted.delete(this);
       }
       render(): unknown {
         return this.state?.failed ? null : this.props.children;
       }
     }
     const providers = this.helper ? [] : this.wrappers;
-    return providers.reduceRight((inner, { use, props }) => {
-      const entries = (props ?? []).map((prop) => [
-        prop.name,
-        prop.new ? Reflect.construct(this.use(prop.new) as AnyFunction, []) : this.builder.value(prop.value),
-      ]);
-      return this.element(this.use(use), Object.fromEntries(entries), inner);
-    }, this.element(Boundary, null, element));
+    return providers.reduceRight(
+      (inner, { use, props }) => {
+        const entries = (props ?? []).map((prop) => [
+          prop.name,
+          prop.new ? Reflect.construct(this.use(prop.new) as AnyFunction, []) : this.builder.value(prop.value),
+        ]);
+        return this.element(this.use(use), Object.fromEntries(entries), inner);
+      },
+      this.element(Boundary, null, element),
+    );
   }
 
   private async render(element: unknown): Promise<void> {
@@ -110,7 +128,8 @@ export class Rendering {
 
   private async act({ n: verb, t: part = "", i: [given] = [] }: Value): Promise<void> {
     const [element, ...others] = find(this.library, this.page.document.body, part);
-    if (element === undefined || others.length > 0) session.stop("invalid", "it does not show what its user is to act on");
+    if (element === undefined || others.length > 0)
+      session.stop("invalid", "it does not show what its user is to act on");
     const user = this.entry.uses.user && (this.use("user") as Record<string, AnyFunction>);
     const isClick = verb === "click" || verb === "submit";
     if (user) {
@@ -140,8 +159,11 @@ export class Rendering {
     for (const [i, action] of actions.entries()) {
       await this.act(action);
       // A test types on without a pause.
-      if (action.n !== "type" || i === actions.length - 1) seen = await this.rest(i === actions.length - 1 ? see : nothing);
+      if (action.n !== "type" || i === actions.length - 1)
+        seen = await this.rest(i === actions.length - 1 ? see : nothing);
     }
+    // What a router shows in its place is not the component's.
+    if (this.mounted.size === 0) session.stop("invalid", "it leaves for a page that its test has not");
     if (document.title !== title) seen.parts.unshift({ n: "title\t\t", v: { k: "str", t: document.title } });
     document.title = title;
     const frame = frames.get(name);
@@ -198,7 +220,8 @@ function membersOf(current: unknown): Seen {
   const isRecord = isObject(current) && current.constructor === Object;
   let members: [string, unknown][] = isTuple || isRecord ? Object.entries(current) : [["", current]];
   // Such a result is a library's account of a request, whose flags all follow from whether there is data.
-  if (members.length > mostMembers && isRecord && "data" in current) members = current.data === undefined ? [] : [["data", current.data]];
+  if (members.length > mostMembers && isRecord && "data" in current)
+    members = current.data === undefined ? [] : [["data", current.data]];
   const seen: Seen = { parts: [], controls: [] };
   for (const [key, member] of members) {
     const part = `member\t\t${key}`;
