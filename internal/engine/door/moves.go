@@ -217,7 +217,8 @@ func (s *Scene) isSensible(slot inputs.Slot, before plan.Plan) bool {
 	if _, isLinked := s.linkOf(slot); isLinked && slot.Step == before.Focus || isPassword(slot.Name) && v.Text == password {
 		return false
 	}
-	if strings.HasPrefix(slot.Path, plan.InHeaders+".") && !s.source.Familiar(v) {
+	if old, _ := s.input(before, slot.Path); strings.HasPrefix(slot.Path, plan.InHeaders+".") && old.Value.Text != "" && strings.Contains(v.Text, old.Value.Text) {
+		// To leave it out is the plainer way to spoil it.
 		return false
 	}
 	return v.Kind != plan.String || s.source.Familiar(v) || strings.Trim(v.Text, "abcdefghijklmnopqrstuvwxyz") == "" || before.Any(func(old plan.Value) bool {

@@ -18,9 +18,9 @@ func TestAnAliasOfTheNearestViteConfigLoadsWithTSXAndAssets(t *testing.T) {
 		t.Fatal(err)
 	}
 	got := outcome{s, result, result.Tests[0].Content}
-	got.wantCovered("Badge")
-	got.wantText(`from "@/badge"`, `type: "span"`, `"99+"`)
-	got.wantSkipped("Toggle", "React hooks")
+	got.wantCovered("badgeText")
+	got.wantText(`from "@/badge"`, `"99+"`)
+	got.wantSkipped("Badge", "@testing-library/react")
 }
 
 func TestMochaLoadsTsconfigPathsAndTopLevelAwaitInAModulePackage(t *testing.T) {

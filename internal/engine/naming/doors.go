@@ -117,7 +117,8 @@ func (n *Namer) stored(c *choose.Case) (words string) {
 			continue
 		}
 		table, row, isRow := plan.SplitStored(check.Name)
-		noun, rank, text := n.nounOf(table), updated, ""
+		noun, rank := n.nounOf(table), updated
+		var text string
 		var columns []string
 		for _, column := range check.Want.Fields {
 			columns = append(columns, column.Name)

@@ -117,7 +117,7 @@ func TestCommandsAreRun(t *testing.T) {
 	t.Parallel()
 	for file, c := range map[string]struct{ call, symbol, step, fault string }{
 		"by_click.py":    {`invoke(cli, ["greet", "Barbara", "--loud"])`, "greet", "name.upper()", "name"},
-		"by_typer.py":    {`invoke(app, ["5", "--people", "0"])`, "split", "Exit(3)", "Exit(1)"},
+		"by_typer.py":    {`invoke(app, ["100", "--people", "0"])`, "split", "Exit(3)", "Exit(1)"},
 		"by_argparse.py": {`run(main, ["Travel plans", "--style", "upper"])`, "main", "return 1", "return 0"},
 	} {
 		t.Run(file, func(t *testing.T) {

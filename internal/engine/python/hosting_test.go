@@ -40,7 +40,7 @@ func TestTheProjectsFixturesMakeTheValues(t *testing.T) {
 		"Catalog.add", "Shelf.stock", "Hours.close", "Hours.is_open", "may_borrow", "count_books", "fine", "heading", "receipt")
 	g.coversEverything()
 	g.has(
-		`assert catalog.add("Weekly report") == 2`, // It is fresh for each plan.
+		`assert catalog.add("Travel plans") == 2`, // It is fresh for each plan.
 		"assert shelf.stock(", "may_borrow(make_member(", "count_books(connection)", "assert hours.is_open(",
 		`"north: `, `@pytest.mark.usefixtures("site")`,
 	)

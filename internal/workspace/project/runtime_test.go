@@ -104,7 +104,7 @@ func TestPythonEnvironments(t *testing.T) {
 			home, svc := newHome(t), filepath.Join(testkit.Dir(t, files{"svc/pyproject.toml": ""}), "svc")
 			prefix := symlink(t, filepath.Join(testkit.Tools(t), "venv"), place(t, home, svc))
 			p := wantRuntime(t, filepath.Join(svc, "a.py"), filepath.Join(prefix, "bin", "python"))
-			if !p.HasPackage("pytest-asyncio") || p.HasPackage("flask") || p.Bin("ruff") != filepath.Join(prefix, "bin", "ruff") || p.Bin("black") != "" {
+			if !p.HasPackage("pytest-asyncio") || p.HasPackage("pyramid") || p.Bin("ruff") != filepath.Join(prefix, "bin", "ruff") || p.Bin("black") != "" {
 				t.Errorf("the packages and programs of %s were misread", prefix)
 			}
 		})

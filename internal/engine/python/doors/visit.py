@@ -66,8 +66,8 @@ class Visit:
         if store is None or rows is None:
             yield
             return
-        if store.settle:
-            # The test has read nothing yet.
+        if store.settle and any(table.model for table in store.tables):
+            # The test has read nothing yet, so no model may hold what it last read.
             self.templates.run(store.settle)
         tables, asked = {table.name: table for table in store.tables}, []
         self._stop = store.listen(lambda sql, values: asked.extend(filters(sql, values, tables)))

@@ -153,7 +153,7 @@ func registeredRoute(call *Call, args []code.Text, prefix string) (params []code
 		},
 	})...)
 	answer := code.Format("r0_ := %s{Status: rec_.Code, Body: rec_.Body.String(), Header: rec_.Header().Get, Named: %s}",
-		code.Qualify(prefix+"/harness", "Response"), fmt.Sprintf("%#v", slices.Compact(r.Headers)))
+		code.Qualify(prefix+"/harness", "Response"), fmt.Sprintf("%#v", slices.Compact(slices.Sorted(slices.Values(r.Headers)))))
 	return registeredParams(call, args, first, prefix), code.Join(append(lines, answer), "; ")
 }
 
