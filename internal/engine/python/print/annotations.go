@@ -54,8 +54,12 @@ const anyType = "typing:Any"
 // resultType returns the annotation of what a function returns or yields.
 func (p *printer) resultType(function *syntax.Node) string {
 	known := p.fixtureType(function.Field("name").Text())
+	passesOn := func(n *syntax.Node) bool {
+		return n.Is("return_statement") && p.m.Facts.Definitions[n.First().Field("function").Text()].Text != ""
+	}
 	switch {
-	case known == "":
+	case known == "", slices.ContainsFunc(function.Field("body").Parts(), passesOn):
+		// A strict checker lets a helper's Any through only as that.
 		return p.ref(anyType)
 	case slices.ContainsFunc(slices.Collect(function.All()), func(n *syntax.Node) bool { return n.Is("yield") }):
 		return p.ref("collections.abc:Iterator") + "[" + p.withImports(known) + "]"
