@@ -98,6 +98,9 @@ func (d atDoor) isWorthACase(v door.Variant) bool {
 	case last.Kind == door.Rows && d.hasCaseFor(last.When, e):
 		// It is about another statement on the same table, and its name could not tell the two apart.
 		return false
+	case e.Succeeds() && last.When == door.Absent(d.tour.Replied(e)):
+		// It is about a neighbour of the row that is shown, and its name would deny that.
+		return false
 	case last.Kind == door.Failure && len(e.Outcome.Statements) > 0:
 		return hasLine && d.isWorthAFailure(e)
 	case hasLine && isBadInput && d.refuses(e):

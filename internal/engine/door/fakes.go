@@ -44,6 +44,12 @@ func nounIn(name string) string {
 	return inputs.Singular(words[len(words)-1])
 }
 
+// Unnamed is the noun of a fake's rows where no name tells what they are.
+const Unnamed = "row"
+
+// Absent is the condition of a move that has a lookup find nothing.
+func Absent(noun string) string { return "when the " + noun + " does not exist" }
+
 // nounAt returns what the fake at a path, as in "books.find", deals in.
 func (s *Scene) nounAt(path string, result *plan.Type) string {
 	for _, t := range rowTypes(result) {
@@ -52,7 +58,7 @@ func (s *Scene) nounAt(path string, result *plan.Type) string {
 		}
 	}
 	owners := strings.Split(strings.ReplaceAll(path, "()", ""), ".")
-	return cmp.Or(nounIn(owners[max(len(owners)-2, 0)]), s.noun(), "row")
+	return cmp.Or(nounIn(owners[max(len(owners)-2, 0)]), s.noun(), Unnamed)
 }
 
 func isRow(t *plan.Type) bool { return t != nil && (t.Kind == plan.Record || t.Kind == plan.Instance) }

@@ -172,7 +172,7 @@ func (s *Scene) replyMoves(p plan.Plan) (moves []Move) {
 	for _, r := range s.replies(p) {
 		v, t := r.Value, r.Value.Type
 		add := func(other plan.Value, isFound bool) {
-			when := "when the " + r.Noun + " does not exist"
+			when := Absent(r.Noun)
 			if isFound {
 				when = "when the " + r.Noun + " already exists"
 			} else if t.Kind == plan.Int {

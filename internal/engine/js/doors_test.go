@@ -29,12 +29,31 @@ func TestViewsAreRenderedAndUsed(t *testing.T) {
 	o.wantText("renderHook(", `getByRole("heading"`, "userEvent.type(", "<MemoryRouter>", `findByRole("link", { name: "Assam" })`)
 	o.wantNoText("vi.mock(", "props:")
 	s.wantSuite(true)
+	s.wantTypesChecked()
 	s.wantCaught([][3]string{
 		{"src/shop.tsx", "quantity + 1", "quantity + 2"},
 		{"src/shop.tsx", "() => onDismiss()", "() => {}"},
 		{"src/shop.tsx", "onSubscribe(email)", `onSubscribe("")`},
 		{"src/shop.tsx", "tea.toLowerCase()", "tea"},
 	}, "useQuantity", "Notice", "Subscribe", "Teas")
+}
+
+func TestAFileAsksJestForADocument(t *testing.T) {
+	s := newSample(t, "jest", map[string]string{
+		"package.json": `{"scripts": {"test": "jest"}, "dependencies": {"react": "*", "react-dom": "*"},
+			"devDependencies": {"jest": "*", "jest-environment-jsdom": "*", "@testing-library/dom": "*", "@testing-library/react": "*"}}`,
+		"like.js": `const { createElement, useState } = require("react");
+
+exports.Like = function Like() {
+  const [likes, setLikes] = useState(0);
+  return createElement("button", { onClick: () => setLikes(likes + 1) }, likes + " likes");
+};
+`,
+	})
+	o := s.generate("like.js")
+	o.wantCovered("Like")
+	o.wantText("@jest-environment jsdom", "fireEvent.click(", `"1 likes"`)
+	s.wantSuite(true)
 }
 
 func TestRoutesAreRequestedAndCommandsRun(t *testing.T) {

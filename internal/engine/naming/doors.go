@@ -153,7 +153,12 @@ func written(c *choose.Case, callable *plan.Callable) string {
 	}
 	writes := c.Tour.Writes(c.Entry)
 	isNamed := func(s *plan.Statement) bool { return slices.Contains(inputs.Words(callable.Name), s.Noun) }
-	switch first := writes[max(slices.IndexFunc(writes, isNamed), 0)]; {
+	first := writes[max(slices.IndexFunc(writes, isNamed), 0)]
+	isAbsent := slices.ContainsFunc(c.Contrasts, func(contrast choose.Contrast) bool { return contrast.When == door.Absent(first.Noun) })
+	switch {
+	case first.Noun == door.Unnamed, isAbsent && first.Verb != plan.Adds:
+		// Nothing says what a fake deals in, or the write finds nothing to change.
+		return ""
 	case first.Verb == plan.Adds && !c.Tour.Finds(c.Entry, first.Noun):
 		return "stores " + english.A(first.Noun)
 	case first.Verb == plan.Deletes:

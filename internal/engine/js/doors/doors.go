@@ -22,7 +22,7 @@ type Adapter struct {
 type Needs struct {
 	// Runner says that no bundle can stand in for the runner.
 	Runner bool
-	// Directive is a comment that a new test file begins with, and Imports are packages that it must load before any test.
+	// Directive is a comment that a new test file begins with, and Imports are statements that load packages before any test.
 	Directive string
 	Imports   []string
 }

@@ -8,8 +8,12 @@ import (
 	"assay/internal/engine/plan"
 )
 
-// hasMarkup reports whether the test file may hold JSX.
-func (t *test) hasMarkup() bool { return !strings.HasSuffix(t.existing.Path, "ts") || t.outline }
+// hasMarkup reports whether the test file may hold JSX. Nothing may compile that in a plain file whose source has none.
+func (t *test) hasMarkup() bool {
+	entry := catalog.CallOf(t.Catalog.Callables[t.Plan.Steps[t.Plan.Focus].Call]).Entry
+	isPlain := !strings.HasSuffix(t.existing.Path, "x") && entry != nil && !entry.HasMarkup
+	return t.outline || !strings.HasSuffix(t.existing.Path, "ts") && !isPlain
+}
 
 // element writes an element with some props. It has inner for its child, unless that is empty.
 func (t *test) element(entry *catalog.Entry, tag string, props []layout.Doc, inner layout.Doc) layout.Doc {
@@ -21,6 +25,9 @@ func (t *test) element(entry *catalog.Entry, tag string, props []layout.Doc, inn
 
 // component writes the element for a view's props.
 func (t *test) component(c *plan.Callable, props plan.Value) layout.Doc {
+	if made := catalog.CallOf(c); !t.hasMarkup() {
+		return call(t.Reach(made.Entry.Uses["element"]), layout.Text(t.Reach(made.Binding)), t.Input(props, props.Type))
+	}
 	var attributes []layout.Doc
 	var child layout.Doc
 	for i, prop := range props.Fields {
@@ -40,8 +47,8 @@ func (t *test) component(c *plan.Callable, props plan.Value) layout.Doc {
 			attributes = append(attributes, t.attribute(prop.Name, v, declared))
 		}
 	}
-	call := catalog.CallOf(c)
-	return t.element(call.Entry, t.Reach(call.Binding), attributes, child)
+	made := catalog.CallOf(c)
+	return t.element(made.Entry, t.Reach(made.Binding), attributes, child)
 }
 
 func isPlainText(v plan.Value) bool {

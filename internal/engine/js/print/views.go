@@ -3,6 +3,7 @@ package printer
 import (
 	"slices"
 	"strconv"
+	"strings"
 
 	"assay/internal/engine/js/print/layout"
 	"assay/internal/engine/js/types/catalog"
@@ -58,6 +59,10 @@ func (t *test) paragraph(isWanted bool) {
 
 // tool returns the local name of one of the library's exports.
 func (r rendering) tool(name string) string {
+	if have, ok := r.Has(name); ok && have.Name == name && !strings.HasPrefix(name, "render") {
+		// A project's helpers hand these on, and its linter knows them only by their own names.
+		return name
+	}
 	b := r.entry.Uses["library"]
 	b.Export, b.Local = name, name
 	return r.Reach(b)

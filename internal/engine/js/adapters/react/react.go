@@ -51,7 +51,10 @@ func prepare(site *doors.Site) doors.Needs {
 	if !mayRender || !site.Project.HasPackage("react") || obstacle(site) != "" {
 		return doors.Needs{}
 	}
-	needs := doors.Needs{Runner: true, Imports: []string{library}}
+	needs := doors.Needs{Runner: true, Imports: []string{`import "` + library + `"`}}
+	if !site.File.ESM {
+		needs.Imports = []string{`require("` + library + `")`}
+	}
 	if !hasDocument(site) {
 		needs.Directive = directive(site)
 	}
@@ -140,7 +143,7 @@ var noActions = &plan.Type{Kind: plan.List, Closed: true, Samples: []plan.Value{
 
 func doorFor(site *doors.Site, t doors.Target, kind plan.DoorKind) *plan.Callable {
 	c, call := *t.Callable, catalog.CallOf(t.Callable)
-	entry := &catalog.Entry{Kind: kind, Uses: map[string]catalog.Binding{
+	entry := &catalog.Entry{Kind: kind, HasMarkup: hasMarkup(site.File.Root), Uses: map[string]catalog.Binding{
 		"library": {Package: library, Export: source.Whole, Local: "testing"},
 		"element": doors.Export("react", "createElement"), "base": doors.Export("react", "Component"),
 	}}

@@ -11,6 +11,8 @@ type Entry struct {
 	Wrappers []Wrapper
 	// Script is set for a route and a command.
 	Script *Script
+	// HasMarkup says that the source holds JSX.
+	HasMarkup bool
 	// HasMatchers says that the project's tests can assert on elements, as with toBeInTheDocument.
 	HasMatchers bool
 }

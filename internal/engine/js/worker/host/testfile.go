@@ -4,7 +4,6 @@ import (
 	"context"
 	"regexp"
 	"slices"
-	"strconv"
 	"strings"
 
 	"assay/internal/code/syntax"
@@ -35,8 +34,8 @@ func (r Request) testFile(ctx context.Context) (string, error) {
 	written := tested.Read(ctx, lang.TestFile{Path: file.Path, Text: file.Text})
 	// It is on one line, so that the file's own keep their numbers.
 	test := ";" + strings.ReplaceAll(r.Hosting.Test, "\n", " ")
-	for _, name := range r.Needs.Imports {
-		test = ";import " + strconv.Quote(name) + test
+	for _, statement := range r.Needs.Imports {
+		test = ";" + statement + test
 	}
 	var out strings.Builder
 	if r.Needs.Directive != "" {

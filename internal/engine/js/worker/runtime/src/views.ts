@@ -163,6 +163,7 @@ export class Rendering {
         seen = await this.rest(i === actions.length - 1 ? see : nothing);
     }
     // What a router shows in its place is not the component's.
+    if (this.mounted.size === 0 && actions.length === 0) return nothing();
     if (this.mounted.size === 0) session.stop("invalid", "it leaves for a page that its test has not");
     if (document.title !== title) seen.parts.unshift({ n: "title\t\t", v: { k: "str", t: document.title } });
     document.title = title;
