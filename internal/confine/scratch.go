@@ -17,7 +17,7 @@ const (
 )
 
 // A walk of a large project's copy is slow, so the pause after it is this many times as long.
-const pausePerWalk = 20
+const pausePerWalk = 40
 
 // footprint is the space that some files take.
 type footprint struct{ entries, bytes int64 }
@@ -42,15 +42,22 @@ func footprintOf(paths []string) (total footprint) {
 // boundScratch ends the group when the paths have grown too far beyond before.
 func boundScratch(process *proc.Process, paths []string, before footprint) {
 	const longestPause = time.Second
+	// Most workers wait most of the time. One call can still reserve much space in no measurable time.
+	const longestIdlePause = 5 * time.Second
+	walked, worked := time.Now(), int64(0)
 	for pause := sampleEvery; ; {
 		select {
 		case <-process.Done():
 			return
 		case <-time.After(pause):
 		}
-		started := time.Now()
+		work, isKnown := workOf(process.Group())
+		if isKnown && work == worked && time.Since(walked) < longestIdlePause {
+			continue
+		}
+		walked, worked = time.Now(), work
 		now := footprintOf(paths)
-		pause = max(sampleEvery, min(longestPause, pausePerWalk*time.Since(started)))
+		pause = max(sampleEvery, min(longestPause, pausePerWalk*time.Since(walked)))
 		switch {
 		case now.bytes+namelessBytes(process.Group())-before.bytes > maxScratchBytes:
 			process.Stop(fmt.Errorf("%w: it wrote more than %d MiB", ErrScratch, maxScratchBytes>>20))

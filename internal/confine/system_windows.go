@@ -24,3 +24,5 @@ func measure(int) usage { return usage{} }
 func namelessBytes(int) int64 { return 0 }
 
 func allocated(info fs.FileInfo) int64 { return info.Size() }
+
+func workOf(int) (ticks int64, isKnown bool) { return 0, false }

@@ -1,6 +1,7 @@
 package confine
 
 import (
+	"bytes"
 	"os"
 	"strconv"
 	"strings"
@@ -91,4 +92,19 @@ func namelessBytes(group int) (total int64) {
 		}
 	}
 	return total
+}
+
+// workOf returns a count that changes as a group uses the processor.
+func workOf(group int) (ticks int64, isKnown bool) {
+	// These fields follow the program's name: its own times, and those of the children that it has waited for.
+	const first, count = 11, 4
+	for _, pid := range membersOf(group) {
+		stat, _ := os.ReadFile("/proc/" + strconv.Itoa(pid) + "/stat") // It may have ended.
+		fields := strings.Fields(string(stat[bytes.LastIndexByte(stat, ')')+1:]))
+		for _, field := range fields[min(first, len(fields)):min(first+count, len(fields))] {
+			n, _ := strconv.ParseInt(field, 10, 64)
+			ticks += n
+		}
+	}
+	return ticks, ticks > 0
 }

@@ -29,3 +29,5 @@ func measure(group int) (used usage) {
 
 // namelessBytes cannot see the files that another process holds open here.
 func namelessBytes(int) int64 { return 0 }
+
+func workOf(int) (ticks int64, isKnown bool) { return 0, false }

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"slices"
 	"strings"
+	"unicode"
 
 	"assay/internal/engine/door"
 	"assay/internal/engine/evaluate"
@@ -118,6 +119,17 @@ func withoutUsualStates(c plan.Check, before plan.Value) plan.Check {
 	return c
 }
 
+// IsWorded reports whether a check is of a thing that goes by words, or by its role alone.
+func IsWorded(c plan.Check) bool {
+	sight, _ := plan.SightOf(c.Name)
+	return sight.Name == "" || strings.ContainsFunc(sight.Name, unicode.IsLetter)
+}
+
+func isDialog(c plan.Check) bool {
+	sight, _ := plan.SightOf(c.Name)
+	return strings.HasSuffix(sight.Role, "dialog")
+}
+
 // changesFrom returns the checks of what is new in an entry, of what has changed, and of some of what is gone.
 func changesFrom(before, e *evaluate.Entry, move door.MoveKind) (changes []plan.Check) {
 	for _, c := range e.Checks {
@@ -130,6 +142,9 @@ func changesFrom(before, e *evaluate.Entry, move door.MoveKind) (changes []plan.
 		}
 	}
 	changes = mostTelling(e, changes, limits.ChangedSights)
+	if at := slices.IndexFunc(before.Checks, func(c plan.Check) bool { return isDialog(c) && door.Part(e, c.Name).Kind == "" }); at >= 0 {
+		return append(changes, plan.Check{Kind: plan.Answers, Step: e.Plan.Focus, Name: before.Checks[at].Name, Want: plan.Value{Kind: plan.Null}})
+	}
 	// What opens on top of the rest hides all of that.
 	if move == door.Act && slices.ContainsFunc(changes, func(c plan.Check) bool { return c.Kind == plan.Answers }) {
 		return changes
@@ -140,6 +155,10 @@ func changesFrom(before, e *evaluate.Entry, move door.MoveKind) (changes []plan.
 		if isSight && sight.By != plan.ByMember && sight.By != plan.ByTitle && door.Part(e, c.Name).Kind == "" {
 			gone = append(gone, plan.Check{Kind: plan.Answers, Step: e.Plan.Focus, Name: c.Name, Want: plan.Value{Kind: plan.Null}})
 		}
+	}
+	// A bare number that is gone has mostly only been counted on.
+	if worded := slices.DeleteFunc(slices.Clone(gone), func(c plan.Check) bool { return !IsWorded(c) }); len(worded) > 0 {
+		gone = worded
 	}
 	return append(changes, mostTelling(before, gone, max(1, limits.GoneSights-len(changes)))...)
 }

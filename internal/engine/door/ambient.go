@@ -31,6 +31,7 @@ func (s *Scene) key(param plan.Param, owner string, nth int) plan.Value {
 		}
 		number = otherKeys[slices.Index(s.keyed, noun)%len(otherKeys)]
 	}
+	param.Name = inputs.Singular(param.Name)
 	v := s.unknown(inputs.Slot{Param: param})
 	switch digits := strconv.Itoa(number + nth); v.Text {
 	case strconv.Itoa(limits.UnknownKey):

@@ -37,12 +37,18 @@ var (
 		{"q query search term keyword", []string{"report", "notes", "photo", "plans"}},
 		{"next redirect returnto", []string{"/about", "/help", "/terms", "/settings"}},
 		{"sort sortby orderby", []string{"title", "date", "id", "name"}},
+		{"direction sortorder", []string{"asc", "desc", "desc", "asc"}},
 		{"children", []string{"Hello there", "Good morning", "Welcome back", "See you soon"}},
 		{"placeholder caption", []string{"Your full name", "Your town", "Your job", "Your team"}},
 		{"tag category topic", []string{"news", "art", "sport", "travel"}},
 	}
+	// madeUp holds the beginnings of the texts for a name that says nothing.
+	madeUp  = []string{"some ", "another ", "third ", "new "}
+	hashes  = []string{"3f9a1c52", "b72e0519", "c41d88e3", "e60b7a94"}
 	numbers = []float64{5, 3, 8, 2}
-	times   = []string{"2024-03-15T10:30:00Z", "2024-06-01T08:00:00Z", "2024-01-20T16:45:00Z", "2024-09-09T12:00:00Z"}
+	// issued holds the times in a token's claims, in seconds.
+	issued = map[string]float64{"iat": 1_700_000_000, "nbf": 1_700_000_000, "exp": 4_100_000_000}
+	times  = []string{"2024-03-15T10:30:00Z", "2024-06-01T08:00:00Z", "2024-01-20T16:45:00Z", "2024-09-09T12:00:00Z"}
 )
 
 const (
@@ -58,6 +64,10 @@ func hasWord(name string, words ...string) bool {
 	return slices.ContainsFunc(inputs.Words(name), func(word string) bool { return slices.Contains(words, word) })
 }
 
+func isMadeUp(text string) bool {
+	return slices.ContainsFunc(madeUp, func(start string) bool { return strings.HasPrefix(text, start) })
+}
+
 func isPassword(name string) bool { return hasWord(name, "password", "passwd") && !isSecret(name) }
 
 // isSecret reports whether a column holds what no reader would make up.
@@ -69,6 +79,9 @@ func isSecret(name string) bool {
 func textsFor(name, owner string) []string {
 	if name == "error" || owner == "error" && name == "message" {
 		return []string{"That is too short", "That is taken", "That is too long", "That is not allowed"}
+	}
+	if name == "order" {
+		name = "direction"
 	}
 	words := inputs.Words(name)
 	candidates := append([]string{strings.Join(words, "")}, words...)
@@ -103,27 +116,34 @@ func (s *Scene) cast(param plan.Param, owner string, nth int) (plan.Value, bool)
 	}
 	wanted := plain
 	known, suggested := inputs.Suggested(param.Name)
+	shown := slices.DeleteFunc(s.source.Shown(param.Name), func(v plan.Value) bool { return v.Kind != plan.String || v.Text == "" })
 	switch texts := textsFor(param.Name, owner); {
 	case plain.Kind == plan.String && isPassword(param.Name):
 		wanted = plan.Str(password)
 		if hasWord(param.Name, "new") {
 			wanted = plan.Str(newPassword)
 		}
+	case plain.Kind == plan.String && hasWord(param.Name, "hash", "checksum", "digest") && !hasWord(param.Name, "password"):
+		wanted = plan.Str(hashes[nth])
 	case plain.Kind == plan.String && isSecret(param.Name) && nth < newcomer:
 		wanted = plan.Str("test-" + strings.Join(inputs.Words(param.Name), "-") + strings.TrimPrefix("-"+strconv.Itoa(nth+1), "-1"))
 	case plain.Kind == plan.String && hasWord(param.Name, "token"):
 		wanted = plan.Str("made-up-token")
 	case plain.Kind == plan.String && texts != nil:
 		wanted = plan.Str(texts[nth])
+	case plain.Kind == plan.String && len(shown) > 0:
+		wanted = shown[nth%newcomer%len(shown)]
 	case plain.Kind == plan.String && known != nil:
 		// The later ones are unusual on purpose.
 		wanted = plan.Str(known[min(nth%2, len(known)-1)])
 	case plain.Kind == plan.String:
-		wanted = plan.Str([]string{"some ", "another ", "third ", "new "}[nth] + strings.Join(inputs.Words(param.Name), " "))
+		wanted = plan.Str(madeUp[nth] + strings.Join(inputs.Words(param.Name), " "))
 	case plain.Kind == plan.Time:
 		wanted = plan.Value{Kind: plan.Time, Text: times[nth]}
 	case plain.Kind == plan.Bool:
 		wanted = plan.Boolean(hasWord(param.Name, "active", "enabled"))
+	case (plain.Kind == plan.Int || plain.Kind == plan.Float) && issued[param.Name] != 0:
+		wanted = plan.Number(issued[param.Name])
 	case (plain.Kind == plan.Int || plain.Kind == plan.Float) && (suggested == nil || hasWord(param.Name, "count", "quantity", "qty")):
 		wanted = plan.Number(numbers[nth])
 	case (plain.Kind == plan.Int || plain.Kind == plan.Float) && nth == newcomer:

@@ -110,8 +110,14 @@ func (t *Tour) withBystander(e *evaluate.Entry, table *plan.Callable) *evaluate.
 	for _, m := range moves {
 		if other := t.run(m.Plan); t.foundIn(other, table) == wanted {
 			subject := "when " + t.title(more.Plan, last)
-			t.Bystander = strings.NewReplacer(subject+"'s", "whose", subject, "that").Replace(m.When)
+			t.Bystander = strings.NewReplacer(subject+"'s", "whose", subject+belongsTo, "of an unrelated ", subject, "that").Replace(m.When)
 			return other
+		}
+	}
+	// Nothing is passed over, and rows of two owners show that.
+	for _, m := range t.columnMoves(e.Plan, slices.Max(t.rows(e.Plan, table))) {
+		if wanted > 1 && strings.Contains(m.When, belongsTo) && t.foundIn(t.run(m.Plan), table) == wanted {
+			return t.run(m.Plan)
 		}
 	}
 	return e

@@ -32,6 +32,12 @@ func verbOf(method string) plan.Verb {
 	return ""
 }
 
+// DoesWork reports whether a fake's name says that it does more than look something up.
+func DoesWork(label string) bool { return verbOf(label) != plan.Reads }
+
+// Stores reports whether it says that the fake adds, changes or deletes something.
+func Stores(label string) bool { return DoesWork(label) && verbOf(label) != "" }
+
 // plumbing holds the words in the names of stores and their rows that say nothing of what is stored.
 var plumbing = strings.Fields("store storage repo repository service model entity dto schema document client db prisma type class row")
 
@@ -58,6 +64,9 @@ func (s *Scene) nounAt(path string, result *plan.Type) string {
 		}
 	}
 	owners := strings.Split(strings.ReplaceAll(path, "()", ""), ".")
+	if words := inputs.Words(owners[len(owners)-1]); len(words) > 1 && isPerson(words[1]) {
+		return words[1]
+	}
 	return cmp.Or(nounIn(owners[max(len(owners)-2, 0)]), s.noun(), Unnamed)
 }
 
@@ -131,7 +140,7 @@ func (s *Scene) withRecastFakes(p plan.Plan, isWanted func(inputs.Slot) bool) pl
 // shaped returns a fake's reply. Where neither types nor its uses say what that is, the fake's name does.
 func (s *Scene) shaped(r reply) plan.Value {
 	words := inputs.Words(r.Name)
-	if v := r.Value; !isLeaf(v) || len(words) == 0 || !isUnknown(r.Type) || hasWord(r.Name, "is", "has", "exists", "count") {
+	if v := r.Value; !isLeaf(v) && v.Kind != plan.Map || len(words) == 0 || !isUnknown(r.Type) || hasWord(r.Name, "is", "has", "exists", "count") {
 		return v
 	}
 	text, last := &plan.Type{Kind: plan.String}, words[len(words)-1]
@@ -154,7 +163,7 @@ func isUnknown(t *plan.Type) bool {
 	if t != nil && t.Kind == plan.Union {
 		return slices.ContainsFunc(t.Options, isUnknown)
 	}
-	return t == nil || t.Kind == plan.Any || t.Guessed && t.Kind == plan.Bool
+	return t == nil || t.Kind == plan.Any || t.Guessed && t.Kind == plan.Bool || t.Kind == plan.Map && t.Name == "" && isUnknown(t.Elem)
 }
 
 // isFilled reports whether a value is a new instance that is given the fields of a record.
@@ -287,4 +296,19 @@ func (s *Scene) Finds(e *evaluate.Entry, noun string) bool {
 		isCalled := slices.ContainsFunc(e.Outcome.Calls, func(call plan.Call) bool { return call.Label == r.id })
 		return isCalled && r.Verb == plan.Reads && r.Noun == noun && (r.Value.Kind == plan.Record || isFilled(r.Value)) && !hasWord(s.door.Name, "create", "add")
 	})
+}
+
+// Passes returns the names of the inputs that a call on a fake is given.
+func (s *Scene) Passes(p plan.Plan, call plan.Call) (names []string) {
+	for _, slot := range s.source.Slots(p) {
+		isGiven := isLeaf(slot.Value) && !inputs.Blank(slot.Value) && call.Arguments().Any(func(v plan.Value) bool { return v.Text == slot.Value.Text })
+		name := slot.Name
+		if s.isAmbient(p, slot) {
+			name = "the " + rootOf(slot)
+		}
+		if isGiven && (s.IsSent(p, slot) || s.isAmbient(p, slot)) && !slices.Contains(names, name) {
+			names = append(names, name)
+		}
+	}
+	return names
 }

@@ -144,6 +144,9 @@ func (s *Scene) sameRowMoves(p plan.Plan, slot inputs.Slot, table *plan.Callable
 	return []Move{{Plan: slot.Holding(*receiver), Kind: State, When: "when " + slot.Name + " is the " + table.Table.Noun + " itself"}}
 }
 
+// The words of the moves to another user, and to a value that no row has.
+const forAnother, isUnheardOf = "for another ", " is unknown"
+
 func (s *Scene) aimedAt(p plan.Plan, slot inputs.Slot, to link, row int) string {
 	noun, actor := to.table.Table.Noun, s.actor(p)
 	switch {
@@ -154,7 +157,7 @@ func (s *Scene) aimedAt(p plan.Plan, slot inputs.Slot, to link, row int) string 
 	case row == actor:
 		return "for the signed-in " + noun
 	case actor >= 0 && s.tableAt(p, actor) == to.table:
-		return "for another " + noun
+		return forAnother + noun
 	}
 	return "when " + slot.Name + " matches " + english.A(noun)
 }
@@ -166,5 +169,5 @@ func (s *Scene) aimedAtNone(slot inputs.Slot, to link) string {
 	if to.table.Table.Columns[to.column].Key || strings.HasPrefix(slot.Path, plan.InPath+".") {
 		return "when the " + to.table.Table.Noun + " does not exist"
 	}
-	return "when " + slot.Name + " is unknown"
+	return "when " + slot.Name + isUnheardOf
 }

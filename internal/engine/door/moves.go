@@ -136,23 +136,31 @@ func (s *Scene) isMentioned(name string) bool {
 	})
 }
 
+// ownerMoves has a row refer to the other of its parents' first two. If it refers to both, they change places.
 func (s *Scene) ownerMoves(p plan.Plan, row, column int) []Move {
 	table, now := s.tableAt(p, row), p.Steps[row].Args[column]
 	parents := s.tableNamed(table.Table.Columns[column].Refers)
-	if now.Kind != plan.Var || s.rows(p, parents)[0] != now.Index() {
+	if now.Kind != plan.Var {
 		return nil
 	}
 	q, ok := s.withRows(p, parents, 2)
-	if !ok {
+	nth := slices.Index(s.rows(p, parents), now.Index())
+	if !ok || nth < 0 || nth > 1 {
 		return nil
 	}
 	moved := s.rows(q, table)[slices.Index(s.rows(p, table), row)]
-	other := reference(s.rows(q, parents)[1], now.Name)
-	if slices.ContainsFunc(q.Steps[moved].Args, func(v plan.Value) bool { return inputs.Same(v, other) }) {
-		return nil
+	own, other := q.Steps[moved].Args[column], reference(s.rows(q, parents)[1-nth], now.Name)
+	when := "when " + s.title(p, row) + belongsTo + parents.Table.Noun
+	if twin := slices.IndexFunc(q.Steps[moved].Args, func(v plan.Value) bool { return inputs.Same(v, other) }); twin >= 0 {
+		if twin < column {
+			return nil
+		}
+		q, when = withArgument(q, moved, twin, own), "when "+s.title(p, row)+" goes the other way"
 	}
-	return []Move{{Plan: withArgument(q, moved, column, other), Kind: State, When: "when " + s.title(p, row) + " belongs to another " + parents.Table.Noun}}
+	return []Move{{Plan: withArgument(q, moved, column, other), Kind: State, When: when}}
 }
+
+const belongsTo = " belongs to another "
 
 // choices returns all the values of a type that has few.
 func choices(t *plan.Type) (values []plan.Value) {
@@ -214,7 +222,14 @@ func (s *Scene) isSensible(slot inputs.Slot, before plan.Plan) bool {
 		// A key is any number, and who asks is a move of its own.
 		return false
 	}
-	if _, isLinked := s.linkOf(slot); isLinked && slot.Step == before.Focus || isPassword(slot.Name) && v.Text == password {
+	if _, isLinked := s.linkOf(slot); isLinked && slot.Step == before.Focus {
+		return false
+	}
+	if isPassword(slot.Name) {
+		// A wrong one is a move of its own.
+		return hasWord(slot.Name, "new") && v.Text == password
+	}
+	if number, isNumber := v.Numeric(); isNumber && number < 1 && s.door.Door.IsRendered() && hasWord(slot.Name, "page", "pages") {
 		return false
 	}
 	if old, _ := s.input(before, slot.Path); strings.HasPrefix(slot.Path, plan.InHeaders+".") && old.Value.Text != "" && strings.Contains(v.Text, old.Value.Text) {

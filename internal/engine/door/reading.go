@@ -98,6 +98,9 @@ func Gist(e *evaluate.Entry) uint64 {
 		if want.Kind == plan.Page {
 			want.Items = Part(e, c.Name).Items
 		}
+		if isState, isChanged := StateOf(e, c); isState && isChanged {
+			table += " changed"
+		}
 		all.Fields = append(all.Fields, plan.Field{Name: table, Value: want})
 	}
 	row := func(step int) string { return strconv.FormatUint(inputs.ValueKey(firstText(e.Plan.Steps[step])), 16) }

@@ -3,6 +3,7 @@ package door
 import (
 	"regexp"
 	"slices"
+	"strconv"
 	"strings"
 
 	"assay/internal/engine/evaluate"
@@ -79,7 +80,7 @@ func (s *Scene) foundRows(r reply, p plan.Plan) plan.Value {
 		row, _ := s.source.Usual(column, nth)
 		row = s.recast(row, column, r.Noun, nth)
 		for i, field := range t.Elem.Fields {
-			if hasWord(field.Name, "password") && field.Type.Closed && s.sendsPassword(p) {
+			if hasWord(field.Name, "password") && field.Type.Closed && s.sendsPassword(p) && isPerson(r.Noun) {
 				row.Fields[i].Value, _ = s.source.Usual(field, 0)
 			}
 		}
@@ -95,7 +96,7 @@ func (s *Scene) recast(v plan.Value, param plan.Param, noun string, nth int) pla
 		switch {
 		case !ok || !isLeaf(cast):
 			return v
-		case namesKey(param.Name) && len(inputs.Words(param.Name)) == 1:
+		case isOwnKey(param.Name):
 			return s.key(param, noun, nth)
 		case namesKey(param.Name):
 			return s.key(param, noun, 0)
@@ -103,15 +104,21 @@ func (s *Scene) recast(v plan.Value, param plan.Param, noun string, nth int) pla
 		return cast
 	}
 	v.Fields = slices.Clone(v.Fields)
-	texts, keys := 0, 0
+	texts, keys, numbered := 0, 0, 0
 	for i, field := range v.Type.Fields {
 		plain, ok := s.source.Usual(field, nth)
 		cast := plain
 		if plain.Kind != plan.Record {
 			cast = s.recast(plain, field, noun, nth)
 		}
-		isKey := cast.Kind == plan.Int && namesKey(field.Name) || strings.EqualFold(field.Name, "id")
+		if cast.Kind == plan.Int && cast.Text == strconv.Itoa(int(numbers[nth])) {
+			// Two of a row's numbers must not be taken for each other.
+			cast, numbered = s.recast(plain, field, noun, (nth+numbered)%len(numbers)), numbered+1
+		}
+		isKey := cast.Kind == plan.Int && namesKey(field.Name) || isOwnKey(field.Name)
 		switch isSmall := len(v.Fields) <= limits.SmallResult; {
+		case isFilled(v.Fields[i].Value):
+			cast = s.recastRows(v.Fields[i].Value, inputs.Singular(field.Name), 0)
 		case !ok || !field.Optional && !isLeaf(cast):
 			continue
 		case !field.Optional, isSmall && isLeaf(cast) && (cast.Kind != plan.Bool || cast.Text == "true"):
@@ -145,7 +152,7 @@ func (s *Scene) matching(rows plan.Value, filter plan.Filter) plan.Value {
 			rows.Items[i] = row
 			continue
 		}
-		at := slices.IndexFunc(row.Fields, func(f plan.Field) bool { return strings.EqualFold(f.Name, column) })
+		at := slices.IndexFunc(row.Fields, func(f plan.Field) bool { return strings.EqualFold(strings.TrimPrefix(f.Name, "_"), column) })
 		if at < 0 || row.Type == nil || isSecret(filter.Column) || isPassword(filter.Column) {
 			// A secret is made anew in each run.
 			continue
@@ -177,7 +184,7 @@ func (s *Scene) replyMoves(p plan.Plan) (moves []Move) {
 				when = "when the " + r.Noun + " already exists"
 			} else if t.Kind == plan.Int {
 				when = "when no " + r.Noun + " is changed"
-			} else if t.Range.Max > 1 {
+			} else if len(r.Value.Items) > 1 {
 				when = "when there are no " + english.Plural(r.Noun)
 			}
 			moves = append(moves, Move{Plan: r.Holding(other), Kind: Rows, Slot: r.Slot, When: when})
@@ -245,6 +252,9 @@ func (s *Scene) failures(p plan.Plan) (moves []Move) {
 		if t := r.option(plan.Error); t != nil && !breaks(p) {
 			failure, _ := s.source.Usual(plan.Param{Type: t}, 0)
 			when := "when " + string(r.Verb) + " the " + r.Noun + " fails"
+			if len(r.Value.Items) > 1 {
+				when = "when " + string(r.Verb) + " the " + english.Plural(r.Noun) + " fails"
+			}
 			if r.Verb == plan.Controls {
 				when = "when the " + r.Noun + " fails"
 			}
@@ -273,11 +283,18 @@ func (s *Scene) Replied(e *evaluate.Entry) string {
 		if rows.Kind == plan.List && len(rows.Items) > 1 {
 			own = english.Plural(own)
 		}
-		// What the target is named for is its job, and otherwise what it fetches first after the user.
-		isJob := func(noun string) bool { return hasWord(s.door.Name, noun, inputs.Singular(noun), english.Plural(noun)) }
-		if isShown && (rowTypes(r.Type) != nil || isUnknown(r.Type) && r.Verb != "") && !isJob(noun) && (noun == "" || isPerson(noun) || isJob(own)) {
+		// What the target's name ends on is its job, and otherwise what it fetches first after the user.
+		isBetter := noun == "" || s.placeInName(own) > s.placeInName(noun) || s.placeInName(noun) < 0 && isPerson(noun)
+		if isShown && (rowTypes(r.Type) != nil && (r.Verb != "" || !r.Type.Guessed) || isUnknown(r.Type) && r.Verb != "") && isBetter {
 			noun = own
 		}
 	}
 	return noun
+}
+
+// placeInName returns the position of a noun among the words of the door's name that come before any "by", or -1.
+func (s *Scene) placeInName(noun string) int {
+	words := inputs.Words(s.door.Name)
+	words = words[:slices.Index(append(words, "by"), "by")]
+	return slices.IndexFunc(words, func(word string) bool { return strings.HasSuffix(" "+inputs.Singular(noun), " "+inputs.Singular(word)) })
 }

@@ -106,6 +106,9 @@ func (s *Scene) options(slot inputs.Slot) (moves []Move) {
 	return moves
 }
 
+// IsWrong ends the condition of a move that gives another password.
+const IsWrong = "wrong"
+
 // breaches gives an input values that a careless user would.
 func (s *Scene) breaches(slot inputs.Slot) (moves []Move) {
 	add := func(v plan.Value, words string) {
@@ -128,7 +131,7 @@ func (s *Scene) breaches(slot inputs.Slot) (moves []Move) {
 	switch {
 	case s.door.Door.IsRendered() && v.Kind != plan.List:
 	case isPassword(slot.Name) && v.Kind == plan.String:
-		add(plan.Str(wrongPassword), "wrong")
+		add(plan.Str(wrongPassword), IsWrong)
 		if t.Range != nil && t.Range.Min > 1 && isChecked {
 			add(plan.Str("x"), "too short")
 		}

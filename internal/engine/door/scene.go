@@ -110,7 +110,8 @@ func (s *Scene) withNewValues(p plan.Plan) plan.Plan {
 		case isOmitted && strings.EqualFold(slot.Name, "id") && (s.door.Door.Method == "POST" || verbOf(s.door.Name) == plan.Adds || isKeyed):
 			continue
 		case s.door.Door.Tables == nil && namesKey(slot.Name) && (!isOmitted || s.IsData(slot)):
-			v = s.key(slot.Param, s.ownerOf(slot), 0)
+			earlier := slices.DeleteFunc(s.inputs(p)[:i], func(other inputs.Slot) bool { return other.Path != slot.Path })
+			v = s.key(slot.Param, s.ownerOf(slot), len(earlier))
 		case isOmitted && (!s.IsData(slot) || v.Kind == plan.Bool || namesKey(slot.Name) || filled >= limits.FilledInputs):
 			continue
 		case isOmitted && s.door.Door.Tables == nil && (slot.OneOfMany && !isTelling(slot.Name, v) || isKeyword(v.Type)):
@@ -145,7 +146,10 @@ func isLeaf(v plan.Value) bool {
 	return slices.Contains([]plan.Kind{plan.String, plan.Int, plan.Float, plan.Bool, plan.Time, plan.Ref}, v.Kind)
 }
 
-func namesKey(name string) bool { return hasWord(name, "id", "pk", "uuid") }
+func namesKey(name string) bool { return hasWord(name, "id", "ids", "pk", "uuid") }
+
+// isOwnKey reports whether a field is the key of the row that has it.
+func isOwnKey(name string) bool { return namesKey(name) && len(inputs.Words(name)) == 1 }
 
 // noun returns what the door's address calls the thing that it is about, or "".
 func (s *Scene) noun() string {
@@ -160,8 +164,15 @@ func (s *Scene) noun() string {
 			return inputs.Singular(words[0])
 		}
 	}
-	if words := inputs.Words(s.door.Name); s.door.Door.Tables == nil && s.door.Door.Kind == plan.Query && len(words) > 1 && verbOf(words[0]) != "" {
+	if s.door.Door.Tables != nil || s.door.Door.Kind != plan.Query {
+		return ""
+	}
+	if words := inputs.Words(s.door.Name); len(words) > 1 && verbOf(words[0]) != "" && !hasWord(words[1], "by", "all", "many", "one") {
 		return inputs.Singular(words[1])
+	}
+	if s.door.Receiver != nil {
+		// Its class is named for what it keeps, and then for how.
+		return nounIn(append(inputs.Words(plan.ShortName(s.door.Receiver.Name)), "")[0])
 	}
 	return ""
 }

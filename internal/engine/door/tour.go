@@ -6,7 +6,6 @@ import (
 	"assay/internal/engine/evaluate"
 	"assay/internal/engine/inputs"
 	"assay/internal/engine/limits"
-	"assay/internal/engine/oracle"
 	"assay/internal/engine/plan"
 )
 
@@ -171,73 +170,6 @@ func (t *Tour) climb() {
 		}
 		t.Happy = t.run(moves[at].Plan)
 	}
-}
-
-// isAlike reports whether two entries take one way to one outcome.
-func (t *Tour) isAlike(a, b *evaluate.Entry) bool {
-	isOthers := func(probe int) bool { return !t.owns(t.unit.Probes[probe].Scope) }
-	own := func(e *evaluate.Entry) []int { return slices.DeleteFunc(slices.Clone(e.Outcome.Hits), isOthers) }
-	return a != nil && a.Usable() && Gist(a) == Gist(b) && slices.Equal(own(a), own(b))
-}
-
-// trimmed returns an entry without the set-up that makes no difference to it.
-func (t *Tour) trimmed(e *evaluate.Entry) *evaluate.Entry {
-	if at := t.signIn(e.Plan); at >= 0 {
-		out, _ := inputs.WithoutStep(e.Plan, at)
-		if shorter := t.run(out); t.isAlike(shorter, e) {
-			e = shorter
-		}
-	}
-	for i, param := range slices.Backward(t.door.Params) {
-		if slices.Contains(t.door.Door.Ambient, param.Name) {
-			e = t.ifSame(withArgument(e.Plan, e.Plan.Focus, i, plan.Value{Kind: plan.Omit}), e)
-		}
-	}
-	for i := 0; i < len(t.fakeReplies(e.Plan)); i++ {
-		if r := t.fakeReplies(e.Plan)[i]; isUnknown(r.Type) {
-			if p, fits := t.source.With(r.Slot, plan.Value{Kind: plan.Undefined}); fits {
-				e = t.ifSame(p, e)
-			}
-		}
-	}
-	return t.WithoutSparePasswords(t.WithoutSpareRows(e))
-}
-
-// ifSame returns a plan's entry if no check could tell it from another, and else that other.
-func (t *Tour) ifSame(p plan.Plan, e *evaluate.Entry) *evaluate.Entry {
-	if shorter := t.run(p); shorter != nil && oracle.Pass(e.Checks, shorter.Outcome) && len(shorter.Checks) == len(e.Checks) {
-		return shorter
-	}
-	return e
-}
-
-// WithoutSparePasswords returns an entry in which only those users have a password for whom that makes a difference.
-func (t *Tour) WithoutSparePasswords(e *evaluate.Entry) *evaluate.Entry {
-	for _, row := range t.rows(e.Plan, nil) {
-		for i, column := range t.tableAt(e.Plan, row).Table.Columns {
-			if !column.Password || e.Plan.Steps[row].Args[i].Kind == plan.Omit {
-				continue
-			}
-			if shorter := t.evaluator.Confirm(withArgument(e.Plan, row, i, plan.Value{Kind: plan.Omit})); t.isAlike(shorter, e) {
-				e = shorter
-			}
-		}
-	}
-	return e
-}
-
-// WithoutSpareRows returns an entry without the rows that nothing mentions, and that make no difference to it.
-func (t *Tour) WithoutSpareRows(e *evaluate.Entry) *evaluate.Entry {
-	for _, row := range slices.Backward(t.rows(e.Plan, nil)) {
-		if t.isNeeded(e.Plan, row) {
-			continue
-		}
-		p, _ := inputs.WithoutStep(e.Plan, row)
-		if shorter := t.evaluator.Confirm(p); t.isAlike(shorter, e) {
-			e = shorter
-		}
-	}
-	return e
 }
 
 func (t *Tour) variants(from Variant) (found []Variant) {

@@ -27,7 +27,7 @@ func (s *Scene) withProps(p plan.Plan) plan.Plan {
 		case !ok || !isWanted:
 			v = plan.Value{Kind: plan.Omit}
 		case v.Kind == plan.Int || v.Kind == plan.Float:
-			v = props.Fields[i].Value
+			v = s.number(field, props.Fields[i].Value)
 		case v.Kind == plan.Bool && hasWord(field.Name, "open", "show", "visible"):
 			v.Text = "true"
 		case isLeaf(v):
@@ -41,6 +41,21 @@ func (s *Scene) withProps(p plan.Plan) plan.Plan {
 		props.Fields[i].Value = v
 	}
 	return withArgument(p, p.Focus, at, props)
+}
+
+// number returns a prop's. A position lies well within its total.
+func (s *Scene) number(prop plan.Param, usual plan.Value) plan.Value {
+	const total, position = 10, 5
+	wanted := usual
+	if hasWord(prop.Name, "total", "max", "pages") {
+		wanted = plan.Integer(total)
+	} else if hasWord(prop.Name, "current", "page", "step") {
+		wanted = plan.Integer(position)
+	}
+	if fitted, fits := s.source.Fitted(wanted, prop); fits {
+		return fitted
+	}
+	return usual
 }
 
 // actionMoves has a user do one more thing with what an entry shows: use a control, or fill in a form and send it.

@@ -33,7 +33,7 @@ func TestRoutesOverADatabase(t *testing.T) {
 		fault{"s.books.Books(userID, limit)", "s.books.Books(userID+1, limit)"},
 		fault{"case s.books.Lend(id, userID) != nil:", "case userID < 0:"},
 		fault{`"X-Total"`, `"X-Count"`})
-	mustContain(t, routes, "httptest.NewRequest(", "auth.WithUserID(", "http.StatusUnauthorized", "http.StatusConflict")
+	mustContain(t, routes, "httptest.NewRequest(", "serve := func(", "auth.WithUserID(", "http.StatusUnauthorized", "http.StatusConflict")
 	mustGuard(t, dir, "store/store.go",
 		fault{"return tx.Commit()", "return nil"},
 		fault{"b.OwnerID, b.Title).Scan", "b.ID, b.Title).Scan"})

@@ -51,8 +51,8 @@ func (s *Source) samplesFor(name string, t *plan.Type) []plan.Value {
 	return samples
 }
 
-// shown returns the values that the project itself gives to a name.
-func (l *Library) shown(name string) []plan.Value {
+// Shown returns the values that the project itself gives to a name.
+func (l *Library) Shown(name string) []plan.Value {
 	values, known := l.lexicon[name]
 	if !known {
 		values = l.lookUp(name)
@@ -97,7 +97,7 @@ func (s *Source) fitting(name string) []string {
 }
 
 func (s *Source) rawSamples(name string, t *plan.Type) []plan.Value {
-	raw, h := slices.Concat(t.Samples, s.shown(name)), hintFor(name)
+	raw, h := slices.Concat(t.Samples, s.Shown(name)), hintFor(name)
 	texts := func(kind plan.Kind, texts ...string) {
 		for _, text := range texts {
 			raw = append(raw, plan.Value{Kind: kind, Text: text})
@@ -213,7 +213,7 @@ func plainIndex(name string, t *plan.Type, nth int) int {
 
 func (s *Source) anyValue(at place) (plan.Value, bool) {
 	options := s.unit.AnyTypes
-	if named := s.shown(at.name); len(named) > 0 && (!at.wild || s.chance(limits.ExampleChance)) {
+	if named := s.Shown(at.name); len(named) > 0 && (!at.wild || s.chance(limits.ExampleChance)) {
 		return s.fit(named[at.nth%len(named)], anyType, false)
 	}
 	if words := Words(at.name); len(words) > 1 && slices.Contains(questions, words[0]) && !at.wild {

@@ -53,7 +53,7 @@ func (s *Source) Ordinary(slot Slot) bool {
 		return !v.OffType && !s.isAbsurd(slot) && !Hollow(slot.Name, v)
 	}
 	// The code's own constants are mostly messages and keys, and no inputs.
-	suits := slices.ContainsFunc(slices.Concat(v.Type.Samples, s.shown(slot.Name)), func(sample plan.Value) bool { return sample.Text == v.Text })
+	suits := slices.ContainsFunc(slices.Concat(v.Type.Samples, s.Shown(slot.Name)), func(sample plan.Value) bool { return sample.Text == v.Text })
 	fitting := s.fitting(slot.Name)
 	isGeneral := slices.Contains(generalStrings, v.Text) && (IsVague(slot.Name) || h == hintFor("text"))
 	return suits || isGeneral || slices.Contains(fitting, v.Text) || v.Type.Kind == plan.Literal
@@ -127,7 +127,7 @@ func (s *Source) isPlaceholderForKnown(slot Slot) bool {
 	if !isMadeUp || !slices.Contains(placeholders(slot.Name), slot.Value.Text) {
 		return false
 	}
-	known := slices.DeleteFunc(s.shown(slot.Name), func(v plan.Value) bool { return v.Kind != plan.String })
+	known := slices.DeleteFunc(s.Shown(slot.Name), func(v plan.Value) bool { return v.Kind != plan.String })
 	return len(known) > slot.nth && !slices.ContainsFunc(known, func(v plan.Value) bool { return v.Text == slot.Value.Text })
 }
 

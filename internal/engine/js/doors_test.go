@@ -25,8 +25,8 @@ func (s sample) wantCaught(faults [][3]string, titles ...string) {
 func TestViewsAreRenderedAndUsed(t *testing.T) {
 	s := newSample(t, "vitest", archive(t, "doors/views"))
 	o := s.generate("src/shop.tsx")
-	o.wantCovered("useQuantity Notice Subscribe Teas")
-	o.wantText("renderHook(", `getByRole("heading"`, "userEvent.type(", "<MemoryRouter>", `findByRole("link", { name: "Assam" })`)
+	o.wantCovered("useQuantity Notice Subscribe Teas Row")
+	o.wantText("renderHook(", `getByRole("heading"`, "userEvent.type(", "<MemoryRouter>", `findByRole("link", { name: "Assam" })`, "<tbody>", "<td>Hello there</td>")
 	o.wantNoText("vi.mock(", "props:")
 	s.wantSuite(true)
 	s.wantTypesChecked()
@@ -35,7 +35,8 @@ func TestViewsAreRenderedAndUsed(t *testing.T) {
 		{"src/shop.tsx", "() => onDismiss()", "() => {}"},
 		{"src/shop.tsx", "onSubscribe(email)", `onSubscribe("")`},
 		{"src/shop.tsx", "tea.toLowerCase()", "tea"},
-	}, "useQuantity", "Notice", "Subscribe", "Teas")
+		{"src/shop.tsx", "row ${className}", "row"},
+	}, "useQuantity", "Notice", "Subscribe", "Teas", "Row")
 }
 
 func TestAFileAsksJestForADocument(t *testing.T) {
@@ -83,7 +84,7 @@ func TestAHandlerApartFromItsRoute(t *testing.T) {
 	s := newSample(t, "jest", archive(t, "doors/controllers"))
 	o := s.generate("src/orders.controller.js")
 	o.wantCovered("cancelOrder")
-	o.wantText("answers 403", "answers 404")
+	o.wantText("answers 403", "answers 404", "refund: {")
 	o.wantNoText("supertest")
 	s.wantSuite(true)
 	s.wantCaught([][3]string{{"src/orders.controller.js", "order.ownerId !== req.user.id", "false"}}, "answers 403")
@@ -92,12 +93,15 @@ func TestAHandlerApartFromItsRoute(t *testing.T) {
 func TestAControllerAndItsRepository(t *testing.T) {
 	s := newSample(t, "jest", archive(t, "doors/nest"))
 	o := s.generate("src/books.controller.ts", "src/books.service.ts")
-	o.wantCovered("BooksController.add BooksController.lend BooksService.add BooksService.lend")
-	o.wantText("Test.createTestingModule(", "new ValidationPipe(", "answers 400", "new Book()")
+	o.wantCovered("BooksController.add BooksController.lend BooksService.add BooksService.lend Reviews.add Reviews.latest")
+	o.wantText("Test.createTestingModule(", "new ValidationPipe(", "answers 400", "new Book()", "await createBooksService(")
+	o.wantNoText("as never", "as unknown")
 	s.wantSuite(true)
 	s.wantCaught([][3]string{
 		{"src/books.controller.ts", "@HttpCode(200)", "@HttpCode(202)"},
 		{"src/books.service.ts", "findOneBy({ id })", "findOneBy({})"},
 		{"src/books.service.ts", "this.books.save({ title, isLent: false })", "Promise.resolve({ id: 42, title, isLent: false })"},
-	}, "BooksController.lend", "BooksService.lend", "BooksService.add")
+		{"src/books.service.ts", ".limit(10)", ".limit(1)"},
+		{"src/books.service.ts", "new this.reviews({ text })", "new this.reviews({})"},
+	}, "BooksController.lend", "BooksService.lend", "BooksService.add", "Reviews.add", "Reviews.latest")
 }

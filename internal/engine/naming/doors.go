@@ -28,20 +28,34 @@ func (n *Namer) nameAtDoor(target *plan.Target, c *choose.Case) {
 		}
 		clause := cmp.Or(contrast.When, "when "+n.moved(target, c, contrast))
 		if len(clauses) > 0 {
-			clause = strings.TrimPrefix(clause, "when ")
-			if strings.HasPrefix(clauses[0], "after ") {
-				clause = strings.TrimPrefix(clause, "after ")
+			if first, _, _ := strings.Cut(clauses[0], " "); strings.HasPrefix(clause, first+" ") {
+				clause = "and" + strings.TrimPrefix(clause, first)
 			}
 		}
 		clauses = append(clauses, clause)
 	}
-	c.Condition = strings.Join(clauses, " and ")
+	c.Condition = strings.Join(clauses, " ")
+	if c.Role == choose.Typical && c.Tour != nil && door.Part(c.Entry, plan.BodyPart).Kind == plan.Bool {
+		c.Condition = opposite(c.Tour)
+	}
 	if c.Tour != nil && len(c.Contrasts) == 1 && c.Tour.OnlyAsksOtherwise(c.Entry) && c.Tour.IsSent(c.Plan, c.Contrasts[0].Slot) {
 		c.Outcome, c.Condition = "passes "+c.Contrasts[0].Name+" to the query", ""
 	}
 	if c.Role == choose.Regression {
 		c.Condition = "(regression)"
 	}
+}
+
+// opposite words what holds on a happy path that only says yes or no, from the move that turns its answer.
+func opposite(tour *door.Tour) string {
+	turn := strings.NewReplacer("does not exist", "exists", "already exists", "does not exist", "there is no", "there is a", "there are no", "there are")
+	for _, v := range tour.Variants {
+		isTurned := v.Entry.Succeeds() && !inputs.Same(door.Part(v.Entry, plan.BodyPart), door.Part(tour.Happy, plan.BodyPart))
+		if when := v.Moves[0].When; isTurned && len(v.Moves) == 1 && v.Moves[0].Kind == door.Rows && turn.Replace(when) != when {
+			return turn.Replace(when)
+		}
+	}
+	return ""
 }
 
 // moved words a change to one value: as the condition in the source that it turns, or else as that value.
@@ -67,7 +81,7 @@ func (n *Namer) moved(target *plan.Target, c *choose.Case, contrast choose.Contr
 	return n.state(subject, contrast.Departure).when
 }
 
-// comparedWith says how a number stands to the one other in its plan that it is at or next to, or returns "".
+// comparedWith says how a value stands to the one other in its plan that it is at or next to, or returns "".
 func (n *Namer) comparedWith(c *choose.Case, contrast choose.Contrast) string {
 	number, isNumber := contrast.Value.Numeric()
 	for _, slot := range n.source.Slots(c.Plan) {
@@ -76,6 +90,9 @@ func (n *Namer) comparedWith(c *choose.Case, contrast choose.Contrast) string {
 			operands := []string{compare.Left.Text, compare.Right.Text}
 			return slices.Equal(operands, []string{contrast.Value.Text, slot.Value.Text}) || slices.Equal(operands, []string{slot.Value.Text, contrast.Value.Text})
 		})
+		if isCompared && slot.Name != contrast.Name && slot.Value.Kind == plan.String && slot.Value.Text == contrast.Value.Text && slot.Step == contrast.Step {
+			return "equals " + slot.Name
+		}
 		if !isNumber || !alsoNumber || !isCompared || slot.Name == contrast.Name {
 			continue
 		}
@@ -101,6 +118,11 @@ func (n *Namer) answer(c *choose.Case, callable *plan.Callable) string {
 	}
 	if stored := cmp.Or(n.stored(c), written(c, callable)); stored != "" && callable.Door.Method != "GET" || stored != "" && n.rowsShown(c) == "" {
 		return stored
+	}
+	for _, check := range c.Checks {
+		if isState, isChanged := door.StateOf(e, check); isState && isChanged && oracle.Nothing(check.Want) {
+			return "clears the " + strings.Join(inputs.Words(check.Name), " ")
+		}
 	}
 	if location := door.Part(e, plan.LocationPart); location.Kind == plan.String && door.Part(e, plan.StatusPart).Text[0] == '3' {
 		return redirect(c, location.Text)
@@ -130,7 +152,7 @@ func (n *Namer) stored(c *choose.Case) (words string) {
 			rank, text = added, "stores "+english.A(noun)
 		case len(columns) == 1 && check.Want.Fields[0].Value.Text == "true":
 			text = "marks the " + noun + " as " + strings.TrimPrefix(columns[0], "is_")
-		case len(columns) == 1:
+		case len(columns) == 1, len(columns) == 2 && strings.HasPrefix(columns[1], columns[0]):
 			text = "updates the " + columns[0]
 		default:
 			text = "updates the " + noun
@@ -155,9 +177,12 @@ func written(c *choose.Case, callable *plan.Callable) string {
 	isNamed := func(s *plan.Statement) bool { return slices.Contains(inputs.Words(callable.Name), s.Noun) }
 	first := writes[max(slices.IndexFunc(writes, isNamed), 0)]
 	isAbsent := slices.ContainsFunc(c.Contrasts, func(contrast choose.Contrast) bool { return contrast.When == door.Absent(first.Noun) })
+	isInBulk := slices.ContainsFunc(c.Checks, func(check plan.Check) bool {
+		return len(check.Calls) > 0 && slices.ContainsFunc(inputs.Words(lastName(check.Name)), func(word string) bool { return word == "many" || word == "all" })
+	})
 	switch {
-	case first.Noun == door.Unnamed, isAbsent && first.Verb != plan.Adds:
-		// Nothing says what a fake deals in, or the write finds nothing to change.
+	case first.Noun == door.Unnamed, isInBulk, isAbsent && first.Verb != plan.Adds:
+		// Nothing says what a fake deals in or how many, or the write finds nothing to change.
 		return ""
 	case first.Verb == plan.Adds && !c.Tour.Finds(c.Entry, first.Noun):
 		return "stores " + english.A(first.Noun)
@@ -179,6 +204,9 @@ func (n *Namer) nounOf(table string) string {
 
 // redirect names the page that an address leads to, by the last of its parts that the plan did not give.
 func redirect(c *choose.Case, address string) string {
+	if strings.Contains(address, "://") && c.Plan.Any(func(v plan.Value) bool { return v.Text == address }) {
+		return "redirects to another site"
+	}
 	address, _, _ = strings.Cut(address, "?")
 	for _, part := range slices.Backward(strings.Split(address, "/")) {
 		isGiven := c.Plan.Any(func(v plan.Value) bool { return v.Text == part }) || plan.RowMark.MatchString(part)
@@ -203,24 +231,33 @@ func (n *Namer) content(c *choose.Case, callable *plan.Callable) string {
 		return "shows the page again"
 	}
 	if listed := n.listedNoun(c); listed != "" && c.Role == choose.Typical && c.Tour.Bystander != "" {
-		return "leaves out " + english.A(listed) + " " + c.Tour.Bystander
+		return verb + " the " + english.Plural(listed) + " but not one " + c.Tour.Bystander
 	}
 	if rows := n.rowsShown(c); rows != "" && !c.Refused {
 		return verb + " " + rows
 	}
-	called := slices.IndexFunc(c.Checks, func(check plan.Check) bool { return check.Kind == plan.Called && len(check.Calls) > 0 })
+	called := lastCalled(c)
 	text, isShort := n.short(body, maxLiteral)
 	var keys []string
 	for _, f := range body.Fields {
 		keys = append(keys, f.Name)
 	}
+	for i := 0; body.Kind == plan.Map && i < len(body.Items); i += 2 {
+		keys = append(keys, body.Items[i].Text)
+	}
 	switch {
 	case isShort && body.Kind != plan.Map && body.Kind != plan.Object && body.Kind != plan.Page && body.Kind != "" && !oracle.Nothing(body) && (body.Text != "" || body.Kind != plan.String):
 		return verb + " " + text
-	case called >= 0 && len(keys) > 0 && len(keys) <= 2:
+	case called >= 0 && len(keys) > 0 && inputs.IsReply(c.Plan, c.Checks[called].Name, body):
+		return verb + " the result of " + lastName(c.Checks[called].Name)
+	case called >= 0 && len(keys) > 0 && len(keys) <= 2 && keys[0] != "message":
 		return verb + " the " + strings.Join(keys, " and ")
 	case called >= 0:
-		return "calls " + lastName(c.Checks[called].Name)
+		return passing(c, c.Checks[called])
+	case len(keys) > 0 && callable.Door.Kind == plan.Route && !c.Refused && keys[0] != "message":
+		return verb + " the " + keys[0]
+	case slices.ContainsFunc(c.Checks, func(check plan.Check) bool { return check.Kind == plan.Called }) && c.Refused:
+		return "does not call " + lastName(c.Checks[slices.IndexFunc(c.Checks, func(check plan.Check) bool { return check.Kind == plan.Called })].Name)
 	case callable.Door.Kind == plan.Command, callable.Door.Kind == plan.Query && (body.Kind == "" || callable.Void):
 		return "succeeds"
 	case callable.Door.Kind == plan.Query:
@@ -229,6 +266,31 @@ func (n *Namer) content(c *choose.Case, callable *plan.Callable) string {
 		return "shows the page"
 	}
 	return ""
+}
+
+// lastCalled returns the index of the check on the fake that a case calls last, which the others lead up to, or -1.
+func lastCalled(c *choose.Case) int {
+	for _, call := range slices.Backward(c.Entry.Outcome.Calls) {
+		if at := slices.IndexFunc(c.Checks, func(check plan.Check) bool { return check.Name == call.Label && len(check.Calls) > 0 }); at >= 0 {
+			return at
+		}
+	}
+	return -1
+}
+
+// passing words a call on a fake by the inputs that reach it.
+func passing(c *choose.Case, check plan.Check) string {
+	var names []string
+	if c.Tour != nil {
+		names = c.Tour.Passes(c.Plan, check.Calls[0])
+	}
+	switch len(names) {
+	case 0:
+		return "calls " + lastName(check.Name)
+	case 1, 2:
+		return "passes " + strings.Join(names, " and ") + " to " + lastName(check.Name)
+	}
+	return "passes its input to " + lastName(check.Name)
 }
 
 // listedNoun returns what a case's answer is a list of, or "".

@@ -21,7 +21,7 @@ func (n *Namer) seen(c *choose.Case) string {
 	}
 	check := c.Checks[max(slices.IndexFunc(c.Checks, func(check plan.Check) bool {
 		sight, _ := plan.SightOf(check.Name)
-		return check.Kind == plan.Answers && sight.By != plan.ByTitle
+		return check.Kind == plan.Answers && sight.By != plan.ByTitle && (choose.IsWorded(check) || sight.By == plan.ByMember)
 	}), 0)]
 	sight, isSight := plan.SightOf(check.Name)
 	switch {
@@ -31,6 +31,8 @@ func (n *Namer) seen(c *choose.Case) string {
 		return n.held(c, sight.Name, check.Want)
 	case sight.By == plan.ByTitle:
 		return "sets the title of the page"
+	case check.Want.Kind == plan.Null && strings.HasSuffix(sight.Role, "dialog"):
+		return "closes " + thing(sight)
 	case check.Want.Kind == plan.Null:
 		return "does not show " + thing(sight)
 	case len(c.Contrasts) == 0:
@@ -79,7 +81,8 @@ func (n *Namer) overview(c *choose.Case, first plan.Sight) string {
 		isShown := prop.Value.Any(func(v plan.Value) bool {
 			return v.Kind == plan.String && slices.ContainsFunc(c.Checks, func(check plan.Check) bool {
 				sight, _ := plan.SightOf(check.Name)
-				return sight.Name == v.Text
+				content, _ := plan.Lookup(check.Want.Fields, "content")
+				return sight.Name == v.Text || content.Text == v.Text
 			})
 		})
 		if isShown {
@@ -90,6 +93,9 @@ func (n *Namer) overview(c *choose.Case, first plan.Sight) string {
 		sight, _ := plan.SightOf(check.Name)
 		return sight.By != plan.ByRole || sight.Role != first.Role
 	})
+	if slices.ContainsFunc(c.Checks, func(check plan.Check) bool { _, has := plan.Lookup(check.Want.Fields, "class"); return has }) && len(shown) == 1 {
+		return "its " + shown[0] + " with the class that it is given"
+	}
 	switch {
 	case len(shown) == 0 && len(alike) > 1:
 		return "its " + english.Plural(strings.TrimSuffix(first.Role, "header"))

@@ -29,14 +29,25 @@ func excerpt(p plan.Plan, page plan.Value) plan.Value {
 	if len(page.Items) > 0 {
 		want = WithText(want, page.Items[0].Text)
 	}
+	isShown := func(v plan.Value) bool {
+		return v.Kind == plan.String && len(v.Text) >= limits.ShownText && Displays(page, v.Text)
+	}
 	lookFor := func(v plan.Value) {
-		if v.Kind == plan.String && len(v.Text) >= limits.ShownText && Displays(page, v.Text) {
+		if isShown(v) {
 			want = WithText(want, v.Text)
 		}
 	}
 	for _, step := range slices.Backward(p.Steps) {
 		plan.Value{Items: step.Args}.Walk(lookFor)
 	}
+	// Each row of a list gets its turn before any has a second.
+	plan.Value{Fields: p.Mocks}.Walk(func(v plan.Value) {
+		for _, row := range v.Items {
+			if at := slices.IndexFunc(row.Fields, func(f plan.Field) bool { return isShown(f.Value) }); at >= 0 && len(v.Items) > 1 {
+				lookFor(row.Fields[at].Value)
+			}
+		}
+	})
 	plan.Value{Fields: p.Mocks}.Walk(lookFor)
 	return want
 }
@@ -100,14 +111,20 @@ func newColumns(row, before plan.Value) (columns []plan.Field) {
 	for _, column := range row.Fields {
 		old, existed := plan.Lookup(before.Fields, column.Name)
 		switch {
-		case column.Value.Kind == plan.Opaque && old.Kind == plan.Null:
+		case (column.Value.Kind == plan.Opaque || isOwnMark(column)) && old.Kind == plan.Null:
 			columns = append(columns, plan.Field{Name: column.Name, Value: plan.Value{Kind: plan.Opaque, Name: plan.Present}})
-		case column.Value.Kind == plan.Opaque, existed && Matches(column.Value, old), !existed && Nothing(column.Value):
+		case column.Value.Kind == plan.Opaque, existed && isOwnMark(column), existed && Matches(column.Value, old), !existed && Nothing(column.Value):
 		case len(columns) < limits.AssertedColumns:
 			columns = append(columns, column)
 		}
 	}
 	return columns
+}
+
+// isOwnMark reports whether all that is known of a column's value is that it is the column's.
+func isOwnMark(column plan.Field) bool {
+	mark := plan.RowMark.FindStringSubmatch(column.Value.Text)
+	return mark != nil && mark[0] == column.Value.Text && mark[2] == column.Name
 }
 
 // wasSet reports whether a check is of a column that had no value before the call.

@@ -29,9 +29,10 @@ func TestFlaskRoutesAreRequested(t *testing.T) {
 	g.has(`SQLALCHEMY_DATABASE_URI = "sqlite://"`, "test_lend_answers_409_when_book_is_out", "test_mine_answers_401_when_signed_out", `["X-Due-Days"] == "14"`)
 	g.lacks("Mock")
 	g.catches("shelf/views.py", map[string][2]string{
-		"mine": {".filter_by(owner_id=current_user.id)", ""},
-		"add":  {"    db.session.commit()\n    flash", "    flash"},
-		"lend": {"409", "400"},
+		"mine":   {".filter_by(owner_id=current_user.id)", ""},
+		"add":    {"    db.session.commit()\n    flash", "    flash"},
+		"lend":   {"409", "400"},
+		"logout": {"    logout_user()\n", ""},
 	})
 	if again := generate(t, g.dir, "shelf/views.py"); again.text != "" {
 		t.Errorf("a second run added to the tests:\n%s", again.text)
@@ -89,7 +90,7 @@ func TestAFixtureOnTheConfiguredDatabaseIsNotUsed(t *testing.T) {
 			"    SQLModel.metadata.create_all(engine)\n    with Session(engine) as session:\n        yield session\n",
 	})
 	g.coversEverything()
-	g.has("test_in_stock_leaves_out_item_whose_stock_is_0", "when_count_equals_stock")
+	g.has("test_in_stock_returns_items_but_not_one_whose_stock_is_0", "when_count_equals_stock")
 	g.lacks("real", "Mock")
 	g.catches("shop/crud.py", map[string][2]string{"in_stock": {".order_by(Item.title)", ""}, "sell": {"    session.commit()\n", ""}})
 }

@@ -19,28 +19,36 @@ type test struct {
 	titles map[*plan.Case]string
 	// parallel says that it and its subtests run beside others.
 	parallel bool
+	// sender is nil unless its cases send their requests through one function.
+	sender *sender
 }
 
 // function writes a target's test, with the assertions outside its tables in the dialect singles.
 func (p *Printer) function(t test, singles dialect) code.Text {
-	cells := map[*plan.Case][]cell{}
+	p, parts := p.withHeldPieces(t.cases)
+	drafts := map[*plan.Case]body{}
 	draft := func(c *plan.Case, _ int) suite.Draft {
 		b := p.write(c, suite.Blank)
-		cells[c] = b.cells
+		drafts[c] = b
 		return suite.Draft{Shape: p.render(b, plain).Full(), Slots: b.slots, Lines: p.render(b, singles).Lines()}
 	}
-	var parts []code.Text
-	tables := p.scope()
 	blocks := suite.Arrange(t.cases, 0, draft)
+	if t.sender = p.senderFor(blocks, drafts); t.sender != nil {
+		parts = append(parts, t.sender.declaration)
+	}
+	if len(parts) > 0 {
+		parts = append(parts, code.Text{})
+	}
+	tables := p.scope()
 	for i, block := range blocks {
 		if i > 0 && len(blocks[i-1].Columns)+len(block.Columns) > 0 {
 			parts = append(parts, code.Text{}) // An empty line sets a table apart.
 		}
 		c := block.Rows[0].Case
 		if len(block.Columns) == 0 {
-			parts = append(parts, p.run(t, quote(t.titles[c]), p.render(p.write(c, suite.Closed), singles)))
+			parts = append(parts, p.run(t, quote(t.titles[c]), p.render(t.sender.use(p, c, suite.Closed), singles)))
 		} else {
-			parts = append(parts, p.table(tables.Take(tableName(c, tables)), block, t, cells))
+			parts = append(parts, p.table(tables.Take(tableName(c, tables)), block, t, drafts))
 		}
 	}
 	return code.Format("func %s(%s *%s) {\n%s\n}\n", t.name, p.t, code.Qualify("testing", "T"), p.opened(t, code.Join(parts, "\n")))
@@ -72,7 +80,7 @@ func (p *Printer) run(t test, title string, body code.Text) code.Text {
 // fieldSpelling is that of a table's fields, which hide nothing.
 var fieldSpelling = suite.Spelling{Reserved: token.IsKeyword, Instead: func(name string) string { return name + "Value" }}
 
-func (p *Printer) table(name string, block suite.Block, t test, drafted map[*plan.Case][]cell) code.Text {
+func (p *Printer) table(name string, block suite.Block, t test, drafted map[*plan.Case]body) code.Text {
 	scope := suite.NewScope(fieldSpelling)
 	fields, fill := block.Name(p.row+".", scope.Take)
 	title := "name"
@@ -82,21 +90,23 @@ func (p *Printer) table(name string, block suite.Block, t test, drafted map[*pla
 	var text code.Text
 	text.Add("%s := []struct {\n%s string\n", name, title)
 	for i, slot := range block.Columns {
-		text.Add("%s %s\n", fields[i], drafted[block.Rows[0].Case][slot].t)
+		text.Add("%s %s\n", fields[i], drafted[block.Rows[0].Case].cells[slot].t)
 	}
 	text.Add("}{\n")
 	for _, row := range block.Rows {
 		cells := []code.Text{code.Raw(title + ": " + quote(t.titles[row.Case]))}
 		for i, slot := range block.Columns {
-			cells = append(cells, code.Cat(fields[i], ": ", drafted[row.Case][slot].text))
+			if text := drafted[row.Case].cells[slot].text; !text.Is("nil") || row.Slots[slot].Name != "statements" {
+				cells = append(cells, code.Cat(fields[i], ": ", text))
+			}
 		}
 		line := code.Join(cells, ", ")
-		if len(p.model.Plain(line)) > widestRow {
+		if len(p.model.Plain(line)) > widestRow || line.Lines() > 1 && slices.ContainsFunc(row.Slots, func(s suite.Slot) bool { return s.Name == "statements" }) {
 			line = code.Cat("\n", code.Join(cells, ",\n"), ",\n")
 		}
 		text.Add("{%s},\n", line)
 	}
-	b := p.write(block.Rows[0].Case, fill)
+	b := t.sender.use(p, block.Rows[0].Case, fill)
 	text.Add("}\nfor _, %s := range %s {\n%s\n}", p.row, name, p.run(t, p.row+"."+title, p.render(b, p.dialect)))
 	return text
 }

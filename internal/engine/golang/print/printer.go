@@ -37,6 +37,8 @@ type Printer struct {
 	reserved map[string]bool
 	// t and row are the names of the *testing.T and of a table's current row.
 	t, row string
+	// held has the variable for each piece that the cases of the test in hand share, by the piece's text.
+	held map[string]string
 }
 
 // New returns a printer that follows the package's existing tests.
@@ -101,7 +103,7 @@ func (p *Printer) Print(file lang.TestFile, planned plan.Suite) (lang.Printed, e
 			printed.Names[c] = name + "/" + code.RunName(titles[c])
 			printed.Concurrent = printed.Concurrent || callsAny(c.Plan, p.model.IsConcurrent)
 		}
-		tests = append(tests, test{name, cases, titles, p.mayBeParallel(cases)})
+		tests = append(tests, test{name: name, cases: cases, titles: titles, parallel: p.mayBeParallel(cases)})
 	}
 	if len(tests) == 0 {
 		return printed, nil

@@ -25,7 +25,11 @@ func (w *writer) request(callable *plan.Callable, step plan.Step) string {
 	req, body := w.name("req"), code.Raw("nil")
 	target := text(sent.Target, "target")
 	if sent.ContentType != "" {
-		body = code.Cat(code.Qualify("strings", "NewReader("), text(sent.Body, "body"), ")")
+		literal := w.literal(plan.Str(sent.Body), textType, "body", bare)
+		if len(sent.Body) > longestShown {
+			literal = w.piece("usualBody", literal, literal)
+		}
+		body = code.Cat(code.Qualify("strings", "NewReader("), w.inSlot("body", literal, code.Type(textType)), ")")
 	}
 	w.line("%s := %s(%s, %s, %s)", req, code.Qualify("net/http/httptest", "NewRequest"), code.Name(w.model.HTTPConstant("Method", plan.Str(route.Method))), target, body)
 	if sent.ContentType == wire.FormType || sent.ContentType != "" && route.NamesJSON() {
@@ -51,6 +55,9 @@ func (w *writer) request(callable *plan.Callable, step plan.Step) string {
 			w.gap()
 		}
 		w.line("%s", line)
+	}
+	if len(w.logs) == 0 && w.dir == "" && w.server == "" && len(w.c.Plan.Steps) == w.c.Plan.Focus+1 {
+		w.opening = opening{len(w.items), len(w.slots), rec}
 	}
 	return rec
 }

@@ -63,17 +63,28 @@ func (w *writer) script(list []scripted) {
 	if len(list) > 0 {
 		var items []code.Text
 		for _, s := range list {
-			items = append(items, w.expectation(s))
+			item := w.expectation(s)
+			if len(s.reply.Items) > 0 || item.Lines() > 1 {
+				item = w.piece(w.nameFor(s), item, code.Cat(code.Support("statement"), item))
+			}
+			items = append(items, item)
 		}
 		text = code.Cat(t, "{", code.Break("", ""), code.Join(items, code.Break(",", ", ")), code.Break(",", ""), "}")
 	}
-	if w.sealed = wasSealed; !w.sealed {
-		w.slots, w.cells = append(w.slots, suite.Slot{Name: "statements", Text: text.Full(), Type: t.Full()}), append(w.cells, cell{text, t})
-		if column := w.fill(len(w.slots) - 1); column != "" {
-			text = code.Raw(column)
-		}
+	w.sealed = wasSealed
+	w.line("%s := %s(%s, %s)", w.db.text, code.Support("openFakeDB"), w.t, w.inSlot("statements", text, t))
+}
+
+// nameFor suits the variable of a statement that several cases expect.
+func (w *writer) nameFor(s scripted) string {
+	verb, table := s.Words()
+	if len(s.reply.Items) == 0 || verb != "FROM" {
+		return camel(strings.ToLower(verb) + " " + table)
 	}
-	w.line("%s := %s(%s, %s)", w.db.text, code.Support("openFakeDB"), w.t, text)
+	if len(s.reply.Items[0].Fields) == 1 {
+		return camel(table + " lookup")
+	}
+	return strings.TrimSuffix(strings.TrimRight(w.model.Row(s.Statement).Name, "0123456789"), "Row") + "Query"
 }
 
 func (w *writer) expectation(s scripted) code.Text {

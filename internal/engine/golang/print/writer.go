@@ -50,6 +50,10 @@ type body struct {
 	packages []string
 	// bubble says that it runs under synctest.
 	bubble bool
+	// opening is the part that sends a request, if what follows needs only its recorder.
+	opening opening
+	// pieces are the long texts in it that other cases may have too.
+	pieces []piece
 }
 
 type cell struct{ text, t code.Text }
@@ -86,6 +90,18 @@ func (w *writer) slot(s suite.Slot, text code.Text, t types.Type) (operand, bool
 	}
 	w.filled++
 	return operand{text: code.Raw(column), label: columnLabel(column, s.Name, t), varies: true, isColumn: true}, true
+}
+
+// inSlot has a text that is no one value fill a slot, and returns what stands for it.
+func (w *writer) inSlot(name string, text, t code.Text) code.Text {
+	if w.sealed {
+		return text
+	}
+	w.slots, w.cells = append(w.slots, suite.Slot{Name: name, Text: text.Full(), Type: t.Full()}), append(w.cells, cell{text, t})
+	if column := w.fill(len(w.slots) - 1); column != "" {
+		return code.Raw(column)
+	}
+	return text
 }
 
 // newWriter returns a writer whose variables do not hide the given packages.

@@ -141,9 +141,9 @@ func (s *Site) registrations(file *source.File) (found []registration) {
 
 // handlerOf returns the function that an expression is, names or wraps.
 func (s *Site) handlerOf(d source.Decl) source.Decl {
-	d = s.Follow(d)
+	d = s.Program.Follow(d)
 	if arguments := d.Node.Field("arguments").Parts(); d.Node.Is("call_expression") && len(arguments) == 1 {
-		d = s.Follow(source.Decl{File: d.File, Node: arguments[0]})
+		d = s.Program.Follow(source.Decl{File: d.File, Node: arguments[0]})
 	}
 	if !syntax.IsFunction(d.Node) {
 		return source.Decl{}
@@ -166,7 +166,7 @@ func (router Router) Find(s *Site, targets []Target) []Target {
 	for _, file := range router.importers(s) {
 		for _, r := range s.registrations(file) {
 			if at := s.targetOf(r.handler, targets); r.handler.File == s.File && at >= 0 {
-				router.mounted(s, r, &targets[at], basePath(file))
+				router.mounted(s, r, &targets[at], s.basePath(file))
 			}
 		}
 	}
@@ -199,10 +199,16 @@ func (router Router) importers(s *Site) (files []*source.File) {
 }
 
 // basePath guesses where a file's router is mounted. It only makes a test's addresses read well.
-func basePath(file *source.File) string {
+func (s *Site) basePath(file *source.File) string {
 	name, _, _ := strings.Cut(file.Path[strings.LastIndexByte(file.Path, '/')+1:], ".")
 	if name = strings.TrimRight(routeSuffix.ReplaceAllString(name, ""), "-_"); slices.Contains([]string{"", "index", "app", "server", "main"}, name) {
 		return ""
+	}
+	mount := regexp.MustCompile(`['"](/` + regexp.QuoteMeta(name) + `e?s)['"]`)
+	for _, other := range s.Types.Relatives.Files() {
+		if found := mount.FindStringSubmatch(other.Text); found != nil {
+			return found[1]
+		}
 	}
 	return "/" + name
 }
@@ -248,7 +254,7 @@ func (router Router) mounted(s *Site, r registration, t *Target, base string) {
 func (router Router) inOwnFile(s *Site, r registration, targets []Target) []Target {
 	route, owner := router.read(s, r, r.pattern), source.Enclosing(r.Node, syntax.IsFunction)
 	t := Target{Symbol: route.Script.Method + " " + r.pattern, Body: r.handler, Position: r.handler.Node.Start}
-	made := s.Follow(source.Decl{File: s.File, Node: r.holder}).Node.Text()
+	made := s.Program.Follow(source.Decl{File: s.File, Node: r.holder}).Node.Text()
 	if binder := source.Binder(r.holder, r.holder.Text()); binder != nil {
 		made = source.Held(binder).Text()
 	}

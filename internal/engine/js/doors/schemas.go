@@ -17,40 +17,6 @@ var schemaParts = map[string]string{
 	"body": plan.InJSON, "json": plan.InJSON, "query": plan.InQuery, "querystring": plan.InQuery, "params": plan.InPath, "param": plan.InPath,
 }
 
-// Follow returns what a name, or a member of an imported object, is declared as. It returns anything else as it is.
-func (s *Site) Follow(d source.Decl) source.Decl {
-	const mostHops = 6
-	for range mostHops {
-		n := source.Bare(source.Held(d.Node))
-		next := source.Decl{}
-		switch {
-		case n.Is("identifier", "shorthand_property_identifier"):
-			next = s.Program.Lookup(d.File, n.Text(), source.Values)
-		case n.Is("member_expression"):
-			next = s.member(s.Follow(source.Decl{File: d.File, Node: n.Field("object")}), n.Field("property").Text())
-		case source.Required(n) != "":
-			next = s.Program.Export(s.Program.Imported(d.File, source.Required(n)), source.Whole, source.Values)
-		}
-		if next.Node == nil {
-			return source.Decl{File: d.File, Node: n}
-		}
-		d = next
-	}
-	return d
-}
-
-func (s *Site) member(holder source.Decl, name string) source.Decl {
-	if holder.Node.Is("program") {
-		return s.Program.Export(holder.File, name, source.Values)
-	}
-	for _, part := range holder.Node.Parts() {
-		if key, value := source.ObjectMember(part); key == name && holder.Node.Is("object") {
-			return source.Decl{File: holder.File, Node: value}
-		}
-	}
-	return source.Decl{}
-}
-
 // ReadSchema notes the fields of the schema that an expression is, names, or hands to a function. They go to a
 // part, unless the schema has keys for the parts or the call names one. With "" for the part, they go to the body.
 func (s *Site) ReadSchema(d source.Decl, part string, into Request) { s.readSchema(d, part, into, 0) }
@@ -60,7 +26,7 @@ func (s *Site) readSchema(d source.Decl, part string, into Request, depth int) {
 	if d.Node == nil || depth > deepest {
 		return
 	}
-	d = s.Follow(d)
+	d = s.Program.Follow(d)
 	inner := func(n *syntax.Node, part string) {
 		s.readSchema(source.Decl{File: d.File, Node: n}, part, into, depth+1)
 	}

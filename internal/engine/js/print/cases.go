@@ -202,8 +202,19 @@ func (t *test) step(i int) {
 		if v := step.Args[0]; v.Kind == plan.Make && t.Catalog.Callables[v.Name].Form == plan.Constructor {
 			name = suite.Lower(suite.ResultName(t.Catalog.Callables[v.Name]))
 		}
-		t.bind(i, name, t.Input(step.Args[0], step.Args[0].Type))
+		v := step.Args[0]
+		if injected, ok := t.injected(t.Catalog.Callables[v.Name], v.Items); ok && v.Kind == plan.Make {
+			t.bind(i, name, injected)
+		} else {
+			t.bind(i, name, t.Input(v, v.Type))
+		}
 		return
+	}
+	if i < t.Plan.Focus {
+		if injected, ok := t.injected(c, step.Args); ok {
+			t.bind(i, suite.Lower(suite.ResultName(c)), injected)
+			return
+		}
 	}
 	if c.Door != nil && c.Door.IsRendered() {
 		t.render(i, c)

@@ -57,9 +57,18 @@ func isEcho(input, expected plan.Value) bool {
 	case expected.Has(plan.Object):
 		// An instance is long to describe, however few its fields.
 		isSameSort := input.Kind == expected.Kind || input.Kind == plan.Make && input.Type != nil && plan.ShortName(input.Type.Name) == plan.ShortName(expected.Name)
-		return isSameSort && inputs.Alike(input, expected)
+		return isSameSort && inputs.Alike(input, expected) && slices.Equal(fieldNames(withoutOmitted(input)), fieldNames(expected))
 	}
 	return parts >= leastEchoed && oracle.Gives(withoutOmitted(input), expected)
+}
+
+func fieldNames(v plan.Value) (names []string) {
+	v.Walk(func(part plan.Value) {
+		for _, f := range part.Fields {
+			names = append(names, f.Name)
+		}
+	})
+	return slices.Sorted(slices.Values(names))
 }
 
 func withoutOmitted(v plan.Value) plan.Value {

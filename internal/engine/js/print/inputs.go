@@ -120,7 +120,11 @@ func (t *test) uncast(v plan.Value, declared *plan.Type) layout.Doc {
 		t.casting = 0
 		maker := t.Catalog.Callables[v.Name]
 		if catalog.CallOf(maker).IsElement && t.hasMarkup() {
-			return layout.Element(v.Items[0].Text, nil, layout.Text(v.Items[2].Text))
+			content := layout.Text(v.Items[2].Text)
+			if v.Items[2].Kind == plan.Make {
+				content = t.uncast(v.Items[2], nil)
+			}
+			return layout.Element(v.Items[0].Text, nil, content)
 		}
 		return t.invocation(maker, layout.Doc{}, t.arguments(maker, v.Items, nil))
 	case plan.Func:

@@ -1,6 +1,7 @@
 package printer
 
 import (
+	"slices"
 	"strings"
 
 	"assay/internal/engine/js/print/layout"
@@ -63,6 +64,18 @@ func (t *test) attribute(name string, v plan.Value, declared *plan.Type) layout.
 		return layout.Text(name + `="` + v.Text + `"`)
 	}
 	return layout.Join(layout.Text(name+"="), layout.Braced(t.Input(v, declared)))
+}
+
+// placed puts an element inside the tags that it must stand in.
+func (t *test) placed(entry *catalog.Entry, inner layout.Doc) layout.Doc {
+	for _, tag := range slices.Backward(entry.Parents) {
+		if t.hasMarkup() {
+			inner = t.element(entry, tag, nil, inner)
+		} else {
+			inner = call(t.Reach(entry.Uses["element"]), t.Text(tag), layout.Text("null"), inner)
+		}
+	}
+	return inner
 }
 
 // wrapped puts the case's providers around an element.

@@ -126,6 +126,21 @@ func (t *test) script(c *plan.Callable, entry *catalog.Entry, given map[string]p
 	return layout.Join(layout.Text(found[1]), layout.Call(filled(found[2]), arguments...))
 }
 
+// injected writes a request for an instance to its class's framework, if it has one and the constructor would need a cast.
+func (t *test) injected(c *plan.Callable, args []plan.Value) (layout.Doc, bool) {
+	if c == nil || catalog.CallOf(c).Injector == nil || t.outline || t.fresh || len(args) != len(c.Params) {
+		return layout.Doc{}, false
+	}
+	given, isNeeded := map[string]plan.Value{}, false
+	for i, param := range c.Params {
+		given[param.Name], isNeeded = args[i], isNeeded || t.needsCast(args[i], param.Type) || catalog.DetailOf(param.Type).Loose && t.typed
+	}
+	if !isNeeded {
+		return layout.Doc{}, false
+	}
+	return t.script(c, catalog.CallOf(c).Injector, given), true
+}
+
 // chainOf splits an expression before each method that it calls on the result of another call.
 func chainOf(text string) (head string, calls []string) {
 	depth := 0

@@ -3,6 +3,7 @@ package printer
 import (
 	"maps"
 	"slices"
+	"strings"
 
 	"assay/internal/engine/js/types/source"
 	"assay/internal/workspace/resolve"
@@ -14,7 +15,13 @@ func (f *file) specifier(target string) string {
 	for _, neighbour := range f.Neighbours {
 		spelling.Neighbours = append(spelling.Neighbours, importer(neighbour))
 	}
-	return f.Resolver.Spell(target, spelling)
+	spelled := f.Resolver.Spell(target, spelling)
+	if folder, isIndex := strings.CutSuffix(spelled, "/index"); isIndex && !f.esm {
+		if meant, _ := f.Resolver.JavaScript(f.existing.Path, folder); meant == target {
+			return folder
+		}
+	}
+	return spelled
 }
 
 func importer(file *source.File) resolve.Importer {

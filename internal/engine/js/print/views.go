@@ -1,6 +1,7 @@
 package printer
 
 import (
+	"cmp"
 	"slices"
 	"strconv"
 	"strings"
@@ -30,10 +31,15 @@ func (t *test) render(step int, c *plan.Callable) {
 		r.hook(c, args[:len(args)-1], wrappers, actions)
 		return
 	}
-	element := t.component(c, args[0])
+	given := []layout.Doc{t.placed(r.entry, t.component(c, args[0]))}
+	for _, w := range wrappers {
+		if w.IsOption {
+			given = append(given, layout.Object(t.Property(w.Props[0].Name, t.Input(w.Props[0].Value, nil))))
+		}
+	}
 	if at := slices.IndexFunc(wrappers, func(w catalog.Wrapper) bool { return w.IsHelper }); at < 0 {
-		t.Do(call(r.tool("render"), t.wrapped(r.entry, wrappers, element)))
-	} else if rendered := call(t.Reach(r.entry.Uses[wrappers[at].Use]), element); wrappers[at].IsAsync {
+		t.Do(call(r.tool("render"), t.wrapped(r.entry, wrappers, given[0])))
+	} else if rendered := call(t.Reach(r.entry.Uses[wrappers[at].Use]), given...); wrappers[at].IsAsync {
 		t.Do(t.Await(rendered))
 	} else {
 		t.Do(rendered)
@@ -137,10 +143,14 @@ func (r rendering) assertSight(sight plan.Sight, want plan.Value) {
 		r.eventually(func() { r.expect(r.query("query", sight), r.either("not.toBeInTheDocument", "toBeNull")) })
 	case count.Text != "1" && count.Kind != plan.Opaque:
 		r.expect(r.found(sight, "All"), "toHaveLength", layout.Number(count.Text))
-	case len(states) > 0:
+	case len(states) > 1:
+		name := r.Variable(cmp.Or(sight.Role, "element"))
+		r.constant(name, r.found(sight, ""))
 		for _, state := range states {
-			r.assertState(r.found(sight, ""), state)
+			r.assertState(layout.Name(name), state)
 		}
+	case len(states) > 0:
+		r.assertState(r.found(sight, ""), states[0])
 	case r.entry.HasMatchers:
 		r.expect(r.found(sight, ""), "toBeInTheDocument")
 	case r.isLate:
@@ -156,10 +166,16 @@ func (r rendering) assertState(element layout.Doc, state plan.Field) {
 	if state.Name == "href" {
 		attribute = state.Name
 	}
-	if r.isLate && !r.entry.HasMatchers {
+	if r.isLate && !r.entry.HasMatchers && !layout.IsName(element) {
 		element = layout.Parenthesized(element)
 	}
 	switch has := r.entry.HasMatchers; {
+	case has && state.Name == "content":
+		r.expect(element, "toHaveTextContent", value)
+	case state.Name == "content":
+		r.expect(layout.Join(element, layout.Text(".textContent")), "toBe", value)
+	case has && state.Name == "class":
+		r.expect(element, "toHaveClass", value)
 	case has && state.Name == "value":
 		r.expect(element, "toHaveValue", value)
 	case has && state.Name == "disabled":

@@ -12,9 +12,9 @@ import (
 
 var testHead = regexp.MustCompile(`(?m)^\s*(?:async )?def ` + framework.TestPrefix + `\w*\([^)]*\)\s*(->)?`)
 
-// annotates reports whether new functions need annotations: if most of the tests in the
+// needsAnnotations reports whether new functions need annotations: if most of the tests in the
 // first of some texts that has any do, and else if the project's settings demand them.
-func (m *Module) annotates(texts []string) bool {
+func (m *Module) needsAnnotations(texts []string) bool {
 	for _, text := range texts {
 		heads := testHead.FindAllStringSubmatch(text, -1)
 		annotated := slices.DeleteFunc(slices.Clone(heads), func(head []string) bool { return head[1] == "" })
@@ -54,12 +54,8 @@ const anyType = "typing:Any"
 // resultType returns the annotation of what a function returns or yields.
 func (p *printer) resultType(function *syntax.Node) string {
 	known := p.fixtureType(function.Field("name").Text())
-	passesOn := func(n *syntax.Node) bool {
-		return n.Is("return_statement") && p.m.Facts.Definitions[n.First().Field("function").Text()].Text != ""
-	}
 	switch {
-	case known == "", slices.ContainsFunc(function.Field("body").Parts(), passesOn):
-		// A strict checker lets a helper's Any through only as that.
+	case known == "":
 		return p.ref(anyType)
 	case slices.ContainsFunc(slices.Collect(function.All()), func(n *syntax.Node) bool { return n.Is("yield") }):
 		return p.ref("collections.abc:Iterator") + "[" + p.withImports(known) + "]"

@@ -12,7 +12,7 @@ import (
 
 // isLiteral reports whether one comparison can assert a whole value.
 func isLiteral(v plan.Value) bool {
-	literal := !v.Has(plan.Object, plan.Yields, plan.Error) && !v.IsAbridged()
+	literal := !v.Has(plan.Object, plan.Yields, plan.Error) && !v.Any(plan.Value.IsAbridged)
 	v.Walk(func(part plan.Value) {
 		// A class may reject a wildcard.
 		literal = literal && (part.Kind != plan.Record || !part.Has(plan.Opaque))
@@ -125,12 +125,19 @@ func (w *writer) assertItems(subject expr, hint string, want plan.Value) {
 		for pair := range slices.Chunk(items, 2) {
 			keys.Items = append(keys.Items, pair[0])
 		}
-		if !want.IsAbridged() {
+		if !want.Any(plan.Value.IsAbridged) {
 			w.compare(atom("set("+name+")"), "keys", "==", w.value(keys, "key"))
 		}
 		for pair := range slices.Chunk(items, 2) {
 			key := w.value(pair[0], "key")
 			w.assert(expr{head: name + "[" + key.String() + "]", calls: key.calls}, "item", pair[1])
+		}
+		return
+	}
+	if key, column, ok := sharedColumn(items); ok {
+		w.compare(atom("[item["+w.value(key, "key").String()+"] for item in "+name+"]"), "column", "==", w.expected(column, hint))
+		if !items[0].IsAbridged() {
+			w.assert(atom(name+"[0]"), "item", items[0])
 		}
 		return
 	}
@@ -148,6 +155,23 @@ func (w *writer) assertItems(subject expr, hint string, want plan.Value) {
 	for i, item := range items {
 		w.assert(atom(name+"["+strconv.Itoa(i)+"]"), "item", item)
 	}
+}
+
+// sharedColumn returns the one key that a list's abridged objects give, and each object's value for it.
+func sharedColumn(items []plan.Value) (key, column plan.Value, ok bool) {
+	last := items[len(items)-1]
+	for at := 0; last.Kind == plan.Map && last.IsAbridged() && at < len(last.Items); at += 2 {
+		column = plan.Value{Kind: plan.List}
+		for _, item := range items {
+			if item.Kind == plan.Map && len(item.Items) == len(last.Items) && item.Items[at].Text == last.Items[at].Text && !item.Items[at+1].Has(plan.Opaque) {
+				column.Items = append(column.Items, item.Items[at+1])
+			}
+		}
+		if len(column.Items) == len(items) {
+			return last.Items[at], column, true
+		}
+	}
+	return key, column, false
 }
 
 // raises writes a step that must fail. Everything that it needs is built before the block.

@@ -30,7 +30,11 @@ func (w *writer) fixture(key string) expr {
 
 // defineFixture returns the name of a fixture for a value, which it adds unless the file has one just like it.
 func (p *printer) defineFixture(hint, purpose string, needs []string, value expr) string {
-	body := strings.Join(p.form.lines(1, after("return ", value), ""), "\n")
+	return p.defineFixtureAs(hint, purpose, needs, p.form.lines(1, after("return ", value), ""))
+}
+
+func (p *printer) defineFixtureAs(hint, purpose string, needs, lines []string) string {
+	body := strings.Join(lines, "\n")
 	isSame := func(name string) bool {
 		existing := p.file.Functions[name]
 		return strings.HasSuffix(existing.Text(), body) && tests.IsFixture(tree.Lower(p.m.Src.TestPath, existing))

@@ -35,6 +35,10 @@ type printer struct {
 	mocks   suite.Mocks
 	// usualRows holds the rows that fixtures store, by the name of a test's variable for each.
 	usualRows map[string]usualRow
+	// usualLists holds the number of cases that store each list of rows.
+	usualLists map[string]int
+	// annotates says that new functions get annotations.
+	annotates bool
 	// annotations and rowNeeds hold the types of those fixtures, and the fixtures that they ask for.
 	annotations map[string]string
 	rowNeeds    map[string][]string
@@ -69,15 +73,16 @@ func (m *Module) Print(file lang.TestFile, planned plan.Suite) (lang.Printed, er
 	}
 	p.checksTypes = m.Style.ChecksUntyped
 	p.usualRows, p.annotations, p.rowNeeds = p.findUsualRows(planned), map[string]string{}, map[string][]string{}
+	p.usualLists = p.countLists(planned)
 	p.mocks = suite.SharedMocks(m.Unit.Callables, planned, func(c *plan.Callable) bool { return types.SpellingOf(c).Pure })
 	texts := []string{file.Text}
 	for _, other := range p.neighbours {
 		texts = append(texts, other.Text)
 	}
 	p.form, p.quotes = m.habits(append(texts, m.Text))
-	annotates := m.annotates(texts)
+	p.annotates = m.needsAnnotations(texts)
 	// A type checker looks into any function that has annotations.
-	p.checksTypes = p.checksTypes || annotates
+	p.checksTypes = p.checksTypes || p.annotates
 
 	// Every test is drafted before any is written, so that variables can avoid every imported name.
 	var batches []batch
@@ -93,7 +98,7 @@ func (m *Module) Print(file lang.TestFile, planned plan.Suite) (lang.Printed, er
 	if len(blocks) > 0 {
 		blocks = append(p.support, blocks...)
 		for i := range blocks {
-			if annotates {
+			if p.annotates {
 				blocks[i] = p.annotated(blocks[i])
 			}
 		}

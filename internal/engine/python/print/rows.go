@@ -95,7 +95,7 @@ func (u usualRow) changes(args []plan.Value) (columns []int, ok bool) {
 		if inputs.Same(v, u.args[i]) {
 			continue
 		}
-		if v.Kind == plan.Omit || types.SpellingOf(u.table).Row.Save == "" || u.table.Table.Columns[i].Key {
+		if v.Kind == plan.Omit && u.table.Params[i].Default == nil || types.SpellingOf(u.table).Row.Save == "" || u.table.Table.Columns[i].Key {
 			return nil, false
 		}
 		columns = append(columns, i)
@@ -105,6 +105,7 @@ func (u usualRow) changes(args []plan.Value) (columns []int, ok bool) {
 
 // stage writes the steps that store rows and sign in, and returns the index of the first other one.
 func (w *writer) stage() int {
+	w.nameUsualRows()
 	steps := w.c.Plan.Steps
 	// Fixtures run before the test, so none may store a row that must come later, or under a mock.
 	isEarly := w.file != nil && !slices.ContainsFunc(w.c.Plan.Mocks, func(mock plan.Field) bool {
@@ -112,9 +113,12 @@ func (w *writer) stage() int {
 		return !isOwn && mock.Value.Has(plan.Func, plan.Stub, plan.Path)
 	})
 	inline := map[string]bool{}
-	for i, step := range steps {
-		c := w.m.Unit.Callables[step.Call]
-		switch {
+	for i := 0; i < len(steps); i++ {
+		step, c := steps[i], w.m.Unit.Callables[steps[i].Call]
+		switch list := w.listAt(i); {
+		case len(list.steps) > 1 && w.usualLists[list.key] > 1:
+			w.storeList(list)
+			i += len(list.steps) - 1
 		case c != nil && c.Table != nil:
 			// A row that nothing names is there to be found or passed over, which a reader must see.
 			if !isEarly || inline[c.ID] || !w.isMentioned(i) || !w.takeUsualRow(i) {
@@ -128,6 +132,30 @@ func (w *writer) stage() int {
 		}
 	}
 	return len(steps)
+}
+
+// nameUsualRows has a request that spells out a text of a fixture's row read it from the row.
+func (w *writer) nameUsualRows() {
+	if w.file == nil || w.door() == nil || types.SpellingOf(w.door()).Knock == nil {
+		return
+	}
+	c := *w.c
+	c.Plan.Steps = slices.Clone(c.Plan.Steps)
+	request := &c.Plan.Steps[c.Plan.Focus]
+	for row, step := range c.Plan.Steps[:c.Plan.Focus] {
+		usual, isUsual := w.usualRows[w.roleOf(c.Plan.Steps, row)]
+		if !isUsual || w.isMentioned(row) {
+			continue
+		}
+		request.Args = plan.Value{Items: request.Args}.Rewrite(func(v plan.Value) plan.Value {
+			at := slices.IndexFunc(step.Args, func(arg plan.Value) bool { return arg.Kind == plan.String && arg.Text == v.Text })
+			if v.Kind != plan.String || at < 0 || usual.table.Table.Columns[at].Password || strings.ContainsAny(v.Text, " /?#&+%") {
+				return v
+			}
+			return plan.Value{Kind: plan.Var, Text: plan.ResultOf(row).Text, Name: usual.table.Params[at].Name}
+		}).Items
+	}
+	w.c = &c
 }
 
 // takeUsualRow asks for the fixture of a step's row, and assigns what differs. It reports whether there is one.
@@ -177,7 +205,12 @@ func (p *printer) rowFixture(role string, usual usualRow) string {
 	if p.isTaken(role) && !strings.Contains(p.file.Functions[role].Text(), purpose) {
 		role = "stored_" + role
 	}
-	name := p.defineFixture(role, purpose, w.needs, value)
+	lines := p.form.lines(1, after("return ", value), "")
+	if annotation := types.SpellingOf(usual.table).Row.Annotation; p.annotates && annotation != "" {
+		// The helper that stores it takes and gives any row.
+		lines = append(p.form.lines(1, after("row: "+p.withImports(annotation)+" = ", value), ""), p.form.indent+"return row")
+	}
+	name := p.defineFixtureAs(role, purpose, w.needs, lines)
 	p.shared[key], p.rowNeeds[name], p.annotations[name] = name, w.needs, types.SpellingOf(usual.table).Row.Annotation
 	return name
 }
@@ -243,11 +276,14 @@ func (w *writer) assign(i int, columns []int) {
 		w.lines = w.lines[:last]
 	}
 	for _, n := range columns {
-		name := table.Params[n].Name
+		name, v := table.Params[n].Name, step.Args[n]
+		if v.Kind == plan.Omit {
+			v = *table.Params[n].Default
+		}
 		if template := spelling.Assign[name]; template != "" {
-			w.emit(atom(w.spell(template, row, w.value(step.Args[n], name).String())))
+			w.emit(atom(w.spell(template, row, w.value(v, name).String())))
 		} else {
-			w.emit(after(row+"."+name+" = ", w.value(step.Args[n], name)))
+			w.emit(after(row+"."+name+" = ", w.value(v, name)))
 		}
 	}
 	if len(columns) > 0 {

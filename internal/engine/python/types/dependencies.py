@@ -266,7 +266,11 @@ class Dependencies:
             return ""
         if isinstance(found.holder, type):
             return f"{self.typer.names.of(found.holder)}.{found.attr}"
-        return found.attr if found.holder is self.typer.names.module else f"{found.holder.__name__}:{found.attr}"
+        holder, home = found.holder, sys.modules.get(type(found.real).__module__)
+        if found.sort == "copy" and getattr(home, found.attr, None) is found.real:
+            # A strict checker takes an object only from the module that makes it.
+            holder = home
+        return found.attr if holder is self.typer.names.module else f"{holder.__name__}:{found.attr}"
 
     def _type_or_plain(self, id_: str, found: Found) -> Type:
         try:

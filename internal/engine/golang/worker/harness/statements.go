@@ -52,7 +52,7 @@ func (x *execution) encodeStatements() {
 const longestArgument = 200
 
 var (
-	equality  = regexp.MustCompile(`(?:(\w+)\.)?(\w+)"? ?= ?(\$\d+|\?)`)
+	equality  = regexp.MustCompile(`(?:(\w+)\.)?(\w+)"? ?(?:= ?|(?i:IN) ?\()(\$\d+|\?)`)
 	insertion = regexp.MustCompile(`(?i)INTO \S+ ?\(([^)]*)\) ?VALUES ?\(`)
 )
 

@@ -53,7 +53,7 @@ func find(site *doors.Site, targets []doors.Target) []doors.Target {
 	}
 	for n := range site.File.Root.All() {
 		if _, method, arguments := source.MethodCall(n); method == "action" && len(arguments) == 1 {
-			if action := site.Follow(source.Decl{File: site.File, Node: arguments[0]}); action.File == site.File && syntax.IsFunction(action.Node) {
+			if action := site.Program.Follow(source.Decl{File: site.File, Node: arguments[0]}); action.File == site.File && syntax.IsFunction(action.Node) {
 				targets = add(site, n, action, targets)
 			}
 		}

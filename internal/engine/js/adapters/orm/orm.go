@@ -1,5 +1,5 @@
 // Package orm adapts the repositories of TypeORM, the models of Mongoose and the client of Prisma, where a class is handed one.
-// Each is a fake, which the project's compiler gives its types.
+// Each is a fake, which the project's compiler gives its types, as far as those say how it is used.
 package orm
 
 import (
@@ -28,7 +28,7 @@ func find(site *doors.Site, targets []doors.Target) []doors.Target {
 			return storeType.MatchString(p.Type.Text()) && strings.Contains(t.Body.Node.Text(), "this."+p.Pattern.Text())
 		}
 		if slices.ContainsFunc(source.Parameters(site.Types.Bodies[t.Callable.Receiver.Makers[0].ID].Node), usesStore) {
-			t.Callable.Door = &plan.Door{Kind: plan.Query}
+			t.Callable.Door, t.Callable.Receiver = &plan.Door{Kind: plan.Query}, receiverFor(site, *t)
 			site.Open(t, t.Callable)
 		}
 	}

@@ -157,7 +157,7 @@ func doorFor(site *doors.Site, t doors.Target, kind plan.DoorKind) *plan.Callabl
 	addWrappers(site, t, entry)
 	c.Params = slices.Clone(c.Params)
 	if kind == plan.View {
-		c.Params = []plan.Param{{Name: plan.InProps, Type: propsOf(site, t)}}
+		c.Params = []plan.Param{{Name: plan.InProps, Type: propsOf(site, t, entry)}}
 	}
 	c.Params = append(c.Params, plan.Param{Name: plan.InActions, Type: noActions})
 	call.Entry = entry
@@ -168,50 +168,4 @@ func doorFor(site *doors.Site, t doors.Target, kind plan.DoorKind) *plan.Callabl
 // isImportedOnlyForMarkup reports whether a file's compiler wants React in scope.
 func isImportedOnlyForMarkup(file *source.File) bool {
 	return file.Imports["React"].Specifier == "react" && !strings.Contains(file.Text, "React.")
-}
-
-// propsOf returns the type of a component's props, less those that no user would see.
-func propsOf(site *doors.Site, t doors.Target) *plan.Type {
-	props := &plan.Type{Kind: plan.Record}
-	if len(t.Callable.Params) > 0 {
-		options := catalog.Alternatives(t.Callable.Params[0].Type)
-		if at := slices.IndexFunc(options, func(option *plan.Type) bool { return option.Kind == plan.Record || option.Kind == plan.Stub }); at >= 0 {
-			props.Fields = slices.Clone(options[at].Fields)
-		}
-	}
-	props.Fields = slices.DeleteFunc(props.Fields, func(f plan.Param) bool {
-		return f.Optional && slices.Contains([]string{"className", "style", "ref", "key", "asChild"}, f.Name)
-	})
-	for i, field := range props.Fields {
-		if takesElement(site, field.Name) {
-			props.Fields[i].Type = elementType(site, field.Name)
-		}
-	}
-	// What it hands on to an element has children too, though its own code does not name them.
-	hasChildren := slices.ContainsFunc(props.Fields, func(f plan.Param) bool { return f.Name == "children" })
-	if rest := restProps.FindStringSubmatch(t.Body.Node.Text()); rest != nil && !hasChildren && !slices.Contains(childless, strings.ToLower(rest[1])) {
-		props.Fields = append(props.Fields, plan.Param{Name: "children", Type: &plan.Type{Kind: plan.String}, Optional: true})
-	}
-	return props
-}
-
-var (
-	restProps = regexp.MustCompile(`(?s)<(?:\w+\.)?(\w+)\s[^<]*?\{\.\.\.(?:props|rest)\}\s*/>`)
-	childless = []string{"input", "img", "hr", "br", "textarea", "separator"}
-)
-
-func takesElement(site *doors.Site, prop string) bool {
-	return regexp.MustCompile(`\b` + regexp.QuoteMeta(prop) + `\??:\s*(React\.)?(ReactElement|JSX\.Element)\b`).MatchString(site.File.Text)
-}
-
-// elementType describes a prop that must be an element: a button whose text is the prop's name.
-func elementType(site *doors.Site, prop string) *plan.Type {
-	t, text := &plan.Type{Kind: plan.Instance, Name: "element " + prop}, strings.ToUpper(prop[:1])+strings.TrimSuffix(prop[1:], "Button")
-	maker := &plan.Callable{ID: t.Name, Name: "createElement", Form: plan.Function, Result: t}
-	maker.Detail = catalog.Call{Binding: doors.Export("react", "createElement"), IsElement: true}
-	for i, v := range []plan.Value{plan.Str("button"), {Kind: plan.Null}, plan.Str(text)} {
-		maker.Params = append(maker.Params, plan.Param{Name: []string{"tag", "attributes", "text"}[i], Type: &plan.Type{Kind: plan.Literal, Value: &v}})
-	}
-	site.Catalog.Callables[maker.ID], t.Makers = maker, []*plan.Callable{maker}
-	return t
 }

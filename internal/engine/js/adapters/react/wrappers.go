@@ -28,7 +28,10 @@ var providers = []provider{
 	{packages: []string{"react-router-dom", "react-router"}, name: "MemoryRouter", needs: `[rR]outer|basename`},
 }
 
-var readsLocation = regexp.MustCompile(`\buseLocation\(`)
+var (
+	readsLocation = regexp.MustCompile(`\buseLocation\(`)
+	userOption    = regexp.MustCompile(`[{,]\s*user\b`)
+)
 
 // addWrappers offers the libraries' providers, the project's own, and its helper that renders with them all.
 func addWrappers(site *doors.Site, t doors.Target, entry *catalog.Entry) {
@@ -41,6 +44,11 @@ func addWrappers(site *doors.Site, t doors.Target, entry *catalog.Entry) {
 		isAsync := source.Held(helper.Node).Child("async") != nil
 		// A link or a title needs only its own library's provider, and not the whole application.
 		add(helper.binding, catalog.Wrapper{Needs: `^(?![^]*(?:basename|Helmet|reading 'add'|must be used within ` + "`" + `))`, IsHelper: true, IsAsync: isAsync})
+		if parameters := source.Parameters(source.Held(helper.Node)); len(parameters) > 1 && userOption.MatchString(parameters[1].Pattern.Text()) {
+			// A page for signing in sends away the user whom the helper has signed in.
+			signedOut := []catalog.Prop{{Name: "user", Value: plan.Value{Kind: plan.Null}}}
+			entry.Wrappers = append(entry.Wrappers, catalog.Wrapper{Use: "signed out", Needs: "sends its user to another page", Props: signedOut, IsOption: true})
+		}
 	}
 	for _, p := range providers {
 		at := slices.IndexFunc(p.packages, func(pkg string) bool {
@@ -58,6 +66,7 @@ func addWrappers(site *doors.Site, t doors.Target, entry *catalog.Entry) {
 		}
 		add(doors.Export(p.packages[at], p.name), w)
 	}
+	root := ""
 	for _, file := range files {
 		for _, name := range slices.Sorted(maps.Keys(file.ExportedNames())) {
 			value, b := source.Held(file.Values[name]), catalog.Exported(file, name)
@@ -68,6 +77,9 @@ func addWrappers(site *doors.Site, t doors.Target, entry *catalog.Entry) {
 			case file == site.File && strings.HasPrefix(t.Symbol, name) && strings.HasSuffix(value.Text(), ".Root"):
 				// It is a part of a compound component, which shows its parts once it is open.
 				add(*b, catalog.Wrapper{Needs: "must be used within", Props: []catalog.Prop{{Name: "open", Value: plan.Boolean(true)}}})
+				root = name
+			case file == site.File && root != "" && strings.HasPrefix(name, root) && componentName.MatchString(name):
+				add(*b, catalog.Wrapper{Needs: "must be used within `\\w*" + strings.TrimPrefix(name, root) + "`"})
 			}
 		}
 	}

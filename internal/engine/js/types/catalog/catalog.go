@@ -104,7 +104,9 @@ type Call struct {
 	Fixtures []string
 	// Entry is set for a door that is no plain call.
 	Entry *Entry
-	// IsElement says that the Function makes an element of a tag, no attributes and a text.
+	// Injector is set for a Constructor whose framework can be asked for an instance. Its script takes fakes of any type.
+	Injector *Entry
+	// IsElement says that the Function makes an element of a tag, no attributes, and a text or another such element.
 	IsElement bool
 }
 

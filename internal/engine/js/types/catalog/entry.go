@@ -9,6 +9,9 @@ type Entry struct {
 	Uses map[string]Binding
 	// Wrappers are what a view or a hook may need around it, outermost first.
 	Wrappers []Wrapper
+	// Parents are the tags that a view must stand in, outermost first, and Role is that of the one element that it wraps, if it has no name.
+	Parents []string
+	Role    string
 	// Script is set for a route and a command.
 	Script *Script
 	// HasMarkup says that the source holds JSX.
@@ -30,6 +33,8 @@ type Wrapper struct {
 	// IsHelper marks such a function, and IsAsync one that must be awaited.
 	IsHelper bool `json:"isHelper"`
 	IsAsync  bool `json:"-"`
+	// IsOption marks one that only hands its Props to the helper, as options.
+	IsOption bool `json:"isOption"`
 }
 
 // Prop is a wrapper's. It is a new instance of the class that New names in Entry.Uses, or else the Value.

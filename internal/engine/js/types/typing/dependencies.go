@@ -1,6 +1,7 @@
 package typing
 
 import (
+	"cmp"
 	"slices"
 	"strings"
 
@@ -132,6 +133,9 @@ func (r *Resolver) importedType(file *source.File, path []string, calls []*synta
 		if r.doubts.gaps > gaps {
 			r.takeReply(declared, file, calls)
 		}
+		if home := signature.scope.file; !source.IsTypeScript(home.Path) && declared.Elem != nil {
+			declared.Elem = cmp.Or(r.literalReturnedBy(source.Decl{File: home, Node: signature.node}, 0), declared.Elem)
+		}
 		return filled(declared, &e, "", 0)
 	}
 	if t.Elem != nil && r.takeReply(t, file, calls) {
@@ -174,11 +178,8 @@ func (r *Resolver) importedSignature(file *source.File, path []string) (ref, boo
 		if holder.Node.Is("new_expression") {
 			holder = r.program.Lookup(holder.File, holder.Node.Field("constructor").Text(), source.Values)
 		}
-		held = source.Decl{File: holder.File, Node: classMember(holder.Node, name)}
-		for _, part := range holder.Node.Parts() {
-			if key, value := source.ObjectMember(part); key == name {
-				held.Node = source.Bare(value)
-			}
+		if held = r.program.Follow(r.program.Member(r.program.Follow(holder), name)); held.Node == nil {
+			held = source.Decl{File: holder.File, Node: classMember(holder.Node, name)}
 		}
 	}
 	return scope{file: held.File}.at(held.Node), syntax.IsFunction(held.Node)

@@ -75,7 +75,8 @@ func (r *Resolver) readsFromOutside(name string) bool {
 
 func isPublicField(n *syntax.Node) bool {
 	isField := n.Is("public_field_definition", "field_definition") && n.Child("static", "abstract") == nil
-	return isField && source.IsPublic(n) && !syntax.IsFunction(source.Held(n))
+	// A store may give its key a name such as _id.
+	return isField && (source.IsPublic(n) || n.Child("accessibility_modifier").Text() == "public") && !syntax.IsFunction(source.Held(n))
 }
 
 // assignedFields lists the fields that some classes set. all says that they copy another object's into their own.

@@ -50,6 +50,11 @@ func (r *Resolver) UsedIn(file *source.File, expressions ...*syntax.Node) *plan.
 	return e.nullable("", 0)
 }
 
+// Annotated returns the values that a type allows, as the file under test spells it.
+func (r *Resolver) Annotated(annotation *syntax.Node) *plan.Type {
+	return r.resolve(scope{file: r.file}.at(annotation))
+}
+
 // callsOf returns the file's calls to methods of a name.
 func (r *Resolver) callsOf(method string) []*syntax.Node {
 	var calls []*syntax.Node

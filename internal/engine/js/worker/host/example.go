@@ -5,6 +5,7 @@ import (
 	"path/filepath"
 	"regexp"
 	"slices"
+	"strings"
 
 	"assay/internal/engine/lang"
 )
@@ -19,6 +20,8 @@ func example(src lang.Source) string {
 	}
 	for _, dir := range []string{src.Project.Root, src.Project.Workspace} {
 		entries, _ := os.ReadDir(dir) // The project was found there.
+		// Of several, one may be named for the variant of the project that the source belongs to.
+		slices.SortStableFunc(entries, func(a, b os.DirEntry) int { return rank(a.Name(), src.Path) - rank(b.Name(), src.Path) })
 		for _, entry := range entries {
 			path := filepath.Join(dir, entry.Name())
 			// What git ignores, or a link leads to, may be the user's own.
@@ -32,4 +35,12 @@ func example(src lang.Source) string {
 		}
 	}
 	return ""
+}
+
+func rank(example, source string) int {
+	variant := example[strings.LastIndexAny(example, "._-")+1:]
+	if slices.Contains(strings.Split(filepath.ToSlash(source), "/"), variant) {
+		return 0
+	}
+	return 1
 }

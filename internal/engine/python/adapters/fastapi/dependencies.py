@@ -70,5 +70,7 @@ def sign_ins(site: Site, app: str, route: Any, client: str, clients: list[str]) 
     for function in [function for function in reversed(functions) if gives_user(function)][:1]:
         needs = site.templates.needs(app) if app else [client]
         text = _SIGN_IN % (", ".join([*needs, "monkeypatch"]), app or f"{client}.app", site.ref(function))
-        ways.append(SignIn(statement=f"{{${site.define(text, 'sign_in', 'sign_user_in')}}}({{0}})"))
+        kind = f"{{collections.abc:Callable}}[[{site.ref(users.model)}], None]" if users else ""
+        fixture = site.define(text, "sign_in", "sign_user_in", annotation=kind)
+        ways.append(SignIn(statement=f"{{${fixture}}}({{0}})"))
     return ways

@@ -32,6 +32,8 @@ const verbs: Record<string, string> = {
   switch: "click",
   tab: "click",
   menuitem: "click",
+  menuitemradio: "click",
+  menuitemcheckbox: "click",
   textbox: "type",
   searchbox: "type",
   spinbutton: "type",
@@ -40,6 +42,8 @@ const verbs: Record<string, string> = {
 const containers = ["dialog", "alertdialog"];
 const roles = [...Object.keys(verbs), ...containers, "heading", "link", "img", "columnheader", "progressbar"];
 const longestText = 120;
+/** The class that a plan gives a component, to see where it goes. */
+const ownClass = "italic";
 
 const spaced = (text: string): string => text.trim().replace(/\s+/g, " ");
 const flag = (n: string, is: unknown): Field => ({ n, v: { k: "bool", t: String(is === true || is === "true") } });
@@ -54,10 +58,11 @@ export function find(queries: Queries, root: Element, part: string): Element[] {
 
 function statesOf(element: Element, role: string): Field[] {
   const states: Field[] = [];
+  if (element.getAttribute("class")?.split(" ").includes(ownClass)) states.push(text("class", ownClass));
   const href = element.getAttribute("href");
   if (role === "link" && href) states.push(text("href", href));
   if (role in verbs) states.push(flag("disabled", element.disabled));
-  if (["checkbox", "radio", "switch"].includes(role))
+  if (/checkbox|radio|switch/.test(role))
     states.push(flag("checked", element.getAttribute("aria-checked") ?? element.checked));
   if (verbs[role] !== "click" && role in verbs && element.value !== undefined && element.type !== "number")
     states.push(text("value", element.value));
@@ -85,7 +90,14 @@ export interface Seen {
   controls: Value[];
 }
 
-export function look(queries: Queries, root: Element): Seen {
+/** With a role, the one element that has it is seen whole, by its content. */
+export function look(queries: Queries, root: Element, ownRole: string): Seen {
+  const [own, ...others] = ownRole === "" ? [] : queries.queryAllByRole(root, ownRole);
+  if (own && others.length === 0) {
+    const count = { n: "count", v: { k: "int", t: "1" } };
+    const f = [count, text("content", spaced(own.textContent)), ...statesOf(own, ownRole)];
+    return { parts: [{ n: `role\t${ownRole}\t`, v: { k: "object", f } }], controls: [] };
+  }
   const things = new Map<Element, { part: string; role: string }>();
   const present = queries.getRoles(root);
   for (const role of roles.filter((known) => known in present)) {

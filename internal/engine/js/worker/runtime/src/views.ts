@@ -19,6 +19,8 @@ import {
 const patience = 700;
 const mostFirings = 3000;
 const mostMembers = 8;
+/** An adapter's wrappers know this text. */
+const sendsAway = "it sends its user to another page";
 
 interface Library extends Queries {
   render(element: unknown): unknown;
@@ -30,7 +32,7 @@ interface Library extends Queries {
 }
 
 interface Page {
-  document: { body: Element; title: string };
+  document: { body: Element; title: string; cookie: string };
   addEventListener(name: string, listener: AnyFunction): void;
   removeEventListener(name: string, listener: AnyFunction): void;
 }
@@ -92,22 +94,31 @@ export class Rendering {
         return this.state?.failed ? null : this.props.children;
       }
     }
-    const providers = this.helper ? [] : this.wrappers;
-    return providers.reduceRight(
-      (inner, { use, props }) => {
-        const entries = (props ?? []).map((prop) => [
-          prop.name,
-          prop.new ? Reflect.construct(this.use(prop.new) as AnyFunction, []) : this.builder.value(prop.value),
-        ]);
-        return this.element(this.use(use), Object.fromEntries(entries), inner);
-      },
-      this.element(Boundary, null, element),
+    const placed = (this.entry.parents ?? []).reduceRight((inner, tag) => this.element(tag, null, inner), element);
+    return (this.helper ? [] : this.wrappers).reduceRight(
+      (inner, provider) => this.element(this.use(provider.use), this.propsOf(provider), inner),
+      this.element(Boundary, null, placed),
     );
+  }
+
+  private propsOf({ props }: Wrapper): Members {
+    return Object.fromEntries(
+      (props ?? []).map((prop) => [
+        prop.name,
+        prop.new ? Reflect.construct(this.use(prop.new) as AnyFunction, []) : this.builder.value(prop.value),
+      ]),
+    );
+  }
+
+  /** Returns those that the test uses. The helper takes the place of all providers. */
+  private get used(): Wrapper[] {
+    return this.wrappers.filter(({ isHelper, isOption }) => !this.helper || isHelper || isOption);
   }
 
   private async render(element: unknown): Promise<void> {
     const render = this.helper ? (this.use(this.helper.use) as AnyFunction) : this.library.render;
-    await settle(Promise.resolve(render(element)), mostFirings);
+    const options = this.wrappers.filter(({ isOption }) => isOption).map((option) => this.propsOf(option));
+    await settle(Promise.resolve((render as AnyFunction)(element, ...options)), mostFirings);
   }
 
   /** Lets time pass, and returns what is seen after that. */
@@ -144,9 +155,9 @@ export class Rendering {
 
   private async view(props: unknown, actions: Value[]): Promise<Seen> {
     const { document } = this.page;
-    const see = () => look(this.library, document.body);
+    const see = () => look(this.library, document.body, this.entry.role);
     const nothing = (): Seen => ({ parts: [], controls: [] });
-    const name = this.helper?.use ?? "";
+    const name = this.helper ? this.used.map(({ use }) => use).join() : "";
     if (name !== "" && !frames.has(name)) {
       await this.render(this.element("div", null));
       frames.set(name, new Set((await this.rest(see)).parts.map(({ n }) => n)));
@@ -163,7 +174,7 @@ export class Rendering {
         seen = await this.rest(i === actions.length - 1 ? see : nothing);
     }
     // What a router shows in its place is not the component's.
-    if (this.mounted.size === 0 && actions.length === 0) return nothing();
+    if (this.mounted.size === 0 && actions.length === 0) throw new Error(sendsAway);
     if (this.mounted.size === 0) session.stop("invalid", "it leaves for a page that its test has not");
     if (document.title !== title) seen.parts.unshift({ n: "title\t\t", v: { k: "str", t: document.title } });
     document.title = title;
@@ -192,6 +203,7 @@ export class Rendering {
 
   /** Throws what the code threw, once it has asked for the wrapper whose absence that may show. */
   async show(args: unknown[], actions: Value[]): Promise<Shown> {
+    const { cookie } = this.page.document;
     const onError = (event: unknown) => {
       const { error } = event as Members;
       (event as { preventDefault(): void }).preventDefault();
@@ -200,17 +212,21 @@ export class Rendering {
     this.page.addEventListener("error", onError);
     try {
       const seen = await (this.entry.kind === "hook" ? this.hook(args, actions) : this.view(args[0], actions));
-      for (const { use } of this.helper ? [this.helper] : this.wrappers) consult(`wrap:${use}`);
+      for (const { use } of this.used) consult(`wrap:${use}`);
       return { ...seen, isLate: this.isLate };
     } catch (thrown) {
       const [error = thrown] = this.errors;
       const helps = (other: Wrapper) => !this.wrappers.includes(other) && new RegExp(other.needs).test(String(error));
-      const next = this.helper ? undefined : this.entry.wrappers?.find(helps);
+      const next = this.entry.wrappers?.find((other) => other.isOption === !!this.helper && helps(other));
       for (const { use } of next ? [...this.wrappers, next] : this.wrappers) consult(`wrap:${use}`);
+      if (!next && (error as Error)?.message === sendsAway) return { parts: [], controls: [], isLate: false };
       throw error;
     } finally {
       this.library.cleanup();
       this.page.removeEventListener("error", onError);
+      // A helper may have signed a user in, whom the next plan must not meet.
+      for (const left of this.page.document.cookie.split("; ").filter((one) => !cookie.includes(one)))
+        this.page.document.cookie = `${left}; max-age=0; path=/`;
     }
   }
 }

@@ -180,6 +180,8 @@ export interface Entry {
   kind: string;
   uses: Record<string, Place>;
   wrappers: Wrapper[] | null;
+  parents: string[] | null;
+  role: string;
   script: Script | null;
 }
 
@@ -198,6 +200,7 @@ export interface Wrapper {
   needs: string;
   props: { name: string; new: string; value: Value }[] | null;
   isHelper: boolean;
+  isOption: boolean;
 }
 
 /** What plans may name. It grows while workers run. */
