@@ -25,10 +25,12 @@ func (d atDoor) addViews() {
 		return steady[e]
 	}
 	happy := stable(d.tour.Happy)
-	if happy == nil {
+	if happy == nil || happy.PinsRubbish() {
 		return
 	}
-	d.addView(happy, firstSights(happy), Typical, door.Variant{})
+	if !isAtRest(happy) {
+		d.addView(happy, firstSights(happy), Typical, door.Variant{})
+	}
 	variants := slices.DeleteFunc(slices.Clone(d.tour.Variants), func(v door.Variant) bool { return !v.Entry.Succeeds() || v.Entry.PinsRubbish() })
 	told := map[uint64]bool{}
 	for _, v := range variants {
@@ -39,7 +41,8 @@ func (d atDoor) addViews() {
 		}
 		isFurther := len(d.newProbes(v.Entry, d.archive.Owns)) > 0
 		isShown := last.Kind == door.Option && len(v.Moves) == 1 && (len(changes) == 1 || last.Slot.Value.Kind == plan.Bool || strings.HasPrefix(last.When, "with "))
-		if !isFurther && last.Kind != door.Act && (!isShown || !d.spends(ration{door.Option, limits.OptionCases})) {
+		isEmpty := last.Kind == door.Rows && len(v.Moves) == 1 && d.evaluator.Unit.Callables[happy.Plan.Steps[happy.Plan.Focus].Call].Door.Kind == plan.View
+		if !isFurther && !isEmpty && last.Kind != door.Act && (!isShown || !d.spends(ration{door.Option, limits.OptionCases})) {
 			continue
 		}
 		e, from := stable(v.Entry), stable(v.From)
@@ -51,6 +54,11 @@ func (d atDoor) addViews() {
 			d.addView(e, changes, Branch, v)
 		}
 	}
+}
+
+// isAtRest reports whether a hook only says that it has not been asked to do anything yet.
+func isAtRest(e *evaluate.Entry) bool {
+	return !slices.ContainsFunc(e.Checks, func(c plan.Check) bool { return oracle.Telling(c) && c.Want.Text != "idle" })
 }
 
 // withoutReturns leaves out what only shows again once a dialog has closed, if anything else has changed.
@@ -69,7 +77,10 @@ func (d atDoor) addView(e *evaluate.Entry, checks []plan.Check, role Role, v doo
 		return
 	}
 	trimmed := *e
-	trimmed.Checks = checks
+	// What a view shows proves that it has asked, unless it asks for something in particular.
+	trimmed.Checks = slices.DeleteFunc(checks, func(c plan.Check) bool {
+		return strings.HasPrefix(d.evaluator.Unit.RequestOf(e.Plan, c), "GET ") && len(c.Calls) == 1 && len(c.Calls[0].Args) == 0
+	})
 	c := d.record(&trimmed, role, d.archive.Owns)
 	d.describe(c, v)
 }

@@ -4,6 +4,7 @@ import (
 	"slices"
 	"strconv"
 	"strings"
+	"time"
 
 	"assay/internal/engine/inputs"
 	"assay/internal/engine/limits"
@@ -35,11 +36,12 @@ var (
 		{"body content text message post comment", []string{"Lunch is ready", "Back at noon", "Good night all", "See you tomorrow"}},
 		{"url link href image avatar website", []string{"https://example.com/one", "https://example.com/two", "https://example.com/three", "https://example.com/new"}},
 		{"q query search term keyword", []string{"report", "notes", "photo", "plans"}},
-		{"next redirect returnto", []string{"/about", "/help", "/terms", "/settings"}},
+		{"next redirect returnto to", []string{"/about", "/help", "/terms", "/settings"}},
 		{"sort sortby orderby", []string{"title", "date", "id", "name"}},
 		{"direction sortorder", []string{"asc", "desc", "desc", "asc"}},
 		{"children", []string{"Hello there", "Good morning", "Welcome back", "See you soon"}},
 		{"placeholder caption", []string{"Your full name", "Your town", "Your job", "Your team"}},
+		{"provider", []string{"google", "github", "apple", "google"}},
 		{"tag category topic", []string{"news", "art", "sport", "travel"}},
 	}
 	// madeUp holds the beginnings of the texts for a name that says nothing.
@@ -68,6 +70,11 @@ func isMadeUp(text string) bool {
 	return slices.ContainsFunc(madeUp, func(start string) bool { return strings.HasPrefix(text, start) })
 }
 
+// isMoment reports whether a number is a time in milliseconds, by its name. Those in snake case are as often in seconds.
+func isMoment(name string) bool {
+	return strings.HasSuffix(name, "edAt") || strings.HasSuffix(name, "Expires") || strings.HasSuffix(name, "xpiresAt")
+}
+
 func isPassword(name string) bool { return hasWord(name, "password", "passwd") && !isSecret(name) }
 
 // isSecret reports whether a column holds what no reader would make up.
@@ -79,6 +86,9 @@ func isSecret(name string) bool {
 func textsFor(name, owner string) []string {
 	if name == "error" || owner == "error" && name == "message" {
 		return []string{"That is too short", "That is taken", "That is too long", "That is not allowed"}
+	}
+	if hasWord(name, "mime", "mimetype") && hasWord(owner, "icon", "image", "avatar", "photo") {
+		return []string{"image/png", "image/jpeg", "image/gif", "image/webp"}
 	}
 	if name == "order" {
 		name = "direction"
@@ -138,12 +148,17 @@ func (s *Scene) cast(param plan.Param, owner string, nth int) (plan.Value, bool)
 		wanted = plan.Str(known[min(nth%2, len(known)-1)])
 	case plain.Kind == plan.String:
 		wanted = plan.Str(madeUp[nth] + strings.Join(inputs.Words(param.Name), " "))
+	case plain.Kind == plan.Bytes && texts != nil:
+		wanted = plan.Binary([]byte(texts[nth]))
 	case plain.Kind == plan.Time:
 		wanted = plan.Value{Kind: plan.Time, Text: times[nth]}
 	case plain.Kind == plan.Bool:
 		wanted = plan.Boolean(hasWord(param.Name, "active", "enabled"))
 	case (plain.Kind == plan.Int || plain.Kind == plan.Float) && issued[param.Name] != 0:
 		wanted = plan.Number(issued[param.Name])
+	case (plain.Kind == plan.Int || plain.Kind == plan.Float) && isMoment(param.Name):
+		moment, _ := time.Parse(time.RFC3339, times[nth]) // Each is well formed.
+		wanted = plan.Integer(moment.UnixMilli())
 	case (plain.Kind == plan.Int || plain.Kind == plan.Float) && (suggested == nil || hasWord(param.Name, "count", "quantity", "qty")):
 		wanted = plan.Number(numbers[nth])
 	case (plain.Kind == plan.Int || plain.Kind == plan.Float) && nth == newcomer:

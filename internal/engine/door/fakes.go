@@ -22,9 +22,14 @@ var verbsByWord = map[plan.Verb]string{
 }
 
 func verbOf(method string) plan.Verb {
-	for _, word := range inputs.Words(method[strings.LastIndexByte(method, '.')+1:]) {
-		for verb, words := range verbsByWord {
-			if slices.Contains(strings.Fields(words), word) {
+	words := inputs.Words(method[strings.LastIndexByte(method, '.')+1:])
+	if last := len(words) - 1; last > 0 && words[last-1] == "and" && verbOf(words[last]) != "" {
+		// What findOneAndUpdate finds is a means.
+		return verbOf(words[last])
+	}
+	for _, word := range words {
+		for verb, known := range verbsByWord {
+			if slices.Contains(strings.Fields(known), word) {
 				return verb
 			}
 		}
@@ -39,7 +44,7 @@ func DoesWork(label string) bool { return verbOf(label) != plan.Reads }
 func Stores(label string) bool { return DoesWork(label) && verbOf(label) != "" }
 
 // plumbing holds the words in the names of stores and their rows that say nothing of what is stored.
-var plumbing = strings.Fields("store storage repo repository service model entity dto schema document client db prisma type class row")
+var plumbing = strings.Fields("store storage repo repository service model entity dto schema document client db prisma type class row response result data")
 
 // nounIn returns the last word of a name that says what is stored, or "".
 func nounIn(name string) string {
@@ -64,8 +69,8 @@ func (s *Scene) nounAt(path string, result *plan.Type) string {
 		}
 	}
 	owners := strings.Split(strings.ReplaceAll(path, "()", ""), ".")
-	if words := inputs.Words(owners[len(owners)-1]); len(words) > 1 && isPerson(words[1]) {
-		return words[1]
+	if words := inputs.Words(owners[len(owners)-1]); len(words) > 1 && (isPerson(words[1]) || len(owners) == 1 && s.door.Door.IsRendered()) {
+		return inputs.Singular(words[1])
 	}
 	return cmp.Or(nounIn(owners[max(len(owners)-2, 0)]), s.noun(), Unnamed)
 }
@@ -253,7 +258,13 @@ func (s *Scene) fakeMoves(p plan.Plan) (moves []Move) {
 				moves = append(moves, Move{Plan: q, Kind: Rows, Slot: r.Slot, When: "when " + when})
 			}
 		}
+		listed := slices.IndexFunc(r.Value.Fields, func(f plan.Field) bool {
+			return f.Value.Kind == plan.List && holdsRows(f.Value) && nounIn(f.Name) == ""
+		})
 		switch v := r.Value; {
+		case listed >= 0:
+			v.Fields = replacedField(v.Fields, listed, plan.Value{Kind: plan.List})
+			add(v, "there are no "+english.Plural(r.Noun))
 		case rowTypes(r.Type) == nil && (!isUnknown(r.Type) || r.Verb != plan.Reads || inputs.Blank(v)):
 		case v.Kind == plan.Record, v.Kind == plan.Make:
 			add(plan.Value{Kind: plan.Null}, "the "+r.Noun+" does not exist")

@@ -1,6 +1,7 @@
 package door
 
 import (
+	"cmp"
 	"regexp"
 	"slices"
 	"strconv"
@@ -100,6 +101,9 @@ func (s *Scene) recast(v plan.Value, param plan.Param, noun string, nth int) pla
 			return s.key(param, noun, nth)
 		case namesKey(param.Name):
 			return s.key(param, noun, 0)
+		case param.Name == "user" && cast.Kind == plan.String:
+			// A document refers to one by its key.
+			return s.key(plan.Param{Name: "userId", Type: param.Type}, noun, 0)
 		}
 		return cast
 	}
@@ -119,8 +123,12 @@ func (s *Scene) recast(v plan.Value, param plan.Param, noun string, nth int) pla
 		switch isSmall := len(v.Fields) <= limits.SmallResult; {
 		case isFilled(v.Fields[i].Value):
 			cast = s.recastRows(v.Fields[i].Value, inputs.Singular(field.Name), 0)
+		case !field.Optional && holdsRows(v.Fields[i].Value):
+			cast = s.recastRows(v.Fields[i].Value, cmp.Or(nounIn(field.Name), noun), nth)
 		case !ok || !field.Optional && !isLeaf(cast):
 			continue
+		case isPaged(v) && pageFigures[strings.Join(inputs.Words(field.Name), "")] != 0:
+			cast, _ = s.source.Fitted(plan.Integer(pageFigures[strings.Join(inputs.Words(field.Name), "")]), field)
 		case !field.Optional, isSmall && isLeaf(cast) && (cast.Kind != plan.Bool || cast.Text == "true"):
 		case isKey && keys <= limits.FilledColumns:
 			keys++
@@ -132,6 +140,24 @@ func (s *Scene) recast(v plan.Value, param plan.Param, noun string, nth int) pla
 		v.Fields[i].Value = cast
 	}
 	return v
+}
+
+// holdsRows reports whether a value is a record, or a list of them.
+func holdsRows(v plan.Value) bool {
+	return v.Kind == plan.Record || v.Kind == plan.List && len(v.Items) > 0 && v.Items[0].Kind == plan.Record
+}
+
+// pageFigures holds those of a list's only page.
+var pageFigures = map[string]int64{
+	"page": 1, "currentpage": 1, "pages": 1, "totalpages": 1, "pagecount": 1, "limit": 10, "perpage": 10, "pagesize": 10,
+	"total": limits.ListedRows, "totalresults": limits.ListedRows, "totalcount": limits.ListedRows,
+}
+
+func isPaged(record plan.Value) bool {
+	return slices.ContainsFunc(record.Fields, func(f plan.Field) bool {
+		_, isNumber := f.Value.Numeric()
+		return isNumber && hasWord(f.Name, "page")
+	})
 }
 
 // isTelling reports whether a field holds a text that the scene knows how to word.
@@ -252,7 +278,7 @@ func (s *Scene) failures(p plan.Plan) (moves []Move) {
 		if t := r.option(plan.Error); t != nil && !breaks(p) {
 			failure, _ := s.source.Usual(plan.Param{Type: t}, 0)
 			when := "when " + string(r.Verb) + " the " + r.Noun + " fails"
-			if len(r.Value.Items) > 1 {
+			if len(r.Value.Items) > 1 || r.Verb != plan.Reads && s.Counted(r.Statement) != r.Noun {
 				when = "when " + string(r.Verb) + " the " + english.Plural(r.Noun) + " fails"
 			}
 			if r.Verb == plan.Controls {
@@ -285,11 +311,22 @@ func (s *Scene) Replied(e *evaluate.Entry) string {
 		}
 		// What the target's name ends on is its job, and otherwise what it fetches first after the user.
 		isBetter := noun == "" || s.placeInName(own) > s.placeInName(noun) || s.placeInName(noun) < 0 && isPerson(noun)
-		if isShown && (rowTypes(r.Type) != nil && (r.Verb != "" || !r.Type.Guessed) || isUnknown(r.Type) && r.Verb != "") && isBetter {
+		if isShown && r.Noun != Unnamed && (rowTypes(r.Type) != nil && (r.Verb != "" || !r.Type.Guessed) || isUnknown(r.Type) && r.Verb != "") && isBetter {
 			noun = own
 		}
 	}
 	return noun
+}
+
+// Counted returns the noun of what a write changes: in the plural, if the door is named for many, or for whose they are.
+func (s *Scene) Counted(write *plan.Statement) string {
+	title, plural := s.door.Name+" "+s.door.Door.Address, english.Plural(write.Noun)
+	_, owner, _ := strings.Cut(s.door.Name, "By")
+	isOfOwner := namesKey(owner) && isPerson(owner) && !isPerson(write.Noun)
+	if hasWord(s.door.Name, plural) || hasWord(title, "all") || isOfOwner {
+		return plural
+	}
+	return write.Noun
 }
 
 // placeInName returns the position of a noun among the words of the door's name that come before any "by", or -1.

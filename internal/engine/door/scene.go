@@ -107,6 +107,9 @@ func (s *Scene) withNewValues(p plan.Plan) plan.Plan {
 		switch {
 		case !ok || !isLeaf(v), slot.Value.Kind == plan.Var:
 			continue
+		case isOmitted && v.Kind == plan.Time && hasWord(slot.Name, "created", "updated", "deleted"):
+			// The store keeps these by itself.
+			continue
 		case isOmitted && strings.EqualFold(slot.Name, "id") && (s.door.Door.Method == "POST" || verbOf(s.door.Name) == plan.Adds || isKeyed):
 			continue
 		case s.door.Door.Tables == nil && namesKey(slot.Name) && (!isOmitted || s.IsData(slot)):
@@ -143,10 +146,12 @@ func (s *Scene) IsData(slot inputs.Slot) bool {
 func isKeyword(t *plan.Type) bool { return t != nil && len(t.Samples) > 0 && !t.Formal && !t.Closed }
 
 func isLeaf(v plan.Value) bool {
-	return slices.Contains([]plan.Kind{plan.String, plan.Int, plan.Float, plan.Bool, plan.Time, plan.Ref}, v.Kind)
+	return slices.Contains([]plan.Kind{plan.String, plan.Int, plan.Float, plan.Bool, plan.Time, plan.Ref, plan.Bytes}, v.Kind)
 }
 
-func namesKey(name string) bool { return hasWord(name, "id", "ids", "pk", "uuid") }
+func namesKey(name string) bool {
+	return hasWord(name, "id", "ids", "pk", "uuid") && !hasWord(name, "token")
+}
 
 // isOwnKey reports whether a field is the key of the row that has it.
 func isOwnKey(name string) bool { return namesKey(name) && len(inputs.Words(name)) == 1 }

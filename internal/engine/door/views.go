@@ -8,7 +8,9 @@ import (
 	"assay/internal/engine/evaluate"
 	"assay/internal/engine/inputs"
 	"assay/internal/engine/limits"
+	"assay/internal/engine/oracle"
 	"assay/internal/engine/plan"
+	"assay/internal/english"
 )
 
 // withProps gives a view the props that it needs, its content, and the callbacks that a user can set off.
@@ -140,6 +142,10 @@ func (s *Scene) withArgumentOf(call plan.Value, member string) (plan.Value, bool
 	} else if at, err := strconv.Atoi(member); err == nil && at < len(function.Options) {
 		function = function.Options[at]
 	}
+	if function != nil && function.Kind == plan.Func && len(function.Options) == 0 {
+		call.Items = nil
+		return call, true
+	}
 	if function == nil || function.Kind != plan.Func || len(function.Options) != 1 || function.Options[0] == nil || function.Options[0].Kind == plan.Any {
 		return call, false
 	}
@@ -155,4 +161,24 @@ func offersMore(e, before *evaluate.Entry) bool {
 		return slices.ContainsFunc(before.Outcome.Controls, func(old plan.Value) bool { return old.Text == control.Text })
 	})
 	return len(added) > 1 || len(e.Outcome.Controls) > len(before.Outcome.Controls)
+}
+
+// Loaded returns what a reader calls the rows that a view or a hook has fetched from a test's handler and shows, or "".
+func (s *Scene) Loaded(e *evaluate.Entry) string {
+	for _, r := range s.fakeReplies(e.Plan) {
+		isRead := strings.HasPrefix(s.unit.RequestOf(e.Plan, plan.Check{Kind: plan.Called, Name: r.id}), "GET ")
+		isShown := r.Value.Any(func(v plan.Value) bool {
+			return v.Kind == plan.String && slices.ContainsFunc(e.Checks, func(c plan.Check) bool {
+				return c.Kind == plan.Answers && (strings.HasSuffix(c.Name, v.Text) || oracle.Shows(c, v))
+			})
+		})
+		switch {
+		case !isRead || !isShown:
+		case r.Value.Any(func(v plan.Value) bool { return v.Kind == plan.List && holdsRows(v) }):
+			return english.Plural(r.Noun)
+		default:
+			return r.Noun
+		}
+	}
+	return ""
 }

@@ -168,7 +168,10 @@ func (e *Entry) PinsRubbish() bool {
 		isText := v.Kind == plan.String || v.Kind == plan.Float || v.Kind == plan.Object
 		return isText && slices.ContainsFunc(rubbish, func(mark string) bool { return strings.Contains(v.Text, mark) })
 	}
-	return slices.ContainsFunc(e.Checks, func(c plan.Check) bool { return c.Kind != plan.Throws && oracle.Expected(c).Any(isRubbish) }) && !e.Plan.Any(isRubbish)
+	return !e.Plan.Any(isRubbish) && slices.ContainsFunc(e.Checks, func(c plan.Check) bool {
+		// A view's text is in the name of its check.
+		return c.Kind != plan.Throws && oracle.Expected(c).Any(isRubbish) || c.Kind == plan.Answers && isRubbish(plan.Str(c.Name))
+	})
 }
 
 // Shows reports whether an input turns up in what the entry's test would assert. A later step that

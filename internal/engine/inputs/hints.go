@@ -103,7 +103,7 @@ var hints = []hint{
 	{"phone tel", []string{"+1 202 555 0100", "202-555-0199"}, nil},
 	{"currency", []string{"USD", "EUR"}, nil},
 	{"country region", []string{"US", "DE"}, nil},
-	{"locale lang language", []string{"en", "en-US", "de"}, nil},
+	{"locale lang language", []string{"en", "de", "en-US"}, nil},
 	{"city", []string{"Paris", "Oslo"}, nil},
 	{"zip postcode", []string{"10001", "94105"}, nil},
 	{"sku code", []string{"A-100", "B-200"}, []float64{200, 404}},

@@ -24,6 +24,8 @@ type File struct {
 // Lexicon is what the files of one project say. It does not change once it is read.
 type Lexicon struct {
 	byName map[string][]sighting
+	// members holds the values of constants such as StatusRead = "read", by the word for what they are.
+	members map[string][]plan.Value
 	// inTests holds every string that the tests spell out.
 	inTests map[string]bool
 	// releases match the project's own version.
@@ -37,7 +39,7 @@ type sighting struct {
 
 // Read scans some files, whose comments start with a sign.
 func Read(files []File, comment string) *Lexicon {
-	l := &Lexicon{byName: map[string][]sighting{}, inTests: map[string]bool{}}
+	l := &Lexicon{byName: map[string][]sighting{}, members: map[string][]plan.Value{}, inTests: map[string]bool{}}
 	for _, file := range files {
 		for b := range bindings(file.Text, comment) {
 			if file.IsTest && b.value.kind == quoted {
@@ -51,6 +53,9 @@ func Read(files []File, comment string) *Lexicon {
 			}
 			name := keyOf(inputs.Words(b.name))
 			value, ok := b.sample(name)
+			if kind := kindOf(b.name, value.Text); ok && kind != "" && !file.IsTest {
+				l.members[kind] = append(l.members[kind], value)
+			}
 			if ok && (!file.IsTest || !slices.Contains(titleNames, name)) {
 				l.byName[name] = append(l.byName[name], sighting{file.Path, value})
 			}
@@ -65,6 +70,8 @@ var (
 	// releaseNames hold the project's own version, if their value has the form of a release.
 	releaseNames = []string{"__version__", "VERSION"}
 	release      = regexp.MustCompile(`^v?\d+\.\d+[\w.+-]*$`)
+	// kinds are the words for a value that is one of a few.
+	kinds = []string{"status", "state", "role"}
 	// qualifiers say whose value it is, and not what kind.
 	qualifiers = []string{"default", "test", "mock", "fake", "valid", "sample", "expected", "want", "new"}
 	// unusual matches a template, and a value that is there to be refused or to report a failure.
@@ -76,6 +83,16 @@ func keyOf(words []string) string {
 		words = words[1:]
 	}
 	return strings.TrimSuffix(strings.Join(words, ""), "s")
+}
+
+// kindOf returns the word before those in which a constant's name spells its value, or "".
+func kindOf(name, value string) string {
+	words, spelt := inputs.Words(name), inputs.Words(value)
+	at := len(words) - len(spelt)
+	if len(spelt) == 0 || at < 1 || !slices.Equal(words[at:], spelt) || !slices.Contains(kinds, words[at-1]) {
+		return ""
+	}
+	return words[at-1]
 }
 
 // sample returns the binding's value, if it is an ordinary one for its name.
@@ -117,6 +134,9 @@ func (v view) Values(name string) (near, far []plan.Value) {
 		seen = v.byName[keyOf(words[1:])]
 	}
 	var related, others []plan.Value
+	if len(words) > 0 {
+		related = slices.Clone(v.members[words[len(words)-1]])
+	}
 	for _, s := range seen {
 		if stemOf(s.path) == stemOf(v.source) {
 			related = append(related, s.value)

@@ -187,9 +187,9 @@ func written(c *choose.Case, callable *plan.Callable) string {
 	case first.Verb == plan.Adds && !c.Tour.Finds(c.Entry, first.Noun):
 		return "stores " + english.A(first.Noun)
 	case first.Verb == plan.Deletes:
-		return "deletes the " + first.Noun
+		return "deletes the " + c.Tour.Counted(first)
 	default:
-		return "updates the " + first.Noun
+		return "updates the " + c.Tour.Counted(first)
 	}
 }
 

@@ -16,13 +16,27 @@ const longestSight = 44
 
 // seen words the chief thing that a case of a view or a hook asserts.
 func (n *Namer) seen(c *choose.Case) string {
-	if at := slices.IndexFunc(c.Checks, func(check plan.Check) bool { return len(check.Calls) > 0 }); at >= 0 {
-		return "calls " + lastName(c.Checks[at].Name)
+	for _, check := range c.Checks {
+		switch request := n.unit.RequestOf(c.Plan, check); {
+		case len(check.Calls) == 0, strings.HasPrefix(request, "GET "):
+		case request != "":
+			return "sends " + request
+		default:
+			return "calls " + lastName(check.Name)
+		}
 	}
-	check := c.Checks[max(slices.IndexFunc(c.Checks, func(check plan.Check) bool {
+	if loaded := c.Tour.Loaded(c.Entry); loaded != "" && len(c.Contrasts) == 0 {
+		return "loads the " + loaded
+	}
+	at := slices.IndexFunc(c.Checks, func(check plan.Check) bool {
 		sight, _ := plan.SightOf(check.Name)
 		return check.Kind == plan.Answers && sight.By != plan.ByTitle && (choose.IsWorded(check) || sight.By == plan.ByMember)
-	}), 0)]
+	})
+	isHeading := func(check plan.Check) bool { sight, _ := plan.SightOf(check.Name); return sight.Role == "heading" }
+	if heading := slices.IndexFunc(c.Checks, isHeading); heading >= 0 && len(c.Contrasts) == 0 {
+		at = heading
+	}
+	check := c.Checks[max(at, 0)]
 	sight, isSight := plan.SightOf(check.Name)
 	switch {
 	case !isSight:

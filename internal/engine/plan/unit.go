@@ -158,6 +158,8 @@ type Dependency struct {
 	Live bool
 	// Statement is set for a statement of a scripted database.
 	Statement *Statement
+	// Request is set for a handler of a mock server, as in "GET /teas".
+	Request string
 
 	// Detail belongs to the language.
 	Detail any
@@ -191,3 +193,13 @@ const (
 	// PinsLittle passes on many results, as a test for "not null" does.
 	PinsLittle
 )
+
+// RequestOf returns the request whose handler a check is about, or "".
+func (u *Unit) RequestOf(p Plan, check Check) string {
+	for _, mock := range p.Mocks {
+		if check.Kind == Called && mock.Value.Kind == Func && mock.Value.Text == check.Name {
+			return u.Dependency(mock.Name).Request
+		}
+	}
+	return ""
+}

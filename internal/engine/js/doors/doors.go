@@ -2,6 +2,9 @@
 package doors
 
 import (
+	"maps"
+	"slices"
+
 	"assay/internal/engine/js/adapters/framework"
 	"assay/internal/engine/js/types/catalog"
 	"assay/internal/engine/js/types/source"
@@ -82,19 +85,27 @@ func Imports(file *source.File, pkg string) bool {
 	return false
 }
 
-// SetUpTexts returns those of the project's set-up files, and of the files that they import.
-func (s *Site) SetUpTexts() (texts []string) {
+// SetUpFiles returns the project's set-up files, and the files that they import.
+func (s *Site) SetUpFiles() (files []*source.File) {
 	for _, path := range s.Project.SetUp() {
 		file, err := s.Program.Load(path)
 		if err != nil {
 			continue
 		}
-		texts = append(texts, file.Text)
-		for _, imported := range file.Imports {
-			if other := s.Program.Imported(file, imported.Specifier); other != nil {
-				texts = append(texts, other.Text)
+		files = append(files, file)
+		for _, name := range slices.Sorted(maps.Keys(file.Imports)) {
+			if other := s.Program.Imported(file, file.Imports[name].Specifier); other != nil {
+				files = append(files, other)
 			}
 		}
+	}
+	return files
+}
+
+// SetUpTexts returns the texts of those files.
+func (s *Site) SetUpTexts() (texts []string) {
+	for _, file := range s.SetUpFiles() {
+		texts = append(texts, file.Text)
 	}
 	return texts
 }

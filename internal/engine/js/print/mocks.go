@@ -69,7 +69,10 @@ func (t *test) needsLateLoad() bool {
 func (t *test) replaceDependencies() {
 	for _, m := range t.Plan.Mocks {
 		d := t.Catalog.Dependencies[m.Name]
+		request, isRequest := d.Detail.(catalog.Request)
 		switch replaced, isFunction := d.Detail.(catalog.Replaced); {
+		case isRequest:
+			t.answer(request, m.Value)
 		case d.HTTP && t.Served:
 		case isFunction:
 			t.replaceFunction(replaced.Binding, m.Value)

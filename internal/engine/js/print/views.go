@@ -32,10 +32,16 @@ func (t *test) render(step int, c *plan.Callable) {
 		return
 	}
 	given := []layout.Doc{t.placed(r.entry, t.component(c, args[0]))}
+	var options []layout.Doc
 	for _, w := range wrappers {
-		if w.IsOption {
-			given = append(given, layout.Object(t.Property(w.Props[0].Name, t.Input(w.Props[0].Value, nil))))
+		for _, prop := range w.Props {
+			if w.IsOption || w.IsHelper {
+				options = append(options, t.Property(prop.Name, t.Input(prop.Value, nil)))
+			}
 		}
+	}
+	if len(options) > 0 {
+		given = append(given, layout.Object(options...))
 	}
 	if at := slices.IndexFunc(wrappers, func(w catalog.Wrapper) bool { return w.IsHelper }); at < 0 {
 		t.Do(call(r.tool("render"), t.wrapped(r.entry, wrappers, given[0])))

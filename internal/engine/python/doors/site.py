@@ -67,6 +67,11 @@ class Site:
         names = self.modules.matching(list(patterns), tests)
         return [sys.modules[name] for name in names if name in sys.modules or self.rehearsal.importer.try_import(name)]
 
+    def failure(self, pattern: str) -> str:
+        """Returns why load left out a module whose text matches a pattern, or nothing."""
+        failures = self.rehearsal.importer.failures
+        return next((failures[name] for name in self.modules.matching([pattern], False) if name in failures), "")
+
     def variables(self, match: Callable[[Any], object]) -> list[tuple[ModuleType, str, Any]]:
         """Returns the public variables of the project's modules whose values match, imported ones last."""
         found = []

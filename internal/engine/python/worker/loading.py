@@ -33,6 +33,8 @@ class Importer:
         self.loader = loader
         self.guard = guard
         self.advice = advice
+        # Why each of the other modules that were tried may not be imported.
+        self.failures: dict[str, str] = {}
 
     def prepare(self, name: str, path: str) -> None:
         """Puts the import hook in place, ahead of anything that the runner loads."""
@@ -71,9 +73,12 @@ class Importer:
         try:
             with stall.limited():
                 importlib.import_module(name)
-        except BaseException:
+        except BaseException as error:
+            self.failures[name] = self.explain(error, f"importing {name}").partition("\n")[0]
             return False
-        return not self._harm()
+        if harm := self._harm():
+            self.failures[name] = harm.replace("importing it", f"importing {name}", 1)
+        return not harm
 
     def _harm(self) -> str:
         for effect in self.guard.effects:

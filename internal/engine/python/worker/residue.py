@@ -248,7 +248,9 @@ class Residue:
                 return "keep:" + place
             if self.sources.is_ours(type(value)):
                 copy.deepcopy(vars(value))
-                return "fields:" + place
+                # A strict checker takes an object only from the module that makes it.
+                home, name = type(value).__module__, place.partition(":")[2]
+                return f"fields:{home}:{name}" if getattr(sys.modules[home], name, None) is value else "fields:" + place
         except Exception:
             return ""
         return ""

@@ -51,6 +51,11 @@ func prepare(site *doors.Site) doors.Needs {
 	if !mayRender || !site.Project.HasPackage("react") || obstacle(site) != "" {
 		return doors.Needs{}
 	}
+	for _, s := range sendings(site) {
+		if s.sender.Node.Field("return_type") != nil {
+			site.Types.Senders = append(site.Types.Senders, s.sender)
+		}
+	}
 	needs := doors.Needs{Runner: true, Imports: []string{`import "` + library + `"`}}
 	if !site.File.ESM {
 		needs.Imports = []string{`require("` + library + `")`}
@@ -155,6 +160,10 @@ func doorFor(site *doors.Site, t doors.Target, kind plan.DoorKind) *plan.Callabl
 	}
 	entry.HasMatchers = slices.ContainsFunc(site.SetUpTexts(), func(text string) bool { return strings.Contains(text, "@testing-library/jest-dom") })
 	addWrappers(site, t, entry)
+	addRequests(site, entry)
+	if kind == plan.Hook {
+		withMutation(site, t, &c)
+	}
 	c.Params = slices.Clone(c.Params)
 	if kind == plan.View {
 		c.Params = []plan.Param{{Name: plan.InProps, Type: propsOf(site, t, entry)}}

@@ -30,7 +30,7 @@ var providers = []provider{
 
 var (
 	readsLocation = regexp.MustCompile(`\buseLocation\(`)
-	userOption    = regexp.MustCompile(`[{,]\s*user\b`)
+	routeParams   = regexp.MustCompile(`\{\s*(\w+)\s*\}\s*=\s*useParams\b|(?s:\bparams\s*=\s*useParams\b.*?\bparams\.(\w+))`)
 )
 
 // addWrappers offers the libraries' providers, the project's own, and its helper that renders with them all.
@@ -43,8 +43,9 @@ func addWrappers(site *doors.Site, t doors.Target, entry *catalog.Entry) {
 	if helper := renderHelper(site); helper.Node != nil && entry.Kind == plan.View {
 		isAsync := source.Held(helper.Node).Child("async") != nil
 		// A link or a title needs only its own library's provider, and not the whole application.
-		add(helper.binding, catalog.Wrapper{Needs: `^(?![^]*(?:basename|Helmet|reading 'add'|must be used within ` + "`" + `))`, IsHelper: true, IsAsync: isAsync})
-		if parameters := source.Parameters(source.Held(helper.Node)); len(parameters) > 1 && userOption.MatchString(parameters[1].Pattern.Text()) {
+		needs := `^(?![^]*(?:basename|Helmet|reading 'add'|must be used within ` + "`" + `))`
+		add(helper.binding, catalog.Wrapper{Needs: needs, IsHelper: true, IsAsync: isAsync, Props: helper.route(t.Body.Node.Text())})
+		if helper.takes("user") {
 			// A page for signing in sends away the user whom the helper has signed in.
 			signedOut := []catalog.Prop{{Name: "user", Value: plan.Value{Kind: plan.Null}}}
 			entry.Wrappers = append(entry.Wrappers, catalog.Wrapper{Use: "signed out", Needs: "sends its user to another page", Props: signedOut, IsOption: true})
@@ -88,6 +89,21 @@ func addWrappers(site *doors.Site, t doors.Target, entry *catalog.Entry) {
 type helper struct {
 	source.Decl
 	binding catalog.Binding
+}
+
+// takes reports whether the helper has an option of some name.
+func (h helper) takes(option string) bool {
+	parameters := source.Parameters(source.Held(h.Node))
+	return len(parameters) > 1 && source.Binds(parameters[1].Pattern, option)
+}
+
+// route returns the options that give a component the parameter of its route, if it reads one.
+func (h helper) route(component string) []catalog.Prop {
+	read := routeParams.FindStringSubmatch(component)
+	if read == nil || !h.takes("path") || !h.takes("url") {
+		return nil
+	}
+	return []catalog.Prop{{Name: "path", Value: plan.Str("/:" + read[1] + read[2])}, {Name: "url", Value: plan.Str("/42")}}
 }
 
 var helperName = regexp.MustCompile(`(?i)^(custom)?render`)

@@ -12,12 +12,28 @@ type Entry struct {
 	// Parents are the tags that a view must stand in, outermost first, and Role is that of the one element that it wraps, if it has no name.
 	Parents []string
 	Role    string
+	// Requests are those of a view or a hook that a test can answer through the project's mock server.
+	Requests []Request
 	// Script is set for a route and a command.
 	Script *Script
 	// HasMarkup says that the source holds JSX.
 	HasMarkup bool
 	// HasMatchers says that the project's tests can assert on elements, as with toBeInTheDocument.
 	HasMatchers bool
+}
+
+// AnswerPrefix begins the ID of a Request.
+const AnswerPrefix = "answer:"
+
+// Request is one that the code spells out. It is also the Detail of the dependency that answers it.
+type Request struct {
+	ID string `json:"id"`
+	// Method is in lower case, and Pattern is the address as a handler takes it.
+	Method  string  `json:"method"`
+	Pattern string  `json:"pattern"`
+	Server  Binding `json:"-"`
+	// IsReset says that the project's set-up takes a test's handlers away.
+	IsReset bool `json:"-"`
 }
 
 // WrapperPrefix begins the ID of the dependency that stands for a Wrapper.
@@ -33,7 +49,7 @@ type Wrapper struct {
 	// IsHelper marks such a function, and IsAsync one that must be awaited.
 	IsHelper bool `json:"isHelper"`
 	IsAsync  bool `json:"-"`
-	// IsOption marks one that only hands its Props to the helper, as options.
+	// IsOption marks one that only hands its Props to the helper, as options beside the helper's own.
 	IsOption bool `json:"isOption"`
 }
 

@@ -12,6 +12,8 @@ const (
 	// Result is what a function returns, and Call what one call of it does.
 	Result Subject = "result"
 	Call   Subject = "call"
+	// Reply is a Result that a test makes, and so needs as much of as of an input.
+	Reply Subject = "reply"
 	// Guard is the type that a call narrows its argument to, if it does.
 	Guard Subject = "guard"
 )

@@ -104,6 +104,9 @@ func (r *Resolver) Survey() compiler.Inquiry {
 	for i := 0; !hasOwn && i < len(passedOn); i++ {
 		trial.surveyExport(passedOn[i])
 	}
+	for _, sender := range r.Senders {
+		trial.Signature(sender)
+	}
 	if !trial.doubts.areWorthAsking {
 		return compiler.Inquiry{}
 	}

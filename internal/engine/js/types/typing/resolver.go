@@ -39,6 +39,8 @@ type Resolver struct {
 
 	// Relatives finds the classes and helpers that can stand for a type.
 	Relatives *relatives.Finder
+	// Senders are the functions whose requests a test may answer.
+	Senders []source.Decl
 	// Answers, if set, holds the compiler's answers to the Inquiry of a survey.
 	Answers *compiler.Answers
 

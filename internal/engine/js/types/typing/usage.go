@@ -8,6 +8,7 @@ import (
 
 	"assay/internal/code/syntax"
 	"assay/internal/engine/js/rewrite"
+	"assay/internal/engine/js/types/compiler"
 	"assay/internal/engine/js/types/source"
 	"assay/internal/engine/plan"
 )
@@ -52,7 +53,26 @@ func (r *Resolver) UsedIn(file *source.File, expressions ...*syntax.Node) *plan.
 
 // Annotated returns the values that a type allows, as the file under test spells it.
 func (r *Resolver) Annotated(annotation *syntax.Node) *plan.Type {
-	return r.resolve(scope{file: r.file}.at(annotation))
+	return r.AnnotatedIn(r.file, annotation)
+}
+
+// AnnotatedIn is Annotated for any file.
+func (r *Resolver) AnnotatedIn(file *source.File, annotation *syntax.Node) *plan.Type {
+	return r.resolve(scope{file: file}.at(annotation))
+}
+
+// Signature returns what a function takes and returns, as the type of a fake. The compiler fills the gaps in the result of one among Senders.
+func (r *Resolver) Signature(function source.Decl) *plan.Type {
+	gaps, s := r.doubts.gaps, scope{file: function.File}
+	t := r.fake(function.Node, s)
+	if r.doubts.gaps == gaps {
+		return t
+	}
+	list := source.Decl{File: function.File, Node: cmp.Or(function.Node.Field("parameters"), function.Node.Field("parameter"))}
+	if id, ok := r.ask(compiler.Reply, list, true); ok {
+		r.setReply(t, id, s)
+	}
+	return t
 }
 
 // callsOf returns the file's calls to methods of a name.

@@ -125,6 +125,7 @@ type entry struct {
 	Kind     plan.DoorKind     `json:"kind"`
 	Uses     map[string]place  `json:"uses"`
 	Wrappers []catalog.Wrapper `json:"wrappers"`
+	Requests []catalog.Request `json:"requests"`
 	Parents  []string          `json:"parents"`
 	Role     string            `json:"role"`
 	Script   *catalog.Script   `json:"script"`
@@ -134,7 +135,7 @@ func entryOf(from *catalog.Entry) *entry {
 	if from == nil {
 		return nil
 	}
-	e := &entry{Kind: from.Kind, Uses: map[string]place{}, Wrappers: from.Wrappers, Parents: from.Parents, Role: from.Role, Script: from.Script}
+	e := &entry{Kind: from.Kind, Uses: map[string]place{}, Wrappers: from.Wrappers, Requests: from.Requests, Parents: from.Parents, Role: from.Role, Script: from.Script}
 	for name, b := range from.Uses {
 		e.Uses[name] = placeOf(b)
 	}

@@ -19,6 +19,7 @@ from . import dependencies
 
 _DECORATORS = frozenset("api_route get post put patch delete".split())
 _PLACES = {"path": "path", "query": "query", "header": "headers"}
+_MAKES = r"\bFastAPI\("
 _MADE = '''
 @{pytest:}.fixture
 def {name}():
@@ -90,7 +91,7 @@ def _application(site: Site, clients: list[str]) -> tuple[Any, str]:
     def serves(app: Any) -> bool:
         return any(getattr(route.endpoint, "__module__", "") == site.module.__name__ for route in _routes(app))
 
-    modules = site.load(r"\bFastAPI\(")
+    modules = site.load(_MAKES)
     for _, _, app in site.variables(lambda value: isinstance(value, part("fastapi:FastAPI")) and serves(value)):
         return app, site.ref(app)
     for name in clients:
@@ -102,6 +103,8 @@ def _application(site: Site, clients: list[str]) -> tuple[Any, str]:
             name = site.define(text, "app", "application", annotation="{fastapi:FastAPI}")
             with site.trying(name) as values:
                 return values[name], f"{{${name}}}"
+    if failure := site.failure(_MAKES):
+        raise Unusable(f"its application does not load: {failure}")
     raise Unusable("assay finds no FastAPI application that has this route; a fixture that returns a client would do")
 
 

@@ -16,6 +16,7 @@ from ...types.origins import Origin
 from ...types.sources import Body
 from .. import part
 
+_MAKES = r"\bFlask\("
 _DATABASE = "SQLALCHEMY_DATABASE_URI"
 _FROM_FACTORY = '''
 @{pytest:}.fixture(scope="module")
@@ -56,11 +57,13 @@ def find(site: Site) -> Application:
         failure = site.fixtures.doubt(name)
         if not failure:
             return Application(name, app, False, is_in_memory and not app.config.get("SQLALCHEMY_BINDS"))
+    if unloadable := site.failure(_MAKES):
+        raise Unusable(f"its application does not load: {unloadable}")
     raise Unusable(f"assay cannot make the Flask application, as {failure}; a fixture that returns it would do")
 
 
 def _definitions(site: Site) -> Iterator[tuple[str, bool]]:
-    flask, modules = part("flask:Flask"), site.load(r"\bFlask\(")
+    flask, modules = part("flask:Flask"), site.load(_MAKES)
     settings: dict[str, Any] = {"TESTING": True}
     if "flask_wtf" in sys.modules or site.modules.state("flask_wtf"):
         settings["WTF_CSRF_ENABLED"] = False

@@ -38,7 +38,7 @@ function find(compiler: Compiler, { file, at, about }: Question): Node | undefin
   let found: Node | undefined;
   const visit = (node: Node): void => {
     if (at < node.pos || at >= node.end) return;
-    if (about === "result" ? node.parameters : node.kind === kinds[about]) found = node;
+    if (about === "result" || about === "reply" ? node.parameters : node.kind === kinds[about]) found = node;
     node.forEachChild(visit);
   };
   compiler.sourceFile(file)?.forEachChild(visit);
@@ -49,7 +49,7 @@ function typeFor(compiler: Compiler, question: Question): Type | undefined {
   const { checker } = compiler;
   const node = find(compiler, question);
   if (!node) return undefined;
-  if (question.about === "result") {
+  if (question.about === "result" || question.about === "reply") {
     const signature = checker.getSignatureFromDeclaration(node);
     return signature && checker.getReturnTypeOfSignature(signature);
   }

@@ -4,7 +4,7 @@ export interface Question {
   file: string;
   /** An offset, in UTF-16 units, inside the node. */
   at: number;
-  about: "parameter" | "field" | "result" | "call" | "guard";
+  about: "parameter" | "field" | "result" | "call" | "reply" | "guard";
 }
 
 export interface Request {

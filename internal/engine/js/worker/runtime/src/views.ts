@@ -1,4 +1,5 @@
 // Renders a component or a hook, lets a user act on it, and reports what is then to be seen.
+import { answerRequests } from "./answers.ts";
 import type { Builder } from "./build.ts";
 import { encode } from "./encode.ts";
 import type { Program } from "./program.ts";
@@ -101,7 +102,7 @@ export class Rendering {
     );
   }
 
-  private propsOf({ props }: Wrapper): Members {
+  private propsOf({ props }: Pick<Wrapper, "props">): Members {
     return Object.fromEntries(
       (props ?? []).map((prop) => [
         prop.name,
@@ -117,7 +118,8 @@ export class Rendering {
 
   private async render(element: unknown): Promise<void> {
     const render = this.helper ? (this.use(this.helper.use) as AnyFunction) : this.library.render;
-    const options = this.wrappers.filter(({ isOption }) => isOption).map((option) => this.propsOf(option));
+    const given = this.helper ? this.used.flatMap(({ props }) => props ?? []) : [];
+    const options = given.length > 0 ? [this.propsOf({ props: given })] : [];
     await settle(Promise.resolve((render as AnyFunction)(element, ...options)), mostFirings);
   }
 
@@ -210,9 +212,10 @@ export class Rendering {
       this.errors.push(error);
     };
     this.page.addEventListener("error", onError);
+    const wanting = answerRequests(this.entry.requests ?? [], (name) => this.use(name));
     try {
       const seen = await (this.entry.kind === "hook" ? this.hook(args, actions) : this.view(args[0], actions));
-      for (const { use } of this.used) consult(`wrap:${use}`);
+      for (const id of [...this.used.map(({ use }) => `wrap:${use}`), ...wanting()]) consult(id);
       return { ...seen, isLate: this.isLate };
     } catch (thrown) {
       const [error = thrown] = this.errors;
@@ -223,6 +226,7 @@ export class Rendering {
       throw error;
     } finally {
       this.library.cleanup();
+      wanting();
       this.page.removeEventListener("error", onError);
       // A helper may have signed a user in, whom the next plan must not meet.
       for (const left of this.page.document.cookie.split("; ").filter((one) => !cookie.includes(one)))
@@ -236,9 +240,11 @@ function membersOf(current: unknown): Seen {
   const isTuple = Array.isArray(current) && current.some((item) => typeof item === "function");
   const isRecord = isObject(current) && current.constructor === Object;
   let members: [string, unknown][] = isTuple || isRecord ? Object.entries(current) : [["", current]];
-  // Such a result is a library's account of a request, whose flags all follow from whether there is data.
+  // Such a result is a library's account of a request, whose flags all follow from its data or its status.
   if (members.length > mostMembers && isRecord && "data" in current)
-    members = current.data === undefined ? [] : [["data", current.data]];
+    members = members.filter(([key, member]) =>
+      "mutate" in current ? key === "mutate" || key === "status" : key === "data" && member !== undefined,
+    );
   const seen: Seen = { parts: [], controls: [] };
   for (const [key, member] of members) {
     const part = `member\t\t${key}`;
@@ -247,7 +253,8 @@ function membersOf(current: unknown): Seen {
       continue;
     }
     const [, parameter = key] = /^[^(=]*\(?\s*(\w+)/.exec(String(member)) ?? [];
-    seen.controls.push({ k: "tuple", n: "call", t: part, i: member.length > 0 ? [{ k: "str", t: parameter }] : [] });
+    const takesOne = member.length > 0 || key === "mutate";
+    seen.controls.push({ k: "tuple", n: "call", t: part, i: takesOne ? [{ k: "str", t: parameter }] : [] });
   }
   return seen;
 }

@@ -180,9 +180,16 @@ export interface Entry {
   kind: string;
   uses: Record<string, Place>;
   wrappers: Wrapper[] | null;
+  requests: Sent[] | null;
   parents: string[] | null;
   role: string;
   script: Script | null;
+}
+
+export interface Sent {
+  id: string;
+  method: string;
+  pattern: string;
 }
 
 export interface Script {

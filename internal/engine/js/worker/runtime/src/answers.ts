@@ -1,0 +1,69 @@
+// Answers a view's requests in place of the project's mock server, where that has only a refusal or an empty list.
+import { consult, session } from "./session.ts";
+import { type AnyFunction, isObject, type Members, type Sent } from "./wire.ts";
+
+interface Server {
+  use(handler: unknown): void;
+  resetHandlers(): void;
+  events: Record<"on" | "removeListener", (event: string, listener: (event: Exchange) => void) => void>;
+}
+
+/** The exports of msw 2. */
+interface Handlers {
+  http?: Record<string, (pattern: string, resolve: (asked: Asked) => Promise<unknown>) => unknown>;
+  HttpResponse: { json(body: unknown): unknown };
+  matchRequestUrl(url: URL, pattern: string): { matches: boolean };
+}
+
+interface Asked {
+  request: Request;
+  params: Members;
+}
+
+interface Exchange {
+  request: Request;
+  response?: Response;
+}
+
+function isEmptyList(body: unknown): boolean {
+  const lists = (isObject(body) && !Array.isArray(body) ? Object.values(body) : [body]).filter(Array.isArray);
+  // A thing with a key of its own is one row, whatever lists it has.
+  return lists.length > 0 && lists.every((list) => list.length === 0) && !("id" in (body as object));
+}
+
+/** Returns the parts of a request that a printed handler passes to its spy. */
+async function sentParts({ request, params }: Asked): Promise<unknown[]> {
+  const named = Object.entries(params).filter(([name]) => Number.isNaN(Number(name)));
+  const { search } = new URL(request.url);
+  const isJSON = request.body !== null && request.headers.get("content-type")?.includes("json");
+  return [...named.map(([, value]) => value), ...(search ? [search] : []), ...(isJSON ? [await request.json()] : [])];
+}
+
+/** Gives the server the plan's handlers. The function that it returns takes them away, and returns the IDs of those that are wanting. */
+export function answerRequests(requests: Sent[], use: (name: string) => unknown): () => string[] {
+  const handlers = (requests.length > 0 ? use("handlers") : {}) as Handlers;
+  if (!handlers.http) return () => [];
+  const server = use("server") as Server;
+  const ours = [...session.mocks.keys()].flatMap((id) => requests.filter((one) => one.id === id));
+  for (const { id, method, pattern } of ours) {
+    const resolve = async (asked: Asked) =>
+      handlers.HttpResponse.json((consult(id) as AnyFunction)(...(await sentParts(asked))) ?? {});
+    server.use(handlers.http[method](pattern, resolve));
+  }
+  const wanting = new Set<string>();
+  const judge = async ({ request, response }: Exchange) => {
+    const fits = ({ method, pattern }: Sent) =>
+      method === request.method.toLowerCase() && handlers.matchRequestUrl(new URL(request.url), pattern).matches;
+    const [closest] = requests.filter(fits).sort((a, b) => b.pattern.length - a.pattern.length);
+    if (!closest) return;
+    const body = response?.clone().json();
+    if (isEmptyList(await body?.catch(() => null)) || !response?.ok) wanting.add(closest.id);
+  };
+  const events = ["response:mocked", "request:unhandled"];
+  for (const event of events) server.events.on(event, judge);
+  return () => {
+    for (const event of events) server.events.removeListener(event, judge);
+    if (ours.length > 0) server.resetHandlers();
+    return [...wanting];
+  };
+}
