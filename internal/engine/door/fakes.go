@@ -315,7 +315,9 @@ func (s *Scene) Passes(p plan.Plan, call plan.Call) (names []string) {
 		isGiven := isLeaf(slot.Value) && !inputs.Blank(slot.Value) && call.Arguments().Any(func(v plan.Value) bool { return v.Text == slot.Value.Text })
 		name := slot.Name
 		if s.isAmbient(p, slot) {
-			name = "the " + rootOf(slot)
+			if name = "the " + rootOf(slot); slot.Depth > 0 && !call.Arguments().Has(plan.Record, plan.Object) {
+				name += "'s " + slot.Name
+			}
 		}
 		if isGiven && (s.IsSent(p, slot) || s.isAmbient(p, slot)) && !slices.Contains(names, name) {
 			names = append(names, name)

@@ -108,7 +108,7 @@ func (s *Scene) recast(v plan.Value, param plan.Param, noun string, nth int) pla
 		return cast
 	}
 	v.Fields = slices.Clone(v.Fields)
-	texts, keys, numbered := 0, 0, 0
+	texts, keys, numbered, isDated := 0, 0, 0, false
 	for i, field := range v.Type.Fields {
 		plain, ok := s.source.Usual(field, nth)
 		cast := plain
@@ -118,6 +118,10 @@ func (s *Scene) recast(v plan.Value, param plan.Param, noun string, nth int) pla
 		if cast.Kind == plan.Int && cast.Text == strconv.Itoa(int(numbers[nth])) {
 			// Two of a row's numbers must not be taken for each other.
 			cast, numbered = s.recast(plain, field, noun, (nth+numbered)%len(numbers)), numbered+1
+		}
+		if cast.Kind == plan.String && !namesKey(field.Name) && slices.ContainsFunc(v.Fields[:i], func(f plan.Field) bool { return f.Value.Text == cast.Text }) {
+			// Nor must two of its texts.
+			cast = s.recast(plain, field, noun, (nth+limits.ListedRows)%len(numbers))
 		}
 		isKey := cast.Kind == plan.Int && namesKey(field.Name) || isOwnKey(field.Name)
 		switch isSmall := len(v.Fields) <= limits.SmallResult; {
@@ -132,6 +136,9 @@ func (s *Scene) recast(v plan.Value, param plan.Param, noun string, nth int) pla
 		case !field.Optional, isSmall && isLeaf(cast) && (cast.Kind != plan.Bool || cast.Text == "true"):
 		case isKey && keys <= limits.FilledColumns:
 			keys++
+		case cast.Kind == plan.Time && field.Type.Kind == plan.Time && !isDated && s.door.Door.Kind == plan.Route && !hasWord(field.Name, "deleted"):
+			// A time that is left out is shown as the year 1.
+			isDated = true
 		case isTelling(field.Name, cast) && !isPassword(field.Name) && texts <= limits.FilledColumns:
 			texts++
 		default:
@@ -179,7 +186,7 @@ func (s *Scene) matching(rows plan.Value, filter plan.Filter) plan.Value {
 			continue
 		}
 		at := slices.IndexFunc(row.Fields, func(f plan.Field) bool { return strings.EqualFold(strings.TrimPrefix(f.Name, "_"), column) })
-		if at < 0 || row.Type == nil || isSecret(filter.Column) || isPassword(filter.Column) {
+		if at < 0 || row.Type == nil || isSecret(filter.Column) && !slices.Contains(hashes, filter.Value.Text) || isPassword(filter.Column) {
 			// A secret is made anew in each run.
 			continue
 		}

@@ -41,7 +41,7 @@ func (t *Tour) trimmed(e *evaluate.Entry) *evaluate.Entry {
 			}
 		}
 	}
-	return t.withLeanRows(t.WithoutSparePasswords(t.WithoutSpareRows(t.typical(e))))
+	return t.withLeanRows(t.WithoutSparePasswords(t.WithoutSpareRows(t.typical(t.withoutUnseenProps(e)))))
 }
 
 // ifSame returns a plan's entry if no check could tell it from another, and else that other.

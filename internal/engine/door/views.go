@@ -24,7 +24,7 @@ func (s *Scene) withProps(p plan.Plan) plan.Plan {
 	var texts []string
 	for i, field := range props.Type.Fields {
 		v, ok := s.source.Usual(field, 0)
-		isWanted := !field.Optional || v.Kind == plan.Func && strings.HasPrefix(field.Name, "on") || hasWord(field.Name, "children", "label", "title")
+		isWanted := !field.Optional || v.Kind == plan.Func && strings.HasPrefix(field.Name, "on") || isContent(field.Name)
 		switch {
 		case !ok || !isWanted:
 			v = plan.Value{Kind: plan.Omit}
@@ -32,6 +32,8 @@ func (s *Scene) withProps(p plan.Plan) plan.Plan {
 			v = s.number(field, props.Fields[i].Value)
 		case v.Kind == plan.Bool && hasWord(field.Name, "open", "show", "visible"):
 			v.Text = "true"
+		case v.Kind == plan.String && field.Name == "href":
+			v = s.recast(v, plan.Param{Name: "to", Type: field.Type}, "", 0)
 		case isLeaf(v):
 			for nth := 0; nth == 0 || nth <= newcomer && v.Kind == plan.String && slices.Contains(texts, v.Text); nth++ {
 				v = s.recast(v, field, s.noun(), nth)
@@ -43,6 +45,23 @@ func (s *Scene) withProps(p plan.Plan) plan.Plan {
 		props.Fields[i].Value = v
 	}
 	return withArgument(p, p.Focus, at, props)
+}
+
+func isContent(prop string) bool {
+	return hasWord(prop, "children", "label", "title") || prop == "href" || prop == "className"
+}
+
+// withoutUnseenProps returns an entry without the content that a view takes and does not show.
+func (t *Tour) withoutUnseenProps(e *evaluate.Entry) *evaluate.Entry {
+	for i := 0; t.door.Door.Kind == plan.View && i < len(e.Plan.Steps[e.Plan.Focus].Args[0].Fields); i++ {
+		props := e.Plan.Steps[e.Plan.Focus].Args[0]
+		field := props.Type.Fields[i]
+		if field.Optional && (field.Name == "children" || field.Name == "className") && props.Fields[i].Value.Kind != plan.Omit {
+			props.Fields = replacedField(props.Fields, i, plan.Value{Kind: plan.Omit})
+			e = t.ifSame(withArgument(e.Plan, e.Plan.Focus, 0, props), e)
+		}
+	}
+	return e
 }
 
 // number returns a prop's. A position lies well within its total.

@@ -49,7 +49,7 @@ func (m *module) Print(file lang.TestFile, suite plan.Suite) (lang.Printed, erro
 		return lang.Printed{}, fmt.Errorf("%s: %w", filepath.Base(file.Path), err)
 	}
 	if m.printer.Neighbours == nil {
-		m.printer.Neighbours = printer.Neighbours(m.src.Project, m.Program, file.Path)
+		m.printer.Neighbours, m.printer.Kin = printer.Neighbours(m.src.Project, m.Program, file.Path)
 	}
 	return m.printer.PrintTitled(parsed, tested.Read(m.ctx, file), suite), nil
 }

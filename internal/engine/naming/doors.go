@@ -93,7 +93,8 @@ func (n *Namer) comparedWith(c *choose.Case, contrast choose.Contrast) string {
 		if isCompared && slot.Name != contrast.Name && slot.Value.Kind == plan.String && slot.Value.Text == contrast.Value.Text && slot.Step == contrast.Step {
 			return "equals " + slot.Name
 		}
-		if !isNumber || !alsoNumber || !isCompared || slot.Name == contrast.Name {
+		// Any number may have been compared with 0.
+		if !isNumber || !alsoNumber || !isCompared || number == 0 || slot.Name == contrast.Name {
 			continue
 		}
 		return []string{"is under ", "equals ", "is over "}[cmp.Compare(number, other)+1] + slot.Name
@@ -116,6 +117,10 @@ func (n *Namer) answer(c *choose.Case, callable *plan.Callable) string {
 	if e.Failure != "" {
 		return n.outcome(c, c.Checks[0], c)
 	}
+	if isLogin(callable) && !c.Refused && written(c, callable) != "" {
+		// That it notes the time is by the way.
+		return "signs the user in"
+	}
 	if stored := cmp.Or(n.stored(c), written(c, callable)); stored != "" && callable.Door.Method != "GET" || stored != "" && n.rowsShown(c) == "" {
 		return stored
 	}
@@ -128,6 +133,10 @@ func (n *Namer) answer(c *choose.Case, callable *plan.Callable) string {
 		return redirect(c, location.Text)
 	}
 	return cmp.Or(n.content(c, callable), "answers "+door.Part(e, plan.StatusPart).Text)
+}
+
+func isLogin(callable *plan.Callable) bool {
+	return callable.Door.Kind == plan.Route && callable.Door.Method == "POST" && slices.Contains(inputs.Words(callable.Name), "login")
 }
 
 // stored words the first thing that a call does to the store, or returns "".
@@ -150,6 +159,8 @@ func (n *Namer) stored(c *choose.Case) (words string) {
 			rank, text = deleted, "deletes the "+noun
 		case row < 0:
 			rank, text = added, "stores "+english.A(noun)
+		case len(columns) == 1 && check.Want.Fields[0].Value.Name == plan.Expired:
+			text = "puts the " + columns[0] + " in the past"
 		case len(columns) == 1 && check.Want.Fields[0].Value.Text == "true":
 			text = "marks the " + noun + " as " + strings.TrimPrefix(columns[0], "is_")
 		case len(columns) == 1, len(columns) == 2 && strings.HasPrefix(columns[1], columns[0]):

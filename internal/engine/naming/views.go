@@ -96,7 +96,8 @@ func (n *Namer) overview(c *choose.Case, first plan.Sight) string {
 			return v.Kind == plan.String && slices.ContainsFunc(c.Checks, func(check plan.Check) bool {
 				sight, _ := plan.SightOf(check.Name)
 				content, _ := plan.Lookup(check.Want.Fields, "content")
-				return sight.Name == v.Text || content.Text == v.Text
+				held, _ := plan.Lookup(check.Want.Fields, "holds")
+				return sight.Name == v.Text || content.Text == v.Text || held.Text == v.Text
 			})
 		})
 		if isShown {

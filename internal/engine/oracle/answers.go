@@ -111,6 +111,8 @@ func newColumns(row, before plan.Value) (columns []plan.Field) {
 	for _, column := range row.Fields {
 		old, existed := plan.Lookup(before.Fields, column.Name)
 		switch {
+		case column.Value.Name == plan.Expired:
+			columns = append(columns, column)
 		case (column.Value.Kind == plan.Opaque || isOwnMark(column)) && old.Kind == plan.Null:
 			columns = append(columns, plan.Field{Name: column.Name, Value: plan.Value{Kind: plan.Opaque, Name: plan.Present}})
 		case column.Value.Kind == plan.Opaque, existed && isOwnMark(column), existed && Matches(column.Value, old), !existed && Nothing(column.Value):

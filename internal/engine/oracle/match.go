@@ -12,7 +12,7 @@ import (
 // of want matches anything.
 func Matches(want, got plan.Value) bool {
 	if want.Kind == plan.Opaque {
-		return want.Name != plan.Present || !Nothing(got)
+		return (want.Name != plan.Present || !Nothing(got)) && (want.Name != plan.Expired || got.Name == plan.Expired)
 	}
 	if want.Kind == plan.Page {
 		return len(heldBy(want, got).Parts()) == len(want.Parts())
@@ -61,7 +61,7 @@ func sameShape(want, got plan.Value) bool {
 // common returns a, with Opaque for each part in which b differs.
 func common(a, b plan.Value) plan.Value {
 	unstable := plan.Value{Kind: plan.Opaque}
-	if a.Kind == plan.Opaque {
+	if a.Kind == plan.Opaque && (a.Name != plan.Expired || b.Name == plan.Expired) {
 		return a
 	}
 	if a.Kind == plan.Page {
@@ -95,7 +95,7 @@ func common(a, b plan.Value) plan.Value {
 // specific reports whether asserting v says anything about a value.
 func specific(v plan.Value) bool {
 	if v.Kind == plan.Opaque {
-		return v.Name == plan.Present
+		return v.Name == plan.Present || v.Name == plan.Expired
 	}
 	if v.Kind == plan.Object && v.Text != "" || v.Kind == plan.Error {
 		return true

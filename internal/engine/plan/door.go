@@ -150,6 +150,9 @@ var RowMark = regexp.MustCompile("\uE000([0-9]+)\\.(\\w+)\uE000")
 // Present is the Name of an Opaque that matches anything but Null.
 const Present = "present"
 
+// Expired is the Name of an Opaque for a time that was still to come, and has now passed.
+const Expired = "expired"
+
 // Refusal returns the status with which an Answer turns its caller down, or "" for any other value.
 func Refusal(result Value) string {
 	const leastRefusal = 400

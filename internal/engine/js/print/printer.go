@@ -28,7 +28,9 @@ type Printer struct {
 	Source    *source.File
 	// Neighbours are some of the project's other tests, nearest first.
 	Neighbours []*source.File
-	Resolver   *resolve.Resolver
+	// Kin are those of another runner, such as end-to-end tests, in a project that has no others. They show only how tests are worded.
+	Kin      []*source.File
+	Resolver *resolve.Resolver
 	// First is a module that must load before the source, or "".
 	First string
 

@@ -16,7 +16,7 @@ var titleStart = regexp.MustCompile("\\b(?:it|test)\\(\\s*[\"'`](should\\b)?")
 
 // PrintTitled is Print, with titles that start with "should" if nearly all of the project's do. A linter may demand that.
 func (p *Printer) PrintTitled(existing *source.File, written []*tests.Test, planned plan.Suite) lang.Printed {
-	if !saysShould(append([]*source.File{existing}, p.Neighbours...)) {
+	if !saysShould(slices.Concat([]*source.File{existing}, p.Neighbours, p.Kin)) {
 		return p.Print(existing, written, planned)
 	}
 	originals := map[*plan.Case]*plan.Case{}

@@ -44,6 +44,9 @@ func (p *Printer) readStyle(file *source.File) style {
 			break
 		}
 	}
+	if sample.File == nil && len(p.Kin) > 0 {
+		sample.Declarers = tests.Declarers(p.Kin[0].Path, p.Kin[0].Root)
+	}
 	s.dialect = p.Framework.Dialect(sample)
 	return s
 }
@@ -99,14 +102,22 @@ func (p *Printer) isESM(file *source.File, samples []*source.File) bool {
 	return p.Source.ESM
 }
 
-// Neighbours returns the project's tests that lie nearest to a path.
-func Neighbours(p *project.Project, program *source.Program, path string) []*source.File {
+// Neighbours returns the project's tests that lie nearest to a path. If its runner collects none, kin holds one of its other tests.
+func Neighbours(p *project.Project, program *source.Program, path string) (near, kin []*source.File) {
 	const wanted = 3
-	files := []*source.File{}
+	near = []*source.File{}
 	for _, other := range p.NearestTests(path, wanted) {
 		if file, err := program.Load(other); err == nil {
-			files = append(files, file)
+			near = append(near, file)
 		}
 	}
-	return files
+	if len(near) > 0 {
+		return near, nil
+	}
+	for _, other := range p.TestFiles() {
+		if file, err := program.Load(other); err == nil && other != path && titleStart.MatchString(file.Text) {
+			return near, []*source.File{file}
+		}
+	}
+	return near, nil
 }

@@ -116,15 +116,12 @@ func (r rendering) act(action plan.Value) {
 	}
 }
 
-// eventually writes assertions that may hold only after a wait.
+// eventually writes assertions that may hold only after a wait. It waits for the first, as linters want.
 func (r rendering) eventually(assert func()) {
 	before := len(r.body)
-	if assert(); !r.isLate {
-		return
+	if assert(); r.isLate && len(r.body) > before {
+		r.body[before] = r.Statement(r.Await(call(r.tool("waitFor"), layout.Arrow("()", layout.Block(r.body[before])))))
 	}
-	block := layout.Block(r.body[before:]...)
-	r.body = r.body[:before:before]
-	r.Do(r.Await(call(r.tool("waitFor"), layout.Arrow("()", block))))
 }
 
 func (r rendering) expect(actual layout.Doc, matcher string, args ...layout.Doc) {
@@ -176,10 +173,12 @@ func (r rendering) assertState(element layout.Doc, state plan.Field) {
 		element = layout.Parenthesized(element)
 	}
 	switch has := r.entry.HasMatchers; {
-	case has && state.Name == "content":
+	case has && (state.Name == "content" || state.Name == "holds"):
 		r.expect(element, "toHaveTextContent", value)
 	case state.Name == "content":
 		r.expect(layout.Join(element, layout.Text(".textContent")), "toBe", value)
+	case state.Name == "holds":
+		r.expect(layout.Join(element, layout.Text(".textContent")), "toContain", value)
 	case has && state.Name == "class":
 		r.expect(element, "toHaveClass", value)
 	case has && state.Name == "value":
@@ -242,5 +241,8 @@ func (r rendering) hook(c *plan.Callable, args []plan.Value, providers []catalog
 // lately writes an assertion that follows a step, with a wait if that step renders something late.
 func (t *test) lately(assert func()) {
 	entry := catalog.CallOf(t.Catalog.Callables[t.Plan.Steps[t.Plan.Focus].Call]).Entry
-	rendering{t, entry, entry != nil && (entry.Kind == plan.View || entry.Kind == plan.Hook) && t.awaited(t.Plan.Focus)}.eventually(assert)
+	isLate := entry != nil && (entry.Kind == plan.View || entry.Kind == plan.Hook) && t.awaited(t.Plan.Focus)
+	// What a hook gives comes of its requests, so the test has waited for those.
+	hasWaited := isLate && entry.Kind == plan.Hook && len(entry.Requests) > 0 && slices.ContainsFunc(t.Checks, func(c plan.Check) bool { return c.Kind == plan.Answers })
+	rendering{t, entry, isLate && !hasWaited}.eventually(assert)
 }

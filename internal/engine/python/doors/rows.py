@@ -16,6 +16,7 @@ _MOST_ROWS = 12
 # From this length a value that the store made up is in no text by chance.
 _DISTINCT = 16
 MARK = "\ue000"
+_EXPIRED: Json = {**OPAQUE, "n": "expired"}
 _HASHES: dict[tuple[str, str], Any] = {}
 
 
@@ -111,7 +112,9 @@ class Rows:
             is_hash = any(other.assign and other.stored == column.stored for other in table.columns)
             is_automatic = column.key and not column.refers and (column.filled or step is not None)
             if not is_hash and not is_automatic:
-                fields.append({"n": name, "v": self._column(column, raw[name])})
+                value = self._column(column, raw[name])
+                has_expired = not is_before and before and _is_to_come(before.get(name)) and _is_to_come(raw[name]) is False
+                fields.append({"n": name, "v": _EXPIRED if has_expired and value == OPAQUE else value})
         return {"k": "object", "f": fields}
 
     def _password(self, column: Column, row: Any) -> Json:
@@ -150,6 +153,13 @@ class Rows:
             field for field in fields if field["v"]["k"] not in ("opaque", "null") and "password" not in field["n"]
         ]
         return {"k": "object", "n": self.encoder.names.nearest(type(value)), "f": shown}
+
+
+def _is_to_come(value: Any) -> bool | None:
+    """Returns None for anything but a time in UTC, which one without a zone is taken to be."""
+    if not isinstance(value, datetime.datetime) or value.utcoffset():
+        return None
+    return value.replace(tzinfo=datetime.timezone.utc) > datetime.datetime.now(datetime.timezone.utc)
 
 
 def dated(encoder: Encoder, value: str) -> Json:

@@ -78,6 +78,11 @@ func (w *writer) assertColumns(table *plan.Callable, row expr, columns []plan.Fi
 		case check != "":
 		case column.Value.Name == plan.Present:
 			w.emitAssertion(atom("assert " + subject.String() + " is not None"))
+		case column.Value.Name == plan.Expired:
+			utc := w.ref("datetime:timezone.utc")
+			w.emitAssertion(atom("assert " + subject.String() + " is not None"))
+			expiry := w.bind("expiry", call(subject.String()+".replace", atom("tzinfo="+utc)))
+			w.emitAssertion(atom("assert " + expiry.String() + " <= " + w.ref("datetime:datetime") + ".now(" + utc + ")"))
 		default:
 			w.assert(subject, column.Name, column.Value)
 		}

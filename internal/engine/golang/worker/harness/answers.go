@@ -130,6 +130,7 @@ var (
 	heading = regexp.MustCompile(`(?is)<h1\b[^>]*>\s*([^<]*[^<\s])`)
 	// complaint matches what a form says of its input.
 	complaint = regexp.MustCompile(`(?i)\bclass="[^"]*(?:error|danger|invalid)[^"]*"[^>]*>\s*(\pL+ [^<]*[^<\s])`)
+	attribute = regexp.MustCompile(`="([^"<>]*)"`)
 	markup    = regexp.MustCompile(`(?s)<[^>]*?\bvalue="([^"]*)"[^>]*>|<[^>]*>`)
 )
 
@@ -138,6 +139,12 @@ func pageOf(text string) plan.Value {
 	page, seen := plan.Value{Kind: plan.Page, Text: text}, unseen.ReplaceAllString(text, "")
 	if found := heading.FindStringSubmatch(seen); found != nil {
 		page.Items = append(page.Items, plan.Str(found[1]))
+	}
+	if strings.HasPrefix(text, "<?xml") {
+		// Its attributes are as much its content as its texts are.
+		for _, found := range attribute.FindAllStringSubmatch(seen, -1) {
+			seen += "\n" + found[1]
+		}
 	}
 	for _, line := range strings.Split(markup.ReplaceAllString(seen, "\n$1\n"), "\n") {
 		if line = strings.TrimSpace(line); line != "" {

@@ -27,6 +27,9 @@ func propsOf(site *doors.Site, t doors.Target, entry *catalog.Entry) *plan.Type 
 			props.Fields[i].Type = elementType(site, strings.ToUpper(field.Name[:1])+strings.TrimSuffix(field.Name[1:], "Button"), "button")
 		}
 	}
+	if entry.HasMatchers && strings.Contains(t.Body.Node.Field("parameters").Text(), "className") && catalog.FieldType(props, "className") == nil {
+		props.Fields = append(props.Fields, plan.Param{Name: "className", Type: &plan.Type{Kind: plan.Literal, Value: new(plan.Str(ownClass))}, Optional: true})
+	}
 	rest := restProps.FindStringSubmatch(t.Body.Node.Text())
 	if rest == nil {
 		return props
@@ -37,9 +40,6 @@ func propsOf(site *doors.Site, t doors.Target, entry *catalog.Entry) *plan.Type 
 	if place.children != "" {
 		children.Type = elementType(site, "Hello there", strings.Fields(place.children)...)
 		props.Fields = slices.DeleteFunc(props.Fields, func(f plan.Param) bool { return f.Name == children.Name })
-	}
-	if entry.HasMatchers && strings.Contains(t.Body.Node.Field("parameters").Text(), "className") {
-		props.Fields = append(props.Fields, plan.Param{Name: "className", Type: &plan.Type{Kind: plan.Literal, Value: new(plan.Str(ownClass))}})
 	}
 	if catalog.FieldType(props, children.Name) == nil && !slices.Contains(childless, strings.ToLower(rest[1])) {
 		props.Fields = append(props.Fields, children)

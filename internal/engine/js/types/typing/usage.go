@@ -61,13 +61,10 @@ func (r *Resolver) AnnotatedIn(file *source.File, annotation *syntax.Node) *plan
 	return r.resolve(scope{file: file}.at(annotation))
 }
 
-// Signature returns what a function takes and returns, as the type of a fake. The compiler fills the gaps in the result of one among Senders.
+// Signature returns what a function takes and returns, as the type of a fake. The result of one among Senders is the compiler's.
 func (r *Resolver) Signature(function source.Decl) *plan.Type {
-	gaps, s := r.doubts.gaps, scope{file: function.File}
+	s := scope{file: function.File}
 	t := r.fake(function.Node, s)
-	if r.doubts.gaps == gaps {
-		return t
-	}
 	list := source.Decl{File: function.File, Node: cmp.Or(function.Node.Field("parameters"), function.Node.Field("parameter"))}
 	if id, ok := r.ask(compiler.Reply, list, true); ok {
 		r.setReply(t, id, s)

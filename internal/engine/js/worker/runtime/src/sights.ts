@@ -128,6 +128,7 @@ export function look(queries: Queries, root: Element, ownRole: string): Seen {
         ? find(queries, root, part).length
         : [...things.values()].filter((other) => other.part === part).length;
     const states = count === 1 ? statesOf(element, role) : [];
+    if (count === 1 && isText && containers.includes(role)) states.push(text("holds", own));
     seen.parts.push({ n: part, v: { k: "object", f: [{ n: "count", v: { k: "int", t: String(count) } }, ...states] } });
     const control = count === 1 ? controlOf(element, role, part) : undefined;
     if (control) seen.controls.push(control);
