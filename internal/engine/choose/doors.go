@@ -245,7 +245,7 @@ func (d atDoor) add(e *evaluate.Entry, role Role, v door.Variant) *Case {
 	if refuses {
 		e = d.tour.WithoutSpareRows(e)
 	}
-	if role != Typical && !strings.Contains(v.Moves[len(v.Moves)-1].Slot.Name, "password") {
+	if role != Typical && (!d.tour.Enters(e) || !strings.Contains(v.Moves[len(v.Moves)-1].Slot.Name, "password")) {
 		e = d.tour.WithoutSparePasswords(e)
 	}
 	if refuses && d.tour.Enters(e) {

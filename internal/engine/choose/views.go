@@ -35,7 +35,7 @@ func (d atDoor) addViews() {
 	told := map[uint64]bool{}
 	for _, v := range variants {
 		last := v.Moves[len(v.Moves)-1]
-		changes := changesFrom(v.From, v.Entry, last.Kind)
+		changes := changesFrom(v.From, v.Entry, happy, last.Kind)
 		if len(changes) == 0 || told[keyOf(changes)] || !d.hasRoomFor(v) || d.evaluator.Meter.OutOfTime() && len(d.chosen) > d.first+1 {
 			continue
 		}
@@ -45,11 +45,11 @@ func (d atDoor) addViews() {
 		if !isFurther && !isEmpty && last.Kind != door.Act && (!isShown || !d.spends(ration{door.Option, limits.OptionCases})) {
 			continue
 		}
-		e, from := stable(v.Entry), stable(v.From)
+		e, from := stable(d.tour.WithoutSpareAnswers(v.Entry)), stable(v.From)
 		if e == nil || from == nil {
 			continue
 		}
-		if changes = withoutReturns(changesFrom(from, e, last.Kind), happy); len(changes) > 0 && !told[keyOf(changes)] {
+		if changes = changesFrom(from, e, happy, last.Kind); len(changes) > 0 && !told[keyOf(changes)] {
 			told[keyOf(changes)] = true
 			d.addView(e, changes, Branch, v)
 		}
@@ -61,28 +61,16 @@ func isAtRest(e *evaluate.Entry) bool {
 	return !slices.ContainsFunc(e.Checks, func(c plan.Check) bool { return oracle.Telling(c) && c.Want.Text != "idle" })
 }
 
-// withoutReturns leaves out what only shows again once a dialog has closed, if anything else has changed.
-func withoutReturns(changes []plan.Check, first *evaluate.Entry) []plan.Check {
-	fresh := slices.DeleteFunc(slices.Clone(changes), func(c plan.Check) bool {
-		return c.Want.Kind != plan.Null && c.Kind == plan.Answers && oracle.Pass([]plan.Check{c}, first.Outcome)
-	})
-	if len(fresh) == 0 {
-		return changes
-	}
-	return fresh
-}
-
 func (d atDoor) addView(e *evaluate.Entry, checks []plan.Check, role Role, v door.Variant) {
-	if !slices.ContainsFunc(checks, oracle.Telling) {
-		return
-	}
 	trimmed := *e
 	// What a view shows proves that it has asked, unless it asks for something in particular.
 	trimmed.Checks = slices.DeleteFunc(checks, func(c plan.Check) bool {
-		return strings.HasPrefix(d.evaluator.Unit.RequestOf(e.Plan, c), "GET ") && len(c.Calls) == 1 && len(c.Calls[0].Args) == 0
+		isRead := strings.HasPrefix(d.evaluator.Unit.RequestOf(e.Plan, c), "GET ")
+		return isRead && (len(c.Calls) != 1 || len(c.Calls[0].Args) == 0 || d.tour.Loaded(e) == "")
 	})
-	c := d.record(&trimmed, role, d.archive.Owns)
-	d.describe(c, v)
+	if slices.ContainsFunc(trimmed.Checks, oracle.Telling) {
+		d.describe(d.record(&trimmed, role, d.archive.Owns), v)
+	}
 }
 
 func keyOf(checks []plan.Check) uint64 {
@@ -136,13 +124,8 @@ func IsWorded(c plan.Check) bool {
 	return sight.Name == "" || strings.ContainsFunc(sight.Name, unicode.IsLetter)
 }
 
-func isDialog(c plan.Check) bool {
-	sight, _ := plan.SightOf(c.Name)
-	return strings.HasSuffix(sight.Role, "dialog")
-}
-
 // changesFrom returns the checks of what is new in an entry, of what has changed, and of some of what is gone.
-func changesFrom(before, e *evaluate.Entry, move door.MoveKind) (changes []plan.Check) {
+func changesFrom(before, e, first *evaluate.Entry, move door.MoveKind) (changes []plan.Check) {
 	for _, c := range e.Checks {
 		at := slices.IndexFunc(before.Checks, c.SameSubject)
 		switch {
@@ -152,10 +135,21 @@ func changesFrom(before, e *evaluate.Entry, move door.MoveKind) (changes []plan.
 			changes = append(changes, withoutUsualStates(c, before.Checks[at].Want))
 		}
 	}
-	changes = mostTelling(e, changes, limits.ChangedSights)
-	if at := slices.IndexFunc(before.Checks, func(c plan.Check) bool { return isDialog(c) && door.Part(e, c.Name).Kind == "" }); at >= 0 {
-		return append(changes, plan.Check{Kind: plan.Answers, Step: e.Plan.Focus, Name: before.Checks[at].Name, Want: plan.Value{Kind: plan.Null}})
+	if slices.ContainsFunc(changes, func(c plan.Check) bool { return len(c.Calls) > 0 }) {
+		// The buttons that come with a notice, and what the user has just typed, are not what a call is about.
+		changes = slices.DeleteFunc(changes, func(c plan.Check) bool {
+			sight, _ := plan.SightOf(c.Name)
+			value, _ := plan.Lookup(c.Want.Fields, "value")
+			return sight.Role == "button" && door.Part(first, c.Name).Kind == "" || value.Text != "" && e.Plan.Any(func(v plan.Value) bool { return v.Name == plan.Enter && v.Items[0].Text == value.Text })
+		})
 	}
+	if at := slices.IndexFunc(before.Checks, func(c plan.Check) bool { return door.IsDialog(c) && door.Part(e, c.Name).Kind == "" }); at >= 0 {
+		// What only shows again now that it has closed is no news.
+		changes = slices.DeleteFunc(changes, func(c plan.Check) bool { return c.Kind == plan.Answers && oracle.Pass([]plan.Check{c}, first.Outcome) })
+		closed := plan.Check{Kind: plan.Answers, Step: e.Plan.Focus, Name: before.Checks[at].Name, Want: plan.Value{Kind: plan.Null}}
+		return append(mostTelling(e, changes, limits.ChangedSights), closed)
+	}
+	changes = mostTelling(e, changes, limits.ChangedSights)
 	// What opens on top of the rest hides all of that.
 	if move == door.Act && slices.ContainsFunc(changes, func(c plan.Check) bool { return c.Kind == plan.Answers }) {
 		return changes

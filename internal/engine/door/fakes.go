@@ -264,7 +264,9 @@ func (s *Scene) fakeMoves(p plan.Plan) (moves []Move) {
 		switch v := r.Value; {
 		case listed >= 0:
 			v.Fields = replacedField(v.Fields, listed, plan.Value{Kind: plan.List})
-			add(v, "there are no "+english.Plural(r.Noun))
+			add(v.Rewrite(withoutTotals), "there are no "+english.Plural(r.Noun))
+		case s.door.Door.IsRendered() && v.Kind != plan.List:
+			// A server would refuse, and not send nothing.
 		case rowTypes(r.Type) == nil && (!isUnknown(r.Type) || r.Verb != plan.Reads || inputs.Blank(v)):
 		case v.Kind == plan.Record, v.Kind == plan.Make:
 			add(plan.Value{Kind: plan.Null}, "the "+r.Noun+" does not exist")

@@ -150,7 +150,7 @@ const forAnother, isUnheardOf = "for another ", " is unknown"
 func (s *Scene) aimedAt(p plan.Plan, slot inputs.Slot, to link, row int) string {
 	noun, actor := to.table.Table.Noun, s.actor(p)
 	switch {
-	case s.IsData(slot) && row == actor:
+	case s.IsData(slot) && row == actor && verbOf(s.door.Name) != plan.Adds:
 		return "when " + slot.Name + " is unchanged"
 	case s.IsData(slot) && !to.table.Table.Columns[to.column].Key:
 		return "when " + slot.Name + " is taken"

@@ -1,6 +1,7 @@
 package door
 
 import (
+	"regexp"
 	"slices"
 	"strconv"
 	"strings"
@@ -89,6 +90,9 @@ func StateOf(e *evaluate.Entry, c plan.Check) (isState, isChanged bool) {
 	return isState && c.Kind == plan.Answers, !oracle.Matches(before, c.Want)
 }
 
+// newKey matches a random UUID, which a store makes anew in each run.
+var newKey = regexp.MustCompile(`[0-9a-f]{8}-[0-9a-f]{4}-4[0-9a-f]{3}-[0-9a-f]{4}-[0-9a-f]{12}`)
+
 // Gist identifies all that a call did, however its plan numbers the rows.
 func Gist(e *evaluate.Entry) uint64 {
 	all := plan.Value{Text: e.Failure}
@@ -108,7 +112,7 @@ func Gist(e *evaluate.Entry) uint64 {
 		if v.Kind == plan.Var {
 			v.Text = row(v.Index())
 		}
-		v.Text = plan.RowMark.ReplaceAllString(v.Text, "$2")
+		v.Text = newKey.ReplaceAllString(plan.RowMark.ReplaceAllString(v.Text, "$2"), "")
 		return v
 	}))
 }

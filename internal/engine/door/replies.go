@@ -160,6 +160,17 @@ var pageFigures = map[string]int64{
 	"total": limits.ListedRows, "totalresults": limits.ListedRows, "totalcount": limits.ListedRows,
 }
 
+// withoutTotals returns a record that counts no rows.
+func withoutTotals(record plan.Value) plan.Value {
+	for i, f := range record.Fields {
+		if _, isNumber := f.Value.Numeric(); isNumber && hasWord(f.Name, "total", "count") {
+			f.Value.Text = "0"
+			record.Fields = replacedField(record.Fields, i, f.Value)
+		}
+	}
+	return record
+}
+
 func isPaged(record plan.Value) bool {
 	return slices.ContainsFunc(record.Fields, func(f plan.Field) bool {
 		_, isNumber := f.Value.Numeric()

@@ -64,6 +64,18 @@ func (t *Tour) withoutUnseenProps(e *evaluate.Entry) *evaluate.Entry {
 	return e
 }
 
+// WithoutSpareAnswers returns an entry in which a write is answered with an empty object, if that makes no difference.
+func (t *Tour) WithoutSpareAnswers(e *evaluate.Entry) *evaluate.Entry {
+	for i := range t.fakeReplies(e.Plan) {
+		if r := t.fakeReplies(e.Plan)[i]; r.Type.Kind == plan.Union && t.unit.RequestOf(e.Plan, plan.Check{Kind: plan.Called, Name: r.id}) != "" {
+			if shorter := t.ifSame(r.Holding(plan.Value{Kind: plan.Record, Type: r.Type.Options[len(r.Type.Options)-1]}), e); shorter != e {
+				return shorter
+			}
+		}
+	}
+	return e
+}
+
 // number returns a prop's. A position lies well within its total.
 func (s *Scene) number(prop plan.Param, usual plan.Value) plan.Value {
 	const total, position = 10, 5
@@ -88,6 +100,10 @@ func (s *Scene) actionMoves(e *evaluate.Entry) (moves []Move) {
 	add := func(when string, actions ...plan.Value) {
 		done := p.Steps[p.Focus].Args[last]
 		done.Items = slices.Concat(done.Items, actions)
+		if slices.ContainsFunc(e.Checks, IsDialog) && len(done.Items) > 1 && done.Items[0].Text == actions[0].Text {
+			// Its button has the name of the one that opens it.
+			when += " in the dialog"
+		}
 		slot := inputs.Slot{Path: when}
 		moves = append(moves, Move{Plan: withArgument(p, p.Focus, last, done), Kind: Act, When: when, Slot: slot})
 	}
@@ -121,6 +137,12 @@ func (s *Scene) actionMoves(e *evaluate.Entry) (moves []Move) {
 		}
 	}
 	return moves
+}
+
+// IsDialog reports whether a check is of one.
+func IsDialog(c plan.Check) bool {
+	sight, _ := plan.SightOf(c.Name)
+	return strings.HasSuffix(sight.Role, "dialog")
 }
 
 func memberName(key string) string {

@@ -191,6 +191,7 @@ func written(c *choose.Case, callable *plan.Callable) string {
 	isInBulk := slices.ContainsFunc(c.Checks, func(check plan.Check) bool {
 		return len(check.Calls) > 0 && slices.ContainsFunc(inputs.Words(lastName(check.Name)), func(word string) bool { return word == "many" || word == "all" })
 	})
+	isAbsent = isAbsent || slices.ContainsFunc(c.Contrasts, func(contrast choose.Contrast) bool { return contrast.InFake() && oracle.Nothing(contrast.Value) })
 	switch {
 	case first.Noun == door.Unnamed, isInBulk, isAbsent && first.Verb != plan.Adds:
 		// Nothing says what a fake deals in or how many, or the write finds nothing to change.
@@ -259,6 +260,8 @@ func (n *Namer) content(c *choose.Case, callable *plan.Callable) string {
 	switch {
 	case isShort && body.Kind != plan.Map && body.Kind != plan.Object && body.Kind != plan.Page && body.Kind != "" && !oracle.Nothing(body) && (body.Text != "" || body.Kind != plan.String):
 		return verb + " " + text
+	case body.Kind == plan.Null && callable.Door.Kind == plan.Query && !callable.Void && c.Role != choose.Typical:
+		return verb + " " + n.describe(body)
 	case called >= 0 && len(keys) > 0 && inputs.IsReply(c.Plan, c.Checks[called].Name, body):
 		return verb + " the result of " + lastName(c.Checks[called].Name)
 	case called >= 0 && len(keys) > 0 && len(keys) <= 2 && keys[0] != "message":

@@ -16,14 +16,18 @@ const longestSight = 44
 
 // seen words the chief thing that a case of a view or a hook asserts.
 func (n *Namer) seen(c *choose.Case) string {
+	var deeds []string
 	for _, check := range c.Checks {
 		switch request := n.unit.RequestOf(c.Plan, check); {
 		case len(check.Calls) == 0, strings.HasPrefix(request, "GET "):
 		case request != "":
-			return "sends " + request
+			deeds = slices.Insert(deeds, 0, "sends "+request)
 		default:
-			return "calls " + lastName(check.Name)
+			deeds = append(deeds, "calls "+lastName(check.Name))
 		}
+	}
+	if len(deeds) > 0 {
+		return deeds[0]
 	}
 	if loaded := c.Tour.Loaded(c.Entry); loaded != "" && len(c.Contrasts) == 0 {
 		return "loads the " + loaded

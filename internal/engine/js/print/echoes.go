@@ -28,9 +28,19 @@ func (t *test) findEchoes() (found []*echo) {
 		return nil
 	}
 	want, _ := suite.Wanted(t.Case, plan.Returns, t.Plan.Focus)
+	wants := []plan.Value{want}
+	for _, check := range t.Checks {
+		// A hook may hold a reply anywhere in its result.
+		if sight, _ := plan.SightOf(check.Name); sight.By == plan.ByMember {
+			check.Want.Walk(func(part plan.Value) { wants = append(wants, part) })
+		}
+	}
 	t.Plan.Walk(func(v plan.Value) {
-		if v.Kind == plan.Func && !v.Idle && len(v.Items) == 1 && len(found) == 0 && isEcho(v.Items[0], want) {
-			found = append(found, &echo{input: v.Items[0], expected: want, noun: cmp.Or(suite.Lower(suite.TypeNoun(v.Items[0].Type)), "reply")})
+		if v.Kind != plan.Func || v.Idle || len(v.Items) != 1 || len(found) > 0 {
+			return
+		}
+		if at := slices.IndexFunc(wants, func(want plan.Value) bool { return isEcho(v.Items[0], want) }); at >= 0 {
+			found = append(found, &echo{input: v.Items[0], expected: wants[at], noun: cmp.Or(suite.Lower(suite.TypeNoun(v.Items[0].Type)), "reply")})
 		}
 	})
 	var sent []plan.Value
@@ -109,4 +119,19 @@ func (t *test) orEcho(want plan.Value) plan.Value {
 		want = plan.Value{Kind: plan.Record}
 	}
 	return plan.Value{Kind: framework.Column, Text: t.echoes[at].name, Items: []plan.Value{want}}
+}
+
+// withEchoes is orEcho for each part of a value too.
+func (t *test) withEchoes(want plan.Value) plan.Value {
+	if want = t.orEcho(want); want.Kind == framework.Column {
+		return want
+	}
+	want.Items, want.Fields = slices.Clone(want.Items), slices.Clone(want.Fields)
+	for i, item := range want.Items {
+		want.Items[i] = t.withEchoes(item)
+	}
+	for i, field := range want.Fields {
+		want.Fields[i].Value = t.withEchoes(field.Value)
+	}
+	return want
 }

@@ -4,6 +4,7 @@ import (
 	"regexp"
 	"strings"
 
+	"assay/internal/engine/inputs"
 	"assay/internal/engine/js/print/layout"
 	"assay/internal/engine/js/types/catalog"
 	"assay/internal/engine/plan"
@@ -16,9 +17,7 @@ func (t *test) answer(request catalog.Request, fake plan.Value) {
 	tool := func(name string) string { return t.Reach(catalog.Binding{Package: "msw", Export: name, Local: name}) }
 	body := layout.Object()
 	if len(fake.Items) > 0 {
-		t.casting++
-		body = t.uncast(fake.Items[0], nil)
-		t.casting--
+		body = t.answerBody(request, fake.Items[0])
 	}
 	reply := call(tool("HttpResponse")+".json", body)
 	handler := layout.Arrow("()", reply)
@@ -33,6 +32,38 @@ func (t *test) answer(request catalog.Request, fake plan.Value) {
 	if !request.IsReset && !t.outline {
 		t.CleanUp(server + ".resetHandlers()")
 	}
+}
+
+func countAnswers(planned plan.Suite) map[uint64]int {
+	counts := map[uint64]int{}
+	for _, group := range planned.Groups {
+		for _, c := range group.Cases {
+			for _, mock := range c.Plan.Mocks {
+				if strings.HasPrefix(mock.Name, catalog.AnswerPrefix) && len(mock.Value.Items) > 0 {
+					counts[inputs.ValueKey(mock.Value.Items[0])]++
+				}
+			}
+		}
+	}
+	return counts
+}
+
+// answerBody writes a handler's reply. One that several tests give is made by a function.
+func (t *test) answerBody(request catalog.Request, reply plan.Value) layout.Doc {
+	write := func(t *test) layout.Doc {
+		t.casting++
+		defer func() { t.casting-- }()
+		return t.Input(reply, nil)
+	}
+	key := inputs.ValueKey(reply)
+	if t.outline || t.answers[key] < 2 || !reply.Has(plan.String) || len(t.echoes) > 0 {
+		return write(t)
+	}
+	if t.functions[key] == "" {
+		comment := "What the server answers to " + strings.TrimPrefix(request.ID, catalog.AnswerPrefix) + "."
+		t.define(key, request.Method+"Reply", comment, func(t *test, name string) layout.Doc { return t.factory(name, "", write(t)) })
+	}
+	return call(t.functions[key])
 }
 
 // sentParts returns a handler's head, and what the worker's own handler has passed on: the path's parameters, the query and the body.

@@ -18,12 +18,14 @@ type shared struct {
 	// wholes holds, for the bundles that can have one, a usual value that has all that its type demands.
 	wholes  map[*suite.Usual]plan.Value
 	records []*suite.Usual
+	// answers counts the tests that give each reply through a mock server.
+	answers map[uint64]int
 	// functions holds the name of the function for each of those that has one yet.
 	functions map[any]string
 }
 
 func (p *Printer) share(planned plan.Suite) shared {
-	s := shared{fixtures: map[string]*plan.FixtureDef{}, functions: map[any]string{}}
+	s := shared{fixtures: map[string]*plan.FixtureDef{}, functions: map[any]string{}, answers: countAnswers(planned)}
 	for _, def := range planned.Fixtures {
 		s.fixtures[def.Name] = &def
 	}

@@ -233,7 +233,7 @@ func (r rendering) hook(c *plan.Callable, args []plan.Value, providers []catalog
 	r.paragraph(true)
 	for _, check := range r.Checks {
 		if check.Kind == plan.Answers {
-			r.eventually(func() { r.AssertValue(layout.Text(member(check.Name)), check.Want, nil) })
+			r.eventually(func() { r.AssertValue(layout.Text(member(check.Name)), r.withEchoes(check.Want), nil) })
 		}
 	}
 }

@@ -93,6 +93,8 @@ class Residue:
         self._saved = [watch.saved for watch in self._watches]
         self._settings: list[Any] = []
         self._imported = 0
+        # The fields that a plan is given of each object, and those that they are copies of.
+        self._copies: dict[str, tuple[Any, Any]] = {}
 
     def _watch_all(self, bodies: list[Body]) -> None:
         """Watches the modules of the project that these functions lie in or name, and the libraries they assign to."""
@@ -199,7 +201,10 @@ class Residue:
                 holder, attr = place_of(id_)
                 if id_.startswith("fields:"):
                     holder, attr = getattr(holder, attr), "__dict__"
-                patches.set(holder, attr, copy.deepcopy(getattr(holder, attr)))
+                original = getattr(holder, attr)
+                patches.set(holder, attr, copy.deepcopy(original))
+                if id_.startswith("fields:"):
+                    self._copies[id_] = (vars(holder), original)
 
     def finish(self, mocks: dict[str, Any], is_mocked: bool, is_cleared_up: bool) -> bool:
         """Reports each change, once the mocks are undone. It returns whether a first import may be to blame.
@@ -216,7 +221,9 @@ class Residue:
         for watch in self._large:
             if len(watch.live) != len(watch.saved):
                 self._report(self._keeper(watch.restore()[0]), watch.place.replace(":", "."), mocks)
-        state.used.update((id_, None) for id_ in mocks if id_.startswith(("keep:", "fields:")))
+        state.used.update((id_, None) for id_ in mocks if id_.startswith("keep:"))
+        state.used.update((id_, None) for id_, both in self._copies.items() if not _is_same(*both))
+        self._copies = {}
         # Other tests would get an answer that a mock gave, and this test one that they cached.
         if is_mocked:
             state.used.update((id_, None) for id_, cache in self._caches.items() if cache.cache_info().misses)

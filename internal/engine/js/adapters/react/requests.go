@@ -116,11 +116,26 @@ func answerTo(site *doors.Site, s sending) *plan.Dependency {
 	}
 	// A client may unwrap what the server sends, so a crash on this reply is no finding.
 	guessed := *body
-	guessed.Guessed = true
+	if guessed.Guessed = true; s.Method != "get" && len(body.Fields) > 0 {
+		// Many a caller ignores the answer to a write.
+		guessed = plan.Type{Kind: plan.Union, Guessed: true, Options: []*plan.Type{new(guessed), {Kind: plan.Record}}}
+	}
 	return &plan.Dependency{
 		ID: s.ID, Name: cmp.Or(s.sender.Name(), s.sender.Node.Parent.Field("name").Text(), s.Method),
 		Request: strings.TrimPrefix(s.ID, catalog.AnswerPrefix), Type: &plan.Type{Kind: plan.Func, Elem: &guessed}, Detail: s.Request,
 	}
+}
+
+var refresh = regexp.MustCompile(`\.((?:invalidate|refetch)Queries)\(`)
+
+// refreshes makes a dependency of each method with which a hook has its client fetch again, and returns their IDs by name.
+func refreshes(site *doors.Site, t doors.Target, client catalog.Binding) map[string]string {
+	ids := map[string]string{}
+	for _, call := range refresh.FindAllStringSubmatch(t.Body.Node.Text(), -1) {
+		id, method := catalog.GlobalPrefix+client.Local+"."+call[1], catalog.Replaced{Binding: client.Member("prototype").Member(call[1])}
+		ids[call[1]], site.Catalog.Dependencies[id] = id, &plan.Dependency{ID: id, Name: call[1], Type: &plan.Type{Kind: plan.Func, Name: "async"}, Detail: method}
+	}
+	return ids
 }
 
 // withMutation gives a hook that returns a mutation the type of what its mutate takes, which is that of the function that it runs.

@@ -61,6 +61,9 @@ func addWrappers(site *doors.Site, t doors.Target, entry *catalog.Entry) {
 		w := catalog.Wrapper{Needs: p.needs}
 		if p.client != "" {
 			w.Props, entry.Uses[p.client] = []catalog.Prop{{Name: "client", New: p.client}}, doors.Export(p.packages[at], p.client)
+			if entry.Kind == plan.Hook {
+				w.Props[0].Watched = refreshes(site, t, entry.Uses[p.client])
+			}
 		}
 		if p.name == "MemoryRouter" && readsLocation.MatchString(t.Body.Node.Text()) {
 			w.Props = []catalog.Prop{{Name: "initialEntries", Value: plan.Value{Kind: plan.List, Items: []plan.Value{plan.Str("/notes")}}}}

@@ -58,6 +58,8 @@ type Prop struct {
 	Name  string     `json:"name"`
 	New   string     `json:"new"`
 	Value plan.Value `json:"value"`
+	// Watched holds the ID of the dependency for each of that instance's methods whose calls a test asserts.
+	Watched map[string]string `json:"watched"`
 }
 
 // Script is how a test gets to a route or a command. The worker runs its templates, and the printer prints them. In those,

@@ -1,4 +1,5 @@
-// Answers a view's requests in place of the project's mock server, where that has only a refusal or an empty list.
+// Answers a view's requests in place of the project's mock server, where that has only a refusal or an empty list,
+// or where a test must see what is written.
 import { consult, session } from "./session.ts";
 import { type AnyFunction, isObject, type Members, type Sent } from "./wire.ts";
 
@@ -56,8 +57,8 @@ export function answerRequests(requests: Sent[], use: (name: string) => unknown)
       method === request.method.toLowerCase() && handlers.matchRequestUrl(new URL(request.url), pattern).matches;
     const [closest] = requests.filter(fits).sort((a, b) => b.pattern.length - a.pattern.length);
     if (!closest) return;
-    const body = response?.clone().json();
-    if (isEmptyList(await body?.catch(() => null)) || !response?.ok) wanting.add(closest.id);
+    const isAnswered = closest.method === "get" && response?.ok;
+    if (!isAnswered || isEmptyList(await response.clone().json().catch(() => null))) wanting.add(closest.id);
   };
   const events = ["response:mocked", "request:unhandled"];
   for (const event of events) server.events.on(event, judge);

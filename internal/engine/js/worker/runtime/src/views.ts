@@ -106,9 +106,16 @@ export class Rendering {
     return Object.fromEntries(
       (props ?? []).map((prop) => [
         prop.name,
-        prop.new ? Reflect.construct(this.use(prop.new) as AnyFunction, []) : this.builder.value(prop.value),
+        prop.new ? this.instance(prop.new, prop.watched ?? {}) : this.builder.value(prop.value),
       ]),
     );
+  }
+
+  private instance(name: string, watched: Record<string, string>): unknown {
+    const made = Reflect.construct(this.use(name) as AnyFunction, []);
+    for (const [method, id] of Object.entries(watched))
+      made[method] = (...args: unknown[]) => (consult(id) as AnyFunction | undefined)?.(...args);
+    return made;
   }
 
   /** Returns those that the test uses. The helper takes the place of all providers. */
@@ -216,7 +223,9 @@ export class Rendering {
     try {
       const seen = await (this.entry.kind === "hook" ? this.hook(args, actions) : this.view(args[0], actions));
       for (const id of [...this.used.map(({ use }) => `wrap:${use}`), ...wanting()]) consult(id);
-      return { ...seen, isLate: this.isLate };
+      // Here the answer to a write comes while a click is awaited. A real one may take longer.
+      const writes = this.entry.requests?.some(({ id, method }) => method !== "get" && session.used.has(id));
+      return { ...seen, isLate: this.isLate || Boolean(writes) };
     } catch (thrown) {
       const [error = thrown] = this.errors;
       const helps = (other: Wrapper) => !this.wrappers.includes(other) && new RegExp(other.needs).test(String(error));
