@@ -79,7 +79,7 @@ func isPassword(name string) bool { return hasWord(name, "password", "passwd") &
 
 // isSecret reports whether a column holds what no reader would make up.
 func isSecret(name string) bool {
-	return hasWord(name, "hash", "hashed", "token", "secret", "salt", "key")
+	return hasWord(name, "hash", "hashed", "token", "jwt", "secret", "salt", "key")
 }
 
 // textsFor returns the texts that suit a name, or nil. owner is the noun of the row or the request that has it.

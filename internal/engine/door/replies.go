@@ -131,8 +131,8 @@ func (s *Scene) recast(v plan.Value, param plan.Param, noun string, nth int) pla
 			cast = s.recastRows(v.Fields[i].Value, cmp.Or(nounIn(field.Name), noun), nth)
 		case !ok || !field.Optional && !isLeaf(cast):
 			continue
-		case isPaged(v) && pageFigures[strings.Join(inputs.Words(field.Name), "")] != 0:
-			cast, _ = s.source.Fitted(plan.Integer(pageFigures[strings.Join(inputs.Words(field.Name), "")]), field)
+		case isPaged(v) && pageFigure(field.Name) != 0:
+			cast, _ = s.source.Fitted(plan.Integer(pageFigure(field.Name)), field)
 		case !field.Optional, isSmall && isLeaf(cast) && (cast.Kind != plan.Bool || cast.Text == "true"):
 		case isKey && keys <= limits.FilledColumns:
 			keys++
@@ -152,30 +152,6 @@ func (s *Scene) recast(v plan.Value, param plan.Param, noun string, nth int) pla
 // holdsRows reports whether a value is a record, or a list of them.
 func holdsRows(v plan.Value) bool {
 	return v.Kind == plan.Record || v.Kind == plan.List && len(v.Items) > 0 && v.Items[0].Kind == plan.Record
-}
-
-// pageFigures holds those of a list's only page.
-var pageFigures = map[string]int64{
-	"page": 1, "currentpage": 1, "pages": 1, "totalpages": 1, "pagecount": 1, "limit": 10, "perpage": 10, "pagesize": 10,
-	"total": limits.ListedRows, "totalresults": limits.ListedRows, "totalcount": limits.ListedRows,
-}
-
-// withoutTotals returns a record that counts no rows.
-func withoutTotals(record plan.Value) plan.Value {
-	for i, f := range record.Fields {
-		if _, isNumber := f.Value.Numeric(); isNumber && hasWord(f.Name, "total", "count") {
-			f.Value.Text = "0"
-			record.Fields = replacedField(record.Fields, i, f.Value)
-		}
-	}
-	return record
-}
-
-func isPaged(record plan.Value) bool {
-	return slices.ContainsFunc(record.Fields, func(f plan.Field) bool {
-		_, isNumber := f.Value.Numeric()
-		return isNumber && hasWord(f.Name, "page")
-	})
 }
 
 // isTelling reports whether a field holds a text that the scene knows how to word.
@@ -281,6 +257,9 @@ func (s *Scene) replyHolds(p plan.Plan, slot inputs.Slot) string {
 	for _, r := range slices.Concat(s.replies(p), s.fakeReplies(p)) {
 		isColumn := strings.HasPrefix(slot.Path, r.Path+"[].") || strings.HasPrefix(slot.Path, r.Path+".")
 		if slot.Step == r.Step && isColumn && isLeaf(slot.Value) {
+			if pageFigure(slot.Name) != 0 {
+				return "when " + slot.Name + " is " + slot.Value.Text
+			}
 			return "when " + holds("the "+r.Noun, slot.Name, slot.Value)
 		}
 	}

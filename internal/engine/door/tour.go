@@ -216,7 +216,9 @@ func (t *Tour) followUp() {
 	isFurther(t.Happy)
 	var openings []Variant
 	for _, v := range t.Variants {
-		if isFurther(v.Entry) || t.taught[v.Entry] || t.Narrows(v) || t.isOpening(v) {
+		// A handler has one answer, and would give a next page the rows of the first.
+		isPaging := t.door.Door.IsRendered() && v.Moves[0].Slot.InFake()
+		if (isFurther(v.Entry) || t.taught[v.Entry] || t.Narrows(v) || t.isOpening(v)) && !isPaging {
 			openings = append(openings, v)
 		}
 	}

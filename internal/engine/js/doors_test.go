@@ -25,7 +25,9 @@ func (s sample) wantCaught(faults [][3]string, titles ...string) {
 func TestViewsAreRenderedAndUsed(t *testing.T) {
 	s := newSample(t, "vitest", archive(t, "doors/views"))
 	o := s.generate("src/shop.tsx")
-	o.wantCovered("useQuantity Notice Subscribe Teas Row")
+	o.wantCovered("useQuantity Notice Subscribe Teas Row Notes useAddNote")
+	o.wantText(`http.get("*/shelves/:shelfId/notes"`, "when there are no notes", "sends POST /notes", "server.resetHandlers()")
+	o.wantNoText(`"*/teas"`)
 	o.wantText("renderHook(", `getByRole("heading"`, "userEvent.type(", "<MemoryRouter>", `findByRole("link", { name: "Assam" })`, "<tbody>", "<td>Hello there</td>")
 	o.wantNoText("vi.mock(", "props:")
 	s.wantSuite(true)
@@ -36,7 +38,9 @@ func TestViewsAreRenderedAndUsed(t *testing.T) {
 		{"src/shop.tsx", "onSubscribe(email)", `onSubscribe("")`},
 		{"src/shop.tsx", "tea.toLowerCase()", "tea"},
 		{"src/shop.tsx", "row ${className}", "row"},
-	}, "useQuantity", "Notice", "Subscribe", "Teas", "Row")
+		{"src/shop.tsx", "fetchNotes(shelfId) }", `fetchNotes("1") }`},
+		{"src/shop.tsx", "JSON.stringify(note)", `"{}"`},
+	}, "useQuantity", "Notice", "Subscribe", "Teas", "Row", "Notes", "useAddNote")
 }
 
 func TestAFileAsksJestForADocument(t *testing.T) {
@@ -94,7 +98,7 @@ func TestAControllerAndItsRepository(t *testing.T) {
 	s := newSample(t, "jest", archive(t, "doors/nest"))
 	o := s.generate("src/books.controller.ts", "src/books.service.ts")
 	o.wantCovered("BooksController.add BooksController.lend BooksService.add BooksService.lend Reviews.add Reviews.latest")
-	o.wantText("Test.createTestingModule(", "new ValidationPipe(", "answers 400", "new Book()", "await createBooksService(")
+	o.wantText("Test.createTestingModule(", "new ValidationPipe(", `it("should answer 400`, "new Book()", "await createBooksService(")
 	o.wantNoText("as never", "as unknown")
 	s.wantSuite(true)
 	s.wantCaught([][3]string{

@@ -116,6 +116,8 @@ func (n *Namer) overview(c *choose.Case, first plan.Sight) string {
 		return "its " + shown[0] + " with the class that it is given"
 	}
 	switch {
+	case len(shown) == 0 && slices.ContainsFunc(c.Entry.Outcome.Controls, func(control plan.Value) bool { return control.Name == plan.Submit }):
+		return "its form"
 	case len(shown) == 0 && len(alike) > 1:
 		return "its " + english.Plural(strings.TrimSuffix(first.Role, "header"))
 	case len(shown) == 0:

@@ -32,6 +32,7 @@ func TestFlaskRoutesAreRequested(t *testing.T) {
 		"mine":   {".filter_by(owner_id=current_user.id)", ""},
 		"add":    {"    db.session.commit()\n    flash", "    flash"},
 		"lend":   {"409", "400"},
+		"recall": {"- timedelta(seconds=1)", "+ timedelta(days=1)"},
 		"logout": {"    logout_user()\n", ""},
 	})
 	if again := generate(t, g.dir, "shelf/views.py"); again.text != "" {
@@ -50,6 +51,16 @@ func TestFastAPIRoutesGetADatabaseOfTheirOwn(t *testing.T) {
 	if _, err := os.Stat(filepath.Join(g.dir, "shop.db")); err == nil {
 		t.Error("the application's own database was opened")
 	}
+}
+
+func TestAnApplicationThatDoesNotLoadGivesItsError(t *testing.T) {
+	t.Parallel()
+	g := generate(t, testkit.Project(t, "pytest", map[string]string{
+		"pytest.ini":     "[pytest]\npythonpath = .\n",
+		"shop/routes.py": "from fastapi import APIRouter\n\nrouter = APIRouter()\n\n\n@router.get(\"/ping\")\ndef ping():\n    return \"pong\"\n",
+		"shop/main.py":   "from fastapi import FastAPI\n\napp = FastAPI()\nraise RuntimeError(\"build the pages first\")\n",
+	}), "shop/routes.py")
+	g.skips("ping", "importing shop.main raises RuntimeError at main.py:4: build the pages first")
 }
 
 const shopFixtures = `import pytest

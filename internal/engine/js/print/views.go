@@ -103,12 +103,16 @@ func (r rendering) act(action plan.Value) {
 	sight, _ := plan.SightOf(action.Text)
 	target, isClick := r.found(sight, ""), action.Name == plan.Click || action.Name == plan.Submit
 	user, hasUser := r.entry.Uses["user"]
+	name := user.Local
+	if have, isHandedOn := r.Has(name); hasUser && (!isHandedOn || have.Name != name) {
+		name = r.Reach(user)
+	}
 	switch {
 	case hasUser && isClick:
-		r.Do(r.Await(call(r.Reach(user)+".click", target)))
+		r.Do(r.Await(call(name+".click", target)))
 	case hasUser:
 		method := map[string]string{plan.Enter: ".type", plan.Choose: ".selectOptions"}[action.Name]
-		r.Do(r.Await(call(r.Reach(user)+method, target, r.Text(action.Items[0].Text))))
+		r.Do(r.Await(call(name+method, target, r.Text(action.Items[0].Text))))
 	case isClick:
 		r.Do(call(r.tool("fireEvent")+".click", target))
 	default:

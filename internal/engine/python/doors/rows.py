@@ -113,8 +113,9 @@ class Rows:
             is_automatic = column.key and not column.refers and (column.filled or step is not None)
             if not is_hash and not is_automatic:
                 value = self._column(column, raw[name])
-                has_expired = not is_before and before and _is_to_come(before.get(name)) and _is_to_come(raw[name]) is False
-                fields.append({"n": name, "v": _EXPIRED if has_expired and value == OPAQUE else value})
+                was_to_come = not is_before and before and _is_to_come(before.get(name))
+                has_expired = was_to_come and value == OPAQUE and _is_to_come(raw[name]) is False
+                fields.append({"n": name, "v": _EXPIRED if has_expired else value})
         return {"k": "object", "f": fields}
 
     def _password(self, column: Column, row: Any) -> Json:

@@ -40,10 +40,20 @@ async function sentParts({ request, params }: Asked): Promise<unknown[]> {
   return [...named.map(([, value]) => value), ...(search ? [search] : []), ...(isJSON ? [await request.json()] : [])];
 }
 
-/** Gives the server the plan's handlers. The function that it returns takes them away, and returns the IDs of those that are wanting. */
-export function answerRequests(requests: Sent[], use: (name: string) => unknown): () => string[] {
+export interface Traffic {
+  /** Counts the requests that have been answered. */
+  answered: number;
+  /** The IDs of the handlers that the plan lacks. */
+  wanting: Set<string>;
+  /** Takes the plan's handlers away. */
+  end(): void;
+}
+
+/** Gives the server the plan's handlers, and watches what it is asked. */
+export function answerRequests(requests: Sent[], use: (name: string) => unknown): Traffic {
+  const traffic: Traffic = { answered: 0, wanting: new Set(), end: () => {} };
   const handlers = (requests.length > 0 ? use("handlers") : {}) as Handlers;
-  if (!handlers.http) return () => [];
+  if (!handlers.http) return traffic;
   const server = use("server") as Server;
   const ours = [...session.mocks.keys()].flatMap((id) => requests.filter((one) => one.id === id));
   for (const { id, method, pattern } of ours) {
@@ -51,20 +61,20 @@ export function answerRequests(requests: Sent[], use: (name: string) => unknown)
       handlers.HttpResponse.json((consult(id) as AnyFunction)(...(await sentParts(asked))) ?? {});
     server.use(handlers.http[method](pattern, resolve));
   }
-  const wanting = new Set<string>();
   const judge = async ({ request, response }: Exchange) => {
+    traffic.answered++;
     const fits = ({ method, pattern }: Sent) =>
       method === request.method.toLowerCase() && handlers.matchRequestUrl(new URL(request.url), pattern).matches;
     const [closest] = requests.filter(fits).sort((a, b) => b.pattern.length - a.pattern.length);
     if (!closest) return;
-    const isAnswered = closest.method === "get" && response?.ok;
-    if (!isAnswered || isEmptyList(await response.clone().json().catch(() => null))) wanting.add(closest.id);
+    const body = closest.method === "get" && response?.ok ? response.clone().json() : undefined;
+    if (!body || isEmptyList(await body.catch(() => null))) traffic.wanting.add(closest.id);
   };
   const events = ["response:mocked", "request:unhandled"];
   for (const event of events) server.events.on(event, judge);
-  return () => {
+  traffic.end = () => {
     for (const event of events) server.events.removeListener(event, judge);
     if (ours.length > 0) server.resetHandlers();
-    return [...wanting];
   };
+  return traffic;
 }

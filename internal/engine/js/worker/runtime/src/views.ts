@@ -1,5 +1,5 @@
 // Renders a component or a hook, lets a user act on it, and reports what is then to be seen.
-import { answerRequests } from "./answers.ts";
+import { answerRequests, type Traffic } from "./answers.ts";
 import type { Builder } from "./build.ts";
 import { encode } from "./encode.ts";
 import type { Program } from "./program.ts";
@@ -162,7 +162,7 @@ export class Rendering {
     }
   }
 
-  private async view(props: unknown, actions: Value[]): Promise<Seen> {
+  private async view(props: unknown, actions: Value[], traffic: Traffic): Promise<Seen> {
     const { document } = this.page;
     const see = () => look(this.library, document.body, this.entry.role);
     const nothing = (): Seen => ({ parts: [], controls: [] });
@@ -176,12 +176,15 @@ export class Rendering {
     const { title } = document;
     await this.render(this.wrapped(this.element(this.program.reach(this.callable), props)));
     let seen = await this.rest(actions.length === 0 ? see : nothing);
+    const { answered } = traffic;
     for (const [i, action] of actions.entries()) {
       await this.act(action);
       // A test types on without a pause.
       if (action.n !== "type" || i === actions.length - 1)
         seen = await this.rest(i === actions.length - 1 ? see : nothing);
     }
+    // Here an answer comes while a click is awaited. In a test it may take longer.
+    this.isLate ||= traffic.answered > answered;
     // What a router shows in its place is not the component's.
     if (this.mounted.size === 0 && actions.length === 0) throw new Error(sendsAway);
     if (this.mounted.size === 0) session.stop("invalid", "it leaves for a page that its test has not");
@@ -219,13 +222,11 @@ export class Rendering {
       this.errors.push(error);
     };
     this.page.addEventListener("error", onError);
-    const wanting = answerRequests(this.entry.requests ?? [], (name) => this.use(name));
+    const traffic = answerRequests(this.entry.requests ?? [], (name) => this.use(name));
     try {
-      const seen = await (this.entry.kind === "hook" ? this.hook(args, actions) : this.view(args[0], actions));
-      for (const id of [...this.used.map(({ use }) => `wrap:${use}`), ...wanting()]) consult(id);
-      // Here the answer to a write comes while a click is awaited. A real one may take longer.
-      const writes = this.entry.requests?.some(({ id, method }) => method !== "get" && session.used.has(id));
-      return { ...seen, isLate: this.isLate || Boolean(writes) };
+      const seen = await (this.entry.kind === "hook" ? this.hook(args, actions) : this.view(args[0], actions, traffic));
+      for (const id of [...this.used.map(({ use }) => `wrap:${use}`), ...traffic.wanting]) consult(id);
+      return { ...seen, isLate: this.isLate };
     } catch (thrown) {
       const [error = thrown] = this.errors;
       const helps = (other: Wrapper) => !this.wrappers.includes(other) && new RegExp(other.needs).test(String(error));
@@ -235,7 +236,7 @@ export class Rendering {
       throw error;
     } finally {
       this.library.cleanup();
-      wanting();
+      traffic.end();
       this.page.removeEventListener("error", onError);
       // A helper may have signed a user in, whom the next plan must not meet.
       for (const left of this.page.document.cookie.split("; ").filter((one) => !cookie.includes(one)))
