@@ -44,7 +44,27 @@ func (s *Scene) withProps(p plan.Plan) plan.Plan {
 		}
 		props.Fields[i].Value = v
 	}
-	return withArgument(p, p.Focus, at, props)
+	return withArgument(p, p.Focus, at, withColumns(props))
+}
+
+// withColumns has a table's columns name a field that its rows have, where the types leave that open.
+func withColumns(props plan.Value) plan.Value {
+	namesField := func(f plan.Field) bool { return f.Value.Kind == plan.String && plan.NamesField(f.Name) }
+	at := slices.IndexFunc(props.Fields, func(f plan.Field) bool {
+		return f.Value.Kind == plan.List && holdsRows(f.Value) && len(f.Value.Items[0].Fields) > 0 && !slices.ContainsFunc(f.Value.Items[0].Fields, namesField)
+	})
+	if at < 0 {
+		return props
+	}
+	row, nth := props.Fields[at].Value.Items[0], 0
+	return props.Rewrite(func(column plan.Value) plan.Value {
+		if i := slices.IndexFunc(column.Fields, namesField); i >= 0 {
+			name := column.Fields[i].Value
+			name.Text, nth = row.Fields[nth%len(row.Fields)].Name, nth+1
+			column.Fields = replacedField(column.Fields, i, name)
+		}
+		return column
+	})
 }
 
 func isContent(prop string) bool {

@@ -248,7 +248,7 @@ func (n *Namer) content(c *choose.Case, callable *plan.Callable) string {
 	if rows := n.rowsShown(c); rows != "" && !c.Refused {
 		return verb + " " + rows
 	}
-	called := lastCalled(c)
+	called := chiefCall(c, callable)
 	text, isShort := n.short(body, maxLiteral)
 	var keys []string
 	for _, f := range body.Fields {
@@ -282,9 +282,13 @@ func (n *Namer) content(c *choose.Case, callable *plan.Callable) string {
 	return ""
 }
 
-// lastCalled returns the index of the check on the fake that a case calls last, which the others lead up to, or -1.
-func lastCalled(c *choose.Case) int {
-	for _, call := range slices.Backward(c.Entry.Outcome.Calls) {
+// chiefCall returns the index of the check on the fake that a case calls last, which the others lead up to, or -1. A command's last only tidies up.
+func chiefCall(c *choose.Case, callable *plan.Callable) int {
+	calls := slices.Clone(c.Entry.Outcome.Calls)
+	if callable.Door.Kind != plan.Command {
+		slices.Reverse(calls)
+	}
+	for _, call := range calls {
 		if at := slices.IndexFunc(c.Checks, func(check plan.Check) bool { return check.Name == call.Label && len(check.Calls) > 0 }); at >= 0 {
 			return at
 		}

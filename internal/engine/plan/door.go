@@ -4,6 +4,7 @@ package plan
 
 import (
 	"regexp"
+	"slices"
 	"strconv"
 	"strings"
 )
@@ -167,4 +168,9 @@ func Refusal(result Value) string {
 		return status.Text
 	}
 	return ""
+}
+
+// NamesField reports whether a member of a table's column says which field of the rows it shows.
+func NamesField(member string) bool {
+	return slices.Contains([]string{"field", "accessor", "accessorKey", "dataKey", "dataIndex"}, member)
 }

@@ -78,6 +78,25 @@ func (t *test) placed(entry *catalog.Entry, inner layout.Doc) layout.Doc {
 	return inner
 }
 
+// provider returns the name of a wrapper's component. One whose props a hook makes is declared in the test file.
+func (t *test) provider(entry *catalog.Entry, w catalog.Wrapper) string {
+	tag := t.Reach(entry.Uses[w.Use])
+	if w.Spread == "" || t.outline {
+		return tag
+	}
+	name := "Test" + tag
+	if t.helpers[name] == "" && !t.isTaken(name) {
+		head := "({ children })"
+		if t.typed {
+			head = "({ children }: " + t.Imported("react", "PropsWithChildren", "PropsWithChildren", true) + ")"
+		}
+		props := []layout.Doc{layout.Text("{..." + t.Reach(entry.Uses[w.Spread]) + "()}")}
+		t.helpers[name] = t.declare(name)
+		t.preamble = append(t.preamble, t.Statement(layout.Text("const "+name+" = "), layout.Returned(head, t.element(entry, tag, props, layout.Text("{children}")))))
+	}
+	return name
+}
+
 // wrapped puts the case's providers around an element.
 func (t *test) wrapped(entry *catalog.Entry, providers []catalog.Wrapper, inner layout.Doc) layout.Doc {
 	for i := len(providers) - 1; i >= 0; i-- {
@@ -96,7 +115,7 @@ func (t *test) wrapped(entry *catalog.Entry, providers []catalog.Wrapper, inner 
 			}
 			attributes, members = append(attributes, layout.Join(layout.Text(prop.Name+"="), layout.Braced(made))), append(members, t.Property(prop.Name, made))
 		}
-		if tag := t.Reach(entry.Uses[providers[i].Use]); t.hasMarkup() {
+		if tag := t.provider(entry, providers[i]); t.hasMarkup() {
 			inner = t.element(entry, tag, attributes, inner)
 		} else {
 			inner = call(t.Reach(entry.Uses["element"]), layout.Text(tag), layout.Object(members...), inner)

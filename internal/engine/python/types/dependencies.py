@@ -41,6 +41,8 @@ from .usage import Usage
 _MOST_BODIES = 300
 _HARMLESS_CLOCK_READERS = {*"assay_worker logging asyncio threading uuid http".split(), *libraries.CLOCK_STAMPERS}
 _CONTAINERS = (dict, list, set, deque)
+# Success is 0 for these, however the code tests it.
+_GIVE_EXIT_CODES = ("system", "call")
 _SECRETS = {"token_hex": "9f86d081884c7d65", "token_urlsafe": "n4bQgYhMfWWaL-qg"}
 
 
@@ -303,6 +305,8 @@ class Dependencies:
         if usage.result is None:
             return guesser.stub(usage, kind)
         fake = guesser.function(found.attr, usage)
+        if getattr(real, "__name__", "") in _GIVE_EXIT_CODES and real.__module__ in ("posix", "nt", "subprocess"):
+            return fake.but(elem=one_of("0", "1", kind="int"))
         function = unwrap(real)
         if kind or usage.result.entered:
             return fake.but(elem=guesser.stub(usage.result, kind))

@@ -23,6 +23,7 @@ func propsOf(site *doors.Site, t doors.Target, entry *catalog.Entry) *plan.Type 
 		return f.Optional && slices.Contains([]string{"className", "style", "ref", "key", "asChild"}, f.Name)
 	})
 	for i, field := range props.Fields {
+		props.Fields[i].Type = withPlainColumns(field.Type)
 		if takesElement(site, field.Name) {
 			props.Fields[i].Type = elementType(site, strings.ToUpper(field.Name[:1])+strings.TrimSuffix(field.Name[1:], "Button"), "button")
 		}
@@ -45,6 +46,21 @@ func propsOf(site *doors.Site, t doors.Target, entry *catalog.Entry) *plan.Type 
 		props.Fields = append(props.Fields, children)
 	}
 	return props
+}
+
+// withPlainColumns returns the type of a table's columns in which the name of a field needs no cast, as a test's rows have that field.
+func withPlainColumns(t *plan.Type) *plan.Type {
+	if t == nil || t.Kind != plan.List || t.Elem == nil || t.Elem.Kind != plan.Record {
+		return t
+	}
+	list, column := *t, *t.Elem
+	list.Elem, column.Fields = &column, slices.Clone(column.Fields)
+	for i, field := range column.Fields {
+		if plan.NamesField(field.Name) && field.Type.Kind == plan.String {
+			column.Fields[i].Type = &plan.Type{Kind: plan.String}
+		}
+	}
+	return &list
 }
 
 // ownClass is the one that a test gives a component which adds to an element's classes. The worker looks for it.

@@ -125,9 +125,15 @@ func find(site *doors.Site, targets []doors.Target) []doors.Target {
 			binding.Path, t.Symbol = nil, binding.Local
 			t.Callable = site.Types.Function(t.Symbol, binding, t.Body)
 		}
-		if t.Skip = obstacle(site); t.Skip == "" {
-			site.Open(t, doorFor(site, *t, kind))
+		if t.Skip = obstacle(site); t.Skip != "" {
+			continue
 		}
+		door := doorFor(site, *t, kind)
+		if children := catalog.FieldType(door.Params[0].Type, "children"); kind == plan.View && children != nil && children.Kind == plan.Func {
+			t.Skip = "its children are a function, and assay cannot make up the markup that uses what it hands over; test it by hand"
+			continue
+		}
+		site.Open(t, door)
 	}
 	return targets
 }

@@ -20,12 +20,17 @@ type provider struct {
 	needs    string
 	// client is the class of which its prop of that name takes an instance, if it has one.
 	client string
+	// hook makes all its props, if it has one.
+	hook string
 }
+
+const formContext = `getFieldState|formState|'control'|'register'`
 
 var providers = []provider{
 	{packages: []string{"react-helmet-async"}, name: "HelmetProvider", needs: `Helmet|reading 'add'`},
 	{packages: []string{"@tanstack/react-query"}, name: "QueryClientProvider", needs: "QueryClient", client: "QueryClient"},
 	{packages: []string{"react-router-dom", "react-router"}, name: "MemoryRouter", needs: `[rR]outer|basename`},
+	{packages: []string{"react-hook-form"}, name: "FormProvider", needs: formContext, hook: "useForm"},
 }
 
 var (
@@ -43,7 +48,7 @@ func addWrappers(site *doors.Site, t doors.Target, entry *catalog.Entry) {
 	if helper := renderHelper(site); helper.Node != nil && entry.Kind == plan.View {
 		isAsync := source.Held(helper.Node).Child("async") != nil
 		// A link or a title needs only its own library's provider, and not the whole application.
-		needs := `^(?![^]*(?:basename|Helmet|reading 'add'|must be used within ` + "`" + `))`
+		needs := `^(?![^]*(?:basename|Helmet|reading 'add'|` + formContext + "|must be used within `))"
 		add(helper.binding, catalog.Wrapper{Needs: needs, IsHelper: true, IsAsync: isAsync, Props: helper.route(t.Body.Node.Text())})
 		if helper.takes("user") {
 			// A page for signing in sends away the user whom the helper has signed in.
@@ -58,7 +63,14 @@ func addWrappers(site *doors.Site, t doors.Target, entry *catalog.Entry) {
 		if at < 0 {
 			continue
 		}
-		w := catalog.Wrapper{Needs: p.needs}
+		w := catalog.Wrapper{Needs: p.needs, Spread: p.hook}
+		if p.hook != "" {
+			if entry.Kind == plan.Hook || !entry.HasMarkup {
+				// Its test has no markup in which to declare a component.
+				continue
+			}
+			entry.Uses[p.hook] = doors.Export(p.packages[at], p.hook)
+		}
 		if p.client != "" {
 			w.Props, entry.Uses[p.client] = []catalog.Prop{{Name: "client", New: p.client}}, doors.Export(p.packages[at], p.client)
 			if entry.Kind == plan.Hook {

@@ -46,6 +46,8 @@ type Wrapper struct {
 	// Needs matches the errors that its absence gives.
 	Needs string `json:"needs"`
 	Props []Prop `json:"props"`
+	// Spread, if set, names the hook in Entry.Uses whose result is the provider's props.
+	Spread string `json:"spread"`
 	// IsHelper marks such a function, and IsAsync one that must be awaited.
 	IsHelper bool `json:"isHelper"`
 	IsAsync  bool `json:"-"`

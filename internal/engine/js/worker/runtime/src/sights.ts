@@ -118,7 +118,9 @@ export function look(queries: Queries, root: Element, ownRole: string): Seen {
     const own = spaced(queries.getNodeText(element));
     const isText =
       /[\p{L}\p{N}]/u.test(own) &&
-      !element.closest("label, [aria-hidden=true]") &&
+      // A field's label is in its name.
+      !(element.closest("label") as { control?: unknown } | null)?.control &&
+      !element.closest("[aria-hidden=true]") &&
       !named.some((other) => other.contains(element));
     const thing = label ? { part: `label\t\t${spaced(label.textContent)}`, role: "textbox" } : things.get(element);
     const { part, role } = thing ?? { part: isText ? `text\t\t${own}` : "", role: "" };

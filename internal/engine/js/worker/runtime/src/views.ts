@@ -97,9 +97,14 @@ export class Rendering {
     }
     const placed = (this.entry.parents ?? []).reduceRight((inner, tag) => this.element(tag, null, inner), element);
     return (this.helper ? [] : this.wrappers).reduceRight(
-      (inner, provider) => this.element(this.use(provider.use), this.propsOf(provider), inner),
+      (inner, provider) => this.element(this.providerOf(provider), this.propsOf(provider), inner),
       this.element(Boundary, null, placed),
     );
+  }
+
+  private providerOf({ use, spread }: Wrapper): unknown {
+    if (spread === "") return this.use(use);
+    return ({ children }: Members) => this.element(this.use(use), (this.use(spread) as AnyFunction)(), children);
   }
 
   private propsOf({ props }: Pick<Wrapper, "props">): Members {

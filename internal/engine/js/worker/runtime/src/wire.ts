@@ -205,6 +205,7 @@ export interface Script {
 export interface Wrapper {
   use: string;
   needs: string;
+  spread: string;
   props: { name: string; new: string; value: Value; watched: Record<string, string> | null }[] | null;
   isHelper: boolean;
   isOption: boolean;
