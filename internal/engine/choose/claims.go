@@ -32,6 +32,8 @@ func (d atDoor) isNoise(e *evaluate.Entry, check plan.Check) bool {
 	if check.Kind == plan.Called && len(check.Calls) > 0 {
 		// The happy path has shown how it asks a store.
 		isQuery := !door.DoesWork(check.Name) || !door.Stores(check.Name) && door.Part(e, plan.StatusPart).Kind == "" && len(e.Plan.Mocks) == 0
+		// If a write finds nothing to change, only the result is news.
+		isQuery = isQuery || door.Part(e, plan.BodyPart).Kind == plan.Null && !oracle.Nothing(door.Part(d.tour.Happy, plan.BodyPart))
 		hasResult := slices.ContainsFunc(e.Checks, func(other plan.Check) bool { return other.Kind != plan.Called })
 		return isEchoed(e, check) || isQuery && hasResult && len(d.chosen) > d.first+1 && oracle.Pass([]plan.Check{check}, d.tour.Happy.Outcome)
 	}

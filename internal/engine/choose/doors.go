@@ -242,6 +242,9 @@ func (d atDoor) killsMore(v door.Variant) bool {
 func (d atDoor) add(e *evaluate.Entry, role Role, v door.Variant) *Case {
 	refuses := role != Typical && d.refuses(e)
 	*d.answers = append(*d.answers, e)
+	if refuses && !d.tour.Enters(e) && v.Moves[len(v.Moves)-1].Kind == door.Who {
+		e = d.tour.WithoutLinks(e)
+	}
 	if refuses {
 		e = d.tour.WithoutSpareRows(e)
 	}

@@ -54,6 +54,26 @@ func (d atDoor) addViews() {
 			d.addView(e, changes, Branch, v)
 		}
 	}
+	cases := slices.Clone(d.chosen[d.first:])
+	d.chosen = append(d.chosen[:d.first], slices.DeleteFunc(slices.Clone(cases), func(c *Case) bool { return onlyLeadsUp(c, cases) })...)
+}
+
+// onlyLeadsUp reports whether a case shows no more than that the controls are there which another goes on to use.
+func onlyLeadsUp(c *Case, all []*Case) bool {
+	actions := func(of *Case) []plan.Value { args := of.Plan.Steps[of.Plan.Focus].Args; return args[len(args)-1].Items }
+	return slices.ContainsFunc(all, func(other *Case) bool {
+		own, more := actions(c), actions(other)
+		if len(more) <= len(own) || !inputs.Same(plan.Value{Items: own}, plan.Value{Items: more[:len(own)]}) || len(c.Contrasts) > len(own) {
+			return false
+		}
+		opens := slices.ContainsFunc(c.Entry.Checks, door.IsDialog)
+		return !slices.ContainsFunc(c.Entry.Checks, func(check plan.Check) bool {
+			sight, _ := plan.SightOf(check.Name)
+			isUsed := slices.ContainsFunc(more, func(action plan.Value) bool { return action.Text == check.Name })
+			isFrame := opens && (door.IsDialog(check) || sight.Role == "heading" || sight.Role == "button")
+			return sight.By == plan.ByMember || len(check.Want.Fields) != 1 || !isUsed && !isFrame
+		})
+	})
 }
 
 // isAtRest reports whether a hook only says that it has not been asked to do anything yet.
@@ -112,7 +132,8 @@ func withoutUsualStates(c plan.Check, before plan.Value) plan.Check {
 	if sight, isSight := plan.SightOf(c.Name); isSight && sight.By != plan.ByMember {
 		c.Want.Fields = slices.DeleteFunc(slices.Clone(c.Want.Fields), func(state plan.Field) bool {
 			old, wasKnown := plan.Lookup(before.Fields, state.Name)
-			return state.Name != "count" && (wasKnown && inputs.Same(old, state.Value) || !wasKnown && inputs.Blank(state.Value))
+			isOwnClass := strings.HasPrefix(state.Name, plan.ClassState) && before.Kind == ""
+			return isOwnClass || state.Name != "count" && (wasKnown && inputs.Same(old, state.Value) || !wasKnown && inputs.Blank(state.Value))
 		})
 	}
 	return c
@@ -132,7 +153,10 @@ func changesFrom(before, e, first *evaluate.Entry, move door.MoveKind) (changes 
 		case at < 0 && oracle.Telling(c):
 			changes = append(changes, withoutUsualStates(c, plan.Value{}))
 		case at >= 0 && !inputs.Same(oracle.Expected(c), oracle.Expected(before.Checks[at])):
-			changes = append(changes, withoutUsualStates(c, before.Checks[at].Want))
+			// A thing that has only lost a class has nothing new to assert.
+			if news := withoutUsualStates(c, before.Checks[at].Want); len(news.Want.Fields) != 1 || !oracle.Matches(news.Want, before.Checks[at].Want) {
+				changes = append(changes, news)
+			}
 		}
 	}
 	if slices.ContainsFunc(changes, func(c plan.Check) bool { return len(c.Calls) > 0 }) {

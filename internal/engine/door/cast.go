@@ -36,7 +36,7 @@ var (
 		{"body content text message post comment", []string{"Lunch is ready", "Back at noon", "Good night all", "See you tomorrow"}},
 		{"url link href image avatar website", []string{"https://example.com/one", "https://example.com/two", "https://example.com/three", "https://example.com/new"}},
 		{"q query search term keyword", []string{"report", "notes", "photo", "plans"}},
-		{"next redirect returnto to", []string{"/about", "/help", "/terms", "/settings"}},
+		{"next redirect returnto", []string{"/about", "/help", "/terms", "/settings"}},
 		{"sort sortby orderby", []string{"title", "date", "id", "name"}},
 		{"direction sortorder", []string{"asc", "desc", "desc", "asc"}},
 		{"children", []string{"Hello there", "Good morning", "Welcome back", "See you soon"}},

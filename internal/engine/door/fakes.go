@@ -269,8 +269,12 @@ func (s *Scene) fakeMoves(p plan.Plan) (moves []Move) {
 			// A server would refuse, and not send nothing.
 		case rowTypes(r.Type) == nil && (!isUnknown(r.Type) || r.Verb != plan.Reads || inputs.Blank(v)):
 		case v.Kind == plan.Record, v.Kind == plan.Make:
-			add(plan.Value{Kind: plan.Null}, "the "+r.Noun+" does not exist")
-			add(plan.Value{Kind: plan.Undefined}, "the "+r.Noun+" does not exist")
+			when := "the " + r.Noun + " does not exist"
+			if at := slices.IndexFunc(s.fakeReplies(p), func(other reply) bool { return other.Noun == r.Noun }); r.Verb == plan.Updates && s.fakeReplies(p)[at].Verb == plan.Reads {
+				when = "the " + r.Noun + " is gone before the update"
+			}
+			add(plan.Value{Kind: plan.Null}, when)
+			add(plan.Value{Kind: plan.Undefined}, when)
 		case v.Kind == plan.List && len(v.Items) > 0:
 			add(plan.Value{Kind: plan.List}, "there are no "+english.Plural(r.Noun))
 		case v.Kind == plan.Null, v.Kind == plan.Undefined:

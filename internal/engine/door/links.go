@@ -155,7 +155,7 @@ func (s *Scene) aimedAt(p plan.Plan, slot inputs.Slot, to link, row int) string 
 	case s.IsData(slot) && !to.table.Table.Columns[to.column].Key:
 		return "when " + slot.Name + " is taken"
 	case row == actor:
-		return "for the signed-in " + noun
+		return "for their own account"
 	case actor >= 0 && s.tableAt(p, actor) == to.table:
 		return forAnother + noun
 	}

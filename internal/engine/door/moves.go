@@ -209,6 +209,10 @@ func (s *Scene) steered(e *evaluate.Entry) (moves []Move) {
 		for i, m := range found {
 			found[i].When = s.replyHolds(m.Plan, m.Slot)
 		}
+		// Whether a query finds its one value is a move of its own, and a reader could name no other change to that.
+		found = slices.DeleteFunc(found, func(m Move) bool {
+			return m.When == "" && slices.ContainsFunc(s.replies(m.Plan), func(r reply) bool { return m.Slot.Step < 0 && strings.HasPrefix(m.Slot.Path, r.Path) })
+		})
 		moves = append(moves, found[:min(len(found), limits.TableRows)]...)
 	}
 	return moves[:min(len(moves), limits.DoorSteered)]

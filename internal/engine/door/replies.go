@@ -79,7 +79,7 @@ func (s *Scene) foundRows(r reply, p plan.Plan) plan.Value {
 	rows, column := plan.Value{Kind: plan.List, Name: t.Name, Type: t}, plan.Param{Name: t.Elem.Name, Type: t.Elem}
 	for nth := range int(min(t.Range.Max, limits.ListedRows)) {
 		row, _ := s.source.Usual(column, nth)
-		row = s.recast(row, column, r.Noun, nth)
+		row = s.withOwnTitle(s.recast(row, column, r.Noun, nth), r, p)
 		for i, field := range t.Elem.Fields {
 			if hasWord(field.Name, "password") && field.Type.Closed && s.sendsPassword(p) && isPerson(r.Noun) {
 				row.Fields[i].Value, _ = s.source.Usual(field, 0)
@@ -88,6 +88,21 @@ func (s *Scene) foundRows(r reply, p plan.Plan) plan.Value {
 		rows.Items = append(rows.Items, row)
 	}
 	return rows
+}
+
+// withOwnTitle returns a row whose title no row of another kind has, so that a page shows which it has listed.
+func (s *Scene) withOwnTitle(row plan.Value, r reply, p plan.Plan) plan.Value {
+	titles := textsFor("title", "")
+	at := slices.IndexFunc(row.Fields, func(f plan.Field) bool { return f.Value.Text == titles[0] || f.Value.Text == titles[1] })
+	isTaken := slices.ContainsFunc(s.replies(p), func(other reply) bool {
+		return other.Noun != r.Noun && other.Value.Any(func(v plan.Value) bool { return v.Text == titles[0] })
+	})
+	if at >= 0 && isTaken {
+		title := row.Fields[at].Value
+		title.Text = titles[slices.Index(titles, title.Text)+limits.ListedRows]
+		row.Fields = replacedField(row.Fields, at, title)
+	}
+	return row
 }
 
 // recast gives a value the scene's texts and keys. A large record gets only those by which a reader knows it.
@@ -124,6 +139,8 @@ func (s *Scene) recast(v plan.Value, param plan.Param, noun string, nth int) pla
 			cast = s.recast(plain, field, noun, (nth+limits.ListedRows)%len(numbers))
 		}
 		isKey := cast.Kind == plan.Int && namesKey(field.Name) || isOwnKey(field.Name)
+		figure, isFigure := s.source.Fitted(plan.Integer(pageFigure(field.Name)), field)
+		isFigure = isFigure && figure.Text != "0" && (isPaged(v) || strings.EqualFold(field.Name, "totalCount"))
 		switch isSmall := len(v.Fields) <= limits.SmallResult; {
 		case isFilled(v.Fields[i].Value):
 			cast = s.recastRows(v.Fields[i].Value, inputs.Singular(field.Name), 0)
@@ -131,8 +148,8 @@ func (s *Scene) recast(v plan.Value, param plan.Param, noun string, nth int) pla
 			cast = s.recastRows(v.Fields[i].Value, cmp.Or(nounIn(field.Name), noun), nth)
 		case !ok || !field.Optional && !isLeaf(cast):
 			continue
-		case isPaged(v) && pageFigure(field.Name) != 0:
-			cast, _ = s.source.Fitted(plan.Integer(pageFigure(field.Name)), field)
+		case isFigure:
+			cast = figure
 		case !field.Optional, isSmall && isLeaf(cast) && (cast.Kind != plan.Bool || cast.Text == "true"):
 		case isKey && keys <= limits.FilledColumns:
 			keys++

@@ -81,6 +81,12 @@ func (s *Scene) argument(param plan.Param) (plan.Value, bool) {
 		return plan.Value{Kind: plan.Omit}, true
 	}
 	v, ok := s.source.Usual(param, 0)
+	if v.Kind == plan.Make && len(v.Items) == 0 && param.Type != nil && !s.unit.Callables[v.Name].Helper {
+		// A constructor that takes nothing makes a blank row.
+		if at := slices.IndexFunc(param.Type.Options, func(t *plan.Type) bool { return t.Kind == plan.Record }); at >= 0 {
+			v, ok = s.source.Usual(plan.Param{Name: param.Name, Type: param.Type.Options[at]}, 0)
+		}
+	}
 	if v.Kind == plan.Record && s.door.Door.Kind == plan.Route && plan.IsPart(param.Name) && !isBody {
 		// Each optional part of an address is a variation.
 		for i, field := range v.Type.Fields {
@@ -107,6 +113,9 @@ func (s *Scene) withNewValues(p plan.Plan) plan.Plan {
 		switch {
 		case !ok || !isLeaf(v), slot.Value.Kind == plan.Var:
 			continue
+		case slot.Optional && s.IsData(slot) && strings.EqualFold(slot.Name, "id") && verbOf(s.door.Name) == plan.Adds:
+			p = slot.Holding(plan.Value{Kind: plan.Omit})
+			continue
 		case isOmitted && v.Kind == plan.Time && hasWord(slot.Name, "created", "updated", "deleted"):
 			// The store keeps these by itself.
 			continue
@@ -117,7 +126,10 @@ func (s *Scene) withNewValues(p plan.Plan) plan.Plan {
 			v = s.key(slot.Param, s.ownerOf(slot), len(earlier))
 		case isOmitted && (!s.IsData(slot) || v.Kind == plan.Bool || namesKey(slot.Name) || filled >= limits.FilledInputs):
 			continue
-		case isOmitted && s.door.Door.Tables == nil && (slot.OneOfMany && !isTelling(slot.Name, v) || isKeyword(v.Type)):
+		case isOmitted && filled > 0 && s.door.Name == "update" && s.door.Door.Kind == plan.Query && s.door.Door.Tables == nil:
+			// What an update leaves alone is half of its job.
+			continue
+		case isOmitted && s.door.Door.Tables == nil && (slot.OneOfMany && !isTelling(slot.Name, v) && !slices.Contains(hashes, v.Text) || isKeyword(v.Type)):
 			continue
 		case isOmitted:
 			filled++

@@ -67,6 +67,18 @@ func (t *Tour) WithoutSparePasswords(e *evaluate.Entry) *evaluate.Entry {
 	return e
 }
 
+// WithoutLinks returns a refusal whose address names no row, if that makes no difference to it.
+func (t *Tour) WithoutLinks(e *evaluate.Entry) *evaluate.Entry {
+	for _, slot := range t.inputs(e.Plan) {
+		if slot.Value.Kind == plan.Var && rootOf(slot) == plan.InPath {
+			if shorter := t.evaluator.Confirm(slot.Holding(t.unknown(slot))); t.isAlike(shorter, e) {
+				return shorter
+			}
+		}
+	}
+	return e
+}
+
 // WithoutSpareRows returns an entry without the rows that nothing mentions, and that make no difference to it.
 func (t *Tour) WithoutSpareRows(e *evaluate.Entry) *evaluate.Entry {
 	for _, row := range slices.Backward(t.rows(e.Plan, nil)) {

@@ -32,8 +32,8 @@ func (s *Scene) withProps(p plan.Plan) plan.Plan {
 			v = s.number(field, props.Fields[i].Value)
 		case v.Kind == plan.Bool && hasWord(field.Name, "open", "show", "visible"):
 			v.Text = "true"
-		case v.Kind == plan.String && field.Name == "href":
-			v = s.recast(v, plan.Param{Name: "to", Type: field.Type}, "", 0)
+		case v.Kind == plan.String && (field.Name == "href" || field.Name == "to"):
+			v = s.recast(v, plan.Param{Name: "next", Type: field.Type}, "", 0)
 		case isLeaf(v):
 			for nth := 0; nth == 0 || nth <= newcomer && v.Kind == plan.String && slices.Contains(texts, v.Text); nth++ {
 				v = s.recast(v, field, s.noun(), nth)

@@ -26,7 +26,7 @@ func TestViewsAreRenderedAndUsed(t *testing.T) {
 	s := newSample(t, "vitest", archive(t, "doors/views"))
 	o := s.generate("src/shop.tsx")
 	o.wantCovered("useQuantity Notice Subscribe Teas Row Notes useAddNote")
-	o.wantText(`http.get("*/shelves/:shelfId/notes"`, "when there are no notes", "sends POST /notes", "server.resetHandlers()")
+	o.wantText(`http.get("*/shelves/:shelfId/notes"`, "when there are no notes", "sends POST /notes", `toHaveClass("tight")`, "server.resetHandlers()")
 	o.wantNoText(`"*/teas"`)
 	o.wantText("renderHook(", `getByRole("heading"`, "userEvent.type(", "<MemoryRouter>", `findByRole("link", { name: "Assam" })`, "<tbody>", "<td>Hello there</td>")
 	o.wantNoText("vi.mock(", "props:")

@@ -2,6 +2,7 @@ package naming
 
 import (
 	"cmp"
+	"regexp"
 	"slices"
 	"strings"
 
@@ -38,6 +39,10 @@ func (n *Namer) nameAtDoor(target *plan.Target, c *choose.Case) {
 	if c.Role == choose.Typical && c.Tour != nil && door.Part(c.Entry, plan.BodyPart).Kind == plan.Bool {
 		c.Condition = opposite(c.Tour)
 	}
+	if callable.Door.Kind == plan.Query && door.Part(c.Entry, plan.BodyPart).Kind == plan.Bool && len(c.Entry.Outcome.Statements) == 1 {
+		// Any row will not do.
+		c.Condition = absent.ReplaceAllString(present.ReplaceAllString(c.Condition, "when a matching $1 exists"), "when no $1 matches")
+	}
 	if c.Tour != nil && len(c.Contrasts) == 1 && c.Tour.OnlyAsksOtherwise(c.Entry) && c.Tour.IsSent(c.Plan, c.Contrasts[0].Slot) {
 		c.Outcome, c.Condition = "passes "+c.Contrasts[0].Name+" to the query", ""
 	}
@@ -45,6 +50,11 @@ func (n *Namer) nameAtDoor(target *plan.Target, c *choose.Case) {
 		c.Condition = "(regression)"
 	}
 }
+
+var (
+	present = regexp.MustCompile(`^when the (.+?)(?: already)? exists$`)
+	absent  = regexp.MustCompile(`^when the (.+) does not exist$`)
+)
 
 // opposite words what holds on a happy path that only says yes or no, from the move that turns its answer.
 func opposite(tour *door.Tour) string {
@@ -191,7 +201,7 @@ func written(c *choose.Case, callable *plan.Callable) string {
 	isInBulk := slices.ContainsFunc(c.Checks, func(check plan.Check) bool {
 		return len(check.Calls) > 0 && slices.ContainsFunc(inputs.Words(lastName(check.Name)), func(word string) bool { return word == "many" || word == "all" })
 	})
-	isAbsent = isAbsent || slices.ContainsFunc(c.Contrasts, func(contrast choose.Contrast) bool { return contrast.InFake() && oracle.Nothing(contrast.Value) })
+	isAbsent = isAbsent || len(c.Contrasts) > 0 && door.Part(c.Entry, plan.BodyPart).Kind == plan.Null && !oracle.Nothing(door.Part(c.Tour.Happy, plan.BodyPart))
 	switch {
 	case first.Noun == door.Unnamed, isInBulk, isAbsent && first.Verb != plan.Adds:
 		// Nothing says what a fake deals in or how many, or the write finds nothing to change.
@@ -245,6 +255,12 @@ func (n *Namer) content(c *choose.Case, callable *plan.Callable) string {
 	if listed := n.listedNoun(c); listed != "" && c.Role == choose.Typical && c.Tour.Bystander != "" {
 		return verb + " the " + english.Plural(listed) + " but not one " + c.Tour.Bystander
 	}
+	if words := inputs.Words(callable.Name); callable.Door.Kind == plan.Query && c.Role == choose.Typical && slices.Contains(words, "count") {
+		return verb + " the count" + strings.Repeat("s", min(len(body.Items), 1))
+	}
+	if given := n.inputNamed(c, body); given != "" {
+		return verb + " the " + given
+	}
 	if rows := n.rowsShown(c); rows != "" && !c.Refused {
 		return verb + " " + rows
 	}
@@ -278,6 +294,16 @@ func (n *Namer) content(c *choose.Case, callable *plan.Callable) string {
 		return verb + " " + n.describe(body)
 	case body.Kind == plan.Page:
 		return "shows the page"
+	}
+	return ""
+}
+
+// inputNamed returns the name of the input whose text a route answers with, or "".
+func (n *Namer) inputNamed(c *choose.Case, body plan.Value) string {
+	for _, slot := range n.source.Slots(c.Plan) {
+		if body.Kind == plan.String && body.Text != "" && slot.Value.Text == body.Text && !slot.InFake() && door.Part(c.Entry, plan.StatusPart).Kind != "" {
+			return strings.Join(inputs.Words(slot.Name), " ")
+		}
 	}
 	return ""
 }

@@ -29,8 +29,8 @@ func (n *Namer) seen(c *choose.Case) string {
 	if len(deeds) > 0 {
 		return deeds[0]
 	}
-	if loaded := c.Tour.Loaded(c.Entry); loaded != "" && len(c.Contrasts) == 0 {
-		return "loads the " + loaded
+	if c.Tour != nil && len(c.Contrasts) == 0 && c.Tour.Loaded(c.Entry) != "" {
+		return "loads the " + c.Tour.Loaded(c.Entry)
 	}
 	at := slices.IndexFunc(c.Checks, func(check plan.Check) bool {
 		sight, _ := plan.SightOf(check.Name)
@@ -60,6 +60,9 @@ func (n *Namer) seen(c *choose.Case) string {
 		return "shows " + thing(sight)
 	}
 	for _, state := range check.Want.Fields {
+		if class, isClass := strings.CutPrefix(state.Name, plan.ClassState); isClass {
+			return "adds the class " + class
+		}
 		if verbs, isKnown := stateVerbs[state.Name]; isKnown && state.Value.Text == "false" {
 			return verbs[1] + " " + thing(sight)
 		} else if isKnown {

@@ -174,3 +174,6 @@ func Refusal(result Value) string {
 func NamesField(member string) bool {
 	return slices.Contains([]string{"field", "accessor", "accessorKey", "dataKey", "dataIndex"}, member)
 }
+
+// ClassState begins the name of a sight's state that says that it has a class.
+const ClassState = "."

@@ -77,6 +77,14 @@ func (r rendering) tool(name string) string {
 	}
 	b := r.entry.Uses["library"]
 	b.Export, b.Local = name, name
+	if name == "userEvent" {
+		b = r.entry.Uses["user"]
+	}
+	if have, _ := r.Has(name); have.Specifier != b.Package {
+		if lent, isLent := r.entry.Lent[name]; isLent {
+			b = lent
+		}
+	}
 	return r.Reach(b)
 }
 
@@ -102,17 +110,13 @@ func (r rendering) found(sight plan.Sight, all string) layout.Doc {
 func (r rendering) act(action plan.Value) {
 	sight, _ := plan.SightOf(action.Text)
 	target, isClick := r.found(sight, ""), action.Name == plan.Click || action.Name == plan.Submit
-	user, hasUser := r.entry.Uses["user"]
-	name := user.Local
-	if have, isHandedOn := r.Has(name); hasUser && (!isHandedOn || have.Name != name) {
-		name = r.Reach(user)
-	}
+	_, hasUser := r.entry.Uses["user"]
 	switch {
 	case hasUser && isClick:
-		r.Do(r.Await(call(name+".click", target)))
+		r.Do(r.Await(call(r.tool("userEvent")+".click", target)))
 	case hasUser:
 		method := map[string]string{plan.Enter: ".type", plan.Choose: ".selectOptions"}[action.Name]
-		r.Do(r.Await(call(name+method, target, r.Text(action.Items[0].Text))))
+		r.Do(r.Await(call(r.tool("userEvent")+method, target, r.Text(action.Items[0].Text))))
 	case isClick:
 		r.Do(call(r.tool("fireEvent")+".click", target))
 	default:
@@ -143,6 +147,7 @@ func (r rendering) either(forElements, plain string) string {
 func (r rendering) assertSight(sight plan.Sight, want plan.Value) {
 	count, _ := plan.Lookup(want.Fields, "count")
 	states := slices.DeleteFunc(slices.Clone(want.Fields), func(f plan.Field) bool { return f.Name == "count" || f.Value.Kind == plan.Opaque })
+	states = withClassesJoined(states)
 	switch {
 	case sight.By == plan.ByTitle:
 		r.eventually(func() { r.expect(layout.Text("document.title"), "toBe", r.Text(want.Text)) })
@@ -165,6 +170,22 @@ func (r rendering) assertSight(sight plan.Sight, want plan.Value) {
 	default:
 		r.expect(r.query("query", sight), "not.toBeNull")
 	}
+}
+
+// withClassesJoined makes one state of all the classes that a thing has gained.
+func withClassesJoined(states []plan.Field) []plan.Field {
+	var classes []string
+	states = slices.DeleteFunc(states, func(state plan.Field) bool {
+		class, isClass := strings.CutPrefix(state.Name, plan.ClassState)
+		if isClass {
+			classes = append(classes, class)
+		}
+		return isClass
+	})
+	if len(classes) == 0 {
+		return states
+	}
+	return append(states, plan.Field{Name: "class", Value: plan.Str(strings.Join(classes, " "))})
 }
 
 func (r rendering) assertState(element layout.Doc, state plan.Field) {

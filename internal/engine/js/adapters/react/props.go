@@ -26,6 +26,8 @@ func propsOf(site *doors.Site, t doors.Target, entry *catalog.Entry) *plan.Type 
 		props.Fields[i].Type = withPlainColumns(field.Type)
 		if takesElement(site, field.Name) {
 			props.Fields[i].Type = elementType(site, strings.ToUpper(field.Name[:1])+strings.TrimSuffix(field.Name[1:], "Button"), "button")
+		} else if field.Name == "icon" && iconNode.MatchString(site.File.Text) {
+			props.Fields[i].Type = elementType(site, "Icon", "i")
 		}
 	}
 	if entry.HasMatchers && strings.Contains(t.Body.Node.Field("parameters").Text(), "className") && catalog.FieldType(props, "className") == nil {
@@ -85,6 +87,7 @@ var places = map[string]struct{ parents, children, role string }{
 
 var (
 	restProps = regexp.MustCompile(`(?s)<(?:\w+\.)?(\w+)\s[^<]*?\{\.\.\.(?:props|rest)\}\s*/>`)
+	iconNode  = regexp.MustCompile(`\bicon\??:\s*(React\.)?ReactNode\b`)
 	childless = []string{"input", "img", "hr", "br", "textarea", "separator"}
 )
 

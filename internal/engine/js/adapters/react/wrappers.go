@@ -46,6 +46,7 @@ func addWrappers(site *doors.Site, t doors.Target, entry *catalog.Entry) {
 	}
 	files := append([]*source.File{site.File}, site.Foreign...)
 	if helper := renderHelper(site); helper.Node != nil && entry.Kind == plan.View {
+		entry.Lent = helper.lent()
 		isAsync := source.Held(helper.Node).Child("async") != nil
 		// A link or a title needs only its own library's provider, and not the whole application.
 		needs := `^(?![^]*(?:basename|Helmet|reading 'add'|` + formContext + "|must be used within `))"
@@ -104,6 +105,33 @@ func addWrappers(site *doors.Site, t doors.Target, entry *catalog.Entry) {
 type helper struct {
 	source.Decl
 	binding catalog.Binding
+}
+
+// lent returns what the helper's file hands on of Testing Library, if it hands on all of it.
+func (h helper) lent() map[string]catalog.Binding {
+	if !slices.Contains(h.File.Stars, library) {
+		return nil
+	}
+	lent := map[string]catalog.Binding{}
+	add := func(name, export string) {
+		b := h.binding
+		b.Export, b.Local = export, export
+		lent[name] = b
+	}
+	for _, name := range []string{"render", "screen", "waitFor", "fireEvent", "cleanup"} {
+		if _, isOwn := h.File.Exports[name]; !isOwn {
+			add(name, name)
+		}
+	}
+	for _, export := range slices.Sorted(maps.Keys(h.File.Exports)) {
+		switch imported := h.File.Imports[h.File.Exports[export].Local]; {
+		case imported.Specifier == library && imported.Name == "render":
+			add("render", export)
+		case imported.Specifier == userEvent:
+			add("userEvent", export)
+		}
+	}
+	return lent
 }
 
 // takes reports whether the helper has an option of some name.

@@ -12,6 +12,8 @@ type Entry struct {
 	// Parents are the tags that a view must stand in, outermost first, and Role is that of the one element that it wraps, if it has no name.
 	Parents []string
 	Role    string
+	// Lent holds the library's exports that the project's helpers hand on, which a test takes from there.
+	Lent map[string]Binding
 	// Requests are those of a view or a hook that a test can answer through the project's mock server.
 	Requests []Request
 	// Script is set for a route and a command.

@@ -44,6 +44,8 @@ const roles = [...Object.keys(verbs), ...containers, "heading", "link", "img", "
 const longestText = 120;
 /** The class that a plan gives a component, to see where it goes. */
 const ownClass = "italic";
+/** Matches the classes that always apply. A state that begins with a dot is one of them. */
+const plainClass = /^[\w-]+$/;
 
 const spaced = (text: string): string => text.trim().replace(/\s+/g, " ");
 const flag = (n: string, is: unknown): Field => ({ n, v: { k: "bool", t: String(is === true || is === "true") } });
@@ -58,7 +60,12 @@ export function find(queries: Queries, root: Element, part: string): Element[] {
 
 function statesOf(element: Element, role: string): Field[] {
   const states: Field[] = [];
-  if (element.getAttribute("class")?.split(" ").includes(ownClass)) states.push(text("class", ownClass));
+  const classes = element.getAttribute("class")?.split(" ") ?? [];
+  if (classes.includes(ownClass)) {
+    states.push(text("class", ownClass));
+    for (const name of classes.filter((other) => other !== ownClass && plainClass.test(other)))
+      states.push(flag(`.${name}`, true));
+  }
   const href = element.getAttribute("href");
   if (role === "link" && href) states.push(text("href", href));
   if (role in verbs) states.push(flag("disabled", element.disabled));
