@@ -145,6 +145,10 @@ func IsWorded(c plan.Check) bool {
 	return sight.Name == "" || strings.ContainsFunc(sight.Name, unicode.IsLetter)
 }
 
+func isTyped(e *evaluate.Entry, text string) bool {
+	return e.Plan.Any(func(v plan.Value) bool { return v.Name == plan.Enter && len(v.Items) == 1 && v.Items[0].Text == text })
+}
+
 // changesFrom returns the checks of what is new in an entry, of what has changed, and of some of what is gone.
 func changesFrom(before, e, first *evaluate.Entry, move door.MoveKind) (changes []plan.Check) {
 	for _, c := range e.Checks {
@@ -164,7 +168,7 @@ func changesFrom(before, e, first *evaluate.Entry, move door.MoveKind) (changes 
 		changes = slices.DeleteFunc(changes, func(c plan.Check) bool {
 			sight, _ := plan.SightOf(c.Name)
 			value, _ := plan.Lookup(c.Want.Fields, "value")
-			return sight.Role == "button" && door.Part(first, c.Name).Kind == "" || value.Text != "" && e.Plan.Any(func(v plan.Value) bool { return v.Name == plan.Enter && v.Items[0].Text == value.Text })
+			return sight.Role == "button" && door.Part(first, c.Name).Kind == "" || isTyped(e, value.Text)
 		})
 	}
 	if at := slices.IndexFunc(before.Checks, func(c plan.Check) bool { return door.IsDialog(c) && door.Part(e, c.Name).Kind == "" }); at >= 0 {

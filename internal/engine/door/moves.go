@@ -209,9 +209,9 @@ func (s *Scene) steered(e *evaluate.Entry) (moves []Move) {
 		for i, m := range found {
 			found[i].When = s.replyHolds(m.Plan, m.Slot)
 		}
-		// Whether a query finds its one value is a move of its own, and a reader could name no other change to that.
+		// Whether a query finds anything is a move of its own.
 		found = slices.DeleteFunc(found, func(m Move) bool {
-			return m.When == "" && slices.ContainsFunc(s.replies(m.Plan), func(r reply) bool { return m.Slot.Step < 0 && strings.HasPrefix(m.Slot.Path, r.Path) })
+			return !isLeaf(m.Slot.Value) && slices.ContainsFunc(s.replies(m.Plan), func(r reply) bool { return m.Slot.Step < 0 && strings.HasPrefix(m.Slot.Path, r.Path) })
 		})
 		moves = append(moves, found[:min(len(found), limits.TableRows)]...)
 	}

@@ -90,8 +90,8 @@ func StateOf(e *evaluate.Entry, c plan.Check) (isState, isChanged bool) {
 	return isState && c.Kind == plan.Answers, !oracle.Matches(before, c.Want)
 }
 
-// newKey matches a random UUID, which a store makes anew in each run.
-var newKey = regexp.MustCompile(`[0-9a-f]{8}-[0-9a-f]{4}-4[0-9a-f]{3}-[0-9a-f]{4}-[0-9a-f]{12}`)
+// newKey matches a random UUID, which a store makes anew in each run. A scene's own begin with zeros.
+var newKey = regexp.MustCompile(`(?:0{0,7}[1-9a-f][0-9a-f]{0,7})-[0-9a-f]{4}-4[0-9a-f]{3}-[0-9a-f]{4}-[0-9a-f]{12}`)
 
 // Gist identifies all that a call did, however its plan numbers the rows.
 func Gist(e *evaluate.Entry) uint64 {

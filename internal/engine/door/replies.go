@@ -302,6 +302,13 @@ func (s *Scene) failures(p plan.Plan) (moves []Move) {
 		}
 	}
 	for _, m := range s.movesTo(s.source.Failures(s.source.Slots(p)), p, Failure) {
+		isUnprintable := func(mock plan.Field) bool {
+			return s.unit.Dependency(mock.Name).Request != "" && (len(mock.Value.Items) > 1 || mock.Value.Has(plan.Throw))
+		}
+		if slices.ContainsFunc(m.Plan.Mocks, isUnprintable) {
+			// A handler has one answer.
+			continue
+		}
 		isAbsence := m.Slot.Value.Any(func(v plan.Value) bool { return v.Kind == plan.Ref && absence.MatchString(v.Name) })
 		if at := slices.IndexFunc(s.fakeReplies(p), func(r reply) bool { return r.Path == m.Slot.Path }); at >= 0 && isAbsence {
 			m.Kind, m.When = Rows, "when the "+s.fakeReplies(p)[at].Noun+" does not exist"
