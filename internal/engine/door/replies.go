@@ -250,6 +250,11 @@ func (s *Scene) replyMoves(p plan.Plan) (moves []Move) {
 			add(v, isFound)
 		}
 	}
+	for _, r := range s.fakeReplies(p) {
+		if s.door.Door.IsRendered() && r.Value.Kind == plan.List && holdsRows(r.Value) && r.Value.Items[0].Type != nil {
+			flags = append(flags, s.flagMoves(r)...)
+		}
+	}
 	return slices.Concat(moves, s.fakeMoves(p), flags)
 }
 
