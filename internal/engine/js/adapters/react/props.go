@@ -83,10 +83,12 @@ var places = map[string]struct{ parents, children, role string }{
 	"ol":      {"", "li", "list"},
 	"li":      {"ul", "", "listitem"},
 	"nav":     {"", "", "navigation"},
+	// It hands its props to its one child.
+	"Slot": {"", "button", ""},
 }
 
 var (
-	restProps = regexp.MustCompile(`(?s)<(?:\w+\.)?(\w+)\s[^<]*?\{\.\.\.(?:props|rest)\}\s*/>`)
+	restProps = regexp.MustCompile(`(?s)<(?:\w+\.)?(\w+)\s[^<]*?\{\.\.\.(?:props|rest)\}(?:\s*ref=\{\w+\})?\s*/>`)
 	iconNode  = regexp.MustCompile(`\bicon\??:\s*(React\.)?ReactNode\b`)
 	childless = []string{"input", "img", "hr", "br", "textarea", "separator"}
 )

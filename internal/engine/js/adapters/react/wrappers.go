@@ -83,7 +83,7 @@ func addWrappers(site *doors.Site, t doors.Target, entry *catalog.Entry) {
 		}
 		add(doors.Export(p.packages[at], p.name), w)
 	}
-	root := ""
+	root, isOpen := "", []catalog.Prop{{Name: "open", Value: plan.Boolean(true)}}
 	for _, file := range files {
 		for _, name := range slices.Sorted(maps.Keys(file.ExportedNames())) {
 			value, b := source.Held(file.Values[name]), catalog.Exported(file, name)
@@ -93,10 +93,14 @@ func addWrappers(site *doors.Site, t doors.Target, entry *catalog.Entry) {
 				add(*b, catalog.Wrapper{Needs: name + "|[cC]ontext|[pP]rovider|of (null|undefined)|as it is (null|undefined)"})
 			case file == site.File && strings.HasPrefix(t.Symbol, name) && strings.HasSuffix(value.Text(), ".Root"):
 				// It is a part of a compound component, which shows its parts once it is open.
-				add(*b, catalog.Wrapper{Needs: "must be used within", Props: []catalog.Prop{{Name: "open", Value: plan.Boolean(true)}}})
+				add(*b, catalog.Wrapper{Needs: "must be used within", Props: isOpen})
 				root = name
 			case file == site.File && root != "" && strings.HasPrefix(name, root) && componentName.MatchString(name):
-				add(*b, catalog.Wrapper{Needs: "must be used within `\\w*" + strings.TrimPrefix(name, root) + "`"})
+				part := catalog.Wrapper{Needs: "must be used within `\\w*" + strings.TrimPrefix(name, root) + "`"}
+				if strings.HasSuffix(value.Text(), ".Sub") {
+					part.Props = isOpen
+				}
+				add(*b, part)
 			}
 		}
 	}
