@@ -55,10 +55,14 @@ export function answerRequests(requests: Sent[], use: (name: string) => unknown)
   const handlers = (requests.length > 0 ? use("handlers") : {}) as Handlers;
   if (!handlers.http) return traffic;
   const server = use("server") as Server;
-  const ours = [...session.mocks.keys()].flatMap((id) => requests.filter((one) => one.id === id));
+  // No write gets to the project's own handler, whose rows and cookies would outlast the plan.
+  const ours = [
+    ...requests.filter(({ id, method }) => method !== "get" && !session.mocks.has(id)),
+    ...[...session.mocks.keys()].flatMap((id) => requests.filter((one) => one.id === id)),
+  ];
   for (const { id, method, pattern } of ours) {
     const resolve = async (asked: Asked) =>
-      handlers.HttpResponse.json((consult(id) as AnyFunction)(...(await sentParts(asked))) ?? {});
+      handlers.HttpResponse.json((consult(id) as AnyFunction | undefined)?.(...(await sentParts(asked))) ?? {});
     server.use(handlers.http[method](pattern, resolve));
   }
   const judge = async ({ request, response }: Exchange) => {
@@ -66,8 +70,8 @@ export function answerRequests(requests: Sent[], use: (name: string) => unknown)
     const fits = ({ method, pattern }: Sent) =>
       method === request.method.toLowerCase() && handlers.matchRequestUrl(new URL(request.url), pattern).matches;
     const [closest] = requests.filter(fits).sort((a, b) => b.pattern.length - a.pattern.length);
-    if (!closest) return;
-    const body = closest.method === "get" && response?.ok ? response.clone().json() : undefined;
+    if (closest?.method !== "get") return;
+    const body = response?.ok ? response.clone().json() : undefined;
     if (!body || isEmptyList(await body.catch(() => null))) traffic.wanting.add(closest.id);
   };
   const events = ["response:mocked", "request:unhandled"];
