@@ -1,6 +1,7 @@
 package door
 
 import (
+	"fmt"
 	"slices"
 	"strconv"
 	"strings"
@@ -12,6 +13,9 @@ import (
 
 // Where no store makes keys, each noun gets one of its own, so that a test shows which goes where.
 const userKey = 7
+
+// objectID is all but the last two digits of one.
+const objectID = "65f1c0de5ca1ab1e0ddba1"
 
 var otherKeys = []int{42, 12, 25, 31, 58, 64}
 
@@ -32,6 +36,11 @@ func (s *Scene) key(param plan.Param, owner string, nth int) plan.Value {
 		number = otherKeys[slices.Index(s.keyed, noun)%len(otherKeys)]
 	}
 	param.Name = inputs.Singular(param.Name)
+	if s.door.Door.HasObjectIDs {
+		if id, fits := s.source.Fitted(plan.Str(objectID+fmt.Sprintf("%02d", number+nth)), param); fits && len(id.Type.Samples) == 0 {
+			return id
+		}
+	}
 	v := s.unknown(inputs.Slot{Param: param})
 	switch digits := strconv.Itoa(number + nth); v.Text {
 	case strconv.Itoa(limits.UnknownKey):

@@ -321,7 +321,11 @@ func (s *Scene) Passes(p plan.Plan, call plan.Call) (names []string) {
 		isGiven := isLeaf(slot.Value) && !inputs.Blank(slot.Value) && call.Arguments().Any(func(v plan.Value) bool { return v.Text == slot.Value.Text })
 		name := slot.Name
 		if s.isAmbient(p, slot) {
-			if name = "the " + rootOf(slot); slot.Depth > 0 && !call.Arguments().Has(plan.Record, plan.Object) {
+			whole := p.Steps[p.Focus].Args[slices.IndexFunc(s.door.Params, func(param plan.Param) bool { return param.Name == rootOf(slot) })]
+			isWhole := !slices.ContainsFunc(whole.Fields, func(f plan.Field) bool {
+				return isLeaf(f.Value) && !call.Arguments().Any(func(v plan.Value) bool { return v.Text == f.Value.Text })
+			})
+			if name = "the " + rootOf(slot); !isWhole {
 				name += "'s " + slot.Name
 			}
 		}

@@ -8,6 +8,7 @@ import (
 	"assay/internal/engine/inputs"
 	"assay/internal/engine/limits"
 	"assay/internal/engine/plan"
+	"assay/internal/english"
 )
 
 // MoveKind says what a move changes.
@@ -155,7 +156,7 @@ func (s *Scene) ownerMoves(p plan.Plan, row, column int) []Move {
 		if twin < column {
 			return nil
 		}
-		q, when = withArgument(q, moved, twin, own), "when "+s.title(p, row)+" goes the other way"
+		q, when = withArgument(q, moved, twin, own), "when "+s.title(p, row)+" has its two "+english.Plural(parents.Table.Noun)+" swapped"
 	}
 	return []Move{{Plan: withArgument(q, moved, column, other), Kind: State, When: when}}
 }

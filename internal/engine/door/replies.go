@@ -123,7 +123,7 @@ func (s *Scene) recast(v plan.Value, param plan.Param, noun string, nth int) pla
 		return cast
 	}
 	v.Fields = slices.Clone(v.Fields)
-	texts, keys, numbered, isDated := 0, 0, 0, false
+	texts, keys, numbered, nested, isDated := 0, 0, 0, 0, false
 	for i, field := range v.Type.Fields {
 		plain, ok := s.source.Usual(field, nth)
 		cast := plain
@@ -145,7 +145,7 @@ func (s *Scene) recast(v plan.Value, param plan.Param, noun string, nth int) pla
 		case isFilled(v.Fields[i].Value):
 			cast = s.recastRows(v.Fields[i].Value, inputs.Singular(field.Name), 0)
 		case !field.Optional && holdsRows(v.Fields[i].Value):
-			cast = s.recastRows(v.Fields[i].Value, cmp.Or(nounIn(field.Name), noun), nth)
+			cast, nested = s.recastRows(v.Fields[i].Value, cmp.Or(nounIn(field.Name), noun), (nth+nested)%newcomer), nested+1
 		case !ok || !field.Optional && !isLeaf(cast):
 			continue
 		case isFigure:

@@ -34,7 +34,7 @@ func (s *Scene) inputMoves(p plan.Plan) (moves []Move) {
 }
 
 // EveryOption is the condition of a move that gives all the options of an address at once.
-const EveryOption = "with every option"
+const EveryOption = "with options given"
 
 // everyOption makes that move where there are several, and no store that could show what each one does.
 func (s *Scene) everyOption(p plan.Plan) []Move {

@@ -36,6 +36,7 @@ func TestRoutesOverADatabase(t *testing.T) {
 	mustContain(t, routes, "httptest.NewRequest(", "serve := func(", "auth.WithUserID(", "http.StatusUnauthorized", "http.StatusConflict")
 	mustGuard(t, dir, "store/store.go",
 		fault{"return tx.Commit()", "return nil"},
+		fault{"WHERE title = $1", "WHERE title <> $1"},
 		fault{"b.OwnerID, b.Title).Scan", "b.ID, b.Title).Scan"})
 	mustPass(t, dir, "./api", "./store")
 	mustAddNothing(t, dir, "api/api.go")

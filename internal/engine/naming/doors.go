@@ -53,7 +53,9 @@ func (n *Namer) nameAtDoor(target *plan.Target, c *choose.Case) {
 
 var (
 	present = regexp.MustCompile(`^when the (.+?)(?: already)? exists$`)
-	absent  = regexp.MustCompile(`^when the (.+) does not exist$`)
+	// emptyLiteral matches a struct with no fields set.
+	emptyLiteral = regexp.MustCompile(`^&?(?:\w+\.)?(\w+)\{\}$`)
+	absent       = regexp.MustCompile(`^when the (.+) does not exist$`)
 )
 
 // opposite words what holds on a happy path that only says yes or no, from the move that turns its answer.
@@ -256,7 +258,10 @@ func (n *Namer) content(c *choose.Case, callable *plan.Callable) string {
 		return verb + " the " + english.Plural(listed) + " but not one " + c.Tour.Bystander
 	}
 	if words := inputs.Words(callable.Name); callable.Door.Kind == plan.Query && c.Role == choose.Typical && slices.Contains(words, "count") {
-		return verb + " the count" + strings.Repeat("s", min(len(body.Items), 1))
+		if body.Has(plan.Map) {
+			return verb + " the counts"
+		}
+		return verb + " the count"
 	}
 	if given := n.inputNamed(c, body); given != "" {
 		return verb + " the " + given
@@ -266,6 +271,7 @@ func (n *Namer) content(c *choose.Case, callable *plan.Callable) string {
 	}
 	called := chiefCall(c, callable)
 	text, isShort := n.short(body, maxLiteral)
+	text = emptyLiteral.ReplaceAllString(strings.TrimSuffix(text, ", nil"), "an empty $1")
 	var keys []string
 	for _, f := range body.Fields {
 		keys = append(keys, f.Name)

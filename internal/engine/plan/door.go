@@ -56,6 +56,8 @@ type Door struct {
 	Given []string
 	// IsLoose says that nothing checks a request before the handler does, so that its body or a number in it may be Malformed.
 	IsLoose bool
+	// HasObjectIDs says that the application's keys are MongoDB's.
+	HasObjectIDs bool
 }
 
 // Password is the one that a plan's users have.

@@ -20,6 +20,8 @@ type scripted struct {
 	ids.Statement
 	args  []plan.Value
 	reply plan.Value
+	// text is the part of it that a test looks for.
+	text string
 }
 
 func (w *writer) statements() (list []scripted) {
@@ -33,7 +35,12 @@ func (w *writer) statements() (list []scripted) {
 	for _, ran := range want.Items {
 		statement, _ := ids.StatementOf(ran.Name)
 		reply, _ := plan.Lookup(w.c.Plan.Mocks, ran.Name)
-		list = append(list, scripted{statement, ran.Items, reply})
+		s := scripted{statement, ran.Items, reply, statement.Match}
+		if len(want.Items) == 1 && ran.Text != "" && reply.Kind == plan.List && len(w.model.Row(statement).Columns) == 1 {
+			// Code that only hands on a yes or a number has all its logic in the condition.
+			s.text = ran.Text
+		}
+		list = append(list, s)
 	}
 	return list
 }
@@ -89,7 +96,7 @@ func (w *writer) nameFor(s scripted) string {
 
 func (w *writer) expectation(s scripted) code.Text {
 	anyList := code.Cat("[]", code.Type(w.model.Any()))
-	fields := []code.Text{code.Entry("sql", code.Raw(quote(s.Match)))}
+	fields := []code.Text{code.Entry("sql", code.Raw(quote(s.text)))}
 	if len(s.args) > 0 {
 		fields = append(fields, code.Entry("args", code.Cat(anyList, "{", code.Join(w.arguments(s, code.Cat(code.Support("anyArg"), "{}")), ", "), "}")))
 	}
@@ -158,7 +165,7 @@ func (w *writer) scriptWithLibrary(list []scripted) {
 	wasSealed := w.sealed
 	w.sealed = true
 	for _, s := range list {
-		pattern := code.Raw(quote(regexp.QuoteMeta(s.Match)))
+		pattern := code.Raw(quote(regexp.QuoteMeta(s.text)))
 		line, reply := fill(library.Query, pattern), code.Text{}
 		switch verb, _ := s.Words(); {
 		case library.Controls[s.Match] != "":

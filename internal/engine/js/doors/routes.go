@@ -71,7 +71,7 @@ func (r *Route) Open(t *Target) {
 	script := r.Script
 	c := &plan.Callable{
 		ID: script.Method + " " + script.Address + " " + t.Symbol, Name: t.Symbol, Form: plan.Function, Params: r.Given, Detail: catalog.Call{Entry: r.Entry},
-		Door: &plan.Door{Kind: plan.Route, Method: script.Method, Address: script.Address, IsLoose: true},
+		Door: &plan.Door{Kind: plan.Route, Method: script.Method, Address: script.Address, IsLoose: true, HasObjectIDs: r.hasObjectIDs()},
 	}
 	var path []plan.Param
 	for _, found := range regexp.MustCompile(`\{(\w+)\}`).FindAllStringSubmatch(script.Address, -1) {
@@ -294,4 +294,14 @@ func (router Router) inOwnFile(s *Site, r registration, targets []Target) []Targ
 	}
 	route.Open(&t)
 	return append(targets, t)
+}
+
+// hasObjectIDs reports whether MongoDB is the only database that a file can reach.
+func (s *Site) hasObjectIDs() bool {
+	reaches := func(packages ...string) bool {
+		return slices.ContainsFunc(s.Foreign, func(file *source.File) bool {
+			return slices.ContainsFunc(packages, func(pkg string) bool { return Imports(file, pkg) })
+		})
+	}
+	return reaches("mongoose", "mongodb") && !s.Project.HasPackage("typeorm") && !s.Project.HasPackage("@prisma/client")
 }

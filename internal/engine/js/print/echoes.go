@@ -66,6 +66,10 @@ func isEcho(input, expected plan.Value) bool {
 		return false
 	case expected.Has(plan.Object):
 		// An instance is long to describe, however few its fields.
+		if input.Kind == plan.List && expected.Kind == plan.List && len(input.Items) > 0 && len(expected.Items) > 0 && !isEcho(input.Items[0], expected.Items[0]) {
+			// Its rows have been made into others.
+			return false
+		}
 		isSameSort := input.Kind == expected.Kind || input.Kind == plan.Make && input.Type != nil && plan.ShortName(input.Type.Name) == plan.ShortName(expected.Name)
 		return isSameSort && inputs.Alike(input, expected) && slices.Equal(fieldNames(withoutOmitted(input)), fieldNames(expected))
 	}

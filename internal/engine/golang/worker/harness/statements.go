@@ -26,7 +26,7 @@ func (x *execution) encodeStatements() {
 	}
 	for _, statement := range ran {
 		probe.Use(statement.ID())
-		encoded := plan.Value{Kind: plan.Tuple, Name: statement.ID()}
+		encoded := plan.Value{Kind: plan.Tuple, Name: statement.ID(), Text: conditionOf(statement.Text, statement.Match)}
 		for _, arg := range statement.Args {
 			v := null
 			if arg != nil {
@@ -46,6 +46,24 @@ func (x *execution) encodeStatements() {
 			}
 		}
 	}
+}
+
+// longestCondition is as much of a statement as a test can show on a line.
+const longestCondition = 90
+
+var afterCondition = regexp.MustCompile(`(?i) (LIMIT|ORDER BY|GROUP BY) .*|;$`)
+
+// conditionOf returns the part of a statement from its table to the end of its WHERE clause, if that is short.
+func conditionOf(text, match string) string {
+	_, rest, _ := strings.Cut(text, match+" WHERE ")
+	if rest = afterCondition.ReplaceAllString(rest, ""); rest == "" || len(rest) > longestCondition {
+		return ""
+	}
+	if strings.Count(rest, ")") > strings.Count(rest, "(") {
+		// It stands inside EXISTS.
+		rest = strings.TrimSpace(strings.TrimSuffix(rest, ")"))
+	}
+	return match + " WHERE " + rest
 }
 
 // longestArgument is the length beyond which a text would bury the others.
