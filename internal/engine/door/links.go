@@ -29,6 +29,9 @@ func (s *Scene) Learn(e *evaluate.Entry) (isNew bool) {
 			s.read = append(s.read, table)
 		}
 		column := slices.IndexFunc(table.Table.Columns, func(c plan.Column) bool { return c.Stored == filter.Column })
+		if _, isNumber := filter.Value.Numeric(); isNumber && column >= 0 && !slices.Contains(s.compared, link{table, column}) {
+			s.compared = append(s.compared, link{table, column})
+		}
 		for _, slot := range slots {
 			if _, isKnown := s.links[slot.Path]; !isKnown && column >= 0 && s.isLookedUp(slot, filter.Value) {
 				s.links[slot.Path], isNew = s.linkTo(table, column), true
@@ -149,8 +152,14 @@ const forAnother, isUnheardOf = "for another ", " is unknown"
 
 func (s *Scene) aimedAt(p plan.Plan, slot inputs.Slot, to link, row int) string {
 	noun, actor := to.table.Table.Noun, s.actor(p)
+	edited := actor
+	for _, other := range s.inputs(p) {
+		if rootOf(other) == plan.InPath && other.Value.Kind == plan.Var && s.tableAt(p, other.Value.Index()) == to.table {
+			edited = other.Value.Index()
+		}
+	}
 	switch {
-	case s.IsData(slot) && row == actor && verbOf(s.door.Name) != plan.Adds:
+	case s.IsData(slot) && row == edited && verbOf(s.door.Name) != plan.Adds:
 		return "when " + slot.Name + " is unchanged"
 	case s.IsData(slot) && !to.table.Table.Columns[to.column].Key:
 		return "when " + slot.Name + " is taken"

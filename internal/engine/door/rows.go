@@ -107,6 +107,7 @@ func (s *Scene) withRow(p plan.Plan, table *plan.Callable, parent int) (plan.Pla
 		case column.Issued:
 			v = plan.Value{Kind: plan.Omit}
 		case column.Password && s.sendsPassword(p):
+		case ok && s.isAmount(table, i):
 		case param.Optional && isDescriptive && filled < limits.FilledColumns:
 			filled++
 		case param.Optional:
@@ -123,6 +124,17 @@ func (s *Scene) withRow(p plan.Plan, table *plan.Callable, parent int) (plan.Pla
 		}
 	}
 	return withStep(p, at, step), true
+}
+
+// isAmount reports whether a column is a number that starts at 0, and that the code compares. A row that has none of it gets nowhere.
+func (s *Scene) isAmount(table *plan.Callable, column int) bool {
+	param := table.Params[column]
+	if param.Default == nil {
+		return false
+	}
+	start, isNumber := param.Default.Numeric()
+	decides := func(probe plan.Probe) bool { return strings.Contains(probe.Condition, "."+param.Name) }
+	return isNumber && start == 0 && (slices.ContainsFunc(s.unit.Probes, decides) || slices.Contains(s.compared, link{table, column}))
 }
 
 // reference returns the Var for a row, or for one of its columns.

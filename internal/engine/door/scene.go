@@ -21,6 +21,8 @@ type Scene struct {
 	links map[string]link
 	// read holds the tables that queries have used, in order of first use.
 	read []*plan.Callable
+	// compared holds the columns that queries have compared with a number.
+	compared []link
 	// keyed lists the nouns that have been given a key, where no store makes those.
 	keyed []string
 }
