@@ -56,7 +56,7 @@ type Door struct {
 	Given []string
 	// IsLoose says that nothing checks a request before the handler does, so that its body or a number in it may be Malformed.
 	IsLoose bool
-	// HasObjectIDs says that the application's keys are MongoDB's.
+	// HasObjectIDs says that the application's keys are those of a store of documents: 24 hexadecimal digits.
 	HasObjectIDs bool
 }
 

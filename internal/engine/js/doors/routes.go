@@ -8,6 +8,7 @@ import (
 	"strings"
 
 	"assay/internal/code/syntax"
+	"assay/internal/engine/js/adapters/libraries"
 	"assay/internal/engine/js/types/catalog"
 	"assay/internal/engine/js/types/source"
 	"assay/internal/engine/limits"
@@ -296,12 +297,10 @@ func (router Router) inOwnFile(s *Site, r registration, targets []Target) []Targ
 	return append(targets, t)
 }
 
-// hasObjectIDs reports whether MongoDB is the only database that a file can reach.
+// hasObjectIDs reports whether a store of documents is the only database that a file can reach.
 func (s *Site) hasObjectIDs() bool {
-	reaches := func(packages ...string) bool {
-		return slices.ContainsFunc(s.Foreign, func(file *source.File) bool {
-			return slices.ContainsFunc(packages, func(pkg string) bool { return Imports(file, pkg) })
-		})
-	}
-	return reaches("mongoose", "mongodb") && !s.Project.HasPackage("typeorm") && !s.Project.HasPackage("@prisma/client")
+	reaches := slices.ContainsFunc(s.Foreign, func(file *source.File) bool {
+		return slices.ContainsFunc(libraries.DocumentStores, func(pkg string) bool { return Imports(file, pkg) })
+	})
+	return reaches && !slices.ContainsFunc(libraries.RelationalStores, s.Project.HasPackage)
 }

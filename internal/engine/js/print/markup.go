@@ -88,7 +88,7 @@ func (t *test) provider(entry *catalog.Entry, w catalog.Wrapper) string {
 	if t.helpers[name] == "" && !t.isTaken(name) {
 		head := "({ children })"
 		if t.typed {
-			head = "({ children }: " + t.Imported("react", "PropsWithChildren", "PropsWithChildren", true) + ")"
+			head = "({ children }: " + t.Imported(w.PropsType.Package, w.PropsType.Export, w.PropsType.Local, true) + ")"
 		}
 		props := []layout.Doc{layout.Text("{..." + t.Reach(entry.Uses[w.Spread]) + "()}")}
 		t.helpers[name] = t.declare(name)

@@ -70,7 +70,7 @@ func addWrappers(site *doors.Site, t doors.Target, entry *catalog.Entry) {
 				// Its test has no markup in which to declare a component.
 				continue
 			}
-			entry.Uses[p.hook] = doors.Export(p.packages[at], p.hook)
+			entry.Uses[p.hook], w.PropsType = doors.Export(p.packages[at], p.hook), doors.Export("react", "PropsWithChildren")
 		}
 		if p.client != "" {
 			w.Props, entry.Uses[p.client] = []catalog.Prop{{Name: "client", New: p.client}}, doors.Export(p.packages[at], p.client)

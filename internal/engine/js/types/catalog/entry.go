@@ -50,6 +50,8 @@ type Wrapper struct {
 	Props []Prop `json:"props"`
 	// Spread, if set, names the hook in Entry.Uses whose result is the provider's props.
 	Spread string `json:"spread"`
+	// PropsType is then the type of the props of the component that a test declares around it.
+	PropsType Binding `json:"-"`
 	// IsHelper marks such a function, and IsAsync one that must be awaited.
 	IsHelper bool `json:"isHelper"`
 	IsAsync  bool `json:"-"`
