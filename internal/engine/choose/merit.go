@@ -90,9 +90,14 @@ func (ch *Chooser) restages(e *evaluate.Entry) bool {
 	})
 }
 
-// wanders reports whether an entry goes on after its own result has said enough: to make other objects, past a refusal, or among fakes.
+// wanders reports whether an entry goes on after its own result has said enough: to make other objects, past a refusal, among fakes,
+// or to call its function on other arguments, which is another test.
 func (ch *Chooser) wanders(e *evaluate.Entry) bool {
-	result := e.Checks[0]
+	result, focus := e.Checks[0], e.Plan.Steps[e.Plan.Focus]
+	isAnother := func(step plan.Step) bool { return step.Call == focus.Call && !inputs.SameStep(step, focus) }
+	if slices.ContainsFunc(e.Plan.Steps[e.Plan.Focus+1:], isAnother) {
+		return true
+	}
 	return result.Step == e.Plan.Focus && oracle.Telling(result) && slices.ContainsFunc(e.Plan.Steps[e.Plan.Focus+1:], func(step plan.Step) bool {
 		callable := ch.evaluator.Unit.Callables[step.Call]
 		return callable != nil && (callable.Result != nil && callable.Result.Kind == plan.Instance || (e.Refuses() || isHeavy(e.Plan)) && !callable.OnlyReads())

@@ -49,6 +49,7 @@ func (ch *Chooser) Needed(cases []*Case, own Own) []*Case {
 				needed[c] = true
 			}
 		case calls[c.Entry.CallKey()], c.Entry.Borrowed && isDirect && own.Seen.IsTested(), ch.isForeign(c, cases[0], own):
+		case own.Seen.isWellTested() && !ch.isModest(c):
 		case ch.adds(c, own, isDirect):
 			needed[c], adds = true, true
 		default:
@@ -98,6 +99,29 @@ func (ch *Chooser) adds(c *Case, own Own, isDirect bool) bool {
 	}
 	_, met := ch.ledger.reassign(&left, own.Cases)
 	return !met || countsKills && own.Seen.killsSurvivor(c)
+}
+
+// isModest reports whether a case is a small one that a reader would take at a glance. Tests that do a function's job have
+// their own ways to set it up, beside which a page of made-up objects is no gain.
+func (ch *Chooser) isModest(c *Case) bool {
+	typical, p := ch.archive.Typical, c.Plan
+	if c.Entry.Throws(plan.Library) || len(c.Contrasts) > limits.ModestContrasts {
+		return false
+	}
+	if typical != nil && typical.Borrowed {
+		return true
+	}
+	size := 0
+	count := func(v plan.Value) {
+		if v.Kind != plan.Omit && v.Kind != plan.Opaque && len(v.Parts()) == 0 {
+			size++
+		}
+	}
+	p.Walk(count)
+	for _, check := range c.Checks {
+		oracle.Expected(check).Walk(count)
+	}
+	return size <= limits.ModestValues && !p.Has(plan.Stub) && len(ch.patches(c.Entry)) <= 1
 }
 
 // misusesArgument reports whether a case passes another kind of value than the project's own call does, where no declared type offers that,

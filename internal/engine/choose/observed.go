@@ -3,6 +3,7 @@ package choose
 import (
 	"slices"
 
+	"assay/internal/engine/limits"
 	"assay/internal/engine/plan"
 )
 
@@ -11,6 +12,8 @@ type Observed struct {
 	hit, killed, survived map[int]bool
 	// calls counts the different ones that arrive at it.
 	calls int
+	// lines is the share of its own lines that they run.
+	lines float64
 }
 
 // Observe takes from an observation, which may be nil, what bears on a target.
@@ -19,6 +22,7 @@ func Observe(seen *plan.Observation, unit *plan.Unit, target *plan.Target) Obser
 		return Observed{}
 	}
 	o := Observed{hit: setOf(seen.Hits), killed: setOf(seen.Killed), survived: setOf(seen.Survived)}
+	o.lines = shareOfLines(unit, target.Scope, o.hit)
 	// Calls whose results nothing checks are no cases.
 	var own []int
 	for i, mutant := range unit.Mutants {
@@ -38,6 +42,24 @@ func Observe(seen *plan.Observation, unit *plan.Unit, target *plan.Target) Obser
 
 // IsTested reports whether tests reach the target, and check what it does.
 func (o Observed) IsTested() bool { return o.calls > 0 }
+
+// isWellTested reports whether they also run most of it.
+func (o Observed) isWellTested() bool { return o.IsTested() && o.lines >= limits.WellTested }
+
+func shareOfLines(unit *plan.Unit, scope int, hit map[int]bool) float64 {
+	all, run := map[int]bool{}, map[int]bool{}
+	for i, probe := range unit.Probes {
+		for _, line := range probe.Lines {
+			if probe.Scope == scope {
+				all[line] = true
+			}
+			if probe.Scope == scope && hit[i] {
+				run[line] = true
+			}
+		}
+	}
+	return float64(len(run)) / float64(max(len(all), 1))
+}
 
 func setOf(numbers []int) map[int]bool {
 	set := map[int]bool{}

@@ -103,7 +103,7 @@ func (m *module) isSpoiled(file *source.File, rewritten string) bool {
 func (m *module) config() runtime.Config {
 	config := runtime.Config{
 		File: m.File.Path, Root: m.src.Project.Root, Workspace: m.src.Project.Workspace,
-		Origin: runtime.Origin{File: m.File.Path, CommonJS: !m.File.ESM}, OwnName: m.NameOf(m.File), ReloadsAll: m.ReloadsAll,
+		Origin: runtime.Origin{File: m.File.Path, CommonJS: m.File.IsCommonJS()}, OwnName: m.NameOf(m.File), ReloadsAll: m.ReloadsAll,
 		Scratch: m.src.Scratch, Catalog: m.CatalogFile,
 		Lines: []int{}, Mutants: len(m.Table.Mutants), Strict: m.adapter.Traits().Strict,
 		Hidden: typing.Hidden(append([]*source.File{m.File}, m.Foreign...)...),
@@ -124,7 +124,7 @@ func (m *module) classFiles() []runtime.Origin {
 		if !syntax.IsClass(decl.Node) || !slices.Contains(m.Foreign, decl.File) {
 			continue
 		}
-		files = append(files, runtime.Origin{File: decl.File.Path, CommonJS: !decl.File.ESM})
+		files = append(files, runtime.Origin{File: decl.File.Path, CommonJS: decl.File.IsCommonJS()})
 	}
 	return files
 }

@@ -5,6 +5,7 @@ import (
 	"path/filepath"
 
 	"assay/internal/engine/js/rewrite"
+	"assay/internal/engine/js/types/catalog"
 	"assay/internal/engine/js/types/source"
 	"assay/internal/engine/js/worker/host"
 	"assay/internal/engine/lang"
@@ -63,6 +64,10 @@ func (m *module) Observe(ctx context.Context, run lang.Observing) (*plan.Observa
 
 // argumentsOf gives each parameter one value, as a plan does.
 func argumentsOf(c *plan.Callable, given []plan.Value) (args []plan.Value) {
+	if catalog.CallOf(c).TakesThis {
+		// The record does not have it.
+		given = append([]plan.Value{{Kind: plan.Opaque}}, given...)
+	}
 	for i, param := range c.Params[:min(len(c.Params), len(given))] {
 		switch {
 		case param.Variadic:

@@ -232,6 +232,11 @@ func (n *Namer) state(subject string, d inputs.Departure) cause {
 	case isCollection && verb == "is":
 		return cause{subject + " has " + n.describe(v), n.describe(v) + " in " + subject, false}
 	case d.Usual.Kind == plan.Omit || oracle.Nothing(d.Usual) || d.Usual.Kind == "":
+		if v.Kind == plan.Record && len(changed) == 1 && verb == "is" {
+			// All that it holds is the one field.
+			field, _ := plan.Lookup(v.Fields, changed[0])
+			return n.state(lastName(subject)+"."+changed[0], inputs.Departure{Slot: inputs.Slot{Value: field, Depth: d.Depth + 1}})
+		}
 		if v.Kind != plan.String && verb == "is" {
 			return cause{subject + " is given", subject, false}
 		}

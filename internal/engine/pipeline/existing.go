@@ -40,7 +40,7 @@ func (l loaded) mayTest(file lang.TestFile, resolver *resolve.Resolver) bool {
 	return slices.ContainsFunc(l.targets, isNamed) && resolver.MayUse(file.Path, l.path)
 }
 
-// testedCalls reads the calls that the project's tests make to the targets. read names their tests, by file.
+// testedCalls reads the calls that the project's tests make to the targets. read names, by file, the tests that reading can judge.
 func (l loaded) testedCalls() (examples []plan.Example, read map[string][]string, notes []Note) {
 	files, read := l.testFiles(), map[string][]string{}
 	if l.project.CollectsEmbedded(l.path) {
@@ -53,7 +53,11 @@ func (l loaded) testedCalls() (examples []plan.Example, read map[string][]string
 		calls, unread := l.file.callsIn(file)
 		notes = append(notes, unread...)
 		for _, call := range calls {
-			examples, read[file.Path] = append(examples, call.Example), append(read[file.Path], call.Test)
+			examples = append(examples, call.Example)
+			// A result that goes through other code before it is checked reads as a weak claim, and may be a strong one.
+			if call.Pins != plan.PinsLittle {
+				read[file.Path] = append(read[file.Path], call.Test)
+			}
 		}
 	}
 	return examples, read, notes

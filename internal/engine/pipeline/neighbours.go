@@ -4,14 +4,11 @@ import (
 	"cmp"
 	"context"
 	"slices"
-	"strings"
 	"sync"
 
 	"assay/internal/code/index"
 	"assay/internal/engine/lang"
-	"assay/internal/engine/plan"
 	"assay/internal/tests"
-	"assay/internal/workspace/project"
 )
 
 const (
@@ -46,17 +43,15 @@ func (all *indexes) ask(ctx context.Context, root string, question func(*index.I
 	return nil
 }
 
-// reaching returns the tests that reach some targets, the nearest to any of them first.
-func (all *indexes) reaching(ctx context.Context, source lang.Source, targets []*plan.Target) (tests []index.Ref, err error) {
-	ranks := map[index.Ref]int{}
+// reacher is a test that may get to a target. One with no name stands for any test of its file.
+type reacher struct{ path, name string }
+
+// reaching returns the tests that reach some of a file's declarations, the nearest to any of them first.
+func (all *indexes) reaching(ctx context.Context, source lang.Source, symbols []string) (tests []reacher, err error) {
+	ranks := map[reacher]int{}
 	err = all.ask(ctx, source.Project.Root, func(links *index.Index) {
-		for _, target := range targets {
-			found := links.Tests(source.Path, target.Symbol)
-			// Syntax shows no member of what a factory builds.
-			if owner, _, isMember := strings.Cut(target.Symbol, "."); isMember && len(found) == 0 && source.Project.Language == project.JavaScript {
-				found = links.Tests(source.Path, owner)
-			}
-			for rank, test := range found {
+		for _, symbol := range symbols {
+			for rank, test := range reachers(links, source.Path, symbol) {
 				if known, isKnown := ranks[test]; !isKnown {
 					tests, ranks[test] = append(tests, test), rank
 				} else {
@@ -65,8 +60,26 @@ func (all *indexes) reaching(ctx context.Context, source lang.Source, targets []
 			}
 		}
 	})
-	slices.SortStableFunc(tests, func(a, b index.Ref) int { return ranks[a] - ranks[b] })
+	slices.SortStableFunc(tests, func(a, b reacher) int { return ranks[a] - ranks[b] })
 	return tests, err
+}
+
+// reachers lists the surest first. Syntax shows no test where the way to a declaration
+// lies through a block's set-up or a table of the project's, and then only a run can tell.
+func reachers(links *index.Index, path, symbol string) (found []reacher) {
+	for _, test := range links.Tests(path, symbol) {
+		found = append(found, reacher{test.Path, test.Symbol})
+	}
+	files := links.TestFiles(path, symbol)
+	if len(files) == 0 && links.Reached(path, symbol) {
+		files = links.Loading(path)
+	}
+	for _, file := range files {
+		if !slices.ContainsFunc(found, func(test reacher) bool { return test.path == file }) {
+			found = append(found, reacher{path: file})
+		}
+	}
+	return found
 }
 
 // neighbours returns the test files that new tests could disturb: those that run

@@ -3,9 +3,10 @@ package pipeline
 import (
 	"context"
 	"errors"
+	"path/filepath"
 	"slices"
 
-	"assay/internal/code/index"
+	"assay/internal/engine/inputs"
 	"assay/internal/engine/limits"
 	"assay/internal/engine/plan"
 	"assay/internal/engine/testfile"
@@ -20,13 +21,17 @@ func (l loaded) observe(ctx context.Context, read map[string][]string) (*plan.Ob
 	if !l.file.CanObserve() || l.file.Source.Integration || len(l.project.TestFiles()) == 0 {
 		return nil, nil, nil
 	}
-	reaching, err := l.links.reaching(ctx, l.file.Source, l.targets)
+	symbols, err := l.inSource(ctx)
 	if err != nil {
 		return nil, nil, err
 	}
-	reaching = slices.DeleteFunc(reaching, func(test index.Ref) bool { return !l.project.Runs(test.Path) })
-	isUnread := func(test index.Ref) bool {
-		return !slices.ContainsFunc(read[test.Path], func(name string) bool { return name == test.Symbol || tests.Names(test.Path, test.Symbol, name) })
+	reaching, err := l.links.reaching(ctx, l.file.Source, symbols)
+	if err != nil {
+		return nil, nil, err
+	}
+	reaching = slices.DeleteFunc(reaching, func(test reacher) bool { return !l.project.Runs(test.path) })
+	isUnread := func(test reacher) bool {
+		return !slices.ContainsFunc(read[test.path], func(name string) bool { return name == test.name || tests.Names(test.path, test.name, name) })
 	}
 	if !slices.ContainsFunc(reaching, isUnread) {
 		return nil, nil, nil
@@ -47,25 +52,30 @@ func (l loaded) observe(ctx context.Context, read map[string][]string) (*plan.Ob
 	if !isAll {
 		seen.Survived = nil
 	}
-	trace.Printf("%d test files fired %d probes, killed %d mutants and left %d", len(files), len(seen.Hits), len(seen.Killed), len(seen.Survived))
+	trace.Printf("%q fired %d probes, killed %d mutants and left %d", files, len(seen.Hits), len(seen.Killed), len(seen.Survived))
 	return seen, nil, nil
 }
 
-// filesOf returns the nearest files that name a target, as far as one call of the runner takes them. If none does,
-// it returns the nearest of all: tests that only pass through the code are slow, and check little of it.
-func (l loaded) filesOf(reaching []index.Ref) (files []string, isAll bool) {
+// filesOf returns the nearest files that name a target, the source's own first, as far as one call of the runner takes them. If none does,
+// it returns the nearest by calls and the nearest by path: tests that only pass through the code are slow, and check little of it.
+func (l loaded) filesOf(reaching []reacher) (files []string, isAll bool) {
 	var all []string
 	for _, test := range reaching {
-		if !slices.Contains(all, test.Path) {
-			all = append(all, test.Path)
+		if !slices.Contains(all, test.path) {
+			all = append(all, test.path)
 		}
 	}
 	naming := l.testFiles()
 	files = slices.DeleteFunc(slices.Clone(all), func(path string) bool {
 		return !slices.ContainsFunc(naming, func(file testfile.File) bool { return file.Path == path })
 	})
+	byKinship := func(a, b string) int { return l.kinship(b) - l.kinship(a) }
+	slices.SortStableFunc(files, byKinship)
 	if len(files) == 0 {
-		files = []string{all[0]}
+		files = []string{slices.MinFunc(all, byKinship)}
+		if reaching[0].name != "" {
+			files = slices.Compact(append(files, all[0]))
+		}
 	}
 	command := l.project.CommandFor(files[0])
 	files = slices.DeleteFunc(files, func(path string) bool { return l.project.CommandFor(path) != command })
@@ -85,4 +95,19 @@ func (l loaded) triedMutants() (ids []int) {
 		}
 	}
 	return ids
+}
+
+// kinship counts the words that a test file's path has in common with the one that the new tests go to.
+// A word of the file's name counts twice.
+func (l loaded) kinship(path string) (count int) {
+	words := inputs.Words(path)
+	for _, word := range slices.Concat(inputs.Words(l.testFile.Path), inputs.Words(filepath.Base(l.testFile.Path))) {
+		if slices.Contains(words, word) {
+			count++
+		}
+	}
+	if path == l.testFile.Path {
+		count++
+	}
+	return count
 }

@@ -60,14 +60,51 @@ func (w wanted) asLoaded(ctx context.Context, file *File) wanted {
 		if d == nil || !d.Public || !d.IsCallable() {
 			continue
 		}
-		same := slices.DeleteFunc(publicTargets(unit), func(t *plan.Target) bool {
-			return t.Scope < 0 || t.Home != "" || unit.Scopes[t.Scope].Line < d.Line || unit.Scopes[t.Scope].EndLine != d.EndLine
-		})
-		if len(same) == 1 {
-			renamed[i].Symbol = same[0].Symbol
+		if symbol := symbolWithin(unit, d); symbol != "" {
+			renamed[i].Symbol = symbol
 		}
 	}
 	return renamed
+}
+
+// symbolWithin returns the target that a declaration is or, if it is a factory, the owner of those that it builds. It may return "".
+func symbolWithin(unit *plan.Unit, d *outline.Decl) string {
+	var same, owners []string
+	for _, t := range publicTargets(unit) {
+		if t.Scope < 0 || t.Home != "" || unit.Scopes[t.Scope].Line < d.Line || unit.Scopes[t.Scope].EndLine > d.EndLine {
+			continue
+		}
+		owner, _, _ := strings.Cut(t.Symbol, ".")
+		owners = append(owners, owner)
+		if unit.Scopes[t.Scope].EndLine == d.EndLine {
+			same = append(same, t.Symbol)
+		}
+	}
+	if len(same) == 1 {
+		return same[0]
+	}
+	if owners = slices.Compact(owners); len(owners) == 1 {
+		return owners[0]
+	}
+	return ""
+}
+
+// inSource returns the names by which the source, and so the index, knows the targets.
+func (l loaded) inSource(ctx context.Context) (symbols []string, err error) {
+	parsed, err := outlineOf(ctx, l.path, l.file.Source.Overlay)
+	if err != nil {
+		return nil, err
+	}
+	for _, t := range l.targets {
+		symbol := t.Symbol
+		if parsed.Find(symbol) == nil && l.file.Unit.Local(t.Scope) {
+			if d := parsed.At(l.file.Unit.Scopes[t.Scope].Line); d != nil {
+				symbol = d.Symbol
+			}
+		}
+		symbols = append(symbols, symbol)
+	}
+	return symbols, nil
 }
 
 // pick returns the unit's targets that the job asks for, in source order.

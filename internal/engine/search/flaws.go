@@ -26,7 +26,11 @@ func (s *Search) Flaw(r *Report, cases, have []*choose.Case) string {
 	if r.explorer.Tours != nil {
 		return s.flawAtDoors(r, all, extends)
 	}
-	reached := s.withHelpers(r, s.reached(all))
+	run := s.reached(all)
+	if !extends {
+		run = s.firedBy(all)
+	}
+	reached := s.withHelpers(r, run)
 	isWhole := reached.LinesCovered == reached.Lines
 	succeeds := func(c *choose.Case) bool { return !c.Fails() && !c.Entry.OffType }
 	// A validator's job is to refuse. Any other function's shows in a success.
@@ -88,9 +92,7 @@ func (s *Search) withHelpers(r *Report, t *Tally) Figures {
 
 // successShare is the part of a target's lines that is run by those of some cases that do not fail.
 func (s *Search) successShare(r *Report, cases []*choose.Case) float64 {
-	t := &Tally{unit: s.unit, fired: make([]bool, len(s.unit.Probes))}
-	t.fire(slices.DeleteFunc(slices.Clone(cases), (*choose.Case).Fails))
-	reached := s.withHelpers(r, t)
+	reached := s.withHelpers(r, s.firedBy(slices.DeleteFunc(slices.Clone(cases), (*choose.Case).Fails)))
 	return float64(reached.LinesCovered) / float64(max(reached.Lines, 1))
 }
 
@@ -136,10 +138,16 @@ func (s *Search) testedDelegate(r *Report, c *choose.Case) string {
 	return ""
 }
 
-// reached tallies the probes that some cases and the project's tests fire, and no mutants.
-func (s *Search) reached(cases []*choose.Case) *Tally {
+// firedBy tallies the probes that some cases fire, and no mutants.
+func (s *Search) firedBy(cases []*choose.Case) *Tally {
 	t := &Tally{unit: s.unit, fired: make([]bool, len(s.unit.Probes))}
 	t.fire(cases)
+	return t
+}
+
+// reached is firedBy, with the probes of the project's tests.
+func (s *Search) reached(cases []*choose.Case) *Tally {
+	t := s.firedBy(cases)
 	if s.Observed != nil {
 		for _, probe := range s.Observed.Hits {
 			t.fired[probe] = true

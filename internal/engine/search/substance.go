@@ -61,17 +61,25 @@ func missesResult(r *Report, cases []*choose.Case) bool {
 	})
 }
 
-// hasSubstance reports whether a case asserts anything but an empty text, file or collection. The error of a library, or of a later call, is none.
+// hasSubstance reports whether a case asserts anything but no result, or an empty text, file or collection. The error of a library, or of a later call, is none.
 func hasSubstance(c *choose.Case) bool {
 	return !c.Entry.Throws(plan.Library) && slices.ContainsFunc(c.Checks, func(check plan.Check) bool {
 		if _, fails := plan.ReturnedError(check.Want); (fails || oracle.Nothing(check.Want)) && check.Step > c.Plan.Focus && !findsRemoved(c, check) {
 			return false
 		}
+		if check.Kind == plan.Returns && check.Step == c.Plan.Focus && oracle.Nothing(check.Want) {
+			return false
+		}
 		if check.Kind == plan.Leaves {
 			return check.Want.Kind != plan.String || strings.TrimSpace(check.Want.Text) != ""
 		}
-		return inputs.Edge(check.Want) != inputs.Empty
+		return inputs.Edge(check.Want) != inputs.Empty && !holdsOnlyUndefined(check.Want)
 	})
+}
+
+// holdsOnlyUndefined reports whether a collection was made of parts that its input did not have.
+func holdsOnlyUndefined(v plan.Value) bool {
+	return v.Has(plan.Undefined) && !v.Any(func(part plan.Value) bool { return len(part.Parts()) == 0 && part.Kind != plan.Undefined })
 }
 
 // findsRemoved reports whether a check finds a value absent after a call that is a method of the same object, and so may have removed it.

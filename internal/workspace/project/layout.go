@@ -25,7 +25,9 @@ var (
 	testNameParts  = regexp.MustCompile(`^(test[_-])?(.+?)([._-](?:integration|int|e2e))?((?:[._-]unit)?[._-](?:test|spec)s?)?(\.\w+)$`)
 	integrationDir = regexp.MustCompile(`(^|/)(integration|e2e|functional|acceptance)(/|$)`)
 	// supportDir holds what tests use. A runner that takes every file below its folder takes those too.
-	supportDir      = regexp.MustCompile(`/_*(stub|mock|fake|fixture|helper|resource|support)s?_*(/|$)`)
+	supportDir = regexp.MustCompile(`/_*(stub|mock|fake|fixture|helper|resource|support)s?_*(/|$)`)
+	// opensSuite tells the tests of a project's own helpers from those that serve tests.
+	opensSuite      = regexp.MustCompile(`(?m)^(describe|suite)\(`)
 	stemSeparators  = strings.NewReplacer("-", "", "_", "", ".", "")
 	camelBoundaries = regexp.MustCompile(`([a-z0-9])([A-Z])|([A-Z])([A-Z][a-z])`)
 )
@@ -104,7 +106,7 @@ func (p *Project) readLayout(source string) layout {
 	resolver := resolve.New(manifest.Path(p.Root, source))
 	for _, rel := range tests {
 		parts := testNameParts.FindStringSubmatch(path.Base(rel))
-		if parts == nil || parts[1]+parts[4] == "" && supportDir.MatchString(path.Dir(rel)) {
+		if parts == nil || parts[1]+parts[4] == "" && supportDir.MatchString(path.Dir(rel)) && !opensSuite.MatchString(readHead(manifest.Path(p.Root, rel), importsSize)) {
 			continue
 		}
 		t := testFile{path: rel, dir: path.Dir(rel), prefix: parts[1], stem: parts[2], suffix: parts[4], ext: parts[5]}

@@ -64,6 +64,7 @@ func TestPathFollowsTheProjectsHabits(t *testing.T) {
 		"the tests' extension":      {vitest("a.js a.test.mjs"), "b.js", "b.test.mjs"},
 		"the existing file":         {files{"package.json": script("vitest"), "test/odd/hex.spec.js": `import "../../src/hex"`}, "src/hex.ts", "test/odd/hex.spec.js"},
 		"a stranger of one name":    {vitest("src/hub/hub.ts src/hub/hub.test.ts src/hub/store.test.ts"), "src/notes/store.ts", "src/notes/store.test.ts"},
+		"tests of helpers":          {files{"package.json": script("mocha 'test/**/*.js'"), "test/helpers/pad.js": "import '../../src/helper/pad.js';\ndescribe('pad', () => {});"}, "src/helper/pad.js", "test/helpers/pad.js"},
 		"TSX by habit":              {vitest("a.ts a.test.tsx"), "b.ts", "b.test.tsx"},
 		"TSX for components":        {vitest("A.tsx A.test.tsx"), "b.ts", "b.test.ts"},
 		"a namesake's file":         {vitest("src/a/index.ts src/a/index.test.ts"), "src/b/index.ts", "src/b/index.test.ts"},

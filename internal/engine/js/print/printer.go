@@ -79,7 +79,7 @@ func (p *Printer) open(existing *source.File) *file {
 	if f.dialect.Globals {
 		f.names[f.dialect.Test] = true
 		for _, name := range framework.GlobalNames {
-			f.names[name] = true
+			f.names[name] = f.names[name] || !slices.Contains(f.traits().NeverGlobal, name)
 		}
 	}
 	return f

@@ -147,6 +147,10 @@ func (r *rewriter) node(n *syntax.Node) string {
 
 // IsType reports whether a node is a type, or other syntax that holds no code to rewrite.
 func IsType(n *syntax.Node) bool {
+	if n.Parent.Is("as_expression", "satisfies_expression") && n != n.Parent.First() {
+		// The grammar reads import("x").T there as an expression.
+		return true
+	}
 	return strings.HasSuffix(n.Type, "_type") || strings.HasSuffix(n.Type, "_annotation") || strings.HasSuffix(n.Type, "_signature") ||
 		n.Is("type_arguments", "type_parameters", "type_query", "type_alias_declaration", "interface_declaration",
 			"enum_declaration", "ambient_declaration", "implements_clause", "import_statement", "decorator")

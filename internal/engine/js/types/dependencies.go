@@ -64,7 +64,7 @@ func (m *Module) variable(file *source.File, name string, path []string) (catalo
 		// A test may lie in another folder, and data needs other syntax under each runner.
 		return b, !resolve.IsRelative(b.Package) && !resolve.IsNoPackage(b.Package)
 	}
-	b := catalog.Binding{File: file.Path, Export: file.ExportedAs(name), Local: name, Path: path, CommonJS: !file.ESM}
+	b := catalog.Binding{File: file.Path, Export: file.ExportedAs(name), Local: name, Path: path, CommonJS: file.IsCommonJS()}
 	if name == source.Whole {
 		b.Export, b.Local = source.Whole, source.NameFor(file.Path)
 	}

@@ -27,7 +27,7 @@ func (m *Module) body(entry int) source.Decl {
 
 // bindingOf names an export by its path from the module.
 func (m *Module) bindingOf(path []string) catalog.Binding {
-	b := catalog.Binding{File: m.File.Path, Export: source.Whole, CommonJS: !m.File.ESM}
+	b := catalog.Binding{File: m.File.Path, Export: source.Whole, CommonJS: m.File.IsCommonJS()}
 	whole, replaced := m.File.Exports[source.Whole]
 	// After module.exports = thing, the thing's members are not exports of their own.
 	if len(path) > 0 && (!replaced || whole.Node.Is("object")) {

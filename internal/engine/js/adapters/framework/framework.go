@@ -67,7 +67,7 @@ type Assertions interface {
 
 // Traits are the facts about a framework, as one project runs it on one source file.
 type Traits struct {
-	// Module exports the framework's API. NeverGlobal are the names that must always be imported from it.
+	// Module exports the framework's API. NeverGlobal are the names that it never puts in scope by itself.
 	Module      string
 	NeverGlobal []string
 	// Runtime is the program that it runs on, if the project has no choice.

@@ -30,7 +30,7 @@ type adapter struct {
 // New returns the adapter for the tests of a file.
 func New(p *project.Project, command manifest.Command, file *source.File) framework.Adapter {
 	// Its tests may borrow the module mocks of node:test.
-	traits := framework.Traits{Module: "mocha", Support: support, UnhoistedMocks: []string{"mock.module"}}
+	traits := framework.Traits{Module: "mocha", Support: support, NeverGlobal: []string{"expect"}, UnhoistedMocks: []string{"mock.module"}}
 	return adapter{project: p, command: command, Runner: native.New(file, traits)}
 }
 
@@ -40,9 +40,9 @@ var inert = framework.Inert{
 
 func (a adapter) Hosting() framework.Hosting {
 	test := `(globalThis.it ?? globalThis.test)("assay", () => ` + native.Serve + `).timeout(0);`
-	// A mutant may leave a timer running, for which mocha would wait.
+	// A mutant may leave a timer running, for which mocha would wait. And its usual 2 s are too few for a test with its repeats.
 	exit := func(_ *mirror.Mirror, spec *worker.Spec, _ string) error {
-		spec.Prepend("MOCHA_OPTIONS", "--exit ")
+		spec.Prepend("MOCHA_OPTIONS", "--exit --timeout 20000 ")
 		return nil
 	}
 	return framework.Hosting{Test: test, ChecksTypes: true, Adjust: exit, IsPlain: inert.Covers(a.project, a.command)}

@@ -33,7 +33,7 @@ func Exported(file *source.File, local string) *Binding {
 	if export == "" {
 		return nil
 	}
-	return &Binding{File: file.Path, Export: export, Local: local, CommonJS: !file.ESM}
+	return &Binding{File: file.Path, Export: export, Local: local, CommonJS: file.IsCommonJS()}
 }
 
 // IsGlobal reports whether the binding needs no import.
@@ -97,6 +97,8 @@ type Call struct {
 	// Generator says that nothing runs until the result is iterated, and
 	// AsyncGenerator that the items must be awaited too.
 	Generator, AsyncGenerator bool
+	// TakesThis says that the Binding ends in a function's "call", and that the first parameter is its "this".
+	TakesThis bool
 	// Fills says that the Function assigns the fields of its second argument to its first, a new instance.
 	Fills bool
 	// Fixtures, if set, says that the Function is no call but the last of these fixtures, which

@@ -161,9 +161,11 @@ func (a API) globalSource() Source {
 }
 
 // IsInert reports whether the API only works on memory, or reads the clock or draws a number, which a test fixes.
+// So is a look at the working folder, as no result that shows it is asserted.
 func (a API) IsInert() bool {
 	isClockOrChance := a.Module == "" && len(a.Path) > 0 && (a.Path[0] == "Date" || a.Path[0] == "Math")
-	return isClockOrChance || a.Act() == "" && a.Source() == Nowhere
+	isFolder := strings.Trim(a.Module+"."+strings.Join(a.Path, "."), ".") == "process.cwd"
+	return isClockOrChance || isFolder || a.Act() == "" && a.Source() == Nowhere
 }
 
 // IsLocalized reports whether a method of a date, a number or a string depends on the time zone or the locale.

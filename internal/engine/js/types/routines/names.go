@@ -127,7 +127,7 @@ func (a *analysis) meaningOfExport(file *source.File, name string) meaning {
 		}
 	}
 	// ESM may take a CommonJS module whole, under the name default.
-	if name == source.Default && !file.ESM {
+	if name == source.Default && file.IsCommonJS() {
 		return meaning{decl: source.Decl{File: file, Node: file.Root}}
 	}
 	return meaning{}

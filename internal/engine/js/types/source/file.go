@@ -80,6 +80,12 @@ func Parse(ctx context.Context, path, text string) (*File, error) {
 	return f, nil
 }
 
+// IsCommonJS reports whether the file's exports are module.exports, as they are after TypeScript's "export =" too.
+func (f *File) IsCommonJS() bool {
+	_, isReplaced := f.Exports[Whole]
+	return !f.ESM || isReplaced
+}
+
 // IsTypeScript reports whether a path names a TypeScript file.
 func IsTypeScript(path string) bool {
 	return slices.Contains([]string{".ts", ".tsx", ".mts", ".cts"}, filepath.Ext(path))

@@ -35,7 +35,9 @@ func (r *Resolver) Function(symbol string, b catalog.Binding, body source.Decl) 
 			}
 		}
 	}
-	return r.describe(c, body, scope{file: body.File}, declared)
+	r.describe(c, body, scope{file: body.File}, declared)
+	r.bindContext(c, body)
+	return c
 }
 
 // unpromised returns the properties along a path that the annotation of a constant does not surely give it.

@@ -106,7 +106,7 @@ func (r *Resolver) Imported(file *source.File, path []string) catalog.Replaced {
 	imported := file.Imports[path[0]]
 	b := catalog.Binding{Package: imported.Specifier, Export: imported.Name, Local: path[0], Path: path[1:], CommonJS: imported.Required}
 	if home := r.program.Imported(file, imported.Specifier); home != nil {
-		b.Package, b.File, b.CommonJS = "", home.Path, !home.ESM
+		b.Package, b.File, b.CommonJS = "", home.Path, home.IsCommonJS()
 	}
 	return catalog.Replaced{Binding: b, Specifier: imported.Specifier, Elsewhere: file != r.file}
 }

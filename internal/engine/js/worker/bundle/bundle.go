@@ -35,7 +35,7 @@ func Build(ctx context.Context, o Options) (string, error) {
 	var entry strings.Builder
 	for _, m := range o.Modules {
 		load := "async () => ({ exports: require(%[1]s) })"
-		if m.ESM {
+		if !m.IsCommonJS() {
 			load = "() => import(%[1]s).then((exports) => ({ exports }))"
 		}
 		fmt.Fprintf(&entry, "$modules.loaders[%[1]s] = "+load+";\n", source.Quote(m.Path))
