@@ -163,3 +163,27 @@ def mean(values: list[int]) -> float:
 		t.Errorf("want only the division by zero, got %+v", result.Findings)
 	}
 }
+
+func TestAValidatorIsSeenToSucceedAndItsNamesGiveEveryCause(t *testing.T) {
+	t.Parallel()
+	_, result := generateIn(t, "bun", `
+-- src/rules.ts --
+export class Rules {
+  private seen = 0;
+  count(): number { return this.seen; }
+  check(parcel: { shippingMethod: string; weightInGrams: number }): void {
+    if (parcel.shippingMethod === "registered-letter" && parcel.weightInGrams > 2000) throw new Error("too heavy");
+  }
+}
+export function vet(n: { a: number; b: number; c: number }): void {
+  if (n.a < 1 || n.a > 10) throw new RangeError("a");
+  if (n.b < 1 || n.b > 20) throw new RangeError("b");
+  if (n.c < 1 || n.c > 30) throw new RangeError("c");
+}
+`, generator.Request{}, "src/rules.ts")
+	text := contentOf(t, result)
+	expectText(t, text, []string{"and weightInGrams is over 2000"}, []string{"leaves count"})
+	if _, vet, _ := strings.Cut(text, `describe("vet"`); strings.Count(vet, "succeeds") > 4 {
+		t.Errorf("want few cases that only succeed:\n%s", vet)
+	}
+}

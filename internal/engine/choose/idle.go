@@ -5,6 +5,7 @@ import (
 
 	"assay/internal/engine/evaluate"
 	"assay/internal/engine/inputs"
+	"assay/internal/engine/limits"
 	"assay/internal/engine/oracle"
 	"assay/internal/engine/plan"
 )
@@ -62,5 +63,43 @@ func (c *Case) saysNothingNew(first *Case) bool {
 			isSame := usual.Kind == check.Kind && first.Plan.Steps[usual.Step].Call == c.Plan.Steps[check.Step].Call
 			return isSame && inputs.Same(oracle.Expected(usual), oracle.Expected(check))
 		})
+	})
+}
+
+// onlySucceed has a case of a function whose whole job is to refuse assert that it does not, and read nothing afterwards.
+func (ch *Chooser) onlySucceed(c *Case) {
+	result := c.Entry.Focus().Value
+	if result == nil || !oracle.Nothing(*result) || c.Entry.Checks[len(c.Entry.Checks)-1].Step == c.Entry.Plan.Focus || !slices.ContainsFunc(ch.chosen, (*Case).Fails) {
+		return
+	}
+	hasEffect := ch.anyChosen(func(e *evaluate.Entry) bool { return e.Failure == "" && len(ch.idleChecks(e)) < len(e.Checks) })
+	if !hasEffect {
+		c.Entry = ch.withoutIdleSteps(c.Entry, []plan.Check{{Kind: plan.Returns, Step: c.Entry.Plan.Focus, Want: *result}})
+	}
+}
+
+// onlyTakesAnotherWay reports whether a case runs no line of its own, kills no mutant, and has the outcome of an earlier one.
+func (ch *Chooser) onlyTakesAnotherWay(c *Case) bool {
+	hasLine := slices.ContainsFunc(c.probes, func(i int) bool { return len(ch.evaluator.Unit.Probes[i].Lines) > 0 })
+	earlier := ch.chosen[:slices.Index(ch.chosen, c)]
+	return c.Role == Branch && !hasLine && len(c.mutants) == 0 && !c.failure &&
+		slices.ContainsFunc(earlier, func(other *Case) bool { return other.Entry.ResultKey() == c.Entry.ResultKey() })
+}
+
+// withFewSilent keeps only the first few of the cases that only kill a mutant, and assert no more than that a call returns, as the first does.
+func withFewSilent(cases []*Case) []*Case {
+	isSilent := func(c *Case) bool {
+		return len(c.Checks) == 1 && c.Checks[0].Kind == plan.Returns && oracle.Nothing(c.Checks[0].Want)
+	}
+	if len(cases) == 0 || !isSilent(cases[0]) {
+		return cases
+	}
+	silent := 0
+	return slices.DeleteFunc(cases, func(c *Case) bool {
+		if c.Role != Killer || !isSilent(c) {
+			return false
+		}
+		silent++
+		return silent > limits.SilentCases
 	})
 }

@@ -18,6 +18,7 @@ func (ch *Chooser) Finish() []*Case {
 	ch.trimStubs()
 	for _, c := range ch.chosen {
 		c.Idle = ch.idleChecks(c.Entry)
+		ch.onlySucceed(c)
 		ch.pruneChecks(c)
 		ch.pruneConstants(c)
 		ch.pruneFields(c)
@@ -27,7 +28,8 @@ func (ch *Chooser) Finish() []*Case {
 		c.Idle = ch.idleChecks(c.Entry)
 		c.Publish()
 	}
-	cases := slices.DeleteFunc(slices.Clone(ch.chosen), func(c *Case) bool { return c.addsNothingTo(ch.chosen[0]) || ch.repeatsAfterIdleCall(c) })
+	cases := slices.DeleteFunc(slices.Clone(ch.chosen), func(c *Case) bool { return c.addsNothingTo(ch.chosen[0]) || ch.repeatsAfterIdleCall(c) || ch.onlyTakesAnotherWay(c) })
+	cases = withFewSilent(cases)
 	slices.SortStableFunc(cases, func(a, b *Case) int { return a.place() - b.place() })
 	for _, c := range cases {
 		c.Contrasts = ch.contrasts(c.Entry, cases[0].Entry)

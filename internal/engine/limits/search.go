@@ -126,6 +126,7 @@ const (
 	TypicalChecks      = 4       // telling checks that the happy path keeps though they kill nothing
 	LeastShare         = 0.5     // of a function's lines, below which its tests miss its job
 	LeastSuccessShare  = 1.0 / 3 // likewise, for the tests that do not expect an error
+	SilentCases        = 3       // that show only that one more input is let through
 	WellTested         = 0.75    // of a function's lines, from which the tests that check it get only modest cases added
 	ModestContrasts    = 2       // ways in which such a case may differ from the happy path
 	ModestValues       = 10      // plain values that it may give and expect, unless it varies a call of those tests

@@ -14,6 +14,7 @@ import (
 // The lengths past which a condition says less, to stay readable.
 const (
 	maxCondition      = 64
+	maxCauses         = 96 // where all of them are needed for the outcome
 	maxArguments      = 44 // where a condition in words may say more
 	maxRegressionCall = 60
 )
@@ -104,8 +105,11 @@ func (n *Namer) conditions(target *plan.Target, c *choose.Case, headline plan.Ch
 		}
 	}
 	join := func(word string, clauses []string) {
-		text := strings.Join(clauses, " and ")
-		if len(clauses) == 1 || len(clauses) > 1 && len(text) <= maxCondition {
+		text, limit := strings.Join(withOneOwner(clauses), " and "), maxCondition
+		if word == "when" {
+			limit = maxCauses
+		}
+		if len(clauses) == 1 || len(clauses) > 1 && len(text) <= limit {
 			options = append(options, word+" "+text)
 		}
 	}
@@ -119,22 +123,36 @@ func (n *Namer) conditions(target *plan.Target, c *choose.Case, headline plan.Ch
 		whens, withs = append(whens, cl.when), append(withs, cl.with)
 	}
 	join("when", whens)
-	if len(whens) > 1 {
-		join("when", whens[:len(whens)-1])
-		join("when", whens[:1])
-	}
 	join("with", append(withs, others...))
 	if isPlainCall {
 		arguments(c.Plan.Focus, maxCondition)
 	}
 	arguments(0, maxCondition)
-	for _, other := range others {
+	// One of several causes is no cause, and so is only named.
+	for _, other := range slices.Concat(withs, others) {
 		join("with", []string{other})
 	}
 	for i, option := range options {
 		options[i] = tidyCondition.Replace(option)
 	}
 	return slices.Concat(options, n.followUp(c.Plan), n.omission(c.Plan, first.Plan))
+}
+
+// withOneOwner names an object only in the first of some clauses that are all about its fields.
+func withOneOwner(clauses []string) []string {
+	if len(clauses) < 2 {
+		return clauses
+	}
+	owner, _, isField := strings.Cut(clauses[0], ".")
+	shortened := slices.Clone(clauses)
+	for i, clause := range clauses[1:] {
+		rest, isShared := strings.CutPrefix(clause, owner+".")
+		if !isField || !isShared || strings.Contains(owner, " ") {
+			return clauses
+		}
+		shortened[i+1] = rest
+	}
+	return shortened
 }
 
 // omission names a call that prepares the first case's receiver, and not this one's.

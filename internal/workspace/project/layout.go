@@ -220,8 +220,10 @@ func (l layout) neighbours(source string, integration bool) []testFile {
 	for _, t := range l.tests {
 		closeness := 0
 		if t.subject != "" {
-			closeness = 1 + 2*commonPrefix(segments(path.Dir(source)), segments(path.Dir(t.subject)))
-			if path.Dir(source) == path.Dir(t.subject) {
+			// A folder above the source shows its habits better than one beside it does.
+			shared := commonPrefix(segments(path.Dir(source)), segments(path.Dir(t.subject)))
+			closeness = 1 + 2*shared
+			if shared == len(segments(path.Dir(t.subject))) {
 				closeness++
 			}
 		}

@@ -65,6 +65,7 @@ func TestPathFollowsTheProjectsHabits(t *testing.T) {
 		"the existing file":         {files{"package.json": script("vitest"), "test/odd/hex.spec.js": `import "../../src/hex"`}, "src/hex.ts", "test/odd/hex.spec.js"},
 		"a stranger of one name":    {vitest("src/hub/hub.ts src/hub/hub.test.ts src/hub/store.test.ts"), "src/notes/store.ts", "src/notes/store.test.ts"},
 		"tests of helpers":          {files{"package.json": script("mocha 'test/**/*.js'"), "test/helpers/pad.js": "import '../../src/helper/pad.js';\ndescribe('pad', () => {});"}, "src/helper/pad.js", "test/helpers/pad.js"},
+		"a folder above":            {vitest("src/a.ts test/a.test.ts src/x/b.ts test/x/b.test.ts src/x/c.ts test/x/c.test.ts src/y/d.ts test/why/d.test.ts src/y/e.ts test/why/e.test.ts src/y/g.ts test/why/g.test.ts"), "src/z/f.ts", "test/z/f.test.ts"},
 		"TSX by habit":              {vitest("a.ts a.test.tsx"), "b.ts", "b.test.tsx"},
 		"TSX for components":        {vitest("A.tsx A.test.tsx"), "b.ts", "b.test.ts"},
 		"a namesake's file":         {vitest("src/a/index.ts src/a/index.test.ts"), "src/b/index.ts", "src/b/index.test.ts"},

@@ -52,7 +52,7 @@ func (f *file) define(part any, noun, comment string, write func(t *test, name s
 	isTaken := func(name string) bool { return f.isTaken(name) || f.reachable[name] }
 	f.functions[part] = f.declare(suite.Numbered("create"+suite.Upper(source.NameFor(noun)), "", isTaken))
 	definition := write(f.newTest(&plan.Case{}), f.functions[part])
-	f.preamble = append(f.preamble, layout.Lines(layout.Text("/** "+strings.ReplaceAll(comment, "*/", "* /")+" */"), definition))
+	f.preamble = append(f.preamble, layout.Lines(layout.Text(f.asLinted("/** "+strings.ReplaceAll(comment, "*/", "* /")+" */")), definition))
 }
 
 func (t *test) factory(name, returns string, value layout.Doc) layout.Doc {

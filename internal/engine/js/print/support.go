@@ -7,6 +7,7 @@ import (
 
 	"golang.org/x/tools/txtar"
 
+	"assay/internal/engine/js/adapters/libraries"
 	"assay/internal/engine/js/print/layout"
 )
 
@@ -41,6 +42,7 @@ func (f *file) Helper(name string) string {
 		types = "$1"
 	}
 	text := typeSyntax.ReplaceAllString(f.support[name], types)
+	text = f.asLinted(text)
 	// An earlier run left the same first line, though a formatter may have wrapped it.
 	first, _, _ := strings.Cut(strings.ReplaceAll(text, "{{"+name+"}}", name), "\n")
 	if f.existing.Values[name] != nil && strings.Contains(blanks.ReplaceAllString(f.existing.Text, " "), strings.TrimSuffix(first, ";")) {
@@ -62,6 +64,21 @@ func (f *file) Helper(name string) string {
 	}
 	f.preamble = append(f.preamble, layout.Lines(lines...))
 	return local
+}
+
+var (
+	docComment  = regexp.MustCompile(`(?m)^( *)/\*\* (.*) \*/$`)
+	declaration = regexp.MustCompile(`(?ms)^(async )?function ([\w{}]+)(.*?^\})$`)
+	nested      = regexp.MustCompile(`(?ms)^  function ([\w$]+)(.*?^  \})$`)
+)
+
+// asLinted writes support code with plain comments and function expressions, if a linter would ask more of the other kind.
+func (f *file) asLinted(text string) string {
+	if !f.Project.HasPackage(libraries.DocLinter) {
+		return text
+	}
+	text = declaration.ReplaceAllString(docComment.ReplaceAllString(text, "$1// $2"), "const $2 = ${1}function $3;")
+	return nested.ReplaceAllString(text, "  const $1 = function $2;")
 }
 
 func (f *file) fill(name string) string {

@@ -41,7 +41,8 @@ func (r *rewriter) call(n *syntax.Node) string {
 	if text, ok := r.method(n); ok {
 		return text
 	}
-	if r.own && path != nil {
+	// A package's hook gets what it needs from a provider.
+	if r.own && path != nil && (!source.IsHookName(path[len(path)-1]) || !isPackage(r.file.Imports[path[0]].Specifier)) {
 		return r.importedCall(n, path)
 	}
 	if callee.Is("identifier") {
@@ -55,8 +56,10 @@ func (r *rewriter) method(n *syntax.Node) (string, bool) {
 	other, swapped := swappedMethods[name]
 	swapped = swapped && r.own
 	traced := slices.Contains(tracedMethods, name)
-	// An imported client's get is a request, and no look-up.
-	if !swapped && !traced || receiver.Is("super") || name == "get" && r.own && r.importedPath(receiver) != nil {
+	// An imported client's get is a request, and no look-up. Nor is any method of a package's object.
+	path := r.importedPath(receiver)
+	isClients := r.own && path != nil && (name == "get" || !swapped && isPackage(r.file.Imports[path[0]].Specifier))
+	if !swapped && !traced || receiver.Is("super") || isClients {
 		return "", false
 	}
 	site, mutant := 0, 0

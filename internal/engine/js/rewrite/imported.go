@@ -9,6 +9,7 @@ import (
 	"assay/internal/engine/js/types/catalog"
 	"assay/internal/engine/js/types/effects"
 	"assay/internal/engine/js/types/source"
+	"assay/internal/workspace/resolve"
 )
 
 // Callee is an imported function that a mock could replace.
@@ -75,4 +76,8 @@ func (r *rewriter) importedCall(n *syntax.Node, path []string) string {
 		holder, member = callee.Field("object").Text(), source.Quote(callee.Field("property").Text())
 	}
 	return fmt.Sprintf("$assay.imported(%s, %s, %s)%s", source.Quote(id), holder, member, r.node(n.Field("arguments")))
+}
+
+func isPackage(specifier string) bool {
+	return !resolve.IsRelative(specifier) && !resolve.IsNoPackage(specifier)
 }

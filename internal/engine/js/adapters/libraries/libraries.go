@@ -29,3 +29,6 @@ var (
 	FileWrites = strings.Fields(`copy createFile emptyDir ensureDir ensureFile ensureLink ensureSymlink mkdirp mkdirs move
 		outputFile outputJson outputJSON remove writeJson writeJSON`)
 )
+
+// DocLinter demands that every declared function, and every doc comment, describes each parameter and the result.
+const DocLinter = "eslint-plugin-jsdoc"

@@ -22,7 +22,6 @@ const (
 var Adapter = doors.Adapter{Prepare: prepare, Find: find}
 
 var (
-	hookName      = regexp.MustCompile(`^use[A-Z]`)
 	hookCall      = regexp.MustCompile(`\buse[A-Z]\w*\s*[(<]`)
 	componentName = regexp.MustCompile(`^[A-Z]\w*[a-z]`)
 )
@@ -38,7 +37,7 @@ func hasMarkup(n *syntax.Node) (has bool) {
 func kindOf(name string, body *syntax.Node) plan.DoorKind {
 	switch {
 	case body == nil:
-	case hookName.MatchString(name) && hookCall.MatchString(body.Field("body").Text()):
+	case source.IsHookName(name) && hookCall.MatchString(body.Field("body").Text()):
 		return plan.Hook
 	case componentName.MatchString(name) && (hasMarkup(body) || hookCall.MatchString(body.Text())):
 		return plan.View

@@ -41,3 +41,8 @@ func NameFor(text string) string {
 	}
 	return name
 }
+
+var hookName = regexp.MustCompile(`^use[A-Z]`)
+
+// IsHookName reports whether a function is named as one that a view calls while it renders.
+func IsHookName(name string) bool { return hookName.MatchString(name) }

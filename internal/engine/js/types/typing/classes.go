@@ -96,6 +96,9 @@ func (r *Resolver) newClass(decl source.Decl, name string, exported *catalog.Bin
 		r.addHookCallers(c, decl)
 		r.addSubclasses(c, decl)
 	}
+	if decl.File == r.file && exported != nil {
+		r.addModelReceivers(c, ancestors, name, *exported)
+	}
 	return c
 }
 

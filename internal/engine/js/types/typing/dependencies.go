@@ -79,7 +79,7 @@ func (r *Resolver) fetch() *plan.Type {
 		body.Options = append(body.Options, &guessed)
 	}
 	return &plan.Type{
-		Kind: plan.Func, Name: "async", Elem: r.response(body, len(parsed) == 0),
+		Kind: plan.Func, Name: "async", Elem: r.response(body, len(parsed) == 0 && len(r.callsOf("text")) > 0),
 		Throws: []*plan.Type{{Kind: plan.Error, Name: "TypeError", Closed: true, Samples: []plan.Value{{Kind: plan.Error, Name: "TypeError", Text: "fetch failed"}}}},
 	}
 }
@@ -114,7 +114,11 @@ func (r *Resolver) Imported(file *source.File, path []string) catalog.Replaced {
 // ImportedFunction describes an imported function, from a file's calls to it.
 func (r *Resolver) ImportedFunction(id string, file *source.File, path []string, calls []*syntax.Node) *plan.Dependency {
 	replaced := r.Imported(file, path)
-	return &plan.Dependency{ID: id, Name: strings.Join(path, "."), Type: r.importedType(file, path, calls, replaced.Binding), Detail: replaced}
+	return &plan.Dependency{
+		ID: id, Name: strings.Join(path, "."), Type: r.importedType(file, path, calls, replaced.Binding), Detail: replaced,
+		// How often a view calls a hook is its library's business.
+		Quiet: source.IsHookName(path[len(path)-1]),
+	}
 }
 
 func (r *Resolver) importedType(file *source.File, path []string, calls []*syntax.Node, b catalog.Binding) *plan.Type {

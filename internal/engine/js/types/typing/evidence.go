@@ -117,7 +117,8 @@ func (e *evidence) guess(name string, depth int) *plan.Type {
 	}
 	kinds := slices.DeleteFunc(slices.Clone(likeliestFirst), func(k plan.Kind) bool {
 		explained := k == plan.Record && len(e.declared) > 0
-		return e.scores[k] == 0 || explained || e.scores[k] == weak && (best > weak || len(e.declared) > 0)
+		isRuledOut := best == strong && e.scores[k] < checked
+		return e.scores[k] == 0 || explained || isRuledOut || e.scores[k] == weak && (best > weak || len(e.declared) > 0)
 	})
 	rank := func(k plan.Kind) int {
 		if k == plan.List && pluralName.MatchString(name) {

@@ -50,17 +50,22 @@ func (r *Resolver) addFiller(c *class, ancestors []ancestor, name string) {
 		return
 	}
 	bare := &plan.Type{Kind: plan.Instance, Name: c.instance.Name + " as constructed", Makers: []*plan.Callable{c.constructor}}
-	filler := &plan.Callable{
-		ID: "fill " + c.instance.Name, Name: "assign", Form: plan.Function, Result: c.instance,
-		Params: []plan.Param{{Name: "new " + name, Type: bare}, {Name: suite.Lower(name), Type: fields}},
-		Detail: catalog.Call{Binding: catalog.Binding{Local: "Object", Path: []string{"assign"}}, Fills: true},
-	}
-	r.catalog.Callables[filler.ID] = filler
+	filler := r.filler("fill "+c.instance.Name, c.instance, plan.Param{Name: "new " + name, Type: bare}, plan.Param{Name: suite.Lower(name), Type: fields})
 	if isData {
 		c.instance.Makers = []*plan.Callable{filler}
 	} else {
 		c.inState = &plan.Type{Kind: plan.Instance, Name: c.instance.Name, Makers: []*plan.Callable{filler}}
 	}
+}
+
+// filler returns the call that assigns some fields to a bare instance.
+func (r *Resolver) filler(id string, result *plan.Type, bare, fields plan.Param) *plan.Callable {
+	c := &plan.Callable{
+		ID: id, Name: "assign", Form: plan.Function, Result: result, Params: []plan.Param{bare, fields},
+		Detail: catalog.Call{Binding: catalog.Binding{Local: "Object", Path: []string{"assign"}}, Fills: true},
+	}
+	r.catalog.Callables[id] = c
+	return c
 }
 
 // readsFromOutside reports whether the file uses a property of any object but this.

@@ -12,12 +12,15 @@ import (
 
 var exampleName = regexp.MustCompile(`(?i)^\.?env[._-](\w+[._-])?(example|sample|template|dist|defaults)\b|^\.?(example|sample)[._-]env$`)
 
-// example returns the text of the project's example of a .env file, if its tests can set variables for good.
-func example(src lang.Source) string {
+// maySetVariables reports whether the tests can set variables for good.
+func maySetVariables(src lang.Source) bool {
 	// Tests that are there already may count on the values that their user's shell gives.
-	if written, _ := src.Read(src.TestPath); len(written) > 0 || !src.Project.IsolatesFiles() {
-		return ""
-	}
+	written, _ := src.Read(src.TestPath)
+	return len(written) == 0 && src.Project.IsolatesFiles()
+}
+
+// example returns the text of the project's example of a .env file, or "".
+func example(src lang.Source) string {
 	for _, dir := range []string{src.Project.Root, src.Project.Workspace} {
 		entries, _ := os.ReadDir(dir) // The project was found there.
 		// Of several, one may be named for the variant of the project that the source belongs to.

@@ -97,7 +97,7 @@ func (r Request) prepare(files []string, script func() (string, error)) (worker.
 		UserHome: userHome,
 		Stage:    project.RealPath(filepath.Dir(spec.Writable[0])), Original: src.Project.Workspace,
 		Repository: cmp.Or(src.Repository.Root, src.Project.Workspace), IsWritable: r.Writable,
-		First: r.First, Example: example(src), Loaders: append([]string{}, r.Hosting.Loaders...), Foreign: slices.Concat(confine.Variables(), foreign),
+		First: r.First, Example: example(src), MaySetVariables: maySetVariables(src), Loaders: append([]string{}, r.Hosting.Loaders...), Foreign: slices.Concat(confine.Variables(), foreign),
 	}
 	return spec, config.Write(map[string]func() (string, error){"worker.cjs": script, "preload.cjs": runtime.Preload})
 }

@@ -70,15 +70,16 @@ type Config struct {
 
 // Hosting is the part of a Config that only a hosted worker has.
 type Hosting struct {
-	Stage      string   `json:"stage"`
-	Original   string   `json:"original"`
-	Repository string   `json:"repository"`
-	UserHome   string   `json:"userHome"`
-	IsWritable bool     `json:"isWritable"`
-	First      string   `json:"first"`
-	Example    string   `json:"example"`
-	Loaders    []string `json:"loaders"`
-	Foreign    []string `json:"foreign"`
+	Stage           string   `json:"stage"`
+	Original        string   `json:"original"`
+	Repository      string   `json:"repository"`
+	UserHome        string   `json:"userHome"`
+	IsWritable      bool     `json:"isWritable"`
+	First           string   `json:"first"`
+	Example         string   `json:"example"`
+	MaySetVariables bool     `json:"maySetVariables"`
+	Loaders         []string `json:"loaders"`
+	Foreign         []string `json:"foreign"`
 }
 
 // Origin is a module.

@@ -11,6 +11,11 @@ const mostRounds = 8;
 /** A longer list would bury the tests, and is no longer what anybody would write. */
 const mostUnnamed = 12;
 
+/** Where the project has no example, an address can be made up. Its host is one that no name server knows. */
+const isAddress = /_UR[LI]$/;
+const addressFor = (name: string): string =>
+  /^(DATABASE|DB|POSTGRES)/.test(name) ? "postgresql://db.example.test/test" : "https://example.test";
+
 const familyOf = (name: string): string => name.replace(/_.*/, "_");
 
 /** Picks the variables that an error names, else those that were asked for, else their kin, and else all of a few. */
@@ -38,6 +43,7 @@ export async function loadWithExample<T>(text: string, load: () => Promise<T>): 
     } catch (error) {
       errors.push(error);
     }
+    for (const name of missed) if (isAddress.test(name) && text === "") example[name] = addressFor(name);
     for (const name of Object.keys(example)) if (process.env[name] !== undefined) delete example[name];
     const names = wanted(example, errors.at(-1));
     if (names.length === 0) break;

@@ -4,7 +4,7 @@ import { effectful } from "./effects.ts";
 import { Probes, type Variable } from "./probes.ts";
 import { consult, session } from "./session.ts";
 import { whileLoaderWorks } from "./timers.ts";
-import { isObject, isThenable } from "./wire.ts";
+import { type AnyFunction, isObject, isThenable } from "./wire.ts";
 
 /** The probes of a worker, which also tie rewritten code to the running plan. */
 export class Host extends Probes {
@@ -55,8 +55,8 @@ export class Host extends Probes {
   override imported(id: string, holder: unknown, member: string | undefined): unknown {
     if (session.mocks.has(id)) return consult(id);
     const real = super.imported(id, holder, member);
-    // A hook can only be called as a component renders, so no mock could stand in for it.
-    if (typeof real !== "function" || session.loading || (session.isAtDoor && /\buse[A-Z]\w*$/.test(id))) return real;
+    if (typeof real !== "function" || session.loading) return real;
+    if (session.isAtDoor && /\buse[A-Z]\w*$/.test(id)) return watchedHook(id, real as AnyFunction);
     return (...args: unknown[]) => {
       if (effectful.has(id)) {
         consult(id);
@@ -83,6 +83,16 @@ export class Host extends Probes {
       return types.isPromise(result) ? result.catch(fail).finally(close) : result;
     };
   }
+}
+
+/** A hook's effects come after it has returned, so it is replaced only if a view fails for want of its data. */
+function watchedHook(id: string, hook: AnyFunction): AnyFunction {
+  return (...args: unknown[]) => {
+    const result = hook(...args);
+    const members = isObject(result) ? Object.values(result) : [];
+    if (result === null || members.includes(null) || members.includes(undefined)) session.emptyHooks.add(id);
+    return result;
+  };
 }
 
 /** Reports whether a value is an object of a class that can hold state. A schema or a pattern only checks its input. */

@@ -61,7 +61,9 @@ async function greet(config: Config, modules: Modules, host: Host, native: Nativ
   let needed: Record<string, string> = {};
   let thrown: unknown;
   try {
-    [{ exports }, needed] = await loadWithExample(config.host?.example ?? "", () => modules.loadFirst());
+    [{ exports }, needed] = config.host?.maySetVariables
+      ? await loadWithExample(config.host.example, () => modules.loadFirst())
+      : [await modules.loadFirst(), {}];
   } catch (error) {
     thrown = error ?? "nothing";
   }

@@ -8,6 +8,8 @@ export class Session {
   readonly used = new Set<string>();
   /** The imported functions whose answers came from something other than their arguments. */
   readonly offered = new Set<string>();
+  /** The imported hooks that gave null, or an object with nothing in a member. */
+  readonly emptyHooks = new Set<string>();
   readonly effects: Effect[] = [];
   readonly mocks = new Map<string, unknown>();
   readonly calls: { label: string; args: unknown[] }[] = [];

@@ -22,6 +22,7 @@ const mostFirings = 3000;
 const mostMembers = 8;
 /** An adapter's wrappers know this text. */
 const sendsAway = "it sends its user to another page";
+const lacksData = /^TypeError: .*\b(null|undefined)\b/;
 
 interface Library extends Queries {
   render(element: unknown): unknown;
@@ -237,6 +238,8 @@ export class Rendering {
       const helps = (other: Wrapper) => !this.wrappers.includes(other) && new RegExp(other.needs).test(String(error));
       const next = this.entry.wrappers?.find((other) => other.isOption === !!this.helper && helps(other));
       for (const { use } of next ? [...this.wrappers, next] : this.wrappers) consult(`wrap:${use}`);
+      const [emptyHook] = session.emptyHooks;
+      if (!next && emptyHook && lacksData.test(String(error))) consult(emptyHook);
       if (!next && (error as Error)?.message === sendsAway) return { parts: [], controls: [], isLate: false };
       throw error;
     } finally {

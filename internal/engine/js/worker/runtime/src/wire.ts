@@ -146,6 +146,8 @@ export interface Hosting {
   first: string;
   /** The text of the project's example of a .env file, or "". */
   example: string;
+  /** The tests may set the variables without which the module does not load. */
+  maySetVariables: boolean;
   /** Parts of the paths of the runner's code that loads modules. */
   loaders: string[];
   /** The variables that belong to this machine or to assay, and not to the project. */
