@@ -187,3 +187,19 @@ export function vet(n: { a: number; b: number; c: number }): void {
 		t.Errorf("want few cases that only succeed:\n%s", vet)
 	}
 }
+
+func TestTheHappyPathSetsNoVariableThatItCanDoWithout(t *testing.T) {
+	t.Parallel()
+	_, result := generateIn(t, "bun", `
+-- src/proxy.ts --
+export function options() {
+  return (process.env.via || process.env.VIA) ? { direct: false } : { direct: true };
+}
+-- src/send.ts --
+import { options } from "./proxy";
+export function envelope(to: string) {
+  return { to, ...options() };
+}
+`, generator.Request{}, "src/send.ts")
+	expectText(t, contentOf(t, result), []string{"direct: true"}, nil)
+}

@@ -28,7 +28,9 @@ func (ch *Chooser) Finish() []*Case {
 		c.Idle = ch.idleChecks(c.Entry)
 		c.Publish()
 	}
-	cases := slices.DeleteFunc(slices.Clone(ch.chosen), func(c *Case) bool { return c.addsNothingTo(ch.chosen[0]) || ch.repeatsAfterIdleCall(c) || ch.onlyTakesAnotherWay(c) })
+	cases := slices.DeleteFunc(slices.Clone(ch.chosen), func(c *Case) bool {
+		return c.addsNothingTo(ch.chosen[0]) || ch.repeatsAfterIdleCall(c) || ch.onlyTakesAnotherWay(c)
+	})
 	cases = withFewSilent(cases)
 	slices.SortStableFunc(cases, func(a, b *Case) int { return a.place() - b.place() })
 	for _, c := range cases {

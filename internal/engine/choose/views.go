@@ -40,6 +40,9 @@ func (d atDoor) addViews() {
 			continue
 		}
 		isFurther := len(d.newProbes(v.Entry, d.archive.Owns)) > 0
+		if !isFurther && staysInAPart(v, changes) {
+			continue
+		}
 		isShown := last.Kind == door.Option && len(v.Moves) == 1 && (len(changes) == 1 || last.Slot.Value.Kind == plan.Bool || strings.HasPrefix(last.When, "with "))
 		isEmpty := last.Kind == door.Rows && len(v.Moves) == 1 && d.evaluator.Unit.Callables[happy.Plan.Steps[happy.Plan.Focus].Call].Door.Kind == plan.View
 		if !isFurther && !isEmpty && last.Kind != door.Act && (!isShown || !d.spends(ration{door.Option, limits.OptionCases})) {
@@ -56,6 +59,14 @@ func (d atDoor) addViews() {
 	}
 	cases := slices.Clone(d.chosen[d.first:])
 	d.chosen = append(d.chosen[:d.first], slices.DeleteFunc(slices.Clone(cases), func(c *Case) bool { return onlyLeadsUp(c, cases) })...)
+}
+
+// staysInAPart reports whether a user goes on inside what another component has opened, and neither sends a form nor sets off a call.
+func staysInAPart(v door.Variant, changes []plan.Check) bool {
+	args := v.Entry.Plan.Steps[v.Entry.Plan.Focus].Args
+	actions := args[len(args)-1].Items
+	return len(actions) > 1 && !slices.ContainsFunc(actions, func(action plan.Value) bool { return action.Name == plan.Submit || action.Name == plan.Invokes }) &&
+		!slices.ContainsFunc(changes, func(c plan.Check) bool { return len(c.Calls) > 0 })
 }
 
 // onlyLeadsUp reports whether a case shows no more than that the controls are there which another goes on to use.

@@ -73,7 +73,7 @@ func (t *Tour) settle() {
 	t.climb()
 	t.Bystander = ""
 	if t.Happy.Succeeds() {
-		t.Happy = t.withCompany(t.trimmed(t.withoutVariables(t.Happy)))
+		t.Happy = t.withCompany(t.trimmed(t.Happy))
 	}
 	t.Variants = t.variants(Variant{Entry: t.Happy})
 }

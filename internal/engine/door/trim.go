@@ -155,24 +155,3 @@ func (t *Tour) sends(p plan.Plan, v plan.Value) bool {
 		return !isFilled(arg) && arg.Any(func(part plan.Value) bool { return inputs.Same(part, v) })
 	})
 }
-
-// withoutVariables unsets each variable of the environment without which an entry gets as far. Its value was made up.
-func (t *Tour) withoutVariables(e *evaluate.Entry) *evaluate.Entry {
-	for _, mock := range e.Plan.Mocks {
-		options := t.unit.Dependency(mock.Name).Type.Options
-		absent := slices.IndexFunc(options, func(option *plan.Type) bool { return option.Kind == plan.Null || option.Kind == plan.Undefined })
-		if mock.Value.Kind != plan.String || absent < 0 {
-			continue
-		}
-		p := e.Plan
-		at := slices.IndexFunc(p.Mocks, func(other plan.Field) bool { return other.Name == mock.Name })
-		if at < 0 {
-			continue
-		}
-		p.Mocks = replacedField(p.Mocks, at, plan.Value{Kind: options[absent].Kind, Type: options[absent]})
-		if unset := t.run(p); unset != nil && slices.Compare(t.depth(unset), t.depth(e)) >= 0 {
-			e = unset
-		}
-	}
-	return e
-}

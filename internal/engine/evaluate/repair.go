@@ -92,11 +92,21 @@ func (v *Evaluator) WithMocks(p plan.Plan, ids ...string) (_ plan.Plan, added bo
 		if d == nil {
 			continue
 		}
-		if mock, ok := v.Source.Mock(d); ok {
+		mock, ok := v.Source.Mock(d)
+		if unset, isVariable := inputs.Unset(d); isVariable && v.isRendered(p) {
+			// No view needs a secret, and a made-up setting would show in it.
+			mock, ok = unset, true
+		}
+		if ok {
 			p.Mocks, added = append(slices.Clone(p.Mocks), mock), true
 		}
 	}
 	return p, added
+}
+
+func (v *Evaluator) isRendered(p plan.Plan) bool {
+	callable := v.Unit.Callables[p.Steps[p.Focus].Call]
+	return callable != nil && callable.Door != nil && callable.Door.IsRendered()
 }
 
 var origin = regexp.MustCompile(`^\w+://[^/]*`)

@@ -190,3 +190,13 @@ func (s *Source) randomFolder(depth int) plan.Value {
 	}
 	return folder(entries...)
 }
+
+// Unset returns the mock that leaves a variable of the environment unset, if a dependency is one.
+func Unset(d *plan.Dependency) (plan.Field, bool) {
+	options := d.Type.Options
+	isVariable := d.Type.Kind == plan.Union && len(options) == 2 && options[0].Kind == plan.String
+	if !isVariable || options[1].Kind != plan.Null && options[1].Kind != plan.Undefined {
+		return plan.Field{}, false
+	}
+	return plan.Field{Name: d.ID, Value: plan.Value{Kind: options[1].Kind, Type: options[1]}}, true
+}

@@ -43,6 +43,33 @@ func TestViewsAreRenderedAndUsed(t *testing.T) {
 	}, "useQuantity", "Notice", "Subscribe", "Teas", "Row", "Notes", "useAddNote")
 }
 
+func TestAViewGetsTheDataThatItsOwnHookLacks(t *testing.T) {
+	files := archive(t, "doors/views")
+	files["src/session.ts"] = `export function useSession(): { user: any } {
+  return { user: null };
+}
+`
+	files["src/panel.tsx"] = `import { useState } from "react";
+export function Panel() {
+  const [isOpen, setOpen] = useState(false);
+  return isOpen ? <label>Note<input /></label> : <button onClick={() => setOpen(true)}>Write</button>;
+}
+`
+	files["src/bar.tsx"] = `import { Panel } from "./panel";
+import { useSession } from "./session";
+export function Bar() {
+  const { user } = useSession();
+  return <div><h1>Notes{process.env.EDITION}</h1>{user.role !== "guest" && <Panel />}</div>;
+}
+`
+	s := newSample(t, "vitest", files)
+	o := s.generate("src/bar.tsx")
+	o.wantCovered("Bar")
+	o.wantText(`"useSession"`, `"guest"`, `{ name: "Notes" }`)
+	o.wantNoText("userEvent.type(")
+	s.wantSuite(true)
+}
+
 func TestAFileAsksJestForADocument(t *testing.T) {
 	s := newSample(t, "jest", map[string]string{
 		"package.json": `{"scripts": {"test": "jest"}, "dependencies": {"react": "*", "react-dom": "*"},
