@@ -150,7 +150,7 @@ def test_no_assertion():
 	if !slices.Equal(got, want) {
 		t.Errorf("got\n%s\nwant\n%s", strings.Join(got, "\n"), strings.Join(want, "\n"))
 	}
-	for _, bad := range []string{"scale(", "scale()", "scale(x)", "missing(1)", "scale(1, 2, 3)", "x = 1", ""} {
+	for _, bad := range []string{"scale(", "scale()", "scale(x)", "missing(1)", "scale(1, 2, 3, 4)", "x = 1", ""} {
 		if p, err := s.Module.ParseCall(bad); err == nil {
 			t.Errorf("ParseCall(%q) = %+v", bad, p)
 		}

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"context"
 	"fmt"
+	"slices"
 	"strings"
 
 	"assay/internal/engine/lang"
@@ -35,14 +36,13 @@ func (p *printer) arrange(group plan.Group) batch {
 	var cases []*plan.Case
 	ids, rows := map[string]bool{}, p.unnamedRows(b.prefix)
 	for _, c := range distinct {
-		id := rowID(c.Condition)
-		if id == "" || ids[id] {
-			id = rowID(c.Title())
-		}
-		id = suite.Numbered(id, " #", func(id string) bool { return ids[id] })
+		id := rowID(c, p.contrast(c, distinct[0]), ids)
 		name := testName(b.prefix, c.Outcome, c.Condition)
 		if group.Target.Doors != nil && !strings.HasSuffix(c.Condition, "(regression)") {
 			name = nameAtDoor(b.prefix, c)
+		}
+		if at := slices.IndexFunc(distinct, func(other *plan.Case) bool { return b.names[other] == name }); at >= 0 {
+			name = withContrast(name, b.prefix, p.contrast(c, distinct[at]))
 		}
 		if name == b.prefix && (p.tests[name] || p.file.Defined[name] && !p.hasBody(name, c)) {
 			// That name says nothing of which case it is.
@@ -66,7 +66,7 @@ func (p *printer) arrange(group plan.Group) batch {
 			cases = append(cases, c)
 		}
 	}
-	b.blocks = suite.Arrange(cases, len(loosenesses)-1, func(c *plan.Case, looseness int) suite.Draft {
+	b.blocks = suite.Arrange(cases, p.loosest(cases), func(c *plan.Case, looseness int) suite.Draft {
 		w := p.draft(c, looseness)
 		return suite.Draft{Shape: fmt.Sprint(w.lines, w.needs, w.marks), Slots: w.slots, Lines: len(w.lines), NeedsRow: !isSpeakable(c)}
 	})
@@ -77,6 +77,26 @@ func (p *printer) arrange(group plan.Group) batch {
 		}
 	}
 	return b
+}
+
+// loosest returns how loose the tables of some cases may be. One keyword is plainer in tests of its own than in a dictionary.
+func (p *printer) loosest(cases []*plan.Case) int {
+	given := map[string]bool{}
+	for _, c := range cases {
+		step := c.Plan.Steps[c.Plan.Focus]
+		for i, param := range p.m.Unit.Callables[step.Call].Params {
+			if param.Variadic && param.Type.Kind != plan.List {
+				return len(loosenesses) - 1
+			}
+			if param.Optional && i < len(step.Args) && step.Args[i].Kind != plan.Omit {
+				given[param.Name] = true
+			}
+		}
+	}
+	if len(given) > 1 {
+		return len(loosenesses) - 1
+	}
+	return slices.IndexFunc(loosenesses, func(l looseness) bool { return l.options }) - 1
 }
 
 // hasBody reports whether a test of the file is that of a case, however it is laid out.

@@ -163,6 +163,7 @@ func (w *writer) stub(v plan.Value, name string) string {
 		case f.Value.Kind == plan.Omit:
 		case f.Name == "__enter__" || f.Name == "__aenter__":
 			entered = f.Name
+		case f.Value.Kind != plan.Func && w.mocks.Data(w.c, v) == "" && w.isUnread(f):
 		case f.Value.Kind == plan.Func:
 			class, later = "unittest.mock:Mock", append(later, f)
 		default:
@@ -202,6 +203,30 @@ func (w *writer) stub(v plan.Value, name string) string {
 		w.member(variable+"."+f.Name, f)
 	}
 	return variable
+}
+
+// isUnread reports whether none of the code that a test runs names an attribute of a fake object.
+// A type has the attributes that any method of a class needs, and a test calls only a few.
+func (w *writer) isUnread(f plan.Field) bool {
+	isUsed := f.Value.Any(func(v plan.Value) bool {
+		return v.Kind == plan.Var || v.Kind == plan.Path || v.Kind == plan.Func && !suite.PlaysNoPart(w.c, v)
+	})
+	if _, isKnown := w.m.Facts.Mentions[w.c.Plan.Steps[w.c.Plan.Focus].Call]; isUsed || !isKnown || w.door() != nil {
+		return false
+	}
+	var run []string
+	for _, step := range w.c.Plan.Steps {
+		run = append(run, step.Call)
+	}
+	w.c.Plan.Walk(func(v plan.Value) { run = append(run, v.Name) })
+	for _, check := range w.c.Checks {
+		check.Want.Walk(func(v plan.Value) {
+			for _, property := range v.Fields {
+				run = append(run, v.Name+"."+property.Name)
+			}
+		})
+	}
+	return !slices.ContainsFunc(run, func(id string) bool { return slices.Contains(w.m.Facts.Mentions[id], f.Name) })
 }
 
 func (w *writer) member(path string, f plan.Field) {

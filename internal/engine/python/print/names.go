@@ -14,7 +14,7 @@ import (
 const (
 	longestName   = 80
 	longestValues = 24
-	longestID     = 60
+	longestID     = 68
 )
 
 var (
@@ -128,16 +128,37 @@ func nameAtDoor(prefix string, c *plan.Case) string {
 	return name
 }
 
-// rowID returns a table row's id. It keeps to the characters that the runner reports unchanged.
-func rowID(condition string) string {
-	condition = strings.TrimPrefix(strings.TrimPrefix(condition, "when "), "for ")
-	condition = strings.NewReplacer(`"\\"`, "a backslash", `"\n"`, "a newline", `"\t"`, "a tab", `\n`, "<newline>", `\t`, "<tab>", `\r`, "<return>", `\"`, "'", `\\`, "<backslash>", `\`, "", `"`, "'").Replace(condition)
+// rowID returns the best id for a table's row that fits and is not taken. It leaves out whole clauses, and never a part of one.
+func rowID(c *plan.Case, contrast string, taken map[string]bool) string {
+	first, _, _ := strings.Cut(c.Condition, " and ")
+	if strings.HasPrefix(first, "for ") {
+		// The word may lie within a value.
+		first = c.Condition
+	}
+	brief, _, _ := strings.Cut(c.Outcome, " with ")
+	var fitting []string
+	for _, text := range []string{c.Condition, c.Title(), first, c.Outcome + " " + first, c.Outcome + " " + contrast, contrast, c.Outcome, brief} {
+		if id := asID(text); id != "" && len(id) <= longestID {
+			fitting = append(fitting, id)
+		}
+	}
+	if at := slices.IndexFunc(fitting, func(id string) bool { return !taken[id] }); at >= 0 {
+		return fitting[at]
+	}
+	return suite.Numbered(append(fitting, "usual input")[0], " #", func(id string) bool { return taken[id] })
+}
+
+var idSpelling = strings.NewReplacer(
+	`"\\"`, "a backslash", `"\n"`, "a newline", `"\t"`, "a tab", `\n`, "<newline>", `\t`, "<tab>", `\r`, "<return>",
+	`\"`, "'", `\\`, "<backslash>", `\`, "", `"`, "'",
+)
+
+// asID keeps a text to the characters that the runner reports unchanged.
+func asID(text string) string {
+	text = strings.TrimPrefix(strings.TrimPrefix(strings.TrimSpace(text), "when "), "for ")
 	var id strings.Builder
 	wasPlain := true
-	for _, r := range condition {
-		if id.Len() >= longestID {
-			return strings.TrimSpace(id.String()) + "..."
-		}
+	for _, r := range idSpelling.Replace(text) {
 		isPlain := framework.KeepsInID(r)
 		if isPlain {
 			id.WriteRune(r)

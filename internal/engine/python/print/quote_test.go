@@ -51,7 +51,7 @@ func TestAnyTitleGivesAValidNameAndID(t *testing.T) {
 		if name := testName("test_f", "returns "+text, "when "+text); !types.IsIdentifier(name) || len(name) > longestName {
 			t.Fatalf("%q gave the name %q", text, name)
 		}
-		if id := rowID("when " + text); strings.ContainsFunc(id, func(r rune) bool { return r < ' ' || r > '~' || r == '\\' }) {
+		if id := asID("when " + text); strings.ContainsFunc(id, func(r rune) bool { return r < ' ' || r > '~' || r == '\\' }) {
 			t.Fatalf("%q gave the id %q", text, id)
 		}
 	}

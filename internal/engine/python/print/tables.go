@@ -31,7 +31,12 @@ func (p *printer) table(b batch, block suite.Block) string {
 	w.looseness, w.fill = loosenesses[block.Looseness], fill
 	w.body()
 
-	name := suite.Numbered(p.tableName(b.prefix, block), "_", func(name string) bool { return p.tests[name] || p.file.Defined[name] })
+	name := p.tableName(b.prefix, block)
+	isTaken := func(name string) bool { return p.tests[name] || p.file.Defined[name] }
+	if isTaken(name) {
+		name = withContrast(name, b.prefix, p.contrast(block.Rows[0].Case, b.blocks[0].Rows[0].Case))
+	}
+	name = suite.Numbered(name, "_", isTaken)
 	p.tests[name] = true
 	rows, ids := p.rows(b, block, params)
 	for i, c := range block.Cases() {
@@ -53,27 +58,32 @@ func (p *printer) table(b batch, block suite.Block) string {
 	return strings.Join(append(lines, p.form.indent+"],", ")", p.definition(name, params, w)), "\n")
 }
 
-// rows returns a table's rows and their ids. A row is a bare tuple if its name
-// would only repeat its values, and it can be found again by its call.
+// rows returns a table's rows and their ids. All rows are bare tuples if each one's name
+// would only repeat its values, and each can be found again by its call.
 func (p *printer) rows(b batch, block suite.Block, params []string) (rows []expr, ids []string) {
+	var table [][]expr
+	areBare := true
 	for n, c := range block.Cases() {
 		values := p.draft(c, block.Looseness).values
 		var cells []expr
 		for _, slot := range block.Columns {
 			cells = append(cells, values[slot])
 		}
-		id := b.ids[c]
-		row := call(p.offered(framework.Row), append(cells, atom(framework.RowID+p.quotes.quote("", id)))...)
-		own, known := framework.AutomaticID(described(cells, params), n)
+		id, known := framework.AutomaticID(described(cells, params), n)
 		needless := c.Condition == "" || strings.HasPrefix(c.Condition, "for ") || quotesValue.MatchString(c.Condition)
-		taken := slices.Contains(ids, own) || slices.ContainsFunc(block.Cases(), func(other *plan.Case) bool { return other != c && b.ids[other] == own })
-		if known && needless && !taken && p.isKnownByCall(c) {
-			row, id = cells[0], own
-			if len(cells) > 1 {
-				row = tuple(cells)
-			}
+		areBare = areBare && known && needless && !slices.Contains(ids, id) && p.isKnownByCall(c)
+		table, ids = append(table, cells), append(ids, id)
+	}
+	for n, cells := range table {
+		switch {
+		case !areBare:
+			ids[n] = b.ids[block.Rows[n].Case]
+			rows = append(rows, call(p.offered(framework.Row), append(cells, atom(framework.RowID+p.quotes.quote("", ids[n])))...))
+		case len(cells) > 1:
+			rows = append(rows, tuple(cells))
+		default:
+			rows = append(rows, cells[0])
 		}
-		rows, ids = append(rows, row), append(ids, id)
 	}
 	return rows, ids
 }
@@ -113,10 +123,12 @@ func (p *printer) tableName(name string, block suite.Block) string {
 		return name
 	}
 	if !slices.ContainsFunc(block.Cases(), func(other *plan.Case) bool { return other.Outcome != c.Outcome }) {
-		return testName(name, c.Outcome, "")
+		if told := testName(name, c.Outcome, ""); told != name {
+			return told
+		}
 	}
 	for i := c.Plan.Focus - 1; i > 0; i-- {
-		if before := p.m.Unit.Callables[c.Plan.Steps[i].Call]; before != nil {
+		if before := p.m.Unit.Callables[c.Plan.Steps[i].Call]; before != nil && before.Form != plan.Setter {
 			return testName(name, "after", before.Name)
 		}
 	}

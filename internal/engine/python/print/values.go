@@ -67,6 +67,9 @@ func (w *writer) value(v plan.Value, name string) expr {
 	case plan.List, plan.Tuple, plan.Set, plan.Yields:
 		return w.sequence(v, name)
 	case plan.Map, plan.Record:
+		if v.Name == types.TupleID {
+			return w.sequence(plan.Value{Kind: plan.Tuple, Items: v.Parts()}, name)
+		}
 		return w.mapping(v, name)
 	case plan.Ref:
 		if !isFakeRef(v) {

@@ -292,6 +292,10 @@ func (w *writer) keep(i int, hint string, e expr) {
 // isIdle reports whether a step only reads something that the test has no use for.
 func (w *writer) isIdle(i int) bool {
 	c, focus := w.m.Unit.Callables[w.c.Plan.Steps[i].Call], w.c.Plan.Focus
+	if c != nil && types.IsInvocation(c) && slices.ContainsFunc(w.c.Checks, func(check plan.Check) bool { return check.Kind == plan.Called }) {
+		// A function that was returned makes the calls that are asserted.
+		return false
+	}
 	return c != nil && (i > focus && c.Reads || i < focus && c.Form == plan.Getter) && len(w.checks(i, plan.Returns, plan.Throws)) == 0 && w.uses(i) == 0
 }
 

@@ -11,7 +11,7 @@ import sys
 from typing import TYPE_CHECKING, Any
 
 from ..adapters import models
-from . import filling
+from . import factories, filling
 from .callables import CALLED_BY_NAME, OPERATORS, Callee
 from .declared import Declared, Lazy
 from .implementations import is_abstract
@@ -49,6 +49,12 @@ def _only_stores(initializer: Body | None) -> bool:
     calls = [node.func for node in initializer.nodes if isinstance(node, ast.Call)]
     is_plain = all(getattr(func, "id", "list") in ("list", "dict", "set", "len", "isinstance") for func in calls)
     return is_plain and all(node.attr in _HARMLESS - {"get"} for node in reads)
+
+
+def _only_read(method: Body) -> list[str]:
+    uses = method.own_attributes()
+    assigned = {use.attr for use in uses if type(use.ctx) is ast.Store}
+    return [use.attr for use in uses if use.attr not in assigned]
 
 
 class Classes:
@@ -177,6 +183,8 @@ class Classes:
             pass
         elif name and not is_abstract(kind):
             self._construct(kind, described)
+            if described.kind == "instance" and self.sources.is_ours(kind):
+                factories.offer(self.typer, kind, described)
         if described.kind == "instance" and not issubclass(kind, enum.Enum):
             self._add_better_makers(kind, described)
         is_own = kind.__module__ == self.typer.names.module.__name__
@@ -269,14 +277,23 @@ class Classes:
             setter.params, setter.positional = [Param(name, self.typer.guess(name, usage))], 1
 
     def _supplied(self, kind: type) -> list[str]:
-        """Returns the attributes that methods read and that no constructor sets, so a framework must."""
-        known = {*dir(kind), *self._attributes(kind)}
+        """Returns the attributes that methods read and no constructor sets. A framework or an earlier call must."""
+        known = {*dir(kind), *(record_fields(kind) or ()), *self._set_at_birth(kind)}
         for base in kind.__mro__:
             known.update(getattr(getattr(unwrap(vars(base).get("__init__")), "__code__", None), "co_names", ()))
         if "__getattr__" in known or "__slots__" in vars(kind) or models.is_stored(kind, known):
             return []
-        read = [use.attr for _, use in self.sources.attribute_uses(kind)]
+        read = [name for method in self.sources.methods_in_use(kind) for name in _only_read(method)]
         return [name for name in dict.fromkeys(read) if name not in known and name != "request" and name[0] != "_"]
+
+    def _set_at_birth(self, kind: type) -> set[str]:
+        """Returns the attributes that a constructor, or any method that it uses, mentions."""
+        methods = self.sources.methods(kind)
+        names = {"__init__", "__new__", "__post_init__", *models.AFTER_INIT}
+        while fresh := [method for method in methods if method.function.__name__ in names]:
+            names.update(use.attr for method in fresh for use in method.own_attributes())
+            methods = [method for method in methods if method not in fresh]
+        return names
 
     def _is_fixed(self, kind: type, name: str) -> bool:
         """Reports whether an attribute only holds an argument of the constructor, so that no call shows in it."""

@@ -12,7 +12,7 @@ from typing import TYPE_CHECKING, Any
 from ..adapters import libraries
 from ..worker.encode import has_opaque
 from .declared import Declared
-from .shapes import Param, Type, bounded, literal, one_of, union
+from .shapes import SCALAR_KINDS, TUPLE, Param, Type, bounded, literal, one_of, union
 from .usage import Usage
 
 if TYPE_CHECKING:
@@ -22,7 +22,10 @@ _DEEPEST = 6
 _BY_NAME = [
     (re.compile(f"(?:^|_)(?:{words})$"), kind)
     for words, kind in [
-        (r"(?:is|has|can|should|use|allow)_\w+|enabled?|verbose|strict|force|debug|flag|active|ok|valid", "bool"),
+        (
+            r"(?:is|has|can|should|use|allow)_\w+|enabled?|disabled|changed|failed|skipped|verbose|strict|force|debug|flag|active|ok|valid",
+            "bool",
+        ),
         ("[ijkmnxyab]|id|count|size|len|length|index|idx|num|number|limit|offset|width|height|depth|age|year", "int"),
         ("port|page|qty|quantity|retries|attempts|days|seconds|minutes|hours|cents|total|stock|level|score", "int"),
         ("price|amount|rate|ratio|weight|factor|percent|timeout|delay|balance|cost|lat|lon|temp|temperature", "float"),
@@ -51,6 +54,12 @@ _KNOWN_MEMBERS = {
     "rowcount": bounded(0, 1000, 1, 0),
     "encoding": one_of("utf-8", "ascii", "latin-1"),
 }
+# What a collaborator answers when all is well, by the variable that the code puts it in.
+_USUAL_ANSWERS: dict[str, object] = {
+    **dict.fromkeys("rc returncode return_code retcode exit_code exitcode exit_status".split(), 0),
+    **dict.fromkeys("out stdout output".split(), "first line\nsecond line\n"),
+    **dict.fromkeys("err stderr".split(), ""),
+}
 
 
 class Guesser:
@@ -65,6 +74,22 @@ class Guesser:
         finally:
             self.depth -= 1
         return union(options + [Type("null")] * usage.nullable).as_guess()
+
+    def part(self, name: str, usage: Usage) -> Type:
+        """Describes what the code gets from a fake or a tuple. Its plain value is one with which the code goes on."""
+        answer = _USUAL_ANSWERS.get(usage.variable)
+        if answer is not None and not usage.needed:
+            return literal(self.typer.encoder.encode(answer))
+        if answer == 0 and all(type(value) is int for value in usage.compared) and not usage.attrs:
+            return union([literal(self.typer.encoder.encode(code)) for code in dict.fromkeys([0, 1, *usage.compared])])
+        kind = self.guess(name, usage, None if answer is None else Type(SCALAR_KINDS[type(answer)]))
+        options = kind.options if kind.kind == "union" else [kind]
+        for value in (*usage.passing, answer):
+            value = {"str": "", "int": 0}.get(options[0].kind, value) if value is False else value
+            if value is not None and SCALAR_KINDS.get(type(value)) == options[0].kind:
+                usual = Type(options[0].kind).but(closed=True, samples=[self.typer.encoder.encode(value)])
+                return union([usual, *options]).as_guess()
+        return kind
 
     def _options(self, name: str, usage: Usage, fallback: Type | None) -> list[Type]:
         options: list[Type] = []
@@ -145,7 +170,7 @@ class Guesser:
 
     def _tuples(self, usage: Usage) -> Type:
         shapes = usage.tuples.values()
-        return union([Type("tuple", options=[self.guess("", part) for part in parts]) for parts in shapes])
+        return union([Type("tuple", options=[self.part("", part) for part in parts]) for parts in shapes])
 
     def _scalar(self, name: str, usage: Usage) -> Type | None:
         for value in usage.compared:
@@ -160,11 +185,16 @@ class Guesser:
         known = _KNOWN_MEMBERS.get(name)
         if known and known.kind == best:
             return known
+        return self._text(usage) if best == "str" else Type(best)
+
+    def _text(self, usage: Usage) -> Type:
         samples = [self.typer.encoder.encode(value) for value in usage.compared if isinstance(value, str) and value]
-        return Type(best).but(samples=[s for s in samples if s["k"] == best])
+        return Type("str").but(samples=[sample for sample in samples if sample["k"] == "str"])
 
     def _by_name(self, name: str, usage: Usage) -> Type:
         kind = _kind_by_name(name)
+        if not kind and len(usage.variable) > 1 and _kind_by_name(usage.variable) in _SCALARS:
+            kind = _kind_by_name(usage.variable)
         if name in _KNOWN_MEMBERS:
             return _KNOWN_MEMBERS[name]
         if kind in ("list", "map"):
@@ -175,7 +205,7 @@ class Guesser:
 
     def _builtin(self, kind: type, name: str, usage: Usage) -> Type:
         if kind not in (list, set, dict):
-            return Type(kind.__name__)
+            return self._text(usage) if kind is str else Type(kind.__name__)
         getter = usage.attrs.get("get")
         item = usage.item or (getter and getter.result) or Usage()
         elem = self.guess(name[:-1] if name.endswith("s") and kind is not dict else "", item)
@@ -225,9 +255,23 @@ class Guesser:
         result = usage.result or Usage()
         fake = Type("func", "async" * result.awaited, options=[Type("any") for _ in range(usage.arity)])
         if result.needed or not usage.result:
-            fake.elem = self.guess(name if name in ("json", "fetchall") else "", result)
+            # get_name() says what it returns, and get_users() too little to build it.
+            is_telling = name in ("json", "fetchall") or (name.startswith("get_") and _kind_by_name(name) in _SCALARS)
+            fake.elem = self._unpacked(result) or self.part(name if is_telling else "", result)
         catches = [error for error in usage.catches if name != "json" or issubclass(error, ValueError)]
         return fake.but(throws=[self.typer.classes.error(error) for error in catches], guessed=True)
+
+    def _unpacked(self, usage: Usage) -> Type | None:
+        """Describes a reply that the code only unpacks. Its parts go by their variables, which say what suits them."""
+        if len(usage.tuples) != 1 or usage.attrs or usage.item or usage.classes or usage.annotations:
+            return None
+        fields: dict[str, Param] = {}
+        for index, part in enumerate(*usage.tuples.values(), start=1):
+            is_named = part.variable.strip("_") and part.variable not in fields
+            name = part.variable if is_named else f"item{index}"
+            fields[name] = Param(name, self.part(name, part))
+        record = Type("record", TUPLE).but(fields=list(fields.values()))
+        return union([record, *[Type("null")] * usage.nullable]).as_guess()
 
     def stub(self, usage: Usage, kind: type | None = None) -> Type:
         """Describes a fake with the members that the code uses. A class, if known, says what they return."""
@@ -235,7 +279,7 @@ class Guesser:
         for name, use in usage.attrs.items():
             if not name.startswith("__"):
                 member = self.typer.classes.member(kind, name, use) if kind else None
-                stub.fields.append(Param(name, member or self.guess(name, use)))
+                stub.fields.append(Param(name, member or self.part(name, use)))
         if usage.entered:
             stub.fields.append(Param(usage.entered, literal({"k": "bool", "t": "true"})))
         return stub

@@ -11,3 +11,6 @@ const (
 	// FakeID is for a result that is one of the plan's own stubs.
 	FakeID = "$fake:"
 )
+
+// TupleID is the name of a record that is written as a tuple of its fields.
+const TupleID = "tuple"

@@ -63,6 +63,9 @@ class Implementations:
             self._known[kind] = sorted(dict.fromkeys(found), key=self.is_incomplete)
         return self._known[kind]
 
+    def is_called_by_tests(self, function: Any) -> bool:
+        return bool(self._modules.matching([rf"\b{function.__name__}\("], tests=True))
+
     def _is_usable(self, kind: type) -> bool:
         path = getattr(sys.modules.get(kind.__module__), "__file__", None)
         # A test file is no module for another to import.

@@ -56,6 +56,8 @@ type Facts struct {
 	Definitions map[string]Definition
 	// NotTests are imported names that look like those of tests, and that the runner knows to be none.
 	NotTests []string
+	// Mentions has, for a callable of the project, the members of fake objects that a call of it could come to use.
+	Mentions map[string][]string
 	// Rewritten are the files that have scopes, in the order in which the worker imported them.
 	Rewritten []File
 }

@@ -9,6 +9,8 @@ class Routine:
     def __init__(self, index: int) -> None:
         self.index = index
         self.callables: list[str] = []
+        # The attributes that it names, and its texts, which getattr may take for names.
+        self.words: set[str] = set()
         self._reads: dict[tuple[str, int | None, str], None] = {}
         self._links: dict[tuple[int, int | None, str], None] = {}
         self._acts: list[Json] = []
@@ -18,6 +20,9 @@ class Routine:
 
     def link(self, other: Routine, at: int | None = None, through: str = "") -> None:
         self._links[other.index, at, through] = None
+
+    def linked(self) -> set[int]:
+        return {index for index, _, _ in self._links}
 
     def act(self, kind: str, via: str, through: str = "", tried: int | None = None) -> None:
         self._acts.append({"kind": kind, "via": via, "through": through, "tried": _listed(tried)})

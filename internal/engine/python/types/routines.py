@@ -25,6 +25,10 @@ _MOST_ROUTINES = 1500
 _COMMON_METHODS = frozenset([*dir(str), *dir(list), *dir(dict), *dir(set), *dir(pathlib.PurePath)])
 
 
+def _word(node: ast.AST) -> str:
+    return node.value if isinstance(node, ast.Constant) and isinstance(node.value, str) else getattr(node, "attr", "")
+
+
 class Routines:
     def __init__(self, needs: Dependencies, origins: Origins, sites: CallSites) -> None:
         self.needs = needs
@@ -47,6 +51,7 @@ class Routines:
             self._begin(callee)
         while self._pending:
             body = self._pending.popleft()
+            self._known[body].words = {_word(node) for node in body.nodes}
             try:
                 Facts(self, body, self._known[body]).gather()
             except Exception as error:
@@ -157,6 +162,19 @@ class Routines:
     def instances(self, kind: type) -> list[Any]:
         """Returns the objects of a class that its module holds."""
         return [value for value in vars(sys.modules[kind.__module__]).values() if type(value) is kind]
+
+    def mentions(self, names: set[str]) -> dict[str, list[str]]:
+        """Returns, for each callable that was read to its ends, those of some attributes that it could come to use."""
+        found = {}
+        for start in (routine for routine in self.all if routine.callables):
+            seen, pending = {start.index}, [start.index]
+            while pending:
+                fresh = self.all[pending.pop()].linked() - seen
+                seen |= fresh
+                pending += fresh
+            if max(seen) < _MOST_ROUTINES:
+                found[start.callables[0]] = sorted({word for index in seen for word in self.all[index].words & names})
+        return found
 
     def wire(self) -> list[Json]:
         return [routine.wire() for routine in self.all]

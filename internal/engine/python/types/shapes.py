@@ -11,6 +11,8 @@ if TYPE_CHECKING:
     from .callables import Callee
 
 SCALAR_KINDS = {bool: "bool", int: "int", float: "float", str: "str", bytes: "bytes", type(None): "null"}
+# The name of a record that is built and written as a tuple of its fields.
+TUPLE = "tuple"
 
 
 class Type:

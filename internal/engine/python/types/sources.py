@@ -236,6 +236,7 @@ class Sources:
         self._trees: dict[str, ast.Module] = {}
         self._functions: dict[str, dict[int, Any]] = {}
         self._bodies: dict[FunctionType, Body | None] = {}
+        self._in_use: dict[type, list[Body]] = {}
         # The functions that the worker failed to read, each with the message.
         self.faults: dict[Body, str] = {}
 
@@ -290,6 +291,17 @@ class Sources:
         members += [member.fset for member in members if issubclass(type(member), property)]
         return [body for body in map(self.body, members) if body]
 
+    def methods_in_use(self, kind: type) -> list[Body]:
+        """Leaves out the inherited methods that have no dealings with those of the module under test."""
+        if kind not in self._in_use:
+            methods = self.methods(kind)
+            named = {method: {getattr(node, "attr", "") for node in method.nodes} for method in methods}
+            own = {method.function.__name__ for method in methods if method.path in self.loader.own}
+            hooks = _closure({name for name in own if name[0] == "_" and name[-1] != "_"}, named, backwards=True)
+            used = _closure({*own, *hooks, *(name for name in dir(kind) if name.startswith("__"))}, named)
+            self._in_use[kind] = [method for method in methods if not own or method.function.__name__ in used]
+        return self._in_use[kind]
+
     def attribute_uses(self, kind: type) -> list[tuple[Body, ast.Attribute]]:
         return [(method, use) for method in self.methods(kind) for use in method.own_attributes()]
 
@@ -302,6 +314,18 @@ class Sources:
             elif callable(value):
                 bodies.append(self.body(value))
         return [body for body in dict.fromkeys(bodies) if body and body.function.__globals__ is namespace]
+
+
+def _closure(names: set[str], named: dict[Body, set[str]], backwards: bool = False) -> set[str]:
+    """Adds to some methods' names those that they use, or else those that use them, however indirectly."""
+    size = -1
+    while size < (size := len(names)):
+        for method, used in named.items():
+            if backwards and used & names:
+                names.add(method.function.__name__)
+            elif not backwards and method.function.__name__ in names:
+                names |= used
+    return names
 
 
 def _owner(function: FunctionType) -> type | None:

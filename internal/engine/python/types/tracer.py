@@ -3,20 +3,25 @@
 from __future__ import annotations
 
 import ast
+import copy
 import enum
 import inspect
 import json
 import re
 from typing import Any
 
+from .guards import passing_truth
 from .sources import MISSING, Body, Sources
 from .usage import Usage
 
 _DEEPEST_CALL = 4
+# A loop over more names than this walks a table, of which an input has few rows or none.
+_MOST_KEYS = 6
 _TYPE_ERRORS = frozenset([TypeError, AttributeError])
 _INDEX_NAME = re.compile(r"[ijkn]|\w*(idx|index|pos|position|offset)|mid|lo|hi|low|high|left|right|start|end|row|col")
 _KEEP_ITEMS = (sorted, reversed, list, tuple, set, frozenset, iter)
-_SAME_TYPE_METHODS = frozenset("strip lstrip rstrip lower upper replace copy".split())
+_COPIERS = (dict, copy.copy, copy.deepcopy)
+_SAME_TYPE_METHODS = frozenset("strip lstrip rstrip lower upper replace".split())
 # What a call says of its arguments, by the function's name or else by its module.
 _ARGUMENTS = {
     **dict.fromkeys(["range", "chr", "divmod", "hex", "bin", "oct"], "int"),
@@ -34,9 +39,10 @@ def _is_before(a: Any, b: Any) -> bool:
 
 def trace_attribute(sources: Sources, owner: type, name: str, usage: Usage, depth: int = 0) -> Usage:
     """Follows an attribute through each method that reads it."""
-    for method, use in sources.attribute_uses(owner):
-        if use.attr == name and (isinstance(use.ctx, ast.Load) or type(method.parents[use]) is ast.AugAssign):
-            Tracer(sources, method, depth, owner).follow(use, usage)
+    for method in sources.methods_in_use(owner):
+        for use in method.own_attributes():
+            if use.attr == name and (isinstance(use.ctx, ast.Load) or type(method.parents[use]) is ast.AugAssign):
+                Tracer(sources, method, depth, owner).follow(use, usage)
     return usage
 
 
@@ -67,6 +73,8 @@ class Tracer:
             parent = self.body.parents.get(node)
             usage.needed = usage.needed or not isinstance(parent, (ast.Expr, ast.Await))
             usage.forgiven = usage.forgiven or bool(_TYPE_ERRORS.intersection(self._handled(node)))
+            if not isinstance(parent, ast.Compare) and (truth := passing_truth(self.body, node)) is not None:
+                usage.passing.append(truth)
             if visit := getattr(self, "_in_" + type(parent).__name__, None):
                 visit(parent, node, usage)
         return usage
@@ -85,17 +93,29 @@ class Tracer:
         except (ValueError, TypeError):
             return self.body.resolve(node)
 
+    def _keys(self, node: ast.AST) -> list[str]:
+        """Returns the texts that an expression stands for: a constant, or the variable of a loop over a few."""
+        found = [self._value(node)]
+        stores = [use for use in self.body.names.get(getattr(node, "id", ""), ()) if type(use.ctx) is ast.Store]
+        if len(stores) == 1 and isinstance(loop := self.body.parents[stores[0]], (ast.For, ast.comprehension)):
+            items = self._value(loop.iter)
+            found = list(items) if type(items) in (list, tuple) and len(items) <= _MOST_KEYS else []
+        return [key for key in found if isinstance(key, str) and key]
+
     def _in_Attribute(self, parent: ast.Attribute, _: ast.AST, usage: Usage) -> None:
         self.follow(parent, usage.attrs.setdefault(parent.attr, Usage()))
         call = self.body.call_of(parent)
         if call is None:
             return
         key = getattr(call.args[0], "value", None) if call.args else None
-        if parent.attr in ("get", "pop", "setdefault") and isinstance(key, str):
-            usage.optional.add(key)
-            entry = self.follow(call, usage.keys.setdefault(key, Usage()))
-            if len(call.args) > 1 and (default := self._value(call.args[1])) is not None:
-                entry.like(default)
+        if parent.attr in ("get", "pop", "setdefault") and call.args:
+            for name in self._keys(call.args[0]):
+                usage.optional.add(name)
+                entry = self.follow(call, usage.keys.setdefault(name, Usage()))
+                if len(call.args) > 1 and (default := self._value(call.args[1])) is not None:
+                    entry.like(default)
+        elif parent.attr == "copy":
+            self.follow(call, usage)
         elif parent.attr == "decode":
             decoded = usage.attrs["decode"].returned()
             usage.parsed = usage.parsed or decoded.parsed
@@ -107,7 +127,9 @@ class Tracer:
             self._keeps_items(call, usage)
         elif parent.attr in _SAME_TYPE_METHODS:
             usage.votes["bytes"] += 3 * isinstance(key, bytes)
-            words = [word for word in self.follow(call, Usage()).compared if isinstance(word, str)]
+            result = self.follow(call, Usage())
+            usage.parsed = usage.parsed or result.parsed
+            words = [word for word in result.compared if isinstance(word, str)]
             usage.compared += [word.lower() for word in words] if parent.attr == "upper" else words
 
     def _keeps_items(self, node: ast.AST, usage: Usage) -> None:
@@ -157,6 +179,9 @@ class Tracer:
         if name in callee.function.__annotations__:
             usage.annotations.append((callee.function.__annotations__[name], callee.function.__globals__))
         Tracer(self.sources, callee, self.depth + 1, function if is_class else self.subject).name(name or "", usage)
+        if name and not is_class and any(getattr(value, "id", None) == name for value in callee.returns()):
+            # It gives back what is already of the right type, so its result's uses are the argument's.
+            self.follow(call, usage)
         return True
 
     def _holder(self, call: ast.Call) -> Any:
@@ -172,6 +197,9 @@ class Tracer:
         elif function is json.loads or function is json.load:
             text = usage if function is json.loads else usage.attrs.setdefault("read", Usage()).returned()
             text.needed, text.parsed = True, self.follow(call, text.parsed or Usage())
+        elif any(function is other for other in _COPIERS) and position == 0:
+            usage.votes["map"] += function is dict
+            self.follow(call, usage)
         elif function is callable:
             usage.votes["func"] += 1
         elif any(function is other for other in _KEEP_ITEMS):
@@ -232,10 +260,11 @@ class Tracer:
         key = self._value(parent.slice)
         if isinstance(parent.slice, ast.Slice):
             usage.votes["sized"] += 1
-        elif isinstance(key, str) and key:
-            self.follow(parent, usage.keys.setdefault(key, Usage()))
+        elif names := self._keys(parent.slice):
+            for name in names:
+                self.follow(parent, usage.keys.setdefault(name, Usage()))
             if KeyError in self._handled(parent):
-                usage.optional.add(key)
+                usage.optional.update(names)
         else:
             is_index = isinstance(key, int) or _INDEX_NAME.fullmatch(getattr(parent.slice, "id", ""))
             usage.votes["sized" if is_index else "keyed"] += 1
@@ -252,6 +281,8 @@ class Tracer:
             if other is not MISSING:
                 usage.like(other)
                 usage.compared.append(other)
+                if isinstance(op, (ast.Eq, ast.NotEq)) and passing_truth(self.body, parent) is isinstance(op, ast.Eq):
+                    usage.passing.append(other)
             elif isinstance(op, (ast.Lt, ast.LtE, ast.Gt, ast.GtE)):
                 usage.votes["number"] += 1
         elif index:
@@ -260,13 +291,20 @@ class Tracer:
                 usage.optional.add(other)
             elif isinstance(other, str):
                 usage.votes["str"] += 2
+            elif index == 1:
+                usage.optional.update(filter(str.isidentifier, self._keys(parent.left)))
         elif isinstance(other, (dict, list, tuple, set, frozenset)):
             self._among(sorted(other, key=repr) if isinstance(other, (set, frozenset)) else list(other), usage)
         elif isinstance(other, str):
             usage.like(other)
 
     def _in_BinOp(self, parent: ast.BinOp, node: ast.AST, usage: Usage) -> None:
+        if parent.right is node and self._is_formatting(parent):
+            usage.votes["shown"] += 1
         self._arithmetic(parent.op, parent.right if parent.left is node else parent.left, usage)
+
+    def _is_formatting(self, node: ast.AST | None) -> bool:
+        return isinstance(node, ast.BinOp) and isinstance(node.op, ast.Mod) and isinstance(self._value(node.left), str)
 
     def _in_AugAssign(self, parent: ast.AugAssign, node: ast.AST, usage: Usage) -> None:
         self._arithmetic(parent.op, parent.value if parent.target is node else parent.target, usage)
@@ -330,8 +368,14 @@ class Tracer:
             self._bind(target, usage, parent)
 
     def _in_Tuple(self, parent: ast.Tuple, node: Any, usage: Usage) -> None:
-        """Follows a value through an assignment of several at once."""
+        """Follows a value that is formatted, returned or assigned along with others."""
         statement = self.body.parents.get(parent)
+        if self._is_formatting(statement):
+            usage.votes["shown"] += 1
+        if isinstance(statement, ast.Return):
+            whole = Usage()
+            whole.parts(len(parent.elts))[parent.elts.index(node)] = usage
+            self.follow(parent, whole)
         if not isinstance(statement, ast.Assign) or statement.value is not parent:
             return
         for target in statement.targets:
@@ -349,6 +393,7 @@ class Tracer:
 
     def _bind(self, target: ast.AST, usage: Usage, after: ast.AST | None) -> None:
         if isinstance(target, ast.Name):
+            usage.variable = usage.variable or target.id
             self.name(target.id, usage, after)
         elif isinstance(target, (ast.Tuple, ast.List)):
             for part, its_usage in zip(target.elts, usage.parts(len(target.elts))):

@@ -21,6 +21,10 @@ class Usage:
         self.result: Usage | None = None
         # For JSON text, the usage of what it parses to.
         self.parsed: Usage | None = None
+        # The first variable that it is put in.
+        self.variable = ""
+        # The values that get past the code's guard clauses.
+        self.passing: list[object] = []
         self.arity = 0
         self.awaited = False
         self.nullable = False

@@ -9,8 +9,10 @@ import re
 from typing import Any, Callable
 
 from ..rewrite.catalog import Json
+from ..rewrite.runtime import state
 from ..types.callables import Callee
 from ..types.names import Names
+from ..types.shapes import TUPLE
 from .encode import FLAGS, TEMP_FOLDER
 from .fakes import CallLog, ContextStub, Fake, Reply, Stub
 from .folder import Folder
@@ -26,6 +28,12 @@ _SCALARS: dict[str, Callable[[Json], Any]] = {
     "time": lambda value: datetime.datetime.fromisoformat(value["t"][:19] + "+00:00"),
     "regex": lambda value: re.compile((f"(?{value['n']})" if value.get("n") else "") + value.get("t", "")),
 }
+
+
+def _echo(index: int, args: tuple[Any, ...]) -> Any:
+    if index >= len(args):
+        state.stop("invalid", "a fake was not given the argument that it returns")
+    return args[index]
 
 
 class Builder:
@@ -77,6 +85,8 @@ class Builder:
 
     def _record(self, value: Json) -> Any:
         fields = self._fields(value)
+        if value.get("n") == TUPLE:
+            return tuple(fields.values())
         return self.names.resolve(value["n"])(**fields) if value.get("n") else fields
 
     def _ref(self, value: Json) -> Any:
@@ -120,7 +130,7 @@ class Builder:
 
     def _reply(self, value: Json) -> Reply:
         if value["k"] == "echo":
-            return lambda args: args[int(value["t"])]
+            return functools.partial(_echo, int(value["t"]))
         if value["k"] != "throw":
             built = None if value["k"] == "omit" else self.build(value)
             return lambda _: built

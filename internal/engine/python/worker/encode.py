@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import datetime
 import enum
+import io
 import math
 import os
 import re
@@ -109,11 +110,17 @@ class Encoder:
             return {"k": "ref", "n": "$fake:" + value._label.rpartition(".")[0], "t": value._label}
         if depth > self.limits["depth"] or issubclass(kind, (Fake, Stub, ModuleType)):
             return OPAQUE
+        if issubclass(kind, io.TextIOBase) and kind.__module__.startswith(str(__package__)):
+            # A test has the runner's standard streams, and not the worker's.
+            return OPAQUE
+        was_barred, Fake.is_barred = Fake.is_barred, True
         try:
             return self._compound(value, kind, depth + 1, exact)
         except Exception:
             # The value's own methods failed, as they would in a test.
             return OPAQUE
+        finally:
+            Fake.is_barred = was_barred
 
     def string(self, value: str) -> Json:
         if len(value) > self.limits["text"] or _UNSTABLE_TEXT.search(value):

@@ -268,6 +268,8 @@ class Executor:
                 self._complaint = _message(error)
             planted = any(error is other for other in builder.planted)
             result["thrown"] = thrown.describe(error, self.encoder, self.path, planted, bool(callee.operator))
+            if result["thrown"]["cause"] == "type" and thrown.misses_computed_name(error):
+                state.stop("invalid", f"a made-up name was looked up: {_message(error)}")
             if draining:
                 result["thrown"]["value"]["f"] = [{"n": "drained", "v": {"k": "str", "t": draining}}]
         finally:

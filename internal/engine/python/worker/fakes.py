@@ -9,6 +9,9 @@ CallLog = list[tuple[str, tuple[Any, ...], dict[str, Any]]]
 
 
 class Fake:
+    # Set while the encoder reads properties. A call from one would be counted, though no test makes it.
+    is_barred = False
+
     def __init__(self, label: str, replies: list[Reply], is_async: bool, log: CallLog) -> None:
         self._label = label
         self._replies = replies
@@ -17,6 +20,8 @@ class Fake:
         self._count = 0
 
     def __call__(self, /, *args: Any, **keywords: Any) -> Any:
+        if Fake.is_barred:
+            raise LookupError("a fake was called for a property")
         self._log.append((self._label, args, keywords))
         return self._later(args) if self._is_async else self._reply(args)
 

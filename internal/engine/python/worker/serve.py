@@ -186,6 +186,9 @@ class Worker:
         routines.collect([callee for callee in typer.callees.values() if callee.id not in routines.begun])
         api.skip_faults()
         described.update(targets=targets, loaded=loaded, routines=routines.wire())
+        stubs = [row for row in described["types"] if row["kind"] == "stub"]
+        members = {field["name"] for stub in stubs for field in stub.get("fields", ())}
+        described.update(mentions=routines.mentions(members) if members else {})
         described.update(report.of_fixtures(fixtures, typer), definitions=site.templates.wire())
         described.update(notTests=sorted(site.templates.not_tests))
         described.update(findings=rehearsal.finish([*typer.fixtures.offered(), *finder.needed()]))

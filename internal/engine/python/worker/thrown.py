@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import opcode
+import re
 import traceback
 from types import TracebackType
 
@@ -14,6 +15,7 @@ from .encode import Encoder
 from .frames import is_own, package_of
 
 _RAISE = opcode.opmap["RAISE_VARARGS"]
+_MISSING_ATTRIBUTE = re.compile(r"has no attribute '(.*)'$", re.DOTALL)
 _FAULTS = (IndexError, KeyError, ZeroDivisionError, RecursionError, NameError, StopIteration, StopAsyncIteration)
 
 
@@ -43,6 +45,16 @@ def describe(error: BaseException, encoder: Encoder, path: str, planted: bool, b
         site = last.tb_frame.f_code.co_filename
     value = encoder.error(error, with_message=cause != "library")
     return {"value": value, "cause": cause, "line": line, "site": site}
+
+
+def misses_computed_name(error: BaseException) -> bool:
+    """Reports whether getattr did not find a name that the code worked out, from an input that assay made up."""
+    missing = _MISSING_ATTRIBUTE.search(str(error)) if type(error) is AttributeError else None
+    codes = [frame.f_code for frame, _ in traceback.walk_tb(error.__traceback__) if not is_own(frame)]
+    if missing is None or not any("getattr" in code.co_names for code in codes):
+        return False
+    name = missing[1]
+    return not name.isidentifier() or not any(name in (*code.co_names, *code.co_consts) for code in codes)
 
 
 def lacks_context(error: BaseException, encoder: Encoder) -> bool:

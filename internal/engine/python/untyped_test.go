@@ -1,0 +1,38 @@
+package python_test
+
+import (
+	"testing"
+
+	"assay/internal/testkit"
+)
+
+func TestCollaboratorsWithoutAnnotationsGetRepliesThatFit(t *testing.T) {
+	t.Parallel()
+	g := generate(t, testkit.Project(t, "pytest", archive(t, "untyped")), "host/probes.py")
+	g.coversEverything()
+	g.passes()
+	g.has(`shell.run.return_value = (0, "`, "probe.limits = ", `"retries"`, "paused=False")
+	g.lacks("echo hello", "went wrong", "owner", "region")
+}
+
+func TestAFactoryIsPreferredToAConstructorThatNeedsASchema(t *testing.T) {
+	t.Parallel()
+	g := generate(t, testkit.Project(t, "pytest", archive(t, "untyped")), "host/greeting.py")
+	g.coversEverything()
+	g.passes()
+	g.has("load()")
+	g.lacks("Settings(", "shared()")
+}
+
+func TestWhatOnlyTheSearchDoesIsNeitherAssertedNorReported(t *testing.T) {
+	t.Parallel()
+	g := generate(t, testkit.Project(t, "pytest", archive(t, "untyped")), "host/report.py")
+	for _, symbol := range []string{"Report", "remembered", "level_of"} {
+		if target := g.target(symbol); target.Tests == 0 {
+			t.Errorf("%s has no test: %v", symbol, *target.Skipped)
+		}
+	}
+	if len(g.result.Findings) > 0 {
+		t.Errorf("findings = %v, want none", g.result.Findings)
+	}
+}
