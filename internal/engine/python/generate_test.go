@@ -80,10 +80,8 @@ func TestServices(t *testing.T) {
 func TestModelsAndDecoratedFunctions(t *testing.T) {
 	t.Parallel()
 	g := generate(t, testkit.Project(t, "pytest", archive(t, "models")), "models.py")
-	g.skips("logged", "echo its own mock")
-	g.result.Targets = slices.DeleteFunc(g.result.Targets, func(target generator.TargetResult) bool { return target.Symbol == "logged" })
 	g.coversEverything()
-	g.has("from pydantic import ValidationError", "doubled(", "square(", "Cell(")
+	g.has("from pydantic import ValidationError", "doubled(", "square(", "Cell(", "wrapper = logged(function)", "function.assert_called_once_with(")
 	g.lacks("has_domain")
 	if shard := g.target("shard"); shard.MutantsKilled == 0 {
 		t.Errorf("the cache hides the mutants of shard: %+v", shard)

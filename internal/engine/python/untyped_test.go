@@ -12,7 +12,7 @@ func TestCollaboratorsWithoutAnnotationsGetRepliesThatFit(t *testing.T) {
 	g.coversEverything()
 	g.passes()
 	g.has(`shell.run.return_value = (0, "`, "probe.limits = ", `"retries"`, "paused=False")
-	g.lacks("echo hello", "went wrong", "owner", "region")
+	g.lacks("echo hello", "went wrong", "owner", "region", `extra=""`)
 }
 
 func TestAFactoryIsPreferredToAConstructorThatNeedsASchema(t *testing.T) {
@@ -35,4 +35,13 @@ func TestWhatOnlyTheSearchDoesIsNeitherAssertedNorReported(t *testing.T) {
 	if len(g.result.Findings) > 0 {
 		t.Errorf("findings = %v, want none", g.result.Findings)
 	}
+}
+
+func TestDecoratorsElementsAndMethodsThatAreFoundByName(t *testing.T) {
+	t.Parallel()
+	const file = "host/wrapping.py"
+	g := generate(t, testkit.Project(t, "pytest", archive(t, "untyped")), file)
+	g.coversEverything()
+	g.has("wrapper = decorate(func)", `.attrib == {"href": `, `"quadruple"`)
+	g.catches(file, map[string][2]string{"scaled": {"* factor", "+ factor"}})
 }

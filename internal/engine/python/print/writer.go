@@ -1,6 +1,7 @@
 package printer
 
 import (
+	"cmp"
 	"slices"
 
 	"assay/internal/engine/plan"
@@ -190,6 +191,7 @@ func (w *writer) step(i int) {
 	if i < w.c.Plan.Focus || c.Form == plan.Constructor {
 		hint = suite.ResultName(c)
 	}
+	hint = cmp.Or(types.SpellingOf(c).ResultName, hint)
 	if w.isIdle(i) {
 		return
 	}

@@ -57,6 +57,8 @@ class Callee:
         self.receiver: Type | None = None
         self.params: list[Param] = []
         self.result: Type | None = None
+        # The name that the code gives to a function that it returns.
+        self.result_name = ""
         self.void = False
         self.declares_none = False
         self.is_async = False
@@ -116,6 +118,7 @@ class Callee:
         return {
             **{key: getattr(self, key) for key in plain},
             **{key: getattr(self, key) for key in ("door", "table", "knock", "row", "needs", "settle", "twin")},
+            "resultName": self.result_name,
             "signIn": self.sign_in,
             "helper": self.fixture,
             "factory": self.factory,

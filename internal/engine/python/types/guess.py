@@ -266,7 +266,7 @@ class Guesser:
         if len(usage.tuples) != 1 or usage.attrs or usage.item or usage.classes or usage.annotations:
             return None
         fields: dict[str, Param] = {}
-        for index, part in enumerate(*usage.tuples.values(), start=1):
+        for index, part in enumerate(next(iter(usage.tuples.values())), start=1):
             is_named = part.variable.strip("_") and part.variable not in fields
             name = part.variable if is_named else f"item{index}"
             fields[name] = Param(name, self.part(name, part))

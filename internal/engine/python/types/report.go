@@ -106,6 +106,8 @@ type Spelling struct {
 	Assigned int
 	// Pure marks a method that leaves its receiver as it was, or a constructor that only stores its arguments.
 	Pure bool
+	// ResultName is the name that the code gives to a function that it returns.
+	ResultName string
 	// DeclaresNone marks a function that is annotated as returning None.
 	DeclaresNone bool
 	Staging

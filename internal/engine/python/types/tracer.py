@@ -10,6 +10,7 @@ import json
 import re
 from typing import Any
 
+from .dispatch import endings
 from .guards import passing_truth
 from .sources import MISSING, Body, Sources
 from .usage import Usage
@@ -75,6 +76,7 @@ class Tracer:
             usage.forgiven = usage.forgiven or bool(_TYPE_ERRORS.intersection(self._handled(node)))
             if not isinstance(parent, ast.Compare) and (truth := passing_truth(self.body, node)) is not None:
                 usage.passing.append(truth)
+            self._among(endings(self.body, node), usage)
             if visit := getattr(self, "_in_" + type(parent).__name__, None):
                 visit(parent, node, usage)
         return usage
@@ -220,6 +222,10 @@ class Tracer:
         elif (function is getattr or function is hasattr) and len(call.args) > 1 and position == 0:
             if isinstance(name := getattr(call.args[1], "value", None), str) and function is getattr:
                 self.follow(call, usage.attrs.setdefault(name, Usage()))
+        elif method == "extend":
+            usage.votes["list"] += 1
+        elif method == "update" and self._is_new_dict(getattr(call.func, "value", call)):
+            usage.votes["map"] += 2
         elif method == "join" and isinstance(owner, (str, bytes)):
             usage.each().like(owner)
         elif isinstance(owner, re.Pattern):
@@ -232,6 +238,12 @@ class Tracer:
             name, module = getattr(function, "__name__", ""), getattr(function, "__module__", "")
             if vote := _ARGUMENTS.get(name) or _ARGUMENTS.get(module or ""):
                 usage.votes[vote] += 1 if name in ("int", "float") else 2
+
+    def _is_new_dict(self, node: ast.AST) -> bool:
+        """Reports whether a variable is given a dictionary that the function spells out."""
+        stores = [use for use in self.body.names.get(getattr(node, "id", ""), ()) if type(use.ctx) is ast.Store]
+        values: list[Any] = [getattr(self.body.parents[use], "value", None) for use in stores]
+        return any(type(v) is ast.Dict or (type(v) is ast.Call and self.body.resolve(v.func) is dict) for v in values)
 
     def _handled(self, node: ast.AST) -> list[type]:
         errors: list[Any] = []

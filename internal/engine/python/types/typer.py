@@ -11,7 +11,7 @@ import sys
 from typing import Any, Protocol
 
 from ..worker.encode import Encoder, has_opaque
-from . import forwarding
+from . import closures, forwarding
 from .callables import Callee
 from .classes import Classes
 from .declared import Declared, Lazy
@@ -109,31 +109,12 @@ class Typer:
         if body and not yields:
             returns = body.returns()
             callee.void = all(getattr(value, "value", 0) is None for value in returns)
-            if closure := self._closure(callee, body):
+            if closure := closures.describe(self, callee, body, body.node):
                 callee.result = closure
                 return
         if annotation is not _EMPTY and not yields and not callee.void:
             result = declared.read(annotation)
             callee.result = None if result.guessed or result.kind == "func" else result
-
-    def _closure(self, callee: Callee, body: Body) -> Type | None:
-        """Describes a function that a function returns, so that a test can call it."""
-        nested = {node.name: node for node in body.nodes if isinstance(node, ast.FunctionDef)}
-        returned = [nested.get(getattr(value, "id", ""), value) for value in body.returns()]
-        if len(returned) != 1 or not isinstance(node := returned[0], (ast.FunctionDef, ast.Lambda)):
-            return None
-        kind = Type("instance", callee.id + "()")
-        call = self.callees[kind.name] = Callee(kind.name, "()", "method", lambda f, *args: f(*args))
-        call.receiver, call.reads = kind, True
-        for arg in node.args.args[: len(node.args.args) - len(node.args.defaults)]:
-            usage = Tracer(self.sources, body).name(arg.arg, Usage())
-            hint = ast.unparse(arg.annotation) if arg.annotation else Any
-            declared = Declared(self, body.function.__globals__, arg.arg)
-            call.params.append(Param(arg.arg, declared.read(hint, lambda: usage)))  # noqa: B023
-        call.positional = len(call.params)
-        kind.methods.append(call)
-        kind.makers.append(callee)
-        return kind
 
     def _param(self, param: inspect.Parameter, declared: Declared, usage: Lazy, body: Body | None) -> Param:
         annotation, default = param.annotation, param.default

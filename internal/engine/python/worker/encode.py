@@ -31,6 +31,7 @@ TEMP_FOLDER = "\ue000tmp\ue000"
 _UNSTABLE_TEXT = re.compile(r" at 0x[0-9a-f]{6}|[\ud800-\udfff]|assay_worker|assay stopped")
 # What a test reads from the library objects that have neither equality nor a telling string form.
 _VIEWS = {
+    "xml.etree.ElementTree:Element": ["tag", "attrib", "text"],
     "io:StringIO": ["getvalue()"],
     "io:BytesIO": ["getvalue()"],
     "re:Match": ["group()"],
