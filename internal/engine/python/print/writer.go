@@ -1,6 +1,7 @@
 package printer
 
 import (
+	"cmp"
 	"slices"
 
 	"assay/internal/engine/plan"
@@ -190,6 +191,7 @@ func (w *writer) step(i int) {
 	if i < w.c.Plan.Focus || c.Form == plan.Constructor {
 		hint = suite.ResultName(c)
 	}
+	hint = cmp.Or(types.SpellingOf(c).ResultName, hint)
 	if w.isIdle(i) {
 		return
 	}
@@ -292,6 +294,10 @@ func (w *writer) keep(i int, hint string, e expr) {
 // isIdle reports whether a step only reads something that the test has no use for.
 func (w *writer) isIdle(i int) bool {
 	c, focus := w.m.Unit.Callables[w.c.Plan.Steps[i].Call], w.c.Plan.Focus
+	if c != nil && types.IsInvocation(c) && slices.ContainsFunc(w.c.Checks, func(check plan.Check) bool { return check.Kind == plan.Called }) {
+		// A function that was returned makes the calls that are asserted.
+		return false
+	}
 	return c != nil && (i > focus && c.Reads || i < focus && c.Form == plan.Getter) && len(w.checks(i, plan.Returns, plan.Throws)) == 0 && w.uses(i) == 0
 }
 

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import datetime
 import enum
+import io
 import math
 import os
 import re
@@ -30,6 +31,7 @@ TEMP_FOLDER = "\ue000tmp\ue000"
 _UNSTABLE_TEXT = re.compile(r" at 0x[0-9a-f]{6}|[\ud800-\udfff]|assay_worker|assay stopped")
 # What a test reads from the library objects that have neither equality nor a telling string form.
 _VIEWS = {
+    "xml.etree.ElementTree:Element": ["tag", "attrib", "text"],
     "io:StringIO": ["getvalue()"],
     "io:BytesIO": ["getvalue()"],
     "re:Match": ["group()"],
@@ -109,11 +111,17 @@ class Encoder:
             return {"k": "ref", "n": "$fake:" + value._label.rpartition(".")[0], "t": value._label}
         if depth > self.limits["depth"] or issubclass(kind, (Fake, Stub, ModuleType)):
             return OPAQUE
+        if issubclass(kind, io.TextIOBase) and kind.__module__.startswith(str(__package__)):
+            # A test has the runner's standard streams, and not the worker's.
+            return OPAQUE
+        was_barred, Fake.is_barred = Fake.is_barred, True
         try:
             return self._compound(value, kind, depth + 1, exact)
         except Exception:
             # The value's own methods failed, as they would in a test.
             return OPAQUE
+        finally:
+            Fake.is_barred = was_barred
 
     def string(self, value: str) -> Json:
         if len(value) > self.limits["text"] or _UNSTABLE_TEXT.search(value):
