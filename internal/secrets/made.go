@@ -91,7 +91,7 @@ func (s *Set) readMade(ctx context.Context, found survey, unsaved map[string][]b
 func parseMade(ctx context.Context, path string, unsaved map[string][]byte) (madeFile, error) {
 	text, _ := read(path, unsaved)
 	if isJSON(path) || project.LanguageOf(path) == project.JavaScript {
-		return madeFile{path, text, scriptLiterals(text)}, nil
+		return madeFile{path, text, scriptLiterals(text, isJSON(path))}, nil
 	}
 	found, err := literalsIn(ctx, path, text)
 	if err != nil {

@@ -1,6 +1,7 @@
 package secrets
 
 import (
+	"regexp"
 	"slices"
 	"strings"
 )
@@ -19,11 +20,13 @@ type script struct {
 	afterValue bool
 	// open has what opened each bracket around the place: "${", "{", or the token before a "(".
 	open []string
+	// isData says that the text is JSON, whose keys may be anything.
+	isData bool
 	literals
 }
 
-func scriptLiterals(text string) literals {
-	s := &script{text: text}
+func scriptLiterals(text string, isData bool) literals {
+	s := &script{text: text, isData: isData}
 	for s.at < len(text) {
 		switch rest := text[s.at:]; {
 		case rest[0] <= ' ':
@@ -107,7 +110,9 @@ func (s *script) quoted(quote byte) {
 		case '\\':
 			end++
 		case quote:
-			if !s.namesModule() {
+			if s.isQuotedName(end) {
+				s.names = append(s.names, s.text[s.at:end])
+			} else if !s.namesModule() {
 				s.values = append(s.values, span{s.at, end})
 			}
 			s.at = end + 1
@@ -158,4 +163,11 @@ func (s *script) regexp() bool {
 		}
 	}
 	return false
+}
+
+var plainName = regexp.MustCompile(`^[a-z]+([A-Z][a-z]+)*$`)
+
+// isQuotedName reports whether the string up to some offset is a key in code that would be the same without its quotes.
+func (s *script) isQuotedName(end int) bool {
+	return !s.isData && (s.last == "{" || s.last == ",") && strings.HasPrefix(s.text[end+1:], ":") && plainName.MatchString(s.text[s.at:end])
 }

@@ -105,6 +105,7 @@ func TestMadeCodeKeepsOnlyTheWordsThatSomethingStates(t *testing.T) {
 	for name, text := range map[string]string{
 		"dist/plain.js": "import a from 'tslibrary'; if (typeof a === 'function') define(b, 'ownName', 'utf8'); b.ownName = ['Order placed', '~'];",
 		"dist/tight.js": "if(a)/['\"]/.test(b);c=d/2+\"~\"+e++/f(`~${{g:'~'}.g}~`)/h;/* it's ~~ */i=/[/'`]/,j='\\'~'",
+		"dist/keyed.js": `start({"activeProvider": "placed", "~": "~"})`,
 		"dist/view.jsx": "f(<p>it's\n</p>, '~', <a></a>, '~')",
 		"dist/map.json": `{"~": ["placed ~"]}`,
 		"out/api.py":    "# token ~~\nD = add(b'\\x04R\\x06userId')\nprint('placed', f'{D} ~')",
@@ -188,7 +189,7 @@ func FuzzDecoys(f *testing.F) {
 	}
 	f.Fuzz(func(t *testing.T, kind uint8, text string) {
 		name := names[int(kind)%len(names)]
-		made := madeFile{name, text, scriptLiterals(text)}
+		made := madeFile{name, text, scriptLiterals(text, isJSON(name))}
 		unstated := wordSet{}
 		unstated.add(text)
 		if same := (file{text: text, values: made.secrets(unstated)}).rewritten(strings.Clone); same != text {

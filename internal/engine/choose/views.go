@@ -20,7 +20,7 @@ func (d atDoor) addViews() {
 	steady := map[*evaluate.Entry]*evaluate.Entry{}
 	stable := func(e *evaluate.Entry) *evaluate.Entry {
 		if _, isKnown := steady[e]; !isKnown {
-			steady[e] = d.evaluator.Stabilize(e)
+			steady[e] = d.withoutHeaders(d.evaluator.Stabilize(e))
 		}
 		return steady[e]
 	}
@@ -31,7 +31,7 @@ func (d atDoor) addViews() {
 	if !isAtRest(happy) {
 		d.addView(happy, firstSights(happy), Typical, door.Variant{})
 	}
-	variants := slices.DeleteFunc(slices.Clone(d.tour.Variants), func(v door.Variant) bool { return !v.Entry.Succeeds() || v.Entry.PinsRubbish() })
+	variants := slices.DeleteFunc(slices.Clone(d.tour.Variants), func(v door.Variant) bool { return !v.Entry.Succeeds() || d.withoutHeaders(v.Entry).PinsRubbish() })
 	told := map[uint64]bool{}
 	for _, v := range variants {
 		last := v.Moves[len(v.Moves)-1]
@@ -59,6 +59,34 @@ func (d atDoor) addViews() {
 	}
 	cases := slices.Clone(d.chosen[d.first:])
 	d.chosen = append(d.chosen[:d.first], slices.DeleteFunc(slices.Clone(cases), func(c *Case) bool { return onlyLeadsUp(c, cases) })...)
+}
+
+// withoutHeaders returns an entry, which may be nil, that leaves open the headers of its requests. Those are the work of a client that all views share.
+func (d atDoor) withoutHeaders(e *evaluate.Entry) *evaluate.Entry {
+	if e == nil {
+		return nil
+	}
+	blurred := *e
+	blurred.Checks = slices.Clone(e.Checks)
+	for i, check := range e.Checks {
+		isRequest := slices.ContainsFunc(e.Plan.Mocks, func(mock plan.Field) bool {
+			return mock.Value.Text == check.Name && d.evaluator.Unit.Dependency(mock.Name).HTTP
+		})
+		if !isRequest {
+			continue
+		}
+		blurred.Checks[i].Calls = slices.Clone(check.Calls)
+		for j, call := range check.Calls {
+			blurred.Checks[i].Calls[j].Args = call.Arguments().Rewrite(func(v plan.Value) plan.Value {
+				if at := slices.IndexFunc(v.Fields, func(f plan.Field) bool { return f.Name == "headers" }); at >= 0 {
+					v.Fields = slices.Clone(v.Fields)
+					v.Fields[at].Value = plan.Value{Kind: plan.Opaque}
+				}
+				return v
+			}).Items
+		}
+	}
+	return &blurred
 }
 
 // staysInAPart reports whether a user goes on inside what another component has opened, and neither sends a form nor sets off a call.

@@ -62,11 +62,21 @@ export function Bar() {
   return <div><h1>Notes{process.env.EDITION}</h1>{user.role !== "guest" && <Panel />}</div>;
 }
 `
+	files["src/api.ts"] = `export const get = (path: string) =>
+  fetch(path, { method: "GET", headers: { authorization: "Bearer " + (window as any).token } }).then((reply) => reply.json());
+`
+	files["src/tags.ts"] = `import { useQuery } from "@tanstack/react-query";
+import { get } from "./api";
+export const useTags = (noteId: string) => useQuery({ queryKey: [noteId], queryFn: () => get("/notes/" + noteId + "/tags") });
+`
+	// With no mock server, a test replaces fetch.
+	files["src/setup.ts"] = ""
 	s := newSample(t, "vitest", files)
-	o := s.generate("src/bar.tsx")
-	o.wantCovered("Bar")
+	o := s.generate("src/bar.tsx", "src/tags.ts")
+	o.wantCovered("Bar useTags")
+	o.wantText("sends GET /notes/")
 	o.wantText(`"useSession"`, `"guest"`, `{ name: "Notes" }`)
-	o.wantNoText("userEvent.type(")
+	o.wantNoText("userEvent.type(", "Bearer")
 	s.wantSuite(true)
 }
 

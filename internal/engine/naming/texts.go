@@ -70,7 +70,10 @@ func request(fake string, args plan.Value) string {
 	for _, text := range texts[:min(len(texts), 2)] {
 		parts := address.FindStringSubmatch(text)
 		isAddress := parts != nil && (parts[1] != "" || method < len(texts) && parts[2] != "")
-		if isAddress && len(parts[2]) <= maxArguments {
+		if isAddress && len(parts[2]) > maxArguments {
+			parts[2], _, _ = strings.Cut(parts[2], "?")
+		}
+		if isAddress && len(parts[2]) <= maxCondition {
 			return "sends " + strings.ToUpper(names[method]) + " " + cmp.Or(parts[2], "/")
 		}
 	}

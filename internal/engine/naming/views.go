@@ -18,10 +18,18 @@ const longestSight = 44
 func (n *Namer) seen(c *choose.Case) string {
 	var deeds []string
 	for _, check := range c.Checks {
+		sent := ""
+		if len(check.Calls) > 0 {
+			sent = request(check.Name, check.Calls[0].Arguments())
+		}
+		isView := n.unit.Callables[c.Plan.Steps[c.Plan.Focus].Call].Door.Kind == plan.View
 		switch request := n.unit.RequestOf(c.Plan, check); {
 		case len(check.Calls) == 0, strings.HasPrefix(request, "GET "):
 		case request != "":
 			deeds = slices.Insert(deeds, 0, "sends "+request)
+		case isView && strings.HasPrefix(sent, "sends GET ") && len(c.Checks) > 1:
+		case sent != "":
+			deeds = slices.Insert(deeds, 0, sent)
 		default:
 			deeds = append(deeds, "calls "+lastName(check.Name))
 		}

@@ -32,7 +32,7 @@ function wanted(example: Variables, error: unknown): string[] {
   return choices.find((choice) => choice.length > 0) ?? [];
 }
 
-/** Loads, with as few of an example's variables as it takes. If none help, it throws the first error. */
+/** Loads, with as few of an example's variables as it takes. If that is not enough, it throws the error that is left. */
 export async function loadWithExample<T>(text: string, load: () => Promise<T>): Promise<[T, Variables]> {
   const example = { ...util.parseEnv?.(text) } as Variables;
   const supplied: Variables = {};
@@ -50,5 +50,5 @@ export async function loadWithExample<T>(text: string, load: () => Promise<T>): 
     for (const name of names) supplied[name] = example[name];
     supply(supplied);
   }
-  throw errors[0];
+  throw errors.at(-1);
 }
