@@ -2,7 +2,6 @@ package golang
 
 import (
 	"context"
-	"go/ast"
 	"path/filepath"
 	"slices"
 
@@ -11,7 +10,6 @@ import (
 	"assay/internal/engine/golang/worker/observe"
 	"assay/internal/engine/lang"
 	"assay/internal/engine/plan"
-	"assay/internal/tests"
 )
 
 // built is what it takes to build the package's own tests as the worker was built.
@@ -26,19 +24,32 @@ type built struct {
 func (m *module) Observe(ctx context.Context, run lang.Observing) (*plan.Observation, error) {
 	b := m.built
 	suite := observe.Suite{Observing: run, Unit: m.unit, IsWhole: true}
-	var own []string
+	var own, others []string
+	tried := m.tried(run.Mutants)
 	for _, path := range run.Files {
-		names := testsIn(b.testFiles, path)
-		if len(names) > 0 {
+		found, isAll := load.SelectableIn(b.testFiles, path)
+		if len(found) > 0 {
 			own = append(own, path)
 		}
-		suite.Tests, suite.IsWhole = append(suite.Tests, names...), suite.IsWhole && len(names) > 0
+		suite.IsWhole = suite.IsWhole && isAll
+		for _, test := range found {
+			if load.Mentions(test.Decl, tried...) {
+				suite.Tests = append(suite.Tests, test.Name)
+			} else {
+				others = append(others, test.Name)
+			}
+		}
 	}
-	if len(suite.Tests) == 0 {
+	if len(own) == 0 {
 		return nil, nil
 	}
-	// An internal and an external test may share a name.
+	// An internal and an external test may share a name, and the methods of a suite the test that runs them.
 	suite.Tests = slices.Compact(slices.Sorted(slices.Values(suite.Tests)))
+	for _, name := range slices.Sorted(slices.Values(others)) {
+		if !slices.Contains(suite.Tests, name) {
+			suite.Tests = append(suite.Tests, name)
+		}
+	}
 	copied, err := run.Stage.Copy()
 	if err != nil {
 		return nil, err
@@ -60,15 +71,11 @@ func (m *module) Observe(ctx context.Context, run lang.Observing) (*plan.Observa
 	return suite.Observe(ctx)
 }
 
-// testsIn names the top-level tests of the file at a path, if it is one of some files.
-func testsIn(files []*load.File, path string) (names []string) {
-	at := slices.IndexFunc(files, func(f *load.File) bool { return f.Path == path })
-	if at < 0 {
-		return nil
-	}
-	for _, decl := range load.Only[*ast.FuncDecl](files[at].Syntax.Decls) {
-		if decl.Recv == nil && load.RoleOf(decl) == tests.Single {
-			names = append(names, decl.Name.Name)
+// tried names the functions that hold some mutants.
+func (m *module) tried(mutants []int) (names []string) {
+	for _, target := range m.unit.Targets {
+		if slices.ContainsFunc(mutants, func(id int) bool { return m.unit.Mutants[id-1].Scope == target.Scope }) {
+			names = append(names, target.Callable.Name)
 		}
 	}
 	return names

@@ -28,7 +28,7 @@ type Suite struct {
 	Unit *plan.Unit
 	// Start starts the program as the project's test command would.
 	Start worker.Spec
-	// Tests are the top-level ones to run. IsWhole says that Files have no others.
+	// Tests are the names of those to run, the likeliest to check a target first. IsWhole says that Files have no others.
 	Tests   []string
 	IsWhole bool
 

@@ -30,7 +30,7 @@ type outcome struct {
 	took  time.Duration
 }
 
-// run runs some top-level tests in one process. One that passes its limit has neither passed nor failed.
+// run runs some tests in one process. One that passes its limit has neither passed nor failed.
 func (s *Suite) run(ctx context.Context, tests []string, limit time.Duration, request record.Request, flags ...string) (outcome, error) {
 	s.runs++
 	request.File = filepath.Join(s.Scratch, "record"+strconv.Itoa(s.runs))
@@ -40,7 +40,7 @@ func (s *Suite) run(ctx context.Context, tests []string, limit time.Duration, re
 		return outcome{}, err
 	}
 	// The names are identifiers, so they need no quoting. The other flag is one that go test passes.
-	selection := []string{"-test.run=^(" + strings.Join(tests, "|") + ")$", "-test.paniconexit0"}
+	selection := []string{"-test.run=^" + strings.ReplaceAll(strings.Join(tests, "$|^"), "/", "$/^") + "$", "-test.paniconexit0"}
 	code, took, err := s.Run(ctx, worker.Spec{
 		Argv: slices.Concat(s.Start.Argv, selection, flags), Dir: s.Start.Dir,
 		Env: append(slices.Clone(s.Start.Env), record.Variable+"="+string(setting)),
