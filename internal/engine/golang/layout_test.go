@@ -126,9 +126,9 @@ func TestAFakeThatNoInputCallsIsNoAssertion(t *testing.T) {
 	t.Parallel()
 	dir := module(t, "1.24", map[string]string{"hooks.go": `package sample
 
-var hooks []func()
+var atExit func()
 
-func OnExit(hook func()) { hooks = append(hooks, hook) }
+func OnExit(hook func()) { atExit = hook }
 
 func RunIf(ready bool, hook func()) {
 	if ready {

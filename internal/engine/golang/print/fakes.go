@@ -134,7 +134,9 @@ func (w *writer) declareLog(label string, signature *types.Signature, name strin
 				continue
 			}
 		}
-		log.kept, log.types = append(log.kept, i), append(log.types, param.Type())
+		if !w.model.IsHandle(param.Type()) {
+			log.kept, log.types = append(log.kept, i), append(log.types, param.Type())
+		}
 	}
 	if len(log.kept) == 1 {
 		log.t = types.NewSlice(log.types[0])

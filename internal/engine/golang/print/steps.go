@@ -80,6 +80,21 @@ func (w *writer) step(i int, referenced bool) {
 		if held, ok := changed[c.Name]; ok {
 			w.compare(held.text, held.label.then(w.words(" after the call")), held.t, c.Want, "want"+suite.Upper(c.Name))
 		}
+		for _, global := range model.CallOf(callable).Globals {
+			if global.Name == c.Name && i == w.c.Plan.Focus {
+				w.global(global, c.Want)
+			}
+		}
+	}
+}
+
+// global asserts what a variable of the package holds.
+func (w *writer) global(global model.Global, want plan.Value) {
+	column := "want" + suite.Upper(global.Name[strings.LastIndexByte(global.Name, '.')+1:])
+	if w.model.Plain(global.Printed) == global.Name {
+		w.compare(global.Printed, w.shown(global.Printed), global.Type, want, column)
+	} else {
+		w.result(global.Printed, w.shown(global.Printed), global.Type, want, column)
 	}
 }
 

@@ -46,7 +46,10 @@ func Rows(program *load.Program) map[*ast.CallExpr][]*Row {
 						return byName[name] != nil && !slices.EqualFunc(byName[name].Columns, row.Columns, sameColumn)
 					}
 					if isOther(row.Name) {
-						row.Name = suite.Numbered(suite.Lower(function.Name())+"Row", "", isOther)
+						row.Name = suite.Lower(function.Name()) + "Row"
+					}
+					if isOther(row.Name) {
+						row.Name = suite.Numbered(row.Name+difference(row, byName[row.Name]), "", isOther)
 					}
 					byName[row.Name] = cmp.Or(byName[row.Name], row)
 					found[call] = append(found[call], byName[row.Name])
@@ -55,6 +58,20 @@ func Rows(program *load.Program) map[*ast.CallExpr][]*Row {
 		})
 	}
 	return found
+}
+
+// difference tells a row from its namesake by the first and the last of the columns that only it has, as "WithContent" does.
+func difference(row, namesake *Row) string {
+	var own []string
+	for _, column := range row.Columns {
+		if !slices.ContainsFunc(namesake.Columns, func(other Column) bool { return other.Name == column.Name }) {
+			own = append(own, column.Name)
+		}
+	}
+	if len(own) == 0 {
+		return ""
+	}
+	return "With" + strings.Join(slices.Compact([]string{own[0], own[len(own)-1]}), "And")
 }
 
 func sameColumn(a, b Column) bool {

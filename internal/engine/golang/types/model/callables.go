@@ -51,6 +51,8 @@ type Call struct {
 	Database bool
 	// Then names a method that the project calls on a constructor's result before anything else.
 	Then string
+	// Globals are the package's variables that a test of it asserts.
+	Globals []Global
 	// format is that of a document, for Fold.
 	format string
 	// function is what it calls, if that is declared somewhere.
@@ -118,6 +120,10 @@ func (m *Model) callable(c *plan.Callable, call *Call, signature *types.Signatur
 		}
 		// A call that only sets a test up has no use for options.
 		param.Optional = param.Variadic && isOption(v.Type().(*types.Slice).Elem())
+		// The error that a constructor takes beside a result is nil as a rule.
+		if IsError(v.Type()) && m.facts.takesNil(v) && signature.Params().Len() > 1 && call.function != nil && m.makerRank(call.function) == 0 {
+			param.Optional = !strings.Contains(call.function.Name(), "Err")
+		}
 		if param.Type == nil || !m.Spellable(v.Type()) {
 			m.refused[c.ID] = fmt.Sprintf("there is no way to make the %s for its parameter %s",
 				m.Plain(code.Type(v.Type())), param.Name)

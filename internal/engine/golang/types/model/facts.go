@@ -25,6 +25,8 @@ type facts struct {
 	followed map[types.Object]bool
 	// written holds the variables and fields that functions change after loading.
 	written map[types.Object]bool
+	// kept holds the fields whose values the functions work out or check, so that not every value may be valid.
+	kept map[types.Object]bool
 	// values holds the initialisers of package-level variables, and docs the comments on types.
 	values map[types.Object]ast.Expr
 	docs   map[types.Object]string
@@ -44,7 +46,7 @@ func gather(program *load.Program) *facts {
 	f := &facts{
 		program: program, pkg: pkg, bodies: map[*types.Func]*ast.FuncDecl{}, isUsed: map[types.Object]bool{},
 		nils:    nils{compared: map[*types.Var]bool{}, handed: map[*types.Var][]*types.Var{}, ranged: map[*types.Var]bool{}},
-		touches: map[*types.Func]*touched{}, sorted: map[string]bool{},
+		touches: map[*types.Func]*touched{}, sorted: map[string]bool{}, kept: map[types.Object]bool{},
 		written: map[types.Object]bool{}, values: map[types.Object]ast.Expr{}, docs: map[types.Object]string{}, reads: map[*types.Func]bool{},
 		compared: map[string]bool{}, followed: map[types.Object]bool{}, returned: map[types.Object]bool{}, masked: map[string]bool{},
 	}
@@ -59,6 +61,7 @@ func gather(program *load.Program) *facts {
 	pkg.Functions(func(file *load.File, decl *ast.FuncDecl, function *types.Func) {
 		if load.Symbol(function) != "init" && !isSetUpCode(file, decl) {
 			f.changes(decl.Body, f.markWritten)
+			f.markKept(decl.Body)
 		}
 	})
 	f.aside = f.writtenAside()
@@ -207,6 +210,31 @@ func (f *facts) markWritten(e ast.Expr) {
 			f.written[origin(object)] = true
 		}
 	}
+}
+
+// markKept notes the fields that a body changes, but for those to which it only copies a parameter.
+func (f *facts) markKept(body *ast.BlockStmt) {
+	copies := map[ast.Expr]bool{}
+	// A copy that comes after a check, or within one, may not take every value.
+	for _, statement := range body.List {
+		if _, isCheck := statement.(*ast.IfStmt); isCheck {
+			break
+		}
+		if s, ok := statement.(*ast.AssignStmt); ok && s.Tok == token.ASSIGN && len(s.Lhs) == len(s.Rhs) {
+			for i, left := range s.Lhs {
+				v, _ := f.pkg.Object(s.Rhs[i]).(*types.Var)
+				copies[left] = v != nil && v.Kind() == types.ParamVar
+			}
+		}
+	}
+	f.changes(body, func(e ast.Expr) {
+		if copies[e] {
+			return
+		}
+		for ; e != nil; e = holder(e) {
+			f.kept[f.field(e)] = true
+		}
+	})
 }
 
 // holder returns the expression that e is a part of, or nil.

@@ -27,17 +27,42 @@ type Fake struct {
 // Fake returns the fake for the interface with the given name, or nil.
 func (m *Model) Fake(name string) *Fake { return m.fakes[name] }
 
-// fewMethods are all written out, so that the fake serves the package's later tests too.
+// fewMethods are all written out if half of them are called, so that the fake serves the package's later tests too.
 const fewMethods = 4
 
-// narrowed returns a large fake with only those methods that some tests call, and its interface embedded for the rest.
+// narrowed returns a fake with only those methods that some tests call, and its interface embedded for the rest.
 func (f *Fake) narrowed(isCalled func(fake, method string) bool) *Fake {
-	if _, isNamed := f.Interface.(*types.Named); !isNamed || len(f.Methods) <= fewMethods {
+	named, isNamed := f.Interface.(*types.Named)
+	if !isNamed {
+		return f
+	}
+	// The embedded field and the method would have one name.
+	if slices.ContainsFunc(f.Methods, func(method *types.Func) bool { return method.Name() == named.Obj().Name() }) {
 		return f
 	}
 	narrow := *f
 	narrow.Methods = slices.DeleteFunc(slices.Clone(f.Methods), func(method *types.Func) bool { return !isCalled(f.Support, method.Name()) })
+	if all := named.Underlying().(*types.Interface).NumMethods(); all <= fewMethods && len(f.Methods) == all && 2*len(narrow.Methods) >= all {
+		return f
+	}
 	return &narrow
+}
+
+// IsHandle reports whether a type points to a library's object that has no number or text to show, such as a router or a transaction.
+// A fake does not record one.
+func (m *Model) IsHandle(t types.Type) bool {
+	named, isNamed := load.Deref(t).(*types.Named)
+	if !isNamed || !load.IsPointer(t) || m.Program.Owns(named.Obj()) {
+		return false
+	}
+	method, _, _ := types.LookupFieldOrMethod(t, true, nil, "String")
+	u, isStruct := named.Underlying().(*types.Struct)
+	if !isStruct || method != nil {
+		return false
+	}
+	fields := slices.Collect(u.Fields())
+	return slices.ContainsFunc(fields, func(f *types.Var) bool { return !f.Exported() }) &&
+		!slices.ContainsFunc(fields, func(f *types.Var) bool { return f.Exported() && load.IsPlain(load.Deref(f.Type())) })
 }
 
 func failable(signature *types.Signature) bool {

@@ -11,7 +11,7 @@ import (
 	"assay/internal/engine/plan"
 )
 
-// implementations offers for an interface what the project's tests use, then real implementations, and last a fake.
+// implementations offers for an interface what the project's tests use, then real implementations, then a fake, and last what only wraps one of those.
 func (m *Model) implementations(t types.Type, u *types.Interface, into *plan.Type) *plan.Type {
 	if u.Empty() {
 		into.Kind = plan.Any
@@ -19,7 +19,7 @@ func (m *Model) implementations(t types.Type, u *types.Interface, into *plan.Typ
 		return into
 	}
 	into.Kind = plan.Union
-	var doubles, genuine []*plan.Type
+	var doubles, genuine, wrappers []*plan.Type
 	named, isNamed := t.(*types.Named)
 	if isNamed && named.Obj().Pkg() == m.own() {
 		if made := m.returned(t); m.buildable(made) {
@@ -35,9 +35,12 @@ func (m *Model) implementations(t types.Type, u *types.Interface, into *plan.Typ
 	// A collaborator can fail. A fake is what reaches those paths, and a real one may need a service.
 	isCollaborator := slices.ContainsFunc(slices.Collect(u.Methods()), func(f *types.Func) bool { return failable(f.Signature()) })
 	searched := m.Program.Local[1:]
-	if isCollaborator && fake != nil && !m.Integration {
+	switch {
+	case isCollaborator && fake != nil && !m.Integration:
 		genuine, searched = nil, m.Program.Local
-	} else {
+	case m.onlyWraps(t, u):
+		wrappers = m.implementers(u, m.ownTypes())
+	default:
 		genuine = append(genuine, m.implementers(u, m.ownTypes())...)
 	}
 	if len(genuine) > 1 {
@@ -46,7 +49,7 @@ func (m *Model) implementations(t types.Type, u *types.Interface, into *plan.Typ
 	if !isNamed || m.Program.Owns(named.Obj()) {
 		genuine = append(genuine, m.selfContained(t, u, searched)...)
 	}
-	offered := union(slices.Concat(doubles, genuine, []*plan.Type{fake})...)
+	offered := union(slices.Concat(doubles, genuine, []*plan.Type{fake}, wrappers)...)
 	if offered == nil {
 		return nil
 	}
@@ -54,6 +57,13 @@ func (m *Model) implementations(t types.Type, u *types.Interface, into *plan.Typ
 		into.Options = offered.Options
 	}
 	return into
+}
+
+// onlyWraps reports whether each of the package's implementations of an interface holds another, which does the work.
+func (m *Model) onlyWraps(t types.Type, u *types.Interface) bool {
+	return !slices.ContainsFunc(m.ownTypes(), func(named *types.Named) bool {
+		return implementing(named, u) != nil && !hasField(named, func(field types.Type) bool { return types.Identical(field, t) })
+	})
 }
 
 // implementers returns those of some types that implement an interface, those

@@ -103,7 +103,7 @@ func New(program *load.Program, analysis *effects.Analysis, options Options) *Mo
 	m.Faults = errors.Join(fault.Try(m.findRoutes), fault.Try(m.findCommands), fault.Try(m.findQueries))
 	m.findVariables()
 	m.finishTypes()
-	for _, refine := range []func(){m.findReaders, m.fillWhatIsRead, m.findStops} {
+	for _, refine := range []func(){m.findReaders, m.findGlobals, m.fillWhatIsRead, m.findStops} {
 		m.Faults = errors.Join(m.Faults, fault.Try(refine))
 	}
 	m.offerPins()

@@ -61,8 +61,8 @@ func (m *Model) findResultReaders(c *plan.Callable, done *touched) {
 // offerFields adds a getter for each of an object's own fields. Another version of the code may write one that this one does not.
 func (m *Model) offerFields(object *plan.Type) {
 	for f := range m.ownStruct(object).Fields() {
-		if suffix, t := m.reading(f); t != nil && m.Visible(f) {
-			m.fieldReader(object, f.Name(), "."+f.Name()+suffix, t)
+		if read, t := m.reading(f); t != nil && m.Visible(f) {
+			m.fieldReader(object, f.Name(), "."+f.Name(), read, t)
 		}
 	}
 }
@@ -176,8 +176,8 @@ func (m *Model) fieldReaders(object *plan.Type, wanted func(*types.Var) bool) (r
 			if len(readers) > before || !wanted(f.Origin()) {
 				continue
 			}
-			if suffix, t := m.reading(f); t != nil {
-				readers = append(readers, m.fieldReader(object, f.Name(), path+"."+f.Name()+suffix, t))
+			if read, t := m.reading(f); t != nil {
+				readers = append(readers, m.fieldReader(object, f.Name(), path+"."+f.Name(), read, t))
 			}
 		}
 	}
@@ -188,31 +188,50 @@ func (m *Model) fieldReaders(object *plan.Type, wanted func(*types.Var) bool) (r
 }
 
 // fieldReader returns a getter that is none of the type's Methods: only a test of what changes the field has a use for it.
-func (m *Model) fieldReader(object *plan.Type, name, path string, t types.Type) *plan.Callable {
+func (m *Model) fieldReader(object *plan.Type, name, path string, read code.Text, t types.Type) *plan.Callable {
 	id := string(plan.Getter) + " " + object.Name + path
 	if m.Callables[id] == nil {
 		m.expect(t)
-		call := &Call{Template: code.Raw("$0" + path), Params: []types.Type{types.NewPointer(m.named[object.Name])}, Results: []types.Type{t}}
+		template := code.Fill(read, []code.Text{code.Raw("$0" + path)}, code.Text{})
+		call := &Call{Template: template, Params: []types.Type{types.NewPointer(m.named[object.Name])}, Results: []types.Type{t}}
 		m.Callables[id] = &plan.Callable{ID: id, Name: name, Form: plan.Getter, Receiver: object, Reads: true, Private: !token.IsExported(name), Detail: call}
 	}
 	return m.Callables[id]
 }
 
-// reading returns what follows a field's name to give its value, and the type of that. The type is nil if no test should compare it.
-func (m *Model) reading(f *types.Var) (suffix string, t types.Type) {
+// reading returns the template that gives the value of a field or a variable, and the type of that. The type is nil if no test should compare it.
+func (m *Model) reading(f *types.Var) (read code.Text, t types.Type) {
+	read = code.Raw("$0")
 	switch t = f.Type(); {
 	case m.facts.aside[f.Origin()]:
-		return "", nil
+		return read, nil
 	case Is(t, "strings.Builder"), Is(t, "bytes.Buffer"):
-		return ".String()", stringType
+		return code.Raw("$0.String()"), stringType
 	case IsAtomic(t):
 		method, _, _ := types.LookupFieldOrMethod(t, true, nil, "Load")
-		suffix, t = ".Load()", method.(*types.Func).Signature().Results().At(0).Type()
+		read, t = code.Raw("$0.Load()"), method.(*types.Func).Signature().Results().At(0).Type()
+	case !m.isData(t, 0):
+		return m.outline(t)
 	}
 	if !m.Spellable(t) || !m.isData(t, 0) {
-		return "", nil
+		return read, nil
 	}
-	return suffix, t
+	return read, t
+}
+
+// outline is reading for a collection of collaborators or handles: a map shows its keys, and a list its length.
+func (m *Model) outline(t types.Type) (code.Text, types.Type) {
+	switch u := t.Underlying().(type) {
+	case *types.Map:
+		key, isBasic := u.Key().Underlying().(*types.Basic)
+		if isBasic && key.Info()&types.IsOrdered != 0 && m.Spellable(u.Key()) && m.Program.Allows("go1.23") {
+			return code.Template("@(slices).Sorted(@(maps).Keys($0))"), types.NewSlice(u.Key())
+		}
+		return code.Raw("len($0)"), intType
+	case *types.Slice:
+		return code.Raw("len($0)"), intType
+	}
+	return code.Text{}, nil
 }
 
 // isData reports whether the values of a type can be written out, as those of a collaborator or a handle cannot.

@@ -33,8 +33,10 @@ func (m *Model) Registry(prefix string, prints bool) []byte {
 	most := limits.GoValues
 	body.Add("Limits: %sLimits{Text: %d, Depth: %d, Parts: %d, Yields: %d},\n", harness, most.Text, most.Depth, most.Parts, most.Yields)
 	m.writeZeros(&body)
+	callables := slices.Sorted(maps.Keys(m.Callables))
+	m.writeGlobals(&body, harness, callables)
 	body.Add("Calls: map[string]%sCallable{\n", harness)
-	for _, id := range slices.Sorted(maps.Keys(m.Callables)) {
+	for _, id := range callables {
 		body.Add("%q: %s,\n", id, registered(m.Callables[id], prefix))
 	}
 	for _, id := range slices.Sorted(maps.Keys(m.cleanups)) {
@@ -43,7 +45,7 @@ func (m *Model) Registry(prefix string, prints bool) []byte {
 	body.Add("},\nTypes: []%sType{\n", harness)
 	for _, name := range m.names {
 		if t := m.named[name]; m.Spellable(t) {
-			body.Add("{%q, (*%s)(nil), %t},\n", name, code.Type(t), m.isOpen(t))
+			body.Add("{%q, (*%s)(nil), %t, %t},\n", name, code.Type(t), m.isOpen(t), m.IsHandle(t))
 		}
 	}
 	m.writeSentinels(&body, harness)

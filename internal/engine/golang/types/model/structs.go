@@ -106,10 +106,11 @@ func (m *Model) fields(u *types.Struct, unexported, guarded bool) (params []plan
 		if !m.facts.isUsed[f.Origin()] && m.Program.IsDeprecated(f) {
 			continue
 		}
-		needed := false
+		needed, isCollaborator := false, false
 		switch inner := f.Type().Underlying().(type) {
 		case *types.Interface:
-			needed = !inner.Empty() && (!IsError(f.Type()) || m.facts.followed[f.Origin()])
+			isCollaborator = !inner.Empty() && !IsError(f.Type())
+			needed = isCollaborator || IsError(f.Type()) && m.facts.followed[f.Origin()]
 		case *types.Signature:
 			needed = true
 		case *types.Pointer, *types.Map:
@@ -119,7 +120,7 @@ func (m *Model) fields(u *types.Struct, unexported, guarded bool) (params []plan
 		needed = needed && (f.Pkg() == m.Program.Home().Types || f.Pkg() == m.own() || Is(f.Type(), "io.Writer") && load.Local(m.Program.All[f.Pkg().Path()])) && !m.facts.nils.compared[f.Origin()]
 		t := m.describe(f.Type())
 		switch {
-		case guarded && !needed && !f.Exported() && m.facts.written[f.Origin()]:
+		case guarded && !needed && !isCollaborator && !f.Exported() && m.facts.kept[f.Origin()]:
 		case m.buildable(t):
 			// A field of the struct's own type has to end somewhere.
 			recursive := types.Identical(load.Deref(f.Type()).Underlying(), u)

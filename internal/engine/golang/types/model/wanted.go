@@ -1,6 +1,7 @@
 package model
 
 import (
+	"go/ast"
 	"go/types"
 	"slices"
 
@@ -23,7 +24,7 @@ func (m *Model) fillWhatIsRead() {
 			continue
 		}
 		for _, c := range append([]*plan.Callable{target.Callable}, target.Doors[min(1, len(target.Doors)):]...) {
-			done := fitting{m.facts.touchedBy(m.Functions[target]), c.ID, IsRoute(c)}
+			done := fitting{m.facts.touchedBy(m.Functions[target]), target, c.ID, IsRoute(c)}
 			c.Receiver = m.fitted(c.Receiver, done, 0)
 			for i, param := range c.Params {
 				c.Params[i].Type = m.fitted(param.Type, done, 0)
@@ -32,10 +33,12 @@ func (m *Model) fillWhatIsRead() {
 	}
 }
 
-// fitting is what a target does with fields, and its ID.
+// fitting is what a target does with fields.
 type fitting struct {
 	*touched
-	target string
+	target *plan.Target
+	// call is the ID of the callable that reaches it.
+	call string
 	// isRoute says that it is a handler, whose receiver has the services of all the others too.
 	isRoute bool
 }
@@ -63,8 +66,11 @@ func (m *Model) fitted(t *plan.Type, done fitting, depth int) *plan.Type {
 		}
 		own.Makers = slices.Clone(t.Makers)
 		literal := *t.Makers[at]
-		literal.ID, literal.Result = literal.ID+" for "+done.target, &own
+		literal.ID, literal.Result = literal.ID+" for "+done.call, &own
 		literal.Params = m.fittedFields(t, literal.Params, done, depth)
+		if !done.isRoute {
+			m.spare(&own, &literal, done.target)
+		}
 		m.Callables[literal.ID], own.Makers[at] = &literal, &literal
 	}
 	if t.Kind != plan.Instance && own.Elem == t.Elem && slices.Equal(own.Options, t.Options) && slices.Equal(own.Fields, t.Fields) {
@@ -92,6 +98,9 @@ func (m *Model) fittedFields(t *plan.Type, fields []plan.Param, done fitting, de
 		switch f := byName[field.Name]; {
 		case done.read[f] && isNumberOrText(f.Type()):
 			wanted = append(wanted, i)
+		case done.read[f] && field.Optional && m.isDelegate(f, done.target):
+			// The call has nothing to do without it, so nil is the special case.
+			fields[i].Type, fields[i].Optional = union(field.Type, nullType), false
 		case done.read[f], f.Embedded():
 			fields[i].Type = m.fitted(field.Type, done, depth+1)
 		case done.written[f] && isNumberOrText(f.Type()):
@@ -108,4 +117,18 @@ func (m *Model) fittedFields(t *plan.Type, fields []plan.Param, done fitting, de
 		}
 	}
 	return fields
+}
+
+// isDelegate reports whether all that a target does is to hand its work to an interface or a function in a field, if there is one.
+func (m *Model) isDelegate(f *types.Var, target *plan.Target) bool {
+	decl := m.facts.bodies[m.Functions[target]]
+	if decl == nil || len(decl.Body.List) == 0 || len(decl.Body.List) > 2 || IsError(f.Type()) || !types.IsInterface(f.Type()) && !load.IsFunction(f.Type()) {
+		return false
+	}
+	guard, isGuarded := decl.Body.List[0].(*ast.IfStmt)
+	if !isGuarded {
+		return false
+	}
+	check, isCheck := guard.Cond.(*ast.BinaryExpr)
+	return isCheck && m.facts.field(check.X) == f && m.facts.pkg.Info.Types[check.Y].IsNil()
 }

@@ -113,7 +113,7 @@ func (x *execution) encodeCalls() {
 		call := plan.Call{Label: c.label}
 		for _, arg := range c.args {
 			switch t := arg.Type(); {
-			case t.Kind() == reflect.Func, t.Kind() == reflect.Chan, t.Kind() == reflect.Interface && t.NumMethod() > 0:
+			case t.Kind() == reflect.Func, t.Kind() == reflect.Chan, t.Kind() == reflect.Interface && t.NumMethod() > 0, x.names[t].Handle:
 				call.Args = append(call.Args, opaque)
 			default:
 				call.Args = append(call.Args, x.encodeWhole(arg))

@@ -169,9 +169,9 @@ func (x *execution) step(i int, st plan.Step) bool {
 		return true
 	}
 	result := &x.out.Steps[i]
-	var before []plan.Value
+	var before, globals []plan.Value
 	if i == x.req.Focus {
-		before = x.snapshot(given, args)
+		before, globals = x.snapshot(given, args), x.readGlobals(st.Call)
 		x.readOutput()
 		x.takeHits()
 		x.inFocus = true
@@ -188,6 +188,7 @@ func (x *execution) step(i int, st plan.Step) bool {
 				result.Changed = append(result.Changed, plan.Field{Name: x.Calls[st.Call].Params[j], Value: after})
 			}
 		}
+		result.Changed = append(result.Changed, x.changedGlobals(st.Call, globals)...)
 	}
 	if panicked != nil && panicked.Value.Text == "close of closed channel" && x.repeats(i) {
 		invalid("it closes an object twice, which Go's types need not allow")

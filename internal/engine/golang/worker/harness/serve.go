@@ -38,6 +38,8 @@ type Registry struct {
 	// Vars holds the variables that a plan may replace, and Kept what it may save and restore.
 	Vars []Variable
 	Kept []Kept
+	// Globals holds, by a callable's ID, the variables that show what it does.
+	Globals map[string][]Global
 	// Packages are the import paths of the project's own packages.
 	Packages []string
 	// Fakes holds, by the name of an interface, a pointer to a struct that
@@ -78,6 +80,8 @@ type Type struct {
 	Pointer any
 	// Open marks a struct whose unexported fields a test may spell out.
 	Open bool
+	// Handle marks a pointer to a library's object, which a fake does not record.
+	Handle bool
 }
 
 // Named is a pointer to a package-level variable.
