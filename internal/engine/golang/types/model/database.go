@@ -37,6 +37,9 @@ func (m *Model) database(t types.Type, into *plan.Type) *plan.Type {
 	return into
 }
 
+// describesPool reports whether a type holds the figures of a handle's connections, which depend on who opened it.
+func describesPool(t types.Type) bool { return Is(t, libraries.SQL+".DBStats") }
+
 // queries reports whether a function sends SQL, itself or through those that it calls by name.
 func (m *Model) queries(function *types.Func) bool {
 	return slices.ContainsFunc(reach.Reached([]*reach.Node{m.graph.Node(function)}, isCall), func(node *reach.Node) bool {

@@ -45,7 +45,7 @@ func (m *Model) Registry(prefix string, prints bool) []byte {
 	body.Add("},\nTypes: []%sType{\n", harness)
 	for _, name := range m.names {
 		if t := m.named[name]; m.Spellable(t) {
-			body.Add("{%q, (*%s)(nil), %t, %t},\n", name, code.Type(t), m.isOpen(t), m.IsHandle(t))
+			body.Add("{%q, (*%s)(nil), %t, %t, %t},\n", name, code.Type(t), m.isOpen(t), m.IsHandle(t), describesPool(t))
 		}
 	}
 	m.writeSentinels(&body, harness)

@@ -242,11 +242,10 @@ func order(a, b plan.Value) int {
 // an object with what its API shows. The holder is the struct or its pointer.
 func (x *execution) encodeStruct(v, holder reflect.Value, depth int) plan.Value {
 	t := v.Type()
-	// The state of a pool of connections is the driver's affair, and a test has another driver than the worker.
-	if t.PkgPath() == "database/sql" && t.Name() == "DBStats" {
+	known, nameable := x.names[t]
+	if known.Artificial {
 		return opaque
 	}
-	known, nameable := x.names[t]
 	whole := nameable || t.Name() == ""
 	encoded := plan.Value{Kind: plan.Record}
 	for i := range t.NumField() {

@@ -82,6 +82,8 @@ type Type struct {
 	Open bool
 	// Handle marks a pointer to a library's object, which a fake does not record.
 	Handle bool
+	// Artificial marks a struct whose values tell of the worker's stand-ins, and would differ in a test.
+	Artificial bool
 }
 
 // Named is a pointer to a package-level variable.
