@@ -19,6 +19,13 @@ func TestATestSetsWhatItsCallNeedsAndAssertsWhatItChanges(t *testing.T) {
 		mustContain(t, tests("Hub_Link"), "&Hub{prefix: ")
 		mustLack(t, tests("Hub_Banner")+tests("Hub_Link"), "sender", "drivers")
 	})
+	t.Run("a time that the call reads is given", func(t *testing.T) {
+		mustContain(t, tests("Lease_End"), "Start: ")
+		mustLack(t, tests("Lease_End"), "time.Date(1, ")
+	})
+	t.Run("a fake's parameter is not numbered for being called t", func(t *testing.T) {
+		mustContain(t, tests("Stamp"), "when time.Time")
+	})
 	t.Run("a fake has only the methods that are called", func(t *testing.T) {
 		mustLack(t, result.Tests[0].Content, "Reset()")
 	})

@@ -131,7 +131,12 @@ func (m *Model) Params(signature *types.Signature, taken func(name string) bool)
 		own[m.Program.PackageName(path)] = true
 	}
 	for v := range signature.Params().Variables() {
-		name := suite.Numbered(paramName(v, own), "", func(name string) bool {
+		like := paramName(v, own)
+		if len(like) == 1 && taken(like) {
+			// A word reads better than t2.
+			like = paramName(types.NewParam(v.Pos(), nil, "", v.Type()), own)
+		}
+		name := suite.Numbered(like, "", func(name string) bool {
 			return taken(name) || m.own().Scope().Lookup(name) != nil && !m.External
 		})
 		own[name], p.Names = true, append(p.Names, name)

@@ -16,7 +16,7 @@ const (
 	deepestWanted = 3
 )
 
-// fillWhatIsRead has the structs that a target gets hold the numbers and strings that it reads,
+// fillWhatIsRead has the structs that a target gets hold the numbers, strings and times that it reads,
 // in place of those that happen to be declared first.
 func (m *Model) fillWhatIsRead() {
 	for _, target := range m.Targets {
@@ -96,7 +96,7 @@ func (m *Model) fittedFields(t *plan.Type, fields []plan.Param, done fitting, de
 	}
 	for i, field := range fields {
 		switch f := byName[field.Name]; {
-		case done.read[f] && isNumberOrText(f.Type()):
+		case done.read[f] && (isNumberOrText(f.Type()) || Is(f.Type(), "time.Time")):
 			wanted = append(wanted, i)
 		case done.read[f] && field.Optional && m.isDelegate(f, done.target):
 			// The call has nothing to do without it, so nil is the special case.
