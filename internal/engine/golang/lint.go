@@ -1,6 +1,7 @@
 package golang
 
 import (
+	"bytes"
 	"cmp"
 	"errors"
 	"fmt"
@@ -91,8 +92,15 @@ func checkingEnv(src lang.Source, cache string) []string {
 		"GOFLAGS=" + src.Project.GoFlags(src.Path) + " -trimpath -buildvcs=false",
 	}
 	// What `go env -w` has set lies in the user's home.
+	var written []byte
 	if settings, err := os.UserConfigDir(); err == nil {
-		env = append(env, "GOENV="+filepath.Join(settings, "go", "env"))
+		path := filepath.Join(settings, "go", "env")
+		env = append(env, "GOENV="+path)
+		written, _ = os.ReadFile(path) // Most users have none.
+	}
+	// To optimize a large C library takes longer than a checker may, so it would never get into the cache.
+	if os.Getenv("CGO_CFLAGS") == "" && !bytes.Contains(written, []byte("CGO_CFLAGS=")) {
+		env = append(env, "CGO_CFLAGS=-O0")
 	}
 	return env
 }

@@ -1,6 +1,7 @@
 package golang_test
 
 import (
+	"fmt"
 	"os"
 	"path/filepath"
 	"strings"
@@ -45,4 +46,19 @@ formatters:
 		t.Errorf("the reason is %v, and the notes are %q", skipped, result.Summary.Recommendations)
 	}
 	mustPass(t, dir, ".")
+}
+
+func TestALinterCompilesCWithoutOptimizing(t *testing.T) {
+	t.Setenv(cachedir.Variable, t.TempDir())
+	t.Setenv("CGO_CFLAGS", "")
+	dir := module(t, "1.24", map[string]string{
+		"staticcheck.conf": "",
+		"a.go":             "package sample\n\nfunc Double(n int) int { return 2 * n }\n",
+		"bin/staticcheck":  "#!/bin/sh\necho \"flags: $CGO_CFLAGS\"\nexit 2\n",
+	})
+	if err := os.Chmod(filepath.Join(dir, "bin", "staticcheck"), 0o700); err != nil {
+		t.Fatal(err)
+	}
+	t.Setenv("PATH", filepath.Join(dir, "bin")+string(os.PathListSeparator)+os.Getenv("PATH"))
+	mustContain(t, fmt.Sprint(generate(t, dir, "a.go").Summary.Recommendations), "flags: -O0")
 }
