@@ -26,6 +26,9 @@ func TestATestSetsWhatItsCallNeedsAndAssertsWhatItChanges(t *testing.T) {
 	t.Run("a fake's parameter is not numbered for being called t", func(t *testing.T) {
 		mustContain(t, tests("Stamp"), "when time.Time")
 	})
+	t.Run("a fake's reply holds what the call reads", func(t *testing.T) {
+		mustLack(t, tests("Hub_Mount"), "Info{}")
+	})
 	t.Run("a fake has only the methods that are called", func(t *testing.T) {
 		mustLack(t, result.Tests[0].Content, "Reset()")
 	})

@@ -16,7 +16,7 @@ const (
 	deepestWanted = 3
 )
 
-// fillWhatIsRead has the structs that a target gets hold the numbers, strings and times that it reads,
+// fillWhatIsRead has the structs that a target gets, from its fakes too, hold the numbers, strings and times that it reads,
 // in place of those that happen to be declared first.
 func (m *Model) fillWhatIsRead() {
 	for _, target := range m.Targets {
@@ -56,6 +56,16 @@ func (m *Model) fitted(t *plan.Type, done fitting, depth int) *plan.Type {
 		own.Options = slices.Clone(t.Options)
 		for i, option := range t.Options {
 			own.Options[i] = m.fitted(option, done, depth+1)
+		}
+	case plan.Stub:
+		own.Fields = slices.Clone(t.Fields)
+		for i, method := range t.Fields {
+			own.Fields[i].Type = m.fitted(method.Type, done, depth)
+		}
+	case plan.Func:
+		// A reply that may echo an argument has that argument's very type.
+		if !slices.Contains(t.Options, t.Elem) || t.Elem == nil {
+			own.Elem = m.fitted(t.Elem, done, depth+1)
 		}
 	case plan.Record:
 		own.Fields = m.fittedFields(t, t.Fields, done, depth)
