@@ -243,6 +243,9 @@ func order(a, b plan.Value) int {
 func (x *execution) encodeStruct(v, holder reflect.Value, depth int) plan.Value {
 	t := v.Type()
 	known, nameable := x.names[t]
+	if known.Artificial {
+		return opaque
+	}
 	whole := nameable || t.Name() == ""
 	encoded := plan.Value{Kind: plan.Record}
 	for i := range t.NumField() {
