@@ -125,8 +125,10 @@ func (s *Search) decides(r *Report) bool {
 }
 
 // testedDelegate names the public function that does all of a target's work, if the project's tests call that and a case would need mocks.
+// A case that reads back a change shows work of the target's own.
 func (s *Search) testedDelegate(r *Report, c *choose.Case) string {
-	if s.decides(r) || len(c.Plan.Mocks) == 0 {
+	changes := slices.ContainsFunc(c.Checks, func(check plan.Check) bool { return check.Kind == plan.Changes || check.Step > c.Plan.Focus })
+	if s.decides(r) || len(c.Plan.Mocks) == 0 || changes {
 		return ""
 	}
 	for _, other := range s.unit.Targets {
