@@ -75,7 +75,7 @@ func (n *Namer) regression(c *choose.Case) []string {
 	return []string{"(regression)"}
 }
 
-// first names the input of the happy path, if that is short and adds to its outcome.
+// first names the input of the happy path, if that is short, holds no backslash, and adds to its outcome.
 func (n *Namer) first(c *choose.Case, cases int) []string {
 	p := c.Plan
 	if loop := n.loop(p); loop != "" {
@@ -90,7 +90,7 @@ func (n *Namer) first(c *choose.Case, cases int) []string {
 		// The receiver is all the input that there is.
 		from = 0
 	}
-	if text, ok := n.arguments(p, from, maxArguments); ok {
+	if text, ok := n.arguments(p, from, maxArguments); ok && !strings.Contains(text, `\\`) {
 		return []string{"for " + text}
 	}
 	return nil

@@ -32,3 +32,6 @@ var (
 
 // DocLinter demands that every declared function, and every doc comment, describes each parameter and the result.
 const DocLinter = "eslint-plugin-jsdoc"
+
+// DatabaseAddress has the commonest scheme, and a host that no name server knows.
+const DatabaseAddress = "postgresql://db.example.test/test"

@@ -17,6 +17,7 @@ import (
 	"assay/internal/confine"
 	"assay/internal/disk"
 	"assay/internal/engine/js/adapters/framework"
+	"assay/internal/engine/js/adapters/libraries"
 	"assay/internal/engine/js/doors"
 	"assay/internal/engine/js/types/source"
 	"assay/internal/engine/js/worker/runtime"
@@ -97,7 +98,8 @@ func (r Request) prepare(files []string, script func() (string, error)) (worker.
 		UserHome: userHome,
 		Stage:    project.RealPath(filepath.Dir(spec.Writable[0])), Original: src.Project.Workspace,
 		Repository: cmp.Or(src.Repository.Root, src.Project.Workspace), IsWritable: r.Writable,
-		First: r.First, Example: example(src), MaySetVariables: maySetVariables(src), Loaders: append([]string{}, r.Hosting.Loaders...), Foreign: slices.Concat(confine.Variables(), foreign),
+		First: r.First, Example: example(src), MaySetVariables: maySetVariables(src), Database: libraries.DatabaseAddress,
+		Loaders: append([]string{}, r.Hosting.Loaders...), Foreign: slices.Concat(confine.Variables(), foreign),
 	}
 	return spec, config.Write(map[string]func() (string, error){"worker.cjs": script, "preload.cjs": runtime.Preload})
 }

@@ -78,6 +78,7 @@ type Hosting struct {
 	First           string   `json:"first"`
 	Example         string   `json:"example"`
 	MaySetVariables bool     `json:"maySetVariables"`
+	Database        string   `json:"database"`
 	Loaders         []string `json:"loaders"`
 	Foreign         []string `json:"foreign"`
 }

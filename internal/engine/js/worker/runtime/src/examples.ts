@@ -13,8 +13,7 @@ const mostUnnamed = 12;
 
 /** Where the project has no example, an address can be made up. Its host is one that no name server knows. */
 const isAddress = /_UR[LI]$/;
-const addressFor = (name: string): string =>
-  /^(DATABASE|DB|POSTGRES)/.test(name) ? "postgresql://db.example.test/test" : "https://example.test";
+const isDatabase = /^(DATABASE|DB)_/;
 
 const familyOf = (name: string): string => name.replace(/_.*/, "_");
 
@@ -33,7 +32,10 @@ function wanted(example: Variables, error: unknown): string[] {
 }
 
 /** Loads, with as few of an example's variables as it takes. If that is not enough, it throws the error that is left. */
-export async function loadWithExample<T>(text: string, load: () => Promise<T>): Promise<[T, Variables]> {
+export async function loadWithExample<T>(
+  { example: text, database }: { example: string; database: string },
+  load: () => Promise<T>,
+): Promise<[T, Variables]> {
   const example = { ...util.parseEnv?.(text) } as Variables;
   const supplied: Variables = {};
   const errors: unknown[] = [];
@@ -43,7 +45,8 @@ export async function loadWithExample<T>(text: string, load: () => Promise<T>): 
     } catch (error) {
       errors.push(error);
     }
-    for (const name of missed) if (isAddress.test(name) && text === "") example[name] = addressFor(name);
+    for (const name of text === "" ? missed : [])
+      if (isAddress.test(name)) example[name] = isDatabase.test(name) ? database : "https://example.test";
     for (const name of Object.keys(example)) if (process.env[name] !== undefined) delete example[name];
     const names = wanted(example, errors.at(-1));
     if (names.length === 0) break;

@@ -62,7 +62,7 @@ async function greet(config: Config, modules: Modules, host: Host, native: Nativ
   let thrown: unknown;
   try {
     [{ exports }, needed] = config.host?.maySetVariables
-      ? await loadWithExample(config.host.example, () => modules.loadFirst())
+      ? await loadWithExample(config.host, () => modules.loadFirst())
       : [await modules.loadFirst(), {}];
   } catch (error) {
     thrown = error ?? "nothing";

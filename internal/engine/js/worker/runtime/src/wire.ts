@@ -148,6 +148,8 @@ export interface Hosting {
   example: string;
   /** The tests may set the variables without which the module does not load. */
   maySetVariables: boolean;
+  /** The address of a database that is nowhere. */
+  database: string;
   /** Parts of the paths of the runner's code that loads modules. */
   loaders: string[];
   /** The variables that belong to this machine or to assay, and not to the project. */
