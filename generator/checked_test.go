@@ -140,3 +140,30 @@ def test_start():
 		t.Error(asJSON(result))
 	}
 }
+
+func TestAFunctionWhoseTestsRunLittleOfItIsCalledSkipped(t *testing.T) {
+	t.Parallel()
+	_, result := generateIn(t, "pytest", `
+-- vault.py --
+import hashlib
+
+
+def reveal(key: str) -> str:
+    if hashlib.md5(key.encode()).hexdigest() != "c8dae1c50e092f3d877192fc555b1dcf":
+        return "locked"
+    words = ["open"]
+    words.append(key)
+    words.reverse()
+    words.append("now")
+    return " ".join(words)
+-- tests/test_vault.py --
+from vault import reveal
+
+
+def test_locked():
+    assert {reveal(key * 2) for key in "abc"} == {"locked"}
+`, generator.Request{}, "vault.py")
+	if len(result.Tests) > 0 || result.Targets[0].Skipped == nil {
+		t.Error(asJSON(result))
+	}
+}

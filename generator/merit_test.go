@@ -203,3 +203,17 @@ export function envelope(to: string) {
 `, generator.Request{}, "src/send.ts")
 	expectText(t, contentOf(t, result), []string{"direct: true"}, nil)
 }
+
+func TestNoFileIsMadeAtAPathThatOnlyGoesToAMock(t *testing.T) {
+	t.Parallel()
+	_, result := generateIn(t, "pytest", `
+-- build.py --
+import subprocess
+from pathlib import Path
+
+
+def compile_with(compiler: Path, flags: Path) -> None:
+    subprocess.run([str(compiler), *flags.read_text().split()], check=True)
+`, generator.Request{}, "build.py")
+	expectText(t, contentOf(t, result), []string{`tmp_path / "compiler"`, "flags.write_text("}, []string{"compiler.write_text("})
+}

@@ -59,7 +59,7 @@ func (x *Explorer) pickTypical() {
 		isAlike := e.Succeeds() && e.Refuses() == best.Refuses()
 		return !best.Documented && isAlike && score(e) < scores[best] && (working < 0 || x.showsWork(e))
 	})
-	kept.Typical = x.filled(x.withoutVariables(x.withoutClock(kept.Typical)))
+	kept.Typical = x.withoutUnreadFiles(x.filled(x.withoutVariables(x.withoutClock(kept.Typical))))
 	x.Source.LearnSuccess(kept.Typical.Plan, kept.Typical.Focus().Value, true)
 }
 
@@ -92,41 +92,6 @@ func (x *Explorer) depth(e *evaluate.Entry) (depth int) {
 		}
 	}
 	return depth
-}
-
-// withoutClock passes the date that an object would take from the clock, where that spares the test a mock.
-func (x *Explorer) withoutClock(e *evaluate.Entry) *evaluate.Entry {
-	if e.Documented {
-		return e
-	}
-	for _, c := range x.All(first(x.Source.WithTimes(e.Plan), limits.Batch)) {
-		if c != nil && c.Succeeds() && len(c.Plan.Mocks) < len(e.Plan.Mocks) {
-			return c
-		}
-	}
-	return e
-}
-
-// withoutVariables unsets each variable of the environment that the target's own code can do as much without, and whose value does not show.
-func (x *Explorer) withoutVariables(e *evaluate.Entry) *evaluate.Entry {
-	ownHits := func(of *evaluate.Entry) []int {
-		return slices.DeleteFunc(slices.Clone(of.Outcome.Hits), func(i int) bool { return !x.Unit.Local(x.Unit.Probes[i].Scope) })
-	}
-	for i := 0; i < len(e.Plan.Mocks); i++ {
-		mock := e.Plan.Mocks[i]
-		unset, isVariable := inputs.Unset(x.Unit.Dependency(mock.Name))
-		if !isVariable || mock.Value.Kind != plan.String || slices.ContainsFunc(e.Checks, func(c plan.Check) bool { return oracle.Shows(c, mock.Value) }) {
-			continue
-		}
-		p := e.Plan
-		p.Mocks = slices.Clone(p.Mocks)
-		p.Mocks[i] = unset
-		c := x.One(p)
-		if c != nil && c.Succeeds() && !c.PinsRubbish() && dullness(c) <= dullness(e) && slices.Equal(ownHits(c), ownHits(e)) {
-			e = c
-		}
-	}
-	return e
 }
 
 // filled gives values to those parts of the happy path's data that then show in its result, since a blank

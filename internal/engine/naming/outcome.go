@@ -211,6 +211,12 @@ func (n *Namer) aftermath(c *choose.Case, check, usual plan.Check) string {
 		return "writes " + want
 	case c.IsIdle(check):
 		return fmt.Sprintf("leaves %s at %s", name, want)
+	case reader.Form == plan.Getter && reader.Result == reader.Receiver:
+		// It is the object itself that is read.
+		if _, fields, hasFields := strings.Cut(want, " with "); hasFields {
+			return "sets " + fields
+		}
+		return "becomes " + want
 	case reader.Form == plan.Getter:
 		return fmt.Sprintf("sets %s to %s", name, want)
 	}

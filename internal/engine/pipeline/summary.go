@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"assay/internal/engine/choose"
+	"assay/internal/engine/limits"
 	"assay/internal/engine/search"
 	"assay/internal/engine/trace"
 	"assay/internal/engine/verify"
@@ -84,8 +85,11 @@ func (l loaded) targetOutcome(p proposal, verified verify.Verified, figures sear
 		}
 		target.rejected = new(notef(l.testFile.Path, "%s got none here, as %s", target.Symbol, reason))
 	}
-	// A target that has tests is not skipped, unless one for a certain line or change is wanted.
-	if !p.isTested || l.wanted.lines() != nil || slices.ContainsFunc(p.cases, isPin) {
+	if obstacle == "" && target.LineCoverage < limits.LeastShare {
+		obstacle = "its tests run under half of it, and assay found no case worth adding; a test that gets further would guide it"
+	}
+	// A target whose tests run half of it is not skipped, unless one for a certain line or change is wanted.
+	if !p.isTested || target.LineCoverage < limits.LeastShare || l.wanted.lines() != nil || slices.ContainsFunc(p.cases, isPin) {
 		target.Obstacle = obstacle
 	}
 	if target.Obstacle != "" && figures.LinesCovered == 0 {

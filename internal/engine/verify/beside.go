@@ -107,7 +107,7 @@ func (v *verifier) runTogether(ctx context.Context, run session.TestRun, first b
 		case errors.Is(err, proc.ErrTime):
 			trace.Printf("%s and %d neighbours take too long", v.File.Path, len(v.Neighbours))
 			v.slow, v.unchecked = len(v.Neighbours) == 0, true
-			v.Neighbours = v.Neighbours[:len(v.Neighbours)/4]
+			v.Neighbours = v.Neighbours[:len(v.Neighbours)/8]
 		case err != nil:
 			return nil, err
 		default:

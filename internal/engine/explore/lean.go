@@ -1,0 +1,76 @@
+package explore
+
+import (
+	"cmp"
+	"slices"
+	"strings"
+
+	"assay/internal/engine/evaluate"
+	"assay/internal/engine/inputs"
+	"assay/internal/engine/limits"
+	"assay/internal/engine/oracle"
+	"assay/internal/engine/plan"
+)
+
+// The first call that does the job has whatever set-up got it there. The happy path should have only what it needs.
+
+// withoutClock passes the date that an object would take from the clock, where that spares the test a mock.
+func (x *Explorer) withoutClock(e *evaluate.Entry) *evaluate.Entry {
+	if e.Documented {
+		return e
+	}
+	for _, c := range x.All(first(x.Source.WithTimes(e.Plan), limits.Batch)) {
+		if c != nil && c.Succeeds() && len(c.Plan.Mocks) < len(e.Plan.Mocks) {
+			return c
+		}
+	}
+	return e
+}
+
+// withoutVariables unsets each variable of the environment that the target's own code can do as much without, and whose value does not show.
+func (x *Explorer) withoutVariables(e *evaluate.Entry) *evaluate.Entry {
+	ownHits := func(of *evaluate.Entry) []int {
+		return slices.DeleteFunc(slices.Clone(of.Outcome.Hits), func(i int) bool { return !x.Unit.Local(x.Unit.Probes[i].Scope) })
+	}
+	for i := 0; i < len(e.Plan.Mocks); i++ {
+		mock := e.Plan.Mocks[i]
+		unset, isVariable := inputs.Unset(x.Unit.Dependency(mock.Name))
+		if !isVariable || mock.Value.Kind != plan.String || slices.ContainsFunc(e.Checks, func(c plan.Check) bool { return oracle.Shows(c, mock.Value) }) {
+			continue
+		}
+		p := e.Plan
+		p.Mocks = slices.Clone(p.Mocks)
+		p.Mocks[i] = unset
+		c := x.One(p)
+		if c != nil && c.Succeeds() && !c.PinsRubbish() && dullness(c) <= dullness(e) && slices.Equal(ownHits(c), ownHits(e)) {
+			e = c
+		}
+	}
+	return e
+}
+
+// withoutUnreadFiles puts nothing at a path that the code only hands on, and names it for its parameter.
+func (x *Explorer) withoutUnreadFiles(e *evaluate.Entry) *evaluate.Entry {
+	for i := 0; i < len(x.Source.Slots(e.Plan)); i++ {
+		slot := x.Source.Slots(e.Plan)[i]
+		if slot.Value.Kind != plan.Path || len(slot.Value.Items) == 0 || !slices.ContainsFunc(e.Outcome.Calls, func(call plan.Call) bool {
+			return oracle.Shows(plan.Check{Want: call.Arguments()}, plan.Str(plan.TempFolder+"/"+slot.Value.Text))
+		}) {
+			continue
+		}
+		try := func(name string) *evaluate.Entry {
+			bare := slot.Value
+			bare.Text, bare.Items = name, nil
+			if p, fits := x.Source.With(slot, bare); fits {
+				if c := x.One(p); c != nil && c.Succeeds() && slices.Equal(c.Outcome.Hits, e.Outcome.Hits) {
+					return c
+				}
+			}
+			return nil
+		}
+		if c := try(slot.Value.Text); c != nil && c.ResultKey() == e.ResultKey() {
+			e = cmp.Or(try(strings.Join(inputs.Words(slot.Name), "-")), c)
+		}
+	}
+	return e
+}
