@@ -167,3 +167,26 @@ def test_locked():
 		t.Error(asJSON(result))
 	}
 }
+
+func TestASessionFixtureThatNeedsAServiceDoesNotHideTheTests(t *testing.T) {
+	t.Parallel()
+	_, result := generateIn(t, "pytest", `
+-- fees.py --
+def late_fee(days: int) -> int:
+    return days * 2 if days > 3 else 0
+-- tests/conftest.py --
+import pytest
+
+
+@pytest.fixture(scope="session", autouse=True)
+def mail_server():
+    raise RuntimeError("no server is running")
+-- tests/test_fees.py --
+from fees import late_fee
+
+
+def test_fees():
+    assert list(map(late_fee, (0, 1, 3, 4, 10))) == [0, 0, 0, 8, 20]
+`, generator.Request{}, "fees.py")
+	wantTestedAlready(t, result, "late_fee")
+}

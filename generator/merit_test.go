@@ -1,6 +1,7 @@
 package generator_test
 
 import (
+	"regexp"
 	"strings"
 	"testing"
 
@@ -216,4 +217,27 @@ def compile_with(compiler: Path, flags: Path) -> None:
     subprocess.run([str(compiler), *flags.read_text().split()], check=True)
 `, generator.Request{}, "build.py")
 	expectText(t, contentOf(t, result), []string{`tmp_path / "compiler"`, "flags.write_text("}, []string{"compiler.write_text("})
+}
+
+func TestAFieldGetsNoLoneLetterForAMutantsSake(t *testing.T) {
+	t.Parallel()
+	_, result := generateIn(t, "go", `
+-- hook.go --
+package hook
+
+type Hook struct{ URL, Title string }
+
+func (h *Hook) Merge(other *Hook) {
+	if len(other.URL) > 0 {
+		h.URL = other.URL
+	}
+	if len(other.Title) > 0 {
+		h.Title = other.Title
+	}
+}
+`, generator.Request{}, "hook.go")
+	text := contentOf(t, result)
+	if regexp.MustCompile(`: "\w"`).MatchString(text) || strings.Contains(text, "sets value") || !strings.Contains(text, "leaves") {
+		t.Error(text)
+	}
 }

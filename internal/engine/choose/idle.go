@@ -51,6 +51,13 @@ func (c *Case) showsNothing() bool {
 		slices.ContainsFunc(c.Checks, func(check plan.Check) bool { return check.Step > c.Plan.Focus })
 }
 
+// isGivenBlanks reports whether a case differs from the first only in what its call leaves empty.
+func (c *Case) isGivenBlanks() bool {
+	return !slices.ContainsFunc(c.Contrasts, func(contrast Contrast) bool {
+		return contrast.Call != nil || contrast.Step != c.Plan.Focus || !inputs.Blank(contrast.Value)
+	})
+}
+
 // showsSetUp reports whether a case that only kills mutants does so by an earlier call of its function, and its own call shows nothing.
 func (c *Case) showsSetUp() bool {
 	return c.Role == Killer && len(c.Idle) == len(c.Checks) && Calls(c.Plan, c.Plan.Steps[c.Plan.Focus].Call) > 0 && !c.Plan.HasLoop()

@@ -3,6 +3,7 @@ package choose
 import (
 	"slices"
 	"strings"
+	"unicode"
 
 	"assay/internal/engine/evaluate"
 	"assay/internal/engine/inputs"
@@ -19,7 +20,7 @@ func isHeavy(p plan.Plan) bool { return len(p.Mocks) > 0 || p.Has(plan.Func, pla
 func (ch *Chooser) paysItsWay(e *evaluate.Entry, kills []int) bool {
 	source, unit := ch.evaluator.Source, ch.evaluator.Unit
 	isAtLimit := slices.ContainsFunc(kills, func(m int) bool { return unit.Mutants[m-1].MovesLimit() })
-	if ch.wanders(e) || e.Refuses() && !isAtLimit && !ch.isPlainRefusal(e) {
+	if ch.wanders(e) || !isAtLimit && (e.Refuses() && !ch.isPlainRefusal(e) || ch.hasStump(e)) {
 		return false
 	}
 	if !isHeavy(e.Plan) {
@@ -37,6 +38,15 @@ func (ch *Chooser) paysItsWay(e *evaluate.Entry, kills []int) bool {
 			isWord := source.Familiar(d.Value) && strings.TrimSpace(d.Value.Text) != ""
 			return (!isNumber || d.Usual.Kind != d.Value.Kind) && !source.Ordinary(d.Slot) && !isWord
 		})
+	})
+}
+
+// hasStump reports whether an entry has a lone letter or digit in a field whose name calls for more, as only a check for an empty text that is off by one would need.
+func (ch *Chooser) hasStump(e *evaluate.Entry) bool {
+	source := ch.evaluator.Source
+	return len(ch.chosen) > 0 && slices.ContainsFunc(source.Departures(e.Plan, ch.chosen[0].Entry.Plan), func(d inputs.Departure) bool {
+		isLone := d.Value.Kind == plan.String && len(d.Value.Text) == 1 && len(d.Usual.Text) > 1
+		return isLone && d.Depth > 0 && !inputs.IsVague(d.Name) && strings.ContainsFunc(d.Value.Text, func(r rune) bool { return unicode.IsLetter(r) || unicode.IsDigit(r) })
 	})
 }
 

@@ -36,8 +36,8 @@ func (ch *Chooser) Finish() []*Case {
 	for _, c := range cases {
 		c.Contrasts = ch.contrasts(c.Entry, cases[0].Entry)
 	}
-	// That nothing changes is worth a test where one thing is the cause. Otherwise the case only runs lines.
-	return slices.DeleteFunc(cases, func(c *Case) bool { return c.showsNothing() && len(c.Contrasts) > 1 })
+	// That nothing changes is worth a test where one thing is the cause, or where it is given nothing. Otherwise the case only runs lines.
+	return slices.DeleteFunc(cases, func(c *Case) bool { return c.showsNothing() && len(c.Contrasts) > 1 && !c.isGivenBlanks() })
 }
 
 func (c *Case) place() int {

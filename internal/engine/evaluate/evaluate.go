@@ -103,6 +103,8 @@ func (v *Evaluator) ForgetHangs() { v.hangs = hangs{strikes: map[string]int{}} }
 type attempt struct {
 	index, repairs int
 	plan           plan.Plan
+	// before judges the run that led to the last repair.
+	before func() *Entry
 }
 
 func (v *Evaluator) evaluate(plans []plan.Plan, why purpose) []*Entry {
@@ -114,11 +116,22 @@ func (v *Evaluator) evaluate(plans []plan.Plan, why purpose) []*Entry {
 	if why == confirming {
 		run = v.Runner.Some
 	}
+	finish := func(a attempt, e *Entry) {
+		entries[a.index] = e
+		if why != confirming {
+			v.hangs.note(v.Source, e)
+			v.OnEntry(e)
+		}
+	}
 	for len(queue) > 0 && (why == confirming || !v.Meter.OutOfTime()) {
 		var batch []attempt
 		var runs []plan.Run
 		for ; len(queue) > 0 && len(runs) < limits.Batch; queue = queue[1:] {
 			p, fit := v.Source.Tidy(queue[0].plan)
+			if !fit && queue[0].before != nil {
+				// No repair is to be had, and the user must hear what was wrong.
+				finish(queue[0], queue[0].before())
+			}
 			if fit && (why == confirming || !v.hangs.likely(v.Source, p)) {
 				batch, runs = append(batch, queue[0]), append(runs, plan.Run{Plan: p, Trace: why == tracing})
 			}
@@ -132,13 +145,9 @@ func (v *Evaluator) evaluate(plans []plan.Plan, why purpose) []*Entry {
 			a := batch[n]
 			e, repaired := v.judgeOrRepair(runs[n].Plan, o, a.repairs < limits.Repairs)
 			if e == nil {
-				queue = append(queue, attempt{a.index, a.repairs + 1, repaired})
-				continue
-			}
-			entries[a.index] = e
-			if why != confirming {
-				v.hangs.note(v.Source, e)
-				v.OnEntry(e)
+				queue = append(queue, attempt{a.index, a.repairs + 1, repaired, func() *Entry { return v.Judge(runs[n].Plan, o) }})
+			} else {
+				finish(a, e)
 			}
 		}
 	}

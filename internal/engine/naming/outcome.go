@@ -204,19 +204,19 @@ func (n *Namer) aftermath(c *choose.Case, check, usual plan.Check) string {
 	if err, failed := plan.ReturnedError(check.Want); failed {
 		want = errorName(err)
 	}
+	isItself := reader.Form == plan.Getter && check.Want.Kind == plan.Record && typeName(check.Want.Name) == typeName(reader.Receiver.Name)
 	switch {
 	case reader.Name == plan.Invoke:
 		return "returns a function that gives " + want
 	case reader.ReadsSink() && check.Want.Kind != plan.Int:
 		return "writes " + want
+	case isItself && c.IsIdle(check):
+		return "leaves its fields as they are"
+	case isItself:
+		_, fields, _ := strings.Cut(want, " with ")
+		return "sets " + cmp.Or(fields, "its fields")
 	case c.IsIdle(check):
 		return fmt.Sprintf("leaves %s at %s", name, want)
-	case reader.Form == plan.Getter && reader.Result == reader.Receiver:
-		// It is the object itself that is read.
-		if _, fields, hasFields := strings.Cut(want, " with "); hasFields {
-			return "sets " + fields
-		}
-		return "becomes " + want
 	case reader.Form == plan.Getter:
 		return fmt.Sprintf("sets %s to %s", name, want)
 	}

@@ -69,12 +69,15 @@ def _start_coverage(root: str) -> Any:
 class Bypass:
     """Goes on without a fixture of a conftest.py that fails or stalls, as one that needs a service does."""
 
-    def __init__(self, reporter: Reporter) -> None:
+    def __init__(self, reporter: Reporter, *, lasting: bool) -> None:
+        """lasting picks the fixtures that outlive a test, or else the others."""
         self.reporter = reporter
+        self.lasting = lasting
 
     @pytest.hookimpl(hookwrapper=True)
     def pytest_fixture_setup(self, fixturedef: Any, request: Any) -> Generator[None, Any, None]:
-        is_shared = str(getattr(fixturedef.func, "__module__", "")).endswith("conftest")
+        is_picked = (fixturedef.scope != "function") == self.lasting
+        is_shared = is_picked and str(getattr(fixturedef.func, "__module__", "")).endswith("conftest")
         with _time_limit() if is_shared else contextlib.nullcontext():
             outcome = yield
         if is_shared and outcome.excinfo and issubclass(outcome.excinfo[0], Exception):
@@ -208,4 +211,5 @@ def pytest_configure(config: pytest.Config) -> None:
         _reporter.root = str(config.rootpath)
         config.pluginmanager.register(_reporter, "assay-reporter")
         if _request["bypass"] and hasattr(signal, "alarm"):
-            config.pluginmanager.register(Bypass(_reporter), "assay-bypass")
+            config.pluginmanager.register(Bypass(_reporter, lasting=False), "assay-bypass")
+            config.pluginmanager.register(Bypass(_reporter, lasting=True), "assay-bypass-lasting")

@@ -34,6 +34,7 @@ class _Host:
     def pytest_addhooks(self, pluginmanager: pytest.PytestPluginManager) -> None:
         # That part of assay's reporter would hide a fixture's failure, of which the worker must learn the cause.
         pluginmanager.set_blocked("assay-bypass")
+        pluginmanager.set_blocked("assay-bypass-lasting")
 
     @pytest.hookimpl(hookwrapper=True)
     def pytest_load_initial_conftests(self) -> Generator[None, Any, None]:

@@ -54,6 +54,7 @@ class _Suite:
 
     def pytest_addhooks(self, pluginmanager: pytest.PytestPluginManager) -> None:
         # That part of assay's reporter would hide a fixture's failure, which may be a mutant's doing.
+        # One that outlives a test is set up with no mutant on.
         pluginmanager.set_blocked("assay-bypass")
 
     def pytest_collectreport(self, report: pytest.CollectReport) -> None:
