@@ -105,10 +105,10 @@ func (ch *Chooser) adds(c *Case, own Own, isDirect bool) bool {
 // their own ways to set it up, beside which a page of made-up objects is no gain.
 func (ch *Chooser) isModest(c *Case) bool {
 	typical, p := ch.archive.Typical, c.Plan
-	if c.Entry.Throws(plan.Library) || len(c.Contrasts) > limits.ModestContrasts {
+	if c.Entry.Throws(plan.Library) {
 		return false
 	}
-	if typical != nil && typical.Borrowed {
+	if typical != nil && typical.Borrowed && len(c.Contrasts) <= limits.ModestContrasts {
 		return true
 	}
 	size := 0

@@ -53,9 +53,7 @@ func (x *Explorer) withoutVariables(e *evaluate.Entry) *evaluate.Entry {
 func (x *Explorer) withoutUnreadFiles(e *evaluate.Entry) *evaluate.Entry {
 	for i := 0; i < len(x.Source.Slots(e.Plan)); i++ {
 		slot := x.Source.Slots(e.Plan)[i]
-		if slot.Value.Kind != plan.Path || len(slot.Value.Items) == 0 || !slices.ContainsFunc(e.Outcome.Calls, func(call plan.Call) bool {
-			return oracle.Shows(plan.Check{Want: call.Arguments()}, plan.Str(plan.TempFolder+"/"+slot.Value.Text))
-		}) {
+		if slot.Value.Kind != plan.Path || len(slot.Value.Items) == 0 || len(e.Outcome.Files) > 0 {
 			continue
 		}
 		try := func(name string) *evaluate.Entry {
@@ -69,7 +67,10 @@ func (x *Explorer) withoutUnreadFiles(e *evaluate.Entry) *evaluate.Entry {
 			return nil
 		}
 		if c := try(slot.Value.Text); c != nil && c.ResultKey() == e.ResultKey() {
-			e = cmp.Or(try(strings.Join(inputs.Words(slot.Name), "-")), c)
+			e = c
+			if !inputs.IsVague(slot.Name) && len(slot.Name) > 1 {
+				e = cmp.Or(try(strings.Join(inputs.Words(slot.Name), "-")), c)
+			}
 		}
 	}
 	return e

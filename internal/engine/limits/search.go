@@ -128,8 +128,8 @@ const (
 	LeastSuccessShare  = 1.0 / 3 // likewise, for the tests that do not expect an error
 	SilentCases        = 3       // that show only that one more input is let through
 	WellTested         = 0.75    // of a function's lines, from which the tests that check it get only modest cases added
-	ModestContrasts    = 2       // ways in which such a case may differ from the happy path
-	ModestValues       = 10      // plain values that it may give and expect, unless it varies a call of those tests
+	ModestContrasts    = 2       // ways in which such a case may differ from a call of those tests
+	ModestValues       = 10      // plain values that it may give and expect otherwise
 	LeastKills         = 0.4     // of the mutants that a call gets to, likewise
 	TellingMutants     = 8       // fewer may well all be equivalent
 	Contrasts          = 6       // of a case's inputs that are put back one by one, to find the cause of its outcome
