@@ -190,3 +190,33 @@ def test_fees():
 `, generator.Request{}, "fees.py")
 	wantTestedAlready(t, result, "late_fee")
 }
+
+func TestSlowTestsGiveWayToThoseThatNameTheFunction(t *testing.T) {
+	t.Parallel()
+	_, result := generateIn(t, "pytest", `
+-- fees.py --
+def late_fee(days: int) -> int:
+    return days * 2 if days > 3 else 0
+-- tests/test_fees.py --
+import os
+import time
+
+import pytest
+
+import fees
+
+
+@pytest.mark.parametrize("turn", range(50))
+def test_whole_application(turn):
+    if turn == 0:
+        # It is as if this test had run a costly program.
+        os.times = lambda: os.times_result((0, 0, 1000, 0, 0))
+    if turn > 1:
+        time.sleep(1)
+
+
+def test_fees():
+    assert list(map(fees.late_fee, (0, 1, 3, 4, 10))) == [0, 0, 0, 8, 20]
+`, generator.Request{}, "fees.py")
+	wantTestedAlready(t, result, "late_fee")
+}

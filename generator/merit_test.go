@@ -241,3 +241,19 @@ func (h *Hook) Merge(other *Hook) {
 		t.Error(text)
 	}
 }
+
+func TestANameSaysThatAnItemIsRepeated(t *testing.T) {
+	t.Parallel()
+	_, result := generateIn(t, "bun", `
+-- src/seats.ts --
+export function seat(guests: { fullName: string; table: string }[]): number {
+  const taken: string[] = [];
+  for (const guest of guests) {
+    if (taken.includes(guest.fullName)) throw new Error("seated twice");
+    taken.push(guest.fullName);
+  }
+  return taken.length;
+}
+`, generator.Request{}, "src/seats.ts")
+	expectText(t, contentOf(t, result), []string{"seated twice"}, []string{"throws Error when guests has 2 items"})
+}

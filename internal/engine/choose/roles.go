@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"math"
 	"slices"
-	"strings"
 
 	"assay/internal/engine/evaluate"
 	"assay/internal/engine/inputs"
@@ -45,17 +44,10 @@ func (ch *Chooser) AddTypical() {
 // findsNothing reports whether a call succeeds on an empty or a missing path with a result of its own.
 // The file system decides that, so no branch need show it.
 func (ch *Chooser) findsNothing(e *evaluate.Entry) bool {
-	if ch.archive.Typical == nil {
-		return false
-	}
-	isBare := func(d inputs.Departure) bool {
-		return d.Step == e.Plan.Focus && d.Value.Kind == plan.Path && inputs.Edge(d.Value) != "" && inputs.Edge(d.Usual) == ""
-	}
-	isEmptied := func(d inputs.Departure) bool {
-		return strings.HasSuffix(d.Path, ".content") && d.Step == e.Plan.Focus && inputs.Edge(d.Value) != ""
-	}
-	departures := ch.evaluator.Source.Departures(e.Plan, ch.archive.Typical.Plan)
-	return e.Failure == "" && (slices.ContainsFunc(departures, isBare) || slices.ContainsFunc(departures, isEmptied)) &&
+	isBare := func(v plan.Value) bool { return v.Kind == plan.Path && inputs.Edge(v) != "" }
+	usual := ch.archive.Typical.Plan
+	readsOne := slices.ContainsFunc(usual.Steps[usual.Focus].Args, func(v plan.Value) bool { return v.Kind == plan.Path && inputs.Edge(v) != inputs.Missing })
+	return e.Failure == "" && readsOne && slices.ContainsFunc(e.Plan.Steps[e.Plan.Focus].Args, isBare) &&
 		!ch.anyChosen(func(other *evaluate.Entry) bool { return other != e && other.ResultKey() == e.ResultKey() })
 }
 

@@ -229,6 +229,8 @@ func (n *Namer) state(subject string, d inputs.Departure) cause {
 			return says(verb, "an object", false)
 		}
 		return cause{subject + " differs in " + english.List(changed), subject + " differing in " + english.List(changed), false}
+	case v.Kind == plan.List && verb == "is" && repeatsItem(v) && !repeatsItem(d.Usual):
+		return cause{subject + " has one item twice", "one item twice in " + subject, true}
 	case isCollection && verb == "is":
 		return cause{subject + " has " + n.describe(v), n.describe(v) + " in " + subject, false}
 	case d.Usual.Kind == plan.Omit || oracle.Nothing(d.Usual) || d.Usual.Kind == "":
@@ -246,6 +248,11 @@ func (n *Namer) state(subject string, d inputs.Departure) cause {
 		return says(verb, "an object", false)
 	}
 	return says(verb, n.describe(v), false)
+}
+
+func repeatsItem(list plan.Value) bool {
+	last := len(list.Items) - 1
+	return last > 0 && slices.ContainsFunc(list.Items[:last], func(item plan.Value) bool { return inputs.Same(item, list.Items[last]) })
 }
 
 func changedFields(v, usual plan.Value) (names []string) {

@@ -162,6 +162,9 @@ func (n *Namer) omission(p, first plan.Plan) []string {
 		if callable != nil && callable.Form == plan.Method && choose.Calls(p, step.Call) == 0 {
 			return []string{"before any " + callable.Name}
 		}
+		if callable != nil && callable.Form == plan.Setter && choose.Calls(p, step.Call) == 0 {
+			return []string{"with " + callable.Name + " not set"}
+		}
 	}
 	return nil
 }

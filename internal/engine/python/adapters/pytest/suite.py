@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import contextlib
+import inspect
 from collections.abc import Generator
 from typing import Any, Callable
 
@@ -29,6 +30,19 @@ class _Suite:
 
     def run(self, test: Any) -> Verdict:
         return self._run(test, self._following[test])
+
+    def narrow(self, after: Any, names: set[str]) -> None:
+        def is_naming(test: Any) -> bool:
+            code = getattr(inspect.unwrap(getattr(test, "function", object)), "__code__", None)
+            return code is None or not names.isdisjoint(code.co_names)
+
+        start = self.tests.index(after) + 1
+        self.tests[start:] = filter(is_naming, self.tests[start:])
+        self._line_up(after.session)
+
+    def _line_up(self, session: pytest.Session) -> None:
+        # The session's fixtures stay for the repeats.
+        self._following = dict(zip(self.tests, [*self.tests[1:], session]))
 
     def turn_to(self, test: Any) -> None:
         last, self._repeated = self._repeated, test
@@ -63,8 +77,7 @@ class _Suite:
     @pytest.hookimpl(tryfirst=True)
     def pytest_runtestloop(self, session: pytest.Session) -> bool:
         self.tests = list(session.items)
-        # The session's fixtures stay for the repeats.
-        self._following = dict(zip(self.tests, [*self.tests[1:], session]))
+        self._line_up(session)
         self._observe(self)
         return True
 

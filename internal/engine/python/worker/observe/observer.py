@@ -2,10 +2,12 @@
 
 from __future__ import annotations
 
+import ast
 import gc
 import json
 import os
 import sys
+from pathlib import Path
 from types import ModuleType
 from typing import NoReturn
 
@@ -45,7 +47,9 @@ class Observer:
         _leave(code)
 
     def _observe(self, suite: Suite) -> None:
-        passed = self._trials.run_once(suite, self._sightings.on_step)
+        source = ast.parse(Path(self._config["path"]).read_bytes())
+        names = {node.name for node in ast.walk(source) if isinstance(node, (ast.FunctionDef, ast.AsyncFunctionDef))}
+        passed = self._trials.run_once(suite, self._sightings.on_step, names)
         for line in self._sightings.lines():
             self._add(line)
         self._trials.try_mutants(suite, passed)

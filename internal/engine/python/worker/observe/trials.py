@@ -5,6 +5,8 @@ from __future__ import annotations
 import contextlib
 import enum
 import itertools
+import math
+import os
 import sys
 from collections.abc import Iterator
 from typing import Any, Callable, NamedTuple, Protocol
@@ -20,6 +22,8 @@ _MOST_REPEATS = 5000
 _MOST_SECONDS = 5
 # None begins once the run has computed for this long, as all is lost if the engine has to stop the run.
 _LATEST_SECONDS = 25
+# Once the first runs have computed for this long, with their programs, only the tests that name the source's functions follow.
+_AMPLE_SECONDS = 8
 # A repeat that takes this long decides nothing. It is below the limits of stall, so that holds for any that is stopped.
 _LONGEST_SECONDS = 2
 # A repeat that takes this many times the steps of the first run, and some, is taken for endless.
@@ -45,6 +49,9 @@ class Suite(Protocol):
     def run(self, test: Any) -> Verdict:
         """Runs a test as the runner does. Each is run once, in order."""
 
+    def narrow(self, after: Any, names: set[str]) -> None:
+        """Drops the tests that follow one, unless their code has one of some names."""
+
     def turn_to(self, test: Any) -> None:
         """Tears down what the last test that was repeated does not share with this one."""
 
@@ -65,6 +72,11 @@ class _FirstRun(NamedTuple):
     steps: int
 
 
+def _computed() -> float:
+    times = os.times()
+    return times.user + times.system + times.children_user + times.children_system
+
+
 class Trials:
     def __init__(self, replica: Replica, mutants: list[int], write: Callable[[Json], None]) -> None:
         self._replica = replica
@@ -80,13 +92,17 @@ class Trials:
         self._limit: int | None = None
         write({"trials": 1})
 
-    def run_once(self, suite: Suite, on_step: Callable[[int], None]) -> list[_FirstRun]:
+    def run_once(self, suite: Suite, on_step: Callable[[int], None], names: set[str]) -> list[_FirstRun]:
         """Returns the tests that pass. on_step gets the test's index as a function is entered, or a loop turns."""
         self._set_aside()
         self._saw_all = suite.is_whole
         sys.addaudithook(self._audit)
         passed = []
+        ample = _computed() + _AMPLE_SECONDS
         for index, test in enumerate(suite.tests):
+            if _computed() > ample:
+                suite.narrow(test, names)
+                self._saw_all, ample = False, math.inf
             steps = itertools.count(1)
 
             def tick(index: int = index, steps: Iterator[int] = steps) -> int:
