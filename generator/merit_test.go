@@ -216,7 +216,7 @@ from pathlib import Path
 def compile_with(compiler: Path, flags: Path) -> None:
     subprocess.run([str(compiler), *flags.read_text().split()], check=True)
 `, generator.Request{}, "build.py")
-	expectText(t, contentOf(t, result), []string{`tmp_path / "compiler"`, "flags.write_text("}, []string{"compiler.write_text("})
+	expectText(t, contentOf(t, result), []string{`[str(tmp_path / "compiler")`, "flags.write_text("}, []string{"compiler.write_text("})
 }
 
 func TestAFieldGetsNoLoneLetterForAMutantsSake(t *testing.T) {

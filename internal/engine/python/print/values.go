@@ -2,6 +2,7 @@ package printer
 
 import (
 	"cmp"
+	"regexp"
 	"slices"
 	"strconv"
 	"strings"
@@ -112,6 +113,10 @@ func (w *writer) text(text string) expr {
 	}
 	if mark := plan.RowMark.FindStringSubmatch(text); mark != nil && mark[0] == text {
 		return w.asText(plan.Value{Kind: plan.Var, Text: mark[1], Name: mark[2]})
+	}
+	if rest, ok := strings.CutPrefix(text, plan.TempFolder+"/"); ok && plainPath.MatchString(rest) {
+		// The test then passes with any system's separator.
+		return call("str", atom(w.need(framework.TempFolder)+" / "+w.quotes.quote("", rest)))
 	}
 	var fields []field
 	for _, mark := range plan.RowMark.FindAllStringSubmatch(text, -1) {
@@ -358,3 +363,6 @@ func (w *writer) moment(text string) expr {
 	}
 	return call(w.ref("datetime:datetime"), append(args, atom("tzinfo="+w.ref("datetime:timezone.utc")))...)
 }
+
+// plainPath matches a relative path that pathlib leaves as it is.
+var plainPath = regexp.MustCompile(`^\.?[\w-][\w.-]*(/\.?[\w-][\w.-]*)*$`)
