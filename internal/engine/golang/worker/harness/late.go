@@ -3,6 +3,7 @@ package harness
 import (
 	"bytes"
 	"math"
+	"regexp"
 	"runtime"
 	"slices"
 	"time"
@@ -27,6 +28,8 @@ const (
 	// is too few, as it sometimes prefers the goroutine that has just yielded.
 	quietRounds = 3
 	mostRounds  = 200
+	// mostPauses of a millisecond are granted to a goroutine that waits for the disk.
+	mostPauses = 2000
 	// Reading the stacks of more goroutines than this would cost more than the plan.
 	mostStacks = 100
 )
@@ -128,25 +131,40 @@ func (x *execution) runLate(callbacksUntil time.Duration) {
 }
 
 func (x *execution) yield() {
-	for round, quiet := 0, 0; round < mostRounds && x.hasOthers(); round++ {
+	for round, quiet, pauses := 0, 0, 0; round < mostRounds && x.hasOthers(); round++ {
 		before := x.probe.Events()
 		runtime.Gosched()
 		quiet++
 		if x.probe.Events() > before {
 			quiet = 0
 		}
-		if quiet >= quietRounds && !anyInSystemCall() {
+		if quiet < quietRounds {
+			continue
+		}
+		stacks := allStacks()
+		if !atWork.Match(stacks) {
 			return
+		}
+		if pauses < mostPauses && atDisk.Match(stacks) {
+			// A slow disk must not change what the plan leaves behind.
+			time.Sleep(time.Millisecond)
+			round, pauses = round-1, pauses+1
 		}
 	}
 }
 
-func anyInSystemCall() bool {
+var (
+	// atWork matches a goroutine that is in a system call, or has just come back from one.
+	atWork = regexp.MustCompile(` \[(syscall|runnable)`)
+	atDisk = regexp.MustCompile(` \[syscall.*(\n.+)*\nos\.(OpenFile|WriteFile|Mkdir|Remove|Rename|\(\*File\)\.(Sync|Close))`)
+)
+
+func allStacks() []byte {
 	if runtime.NumGoroutine() > mostStacks {
-		return false
+		return nil
 	}
 	stacks := make([]byte, 1<<16)
-	return bytes.Contains(stacks[:runtime.Stack(stacks, true)], []byte(" [syscall"))
+	return stacks[:runtime.Stack(stacks, true)]
 }
 
 // goroutineName returns what tells the calling goroutine from others, such as "goroutine 7".
