@@ -22,7 +22,8 @@ _MOST_REPEATS = 5000
 _MOST_SECONDS = 5
 # None begins once the run has computed for this long, as all is lost if the engine has to stop the run.
 _LATEST_SECONDS = 25
-# Once the first runs have computed for this long, with their programs, only the tests that name the source's functions follow.
+# Once the first runs have computed for this long, with their programs, only the tests that name the
+# source's functions follow.
 _AMPLE_SECONDS = 8
 # A repeat that takes this long decides nothing. It is below the limits of stall, so that holds for any that is stopped.
 _LONGEST_SECONDS = 2
