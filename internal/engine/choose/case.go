@@ -68,3 +68,9 @@ func (c *Case) IsIdle(check plan.Check) bool { return slices.ContainsFunc(c.Idle
 
 // Fails reports whether the focus throws or returns an error.
 func (c *Case) Fails() bool { return c.Entry.Failure != "" }
+
+// earlierCalls counts the calls of a case's function ahead of the one that it is about.
+func (c *Case) earlierCalls() int {
+	p := c.Entry.Plan
+	return Calls(p, p.Steps[p.Focus].Call)
+}

@@ -47,7 +47,7 @@ func TestChoosesOnePlainCaseForEachGoal(t *testing.T) {
 	chooser.DropRedundant()
 	cases := chooser.Finish()
 	// The boundary's case also takes the branch of a small number, which then needs none.
-	want := []string{"SAVE20|4999", "SAVE20|9000", "test-coupon|2"}
+	want := []string{"SAVE20|4999", "SAVE20|9000", "test-coupon|9000"}
 	if !slices.Equal(calls(cases), want) || f.Executions > 200 {
 		t.Errorf("got %q in %d executions, want %q", calls(cases), f.Executions, want)
 	}
@@ -63,7 +63,7 @@ func TestChoosesNothingThatAnotherMachineDisagreesWith(t *testing.T) {
 	}
 	chooser, _, _ := chooserOf(t, &f, toy.Plan("hello", 2), toy.Plan("SAVE20", 9000))
 	chooser.Cover(everywhere)
-	if got := calls(chooser.Finish()); !slices.Equal(got, []string{"test-coupon|2"}) {
+	if got := calls(chooser.Finish()); !slices.Equal(got, []string{"test-coupon|9000"}) {
 		t.Errorf("got %q, want only the stable call", got)
 	}
 }

@@ -34,7 +34,9 @@ func (ch *Chooser) contrasts(e, base *evaluate.Entry) (found []Contrast) {
 		departures = given
 	}
 	for _, d := range departures[:min(len(departures), limits.Contrasts)] {
-		found = append(found, Contrast{Departure: d, Undone: v.Confirm(d.Undone())})
+		for _, part := range ch.narrowed(e, d) {
+			found = append(found, Contrast{Departure: part, Undone: v.Confirm(part.Undone())})
+		}
 	}
 	for i, step := range e.Plan.Steps[:e.Plan.Focus] {
 		callable := v.Unit.Callables[step.Call]
@@ -47,6 +49,27 @@ func (ch *Chooser) contrasts(e, base *evaluate.Entry) (found []Contrast) {
 		}
 	}
 	return found
+}
+
+// narrowed returns the parts in which a value differs from the plain one of its type, where the happy path has no such value
+// and the plain one would not do. The cause is then in what the value holds, and not in its being there.
+func (ch *Chooser) narrowed(e *evaluate.Entry, d inputs.Departure) []inputs.Departure {
+	v, whole := ch.evaluator, []inputs.Departure{d}
+	if len(d.Usual.Parts()) > 0 || !d.Value.Has(plan.Record) || d.InFake() {
+		return whole
+	}
+	plain, ok := v.Source.WithPlain(d.Slot)
+	if !ok {
+		return whole
+	}
+	parts := v.Source.Departures(e.Plan, plain)
+	if len(parts) == 0 || len(parts) > limits.Contrasts || parts[0].Depth == d.Depth {
+		return whole
+	}
+	if other := v.Confirm(plain); other.Failure == e.Failure && slices.Equal(other.Outcome.Hits, e.Outcome.Hits) {
+		return whole
+	}
+	return parts
 }
 
 // Calls counts a plan's calls of a callable ahead of its focus.

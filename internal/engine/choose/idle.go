@@ -60,7 +60,7 @@ func (c *Case) isGivenBlanks() bool {
 
 // showsSetUp reports whether a case that only kills mutants does so by an earlier call of its function, and its own call shows nothing.
 func (c *Case) showsSetUp() bool {
-	return c.Role == Killer && len(c.Idle) == len(c.Checks) && Calls(c.Plan, c.Plan.Steps[c.Plan.Focus].Call) > 0 && !c.Plan.HasLoop()
+	return c.Role == Killer && len(c.Idle) == len(c.Checks) && c.earlierCalls() > 0 && !c.Plan.HasLoop()
 }
 
 // saysNothingNew reports whether a case that kills no mutant reads back just what the first one does.

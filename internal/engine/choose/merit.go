@@ -19,7 +19,7 @@ func isHeavy(p plan.Plan) bool { return len(p.Mocks) > 0 || p.Has(plan.Func, pla
 // One that needs fakes must be about the target itself, and be a case that is there already with one ordinary thing changed.
 func (ch *Chooser) paysItsWay(e *evaluate.Entry, kills []int) bool {
 	source, unit := ch.evaluator.Source, ch.evaluator.Unit
-	isAtLimit := slices.ContainsFunc(kills, func(m int) bool { return unit.Mutants[m-1].MovesLimit() })
+	isAtLimit := len(ch.atLimits(kills)) > 0
 	if ch.wanders(e) || !isAtLimit && (e.Refuses() && !ch.isPlainRefusal(e) || ch.hasStump(e)) {
 		return false
 	}
@@ -41,12 +41,17 @@ func (ch *Chooser) paysItsWay(e *evaluate.Entry, kills []int) bool {
 	})
 }
 
-// hasStump reports whether an entry has a lone letter or digit in a field whose name calls for more, as only a check for an empty text that is off by one would need.
+// atLimits returns those of some mutants that move a limit.
+func (ch *Chooser) atLimits(mutants []int) []int {
+	return slices.DeleteFunc(slices.Clone(mutants), func(m int) bool { return !ch.evaluator.Unit.Mutants[m-1].MovesLimit() })
+}
+
+// hasStump reports whether an entry has a lone letter, digit or space in a field whose name calls for more, as only a check for an empty text that is off by one would need.
 func (ch *Chooser) hasStump(e *evaluate.Entry) bool {
 	source := ch.evaluator.Source
 	return len(ch.chosen) > 0 && slices.ContainsFunc(source.Departures(e.Plan, ch.chosen[0].Entry.Plan), func(d inputs.Departure) bool {
-		isLone := d.Value.Kind == plan.String && len(d.Value.Text) == 1 && len(d.Usual.Text) > 1
-		return isLone && d.Depth > 0 && !inputs.IsVague(d.Name) && strings.ContainsFunc(d.Value.Text, func(r rune) bool { return unicode.IsLetter(r) || unicode.IsDigit(r) })
+		isLone := d.Value.Kind == plan.String && len(d.Value.Text) == 1 && len(d.Usual.Text) != 1
+		return isLone && d.Depth > 0 && !inputs.IsVague(d.Name) && strings.ContainsFunc(d.Value.Text, func(r rune) bool { return unicode.In(r, unicode.Letter, unicode.Digit, unicode.Space) })
 	})
 }
 

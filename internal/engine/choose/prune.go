@@ -15,7 +15,6 @@ import (
 // a reader expects: the happy path first and the errors last.
 func (ch *Chooser) Finish() []*Case {
 	ch.chosen = slices.DeleteFunc(ch.chosen, func(c *Case) bool { return !ch.claimSomething(c) })
-	ch.trimStubs()
 	for _, c := range ch.chosen {
 		c.Idle = ch.idleChecks(c.Entry)
 		ch.onlySucceed(c)
@@ -25,6 +24,11 @@ func (ch *Chooser) Finish() []*Case {
 		ch.abridge(c)
 		c.Idle = ch.idleChecks(c.Entry)
 		ch.assertUntouched(c)
+	}
+	// The steps that only read are gone by now, and with them the need for much of the input.
+	ch.trimMembers()
+	for _, c := range ch.chosen {
+		ch.followFirst(c)
 		c.Idle = ch.idleChecks(c.Entry)
 		c.Publish()
 	}

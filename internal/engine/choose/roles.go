@@ -136,6 +136,10 @@ func (ch *Chooser) AddKillers(entries []*evaluate.Entry, wanted Scopes) {
 		}
 		killers = slices.DeleteFunc(killers, func(e *evaluate.Entry) bool { return e == best })
 		plainest := ch.simplest(best, nil, kills[best])
+		if atLimits := ch.atLimits(kills[best]); ch.hasStump(plainest) && len(atLimits) > 0 {
+			// The limits are worth a case, and what needs the stump is not.
+			plainest, kills[best] = ch.simplest(plainest, nil, atLimits), atLimits
+		}
 		if ch.evaluator.Source.Odd(plainest.Plan) || plainest.PinsRubbish() || ch.objects(plainest) || !ch.wanders(plainest) && ch.absorb(plainest) {
 			continue
 		}
@@ -158,11 +162,13 @@ func (ch *Chooser) DropRedundant() {
 			continue
 		}
 		others := slices.DeleteFunc(slices.Clone(ch.chosen), func(other *Case) bool { return other == c })
-		shares, ok := ch.ledger.reassign(c, others)
+		// A second call is no plainer way to show what a first one does.
+		takers := slices.DeleteFunc(slices.Clone(others), func(other *Case) bool { return other.earlierCalls() > c.earlierCalls() })
+		shares, ok := ch.ledger.reassign(c, takers)
 		if !ok {
 			continue
 		}
-		for i, other := range others {
+		for i, other := range takers {
 			other.probes = append(other.probes, shares[i].probes...)
 			other.mutants = append(other.mutants, shares[i].mutants...)
 			other.failure = other.failure || shares[i].failure

@@ -11,12 +11,12 @@ import (
 	"assay/internal/engine/plan"
 )
 
-// trimStubs leaves out those members of a guessed fake that no case turns out to need.
-// The guess holds all that any code does with such an object, and this function may use little of it.
-func (ch *Chooser) trimStubs() {
+// trimMembers leaves out those members of a fake or a record that no case turns out to need. A guessed fake holds all that
+// any code does with such an object, and a borrowed record all that some other test was about.
+func (ch *Chooser) trimMembers() {
 	var paths []string
 	for _, c := range ch.chosen {
-		paths = append(paths, ch.evaluator.Source.GuessedMembers(c.Entry.Plan)...)
+		paths = append(paths, ch.evaluator.Source.SpareMembers(c.Entry.Plan)...)
 	}
 	slices.Sort(paths)
 	paths = slices.Compact(paths)
@@ -36,18 +36,49 @@ func (ch *Chooser) trimStubs() {
 	}
 }
 
-// without returns a case's entry less one member of a fake, or nil if that would change what it shows.
+// without returns a case's entry less one member, or nil if that would change what it shows.
 func (ch *Chooser) without(c *Case, path string) *evaluate.Entry {
 	p, found := ch.evaluator.Source.WithoutMember(c.Entry.Plan, path)
 	if !found {
 		return c.Entry
 	}
+	return ch.asGood(c, p)
+}
+
+// asGood returns the entry of another plan, if that takes a case's way through the code, passes its checks and kills its mutants.
+func (ch *Chooser) asGood(c *Case, p plan.Plan) *evaluate.Entry {
 	e := ch.evaluator.AsIs(p)
 	if !e.Usable() || !slices.Equal(e.Outcome.Hits, c.Entry.Outcome.Hits) || !oracle.Pass(c.Entry.Checks, e.Outcome) {
 		return nil
 	}
-	e.Checks = c.Entry.Checks
+	e.Checks, e.Documented, e.Borrowed = c.Entry.Checks, c.Entry.Documented, c.Entry.Borrowed
+	if len(ch.ledger.tester.Killed(&e.Test, c.mutants)) < len(c.mutants) {
+		return nil
+	}
 	return e
+}
+
+// followFirst gives a case the first one's value wherever its own makes no difference.
+func (ch *Chooser) followFirst(c *Case) {
+	first := ch.chosen[0].Entry.Plan
+	if c == ch.chosen[0] || c.Role == Extra || c.Role == Edge {
+		// The input of such a case is its point.
+		return
+	}
+	for i, tries := 0, 0; tries < limits.Contrasts; tries++ {
+		departures := ch.evaluator.Source.Departures(c.Entry.Plan, first)
+		if i >= len(departures) || len(departures) == 1 {
+			return
+		}
+		p, fits := ch.evaluator.Source.Tidy(departures[i].Undone())
+		if fits && len(departures[i].Usual.Parts()) == 0 {
+			if e := ch.asGood(c, p); e != nil {
+				c.Entry = e
+				continue
+			}
+		}
+		i++
+	}
 }
 
 // pruneConstants spares the reader those fields of a large result that the function has no part in:

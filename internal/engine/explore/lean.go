@@ -41,12 +41,32 @@ func (x *Explorer) withoutVariables(e *evaluate.Entry) *evaluate.Entry {
 		p := e.Plan
 		p.Mocks = slices.Clone(p.Mocks)
 		p.Mocks[i] = unset
-		c := x.One(p)
+		c := x.withNewVariablesUnset(p)
 		if c != nil && c.Succeeds() && !c.PinsRubbish() && dullness(c) <= dullness(e) && slices.Equal(ownHits(c), ownHits(e)) {
 			e = c
 		}
 	}
 	return e
+}
+
+// withNewVariablesUnset runs a plan, and leaves unset each variable that the code then falls back on.
+func (x *Explorer) withNewVariablesUnset(p plan.Plan) *evaluate.Entry {
+	for {
+		e := x.One(p)
+		if e == nil {
+			return nil
+		}
+		known := len(p.Mocks)
+		for _, mock := range e.Plan.Mocks {
+			_, isKnown := plan.Lookup(p.Mocks, mock.Name)
+			if unset, isVariable := inputs.Unset(x.Unit.Dependency(mock.Name)); isVariable && !isKnown {
+				p.Mocks = append(slices.Clip(p.Mocks), unset)
+			}
+		}
+		if len(p.Mocks) == known {
+			return e
+		}
+	}
 }
 
 // withoutUnreadFiles puts nothing at a path that the code only hands on, and names it for its parameter.

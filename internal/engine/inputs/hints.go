@@ -20,6 +20,8 @@ var (
 	// formal names call for a text of a certain form, so their hints outrank what the project's code
 	// suggests. That also keeps real hosts and credentials out of tests.
 	formal = hintsOf("email url baseurl host ip uuid password token apikey date time")
+	// coded names hold numbers of which only some mean anything.
+	coded = hintsOf("status port year")
 	// malformed are the samples that lack their form on purpose.
 	malformed = []string{"not-an-email", "://no-scheme"}
 	// unbounded names hold numbers that are large by nature.

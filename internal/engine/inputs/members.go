@@ -6,24 +6,28 @@ import (
 	"assay/internal/engine/plan"
 )
 
-// guessedMembers returns the slots that hold the data of a fake whose members were guessed from use.
-func (s *Source) guessedMembers(p plan.Plan) (members []Slot) {
+// spareMembers returns the slots that a plan may do without: the data of a fake whose members were guessed from use,
+// and the optional parts of a value that has others.
+func (s *Source) spareMembers(p plan.Plan) (members []Slot) {
 	var holders []Slot
 	for _, slot := range s.Slots(p) {
 		holders = append(holders[:slot.Depth], slot)
 		if slot.Depth == 0 || slot.Value.Kind == plan.Omit || slot.Value.Kind == plan.Func {
 			continue
 		}
-		if holder := holders[slot.Depth-1]; holder.Value.Kind == plan.Stub && holder.Guessed {
+		holder := holders[slot.Depth-1]
+		isGuess := holder.Value.Kind == plan.Stub && holder.Guessed
+		given := slices.DeleteFunc(holder.Value.Parts(), func(part plan.Value) bool { return part.Kind == plan.Omit })
+		if isGuess || slot.Optional && len(given) > 1 {
 			members = append(members, slot)
 		}
 	}
 	return members
 }
 
-// GuessedMembers returns the paths of the data in a plan's guessed fakes.
-func (s *Source) GuessedMembers(p plan.Plan) (paths []string) {
-	for _, slot := range s.guessedMembers(p) {
+// SpareMembers returns the paths of the members that a plan may do without.
+func (s *Source) SpareMembers(p plan.Plan) (paths []string) {
+	for _, slot := range s.spareMembers(p) {
 		paths = append(paths, slot.Path)
 	}
 	return paths
@@ -32,7 +36,7 @@ func (s *Source) GuessedMembers(p plan.Plan) (paths []string) {
 // WithoutMember leaves out the member at one of those paths, and reports whether the plan had it.
 func (s *Source) WithoutMember(p plan.Plan, path string) (plan.Plan, bool) {
 	for found := false; ; found = true {
-		members := s.guessedMembers(p)
+		members := s.spareMembers(p)
 		at := slices.IndexFunc(members, func(slot Slot) bool { return slot.Path == path })
 		if at < 0 {
 			return p, found

@@ -107,10 +107,13 @@ func (s *Source) Misfits(p plan.Plan) int {
 	}))
 }
 
-// isMisfit reports whether a slot whose name calls for a form, or has its values in the project, holds a text that was meant for any name.
+// isMisfit reports whether a slot whose name calls for a form, or has its values in the project, holds a value that was meant for any name.
 func (s *Source) isMisfit(slot Slot) bool {
 	v, h := slot.Value, hintFor(slot.Name)
+	n, isNumber := v.Numeric()
 	switch {
+	case isNumber && slices.Contains(coded, h):
+		return !slices.Contains(h.numbers, n) && slices.Contains(generalNumbers, n) && !s.Familiar(v)
 	case v.Kind != plan.String || v.Text == "" || v.Type == nil:
 		return false
 	case slices.Contains(formal, h):

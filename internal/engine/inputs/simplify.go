@@ -47,8 +47,13 @@ func (s *Source) Simpler(p, model plan.Plan) []plan.Plan {
 			values = append(values, slices.DeleteFunc(slot.Value.Parts(), func(part plan.Value) bool { return part.Kind != slot.Value.Kind })...)
 		}
 		for _, other := range typical {
-			if other.Path == slot.Path && !other.Value.Has(plan.Var) {
-				values = append(values, other.Value)
+			if other.Path != slot.Path || other.Value.Has(plan.Var) {
+				continue
+			}
+			values = append(values, other.Value)
+			if slot.Value.Kind == plan.Path && other.Value.Kind == plan.String {
+				// Some other call opened it, and made the slot one for paths.
+				plans = append(plans, slot.set(other.Value))
 			}
 		}
 		plans = s.appendWith(plans, slot, values...)
@@ -115,7 +120,7 @@ func (s *Source) simplerValues(slot Slot) []plan.Value {
 			values = append(values, tidyNumber(n))
 		}
 		for _, constant := range s.dict.numbers[:min(len(s.dict.numbers), limits.SimplerConstants)] {
-			values = append(values, constant, Shifted(constant, 1))
+			values = append(values, constant, Shifted(constant, 1), Shifted(constant, -1))
 		}
 	case plan.List, plan.Set, plan.Map, plan.Func:
 		groups := slices.Collect(slices.Chunk(v.Items, strideOf(v)))

@@ -126,6 +126,15 @@ func (s *Source) usualFor(slot Slot, usual []plan.Value, nth int) (plan.Value, b
 	return s.valueFor(slot.Param, slot.place())
 }
 
+// WithPlain returns a slot's plan with the plain value of its type in the slot.
+func (s *Source) WithPlain(slot Slot) (plan.Plan, bool) {
+	v, ok := s.value(slot.Type, slot.place())
+	if !ok {
+		return plan.Plan{}, false
+	}
+	return slot.set(v), true
+}
+
 func within(path, outer string) bool {
 	rest, ok := strings.CutPrefix(path, outer)
 	return ok && (rest == "" || strings.ContainsAny(rest[:1], ".[("))

@@ -119,7 +119,7 @@ const (
 	Fields             = 3       // of an object that any test may assert
 	SmallResult        = 6       // fields in all, up to which a result is asserted whole
 	RestatedTexts      = 30      // in a result, past which it is a table that every edit changes
-	TrimmedMembers     = 24      // of fakes, that are left out in turn to see whether they are needed
+	TrimmedMembers     = 24      // of fakes and records, that are left out in turn to see whether they are needed
 	Patches            = 3       // replaced functions that a call uses, past which its test only retells its code
 	Replacements       = 7       // with those that it could use elsewhere, past which the set-up buries the test
 	SinkChecks         = 4       // telling checks, past which what went to a writer is not worth another

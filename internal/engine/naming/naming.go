@@ -9,6 +9,7 @@ import (
 	"assay/internal/engine/choose"
 	"assay/internal/engine/inputs"
 	"assay/internal/engine/plan"
+	"assay/internal/english"
 )
 
 // The lengths past which a condition says less, to stay readable.
@@ -52,7 +53,7 @@ func (n *Namer) Name(target *plan.Target, cases []*choose.Case) {
 		case c.Role == choose.Regression:
 			options = n.regression(c)
 		case c == cases[0]:
-			options = n.first(c, len(cases))
+			options = n.first(c)
 		default:
 			options = n.conditions(target, c, headline, cases[0])
 		}
@@ -75,27 +76,6 @@ func (n *Namer) regression(c *choose.Case) []string {
 	return []string{"(regression)"}
 }
 
-// first names the input of the happy path, if that is short, holds no backslash, and adds to its outcome.
-func (n *Namer) first(c *choose.Case, cases int) []string {
-	p := c.Plan
-	if loop := n.loop(p); loop != "" {
-		return []string{"after " + loop}
-	}
-	namesInputs := strings.Contains(c.Outcome, " with the ")
-	if p.Has(plan.Func) || namesInputs || cases == 1 && !strings.HasPrefix(c.Outcome, returns) {
-		return nil
-	}
-	from := p.Focus
-	if given(p.Steps[p.Focus].Args) == 0 && cases > 1 {
-		// The receiver is all the input that there is.
-		from = 0
-	}
-	if text, ok := n.arguments(p, from, maxArguments); ok && !strings.Contains(text, `\\`) {
-		return []string{"for " + text}
-	}
-	return nil
-}
-
 // conditions returns the ways to state what sets a case apart from the first, best first.
 func (n *Namer) conditions(target *plan.Target, c *choose.Case, headline plan.Check, first *choose.Case) (options []string) {
 	causes, others := n.clauses(target, c, headline, first)
@@ -105,7 +85,7 @@ func (n *Namer) conditions(target *plan.Target, c *choose.Case, headline plan.Ch
 		}
 	}
 	join := func(word string, clauses []string) {
-		text, limit := strings.Join(withOneOwner(clauses), " and "), maxCondition
+		text, limit := conjunction(clauses), maxCondition
 		if word == "when" {
 			limit = maxCauses
 		}
@@ -136,6 +116,21 @@ func (n *Namer) conditions(target *plan.Target, c *choose.Case, headline plan.Ch
 		options[i] = tidyCondition.Replace(option)
 	}
 	return slices.Concat(options, n.followUp(c.Plan), n.omission(c.Plan, first.Plan))
+}
+
+// conjunction joins clauses, and says only once what they all say of their subjects.
+func conjunction(clauses []string) string {
+	clauses = withOneOwner(clauses)
+	var subjects, states []string
+	for _, clause := range clauses {
+		if subject, state, isState := strings.Cut(clause, " is "); isState && !strings.Contains(subject, " ") {
+			subjects, states = append(subjects, subject), append(states, state)
+		}
+	}
+	if len(clauses) > 1 && len(subjects) == len(clauses) && len(slices.Compact(states)) == 1 {
+		return english.List(subjects) + " are " + states[0]
+	}
+	return strings.Join(clauses, " and ")
 }
 
 // withOneOwner names an object only in the first of some clauses that are all about its fields.
