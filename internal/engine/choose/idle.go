@@ -58,6 +58,11 @@ func (c *Case) isGivenBlanks() bool {
 	})
 }
 
+// isTangled reports whether a case with fakes differs from the first in so many ways that no reader could tell which matter.
+func (c *Case) isTangled() bool {
+	return isHeavy(c.Plan) && !c.Entry.Documented && len(c.Contrasts) >= limits.Contrasts
+}
+
 // showsSetUp reports whether a case that only kills mutants does so by an earlier call of its function, and its own call shows nothing.
 func (c *Case) showsSetUp() bool {
 	return c.Role == Killer && len(c.Idle) == len(c.Checks) && c.earlierCalls() > 0 && !c.Plan.HasLoop()
@@ -87,10 +92,41 @@ func (ch *Chooser) onlySucceed(c *Case) {
 
 // onlyTakesAnotherWay reports whether a case runs no line of its own, kills no mutant, and has the outcome of an earlier one.
 func (ch *Chooser) onlyTakesAnotherWay(c *Case) bool {
-	hasLine := slices.ContainsFunc(c.probes, func(i int) bool { return len(ch.evaluator.Unit.Probes[i].Lines) > 0 })
 	earlier := ch.chosen[:slices.Index(ch.chosen, c)]
-	return c.Role == Branch && !hasLine && len(c.mutants) == 0 && !c.failure &&
+	return c.Role == Branch && !ch.hasLine(c) && len(c.mutants) == 0 && !c.failure &&
 		slices.ContainsFunc(earlier, func(other *Case) bool { return other.Entry.ResultKey() == c.Entry.ResultKey() })
+}
+
+// hasLine reports whether a case is the first to run some line.
+func (ch *Chooser) hasLine(c *Case) bool {
+	return slices.ContainsFunc(c.probes, func(i int) bool { return len(ch.evaluator.Unit.Probes[i].Lines) > 0 })
+}
+
+// passesForFirst reports whether some checks of a later case hold for the first one's call too, and so show nothing of its own input.
+func (ch *Chooser) passesForFirst(c *Case, checks []plan.Check) bool {
+	first := ch.chosen[0].Entry
+	return c != ch.chosen[0] && c.Entry.Plan.Focus == first.Plan.Focus && !slices.ContainsFunc(checks, func(check plan.Check) bool {
+		return check.Step > first.Plan.Focus
+	}) && oracle.Pass(checks, first.Outcome)
+}
+
+// isPadding reports whether a case takes a page of set-up to run no line of its own, and to show no more than
+// the first does, or that something stays as it was which no other case sees change.
+func (ch *Chooser) isPadding(c *Case) bool {
+	if c == ch.chosen[0] || !isHeavy(c.Plan) || c.Fails() || ch.hasLine(c) || len(ch.atLimits(c.mutants)) > 0 {
+		return false
+	}
+	return ch.passesForFirst(c, c.Checks) || c.showsNothing() && !slices.ContainsFunc(ch.chosen, c.readsWhatChangesIn)
+}
+
+// readsWhatChangesIn reports whether a case reads, after its call, something that another's call changes.
+func (c *Case) readsWhatChangesIn(other *Case) bool {
+	return slices.ContainsFunc(other.Checks, func(change plan.Check) bool {
+		reader := other.Plan.Steps[change.Step].Call
+		return !other.IsIdle(change) && slices.ContainsFunc(c.Checks, func(check plan.Check) bool {
+			return check.Step > c.Plan.Focus && c.Plan.Steps[check.Step].Call == reader
+		})
+	})
 }
 
 // withFewSilent keeps only the first few of the cases that only kill a mutant, and assert no more than that a call returns, as the first does.

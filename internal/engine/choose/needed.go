@@ -49,7 +49,7 @@ func (ch *Chooser) Needed(cases []*Case, own Own) []*Case {
 				needed[c] = true
 			}
 		case calls[c.Entry.CallKey()], c.Entry.Borrowed && isDirect && own.Seen.IsTested(), ch.isForeign(c, cases[0], own):
-		case own.Seen.isWellTested() && !ch.isModest(c):
+		case own.Seen.IsWellTested() && !ch.isModest(c):
 		case ch.adds(c, own, isDirect):
 			needed[c], adds = true, true
 		default:

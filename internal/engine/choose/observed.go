@@ -43,8 +43,8 @@ func Observe(seen *plan.Observation, unit *plan.Unit, target *plan.Target) Obser
 // IsTested reports whether tests reach the target, and check what it does.
 func (o Observed) IsTested() bool { return o.calls > 0 }
 
-// isWellTested reports whether they also run most of it.
-func (o Observed) isWellTested() bool { return o.IsTested() && o.lines >= limits.WellTested }
+// IsWellTested reports whether they also run most of it.
+func (o Observed) IsWellTested() bool { return o.IsTested() && o.lines >= limits.WellTested }
 
 func shareOfLines(unit *plan.Unit, scope int, hit map[int]bool) float64 {
 	all, run := map[int]bool{}, map[int]bool{}

@@ -33,7 +33,7 @@ func (ch *Chooser) Finish() []*Case {
 		c.Publish()
 	}
 	cases := slices.DeleteFunc(slices.Clone(ch.chosen), func(c *Case) bool {
-		return c.addsNothingTo(ch.chosen[0]) || ch.repeatsAfterIdleCall(c) || ch.onlyTakesAnotherWay(c)
+		return c.addsNothingTo(ch.chosen[0]) || ch.repeatsAfterIdleCall(c) || ch.onlyTakesAnotherWay(c) || ch.isPadding(c)
 	})
 	cases = withFewSilent(cases)
 	slices.SortStableFunc(cases, func(a, b *Case) int { return a.place() - b.place() })
@@ -41,7 +41,7 @@ func (ch *Chooser) Finish() []*Case {
 		c.Contrasts = ch.contrasts(c.Entry, cases[0].Entry)
 	}
 	// That nothing changes is worth a test where one thing is the cause, or where it is given nothing. Otherwise the case only runs lines.
-	return slices.DeleteFunc(cases, func(c *Case) bool { return c.showsNothing() && len(c.Contrasts) > 1 && !c.isGivenBlanks() })
+	return slices.DeleteFunc(cases, func(c *Case) bool { return c.showsNothing() && len(c.Contrasts) > 1 && !c.isGivenBlanks() || c.isTangled() })
 }
 
 func (c *Case) place() int {
@@ -119,7 +119,8 @@ func (ch *Chooser) pruneChecks(c *Case) {
 	checks := e.Checks
 	for _, check := range optional {
 		rest := slices.DeleteFunc(slices.Clone(checks), check.SameSubject)
-		if !ch.readerWouldMiss(c, check, rest) && oracle.Assertable(rest) && failOnAll(rest, mutated) {
+		setsApart := check.Kind == plan.Called && ch.passesForFirst(c, rest) && !ch.passesForFirst(c, checks)
+		if !setsApart && !ch.readerWouldMiss(c, check, rest) && oracle.Assertable(rest) && failOnAll(rest, mutated) {
 			checks = rest
 		}
 	}

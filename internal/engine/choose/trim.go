@@ -21,6 +21,9 @@ func (ch *Chooser) trimMembers() {
 	slices.Sort(paths)
 	paths = slices.Compact(paths)
 	for _, path := range paths[:min(len(paths), limits.TrimmedMembers)] {
+		if ch.evaluator.Runner.Overdue() {
+			return
+		}
 		trimmed := make([]*evaluate.Entry, len(ch.chosen))
 		for i, c := range ch.chosen {
 			if trimmed[i] = ch.without(c, path); trimmed[i] == nil {

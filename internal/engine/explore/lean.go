@@ -29,8 +29,10 @@ func (x *Explorer) withoutClock(e *evaluate.Entry) *evaluate.Entry {
 
 // withoutVariables unsets each variable of the environment that the target's own code can do as much without, and whose value does not show.
 func (x *Explorer) withoutVariables(e *evaluate.Entry) *evaluate.Entry {
-	ownHits := func(of *evaluate.Entry) []int {
-		return slices.DeleteFunc(slices.Clone(of.Outcome.Hits), func(i int) bool { return !x.Unit.Local(x.Unit.Probes[i].Scope) })
+	ownLines := func(of *evaluate.Entry) []int {
+		return slices.DeleteFunc(slices.Clone(of.Outcome.Hits), func(i int) bool {
+			return !x.Unit.Local(x.Unit.Probes[i].Scope) || len(x.Unit.Probes[i].Lines) == 0
+		})
 	}
 	for i := 0; i < len(e.Plan.Mocks); i++ {
 		mock := e.Plan.Mocks[i]
@@ -42,7 +44,7 @@ func (x *Explorer) withoutVariables(e *evaluate.Entry) *evaluate.Entry {
 		p.Mocks = slices.Clone(p.Mocks)
 		p.Mocks[i] = unset
 		c := x.withNewVariablesUnset(p)
-		if c != nil && c.Succeeds() && !c.PinsRubbish() && dullness(c) <= dullness(e) && slices.Equal(ownHits(c), ownHits(e)) {
+		if c != nil && c.Succeeds() && !c.PinsRubbish() && dullness(c) <= dullness(e) && slices.Equal(ownLines(c), ownLines(e)) {
 			e = c
 		}
 	}

@@ -58,14 +58,21 @@ func (s *Source) stocks(p plan.Plan, slot Slot) (texts []string) {
 	return texts
 }
 
-// Grafted returns plans in which the signs of one scant text stand in an ordinary one.
+// Grafted returns plans in which the signs of one scant text stand in an ordinary one, or a text of a certain form begins as an ordinary one.
 func (s *Source) Grafted(p plan.Plan) (plans []plan.Plan) {
 	for _, slot := range s.Slots(p) {
 		v := slot.Value
-		if !isText(v) || v.Type == nil || v.OffType || !s.isScant(v.Text) || s.isUsual(p, slot) {
+		if !isText(v) || v.Type == nil || v.OffType || s.isUsual(p, slot) {
 			continue
 		}
-		for _, text := range s.grafts(v.Text, s.stocks(p, slot)) {
+		var texts []string
+		if s.isScant(v.Text) {
+			texts = s.grafts(v.Text, s.stocks(p, slot))
+		}
+		if slices.Contains(formal, hintFor(slot.Name)) && !s.Ordinary(slot) {
+			texts = append(texts, splices(v.Text, s.stocks(p, slot))...)
+		}
+		for _, text := range texts {
 			plans = s.appendWith(plans, slot, withText(v, text))
 		}
 	}
@@ -87,6 +94,22 @@ func (s *Source) grafts(scant string, stocks []string) (texts []string) {
 		texts = append(texts, apart(stock, scant), apart(scant, stock), apart(apart(stock, scant), standIns[0]), apart(join(runs[1:]), stock))
 	}
 	return append(texts, join(worded))
+}
+
+// splices returns texts that are a stock up to one of a text's signs, and that text from there on.
+func splices(text string, stocks []string) (texts []string) {
+	for _, stock := range stocks {
+		for i, sign := range text {
+			if isAlphanumeric(sign) {
+				continue
+			}
+			head, _, _ := strings.Cut(stock, string(sign))
+			if 2*len(head) >= len(stock) {
+				texts = append(texts, head+text[i:])
+			}
+		}
+	}
+	return texts
 }
 
 // apart joins two texts, with a space where their words would run together.
@@ -113,6 +136,21 @@ func (s *Source) graftCost(p plan.Plan, slot Slot) float64 {
 		if head, tail, found := strings.Cut(text, stock); found && text != stock && apart(apart(head, stock), tail) == text {
 			cost = min(cost, s.textCost(head+standIns[0]+tail))
 		}
+		if tail, isSplice := splicedTail(text, stock); isSplice && slices.Contains(formal, hintFor(slot.Name)) {
+			cost = min(cost, limits.FamiliarWordPrice+s.textCost(tail))
+		}
 	}
 	return cost
+}
+
+// splicedTail returns what a text has from the last sign that it shares with a stock, if most of the stock comes before that.
+func splicedTail(text, stock string) (string, bool) {
+	shared := 0
+	for shared < min(len(text), len(stock)) && text[shared] == stock[shared] {
+		shared++
+	}
+	if shared < len(stock) {
+		shared = strings.LastIndexFunc(text[:shared], func(r rune) bool { return !isAlphanumeric(r) })
+	}
+	return text[max(shared, 0):], 2*shared >= len(stock) && shared < len(text)
 }

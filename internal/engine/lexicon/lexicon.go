@@ -37,9 +37,12 @@ type sighting struct {
 	value plan.Value
 }
 
-// Read scans some files, whose comments start with a sign.
-func Read(files []File, comment string) *Lexicon {
+// Read scans some files, whose comments start with a sign. versions are those that the project's manifests give it.
+func Read(files []File, comment string, versions ...string) *Lexicon {
 	l := &Lexicon{byName: map[string][]sighting{}, members: map[string][]plan.Value{}, inTests: map[string]bool{}}
+	for _, version := range versions {
+		l.addRelease(version)
+	}
 	for _, file := range files {
 		for b := range bindings(file.Text, comment) {
 			if file.IsTest && b.value.kind == quoted {
@@ -48,8 +51,8 @@ func Read(files []File, comment string) *Lexicon {
 			if b.name == "" {
 				continue
 			}
-			if !file.IsTest && slices.Contains(releaseNames, b.name) && release.MatchString(b.value.text) {
-				l.releases = append(l.releases, regexp.MustCompile(`(?:^|[^\d.])`+regexp.QuoteMeta(b.value.text)+`(?:$|[^\d.])`))
+			if !file.IsTest && slices.Contains(releaseNames, b.name) {
+				l.addRelease(b.value.text)
 			}
 			name := keyOf(inputs.Words(b.name))
 			value, ok := b.sample(name)
@@ -62,6 +65,12 @@ func Read(files []File, comment string) *Lexicon {
 		}
 	}
 	return l
+}
+
+func (l *Lexicon) addRelease(version string) {
+	if release.MatchString(version) {
+		l.releases = append(l.releases, regexp.MustCompile(`(?:^|[^\d.])`+regexp.QuoteMeta(version)+`(?:$|[^\d.])`))
+	}
 }
 
 var (

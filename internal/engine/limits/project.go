@@ -11,6 +11,9 @@ const (
 	InertFiles        = 40        // that a helper brings along, likewise
 	GivenTexts        = 8         // that the project's tests pass as one argument
 	ObservedFiles     = 4         // keeps a run of the tests that reach a file from becoming the whole suite
+	TellingWord       = 4         // letters, in a word that a function and a test file may share; shorter ones are mostly verbs such as get
+	RareWordShare     = 0.125     // of the test files, that may have a word which makes one of them worth a run
+	NamesakeShare     = 0.5       // of the best likeness, below which a file is not run
 )
 
 // How many of the values that the project suggests are offered to the search.

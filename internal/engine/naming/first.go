@@ -50,7 +50,7 @@ func (n *Namer) preconditions(first *choose.Case) []string {
 		subject, reversed := n.subject(other.Plan, contrast.Slot), contrast.Departure
 		reversed.Value, reversed.Usual = contrast.Usual, contrast.Value
 		words := n.state(subject, reversed).when
-		if inputs.Blank(contrast.Value) && contrast.Usual.Kind != plan.Bool && !contrast.InFake() {
+		if inputs.Blank(contrast.Value) && contrast.Value.Kind != plan.Record && contrast.Usual.Kind != plan.Bool && !contrast.InFake() {
 			words = subject + " is set"
 		}
 		if words != "" && !slices.Contains(clauses, words) {

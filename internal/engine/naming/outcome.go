@@ -119,6 +119,10 @@ func (n *Namer) outcome(c *choose.Case, check plan.Check, first *choose.Case) st
 		return "succeeds"
 	}
 	described, isTelling := n.value(c.Plan, want, usual.Want)
+	given := slices.IndexFunc(c.Plan.Steps[check.Step].Args, func(arg plan.Value) bool { return arg.Kind == plan.String && inputs.Same(arg, want) })
+	if given >= 0 && !isTelling {
+		return returns + " " + callable.Params[given].Name + " unchanged"
+	}
 	if promised := purpose(callable); promised != "" && !isTelling {
 		return promised
 	}

@@ -10,6 +10,7 @@ import (
 	"assay/internal/engine/lexicon"
 	"assay/internal/engine/limits"
 	"assay/internal/engine/plan"
+	"assay/internal/workspace/manifest"
 	"assay/internal/workspace/project"
 )
 
@@ -40,7 +41,10 @@ func (t task) readLexicon(ctx context.Context) *lexicon.Lexicon {
 	if t.project.Language == project.Python {
 		comment = "#"
 	}
-	return lexicon.Read(files, comment)
+	view := manifest.View(t.req.Overlay)
+	pack, _ := view.Package(t.project.Root) // One that cannot be read has been reported, and gives no version.
+	settings := view.Settings(filepath.Join(t.project.Root, "pyproject.toml"))
+	return lexicon.Read(files, comment, pack.Version, settings.Get("project.version"), settings.Get("tool.poetry.version"))
 }
 
 // settledText returns a test as it was last committed, so that the tests of one run do not change

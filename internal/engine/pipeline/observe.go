@@ -33,10 +33,34 @@ func (l loaded) observe(ctx context.Context, read map[string][]string) (*plan.Ob
 	isUnread := func(test reacher) bool {
 		return !slices.ContainsFunc(read[test.path], func(name string) bool { return name == test.name || tests.Names(test.path, test.name, name) })
 	}
-	if !slices.ContainsFunc(reaching, isUnread) {
-		return nil, nil, nil
+	var files []string
+	var seen *plan.Observation
+	var notes []Note
+	if len(reaching) > 0 {
+		if !slices.ContainsFunc(reaching, isUnread) {
+			return nil, nil, nil
+		}
+		var isAll bool
+		files, isAll = l.filesOf(reaching)
+		if seen, notes, err = l.runTests(ctx, files); err != nil || notes != nil {
+			return nil, notes, err
+		}
+		if seen != nil && !isAll {
+			seen.Survived = nil
+		}
 	}
-	files, isAll := l.filesOf(reaching)
+	// Syntax does not show a test that comes by a route, a registry or a command line. Its file's name may.
+	namesakes, err := l.namesakes(ctx, seen, files)
+	if err != nil || len(namesakes) == 0 {
+		return seen, nil, err
+	}
+	// These were a guess, so it is no news if they do not run.
+	more, _, err := l.runTests(ctx, namesakes)
+	return seen.With(more), nil, err
+}
+
+// runTests runs some of the project's test files. A note says why it could not.
+func (l loaded) runTests(ctx context.Context, files []string) (*plan.Observation, []Note, error) {
 	l.options.report("running the tests that it has", searchingAt)
 	seen, err := l.file.Observe(ctx, files, l.triedMutants())
 	switch {
@@ -46,13 +70,9 @@ func (l loaded) observe(ctx context.Context, read map[string][]string) (*plan.Ob
 		return nil, []Note{{l.path, "its tests were too slow to run, so new ones may repeat them"}}, nil
 	case err != nil:
 		return nil, []Note{notef(l.path, "its tests were not run, so new ones may repeat them: %v", err)}, nil
-	case seen == nil:
-		return nil, nil, nil
+	case seen != nil:
+		trace.Printf("%q fired %d probes, killed %d mutants and left %d", files, len(seen.Hits), len(seen.Killed), len(seen.Survived))
 	}
-	if !isAll {
-		seen.Survived = nil
-	}
-	trace.Printf("%q fired %d probes, killed %d mutants and left %d", files, len(seen.Hits), len(seen.Killed), len(seen.Survived))
 	return seen, nil, nil
 }
 
@@ -77,10 +97,15 @@ func (l loaded) filesOf(reaching []reacher) (files []string, isAll bool) {
 			files = slices.Compact(append(files, all[0]))
 		}
 	}
+	files = l.forOneRun(files)
+	return files, len(files) == len(all)
+}
+
+// forOneRun returns the first few of some test files, as far as one call of the runner takes them.
+func (l loaded) forOneRun(files []string) []string {
 	command := l.project.CommandFor(files[0])
 	files = slices.DeleteFunc(files, func(path string) bool { return l.project.CommandFor(path) != command })
-	files = files[:min(len(files), limits.ObservedFiles)]
-	return files, len(files) == len(all)
+	return files[:min(len(files), limits.ObservedFiles)]
 }
 
 // triedMutants lists all but those in the bodies of targets that were not asked for.

@@ -2,6 +2,11 @@
 
 package plan
 
+import (
+	"maps"
+	"slices"
+)
+
 // Observation is what a run of the project's own tests showed of a unit.
 type Observation struct {
 	// Hits are the probes that fired.
@@ -16,4 +21,28 @@ type Observation struct {
 	Distinct map[string]int `json:"distinct"`
 	// IsPartial says that a test failed or was cut off, which a busy machine may have caused.
 	IsPartial bool `json:"-"`
+}
+
+// With adds what a run of some further tests showed. Either may be nil. It says of no mutant that it survived
+// unless the first run does, as tests that were picked by a guess need not be all.
+func (o *Observation) With(more *Observation) *Observation {
+	if more == nil {
+		return o
+	}
+	if o == nil {
+		o = &Observation{}
+	}
+	union := func(a, b []int) []int { return slices.Compact(slices.Sorted(slices.Values(slices.Concat(a, b)))) }
+	sum := &Observation{
+		Hits: union(o.Hits, more.Hits), Killed: union(o.Killed, more.Killed), Calls: slices.Concat(o.Calls, more.Calls),
+		Survived:  slices.DeleteFunc(slices.Clone(o.Survived), func(m int) bool { return !slices.Contains(more.Survived, m) }),
+		Distinct:  map[string]int{},
+		IsPartial: o.IsPartial || more.IsPartial,
+	}
+	maps.Copy(sum.Distinct, o.Distinct)
+	for id, count := range more.Distinct {
+		// The two may have made the same calls.
+		sum.Distinct[id] = max(sum.Distinct[id], count)
+	}
+	return sum
 }

@@ -21,7 +21,7 @@ func explain(e *evaluate.Entry) string {
 	}
 	switch {
 	case e.Unstable:
-		return "gives a different result from run to run, or with another date, zone, locale or configuration"
+		return "gives a different result from run to run, or with another date, zone, locale, configuration or release"
 	case len(o.Effects) > 0:
 		return describeEffect(o.Effects[0])
 	case o.Status != "":

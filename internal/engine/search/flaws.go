@@ -63,6 +63,8 @@ func (s *Search) Flaw(r *Report, cases, have []*choose.Case) string {
 		return "it only hands on what a collaborator returns, so a test would echo its own mock"
 	case onlyGivesBack(all) && !extends && (!isWhole || reached.Mutants > 1):
 		return "the calls that were found only give their input back" + showIt
+	case onlySaysNo(all) && len(r.Target.Callable.Params) > 0 && reached.Mutants > 1 && !extends:
+		return "only calls that give false were found" + s.whyNoMore(r, all)
 	case cases[0].Role == choose.Typical && cases[0].IsBlurred():
 		return "assay can tell neither its result nor what it passes to the function that it calls; " + byHand
 	case cases[0].Role == choose.Typical && s.decides(r) && ignoresResult(cases[0]):

@@ -19,7 +19,7 @@ type phase struct {
 // Run searches for the cases of some of the unit's targets.
 func (s *Search) Run(targets []*plan.Target) []*Report {
 	s.runner.Effort = limits.EffortFor(s.Budget, len(targets), s.Shared)
-	// Only the search hurries its mutants. What is measured afterwards must be exact.
+	// Only the search hurries its mutants. What is trimmed and measured afterwards must be exact.
 	s.tester.Overdue = s.runner.Overdue
 	defer func() { s.tester.Overdue = nil }()
 
@@ -127,6 +127,8 @@ func (s *Search) chooseLeftovers(r *Report, targets []*plan.Target) {
 }
 
 func (s *Search) finish(r *Report) {
+	// A mutant that is not run would keep every assertion in its test, and make each look idle.
+	s.tester.Overdue = nil
 	if r.explorer.Tours != nil {
 		s.finishAtDoors(r)
 		return

@@ -18,6 +18,13 @@ func onlyRefuses(cases []*choose.Case) bool {
 		slices.ContainsFunc(cases, func(c *choose.Case) bool { return !slices.Equal(c.Entry.Outcome.Hits, first.Outcome.Hits) })
 }
 
+// onlySaysNo reports whether all that some cases show is the result false.
+func onlySaysNo(cases []*choose.Case) bool {
+	return !slices.ContainsFunc(cases, func(c *choose.Case) bool {
+		return len(c.Checks) != 1 || !inputs.Same(c.Checks[0].Want, plan.Boolean(false))
+	})
+}
+
 // onlyGivesBack reports whether all that some cases show is one and the same argument, returned as it came.
 func onlyGivesBack(cases []*choose.Case) bool {
 	first := cases[0].Plan

@@ -45,10 +45,7 @@ func (r *rewriter) touchesWorld(path []string) bool {
 		return false
 	}
 	from := r.file.Imports[path[0]]
-	api := effects.In(from.Specifier, from.Name)
-	for _, name := range path[1:] {
-		api = api.Member(name)
-	}
+	api := effects.In(from.Specifier, from.Name).At(path[1:])
 	return api.Module != "" && api.TouchesWorld()
 }
 

@@ -43,6 +43,14 @@ func (a API) Member(name string) API {
 	return API{a.Module, append(slices.Clip(a.Path), name)}
 }
 
+// At returns the API at a path of properties.
+func (a API) At(path []string) API {
+	for _, name := range path {
+		a = a.Member(name)
+	}
+	return a
+}
+
 func (a API) String() string {
 	return strings.Trim(a.Module+"."+strings.Join(a.Path, "."), ".")
 }
@@ -94,6 +102,11 @@ func (a API) Act() string {
 		return ""
 	}
 	return a.clientKind()
+}
+
+// OnlyWrites reports whether a call changes files, and returns nothing that its caller goes on with.
+func (a API) OnlyWrites() bool {
+	return a.isIn(fileModules) && a.Act() == "write" && !slices.Contains(fileOpeners, strings.TrimSuffix(a.last(), "Sync"))
 }
 
 // ConnectsWhenMade reports whether `new` on the API is an effect, which for most clients it is not.

@@ -20,6 +20,8 @@ var (
 	fileModules = append([]string{"fs"}, libraries.FileSystems...)
 	fileWrites  = append(strings.Fields(`appendFile chmod chown copyFile cp createWriteStream lchmod lchown link lutimes mkdir mkdtemp open
 		rename rm rmdir symlink truncate unlink utimes writeFile`), libraries.FileWrites...)
+	// fileOpeners are those of them that return a handle, a stream or a path.
+	fileOpeners = strings.Fields("createWriteStream mkdtemp open")
 
 	processModules = strings.Fields("child_process cluster worker_threads")
 	processStarts  = strings.Fields("exec execFile fork spawn Worker")

@@ -7,6 +7,7 @@ import (
 	"assay/internal/code/syntax"
 	"assay/internal/engine/js/types/catalog"
 	"assay/internal/engine/js/types/effects"
+	"assay/internal/engine/js/types/source"
 	"assay/internal/engine/plan"
 )
 
@@ -26,9 +27,18 @@ func (s *scanner) outside(n *syntax.Node, o *origin) {
 			s.read(n)
 		}
 	case effects.Machine:
-		s.read(n)
+		if !onlyJoins(n, o) {
+			s.read(n)
+		}
 	case effects.Nowhere:
 	}
+}
+
+// onlyJoins reports whether path.resolve puts a name under a folder that the code is given. The working folder
+// then shows only in a path that is relative, and the worker stops an effect on one of those.
+func onlyJoins(n *syntax.Node, o *origin) bool {
+	arguments := callOf(n).Field("arguments").Parts()
+	return o.String() == "path.resolve" && len(arguments) > 1 && source.Bare(arguments[0]).Is("identifier", "member_expression")
 }
 
 // variable handles a use of process.env, or of one variable in it.

@@ -216,6 +216,9 @@ func (r *Resolver) parameter(p source.Parameter, s scope, body source.Decl, own 
 	if p.Optional && p.Type != nil && !strings.Contains(p.Type.Text(), "undefined") {
 		t = defined(t)
 	}
+	if guarded := guardedType(p); guarded != nil && t.Kind != plan.Any {
+		t = union(t, r.resolve(s.at(guarded)))
+	}
 
 	var e evidence
 	if own != nil && (hasGap(t, 0) || !typed || len(r.sentinels) > 0) {
@@ -236,6 +239,15 @@ func (r *Resolver) parameter(p source.Parameter, s scope, body source.Decl, own 
 		param.Type = listOf(loosened(param.Type.Elem))
 	}
 	return param
+}
+
+// guardedType returns the T of a function that is declared to tell whether a parameter "is T", or nil.
+func guardedType(p source.Parameter) *syntax.Node {
+	predicate := source.Enclosing(p.Node, syntax.IsFunction).Field("return_type").First()
+	if !predicate.Is("type_predicate") || predicate.Field("name").Text() != p.Pattern.Text() {
+		return nil
+	}
+	return predicate.Field("type")
 }
 
 // takesContext reports whether a function's parameters may get their types from where it stands.

@@ -8,6 +8,7 @@ import (
 	"assay/internal/code/syntax"
 	"assay/internal/engine/js/types/catalog"
 	"assay/internal/engine/js/types/compiler"
+	"assay/internal/engine/js/types/effects"
 	"assay/internal/engine/js/types/source"
 	"assay/internal/engine/plan"
 )
@@ -131,6 +132,10 @@ func (r *Resolver) importedType(file *source.File, path []string, calls []*synta
 		e.result.add(strong, plan.String)
 	}
 	t := e.typeOfKind(plan.Func, "", 0)
+	if from := file.Imports[path[0]]; effects.In(from.Specifier, from.Name).At(path[1:]).OnlyWrites() {
+		t.Elem = nil
+		return loosened(t)
+	}
 	if signature, ok := r.importedSignature(file, path); ok {
 		gaps := r.doubts.gaps
 		declared := r.fake(signature.node, signature.scope)

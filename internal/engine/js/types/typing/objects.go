@@ -120,8 +120,13 @@ func overridden(base, own []member) []member {
 func bodyMembers(body *syntax.Node, s scope) []member {
 	var members []member
 	add := func(name string, n *syntax.Node) {
-		if !slices.ContainsFunc(members, func(m member) bool { return m.name == name }) {
-			members = append(members, member{name: name, node: n, scope: s, optional: n.Child("?") != nil})
+		isOptional := n.Child("?") != nil
+		at := slices.IndexFunc(members, func(m member) bool { return m.name == name })
+		if at < 0 {
+			members = append(members, member{name: name, node: n, scope: s, optional: isOptional})
+		} else if name == privateMember {
+			// One member stands for all that are private.
+			members[at].optional = members[at].optional && isOptional
 		}
 	}
 	for _, n := range body.Parts() {

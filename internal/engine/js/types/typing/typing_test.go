@@ -19,7 +19,7 @@ export interface Tree { children: Tree[] }
 export enum Level { Low, High }
 export const UNITS = ["kg", "lb"] as const;
 export class Money { constructor(public cents: number) {} }
-export class Repo { private db = 1; async find(id: string): Promise<boolean> { return true } async drop() {} async all() {} }
+export class Repo { private last?: string; private db = 1; async find(id: string): Promise<boolean> { return true } async drop() {} async all() {} }
 `
 
 // spelled writes a type in a notation like TypeScript's. A ~ marks one that needs a cast.
@@ -73,6 +73,7 @@ func TestParameterTypes(t *testing.T) {
 		{"lookup.ts", `export function f(a: NonNullable<Box<1>["tag"] | null>, c: [string, boolean?]) {}`, "a:a|b c:[str,bool]"},
 		{"mixed.ts", `export function f(a: { id: string } & ({ k: 1 } | { k: 2 }), b: string & { brand: 1 }) {}`, "a:{id:str k:1}|{id:str k:2} b:~str"},
 		{"overload.ts", `export function f(a: string): void; export function f(a: boolean): void; export function f(a: any) {}`, "a:str|bool"},
+		{"guard.ts", `export function f(a: { id?: string }): a is Box<string> { return "item" in a }`, "a:{id?:str}|{item:str tag?:a|b}"},
 		{"constraint.ts", `export function f<T extends { id: string }, U>(a: T[], b: (t: T) => Promise<U>, c = 2) {}`, "a:list<{id:str}> b:asyncfunc<int> c?:number"},
 		{"classes.ts", `export function f(a: Money, b: Repo, c: URL) { b.find("") }`, "a:Money b:~{find:asyncfunc<bool>} c:URL"},
 		{"library.ts", `export function f(c: Context) { return c.query.page * 2 }`, "c:~{query:{page:number}}"},

@@ -99,8 +99,11 @@ class Trials:
         self._saw_all = suite.is_whole
         sys.addaudithook(self._audit)
         passed = []
-        ample = _computed() + _AMPLE_SECONDS
+        ample = math.inf
         for index, test in enumerate(suite.tests):
+            if index == 1:
+                # The first test has paid for what all of them share, such as a database.
+                ample = _computed() + _AMPLE_SECONDS
             if _computed() > ample:
                 suite.narrow(test, names)
                 self._saw_all, ample = False, math.inf
