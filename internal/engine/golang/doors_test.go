@@ -42,6 +42,23 @@ func TestRoutesOverADatabase(t *testing.T) {
 	mustAddNothing(t, dir, "api/api.go")
 }
 
+func TestAStoreOverAMapper(t *testing.T) {
+	t.Parallel()
+	dir := testkit.Dir(t, archive(t, "doors/mapper"))
+	if output, ok := goCommand(dir, "mod", "download"); !ok {
+		t.Fatalf("the library could not be fetched:\n%s", output)
+	}
+	text := mustGuard(t, dir, "store.go",
+		fault{"return plant, ErrNoPlant", "return plant, nil"},
+		fault{"return plants, nil", "return nil, nil"},
+		fault{"names, plant.Name)", "names, plant.Private)"},
+		fault{"return tx.Commit()", "return nil"})
+	mustContain(t, text, `.NewDb(db, "postgres")`, `db:"common_name"`, "WHERE bed = $1")
+	mustLack(t, text, `db:"notes"`)
+	mustPass(t, dir)
+	mustAddNothing(t, dir, "store.go")
+}
+
 func TestAClientWithItsOwnTransport(t *testing.T) {
 	t.Parallel()
 	dir := module(t, "1.25", archive(t, "doors/sql"))

@@ -65,3 +65,34 @@ func TestAHelperThatDoesNotCompileLeavesTheSourceLoadable(t *testing.T) {
 		t.Errorf("the reason is %v, want the test file's own error", skipped)
 	}
 }
+
+func TestAHelpersOtherResultsAreUsedAndItsRecorderIsRead(t *testing.T) {
+	t.Parallel()
+	dir := module(t, "1.24", archive(t, "contexts"))
+	result := generate(t, dir, "pages/pages.go")
+	mustCover(t, result, nil)
+	mustContain(t, testOf(t, result, "Gone"), "rec, exchange := rig.Visit()", "rec.Code", "rec.Body.String()")
+	mustContain(t, testOf(t, result, "Twice"), "_, allowance, err := rig.Site(context.Background(), t)")
+	mustCatch(t, dir, "pages/pages.go", "http.StatusGone", "http.StatusOK")
+	mustAddNothing(t, dir, "pages/pages.go")
+}
+
+func TestAContextWithNoHelperIsBuiltAroundARecorder(t *testing.T) {
+	t.Parallel()
+	files := archive(t, "contexts")
+	delete(files, "rig/exchange.go")
+	result := generate(t, module(t, "1.24", files), "pages/pages.go")
+	mustContain(t, testOf(t, result, "Gone"), "web.NewExchange(rec, ", "rec.Body.String()")
+}
+
+func TestGettersAndProcessorsAreUsedAndNotCounted(t *testing.T) {
+	t.Parallel()
+	result := generate(t, module(t, "1.24", archive(t, "contexts")), "parts/parts.go")
+	// No test can make the journal, which Title does not ask for.
+	mustContain(t, testOf(t, result, "Title"), "fakeApp{")
+	mustContain(t, testOf(t, result, "Prepare"), `"pool `)
+	mustLack(t, result.Tests[0].Content, "settingsCalls", "Workers(")
+	if found := findings(result); found != "" {
+		t.Errorf("a fake's missing part is blamed on the code:\n%s", found)
+	}
+}

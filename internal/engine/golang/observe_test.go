@@ -47,3 +47,45 @@ func TestTheProjectsTestsAreRunForTheirCoverageKillsAndInputs(t *testing.T) {
 		t.Error("a test wrote in the project itself")
 	}
 }
+
+func TestAFunctionThatOnlyTheProjectsTestsCanCallIsTested(t *testing.T) {
+	t.Parallel()
+	dir := module(t, "1.24", map[string]string{"a.go": `package sample
+
+import "unsafe"
+
+func Next(p unsafe.Pointer) int { return *(*int)(p) + 1 }
+`, "a_test.go": `package sample
+
+import (
+	"testing"
+	"unsafe"
+)
+
+func TestNext(t *testing.T) {
+	n := 4
+	if Next(unsafe.Pointer(&n)) != 5 {
+		t.Fail()
+	}
+}
+`})
+	if target := generate(t, dir, "a.go").Targets[0]; target.Skipped != nil || target.MutantsKilled == 0 {
+		t.Errorf("got %+v, want it tested", target)
+	}
+}
+
+func TestEachFunctionSaysThatThePackagesTestsCannotStart(t *testing.T) {
+	t.Parallel()
+	const startUp = "package sample\n\nimport \"log\"\n\nvar ready = READY\n\nfunc init() {\n\tif !ready {\n\t\tlog.Fatal(\"no broker is set\")\n\t}\n}\n"
+	for ready, reason := range map[string]string{"false": "no broker is set", "true": ""} {
+		dir := module(t, "1.24", map[string]string{
+			"a.go":           "package sample\n\nfunc Twice(n int) int { return 2 * n }\n\nfunc Next(n int) int { return n + 1 }\n",
+			"broker_test.go": strings.Replace(startUp, "READY", ready, 1),
+		})
+		skipped := map[string]string{}
+		if reason != "" {
+			skipped = map[string]string{"Twice": "no test can run here", "Next": reason}
+		}
+		mustCover(t, generate(t, dir, "a.go"), skipped)
+	}
+}

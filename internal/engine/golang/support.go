@@ -10,6 +10,7 @@ import (
 	"assay/internal/engine/golang/types/load"
 	"assay/internal/engine/golang/types/reach"
 	"assay/internal/engine/lang"
+	"assay/internal/engine/trace"
 	"assay/internal/workspace/project"
 )
 
@@ -44,6 +45,7 @@ func leaveOutIntrusive(program *load.Program, without map[string]bool) (grew boo
 			intrudes = intrudes || without[imported.PkgPath]
 		}
 		if intrudes && !without[pkg.Meta.PkgPath] {
+			trace.Printf("%s is left out, as to import it has an effect", pkg.Meta.PkgPath)
 			without[pkg.Meta.PkgPath], grew = true, true
 		}
 	}

@@ -28,3 +28,9 @@ type Observing struct {
 	// Observing share, it returns proc.ErrTime. Times are those of a proc.Stopwatch.
 	Run func(ctx context.Context, spec worker.Spec, limit time.Duration) (exitCode int, spent time.Duration, err error)
 }
+
+// Starter is a Module whose new tests share a process with the start-up code of the project's own.
+type Starter interface {
+	// StartUp returns a test file whose start-up code may end the run before any test, and what to do if it does. The path is "" if there is none.
+	StartUp() (path, remedy string)
+}

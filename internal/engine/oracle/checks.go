@@ -121,7 +121,7 @@ func fieldChecks(kind plan.CheckKind, step int, fields []plan.Field) []plan.Chec
 func callChecks(unit *plan.Unit, p plan.Plan, o plan.Outcome) []plan.Check {
 	var checks []plan.Check
 	add := func(v plan.Value) {
-		if v.Kind != plan.Func {
+		if v.Kind != plan.Func || slices.Contains(o.Getters, v.Text) {
 			return
 		}
 		if calls := callsTo(o, v.Text); len(calls) <= limits.PinnedCalls {

@@ -26,6 +26,9 @@ type candidates struct {
 
 // unitTests writes the targets' own cases, and those that show a change.
 func (l loaded) unitTests(ctx context.Context) (outcome Outcome, err error) {
+	if outcome, is := l.unstartable(ctx); is {
+		return outcome, nil
+	}
 	found, err := l.findCases(ctx)
 	if err != nil {
 		return Outcome{}, err

@@ -57,6 +57,8 @@ type Outcome struct {
 	// site, and 256 in all.
 	Compares []Compare `json:"compares,omitempty"`
 
+	// Getters are the labels of the fakes' methods that only hand out a value. How often code asks for one is no part of its job.
+	Getters []string `json:"getters,omitempty"`
 	// Calls are those made to fakes and mocks, in order.
 	Calls []Call `json:"calls,omitempty"`
 	// Used are the IDs of the dependencies that the plan touched, whether or

@@ -27,9 +27,9 @@ type objection struct {
 
 func (o objection) String() string {
 	if o.Rule == "" {
-		return fmt.Sprintf("%s objects to (%s)", o.checker, summary(o.Message))
+		return fmt.Sprintf("%s objects to (%s)", o.checker, Summary(o.Message))
 	}
-	return fmt.Sprintf("%s objects to (%s: %s)", o.checker, o.Rule, summary(o.Message))
+	return fmt.Sprintf("%s objects to (%s: %s)", o.checker, o.Rule, Summary(o.Message))
 }
 
 // checks has the project's formatter, linters and type checkers judge the drafts of one file.
@@ -54,7 +54,7 @@ func (c *checks) format(ctx context.Context, d testfile.Draft) testfile.Draft {
 	formatted, err := c.session.Module.Format(ctx, lang.TestFile{Path: c.file.Path, Text: d.Text})
 	if err != nil && !c.formatterFails {
 		c.formatterFails = true
-		c.notes = append(c.notes, "the project's formatter failed, so run it yourself: "+summary(c.session.Secrets().Mask(err.Error())))
+		c.notes = append(c.notes, "the project's formatter failed, so run it yourself: "+Summary(c.session.Secrets().Mask(err.Error())))
 	}
 	if err != nil || formatted == d.Text {
 		return d
@@ -108,7 +108,7 @@ func (c *checks) run(ctx context.Context, checker lint.Checker, d testfile.Draft
 	if err == nil {
 		return checked, true
 	}
-	why := "failed: " + summary(err.Error())
+	why := "failed: " + Summary(err.Error())
 	if errors.Is(err, proc.ErrTime) {
 		why = "took too long"
 		if checker.Cache != lint.NoCache {

@@ -34,7 +34,7 @@ func (v *verifier) judge(d draft, report *runner.Report) attempt {
 			trace.Printf("the runner did not report %q", name)
 			missing = append(missing, c)
 		case test.Status == runner.Failed && v.Expect[c] != Green:
-			result.Kept[c], result.Failing = true, append(result.Failing, Failure{name, summary(test.Message)})
+			result.Kept[c], result.Failing = true, append(result.Failing, Failure{name, Summary(test.Message)})
 		case test.Status == runner.Passed && v.Expect[c] != Red:
 			result.Kept[c] = true
 		case test.Status == runner.Passed:
@@ -48,9 +48,9 @@ func (v *verifier) judge(d draft, report *runner.Report) attempt {
 	crashedByRed := len(report.LoadErrors) > 0 && len(result.Failing) > 0
 	switch {
 	case len(report.LoadErrors) > 0 && !crashedByRed && len(verdicts) == 0:
-		return attempt{broken: fmt.Sprintf("the test file does not load under %s: %s", framework, summary(report.LoadErrors[0].Message))}
+		return attempt{broken: fmt.Sprintf("the test file does not load under %s: %s", framework, Summary(report.LoadErrors[0].Message))}
 	case len(missing) == len(d.names):
-		return attempt{broken: fmt.Sprintf("%s did not run the new tests: %s", framework, summary(report.Output))}
+		return attempt{broken: fmt.Sprintf("%s did not run the new tests: %s", framework, Summary(report.Output))}
 	}
 	for _, c := range missing {
 		// A failing test that crashes the runner hides those after it. They have
@@ -81,17 +81,17 @@ func withoutValues(message string) string {
 	if kind == "" || kind == "AssertionError" {
 		return "the outcome is not the one that assay saw (its values are withheld, as they may come from a private file)"
 	}
-	if compared.MatchString(summary(message)) {
+	if compared.MatchString(Summary(message)) {
 		return kind
 	}
-	return summary(message)
+	return Summary(message)
 }
 
 const summaryStart, summaryEnd = 240, 120
 
-// summary returns a message on one line, without its middle if it is long. A
+// Summary returns a message on one line, without its middle if it is long. A
 // Python traceback ends with its point.
-func summary(message string) string {
+func Summary(message string) string {
 	if before, trace, found := strings.Cut(strings.TrimSpace(message), "Traceback (most recent call last):"); found {
 		message = before + trace[strings.LastIndexByte(trace, '\n')+1:]
 	}

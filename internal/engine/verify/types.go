@@ -35,5 +35,5 @@ func ownTypeError(report *runner.Report, file testfile.File, content []byte) str
 	if strings.Contains(file.Text, strings.TrimSpace(lines[number-1])) {
 		return ""
 	}
-	return OwnFault + "does not pass the type check (" + summary(match[4]) + ")"
+	return OwnFault + "does not pass the type check (" + Summary(match[4]) + ")"
 }

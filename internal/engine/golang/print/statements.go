@@ -1,6 +1,7 @@
 package printer
 
 import (
+	"cmp"
 	"go/types"
 	"regexp"
 	"slices"
@@ -139,7 +140,7 @@ func (w *writer) plainValue(v plan.Value) code.Text {
 }
 
 func (w *writer) scriptedRow(row plan.Value, shape *entry.Row) code.Text {
-	if len(row.Fields) == 1 {
+	if shape.IsBare() {
 		return w.plainValue(row.Fields[0].Value)
 	}
 	var fields []code.Text
@@ -192,7 +193,7 @@ func (w *writer) libraryRows(s scripted, fill func(string, ...code.Text) code.Te
 	shape := w.model.Row(s.Statement)
 	var names []string
 	for _, column := range shape.Columns {
-		names = append(names, quote(strings.Join(inputs.Words(column.Name), "_")))
+		names = append(names, quote(cmp.Or(column.Label, strings.Join(inputs.Words(column.Name), "_"))))
 	}
 	rows := fill(w.scripter.NewRows, code.Raw("[]string{"+strings.Join(names, ", ")+"}"))
 	for _, row := range s.reply.Items {

@@ -42,7 +42,7 @@ func (w *writer) step(i int, referenced bool) {
 		clear(w.asserted)
 	}
 	if i < w.c.Plan.Focus {
-		w.vars[i] = w.setUp(callable, step.Receiver, step.Args, referenced)
+		w.vars[i], w.sinks[i] = w.setUp(callable, step.Receiver, step.Args, referenced, w.sinkOf(i))
 		return
 	}
 	if model.IsRoute(callable) {
@@ -127,11 +127,10 @@ func (w *writer) call(callable *plan.Callable, receiver *plan.Value, args []plan
 		if call.Applies {
 			o = w.adapted(w.vars[receiver.Index()], call.Params[0])
 		}
+		if call.OfResult > 0 {
+			o = w.sinks[receiver.Index()]
+		}
 		texts, labels = []code.Text{o.text}, []label{o.label}
-	}
-	if call.TakesT {
-		tester := cmp.Or(w.t, "t")
-		listed, listedLabels = append(listed, code.Raw(tester)), append(listedLabels, w.words(tester))
 	}
 	for j, param := range callable.Params {
 		t, arg := call.Params[len(texts)], plan.Value{Kind: plan.Omit}
@@ -169,6 +168,10 @@ func (w *writer) call(callable *plan.Callable, receiver *plan.Value, args []plan
 		if !o.text.IsEmpty() {
 			listed, listedLabels = append(listed, o.text), append(listedLabels, o.label)
 		}
+	}
+	if call.TakesT {
+		tester := cmp.Or(w.t, "t")
+		listed, listedLabels = slices.Insert(listed, call.TAt, code.Raw(tester)), slices.Insert(listedLabels, call.TAt, w.words(tester))
 	}
 	rest := code.Join(listed, ", ")
 	if call.Keyed {
@@ -241,7 +244,7 @@ func (w *writer) made(v plan.Value, t types.Type) operand {
 		return w.database()
 	}
 	if w.needsStatements(v) && w.t != "" {
-		held := w.setUp(callable, nil, v.Items, true)
+		held, _ := w.setUp(callable, nil, v.Items, true, 0)
 		w.vars = append(w.vars, held)
 		return w.adapted(held, t)
 	}
@@ -249,18 +252,22 @@ func (w *writer) made(v plan.Value, t types.Type) operand {
 }
 
 // setUp writes a call that has to succeed, and keeps its first result if asked to.
-func (w *writer) setUp(callable *plan.Callable, receiver *plan.Value, args []plan.Value, keep bool) variable {
+// It also keeps the one at sinkAt, unless that is 0.
+func (w *writer) setUp(callable *plan.Callable, receiver *plan.Value, args []plan.Value, keep bool, sinkAt int) (held variable, sink operand) {
 	call := model.CallOf(callable)
 	if call.Database {
-		return variable{w.database(), call.Results[0]}
+		return variable{w.database(), call.Results[0]}, sink
 	}
 	o := w.call(callable, receiver, args, nil)
 	keep = keep || call.Then != ""
 	names := slices.Repeat([]string{"_"}, len(call.Results))
-	var held variable
 	if keep {
 		names[0] = w.name(model.ResultName(callable))
 		held = variable{w.operand(code.Raw(names[0]).As(code.Variable)), call.Results[0]}
+	}
+	if sinkAt > 0 {
+		names[sinkAt], keep = w.name(model.NameFor(call.Results[sinkAt])), true
+		sink = w.operand(code.Raw(names[sinkAt]).As(code.Variable))
 	}
 	if call.Cleanup > 0 {
 		names[call.Cleanup], keep = w.name("cleanup"), true
@@ -269,9 +276,9 @@ func (w *writer) setUp(callable *plan.Callable, receiver *plan.Value, args []pla
 	switch last := len(names) - 1; {
 	case last >= 0 && model.IsError(call.Results[last]) && names[last] == "_":
 		names[last] = w.err()
-		w.assert(assertion{how: adapter.NoError, names: names, call: o.text, keep: keep, got: code.Raw(w.err()), label: o.label})
+		w.assert(assertion{how: adapter.NoError, names: call.AsDeclared(names), call: o.text, keep: keep, got: code.Raw(w.err()), label: o.label})
 	case keep:
-		w.line("%s := %s", strings.Join(names, ", "), o.text)
+		w.line("%s := %s", strings.Join(call.AsDeclared(names), ", "), o.text)
 	default:
 		w.line("%s", discard(callable, o.text))
 	}
@@ -283,7 +290,7 @@ func (w *writer) setUp(callable *plan.Callable, receiver *plan.Value, args []pla
 			w.line("%s", code.Fill(code.Raw(call.After[j]), []code.Text{held.text, w.value(args[j], call.Params[j], callable.Params[j].Name, bare)}, code.Text{}))
 		}
 	}
-	return held
+	return held, sink
 }
 
 func (w *writer) mustSucceed(call code.Text) {

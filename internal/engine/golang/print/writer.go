@@ -7,6 +7,7 @@ import (
 
 	"assay/internal/engine/golang/print/code"
 	"assay/internal/engine/golang/types/load"
+	"assay/internal/engine/golang/types/model"
 	"assay/internal/engine/golang/worker/stops"
 	"assay/internal/engine/plan"
 	"assay/internal/engine/suite"
@@ -24,6 +25,8 @@ type writer struct {
 
 	locals *suite.Scope
 	vars   []variable
+	// sinks holds the variable for the recorder or buffer that a helper gave, by the helper's step.
+	sinks map[int]operand
 	// sealed says that no slots are being made.
 	sealed bool
 	// brief says that it writes for a report, which need not leave things as it found them.
@@ -61,6 +64,22 @@ type cell struct{ text, t code.Text }
 type variable struct {
 	operand
 	t types.Type
+}
+
+// sinkOf returns the index of the other result of a step that the case's assertions read, or 0.
+func (w *writer) sinkOf(step int) int {
+	for i, reader := range w.c.Plan.Steps {
+		if reader.Receiver == nil || reader.Receiver.Index() != step {
+			continue
+		}
+		call := model.CallOf(w.model.Callables[reader.Call])
+		want, isChecked := suite.Wanted(w.c, plan.Returns, i)
+		isEmpty := want.Kind == plan.Opaque || call.Headers && len(want.Parts()) == 0
+		if call.OfResult > 0 && isChecked && !isEmpty {
+			return call.OfResult
+		}
+	}
+	return 0
 }
 
 // operand is an expression, and how a failure describes it.
@@ -108,7 +127,7 @@ func (w *writer) inSlot(name string, text, t code.Text) code.Text {
 func (p *Printer) newWriter(c *plan.Case, fill suite.Fill, packages ...string) *writer {
 	return &writer{
 		Printer: p, c: c, fill: fill, body: body{packages: packages}, locals: p.scope(packages...),
-		logs: map[string]callLog{}, asserted: map[string]bool{}, paths: map[string]string{},
+		sinks: map[int]operand{}, logs: map[string]callLog{}, asserted: map[string]bool{}, paths: map[string]string{},
 	}
 }
 

@@ -8,6 +8,7 @@ import (
 	"slices"
 	"strings"
 
+	"assay/internal/engine/golang/types/entry"
 	"assay/internal/engine/golang/types/load"
 )
 
@@ -32,11 +33,22 @@ var parsers = map[string]string{
 	"net/netip.ParseAddr": `^192\.0\.2\.[1-9]$`,
 }
 
-// scan has a call of Scan report which row it fills in, and reports whether the call was one.
+// scan has a call that scans report which row it fills in, and reports whether the call was one.
 func (r *rewriter) scan(e *ast.CallExpr) bool {
 	rows := r.Scans[e]
 	if rows == nil {
 		return false
+	}
+	if destination, isList := entry.Filled(r.pkg, e); destination != nil {
+		r.callee(e)
+		for _, arg := range e.Args {
+			if arg == destination {
+				r.wrap(arg, func() { r.visit(arg) }, "Fills(%q, %t, ", rows[0].Name, isList)
+			} else {
+				r.visit(arg)
+			}
+		}
+		return true
 	}
 	source := e.Fun.(*ast.SelectorExpr).X
 	if t := r.pkg.Info.TypeOf(source); !load.IsPointer(t) && !types.IsInterface(t) {
@@ -149,7 +161,7 @@ func (s span) End() token.Pos { return s.to }
 
 var (
 	// replaced are the functions for which package probe has one of the same name.
-	replaced      = []string{"time.Now", "time.Since", "time.Until", "time.Sleep", "time.After", "time.AfterFunc", "runtime.SetFinalizer", "runtime.Caller"}
+	replaced      = []string{"time.Now", "time.Since", "time.Until", "time.Sleep", "time.After", "time.AfterFunc", "runtime.SetFinalizer", "runtime.Caller", "runtime.NumCPU"}
 	clientMethods = []string{"Do", "Get", "Head", "Post", "PostForm"}
 	// testMethods gives, for a method of testing.T, the one of probe.Test that stands for it.
 	testMethods = map[string]string{

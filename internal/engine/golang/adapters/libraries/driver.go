@@ -93,34 +93,33 @@ func (s #(fakeStmt)) Query(args []@(database/sql/driver).Value) (@(database/sql/
 	for _, row := range reply.rows {
 		value, err := @(database/sql/driver).DefaultParameterConverter.ConvertValue(row)
 		columns := []@(database/sql/driver).Value{value}
+		rows.names = []string{""}
 		if fields := @(reflect).ValueOf(row); err != nil {
-			columns = make([]@(database/sql/driver).Value, fields.NumField())
+			columns, rows.names = make([]@(database/sql/driver).Value, fields.NumField()), make([]string, fields.NumField())
 			for i := range columns {
+				rows.names[i] = fields.Type().Field(i).Tag.Get("db")
 				columns[i], _ = @(database/sql/driver).DefaultParameterConverter.ConvertValue(fields.Field(i).Interface())
 			}
 		}
-		rows = append(rows, columns)
+		rows.left = append(rows.left, columns)
 	}
 	return &rows, reply.err
 }`,
 	"fakeRows": `// #(fakeRows) are those of a scripted reply that are still to be read.
-type #(fakeRows) [][]@(database/sql/driver).Value
-
-func (r *#(fakeRows)) Close() error { return nil }
-
-func (r *#(fakeRows)) Columns() []string {
-	if len(*r) == 0 {
-		return nil
-	}
-	return make([]string, len((*r)[0]))
+type #(fakeRows) struct {
+	names []string
+	left  [][]@(database/sql/driver).Value
 }
 
+func (r *#(fakeRows)) Close() error { return nil }
+func (r *#(fakeRows)) Columns() []string { return r.names }
+
 func (r *#(fakeRows)) Next(into []@(database/sql/driver).Value) error {
-	if len(*r) == 0 {
+	if len(r.left) == 0 {
 		return @(io).EOF
 	}
-	copy(into, (*r)[0])
-	*r = (*r)[1:]
+	copy(into, r.left[0])
+	r.left = r.left[1:]
 	return nil
 }`,
 }

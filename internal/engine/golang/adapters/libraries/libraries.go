@@ -2,6 +2,27 @@
 // here: their effects are read from their source, and their constructors give their values.
 package libraries
 
+import (
+	"assay/internal/engine/golang/adapters/adapter"
+	"assay/internal/engine/golang/adapters/sqlx"
+)
+
+// Mappers are the libraries over SQL whose handles a test can script too.
+var Mappers = []*adapter.Mapper{sqlx.Mapper}
+
+// MapperAt returns the one with an import path, or nil.
+func MapperAt(importPath string) *adapter.Mapper {
+	for _, mapper := range Mappers {
+		if mapper.Path == importPath {
+			return mapper
+		}
+	}
+	return nil
+}
+
+// HasHandles reports whether the types of a package stand for a database, or for a connection to one.
+func HasHandles(importPath string) bool { return importPath == SQL || MapperAt(importPath) != nil }
+
 // SystemCalls are the packages whose every function is one. Their source shows no effect.
 var SystemCalls = []string{"golang.org/x/sys/unix", "golang.org/x/sys/windows"}
 

@@ -59,7 +59,7 @@ var standard = index(map[Effect]map[string]string{
 		"os/user":       "Current Lookup LookupId LookupGroup LookupGroupId",
 		"net":           "Interfaces InterfaceAddrs InterfaceByName InterfaceByIndex",
 		"mime":          "TypeByExtension ExtensionsByType",
-		"runtime":       "NumCPU GOMAXPROCS Version GOROOT",
+		"runtime":       "GOMAXPROCS Version GOROOT",
 		"runtime/debug": "ReadBuildInfo Stack",
 		"flag":          "Parse",
 		"fmt":           "Scan Scanf Scanln",

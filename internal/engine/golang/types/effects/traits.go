@@ -59,7 +59,7 @@ var standardTraits = index(map[Traits]map[string]string{
 		"path/filepath": "Separator ListSeparator",
 	},
 	Chance: {
-		"runtime":      "SetFinalizer AddCleanup NumGoroutine ReadMemStats Caller",
+		"runtime":      "SetFinalizer AddCleanup NumCPU NumGoroutine ReadMemStats Caller",
 		"crypto/rand":  "Int Prime Read Reader Text",
 		"hash/maphash": "MakeSeed",
 		"math/rand":    "ExpFloat64 Float32 Float64 Int Int31 Int31n Int63 Int63n Intn NormFloat64 Perm Read Shuffle Uint32 Uint64",
@@ -91,6 +91,9 @@ func (a *Analysis) traitsOf(importPath, symbol string) Traits {
 		return Settings
 	case kind == "environment":
 		return Chance
+	}
+	if mapper := libraries.MapperAt(importPath); mapper != nil && mapper.Sends.MatchString(symbol) {
+		return Connections
 	}
 	meta := a.program.All[importPath]
 	// What a router reads, such as its mode and the time for its log, decides nothing for a handler.

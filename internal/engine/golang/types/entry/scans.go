@@ -23,13 +23,15 @@ type Row struct {
 // Column is one destination of a Scan.
 type Column struct {
 	Name string
+	// Label is its name in a reply, if it is scanned by that and not by its place.
+	Label string
 	// Type is a bool, a number, a string, bytes or a time. It is nil if the destination decodes its value by itself.
 	Type types.Type
 	// IsNullable says that it may get NULL.
 	IsNullable bool
 }
 
-// Rows returns the row of each call of Scan in the project. One that spreads a list has a row for each form of that.
+// Rows returns the row of each call in the project that scans. One that spreads a list has a row for each form of that.
 func Rows(program *load.Program) map[*ast.CallExpr][]*Row {
 	found, byName := map[*ast.CallExpr][]*Row{}, map[string]*Row{}
 	// A row must have the same name whichever package is under test.
@@ -37,11 +39,10 @@ func Rows(program *load.Program) map[*ast.CallExpr][]*Row {
 		pkg.Functions(func(_ *load.File, decl *ast.FuncDecl, function *types.Func) {
 			for n := range ast.Preorder(decl.Body) {
 				call, _ := n.(*ast.CallExpr)
-				if call == nil || !isScan(pkg, call) {
+				if call == nil {
 					continue
 				}
-				for _, destinations := range destinationsOf(pkg, decl, call) {
-					row := rowOf(pkg, destinations, function)
+				for _, row := range rowsOf(program, pkg, decl, call, function) {
 					isOther := func(name string) bool {
 						return byName[name] != nil && !slices.EqualFunc(byName[name].Columns, row.Columns, sameColumn)
 					}
@@ -60,6 +61,20 @@ func Rows(program *load.Program) map[*ast.CallExpr][]*Row {
 	return found
 }
 
+// rowsOf returns the rows that a call in a function may fill in.
+func rowsOf(program *load.Program, pkg *load.Package, decl *ast.FuncDecl, call *ast.CallExpr, scanner *types.Func) (rows []*Row) {
+	if !isScan(pkg, call) {
+		return mappedRows(program, pkg, decl, call, scanner)
+	}
+	for _, destinations := range destinationsOf(pkg, decl, call) {
+		rows = append(rows, rowOf(pkg, destinations, scanner))
+	}
+	return rows
+}
+
+// IsBare reports whether a row is one value, which needs no struct to name it.
+func (r *Row) IsBare() bool { return len(r.Columns) == 1 && r.Columns[0].Label == "" }
+
 // difference tells a row from its namesake by the first and the last of the columns that only it has, as "WithContent" does.
 func difference(row, namesake *Row) string {
 	var own []string
@@ -75,7 +90,7 @@ func difference(row, namesake *Row) string {
 }
 
 func sameColumn(a, b Column) bool {
-	return a.Name == b.Name && a.IsNullable == b.IsNullable && types.Identical(a.Type, b.Type)
+	return a.Name == b.Name && a.Label == b.Label && a.IsNullable == b.IsNullable && types.Identical(a.Type, b.Type)
 }
 
 func isScan(pkg *load.Package, call *ast.CallExpr) bool {

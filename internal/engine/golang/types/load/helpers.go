@@ -61,7 +61,7 @@ func (p *Program) helpersInTests(needs needs, support Support) []excerpt {
 		}
 	}
 	for _, d := range code.declarations {
-		if function, ok := d.node.(*ast.FuncDecl); ok && function.Recv == nil && made[firstResult(function)] {
+		if function, ok := d.node.(*ast.FuncDecl); ok && function.Recv == nil && returnsAny(function, made) {
 			roots = append(roots, d)
 		}
 	}
@@ -158,11 +158,10 @@ func typeName(e ast.Expr) string {
 	return name[strings.LastIndexByte(name, '.')+1:]
 }
 
-func firstResult(function *ast.FuncDecl) string {
-	if function.Type.Results.NumFields() == 0 {
-		return ""
-	}
-	return typeName(function.Type.Results.List[0].Type)
+// returnsAny reports whether one of a function's results has a type with one of some names.
+func returnsAny(function *ast.FuncDecl, names map[string]bool) bool {
+	results := function.Type.Results
+	return results != nil && slices.ContainsFunc(results.List, func(result *ast.Field) bool { return names[typeName(result.Type)] })
 }
 
 func (c *testCode) methodsOf(owner string) (names []string) {

@@ -22,7 +22,9 @@ const (
 
 var (
 	methodLine = regexp.MustCompile(`^func \((?:\w+ )?\*?(\w+)\) (\w+)\(`)
-	makerLine  = regexp.MustCompile(`^func [A-Z]\w*\(.*?\) \(?\*?(?:\w+\.)?(\w+)`)
+	makerLine  = regexp.MustCompile(`^func [A-Z]\w*\(.*?\) ([^{]+)`)
+	// resultName finds the name of each type among the results of a makerLine.
+	resultName = regexp.MustCompile(`(\w+)(?:\[.*?\])?(?:[,)]|\s*$)`)
 )
 
 // neighbours returns the import paths of the module's packages that are not in
@@ -61,10 +63,15 @@ func (p *Program) mayJoin(root *packages.Package, helpsTests bool, support Suppo
 func (p *Program) promisingFolders(needs needs, support Support) (folders []string, helps map[string]bool) {
 	type owner struct{ folder, name string }
 	methods, helps := map[owner][]string{}, map[string]bool{}
-	promising := map[string]bool{}
+	// made holds the names of the types that each folder's functions return, and wanted those that would serve.
+	promising, made, wanted := map[string]bool{}, map[string][]string{}, maps.Clone(needs.names)
 	for _, path := range p.nearestSources(support.Files()) {
 		text, _ := p.Overlay.Read(path)
-		folder, isPromising := filepath.Dir(path), false
+		// A generated mock does nothing until it is told what to expect.
+		if project.IsGenerated(path, text) {
+			continue
+		}
+		folder := filepath.Dir(path)
 		for line := range bytes.Lines(text) {
 			if !bytes.HasPrefix(line, []byte("func ")) {
 				continue
@@ -72,14 +79,21 @@ func (p *Program) promisingFolders(needs needs, support Support) (folders []stri
 			if match := methodLine.FindSubmatch(line); match != nil {
 				key := owner{folder, string(match[1])}
 				methods[key] = append(methods[key], string(match[2]))
-				isPromising = isPromising || needs.isMetBy(methods[key])
-			} else if match := makerLine.FindSubmatch(line); match != nil && needs.names[string(match[1])] {
-				isPromising = isPromising || support.HelpsTests(path, text)
+				if needs.isMetBy(methods[key]) {
+					promising[folder], wanted[key.name] = true, true
+				}
+			} else if match := makerLine.FindSubmatch(line); match != nil {
+				for _, result := range resultName.FindAllSubmatch(match[1], -1) {
+					made[folder] = append(made[folder], string(result[1]))
+				}
 			}
 		}
-		// A generated mock does nothing until it is told what to expect.
-		if isPromising && !project.IsGenerated(path, text) {
-			promising[folder], helps[folder] = true, helps[folder] || support.HelpsTests(path, text)
+		// One file that serves tests makes a helper of its whole package.
+		helps[folder] = helps[folder] || support.HelpsTests(path, text)
+	}
+	for folder, names := range made {
+		if helps[folder] && slices.ContainsFunc(names, func(name string) bool { return wanted[name] }) {
+			promising[folder] = true
 		}
 	}
 	return slices.Sorted(maps.Keys(promising)), helps
@@ -92,12 +106,14 @@ func (p *Program) nearestSources(files []string) []string {
 		built[pkg.Meta.Dir] = true
 	}
 	files = slices.DeleteFunc(files, func(path string) bool { return !IsSource(path) || built[filepath.Dir(path)] })
-	shared := func(path string) (length int) {
-		for length < min(len(path), len(p.File.Path)) && path[length] == p.File.Path[length] {
-			length++
-		}
-		return length
-	}
-	slices.SortStableFunc(files, func(a, b string) int { return shared(b) - shared(a) })
+	slices.SortStableFunc(files, func(a, b string) int { return p.Nearness(b) - p.Nearness(a) })
 	return files[:min(len(files), mostScanned)]
+}
+
+// Nearness is the length of what a path has in common with the source's, from the start.
+func (p *Program) Nearness(path string) (length int) {
+	for length < min(len(path), len(p.File.Path)) && path[length] == p.File.Path[length] {
+		length++
+	}
+	return length
 }

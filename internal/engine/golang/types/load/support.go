@@ -188,6 +188,7 @@ func (p *Program) need(t types.Type, found *needs) (parts []types.Type) {
 		}
 		if len(names) > 0 {
 			found.contracts = append(found.contracts, names)
+			p.needImplementations(u, found)
 		}
 	case *types.Struct:
 		for field := range u.Fields() {
@@ -200,6 +201,20 @@ func (p *Program) need(t types.Type, found *needs) (parts []types.Type) {
 		})
 	}
 	return parts
+}
+
+// needImplementations notes the package's types that implement an interface, as a helper may return one by its own name.
+func (p *Program) needImplementations(contract *types.Interface, found *needs) {
+	scope := p.Main.Types.Scope()
+	for _, name := range scope.Names() {
+		object, isType := scope.Lookup(name).(*types.TypeName)
+		if !isType {
+			continue
+		}
+		if named, ok := object.Type().(*types.Named); ok && named.TypeParams() == nil && types.Implements(types.NewPointer(named), contract) {
+			found.names[name] = true
+		}
+	}
 }
 
 // Owns reports whether an object is declared in one of the user's packages.

@@ -35,8 +35,13 @@ type Call struct {
 	Infers bool
 	// Sleeps says that it needs the clock to be a fake one.
 	Sleeps bool
-	// TakesT says that the test's *testing.T comes first in $*.
+	// TakesT says that the test's *testing.T is in $*, after as many arguments as TAt.
 	TakesT bool
+	TAt    int
+	// Gives is the index of the helper's result that a plan uses. In Results it has changed places with the first.
+	Gives int
+	// OfResult, if it is not 0, says that $0 is that result of the receiver's step, and not the first.
+	OfResult int
 	// Cleanup is the index of the result that the test must call as it ends, or 0.
 	Cleanup int
 	// Applies says that the receiver is written as an argument, which Go does not take the address of by itself.
@@ -59,6 +64,18 @@ type Call struct {
 	function *types.Func
 	// user is the function that it hands the result of that one to, if any.
 	user *types.Func
+}
+
+// AsDeclared puts what stands for each of Results in the order in which the function returns them.
+func (c *Call) AsDeclared(results []string) []string { return swapped(results, c.Gives) }
+
+// swapped returns a list in which an item has changed places with the first.
+func swapped[T any](list []T, i int) []T {
+	list = slices.Clone(list)
+	if i > 0 {
+		list[0], list[i] = list[i], list[0]
+	}
+	return list
 }
 
 // CallOf returns the Detail of a callable of the model.

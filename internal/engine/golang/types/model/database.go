@@ -7,6 +7,7 @@ import (
 	"maps"
 	"regexp"
 	"slices"
+	"strconv"
 	"strings"
 
 	"assay/internal/engine/golang/adapters/libraries"
@@ -26,15 +27,52 @@ func (m *Model) database(t types.Type, into *plan.Type) *plan.Type {
 		return nil
 	}
 	handle := types.NewPointer(m.LibraryType(libraries.SQL, "DB"))
-	contract, isInterface := t.Underlying().(*types.Interface)
-	isForHandle := isInterface && types.Implements(handle, contract) && slices.ContainsFunc(slices.Collect(contract.Methods()), func(method *types.Func) bool {
-		return strings.HasPrefix(method.Name(), "Query") || strings.HasPrefix(method.Name(), "Exec")
-	})
-	if !isForHandle && !Is(t, libraries.SQL+".DB") {
-		return nil
+	if standsFor(t, handle) {
+		CallOf(m.recipe(into, handle, "database", code.Raw("db"))).Database = true
+		return into
 	}
-	CallOf(m.recipe(into, handle, "database", code.Raw("db"))).Database = true
-	return into
+	for _, mapper := range libraries.Mappers {
+		if m.Program.All[mapper.Path] == nil {
+			continue
+		}
+		if wrapper := types.NewPointer(m.LibraryType(mapper.Path, mapper.Handle)); standsFor(t, wrapper) {
+			driver := code.Raw(strconv.Quote(entry.DriverName(m.Program, mapper)))
+			wrap := code.Fill(code.Template(mapper.Wrap), []code.Text{code.Raw("$0"), driver}, code.Text{})
+			m.recipe(into, wrapper, "database", wrap, part{"db", handle, m.scripted(handle)})
+			return into
+		}
+	}
+	return nil
+}
+
+// scripted describes the plain handle, however deep among other packages' types it is wanted.
+func (m *Model) scripted(handle types.Type) *plan.Type {
+	defer func(depth int) { m.depth = depth }(m.depth)
+	m.depth = 0
+	return m.describe(handle)
+}
+
+// sendsStatements matches the name of a method that only a database has.
+var sendsStatements = regexp.MustCompile(`^(Query|Exec|NamedExec|Select|GetContext)`)
+
+// standsFor reports whether a type is what a handle points to, or an interface that is meant for it.
+func standsFor(t types.Type, handle *types.Pointer) bool {
+	contract, isInterface := t.Underlying().(*types.Interface)
+	if !isInterface {
+		return Is(t, qualifiedName(handle.Elem()))
+	}
+	return types.Implements(handle, contract) &&
+		slices.ContainsFunc(slices.Collect(contract.Methods()), func(method *types.Func) bool { return sendsStatements.MatchString(method.Name()) })
+}
+
+// holdsHandle reports whether a type is a database's handle, or a struct that has one within some depth.
+func holdsHandle(t types.Type, depth int) bool {
+	u, isStruct := load.Deref(t).Underlying().(*types.Struct)
+	if !isStruct {
+		return false
+	}
+	return strings.HasPrefix(qualifiedName(load.Deref(t)), libraries.SQL+".") ||
+		depth > 0 && slices.ContainsFunc(slices.Collect(u.Fields()), func(f *types.Var) bool { return holdsHandle(f.Type(), depth-1) })
 }
 
 // describesPool reports whether a type holds the figures of a handle's connections, which depend on who opened it.
@@ -68,15 +106,9 @@ func (m *Model) findQueries() {
 
 // keepsHandle reports whether a variable of the project may hold a real database, which no argument would then replace.
 func (m *Model) keepsHandle() bool {
-	var holds func(t types.Type, depth int) bool
-	holds = func(t types.Type, depth int) bool {
-		u, isStruct := load.Deref(t).Underlying().(*types.Struct)
-		return strings.HasPrefix(qualifiedName(load.Deref(t)), libraries.SQL+".") && isStruct ||
-			isStruct && depth < foreignDepth && slices.ContainsFunc(slices.Collect(u.Fields()), func(f *types.Var) bool { return holds(f.Type(), depth+1) })
-	}
 	return slices.ContainsFunc(m.inReach(), func(node *reach.Node) bool {
 		v := node.Variable
-		return v != nil && v.Package != nil && (holds(v.Object.Type(), 0) || v.Written && types.IsInterface(v.Object.Type()))
+		return v != nil && v.Package != nil && (holdsHandle(v.Object.Type(), foreignDepth) || v.Written && types.IsInterface(v.Object.Type()))
 	})
 }
 
@@ -181,14 +213,14 @@ func Zero(column entry.Column) code.Text {
 	return code.Template(zeros[column.Data().Kind])
 }
 
-func (m *Model) writeZeros(body *code.Text) {
-	body.Add("Zeros: map[string][]interface{}{\n")
+func (m *Model) writeColumns(body *code.Text, prefix string) {
+	body.Add("Columns: map[string][]%s{\n", code.Qualify(prefix+"/probe", "Column"))
 	for _, name := range slices.Sorted(maps.Keys(m.rows)) {
-		var zeros []code.Text
+		var columns []code.Text
 		for _, column := range m.rows[name].Columns {
-			zeros = append(zeros, Zero(column))
+			columns = append(columns, code.Format("{%q, %s}", column.Label, Zero(column)))
 		}
-		body.Add("%q: {%s},\n", name, code.Join(zeros, ", "))
+		body.Add("%q: {%s},\n", name, code.Join(columns, ", "))
 	}
 	body.Add("},\n")
 }
@@ -199,7 +231,11 @@ const rowDoc = " has the columns that "
 func (m *Model) rowDeclaration(row *entry.Row) code.Text {
 	var fields code.Text
 	for _, column := range row.Columns {
-		fields.Add("%s %s\n", column.Name, code.Type(m.ColumnType(column)))
+		fields.Add("%s %s", column.Name, code.Type(m.ColumnType(column)))
+		if column.Label != "" {
+			fields.Add(" `db:%q`", column.Label)
+		}
+		fields.Add("\n")
 	}
 	return code.Format("// %s"+rowDoc+"%s scans, in order.\ntype %[1]s struct {\n%[3]s}", code.Support(row.Name), row.Scanner, fields)
 }

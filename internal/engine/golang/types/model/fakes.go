@@ -80,7 +80,7 @@ func (m *Model) stub(t types.Type, u *types.Interface) *plan.Type {
 		methods = used
 	}
 	stub := &plan.Type{Kind: plan.Stub, Name: m.Name(t)}
-	fake := &Fake{Interface: t, Methods: methods, Fields: map[string]string{}}
+	fake := &Fake{Interface: t, Fields: map[string]string{}}
 	taken := map[string]bool{}
 	for method := range u.Methods() {
 		taken[method.Name()] = true
@@ -88,14 +88,19 @@ func (m *Model) stub(t types.Type, u *types.Interface) *plan.Type {
 	for _, method := range methods {
 		function := m.fakeFunction(method.Signature(), &plan.Type{})
 		if function == nil || !m.Spellable(method.Signature()) {
-			return nil
+			// The embedded interface stands for it, and a plan that calls it is dropped.
+			continue
 		}
+		fake.Methods = append(fake.Methods, method)
 		stub.Fields = append(stub.Fields, plan.Param{Name: method.Name(), Type: function})
 		field := suite.Lower(method.Name())
 		if code.Fresh(field, taken) != field {
 			field = code.Fresh(field+"Func", taken)
 		}
 		fake.Fields[method.Name()] = field
+	}
+	if len(fake.Methods) == 0 || !isNamed && len(fake.Methods) < len(methods) {
+		return nil
 	}
 	supports := map[string]bool{"fakeTransport": true}
 	for _, other := range m.fakes {

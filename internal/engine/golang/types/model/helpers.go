@@ -1,6 +1,7 @@
 package model
 
 import (
+	"fmt"
 	"go/ast"
 	"go/types"
 	"slices"
@@ -31,22 +32,56 @@ func (m *Model) findHelpers() {
 // isHelper reports whether an object is declared for tests alone.
 func (m *Model) isHelper(object types.Object) bool { return slices.Contains(m.helpers, object) }
 
-// helperMakers returns the calls of helpers whose first result is a type, or a pointer to it.
-func (m *Model) helperMakers(t *types.Named) (makers []*plan.Callable) {
+// helperResult is one of the values that a helper returns.
+type helperResult struct {
+	function *types.Func
+	index    int
+}
+
+// helperResults returns the results of usable helpers that are a type, point to it, or implement it.
+// Those of the helpers with the fewest parameters come first.
+func (m *Model) helperResults(t *types.Named) (found []helperResult) {
+	contract, isInterface := t.Underlying().(*types.Interface)
+	serves := func(result types.Type) bool {
+		return types.Identical(load.Deref(result), t) ||
+			isInterface && !contract.Empty() && m.Program.Owns(t.Obj()) && types.Implements(result, contract)
+	}
 	for _, function := range load.Only[*types.Func](m.helpers) {
-		signature := function.Signature()
-		if signature.Results().Len() == 0 || !types.Identical(load.Deref(signature.Results().At(0).Type()), t) {
+		index := slices.IndexFunc(typesOf(function.Signature().Results()), serves)
+		if index < 0 || !m.Visible(function) || function.Signature().TypeParams() != nil || takes(function, t) {
 			continue
 		}
-		if !m.Visible(function) || signature.TypeParams() != nil || takes(function, t) || m.needsService(function) || m.Program.IsDeprecated(function) {
-			continue
+		if !m.needsService(function) && !m.Program.IsDeprecated(function) {
+			found = append(found, helperResult{function, index})
 		}
-		if c := m.helper(function); m.refused[c.ID] == "" {
+	}
+	slices.SortStableFunc(found, func(a, b helperResult) int { return a.inputs() - b.inputs() })
+	return found
+}
+
+// testAt returns the index of the parameter that takes the test's *testing.T, or -1.
+func (h helperResult) testAt() int {
+	return slices.IndexFunc(typesOf(h.function.Signature().Params()), func(t types.Type) bool {
+		return Is(load.Deref(t), "testing.T") || Is(t, "testing.TB")
+	})
+}
+
+// inputs counts the parameters that a plan must fill.
+func (h helperResult) inputs() int {
+	if h.testAt() >= 0 {
+		return h.function.Signature().Params().Len() - 1
+	}
+	return h.function.Signature().Params().Len()
+}
+
+// helperMakers returns the calls of the helpers that give a type.
+func (m *Model) helperMakers(t *types.Named) (makers []*plan.Callable) {
+	for _, result := range m.helperResults(t) {
+		if c := m.helper(result); m.refused[c.ID] == "" && len(makers) < limits.Helpers {
 			makers = append(makers, c)
 		}
 	}
-	slices.SortStableFunc(makers, func(a, b *plan.Callable) int { return len(a.Params) - len(b.Params) })
-	return makers[:min(len(makers), limits.Helpers)]
+	return makers
 }
 
 // needsService reports whether a helper may dial, listen or start a process, which no plan can contain.
@@ -57,23 +92,30 @@ func (m *Model) needsService(function *types.Func) bool {
 	})
 }
 
-// helper returns the callable for a helper. The test's own *testing.T is no parameter of it.
-func (m *Model) helper(function *types.Func) *plan.Callable {
-	whole := function.Signature()
-	params := slices.Collect(whole.Params().Variables())
-	call := &Call{Template: code.Cat(code.Name(function), "($*)"), function: function}
-	if len(params) > 0 && (Is(load.Deref(params[0].Type()), "testing.T") || Is(params[0].Type(), "testing.TB")) {
-		params, call.TakesT = params[1:], true
+// helper returns the callable for a helper's result. The test's own *testing.T is no parameter of it.
+func (m *Model) helper(h helperResult) *plan.Callable {
+	function, whole := h.function, h.function.Signature()
+	params, results := slices.Collect(whole.Params().Variables()), swapped(slices.Collect(whole.Results().Variables()), h.index)
+	call := &Call{Template: code.Cat(code.Name(function), "($*)"), Gives: h.index, function: function}
+	if at := h.testAt(); at >= 0 {
+		params, call.TakesT, call.TAt = slices.Delete(params, at, at+1), true, at
 	}
-	for i, t := range typesOf(whole.Results()) {
-		if i > 0 && types.Identical(t, types.NewSignatureType(nil, nil, nil, nil, nil, false)) {
+	for i, result := range results {
+		if i > 0 && types.Identical(result.Type(), types.NewSignatureType(nil, nil, nil, nil, nil, false)) {
 			call.Cleanup = i
 		}
 	}
 	c := &plan.Callable{ID: "helper " + m.Plain(code.Name(function)), Name: function.Name(), Form: plan.Function, Helper: true}
-	c = m.callable(c, call, types.NewSignatureType(nil, nil, nil, types.NewTuple(params...), whole.Results(), whole.Variadic()))
+	if h.index > 0 {
+		c.ID += fmt.Sprint(" result ", h.index)
+	}
+	c = m.callable(c, call, types.NewSignatureType(nil, nil, nil, types.NewTuple(params...), types.NewTuple(results...), whole.Variadic()))
 	for i, param := range c.Params {
-		given := m.Program.Given[load.Argument{Function: function.Name(), Index: i + whole.Params().Len() - len(params)}]
+		argument := load.Argument{Function: function.Name(), Index: i}
+		if call.TakesT && i >= call.TAt {
+			argument.Index++
+		}
+		given := m.Program.Given[argument]
 		if len(given) > 0 && param.Type != nil && param.Type.Kind == plan.String {
 			c.Params[i].Type = m.text(param.Name, given...).described
 		}

@@ -32,7 +32,7 @@ func (m *Model) Registry(prefix string, prints bool) []byte {
 		filepath.ToSlash(m.Program.File.Path), filepath.ToSlash(m.Program.Main.Meta.Module.Dir), m.Bubble(), prints, m.Program.Allows("go1.23"))
 	most := limits.GoValues
 	body.Add("Limits: %sLimits{Text: %d, Depth: %d, Parts: %d, Yields: %d},\n", harness, most.Text, most.Depth, most.Parts, most.Yields)
-	m.writeZeros(&body)
+	m.writeColumns(&body, prefix)
 	callables := slices.Sorted(maps.Keys(m.Callables))
 	m.writeGlobals(&body, harness, callables)
 	body.Add("Calls: map[string]%sCallable{\n", harness)
@@ -132,9 +132,6 @@ func registered(c *plan.Callable, prefix string) code.Text {
 		params, body := write(call, args, prefix)
 		return code.Format("{Func: func(%s) []interface{} { %s; return []interface{}{&r0_} }, Params: make([]string, %d), Scripted: true}", code.Join(params, ", "), body, len(params))
 	}
-	if call.TakesT {
-		listed = append(listed, code.Format("%s[%s]()", code.Qualify(prefix+"/probe", "NewT"), code.Qualify("testing", "T")))
-	}
 	first := len(call.Params) - len(c.Params)
 	names := slices.Repeat([]string{`""`}, first)
 	for i, param := range c.Params {
@@ -147,6 +144,9 @@ func registered(c *plan.Callable, prefix string) code.Text {
 		} else {
 			listed = append(listed, args[first+i])
 		}
+	}
+	if call.TakesT {
+		listed = slices.Insert(listed, call.TAt, code.Format("%s[%s]()", code.Qualify(prefix+"/probe", "NewT"), code.Qualify("testing", "T")))
 	}
 	body := code.Fill(call.Template, args, code.Join(listed, ", "))
 	if call.Database {
@@ -164,7 +164,7 @@ func registered(c *plan.Callable, prefix string) code.Text {
 	}
 	list := "nil"
 	if len(results) > 0 {
-		body, list = code.Cat(strings.Join(results, ", "), " := ", body), "[]interface{}{&"+strings.Join(results, ", &")+"}"
+		body, list = code.Cat(strings.Join(call.AsDeclared(results), ", "), " := ", body), "[]interface{}{&"+strings.Join(results, ", &")+"}"
 	}
 	if call.Then != "" {
 		body.Add("; %s.%s()", results[0], call.Then)
@@ -175,9 +175,9 @@ func registered(c *plan.Callable, prefix string) code.Text {
 	for _, i := range slices.Sorted(maps.Keys(call.After)) {
 		body.Add(`; if %s != "" { %s }`, args[i], code.Fill(code.Raw(call.After[i]), []code.Text{code.Raw(results[0]), args[i]}, code.Text{}))
 	}
-	return code.Format("{func(%s) []interface{} { %s; return %s }, []string{%s}, %t, %t, %t, %s{%q, %t}}",
+	return code.Format("{func(%s) []interface{} { %s; return %s }, []string{%s}, %t, %t, %t, %s{%q, %t}, %d}",
 		code.Join(params, ", "), body, list, strings.Join(names, ", "), c.Form == plan.Constructor, c.Helper, c.Door != nil,
-		code.Qualify(prefix+"/stops", "Rule"), call.Stop.Method, call.Stop.OfResult)
+		code.Qualify(prefix+"/stops", "Rule"), call.Stop.Method, call.Stop.OfResult, call.OfResult)
 }
 
 // writeWorkerFake declares a fake whose methods end the plan if they have no function.

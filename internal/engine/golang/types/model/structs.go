@@ -115,6 +115,9 @@ func (m *Model) fields(u *types.Struct, unexported, guarded bool) (params []plan
 			needed = true
 		case *types.Pointer, *types.Map:
 			needed = !f.Exported() || m.facts.followed[f.Origin()]
+		case *types.Struct:
+			// A store may keep its handles in a part that it shares with others.
+			needed = f.Embedded() && holdsHandle(f.Type(), foreignDepth)
 		}
 		// Only the package's own code shows which of its fields may be nil. Elsewhere, a stream may not.
 		needed = needed && (f.Pkg() == m.Program.Home().Types || f.Pkg() == m.own() || Is(f.Type(), "io.Writer") && load.Local(m.Program.All[f.Pkg().Path()])) && !m.facts.nils.compared[f.Origin()]

@@ -69,6 +69,7 @@ func (m *Model) input(t types.Type, mayBeNil bool) *plan.Type {
 	if described != nil && described.Kind == plan.Record {
 		options = []*plan.Type{m.defaults(t), described, m.madeByHelpers(t)}
 	}
+	options = append(m.outlets(t), options...)
 	if !IsError(t) {
 		options = append(options, m.sentinelsOf(t)...)
 	}

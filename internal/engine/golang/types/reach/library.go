@@ -64,7 +64,7 @@ func (w *walker) library(object types.Object, e ast.Expr, around *ast.CallExpr) 
 	case effect.Lasting():
 		w.node.Acts = append(w.node.Acts, Act{Kind: effect.Kind, Via: name})
 	case traits&effects.Connections != 0:
-		w.node.Acts = append(w.node.Acts, Act{Kind: "network", Via: name, Statement: object.Pkg().Path() == libraries.SQL})
+		w.node.Acts = append(w.node.Acts, Act{Kind: "network", Via: name, Statement: libraries.HasHandles(object.Pkg().Path())})
 	case traits&effects.Requests != 0:
 		w.node.Acts = append(w.node.Acts, Act{Kind: "network", Via: name, Call: call, Request: true})
 	}

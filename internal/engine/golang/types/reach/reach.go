@@ -205,13 +205,15 @@ func (g *Graph) addOtherPlatforms(pkg *load.Package) {
 func (g *Graph) IntrudesAsItLoads(pkg *load.Package) bool {
 	isOthers := func(v *Variable) bool { return v.Package != pkg }
 	readsSettings := func(read Read) bool { return read.Senses&effects.Settings != 0 }
+	// A statement needs a database, and to open one is an act of its own. So a table of migrations only holds its statements.
+	standsAlone := func(act Act) bool { return !act.Statement }
 	// What another package's variable was made from is that package's affair.
 	isRunNow := func(link Link) bool { return link.Runs && (link.From == nil || link.From.Package == pkg) }
 	return slices.ContainsFunc(Reached(g.startUp[pkg], isRunNow), func(node *Node) bool {
 		if node.Variable != nil && isOthers(node.Variable) {
 			return false
 		}
-		return len(node.Acts) > 0 || node.Concurrent || slices.ContainsFunc(node.Reads, readsSettings) || slices.ContainsFunc(node.writes, isOthers)
+		return slices.ContainsFunc(node.Acts, standsAlone) || node.Concurrent || slices.ContainsFunc(node.Reads, readsSettings) || slices.ContainsFunc(node.writes, isOthers)
 	})
 }
 

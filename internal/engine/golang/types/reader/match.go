@@ -152,8 +152,8 @@ func (s *session) arguments(c *plan.Callable, b *binding) ([]plan.Value, bool) {
 			return nil, false
 		}
 	}
-	if call.TakesT && len(b.listed) > 0 {
-		b.listed = b.listed[1:]
+	if call.TakesT && len(b.listed) > call.TAt {
+		b.listed = slices.Concat(b.listed[:call.TAt], b.listed[call.TAt+1:])
 	}
 	used := 0
 	for j, param := range c.Params {

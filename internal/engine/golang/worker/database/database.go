@@ -24,6 +24,8 @@ var shared = sql.OpenDB(conn{})
 
 // Open returns the handle.
 func Open() *sql.DB {
+	// An earlier plan may have limited the connections, and been stopped while it held one.
+	shared.SetMaxOpenConns(0)
 	if shared.Ping() != nil {
 		// A plan has closed it.
 		shared = sql.OpenDB(conn{})
@@ -98,14 +100,16 @@ func (s statement) Query(args []driver.Value) (driver.Rows, error) {
 	}
 	if ran.IsNew {
 		// One row leads the code to its Scan.
-		return &rows{1, [][]driver.Value{{true}}}, nil
+		return &rows{[]string{""}, [][]driver.Value{{true}}}, nil
 	}
-	zeros := probe.CurrentScript().Zeros[ran.Row]
-	found := &rows{width: len(zeros)}
+	shape, found := probe.CurrentScript().Columns[ran.Row], &rows{}
+	for _, column := range shape {
+		found.names = append(found.names, column.Name)
+	}
 	for _, row := range reply.Items {
 		var columns []driver.Value
 		for i, f := range row.Fields {
-			columns = append(columns, column(f.Value, zeros[i]))
+			columns = append(columns, column(f.Value, shape[i].Zero))
 		}
 		found.left = append(found.left, columns)
 	}
@@ -150,6 +154,12 @@ func (s statement) run(form ids.Reply, args []driver.Value) (*probe.Ran, plan.Va
 		}
 	}
 	script.Ran = append(script.Ran, ran)
+	if form != ids.Count {
+		if ran.Row = script.Next.Row; script.Next.IsList {
+			ran.Reply = ids.ManyRows
+		}
+		script.Next = probe.Destination{}
+	}
 	for _, mock := range script.Replies {
 		if !strings.HasPrefix(mock.Name, ran.Head()) {
 			continue
@@ -191,7 +201,7 @@ func matchOf(text string) string {
 	return strings.Join(words[:min(len(words), 2)], " ")
 }
 
-// caller returns the name of the function that called package sql.
+// caller returns the name of the function that called package sql, itself or through a dependency.
 func caller() string {
 	var stack [32]uintptr
 	frames := runtime.CallersFrames(stack[:runtime.Callers(2, stack[:])])
@@ -200,7 +210,7 @@ func caller() string {
 		frame, more = frames.Next()
 		if strings.HasPrefix(frame.Function, "database/sql.") {
 			isInside = true
-		} else if isInside {
+		} else if isInside && !strings.Contains(frame.File, "@v") && !strings.Contains(frame.File, "/vendor/") {
 			return frame.Function[strings.LastIndexByte(frame.Function, '.')+1:]
 		}
 	}
@@ -208,11 +218,11 @@ func caller() string {
 }
 
 type rows struct {
-	width int
+	names []string
 	left  [][]driver.Value
 }
 
-func (r *rows) Columns() []string { return make([]string, r.width) }
+func (r *rows) Columns() []string { return r.names }
 func (r *rows) Close() error      { return nil }
 
 func (r *rows) Next(into []driver.Value) error {

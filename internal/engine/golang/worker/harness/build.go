@@ -46,7 +46,7 @@ func (x *execution) build(v plan.Value, t reflect.Type) reflect.Value {
 		return adapt(x.vars[v.Index()], t)
 	case plan.Make:
 		function, args := x.prepare(v.Name, v.Items)
-		return adapt(x.setUp(v.Name, function, args), t)
+		return adapt(first(x.setUp(v.Name, function, args)), t)
 	case plan.Error:
 		return adapt(reflect.ValueOf(errors.New(v.Text)), t)
 	case plan.Ref:

@@ -3,6 +3,7 @@ package harness
 import (
 	"fmt"
 	"reflect"
+	"slices"
 
 	"assay/internal/engine/golang/worker/ids"
 	"assay/internal/engine/golang/worker/probe"
@@ -100,9 +101,22 @@ func (x *execution) stub(v plan.Value) reflect.Value {
 		if f.Value.Kind != plan.Omit {
 			method := stub.Elem().FieldByName("F" + f.Name)
 			method.Set(x.build(f.Value, method.Type()))
+			if isGetter(method.Type()) {
+				x.out.Getters = append(x.out.Getters, f.Value.Text)
+			}
 		}
 	}
 	return stub
+}
+
+// isGetter reports whether a method takes nothing and gives a value. One that can fail does some work.
+func isGetter(method reflect.Type) bool {
+	return method.NumIn() == 0 && method.NumOut() > 0 && method.Out(method.NumOut()-1) != errorType
+}
+
+// askedGetter reports whether the code has got a value from a fake's getter.
+func (x *execution) askedGetter() bool {
+	return slices.ContainsFunc(x.calls, func(c madeCall) bool { return slices.Contains(x.out.Getters, c.label) })
 }
 
 // Missing ends a plan whose fake lacks a method that the code calls.

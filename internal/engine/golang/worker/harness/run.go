@@ -22,7 +22,9 @@ type execution struct {
 	probe probe.Run
 	out   plan.Outcome
 	// vars holds each step's first result, addressable.
-	vars    []reflect.Value
+	vars []reflect.Value
+	// results holds all those of each step that sets the plan up.
+	results map[int][]reflect.Value
 	calls   []madeCall
 	before  map[string]plan.Value
 	inFocus bool
@@ -51,8 +53,8 @@ func (s *server) answer(req plan.Run) *plan.Outcome {
 }
 
 func (s *server) run(req plan.Run) (_ *plan.Outcome, loadedMore bool) {
-	x := &execution{server: s, req: req, goroutines: runtime.NumGoroutine() + 1}
-	x.probe = probe.Run{Mutant: req.Mutant, Trace: req.Trace, Script: probe.Script{Replies: req.Mocks, Zeros: s.Zeros}}
+	x := &execution{server: s, req: req, results: map[int][]reflect.Value{}, goroutines: runtime.NumGoroutine() + 1}
+	x.probe = probe.Run{Mutant: req.Mutant, Trace: req.Trace, Script: probe.Script{Replies: req.Mocks, Columns: s.Columns}}
 	for _, m := range req.Mocks {
 		x.probe.Mocks = append(x.probe.Mocks, m.Name)
 	}
@@ -159,13 +161,14 @@ func (x *execution) step(i int, st plan.Step) bool {
 		if from := st.Receiver.Index(); from >= x.req.Focus && isAbsent(x.vars[from]) {
 			return true // the focus gave an error or nil, so there is nothing to read
 		}
-		if i > x.req.Focus && x.isBystander(st.Receiver.Index()) {
+		if i > x.req.Focus && x.isBystander(st) {
 			invalid("it reads an object that the call never got")
 		}
 	}
 	function, args := x.prepare(st.Call, given)
 	if i < x.req.Focus || x.Calls[st.Call].Prop {
-		x.vars[i] = x.setUp(st.Call, function, args)
+		x.results[i] = x.setUp(st.Call, function, args)
+		x.vars[i] = first(x.results[i])
 		return true
 	}
 	result := &x.out.Steps[i]
@@ -210,10 +213,11 @@ func (x *execution) repeats(i int) bool {
 	})
 }
 
-// isBystander reports whether a step builds an object, such as a recorder, that nothing could hand to the focus.
-func (x *execution) isBystander(i int) bool {
-	steps, focus := x.req.Steps, x.req.Focus
-	if i >= focus || !x.Calls[steps[i].Call].Prop || len(steps[i].Needs()) > 0 {
+// isBystander reports whether a step reads an object, such as a recorder, that nothing could hand to the focus.
+func (x *execution) isBystander(reader plan.Step) bool {
+	steps, focus, i := x.req.Steps, x.req.Focus, reader.Receiver.Index()
+	isProp := x.Calls[steps[i].Call].Prop || x.Calls[reader.Call].OfResult > 0
+	if i >= focus || !isProp || len(steps[i].Needs()) > 0 {
 		return false
 	}
 	return !slices.ContainsFunc(steps[:focus+1], func(step plan.Step) bool { return slices.Contains(step.Needs(), i) })
@@ -226,18 +230,21 @@ func (x *execution) prepare(id string, given []plan.Value) (reflect.Value, []ref
 	}
 	args := make([]reflect.Value, function.Type().NumIn())
 	for i := range args {
-		if t := function.Type().In(i); i < len(given) {
-			args[i] = x.build(given[i], t)
-		} else {
+		switch t, other := function.Type().In(i), x.Calls[id].OfResult; {
+		case i >= len(given):
 			args[i] = reflect.Zero(t)
+		case i == 0 && other > 0:
+			args[i] = adapt(x.results[given[0].Index()][other], t)
+		default:
+			args[i] = x.build(given[i], t)
 		}
 	}
 	x.probe.Test.InHelper = x.Calls[id].Helper
 	return function, args
 }
 
-// setUp makes a call that has to succeed, and returns its first result.
-func (x *execution) setUp(id string, function reflect.Value, args []reflect.Value) reflect.Value {
+// setUp makes a call that has to succeed, and returns its results.
+func (x *execution) setUp(id string, function reflect.Value, args []reflect.Value) []reflect.Value {
 	results, panicked := x.call(function, args)
 	if panicked != nil {
 		invalid("%s panicked: %s", id, panicked.Value.Text)
@@ -245,6 +252,11 @@ func (x *execution) setUp(id string, function reflect.Value, args []reflect.Valu
 	if err := failure(results); err != nil {
 		invalid("%s failed: %v", id, err)
 	}
+	return results
+}
+
+// first returns the first of some results, addressable, if there are any.
+func first(results []reflect.Value) reflect.Value {
 	if len(results) == 0 {
 		return reflect.Value{}
 	}
@@ -303,7 +315,12 @@ func (x *execution) explain(r any) *plan.Thrown {
 			t.Line = frame.Line
 		}
 	}
-	switch _, isFault := r.(runtime.Error); {
+	_, isFault := r.(runtime.Error)
+	if isFault && strings.Contains(t.Value.Text, "nil pointer") && x.askedGetter() {
+		// Whoever builds the real collaborator fills in its parts.
+		invalid("it needs more of a collaborator than a fake has")
+	}
+	switch {
 	case !isFault && (must || x.inModule(origin.File)):
 		t.Cause = plan.Explicit
 	default:

@@ -52,8 +52,8 @@ type Registry struct {
 	// Sequences says that tests can range over functions.
 	Sequences bool
 	Limits    Limits
-	// Zeros is as in probe.Script.
-	Zeros map[string][]any
+	// Columns is as in probe.Script.
+	Columns map[string][]probe.Column
 }
 
 // Limits mirrors limits.Values, which a worker cannot import.
@@ -72,6 +72,8 @@ type Callable struct {
 	Scripted bool
 	// Stop says how to stop the goroutines that it starts.
 	Stop stops.Rule
+	// OfResult, if it is not 0, says that the receiver is that result of its step, and not the first.
+	OfResult int
 }
 
 // Type is a type, given as a nil pointer to it.

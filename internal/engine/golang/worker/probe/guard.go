@@ -159,6 +159,21 @@ func Caller(skip int) (pc uintptr, file string, line int, ok bool) {
 	return pc, file, line, ok
 }
 
+// NumCPU stands for runtime.NumCPU. The machines that a worker imitates have very few processors or very many,
+// so that no test asserts what depends on their number.
+func NumCPU() int {
+	const usual, many = 4, 256
+	switch {
+	case len(Settings) == 0:
+		return runtime.NumCPU()
+	case Settings["ASSAY_CONFIGURED"] != "":
+		return many
+	case shift != 0:
+		return 1
+	}
+	return usual
+}
+
 // SetFinalizer stands for runtime.SetFinalizer. A worker sets none, as it would run in some later plan.
 func SetFinalizer(object, finalizer any) {
 	if len(Settings) == 0 {

@@ -2,6 +2,7 @@ package probe
 
 import (
 	"fmt"
+	"strings"
 
 	"assay/internal/engine/golang/worker/ids"
 	"assay/internal/engine/plan"
@@ -9,10 +10,24 @@ import (
 
 // Script is the record of a plan's database.
 type Script struct {
-	// Replies are the plan's mocks. Zeros has, for each kind of row, what stands for a column that a reply leaves out.
+	// Replies are the plan's mocks. Columns has those of each kind of row.
 	Replies []plan.Field
-	Zeros   map[string][]any
+	Columns map[string][]Column
 	Ran     []*Ran
+	// Next is where the reply to the next query will go, if that is known before it is sent.
+	Next Destination
+}
+
+// Column has a name if it is scanned by that. Zero stands for it where a reply leaves it out.
+type Column struct {
+	Name string
+	Zero any
+}
+
+// Destination is a kind of row, or a list of them.
+type Destination struct {
+	Row    string
+	IsList bool
 }
 
 // Ran is a statement that the code sent.
@@ -41,11 +56,19 @@ func Scans[T any](row string, source T) T {
 	}
 	if last := script.Ran[len(script.Ran)-1]; last.IsNew && last.Row == "" && last.Reply != ids.Count {
 		last.Row = row
-		if fmt.Sprintf("%T", source) == "*sql.Rows" {
+		if strings.HasSuffix(fmt.Sprintf("%T", source), ".Rows") {
 			last.Reply = ids.ManyRows
 		}
 	}
 	return source
+}
+
+// Fills passes on the destination of a call that both sends a query and scans its reply.
+func Fills[T any](row string, isList bool, destination T) T {
+	if script := CurrentScript(); script != nil {
+		script.Next = Destination{row, isList}
+	}
+	return destination
 }
 
 // Spreads passes on the destinations of that Scan, whose number says which row it is.
