@@ -24,10 +24,13 @@ var shared = sql.OpenDB(conn{})
 
 // Open returns the handle.
 func Open() *sql.DB {
-	// An earlier plan may have limited the connections, and been stopped while it held one.
+	// An earlier plan may have limited the connections, or kept one. The next that limits them would wait for it.
 	shared.SetMaxOpenConns(0)
+	if shared.Stats().InUse > 0 {
+		_ = shared.Close() // The driver's own Close cannot fail.
+	}
 	if shared.Ping() != nil {
-		// A plan has closed it.
+		// It was closed, here or by a plan.
 		shared = sql.OpenDB(conn{})
 	}
 	return shared
