@@ -1,8 +1,10 @@
 package secrets
 
 import (
+	"bytes"
 	"cmp"
 	"context"
+	"encoding/base64"
 	"path/filepath"
 	"regexp"
 	"slices"
@@ -22,6 +24,8 @@ const (
 	longestName = 40
 	// largestSettings bounds a generated file that is taken for settings. Tables of enums and the like are longer.
 	largestSettings = 4 << 10
+	// A table in base64 has at least smallestTable bytes, of which one in zeroBytesIn is zero.
+	smallestTable, zeroBytesIn = 128, 10
 	// languageWords are in the strings of compilers' helpers, and mean something to the runtime.
 	languageWords = "object function string number boolean symbol bigint undefined default strict esModule Module Object " +
 		"Arguments prototype constructor length return exports module production development base64 binary latin1 sha256 sha512"
@@ -37,6 +41,8 @@ var (
 	literalStart = regexp.MustCompile("^\\w(?:[^\"'`\n$\\\\]|\\\\.|\\$[^{\"'`])*")
 	// controlEscape marks a string that holds binary data, such as a protocol's descriptor.
 	controlEscape = regexp.MustCompile(`\\x[01][[:xdigit:]]|\\0[0-3][0-7]`)
+	// toURLAlphabet lets one decoder read both forms of base64.
+	toURLAlphabet = strings.NewReplacer("+", "-", "/", "_", "=", "")
 	// parenthesis matches a line of code with a call or a function.
 	parenthesis = regexp.MustCompile(`(?m)^[ \t]*[^ \t\n/#*].*\(`)
 )
@@ -133,11 +139,19 @@ func (f madeFile) secrets(unstated wordSet) []span {
 		}
 		// In code, a short word alone, such as "utf8" or "hex", is an option of a library.
 		isTelltale := isSettings || length >= telltale
-		if isTelltale && !controlEscape.MatchString(literal.in(f.text)) {
+		if isTelltale && !isDescriptor(literal.in(f.text)) {
 			spans = append(spans, found...)
 		}
 	}
 	return withoutOverlaps(spans)
+}
+
+// isDescriptor reports whether a string holds binary tables, in escapes or in base64. A key is
+// random and an encoded text has no zero bytes, so neither comes near a table's share of them.
+func isDescriptor(text string) bool {
+	data, err := base64.RawURLEncoding.DecodeString(toURLAlphabet.Replace(text))
+	isTable := err == nil && len(data) >= smallestTable && bytes.Count(data, []byte{0})*zeroBytesIn >= len(data)
+	return isTable || controlEscape.MatchString(text)
 }
 
 // credentialsIn finds the strings that are named as credentials, whatever their words.

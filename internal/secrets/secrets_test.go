@@ -1,6 +1,7 @@
 package secrets
 
 import (
+	"encoding/base64"
 	"encoding/json"
 	"fmt"
 	"math/rand/v2"
@@ -106,6 +107,7 @@ func TestMadeCodeKeepsOnlyTheWordsThatSomethingStates(t *testing.T) {
 		"dist/plain.js": "import a from 'tslibrary'; if (typeof a === 'function') define(b, 'ownName', 'utf8'); b.ownName = ['Order placed', '~'];",
 		"dist/tight.js": "if(a)/['\"]/.test(b);c=d/2+\"~\"+e++/f(`~${{g:'~'}.g}~`)/h;/* it's ~~ */i=/[/'`]/,j='\\'~'",
 		"dist/keyed.js": `start({"activeProvider": "placed", "~": "~"})`,
+		"dist/table.js": "load('" + strings.Repeat("AAAB-AAC", 24) + "', '~')",
 		"dist/view.jsx": "f(<p>it's\n</p>, '~', <a></a>, '~')",
 		"dist/map.json": `{"~": ["placed ~"]}`,
 		"out/api.py":    "# token ~~\nD = add(b'\\x04R\\x06userId')\nprint('placed', f'{D} ~')",
@@ -203,4 +205,17 @@ func FuzzDecoys(f *testing.F) {
 			t.Errorf("the values overlap: %q", same)
 		}
 	})
+}
+
+func TestMadeCodeLosesAKeyInBase64(t *testing.T) {
+	random := rand.NewChaCha8([32]byte{1})
+	key := make([]byte, 256)
+	_, _ = random.Read(key)
+	for _, data := range [][]byte{key, []byte(strings.Repeat(`{"password": "hunter22"}`, 10))} {
+		encoded := base64.StdEncoding.EncodeToString(data)
+		s, dir := find(t, map[string]string{".gitignore": "dist", "dist/a.js": "load('" + encoded + "')"})
+		if decoy := s.Decoys()[filepath.Join(dir, "dist/a.js")]; decoy == nil || strings.Contains(string(decoy), encoded[:20]) {
+			t.Errorf("the decoy is %q", decoy)
+		}
+	}
 }

@@ -60,7 +60,7 @@ func (ch *Chooser) Needed(cases []*Case, own Own) []*Case {
 		_, isTested := calls[c.Entry.CallKey()]
 		// A function that got fewer than the least has no more to show.
 		isShort := len(cases) >= limits.LeastCases && max(len(calls), own.Seen.calls)+len(needed) < limits.LeastCases
-		if adds && !isDirect && (!own.Seen.IsTested() || c == cases[0] || !isHeavy(c.Plan)) || isShort && isDirect && !isTested && isRow(c.Plan) && ch.isNatural(c) {
+		if adds && !isDirect && (!own.Seen.IsTested() || c == cases[0] || !isHeavy(c.Plan)) || isShort && isDirect && !isTested && isRow(c.Plan) && ch.isNatural(c) && isExact(c) {
 			needed[c] = true
 		}
 	}
@@ -156,6 +156,11 @@ func (ch *Chooser) isForeign(c, first *Case, own Own) bool {
 }
 
 func lastName(path string) string { return path[strings.LastIndexAny(path, ".:/#")+1:] }
+
+// isExact reports whether a case asserts all of its result.
+func isExact(c *Case) bool {
+	return !slices.ContainsFunc(c.Checks, func(check plan.Check) bool { return check.Want.Has(plan.Opaque) || check.Want.Name == plan.Opening })
+}
 
 // isRow reports whether a plan is one call on plain data, as a row of a table is.
 func isRow(p plan.Plan) bool { return len(p.Steps) == 1 && !isHeavy(p) && !p.Has(plan.Make) }

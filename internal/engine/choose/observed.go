@@ -14,6 +14,8 @@ type Observed struct {
 	calls int
 	// lines is the share of its own lines that they run.
 	lines float64
+	// missesEmptying says that they were seen to pass with its body emptied.
+	missesEmptying bool
 }
 
 // Observe takes from an observation, which may be nil, what bears on a target.
@@ -23,6 +25,7 @@ func Observe(seen *plan.Observation, unit *plan.Unit, target *plan.Target) Obser
 	}
 	o := Observed{hit: setOf(seen.Hits), killed: setOf(seen.Killed), survived: setOf(seen.Survived)}
 	o.lines = shareOfLines(unit, target.Scope, o.hit)
+	o.missesEmptying = o.survived[unit.EmptiedIn(target.Scope)]
 	// Calls whose results nothing checks are no cases.
 	var own []int
 	for i, mutant := range unit.Mutants {
@@ -43,8 +46,8 @@ func Observe(seen *plan.Observation, unit *plan.Unit, target *plan.Target) Obser
 // IsTested reports whether tests reach the target, and check what it does.
 func (o Observed) IsTested() bool { return o.calls > 0 }
 
-// IsWellTested reports whether they also run most of it.
-func (o Observed) IsWellTested() bool { return o.IsTested() && o.lines >= limits.WellTested }
+// IsWellTested reports whether they run most of it, and check it for all that was seen. Slow tests are not tried on every mutant.
+func (o Observed) IsWellTested() bool { return o.lines >= limits.WellTested && !o.missesEmptying }
 
 func shareOfLines(unit *plan.Unit, scope int, hit map[int]bool) float64 {
 	all, run := map[int]bool{}, map[int]bool{}

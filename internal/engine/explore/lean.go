@@ -71,6 +71,41 @@ func (x *Explorer) withNewVariablesUnset(p plan.Plan) *evaluate.Entry {
 	}
 }
 
+// withRealFiles lets a call that has a temporary folder change it, where that spares the test a mock.
+func (x *Explorer) withRealFiles(e *evaluate.Entry) *evaluate.Entry {
+	if e.Documented || len(e.Plan.Mocks) == 0 || len(e.Outcome.Files) > 0 || !e.Plan.Has(plan.Path) {
+		return e
+	}
+	unmocked := e.Plan
+	unmocked.Mocks = nil
+	for _, c := range x.All(first(x.Source.WithOtherPaths(unmocked), limits.Batch)) {
+		if c != nil && c.Succeeds() && len(c.Plan.Mocks) < len(e.Plan.Mocks) && len(c.Outcome.Files) > 0 && x.depth(c) >= x.depth(e) {
+			return c
+		}
+	}
+	return e
+}
+
+// withoutUnusedFolder passes a plain text for each one that was taken for a path, where mocks have since come between it and the disk.
+func (x *Explorer) withoutUnusedFolder(e *evaluate.Entry) *evaluate.Entry {
+	if len(e.Plan.Mocks) == 0 || len(e.Outcome.Files) > 0 {
+		return e
+	}
+	for i := 0; i < len(x.Source.Slots(e.Plan)); i++ {
+		slot := x.Source.Slots(e.Plan)[i]
+		p, wasText := x.Source.AsText(slot)
+		if !wasText {
+			continue
+		}
+		// A repair would only make it a path again.
+		if c := x.AsIs(p); c.Succeeds() && !c.Forbidden() && slices.Equal(c.Outcome.Hits, e.Outcome.Hits) {
+			x.Source.ForgetPath(slot)
+			e = cmp.Or(x.One(p), e)
+		}
+	}
+	return e
+}
+
 // withoutUnreadFiles puts nothing at a path that the code only hands on, and names it for its parameter.
 func (x *Explorer) withoutUnreadFiles(e *evaluate.Entry) *evaluate.Entry {
 	for i := 0; i < len(x.Source.Slots(e.Plan)); i++ {

@@ -59,7 +59,8 @@ func (x *Explorer) pickTypical() {
 		isAlike := e.Succeeds() && e.Refuses() == best.Refuses()
 		return !best.Documented && isAlike && score(e) < scores[best] && (working < 0 || x.showsWork(e))
 	})
-	kept.Typical = x.withoutUnreadFiles(x.filled(x.withoutVariables(x.withoutClock(kept.Typical))))
+	kept.Typical = x.filled(x.withoutVariables(x.withoutClock(kept.Typical)))
+	kept.Typical = x.withoutUnreadFiles(x.withoutUnusedFolder(x.withRealFiles(kept.Typical)))
 	x.Source.LearnSuccess(kept.Typical.Plan, kept.Typical.Focus().Value, true)
 }
 

@@ -1,6 +1,7 @@
 package inputs
 
 import (
+	"cmp"
 	"path"
 	"regexp"
 	"slices"
@@ -115,6 +116,18 @@ func (s *Source) path(t *plan.Type, at place) plan.Value {
 		v.Text = s.randomFileName()
 	}
 	return v
+}
+
+// WithOtherPaths returns a plan, and its variants that have something else at one of its paths, the plainest first.
+func (s *Source) WithOtherPaths(p plan.Plan) []plan.Plan {
+	plans := []plan.Plan{p}
+	for _, slot := range s.Slots(p) {
+		if slot.Value.Kind == plan.Path && slot.Value.Type != nil {
+			plans = s.appendWith(plans, slot, s.pathVariants(slot.Value.Type, slot.place())...)
+		}
+	}
+	slices.SortStableFunc(plans, func(a, b plan.Plan) int { return cmp.Compare(s.Cost(a), s.Cost(b)) })
+	return plans
 }
 
 // pathVariants returns a file, a folder, each empty, and a missing path,

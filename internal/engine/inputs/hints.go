@@ -176,6 +176,10 @@ var hintByName, vagueByName sync.Map
 
 func findHint(name string) *hint {
 	words := Words(name)
+	if slices.Contains(words, "read") && slices.Contains(words, "file") {
+		// What comes of that is no file's name.
+		return hintByWord["content"]
+	}
 	for i, word := range slices.Backward(words) {
 		// Two words may mean more than the last alone: an apiKey is no key of a map.
 		pair := strings.Join(words[max(i-1, 0):i+1], "")

@@ -236,3 +236,15 @@ func (s *Source) AsPath(slot Slot) (plan.Plan, bool) {
 	s.paths[slot.Name] = true
 	return slot.set(s.path(s.unit.PathType, slot.place())), true
 }
+
+// AsText returns the slot's plan with a plain text in the slot, if AsPath put a Path there.
+func (s *Source) AsText(slot Slot) (plan.Plan, bool) {
+	if slot.Value.Kind != plan.Path || !s.paths[slot.Name] {
+		return plan.Plan{}, false
+	}
+	text, ok := s.value(stringType, slot.place())
+	return slot.set(text), ok
+}
+
+// ForgetPath undoes what AsPath noted of a slot's name.
+func (s *Source) ForgetPath(slot Slot) { delete(s.paths, slot.Name) }

@@ -84,7 +84,7 @@ var (
 	// qualifiers say whose value it is, and not what kind.
 	qualifiers = []string{"default", "test", "mock", "fake", "valid", "sample", "expected", "want", "new"}
 	// unusual matches a template, and a value that is there to be refused or to report a failure.
-	unusual = regexp.MustCompile(`(?i)\$\{|\{\w*\}|%[svq]|invalid|wrong|bad|error|fail|unknown|incorrect|missing|exist|found|required|[\n\x00]`)
+	unusual = regexp.MustCompile(`(?i)\$\{|\{\w*\}|%[svq]|invalid|wrong|bad|error|fail|unknown|incorrect|missing|exist|found|required|should |must |cannot |[\n\x00]`)
 )
 
 func keyOf(words []string) string {

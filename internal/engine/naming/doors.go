@@ -45,6 +45,9 @@ func (n *Namer) nameAtDoor(target *plan.Target, c *choose.Case) {
 	}
 	if c.Tour != nil && len(c.Contrasts) == 1 && c.Tour.OnlyAsksOtherwise(c.Entry) && c.Tour.IsSent(c.Plan, c.Contrasts[0].Slot) {
 		c.Outcome, c.Condition = "passes "+c.Contrasts[0].Name+" to the query", ""
+		if value := c.Contrasts[0].Value; value.Kind == plan.Omit || inputs.Edge(value) == inputs.Empty {
+			c.Outcome = "queries without " + c.Contrasts[0].Name
+		}
 	}
 	if c.Role == choose.Regression {
 		c.Condition = "(regression)"

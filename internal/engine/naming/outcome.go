@@ -172,6 +172,10 @@ func (n *Namer) call(c *choose.Case, check, usual plan.Check) string {
 		return promised
 	case len(check.Calls) > 1 && len(usual.Calls) == len(check.Calls) && !inputs.Same(oracle.Expected(usual), oracle.Expected(check)):
 		return "passes other arguments to " + fake
+	case n.otherCall(check, usual) != "":
+		return "also calls " + fake + " with " + n.otherCall(check, usual)
+	case len(usual.Calls) > len(check.Calls) && n.otherCall(usual, check) != "":
+		return "does not call " + fake + " with " + n.otherCall(usual, check)
 	case len(check.Calls) == 2:
 		return "calls " + fake + " twice"
 	case len(check.Calls) > 2:
@@ -197,6 +201,21 @@ func (n *Namer) call(c *choose.Case, check, usual plan.Check) string {
 		}
 	}
 	return cmp.Or(promised, "calls "+fake)
+}
+
+// otherCall quotes the first text that tells the calls of one check from the fewer ones of another, or returns "".
+func (n *Namer) otherCall(more, fewer plan.Check) (quoted string) {
+	if len(fewer.Calls) == 0 || len(more.Calls) <= len(fewer.Calls) {
+		return ""
+	}
+	known := oracle.Expected(fewer)
+	oracle.Expected(more).Walk(func(v plan.Value) {
+		text, isShort := n.short(v, maxLiteral)
+		if quoted == "" && isShort && v.Kind == plan.String && v.Text != "" && !known.Any(func(old plan.Value) bool { return old.Text == v.Text }) {
+			quoted = text
+		}
+	})
+	return quoted
 }
 
 // aftermath describes a check on a step that reads the state after the focus.

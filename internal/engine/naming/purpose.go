@@ -18,7 +18,10 @@ var (
 		decrypt delete describe encode encrypt escape expand export fill filter flatten format group highlight import insert join map mask
 		merge move normalize open pad parse pick prepare print push quote register remove rename render replace reset resolve
 		reverse rewrite run sanitize save select send serialize set shorten show sort split start stop strip suggest switch
-		transform translate trim truncate unescape update validate wrap write`)
+		transform translate trim truncate unescape update validate wrap write
+		archive assign attach cancel configure connect detach disable disconnect dispatch download drop emit enable ensure finish flush
+		handle hide initialize install mark notify process prune publish purge record refresh restore schedule sign store submit
+		subscribe sync toggle track unsubscribe upload verify`)
 	means        = strings.Fields("id key ctx context req request cur cursor conn connection db client session options opts config")
 	prepositions = strings.Fields("by from with without for to into of in on at if and or as")
 )

@@ -12,7 +12,7 @@ import (
 const maxLiteral = 32
 
 // pointerTo matches the way in which a language may take a plain value's address or give it a type, which a name can do without.
-var pointerTo = regexp.MustCompile(`^(?:new|ptr|\[\]byte|u?int\d*|float\d+)\((.+)\)$`)
+var pointerTo = regexp.MustCompile(`^(?:new|ptr|pointerTo|\[\]byte|u?int\d*|float\d+)\((.+)\)$`)
 
 func errorName(err plan.Value) string {
 	code, _ := plan.Lookup(err.Fields, "code")

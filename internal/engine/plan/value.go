@@ -96,6 +96,9 @@ const (
 // A printer asserts the other entries one by one.
 const AsUsual = "usual"
 
+// Opening is the Name of a String that is only the start of a long text.
+const Opening = "opening"
+
 // IsAbridged reports whether some entries of a Record or a Map are AsUsual.
 func (v Value) IsAbridged() bool {
 	return slices.ContainsFunc(v.Parts(), func(part Value) bool { return part.Kind == Opaque && part.Name == AsUsual })

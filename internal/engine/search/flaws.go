@@ -63,8 +63,8 @@ func (s *Search) Flaw(r *Report, cases, have []*choose.Case) string {
 		return "it only hands on what a collaborator returns, so a test would echo its own mock"
 	case onlyGivesBack(all) && !extends && (!isWhole || reached.Mutants > 1):
 		return "the calls that were found only give their input back" + showIt
-	case onlySaysNo(all) && len(r.Target.Callable.Params) > 0 && reached.Mutants > 1 && !extends:
-		return "only calls that give false were found" + s.whyNoMore(r, all)
+	case hasOneAnswer(all) && len(r.Target.Callable.Params) > 0 && !s.isBare(r, cases[0]) && !extends:
+		return "only calls that give " + cases[0].Checks[0].Want.Text + " were found" + s.whyNoMore(r, all)
 	case cases[0].Role == choose.Typical && cases[0].IsBlurred():
 		return "assay can tell neither its result nor what it passes to the function that it calls; " + byHand
 	case cases[0].Role == choose.Typical && s.decides(r) && ignoresResult(cases[0]):
@@ -120,6 +120,11 @@ func (s *Search) isEmpty(r *Report, cases []*choose.Case) bool {
 		result := c.Entry.Focus().Value
 		return c.Fails() || result != nil && !oracle.Nothing(*result)
 	})
+}
+
+// isBare reports whether a target may return a mere constant: it decides nothing, and a case enters no other function.
+func (s *Search) isBare(r *Report, c *choose.Case) bool {
+	return !s.decides(r) && !slices.ContainsFunc(c.Entry.Outcome.Hits, func(i int) bool { return s.unit.Probes[i].Scope != r.Target.Scope })
 }
 
 func (s *Search) decides(r *Report) bool {

@@ -18,10 +18,10 @@ func onlyRefuses(cases []*choose.Case) bool {
 		slices.ContainsFunc(cases, func(c *choose.Case) bool { return !slices.Equal(c.Entry.Outcome.Hits, first.Outcome.Hits) })
 }
 
-// onlySaysNo reports whether all that some cases show is the result false.
-func onlySaysNo(cases []*choose.Case) bool {
+// hasOneAnswer reports whether all that some cases show is the result true, or all is false.
+func hasOneAnswer(cases []*choose.Case) bool {
 	return !slices.ContainsFunc(cases, func(c *choose.Case) bool {
-		return len(c.Checks) != 1 || !inputs.Same(c.Checks[0].Want, plan.Boolean(false))
+		return len(c.Checks) != 1 || c.Checks[0].Want.Kind != plan.Bool || c.Checks[0].Step != c.Plan.Focus || !inputs.Same(c.Checks[0].Want, cases[0].Checks[0].Want)
 	})
 }
 

@@ -20,7 +20,7 @@ func IsPrimitive(v plan.Value) bool {
 }
 
 // IsOpening reports whether a value is only the start of a long text.
-func IsOpening(v plan.Value) bool { return v.Kind == plan.String && v.Name == "opening" }
+func IsOpening(v plan.Value) bool { return v.Kind == plan.String && v.Name == plan.Opening }
 
 // IsPartial reports whether only parts of a value can be asserted.
 func IsPartial(v plan.Value) bool {

@@ -137,7 +137,7 @@ func (a API) Source() Source {
 		return a.globalSource()
 	}
 	switch {
-	case a.pack() == "fs" || a.Act() != "" && !a.IsClient():
+	case a.isIn(fileModules) || a.Act() != "" && !a.IsClient():
 		return Replaceable
 	case a.pack() == "path" && (a.last() == "resolve" || a.last() == "sep"):
 		return Machine
