@@ -208,10 +208,10 @@ import fees
 
 @pytest.mark.parametrize("turn", range(50))
 def test_whole_application(turn):
-    if turn == 0:
-        # It is as if this test had run a costly program.
+    if turn == 1:
+        # It is as if this test had run a costly program. The first is forgiven that, as it pays for what all share.
         os.times = lambda: os.times_result((0, 0, 1000, 0, 0))
-    if turn > 1:
+    if turn > 2:
         time.sleep(1)
 
 

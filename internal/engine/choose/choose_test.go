@@ -63,7 +63,7 @@ func TestChoosesNothingThatAnotherMachineDisagreesWith(t *testing.T) {
 	}
 	chooser, _, _ := chooserOf(t, &f, toy.Plan("hello", 2), toy.Plan("SAVE20", 9000))
 	chooser.Cover(everywhere)
-	if got := calls(chooser.Finish()); !slices.Equal(got, []string{"test-coupon|9000"}) {
+	if got := calls(chooser.Finish()); !slices.Equal(got, []string{"test-coupon|2"}) {
 		t.Errorf("got %q, want only the stable call", got)
 	}
 }

@@ -136,7 +136,7 @@ func (ch *Chooser) newLibraryError(e *evaluate.Entry) bool {
 		// The test has moved one of the project's own paths, and what is wrong there is its own doing.
 		return false
 	}
-	if typical := ch.archive.Typical; typical != nil && slices.ContainsFunc(ch.evaluator.Source.Departures(e.Plan, typical.Plan), swapsFileAndFolder) {
+	if typical := ch.archive.Typical; typical != nil && e.Plan.Has(plan.Path) && slices.ContainsFunc(ch.evaluator.Source.Departures(e.Plan, typical.Plan), swapsFileAndFolder) {
 		// That a folder cannot be read as a file is the system's doing.
 		return false
 	}
@@ -158,11 +158,12 @@ func (ch *Chooser) newLibraryError(e *evaluate.Entry) bool {
 }
 
 // swapsFileAndFolder reports whether there is a file or a folder at a path, where the happy path has no such thing.
+// An empty name under a folder is that folder.
 func swapsFileAndFolder(d inputs.Departure) bool {
 	if strings.HasSuffix(d.Path, ".content") {
 		return d.Value.Kind != d.Usual.Kind
 	}
-	return d.Value.Kind == plan.Path && len(d.Value.Items) > 0
+	return d.Value.Kind == plan.Path && len(d.Value.Items) > 0 || d.Value.Kind == plan.String && d.Value.Text == ""
 }
 
 // blamesAnArgument reports whether a call fails for what its caller passed, and not for a broken set-up or a fake's reply.

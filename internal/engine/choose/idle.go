@@ -113,7 +113,7 @@ func (ch *Chooser) passesForFirst(c *Case, checks []plan.Check) bool {
 // isPadding reports whether a case takes a page of set-up to run no line of its own, and to show no more than
 // the first does, or that something stays as it was which no other case sees change.
 func (ch *Chooser) isPadding(c *Case) bool {
-	if c == ch.chosen[0] || !isHeavy(c.Plan) || c.Fails() || ch.hasLine(c) || len(ch.atLimits(c.mutants)) > 0 {
+	if c == ch.chosen[0] || !c.Plan.Has(plan.Func, plan.Stub) || c.Fails() || ch.hasLine(c) || len(ch.atLimits(c.mutants)) > 0 {
 		return false
 	}
 	return ch.passesForFirst(c, c.Checks) || c.showsNothing() && !slices.ContainsFunc(ch.chosen, c.readsWhatChangesIn)

@@ -107,7 +107,8 @@ func (ch *Chooser) claimSomething(c *Case) bool {
 func (ch *Chooser) pruneChecks(c *Case) {
 	e := c.Entry
 	optional := slices.DeleteFunc(slices.Clone(e.Checks), func(check plan.Check) bool {
-		return check.Step <= e.Plan.Focus && check.Kind != plan.Called && !ch.isVoidResult(e, check)
+		isSetUps := check.Kind == plan.Leaves && c.IsIdle(check)
+		return check.Step <= e.Plan.Focus && check.Kind != plan.Called && !ch.isVoidResult(e, check) && !isSetUps
 	})
 	if len(optional) == 0 && len(e.Plan.Steps) == e.Plan.Focus+1 {
 		return
@@ -215,6 +216,9 @@ func (ch *Chooser) readerWouldMiss(c *Case, check plan.Check, rest []plan.Check)
 	})
 	if check.Kind == plan.Called {
 		return ch.callMatters(c, check, len(telling) == 0)
+	}
+	if check.Kind == plan.Leaves {
+		return false // The set-up left that file.
 	}
 	if check.Step == p.Focus {
 		return len(telling) == 0

@@ -73,13 +73,16 @@ func (x *Explorer) successes() []*evaluate.Entry {
 	return all
 }
 
-// showsWork reports whether an entry's test would fail with the function's body emptied.
+// showsWork reports whether an entry's test would fail with the function's body emptied, and not just for another kind of nothing.
 func (x *Explorer) showsWork(e *evaluate.Entry) bool {
 	emptied := x.Unit.EmptiedIn(x.Archive.Target.Scope)
 	if emptied == 0 {
 		return true
 	}
-	return !oracle.Pass(e.Checks, x.Runner.All([]plan.Run{{Plan: e.Plan, Mutant: emptied}})[0])
+	checks := slices.DeleteFunc(slices.Clone(e.Checks), func(c plan.Check) bool {
+		return c.Kind == plan.Returns && c.Step == e.Plan.Focus && c.Want.Kind == plan.Null && len(e.Checks) > 1
+	})
+	return !oracle.Pass(checks, x.Runner.All([]plan.Run{{Plan: e.Plan, Mutant: emptied}})[0])
 }
 
 // depth counts the probes that an entry fires. A line of the target's own counts again, as that is its job.

@@ -162,7 +162,12 @@ func TestNoSecretReachesATest(t *testing.T) {
 			s := newSample(t, framework, archive(t, "secrets"))
 			testkit.Commit(t, s.dir)
 			got := s.generate("src/conf.js")
-			got.wantTested("everything authorization isPassword readKey")
+			got.wantTested("everything authorization readKey")
+			if skipped := got.target("isPassword").Skipped; skipped == nil || !strings.Contains(*skipped, "a file that git ignores") {
+				t.Errorf("only the secret makes isPassword true, and it got %+v", got.target("isPassword"))
+			} else {
+				got.text += *skipped
+			}
 			got.wantText("Bearer ", `setEnv("API_KEY"`)
 			got.wantNoText("variant")
 			got.text += fmt.Sprintf("%+v", got.Findings) + strings.Join(got.Summary.Recommendations, "\n")

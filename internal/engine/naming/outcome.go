@@ -176,6 +176,8 @@ func (n *Namer) call(c *choose.Case, check, usual plan.Check) string {
 		return "also calls " + fake + " with " + n.otherCall(check, usual)
 	case len(usual.Calls) > len(check.Calls) && n.otherCall(usual, check) != "":
 		return "does not call " + fake + " with " + n.otherCall(usual, check)
+	case len(check.Calls) > 1 && n.inTurn(check) != "":
+		return "calls " + fake + " with " + n.inTurn(check)
 	case len(check.Calls) == 2:
 		return "calls " + fake + " twice"
 	case len(check.Calls) > 2:
@@ -201,6 +203,25 @@ func (n *Namer) call(c *choose.Case, check, usual plan.Check) string {
 		}
 	}
 	return cmp.Or(promised, "calls "+fake)
+}
+
+// inTurn quotes the first argument of each of a few calls, if those are short and all differ, or returns "".
+func (n *Namer) inTurn(check plan.Check) string {
+	var texts []string
+	for _, call := range check.Calls {
+		if len(call.Args) == 0 {
+			return ""
+		}
+		text, isShort := n.short(call.Args[0], maxLiteral)
+		if !isShort || slices.Contains(texts, text) {
+			return ""
+		}
+		texts = append(texts, text)
+	}
+	if joined := strings.Join(texts, ", then "); len(joined) <= maxArguments {
+		return joined
+	}
+	return ""
 }
 
 // otherCall quotes the first text that tells the calls of one check from the fewer ones of another, or returns "".
