@@ -41,7 +41,9 @@ func (ch *Chooser) Finish() []*Case {
 		c.Contrasts = ch.contrasts(c.Entry, cases[0].Entry)
 	}
 	// That nothing changes is worth a test where one thing is the cause, or where it is given nothing. Otherwise the case only runs lines.
-	return slices.DeleteFunc(cases, func(c *Case) bool { return c.showsNothing() && len(c.Contrasts) > 1 && !c.isGivenBlanks() || c.isTangled() })
+	return slices.DeleteFunc(cases, func(c *Case) bool {
+		return c.showsNothing() && len(c.Contrasts) > 1 && !c.isGivenBlanks() || c.isTangled()
+	})
 }
 
 func (c *Case) place() int {
