@@ -69,6 +69,24 @@ func goFlags(c manifest.Command) string {
 // Builds is false for a Go file that is for another system, or for tags that no call in the test command sets.
 func (p *Project) Builds(path string) bool { return LanguageOf(path) != Go || p.builder(path) >= 0 }
 
+// goTestPath returns the first of a source's usual test files that is new, or that the test command builds.
+func (p *Project) goTestPath(source string, kind TestKind) string {
+	suffixes := []string{"_test.go", "_unit_test.go", "_more_test.go"}
+	if kind == Integration {
+		suffixes = []string{"_integration_test.go", "_local_integration_test.go"}
+	}
+	stem := strings.TrimSuffix(source, ".go")
+	// No name helps a source that is itself left out.
+	if p.Builds(source) {
+		for _, suffix := range suffixes {
+			if p.Builds(stem + suffix) {
+				return stem + suffix
+			}
+		}
+	}
+	return stem + suffixes[0]
+}
+
 // builder returns the index of the first of the Commands that builds a Go file, or -1.
 func (p *Project) builder(path string) int {
 	return slices.IndexFunc(p.Commands, func(c manifest.Command) bool {

@@ -27,10 +27,7 @@ const (
 // such path can be found it returns the conventional one, which Collects rejects.
 func (p *Project) TestPath(source string, kind TestKind) string {
 	if p.Language == Go {
-		if kind == Integration {
-			return strings.TrimSuffix(source, ".go") + "_integration_test.go"
-		}
-		return strings.TrimSuffix(source, ".go") + "_test.go"
+		return p.goTestPath(source, kind)
 	}
 	rel, _ := relative(p.Root, source)
 	l := p.readLayout(rel)

@@ -28,6 +28,26 @@ type placement struct {
 	source, want string
 }
 
+// tagged is a module with a test file behind a build constraint.
+func tagged(test, constraint, command string) files {
+	return files{
+		"go.mod": "module a\n", "assay.toml": "test.command = '" + command + "'",
+		test: "//go:build " + constraint + "\n\npackage a\n",
+	}
+}
+
+func TestAGoTestFileThatTheCommandLeavesOutIsPassedOver(t *testing.T) {
+	checkPlacements(t, project.Unit, map[string]placement{
+		"a tag that is not set":       {tagged("a_test.go", "slow", "go test ./..."), "a.go", "a_unit_test.go"},
+		"a tag that excludes":         {tagged("a_test.go", "!quick", "go test -tags quick ./..."), "a.go", "a_unit_test.go"},
+		"a tag that is set":           {tagged("a_test.go", "slow", "go test -tags slow ./..."), "a.go", "a_test.go"},
+		"a source for another system": {tagged("a_plan9_test.go", "plan9", "go test ./..."), "a_plan9.go", "a_plan9_test.go"},
+	})
+	checkPlacements(t, project.Integration, map[string]placement{
+		"integration": {tagged("a_integration_test.go", "live", "go test ./..."), "a.go", "a_local_integration_test.go"},
+	})
+}
+
 func checkPlacements(t *testing.T, kind project.TestKind, cases map[string]placement) {
 	for name, c := range cases {
 		t.Run(name, func(t *testing.T) {
