@@ -1,6 +1,7 @@
 package golang_test
 
 import (
+	"maps"
 	"testing"
 
 	"assay/generator"
@@ -57,6 +58,23 @@ func TestAStoreOverAMapper(t *testing.T) {
 	mustLack(t, text, `db:"notes"`)
 	mustPass(t, dir)
 	mustAddNothing(t, dir, "store.go")
+}
+
+func TestAStoreOverAMapperIsScriptedWithTheProjectsLibrary(t *testing.T) {
+	t.Parallel()
+	files := archive(t, "doors/mapper")
+	maps.Copy(files, archive(t, "doors/mapper_scripted"))
+	dir := testkit.Dir(t, files)
+	if output, ok := goCommand(dir, "mod", "download"); !ok {
+		t.Fatalf("the libraries could not be fetched:\n%s", output)
+	}
+	text := mustGuard(t, dir, "store.go",
+		fault{"return plant, ErrNoPlant", "return plant, nil"},
+		fault{"names, plant.Name)", "names, plant.Private)"},
+		fault{"return tx.Commit()", "return nil"})
+	mustContain(t, text, `.NewDb(db, "postgres")`, "openMockDB(t)", `"common_name"`)
+	mustLack(t, text, "openFakeDB")
+	mustPass(t, dir)
 }
 
 func TestAClientWithItsOwnTransport(t *testing.T) {
