@@ -1,6 +1,7 @@
 package golang_test
 
 import (
+	"strings"
 	"testing"
 
 	"assay/generator"
@@ -51,6 +52,19 @@ func TestATestSetsWhatItsCallNeedsAndAssertsWhatItChanges(t *testing.T) {
 		mustContain(t, tests("SetVerbose"), "verbose.Load()")
 		mustCatch(t, dir, "hub.go", "aliases[alias] = command", "aliases[command] = alias")
 	})
+}
+
+func TestAReceiverGetsTheConstantThatTheProjectGivesIt(t *testing.T) {
+	t.Parallel()
+	dir := module(t, "1.24", archive(t, "presets"))
+	for path, want := range map[string]string{"standard.go": "newBase(Doubles)", "legacy.go": "quoting: Brackets"} {
+		text := generate(t, dir, path, generator.Unit).Tests[0].Content
+		mustContain(t, text, want)
+		mustLack(t, text, "Backticks")
+	}
+	// Anyone can set an exported field, so the tests' constant only comes first.
+	before, _, _ := strings.Cut(generate(t, dir, "custom.go", generator.Unit).Tests[0].Content, "Backticks")
+	mustContain(t, before, "Quoting: Brackets")
 }
 
 func TestTheMethodsOfASuiteAreCredited(t *testing.T) {

@@ -75,7 +75,8 @@ func Open(ctx context.Context, src lang.Source) (lang.Module, error) {
 
 func build(ctx context.Context, src lang.Source, tools goworker.Toolchain, program *load.Program, tests load.Tests) (lang.Module, error) {
 	analysis := effects.New(program)
-	described := model.New(program, analysis, model.Options{External: tests.External, Integration: src.Integration})
+	others := slices.DeleteFunc(slices.Clone(tests.Files), func(f *load.File) bool { return f.Path == src.TestPath })
+	described := model.New(program, analysis, model.Options{External: tests.External, Integration: src.Integration, Tests: others})
 	if described.Faults != nil {
 		trace.Printf("%s: %v", src.Path, described.Faults)
 	}

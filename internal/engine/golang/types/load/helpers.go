@@ -103,7 +103,7 @@ func (c *testCode) read(f *File) {
 	for _, function := range Only[*ast.FuncDecl](f.Syntax.Decls) {
 		d := &declaration{node: function, names: []string{function.Name.Name}}
 		if function.Recv != nil && len(function.Recv.List) > 0 {
-			d.owner = typeName(function.Recv.List[0].Type)
+			d.owner = LastName(function.Recv.List[0].Type)
 		} else {
 			d.barred = function.Name.Name == "init" || RoleOf(function) != tests.NoRole && function.Type.Results == nil
 		}
@@ -152,8 +152,8 @@ func (c *testCode) barWhatIsSetUp() {
 	}
 }
 
-// typeName returns the last name in an expression such as *pkg.Name[T], or "".
-func typeName(e ast.Expr) string {
+// LastName returns the last name in an expression such as *pkg.Name[T], or "".
+func LastName(e ast.Expr) string {
 	name, _, _ := strings.Cut(strings.TrimPrefix(types.ExprString(e), "*"), "[")
 	return name[strings.LastIndexByte(name, '.')+1:]
 }
@@ -161,7 +161,7 @@ func typeName(e ast.Expr) string {
 // returnsAny reports whether one of a function's results has a type with one of some names.
 func returnsAny(function *ast.FuncDecl, names map[string]bool) bool {
 	results := function.Type.Results
-	return results != nil && slices.ContainsFunc(results.List, func(result *ast.Field) bool { return names[typeName(result.Type)] })
+	return results != nil && slices.ContainsFunc(results.List, func(result *ast.Field) bool { return names[LastName(result.Type)] })
 }
 
 func (c *testCode) methodsOf(owner string) (names []string) {
@@ -277,7 +277,7 @@ func (p *Program) givenTexts(support Support) map[Argument][]string {
 				continue
 			}
 			for i, arg := range call.Args {
-				at := Argument{typeName(call.Fun), i}
+				at := Argument{LastName(call.Fun), i}
 				literal, _ := arg.(*ast.BasicLit)
 				if literal == nil || literal.Kind != token.STRING || len(given[at]) >= limits.GivenTexts || seen[at] {
 					continue

@@ -24,7 +24,7 @@ func SelectableIn(files []*File, path string) (found []Selectable, isAll bool) {
 	isAll = true
 	var divided []*ast.FuncDecl
 	for _, decl := range testsOf(files[at], true) {
-		runners := runnersOf(files, typeName(decl.Recv.List[0].Type))
+		runners := runnersOf(files, LastName(decl.Recv.List[0].Type))
 		isAll = isAll && len(runners) > 0
 		for _, runner := range runners {
 			name := runner.Name.Name

@@ -131,7 +131,7 @@ func (m *Model) callable(c *plan.Callable, call *Call, signature *types.Signatur
 	for i, v := range slices.Collect(signature.Params().Variables()) {
 		param := plan.Param{Name: paramName(v, taken), Variadic: signature.Variadic() && i == signature.Params().Len()-1}
 		if !param.Variadic {
-			param.Type = asIndex(param.Name, m.input(v.Type(), m.facts.takesNil(v)))
+			param.Type = asIndex(param.Name, m.withPreset(v, m.input(v.Type(), m.facts.takesNil(v))))
 		} else if param.Type = m.variadic(v.Type()); param.Type == nil {
 			param.Type = &plan.Type{Kind: plan.List, Name: "...", Elem: nullType, Range: &plan.Range{}}
 		}

@@ -47,6 +47,7 @@ type Model struct {
 	reached []*reach.Node
 	effects *effects.Analysis
 	facts   *facts
+	presets presets
 	// named holds each type that was given a name, and names lists them in order.
 	named     map[string]types.Type
 	names     []string
@@ -83,6 +84,8 @@ type Options struct {
 	External bool
 	// Integration says that they use real clients and real implementations.
 	Integration bool
+	// Tests are the package's test files, but for the one that new tests join: what one run writes must not change the next.
+	Tests []*load.File
 }
 
 // New describes the file that a program was loaded for.
@@ -97,6 +100,7 @@ func New(program *load.Program, analysis *effects.Analysis, options Options) *Mo
 	}
 	m.facts = gather(program)
 	m.findHelpers()
+	m.findPresets()
 	m.nameCommonTypes()
 	m.findSentinels()
 	m.findTargets()

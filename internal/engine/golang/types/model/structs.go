@@ -121,7 +121,8 @@ func (m *Model) fields(u *types.Struct, unexported, guarded bool) (params []plan
 		}
 		// Only the package's own code shows which of its fields may be nil. Elsewhere, a stream may not.
 		needed = needed && (f.Pkg() == m.Program.Home().Types || f.Pkg() == m.own() || Is(f.Type(), "io.Writer") && load.Local(m.Program.All[f.Pkg().Path()])) && !m.facts.nils.compared[f.Origin()]
-		t := m.describe(f.Type())
+		needed = needed || m.isPreset(f)
+		t := m.withPreset(f, m.describe(f.Type()))
 		switch {
 		case guarded && !needed && !isCollaborator && !f.Exported() && m.facts.kept[f.Origin()]:
 		case m.buildable(t):
