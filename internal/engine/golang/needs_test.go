@@ -57,7 +57,7 @@ func TestATestSetsWhatItsCallNeedsAndAssertsWhatItChanges(t *testing.T) {
 func TestAReceiverGetsTheConstantThatTheProjectGivesIt(t *testing.T) {
 	t.Parallel()
 	dir := module(t, "1.24", archive(t, "presets"))
-	for path, want := range map[string]string{"standard.go": "newBase(Doubles)", "legacy.go": "quoting: Brackets"} {
+	for path, want := range map[string]string{"standard.go": "newBase(Doubles)", "legacy.go": "quoting: Brackets", "direct.go": "newBase(Brackets)"} {
 		text := generate(t, dir, path, generator.Unit).Tests[0].Content
 		mustContain(t, text, want)
 		mustLack(t, text, "Backticks")

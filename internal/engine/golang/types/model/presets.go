@@ -44,6 +44,28 @@ func (m *Model) findPresets() {
 		}
 	}
 	m.presets = own
+	pkg.Functions(func(f *load.File, decl *ast.FuncDecl, _ *types.Func) {
+		if f != m.Program.File && decl.Recv == nil {
+			m.presetParameters(decl.Body)
+		}
+	})
+}
+
+// presetParameters gives a constructor's parameters the constants of the fields that it copies them to,
+// as a test may call it where the project writes a literal.
+func (m *Model) presetParameters(body ast.Node) {
+	for n := range ast.Preorder(body) {
+		for field, value := range m.slotsOf(n) {
+			given := m.presets[field]
+			if value == nil || !field.IsField() || len(given.constants) == 0 {
+				continue
+			}
+			param, _ := m.Program.Main.Object(value).(*types.Var)
+			if param != nil && param.Kind() == types.ParamVar && len(m.presets[param].constants) == 0 {
+				m.presets[param] = preset{given.constants, !m.isPreset(field)}
+			}
+		}
+	}
 }
 
 // readPresets goes by names, as the test files are not type-checked.
