@@ -124,7 +124,7 @@ func holdsItself(step plan.Step) bool {
 // bareKey matches a message that is nothing but the key that was not found.
 var bareKey = regexp.MustCompile(`^'[^']*'$`)
 
-// missesMadeUpKey reports whether a look-up failed for a key that neither the code nor a type spells out, or in a mapping that the search filled.
+// missesMadeUpKey reports whether a look-up failed for a key that neither the code nor a type spells out, or in a mapping that the search filled, directly or by a fake's reply.
 func missesMadeUpKey(x *explore.Explorer, e *evaluate.Entry) bool {
 	thrown := e.Focus().Thrown
 	if thrown == nil || !bareKey.MatchString(thrown.Value.Text) {
@@ -137,6 +137,11 @@ func missesMadeUpKey(x *explore.Explorer, e *evaluate.Entry) bool {
 			isListed, isFree = isListed || isClosed, isFree || !isClosed
 		}
 	})
+	isGuessedReply := func(slot inputs.Slot) bool { return slot.InFake() && slot.Guessed }
+	if slices.ContainsFunc(x.Source.Slots(e.Plan), isGuessedReply) {
+		// The real reply may always have the key.
+		return true
+	}
 	return isFree || e.Plan.Has(plan.Map) || !isListed && (key == "" || !x.Source.Familiar(plan.Str(key)))
 }
 

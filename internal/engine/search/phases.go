@@ -84,6 +84,9 @@ func (s *Search) chooseOwn(r *Report) {
 	}
 	meter.Allow(limits.CoverShare)
 	chooser.AddTypical()
+	if s.isForlorn(r) {
+		return
+	}
 	chooser.Cover(own)
 	meter.Allow(limits.HuntShare)
 	killers := s.explorers.Hunt(x, s.tester, chooser.Live(own), limits.HuntRounds)
@@ -94,11 +97,14 @@ func (s *Search) chooseOwn(r *Report) {
 	chooser.DropRedundant()
 }
 
+// isForlorn reports whether Flaw would turn down any cases of a target, so that none are worth choosing.
+func (s *Search) isForlorn(r *Report) bool { return r.chooser.MissesJob && !s.IsTested(r) }
+
 // chooseLeftovers picks cases for whatever no target has met yet. Some code is
 // within reach only of another target, or of a call in a test.
 func (s *Search) chooseLeftovers(r *Report, targets []*plan.Target) {
 	x, chooser := r.explorer, r.chooser
-	if x.Tours != nil {
+	if x.Tours != nil || s.isForlorn(r) {
 		return
 	}
 	meter, own := x.Meter, x.Archive.Owns

@@ -42,7 +42,11 @@ func ignoresResult(c *choose.Case) bool {
 	hasFakeObject := c.Plan.Any(func(v plan.Value) bool {
 		return v.Kind == plan.Func && len(v.Items) > 0 && v.Items[0].Has(plan.Func, plan.Self)
 	})
-	return result != nil && !oracle.Nothing(*result) && !hasFakeObject && !inputs.IsReply(c.Plan, "", *result) &&
+	// A function that is returned shows in a call of it.
+	isUsed := slices.ContainsFunc(c.Plan.Steps[c.Plan.Focus+1:], func(step plan.Step) bool {
+		return step.Receiver != nil && step.Receiver.Index() == c.Plan.Focus
+	})
+	return result != nil && !oracle.Nothing(*result) && !isUsed && !hasFakeObject && !inputs.IsReply(c.Plan, "", *result) &&
 		!slices.ContainsFunc(c.Checks, func(check plan.Check) bool { return check.Kind != plan.Called })
 }
 
