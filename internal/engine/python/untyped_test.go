@@ -45,3 +45,32 @@ func TestDecoratorsElementsAndMethodsThatAreFoundByName(t *testing.T) {
 	g.has("wrapper = decorate(func)", `.attrib == {"href": `, `"quadruple"`)
 	g.catches(file, map[string][2]string{"scaled": {"* factor", "+ factor"}})
 }
+
+func TestSyntaxTreesAreParsedAndAssertedAsText(t *testing.T) {
+	t.Parallel()
+	g := generate(t, testkit.Project(t, "pytest", archive(t, "untyped")), "host/rename.py")
+	g.coversEverything()
+	g.passes()
+	g.has(`parse("xrange(value)")`, "unparse(", `"range(value)"`, ".body[0].value", "host.rename._visited")
+	g.lacks("Mock", "unparse(tree)")
+}
+
+func TestAnInheritedMethodIsMockedOnlyIfItFailsAndANewAttributeIsRemoved(t *testing.T) {
+	t.Parallel()
+	g := generate(t, testkit.Project(t, "pytest", archive(t, "untyped")), "host/plugins.py")
+	g.passes()
+	g.has(`"host.plugins.Greeter.option"`, `monkeypatch.delattr("host.plugins.Matcher._compiled")`)
+	g.lacks("Greeter.shout")
+}
+
+func TestTypesComeFromUsesAtOneRemove(t *testing.T) {
+	t.Parallel()
+	g := generate(t, testkit.Project(t, "pytest", archive(t, "untyped")), "host/usage.py")
+	g.coversEverything()
+	g.passes()
+	g.has("Namespace(verbose=", `"os.write"`, "nickname=")
+	g.lacks("test-descriptor")
+	if len(g.result.Findings) > 0 {
+		t.Errorf("findings = %v, want none", g.result.Findings)
+	}
+}

@@ -4,6 +4,7 @@ import (
 	"maps"
 	"slices"
 	"strconv"
+	"strings"
 
 	"assay/internal/engine/plan"
 	"assay/internal/engine/python/types"
@@ -114,7 +115,12 @@ func (w *writer) assertObject(subject expr, hint string, want plan.Value) {
 		w.compare(call("str", atom(name)), "text", "==", text)
 	}
 	for _, f := range want.Fields {
-		w.assert(atom(name+"."+f.Name), f.Name, f.Value)
+		if strings.Contains(f.Name, ":") {
+			// It is no attribute, but a function that shows the object.
+			w.assert(call(w.ref(f.Name), atom(name)), "text", f.Value)
+		} else {
+			w.assert(atom(name+"."+f.Name), f.Name, f.Value)
+		}
 	}
 }
 

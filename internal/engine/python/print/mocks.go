@@ -60,6 +60,10 @@ func (w *writer) patch(mock plan.Field) {
 		w.emit(call(w.use(framework.UnsetVariable), target, atom(framework.MayLack)))
 	case kind == "env":
 		w.emit(call(w.use(framework.SetVariable), target, w.input(v, place)))
+	case kind == "added":
+		// Only what has been set is removed again as the test ends.
+		w.emit(call(w.use(framework.SetAttribute), append(w.pastHidden(place, target), atom("None"), atom(framework.MayLack))...))
+		w.emit(call(w.use(framework.UnsetAttribute), w.pastHidden(place, target)...))
 	case kind == "seed":
 		set(target, atom(call(w.ref("random:Random"), w.input(v, "seed")).String()+"."+types.LastPart(place)))
 	case kind == "clock":

@@ -295,7 +295,11 @@ func (w *writer) function(c *plan.Callable, args []plan.Value, write func(plan.V
 		name, _, _ := strings.Cut(strings.TrimPrefix(c.ID, types.HelperID), "#")
 		return call(w.helper(helper{name, adapters.Helper(name)}), w.arguments(c, args, write)...)
 	}
-	e := call(w.ref(cmp.Or(types.SpellingOf(c).Twin, c.ID)), w.arguments(c, args, write)...)
+	function, _, _ := strings.Cut(cmp.Or(types.SpellingOf(c).Twin, c.ID), "#")
+	e := call(w.ref(function), w.arguments(c, args, write)...)
+	if part := types.SpellingOf(c).Part; part != "" {
+		return expr{head: e.String() + part, calls: true}
+	}
 	e.isPattern = c.ID == "re:compile"
 	return e
 }

@@ -76,6 +76,8 @@ class Callee:
         self.factory = False
         # The number of trailing parameters that are attributes, which a test assigns after the call.
         self.assigned = 0
+        # What a test writes after the call, to get at the part of its result that is wanted.
+        self.part = ""
         # It is a named constant, which is not called.
         self.constant = False
         # The engine's descriptions of an entry point and of a call that stores a row.
@@ -123,6 +125,7 @@ class Callee:
             "helper": self.fixture,
             "factory": self.factory,
             "assigned": self.assigned,
+            "part": self.part,
             "async": self.is_async,
             "pure": self.pure,
             "declaresNone": self.declares_none,

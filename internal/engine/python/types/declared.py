@@ -14,6 +14,7 @@ from typing import TYPE_CHECKING, Any, Callable
 
 from ..adapters import libraries, models
 from ..worker.encode import has_opaque
+from . import trees
 from .shapes import SCALAR_KINDS, Param, Type, literal, one_of, union
 from .usage import Usage
 
@@ -39,6 +40,8 @@ _MAPS: dict[Any, str] = {
 _WRAPPERS = frozenset(
     ["Final", "ClassVar", "Required", "NotRequired", "ReadOnly", "Unpack", *libraries.COLUMN_WRAPPERS]
 )
+# These have whatever attributes they are given, so only their use tells which.
+_NAMESPACES = ("argparse:Namespace", "types:SimpleNamespace")
 _DEEPEST = 8
 
 
@@ -173,7 +176,11 @@ class Declared:
         if typer.library.type_of(kind) is not None:
             is_stream = kind.__module__ in ("io", "_io", "typing")
             return typer.library.type_of(kind, is_stream and "write" in usage().attrs) or Type("any")
-        return typer.classes.argument(kind, usage)
+        if (namespace := f"{kind.__module__}:{kind.__name__}") in _NAMESPACES:
+            read = {name: use for name, use in usage().attrs.items() if not hasattr(kind, name)}
+            fields = [Param(name, typer.guesser.part(name, use)) for name, use in read.items()]
+            return Type("record", namespace).but(fields=fields)
+        return trees.type_of(typer, kind) or typer.classes.argument(kind, usage)
 
     def _typed_dict(self, kind: Any) -> Type:
         known = self.typer.classes.known

@@ -2,7 +2,8 @@
 
 An ID is a kind and a place: "patch:subprocess.run", "seed:random.choice", "state:shop.cache", "copy:shop.registry",
 "env:API_KEY", "clock:datetime.datetime" or "calendar:time.localtime". Pins are "value:shop:HOOK" and "path:shop:LOG".
-What a plan leaves changed gives "keep:shop:NAMES", "fields:shop:cart", "cache:shop:rate" or "restore:decimal".
+What a plan leaves changed gives "keep:shop:NAMES", "added:shop:Cart._index", "fields:shop:cart", "cache:shop:rate" or
+"restore:decimal".
 "use:app" and "mark:slow" give a test a fixture or a mark. The printer turns each into a patch, a fixture or a mark.
 """
 
@@ -15,6 +16,7 @@ import datetime
 import inspect
 import sys
 import time
+import weakref
 from collections import deque
 from collections.abc import Iterator
 from typing import Any
@@ -30,7 +32,7 @@ from ..worker.seams import Found, Seams
 from . import reads
 from .declared import Declared
 from .origins import Origin
-from .outside import is_http, references, varying
+from .outside import is_http, references, uses_given_descriptor, varying
 from .pins import Pins, is_data, made_up, restated
 from .shapes import Table, Type, bounded, literal, one_of, union
 from .sources import MISSING, Body, is_lazy, unwrap
@@ -40,7 +42,7 @@ from .usage import Usage
 
 _MOST_BODIES = 300
 _HARMLESS_CLOCK_READERS = {*"assay_worker logging asyncio threading uuid http".split(), *libraries.CLOCK_STAMPERS}
-_CONTAINERS = (dict, list, set, deque)
+_CONTAINERS = (dict, list, set, deque, weakref.WeakKeyDictionary, weakref.WeakValueDictionary, weakref.WeakSet)
 # Success is 0 for these, however the code tests it.
 _GIVE_EXIT_CODES = ("system", "call")
 _SECRETS = {"token_hex": "9f86d081884c7d65", "token_urlsafe": "n4bQgYhMfWWaL-qg"}
@@ -152,6 +154,8 @@ class Dependencies:
 
     def _scan(self, body: Body, own: set[int]) -> list[Body]:
         further: list[Body] = []
+        for use in body.own_attributes() if id(body.function.__globals__) in own else ():
+            self.seams.add_inherited(body, use)
         for node, holder, attr, thing in references(body):
             if holder.__name__ == "os" and attr in ("environ", "getenv"):
                 self._variable(body, node)
@@ -164,7 +168,8 @@ class Dependencies:
             is_own = is_own or (kind is thing and body.owner is not None and kind in body.owner.__mro__)
             sort = varying(thing)
             is_used = isinstance(body.parents[node], (ast.Attribute, ast.withitem)) or body.call_of(node)
-            if is_used and (sort or (not is_own and self.typer.outside.reaches(thing))):
+            is_outside = not is_own and self.typer.outside.reaches(thing) or uses_given_descriptor(body, node, thing)
+            if is_used and (sort or is_outside):
                 prefix = "seed" if sort == "random" and attr != "random" or attr == "choice" else "patch"
                 prefix = sort if sort == "calendar" else prefix
                 found = self.found.setdefault(f"{prefix}:{holder.__name__}.{attr}", Found(holder, attr, thing, sort))
@@ -297,8 +302,13 @@ class Dependencies:
         if found.sort:
             result = self._varying_result(found)
             return Type("func", "async" * inspect.iscoroutinefunction(real), result)
-        if found.quiet and (read := reads.mock_of(self.typer, real, found.opens, usage)):
-            return read
+        if found.reads and (read := reads.mock_of(self.typer, real, found.opens, usage)):
+            # Where the module also writes, only a plain mock shows what.
+            return read if found.quiet else union([self._fake(found), read])
+        return self._fake(found)
+
+    def _fake(self, found: Found) -> Type:
+        guesser, real, usage = self.typer.guesser, found.real, found.usage
         kind = real if isinstance(real, type) else None if callable(real) and usage.result else type(real)
         if usage.result is None and inspect.isroutine(real):
             return Type("func")

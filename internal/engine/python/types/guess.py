@@ -220,7 +220,8 @@ class Guesser:
             return made
         if not usage.entered and not _SERVICE.search(name):
             likeliest = {"list": list, "map": dict, "bytes": bytes}.get(_kind_by_name(name))
-            likeliest = bytes if usage.votes["bytes"] else likeliest
+            if usage.votes["bytes"] or (likeliest is bytes and usage.votes["str"]):
+                likeliest = bytes if usage.votes["bytes"] else str
             for kind in sorted(_BUILTINS, key=lambda kind: kind is not likeliest):
                 are_called = all(use.result for use in usage.attrs.values()) or kind in (int, float)
                 if attrs <= set(dir(kind)) and are_called:

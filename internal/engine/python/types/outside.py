@@ -57,6 +57,7 @@ _KINDS = {
 _CLIENT_ENDINGS = [*"Client Session Connection Engine Cursor Producer Consumer".split(), *libraries.CLIENT_CLASSES]
 _CLIENT_CLASS = re.compile(f"({'|'.join(_CLIENT_ENDINGS)})$")
 _FILE_METHODS = frozenset("read_text read_bytes write_text write_bytes unlink mkdir makedirs glob listdir".split())
+_ON_DESCRIPTORS = frozenset("read write close dup2 fsync ftruncate lseek".split())
 _PATH_NAME = re.compile("path|file|dir|folder|root")
 _CLOCKS = frozenset("time time_ns monotonic monotonic_ns perf_counter perf_counter_ns process_time".split())
 
@@ -124,6 +125,17 @@ def references(body: Body, lazy: bool = False) -> Iterator[tuple[ast.AST, Any, s
 
 def _uses_files(body: Body) -> bool:
     return "open" in body.names or any(getattr(node, "attr", "") in _FILE_METHODS for node in body.nodes)
+
+
+def uses_given_descriptor(body: Body, node: ast.AST, thing: Any) -> bool:
+    """Reports whether a call acts on a file descriptor that its caller chose. A made-up one may be the runner's."""
+    call = body.call_of(node)
+    return call is not None and bool(call.args) and takes_descriptor(thing) and body.is_given(call.args[0])
+
+
+def takes_descriptor(thing: Any) -> bool:
+    module, name = home_of(thing) if is_code(thing) else ("", "")
+    return module in ("posix", "nt") and name in _ON_DESCRIPTORS
 
 
 def is_http(thing: Any) -> bool:

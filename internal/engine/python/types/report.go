@@ -97,6 +97,8 @@ type Spelling struct {
 	Positional int
 	// Operator is a template in which {0} is the receiver, {class} its class and {1} the first argument.
 	Operator string
+	// Part follows the call, to get at the part of its result that is wanted.
+	Part string
 	// Context marks a result that the test enters, Fixture one of the project's
 	// fixtures, and Constant a name that is not called.
 	Context, Fixture, Constant bool
@@ -223,7 +225,7 @@ func dependencies(r report, l linker) func(string) *plan.Dependency {
 			known[id] = &plan.Dependency{ID: id, Name: place, Type: text}
 		case "mark":
 			known[id] = switchedOn(id, "the database")
-		case "use", "keep", "fields", "cache", "restore":
+		case "use", "keep", "added", "fields", "cache", "restore":
 			known[id] = switchedOn(id, plan.ShortName(place))
 		case "clock":
 			noon := plan.Value{Kind: plan.Time, Text: "2024-01-15T12:00:00Z"}

@@ -157,7 +157,8 @@ class Routines:
             return
         setters = [member.fset for member in members if type(member) is property and member.fset]
         for method in (layer for member in members + setters for layer in self.sources.layers(member)):
-            routine.link(self.of_body(method), self.needs.catalog.probe_before(body, node))
+            through = self.needs.seams.inherited_by(node, kind)
+            routine.link(self.of_body(method), self.needs.catalog.probe_before(body, node), through)
 
     def instances(self, kind: type) -> list[Any]:
         """Returns the objects of a class that its module holds."""

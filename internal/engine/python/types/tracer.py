@@ -5,6 +5,7 @@ from __future__ import annotations
 import ast
 import copy
 import enum
+import functools
 import inspect
 import json
 import re
@@ -12,6 +13,7 @@ from typing import Any
 
 from .dispatch import endings
 from .guards import passing_truth
+from .outside import takes_descriptor
 from .sources import MISSING, Body, Sources
 from .usage import Usage
 
@@ -23,6 +25,7 @@ _INDEX_NAME = re.compile(r"[ijkn]|\w*(idx|index|pos|position|offset)|mid|lo|hi|l
 _KEEP_ITEMS = (sorted, reversed, list, tuple, set, frozenset, iter)
 _COPIERS = (dict, copy.copy, copy.deepcopy)
 _SAME_TYPE_METHODS = frozenset("strip lstrip rstrip lower upper replace".split())
+_TEXT_METHODS = frozenset("startswith endswith split rsplit partition rpartition".split())
 # What a call says of its arguments, by the function's name or else by its module.
 _ARGUMENTS = {
     **dict.fromkeys(["range", "chr", "divmod", "hex", "bin", "oct"], "int"),
@@ -32,6 +35,10 @@ _ARGUMENTS = {
     **dict.fromkeys(["base64", "binascii", "zlib", "gzip", "_hashlib", "_io.BytesIO"], "bytes"),
     "len": "sized",
 }
+_PLACEHOLDER = re.compile(r"%[-+ #0-9.]*([a-zA-Z%])")
+_PLACEHOLDER_VOTES = {**dict.fromkeys("dixXo", "int"), **dict.fromkeys("feg", "float")}
+# The attributes that are being followed.
+_under_way: set[tuple[type, str]] = set()
 
 
 def _is_before(a: Any, b: Any) -> bool:
@@ -40,10 +47,19 @@ def _is_before(a: Any, b: Any) -> bool:
 
 def trace_attribute(sources: Sources, owner: type, name: str, usage: Usage, depth: int = 0) -> Usage:
     """Follows an attribute through each method that reads it."""
-    for method in sources.methods_in_use(owner):
-        for use in method.own_attributes():
-            if use.attr == name and (isinstance(use.ctx, ast.Load) or type(method.parents[use]) is ast.AugAssign):
-                Tracer(sources, method, depth, owner).follow(use, usage)
+    if (owner, name) in _under_way:
+        # As in self.path = self.path.resolve(), where each result would lead to the next.
+        return usage
+    _under_way.add((owner, name))
+    try:
+        for method in sources.methods_in_use(owner):
+            # Only another instance would have a private attribute of that name.
+            uses = method.nodes if name.startswith("_") else method.own_attributes()
+            for use in (node for node in uses if isinstance(node, ast.Attribute)):
+                if use.attr == name and (isinstance(use.ctx, ast.Load) or type(method.parents[use]) is ast.AugAssign):
+                    Tracer(sources, method, depth, owner).follow(use, usage)
+    finally:
+        _under_way.remove((owner, name))
     return usage
 
 
@@ -127,6 +143,12 @@ class Tracer:
             usage.item = usage.item or pairs.each().parts(2)[1]
         elif parent.attr == "values":
             self._keeps_items(call, usage)
+        elif parent.attr in _TEXT_METHODS and isinstance(key, (str, bytes)):
+            usage.like(key)
+        if parent.attr in ("split", "splitlines"):
+            # The pieces are of the same type as the whole.
+            piece = usage.attrs[parent.attr].returned().item or Usage()
+            usage.votes.update({kind: piece.votes[kind] for kind in ("str", "bytes")})
         elif parent.attr in _SAME_TYPE_METHODS:
             usage.votes["bytes"] += 3 * isinstance(key, bytes)
             result = self.follow(call, Usage())
@@ -202,7 +224,11 @@ class Tracer:
         elif any(function is other for other in _COPIERS) and position == 0:
             usage.votes["map"] += function is dict
             self.follow(call, usage)
-        elif function is callable:
+        elif takes_descriptor(function) and position == 0:
+            usage.votes["int"] += 2
+        elif function is functools.partial and position == 0:
+            usage.result = self.follow(call, Usage()).returned()
+        elif function is callable or function is functools.wraps:
             usage.votes["func"] += 1
         elif any(function is other for other in _KEEP_ITEMS):
             self._keeps_items(call, usage)
@@ -312,11 +338,15 @@ class Tracer:
 
     def _in_BinOp(self, parent: ast.BinOp, node: ast.AST, usage: Usage) -> None:
         if parent.right is node and self._is_formatting(parent):
-            usage.votes["shown"] += 1
+            self._formatted(parent, 0, usage)
         self._arithmetic(parent.op, parent.right if parent.left is node else parent.left, usage)
 
     def _is_formatting(self, node: ast.AST | None) -> bool:
         return isinstance(node, ast.BinOp) and isinstance(node.op, ast.Mod) and isinstance(self._value(node.left), str)
+
+    def _formatted(self, formatting: Any, position: int, usage: Usage) -> None:
+        letters = [letter for letter in _PLACEHOLDER.findall(self._value(formatting.left)) if letter != "%"]
+        usage.votes[_PLACEHOLDER_VOTES.get("".join(letters[position : position + 1]), "shown")] += 1
 
     def _in_AugAssign(self, parent: ast.AugAssign, node: ast.AST, usage: Usage) -> None:
         self._arithmetic(parent.op, parent.value if parent.target is node else parent.target, usage)
@@ -383,7 +413,7 @@ class Tracer:
         """Follows a value that is formatted, returned or assigned along with others."""
         statement = self.body.parents.get(parent)
         if self._is_formatting(statement):
-            usage.votes["shown"] += 1
+            self._formatted(statement, parent.elts.index(node), usage)
         if isinstance(statement, ast.Return):
             whole = Usage()
             whole.parts(len(parent.elts))[parent.elts.index(node)] = usage

@@ -67,7 +67,7 @@ class Typer:
         self.classes = Classes(self)
         self.guess = self.guesser.guess
         self.conventions: Conventions | None = None
-        self._path = path
+        self.path = path
 
     def function(self, id_: str, function: Any, owner: type | None = None) -> Callee:
         """Describes a function, or a static or class method that is already bound."""
@@ -204,8 +204,8 @@ class Typer:
     @functools.cached_property
     def _calls(self) -> dict[str, list[ast.Call]]:
         """Returns the calls that the module and its doctests make, by the name of what they call."""
-        trees: list[ast.AST] = [self.sources.tree(self._path)]
-        for line in re.findall(r"^\s*>>> (.+)", self.sources.loader.text(self._path), re.MULTILINE):
+        trees: list[ast.AST] = [self.sources.tree(self.path)]
+        for line in re.findall(r"^\s*>>> (.+)", self.sources.loader.text(self.path), re.MULTILINE):
             with contextlib.suppress(SyntaxError, ValueError):
                 trees.append(ast.parse(line))
         calls: dict[str, list[ast.Call]] = {}

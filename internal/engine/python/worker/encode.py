@@ -17,6 +17,7 @@ from typing import Any, Callable
 
 from ..adapters import libraries, models
 from ..rewrite.catalog import Json
+from ..types import trees
 from ..types.names import Names
 from ..types.patterns import portable
 from ..types.records import is_plain_record, record_fields, validates
@@ -39,6 +40,8 @@ _VIEWS = {
     "urllib.request:Request": ["full_url", "get_method()", "headers", "data"],
     **libraries.VIEWS,
 }
+# Characters, past which no one checks the text of a syntax tree.
+_LONGEST_TREE = 500
 _REGEX_FLAGS = {"i": re.IGNORECASE, "m": re.MULTILINE, "s": re.DOTALL}
 
 
@@ -245,6 +248,10 @@ class Encoder:
         return encoded
 
     def _object(self, value: Any, depth: int) -> Json:
+        if tree := trees.as_text(value):
+            function, shown = tree
+            view = {"n": function, "v": self.string(shown)}
+            return {"k": "object", "n": "", "f": [view]} if len(shown) <= _LONGEST_TREE else OPAQUE
         kind: Any = type(value)
         name = self.names.nearest(kind)
         is_ours = self.in_project(getattr(sys.modules.get(kind.__module__), "__file__", None) or "")

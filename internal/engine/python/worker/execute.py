@@ -8,6 +8,7 @@ import itertools
 import re
 import signal
 import sys
+import traceback
 from collections.abc import AsyncIterator, Awaitable, Iterator
 from dataclasses import dataclass
 from io import IOBase
@@ -72,6 +73,8 @@ class Executor:
         self.contexts: list[str] = []
         self._context_for: dict[str, str] = {}
         self._complaint = ""
+        # The inherited method from which the plan's error came. It may need a set-up that no test can give it.
+        self._failed_in = ""
         self._focus_hits: set[int] = set()
         self._other_hits: set[int] = set()
         if _setitimer:
@@ -178,7 +181,7 @@ class Executor:
 
     def _begin(self, run: Json) -> None:
         hits.clear()
-        self._focus_hits, self._other_hits = set(), set()
+        self._focus_hits, self._other_hits, self._failed_in = set(), set(), ""
         sys.stdout, sys.stderr = self.stdout, self.stderr
         self._take_output()
         state.begin(run.get("mutant", 0), run.get("trace", False), _LOOP_STEPS)
@@ -232,7 +235,8 @@ class Executor:
             with self.visit.around(callee.settle, outcome) if callee.door else contextlib.nullcontext():
                 self._observe(builder, callee, receiver, args, result, outcome if index == focus else None)
             for i, old in zip(watched, before):
-                if (new := self.encoder.encode(args[i])) != old and not callee.params[i].variadic:
+                new = self.encoder.encode(args[i])
+                if new != old and not callee.params[i].variadic and not _is_shown(new, result.get("value")):
                     result.setdefault("changed", []).append({"n": callee.params[i].name, "v": _news(new, old)})
             if "thrown" in result:
                 break
@@ -266,6 +270,7 @@ class Executor:
             if thrown.lacks_context(error, self.encoder):
                 self.guard.record(_NO_CONTEXT)
                 self._complaint = _message(error)
+            self._failed_in = self.dependencies.seams.inherited(list(traceback.walk_tb(error.__traceback__)))
             planted = any(error is other for other in builder.planted)
             result["thrown"] = thrown.describe(error, self.encoder, self.path, planted, bool(callee.operator))
             if result["thrown"]["cause"] == "type" and thrown.misses_computed_name(error):
@@ -338,7 +343,7 @@ class Executor:
             ]
         if state.used:
             outcome["used"] = sorted(state.used)
-        if not state.mutant and (offered := self.dependencies.seams.offered(fired)):
+        if not state.mutant and (offered := self.dependencies.seams.offered(fired, self._failed_in)):
             outcome["offered"] = offered
         if self.guard.effects:
             outcome["effects"] = self.guard.effects
@@ -359,6 +364,13 @@ def _news(new: Json, old: Json) -> Json:
         return new
     changed = [field for field in new.get("f", []) if field not in old.get("f", [])]
     return {**new, "f": changed} if changed else new
+
+
+def _is_shown(argument: Json, result: Json | None) -> bool:
+    """Reports whether a result holds an object that was passed, so that to assert its change would repeat it."""
+    if result is None or argument["k"] != "object":
+        return False
+    return argument == result or any(field["v"] == argument for field in result.get("f", ()))
 
 
 def _is_mutable(value: Json) -> bool:

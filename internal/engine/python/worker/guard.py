@@ -81,6 +81,8 @@ class Guard:
         self.folder = ""
         # Names the dependency, if any, that a frame of the project is calling another frame through.
         self.through: Callable[[FrameType, FrameType], str] = lambda _, __: ""
+        # Names the inherited method, if any, that some frames are in. A mock of that is the last resort.
+        self.inherited: Callable[[list[tuple[FrameType, int]]], str] = lambda _: ""
         # Names the pin, if any, that would move a path into the temporary folder.
         self.pin_for: Callable[[str], str] = lambda _: ""
         # The lines of the project that read a variable or a file of this machine as it loaded.
@@ -371,6 +373,8 @@ class Guard:
         frames = [frame for frame in stack() if not is_own(frame)]
         site_mock = self._site_mock(kind, on)
         through = next(filter(None, map(self.through, frames[::-1], frames[-2::-1])), "") or site_mock
+        if not through and not (on and self.is_given(on)):
+            through = self.inherited([(frame, frame.f_lineno) for frame in reversed(frames)])
         if kind == "read" and site_mock and not self.is_given(on):
             # An argument may be part of the path, but the engine would move it to the temporary folder in vain.
             on = ""

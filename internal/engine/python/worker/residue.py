@@ -241,15 +241,17 @@ class Residue:
 
     def _report(self, id_: str, name: str, mocks: dict[str, Any]) -> None:
         # If it changed in spite of its mock, the code reaches it by another name.
-        if id_ and id_ not in mocks:
+        if id_ and (id_ not in mocks or id_.startswith("added:")):
             state.used[id_] = None
         else:
             self.guard.record({"kind": "state", "via": name})
 
     def _keeper(self, place: str) -> str:
-        """Returns the dependency that gives a test a copy of what is at a place, or nothing."""
+        """Returns the dependency that has a test put back what is at a place, or nothing."""
         try:
-            value = getattr(*place_of(":" + place))
+            value = getattr(*place_of(":" + place), MISSING)
+            if value is MISSING:
+                return "added:" + place
             if type(value) in _COPYABLE:
                 copy.deepcopy(value)
                 return "keep:" + place

@@ -39,6 +39,8 @@ class Found:
         self.usage = Usage()
         # Its calls are not worth asserting.
         self.quiet = quiet
+        # Some of its calls only read.
+        self.reads = quiet
         # What a test may put in its place, where the usage does not decide that.
         self.type: Type | None = None
         # For a function that opens files, whether it is called to give "str", "bytes" or both.
@@ -51,6 +53,8 @@ class Seams:
         self.catalog = catalog
         self.found: dict[str, Found] = {}
         self._by_place: dict[tuple[str, int], list[str]] = {}
+        self._inherited_at: dict[tuple[str, int], list[str]] = {}
+        self._inherited_ids: dict[ast.AST, str] = {}
         self._offered_at: dict[int, list[str]] = {}
 
     def add(self, body: Body, node: Any, holder: Any, attr: str, thing: Any) -> None:
@@ -73,6 +77,37 @@ class Seams:
             for probe in self.catalog.statement_at(body.path, parent.lineno):
                 self._offered_at.setdefault(probe, []).append("patch:" + place)
 
+    def add_inherited(self, body: Body, node: ast.Attribute) -> None:
+        """Notes a method's call of one that its class inherits from another module of the project."""
+        call, owner = body.call_of(node), body.owner
+        function = body.resolve(node)
+        callee = self.typer.sources.body(function) if inspect.isfunction(function) else None
+        if not (call and owner and callee) or callee.module == body.module or not self.typer.names.of(owner):
+            return
+        place = f"{body.module}.{owner.__qualname__}.{node.attr}"
+        if self._may_replace(function, place):
+            id_ = self._inherited_ids[node] = "patch:" + place
+            found = self.found.setdefault(id_, Found(owner, node.attr, function, ""))
+            Tracer(self.typer.sources, body).follow(node, found.usage)
+            for line in range(call.lineno, (call.end_lineno or 0) + 1):
+                self._inherited_at.setdefault((body.path, line), []).append(id_)
+
+    def inherited_by(self, node: ast.Attribute, kind: type) -> str:
+        """Returns the ID of the mock that stands in for a call of an inherited method, if a class would see it."""
+        found = self.found.get(self._inherited_ids.get(node, ""))
+        if found is None:
+            return ""
+        is_hidden = kind not in found.holder.__mro__ and inspect.getattr_static(kind, node.attr) is not found.real
+        return "" if is_hidden else self._inherited_ids[node]
+
+    def inherited(self, frames: list[tuple[FrameType, int]]) -> str:
+        """Returns the ID of the innermost call of an inherited method on a stack, whose outermost frame is first."""
+        for (caller, line), (callee, _) in list(zip(frames, frames[1:]))[::-1]:
+            for id_ in self._inherited_at.get((caller.f_code.co_filename, line), ()):
+                if self.found[id_].real.__code__ is callee.f_code:
+                    return id_
+        return ""
+
     def replace(self, body: Body, node: ast.AST, holder: Any, attr: str, thing: Any, quiet: bool = False) -> str:
         """Returns the ID of a mock for something that a function uses, which may be an effect."""
         # A builtin is hidden from one module, as the test and its runner need the real one.
@@ -81,6 +116,7 @@ class Seams:
         id_ = f"patch:{place}.{attr}"
         found = self.found.setdefault(id_, Found(holder, attr, thing, "", quiet))
         found.quiet &= quiet
+        found.reads |= quiet
         Tracer(self.typer.sources, body).follow(node, found.usage)
         return id_
 
@@ -90,7 +126,7 @@ class Seams:
         if str(function.__module__).startswith(libraries.IN_PROCESS):
             return False
         package = str(function.__module__).partition(".")[0]
-        has_room = len(self.found) < _MOST or "patch:" + place in self.found
+        has_room = len(self.found.keys() - self._inherited_ids.values()) < _MOST or "patch:" + place in self.found
         return has_room and (package in _STANDARD or not is_standard(package))
 
     def through(self, caller: FrameType, callee: FrameType) -> str:
@@ -100,9 +136,13 @@ class Seams:
         # A decorator's frame may stand in front of the function's own.
         return (exact or ids or [""])[0]
 
-    def offered(self, fired: set[int]) -> list[str]:
-        """Returns the calls that ran whose answers come from state, as they take no argument or belong to an object."""
-        return sorted({id_ for probe in fired & self._offered_at.keys() for id_ in self._offered_at[probe]})
+    def offered(self, fired: set[int], failed: str) -> list[str]:
+        """Returns the calls that ran whose answers come from state, as they take no argument or belong to an object.
+
+        failed is the ID of one more, from which an error came, or nothing.
+        """
+        ids = {id_ for probe in fired & self._offered_at.keys() for id_ in self._offered_at[probe]}
+        return sorted((ids | {failed}) - {""})
 
     def apply(self, mocks: dict[str, Any], patches: Patches) -> None:
         for id_ in mocks.keys() & self.found.keys():

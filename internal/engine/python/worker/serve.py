@@ -195,7 +195,7 @@ class Worker:
 
         needs.install()
         residue = Residue(typer.sources, guard, routines.bodies(), typer.fixtures.shared())
-        guard.through = needs.seams.through
+        guard.through, guard.inherited = needs.seams.through, needs.seams.inherited
         guard.pin_for = lambda file: needs.pins.covering(file, runtime.hits)
         guard.active = loader.rewrites = False
         guard.phase = Phase.PLAN

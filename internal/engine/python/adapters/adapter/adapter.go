@@ -28,8 +28,8 @@ type Framework struct {
 	TempFolder string
 	// Output is what the test has printed. Defer takes a function to call as the test ends.
 	Output, Defer Member
-	// SetAttribute, SetVariable and UnsetVariable change something until the test ends.
-	SetAttribute, SetVariable, UnsetVariable Member
+	// These change an attribute or a variable until the test ends.
+	SetAttribute, UnsetAttribute, SetVariable, UnsetVariable Member
 	// MayLack is the argument that lets them change what is not there.
 	MayLack string
 
@@ -51,7 +51,7 @@ type Framework struct {
 // Reserved returns the names that have a meaning in a test's signature or body.
 func (f *Framework) Reserved() []string {
 	names := []string{f.Module, f.TempFolder}
-	for _, m := range []Member{f.Output, f.Defer, f.SetAttribute, f.SetVariable, f.UnsetVariable} {
+	for _, m := range []Member{f.Output, f.Defer, f.SetAttribute, f.UnsetAttribute, f.SetVariable, f.UnsetVariable} {
 		names = append(names, m.Fixture)
 	}
 	return names

@@ -20,13 +20,14 @@ var Framework = adapter.Framework{
 	Tolerance: tolerance,
 	AsyncMark: asyncMark,
 
-	TempFolder:    "tmp_path",
-	Output:        adapter.Member{Fixture: "capsys", Path: "readouterr().out"},
-	Defer:         adapter.Member{Fixture: "request", Path: "addfinalizer"},
-	SetAttribute:  adapter.Member{Fixture: "monkeypatch", Path: "setattr"},
-	SetVariable:   adapter.Member{Fixture: "monkeypatch", Path: "setenv"},
-	UnsetVariable: adapter.Member{Fixture: "monkeypatch", Path: "delenv"},
-	MayLack:       "raising=False",
+	TempFolder:     "tmp_path",
+	Output:         adapter.Member{Fixture: "capsys", Path: "readouterr().out"},
+	Defer:          adapter.Member{Fixture: "request", Path: "addfinalizer"},
+	SetAttribute:   adapter.Member{Fixture: "monkeypatch", Path: "setattr"},
+	UnsetAttribute: adapter.Member{Fixture: "monkeypatch", Path: "delattr"},
+	SetVariable:    adapter.Member{Fixture: "monkeypatch", Path: "setenv"},
+	UnsetVariable:  adapter.Member{Fixture: "monkeypatch", Path: "delenv"},
+	MayLack:        "raising=False",
 
 	FixtureTypes: map[string]string{
 		"tmp_path": "{pathlib:Path}", "capsys": "{pytest:}.CaptureFixture[str]", "request": "{pytest:}.FixtureRequest", "monkeypatch": "{pytest:}.MonkeyPatch",
