@@ -146,9 +146,9 @@ class Tracer:
         elif parent.attr in _TEXT_METHODS and isinstance(key, (str, bytes)):
             usage.like(key)
         if parent.attr in ("split", "splitlines"):
-            # The pieces are of the same type as the whole.
+            # Pieces of text come from text. A sign of bytes is less sure, as a helper may decode whichever it gets.
             piece = usage.attrs[parent.attr].returned().item or Usage()
-            usage.votes.update({kind: piece.votes[kind] for kind in ("str", "bytes")})
+            usage.votes["str"] += piece.votes["str"]
         elif parent.attr in _SAME_TYPE_METHODS:
             usage.votes["bytes"] += 3 * isinstance(key, bytes)
             result = self.follow(call, Usage())
