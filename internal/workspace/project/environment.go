@@ -140,9 +140,13 @@ func (p *Project) checkPytest() error {
 	if len(p.sitePackages) == 0 || p.HasPackage("pytest") {
 		return nil
 	}
+	remedy := "run `" + p.InstallCommand("pytest") + "`"
+	if p.HasPackage("django") {
+		remedy = "run `" + p.InstallCommand("pytest pytest-django") + "` and set DJANGO_SETTINGS_MODULE in pytest's settings"
+	}
 	return &MissingError{
 		TopicFramework, fmt.Sprintf("pytest is not installed for %s, which was chosen because %s", p.Runtime, p.Reasons[TopicRuntime]),
-		"run `" + p.InstallCommand("pytest") + "`, or name another Python as runtime in assay.toml",
+		remedy + ", or name another Python as runtime in assay.toml",
 	}
 }
 

@@ -197,7 +197,7 @@ func suffixFor(cases []*plan.Case) string {
 		})
 	}
 	_, cause, _ := strings.Cut(cases[0].Condition, " ")
-	switch words := inputs.Words(cause); {
+	switch words := inputs.Words(strings.TrimPrefix(cause, "a ")); {
 	case len(cases) == 1 && len(words) > 1 && len(words) <= mostSuffixWords && !strings.ContainsAny(cause, "\"`0123456789"):
 		return suite.Upper(camel(strings.Join(words, " ")))
 	case !slices.ContainsFunc(cases, func(c *plan.Case) bool { return !fails(c) }):
