@@ -14,14 +14,19 @@ func (r *run) vitest(c call) (launch, error) {
 	argv, err := r.program(c, "vitest")
 	argv.add("run")
 	dropped := "--run -w --watch --ui --open --coverage --reporter --outputFile --bail -u --update --cache --no-cache --allowOnly"
+	// Before vitest 1 there is no flag for the cache or for tests of types, an unknown one is an error, and "false" counts as true.
+	hasFlags := !strings.HasPrefix(r.Project.PackageVersion("vitest"), "0.")
+	if hasFlags {
+		argv.add("--no-cache")
+	}
 	// Tests of types write into node_modules, which confinement forbids.
-	if r.Start != nil {
+	if r.Start != nil && hasFlags {
 		dropped += " --typecheck"
 		argv.add("--typecheck.enabled=false")
 	}
 	argv.keep(c.flags(dropped, "-t --testNamePattern --changed --shard"))
 	// A plain --outputFile replaces the config's, where --outputFile.json cannot be merged into a string.
-	argv.add("--reporter=json", "--reporter=dot", "--outputFile="+c.reportFile, "--no-cache", "--bail=0", "--allowOnly")
+	argv.add("--reporter=json", "--reporter=dot", "--outputFile="+c.reportFile, "--bail=0", "--allowOnly")
 	if c.filter != "" {
 		argv.add("--testNamePattern=" + c.filter)
 		// Names that are read from the text, before it runs, miss the rows of a table.
@@ -32,7 +37,7 @@ func (r *run) vitest(c call) (launch, error) {
 	if r.Coverage {
 		argv.add("--coverage.enabled", "--coverage.reportOnFailure", "--coverage.reporter=lcovonly", "--coverage.reportsDirectory="+c.coverageDir,
 			"--coverage.provider="+strings.TrimPrefix(r.coverageTool, "@vitest/coverage-"))
-	} else {
+	} else if hasFlags {
 		argv.add("--coverage.enabled=false")
 	}
 	// Under CI, vitest writes no snapshot into the project.

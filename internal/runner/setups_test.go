@@ -3,6 +3,7 @@ package runner_test
 import (
 	"os"
 	"path/filepath"
+	"regexp"
 	"strings"
 	"testing"
 
@@ -195,4 +196,18 @@ func TestAConfinedRunLeavesOutVitestsTypeTests(t *testing.T) {
 		"a.test.ts":    "import { expect, test } from 'vitest';\ntest('sum', () => { expect(1 + 1).toBe(2); });\n",
 	})
 	wantStatuses(t, run(t, confined(t, find(t, dir), nil)), statuses{"sum": runner.Passed})
+}
+
+func TestAnEarlyVitestGetsNoFlagThatItLacks(t *testing.T) {
+	t.Parallel()
+	dir := testkit.Dir(t, map[string]string{
+		"package.json":                     `{"scripts": {"test": "vitest"}, "devDependencies": {"vitest": "0.34.0"}}`,
+		"a.test.ts":                        "test('sum', () => {});\n",
+		"node_modules/vitest/package.json": `{"name": "vitest", "version": "0.34.0", "bin": {"vitest": "cli.cjs"}}`,
+		"node_modules/vitest/cli.cjs":      `console.log("given", process.argv.slice(2).join(" "));`,
+	})
+	report, _ := runner.Run(t.Context(), confined(t, find(t, dir), nil)) // The stand-in writes no report.
+	if !strings.Contains(report.Output, "given run") || regexp.MustCompile(`cache|typecheck|=false`).MatchString(report.Output) {
+		t.Error(report.Output)
+	}
 }

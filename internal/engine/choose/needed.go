@@ -73,7 +73,10 @@ func neededAtDoors(cases []*Case, own Own) []*Case {
 	isTested := own.IsDirect && own.Seen.IsTested()
 	return slices.DeleteFunc(slices.Clone(cases), func(c *Case) bool {
 		adds := len(own.Seen.left(c).probes) > 0 || own.Seen.killsSurvivor(c)
-		return slices.Contains(own.Cases, c) || isTested && !adds && c.Role != Regression
+		// Tests that run its statements have a database, beside which a script of one is no gain.
+		isScripted := len(c.Entry.Outcome.Statements) > 0 || c.Tour != nil && len(c.Tour.Happy.Outcome.Statements) > 0
+		isSpare := isTested && !adds || isScripted && own.Seen.IsWellTested()
+		return slices.Contains(own.Cases, c) || isSpare && c.Role != Regression
 	})
 }
 

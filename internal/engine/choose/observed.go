@@ -25,7 +25,7 @@ func Observe(seen *plan.Observation, unit *plan.Unit, target *plan.Target) Obser
 	}
 	o := Observed{hit: setOf(seen.Hits), killed: setOf(seen.Killed), survived: setOf(seen.Survived)}
 	o.lines = shareOfLines(unit, target.Scope, o.hit)
-	o.missesEmptying = o.survived[unit.EmptiedIn(target.Scope)]
+	o.missesEmptying = slices.Contains(seen.Unnoticed, unit.EmptiedIn(target.Scope))
 	// Calls whose results nothing checks are no cases.
 	var own []int
 	for i, mutant := range unit.Mutants {

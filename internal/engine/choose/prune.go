@@ -309,6 +309,12 @@ func (ch *Chooser) withoutIdleSteps(e *evaluate.Entry, checks []plan.Check) *eva
 			}
 		}
 		next := ch.evaluator.AsIs(p)
+		for n, check := range shifted {
+			// The calls that the step made to a fake go with it.
+			if at := slices.IndexFunc(next.Checks, check.SameSubject); at >= 0 && check.Kind == plan.Called {
+				shifted[n].Calls = check.Calls[:min(len(check.Calls), len(next.Checks[at].Calls))]
+			}
+		}
 		if next.Usable() && oracle.Pass(shifted, next.Outcome) {
 			trimmed = *next
 			trimmed.Checks = shifted

@@ -44,9 +44,12 @@ func (ch *Chooser) AddExtras() {
 		isEcho := n.Focus().Value != nil && inputs.Same(*n.Focus().Value, n.slot.Value) && slices.Equal(n.Outcome.Hits, base.Outcome.Hits)
 		// A function that decides is worth a third row, even for an input that it only words.
 		isThird := len(ch.chosen) > 1 && isRow(n.Plan) && n.ResultKey() != base.ResultKey()
-		// That one more input is accepted, on the same way, shows a reader nothing.
-		isSilent := !n.Telling() && n.ResultKey() == base.ResultKey() && slices.Equal(n.Outcome.Hits, base.Outcome.Hits)
-		return isEcho || isSilent || !weighs[n.slot.Path] && !isThird || isHeavy(base.Plan) && (isIdle || n.Plan.Has(plan.Path)) || ch.evaluator.Source.Strays(n.Plan)
+		// That one more input is accepted, or gets the same yes or no on the same way, shows a reader nothing.
+		isAnswer := !n.Telling() || n.Focus().Value != nil && n.Focus().Value.Kind == plan.Bool
+		isRepeat := isAnswer && ch.anyChosen(func(old *evaluate.Entry) bool {
+			return old.ResultKey() == n.ResultKey() && slices.Equal(old.Outcome.Hits, n.Outcome.Hits)
+		})
+		return isEcho || isRepeat || !weighs[n.slot.Path] && !isThird || isHeavy(base.Plan) && (isIdle || n.Plan.Has(plan.Path)) || ch.evaluator.Source.Strays(n.Plan)
 	})
 	varied := map[string]bool{}
 	for len(ch.chosen) < limits.LeastCases && len(neighbours) > 0 {

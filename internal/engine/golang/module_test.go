@@ -78,7 +78,7 @@ require github.com/google/go-cmp v0.1.0
 replace github.com/stretchr/testify => ./testify
 replace github.com/google/go-cmp => ./cmp
 `
-	for name, imported := range map[string]string{"plain": "testing", "testify": "github.com/stretchr/testify/require", "cmp": "github.com/google/go-cmp/cmp"} {
+	for name, imported := range map[string]string{"plain": "testing", "testify": "github.com/stretchr/testify/assert", "cmp": "github.com/google/go-cmp/cmp"} {
 		t.Run(name, func(t *testing.T) {
 			files := archive(t, "printing")
 			files["go.mod"] = "module example.test/sample\n\ngo 1.24\n" + libraries

@@ -45,6 +45,9 @@ exports.Model = class { constructor(table) { this.table = table.trim(); } };
 		"node_modules/eslint-plugin-jsdoc/package.json": `{"name": "eslint-plugin-jsdoc"}`,
 		"src/ticket.cjs": `const { store, Model } = require("tinyorm");
 class Ticket extends Model {
+  constructor(table) {
+    super(table);
+  }
   isLate() {
     return this.days > 7;
   }

@@ -53,7 +53,8 @@ func (n *Namer) preconditions(first *choose.Case) []string {
 		if inputs.Blank(contrast.Value) && contrast.Value.Kind != plan.Record && contrast.Usual.Kind != plan.Bool && !contrast.InFake() {
 			words = subject + " is set"
 		}
-		if words != "" && !slices.Contains(clauses, words) {
+		isTold := slices.ContainsFunc(clauses, func(clause string) bool { return strings.HasPrefix(clause, subject+" ") })
+		if words != "" && !isTold && !strings.Contains(words, " differs") {
 			clauses = append(clauses, words)
 		}
 	}

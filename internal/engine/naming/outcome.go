@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"slices"
 	"strings"
+	"unicode"
 
 	"assay/internal/engine/choose"
 	"assay/internal/engine/inputs"
@@ -232,7 +233,7 @@ func (n *Namer) otherCall(more, fewer plan.Check) (quoted string) {
 	known := oracle.Expected(fewer)
 	oracle.Expected(more).Walk(func(v plan.Value) {
 		text, isShort := n.short(v, maxLiteral)
-		if quoted == "" && isShort && v.Kind == plan.String && v.Text != "" && !known.Any(func(old plan.Value) bool { return old.Text == v.Text }) {
+		if quoted == "" && isShort && v.Kind == plan.String && strings.ContainsFunc(v.Text, unicode.IsLetter) && !known.Any(func(old plan.Value) bool { return old.Text == v.Text }) {
 			quoted = text
 		}
 	})

@@ -94,6 +94,7 @@ func (key Key) Sum(lines []Line, mutants []int) *plan.Observation {
 	}
 	seen.Hits, seen.IsPartial = slices.Sorted(maps.Keys(hits)), all.isPartial()
 	seen.Killed, seen.Survived = all.verdicts(mutants)
+	seen.Unnoticed = seen.Survived
 	// Tests may have run side by side.
 	slices.SortFunc(seen.Calls, func(a, b plan.Plan) int { return bytes.Compare(spelled(a), spelled(b)) })
 	return seen

@@ -15,6 +15,8 @@ type Observation struct {
 	// that passed every test which they could change. Of any other, nothing is known.
 	Killed   []int `json:"killed"`
 	Survived []int `json:"survived"`
+	// Unnoticed are those that passed the tests which were run, whether or not those are all that could change them.
+	Unnoticed []int `json:"unnoticed"`
 	// Calls are some of those that arrived at the unit's callables, where a plan can repeat them.
 	Calls []Plan `json:"calls"`
 	// Distinct counts, by a callable's ID, the calls to it that differed in their arguments or their object's history.
@@ -30,12 +32,15 @@ func (o *Observation) With(more *Observation) *Observation {
 		return o
 	}
 	if o == nil {
-		o = &Observation{}
+		o = &Observation{Unnoticed: more.Unnoticed}
+	}
+	common := func(a, b []int) []int {
+		return slices.DeleteFunc(slices.Clone(a), func(m int) bool { return !slices.Contains(b, m) })
 	}
 	union := func(a, b []int) []int { return slices.Compact(slices.Sorted(slices.Values(slices.Concat(a, b)))) }
 	sum := &Observation{
 		Hits: union(o.Hits, more.Hits), Killed: union(o.Killed, more.Killed), Calls: slices.Concat(o.Calls, more.Calls),
-		Survived:  slices.DeleteFunc(slices.Clone(o.Survived), func(m int) bool { return !slices.Contains(more.Survived, m) }),
+		Survived: common(o.Survived, more.Survived), Unnoticed: common(o.Unnoticed, more.Unnoticed),
 		Distinct:  map[string]int{},
 		IsPartial: o.IsPartial || more.IsPartial,
 	}

@@ -65,6 +65,8 @@ func (s *Search) Flaw(r *Report, cases, have []*choose.Case) string {
 		return "the calls that were found only give their input back" + showIt
 	case hasOneAnswer(all) && len(r.Target.Callable.Params) > 0 && !s.isBare(r, cases[0]) && !extends:
 		return "only calls that give " + cases[0].Checks[0].Want.Text + " were found" + s.whyNoMore(r, all)
+	case cases[0].Role == choose.Typical && readsBackNothing(cases[0]) && !extends:
+		return "assay sees nothing come of the call that does its job; " + byHand
 	case cases[0].Role == choose.Typical && cases[0].IsBlurred():
 		return "assay can tell neither its result nor what it passes to the function that it calls; " + byHand
 	case cases[0].Role == choose.Typical && s.decides(r) && ignoresResult(cases[0]):

@@ -57,6 +57,12 @@ func ignoresResult(c *choose.Case) bool {
 		!slices.ContainsFunc(c.Checks, func(check plan.Check) bool { return check.Kind != plan.Called })
 }
 
+// readsBackNothing reports whether a case with files or mocks looks at its object afterwards, and would find the same had its function done nothing.
+func readsBackNothing(c *choose.Case) bool {
+	return (len(c.Plan.Mocks) > 0 || c.Plan.Has(plan.Path)) && len(c.Idle) == len(c.Checks) &&
+		slices.ContainsFunc(c.Checks, func(check plan.Check) bool { return check.Step > c.Plan.Focus })
+}
+
 // hasEmptyItem reports whether a case passes a list with a record in which nothing is filled.
 func hasEmptyItem(c *choose.Case) bool {
 	return plan.Value{Items: c.Plan.Steps[c.Plan.Focus].Args}.Any(func(v plan.Value) bool {

@@ -27,6 +27,12 @@ func Used(imports map[string]bool, canImport func(path string) bool) adapter.Fra
 		}
 		if used.Assertions == nil {
 			used.Assertions = maps.Clone(f.Assertions)
+			if f.Strict != "" && imports[f.Strict] && !slices.ContainsFunc(f.Paths, func(path string) bool { return path != f.Strict && imports[path] }) {
+				for check, a := range used.Assertions {
+					a.Path = f.Strict
+					used.Assertions[check] = a
+				}
+			}
 		}
 		used.Paths = append(used.Paths, f.Paths...)
 		used.Comparer = cmp.Or(used.Comparer, f.Comparer)

@@ -7,6 +7,8 @@ import "go/types"
 // used where the project's own tests import one of its Paths.
 type Framework struct {
 	Paths []string
+	// Strict, if set, is the one of those that has every assertion and ends the test at a failure. Tests that import no other get only its assertions.
+	Strict string
 	// Assertions are those that it has. The rest are written as if statements.
 	Assertions map[Check]Assertion
 	// Comparer, if set, stands in for reflect.DeepEqual in an if statement.

@@ -10,7 +10,7 @@ const (
 
 // Framework ends a test at a failure that later assertions would trip over.
 var Framework = adapter.Framework{
-	Paths: []string{assertPath, requirePath},
+	Paths: []string{assertPath, requirePath}, Strict: requirePath,
 	Assertions: map[adapter.Check]adapter.Assertion{
 		adapter.Equal:     {Path: assertPath, Name: "Equal", WantFirst: true},
 		adapter.DeepEqual: {Path: assertPath, Name: "Equal", WantFirst: true},

@@ -139,6 +139,9 @@ func (r *Resolver) sign(c *plan.Callable, body source.Decl, s scope, declared re
 		c.Params = append(c.Params, param)
 	}
 	c.Params = append(c.Params, r.compiledDefaults(body, len(c.Params))...)
+	if len(c.Params) == 0 && !source.IsTypeScript(s.file.Path) {
+		c.Params = r.readArguments(body)
+	}
 	r.describeResult(c, body, inner.at(declared.node))
 	return c
 }
@@ -308,4 +311,21 @@ func (r *Resolver) compiledDefaults(body source.Decl, count int) []plan.Param {
 		params = append(params, plan.Param{Name: name.Text(), Type: e.guess(name.Text(), 0), Optional: true})
 	}
 	return params
+}
+
+// readArguments returns a rest parameter for a function that declares none, and reads "arguments".
+func (r *Resolver) readArguments(body source.Decl) []plan.Param {
+	var e evidence
+	isRead := false
+	body.Node.Walk(func(n *syntax.Node) bool {
+		if n.Is("identifier") && n.Text() == "arguments" {
+			isRead = true
+			r.follow(body.File).use(n, &e)
+		}
+		return n == body.Node || !syntax.IsFunction(n) || n.Is("arrow_function")
+	})
+	if !isRead {
+		return nil
+	}
+	return []plan.Param{{Name: "args", Variadic: true, Type: listOf(loosened(e.elem.guess("", 0)))}}
 }

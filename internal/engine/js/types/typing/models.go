@@ -14,7 +14,7 @@ import (
 // Each method that reads such data gets an instance with just that assigned, made without the base's constructor, which wants the store.
 func (r *Resolver) addModelReceivers(c *class, ancestors []ancestor, name string, b catalog.Binding) {
 	eldest := ancestors[len(ancestors)-1]
-	if source.IsTypeScript(r.file.Path) || c.constructor == nil || r.Bodies[c.constructor.ID].Node != nil || !r.isPackages(eldest) {
+	if source.IsTypeScript(r.file.Path) || c.constructor == nil || assigns(r.Bodies[c.constructor.ID].Node) || !r.isPackages(eldest) {
 		return
 	}
 	prototype := name + ".prototype"
@@ -41,6 +41,15 @@ func (r *Resolver) addModelReceivers(c *class, ancestors []ancestor, name string
 		receiver.Makers = []*plan.Callable{r.filler("fill "+member.Callable.ID, receiver, plan.Param{Name: "new " + name, Type: bare}, plan.Param{Name: suite.Lower(name), Type: fields})}
 		member.Callable.Receiver = receiver
 	}
+}
+
+// assigns reports whether a constructor, which may be missing, gives its instance anything that its base does not.
+func assigns(constructor *syntax.Node) (found bool) {
+	constructor.Walk(func(n *syntax.Node) bool {
+		found = found || n.Is("assignment_expression") || n.Is("call_expression") && !n.Field("function").Is("super")
+		return !found
+	})
+	return found
 }
 
 // fewColumns are all given to a model. Of more, a test gives those that it is about.

@@ -79,6 +79,7 @@ func TestParameterTypes(t *testing.T) {
 		{"library.ts", `export function f(c: Context) { return c.query.page * 2 }`, "c:~{query:{page:number}}"},
 		{"rows.ts", `export async function f(db: { query(): Promise<any[]> }) { return (await db.query())[0].name.trim() }`, "db:{query:asyncfunc<list<{name:...}>>}"},
 		{"usage.js", `export function f(xs, when, done) { if (when.getTime()) done(xs.map((x) => x.trim())) }`, "xs:list<str> when:time done:func<void>"},
+		{"arguments.js", `export function f() { return arguments[0].trim() }`, "args:list<~str>"},
 		{"callee.js", `const g = (s) => s.split(","); export function f(a, n) { n = n.next; return g(a) }`, "a:str n:{next:any}"},
 		{"jsdoc.js", "/**\n * @param {String|Number} a\n * @param {Object} [o]\n * @param {boolean} [o.long]\n */\nexport function f(a, o) {}", "a:str|number o?:{long?:bool}"},
 	}
