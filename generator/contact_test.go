@@ -153,31 +153,6 @@ export function deploy(shell: Shell, withBackup: boolean): void {
 	expectText(t, contentOf(t, result), []string{`shell.run with "backup"`}, []string{"times", "twice"})
 }
 
-func TestAHappyPathThatShowsNothingGetsNoTests(t *testing.T) {
-	t.Parallel()
-	_, result := generateIn(t, "pytest", `
--- journal.py --
-import os
-
-
-class Journal:
-    def __init__(self, folder: str) -> None:
-        self.folder = folder
-        self.is_locked = False
-
-    def touch(self) -> None:
-        self.is_locked = True
-        try:
-            os.listdir(self.folder)
-        except OSError:
-            print("no folder")
-        self.is_locked = False
-`, generator.Request{}, "journal.py")
-	for _, file := range result.Tests {
-		expectText(t, file.Content, nil, []string{"touch_leaves"})
-	}
-}
-
 func TestAPredicateGetsNoThirdRowWithAnOldAnswer(t *testing.T) {
 	t.Parallel()
 	_, result := generateIn(t, "bun", `

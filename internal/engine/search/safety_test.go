@@ -77,3 +77,25 @@ func TestNoCaseHoldsADecoy(t *testing.T) {
 		t.Errorf("calls = %q", f.calls())
 	}
 }
+
+func TestSlowCodeIsStillSeenToDoItsWork(t *testing.T) {
+	y, executions := toy.Coupon, 0
+	unit := y.Unit()
+	unit.Mutants[0].Change = plan.Emptied
+	slow := executorFunc(func(ctx context.Context, runs []plan.Run) ([]plan.Outcome, error) {
+		executions += len(runs)
+		outcomes, err := y.Run(ctx, runs)
+		for i, run := range runs {
+			if run.Mutant == 1 {
+				outcomes[i].Steps = []plan.StepResult{{Value: &plan.Value{Kind: plan.Null}}}
+			}
+		}
+		return outcomes, err
+	})
+	// Each call takes longer than the time that is left for trimming.
+	clock := func() time.Duration { return time.Duration(executions) * 3 * time.Second }
+	cases := search.New(t.Context(), unit, search.Options{Worker: slow, Clock: clock}).Run(unit.Targets)[0].Cases
+	if len(cases) == 0 || len(cases[0].Idle) > 0 {
+		t.Errorf("the first of %d cases is taken to pass with the body emptied", len(cases))
+	}
+}
