@@ -153,13 +153,24 @@ export function deploy(shell: Shell, withBackup: boolean): void {
 	expectText(t, contentOf(t, result), []string{`shell.run with "backup"`}, []string{"times", "twice"})
 }
 
-func TestAPredicateGetsNoThirdRowWithAnOldAnswer(t *testing.T) {
+func TestAPredicateIsNotAskedTwiceAboutOrdinaryTexts(t *testing.T) {
 	t.Parallel()
 	_, result := generateIn(t, "bun", `
 -- src/lang.js --
 export const isMissing = (value) => value === undefined;
 `, generator.Request{}, "src/lang.js")
-	if got := testsOf(result, "isMissing"); got != 2 {
-		t.Errorf("%d tests:\n%s", got, contentOf(t, result))
+	if text := contentOf(t, result); strings.Count(text, `returns false for "`) != 1 {
+		t.Error(text)
 	}
+}
+
+func TestANameGivesNoOwnerToTheFieldsOfAPattern(t *testing.T) {
+	t.Parallel()
+	_, result := generateIn(t, "bun", `
+-- src/mean.ts --
+export function mean({ scores }: { scores: number[] }): number {
+  return scores.length === 0 ? 0 : scores.reduce((a, b) => a + b) / scores.length;
+}
+`, generator.Request{}, "src/mean.ts")
+	expectText(t, contentOf(t, result), []string{"when scores is empty"}, []string{"input."})
 }

@@ -33,8 +33,11 @@ func (ch *Chooser) AddExtras() {
 	for _, n := range neighbours {
 		weighs[n.slot.Path] = weighs[n.slot.Path] || computes(n.Entry, base) || selects(n, base)
 	}
+	// isTurned holds those of the inputs that a case has changed already.
+	isTurned := map[string]bool{}
 	for _, c := range ch.chosen[1:] {
 		for _, d := range ch.evaluator.Source.Departures(c.Entry.Plan, base.Plan) {
+			isTurned[d.Path] = true
 			weighs[d.Path] = weighs[d.Path] || c.Fails() || computes(c.Entry, base)
 		}
 	}
@@ -44,10 +47,10 @@ func (ch *Chooser) AddExtras() {
 		isEcho := n.Focus().Value != nil && inputs.Same(*n.Focus().Value, n.slot.Value) && slices.Equal(n.Outcome.Hits, base.Outcome.Hits)
 		// A function that decides is worth a third row, even for an input that it only words.
 		isThird := len(ch.chosen) > 1 && isRow(n.Plan) && n.ResultKey() != base.ResultKey()
-		// That one more input is accepted, or gets the same yes or no on the same way, shows a reader nothing.
+		// That one more ordinary value in the same place is accepted, or gets an old yes or no, shows a reader nothing.
 		isAnswer := !n.Telling() || n.Focus().Value != nil && n.Focus().Value.Kind == plan.Bool
-		isRepeat := isAnswer && ch.anyChosen(func(old *evaluate.Entry) bool {
-			return old.ResultKey() == n.ResultKey() && slices.Equal(old.Outcome.Hits, n.Outcome.Hits)
+		isRepeat := isAnswer && isTurned[n.slot.Path] && inputs.Edge(n.slot.Value) == "" && slices.ContainsFunc(ch.chosen, func(old *Case) bool {
+			return !hasEdge(old) && old.Entry.ResultKey() == n.ResultKey() && slices.Equal(old.Entry.Outcome.Hits, n.Outcome.Hits)
 		})
 		return isEcho || isRepeat || !weighs[n.slot.Path] && !isThird || isHeavy(base.Plan) && (isIdle || n.Plan.Has(plan.Path)) || ch.evaluator.Source.Strays(n.Plan)
 	})

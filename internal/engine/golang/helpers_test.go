@@ -35,7 +35,7 @@ func TestValuesComeFromTheProjectsHelpersAndGoByTheirNames(t *testing.T) {
 		"Till_Euros":    {"NewTill("},
 		"Check":         {"errors.Is(err, stock.ErrNoName)"},
 		"Grant":         {"want: Read | Write"},
-		"CanPublish":    {"access: Write | Share"},
+		"CanPublish":    {"for Write | Share"},
 		"Find":          {"got != Guest"},
 		"IsKnown":       {"IsKnown(Guest)"},
 		"Position":      {"want: NotFound"},

@@ -135,8 +135,8 @@ func (n *Namer) subject(p plan.Plan, slot inputs.Slot) string {
 	names := strings.Split(strings.ReplaceAll(slot.Path, "[]", ""), ".")
 	if slot.Step >= 0 {
 		switch callable := n.unit.Callables[p.Steps[slot.Step].Call]; {
-		case callable == nil && len(names) > 1:
-			// The fields of a receiver need no owner before them.
+		case len(names) > 1 && (callable == nil || names[0] == plan.Unnamed):
+			// The fields of a receiver need no owner before them, and a caller knows no name for a pattern.
 			names = names[1:]
 		case callable != nil && callable.Form == plan.Setter:
 			names[0] = callable.Name

@@ -125,6 +125,9 @@ func (m Mutant) MovesLimit() bool {
 	return slices.Contains([]string{"< becomes <=", "<= becomes <", "> becomes >=", ">= becomes >"}, m.Change)
 }
 
+// Unnamed is the Name of a parameter that the source takes apart without naming it.
+const Unnamed = "input"
+
 // Emptied is the Change of the mutant with which a function returns at once.
 const Emptied = "the body is emptied"
 

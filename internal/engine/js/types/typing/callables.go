@@ -277,7 +277,7 @@ func patternName(p source.Parameter) string {
 	case p.Optional:
 		return "options"
 	}
-	return "input"
+	return plan.Unnamed
 }
 
 // callSites notes the literals that a function's own file passes for a parameter.
