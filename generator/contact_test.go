@@ -174,3 +174,23 @@ export function mean({ scores }: { scores: number[] }): number {
 `, generator.Request{}, "src/mean.ts")
 	expectText(t, contentOf(t, result), []string{"when scores is empty"}, []string{"input."})
 }
+
+func TestATextInPlaceOfAPathObjectIsNoFinding(t *testing.T) {
+	t.Parallel()
+	_, result := generateIn(t, "pytest", `
+-- drafts.py --
+import json
+from pathlib import Path
+
+
+def save_draft(folder: Path, title: str, body: str) -> Path:
+    if not title.strip():
+        raise ValueError("a draft needs a title")
+    path = folder / f"{title.lower().replace(' ', '-')}.json"
+    path.write_text(json.dumps({"title": title, "body": body}))
+    return path
+`, generator.Request{}, "drafts.py")
+	if len(result.Findings) > 0 || testsOf(result, "save_draft") == 0 {
+		t.Error(asJSON(result))
+	}
+}

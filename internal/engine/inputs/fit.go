@@ -153,6 +153,8 @@ func (s *Source) fitExactly(v plan.Value, t *plan.Type, trusted bool) (plan.Valu
 	}
 	v.Type = t
 	if v.Kind == plan.Path {
+		// Its name says whether it is passed as a text or as an object, which is for the place to decide.
+		v.Name = t.Name
 		return v, true
 	}
 	size := float64(utf8.RuneCountInString(v.Text) + len(v.Items))
