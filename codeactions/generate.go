@@ -12,6 +12,9 @@ import (
 // suspected bugs. The request's Dir, Overlay and Progress are the session's.
 func (s Session) Generate(ctx context.Context, request generator.Request) (*generator.Result, Outcome, error) {
 	request.Dir, request.Overlay, request.Progress = s.Dir, s.Overlay, s.Progress
+	if s.KeepsFinished && s.Apply != nil {
+		request.Interrupted = func(finished *generator.Result) { s.keep(context.WithoutCancel(ctx), finished) }
+	}
 	result, err := generator.Generate(ctx, request)
 	if err != nil {
 		return nil, Outcome{}, err
@@ -24,6 +27,25 @@ func (s Session) Generate(ctx context.Context, request generator.Request) (*gene
 	}
 	s.markFindings(ctx, result)
 	return result, outcome, nil
+}
+
+// keep applies the tests of a request that was cut short, and says so.
+func (s Session) keep(ctx context.Context, finished *generator.Result) {
+	if len(finished.Tests) == 0 {
+		return
+	}
+	if err := s.Apply(ctx, s.editsOf(finished)); err != nil {
+		s.note(err.Error())
+		return
+	}
+	s.note("kept what was finished. " + sayWritten(finished, false, len(finished.Updates) > 0))
+}
+
+func (s Session) editsOf(result *generator.Result) (edits []Edit) {
+	for _, test := range result.Tests {
+		edits = append(edits, Edit{s.path(test.Path), test.Previous, []byte(test.Content)})
+	}
+	return edits
 }
 
 // requestFor asks for tests of one target, under the session's settings.
@@ -39,10 +61,7 @@ func (s Session) requestFor(target generator.Target) generator.Request {
 
 // generated returns a result's edits, and what there is to say of it.
 func (s Session) generated(request generator.Request, result *generator.Result) Outcome {
-	o := Outcome{Answer: answer(succeeded(request, result)), Details: result.Summary.Recommendations}
-	for _, test := range result.Tests {
-		o.Edits = append(o.Edits, Edit{s.path(test.Path), test.Previous, []byte(test.Content)})
-	}
+	o := Outcome{Answer: answer(succeeded(request, result)), Details: result.Summary.Recommendations, Edits: s.editsOf(result)}
 	conclusion := conclude(result, s.Apply == nil, request.Update)
 	o.Message, o.Warning = account(result, conclusion)
 	o.Report = fullReport(result, conclusion, request.Update)

@@ -106,3 +106,33 @@ func TestAddRegressionTestWritesTheCallThatIsGiven(t *testing.T) {
 		t.Errorf("the test file holds:\n%s", got)
 	}
 }
+
+func TestACancelledRequestKeepsTheFilesThatItHadFinishedOnlyIfAsked(t *testing.T) {
+	t.Parallel()
+	for _, keeps := range []bool{true, false} {
+		dir := testkit.Project(t, "pytest", map[string]string{
+			"area.py": "def area(side: int) -> int:\n    return side * side\n",
+			"rim.py":  "def rim(side: int) -> int:\n    return 4 * side\n",
+		})
+		ctx, cancel := context.WithCancel(t.Context())
+		var notes []string
+		session := Session{Dir: dir, Apply: Save, KeepsFinished: keeps, Note: func(note string) { notes = append(notes, note) }}
+		session.Progress = func(p Progress) {
+			if p.File == "rim.py" {
+				cancel()
+			}
+		}
+		_, _, err := session.Generate(ctx, generator.Request{Targets: []generator.Target{{Path: "."}}, Jobs: 1})
+		cancel()
+		written, _ := filepath.Glob(filepath.Join(dir, "*", "test_*.py"))
+		if !errors.Is(err, context.Canceled) || (len(written) > 0) != keeps || len(notes) != len(written) {
+			t.Fatalf("keeping is %t: got %v, the files %q and the notes %q", keeps, err, written, notes)
+		}
+		if keeps {
+			output, passed := testkit.RunTests(t, dir, "pytest")
+			if len(written) != 1 || !strings.Contains(notes[0], "test_area.py") || !passed {
+				t.Errorf("got the files %q and the notes %q\n%s", written, notes, output)
+			}
+		}
+	}
+}

@@ -30,6 +30,8 @@ type Session struct {
 
 	// Apply makes the edits, as Save does. Nil is a dry run.
 	Apply func(context.Context, []Edit) error
+	// KeepsFinished has Generate apply the tests of the files that it had finished, if it is cancelled.
+	KeepsFinished bool
 	// Progress, if set, is told of each step.
 	Progress func(Progress)
 	// Note, if set, is told at once of what the user should know.

@@ -6,7 +6,6 @@ import (
 	"fmt"
 	"math"
 	"os"
-	"runtime/debug"
 	"strconv"
 	"strings"
 
@@ -66,13 +65,12 @@ func (o *genOptions) run(cmd *cobra.Command, args []string) error {
 	if err := o.complete(cmd, args); err != nil {
 		return err
 	}
-	// The search makes garbage fast and keeps little, and the collector would take a core from its worker.
-	debug.SetGCPercent(400)
+	paceCollector(searchHeadroom)
 	display := newProgressDisplay(os.Stderr, o.request.Changed)
 	session := newSession(cmd, ".")
 	session.Progress = display.show
 	if !o.dryRun {
-		session.Apply = codeactions.Save
+		session.Apply, session.KeepsFinished = codeactions.Save, true
 	}
 	result, outcome, err := o.generate(cmd.Context(), session)
 	display.clear()

@@ -19,7 +19,7 @@ func newServeCommand() *cobra.Command {
 		RunE: func(cmd *cobra.Command, _ []string) error {
 			// An editor that dies must not end assay before it has cleaned up.
 			signal.Notify(make(chan os.Signal, 1), syscall.SIGPIPE)
-			paceCollector()
+			paceCollector(serverHeadroom)
 			err := lsp.Serve(cmd.Context(), cmd.InOrStdin(), cmd.OutOrStdout(), version)
 			if errors.Is(err, lsp.ErrNoShutdown) {
 				return exitCode(exitNo)

@@ -19,6 +19,8 @@ type Own struct {
 	Mention func(word string) bool
 	// IsDirect says that they were written for the function, and do not only pass through it.
 	IsDirect bool
+	// AreScripted says that they script their database.
+	AreScripted bool
 }
 
 // Needed returns those of the target's cases that add something to its own tests.
@@ -75,7 +77,7 @@ func neededAtDoors(cases []*Case, own Own) []*Case {
 		adds := len(own.Seen.left(c).probes) > 0 || own.Seen.killsSurvivor(c)
 		// Tests that run its statements have a database, beside which a script of one is no gain.
 		isScripted := len(c.Entry.Outcome.Statements) > 0 || c.Tour != nil && len(c.Tour.Happy.Outcome.Statements) > 0
-		isSpare := isTested && !adds || isScripted && own.Seen.IsWellTested()
+		isSpare := isTested && !adds || isScripted && !own.AreScripted && own.Seen.IsWellTested()
 		return slices.Contains(own.Cases, c) || isSpare && c.Role != Regression
 	})
 }

@@ -33,12 +33,13 @@ func Observe(seen *plan.Observation, unit *plan.Unit, target *plan.Target) Obser
 			own = append(own, i+1)
 		}
 	}
-	if target.Callable != nil && (len(own) == 0 || slices.ContainsFunc(own, func(m int) bool { return o.killed[m] })) {
+	switch {
+	case target.Callable == nil:
+	case len(own) == 0:
 		o.calls = seen.Distinct[target.Callable.ID]
-		if target.Doors != nil && len(own) > 0 {
-			// A framework's calls are not all seen to arrive, but the kill was.
-			o.calls = max(o.calls, 1)
-		}
+	case slices.ContainsFunc(own, func(m int) bool { return o.killed[m] }):
+		// Not every call is seen to arrive, but the kill was.
+		o.calls = max(seen.Distinct[target.Callable.ID], 1)
 	}
 	return o
 }

@@ -223,7 +223,7 @@ func (s *Scene) steered(e *evaluate.Entry) (moves []Move) {
 func (s *Scene) isSensible(slot inputs.Slot, before plan.Plan) bool {
 	v := slot.Value
 	isSetUp := slot.Step >= 0 && !slot.InFake() && !s.IsSent(before, slot) && s.tableAt(before, slot.Step) == nil && !s.isAmbient(before, slot)
-	if isSetUp || s.door.Door.Tables == nil && namesKey(slot.Name) && v.Text != "0" {
+	if isSetUp || s.door.Door.Tables == nil && namesKey(slot.Name) && v.Text != "0" && v.Text != "-1" {
 		// A key is any number, and who asks is a move of its own.
 		return false
 	}

@@ -2,6 +2,7 @@ package golang_test
 
 import (
 	"maps"
+	"strings"
 	"testing"
 
 	"assay/generator"
@@ -107,4 +108,15 @@ func TestLibrariesOfEntryPoints(t *testing.T) {
 	if result, err := generator.Generate(t.Context(), generator.Request{Dir: dir, Targets: []generator.Target{one}}); err != nil || len(result.Targets) != 1 {
 		t.Errorf("a route without a name is no target of its own: %v", err)
 	}
+}
+
+func TestANewBranchIsScriptedOnlyBesideScriptedTests(t *testing.T) {
+	t.Parallel()
+	dir := module(t, "1.25", archive(t, "doors/sql"))
+	scripted := generate(t, dir, "store/store.go").Tests[0].Content
+	source := strings.Replace(testkit.Read(t, dir, "store/store.go"), "\tvar b Book\n\terr :=", "\tif id < 0 {\n\t\treturn nil, errors.New(\"a negative key\")\n\t}\n\tvar b Book\n\terr :=", 1)
+	testkit.Write(t, dir, map[string]string{"store/store.go": source, "store/store_test.go": strings.ReplaceAll(scripted, "openFakeDB", "openOwnDB")})
+	mustAddNothing(t, dir, "store/store.go")
+	testkit.Write(t, dir, map[string]string{"store/store_test.go": scripted})
+	mustContain(t, generate(t, dir, "store/store.go").Tests[0].Content, "a negative key")
 }

@@ -13,6 +13,7 @@ import (
 	"slices"
 	"strings"
 
+	"assay/internal/engine/golang/adapters"
 	printer "assay/internal/engine/golang/print"
 	"assay/internal/engine/golang/rewrite"
 	"assay/internal/engine/golang/types/effects"
@@ -131,6 +132,7 @@ func unitOf(m *model.Model, rewritten *rewrite.Result) *plan.Unit {
 		Targets: m.Targets, Callables: m.Callables, Dependency: m.Dependencies(), AnyTypes: m.AnyTypes(),
 		Scopes: slices.Clone(rewritten.Scopes), Probes: rewritten.Probes, Mutants: rewritten.Mutants,
 		PathType: &plan.Type{Kind: plan.Path, Name: "string"}, Routines: m.Routines(rewritten.At, rewritten.Tried),
+		ScriptNames: adapters.ScriptNames(),
 	}
 	for function, scope := range rewritten.ScopeOf {
 		unit.Scopes[scope].Constants = m.ConstantsIn(function)

@@ -93,6 +93,8 @@ type Request struct {
 
 	// Progress, if set, is told of each stage. Calls never overlap.
 	Progress func(Progress)
+	// Interrupted, if set, gets the result of the files that were finished, as soon as the request is cancelled.
+	Interrupted func(*Result)
 
 	// fromInput says that the targets are an agent's list of what it changed, which
 	// may hold files and declarations that cannot have tests.

@@ -18,7 +18,22 @@ func Run(ctx context.Context, req Request) (*Result, error) {
 	if err != nil {
 		return nil, err
 	}
-	outcomes := runBatches(ctx, req, planned.batches)
+	var done finished
+	var keeping sync.WaitGroup
+	ended, end := context.WithCancel(ctx)
+	// The work under way may take longer to clean up than its caller can wait.
+	keeping.Go(func() {
+		<-ended.Done()
+		if ctx.Err() != nil && req.Interrupted != nil {
+			if result, err := req.collect(join(done.all())); err == nil {
+				req.Interrupted(result)
+			}
+		}
+	})
+	runBatches(ctx, req, planned.batches, &done)
+	end()
+	keeping.Wait()
+	outcomes := done.all()
 	if ctx.Err() != nil {
 		return nil, context.Cause(ctx)
 	}
@@ -33,16 +48,15 @@ func Run(ctx context.Context, req Request) (*Result, error) {
 
 // runBatches runs batches side by side, and the files of each in turn, so that
 // each sees the tests of those before it.
-func runBatches(ctx context.Context, req Request, batches [][]job) []Outcome {
+func runBatches(ctx context.Context, req Request, batches [][]job, done *finished) {
 	options := Options{Seed: req.Seed, Budget: req.Budget, Unconfined: req.Unconfined}
 	options.spareCore = 2*min(len(batches), req.Jobs) <= runtime.NumCPU()
 	jobs := slices.Concat(batches...)
 	progress := &progress{tell: req.Progress, done: make([]float64, len(jobs))}
 	links := &indexes{overlay: req.Overlay, byRoot: map[string]*index.Index{}}
-	outcomes := make([][]Outcome, len(batches))
 	slots := make(chan struct{}, req.Jobs)
 	var running sync.WaitGroup
-	for i, batch := range batches {
+	for _, batch := range batches {
 		slots <- struct{}{}
 		running.Go(func() {
 			defer func() { <-slots }()
@@ -50,21 +64,44 @@ func runBatches(ctx context.Context, req Request, batches [][]job) []Outcome {
 			for _, j := range batch {
 				t.job, t.options.Progress = j, progress.of(indexOf(jobs, j.path), req.relative(j.path))
 				outcome := t.run(ctx)
-				outcomes[i] = append(outcomes[i], outcome)
+				if ctx.Err() != nil {
+					return
+				}
+				done.add(outcome)
 				t.req.Overlay = applied(t.req.Overlay, outcome.edits)
 				t.options.report("done", 1)
 			}
 		})
 	}
 	running.Wait()
-	return slices.Concat(outcomes...)
 }
+
+// finished holds the outcomes of the files that are done.
+type finished struct {
+	mu       sync.Mutex
+	outcomes []Outcome
+}
+
+func (f *finished) add(outcome Outcome) {
+	f.mu.Lock()
+	defer f.mu.Unlock()
+	f.outcomes = append(f.outcomes, outcome)
+}
+
+// all returns them in the order of their paths.
+func (f *finished) all() []Outcome {
+	f.mu.Lock()
+	defer f.mu.Unlock()
+	return slices.SortedFunc(slices.Values(f.outcomes), byPath)
+}
+
+func byPath(a, b Outcome) int { return strings.Compare(a.Path, b.Path) }
 
 // join puts the outcomes in the order of their paths, and merges their edits: those
 // to one test file were made in that order. A file whose edits do not fit has failed.
 func join(outcomes []Outcome) ([]Outcome, []Edit) {
 	var edits []Edit
-	slices.SortStableFunc(outcomes, func(a, b Outcome) int { return strings.Compare(a.Path, b.Path) })
+	slices.SortStableFunc(outcomes, byPath)
 	for i, outcome := range outcomes {
 		merged, err := merge(edits, outcome.edits)
 		if err != nil {

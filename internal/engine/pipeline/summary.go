@@ -88,6 +88,10 @@ func (l loaded) targetOutcome(p proposal, verified verify.Verified, figures sear
 	if obstacle == "" && target.LineCoverage < limits.LeastShare {
 		obstacle = "its tests run under half of it, and assay found no case worth adding; a test that gets further would guide it"
 	}
+	if obstacle == "" && !p.isTested {
+		obstacle = "tests run most of it, but none was seen to check it, and assay's own would need more set-up than theirs; " +
+			"add a check to one of them if it lacks one"
+	}
 	// A target whose tests run half of it is not skipped, unless one for a certain line or change is wanted.
 	if !p.isTested || target.LineCoverage < limits.LeastShare || l.wanted.lines() != nil || slices.ContainsFunc(p.cases, isPin) {
 		target.Obstacle = obstacle

@@ -37,6 +37,8 @@ type Unit struct {
 	// Named puts Refs for the constants that a result of a type holds as plain values. It may be nil.
 	Named func(v Value, declared *Type) Value
 
+	// ScriptNames are those by which a test file is known to script a database.
+	ScriptNames []string
 	// AnyTypes are the types to try for Any, plainest first.
 	AnyTypes []*Type
 	// Dynamic says that a caller can pass what a declared type forbids.

@@ -8,6 +8,7 @@ import (
 
 	"assay/internal/engine/golang/adapters/adapter"
 	"assay/internal/engine/golang/adapters/gocmp"
+	"assay/internal/engine/golang/adapters/libraries"
 	"assay/internal/engine/golang/adapters/sqlmock"
 	"assay/internal/engine/golang/adapters/testify"
 )
@@ -40,4 +41,13 @@ func Used(imports map[string]bool, canImport func(path string) bool) adapter.Fra
 	// A vendor folder may hold only some of a framework's packages.
 	maps.DeleteFunc(used.Assertions, func(_ adapter.Check, a adapter.Assertion) bool { return !canImport(a.Path) })
 	return used
+}
+
+// ScriptNames returns a name for each way to script a database, which a test file that takes that way has.
+func ScriptNames() []string {
+	names := []string{libraries.OpenFake}
+	for _, scripter := range Scripters {
+		names = append(names, scripter.Open, scripter.Path)
+	}
+	return names
 }

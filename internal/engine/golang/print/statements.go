@@ -7,6 +7,7 @@ import (
 	"slices"
 	"strings"
 
+	"assay/internal/engine/golang/adapters/libraries"
 	"assay/internal/engine/golang/print/code"
 	"assay/internal/engine/golang/types/entry"
 	"assay/internal/engine/golang/types/model"
@@ -80,7 +81,7 @@ func (w *writer) script(list []scripted) {
 		text = code.Cat(t, "{", code.Break("", ""), code.Join(items, code.Break(",", ", ")), code.Break(",", ""), "}")
 	}
 	w.sealed = wasSealed
-	w.line("%s := %s(%s, %s)", w.db.text, code.Support("openFakeDB"), w.t, w.inSlot("statements", text, t))
+	w.line("%s := %s(%s, %s)", w.db.text, code.Support(libraries.OpenFake), w.t, w.inSlot("statements", text, t))
 }
 
 // nameFor suits the variable of a statement that several cases expect.

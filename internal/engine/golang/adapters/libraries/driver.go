@@ -3,6 +3,9 @@ package libraries
 // SQL is the import path of the package whose handles a test can script.
 const SQL = "database/sql"
 
+// OpenFake is the function of FakeDriver that a test calls.
+const OpenFake = "openFakeDB"
+
 // FakeDriver holds the declarations with which it does so, as templates, if the project has no library for that.
 var FakeDriver = map[string]string{
 	"statement": `// #(statement) is one that a test expects of its database, with the reply.
@@ -25,7 +28,7 @@ func (s #(statement)) RowsAffected() (int64, error) {
 }`,
 	"anyArg": `// #(anyArg) stands for an argument of a statement that differs from run to run.
 type #(anyArg) struct{}`,
-	"openFakeDB": `// #(openFakeDB) returns a database that expects these statements, in this order, and no others.
+	OpenFake: `// #(openFakeDB) returns a database that expects these statements, in this order, and no others.
 func #(openFakeDB)(t *@(testing).T, statements []#(statement)) *@(database/sql).DB {
 	t.Helper()
 	conn := &#(fakeConn){t: t, pending: statements}
