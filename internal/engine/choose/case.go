@@ -31,6 +31,8 @@ type Case struct {
 	Contrasts []Contrast
 	// Idle are the checks that would hold if the function did nothing.
 	Idle []plan.Check
+	// Emptied is what its plan would do then.
+	Emptied plan.Outcome
 	// Tour is set for a case at a door. Refused then says that it leaves undone what the happy path does.
 	Tour    *door.Tour
 	Refused bool

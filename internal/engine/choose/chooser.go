@@ -144,7 +144,7 @@ func (ch *Chooser) newLibraryError(e *evaluate.Entry) bool {
 		// The library may only be refusing a wrong guess at a type.
 		return false
 	}
-	if !ch.blamesAnArgument(e) {
+	if !ch.blamesAnArgument(e) || slices.ContainsFunc(ch.evaluator.Source.Departures(e.Plan, ch.archive.Typical.Plan), isPastLibrarysLimit) {
 		return false
 	}
 	count := 0
@@ -155,6 +155,12 @@ func (ch *Chooser) newLibraryError(e *evaluate.Entry) bool {
 	}
 	// One is enough where each takes a set-up of its own.
 	return count < limits.LibraryErrors && (count == 0 || !isHeavy(e.Plan))
+}
+
+// isPastLibrarysLimit reports whether a library's error is for a number that is only large. Where its limit lies is no promise of the function's.
+func isPastLibrarysLimit(d inputs.Departure) bool {
+	n, isNumber := d.Value.Numeric()
+	return isNumber && n > 0
 }
 
 // swapsFileAndFolder reports whether there is a file or a folder at a path, where the happy path has no such thing.
@@ -191,24 +197,31 @@ func (ch *Chooser) simplest(e *evaluate.Entry, probes, mutants []int) *evaluate.
 	if e.Documented && e.Cost < limits.PlainDocCost {
 		return e
 	}
-	cost := e.Cost
-	return shrink.Entry(ch.evaluator, e, ch.archive.Typical, func(c *evaluate.Entry) bool {
-		if !c.Usable() || c.Failure != e.Failure || c.Refuses() != e.Refuses() || c.Cost >= cost {
+	meetsGoals := func(c *evaluate.Entry) bool {
+		if !c.Usable() || c.Failure != e.Failure || c.Refuses() != e.Refuses() {
 			return false
 		}
 		if e.Telling() && !c.Telling() {
 			// Plainer inputs are not worth a vaguer assertion.
 			return false
 		}
-		if slices.ContainsFunc(probes, func(probe int) bool { return !c.Hits(probe) }) {
-			return false
-		}
-		kills := ch.killsAll(c, mutants)
-		if kills {
+		return !slices.ContainsFunc(probes, func(probe int) bool { return !c.Hits(probe) }) && ch.killsAll(c, mutants)
+	}
+	cost := e.Cost
+	plainest := shrink.Entry(ch.evaluator, e, ch.archive.Typical, func(c *evaluate.Entry) bool {
+		isPlainer := c.Cost < cost && meetsGoals(c)
+		if isPlainer {
 			cost = c.Cost
 		}
-		return kills
+		return isPlainer
 	})
+	// To repeat an item is the cheapest way to a longer list, and would read as the case's point.
+	if p, hasTwins := ch.evaluator.Source.WithoutTwins(plainest.Plan); hasTwins {
+		if c := ch.evaluator.One(p); c != nil && meetsGoals(c) && !c.PinsRubbish() {
+			return c
+		}
+	}
+	return plainest
 }
 
 func (ch *Chooser) killsAll(e *evaluate.Entry, mutants []int) bool {

@@ -46,12 +46,13 @@ func (ch *Chooser) atLimits(mutants []int) []int {
 	return slices.DeleteFunc(slices.Clone(mutants), func(m int) bool { return !ch.evaluator.Unit.Mutants[m-1].MovesLimit() })
 }
 
-// hasStump reports whether an entry has a lone letter, digit or space in a field whose name calls for more, as only a check for an empty text that is off by one would need.
+// hasStump reports whether an entry has an empty key, or a lone letter, digit or space in a field whose name calls for more, as only a check for an empty text that is off by one would need.
 func (ch *Chooser) hasStump(e *evaluate.Entry) bool {
 	source := ch.evaluator.Source
 	return len(ch.chosen) > 0 && slices.ContainsFunc(source.Departures(e.Plan, ch.chosen[0].Entry.Plan), func(d inputs.Departure) bool {
 		isLone := d.Value.Kind == plan.String && len(d.Value.Text) == 1 && len(d.Usual.Text) != 1
-		return isLone && d.Depth > 0 && !inputs.IsVague(d.Name) && strings.ContainsFunc(d.Value.Text, func(r rune) bool { return unicode.In(r, unicode.Letter, unicode.Digit, unicode.Space) })
+		isEmptyKey := d.Name == "key" && d.Depth > 0 && inputs.Edge(d.Value) == inputs.Empty
+		return isEmptyKey || isLone && d.Depth > 0 && !inputs.IsVague(d.Name) && strings.ContainsFunc(d.Value.Text, func(r rune) bool { return unicode.In(r, unicode.Letter, unicode.Digit, unicode.Space) })
 	})
 }
 

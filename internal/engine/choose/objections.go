@@ -31,10 +31,16 @@ func (ch *Chooser) objection(e *evaluate.Entry) string {
 		return fmt.Sprintf("its tests would each have to replace %d functions to be harmless", len(ch.replaced(e)))
 	case e.Throws(plan.Library) && ch.archive.Typical != nil && isHeavy(e.Plan) && !ch.blamesAnArgument(e):
 		return "only calls were found that fail for their own set-up"
+	case e.Plan.Any(isFailingLogger):
+		return "only calls were found that do nothing but log"
 	case ch.steersByMock(e):
 		return "its tests would have to make up the results of a function that is harmless to call"
 	}
 	return ""
+}
+
+func isFailingLogger(v plan.Value) bool {
+	return v.Kind == plan.Func && v.Has(plan.Throw) && (oracle.IsChatter(v.Text) || oracle.IsComplaint(v.Text))
 }
 
 // steersByMock reports whether an entry makes up the result of a function that it could as well call, as the happy path does.

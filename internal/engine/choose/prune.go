@@ -25,11 +25,14 @@ func (ch *Chooser) Finish() []*Case {
 		c.Idle = ch.idleChecks(c.Entry)
 		ch.assertUntouched(c)
 	}
+	for _, c := range ch.chosen {
+		ch.readAsFirst(c)
+	}
 	// The steps that only read are gone by now, and with them the need for much of the input.
 	ch.trimMembers()
 	for _, c := range ch.chosen {
 		ch.followFirst(c)
-		c.Idle = ch.idleChecks(c.Entry)
+		c.Idle, c.Emptied = ch.idleChecks(c.Entry), ch.whenEmptied(c.Entry)
 		c.Publish()
 	}
 	cases := slices.DeleteFunc(slices.Clone(ch.chosen), func(c *Case) bool {
@@ -68,12 +71,19 @@ func (ch *Chooser) mutated(c *Case) []plan.Outcome {
 
 // idleChecks returns those of an entry's checks that hold with the function's body emptied.
 func (ch *Chooser) idleChecks(e *evaluate.Entry) []plan.Check {
-	emptied := ch.emptied()
-	if emptied == 0 {
+	if ch.emptied() == 0 {
 		return nil
 	}
-	o := ch.ledger.tester.Outcomes(&e.Test, []int{emptied})[0]
+	o := ch.whenEmptied(e)
 	return slices.DeleteFunc(slices.Clone(e.Checks), func(check plan.Check) bool { return !oracle.Holds(check, o) })
+}
+
+// whenEmptied returns what an entry's plan does with the function's body emptied, if that can be seen.
+func (ch *Chooser) whenEmptied(e *evaluate.Entry) plan.Outcome {
+	if ch.emptied() == 0 {
+		return plan.Outcome{}
+	}
+	return ch.ledger.tester.Outcomes(&e.Test, []int{ch.emptied()})[0]
 }
 
 func failOnAll(checks []plan.Check, outcomes []plan.Outcome) bool {
@@ -263,8 +273,8 @@ func (ch *Chooser) callMatters(c *Case, check plan.Check, isLast bool) bool {
 // isCommand reports whether a fake is called for its effect: it returns nothing, or the function's work ends with it.
 func isCommand(e *evaluate.Entry, check plan.Check) bool {
 	returnsNothing := e.Plan.Any(func(v plan.Value) bool { return v.Kind == plan.Func && v.Text == check.Name && len(v.Items) == 0 })
-	calls := e.Outcome.Calls
-	isFinal := e.Failure == "" && len(calls) > 0 && calls[len(calls)-1].Label == check.Name && len(calls[len(calls)-1].Arguments().Parts()) > 0
+	last := oracle.LastCall(e.Outcome)
+	isFinal := e.Failure == "" && last.Label == check.Name && len(last.Arguments().Parts()) > 0
 	return returnsNothing || isFinal
 }
 

@@ -45,14 +45,16 @@ func (ch *Chooser) AddExtras() {
 		// Among fakes, a call with the old result or another set-up would be a page of set-up for nothing.
 		isIdle := !computes(n.Entry, base) || onlyRewords(n.Entry, base) || n.slot.Step != n.Plan.Focus && !n.slot.InFake()
 		isEcho := n.Focus().Value != nil && inputs.Same(*n.Focus().Value, n.slot.Value) && slices.Equal(n.Outcome.Hits, base.Outcome.Hits)
-		// A function that decides is worth a third row, even for an input that it only words.
-		isThird := len(ch.chosen) > 1 && isRow(n.Plan) && n.ResultKey() != base.ResultKey()
+		// A function that decides is worth a third row, if that tries an edge or an input that no case has changed.
+		isNew := !isTurned[n.slot.Path] || inputs.Edge(n.slot.Value) != ""
+		isThird := len(ch.chosen) > 1 && isRow(n.Plan) && n.ResultKey() != base.ResultKey() && isNew
+		isCopy := !isNew && !computes(n.Entry, base) && !selects(n, base) && slices.Equal(n.Outcome.Hits, base.Outcome.Hits)
 		// That one more ordinary value in the same place is accepted, or gets an old yes or no, shows a reader nothing.
 		isAnswer := !n.Telling() || n.Focus().Value != nil && n.Focus().Value.Kind == plan.Bool
 		isRepeat := isAnswer && isTurned[n.slot.Path] && inputs.Edge(n.slot.Value) == "" && slices.ContainsFunc(ch.chosen, func(old *Case) bool {
 			return !hasEdge(old) && old.Entry.ResultKey() == n.ResultKey() && slices.Equal(old.Entry.Outcome.Hits, n.Outcome.Hits)
 		})
-		return isEcho || isRepeat || !weighs[n.slot.Path] && !isThird || isHeavy(base.Plan) && (isIdle || n.Plan.Has(plan.Path)) || ch.evaluator.Source.Strays(n.Plan)
+		return isEcho || isCopy || isRepeat || !weighs[n.slot.Path] && !isThird || isHeavy(base.Plan) && (isIdle || n.Plan.Has(plan.Path)) || ch.evaluator.Source.Strays(n.Plan)
 	})
 	varied := map[string]bool{}
 	for len(ch.chosen) < limits.LeastCases && len(neighbours) > 0 {
@@ -125,7 +127,8 @@ func (ch *Chooser) neighbours(base *evaluate.Entry) (found []neighbour) {
 		isArgument := slot.Depth == 0 && slot.Step == p.Focus || slot.Depth == 1 && !isHeavy(p)
 		isBlank := inputs.Edge(slot.Value) != "" || slot.Value.Kind == plan.Omit
 		isDefault := slot.Default != nil && inputs.Same(*slot.Default, slot.Value)
-		if v.Source.Ordinary(slot) && !isDefault && (isArgument || !isBlank) {
+		isOtherKind := slot.Guessed && !isBlank && departures[0].Usual.Kind != plan.Omit && slot.Value.Kind != departures[0].Usual.Kind
+		if v.Source.Ordinary(slot) && !isDefault && !isOtherKind && (isArgument || !isBlank) {
 			plans, slots = append(plans, p), append(slots, slot)
 		}
 	}

@@ -220,3 +220,34 @@ func (ch *Chooser) assertUntouched(c *Case) {
 		return
 	}
 }
+
+// readAsFirst has a case read back the same few things as the first, where it read only some of them. The two can then share a table.
+func (ch *Chooser) readAsFirst(c *Case) {
+	first, p := ch.chosen[0].Entry, c.Entry.Plan
+	sameCall := func(a, b plan.Step) bool { return a.Call == b.Call }
+	isAlike := p.Focus == first.Plan.Focus && slices.EqualFunc(p.Steps[:p.Focus+1], first.Plan.Steps[:p.Focus+1], sameCall)
+	if !isAlike || c.Fails() || isHeavy(p) || len(c.Entry.Checks) >= len(first.Checks) || len(first.Checks) > limits.Fields {
+		return
+	}
+	readers := first.Plan.Steps[p.Focus+1:]
+	isOwn := func(step plan.Step) bool {
+		return !slices.ContainsFunc(readers, func(reader plan.Step) bool { return inputs.SameStep(step, reader) })
+	}
+	if len(readers) == 0 || slices.ContainsFunc(p.Steps[p.Focus+1:], isOwn) || slices.ContainsFunc(readers, func(step plan.Step) bool { return len(step.Args) > 0 }) {
+		return
+	}
+	p.Steps = slices.Concat(p.Steps[:p.Focus+1], readers)
+	e := ch.evaluator.AsIs(p)
+	if e.Usable() {
+		e = ch.evaluator.Stabilize(e)
+	}
+	if e == nil || !e.Usable() || e.PinsRubbish() {
+		return
+	}
+	even := *e
+	even.Checks = slices.DeleteFunc(slices.Clone(e.Checks), func(check plan.Check) bool { return !slices.ContainsFunc(first.Checks, check.SameSubject) })
+	even.Documented, even.Borrowed = c.Entry.Documented, c.Entry.Borrowed
+	if len(even.Checks) == len(first.Checks) && even.CallKey() == c.Entry.CallKey() && ch.killsAll(&even, c.mutants) {
+		c.Entry = &even
+	}
+}

@@ -29,11 +29,6 @@ func (x *Explorer) withoutClock(e *evaluate.Entry) *evaluate.Entry {
 
 // withoutVariables unsets each variable of the environment that the target's own code can do as much without, and whose value does not show.
 func (x *Explorer) withoutVariables(e *evaluate.Entry) *evaluate.Entry {
-	ownLines := func(of *evaluate.Entry) []int {
-		return slices.DeleteFunc(slices.Clone(of.Outcome.Hits), func(i int) bool {
-			return !x.Unit.Local(x.Unit.Probes[i].Scope) || len(x.Unit.Probes[i].Lines) == 0
-		})
-	}
 	for i := 0; i < len(e.Plan.Mocks); i++ {
 		mock := e.Plan.Mocks[i]
 		unset, isVariable := inputs.Unset(x.Unit.Dependency(mock.Name))
@@ -44,11 +39,18 @@ func (x *Explorer) withoutVariables(e *evaluate.Entry) *evaluate.Entry {
 		p.Mocks = slices.Clone(p.Mocks)
 		p.Mocks[i] = unset
 		c := x.withNewVariablesUnset(p)
-		if c != nil && c.Succeeds() && !c.PinsRubbish() && dullness(c) <= dullness(e) && slices.Equal(ownLines(c), ownLines(e)) {
+		if c != nil && c.Succeeds() && !c.PinsRubbish() && dullness(c) <= dullness(e) && slices.Equal(x.ownLines(c), x.ownLines(e)) {
 			e = c
 		}
 	}
 	return e
+}
+
+// ownLines returns the probes that an entry fires for lines of the target's file.
+func (x *Explorer) ownLines(e *evaluate.Entry) []int {
+	return slices.DeleteFunc(slices.Clone(e.Outcome.Hits), func(i int) bool {
+		return !x.Unit.Local(x.Unit.Probes[i].Scope) || len(x.Unit.Probes[i].Lines) == 0
+	})
 }
 
 // withNewVariablesUnset runs a plan, and leaves unset each variable that the code then falls back on.

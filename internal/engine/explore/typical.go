@@ -3,6 +3,7 @@ package explore
 import (
 	"cmp"
 	"slices"
+	"strings"
 
 	"assay/internal/engine/evaluate"
 	"assay/internal/engine/inputs"
@@ -23,6 +24,10 @@ func (x *Explorer) pickTypical() {
 	slices.SortStableFunc(candidates, func(a, b *evaluate.Entry) int { return x.depth(b) - x.depth(a) })
 	for _, e := range first(candidates, limits.GraftedPaths) {
 		x.Try(x.Source.Grafted(e.Plan))
+	}
+	if deepest := candidates[0]; dullness(deepest) > 0 {
+		// Nothing has steered the search towards a text from which more comes.
+		x.Try(first(x.Source.SweepTexts(deepest.Plan), limits.SweepPlans))
 	}
 	candidates = x.successes()
 	deepest := 1
@@ -59,7 +64,7 @@ func (x *Explorer) pickTypical() {
 		isAlike := e.Succeeds() && e.Refuses() == best.Refuses()
 		return !best.Documented && isAlike && score(e) < scores[best] && (working < 0 || x.showsWork(e))
 	})
-	kept.Typical = x.filled(x.withoutVariables(x.withoutClock(kept.Typical)))
+	kept.Typical = x.withKnownKeys(x.filled(x.withoutVariables(x.withoutClock(kept.Typical))))
 	kept.Typical = x.withoutUnreadFiles(x.withoutUnusedFolder(x.withRealFiles(kept.Typical)))
 	x.Source.LearnSuccess(kept.Typical.Plan, kept.Typical.Focus().Value, true)
 }
@@ -85,8 +90,18 @@ func (x *Explorer) showsWork(e *evaluate.Entry) bool {
 	return !oracle.Pass(checks, x.Runner.All([]plan.Run{{Plan: e.Plan, Mutant: emptied}})[0])
 }
 
-// depth counts the probes that an entry fires. A line of the target's own counts again, as that is its job.
+// depth counts the probes that an entry fires. A line of the target's own counts again, as that is its job, and so does a collaborator that it sets to work.
 func (x *Explorer) depth(e *evaluate.Entry) (depth int) {
+	// Another method may have made the calls.
+	isAlone := true
+	for i, step := range e.Plan.Steps {
+		isAlone = isAlone && (i == e.Plan.Focus || step.Receiver == nil || x.Unit.Callables[step.Call].OnlyReads())
+	}
+	for _, check := range e.Checks {
+		if isAlone && len(check.Calls) > 0 && !oracle.IsComplaint(check.Name) {
+			depth += limits.CallDepth
+		}
+	}
 	for _, i := range e.Outcome.Hits {
 		switch probe := x.Unit.Probes[i]; {
 		case probe.Scope == x.Archive.Target.Scope:
@@ -98,36 +113,8 @@ func (x *Explorer) depth(e *evaluate.Entry) (depth int) {
 	return depth
 }
 
-// filled gives values to those parts of the happy path's data that then show in its result, since a blank
-// that is copied cannot be told from one that is lost.
-func (x *Explorer) filled(e *evaluate.Entry) *evaluate.Entry {
-	if e.Documented {
-		return e
-	}
-	for range limits.Fillings {
-		fillings := first(x.Source.Fillings(e.Plan), limits.Batch)
-		plans := make([]plan.Plan, len(fillings))
-		for i, filling := range fillings {
-			plans[i] = filling.Plan
-		}
-		var fuller *evaluate.Entry
-		for i, c := range x.All(plans) {
-			isBetter := c != nil && c.Succeeds() && !c.PinsRubbish() && c.ResultKey() != e.ResultKey()
-			if isBetter && c.Shows(fillings[i].Value, fillings[i].IsArgument) && len(c.Plan.Mocks) <= len(e.Plan.Mocks) {
-				fuller = c
-				break
-			}
-		}
-		if fuller == nil {
-			break
-		}
-		e = fuller
-	}
-	return e
-}
-
 // dullness counts the signs that a call did nothing much: an argument at an
-// edge, a later call that fails, a result that is blank or the argument itself, and neither result nor effect.
+// edge, a later call that fails or an error in the log, a result that is blank or the argument itself, and neither result nor effect.
 func dullness(e *evaluate.Entry) int {
 	args, dull := e.Plan.Steps[e.Plan.Focus].Args, 0
 	for _, arg := range args {
@@ -139,7 +126,7 @@ func dullness(e *evaluate.Entry) int {
 		_, fails := plan.ReturnedError(c.Want)
 		return fails && c.Step > e.Plan.Focus
 	})
-	if failsLater {
+	if failsLater || slices.ContainsFunc(e.Outcome.Calls, func(call plan.Call) bool { return oracle.IsComplaint(call.Label) }) {
 		dull++
 	}
 	result := e.Focus().Value
@@ -157,7 +144,8 @@ func dullness(e *evaluate.Entry) int {
 		v = v.Items[0]
 	}
 	echoes := slices.ContainsFunc(args, func(arg plan.Value) bool { return inputs.Same(arg, v) })
-	if inputs.Edge(v) != "" || v.Kind != plan.Object && inputs.Blank(v) || echoes {
+	isSpace := v.Kind == plan.String && strings.TrimSpace(v.Text) == ""
+	if inputs.Edge(v) != "" || isSpace || v.Kind != plan.Object && inputs.Blank(v) || echoes {
 		dull++
 	}
 	return dull

@@ -19,8 +19,9 @@ var (
 	fillers = []string{"abc", "ABC", "Hello", "hello", "world"}
 	// hasWord matches a text that is enough to be a stock.
 	hasWord = regexp.MustCompile(`[\pL\d][\pL\d.]+[\pL\d]`)
-	// standIns take their places.
+	// standIns take their places, or numerals where the code reads numbers.
 	standIns = []string{"foo", "bar", "baz"}
+	numerals = []string{"3", "12", "5"}
 )
 
 func isAlphanumeric(r rune) bool { return unicode.IsLetter(r) || unicode.IsDigit(r) }
@@ -58,16 +59,17 @@ func (s *Source) stocks(p plan.Plan, slot Slot) (texts []string) {
 	return texts
 }
 
-// Grafted returns plans in which the signs of one scant text stand in an ordinary one, or a text of a certain form begins as an ordinary one.
+// Grafted returns plans in which the signs of one scant text stand in an ordinary one, or a text of a certain form is more like an ordinary one.
 func (s *Source) Grafted(p plan.Plan) (plans []plan.Plan) {
 	for _, slot := range s.Slots(p) {
 		v := slot.Value
 		if !isText(v) || v.Type == nil || v.OffType || s.isUsual(p, slot) {
 			continue
 		}
-		var texts []string
+		texts := variants(v.Text, s.stocks(p, slot))
+		texts = texts[:min(len(texts), limits.Variants)]
 		if s.isScant(v.Text) {
-			texts = s.grafts(v.Text, s.stocks(p, slot))
+			texts = append(texts, s.grafts(v.Text, s.stocks(p, slot))...)
 		}
 		if slices.Contains(formal, hintFor(slot.Name)) && !s.Ordinary(slot) {
 			texts = append(texts, splices(v.Text, s.stocks(p, slot))...)
@@ -93,7 +95,21 @@ func (s *Source) grafts(scant string, stocks []string) (texts []string) {
 		}
 		texts = append(texts, apart(stock, scant), apart(scant, stock), apart(apart(stock, scant), standIns[0]), apart(join(runs[1:]), stock))
 	}
-	return append(texts, join(worded))
+	return append(texts, join(worded), s.numbered(runs))
+}
+
+// numbered returns a scant text with numbers for its fillers, and on each side of a lone sign.
+func (s *Source) numbered(runs []string) string {
+	if len(runs) == 1 {
+		return numerals[0] + runs[0] + numerals[1]
+	}
+	runs, count := slices.Clone(runs), 0
+	for i, run := range runs {
+		if s.isFiller(run) {
+			runs[i], count = numerals[count%len(numerals)], count+1
+		}
+	}
+	return join(runs)
 }
 
 // splices returns texts that are a stock up to one of a text's signs, and that text from there on.
@@ -132,7 +148,11 @@ func (s *Source) graftCost(p plan.Plan, slot Slot) float64 {
 	if slot.Value.Type == nil {
 		return cost
 	}
-	for _, stock := range s.stocks(p, slot) {
+	stocks := s.stocks(p, slot)
+	if run := variedRun(text, stocks); run != "" {
+		cost = min(cost, limits.VariantPrice+limits.VariedRunWeight*s.textCost(run))
+	}
+	for _, stock := range stocks {
 		if head, tail, found := strings.Cut(text, stock); found && text != stock && apart(apart(head, stock), tail) == text {
 			cost = min(cost, s.textCost(head+standIns[0]+tail))
 		}

@@ -19,7 +19,7 @@ type hint struct {
 var (
 	// formal names call for a text of a certain form, so their hints outrank what the project's code
 	// suggests. That also keeps real hosts and credentials out of tests.
-	formal = hintsOf("email url baseurl host ip uuid password token apikey date time")
+	formal = hintsOf("email url baseurl host ip uuid password token apikey date day time")
 	// coded names hold numbers of which only some mean anything.
 	coded = hintsOf("status port year")
 	// malformed are the samples that lack their form on purpose.
@@ -37,6 +37,8 @@ var (
 	people = strings.Fields("user person people customer author member employee contact student account profile greet greeting hello owner")
 	// questions begin the names of flags.
 	questions = strings.Fields("is has can should")
+	// asides follow a word without changing what it names.
+	asides = strings.Fields("to of for or by with on override default option setting filter set map new old raw only")
 	// verbs begin the names of functions, whose results the rest describes.
 	verbs = strings.Fields("get find load read fetch make create build new to as or throw by async sync")
 )
@@ -58,7 +60,7 @@ var hints = []hint{
 	{"address street", []string{"12 Main Street", "ada@example.test", "192.0.2.1"}, nil},
 	{"port", []string{"8080"}, []float64{8080, 443}},
 	{"path file filename filepath pathname src dst dest", []string{"notes.txt", "docs/readme.md", "src/app/main.ts", "/srv/app/config.json"}, nil},
-	{"dir directory folder root cwd", []string{"docs", "src/app", "/srv/app"}, nil},
+	{"dir directory folder root cwd workdir basepath rootpath dirpath directorypath folderpath projectpath repopath", []string{"docs", "src/app", "/srv/app"}, nil},
 	{"ext extension", []string{".txt", ".json", "md"}, nil},
 	{"name", []string{"alpha", "beta", "gamma", "user_name"}, nil},
 	{"author owner customer person fullname displayname nickname", []string{"Ada", "Grace", "Ada Lovelace"}, nil},
@@ -91,7 +93,8 @@ var hints = []hint{
 	{"query search", []string{"shoes", "a=1&b=2"}, nil},
 	{"version ver v release", []string{"1.2.3", "2.0.0", "v1.2.3", "1.0.0-beta.1", "1.2.3+build.5", "1.2"}, nil},
 	{"range", []string{"1-5", ">=1.2.0", "1..10"}, nil},
-	{"date day birthday deadline due", []string{"2024-03-15", "2024-12-31", "2024-02-29"}, []float64{15, 1, 28}},
+	{"date birthday deadline due expires expiry expiration", []string{"2024-03-15", "2024-12-31", "2024-02-29"}, nil},
+	{"day", []string{"2024-03-15", "2024-12-31", "2024-02-29"}, []float64{15, 1, 28}},
 	{"time timestamp datetime at when now", []string{"2024-03-15T10:30:00Z", "2024-06-01T08:00:00Z", "2024-12-31T23:59:59Z", "10:30"}, []float64{1710498600, 60}},
 	{"duration interval timeout delay ttl seconds secs", []string{"30s", "5m", "1h30m", "2 days"}, []float64{30, 90, 3600}},
 	{"ms millis milliseconds", nil, []float64{1000, 250, 60000}},
@@ -184,10 +187,21 @@ func findHint(name string) *hint {
 		// Two words may mean more than the last alone: an apiKey is no key of a map.
 		pair := strings.Join(words[max(i-1, 0):i+1], "")
 		if h := cmp.Or(hintByWord[pair], hintByWord[word], hintByWord[Singular(word)]); h != nil {
+			if h.numbers == nil && !slices.Contains(keepForm, h) && namesAnotherThing(words[i+1:]) {
+				break
+			}
 			return h
 		}
 	}
 	return noHint
+}
+
+// keepForm are the hints that hold whatever word follows theirs.
+var keepForm = []*hint{hintByWord["url"], hintByWord["date"], hintByWord["path"], hintByWord["dir"], hintByWord["version"], hintByWord["json"], hintByWord["html"]}
+
+// namesAnotherThing reports whether the words after one make a name mean something else: a tagAlbum is an album, and a tagToAdd a tag.
+func namesAnotherThing(after []string) bool {
+	return len(after) > 0 && !slices.Contains(vague, Singular(after[0])) && !slices.Contains(asides, after[0])
 }
 
 // placeholders returns texts that say what they stand for, as a person writes where any will do.

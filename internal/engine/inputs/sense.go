@@ -117,7 +117,7 @@ func (s *Source) isMisfit(slot Slot) bool {
 	case v.Kind != plan.String || v.Text == "" || v.Type == nil:
 		return false
 	case slices.Contains(formal, h):
-		return !s.Ordinary(slot)
+		return !s.Ordinary(slot) && variedRun(v.Text, h.strings) == ""
 	case slices.Contains(generalStrings, v.Text):
 		return !IsVague(slot.Name) && h != noHint && !s.Ordinary(slot)
 	}

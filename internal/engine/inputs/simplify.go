@@ -33,7 +33,7 @@ func (s *Source) Simpler(p, model plan.Plan) []plan.Plan {
 	}
 	plans = slices.Concat(plans, s.WithTimes(p), s.Grafted(p))
 	slots, typical := s.Slots(p), s.Slots(model)
-	plans = append(plans, s.resets(p, slots)...)
+	plans = slices.Concat(plans, s.resets(p, slots), s.withPlainPart(p, slots))
 	for _, slot := range slots {
 		if slot.Value.Kind == plan.Var || slot.Value.Kind == plan.Omit {
 			continue

@@ -12,9 +12,16 @@ import (
 // Sweep returns plans that each differ from p in one slot, and that between
 // them try each slot's edges, alternatives, samples and the code's constants.
 // The likeliest of every slot come first.
-func (s *Source) Sweep(p plan.Plan) []plan.Plan {
+func (s *Source) Sweep(p plan.Plan) []plan.Plan { return s.sweep(p, s.Slots(p)) }
+
+// SweepTexts is Sweep for just the texts that p gives.
+func (s *Source) SweepTexts(p plan.Plan) []plan.Plan {
+	return s.sweep(p, slices.DeleteFunc(s.Slots(p), func(slot Slot) bool { return !isText(slot.Value) }))
+}
+
+func (s *Source) sweep(p plan.Plan, slots []Slot) []plan.Plan {
 	var columns [][]plan.Plan
-	for _, slot := range s.Slots(p) {
+	for _, slot := range slots {
 		if slot.Step <= p.Focus && slot.Value.Kind != plan.Var && len(columns) < limits.SweepSlots {
 			column := s.appendWith(nil, slot, s.worthTrying(slot)...)
 			columns = append(columns, column[:min(len(column), limits.SweepValues)])
@@ -68,7 +75,14 @@ func (s *Source) variantsOf(t *plan.Type, slot Slot) []plan.Value {
 				values = append(values, plan.Str(text))
 			}
 		}
-		values = append(values, s.dict.strings[:min(len(s.dict.strings), limits.SweepStrings)]...)
+		constants := s.dict.strings[:min(len(s.dict.strings), limits.SweepStrings)]
+		values = append(values, constants...)
+		for _, sign := range constants {
+			// The code may split on it, and read a number on each side.
+			if len(sign.Text) == 1 && !strings.ContainsFunc(sign.Text, isAlphanumeric) {
+				values = append(values, plan.Str(s.numbered([]string{sign.Text})))
+			}
+		}
 	case plan.Int, plan.Float:
 		values = append(values, s.dict.numbers[:min(len(s.dict.numbers), limits.SweepNumbers)]...)
 		values = append(values, plan.Number(math.NaN()), plan.Number(math.Inf(1)), plan.Number(math.Inf(-1)))

@@ -144,8 +144,7 @@ func within(path, outer string) bool {
 type Filling struct {
 	Plan  plan.Plan
 	Value plan.Value
-	// IsArgument says that it goes to the focus itself.
-	IsArgument bool
+	Slot  Slot
 }
 
 // Fillings returns one for each such part of a plan's data. An optional argument is no data.
@@ -156,14 +155,47 @@ func (s *Source) Fillings(p plan.Plan) (fillings []Filling) {
 		if !isBlank || slot.Step > p.Focus || slot.Type == folderType || holdsOptions(slot.Path) {
 			continue
 		}
-		plain, ok := s.value(slot.Type, slot.place())
+		plain, ok := s.unused(p, slot)
 		// What an untyped mapping holds would be made up.
 		isMadeUp := plain.Kind == plan.Map && slot.Depth > 0 && s.unit.Dynamic
 		if ok && !Same(plain, v) && !isMadeUp {
-			fillings = append(fillings, Filling{slot.set(plain), plain, slot.Step == p.Focus})
+			fillings = append(fillings, Filling{slot.set(plain), plain, slot})
 		}
 	}
 	return fillings
+}
+
+// unused returns a slot's plain value, or a later one if the plan has that already, as two equal values could be swapped unnoticed.
+func (s *Source) unused(p plan.Plan, slot Slot) (plan.Value, bool) {
+	at := slot.place()
+	plain, ok := s.value(slot.Type, at)
+	if !ok || !isScalar(plain) || plain.Kind == plan.Bool {
+		return plain, ok
+	}
+	for range limits.PlainSamples {
+		slot.Value, _ = s.value(slot.Type, at)
+		isTaken := p.Any(func(v plan.Value) bool { return v.Text == slot.Value.Text })
+		if !isTaken && s.Ordinary(slot) && !slices.Contains(malformed, slot.Value.Text) {
+			return slot.Value, true
+		}
+		at.nth++
+	}
+	return plain, true
+}
+
+// WithKnownKeys returns plans in which the first key of a map that is passed is another value of the plan, which the code may look up there.
+func (s *Source) WithKnownKeys(p plan.Plan, table Slot) (plans []plan.Plan) {
+	slots := s.Slots(p)
+	at := slices.IndexFunc(slots, func(slot Slot) bool { return slot.Step == table.Step && slot.Path == table.Path+"[]" })
+	if at < 0 {
+		return nil
+	}
+	for _, other := range slots {
+		if other.Step <= p.Focus && other.Value.Kind == slots[at].Value.Kind && isScalar(other.Value) && !within(other.Path, table.Path) {
+			plans = s.appendWith(plans, slots[at], other.Value)
+		}
+	}
+	return plans
 }
 
 // WithTimes returns, where a plan stops the clock, one for each optional date that it leaves out. That date is given, and nothing is mocked.
@@ -175,7 +207,7 @@ func (s *Source) WithTimes(p plan.Plan) (plans []plan.Plan) {
 		if slot.Value.Kind != plan.Omit || slot.Step < 0 || slot.Step > p.Focus {
 			continue
 		}
-		if v, ok := s.value(slot.Type, slot.place()); ok && (v.Kind == plan.Time || slices.Contains(hintsOf("date time"), hintFor(slot.Name))) {
+		if v, ok := s.value(slot.Type, slot.place()); ok && (v.Kind == plan.Time || slices.Contains(hintsOf("date day time"), hintFor(slot.Name))) {
 			q := slot.set(v)
 			q.Mocks = nil
 			plans = append(plans, q)

@@ -117,8 +117,10 @@ func (b binding) sample(name string) (plan.Value, bool) {
 	if strings.TrimSpace(text) == "" || len(text) > limits.LexiconText || unusual.MatchString(text) {
 		return plan.Value{}, false
 	}
-	// A column, a label or a member of an enum often just spells its name.
-	return plan.Str(text), keyOf(inputs.Words(text)) != name
+	// A column, an index, a label or a member of an enum often just spells its name.
+	spelt := keyOf(inputs.Words(text))
+	isIndex := strings.Count(text, "_") > 1 && strings.HasSuffix(spelt, name)
+	return plan.Str(text), spelt != name && !isIndex
 }
 
 // For returns the lexicon as one source file sees it.

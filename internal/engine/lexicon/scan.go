@@ -2,6 +2,7 @@ package lexicon
 
 import (
 	"iter"
+	"regexp"
 	"strconv"
 	"strings"
 )
@@ -127,6 +128,8 @@ func bindings(code, comment string) iter.Seq[binding] {
 	}
 }
 
+var looksUp = regexp.MustCompile(`(?i)get|set|env|pop|default|put|add`)
+
 // nameIn finds the name of a literal among the tokens before it, the nearest first.
 func nameIn(before []token, after token) string {
 	is := func(i int, text string) bool { return before[i].kind == sign && before[i].text == text }
@@ -134,8 +137,8 @@ func nameIn(before []token, after token) string {
 	case is(0, "["):
 		// The first item of a list stands for its name.
 		before = before[1:]
-	case is(0, ",") && before[1].kind == quoted && is(2, "(") && after.text == ")":
-		// As in get("name", default).
+	case is(0, ",") && before[1].kind == quoted && is(2, "(") && after.text == ")" && looksUp.MatchString(before[3].text):
+		// As in get("name", default). The second argument of another call may be a size or a label.
 		return before[1].text
 	}
 	if before[0].kind != sign || strings.Trim(before[0].text, ":=") != "" {

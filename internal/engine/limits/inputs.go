@@ -60,6 +60,7 @@ const (
 	SimplerSamples   = 6  // the plainest, to try in place of a value
 	SimplerConstants = 8  // of the code, at which a boundary may lie
 	SimplerTogether  = 24 // values to try in two equal slots at once
+	Variants         = 16 // of an ordinary text, that take in the words of one that was found
 	SimplerWords     = 24 // of one text to replace; deletions shorten it first
 	LongestExtension = 5  // characters, as in .json, past which a constant is a dot-file's name
 	SingleDeletions  = 40 // items, past which only whole stretches are deleted

@@ -64,6 +64,8 @@ const (
 	SpacePrice          = 0.8   // a sentence among the constants is a message
 	TextPrice           = 2.2   // any other, before its parts
 	ScantPrice          = 2.5   // more, for bare signs, which read better in an ordinary text
+	VariantPrice        = 1.2   // the usual path or address with one part changed: more than a sample that suits, less than any other text
+	VariedRunWeight     = 0.15  // of that part's own price
 	DigitsPrice         = 0.3   // a run of digits
 	DigitChangePrice    = 0.15  // for each change of digit in it
 	LeadingDigitPrice   = 0.002 // breaks ties towards 1

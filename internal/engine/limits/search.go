@@ -109,6 +109,7 @@ const (
 	GraftedPaths       = 3       // of the deepest entries get ordinary texts, in case one then makes the happy path
 	TriedForWork       = 12      // of the plainest are run with the body emptied, to find a happy path that shows some
 	Fillings           = 8       // parts of the happy path's data that get a value because it shows
+	TriedFillings      = 96      // parts that are tried, each in one run
 	MergedChecks       = 16      // before trimming, up to which one test reads more of an object
 	ExtraPlans         = 64      // neighbours of the happy path from which to make up that number
 	Cases              = 80      // for one target, which bounds the file

@@ -27,6 +27,7 @@ const (
 	PlainCost      = 8    // up to which a happy path pays in full for what it takes to read
 	SetUpDiscount  = 0.3  // of the rest
 	OwnLineDepth   = 2    // probes, that a line of the target counts for
+	CallDepth      = 4    // and a fake that it calls
 	DepthReward    = 14   // for a happy path that runs as much code as any plan
 	EnoughDepth    = 0.7  // of that: the deepest plans are unusual ones
 	DocReward      = 2.5  // the author chose a doc example as typical

@@ -36,7 +36,8 @@ func (n *Namer) first(c *choose.Case) []string {
 // isBare reports whether a result says nothing of why it came about.
 func isBare(result plan.Value) bool {
 	_, isNumber := result.Numeric()
-	return isNumber || result.Kind == plan.Bool
+	isWord := result.Kind == plan.String && len(inputs.Words(result.Text)) == 1 || result.Kind == plan.Ref
+	return isNumber || isWord || result.Kind == plan.Bool
 }
 
 // preconditions states what the first case has that the others lack, where each such lack was seen to change the outcome.

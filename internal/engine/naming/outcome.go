@@ -29,7 +29,7 @@ func (n *Namer) headline(c, first *choose.Case) plan.Check {
 		isNew := !isShared || !inputs.Same(oracle.Expected(usual), oracle.Expected(check))
 		for _, is := range []bool{
 			check.Kind == plan.Throws || failed && isResult,
-			oracle.Telling(check) || isResult && c != first && isNew,
+			oracle.Telling(check) || (isResult && c != first || isShared && len(usual.Calls) > 0) && isNew,
 			isNew,
 			!c.IsIdle(check),
 			// What was written says more than the count or the blank that the call returned.
@@ -38,7 +38,7 @@ func (n *Namer) headline(c, first *choose.Case) plan.Check {
 			check.Kind != plan.Called && !isResult,
 			// The reply of a fake says less than what the fake was asked.
 			!isResult,
-			isLastCall(c, check),
+			check.Kind == plan.Called && oracle.LastCall(c.Entry.Outcome).Label == check.Name,
 		} {
 			points *= 2
 			if is {
@@ -66,11 +66,6 @@ func (n *Namer) isWritten(p plan.Plan, check plan.Check) bool {
 		return false
 	}
 	return n.unit.Callables[p.Steps[check.Step].Call].ReadsSink()
-}
-
-func isLastCall(c *choose.Case, check plan.Check) bool {
-	calls := c.Entry.Outcome.Calls
-	return check.Kind == plan.Called && len(calls) > 0 && calls[len(calls)-1].Label == check.Name
 }
 
 // outcome puts a check into words. Of a large value it names the part that sets it apart from the first case's.
@@ -250,6 +245,11 @@ func (n *Namer) aftermath(c *choose.Case, check, usual plan.Check) string {
 		want = errorName(err)
 	}
 	isItself := reader.Form == plan.Getter && check.Want.Kind == plan.Record && typeName(check.Want.Name) == typeName(reader.Receiver.Name)
+	resized, isUnchanged := "", false
+	if steps := c.Emptied.Steps; check.Step < len(steps) && steps[check.Step].Value != nil {
+		before := *steps[check.Step].Value
+		resized, isUnchanged = n.resizing(before, check.Want), inputs.Same(before, check.Want)
+	}
 	switch {
 	case reader.Name == plan.Invoke:
 		return "returns a function that gives " + want
@@ -260,8 +260,12 @@ func (n *Namer) aftermath(c *choose.Case, check, usual plan.Check) string {
 	case isItself:
 		_, fields, _ := strings.Cut(want, " with ")
 		return "sets " + cmp.Or(fields, "its fields")
+	case isUnchanged && len(check.Want.Parts()) > 0:
+		return "leaves " + name + " as it is"
 	case c.IsIdle(check):
 		return fmt.Sprintf("leaves %s at %s", name, want)
+	case resized != "":
+		return resized + " " + name
 	case reader.Form == plan.Getter:
 		return fmt.Sprintf("sets %s to %s", name, want)
 	}
@@ -319,7 +323,7 @@ func (n *Namer) distinction(v, usual plan.Value) string {
 	slices.SortStableFunc(fields, func(a, b plan.Field) int { return isBlank(a.Value) - isBlank(b.Value) })
 	for _, f := range fields {
 		old, _ := plan.Lookup(usualFields, f.Name)
-		if inputs.Same(old, f.Value) {
+		if inputs.Same(old, f.Value) || f.Value.Kind == plan.Opaque {
 			continue
 		}
 		if text, ok := n.short(f.Value, maxLiteral); ok {

@@ -2,8 +2,10 @@ package naming
 
 import (
 	"regexp"
+	"slices"
 	"strings"
 
+	"assay/internal/engine/inputs"
 	"assay/internal/engine/plan"
 	"assay/internal/english"
 )
@@ -37,6 +39,10 @@ func typeName(name string) string {
 func (n *Namer) short(v plan.Value, limit int) (string, bool) {
 	if v.Has(plan.Opaque, plan.Object, plan.Yields, plan.Func, plan.Stub, plan.Path, plan.Var, plan.Throw, plan.Echo) || v.Any(func(part plan.Value) bool { return part.Counts }) {
 		return "", false
+	}
+	if v.Kind == plan.Time {
+		text := strings.TrimSuffix(v.Text, "T00:00:00Z")
+		return text, len(text) <= limit
 	}
 	v.OffType = false
 	text := pointerTo.ReplaceAllString(pointerTo.ReplaceAllString(n.literal(v), "$1"), "$1")
@@ -106,4 +112,36 @@ func (n *Namer) describe(v plan.Value) string {
 		}
 	}
 	return "an object"
+}
+
+// resizing words what a call adds to a list or takes from it, as `adds "a" to`. It returns "" for any other change.
+func (n *Namer) resizing(before, after plan.Value) string {
+	lacking := func(all, others []plan.Value) []plan.Value {
+		all = slices.Clone(all)
+		for _, other := range others {
+			if at := slices.IndexFunc(all, func(v plan.Value) bool { return inputs.Same(v, other) }); at >= 0 {
+				all = slices.Delete(all, at, at+1)
+			}
+		}
+		return all
+	}
+	words := func(items []plan.Value) string {
+		if len(items) > 1 {
+			return english.Count(len(items), "item")
+		}
+		if text, isShort := n.short(items[0], maxArguments); isShort {
+			return text
+		}
+		return "an item"
+	}
+	added, removed := lacking(after.Items, before.Items), lacking(before.Items, after.Items)
+	switch {
+	case after.Kind != plan.List && after.Kind != plan.Set, len(after.Items) == 0:
+		return ""
+	case len(added) > 0 && len(removed) == 0:
+		return "adds " + words(added) + " to"
+	case len(removed) > 0 && len(added) == 0:
+		return "removes " + words(removed) + " from"
+	}
+	return ""
 }

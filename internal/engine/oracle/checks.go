@@ -120,8 +120,10 @@ func fieldChecks(kind plan.CheckKind, step int, fields []plan.Field) []plan.Chec
 
 func callChecks(unit *plan.Unit, p plan.Plan, o plan.Outcome) []plan.Check {
 	var checks []plan.Check
+	focus := unit.Callables[p.Steps[p.Focus].Call]
+	isReporter := focus != nil && reporter.MatchString(focus.Name)
 	add := func(v plan.Value) {
-		if v.Kind != plan.Func || slices.Contains(o.Getters, v.Text) {
+		if v.Kind != plan.Func || slices.Contains(o.Getters, v.Text) || !isReporter && IsChatter(v.Text) {
 			return
 		}
 		if calls := callsTo(o, v.Text); len(calls) <= limits.PinnedCalls {

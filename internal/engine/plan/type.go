@@ -52,6 +52,8 @@ type Type struct {
 	// Methods can be called on an Instance or Record, to set it up before a
 	// call or to read it afterwards.
 	Methods []*Callable
+	// Dispensable marks an Instance that takes much to set up, and for which Null does where the code never uses it.
+	Dispensable bool
 	// Sink marks an Instance that collects output, such as a buffer. An
 	// argument of this type gets a step of its own, and is read at the end.
 	Sink bool

@@ -126,7 +126,7 @@ func (s *Search) own(r *Report, have []*choose.Case) choose.Own {
 	isRequested := r.Target.Doors != nil && r.Target.Doors[0].Door.Kind != plan.Query
 	return choose.Own{
 		Cases: have, Seen: choose.Observe(s.Observed, s.unit, r.Target), Mention: s.testsMention,
-		IsDirect: len(have) > 0 || isRequested || s.testsMention(r.Target.Callable.Name),
+		IsDirect:    len(have) > 0 || isRequested || s.testsMention(r.Target.Callable.Name),
 		AreScripted: slices.ContainsFunc(s.unit.ScriptNames, s.testsMention),
 	}
 }

@@ -53,7 +53,9 @@ func (s *Search) Flaw(r *Report, cases, have []*choose.Case) string {
 			return "assay sees no result or effect that an empty function would not have, so its tests would pass with its body emptied; " + byHand
 		}
 		return "the tests that were found would pass with its body emptied" + s.whyNoMore(r, all)
-	case !s.isConstant(r, all) && !slices.ContainsFunc(all, hasSubstance) && !extends:
+	case cases[0].Role == choose.Typical && logsAnError(cases[0]):
+		return "only calls were found in which it catches an error" + showIt
+	case !s.isConstant(r, all) && !slices.ContainsFunc(all, hasSubstance) && !extends, extends && len(cases) > 1 && !slices.ContainsFunc(cases, hasSubstance) && cases[0].Role == choose.Typical:
 		return "the calls that were found show only empty results, or the errors of other code" + showIt
 	case s.testedDelegate(r, cases[0]) != "":
 		return "it only hands on to " + s.testedDelegate(r, cases[0]) + ", so a test with mocks would repeat the tests of that"
@@ -182,7 +184,7 @@ func (s *Search) whyNoMore(r *Report, cases []*choose.Case) string {
 	return showIt
 }
 
-// isConstant reports whether a target takes nothing, and some cases run all of it.
+// isConstant reports whether a target takes nothing and calls nothing, and some cases run all of it.
 func (s *Search) isConstant(r *Report, cases []*choose.Case) bool {
 	fired := s.reached(cases).fired
 	for i, probe := range s.unit.Probes {
@@ -190,7 +192,7 @@ func (s *Search) isConstant(r *Report, cases []*choose.Case) bool {
 			return false
 		}
 	}
-	return len(r.Target.Callable.Params) == 0
+	return len(r.Target.Callable.Params) == 0 && s.isBare(r, cases[0])
 }
 
 func objection(chooser *choose.Chooser) string {

@@ -78,7 +78,7 @@ func missesResult(r *Report, cases []*choose.Case) bool {
 	})
 }
 
-// hasSubstance reports whether a case asserts anything but no result, or an empty text, file or collection. The error of a library, or of a later call, is none.
+// hasSubstance reports whether a case asserts anything but no result, a zero, or an empty text, file or collection. The error of a library, or of a later call, is none.
 func hasSubstance(c *choose.Case) bool {
 	return !c.Entry.Throws(plan.Library) && slices.ContainsFunc(c.Checks, func(check plan.Check) bool {
 		if _, fails := plan.ReturnedError(check.Want); (fails || oracle.Nothing(check.Want)) && check.Step > c.Plan.Focus && !findsRemoved(c, check) {
@@ -90,8 +90,14 @@ func hasSubstance(c *choose.Case) bool {
 		if check.Kind == plan.Leaves {
 			return check.Want.Kind != plan.String || strings.TrimSpace(check.Want.Text) != ""
 		}
-		return inputs.Edge(check.Want) != inputs.Empty && !holdsOnlyUndefined(check.Want)
+		isBlankResult := check.Kind == plan.Returns && check.Step == c.Plan.Focus && isVoid(check.Want)
+		return inputs.Edge(check.Want) != inputs.Empty && !isBlankResult && !holdsOnlyUndefined(check.Want)
 	})
+}
+
+// isVoid reports whether a result is blank throughout, and has no flag or item that says something by being there.
+func isVoid(result plan.Value) bool {
+	return inputs.Blank(result) && !result.Any(func(v plan.Value) bool { return v.Kind == plan.Bool || v.Kind != plan.Tuple && len(v.Items) > 0 })
 }
 
 // holdsOnlyUndefined reports whether a collection was made of parts that its input did not have.
@@ -118,5 +124,12 @@ func isMoreThanAnEcho(c *choose.Case) bool {
 		}
 		isBare := check.Want.Kind == plan.Object && !oracle.Telling(check)
 		return check.Kind != plan.Returns || !isBare && !inputs.IsReply(c.Plan, "", check.Want)
+	})
+}
+
+// logsAnError reports whether a case's function logs an error that it was not given.
+func logsAnError(c *choose.Case) bool {
+	return !c.Plan.Has(plan.Error) && slices.ContainsFunc(c.Entry.Outcome.Calls, func(call plan.Call) bool {
+		return oracle.IsComplaint(call.Label) && call.Arguments().Has(plan.Error)
 	})
 }

@@ -69,6 +69,11 @@ func (f *file) Imported(specifier, export, local string, typeOnly bool) string {
 			return name
 		}
 	}
+	// The file may take the name from the whole module, as in "const expect = chai.expect".
+	value := f.existing.Values[local].Field("value")
+	if whole, isImported := f.existing.Imports[value.Field("object").Text()]; isImported && same(whole.Specifier) && value.Field("property").Text() == export {
+		return local
+	}
 	for i, w := range f.wanted {
 		// What is loaded late is a value only, so its type needs an import of its own.
 		if same(w.specifier) && w.export == export && (f.setUp == nil || w.typeOnly == typeOnly) {

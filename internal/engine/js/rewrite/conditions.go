@@ -108,7 +108,7 @@ func (r *rewriter) binaryExpression(n *syntax.Node) string {
 		return r.decision(n, operand)
 	case op == "in" && !left.Is("private_property_identifier"):
 		return fmt.Sprintf("$assay.within(%d, %s, %s)", r.site(), r.node(left), r.node(right))
-	case arithmetic[op] != nil && r.own && !isText(left) && !isText(right) && !isText(left.Field("right")):
+	case arithmetic[op] != nil && r.mutates() && !isText(left) && !isText(right) && !isText(left.Field("right")):
 		return r.binary(n, arithmetic[op])
 	}
 	return r.children(n, r.node)

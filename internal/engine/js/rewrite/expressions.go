@@ -16,6 +16,8 @@ func (r *rewriter) expression(n *syntax.Node) string {
 	case "ternary_expression":
 		return r.replacing(n, rules{"condition": func(c *syntax.Node) string { return r.decision(c, ifDecision) }})
 	case "call_expression":
+		defer func(was bool) { r.inLog = was }(r.inLog)
+		r.inLog = r.inLog || isChatter(n)
 		return r.call(n)
 	case "new_expression":
 		return r.markError(n, n.Field("constructor"), r.replacing(n, rules{"constructor": r.constructor}))
@@ -67,7 +69,7 @@ func (r *rewriter) constructor(n *syntax.Node) string {
 
 // either returns an expression that is mutated while its mutant is on.
 func (r *rewriter) either(n *syntax.Node, change, mutated, original string) string {
-	if !r.own {
+	if !r.mutates() {
 		return original
 	}
 	return fmt.Sprintf("($assay.on(%d) ? %s : %s)", r.mutant(n, change), mutated, original)
@@ -142,7 +144,7 @@ func (r *rewriter) unary(n *syntax.Node) string {
 			return fmt.Sprintf("$assay.not(%d, %s)", r.mutant(n, "the ! is dropped"), r.logical(inner, true))
 		}
 		return fmt.Sprintf("$assay.not(%d, %s)", r.mutant(n, "the ! is dropped"), r.node(argument))
-	case r.own && (op == "-" || op == "+"):
+	case r.mutates() && (op == "-" || op == "+"):
 		other := map[string]string{"-": "+", "+": "-"}[op]
 		return fmt.Sprintf("$assay.sign(%q, %d, %s)", op, r.mutant(n, op+" becomes "+other), r.node(argument))
 	}
@@ -177,7 +179,7 @@ func (r *rewriter) access(n *syntax.Node) string {
 	object := n.Field("object")
 	return r.replacing(n, rules{
 		"object": func(*syntax.Node) string {
-			if !r.own || n.Field("optional_chain") == nil {
+			if !r.mutates() || n.Field("optional_chain") == nil {
 				return r.node(object)
 			}
 			return fmt.Sprintf("$assay.optional(%d, %s)", r.mutant(n, "?. becomes ."), r.node(object))
@@ -199,7 +201,7 @@ func (r *rewriter) markError(n, class *syntax.Node, text string) string {
 		return text
 	}
 	line := 0
-	if r.own {
+	if r.mutates() {
 		line = n.Line
 	}
 	return fmt.Sprintf("$assay.error(%s, %d, %s)", source.Quote(fmt.Sprintf("%s:%d", r.file.Path, n.Line)), line, text)

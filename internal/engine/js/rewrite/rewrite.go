@@ -84,6 +84,8 @@ type rewriter struct {
 	own      bool
 	function int
 	state    map[string]stateKind
+	// inLog says that the code only words a line of a log, and so gets no mutants.
+	inLog bool
 }
 
 // children returns a node's text with each child replaced by its rewrite.
@@ -132,6 +134,9 @@ func (r *rewriter) topLevel(n *syntax.Node) string {
 
 func (r *rewriter) node(n *syntax.Node) string {
 	switch {
+	case n.Is("comment") && r.function >= 0 && strings.HasPrefix(n.Text(), "//"):
+		// Where a statement has no semicolon its comment is part of it, and would swallow a brace that follows.
+		return ""
 	case !n.Named || IsType(n):
 		return n.Text()
 	case syntax.IsFunction(n):
@@ -157,9 +162,9 @@ func IsType(n *syntax.Node) bool {
 }
 
 func (r *rewriter) functionNode(n *syntax.Node) string {
-	outer := r.function
-	r.function = len(r.Functions)
-	defer func() { r.function = outer }()
+	outer, wasInLog := r.function, r.inLog
+	r.function, r.inLog = len(r.Functions), false
+	defer func() { r.function, r.inLog = outer, wasInLog }()
 	body := n.Field("body")
 	entry := r.probe(plan.Probe{Line: n.Line})
 	r.Functions = append(r.Functions, Function{File: r.file, Node: n, Parent: outer, Entry: entry})
@@ -196,7 +201,7 @@ func (r *rewriter) probe(p plan.Probe) int {
 // mutant adds mutants with consecutive IDs, and returns the first. In a foreign
 // file it adds none and returns 0.
 func (r *rewriter) mutant(n *syntax.Node, changes ...string) int {
-	if !r.own || len(changes) == 0 {
+	if !r.mutates() || len(changes) == 0 {
 		return 0
 	}
 	first := len(r.Mutants) + 1
@@ -205,6 +210,8 @@ func (r *rewriter) mutant(n *syntax.Node, changes ...string) int {
 	}
 	return first
 }
+
+func (r *rewriter) mutates() bool { return r.own && !r.inLog }
 
 func (r *rewriter) site() int {
 	r.sites++

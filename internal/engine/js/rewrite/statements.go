@@ -2,10 +2,12 @@ package rewrite
 
 import (
 	"fmt"
+	"slices"
 	"strings"
 
 	"assay/internal/code/syntax"
 	"assay/internal/engine/js/types/source"
+	"assay/internal/engine/oracle"
 	"assay/internal/engine/plan"
 )
 
@@ -76,7 +78,10 @@ func (r *rewriter) statement(n *syntax.Node) string {
 
 // body rewrites the body of an if, else, loop or catch. It always yields a block.
 func (r *rewriter) body(n *syntax.Node) string {
-	if r.own && n.Is("statement_block") && len(n.Parts()) > 0 {
+	doesMore := func(statement *syntax.Node) bool {
+		return !statement.Is("expression_statement") || !isChatter(statement.First())
+	}
+	if r.own && n.Is("statement_block") && slices.ContainsFunc(n.Parts(), doesMore) {
 		return fmt.Sprintf("{if (!$assay.on(%d)) %s}", r.mutant(n, "the block is emptied"), r.node(n))
 	}
 	return "{" + r.statement(n) + "}"
@@ -137,4 +142,9 @@ func (r *rewriter) switchCase(n *syntax.Node) string {
 		}
 		return r.node(child)
 	})
+}
+
+// isChatter reports whether an expression only logs how the work goes.
+func isChatter(n *syntax.Node) bool {
+	return n.Is("call_expression") && oracle.IsChatter(n.Field("function").Text())
 }

@@ -29,6 +29,7 @@ func (m *Model) database(t types.Type, into *plan.Type) *plan.Type {
 	handle := types.NewPointer(m.LibraryType(libraries.SQL, "DB"))
 	if standsFor(t, handle) {
 		CallOf(m.recipe(into, handle, "database", code.Raw("db"))).Database = true
+		into.Dispensable = true
 		return into
 	}
 	for _, mapper := range libraries.Mappers {
@@ -39,6 +40,7 @@ func (m *Model) database(t types.Type, into *plan.Type) *plan.Type {
 			driver := code.Raw(strconv.Quote(entry.DriverName(m.Program, mapper)))
 			wrap := code.Fill(code.Template(mapper.Wrap), []code.Text{code.Raw("$0"), driver}, code.Text{})
 			m.recipe(into, wrapper, "database", wrap, part{"db", handle, m.scripted(handle)})
+			into.Dispensable = true
 			return into
 		}
 	}
