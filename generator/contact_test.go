@@ -5,6 +5,7 @@ import (
 	"testing"
 
 	"assay/generator"
+	"assay/internal/testkit"
 )
 
 func TestAFirstCaseSaysWhatItsAnswerRestsOn(t *testing.T) {
@@ -193,4 +194,71 @@ def save_draft(folder: Path, title: str, body: str) -> Path:
 	if len(result.Findings) > 0 || testsOf(result, "save_draft") == 0 {
 		t.Error(asJSON(result))
 	}
+}
+
+func TestADjangoSiteWithoutPytestIsToldOfItsPlugin(t *testing.T) {
+	t.Parallel()
+	dir := testkit.Project(t, "pytest", map[string]string{"polls.py": "def tally(votes: int) -> int:\n    return votes + 1\n"})
+	testkit.Venv(t, dir, "pytest")
+	_, err := generator.Generate(t.Context(), generator.Request{Dir: dir, Targets: []generator.Target{{Path: "polls.py"}}})
+	if err == nil || !strings.Contains(err.Error(), "pytest pytest-django") {
+		t.Errorf("got %v", err)
+	}
+}
+
+func TestAModuleThatReadsAndWritesGetsAnOpenedFile(t *testing.T) {
+	t.Parallel()
+	_, result := generateIn(t, "pytest", `
+-- motd.py --
+def banner() -> str:
+    with open("/etc/made-up-motd") as file:
+        return file.readline().strip().upper()
+
+
+def reset() -> None:
+    with open("/etc/made-up-motd", "w") as file:
+        file.write("welcome")
+`, generator.Request{}, "motd.py")
+	expectText(t, contentOf(t, result), []string{"mock_open(read_data="}, nil)
+}
+
+func TestARecordKeepsOnlyTheFieldsThatItsCasesNeed(t *testing.T) {
+	t.Parallel()
+	_, result := generateIn(t, "go", `
+-- crate.go --
+package crate
+
+type Crate struct {
+	Label, Owner string
+	Kilos        int
+}
+
+func IsHeavy(crate Crate) bool { return crate.Kilos > 20 }
+
+func Tag(crate Crate) string { return crate.Label + crate.Owner }
+`, generator.Request{Targets: []generator.Target{{Path: "crate.go", Symbol: "IsHeavy"}}})
+	expectText(t, contentOf(t, result), []string{"Kilos: "}, []string{"Label: ", "Owner: "})
+}
+
+func TestAReadThatIsDroppedTakesItsCallsAlong(t *testing.T) {
+	t.Parallel()
+	_, result := generateIn(t, "pytest", `
+-- meter.py --
+from typing import Callable
+
+
+class Meter:
+    def __init__(self, send: Callable[[str], None]):
+        self._send = send
+
+    def tick(self, label: str) -> str:
+        self._send("tick " + label)
+        return label.upper()
+
+    @property
+    def status(self) -> str:
+        self._send("status")
+        return "up"
+`, generator.Request{Targets: []generator.Target{{Path: "meter.py", Symbol: "Meter.tick"}}})
+	expectText(t, contentOf(t, result), []string{`"tick `}, []string{"status"})
 }

@@ -97,6 +97,13 @@ func (ch *Chooser) onlyTakesAnotherWay(c *Case) bool {
 		slices.ContainsFunc(earlier, func(other *Case) bool { return other.Entry.ResultKey() == c.Entry.ResultKey() })
 }
 
+// onlyRunsHelper reports whether a case is there for some lines of a helper, and only sees its input come back.
+func (ch *Chooser) onlyRunsHelper(c *Case) bool {
+	isOwn := func(i int) bool { return ch.evaluator.Unit.Probes[i].Scope == ch.archive.Target.Scope }
+	echoes := given(c.Plan).Any(func(v plan.Value) bool { return inputs.Alike(v, c.Checks[0].Want) })
+	return c.Role == Branch && len(c.mutants) == 0 && !c.Fails() && echoes && !slices.ContainsFunc(c.probes, isOwn)
+}
+
 // hasLine reports whether a case is the first to run some line.
 func (ch *Chooser) hasLine(c *Case) bool {
 	return slices.ContainsFunc(c.probes, func(i int) bool { return len(ch.evaluator.Unit.Probes[i].Lines) > 0 })
@@ -145,4 +152,27 @@ func withFewSilent(cases []*Case) []*Case {
 		silent++
 		return silent > limits.SilentCases
 	})
+}
+
+// isJunk reports whether a case has an input that only a search would come up with.
+func (ch *Chooser) isJunk(c *Case) bool {
+	return !c.Entry.Documented && (ch.evaluator.Source.Odd(c.Plan) || ch.evaluator.Source.Garbled(c.Plan))
+}
+
+// isClutter reports whether a later case has such an input, and no line of its own whose effect it shows.
+func (ch *Chooser) isClutter(c *Case) bool {
+	showsLine := ch.hasLine(c) && (len(c.mutants) > 0 || c.Fails())
+	showsError := c.failure && !c.Entry.Throws(plan.Library)
+	return c != ch.chosen[0] && c.Role != Extra && !showsLine && !showsError && len(ch.atLimits(c.mutants)) == 0 && ch.isJunk(c)
+}
+
+// withFewHeavy drops, from the last, the cases with fakes that run no line of their own, for as long as there are many.
+func (ch *Chooser) withFewHeavy(cases []*Case) []*Case {
+	for i := len(cases) - 1; i > 0 && len(cases) > limits.HeavyCases; i-- {
+		c := cases[i]
+		if c.Plan.Has(plan.Func, plan.Stub) && !ch.hasLine(c) && !c.failure && len(ch.atLimits(c.mutants)) == 0 {
+			cases = slices.Delete(cases, i, i+1)
+		}
+	}
+	return cases
 }

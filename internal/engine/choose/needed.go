@@ -51,7 +51,7 @@ func (ch *Chooser) Needed(cases []*Case, own Own) []*Case {
 				needed[c] = true
 			}
 		case calls[c.Entry.CallKey()], c.Entry.Borrowed && isDirect && own.Seen.IsTested(), ch.isForeign(c, cases[0], own):
-		case own.Seen.IsWellTested() && !ch.isModest(c):
+		case own.Seen.IsWellTested() && (!ch.isModest(c) || own.Seen.IsTested() && !ch.fillsGap(c, own)):
 		case ch.adds(c, own, isDirect):
 			needed[c], adds = true, true
 		default:
@@ -62,7 +62,8 @@ func (ch *Chooser) Needed(cases []*Case, own Own) []*Case {
 		_, isTested := calls[c.Entry.CallKey()]
 		// A function that got fewer than the least has no more to show.
 		isShort := len(cases) >= limits.LeastCases && max(len(calls), own.Seen.calls)+len(needed) < limits.LeastCases
-		if adds && !isDirect && (!own.Seen.IsTested() || c == cases[0] || !isHeavy(c.Plan)) || isShort && isDirect && !isTested && isRow(c.Plan) && ch.isNatural(c) && isExact(c) {
+		goesAlong := adds && !isDirect && (!own.Seen.IsTested() || c == cases[0] || !isHeavy(c.Plan))
+		if goesAlong || isShort && isDirect && !isTested && isRow(c.Plan) && ch.isNatural(c) && isExact(c) {
 			needed[c] = true
 		}
 	}
@@ -104,6 +105,14 @@ func (ch *Chooser) adds(c *Case, own Own, isDirect bool) bool {
 	}
 	_, met := ch.ledger.reassign(&left, own.Cases)
 	return !met || countsKills && own.Seen.killsSurvivor(c)
+}
+
+// fillsGap reports whether a case is one that the author of a function's tests would own to have missed: with input that a person
+// would pick, it runs a line that they do not, or kills a mutant at a limit, or one that the tests written for the function let live.
+func (ch *Chooser) fillsGap(c *Case, own Own) bool {
+	left := own.Seen.left(c)
+	addsCheck := own.IsDirect && (len(left.mutants) > 0 || len(own.Cases) > 0) || len(ch.atLimits(left.mutants)) > 0
+	return (ch.hasLine(left) || left.failure || addsCheck) && !ch.isJunk(c) && (ch.isNatural(c) || ch.hasLine(left))
 }
 
 // isModest reports whether a case is a small one that a reader would take at a glance. Tests that do a function's job have

@@ -29,6 +29,8 @@ func (ch *Chooser) objection(e *evaluate.Entry) string {
 		return fmt.Sprintf("its tests would replace %d of the functions that it uses, and so pin how it works and not what it does", patches)
 	case len(ch.replaced(e)) > limits.Replacements:
 		return fmt.Sprintf("its tests would each have to replace %d functions to be harmless", len(ch.replaced(e)))
+	case len(e.Plan.Mocks) > limits.Settings && len(e.Outcome.Statements) == 0:
+		return fmt.Sprintf("its tests would each have to fix %d variables and functions to be harmless", len(e.Plan.Mocks))
 	case e.Throws(plan.Library) && ch.archive.Typical != nil && isHeavy(e.Plan) && !ch.blamesAnArgument(e):
 		return "only calls were found that fail for their own set-up"
 	case e.Plan.Any(isFailingLogger):

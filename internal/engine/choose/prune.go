@@ -36,9 +36,9 @@ func (ch *Chooser) Finish() []*Case {
 		c.Publish()
 	}
 	cases := slices.DeleteFunc(slices.Clone(ch.chosen), func(c *Case) bool {
-		return c.addsNothingTo(ch.chosen[0]) || ch.repeatsAfterIdleCall(c) || ch.onlyTakesAnotherWay(c) || ch.isPadding(c)
+		return c.addsNothingTo(ch.chosen[0]) || ch.repeatsAfterIdleCall(c) || ch.onlyTakesAnotherWay(c) || ch.isPadding(c) || ch.isClutter(c) || ch.onlyRunsHelper(c)
 	})
-	cases = withFewSilent(cases)
+	cases = ch.withFewHeavy(withFewSilent(cases))
 	slices.SortStableFunc(cases, func(a, b *Case) int { return a.place() - b.place() })
 	for _, c := range cases {
 		c.Contrasts = ch.contrasts(c.Entry, cases[0].Entry)
@@ -250,8 +250,9 @@ func (ch *Chooser) readerWouldMiss(c *Case, check plan.Check, rest []plan.Check)
 	case len(telling) == 0:
 		return true
 	}
-	// The happy path shows where each of its inputs went.
-	return c.Role == Typical && len(telling) < limits.TypicalChecks && callable.OnlyReads() && showsMore(p, check, telling)
+	// The happy path shows where each of its inputs went, and each collection that it changes.
+	changesCollection := callable.Form == plan.Getter && len(check.Want.Items) > 0
+	return c.Role == Typical && len(telling) < limits.TypicalChecks && callable.OnlyReads() && (changesCollection || showsMore(p, check, telling))
 }
 
 // callMatters reports whether the calls to a fake are part of what a case is about.

@@ -28,7 +28,7 @@ func (ch *Chooser) AddTypical() {
 	}
 	ch.accept(typical, typical, Typical, own)
 	for _, e := range v.All(v.Source.EdgePlans(typical.Plan)) {
-		if e == nil || !e.Usable() || ch.taken(e) || ch.objects(e) {
+		if e == nil || !e.Usable() || ch.taken(e) || ch.objects(e) || e.PinsRubbish() {
 			continue
 		}
 		if e.Throws(plan.Library) && ch.archive.Guessed(e) {
@@ -87,7 +87,7 @@ func (ch *Chooser) Cover(wanted Scopes) {
 			continue
 		}
 		plainest := ch.simplest(best, probes, nil)
-		if ch.objects(plainest) || len(probes) == 0 && plainest.PinsRubbish() {
+		if ch.objects(plainest) || plainest.PinsRubbish() {
 			ch.refuse(best, probes)
 			candidates = slices.DeleteFunc(candidates, func(e *evaluate.Entry) bool { return e == best })
 			setbacks++

@@ -93,8 +93,7 @@ func (v *Evaluator) WithMocks(p plan.Plan, ids ...string) (_ plan.Plan, added bo
 			continue
 		}
 		mock, ok := v.Source.Mock(d)
-		if unset, isVariable := inputs.Unset(d); isVariable && v.isRendered(p) {
-			// No view needs a secret, and a made-up setting would show in it.
+		if unset, isVariable := inputs.Unset(d); isVariable && v.goesWithout(p, d) {
 			mock, ok = unset, true
 		}
 		if ok {
@@ -104,10 +103,15 @@ func (v *Evaluator) WithMocks(p plan.Plan, ids ...string) (_ plan.Plan, added bo
 	return p, added
 }
 
-func (v *Evaluator) isRendered(p plan.Plan) bool {
-	callable := v.Unit.Callables[p.Steps[p.Focus].Call]
-	return callable != nil && callable.Door != nil && callable.Door.IsRendered()
+// goesWithout reports whether a plan starts with a variable unset. At a door a made-up setting would switch on
+// what the application does not do by default, such as asking for a password. Only a view needs no secret either.
+func (v *Evaluator) goesWithout(p plan.Plan, variable *plan.Dependency) bool {
+	door := v.door(p)
+	return door != nil && (door.IsRendered() || !isNeeded.MatchString(variable.Name))
 }
+
+// isNeeded matches the name of a variable for which there is seldom a default.
+var isNeeded = regexp.MustCompile(`(?i)secret|token|key|url|uri`)
 
 var origin = regexp.MustCompile(`^\w+://[^/]*`)
 

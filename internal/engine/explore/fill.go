@@ -19,9 +19,20 @@ func (x *Explorer) filled(e *evaluate.Entry) *evaluate.Entry {
 	if e.Documented {
 		return e
 	}
-	room, fillings := limits.Fillings, x.Source.Fillings(e.Plan)
+	// Those come first, so that they get the plainest values.
+	return x.fill(x.fill(e, 0), limits.Fillings)
+}
+
+// fill has room for some parts that the code has no branch for.
+func (x *Explorer) fill(e *evaluate.Entry, room int) *evaluate.Entry {
+	fillings := x.Source.Fillings(e.Plan)
 	for i, tries := 0, 0; i < len(fillings) && tries < limits.TriedFillings; tries++ {
-		filling, c := fillings[i], x.One(fillings[i].Plan)
+		filling := fillings[i]
+		if room == 0 && !filling.Slot.OneOfMany {
+			i++
+			continue
+		}
+		c := x.One(filling.Plan)
 		isFuller := c != nil && c.Succeeds() && !c.PinsRubbish() && c.ResultKey() != e.ResultKey() && len(c.Plan.Mocks) <= len(e.Plan.Mocks)
 		shows := isFuller && c.Shows(filling.Value, filling.Slot.Step == e.Plan.Focus)
 		switch {

@@ -98,7 +98,7 @@ func (x *Explorer) depth(e *evaluate.Entry) (depth int) {
 		isAlone = isAlone && (i == e.Plan.Focus || step.Receiver == nil || x.Unit.Callables[step.Call].OnlyReads())
 	}
 	for _, check := range e.Checks {
-		if isAlone && len(check.Calls) > 0 && !oracle.IsComplaint(check.Name) {
+		if isAlone && len(check.Calls) > 0 && len(check.Calls[0].Arguments().Parts()) > 0 && !oracle.IsComplaint(check.Name) {
 			depth += limits.CallDepth
 		}
 	}

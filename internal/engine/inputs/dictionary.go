@@ -62,6 +62,7 @@ var (
 // docSamples returns the values that a doc comment mentions.
 func docSamples(doc string) []plan.Value {
 	var samples []plan.Value
+	doc = directive.ReplaceAllString(doc, "")
 	for _, m := range quotedInDoc.FindAllStringSubmatch(doc, limits.QuotedInDoc) {
 		samples = append(samples, plan.Str(strings.Trim(m[1]+m[2]+m[3], `"'`)))
 	}
@@ -74,6 +75,9 @@ func docSamples(doc string) []plan.Value {
 	}
 	return samples
 }
+
+// directive matches the rest of a line that speaks to a tool.
+var directive = regexp.MustCompile(`(?:-(?:disable|ignore|expect-error)\b|\bnolint|\bnoqa).*`)
 
 var enumMember = regexp.MustCompile(`\.([A-Z][A-Z_]{2,})\b`)
 

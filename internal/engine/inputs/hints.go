@@ -22,6 +22,8 @@ var (
 	formal = hintsOf("email url baseurl host ip uuid password token apikey date day time")
 	// coded names hold numbers of which only some mean anything.
 	coded = hintsOf("status port year")
+	// counting names hold whole numbers.
+	counting = hintsOf("count size index id port year month day bytes precision")
 	// malformed are the samples that lack their form on purpose.
 	malformed = []string{"not-an-email", "://no-scheme"}
 	// unbounded names hold numbers that are large by nature.
@@ -95,7 +97,7 @@ var hints = []hint{
 	{"range", []string{"1-5", ">=1.2.0", "1..10"}, nil},
 	{"date birthday deadline due expires expiry expiration", []string{"2024-03-15", "2024-12-31", "2024-02-29"}, nil},
 	{"day", []string{"2024-03-15", "2024-12-31", "2024-02-29"}, []float64{15, 1, 28}},
-	{"time timestamp datetime at when now", []string{"2024-03-15T10:30:00Z", "2024-06-01T08:00:00Z", "2024-12-31T23:59:59Z", "10:30"}, []float64{1710498600, 60}},
+	{"time timestamp datetime at when now since until", []string{"2024-03-15T10:30:00Z", "2024-06-01T08:00:00Z", "2024-12-31T23:59:59Z", "10:30"}, []float64{1710498600, 60}},
 	{"duration interval timeout delay ttl seconds secs", []string{"30s", "5m", "1h30m", "2 days"}, []float64{30, 90, 3600}},
 	{"ms millis milliseconds", nil, []float64{1000, 250, 60000}},
 	{"year", nil, []float64{2024, 2023, 2000, 1900}},
@@ -125,7 +127,7 @@ var hints = []hint{
 	{"rate ratio factor probability discount fraction", nil, []float64{0.25, 0.5, 10, 20}},
 	{"percent percentage pct", nil, []float64{20, 50, 100}},
 	{"count quantity qty n times attempts retries", nil, []float64{2, 3, 1}},
-	{"size length len width limit capacity", nil, []float64{10, 4, 2, 80}},
+	{"size length len width height limit capacity", nil, []float64{10, 4, 2, 80}},
 	{"bytes", nil, []float64{2048, 500, 3000000}},
 	{"index idx i offset pos position page", nil, []float64{1, 2}},
 	{"min low lo lower start from begin first", nil, []float64{1, 2}},
@@ -137,7 +139,7 @@ var hints = []hint{
 var (
 	generalStrings = []string{
 		"hello", "world", "hello world", "Hello World", "abc", "a", "42", "3.14", "-7", "1.2.3", "user_name", "userName",
-		"HTTPServer", "kebab-case", "a,b,c", "key=value", "  padded  ", " ", "one\ntwo", "a\tb", "café", "日本語", `say "hi"`,
+		"HTTPServer", "kebab-case", "a,b,c", "key=value", "  padded  ", " ", "one\ntwo", "a\tb", "café", "日本語", `say "hi"`, stockTimes[0],
 	}
 	generalNumbers = []float64{5, 3, 2, 1, 10, 42, 100, 1.5, 0.5, 1000, 1234567, 12.345}
 	stockTimes     = []string{"2024-03-15T10:30:00Z", "2024-06-01T08:00:00Z", "2023-12-31T23:59:59Z", "2024-02-29T00:00:00Z"}

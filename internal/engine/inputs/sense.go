@@ -19,7 +19,38 @@ func (s *Source) Absurd(p plan.Plan) bool { return slices.ContainsFunc(s.Slots(p
 
 // Odd reports whether a plan has a value that makes sense only where the code has a branch for it.
 func (s *Source) Odd(p plan.Plan) bool {
-	return slices.ContainsFunc(s.Slots(p), func(slot Slot) bool { return s.isAbsurd(slot) || s.isUnprintable(slot.Value) })
+	return slices.ContainsFunc(s.Slots(p), func(slot Slot) bool { return s.isAbsurd(slot) || s.isUnprintable(slot.Value) || s.splitsUnit(slot) })
+}
+
+// splitsUnit reports whether a slot has a fraction, though its name says that it counts.
+func (s *Source) splitsUnit(slot Slot) bool {
+	n, isNumber := slot.Value.Numeric()
+	return isNumber && n != math.Trunc(n) && !math.IsNaN(n) && slices.Contains(counting, hintFor(slot.Name)) && !s.Familiar(slot.Value)
+}
+
+// Garbled reports whether a plan has a text that was pieced together badly: two known words run into one, or a dot is doubled between words.
+func (s *Source) Garbled(p plan.Plan) bool {
+	return slices.ContainsFunc(s.Slots(p), func(slot Slot) bool {
+		v := slot.Value
+		if v.Kind != plan.String || s.familiar[v.Text] || s.isUsual(p, slot) {
+			return false
+		}
+		return doubledDot.MatchString(v.Text) && !s.familiar[".."] || slices.ContainsFunc(splitRuns(v.Text), s.isTwoWords)
+	})
+}
+
+var doubledDot = regexp.MustCompile(`\pL\.\.\pL`)
+
+func (s *Source) isTwoWords(run string) bool {
+	if s.familiar[run] || strings.ContainsFunc(run, func(r rune) bool { return !unicode.IsLower(r) }) {
+		return false
+	}
+	for cut := limits.ShownText; cut <= len(run)-limits.ShownText; cut++ {
+		if s.familiar[run[:cut]] && s.familiar[run[cut:]] {
+			return true
+		}
+	}
+	return false
 }
 
 // Contrived reports whether a plan has a text that was pieced together, and not taken whole from the project or the samples.
@@ -33,10 +64,11 @@ func (s *Source) Contrived(p plan.Plan) bool {
 	})
 }
 
-// Natural reports whether each text of a plan is the happy path's, one that the code spells out, or one that suits its place.
+// Natural reports whether each text of a plan is the happy path's or a variant of it, one that the code spells out, or one that suits its place.
 func (s *Source) Natural(p plan.Plan) bool {
 	return !slices.ContainsFunc(s.Slots(p), func(slot Slot) bool {
-		return isText(slot.Value) && !s.isUsual(p, slot) && !s.Familiar(slot.Value) && !s.Ordinary(slot)
+		return isText(slot.Value) && !s.isUsual(p, slot) && !s.Familiar(slot.Value) && !s.Ordinary(slot) &&
+			(slot.Value.Type == nil || variedRun(slot.Value.Text, s.stocks(p, slot)) == "")
 	})
 }
 

@@ -155,6 +155,9 @@ func (s *Source) itemParam(slot Slot, i int) (param plan.Param, path string, nth
 		nth = slot.nth + i/2
 		if i%2 == 0 {
 			param = plan.Param{Name: "key", Type: keyType(t)}
+		} else if key := v.Items[i-1]; key.Kind == plan.String && s.keywords[key.Text] {
+			// The code asks for this key, which is then as good as a field's name.
+			param.Name, nth = key.Text, slot.nth
 		}
 	case plan.Tuple:
 		if i < len(t.Options) {

@@ -169,16 +169,19 @@ func (s *Source) Fillings(p plan.Plan) (fillings []Filling) {
 func (s *Source) unused(p plan.Plan, slot Slot) (plan.Value, bool) {
 	at := slot.place()
 	plain, ok := s.value(slot.Type, at)
-	if !ok || !isScalar(plain) || plain.Kind == plan.Bool {
+	if !ok || !isScalar(plain) {
 		return plain, ok
 	}
-	for range limits.PlainSamples {
+	isTaken := func(text string) bool { return p.Any(func(v plan.Value) bool { return v.Text == text }) }
+	for at.nth = range limits.PlainSamples {
 		slot.Value, _ = s.value(slot.Type, at)
-		isTaken := p.Any(func(v plan.Value) bool { return v.Text == slot.Value.Text })
-		if !isTaken && s.Ordinary(slot) && !slices.Contains(malformed, slot.Value.Text) {
+		if plain.Kind == plan.Bool || !isTaken(slot.Value.Text) && s.Ordinary(slot) && !slices.Contains(malformed, slot.Value.Text) {
 			return slot.Value, true
 		}
-		at.nth++
+	}
+	isFreeText := plain.Type != nil && plain.Type.Kind == plan.String && len(plain.Type.Samples) == 0 && !slices.Contains(formal, hintFor(slot.Name))
+	if own := placeholders(slot.Name); own != nil && isFreeText {
+		return s.fit(plan.Str(own[0]), plain.Type, false)
 	}
 	return plain, true
 }

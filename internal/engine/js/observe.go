@@ -3,6 +3,7 @@ package js
 import (
 	"context"
 	"path/filepath"
+	"slices"
 
 	"assay/internal/engine/js/rewrite"
 	"assay/internal/engine/js/types/catalog"
@@ -18,7 +19,18 @@ import (
 func (m *module) Observe(ctx context.Context, run lang.Observing) (*plan.Observation, error) {
 	table := rewrite.Table{IsReal: m.Table.IsReal, ShowsCalls: true}
 	texts := map[string]string{m.src.Path: table.Own(m.File)}
-	for _, path := range run.Files {
+	src := m.src
+	src.Stage, src.Scratch = run.Stage, run.Scratch
+	graph, err := host.Imports(ctx, src, run.Files...)
+	if err != nil {
+		return nil, err
+	}
+	for _, path := range graph.Files {
+		// A test file may have a helper declare its tests.
+		isRun := slices.Contains(run.Files, path)
+		if !isRun && (!src.Project.IsTest(path) || src.Project.IsSetUp(path)) {
+			continue
+		}
 		text, err := m.src.Read(path)
 		if err != nil {
 			return nil, err
@@ -30,17 +42,9 @@ func (m *module) Observe(ctx context.Context, run lang.Observing) (*plan.Observa
 		if err != nil {
 			return nil, err
 		}
-		var lines []int
-		for _, test := range tested.Read(ctx, lang.TestFile{Path: path, Text: file.Text}) {
-			lines = append(lines, test.Line)
+		if lines := linesOfTests(ctx, file, isRun); isRun || len(lines) > 0 {
+			texts[path] = rewrite.Tests(file, lines)
 		}
-		texts[path] = rewrite.Tests(file, lines)
-	}
-	src := m.src
-	src.Stage, src.Scratch = run.Stage, run.Scratch
-	graph, err := host.Imports(ctx, src, run.Files...)
-	if err != nil {
-		return nil, err
 	}
 	config := m.config()
 	config.Scratch, config.Probes = run.Scratch, len(table.Probes)
@@ -60,6 +64,22 @@ func (m *module) Observe(ctx context.Context, run lang.Observing) (*plan.Observa
 	lines, err := observed.Read[observed.Line](config.Observing.Record)
 	key := observed.Key{Probes: len(table.Probes), Callables: m.ByEntry(), Arguments: argumentsOf}
 	return key.Sum(append(lines, observed.Line{Failed: code != 0}), run.Mutants), err
+}
+
+// linesOfTests returns those on which the tests of a file begin. A helper's lie in functions that only another file calls.
+func linesOfTests(ctx context.Context, file *source.File, isRun bool) (lines []int) {
+	if isRun {
+		for _, test := range tested.Read(ctx, lang.TestFile{Path: file.Path, Text: file.Text}) {
+			lines = append(lines, test.Line)
+		}
+		return lines
+	}
+	for n := range file.Root.All() {
+		if n.Is("call_expression") && slices.Contains([]string{"test", "it"}, n.Field("function").Text()) {
+			lines = append(lines, n.Line)
+		}
+	}
+	return lines
 }
 
 // argumentsOf gives each parameter one value, as a plan does.

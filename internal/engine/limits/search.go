@@ -123,10 +123,12 @@ const (
 	TrimmedMembers     = 24      // of fakes and records, that are left out in turn to see whether they are needed
 	Patches            = 3       // replaced functions that a call uses, past which its test only retells its code
 	Replacements       = 7       // with those that it could use elsewhere, past which the set-up buries the test
+	Settings           = 14      // with the variables that it must fix, likewise
 	SinkChecks         = 4       // telling checks, past which what went to a writer is not worth another
 	TypicalChecks      = 4       // telling checks that the happy path keeps though they kill nothing
 	LeastShare         = 0.5     // of a function's lines, below which its tests miss its job
 	LeastSuccessShare  = 1.0 / 3 // likewise, for the tests that do not expect an error
+	HeavyCases         = 5       // past which one with fakes must run a line of its own, show an error or lie at a limit
 	SilentCases        = 3       // that show only that one more input is let through
 	WellTested         = 0.75    // of a function's lines, from which the tests that check it get only modest cases added
 	ModestContrasts    = 2       // ways in which such a case may differ from a call of those tests

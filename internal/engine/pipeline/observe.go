@@ -109,6 +109,7 @@ func (l loaded) forOneRun(files []string) []string {
 }
 
 // triedMutants lists all but those in the bodies of targets that were not asked for.
+// The emptied bodies come first, as they tell most and slow tests leave time for few.
 func (l loaded) triedMutants() (ids []int) {
 	unit := l.file.Unit
 	has := func(targets []*plan.Target, scope int) bool {
@@ -119,7 +120,8 @@ func (l loaded) triedMutants() (ids []int) {
 			ids = append(ids, i+1)
 		}
 	}
-	return ids
+	isLesser := func(id int) bool { return unit.Mutants[id-1].Change != plan.Emptied }
+	return slices.Concat(slices.DeleteFunc(slices.Clone(ids), isLesser), slices.DeleteFunc(ids, func(id int) bool { return !isLesser(id) }))
 }
 
 // kinship counts the words that a test file's path has in common with the one that the new tests go to.

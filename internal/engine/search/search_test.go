@@ -268,3 +268,22 @@ func TestSaysWhyABranchIsNotReached(t *testing.T) {
 		t.Errorf("gaps = %v, want %v", got, want)
 	}
 }
+
+func TestNoCaseIsChosenBehindAHappyPathThatIsTurnedDown(t *testing.T) {
+	f := searchToy(t, toy.Func{
+		Params: []plan.Param{{Name: "n", Type: toy.Int}}, Decisions: 1,
+		Body: func(c *toy.Call, args []plan.Value) plan.Value {
+			if c.Equal(0, args[0], plan.Integer(0)) {
+				return toy.Throw(plan.Explicit, "NoTable")
+			}
+			table := plan.Value{Kind: plan.List}
+			for i := range limits.RestatedTexts + 1 {
+				table.Items = append(table.Items, plan.Str("row "+strconv.Itoa(i)))
+			}
+			return table
+		},
+	}, search.Options{})
+	if len(f.Cases) > 0 || !strings.Contains(f.Obstacle, "restate a large table") {
+		t.Errorf("got the cases %q and the reason %q", f.calls(), f.Obstacle)
+	}
+}

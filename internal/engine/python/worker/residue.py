@@ -63,11 +63,15 @@ class _Watch:
             if name.startswith("_") and isinstance(self.holder, type) and name in self._of_library():
                 # A library keeps a cache of its own in a class that it has made.
                 continue
-            places.append(self.place + name)
-            if old is MISSING:
-                delattr(self.holder, name)
-            else:
+            if old is not MISSING:
                 setattr(self.holder, name, old)
+            else:
+                try:
+                    delattr(self.holder, name)
+                except NotImplementedError:
+                    # A library has finished a class that it made, as a mapper does on first use, and that is for good.
+                    continue
+            places.append(self.place + name)
         self.saved = self.copy()
         return sorted(places)
 

@@ -73,7 +73,11 @@ func (m *Model) WatchFiles(prefix string) map[string][]byte {
 	calls := map[*load.Package]code.Text{}
 	for _, v := range m.watched {
 		home := cmp.Or(v.Package, m.Program.Main)
-		calls[home] = code.Cat(calls[home], code.Format("%s(%q, &%s)\n", code.Qualify(prefix+"/probe", "Watch"), v.Key, code.Name(v.Object)))
+		watch := "Watch"
+		if v.OnFirstUse && !v.Written {
+			watch = "WatchLazy"
+		}
+		calls[home] = code.Cat(calls[home], code.Format("%s(%q, &%s)\n", code.Qualify(prefix+"/probe", watch), v.Key, code.Name(v.Object)))
 	}
 	files := map[string][]byte{}
 	for pkg, text := range calls {

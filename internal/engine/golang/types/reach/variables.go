@@ -32,6 +32,8 @@ type Variable struct {
 	Escapes bool
 	// Lazy says that a sync.Once fills it, which may overwrite what a test has set.
 	Lazy bool
+	// OnFirstUse says that a function fills it if it is nil, which does as a sync.Once would.
+	OnFirstUse bool
 	// Computed says that loading does more for it than evaluate its declaration.
 	Computed bool
 }

@@ -4,6 +4,7 @@ import (
 	"go/ast"
 	"go/token"
 	"go/types"
+	"slices"
 
 	"assay/internal/engine/golang/types/effects"
 	"assay/internal/engine/golang/types/load"
@@ -14,7 +15,7 @@ type walker struct {
 	*Graph
 	pkg  *load.Package
 	node *Node
-	// once says that the code is what a sync.Once runs.
+	// once says that the code is what a sync.Once runs, or fills a variable on first use.
 	once bool
 	// stack holds the syntax around the place being visited, outermost first.
 	stack []ast.Node
@@ -75,6 +76,8 @@ func (w *walker) walk(root ast.Node) {
 		switch n := n.(type) {
 		case *ast.FuncLit:
 			return w.literal(n)
+		case *ast.IfStmt:
+			return w.branch(n)
 		case *ast.GoStmt:
 			w.node.Concurrent = true
 		case *ast.CallExpr:
@@ -113,6 +116,25 @@ func (w *walker) literal(e *ast.FuncLit) bool {
 	if once {
 		w.loaders = append(w.loaders, inner.node)
 	}
+	return false
+}
+
+// branch takes "if v == nil { v = ... }" in another package for a sync.Once. It reports whether the statement is still to be walked.
+// The tests of the main package can set v, and so reach both ways.
+func (w *walker) branch(s *ast.IfStmt) bool {
+	test, isTest := s.Cond.(*ast.BinaryExpr)
+	if !isTest || test.Op != token.EQL || s.Init != nil || s.Else != nil || w.node.Loads || w.pkg == w.program.Main || !w.pkg.Info.Types[test.Y].IsNil() {
+		return true
+	}
+	object, _ := w.pkg.Object(test.X).(*types.Var)
+	fills := func(assign *ast.AssignStmt) bool { return w.pkg.Object(assign.Lhs[0]) == object }
+	if object == nil || object.Kind() != types.PackageVar || object.Exported() || !slices.ContainsFunc(load.Only[*ast.AssignStmt](s.Body.List), fills) {
+		return true
+	}
+	w.variable(object).OnFirstUse = true
+	inner := &walker{Graph: w.Graph, pkg: w.pkg, node: &Node{}, once: true}
+	inner.walk(s.Body)
+	w.node.Links, w.loaders = append(w.node.Links, Link{Pos: s.Body.Lbrace + 1, To: inner.node, Runs: true}), append(w.loaders, inner.node)
 	return false
 }
 

@@ -26,7 +26,11 @@ type watched struct {
 func (s *server) remember() {
 	s.watched = nil
 	for _, name := range slices.Sorted(maps.Keys(probe.Watched)) {
-		s.watched = append(s.watched, watched{name, s.snapshotOf(name, variableNamed(name))})
+		taken := s.snapshotOf(name, variableNamed(name))
+		if probe.Lazy[name] && variableNamed(name).IsZero() {
+			taken.cells[0].isOnce = true
+		}
+		s.watched = append(s.watched, watched{name, taken})
 	}
 	s.logging = currentLogging()
 }

@@ -30,7 +30,7 @@ type snapshot struct{ cells []cell }
 type cell struct {
 	// field is the variable's own field under which it lies, if any.
 	field string
-	// isOnce marks a sync.Once, whose change is a part of loading, done late.
+	// isOnce marks a sync.Once, or a variable that waits for its first use, whose change is a part of loading, done late.
 	isOnce  bool
 	changed func() bool
 	restore func()

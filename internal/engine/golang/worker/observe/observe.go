@@ -18,6 +18,7 @@ import (
 const (
 	// mostTime, for all runs together, leaves room for the last within the engine's limit.
 	mostTime = 20 * time.Second
+	slowRun  = mostTime / 8
 	// mostRuns bounds the work on a file with very many tests or mutants.
 	mostRuns = 400
 )
@@ -54,9 +55,12 @@ func (s *Suite) Observe(ctx context.Context) (*plan.Observation, error) {
 	for _, target := range slices.Backward(s.Unit.Targets) {
 		key.Callables[target.Scope] = target.Callable
 	}
-	calls, err := s.calls(ctx, whole, key)
-	if err != nil {
-		return nil, err
+	// Slow tests leave time for either their calls or their verdicts, and the verdicts say whether new tests are needed at all.
+	var calls []observed.Line
+	if whole.took < slowRun {
+		if calls, err = s.calls(ctx, whole, key); err != nil {
+			return nil, err
+		}
 	}
 	verdicts, err := s.verdicts(ctx, whole)
 	if err != nil {

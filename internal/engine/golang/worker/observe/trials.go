@@ -8,6 +8,7 @@ import (
 
 	"assay/internal/engine/golang/worker/record"
 	"assay/internal/engine/observed"
+	"assay/internal/engine/plan"
 )
 
 const (
@@ -73,11 +74,15 @@ func (s *Suite) runEach(ctx context.Context, whole outcome) (map[string]outcome,
 	return alone, nil
 }
 
-// trials groups the mutants by their tests.
+func (s *Suite) isEmptying(mutant int) bool { return s.Unit.Mutants[mutant-1].Change == plan.Emptied }
+
+// trials groups the mutants by their tests, and keeps those that empty a body ahead of the rest.
 func (s *Suite) trials(alone map[string]outcome) (trials []trial) {
 	for _, mutant := range s.Mutants {
 		tests := slices.DeleteFunc(slices.Clone(s.Tests), func(test string) bool { return !alone[test].infected[mutant] })
-		at := slices.IndexFunc(trials, func(t trial) bool { return slices.Equal(t.tests, tests) })
+		at := slices.IndexFunc(trials, func(t trial) bool {
+			return slices.Equal(t.tests, tests) && s.isEmptying(t.mutants[0]) == s.isEmptying(mutant)
+		})
 		if at >= 0 {
 			trials[at].mutants = append(trials[at].mutants, mutant)
 			continue

@@ -29,6 +29,12 @@ var Watched = map[string]any{}
 // Watch adds to Watched.
 func Watch(name string, pointer any) { Watched[name] = pointer }
 
+// Lazy holds the names of those that are filled on first use.
+var Lazy = map[string]bool{}
+
+// WatchLazy adds to Watched and to Lazy.
+func WatchLazy(name string, pointer any) { Watched[name], Lazy[name] = pointer, true }
+
 // This runs before the user's packages are initialised, as they import this one.
 // assay itself must not import it, as it starts workers with this environment.
 func init() {

@@ -43,7 +43,7 @@ type Request struct {
 }
 
 // foreign are the variables that assay sets for a runner, besides confinement's.
-var foreign = strings.Fields("TZ PYTHONHASHSEED PWD OLDPWD INIT_CWD npm_package_json SHLVL _ CI NO_COLOR FORCE_COLOR NODE_OPTIONS")
+var foreign = strings.Fields("TZ PYTHONHASHSEED PWD OLDPWD INIT_CWD npm_package_json SHLVL _ CI NO_COLOR NODE_OPTIONS")
 
 // Prepare writes the copy and the worker's own files, and returns the command that starts it.
 func Prepare(ctx context.Context, r Request) (spec worker.Spec, err error) {

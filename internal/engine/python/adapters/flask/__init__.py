@@ -78,7 +78,8 @@ def _doors(site: Site) -> Iterator[Door]:
 
 def _client(site: Site, app: application.Application) -> str:
     for name in site.made(lambda value: isinstance(value, part("flask.testing:FlaskClient"))):
-        if site.needs(name, app.fixture):
+        # One of another application would not see the rows that a test stores.
+        if site.needs(name, app.fixture) or not site.store:
             return site.use(name)
     needs = [app.fixture, *([site.store.need] if site.store else [])]
     text = _CLIENT % {"needs": ", ".join(needs), "app": app.fixture}

@@ -35,6 +35,8 @@ export const missed = new Set<string>();
 /** A runner sees the real variables until the worker's test begins. */
 let isHidden = false;
 
+const onTerminal: Variables = { FORCE_COLOR: "1", NO_COLOR: undefined };
+
 export function hideEnvironment(): void {
   isHidden = true;
 }
@@ -64,6 +66,8 @@ export function replaceEnvironment(config: Config): void {
       missed.add(name);
       return configured;
     }
+    // A witness stands for a terminal, on which a package colours what it would leave plain here.
+    if (configured !== undefined && name in onTerminal) return onTerminal[name];
     return isHidden ? undefined : real[name];
   };
 
