@@ -224,20 +224,27 @@ def reset() -> None:
 
 func TestARecordKeepsOnlyTheFieldsThatItsCasesNeed(t *testing.T) {
 	t.Parallel()
-	_, result := generateIn(t, "go", `
--- crate.go --
-package crate
-
-type Crate struct {
-	Label, Owner string
-	Kilos        int
+	_, result := generateIn(t, "vitest", `
+-- src/crate.ts --
+export interface Crate {
+  label?: string;
+  owner?: string;
+  kilos?: number;
 }
 
-func IsHeavy(crate Crate) bool { return crate.Kilos > 20 }
+export function isHeavy(crate: Crate): boolean {
+  return (crate.kilos ?? 0) > 20;
+}
+-- src/crate.test.ts --
+import { expect, test } from "vitest";
+import { isHeavy } from "./crate.js";
 
-func Tag(crate Crate) string { return crate.Label + crate.Owner }
-`, generator.Request{Targets: []generator.Target{{Path: "crate.go", Symbol: "IsHeavy"}}})
-	expectText(t, contentOf(t, result), []string{"Kilos: "}, []string{"Label: ", "Owner: "})
+test("a piano is heavy", () => {
+  expect(isHeavy({ label: "piano", owner: "hall", kilos: 300 })).toBeDefined();
+});
+`, generator.Request{}, "src/crate.ts")
+	_, added, _ := strings.Cut(contentOf(t, result), "toBeDefined")
+	expectText(t, added, []string{"kilos: "}, []string{"owner: "})
 }
 
 func TestAReadThatIsDroppedTakesItsCallsAlong(t *testing.T) {

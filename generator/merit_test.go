@@ -86,7 +86,9 @@ import subprocess
 
 
 def is_free(total: int, member: bool) -> bool:
-    return member and total >= 50
+    if not member:
+        return False
+    return total >= 50
 
 
 def shipping(total: int) -> int:

@@ -280,8 +280,7 @@ func Apply(site *Site, change Change) {
 	}
 }
 `, generator.Request{}, "site.go")
-	text := contentOf(t, result)
-	expectText(t, text, []string{"Change{Locked: "}, []string{"(2)", "set to new(", "is new("})
+	expectText(t, contentOf(t, result), []string{"Change{Title: "}, []string{"(2)", "set to new(", "is new("})
 }
 
 func TestASetThatShowsNoneOfTheWorkIsNotOffered(t *testing.T) {

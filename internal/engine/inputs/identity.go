@@ -19,6 +19,12 @@ func Key(p plan.Plan) uint64 {
 	h = hashValue(h, plan.Value{Fields: p.Mocks})
 	for _, step := range p.Steps {
 		h = hashValue(h, plan.Value{Text: step.Call, Items: step.Args})
+		for _, arg := range step.Args {
+			// A parameter of any type tells a Level(0) from an int(0).
+			if arg.Kind == plan.Int || arg.Kind == plan.String {
+				h = hashText(h, arg.Name)
+			}
+		}
 		if step.Receiver != nil {
 			h = hashValue(h, *step.Receiver)
 		}
