@@ -68,7 +68,11 @@ func (o *genOptions) run(cmd *cobra.Command, args []string) error {
 	paceCollector(searchHeadroom)
 	display := newProgressDisplay(os.Stderr, o.request.Changed)
 	session := newSession(cmd, ".")
-	session.Progress = display.show
+	note := session.Note
+	session.Progress, session.Note = display.show, func(text string) {
+		display.clear()
+		note(text)
+	}
 	if !o.dryRun {
 		session.Apply, session.KeepsFinished = codeactions.Save, true
 	}

@@ -46,7 +46,8 @@ func (ch *Chooser) atLimits(mutants []int) []int {
 	return slices.DeleteFunc(slices.Clone(mutants), func(m int) bool { return !ch.evaluator.Unit.Mutants[m-1].MovesLimit() })
 }
 
-// hasStump reports whether an entry has an empty key, or a lone letter, digit or space in a field whose name calls for more, as only a check for an empty text that is off by one would need.
+// hasStump reports whether an entry has an empty key, or a lone letter, digit or space in a field whose name calls for more,
+// as only a check for an empty text that is off by one would need.
 func (ch *Chooser) hasStump(e *evaluate.Entry) bool {
 	source := ch.evaluator.Source
 	return len(ch.chosen) > 0 && slices.ContainsFunc(source.Departures(e.Plan, ch.chosen[0].Entry.Plan), func(d inputs.Departure) bool {

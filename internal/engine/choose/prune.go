@@ -36,7 +36,8 @@ func (ch *Chooser) Finish() []*Case {
 		c.Publish()
 	}
 	cases := slices.DeleteFunc(slices.Clone(ch.chosen), func(c *Case) bool {
-		return c.addsNothingTo(ch.chosen[0]) || ch.repeatsAfterIdleCall(c) || ch.onlyTakesAnotherWay(c) || ch.isPadding(c) || ch.isClutter(c) || ch.onlyRunsHelper(c)
+		isRepeat := c.addsNothingTo(ch.chosen[0]) || ch.repeatsAfterIdleCall(c) || ch.onlyTakesAnotherWay(c)
+		return isRepeat || ch.isPadding(c) || ch.isClutter(c) || ch.onlyRunsHelper(c)
 	})
 	cases = ch.withFewHeavy(withFewSilent(cases))
 	slices.SortStableFunc(cases, func(a, b *Case) int { return a.place() - b.place() })

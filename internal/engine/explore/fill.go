@@ -50,7 +50,8 @@ func (x *Explorer) fill(e *evaluate.Entry, room int) *evaluate.Entry {
 
 // hasBranchFor reports whether a fuller call takes a branch that another does not, and gets as far.
 func (x *Explorer) hasBranchFor(fuller, e *evaluate.Entry) bool {
-	return len(x.ownLines(fuller)) >= len(x.ownLines(e)) && slices.ContainsFunc(fuller.Outcome.Hits, func(i int) bool { return !e.Hits(i) && x.Unit.Local(x.Unit.Probes[i].Scope) })
+	isNew := func(i int) bool { return !e.Hits(i) && x.Unit.Local(x.Unit.Probes[i].Scope) }
+	return len(x.ownLines(fuller)) >= len(x.ownLines(e)) && slices.ContainsFunc(fuller.Outcome.Hits, isNew)
 }
 
 // copiesField reports whether a filled field turns up under its own name. That tells of a flag, whose value could be there by chance.

@@ -90,7 +90,8 @@ func (x *Explorer) showsWork(e *evaluate.Entry) bool {
 	return !oracle.Pass(checks, x.Runner.All([]plan.Run{{Plan: e.Plan, Mutant: emptied}})[0])
 }
 
-// depth counts the probes that an entry fires. A line of the target's own counts again, as that is its job, and so does a collaborator that it sets to work.
+// depth counts the probes that an entry fires. A line of the target's own counts again, as that is its job,
+// and so does a collaborator that it sets to work.
 func (x *Explorer) depth(e *evaluate.Entry) (depth int) {
 	// Another method may have made the calls.
 	isAlone := true

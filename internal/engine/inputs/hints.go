@@ -199,7 +199,10 @@ func findHint(name string) *hint {
 }
 
 // keepForm are the hints that hold whatever word follows theirs.
-var keepForm = []*hint{hintByWord["url"], hintByWord["date"], hintByWord["path"], hintByWord["dir"], hintByWord["version"], hintByWord["json"], hintByWord["html"]}
+var keepForm = []*hint{
+	hintByWord["url"], hintByWord["date"], hintByWord["path"], hintByWord["dir"],
+	hintByWord["version"], hintByWord["json"], hintByWord["html"], hintByWord["password"],
+}
 
 // namesAnotherThing reports whether the words after one make a name mean something else: a tagAlbum is an album, and a tagToAdd a tag.
 func namesAnotherThing(after []string) bool {

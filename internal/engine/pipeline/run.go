@@ -19,22 +19,20 @@ func Run(ctx context.Context, req Request) (*Result, error) {
 		return nil, err
 	}
 	var done finished
-	var keeping sync.WaitGroup
+	var running sync.WaitGroup
+	defer running.Wait()
 	ended, end := context.WithCancel(ctx)
-	// The work under way may take longer to clean up than its caller can wait.
-	keeping.Go(func() {
-		<-ended.Done()
-		if ctx.Err() != nil && req.Interrupted != nil {
-			if result, err := req.collect(join(done.all())); err == nil {
-				req.Interrupted(result)
-			}
-		}
+	running.Go(func() {
+		defer end()
+		runBatches(ctx, req, planned.batches, &done)
 	})
-	runBatches(ctx, req, planned.batches, &done)
-	end()
-	keeping.Wait()
+	// Work that is cut short may take longer to clean up than its caller can wait, so what is finished goes first.
+	<-ended.Done()
 	outcomes := done.all()
 	if ctx.Err() != nil {
+		if result, err := req.collect(join(outcomes)); err == nil && req.Interrupted != nil {
+			req.Interrupted(result)
+		}
 		return nil, context.Cause(ctx)
 	}
 	written := writeDocuments(planned.documents, outcomes, req)

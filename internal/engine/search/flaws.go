@@ -55,7 +55,7 @@ func (s *Search) Flaw(r *Report, cases, have []*choose.Case) string {
 		return "the tests that were found would pass with its body emptied" + s.whyNoMore(r, all)
 	case cases[0].Role == choose.Typical && logsAnError(cases[0]):
 		return "only calls were found in which it catches an error" + showIt
-	case !s.isConstant(r, all) && !slices.ContainsFunc(all, hasSubstance) && !extends, extends && len(cases) > 1 && !slices.ContainsFunc(cases, hasSubstance) && cases[0].Role == choose.Typical:
+	case s.showsOnlyBlanks(r, cases, all, extends):
 		return "the calls that were found show only empty results, or the errors of other code" + showIt
 	case s.testedDelegate(r, cases[0]) != "":
 		return "it only hands on to " + s.testedDelegate(r, cases[0]) + ", so a test with mocks would repeat the tests of that"
@@ -86,6 +86,14 @@ func (s *Search) Flaw(r *Report, cases, have []*choose.Case) string {
 		return fmt.Sprintf("the tests that were found would notice only %d of %d small faults in it", killed, met) + showIt
 	}
 	return ""
+}
+
+// showsOnlyBlanks reports whether new cases lack substance. Beside tests that show the job, that matters only if they make a set of their own.
+func (s *Search) showsOnlyBlanks(r *Report, cases, all []*choose.Case, extends bool) bool {
+	if extends {
+		return len(cases) > 1 && cases[0].Role == choose.Typical && !slices.ContainsFunc(cases, hasSubstance)
+	}
+	return !s.isConstant(r, all) && !slices.ContainsFunc(all, hasSubstance)
 }
 
 // withHelpers returns a target's figures. What the cases of other targets run of a helper that it shares with them counts as run.

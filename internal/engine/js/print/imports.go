@@ -69,9 +69,10 @@ func (f *file) Imported(specifier, export, local string, typeOnly bool) string {
 			return name
 		}
 	}
-	// The file may take the name from the whole module, as in "const expect = chai.expect".
+	// The file may take the name from the whole module, as in "const join = path.join".
 	value := f.existing.Values[local].Field("value")
-	if whole, isImported := f.existing.Imports[value.Field("object").Text()]; isImported && same(whole.Specifier) && value.Field("property").Text() == export {
+	whole, isImported := f.existing.Imports[value.Field("object").Text()]
+	if isImported && same(whole.Specifier) && value.Field("property").Text() == export {
 		return local
 	}
 	for i, w := range f.wanted {

@@ -122,20 +122,29 @@ func (w *walker) literal(e *ast.FuncLit) bool {
 // branch takes "if v == nil { v = ... }" in another package for a sync.Once. It reports whether the statement is still to be walked.
 // The tests of the main package can set v, and so reach both ways.
 func (w *walker) branch(s *ast.IfStmt) bool {
-	test, isTest := s.Cond.(*ast.BinaryExpr)
-	if !isTest || test.Op != token.EQL || s.Init != nil || s.Else != nil || w.node.Loads || w.pkg == w.program.Main || !w.pkg.Info.Types[test.Y].IsNil() {
-		return true
-	}
-	object, _ := w.pkg.Object(test.X).(*types.Var)
-	fills := func(assign *ast.AssignStmt) bool { return w.pkg.Object(assign.Lhs[0]) == object }
-	if object == nil || object.Kind() != types.PackageVar || object.Exported() || !slices.ContainsFunc(load.Only[*ast.AssignStmt](s.Body.List), fills) {
+	object := w.filledIfNil(s)
+	if object == nil || object.Exported() || w.node.Loads || w.pkg == w.program.Main {
 		return true
 	}
 	w.variable(object).OnFirstUse = true
 	inner := &walker{Graph: w.Graph, pkg: w.pkg, node: &Node{}, once: true}
 	inner.walk(s.Body)
-	w.node.Links, w.loaders = append(w.node.Links, Link{Pos: s.Body.Lbrace + 1, To: inner.node, Runs: true}), append(w.loaders, inner.node)
+	w.node.Links, w.loaders = append(w.node.Links, Link{Pos: s.Pos(), To: inner.node, Runs: true}), append(w.loaders, inner.node)
 	return false
+}
+
+// filledIfNil returns the package variable that a statement assigns to if it is nil, or nil.
+func (w *walker) filledIfNil(s *ast.IfStmt) *types.Var {
+	test, isTest := s.Cond.(*ast.BinaryExpr)
+	if !isTest || test.Op != token.EQL || !w.pkg.Info.Types[test.Y].IsNil() || s.Init != nil || s.Else != nil {
+		return nil
+	}
+	object, _ := w.pkg.Object(test.X).(*types.Var)
+	fills := func(assign *ast.AssignStmt) bool { return w.pkg.Object(assign.Lhs[0]) == object }
+	if object == nil || object.Kind() != types.PackageVar || !slices.ContainsFunc(load.Only[*ast.AssignStmt](s.Body.List), fills) {
+		return nil
+	}
+	return object
 }
 
 func (w *walker) isOnce(call *ast.CallExpr) bool {
