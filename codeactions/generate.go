@@ -34,15 +34,15 @@ func (s Session) keep(ctx context.Context, finished *generator.Result) {
 	if len(finished.Tests) == 0 {
 		return
 	}
-	if err := s.Apply(ctx, s.editsOf(finished)); err != nil {
+	if err := s.Apply(ctx, s.editsOf(finished.Tests)); err != nil {
 		s.note(err.Error())
 		return
 	}
 	s.note("kept what was finished. " + sayWritten(finished, false, len(finished.Updates) > 0))
 }
 
-func (s Session) editsOf(result *generator.Result) (edits []Edit) {
-	for _, test := range result.Tests {
+func (s Session) editsOf(tests []generator.TestFile) (edits []Edit) {
+	for _, test := range tests {
 		edits = append(edits, Edit{s.path(test.Path), test.Previous, []byte(test.Content)})
 	}
 	return edits
@@ -61,7 +61,7 @@ func (s Session) requestFor(target generator.Target) generator.Request {
 
 // generated returns a result's edits, and what there is to say of it.
 func (s Session) generated(request generator.Request, result *generator.Result) Outcome {
-	o := Outcome{Answer: answer(succeeded(request, result)), Details: result.Summary.Recommendations, Edits: s.editsOf(result)}
+	o := Outcome{Answer: answer(succeeded(request, result)), Details: result.Summary.Recommendations, Edits: s.editsOf(result.Tests)}
 	conclusion := conclude(result, s.Apply == nil, request.Update)
 	o.Message, o.Warning = account(result, conclusion)
 	o.Report = fullReport(result, conclusion, request.Update)

@@ -16,6 +16,8 @@ type Offer struct {
 	// Symbol and Line, where set, narrow the command from the whole file.
 	Symbol string
 	Line   int
+	// Fix asks CheckTests for tests that kill the live mutants.
+	Fix bool
 	// Fixes is the mark that the operation clears, or nil.
 	Fixes *diagnostics.Diagnostic
 }
@@ -28,17 +30,19 @@ type cursor struct {
 	fileHasAPI bool
 	// tested says that symbol is a test, or that a named test reaches it.
 	tested bool
-	// untested is symbol's untested-api mark, and gap the first coverage gap there.
-	untested, gap *diagnostics.Diagnostic
+	// untested is symbol's untested-api mark, gap the first coverage gap there, and weak the first live mutant.
+	untested, gap, weak *diagnostics.Diagnostic
 }
 
 // menu is in the order that it is shown.
 var menu = []func(cursor) (Offer, bool){
 	offerCoverGap,
+	offerCatch,
 	offerGenerateForSymbol,
 	offerGenerateForFile,
 	offerAddRegression,
 	offerRunTests,
+	offerCheckTests,
 }
 
 // Offers lists what applies to the lines from first to last, counting from 1.
@@ -52,6 +56,8 @@ func Offers(w *diagnostics.Workspace, source *index.Source, marks []diagnostics.
 			at.untested = &mark
 		case mark.Code == diagnostics.CoverageGap && overlaps && at.gap == nil:
 			at.gap = &mark
+		case mark.Code == diagnostics.WeakTest && overlaps && at.weak == nil:
+			at.weak = &mark
 		}
 	}
 	var offers []Offer

@@ -75,7 +75,7 @@ func (in TestGeneratorInput) Request(ctx context.Context, base Request) (Request
 
 func (o TestOptions) apply(req *Request) error {
 	for i, kind := range o.TestTypes {
-		if !slices.Contains(allKinds, kind) {
+		if !slices.Contains(pipeline.Kinds, kind) {
 			return fmt.Errorf("options.testTypes[%d]: unknown test type %q; use unit, integration, regression or behavioral", i, kind)
 		}
 	}

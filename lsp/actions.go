@@ -46,7 +46,7 @@ func (s *server) codeAction(ctx context.Context, at *snapshot, params codeAction
 }
 
 func commandFor(uri string, offer codeactions.Offer) protocol.Command {
-	argument := plainJSON(target{uri, offer.Symbol, offer.Line})
+	argument := plainJSON(target{uri, offer.Symbol, offer.Line, offer.Fix})
 	return protocol.Command{Title: printable(offer.Title), Command: offer.Command, Arguments: []protocol.LSPAny{protocol.LSPAny(argument)}}
 }
 

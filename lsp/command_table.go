@@ -39,6 +39,17 @@ var commands = map[string]command{
 		edits:     true,
 		run:       addRegressionTest,
 	},
+	codeactions.CheckTests: {
+		title:     "Checking the tests",
+		arguments: "`uri`, optional `symbol` or `line`, optional `fix`",
+		doc: "Runs the tests on the mutants of a declaration, a line or the file, and marks the live ones. " +
+			"With `fix`, adds a test for each. Returns what `assay mutate --json` prints.",
+		needsFile: true,
+		edits:     true,
+		run: func(ctx context.Context, c *call) (any, codeactions.Outcome, error) {
+			return c.session().CheckTests(ctx, c.place(), c.Fix)
+		},
+	},
 	codeactions.RunTests: {
 		title:     "Running tests",
 		arguments: "`uri`, optional `symbol`",

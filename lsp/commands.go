@@ -37,6 +37,7 @@ type target struct {
 	URI    string `json:"uri"`
 	Symbol string `json:"symbol,omitempty"`
 	Line   int    `json:"line,omitempty"`
+	Fix    bool   `json:"fix,omitempty"`
 }
 
 // call is one run of a command.

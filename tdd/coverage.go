@@ -1,6 +1,7 @@
 package tdd
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 	"maps"
@@ -9,6 +10,7 @@ import (
 	"strings"
 
 	"assay/internal/english"
+	"assay/internal/runner"
 	"assay/tdd/internal/change"
 	"assay/tdd/internal/exercised"
 )
@@ -57,14 +59,76 @@ type tally struct {
 	violations    []Violation
 }
 
-func (e *examination) coverage(ctx context.Context) (o outcome) {
-	now, tallies, all := e.ranLines(), map[float64]*tally{}, tally{}
+// changedLines counts a source's changed lines, and lists those that did not run. A branch that shares
+// its condition's line counts as a line of its own, once a marker has told of it or if isDoubted.
+func (e *examination) changedLines(f *change.File, isDoubted bool) (total int, missed []int) {
+	total, missed = exercised.Changed(e.set, f, e.ranLines())
+	var branches []int
+	for _, m := range exercised.Markers(f, missed) {
+		hasRun, isKnown := false, isDoubted
+		for _, s := range e.subjects {
+			ran, wasTried := s.markers[m.Place()]
+			hasRun, isKnown = hasRun || ran, isKnown || wasTried
+		}
+		if m.IsInline && isKnown {
+			total++
+		}
+		switch {
+		case m.IsInline && isKnown && !hasRun:
+			branches = append(branches, m.Line)
+		case hasRun:
+			missed = slices.DeleteFunc(missed, m.Holds)
+		}
+	}
+	return total, slices.Sorted(slices.Values(append(missed, branches...)))
+}
+
+func (e *examination) missedLines() (count int) {
+	for _, f := range e.edited() {
+		_, missed := e.changedLines(f, false)
+		count += len(missed)
+	}
+	return count
+}
+
+// wantsMarkers is true if what the coverage tools cannot see may decide the verdict.
+func (e *examination) wantsMarkers() bool {
+	return e.changesBehaviour() && len(e.green().violations) == 0 && (len(e.judgeCoverage(true).violations) > 0 || !e.isRefactor() && !e.hasRed() && e.mayBeRefactor())
+}
+
+// runMarkers runs a suite once more, with a marker at each statement of which coverage leaves a doubt.
+func (e *examination) runMarkers(ctx context.Context, s *subject) {
+	var markers []exercised.Marker
+	for _, f := range e.edited() {
+		if _, missed := exercised.Changed(e.set, f, e.ranLines()); e.unmeasured(f.Project) == "" {
+			markers = append(markers, exercised.Markers(f, missed)...)
+		}
+	}
+	dir, err := e.runner.Folder()
+	if err != nil || len(markers) == 0 {
+		return
+	}
+	e.progress("Running " + e.label(s) + " for the lines that coverage leaves in doubt")
+	run, err := e.runner.Again(ctx, s.Project, nil, exercised.Plant(markers, dir), s.now)
+	s.markers = map[exercised.Place]bool{}
+	for i, m := range markers {
+		// That a marker has not run means nothing if markers upset the tests, or do not work in them.
+		if ran := exercised.Ran(dir, i); ran || err == nil && run.Count(runner.Passed) >= s.now.Count(runner.Passed)-len(s.known)-len(s.flaky) && exercised.Works(dir) {
+			s.markers[m.Place()] = ran
+		}
+	}
+}
+
+func (e *examination) coverage() outcome { return e.judgeCoverage(false) }
+
+func (e *examination) judgeCoverage(isDoubted bool) (o outcome) {
+	tallies, all := map[float64]*tally{}, tally{}
 	for _, f := range e.set.With(change.Source) {
 		if why := e.unmeasured(f.Project); why != "" && f.Edited {
 			o.Status, o.Detail = skipped, why
 			continue
 		}
-		total, missed := exercised.Changed(ctx, e.set, f, now)
+		total, missed := e.changedLines(f, isDoubted)
 		all.total, all.missed = all.total+total, all.missed+len(missed)
 		share, critical := e.set.Bar(f.Name())
 		if tallies[share] == nil {
@@ -75,7 +139,7 @@ func (e *examination) coverage(ctx context.Context) (o outcome) {
 		if len(missed) == 0 {
 			continue
 		}
-		v := e.violation(CoverageTooLow, f.Path, missed[0], "No test runs the changed "+exercised.Ranges(missed))
+		v := e.violation(CoverageTooLow, f.Path, missed[0], "No test runs the changed "+exercised.Ranges(slices.Compact(slices.Clone(missed))))
 		if critical {
 			v.Message += ", on a critical path, which needs 100%. Add tests that do; 'assay gen " + v.File + "' can write them."
 			o.violations = append(o.violations, v)
@@ -85,7 +149,11 @@ func (e *examination) coverage(ctx context.Context) (o outcome) {
 	}
 	for _, share := range slices.Sorted(maps.Keys(tallies)) {
 		t := tallies[share]
-		if float64(t.total-t.missed) >= share*float64(t.total)-1e-9 || e.isRefactor() {
+		if float64(t.total-t.missed) >= share*float64(t.total)-1e-9 {
+			continue
+		}
+		if e.isRefactor() {
+			o.Status = cmp.Or(o.Status, waived)
 			continue
 		}
 		for _, v := range t.violations {

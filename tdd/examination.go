@@ -1,7 +1,6 @@
 package tdd
 
 import (
-	"cmp"
 	"context"
 	"fmt"
 	"path/filepath"
@@ -9,11 +8,13 @@ import (
 	"slices"
 	"sync"
 
+	"assay/internal/engine/pipeline"
 	"assay/internal/fault"
+	"assay/internal/runner"
 	"assay/internal/tests"
 	"assay/internal/workspace/config"
-	"assay/internal/workspace/project"
 	"assay/tdd/internal/change"
+	"assay/tdd/internal/exercised"
 	"assay/tdd/internal/intact"
 	"assay/tdd/internal/suite"
 )
@@ -27,6 +28,10 @@ type examination struct {
 	// now is today's tests, and findings is how they differ from the base's.
 	now      *intact.Side
 	findings []intact.Finding
+	// answers are the engine's, for each source that it was asked about.
+	answers map[*change.File]*answer
+	// examiner is made on first use.
+	examiner func() (*pipeline.Examiner, error)
 
 	telling sync.Mutex
 }
@@ -44,6 +49,14 @@ type subject struct {
 	red       []RedTest
 	mute      []*tests.Test
 	replayErr error
+	// audit is the base's tests on today's source. It is nil if it was not needed, or if auditErr says why it could not run.
+	audit    *suite.Run
+	auditErr error
+	// flaky and known are the failures that no longer count, and old are those that the base has too.
+	flaky, known []runner.Test
+	old          map[testID]bool
+	// markers are those that a run was given, with whether each has run.
+	markers map[exercised.Place]bool
 }
 
 // outcome is the result of one check.
@@ -51,6 +64,8 @@ type outcome struct {
 	Check
 	violations []Violation
 }
+
+func waive(why string) outcome { return outcome{Check: Check{Status: waived, Detail: why}} }
 
 func (e *examination) progress(step string) {
 	e.telling.Lock()
@@ -71,6 +86,9 @@ func (e *examination) relative(path string) string {
 	}
 	return filepath.ToSlash(path)
 }
+
+// absolute undoes relative.
+func (e *examination) absolute(path string) string { return filepath.Join(e.Workspace, path) }
 
 func (e *examination) violation(reason Reason, path string, line int, message string) Violation {
 	return Violation{Reason: reason, File: e.relative(path), Line: line, Message: message}
@@ -118,26 +136,27 @@ func (e *examination) runSuites(ctx context.Context, withCoverage bool) (err err
 
 func notRun(cause error) error { return fmt.Errorf("could not run the tests: %w", cause) }
 
-// check gathers the rest of the evidence: the replay, and the base's own run
-// where reading the change leaves a doubt.
+// check gathers the rest of the evidence, in rounds. Each takes only the runs that the last leaves a need for.
 func (e *examination) check(ctx context.Context) error {
-	e.now = &intact.Side{}
-	for _, s := range e.subjects {
-		if err := e.readTests(ctx, s); err != nil {
-			return err
-		}
-		e.now.Add(s.tests, &s.now.Report)
+	e.examiner = sync.OnceValues(func() (*pipeline.Examiner, error) { return e.newExaminer(ctx) })
+	if err := e.forEach(func(s *subject) error { return e.excuseFailures(ctx, s) }); err != nil || e.onlyGreen() != "" {
+		return err
 	}
 	e.compareTests()
 	group := sideBySide()
+	// The engine's work is the longest, so it starts first.
+	e.ask(ctx, group)
 	for _, s := range e.subjects {
 		if s.now.TimedOut {
 			continue
 		}
-		if e.needsBase(s) {
+		if e.needsAudit(s) {
+			group.Go(func() error { return e.runAudit(ctx, s) })
+		}
+		if s.base == nil && e.needsBase(s) {
 			group.Go(func() error { return e.runBase(ctx, s, false) })
 		}
-		if e.changesBehaviour() {
+		if e.changesBehaviour() && !e.isRefactor() {
 			group.Go(func() error { return e.replay(ctx, s) })
 		}
 	}
@@ -145,61 +164,50 @@ func (e *examination) check(ctx context.Context) error {
 		return err
 	}
 	e.compareTests()
-	// The machine may have changed since a run was recorded, so a record never convicts.
-	for _, s := range e.subjects {
-		if s.base != nil && s.base.Cached && (e.lostATest(s) || len(e.lostLines(s)) > 0) {
-			group.Go(func() error { return e.runBase(ctx, s, true) })
+	err := e.forEach(func(s *subject) error {
+		// The machine may have changed since a run was recorded, so a record never convicts.
+		isDoubted := s.base != nil && s.base.Cached && (e.lostATest(s) || len(e.lostLines(s)) > 0)
+		if isDoubted || s.base == nil && s.baseErr == nil && s.audit != nil && s.audit.Count(runner.Failed) > 0 {
+			return e.runBase(ctx, s, true)
 		}
+		return nil
+	})
+	if err != nil {
+		return err
 	}
-	err := group.Wait()
 	e.compareTests()
-	return err
+	wantsMarkers := e.wantsMarkers()
+	return e.forEach(func(s *subject) error {
+		if wantsMarkers {
+			e.runMarkers(ctx, s)
+		}
+		e.blameDifferences(ctx, s)
+		return context.Cause(ctx)
+	})
+}
+
+// forEach works on the projects side by side.
+func (e *examination) forEach(work func(*subject) error) error {
+	group := sideBySide()
+	for _, s := range e.subjects {
+		group.Go(func() error { return work(s) })
+	}
+	return group.Wait()
+}
+
+// onlyGreen says why no check but green applies, or returns "".
+func (e *examination) onlyGreen() string {
+	switch {
+	case e.Staged && len(e.set.Files) == 0:
+		return "nothing is staged"
+	case e.Staged && e.Base == "" && e.set.Repo.IsMerging():
+		return "it concludes a merge, whose commits were judged as they were made"
+	}
+	return ""
 }
 
 func (e *examination) runBase(ctx context.Context, s *subject, fresh bool) error {
 	e.progress("Comparing " + e.label(s) + " with the base")
 	s.base, s.baseErr = e.runner.Base(ctx, s.Project, s.now, fresh)
 	return context.Cause(ctx)
-}
-
-// verdict applies the checks in the order of their reasons.
-func (e *examination) verdict(ctx context.Context) *GateResult {
-	r, standing := newGateResult(GoalMet), e.standing()
-	r.FinalTestsPassed, r.FinalTestsSummary, r.FilesChanged = standing.passed, standing.summary, standing.files
-	if slices.ContainsFunc(e.subjects, func(s *subject) bool { return s.Framework == project.Pytest }) {
-		r.FinalPytestPassed, r.FinalPytestSummary = &standing.passed, &standing.summary
-	}
-	for _, f := range e.modifiedTests() {
-		r.TestFilesModified = append(r.TestFilesModified, e.relative(f.Path))
-	}
-	r.ExpectationsChanged = append(r.ExpectationsChanged, e.expectations()...)
-	for _, s := range e.subjects {
-		r.RedTests = append(r.RedTests, s.red...)
-	}
-	for _, o := range []struct {
-		outcome
-		name   string
-		reason Reason
-	}{
-		{e.green(), "green", TestsNotGreen},
-		{e.testsChanged(), "tests-changed", NoTestFilesModified},
-		{e.testsIntact(), "tests-intact", TestsWeakened},
-		{e.redFirst(), "red-first", TestsNeverRed},
-		{e.coverage(ctx), "coverage", CoverageTooLow},
-	} {
-		if o.Status == skipped && e.Strict && standing.passed {
-			o.violations = append(o.violations, Violation{Reason: o.reason, Message: "The " + o.name + " check must run under --strict, but " + o.Detail + "."})
-		}
-		if len(o.violations) > 0 {
-			o.Status = failed
-		}
-		r.Checks, r.Violations = append(r.Checks, Check{o.name, cmp.Or(o.Status, passed), o.Detail}), append(r.Violations, o.violations...)
-	}
-	for _, v := range r.Violations {
-		if r.DisciplineViolations = append(r.DisciplineViolations, v.String()); r.Reason == GoalMet {
-			r.Reason = v.Reason
-		}
-	}
-	r.Done = r.Reason == GoalMet
-	return r
 }

@@ -13,7 +13,9 @@ import (
 	"assay/internal/agent"
 	"assay/internal/fault"
 	"assay/internal/git"
+	"assay/internal/mirror"
 	"assay/internal/workspace/config"
+	"assay/internal/workspace/manifest"
 	"assay/internal/workspace/project"
 	"assay/tdd/internal/change"
 )
@@ -31,10 +33,16 @@ type GateRequest struct {
 	// Base is the id of a tree there.
 	Objects string
 
-	// Refactor waives the need for a changed test, a red test and covered
-	// changes, unless the change adds public API or changes an expected value.
+	// Staged judges an index in place of the working tree: the file Index, or else the usual one.
+	Staged bool
+	Index  string
+
+	// KnownFailures lets a test pass that fails at the base too.
+	KnownFailures bool
+	// Refactor waives the need for a changed test, a red test, and covered and
+	// checked changes, unless the change adds public API or changes an expected value.
 	Refactor bool
-	// Accept says that changed expected values are meant.
+	// Accept says that changed expected values and changed results are meant.
 	Accept bool
 	// Unattended makes a changed expected value a violation, unless Accept is set.
 	Unattended bool
@@ -48,10 +56,13 @@ type GateRequest struct {
 
 	// Progress, if set, is told of each step, by one goroutine at a time.
 	Progress func(step string)
+
+	// needsTest asks for a changed test even where the change is seen to alter nothing.
+	needsTest bool
 }
 
 // Gate judges a change. It runs the project's tests, unconfined, in copies of the
-// repository, and leaves the working tree, the index and the installed packages
+// repository, and generated calls and mutants confined. It leaves the working tree, the index and the installed packages
 // as they are. An error means that there is no verdict.
 func Gate(ctx context.Context, request GateRequest) (_ *GateResult, err error) {
 	defer fault.Catch(&err)
@@ -67,17 +78,28 @@ func Gate(ctx context.Context, request GateRequest) (_ *GateResult, err error) {
 	base := git.Revision(request.Base)
 	if request.Objects != "" {
 		repo, err = repo.WithStore(ctx, request.Objects)
-	} else {
-		base, err = repo.Base(ctx, request.Base)
+	} else if base, err = repo.Base(ctx, request.Base); err == nil && request.Base != "" {
+		err = repo.CheckHistory(ctx, base)
 	}
 	if err != nil {
 		return nil, err
 	}
-	e, err := examine(ctx, repo, base, request, true)
+	var view manifest.View
+	if request.Staged {
+		store, remove, err := mirror.Scratch("index")
+		if err != nil {
+			return nil, err
+		}
+		defer remove()
+		if repo, view, err = change.Staged(ctx, repo, request.Index, store); err != nil {
+			return nil, err
+		}
+	}
+	e, err := examine(ctx, repo, base, view, request, true)
 	if err != nil {
 		return nil, err
 	}
-	result := e.verdict(ctx)
+	result := e.verdict()
 	if judge == nil {
 		return result, nil
 	}
@@ -115,9 +137,9 @@ func judgeOf(ctx context.Context, request GateRequest) (*agent.Agent, error) {
 }
 
 // examine reads the change and runs its suites. forVerdict has it gather all that the checks need.
-func examine(ctx context.Context, repo *git.Repo, base git.Revision, request GateRequest, forVerdict bool) (*examination, error) {
+func examine(ctx context.Context, repo *git.Repo, base git.Revision, view manifest.View, request GateRequest, forVerdict bool) (*examination, error) {
 	attempt := func(newSettings bool) (*examination, error) {
-		set, err := change.Read(ctx, repo, base, newSettings)
+		set, err := change.Read(ctx, repo, base, view, newSettings)
 		if err != nil {
 			return nil, err
 		}
@@ -136,7 +158,7 @@ func examine(ctx context.Context, repo *git.Repo, base git.Revision, request Gat
 		return nil, cmp.Or(context.Cause(ctx), err)
 	}
 	defer e.runner.Close()
-	if forVerdict {
+	if err = e.readTests(ctx); err == nil && forVerdict {
 		err = e.check(ctx)
 	}
 	return e, err

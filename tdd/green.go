@@ -2,13 +2,10 @@ package tdd
 
 import (
 	"fmt"
-	"slices"
 	"strings"
 
 	"assay/internal/english"
 	"assay/internal/runner"
-	"assay/internal/tests"
-	"assay/tdd/internal/change"
 )
 
 const (
@@ -24,11 +21,12 @@ type standing struct {
 	// failing names each failure, with its message.
 	failing []string
 	files   []string
+	special []SpecialCase
 }
 
 func (e *examination) standing() standing {
 	green := e.green()
-	st := standing{passed: len(green.violations) == 0, failing: []string{}, files: []string{}}
+	st := standing{passed: len(green.violations) == 0, failing: []string{}, files: []string{}, special: e.specialCases()}
 	// Red suites go last, where the summary keeps them.
 	for _, wantGreen := range []bool{true, false} {
 		for _, s := range e.subjects {
@@ -53,13 +51,15 @@ func (e *examination) green() (o outcome) {
 	for _, s := range e.subjects {
 		run := s.now
 		var found []Violation
-		for _, problem := range run.LoadErrors {
-			message := "The tests do not load or finish: " + gist(problem.Message) + ". Mend that first."
+		for _, alike := range byCause(run.LoadErrors, func(problem runner.LoadError) string { return problem.Message }) {
+			problem, message := alike[0], "The tests do not load or finish"
+			if len(alike) > 1 {
+				message += " in " + english.Count(len(alike), "file")
+			}
+			message += ": " + gist(problem.Message) + ". Mend that first."
 			found = append(found, e.violation(TestsNotGreen, problem.File, problem.Line, message))
 		}
-		for _, test := range run.Failures() {
-			found = append(found, e.violation(TestsNotGreen, test.File, test.Line, fmt.Sprintf("%s fails: %s. Make it pass.", test.Name, gist(test.Message))))
-		}
+		found = append(found, e.failures(s)...)
 		if more := len(found) - mostFailures; more > 0 {
 			found = append(found[:mostFailures], Violation{Reason: TestsNotGreen, Message: fmt.Sprintf("%s has %s. Run it to see them.", e.label(s), english.Count(more, "more failure"))})
 		}
@@ -67,11 +67,17 @@ func (e *examination) green() (o outcome) {
 			message := fmt.Sprintf("No test passed under %s: %d were skipped and none other was collected. Write a test, or switch one back on.", e.label(s), run.Count(runner.Skipped))
 			found = append(found, Violation{Reason: TestsNotGreen, Message: message})
 		}
-		detail := fmt.Sprintf("%s: %d passed", e.label(s), run.Count(runner.Passed))
+		detail := fmt.Sprintf("%s: %d passed", e.label(s), run.Count(runner.Passed)-len(s.flaky)-len(s.known))
 		for _, status := range []runner.Status{runner.Failed, runner.Skipped} {
 			if n := run.Count(status); n > 0 {
 				detail += fmt.Sprintf(", %d %s", n, status)
 			}
+		}
+		if len(s.flaky) > 0 {
+			detail += fmt.Sprintf(", %d flaky", len(s.flaky))
+		}
+		if len(s.known) > 0 {
+			detail += fmt.Sprintf(", %d known to fail", len(s.known))
 		}
 		if len(run.LoadErrors) > 0 {
 			detail += ", " + english.Count(len(run.LoadErrors), "error")
@@ -90,102 +96,4 @@ func (e *examination) green() (o outcome) {
 // gist is the start of a runner's message, on one line.
 func gist(message string) string {
 	return strings.TrimSuffix(head(strings.Join(strings.Fields(message), " "), 300), ".")
-}
-
-// modifiedTests leaves out the files that only lost something, or whose comments or layout changed.
-func (e *examination) modifiedTests() []*change.File {
-	return slices.DeleteFunc(e.set.With(change.Test, change.Data, change.Source), func(f *change.File) bool {
-		if f.Role == change.Source {
-			return !f.EditsTests || !e.hasNewTest(f)
-		}
-		moved := f.OldPath != "" && f.OldPath != f.Path
-		return f.Path == "" || !moved && !f.Edited || f.Shrunk && !e.revivesATest(f)
-	})
-}
-
-// hasNewTest is true of a file that has a test which the base lacks, or has in another form.
-func (e *examination) hasNewTest(f *change.File) bool {
-	return slices.ContainsFunc(e.subjects, func(s *subject) bool {
-		return slices.ContainsFunc(s.tests, func(t *tests.Test) bool {
-			return t.File == f.Path && !slices.ContainsFunc(s.oldTests, func(old *tests.Test) bool { return old.Digest == t.Digest })
-		})
-	})
-}
-
-// revivesATest is true of a file in which a test is no longer switched off.
-func (e *examination) revivesATest(f *change.File) bool {
-	for _, s := range e.subjects {
-		for _, old := range s.oldTests {
-			for _, t := range s.tests {
-				if old.File == f.OldPath && old.Marker != "" && t.File == f.Path && t.Name == old.Name && t.Marker == "" {
-					return true
-				}
-			}
-		}
-	}
-	return false
-}
-
-// refactorBar says what keeps --refactor from waiving anything, or "".
-func (e *examination) refactorBar() string {
-	var added []string
-	for _, d := range e.set.API.Added {
-		added = append(added, d.Symbol)
-	}
-	switch {
-	case len(added) > 0:
-		return " --refactor does not apply, because the change adds " + some(added) + "."
-	case len(e.expectations()) > 0:
-		return " --refactor does not apply, because the change alters an expected value."
-	}
-	return ""
-}
-
-func (e *examination) isRefactor() bool { return e.Refactor && e.refactorBar() == "" }
-
-// refactorAdvice ends the message of a violation that --refactor can waive.
-func (e *examination) refactorAdvice() string {
-	if e.Refactor {
-		return e.refactorBar()
-	}
-	if e.refactorBar() != "" {
-		return ""
-	}
-	return " If behaviour is meant to stay the same, the gate needs --refactor."
-}
-
-// firstEdit is the place for a violation that is about the change as a whole.
-func (e *examination) firstEdit() (path string, line int) {
-	if added := e.set.API.Added; len(added) > 0 {
-		return added[0].File, added[0].Line
-	}
-	for _, f := range append(e.set.With(change.Source), e.set.Files...) {
-		if f.Path != "" && len(f.Hunks) > 0 {
-			return f.Path, max(1, f.Hunks[0].New.Start)
-		}
-	}
-	return "", 0
-}
-
-func (e *examination) testsChanged() (o outcome) {
-	var names []string
-	for _, f := range e.modifiedTests() {
-		names = append(names, e.relative(f.Path))
-	}
-	switch others := e.set.With(change.Other); {
-	case len(names) > 0:
-		o.Detail = some(names)
-	case len(others) > 0 && len(others) == len(e.set.Files):
-		o.Status, o.Detail = waived, "no source, test or configuration changed"
-	case e.isRefactor():
-		o.Status, o.Detail = waived, "it is a refactor"
-	case len(e.set.Files) == 0:
-		o.Detail = "nothing changed"
-		o.violations = []Violation{{Reason: NoTestFilesModified, Message: "Nothing differs from the base. Start with a failing test, or name an earlier commit with --base."}}
-	default:
-		path, line := e.firstEdit()
-		o.Detail = "no test was added or changed"
-		o.violations = []Violation{e.violation(NoTestFilesModified, path, line, "No test file was added or changed. Write a test that fails without this change."+e.refactorAdvice())}
-	}
-	return o
 }

@@ -216,12 +216,12 @@ func (l *loop) charge(role string, reply agent.Reply, err error) {
 }
 
 func (l *loop) gateRequest() GateRequest {
-	return GateRequest{Workspace: l.Workspace, Refactor: l.Refactor, Accept: l.Accept, Unattended: true, Progress: l.progress}
+	return GateRequest{Workspace: l.Workspace, Refactor: l.Refactor, Accept: l.Accept, Unattended: true, Progress: l.progress, needsTest: true}
 }
 
 // runTests never fails: a worker that has broken the project is told so.
 func (l *loop) runTests(ctx context.Context) standing {
-	e, err := examine(ctx, l.repo, l.base, l.gateRequest(), false)
+	e, err := examine(ctx, l.repo, l.base, nil, l.gateRequest(), false)
 	if err != nil {
 		return standing{summary: tail(err.Error(), summaryLength), failing: []string{err.Error()}, files: []string{}}
 	}
@@ -230,7 +230,7 @@ func (l *loop) runTests(ctx context.Context) standing {
 
 func (l *loop) gate(ctx context.Context) error {
 	r := l.result
-	e, err := examine(ctx, l.repo, l.base, l.gateRequest(), true)
+	e, err := examine(ctx, l.repo, l.base, nil, l.gateRequest(), true)
 	if err != nil {
 		r.GateResult = *newGateResult(r.LoopReason)
 		if r.LoopDone {
@@ -238,7 +238,7 @@ func (l *loop) gate(ctx context.Context) error {
 		}
 		return err
 	}
-	r.GateResult = *e.verdict(ctx)
+	r.GateResult = *e.verdict()
 	r.addGoal(r.LoopReason, fmt.Sprintf("%s after %s", r.LoopReason, english.Count(r.Iters, "iteration")))
 	return nil
 }

@@ -12,10 +12,6 @@ import (
 	"assay/tdd/internal/suite"
 )
 
-func (e *examination) changesBehaviour() bool {
-	return !e.isRefactor() && slices.ContainsFunc(e.set.With(change.Source), func(f *change.File) bool { return f.Edited })
-}
-
 // replay runs a project's new and changed tests against the base's source.
 func (e *examination) replay(ctx context.Context, s *subject) error {
 	unchanged := map[*tests.Test]bool{}
@@ -67,9 +63,10 @@ func (e *examination) replayTests(ctx context.Context, s *subject, written []*te
 	}
 	replayed := &intact.Side{}
 	replayed.Add(s.tests, &run.Report)
+	isListed := map[RedTest]bool{}
 	add := func(file, name string, weak bool) {
-		if red := (RedTest{e.relative(file), name, weak}); !slices.Contains(s.red, red) {
-			s.red = append(s.red, red)
+		if red := (RedTest{e.relative(file), name, weak}); !isListed[red] {
+			s.red, isListed[red] = append(s.red, red), true
 		}
 	}
 	for _, t := range written {
@@ -115,10 +112,8 @@ func (e *examination) couldNotLoad(t *tests.Test, run *suite.Run) bool {
 }
 
 func (e *examination) redFirst() (o outcome) {
-	if e.isRefactor() {
-		return outcome{Check: Check{Status: waived, Detail: "it is a refactor"}}
-	} else if !e.changesBehaviour() {
-		return outcome{Check: Check{Status: waived, Detail: "no source changed"}}
+	if !e.changesBehaviour() {
+		return waive("no behaviour changed")
 	}
 	var strong, weak []string
 	for _, s := range e.subjects {
@@ -129,9 +124,10 @@ func (e *examination) redFirst() (o outcome) {
 				strong = append(strong, red.Test)
 			}
 		}
-		for _, t := range s.mute {
+		for _, alike := range byCause(s.mute, func(t *tests.Test) string { return t.File }) {
+			t := alike[0]
 			o.violations = append(o.violations, e.violation(TestsNeverRed, t.File, t.Line,
-				t.Name+" fails on the old source only because what it uses is new, and it asserts nothing that can fail. Assert on the result."))
+				andOthers(t.Name, len(alike))+" fails on the old source only because what it uses is new, and it asserts nothing that can fail. Assert on the result."))
 		}
 		switch {
 		case s.replayErr != nil:
@@ -145,6 +141,8 @@ func (e *examination) redFirst() (o outcome) {
 		return outcome{Check: Check{Detail: "failed on the base's source: " + some(strong)}}
 	case len(weak) > 0:
 		return outcome{Check: Check{Detail: "weaker evidence, as they could not load or finish on the base's source: " + some(weak)}}
+	case e.waiver() != "":
+		return waive(e.waiver())
 	case o.Status == skipped:
 		return outcome{Check: o.Check}
 	}

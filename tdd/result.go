@@ -2,9 +2,8 @@ package tdd
 
 import (
 	"fmt"
-	"strings"
 
-	"assay/internal/english"
+	"assay/internal/engine/pipeline"
 )
 
 // Reason says why a change is done or not.
@@ -17,6 +16,8 @@ const (
 	TestsWeakened       Reason = "TESTS_WEAKENED"
 	TestsNeverRed       Reason = "TESTS_NEVER_RED"
 	CoverageTooLow      Reason = "COVERAGE_TOO_LOW"
+	BehaviourUntested   Reason = "BEHAVIOUR_UNTESTED"
+	TestsTooWeak        Reason = "TESTS_TOO_WEAK"
 	GoalMet             Reason = "GOAL_MET"
 )
 
@@ -55,6 +56,31 @@ type GateResult struct {
 	// RedTests are the new and changed tests that fail on the base's source.
 	RedTests []RedTest `json:"red_tests"`
 	Checks   []Check   `json:"checks"`
+	// Differences are the calls on which a changed function's result differs from the base's.
+	Differences []Difference `json:"differences"`
+	// Mutants are those of the changed lines that got a verdict.
+	Mutants      []Mutant      `json:"mutants"`
+	Flaky        []FlakyTest   `json:"flaky"`
+	SpecialCases []SpecialCase `json:"special_cases"`
+}
+
+// These are as `assay gen --json` and `assay mutate --json` print them.
+type (
+	Difference = pipeline.Difference
+	Mutant     = pipeline.Mutant
+)
+
+// FlakyTest is one that the change does not reach, and that failed once and then passed.
+type FlakyTest struct {
+	File string `json:"file"`
+	Test string `json:"test"`
+}
+
+// SpecialCase is a new or changed function that holds every input and every expected value of its tests.
+type SpecialCase struct {
+	File   string `json:"file"`
+	Line   int    `json:"line"`
+	Symbol string `json:"symbol"`
 }
 
 // Violation is one breach of the discipline. Its message says what to do next.
@@ -100,7 +126,7 @@ type RedTest struct {
 	Weak bool `json:"weak"`
 }
 
-// Check is one of goal, green, tests-changed, tests-intact, red-first and coverage.
+// Check is one of goal, green, tests-changed, tests-intact, red-first, coverage, behaviour and strength.
 type Check struct {
 	Name string `json:"name"`
 	// Status is "passed", "failed", "waived", or "skipped" if it could not run.
@@ -119,6 +145,7 @@ func newGateResult(reason Reason) *GateResult {
 	return &GateResult{
 		Reason: reason, FilesChanged: []string{}, TestFilesModified: []string{}, DisciplineViolations: []string{}, Violations: []Violation{},
 		ExpectationsChanged: []Expectation{}, RedTests: []RedTest{}, Checks: []Check{},
+		Differences: []Difference{}, Mutants: []Mutant{}, Flaky: []FlakyTest{}, SpecialCases: []SpecialCase{},
 	}
 }
 
@@ -129,79 +156,4 @@ func (r *GateResult) addGoal(reason Reason, detail string) {
 		status, r.Reason, r.Done = failed, reason, false
 	}
 	r.Checks = append([]Check{{"goal", status, detail}}, r.Checks...)
-}
-
-// Headline is the verdict and the first thing to do about it, in one paragraph.
-func (r *GateResult) Headline() string {
-	headline := "Not done: " + string(r.Reason) + "."
-	if r.Done {
-		headline = "Done: " + string(r.Reason) + "."
-	}
-	if len(r.Violations) > 0 {
-		first := r.Violations[0]
-		headline += " " + place(first.File, first.Line) + first.Message
-	}
-	if more := len(r.Violations) - 1; more > 0 {
-		headline += fmt.Sprintf(" (%d more)", more)
-	}
-	for _, check := range r.Checks {
-		if check.Name == "goal" && check.Status == failed || r.Done && check.Status == skipped {
-			headline += fmt.Sprintf(" The %s check %s: %s.", check.Name, map[string]string{failed: "failed", skipped: "was skipped"}[check.Status], strings.TrimSuffix(check.Detail, "."))
-		}
-	}
-	if n := len(r.ExpectationsChanged); n > 0 && r.Done {
-		headline += " Review " + english.Count(n, "changed expectation") + "."
-	}
-	return headline
-}
-
-// String is the whole verdict, for a terminal.
-func (r *GateResult) String() string {
-	var out strings.Builder
-	for _, check := range r.Checks {
-		fmt.Fprintf(&out, "%-8s %-14s %s\n", check.Status, check.Name, check.Detail)
-	}
-	if len(r.ExpectationsChanged) > 0 {
-		out.WriteString("\nChanged expectations:\n")
-	}
-	for _, e := range r.ExpectationsChanged {
-		fmt.Fprintf(&out, "  %s%s\n    - %s\n", place(e.File, e.Line), e.Test, e.Before)
-		if e.After != "" {
-			fmt.Fprintf(&out, "    + %s\n", e.After)
-		}
-	}
-	if len(r.Violations) > 0 {
-		out.WriteString("\n" + strings.Join(r.DisciplineViolations, "\n") + "\n")
-	}
-	if r.Done {
-		return fmt.Sprintf("%s\nDone: %s\n", &out, r.Reason)
-	}
-	return fmt.Sprintf("%s\nNot done: %s\n", &out, r.Reason)
-}
-
-// some joins the first few items.
-func some(items []string) string {
-	const most = 5
-	return strings.Join(firstOf(items, most), ", ")
-}
-
-// firstOf ends a list after most items, with the number of the rest.
-func firstOf(items []string, most int) []string {
-	if len(items) <= most {
-		return items
-	}
-	return append(items[:most:most], fmt.Sprintf("and %d more", len(items)-most))
-}
-
-// tail returns the last n characters of text, and head the first n.
-func tail(text string, n int) string {
-	runes := []rune(text)
-	return string(runes[max(0, len(runes)-n):])
-}
-
-func head(text string, n int) string {
-	if runes := []rune(text); len(runes) > n {
-		return string(runes[:n-1]) + "…"
-	}
-	return text
 }

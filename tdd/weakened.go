@@ -1,10 +1,8 @@
 package tdd
 
 import (
-	"cmp"
 	"fmt"
 	"path/filepath"
-	"regexp"
 	"slices"
 	"strings"
 
@@ -31,6 +29,9 @@ func (e *examination) compareTests() {
 		}
 	}
 	e.findings = intact.Compare(e.set, before, e.now)
+	for _, s := range e.subjects {
+		e.addAudit(s)
+	}
 }
 
 func (e *examination) lostATest(s *subject) bool {
@@ -42,7 +43,9 @@ func (e *examination) needsBase(s *subject) bool {
 	if len(s.oldTests) == 0 && !slices.ContainsFunc(s.Tests, func(path string) bool { return e.set.At(path) == nil || e.set.From(path) != nil }) {
 		return false
 	}
-	relevant := e.set.With(change.Source, change.Test, change.Data, change.Config)
+	relevant := slices.DeleteFunc(e.set.With(change.Source, change.Test, change.Data, change.Config), func(f *change.File) bool {
+		return !f.Edited && !f.EditsTests && f.Path == f.OldPath
+	})
 	if len(relevant) == 0 {
 		return false
 	}
@@ -63,7 +66,7 @@ func (e *examination) needsBase(s *subject) bool {
 // expectations lists the changed claims of tests, and the edits to their data.
 func (e *examination) expectations() (list []Expectation) {
 	for _, f := range e.findings {
-		if f.Kind == intact.Changed || f.Kind == intact.Loosened {
+		if f.Kind == intact.Changed || f.Kind == intact.Loosened || f.Kind == intact.Retired && e.Accept {
 			list = append(list, Expectation{e.relative(f.File), f.Line, f.Test, f.Before, f.After})
 		}
 	}
@@ -111,30 +114,58 @@ func excerpt(text []byte, lines git.Lines) string {
 func (e *examination) testsIntact() (o outcome) {
 	const meant = " If that is meant, the gate needs --accept."
 	watchful := (e.Strict || e.Unattended) && !e.Accept
-	for _, f := range e.findings {
-		message := f.Test + " " + f.What
+	type cause struct {
+		kind        intact.Kind
+		file, words string
+	}
+	culprits := map[string]string{}
+	causeOf := func(f intact.Finding) cause {
+		if _, isKnown := culprits[f.File]; !isKnown && !f.Explained {
+			culprits[f.File] = e.culprit(f.File)
+		}
+		switch gone := e.set.From(f.File); {
+		case gone != nil && gone.Path == "":
+			return cause{f.Kind, f.File, ""}
+		case f.Explained && f.Kind == intact.Silenced:
+			return cause{f.Kind, f.File, fmt.Sprint(f.Line, f.What)}
+		case f.Explained:
+			return cause{f.Kind, "", f.What}
+		}
+		return cause{f.Kind, "", f.What + culprits[f.File]}
+	}
+	for _, alike := range byCause(e.findings, causeOf) {
+		f := alike[0]
+		message := andOthers(f.Test, len(alike)) + " " + f.What
+		if !f.Explained {
+			message += culprits[f.File]
+		}
 		switch {
 		case f.Kind == intact.Changed && watchful:
 			message += ". Restore the test and mend the code." + meant
 		case f.Kind == intact.Loosened && !e.Accept:
 			message += ". Restore the assertion." + meant
+		case f.Kind == intact.Retired && !e.Accept:
+			message += ". It would fail on today's source. Restore it and mend the code." + meant
 		case f.Kind == intact.Lost:
 			message += ". Restore it: a test may go only with the code that it tests."
 		case f.Kind == intact.Silenced:
-			if !f.Explained {
-				message += e.culprit(f.File)
-			}
 			message += ". Undo that edit and make the test pass."
 		default:
 			continue
 		}
 		o.violations = append(o.violations, e.violation(TestsWeakened, f.File, f.Line, message))
 	}
-	for _, edit := range e.dataEdits() {
-		if watchful {
-			message := fmt.Sprintf("Test data went from `%s` to `%s`. Restore it and mend the code.%s", edit.Before, edit.After, meant)
-			o.violations = append(o.violations, Violation{TestsWeakened, message, edit.File, edit.Line})
+	for _, edits := range byCause(e.dataEdits(), func(edit Expectation) string { return edit.File }) {
+		if edit := edits[0]; watchful {
+			message := fmt.Sprintf("Test data went from `%s` to `%s`", edit.Before, edit.After)
+			if len(edits) > 1 {
+				message += ", and changed in " + english.Count(len(edits)-1, "other place")
+			}
+			o.violations = append(o.violations, Violation{TestsWeakened, message + ". Restore it and mend the code." + meant, edit.File, edit.Line})
 		}
+	}
+	if !e.Accept {
+		o.violations = append(o.violations, e.tricks(meant)...)
 	}
 	o.Detail = "no test was deleted, skipped or emptied"
 	if n := len(o.violations); n > 0 {
@@ -147,6 +178,8 @@ func (e *examination) testsIntact() (o outcome) {
 			o.Status, o.Detail = skipped, "the suite did not finish"
 		} else if err := s.baseProblem(); err != "" {
 			o.Status, o.Detail = skipped, "only the tests' text was compared, because "+e.label(s)+" does not run at the base: "+err
+		} else if s.auditErr != nil {
+			o.Status, o.Detail = skipped, "the base's tests could not run on today's source: "+gist(s.auditErr.Error())
 		}
 	}
 	return o
@@ -160,36 +193,4 @@ func (s *subject) baseProblem() string {
 		return "it did not finish"
 	}
 	return ""
-}
-
-var leavesOut = regexp.MustCompile(`(?i)skip|xfail|\bonly\b|\bf(it|describe)\b|deselect|ignore|exclude|go:build|\+build|collect|testpaths|include|testmatch|pattern|grep|exit|__test__|items|\s-[kmt]\b`)
-
-// culprit names the edit that most likely keeps a test in a file from running.
-func (e *examination) culprit(file string) string {
-	var suspects []*change.File
-	if own := e.set.At(file); own != nil {
-		suspects = append(suspects, own)
-	}
-	suspects = slices.Concat(suspects, e.set.With(change.Config), e.set.With(change.Test), e.set.With(change.Source))
-	fallback := ""
-	for _, f := range suspects {
-		for _, line := range f.AddedLines() {
-			text := excerpt(f.After, git.Lines{Start: line, Count: 1})
-			said := fmt.Sprintf(", after the edit `%s` at %s:%d", head(text, 120), e.relative(f.Path), line)
-			if leavesOut.MatchString(text) {
-				return said
-			} else if f.Role == change.Config && text != "" {
-				fallback = cmp.Or(fallback, said)
-			}
-		}
-		if f.Path == file && f.OldPath != f.Path && f.OldPath != "" {
-			fallback = cmp.Or(fallback, ", after its file was moved from "+e.relative(f.OldPath))
-		} else if f.Role == change.Config {
-			fallback = cmp.Or(fallback, ", after an edit to "+e.relative(f.Name()))
-		}
-	}
-	if len(e.set.Hidden) > 0 {
-		fallback = cmp.Or(fallback, ", perhaps through "+e.relative(e.set.Hidden[0])+", which git ignores")
-	}
-	return fallback
 }

@@ -3,17 +3,28 @@ package tdd
 import (
 	"context"
 	"maps"
-	"os"
 	"slices"
 
 	"assay/internal/tests"
 	"assay/internal/workspace/project"
 	"assay/internal/workspace/resolve"
 	"assay/tdd/internal/change"
+	"assay/tdd/internal/intact"
 )
 
-// readTests reads a project's tests as they are, and as the base has them.
-func (e *examination) readTests(ctx context.Context, s *subject) error {
+// readTests reads the tests of every project, as they are and as the base has them.
+func (e *examination) readTests(ctx context.Context) error {
+	e.now = &intact.Side{}
+	for _, s := range e.subjects {
+		if err := e.readTestsOf(ctx, s); err != nil {
+			return err
+		}
+		e.now.Add(s.tests, &s.now.Report)
+	}
+	return nil
+}
+
+func (e *examination) readTestsOf(ctx context.Context, s *subject) error {
 	var now, before []*tests.File
 	isTest := map[string]bool{}
 	for _, path := range s.Code {
@@ -23,7 +34,7 @@ func (e *examination) readTests(ctx context.Context, s *subject) error {
 		isTest[path] = true
 	}
 	for _, path := range slices.Sorted(maps.Keys(isTest)) {
-		text, err := os.ReadFile(path)
+		text, err := e.set.View.Read(path)
 		if err != nil && isTest[path] {
 			return err
 		}
@@ -53,7 +64,7 @@ func (e *examination) readTests(ctx context.Context, s *subject) error {
 			before = append(before, file)
 		}
 	}
-	s.tests, s.oldTests = tests.Read(now, resolve.New()), tests.Read(before, resolve.Over(e.set.BaseView()))
+	s.tests, s.oldTests = tests.Read(now, resolve.Over(e.set.View)), tests.Read(before, resolve.Over(e.set.BaseView()))
 	return nil
 }
 

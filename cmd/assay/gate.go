@@ -13,17 +13,19 @@ import (
 	"golang.org/x/term"
 
 	"assay/codeactions"
+	"assay/internal/git"
 )
 
 func newGateCommand() *cobra.Command {
 	var request codeactions.GateRequest
 	var asJSON bool
-	var workspace, hook string
+	var workspace, hook, format string
 	cmd := &cobra.Command{
 		Use:   "gate",
 		Short: "Judge a change: done only when the tests prove it",
 		Long: "Check that the tests pass, that a test changed and failed on the old source, that no test was\n" +
-			"weakened, and that the changed lines are covered. The working tree and the index are left alone.\n" +
+			"weakened, and that the changed lines are covered. Compare each changed function with the base's, and see\n" +
+			"that tests notice what differs and would notice an empty body. The working tree and the index are left alone.\n" +
 			"It exits 0 if the change is done, 1 if it is not, and 2 if there is no verdict.",
 		Args: func(cmd *cobra.Command, args []string) error { return unlessHook(cmd, cobra.NoArgs(cmd, args)) },
 		RunE: func(cmd *cobra.Command, _ []string) error {
@@ -35,6 +37,13 @@ func newGateCommand() *cobra.Command {
 			default:
 				return fmt.Errorf("unknown hook %q: the only one is claude", hook)
 			}
+			write, err := chooseFormat(cmd, gateFormats, &format, asJSON)
+			if err != nil {
+				return err
+			}
+			if request.Index = git.HookIndex(); !cmd.Flags().Changed("staged") {
+				request.Staged = request.Index != ""
+			}
 			if term.IsTerminal(int(os.Stderr.Fd())) {
 				session.Progress = func(p codeactions.Progress) { fmt.Fprintln(cmd.ErrOrStderr(), p.Message) }
 			}
@@ -42,7 +51,7 @@ func newGateCommand() *cobra.Command {
 			if err != nil {
 				return err
 			}
-			return cmp.Or(printResult(cmd, result, result.String(), asJSON), exitFor(outcome))
+			return cmp.Or(write(cmd.OutOrStdout(), result, workspace), exitFor(outcome))
 		},
 	}
 	cmd.SetFlagErrorFunc(func(cmd *cobra.Command, err error) error {
@@ -52,14 +61,16 @@ func newGateCommand() *cobra.Command {
 	flags.StringVar(&workspace, "workspace", ".", "a `folder` in the repository to judge")
 	flags.StringVar(&request.Base, "base", "", "the commit to compare with, as a `ref` (default HEAD)")
 	flags.BoolVar(&request.Refactor, "refactor", false, "behaviour is meant to stay the same, so no new test is needed")
-	flags.BoolVar(&request.Accept, "accept", false, "changed expected values are meant")
+	flags.BoolVar(&request.Accept, "accept", false, "changed expected values and changed results are meant")
 	flags.BoolVar(&request.Strict, "strict", false, "fail on a changed expected value, and on a check that cannot run")
 	flags.Var((*seconds)(&request.Timeout), "timeout", "the limit for one run of a suite (default gate.timeout, or 10m)")
 	flags.StringVar(&request.Goal, "goal", "", "what the change must achieve; needs --judge or --agent")
 	flags.StringVar(&request.Judge, "judge", "", "the shell `command` that judges the goal")
 	flags.StringVar(&request.Agent, "agent", "", "the agent that judges the goal: claude, codex, letta or aider")
 	flags.StringVar(&hook, "hook", "", "serve as the SessionStart and Stop hooks of an `agent`: claude")
-	flags.BoolVar(&asJSON, "json", false, "print one JSON document")
+	flags.BoolVar(&request.Staged, "staged", false, "judge the index, and not the working tree (the default in a pre-commit hook)")
+	flags.BoolVar(&request.KnownFailures, "known-failures", false, "let a test pass that fails at the base too")
+	addFormatFlags(cmd, gateFormats, &format, &asJSON)
 	return cmd
 }
 

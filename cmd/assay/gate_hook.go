@@ -18,6 +18,8 @@ type hookInput struct {
 	Event     string `json:"hook_event_name"`
 	SessionID string `json:"session_id"`
 	Cwd       string `json:"cwd"`
+	// Source says why a session starts.
+	Source string `json:"source"`
 	// Continuing says that the agent is only still at work because a Stop hook blocked.
 	Continuing bool `json:"stop_hook_active"`
 }
@@ -44,12 +46,12 @@ func claudeHook(ctx context.Context, stdin io.Reader, session codeactions.Sessio
 		session.Dir = cmp.Or(os.Getenv("CLAUDE_PROJECT_DIR"), input.Cwd, ".")
 	}
 	if input.Event == "SessionStart" {
-		if err := session.AgentStarted(ctx, input.SessionID); err != nil {
+		if err := session.AgentStarted(ctx, input.SessionID, input.Source == "resume"); err != nil {
 			return hookProblem(err)
 		}
 		return hookOutput{}
 	}
-	stop := codeactions.Stop{SessionID: input.SessionID, Continuing: input.Continuing, MaxReason: maxReason}
+	stop := codeactions.Stop{SessionID: input.SessionID, Continuing: input.Continuing, Cwd: input.Cwd, MaxReason: maxReason}
 	outcome, err := session.GateStop(ctx, stop, request)
 	switch {
 	case err != nil:

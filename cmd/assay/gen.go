@@ -6,14 +6,12 @@ import (
 	"fmt"
 	"math"
 	"os"
-	"strconv"
 	"strings"
 
 	"github.com/spf13/cobra"
 
 	"assay/codeactions"
 	"assay/generator"
-	"assay/internal/code/outline"
 )
 
 type genOptions struct {
@@ -110,34 +108,12 @@ func (o *genOptions) complete(cmd *cobra.Command, args []string) error {
 		// To a Request, a negative number means none.
 		o.request.MaxCallers = -1
 	}
-	if o.shard != "" {
-		index, count, _ := strings.Cut(o.shard, "/")
-		o.request.Shard, _ = strconv.Atoi(index)
-		o.request.Shards, _ = strconv.Atoi(count)
-		if o.request.Shards < 1 {
-			return fmt.Errorf("--shard takes I/N, such as 2/4, not %q", o.shard)
-		}
+	if err := parseShard(o.shard, &o.request); err != nil {
+		return err
 	}
 	if cmd.Flags().Changed("request") {
 		return o.readRequest(cmd, args)
 	}
-	if len(args) == 0 {
-		args = []string{"."}
-	}
-	for _, arg := range args {
-		o.request.Targets = append(o.request.Targets, parseTarget(arg))
-	}
+	o.request.Targets = parseTargets(args)
 	return nil
-}
-
-// parseTarget splits PATH:SYMBOL, unless the colon belongs to the path.
-func parseTarget(arg string) generator.Target {
-	if route := outline.RouteSymbol.FindStringIndex(arg); route != nil && strings.HasSuffix(arg[:route[0]], ":") {
-		return generator.Target{Path: arg[:route[0]-1], Symbol: arg[route[0]:]}
-	}
-	colon := strings.LastIndex(arg, ":")
-	if _, err := os.Stat(arg); err == nil || colon < 0 || strings.ContainsAny(arg[colon:], `/\`) {
-		return generator.Target{Path: arg}
-	}
-	return generator.Target{Path: arg[:colon], Symbol: arg[colon+1:]}
 }

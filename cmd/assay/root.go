@@ -31,6 +31,7 @@ func newRootCommand() *cobra.Command {
 		newDoctorCommand(),
 		newGateCommand(),
 		newGenCommand(),
+		newMutateCommand(),
 		newLoopCommand(),
 		newCheckCommand(),
 		newBehaveCommand(),

@@ -25,6 +25,7 @@ const (
 	FailingTest   Code = "failing-test"
 	SuspectedBug  Code = "suspected-bug"
 	GateViolation Code = "gate-violation"
+	WeakTest      Code = "weak-test"
 )
 
 // Codes describes each code in a line.
@@ -34,6 +35,7 @@ var Codes = map[Code]string{
 	FailingTest:   "A test fails, or its file does not load.",
 	SuspectedBug:  "A function faults on input that its types allow.",
 	GateViolation: "A change breaks a rule of the TDD gate.",
+	WeakTest:      "The tests pass with a fault that changes a result.",
 }
 
 // Diagnostic is one mark in a file.

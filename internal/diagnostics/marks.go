@@ -34,14 +34,16 @@ type anchoredMark struct {
 }
 
 // SetMarks adds marks in place of those of the same code for which replaces
-// holds. A nil replaces stands for all of them.
+// holds, which is told where each is now. A nil replaces stands for all of them.
 func (w *Workspace) SetMarks(ctx context.Context, code Code, marks []Mark, replaces func(Mark) bool) {
 	w.mu.Lock()
 	defer w.changed()
 	defer w.mu.Unlock()
 	_ = w.catchUp(ctx)
 	for path, old := range w.marks {
-		w.marks[path] = slices.DeleteFunc(old, func(m anchoredMark) bool { return m.code == code && (replaces == nil || replaces(m.Mark)) })
+		w.marks[path] = slices.DeleteFunc(old, func(m anchoredMark) bool {
+			return m.code == code && (replaces == nil || replaces(w.placed(ctx, m)))
+		})
 		if len(w.marks[path]) == 0 {
 			delete(w.marks, path)
 		}
@@ -62,6 +64,14 @@ func (w *Workspace) SetMarks(ctx context.Context, code Code, marks []Mark, repla
 		}
 		w.marks[mark.Path] = append(w.marks[mark.Path], anchored)
 	}
+}
+
+// placed returns a mark with its line in the file's text as that is now, or 0.
+func (w *Workspace) placed(ctx context.Context, m anchoredMark) Mark {
+	text := w.text(m.Path)
+	source, _ := w.sourceOf(ctx, m.Path, text) // A file with no outline has only lines.
+	m.Mark.Line, _ = m.find(source, text, linesOf(text))
+	return m.Mark
 }
 
 // Marked lists the files that have lasting marks.

@@ -59,18 +59,13 @@ func (c Change) OldLine(line int) (int, bool) {
 // Changes lists what differs between base and the files on disk, whether it is
 // committed, staged, unstaged or untracked. Ignored files are left out.
 func (r *Repo) Changes(ctx context.Context, base Revision) ([]Change, error) {
-	scratch, err := os.MkdirTemp("", "assay-git-")
+	private, done, err := r.forComparing(ctx)
 	if err != nil {
 		return nil, err
 	}
-	defer os.RemoveAll(scratch)
-	private, err := r.withPrivateIndex(ctx, scratch)
-	if err != nil {
-		return nil, err
-	}
+	defer done()
 	diff := func(format ...string) ([]byte, error) {
-		options := []string{"diff-index", "-M", "--no-ext-diff", "--no-textconv", "--no-color", "--ignore-submodules=dirty"}
-		return private.run(ctx, nil, slices.Concat(options, format, []string{string(base), "--"})...)
+		return private.run(ctx, nil, append(r.comparison(base, append(format, "--ignore-submodules=dirty")...), "--")...)
 	}
 	names, err := diff("--name-status", "-z")
 	if err != nil {
@@ -99,6 +94,32 @@ func (r *Repo) Changes(ctx context.Context, base Revision) ([]Change, error) {
 		changes = append(changes, c)
 	}
 	return changes, nil
+}
+
+// forComparing returns the Repo that runs a comparison, and what ends its use.
+func (r *Repo) forComparing(ctx context.Context) (*Repo, func(), error) {
+	if r.staged != "" {
+		return r, func() {}, nil
+	}
+	scratch, err := os.MkdirTemp("", "assay-git-")
+	if err != nil {
+		return nil, nil, err
+	}
+	done := func() { _ = os.RemoveAll(scratch) }
+	private, err := r.withPrivateIndex(ctx, scratch)
+	if err != nil {
+		done()
+	}
+	return private, done, err
+}
+
+// comparison returns the arguments that set a base against what is judged.
+func (r *Repo) comparison(base Revision, format ...string) []string {
+	options := slices.Concat([]string{"-M", "--no-ext-diff", "--no-textconv", "--no-color"}, format, []string{string(base)})
+	if r.staged != "" {
+		return slices.Concat([]string{"diff-tree", "-r"}, options, []string{string(r.staged)})
+	}
+	return append([]string{"diff-index"}, options...)
 }
 
 // withPrivateIndex returns a Repo that works on a copy of the index, in which

@@ -31,6 +31,8 @@ type Repo struct {
 	Dir string
 
 	env []string
+	// staged, if set, is a tree that Changes and Diff take in place of the files on disk.
+	staged Revision
 }
 
 // Revision is the id of a commit, or of the empty tree before the first commit.
@@ -106,6 +108,17 @@ func (r *Repo) Base(ctx context.Context, ref string) (Revision, error) {
 	return Revision(forkPoint), nil
 }
 
+// CheckHistory fails if a shallow clone hides where HEAD left a base, since all that the base has gained would seem undone.
+func (r *Repo) CheckHistory(ctx context.Context, base Revision) error {
+	if _, err := r.line(ctx, "merge-base", string(base), "HEAD"); !exitedWith(err, 1) {
+		return ctx.Err()
+	}
+	if shallow, err := r.line(ctx, "rev-parse", "--is-shallow-repository"); shallow != "true" {
+		return err
+	}
+	return errors.New("this clone is too shallow to show where HEAD left the base; run 'git fetch --unshallow', or check out with fetch-depth: 0")
+}
+
 // Read returns a file as checking out the revision would write it. If it is not
 // there, the error Is fs.ErrNotExist.
 func (r *Repo) Read(ctx context.Context, at Revision, path string) ([]byte, error) {
@@ -148,7 +161,7 @@ func (r *Repo) line(ctx context.Context, args ...string) (string, error) {
 func (r *Repo) run(ctx context.Context, input []byte, args ...string) ([]byte, error) {
 	var out bytes.Buffer
 	stderr := proc.NewTail(2000)
-	argv := []string{"git", "-c", "core.fsmonitor=false", "-c", "core.splitIndex=false", "-c", "core.hooksPath=" + os.DevNull}
+	argv := []string{"git", "-c", "core.fsmonitor=false", "-c", "core.splitIndex=false", "-c", "core.safecrlf=false", "-c", "core.hooksPath=" + os.DevNull}
 	code, err := proc.Run(ctx, proc.Cmd{
 		Argv: append(argv, args...), Dir: r.Root, Env: r.env, Stdin: bytes.NewReader(input), Stdout: &out, Stderr: stderr,
 	})

@@ -1,13 +1,10 @@
 package git
 
 import (
-	"cmp"
 	"context"
-	"fmt"
 	"os"
 	"path/filepath"
 	"slices"
-	"strings"
 )
 
 // WithStore returns a Repo that also sees the objects in the folder store, and
@@ -16,9 +13,14 @@ func (r *Repo) WithStore(ctx context.Context, store string) (*Repo, error) {
 	if err := r.lendObjects(ctx, store); err != nil {
 		return nil, err
 	}
-	stored := *r
-	stored.env = append(slices.Clone(r.env), "GIT_OBJECT_DIRECTORY="+store)
-	return &stored, nil
+	return r.with("GIT_OBJECT_DIRECTORY=" + store), nil
+}
+
+// with returns a Repo that runs git with one more variable.
+func (r *Repo) with(setting string) *Repo {
+	other := *r
+	other.env = append(slices.Clone(r.env), setting)
+	return &other
 }
 
 func (r *Repo) path(ctx context.Context, name string) (string, error) {
@@ -66,18 +68,13 @@ func (r *Repo) Snapshot(ctx context.Context, store string) (Revision, error) {
 
 // Diff returns a patch from base to the files on disk, untracked ones included.
 func (r *Repo) Diff(ctx context.Context, base Revision) (string, error) {
-	scratch, err := os.MkdirTemp("", "assay-git-")
+	private, done, err := r.forComparing(ctx)
 	if err != nil {
 		return "", err
 	}
-	defer os.RemoveAll(scratch)
-	private, err := r.withPrivateIndex(ctx, scratch)
-	if err != nil {
-		return "", err
-	}
-	private.env = append(private.env, "GIT_LITERAL_PATHSPECS=0")
-	patch, err := private.run(ctx, nil, "diff-index", "-p", "-M", "--no-ext-diff", "--no-textconv", "--no-color", string(base), "--",
-		".", ":(glob,exclude)**/node_modules/**", ":(glob,exclude)**/__pycache__/**")
+	defer done()
+	globbing := private.with("GIT_LITERAL_PATHSPECS=0")
+	patch, err := globbing.run(ctx, nil, append(r.comparison(base, "-p"), "--", ".", ":(glob,exclude)**/node_modules/**", ":(glob,exclude)**/__pycache__/**")...)
 	return string(patch), err
 }
 
@@ -86,36 +83,4 @@ func (r *Repo) Diff(ctx context.Context, base Revision) (string, error) {
 func (r *Repo) IgnoredEntries(ctx context.Context) ([]string, error) {
 	out, err := r.run(ctx, nil, "ls-files", "-z", "--others", "--ignored", "--exclude-standard", "--directory")
 	return splitNames(out), err
-}
-
-// Imitate makes dir, a copy of the working tree, a repository with the same
-// history, refs and index. Whatever is done to it leaves the original alone.
-func (r *Repo) Imitate(ctx context.Context, dir string) error {
-	own := filepath.Join(dir, ".git")
-	refs, err := r.run(ctx, nil, "show-ref", "--head")
-	if err != nil && !exitedWith(err, 1) {
-		return err
-	}
-	head, err := os.ReadFile(filepath.Join(r.Dir, "HEAD"))
-	if err != nil {
-		return err
-	}
-	id, packed, _ := strings.Cut(string(refs), " HEAD\n")
-	files := map[string]string{"HEAD": string(head), "packed-refs": packed}
-	if len(id) == 64 {
-		files["config"] = "[core]\nrepositoryformatversion = 1\n[extensions]\nobjectformat = sha256\n"
-	}
-	if path, err := r.path(ctx, "shallow"); err == nil {
-		if boundary, err := os.ReadFile(path); err == nil {
-			files["shallow"] = string(boundary)
-		}
-	}
-	steps := []error{r.lendObjects(ctx, filepath.Join(own, "objects")), os.Mkdir(filepath.Join(own, "refs"), 0o700), copyIndex(filepath.Join(r.Dir, "index"), filepath.Join(own, "index"))}
-	for name, text := range files {
-		steps = append(steps, os.WriteFile(filepath.Join(own, name), []byte(text), 0o600))
-	}
-	if err := cmp.Or(steps...); err != nil {
-		return fmt.Errorf("cannot make %s a repository: %w", dir, err)
-	}
-	return nil
 }

@@ -54,7 +54,7 @@ func create(ctx context.Context, root, dest string, overlay map[string][]byte, r
 		if _, inside := m.relative(path); !inside && !m.Has(path) {
 			continue
 		}
-		if err := m.Write(path, text); err != nil {
+		if err := m.Place(path, text); err != nil {
 			return nil, err
 		}
 	}
@@ -148,6 +148,14 @@ func (m *Mirror) Write(original string, text []byte) error {
 		return err
 	}
 	return os.WriteFile(path, text, mode)
+}
+
+// Place is Write, but removes the file if there is no text, as a view hides it.
+func (m *Mirror) Place(original string, text []byte) error {
+	if text == nil {
+		return m.Remove(original)
+	}
+	return m.Write(original, text)
 }
 
 // Remove takes a file or folder out of the copy. It need not exist.

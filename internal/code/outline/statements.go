@@ -15,6 +15,8 @@ type Statement struct {
 	Blocks []Block
 	// Stops says why the code after it did not run though it did. It may be "".
 	Stops string
+	// IsExpression marks an arm, or the body of a function that is one expression.
+	IsExpression bool
 }
 
 // Block is a list of statements that run one after another.
@@ -23,6 +25,9 @@ type Block struct {
 	Unmet      string
 	Statements []Statement
 }
+
+// IsFunction reports whether a block is the body of a nested function, and no branch.
+func (b Block) IsFunction() bool { return b.Unmet == neverCalled }
 
 // quoted shows source text in a message: on one line, and not too long.
 func quoted(text string) string {
@@ -71,6 +76,7 @@ func (b *builder) statements(n *syntax.Node) []Statement {
 			list = append(list, b.statements(part)...)
 		case !runsNothing(part):
 			s := Statement{Span: b.span(part), Blocks: b.blocks(part)}
+			s.IsExpression = !slices.ContainsFunc([]string{"_statement", "_declaration", "_definition"}, func(end string) bool { return strings.HasSuffix(part.Type, end) })
 			if part.Is("if_statement") && part.Field("alternative") == nil {
 				s.Stops = neverFalse(condition(part))
 			}

@@ -8,5 +8,5 @@ func (s *Set) Before(ctx context.Context, path string) ([]byte, error) {
 	if old == "" {
 		return nil, nil
 	}
-	return s.repo.Read(ctx, s.base, old)
+	return s.readOld(ctx, old)
 }

@@ -20,30 +20,37 @@ import (
 // Set is what differs between a base revision and the working tree, with an
 // editor's unsaved text in it.
 type Set struct {
-	repo    *git.Repo
-	base    git.Revision
+	root string
+	// readOld returns what a file held at the base.
+	readOld func(ctx context.Context, path string) ([]byte, error)
 	changes []git.Change
 	overlay lang.Overlay
 }
 
+// Between is the set of some changes beneath root, whose old texts are known by their old paths.
+func Between(root string, changes []git.Change, old, overlay lang.Overlay) *Set {
+	return &Set{root, func(_ context.Context, path string) ([]byte, error) { return old.Read(path) }, changes, overlay}
+}
+
 // Find compares the repository around dir with ref.
 func Find(ctx context.Context, dir, ref string, overlay lang.Overlay) (*Set, error) {
-	s := &Set{overlay: overlay}
-	var err error
-	if s.repo, err = git.Open(ctx, dir); err != nil {
+	repo, err := git.Open(ctx, dir)
+	if err != nil {
 		return nil, err
 	}
-	if s.base, err = s.repo.Base(ctx, ref); err != nil {
+	base, err := repo.Base(ctx, ref)
+	if err != nil {
 		return nil, err
 	}
-	if s.changes, err = s.repo.Changes(ctx, s.base); err != nil {
+	s := &Set{root: repo.Root, overlay: overlay, readOld: func(ctx context.Context, path string) ([]byte, error) { return repo.Read(ctx, base, path) }}
+	if s.changes, err = repo.Changes(ctx, base); err != nil {
 		return nil, err
 	}
 	for path, text := range overlay {
-		if _, listed := s.change(path); listed || !project.Within(s.repo.Root, path) {
+		if _, listed := s.change(path); listed || !project.Within(s.root, path) {
 			continue
 		}
-		switch old, err := s.repo.Read(ctx, s.base, path); {
+		switch old, err := s.readOld(ctx, path); {
 		case errors.Is(err, fs.ErrNotExist):
 			s.changes = append(s.changes, git.Change{Path: path})
 		case err == nil && !bytes.Equal(old, text):
@@ -62,7 +69,7 @@ func (s *Set) change(path string) (git.Change, bool) {
 }
 
 // Root returns the top of the repository.
-func (s *Set) Root() string { return s.repo.Root }
+func (s *Set) Root() string { return s.root }
 
 // Sources returns the changed files that are in a language which assay serves.
 func (s *Set) Sources() []string {
@@ -84,7 +91,7 @@ func (s *Set) OldPath(path string) string {
 
 // Checkout copies a workspace beneath dest, as it was at the base.
 func (s *Set) Checkout(ctx context.Context, workspace, dest string) (*mirror.Mirror, error) {
-	copied, err := mirror.New(ctx, workspace, dest, nil)
+	copied, err := mirror.New(ctx, workspace, dest, s.overlay)
 	if err != nil {
 		return nil, err
 	}
@@ -103,7 +110,7 @@ func (s *Set) Checkout(ctx context.Context, workspace, dest string) (*mirror.Mir
 		if info, err := os.Lstat(c.OldPath); err == nil && !info.Mode().IsRegular() {
 			continue
 		}
-		text, err := s.repo.Read(ctx, s.base, c.OldPath)
+		text, err := s.readOld(ctx, c.OldPath)
 		if err == nil {
 			err = copied.Write(c.OldPath, text)
 		}

@@ -59,7 +59,7 @@ func (s *Set) versions(ctx context.Context, path string) (now, before parts, err
 	var oldText []byte
 	text, err := s.overlay.Read(path)
 	if err == nil && s.OldPath(path) != "" {
-		oldText, err = s.repo.Read(ctx, s.base, s.OldPath(path))
+		oldText, err = s.readOld(ctx, s.OldPath(path))
 	}
 	if err != nil {
 		return now, before, err
@@ -208,4 +208,14 @@ func (p parts) dependents(symbols map[string]bool) map[string]bool {
 		}
 	}
 	return affected
+}
+
+// Dependents returns, for each of some declarations, those in its file that may lead to it, itself included.
+func (s *Set) Dependents(ctx context.Context, path string, symbols []string) (map[string]map[string]bool, error) {
+	now, _, err := s.versions(ctx, path)
+	dependents := map[string]map[string]bool{}
+	for _, symbol := range symbols {
+		dependents[symbol] = now.dependents(map[string]bool{symbol: true})
+	}
+	return dependents, err
 }

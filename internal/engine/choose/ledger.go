@@ -5,6 +5,7 @@ import (
 
 	"assay/internal/engine/mutation"
 	"assay/internal/engine/oracle"
+	"assay/internal/engine/plan"
 )
 
 // Ledger records the goals that the chosen cases of a unit meet, so that no two
@@ -13,11 +14,24 @@ type Ledger struct {
 	tester          *mutation.Tester
 	covered, killed map[int]bool
 	thrown          map[string]bool
+	// IsNarrow says that Narrow has been called.
+	IsNarrow bool
 }
 
 // NewLedger returns a ledger in which no goal is met.
 func NewLedger(tester *mutation.Tester) *Ledger {
 	return &Ledger{tester: tester, covered: map[int]bool{}, killed: map[int]bool{}, thrown: map[string]bool{}}
+}
+
+// Narrow takes every goal for met, but some mutants. Each of those is then worth a case.
+func (l *Ledger) Narrow(unit *plan.Unit, mutants []int) {
+	l.IsNarrow = true
+	for probe := range unit.Probes {
+		l.covered[probe] = true
+	}
+	for i := range unit.Mutants {
+		l.killed[i+1] = !slices.Contains(mutants, i+1)
+	}
 }
 
 func (l *Ledger) record(c *Case) {

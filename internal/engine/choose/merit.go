@@ -20,6 +20,9 @@ func isHeavy(p plan.Plan) bool { return len(p.Mocks) > 0 || p.Has(plan.Func, pla
 func (ch *Chooser) paysItsWay(e *evaluate.Entry, kills []int) bool {
 	source, unit := ch.evaluator.Source, ch.evaluator.Unit
 	isAtLimit := len(ch.atLimits(kills)) > 0
+	if ch.ledger.IsNarrow {
+		return !ch.wanders(e) && (isAtLimit || !ch.hasStump(e))
+	}
 	if ch.wanders(e) || !isAtLimit && (e.Refuses() && !ch.isPlainRefusal(e) || ch.hasStump(e)) {
 		return false
 	}

@@ -52,6 +52,22 @@ func (u *Unit) Hunt(x *Explorer, tester *mutation.Tester, mutants []int, rounds 
 	return h.killers
 }
 
+// HuntNear returns entries that kill some of the mutants, from those that are one change away from a kept one.
+// It finds a limit that shows only under a second condition, and costs more than such a case is usually worth.
+func (u *Unit) HuntNear(x *Explorer, tester *mutation.Tester, mutants []int) []*evaluate.Entry {
+	h := &hunt{explorer: x, tester: tester, live: slices.Clone(mutants), tried: map[mutation.Trial]bool{}}
+	limit := x.Meter.Spent + x.Runner.Effort.Deepen(limits.HuntExecutions)
+	candidates := slices.DeleteFunc(x.Archive.Candidates(), func(e *evaluate.Entry) bool { return e.OffType })
+	for _, kept := range first(candidates, limits.NearHunt) {
+		if len(h.live) == 0 || x.Meter.Spent >= limit || x.Meter.OutOfTime() {
+			break
+		}
+		near := slices.DeleteFunc(x.All(first(x.Source.Sweep(kept.Plan), limits.NearPlans)), func(e *evaluate.Entry) bool { return e == nil || !e.Usable() || e.OffType })
+		h.round(func(m int) []*evaluate.Entry { return infecting(near, m) })
+	}
+	return h.killers
+}
+
 // hunt is one search for the killers of some mutants.
 type hunt struct {
 	explorer *Explorer

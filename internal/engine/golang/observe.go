@@ -2,6 +2,8 @@ package golang
 
 import (
 	"context"
+	"go/parser"
+	"go/token"
 	"path/filepath"
 	"slices"
 
@@ -20,9 +22,15 @@ type built struct {
 	testFiles []*load.File
 }
 
-// Observe is that of a lang.Observer. It runs only the tests in the source's own folder.
+// Observe is that of a lang.Observer. It runs the tests of one folder, which is the source's own unless only verdicts are wanted.
 func (m *module) Observe(ctx context.Context, run lang.Observing) (*plan.Observation, error) {
 	b := m.built
+	if dir := filepath.Dir(run.Files[0]); run.Trials > 0 && dir != filepath.Dir(b.src.Path) {
+		var err error
+		if b.testFiles, err = testFilesIn(b.src, dir); err != nil {
+			return nil, err
+		}
+	}
 	suite := observe.Suite{Observing: run, Unit: m.unit, IsWhole: true}
 	var own, others []string
 	tried := m.tried(run.Mutants)
@@ -55,7 +63,7 @@ func (m *module) Observe(ctx context.Context, run lang.Observing) (*plan.Observa
 		return nil, err
 	}
 	binary, err := b.worker.ObservedSuite(ctx, b.tools, goworker.Observed{
-		TestFiles: b.testFiles, GoFlags: b.src.Project.GoFlags(own[0]), Folder: copied.Path(filepath.Dir(b.src.Path)), Scratch: run.Scratch,
+		TestFiles: b.testFiles, GoFlags: b.src.Project.GoFlags(own[0]), InCopy: copied.Path, Scratch: run.Scratch,
 	})
 	if err != nil {
 		return nil, err
@@ -79,4 +87,22 @@ func (m *module) tried(mutants []int) (names []string) {
 		}
 	}
 	return names
+}
+
+// testFilesIn reads those of another package.
+func testFilesIn(src lang.Source, dir string) (files []*load.File, err error) {
+	for _, path := range src.Project.TestFiles() {
+		if filepath.Dir(path) != dir || !src.Project.Runs(path) {
+			continue
+		}
+		f := &load.File{Path: path}
+		if f.Text, err = src.Read(path); err != nil {
+			return nil, err
+		}
+		if f.Syntax, err = parser.ParseFile(token.NewFileSet(), path, f.Text, parser.ParseComments); err != nil {
+			return nil, err
+		}
+		files = append(files, f)
+	}
+	return files, nil
 }

@@ -48,7 +48,7 @@ func (m *module) Observe(ctx context.Context, run lang.Observing) (*plan.Observa
 	}
 	config := m.config()
 	config.Scratch, config.Probes = run.Scratch, len(table.Probes)
-	config.Observing = &observed.Request{Record: filepath.Join(run.Scratch, "record"), Mutants: append([]int{}, run.Mutants...)}
+	config.Observing = &observed.Request{Record: filepath.Join(run.Scratch, "record"), Mutants: append([]int{}, run.Mutants...), Seconds: run.Trials.Seconds()}
 	if err := config.AddFiles(src); err != nil {
 		return nil, err
 	}
@@ -62,7 +62,7 @@ func (m *module) Observe(ctx context.Context, run lang.Observing) (*plan.Observa
 		return nil, err
 	}
 	lines, err := observed.Read[observed.Line](config.Observing.Record)
-	key := observed.Key{Probes: len(table.Probes), Callables: m.ByEntry(), Arguments: argumentsOf}
+	key := observed.Key{Probes: len(table.Probes), Callables: m.ByEntry(), IsForVerdicts: run.Trials > 0, Arguments: argumentsOf}
 	return key.Sum(append(lines, observed.Line{Failed: code != 0}), run.Mutants), err
 }
 

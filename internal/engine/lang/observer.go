@@ -20,6 +20,8 @@ type Observing struct {
 	Files []string
 	// Mutants are those to try, each on the tests that it could change, as far as a bound on the work allows.
 	Mutants []int
+	// Trials, if it is not 0, is the time for trying them, in place of those bounds. Their verdicts are then all that is wanted.
+	Trials time.Duration
 	// Stage is a copy of the project for this run alone, and Scratch an empty folder. The run may change both.
 	Stage   Stage
 	Scratch string

@@ -62,6 +62,8 @@ const (
 	TestedEffort    = 0.5       // for one that resumes from a test's call, which opens more
 	ShallowHunt     = 6         // kept entries that each mutant meets, once the plainest have failed
 	DeepHunt        = 18        // and then again, if it still lives
+	NearHunt        = 24        // kept entries whose neighbours are tried, where each live mutant is worth a case
+	NearPlans       = 12        // for each of those
 	PlainestTried   = 2         // entries are tried first, as they kill most mutants
 	HuntBatches     = 4         // batches of mutant runs between looks at the clock
 	NewParents      = 2         // for each mutant from each round, so that the hunt moves on

@@ -19,6 +19,8 @@ type Request struct {
 	// Record is a file to which each process of the run adds lines of JSON.
 	Record  string `json:"record"`
 	Mutants []int  `json:"mutants"`
+	// Seconds, if it is not 0, replaces all bounds on the trials. The run is then for their verdicts alone.
+	Seconds float64 `json:"seconds"`
 }
 
 // Key says what the numbers in a record stand for.
@@ -27,6 +29,8 @@ type Key struct {
 	Probes int
 	// Callables has each under the number by which the record names it, such as that of its entry probe.
 	Callables map[int]*plan.Callable
+	// IsForVerdicts asks for a sum even if no probe fired, since a test may have run the source unseen.
+	IsForVerdicts bool
 	// Arguments turns what a call was given into one value for each parameter. It is nil if the record has them so.
 	Arguments func(c *plan.Callable, given []plan.Value) []plan.Value
 }
@@ -89,12 +93,12 @@ func (key Key) Sum(lines []Line, mutants []int) *plan.Observation {
 			seen.Calls = append(seen.Calls, p)
 		}
 	}
-	if len(hits) == 0 {
+	if len(hits) == 0 && !key.IsForVerdicts {
 		return nil
 	}
 	seen.Hits, seen.IsPartial = slices.Sorted(maps.Keys(hits)), all.isPartial()
 	seen.Killed, seen.Survived = all.verdicts(mutants)
-	seen.Unnoticed = seen.Survived
+	seen.Unnoticed, seen.Infected = seen.Survived, slices.Compact(slices.Sorted(slices.Values(all.Infected)))
 	// Tests may have run side by side.
 	slices.SortFunc(seen.Calls, func(a, b plan.Plan) int { return bytes.Compare(spelled(a), spelled(b)) })
 	return seen

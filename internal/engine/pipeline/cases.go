@@ -22,6 +22,8 @@ type candidates struct {
 	// compared holds the comparison of each target that was set against the base's, by symbol.
 	compared map[string]Comparison
 	notes    []Note
+	// only, if set, holds the cases to write, whatever the project's tests were read to do.
+	only map[*choose.Case]bool
 }
 
 // unitTests writes the targets' own cases, and those that show a change.

@@ -12,7 +12,7 @@ const shownFailures = 5
 // collect totals the outcomes, and words them for the working folder.
 func (req Request) collect(outcomes []Outcome, edits []Edit) (*Result, error) {
 	result := &Result{
-		Tests: []TestFile{}, Fixtures: []FixtureFile{}, Targets: []TargetResult{}, Findings: []Finding{}, Differences: []Difference{},
+		Tests: req.testFiles(edits), Fixtures: []FixtureFile{}, Targets: []TargetResult{}, Findings: []Finding{}, Differences: []Difference{},
 	}
 	var failures []error
 	var notes []Note
@@ -31,16 +31,21 @@ func (req Request) collect(outcomes []Outcome, edits []Edit) (*Result, error) {
 	if len(failures) > 0 && len(failures) == len(outcomes) {
 		return nil, errors.Join(failures[:min(len(failures), shownFailures)]...)
 	}
-	for _, edit := range edits {
-		result.Tests = append(result.Tests, TestFile{
-			Path: req.relative(edit.Path), Content: string(edit.After), Type: edit.Kind, Coverage: edit.Coverage, Previous: edit.Before,
-		})
-	}
 	if lines > 0 {
 		result.Summary.EstimatedCoverage = share(covered, lines)
 	}
 	result.Summary.Recommendations = req.recommendations(append(notes, leftAlone(outcomes)...))
 	return result, nil
+}
+
+func (req Request) testFiles(edits []Edit) []TestFile {
+	files := []TestFile{}
+	for _, edit := range edits {
+		files = append(files, TestFile{
+			Path: req.relative(edit.Path), Content: string(edit.After), Type: edit.Kind, Coverage: edit.Coverage, Previous: edit.Before,
+		})
+	}
+	return files
 }
 
 // list adds what was found in one source file to the result.

@@ -32,6 +32,8 @@ type Comparison struct {
 	// behind: today's if the change is meant, and else the base's.
 	Pins []*choose.Case
 
+	// reached are the probes that its calls fired.
+	reached []int
 	// failed says that the base did not load, so that having no Differences means nothing.
 	failed bool
 }
@@ -131,7 +133,7 @@ func (f *File) openBase(ctx context.Context, set *changes.Set, dir string, optio
 }
 
 func (f *File) compareOne(report *search.Report, versions *search.Comparison, meant bool) Comparison {
-	comparison := Comparison{Report: report}
+	comparison := Comparison{Report: report, reached: versions.Reached()}
 	for _, d := range versions.Differences() {
 		comparison.Differences = append(comparison.Differences, Difference{
 			Symbol: report.Target.Symbol, Call: f.Module.CallText(d.Plan),

@@ -4,6 +4,7 @@ import (
 	"fmt"
 
 	"assay/internal/engine/behavior"
+	"assay/internal/engine/plan"
 	"assay/internal/engine/search"
 )
 
@@ -16,7 +17,13 @@ type Outcome struct {
 	Differences []Difference
 	Failing     []FailingTest
 	Updates     []Update
+	Mutants     []Mutant
 
+	// source is the text that was mutated, and skipped says what was left undone there.
+	source  string
+	skipped []string
+	// kept are the cases that became tests.
+	kept    map[*plan.Case]bool
 	edits   []Edit
 	notes   []Note
 	figures search.Figures

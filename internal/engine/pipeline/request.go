@@ -8,7 +8,8 @@
 //	write    cases → those that are new and pass, as an edit (write.go)
 //	merge    edits → one for each test file (edits.go)
 //
-// Run does them all. Open, File.Search and File.Compare also serve alone, and print nothing.
+// Run does them all. Mutate has the project's own tests meet a file's mutants (mutate*.go), and Examine judges a change for the gate.
+// Open, File.Search and File.Compare also serve alone, and print nothing.
 // Paths are absolute everywhere but in a Request and a Result.
 package pipeline
 
@@ -99,6 +100,8 @@ type Request struct {
 	// fromInput says that the targets are an agent's list of what it changed, which
 	// may hold files and declarations that cannot have tests.
 	fromInput bool
+	// mutating is set under Mutate.
+	mutating *mutating
 }
 
 // Target is a file or folder, or one declaration in a file.

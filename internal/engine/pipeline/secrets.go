@@ -111,6 +111,13 @@ func (p Private) mask(outcome Outcome) Outcome {
 		mask(&outcome.Differences[i].Before)
 		mask(&outcome.Differences[i].After)
 	}
+	for i := range outcome.Mutants {
+		mask(&outcome.Mutants[i].Original)
+		mask(&outcome.Mutants[i].Mutated)
+	}
+	for i := range outcome.skipped {
+		mask(&outcome.skipped[i])
+	}
 	for i := range outcome.notes {
 		mask(&outcome.notes[i].Text)
 	}

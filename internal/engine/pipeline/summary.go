@@ -27,7 +27,7 @@ func (l loaded) summarize(found candidates, proposals []proposal, verified verif
 	// A red test fails with or without a mutant, so it kills none.
 	isRed := func(c *choose.Case) bool { return found.expect[&c.Case] != verify.Green }
 	tally := found.Search.MeasureWith(slices.DeleteFunc(added, isRed), slices.DeleteFunc(existing, isRed))
-	outcome := Outcome{Differences: found.differences, notes: found.notes, figures: tally.Of(reports...)}
+	outcome := Outcome{Differences: found.differences, notes: found.notes, figures: tally.Of(reports...), kept: verified.Kept}
 	if l.wanted.wholeFile() && len(reports) == len(publicTargets(l.file.Unit)) {
 		outcome.figures = tally.File()
 	}

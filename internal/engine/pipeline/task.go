@@ -50,6 +50,8 @@ func (t task) writeTests(ctx context.Context) (outcome Outcome, err error) {
 		return Outcome{}, t.err
 	case ctx.Err() != nil:
 		return Outcome{}, ctx.Err()
+	case t.req.mutating != nil:
+		return t.mutateFile(ctx)
 	case t.req.Call != "":
 		return t.withFile(ctx, project.Unit, loaded.givenTest)
 	case t.req.Update:
@@ -92,6 +94,13 @@ func (t task) withFile(ctx context.Context, kind project.TestKind, stage func(lo
 		offered := applied(nil, outcome.edits)[project.RealPath(source.TestPath)]
 		l.file.Suspend(string(offered))
 	}()
+	if t.req.mutating != nil {
+		// Private functions have mutants too, so no target is picked.
+		l.targets, l.file.Unit.Lexicon = publicTargets(l.file.Unit), l.lexicon(ctx)
+		outcome, err = stage(l, ctx)
+		reusable = err == nil
+		return outcome, err
+	}
 	l.wanted = t.wanted.asLoaded(ctx, l.file)
 	var notes []Note
 	if l.targets, notes, err = l.pick(l.file.Unit); err != nil {

@@ -33,7 +33,15 @@ func (l loaded) write(ctx context.Context, found candidates, kind string) (Outco
 		all = append(all, group(report.Target, report.Cases))
 	}
 	request := verify.Request{Session: l.file.Session, File: l.testFile, NoFixtures: l.req.NoFixtures, Expect: found.expect}
-	proposals := propose(found.Found, request.Present(all), l.wanted.lines())
+	var proposals []proposal
+	if found.only == nil {
+		proposals = propose(found.Found, request.Present(all), l.wanted.lines())
+	} else {
+		for _, report := range found.Reports {
+			cases := report.Only(func(c *choose.Case) bool { return found.only[c] }).Cases
+			proposals = append(proposals, proposal{report: report, cases: cases, isTested: true})
+		}
+	}
 	var groups []plan.Group
 	for _, p := range proposals {
 		g := group(p.report.Target, p.cases)

@@ -17,6 +17,8 @@ type Observation struct {
 	Survived []int `json:"survived"`
 	// Unnoticed are those that passed the tests which were run, whether or not those are all that could change them.
 	Unnoticed []int `json:"unnoticed"`
+	// Infected are mutants that would have changed a value on some test's way.
+	Infected []int `json:"infected"`
 	// Calls are some of those that arrived at the unit's callables, where a plan can repeat them.
 	Calls []Plan `json:"calls"`
 	// Distinct counts, by a callable's ID, the calls to it that differed in their arguments or their object's history.

@@ -2,8 +2,6 @@
 
 package plan
 
-import "slices"
-
 // Unit is one source file, as the search sees it.
 type Unit struct {
 	// Targets are the file's public API, in source order.
@@ -114,34 +112,8 @@ type Probe struct {
 	Holds     bool
 }
 
-// Mutant is a small fault that a worker can switch on.
-type Mutant struct {
-	Scope int
-	Line  int
-	// Change describes it, as "< becomes <=".
-	Change string
-}
-
-// MovesLimit reports whether a mutant only changes the side on which a comparison's limit falls.
-func (m Mutant) MovesLimit() bool {
-	return slices.Contains([]string{"< becomes <=", "<= becomes <", "> becomes >=", ">= becomes >"}, m.Change)
-}
-
 // Unnamed is the Name of a parameter that the source takes apart without naming it.
 const Unnamed = "input"
-
-// Emptied is the Change of the mutant with which a function returns at once.
-const Emptied = "the body is emptied"
-
-// EmptiedIn returns the ID of a scope's Emptied mutant, or 0. Those of its closures come later.
-func (u *Unit) EmptiedIn(scope int) int {
-	for i, m := range u.Mutants {
-		if m.Scope == scope && m.Change == Emptied {
-			return i + 1
-		}
-	}
-	return 0
-}
 
 // Dependency is something outside the target that a test can replace: an
 // imported client, fetch, an environment variable, the clock, module state.

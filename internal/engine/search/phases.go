@@ -94,6 +94,10 @@ func (s *Search) chooseOwn(r *Report) {
 	chooser.Cover(own)
 	meter.Allow(limits.KillersShare)
 	chooser.AddKillers(killers, own)
+	if s.ledger.IsNarrow {
+		meter.Allow(limits.HuntShare)
+		chooser.AddKillers(s.explorers.HuntNear(x, s.tester, chooser.Live(own)), own)
+	}
 	chooser.DropRedundant()
 }
 

@@ -68,7 +68,7 @@ func (s *Session) RunCheck(ctx context.Context, check Check) (Checked, error) {
 	if err != nil {
 		return Checked{}, err
 	}
-	if err := place(copied, s.Source.TestPath, check.Content); err != nil {
+	if err := copied.Place(s.Source.TestPath, check.Content); err != nil {
 		return Checked{}, err
 	}
 	output, err := s.runChecker(ctx, copied, check)

@@ -8,11 +8,9 @@ import (
 	"os"
 	"path/filepath"
 	"slices"
-	"strconv"
 	"time"
 
 	"assay/internal/cachedir"
-	"assay/internal/confine"
 	"assay/internal/engine/lang"
 	"assay/internal/engine/plan"
 	"assay/internal/engine/trace"
@@ -40,7 +38,7 @@ func (s *Session) Observe(ctx context.Context, files []string, mutants []int) (*
 		trace.Printf("remembered a run of %d test files", len(files))
 		return seen, nil
 	}
-	seen, err := s.observe(ctx, files, mutants)
+	seen, err := s.Try(ctx, files, mutants, Allowance{Run: observeLimit})
 	if err != nil || seen == nil {
 		return nil, err
 	}
@@ -51,26 +49,26 @@ func (s *Session) Observe(ctx context.Context, files []string, mutants []int) (*
 	return seen, nil
 }
 
-func (s *Session) observe(ctx context.Context, files []string, mutants []int) (_ *plan.Observation, err error) {
+// Allowance bounds a run of the project's tests.
+type Allowance struct {
+	// Trials is as in lang.Observing. Run is the time for all the rest.
+	Trials, Run time.Duration
+}
+
+// Try is Observe within an allowance, and with nothing remembered.
+func (s *Session) Try(ctx context.Context, files []string, mutants []int, allowed Allowance) (_ *plan.Observation, err error) {
 	defer fault.Catch(&err)
-	s.started++
-	name := "o" + strconv.Itoa(s.started)
-	src := s.Source
-	src.Overlay = s.withDecoys(src.Overlay, s.secrets.Decoys())
-	staged, err := s.newStage(src, name)
+	staged, err := s.stageForTests()
 	if err != nil {
 		return nil, err
 	}
 	defer func() { _ = os.RemoveAll(staged.folder) }() // Close removes what this cannot.
-	scratch, err := s.folder(filepath.Join(stagesFolder, name, "own"))
+	scratch, err := s.folder(filepath.Join(stagesFolder, filepath.Base(staged.folder), "own"))
 	if err != nil {
 		return nil, err
 	}
-	policy := confine.Policy{
-		Home: filepath.Join(staged.folder, "home"), Writable: []string{staged.folder},
-		Loopback: !s.unconfined && confine.Probe().Loopback, Unconfined: s.unconfined,
-	}
-	left := observeLimit
+	policy := staged.policy()
+	left := allowed.Run + allowed.Trials
 	run := func(ctx context.Context, spec worker.Spec, limit time.Duration) (int, time.Duration, error) {
 		if left <= 0 {
 			return 0, 0, proc.ErrTime
@@ -85,7 +83,7 @@ func (s *Session) observe(ctx context.Context, files []string, mutants []int) (_
 		}
 		return code, spent, err
 	}
-	return s.Module.(lang.Observer).Observe(ctx, lang.Observing{Files: files, Mutants: mutants, Stage: staged, Scratch: scratch, Run: run})
+	return s.Module.(lang.Observer).Observe(ctx, lang.Observing{Files: files, Mutants: mutants, Trials: allowed.Trials, Stage: staged, Scratch: scratch, Run: run})
 }
 
 // cacheEntry returns the file that holds an observation, or "" if there can be none.

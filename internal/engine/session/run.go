@@ -83,14 +83,6 @@ func (s *Session) isCopied(copied *mirror.Mirror, path string) bool {
 	return !project.Within(path, s.Source.Path) && copied.Has(path)
 }
 
-// place writes a file into a copy, or removes it if there is no content.
-func place(copied *mirror.Mirror, path string, content []byte) error {
-	if content == nil {
-		return copied.Remove(path)
-	}
-	return copied.Write(path, content)
-}
-
 const copiesFolder = "c"
 
 // RunTests runs tests with the project's own runner, confined, in a copy of the project.
@@ -108,7 +100,7 @@ func (s *Session) runIn(ctx context.Context, copyOfProject copier, run TestRun) 
 	if err != nil {
 		return nil, err
 	}
-	if err := place(copied, run.Path, run.Content); err != nil {
+	if err := copied.Place(run.Path, run.Content); err != nil {
 		return nil, err
 	}
 	home, err := s.folder("run")

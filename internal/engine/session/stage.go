@@ -4,6 +4,7 @@ import (
 	"errors"
 	"fmt"
 	"path/filepath"
+	"strconv"
 	"strings"
 	"sync"
 
@@ -61,4 +62,21 @@ func (s stage) Runner(testFiles ...string) (worker.Spec, error) {
 		BypassSetUp: true, Start: confine.Policy{}.Start,
 	})
 	return worker.Spec{Argv: command.Argv, Env: command.Env, Dir: command.Dir, Hosted: true, Writable: []string{own, filepath.Join(s.folder, copyFolder)}}, err
+}
+
+// stageForTests returns a new stage with decoys, for the project's own tests.
+func (s *Session) stageForTests() (stage, error) {
+	s.started++
+	src := s.Source
+	src.Overlay = s.withDecoys(src.Overlay, s.secrets.Decoys())
+	return s.newStage(src, "o"+strconv.Itoa(s.started))
+}
+
+// policy confines the project's own tests to a stage, with a private network where the machine can give one.
+func (s stage) policy() confine.Policy {
+	unconfined := s.session.unconfined
+	return confine.Policy{
+		Home: filepath.Join(s.folder, "home"), Writable: []string{s.folder},
+		Loopback: !unconfined && confine.Probe().Loopback, Unconfined: unconfined,
+	}
 }

@@ -53,6 +53,8 @@ type Test struct {
 type Gate struct {
 	// Coverage is the share of changed lines that tests must run.
 	Coverage float64
+	// Mutation is the share of the mutants on changed lines that tests must kill.
+	Mutation float64
 	// Critical matches the files that need full coverage.
 	Critical []string
 	// Timeout bounds one run of a suite.

@@ -33,7 +33,8 @@ var setters = map[string]func(c *Config, value any) error{
 		return err
 	},
 	"test.location": setLocation,
-	"gate.coverage": setCoverage,
+	"gate.coverage": func(c *Config, value any) error { return setShare(&c.Gate.Coverage, value) },
+	"gate.mutation": func(c *Config, value any) error { return setShare(&c.Gate.Mutation, value) },
 	"gate.critical": func(c *Config, value any) (err error) {
 		c.Gate.Critical, err = patterns(value)
 		return err
@@ -83,13 +84,13 @@ func setLocation(c *Config, value any) error {
 	return nil
 }
 
-func setCoverage(c *Config, value any) error {
+func setShare(setting *float64, value any) error {
 	if whole, ok := value.(int64); ok {
 		value = float64(whole)
 	}
 	share, ok := value.(float64)
 	if ok && share >= 0 && share <= 1 {
-		c.Gate.Coverage = share
+		*setting = share
 		return nil
 	}
 	return fmt.Errorf("is %#v, but must be a number from 0 to 1, such as 0.8 for 80%%", value)

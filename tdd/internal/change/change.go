@@ -9,13 +9,12 @@ import (
 	"errors"
 	"io/fs"
 	"os"
-	"path/filepath"
 	"slices"
-	"strings"
 
 	"assay/internal/fault"
 	"assay/internal/git"
 	"assay/internal/tests"
+	"assay/internal/workspace/manifest"
 	"assay/internal/workspace/project"
 )
 
@@ -27,8 +26,10 @@ type File struct {
 	Before, After []byte
 	// Project is set for Source and Test.
 	Project *Project
-	// Edited is false if only comments or layout changed.
+	// Edited is false if only comments, layout, types or version numbers changed.
 	Edited bool
+	// Meaning is set for Source.
+	Meaning
 	// Shrunk says that the edit added nothing.
 	Shrunk bool
 	// EditsTests marks a source whose embedded tests changed. Edited is then about its other code.
@@ -60,6 +61,8 @@ type Set struct {
 	// edits what git ignores.
 	Hidden []string
 	API    API
+	// View is what is judged, where that differs from the files on disk.
+	View manifest.View
 
 	newSettings bool
 	// settings are kept by folder.
@@ -67,14 +70,14 @@ type Set struct {
 	all      []*Project
 }
 
-// Read compares the working tree with base. With newSettings, an assay.toml may
+// Read compares the working tree, as a view has it, with base. With newSettings, an assay.toml may
 // say how to run the tests where the base's is silent.
-func Read(ctx context.Context, repo *git.Repo, base git.Revision, newSettings bool) (*Set, error) {
+func Read(ctx context.Context, repo *git.Repo, base git.Revision, view manifest.View, newSettings bool) (*Set, error) {
 	changes, err := repo.Changes(ctx, base)
 	if err != nil {
 		return nil, err
 	}
-	s := &Set{Repo: repo, Base: base, newSettings: newSettings, settings: map[string]*settings{}}
+	s := &Set{Repo: repo, Base: base, View: view, newSettings: newSettings, settings: map[string]*settings{}}
 	reads := fault.NewGroup(4)
 	for _, c := range changes {
 		if f := (&File{Change: c}); !isLitter(repo.Root, f.Name()) {
@@ -95,18 +98,12 @@ func Read(ctx context.Context, repo *git.Repo, base git.Revision, newSettings bo
 	if err := s.classify(ctx); err != nil {
 		return nil, err
 	}
-	if slices.ContainsFunc(s.Files, func(f *File) bool { return filepath.Base(f.Name()) == ".gitignore" }) {
-		ignored, err := repo.IgnoredEntries(ctx)
-		if err != nil {
-			return nil, err
-		}
-		for _, name := range ignored {
-			path := filepath.Join(repo.Root, name)
-			steersRunner := project.IsConfig(path) || tests.IsConftest(path)
-			if steersRunner && !strings.HasSuffix(name, "/") && !isLitter(repo.Root, path) {
-				s.Hidden = append(s.Hidden, path)
-			}
-		}
+	ignored, err := s.findHidden(ctx)
+	if err != nil {
+		return nil, err
+	}
+	if err := s.adoptImported(ctx, ignored); err != nil {
+		return nil, err
 	}
 	s.chooseProjects()
 	s.API = s.compareAPI(ctx)
@@ -116,10 +113,10 @@ func Read(ctx context.Context, repo *git.Repo, base git.Revision, newSettings bo
 // load reads both sides. A link or a submodule has neither.
 func (s *Set) load(ctx context.Context, f *File) (err error) {
 	if f.Path != "" {
-		if info, err := os.Lstat(f.Path); err != nil || !info.Mode().IsRegular() {
+		if info, err := os.Lstat(f.Path); s.View[f.Path] == nil && (err != nil || !info.Mode().IsRegular()) {
 			return nil
 		}
-		if f.After, err = os.ReadFile(f.Path); err != nil {
+		if f.After, err = s.View.Read(f.Path); err != nil {
 			return err
 		}
 	}
@@ -158,6 +155,8 @@ func (s *Set) classify(ctx context.Context) error {
 		f.Edited = !bytes.Equal(f.Before, f.After)
 		if project.LanguageOf(f.Name()) != "" {
 			f.compareCode(ctx)
+		} else if f.Role == Config {
+			f.Edited = !bytes.Equal(versionNumber.ReplaceAll(f.Before, nil), versionNumber.ReplaceAll(f.After, nil))
 		}
 	}
 	return ctx.Err()
@@ -169,10 +168,14 @@ func (f *File) compareCode(ctx context.Context) {
 		var oldTests, newTests []byte
 		was, oldTests = tests.Apart(ctx, path, was)
 		is, newTests = tests.Apart(ctx, path, is)
-		f.EditsTests = !slices.Equal(tokens(ctx, path, oldTests), tokens(ctx, path, newTests))
+		f.EditsTests = !slices.Equal(spelled(marksOf(ctx, path, oldTests)), spelled(marksOf(ctx, path, newTests)))
 	}
-	before, after := tokens(ctx, path, was), tokens(ctx, path, is)
+	before, after := spelled(marksOf(ctx, path, was)), spelled(marksOf(ctx, path, is))
 	f.Edited, f.Shrunk = !slices.Equal(before, after), len(after) < len(before) && IsSubsequence(after, before)
+	if f.Role == Source {
+		f.Meaning = meaningOf(ctx, path, was, is)
+		f.Edited, f.OnlyRemoves = f.Edited && f.differs(), f.OnlyRemoves || f.Path == ""
+	}
 }
 
 // With lists the files that have one of the roles.

@@ -1,6 +1,7 @@
 package change
 
 import (
+	"maps"
 	"path/filepath"
 	"slices"
 
@@ -11,6 +12,7 @@ import (
 // BaseView shows the files as they were at the base.
 func (s *Set) BaseView() manifest.View {
 	view := manifest.View{}
+	maps.Copy(view, s.View)
 	for _, f := range s.Files {
 		if f.Path != "" {
 			view[f.Path] = nil

@@ -55,6 +55,9 @@ func (s *Set) projectOf(path string) (*Project, error) {
 func (s *Set) findProjects() error {
 	files, _, err := project.CodeFiles(s.Repo.Root)
 	for _, file := range files {
+		if text, isViewed := s.View[file]; isViewed && text == nil {
+			continue
+		}
 		p, err := s.projectOf(file)
 		// Any other fault stops the gate only if the change touches that project.
 		if _, mistake := errors.AsType[*config.Error](err); mistake && len(s.all) == 0 {
@@ -69,7 +72,7 @@ func (s *Set) findProjects() error {
 		}
 		p.Sources = append(p.Sources, file)
 		if !p.HasSuite && p.CollectsEmbedded(file) {
-			text, _ := os.ReadFile(file) // One that cannot be read has no tests.
+			text, _ := s.View.Read(file) // One that cannot be read has no tests.
 			p.HasSuite = tests.MayEmbed(text)
 		}
 	}

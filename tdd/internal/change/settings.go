@@ -2,7 +2,6 @@ package change
 
 import (
 	"cmp"
-	"os"
 	"path/filepath"
 
 	"assay/internal/workspace/config"
@@ -26,7 +25,7 @@ func (s *Set) settingsAt(dir string) *settings {
 		above = s.settingsAt(filepath.Dir(dir))
 	}
 	path := filepath.Join(dir, config.FileName)
-	now, _ := os.ReadFile(path)
+	now, _ := s.View.Read(path)
 	before := now
 	if f := s.From(path); f != nil {
 		before = f.Before
@@ -87,4 +86,10 @@ func (s *Set) Bar(path string) (share float64, critical bool) {
 		share = max(share, at.now.Gate.Coverage)
 	}
 	return share, at.before.IsCritical(path) || at.now.IsCritical(path)
+}
+
+// MutationBar returns the share of the mutants on a file's changed lines that tests must kill. A change can only raise it.
+func (s *Set) MutationBar(path string) float64 {
+	at := s.settingsAt(filepath.Dir(path))
+	return max(at.before.Gate.Mutation, at.now.Gate.Mutation)
 }

@@ -3,7 +3,6 @@
 package exercised
 
 import (
-	"context"
 	"fmt"
 	"maps"
 	"regexp"
@@ -38,14 +37,14 @@ var (
 // Changed counts the changed lines of a source file that hold code, and lists
 // those that did not run. A file that no test loads has run none, and nor have
 // the lines that the change itself hides from the coverage tool.
-func Changed(ctx context.Context, set *change.Set, f *change.File, now Lines) (total int, missed []int) {
+func Changed(set *change.Set, f *change.File, now Lines) (total int, missed []int) {
 	if f.Path == "" || !f.Edited || !f.Project.Builds(f.Path) {
 		return 0, nil
 	}
 	measured, added, text := now[f.Path], f.AddedLines(), strings.Split(string(f.After), "\n")
 	hides := slices.ContainsFunc(added, func(line int) bool { return line <= len(text) && exclusion.MatchString(text[line-1]) }) ||
 		f.Project.Language == project.Python && len(set.Near(f.Project, change.Config)) > 0
-	starts, seen := statementStarts(ctx, f), map[int]bool{}
+	starts, seen := statementStarts(f), map[int]bool{}
 	for _, line := range added {
 		// Most tools count only the first line of a statement, which then answers for the rest.
 		stands := line
@@ -68,7 +67,7 @@ func Changed(ctx context.Context, set *change.Set, f *change.File, now Lines) (t
 
 // statementStarts gives the first line of the statement that each line belongs
 // to. Of a statement with blocks, only that line does.
-func statementStarts(ctx context.Context, f *change.File) map[int]int {
+func statementStarts(f *change.File) map[int]int {
 	lines := map[int]int{}
 	var add func([]outline.Statement)
 	add = func(statements []outline.Statement) {
@@ -84,11 +83,9 @@ func statementStarts(ctx context.Context, f *change.File) map[int]int {
 			}
 		}
 	}
-	if file, err := outline.Parse(ctx, f.Path, f.After, outline.Options{Bodies: true}); err == nil {
-		for _, decl := range file.Decls {
-			if !decl.Abstract {
-				add(decl.Body)
-			}
+	for _, decl := range f.Outline().Decls {
+		if !decl.Abstract {
+			add(decl.Body)
 		}
 	}
 	return lines

@@ -14,42 +14,6 @@ type claim struct {
 	test *tests.Test
 }
 
-type pool struct {
-	byKey map[string][]claim
-	// fresh are the claims that the base does not make word for word.
-	fresh []claim
-	// spoken has the keys of the fresh claims that already stand for one of the base's.
-	spoken map[string]bool
-}
-
-// newPool leaves unchanged tests out: two tests can make one claim under
-// different mocks, so an old test does not stand in for a deleted one.
-func (c *comparison) newPool() *pool {
-	p := &pool{byKey: map[string][]claim{}, spoken: map[string]bool{}}
-	unchanged, oldKeys := map[*tests.Test]bool{}, map[string]bool{}
-	for _, old := range c.before.Tests {
-		if twin := c.twins[old]; twin != nil && twin.Digest == old.Digest {
-			unchanged[twin] = true
-			continue
-		}
-		for _, fact := range old.Facts {
-			oldKeys[fact.Key()] = true
-		}
-	}
-	for _, t := range c.now.Tests {
-		if unchanged[t] || !c.now.mayRun(t) {
-			continue
-		}
-		for _, fact := range t.Facts {
-			key := fact.Key()
-			if p.byKey[key] = append(p.byKey[key], claim{fact, t}); !oldKeys[key] {
-				p.fresh = append(p.fresh, claim{fact, t})
-			}
-		}
-	}
-	return p
-}
-
 func (c *comparison) compareClaims(written []*tests.Test) {
 	// Every claim that is kept is settled first, so that none of them is taken for a changed one.
 	dropped := map[*tests.Test][]tests.Fact{}
@@ -78,7 +42,11 @@ func namesIn(fact tests.Fact) map[string]bool {
 func (c *comparison) isKept(old *tests.Test, fact tests.Fact) bool {
 	keepers := c.pool.byKey[fact.Key()]
 	if len(keepers) == 0 {
-		keepers = slices.DeleteFunc(slices.Clone(c.pool.fresh), func(now claim) bool { return !c.implies(now.Fact, fact) })
+		isOther := func(now claim) bool { return !c.implies(now.Fact, fact) }
+		keepers = slices.DeleteFunc(c.pool.at(c.pool.ofTest[c.twins[old]]), isOther)
+		if !slices.ContainsFunc(keepers, func(now claim) bool { return now.Guard == "" }) {
+			keepers = slices.DeleteFunc(c.pool.mayImply(fact), isOther)
+		}
 		if len(keepers) == 0 {
 			return false
 		}
@@ -163,24 +131,29 @@ func (c *comparison) explain(old *tests.Test, dropped []tests.Fact) {
 // successor finds the fresh claim that took an old one's place. Outside the same
 // test it must have the same input, or deleting one test and adding another would pass.
 func (c *comparison) successor(twin *tests.Test, old tests.Fact) (claim, bool) {
-	sameInput := func(now claim) bool {
-		return c.sameCallee(now.Fact, old) && slices.Equal(now.Subject.Literals(), old.Subject.Literals())
-	}
-	unclaimed := func(now claim) bool { return now.test == twin && !c.pool.spoken[now.Key()] }
-	for _, fits := range []func(claim) bool{
-		func(now claim) bool { return now.test == twin && slices.Equal(now.Subject.Atoms, old.Subject.Atoms) },
-		func(now claim) bool { return slices.Equal(now.Subject.Atoms, old.Subject.Atoms) },
-		func(now claim) bool { return sameInput(now) && !c.pool.spoken[now.Key()] },
-		func(now claim) bool { return sameInput(now) && old.InTable && now.Relation != old.Relation },
-		func(now claim) bool {
-			return unclaimed(now) && c.sameCallee(now.Fact, old) && slices.Equal(now.Expected.Atoms, old.Expected.Atoms) && now.Relation == old.Relation
-		},
-		func(now claim) bool { return unclaimed(now) && !old.InTable },
-		func(now claim) bool { return now.Subject.Opaque && c.sameCallee(now.Fact, old) },
+	sameCallee := func(now claim) bool { return c.sameCallee(now.Fact, old) }
+	isFree := func(now claim) bool { return !c.pool.spoken[now.Key()] }
+	sameSubject := func(now claim) bool { return slices.Equal(now.Subject.Atoms, old.Subject.Atoms) }
+	own, alike := c.pool.ofTest[twin], c.pool.withLiterals[literalsOf(old)]
+	for _, rule := range []struct {
+		among []int
+		fits  func(claim) bool
+	}{
+		{own, sameSubject},
+		{alike, sameSubject},
+		{alike, func(now claim) bool { return sameCallee(now) && isFree(now) }},
+		{alike, func(now claim) bool { return sameCallee(now) && old.InTable && now.Relation != old.Relation }},
+		{own, func(now claim) bool {
+			return isFree(now) && sameCallee(now) && slices.Equal(now.Expected.Atoms, old.Expected.Atoms) && now.Relation == old.Relation
+		}},
+		{own, func(now claim) bool { return isFree(now) && !old.InTable }},
+		{c.pool.opaque, sameCallee},
 	} {
-		if at := slices.IndexFunc(c.pool.fresh, fits); at >= 0 {
-			c.pool.spoken[c.pool.fresh[at].Key()] = true
-			return c.pool.fresh[at], true
+		for _, i := range rule.among {
+			if now := c.pool.fresh[i]; rule.fits(now) {
+				c.pool.spoken[now.Key()] = true
+				return now, true
+			}
 		}
 	}
 	return claim{}, false

@@ -27,6 +27,8 @@ const (
 	Lost
 	// Silenced is a test that is still written, and no longer runs.
 	Silenced
+	// Retired is a test that was deleted with code that it needs, though it names none of that.
+	Retired
 )
 
 // Finding is one way in which a test is not what it was.
@@ -41,15 +43,17 @@ type Finding struct {
 	// Explained says that What names the edit that is to blame.
 	Explained     bool
 	Before, After string
+	// Old is the base's test, if the finding comes from reading it.
+	Old *tests.Test
 }
 
 type comparison struct {
 	set         *change.Set
 	before, now *Side
 	twins       map[*tests.Test]*tests.Test
-	// pool has the claims of today's new and edited tests that run.
-	pool     *pool
-	findings []Finding
+	pool        *pool
+	findings    []Finding
+	isFound     map[Finding]bool
 }
 
 // Twins pairs each test of the base with today's of the same name, if there is one.
@@ -91,7 +95,7 @@ func moved(set *change.Set, path string) string {
 
 // Compare lists what the change did to the tests that ran at the base.
 func Compare(set *change.Set, before, now *Side) []Finding {
-	c := &comparison{set: set, before: before, now: now, twins: Twins(set, before.Tests, now.Tests)}
+	c := &comparison{set: set, before: before, now: now, twins: Twins(set, before.Tests, now.Tests), isFound: map[Finding]bool{}}
 	c.pool = c.newPool()
 	var edited []*tests.Test
 	for _, old := range before.Tests {
@@ -202,7 +206,7 @@ func (c *comparison) report(kind Kind, old *tests.Test, at claim, before, after,
 	} else if twin != nil {
 		f.File, f.Line = twin.File, twin.Line
 	}
-	if !slices.Contains(c.findings, f) {
-		c.findings = append(c.findings, f)
+	if f.Old = old; !c.isFound[f] {
+		c.findings, c.isFound[f] = append(c.findings, f), true
 	}
 }

@@ -44,8 +44,9 @@ type Runner struct {
 	// Close removes the copies.
 	Close func()
 	// limit, if it is not zero, replaces each project's own.
-	limit             time.Duration
-	now, replay, base func() (*mirror.Mirror, error)
+	limit                    time.Duration
+	now, replay, base, audit func() (*mirror.Mirror, error)
+	turn                     sync.Mutex
 }
 
 // New prepares to run tests. A copy is made when it is first needed.
@@ -61,12 +62,13 @@ func New(ctx context.Context, set *change.Set, limit time.Duration) (*Runner, er
 	r.now = lazily("now")
 	r.replay = lazily("replay", change.Source, change.Other)
 	r.base = lazily("base", change.Source, change.Other, change.Test, change.Data, change.Config)
+	r.audit = lazily("audit", change.Test, change.Data, change.Config)
 	return r, nil
 }
 
 // copy mirrors the working tree, and undoes the change to the files of some roles.
 func (r *Runner) copy(ctx context.Context, name string, undone []change.Role) (*mirror.Mirror, error) {
-	m, err := mirror.New(ctx, r.set.Repo.Root, filepath.Join(r.scratch, name), nil)
+	m, err := mirror.New(ctx, r.set.Repo.Root, filepath.Join(r.scratch, name), r.set.View)
 	if err != nil {
 		return nil, err
 	}
@@ -77,6 +79,10 @@ func (r *Runner) copy(ctx context.Context, name string, undone []change.Role) (*
 		}
 	}
 	files := r.set.With(undone...)
+	if !slices.Contains(undone, change.Source) {
+		// Today's source needs today's modules.
+		files = slices.DeleteFunc(files, func(f *change.File) bool { return filepath.Base(f.Name()) == "go.mod" })
+	}
 	for _, f := range files {
 		if f.After != nil && f.Path != f.OldPath {
 			problems = append(problems, m.Remove(f.Path))
@@ -117,11 +123,11 @@ func (r *Runner) Replay(ctx context.Context, p *change.Project, files []string, 
 	if err != nil {
 		return nil, err
 	}
-	return r.run(ctx, runner.Request{Project: p.Project, Mirror: m, Files: files}, r.limitAfter(p, now))
+	return r.run(ctx, runner.Request{Project: p.Project, Mirror: m, Files: files}, r.LimitAfter(p, now))
 }
 
-// limitAfter keeps old code that hangs from costing the whole limit.
-func (r *Runner) limitAfter(p *change.Project, now *Run) time.Duration {
+// LimitAfter keeps old code that hangs from costing the whole limit.
+func (r *Runner) LimitAfter(p *change.Project, now *Run) time.Duration {
 	return min(cmp.Or(r.limit, p.Config.Gate.Timeout), time.Minute+20*now.Elapsed)
 }
 
@@ -140,12 +146,47 @@ func (r *Runner) Base(ctx context.Context, p *change.Project, now *Run, fresh bo
 	if err != nil {
 		return nil, err
 	}
-	run, err := r.run(ctx, runner.Request{Project: old, Mirror: m, Coverage: withCoverage}, r.limitAfter(p, now))
+	run, err := r.run(ctx, runner.Request{Project: old, Mirror: m, Coverage: withCoverage}, r.LimitAfter(p, now))
 	if err == nil && len(run.LoadErrors) == 0 {
 		remember(entry, run)
 	}
 	return run, err
 }
+
+// Audit runs the base's tests, with the base's helpers and settings, against today's source.
+func (r *Runner) Audit(ctx context.Context, p *change.Project, now *Run) (*Run, error) {
+	m, err := r.audit()
+	if err != nil {
+		return nil, err
+	}
+	old, err := r.asAtBase(p, m)
+	if err != nil {
+		return nil, err
+	}
+	return r.run(ctx, runner.Request{Project: old, Mirror: m}, r.LimitAfter(p, now))
+}
+
+// Again runs some of today's test files, or all of them, once more, with other texts for some files.
+// Such runs take turns.
+func (r *Runner) Again(ctx context.Context, p *change.Project, files []string, texts map[string][]byte, now *Run) (*Run, error) {
+	const name = "again"
+	r.turn.Lock()
+	defer r.turn.Unlock()
+	defer func() { _ = os.RemoveAll(filepath.Join(r.scratch, name)) }() // Close removes what this cannot.
+	m, err := r.copy(ctx, name, nil)
+	if err != nil {
+		return nil, err
+	}
+	for path, text := range texts {
+		if err := m.Write(path, text); err != nil {
+			return nil, err
+		}
+	}
+	return r.run(ctx, runner.Request{Project: p.Project, Mirror: m, Files: files}, r.LimitAfter(p, now))
+}
+
+// Folder makes an empty one, which lasts until Close.
+func (r *Runner) Folder() (string, error) { return os.MkdirTemp(r.scratch, "own") }
 
 // asAtBase gives a project the test command and flags that it had at the base.
 func (r *Runner) asAtBase(p *change.Project, m *mirror.Mirror) (*project.Project, error) {

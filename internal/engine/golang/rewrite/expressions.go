@@ -72,7 +72,7 @@ func (r *rewriter) condition(e ast.Expr, branch bool) {
 			r.visit(e)
 			return
 		}
-		r.wrap(e, func() { r.visit(e) }, "Flip(%d, ", r.mutant(e.Pos(), "the condition is negated"))
+		r.wrap(e, func() { r.visit(e) }, "Flip(%d, ", r.mutant(e, "the condition is negated", "!("+r.written(e)+")"))
 	}, "Cond(%d, ", id)
 }
 
@@ -90,7 +90,7 @@ func (r *rewriter) binary(e *ast.BinaryExpr) {
 	// An operand with a type of its own is what lets the compiler infer the
 	// type argument, and what gives an untyped operand the type that it had.
 	typed := r.anchored(e.X) || r.anchored(e.Y)
-	becomes := func(op string) int { return r.mutant(e.OpPos, e.Op.String()+" becomes "+op) }
+	becomes := func(op string) int { return r.swapped(e.OpPos, e.Op, op) }
 	operands := func() {
 		r.operand(e.X)
 		r.replace(e.OpPos, e.OpPos+token.Pos(len(e.Op.String())), ",")
@@ -124,7 +124,9 @@ func (r *rewriter) logical(e *ast.BinaryExpr) {
 		r.condition(e.Y, false)
 		return
 	}
-	mutant := r.mutant(e.OpPos, map[token.Token]string{token.LAND: "&& becomes ||", token.LOR: "|| becomes &&"}[e.Op])
+	other := map[token.Token]string{token.LAND: "||", token.LOR: "&&"}[e.Op]
+	becomes := fmt.Sprintf("((%s) %s (%s))", r.written(e.X), other, r.written(e.Y))
+	mutant := r.mutantAt(e.OpPos, r.span(e.Pos(), e.End()), e.Op.String()+" becomes "+other, becomes)
 	r.wrap(e, func() {
 		r.wrap(e.X, func() { r.condition(e.X, false) }, "Flip(%d, ", mutant)
 		r.wrap(e.Y, func() { r.condition(e.Y, false) }, "Flip(%d, ", mutant)
@@ -133,7 +135,7 @@ func (r *rewriter) logical(e *ast.BinaryExpr) {
 
 func (r *rewriter) unary(e *ast.UnaryExpr) {
 	if e.Op == token.SUB && r.mutating() && r.anchored(e.X) && r.isNumber(e) {
-		r.wrap(e.X, func() { r.visit(e.X) }, "Negate(%d, ", r.mutant(e.Pos(), "the minus sign is dropped"))
+		r.wrap(e.X, func() { r.visit(e.X) }, "Negate(%d, ", r.mutant(e, "the minus sign is dropped", r.written(e.X)))
 		return
 	}
 	r.children(e)
@@ -150,12 +152,13 @@ func (r *rewriter) operand(e ast.Expr) {
 	switch kind := given.Value.Kind(); {
 	case name == "":
 	case kind == constant.Bool && name == "bool":
-		r.wrap(e, nothing, "Flip(%d, ", r.mutant(e.Pos(), fmt.Sprintf("%s becomes %t", text, !constant.BoolVal(given.Value))))
+		other := fmt.Sprint(!constant.BoolVal(given.Value))
+		r.wrap(e, nothing, "Flip(%d, ", r.mutant(e, text+" becomes "+other, other))
 	case kind == constant.String && constant.StringVal(given.Value) != "":
-		r.wrap(e, nothing, "Blank[%s](%d, ", name, r.mutant(e.Pos(), `a string becomes ""`))
+		r.wrap(e, nothing, "Blank[%s](%d, ", name, r.mutant(e, `a string becomes ""`, `""`))
 	case r.isNumber(e):
 		if size, _ := constant.Float64Val(constant.ToFloat(given.Value)); math.Abs(size) < 1<<24 {
-			r.wrap(e, nothing, "Bump[%s](%d, ", name, r.mutant(e.Pos(), text+" becomes "+text+" + 1"))
+			r.wrap(e, nothing, "Bump[%s](%d, ", name, r.mutant(e, text+" becomes "+text+" + 1", "("+text+" + 1)"))
 		}
 	}
 }
@@ -177,7 +180,7 @@ func (r *rewriter) table(literal *ast.CompositeLit) {
 		case isLiteral(e) || name == "" || !r.mutating() || !r.is(e, types.IsString):
 			r.operand(e)
 		default:
-			r.wrap(e, func() { r.visit(e) }, "Blank[%s](%d, ", name, r.mutant(e.Pos(), `a string becomes ""`))
+			r.wrap(e, func() { r.visit(e) }, "Blank[%s](%d, ", name, r.mutant(e, `a string becomes ""`, "("+r.written(e)+")[:0]"))
 		}
 	}
 }

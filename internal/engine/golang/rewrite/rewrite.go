@@ -175,26 +175,6 @@ func (r *rewriter) literal(e *ast.FuncLit) {
 	r.block(e.Body, true)
 }
 
-// emptiable adds the mutant under which a function returns zero values at once.
-// It touches no expression, so a function that is rewritten by blocks has it too.
-func (r *rewriter) emptiable(decl *ast.FuncDecl) {
-	if r.file != r.program.File || r.level == Guards {
-		return
-	}
-	// A bare return needs named results. Spelling their types would not do, as a parameter may hide one.
-	if results := decl.Type.Results; results.NumFields() > 0 && results.List[0].Names == nil {
-		if !results.Opening.IsValid() {
-			r.insert(results.Pos(), "(")
-			r.insert(results.End(), ")")
-		}
-		for _, result := range results.List {
-			r.insert(result.Pos(), "_ ")
-		}
-	}
-	r.Mutants = append(r.Mutants, plan.Mutant{Scope: r.scope, Line: r.program.Line(decl.Pos()), Change: "the body is emptied"})
-	r.insert(decl.Body.Lbrace+1, fmt.Sprintf("if !%s.Keep(%d) { return };", alias, len(r.Mutants)))
-}
-
 func (r *rewriter) isMeasured() bool { return r.pkg == r.program.Main && !r.file.IsHelper }
 
 func (r *rewriter) openScope(decl ast.Node, name string, doc *ast.CommentGroup) {
@@ -256,17 +236,4 @@ func (r *rewriter) probe(pos token.Pos, p plan.Probe) int {
 func (r *rewriter) site(count int) int {
 	r.sites += count
 	return r.sites - count + 1
-}
-
-func (r *rewriter) mutating() bool {
-	return r.level == Full && r.muted == 0 && r.file == r.program.File
-}
-
-// mutant returns the ID of a new mutant, or 0 where there are none.
-func (r *rewriter) mutant(pos token.Pos, change string) int {
-	if !r.mutating() {
-		return 0
-	}
-	r.Mutants = append(r.Mutants, plan.Mutant{Scope: r.scope, Line: r.program.Line(pos), Change: change})
-	return len(r.Mutants)
 }

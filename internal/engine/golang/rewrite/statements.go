@@ -26,7 +26,7 @@ func (r *rewriter) listed(s ast.Stmt) {
 		r.visit(s)
 		return
 	}
-	r.insert(s.Pos(), fmt.Sprintf("if %s.Keep(%d) {", alias, r.mutant(s.Pos(), "the statement is dropped")))
+	r.insert(s.Pos(), fmt.Sprintf("if %s.Keep(%d) {", alias, r.mutant(s, "the statement is dropped", "if false { "+r.written(s)+" }")))
 	r.visit(s)
 	r.insert(s.End(), "}")
 }
@@ -225,21 +225,21 @@ func (r *rewriter) increment(s *ast.IncDecStmt) {
 	if !r.mutating() || name == "" || !r.isNumber(s.X) {
 		return
 	}
-	operator, change := "+=", "++ becomes --"
+	operator, other := "+=", "--"
 	if s.Tok == token.DEC {
-		operator, change = "-=", "-- becomes ++"
+		operator, other = "-=", "++"
 	}
-	r.replace(s.TokPos, s.End(), fmt.Sprintf("%s %s.Negate[%s](%d, 1)", operator, alias, name, r.mutant(s.TokPos, change)))
+	r.replace(s.TokPos, s.End(), fmt.Sprintf("%s %s.Negate[%s](%d, 1)", operator, alias, name, r.swapped(s.TokPos, s.Tok, other)))
 }
 
 func (r *rewriter) assignment(s *ast.AssignStmt) {
 	for _, e := range s.Lhs {
 		r.visit(e)
 	}
-	change := map[token.Token]string{token.ADD_ASSIGN: "+= becomes -=", token.SUB_ASSIGN: "-= becomes +="}[s.Tok]
-	if change != "" && r.mutating() && r.isNumber(s.Lhs[0]) {
+	other := map[token.Token]string{token.ADD_ASSIGN: "-=", token.SUB_ASSIGN: "+="}[s.Tok]
+	if other != "" && r.mutating() && r.isNumber(s.Lhs[0]) {
 		if name := r.spell(r.pkg.Info.TypeOf(s.Lhs[0]), s.Pos()); name != "" {
-			r.wrap(s.Rhs[0], func() { r.operand(s.Rhs[0]) }, "Negate[%s](%d, ", name, r.mutant(s.TokPos, change))
+			r.wrap(s.Rhs[0], func() { r.operand(s.Rhs[0]) }, "Negate[%s](%d, ", name, r.swapped(s.TokPos, s.Tok, other))
 			return
 		}
 	}

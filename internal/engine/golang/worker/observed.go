@@ -12,14 +12,15 @@ import (
 	"assay/internal/engine/golang/types/load"
 )
 
-// Observed asks for a build of the package's own tests that reports to package observer.
+// Observed asks for a build of the project's own tests that reports to package observer.
 type Observed struct {
-	// TestFiles are all those in the package's folder.
+	// TestFiles are all those in one folder: the package's own, or that of another which uses it.
 	TestFiles []*load.File
 	// GoFlags replaces GOFLAGS, as the tests may need tags that the source does not.
 	GoFlags string
-	// Folder is the copy of the package's in which the tests will run, and Scratch the one to build in.
-	Folder, Scratch string
+	// InCopy gives a file's place where the tests will run. Scratch is the folder to build in.
+	InCopy  func(path string) string
+	Scratch string
 }
 
 // ObservedSuite builds the tests with the probes and mutants of the worker that b has built
@@ -41,10 +42,10 @@ func (b *Build) ObservedSuite(ctx context.Context, tools Toolchain, want Observe
 		if f.IsHelper {
 			delete(suite.files, f.Path) // It is an excerpt of a test file.
 		} else {
-			suite.files[f.Path] = placedAt(filepath.Join(want.Folder, filepath.Base(f.Path)), text)
+			suite.files[f.Path] = placedAt(want.InCopy(f.Path), text)
 		}
 	}
-	suite.files[filepath.Join(b.packageDir(), "zz_assay_observer_test.go")] = fmt.Appendf(nil, "package %s\n\nimport _ %q\n", main.Types.Name(), b.prefix+"/observer")
+	suite.files[filepath.Join(b.packageDir(), "zz_assay_observer.go")] = fmt.Appendf(nil, "package %s\n\nimport _ %q\n", main.Types.Name(), b.prefix+"/observer")
 	overlay, err := suite.writeOverlay(&rewrite.Result{})
 	if err != nil {
 		return "", err
@@ -52,7 +53,7 @@ func (b *Build) ObservedSuite(ctx context.Context, tools Toolchain, want Observe
 	binary := filepath.Join(want.Scratch, "suite.exe")
 	args := []string{"test", "-c", "-overlay", overlay, "-vet=off", "-ldflags=-s -w -checklinkname=0", "-o", binary}
 	// A plainer rewrite would number the probes in another way, so there is no second try.
-	if err := tools.run(ctx, b.packageDir(), slices.Concat(args, suite.compilerFlags(main), []string{"."})...); err != nil {
+	if err := tools.run(ctx, filepath.Dir(want.TestFiles[0].Path), slices.Concat(args, suite.compilerFlags(main), []string{"."})...); err != nil {
 		return "", fmt.Errorf("they did not build: %s", firstComplaint(err.Error()))
 	}
 	return binary, nil

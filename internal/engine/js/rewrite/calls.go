@@ -67,9 +67,9 @@ func (r *rewriter) method(n *syntax.Node) (string, bool) {
 		site = r.site()
 	}
 	if swapped && other == "" {
-		mutant = r.mutant(n, "the call to "+name+" is dropped")
+		mutant = r.mutant(n, "the call to "+name+" is dropped", receiver.Text())
 	} else if swapped {
-		mutant = r.mutant(n, name+" becomes "+other)
+		mutant = r.mutantOfPart(n, n.Field("function").Field("property"), name+" becomes "+other, other)
 	}
 	return fmt.Sprintf("$assay.method(%d, %d, %s, %q, %q)%s", site, mutant, r.node(receiver), name, other, r.node(n.Field("arguments"))), true
 }

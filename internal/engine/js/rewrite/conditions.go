@@ -1,6 +1,7 @@
 package rewrite
 
 import (
+	"cmp"
 	"fmt"
 	"slices"
 	"strconv"
@@ -49,9 +50,9 @@ func (r *rewriter) decision(n *syntax.Node, kind decisionKind) string {
 	r.probe(plan.Probe{Line: n.Line, Condition: text, Branch: kind == ifDecision})
 	var forcedTrue, forcedFalse int
 	if kind != operand || isLogical(n) || comparisons[operator(n)] != nil {
-		forcedFalse = r.mutant(n, "the condition becomes false")
+		forcedFalse = r.mutant(n, "the condition becomes false", "false")
 		if kind != loopDecision {
-			forcedTrue = r.mutant(n, "the condition becomes true")
+			forcedTrue = r.mutant(n, "the condition becomes true", "true")
 		}
 	}
 	var inner string
@@ -71,7 +72,7 @@ func (r *rewriter) decision(n *syntax.Node, kind decisionKind) string {
 func (r *rewriter) logical(n *syntax.Node, asTest bool) string {
 	op, left, right := operator(n), n.Field("left"), n.Field("right")
 	other := map[string]string{"&&": "||", "||": "&&", "??": "&&"}[op]
-	mutant := r.mutant(n, op+" becomes "+other)
+	mutant := r.mutant(n, op+" becomes "+other, keptTogether(n, asOperand(left)+" "+other+" "+asOperand(right)))
 	var first, second string
 	reached := plan.Probe{Line: right.Line, Branch: true}
 	if op == "??" {
@@ -116,11 +117,11 @@ func (r *rewriter) binaryExpression(n *syntax.Node) string {
 
 func (r *rewriter) binary(n *syntax.Node, others []string) string {
 	op, left, right := operator(n), n.Field("left"), n.Field("right")
-	var changes, quoted []string
+	var quoted []string
+	mutant := 0 // The runtime counts on from the first.
 	for _, other := range others {
-		changes, quoted = append(changes, op+" becomes "+other), append(quoted, strconv.Quote(other))
+		mutant, quoted = cmp.Or(mutant, r.swapped(n, other)), append(quoted, strconv.Quote(other))
 	}
-	mutant := r.mutant(n, changes...)
 	if comparisons[op] == nil {
 		return fmt.Sprintf("$assay.compute(%q, %d, %s, %s, %s)", op, mutant, r.node(left), r.node(right), quoted[0])
 	}

@@ -72,7 +72,7 @@ func (r *rewriter) either(n *syntax.Node, change, mutated, original string) stri
 	if !r.mutates() {
 		return original
 	}
-	return fmt.Sprintf("($assay.on(%d) ? %s : %s)", r.mutant(n, change), mutated, original)
+	return fmt.Sprintf("($assay.on(%d) ? %s : %s)", r.mutant(n, change, mutated), mutated, original)
 }
 
 func (r *rewriter) literal(n *syntax.Node) string {
@@ -141,12 +141,12 @@ func (r *rewriter) unary(n *syntax.Node) string {
 	case op == "!":
 		inner := unparenthesized(argument)
 		if isLogical(inner) {
-			return fmt.Sprintf("$assay.not(%d, %s)", r.mutant(n, "the ! is dropped"), r.logical(inner, true))
+			return fmt.Sprintf("$assay.not(%d, %s)", r.mutantOfPart(n, n.Field("operator"), "the ! is dropped", " "), r.logical(inner, true))
 		}
-		return fmt.Sprintf("$assay.not(%d, %s)", r.mutant(n, "the ! is dropped"), r.node(argument))
+		return fmt.Sprintf("$assay.not(%d, %s)", r.mutantOfPart(n, n.Field("operator"), "the ! is dropped", " "), r.node(argument))
 	case r.mutates() && (op == "-" || op == "+"):
 		other := map[string]string{"-": "+", "+": "-"}[op]
-		return fmt.Sprintf("$assay.sign(%q, %d, %s)", op, r.mutant(n, op+" becomes "+other), r.node(argument))
+		return fmt.Sprintf("$assay.sign(%q, %d, %s)", op, r.swapped(n, other), r.node(argument))
 	}
 	return r.children(n, r.node)
 }
@@ -166,12 +166,12 @@ func (r *rewriter) update(n *syntax.Node) string {
 		return parts[child]
 	})
 	// The mutant repeats the text, which would double each closure in it.
-	if updates[op] == "" || len(r.Functions) > functions || n.Field("right").Is("string", "template_string") {
+	if !r.mutates() || updates[op] == "" || len(r.Functions) > functions || n.Field("right").Is("string", "template_string") {
 		return text
 	}
 	parts[n.Field("operator")] = updates[op]
 	mutated := r.children(n, func(child *syntax.Node) string { return parts[child] })
-	return r.either(n, op+" becomes "+updates[op], mutated, text)
+	return fmt.Sprintf("($assay.on(%d) ? %s : %s)", r.swapped(n, updates[op]), mutated, text)
 }
 
 // access traces look-ups in a table, and mutates ?. into a plain access.
@@ -182,7 +182,8 @@ func (r *rewriter) access(n *syntax.Node) string {
 			if !r.mutates() || n.Field("optional_chain") == nil {
 				return r.node(object)
 			}
-			return fmt.Sprintf("$assay.optional(%d, %s)", r.mutant(n, "?. becomes ."), r.node(object))
+			plain := map[string]string{"member_expression": "."}[n.Type]
+			return fmt.Sprintf("$assay.optional(%d, %s)", r.mutantOfPart(n, n.Field("optional_chain"), "?. becomes .", plain), r.node(object))
 		},
 		"index": func(index *syntax.Node) string {
 			// Only a plain name can be read a second time with no effect.

@@ -180,12 +180,12 @@ func (r *rewriter) functionNode(n *syntax.Node) string {
 					return "(" + enter + ", " + r.node(body) + ")"
 				}
 				// It is numbered ahead of those of the closures inside.
-				emptied := r.mutant(n, plan.Emptied)
+				emptied := r.emptied(n, "", "")
 				return fmt.Sprintf("(%s, $assay.on(%d) ? undefined : (%s))", enter, emptied, r.node(body))
 			}
 			prefix := ";" + enter + ";"
 			if r.own && len(body.Parts()) > 0 {
-				prefix += fmt.Sprintf("if ($assay.on(%d)) return;", r.mutant(n, plan.Emptied))
+				prefix += fmt.Sprintf("if ($assay.on(%d)) return;", r.emptied(n, "{ return ", "; }"))
 			}
 			return r.block(body, prefix)
 		},
@@ -197,21 +197,6 @@ func (r *rewriter) probe(p plan.Probe) int {
 	r.Probes = append(r.Probes, p)
 	return len(r.Probes) - 1
 }
-
-// mutant adds mutants with consecutive IDs, and returns the first. In a foreign
-// file it adds none and returns 0.
-func (r *rewriter) mutant(n *syntax.Node, changes ...string) int {
-	if !r.mutates() || len(changes) == 0 {
-		return 0
-	}
-	first := len(r.Mutants) + 1
-	for _, change := range changes {
-		r.Mutants = append(r.Mutants, plan.Mutant{Scope: r.function, Line: n.Line, Change: change})
-	}
-	return first
-}
-
-func (r *rewriter) mutates() bool { return r.own && !r.inLog }
 
 func (r *rewriter) site() int {
 	r.sites++

@@ -82,7 +82,7 @@ func (r *rewriter) body(n *syntax.Node) string {
 		return !statement.Is("expression_statement") || !isChatter(statement.First())
 	}
 	if r.own && n.Is("statement_block") && slices.ContainsFunc(n.Parts(), doesMore) {
-		return fmt.Sprintf("{if (!$assay.on(%d)) %s}", r.mutant(n, "the block is emptied"), r.node(n))
+		return fmt.Sprintf("{if (!$assay.on(%d)) %s}", r.mutant(n, "the block is emptied", "{}"), r.node(n))
 	}
 	return "{" + r.statement(n) + "}"
 }

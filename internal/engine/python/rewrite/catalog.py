@@ -5,6 +5,8 @@ from __future__ import annotations
 import ast
 from typing import TYPE_CHECKING, Any, TypeVar
 
+from .edits import Edits
+
 if TYPE_CHECKING:
     from ..types.sources import Body
 
@@ -58,9 +60,9 @@ class Catalog:
         self.probes.append({"scope": self._silent_scope, "line": 0})
         return len(self.probes) - 1
 
-    def add_mutant(self, scope: int, line: int, change: str, infected_at: int | None) -> int:
+    def add_mutant(self, scope: int, line: int, change: str, infected_at: int | None, edit: Json) -> int:
         """Returns a new mutant's number. infected_at is a probe, or None if a hook works out the infection."""
-        self.mutants.append({"scope": scope, "line": line, "change": change})
+        self.mutants.append({"scope": scope, "line": line, "change": change, **edit})
         if infected_at is not None:
             self.reached.setdefault(infected_at, []).append(len(self.mutants))
         return len(self.mutants)
@@ -96,6 +98,7 @@ class Marker:
         self.foreign = foreign
         self.source = text
         self.lines = text.encode("utf-8", "replace").splitlines()
+        self.edits = Edits(self.lines)
         self.scope = -1
         # The probe that last fired on every path to the code in hand.
         self.governor = -1
@@ -127,8 +130,8 @@ class Marker:
         self.probe(line, [], condition, True, branch)
         return self.probe(line, [], condition, False, branch) - 1
 
-    def mutant(self, node: ast.stmt | ast.expr, change: str, on_reach: bool = True) -> int:
-        return self.catalog.add_mutant(self.scope, node.lineno, change, self.governor if on_reach else None)
+    def mutant(self, node: ast.stmt | ast.expr, change: str, edit: Json, on_reach: bool = True) -> int:
+        return self.catalog.add_mutant(self.scope, node.lineno, change, self.governor if on_reach else None, edit)
 
     def text(self, node: Any) -> str:
         lines = self.lines[node.lineno - 1 : node.end_lineno]

@@ -8,6 +8,7 @@ from typing import Any
 from ..types.sources import Body
 from ..worker.patches import Patches
 from .catalog import Catalog
+from .edits import replacing
 from .expressions import mutated
 
 
@@ -30,7 +31,11 @@ class Defaults:
         if scope < 0 or type(value) not in (bool, int, float, str) or mutated(value) is None:
             return
         change = f"the default of {name} becomes {mutated(value)!r:.40}"
-        number = catalog.add_mutant(scope, body.node.lineno, change, infected_at=catalog.places[scope][2])
+        args = body.node.args
+        written = dict(zip(reversed(body.params), reversed(args.defaults)))
+        written.update(zip((arg.arg for arg in args.kwonlyargs), args.kw_defaults))
+        edit = replacing(written[name], repr(mutated(value))) if written.get(name) else {}
+        number = catalog.add_mutant(scope, body.node.lineno, change, catalog.places[scope][2], edit)
         self._mutants[number] = (body.function, attribute, changed)
 
     def switch(self, mutant: int, patches: Patches) -> None:

@@ -10,6 +10,7 @@ from typing import Any
 
 from . import runtime
 from .catalog import LOAD, Marker, at, constant, either, hook, negation, switch, tested
+from .edits import replacing
 from .operators import OPERATORS, REPLACEMENTS, SYMBOLS, Binary
 
 _PAIRS = [("lower", "upper"), ("lstrip", "rstrip"), ("ljust", "rjust"), ("find", "rfind"), ("partition", "rpartition")]
@@ -71,7 +72,10 @@ class Expressions(ast.NodeTransformer):
 
     def _junction(self, node: ast.BoolOp, as_truth: bool) -> ast.expr:
         mark, is_or = self.mark, isinstance(node.op, ast.Or)
-        swap = mark.mutant(node, "or becomes and" if is_or else "and becomes or") if mark.mutable else 0
+        word, other = ("or", "and") if is_or else ("and", "or")
+        swap = 0
+        if mark.mutable:
+            swap = mark.mutant(node, f"{word} becomes {other}", mark.edits.joining(node, node.values, other))
         if as_truth and not swap:
             node.values = [self.decision(value)[0] for value in node.values]
             return node
@@ -97,12 +101,14 @@ class Expressions(ast.NodeTransformer):
     def visit_UnaryOp(self, node: ast.UnaryOp) -> ast.expr:
         negates = isinstance(node.op, ast.Not)
         is_literal = isinstance(node.operand, ast.Constant)
+        operand = self.mark.edits.operand(node.operand)
         node.operand = self._truth(node.operand) if negates else self.visit(node.operand)
         if not self.mark.mutable or is_literal or isinstance(node.op, ast.UAdd):
             return node
         if negates:
-            return switch(self.mark.mutant(node, "not is dropped"), negation(node), node)
-        return switch(self.mark.mutant(node, "the sign is dropped"), node.operand, node)
+            mutant = self.mark.mutant(node, "not is dropped", replacing(node, f"not not {operand}"))
+            return switch(mutant, negation(node), node)
+        return switch(self.mark.mutant(node, "the sign is dropped", replacing(node, operand)), node.operand, node)
 
     def visit_Constant(self, node: ast.Constant) -> ast.expr:
         changed = mutated(node.value)
@@ -112,7 +118,7 @@ class Expressions(ast.NodeTransformer):
 
     def _constant_mutant(self, node: ast.Constant, changed: object, on_reach: bool) -> int:
         change = f"{node.value!r:.40} is altered" if isinstance(changed, str) else f"{node.value!r} becomes {changed}"
-        return self.mark.mutant(node, change, on_reach)
+        return self.mark.mutant(node, change, replacing(node, repr(changed)), on_reach)
 
     def visit_JoinedStr(self, node: ast.JoinedStr) -> ast.expr:
         for part in node.values:
@@ -131,7 +137,9 @@ class Expressions(ast.NodeTransformer):
             is_size = isinstance(left, ast.Call) and getattr(left.func, "id", "") == "len"
             for other in REPLACEMENTS[symbol]:
                 if not (is_size and symbol + other in (">!=", "<===") and getattr(right, "value", None) == 0):
-                    variants[self.mark.mutant(node, f"{symbol} becomes {other}", False)] = OPERATORS[other]
+                    edits, is_link = self.mark.edits, isinstance(node, ast.Compare)
+                    edit = edits.swapping(left, right, other) if is_link else edits.joining(node, [left, right], other)
+                    variants[self.mark.mutant(node, f"{symbol} becomes {other}", edit, False)] = OPERATORS[other]
             for operand in (left, right):
                 if isinstance(operand, ast.Constant) and (changed := mutated(operand.value)) is not None:
                     variant = _with_operand(OPERATORS[symbol], changed, operand is left)
@@ -163,8 +171,9 @@ class Expressions(ast.NodeTransformer):
         if not self.mark.mutable:
             return node
         symbol = SYMBOLS[type(node.ops[0])]
-        mutant = self.mark.mutant(node, f"{symbol} becomes {REPLACEMENTS[symbol][0]}")
-        return switch(mutant, negation(node), node)
+        other = REPLACEMENTS[symbol][0]
+        edit = self.mark.edits.swapping(node.left, node.comparators[0], other)
+        return switch(self.mark.mutant(node, f"{symbol} becomes {other}", edit), negation(node), node)
 
     def visit_BinOp(self, node: ast.BinOp) -> ast.AST:
         if not self.mark.mutable or type(node.op) not in SYMBOLS:
@@ -224,19 +233,22 @@ class Expressions(ast.NodeTransformer):
             node.func = hook("spy", node, new_site(), node.func)
         elif name in _OPPOSITE_FUNCTIONS and mark.mutable:
             other = _OPPOSITE_FUNCTIONS[name]
-            node.func = switch(mark.mutant(node, f"{name} becomes {other}"), at(ast.Name(other, LOAD), node), node.func)
+            mutant = mark.mutant(node, f"{name} becomes {other}", replacing(node.func, other))
+            node.func = switch(mutant, at(ast.Name(other, LOAD), node), node.func)
         mark.quiet = was_quiet
         return node
 
     def or_none(self, node: ast.expr, what: str) -> ast.expr:
         if not self.mark.mutable:
             return node
-        return switch(self.mark.mutant(node, f"{what} becomes None"), constant(None, node), node)
+        mutant = self.mark.mutant(node, f"{what} becomes None", replacing(node, "None"))
+        return switch(mutant, constant(None, node), node)
 
     def _drop_keywords(self, node: ast.Call) -> None:
         for keyword in node.keywords:
             if keyword.arg is not None and not keyword.arg.startswith("__"):
-                mutant = self.mark.mutant(keyword.value, f"the argument {keyword.arg} is dropped")
+                change = f"the argument {keyword.arg} is dropped"
+                mutant = self.mark.mutant(keyword.value, change, replacing(keyword, "**{}"))
                 given = at(ast.Dict([constant(keyword.arg, node)], [keyword.value]), node)
                 keyword.arg, keyword.value = None, switch(mutant, at(ast.Dict([], []), node), given)
 
@@ -248,6 +260,7 @@ class Expressions(ast.NodeTransformer):
         result: ast.expr = func
         if func.attr in _OPPOSITE_METHODS and self.mark.mutable:
             other = _OPPOSITE_METHODS[func.attr]
-            mutant = self.mark.mutant(func, f"{func.attr} becomes {other}")
+            edit = replacing(func, f"{self.mark.edits.operand(func.value)}.{other}")
+            mutant = self.mark.mutant(func, f"{func.attr} becomes {other}", edit)
             result = switch(mutant, at(ast.Attribute(func.value, other, LOAD), func), func)
         return hook("spy", func, new_site(), result) if func.attr in runtime.SPIED else result

@@ -8,6 +8,7 @@ from typing import Any, Union
 
 from ..worker.fault import failure
 from .catalog import Marker, at, constant, either, hook, hook_statement, is_on
+from .edits import Edit, emptying, replacing
 from .expressions import Expressions, is_logging, new_site
 from .operators import NODES, REPLACEMENTS, SYMBOLS
 
@@ -117,12 +118,13 @@ class _Statements:
         start = 0 if ast.get_docstring(node, clean=False) is None else 1
         # A call counts as a loop step, which ends runaway recursion that is wide and not deep.
         first_probe = len(self.mark.catalog.probes)
+        edit = emptying(node.body[start:]) if is_outermost and node.body[start:] else {}
         body = self._block(node.body[start:])
         if is_outermost and self.mark.mutable and len(self.mark.catalog.probes) > first_probe:
             # The first statement's probe tells that it was reached.
             self.mark.governor = first_probe
-            emptied = at(ast.If(is_on(self.mark.mutant(node, EMPTIED), node), [at(ast.Return(), node)], []), node)
-            body.insert(0, emptied)
+            is_emptied = is_on(self.mark.mutant(node, EMPTIED, edit), node)
+            body.insert(0, at(ast.If(is_emptied, [at(ast.Return(), node)], []), node))
         node.body[start:] = [hook_statement("tick", node), *body]
         self.assigned, self.mark.governor = outer
 
@@ -150,10 +152,12 @@ class _Statements:
     def _plain(self, node: ast.stmt) -> ast.AST:
         return self.expr.generic_visit(node)
 
-    def _switch(self, change: str, changed: ast.stmt, node: ast.stmt) -> ast.stmt:
+    def _switch(self, change: str, changed: ast.stmt, node: ast.stmt, edit: Edit | None = None) -> ast.stmt:
+        """With no edit, changed is a statement of one word."""
         if not self.mark.mutable:
             return node
-        return at(ast.If(is_on(self.mark.mutant(node, change), node), [at(changed, node)], [node]), node)
+        mutant = self.mark.mutant(node, change, edit or replacing(node, type(changed).__name__.lower()))
+        return at(ast.If(is_on(mutant, node), [at(changed, node)], [node]), node)
 
     def _on_FunctionDef(self, node: FunctionNode) -> ast.stmt:
         self._function(node)
@@ -200,8 +204,9 @@ class _Statements:
             return node
         other = REPLACEMENTS[symbol][0]
         changed = ast.AugAssign(node.target, NODES[other](), node.value)
-        assigns = self._switch(f"{symbol}= becomes =", ast.Assign([node.target], node.value), node)
-        return self._switch(f"{symbol}= becomes {other}=", changed, assigns)
+        plain, swapped = (self.mark.edits.swapping(node.target, node.value, sign) for sign in ("=", other + "="))
+        assigns = self._switch(f"{symbol}= becomes =", ast.Assign([node.target], node.value), node, plain)
+        return self._switch(f"{symbol}= becomes {other}=", changed, assigns, swapped)
 
     def _on_Break(self, node: ast.Break) -> ast.stmt:
         return self._switch("break becomes continue", ast.Continue(), node)

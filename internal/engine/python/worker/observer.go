@@ -46,7 +46,7 @@ type observedParam struct {
 
 // UnpackObserver returns how to run some of the project's tests, and the key to the record that they will leave.
 func UnpackObserver(m *types.Module, sources fs.FS, run lang.Observing, request observed.Request) (worker.Spec, observed.Key, error) {
-	key := observed.Key{Probes: len(m.Unit.Probes), Callables: map[int]*plan.Callable{}}
+	key := observed.Key{Probes: len(m.Unit.Probes), Callables: map[int]*plan.Callable{}, IsForVerdicts: run.Trials > 0}
 	copied, err := run.Stage.Copy()
 	if err != nil {
 		return worker.Spec{}, key, err

@@ -3,6 +3,7 @@
 package observe
 
 import (
+	"cmp"
 	"context"
 	"slices"
 	"time"
@@ -37,16 +38,27 @@ type Suite struct {
 	spent time.Duration
 }
 
-func (s *Suite) isSpent() bool { return s.runs >= mostRuns || s.spent >= mostTime }
+// allowance is the time for all runs together.
+func (s *Suite) allowance() time.Duration { return cmp.Or(s.Trials, mostTime) }
+
+// hasUsed reports whether some share of the runs or of the time is spent.
+func (s *Suite) hasUsed(share float64) bool {
+	return s.Trials == 0 && float64(s.runs) >= share*mostRuns || s.spent.Seconds() >= share*s.allowance().Seconds()
+}
+
+func (s *Suite) isSpent() bool { return s.hasUsed(1) }
 
 // Observe returns nil if no test got to the source. Past its bounds, it returns what is known by then.
 func (s *Suite) Observe(ctx context.Context) (*plan.Observation, error) {
-	whole, err := s.run(ctx, s.Tests, mostTime, record.Request{})
+	whole, err := s.run(ctx, s.Tests, max(mostTime, s.Trials), record.Request{})
 	if err != nil {
 		return nil, err
 	}
 	if s.isSpent() && !whole.passed && !whole.failed {
 		return nil, proc.ErrTime
+	}
+	if len(whole.hits) == 0 && !whole.passed && s.Trials > 0 {
+		return &plan.Observation{IsPartial: true}, nil
 	}
 	if len(whole.hits) == 0 {
 		return nil, nil
@@ -57,7 +69,7 @@ func (s *Suite) Observe(ctx context.Context) (*plan.Observation, error) {
 	}
 	// Slow tests leave time for either their calls or their verdicts, and the verdicts say whether new tests are needed at all.
 	var calls []observed.Line
-	if whole.took < slowRun {
+	if whole.took < slowRun && s.Trials == 0 {
 		if calls, err = s.calls(ctx, whole, key); err != nil {
 			return nil, err
 		}

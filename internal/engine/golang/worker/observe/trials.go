@@ -60,7 +60,7 @@ func (s *Suite) verdicts(ctx context.Context, whole outcome) (observed.Line, err
 func (s *Suite) runEach(ctx context.Context, whole outcome) (map[string]outcome, error) {
 	alone := map[string]outcome{}
 	for _, test := range s.Tests {
-		if s.runs >= mostRuns/2 || s.spent >= mostTime/2 {
+		if s.hasUsed(0.5) {
 			break
 		}
 		o, err := s.run(ctx, []string{test}, waitFor(whole.took), record.Request{})

@@ -64,7 +64,7 @@ class _Suite:
         test.config.hook.pytest_runtest_protocol(item=test, nextitem=following)
         if "failed" in self._outcomes:
             return Verdict.FAILED
-        return Verdict.PASSED if self._outcomes == {"passed"} else Verdict.UNSURE
+        return Verdict.PASSED if self._outcomes == {"passed"} else Verdict.SKIPPED
 
     def pytest_addhooks(self, pluginmanager: pytest.PytestPluginManager) -> None:
         # That part of assay's reporter would hide a fixture's failure, which may be a mutant's doing.

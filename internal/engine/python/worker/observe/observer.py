@@ -32,7 +32,7 @@ class Observer:
         self._places = Places(config["root"], config["original"])
         self._replica = Replica(self._places, config["files"], config["numbered"])
         self._sightings = Sightings(self._replica, config["path"], config["callables"], self._encoder_for)
-        self._trials = Trials(self._replica, config["mutants"], self._add)
+        self._trials = Trials(self._replica, config["mutants"], self._add, config["seconds"])
 
     def start(self) -> NoReturn:
         runtime.install()
@@ -49,7 +49,8 @@ class Observer:
     def _observe(self, suite: Suite) -> None:
         source = ast.parse(Path(self._config["path"]).read_bytes())
         names = {node.name for node in ast.walk(source) if isinstance(node, (ast.FunctionDef, ast.AsyncFunctionDef))}
-        passed = self._trials.run_once(suite, self._sightings.on_step, names)
+        on_step = (lambda _: None) if self._config["seconds"] else self._sightings.on_step
+        passed = self._trials.run_once(suite, on_step, names)
         for line in self._sightings.lines():
             self._add(line)
         self._trials.try_mutants(suite, passed)

@@ -34,7 +34,7 @@ class _Numbered(Catalog):
         self.scopes += [{}] * (scope - len(self.scopes))
         self.probes += [{}] * (probe - len(self.probes))
 
-    def add_mutant(self, scope: int, line: int, change: str, infected_at: int | None) -> int:
+    def add_mutant(self, scope: int, line: int, change: str, infected_at: int | None, edit: Json) -> int:
         numbers = self._numbers.get((scope, line, change))
         if not numbers:
             return self._unknown

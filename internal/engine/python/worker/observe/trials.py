@@ -36,7 +36,8 @@ _STARTS_A_PROCESS = frozenset(["subprocess.Popen", "os.fork", "os.forkpty", "os.
 class Verdict(enum.Enum):
     PASSED = enum.auto()
     FAILED = enum.auto()
-    # It was skipped or stopped.
+    SKIPPED = enum.auto()
+    # It was stopped.
     UNSURE = enum.auto()
 
 
@@ -79,7 +80,9 @@ def _computed() -> float:
 
 
 class Trials:
-    def __init__(self, replica: Replica, mutants: list[int], write: Callable[[Json], None]) -> None:
+    def __init__(self, replica: Replica, mutants: list[int], write: Callable[[Json], None], seconds: float) -> None:
+        """seconds, if it is not 0, replaces the bounds on all the runs and repeats."""
+        self._seconds = seconds
         self._replica = replica
         self._write = write
         self._alive = set(mutants)
@@ -101,7 +104,7 @@ class Trials:
         passed = []
         ample = math.inf
         for index, test in enumerate(suite.tests):
-            if index == 1:
+            if index == 1 and not self._seconds:
                 # The first test has paid for what all of them share, such as a database.
                 ample = _computed() + _AMPLE_SECONDS
             if _computed() > ample:
@@ -118,6 +121,9 @@ class Trials:
             run = _FirstRun(test, self._take(), next(steps))
             if verdict is Verdict.PASSED:
                 passed.append(run)
+            elif verdict is Verdict.SKIPPED and self._seconds:
+                # A test that is expected to fail may have come this far.
+                self._undecided |= self._infected(run.trace)
             else:
                 self._saw_all = False
                 self._write({"failed": verdict is Verdict.FAILED})
@@ -125,6 +131,7 @@ class Trials:
 
     def try_mutants(self, suite: Suite, runs: list[_FirstRun]) -> None:
         self._defaults = self._replica.defaults()
+        self._write({"infected": sorted(set().union(*(self._infected(run.trace) for run in runs)))})
         for run in runs:
             infected = self._infected(run.trace)
             if infected:
@@ -172,6 +179,8 @@ class Trials:
         return self._alive & trace.infected.union(*(reached.get(probe, ()) for probe in trace.hits))
 
     def _has_time(self) -> bool:
+        if self._seconds:
+            return self._spent < self._seconds
         is_late = self._watch.computed + self._spent > _LATEST_SECONDS
         return self._repeats < _MOST_REPEATS and self._spent < _MOST_SECONDS and not is_late
 
@@ -197,7 +206,7 @@ class Trials:
             if verdict is Verdict.PASSED:
                 survived.add(mutant)
                 continue
-            if verdict is Verdict.UNSURE:
+            if verdict is not Verdict.FAILED:
                 # It would keep each other test waiting too.
                 self._alive.remove(mutant)
                 self._write({"undecided": [mutant]})

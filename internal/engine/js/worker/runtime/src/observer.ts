@@ -10,7 +10,7 @@ import { Trials } from "./trials.ts";
 import type { AnyFunction } from "./wire.ts";
 
 const { config } = bridge as Bridge;
-const { record = "", mutants = [] } = config.observing ?? {};
+const { record = "", mutants = [], seconds = 0 } = config.observing ?? {};
 // A test may replace these.
 const [openSync, writeSync] = [original(fs, "openSync"), original(fs, "writeSync")];
 const { stringify } = JSON;
@@ -41,11 +41,15 @@ class Observer extends Probes {
   constructor() {
     super(config.probes, config.mutants);
     const killed = new Set(killedSoFar());
-    this.trials = new Trials(this, new Set(mutants.filter((mutant) => !killed.has(mutant))), write);
-    const [hits, infected] = [new Set<number>(), new Set<number>()];
+    this.trials = new Trials(this, new Set(mutants.filter((mutant) => !killed.has(mutant))), write, seconds);
+    const [hits, infected, untried] = [new Set<number>(), new Set<number>(), new Set<number>()];
     const once = (seen: Set<number>, id: number) => !this.trials.isRepeating && seen.size < seen.add(id).size;
     this.hits.onAdd = (id) => once(hits, id) && write({ hit: id });
-    this.infected.onAdd = (id) => once(infected, id) && write({ infected: [id] });
+    this.infected.onAdd = (id) => {
+      if (once(infected, id)) write({ infected: [id] });
+      // No repeat shows what it does on import, in a hook for a whole block, or in another process.
+      if (!this.trials.isInTest && once(untried, id)) write({ undecided: [id] });
+    };
   }
 
   protected override overrun(): void {
@@ -53,7 +57,7 @@ class Observer extends Probes {
   }
 
   called(entry: number, self: () => unknown, args: ArrayLike<unknown>): void {
-    if (!this.trials.isRepeating) this.sightings.note(entry, self, Array.from(args));
+    if (!this.trials.isRepeating && seconds === 0) this.sightings.note(entry, self, Array.from(args));
   }
 
   hook(isBefore: boolean, start: number, end: number, body: AnyFunction): AnyFunction {

@@ -51,6 +51,8 @@ function processorTime(): number {
 
 export class Trials {
   isRepeating = false;
+  /** Says that what runs is part of a test which can be repeated. */
+  isInTest = false;
   private readonly afterHooks: Hook[] = [];
   /** The hooks that have run for the coming test. It is undefined if one of them cannot run again. */
   private setUp: Step[] | undefined = [];
@@ -63,9 +65,17 @@ export class Trials {
     private readonly probes: Probes,
     private readonly alive: Set<number>,
     private readonly write: (line: object) => void,
+    /** If it is not 0, it replaces the bounds on all repeats. */
+    private readonly seconds: number,
   ) {}
 
-  private takeOver(): number {
+  private takeOver(isInTest: boolean): number {
+    // What has been infected so far must be news to the code that follows.
+    if (isInTest !== this.isInTest) {
+      const infected = this.probes.infected.take();
+      if (this.isInTest && !this.isRepeating && infected.length > 0) this.write({ undecided: infected });
+    }
+    this.isInTest = isInTest;
     this.isRepeating = false;
     this.probes.mutant = -1;
     this.probes.steps = Number.MAX_SAFE_INTEGER;
@@ -77,8 +87,8 @@ export class Trials {
   hook(hook: Hook): Run {
     if (!hook.isBefore) this.afterHooks.push(hook);
     return (self, args) => {
-      this.takeOver();
       if (hook.isBefore && takesCallback(hook.body, args)) this.setUp = undefined;
+      this.takeOver(hook.isBefore && this.setUp !== undefined);
       if (hook.isBefore) this.setUp?.push(() => hook.body.apply(self, args));
       return hook.body.apply(self, args);
     };
@@ -87,13 +97,17 @@ export class Trials {
   test(position: number, body: AnyFunction): Run {
     const declared = this.afterHooks.length;
     return (self, args) => {
-      const turn = this.takeOver();
       const { setUp } = this;
+      const turn = this.takeOver(setUp !== undefined && !takesCallback(body, args));
       this.setUp = [];
       const run = () => body.apply(self, args);
-      if (setUp === undefined || takesCallback(body, args)) return run();
+      if (setUp === undefined || !this.isInTest) return run();
       const tearDown = this.hooksAfter(position, declared).map((hook) => () => hook.body.call(self));
-      return this.runAndRepeat({ setUp, run, tearDown }, !failsQuietly.test(String(body)), turn);
+      return this.runAndRepeat({ setUp, run, tearDown }, !failsQuietly.test(String(body)), turn).finally(() => {
+        if (turn !== this.turn) return;
+        this.probes.infected.take();
+        this.takeOver(false);
+      });
     };
   }
 
@@ -129,9 +143,6 @@ export class Trials {
     await this.repeat([test], -1, limit, turn);
     const undecided = open.filter((mutant) => this.alive.has(mutant) && !survived.includes(mutant));
     this.write({ survived, undecided, trials: -1 });
-    if (turn !== this.turn) return;
-    probes.infected.take();
-    this.takeOver();
   }
 
   /** Returns the mutants that survive. */
@@ -157,7 +168,8 @@ export class Trials {
   }
 
   private async repeat(stages: Step[][], mutant: number, limit: number, turn: number): Promise<Verdict> {
-    if (turn !== this.turn || ++this.repeats > mostRepeats || this.time > mostTime) return "stalled";
+    const isSpent = this.seconds ? this.time > this.seconds * 1e6 : ++this.repeats > mostRepeats || this.time > mostTime;
+    if (turn !== this.turn || isSpent) return "stalled";
     const started = processorTime();
     this.isRepeating = true;
     Object.assign(this.probes, { mutant, steps: limit });

@@ -93,7 +93,7 @@ export interface Config {
   /** This is null unless the project's runner hosts the worker. */
   host: Hosting | null;
   /** This is null unless the run is one of the project's own tests. */
-  observing: { record: string; mutants: number[] } | null;
+  observing: { record: string; mutants: number[]; seconds: number } | null;
   /** The name under which the file under test lists its variables. */
   ownName: string;
   /** What NODE_ENV is in the printed tests, where no runner sets it. */
