@@ -48,7 +48,7 @@ func TestLoopHasNoAnswerIfTheGoalIsNeverMet(t *testing.T) {
 func TestAStopIsNotJudgedOnWhatTheAgentFound(t *testing.T) {
 	b := committedBench(t)
 	testkit.Write(t, b.Dir, map[string]string{"sign.py": untestedChange})
-	if err := b.AgentStarted(t.Context(), "one"); err != nil {
+	if err := b.AgentStarted(t.Context(), "one", false); err != nil {
 		t.Fatal(err)
 	}
 	for id, want := range map[string]Answer{"one": Yes, "never started": No} {
@@ -61,11 +61,14 @@ func TestAStopIsNotJudgedOnWhatTheAgentFound(t *testing.T) {
 
 func TestAnAgentIsNeverBlockedWithoutEnd(t *testing.T) {
 	failing := &tdd.GateResult{FilesChanged: []string{"a.py"}, Reason: tdd.TestsNotGreen}
-	var work agentWork
+	work, err := committedBench(t).loadWork(t.Context(), "one")
+	if err != nil {
+		t.Fatal(err)
+	}
 	for stops := range mostBlocks + 1 {
-		got := work.decide(Stop{Continuing: stops > 0, MaxReason: 5}, work.Refused+"edit", failing)
+		got, err := work.decide(t.Context(), Stop{Continuing: stops > 0, MaxReason: 5}, work.Refused+"edit", failing)
 		blocked := got.Answer == No && strings.HasPrefix(got.Message, "assay\nMend this.")
-		if blocked != (stops < mostBlocks) {
+		if err != nil || blocked != (stops < mostBlocks) {
 			t.Errorf("after %d stops: %+v", stops, got)
 		}
 	}

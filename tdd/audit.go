@@ -50,7 +50,7 @@ func (e *examination) addAudit(s *subject) {
 		failure, twin := audited.Results(old)[at], twins[old]
 		for _, i := range read[old] {
 			if e.findings[i].Kind == intact.Lost && shrinks && (twin == nil || twin.Asserts()) {
-				e.findings[i].Kind = intact.Retired
+				e.findings[i].Kind, e.findings[i].Before = intact.Retired, "it "+e.findings[i].What
 			}
 		}
 		if len(read[old]) > 0 || twin == nil || !e.now.Ran(twin) || e.namesWhatLeft(failure.Message) || changesData {

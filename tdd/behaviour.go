@@ -109,10 +109,10 @@ func (e *examination) behaviour() (o outcome) {
 		}
 	}
 	switch {
-	case len(e.green().violations) > 0 && e.changesBehaviour():
-		return outcome{Check: Check{Status: skipped, Detail: "the tests must pass first"}}
+	case e.changesBehaviour() && e.unsound() != "":
+		return skip(e.unsound())
 	case compared == 0 && len(left) > 0:
-		return outcome{Check: Check{Status: skipped, Detail: "nothing could be compared with the base: " + some(left)}}
+		return skip("nothing could be compared with the base: " + some(left))
 	case compared == 0:
 		return waive("no function of the base's was altered")
 	}

@@ -53,12 +53,25 @@ func (e *examination) subjectOf(f *change.File) *subject {
 	return nil
 }
 
-// ask has the engine look into each edited source. While a suite is red, that would only delay the verdict.
+// unsound says why what the tests notice would tell nothing yet, or returns "".
+func (e *examination) unsound() string {
+	switch {
+	case len(e.green().violations) > 0:
+		return "the tests must pass first"
+	case len(e.testsIntact().violations) > 0:
+		return "the tests must be intact first"
+	}
+	return ""
+}
+
+// ask has the engine look into each edited source, once, as soon as the tests are known to be sound.
 func (e *examination) ask(ctx context.Context, group *fault.Group) {
-	e.answers = map[*change.File]*answer{}
-	if len(e.green().violations) > 0 {
+	if e.answers != nil || e.unsound() != "" {
 		return
 	}
+	e.answers = map[*change.File]*answer{}
+	// With no changed test, the change is a refactor or is refused.
+	mutates := !e.isRefactor() && len(e.modifiedTests()) > 0
 	var all []git.Change
 	for _, f := range e.set.Files {
 		all = append(all, f.Change)
@@ -69,7 +82,10 @@ func (e *examination) ask(ctx context.Context, group *fault.Group) {
 		if f.Path == "" || f.OnlyRemoves || !f.Project.Builds(f.Path) {
 			continue
 		}
-		a := &answer{file: f, functions: e.runFunctions(f)}
+		a := &answer{file: f}
+		if mutates {
+			a.functions = e.runFunctions(f)
+		}
 		q := pipeline.Question{Path: f.Path, Project: f.Project.Project, Set: set, Altered: f.Altered, AltersLoad: f.AltersLoad && f.OldPath != "", Lines: f.AddedLines()}
 		if len(q.Altered)+len(a.functions) == 0 && !q.AltersLoad {
 			continue
@@ -84,9 +100,6 @@ func (e *examination) ask(ctx context.Context, group *fault.Group) {
 			q.Strength = &pipeline.StrengthQuestion{
 				Functions: a.functions, IsScored: e.set.MutationBar(f.Path) > 0, Limit: e.runner.LimitAfter(f.Project, s.now),
 				Vague: slices.DeleteFunc(slices.Clone(a.functions), func(symbol string) bool { return !e.isVague(f, symbol) }),
-			}
-			if e.isRefactor() {
-				q.Strength.Functions = nil
 			}
 		}
 		group.Go(func() error {

@@ -65,6 +65,8 @@ type outcome struct {
 	violations []Violation
 }
 
+func skip(why string) outcome { return outcome{Check: Check{Status: skipped, Detail: why}} }
+
 func waive(why string) outcome { return outcome{Check: Check{Status: waived, Detail: why}} }
 
 func (e *examination) progress(step string) {
@@ -176,12 +178,18 @@ func (e *examination) check(ctx context.Context) error {
 		return err
 	}
 	e.compareTests()
-	wantsMarkers := e.wantsMarkers()
+	e.ask(ctx, group)
+	if err := group.Wait(); err != nil {
+		return err
+	}
+	wantsMarkers, isSound := e.wantsMarkers(), e.unsound() == ""
 	return e.forEach(func(s *subject) error {
 		if wantsMarkers {
 			e.runMarkers(ctx, s)
 		}
-		e.blameDifferences(ctx, s)
+		if isSound {
+			e.blameDifferences(ctx, s)
+		}
 		return context.Cause(ctx)
 	})
 }

@@ -4,8 +4,8 @@ import (
 	"context"
 	"fmt"
 	"slices"
+	"strings"
 
-	"assay/internal/english"
 	"assay/internal/runner"
 	"assay/internal/tests"
 	"assay/tdd/internal/change"
@@ -116,7 +116,7 @@ func (e *examination) failures(s *subject) (found []Violation) {
 		if s.old[idOf(test)] {
 			remedy = "It fails at the base too. Make it pass, or let it be with --known-failures."
 		}
-		found = append(found, e.violation(TestsNotGreen, test.File, test.Line, fmt.Sprintf("%s fails: %s. %s", andOthers(test.Name, len(alike)), gist(test.Message), remedy)))
+		found = append(found, e.violation(TestsNotGreen, test.File, test.Line, fmt.Sprintf("%s fails: %s. %s", andOthers(alike, func(test runner.Test) string { return test.Name }), gist(test.Message), remedy)))
 	}
 	return found
 }
@@ -134,10 +134,20 @@ func byCause[T any, C comparable](items []T, cause func(T) C) (groups [][]T) {
 	return groups
 }
 
-// andOthers names the first of a number of tests, as the subject of a sentence about it.
-func andOthers(first string, count int) string {
-	if count == 1 {
-		return first
+// andOthers names the first few of some tests, as the subject of a sentence about the first.
+func andOthers[T any](alike []T, name func(T) string) string {
+	const most = 4
+	var names []string
+	for _, test := range alike {
+		if len(names) <= most && !slices.Contains(names, name(test)) {
+			names = append(names, name(test))
+		}
 	}
-	return first + ", like " + english.Count(count-1, "other test") + ","
+	switch {
+	case len(names) == 1:
+		return names[0]
+	case len(names) > most:
+		return fmt.Sprintf("%s, like %s and %d more,", names[0], strings.Join(names[1:most-1], ", "), len(alike)-most+1)
+	}
+	return names[0] + ", like " + strings.Join(names[1:], " and ") + ","
 }

@@ -127,7 +127,7 @@ func (e *examination) redFirst() (o outcome) {
 		for _, alike := range byCause(s.mute, func(t *tests.Test) string { return t.File }) {
 			t := alike[0]
 			o.violations = append(o.violations, e.violation(TestsNeverRed, t.File, t.Line,
-				andOthers(t.Name, len(alike))+" fails on the old source only because what it uses is new, and it asserts nothing that can fail. Assert on the result."))
+				andOthers(alike, func(t *tests.Test) string { return t.Name })+" fails on the old source only because what it uses is new, and it asserts nothing that can fail. Assert on the result."))
 		}
 		switch {
 		case s.replayErr != nil:

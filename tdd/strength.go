@@ -10,11 +10,13 @@ import (
 )
 
 func (e *examination) strength() (o outcome) {
-	if len(e.green().violations) > 0 && e.changesBehaviour() {
-		return outcome{Check: Check{Status: skipped, Detail: "the tests must pass first"}}
-	}
-	if why := e.waiver(); why != "" && !e.hasRed() {
+	switch why := e.waiver(); {
+	case e.changesBehaviour() && e.unsound() != "":
+		return skip(e.unsound())
+	case why != "" && !e.hasRed():
 		return waive(why)
+	case len(e.modifiedTests()) == 0 && e.changesBehaviour():
+		return skip("a test must be added or changed first")
 	}
 	judged := 0
 	var left []string
@@ -33,16 +35,16 @@ func (e *examination) strength() (o outcome) {
 	o.violations = append(o.violations, e.lowScores()...)
 	var details []string
 	if judged > 0 {
-		details = append(details, fmt.Sprintf("tests check %d of %s that they run", judged-e.weakCount(), english.Count(judged, "new or changed function")))
+		details = append(details, fmt.Sprintf("tests check %d of %s", judged-e.weakCount(), english.Count(judged, "new or changed function")))
 	}
 	if sum := pipeline.SumUp(mutants); len(mutants) > 0 {
 		details = append(details, fmt.Sprintf("%d of %s killed, %d alive", sum.Killed, english.Count(len(mutants), "mutant"), sum.Alive))
 	}
 	switch {
 	case judged == 0 && len(left) > 0:
-		return outcome{Check: Check{Status: skipped, Detail: "no mutant could be run: " + some(left)}}
+		return skip("no mutant could be run: " + some(left))
 	case len(details) == 0:
-		return waive("tests run no new or changed function")
+		return waive("no new or changed function runs in the tests' own process")
 	case len(left) > 0:
 		details = append(details, "not judged: "+some(left))
 	}

@@ -45,7 +45,8 @@ func (e *examination) verdict() *GateResult {
 		if o.Detail == "" || c.reason == TestsNotGreen {
 			o = c.apply()
 		}
-		if o.Status == skipped && e.Strict && standing.passed {
+		// One that waits for another violation to be mended is no cause of its own.
+		if o.Status == skipped && e.Strict && len(r.Violations) == 0 {
 			o.violations = append(o.violations, Violation{Reason: c.reason, Message: "The " + c.name + " check must run under --strict, but " + o.Detail + "."})
 		}
 		if len(o.violations) > 0 {

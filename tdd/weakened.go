@@ -135,7 +135,7 @@ func (e *examination) testsIntact() (o outcome) {
 	}
 	for _, alike := range byCause(e.findings, causeOf) {
 		f := alike[0]
-		message := andOthers(f.Test, len(alike)) + " " + f.What
+		message := andOthers(alike, func(f intact.Finding) string { return f.Test }) + " " + f.What
 		if !f.Explained {
 			message += culprits[f.File]
 		}

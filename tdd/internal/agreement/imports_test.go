@@ -350,7 +350,7 @@ func readChange(t *testing.T, dir string) *change.Set {
 	if err != nil {
 		t.Fatal(err)
 	}
-	set, err := change.Read(t.Context(), repo, base, false)
+	set, err := change.Read(t.Context(), repo, base, nil, false)
 	if err != nil {
 		t.Fatal(err)
 	}
