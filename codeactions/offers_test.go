@@ -27,7 +27,7 @@ func TestEachOfferAppliesOrDeclines(t *testing.T) {
 	}
 	const (
 		forFile = "Generate tests for this file"
-		forSign = "Generate tests for sign; " + forFile + "; Add regression test for sign; Run tests for sign"
+		forSign = "Generate tests for sign; " + forFile + "; Add regression test for sign; Run tests for sign; Check the tests of sign"
 	)
 	testkit.Write(t, b.Dir, map[string]string{"lcov.info": "SF:sign.py\nDA:2,1\nDA:3,0\nDA:4,1\nDA:5,1\nDA:6,1\nend_of_record\n"})
 	for _, c := range []struct {

@@ -184,3 +184,19 @@ func TestCancellingEndsTheWorkAndWritesNothing(t *testing.T) {
 		t.Errorf("the run left %v", left)
 	}
 }
+
+func TestALiveMutantIsMarkedAndItsFixClearsIt(t *testing.T) {
+	s := start(t, testkit.Project(t, "pytest", map[string]string{
+		"fee.py":      "def fee(total: int) -> int:\n    if total > 50:\n        return 0\n    return 4\n\n\ndef lonely():\n    return 1\n",
+		"test_fee.py": "from fee import fee\n\n\ndef test_fee():\n    assert fee(10) == 4\n    assert fee(51) == 0\n",
+	}))
+	s.open("fee.py")
+	s.wantMarks("fee.py", "untested-api@7")
+	wantText(t, s.take("fee.py", 1, "Check the tests of fee"), "1 alive")
+	s.wantMarks("fee.py", "weak-test@2 untested-api@7")
+	s.insert("fee.py", 1, "# In euros.\n")
+	s.wantMarks("fee.py", "weak-test@3 untested-api@8")
+	wantText(t, s.take("fee.py", 3, "Add a test that catches this"), "New tests in test_fee.py kill 1")
+	wantText(t, s.Text(s.uri("test_fee.py")), "fee(50) == 4")
+	s.wantMarks("fee.py", "untested-api@8")
+}

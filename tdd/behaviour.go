@@ -59,7 +59,11 @@ func (e *examination) untestedOf(ctx context.Context, s *subject, a *answer, d D
 	}
 	// The difference may lie in another file, which answers for it.
 	set := changes.Between(e.set.Repo.Root, []git.Change{{Path: f.Path, OldPath: f.Path}}, manifest.View{f.Path: old}, e.engineView())
-	again := e.examine(ctx, pipeline.Question{Path: f.Path, Project: f.Project.Project, Set: set, Altered: causes, AltersLoad: len(causes) == 0})
+	q := pipeline.Question{Path: f.Path, Project: f.Project.Project, Set: set, Altered: causes}
+	if len(causes) == 0 {
+		q.Altered = []string{d.Symbol}
+	}
+	again := e.examine(ctx, q)
 	return again.Differences[:min(len(again.Differences), 1)]
 }
 

@@ -13,6 +13,7 @@ import (
 	"assay/internal/runner"
 	"assay/tdd/internal/change"
 	"assay/tdd/internal/exercised"
+	"assay/tdd/internal/intact"
 )
 
 // ranLines merges every project's coverage, as one may exercise another's code.
@@ -165,12 +166,16 @@ func (e *examination) judgeCoverage(isDoubted bool) (o outcome) {
 	if all.total > 0 {
 		details = append(details, fmt.Sprintf("%d of %s ran (%s)", all.total-all.missed, english.Count(all.total, "changed line"), all.percent()))
 	}
+	// The lines that went with a test are no second cause.
+	hasLostTests := slices.ContainsFunc(e.findings, func(f intact.Finding) bool { return f.Kind == intact.Lost || f.Kind == intact.Silenced })
 	for _, s := range e.subjects {
 		lost := e.lostLines(s)
 		for _, path := range slices.Sorted(maps.Keys(lost)) {
 			details = append(details, fmt.Sprintf("%s lost %s", e.relative(path), exercised.Ranges(lost[path])))
-			o.violations = append(o.violations, e.violation(CoverageTooLow, path, lost[path][0],
-				"Tests ran "+exercised.Ranges(lost[path])+" at the base, and none does now. Restore those tests, or remove the code if it is dead."))
+			if !hasLostTests {
+				o.violations = append(o.violations, e.violation(CoverageTooLow, path, lost[path][0],
+					"Tests ran "+exercised.Ranges(lost[path])+" at the base, and none does now. Restore those tests, or remove the code if it is dead."))
+			}
 		}
 	}
 	if o.Status == skipped {

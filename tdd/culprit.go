@@ -10,7 +10,7 @@ import (
 	"assay/tdd/internal/change"
 )
 
-var leavesOut = regexp.MustCompile(`(?i)skip|xfail|\bonly\b|\bf(it|describe)\b|deselect|ignore|exclude|go:build|\+build|collect|testpaths|include|testmatch|pattern|grep|exit|__test__|items|\s-[kmt]\b`)
+var leavesOut = regexp.MustCompile(`(?i)skip|xfail|\bonly\b|\bf(it|describe)\b|deselect|ignore|exclude|go:build|\+build|collect|testpaths|include|testmatch|pattern|grep|exit|__test__|items|command|\s-[kmt]\b`)
 
 // culprit names the edit that most likely keeps a test in a file from running.
 func (e *examination) culprit(file string) string {

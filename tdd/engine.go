@@ -86,8 +86,11 @@ func (e *examination) ask(ctx context.Context, group *fault.Group) {
 		if mutates {
 			a.functions = e.runFunctions(f)
 		}
-		q := pipeline.Question{Path: f.Path, Project: f.Project.Project, Set: set, Altered: f.Altered, AltersLoad: f.AltersLoad && f.OldPath != "", Lines: f.AddedLines()}
-		if len(q.Altered)+len(a.functions) == 0 && !q.AltersLoad {
+		q := pipeline.Question{Path: f.Path, Project: f.Project.Project, Set: set, Altered: f.Altered, Lines: f.AddedLines()}
+		if f.OldPath != "" {
+			q.Loaded = f.Loaded
+		}
+		if len(q.Altered)+len(q.Loaded)+len(a.functions) == 0 {
 			continue
 		}
 		e.answers[f] = a
@@ -119,11 +122,15 @@ func (e *examination) examine(ctx context.Context, q pipeline.Question) pipeline
 }
 
 // runFunctions lists a source's new and altered functions, less those that no test runs. Coverage answers for those.
+// In a file that was not measured, it goes by what the tests call.
 func (e *examination) runFunctions(f *change.File) []string {
 	lines := e.ranLines()[f.Path]
 	return slices.DeleteFunc(functionsOf(f), func(symbol string) bool {
 		body := f.Decl(symbol).Body
-		return len(body) == 0 || e.unmeasured(f.Project) == "" && !slices.ContainsFunc(body, func(s outline.Statement) bool { return lines[s.Line] })
+		if lines == nil {
+			return len(body) == 0 || len(e.claimsAbout(f, symbol)) == 0
+		}
+		return !slices.ContainsFunc(body, func(s outline.Statement) bool { return lines[s.Line] })
 	})
 }
 

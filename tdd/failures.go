@@ -149,5 +149,6 @@ func andOthers[T any](alike []T, name func(T) string) string {
 	case len(names) > most:
 		return fmt.Sprintf("%s, like %s and %d more,", names[0], strings.Join(names[1:most-1], ", "), len(alike)-most+1)
 	}
-	return names[0] + ", like " + strings.Join(names[1:], " and ") + ","
+	others := strings.Join(names[1:len(names)-1], ", ")
+	return names[0] + ", like " + strings.TrimPrefix(others+" and ", " and ") + names[len(names)-1] + ","
 }

@@ -126,8 +126,8 @@ func (e *examination) testsIntact() (o outcome) {
 		switch gone := e.set.From(f.File); {
 		case gone != nil && gone.Path == "":
 			return cause{f.Kind, f.File, ""}
-		case f.Explained && f.Kind == intact.Silenced:
-			return cause{f.Kind, f.File, fmt.Sprint(f.Line, f.What)}
+		case f.Explained && f.Kind >= intact.Lost:
+			return cause{f.Kind, f.File, fmt.Sprint(f.Line)}
 		case f.Explained:
 			return cause{f.Kind, "", f.What}
 		}

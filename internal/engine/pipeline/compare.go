@@ -32,8 +32,6 @@ type Comparison struct {
 	// behind: today's if the change is meant, and else the base's.
 	Pins []*choose.Case
 
-	// reached are the probes that its calls fired.
-	reached []int
 	// failed says that the base did not load, so that having no Differences means nothing.
 	failed bool
 }
@@ -125,7 +123,7 @@ func (f *File) openBase(ctx context.Context, set *changes.Set, dir string, optio
 	p.Runtime = today.Runtime
 	source := lang.Source{Path: path, Project: p, TestPath: copied.Path(f.Source.TestPath), Integration: f.Source.Integration}
 	base, err := session.Open(ctx, languages[p.Language], source,
-		session.Options{Unconfined: options.Unconfined, Secrets: f.Secrets().In(copied.Path), Alone: options.unwitnessed})
+		session.Options{Unconfined: options.Unconfined, Secrets: f.Secrets().In(copied.Path), Alone: options.unwitnessed || options.alone})
 	if err != nil {
 		return nil, errors.New(strings.ReplaceAll(err.Error(), copied.Root(), today.Workspace))
 	}
@@ -133,7 +131,7 @@ func (f *File) openBase(ctx context.Context, set *changes.Set, dir string, optio
 }
 
 func (f *File) compareOne(report *search.Report, versions *search.Comparison, meant bool) Comparison {
-	comparison := Comparison{Report: report, reached: versions.Reached()}
+	comparison := Comparison{Report: report}
 	for _, d := range versions.Differences() {
 		comparison.Differences = append(comparison.Differences, Difference{
 			Symbol: report.Target.Symbol, Call: f.Module.CallText(d.Plan),

@@ -2,14 +2,11 @@ package pipeline
 
 import (
 	"context"
-	"maps"
-	"slices"
 	"time"
 
 	"assay/internal/code/index"
 	"assay/internal/engine/changes"
 	"assay/internal/engine/lang"
-	"assay/internal/engine/plan"
 	"assay/internal/workspace/project"
 )
 
@@ -42,9 +39,8 @@ type Question struct {
 	// Set has the version to compare with.
 	Set *changes.Set
 	// Altered are the declarations to compare, by themselves or else through the public functions that lead to them.
-	// With AltersLoad, any function may differ.
-	Altered    []string
-	AltersLoad bool
+	// The functions that use a name in Loaded are compared too, if there is time.
+	Altered, Loaded []string
 	// Lines are the changed ones.
 	Lines []int
 	// Strength, if set, asks for the mutants of those lines too.
@@ -71,14 +67,14 @@ func Unanswered(q Question, why string) Answer {
 
 const (
 	// examinedTargets bounds the functions of a file that are compared only for what they lead to.
-	examinedTargets = 6
+	examinedTargets = 4
 	// examineTime is a function's share of each search. The gate must answer while its user waits.
 	examineTime = 2 * time.Second
 )
 
 // Examine loads a file, confined, and answers a question. What keeps it from that is in the answer.
 func (x *Examiner) Examine(ctx context.Context, q Question) (answer Answer) {
-	t := task{req: x.req, links: x.links}
+	t := task{req: x.req, links: x.links, options: Options{alone: true}}
 	t.job = job{selection: selection{path: q.Path}, project: q.Project, testPath: q.Project.TestPath(q.Path, project.Unit), private: x.private[q.Project.Root]}
 	err := Confinable()
 	if err == nil {
@@ -123,87 +119,4 @@ func (x *Examiner) Reaching(ctx context.Context, p *project.Project, path string
 		}
 	}
 	return found, err
-}
-
-func (l loaded) compareAltered(ctx context.Context, q Question) Answer {
-	answer := Answer{Causes: map[string][]string{}}
-	dependents, err := q.Set.Dependents(ctx, l.path, q.Altered)
-	if err != nil {
-		return Unanswered(q, err.Error())
-	}
-	standIns, targets := l.standIns(q, dependents)
-	var comparisons []Comparison
-	if len(targets) > 0 {
-		comparisons, err = l.compareTargets(ctx, q.Set, targets)
-	}
-	reached := map[int]bool{}
-	for _, c := range comparisons {
-		target := c.Report.Target
-		answer.Differences = append(answer.Differences, c.Differences...)
-		answer.Causes[target.Symbol] = slices.DeleteFunc(slices.Clone(q.Altered), func(symbol string) bool { return !l.among(dependents[symbol], target) })
-		for _, probe := range c.reached {
-			reached[probe] = true
-		}
-	}
-	for _, symbol := range q.Altered {
-		isLeft := func(target *plan.Target) bool { return answer.Causes[target.Symbol] == nil }
-		if len(standIns[symbol]) == 0 || slices.ContainsFunc(standIns[symbol], isLeft) {
-			answer.Uncompared = append(answer.Uncompared, symbol)
-		}
-	}
-	if answer.WhyUncompared = "no call was found that both versions take"; err != nil {
-		answer.WhyUncompared = err.Error()
-	}
-	answer.IsThorough = true
-	for i, probe := range l.file.Unit.Probes {
-		isChanged := slices.ContainsFunc(probe.Lines, func(line int) bool { return slices.Contains(q.Lines, line) })
-		answer.IsThorough = answer.IsThorough && (reached[i] || !isChanged || !l.file.Unit.Local(probe.Scope))
-	}
-	return answer
-}
-
-// standIns returns the functions whose results show each altered declaration, and those of them that there is time for.
-// A private function is not held to its old results while a public one can speak for it.
-func (l loaded) standIns(q Question, dependents map[string]map[string]bool) (bySymbol map[string][]*plan.Target, targets []*plan.Target) {
-	own := slices.DeleteFunc(slices.Clone(l.file.Unit.Targets), func(t *plan.Target) bool { return t.Home != "" })
-	pick := func(symbols map[string]bool, isPrivate bool) []*plan.Target {
-		return slices.DeleteFunc(slices.Clone(own), func(t *plan.Target) bool { return t.Private != isPrivate || !l.among(symbols, t) })
-	}
-	bySymbol = map[string][]*plan.Target{}
-	var others []*plan.Target
-	for _, symbol := range slices.Sorted(maps.Keys(dependents)) {
-		itself := map[string]bool{symbol: true}
-		if bySymbol[symbol] = pick(itself, false); len(bySymbol[symbol]) == 1 {
-			targets = append(targets, bySymbol[symbol]...)
-			continue
-		}
-		if bySymbol[symbol] = pick(dependents[symbol], false); len(bySymbol[symbol]) == 0 {
-			bySymbol[symbol] = pick(itself, true)
-		}
-		others = append(others, bySymbol[symbol]...)
-	}
-	if q.AltersLoad {
-		others = append(others, l.targets...)
-	}
-	most := len(targets) + examinedTargets
-	for _, target := range others {
-		if len(targets) < most && !slices.Contains(targets, target) && target.Home == "" {
-			targets = append(targets, target)
-		}
-	}
-	return bySymbol, slices.DeleteFunc(own, func(t *plan.Target) bool { return !slices.Contains(targets, t) })
-}
-
-// compareTargets starts from the calls that the project's tests make, and chooses no cases.
-func (l loaded) compareTargets(ctx context.Context, set *changes.Set, targets []*plan.Target) ([]Comparison, error) {
-	file := *l.file
-	l.targets, file.options.Budget = targets, examineTime*time.Duration(len(targets))
-	tested, _, _ := l.testedCalls() // A file that cannot be read only gives no inputs.
-	s, _ := file.newSearch(ctx, tested)
-	reports := s.Survey(targets)
-	if err := s.Err(); err != nil {
-		return nil, err
-	}
-	// With no change taken as meant, the base's results too must hold on other machines.
-	return file.Compare(ctx, set, reports, func(*plan.Target) bool { return false })
 }

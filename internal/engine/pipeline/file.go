@@ -22,8 +22,8 @@ type Options struct {
 
 	// spareCore lets a long search take a second worker.
 	spareCore bool
-	// onlyLoads says that no search will follow.
-	onlyLoads bool
+	// alone says that no witness may be needed, so none starts ahead of its use.
+	alone bool
 	// unwitnessed says that no test will assert what the search finds, so no other machine is imitated.
 	unwitnessed bool
 	// oneTarget says that the user asked for the targets as one, such as a class.
@@ -57,7 +57,7 @@ func Open(ctx context.Context, source lang.Source, private Private, options Opti
 		return languages[source.Project.Language](ctx, source)
 	}
 	source.Repository = private.repository
-	s, err := session.Resume(ctx, open, source, session.Options{Unconfined: options.Unconfined, Secrets: private.secrets, Alone: options.onlyLoads})
+	s, err := session.Resume(ctx, open, source, session.Options{Unconfined: options.Unconfined, Secrets: private.secrets, Alone: options.alone})
 	if err != nil {
 		return nil, err
 	}

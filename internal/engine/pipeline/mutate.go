@@ -145,5 +145,6 @@ func (t task) mutateFile(ctx context.Context) (Outcome, error) {
 	if err != nil || len(parsed.Decls) == 0 && !t.direct && len(parsed.Top) == 0 {
 		return Outcome{}, err
 	}
+	t.options.alone = true
 	return t.withFile(ctx, project.Unit, loaded.mutate)
 }

@@ -19,7 +19,7 @@ func TryLoading(ctx context.Context, path string, framework project.Framework) (
 	if err != nil {
 		return 0, err
 	}
-	file, err := Open(ctx, lang.Source{Path: path, Project: j.project, TestPath: j.testPath}, private, Options{onlyLoads: true})
+	file, err := Open(ctx, lang.Source{Path: path, Project: j.project, TestPath: j.testPath}, private, Options{alone: true})
 	if err != nil {
 		return 0, private.mask(Outcome{Err: err}).Err
 	}

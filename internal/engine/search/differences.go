@@ -2,7 +2,6 @@ package search
 
 import (
 	"cmp"
-	"maps"
 	"math"
 	"slices"
 
@@ -57,9 +56,6 @@ func Compare(now, old *Report, edit Edit) *Comparison {
 
 // Tried returns the number of calls that both versions have run. With none, finding no difference says nothing.
 func (c *Comparison) Tried() int { return c.tried }
-
-// Reached lists the probes of today's version that were fired by a call of which a test could be made.
-func (c *Comparison) Reached() []int { return slices.Sorted(maps.Keys(c.now.Archive.Best)) }
 
 // pair is one plan, run on both versions.
 type pair struct {

@@ -1,6 +1,9 @@
 package search
 
 import (
+	"maps"
+	"slices"
+
 	"assay/internal/engine/limits"
 	"assay/internal/engine/plan"
 )
@@ -35,4 +38,12 @@ func (s *Search) survey(r *Report) {
 	if s.Log != nil {
 		s.Log("surveyed %s: %d executions; exploring stopped as %s", r.Target.Symbol, x.Meter.Spent, x.Stop)
 	}
+}
+
+// Reached lists the probes that were fired by a call of which a test could be made.
+func (r *Report) Reached() []int {
+	if r.explorer == nil {
+		return nil
+	}
+	return slices.Sorted(maps.Keys(r.explorer.Archive.Best))
 }

@@ -21,7 +21,8 @@ type Witness struct {
 }
 
 // Witnesses returns workers that each imitate another machine, and a replayer
-// that has run nothing yet, unless workers travel. They load while the search begins.
+// that has run nothing yet, unless workers travel. They load while the search begins,
+// or in a session that is alone on their first run.
 func (s *Session) Witnesses() (witnesses []*Witness, replayer *Witness) {
 	if s.traveller == nil && s.Module.Worker().Travels {
 		s.sendAhead()
@@ -35,7 +36,7 @@ func (s *Session) Witnesses() (witnesses []*Witness, replayer *Witness) {
 
 func (s *Session) summon(in world) *Witness {
 	w := &Witness{session: s, world: in, traveller: s.traveller}
-	if w.traveller != nil {
+	if w.traveller != nil || s.isAlone {
 		return w
 	}
 	if in.otherSecrets && len(s.secrets.OtherDecoys()) > 0 {
@@ -49,7 +50,9 @@ func (s *Session) summon(in world) *Witness {
 // sendAhead starts the one witness of a worker that travels, so that the two load side by side.
 func (s *Session) sendAhead() {
 	s.traveller = &Witness{session: s, world: farthest()}
-	s.traveller.worker, _ = s.startWorker(s.traveller.world) // The first run tries again, and reports the error.
+	if !s.isAlone {
+		s.traveller.worker, _ = s.startWorker(s.traveller.world) // The first run tries again, and reports the error.
+	}
 }
 
 // Run is as worker.Worker.Run.

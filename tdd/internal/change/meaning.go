@@ -19,6 +19,8 @@ type Meaning struct {
 	Added, Removed []string
 	// AltersLoad says that what it does as it loads has changed, or that an import stands for something else.
 	AltersLoad bool
+	// Loaded are the names that this is seen to touch.
+	Loaded []string
 	// OnlyRemoves says that whole declarations have gone, with what named them, and that nothing else has changed.
 	OnlyRemoves bool
 
@@ -80,8 +82,10 @@ func meaningOf(ctx context.Context, path string, was, is []byte) Meaning {
 			m.Removed = append(m.Removed, symbol)
 		}
 	}
-	rebinds := m.rebinds(path)
-	m.AltersLoad = rebinds || !slices.Equal(spelled(m.before.parts[""]), spelled(m.after.parts[""]))
+	rebound, oldRest, rest := m.rebound(path), m.before.parts[""], m.after.parts[""]
+	rebinds := len(rebound) > 0 || !slices.Equal(m.before.bareLoads(), m.after.bareLoads()) || !slices.Equal(m.before.Stars, m.after.Stars)
+	m.AltersLoad = rebinds || !slices.Equal(spelled(oldRest), spelled(rest))
+	m.Loaded = append(rebound, m.declaredIn(append(onlyIn(oldRest, rest), onlyIn(rest, oldRest)...))...)
 	m.OnlyRemoves = is == nil || len(m.Removed) > 0 && len(m.Added) == 0 && !rebinds && !slices.ContainsFunc(append([]string{""}, m.Altered...), m.losesMore)
 	return m
 }
@@ -90,27 +94,59 @@ func (m Meaning) differs() bool {
 	return m.AltersLoad || len(m.Altered)+len(m.Added)+len(m.Removed) > 0
 }
 
-// losesMore reports whether a part has changed other than by dropping a removed name, as a list of exports does.
+// losesMore reports whether a part has changed other than by dropping removed names, as a list of exports does.
 func (m Meaning) losesMore(symbol string) bool {
-	was, is := spelled(m.before.parts[symbol]), spelled(m.after.parts[symbol])
-	if d := m.after.Find(symbol); d != nil && d.IsCallable() || !IsSubsequence(is, was) {
+	was, is := m.before.parts[symbol], m.after.parts[symbol]
+	if d := m.after.Find(symbol); d != nil && d.IsCallable() || !IsSubsequence(spelled(is), spelled(was)) {
 		return true
 	}
-	return len(is) < len(was) && !slices.ContainsFunc(m.before.parts[symbol], func(old mark) bool { return slices.Contains(m.Removed, strings.Trim(old.text, `"`)) })
+	return slices.ContainsFunc(onlyIn(was, is), func(statement []mark) bool {
+		return !slices.ContainsFunc(statement, func(old mark) bool { return slices.Contains(m.Removed, strings.Trim(old.text, `"`)) })
+	})
 }
 
-// rebinds reports whether a name now comes from elsewhere, or a module is imported for what it does as it loads.
-func (m Meaning) rebinds(path string) bool {
+// onlyIn returns the outermost statements among some marks that others lack.
+func onlyIn(marks, others []mark) [][]mark {
+	key := func(statement []mark) string { return strings.Join(spelled(statement), "\n") }
+	known := map[string]bool{}
+	for _, statement := range statementsOf(others) {
+		known[key(statement)] = true
+	}
+	return slices.DeleteFunc(statementsOf(marks), func(statement []mark) bool { return known[key(statement)] })
+}
+
+func statementsOf(marks []mark) (statements [][]mark) {
+	for _, m := range marks {
+		if m.depth <= marks[0].depth {
+			statements = append(statements, nil)
+		}
+		statements[len(statements)-1] = append(statements[len(statements)-1], m)
+	}
+	return statements
+}
+
+// rebound lists the names that now come from elsewhere, or are imported only for what their modules do as they load.
+func (m Meaning) rebound(path string) (names []string) {
 	for _, alias := range m.after.Aliases {
 		old := m.before.Aliases.Named(alias.Name)
 		isUnused := func() bool {
 			return len(regexp.MustCompile(`\b`+regexp.QuoteMeta(alias.Name)+`\b`).FindAll(m.after.text, 2)) < 2 || alias.Name == "_"
 		}
 		if !slices.Contains(old, alias) && (len(old) > 0 || !syntax.IsComponent(path) && isUnused()) {
-			return true
+			names = append(names, alias.Name)
 		}
 	}
-	return !slices.Equal(m.before.bareLoads(), m.after.bareLoads()) || !slices.Equal(m.before.Stars, m.after.Stars)
+	return names
+}
+
+// declaredIn lists the file's own declarations that some statements name.
+func (m Meaning) declaredIn(statements [][]mark) (names []string) {
+	for _, named := range slices.Concat(statements...) {
+		if m.before.parts[named.text] != nil && named.text != "" && !slices.Contains(names, named.text) {
+			names = append(names, named.text)
+		}
+	}
+	return names
 }
 
 // bareLoads are the modules that a file imports under no name.

@@ -57,6 +57,9 @@ func (s *Suite) Observe(ctx context.Context) (*plan.Observation, error) {
 	if s.isSpent() && !whole.passed && !whole.failed {
 		return nil, proc.ErrTime
 	}
+	if s.Trials > 0 {
+		s.spent = 0
+	}
 	if len(whole.hits) == 0 && !whole.passed && s.Trials > 0 {
 		return &plan.Observation{IsPartial: true}, nil
 	}

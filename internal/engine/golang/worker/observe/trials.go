@@ -34,15 +34,15 @@ type trial struct {
 // verdicts finds the mutants that the tests kill, and those that they miss.
 func (s *Suite) verdicts(ctx context.Context, whole outcome) (observed.Line, error) {
 	all := observed.Line{Failed: !whole.passed, Infected: slices.Collect(maps.Keys(whole.infected))}
-	alone, err := s.runEach(ctx, whole)
+	trials, hasAll, err := s.plan(ctx, whole)
 	if err != nil {
 		return all, err
 	}
-	if !s.IsWhole || len(alone) < len(s.Tests) {
+	if !s.IsWhole || !hasAll {
 		// A test that did not run, or that fails alone, might have killed any mutant.
 		all.Undecided = s.Mutants
 	}
-	for _, t := range s.trials(alone) {
+	for _, t := range trials {
 		if len(t.tests) == 0 {
 			continue
 		}
@@ -54,6 +54,20 @@ func (s *Suite) verdicts(ctx context.Context, whole outcome) (observed.Line, err
 		all.Killed, all.Survived = append(all.Killed, killed...), append(all.Survived, survived...)
 	}
 	return all, nil
+}
+
+// startTime is about what it takes to start a test program.
+const startTime = 20 * time.Millisecond
+
+// plan finds the tests that reach each mutant. Where only verdicts are wanted, and to find that out
+// would take longer than to run them all on each, it does not.
+func (s *Suite) plan(ctx context.Context, whole outcome) (trials []trial, hasAll bool, err error) {
+	infected := slices.DeleteFunc(slices.Clone(s.Mutants), func(mutant int) bool { return !whole.infected[mutant] })
+	if s.Trials > 0 && whole.passed && time.Duration(len(infected))*whole.took/2 < time.Duration(len(s.Tests))*startTime {
+		return []trial{{infected, s.Tests, leastSteps + stepsFactor*whole.steps, leastWait + waitFactor*whole.took}}, true, nil
+	}
+	alone, err := s.runEach(ctx, whole)
+	return s.trials(alone), len(alone) == len(s.Tests), err
 }
 
 // runEach returns the outcomes of the tests that pass alone. It leaves half of the runs and the time for the trials.
