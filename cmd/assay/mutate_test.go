@@ -13,7 +13,8 @@ import (
 	"assay/internal/testkit"
 )
 
-// feeRepo has fee, whose limit no test tries; rate, which runs only as the file loads or from another package; and unused.
+// feeRepo has fee, whose limit no test tries; rate, which runs only as the file loads or from another package;
+// cached, whose work is done once; and unused.
 func feeRepo(t *testing.T, framework string) (r cliRepo, source string) {
 	t.Parallel()
 	language := map[string]string{"pytest": "python", "go": "go"}[framework]
@@ -48,7 +49,7 @@ func TestMutateFindsALimitAndFixKillsIt(t *testing.T) {
 			r.expect("git diff --quiet", 0)
 			var alive []string
 			for _, m := range result.Mutants {
-				want := map[string][]string{"fee": {"killed", "alive", "unproved"}, "rate": {"killed"}, "unused": {"uncovered"}}[strings.ToLower(m.Symbol)]
+				want := map[string][]string{"fee": {"killed", "alive", "unproved"}, "rate": {"killed"}, "cached": {"killed", "unproved"}, "unused": {"uncovered"}}[strings.ToLower(m.Symbol)]
 				if !slices.Contains(want, m.Status) || strings.Contains(m.Change, "express") {
 					t.Errorf("got %+v", m)
 				}

@@ -25,6 +25,9 @@ func (r *run) pytestCommand() (proc.Cmd, error) {
 	}
 	var flags arguments
 	flags.add("-p", "assay_pytest", "--tb=short", "--maxfail=0", "--continue-on-collection-errors", "-o", "cache_dir="+filepath.Join(r.work, "cache"))
+	if r.Bails {
+		flags.add("--maxfail=1")
+	}
 	if line := r.configuredCommand(); line != "" {
 		if runtime.GOOS != "windows" {
 			line = manifest.ExtendSetting(line, "PYTHONPATH", ":"+r.reporters())

@@ -50,6 +50,8 @@ type Request struct {
 	Limit time.Duration
 	// BypassSetUp lets pytest go on without a shared fixture that fails or stalls.
 	BypassSetUp bool
+	// Bails lets pytest stop at the first failure.
+	Bails bool
 	// Race turns on Go's race detector.
 	Race bool
 }

@@ -36,6 +36,11 @@ func (m *module) Observe(ctx context.Context, run lang.Observing) (*plan.Observa
 	tried := m.tried(run.Mutants)
 	for _, path := range run.Files {
 		found, isAll := load.SelectableIn(b.testFiles, path)
+		if run.Trials > 0 {
+			// A verdict must rest on all that go test runs, and a file of helpers has nothing to run.
+			isAll = isAll || len(found) == 0
+			found = append(found, load.ExamplesIn(b.testFiles, path)...)
+		}
 		if len(found) > 0 {
 			own = append(own, path)
 		}

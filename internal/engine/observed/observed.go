@@ -39,6 +39,8 @@ type Key struct {
 type Line struct {
 	Hit                                   *int
 	Infected, Killed, Survived, Undecided []int
+	// Settled are mutants that have survived a run of their own from a clean start, whatever was undecided before.
+	Settled []int
 	// Trials is 1 as some trials begin, and -1 as they end.
 	Trials int
 	// Failed says that a test failed with no mutant.
@@ -84,6 +86,7 @@ func (key Key) Sum(lines []Line, mutants []int) *plan.Observation {
 		}
 		all.Infected, all.Killed = append(all.Infected, l.Infected...), append(all.Killed, l.Killed...)
 		all.Survived, all.Undecided = append(all.Survived, l.Survived...), append(all.Undecided, l.Undecided...)
+		all.Settled = append(all.Settled, l.Settled...)
 		all.Trials, all.Failed = all.Trials+l.Trials, all.Failed || l.Failed
 		if c := key.Callables[l.Entry]; l.Digest != "" && c != nil && !digests[c.ID+l.Digest] {
 			digests[c.ID+l.Digest] = true
@@ -118,6 +121,8 @@ func (all Line) verdicts(mutants []int) (killed, survived []int) {
 		case slices.Contains(all.Killed, m):
 			killed = append(killed, m)
 		case all.isPartial(): // A test that would kill it may never have run.
+		case slices.Contains(all.Settled, m):
+			survived = append(survived, m)
 		case slices.Contains(all.Undecided, m):
 		case slices.Contains(all.Survived, m) || !slices.Contains(all.Infected, m):
 			survived = append(survived, m)

@@ -59,7 +59,7 @@ func (p *plot) control(ctx context.Context, files []string) control {
 		return known
 	}
 	started := time.Now()
-	report, err := p.Run(ctx, []byte(p.text), files, p.limit)
+	report, err := p.Run(ctx, []byte(p.text), files, p.limit, false)
 	c := control{report, time.Since(started), err}
 	const remedy = "; mutants run only confined, with no network and with made-up secrets"
 	switch failures := report.Failures(); {
@@ -97,7 +97,7 @@ func (p *plot) kills(ctx context.Context, span plan.Span, becomes string, files 
 	if c.report.Count(runner.Passed) == 0 || errors.Is(c.trouble, errTooSlow) {
 		return false, c.trouble
 	}
-	report, err := p.Run(ctx, planted, files, hangSpare+hangFactor*c.took)
+	report, err := p.Run(ctx, planted, files, hangSpare+hangFactor*c.took, c.trouble == nil)
 	trace.Printf("planted %q at line %d: %d failed, %d errors, %v", becomes, span.Line, report.Count(runner.Failed), len(report.LoadErrors), err)
 	if err != nil {
 		if errors.Is(err, proc.ErrTime) {

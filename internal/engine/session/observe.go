@@ -68,7 +68,7 @@ func (s *Session) Try(ctx context.Context, files []string, mutants []int, allowe
 		return nil, err
 	}
 	policy := staged.policy()
-	left := allowed.Run + allowed.Trials
+	left := allowed.Run + 2*allowed.Trials // A language may take a second round.
 	run := func(ctx context.Context, spec worker.Spec, limit time.Duration) (int, time.Duration, error) {
 		if left <= 0 {
 			return 0, 0, proc.ErrTime

@@ -3,6 +3,7 @@ package load
 import (
 	"go/ast"
 	"slices"
+	"strings"
 
 	"assay/internal/tests"
 )
@@ -41,6 +42,19 @@ func SelectableIn(files []*File, path string) (found []Selectable, isAll bool) {
 		}
 	}
 	return found, isAll && len(found) > 0
+}
+
+// ExamplesIn returns the examples and fuzz targets of one of some files, which go test runs too.
+func ExamplesIn(files []*File, path string) (found []Selectable) {
+	for _, f := range files {
+		for _, decl := range Only[*ast.FuncDecl](f.Syntax.Decls) {
+			name := decl.Name.Name
+			if f.Path == path && decl.Recv == nil && decl.Body != nil && (strings.HasPrefix(name, "Example") || strings.HasPrefix(name, "Fuzz")) {
+				found = append(found, Selectable{name, decl})
+			}
+		}
+	}
+	return found
 }
 
 // testsOf returns a file's tests that are methods, or those that are not.

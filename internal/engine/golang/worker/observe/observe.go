@@ -58,10 +58,9 @@ func (s *Suite) Observe(ctx context.Context) (*plan.Observation, error) {
 		return nil, proc.ErrTime
 	}
 	if s.Trials > 0 {
-		s.spent = 0
-	}
-	if len(whole.hits) == 0 && !whole.passed && s.Trials > 0 {
-		return &plan.Observation{IsPartial: true}, nil
+		if s.spent = 0; !whole.passed {
+			return &plan.Observation{IsPartial: true}, nil
+		}
 	}
 	if len(whole.hits) == 0 {
 		return nil, nil

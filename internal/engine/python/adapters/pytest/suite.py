@@ -44,6 +44,10 @@ class _Suite:
         # The session's fixtures stay for the repeats.
         self._following = dict(zip(self.tests, [*self.tests[1:], session]))
 
+    def run_before(self, test: Any, following: Any | None) -> Verdict:
+        self._repeated = test
+        return self._run(test, following)
+
     def turn_to(self, test: Any) -> None:
         last, self._repeated = self._repeated, test
         if last is not None and last.parent is not test.parent:

@@ -17,9 +17,10 @@ from ...rewrite.catalog import Json
 from ...types.names import Names
 from ..encode import Encoder
 from ..places import Places
+from . import afresh
 from .replica import Replica
 from .sightings import Sightings
-from .trials import Suite, Trials
+from .trials import Leftovers, Suite, Trials
 
 # Taken now, as a test may replace them.
 _leave, _write, _encode = os._exit, os.write, json.JSONEncoder().encode
@@ -47,13 +48,20 @@ class Observer:
         _leave(code)
 
     def _observe(self, suite: Suite) -> None:
+        seconds, note = self._config["seconds"], Path(self._config["record"] + ".left")
+        if seconds and hasattr(os, "fork"):
+            afresh.settle(suite, self._trials, lambda: self._repeat(suite), note, self._add, seconds)
+        else:
+            self._repeat(suite)
+
+    def _repeat(self, suite: Suite) -> Leftovers:
         source = ast.parse(Path(self._config["path"]).read_bytes())
         names = {node.name for node in ast.walk(source) if isinstance(node, (ast.FunctionDef, ast.AsyncFunctionDef))}
         on_step = (lambda _: None) if self._config["seconds"] else self._sightings.on_step
         passed = self._trials.run_once(suite, on_step, names)
         for line in self._sightings.lines():
             self._add(line)
-        self._trials.try_mutants(suite, passed)
+        return self._trials.try_mutants(suite, passed)
 
     def _add(self, line: Json) -> None:
         _write(self._record, _encode(line).encode() + b"\n")

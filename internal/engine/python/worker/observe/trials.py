@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import contextlib
 import enum
+import functools
 import itertools
 import math
 import os
@@ -54,6 +55,9 @@ class Suite(Protocol):
     def narrow(self, after: Any, names: set[str]) -> None:
         """Drops the tests that follow one, unless their code has one of some names."""
 
+    def run_before(self, test: Any, following: Any | None) -> Verdict:
+        """Runs a test for the first time in this process, out of its turn and unreported."""
+
     def turn_to(self, test: Any) -> None:
         """Tears down what the last test that was repeated does not share with this one."""
 
@@ -74,9 +78,21 @@ class _FirstRun(NamedTuple):
     steps: int
 
 
+def _limit_for(run: _FirstRun) -> int:
+    return run.steps * _STEPS_FACTOR + _SPARE_STEPS
+
+
 def _computed() -> float:
     times = os.times()
     return times.user + times.system + times.children_user + times.children_system
+
+
+class Leftovers(NamedTuple):
+    """What repeats could not decide, and a run from a clean start could."""
+
+    mutants: list[int]
+    # The places of the tests that ran the source, each with its limit on steps.
+    tests: list[tuple[int, int]]
 
 
 class Trials:
@@ -90,6 +106,7 @@ class Trials:
         self._fired: set[int] = set()
         # What ran where no repeat can put a mutant: on import, or in a fixture that tests share.
         self._outside = _Trace(set(), set())
+        self._on_import: set[int] = set()
         # Cleared once a test may have run the source unseen, or may not have run at all.
         self._saw_all = True
         self._repeats, self._spent, self._watch = 0, 0.0, stall.Stopwatch()
@@ -99,6 +116,7 @@ class Trials:
     def run_once(self, suite: Suite, on_step: Callable[[int], None], names: set[str]) -> list[_FirstRun]:
         """Returns the tests that pass. on_step gets the test's index as a function is entered, or a loop turns."""
         self._set_aside()
+        self._on_import = self._infected(self._outside)
         self._saw_all = suite.is_whole
         sys.addaudithook(self._audit)
         passed = []
@@ -129,7 +147,7 @@ class Trials:
                 self._write({"failed": verdict is Verdict.FAILED})
         return passed
 
-    def try_mutants(self, suite: Suite, runs: list[_FirstRun]) -> None:
+    def try_mutants(self, suite: Suite, runs: list[_FirstRun]) -> Leftovers:
         self._defaults = self._replica.defaults()
         self._write({"infected": sorted(set().union(*(self._infected(run.trace) for run in runs)))})
         for run in runs:
@@ -139,6 +157,19 @@ class Trials:
         self._undecided |= self._infected(self._outside) | (self._alive - self._replica.in_place())
         survived = self._alive - self._undecided if self._saw_all else set()
         self._write({"survived": sorted(survived), "undecided": sorted(self._alive - survived), "trials": -1})
+        left = (self._alive & self._replica.in_place()) - survived - self._on_import if self._saw_all else set()
+        places = {id(test): place for place, test in enumerate(suite.tests)}
+        return Leftovers(sorted(left), [(places[id(run.test)], _limit_for(run)) for run in runs if run.trace.hits])
+
+    def run_afresh(self, suite: Suite, tests: list[tuple[int, int]], mutant: int) -> Verdict | None:
+        """Runs some tests in turn, in a process that has run none, until one does not pass."""
+        self._defaults = self._replica.defaults()
+        chosen = [suite.tests[place] for place, _ in tests]
+        for test, following, (_, self._limit) in zip(chosen, [*chosen[1:], None], tests):
+            verdict = self._bounded(functools.partial(suite.run_before, test, following), mutant)
+            if verdict is not Verdict.PASSED:
+                return verdict
+        return Verdict.PASSED
 
     @contextlib.contextmanager
     def sharing(self) -> Iterator[None]:
@@ -191,7 +222,7 @@ class Trials:
             return survived
         self._limit = None
         self._bounded(lambda: suite.turn_to(run.test), 0)
-        self._limit = run.steps * _STEPS_FACTOR + _SPARE_STEPS
+        self._limit = _limit_for(run)
 
         def repeat(mutant: int) -> Verdict | None:
             return self._bounded(lambda: suite.repeat(run.test), mutant)
@@ -199,7 +230,8 @@ class Trials:
         if repeat(0) is not Verdict.PASSED:
             return survived
         # What only the first run reached, as behind a cache, cannot be tried.
-        for mutant in sorted(self._infected(self._take())):
+        again = self._take()
+        for mutant in sorted(self._infected(again)):
             if not self._has_time():
                 break
             verdict = repeat(mutant)
@@ -216,7 +248,8 @@ class Trials:
             if verdict is Verdict.FAILED:
                 self._alive.remove(mutant)
                 self._write({"killed": [mutant]})
-        return survived
+        # If the first run went another way, a mutant may have failed it.
+        return survived if run.trace.hits <= again.hits else set()
 
     def _bounded(self, action: Callable[[], Verdict | None], mutant: int) -> Verdict | None:
         self._repeats += 1

@@ -131,28 +131,30 @@ export class Trials {
       this.write({ undecided: infected() });
       throw error;
     }
-    const open = infected();
+    const [open, way] = [infected(), probes.hits.take()];
     if (!isRepeatable) this.write({ undecided: open });
     if (!isRepeatable || open.length === 0) return;
     this.write({ trials: 1 });
     const limit = (Number.MAX_SAFE_INTEGER - probes.steps) * stepsFactor + spareSteps;
     const test = [...setUp, run];
     await this.repeat([tearDown], -1, limit, turn);
-    const survived = await this.tryMutants((mutant) => this.repeat([test, tearDown], mutant, limit, turn));
+    const survived = await this.tryMutants(way, (mutant) => this.repeat([test, tearDown], mutant, limit, turn));
     // The runner is about to tear down, and must find the test as it left it.
     await this.repeat([test], -1, limit, turn);
     const undecided = open.filter((mutant) => this.alive.has(mutant) && !survived.includes(mutant));
     this.write({ survived, undecided, trials: -1 });
   }
 
-  /** Returns the mutants that survive. */
-  private async tryMutants(repeat: (mutant: number) => Promise<Verdict>): Promise<number[]> {
+  /** Returns the mutants that survive. way has the probes that the test fired in its first run. */
+  private async tryMutants(way: number[], repeat: (mutant: number) => Promise<Verdict>): Promise<number[]> {
     const survived: number[] = [];
     if ((await repeat(-1)) !== "passed") return survived;
+    // If the first run went another way, as before a cache was filled, a mutant may have failed it.
+    const isAlike = way.every((probe) => this.probes.hits.has(probe));
     for (const mutant of this.probes.infected.take().filter((mutant) => this.alive.has(mutant))) {
       const verdict = await repeat(mutant);
       if (verdict === "passed") {
-        survived.push(mutant);
+        if (isAlike) survived.push(mutant);
         continue;
       }
       if (verdict === "stalled") {
