@@ -276,7 +276,7 @@ func TestLensesAndActionsOfferTheSame(t *testing.T) {
 		line int
 		want string
 	}{
-		{"sign.py", 3, "!Generate a test that covers this, Generate tests for sign, Generate tests for this file, Add regression test for sign, Run tests for sign"},
+		{"sign.py", 3, "!Generate a test that covers this, Generate tests for sign, Generate tests for this file, Add regression test for sign, Run tests for sign, Check the tests of sign"},
 		{"sign.py", 5, "Generate tests for this file"},
 		{"sign.py", 8, "!Generate tests for lonely, Generate tests for this file, Add regression test for lonely"},
 		{"test_sign.py", 5, "Run tests for test_sign"},

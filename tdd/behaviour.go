@@ -29,6 +29,9 @@ func (e *examination) blameDifferences(ctx context.Context, s *subject) {
 				a.untested = append(a.untested, e.untestedOf(ctx, s, a, alike[0])...)
 			}
 		}
+		if functions := a.uncompared(); len(functions) > 0 && len(a.Causes) == 0 && e.hasRed() {
+			a.isPinned = e.isAllThatChanged(a.file, functions) && len(a.file.Added) == 0 || e.needsToday(ctx, s, a.file, functions, a.file.PutBack(ctx, functions))
+		}
 		for i, d := range a.Differences {
 			a.Differences[i].Accepted = !slices.ContainsFunc(a.untested, func(other Difference) bool { return causeOf(other) == causeOf(d) })
 		}
@@ -38,11 +41,8 @@ func (e *examination) blameDifferences(ctx context.Context, s *subject) {
 // untestedOf puts back what a difference may come from, and runs the tests. If they all pass, it returns a call that shows what was put back.
 func (e *examination) untestedOf(ctx context.Context, s *subject, a *answer, d Difference) []Difference {
 	f, causes := a.file, a.Causes[d.Symbol]
-	old := f.PutBack(causes)
-	if len(causes) == 0 {
-		old = f.Before
-	}
-	isAllThatChanged := len(e.edited()) == 1 && (len(causes) == 0 || !f.AltersLoad && len(causes) == len(f.Altered))
+	old := f.PutBack(ctx, causes)
+	isAllThatChanged := e.isAllThatChanged(f, causes)
 	if isAllThatChanged && len(f.Added)+len(f.Removed) == 0 {
 		// That is the base's source, on which the tests have run.
 		if e.hasRed() {
@@ -65,6 +65,16 @@ func (e *examination) untestedOf(ctx context.Context, s *subject, a *answer, d D
 	}
 	again := e.examine(ctx, q)
 	return again.Differences[:min(len(again.Differences), 1)]
+}
+
+// isAllThatChanged reports whether some declarations, or with none the whole file, are all that the change alters.
+func (e *examination) isAllThatChanged(f *change.File, symbols []string) bool {
+	return len(e.edited()) == 1 && (len(symbols) == 0 || !f.AltersLoad && len(symbols) == len(f.Altered))
+}
+
+// uncompared lists the altered functions that were not compared with the base's.
+func (a *answer) uncompared() []string {
+	return slices.DeleteFunc(slices.Clone(a.Uncompared), func(symbol string) bool { return !slices.Contains(functionsOf(a.file), symbol) })
 }
 
 func (e *examination) hasRed() bool {
@@ -98,14 +108,15 @@ func (e *examination) needsToday(ctx context.Context, own *subject, f *change.Fi
 }
 
 func (e *examination) behaviour() (o outcome) {
-	compared, differing := 0, map[string]bool{}
+	compared, differing, isPinned := 0, map[string]bool{}, false
 	var left []string
 	for _, a := range e.answered() {
 		compared += len(a.Causes)
 		for _, d := range a.Differences {
 			differing[d.File+d.Symbol] = true
 		}
-		if functions := slices.DeleteFunc(slices.Clone(a.Uncompared), func(symbol string) bool { return !slices.Contains(functionsOf(a.file), symbol) }); len(functions) > 0 {
+		isPinned = isPinned || a.isPinned
+		if functions := a.uncompared(); len(functions) > 0 {
 			left = append(left, some(functions)+" ("+gist(a.WhyUncompared)+")")
 		}
 		for _, d := range a.untested {
@@ -115,6 +126,8 @@ func (e *examination) behaviour() (o outcome) {
 	switch {
 	case e.changesBehaviour() && e.unsound() != "":
 		return skip(e.unsound())
+	case compared == 0 && isPinned:
+		return outcome{Check: Check{Detail: "tests fail with the old code put back; not compared: " + some(left)}}
 	case compared == 0 && len(left) > 0:
 		return skip("nothing could be compared with the base: " + some(left))
 	case compared == 0:

@@ -25,6 +25,8 @@ type answer struct {
 	functions []string
 	// untested has a difference for each cause on which no test depends.
 	untested []Difference
+	// isPinned says that the functions which could not be compared were put back, and that a test then failed.
+	isPinned bool
 }
 
 // engineView is the view for the engine, whose Go compiler takes no hidden file.

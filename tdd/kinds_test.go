@@ -192,3 +192,26 @@ func TestAShallowCloneHasNoVerdict(t *testing.T) {
 		t.Errorf("got %v, %v", result, err)
 	}
 }
+
+func TestAFunctionThatCannotBeComparedIsPutBack(t *testing.T) {
+	t.Parallel()
+	s := newShop(t, "pytest")
+	s.write("plugins.py", "def _size(n):\n    return n\n")
+	s.commit()
+	s.edit("plugins.py", "return n", "return n + 1")
+	s.write("tests/test_plugins.py", "from plugins import _size\n\n\ndef test_size():\n    assert _size(1) == 2\n")
+	s.Strict = true
+	s.judge(GoalMet, "passed +behaviour +tests fail with the old code put back; not compared: _size")
+}
+
+func TestSourceThatHoldsItsOwnTests(t *testing.T) {
+	t.Parallel()
+	s := newShop(t, "pytest")
+	s.write("pytest.ini", "[pytest]\naddopts = --doctest-modules\npythonpath = .\n")
+	s.write("sizes.py", "def half(n: int) -> int:\n    \"\"\"\n    >>> half(4)\n    2\n    \"\"\"\n    return n // 2\n\n\ndef big(n: int) -> bool:\n    \"\"\"\n    >>> big(99)\n    True\n    \"\"\"\n    return n > 10\n")
+	s.commit()
+	s.edit("sizes.py", "    2\n", "    2\n    >>> half(3)\n    2\n", "n // 2", "(n + 1) // 2", "n > 10", "n > 20")
+	if result := s.judge(BehaviourUntested, `sizes.py:11: big`); len(result.Violations) != 1 {
+		t.Errorf("only big is untested:\n%s", result)
+	}
+}

@@ -13,10 +13,12 @@ import (
 )
 
 var checkFormats = map[string]func(io.Writer, *diagnostics.CheckResult) error{
-	"text":   printCheckText,
-	"json":   func(w io.Writer, result *diagnostics.CheckResult) error { return printJSON(w, result) },
-	"sarif":  func(w io.Writer, result *diagnostics.CheckResult) error { return printSARIF(w, result.Diagnostics) },
-	"github": func(w io.Writer, result *diagnostics.CheckResult) error { return printAnnotations(w, result.Diagnostics) },
+	"text":  printCheckText,
+	"json":  func(w io.Writer, result *diagnostics.CheckResult) error { return printJSON(w, result) },
+	"sarif": func(w io.Writer, result *diagnostics.CheckResult) error { return printSARIF(w, result.Diagnostics) },
+	"github": func(w io.Writer, result *diagnostics.CheckResult) error {
+		return printAnnotations(w, result.Diagnostics)
+	},
 }
 
 func newCheckCommand() *cobra.Command {

@@ -84,7 +84,9 @@ func TestEachMutantOfAStrykerReportCanBePlanted(t *testing.T) {
 			}
 			r.mutate("--format stryker "+source, 1, &report)
 			file := report.Files[source]
-			offset := func(at place) int { return len(strings.Join(strings.SplitAfter(file.Source, "\n")[:at.Line-1], "")) + at.Column - 1 }
+			offset := func(at place) int {
+				return len(strings.Join(strings.SplitAfter(file.Source, "\n")[:at.Line-1], "")) + at.Column - 1
+			}
 			if len(file.Mutants) < 10 {
 				t.Fatalf("got %+v", report)
 			}
@@ -127,4 +129,13 @@ func TestNoMutantRunsWhereTheTestsCannotBeConfined(t *testing.T) {
 	if len(result.Mutants) > 0 || len(result.Skipped) != 1 || !strings.Contains(result.Skipped[0].Reason, "test_service fails with no mutant") {
 		t.Errorf("got %+v", result)
 	}
+}
+
+func TestAPackageThatOnlyExportsAFunctionHasNoMutantsOfIt(t *testing.T) {
+	r, _ := feeRepo(t, "pytest")
+	testkit.Write(t, r.dir, map[string]string{
+		"shop/__init__.py": "from .prices import net\n\n__all__ = ['gross', 'net']\n\n\ndef gross(n):\n    return n\n",
+		"shop/prices.py":   "\n\n\n\n\ndef net(n):\n    return n - 1\n",
+	})
+	r.expect("$ASSAY mutate --all shop/__init__.py", 0, "gross: the body is emptied", "Of 1 mutant,")
 }

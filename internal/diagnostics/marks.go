@@ -70,7 +70,7 @@ func (w *Workspace) SetMarks(ctx context.Context, code Code, marks []Mark, repla
 func (w *Workspace) placed(ctx context.Context, m anchoredMark) Mark {
 	text := w.text(m.Path)
 	source, _ := w.sourceOf(ctx, m.Path, text) // A file with no outline has only lines.
-	m.Mark.Line, _ = m.find(source, text, linesOf(text))
+	m.Line, _ = m.find(source, text, linesOf(text))
 	return m.Mark
 }
 

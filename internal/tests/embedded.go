@@ -183,17 +183,22 @@ func moveTo(n *node, line int) {
 	}
 }
 
-// Apart returns a source file's text without its tests, and the text of those.
+// Apart returns a source file's text with its tests blanked, so that the code keeps its offsets and lines, and the text of those.
 func Apart(ctx context.Context, path string, text []byte) (code, tests []byte) {
 	parts, _ := embeddedIn(ctx, path, text) // A file that cannot be parsed is all code.
-	at := 0
+	code = bytes.Clone(text)
 	for _, part := range parts {
-		code, tests, at = append(code, text[at:part.Start]...), append(tests, part.Text()+"\n"...), part.End
+		tests = append(tests, part.Text()+"\n"...)
+		for at := part.Start; at < part.End; at++ {
+			if code[at] != '\n' {
+				code[at] = ' '
+			}
+		}
 		if part.examples != nil {
-			code = append(code, `""`...) // The docstring may be all that a body has.
+			copy(code[part.Start:], `""`) // The docstring may be all that a body has.
 		}
 	}
-	return append(code, text[at:]...), tests
+	return code, tests
 }
 
 // Graft returns the code of one version of a source file with the tests of another.

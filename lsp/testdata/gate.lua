@@ -41,7 +41,10 @@ assert(execute("assay.runGate", nil, "Not done: NO_TEST_FILES_MODIFIED").done ==
 await("the mark", function()
   return #violations() > 0
 end)
-assert(violations()[1].lnum == 1, vim.inspect(violations()))
+local function is_on_the_edit(mark)
+  return mark.lnum == 1 and vim.startswith(mark.message, "NO_TEST_FILES_MODIFIED")
+end
+assert(vim.iter(violations()):any(is_on_the_edit), vim.inspect(violations()))
 
 local loop = {
   goal = "triple",

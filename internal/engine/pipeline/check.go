@@ -4,7 +4,9 @@ import (
 	"errors"
 	"fmt"
 	"slices"
+	"strings"
 
+	"assay/internal/workspace/config"
 	"assay/internal/workspace/project"
 )
 
@@ -18,7 +20,7 @@ func Check(req Request) error {
 	case len(req.Targets) == 0 && !req.Changed:
 		return errors.New("nothing to test: name a file or a folder")
 	case req.Framework != "" && project.Framework(req.Framework).Language() == "":
-		return fmt.Errorf("unknown framework %q; use bun, vitest, jest, mocha, node, pytest or go", req.Framework)
+		return fmt.Errorf("unknown framework %q; use one of %s", req.Framework, strings.Join(config.Frameworks, ", "))
 	case !(req.CoverageTarget >= 0 && req.CoverageTarget <= 1): // NaN fails too.
 		return fmt.Errorf("the coverage target must be from 0 to 1, not %v", req.CoverageTarget)
 	case req.Budget < 0:

@@ -44,7 +44,7 @@ func (l loaded) compareAltered(ctx context.Context, q Question) Answer {
 	}
 	for i, probe := range l.file.Unit.Probes {
 		isChanged := slices.ContainsFunc(probe.Lines, func(line int) bool { return slices.Contains(q.Lines, line) })
-		answer.IsThorough = answer.IsThorough && (reached[i] || !isChanged || !l.file.Unit.Local(probe.Scope))
+		answer.IsThorough = answer.IsThorough && (reached[i] || !isChanged || !l.file.Unit.InFile(probe.Scope))
 	}
 	return answer
 }

@@ -90,9 +90,12 @@ func (l loaded) judgeStrength(ctx context.Context, q Question) (answer StrengthA
 // emptiedIn returns the mutants that empty some functions, apart from those that only log.
 func (t *trial) emptiedIn(symbols []string) (ids []int) {
 	for i, m := range t.file.Unit.Mutants {
+		if m.Change != plan.Emptied || !t.file.Unit.InFile(m.Scope) {
+			continue
+		}
+		// Those of its closures come later.
 		symbol := t.symbolOf(i + 1)
-		isFirst := !slices.ContainsFunc(ids, func(id int) bool { return t.symbolOf(id) == symbol })
-		if m.Change == plan.Emptied && slices.Contains(symbols, symbol) && isFirst {
+		if slices.Contains(symbols, symbol) && !slices.ContainsFunc(ids, func(id int) bool { return t.symbolOf(id) == symbol }) {
 			ids = append(ids, i+1)
 		}
 	}

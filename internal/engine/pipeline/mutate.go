@@ -132,7 +132,7 @@ func (t *trial) spansOf(symbol string) (spans [][2]int) {
 	}
 	unit := t.file.Unit
 	for _, target := range unit.Targets {
-		if covers(symbol, target.Symbol) && unit.Local(target.Scope) && target.Home == "" {
+		if covers(symbol, target.Symbol) && unit.InFile(target.Scope) {
 			spans = append(spans, [2]int{unit.Scopes[target.Scope].Line, unit.Scopes[target.Scope].EndLine})
 		}
 	}

@@ -59,7 +59,7 @@ func (t *trial) mutant(id int) plan.Mutant { return t.file.Unit.Mutants[id-1] }
 // mutantsOn lists those of some lines, apart from those in logging.
 func (t *trial) mutantsOn(isWanted func(line int) bool) (ids []int) {
 	for i, m := range t.file.Unit.Mutants {
-		if (isWanted(m.Line) || isWanted(m.Span.Line)) && !t.onlyLogs(m) {
+		if t.file.Unit.InFile(m.Scope) && (isWanted(m.Line) || isWanted(m.Span.Line)) && !t.onlyLogs(m) {
 			ids = append(ids, i+1)
 		}
 	}

@@ -61,6 +61,9 @@ func (u *Unit) Local(scope int) bool {
 	return scope >= 0 && scope < len(u.Scopes) && !u.Scopes[scope].Foreign
 }
 
+// InFile reports whether a scope's lines are those of the unit's file.
+func (u *Unit) InFile(scope int) bool { return u.Local(scope) && !u.Scopes[scope].IsBorrowed }
+
 // Target is a public function, method or property.
 type Target struct {
 	// Symbol is "name", "Class.method" or "object.method". A constructor's is "Class".
@@ -89,6 +92,8 @@ type Scope struct {
 	// Foreign marks a scope in another file of the project, which is rewritten
 	// only to guide the search. It has no mutants and counts for no figure.
 	Foreign bool
+	// IsBorrowed marks one that is not Foreign, though its lines are another file's: the file only exports it.
+	IsBorrowed bool
 	// Doc is its doc comment, from which the search takes sample values.
 	Doc string
 	// Constants are the literals in its body, and those of the top-level

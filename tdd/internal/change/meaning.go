@@ -9,6 +9,7 @@ import (
 
 	"assay/internal/code/outline"
 	"assay/internal/code/syntax"
+	"assay/internal/tests"
 )
 
 // Meaning is what a change did to the behaviour of a source file, as far as syntax tells.
@@ -174,8 +175,19 @@ func (m Meaning) Decl(symbol string) *outline.Decl {
 // Outline is today's, with bodies.
 func (m Meaning) Outline() *outline.File { return m.after.File }
 
-// PutBack returns today's text with some altered declarations as the base has them.
-func (m Meaning) PutBack(symbols []string) []byte {
+// PutBack returns today's text with some altered declarations as the base has them, or with none, all. The tests in it stay today's.
+func (f *File) PutBack(ctx context.Context, symbols []string) []byte {
+	text := f.Before
+	if len(symbols) > 0 {
+		text = f.mixed(symbols)
+	}
+	if f.Project.Embeds(f.Path, f.After) {
+		return tests.Graft(ctx, f.Path, text, f.After)
+	}
+	return text
+}
+
+func (m Meaning) mixed(symbols []string) []byte {
 	var text []byte
 	done, seen := 0, map[string]int{}
 	for _, d := range m.after.Decls {

@@ -143,7 +143,7 @@ func isPythonType(n *syntax.Node) bool {
 	isTelling := func(part *syntax.Node) bool {
 		return part.Is("decorator") && !plainDecorator.MatchString(strings.TrimSpace(part.Text()))
 	}
-	return parent != nil && !(parent.Parent.Is("decorated_definition") && slices.ContainsFunc(parent.Parent.Children, isTelling))
+	return parent != nil && (!parent.Parent.Is("decorated_definition") || !slices.ContainsFunc(parent.Parent.Children, isTelling))
 }
 
 func goMarks(text []byte) (list []mark) {

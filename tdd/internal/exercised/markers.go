@@ -104,7 +104,7 @@ func Plant(markers []Marker, dir string) map[string][]byte {
 	inserts, texts := map[*change.File][]insert{}, map[string][]byte{}
 	for i, m := range markers {
 		f, name := m.File, strconv.Quote(filepath.Join(dir, strconv.Itoa(i)))
-		before, after := "", ""
+		var before, after string
 		switch f.Project.Language {
 		case project.Go:
 			before = goMarker + "(" + name + ");"

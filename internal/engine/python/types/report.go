@@ -138,6 +138,12 @@ func (m *Module) Describe(data json.RawMessage) (*plan.Unit, error) {
 			return nil, err
 		}
 	}
+	// Each file's scopes follow those of the one before.
+	for _, file := range r.Rewritten {
+		for i := file.Scope; i < len(r.Scopes); i++ {
+			r.Scopes[i].IsBorrowed = !file.Foreign && file.Path != m.Src.Path
+		}
+	}
 	l := link(r)
 	m.Facts = r.Facts
 	m.Unit = &plan.Unit{

@@ -34,7 +34,12 @@ def _in_copy(work: Callable[[], int]) -> int:
 
 
 def settle(
-    suite: Suite, trials: Trials, repeat: Callable[[], Leftovers], note: Path, write: Callable[[Json], None], seconds: float
+    suite: Suite,
+    trials: Trials,
+    repeat: Callable[[], Leftovers],
+    note: Path,
+    write: Callable[[Json], None],
+    seconds: float,
 ) -> None:
     """Has repeat run in a copy, and then tries what it leaves for some seconds. note is a file for the hand-over."""
 

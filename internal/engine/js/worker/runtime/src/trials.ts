@@ -170,7 +170,9 @@ export class Trials {
   }
 
   private async repeat(stages: Step[][], mutant: number, limit: number, turn: number): Promise<Verdict> {
-    const isSpent = this.seconds ? this.time > this.seconds * 1e6 : ++this.repeats > mostRepeats || this.time > mostTime;
+    const isSpent = this.seconds
+      ? this.time > this.seconds * 1e6
+      : ++this.repeats > mostRepeats || this.time > mostTime;
     if (turn !== this.turn || isSpent) return "stalled";
     const started = processorTime();
     this.isRepeating = true;
