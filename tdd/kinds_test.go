@@ -215,3 +215,32 @@ func TestSourceThatHoldsItsOwnTests(t *testing.T) {
 		t.Errorf("only big is untested:\n%s", result)
 	}
 }
+
+func TestChanceAndScratchPathsAreNoDifference(t *testing.T) {
+	t.Parallel()
+	s := newShop(t, "go")
+	s.write("tags/tags.go", `package tags
+
+import "os"
+
+func First(a, b string) (first string) {
+	for first = range map[string]bool{a: true, b: true} {
+		break
+	}
+	return first
+}
+
+var Main = &struct{ name string }{os.Args[0]}
+
+func Usage(text string) string {
+	return Main.name + " " + text
+}
+`)
+	s.write("tags/tags_test.go", "package tags\n\nimport \"testing\"\n\nfunc TestTags(t *testing.T) {\n\tif First(\"a\", \"a\") != \"a\" || Usage(\"\") == \"\" {\n\t\tt.Fail()\n\t}\n}\n")
+	s.commit()
+	s.edit("tags/tags.go", "a: true, b: true", "a: false, b: false", `" " + text`, `(" " + text)`)
+	s.Refactor = true
+	if result := s.judge(GoalMet); len(result.Differences) > 0 {
+		t.Errorf("got %+v", result.Differences)
+	}
+}

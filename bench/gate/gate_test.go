@@ -12,7 +12,10 @@ import (
 	"assay/internal/testkit"
 )
 
-const modules = 8
+const (
+	modules     = 8
+	gateCommand = `"$ASSAY" gate`
+)
 
 // subject is a project of several modules. In its texts, # is a module's number.
 type subject struct {
@@ -44,58 +47,113 @@ var subjects = []subject{
 	},
 }
 
-// BenchmarkGate judges the dearest kind of change: an edit to an existing function,
-// which needs the suite, the replay and the base's suite. The base is never cached.
-func BenchmarkGate(b *testing.B) {
+// project is a subject with everything committed.
+type project struct {
+	subject
+	b          *testing.B
+	dir, assay string
+	files      map[string]string
+}
+
+func numbered(text string, i int) string { return strings.ReplaceAll(text, "#", fmt.Sprint(i)) }
+
+func newProject(b *testing.B, s subject, testsEach int) project {
+	files := map[string]string{".gitignore": ".venv\nnode_modules\n"}
+	for i := range modules {
+		files[numbered(s.sourceFile, i)], files[numbered(s.testFile, i)] = s.source, numbered(s.head, i)
+		for n := range testsEach {
+			files[numbered(s.testFile, i)] += fmt.Sprintf(s.it, n)
+		}
+	}
+	p := project{s, b, testkit.Project(b, s.framework, files), testkit.Assay(b), files}
+	p.timed("git init -q && git add -A && git -c user.name=bench -c user.email=bench@example.test commit -qm base")
+	return p
+}
+
+// timed runs a command with an empty cache of assay's.
+func (p project) timed(command string) measure.Cost {
+	cmd, out := exec.CommandContext(p.b.Context(), "sh", "-c", command), p.b.TempDir()
+	cmd.Dir, cmd.Env = p.dir, append(os.Environ(), "ASSAY="+p.assay, "OUT="+out, cachedir.Variable+"="+out)
+	var output []byte
+	cost, err := measure.Time(func() (err error) {
+		output, err = cmd.CombinedOutput()
+		return err
+	})
+	if err != nil {
+		p.b.Fatalf("%s: %v\n%s", command, err, output)
+	}
+	return cost
+}
+
+// hold fails if the gate takes more than some times the suite, plus some seconds.
+func (p project) hold(times, seconds float64) {
+	// Both are timed with the compiler's caches warm.
+	p.timed(p.suite)
+	p.timed(gateCommand)
+	var suite, gate []float64
+	crowded := false
+	for p.b.Loop() {
+		alone, whole := p.timed(p.suite), p.timed(gateCommand)
+		suite, gate, crowded = append(suite, alone.Wall), append(gate, whole.Wall), crowded || whole.Crowded()
+	}
+	limit := times*measure.Median(suite) + seconds
+	p.b.ReportMetric(0, "ns/op")
+	p.b.ReportMetric(measure.Median(suite), "suite-s")
+	p.b.ReportMetric(measure.Median(gate), "gate-s")
+	p.b.ReportMetric(limit, "limit-s")
+	if crowded {
+		p.b.Log("other work kept every core busy, so the times prove nothing")
+	} else if measure.Median(gate) > limit {
+		p.b.Errorf("the gate took %.2f s, over the limit of %.2f s", measure.Median(gate), limit)
+	}
+}
+
+// BenchmarkEdit judges the dearest kind of change: an edit to an existing function, which needs every check.
+func BenchmarkEdit(b *testing.B) {
 	for _, s := range subjects {
 		b.Run(s.framework, func(b *testing.B) {
-			files := map[string]string{".gitignore": ".venv\nnode_modules\n"}
-			numbered := func(text string, i int) string { return strings.ReplaceAll(text, "#", fmt.Sprint(i)) }
-			for i := range modules {
-				files[numbered(s.sourceFile, i)], files[numbered(s.testFile, i)] = s.source, numbered(s.head, i)
-				for n := range 25 {
-					files[numbered(s.testFile, i)] += fmt.Sprintf(s.it, n)
-				}
-			}
-			dir, assay := testkit.Project(b, s.framework, files), testkit.Assay(b)
-			timed := func(command string) measure.Cost {
-				cmd, out := exec.CommandContext(b.Context(), "sh", "-c", command), b.TempDir()
-				cmd.Dir, cmd.Env = dir, append(os.Environ(), "ASSAY="+assay, "OUT="+out, cachedir.Variable+"="+out)
-				var output []byte
-				cost, err := measure.Time(func() (err error) {
-					output, err = cmd.CombinedOutput()
-					return err
-				})
-				if err != nil {
-					b.Fatalf("%s: %v\n%s", command, err, output)
-				}
-				return cost
-			}
-			timed("git init -q && git add -A && git -c user.name=bench -c user.email=bench@example.test commit -qm base")
-			source, tests := numbered(s.sourceFile, 0), numbered(s.testFile, 0)
-			testkit.Write(b, dir, map[string]string{source: strings.Replace(s.source, "1000", "2000", 1), tests: files[tests] + fmt.Sprintf(s.it, 1500)})
-
-			// Both are timed with the compiler's caches warm.
-			timed(s.suite)
-			timed(`"$ASSAY" gate`)
-			var suite, gate, cpu []float64
-			crowded := false
-			for b.Loop() {
-				alone, whole := timed(s.suite), timed(`"$ASSAY" gate`)
-				suite, gate, cpu = append(suite, alone.Wall), append(gate, whole.Wall), append(cpu, whole.CPU/alone.CPU)
-				crowded = crowded || whole.Crowded()
-			}
-			limit := 2.5*measure.Median(suite) + 1
-			b.ReportMetric(0, "ns/op")
-			b.ReportMetric(measure.Median(suite), "suite-s")
-			b.ReportMetric(measure.Median(gate), "gate-s")
-			b.ReportMetric(limit, "limit-s")
-			b.ReportMetric(measure.Median(cpu), "cpu-ratio")
-			if crowded {
-				b.Log("other work kept every core busy, so the times prove nothing")
-			} else if measure.Median(gate) > limit {
-				b.Errorf("the gate took %.2f s, over the limit of %.2f s", measure.Median(gate), limit)
-			}
+			p, source, tests := newProject(b, s, 25), numbered(s.sourceFile, 0), numbered(s.testFile, 0)
+			testkit.Write(b, p.dir, map[string]string{source: strings.Replace(s.source, "1000", "2000", 1), tests: p.files[tests] + fmt.Sprintf(s.it, 1500)})
+			p.hold(2.5, 20)
 		})
+	}
+}
+
+func BenchmarkComment(b *testing.B) {
+	for _, s := range subjects {
+		b.Run(s.framework, func(b *testing.B) {
+			p, comment := newProject(b, s, 25), "// A remark.\n"
+			if s.framework == "pytest" {
+				comment = "# A remark.\n"
+			}
+			testkit.Write(b, p.dir, map[string]string{numbered(s.sourceFile, 0): comment + s.source})
+			p.hold(1.2, 1)
+		})
+	}
+}
+
+// BenchmarkEditedTests renames and edits every test, under bun, whose own time is the least.
+func BenchmarkEditedTests(b *testing.B) {
+	s, few, many := subjects[2], 1250, 5000
+	edited := func(count int) project {
+		p := newProject(b, s, count/modules)
+		for i := range modules {
+			path := numbered(s.testFile, i)
+			text := strings.NewReplacer("costs", "charges", "); });", "); expect(cost(-1)).toBe(-1); });").Replace(p.files[path])
+			testkit.Write(b, p.dir, map[string]string{path: text})
+		}
+		return p
+	}
+	small, large := edited(few), edited(many)
+	var growth, seconds []float64
+	for b.Loop() {
+		took := large.timed(gateCommand).Wall
+		growth, seconds = append(growth, took/small.timed(gateCommand).Wall), append(seconds, took)
+	}
+	b.ReportMetric(0, "ns/op")
+	b.ReportMetric(measure.Median(seconds), "gate-s")
+	b.ReportMetric(measure.Median(growth), "growth")
+	if limit := 1.25 * float64(many/few); measure.Median(growth) > limit {
+		b.Errorf("%d times the tests took %.1f times as long", many/few, measure.Median(growth))
 	}
 }

@@ -12,6 +12,7 @@ import (
 
 var (
 	scratchName = regexp.MustCompile(`^assay-.*-pid(\d+)-\d+$`)
+	scratchPath = regexp.MustCompile(`[/\\]assay-\w+-pid\d+-\d+`)
 	sweepOnce   sync.Once
 )
 
@@ -38,6 +39,9 @@ func Scratch(prefix string) (dir string, remove func(), err error) {
 		release()
 	}), nil
 }
+
+// NamesScratch reports whether a text holds the path of a folder that Scratch made.
+func NamesScratch(text string) bool { return scratchPath.MatchString(text) }
 
 func sweep(temp string) {
 	entries, _ := os.ReadDir(temp)

@@ -89,3 +89,16 @@ func TestThePaceOfTheMachineChangesNothingThatTheSearchLearns(t *testing.T) {
 		t.Errorf("%v on a quick machine, and %v on a slow one", quick, slow)
 	}
 }
+
+func TestInsistingFindsAResultThatSeldomChanges(t *testing.T) {
+	runs := 0
+	f := toy.Func{Body: func(*toy.Call, []plan.Value) plan.Value {
+		runs++
+		return plan.Integer(int64(runs / 30))
+	}}
+	v := f.Evaluator(t.Context())
+	stable := v.Stabilize(v.One(toy.Plan()))
+	if stable == nil || v.Insist(stable) != nil {
+		t.Errorf("want it to pass for stable at first, and not in the end; got %+v", stable)
+	}
+}

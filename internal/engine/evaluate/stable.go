@@ -36,7 +36,7 @@ func (v *Evaluator) agreed(e *Entry) *Entry {
 		outcomes = append(outcomes, v.Runner.AllOn(witness, once)...)
 	}
 	stable := *e
-	if later, differs := v.afterRelease(e); differs {
+	if later, differs := v.later(e); differs {
 		outcomes = append(outcomes, later)
 	}
 	for _, o := range outcomes {
@@ -49,12 +49,27 @@ func (v *Evaluator) agreed(e *Entry) *Entry {
 	return &stable
 }
 
-// afterRelease returns an entry's outcome as it would be once the project's version has changed, if that shows in it.
-func (v *Evaluator) afterRelease(e *Entry) (o plan.Outcome, differs bool) {
-	shows := func(value plan.Value) bool {
-		return value.Kind == plan.String && v.Unit.Lexicon.ShowsRelease(value.Text)
+// Insist runs a stable entry many times more, and returns it with the checks that still hold, or nil.
+// It is for one that was picked from thousands for being odd, as chance then often gets past Stabilize.
+func (v *Evaluator) Insist(e *Entry) *Entry {
+	if e == nil {
+		return nil
 	}
-	if v.Unit.Lexicon == nil || e.Plan.Any(shows) {
+	stable := *e
+	for _, o := range v.Runner.All(slices.Repeat([]plan.Run{{Plan: e.Plan}}, min(limits.InsistentRepeats, 2*v.Meter.BatchSize()))) {
+		if stable.Checks = stable.ChecksThatSurvive(o); stable.Checks == nil {
+			return nil
+		}
+	}
+	return &stable
+}
+
+// later returns an entry's outcome as it would be in another scratch folder, and once the project's version has changed, if either shows in it.
+func (v *Evaluator) later(e *Entry) (o plan.Outcome, differs bool) {
+	shows := func(value plan.Value) bool {
+		return value.Kind == plan.String && v.Unit.Lexicon != nil && v.Unit.Lexicon.ShowsRelease(value.Text) || v.HasScratch != nil && v.HasScratch(value.Text)
+	}
+	if e.Plan.Any(shows) {
 		return o, false
 	}
 	o = e.Outcome.Rewrite(func(value plan.Value) plan.Value {

@@ -21,6 +21,7 @@ const (
 	PinnedCalls      = 6    // a fake that got more has none of them asserted
 	ExpectedSize     = 3000 // characters of expected values, past which no one reads a test
 	Repeats          = 8    // runs that must agree: a small Go map seldom changes its order
+	InsistentRepeats = 64   // for a difference between versions: a Go map of two keys swaps them one time in eight
 	RepeatsDivisor   = 4    // slow code repeats for only this fraction of a batch
 	ReplayRounds     = 24   // shows state that builds up from call to call
 	LeastReplays     = 2    // the second shows what the first left behind, however slow the code

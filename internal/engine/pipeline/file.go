@@ -10,6 +10,7 @@ import (
 	"assay/internal/engine/search"
 	"assay/internal/engine/session"
 	"assay/internal/engine/trace"
+	"assay/internal/mirror"
 )
 
 // Options say how one file is run and searched.
@@ -94,7 +95,7 @@ func (f Found) run(targets []*plan.Target) []*search.Report {
 func (f *File) newSearch(ctx context.Context, tested []plan.Example) (*search.Search, execute.Executor) {
 	options := search.Options{
 		Worker: f.Worker, Seed: f.options.Seed, Budget: f.options.Budget, Shared: f.options.oneTarget, Tested: tested, Log: trace.Printf,
-		Clock: f.Spent,
+		Clock: f.Spent, HasScratch: mirror.NamesScratch,
 		Progress: func(symbol string, fraction float64) {
 			f.options.report("searching "+symbol, searchingAt+(comparingAt-searchingAt)*fraction)
 		},

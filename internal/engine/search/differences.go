@@ -222,10 +222,10 @@ func (c *Comparison) smallest(p pair) pair {
 // confirm makes a Difference of a pair, unless it rests on unstable values.
 func (c *Comparison) confirm(p pair) (Difference, bool) {
 	if p.before.Usable() {
-		p.before = c.old.Stabilize(p.before)
+		p.before = c.old.Insist(c.old.Stabilize(p.before))
 	}
 	if p.after.Usable() {
-		p.after = c.now.Stabilize(p.after)
+		p.after = c.now.Insist(c.now.Stabilize(p.after))
 	}
 	if p.before == nil || p.after == nil || !c.disagrees(p) {
 		return Difference{}, false
@@ -233,12 +233,24 @@ func (c *Comparison) confirm(p pair) (Difference, bool) {
 	return Difference{Plan: p.plan, Before: p.side(p.before, p.after), After: p.side(p.after, p.before)}, true
 }
 
+// failingOn returns the first check of an entry that is false of another's outcome, or -1.
+func failingOn(own, other *evaluate.Entry) int {
+	return slices.IndexFunc(own.Checks, func(check plan.Check) bool { return !oracle.Holds(check, other.Outcome) })
+}
+
 func (p pair) side(own, other *evaluate.Entry) Side {
 	if !own.Usable() {
 		return Side{Trouble: explain(own)}
 	}
-	i := slices.IndexFunc(own.Checks, func(check plan.Check) bool { return !oracle.Holds(check, other.Outcome) })
+	i := failingOn(own, other)
 	telling := own.Checks[max(i, 0)]
+	if theirs := failingOn(other, own); theirs >= 0 {
+		// Where they can, both sides speak of one thing.
+		at := slices.IndexFunc(own.Checks, other.Checks[theirs].SameSubject)
+		if at >= 0 && i < 0 {
+			telling = own.Checks[at]
+		}
+	}
 	// The test is printed for today's code, so it takes today's plan and probes.
 	pinned := *own
 	pinned.Plan.Steps = p.plan.Steps[:min(len(own.Plan.Steps), telling.Step+1)]
