@@ -10,12 +10,14 @@ import (
 // CoverGap is the command that writes one test for a line that never ran.
 const CoverGap = "assay.coverGap"
 
+const coverTitle = "Generate a test that covers this"
+
 // offerCoverGap applies on a coverage-gap mark, and declines elsewhere.
 func offerCoverGap(at cursor) (Offer, bool) {
 	if at.gap == nil {
 		return Offer{}, false
 	}
-	return Offer{Title: "Generate a test that covers this", Command: CoverGap, Line: at.gap.Line, Fixes: at.gap}, true
+	return Offer{Title: coverTitle, Command: CoverGap, Line: at.gap.Line, Fixes: at.gap}, true
 }
 
 // CoverGap writes one test that runs a line, and clears the mark of its gap.
@@ -29,11 +31,7 @@ func (s Session) CoverGap(ctx context.Context, at Place) (*generator.Result, Out
 	}
 	wroteTest := result.Summary.TestsGenerated > 0 && s.Apply != nil
 	if wroteTest && s.Workspace != nil {
-		tests := map[string][]byte{}
-		for _, edit := range outcome.Edits {
-			tests[edit.Path] = edit.After
-		}
-		s.Workspace.CloseGap(ctx, at.Path, at.Line, tests)
+		s.Workspace.CloseGap(ctx, at.Path, at.Line, closers(outcome.Edits))
 	}
 	return result, outcome, nil
 }

@@ -13,7 +13,10 @@ type Edit struct {
 	Path string
 	// Before is the text that After was made from, or nil for a new file.
 	Before []byte
-	After  []byte
+	// After is nil to delete the file.
+	After []byte
+	// Line, if set, is where the news starts in After.
+	Line int
 }
 
 // Save writes edits to disk, and goes on past one that fails. It leaves alone a
@@ -21,7 +24,11 @@ type Edit struct {
 func Save(_ context.Context, edits []Edit) error {
 	var failures []error
 	for _, edit := range edits {
-		failures = append(failures, save.File(edit.Path, edit.After, edit.Before))
+		if edit.After == nil {
+			failures = append(failures, save.Remove(edit.Path, edit.Before))
+		} else {
+			failures = append(failures, save.File(edit.Path, edit.After, edit.Before))
+		}
 	}
 	return errors.Join(failures...)
 }

@@ -27,7 +27,7 @@ func TestGateMarksViolationsOfTheSavedFiles(t *testing.T) {
 	testkit.Write(t, b.Dir, map[string]string{"sign.py": untestedChange})
 	b.Overlay = map[string][]byte{b.path("test_sign.py"): []byte("")}
 	b.says(No, "Unsaved edits were not judged.")(b.Gate(t.Context(), GateRequest{}))
-	b.wantMarks("sign.py", "gate-violation@1 gate-violation@2 gate-violation@2")
+	b.wantMarks("sign.py", "gate-violation@1 changed-result@1 gate-violation@2 gate-violation@2")
 	if os.Getenv("GIT_INDEX_FILE") != "" {
 		t.Error("the project's tests could reach the index of the commit under way")
 	}

@@ -22,7 +22,18 @@ func offerGenerateForFile(at cursor) (Offer, bool) {
 	return Offer{Title: "Generate tests for this file", Command: GenerateTests}, at.fileHasAPI
 }
 
-// GenerateAt writes tests for one declaration, or for the whole file.
-func (s Session) GenerateAt(ctx context.Context, at Place) (*generator.Result, Outcome, error) {
-	return s.Generate(ctx, s.requestFor(generator.Target{Path: at.Path, Symbol: at.Symbol}))
+// GenerateAt writes tests for one declaration, or for whole files and folders. In an editor it asks
+// before it pins a result that has changed, unless the options accept that.
+func (s Session) GenerateAt(ctx context.Context, at Place, given Options, others ...string) (*generator.Result, Outcome, error) {
+	at, err := s.publicAt(ctx, at)
+	if err != nil {
+		return nil, Outcome{}, err
+	}
+	request := s.requestFor(generator.Target{Path: at.Path, Symbol: at.Symbol})
+	for _, path := range others {
+		request.Targets = append(request.Targets, generator.Target{Path: path})
+	}
+	request.Changed, request.Base, request.Update = given.Changed, given.Base, given.Update
+	request.ListsBroken = s.Memory != nil && !given.Accept
+	return s.Generate(ctx, request)
 }

@@ -18,39 +18,42 @@ const (
 )
 
 // account follows the conclusion with the few things that matter most. It is incomplete
-// if there was nothing to test, something was skipped, or a suspected bug was found.
-func account(result *generator.Result, conclusion string) (message string, incomplete bool) {
+// if there was nothing to test, something was skipped, a new test is red, or a suspected bug was found.
+func account(request generator.Request, result *generator.Result, conclusion string) (message string, incomplete bool) {
 	var details []string
-	for _, target := range result.Targets {
-		if target.Skipped != nil && !target.NoDifference {
-			details = append(details, fmt.Sprintf("Skipped %s: %s", target.Symbol, *target.Skipped))
-		}
+	if request.Call != "" && len(result.Tests) > 0 && len(result.Failing) == 0 {
+		details = append(details, request.Call+" already does what the new test expects, so the test does not show the bug")
 	}
 	for _, finding := range result.Findings {
 		details = append(details, fmt.Sprintf("Suspected bug in %s: %s", finding.Call, finding.Message))
 	}
-	incomplete = len(details) > 0 || slices.ContainsFunc(result.Targets, func(t generator.TargetResult) bool { return t.Skipped != nil })
+	for _, target := range result.Targets {
+		if target.Skipped != nil && !target.NoDifference {
+			details = append(details, fmt.Sprintf("Skipped %s: %s", cmp.Or(target.Symbol, target.File), *target.Skipped))
+		}
+	}
+	incomplete = len(details)+len(result.Failing) > 0 || slices.ContainsFunc(result.Targets, func(t generator.TargetResult) bool { return t.Skipped != nil })
 	for _, test := range result.Failing {
 		details = append(details, fmt.Sprintf("%s is red until the code is fixed: %s", test.Name, test.Reason))
 	}
 	for _, d := range result.Differences {
-		details = append(details, fmt.Sprintf("%s gave %s, and now gives %s", d.Call, d.Before, d.After))
+		details = append(details, sayDifference(d))
 	}
 	if len(details) > mostDetails {
-		details = append(details[:mostDetails], fmt.Sprintf("%d more are listed by 'assay gen --dry-run'", len(details)-mostDetails))
+		details, incomplete = append(details[:1], fmt.Sprintf("The report has %d more", len(details)-1)), true
 	}
 	message = conclusion
 	if len(result.Targets) == 0 {
 		return message, true
 	}
-	if len(result.Tests) > 1 {
+	if len(result.Tests) > 1 && len(result.Tests) <= mostDetails {
 		var paths []string
 		for _, file := range result.Tests {
 			paths = append(paths, file.Path)
 		}
 		message += " The files are " + strings.Join(paths, ", ") + "."
 	}
-	if len(result.Tests) == 0 && !incomplete && len(sameAsBase(result)) == 0 {
+	if len(result.Tests) == 0 && !incomplete && len(sameAsBase(result)) == 0 && !request.Update {
 		message += " The existing tests already check all that assay could reach."
 	}
 	for _, sentence := range details {

@@ -36,8 +36,8 @@ func TestOutcomeSaysPlainlyWhatHappened(t *testing.T) {
 		{generator.Result{}, "There is no public function to test.", 0, true},
 	} {
 		dir := t.TempDir()
-		got := Session{Dir: dir, Apply: Save}.generated(generator.Request{}, &c.result)
-		if got.Message != c.message || len(got.Edits) != c.edits || got.Warning != c.incomplete {
+		got, err := Session{Dir: dir, Apply: Save}.deliver(t.Context(), generator.Request{}, &c.result)
+		if err != nil || got.Message != c.message || len(got.Edits) != c.edits || got.Warning != c.incomplete {
 			t.Errorf("got %+v, want %q", got, c.message)
 		}
 		if headline, _, _ := strings.Cut(c.message, ". "); !strings.Contains(got.Report, "\n"+headline) {
@@ -52,9 +52,9 @@ func TestOutcomeSaysPlainlyWhatHappened(t *testing.T) {
 func TestGenerateAtWritesTestsAndMarksSuspectedBugs(t *testing.T) {
 	t.Parallel()
 	b := newBench(t, map[string]string{"first.py": "def first(items: list[int]) -> int:\n    return items[0]\n"})
-	b.declines("missing")(b.GenerateAt(t.Context(), b.at("first.py", "missing")))
+	b.declines("missing")(b.GenerateAt(t.Context(), b.at("first.py", "missing"), Options{}))
 
-	b.says(Yes, "Suspected bug in first([])")(b.GenerateAt(t.Context(), b.at("first.py", "first")))
+	b.says(Yes, "Suspected bug in first([])")(b.GenerateAt(t.Context(), b.at("first.py", "first"), Options{}))
 	written, _ := filepath.Glob(b.path("*/test_first.py"))
 	if len(written) != 1 {
 		t.Fatalf("wrote %q", written)
@@ -116,7 +116,10 @@ func TestACancelledRequestKeepsTheFilesThatItHadFinishedOnlyIfAsked(t *testing.T
 		})
 		ctx, cancel := context.WithCancel(t.Context())
 		var notes []string
-		session := Session{Dir: dir, Apply: Save, KeepsFinished: keeps, Note: func(note string) { notes = append(notes, note) }}
+		session := Session{Dir: dir, Apply: Save}
+		if keeps {
+			session.Interrupted = func(kept Outcome) { notes = append(notes, kept.Message) }
+		}
 		session.Progress = func(p Progress) {
 			if p.File == "rim.py" {
 				cancel()

@@ -2,6 +2,7 @@ package codeactions
 
 import (
 	"context"
+	"time"
 
 	"assay/internal/git"
 	"assay/tdd"
@@ -29,8 +30,7 @@ func (s Session) Loop(ctx context.Context, request LoopRequest, iterated func(td
 	if err != nil {
 		return result, Outcome{}, err
 	}
-	s.markViolations(ctx, &result.GateResult)
-	outcome := s.judged(&result.GateResult)
+	outcome := s.judged(ctx, &result.GateResult, Options{Refactor: request.Refactor, Accept: request.Accept}, time.Now())
 	if !result.Done && !result.LoopDone {
 		outcome.Answer = NoAnswer
 	}

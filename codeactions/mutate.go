@@ -39,7 +39,7 @@ func offerCatch(at cursor) (Offer, bool) {
 	if at.weak == nil {
 		return Offer{}, false
 	}
-	return Offer{Title: "Add a test that catches this", Command: CheckTests, Line: at.weak.Line, Fix: true, Fixes: at.weak}, true
+	return Offer{Title: "Add a test that catches this", Command: CheckTests, Line: at.weak.Line, Options: Options{Fix: true}, Fixes: at.weak}, true
 }
 
 // CheckTests is Mutate for a declaration, a line or a whole file.
@@ -53,13 +53,28 @@ func (s Session) CheckTests(ctx context.Context, at Place, fix bool) (*MutationR
 			return old.Path == s.path(m.File) && old.Symbol == m.Symbol && (at.Line == 0 || old.Line == at.Line)
 		})
 	}
-	s.Workspace.SetMarks(ctx, diagnostics.WeakTest, s.weakMarks(ShownMutants(result, false)), isJudged)
-	return result, outcome, nil
+	s.Workspace.SetMarks(ctx, diagnostics.WeakTest, s.weakMarks(result.Mutants, outcome.Edits), isJudged)
+	outcome.Page = &Page{Title: outcome.Message}
+	s.listMutants(outcome.Page, result.Mutants)
+	for _, skipped := range result.Skipped {
+		outcome.Page.add("Skipped", Entry{Path: s.path(skipped.File), Text: skipped.Reason})
+	}
+	s.listTests(ctx, outcome.Page, result.Tests)
+	return result, s.reported(outcome), nil
 }
 
-func (s Session) weakMarks(mutants []Mutant) (marks []diagnostics.Mark) {
-	for _, m := range mutants {
-		marks = append(marks, diagnostics.Mark{Path: s.path(m.File), Line: m.Line, Symbol: m.Symbol, Message: m.Sentence()})
+// weakMarks has the live mutants that are worth showing. Those that some edits kill come back if these are undone.
+func (s Session) weakMarks(mutants []Mutant, edits []Edit) (marks []diagnostics.Mark) {
+	fixed := slices.DeleteFunc(slices.Clone(mutants), func(m Mutant) bool { return !m.Fixed })
+	for i := range fixed {
+		fixed[i].Status = Alive
+	}
+	for _, m := range slices.Concat(pipeline.WorthShowing(mutants), pipeline.WorthShowing(fixed)) {
+		mark := diagnostics.Mark{Path: s.path(m.File), Line: m.Line, Symbol: m.Symbol, Message: m.Sentence()}
+		if m.Fixed {
+			mark.ClosedBy = closers(edits)
+		}
+		marks = append(marks, mark)
 	}
 	return marks
 }
@@ -76,11 +91,8 @@ func (s Session) Mutate(ctx context.Context, request generator.Request, fix bool
 		return nil, Outcome{}, err
 	}
 	outcome := mutated(result)
-	outcome.Edits = s.editsOf(result.Tests)
-	if s.Apply != nil && len(outcome.Edits) > 0 {
-		if err := s.Apply(ctx, outcome.Edits); err != nil {
-			return nil, Outcome{}, err
-		}
+	if outcome.Edits, err = s.write(ctx, result.Tests); err != nil {
+		return nil, Outcome{}, err
 	}
 	return result, outcome, nil
 }

@@ -1,8 +1,8 @@
 package codeactions
 
 import (
+	"context"
 	"slices"
-	"strings"
 
 	"assay/internal/code/index"
 	"assay/internal/code/outline"
@@ -16,10 +16,29 @@ type Offer struct {
 	// Symbol and Line, where set, narrow the command from the whole file.
 	Symbol string
 	Line   int
-	// Fix asks CheckTests for tests that kill the live mutants.
-	Fix bool
+	// Path, if set, replaces the file in which it is offered.
+	Path string
+	Options
 	// Fixes is the mark that the operation clears, or nil.
 	Fixes *diagnostics.Diagnostic
+}
+
+// Options are what a command takes besides its place.
+type Options struct {
+	// Fix asks CheckTests for tests that kill the live mutants.
+	Fix bool `json:"fix,omitempty"`
+	// These are as the flags of `assay gen` and `assay gate`.
+	Accept        bool   `json:"accept,omitempty"`
+	Base          string `json:"base,omitempty"`
+	Call          string `json:"call,omitempty"`
+	Changed       bool   `json:"changed,omitempty"`
+	KnownFailures bool   `json:"knownFailures,omitempty"`
+	Refactor      bool   `json:"refactor,omitempty"`
+	Strict        bool   `json:"strict,omitempty"`
+	Update        bool   `json:"update,omitempty"`
+	// Answer and Case are for Review. Case names the case to drop, or the question that is answered.
+	Answer string `json:"answer,omitempty"`
+	Case   string `json:"case,omitempty"`
 }
 
 // cursor describes some lines of a file.
@@ -30,14 +49,17 @@ type cursor struct {
 	fileHasAPI bool
 	// tested says that symbol is a test, or that a named test reaches it.
 	tested bool
-	// untested is symbol's untested-api mark, gap the first coverage gap there, and weak the first live mutant.
-	untested, gap, weak *diagnostics.Diagnostic
+	// canAsk says that the editor prompts for what a command lacks.
+	canAsk bool
+	// untested is symbol's untested-api mark. The others are the first of their kind there.
+	untested, gap, weak, bug *diagnostics.Diagnostic
 }
 
 // menu is in the order that it is shown.
 var menu = []func(cursor) (Offer, bool){
 	offerCoverGap,
 	offerCatch,
+	offerFailingTest,
 	offerGenerateForSymbol,
 	offerGenerateForFile,
 	offerAddRegression,
@@ -47,8 +69,14 @@ var menu = []func(cursor) (Offer, bool){
 
 // Offers lists what applies to the lines from first to last, counting from 1.
 // marks are those of the file that the user can see.
-func Offers(w *diagnostics.Workspace, source *index.Source, marks []diagnostics.Diagnostic, first, last int) []Offer {
-	at := cursorAt(w, source, first)
+func (s Session) Offers(ctx context.Context, source *index.Source, marks []diagnostics.Diagnostic, first, last int) (offers []Offer) {
+	at := cursorAt(s.Workspace, source, first)
+	at.canAsk = s.CanAsk
+	for _, offer := range s.ReviewOffers(ctx, source.Path) {
+		if offer.Answer != drop || first <= offer.Line && offer.Line <= last {
+			offers = append(offers, offer)
+		}
+	}
 	for _, mark := range marks {
 		overlaps := mark.Line <= last && first <= mark.EndLine
 		switch {
@@ -58,11 +86,26 @@ func Offers(w *diagnostics.Workspace, source *index.Source, marks []diagnostics.
 			at.gap = &mark
 		case mark.Code == diagnostics.WeakTest && overlaps && at.weak == nil:
 			at.weak = &mark
+		case mark.Code == diagnostics.SuspectedBug && overlaps && at.bug == nil:
+			at.bug = &mark
+		case overlaps:
+			offers = withNew(offers, s.gateOffers(source, &mark))
 		}
 	}
-	var offers []Offer
 	for _, entry := range menu {
 		if offer, applies := entry(at); applies {
+			offers = withNew(offers, []Offer{offer})
+		}
+	}
+	if s.Memory == nil {
+		return offers
+	}
+	return slices.Concat(s.questionOffers(source.Path), offers, s.reportOffers(source.Path))
+}
+
+func withNew(offers, more []Offer) []Offer {
+	for _, offer := range more {
+		if !slices.ContainsFunc(offers, func(old Offer) bool { return old.Title == offer.Title }) {
 			offers = append(offers, offer)
 		}
 	}
@@ -77,11 +120,8 @@ func cursorAt(w *diagnostics.Workspace, source *index.Source, line int) cursor {
 		}
 		return cursor{}
 	}
-	api := source.API()
-	at := cursor{fileHasAPI: len(api) > 0}
-	// A class is offered only if it has a method to test.
-	isOrHolds := func(f *outline.Decl) bool { return strings.HasPrefix(f.Symbol+".", d.Symbol+".") }
-	if d != nil && slices.ContainsFunc(api, isOrHolds) {
+	at := cursor{fileHasAPI: len(source.API()) > 0}
+	if d != nil && isOffered(source, d.Symbol) {
 		at.symbol, at.tested = d.Symbol, len(w.Tests(source.Path, d.Symbol)) > 0
 	}
 	return at

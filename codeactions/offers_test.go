@@ -17,7 +17,7 @@ func TestEachOfferAppliesOrDeclines(t *testing.T) {
 	offered := func(name string, line int) string {
 		report := b.analyze(name)
 		var titles []string
-		for _, offer := range Offers(b.Workspace, report.Source, report.Diagnostics, line, line) {
+		for _, offer := range b.Offers(t.Context(), report.Source, report.Diagnostics, line, line) {
 			if offer.Fixes != nil {
 				offer.Title += " fixes " + string(offer.Fixes.Code)
 			}

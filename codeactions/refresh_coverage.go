@@ -13,5 +13,5 @@ func (s Session) RefreshCoverage(ctx context.Context, paths []string) (*diagnost
 	if err != nil {
 		return nil, Outcome{}, err
 	}
-	return result, ran(result), nil
+	return result, s.ran(result), nil
 }

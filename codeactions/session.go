@@ -28,10 +28,16 @@ type Session struct {
 	// none. RunTests and RefreshCoverage need one.
 	Workspace *diagnostics.Workspace
 
+	// Memory, which needs a Workspace, makes the session an editor's: it keeps new tests open to review,
+	// asks before it pins a changed result, and holds the verdicts and the last report.
+	Memory *Memory
+	// CanAsk says that the editor prompts for what a command lacks.
+	CanAsk bool
+
 	// Apply makes the edits, as Save does. Nil is a dry run.
 	Apply func(context.Context, []Edit) error
-	// KeepsFinished has Generate apply the tests of the files that it had finished, if it is cancelled.
-	KeepsFinished bool
+	// Interrupted, if set, has a Generate that is cancelled apply the tests of the files that it had finished, and is told of them.
+	Interrupted func(Outcome)
 	// Progress, if set, is told of each step.
 	Progress func(Progress)
 	// Note, if set, is told at once of what the user should know.
@@ -67,6 +73,11 @@ type Outcome struct {
 	Details []string
 	// Edits were given to Apply. The file to show comes first.
 	Edits []Edit
+	// Page, where set, is the full account for an editor.
+	Page *Page
+	// Offers are what to do next. IsQuestion says that Message asks the user to choose one.
+	Offers     []Offer
+	IsQuestion bool
 }
 
 // Answer is an operation's reply to the question that it stands for, such as

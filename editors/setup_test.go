@@ -90,11 +90,19 @@ var released = shared(func(t *testing.T) release {
 // sample returns a committed project from testdata, with no tests yet.
 func sample(t *testing.T, framework string) string {
 	t.Helper()
-	files := testkit.Txtar(t, testkit.Read(t, "testdata", framework+".txtar"))
+	return application(t, framework, framework, "sample")
+}
+
+// application returns a committed project from testdata, in a folder whose name editors show.
+func application(t *testing.T, archive, framework, name string, packages ...string) string {
+	t.Helper()
+	files := testkit.Txtar(t, testkit.Read(t, "testdata", archive+".txtar"))
 	files[".gitignore"] = "node_modules\n.venv\n__pycache__\n"
-	// Editors show the folder's name.
-	dir := filepath.Join(testkit.Dir(t, nil), "sample")
+	dir := filepath.Join(testkit.Dir(t, nil), name)
 	must(t, os.Rename(testkit.Project(t, framework, files), dir))
+	if len(packages) > 0 {
+		testkit.AddPackages(t, dir, packages...)
+	}
 	git(t, dir, "init")
 	git(t, dir, "add", "--all")
 	git(t, dir, "commit", "--message=Start")

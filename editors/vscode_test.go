@@ -1,11 +1,15 @@
 package editors
 
 import (
+	"archive/zip"
+	"bytes"
+	"fmt"
 	"os"
 	"path/filepath"
 	"regexp"
 	"strings"
 	"testing"
+	"testing/fstest"
 
 	"assay/internal/proc"
 	"assay/internal/testkit"
@@ -25,7 +29,7 @@ func codeServer(t *testing.T) []string {
 	return []string{filepath.Join(bin, "node"), entry}
 }
 
-// inVSCode installs the .vsix in a new VS Code, and plays a script of vscode/e2e on a folder.
+// inVSCode installs the .vsix in a new VS Code, with any that lie beside the folder, and plays a script of vscode/e2e on a folder.
 func inVSCode(t *testing.T, script, folder string, flags ...string) {
 	t.Helper()
 	r := released(t)
@@ -37,7 +41,12 @@ func inVSCode(t *testing.T, script, folder string, flags ...string) {
 		// Extensions get their PATH from a login shell.
 		".profile": "export PATH='" + strings.ReplaceAll(os.Getenv("PATH"), "'", `'\''`) + "'\n",
 	})
-	run(t, home, env, append(codeServer(t), "--install-extension", filepath.Join(r.dist, r.name+".vsix"))...)
+	install := append(codeServer(t), "--install-extension", filepath.Join(r.dist, r.name+".vsix"))
+	others, _ := filepath.Glob(filepath.Join(folder, "..", "*.vsix"))
+	for _, other := range others {
+		install = append(install, "--install-extension", other)
+	}
+	run(t, home, env, install...)
 
 	log := proc.NewTail(1 << 14)
 	argv := append(codeServer(t), "--bind-addr=127.0.0.1:0", "--disable-telemetry", "--disable-update-check", "--disable-proxy")
@@ -62,6 +71,31 @@ func TestVSCodeStory(t *testing.T) {
 	dir := sample(t, "vitest")
 	inVSCode(t, "story.ts", dir, "--disable-workspace-trust")
 	expectGreen(t, dir, "vitest")
+}
+
+func TestVSCodeOnAWebApplication(t *testing.T) {
+	t.Parallel()
+	dir, other := application(t, "hono", "bun", "shop", "hono", "bun"), application(t, "pytest", "pytest", "billing")
+	// Only the Python extension knows where the second folder's interpreter is.
+	must(t, os.Remove(filepath.Join(other, ".venv")))
+	python := filepath.Join(testkit.Tools(t), "venv", "bin", "python")
+	var vsix bytes.Buffer
+	archive := zip.NewWriter(&vsix)
+	must(t, archive.AddFS(fstest.MapFS{
+		"extension/package.json": {Data: []byte(`{"publisher": "ms-python", "name": "python", "version": "1.0.0", "engines": {"vscode": "^1.91.0"}, "main": "main.js", "activationEvents": []}`)},
+		"extension/main.js": {Data: fmt.Appendf(nil, `exports.activate = () => ({ environments: {
+			getActiveEnvironmentPath: () => ({ path: %q }),
+			resolveEnvironment: async ({ path }) => ({ executable: { uri: require("vscode").Uri.file(path) } }),
+			onDidChangeActiveEnvironmentPath: () => ({ dispose() {} }),
+		} });`, python)},
+	}))
+	must(t, archive.Close())
+	testkit.Write(t, filepath.Dir(dir), map[string]string{
+		"python.vsix":         vsix.String(),
+		"shop.code-workspace": fmt.Sprintf(`{"folders": [{"path": "shop"}, {"path": %q}], "settings": {"editor.formatOnSave": true, "git.enabled": true}}`, other),
+	})
+	inVSCode(t, "web.ts", dir, "--disable-workspace-trust")
+	expectGreen(t, dir, "bun")
 }
 
 func TestVSCodeRunsNothingInAnUntrustedFolder(t *testing.T) {

@@ -39,6 +39,7 @@ type (
 	Finding      = pipeline.Finding
 	Difference   = pipeline.Difference
 	FailingTest  = pipeline.FailingTest
+	BrokenTest   = pipeline.BrokenTest
 	Update       = pipeline.Update
 )
 

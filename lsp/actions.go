@@ -28,8 +28,8 @@ func (s *server) codeAction(ctx context.Context, at *snapshot, params codeAction
 	}
 	line := v.line(params.Range.Start)
 	last := max(line, v.line(params.Range.End))
-	for _, offer := range codeactions.Offers(s.workspace, v.Source, v.shown(), line, last) {
-		action := protocol.CodeAction{Command: commandFor(params.TextDocument.URI, offer), Kind: new(testActionKind)}
+	for _, offer := range s.sessionAt(at.dirOf(v.Source.Path)).Offers(ctx, v.Source, v.shown(), line, last) {
+		action := protocol.CodeAction{Command: at.commandFor(params.TextDocument.URI, offer), Kind: new(testActionKind)}
 		if offer.Fixes != nil {
 			action.Kind, action.Diagnostics = new(protocol.CodeActionKindQuickFix), []protocol.Diagnostic{v.diagnostic(*offer.Fixes)}
 		}
@@ -45,8 +45,12 @@ func (s *server) codeAction(ctx context.Context, at *snapshot, params codeAction
 	return offers, nil
 }
 
-func commandFor(uri string, offer codeactions.Offer) protocol.Command {
-	argument := plainJSON(target{uri, offer.Symbol, offer.Line, offer.Fix})
+// commandFor returns the command of an offer that is made in the file at uri.
+func (at *snapshot) commandFor(uri string, offer codeactions.Offer) protocol.Command {
+	if offer.Path != "" {
+		uri = at.uriOf(offer.Path)
+	}
+	argument := plainJSON(target{uri, offer.Symbol, offer.Line, offer.Options})
 	return protocol.Command{Title: printable(offer.Title), Command: offer.Command, Arguments: []protocol.LSPAny{protocol.LSPAny(argument)}}
 }
 

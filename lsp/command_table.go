@@ -2,6 +2,7 @@ package lsp
 
 import (
 	"context"
+	"maps"
 
 	"go.lsp.dev/protocol"
 
@@ -9,16 +10,46 @@ import (
 )
 
 // commands are by name. After adding one, run the tests with -update to refresh the manual.
-var commands = map[string]command{
+var commands = map[string]command{}
+
+// A command's buttons run other commands, so the table cannot be the variable's initial value.
+func init() { maps.Copy(commands, declaredCommands) }
+
+var declaredCommands = map[string]command{
 	codeactions.GenerateTests: {
 		title:     "Generating tests",
-		arguments: "`uri`, optional `symbol`",
-		doc:       "Writes tests for one declaration or the whole file, and shows them. Returns what `assay gen --json` prints.",
+		arguments: "`uri` of a file or folder; optional `symbol` or `line`, more `uris`, `changed`, `base`, `accept`, `update`",
+		doc: "Writes tests for one declaration, or for all or the changed ones, and opens them to [review](editors.md#review). " +
+			"Without `accept` it asks before it pins a changed result. Returns what `assay gen --json` prints.",
+		needsFile: true,
+		edits:     true,
+		run:       generateTests,
+	},
+	codeactions.AnswerReview: {
+		title:     "Reviewing",
+		arguments: "`uri`, `answer`; for `drop`, `case` or `line`",
+		doc: "`keep` or `discard` settles the new tests of a file, or of all in a folder. `drop` takes one case out. " +
+			"`meant` or `unmeant` says whether to write the tests that wait on a changed result.",
 		needsFile: true,
 		edits:     true,
 		run: func(ctx context.Context, c *call) (any, codeactions.Outcome, error) {
-			return c.session().GenerateAt(ctx, c.place())
+			outcome, err := c.session().Review(ctx, c.place(), c.Options)
+			return struct{}{}, outcome, err
 		},
+	},
+	codeactions.ShowReport: {
+		arguments: "none needed; optional `uri`, `verdict`",
+		doc:       "Shows the report of the last run, or with `verdict` the folder's last verdict. Returns it as in `assay/report`.",
+		quiet:     true,
+		run:       showReport,
+	},
+	"assay.checkCall": {
+		arguments: "`uri`, `symbol` or `line`; optional `call` and `expect`",
+		doc:       "For the prompts of a regression test. Returns the `symbol`, and an `example` of a call or the `problem` with what was given.",
+		needsFile: true,
+		edits:     true,
+		quiet:     true,
+		run:       checkCall,
 	},
 	codeactions.CoverGap: {
 		title:     "Covering the gap",
@@ -32,7 +63,7 @@ var commands = map[string]command{
 	},
 	codeactions.AddRegressionTest: {
 		title:     "Adding a regression test",
-		arguments: "`uri`, optional `symbol` and `base`, optional `call` with `expect` or `raises`",
+		arguments: "`uri`, optional `symbol` or `line`, optional `base`, optional `call` with `expect` or `raises`",
 		doc: "Pins a result that differs from the base's, or the contract of an unchanged function. If no difference is found in a changed one, it says so and writes nothing. " +
 			"With `call`, writes that one test, though it may fail today.",
 		needsFile: true,
@@ -52,7 +83,7 @@ var commands = map[string]command{
 	},
 	codeactions.RunTests: {
 		title:     "Running tests",
-		arguments: "`uri`, optional `symbol`",
+		arguments: "`uri`, optional `symbol` or `line`",
 		doc: "Runs the tests that reach a declaration or a file. In a test file, `symbol` is a test's name. " +
 			"Returns `passed`, `failed`, `skipped`, `failures` and `notes`.",
 		needsFile: true,
@@ -66,10 +97,10 @@ var commands = map[string]command{
 		doc:       "Runs the whole suite of one file's project, or of every project, with coverage. Returns the same as `assay.runTests`.",
 		run:       refreshCoverage,
 	},
-	"assay.runGate": {
+	codeactions.RunGate: {
 		title:     "Running the gate",
-		arguments: "none needed; optional `uri`, `base`, `refactor`, `accept`, `strict`",
-		doc:       "Judges the saved files, shows the verdict and marks each violation. Returns what `assay gate --json` prints.",
+		arguments: "none needed; optional `uri`, `base`, `refactor`, `accept`, `strict`, `knownFailures`",
+		doc:       "Judges the saved files, shows the verdict and marks each violation, changed result and live mutant. Returns what `assay gate --json` prints.",
 		run:       runGate,
 	},
 	"assay.runLoop": {
@@ -78,6 +109,29 @@ var commands = map[string]command{
 		doc:       "Has an agent pursue the goal in the files on disk, then does as `assay.runGate`. Returns what `assay loop --json` prints.",
 		run:       runLoop,
 	},
+}
+
+func generateTests(ctx context.Context, c *call) (any, codeactions.Outcome, error) {
+	var given struct{ URIs []string }
+	if err := c.decode(&given); err != nil {
+		return nil, codeactions.Outcome{}, err
+	}
+	var others []string
+	for _, uri := range given.URIs {
+		if path := pathOf(uri); path != "" && path != c.path {
+			others = append(others, path)
+		}
+	}
+	return c.session().GenerateAt(ctx, c.place(), c.Options, others...)
+}
+
+func checkCall(ctx context.Context, c *call) (any, codeactions.Outcome, error) {
+	var given codeactions.Regression
+	if err := c.decode(&given); err != nil {
+		return nil, codeactions.Outcome{}, err
+	}
+	check, err := c.session().CheckCall(ctx, c.place(), given)
+	return check, codeactions.Outcome{}, err
 }
 
 func addRegressionTest(ctx context.Context, c *call) (any, codeactions.Outcome, error) {
@@ -100,14 +154,7 @@ func refreshCoverage(ctx context.Context, c *call) (any, codeactions.Outcome, er
 }
 
 func runGate(ctx context.Context, c *call) (any, codeactions.Outcome, error) {
-	var given struct {
-		Base                     string
-		Refactor, Accept, Strict bool
-	}
-	if err := c.decode(&given); err != nil {
-		return nil, codeactions.Outcome{}, err
-	}
-	return c.session().Gate(ctx, codeactions.GateRequest{Base: given.Base, Refactor: given.Refactor, Accept: given.Accept, Strict: given.Strict})
+	return c.session().Gate(ctx, codeactions.GateRequest{Base: c.Base, Refactor: c.Refactor, Accept: c.Accept, Strict: c.Strict, KnownFailures: c.KnownFailures})
 }
 
 func runLoop(ctx context.Context, c *call) (any, codeactions.Outcome, error) {

@@ -25,6 +25,8 @@ type command struct {
 	needsFile bool
 	// edits makes it wait for other commands that edit, and then see their edits.
 	edits bool
+	// quiet makes it show no progress.
+	quiet bool
 	// run decodes the argument and calls one operation. The result is sent as
 	// encoding/json writes it. An error is shown to the user as it is.
 	run func(context.Context, *call) (any, codeactions.Outcome, error)
@@ -37,7 +39,7 @@ type target struct {
 	URI    string `json:"uri"`
 	Symbol string `json:"symbol,omitempty"`
 	Line   int    `json:"line,omitempty"`
-	Fix    bool   `json:"fix,omitempty"`
+	codeactions.Options
 }
 
 // call is one run of a command.
@@ -62,14 +64,16 @@ func (c *call) place() codeactions.Place {
 
 // session lends the editor's state to an operation.
 func (c *call) session() codeactions.Session {
-	return codeactions.Session{
-		Dir:       c.dir,
-		Overlay:   c.at.unsaved(),
-		Settings:  c.at.settings.Settings,
-		Workspace: c.workspace,
-		Apply:     c.apply,
-		Progress:  func(p codeactions.Progress) { c.report(p.Message, p.Fraction) },
+	session := c.sessionAt(c.dir)
+	session.Overlay, session.Settings, session.Apply = c.at.unsaved(), c.at.settings.Settings, c.apply
+	session.Interrupted = func(kept codeactions.Outcome) { c.tell(c.life, kept) }
+	session.Progress = func(p codeactions.Progress) {
+		if p.File != "" && filepath.Join(c.dir, p.File) != c.path {
+			p.Message = p.File + ": " + p.Message
+		}
+		c.report(p.Message, p.Fraction)
 	}
+	return session
 }
 
 // failure is the result of a command that could not run or finish.
@@ -92,9 +96,11 @@ func (s *server) executeCommand(ctx context.Context, at *snapshot, params execut
 	if err != nil {
 		return nil, err
 	}
-	ctx, display, done := s.startProgress(ctx, declared.title, params.WorkDoneToken)
-	defer done()
-	c.progress = display
+	if c.progress = (&progress{server: s}); !declared.quiet {
+		var done func()
+		ctx, c.progress, done = s.startProgress(ctx, declared.title, params.WorkDoneToken)
+		defer done()
+	}
 
 	var result any
 	err = s.guarded(params.Command, func() error {
@@ -166,15 +172,49 @@ func (c *call) perform(ctx context.Context, declared command) (any, error) {
 
 // tell shows the first file that was edited, and says how an operation went.
 func (c *call) tell(ctx context.Context, outcome codeactions.Outcome) {
+	c.publisher.wake(true)
 	if len(outcome.Edits) > 0 {
 		c.show(ctx, outcome.Edits[0])
 	}
 	for _, detail := range outcome.Details {
 		c.log("%s", detail)
 	}
+	if outcome.Page != nil {
+		c.sendPage(outcome.Page, false)
+	}
 	kind := protocol.MessageTypeInfo
 	if outcome.Warning {
 		kind = protocol.MessageTypeWarning
 	}
-	c.say(kind, outcome.Message)
+	switch {
+	// Neovim stops the user until a button is chosen.
+	case len(outcome.Offers) > 0 && present(c.can.Window.ShowMessage) && (outcome.IsQuestion || !c.can.isNeovim):
+		c.background("window/showMessageRequest", func(ctx context.Context) { c.offer(ctx, kind, outcome) })
+	case outcome.Message != "":
+		c.say(kind, outcome.Message)
+	}
+}
+
+// offer shows a message with a button for each offer, and runs the one that is chosen. No command waits for it.
+func (c *call) offer(ctx context.Context, kind protocol.MessageType, outcome codeactions.Outcome) {
+	params := &protocol.ShowMessageRequestParams{Type: kind, Message: printable(outcome.Message)}
+	for _, offer := range outcome.Offers {
+		params.Actions = append(params.Actions, protocol.MessageActionItem{Title: printable(offer.Title)})
+	}
+	var chosen struct{ Title string }
+	if _, err := c.conn.Call(ctx, "window/showMessageRequest", params, &chosen); err != nil {
+		c.say(kind, outcome.Message)
+	}
+	for _, offer := range outcome.Offers {
+		if at := c.state.Load(); printable(offer.Title) == chosen.Title {
+			command := at.commandFor(at.uriOf(c.dir), offer)
+			if _, err := c.executeCommand(ctx, at, executeParams{Command: command.Command, Arguments: []json.RawMessage{json.RawMessage(command.Arguments[0])}}); err != nil {
+				c.log("%s: %v", offer.Title, err)
+			}
+			// A look at the report is no answer.
+			if outcome.IsQuestion && offer.Command == codeactions.ShowReport {
+				c.offer(ctx, kind, outcome)
+			}
+		}
+	}
 }

@@ -19,6 +19,9 @@ import (
 
 var byteOrderMark = []byte("\ufeff")
 
+// mostOpened is as many files as an edit may have the editor open.
+const mostOpened = 2
+
 // apply makes the edits through the editor, so that one undo takes them back.
 // What the editor cannot do is written to disk instead.
 func (s *server) apply(ctx context.Context, edits []codeactions.Edit) error {
@@ -34,8 +37,9 @@ func (s *server) apply(ctx context.Context, edits []codeactions.Edit) error {
 		}
 		saved, err := os.ReadFile(edit.Path)
 		isOpen := at.documents[edit.Path] != nil
+		isTaken := (isOpen || len(edits) <= mostOpened && (err == nil || s.can.createsFiles())) && (edit.After != nil || isOpen && s.can.deletesFiles())
 		switch {
-		case s.can.Workspace.ApplyEdit && utf8.Valid(edit.After) && (isOpen || err == nil || s.can.createsFiles()):
+		case s.can.Workspace.ApplyEdit && utf8.Valid(edit.After) && isTaken:
 			sent = append(sent, edit)
 		case isOpen && !diagnostics.SameText(saved, current):
 			return fmt.Errorf("%s has unsaved changes and this editor takes no edits; save it and run the action again", edit.Path)
@@ -69,6 +73,10 @@ func (s *server) send(at *snapshot, edits []codeactions.Edit) error {
 	var created []codeactions.Edit
 	for _, edit := range edits {
 		target, open := uri.URI(at.uriOf(edit.Path)), at.documents[edit.Path]
+		if edit.After == nil {
+			change.DocumentChanges = append(change.DocumentChanges, &protocol.DeleteFile{Kind: "delete", URI: target})
+			continue
+		}
 		if _, err := os.Stat(edit.Path); err != nil && open == nil {
 			created = append(created, edit)
 			// With ignoreIfExists, Neovim would make neither the file nor its folder.
@@ -156,17 +164,17 @@ func sharedLines(a, b []byte) (head, tail int) {
 	return head, tail
 }
 
-// show opens an edited file at its first change. If the editor cannot, the
+// show opens an edited file at its new tests. If the editor cannot, the
 // command's message still names the file.
 func (s *server) show(ctx context.Context, edit codeactions.Edit) {
 	if !s.can.Window.ShowDocument.Support {
 		return
 	}
-	head, _ := sharedLines(edit.Before, edit.After)
+	start := protocol.Position{Line: uint32(max(edit.Line, 1) - 1)}
 	_, err := s.conn.Call(ctx, "window/showDocument", &protocol.ShowDocumentParams{
 		URI:       uri.URI(s.state.Load().uriOf(edit.Path)),
 		TakeFocus: new(true),
-		Selection: new(newMapper(edit.After, s.can.encoding()).between(head, head)),
+		Selection: &protocol.Range{Start: start, End: start},
 	}, nil)
 	if err != nil {
 		s.log("show %s: %v", edit.Path, err)

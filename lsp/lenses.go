@@ -10,12 +10,17 @@ import (
 
 	"go.lsp.dev/protocol"
 
-	"assay/codeactions"
 	"assay/internal/diagnostics"
 )
 
 func (s *server) codeLens(ctx context.Context, at *snapshot, params documentParams) (any, error) {
 	lenses := []protocol.CodeLens{}
+	session, id := s.sessionAt(""), params.TextDocument.URI
+	// Tests that wait for an answer get their lenses whatever the setting.
+	for _, offer := range session.ReviewOffers(ctx, pathOf(id)) {
+		start := protocol.Position{Line: uint32(offer.Line - 1)}
+		lenses = append(lenses, protocol.CodeLens{Range: protocol.Range{Start: start, End: start}, Command: at.commandFor(id, offer)})
+	}
 	if !at.settings.codeLens {
 		return lenses, nil
 	}
@@ -24,9 +29,9 @@ func (s *server) codeLens(ctx context.Context, at *snapshot, params documentPara
 		return lenses, err
 	}
 	for _, f := range v.Functions {
-		offer := codeactions.Session{Workspace: s.workspace}.Tested(ctx, v.Source.Path, f).Lens
+		offer := session.Tested(ctx, v.Source.Path, f).Lens
 		if offer != nil {
-			lenses = append(lenses, protocol.CodeLens{Range: v.between(f.Name.Start, f.Name.End), Command: commandFor(params.TextDocument.URI, *offer)})
+			lenses = append(lenses, protocol.CodeLens{Range: v.between(f.Name.Start, f.Name.End), Command: at.commandFor(id, *offer)})
 		}
 	}
 	return lenses, ctx.Err()
@@ -57,11 +62,17 @@ func (s *server) hover(ctx context.Context, at *snapshot, params hoverParams) (a
 	}
 	const mostTests = 10
 	f := v.Functions[i]
-	tested := codeactions.Session{Workspace: s.workspace}.Tested(ctx, v.Source.Path, f)
+	tested := s.sessionAt("").Tested(ctx, v.Source.Path, f)
 	tests := tested.Tests
 	content := &protocol.MarkupContent{Kind: protocol.MarkupKindMarkdown, Value: "assay: " + tested.Summary + "\n"}
 	if formats := s.can.TextDocument.Hover.ContentFormat; len(formats) > 0 && !slices.Contains(formats, "markdown") {
 		content.Kind = protocol.MarkupKindPlainText
+	}
+	if reason := printable(f.Skipped); reason != "" {
+		if content.Kind == protocol.MarkupKindMarkdown {
+			reason = markdownSyntax.ReplaceAllString(strings.Join(strings.Fields(reason), " "), `\$0`)
+		}
+		content.Value += "\nSkipped: " + reason + "\n"
 	}
 	for _, test := range tests[:min(len(tests), mostTests)] {
 		name, place := strings.Join(strings.Fields(test.Symbol), " "), fmt.Sprintf("%s:%d", filepath.Base(test.Path), test.Line)

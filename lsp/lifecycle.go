@@ -40,9 +40,10 @@ type capabilities struct {
 		Hover      struct{ ContentFormat []string }
 		Diagnostic json.RawMessage
 	}
-	Experimental struct{ AssayCoverage bool }
+	Experimental struct{ AssayCoverage, AssayViews bool }
 	Window       struct {
 		WorkDoneProgress bool
+		ShowMessage      json.RawMessage
 		ShowDocument     struct{ Support bool }
 	}
 }
@@ -63,6 +64,10 @@ func (c capabilities) encoding() encoding {
 
 func (c capabilities) createsFiles() bool {
 	return c.Workspace.ApplyEdit && slices.Contains(c.Workspace.WorkspaceEdit.ResourceOperations, "create")
+}
+
+func (c capabilities) deletesFiles() bool {
+	return c.createsFiles() && slices.Contains(c.Workspace.WorkspaceEdit.ResourceOperations, "delete")
 }
 
 type (

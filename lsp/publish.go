@@ -39,7 +39,8 @@ type publisher struct {
 	abandon context.CancelFunc
 
 	// sent is what the client holds, by path. Only run uses it.
-	sent map[string]published
+	sent   map[string]published
+	status string
 }
 
 type published struct {
@@ -97,6 +98,9 @@ func (p *publisher) round(life context.Context) error {
 	p.mu.Unlock()
 
 	err := p.publishAll(ctx, latest)
+	if err == nil {
+		outside = p.publishStatus(ctx) || outside
+	}
 	if err != nil {
 		p.mu.Lock()
 		p.outside = p.outside || outside

@@ -14,7 +14,9 @@ import (
 	"go.lsp.dev/jsonrpc2"
 	"go.lsp.dev/protocol"
 
+	"assay/codeactions"
 	"assay/internal/diagnostics"
+	"assay/internal/mirror"
 	"assay/internal/warm"
 )
 
@@ -49,6 +51,9 @@ type server struct {
 
 	workspace *diagnostics.Workspace
 	publisher *publisher
+	memory    codeactions.Memory
+	// reportFolder is made for the first report that is shown as a file.
+	reportFolder func() (string, error)
 
 	// cancels holds a context.CancelFunc by request id or progress token.
 	cancels sync.Map
@@ -79,6 +84,15 @@ func Serve(ctx context.Context, in io.Reader, out io.Writer, version string) err
 		Problem: func(err error) { s.say(protocol.MessageTypeWarning, err.Error()) },
 	})
 	defer s.workspace.Close()
+	removeReports := func() {}
+	defer func() { removeReports() }()
+	s.reportFolder = sync.OnceValues(func() (string, error) {
+		dir, remove, err := mirror.Scratch("report")
+		if err == nil {
+			removeReports = remove
+		}
+		return dir, err
+	})
 	s.conn.Go(s.life, s.handle)
 
 	<-s.life.Done()
@@ -113,4 +127,9 @@ func (s *server) background(name string, work func(context.Context)) {
 		defer s.work.Done()
 		_ = s.guarded(name, func() error { work(s.life); return nil })
 	}()
+}
+
+// sessionAt lends what the editor has shown so far, for work in a folder.
+func (s *server) sessionAt(dir string) codeactions.Session {
+	return codeactions.Session{Dir: dir, Workspace: s.workspace, Memory: &s.memory, CanAsk: s.can.Experimental.AssayViews}
 }

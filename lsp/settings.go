@@ -56,6 +56,7 @@ var allSettings = []setting{
 	{"severity.suspectedBug", `"warning"`, "The same for `suspected-bug`.", severity("suspected-bug")},
 	{"severity.gateViolation", `"warning"`, "The same for `gate-violation`.", severity("gate-violation")},
 	{"severity.weakTest", `"warning"`, "The same for `weak-test`.", severity("weak-test")},
+	{"severity.changedResult", `"information"`, "The same for `changed-result`.", severity("changed-result")},
 	{"coverageFiles", "[]", "Coverage reports to read besides those that are found, as paths from the workspace folder.",
 		value("a list of paths", func(s *settings, v []string) bool { s.coverageFiles = v; return true })},
 	{"loop.agent", `""`, "The agent for `assay.runLoop`: `claude`, `codex`, `letta` or `aider`.",

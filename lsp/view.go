@@ -19,14 +19,19 @@ type view struct {
 	settings settings
 }
 
+// source is text, within the index's limit on a file's size.
+func (at *snapshot) source(path string) (text []byte, isRead bool) {
+	if d := at.documents[path]; d != nil {
+		return d.text, true
+	}
+	text, _, err := index.ReadFile(path)
+	return text, err == nil
+}
+
 // view returns nil for a file that cannot be read.
 func (s *server) view(ctx context.Context, at *snapshot, path string) (*view, error) {
-	var text []byte
-	if d := at.documents[path]; d != nil {
-		text = d.text
-	} else if saved, _, err := index.ReadFile(path); err == nil {
-		text = saved
-	} else {
+	text, isRead := at.source(path)
+	if !isRead {
 		return nil, nil
 	}
 	report, err := s.workspace.Analyze(ctx, path, text)
@@ -122,16 +127,17 @@ func (s *server) lineCoverage(ctx context.Context, at *snapshot, params struct{ 
 	}
 	files := []fileCoverage{}
 	for _, path := range paths {
-		v, err := s.view(ctx, at, path)
+		text, _ := at.source(path) // A file that cannot be read has no lines.
+		covered, err := s.workspace.Covered(ctx, path, text)
 		if err != nil {
 			return nil, err
 		}
-		if v == nil || v.Covered == nil {
+		if covered == nil {
 			continue
 		}
 		file := fileCoverage{at.uriOf(path), []int{}, []int{}}
-		for _, line := range slices.Sorted(maps.Keys(v.Covered)) {
-			if v.Covered[line] {
+		for _, line := range slices.Sorted(maps.Keys(covered)) {
+			if covered[line] {
 				file.Covered = append(file.Covered, line)
 			} else {
 				file.Uncovered = append(file.Uncovered, line)

@@ -4,6 +4,7 @@ import (
 	"context"
 	"maps"
 	"slices"
+	"time"
 
 	"assay/internal/code/outline"
 	"assay/internal/code/syntax"
@@ -16,6 +17,8 @@ import (
 	"assay/internal/workspace/project"
 	"assay/tdd/internal/change"
 )
+
+const quickSuite = 5 * time.Second
 
 // answer is what the engine saw of one source.
 type answer struct {
@@ -103,7 +106,7 @@ func (e *examination) ask(ctx context.Context, group *fault.Group) {
 		}
 		if len(a.functions) > 0 {
 			q.Strength = &pipeline.StrengthQuestion{
-				Functions: a.functions, IsScored: e.set.MutationBar(f.Path) > 0, Limit: e.runner.LimitAfter(f.Project, s.now),
+				Functions: a.functions, IsQuick: s.now.Elapsed < quickSuite, IsScored: e.set.MutationBar(f.Path) > 0, Limit: e.runner.LimitAfter(f.Project, s.now),
 				Vague: slices.DeleteFunc(slices.Clone(a.functions), func(symbol string) bool { return !e.isVague(f, symbol) }),
 			}
 		}

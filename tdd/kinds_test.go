@@ -233,6 +233,9 @@ func First(a, b string) (first string) {
 var Main = &struct{ name string }{os.Args[0]}
 
 func Usage(text string) string {
+	if text == "-" {
+		panic(Main.name + " needs a text")
+	}
 	return Main.name + " " + text
 }
 `)

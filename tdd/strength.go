@@ -18,11 +18,11 @@ func (e *examination) strength() (o outcome) {
 	case len(e.modifiedTests()) == 0 && e.changesBehaviour():
 		return skip("a test must be added or changed first")
 	}
-	judged := 0
+	judged, untried := 0, 0
 	var left []string
 	var mutants []Mutant
 	for _, a := range e.answered() {
-		judged, mutants = judged+len(a.Judged), append(mutants, a.Mutants...)
+		judged, untried, mutants = judged+len(a.Judged), untried+a.Untried, append(mutants, a.Mutants...)
 		if others := slices.DeleteFunc(slices.Clone(a.functions), func(symbol string) bool { return slices.Contains(a.Judged, symbol) }); len(others) > 0 && a.WhyUnjudged != "" {
 			left = append(left, some(others)+" ("+gist(a.WhyUnjudged)+")")
 		}
@@ -39,6 +39,9 @@ func (e *examination) strength() (o outcome) {
 	}
 	if sum := pipeline.SumUp(mutants); len(mutants) > 0 {
 		details = append(details, fmt.Sprintf("%d of %s killed, %d alive", sum.Killed, english.Count(len(mutants), "mutant"), sum.Alive))
+	}
+	if untried > 0 && len(mutants) > 0 {
+		details = append(details, fmt.Sprintf("%d more are left to 'assay mutate --changed'", untried))
 	}
 	switch {
 	case judged == 0 && len(left) > 0:

@@ -10,10 +10,15 @@ import (
 
 // Headline is the verdict and the first thing to do about it, in one paragraph.
 func (r *GateResult) Headline() string {
-	headline := "Not done: " + string(r.Reason) + "."
 	if r.Done {
-		headline = "Done: " + string(r.Reason) + "."
+		return "Done: " + string(r.Reason) + "." + r.Advice()
 	}
+	return "Not done: " + string(r.Reason) + "." + r.Advice()
+}
+
+// Advice is what follows the verdict in Headline.
+func (r *GateResult) Advice() string {
+	headline := ""
 	if len(r.Violations) > 0 {
 		first := r.Violations[0]
 		headline += " " + place(first.File, first.Line) + first.Message

@@ -72,7 +72,7 @@ func (o *genOptions) run(cmd *cobra.Command, args []string) error {
 		note(text)
 	}
 	if !o.dryRun {
-		session.Apply, session.KeepsFinished = codeactions.Save, true
+		session.Apply, session.Interrupted = codeactions.Save, func(kept codeactions.Outcome) { session.Note(kept.Message) }
 	}
 	result, outcome, err := o.generate(cmd.Context(), session)
 	display.clear()

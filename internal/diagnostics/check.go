@@ -103,7 +103,7 @@ func Check(ctx context.Context, request CheckRequest) (*CheckResult, error) {
 		return nil, err
 	}
 	if c.Run {
-		result, err := w.RunCoverage(ctx, c.Paths, RunOptions{Progress: func(root string) { c.Note("running the tests of " + root) }})
+		result, err := w.RunCoverage(ctx, c.Paths, RunOptions{NeedsAll: true, Progress: func(root string) { c.Note("running the tests of " + root) }})
 		if err != nil {
 			return nil, err
 		}
@@ -274,7 +274,7 @@ func (c *check) add(ctx context.Context, w *Workspace, path string, result *Chec
 		}
 	}
 	result.Summary.PublicFunctions += len(report.Functions)
-	if report.Covered != nil {
+	if report.IsMeasured {
 		result.Summary.FilesWithCoverage++
 	}
 	if report.Stale != "" {

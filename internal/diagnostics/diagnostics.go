@@ -26,6 +26,7 @@ const (
 	SuspectedBug  Code = "suspected-bug"
 	GateViolation Code = "gate-violation"
 	WeakTest      Code = "weak-test"
+	ChangedResult Code = "changed-result"
 )
 
 // Codes describes each code in a line.
@@ -36,6 +37,7 @@ var Codes = map[Code]string{
 	SuspectedBug:  "A function faults on input that its types allow.",
 	GateViolation: "A change breaks a rule of the TDD gate.",
 	WeakTest:      "The tests pass with a fault that changes a result.",
+	ChangedResult: "A call gives another result than at the base.",
 }
 
 // Diagnostic is one mark in a file.
@@ -47,6 +49,8 @@ type Diagnostic struct {
 	// Outside any, they are "" and the diagnostic's own span.
 	Symbol string
 	Within outline.Span
+	// Detail is as in Mark.
+	Detail string
 }
 
 // Function is what is known of one public function.
@@ -56,6 +60,8 @@ type Function struct {
 	Untested bool
 	// LinesRun and Lines are from current coverage. Lines is 0 without any.
 	LinesRun, Lines int
+	// Skipped says why the last attempt wrote no test for it, until it is edited.
+	Skipped string
 }
 
 // Report is all that is known of one text of a file.
@@ -65,8 +71,8 @@ type Report struct {
 	Diagnostics []Diagnostic
 	// Functions is empty unless the file is the project's own source.
 	Functions []Function
-	// Covered says, by line, what ran. It is nil without current coverage.
-	Covered map[int]bool
+	// IsMeasured says that the file has current coverage.
+	IsMeasured bool
 	// Stale is the report that was passed over because the file is newer, or "".
 	Stale string
 	// Partial says that indexing is under way, so untested-api marks may be missing.
@@ -99,10 +105,13 @@ func (w *Workspace) Analyze(ctx context.Context, path string, text []byte) (_ *R
 func (w *Workspace) judge(ctx context.Context, report *Report, text []byte) {
 	source := report.Source
 	measured, stale := w.measured(ctx, source, text)
-	report.Stale, report.Covered = stale, measured.lines(source, text)
+	report.Stale, report.IsMeasured = stale, measured != nil
 	marked := map[*outline.Decl]bool{}
 	for _, d := range source.API() {
 		f := Function{Decl: d}
+		if skips := w.skips[source.Path]; len(skips) > 0 {
+			f.Skipped = skips[keyOf(d, text)]
+		}
 		var why string
 		m := measured.of(d, text)
 		isCurrent := m != nil && !w.hasNewerTests(source.Path, d.Symbol, measured.since, false)
@@ -118,7 +127,7 @@ func (w *Workspace) judge(ctx context.Context, report *Report, text []byte) {
 		}
 		report.Functions, marked[d] = append(report.Functions, f), f.Untested
 		if f.Untested && !d.Ignored {
-			report.Diagnostics = append(report.Diagnostics, Diagnostic{d.Name, UntestedAPI, why, d.Symbol, d.Span})
+			report.Diagnostics = append(report.Diagnostics, Diagnostic{d.Name, UntestedAPI, why, d.Symbol, d.Span, ""})
 		}
 	}
 	for i := range source.Decls {
@@ -128,8 +137,8 @@ func (w *Workspace) judge(ctx context.Context, report *Report, text []byte) {
 			continue
 		}
 		for _, g := range m.gaps {
-			if !g.closed {
-				report.Diagnostics = append(report.Diagnostics, Diagnostic{shifted(g.Span, d.Span, 1), CoverageGap, g.message, d.Symbol, d.Span})
+			if !w.stands(g.closedBy) {
+				report.Diagnostics = append(report.Diagnostics, Diagnostic{shifted(g.Span, d.Span, 1), CoverageGap, g.message, d.Symbol, d.Span, ""})
 			}
 		}
 	}
@@ -142,14 +151,14 @@ func (w *Workspace) canTell(path string, d *outline.Decl) bool {
 }
 
 // hasNewerTests reports whether test code that a report did not see reaches a
-// declaration. With excuse, a test that was written for one gap does not count.
+// declaration. With excuse, a test that was written for one mark does not count.
 func (w *Workspace) hasNewerTests(path, symbol string, since time.Time, excuse bool) bool {
 	if !w.newestTest.After(since) {
 		return false
 	}
 	return slices.ContainsFunc(w.index.TestFiles(path, symbol), func(file string) bool {
 		test := w.index.Source(file)
-		return test.Modified.After(since) && (!excuse || w.gapTests[file] != test.Hash)
+		return test.Modified.After(since) && (!excuse || !w.excused[version{file, test.Hash}])
 	})
 }
 

@@ -5,6 +5,7 @@ import (
 	"context"
 	"maps"
 	"slices"
+	"time"
 
 	"assay/internal/code/index"
 	"assay/internal/code/outline"
@@ -14,13 +15,19 @@ import (
 // replaced or its code is edited.
 type Mark struct {
 	Path string
-	// Line counts from 1. Zero, or a line past the end, means the first.
+	// Line counts from 1. Zero means that of Symbol. With neither, or past the end, it is the first.
 	Line int
 	// EndLine, if later, makes the mark cover several lines.
 	EndLine int
 	// Symbol defaults to the declaration on that line.
 	Symbol  string
 	Message string
+	// Detail is what its fix needs to know, such as the call that shows a bug.
+	Detail string
+	// Origin is the folder whose verdict left it, if one did.
+	Origin string
+	// ClosedBy hides it for as long as these edits stand.
+	ClosedBy []TestEdit
 }
 
 // anchoredMark remembers its line's text and its declaration, to be found again
@@ -30,7 +37,9 @@ type anchoredMark struct {
 	code     Code
 	lineText string
 	// in is zero outside a declaration. Inside one, Line is relative to it.
-	in functionKey
+	in       functionKey
+	since    time.Time
+	closedBy closing
 }
 
 // SetMarks adds marks in place of those of the same code for which replaces
@@ -51,12 +60,16 @@ func (w *Workspace) SetMarks(ctx context.Context, code Code, marks []Mark, repla
 	for _, mark := range marks {
 		text := w.text(mark.Path)
 		lines := linesOf(text)
+		if mark.Line == 0 {
+			mark.Line = w.lineOf(ctx, mark.Path, mark.Symbol)
+		}
 		if mark.Line < 1 || mark.Line > len(lines) {
 			mark.Line, mark.EndLine = 1, 1
 		}
 		mark.EndLine = max(mark.Line, mark.EndLine)
 		line := lines[mark.Line-1]
-		anchored := anchoredMark{Mark: mark, code: code, lineText: string(text[line.Start:line.End])}
+		anchored := anchoredMark{Mark: mark, code: code, lineText: string(text[line.Start:line.End]), since: time.Now()}
+		anchored.closedBy, anchored.ClosedBy = w.closingOf(mark.ClosedBy), nil
 		if source, _ := w.sourceOf(ctx, mark.Path, text); source != nil {
 			if d := source.At(mark.Line); d != nil {
 				anchored.in, anchored.Line, anchored.EndLine = keyOf(d, text), mark.Line-d.Line, mark.EndLine-d.Line
@@ -105,8 +118,12 @@ func (w *Workspace) placeMarks(path string, source *index.Source, text []byte) [
 		if line == 0 || d != nil && d.Ignored && m.code != GateViolation {
 			continue
 		}
+		// A test that came later may catch the fault.
+		if w.stands(m.closedBy) || m.code == WeakTest && d != nil && w.hasNewerTests(path, d.Symbol, m.since, true) {
+			continue
+		}
 		span := joined(lines[line-1], lines[min(len(lines), line+m.EndLine-m.Line)-1])
-		diagnostic := Diagnostic{span, m.code, m.Message, m.Symbol, span}
+		diagnostic := Diagnostic{span, m.code, m.Message, m.Symbol, span, m.Detail}
 		if d != nil {
 			if diagnostic.Within = d.Span; m.Symbol == "" {
 				diagnostic.Symbol = d.Symbol

@@ -47,8 +47,8 @@ type functionMeasure struct {
 
 type gap struct {
 	outline.Span
-	message string
-	closed  bool
+	message  string
+	closedBy closing
 }
 
 func keyOf(d *outline.Decl, text []byte) functionKey {
@@ -64,25 +64,6 @@ func (m *measure) of(d *outline.Decl, text []byte) *functionMeasure {
 
 // ran holds for an edited function too: a test that ran it most likely still does.
 func (m *measure) ran(symbol string) bool { return m != nil && m.symbols[symbol] == ran }
-
-// lines returns what ran, by the lines of text as it is now.
-func (m *measure) lines(source *index.Source, text []byte) map[int]bool {
-	if m == nil {
-		return nil
-	}
-	if m.hash == source.Hash {
-		return m.whole
-	}
-	lines := map[int]bool{}
-	for i := range source.Decls {
-		if f := m.of(&source.Decls[i], text); f != nil {
-			for line, hit := range f.lines {
-				lines[source.Decls[i].Line+line] = hit
-			}
-		}
-	}
-	return lines
-}
 
 // measureFile returns nil if the report cannot be about this text.
 func measureFile(ctx context.Context, path string, text []byte, file *coverage.File) *measure {

@@ -170,29 +170,3 @@ func (w *Workspace) forgetMeasures(path string) {
 		}
 	}
 }
-
-// CloseGap notes that a test was written, and passed, for the gap on a line of
-// path. tests holds the new text of each test file. The function's other gaps
-// stay, though its tests are now newer than the report.
-func (w *Workspace) CloseGap(ctx context.Context, path string, line int, tests map[string][]byte) {
-	w.mu.Lock()
-	defer w.changed()
-	defer w.mu.Unlock()
-	for file, text := range tests {
-		w.gapTests[file] = index.Hash(text)
-	}
-	text := w.text(path)
-	source, _ := w.sourceOf(ctx, path, text)
-	if source == nil || source.Project == nil {
-		return
-	}
-	measured, _ := w.measured(ctx, source, text)
-	for i := range source.Decls {
-		if d := &source.Decls[i]; measured.of(d, text) != nil {
-			gaps := measured.of(d, text).gaps
-			for j, g := range gaps {
-				gaps[j].closed = g.closed || g.Line <= line-d.Line && line-d.Line <= g.EndLine
-			}
-		}
-	}
-}

@@ -24,6 +24,8 @@ type RunOptions struct {
 	Framework string
 	// Overlay is unsaved text. With any, the tests run in a copy that has it.
 	Overlay map[string][]byte
+	// NeedsAll makes it an error that any one project cannot run.
+	NeedsAll bool
 	// Progress, if set, is told of each project before it runs.
 	Progress func(root string)
 }
@@ -37,6 +39,8 @@ type RunResult struct {
 	Failures []string `json:"failures"`
 	// Notes say why coverage was not measured, and the remedy.
 	Notes []string `json:"notes"`
+	// Marks has the place and the message of each of Failures.
+	Marks []Mark `json:"-"`
 }
 
 func runKey(p *project.Project) string { return p.Root + " " + string(p.Language) }
@@ -128,10 +132,16 @@ func (w *Workspace) RunCoverage(ctx context.Context, paths []string, options Run
 	if len(examples) == 0 {
 		result.Notes = append(result.Notes, "There are no tests to run yet.")
 	}
+	var failures []error
 	for _, example := range examples {
 		if err := w.run(ctx, example, runner.Request{Coverage: true}, options, result); err != nil {
-			return nil, err
+			failures = append(failures, err)
+			result.Notes = append(result.Notes, fmt.Sprintf("The project of %s was not measured: %v.", filepath.Base(example), err))
 		}
+	}
+	// One project that cannot run does not cost the others their coverage.
+	if len(failures) > 0 && (len(failures) == len(examples) || ctx.Err() != nil || options.NeedsAll) {
+		return nil, failures[0]
 	}
 	return result, nil
 }
@@ -205,8 +215,16 @@ func (w *Workspace) run(ctx context.Context, testFile string, request runner.Req
 }
 
 func (w *Workspace) markFailures(ctx context.Context, request runner.Request, report *runner.Report, result *RunResult) {
-	result.Passed += report.Count(runner.Passed)
-	result.Skipped += report.Count(runner.Skipped)
+	// A test that has subtests counts as those, as it does in a lens and when it is written.
+	hasParts := map[[2]string]bool{}
+	for _, test := range report.Tests {
+		if at := strings.LastIndexByte(test.Name, '/'); at > 0 && request.Project.Language == project.Go {
+			hasParts[[2]string{test.File, test.Name[:at]}] = true
+		}
+	}
+	leaves := runner.Report{Tests: slices.DeleteFunc(slices.Clone(report.Tests), func(t runner.Test) bool { return hasParts[[2]string{t.File, t.Name}] })}
+	result.Passed += leaves.Count(runner.Passed)
+	result.Skipped += leaves.Count(runner.Skipped)
 	var marks []Mark
 	add := func(file string, line int, name, message string) {
 		result.Failed++
@@ -227,6 +245,7 @@ func (w *Workspace) markFailures(ctx context.Context, request runner.Request, re
 	for _, failure := range report.LoadErrors {
 		add(failure.File, failure.Line, "", "The tests cannot run: "+brief(failure.Message))
 	}
+	result.Marks = append(result.Marks, marks...)
 	w.SetMarks(ctx, FailingTest, marks, func(old Mark) bool {
 		inProject := project.Within(request.Project.Root, old.Path) && project.LanguageOf(old.Path) == request.Project.Language
 		return reran[[2]string{old.Path, old.Symbol}] || inProject && (len(request.Files) == 0 || old.Symbol == "")

@@ -60,9 +60,10 @@ type Workspace struct {
 	extra      []string
 	// runs holds the coverage of assay's own last run of each project.
 	runs map[string]*loadedReport
-	// gapTests holds the hash of each test file as closing a gap left it.
-	gapTests map[string]uint64
-	marks    map[string][]anchoredMark
+	// excused are the texts of test files from just before and after a mark was closed.
+	excused map[version]bool
+	marks   map[string][]anchoredMark
+	skips   map[string]map[functionKey]string
 }
 
 type inbox struct {
@@ -87,7 +88,8 @@ func New(ctx context.Context, options Options) *Workspace {
 	w := &Workspace{
 		options: options, index: index.New(), roots: map[string]context.CancelFunc{}, buffers: map[string]*buffer{},
 		progressed: make(chan struct{}), early: map[string]bool{}, reports: map[string]*loadedReport{},
-		runs: map[string]*loadedReport{}, gapTests: map[string]uint64{}, marks: map[string][]anchoredMark{},
+		runs: map[string]*loadedReport{}, excused: map[version]bool{}, marks: map[string][]anchoredMark{},
+		skips: map[string]map[functionKey]string{},
 	}
 	w.life, w.end = context.WithCancel(ctx)
 	w.reader, w.index.Problem = &index.Reader{Problem: w.problem}, w.problem

@@ -1,6 +1,7 @@
 package fakeeditor
 
 import (
+	"bytes"
 	"encoding/json"
 	"io"
 	"net/url"
@@ -22,6 +23,7 @@ type Editor struct {
 	version  int
 	settings any
 	refuse   bool
+	button   string
 }
 
 // Position is a place in a buffer.
@@ -54,7 +56,7 @@ func Capabilities() Object {
 	return Object{
 		"workspace": Object{
 			"applyEdit": true, "configuration": true, "codeLens": Object{"refreshSupport": true},
-			"workspaceEdit": Object{"documentChanges": true, "resourceOperations": []string{"create"}},
+			"workspaceEdit": Object{"documentChanges": true, "resourceOperations": []string{"create", "delete"}},
 		},
 		"textDocument": Object{
 			"codeAction": Object{"codeActionLiteralSupport": Object{}},
@@ -153,12 +155,24 @@ func (e *Editor) RefuseEdits() {
 	e.refuse = true
 }
 
+// Press has the editor choose a button, in the next message that has it.
+func (e *Editor) Press(title string) {
+	e.mu.Lock()
+	defer e.mu.Unlock()
+	e.button = title
+}
+
 func (e *Editor) answer(m Message) any {
 	e.mu.Lock()
 	defer e.mu.Unlock()
 	switch m.Method {
 	case "workspace/configuration":
 		return []any{e.settings}
+	case "window/showMessageRequest":
+		if title := e.button; title != "" && bytes.Contains(m.Params, []byte(title)) {
+			e.button = ""
+			return Object{"title": title}
+		}
 	case "window/showDocument":
 		return Object{"success": true}
 	case "workspace/applyEdit":
@@ -192,6 +206,11 @@ func (e *Editor) apply(params []byte) bool {
 				return false
 			}
 			continue
+		}
+		if c.Kind == "delete" {
+			delete(e.buffers, c.URI)
+			e.Notify("textDocument/didClose", Document(c.URI))
+			return os.Remove(pathOf(c.URI)) == nil
 		}
 		if e.refuse {
 			return false

@@ -34,7 +34,7 @@ func File(path string, content, previous []byte) error {
 	case !isNew && bytes.Equal(current, content):
 		return nil
 	case !bytes.Equal(current, previous):
-		return fmt.Errorf("%s changed while assay was at work, and was left alone; run again", path)
+		return changed(path)
 	case isNew:
 		err = create(path, content)
 	default:
@@ -44,6 +44,22 @@ func File(path string, content, previous []byte) error {
 		return fmt.Errorf("cannot write %s: %w", path, err)
 	}
 	return nil
+}
+
+// Remove deletes a file, provided that it still holds previous.
+func Remove(path string, previous []byte) error {
+	current, err := os.ReadFile(path)
+	if err != nil {
+		return err
+	}
+	if !bytes.Equal(current, previous) {
+		return changed(path)
+	}
+	return os.Remove(path)
+}
+
+func changed(path string) error {
+	return fmt.Errorf("%s changed while assay was at work, and was left alone; run again", path)
 }
 
 func create(path string, content []byte) error {

@@ -32,7 +32,7 @@ step("each subcommand completes and has help", function()
   equal(vim.fn.getcompletion("Assay g", "cmdline"), { "gate", "generate" })
   equal(vim.fn.getcompletion("Assay coverage h", "cmdline"), { "hide" })
   local names = vim.fn.getcompletion("Assay ", "cmdline")
-  equal(names, { "cancel", "coverage", "doctor", "gate", "generate", "loop", "regression", "run" })
+  equal(names, vim.split("cancel coverage discard doctor drop gate generate keep loop regression report run", " "))
   for _, name in ipairs(names) do
     vim.cmd.help(":Assay-" .. name)
     user.contains(vim.api.nvim_get_current_line(), ":Assay " .. name)

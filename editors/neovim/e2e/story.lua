@@ -1,6 +1,6 @@
 -- From an untested function to a passing gate, in editors/testdata/pytest.txtar.
 local user = require("user")
-local step, await, equal, contains = user.step, user.await, user.equal, user.contains
+local step, await, equal, contains, saved = user.step, user.await, user.equal, user.contains, user.saved
 
 local tests = "tests/test_pricing.py"
 vim.cmd.edit("pricing.py")
@@ -11,20 +11,8 @@ local function go_to(text)
   assert(vim.fn.search(text, "cw") > 0, text .. " is not in the source")
 end
 
-local function saved(file)
-  return vim.uv.fs_stat(file) and table.concat(vim.fn.readfile(file), "\n") or ""
-end
-
---- Waits until the lines with a kind of mark are those given.
 local function await_marks(code, lines)
-  await(code .. " is on " .. vim.inspect(lines), function()
-    local marked = {}
-    for _, mark in ipairs(vim.diagnostic.get(source)) do
-      marked[#marked + 1] = mark.code == code and mark.lnum + 1 or nil
-    end
-    table.sort(marked)
-    return vim.deep_equal(marked, lines)
-  end)
+  user.await_marks(source, code, lines)
 end
 
 local function await_status(text)
@@ -41,11 +29,7 @@ local function use_agent(worker)
 end
 
 local function sign_on(line)
-  for _, mark in ipairs(vim.api.nvim_buf_get_extmarks(source, -1, 0, -1, { details = true })) do
-    if mark[2] == line - 1 and vim.startswith(mark[4].sign_hl_group or "", "Assay") then
-      return mark[4].sign_hl_group
-    end
-  end
+  return user.group_on(source, line, "sign_hl_group")
 end
 
 step("untested functions are marked", function()
@@ -85,7 +69,7 @@ end)
 
 step("a regression test is added from a call and its result", function()
   go_to("discount")
-  user.answer({ 'discount("GIFT5", 900)', "500" })
+  user.answer({ "discount(...)", 'discount("GIFT5", 900)', "five hundred", "500" })
   vim.cmd("Assay regression")
   await("the test is saved", function()
     return saved(tests):find('discount("GIFT5", 900) == 500', 1, true) ~= nil
@@ -107,7 +91,7 @@ end)
 
 step("the gate fails, and the quickfix list leads to the failing test", function()
   vim.cmd("Assay gate")
-  await_status("gate: tests not green")
+  await_status("gate: tests fail")
   vim.cmd("silent cfirst")
   equal(vim.fn.expand("%:."), tests)
   contains(vim.api.nvim_get_current_line(), "GIFT5")
@@ -125,21 +109,21 @@ step("cancelling the loop ends its agent", function()
   await("the agent is gone", function()
     return not vim.uv.kill(tonumber(saved("../agent")), 0)
   end)
-  await_status("gate: tests not green")
+  await_status("gate: tests fail")
 end)
 
 step("the loop's agent mends the bug, but writes no test of its own", function()
   local mend = [[sed 's/== "WELCOME"/in ("WELCOME", "GIFT5")/' pricing.py >../mended && cp ../mended pricing.py]]
   use_agent([[grep -qF 'Accept "GIFT5" | 100%' && ]] .. mend)
   vim.cmd([[Assay loop Accept "GIFT5" | 100%]])
-  await_status("gate: no test files modified")
+  await_status("gate: no test changed")
   go_to("GIFT5")
 end)
 
-step("the gate passes on the whole change, and clears its list", function()
+step("the gate passes on the whole change, and closes its list", function()
   vim.cmd("Assay gate")
   await_status("gate: passed")
-  equal(vim.fn.getqflist(), {})
+  equal(vim.fn.getqflist({ winid = true }).winid, 0)
 end)
 
 step("coverage is shown as signs, which can be hidden", function()

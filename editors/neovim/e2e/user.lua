@@ -28,6 +28,41 @@ function M.contains(text, part)
   assert(text:find(part, 1, true), ("%q is not in:\n%s"):format(part, text))
 end
 
+function M.saved(file)
+  return vim.uv.fs_stat(file) and table.concat(vim.fn.readfile(file), "\n") or ""
+end
+
+--- Waits until the lines of a buffer with a kind of mark are those given.
+function M.await_marks(buf, code, lines)
+  M.await(code .. " is on " .. vim.inspect(lines), function()
+    local marked = {}
+    for _, mark in ipairs(vim.diagnostic.get(buf)) do
+      marked[#marked + 1] = mark.code == code and mark.lnum + 1 or nil
+    end
+    table.sort(marked)
+    return vim.deep_equal(marked, lines)
+  end)
+end
+
+--- Returns assay's highlight group of one kind on a line.
+function M.group_on(buf, line, kind)
+  for _, mark in ipairs(vim.api.nvim_buf_get_extmarks(buf, -1, 0, -1, { details = true })) do
+    if mark[2] == line - 1 and vim.startswith(mark[4][kind] or "", "Assay") then
+      return mark[4][kind]
+    end
+  end
+end
+
+--- Takes the code action at the cursor that has a title.
+function M.take(title)
+  vim.lsp.buf.code_action({
+    apply = true,
+    filter = function(action)
+      return action.title == title
+    end,
+  })
+end
+
 --- Queues the answers to the next prompts.
 function M.answer(answers)
   vim.ui.input = function(_, confirm)

@@ -1,5 +1,5 @@
 local capabilities = {
-  experimental = { assayCoverage = true },
+  experimental = { assayCoverage = true, assayViews = true },
   workspace = { codeLens = { refreshSupport = true } },
 }
 
@@ -27,6 +27,8 @@ return {
     ["workspace/applyEdit"] = require("assay.edits").apply_and_write,
     ["window/showDocument"] = require("assay.edits").show_beside,
     ["window/showMessage"] = require("assay.server").show_message,
+    ["assay/status"] = require("assay.status").on_change,
+    ["assay/report"] = require("assay.report").on_report,
     ["workspace/codeLens/refresh"] = require("assay.lenses").on_refresh,
     ["assay/coverageChanged"] = require("assay.coverage").on_change,
   },

@@ -38,6 +38,7 @@ vim.api.nvim_create_autocmd("LspAttach", {
     if client and client.name == "assay" then
       require("assay.lenses").attach(event.buf)
       require("assay.coverage").draw(client, event.buf)
+      require("assay.status").draw(client, event.buf)
     end
   end,
 })

@@ -1,16 +1,11 @@
 // From an untested function to a passing gate, in editors/testdata/vitest.txtar.
 
 import assert from "node:assert/strict";
-import { existsSync, readFileSync, writeFileSync } from "node:fs";
-import * as path from "node:path";
-import { folder, play, until, type Workbench } from "./workbench";
+import { existsSync, writeFileSync } from "node:fs";
+import { onDisk, play, read, until } from "./workbench";
 
 const source = "src/hex.ts";
 const tests = "src/hex.test.ts";
-
-const onDisk = (file: string) => path.join(folder, file);
-const read = (file: string) => (existsSync(onDisk(file)) ? readFileSync(onDisk(file), "utf8") : "");
-const gate = (code: Workbench, text: string) => code.page.locator(".statusbar-item", { hasText: text });
 
 function isRunning(pid: number): boolean {
   try {
@@ -50,7 +45,11 @@ void play({
   async "the hover links to the tests"(code) {
     await code.editor(source).locator(".view-line").getByText("parseHex").hover();
     await code.page.locator(".monaco-hover a", { hasText: "throws RangeError" }).click();
-    await code.editor(tests).locator(".active-line-number").filter({ hasNotText: /^1$/ }).waitFor();
+    await code
+      .editor(tests)
+      .locator(".active-line-number")
+      .filter({ hasText: /^\d\d$/ })
+      .waitFor();
   },
 
   async "one undo removes the tests, and the mark is back"(code) {
@@ -65,26 +64,31 @@ void play({
     const item = code.page.getByRole("menuitem", { name: "Generate Tests at Cursor" });
     await item.hover();
     await code.page.keyboard.press("Enter");
-    await code.editor(tests).waitFor();
+    await code.lens(tests, "Keep").click();
+    await code.notification("Kept").waitFor();
     assert.match(read(tests), /expect\(parseHex\(/);
   },
 
   async "a regression test is added from a call and its result"(code) {
     await code.clickOn(source, "parseHex");
     await code.command("Assay: Add Regression Test...");
+    await code.page.locator('.quick-input-box input[placeholder^="parseHex(\\""]').fill("parseHex(nothing)");
+    await code.page.locator(".quick-input-message", { hasText: "is not a call" }).waitFor();
+    await code.page.locator(".quick-input-box input").fill("");
     await code.answer("The call that shows the bug", 'parseHex("0X1f")');
     await code.answer("should return", "31");
     await until("the test is saved", () => read(tests).includes('expect(parseHex("0X1f")).toBe(31)'));
+    await code.lens(source, /1 of \d+ tests failed/).waitFor();
   },
 
   async "the gate fails, and its violation leads to the failing test"(code) {
-    await gate(code, "Gate").click();
-    await gate(code, "Gate: tests not green").waitFor();
+    await code.gate("Gate").click();
+    await code.gate("Gate: tests fail").waitFor();
     await code.clickOn(source, "parseHex");
-    await gate(code, "Gate: tests not green").click();
-    await code.row(/failed/).waitFor();
+    await code.gate("Gate: tests fail").click();
+    await code.report().getByText("The gate failed").waitFor();
     await code.screenshot("vscode-gate");
-    await code.row(tests).click();
+    await code.report().getByRole("link", { name: tests }).first().click();
     await code.editor(tests).and(code.page.locator(".focused")).waitFor();
     await code.editor(tests).locator(".view-line", { hasText: "0X1f" }).first().waitFor();
   },
@@ -93,18 +97,17 @@ void play({
     writeFileSync(onDisk(source), read(source).replace('text.startsWith("0x")', "/^0x/i.test(text)"));
     await code.editor(source).getByText("startsWith").waitFor({ state: "detached" });
     await code.command("Assay: Run Gate");
-    await gate(code, "Gate: passed").waitFor();
+    await code.gate("Gate: passed").waitFor();
   },
 
   async "coverage is shown in the gutter and the explorer"(code) {
     await code.clickOn(source, "parseHex");
     await code.command("Assay: Refresh Coverage");
-    await code.editor(source).locator(".coverage-deco-hit").first().waitFor();
-    assert.equal(await code.editor(source).locator(".coverage-deco-miss").count(), 0);
+    await until("lines are covered", async () => (await code.linesThat(source, "covered")).length > 0);
+    assert.deepEqual(await code.linesThat(source, "uncovered"), []);
     await code.command("View: Show Explorer");
     const row = code.page.locator(".explorer-folders-view .monaco-list-row", { hasText: "hex.ts" });
     await row.locator(".test-coverage-bars").waitFor();
-    await code.screenshot("vscode-coverage");
   },
 
   async "the Cancel button ends the loop's agent"(code) {

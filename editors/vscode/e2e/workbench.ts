@@ -1,10 +1,11 @@
 // Drives VS Code in a browser as a user would. editors/vscode_test.go starts it and sets E2E_*.
 
 import assert from "node:assert/strict";
+import { existsSync, readFileSync } from "node:fs";
 import * as os from "node:os";
 import * as path from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
-import { chromium, type Locator, type Page } from "playwright-core";
+import { chromium, type FrameLocator, type Locator, type Page } from "playwright-core";
 
 /** Bounds one wait. It is only reached when something is broken. */
 const patience = Number(process.env.E2E_PATIENCE_MS ?? 300_000);
@@ -14,6 +15,8 @@ function given(name: string): string {
 }
 
 export const folder = given("E2E_FOLDER");
+export const onDisk = (file: string) => path.join(folder, file);
+export const read = (file: string) => (existsSync(onDisk(file)) ? readFileSync(onDisk(file), "utf8") : "");
 
 /** An attempt that waits for something should wait longer each time, or a slow machine would never get there. */
 export async function until(what: string, holds: (attempt: number) => boolean | Promise<boolean>): Promise<void> {
@@ -55,6 +58,32 @@ export class Workbench {
 
   notification(text: string | RegExp): Locator {
     return this.page.locator(".notification-list-item", { hasText: text });
+  }
+
+  gate(text: string): Locator {
+    return this.page.locator(".statusbar-item", { hasText: text });
+  }
+
+  lens(file: string, text: string | RegExp): Locator {
+    return this.editor(file).locator(".codelens-decoration a", { hasText: text });
+  }
+
+  report(): FrameLocator {
+    return this.page.frameLocator("iframe.webview").frameLocator("#active-frame");
+  }
+
+  /** Returns the visible lines that assay has marked in one way, as the styles of its decorations tell. */
+  linesThat(file: string, are: "covered" | "uncovered" | "new"): Promise<string[]> {
+    return this.editor(file).evaluate((editor, kind) => {
+      const lines = [...editor.querySelectorAll<HTMLElement>(".view-line")];
+      return [...editor.querySelectorAll<HTMLElement>('.view-overlays [class*="TextEditorDecorationType"]')]
+        .filter(
+          (mark) =>
+            getComputedStyle(mark).borderLeftStyle === { covered: "solid", uncovered: "dotted", new: "none" }[kind],
+        )
+        .map((mark) => lines.find((line) => line.style.top === mark.parentElement?.style.top)?.textContent ?? "")
+        .map((text) => text.replaceAll("\u00a0", " ").trim());
+    }, are);
   }
 
   /** A row of the open quick pick. */
@@ -113,12 +142,15 @@ export class Workbench {
     await this.page.keyboard.press("Enter");
   }
 
-  /** Saves a picture if scripts/screenshots asked for them. */
+  /** Saves a picture in each theme, if scripts/screenshots asked for them. */
   async screenshot(name: string): Promise<void> {
     const into = process.env.E2E_SCREENSHOTS;
     if (into) {
-      await sleep(1500); // Lets colors and lenses settle.
-      await this.page.screenshot({ path: path.join(into, `${name}.png`) });
+      for (const colorScheme of ["light", "dark"] as const) {
+        await this.page.emulateMedia({ colorScheme });
+        await sleep(1500); // Lets colors and lenses settle.
+        await this.page.screenshot({ path: path.join(into, colorScheme, `${name}.png`) });
+      }
     }
   }
 }
@@ -131,10 +163,13 @@ export async function play(steps: Record<string, (code: Workbench) => Promise<vo
     chromiumSandbox: process.getuid?.() !== 0,
     args: ["--disable-gpu", "--disable-quic", "--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.1"],
   });
-  const page = await browser.newPage({ viewport: { width: 1500, height: 740 }, locale: "en-US" });
+  const page = await browser.newPage({ viewport: { width: 1500, height: 740 }, locale: "en-US", colorScheme: "dark" });
   page.setDefaultTimeout(patience);
   try {
-    await page.goto(`${given("E2E_ADDRESS")}?folder=${encodeURIComponent(folder)}`);
+    const workspace = `${folder}.code-workspace`;
+    await page.goto(
+      `${given("E2E_ADDRESS")}?${new URLSearchParams(existsSync(workspace) ? { workspace } : { folder })}`,
+    );
     await page.locator(".explorer-folders-view .monaco-list-row").first().waitFor();
     for (const [name, step] of Object.entries(steps)) {
       console.log(`${process.uptime().toFixed(1)} s: ${name}`);
@@ -143,6 +178,11 @@ export async function play(steps: Record<string, (code: Workbench) => Promise<vo
   } catch (error) {
     const picture = path.join(os.tmpdir(), `assay-${path.basename(process.argv[1] ?? "", ".ts")}-failure.png`);
     await page.screenshot({ path: picture });
+    // Notifications that have faded are still listed there.
+    await page
+      .locator('[id="status.notifications"]')
+      .click({ timeout: 2000 })
+      .catch(() => undefined);
     console.error(error, `\nThe window, also in ${picture}:\n${await page.locator("body").innerText()}`);
     process.exitCode = 1;
   } finally {

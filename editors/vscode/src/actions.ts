@@ -1,55 +1,38 @@
 import * as vscode from "vscode";
-import { CodeActionRequest, Command } from "vscode-languageclient/node";
+import type { LanguageClient } from "vscode-languageclient/node";
 import { execute } from "./execute";
 import { askForFolder, askForGoal, askForRegression } from "./prompts";
-import { Commands, CoverageRequest, type LineCoverage, type Target, type Verdict } from "./protocol";
+import { type CallCheck, Commands, CoverageRequest, type LineCoverage, type Target } from "./protocol";
 import type { Server } from "./server";
-import type { VerdictItem } from "./verdict";
+
+const readsTheDisk: string[] = [Commands.gate, Commands.loop, Commands.run, Commands.coverage];
 
 /** What the palette, the menus, the code actions and the lenses all do. */
 export class Actions {
-  constructor(
-    private readonly server: Server,
-    private readonly verdict: VerdictItem,
-  ) {}
+  constructor(private readonly server: Server) {}
 
   /** Runs a server command, first asking for whatever its target lacks. */
-  async perform(command: string, given?: Target): Promise<object | undefined> {
+  async perform(command: string, given?: Partial<Target>): Promise<object | undefined> {
     const client = await this.trustedClient();
-    const target = client && (await this.complete(command, given));
+    const target = client && (await this.complete(client, command, given));
     if (!client || !target) {
       return undefined;
     }
-    const judges = command === Commands.gate || command === Commands.loop;
-    if (judges || command === Commands.run || command === Commands.coverage) {
+    if (readsTheDisk.includes(command)) {
       await vscode.workspace.saveAll(false);
     }
-    const result = await execute(client, command, target);
-    const folder = vscode.workspace.getWorkspaceFolder(vscode.Uri.parse(target.uri));
-    if (judges && result && folder) {
-      this.verdict.set(result as Verdict, folder.uri);
-    }
-    return result;
+    return execute(client, command, target);
   }
 
-  /** Runs a command on what the server's own code action names at the cursor, or else on the file. */
-  async performAtCursor(command: string): Promise<void> {
+  async performAtCursor(command: string, more?: Partial<Target>): Promise<void> {
     const editor = vscode.window.activeTextEditor;
-    const client = await this.trustedClient();
-    if (!editor || !client) {
-      return;
+    if (editor) {
+      await this.perform(command, {
+        uri: editor.document.uri.toString(),
+        line: editor.selection.active.line + 1,
+        ...more,
+      });
     }
-    const textDocument = client.code2ProtocolConverter.asTextDocumentIdentifier(editor.document);
-    const range = client.code2ProtocolConverter.asRange(editor.selection);
-    const offers = await client.sendRequest(CodeActionRequest.type, {
-      textDocument,
-      range,
-      context: { diagnostics: [] },
-    });
-    const offer = offers
-      ?.map((action) => (Command.is(action) ? action : action.command))
-      .find((action) => action?.command === command);
-    await this.perform(command, offer?.arguments?.[0] ?? textDocument);
   }
 
   async measure(folder: vscode.Uri, token: vscode.CancellationToken): Promise<LineCoverage[] | undefined> {
@@ -62,18 +45,18 @@ export class Actions {
     return ran && (await client.sendRequest(CoverageRequest, {})).files;
   }
 
-  private async complete(command: string, given?: Target): Promise<Target | undefined> {
+  private async complete(
+    client: LanguageClient,
+    command: string,
+    given?: Partial<Target>,
+  ): Promise<Target | undefined> {
     const uri = given?.uri ?? (await askForFolder())?.uri.toString();
     if (!uri) {
       return undefined;
     }
     const target = { ...given, uri };
-    if (command === Commands.regression && !target.call) {
-      if (!target.symbol) {
-        void vscode.window.showErrorMessage("Assay: put the cursor in a public function to add a regression test.");
-        return undefined;
-      }
-      return askForRegression(target);
+    if (command === Commands.regression && !target.accept && !target.expect && !target.raises) {
+      return askForRegression(target, (typed) => execute<CallCheck>(client, Commands.checkCall, typed));
     }
     return command === Commands.loop && !target.goal ? askForGoal(target) : target;
   }

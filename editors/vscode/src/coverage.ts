@@ -5,13 +5,12 @@ import type { LineCoverage } from "./protocol";
 export type Measure = (folder: vscode.Uri, token: vscode.CancellationToken) => Promise<LineCoverage[] | undefined>;
 
 /**
- * Shows coverage in the gutter and the explorer through the Testing API. It has
+ * Shows the figures of the last run in the explorer through the Testing API. It has
  * one item for each workspace folder: listing single tests is left to each
  * framework's own extension.
  */
 export class CoverageView implements vscode.Disposable {
   private readonly controller = vscode.tests.createTestController("assay", "Assay");
-  private readonly details = new WeakMap<vscode.FileCoverage, vscode.StatementCoverage[]>();
   private readonly profile: vscode.TestRunProfile;
   private readonly watcher = vscode.workspace.onDidChangeWorkspaceFolders(() => this.listFolders());
 
@@ -19,7 +18,6 @@ export class CoverageView implements vscode.Disposable {
     this.profile = this.controller.createRunProfile("Assay", vscode.TestRunProfileKind.Coverage, (request) =>
       this.run(request),
     );
-    this.profile.loadDetailedCoverage = async (_run, file) => this.details.get(file) ?? [];
     this.listFolders();
   }
 
@@ -50,20 +48,12 @@ export class CoverageView implements vscode.Disposable {
           }
         }
       }
-      for (const file of files.values()) {
-        run.addCoverage(this.fileCoverage(file));
+      for (const { uri, covered, uncovered } of files.values()) {
+        const lines = new vscode.TestCoverageCount(covered.length, covered.length + uncovered.length);
+        run.addCoverage(new vscode.FileCoverage(vscode.Uri.parse(uri), lines));
       }
     } finally {
       run.end();
     }
-  }
-
-  private fileCoverage({ uri, covered, uncovered }: LineCoverage): vscode.FileCoverage {
-    const statement = (ran: boolean) => (line: number) =>
-      new vscode.StatementCoverage(ran, new vscode.Position(line - 1, 0));
-    const statements = [...covered.map(statement(true)), ...uncovered.map(statement(false))];
-    const file = vscode.FileCoverage.fromDetails(vscode.Uri.parse(uri), statements);
-    this.details.set(file, statements);
-    return file;
   }
 }

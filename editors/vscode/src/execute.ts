@@ -1,7 +1,7 @@
 import { randomUUID } from "node:crypto";
 import * as vscode from "vscode";
 import { ExecuteCommandRequest, type LanguageClient, WorkDoneProgress } from "vscode-languageclient/node";
-import type { Target } from "./protocol";
+import { Commands, type Target } from "./protocol";
 
 /**
  * Runs a server command under a notification with a Cancel button. The result
@@ -13,7 +13,9 @@ export async function execute<Result extends object>(
   target: Target,
   outer?: vscode.CancellationToken,
 ): Promise<Result | undefined> {
-  const options = { location: vscode.ProgressLocation.Notification, title: "Assay", cancellable: true };
+  const isBrief = command === Commands.checkCall || command === Commands.report || command === Commands.review;
+  const location = isBrief ? vscode.ProgressLocation.Window : vscode.ProgressLocation.Notification;
+  const options = { location, title: "Assay", cancellable: true };
   return vscode.window.withProgress(options, async (progress, button) => {
     const workDoneToken = randomUUID();
     const cancel = new vscode.CancellationTokenSource();

@@ -1,33 +1,59 @@
 import * as vscode from "vscode";
-import type { Target } from "./protocol";
+import type { CallCheck, Target } from "./protocol";
 
 // Each prompt returns undefined when the user backs out.
 
 const required = (what: string) => (text: string) => (text.trim() === "" ? `Enter ${what}.` : undefined);
 
-/** Asks for the call that shows a bug, and for what it should do. */
-export async function askForRegression(target: Target): Promise<Target | undefined> {
-  const title = `Add regression test for ${target.symbol}`;
-  const call = await vscode.window.showInputBox({
-    title,
-    prompt: "The call that shows the bug. Leave it empty to pin what the function does now.",
-    placeHolder: `${target.symbol}(...)`,
-    ignoreFocusOut: true,
-  });
+const raisedIn = (outcome: string) => /^\s*(?:raises|throws)\s+(\S+)\s*$/.exec(outcome)?.[1];
+
+/** Asks for the call that shows a bug, and for what it should do. The server reads each as it is typed. */
+export async function askForRegression(
+  given: Target,
+  check: (target: Target) => Promise<CallCheck | undefined>,
+): Promise<Target | undefined> {
+  const first = await check(given);
+  if (!first) {
+    return undefined;
+  }
+  const target = { ...given, symbol: first.symbol };
+  const title = `Add regression test for ${first.symbol}`;
+  const problemWith = async (typed: Partial<Target>) => (await check({ ...target, ...typed }))?.problem || undefined;
+  const call =
+    target.call && !first.problem
+      ? target.call
+      : await vscode.window.showInputBox({
+          title,
+          prompt: "The call that shows the bug. Leave it empty to pin what the function does now.",
+          value: target.call,
+          placeHolder: first.example,
+          validateInput: (text) => (text.trim() ? problemWith({ call: text }) : undefined),
+          ignoreFocusOut: true,
+        });
   if (!call?.trim()) {
-    return call === undefined ? undefined : target;
+    return call === undefined ? undefined : { ...target, call: undefined };
   }
   const outcome = await vscode.window.showInputBox({
     title,
     prompt: `What ${call} should return, as code. For an error, write "raises" and its name.`,
-    validateInput: required("the expected result"),
+    validateInput: (text) =>
+      required("the expected result")(text) ?? (raisedIn(text) ? undefined : problemWith({ call, expect: text })),
     ignoreFocusOut: true,
   });
   if (outcome === undefined) {
     return undefined;
   }
-  const raises = /^\s*(?:raises|throws)\s+(\S+)\s*$/.exec(outcome)?.[1];
+  const raises = raisedIn(outcome);
   return raises ? { ...target, call, raises } : { ...target, call, expect: outcome };
+}
+
+export function askForBase(): Thenable<string | undefined> {
+  return vscode.window.showInputBox({
+    title: "Run the gate",
+    prompt: "The branch or commit to compare with",
+    placeHolder: "main",
+    validateInput: required("a branch or a commit"),
+  });
 }
 
 export async function askForGoal(target: Target): Promise<Target | undefined> {

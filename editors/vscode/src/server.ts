@@ -5,6 +5,14 @@ import { findProgram } from "./program";
 
 const languages = ["go", "python", "typescript", "typescriptreact", "javascript", "javascriptreact"];
 
+export interface Hooks {
+  executeCommand: Middleware["executeCommand"];
+  /** Returns the variables to start a program with. */
+  environment(program: string): Promise<Record<string, string>>;
+  /** Is given each new client before it starts. */
+  listen(client: LanguageClient): void;
+}
+
 /** Owns the language server's process. */
 export class Server {
   private current: Promise<LanguageClient | undefined> = Promise.resolve(undefined);
@@ -12,13 +20,18 @@ export class Server {
   constructor(
     private readonly extensionPath: string,
     private readonly output: vscode.LogOutputChannel,
-    private readonly executeCommand: Middleware["executeCommand"],
+    private readonly hooks: Hooks,
   ) {}
 
   /** Returns the running client. If there is none it tries again, which tells the user what is wrong. */
   async client(): Promise<LanguageClient | undefined> {
+    return (await this.running()) ?? this.restart();
+  }
+
+  /** Returns the running client, and starts none. */
+  async running(): Promise<LanguageClient | undefined> {
     const client = await this.current;
-    return client?.isRunning() ? client : this.restart();
+    return client?.isRunning() ? client : undefined;
   }
 
   restart(): Promise<LanguageClient | undefined> {
@@ -44,21 +57,26 @@ export class Server {
     const client = new LanguageClient(
       "assay",
       "Assay",
-      { command, args: ["serve"], options: { cwd: this.extensionPath } },
+      {
+        command,
+        args: ["serve"],
+        options: { cwd: this.extensionPath, env: { ...process.env, ...(await this.hooks.environment(command)) } },
+      },
       {
         documentSelector: languages.map((language) => ({ scheme: "file", language })),
         // The server lets no later setting lift a ban that was made at start-up.
-        initializationOptions: { allowRun },
+        initializationOptions: { allowRun, assayCoverage: true, assayViews: true },
         synchronize: { configurationSection: "assay" },
         outputChannel: this.output,
         revealOutputChannelOn: RevealOutputChannelOn.Never,
         middleware: {
-          executeCommand: this.executeCommand,
+          executeCommand: this.hooks.executeCommand,
           workspace: { handleApplyEdit: applyAndSave },
           window: { showDocument: showBeside },
         },
       },
     );
+    this.hooks.listen(client);
     // The client shows its own failure to start.
     return client.start().then(
       () => client,

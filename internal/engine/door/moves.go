@@ -214,9 +214,22 @@ func (s *Scene) steered(e *evaluate.Entry) (moves []Move) {
 		found = slices.DeleteFunc(found, func(m Move) bool {
 			return !isLeaf(m.Slot.Value) && slices.ContainsFunc(s.replies(m.Plan), func(r reply) bool { return m.Slot.Step < 0 && strings.HasPrefix(m.Slot.Path, r.Path) })
 		})
-		moves = append(moves, found[:min(len(found), limits.TableRows)]...)
+		moves = slices.Concat(moves, found[:min(len(found), limits.TableRows)], s.unmatched(e.Plan, slots, c))
 	}
 	return moves[:min(len(moves), limits.DoorSteered)]
+}
+
+// unmatched has a request miss the word of the code's own that it was made to match.
+func (s *Scene) unmatched(p plan.Plan, slots []inputs.Slot, c plan.Compare) (moves []Move) {
+	if s.door.Door.Kind != plan.Route || c.Op != "==" && c.Op != "!=" || c.Left.Kind != plan.String || !inputs.Same(c.Left, c.Right) || !s.source.Familiar(c.Left) {
+		return nil
+	}
+	for _, slot := range slots {
+		if s.IsSent(p, slot) && inputs.Same(slot.Value, c.Left) && len(choices(slot.Type)) == 0 && !isPassword(slot.Name) {
+			moves = append(moves, Move{Plan: slot.Holding(plan.Str("unknown")), Kind: Boundary, Slot: slot, When: "when " + slot.Name + " is unknown"})
+		}
+	}
+	return moves
 }
 
 // isSensible reports whether a slot's new value is a whole one, and no text with a piece of another in it.

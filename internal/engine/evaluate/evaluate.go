@@ -23,8 +23,8 @@ type Config struct {
 	Witnesses []execute.Executor
 	// HasDecoy, if set, reports whether a text shows what stands in for a secret.
 	HasDecoy func(text string) bool
-	// HasScratch, if set, reports whether a text names a folder that only this run has.
-	HasScratch func(text string) bool
+	// ShowsPlace, if set, reports whether a text depends on where the project or the scratch space lies.
+	ShowsPlace func(text string) bool
 }
 
 // Evaluator evaluates the plans of one target.

@@ -64,10 +64,10 @@ func (v *Evaluator) Insist(e *Entry) *Entry {
 	return &stable
 }
 
-// later returns an entry's outcome as it would be in another scratch folder, and once the project's version has changed, if either shows in it.
+// later returns an entry's outcome as it would be in another folder, and once the project's version has changed, if either shows in it.
 func (v *Evaluator) later(e *Entry) (o plan.Outcome, differs bool) {
 	shows := func(value plan.Value) bool {
-		return value.Kind == plan.String && v.Unit.Lexicon != nil && v.Unit.Lexicon.ShowsRelease(value.Text) || v.HasScratch != nil && v.HasScratch(value.Text)
+		return value.Kind == plan.String && v.Unit.Lexicon != nil && v.Unit.Lexicon.ShowsRelease(value.Text) || v.ShowsPlace != nil && v.ShowsPlace(value.Text)
 	}
 	if e.Plan.Any(shows) {
 		return o, false

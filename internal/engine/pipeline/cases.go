@@ -57,6 +57,9 @@ func (l loaded) unitTests(ctx context.Context) (outcome Outcome, err error) {
 	}
 	outcome.Targets = l.withComparisons(outcome.Targets, found.compared)
 	outcome.servable, outcome.calls = servable, calls
+	if err == nil && l.req.ListsBroken && len(outcome.edits) > 0 {
+		outcome.Broken, err = l.broken(ctx, len(found.differences) > 0)
+	}
 	return outcome, err
 }
 

@@ -40,9 +40,11 @@ func (req Request) collect(outcomes []Outcome, edits []Edit) (*Result, error) {
 
 func (req Request) testFiles(edits []Edit) []TestFile {
 	files := []TestFile{}
+	req.Overlay, req.Progress, req.Interrupted = nil, nil, nil
 	for _, edit := range edits {
 		files = append(files, TestFile{
 			Path: req.relative(edit.Path), Content: string(edit.After), Type: edit.Kind, Coverage: edit.Coverage, Previous: edit.Before,
+			req: &req, parts: edit.parts,
 		})
 	}
 	return files
@@ -69,6 +71,10 @@ func (req Request) list(outcome Outcome, result *Result) {
 	}
 	for _, test := range outcome.Failing {
 		result.Failing = append(result.Failing, FailingTest{req.relative(test.Path), test.Name, req.shorten(test.Reason)})
+	}
+	for _, test := range outcome.Broken {
+		test.Source, test.Path = path, req.relative(test.Path)
+		result.Broken = append(result.Broken, test)
 	}
 	for _, update := range outcome.Updates {
 		update.Path = req.relative(update.Path)

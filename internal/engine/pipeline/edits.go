@@ -19,6 +19,8 @@ type Edit struct {
 	// Kind and Coverage describe the tests that the file got first.
 	Kind     string
 	Coverage float64
+
+	parts []part
 }
 
 // applied returns the overlay as it would be with the edits made, for the next stage to read.
@@ -41,7 +43,7 @@ func merge(earlier, later []Edit) ([]Edit, error) {
 		case i < 0:
 			merged = append(merged, edit)
 		case bytes.Equal(merged[i].After, edit.Before):
-			merged[i].After = edit.After
+			merged[i].After, merged[i].parts = edit.After, slices.Concat(merged[i].parts, edit.parts)
 		default:
 			return nil, fmt.Errorf("%s got another file's tests meanwhile; run assay on this file again", edit.Path)
 		}

@@ -19,6 +19,8 @@ type StrengthQuestion struct {
 	Vague []string
 	// IsScored asks for a verdict on every mutant, however long that takes.
 	IsScored bool
+	// IsQuick says that the suite is, so that every test file that reaches a mutant may be run for advice.
+	IsQuick bool
 	// Limit bounds a run of the suite.
 	Limit time.Duration
 }
@@ -27,6 +29,8 @@ type StrengthQuestion struct {
 type StrengthAnswer struct {
 	// Mutants are those of the changed lines that got a verdict.
 	Mutants []Mutant
+	// Untried counts the others.
+	Untried int
 	Weak    []Weakness
 	// Judged are the functions for which it is known whether they are weak. WhyUnjudged is about the others.
 	Judged      []string
@@ -62,7 +66,7 @@ func (l loaded) judgeStrength(ctx context.Context, q Question) (answer StrengthA
 	changed := t.mutantsOn(func(line int) bool { return slices.Contains(q.Lines, line) })
 	emptied := t.emptiedIn(q.Strength.Functions)
 	tried := slices.Concat(emptied, slices.DeleteFunc(slices.Clone(changed), func(id int) bool { return slices.Contains(emptied, id) }))
-	near, err := t.switchNear(ctx, tried, q.Strength.IsScored)
+	near, err := t.switchNear(ctx, tried, *q.Strength)
 	if err != nil {
 		return StrengthAnswer{WhyUnjudged: err.Error()}
 	}
@@ -84,6 +88,7 @@ func (l loaded) judgeStrength(ctx context.Context, q Question) (answer StrengthA
 	if outcome, proofErr := t.conclude(ctx, changed, false); err == nil && proofErr == nil {
 		answer.Mutants = outcome.Mutants
 	}
+	answer.Untried = len(changed) - len(answer.Mutants)
 	return answer
 }
 
@@ -103,12 +108,12 @@ func (t *trial) emptiedIn(symbols []string) (ids []int) {
 }
 
 // switchNear tries mutants on the test files that reach them, and returns those. Unless all are asked for, it keeps to a few.
-func (t *trial) switchNear(ctx context.Context, mutants []int, all bool) ([]string, error) {
+func (t *trial) switchNear(ctx context.Context, mutants []int, q StrengthQuestion) ([]string, error) {
 	near, far, err := t.testFiles(ctx, mutants)
-	if all || len(near) == 0 {
+	if q.IsScored || len(near) == 0 {
 		near = slices.Concat(near, far)
 	}
-	isCut := !all && len(near) > adviceFiles
+	isCut := !q.IsScored && !q.IsQuick && len(near) > adviceFiles
 	if isCut {
 		near = near[:limits.ObservedFiles]
 	}

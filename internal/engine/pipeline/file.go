@@ -2,6 +2,8 @@ package pipeline
 
 import (
 	"context"
+	"path/filepath"
+	"strings"
 	"time"
 
 	"assay/internal/engine/execute"
@@ -91,11 +93,18 @@ func (f Found) run(targets []*plan.Target) []*search.Report {
 	return reports
 }
 
+// showsPlace holds for a path in scratch space, and for one that climbs from the project to the top of the disk.
+func (f *File) showsPlace(text string) bool {
+	const shortestClimb = 3 // Code has shorter ones as constants.
+	depth := strings.Count(filepath.ToSlash(f.Source.Project.Root), "/")
+	return mirror.NamesScratch(text) || strings.Count(text, "../") >= max(depth, shortestClimb)
+}
+
 // newSearch prepares a search, and a fresh worker for its replay.
 func (f *File) newSearch(ctx context.Context, tested []plan.Example) (*search.Search, execute.Executor) {
 	options := search.Options{
 		Worker: f.Worker, Seed: f.options.Seed, Budget: f.options.Budget, Shared: f.options.oneTarget, Tested: tested, Log: trace.Printf,
-		Clock: f.Spent, HasScratch: mirror.NamesScratch,
+		Clock: f.Spent, ShowsPlace: f.showsPlace,
 		Progress: func(symbol string, fraction float64) {
 			f.options.report("searching "+symbol, searchingAt+(comparingAt-searchingAt)*fraction)
 		},

@@ -16,6 +16,7 @@ type Outcome struct {
 	Targets     []TargetOutcome
 	Differences []Difference
 	Failing     []FailingTest
+	Broken      []BrokenTest
 	Updates     []Update
 	Mutants     []Mutant
 

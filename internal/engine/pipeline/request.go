@@ -66,6 +66,8 @@ type Request struct {
 	// Accept says that results which differ from the base's are meant, so that
 	// tests pin them. A target with a Symbol or a Line implies it for itself.
 	Accept bool
+	// ListsBroken has the tests that the targets already have run, confined, to name those that fail.
+	ListsBroken bool
 	// Update rewrites the expected values of the targets' failing tests, and adds none.
 	Update bool
 	// Call, with Expect or Raises, asks for just this one test, though it may

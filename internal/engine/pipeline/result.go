@@ -12,6 +12,8 @@ type Result struct {
 	// Failing lists the new tests that are red, as they are meant to be.
 	Failing []FailingTest `json:"failing,omitempty"`
 	Updates []Update      `json:"updates,omitempty"`
+	// Broken is filled under Request.ListsBroken.
+	Broken []BrokenTest `json:"broken,omitempty"`
 }
 
 // TestFile is a test file as it stands with the new tests in it.
@@ -23,6 +25,9 @@ type TestFile struct {
 	Coverage float64 `json:"coverage"`
 	// Previous is the text that Content grew from, or nil for a new file.
 	Previous []byte `json:"-"`
+
+	req   *Request
+	parts []part
 }
 
 // FixtureFile is a file, other than a test, that the tests need.
@@ -93,6 +98,14 @@ type FailingTest struct {
 	Path   string `json:"path"`
 	Name   string `json:"name"`
 	Reason string `json:"reason"`
+}
+
+// BrokenTest is one of the project's own that reaches a target in Source, and fails.
+type BrokenTest struct {
+	Source string `json:"source"`
+	Path   string `json:"path"`
+	Line   int    `json:"line"`
+	Name   string `json:"name"`
 }
 
 // Update is an expected value that was rewritten.

@@ -24,6 +24,7 @@ type task struct {
 type loaded struct {
 	task
 	file     *File
+	kind     project.TestKind
 	testFile testfile.File
 	targets  []*plan.Target
 }
@@ -78,7 +79,7 @@ func (t task) withFile(ctx context.Context, kind project.TestKind, stage func(lo
 		source.TestPath, source.Integration = t.project.TestPath(t.path, kind), true
 	}
 	t.options.oneTarget = len(t.wanted) == 1 && t.wanted[0].Symbol != ""
-	l := loaded{task: t}
+	l := loaded{task: t, kind: kind}
 	if l.testFile, err = testfile.Load(source.TestPath, source.Read); err != nil {
 		return Outcome{}, err
 	}

@@ -32,10 +32,9 @@ func (l loaded) write(ctx context.Context, found candidates, kind string) (Outco
 		report.Protect(func() { namer.Name(report.Target, report.Cases) })
 		all = append(all, group(report.Target, report.Cases))
 	}
-	request := verify.Request{Session: l.file.Session, File: l.testFile, NoFixtures: l.req.NoFixtures, Expect: found.expect}
 	var proposals []proposal
 	if found.only == nil {
-		proposals = propose(found.Found, request.Present(all), l.wanted.lines())
+		proposals = propose(found.Found, l.verifying(found.expect).Present(all), l.wanted.lines())
 	} else {
 		for _, report := range found.Reports {
 			cases := report.Only(func(c *choose.Case) bool { return found.only[c] }).Cases
@@ -50,17 +49,29 @@ func (l loaded) write(ctx context.Context, found candidates, kind string) (Outco
 		}
 		groups = append(groups, g)
 	}
-	var err error
-	if request.Neighbours, err = l.links.neighbours(ctx, l.file.Source); err != nil {
-		return Outcome{}, err
-	}
-	l.options.report("running the tests with "+string(l.project.Framework), verifyingAt)
-	verified, err := verify.Run(ctx, request, groups)
+	verified, err := l.verified(ctx, groups, found.expect)
 	if err != nil {
 		return Outcome{}, err
 	}
 	trace.Printf("verified %d tests, rejected %d", len(verified.Kept), len(verified.Rejected))
-	return l.summarize(found, proposals, verified, kind), found.Search.Err()
+	outcome := l.summarize(found, proposals, verified, kind)
+	for i := range outcome.edits {
+		outcome.edits[i].parts = []part{{l.job, l.kind, groups, found.expect, verified.Names}}
+	}
+	return outcome, found.Search.Err()
+}
+
+func (l loaded) verifying(expect map[*plan.Case]verify.Expectation) verify.Request {
+	return verify.Request{Session: l.file.Session, File: l.testFile, NoFixtures: l.req.NoFixtures, Expect: expect}
+}
+
+func (l loaded) verified(ctx context.Context, groups []plan.Group, expect map[*plan.Case]verify.Expectation) (_ verify.Verified, err error) {
+	request := l.verifying(expect)
+	if request.Neighbours, err = l.links.neighbours(ctx, l.file.Source); err != nil {
+		return verify.Verified{}, err
+	}
+	l.options.report("running the tests with "+string(l.project.Framework), verifyingAt)
+	return verify.Run(ctx, request, groups)
 }
 
 func group(target *plan.Target, cases []*choose.Case) plan.Group {

@@ -98,6 +98,11 @@ func (o Outcome) Rewrite(change func(Value) Value) Outcome {
 			value := step.Value.Rewrite(change)
 			o.Steps[i].Value = &value
 		}
+		if step.Thrown != nil {
+			thrown := *step.Thrown
+			thrown.Value = thrown.Value.Rewrite(change)
+			o.Steps[i].Thrown = &thrown
+		}
 		o.Steps[i].Changed = Value{Fields: step.Changed}.Rewrite(change).Fields
 	}
 	for i, call := range o.Calls {

@@ -28,8 +28,8 @@ type Options struct {
 	Clock func() time.Duration
 	// HasDecoy, if set, reports whether a text shows what stands in for a secret.
 	HasDecoy func(text string) bool
-	// HasScratch, if set, reports whether a text names a folder that only this run has.
-	HasScratch func(text string) bool
+	// ShowsPlace, if set, reports whether a text depends on where the project or the scratch space lies.
+	ShowsPlace func(text string) bool
 	Seed       int64
 	// Budget, if set, is divided among the targets. It decides both their time
 	// and their limits on executions.
@@ -68,7 +68,7 @@ func New(ctx context.Context, unit *plan.Unit, options Options) *Search {
 		unit.Dependency = func(string) *plan.Dependency { return nil }
 	}
 	runner := execute.NewRunner(ctx, options.Worker, options.Clock)
-	config := evaluate.Config{Unit: unit, Untried: untried.New(unit), Runner: runner, Witnesses: options.Witnesses, HasDecoy: options.HasDecoy, HasScratch: options.HasScratch}
+	config := evaluate.Config{Unit: unit, Untried: untried.New(unit), Runner: runner, Witnesses: options.Witnesses, HasDecoy: options.HasDecoy, ShowsPlace: options.ShowsPlace}
 	tester := mutation.New(runner)
 	return &Search{
 		Options: options, unit: unit, runner: runner,

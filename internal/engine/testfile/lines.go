@@ -16,6 +16,20 @@ func linesOf(text string) []string {
 	return strings.Split(strings.TrimSuffix(text, "\n"), "\n")
 }
 
+// Added lists the lines of after, from 1, that before lacks.
+func Added(before, after []byte) (added []int) {
+	lines, isOld := linesOf(string(after)), map[int]bool{}
+	for _, match := range align(linesOf(string(before)), lines) {
+		isOld[match] = true
+	}
+	for i := range lines {
+		if !isOld[i] {
+			added = append(added, i+1)
+		}
+	}
+	return added
+}
+
 // align returns, for each line of a, the index of its partner in a longest common subsequence with b, or -1.
 // Of texts that are too long for that, it returns a common subsequence that may be shorter.
 func align(a, b []string) []int {

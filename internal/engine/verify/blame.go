@@ -1,6 +1,7 @@
 package verify
 
 import (
+	"cmp"
 	"context"
 	"maps"
 	"math"
@@ -47,6 +48,21 @@ func placesIn(ctx context.Context, file lang.TestFile, names map[*plan.Case]stri
 		}
 	}
 	return p
+}
+
+// Lines returns where each of some named cases is written: a line that is its own, if it has one.
+func Lines(ctx context.Context, file lang.TestFile, names map[*plan.Case]string) map[*plan.Case]int {
+	titles, lines, users := placesIn(ctx, file, names).titles, map[*plan.Case]int{}, map[int]int{}
+	for _, own := range titles {
+		for _, line := range slices.Compact(slices.Sorted(slices.Values(own))) {
+			users[line]++
+		}
+	}
+	for c, own := range titles {
+		own = slices.DeleteFunc(own, func(line int) bool { return line == 0 })
+		lines[c] = slices.MinFunc(own, func(a, b int) int { return cmp.Or(users[a]-users[b], b-a) })
+	}
+	return lines
 }
 
 // casesNamed returns those of a test's cases that a runner may report under a name.

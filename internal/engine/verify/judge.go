@@ -25,7 +25,7 @@ func (v *verifier) judge(d draft, report *runner.Report) attempt {
 			tests[name] = test
 		}
 	}
-	result := attempt{Verified: Verified{Kept: map[*plan.Case]bool{}}}
+	result := attempt{Verified: Verified{Kept: map[*plan.Case]bool{}, Names: d.names}}
 	var missing []*plan.Case
 	verdicts := map[*plan.Case]string{}
 	for c, name := range d.names {
@@ -71,18 +71,23 @@ var (
 	compared = regexp.MustCompile(`(?i)assert|expect`)
 )
 
+// Raised reports whether a test's failure is an error on its way, and not a false assertion.
+func Raised(message string) bool {
+	kind := raised.FindString(message)
+	return kind != "" && kind != "AssertionError"
+}
+
 // withoutValues says why a test failed that passed in a worker. The runner reads what no
 // worker may, such as a file outside the project, so the value that it got may be a secret.
 func withoutValues(message string) string {
 	if message == spoiledByOthers {
 		return message
 	}
-	kind := raised.FindString(message)
-	if kind == "" || kind == "AssertionError" {
+	if !Raised(message) {
 		return "the outcome is not the one that assay saw (its values are withheld, as they may come from a private file)"
 	}
 	if compared.MatchString(Summary(message)) {
-		return kind
+		return raised.FindString(message)
 	}
 	return Summary(message)
 }

@@ -67,6 +67,8 @@ type Verified struct {
 	// Content is nil if no test did.
 	Content []byte
 	Kept    map[*plan.Case]bool
+	// Names has the name that the runner gives each of those.
+	Names   map[*plan.Case]string
 	Failing []Failure
 	// Rejected says why each of the other cases was left out.
 	Rejected map[*plan.Case]string

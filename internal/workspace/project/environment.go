@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"crypto/sha256"
 	"encoding/base64"
+	"encoding/json"
 	"fmt"
 	"os"
 	"path/filepath"
@@ -12,12 +13,39 @@ import (
 	"strings"
 )
 
+var environmentNames = []string{".venv", "venv", "env", ".env", ".conda", ".pixi/envs/default"}
+
+func pythonIn(prefix string) string {
+	return firstPresent(prefix, "bin/python", "bin/python3", "Scripts/python.exe", "python.exe")
+}
+
+// SelectedPythons is the variable in which an editor gives the interpreter of each of its folders, as a JSON object.
+const SelectedPythons = "ASSAY_EDITOR_PYTHONS"
+
+// findSelected takes the interpreter that an editor has for the project's folder, unless a nearer folder has an environment of its own.
+func (p *Project) findSelected() bool {
+	var selected map[string]string
+	_ = json.Unmarshal([]byte(os.Getenv(SelectedPythons)), &selected) // It is usually unset.
+	for _, dir := range ancestors(p.Root) {
+		for folder, python := range selected {
+			if _, err := os.Stat(python); err == nil && RealPath(folder) == dir {
+				p.useRuntime(python, "it is selected in the editor")
+				return true
+			}
+		}
+		if slices.ContainsFunc(environmentNames, func(name string) bool { return pythonIn(filepath.Join(dir, name)) != "" }) {
+			break
+		}
+	}
+	return false
+}
+
 // findEnvironment looks for the project's Python. One that belongs to the
 // project outranks one that is merely active.
 func (p *Project) findEnvironment() bool {
 	try := func(why string, prefixes ...string) bool {
 		for _, prefix := range prefixes {
-			if name := firstPresent(prefix, "bin/python", "bin/python3", "Scripts/python.exe", "python.exe"); prefix != "" && name != "" {
+			if name := pythonIn(prefix); prefix != "" && name != "" {
 				p.useRuntime(filepath.Join(prefix, name), why)
 				return true
 			}
@@ -25,7 +53,7 @@ func (p *Project) findEnvironment() bool {
 		return false
 	}
 	for _, dir := range ancestors(p.Root) {
-		for _, name := range []string{".venv", "venv", "env", ".env", ".conda", ".pixi/envs/default"} {
+		for _, name := range environmentNames {
 			if try("it is the project's "+name, filepath.Join(dir, name)) {
 				return true
 			}

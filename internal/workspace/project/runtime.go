@@ -73,7 +73,7 @@ func (p *Project) findRuntime(program string) error {
 	names := []string{program}
 	switch program {
 	case "python":
-		if p.findEnvironment() {
+		if p.findSelected() || p.findEnvironment() {
 			return nil
 		}
 		names = []string{"python3", "python"}

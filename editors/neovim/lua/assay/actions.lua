@@ -2,24 +2,64 @@
 local M = {}
 
 local commands = require("assay.protocol").commands
+local running = require("assay.running")
 local server = require("assay.server")
 
---- Asks for the call that shows a bug, and for what it should do.
----@param target assay.Target
+--- Asks until the server takes the answer, or the user backs out.
+---@param client vim.lsp.Client
+---@param input { prompt: string, default?: string }
+---@param read fun(text: string): assay.Target, boolean The target with the answer, and whether it needs checking.
 ---@param go fun(target: assay.Target)
-local function ask_for_regression(target, go)
-  local prompt = ("Call of %s that shows the bug (empty pins what it does now): "):format(target.symbol)
-  vim.ui.input({ prompt = prompt }, function(call)
-    if call == nil then
+local function ask_checked(client, input, read, go)
+  vim.ui.input(input, function(text)
+    if not text then
       return
-    elseif vim.trim(call) == "" then
+    end
+    local target, needs_checking = read(vim.trim(text))
+    if not needs_checking then
       return go(target)
     end
-    vim.ui.input({ prompt = 'Expected result, or "raises NAME": ' }, function(outcome)
-      if outcome and vim.trim(outcome) ~= "" then
-        local raises = outcome:match("^%s*raises%s+(%S+)%s*$") or outcome:match("^%s*throws%s+(%S+)%s*$")
-        go(vim.tbl_extend("force", target, { call = call, raises = raises, expect = not raises and outcome or nil }))
+    running.start(client, commands.check_call, target, function(check)
+      if check.problem == "" then
+        return go(target)
       end
+      server.say(check.problem, vim.log.levels.ERROR)
+      ask_checked(client, { prompt = input.prompt, default = text }, read, go)
+    end)
+  end)
+end
+
+---@param client vim.lsp.Client
+---@param target assay.Target
+---@param go fun(target: assay.Target)
+local function ask_for_outcome(client, target, go)
+  if not target.call or target.call == "" then
+    return go(target)
+  end
+  local prompt = ('What %s should return, or "raises NAME": '):format(target.call)
+  ask_checked(client, { prompt = prompt }, function(outcome)
+    local raises = outcome:match("^raises%s+(%S+)$") or outcome:match("^throws%s+(%S+)$")
+    return vim.tbl_extend("force", target, { raises = raises, expect = not raises and outcome or nil }), not raises
+  end, function(complete)
+    return complete.expect ~= "" and go(complete)
+  end)
+end
+
+--- Asks for the call that shows a bug, and for what it should do.
+---@param client vim.lsp.Client
+---@param target assay.Target
+---@param go fun(target: assay.Target)
+local function ask_for_regression(client, target, go)
+  running.start(client, commands.check_call, target, function(check)
+    if target.call and check.problem == "" then
+      return ask_for_outcome(client, target, go)
+    end
+    local like = check.example ~= "" and ", such as " .. check.example or ""
+    local prompt = ("Call of %s that shows the bug%s (empty pins what it does now): "):format(check.symbol, like)
+    ask_checked(client, { prompt = prompt, default = target.call }, function(call)
+      return vim.tbl_extend("force", target, { symbol = check.symbol, call = call }), call ~= ""
+    end, function(called)
+      ask_for_outcome(client, called, go)
     end)
   end)
 end
@@ -41,19 +81,16 @@ end
 function M.perform(client, command, given)
   local target = vim.tbl_extend("keep", given or {}, { uri = vim.uri_from_fname(client.root_dir) })
   local function go(complete)
-    require("assay.running").start(client, command, complete, function(result)
-      if command == commands.gate or command == commands.loop then
-        vim.cmd.checktime() -- The loop's agent edits files on disk.
-        require("assay.verdict").record(client.root_dir, result)
+    running.start(client, command, complete, function()
+      if command == commands.loop then
+        vim.cmd.checktime() -- Its agent edits files on disk.
       elseif command == commands.coverage then
         require("assay.coverage").show(true)
       end
     end)
   end
-  if command == commands.regression and not target.symbol then
-    server.say("put the cursor in a public function to add a regression test", vim.log.levels.ERROR)
-  elseif command == commands.regression and not target.call then
-    ask_for_regression(target, go)
+  if command == commands.regression and not (target.accept or target.expect or target.raises) then
+    ask_for_regression(client, target, go)
   elseif command == commands.loop and not target.goal then
     ask_for_goal(target, go)
   else
@@ -61,27 +98,18 @@ function M.perform(client, command, given)
   end
 end
 
---- Runs a command on a symbol, on the file for "%", or for "" on what the
---- server's own code action names at the cursor.
+--- Runs a command on a symbol, on the file for "%", or for "" at the cursor.
 ---@param client vim.lsp.Client
 ---@param command string
 ---@param symbol string
-function M.perform_in_buffer(client, command, symbol)
+---@param more? table Part of an assay.Target.
+function M.perform_in_buffer(client, command, symbol, more)
   local buf = vim.api.nvim_get_current_buf()
-  local file = { uri = vim.uri_from_bufnr(buf) }
   if not client.attached_buffers[buf] then
     return server.say("this needs a Go, Python, TypeScript or JavaScript file", vim.log.levels.ERROR)
-  elseif symbol ~= "" then
-    return M.perform(client, command, { uri = file.uri, symbol = symbol ~= "%" and symbol or nil })
   end
-  local params = vim.lsp.util.make_range_params(0, client.offset_encoding)
-  params.context = { diagnostics = {} }
-  client:request("textDocument/codeAction", params, function(_, offers)
-    local offer = vim.iter(offers or {}):find(function(action)
-      return action.command.command == command
-    end)
-    M.perform(client, command, offer and offer.command.arguments[1] or file)
-  end, buf)
+  local place = symbol == "" and { line = vim.fn.line(".") } or { symbol = symbol ~= "%" and symbol or nil }
+  M.perform(client, command, vim.tbl_extend("error", { uri = vim.uri_from_bufnr(buf) }, place, more or {}))
 end
 
 return M

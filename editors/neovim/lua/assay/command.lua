@@ -24,6 +24,50 @@ local function in_buffer(command)
   end)
 end
 
+--- A folder is told from a function's name by its slash.
+---@param client vim.lsp.Client
+---@param what string
+local function generate(client, what)
+  local path = vim.fs.abspath(vim.fs.normalize(what))
+  if what == "--changed" then
+    actions.perform(client, commands.generate, { changed = true })
+  elseif (what == "." or what:find("/")) and vim.uv.fs_stat(path) then
+    actions.perform(client, commands.generate, { uri = vim.uri_from_fname(vim.fs.normalize(path)) })
+  else
+    actions.perform_in_buffer(client, commands.generate, what)
+  end
+end
+
+---@param answer string
+---@return fun(argument: string)
+local function review(answer)
+  return with_client(function(client, word)
+    if word == "all" then
+      actions.perform(client, commands.review, { answer = answer })
+    else
+      actions.perform_in_buffer(client, commands.review, "", { answer = answer })
+    end
+  end)
+end
+
+local gate_flags = { ["--accept"] = "accept", ["--known-failures"] = "knownFailures", ["--refactor"] = "refactor" }
+
+---@param client vim.lsp.Client
+---@param words string Flags, and a branch or commit to compare with.
+local function gate(client, words)
+  local target = {}
+  for word in words:gmatch("%S+") do
+    if gate_flags[word] then
+      target[gate_flags[word]] = true
+    elseif vim.startswith(word, "-") and word ~= "--base" then
+      return server.say((":Assay gate does not take %q. See :help :Assay-gate"):format(word), vim.log.levels.ERROR)
+    else
+      target.base = word
+    end
+  end
+  actions.perform(client, commands.gate, target)
+end
+
 ---@class assay.Subcommand
 ---@field run fun(argument: string)
 ---@field words? string[] What completion offers after the name.
@@ -31,7 +75,15 @@ end
 
 ---@type table<string, assay.Subcommand>
 local subcommands = {
-  generate = { run = in_buffer(commands.generate), words = { "%" }, free = true },
+  generate = { run = with_client(generate), words = { "%", "--changed", "." }, free = true },
+  keep = { run = review("keep"), words = { "all" } },
+  discard = { run = review("discard"), words = { "all" } },
+  drop = { run = review("drop") },
+  report = {
+    run = with_client(function(client)
+      actions.perform(client, commands.report)
+    end),
+  },
   regression = { run = in_buffer(commands.regression), free = true },
   run = { run = in_buffer(commands.run), words = { "%" }, free = true },
   coverage = {
@@ -44,11 +96,7 @@ local subcommands = {
       end
     end),
   },
-  gate = {
-    run = with_client(function(client)
-      actions.perform(client, commands.gate)
-    end),
-  },
+  gate = { run = with_client(gate), words = { "--accept", "--known-failures", "--refactor" }, free = true },
   loop = {
     free = true,
     run = with_client(function(client, goal)

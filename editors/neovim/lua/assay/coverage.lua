@@ -42,6 +42,17 @@ function M.draw(client, buf)
   end, buf)
 end
 
+local group = vim.api.nvim_create_augroup("assay.coverage", {})
+-- The server says nothing of an edit that the editor has made itself.
+vim.api.nvim_create_autocmd({ "TextChanged", "InsertLeave" }, {
+  group = group,
+  callback = function(event)
+    for _, client in ipairs(shown and vim.lsp.get_clients({ name = "assay", bufnr = event.buf }) or {}) do
+      M.draw(client, event.buf)
+    end
+  end,
+})
+
 function M.on_change()
   for _, client in ipairs(vim.lsp.get_clients({ name = "assay" })) do
     for buf in pairs(client.attached_buffers) do

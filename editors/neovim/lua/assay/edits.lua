@@ -18,6 +18,9 @@ function M.apply_and_write(_, params, context)
     return not vim.bo[buf].modified
   end, vim.tbl_map(vim.uri_to_bufnr, uris))
 
+  -- A formatter would change the user's own lines, and take the first undo.
+  local ignored = vim.o.eventignore
+  vim.opt.eventignore:append({ "BufWritePre", "BufWrite", "BufWritePost" })
   local applied, failure = pcall(function()
     vim.lsp.util.apply_workspace_edit(params.edit, client.offset_encoding)
     for _, buf in ipairs(clean) do
@@ -26,6 +29,7 @@ function M.apply_and_write(_, params, context)
       end)
     end
   end)
+  vim.o.eventignore = ignored
   return { applied = applied, failureReason = failure }
 end
 
@@ -42,7 +46,9 @@ function M.show_beside(_, params, context)
     vim.api.nvim_set_current_win(window)
   end
   local location = { uri = params.uri, range = params.selection }
-  return { success = vim.lsp.util.show_document(location, client.offset_encoding, { focus = true }) }
+  local success = vim.lsp.util.show_document(location, client.offset_encoding, { focus = true })
+  vim.fn.winrestview({ topline = math.max(vim.fn.line(".") - 4, 1) })
+  return { success = success }
 end
 
 return M

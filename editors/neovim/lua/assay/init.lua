@@ -8,7 +8,7 @@ function M.status()
   if not client then
     return ""
   end
-  return require("assay.running").status(client) or require("assay.verdict").status(client.root_dir)
+  return require("assay.running").status(client) or require("assay.status").verdict(client)
 end
 
 return M

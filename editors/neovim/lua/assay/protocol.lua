@@ -8,18 +8,21 @@
 ---@field expect? string
 ---@field raises? string
 ---@field goal? string
+---@field base? string
+---@field accept? boolean
+---@field refactor? boolean
+---@field changed? boolean
+---@field answer? string
 
----@class assay.Violation
----@field reason string
----@field message string
----@field file string From the workspace folder, or "" for no file.
----@field line integer 0 for no line.
+---@class assay.Status
+---@field reviews { uri: string, added: integer[] }[]
+---@field verdicts { uri: string, words: string, stale: boolean }[]
 
----@class assay.Verdict
----@field done boolean
----@field reason string
----@field violations assay.Violation[]
----@field expectations_changed { file: string, line: integer, before: string, after: string }[]
+---@class assay.Report
+---@field title string
+---@field sections { title: string, entries: { uri: string, line: integer, label: string, text: string }[] }[]
+---@field attention boolean
+---@field reveal boolean
 
 ---@class assay.LineCoverage
 ---@field uri string
@@ -31,6 +34,10 @@ return {
     generate = "assay.generateTests",
     regression = "assay.addRegressionTest",
     cover = "assay.coverGap",
+    check_call = "assay.checkCall",
+    check_tests = "assay.checkTests",
+    review = "assay.review",
+    report = "assay.showReport",
     run = "assay.runTests",
     coverage = "assay.refreshCoverage",
     gate = "assay.runGate",

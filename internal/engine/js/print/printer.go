@@ -120,6 +120,8 @@ func (f *file) titled(function, title, head string, body ...layout.Doc) layout.D
 
 // Print returns the text that adds a suite to a test file, given the tests that it has.
 func (p *Printer) Print(existing *source.File, written []*tests.Test, planned plan.Suite) lang.Printed {
+	// What it has imported was spelled for another test file.
+	defer func() { p.plain = nil }()
 	f := p.open(existing)
 	f.scratch = p.open(existing)
 	f.shared, f.scratch.shared = p.share(planned), p.share(planned)

@@ -227,6 +227,8 @@ export class Probes {
   method(site: number, mutant: number, receiver: unknown, name: string, swap: string): AnyFunction {
     const mutated = mutant === this.mutant;
     if (mutated && swap === "") return () => receiver;
+    // Bun's own message would quote the next line.
+    if (receiver == null) throw new TypeError(`Cannot read properties of ${receiver} (reading '${name}')`);
     const method = (receiver as Members)[mutated ? swap : name];
     return (...args) => {
       if (typeof method !== "function") throw new TypeError(`${name} is not a function`);
