@@ -66,6 +66,7 @@ func (s Session) requestFor(target generator.Target) generator.Request {
 	return generator.Request{
 		Targets:    []generator.Target{target},
 		Accept:     true, // Whoever points at the code is looking at the change, or is asked.
+		ForReview:  s.Memory != nil,
 		Framework:  s.Settings.Framework,
 		Budget:     s.Settings.Budget,
 		Unconfined: s.Settings.Unconfined,

@@ -36,7 +36,7 @@ func TestOutcomeSaysPlainlyWhatHappened(t *testing.T) {
 		{generator.Result{}, "There is no public function to test.", 0, true},
 	} {
 		dir := t.TempDir()
-		got, err := Session{Dir: dir, Apply: Save}.deliver(t.Context(), generator.Request{}, &c.result)
+		got, err := Session{Dir: dir, Apply: func(context.Context, []Edit) error { return nil }}.deliver(t.Context(), generator.Request{}, &c.result)
 		if err != nil || got.Message != c.message || len(got.Edits) != c.edits || got.Warning != c.incomplete {
 			t.Errorf("got %+v, want %q", got, c.message)
 		}

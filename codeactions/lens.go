@@ -31,9 +31,9 @@ func (s Session) Tested(ctx context.Context, path string, f diagnostics.Function
 	lens := &Offer{Title: summary, Command: RunTests, Symbol: f.Symbol}
 	if f.Untested || count == 0 {
 		lens.Title, lens.Command = summary+" · generate", GenerateTests
-		if f.Skipped != "" {
-			lens.Title = summary + " · skipped: " + gist(f.Skipped)
-		}
+	}
+	if f.Skipped != "" {
+		lens.Title = summary + " · skipped: " + gist(f.Skipped)
 	}
 	return Tested{summary, tests, lens}
 }

@@ -27,7 +27,7 @@ type question struct {
 }
 
 func (q *question) answers() []Offer {
-	yes, no := answerOffer("It is meant: write the tests", meant), answerOffer("It is not meant", unmeant)
+	yes, no := answerOffer("It is meant", meant), answerOffer("It is not meant", unmeant)
 	yes.Case, no.Case = q.id, q.id
 	return []Offer{yes, no}
 }
@@ -85,7 +85,7 @@ func asking(result *generator.Result) (message string) {
 }
 
 func sayBroken(tests []generator.BrokenTest) string {
-	first := fmt.Sprintf("%s, at %s:%d,", tests[0].Name, filepath.Base(tests[0].Path), max(tests[0].Line, 1))
+	first := fmt.Sprintf(`"%s" (%s:%d)`, tests[0].Name, filepath.Base(tests[0].Path), max(tests[0].Line, 1))
 	if len(tests) == 1 {
 		return "The test " + first + " fails."
 	}

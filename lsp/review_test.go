@@ -93,11 +93,11 @@ func TestReviewAsksBeforeItPinsABrokenResult(t *testing.T) {
 	s.replace("fee.ts", "return 4", "return 9")
 	generate := func() { s.execute("assay.generateTests", object{"uri": s.uri("fee.ts"), "line": 2}, nil) }
 	generate()
-	wantText(t, s.await("window/showMessageRequest", "Is the change meant?"), "small orders pay, at fee.test.ts:5, fails", "gave 4, and now gives 9")
+	wantText(t, s.await("window/showMessageRequest", "Is the change meant?"), `small orders pay\" (fee.test.ts:5) fails`, "gave 4, and now gives 9")
 	wantText(t, s.take("fee.ts", 1, "It is not meant"), "No test was written")
 	generate()
 	s.insert("fee.ts", 1, "// Later.\n")
-	wantText(t, s.take("fee.ts", 1, "It is meant: write the tests"), "fee.ts has changed")
+	wantText(t, s.take("fee.ts", 1, "It is meant"), "fee.ts has changed")
 	if got := s.Text(s.uri("fee.test.ts")); got != feeTest {
 		t.Fatalf("with no yes, the tests became:\n%s", got)
 	}
@@ -107,7 +107,7 @@ func TestReviewAsksBeforeItPinsABrokenResult(t *testing.T) {
 	testkit.Commit(t, s.dir)
 	generate()
 	s.Press("Update the expected values")
-	s.take("fee.ts", 1, "It is meant: write the tests")
+	s.take("fee.ts", 1, "It is meant")
 	s.await("assay/report", "New expected values")
 	wantText(t, s.Text(s.uri("fee.test.ts")), "fee(10)).toBe(9)", "is over 50")
 }

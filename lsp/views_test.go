@@ -220,7 +220,7 @@ func TestViewsOfSkipsAndBugs(t *testing.T) {
 	argument := fix.Command["arguments"].([]any)[0].(object)
 	argument["raises"] = "ValueError"
 	s.call("workspace/executeCommand", fix.Command, nil)
-	wantText(t, fix.Title+s.said(), "Add a failing test for this", "1 of them red")
+	wantText(t, fix.Title+s.await("window/showMessageRequest", "1 of them red"), "Add a failing test for this")
 	wantText(t, s.titles("first.py"), "✗ 1 of ")
 }
 

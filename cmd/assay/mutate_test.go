@@ -62,7 +62,7 @@ func TestMutateFindsALimitAndFixKillsIt(t *testing.T) {
 			}
 			r.expect("$ASSAY mutate --fix "+source, 0, fmt.Sprintf("kill %d of them", len(alive)))
 			// The tests that were written are now among those that meet the mutants.
-			r.expect("$ASSAY mutate "+source, 0, fmt.Sprintf(" %d killed", result.Summary.Killed+len(alive)))
+			r.expect("$ASSAY mutate --budget 1s "+source, 0, fmt.Sprintf(" %d killed", result.Summary.Killed+len(alive)))
 		})
 	}
 }
@@ -108,9 +108,9 @@ func TestMutateNarrowsAndReports(t *testing.T) {
 	r.expect("$ASSAY mutate --changed", 0, "nothing to mutate")
 	r.expect("sed -i 's/total > 50/total > 60/; s/In euros/<script>/' "+source+" && $ASSAY mutate --changed", 1, "fee(60", "and 0 uncovered")
 	r.expect("$ASSAY mutate --all "+source+":unused", 0, "uncovered: unused: the body is emptied", "0 killed")
-	r.expect("mkdir sub && cd sub && $ASSAY mutate --format github ..", 1, "::warning file=fee.ts,line=6,", "title=weak-test::No test fails if > becomes >=")
-	r.expect("$ASSAY mutate --format sarif", 1, `"ruleId": "weak-test"`)
-	r.expect("$ASSAY mutate --format html > page; ! grep '<script>\\|//[a-z]' page && cat page", 0, "&lt;script&gt;", `class="note alive"`)
+	r.expect("mkdir sub && cd sub && $ASSAY mutate --changed --format github ..", 1, "::warning file=fee.ts,line=6,", "title=weak-test::No test fails if > becomes >=")
+	r.expect("$ASSAY mutate --changed --format sarif", 1, `"ruleId": "weak-test"`)
+	r.expect("$ASSAY mutate --changed --format html > page; ! grep '<script>\\|//[a-z]' page && cat page", 0, "&lt;script&gt;", `class="note alive"`)
 	r.expect("$ASSAY mutate --json "+source+":missing", 2, `"error"`, "no public function is named missing")
 	r.expect("$ASSAY mutate --format pdf", 2, "use text, json, github, html, sarif or stryker")
 }

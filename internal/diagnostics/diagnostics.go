@@ -60,7 +60,7 @@ type Function struct {
 	Untested bool
 	// LinesRun and Lines are from current coverage. Lines is 0 without any.
 	LinesRun, Lines int
-	// Skipped says why the last attempt wrote no test for it, until it is edited.
+	// Skipped says why the last attempt wrote no test for it, until it or a test of it is edited.
 	Skipped string
 }
 
@@ -110,7 +110,9 @@ func (w *Workspace) judge(ctx context.Context, report *Report, text []byte) {
 	for _, d := range source.API() {
 		f := Function{Decl: d}
 		if skips := w.skips[source.Path]; len(skips) > 0 {
-			f.Skipped = skips[keyOf(d, text)]
+			if last := skips[keyOf(d, text)]; !w.hasNewerTests(source.Path, d.Symbol, last.since, false) {
+				f.Skipped = last.reason
+			}
 		}
 		var why string
 		m := measured.of(d, text)

@@ -55,6 +55,11 @@ func goesBy(d *outline.Decl, symbol string) bool {
 	return d.Symbol == strings.TrimSuffix(symbol, ".setter") || outline.IsSameRoute(d.Symbol, symbol)
 }
 
+type skip struct {
+	reason string
+	since  time.Time
+}
+
 // SetSkip keeps why a declaration got no test, or with no symbol why a whole file did. An empty reason forgets that.
 func (w *Workspace) SetSkip(ctx context.Context, path, symbol, reason string) {
 	defer w.changed()
@@ -65,11 +70,11 @@ func (w *Workspace) SetSkip(ctx context.Context, path, symbol, reason string) {
 			return
 		}
 		if w.skips[path] == nil {
-			w.skips[path] = map[functionKey]string{}
+			w.skips[path] = map[functionKey]skip{}
 		}
 		for _, d := range source.API() {
 			if symbol == "" || goesBy(d, symbol) {
-				w.skips[path][keyOf(d, text)] = reason
+				w.skips[path][keyOf(d, text)] = skip{reason, time.Now()}
 			}
 		}
 	})

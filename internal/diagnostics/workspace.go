@@ -63,7 +63,7 @@ type Workspace struct {
 	// excused are the texts of test files from just before and after a mark was closed.
 	excused map[version]bool
 	marks   map[string][]anchoredMark
-	skips   map[string]map[functionKey]string
+	skips   map[string]map[functionKey]skip
 }
 
 type inbox struct {
@@ -89,7 +89,7 @@ func New(ctx context.Context, options Options) *Workspace {
 		options: options, index: index.New(), roots: map[string]context.CancelFunc{}, buffers: map[string]*buffer{},
 		progressed: make(chan struct{}), early: map[string]bool{}, reports: map[string]*loadedReport{},
 		runs: map[string]*loadedReport{}, excused: map[version]bool{}, marks: map[string][]anchoredMark{},
-		skips: map[string]map[functionKey]string{},
+		skips: map[string]map[functionKey]skip{},
 	}
 	w.life, w.end = context.WithCancel(ctx)
 	w.reader, w.index.Problem = &index.Reader{Problem: w.problem}, w.problem

@@ -134,6 +134,7 @@ void play({
     await code.page.keyboard.press("Enter");
     const question = code.notification(/large orders ship free.*gave 4, and now gives 9.*Is the change meant/);
     await question.waitFor();
+    await question.hover();
     await code.screenshot("vscode-question");
     await question.getByRole("button", { name: "It is not meant" }).click();
     await code.notification("No test was written").waitFor();

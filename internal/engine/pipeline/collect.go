@@ -42,10 +42,11 @@ func (req Request) testFiles(edits []Edit) []TestFile {
 	files := []TestFile{}
 	req.Overlay, req.Progress, req.Interrupted = nil, nil, nil
 	for _, edit := range edits {
-		files = append(files, TestFile{
-			Path: req.relative(edit.Path), Content: string(edit.After), Type: edit.Kind, Coverage: edit.Coverage, Previous: edit.Before,
-			req: &req, parts: edit.parts,
-		})
+		file := TestFile{Path: req.relative(edit.Path), Content: string(edit.After), Type: edit.Kind, Coverage: edit.Coverage, Previous: edit.Before}
+		if req.ForReview {
+			file.req, file.parts = &req, edit.parts
+		}
+		files = append(files, file)
 	}
 	return files
 }

@@ -37,8 +37,11 @@ func (f TestFile) Cases(ctx context.Context) (cases []NewCase) {
 	for _, p := range f.parts {
 		maps.Copy(names, p.names)
 	}
+	if len(names) == 0 {
+		return nil
+	}
 	file, err := f.loaded([]byte(f.Content))
-	if err != nil || len(names) == 0 {
+	if err != nil {
 		return nil
 	}
 	for c, line := range verify.Lines(ctx, file.TestFile, names) {
@@ -72,6 +75,9 @@ func (f TestFile) loaded(text []byte) (testfile.File, error) {
 // Without prints the new tests again, less one case and whatever only that needs, and runs them.
 // overlay is as in a Request. With no case left, Content is the previous text.
 func (f TestFile) Without(ctx context.Context, name string, overlay map[string][]byte) (TestFile, error) {
+	if f.req == nil {
+		return TestFile{}, fmt.Errorf("%s was not written for review", f.Path)
+	}
 	req := *f.req
 	req.Overlay = overlay
 	req = req.withDefaults()

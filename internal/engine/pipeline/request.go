@@ -66,6 +66,8 @@ type Request struct {
 	// Accept says that results which differ from the base's are meant, so that
 	// tests pin them. A target with a Symbol or a Line implies it for itself.
 	Accept bool
+	// ForReview has each TestFile of the result keep what its Cases, Sources and Without need.
+	ForReview bool
 	// ListsBroken has the tests that the targets already have run, confined, to name those that fail.
 	ListsBroken bool
 	// Update rewrites the expected values of the targets' failing tests, and adds none.

@@ -55,8 +55,8 @@ func (l loaded) write(ctx context.Context, found candidates, kind string) (Outco
 	}
 	trace.Printf("verified %d tests, rejected %d", len(verified.Kept), len(verified.Rejected))
 	outcome := l.summarize(found, proposals, verified, kind)
-	for i := range outcome.edits {
-		outcome.edits[i].parts = []part{{l.job, l.kind, groups, found.expect, verified.Names}}
+	if l.req.ForReview && len(outcome.edits) > 0 {
+		outcome.edits[0].parts = []part{{l.job, l.kind, groups, found.expect, verified.Names}}
 	}
 	return outcome, found.Search.Err()
 }

@@ -1,6 +1,7 @@
 package project_test
 
 import (
+	"fmt"
 	"os"
 	"path/filepath"
 	"slices"
@@ -197,6 +198,19 @@ func TestLocateErrorsNameTheCause(t *testing.T) {
 	} {
 		if _, err := project.Locate(filepath.Join(dir, c.path), project.Options{Framework: c.framework}); err == nil || !strings.Contains(err.Error(), c.want) {
 			t.Errorf("Locate(%s) = %v, want %q", c.path, err, c.want)
+		}
+	}
+}
+
+func TestAnEditorsPythonYieldsOnlyToANearerEnvironment(t *testing.T) {
+	dir := testkit.Dir(t, map[string]string{
+		".git/HEAD": "", "pyproject.toml": "", "a.py": "", ".venv/bin/python": "", ".venv/pyvenv.cfg": "", "chosen/bin/python": "", "chosen/pyvenv.cfg": "",
+		"own/pyproject.toml": "", "own/a.py": "", "own/.venv/bin/python": "", "own/.venv/pyvenv.cfg": "", "plain/pyproject.toml": "", "plain/a.py": "",
+	})
+	t.Setenv(project.SelectedPythons, fmt.Sprintf(`{%q: %q}`, dir, filepath.Join(dir, "chosen/bin/python")))
+	for file, want := range map[string]string{"a.py": "chosen", "plain/a.py": "chosen", "own/a.py": "own/.venv"} {
+		if p, err := project.Find(filepath.Join(dir, file), project.Options{}); err != nil || p.Runtime != filepath.Join(dir, want, "bin/python") {
+			t.Errorf("%s: got %+v, %v; want the Python in %s", file, p, err, want)
 		}
 	}
 }

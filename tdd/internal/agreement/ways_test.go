@@ -3,6 +3,7 @@ package agreement
 import (
 	"fmt"
 	"maps"
+	"os"
 	"path/filepath"
 	"regexp"
 	"slices"
@@ -17,12 +18,15 @@ import (
 )
 
 // shop is a source file of functions that each add a number of their own to n.
-type shop struct{ framework, path, header, function string }
+// spare is a file with a test that has nothing to do with them.
+type shop struct{ framework, path, header, function, spare, spareTest string }
 
 var shops = []shop{
-	{"vitest", "src/shop.js", "", "/** @param {number} n */\nexport function %s(n) {\n  return n + %d;\n}\n"},
-	{"pytest", "shop.py", "", "def %s(n: int) -> int:\n    return n + %d\n\n\n"},
-	{"go", "shop.go", "package shop\n", "\nfunc %s(n int) int { return n + %d }\n"},
+	{"vitest", "src/shop.js", "", "/** @param {number} n */\nexport function %s(n) {\n  return n + %d;\n}\n",
+		"src/spare.test.js", "import { expect, test } from 'vitest';\ntest('spare', () => expect(Math.abs(-1)).toBe(1));\n"},
+	{"pytest", "shop.py", "", "def %s(n: int) -> int:\n    return n + %d\n\n\n", "test_spare.py", "def test_spare():\n    assert abs(-1) == 1\n"},
+	{"go", "shop.go", "package shop\n", "\nfunc %s(n int) int { return n + %d }\n",
+		"spare_test.go", "package shop\n\nimport \"testing\"\n\nfunc TestSpare(t *testing.T) {\n\tif t.Name() == \"\" {\n\t\tt.Fail()\n\t}\n}\n"},
 }
 
 var expectation = regexp.MustCompile(`<((?i:way|off)\w+)>`)
@@ -74,6 +78,7 @@ func TestWaysToWriteATest(t *testing.T) {
 				}
 			}
 			dir := testkit.Project(t, s.framework, w.project(1))
+			testkit.Write(t, dir, map[string]string{s.spare: s.spareTest})
 			testkit.Commit(t, dir)
 
 			links, err := index.Load(t.Context(), dir, nil)
@@ -94,6 +99,10 @@ func TestWaysToWriteATest(t *testing.T) {
 			})
 
 			testkit.Write(t, dir, w.project(2))
+			// With a test deleted, the gate does not go on to compare and mutate every function, which would take a minute.
+			if err := os.Remove(filepath.Join(dir, s.spare)); err != nil {
+				t.Fatal(err)
+			}
 			verdict, err := tdd.Gate(t.Context(), tdd.GateRequest{Workspace: dir})
 			if err != nil || !verdict.FinalTestsPassed {
 				t.Fatalf("got %v, %v", verdict, err)
