@@ -47,3 +47,13 @@ func TestABaseThatDoesNotLoadIsToldApart(t *testing.T) {
 		t.Errorf("got %v", err)
 	}
 }
+
+// The base's copy lies deeper on the disk than the project.
+func TestWhereACopyLiesIsNoDifference(t *testing.T) {
+	t.Parallel()
+	const source = "import { relative } from \"node:path\";\nexport function fee(cents: number): string {\n  return cents > 1 ? relative(\"in\", \"/out\") : \"none\";\n}\n"
+	comparisons, err := compareFee(t, source, strings.Replace(source, "cents > 1", "1 < cents", 1))
+	if err != nil || len(comparisons) != 1 || len(comparisons[0].Differences) > 0 {
+		t.Errorf("got %+v, %v", comparisons, err)
+	}
+}
