@@ -97,8 +97,11 @@ func (s Session) waysOn(ctx context.Context, result *tdd.GateResult, given Optio
 	add(asRefactor, asRefactor, func(o *Options) { o.Refactor = true })
 	add(asMeant, asMeant, func(o *Options) { o.Accept = true })
 	add(asKnown, asKnown, func(o *Options) { o.KnownFailures = true })
+	if len(result.FilesChanged) > 0 {
+		return offers
+	}
 	repo, err := git.Open(ctx, s.Dir)
-	if err != nil || len(result.FilesChanged) > 0 {
+	if err != nil {
 		return offers
 	}
 	var seen []git.Revision

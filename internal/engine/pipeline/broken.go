@@ -14,12 +14,8 @@ import (
 // broken runs the nearest tests that reach the targets, and lists those that fail. Unless a result
 // differs from the base's, it leaves out one that ends in an error, as it may only miss what confinement denies.
 func (l loaded) broken(ctx context.Context, differs bool) (found []BrokenTest, err error) {
-	symbols, err := l.inSource(ctx)
-	if err != nil {
-		return nil, err
-	}
-	reaching, err := l.links.reaching(ctx, l.file.Source, symbols)
-	if reaching = slices.DeleteFunc(reaching, func(test reacher) bool { return !l.project.Runs(test.path) }); len(reaching) == 0 {
+	reaching, err := l.reachingTargets(ctx)
+	if len(reaching) == 0 {
 		return nil, err
 	}
 	files, _ := l.filesOf(reaching)

@@ -20,7 +20,7 @@ type Examiner struct {
 // NewExaminer prepares to look into some projects, as an overlay has them.
 func NewExaminer(ctx context.Context, dir string, overlay lang.Overlay, projects []*project.Project) (*Examiner, error) {
 	req := Request{Dir: dir, Overlay: overlay, mutating: &mutating{}}.withDefaults()
-	x := &Examiner{req, &indexes{overlay: req.Overlay, byRoot: map[string]*index.Index{}}, map[string]Private{}}
+	x := &Examiner{req, newIndexes(req.Overlay), map[string]Private{}}
 	finder := newPrivateFinder(req.Overlay)
 	for _, p := range projects {
 		private, err := finder.around(ctx, p)

@@ -28,6 +28,10 @@ type indexes struct {
 	lexicons sync.Map
 }
 
+func newIndexes(overlay map[string][]byte) *indexes {
+	return &indexes{overlay: overlay, byRoot: map[string]*index.Index{}}
+}
+
 // ask puts a question to a project's index, which is not safe for concurrent use.
 func (all *indexes) ask(ctx context.Context, root string, question func(*index.Index)) error {
 	all.mu.Lock()

@@ -21,15 +21,10 @@ func (l loaded) observe(ctx context.Context, read map[string][]string) (*plan.Ob
 	if !l.file.CanObserve() || l.file.Source.Integration || len(l.project.TestFiles()) == 0 {
 		return nil, nil, nil
 	}
-	symbols, err := l.inSource(ctx)
+	reaching, err := l.reachingTargets(ctx)
 	if err != nil {
 		return nil, nil, err
 	}
-	reaching, err := l.links.reaching(ctx, l.file.Source, symbols)
-	if err != nil {
-		return nil, nil, err
-	}
-	reaching = slices.DeleteFunc(reaching, func(test reacher) bool { return !l.project.Runs(test.path) })
 	isUnread := func(test reacher) bool {
 		return !slices.ContainsFunc(read[test.path], func(name string) bool { return name == test.name || tests.Names(test.path, test.name, name) })
 	}
@@ -57,6 +52,16 @@ func (l loaded) observe(ctx context.Context, read map[string][]string) (*plan.Ob
 	// These were a guess, so it is no news if they do not run.
 	more, _, err := l.runTests(ctx, namesakes)
 	return seen.With(more), nil, err
+}
+
+// reachingTargets returns the tests that may reach the targets, of those that the project runs.
+func (l loaded) reachingTargets(ctx context.Context) ([]reacher, error) {
+	symbols, err := l.inSource(ctx)
+	if err != nil {
+		return nil, err
+	}
+	reaching, err := l.links.reaching(ctx, l.file.Source, symbols)
+	return slices.DeleteFunc(reaching, func(test reacher) bool { return !l.project.Runs(test.path) }), err
 }
 
 // runTests runs some of the project's test files. A note says why it could not.

@@ -8,7 +8,6 @@ import (
 	"maps"
 	"slices"
 
-	"assay/internal/code/index"
 	"assay/internal/engine/plan"
 	"assay/internal/engine/testfile"
 	"assay/internal/engine/verify"
@@ -91,7 +90,7 @@ func (f TestFile) Without(ctx context.Context, name string, overlay map[string][
 		if err != nil {
 			return TestFile{}, err
 		}
-		t := task{job: p.job, req: req, options: Options{Unconfined: req.Unconfined}, links: &indexes{overlay: req.Overlay, byRoot: map[string]*index.Index{}}}
+		t := task{job: p.job, req: req, options: Options{Unconfined: req.Unconfined}, links: newIndexes(req.Overlay)}
 		outcome, err := t.withFile(ctx, p.kind, func(l loaded, ctx context.Context) (Outcome, error) {
 			l.testFile = file
 			return l.reprint(ctx, p)

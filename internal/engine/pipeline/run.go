@@ -6,8 +6,6 @@ import (
 	"slices"
 	"strings"
 	"sync"
-
-	"assay/internal/code/index"
 )
 
 // Run does all that a request asks, and writes nothing outside scratch space. What
@@ -51,7 +49,7 @@ func runBatches(ctx context.Context, req Request, batches [][]job, done *finishe
 	options.spareCore = 2*min(len(batches), req.Jobs) <= runtime.NumCPU()
 	jobs := slices.Concat(batches...)
 	progress := &progress{tell: req.Progress, done: make([]float64, len(jobs))}
-	links := &indexes{overlay: req.Overlay, byRoot: map[string]*index.Index{}}
+	links := newIndexes(req.Overlay)
 	slots := make(chan struct{}, req.Jobs)
 	var running sync.WaitGroup
 	for _, batch := range batches {

@@ -6,7 +6,6 @@ import (
 	"slices"
 	"time"
 
-	"assay/internal/code/index"
 	"assay/internal/engine/choose"
 	"assay/internal/engine/lang"
 	"assay/internal/fault"
@@ -19,12 +18,9 @@ const exampleTime = time.Second
 // alone returns the task of a request's one target, with no change to compare.
 func (req Request) alone(ctx context.Context) (t task, err error) {
 	req = req.withDefaults()
-	t = task{req: req, options: Options{Unconfined: req.Unconfined, Budget: exampleTime}, links: &indexes{overlay: req.Overlay, byRoot: map[string]*index.Index{}}}
-	t.job = job{selection: selection{path: req.absolute(req.Targets[0].Path), wanted: req.Targets, direct: true}}.located(project.Framework(req.Framework))
-	if t.err != nil {
-		return t, t.err
-	}
-	t.private, err = newPrivateFinder(req.Overlay).around(ctx, t.project)
+	t = task{req: req, options: Options{Unconfined: req.Unconfined, Budget: exampleTime}, links: newIndexes(req.Overlay)}
+	wanted := selection{path: req.absolute(req.Targets[0].Path), wanted: req.Targets, direct: true}
+	t.job, err = loneJob(ctx, wanted, project.Framework(req.Framework), req.Overlay)
 	return t, err
 }
 
