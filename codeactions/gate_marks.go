@@ -13,7 +13,7 @@ import (
 
 // markVerdict replaces the marks of the folder's last verdict.
 func (s Session) markVerdict(ctx context.Context, result *tdd.GateResult) {
-	marks := map[diagnostics.Code][]diagnostics.Mark{diagnostics.GateViolation: nil, diagnostics.ChangedResult: nil, diagnostics.WeakTest: s.weakMarks(result.Mutants, nil)}
+	marks := map[diagnostics.Code][]diagnostics.Mark{diagnostics.WeakTest: s.weakMarks(result.Mutants, nil)}
 	for _, v := range result.Violations {
 		if v.File != "" {
 			mark := diagnostics.Mark{Path: s.path(v.File), Line: v.Line, Message: inWords.Replace(v.Message), Detail: string(v.Reason)}
@@ -24,7 +24,9 @@ func (s Session) markVerdict(ctx context.Context, result *tdd.GateResult) {
 		mark := diagnostics.Mark{Path: s.path(d.File), Symbol: d.Symbol, Message: sayDifference(d)}
 		marks[diagnostics.ChangedResult] = append(marks[diagnostics.ChangedResult], mark)
 	}
-	for code, found := range marks {
+	// Marks that start at one place are shown in this order.
+	for _, code := range []diagnostics.Code{diagnostics.GateViolation, diagnostics.ChangedResult, diagnostics.WeakTest} {
+		found := marks[code]
 		for i := range found {
 			found[i].Origin = s.Dir
 		}
